@@ -1,0 +1,86 @@
+"""Actions and F-curves. All that differs before and after Blender 4.4's slots is here."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+HAS_SLOTS = bpy.app.version >= (4, 4, 0)
+
+
+def new_action(name: str) -> Any:
+    """An empty action for one object."""
+    action: Any = bpy.data.actions.new(name)
+    if HAS_SLOTS:
+        slot = action.slots.new("OBJECT", name)
+        strip = action.layers.new("Layer").strips.new(type="KEYFRAME")
+        strip.channelbag(slot, ensure=True)
+    return action
+
+
+def slot_of(user: Any) -> Any:
+    """The slot that animation data or an NLA strip plays, or None where there are no slots."""
+    return user.action_slot if HAS_SLOTS else None
+
+
+def assign(user: Any, action: Any, slot: Any = None) -> None:
+    """Make animation data or an NLA strip play an action: the given slot, or else its first."""
+    user.action = action
+    if HAS_SLOTS and action is not None and action.slots:
+        user.action_slot = slot or action.slots[0]
+
+
+def fcurves(action: Any, slot: Any = None) -> list[Any]:
+    """An action's F-curves: those of one slot, or else all."""
+    if not HAS_SLOTS:
+        return list(action.fcurves)
+    return [
+        curve
+        for bag in _channelbags(action)
+        if slot is None or bag.slot_handle == slot.handle
+        for curve in bag.fcurves
+    ]
+
+
+def new_fcurve(action: Any, data_path: str, index: int, group: str) -> Any:
+    """An empty F-curve in an action that `new_action` made."""
+    if not HAS_SLOTS:
+        return action.fcurves.new(data_path, index=index, action_group=group)
+    bag = _channelbags(action)[0]
+    curve = bag.fcurves.new(data_path, index=index)
+    curve.group = bag.groups.get(group) or bag.groups.new(group)
+    return curve
+
+
+def set_keys(
+    curve: Any,
+    frames: NDArray[Any],
+    values: NDArray[Any],
+    slopes: NDArray[Any] | None = None,
+    interpolation: str = "LINEAR",
+) -> None:
+    """Fill an empty F-curve. Given slopes, per frame, the keys are Bezier keys that have them."""
+    points = curve.keyframe_points
+    points.add(len(frames))
+    keys = np.column_stack([frames, values])
+    points.foreach_set("co", keys.astype(np.float32).ravel())
+    _set_enum(points, "interpolation", interpolation if slopes is None else "BEZIER")
+    if slopes is not None:
+        # Handles a third of the way to the next key make Blender's Bezier a cubic in time.
+        thirds = np.pad(np.diff(frames), 1, constant_values=1) / 3
+        tangents = np.column_stack([np.ones(len(frames)), slopes])
+        for side, reach in (("left", -thirds[:-1]), ("right", thirds[1:])):
+            _set_enum(points, f"handle_{side}_type", "ALIGNED")
+            handles = keys + tangents * reach[:, None]
+            points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
+    curve.update()
+
+
+def _set_enum(points: Any, name: str, item: str) -> None:
+    number = bpy.types.Keyframe.bl_rna.properties[name].enum_items[item].value
+    points.foreach_set(name, [number] * len(points))
+
+
+def _channelbags(action: Any) -> list[Any]:
+    return [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]

@@ -1,0 +1,40 @@
+"""Loads the checkout as the package `offbook`, whatever its folder is called."""
+
+import importlib.util
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+
+spec = importlib.util.spec_from_file_location("offbook", ROOT / "__init__.py")
+sys.modules["offbook"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["offbook"])
+
+
+@pytest.fixture(scope="session")
+def _addon():
+    import offbook
+
+    offbook.register()
+    yield
+    offbook.unregister()
+
+
+@pytest.fixture
+def scene(_addon):
+    """An empty scene in real Blender, with the add-on on."""
+    import bpy
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    return bpy.context.scene
+
+
+@pytest.fixture
+def outside_data():
+    """The folder of rigs and levels that other people made."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the outside rigs and levels are not beside the project")
+    return folder
