@@ -1,0 +1,1 @@
+"""What each kind looks like: skeletons, shapes and colours."""

@@ -1,0 +1,114 @@
+"""The human head and its hair styles, shared by the person, the child and the merman."""
+
+from ..shapes import Blob, Ring, Shape, Tube
+
+UP = (0, 0, 1)
+
+HEAD: tuple[Shape, ...] = (
+    Tube(
+        (
+            Ring((0, 0.012, 1.43), 0.052, 0.052, "Chest", "skin"),
+            Ring((0, 0.005, 1.49), 0.044, 0.046, "Neck", "skin"),
+            Ring((0, 0.0, 1.57), 0.046, 0.05, "Head", "skin"),
+        )
+    ),
+    Tube(
+        (
+            Ring((0, -0.012, 1.562), 0.074, 0.086, "Head", "skin"),
+            Ring((0, -0.006, 1.61), 0.084, 0.096, "Head", "skin"),
+            Ring((0, -0.008, 1.675), 0.084, 0.094, "Head", "skin"),
+            Ring((0, -0.02, 1.71), 0.06, 0.07, "Head", "skin"),
+        ),
+        sides=10,
+        axis=UP,
+    ),
+    # The chin is a piece of its own, so that an open jaw shows the mouth behind it.
+    Tube(
+        (
+            Ring((0, -0.05, 1.508), 0.032, 0.04, "Jaw", "skin"),
+            Ring((0, -0.028, 1.53), 0.06, 0.068, "Jaw", "skin"),
+            Ring((0, -0.012, 1.563), 0.074, 0.086, "Jaw", "skin"),
+        ),
+        sides=10,
+        axis=UP,
+    ),
+    Tube(
+        (
+            Ring((0, -0.06, 1.557), 0.03, 0.039, "Jaw", "mouth"),
+            Ring((0, -0.06, 1.564), 0.034, 0.04, "Head", "mouth"),
+        ),
+        sides=4,
+    ),
+    Tube(
+        (
+            Ring((0, -0.104, 1.588), 0.014, 0.018, "Head", "skin"),
+            Ring((0, -0.096, 1.64), 0.006, 0.006, "Head", "skin"),
+        ),
+        sides=4,
+        axis=UP,
+    ),
+    Blob((0.037, -0.093, 1.636), (0.016, 0.007, 0.012), "Head", "white"),
+    Blob((0.037, -0.097, 1.636), (0.01, 0.005, 0.012), "Head", "pupil"),
+    Tube(
+        (
+            Ring((0.018, -0.103, 1.662), 0.004, 0.004, "Head", "hair"),
+            Ring((0.058, -0.089, 1.661), 0.003, 0.004, "Head", "hair"),
+        ),
+        sides=4,
+        across=UP,
+    ),
+    Blob((0.087, 0.006, 1.618), (0.011, 0.015, 0.025), "Head", "skin"),
+)
+FACE_COLOURS = {"white": "Chalk", "pupil": "Ink", "mouth": "Wine"}
+
+# The rings lean back, from the brow down to the nape.
+_SHORT = Tube(
+    (
+        Ring((0, 0.012, 1.61), 0.078, 0.092, "Head", "hair"),
+        Ring((0, 0.002, 1.648), 0.092, 0.118, "Head", "hair"),
+        Ring((0, 0.012, 1.688), 0.091, 0.108, "Head", "hair"),
+        Ring((0, 0.024, 1.722), 0.066, 0.078, "Head", "hair"),
+        Ring((0, 0.03, 1.738), 0.025, 0.03, "Head", "hair"),
+    ),
+    sides=10,
+    axis=(0, 0.52, 1),
+)
+_QUIFF = Blob((0, -0.052, 1.728), (0.066, 0.066, 0.034), "Head", "hair")
+_BUN = Blob((0, 0.095, 1.735), (0.045, 0.045, 0.045), "Head", "hair")
+_BOB = Tube(
+    (
+        Ring((0, 0.046, 1.525), 0.098, 0.068, "Head", "hair"),
+        Ring((0, 0.038, 1.59), 0.108, 0.086, "Head", "hair"),
+        Ring((0, 0.02, 1.69), 0.094, 0.092, "Head", "hair"),
+    ),
+    sides=10,
+    axis=UP,
+)
+_PONYTAIL = Tube(
+    (
+        Ring((0, 0.15, 1.49), 0.008, 0.008, "Head Neck", "hair"),
+        Ring((0, 0.162, 1.6), 0.034, 0.03, "Head", "hair"),
+        Ring((0, 0.14, 1.68), 0.026, 0.024, "Head", "hair"),
+        Ring((0, 0.1, 1.7), 0.016, 0.016, "Head", "hair"),
+    ),
+    sides=6,
+)
+_CURLS = Blob((0, 0.03, 1.692), (0.115, 0.118, 0.09), "Head", "hair", sides=10)
+BEARD = Tube(
+    (
+        Ring((0, -0.07, 1.48), 0.026, 0.028, "Jaw", "hair"),
+        Ring((0, -0.04, 1.52), 0.064, 0.068, "Jaw", "hair"),
+        Ring((0, -0.02, 1.562), 0.081, 0.08, "Jaw", "hair"),
+    ),
+    sides=10,
+    axis=(0, -0.2, 1),
+)
+HAIR: dict[str, tuple[Shape, ...]] = {
+    "short": (_SHORT,),
+    "quiff": (_SHORT, _QUIFF),
+    "bun": (_SHORT, _BUN),
+    "bob": (_SHORT, _BOB),
+    "ponytail": (_SHORT, _PONYTAIL),
+    "curls": (_SHORT, _CURLS),
+    "beard": (_SHORT, BEARD),
+}

@@ -1,0 +1,159 @@
+"""The adult: 1.75 m tall, in several builds and outfits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..shapes import Ring, Shape, Tube, model
+from ..skeleton import Bone, Leg, symmetric_skeleton
+from ..skin import Look
+from ..variety import pick, stature
+from .head import FACE_COLOURS, HAIR, HEAD, UP
+
+UPPER_BONES = (
+    Bone("Hips", None, (0, 0, 0.95), (0, 0, 1.05)),
+    Bone("Spine", "Hips", (0, 0, 1.05), (0, 0, 1.22)),
+    Bone("Chest", "Spine", (0, 0, 1.22), (0, 0.01, 1.46)),
+    Bone("Neck", "Chest", (0, 0.01, 1.46), (0, 0, 1.55)),
+    Bone("Head", "Neck", (0, 0, 1.55), (0, 0, 1.75)),
+    Bone("Jaw", "Head", (0, 0.02, 1.58), (0, -0.09, 1.52)),
+    Bone("Shoulder.L", "Chest", (0.03, 0.01, 1.42), (0.185, 0.01, 1.4)),
+    Bone("UpperArm.L", "Shoulder.L", (0.185, 0.01, 1.4), (0.245, 0.03, 1.12)),
+    Bone("Forearm.L", "UpperArm.L", (0.245, 0.03, 1.12), (0.29, -0.01, 0.88)),
+    Bone("Hand.L", "Forearm.L", (0.29, -0.01, 0.88), (0.305, -0.03, 0.72)),
+)
+BONES = (
+    *UPPER_BONES,
+    Bone("Thigh.L", "Hips", (0.09, 0, 0.92), (0.09, -0.026, 0.5)),
+    Bone("Shin.L", "Thigh.L", (0.09, -0.026, 0.5), (0.09, 0.01, 0.08)),
+    Bone("Foot.L", "Shin.L", (0.09, 0.01, 0.08), (0.09, -0.12, 0.02)),
+    Bone("Toe.L", "Foot.L", (0.09, -0.12, 0.02), (0.09, -0.2, 0.02)),
+)
+LEG = Leg("Thigh.L", "Shin.L", "Foot.L", "Toe.L", heel=(0.09, 0.068, 0))
+SKELETON = symmetric_skeleton(BONES, [LEG])
+
+
+class Build(NamedTuple):
+    """Girths, as multiples of the tables below."""
+
+    hips: float
+    waist: float
+    chest: float
+    limbs: float
+    hair: tuple[str, ...]
+
+
+BUILDS = (
+    Build(1.0, 1.0, 1.0, 1.0, ("quiff", "short", "curls", "beard")),
+    Build(1.03, 0.84, 0.9, 0.88, ("ponytail", "bob", "bun", "curls")),
+    Build(1.1, 1.27, 1.1, 1.12, ("beard", "short", "quiff")),
+    Build(1.12, 1.03, 1.0, 1.0, ("bob", "bun", "ponytail")),
+    Build(0.95, 0.9, 0.93, 0.9, ("curls", "quiff", "short")),
+)
+# Each outfit says what covers the paints that may be cloth or skin.
+OUTFITS = (
+    {"forearm": "top", "upper arm": "top", "shin": "legs", "front": "top"},
+    {"forearm": "skin", "upper arm": "skin", "shin": "legs", "front": "top"},
+    {"forearm": "top", "upper arm": "top", "shin": "legs", "front": "white"},
+    {"forearm": "skin", "upper arm": "skin", "shin": "skin", "front": "top"},
+    {"forearm": "top", "upper arm": "top", "shin": "legs", "front": "white"},
+    {"forearm": "skin", "upper arm": "top", "shin": "legs", "front": "top"},
+)
+WARDROBE = {
+    "skin": ("Honey", "Umber", "Porcelain", "Bronze"),
+    "hair": ("Cocoa", "Ink", "Rust", "Ink", "Mustard", "Cocoa", "Dove"),
+    "top": ("Teal", "Mustard", "Brick", "Sky", "Olive", "Plum", "Orange", "Denim", "Rose"),
+    "legs": ("Navy", "Denim", "Charcoal", "Sand", "Slate", "Moss"),
+    "shoes": ("Cocoa", "Chalk", "Ink", "Rust"),
+}
+
+TORSO = (
+    Ring((0, 0.008, 0.835), 0.05, 0.05, "Hips", "legs"),
+    Ring((0, 0.012, 0.89), 0.135, 0.092, "Hips", "legs"),
+    Ring((0, 0.004, 0.96), 0.152, 0.1, "Hips", "legs"),
+    Ring((0, 0.002, 0.94), 0.168, 0.113, "Hips", "top"),
+    Ring((0, -0.004, 1.1), 0.146, 0.102, "Spine", "top"),
+    Ring((0, -0.008, 1.2), 0.153, 0.106, "Spine Chest", "top"),
+    Ring((0, -0.01, 1.31), 0.17, 0.116, "Chest", "top"),
+    Ring((0, 0.006, 1.415), 0.165, 0.09, "Chest", "top"),
+    Ring((0, 0.012, 1.472), 0.066, 0.06, "Chest", "top"),
+)
+PELVIS_RINGS = 3
+GIRTH_OF_BONES = {"Hips": "hips", "Spine": "waist", "Spine Chest": "chest", "Chest": "chest"}
+ARM = (
+    Ring((0.29, -0.01, 0.885), 0.03, 0.032, "Forearm.L", "forearm"),
+    Ring((0.258, 0.018, 1.06), 0.041, 0.043, "Forearm.L", "forearm"),
+    Ring((0.245, 0.03, 1.12), 0.04, 0.043, "UpperArm.L Forearm.L", "upper arm"),
+    Ring((0.226, 0.024, 1.22), 0.047, 0.051, "UpperArm.L", "top"),
+    Ring((0.2, 0.014, 1.34), 0.052, 0.058, "UpperArm.L", "top"),
+    Ring((0.178, 0.01, 1.388), 0.052, 0.06, "UpperArm.L UpperArm.L Shoulder.L", "top"),
+    Ring((0.11, 0.01, 1.4), 0.048, 0.056, "Shoulder.L", "top"),
+)
+HAND = (
+    Tube(
+        (
+            Ring((0.287, -0.028, 0.725), 0.009, 0.024, "Hand.L", "skin"),
+            Ring((0.301, -0.024, 0.775), 0.015, 0.039, "Hand.L", "skin"),
+            Ring((0.298, -0.018, 0.83), 0.02, 0.039, "Hand.L", "skin"),
+            Ring((0.288, -0.01, 0.895), 0.02, 0.023, "Forearm.L", "skin"),
+        ),
+        sides=6,
+    ),
+    Tube(
+        (
+            Ring((0.28, -0.078, 0.785), 0.008, 0.008, "Hand.L", "skin"),
+            Ring((0.29, -0.035, 0.855), 0.014, 0.015, "Hand.L", "skin"),
+        ),
+        sides=4,
+    ),
+)
+TROUSER_LEG = (
+    Ring((0.09, 0.01, 0.075), 0.04, 0.043, "Shin.L Foot.L", "shin"),
+    Ring((0.09, 0.004, 0.16), 0.042, 0.045, "Shin.L", "shin"),
+    Ring((0.09, -0.002, 0.37), 0.056, 0.062, "Shin.L", "shin"),
+    Ring((0.09, -0.02, 0.45), 0.054, 0.057, "Shin.L", "shin"),
+    Ring((0.09, -0.027, 0.5), 0.057, 0.063, "Thigh.L Shin.L", "legs"),
+    Ring((0.09, -0.024, 0.56), 0.062, 0.066, "Thigh.L", "legs"),
+    Ring((0.088, -0.006, 0.8), 0.078, 0.087, "Thigh.L", "legs"),
+    Ring((0.074, 0.004, 0.95), 0.072, 0.085, "Thigh.L Hips", "legs"),
+)
+SHOE = Tube(
+    (
+        Ring((0.09, 0.068, 0.036), 0.03, 0.036, "Foot.L", "shoes"),
+        Ring((0.09, 0.03, 0.05), 0.044, 0.05, "Foot.L", "shoes"),
+        Ring((0.09, -0.04, 0.048), 0.046, 0.048, "Foot.L", "shoes"),
+        Ring((0.09, -0.12, 0.029), 0.05, 0.029, "Toe.L", "shoes"),
+        Ring((0.09, -0.175, 0.023), 0.042, 0.023, "Toe.L", "shoes"),
+        Ring((0.09, -0.2, 0.017), 0.024, 0.012, "Toe.L", "shoes"),
+    ),
+    axis=(0, -1, 0),
+)
+
+
+def thickened(rings: Sequence[Ring], girth: float) -> list[Ring]:
+    return [ring._replace(width=ring.width * girth, depth=ring.depth * girth) for ring in rings]
+
+
+def shapes(build: Build, variant: int) -> list[Shape]:
+    torso = [thickened([ring], getattr(build, GIRTH_OF_BONES[ring.bones]))[0] for ring in TORSO]
+    return [
+        *HEAD,
+        *HAIR[pick(build.hair, variant, "hair style")],
+        Tube(torso[:PELVIS_RINGS], sides=10, axis=UP),
+        Tube(torso[PELVIS_RINGS:], sides=10, axis=UP, belly="front", belly_degrees=10),
+        Tube(thickened(ARM, build.limbs)),
+        *HAND,
+        Tube(thickened(TROUSER_LEG, build.limbs)),
+        SHOE,
+    ]
+
+
+def colours(variant: int) -> dict[str, str]:
+    chosen = {paint: pick(choices, variant, paint) for paint, choices in WARDROBE.items()}
+    chosen |= FACE_COLOURS
+    outfit = pick(OUTFITS, variant, "outfit")
+    return chosen | {paint: chosen[cover] for paint, cover in outfit.items()}
+
+
+def look(variant: int) -> Look:
+    build = pick(BUILDS, variant, "build")
+    return Look(model(shapes(build, variant)), colours(variant), stature(variant))

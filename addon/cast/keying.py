@@ -1,0 +1,63 @@
+"""Writes clips as actions, and stashes them in a rig's NLA."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Quaternion, Vector
+
+from .. import actions
+from .clip import Clip
+from .curves import Floats
+from .posing import Posture, solve
+from .skeleton import Skeleton
+
+TAG = "offbook_cast_clip"
+STILL = 1e-6
+
+
+def stash_clips(rig: Any, label: str, skeleton: Skeleton, clips: Sequence[Clip]) -> None:
+    """Give the rig a muted track for each clip, reusing the actions that the file already has."""
+    render = bpy.context.scene.render
+    frame_rate = render.fps / render.fps_base
+    made = {action.get(TAG): action for action in bpy.data.actions if action.library is None}
+    animation = rig.animation_data_create()
+    for clip in clips:
+        name = f"{label} {clip.name}"
+        tag = f"{name} at {frame_rate:.3f}"
+        action = made.get(tag)
+        if action is None:
+            action = actions.new_action(name)
+            action[TAG] = tag
+            frames = clip.key_times() * frame_rate
+            _key_bones(action, rig, frames, solve(clip, skeleton), skeleton.movable)
+        track = animation.nla_tracks.new()
+        track.name = action.name
+        actions.assign(track.strips.new(action.name, 0, action), action)
+        track.mute = track.lock = True
+
+
+def _key_bones(
+    action: Any, rig: Any, frames: Floats, postures: list[Posture], movable: Sequence[str]
+) -> None:
+    """Key every bone, still or not, so that no clip inherits a pose from the one before."""
+    for bone in rig.data.bones:
+        rest = bone.matrix_local.to_quaternion()
+        to_bone = rest.inverted()
+        turns = [
+            to_bone @ posture.turns.get(bone.name, Quaternion()) @ rest for posture in postures
+        ]
+        # q and -q are one rotation, but only like signs interpolate and blend.
+        turns = [turn if turn.w >= 0 else -turn for turn in turns]
+        _key_channel(action, bone.name, "rotation_quaternion", frames, np.array(turns))
+        if bone.name in movable:
+            moves = [to_bone @ posture.moves.get(bone.name, Vector()) for posture in postures]
+            _key_channel(action, bone.name, "location", frames, np.array(moves))
+
+
+def _key_channel(action: Any, bone: str, channel: str, frames: Floats, rows: Floats) -> None:
+    for index, values in enumerate(rows.T):
+        curve = actions.new_fcurve(action, f'pose.bones["{bone}"].{channel}', index, bone)
+        kept = [0, -1] if np.ptp(values) < STILL else slice(None)
+        actions.set_keys(curve, frames[kept], values[kept])

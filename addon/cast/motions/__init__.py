@@ -1,0 +1,1 @@
+"""How each kind moves: its clips."""

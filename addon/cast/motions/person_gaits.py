@@ -1,0 +1,90 @@
+"""How a person walks and runs."""
+
+from ..clip import Clip, Sway
+from ..gait import Gait, Step
+
+WALK = Clip(
+    "Walk",
+    1.0,
+    gait=Gait(
+        stride=1.3,
+        stance=0.6,
+        steps=(
+            Step(
+                "Foot",
+                lift={1: 0, 1.2: 0.035, 1.5: 0.03, 1.8: 0.028, 2: 0},
+                pitch={
+                    0: -20,
+                    0.2: 0,
+                    0.45: 0,
+                    0.8: 22,
+                    1: 50,
+                    1.15: 58,
+                    1.55: 12,
+                    1.9: -21,
+                    2: -20,
+                },
+                behind=0.07,
+                inward=0.02,
+            ),
+        ),
+    ),
+    held={"Spine": (3, 0, 0), "Head": (-2, 0, 0), "UpperArm": (4, 4, 0), "Forearm": (-9, 0, 0)},
+    sways=(
+        Sway("move Hips", (0, 0, -0.019), cycles=2, lag=0.02),
+        Sway("move Hips", (0.018, 0, 0), lag=0.3),
+        Sway("Hips", (0, 0, -6)),
+        Sway("Hips", (0, -3, 0), lag=0.18),
+        Sway("Spine", (0, 3, 0), lag=0.2),
+        Sway("Spine", (0, 0, 5), lag=0.02),
+        Sway("Chest", (0, 0, 6), lag=0.04),
+        Sway("Chest", (1, 0, 0), cycles=2, lag=0.15),
+        Sway("Head", (0, 0, -4.5), lag=0.06),
+        Sway("Head", (-1.2, 0, 0), cycles=2, lag=0.2),
+        Sway("UpperArm", (16, 0, 0), lag=0.02, alternate=True),
+        Sway("Forearm", (9, 0, 0), lag=0.1, alternate=True),
+        Sway("Hand", (7, 0, 0), lag=0.2, alternate=True),
+    ),
+)
+
+RUN = Clip(
+    "Run",
+    2 / 3,
+    gait=Gait(
+        stride=7 / 3,
+        stance=1 / 3,
+        follow_through=0.8,
+        steps=(
+            Step(
+                "Foot",
+                lift={1: 0, 1.12: 0.12, 1.36: 0.3, 1.62: 0.22, 1.86: 0.08, 2: 0},
+                pitch={0: -10, 0.2: 0, 0.42: 0, 1: 50, 1.25: 85, 1.55: 45, 1.85: -8, 2: -10},
+                behind=0.11,
+                inward=0.035,
+            ),
+        ),
+    ),
+    held={
+        "Hips": (6, 0, 0),
+        "Spine": (5, 0, 0),
+        "Neck": (-3, 0, 0),
+        "Head": (-5, 0, 0),
+        "UpperArm": (10, 4, -8),
+        "Forearm": (-86, 0, -8),
+    },
+    sways=(
+        Sway("move Hips", (0, 0, -0.035), cycles=2, lag=0.3),
+        Sway("move Hips", (0.01, 0, 0), lag=0.17),
+        Sway("Hips", (0, 0, -7), lag=-0.1),
+        Sway("Hips", (0, -3, 0), lag=0.15),
+        Sway("Spine", (0, 3, 0), lag=0.17),
+        Sway("Spine", (0, 0, 9), lag=-0.1),
+        Sway("Chest", (0, 0, 10), lag=-0.07),
+        Sway("Chest", (2, 0, 0), cycles=2, lag=0.4),
+        Sway("Head", (0, 0, -11), lag=-0.06),
+        Sway("Head", (-2, 0, 0), cycles=2, lag=0.45),
+        Sway("UpperArm", (36, 0, 0), lag=-0.08, alternate=True),
+        Sway("Forearm", (14, 0, 0), lag=0.0, alternate=True),
+        Sway("Hand", (8, 0, 0), lag=0.1, alternate=True),
+    ),
+)

@@ -1,0 +1,58 @@
+"""The cast's one palette, and the materials that characters share."""
+
+from typing import Any
+
+import bpy
+from mathutils import Color
+
+TAG = "offbook_cast_colour"
+ROUGHNESS = 0.8
+
+# sRGB, as a colour picker shows it.
+COLOURS = {
+    "Porcelain": "f0c8a8",
+    "Honey": "d9a273",
+    "Bronze": "ad7449",
+    "Umber": "7a4c32",
+    "Ink": "1d1c22",
+    "Charcoal": "3b3d46",
+    "Slate": "667184",
+    "Dove": "a3acba",
+    "Chalk": "f2efe6",
+    "Cream": "e6d5ae",
+    "Sand": "c2a275",
+    "Mustard": "e0a93b",
+    "Orange": "e57a35",
+    "Rust": "ad532e",
+    "Cocoa": "553727",
+    "Brick": "c2453c",
+    "Rose": "dd8a88",
+    "Wine": "722b38",
+    "Plum": "76507e",
+    "Navy": "2c3e63",
+    "Denim": "49709e",
+    "Sky": "86b6d4",
+    "Teal": "2c8c88",
+    "Mint": "8fcbb0",
+    "Olive": "7b8648",
+    "Moss": "46583a",
+}
+
+
+def material(colour: str) -> Any:
+    """The material of a palette colour, made the first time it is asked for."""
+    for existing in bpy.data.materials:
+        if existing.get(TAG) == colour and existing.library is None:
+            return existing
+    srgb = Color([channel / 255 for channel in bytes.fromhex(COLOURS[colour])])
+    rgba = (*srgb.from_srgb_to_scene_linear(), 1.0)
+    made: Any = bpy.data.materials.new(f"Cast {colour}")
+    made[TAG] = colour
+    made.diffuse_color = rgba
+    made.roughness = ROUGHNESS
+    if made.node_tree is None:
+        made.use_nodes = True
+    shader = next(node for node in made.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    shader.inputs["Base Color"].default_value = rgba
+    shader.inputs["Roughness"].default_value = ROUGHNESS
+    return made
