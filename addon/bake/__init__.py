@@ -1,0 +1,1 @@
+"""Writing a Take as ordinary Blender data, and clearing it again."""

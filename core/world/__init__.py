@@ -1,0 +1,1 @@
+"""What every engine shares: the Stage, the Take, geometry and messages."""

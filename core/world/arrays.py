@@ -1,0 +1,132 @@
+"""Names for the arrays that the engines pass round, and small operations on them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+TINY = 1e-9
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """Dot products along the last axis."""
+    total = a[..., 0] * b[..., 0]
+    for axis in range(1, a.shape[-1]):  # several times faster than sum() on so short an axis
+        total += a[..., axis] * b[..., axis]
+    return total
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """Seen from above: positive where b points to the left of a."""
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def flat_distance(a: Floats, b: Floats) -> Floats:
+    """Distance as seen from above."""
+    return length(a[..., :2] - b[..., :2])
+
+
+def unit_and_length(vectors: Floats) -> tuple[Floats, Floats]:
+    """Directions and lengths. A zero vector has a zero direction."""
+    size = length(vectors)
+    return vectors / np.maximum(size, TINY)[..., None], size
+
+
+def limit_length(vectors: Floats, most: Floats | float) -> Floats:
+    direction, size = unit_and_length(vectors)
+    return direction * np.minimum(size, most)[..., None]
+
+
+def left_of(vectors: Floats) -> Floats:
+    """Flat vectors turned a quarter turn anticlockwise."""
+    return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
+
+
+def direction_of(angles: Floats) -> Floats:
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def angle_of(vectors: Floats) -> Floats:
+    return np.arctan2(vectors[..., 1], vectors[..., 0])
+
+
+def shortest_turn(angles: Floats) -> Floats:
+    """The same angles, within half a turn of zero."""
+    return (angles + np.pi) % (2 * np.pi) - np.pi
+
+
+def shifted(points: Floats, offsets: Floats) -> Floats:
+    """Points in space moved by flat offsets, broadcasting the two."""
+    flat = points[..., :2] + offsets
+    height = np.broadcast_to(points[..., 2:], (*flat.shape[:-1], 1))
+    return np.concatenate([flat, height], axis=-1)
+
+
+def fraction_along(points: Floats, starts: Floats, spans: Floats) -> Floats:
+    """How far along each segment, from 0 to 1, it comes nearest to its point."""
+    return np.clip(dot(points - starts, spans) / np.maximum(dot(spans, spans), TINY), 0, 1)
+
+
+def distances_along(line: Floats) -> Floats:
+    """How far each point of a polyline is from its start, as seen from above."""
+    return np.concatenate([[0.0], np.cumsum(flat_distance(line[1:], line[:-1]))])
+
+
+def resample(line: Floats, spacing: float) -> Floats:
+    """A polyline with the same ends and even gaps no longer than the spacing."""
+    along = distances_along(line)
+    stations = np.linspace(0, along[-1], int(along[-1] / spacing) + 2)
+    return np.column_stack([np.interp(stations, along, axis) for axis in line.T])
+
+
+def transform(matrix: Floats, points: Floats) -> Floats:
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def spread(counts: Ints) -> tuple[Ints, Ints]:
+    """For counts [2, 3]: the owners [0, 0, 1, 1, 1] and the ranks [0, 1, 0, 1, 2]."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+
+
+def run_starts(groups: Ints) -> Ints:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
+
+
+def best_of_runs(groups: Ints, scores: Floats) -> Ints:
+    """The index of the highest score in each run of equal groups: the first, in a tie."""
+    starts = run_starts(groups)
+    if not len(starts):
+        return starts
+    highest = np.maximum.reduceat(scores, starts)
+    winners = np.flatnonzero(scores == np.repeat(highest, np.diff(starts, append=len(groups))))
+    return winners[run_starts(groups[winners])]
+
+
+def thin(keep: Mask, error: Callable[[Ints, Ints], Floats]) -> Mask:
+    """Douglas and Peucker's thinning, for many lines at once.
+
+    `keep` marks the samples that must stay, with both ends of every line. `error` gets the kept
+    sample before and after each sample, and says how badly the two stand in for it: 1 is the most
+    allowed.
+    """
+    keep = keep.copy()
+    while True:
+        kept = np.flatnonzero(keep)
+        span = np.cumsum(keep) - 1
+        errors = np.where(keep, 0, error(kept[span], kept[np.minimum(span + 1, len(kept) - 1)]))
+        worst = best_of_runs(span, errors)
+        worst = worst[errors[worst] > 1]
+        if not len(worst):
+            return keep
+        keep[worst] = True

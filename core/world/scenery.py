@@ -1,0 +1,71 @@
+"""The set: what stands still, what is keyed to move, and where it does not block."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats, Ints, Mask, transform
+
+STILL = 1e-5  # the most that a matrix's numbers change in a step while at rest
+SHORTEST_REST = 12  # steps; a briefer pause is part of the movement
+
+
+@dataclass(frozen=True)
+class Part:
+    """One object of the set, or one instance of it."""
+
+    name: str
+    walkable: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Mover:
+    """A rigid part that is keyed by hand, such as a door."""
+
+    part: int
+    triangles: Floats
+    """In its own space."""
+    matrices: Floats
+    """Its own space to the world, at each step."""
+
+    @cached_property
+    def rest_began(self) -> Ints:
+        """At each step, the step at which it came to rest, or -1 while it moves."""
+        moves = np.abs(np.diff(self.matrices, axis=0)).max(axis=(1, 2)) > STILL
+        starts = np.flatnonzero(np.concatenate([[True], moves]))
+        lengths = np.diff(starts, append=len(self.matrices))
+        return np.repeat(np.where(lengths >= SHORTEST_REST, starts, -1), lengths)
+
+    def triangles_at(self, step: int) -> Floats:
+        return transform(self.matrices[step], self.triangles)
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    triangles: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
+    """All that stands still, in the world."""
+    part_of: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))
+    parts: tuple[Part, ...] = ()
+    passages: tuple[Floats, ...] = ()
+    """Boxes in which nothing blocks, each a matrix from the cube between -1 and 1."""
+    movers: tuple[Mover, ...] = ()
+
+    @cached_property
+    def walkable(self) -> Mask:
+        """For each part, whether it may be walked on."""
+        return np.array([part.walkable for part in self.parts], dtype=bool)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """Equal for two sets whose still parts give the same walkable surface."""
+        return fingerprint(self.triangles, self.part_of, self.walkable, *self.passages)
+
+
+def fingerprint(*arrays: Floats | Ints | Mask) -> bytes:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(repr(array.shape).encode())
+        digest.update(array.tobytes())
+    return digest.digest()

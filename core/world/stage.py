@@ -1,0 +1,136 @@
+"""The Stage: all that the engines need, as frozen data in metres and seconds, with Z up."""
+
+import math
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+
+from .arrays import Floats
+from .messages import Message
+from .scenery import Scenery
+
+STEPS_PER_SECOND = 24
+"""The same at every frame rate, so that the same thing happens at the same second."""
+STEP = 1 / STEPS_PER_SECOND
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Ties seconds since the first step to the timeline's frames."""
+
+    first_frame: int = 1
+    """Where the simulation begins: before the shot does, when there is pre-roll."""
+    last_frame: int = 250
+    fps: float = 24.0
+
+    @property
+    def steps(self) -> int:
+        """How many moments are recorded, the first included."""
+        return math.ceil(round(self.seconds(self.last_frame) * STEPS_PER_SECOND, 6)) + 1
+
+    def seconds(self, frame: float) -> float:
+        return (frame - self.first_frame) / self.fps
+
+    def frame(self, seconds: float) -> float:
+        return self.first_frame + seconds * self.fps
+
+    def frame_by(self, seconds: float) -> int:
+        """The first whole frame that is not before a moment."""
+        return math.ceil(round(self.frame(seconds), 6))
+
+
+class Shape(IntEnum):
+    POINT = 0
+    SOLID = 1
+    """Characters go up to it."""
+    PLACE = 2
+    """Characters go into it."""
+    CURVE = 3
+    CHARACTER = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Something that a goal refers to, as it is at the first step."""
+
+    name: str
+    shape: Shape
+    position: Floats
+    triangles: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
+    """Of a solid or a place."""
+    line: Floats = field(default_factory=lambda: np.zeros((0, 3)))
+    """Of a curve. A closed one ends where it begins."""
+    character: int = -1
+    track: Floats | None = None
+    """Its position at each step, when it is keyed to move."""
+
+
+class GoalKind(IntEnum):
+    """The numbers are stored in users' files."""
+
+    GO_TO = 0
+    FOLLOW_PATH = 1
+    FOLLOW = 2
+    CHASE = 3
+    FLEE = 4
+    WANDER = 5
+    WAIT = 6
+    PATROL = 7
+    FACE = 8
+
+
+@dataclass(frozen=True)
+class Goal:
+    kind: GoalKind
+    targets: tuple[int, ...] = ()
+    """Indices into the Stage's targets. Only a patrol has more than one."""
+    start: float | None = None
+    arrive: float | None = None
+    duration: float | None = None
+    distance: float = 0.0
+    """How near to follow, how far to flee or wander. Zero is automatic."""
+    speed: float = 0.0
+    """Zero is the character's own."""
+    laps: int = 1
+    number: int = 0
+    """Its place in the panel's list, for messages."""
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Poses that are given, not simulated: one for each step."""
+
+    position: Floats
+    heading: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    identity: int
+    name: str
+    position: Floats
+    """Of its feet."""
+    heading: float = 0.0
+    """Anticlockwise from +X."""
+    radius: float = 0.22
+    height: float = 1.75
+    speed: float = 1.34
+    top_speed: float = 0.0
+    """How fast it may go to be on time, or to chase or flee. Zero is its speed."""
+    step_height: float = 0.0
+    """Zero is automatic."""
+    max_slope: float = math.radians(45)
+    goals: tuple[Goal, ...] = ()
+    track: Track | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    scenery: Scenery
+    characters: tuple[Character, ...]
+    targets: tuple[Target, ...] = ()
+    clock: Clock = Clock()
+    seed: int = 0
+    messages: tuple[Message, ...] = ()
+    """What reading the scene had to say."""

@@ -1,0 +1,79 @@
+"""The Take: what happened."""
+
+import io
+import json
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Floats
+from .messages import Fix, Level, Message, OffbookError, Remedy
+from .stage import Clock
+
+FORMAT = 1
+
+
+class Event(NamedTuple):
+    seconds: float
+    character: int
+    kind: str
+    """`arrived` or `failed`."""
+    target: str
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    clock: Clock
+    identities: tuple[int, ...]
+    position: Floats
+    """Of the feet, by step and character."""
+    heading: Floats
+    """By step and character. Never wrapped, so it counts whole turns."""
+    events: tuple[Event, ...] = ()
+    messages: tuple[Message, ...] = ()
+
+    def to_bytes(self) -> bytes:
+        """Arrays and JSON in NumPy's zip format."""
+        header = {
+            "format": FORMAT,
+            "clock": vars(self.clock),
+            "identities": self.identities,
+            "events": self.events,
+            "messages": [_message_to_json(message) for message in self.messages],
+        }
+        file = io.BytesIO()
+        np.savez_compressed(
+            file,
+            header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8),
+            position=self.position.astype(np.float32),
+            heading=self.heading.astype(np.float32),
+        )
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Take":
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            if header["format"] > FORMAT:
+                raise OffbookError("This take was saved by a newer Offbook. Update the add-on.")
+            return cls(
+                Clock(**header["clock"]),
+                tuple(header["identities"]),
+                arrays["position"],
+                arrays["heading"],
+                tuple(Event(*event) for event in header["events"]),
+                tuple(_message_from_json(*message) for message in header["messages"]),
+            )
+
+
+def _message_to_json(message: Message) -> list[object]:
+    fix = message.fix and (message.fix.remedy.value, message.fix.values)
+    return [message.level.value, message.text, message.subject, message.frame, fix]
+
+
+def _message_from_json(
+    level: int, text: str, subject: str, frame: int | None, fix: tuple[int, list[float]] | None
+) -> Message:
+    offer = Fix(Remedy(fix[0]), tuple(fix[1])) if fix else None
+    return Message(Level(level), text, subject, frame, offer)
