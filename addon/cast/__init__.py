@@ -4,10 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .bodies import person
+from .bodies import bird, child, dog, fish, merman, person, theropod
 from .clip import Clip
 from .keying import stash_clips
+from .motions import bird as bird_motions
+from .motions import child as child_motions
+from .motions import dog as dog_motions
+from .motions import fish as fish_motions
+from .motions import merman as merman_motions
 from .motions import person as person_motions
+from .motions import theropod as theropod_motions
 from .skeleton import Skeleton, new_armature
 from .skin import Look, new_skin
 
@@ -35,10 +41,30 @@ _WALKS = frozenset({"WALK"})
 _FLIES = frozenset({"WALK", "FLY"})
 _SWIMS = frozenset({"SWIM"})
 
-KINDS = (Kind("HUMAN", "Person", "An adult who walks, runs, talks, gestures and sits", 0, _WALKS),)
+KINDS = (
+    Kind("HUMAN", "Person", "An adult who walks, runs, talks, gestures and sits", 0, _WALKS),
+    Kind("CHILD", "Child", "A child who does all that the adult does", 1, _WALKS),
+    Kind("DOG", "Dog", "A dog that walks, gallops, sits, sniffs and barks", 2, _WALKS),
+    Kind("BIRD", "Bird", "A pigeon or gull that walks, pecks and flies", 3, _FLIES),
+    Kind("FISH", "Fish", "A small reef fish", 4, _SWIMS),
+    Kind("SHARK", "Shark", "A shark that cruises, chases and bites", 5, _SWIMS),
+    Kind("MERMAN", "Merman", "A merman who swims, waves and hides", 6, _SWIMS),
+    Kind("RAPTOR", "Raptor", "A quick dinosaur, about as tall as a person", 7, _WALKS),
+    Kind("TREX", "T-Rex", "A huge dinosaur that roars and bites", 8, _WALKS),
+)
 
 _DESIGNS = {
     "HUMAN": _Design(person.SKELETON, person.look, person_motions.CLIPS),
+    "CHILD": _Design(child.SKELETON, child.look, child_motions.CLIPS),
+    "DOG": _Design(dog.SKELETON, dog.look, dog_motions.CLIPS),
+    "BIRD": _Design(bird.SKELETON, bird.look, bird_motions.CLIPS),
+    "FISH": _Design(fish.FISH_SKELETON, fish.fish_look, fish_motions.FISH_CLIPS),
+    "SHARK": _Design(fish.SHARK_SKELETON, fish.shark_look, fish_motions.SHARK_CLIPS),
+    "MERMAN": _Design(merman.SKELETON, merman.look, merman_motions.CLIPS),
+    "RAPTOR": _Design(
+        theropod.RAPTOR_SKELETON, theropod.raptor_look, theropod_motions.RAPTOR_CLIPS
+    ),
+    "TREX": _Design(theropod.TREX_SKELETON, theropod.trex_look, theropod_motions.TREX_CLIPS),
 }
 
 

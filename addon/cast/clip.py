@@ -12,8 +12,8 @@ A pose gives controls their values, in the armature's axes as they lie at rest:
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -30,8 +30,10 @@ MIRRORED_TURN = np.array([1, -1, -1])
 KEYS_PER_SECOND = 24
 FEWEST_KEYS = 48
 WINDOW_FADE_SECONDS = 0.15
+RIPPLE_LAG = 0.12
 # Seconds by which the ends of a chain trail their keys, so that not everything arrives at once.
 OVERLAP = {"Chest": 0.03, "Head": 0.05, "Forearm": 0.04, "Hand": 0.09, "Ear": 0.1, "Tail": 0.08}
+FULL_OVERLAP_SECONDS = 2.0  # shorter clips trail by less, in proportion
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,25 @@ class Clip:
     def key_times(self) -> Floats:
         count = max(FEWEST_KEYS, math.ceil(self.seconds * KEYS_PER_SECOND))
         return np.linspace(0, self.seconds, count + 1)
+
+
+def ripple(
+    bones: Sequence[str], amount: Triple, cycles: int = 1, lag: float = 0
+) -> tuple[Sway, ...]:
+    """A wave that travels down a chain of bones."""
+    return tuple(
+        Sway(bone, amount, cycles, lag + RIPPLE_LAG * link) for link, bone in enumerate(bones)
+    )
+
+
+def slowed(clip: Clip, factor: float) -> Clip:
+    """The same motion, taking `factor` times as long."""
+    sways = []
+    for sway in clip.sways:
+        during = sway.during and (sway.during[0] * factor, sway.during[1] * factor)
+        sways.append(replace(sway, during=during))
+    keys = {time * factor: pose for time, pose in clip.keys.items()}
+    return replace(clip, seconds=clip.seconds * factor, keys=keys, sways=tuple(sways))
 
 
 def sample_controls(clip: Clip, skeleton: Skeleton) -> Controls:
@@ -92,7 +113,7 @@ def _sided(pose: Pose, skeleton: Skeleton) -> Controls:
 def _keyed(clip: Clip, skeleton: Skeleton, times: Floats) -> Iterator[tuple[str, Floats]]:
     poses = [_sided(pose, skeleton) for pose in clip.keys.values()]
     # The delay fades at both ends, so the clip still starts and ends on its keys.
-    delay_share = np.sin(np.pi * times / clip.seconds)
+    delay_share = np.sin(np.pi * times / clip.seconds) * min(1, clip.seconds / FULL_OVERLAP_SECONDS)
     for name in {name for pose in poses for name in pose}:
         delay = OVERLAP.get(name.partition(".")[0], 0) * delay_share
         yield name, through(list(clip.keys), [pose[name] for pose in poses], times - delay)

@@ -6,6 +6,9 @@ import numpy as np
 
 from .curves import Floats, hermite, through
 
+# The higher, the sooner a lifted foot sheds the ground's speed.
+SHEDDING = 10
+
 
 @dataclass(frozen=True)
 class Step:
@@ -24,7 +27,7 @@ class Gait:
     stride: float  # metres of ground in a cycle
     stance: float  # the share of the cycle that a foot is down
     steps: tuple[Step, ...]
-    follow_through: float = 1.0  # how much of the ground's speed a foot has just off the floor
+    follow_through: float = 1.0  # how much of the ground's speed a foot carries into its swing
 
 
 def left_foot_path(gait: Gait, step: Step, since_landing: Floats) -> tuple[Floats, Floats]:
@@ -35,8 +38,12 @@ def left_foot_path(gait: Gait, step: Step, since_landing: Floats) -> tuple[Float
     table_time = np.where(planted, phase / gait.stance, 1 + swing)
 
     reach = gait.stride * gait.stance / 2
-    ground_slope = gait.stride * (1 - gait.stance) * gait.follow_through
-    swinging = hermite(reach, ground_slope, -reach, ground_slope, swing)
+    ground_slope = gait.stride * (1 - gait.stance)
+    kept_slope = ground_slope * gait.follow_through
+    swinging = hermite(reach, kept_slope, -reach, kept_slope, swing)
+    # The rest of the ground's speed lasts only an instant, so a foot never scuffs as it lands.
+    near_floor = swing * (1 - swing) ** SHEDDING - (1 - swing) * swing**SHEDDING
+    swinging += (ground_slope - kept_slope) * near_floor
 
     moves = np.zeros((len(phase), 3))
     moves[:, 0] = -step.inward

@@ -16,6 +16,7 @@ from mathutils import Vector, geometry
 
 from .skeleton import Triple, mirror_name
 
+UP, FORWARD, BACK = (0, 0, 1), (0, -1, 0), (0, 1, 0)
 BLOB_LATITUDES = (-75, -40, 0, 40, 75)
 SPIKE_BLUNTNESS = 0.12
 
@@ -158,6 +159,10 @@ class Fin:
 
 
 Shape = Tube | Blob | Fin
+
+
+def thickened(rings: Sequence[Ring], girth: float) -> list[Ring]:
+    return [ring._replace(width=ring.width * girth, depth=ring.depth * girth) for ring in rings]
 
 
 def spike(root: Triple, tip: Triple, radius: float, bones: str, paint: str) -> Tube:

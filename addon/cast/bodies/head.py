@@ -1,8 +1,6 @@
 """The human head and its hair styles, shared by the person, the child and the merman."""
 
-from ..shapes import Blob, Ring, Shape, Tube
-
-UP = (0, 0, 1)
+from ..shapes import UP, Blob, Ring, Shape, Tube
 
 HEAD: tuple[Shape, ...] = (
     Tube(
@@ -41,6 +39,20 @@ HEAD: tuple[Shape, ...] = (
     ),
     Tube(
         (
+            Ring((0.018, -0.103, 1.662), 0.004, 0.004, "Head", "hair"),
+            Ring((0.058, -0.089, 1.661), 0.003, 0.004, "Head", "hair"),
+        ),
+        sides=4,
+        across=UP,
+    ),
+    Blob((0.087, 0.006, 1.618), (0.011, 0.015, 0.025), "Head", "skin"),
+    # A sideburn and the hair behind the ear, so that no style sits like a cap.
+    Blob((0.077, -0.02, 1.658), (0.012, 0.022, 0.04), "Head", "hair"),
+    Blob((0, 0.046, 1.625), (0.078, 0.062, 0.072), "Head", "hair", sides=10),
+)
+ADULT_FEATURES: tuple[Shape, ...] = (
+    Tube(
+        (
             Ring((0, -0.104, 1.588), 0.014, 0.018, "Head", "skin"),
             Ring((0, -0.096, 1.64), 0.006, 0.006, "Head", "skin"),
         ),
@@ -49,15 +61,11 @@ HEAD: tuple[Shape, ...] = (
     ),
     Blob((0.037, -0.093, 1.636), (0.016, 0.007, 0.012), "Head", "white"),
     Blob((0.037, -0.097, 1.636), (0.01, 0.005, 0.012), "Head", "pupil"),
-    Tube(
-        (
-            Ring((0.018, -0.103, 1.662), 0.004, 0.004, "Head", "hair"),
-            Ring((0.058, -0.089, 1.661), 0.003, 0.004, "Head", "hair"),
-        ),
-        sides=4,
-        across=UP,
-    ),
-    Blob((0.087, 0.006, 1.618), (0.011, 0.015, 0.025), "Head", "skin"),
+)
+CHILD_FEATURES: tuple[Shape, ...] = (
+    Blob((0, -0.1, 1.594), (0.012, 0.012, 0.011), "Head", "skin"),
+    Blob((0.038, -0.093, 1.626), (0.017, 0.007, 0.016), "Head", "white"),
+    Blob((0.038, -0.097, 1.626), (0.011, 0.005, 0.014), "Head", "pupil"),
 )
 FACE_COLOURS = {"white": "Chalk", "pupil": "Ink", "mouth": "Wine"}
 
@@ -73,7 +81,7 @@ _SHORT = Tube(
     sides=10,
     axis=(0, 0.52, 1),
 )
-_QUIFF = Blob((0, -0.052, 1.728), (0.066, 0.066, 0.034), "Head", "hair")
+_QUIFF = Blob((0, -0.058, 1.732), (0.056, 0.066, 0.034), "Head", "hair")
 _BUN = Blob((0, 0.095, 1.735), (0.045, 0.045, 0.045), "Head", "hair")
 _BOB = Tube(
     (

@@ -1,13 +1,13 @@
 """The adult: 1.75 m tall, in several builds and outfits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..shapes import Ring, Shape, Tube, model
+from ..shapes import BACK, FORWARD, UP, Ring, Shape, Tube, model, thickened
 from ..skeleton import Bone, Leg, symmetric_skeleton
 from ..skin import Look
 from ..variety import pick, stature
-from .head import FACE_COLOURS, HAIR, HEAD, UP
+from .head import ADULT_FEATURES, FACE_COLOURS, HAIR, HEAD
 
 UPPER_BONES = (
     Bone("Hips", None, (0, 0, 0.95), (0, 0, 1.05)),
@@ -50,14 +50,13 @@ BUILDS = (
     Build(0.95, 0.9, 0.93, 0.9, ("curls", "quiff", "short")),
 )
 # Each outfit says what covers the paints that may be cloth or skin.
-OUTFITS = (
-    {"forearm": "top", "upper arm": "top", "shin": "legs", "front": "top"},
-    {"forearm": "skin", "upper arm": "skin", "shin": "legs", "front": "top"},
-    {"forearm": "top", "upper arm": "top", "shin": "legs", "front": "white"},
-    {"forearm": "skin", "upper arm": "skin", "shin": "skin", "front": "top"},
-    {"forearm": "top", "upper arm": "top", "shin": "legs", "front": "white"},
-    {"forearm": "skin", "upper arm": "top", "shin": "legs", "front": "top"},
-)
+Outfit = dict[str, str]
+JUMPER = {"forearm": "top", "upper arm": "top", "shin": "legs", "front": "top"}
+JACKET = JUMPER | {"front": "white"}
+ROLLED_SLEEVES = JUMPER | {"forearm": "skin"}
+T_SHIRT = ROLLED_SLEEVES | {"upper arm": "skin"}
+SHORTS = T_SHIRT | {"shin": "skin"}
+OUTFITS = (JUMPER, T_SHIRT, JACKET, SHORTS, JACKET, ROLLED_SLEEVES)
 WARDROBE = {
     "skin": ("Honey", "Umber", "Porcelain", "Bronze"),
     "hair": ("Cocoa", "Ink", "Rust", "Ink", "Mustard", "Cocoa", "Dove"),
@@ -67,10 +66,10 @@ WARDROBE = {
 }
 
 TORSO = (
-    Ring((0, 0.008, 0.835), 0.05, 0.05, "Hips", "legs"),
-    Ring((0, 0.012, 0.89), 0.135, 0.092, "Hips", "legs"),
-    Ring((0, 0.004, 0.96), 0.152, 0.1, "Hips", "legs"),
-    Ring((0, 0.002, 0.94), 0.168, 0.113, "Hips", "top"),
+    Ring((0, 0.025, 0.84), 0.08, 0.058, "Hips", "legs"),
+    Ring((0, 0.02, 0.885), 0.135, 0.098, "Hips", "legs"),
+    Ring((0, 0.01, 0.96), 0.152, 0.1, "Hips", "legs"),
+    Ring((0, 0.008, 0.94), 0.168, 0.118, "Hips", "top"),
     Ring((0, -0.004, 1.1), 0.146, 0.102, "Spine", "top"),
     Ring((0, -0.008, 1.2), 0.153, 0.106, "Spine Chest", "top"),
     Ring((0, -0.01, 1.31), 0.17, 0.116, "Chest", "top"),
@@ -79,14 +78,15 @@ TORSO = (
 )
 PELVIS_RINGS = 3
 GIRTH_OF_BONES = {"Hips": "hips", "Spine": "waist", "Spine Chest": "chest", "Chest": "chest"}
+# Rings of the arm are as wide as it is from front to back.
 ARM = (
-    Ring((0.29, -0.01, 0.885), 0.03, 0.032, "Forearm.L", "forearm"),
-    Ring((0.258, 0.018, 1.06), 0.041, 0.043, "Forearm.L", "forearm"),
-    Ring((0.245, 0.03, 1.12), 0.04, 0.043, "UpperArm.L Forearm.L", "upper arm"),
-    Ring((0.226, 0.024, 1.22), 0.047, 0.051, "UpperArm.L", "top"),
-    Ring((0.2, 0.014, 1.34), 0.052, 0.058, "UpperArm.L", "top"),
-    Ring((0.178, 0.01, 1.388), 0.052, 0.06, "UpperArm.L UpperArm.L Shoulder.L", "top"),
-    Ring((0.11, 0.01, 1.4), 0.048, 0.056, "Shoulder.L", "top"),
+    Ring((0.29, -0.01, 0.885), 0.032, 0.03, "Forearm.L", "forearm"),
+    Ring((0.258, 0.018, 1.06), 0.043, 0.041, "Forearm.L", "forearm"),
+    Ring((0.245, 0.03, 1.12), 0.043, 0.04, "UpperArm.L Forearm.L", "upper arm"),
+    Ring((0.226, 0.024, 1.22), 0.051, 0.047, "UpperArm.L", "top"),
+    Ring((0.2, 0.014, 1.34), 0.058, 0.052, "UpperArm.L", "top"),
+    Ring((0.178, 0.01, 1.388), 0.06, 0.052, "UpperArm.L UpperArm.L Shoulder.L", "top"),
+    Ring((0.11, 0.01, 1.4), 0.056, 0.048, "Shoulder.L", "top"),
 )
 HAND = (
     Tube(
@@ -125,12 +125,8 @@ SHOE = Tube(
         Ring((0.09, -0.175, 0.023), 0.042, 0.023, "Toe.L", "shoes"),
         Ring((0.09, -0.2, 0.017), 0.024, 0.012, "Toe.L", "shoes"),
     ),
-    axis=(0, -1, 0),
+    axis=FORWARD,
 )
-
-
-def thickened(rings: Sequence[Ring], girth: float) -> list[Ring]:
-    return [ring._replace(width=ring.width * girth, depth=ring.depth * girth) for ring in rings]
 
 
 def shapes(build: Build, variant: int) -> list[Shape]:
@@ -140,20 +136,26 @@ def shapes(build: Build, variant: int) -> list[Shape]:
         *HAIR[pick(build.hair, variant, "hair style")],
         Tube(torso[:PELVIS_RINGS], sides=10, axis=UP),
         Tube(torso[PELVIS_RINGS:], sides=10, axis=UP, belly="front", belly_degrees=10),
-        Tube(thickened(ARM, build.limbs)),
+        Tube(thickened(ARM, build.limbs), across=BACK),
         *HAND,
         Tube(thickened(TROUSER_LEG, build.limbs)),
         SHOE,
     ]
 
 
-def colours(variant: int) -> dict[str, str]:
-    chosen = {paint: pick(choices, variant, paint) for paint, choices in WARDROBE.items()}
+def colours(
+    wardrobe: Mapping[str, Sequence[str]], outfits: Sequence[Outfit], variant: int
+) -> dict[str, str]:
+    chosen = {paint: pick(choices, variant, paint) for paint, choices in wardrobe.items()}
     chosen |= FACE_COLOURS
-    outfit = pick(OUTFITS, variant, "outfit")
+    outfit = pick(outfits, variant, "outfit")
     return chosen | {paint: chosen[cover] for paint, cover in outfit.items()}
 
 
 def look(variant: int) -> Look:
     build = pick(BUILDS, variant, "build")
-    return Look(model(shapes(build, variant)), colours(variant), stature(variant))
+    return Look(
+        model([*shapes(build, variant), *ADULT_FEATURES]),
+        colours(WARDROBE, OUTFITS, variant),
+        stature(variant),
+    )

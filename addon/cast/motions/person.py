@@ -3,16 +3,16 @@
 from ..clip import Clip, Pose, Sway
 from .person_gaits import RUN, WALK
 
-AT_EASE: Pose = {"move Hips": (0, 0, -0.003), "UpperArm": (0, 4, 0), "Forearm": (-5, 0, 0)}
+AT_EASE: Pose = {"UpperArm": (0, 4, 0), "Forearm": (-5, 0, 0)}
 ON_LEFT_LEG: Pose = {
-    "move Hips": (0.03, 0, -0.005),
+    "move Hips": (0.03, 0, -0.0055),
     "Hips": (0, -3, 2),
     "Spine": (0, 3, 0),
     "Chest": (0, 2, -2),
     "Head": (0, -2, 5),
 }
 ON_RIGHT_LEG: Pose = {
-    "move Hips": (-0.03, 0, -0.005),
+    "move Hips": (-0.03, 0, -0.0055),
     "Hips": (0, 3, -2),
     "Spine": (0, -3, 0),
     "Chest": (0, -2, 2),
@@ -28,7 +28,7 @@ BREATH = (
 IDLE = Clip(
     "Idle",
     4.0,
-    AT_EASE,
+    AT_EASE | {"move Hips": (0, 0, -0.001)},
     sways=(
         *BREATH,
         Sway("move Hips", (0.012, 0, 0), lag=0.25),
@@ -89,9 +89,9 @@ LISTEN = Clip(
 HAND_RAISED: Pose = ON_LEFT_LEG | {
     "Head": (-3, -5, 0),
     "Shoulder.R": (0, 10, 0),
-    "UpperArm.R": (-82, 0, -62),
-    "Forearm.R": (-82, 0, 0),
-    "Hand.R": (0, 0, 10),
+    "UpperArm.R": (-68, 0, -52),
+    "Forearm.R": (-92, 0, 0),
+    "Hand.R": (0, 0, 30),
 }
 WAVE = Clip(
     "Wave",
@@ -105,12 +105,12 @@ WAVE = Clip(
 )
 
 POINTING: Pose = {
-    "move Hips": (0, -0.015, -0.004),
+    "move Hips": (0, -0.015, -0.001),
     "Spine": (2, 0, 5),
     "Chest": (0, 0, 9),
     "Head": (-2, 0, -13),
     "Shoulder.R": (0, 5, 6),
-    "UpperArm.R": (-94, 0, -8),
+    "UpperArm.R": (-94, 0, -18),
     "Forearm.R": (12, 0, 0),
     "UpperArm.L": (8, 0, 0),
 }
@@ -122,7 +122,7 @@ POINT = Clip(
         0: {},
         0.3: {"UpperArm.R": (-32, 0, 0), "Forearm.R": (-88, 0, 0), "Chest": (0, 0, -3)},
         0.6: POINTING,
-        1.35: POINTING | {"UpperArm.R": (-90, 0, -8)},
+        1.35: POINTING | {"UpperArm.R": (-90, 0, -18)},
         2: {},
     },
 )
@@ -168,7 +168,7 @@ CARRY = Clip(
     "Carry",
     3.0,
     {
-        "move Hips": (0, -0.01, -0.004),
+        "move Hips": (0, -0.01, 0),
         "Spine": (-3, 0, 0),
         "Head": (5, 0, 0),
         "UpperArm": (-18, 6, -12),
@@ -183,9 +183,9 @@ BITING: Pose = {
     "Spine": (3, 0, 0),
     "Neck": (7, 0, 0),
     "Head": (-3, 0, 0),
-    "UpperArm.R": (-42, 0, 42),
-    "Forearm.R": (-108, 0, 0),
-    "Hand.R": (-12, 0, -35),
+    "UpperArm.R": (-44, 0, 46),
+    "Forearm.R": (-118, 0, 0),
+    "Hand.R": (-22, 0, -20),
 }
 EAT = Clip(
     "Eat",

@@ -16,22 +16,22 @@ WALK = Clip(
                 pitch={
                     0: -20,
                     0.2: 0,
-                    0.45: 0,
-                    0.8: 22,
-                    1: 50,
+                    0.5: 0,
+                    0.8: 14,
+                    1: 48,
                     1.15: 58,
                     1.55: 12,
                     1.9: -21,
                     2: -20,
                 },
-                behind=0.07,
+                behind=0.065,
                 inward=0.02,
             ),
         ),
     ),
     held={"Spine": (3, 0, 0), "Head": (-2, 0, 0), "UpperArm": (4, 4, 0), "Forearm": (-9, 0, 0)},
     sways=(
-        Sway("move Hips", (0, 0, -0.019), cycles=2, lag=0.02),
+        Sway("move Hips", (0, 0, -0.014), cycles=2, lag=0.02),
         Sway("move Hips", (0.018, 0, 0), lag=0.3),
         Sway("Hips", (0, 0, -6)),
         Sway("Hips", (0, -3, 0), lag=0.18),
@@ -53,7 +53,7 @@ RUN = Clip(
     gait=Gait(
         stride=7 / 3,
         stance=1 / 3,
-        follow_through=0.8,
+        follow_through=0.6,
         steps=(
             Step(
                 "Foot",
