@@ -22,7 +22,7 @@ CLIPS = {
     "TREX": "Idle,Walk,Run,Roar,Bite,Look",
 }
 TRANSITIONS = {"Sit Down", "Stand Up", "Take Off", "Land"}
-FEET_LEAVE_THEIR_MARKS = {"Walk", "Run", "Hop", "Take Off", "Fly", "Glide", "Land"}
+FEET_LEAVE_THEIR_MARKS = {"Walk", "Run", "Hop", "Take Off", "Glide", "Land"}
 LONGEST_SIDE = {
     "HUMAN": 1.75,
     "CHILD": 1.2,
@@ -136,7 +136,8 @@ def test_planted_feet_move_back_at_one_speed(scene, kind, clip):
 def test_nothing_sinks_and_standing_feet_stay_put(scene, kind):
     rig = build_character(kind, scene.collection)
     tolerance = min(0.01, LONGEST_SIDE[kind] / 200)
-    for name, action in clips_of(rig).items():
+    on_the_ground = {name: clip for name, clip in clips_of(rig).items() if name != "Fly"}
+    for name, action in on_the_ground.items():
         toe_places = []
         for _ in play(rig, action, 38):
             assert skin_points(rig)[:, 2].min() > -tolerance, name
@@ -179,6 +180,14 @@ def test_sitting_clips_join_on_a_chair_behind_the_feet(scene, kind):
     assert np.allclose(standing, stood_up, atol=1e-4)
     over_the_seat = seated[seated[:, 1] > 0.2]
     assert over_the_seat[:, 2].min() == pytest.approx(0.45, abs=0.02)
+
+
+def test_take_off_and_landing_join_the_wingbeat(scene):
+    rig = build_character("BIRD", scene.collection)
+    clips = clips_of(rig)
+    flying, _ = skin_at_ends(rig, clips["Fly"])
+    assert np.allclose(skin_at_ends(rig, clips["Take Off"])[1], flying, atol=1e-5)
+    assert np.allclose(skin_at_ends(rig, clips["Land"])[0], flying, atol=1e-5)
 
 
 def test_a_bird_spreads_its_wings_only_in_the_air(scene):

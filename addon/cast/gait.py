@@ -42,7 +42,7 @@ def left_foot_path(gait: Gait, step: Step, since_landing: Floats) -> tuple[Float
     kept_slope = ground_slope * gait.follow_through
     swinging = hermite(reach, kept_slope, -reach, kept_slope, swing)
     # The rest of the ground's speed lasts only an instant, so a foot never scuffs as it lands.
-    near_floor = swing * (1 - swing) ** SHEDDING - (1 - swing) * swing**SHEDDING
+    near_floor: Floats = swing * (1 - swing) ** SHEDDING - (1 - swing) * swing**SHEDDING
     swinging += (ground_slope - kept_slope) * near_floor
 
     moves = np.zeros((len(phase), 3))

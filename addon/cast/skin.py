@@ -27,7 +27,10 @@ def new_skin(rig: Any, look: Look) -> Any:
     _paint(mesh, [look.colours[paint] for paint in look.surface.paints])
     skin: Any = bpy.data.objects.new(name, mesh)
     skin.parent = rig
-    skin.modifiers.new("Armature", "ARMATURE").object = rig
+    deform = skin.modifiers.new("Armature", "ARMATURE")
+    deform.object = rig
+    # With so few rings, shoulders and elbows would otherwise pinch.
+    deform.use_deform_preserve_volume = True
     groups = {bone.name: skin.vertex_groups.new(name=bone.name) for bone in rig.data.bones}
     for vertex, bones in enumerate(look.surface.bones):
         shares = Counter(bones.split())

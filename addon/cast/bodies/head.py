@@ -12,7 +12,10 @@ HEAD: tuple[Shape, ...] = (
     ),
     Tube(
         (
-            Ring((0, -0.012, 1.562), 0.074, 0.086, "Head", "skin"),
+            Ring((0, -0.05, 1.508), 0.032, 0.04, "Jaw", "skin"),
+            Ring((0, -0.028, 1.528), 0.058, 0.067, "Jaw", "skin"),
+            Ring((0, -0.013, 1.556), 0.072, 0.084, "Jaw", "skin"),
+            Ring((0, -0.012, 1.565), 0.074, 0.086, "Head", "skin"),
             Ring((0, -0.006, 1.61), 0.084, 0.096, "Head", "skin"),
             Ring((0, -0.008, 1.675), 0.084, 0.094, "Head", "skin"),
             Ring((0, -0.02, 1.71), 0.06, 0.07, "Head", "skin"),
@@ -20,20 +23,11 @@ HEAD: tuple[Shape, ...] = (
         sides=10,
         axis=UP,
     ),
-    # The chin is a piece of its own, so that an open jaw shows the mouth behind it.
+    # The mouth stretches open between the head and the jaw.
     Tube(
         (
-            Ring((0, -0.05, 1.508), 0.032, 0.04, "Jaw", "skin"),
-            Ring((0, -0.028, 1.53), 0.06, 0.068, "Jaw", "skin"),
-            Ring((0, -0.012, 1.563), 0.074, 0.086, "Jaw", "skin"),
-        ),
-        sides=10,
-        axis=UP,
-    ),
-    Tube(
-        (
-            Ring((0, -0.06, 1.557), 0.03, 0.039, "Jaw", "mouth"),
-            Ring((0, -0.06, 1.564), 0.034, 0.04, "Head", "mouth"),
+            Ring((0, -0.088, 1.557), 0.017, 0.011, "Jaw", "mouth"),
+            Ring((0, -0.088, 1.564), 0.025, 0.012, "Head", "mouth"),
         ),
         sides=4,
     ),
@@ -48,7 +42,7 @@ HEAD: tuple[Shape, ...] = (
     Blob((0.087, 0.006, 1.618), (0.011, 0.015, 0.025), "Head", "skin"),
     # A sideburn and the hair behind the ear, so that no style sits like a cap.
     Blob((0.077, -0.02, 1.658), (0.012, 0.022, 0.04), "Head", "hair"),
-    Blob((0, 0.046, 1.625), (0.078, 0.062, 0.072), "Head", "hair", sides=10),
+    Blob((0, 0.04, 1.625), (0.076, 0.06, 0.072), "Head", "hair", sides=10),
 )
 ADULT_FEATURES: tuple[Shape, ...] = (
     Tube(
@@ -105,11 +99,11 @@ _CURLS = Blob((0, 0.03, 1.692), (0.115, 0.118, 0.09), "Head", "hair", sides=10)
 BEARD = Tube(
     (
         Ring((0, -0.07, 1.48), 0.026, 0.028, "Jaw", "hair"),
-        Ring((0, -0.04, 1.52), 0.064, 0.068, "Jaw", "hair"),
-        Ring((0, -0.02, 1.562), 0.081, 0.08, "Jaw", "hair"),
+        Ring((0, -0.034, 1.52), 0.068, 0.074, "Jaw", "hair"),
+        Ring((0, -0.016, 1.56), 0.081, 0.082, "Jaw", "hair"),
     ),
     sides=10,
-    axis=(0, -0.2, 1),
+    axis=(0, -0.18, 1),
 )
 HAIR: dict[str, tuple[Shape, ...]] = {
     "short": (_SHORT,),

@@ -85,8 +85,8 @@ ARM = (
     Ring((0.245, 0.03, 1.12), 0.043, 0.04, "UpperArm.L Forearm.L", "upper arm"),
     Ring((0.226, 0.024, 1.22), 0.051, 0.047, "UpperArm.L", "top"),
     Ring((0.2, 0.014, 1.34), 0.058, 0.052, "UpperArm.L", "top"),
-    Ring((0.178, 0.01, 1.388), 0.06, 0.052, "UpperArm.L UpperArm.L Shoulder.L", "top"),
-    Ring((0.11, 0.01, 1.4), 0.056, 0.048, "Shoulder.L", "top"),
+    Ring((0.178, 0.01, 1.385), 0.056, 0.048, "UpperArm.L Shoulder.L", "top"),
+    Ring((0.1, 0.01, 1.41), 0.05, 0.042, "Shoulder.L", "top"),
 )
 HAND = (
     Tube(

@@ -31,8 +31,8 @@ RAPTOR_SKELETON = symmetric_skeleton(BONES, [Leg("Thigh.L", "Shin.L", "Foot.L", 
 TREX_PROPORTIONS = Proportions(
     scale=3.2,
     parts=(
-        Part(("Head", "Jaw"), (0, -0.88, 1.42), (1.75, 1.2, 1.6), shift=(0, 0.01, -0.11)),
-        Part(("Neck",), (0, -0.64, 1.11), (1.2, 1, 0.72)),
+        Part(("Head", "Jaw"), (0, -0.88, 1.42), (1.75, 1.2, 1.6), shift=(0, 0.045, -0.11)),
+        Part(("Neck",), (0, -0.64, 1.11), (1.35, 1, 0.8)),
         Part(
             ("UpperArm", "Forearm", "Hand"), (0.13, -0.56, 0.99), (0.6, 0.55, 0.5), (0, -0.06, -0.1)
         ),

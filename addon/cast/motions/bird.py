@@ -94,8 +94,8 @@ PECKING: Pose = {
     "move Hips": (0, 0, -0.008),
     "Hips": (36, 0, 0),
     "Chest": (8, 0, 0),
-    "Neck": (60, 0, 0),
-    "Head": (-34, 0, 0),
+    "Neck": (54, 0, 0),
+    "Head": (-32, 0, 0),
     "Jaw": (14, 0, 0),
     "Tail": (-14, 0, 0),
 }
@@ -155,7 +155,7 @@ PUFFED: Pose = {
     "Neck": (-18, 0, 0),
     "Head": (38, 0, 0),
     "Tail": (-2, 0, 0),
-    "TailFan": (0, 0, -18),
+    "TailFan": (0, 0, -15),
 }
 BOWING: Pose = PUFFED | {
     "Hips": (22, 0, 0),
@@ -213,7 +213,7 @@ FLY = Clip(
 GLIDE = Clip(
     "Glide",
     2.0,
-    AIRBORNE | wings(12, tips_raised=-10, forward=8) | {"TailFan": (0, 0, -18)},
+    AIRBORNE | wings(12, tips_raised=-10, forward=8) | {"TailFan": (0, 0, -15)},
     sways=(
         Sway("Hips", (0, 4, 0)),
         Sway("Head", (0, -4, 0)),
@@ -228,7 +228,7 @@ HOVERING: Pose = {
     "Hips": (-24, 0, 0),
     "Neck": (24, 0, 0),
     "Tail": (12, 0, 0),
-    "TailFan": (0, 0, -24),
+    "TailFan": (0, 0, -19),
     "move Foot": (0, -0.02, 0.03),
 }
 TAKE_OFF = Clip(
@@ -240,7 +240,7 @@ TAKE_OFF = Clip(
         0.25: SPRINGING | WINGS_UP,
         0.375: HOVERING | WINGS_DOWN | {"move Foot": (0, 0.015, 0.03), "Foot": (40, 0, 0)},
         0.5: FLYING | {"Hips": (-4, 0, 0), "move Hips": (0, 0, 0.015)},
-        0.625: AIRBORNE | WINGS_DOWN | {"move Hips": (0, 0, 0.015)},
+        0.625: AIRBORNE | wings(-14, forward=14) | {"move Hips": (0, 0, 0.015)},
         0.75: FLYING,
     },
 )

@@ -78,7 +78,7 @@ LISTEN = Clip(
     "Listen",
     4.0,
     ON_RIGHT_LEG
-    | {"Head": (3, 7, 0), "UpperArm": (-12, 2, -52), "Forearm": (-40, 0, 0), "Hand": (0, 10, 0)},
+    | {"Head": (3, 7, 0), "UpperArm": (-14, 0, -46), "Forearm": (-40, 0, 0), "Hand": (0, 10, 0)},
     sways=(
         *BREATH,
         Sway("Head", (6, 0, 0), cycles=8, during=(0.7, 1.8)),
@@ -183,9 +183,9 @@ BITING: Pose = {
     "Spine": (3, 0, 0),
     "Neck": (7, 0, 0),
     "Head": (-3, 0, 0),
-    "UpperArm.R": (-44, 0, 46),
+    "UpperArm.R": (-46, 0, 50),
     "Forearm.R": (-118, 0, 0),
-    "Hand.R": (-22, 0, -20),
+    "Hand.R": (-34, 0, -10),
 }
 EAT = Clip(
     "Eat",
