@@ -1,0 +1,1 @@
+"""Getting about: the walkable surface, routes and flow fields."""

@@ -1,0 +1,73 @@
+"""What there is to stand on and walk into: the still set, and the movers that are at rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, Mask, best_of_runs
+from ..world.scenery import Mover, Scenery, fingerprint
+from ..world.triangles import TriangleTree, normals
+from .passages import cut_passages
+from .walls import LEDGE
+
+FLOOR_FLATNESS = 0.3
+LEVEL_BIAS = 1e-4  # of a slab's two faces, equally near, the upper is the floor
+
+
+@dataclass(frozen=True, eq=False)
+class RestingMover:
+    triangles: Floats
+    part: int
+    low: Floats
+    high: Floats
+    key: bytes
+    """The same whenever the same thing rests in the same pose."""
+
+    @classmethod
+    def of(cls, mover: Mover, step: int, passages: tuple[Floats, ...]) -> "RestingMover":
+        whole = mover.triangles_at(step)
+        triangles, _ = cut_passages(whole, passages)
+        key = fingerprint(triangles, np.array(mover.part))
+        return cls(triangles, mover.part, whole.min(axis=(0, 1)), whole.max(axis=(0, 1)), key)
+
+    def touches(self, low: Floats, high: Floats) -> bool:
+        return bool((self.low <= high).all() and (self.high >= low).all())
+
+
+class Solids:
+    """The still set with its passages cut out, ready for rays and tiles."""
+
+    def __init__(self, scenery: Scenery) -> None:
+        triangles, source = cut_passages(scenery.triangles, scenery.passages)
+        self.tree = TriangleTree(triangles)
+        self.part_of = scenery.part_of[source]
+        self._walkable = np.append(scenery.walkable, True)  # the last is for a made-up floor
+
+    def gather(
+        self, low: Floats, high: Floats, resting: list[RestingMover], plane: float | None
+    ) -> tuple[Floats, Ints, Mask]:
+        """The triangles in a box, with their parts and whether they may be walked on."""
+        inside = self.tree.within(low, high)
+        triangles = [self.tree.triangles[inside], *(mover.triangles for mover in resting)]
+        parts = [self.part_of[inside], *(np.full(len(m.triangles), m.part) for m in resting)]
+        if plane is not None:
+            (x, y), size = low[:2] - 1, 3 * (high[0] - low[0] + 1)
+            triangles.append(np.array([[[x, y, plane], [x + size, y, plane], [x, y + size, plane]]]))
+            parts.append(np.array([LEDGE]))
+        part = np.concatenate(parts)
+        return np.concatenate(triangles), part, self._walkable[part]
+
+    def floor_near(self, points: Floats, below: Floats | float, above: Floats | float) -> Floats:
+        """The height of the level ground nearest to each point, within a range of it, or NaN."""
+        starts, ends = points.copy(), points.copy()
+        starts[:, 2] += above
+        ends[:, 2] -= below
+        ray, triangle, fraction = self.tree.hits(starts, ends)
+        height = starts[ray, 2] + (ends - starts)[ray, 2] * fraction
+        level = np.abs(normals(self.tree.triangles[triangle])[0][:, 2]) > FLOOR_FLATNESS
+        level &= self._walkable[self.part_of[triangle]]
+        ray, height = ray[level], height[level]
+        nearest = best_of_runs(ray, -np.abs(height - points[ray, 2] - LEVEL_BIAS))
+        floor = np.full(len(points), np.nan)
+        floor[ray[nearest]] = height[nearest]
+        return floor
