@@ -33,7 +33,6 @@ SUNK = 0.5  # metres that a goal may lie under its floor
 LONGEST_DROP = 30.0
 CHEST = 0.7  # of the height
 THINNEST_WALL = 0.02
-CONTAINING_HEIGHT = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +102,7 @@ def _beside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
 
     def cost_of(points: Floats) -> Floats:
         gap = flat_distance(points[:, None], outline).min(axis=1)
-        return PER_METRE_SHORT * np.abs(gap - wanted) + _contains(footprint, points) * wanted
+        return PER_METRE_SHORT * np.abs(gap - wanted) + footprint.covers(points) * wanted
 
     lowest = np.append(low[:2], min(base[2], low[2]) - height * CHEST)
     near = _standing_room(surface, walker, lowest, high, ARMS_REACH + walker.radius)
@@ -112,11 +111,15 @@ def _beside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
     within_reach = gaps.min(axis=1) <= ARMS_REACH + walker.radius
     near, gaps = near[within_reach], gaps[within_reach]
     eye_level = np.clip(near[:, 2] + height * CHEST, low[2], high[2])
-    near = near[_can_see(surface, walker, near, np.column_stack([outline[gaps.argmin(axis=1)], eye_level]))]
+    near = near[
+        _can_see(surface, walker, near, np.column_stack([outline[gaps.argmin(axis=1)], eye_level]))
+    ]
     if not len(near):
         return None
     # Spots in or on the solid are seldom reachable, and must not crowd out the others.
-    doubtful = _contains(footprint, near) | (near[:, 2] > near[:, 2].min() + surface.step[walker.profile])
+    doubtful = footprint.covers(near) | (
+        near[:, 2] > near[:, 2].min() + surface.step[walker.profile]
+    )
     return _best_round(near, cost_of, (low + high) / 2, doubtful)
 
 
@@ -129,13 +132,13 @@ def _inside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
 
     def cost_of(points: Floats) -> Floats:
         around = shifted(points[:, None], rim).reshape(-1, 3)
-        share_outside = 1 - _contains(footprint, around).reshape(-1, SECTORS).mean(axis=1)
+        share_outside = 1 - footprint.covers(around).reshape(-1, SECTORS).mean(axis=1)
         return PER_METRE_FROM_MIDDLE * flat_distance(points, middle) + OUTSIDE_PLACE * share_outside
 
     lowest = np.append(low[:2], min(middle[2], low[2]) - height / 2)
     highest = np.append(high[:2], max(middle[2] + height / 2, high[2] - height / 2))
     near = _standing_room(surface, walker, lowest, highest, 0)
-    near = near[_contains(footprint, near)]
+    near = near[footprint.covers(near)]
     if not len(near):
         return None
     raised = near[:, 2] > np.median(near[:, 2]) + surface.step[walker.profile]
@@ -146,7 +149,9 @@ def _inside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
     return Destination(spots, cost_of(spots) - cost_of(spots).min(), cost_of, middle)
 
 
-def _standing_room(surface: Surface, walker: Walker, low: Floats, high: Floats, margin: float) -> Floats:
+def _standing_room(
+    surface: Surface, walker: Walker, low: Floats, high: Floats, margin: float
+) -> Floats:
     """A lattice of points at which the body fits, in and round a box."""
     grow = np.array([margin, margin, surface.step[walker.profile]])
     cells = (high - low + 2 * grow)[:2].max() / surface.cell[walker.profile]
@@ -172,11 +177,6 @@ def _can_see(surface: Surface, walker: Walker, spots: Floats, things: Floats) ->
     eyes = spots + np.array([0, 0, surface.height[walker.profile] * CHEST])
     _, fraction = surface.solids.tree.first_hits(eyes, things)
     return (1 - fraction) * length(things - eyes) <= THINNEST_WALL
-
-
-def _contains(footprint: TriangleTree, points: Floats) -> Mask:
-    up = np.array([0, 0, CONTAINING_HEIGHT])
-    return footprint.first_hits(points - up, points + up)[0] >= 0
 
 
 def _outline(triangles: Floats) -> Floats:

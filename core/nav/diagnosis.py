@@ -37,6 +37,7 @@ PASSAGE_WIDTH = 2.0  # bodies
 
 
 class Cause(Enum):
+    MOVER = auto()
     NARROW = auto()
     LOW = auto()
     DOOR = auto()
@@ -61,6 +62,9 @@ def diagnose(router: Router, scenery: Scenery, request: Request) -> Work[Diagnos
     surface, (number, radius) = router.surface, request.walker
     profile = surface.profiles[number]
     goal = request.spots[request.costs.argmin()]
+    if (line := (yield from way_through_movers(router, request))) is not None:
+        near = [np.maximum(m.low - line[-1], line[-1] - m.high).max() for m in surface.resting]
+        return Diagnosis(Cause.MOVER, surface.resting[int(np.argmin(near))].part)
     _, [room] = surface.settle(np.array([number]), goal[None])
     if room < radius / 2:
         return Diagnosis(Cause.NO_GROUND)
@@ -73,6 +77,19 @@ def diagnose(router: Router, scenery: Scenery, request: Request) -> Work[Diagnos
     if (line := (yield from _way_for(router, walker, request))) is not None:
         return _lowest(router, profile, line)
     return (yield from _barrier(router, scenery, request, goal))
+
+
+def way_through_movers(router: Router, request: Request) -> Work[Floats | None]:
+    """The way that there would be with no movers, as far as the first one that blocks it."""
+    surface, (number, radius) = router.surface, request.walker
+    if not surface.resting:
+        return None
+    unhindered = surface.number_of(replace(surface.profiles[number], sees_movers=False))
+    line = yield from _way_for(router, Walker(unhindered, radius), request)
+    if line is None:
+        return None
+    blocked = surface.settle(np.full(len(line), number), line)[1] < radius * THINNER
+    return line[: max(int(blocked.argmax()), 1)] if blocked.any() else line
 
 
 def _way_for(router: Router, walker: Walker, request: Request) -> Work[Floats | None]:

@@ -46,10 +46,14 @@ def build_field(
     count = int(fits.sum())
     index_of = np.full(surface.nodes.size + 1, count, dtype=np.int32)
     index_of[nodes[fits]] = np.arange(count)
-    neighbours = _neighbours(surface, walker, index_of, centres[fits], stands[fits], clearance[fits])
+    neighbours = _neighbours(
+        surface, walker, index_of, centres[fits], stands[fits], clearance[fits]
+    )
     crowding = np.clip(1 - (clearance[fits] / walker.radius - 1) / ELBOW_ROOM, 0, 1)
     stride = cell * (1 + WALL_DISLIKE * crowding)
-    seeds = index_of.take(surface.locate(np.full(len(spots), walker.profile), spots)[0], mode="clip")
+    seeds = index_of.take(
+        surface.locate(np.full(len(spots), walker.profile), spots)[0], mode="clip"
+    )
     distance = np.full(count + 1, np.inf)
     np.minimum.at(distance, seeds[seeds < count], costs[seeds < count])
     yield from _flood(distance, neighbours, stride, WORTH_IT * cell)

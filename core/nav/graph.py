@@ -108,7 +108,9 @@ class Graphs:
         return crossings
 
 
-def _find_vertices(surface: Surface, slot: int, profile: int, radius: float) -> tuple[Vertices, Ints]:
+def _find_vertices(
+    surface: Surface, slot: int, profile: int, radius: float
+) -> tuple[Vertices, Ints]:
     """A tile's vertices, and the patch that each is in."""
     tile, cell = surface.tiles[slot], surface.cell[profile]
     standoff = radius + SPARE * min(1, 8 * cell)
@@ -152,7 +154,9 @@ def _round_corners(tile: Tile, facets: int, distance: float) -> tuple[Floats, Fl
     return points, spokes[spoke]
 
 
-def _glue_points(surface: Surface, tile: Tile, profile: int, standoff: float) -> tuple[Floats, Ints]:
+def _glue_points(
+    surface: Surface, tile: Tile, profile: int, standoff: float
+) -> tuple[Floats, Ints]:
     """Points along the tile's edges: evenly spaced, and at both ends of each free stretch."""
     cell = surface.cell[profile]
     per_cell = max(4, round(cell / EDGE_GRAIN))
@@ -189,7 +193,9 @@ def _find_edges(
     useful = vertices.useful(b, points[a], radius)
     a, b = a[useful], b[useful]
     if not is_open:
-        clear = in_sight(surface, np.full(len(a), profile), np.full(len(a), radius), points[a], points[b])
+        clear = in_sight(
+            surface, np.full(len(a), profile), np.full(len(a), radius), points[a], points[b]
+        )
         a, b = a[clear], b[clear]
     lengths = np.full((len(points), len(points)), np.inf, dtype=np.float32)
     lengths[a, b] = lengths[b, a] = length(points[a] - points[b])

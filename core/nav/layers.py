@@ -96,7 +96,9 @@ def corner_heights(layers: Layers) -> Floats:
     """Heights at the corners of each node, by x and then y, with stairs smoothed into ramps."""
     height = _smooth_stairs(layers.middle, layers.links)
     edges = _at_edges(height, layers.links, WEST, EAST)
-    return np.column_stack([h for edge in edges for h in _at_edges(edge, layers.links, SOUTH, NORTH)])
+    return np.column_stack(
+        [h for edge in edges for h in _at_edges(edge, layers.links, SOUTH, NORTH)]
+    )
 
 
 def _stack(fragments: Fragments) -> tuple[Ints, Floats]:

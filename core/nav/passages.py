@@ -35,7 +35,9 @@ def _cut(triangles: Floats, box: Floats) -> tuple[Floats, Ints]:
             origins.append(origin[parent[outside]])
             inside, origin = pieces[~outside], origin[parent[~outside]]
     pieces, parent, above = split(inside, inside[:, :, 2] - _sill(inside, box) - ABOVE_SILL)
-    return np.concatenate([*kept, pieces[~above]]), np.concatenate([*origins, origin[parent[~above]]])
+    return np.concatenate([*kept, pieces[~above]]), np.concatenate(
+        [*origins, origin[parent[~above]]]
+    )
 
 
 def _sill(inside: Floats, box: Floats) -> float:
@@ -43,7 +45,9 @@ def _sill(inside: Floats, box: Floats) -> float:
     normal, area = normals(inside)
     level = inside[:, :, 2].mean(axis=1)
     half_height = np.abs(box[2, :3]).sum()
-    floor = (np.abs(normal[:, 2]) > FLOOR_FLATNESS) & (level < box[2, 3] + HIGHEST_SILL * half_height)
+    floor = (np.abs(normal[:, 2]) > FLOOR_FLATNESS) & (
+        level < box[2, 3] + HIGHEST_SILL * half_height
+    )
     if not floor.any():
         return float(box[2, 3] - half_height - 2 * ABOVE_SILL)
     _, which = np.unique(np.round(level[floor] / SILL_GRAIN), return_inverse=True)

@@ -112,7 +112,9 @@ class Router:
         clear = self._in_sight([requests[k].walker for k, _, _ in lines], starts, ends)
         for (k, spot, graph), useful, seen in zip(lines, vertices, clear, strict=True):
             count, vertex = len(graph.vertices.points), useful[seen]
-            costs, spots = links[k].setdefault(graph, (np.full(count, np.inf), np.zeros(count, int)))
+            costs, spots = links[k].setdefault(
+                graph, (np.full(count, np.inf), np.zeros(count, int))
+            )
             offer = length(graph.vertices.points[vertex] - requests[k].spots[spot])
             offer += requests[k].costs[spot]
             better = offer < costs[vertex]
@@ -140,21 +142,27 @@ class Router:
             yield None
         return forward
 
-    def _in_sight(self, walkers: list[Walker], starts: list[Floats], ends: list[Floats]) -> list[Mask]:
+    def _in_sight(
+        self, walkers: list[Walker], starts: list[Floats], ends: list[Floats]
+    ) -> list[Mask]:
         """Tests groups of lines, each for its own walker, in one go."""
         if not walkers:
             return []
         counts = [len(group) for group in starts]
         profile = np.repeat([walker.profile for walker in walkers], counts)
         radius = np.repeat([walker.radius for walker in walkers], counts)
-        clear = in_sight(self.surface, profile, radius, np.concatenate(starts), np.concatenate(ends))
+        clear = in_sight(
+            self.surface, profile, radius, np.concatenate(starts), np.concatenate(ends)
+        )
         return np.split(clear, np.cumsum(counts)[:-1])
 
     def _off_the_walls(self, requests: list[Request]) -> list[Request]:
         profile = np.array([r.walker.profile for r in requests])
         radius = np.array([r.walker.radius for r in requests])
         starts = self.surface.keep_clear(profile, np.array([r.start for r in requests]), radius)
-        return [Request(r.walker, s, r.spots, r.costs) for r, s in zip(requests, starts, strict=True)]
+        return [
+            Request(r.walker, s, r.spots, r.costs) for r, s in zip(requests, starts, strict=True)
+        ]
 
     def _straight_costs(self, requests: list[Request]) -> list[Floats]:
         starts = [np.broadcast_to(r.start, r.spots.shape) for r in requests]
@@ -194,10 +202,14 @@ class Router:
         points = points[np.argsort(remoteness(points), kind="stable")[:NEAREST_VERTICES]]
         profile, radius = (np.full(len(points), value) for value in request.walker)
         radius += SPARE
-        points, _ = walk_straight(self.surface, profile, radius, points, np.tile(goal, (len(points), 1)))
+        points, _ = walk_straight(
+            self.surface, profile, radius, points, np.tile(goal, (len(points), 1))
+        )
         for _ in range(NEAREST_SLIDES):
             tried = shifted(points, limit_length(goal[:2] - points[:, :2], radius / 4))
-            tried, clearance = self.surface.settle(profile, self.surface.keep_clear(profile, tried, radius))
+            tried, clearance = self.surface.settle(
+                profile, self.surface.keep_clear(profile, tried, radius)
+            )
             fits = clearance >= radius - SPARE / 2
             points[fits] = tried[fits]
         return points[remoteness(points).argmin()]

@@ -110,7 +110,9 @@ class Search:
             )
         return self._visits[graph]
 
-    def _enter(self, graph: Graph, vertices: Ints, costs: Floats, source: Graph, parents: Ints) -> None:
+    def _enter(
+        self, graph: Graph, vertices: Ints, costs: Floats, source: Graph, parents: Ints
+    ) -> None:
         visit = self._visit(graph)
         gains = np.flatnonzero(costs < visit.cost[vertices] - WORTH_IT)
         if not len(gains):

@@ -20,7 +20,9 @@ def walk_straight(
     rows, points = np.arange(len(starts)), starts
     stride = np.zeros(len(starts))
     while len(rows):
-        points, clearance = surface.settle(profile[rows], points, surface.step[profile[rows]] + stride)
+        points, clearance = surface.settle(
+            profile[rows], points, surface.step[profile[rows]] + stride
+        )
         room = clearance - radius[rows]
         # A body that starts pressed against a wall may still walk away from it.
         clear = (room >= -GRAZE * cell[rows]) | (stride == 0)

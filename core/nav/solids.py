@@ -52,7 +52,9 @@ class Solids:
         parts = [self.part_of[inside], *(np.full(len(m.triangles), m.part) for m in resting)]
         if plane is not None:
             (x, y), size = low[:2] - 1, 3 * (high[0] - low[0] + 1)
-            triangles.append(np.array([[[x, y, plane], [x + size, y, plane], [x, y + size, plane]]]))
+            triangles.append(
+                np.array([[[x, y, plane], [x + size, y, plane], [x, y + size, plane]]])
+            )
             parts.append(np.array([LEDGE]))
         part = np.concatenate(parts)
         return np.concatenate(triangles), part, self._walkable[part]

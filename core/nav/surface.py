@@ -85,7 +85,9 @@ class Surface:
     def tiles_at(self, profile: Ints, places: Ints) -> Ints:
         """Indices into `tiles`."""
         shifted = places + (1 << (PLACE_BITS - 1))
-        keys = (((profile.astype(np.int64) << PLACE_BITS) + shifted[:, 0]) << PLACE_BITS) + shifted[:, 1]
+        keys = (((profile.astype(np.int64) << PLACE_BITS) + shifted[:, 0]) << PLACE_BITS) + shifted[
+            :, 1
+        ]
         found = np.searchsorted(self._keys, keys)
         missing = np.flatnonzero(self._keys[found] != keys)
         if len(missing):
@@ -127,7 +129,9 @@ class Surface:
         nodes, centres = [], []
         for slot in self.tiles_at(np.full(len(places), profile), places).tolist():
             tile = self.tiles[slot]
-            taken = np.flatnonzero((tile.column % every == 0) & (tile.column // TILE_CELLS % every == 0))
+            taken = np.flatnonzero(
+                (tile.column % every == 0) & (tile.column // TILE_CELLS % every == 0)
+            )
             x, y, z = tile.centre[taken].T
             inside = (x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1])
             taken = taken[inside & (z >= low[2]) & (z <= high[2])]

@@ -3,12 +3,14 @@
 import math
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, flat_distance
 from .messages import Message
 from .scenery import Scenery
+from .triangles import TriangleTree
 
 STEPS_PER_SECOND = 24
 """The same at every frame rate, so that the same thing happens at the same second."""
@@ -64,6 +66,14 @@ class Target:
     character: int = -1
     track: Floats | None = None
     """Its position at each step, when it is keyed to move."""
+
+    @cached_property
+    def footprint(self) -> TriangleTree:
+        return TriangleTree(self.triangles)
+
+    @cached_property
+    def radius(self) -> float:
+        return float(flat_distance(self.triangles, self.position).max(initial=0))
 
 
 class GoalKind(IntEnum):
@@ -134,3 +144,16 @@ class Stage:
     seed: int = 0
     messages: tuple[Message, ...] = ()
     """What reading the scene had to say."""
+
+    @cached_property
+    def movable_targets(self) -> list[int]:
+        return [
+            index
+            for index, target in enumerate(self.targets)
+            if target.shape == Shape.CHARACTER or target.track is not None
+        ]
+
+    @cached_property
+    def tracks(self) -> dict[int, Track]:
+        """By the character's row."""
+        return {row: c.track for row, c in enumerate(self.characters) if c.track is not None}

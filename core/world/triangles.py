@@ -8,6 +8,7 @@ from .arrays import TINY, Floats, Ints, Mask, best_of_runs, dot, unit_and_length
 
 BRANCHES = 8
 RANK_BITS = 10
+ANY_HEIGHT = 1e4
 EDGE_SLACK = 1e-7  # so that no ray slips between two neighbours
 
 
@@ -96,6 +97,11 @@ class TriangleTree:
         triangles, fractions = np.full(len(starts), -1), np.ones(len(starts))
         triangles[ray[first]], fractions[ray[first]] = triangle[first], fraction[first]
         return triangles, fractions
+
+    def covers(self, points: Floats) -> Mask:
+        """Whether there is a triangle straight above or below each point."""
+        up = np.array([0, 0, ANY_HEIGHT])
+        return self.first_hits(points - up, points + up)[0] >= 0
 
     def _descend(
         self, count: int, touches: Callable[[Ints, Floats, Floats], Mask]

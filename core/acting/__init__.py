@@ -1,0 +1,1 @@
+"""Orders, which every mind gives, and how characters carry them out."""

@@ -1,0 +1,120 @@
+"""Puts characters on the ground before the first step, clear of the set and of each other."""
+
+import numpy as np
+
+from ..nav.profile import Profile
+from ..nav.sight import in_sight
+from ..nav.surface import Surface
+from ..steering.bodies import Bodies
+from ..steering.neighbours import pairs_within
+from ..world.arrays import Floats, Ints, flat_distance, length
+from ..world.messages import Level, Message, OffbookError
+from ..world.stage import Stage
+
+LONGEST_DROP = 6.0  # heights
+SEARCH_RADII = (8, 30)
+NOTICEABLE = 0.5  # radii
+OTHER_LEVEL_WEIGHT = 6.0
+TOO_CLOSE = 0.97  # of the two radii
+
+
+def fit_profiles(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
+    """Drop everyone onto the floor, or give them one, and note which surface each walks on."""
+    floor = surface.solids.floor_near(bodies.position, LONGEST_DROP * bodies.height, bodies.height)
+    for mover in surface.resting:
+        on_it = ((bodies.position >= mover.low) & (bodies.position <= mover.high + 0.1)).all(axis=1)
+        floor = np.where(on_it & np.isnan(floor), mover.high[2], floor)
+    messages = []
+    for row in np.flatnonzero(~bodies.given).tolist():
+        character, plane = stage.characters[row], None
+        if np.isnan(floor[row]):
+            floor[row] = plane = round(float(bodies.position[row, 2]), 3)
+            text = (
+                f"There is no floor under {character.name}, so it walks on the plane it stands on."
+            )
+            messages.append(Message(Level.INFO, text, character.name))
+        profile = Profile.of(
+            character.radius, character.height, character.step_height, character.max_slope, plane
+        )
+        bodies.position[row, 2] = floor[row]
+        bodies.profile[row] = surface.number_of(profile)
+        bodies.route_radius[row] = profile.route_radius(character.radius)
+    # With no floor for anybody, it is a blocking in an empty scene and no slip.
+    return messages if len(messages) < (~bodies.given).sum() else []
+
+
+def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
+    """Move anyone who starts in the set, or in somebody else, to the nearest free spot."""
+    free = np.flatnonzero(~bodies.given)
+    asked = bodies.position.copy()
+    profile, radius = bodies.profile[free], bodies.radius[free]
+    nudged = surface.keep_clear(profile, asked[free], radius)
+    nudged, clearance = surface.settle(profile, nudged)
+    fits = clearance >= radius - 1e-3
+    bodies.position[free[fits]] = nudged[fits]
+
+    messages = []
+    in_scenery = free[~fits | (flat_distance(nudged, asked[free]) > NOTICEABLE * radius)]
+    for row in np.union1d(free[~fits], _in_others(bodies)).tolist():
+        bodies.position[row] = _free_spot(stage, bodies, surface, row)
+    for row in free[flat_distance(bodies.position, asked)[free] > NOTICEABLE * radius].tolist():
+        name, moved = stage.characters[row].name, flat_distance(bodies.position[row], asked[row])
+        what = (
+            _name_of_obstacle(stage, bodies, surface, row, asked[row])
+            if row in in_scenery
+            else "another character"
+        )
+        text = f"{name} starts inside {what} and was moved {moved:.2f} m. Move it clear to choose the spot yourself."
+        messages.append(Message(Level.WARNING, text, name, stage.clock.first_frame))
+    return messages
+
+
+def _in_others(bodies: Bodies) -> Ints:
+    me, other = pairs_within(bodies.position, 2 * bodies.radius.max())
+    touch = TOO_CLOSE * (bodies.radius[me] + bodies.radius[other])
+    inside = flat_distance(bodies.position[me], bodies.position[other]) < touch
+    rise = bodies.position[other, 2] - bodies.position[me, 2]
+    inside &= (rise < bodies.height[me]) & (-rise < bodies.height[other])
+    return me[inside & ~bodies.given[me] & (bodies.given[other] | (other < me))]
+
+
+def _free_spot(stage: Stage, bodies: Bodies, surface: Surface, row: int) -> Floats:
+    here, radius, profile = bodies.position[row], bodies.radius[row], int(bodies.profile[row])
+    had_room = surface.settle(np.array([profile]), here[None])[1][0] >= radius - 1e-3
+    for radii in SEARCH_RADII:
+        span = np.array([radii * radius, radii * radius, bodies.height[row]])
+        nodes, spots = surface.nodes_within(profile, here - span, here + span)
+        spots = spots[surface.nodes["clearance"][nodes] >= 1.1 * radius]
+        near = (np.abs(bodies.position - here) < span + 2 * bodies.radius.max()).all(axis=1)
+        near[row] = False
+        gaps = flat_distance(spots[:, None], bodies.position[near]) - bodies.radius[near]
+        spots = spots[gaps.min(axis=1, initial=np.inf) >= 1.1 * radius]
+        if had_room:  # then it is only parting from someone, and must stay in the same room
+            each = np.ones(len(spots), dtype=int)
+            spots = spots[
+                in_sight(surface, each * profile, each * radius, each[:, None] * here, spots)
+            ]
+        if len(spots):
+            return spots[length((spots - here) * [1, 1, OTHER_LEVEL_WEIGHT]).argmin()]
+    name = stage.characters[row].name
+    raise OffbookError(
+        f"{name} has no room to stand anywhere near where it starts. It needs {2 * radius:.2f} m "
+        f"across and {bodies.height[row]:.2f} m of headroom. Move it, or lower its Radius or Height.",
+        name,
+    )
+
+
+def _name_of_obstacle(
+    stage: Stage, bodies: Bodies, surface: Surface, row: int, asked: Floats
+) -> str:
+    knees = surface.step[bodies.profile[row]]
+    low = np.minimum(asked, bodies.position[row]) + np.array([0, 0, knees])
+    high = np.maximum(asked, bodies.position[row]) + np.array([0, 0, bodies.height[row]])
+    margin = np.array([1, 1, 0]) * bodies.radius[row]
+    for grow in (0, 1):
+        parts = surface.solids.part_of[
+            surface.solids.tree.within(low - grow * margin, high + grow * margin)
+        ]
+        if len(parts):
+            return f'"{stage.scenery.parts[np.bincount(parts).argmax()].name}"'
+    return "the scenery"

@@ -1,0 +1,148 @@
+"""Orders with no fixed spot to end on: follow, chase, flee and wander."""
+
+import numpy as np
+
+from ..nav.sight import walk_straight
+from ..steering import styles
+from ..world.arrays import Floats, Ints, Mask, dot, flat_distance, length, unit_and_length
+from ..world.chance import draw
+from ..world.stage import Shape
+from ..world.work import Work
+from .complaints import cannot_reach
+from .journeys import Mode
+from .orders import HOME, Verb
+from .planning import plan_routes, request_for
+from .situation import THINK_EVERY, Situation
+
+FOLLOWING_GAP = 3.5  # radii between the two bodies
+MEETING_GAP = 1.2
+CAUGHT_GAP = 0.6
+CLOSING_SECONDS = 0.7
+REPLAN_AFTER = 5.0  # radii that a target has moved from where the route leads
+SETTLE_AFTER = 1.0  # seconds of getting no nearer to a target that stands still
+SETTLE_WITHIN = 10.0  # radii
+CREEP = 0.12  # of its speed; any slower, and it stands
+SAFE_DISTANCE = 36.0  # radii
+WANDER_RANGE = 24.0
+STROLL_OPTIONS = 10
+NEXT_STROLL = 1.0  # seconds before the end of a stretch
+STRAY_COST = 2.0
+
+
+def pursue(situation: Situation, rows: Ints) -> Work[tuple[Floats, Mask]]:
+    """Head for moving targets. Returns the speed that each needs, and who is as near as it wants."""
+    bodies, journeys = situation.bodies, situation.journeys
+    points, velocity, size = situation.whereabouts(rows)
+    verb, asked = situation.orders["verb"][rows], situation.orders["distance"][rows]
+    gap = np.select(
+        [verb == Verb.FOLLOW, verb == Verb.CHASE], [FOLLOWING_GAP, CAUGHT_GAP], MEETING_GAP
+    )
+    touch = size + bodies.radius[rows]
+    wanted = np.maximum(np.where(asked > 0, asked, touch + gap * bodies.radius[rows]), touch * 1.1)
+    due = journeys.stale[rows] | situation.thinks
+    yield from _find_ways_to(situation, rows[due], points[due], wanted[due])
+
+    toward, distance = unit_and_length((points - bodies.position[rows])[:, :2])
+    direct = journeys.mode[rows] == Mode.STRAIGHT
+    leads = np.where(
+        (verb == Verb.CHASE)[:, None], styles.pursuit_point(bodies, rows, points, velocity), points
+    )
+    journeys.spot[rows[direct]] = leads[direct]
+    excess = np.where(direct, distance - wanted, np.maximum(journeys.remaining[rows], distance))
+    their_speed = np.maximum(dot(velocity, toward), 0)
+    speed = their_speed + np.minimum(
+        np.abs(excess) / CLOSING_SECONDS, styles.stopping_speed(bodies, rows, np.abs(excess))
+    ) * np.sign(excess)
+    speed = np.where(verb == Verb.FOLLOW, speed, np.maximum(speed, bodies.speed[rows] / 3))
+    speed = np.where(
+        verb == Verb.CHASE,
+        their_speed + styles.stopping_speed(bodies, rows, excess + bodies.radius[rows]),
+        speed,
+    )
+
+    # Of several round one target, not all can have the front row.
+    at_rest = length(velocity) < CREEP * bodies.speed[rows]
+    crowded = (bodies.stalled[rows] > SETTLE_AFTER) & (excess < SETTLE_WITHIN * bodies.radius[rows])
+    content = situation.errands.claimed[rows] = at_rest & (
+        crowded | situation.errands.claimed[rows]
+    )
+    speed[content | (speed < CREEP * bodies.speed[rows])] = 0
+    return speed, content | (direct & (excess <= 0))
+
+
+def flee(situation: Situation, rows: Ints) -> None:
+    bodies, journeys = situation.bodies, situation.journeys
+    rows = rows[journeys.stale[rows] | (situation.step % (2 * THINK_EVERY) == 0)]
+    if not len(rows):
+        return
+    threats, _, _ = situation.whereabouts(rows)
+    asked = situation.orders["distance"][rows]
+    safe = np.where(asked > 0, asked, SAFE_DISTANCE * bodies.radius[rows])
+    danger = safe - length(threats - bodies.position[rows])
+    spots = styles.escape_point(bodies, situation.surface, rows, threats)
+    gain = flat_distance(spots, threats) - flat_distance(bodies.position[rows], threats)
+    runs = (danger > 0) & (gain > 2 * bodies.radius[rows])
+    journeys.go_straight(rows[runs], spots[runs])
+    situation.stand(rows[(danger < -2 * bodies.radius[rows]) & (journeys.mode[rows] != Mode.STILL)])
+    journeys.stale[rows] = False
+
+
+def wander(situation: Situation, rows: Ints) -> Work[None]:
+    bodies, journeys = situation.bodies, situation.journeys
+    spent = journeys.remaining[rows] < NEXT_STROLL * bodies.speed[rows]
+    blocked = bodies.stalled[rows] > SETTLE_AFTER / 2
+    rows = rows[journeys.stale[rows] | ((spent | blocked) & situation.thinks)]
+    if not len(rows):
+        return
+    journeys.stale[rows], bodies.stalled[rows] = False, 0
+    identity = bodies.identity[rows]
+    chances = draw(situation.stage.seed, identity, "wander", 2 * STROLL_OPTIONS, situation.step)
+    spots, appeal = styles.stroll_points(bodies, situation.surface, rows, chances)
+    strays = _strays(situation, rows, spots)
+    best = np.arange(len(rows)), (appeal - STRAY_COST * strays).argmax(axis=1)
+    journeys.go_straight(rows, spots[best])
+    lost = rows[strays[best] & _strays(situation, rows, bodies.position[rows, None])[:, 0]]
+    if len(lost):
+        yield from plan_routes(
+            situation, lost, [request_for(situation, row) for row in lost.tolist()]
+        )
+
+
+def _strays(situation: Situation, rows: Ints, spots: Floats) -> Mask:
+    """Which spots are outside the place, or out of range of the centre, that each wanders about."""
+    asked, targets = situation.orders["distance"][rows], situation.orders["target"][rows]
+    reach = np.where(asked > 0, asked, WANDER_RANGE * situation.bodies.radius[rows])
+    centres, _, size = situation.whereabouts(rows)
+    strays = flat_distance(spots, centres[:, None]) > (reach + size)[:, None]
+    for index in np.unique(targets[targets != HOME]).tolist():
+        target, mine = situation.stage.targets[index], targets == index
+        if target.shape == Shape.PLACE:
+            strays[mine] = ~target.footprint.covers(spots[mine].reshape(-1, 3)).reshape(
+                mine.sum(), -1
+            )
+    return strays
+
+
+def _find_ways_to(situation: Situation, rows: Ints, points: Floats, wanted: Floats) -> Work[None]:
+    """Straight at a target in plain sight; otherwise by a route, renewed as the target moves."""
+    bodies, journeys, surface = situation.bodies, situation.journeys, situation.surface
+    profile, radius = bodies.profile[rows], bodies.radius[rows]
+    reached, arrived = walk_straight(surface, profile, radius, bodies.position[rows], points)
+    level = np.abs(reached[:, 2] - points[:, 2]) < bodies.height[rows] / 2
+    _, _, size = situation.whereabouts(rows)
+    seen = level & (
+        arrived | (flat_distance(reached, points) < np.minimum(size + radius * 1.5, wanted))
+    )
+    journeys.go_straight(rows[seen], points[seen])
+    outdated = length(situation.errands.last_seen[rows] - points) > REPLAN_AFTER * radius
+    outdated |= journeys.stale[rows] | (journeys.mode[rows] == Mode.STRAIGHT)
+    journeys.stale[rows] = False
+    rows, points = rows[~seen & outdated], points[~seen & outdated]
+    if not len(rows):
+        return
+    requests = [request_for(situation, row) for row in rows.tolist()]
+    ways = yield from plan_routes(situation, rows, requests)
+    situation.errands.last_seen[rows] = points
+    for row, request, way in zip(rows.tolist(), requests, ways, strict=True):
+        if not way.reaches and not situation.stage.scenery.movers:
+            yield from cannot_reach(situation, row, request, way.corners[-1])

@@ -1,0 +1,170 @@
+"""Everything that changes while characters act, bar their minds."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..nav.destination import Destination, at_point, destination_of, on_ground
+from ..nav.diagnosis import Diagnosis
+from ..nav.router import Router, Walker
+from ..nav.surface import Surface
+from ..steering.bodies import NOBODY, Bodies
+from ..world.arrays import Floats, Ints, Mask
+from ..world.messages import Fix, Level, Message
+from ..world.stage import STEP, Shape, Stage
+from ..world.take import Event
+from .journeys import Journeys
+from .orders import HOME, Orders, Status
+
+THINK_EVERY = 6  # steps between the decisions that need not be made at every one
+
+
+@dataclass(eq=False)
+class Errands:
+    """What each character remembers about its present order."""
+
+    home: Floats
+    reaches: Mask
+    """Whether its way leads all the way there."""
+    held_up: Mask
+    """It is waiting for a mover to clear its way."""
+    claimed: Mask
+    """Its spot is its own: others will stand elsewhere."""
+    under_way: Mask
+    last_going: Floats
+    """When it last meant to move or had to."""
+    rest_heading: Floats
+    yields_to: Ints
+    yields_until: Floats
+    yields_at: Floats
+    """The point of the other's way that it has stepped aside from."""
+    yields_along: Floats
+    """The direction of that way."""
+    mark: Floats
+    """Where it stands when it has nowhere to go."""
+    among_others: Mask
+    """Its goal's own spot was taken, so it is one of a group."""
+    target_moving: Mask
+    last_seen: Floats
+    """Where a moving target was when the route to it was found."""
+    path_left: Floats
+    """How much of its route along a path is left."""
+    paths: dict[int, tuple[Floats, Floats]] = field(default_factory=dict)
+    """The points of a path being followed, and how far from the route's end each is."""
+
+    @classmethod
+    def at_start(cls, bodies: Bodies) -> "Errands":
+        count = len(bodies)
+        return cls(
+            home=bodies.position.copy(),
+            reaches=np.ones(count, dtype=bool),
+            held_up=np.zeros(count, dtype=bool),
+            claimed=np.zeros(count, dtype=bool),
+            under_way=np.zeros(count, dtype=bool),
+            last_going=np.zeros(count),
+            rest_heading=bodies.heading.copy(),
+            yields_to=np.full(count, NOBODY),
+            yields_until=np.zeros(count),
+            yields_at=np.zeros((count, 3)),
+            yields_along=np.zeros((count, 2)),
+            mark=bodies.position.copy(),
+            among_others=np.zeros(count, dtype=bool),
+            target_moving=np.zeros(count, dtype=bool),
+            last_seen=np.zeros((count, 3)),
+            path_left=np.zeros(count),
+        )
+
+
+@dataclass(eq=False)
+class Situation:
+    stage: Stage
+    router: Router
+    bodies: Bodies
+    orders: Orders
+    journeys: Journeys
+    errands: Errands
+    step: int = 0
+    events: list[Event] = field(default_factory=list)
+    messages: dict[object, Message] = field(default_factory=dict)
+    """By topic, so that nothing is said twice."""
+    diagnoses: dict[object, Diagnosis] = field(default_factory=dict)
+    _destinations: dict[object, Destination] = field(default_factory=dict)
+    _trails: dict[tuple[int, int], Floats] = field(default_factory=dict)
+
+    @property
+    def surface(self) -> Surface:
+        return self.router.surface
+
+    @property
+    def now(self) -> float:
+        return self.step * STEP
+
+    @property
+    def thinks(self) -> bool:
+        return self.step % THINK_EVERY == 0
+
+    def name(self, row: int) -> str:
+        return self.stage.characters[row].name
+
+    def target_name(self, row: int) -> str:
+        target = self.orders.book["target"][self.orders.index[row]]
+        return "its starting point" if target == HOME else f'"{self.stage.targets[target].name}"'
+
+    def walker(self, row: int) -> Walker:
+        return Walker(int(self.bodies.profile[row]), float(self.bodies.route_radius[row]))
+
+    def say(self, topic: object, level: Level, row: int, text: str, fix: Fix | None = None) -> None:
+        frame = self.stage.clock.frame_by(self.now)
+        self.messages.setdefault((topic, row), Message(level, text, self.name(row), frame, fix))
+
+    def end_orders(self, rows: Ints, status: Status) -> None:
+        self.orders.status[rows] = status
+        self.stand(rows)
+
+    def stand(self, rows: Ints) -> None:
+        """Stop, and take this as the place to be."""
+        self.journeys.stop(rows, self.bodies.position)
+        self.errands.mark[rows] = self.bodies.position[rows]
+        self.errands.rest_heading[rows] = np.nan
+
+    def destination(self, row: int) -> Destination:
+        """Where to stand to be at the order's target, as that is now."""
+        index, walker = int(self.orders.book["target"][self.orders.index[row]]), self.walker(row)
+        if index == HOME or self.stage.targets[index].shape == Shape.CHARACTER:
+            return at_point(self.surface, walker, self.whereabouts(np.array([row]))[0][0])
+        target = self.stage.targets[index]
+        offset = np.zeros(3) if target.track is None else target.track[self.step] - target.position
+        key = index, walker, offset.tobytes()
+        if key not in self._destinations:
+            self._destinations[key] = destination_of(self.surface, walker, target, offset)
+        return self._destinations[key]
+
+    def forget_destinations(self) -> None:
+        """Call when the ground has changed."""
+        self._destinations.clear()
+
+    def whereabouts(self, rows: Ints) -> tuple[Floats, Floats, Floats]:
+        """Of each row's target: its point on the ground, its flat velocity and its radius."""
+        points, velocity = self.errands.home[rows], np.zeros((len(rows), 2))
+        radius, targets = np.zeros(len(rows)), self.orders["target"][rows]
+        for index in np.unique(targets[targets != HOME]).tolist():
+            target, mine = self.stage.targets[index], targets == index
+            if target.shape == Shape.CHARACTER:
+                points[mine] = self.bodies.position[target.character]
+                velocity[mine] = self.bodies.velocity[target.character]
+                radius[mine] = self.bodies.radius[target.character]
+                continue
+            trail = self._trail(index, int(self.bodies.profile[rows[mine][0]]))
+            now = min(self.step, len(trail) - 1)
+            points[mine] = trail[now]
+            velocity[mine] = (trail[min(now + 1, len(trail) - 1)] - trail[now])[:2] / STEP
+            if target.shape == Shape.SOLID:
+                radius[mine] = target.radius
+        return points, velocity, radius
+
+    def _trail(self, index: int, profile: int) -> Floats:
+        if (index, profile) not in self._trails:
+            target = self.stage.targets[index]
+            track = target.position[None] if target.track is None else target.track
+            self._trails[index, profile] = on_ground(self.surface, profile, track)
+        return self._trails[index, profile]

@@ -1,0 +1,1 @@
+"""What decides which orders a character follows. No mind imports another."""

@@ -1,0 +1,110 @@
+"""The panel's goal list: each character works through its goals in order."""
+
+import math
+
+import numpy as np
+
+from ...acting.orders import HOME, STAND_BY, Order, Status, Verb
+from ...acting.situation import Situation
+from ...world.arrays import Ints, distances_along
+from ...world.messages import Level
+from ...world.stage import STEP, Character, Goal, GoalKind, Shape, Stage
+
+ENDLESS = {GoalKind.FOLLOW, GoalKind.FLEE, GoalKind.WANDER, GoalKind.WAIT, GoalKind.PATROL}
+"""These end only when their time is up, or when the next goal's frame comes."""
+YIELDING = ENDLESS | {GoalKind.CHASE}
+ON_TIME = 0.25  # seconds
+
+
+class GoalLists:
+    """Every character's goals lie end to end, each list closed by a place for "no more"."""
+
+    def __init__(self, situation: Situation) -> None:
+        stage = situation.stage
+        self.goals: list[Goal | None] = []
+        firsts, legs = [], []
+        for character in stage.characters:
+            firsts.append(len(self.goals))
+            goals = () if character.track else character.goals
+            self.goals += [*goals, None]
+            legs += [*(_orders_for(stage, character, goal) for goal in goals), []]
+        self._leg_count = np.array([len(orders) for orders in legs])
+        indices = situation.orders.define([order for orders in legs for order in orders])
+        self._first_leg = np.append(indices, STAND_BY)[np.cumsum(self._leg_count) - self._leg_count]
+        self._start = np.array([np.inf if g is None else g.start or 0.0 for g in self.goals])
+        self._duration = np.array([(g and g.duration) or np.inf for g in self.goals])
+        self._repeats = np.array([g is not None and g.kind == GoalKind.PATROL for g in self.goals])
+        # When the goal after it takes over, whether or not it has ended.
+        cues = [g.start if g and g.start is not None else np.inf for g in [*self.goals[1:], None]]
+        self._cut_at = np.where(
+            [g is not None and g.kind in YIELDING for g in self.goals], cues, np.inf
+        )
+
+        self.current = np.array(firsts)
+        self.active = np.zeros(len(firsts), dtype=bool)
+        self.until = np.full(len(firsts), np.inf)
+        self._leg = np.zeros(len(firsts), dtype=int)
+
+    def decide(self, situation: Situation) -> None:
+        orders, now = situation.orders, situation.now + STEP / 2
+        ended = self.active & (orders.status != Status.RUNNING)
+        again = ended & self._repeats[self.current] & (orders.status == Status.DONE)
+        over = (ended & ~again) | (self.active & (now >= self.until))
+        self._leg[again] += 1
+        self._give(situation, np.flatnonzero(again & ~over))
+
+        orders.give(np.flatnonzero(over & ~ended), STAND_BY)
+        self.current[over] += 1
+        self.active[over] = False
+        rows = np.flatnonzero(~self.active & (now >= self._start[self.current]))
+        goal = self.current[rows]
+        self.active[rows], self._leg[rows] = True, 0
+        self.until[rows] = np.minimum(situation.now + self._duration[goal], self._cut_at[goal])
+        situation.errands.home[rows] = situation.bodies.position[rows]
+        self._give(situation, rows)
+        self._note_late_starts(situation, rows)
+
+    def left_for(self, row: int) -> list[Goal]:
+        """A character's unfinished goals."""
+        end = self.goals.index(None, self.current[row])
+        return [goal for goal in self.goals[self.current[row] : end] if goal]
+
+    def _give(self, situation: Situation, rows: Ints) -> None:
+        goal = self.current[rows]
+        situation.orders.give(rows, self._first_leg[goal] + self._leg[rows] % self._leg_count[goal])
+
+    def _note_late_starts(self, situation: Situation, rows: Ints) -> None:
+        clock = situation.stage.clock
+        for row in rows.tolist():
+            goal = self.goals[self.current[row]]
+            if goal and goal.start and situation.now > max(goal.start, 0) + ON_TIME:
+                text = (
+                    f"{situation.name(row)} starts goal {goal.number + 1} on frame "
+                    f"{clock.frame_by(situation.now)}, not {clock.frame_by(goal.start)}, because "
+                    "the goal before it had not ended. Start it later, or raise its Speed."
+                )
+                situation.say(("starts late", goal.number), Level.WARNING, row, text)
+
+
+def _orders_for(stage: Stage, character: Character, goal: Goal) -> list[Order]:
+    target = goal.targets[0] if goal.targets else HOME
+    order = Order(Verb.GO_TO, target, distance=goal.distance, speed=goal.speed, label=goal.number)
+    if goal.kind == GoalKind.PATROL:
+        return _patrol(stage, character, goal, order)
+    arrive = np.nan if goal.arrive is None else goal.arrive
+    verb = Verb[goal.kind.name]
+    return [order._replace(verb=verb, arrive=arrive, laps=goal.laps, holds=bool(goal.duration))]
+
+
+def _patrol(stage: Stage, character: Character, goal: Goal, order: Order) -> list[Order]:
+    target = stage.targets[order.target]
+    if len(goal.targets) > 1:
+        return [order._replace(target=stop) for stop in goal.targets]
+    if target.shape != Shape.CURVE:
+        return [order, order._replace(target=HOME)]
+    order = order._replace(verb=Verb.FOLLOW_PATH)
+    if not np.allclose(target.line[0], target.line[-1]):
+        return [order, order._replace(laps=-1)]
+    # Enough laps to last the shot, so that it never stops at the seam.
+    furthest = stage.clock.steps * STEP * max(goal.speed, character.speed)
+    return [order._replace(laps=math.ceil(furthest / distances_along(target.line)[-1]) + 1)]

@@ -1,0 +1,1 @@
+"""The step, and the loop that turns a Stage into a Take."""

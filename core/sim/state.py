@@ -1,0 +1,76 @@
+"""The State: all that changes, minds included."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..acting.journeys import Journeys
+from ..acting.orders import Orders
+from ..acting.placement import fit_profiles, make_room
+from ..acting.situation import Errands, Situation
+from ..minds.goals import GoalLists
+from ..nav.router import Router
+from ..nav.solids import RestingMover
+from ..steering.bodies import Bodies
+from ..steering.traffic import Traffic
+from ..world.arrays import resample
+from ..world.stage import Stage
+from ..world.work import Progress, Work
+
+
+@dataclass(eq=False)
+class State:
+    situation: Situation
+    goals: GoalLists
+    traffic: Traffic | None
+    resting: dict[tuple[int, int], RestingMover]
+    """By mover and the step at which it came to rest."""
+
+
+def begin(stage: Stage, router: Router) -> Work[State]:
+    """The State before the first step: everyone on the ground and clear of the set."""
+    bodies = Bodies.of(stage.characters)
+    resting = movers_at_rest(stage, 0, {})
+    router.set_resting(list(resting.values()))
+    messages = [*stage.messages, *fit_profiles(stage, bodies, router.surface)]
+    yield from _survey(stage, bodies, router)
+    messages += make_room(stage, bodies, router.surface)
+    situation = Situation(
+        stage,
+        router,
+        bodies,
+        Orders(len(bodies)),
+        Journeys(bodies.position),
+        Errands.at_start(bodies),
+    )
+    situation.messages.update(enumerate(messages))
+    return State(situation, GoalLists(situation), Traffic.of(stage.scenery.movers), resting)
+
+
+def movers_at_rest(
+    stage: Stage, step: int, known: dict[tuple[int, int], RestingMover]
+) -> dict[tuple[int, int], RestingMover]:
+    movers, passages = stage.scenery.movers, stage.scenery.passages
+    rests = [(k, int(mover.rest_began[step])) for k, mover in enumerate(movers)]
+    return {
+        (k, began): known.get((k, began)) or RestingMover.of(movers[k], began, passages)
+        for k, began in rests
+        if began >= 0
+    }
+
+
+def _survey(stage: Stage, bodies: Bodies, router: Router) -> Work[None]:
+    """Build, one at a time, the tiles that the first routes would otherwise build all at once."""
+    surface = router.surface
+    wanted: dict[tuple[int, ...], None] = {}
+    for row in np.flatnonzero(~bodies.given).tolist():
+        profile = int(bodies.profile[row])
+        goals = stage.characters[row].goals[:1]
+        stops = [stage.targets[index].position for goal in goals for index in goal.targets[:1]]
+        line = np.array([bodies.position[row], *stops])
+        line = resample(line, surface.profiles[profile].tile_size / 4)
+        places = surface.places(np.full(len(line), profile), line)
+        wanted.update(dict.fromkeys((profile, *place) for place in places.tolist()))
+    for done, (profile, *place) in enumerate(wanted):
+        surface.tiles_at(np.array([profile]), np.array([place]))
+        yield Progress("Finding the walkable surface", done / len(wanted))

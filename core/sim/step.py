@@ -1,0 +1,67 @@
+"""One step of the simulation."""
+
+import numpy as np
+
+from ..acting.journeys import Mode
+from ..acting.travel import carry_out
+from ..steering.avoidance import avoid
+from ..steering.contacts import move
+from ..steering.locomotion import note_headway, walk
+from ..steering.neighbours import find_neighbours
+from ..world.stage import STEP, Stage
+from ..world.work import Work
+from .state import State, movers_at_rest
+
+STANDING_STILL = 0.02  # metres a second, below which a track's sway is not travel
+
+
+def step(stage: Stage, state: State) -> Work[None]:
+    """Advance by one fixed step. It gives way while it searches for routes."""
+    situation = state.situation
+    bodies, surface = situation.bodies, situation.surface
+    _sense_movers(stage, state)
+    _sense_tracks(stage, state)
+    neighbours = find_neighbours(bodies)
+
+    state.goals.decide(situation)
+    wishes = yield from carry_out(situation, neighbours)
+
+    chosen = avoid(bodies, wishes, neighbours, surface, state.traffic, situation.step)
+    walk(bodies, wishes, chosen, neighbours, surface)
+
+    situation.step += 1
+    _follow_tracks(stage, state)
+    move(bodies, neighbours, surface, state.traffic, situation.step)
+    note_headway(bodies, wishes)
+
+
+def _sense_movers(stage: Stage, state: State) -> None:
+    """When a mover stops or sets off, the ground changes, and so may the ways over it."""
+    situation = state.situation
+    resting = movers_at_rest(stage, situation.step, state.resting)
+    if resting.keys() == state.resting.keys():
+        return
+    situation.router.set_resting(list(resting.values()))
+    situation.forget_destinations()
+    journeys, bodies = situation.journeys, situation.bodies
+    journeys.stale |= ~situation.errands.reaches | (journeys.mode == Mode.FIELD)
+    for key in resting.keys() - state.resting.keys():
+        width, height = 2 * bodies.radius.max(), bodies.height.max()
+        low = resting[key].low - np.array([width, width, height])
+        journeys.stale[journeys.passing(low, resting[key].high + width)] = True
+    state.resting = resting
+
+
+def _sense_tracks(stage: Stage, state: State) -> None:
+    bodies, now = state.situation.bodies, state.situation.step
+    for row, track in stage.tracks.items():
+        # Over a few steps, so that the sway of hand-keyed hips does not read as a swerve.
+        soon = track.position[now : now + 6, :2]
+        velocity = (soon[-1] - soon[0]) / (max(len(soon) - 1, 1) * STEP)
+        bodies.velocity[row] = velocity * (np.linalg.norm(velocity) > STANDING_STILL)
+
+
+def _follow_tracks(stage: Stage, state: State) -> None:
+    bodies, now = state.situation.bodies, state.situation.step
+    for row, track in stage.tracks.items():
+        bodies.position[row], bodies.heading[row] = track.position[now], track.heading[now]

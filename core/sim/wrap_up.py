@@ -1,0 +1,97 @@
+"""What there is to say once the last step is done: who has not finished, and who is stuck."""
+
+import numpy as np
+
+from ..acting.complaints import too_late
+from ..acting.journeys import Mode
+from ..acting.orders import Status
+from ..minds.goals import YIELDING
+from ..world.arrays import distances_along, length
+from ..world.messages import Fix, Level, Message, Remedy
+from ..world.stage import Goal, GoalKind
+from .state import State
+
+DETOUR = 1.4  # how much longer than the straight line a way not yet found is taken to be
+STOP_AND_START = 1.0  # seconds
+HOLD_UPS = 1.1
+STUCK = 5.0  # seconds
+MOST_NAMES = 3
+
+
+def wrap_up(state: State) -> list[Message]:
+    situation = state.situation
+    overruns = {}
+    for row in np.flatnonzero(~situation.bodies.given).tolist():
+        if situation.bodies.stalled[row] > STUCK:
+            text = f"{situation.name(row)} is stuck behind others as the shot ends. Make room, or stagger their Start Frames."
+            situation.say("stuck", Level.WARNING, row, text)
+        elif (finish := _finishing_time(state, row)) > situation.now:
+            overruns[row] = finish
+    messages = list(situation.messages.values())
+    if overruns:
+        messages.append(_overrun(state, overruns))
+    return messages
+
+
+def _finishing_time(state: State, row: int) -> float:
+    """An estimate, on the generous side, of when the last goal that can end would."""
+    situation, goals = state.situation, state.goals.left_for(row)
+    time, place = situation.now, situation.bodies.position[row]
+    if goals and state.goals.active[row]:
+        if situation.orders.status[row] != Status.RUNNING:
+            goals = goals[1:]
+        elif goals[0].kind not in YIELDING and situation.journeys.mode[row] != Mode.STILL:
+            time = _arrival(state, row, goals.pop(0))
+            place = situation.journeys.spot[row]
+        elif goals[0].duration and len(goals) > 1:
+            time, goals = float(state.goals.until[row]), goals[1:]
+        elif len(goals) == 1 or goals[1].start is None:
+            return situation.now
+    for goal in goals:
+        if goal.kind in YIELDING or goal.kind == GoalKind.FACE:
+            time = (
+                max(time, goal.start or 0) + (goal.duration or 0)
+                if goal is not goals[-1]
+                else max(time, goal.start or 0)
+            )
+            continue
+        target = situation.stage.targets[goal.targets[0]]
+        line = target.line if len(target.line) else target.position[None]
+        distance = DETOUR * length(line[0] - place) + goal.laps * distances_along(line)[-1]
+        time = max(time, goal.start or 0) + distance / (goal.speed or situation.bodies.speed[row])
+        time, place = max(time, goal.arrive or 0) + STOP_AND_START, line[-1]
+    return time
+
+
+def _arrival(state: State, row: int, goal: Goal) -> float:
+    situation = state.situation
+    bodies, remaining = situation.bodies, float(situation.journeys.remaining[row])
+    if goal.arrive is None:
+        return (
+            situation.now
+            + HOLD_UPS * remaining / (goal.speed or bodies.speed[row])
+            + STOP_AND_START
+        )
+    earliest = (
+        situation.now + remaining / (goal.speed or bodies.top_speed[row]) + STOP_AND_START / 2
+    )
+    if earliest > goal.arrive + STOP_AND_START:
+        too_late(situation, row, earliest)
+    return max(earliest, goal.arrive) + STOP_AND_START / 2
+
+
+def _overrun(state: State, finishes: dict[int, float]) -> Message:
+    situation, clock = state.situation, state.situation.stage.clock
+    rows = sorted(finishes, key=finishes.__getitem__, reverse=True)
+    names = [situation.name(row) for row in rows[:MOST_NAMES]]
+    if len(rows) > MOST_NAMES:
+        names.append(f"{len(rows) - MOST_NAMES} more")
+    who = f"{', '.join(names[:-1])} and {names[-1]} have" if len(names) > 1 else f"{names[0]} has"
+    frame = clock.frame_by(finishes[rows[0]])
+    text = (
+        f"{who} not finished when the shot ends on frame {clock.last_frame}. "
+        f"The action needs until about frame {frame}. Extend the frame range."
+    )
+    return Message(
+        Level.WARNING, text, names[0], clock.last_frame, Fix(Remedy.EXTEND_RANGE, (frame,))
+    )

@@ -1,0 +1,1 @@
+"""From a wish to move to a step that is safe and within a body's limits."""

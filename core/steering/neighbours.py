@@ -1,0 +1,62 @@
+"""Who is near whom, from a sorted grid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length, run_starts, spread
+from .bodies import Bodies
+
+MOST_NEIGHBOURS = 10
+NOTICE_SECONDS = 3.5  # of its own walking
+AHEAD_BIAS = 0.3  # someone ahead counts as this much nearer, someone behind as further
+SHARED_HEIGHT = 0.1  # metres by which two bodies must overlap in height to meet
+ROW_STRIDE = 1 << 31
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """For each body, those that matter most to it. Spare places hold its own row."""
+
+    rows: Ints
+    real: Mask
+
+    def offsets(self, positions: Floats) -> Floats:
+        return positions[self.rows, :2] - positions[:, None, :2]
+
+
+def find_neighbours(bodies: Bodies) -> Neighbours:
+    notice = NOTICE_SECONDS * np.maximum(bodies.speed, length(bodies.velocity))
+    me, other = pairs_within(bodies.position, notice.max() + 2 * bodies.radius.max())
+    feet, head = bodies.position[:, 2], bodies.position[:, 2] + bodies.height
+    shared = np.minimum(head[me], head[other]) - np.maximum(feet[me], feet[other])
+    offset = bodies.position[other, :2] - bodies.position[me, :2]
+    distance = length(offset)
+    gap = distance - bodies.radius[me] - bodies.radius[other]
+    # On a slope, two who will meet may not yet be level with each other.
+    level = shared + np.maximum(gap, 0) / 3 > np.minimum(SHARED_HEIGHT, bodies.height[me] / 4)
+    noticed = level & (gap < np.maximum(notice[me], notice[other] * bodies.given[other]))
+    me, other, gap = me[noticed], other[noticed], gap[noticed]
+    ahead = dot(offset[noticed], direction_of(bodies.heading)[me]) / (distance[noticed] + 1e-6)
+    urgency = np.where(bodies.given[other], gap / NOTICE_SECONDS, gap * (1 - AHEAD_BIAS * ahead))
+
+    order = np.lexsort((other, urgency, me))
+    me, other = me[order], other[order]
+    _, rank = spread(np.diff(run_starts(me), append=len(me)))
+    kept = rank < MOST_NEIGHBOURS
+    own = np.arange(len(bodies))[:, None]
+    rows = np.repeat(own, min(MOST_NEIGHBOURS, rank.max(initial=0) + 1), axis=1)
+    rows[me[kept], rank[kept]] = other[kept]
+    return Neighbours(rows, rows != own)
+
+
+def pairs_within(points: Floats, distance: float) -> tuple[Ints, Ints]:
+    """Every ordered pair that is within a distance, seen from above, and some that are not."""
+    i, j = np.floor(points[:, :2] / distance).astype(np.int64).T
+    cell = i * ROW_STRIDE + j
+    order = np.argsort(cell, kind="stable")
+    strips = (cell[:, None] + np.array([-1, 0, 1]) * ROW_STRIDE).ravel()
+    first = np.searchsorted(cell[order], strips - 1)
+    strip, rank = spread(np.searchsorted(cell[order], strips + 1, side="right") - first)
+    me, other = strip // 3, order[first[strip] + rank]
+    return me[me != other], other[me != other]
