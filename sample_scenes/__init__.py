@@ -1,0 +1,30 @@
+"""The sample scenes. Each is one short script that builds with the parts in `kit`."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from . import lobby
+
+__all__ = ["SAMPLES", "Sample"]
+
+
+class Sample(NamedTuple):
+    """A sample scene. Files and key maps store its number, so that never changes."""
+
+    identifier: str
+    label: str
+    description: str
+    number: int
+    build: Callable[[Any], None]
+    """Fills an empty scene, ready to bake, and leaves the rest of the file alone."""
+
+
+SAMPLES = (
+    Sample(
+        "LOBBY",
+        "Hotel Lobby",
+        "A dozen guests and staff go about a furnished hall, its stairs and its mezzanine",
+        0,
+        lobby.build,
+    ),
+)

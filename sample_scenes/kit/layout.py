@@ -1,0 +1,40 @@
+"""Puts things into a scene, sorted into collections."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from .model import Point, placement
+
+
+class Layout:
+    """One new collection of a scene. Its objects all take one role."""
+
+    def __init__(self, scene: Any, name: str, role: str = "AUTO") -> None:
+        self.collection: Any = bpy.data.collections.new(name)
+        scene.collection.children.link(self.collection)
+        self._role = role
+        self._placement: Any = Matrix.Identity(4)
+
+    @contextmanager
+    def moved(self, at: Point, turn: float = 0.0) -> Iterator[None]:
+        """Whatever is put inside the block is moved and turned, as a group."""
+        outer = self._placement
+        self._placement = outer @ placement(at, turn)
+        yield
+        self._placement = outer
+
+    def put(self, data: Any, at: Point = (0, 0), turn: float = 0.0, name: str = "") -> Any:
+        """A new object that shows a mesh, a curve, a light or a camera."""
+        placed: Any = bpy.data.objects.new(name or data.name, data)
+        placed.matrix_basis = self._placement @ placement(at, turn)
+        placed.offbook.role = self._role
+        self.collection.objects.link(placed)
+        return placed
+
+    def put_each(self, data: Any, *places: Point, turn: float = 0.0) -> None:
+        for at in places:
+            self.put(data, at, turn)
