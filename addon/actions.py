@@ -84,3 +84,24 @@ def _set_enum(points: Any, name: str, item: str) -> None:
 
 def _channelbags(action: Any) -> list[Any]:
     return [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+
+
+def object_slots(action: Any) -> list[Any]:
+    """The slots that an object could play. Where there are no slots, the one answer is None."""
+    if not HAS_SLOTS:
+        return [None]
+    return [slot for slot in action.slots if slot.target_id_type in {"OBJECT", "UNSPECIFIED"}]
+
+
+def slot_name(slot: Any) -> str:
+    return "" if slot is None else str(slot.name_display)
+
+
+def slot_handle(slot: Any) -> int:
+    """A number by which to find a slot again, even after it is renamed."""
+    return 0 if slot is None else int(slot.handle)
+
+
+def slot_by_handle(action: Any, handle: int) -> Any:
+    slots = action.slots if HAS_SLOTS else ()
+    return next((slot for slot in slots if slot.handle == handle), None)

@@ -1,0 +1,6 @@
+"""Writes a character's performance as NLA strips and keys, and clears it again."""
+
+from .clearing import clear_performance, finish_performances, performance_edited
+from .writing import write_performance
+
+__all__ = ["clear_performance", "finish_performances", "performance_edited", "write_performance"]

@@ -1,0 +1,57 @@
+"""The small turns and shifts that plant the feet and aim the head, as values to key."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ....core.perform import Performance
+from ....core.perform.arrays import UP, Floats
+from ....core.perform.posing import pose_legs, pose_neck
+from ....core.world.clips import Strides
+from ...rigs import Figure
+from ...rigs.controls import Mover
+from ...rigs.keying import rotation_rows
+from ...rigs.parts import Channel
+
+UNSEEN = 1e-4  # metres, or about a hundredth of a degree
+
+
+def adjustments(figure: Figure, performance: Performance) -> dict[Channel, Floats]:
+    """A row for each step, for each channel that needs any."""
+    strides = figure.repertoire.strides
+    if strides is None:
+        return {}
+    controls = figure.study.controls
+    if controls.hips is None:
+        performance = replace(performance, crouch=np.zeros_like(performance.crouch))
+    turns, shifts = _leg_adjustments(figure, strides, performance)
+    if performance.gaze.any():
+        turns += zip(controls.neck, pose_neck(strides, performance).swapaxes(0, 1), strict=True)
+
+    values = {}
+    for index, rotations in turns:
+        if index is not None and np.abs(rotations[:, 1:]).max() > UNSEEN:
+            node = controls.nodes[index]
+            values[node.rotation] = rotation_rows(node.rotation_mode, rotations)[1]
+    for mover, shift in shifts:
+        if mover is not None and np.abs(shift).max() > UNSEEN:
+            in_study = shift @ figure.study.space.axes.T / figure.metres
+            values[controls.nodes[mover.node].channel("location")] = in_study @ mover.to_location.T
+    return values
+
+
+def _leg_adjustments(
+    figure: Figure, strides: Strides, performance: Performance
+) -> tuple[list[tuple[int | None, Floats]], list[tuple[Mover | None, Floats]]]:
+    controls = figure.study.controls
+    if not controls.legs:
+        return [], []
+    poses = pose_legs(strides, performance)
+    turns: list[tuple[int | None, Floats]] = []
+    shifts = [(controls.hips, -performance.crouch[:, None] * UP)]
+    for column, leg in enumerate(controls.legs.values()):
+        foot = poses.foot if leg.mover is None else poses.free_foot
+        turns += [(leg.thigh, poses.thigh[:, column]), (leg.shin, poses.shin[:, column])]
+        turns.append((leg.foot, foot[:, column]))
+        shifts.append((leg.mover, poses.ankle_shift[:, column]))
+    return turns, shifts

@@ -1,0 +1,163 @@
+"""Measures a character's idle, walk and run on a stand-in."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...core.perform import footfalls
+from ...core.perform.arrays import Floats, body_axes, length, unit
+from ...core.perform.troupe import WALK_RUNG, gait_weights
+from ...core.world.clips import LEVELS, PHASES, Strides
+from .anatomy import Foot, foot_tracks, rotations
+from .controls import Controls
+from .motion import Motion
+from .stand_in import StandIn
+
+CYCLE = np.arange(PHASES) / PHASES
+LEAST_TRAVEL = 0.1  # of the body's height, in a cycle, for a clip to count as travelling
+RAISED = 0.02  # of the body's height
+LEAST_STANCE = 0.4  # of the time for which the lowest feet are down
+SQUARE = np.radians(6)  # a facing this near to an axis is taken to be that axis
+
+
+@dataclass(frozen=True, eq=False)
+class Cycle:
+    """One stride of a gait, played on the spot."""
+
+    motion: Motion
+    travel: Floats  # what was taken out to keep it there, in the stand-in's world
+    matrices: Floats  # (PHASES, nodes, 4, 4)
+    stride: float = 0.0
+    left_contact: float = 0.0
+    stance_share: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The body's own space, in the stand-in's world."""
+
+    facing: float
+    ground: Floats
+    height: float
+
+    @property
+    def axes(self) -> Floats:
+        return body_axes(np.array(self.facing), np.array(0.0))
+
+    def points(self, world: Floats) -> Floats:
+        return (world - self.ground) @ self.axes
+
+
+def play_on_the_spot(rig: StandIn, motion: Motion) -> Cycle:
+    ends = rig.sample(motion.at(np.array([0.0, 1.0])))[:, :, :3, 3]
+    moving = [node.deforms for node in rig.nodes]
+    travel = np.median((ends[1] - ends[0])[moving, :2], axis=0) if any(moving) else np.zeros(2)
+    looped = motion.looped()
+    return Cycle(looped, travel, rig.sample(looped.at(CYCLE)))
+
+
+def single_stride(rig: StandIn, cycle: Cycle, feet: list[Foot]) -> Cycle:
+    """A clip of several strides cut to its first, so that it can keep step with the others."""
+    strides = footfalls.count_cycles(foot_tracks(rig, cycle.matrices, feet)) if feet else 1
+    if strides == 1:
+        return cycle
+    first = play_on_the_spot(rig, cycle.motion.first_part(1 / strides))
+    return replace(first, travel=first.travel + cycle.travel / strides)
+
+
+def find_facing(rig: StandIn, cycle: Cycle, feet: list[Foot], height: float) -> float | None:
+    direction = None
+    if length(cycle.travel) > LEAST_TRAVEL * height:
+        direction = unit(cycle.travel)
+    elif feet:
+        direction = footfalls.travel_direction(foot_tracks(rig, cycle.matrices, feet), height)
+    if direction is None:
+        return None
+    angle = float(np.arctan2(direction[1], direction[0]))
+    square = round(angle / (np.pi / 2)) * np.pi / 2
+    return square if abs(angle - square) < SQUARE else angle
+
+
+def bearing_feet(rig: StandIn, cycle: Cycle, feet: list[Foot], space: Space) -> list[Foot]:
+    """Without the hands of long arms, which swing as low as a forefoot but push on nothing."""
+    if len(feet) <= 2:
+        return feet
+    tracks = space.points(foot_tracks(rig, cycle.matrices, feet))
+    lowest = tracks[:, :, -1, 2].min(axis=0)
+    raised = lowest > np.sort(lowest)[1] + RAISED * space.height
+    planted = footfalls.planted_feet(tracks, space.height)
+    if not raised.any() or planted[:, raised].mean() > LEAST_STANCE * planted[:, ~raised].mean():
+        return feet
+    return [foot for foot, is_raised in zip(feet, raised, strict=True) if not is_raised]
+
+
+def measure_stride(rig: StandIn, cycle: Cycle, feet: list[Foot], space: Space) -> Cycle:
+    travel = float(length(cycle.travel))
+    stride = travel if travel > LEAST_TRAVEL * space.height else 0.0
+    if not feet:
+        return replace(cycle, stride=stride)
+    tracks = space.points(foot_tracks(rig, cycle.matrices, feet))
+    planted = footfalls.planted_feet(tracks, space.height)
+    forward, left = tracks[:, :, -1, :2].mean(axis=0).T
+    hind_left = int(np.where(left > np.median(left), forward, np.inf).argmin())
+    return replace(
+        cycle,
+        stride=stride or footfalls.stride_length(tracks, planted),
+        left_contact=footfalls.middle_of_stance(planted[:, hind_left]),
+        stance_share=float(planted.mean()),
+    )
+
+
+def measure_blends(
+    rig: StandIn, cycles: list[Cycle], feet: list[Foot], controls: Controls, space: Space
+) -> Strides:
+    """Play the blends of an idle, a walk and a run just as the NLA will, and tabulate them."""
+    poses = [cycle.motion.at((CYCLE + cycle.left_contact) % 1) for cycle in cycles]
+    weights = gait_weights(LEVELS)
+    played: dict[tuple[float, ...], Floats] = {}
+    matrices = []
+    for shares in weights:
+        # A character with no run has its walk in that place, and needs no blend of the two.
+        key = (shares[0],) if cycles[2] is cycles[1] else tuple(shares)
+        if key not in played:
+            blend = {
+                channel: np.tensordot(shares, [pose[channel] for pose in poses], axes=1)
+                for channel in poses[0]
+            }
+            played[key] = rig.sample(blend)
+        matrices.append(played[key])
+    table = np.array(matrices)
+
+    strides = weights @ [cycle.stride for cycle in cycles]
+    planted = np.ones((len(LEVELS), PHASES, len(feet)), dtype=bool)
+    if feet:
+        tracks = np.array([space.points(foot_tracks(rig, each, feet)) for each in table])
+        # A blend can push a foot through the floor. It will be lifted, so it counts as on it.
+        floors = np.percentile(tracks[::WALK_RUNG, ..., 2], footfalls.FLOOR_PERCENTILE, axis=1)
+        tracks[..., 2] = np.maximum(tracks[..., 2], np.tensordot(weights, floors, 1)[:, None])
+        for rung in range(1, len(LEVELS)):
+            planted[rung] = footfalls.planted_feet(tracks[max(rung, WALK_RUNG)], space.height)
+            if 1 < LEVELS[rung] < 2 and cycles[2] is not cycles[1]:
+                strides[rung] = (
+                    footfalls.stride_length(tracks[rung], planted[rung]) or strides[rung]
+                )
+    return _tabulate(
+        table, strides, planted if controls.legs else planted[..., :0], controls, space
+    )
+
+
+def _tabulate(
+    table: Floats, strides: Floats, planted: np.ndarray, controls: Controls, space: Space
+) -> Strides:
+    legs = controls.legs.values()
+    joints = np.array([leg.joints for leg in legs], dtype=int).reshape(-1, 4)
+    turned = [[node or 0 for node in (leg.thigh, leg.shin, leg.foot)] for leg in legs]
+    head = table[0, 0, controls.neck[-1], :3, 3] if controls.neck else space.ground
+    return Strides(
+        length=strides,
+        joints=space.points(table[..., :3, 3][:, :, joints]),
+        planted=planted,
+        leg_axes=space.axes.T @ rotations(table[:, :, np.array(turned, dtype=int).reshape(-1, 3)]),
+        neck_axes=space.axes.T @ rotations(table[:, :, controls.neck]),
+        eyes=space.points(head),
+    )

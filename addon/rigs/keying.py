@@ -1,0 +1,46 @@
+"""Writes arrays as keys."""
+
+from typing import Any
+
+import numpy as np
+from mathutils import Quaternion
+
+from ...core.perform.arrays import Floats
+from .. import actions
+from .motion import Motion
+
+STRAIGHT = 2e-6  # a key this near the line between its neighbours says nothing
+
+
+def write_motion(name: str, motion: Motion, part: int) -> Any:
+    """A new action that holds one part's channels, from frame 0."""
+    action = actions.new_action(name)
+    for channel, rows in motion.values.items():
+        if channel.part == part:
+            write_channel(action, channel.path, np.linspace(0, motion.frames, len(rows)), rows)
+    return action
+
+
+def write_channel(action: Any, path: str, frames: Floats, rows: Floats) -> None:
+    group = path.partition('["')[2].partition('"]')[0] or "Object Transforms"
+    for index, values in enumerate(rows.T):
+        write_curve(actions.new_fcurve(action, path, index, group), frames, values)
+
+
+def write_curve(curve: Any, frames: Floats, values: Floats) -> None:
+    """Fill an empty curve from even samples, leaving out those that lie on a straight line."""
+    kept = np.ones(len(values), dtype=bool)
+    kept[1:-1] = np.abs(values[2:] - 2 * values[1:-1] + values[:-2]) > STRAIGHT
+    if np.abs(np.interp(frames, frames[kept], values[kept]) - values).max() > 100 * STRAIGHT:
+        kept[:] = True
+    actions.set_keys(curve, frames[kept], values[kept])
+
+
+def rotation_rows(mode: str, rotations: Any) -> tuple[str, Floats]:
+    """The property that holds rotations in a rotation mode, and quaternions as its values."""
+    if mode == "QUATERNION":
+        return "rotation_quaternion", np.array(rotations)
+    turns = [Quaternion(rotation) for rotation in rotations]
+    if mode == "AXIS_ANGLE":
+        return "rotation_axis_angle", np.array([(turn.angle, *turn.axis) for turn in turns])
+    return "rotation_euler", np.unwrap([turn.to_euler(mode) for turn in turns], axis=0)

@@ -1,0 +1,65 @@
+"""Reads the names that people give to clips and bones."""
+
+import re
+from collections.abc import Collection
+
+# In order of precedence: "Sitting Idle" is a sit, and "Idle Talking" a talk.
+# Within a purpose, earlier words make the better clip.
+_PURPOSE_WORDS = {
+    "sit down": ("sit down", "sitting enter", "stand to sit"),
+    "stand up": ("stand up", "sitting exit", "sit to stand"),
+    "sit": ("sit", "sitting", "seated"),
+    "swim": ("swim", "swimming"),
+    "fly": ("fly", "flying", "flap", "flight"),
+    "pick up": ("pick up", "pickup", "picking up"),
+    "talk": ("talk", "talking", "speak"),
+    "wave": ("wave", "waving"),
+    "walk": ("walk", "walking", "walkcycle"),
+    "run": ("run", "running", "runcycle", "jog", "jogging", "gallop", "sprint", "trot"),
+    "idle": ("idle", "idling", "breathing", "survey", "stand"),
+}
+PURPOSES = tuple(_PURPOSE_WORDS)
+
+_FILLER = {"loop", "cycle", "fwd", "forward", "action", "armature", "anim", "take", "layer"}
+# Variations that would look wrong as a character's ordinary way to stand or to get about.
+_SPECIAL = {
+    *("back", "backward", "backwards", "left", "right", "strafe", "turn", "start", "stop"),
+    *("jump", "crouch", "attack", "death", "hit"),
+}
+_SIDES = {"l": "L", "left": "L", "r": "R", "right": "R"}
+
+
+def words(name: str) -> list[str]:
+    """The lower-case words of a name, without numbers."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def plain_name(name: str, without: Collection[str] = ()) -> str:
+    """A clip's name as a purpose of its own."""
+    kept = [word for word in words(name) if word not in _FILLER and word not in without]
+    return " ".join(kept) or name.lower()
+
+
+def guess_purpose(name: str) -> tuple[str, tuple[int, int]] | None:
+    """The known purpose that a clip's name suggests, and a rank: the lower, the surer."""
+    plain = plain_name(name)
+    if _SPECIAL.intersection(plain.split()):
+        return None
+    for purpose, phrases in _PURPOSE_WORDS.items():
+        for preference, phrase in enumerate(phrases):
+            if f" {phrase} " in f" {plain} ":
+                return purpose, (len(plain.split()) - len(phrase.split()), preference)
+    return None
+
+
+def body_part(bone_name: str) -> tuple[str, str]:
+    """What a bone's name calls it, and its side: ("hand", "L") for "rig:LeftHand"."""
+    all_words = words(bone_name)
+    side = next((_SIDES[word] for word in all_words if word in _SIDES), "")
+    others = [word for word in all_words if word not in _SIDES]
+    return (others[-1] if others else ""), side
+
+
+def without_number(name: str) -> str:
+    """A name without the number that Blender gives to a duplicate."""
+    return re.sub(r"\.\d{3,}$", "", name)

@@ -1,0 +1,143 @@
+"""A character's objects, and the properties of theirs that clips animate."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...core.perform.arrays import Floats
+from ...core.world.messages import OffbookError
+from .. import actions
+from .names import body_part, without_number
+
+_TRANSFORMS = ("location", "rotation_", "scale", "delta_")
+_HIP_WORDS = {"hips", "hip", "pelvis"}
+_IDENTITY = {
+    "location": (0, 0, 0),
+    "rotation_euler": (0, 0, 0),
+    "rotation_quaternion": (1, 0, 0, 0),
+    "rotation_axis_angle": (0, 0, 1, 0),
+    "scale": (1, 1, 1),
+}
+
+
+class Channel(NamedTuple):
+    """A whole property of one part, which is an index into `parts_of`."""
+
+    part: int
+    path: str
+
+    @property
+    def property(self) -> str:
+        return self.path.rpartition(".")[2]
+
+    def identity(self) -> Floats | None:
+        """For a transform, the value that does nothing. The NLA starts from it."""
+        values = _IDENTITY.get(self.property)
+        return None if values is None else np.array(values, dtype=float)
+
+
+def parts_of(root: Any) -> list[Any]:
+    """The root and its descendants, in an order that its copies share."""
+    return [root, *sorted(root.children_recursive, key=lambda part: without_number(part.name))]
+
+
+def is_placement(channel: Channel) -> bool:
+    """Whether a channel places the whole character, which is no business of a clip's."""
+    return channel.part == 0 and channel.path.startswith(_TRANSFORMS)
+
+
+def bone_path(bone_name: str, name: str) -> str:
+    return f'pose.bones["{bpy.utils.escape_identifier(bone_name)}"].{name}'
+
+
+def read_property(part: Any, path: str) -> Floats | None:
+    """A property's numbers, or None if the part has no such property."""
+    try:
+        return np.array(part.path_resolve(path), dtype=float).ravel()
+    except (ValueError, TypeError):
+        return None
+
+
+def write_property(part: Any, path: str, values: Sequence[float] | Floats) -> None:
+    current = part.path_resolve(path)
+    if not isinstance(current, int | float):
+        current[:] = [type(old)(new) for old, new in zip(current, values, strict=True)]
+    elif path.endswith('"]'):
+        owner, _, key = path[:-2].rpartition('["')
+        holder = part.path_resolve(owner) if owner else part
+        holder[bpy.utils.unescape_identifier(key)] = type(current)(values[0])
+        part.update_tag()
+    else:
+        owner, _, name = path.rpartition(".")
+        setattr(part.path_resolve(owner) if owner else part, name, type(current)(values[0]))
+
+
+def unbaked_matrix(root: Any) -> Any:
+    """Where the animator put the root: its world matrix, without keyed delta transforms."""
+    basis = root.matrix_basis
+    if _has_keyed_deltas(root):
+        rotation = root.rotation_euler
+        if root.rotation_mode == "QUATERNION":
+            rotation = root.rotation_quaternion.normalized()
+        elif root.rotation_mode == "AXIS_ANGLE":
+            rotation = Matrix.Rotation(root.rotation_axis_angle[0], 3, root.rotation_axis_angle[1:])
+        basis = Matrix.LocRotScale(root.location, rotation, root.scale * root.delta_scale)
+    if root.parent is None:
+        return basis.copy()
+    return root.parent.matrix_world @ root.matrix_parent_inverse @ basis
+
+
+def check_editable(root: Any) -> None:
+    """Refuse a character whose animation could not be saved with this file."""
+    for part in parts_of(root):
+        if part.type != "ARMATURE" and part != root:
+            continue
+        if part.library is not None or _instances_linked_rig(part):
+            raise OffbookError(
+                f'"{root.name}" is linked from another file, so its animation cannot be saved '
+                "here. Select it and choose Object > Library Override > Make.",
+                root.name,
+            )
+
+
+def hips_of(root: Any) -> tuple[Any, str] | None:
+    """The armature and the bone by which to follow a character, if it has any."""
+    armatures = [part for part in parts_of(root) if part.type == "ARMATURE" and part.data.bones]
+    if not armatures:
+        return None
+    armature = max(armatures, key=lambda part: len(part.data.bones))
+    bones = list(armature.data.bones)
+    # A control named "hips" may be left behind by the body; a bone that deforms it cannot be.
+    bones = [bone for bone in bones if bone.use_deform] or bones
+    for bone in bones:
+        word, side = body_part(bone.name)
+        if word in _HIP_WORDS and not side:
+            return armature, bone.name
+    # Otherwise the last bone that carries nearly all that the largest tree of them holds.
+    sizes = {bone.name: len(bone.children_recursive) for bone in bones}
+    trunk = [name for name, size in sizes.items() if size >= 0.8 * max(sizes.values())]
+    return armature, min(trunk, key=sizes.__getitem__)
+
+
+def _instances_linked_rig(part: Any) -> bool:
+    collection = part.instance_collection if part.instance_type == "COLLECTION" else None
+    if collection is None or collection.library is None:
+        return False
+    return any(member.type == "ARMATURE" for member in collection.all_objects)
+
+
+def _has_keyed_deltas(root: Any) -> bool:
+    animation = root.animation_data
+    if animation is None:
+        return False
+    tracks = [track for track in animation.nla_tracks if not track.mute]
+    users = [animation, *(strip for track in tracks for strip in track.strips)]
+    return any(
+        curve.data_path.startswith("delta_")
+        for user in users
+        if user.action
+        for curve in actions.fcurves(user.action)
+    )

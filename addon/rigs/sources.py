@@ -1,0 +1,116 @@
+"""Which actions and slots make up a clip, and which parts play them."""
+
+from typing import Any, NamedTuple
+
+import bpy
+
+from .. import actions
+from .cache import RigCache
+from .names import without_number
+from .parts import Channel, is_placement
+from .record import is_ours, record_of
+
+LEAST_FIT = 0.85  # of the bones that a stranger's action animates must be the character's
+
+
+class Choice(NamedTuple):
+    """An action to play for a purpose. Its speed is in the scene's units; zero is measured."""
+
+    purpose: str
+    action: Any
+    speed: float = 0.0
+
+
+class Source(NamedTuple):
+    """One part's share of a clip."""
+
+    part: int
+    action: Any
+    slot: Any
+    label: str  # the clip's name, which the actions of several parts may share
+
+
+def own_sources(parts: list[Any], cache: RigCache) -> list[Source]:
+    """All that the character's parts hold in their NLA, or have active."""
+    sources = []
+    for index, part in enumerate(parts):
+        if part.animation_data is None:
+            continue
+        for track in part.animation_data.nla_tracks:
+            for strip in track.strips:
+                if strip.action is not None and not is_ours(strip.action):
+                    name = strip.action.name
+                    # Before slots, importers named each part's action after the clip's track.
+                    label = track.name if name.startswith(f"{track.name}_") else name
+                    sources.append(Source(index, strip.action, actions.slot_of(strip), label))
+        sources += _active_sources(index, part)
+    return [source for source in sources if _poses(source, cache)]
+
+
+def playing_sources(parts: list[Any]) -> list[Source]:
+    """The animator's own animation that plays, or would if there were no bake."""
+    sources = []
+    for index, part in enumerate(parts):
+        if part.animation_data is None:
+            continue
+        record = record_of(part)
+        for track in part.animation_data.nla_tracks:
+            if track.name in record.muted_tracks if record else not track.mute:
+                strips = [strip for strip in track.strips if strip.action is not None]
+                sources += [
+                    Source(index, strip.action, actions.slot_of(strip), "") for strip in strips
+                ]
+        sources += _active_sources(index, part)
+    return [source for source in sources if not is_ours(source.action)]
+
+
+def clip_sources(parts: list[Any], own: list[Source], action: Any, cache: RigCache) -> list[Source]:
+    """Everything that plays when an action is chosen as a clip. Empty if it does not fit."""
+    label = next((source.label for source in own if source.action == action), None)
+    found = {source.part: source for source in reversed(own) if source.label == label}
+    found |= {source.part: source for source in reversed(own) if source.action == action}
+    for index, part in enumerate(parts):
+        if index not in found and (source := _fitting_source(index, part, action, cache)):
+            found[index] = source
+    return [found[index] for index in sorted(found)]
+
+
+def _active_sources(index: int, part: Any) -> list[Source]:
+    sources = []
+    record = record_of(part)
+    if record and (held := record.held_action):
+        slot = actions.slot_by_handle(held, record.held_slot)
+        sources.append(Source(index, held, slot, held.name))
+    active = part.animation_data.action
+    if active is not None and not is_ours(active):
+        sources.append(Source(index, active, actions.slot_of(part.animation_data), active.name))
+    return sources
+
+
+def _poses(source: Source, cache: RigCache) -> bool:
+    paths = cache.paths(source.action, source.slot)
+    return any(not is_placement(Channel(source.part, path)) for path in paths)
+
+
+def _fitting_source(index: int, part: Any, action: Any, cache: RigCache) -> Source | None:
+    """The slot that suits a part: by its bones if it has any, and otherwise by its name."""
+    slots = actions.object_slots(action)
+    name = without_number(part.name)
+    named = [slot for slot in slots if without_number(actions.slot_name(slot)) == name]
+    if part.type == "ARMATURE":
+        fitting = [slot for slot in named + slots if _fits_bones(part, action, slot, cache)]
+    else:
+        fitting = named if len(slots) > 1 else []
+    sources = (Source(index, action, slot, action.name) for slot in fitting)
+    return next((source for source in sources if _poses(source, cache)), None)
+
+
+def _fits_bones(armature: Any, action: Any, slot: Any, cache: RigCache) -> bool:
+    def bones_animated() -> set[str]:
+        paths = (path for path in cache.paths(action, slot) if path.startswith('pose.bones["'))
+        names = {path.partition('["')[2].partition('"]')[0] for path in paths}
+        return {bpy.utils.unescape_identifier(name) for name in names}
+
+    animated = cache.get(("bones", action, actions.slot_handle(slot)), bones_animated)
+    own = cache.get(("bones", armature.data), lambda: set(armature.data.bones.keys()))
+    return bool(animated) and len(animated & own) >= LEAST_FIT * len(animated)

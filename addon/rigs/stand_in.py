@@ -1,0 +1,194 @@
+"""A temporary copy of a character, in a scene of its own, to pose and measure."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ...core.perform.arrays import Floats
+from .motion import Pose
+from .parts import Channel, bone_path, write_property
+
+_ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
+
+
+class Node(NamedTuple):
+    """A bone, or an object that is not carried by a bone."""
+
+    part: int
+    name: str
+    is_bone: bool
+    parent: int  # or -1
+    deforms: bool
+    constrained: bool
+    rotation_mode: str
+    tip: tuple[float, ...]  # its far end, in its own space
+
+    def channel(self, name: str) -> Channel:
+        return Channel(self.part, bone_path(self.name, name) if self.is_bone else name)
+
+    @property
+    def rotation(self) -> Channel:
+        return self.channel(_ROTATIONS.get(self.rotation_mode, "rotation_euler"))
+
+
+class StandIn:
+    """Poses the copy and reads it back. Matrices are (samples, nodes, 4, 4), in the world."""
+
+    def __init__(self, parts: list[Any], layer: Any) -> None:
+        self.parts = parts
+        self._layer = layer
+        self._modifiers = [each for part in parts for each in part.modifiers if each.show_viewport]
+        self._show_skin(False)
+        layer.update()
+        self.nodes = _list_nodes(parts)
+
+    def pose(self, pose: Pose) -> None:
+        for channel, values in pose.items():
+            write_property(self.parts[channel.part], channel.path, values.tolist())
+
+    def sample(self, poses: dict[Channel, Floats]) -> Floats:
+        """Play rows of values. The copy is left in the last pose."""
+        self.pose({channel: rows[0] for channel, rows in poses.items()})
+        moving = {channel: rows for channel, rows in poses.items() if np.ptp(rows, axis=0).any()}
+        samples = []
+        for index in range(max(map(len, poses.values()), default=1)):
+            self.pose({channel: rows[index] for channel, rows in moving.items()})
+            samples.append(self.matrices())
+        return np.array(samples)
+
+    def matrices(self) -> Floats:
+        self._layer.update()
+        matrices = []
+        for part in self.parts:
+            evaluated = part.evaluated_get(self._layer.depsgraph)
+            world = np.array(evaluated.matrix_world)
+            matrices.append(world[None])
+            if part.type == "ARMATURE":
+                bones = np.empty((len(evaluated.pose.bones), 4, 4), dtype=np.float32)
+                evaluated.pose.bones.foreach_get("matrix", bones.ravel())
+                matrices.append(world @ bones.transpose(0, 2, 1))
+        return np.concatenate(matrices)
+
+    def triangles(self) -> Floats:
+        """The visible surface in its present pose: (n, 3, 3)."""
+        self._show_skin(True)
+        self._layer.update()
+        found = [np.zeros((0, 3, 3))]
+        for instance in self._layer.depsgraph.object_instances:
+            if instance.object.type == "MESH" and not instance.object.hide_render:
+                found.append(_triangles(instance.object.data, np.array(instance.matrix_world)))
+        self._show_skin(False)
+        return np.concatenate(found)
+
+    def ancestors(self, node: int) -> list[int]:
+        """Nearest first."""
+        parent = self.nodes[node].parent
+        return [] if parent < 0 else [parent, *self.ancestors(parent)]
+
+    def _show_skin(self, show: bool) -> None:
+        for modifier in self._modifiers:
+            modifier.show_viewport = show
+
+
+@contextmanager
+def stand_in(parts: list[Any], matrix: Any) -> Iterator[StandIn]:
+    """A copy with no animation but its drivers, whose root has the given matrix."""
+    scene: Any = bpy.data.scenes.new("Offbook Fitting Room")
+    copies: list[Any] = []
+    try:
+        copies += copy_parts(parts)
+        for copy in copies:
+            scene.collection.objects.link(copy)
+            copy.hide_viewport = False
+            if copy.animation_data:
+                copy.animation_data.use_tweak_mode = False
+                copy.animation_data.action = None
+                copy.animation_data.use_nla = False
+        root = copies[0]
+        root.parent = None
+        root.constraints.clear()
+        for name in ("location", "rotation_euler", "rotation_quaternion", "scale"):
+            setattr(root, f"delta_{name}", Channel(0, name).identity())
+        root.matrix_basis = matrix
+        yield StandIn(copies, scene.view_layers[0])
+    finally:
+        bpy.data.batch_remove([scene, *copies])
+
+
+def copy_parts(parts: list[Any]) -> list[Any]:
+    """Copies that share their data, and refer to each other wherever the originals do."""
+    copies = {part: part.copy() for part in parts}
+    for copy in copies.values():
+        if copy.parent in copies:
+            inverse = copy.matrix_parent_inverse.copy()
+            copy.parent = copies[copy.parent]
+            copy.matrix_parent_inverse = inverse
+        for holder in _reference_holders(copy):
+            for name in ("object", "target", "pole_target", "mirror_object", "space_object", "id"):
+                target = getattr(holder, name, None)
+                if isinstance(target, bpy.types.Object) and target in copies:
+                    setattr(holder, name, copies[target])
+    return list(copies.values())
+
+
+def _reference_holders(part: Any) -> Iterator[Any]:
+    yield from part.modifiers
+    for owner in (part, *(part.pose.bones if part.pose else ())):
+        for constraint in owner.constraints:
+            yield constraint
+            yield from getattr(constraint, "targets", ())
+    for curve in part.animation_data.drivers if part.animation_data else ():
+        for variable in curve.driver.variables:
+            yield from variable.targets
+
+
+def _list_nodes(parts: list[Any]) -> list[Node]:
+    keys = [
+        (part, name)
+        for part in parts
+        for name in ("", *(part.pose.bones.keys() if part.type == "ARMATURE" else ()))
+    ]
+    indices = {key: index for index, key in enumerate(keys)}
+    nodes = []
+    for part, name in keys:
+        owner = part.pose.bones[name] if name else part
+        if name:
+            parent = (part, owner.parent.name if owner.parent else "")
+            deforms, tip = owner.bone.use_deform, (0.0, owner.bone.length, 0.0)
+        else:
+            parent = (part.parent, part.parent_bone if part.parent_type == "BONE" else "")
+            deforms = part.type == "MESH" and (part.parent is None or part.parent.pose is None)
+            tip = _underside(part)
+        nodes.append(
+            Node(
+                part=parts.index(part),
+                name=owner.name,
+                is_bone=bool(name),
+                parent=indices.get(parent, -1),
+                deforms=deforms,
+                constrained=bool(owner.constraints),
+                rotation_mode=owner.rotation_mode,
+                tip=tip,
+            )
+        )
+    return nodes
+
+
+def _underside(part: Any) -> tuple[float, ...]:
+    """The middle of the side of an object's box that is furthest from its pivot."""
+    corners = np.array(part.bound_box)
+    point = corners.mean(axis=0)
+    axis = np.abs(point).argmax()
+    point[axis] = corners[np.abs(corners[:, axis]).argmax(), axis]
+    return tuple(point)
+
+
+def _triangles(mesh: Any, matrix: Floats) -> Floats:
+    points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    corners = np.empty((len(mesh.loop_triangles), 3), dtype=np.int32)
+    mesh.loop_triangles.foreach_get("vertices", corners.ravel())
+    return (points @ matrix[:3, :3].T + matrix[:3, 3])[corners]

@@ -1,0 +1,213 @@
+"""Holds planted feet still and sets them on the ground, whatever the body does above them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..world.clips import ANKLE, HIP, KNEE, SOLE
+from .arrays import TINY, Floats, Ground, Mask, approach, body_axes, length, smoothstep
+from .gait import SHUFFLE_LEVEL, Gait
+from .troupe import Troupe, look_up
+
+# Lengths are shares of the leg's length.
+MOST_HELD = 0.45  # a foot held further than this from the clip's place for it is dragged along
+SETTLED = 0.08  # a character that stops keeps stepping until its feet are this near their places
+ASTRAY = 0.2  # and steps again if, by creeping or turning, it leaves them this far behind
+HEEL, TOE = -0.2, 0.1  # from the sole's joint
+HIGHEST_STEP = 0.75  # ground further above or below than this is another storey, or a drop
+EVEN = 0.01  # ground that bends less than this under a foot is a slope, and not a stair's edge
+DEEPEST_CROUCH = 0.4
+RISE_RATE = 0.6  # a second, out of a crouch
+
+SHORT_STEP = 0.5  # of the clip's stride: shorter steps land nearer to the idle's stance
+STRAIGHTEST = 0.995
+CLIMB_BY = 0.65  # of its swing, a foot has risen to the step that it will land on
+STEEPEST = 0.7  # radians, for a foot or a body
+PITCH_RATE = 1.5  # radians a second
+
+
+@dataclass
+class Feet:
+    """Arrays of (characters, legs). Places are in the world; `shift` is in the body's space."""
+
+    place: Floats  # (..., 2): where each sole is
+    held: Floats  # (..., 2): how far that is from where the gait would put it
+    floor: Floats  # the height that each foot treats as the ground
+    slope: Floats  # radians, toes up
+    swing_done: Floats
+    shift: Floats  # (..., 3): from the clip's sole to the real one
+    crouch: Floats  # (characters,): how far the hips sink so that every foot can reach
+    pitch: Floats  # (characters,): of a body on more than two legs, nose up
+
+    @classmethod
+    def unplaced(cls, troupe: Troupe) -> "Feet":
+        shape = troupe.has_leg.shape
+        return cls(
+            place=np.full((*shape, 2), np.nan),
+            held=np.zeros((*shape, 2)),
+            floor=np.full(shape, np.nan),
+            slope=np.zeros(shape),
+            swing_done=np.ones(shape),
+            shift=np.zeros((*shape, 3)),
+            crouch=np.zeros(len(troupe)),
+            pitch=np.zeros(len(troupe)),
+        )
+
+
+@dataclass(frozen=True)
+class Bodies:
+    """Where the characters are at this step."""
+
+    position: Floats
+    heading: Floats
+    velocity: Floats
+
+
+def unsettled(troupe: Troupe, feet: Feet, gait: Gait) -> Mask:
+    allowed = np.where(gait.level >= SHUFFLE_LEVEL, SETTLED, ASTRAY) * troupe.leg_length
+    astray = length(feet.held) > allowed[:, None]
+    return np.asarray((astray & troupe.has_leg).any(axis=1))
+
+
+def place_feet(
+    troupe: Troupe, feet: Feet, gait: Gait, bodies: Bodies, ground: Ground | None, dt: float
+) -> None:
+    """Move every foot on by one step."""
+    if ground is not None:
+        _pitch_bodies(troupe, feet, bodies, ground, dt)
+    axes = body_axes(bodies.heading, feet.pitch)
+    joints = look_up(troupe.joints, troupe.kind, gait.level, gait.phase)
+    soles = joints[:, :, SOLE]
+    swing_done, swing_left = troupe.swing_at(gait.level, gait.phase)
+
+    paced = soles.copy()
+    paced[..., 0] -= (soles - troupe.stance)[..., 0] * (1 - gait.reach[:, None])
+    on_the_spot = np.maximum(1 - np.abs(gait.reach) / SHORT_STEP, 0)
+    paced[..., 1] -= (soles - troupe.stance)[..., 1] * on_the_spot[:, None]
+    free = bodies.position[:, None, :2] + (paced @ axes.transpose(0, 2, 1))[..., :2]
+    _hold(troupe, feet, free, swing_done)
+
+    step_down = np.zeros_like(swing_done)
+    if ground is None:
+        feet.floor = np.broadcast_to(bodies.position[:, 2:], feet.floor.shape)
+    else:
+        landing = _landing_places(troupe, feet, gait, bodies, swing_left)
+        goal = _meet_ground(troupe, feet, bodies, ground, landing, swing_done)
+        # The hips sink through the whole of a step down, and not all at once as the foot lands.
+        body_height = bodies.position[:, 2:] + _seconds(gait, swing_left) * bodies.velocity[:, 2:]
+        step_down = (body_height - goal) * smoothstep(swing_done)
+    feet.swing_done = swing_done
+
+    height = feet.floor + soles[..., 2] + look_up(troupe.lift, troupe.kind, gait.level, gait.phase)
+    wanted = np.dstack([feet.place, height]) - bodies.position[:, None]
+    feet.shift = (wanted @ axes - soles) * troupe.has_leg[..., None]
+    _crouch(troupe, feet, joints, step_down, dt)
+
+
+def _hold(troupe: Troupe, feet: Feet, free: Floats, swing_done: Floats) -> None:
+    """Keep planted feet where they are, and let swinging ones catch up."""
+    stays = (swing_done == 0) & (feet.swing_done == 0)
+    catching_up = _share_of_the_rest(feet.swing_done, swing_done) * (swing_done > 0)
+    held = np.where(stays[..., None], feet.place - free, feet.held * (1 - catching_up[..., None]))
+    most = MOST_HELD * troupe.leg_length[:, None]
+    feet.held = held * np.minimum(most / np.maximum(length(held), TINY), 1)[..., None]
+    feet.place = free + feet.held
+
+
+def _share_of_the_rest(before: Floats, now: Floats) -> Floats:
+    """How much of what remains to do at this step, so as to ease in by the end of a swing."""
+    before, now = smoothstep(before), smoothstep(now)
+    return np.where(before < 1, np.clip((now - before) / np.maximum(1 - before, TINY), 0, 1), 1)
+
+
+def _landing_places(
+    troupe: Troupe, feet: Feet, gait: Gait, bodies: Bodies, swing_left: Floats
+) -> Floats:
+    """Where each swinging foot will come down if the body keeps going; planted ones stay."""
+    ahead = np.empty_like(swing_left)
+    for leg in range(ahead.shape[1]):
+        forward = troupe.joints[:, :, :, leg, SOLE, 0]
+        ahead[:, leg] = look_up(forward, troupe.kind, gait.level, gait.phase + swing_left[:, leg])
+        ahead[:, leg] -= look_up(forward, troupe.kind, gait.level, gait.phase)
+    stride = (ahead * gait.reach[:, None])[..., None] * _facing(bodies)[:, None]
+    travel = _seconds(gait, swing_left)[..., None] * bodies.velocity[:, None, :2]
+    return feet.place + stride + travel - feet.held * (swing_left > 0)[..., None]
+
+
+def _meet_ground(
+    troupe: Troupe, feet: Feet, bodies: Bodies, ground: Ground, landing: Floats, swing_done: Floats
+) -> Floats:
+    """Carry each foot from the height that it left to that of its landing, which is returned."""
+    size = troupe.leg_length[:, None]
+    along = (size * _facing(bodies))[:, None]
+    spots = [landing + share * along for share in (HEEL, (HEEL + TOE) / 2, TOE)]
+    spots += [feet.place + share * along for share in (HEEL, TOE)]
+    heights = _heights(troupe, bodies, ground, np.stack(spots, axis=2), troupe.has_leg)
+    heel, middle, toe, heel_now, toe_now = np.moveaxis(heights, 2, 0)
+
+    even = np.abs(heel + toe - 2 * middle) < EVEN * size
+    gradient = np.where(even, (toe - heel) / np.maximum((TOE - HEEL) * size, TINY), 0)
+    goal = np.where(even, toe - gradient * TOE * size, np.maximum(heel, toe))
+
+    floor = np.where(np.isnan(feet.floor), goal, feet.floor)
+    pace = np.where(goal > floor, 1 / CLIMB_BY, 1)
+    share = _share_of_the_rest(feet.swing_done * pace, swing_done * pace)
+    swinging = swing_done > 0
+    share = np.where(swinging, share, feet.swing_done > 0)
+    floor += (goal - floor) * share
+    slope = np.clip(np.arctan(gradient), -STEEPEST, STEEPEST)
+    feet.slope = feet.slope + (slope - feet.slope) * share
+
+    lean = np.tan(feet.slope) * size
+    clear = np.maximum(heel_now - HEEL * lean, toe_now - TOE * lean)
+    feet.floor = np.where(swinging, np.maximum(floor, clear), floor)
+    return goal
+
+
+def _pitch_bodies(troupe: Troupe, feet: Feet, bodies: Bodies, ground: Ground, dt: float) -> None:
+    many_legs = troupe.has_leg.sum(axis=1) > 2
+    if not many_legs.any():
+        return
+    forward = troupe.stance[..., 0]
+    ends = np.column_stack([forward.min(axis=1), forward.max(axis=1)])
+    spots = bodies.position[:, None, :2] + ends[..., None] * _facing(bodies)[:, None]
+    rear, front = _heights(troupe, bodies, ground, spots, many_legs).T
+    pitch = np.clip(np.arctan2(front - rear, np.ptp(ends, axis=1)), -STEEPEST, STEEPEST)
+    first_step = np.isnan(feet.floor[:, 0])
+    # Easing as well as a limit, so that stairs read as one slope and not as a series of jolts.
+    most = np.minimum(np.abs(pitch - feet.pitch) / 3, PITCH_RATE * dt)
+    feet.pitch = np.where(first_step, pitch, approach(feet.pitch, pitch, most))
+
+
+def _heights(troupe: Troupe, bodies: Bodies, ground: Ground, spots: Floats, asked: Mask) -> Floats:
+    """The ground at spots (characters, ..., 2); where there is none in reach, the body's own."""
+    shape = (-1,) + (1,) * (spots.ndim - 2)
+    level = np.broadcast_to(bodies.position[:, 2].reshape(shape), spots.shape[:-1])
+    points = np.concatenate([spots, level[..., None]], axis=-1)[asked]
+    heights = level.copy()
+    if points.size:
+        heights[asked] = ground(points.reshape(-1, 3)).reshape(points.shape[:-1])
+    distance = length(spots - bodies.position[:, :2].reshape(*shape, 2))
+    reach = np.maximum(HIGHEST_STEP * troupe.leg_length.reshape(shape), distance)
+    return np.where(np.abs(heights - level) <= reach, heights, level)
+
+
+def _crouch(troupe: Troupe, feet: Feet, joints: Floats, step_down: Floats, dt: float) -> None:
+    hip, knee, ankle = joints[:, :, HIP], joints[:, :, KNEE], joints[:, :, ANKLE]
+    longest = STRAIGHTEST * (length(knee - hip) + length(ankle - knee))
+    longest = np.maximum(longest, length(ankle - hip))
+    leg = ankle + feet.shift - hip
+    tallest = np.sqrt(np.maximum(longest**2 - length(leg[..., :2]) ** 2, 0))
+    # A foot in mid-swing need not reach its place, so it does not pull the body down.
+    bearing = smoothstep(np.abs(2 * feet.swing_done - 1))
+    needed = np.maximum((-leg[..., 2] - tallest) * bearing, step_down).max(axis=1)
+    needed = np.clip(needed, 0, DEEPEST_CROUCH * troupe.leg_length)
+    feet.crouch = np.maximum(needed, feet.crouch - RISE_RATE * troupe.leg_length * dt)
+
+
+def _seconds(gait: Gait, cycles: Floats) -> Floats:
+    return cycles / np.maximum(gait.cadence, TINY)[:, None]
+
+
+def _facing(bodies: Bodies) -> Floats:
+    return np.column_stack([np.cos(bodies.heading), np.sin(bodies.heading)])

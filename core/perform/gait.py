@@ -1,0 +1,81 @@
+"""Chooses the blend of idle, walk and run, and advances it by the distance travelled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import TINY, Floats, Mask, approach, length, smoothstep
+from .troupe import WALK_RUNG, Troupe
+
+STILL_SPEED = 0.02  # of the walk's speed
+STILL_TURN = 0.25  # radians a second
+FULL_WALK = 0.5  # of the walk's speed: from here up, none of the idle is left
+FASTEST_WALK = 1.35  # of the walk's speed: from here up, the run is blended in
+FULL_RUN = 0.85  # of the run's speed
+RELUCTANCE = 0.08  # of the speed, to change between a walk and a run
+SHUFFLE_LEVEL = 0.55  # how much of the walk shows in steps on the spot
+LEVEL_RATE = 3.5  # levels a second
+SLOWEST_CADENCE = 0.75  # of the walk's: slower than this, the steps get shorter instead
+TURN_CADENCE = 0.25  # of the walk's, added for each radian a second of a turn on the spot
+CLIMB_CADENCE = 1.0  # steps are this much quicker and shorter for each unit of gradient
+GRADIENT_RATE = 3.0  # a second
+
+
+@dataclass
+class Gait:
+    """Each character's place in its cycle."""
+
+    level: Floats
+    phase: Floats  # in cycles, unwrapped; at whole numbers the left foot is under the body
+    cadence: Floats  # cycles a second
+    reach: Floats  # the share of the clip's stride that the feet should cover; negative backs up
+    gradient: Floats
+
+
+def wanted_level(troupe: Troupe, speed: Floats, was_running: Mask) -> Floats:
+    """The blend that suits a steady speed."""
+    walk = troupe.stride[:, WALK_RUNG] * _natural_cadence(troupe, 1)
+    run = troupe.stride[:, -1] * _natural_cadence(troupe, 2)
+    walking = np.where(speed > STILL_SPEED * walk, np.minimum(speed / (FULL_WALK * walk), 1), 0)
+    blend_from = FASTEST_WALK * walk
+    blend_over = np.maximum(FULL_RUN * run - blend_from, FULL_WALK * walk)
+    running = np.clip((speed - blend_from) / blend_over, 0, 1)
+    # Four legs fall in another order at a run, and stiff ones would slide: both change outright.
+    change_at = np.sqrt(walk * run) * np.where(was_running, 1 - RELUCTANCE, 1 + RELUCTANCE)
+    running = np.where(troupe.has_leg.sum(axis=1) == 2, running, speed > change_at)
+    _, has_walk, has_run = (troupe.gaits >= 0).T
+    return walking * has_walk + running * has_run * (walking == 1)
+
+
+def advance(
+    troupe: Troupe, gait: Gait, velocity: Floats, turn_rate: Floats, unsettled: Mask, dt: float
+) -> None:
+    """Move on by one step. Velocity is forward, left and up; unsettled feet need another step."""
+    speed = length(velocity[:, :2])
+    level = wanted_level(troupe, speed, gait.level > 1)
+    stepping = (level > 0) | (np.abs(turn_rate) > STILL_TURN) | unsettled
+    stepping &= troupe.gaits[:, 1] >= 0
+    level = np.where(stepping, np.maximum(level, SHUFFLE_LEVEL), 0)
+    gait.level = approach(gait.level, level, LEVEL_RATE * dt)
+
+    gradient = np.minimum(np.abs(velocity[:, 2]) / np.maximum(speed, TINY), 1) * (level >= 1)
+    gait.gradient = approach(gait.gradient, gradient, GRADIENT_RATE * dt)
+
+    # Legs that cannot be bent into shorter steps must keep to the clip's own stride.
+    bends = troupe.has_leg.any(axis=1)
+    stride = np.maximum(troupe.stride_at(np.maximum(gait.level, level)), TINY)
+    by_distance = speed / stride * (1 + CLIMB_CADENCE * gait.gradient * bends)
+    on_the_spot = 1 - smoothstep((level - SHUFFLE_LEVEL) / (1 - SHUFFLE_LEVEL))
+    slowest = np.where(bends, SLOWEST_CADENCE, FULL_WALK * on_the_spot)
+    slowest += on_the_spot * TURN_CADENCE * (1 + np.abs(turn_rate))
+    cadence = np.maximum(by_distance, slowest * _natural_cadence(troupe, 1))
+
+    gait.cadence = cadence * (gait.level > 0)
+    backwards = ~bends & (velocity[:, 0] < -np.abs(velocity[:, 1]))
+    gait.phase = gait.phase + np.where(backwards, -gait.cadence, gait.cadence) * dt
+    covered = np.maximum(cadence * troupe.stride_at(gait.level), TINY)
+    gait.reach = np.clip(velocity[:, 0] / covered, -1, 1)
+
+
+def _natural_cadence(troupe: Troupe, gait: int) -> Floats:
+    return 1 / troupe.duration[np.arange(len(troupe)), troupe.gaits[:, gait]]

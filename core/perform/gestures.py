@@ -1,0 +1,30 @@
+"""Plays a clip over the gait, once or in a loop, fading it in and out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Indices, approach
+from .troupe import Troupe
+
+FADE_TIME = 0.25  # seconds
+
+
+@dataclass
+class Gestures:
+    """Arrays of (characters, clips)."""
+
+    weight: Floats
+    phase: Floats
+
+
+def play(troupe: Troupe, gestures: Gestures, asked: Indices, dt: float) -> None:
+    """Move on by one step. A clip that does not loop holds its last pose while it is asked for."""
+    clips = np.arange(troupe.duration.shape[1])
+    is_gait = (troupe.gaits[:, :, None] == clips).any(axis=1)
+    wanted = (asked[:, None] == clips) & ~is_gait
+    # Rewinding waits for a step at no weight, so that it never shows between two keys.
+    phase = np.where(gestures.weight > 0, gestures.phase + dt / troupe.duration, 0)
+    gestures.phase = np.where(troupe.loops, phase, np.minimum(phase, 1))
+    weight = approach(gestures.weight, wanted.astype(float), dt / FADE_TIME)
+    gestures.weight = weight / np.maximum(weight.sum(axis=1, keepdims=True), 1)

@@ -1,0 +1,154 @@
+"""One step of every character's performance, and the loop over a whole take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ..world.clips import Repertoire
+from .arrays import Floats, Ground, Indices, body_axes, length
+from .feet import Bodies, Feet, place_feet, unsettled
+from .gait import Gait, advance, wanted_level
+from .gaze import turn_heads
+from .gestures import Gestures, play
+from .troupe import Troupe, gait_weights
+
+IDLE_PACE_SPREAD = 0.16  # so that copies standing together do not breathe as one
+
+
+@dataclass(frozen=True)
+class Cues:
+    """What the characters do: arrays of (characters, ...), or (steps, characters, ...)."""
+
+    position: Floats  # (..., 3): the ground beneath each
+    heading: Floats  # radians, unwrapped, counter-clockwise from +X
+    attention: Floats | None = None  # (..., 3): a point to look at, or NaN
+    gesture: Indices | None = None  # a clip to play over the gait (`Repertoire.index`), or -1
+
+    def at(self, step: int) -> "Cues":
+        arrays = (getattr(self, field.name) for field in fields(self))
+        return Cues(*(None if array is None else array[step] for array in arrays))  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Performance:
+    """Arrays whose first axis is the characters at one step, or the steps of one character."""
+
+    weights: Floats  # (..., clips): they sum to 1
+    phases: Floats  # (..., clips): unwrapped
+    level: Floats  # of the gait
+    gait_phase: Floats
+    gaze: Floats  # (..., 2): the head's yaw and pitch from where the clips point it
+    foot_shift: Floats  # (..., legs, 3): from where the clips put each sole, in the body's space
+    foot_tilt: Floats  # (..., legs): radians, toes up
+    crouch: Floats  # metres
+    pitch: Floats  # radians, nose up, about the ground point: for the caller to put on the root
+
+
+@dataclass
+class PerformerState:
+    """All that the next step needs from the last."""
+
+    position: Floats
+    heading: Floats
+    idle_phase: Floats
+    idle_pace: Floats
+    gaze: Floats
+    gait: Gait
+    feet: Feet
+    gestures: Gestures
+
+
+def start(
+    troupe: Troupe, position: Floats, heading: Floats, speed: Floats, chance: Floats
+) -> PerformerState:
+    """The state before the first step. `chance`, from 0 to 1, puts copies out of step."""
+    count = len(troupe)
+    level = wanted_level(troupe, speed, was_running=np.zeros(count, dtype=bool))
+    return PerformerState(
+        position=position.copy(),
+        heading=heading.copy(),
+        idle_phase=chance.copy(),
+        idle_pace=1 + IDLE_PACE_SPREAD * (chance - 0.5),
+        gaze=np.zeros((count, 2)),
+        gait=Gait(level, chance.copy(), *np.zeros((3, count))),
+        feet=Feet.unplaced(troupe),
+        gestures=Gestures(*np.zeros((2, *troupe.duration.shape))),
+    )
+
+
+def step(
+    troupe: Troupe, state: PerformerState, cues: Cues, dt: float, ground: Ground | None = None
+) -> Performance:
+    """Advance the state to the cues, and say how everyone is posed there."""
+    bodies = Bodies(cues.position, cues.heading, (cues.position - state.position) / dt)
+    turn_rate = (cues.heading - state.heading) / dt
+    state.position, state.heading = cues.position.copy(), cues.heading.copy()
+
+    velocity = _in_body_space(bodies.velocity, cues.heading, np.zeros(len(troupe)))
+    advance(troupe, state.gait, velocity, turn_rate, unsettled(troupe, state.feet, state.gait), dt)
+    place_feet(troupe, state.feet, state.gait, bodies, ground, dt)
+    play(troupe, state.gestures, _or_filled(cues.gesture, (len(troupe),), -1), dt)
+
+    attention = _or_filled(cues.attention, cues.position.shape, np.nan)
+    target = _in_body_space(attention - cues.position, cues.heading, state.feet.pitch)
+    state.gaze = turn_heads(state.gaze, target - troupe.eyes, dt)
+
+    idle_duration = troupe.duration[np.arange(len(troupe)), troupe.gaits[:, 0]]
+    state.idle_phase = state.idle_phase + dt * state.idle_pace / idle_duration
+    return _performance(troupe, state)
+
+
+def perform(
+    repertoires: Sequence[Repertoire],
+    cues: Cues,
+    chance: Floats,
+    dt: float,
+    ground: Ground | None = None,
+) -> list[Performance]:
+    """Each character's performance over a whole take.
+
+    `ground` gives the height of the ground near points (n, 3), or NaN where there is none.
+    """
+    troupe = Troupe.of(repertoires)
+    # A shot may open on characters who are already moving.
+    first_move = cues.position[min(1, len(cues.position) - 1)] - cues.position[0]
+    speed = length(first_move[:, :2]) / dt
+    state = start(troupe, cues.position[0] - first_move, cues.heading[0], speed, chance)
+    steps = [step(troupe, state, cues.at(index), dt, ground) for index in range(len(cues.position))]
+    tracks = [
+        np.stack([getattr(each, field.name) for each in steps], axis=1)
+        for field in fields(Performance)
+    ]
+    return [Performance(*(track[row] for track in tracks)) for row in range(len(troupe))]
+
+
+def _performance(troupe: Troupe, state: PerformerState) -> Performance:
+    gait, feet = state.gait, state.feet
+    weights, phases = state.gestures.weight.copy(), state.gestures.phase.copy()
+    gait_share = np.maximum(1 - weights.sum(axis=1), 0)
+    rows, gaits = np.nonzero(troupe.gaits >= 0)
+    clips = troupe.gaits[rows, gaits]
+    weights[rows, clips] = gait_weights(gait.level)[rows, gaits] * gait_share[rows]
+    in_step = gait.phase[rows] + troupe.left_contact[rows, clips]
+    phases[rows, clips] = np.where(gaits == 0, state.idle_phase[rows], in_step)
+    # The feet were placed for the gait's pose, so a clip played over it takes them back.
+    return Performance(
+        weights=weights,
+        phases=phases,
+        level=gait.level,
+        gait_phase=gait.phase,
+        gaze=state.gaze,
+        foot_shift=feet.shift * gait_share[:, None, None],
+        foot_tilt=(feet.slope - feet.pitch[:, None]) * gait_share[:, None],
+        crouch=feet.crouch * gait_share,
+        pitch=feet.pitch,
+    )
+
+
+def _in_body_space(vectors: Floats, heading: Floats, pitch: Floats) -> Floats:
+    return np.einsum("nij,ni->nj", body_axes(heading, pitch), vectors)
+
+
+def _or_filled(given: np.ndarray | None, shape: tuple[int, ...], value: float) -> np.ndarray:
+    return np.full(shape, value) if given is None else given

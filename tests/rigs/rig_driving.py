@@ -1,0 +1,72 @@
+"""Sends characters along given paths, as a bake does once it has simulated them."""
+
+from contextlib import ExitStack
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from offbook.addon import actions
+from offbook.addon.bake.performance import finish_performances, write_performance
+from offbook.addon.rigs import RigCache, find_clips, measure
+from offbook.core.perform import Cues, perform
+
+STEP = 1 / 24
+CARRIER = "Test Carrier"
+
+
+def figure_of(root, cache=None):
+    unit = bpy.context.scene.unit_settings.scale_length
+    return measure(root, find_clips(root, cache), unit, cache, root.matrix_basis)
+
+
+def path(speed, seconds=4.0, turn=0.0, heading=0.3):
+    """Positions and headings. Speed and turn are numbers, or functions of the time."""
+    times = np.arange(round(seconds / STEP) + 1) * STEP
+    speeds, turns = (each(times) if callable(each) else each + 0 * times for each in (speed, turn))
+    headings = heading + np.cumsum(turns) * STEP
+    moves = np.column_stack([np.cos(headings), np.sin(headings), 0 * times]) * speeds[:, None]
+    return np.cumsum(moves * STEP, axis=0), headings
+
+
+def drive(roots, paths, ground=None, attention=None, gesture=None, fail=False):
+    """Perform the paths. Each root rides on a keyed parent, so nothing of its own is touched."""
+    cache = RigCache()
+    figures = [figure_of(root, cache) for root in roots]
+    positions, headings = (np.stack(each, axis=1) for each in zip(*paths, strict=True))
+    cues = Cues(positions, headings, attention, gesture)
+    chance = np.random.default_rng(1).random(len(roots))
+    performances = perform([each.repertoire for each in figures], cues, chance, STEP, ground)
+    scene = bpy.context.scene
+    frames = scene.frame_start + np.arange(len(positions)) * STEP * scene.render.fps
+    scene.frame_end = int(frames[-1])
+    with ExitStack() as undo:
+        for root, figure, performance in zip(roots, figures, performances, strict=True):
+            write_performance(root, figure, performance, frames, undo)
+        if fail:
+            return performances
+        undo.pop_all()
+    finish_performances(roots)
+    for root, figure, performance, route in zip(roots, figures, performances, paths, strict=True):
+        carry(root, figure, frames, *route, performance.pitch)
+    return performances
+
+
+def carry(root, figure, frames, positions, headings, pitch):
+    scene = bpy.context.scene
+    unit = scene.unit_settings.scale_length
+    if root.parent is None:
+        root.parent = bpy.data.objects.new(CARRIER, None)
+        scene.collection.objects.link(root.parent)
+    turn_back = Matrix.Rotation(-figure.facing, 4, "Z")
+    root.matrix_parent_inverse = turn_back @ Matrix.Translation(-Vector(figure.ground / unit))
+    animation = root.parent.animation_data_create()
+    if animation.action:
+        bpy.data.actions.remove(animation.action)
+    action = actions.new_action(CARRIER)
+    turns = np.column_stack([0 * pitch, -pitch, headings])
+    for name, rows in (("location", positions / unit), ("rotation_euler", turns)):
+        for index in range(3):
+            curve = actions.new_fcurve(action, name, index, "Path")
+            actions.set_keys(curve, frames, rows[:, index])
+    actions.assign(animation, action)
