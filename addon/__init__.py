@@ -1,9 +1,27 @@
 """The half of Offbook that knows Blender."""
 
+import bpy
+
+from .bake.job import forget_router
+from .ui import adding, baking, directing, overlay, panels, properties, remedies
+
+_MODULES = (properties, baking, directing, remedies, adding, overlay, panels)
+_CLASSES = [each for module in _MODULES for each in module.CLASSES]
+
 
 def register() -> None:
     """Add Offbook's properties, operators and panels to Blender."""
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
+    properties.attach()
+    bpy.types.VIEW3D_MT_add.append(adding.add_menu_entry)
 
 
 def unregister() -> None:
     """Take them all away again."""
+    overlay.OVERLAY.show(False)
+    forget_router()
+    bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
+    properties.detach()
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)

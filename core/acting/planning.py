@@ -110,9 +110,6 @@ def _share_field(situation: Situation, rows: Ints) -> Work[Ints]:
     places = surface.tiles_within(request.walker.profile, low, high)
     if not way.reaches or len(places) > MOST_FIELD_TILES:
         return rows[:0]
-    for place in places:
-        surface.tiles_at(np.array([request.walker.profile]), place[None])
-        yield None
     field = yield from build_field(surface, request.walker, request.spots, request.costs, low, high)
     nodes, _ = surface.locate(situation.bodies.profile[rows], positions)
     distance = field.read(nodes)[1]

@@ -31,6 +31,9 @@ def build_field(
 ) -> Work[FlowField]:
     """The field that leads to the cheapest spot, over the ground within a box."""
     cell = float(surface.cell[walker.profile])
+    for place in surface.tiles_within(walker.profile, low, high):
+        surface.tiles_at(np.array([walker.profile]), place[None])
+        yield None
     nodes, centres = surface.nodes_within(walker.profile, low, high)
     profile, radius = (np.full(len(nodes), value) for value in walker)
     clearance = surface.nodes["clearance"][nodes].astype(float)

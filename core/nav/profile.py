@@ -11,6 +11,7 @@ CELLS_PER_GIRTH = 2 * math.sqrt(2)
 CELLS_PER_HEIGHT = 12
 MOST_REFINEMENT = 4
 CELLS_OF_FORESIGHT = 3
+HEIGHT_LADDER = 1.5
 RADIUS_CLASSES_PER_CELL = 5
 LARGEST_RADIUS_CLASS = 0.025
 
@@ -45,6 +46,12 @@ class Profile:
         # Layers are told apart by height alone, so they must be more than two steps apart.
         height = round(max(height, 2.1 * step), 3)
         return cls(cell, coarsest * CELLS_PER_GIRTH, height, step, round(slope, 3), plane)
+
+    @property
+    def shoulder(self) -> float:
+        """Its height rounded down, so that similar bodies find the very same walls."""
+        rung = math.floor(math.log(self.height, HEIGHT_LADDER))
+        return max(HEIGHT_LADDER**rung, 2 * self.step)
 
     @property
     def reach(self) -> float:

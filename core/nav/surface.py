@@ -187,7 +187,7 @@ class Surface:
         profile = self.profiles[number]
         low, high = tile_bounds(profile, place)
         resting = [m for m in self.resting if profile.sees_movers and m.touches(low, high)]
-        alike = replace(profile, height=0, sees_movers=True)
+        alike = replace(profile, height=profile.shoulder, sees_movers=True)
         built = self._built.setdefault((alike, place, tuple(m.key for m in resting)), [])
         for slot in built:
             shortest, tallest = self.tiles[slot].heights_served

@@ -86,7 +86,7 @@ def nearest_walls(walls: Walls, column: Ints, height: Floats, size: int, profile
     offset = centre - nearest[:, :2]
     distance = length(offset)
     # A wall belongs to its own floor: one under a staircase must not stop those on top.
-    climb = np.minimum(profile.step + distance * profile.cell, 0.9 * profile.height)
+    climb = np.minimum(profile.step + distance * profile.cell, 0.9 * profile.shoulder)
     behind = cross(unit_and_length(span[:, :2])[0], offset) < -np.maximum(1, 0.9 * distance)
     felt = (distance <= reach) & (np.abs(height[node] - nearest[:, 2]) <= climb) & ~behind
 
@@ -137,7 +137,7 @@ def _blockers(
     fragment, floor = order[index], layers.top[faces.node[face]]
     too_high = np.where(walkable[fragment], floor + profile.step, floor - FLUSH)
     blocks = fragments.high[fragment] > too_high
-    blocks &= fragments.low[fragment] < floor + profile.height
+    blocks &= fragments.low[fragment] < floor + profile.shoulder
     return face[blocks], fragment[blocks]
 
 

@@ -1,0 +1,88 @@
+"""From a character's poses in the Take to thinned keys on its root's delta transforms."""
+
+import math
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix, Quaternion
+
+from ...core.world.arrays import Floats, dot, unit_and_length
+from ...core.world.curves import Keys, fit_keys
+from ...core.world.stage import STEP, Clock
+from .. import baked
+from ..scene.characters import Member
+
+# Inside the promised 5 mm and half a degree, which must hold between the frames too.
+POSITION_TOLERANCE = 0.0035
+ANGLE_TOLERANCE = math.radians(0.35)
+NO_TURN = 1e-4  # the sine of half an angle, below which a rotation has no axis
+
+
+def channels_of(
+    member: Member, position: Floats, heading: Floats, clock: Clock, scale: float
+) -> dict[str, Keys]:
+    """The keys for each property, from poses that are given for every step."""
+    frames = np.arange(clock.first_frame, clock.last_frame + 1, dtype=float)
+    steps = (frames - clock.first_frame) / clock.fps / STEP
+    stance, body = member.stance, member.body
+    turn = _about_z(_at(steps, heading) - body.heading)
+    lever = np.array(stance.matrix.translation) - body.feet / scale
+    origin = _at(steps, position) / scale + turn @ lever
+
+    spaces = _at(steps, member.parent_spaces)
+    local = np.linalg.solve(spaces[:, :3, :3], (origin - spaces[:, :3, 3])[..., None])[..., 0]
+    largest = np.linalg.norm(spaces[0, :3, :3], axis=0).max()
+    location = fit_keys(
+        frames, local - np.array(stance.location), POSITION_TOLERANCE / scale / largest
+    )
+
+    axes = spaces[:, :3, :3] / np.linalg.norm(spaces[:, :3, :3], axis=1, keepdims=True)
+    deltas = np.linalg.solve(axes, turn @ axes[0]) @ np.array(stance.delta_rotation.to_matrix())
+    rotation = _rotation_keys(member, frames, [Matrix(delta) for delta in deltas.tolist()])
+    return {"delta_location": location, baked.turning_channel(member.root): rotation}
+
+
+def _at(steps: Floats, values: Floats) -> Floats:
+    before = np.minimum(steps.astype(int), len(values) - 2)
+    share = (steps - before).reshape(-1, *[1] * (values.ndim - 1))
+    return values[before] + (values[before + 1] - values[before]) * share
+
+
+def _about_z(angles: Floats) -> Floats:
+    cos, sin, zero = np.cos(angles), np.sin(angles), np.zeros(len(angles))
+    return np.stack([cos, -sin, zero, sin, cos, zero, zero, zero, zero + 1], axis=1).reshape(
+        -1, 3, 3
+    )
+
+
+def _rotation_keys(member: Member, frames: Floats, deltas: list[Any]) -> Keys:
+    mode = member.root.rotation_mode
+    if mode == "QUATERNION":
+        return fit_keys(frames, _quaternions(deltas, Quaternion()), ANGLE_TOLERANCE / 2)
+    if mode == "AXIS_ANGLE":
+        values = _axes_and_angles(_quaternions(deltas, member.stance.rotation))
+        return fit_keys(frames, values, ANGLE_TOLERANCE / 2)
+    eulers = [deltas[0].to_euler(mode)]
+    for delta in deltas[1:]:
+        eulers.append(delta.to_euler(mode, eulers[-1]))
+    return fit_keys(frames, np.array([euler[:] for euler in eulers]), ANGLE_TOLERANCE)
+
+
+def _quaternions(deltas: list[Any], then: Any) -> Floats:
+    """Each on the same side as the one before, so that none turns the long way round."""
+    values = np.array([(delta.to_quaternion() @ then)[:] for delta in deltas])
+    flips = np.where(dot(values[1:], values[:-1]) < 0, -1, 1)
+    return values * np.cumprod(np.append(1, flips))[:, None]
+
+
+def _axes_and_angles(quaternions: Floats) -> Floats:
+    """The axis keeps its side, and the angle counts on past whole turns."""
+    axes, sines = unit_and_length(quaternions[:, 1:])
+    known = np.flatnonzero(sines > NO_TURN)
+    if not len(known):
+        return np.tile([0.0, 0, 0, 1], (len(quaternions), 1))
+    axes = axes[known[np.minimum(np.searchsorted(known, np.arange(len(axes))), len(known) - 1)]]
+    flips = np.where(dot(axes[1:], axes[:-1]) < 0, -1, 1)
+    axes = axes * np.cumprod(np.append(1, flips))[:, None]
+    half_angles = np.unwrap(np.arctan2(dot(quaternions[:, 1:], axes), quaternions[:, 0]))
+    return np.column_stack([2 * half_angles, axes])

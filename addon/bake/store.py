@@ -1,0 +1,36 @@
+"""What a bake leaves on the scene itself: its messages and its Take."""
+
+import base64
+from typing import Any
+
+from ...core.world.messages import Message
+from ...core.world.take import Take
+
+_TAKE = "offbook_take"
+
+
+def store_messages(scene: Any, messages: list[Message]) -> None:
+    """The gravest first."""
+    settings = scene.offbook
+    settings.messages.clear()
+    settings.shown_message = 0
+    for message in sorted(messages, key=lambda message: -message.level.value):
+        item = settings.messages.add()
+        item.level, item.text = message.level.name, message.text
+        item.object = scene.objects.get(message.subject)
+        item.has_frame, item.frame = message.frame is not None, message.frame or 0
+        if message.fix:
+            item.remedy = message.fix.remedy.name
+            item.remedy_values[: len(message.fix.values)] = message.fix.values
+
+
+def store_take(scene: Any, take: Take | None) -> None:
+    if take is None:
+        scene.pop(_TAKE, None)
+    else:
+        # In a group, so that the Custom Properties panel does not try to draw it.
+        scene[_TAKE] = {"data": base64.b64encode(take.to_bytes()).decode()}
+
+
+def stored_take(scene: Any) -> Take | None:
+    return Take.from_bytes(base64.b64decode(scene[_TAKE]["data"])) if _TAKE in scene else None

@@ -1,0 +1,1 @@
+"""Blender data to Stage. Reading changes nothing in the file."""

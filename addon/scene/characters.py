@@ -1,0 +1,185 @@
+"""Agents and heroes, as the Stage's characters."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ...core.world.arrays import Floats
+from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.stage import Character, Goal, Track
+from .. import actions, baked
+from ..rigs import check_editable, hips_of
+from .bodies import Body, body_of
+from .geometry import Piece, joined, world_matrix
+from .identities import identify
+from .roles import Roles, ancestors
+from .stance import Stance, parent_space, stance_of, turn_of
+from .timeline import Timeline, may_move
+
+OVERRIDING_CONSTRAINTS = {"COPY_LOCATION", "COPY_TRANSFORMS", "FOLLOW_PATH", "CLAMP_TO", "CHILD_OF"}
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One character of the scene, with all that writing its motion will need."""
+
+    root: Any
+    holder: Any
+    """The object whose settings apply."""
+    identity: int
+    stance: Stance
+    body: Body
+    parent_spaces: Floats
+    """At each step."""
+    watched: Floats | None
+    """For one that is not simulated: at each step, the matrix of the point that it is followed by."""
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.watched is None
+
+    def character(self, goals: tuple[Goal, ...], scale: float) -> Character:
+        body, settings = self.body, self.holder.offbook
+        character = Character(
+            self.identity,
+            self.holder.name,
+            body.feet,
+            body.heading,
+            body.radius,
+            body.height,
+            body.speed,
+            body.top_speed,
+            settings.step_height * scale,
+            settings.max_slope,
+            goals,
+        )
+        if self.watched is None:
+            return character
+        turns = np.unwrap([turn_of(Matrix(matrix.tolist())) for matrix in self.watched])
+        track = Track(
+            self.watched[:, :3, 3] * scale, body.heading + turns - turn_of(self.stance.matrix)
+        )
+        return replace(
+            character, position=track.position[0], heading=track.heading[0], track=track, goals=()
+        )
+
+
+def read_members(
+    roles: Roles,
+    pieces: dict[Any, list[Piece]],
+    timeline: Timeline,
+    scale: float,
+    messages: list[Message],
+) -> list[Member]:
+    """In order of identity, so that renaming changes nothing."""
+    identities = identify(list(roles.characters.values()))
+    members = []
+    for root, holder in sorted(roles.characters.items(), key=lambda pair: identities[pair[1]]):
+        parts = [part for part in roles.parts(root) if roles.root_of[part] == root]
+        triangles = joined([piece for part in parts for piece in pieces.get(part, [])])
+        stance = stance_of(root)
+        body = body_of(root, holder.offbook, stance.matrix, triangles, scale)
+        is_hero = roles.role(root) == "HERO"
+        watched = None
+        if is_hero or _is_left_alone(root, holder, body, scale, messages):
+            by_hips = is_hero or baked.motion_of(root) is None
+            watched = timeline.watch(_feet_matrix(root, stance, body, triangles, scale, by_hips))
+        else:
+            _check_movable(roles, root, messages)
+        moving_parent = watched is None and root.parent is not None and may_move(root.parent)
+        spaces = timeline.watch(lambda root=root: parent_space(root), moving_parent)  # type: ignore[misc]
+        members.append(Member(root, holder, identities[holder], stance, body, spaces, watched))
+    return members
+
+
+def _is_left_alone(
+    root: Any, holder: Any, body: Body, scale: float, messages: list[Message]
+) -> bool:
+    """Whether an agent's motion is already settled: locked, polished, or keyed by hand."""
+    name = holder.name
+    if baked.is_edited(root):
+        text = (
+            f"{name}'s baked keys were edited by hand, so it was kept as if locked. "
+            "Clear it to let Offbook move it again."
+        )
+    elif holder.offbook.lock_motion and baked.motion_of(root):
+        return True
+    elif _keyed_travel(root) * max(parent_space(root).to_scale()) * scale > 2 * body.radius:
+        text = (
+            f"{name} has location keys of its own, so it follows them and not its goals. "
+            "Delete them, or make it a Hero."
+        )
+    else:
+        return False
+    messages.append(Message(Level.WARNING, text, name))
+    return True
+
+
+def _own_curves(root: Any) -> list[Any]:
+    """The curves of the animator's own that play on an object."""
+    animation = root.animation_data
+    if animation is None:
+        return []
+    strips = [s for track in animation.nla_tracks if not track.mute for s in track.strips]
+    users = [u for u in (animation, *strips) if u.action and not baked.is_motion(u.action)]
+    return [c for u in users for c in actions.fcurves(u.action, actions.slot_of(u)) if not c.mute]
+
+
+def _keyed_travel(root: Any) -> float:
+    curves = [c for c in _own_curves(root) if c.data_path == "location" and c.array_index < 2]
+    values = [[key.co.y for key in curve.keyframe_points] for curve in curves]
+    return max((max(each) - min(each) for each in values if each), default=0.0)
+
+
+def _check_movable(roles: Roles, root: Any, messages: list[Message]) -> None:
+    check_editable(root)
+    name = root.name
+    for parent in ancestors(root):
+        if roles.role(parent) == "AGENT":
+            raise OffbookError(
+                f'{name} is a child of the agent "{parent.name}". Clear its parent, or set its '
+                "role to Automatic so that it is carried along.",
+                name,
+            )
+    if root.animation_data and root.animation_data.use_tweak_mode:
+        raise OffbookError(f"A strip of {name} is being edited. Press Tab in the NLA editor.", name)
+    ours = {"delta_location", baked.turning_channel(root)}
+    if clash := next((c.data_path for c in _own_curves(root) if c.data_path in ours), None):
+        raise OffbookError(
+            f"{name} has keys of its own on {root.bl_rna.properties[clash].name}, which Offbook "
+            "needs. Parent it to an empty, and make the empty the agent.",
+            name,
+        )
+    for constraint in root.constraints:
+        if (
+            constraint.type in OVERRIDING_CONSTRAINTS
+            and constraint.enabled
+            and constraint.influence
+        ):
+            text = (
+                f'The constraint "{constraint.name}" will pull {name} off its route. Switch it off.'
+            )
+            messages.append(Message(Level.WARNING, text, name))
+
+
+def _feet_matrix(
+    root: Any, stance: Stance, body: Body, triangles: Floats, scale: float, by_hips: bool
+) -> Any:
+    """A function that gives the root's rotation, placed at the ground under the body."""
+    hips = hips_of(root) if by_hips else None
+    if hips is None:
+        feet = stance.matrix.inverted_safe() @ Matrix.Translation((body.feet / scale).tolist())
+        return lambda: world_matrix(root) @ Matrix.Translation(feet.translation)
+    armature, bone = hips[0], hips[0].pose.bones[hips[1]]
+    lowest = triangles[:, :, 2].min() if len(triangles) else body.feet[2]
+    leg = (armature.matrix_world @ bone.head).z - lowest / scale
+
+    def under_hips() -> Any:
+        matrix = world_matrix(root)
+        matrix.translation = armature.matrix_world @ bone.head
+        matrix.translation.z -= leg
+        return matrix
+
+    return under_hips

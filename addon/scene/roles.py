@@ -1,0 +1,125 @@
+"""What part each object plays: its own role, or else its parent's, or else its collection's."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ..rigs.names import without_number
+
+CHARACTER_ROLES = {"AGENT", "HERO"}
+BODY_TYPES = {"MESH", "ARMATURE", "FONT", "SURFACE", "META"}
+
+
+class Roles:
+    """Worked out once for a scene, since Blender finds children and collections by searching."""
+
+    def __init__(self, scene: Any, objects: list[Any] | None = None) -> None:
+        """For all of a scene's objects, or for some whole families among them."""
+        self.objects = list(scene.objects) if objects is None else objects
+        self._children: dict[Any, list[Any]] = {}
+        self._skins: dict[Any, list[Any]] = {}
+        for obj in self.objects:
+            self._children.setdefault(obj.parent, []).append(obj)
+            if armature := _armature_of(obj):
+                self._skins.setdefault(armature, []).append(obj)
+        self._from_collection: dict[Any, str] = {}
+        self._inherit(scene.collection, "AUTO")
+
+        self.characters: dict[Any, Any] = {}
+        """The object that is moved, and the one whose settings apply to it."""
+        self.root_of: dict[Any, Any] = {}
+        """For every object that is part of a character."""
+        marked = [obj for obj in self.objects if self._is_marked(obj)]
+        for obj in sorted(marked, key=lambda obj: (-len(obj.offbook.goals), obj.name)):
+            self.characters.setdefault(self.whole_of(obj), obj)
+        for root in sorted(self.characters, key=lambda root: len(list(ancestors(root)))):
+            self.root_of.update(dict.fromkeys(self.parts(root), root))
+
+    def role(self, obj: Any) -> str:
+        """Never AUTO."""
+        if obj in self.root_of:
+            return self._given_role(self.characters[self.root_of[obj]])
+        role = self._given_role(obj)
+        return "SCENERY" if role == "AUTO" else "IGNORE" if role in CHARACTER_ROLES else role
+
+    def is_unmarked(self, obj: Any) -> bool:
+        return obj not in self.root_of and self._given_role(obj) == "AUTO"
+
+    def holder(self, obj: Any) -> Any:
+        """The object whose settings the panel should show when this one is active."""
+        return self.characters[self.root_of[obj]] if obj in self.root_of else obj
+
+    def family(self, obj: Any) -> list[Any]:
+        members = [obj]
+        for member in members:
+            members.extend(self._children.get(member, ()))
+        return members
+
+    def parts(self, root: Any) -> list[Any]:
+        family = self.family(root)
+        skins = [skin for member in family for skin in self._skins.get(member, ())]
+        return list(dict.fromkeys(family + skins))
+
+    def whole_of(self, obj: Any) -> Any:
+        """The top of the character that an object is a piece of."""
+        line = [obj, *ancestors(obj)]
+        armature = _armature_of(obj) or next(
+            (each.parent for each in line if each.parent and each.parent_type == "BONE"), None
+        )
+        if armature is None and obj.parent is not None and obj.parent.type == "ARMATURE":
+            armature = obj.parent
+        if armature is None and obj.type != "ARMATURE":
+            return next((top for top in reversed(line[1:]) if self._is_puppet(top)), obj)
+        armature = armature or obj
+        wanted = {skin for skin in self._skins.get(armature, ()) if _top(skin) == _top(armature)}
+        return next(
+            top for top in (armature, *ancestors(armature)) if wanted <= set(self.family(top))
+        )
+
+    def _is_puppet(self, top: Any) -> bool:
+        """Whether this is one character with no armature, whose clips move its parts as objects."""
+        family = self.family(top)
+        tracks = [each.animation_data.nla_tracks for each in family if each.animation_data]
+        shared = Counter(track.name for each in tracks for track in each if track.mute)
+        names = {without_number(each.name) for each in family}
+        if len(names) < len(family) or any(each.type == "ARMATURE" for each in family):
+            return False
+        return max(shared.values(), default=0) > 1
+
+    def _is_marked(self, obj: Any) -> bool:
+        if obj.offbook.role != "AUTO":
+            return obj.offbook.role in CHARACTER_ROLES
+        if self._given_role(obj) not in CHARACTER_ROLES:
+            return False
+        if obj.parent is not None and self._given_role(obj.parent) in CHARACTER_ROLES:
+            return False
+        # A collection of agents often holds their goals and cameras too.
+        return any(each.type in BODY_TYPES or each.instance_collection for each in self.family(obj))
+
+    def _given_role(self, obj: Any) -> str:
+        for each in (obj, *ancestors(obj)):
+            if each.offbook.role != "AUTO":
+                return str(each.offbook.role)
+        return self._from_collection.get(obj, "AUTO")
+
+    def _inherit(self, collection: Any, role: str) -> None:
+        if collection.offbook.role != "AUTO":
+            role = collection.offbook.role
+        if role != "AUTO":
+            self._from_collection.update(dict.fromkeys(collection.objects, role))
+        for child in collection.children:
+            self._inherit(child, role)
+
+
+def ancestors(obj: Any) -> Iterator[Any]:
+    while (obj := obj.parent) is not None:
+        yield obj
+
+
+def _top(obj: Any) -> Any:
+    return [obj, *ancestors(obj)][-1]
+
+
+def _armature_of(obj: Any) -> Any:
+    deformers = (modifier.object for modifier in obj.modifiers if modifier.type == "ARMATURE")
+    return next(filter(None, deformers), None)

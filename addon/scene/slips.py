@@ -1,0 +1,93 @@
+"""Common slips in a scene, each with the button that fixes it."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.world.arrays import flat_distance, run_starts
+from ...core.world.messages import Fix, Level, Message, OffbookError, Remedy
+from ...core.world.stage import Stage
+from ...core.world.triangles import corner_bounds
+
+GIANT_FURNITURE = 22  # times a character's height
+DISTANT_GOAL = 40
+HOPELESS_GOAL = 300
+FLAT = 0.02  # of a part's width
+MILLIMETRES_FROM = 1000
+"""Of two sets that are too large, the one whose parts tower by more was modelled in millimetres."""
+
+
+def hidden_scenery(scene: Any, objects: list[Any]) -> list[Any]:
+    """Of the set's objects, those that would be rendered but are not in the viewport."""
+    rendered = set(_rendered(scene.collection))
+    layer = view_layer_of(scene)
+    in_layer = set(layer.objects)
+    return [
+        obj
+        for obj in objects
+        if (obj.type == "MESH" or obj.instance_collection)
+        and obj in in_layer
+        and (obj in rendered or obj.offbook.role != "AUTO")
+        and not obj.visible_get(view_layer=layer)
+    ]
+
+
+def view_layer_of(scene: Any) -> Any:
+    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+
+
+def hidden_scenery_message(hidden: list[Any]) -> list[Message]:
+    if not hidden:
+        return []
+    what = (
+        f'"{hidden[0].name}" is'
+        if len(hidden) == 1
+        else f'"{hidden[0].name}" and {len(hidden) - 1} more are'
+    )
+    text = (
+        f"{what} hidden in the viewport but not in renders, so characters will walk straight "
+        "through. Show the scenery, or set its role to Ignore."
+    )
+    return [Message(Level.WARNING, text, hidden[0].name, fix=Fix(Remedy.SHOW_SCENERY))]
+
+
+def oversized_set(stage: Stage) -> list[Message]:
+    """A set modelled in centimetres has tables as tall as towers, and goals a long march away."""
+    agents = [character for character in stage.characters if character.track is None]
+    if not agents or not len(stage.scenery.triangles):
+        return []
+    height = np.median([agent.height for agent in agents])
+    starts = run_starts(stage.scenery.part_of)
+    low, high = corner_bounds(stage.scenery.triangles)
+    sizes = np.maximum.reduceat(high, starts) - np.minimum.reduceat(low, starts)
+    upright = sizes[sizes[:, 2] > FLAT * sizes.max(axis=1), 2]
+    marches = [
+        flat_distance(stage.targets[goal.targets[0]].position, agent.position) / height
+        for agent in agents
+        for goal in agent.goals[:1]
+        if goal.targets
+    ]
+    march = np.median(marches) if marches else 0
+    towering = np.quantile(upright, 0.25) / height if len(upright) else 0
+    if march < HOPELESS_GOAL and (march < DISTANT_GOAL or towering < GIANT_FURNITURE):
+        return []
+    if len(upright) and towering < GIANT_FURNITURE:
+        return []
+    times = 1000 if towering > MILLIMETRES_FROM else 100
+    text = (
+        f"The set looks {times} times too large for {agents[0].name}, who is {agents[0].height:.2f} m "
+        f"tall with a goal {march * height:,.0f} m away. Scale the agents to the set, and the "
+        "scene's units with them."
+    )
+    fix = Fix(Remedy.FIT_TO_SET, (times,))
+    if march >= HOPELESS_GOAL and len(upright):
+        raise OffbookError(text, agents[0].name, fix)
+    return [Message(Level.WARNING, text, agents[0].name, fix=fix)]
+
+
+def _rendered(collection: Any) -> list[Any]:
+    if collection.hide_render:
+        return []
+    nested = [obj for child in collection.children for obj in _rendered(child)]
+    return [obj for obj in collection.objects if not obj.hide_render] + nested

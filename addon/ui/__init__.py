@@ -1,0 +1,1 @@
+"""Properties, operators, panels and the overlay: thin, over reading and baking."""

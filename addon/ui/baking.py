@@ -1,0 +1,170 @@
+"""The Bake and Clear buttons."""
+
+import time
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty
+
+from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.work import Progress, Work, finish
+from ..bake.job import bake_scene, clear_objects, edited_among
+from ..bake.store import store_messages
+from ..scene.roles import Roles
+
+SLICE = 0.08  # seconds of work between two redraws
+TICK = 0.001
+LOOKING_AROUND = {
+    "MIDDLEMOUSE",
+    "WHEELUPMOUSE",
+    "WHEELDOWNMOUSE",
+    "TRACKPADPAN",
+    "TRACKPADZOOM",
+    "MOUSEMOVE",
+}
+
+
+class Running:
+    """How far the bake that the button started has got, while there is one."""
+
+    progress: Progress | None = None
+
+
+def redraw(context: Any) -> None:
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+
+
+class OFFBOOK_OT_bake(bpy.types.Operator):
+    """Work out what every agent does, and write it as keys"""
+
+    bl_idname = "offbook.bake"
+    bl_label = "Bake"
+    bl_options = {"UNDO"}
+
+    _work: Work[list[Message]]
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return Running.progress is None
+
+    def execute(self, context: Any) -> Any:
+        try:
+            return self._succeed(finish(bake_scene(context.scene)))
+        except OffbookError as error:
+            return self._refuse(context, error)
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        if context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        self._work = bake_scene(context.scene)
+        self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        Running.progress = Progress("Starting", 0)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Any, event: Any) -> Any:
+        if event.type == "ESC":
+            self.cancel(context)
+            self.report({"INFO"}, "Bake stopped. Nothing was changed.")
+            return {"CANCELLED"}
+        if event.type != "TIMER":
+            # The scene must not be edited under the bake, but the view may move.
+            return {"PASS_THROUGH"} if event.type in LOOKING_AROUND else {"RUNNING_MODAL"}
+        try:
+            self._work_a_while(context)
+        except StopIteration as stop:
+            self.cancel(context)
+            return self._succeed(stop.value)
+        except OffbookError as error:
+            self.cancel(context)
+            return self._refuse(context, error)
+        except BaseException:
+            self.cancel(context)
+            raise
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: Any) -> None:
+        Running.progress = None
+        context.window_manager.event_timer_remove(self._timer)
+        context.workspace.status_text_set(None)
+        redraw(context)
+        self._work.close()
+
+    def _work_a_while(self, context: Any) -> None:
+        deadline = time.monotonic() + SLICE
+        while time.monotonic() < deadline:
+            if progress := next(self._work):
+                Running.progress = progress
+                context.workspace.status_text_set(
+                    f"{progress.doing}: {progress.fraction:.0%}. Esc stops."
+                )
+        redraw(context)
+
+    def _succeed(self, messages: list[Message]) -> Any:
+        warnings = sum(message.level != Level.INFO for message in messages)
+        if warnings:
+            self.report({"WARNING"}, f"Baked, with {warnings} warning{'s' * (warnings > 1)}.")
+        else:
+            self.report({"INFO"}, "Baked.")
+        return {"FINISHED"}
+
+    def _refuse(self, context: Any, error: OffbookError) -> Any:
+        store_messages(context.scene, [error.message])
+        self.report({"ERROR"}, str(error))
+        return {"CANCELLED"}
+
+
+class OFFBOOK_OT_clear(bpy.types.Operator):
+    """Remove what Offbook baked, and put the characters back where they started"""
+
+    bl_idname = "offbook.clear"
+    bl_label = "Clear"
+    bl_options = {"UNDO"}
+
+    only_selected: BoolProperty(
+        name="Only Selected", description="Leave the other characters baked", options={"SKIP_SAVE"}
+    )
+    discard_edits: BoolProperty(
+        name="Discard Edits",
+        description="Also remove baked keys that were edited by hand",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return Running.progress is None
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        edited = edited_among(self._objects(context))
+        if not edited:
+            return self.execute(context)
+        self.discard_edits = True
+        others = f" and {len(edited) - 1} more" if len(edited) > 1 else ""
+        return context.window_manager.invoke_confirm(
+            self,
+            event,
+            title="Discard Your Edits?",
+            message=f"The baked keys of {edited[0].name}{others} were edited by hand.",
+            confirm_text="Clear",
+            icon="WARNING",
+        )
+
+    def execute(self, context: Any) -> Any:
+        try:
+            clear_objects(context.scene, self._objects(context), self.discard_edits)
+        except OffbookError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def _objects(self, context: Any) -> list[Any]:
+        if not self.only_selected:
+            return list(context.scene.objects)
+        roots = Roles(context.scene).root_of
+        return list(dict.fromkeys(roots.get(obj, obj) for obj in context.selected_objects))
+
+
+CLASSES = (OFFBOOK_OT_bake, OFFBOOK_OT_clear)

@@ -1,0 +1,261 @@
+"""The sidebar tab."""
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ...core.world.messages import Remedy
+from .. import baked
+from ..scene.roles import CHARACTER_ROLES
+from .baking import Running
+from .overlay import OVERLAY
+from .properties import GOAL_KINDS, ROLES
+from .remedies import BUTTONS
+from .selection import active_agent, active_holder, active_root
+
+LEVEL_ICONS = {"INFO": "INFO", "WARNING": "ERROR", "ERROR": "CANCEL"}
+ROLE_LABELS = {identifier: label for identifier, label, *_ in ROLES}
+GOAL_LOOKS = {identifier: (label, icon) for identifier, label, _, icon, _ in GOAL_KINDS}
+GOAL_SETTINGS = {
+    "GO_TO": ("target", "start_frame", "arrive_frame", "speed"),
+    "FOLLOW_PATH": ("target", "laps", "start_frame", "arrive_frame", "speed"),
+    "FOLLOW": ("target", "distance", "start_frame", "duration", "speed"),
+    "CHASE": ("target", "start_frame", "duration", "speed"),
+    "FLEE": ("target", "distance", "start_frame", "duration", "speed"),
+    "PATROL": ("target", "stops", "start_frame", "duration", "speed"),
+    "WANDER": ("target", "distance", "start_frame", "duration", "speed"),
+    "FACE": ("target", "start_frame", "duration"),
+    "WAIT": ("start_frame", "duration"),
+}
+LETTER_WIDTH = 6.2  # pixels, on average
+PANEL_MARGINS = 60
+LINE_SPACING = 0.75
+
+
+def wrapped(context: Any, text: str) -> list[str]:
+    width = context.region.width / context.preferences.system.ui_scale - PANEL_MARGINS
+    return textwrap.wrap(text, max(int(width / LETTER_WIDTH), 10))
+
+
+def paragraph(context: Any, layout: Any, text: str) -> None:
+    column = layout.column(align=True)
+    column.scale_y = LINE_SPACING
+    for line in wrapped(context, text):
+        column.label(text=line)
+
+
+def has_agent(scene: Any) -> bool:
+    things = (*scene.objects, *scene.collection.children_recursive)
+    return any(thing.offbook.role == "AGENT" for thing in things)
+
+
+class SidebarPanel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Offbook"
+
+    def form(self) -> Any:
+        """The layout, with names in a column of their own and no buttons for keys."""
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        return layout
+
+
+class OFFBOOK_PT_bake(SidebarPanel):
+    bl_label = "Offbook"
+
+    def draw(self, context: Any) -> None:
+        layout = self.form()
+        if not has_agent(context.scene):
+            paragraph(
+                context,
+                layout,
+                "Select an object or add a character. Press Walk Here and click on the floor. Then Bake.",
+            )
+        row = layout.row(align=True)
+        row.operator_menu_enum("offbook.add_character", "kind", text="Character", icon="ADD")
+        row.operator_menu_enum("offbook.open_sample", "sample", text="Sample", icon="SCENE_DATA")
+        row = layout.row(align=True)
+        row.operator("offbook.walk_here", icon="EYEDROPPER")
+        row.operator("offbook.toggle_overlay", text="Routes", icon="OVERLAY", depress=OVERLAY.shown)
+        if OVERLAY.shown and OVERLAY.problem:
+            paragraph(context, layout, OVERLAY.problem)
+        row = layout.row(align=True)
+        row.scale_y = 1.5
+        if Running.progress:
+            row.progress(factor=Running.progress.fraction, text=Running.progress.doing)
+            layout.label(text="Press Esc to stop")
+        else:
+            split = row.split(factor=0.65, align=True)
+            split.operator("offbook.bake", icon="PLAY")
+            split.operator("offbook.clear")
+
+
+class OFFBOOK_UL_messages(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        layout.label(text=item.text, icon=LEVEL_ICONS[item.level])
+
+
+class OFFBOOK_PT_messages(SidebarPanel):
+    bl_label = "Messages"
+    bl_parent_id = "OFFBOOK_PT_bake"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return len(context.scene.offbook.messages) > 0
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), context.scene.offbook
+        index = min(settings.shown_message, len(settings.messages) - 1)
+        if len(settings.messages) > 1:
+            layout.template_list(
+                "OFFBOOK_UL_messages",
+                "",
+                settings,
+                "messages",
+                settings,
+                "active_message",
+                rows=2,
+                maxrows=4,
+            )
+        message, box = settings.messages[index], layout.box()
+        column = box.column(align=True)
+        column.scale_y = LINE_SPACING
+        for line in wrapped(context, message.text):
+            row = column.row()
+            row.alignment = "LEFT"
+            row.operator("offbook.show_message", text=line, emboss=False).index = index
+        if message.remedy != "NONE":
+            label = BUTTONS[Remedy[message.remedy]].label
+            box.operator("offbook.fix", text=label, icon="CHECKMARK").index = index
+
+
+class OFFBOOK_PT_role(SidebarPanel):
+    bl_label = "Role"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return context.object is not None
+
+    def draw(self, context: Any) -> None:
+        layout, (holder, role) = self.form(), active_holder(context)
+        layout.prop(holder.offbook, "role", text=holder.name)
+        if holder.offbook.role == "AUTO":
+            split = layout.split(factor=0.4)
+            split.separator()
+            split.label(text=f"Acts as {ROLE_LABELS[role]}")
+        for collection in holder.users_collection:
+            if collection != context.scene.collection:
+                layout.prop(collection.offbook, "role", text=f"All of {collection.name}")
+        if len(context.selected_objects) > 1:
+            layout.operator_menu_enum("offbook.set_role", "role")
+        if role == "AGENT":
+            layout.prop(holder.offbook, "speed")
+        if role == "AGENT" and baked.motion_of(active_root(context)):
+            row = layout.row(align=True)
+            row.use_property_split = False
+            row.prop(
+                holder.offbook,
+                "lock_motion",
+                toggle=True,
+                icon="LOCKED" if holder.offbook.lock_motion else "UNLOCKED",
+            )
+            row.operator("offbook.clear", text="Clear Selected").only_selected = True
+
+
+class OFFBOOK_PT_body(SidebarPanel):
+    bl_label = "Body"
+    bl_parent_id = "OFFBOOK_PT_role"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return active_holder(context)[1] in CHARACTER_ROLES
+
+    def draw(self, context: Any) -> None:
+        layout, (holder, role) = self.form(), active_holder(context)
+        layout.label(text="Zero is automatic")
+        names = ("radius", "height", "forward", "step_height", "max_slope")
+        for name in names if role == "AGENT" else names[:2]:
+            layout.prop(holder.offbook, name)
+
+
+class OFFBOOK_UL_goals(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        label, kind_icon = GOAL_LOOKS[item.kind]
+        subject = (item.kind == "PATROL" and item.stops) or (item.kind != "WAIT" and item.target)
+        layout.alert = not subject and item.kind not in {"WAIT", "WANDER"}
+        about = subject.name if subject else "(no target)" if layout.alert else ""
+        layout.label(text=f"{index + 1}. {label} {about}", icon=kind_icon)
+
+
+class OFFBOOK_PT_goals(SidebarPanel):
+    bl_label = "Goals"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return active_agent(context) is not None
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), active_agent(context).offbook
+        row = layout.row()
+        row.template_list(
+            "OFFBOOK_UL_goals", "", settings, "goals", settings, "active_goal", rows=4
+        )
+        buttons = row.column(align=True)
+        buttons.operator_menu_enum("offbook.add_goal", "kind", text="", icon="ADD")
+        buttons.operator("offbook.remove_goal", text="", icon="REMOVE")
+        buttons.separator()
+        buttons.operator("offbook.move_goal", text="", icon="TRIA_UP").direction = "UP"
+        buttons.operator("offbook.move_goal", text="", icon="TRIA_DOWN").direction = "DOWN"
+        if 0 <= settings.active_goal < len(settings.goals):
+            goal, column = settings.goals[settings.active_goal], layout.column()
+            for name in ("kind", *GOAL_SETTINGS[goal.kind]):
+                column.prop(goal, name)
+        if len(context.selected_objects) > 1:
+            layout.operator("offbook.copy_goals")
+
+
+class OFFBOOK_PT_shot(SidebarPanel):
+    bl_label = "Shot"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout = self.form()
+        layout.prop(context.scene.offbook, "pre_roll")
+        layout.prop(context.scene.offbook, "seed")
+
+
+CLASSES = (
+    OFFBOOK_UL_messages,
+    OFFBOOK_UL_goals,
+    OFFBOOK_PT_bake,
+    OFFBOOK_PT_messages,
+    OFFBOOK_PT_role,
+    OFFBOOK_PT_body,
+    OFFBOOK_PT_goals,
+    OFFBOOK_PT_shot,
+)

@@ -1,0 +1,232 @@
+"""The settings that live in the .blend. Names and enum numbers here can never change."""
+
+import math
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ...core.world.messages import Level, Remedy
+from ...core.world.stage import GoalKind
+from .selection import show_message
+
+# Settings are read once for a bake, so keys on them would mislead. Overrides may change them all.
+FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
+HIDDEN: dict[str, Any] = {**FIXED, "options": {"HIDDEN"}}
+LENGTH: dict[str, Any] = {**FIXED, "min": 0, "subtype": "DISTANCE", "unit": "LENGTH"}
+SPEED: dict[str, Any] = {**FIXED, "min": 0, "unit": "VELOCITY"}
+LIST: dict[str, Any] = {**FIXED, "override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}}
+
+ROLES = [
+    ("AUTO", "Automatic", "Its parent's or collection's role, or else scenery", "AUTO", 0),
+    ("SCENERY", "Scenery", "Walked on where it can be, walked round elsewhere", "HOME", 1),
+    ("OBSTACLE", "Obstacle", "Walked round and never walked on", "MESH_CONE", 2),
+    ("PASSAGE", "Passage", "A box in which scenery does not block", "MESH_CUBE", 3),
+    ("IGNORE", "Ignore", "Characters take no notice of it", "GHOST_DISABLED", 4),
+    ("AGENT", "Agent", "Finds its own way to its goals", "OUTLINER_OB_ARMATURE", 5),
+    ("HERO", "Hero", "Animated by hand. It is never changed, and agents make way", "SOLO_ON", 6),
+    ("PLACE", "Place", "An area that characters can go into", "MESH_PLANE", 8),
+]
+GOAL_KINDS = [
+    (kind.name, label, description, icon, kind.value)
+    for kind, label, description, icon in (
+        (GoalKind.GO_TO, "Go To", "Walk to an empty, up to a solid, or into a place", "TRACKER"),
+        (GoalKind.FOLLOW_PATH, "Follow Path", "Walk along a curve", "CURVE_PATH"),
+        (GoalKind.FOLLOW, "Follow", "Keep behind something that moves", "LINKED"),
+        (GoalKind.CHASE, "Chase", "Cut something off and catch it", "FORWARD"),
+        (GoalKind.FLEE, "Flee", "Keep away from something", "BACK"),
+        (
+            GoalKind.PATROL,
+            "Patrol",
+            "Go round a curve or some stops, or to and fro",
+            "FILE_REFRESH",
+        ),
+        (GoalKind.WANDER, "Wander", "Stroll about", "FORCE_TURBULENCE"),
+        (GoalKind.FACE, "Face", "Turn towards something", "HIDE_OFF"),
+        (GoalKind.WAIT, "Wait", "Stand still", "PAUSE"),
+    )
+]
+FORWARD_AXES = [
+    ("AUTO", "Automatic", "The way its walk goes, or else -Y", 0),
+    ("NEGATIVE_Y", "-Y", "As Blender's own characters face", 1),
+    ("Y", "+Y", "Towards +Y", 2),
+    ("X", "+X", "Towards +X", 3),
+    ("NEGATIVE_X", "-X", "Towards -X", 4),
+]
+REMEDY_VALUES = 7
+
+
+class OffbookGoal(bpy.types.PropertyGroup):
+    kind: EnumProperty(name="Goal", description="What to do", items=GOAL_KINDS, **FIXED)
+    target: PointerProperty(
+        name="Target", description="What the goal is about", type=bpy.types.Object, **FIXED
+    )
+    stops: PointerProperty(
+        name="Stops",
+        description="Objects to visit in order of name, instead of the target",
+        type=bpy.types.Collection,
+        **FIXED,
+    )
+    start_frame: IntProperty(
+        name="Start Frame",
+        description="Wait for this frame before starting. 0 starts when the goal before ends",
+        **FIXED,
+    )
+    arrive_frame: IntProperty(
+        name="Arrive Frame",
+        description="Pace the walk to arrive on this frame. 0 arrives when it gets there",
+        **FIXED,
+    )
+    duration: IntProperty(
+        name="Duration",
+        description="How many frames to keep it up. 0 goes on until the next goal's Start Frame",
+        min=0,
+        **FIXED,
+    )
+    distance: FloatProperty(
+        name="Distance",
+        description="How far behind to follow, or how far to flee or wander. 0 suits its size",
+        **LENGTH,
+    )
+    speed: FloatProperty(
+        name="Speed", description="For this goal alone. 0 is the agent's own", **SPEED
+    )
+    laps: IntProperty(
+        name="Laps",
+        description="How many times to go round a closed curve",
+        default=1,
+        min=1,
+        max=1000,
+        **FIXED,
+    )
+
+
+class OffbookObject(bpy.types.PropertyGroup):
+    role: EnumProperty(
+        name="Role", description="The part that this object plays", items=ROLES, **FIXED
+    )
+    radius: FloatProperty(
+        name="Radius", description="Half the body's width. 0 measures it", **LENGTH
+    )
+    height: FloatProperty(
+        name="Height", description="The headroom it needs. 0 measures it", **LENGTH
+    )
+    speed: FloatProperty(
+        name="Speed",
+        description="How fast it goes. 0 takes it from its walk or its size, and lets it hurry",
+        **SPEED,
+    )
+    forward: EnumProperty(
+        name="Forward",
+        description="Which way the model faces before it is turned",
+        items=FORWARD_AXES,
+        **FIXED,
+    )
+    step_height: FloatProperty(
+        name="Step Height",
+        description="The highest step it climbs, up to 45% of its height. 0 suits its size",
+        **LENGTH,
+    )
+    max_slope: FloatProperty(
+        name="Max Slope",
+        description="The steepest ground it walks on",
+        subtype="ANGLE",
+        default=math.radians(45),
+        min=math.radians(1),
+        max=math.radians(65),
+        **FIXED,
+    )
+    lock_motion: BoolProperty(
+        name="Lock Motion",
+        description="Keep its baked motion through later bakes. The others react to it",
+        **FIXED,
+    )
+    goals: CollectionProperty(
+        name="Goals", description="What it does, in order", type=OffbookGoal, **LIST
+    )
+    active_goal: IntProperty(name="Goal", description="The goal shown below", **HIDDEN)
+    identity: IntProperty(**HIDDEN)
+    identity_name: StringProperty(**HIDDEN)
+
+
+class OffbookCollection(bpy.types.PropertyGroup):
+    role: EnumProperty(
+        name="Role",
+        description="The role of its objects whose own is Automatic",
+        items=ROLES,
+        **FIXED,
+    )
+
+
+class OffbookMessage(bpy.types.PropertyGroup):
+    level: EnumProperty(
+        items=[(level.name, level.name.title(), "", level.value) for level in Level]
+    )
+    text: StringProperty()
+    object: PointerProperty(type=bpy.types.Object)
+    frame: IntProperty()
+    has_frame: BoolProperty()
+    remedy: EnumProperty(
+        items=[("NONE", "", "", 0), *((r.name, r.name, "", r.value) for r in Remedy)]
+    )
+    remedy_values: FloatVectorProperty(size=REMEDY_VALUES)
+
+
+def _get_active_message(settings: Any) -> int:
+    return int(settings.shown_message)
+
+
+def _set_active_message(settings: Any, index: int) -> None:
+    settings.shown_message = index
+    if 0 <= index < len(settings.messages):
+        show_message(bpy.context, settings.messages[index])
+
+
+class OffbookScene(bpy.types.PropertyGroup):
+    seed: IntProperty(
+        name="Seed", description="Another number gives other random choices", min=0, **FIXED
+    )
+    pre_roll: IntProperty(
+        name="Pre-roll",
+        description="Frames to act before the shot starts, so that it opens with everyone moving",
+        min=0,
+        soft_max=250,
+        **FIXED,
+    )
+    messages: CollectionProperty(type=OffbookMessage, **HIDDEN)
+    shown_message: IntProperty(**HIDDEN)
+    active_message: IntProperty(
+        name="Message",
+        description="Click to select its object and go to its frame",
+        get=_get_active_message,
+        set=_set_active_message,
+        options={"HIDDEN"},
+    )
+    format: IntProperty(**HIDDEN)
+
+
+CLASSES = (OffbookGoal, OffbookObject, OffbookCollection, OffbookMessage, OffbookScene)
+OWNERS: dict[Any, Any] = {
+    bpy.types.Object: OffbookObject,
+    bpy.types.Collection: OffbookCollection,
+    bpy.types.Scene: OffbookScene,
+}
+
+
+def attach() -> None:
+    for owner, group in OWNERS.items():
+        owner.offbook = PointerProperty(type=group, override={"LIBRARY_OVERRIDABLE"})
+
+
+def detach() -> None:
+    for owner in OWNERS:
+        del owner.offbook

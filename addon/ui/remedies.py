@@ -1,0 +1,127 @@
+"""The buttons on messages."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import bpy
+from bpy.props import IntProperty
+
+from ...core.world.messages import Remedy
+from ..scene.geometry import metres_per_unit
+from ..scene.roles import Roles
+from ..scene.scenery import set_objects
+from ..scene.slips import hidden_scenery
+from .selection import select_only, show_message
+
+UNDER_THE_SILL = 0.1  # metres, so that the box surely holds the floor
+
+
+def _add_passage(context: Any, _: Any, values: Sequence[float]) -> None:
+    x, y, z, heading, depth, width, height = values
+    unit = metres_per_unit(context.scene)
+    box: Any = bpy.data.objects.new("Passage", None)
+    box.empty_display_type, box.offbook.role = "CUBE", "PASSAGE"
+    box.location = [each / unit for each in (x, y, z + (height - UNDER_THE_SILL) / 2)]
+    box.scale = [each / 2 / unit for each in (depth, width, height + UNDER_THE_SILL)]
+    box.rotation_euler.z = heading
+    context.scene.collection.objects.link(box)
+    context.view_layer.update()
+    select_only(context, box)
+
+
+def _extend_range(context: Any, _: Any, values: Sequence[float]) -> None:
+    context.scene.frame_end = max(context.scene.frame_end, round(values[0]))
+
+
+def _show_scenery(context: Any, _: Any, __: Sequence[float]) -> None:
+    hidden = set(hidden_scenery(context.scene, set_objects(Roles(context.scene))))
+    layers = [context.view_layer.layer_collection]
+    for layer in layers:
+        layers.extend(child for child in layer.children if not child.exclude)
+        if layer != layers[0] and hidden.intersection(layer.collection.all_objects):
+            layer.hide_viewport = layer.collection.hide_viewport = False
+    for obj in hidden:
+        obj.hide_viewport = False
+        obj.hide_set(False)
+
+
+def _fit_to_set(context: Any, _: Any, values: Sequence[float]) -> None:
+    """The agents grow and the unit shrinks, so the set, its cameras and its keys stay as they are."""
+    times, scene = values[0], context.scene
+    scale = metres_per_unit(scene) / times
+    if scene.unit_settings.system == "NONE":
+        scene.unit_settings.system = "METRIC"
+    scene.unit_settings.scale_length = scale
+    roles = Roles(scene)
+    for root, holder in roles.characters.items():
+        if roles.role(root) != "AGENT":
+            continue
+        root.scale *= times
+        for name in ("radius", "height", "speed", "step_height"):
+            setattr(holder.offbook, name, getattr(holder.offbook, name) * times)
+        for goal in holder.offbook.goals:
+            goal.speed, goal.distance = goal.speed * times, goal.distance * times
+
+
+def _set_arrival(_: Any, obj: Any, values: Sequence[float]) -> None:
+    number, frame = round(values[0]), round(values[1])
+    if obj is not None and number < len(obj.offbook.goals):
+        obj.offbook.goals[number].arrive_frame = frame
+
+
+class Button(NamedTuple):
+    label: str
+    apply: Callable[[Any, Any, Sequence[float]], None]
+
+
+BUTTONS = {
+    Remedy.ADD_PASSAGE: Button("Add Passage", _add_passage),
+    Remedy.EXTEND_RANGE: Button("Extend Frame Range", _extend_range),
+    Remedy.SHOW_SCENERY: Button("Show Scenery", _show_scenery),
+    Remedy.FIT_TO_SET: Button("Scale Agents to Set", _fit_to_set),
+    Remedy.SET_ARRIVAL: Button("Use Earliest Frame", _set_arrival),
+}
+
+
+class OFFBOOK_OT_fix(bpy.types.Operator):
+    """Apply the remedy that this message offers. Then bake again"""
+
+    bl_idname = "offbook.fix"
+    bl_label = "Fix"
+    bl_options = {"UNDO"}
+
+    index: IntProperty(name="Message", description="Its place in the scene's messages", min=0)
+
+    def execute(self, context: Any) -> Any:
+        messages = context.scene.offbook.messages
+        if self.index >= len(messages) or messages[self.index].remedy == "NONE":
+            self.report({"ERROR"}, "That message offers no fix.")
+            return {"CANCELLED"}
+        message = messages[self.index]
+        remedy, values = message.remedy, tuple(message.remedy_values)
+        button = BUTTONS[Remedy[remedy]]
+        button.apply(context, message.object, values)
+        # One Passage answers everyone who was stopped by the same door.
+        for other in messages:
+            same_goal = remedy != Remedy.SET_ARRIVAL.name or other.object == message.object
+            if other.remedy == remedy and tuple(other.remedy_values) == values and same_goal:
+                other.level, other.remedy = "INFO", "NONE"
+                other.text = f"Done: {button.label}. Bake again to see the result."
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_show_message(bpy.types.Operator):
+    """Select this message's object and go to its frame"""
+
+    bl_idname = "offbook.show_message"
+    bl_label = "Show"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    index: IntProperty(min=0)
+
+    def execute(self, context: Any) -> Any:
+        show_message(context, context.scene.offbook.messages[self.index])
+        return {"FINISHED"}
+
+
+CLASSES = (OFFBOOK_OT_fix, OFFBOOK_OT_show_message)

@@ -1,0 +1,22 @@
+"""Offbook for scripts. This is its only public module, and it loads without Blender."""
+
+from typing import Any
+
+from .core.world.messages import Level, Message, OffbookError
+from .core.world.work import finish
+
+__all__ = ["Level", "Message", "OffbookError", "bake", "clear"]
+
+
+def bake(scene: Any) -> list[Message]:
+    """Bake a Blender scene, and return its messages. A refusal raises `OffbookError`."""
+    from .addon.bake.job import bake_scene
+
+    return finish(bake_scene(scene))
+
+
+def clear(scene: Any, *, discard_edits: bool = False) -> None:
+    """Remove what bakes wrote to a scene. It refuses to lose keys edited by hand, unless told to."""
+    from .addon.bake.job import clear_objects
+
+    clear_objects(scene, list(scene.objects), discard_edits)

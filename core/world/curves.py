@@ -1,0 +1,40 @@
+"""Fits a few smooth keys to a value for every frame."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Floats, Ints, length, thin
+
+STILL = 1e-3  # of the tolerance: a smaller change in a frame is none
+SHORTEST_HOLD = 3  # frames
+
+
+class Keys(NamedTuple):
+    frames: Floats
+    values: Floats
+    slopes: Floats
+    """Per frame. Between two keys the value is the cubic that has both their slopes."""
+
+
+def fit_keys(frames: Floats, values: Floats, tolerance: float) -> Keys:
+    """Keys whose curve is never further than the tolerance from any row of values."""
+    moves = length(np.diff(values, axis=0)) > STILL * tolerance
+    moves_before, moves_after = np.append(moves[:1], moves), np.append(moves, moves[-1:])
+    slopes = np.gradient(values, frames, axis=0) * (moves_before & moves_after)[:, None]
+
+    def error(before: Ints, after: Ints) -> Floats:
+        span = np.maximum(frames[after] - frames[before], 1e-6)[:, None]
+        t = (frames - frames[before])[:, None] / span
+        rise = values[after] - values[before]
+        bow = (slopes[before] * span - rise) * (1 - t) - (slopes[after] * span - rise) * t
+        return length(values[before] + rise * t + bow * t * (1 - t) - values) / tolerance
+
+    # A hold gets a key at each end, so that whoever stands still does so exactly.
+    changes = np.flatnonzero(moves_before != moves_after)
+    edges = np.concatenate([[0], changes, [len(frames) - 1]])
+    holds = ~moves_after[edges[:-1]] & (np.diff(edges) >= SHORTEST_HOLD)
+    keep = np.zeros(len(frames), dtype=bool)
+    keep[[0, -1]] = keep[edges[:-1][holds]] = keep[edges[1:][holds]] = True
+    keep = thin(keep, error)
+    return Keys(frames[keep], values[keep], slopes[keep])
