@@ -9,7 +9,7 @@ from .kit.filming import Shoot, frames
 from .kit.layout import Layout
 from .kit.model import about, circle
 
-LEFT, RIGHT, FRONT, BACK, HEIGHT = -8.0, 9.0, -11.0, 6.0, 9.0
+LEFT, RIGHT, FRONT, BACK, HEIGHT = -8.0, 9.0, -11.0, 6.0, 8.0
 RISERS = 20
 UPSTAIRS = RISERS * RISER
 EDGE = 3.0  # of the mezzanine
@@ -21,9 +21,10 @@ TABLE_X, TABLE_Y = -2.4, -2.4
 
 def build(scene: Any) -> None:
     shoot = Shoot(scene, seconds=15)
-    shoot.daylight(towards=(1, -0.05, -0.52), sun=9.0, sky=1.1)
-    shoot.downlights(*[(x, 4.4, 2.95) for x in (-6, -3.6, -1, 5, 7.5)], watts=35)
-    shoot.camera(at=(5.6, -14.5, 5.2), looking_at=(-1.7, 1.0, 1.9), lens=33)
+    shoot.daylight(towards=(1, 0.08, -0.62), sun=12.0, sky=1.3)
+    shoot.downlights(*[(x, 4.4, 2.95) for x in (-6, -3.6, -1, 5, 7.5)], watts=30)
+    shoot.downlights(*[(x, y, 7.6) for x in (-4.5, 2.2) for y in (-3.5, 3.0)], watts=110)
+    shoot.camera(at=(5.4, -14.5, 5.2), looking_at=(-1.7, 1.0, 1.65), lens=33)
     _build_hall(Layout(scene, "Hall"))
     _fit_out(Layout(scene, "Fittings", role="OBSTACLE"))
     _furnish(Layout(scene, "Furniture", role="OBSTACLE"))
@@ -32,7 +33,10 @@ def build(scene: Any) -> None:
 
 
 def _build_hall(hall: Layout) -> None:
-    """Like a film set, it has no ceiling and no fourth wall."""
+    """Like a film set, it is open on the two sides where the camera stands."""
+    ceiling = building.slab("Ceiling", "Plaster", (LEFT, RIGHT), (FRONT, BACK))
+    # Solid shading has a single sun, which a ceiling would shut out.
+    hall.put(ceiling, (0, 0, HEIGHT)).display.show_shadows = False
     hall.put(building.tiled_floor((LEFT, RIGHT), (FRONT, BACK)))
     hall.put(building.slab("Pavement", "Paving", (LEFT - 12, LEFT), (FRONT, BACK + 12)))
     windows = [Arch(y, width=2.0, top=5.8) for y in (-6.6, -3.4)]
@@ -42,7 +46,7 @@ def _build_hall(hall: Layout) -> None:
     hall.put(building.deck((LEFT, RIGHT), (EDGE, BACK)), (0, 0, UPSTAIRS))
     hall.put(building.stairs(RISERS, STAIRS_WIDTH), (STAIRS_X, EDGE))
     pillar = building.pillar(UPSTAIRS - DECK_THICKNESS)
-    hall.put_each(pillar, *[(x, EDGE + 0.32) for x in (-7.6, -0.6, 5.0, 8.6)])
+    hall.put_each(pillar, *[(x, EDGE + 0.32) for x in (-7.6, -0.6, 3.9, 8.6)])
     hall.put(furniture.round_rug(2.0, "Pine", "Ochre"), (TABLE_X, TABLE_Y))
     hall.put(furniture.rug(2.0, 2.4, "Clay", "Linen"), (LEFT + 1.1, ENTRANCE.middle))
     hall.put(furniture.rug(3.0, 4.0, "Sage", "Linen"), (-6.2, -4.2))
@@ -56,8 +60,8 @@ def _fit_out(walls: Layout) -> None:
         walls.put(building.railing(path))
     with walls.moved((0, BACK)):
         walls.put(fittings.pigeonholes(3.6), (-4.1, 0))
-        walls.put_each(fittings.lift(), (5.0, 0), (7.2, 0))
-        walls.put_each(fittings.sconce(), (-6.6, 0, 1.9), (-1.6, 0, 1.9), (6.1, 0, 1.9))
+        walls.put_each(fittings.lift(), (4.7, 0), (6.9, 0))
+        walls.put_each(fittings.sconce(), (-6.6, 0, 1.9), (-1.6, 0, 1.9), (5.8, 0, 1.9))
     with walls.moved((0, BACK, UPSTAIRS)):
         walls.put_each(fittings.door(), (-6.2, 0), (-1.4, 0), (5.8, 0))
         walls.put_each(fittings.sconce(), *[(x, 0, 1.9) for x in (-5, -2.6, 0.6, 3.8)])
@@ -71,7 +75,7 @@ def _fit_out(walls: Layout) -> None:
 
 def _furnish(room: Layout) -> None:
     room.put(furniture.counter(4.0), (-4.1, 3.4))
-    room.put(furniture.luggage_cart(), (-0.9, 2.2), 10)
+    room.put(furniture.luggage_cart(), (-0.6, 0.6), 70)
     room.put(furniture.round_table(0.7), (TABLE_X, TABLE_Y))
     room.put(plants.flowers(), (TABLE_X, TABLE_Y, furniture.TABLE_HEIGHT))
     sofa, armchair = furniture.sofa("Clay"), furniture.sofa("Ochre", seats=1)
@@ -83,9 +87,9 @@ def _furnish(room: Layout) -> None:
             room.put(armchair, (-1.5, -0.3), 100)
             room.put(armchair, (1.5, -0.3), -100)
             room.put(lamp, (1.55, 1.3))
-    room.put_each(plants.potted_palm(), (-7.1, 2.4), (0.0, 0.2), (8.2, 2.2))
+    room.put_each(plants.potted_palm(), (-7.1, 2.4), (-7.2, -7.2), (8.2, 2.2))
     room.put_each(plants.potted_palm(1.8, seed=1), (-7.3, 5.2, UPSTAIRS), (4.5, 5.3, UPSTAIRS))
-    room.put(furniture.chandelier(4.2), (TABLE_X - 1.4, TABLE_Y - 1, HEIGHT))
+    room.put(furniture.chandelier(2.9), (TABLE_X, TABLE_Y, HEIGHT))
     room.put(plants.hedge(22), (LEFT - 5, 7), 90)
     room.put_each(plants.tree(), (-14, 4), (-12, 8), (-18, 7), (-16, 11))
 
@@ -96,7 +100,7 @@ def _direct(company: Company) -> None:
     room_1 = company.mark("Room 1", (-6.2, 5.3, UPSTAIRS))
     room_2 = company.mark("Room 2", (-1.4, 5.3, UPSTAIRS))
     lookout = company.mark("Lookout", (-3.4, 3.6, UPSTAIRS))
-    lifts = company.mark("Lifts", (7.2, 5.0))
+    lifts = company.mark("Lifts", (6.9, 5.0))
     loop = [(TABLE_X + x, TABLE_Y + y) for x, y in circle(1.55, 6)]
     round_the_table = company.path("Round the Table", loop, closed=True)
 

@@ -19,8 +19,8 @@ class Paint(NamedTuple):
 PAINTS = {
     "Plaster": Paint("ead7bb", 0.9),
     "Ivory": Paint("f4eee2", 0.5),
-    "Marble": Paint("e6dccb", 0.22),
-    "Travertine": Paint("c9b9a0", 0.22),
+    "Marble": Paint("ddd0ba", 0.22),
+    "Travertine": Paint("b5a287", 0.22),
     "Paving": Paint("b9b5ac", 0.9),
     "Pine": Paint("33605a", 0.55),
     "Sage": Paint("8aa396", 0.95),

@@ -1,0 +1,33 @@
+"""Builds the extension's zip with Blender's own builder, and validates it. Needs `bpy`."""
+
+import argparse
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import bpy
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def blender_extension(*arguments: object) -> None:
+    """What `blender --command extension` runs."""
+    scripts = Path(bpy.utils.resource_path("LOCAL")) / "scripts"
+    tool = scripts / "addons_core" / "bl_pkg" / "cli" / "blender_ext.py"
+    subprocess.run([sys.executable, tool, *map(str, arguments)], check=True)
+
+
+def build(folder: Path) -> Path:
+    manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))
+    archive = folder / f"{manifest['id']}-{manifest['version']}.zip"
+    folder.mkdir(parents=True, exist_ok=True)
+    blender_extension("build", "--source-dir", ROOT, "--output-filepath", archive)
+    blender_extension("validate", archive)
+    return archive
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "dist")
+    print(f"Extension: {build(parser.parse_args().folder)}")

@@ -1,0 +1,101 @@
+"""What each `make` target does. Any Python from 3.9 on can run it, on any system."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from environments import BLENDERS, MAIN_BLENDER, ROOT, program, run, uv, with_blender, with_linters
+
+NO_TESTS_SELECTED = 5  # pytest's exit code
+
+
+def demo(blender: str, extra: list[str]) -> None:
+    """Bake the sample into out/, render its video, and build the zip."""
+    build_zip(blender, [])
+    run(with_blender(blender or MAIN_BLENDER), "tools/demo.py", *extra)
+
+
+def build_zip(blender: str, extra: list[str]) -> None:
+    """Build and validate dist/offbook-<version>.zip."""
+    run(with_blender(blender or MAIN_BLENDER), "tools/extension.py", *extra)
+
+
+def test(blender: str, extra: list[str]) -> None:
+    """Run the tests on every Blender. Further arguments go to pytest."""
+    # The tests of installing use uv too.
+    os.environ["UV"] = str(uv())
+    failed = []
+    for version in [blender] if blender else BLENDERS:
+        print(f"Testing on Blender {version}", flush=True)
+        repeat = not blender and version != MAIN_BLENDER
+        pytest = [with_blender(version, "test"), "-m", "pytest", "-n", "auto", "--dist=worksteal"]
+        try:
+            run(*pytest, "-q", *(["-m", "not once"] if repeat else []), *extra)
+        except subprocess.CalledProcessError as error:
+            if not (repeat and error.returncode == NO_TESTS_SELECTED):
+                failed.append(version)
+    if failed:
+        sys.exit(f"Tests failed on Blender {', '.join(failed)}.")
+
+
+def lint(blender: str, extra: list[str]) -> None:
+    """Run ruff on all code, and mypy and import-linter on the source."""
+    venv, settings = with_linters(), ROOT / "pyproject.toml"
+    source = _source_under_its_own_name(program(venv, "python"))
+    checks = [
+        (ROOT, "ruff", "check"),
+        (ROOT, "ruff", "format", "--check"),
+        (source, "mypy", "--config-file", settings, "--package", "offbook"),
+        (source, "lint-imports", "--config", settings, "--no-cache"),
+    ]
+    failed = []
+    for folder, tool, *arguments in checks:
+        try:
+            run(program(venv, tool), *arguments, cwd=folder)
+        except subprocess.CalledProcessError:
+            failed.append(tool)
+    if failed:
+        sys.exit(f"Checks failed: {', '.join(dict.fromkeys(failed))}.")
+
+
+def _source_under_its_own_name(python: Path) -> Path:
+    """A folder that holds what the wheel ships as `offbook`, whatever the checkout is called."""
+    folder = ROOT / "build" / "lint"
+    shutil.rmtree(folder / "offbook", ignore_errors=True)
+    install = [uv(), "pip", "install", "--quiet", "--python", python, "--target", folder]
+    run(*install, "--no-deps", "--reinstall", ROOT)
+    return folder
+
+
+def bench(blender: str, extra: list[str]) -> None:
+    """Run every script in benchmarks/, one at a time."""
+    python = with_blender(blender or MAIN_BLENDER)
+    for script in sorted(ROOT.glob("benchmarks/[!_]*.py")):
+        print(script.relative_to(ROOT), flush=True)
+        run(python, script, *extra)
+
+
+TASKS = {"demo": demo, "zip": build_zip, "test": test, "lint": lint, "bench": bench}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description="Each task first installs what it needs into .venvs/.",
+        epilog="\n".join(f"{name:7}{task.__doc__}" for name, task in TASKS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("task", choices=TASKS)
+    parser.add_argument("--blender", choices=BLENDERS, help="use this Blender only")
+    options, extra = parser.parse_known_args()
+    try:
+        TASKS[options.task](options.blender or "", extra)
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"Failed with exit code {error.returncode}: {' '.join(error.cmd)}")
+
+
+if __name__ == "__main__":
+    main()
