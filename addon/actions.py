@@ -77,6 +77,15 @@ def set_keys(
     curve.update()
 
 
+def set_linear_keys_singly(curve: Any, frames: NDArray[Any], values: NDArray[Any]) -> None:
+    """Fill an empty F-curve of a library override's strip, where `set_keys` silently fails."""
+    points = curve.keyframe_points
+    points.add(len(frames))
+    for point, frame, value in zip(points, frames, values, strict=True):
+        point.co, point.interpolation = (frame, value), "LINEAR"
+    curve.update()
+
+
 def _set_enum(points: Any, name: str, item: str) -> None:
     number = bpy.types.Keyframe.bl_rna.properties[name].enum_items[item].value
     points.foreach_set(name, [number] * len(points))

@@ -15,8 +15,7 @@ from .stand_in import StandIn
 
 CYCLE = np.arange(PHASES) / PHASES
 LEAST_TRAVEL = 0.1  # of the body's height, in a cycle, for a clip to count as travelling
-RAISED = 0.02  # of the body's height
-LEAST_STANCE = 0.4  # of the time for which the lowest feet are down
+LEAST_STANCE = 0.3  # of the time for which the two steadiest feet are down
 SQUARE = np.radians(6)  # a facing this near to an axis is taken to be that axis
 
 
@@ -83,12 +82,9 @@ def bearing_feet(rig: StandIn, cycle: Cycle, feet: list[Foot], space: Space) -> 
     if len(feet) <= 2:
         return feet
     tracks = space.points(foot_tracks(rig, cycle.matrices, feet))
-    lowest = tracks[:, :, -1, 2].min(axis=0)
-    raised = lowest > np.sort(lowest)[1] + RAISED * space.height
-    planted = footfalls.planted_feet(tracks, space.height)
-    if not raised.any() or planted[:, raised].mean() > LEAST_STANCE * planted[:, ~raised].mean():
-        return feet
-    return [foot for foot, is_raised in zip(feet, raised, strict=True) if not is_raised]
+    stances = footfalls.planted_feet(tracks, space.height).mean(axis=0)
+    least = LEAST_STANCE * np.sort(stances)[-2]
+    return [foot for foot, stance in zip(feet, stances, strict=True) if stance >= least]
 
 
 def measure_stride(rig: StandIn, cycle: Cycle, feet: list[Foot], space: Space) -> Cycle:

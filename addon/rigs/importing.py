@@ -55,6 +55,7 @@ def _read(file: Path, armature: Any) -> dict[str, Motion]:
     context: Any = bpy.context
     render, layer = context.scene.render, context.view_layer
     rate = render.fps, render.fps_base
+    layer.update()
     selected, active = list(layer.objects.selected), layer.objects.active
     before = _all_data()
     try:

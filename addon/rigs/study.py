@@ -64,6 +64,7 @@ def study_rig(
         clips[clip.purpose], motions[clip.purpose] = clip, cache(retarget)
 
     on_foot = WALK in motions or RUN in motions
+    has_idle = IDLE in motions
     own_gaits = _choose_gaits(motions)
     with stand_in(parts, matrix) as rig:
         ready = harmonise(list(own_gaits.values()), (), base)
@@ -71,7 +72,7 @@ def study_rig(
             purpose: gaits.play_on_the_spot(rig, motion)
             for purpose, motion in zip(own_gaits, ready, strict=True)
         }
-        feet, body, space = _find_bearings(rig, cycles, on_foot, IDLE in motions)
+        feet, body, space = _find_bearings(rig, cycles, on_foot, has_idle)
         for purpose in cycles.keys() - {IDLE}:
             single = gaits.single_stride(rig, cycles[purpose], feet)
             cycles[purpose] = gaits.measure_stride(rig, single, feet, space)
@@ -91,6 +92,7 @@ def study_rig(
             keyed = ladder[1].motion.values
             controls = find_controls(rig, ladder[1].matrices, feet, keyed, space.height)
             strides = gaits.measure_blends(rig, ladder, feet, controls, space)
+            strides = replace(strides, idle_touches_floor=has_idle)
 
     in_order = sorted(clips.values(), key=_layer)
     borrowed = tuple(clip.purpose for clip, _ in loans)

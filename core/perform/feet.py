@@ -10,7 +10,7 @@ from .gait import SHUFFLE_LEVEL, Gait
 from .troupe import Troupe, look_up
 
 # Lengths are shares of the leg's length.
-MOST_HELD = 0.45  # a foot held further than this from the clip's place for it is dragged along
+MOST_HELD = 0.65  # a foot held further than this from the clip's place for it is dragged along
 SETTLED = 0.08  # a character that stops keeps stepping until its feet are this near their places
 ASTRAY = 0.2  # and steps again if, by creeping or turning, it leaves them this far behind
 HEEL, TOE = -0.2, 0.1  # from the sole's joint
@@ -20,6 +20,7 @@ DEEPEST_CROUCH = 0.4
 RISE_RATE = 0.6  # a second, out of a crouch
 
 SHORT_STEP = 0.5  # of the clip's stride: shorter steps land nearer to the idle's stance
+PEEL_OFF = 0.25  # of a swing
 STRAIGHTEST = 0.995
 CLIMB_BY = 0.65  # of its swing, a foot has risen to the step that it will land on
 STEEPEST = 0.7  # radians, for a foot or a body
@@ -85,7 +86,7 @@ def place_feet(
     on_the_spot = np.maximum(1 - np.abs(gait.reach) / SHORT_STEP, 0)
     paced[..., 1] -= (soles - troupe.stance)[..., 1] * on_the_spot[:, None]
     free = bodies.position[:, None, :2] + (paced @ axes.transpose(0, 2, 1))[..., :2]
-    _hold(troupe, feet, free, swing_done)
+    _hold(troupe, feet, gait, free, swing_done)
 
     step_down = np.zeros_like(swing_done)
     if ground is None:
@@ -104,11 +105,14 @@ def place_feet(
     _crouch(troupe, feet, joints, step_down, dt)
 
 
-def _hold(troupe: Troupe, feet: Feet, free: Floats, swing_done: Floats) -> None:
+def _hold(troupe: Troupe, feet: Feet, gait: Gait, free: Floats, swing_done: Floats) -> None:
     """Keep planted feet where they are, and let swinging ones catch up."""
-    stays = (swing_done == 0) & (feet.swing_done == 0)
+    # In the short steps of a start or a stop, a foot rises before it sets off.
+    peeling = (1 - smoothstep(swing_done / PEEL_OFF)) * (gait.level < 1)[:, None]
+    stays = np.where(swing_done == 0, feet.swing_done == 0, peeling)[..., None]
     catching_up = _share_of_the_rest(feet.swing_done, swing_done) * (swing_done > 0)
-    held = np.where(stays[..., None], feet.place - free, feet.held * (1 - catching_up[..., None]))
+    held = feet.held * (1 - catching_up[..., None])
+    held += np.nan_to_num(feet.place - free - held) * stays
     most = MOST_HELD * troupe.leg_length[:, None]
     feet.held = held * np.minimum(most / np.maximum(length(held), TINY), 1)[..., None]
     feet.place = free + feet.held

@@ -34,7 +34,7 @@ class Gait:
 
 def wanted_level(troupe: Troupe, speed: Floats, was_running: Mask) -> Floats:
     """The blend that suits a steady speed."""
-    walk = troupe.stride[:, WALK_RUNG] * _natural_cadence(troupe, 1)
+    walk = np.maximum(troupe.stride[:, WALK_RUNG] * _natural_cadence(troupe, 1), TINY)
     run = troupe.stride[:, -1] * _natural_cadence(troupe, 2)
     walking = np.where(speed > STILL_SPEED * walk, np.minimum(speed / (FULL_WALK * walk), 1), 0)
     blend_from = FASTEST_WALK * walk

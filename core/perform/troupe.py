@@ -46,11 +46,13 @@ class Troupe:
         has_leg = np.zeros((len(kinds), legs), dtype=bool)
         joints = np.zeros((len(kinds), len(LEVELS), PHASES, legs, 4, 3))
         planted = np.ones(joints.shape[:4], dtype=bool)
+        hovers = np.zeros(len(kinds), dtype=bool)
         for repertoire, row in kinds.items():
             for column, clip in enumerate(repertoire.clips):
                 timings[row, column] = clip.duration, clip.loops, clip.left_contact
             if strides := repertoire.strides:
                 stride[row], eyes[row] = strides.length, strides.eyes
+                hovers[row] = not strides.idle_touches_floor
                 has_leg[row, : strides.legs] = True
                 joints[row, :, :, : strides.legs] = strides.joints
                 planted[row, :, :, : strides.legs] = strides.planted
@@ -73,7 +75,7 @@ class Troupe:
             stance=rest[kind, :, SOLE],
             kind=kind,
             joints=joints,
-            lift=_lift(joints[..., SOLE, 2], planted, swing_done, leg_length),
+            lift=_lift(joints[..., SOLE, 2], planted, swing_done, leg_length, hovers),
             swing_done=swing_done,
             swing_left=swing_left,
         )
@@ -109,7 +111,9 @@ def look_up(tables: Floats, kind: Indices | int, level: Floats, phase: Floats) -
     )
 
 
-def _lift(heights: Floats, planted: Mask, swing_done: Floats, leg_length: Floats) -> Floats:
+def _lift(
+    heights: Floats, planted: Mask, swing_done: Floats, leg_length: Floats, hovers: Mask
+) -> Floats:
     """Blends lift a foot less than their clips do, and may even push it through the floor."""
     stance = np.maximum(planted.sum(axis=2, keepdims=True), 1)
     floors = ((heights * planted).sum(axis=2, keepdims=True) / stance)[:, ::WALK_RUNG]
@@ -118,7 +122,8 @@ def _lift(heights: Floats, planted: Mask, swing_done: Floats, leg_length: Floats
     lift = np.maximum(floor + arc - heights, 0)
     # A clip played by itself keeps its planted feet at the height that it was given.
     lift[:, ::WALK_RUNG] = np.minimum(lift, arc)[:, ::WALK_RUNG]
-    return np.asarray(lift)
+    hover = (floors[:, :1] - floors[:, 1:2]) * hovers[:, None, None, None]
+    return np.asarray(lift - hover * gait_weights(LEVELS)[:, :1, None])
 
 
 def gait_weights(level: Floats) -> Floats:

@@ -43,6 +43,7 @@ class Strides:
     leg_axes: NDArray[np.float64]  # (levels, phases, legs, 3, 3, 3): thigh, shin and foot
     neck_axes: NDArray[np.float64]  # (levels, phases, bones, 3, 3): the bones that turn the head
     eyes: NDArray[np.float64]  # (3,)
+    idle_touches_floor: bool = True  # not so of one made from the mean of a walk
 
     @property
     def legs(self) -> int:

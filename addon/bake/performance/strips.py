@@ -47,6 +47,7 @@ def add_layer_strip(track: Any, action: Any, frames: Floats) -> None:
     strip = _add_strip(track, action, frames)
     strip.action_frame_end = frames[0] + _span(frames)
     strip.action_frame_start = frames[0]
+    # Each end is clamped by the other, so whichever way they move, one must be set twice.
     strip.action_frame_end = frames[0] + _span(frames)
     strip.frame_start_ui = frames[0]
     strip.blend_type = "COMBINE"

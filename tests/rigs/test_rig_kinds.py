@@ -1,0 +1,236 @@
+"""The kinds of rig that animators bring."""
+
+import math
+
+import bpy
+import numpy as np
+import pytest
+from rigs import rig_making as making
+from rigs.rig_driving import drive, figure_of, path
+from rigs.rig_making import MIXAMO_FEET, PERSON_FEET, import_rig, mixamo, mixamo_walk, person
+from rigs.rig_watching import drift, snapshot, watch
+
+from offbook.addon import actions
+from offbook.addon.bake.performance import clear_performance, performance_edited
+from offbook.addon.rigs import RigCache, check_editable, find_clips, hips_of, make_copies, measure
+from offbook.core.world.messages import OffbookError
+
+MOST_DRIFT = 0.03
+
+
+def purposes(root):
+    return {choice.purpose: choice.action.name for choice in find_clips(root)}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "hips"),
+    [
+        (
+            "mannequin",
+            {"idle": "Idle_Loop", "walk": "Walk_Loop", "run": "Jog_Fwd", "talk": "Idle_Talking"},
+            "DEF-hips",
+        ),
+        ("robot", {"idle": "Idle", "walk": "Walking", "run": "Running", "wave": "Wave"}, "Hips"),
+        ("fox", {"idle": "Survey", "walk": "Walk", "run": "Run"}, "b_Hip_01"),
+        ("blocks", {"idle": "idle", "walk": "walk", "jump": "jump"}, None),
+        ("fish", {"swim": "Armature|Swim"}, "Root"),
+    ],
+)
+def test_outside_rigs_are_understood_and_left_as_they_were(
+    scene, outside_data, name, expected, hips
+):
+    root, armature, _ = import_rig(outside_data, name)
+    scene.frame_set(1)
+    before = snapshot()
+    found = purposes(root)
+    assert all(found[purpose].startswith(start) for purpose, start in expected.items())
+    assert figure_of(root).facing == pytest.approx(-math.pi / 2)
+    assert hips_of(root) == (hips and (armature, hips))
+    assert snapshot() == before
+    drive([root], [path(1.0, 1)])
+    scene.frame_set(12)
+    clear_performance(root)
+    scene.frame_set(1)
+    assert snapshot() == before
+
+
+def test_an_adult_is_fitted_by_its_torso(scene, outside_data):
+    for root in (import_rig(outside_data, "mannequin")[0], person(), mixamo()):
+        figure = figure_of(root)
+        assert 0.20 <= figure.radius <= 0.25
+        assert 1.7 < figure.height < 1.85
+
+
+def test_a_character_of_separate_objects_swings_its_legs_and_holds_together(scene, outside_data):
+    root, _, _ = import_rig(outside_data, "blocks")
+    drive([root], [path(lambda time: 2.0 * (time > 1), 3)])
+    leg, torso = bpy.data.objects["leg-left"], bpy.data.objects["torso"]
+    swings = []
+    for frame in range(1, 73):
+        scene.frame_set(frame)
+        swings.append(leg.matrix_basis.to_euler().x)
+        assert 0.1 < (leg.matrix_world.translation - torso.matrix_world.translation).length < 0.25
+    assert np.ptp(swings[:20]) < 0.1 < 1 < np.ptp(swings[40:])
+
+
+def test_facing_is_measured_from_the_motion(scene):
+    rig = mixamo()
+    mixamo_walk(rig)
+    holder = bpy.data.objects.new("Holder", None)
+    scene.collection.objects.link(holder)
+    rig.parent, rig.rotation_euler.z, holder.rotation_euler.z = holder, math.pi / 2, 0.4
+    assert figure_of(holder).facing == pytest.approx(0.4, abs=0.01)
+    drive([holder], [path(1.2, 2)])
+    assert drift(watch(rig, MIXAMO_FEET)) < MOST_DRIFT
+
+
+@pytest.mark.parametrize(("first", "cycles"), [(1, 1), (100, 1), (1, 3)])
+def test_travelling_hips_neither_move_twice_nor_snap_back(scene, first, cycles):
+    rig = mixamo()
+    mixamo_walk(rig, first=first, cycles=cycles)
+    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.2, rel=0.02)
+    for speed in (0.6, 1.2, 2.4):
+        positions, headings = path(speed, 3)
+        drive([rig], [(positions, headings)])
+        hips = watch(rig, ["mixamorig1:Hips"], per_frame=1)[:, 0]
+        assert np.abs(hips - positions)[:, :2].max() < 0.06
+        assert drift(watch(rig, MIXAMO_FEET)) < MOST_DRIFT
+
+
+def test_a_speed_can_be_overridden(scene):
+    rig = mixamo()
+    figure = measure(rig, [("walk", mixamo_walk(rig), 0.9)], metres_per_unit=2.0)
+    assert figure.repertoire.walk_speed == pytest.approx(1.8)
+
+
+@pytest.mark.parametrize("mode", ["QUATERNION", "XYZ"])
+def test_a_humanoid_in_a_t_pose_borrows_a_walk(scene, mode):
+    rig = mixamo()
+    for bone in rig.pose.bones:
+        bone.rotation_mode = mode
+    before = snapshot()
+    assert "borrows" in figure_of(rig).messages[0].text
+    for speed in (0.7, 1.3, 3.3):
+        drive([rig], [path(speed, 3)])
+        feet = watch(rig, MIXAMO_FEET)
+        assert drift(feet) < MOST_DRIFT
+        assert feet[..., 2].min() == pytest.approx(0.025, abs=0.015)
+    assert watch(rig, ["mixamorig1:LeftHand"])[..., 2].mean() < 1.3
+    clear_performance(rig)
+    assert snapshot() == before
+
+
+def test_a_rigify_human_walks_on_its_controls_and_stands_with_only_a_walk(scene, tmp_path):
+    rig = making.rigify_human(tmp_path)
+    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.0, rel=0.03)
+    feet = ["DEF-toe.L", "DEF-toe.R"]
+    for route in (path(0.5, 3), path(1.0, 3, turn=1)):
+        drive([rig], [route])
+        assert drift(watch(rig, feet)) < MOST_DRIFT
+    drive([rig], [path(0, 1)])
+    standing = watch(rig, feet)
+    assert np.ptp(standing, axis=0).max() < 0.001
+    assert standing[..., 2].max() < rig.data.bones["DEF-toe.L"].head_local.z + 0.01
+
+
+def link_person(tmp_path):
+    collection = bpy.data.collections.new("Mia")
+    rig = making.build_character("HUMAN", collection)
+    actions.assign(rig.animation_data, bpy.data.actions["Person Wave"])
+    bpy.data.libraries.write(str(tmp_path / "mia.blend"), {collection}, fake_user=True)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(tmp_path / "mia.blend"), link=True) as (_, linked):
+        linked.collections = ["Mia"]
+    return linked.collections[0]
+
+
+def test_a_linked_rig_without_an_override_says_how_to_make_one(scene, tmp_path):
+    collection = link_person(tmp_path)
+    instance = bpy.data.objects.new("Mia", None)
+    instance.instance_type, instance.instance_collection = "COLLECTION", collection
+    for root in (instance, collection.objects["Person"]):
+        with pytest.raises(OffbookError, match="Library Override > Make"):
+            check_editable(root)
+
+
+def test_a_bake_on_an_override_survives_saving_and_clears(scene, tmp_path):
+    def reload():
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+        return bpy.context.scene.objects["Person"]
+
+    collection = link_person(tmp_path)
+    context = bpy.context
+    collection.override_hierarchy_create(context.scene, context.view_layer, do_fully_editable=True)
+    rig = context.scene.objects["Person"]
+    tracks = [(track.name, track.mute) for track in rig.animation_data.nla_tracks]
+    bones = [*PERSON_FEET, "Hand.R"]
+    for speed in (2.0, 1.3):
+        drive([rig], [path(speed, 2, turn=1)])
+        baked = watch(rig, bones)
+        rig = reload()
+        assert watch(rig, bones) == pytest.approx(baked, abs=1e-4)
+        assert not performance_edited(rig)
+    assert drift(baked[:, :2]) < MOST_DRIFT
+    clear_performance(rig)
+    rig = reload()
+    assert rig.animation_data.action.name == "Person Wave"
+    assert [(track.name, track.mute) for track in rig.animation_data.nla_tracks] == tracks
+
+
+@pytest.mark.skipif(not actions.HAS_SLOTS, reason="slots came with Blender 4.4")
+def test_the_right_slot_of_an_action_is_played(scene):
+    other = making.armature("Lamp", [("Arm", "", (0, 0, 0), (0, 0, 1))])
+    other.pose.bones["Arm"].keyframe_insert("location", frame=500)
+    action = other.animation_data.action
+    action.name = "Walk"
+    rig = mixamo()
+    walk = mixamo_walk(rig)
+    slot = action.slots.new("OBJECT", "Somebody")
+    bag = action.layers[0].strips[0].channelbag(slot, ensure=True)
+    for curve in actions.fcurves(walk):
+        keys = np.array([key.co for key in curve.keyframe_points])
+        actions.set_keys(bag.fcurves.new(curve.data_path, index=curve.array_index), *keys.T)
+    bpy.data.actions.remove(walk)
+    assert purposes(rig) == {"walk": "Walk"}
+    drive([rig], [path(1.2, 2)])
+    assert drift(watch(rig, MIXAMO_FEET)) < MOST_DRIFT
+
+
+@pytest.mark.parametrize("name", ["Idle", "Walk"])
+def test_a_clip_of_one_frame_is_a_held_pose(scene, name):
+    rig = making.armature("Lamp", [("Arm", "", (0, 0, 0), (0, 0, 1))])
+    rig.pose.bones["Arm"].location.y = 0.5
+    rig.pose.bones["Arm"].keyframe_insert("location", frame=7)
+    rig.animation_data.action.name = name
+    drive([rig], [path(1.0, 1)])
+    assert np.ptp(watch(rig, ["Arm"])[..., 2]) < 1e-5
+    assert rig.pose.bones["Arm"].location.y == pytest.approx(0.5)
+
+
+def test_a_rig_with_no_clips_that_is_no_humanoid_glides_with_a_note(scene):
+    rig = making.armature("Lamp", [("Arm", "", (0, 0, 0), (0, 0, 1))])
+    before = snapshot()
+    assert "glides" in figure_of(rig).messages[0].text
+    drive([rig], [path(1.0, 1)])
+    assert snapshot() == before
+
+
+def test_a_clip_that_does_not_fit_is_named(scene):
+    walk = mixamo_walk(mixamo())
+    figure = measure(person(), [("walk", walk, 0)])
+    assert "does not fit" in figure.messages[0].text
+
+
+def test_copies_are_measured_once_whatever_their_place_and_size(scene):
+    rig = person()
+    copy, giant = make_copies(rig, 2)
+    copy.rotation_euler.z = 1.0
+    giant.scale *= 2
+    cache = RigCache()
+    first, turned, large = (figure_of(each, cache) for each in (rig, copy, giant))
+    assert first.study is turned.study is large.study
+    assert turned.facing == pytest.approx(first.facing + 1.0)
+    assert turned.ground == pytest.approx(np.array(copy.location), abs=1e-4)
+    assert large.repertoire.walk_speed == pytest.approx(2 * first.repertoire.walk_speed)
+    assert copy.children[0].modifiers[0].object == copy
