@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.perform import footfalls
-from ...core.perform.arrays import Floats, body_axes, length, unit
+from ...core.perform.arrays import Floats, Mask, body_axes, length, unit
 from ...core.perform.troupe import WALK_RUNG, gait_weights
 from ...core.world.clips import LEVELS, PHASES, Strides
 from .anatomy import Foot, foot_tracks, rotations
@@ -143,7 +143,7 @@ def measure_blends(
 
 
 def _tabulate(
-    table: Floats, strides: Floats, planted: np.ndarray, controls: Controls, space: Space
+    table: Floats, strides: Floats, planted: Mask, controls: Controls, space: Space
 ) -> Strides:
     legs = controls.legs.values()
     joints = np.array([leg.joints for leg in legs], dtype=int).reshape(-1, 4)

@@ -99,8 +99,8 @@ def _all_data() -> set[Any]:
 def _transfer(motion: Motion, rig: Any, armature: Any, file: Path) -> dict[Channel, Any]:
     """Move each bone as its namesake moves. Importers differ in bone axes, units and prefixes."""
     own = {_unprefixed(bone.name): bone for bone in armature.pose.bones}
-    pairs = {bone.name: own.get(_unprefixed(bone.name)) for bone in rig.data.bones}
-    pairs = {name: bone for name, bone in pairs.items() if bone is not None}
+    names = [bone.name for bone in rig.data.bones if _unprefixed(bone.name) in own]
+    pairs = {name: own[_unprefixed(name)] for name in names}
     if len(pairs) < max(LEAST_FIT * min(len(rig.data.bones), len(own)), 1):
         raise OffbookError(
             f'The skeleton in "{file.name}" is not that of "{armature.name}". '
@@ -116,7 +116,7 @@ def _transfer(motion: Motion, rig: Any, armature: Any, file: Path) -> dict[Chann
     for name, bone in pairs.items():
         rest = np.array(rig.data.bones[name].matrix_local)
         changes[bone] = fit @ matrices[:, columns[name]] @ np.linalg.inv(fit @ rest)
-    values = {}
+    values: dict[Channel, Any] = {}
     for bone, change in changes.items():
         carried = next((changes[up] for up in bone.parent_recursive if up in changes), np.eye(4))
         rest = np.array(bone.bone.matrix_local)

@@ -33,10 +33,10 @@ def write_curve(curve: Any, frames: Floats, values: Floats) -> None:
     kept[1:-1] = np.abs(values[2:] - 2 * values[1:-1] + values[:-2]) > STRAIGHT
     if np.abs(np.interp(frames, frames[kept], values[kept]) - values).max() > 100 * STRAIGHT:
         kept[:] = True
-    set_keys = (
-        actions.set_linear_keys_singly if curve.id_data.override_library else actions.set_keys
-    )
-    set_keys(curve, frames[kept], values[kept])
+    if curve.id_data.override_library:
+        actions.set_linear_keys_singly(curve, frames[kept], values[kept])
+    else:
+        actions.set_keys(curve, frames[kept], values[kept])
 
 
 def rotation_rows(mode: str, rotations: Any) -> tuple[str, Floats]:

@@ -5,7 +5,7 @@ local data, so the record survives on a library override, and it follows a dupli
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 TAG = "offbook_performance"
@@ -27,7 +27,7 @@ class Record:
     held_action: Any = None  # the active action, which would have hidden the strips
 
     def store(self, action: Any) -> None:
-        plain = Record(**{**vars(self), "held_action": None})
+        plain = replace(self, held_action=None)
         action[_RECORD] = json.dumps(asdict(plain))
         if self.held_action is not None:
             # A pointer counts as a user, so Blender keeps the action while nothing plays it.

@@ -153,6 +153,7 @@ def _list_nodes(parts: list[Any]) -> list[Node]:
     ]
     indices = {key: index for index, key in enumerate(keys)}
     nodes = []
+    tip: tuple[float, ...]
     for part, name in keys:
         owner = part.pose.bones[name] if name else part
         if name:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..world.clips import Repertoire
 from .arrays import Floats, Ground, Indices, body_axes, length
@@ -69,7 +71,7 @@ def start(
         position=position.copy(),
         heading=heading.copy(),
         idle_phase=chance.copy(),
-        idle_pace=1 + IDLE_PACE_SPREAD * (chance - 0.5),
+        idle_pace=1.0 + IDLE_PACE_SPREAD * (chance - 0.5),
         gaze=np.zeros((count, 2)),
         gait=Gait(level, chance.copy(), *np.zeros((3, count))),
         feet=Feet.unplaced(troupe),
@@ -150,5 +152,5 @@ def _in_body_space(vectors: Floats, heading: Floats, pitch: Floats) -> Floats:
     return np.einsum("nij,ni->nj", body_axes(heading, pitch), vectors)
 
 
-def _or_filled(given: np.ndarray | None, shape: tuple[int, ...], value: float) -> np.ndarray:
+def _or_filled(given: NDArray[Any] | None, shape: tuple[int, ...], value: float) -> NDArray[Any]:
     return np.full(shape, value) if given is None else given

@@ -114,7 +114,7 @@ def look_up(tables: Floats, kind: Indices | int, level: Floats, phase: Floats) -
 def _lift(
     heights: Floats, planted: Mask, swing_done: Floats, leg_length: Floats, hovers: Mask
 ) -> Floats:
-    """Blends lift a foot less than their clips do, and may even push it through the floor."""
+    """Blends lift a foot less than their clips do, and may push it through the floor."""
     stance = np.maximum(planted.sum(axis=2, keepdims=True), 1)
     floors = ((heights * planted).sum(axis=2, keepdims=True) / stance)[:, ::WALK_RUNG]
     floor = np.einsum("lg,kgpf->klpf", gait_weights(LEVELS), floors)

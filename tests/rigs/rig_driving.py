@@ -29,10 +29,13 @@ def path(speed, seconds=4.0, turn=0.0, heading=0.3):
     return np.cumsum(moves * STEP, axis=0), headings
 
 
-def drive(roots, paths, ground=None, attention=None, gesture=None, fail=False):
+def drive(roots, paths, ground=None, attention=None, gesture=None, fail=False, cache=None):
     """Perform the paths. Each root rides on a keyed parent, so nothing of its own is touched."""
-    cache = RigCache()
+    cache = cache or RigCache()
     figures = [figure_of(root, cache) for root in roots]
+    for figure in figures:
+        # A test may measure once and bake many times, but each bake writes its own actions.
+        figure.study.prepared.clear()
     positions, headings = (np.stack(each, axis=1) for each in zip(*paths, strict=True))
     cues = Cues(positions, headings, attention, gesture)
     chance = np.random.default_rng(1).random(len(roots))

@@ -8,22 +8,23 @@ from rigs.rig_driving import STEP, drive, figure_of, path
 from rigs.rig_making import PERSON_FEET, import_rig, person
 from rigs.rig_watching import drift, own_drift, stances, watch
 
-from offbook.addon.rigs import find_clips, make_copies
+from offbook.addon.rigs import RigCache, find_clips, make_copies
 
 MOST_DRIFT = 0.03
 BEYOND_THE_CLIP = 0.02
 
 
-def speeds_of(root):
-    repertoire = figure_of(root).repertoire
+def speeds_of(root, cache):
+    repertoire = figure_of(root, cache).repertoire
     walk, run = repertoire.walk_speed, repertoire.run_speed
     return [walk / 2, walk, *np.linspace(walk, run, 5)[1:]]
 
 
 def test_the_person_plants_its_feet_from_half_a_walk_to_a_run(scene):
     rig = person()
-    for speed in speeds_of(rig):
-        drive([rig], [path(speed, 3)])
+    cache = RigCache()
+    for speed in speeds_of(rig, cache):
+        drive([rig], [path(speed, 3)], cache=cache)
         assert drift(watch(rig, PERSON_FEET)) < MOST_DRIFT, speed
 
 
@@ -32,10 +33,11 @@ def test_outside_rigs_plant_their_feet_as_well_as_their_clips_do(scene, outside_
     root, armature, feet = import_rig(outside_data, name)
     clips = {choice.purpose: choice.action for choice in find_clips(root)}
     walk, run = (own_drift(armature, clips[gait], feet) for gait in ("walk", "run"))
-    speeds = speeds_of(root)
+    cache = RigCache()
+    speeds = speeds_of(root, cache)
     owns = [walk, walk, *[max(walk, run)] * 3, run]
     for speed, own in zip(speeds, owns, strict=True):
-        drive([root], [path(speed, 3)])
+        drive([root], [path(speed, 3)], cache=cache)
         assert drift(watch(armature, feet)) < max(MOST_DRIFT, own + BEYOND_THE_CLIP), speed
 
 

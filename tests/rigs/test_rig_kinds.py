@@ -44,10 +44,11 @@ def test_outside_rigs_are_understood_and_left_as_they_were(
     before = snapshot()
     found = purposes(root)
     assert all(found[purpose].startswith(start) for purpose, start in expected.items())
-    assert figure_of(root).facing == pytest.approx(-math.pi / 2)
+    cache = RigCache()
+    assert figure_of(root, cache).facing == pytest.approx(-math.pi / 2)
     assert hips_of(root) == (hips and (armature, hips))
     assert snapshot() == before
-    drive([root], [path(1.0, 1)])
+    drive([root], [path(1.0, 1)], cache=cache)
     scene.frame_set(12)
     clear_performance(root)
     scene.frame_set(1)
@@ -88,10 +89,11 @@ def test_facing_is_measured_from_the_motion(scene):
 def test_travelling_hips_neither_move_twice_nor_snap_back(scene, first, cycles):
     rig = mixamo()
     mixamo_walk(rig, first=first, cycles=cycles)
-    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.2, rel=0.02)
+    cache = RigCache()
+    assert figure_of(rig, cache).repertoire.walk_speed == pytest.approx(1.2, rel=0.02)
     for speed in (0.6, 1.2, 2.4):
         positions, headings = path(speed, 3)
-        drive([rig], [(positions, headings)])
+        drive([rig], [(positions, headings)], cache=cache)
         hips = watch(rig, ["mixamorig1:Hips"], per_frame=1)[:, 0]
         assert np.abs(hips - positions)[:, :2].max() < 0.06
         assert drift(watch(rig, MIXAMO_FEET)) < MOST_DRIFT
@@ -109,9 +111,10 @@ def test_a_humanoid_in_a_t_pose_borrows_a_walk(scene, mode):
     for bone in rig.pose.bones:
         bone.rotation_mode = mode
     before = snapshot()
-    assert "borrows" in figure_of(rig).messages[0].text
+    cache = RigCache()
+    assert "borrows" in figure_of(rig, cache).messages[0].text
     for speed in (0.7, 1.3, 3.3):
-        drive([rig], [path(speed, 3)])
+        drive([rig], [path(speed, 3)], cache=cache)
         feet = watch(rig, MIXAMO_FEET)
         assert drift(feet) < MOST_DRIFT
         assert feet[..., 2].min() == pytest.approx(0.025, abs=0.015)
@@ -122,12 +125,13 @@ def test_a_humanoid_in_a_t_pose_borrows_a_walk(scene, mode):
 
 def test_a_rigify_human_walks_on_its_controls_and_stands_with_only_a_walk(scene, tmp_path):
     rig = making.rigify_human(tmp_path)
-    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.0, rel=0.03)
+    cache = RigCache()
+    assert figure_of(rig, cache).repertoire.walk_speed == pytest.approx(1.0, rel=0.03)
     feet = ["DEF-toe.L", "DEF-toe.R"]
     for route in (path(0.5, 3), path(1.0, 3, turn=1)):
-        drive([rig], [route])
+        drive([rig], [route], cache=cache)
         assert drift(watch(rig, feet)) < MOST_DRIFT
-    drive([rig], [path(0, 1)])
+    drive([rig], [path(0, 1)], cache=cache)
     standing = watch(rig, feet)
     assert np.ptp(standing, axis=0).max() < 0.001
     assert standing[..., 2].max() < rig.data.bones["DEF-toe.L"].head_local.z + 0.01

@@ -39,8 +39,8 @@ def write_performance(
     clips = figure.repertoire.clips
     if clips:
         _check_writable(root, parts)
-    for tracks in earlier:
-        retire(tracks, undo)
+    for replaced in earlier:
+        retire(replaced, undo)
     if not clips:
         return
 
