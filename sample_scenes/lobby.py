@@ -21,22 +21,23 @@ TABLE_X, TABLE_Y = -2.4, -2.4
 
 def build(scene: Any) -> None:
     shoot = Shoot(scene, seconds=15)
-    shoot.daylight(towards=(1, 0.08, -0.62), sun=12.0, sky=1.3)
-    shoot.downlights(*[(x, 4.4, 2.95) for x in (-6, -3.6, -1, 5, 7.5)], watts=30)
-    shoot.downlights(*[(x, y, 7.6) for x in (-4.5, 2.2) for y in (-3.5, 3.0)], watts=110)
+    shoot.daylight(towards=(1, 0.16, -0.6), sun=15.0, sky=1.05)
+    shoot.downlights(*[(x, 4.4, 2.95) for x in (-6, -3.6, -1, 5, 7.5)], watts=40)
+    shoot.downlights(*[(x, y, 7.6) for x in (-4.5, 2.2) for y in (-3.5, 3.0)], watts=75)
     shoot.camera(at=(5.4, -14.5, 5.2), looking_at=(-1.7, 1.0, 1.65), lens=33)
     _build_hall(Layout(scene, "Hall"))
     _fit_out(Layout(scene, "Fittings", role="OBSTACLE"))
     _furnish(Layout(scene, "Furniture", role="OBSTACLE"))
-    _direct(Company(scene))
+    company = Company(scene)
+    _direct_the_check_in(company)
+    _direct_the_stairs(company)
+    _direct_the_hall(company)
     scene.offbook.pre_roll = frames(2)
 
 
 def _build_hall(hall: Layout) -> None:
     """Like a film set, it is open on the two sides where the camera stands."""
-    ceiling = building.slab("Ceiling", "Plaster", (LEFT, RIGHT), (FRONT, BACK))
-    # Solid shading has a single sun, which a ceiling would shut out.
-    hall.put(ceiling, (0, 0, HEIGHT)).display.show_shadows = False
+    hall.put(building.slab("Ceiling", "Plaster", (LEFT, RIGHT), (FRONT, BACK)), (0, 0, HEIGHT))
     hall.put(building.tiled_floor((LEFT, RIGHT), (FRONT, BACK)))
     hall.put(building.slab("Pavement", "Paving", (LEFT - 12, LEFT), (FRONT, BACK + 12)))
     windows = [Arch(y, width=2.0, top=5.8) for y in (-6.6, -3.4)]
@@ -87,43 +88,45 @@ def _furnish(room: Layout) -> None:
             room.put(armchair, (-1.5, -0.3), 100)
             room.put(armchair, (1.5, -0.3), -100)
             room.put(lamp, (1.55, 1.3))
-    room.put_each(plants.potted_palm(), (-7.1, 2.4), (-7.2, -7.2), (8.2, 2.2))
+    room.put_each(plants.potted_palm(), (-7.1, 2.4), (-7.2, -7.6), (8.2, 2.2))
     room.put_each(plants.potted_palm(1.8, seed=1), (-7.3, 5.2, UPSTAIRS), (4.5, 5.3, UPSTAIRS))
-    room.put(furniture.chandelier(2.9), (TABLE_X, TABLE_Y, HEIGHT))
+    room.put(furniture.chandelier(2.35), (TABLE_X, TABLE_Y, HEIGHT))
     room.put(plants.hedge(22), (LEFT - 5, 7), 90)
     room.put_each(plants.tree(), (-14, 4), (-12, 8), (-18, 7), (-16, 11))
 
 
-def _direct(company: Company) -> None:
-    entrance = company.mark("Street", (LEFT - 2.5, ENTRANCE.middle))
-    check_in = company.mark("Check-In", (-5.0, 2.4))
-    room_1 = company.mark("Room 1", (-6.2, 5.3, UPSTAIRS))
-    room_2 = company.mark("Room 2", (-1.4, 5.3, UPSTAIRS))
-    lookout = company.mark("Lookout", (-3.4, 3.6, UPSTAIRS))
-    lifts = company.mark("Lifts", (6.9, 5.0))
-    loop = [(TABLE_X + x, TABLE_Y + y) for x, y in circle(1.55, 6)]
-    round_the_table = company.path("Round the Table", loop, closed=True)
-
-    clerk = company.agent("Clerk", (-3.0, 4.6), variant=5)
-    clerk.then("GO_TO", company.mark("Desk", (-4.8, 4.25)), start_frame=frames(2))
-    guest = company.agent("Guest", (-9.5, 0.0), 90, variant=1)
-    guest.then("GO_TO", check_in).then("FACE", clerk, duration=frames(5)).then("GO_TO", lifts)
+def _direct_the_check_in(company: Company) -> None:
+    clerk = company.agent("Clerk", (-2.6, 4.5), -90, variant=5)
+    guest = company.agent("Guest", (-10.4, 0.0), 90, variant=1)
+    clerk.then("GO_TO", company.mark("Desk", (-4.4, 4.25)), start_frame=frames(1))
     clerk.then("FACE", guest, duration=frames(9))
-    company.agent("Partner", (-10.8, 0.6), 90, variant=0).then("FOLLOW", guest)
+    guest.then("GO_TO", company.mark("Check-In", (-4.6, 2.4)))
+    guest.then("FACE", clerk, duration=frames(4))
+    guest.then("GO_TO", company.mark("Lounge", (-5.2, -1.4)))
+    company.agent("Partner", (-11.8, 0.6), 90, variant=0).then("FOLLOW", guest)
+    company.agent("Porter", (5.6, 3.2), variant=9).then("WANDER", distance=2.0, speed=0.8)
 
-    company.agent("Climber", (1.6, -6.5), 180, variant=3).then("GO_TO", room_2)
-    company.agent("Leaver", (5.5, 4.6, UPSTAIRS), -90, variant=4).then("GO_TO", entrance)
-    company.agent("Housekeeper", (0.5, 4.8, UPSTAIRS), -90, variant=7).then("PATROL", room_1)
 
-    dog = company.agent("Dog", loop[0], 180, kind="DOG")
-    dog.then("PATROL", round_the_table)
-    child = company.agent("Child", loop[-1], 120, kind="CHILD")
-    child.then("FOLLOW", dog)
-    parent = company.agent("Parent", (-6.2, 4.6, UPSTAIRS), 90, variant=2)
-    parent.then("GO_TO", lookout).then("FACE", child, duration=frames(15))
+def _direct_the_stairs(company: Company) -> None:
+    street = company.mark("Street", (LEFT - 1.5, ENTRANCE.middle))
+    company.agent("Early Riser", (5.2, 4.4, UPSTAIRS), -90, variant=4).then("GO_TO", street)
+    room_2 = company.mark("Room 2", (-1.4, 5.35, UPSTAIRS))
+    company.agent("Resident", (3.0, -6.6), 180, variant=3).then("GO_TO", room_2, speed=1.0)
+    room_1 = company.mark("Room 1", (-6.2, 5.3, UPSTAIRS))
+    housekeeper = company.agent("Housekeeper", (-0.9, 4.6, UPSTAIRS), -90, variant=7)
+    housekeeper.then("PATROL", room_1, speed=0.9)
 
-    friend = company.agent("Friend", (1.0, -5.2), -90, variant=8)
-    latecomer = company.agent("Latecomer", (7.6, 2.0), variant=6)
-    latecomer.then("GO_TO", friend).then("FACE", friend)
-    friend.then("FACE", latecomer, duration=frames(17))
-    company.agent("Porter", (-1.8, 0.8), variant=9).then("WANDER", distance=2.5, speed=0.9)
+
+def _direct_the_hall(company: Company) -> None:
+    loop = [(TABLE_X + x, TABLE_Y + y) for x, y in circle(1.65, 6)]
+    dog = company.agent("Dog", loop[3], kind="DOG")
+    dog.then("PATROL", company.path("Round the Table", loop, closed=True))
+    child = company.agent("Child", loop[2], -60, kind="CHILD").then("FOLLOW", dog)
+    parent = company.agent("Parent", (-5.8, 4.4, UPSTAIRS), 90, variant=2)
+    parent.then("GO_TO", company.mark("Lookout", (-2.6, 3.6, UPSTAIRS)))
+    parent.then("FACE", child, duration=frames(5)).then("FOLLOW", child)
+
+    friend = company.agent("Friend", (-3.4, -6.0), 90, variant=8)
+    latecomer = company.agent("Latecomer", (4.8, -4.5), -90, variant=6)
+    latecomer.then("GO_TO", friend, speed=1.1).then("FACE", friend)
+    friend.then("FACE", latecomer, duration=frames(14))

@@ -54,7 +54,10 @@ def render_video(scene: Any, path: Path) -> None:
     frames = scene.frame_end - scene.frame_start + 1
     with tqdm(total=frames, desc="Rendering", unit="frame") as bar, blender_silenced():
         bpy.app.handlers.render_post.append(lambda *_: bar.update())
-        bpy.ops.render.render(animation=True)
+        try:
+            bpy.ops.render.render(animation=True)
+        finally:
+            bpy.app.handlers.render_post.pop()
 
 
 @contextmanager
@@ -81,13 +84,16 @@ def main() -> None:
     blend, video = options.out.absolute() / "lobby.blend", options.out.absolute() / "lobby.mp4"
 
     offbook.register()
-    scene = bake_lobby()
-    bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=True)
+    try:
+        scene = bake_lobby()
+        bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=True)
+    finally:
+        # The video needs no add-on, and bpy can hang on exit after a render with one still on.
+        offbook.unregister()
     if options.frames:
         scene.frame_end = scene.frame_start + options.frames - 1
     use_quick_look(scene, percentage=50)
     render_video(scene, video)
-    offbook.unregister()
     print(f"Scene: {blend}\nVideo: {video}")
 
 

@@ -49,7 +49,7 @@ def lint(blender: str, extra: list[str]) -> None:
         (ROOT, "ruff", "check"),
         (ROOT, "ruff", "format", "--check"),
         (source, "mypy", "--config-file", settings, "--package", "offbook"),
-        (source, "lint-imports", "--config", settings, "--no-cache"),
+        (source, "lint-imports", settings, "--no-cache", "--no-logo"),
     ]
     failed = []
     for folder, tool, *arguments in checks:

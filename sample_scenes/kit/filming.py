@@ -19,7 +19,7 @@ def frames(seconds: float) -> int:
 
 
 class Shoot:
-    """Sets a scene up to look well in EEVEE, in Cycles and in a quick Workbench render."""
+    """Sets a scene up to be rendered with EEVEE or Cycles."""
 
     def __init__(self, scene: Any, seconds: float) -> None:
         self._scene = scene

@@ -12,7 +12,7 @@ from mathutils import Matrix, Vector
 
 from .palette import material
 
-Point = Sequence[float]
+Point = Sequence[float] | Vector
 Span = tuple[float, float]
 SHARPEST_SMOOTH_EDGE = math.radians(40)
 
