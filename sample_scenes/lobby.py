@@ -21,9 +21,9 @@ TABLE_X, TABLE_Y = -2.4, -2.4
 
 def build(scene: Any) -> None:
     shoot = Shoot(scene, seconds=15)
-    shoot.daylight(towards=(1, 0.16, -0.6), sun=15.0, sky=1.05)
+    shoot.daylight(towards=(1, 0.16, -0.6), sun=15.0, sky=1.2)
     shoot.downlights(*[(x, 4.4, 2.95) for x in (-6, -3.6, -1, 5, 7.5)], watts=40)
-    shoot.downlights(*[(x, y, 7.6) for x in (-4.5, 2.2) for y in (-3.5, 3.0)], watts=75)
+    shoot.downlights(*[(x, y, 7.6) for x in (-4.5, 2.2) for y in (-3.5, 3.0)], watts=105)
     shoot.camera(at=(5.4, -14.5, 5.2), looking_at=(-1.7, 1.0, 1.65), lens=33)
     _build_hall(Layout(scene, "Hall"))
     _fit_out(Layout(scene, "Fittings", role="OBSTACLE"))
@@ -126,7 +126,7 @@ def _direct_the_hall(company: Company) -> None:
     parent.then("GO_TO", company.mark("Lookout", (-2.6, 3.6, UPSTAIRS)))
     parent.then("FACE", child, duration=frames(5)).then("FOLLOW", child)
 
-    friend = company.agent("Friend", (-3.4, -6.0), 90, variant=8)
-    latecomer = company.agent("Latecomer", (4.8, -4.5), -90, variant=6)
+    friend = company.agent("Friend", (-3.6, -5.7), 90, variant=8)
+    latecomer = company.agent("Latecomer", (4.3, -4.1), -90, variant=6)
     latecomer.then("GO_TO", friend, speed=1.1).then("FACE", friend)
     friend.then("FACE", latecomer, duration=frames(14))

@@ -33,12 +33,12 @@ def use_quick_look(scene: Any, percentage: int) -> None:
     scene.view_settings.view_transform = "Standard"
     scene.view_settings.look = "None"
     scene.view_settings.exposure = 0.65
-    scene.display.render_aa = "5"
+    scene.display.render_aa = "FXAA"
     scene.display.light_direction = (0.35, 0.92, 0.15)  # Y is up here
     shading = scene.display.shading
     shading.studio_light = "paint.sl"
     shading.show_shadows, shading.shadow_intensity = True, 0.35
-    # The characters need shadows to stand on the floor; the set's would treble the time.
+    # The characters need shadows to stand on the floor; the set's would only slow it down.
     for thing in scene.objects:
         thing.display.show_shadows = thing.find_armature() is not None
 

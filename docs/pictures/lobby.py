@@ -38,7 +38,7 @@ def main() -> None:
     parser.add_argument("path", nargs="?", type=Path, default=PICTURE)
     parser.add_argument("--frame", type=int, default=FRAME)
     parser.add_argument("--width", type=int, default=1400)
-    parser.add_argument("--samples", type=int, default=48)
+    parser.add_argument("--samples", type=int, default=24)
     options = parser.parse_args()
 
     offbook.register()

@@ -11,7 +11,7 @@ from .model import Point
 from .palette import linear, node_of
 
 FRAME_RATE = 24
-SUNLIGHT, SKYLIGHT, LAMPLIGHT = "ffdfb5", "dbe9ff", "ffd9a8"
+SUNLIGHT, SKYLIGHT, LAMPLIGHT = "ffe6bd", "dbe9ff", "ffe8c4"
 
 
 def frames(seconds: float) -> int:

@@ -17,7 +17,7 @@ class Paint(NamedTuple):
 
 
 PAINTS = {
-    "Plaster": Paint("ead7bb", 0.9),
+    "Plaster": Paint("ebdfc4", 0.9),
     "Ivory": Paint("f4eee2", 0.5),
     "Marble": Paint("ddd0ba", 0.22),
     "Travertine": Paint("b5a287", 0.22),
