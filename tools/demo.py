@@ -88,7 +88,7 @@ def main() -> None:
         scene = bake_lobby()
         bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=True)
     finally:
-        # The video needs no add-on, and bpy can hang on exit after a render with one still on.
+        # The video needs no add-on, and bpy can hang on exit after a render with one on.
         offbook.unregister()
     if options.frames:
         scene.frame_end = scene.frame_start + options.frames - 1

@@ -53,7 +53,6 @@ def node_of(owner: Any, kind: str) -> Any:
 
 def material(name: str) -> Any:
     """The material of a paint, made the first time it is asked for."""
-    existing: Any
     for existing in bpy.data.materials:
         if existing.get(TAG) == name and existing.library is None:
             return existing
