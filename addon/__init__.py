@@ -1,5 +1,7 @@
 """The half of Offbook that knows Blender."""
 
+import atexit
+
 import bpy
 
 from .bake.job import forget_router
@@ -15,10 +17,14 @@ def register() -> None:
         bpy.utils.register_class(each)
     properties.attach()
     bpy.types.VIEW3D_MT_add.append(adding.add_menu_entry)
+    # Run as a Python module, Blender hangs at exit on operators that a script left registered.
+    if not __name__.startswith("bl_ext."):
+        atexit.register(unregister)
 
 
 def unregister() -> None:
     """Take them all away again."""
+    atexit.unregister(unregister)
     overlay.OVERLAY.show(False)
     forget_router()
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)

@@ -19,13 +19,14 @@ NO_TURN = 1e-4  # the sine of half an angle, below which a rotation has no axis
 
 
 def channels_of(
-    member: Member, position: Floats, heading: Floats, clock: Clock, scale: float
+    member: Member, position: Floats, heading: Floats, pitch: Floats, clock: Clock, scale: float
 ) -> dict[str, Keys]:
     """The keys for each property, from poses that are given for every step."""
     frames = np.arange(clock.first_frame, clock.last_frame + 1, dtype=float)
     steps = (frames - clock.first_frame) / clock.fps / STEP
     stance, body = member.stance, member.body
-    turn = _about_z(_at(steps, heading) - body.heading)
+    to_front = _about_z(np.array([-body.heading]))
+    turn = _about_z(_at(steps, heading)) @ _nose_up(_at(steps, pitch)) @ to_front
     lever = np.array(stance.matrix.translation) - body.feet / scale
     origin = _at(steps, position) / scale + turn @ lever
 
@@ -53,6 +54,12 @@ def _about_z(angles: Floats) -> Floats:
     return np.stack([cos, -sin, zero, sin, cos, zero, zero, zero, zero + 1], axis=1).reshape(
         -1, 3, 3
     )
+
+
+def _nose_up(angles: Floats) -> Floats:
+    """For a body that faces +X: the turn about Z, with Y and Z changing places."""
+    swap = [0, 2, 1]
+    return _about_z(angles)[:, swap][:, :, swap]
 
 
 def _rotation_keys(member: Member, frames: Floats, deltas: list[Any]) -> Keys:

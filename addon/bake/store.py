@@ -13,7 +13,7 @@ def store_messages(scene: Any, messages: list[Message]) -> None:
     """The gravest first."""
     settings = scene.offbook
     settings.messages.clear()
-    settings.shown_message = 0
+    settings.active_message = 0
     for message in sorted(messages, key=lambda message: -message.level.value):
         item = settings.messages.add()
         item.level, item.text = message.level.name, message.text

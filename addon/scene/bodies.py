@@ -1,7 +1,7 @@
 """A character's size, speed and facing: what its settings say, or else what can be measured."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from ...core.world.arrays import Floats, flat_distance, transform
 from ...core.world.messages import OffbookError
 from ...core.world.stage import Character
+from ..rigs import Figure, RigCache, find_clips, measure
 from .geometry import in_metres, world_matrix
 from .stance import turn_of
 
@@ -26,29 +27,54 @@ class Body:
     heading: float
     radius: float
     height: float
-    speed: float
-    top_speed: float
+    speed: float = 0.0
+    top_speed: float = 0.0
 
 
-def body_of(root: Any, settings: Any, matrix: Any, triangles: Floats, scale: float) -> Body:
-    """Measure a character whose triangles are given as they are now, and which starts at a matrix."""
-    to_start = in_metres(matrix, scale) @ np.linalg.pinv(in_metres(world_matrix(root), scale))
-    points = transform(to_start, triangles.reshape(-1, 3))
-    feet, radius, height = np.array(matrix.translation) * scale, ADULT.radius, ADULT.height
-    if len(points):
-        low, high = points.min(axis=0), points.max(axis=0)
-        feet = np.append((low + high)[:2] / 2, low[2])
-        radius = float(flat_distance(points, feet).max())
-        height = max(float(high[2] - low[2]), min(radius, ADULT.radius))
-    radius, height = settings.radius * scale or radius, settings.height * scale or height
+def figure_of(
+    root: Any, parts: list[Any], matrix: Any, scale: float, cache: RigCache
+) -> Figure | None:
+    """The measures and clips of a rigged character. A plain object has none."""
+    has_armature = any(part.type == "ARMATURE" for part in parts)
+    if not has_armature and not any(part.animation_data for part in parts[1:]):
+        return None
+    choices = find_clips(root, cache)
+    return measure(root, choices, scale, cache, matrix) if choices or has_armature else None
+
+
+def body_of(
+    root: Any, settings: Any, matrix: Any, figure: Figure | None, triangles: Floats, scale: float
+) -> Body:
+    """For a character whose triangles are given as they are now, and which starts at a matrix."""
+    if figure:
+        body = Body(figure.ground, figure.facing, figure.radius, figure.height)
+    else:
+        body = _fit_to_shape(root, matrix, triangles, scale)
+    radius, height = settings.radius * scale or body.radius, settings.height * scale or body.height
     if min(radius, height) < SMALLEST:
         raise OffbookError(
-            f"{root.name} is only {2000 * radius:.0f} mm across and {1000 * height:.0f} mm tall, too "
-            f"small to find a way for. Scale it up, or check the scene's Unit Scale.",
+            f"{root.name} is only {2000 * radius:.0f} mm across and {1000 * height:.0f} mm tall, "
+            "too small to find a way for. Scale it up, or check the scene's Unit Scale.",
             root.name,
         )
+    if settings.forward != "AUTO":
+        body = replace(body, heading=turn_of(matrix) + FACING[settings.forward])
     # Legs swing like pendulums, so a natural speed goes with the root of the size.
-    natural = ADULT.speed * math.sqrt(height / ADULT.height)
-    speed = settings.speed * scale
-    heading = turn_of(matrix) + FACING.get(settings.forward, FACING["NEGATIVE_Y"])
-    return Body(feet, heading, radius, height, speed or natural, speed or HURRY * natural)
+    walk = (figure and figure.repertoire.walk_speed) or ADULT.speed * math.sqrt(
+        height / ADULT.height
+    )
+    run = (figure and figure.repertoire.run_speed) or HURRY * walk
+    asked = settings.speed * scale
+    return replace(body, radius=radius, height=height, speed=asked or walk, top_speed=asked or run)
+
+
+def _fit_to_shape(root: Any, matrix: Any, triangles: Floats, scale: float) -> Body:
+    heading = turn_of(matrix) + FACING["NEGATIVE_Y"]
+    if not len(triangles):
+        return Body(np.array(matrix.translation) * scale, heading, ADULT.radius, ADULT.height)
+    to_start = in_metres(matrix, scale) @ np.linalg.pinv(in_metres(world_matrix(root), scale))
+    points = transform(to_start, triangles.reshape(-1, 3))
+    low, high = points.min(axis=0), points.max(axis=0)
+    feet = np.append((low + high)[:2] / 2, low[2])
+    radius = float(flat_distance(points, feet).max())
+    return Body(feet, heading, radius, max(float(high[2] - low[2]), min(radius, ADULT.radius)))

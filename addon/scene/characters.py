@@ -10,8 +10,9 @@ from ...core.world.arrays import Floats
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.stage import Character, Goal, Track
 from .. import actions, baked
-from ..rigs import check_editable, hips_of
-from .bodies import Body, body_of
+from ..bake.performance import performance_edited
+from ..rigs import Figure, RigCache, check_editable, hips_of
+from .bodies import Body, body_of, figure_of
 from .geometry import Piece, joined, world_matrix
 from .identities import identify
 from .roles import Roles, ancestors
@@ -31,6 +32,7 @@ class Member:
     identity: int
     stance: Stance
     body: Body
+    figure: Figure | None
     parent_spaces: Floats
     """At each step."""
     watched: Floats | None
@@ -54,6 +56,7 @@ class Member:
             settings.step_height * scale,
             settings.max_slope,
             goals,
+            repertoire=self.figure.repertoire if self.figure else None,
         )
         if self.watched is None:
             return character
@@ -75,12 +78,13 @@ def read_members(
 ) -> list[Member]:
     """In order of identity, so that renaming changes nothing."""
     identities = identify(list(roles.characters.values()))
-    members = []
+    members, cache = [], RigCache()
     for root, holder in sorted(roles.characters.items(), key=lambda pair: identities[pair[1]]):
         parts = [part for part in roles.parts(root) if roles.root_of[part] == root]
         triangles = joined([piece for part in parts for piece in pieces.get(part, [])])
         stance = stance_of(root)
-        body = body_of(root, holder.offbook, stance.matrix, triangles, scale)
+        figure = figure_of(root, parts, stance.matrix, scale, cache)
+        body = body_of(root, holder.offbook, stance.matrix, figure, triangles, scale)
         is_hero = roles.role(root) == "HERO"
         watched = None
         if is_hero or _is_left_alone(root, holder, body, scale, messages):
@@ -88,9 +92,12 @@ def read_members(
             watched = timeline.watch(_feet_matrix(root, stance, body, triangles, scale, by_hips))
         else:
             _check_movable(roles, root, messages)
+            messages += figure.messages if figure else ()
         moving_parent = watched is None and root.parent is not None and may_move(root.parent)
         spaces = timeline.watch(lambda root=root: parent_space(root), moving_parent)  # type: ignore[misc]
-        members.append(Member(root, holder, identities[holder], stance, body, spaces, watched))
+        members.append(
+            Member(root, holder, identities[holder], stance, body, figure, spaces, watched)
+        )
     return members
 
 
@@ -99,7 +106,7 @@ def _is_left_alone(
 ) -> bool:
     """Whether an agent's motion is already settled: locked, polished, or keyed by hand."""
     name = holder.name
-    if baked.is_edited(root):
+    if baked.is_edited(root) or performance_edited(root):
         text = (
             f"{name}'s baked keys were edited by hand, so it was kept as if locked. "
             "Clear it to let Offbook move it again."

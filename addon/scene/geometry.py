@@ -1,6 +1,7 @@
 """Triangles, lines and matrices out of evaluated objects, in metres."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import bpy
@@ -122,7 +123,7 @@ def curve_line(obj: Any, scale: float) -> Floats:
         knots += knots[:1] * spline.use_cyclic_u
         arcs = (
             interpolate_bezier(a.co, a.handle_right, b.handle_left, b.co, BEZIER_POINTS)[1:]
-            for a, b in zip(knots, knots[1:], strict=False)
+            for a, b in pairwise(knots)
         )
         line = np.array([knots[0].co, *(point for arc in arcs for point in arc)])
     else:

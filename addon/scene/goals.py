@@ -1,6 +1,7 @@
 """Goals, and the things that they refer to."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,7 @@ class GoalReader:
                 goals.append(self._goal(member, number, settings))
             except _Unusable as problem:
                 self._warn(member, f"goal {number + 1} was skipped: {problem}")
-        for goal, following in zip(goals, goals[1:], strict=False):
+        for goal, following in pairwise(goals):
             if goal.kind in NEVER_ENDS and goal.duration is None and following.start is None:
                 self._warn(
                     member,

@@ -45,7 +45,6 @@ def read_scene(scene: Any, plays: bool = True) -> Work[Reading]:
     yield Progress("Reading the scene", 0)
     timeline = Timeline(scene, clock, plays)
     messages: list[Message] = []
-    # First, since only a depsgraph that has been asked for copies its results to the objects.
     depsgraph = _depsgraph_of(scene)
     with at_frame(scene, clock.first_frame) if plays else nullcontext():
         in_set = set_objects(roles)
@@ -66,7 +65,13 @@ def read_scene(scene: Any, plays: bool = True) -> Work[Reading]:
 
 def _depsgraph_of(scene: Any) -> Any:
     with bpy.context.temp_override(scene=scene, view_layer=slips.view_layer_of(scene)):
-        return bpy.context.evaluated_depsgraph_get()
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+    # A scene that was last evaluated while out of view has not told its objects where they are.
+    for obj in depsgraph.objects:
+        if obj.matrix_world != obj.original.matrix_world:
+            obj.original.update_tag(refresh={"OBJECT"})
+    depsgraph.update()
+    return depsgraph
 
 
 def _needed(roles: Roles, in_set: list[Any]) -> set[Any]:

@@ -105,7 +105,8 @@ class OFFBOOK_UL_messages(bpy.types.UIList):
         index: Any = 0,
         flt_flag: Any = 0,
     ) -> None:
-        layout.label(text=item.text, icon=LEVEL_ICONS[item.level])
+        look = {"text": item.text, "icon": LEVEL_ICONS[item.level], "emboss": False}
+        layout.operator("offbook.show_message", **look).index = index
 
 
 class OFFBOOK_PT_messages(SidebarPanel):
@@ -118,7 +119,7 @@ class OFFBOOK_PT_messages(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout, settings = self.form(), context.scene.offbook
-        index = min(settings.shown_message, len(settings.messages) - 1)
+        index = min(settings.active_message, len(settings.messages) - 1)
         if len(settings.messages) > 1:
             layout.template_list(
                 "OFFBOOK_UL_messages",

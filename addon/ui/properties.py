@@ -17,7 +17,6 @@ from bpy.props import (
 
 from ...core.world.messages import Level, Remedy
 from ...core.world.stage import GoalKind
-from .selection import show_message
 
 # Settings are read once for a bake, so keys on them would mislead. Overrides may change them all.
 FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
@@ -181,16 +180,6 @@ class OffbookMessage(bpy.types.PropertyGroup):
     remedy_values: FloatVectorProperty(size=REMEDY_VALUES)
 
 
-def _get_active_message(settings: Any) -> int:
-    return int(settings.shown_message)
-
-
-def _set_active_message(settings: Any, index: int) -> None:
-    settings.shown_message = index
-    if 0 <= index < len(settings.messages):
-        show_message(bpy.context, settings.messages[index])
-
-
 class OffbookScene(bpy.types.PropertyGroup):
     seed: IntProperty(
         name="Seed", description="Another number gives other random choices", min=0, **FIXED
@@ -203,14 +192,7 @@ class OffbookScene(bpy.types.PropertyGroup):
         **FIXED,
     )
     messages: CollectionProperty(type=OffbookMessage, **HIDDEN)
-    shown_message: IntProperty(**HIDDEN)
-    active_message: IntProperty(
-        name="Message",
-        description="Click to select its object and go to its frame",
-        get=_get_active_message,
-        set=_set_active_message,
-        options={"HIDDEN"},
-    )
+    active_message: IntProperty(name="Message", description="The message shown below", **HIDDEN)
     format: IntProperty(**HIDDEN)
 
 

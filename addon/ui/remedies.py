@@ -11,7 +11,7 @@ from ..scene.geometry import metres_per_unit
 from ..scene.roles import Roles
 from ..scene.scenery import set_objects
 from ..scene.slips import hidden_scenery
-from .selection import select_only, show_message
+from .selection import select_only
 
 UNDER_THE_SILL = 0.1  # metres, so that the box surely holds the floor
 
@@ -120,7 +120,12 @@ class OFFBOOK_OT_show_message(bpy.types.Operator):
     index: IntProperty(min=0)
 
     def execute(self, context: Any) -> Any:
-        show_message(context, context.scene.offbook.messages[self.index])
+        context.scene.offbook.active_message = self.index
+        message = context.scene.offbook.messages[self.index]
+        if message.object is not None:
+            select_only(context, message.object)
+        if message.has_frame:
+            context.scene.frame_set(message.frame)
         return {"FINISHED"}
 
 

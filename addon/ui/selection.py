@@ -15,13 +15,6 @@ def select_only(context: Any, obj: Any) -> None:
     layer.objects.active = obj
 
 
-def show_message(context: Any, message: Any) -> None:
-    if message.object is not None:
-        select_only(context, message.object)
-    if message.has_frame:
-        context.scene.frame_set(message.frame)
-
-
 def active_holder(context: Any) -> tuple[Any, str]:
     """The object whose settings apply to the active one, and its role."""
     if context.object is None:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats, flat_distance
+from .clips import Repertoire
 from .messages import Message
 from .scenery import Scenery
 from .triangles import TriangleTree
@@ -133,6 +134,7 @@ class Character:
     max_slope: float = math.radians(45)
     goals: tuple[Goal, ...] = ()
     track: Track | None = None
+    repertoire: Repertoire | None = None
 
 
 @dataclass(frozen=True, eq=False)

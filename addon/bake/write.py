@@ -1,0 +1,82 @@
+"""The only step that changes the file. It undoes itself if it fails or is stopped."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from ...core.perform import Performance
+from ...core.world.stage import STEP
+from ...core.world.take import Take
+from ...core.world.work import Progress, Work
+from .. import baked
+from ..rigs.record import our_tracks
+from ..scene.read import FORMAT, Reading
+from .channels import channels_of
+from .motion import remove_motion, tidy, write_motion
+from .performance import (
+    clear_performance,
+    finish_performances,
+    performance_edited,
+    write_performance,
+)
+from .store import store_messages, store_take
+
+
+def write_take(
+    scene: Any, reading: Reading, take: Take, performances: dict[int, Performance]
+) -> Work[None]:
+    simulated = {row: member for row, member in enumerate(reading.members) if member.is_simulated}
+    frames = take.clock.first_frame + np.arange(take.clock.steps) * STEP * take.clock.fps
+    with ExitStack() as undo:
+        for done, (row, member) in enumerate(simulated.items()):
+            yield Progress("Writing keys", done / len(simulated))
+            pitch = np.zeros(take.clock.steps)
+            if member.figure:
+                # First, since it may free the place of the active action.
+                write_performance(member.root, member.figure, performances[row], frames, undo)
+                pitch = performances[row].pitch
+            poses = take.position[:, row], take.heading[:, row], pitch
+            write_motion(member.root, channels_of(member, *poses, take.clock, reading.scale), undo)
+        store_take(scene, take)
+        undo.pop_all()
+
+    finish_performances(member.root for member in simulated.values() if member.figure)
+    cast = {member.root for member in reading.members}
+    retired = [obj for obj in scene.objects if obj not in cast and baked.motion_of(obj)]
+    unbake([obj for obj in retired if not (is_edited(obj) or obj.offbook.lock_motion)])
+    tidy([member.root for member in simulated.values()])
+    for member in reading.members:
+        if member.holder.library is None:
+            member.holder.offbook.identity = member.identity
+            member.holder.offbook.identity_name = member.holder.name
+    scene.offbook.format = FORMAT
+    store_messages(scene, list(take.messages))
+    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+
+
+def is_edited(obj: Any) -> bool:
+    return baked.is_edited(obj) or (_has_performance(obj) and performance_edited(obj))
+
+
+def unbake(objects: list[Any]) -> None:
+    """Take away all that bakes have written to some objects."""
+    moved = [obj for obj in objects if baked.motion_of(obj)]
+    performers = [obj for obj in objects if _has_performance(obj)]
+    bare = [obj for obj in moved if not baked.had_animation(obj)]
+    with ExitStack() as undo:
+        for obj in moved:
+            remove_motion(obj, undo)
+        undo.pop_all()
+    for obj in performers:
+        clear_performance(obj)
+    for obj in bare:
+        animation = obj.animation_data
+        if animation and not (animation.action or animation.nla_tracks or animation.drivers):
+            obj.animation_data_clear()
+    tidy([])
+
+
+def _has_performance(obj: Any) -> bool:
+    """Looking through an object's children is slow, so only those that were moved get that."""
+    return any(map(our_tracks, [obj, *obj.children_recursive] if baked.motion_of(obj) else [obj]))
