@@ -102,14 +102,15 @@ def _direct_the_check_in(company: Company) -> None:
     clerk.then("FACE", guest, duration=frames(9))
     guest.then("GO_TO", company.mark("Check-In", (-4.6, 2.4)))
     guest.then("FACE", clerk, duration=frames(4))
-    guest.then("GO_TO", company.mark("Lounge", (-5.2, -1.4)))
+    guest.then("GO_TO", company.mark("Lounge", (-4.3, -1.0)))
     company.agent("Partner", (-11.8, 0.6), 90, variant=0).then("FOLLOW", guest)
     company.agent("Porter", (5.6, 3.2), variant=9).then("WANDER", distance=2.0, speed=0.8)
 
 
 def _direct_the_stairs(company: Company) -> None:
-    street = company.mark("Street", (LEFT - 1.5, ENTRANCE.middle))
-    company.agent("Early Riser", (5.2, 4.4, UPSTAIRS), -90, variant=4).then("GO_TO", street)
+    street = company.mark("Street", (LEFT - 0.8, ENTRANCE.middle))
+    early_riser = company.agent("Early Riser", (5.2, 4.4, UPSTAIRS), -90, variant=4)
+    early_riser.then("GO_TO", street, speed=1.4)
     room_2 = company.mark("Room 2", (-1.4, 5.35, UPSTAIRS))
     company.agent("Resident", (3.0, -6.6), 180, variant=3).then("GO_TO", room_2, speed=1.0)
     room_1 = company.mark("Room 1", (-6.2, 5.3, UPSTAIRS))
