@@ -5,9 +5,9 @@ import atexit
 import bpy
 
 from .bake.job import forget_router
-from .ui import adding, baking, directing, overlay, panels, properties, remedies
+from .ui import adding, baking, clips, directing, overlay, panels, properties, remedies
 
-_MODULES = (properties, baking, directing, remedies, adding, overlay, panels)
+_MODULES = (properties, baking, directing, remedies, adding, overlay, panels, clips)
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
 
 

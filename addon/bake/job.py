@@ -13,7 +13,7 @@ from ..scene.read import read_scene
 from .store import store_messages, store_take
 from .write import is_edited, unbake, write_take
 
-READ_UNTIL, SIMULATE_UNTIL = 0.1, 0.9
+READ_UNTIL, SIMULATE_UNTIL, PERFORM_UNTIL = 0.15, 0.65, 0.75
 
 _routers: list[Router] = []
 
@@ -35,8 +35,9 @@ def bake_scene(scene: Any) -> Work[list[Message]]:
     stage = reading.stage
     router = router_for(stage.scenery)
     take = yield from share(simulate(stage, router), READ_UNTIL, SIMULATE_UNTIL)
-    performances = perform_take(stage, take, router.surface.solids)
-    yield from share(write_take(scene, reading, take, performances), SIMULATE_UNTIL, 1)
+    performing = perform_take(stage, take, router.surface.solids)
+    performances = yield from share(performing, SIMULATE_UNTIL, PERFORM_UNTIL)
+    yield from share(write_take(scene, reading, take, performances), PERFORM_UNTIL, 1)
     return list(take.messages)
 
 

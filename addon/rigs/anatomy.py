@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.perform.arrays import Floats, length
+from ...core.world.arrays import Floats, length
 from .stand_in import StandIn
 
 ANKLE_HEIGHT = 0.11  # a foot's joints come at least this near the floor,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.perform.arrays import Floats, length
+from ...core.world.arrays import Floats, length
 
 # Shares of the body's height.
 TORSO = np.linspace(0.4, 0.95, 12)  # where it is sliced: the striding legs are lower

@@ -33,6 +33,7 @@ def make_copies(root: Any, count: int) -> list[Any]:
     for number in range(1, count + 1):
         copies = copy_parts(parts)
         for copy, homes in zip(copies, collections, strict=True):
+            copy.offbook.identity, copy.offbook.lock_motion = 0, False
             for collection in _local_homes(homes, root):
                 collection.objects.link(copy)
         row, column = divmod(number, columns)

@@ -6,10 +6,11 @@ from typing import Any
 import bpy
 
 from ...core.world.clips import RUN, WALK
+from ..scene.stance import stance_of
 from .cache import RigCache
 from .figure import split_placement
 from .names import guess_purpose, plain_name, words
-from .parts import parts_of, unbaked_matrix
+from .parts import parts_of
 from .record import is_ours
 from .sources import Choice, Source, clip_sources, own_sources
 from .study import recognise_gait
@@ -68,6 +69,6 @@ def _strangers(parts: list[Any], own: list[Source], cache: RigCache) -> list[Any
 
 
 def _watch(parts: list[Any], sources: list[Source], cache: RigCache) -> str | None:
-    upright, _, _ = split_placement(parts[0], unbaked_matrix(parts[0]))
+    upright, _, _ = split_placement(stance_of(parts[0]).matrix)
     key = ("gait", *(cache.action_digest(source.action, source.slot) for source in sources))
     return cache.get(key, lambda: recognise_gait(parts, upright, sources))

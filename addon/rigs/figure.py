@@ -9,11 +9,12 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...core.perform.arrays import Floats
+from ...core.world.arrays import Floats
 from ...core.world.clips import GAITS, WALK, Repertoire
-from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.messages import Level, Message
+from ..scene.stance import stance_of, turn_of
 from .cache import RigCache
-from .parts import parts_of, unbaked_matrix
+from .parts import parts_of
 from .sources import Choice, Source, clip_sources, own_sources
 from .study import Study, study_rig
 
@@ -39,16 +40,14 @@ def measure(
     choices: Iterable[tuple[str, Any, float]],
     metres_per_unit: float = 1.0,
     cache: RigCache | None = None,
-    matrix: Any = None,
 ) -> Figure:
     """Measure a character and the first choice for each purpose, leaving the file as it is.
 
-    Pass one cache for a whole scene. `matrix` is the root's world matrix without any baked
-    motion; by default it is the root's own transform, without keyed deltas.
+    Pass one cache for a whole scene.
     """
     cache = cache or RigCache()
-    matrix = unbaked_matrix(root) if matrix is None else Matrix(matrix)
-    upright, heading, scale = split_placement(root, matrix)
+    matrix = stance_of(root).matrix
+    upright, heading, scale = split_placement(matrix)
     parts = parts_of(root)
     own = own_sources(parts, cache)
 
@@ -83,13 +82,9 @@ def measure(
     )
 
 
-def split_placement(root: Any, matrix: Any) -> tuple[Any, float, float]:
+def split_placement(matrix: Any) -> tuple[Any, float, float]:
     """A matrix without its position, heading and size; and that heading and size."""
-    _, rotation, scales = matrix.decompose()
-    if min(map(abs, scales)) == 0:
-        raise OffbookError(f'"{root.name}" has a scale of zero. Give it a size.', root.name)
-    heading = 2 * math.atan2(rotation.z, rotation.w)
-    scale = max(map(abs, scales))
+    heading, scale = turn_of(matrix), max(map(abs, matrix.to_scale()))
     upright = Matrix.Rotation(-heading, 3, "Z") @ matrix.to_3x3() * (1 / scale)
     return upright.to_4x4(), heading, scale
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.perform import footfalls
-from ...core.perform.arrays import Floats, Mask, body_axes, length, unit
+from ...core.perform.arrays import body_axes, unit
 from ...core.perform.troupe import WALK_RUNG, gait_weights
+from ...core.world.arrays import Floats, Mask, length
 from ...core.world.clips import LEVELS, PHASES, Strides
 from .anatomy import Foot, foot_tracks, rotations
 from .controls import Controls

@@ -41,13 +41,20 @@ def add_clips(root: Any, folder: str | Path) -> list[Choice]:
     motions = {name: motion for file in files for name, motion in _read(file, armature).items()}
     if not motions:
         raise OffbookError(f'None of the files in "{path}" is animated. Export them with keys.')
-    choices = []
-    for name, motion in motions.items():
-        guess = guess_purpose(name)
-        choices.append(
-            Choice(guess[0] if guess else plain_name(name), _stash(armature, name, motion))
-        )
-    return choices
+    purposes = _purposes(list(motions))
+    return [Choice(purposes[name], _stash(armature, name, each)) for name, each in motions.items()]
+
+
+def _purposes(names: list[str]) -> dict[str, str]:
+    """Of "Walking" and "Drunk Walk", the plainer is the walk and the other goes by its name."""
+    guesses = sorted((guess, name) for name in names if (guess := guess_purpose(name)))
+    surest = {purpose: name for (purpose, _), name in reversed(guesses)}
+    known = {name: purpose for purpose, name in surest.items()}
+    return {name: known.get(name) or _own_purpose(name, surest) for name in names}
+
+
+def _own_purpose(name: str, taken: dict[str, str]) -> str:
+    return name.lower() if plain_name(name) in taken else plain_name(name)
 
 
 def _read(file: Path, armature: Any) -> dict[str, Motion]:

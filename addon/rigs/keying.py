@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from mathutils import Quaternion
 
-from ...core.perform.arrays import Floats
+from ...core.world.arrays import Floats
 from .. import actions
 from .motion import Motion
 

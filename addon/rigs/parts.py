@@ -5,11 +5,9 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
-from ...core.perform.arrays import Floats
+from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
-from .. import actions
 from .names import body_part, without_number
 
 _TRANSFORMS = ("location", "rotation_", "scale", "delta_")
@@ -75,21 +73,6 @@ def write_property(part: Any, path: str, values: Sequence[float] | Floats) -> No
         setattr(part.path_resolve(owner) if owner else part, name, type(current)(values[0]))
 
 
-def unbaked_matrix(root: Any) -> Any:
-    """Where the animator put the root: its world matrix, without keyed delta transforms."""
-    basis = root.matrix_basis
-    if _has_keyed_deltas(root):
-        rotation = root.rotation_euler
-        if root.rotation_mode == "QUATERNION":
-            rotation = root.rotation_quaternion.normalized()
-        elif root.rotation_mode == "AXIS_ANGLE":
-            rotation = Matrix.Rotation(root.rotation_axis_angle[0], 3, root.rotation_axis_angle[1:])
-        basis = Matrix.LocRotScale(root.location, rotation, root.scale * root.delta_scale)
-    if root.parent is None:
-        return basis.copy()
-    return root.parent.matrix_world @ root.matrix_parent_inverse @ basis
-
-
 def check_editable(root: Any) -> None:
     """Refuse a character whose animation could not be saved with this file."""
     for part in parts_of(root):
@@ -127,17 +110,3 @@ def _instances_linked_rig(part: Any) -> bool:
     if collection is None or collection.library is None:
         return False
     return any(member.type == "ARMATURE" for member in collection.all_objects)
-
-
-def _has_keyed_deltas(root: Any) -> bool:
-    animation = root.animation_data
-    if animation is None:
-        return False
-    tracks = [track for track in animation.nla_tracks if not track.mute]
-    users = [animation, *(strip for track in tracks for strip in track.strips)]
-    return any(
-        curve.data_path.startswith("delta_")
-        for user in users
-        if user.action
-        for curve in actions.fcurves(user.action)
-    )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ...core.perform.arrays import Floats
+from ...core.world.arrays import Floats
 from .motion import Pose
 from .parts import Channel, bone_path, write_property
 

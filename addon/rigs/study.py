@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.perform.arrays import Floats
+from ...core.world.arrays import Floats
 from ...core.world.clips import GAITS, IDLE, RUN, WALK, Clip, Repertoire
 from . import gaits
 from .anatomy import Foot, find_feet

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.world.arrays import Floats, flat_distance, transform
 from ...core.world.messages import OffbookError
 from ...core.world.stage import Character
-from ..rigs import Figure, RigCache, find_clips, measure
+from ..rigs import Choice, Figure, RigCache, find_clips, measure
 from .geometry import in_metres, world_matrix
 from .stance import turn_of
 
@@ -32,18 +32,30 @@ class Body:
 
 
 def figure_of(
-    root: Any, parts: list[Any], matrix: Any, scale: float, cache: RigCache
+    root: Any, settings: Any, parts: list[Any], scale: float, cache: RigCache
 ) -> Figure | None:
     """The measures and clips of a rigged character. A plain object has none."""
     has_armature = any(part.type == "ARMATURE" for part in parts)
     if not has_armature and not any(part.animation_data for part in parts[1:]):
         return None
-    choices = find_clips(root, cache)
-    return measure(root, choices, scale, cache, matrix) if choices or has_armature else None
+    listed = [Choice(purpose_of(clip), clip.action, clip.speed) for clip in settings.clips]
+    choices = listed or find_clips(root, cache)
+    return measure(root, choices, scale, cache) if choices or has_armature else None
+
+
+def purpose_of(clip: Any) -> str:
+    """Of a row in the panel's list, however it was typed."""
+    return " ".join(clip.purpose.lower().split())
 
 
 def body_of(
-    root: Any, settings: Any, matrix: Any, figure: Figure | None, triangles: Floats, scale: float
+    root: Any,
+    settings: Any,
+    matrix: Any,
+    figure: Figure | None,
+    triangles: Floats,
+    scale: float,
+    pace: float,
 ) -> Body:
     """For a character whose triangles are given as they are now, and which starts at a matrix."""
     if figure:
@@ -64,6 +76,8 @@ def body_of(
         height / ADULT.height
     )
     run = (figure and figure.repertoire.run_speed) or HURRY * walk
+    if figure:
+        walk, run = pace * walk, pace * run
     asked = settings.speed * scale
     return replace(body, radius=radius, height=height, speed=asked or walk, top_speed=asked or run)
 

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
+from ...core.sim.performing import own_pace
 from ...core.world.arrays import Floats
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.stage import Character, Goal, Track
+from ...core.world.work import Progress, Work
 from .. import actions, baked
 from ..bake.performance import performance_edited
 from ..rigs import Figure, RigCache, check_editable, hips_of
@@ -74,17 +76,20 @@ def read_members(
     pieces: dict[Any, list[Piece]],
     timeline: Timeline,
     scale: float,
+    seed: int,
     messages: list[Message],
-) -> list[Member]:
+) -> Work[list[Member]]:
     """In order of identity, so that renaming changes nothing."""
     identities = identify(list(roles.characters.values()))
     members, cache = [], RigCache()
     for root, holder in sorted(roles.characters.items(), key=lambda pair: identities[pair[1]]):
+        yield Progress("Measuring characters", 0)
         parts = [part for part in roles.parts(root) if roles.root_of[part] == root]
         triangles = joined([piece for part in parts for piece in pieces.get(part, [])])
         stance = stance_of(root)
-        figure = figure_of(root, parts, stance.matrix, scale, cache)
-        body = body_of(root, holder.offbook, stance.matrix, figure, triangles, scale)
+        figure = figure_of(root, holder.offbook, parts, scale, cache)
+        pace = own_pace(seed, identities[holder])
+        body = body_of(root, holder.offbook, stance.matrix, figure, triangles, scale, pace)
         is_hero = roles.role(root) == "HERO"
         watched = None
         if is_hero or _is_left_alone(root, holder, body, scale, messages):

@@ -49,7 +49,9 @@ def read_scene(scene: Any, plays: bool = True) -> Work[Reading]:
     with at_frame(scene, clock.first_frame) if plays else nullcontext():
         in_set = set_objects(roles)
         pieces = read_pieces(depsgraph, scale, _needed(roles, in_set))
-        members = read_members(roles, pieces, timeline, scale, messages)
+        members = yield from read_members(
+            roles, pieces, timeline, scale, scene.offbook.seed, messages
+        )
         set_reader = SetReader(roles, in_set, pieces, timeline, scale)
         goal_reader = GoalReader(roles, members, pieces, timeline, depsgraph, clock, scale)
         goals = [goal_reader.goals_of(m) if m.is_simulated else () for m in members]

@@ -109,6 +109,27 @@ class OffbookGoal(bpy.types.PropertyGroup):
     )
 
 
+class OffbookClip(bpy.types.PropertyGroup):
+    purpose: StringProperty(
+        name="Purpose",
+        description="What it is played for: idle, walk, run, sit, talk, or a word of your own",
+        **FIXED,
+    )
+    action: PointerProperty(
+        name="Action",
+        description="The animation to play. It is never changed",
+        type=bpy.types.Action,
+        **FIXED,
+    )
+    speed: FloatProperty(
+        name="Speed",
+        description="How fast the clip covers the ground. 0 measures it from the feet",
+        **SPEED,
+    )
+    measured_speed: FloatProperty(**HIDDEN)
+    measured_for: StringProperty(**HIDDEN)
+
+
 class OffbookObject(bpy.types.PropertyGroup):
     role: EnumProperty(
         name="Role", description="The part that this object plays", items=ROLES, **FIXED
@@ -153,6 +174,13 @@ class OffbookObject(bpy.types.PropertyGroup):
         name="Goals", description="What it does, in order", type=OffbookGoal, **LIST
     )
     active_goal: IntProperty(name="Goal", description="The goal shown below", **HIDDEN)
+    clips: CollectionProperty(
+        name="Clips",
+        description="The actions that it plays. With none listed, they are guessed",
+        type=OffbookClip,
+        **LIST,
+    )
+    active_clip: IntProperty(name="Clip", description="The clip shown below", **HIDDEN)
     identity: IntProperty(**HIDDEN)
     identity_name: StringProperty(**HIDDEN)
 
@@ -196,7 +224,7 @@ class OffbookScene(bpy.types.PropertyGroup):
     format: IntProperty(**HIDDEN)
 
 
-CLASSES = (OffbookGoal, OffbookObject, OffbookCollection, OffbookMessage, OffbookScene)
+CLASSES = (OffbookGoal, OffbookClip, OffbookObject, OffbookCollection, OffbookMessage, OffbookScene)
 OWNERS: dict[Any, Any] = {
     bpy.types.Object: OffbookObject,
     bpy.types.Collection: OffbookCollection,

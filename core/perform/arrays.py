@@ -1,30 +1,18 @@
-"""Array types, and rotations as (w, x, y, z) quaternions over any leading axes."""
+"""Easing, and rotations as (w, x, y, z) quaternions over any leading axes."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.integer[Any]]
+from ..world.arrays import Floats, dot, unit_and_length
+
 Ground = Callable[[Floats], Floats]
 
-TINY = 1e-9
 FORWARD, LEFT, UP = np.eye(3)
 
 
-def dot(first: Floats, second: Floats) -> Floats:
-    return np.einsum("...i,...i->...", first, second)
-
-
-def length(vectors: Floats) -> Floats:
-    return np.sqrt(dot(vectors, vectors))
-
-
 def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(length(vectors), TINY)[..., None]
+    return unit_and_length(vectors)[0]
 
 
 def approach(value: Floats, goal: Floats, most: Floats | float) -> Floats:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..world.arrays import TINY, Floats, Mask, length
 from ..world.clips import ANKLE, HIP, KNEE, SOLE
-from .arrays import TINY, Floats, Ground, Mask, approach, body_axes, length, smoothstep
+from .arrays import Ground, approach, body_axes, smoothstep
 from .gait import SHUFFLE_LEVEL, Gait
 from .troupe import Troupe, look_up
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import TINY, Floats, Mask, approach, length, smoothstep
+from ..world.arrays import TINY, Floats, Mask, length
+from .arrays import approach, smoothstep
 from .troupe import WALK_RUNG, Troupe
 
 STILL_SPEED = 0.02  # of the walk's speed

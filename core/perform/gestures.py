@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Indices, approach
+from ..world.arrays import Floats, Ints
+from .arrays import approach
 from .troupe import Troupe
 
 FADE_TIME = 0.25  # seconds
@@ -18,7 +19,7 @@ class Gestures:
     phase: Floats
 
 
-def play(troupe: Troupe, gestures: Gestures, asked: Indices, dt: float) -> None:
+def play(troupe: Troupe, gestures: Gestures, asked: Ints, dt: float) -> None:
     """Move on by one step. A clip that does not loop holds its last pose while it is asked for."""
     clips = np.arange(troupe.duration.shape[1])
     is_gait = (troupe.gaits[:, :, None] == clips).any(axis=1)

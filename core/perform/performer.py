@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..world.arrays import Floats, Ints, length
 from ..world.clips import Repertoire
-from .arrays import Floats, Ground, Indices, body_axes, length
+from ..world.work import Progress, Work
+from .arrays import Ground, body_axes
 from .feet import Bodies, Feet, place_feet, unsettled
 from .gait import Gait, advance, wanted_level
 from .gaze import turn_heads
@@ -25,7 +27,7 @@ class Cues:
     position: Floats  # (..., 3): the ground beneath each
     heading: Floats  # radians, unwrapped, counter-clockwise from +X
     attention: Floats | None = None  # (..., 3): a point to look at, or NaN
-    gesture: Indices | None = None  # a clip to play over the gait (`Repertoire.index`), or -1
+    gesture: Ints | None = None  # a clip to play over the gait (`Repertoire.index`), or -1
 
     def at(self, step: int) -> "Cues":
         arrays = (getattr(self, field.name) for field in fields(self))
@@ -107,7 +109,7 @@ def perform(
     chance: Floats,
     dt: float,
     ground: Ground | None = None,
-) -> list[Performance]:
+) -> Work[list[Performance]]:
     """Each character's performance over a whole take.
 
     `ground` gives the height of the ground near points (n, 3), or NaN where there is none.
@@ -117,7 +119,10 @@ def perform(
     first_move = cues.position[min(1, len(cues.position) - 1)] - cues.position[0]
     speed = length(first_move[:, :2]) / dt
     state = start(troupe, cues.position[0] - first_move, cues.heading[0], speed, chance)
-    steps = [step(troupe, state, cues.at(index), dt, ground) for index in range(len(cues.position))]
+    steps = []
+    for index in range(len(cues.position)):
+        yield Progress("Placing feet", index / len(cues.position))
+        steps.append(step(troupe, state, cues.at(index), dt, ground))
     tracks = [
         np.stack([getattr(each, field.name) for each in steps], axis=1)
         for field in fields(Performance)

@@ -7,22 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..world.arrays import TINY, Floats, dot, length
 from ..world.clips import ANKLE, HIP, KNEE, SOLE, Strides
-from .arrays import (
-    LEFT,
-    TINY,
-    UP,
-    Floats,
-    about,
-    between,
-    compose,
-    dot,
-    in_axes,
-    inverse,
-    length,
-    rotate,
-    unit,
-)
+from .arrays import LEFT, UP, about, between, compose, in_axes, inverse, rotate, unit
 from .performer import Performance
 from .troupe import WALK_RUNG, look_up
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..world.arrays import Floats, Ints, Mask, length
 from ..world.clips import ANKLE, GAITS, HIP, KNEE, LEVELS, PHASES, SOLE, Repertoire
-from .arrays import Floats, Indices, Mask, length
 from .footfalls import swing_progress
 
 LEAST_LIFT = 0.06  # of the leg's length
@@ -18,7 +18,7 @@ WALK_RUNG = round(1 / LEVEL_STEP)
 class Troupe:
     """Rows are characters, padded to the most clips and legs that any has."""
 
-    gaits: Indices  # (n, 3): which clips are the idle, the walk and the run, or -1
+    gaits: Ints  # (n, 3): which clips are the idle, the walk and the run, or -1
     duration: Floats  # (n, clips)
     loops: Mask  # (n, clips)
     left_contact: Floats  # (n, clips)
@@ -27,7 +27,7 @@ class Troupe:
     has_leg: Mask  # (n, legs)
     leg_length: Floats  # (n,)
     stance: Floats  # (n, legs, 3): the soles at rest
-    kind: Indices  # (n,): the row in the tables below, which copies share
+    kind: Ints  # (n,): the row in the tables below, which copies share
     joints: Floats  # (kinds, levels, phases, legs, 4, 3)
     lift: Floats  # (kinds, levels, phases, legs): what a swinging foot needs, so as not to scuff
     swing_done: Floats  # (kinds, levels, phases, legs): 0 while planted
@@ -95,7 +95,7 @@ class Troupe:
         return self.swing_done[self.kind, rung, column], self.swing_left[self.kind, rung, column]
 
 
-def look_up(tables: Floats, kind: Indices | int, level: Floats, phase: Floats) -> Floats:
+def look_up(tables: Floats, kind: Ints | int, level: Floats, phase: Floats) -> Floats:
     """Interpolate tables of (kinds, levels, phases, ...) at each row's level and phase."""
     rung, above = _rung_below(level)
     whole, after = np.divmod(phase * PHASES, 1)
@@ -131,6 +131,6 @@ def gait_weights(level: Floats) -> Floats:
     return np.maximum(1 - np.abs(level[:, None] - np.arange(len(GAITS))), 0)
 
 
-def _rung_below(level: Floats) -> tuple[Indices, Floats]:
+def _rung_below(level: Floats) -> tuple[Ints, Floats]:
     rung = np.minimum((level / LEVEL_STEP).astype(int), len(LEVELS) - 2)
     return rung, level / LEVEL_STEP - rung

@@ -4,15 +4,24 @@ import numpy as np
 
 from ..nav.solids import Solids
 from ..perform import Cues, Performance, perform
+from ..perform.arrays import Ground
 from ..world.arrays import Floats
 from ..world.chance import draw
 from ..world.stage import STEP, Stage
 from ..world.take import Take
+from ..world.work import Work
 
 FOOT_REACH = 0.45  # metres above and below a foot in which to look for the ground
+PACE_SPREAD = 0.06  # either way
 
 
-def perform_take(stage: Stage, take: Take, solids: Solids) -> dict[int, Performance]:
+def own_pace(seed: int, identity: int) -> float:
+    """What a character's natural speed is multiplied by, so that copies do not march as one."""
+    chance = float(draw(seed, np.array([identity]), "pace")[0, 0])
+    return 1 + PACE_SPREAD * (2 * chance - 1)
+
+
+def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Performance]]:
     """By the character's row."""
     repertoires = {
         row: character.repertoire
@@ -22,11 +31,24 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> dict[int, Performa
     if not repertoires:
         return {}
     rows = list(repertoires)
+    ground = _ground_of(solids, take.position[0, rows])
+    attention = None if take.attention is None else take.attention[:, rows]
+    cues = Cues(take.position[:, rows], take.heading[:, rows], attention)
+    chance = draw(stage.seed, np.array(take.identities)[rows], "phase")[:, 0]
+    performances = yield from perform(list(repertoires.values()), cues, chance, STEP, ground)
+    return dict(zip(rows, performances, strict=True))
+
+
+def _ground_of(solids: Solids, starts: Floats) -> Ground:
+    """The set's floors, and between them the planes of those who start with none beneath."""
+    floorless = np.isnan(solids.floor_near(starts, FOOT_REACH, FOOT_REACH))
+    planes = np.unique(starts[floorless, 2])
 
     def ground(points: Floats) -> Floats:
-        return solids.floor_near(points, FOOT_REACH, FOOT_REACH)
+        heights = solids.floor_near(points, FOOT_REACH, FOOT_REACH)
+        if len(planes):
+            bare = np.isnan(heights)
+            heights[bare] = planes[np.abs(points[bare, 2:] - planes).argmin(axis=1)]
+        return heights
 
-    cues = Cues(take.position[:, rows], take.heading[:, rows])
-    chance = draw(stage.seed, np.array(take.identities)[rows], "phase")[:, 0]
-    performances = perform(list(repertoires.values()), cues, chance, STEP, ground)
-    return dict(zip(rows, performances, strict=True))
+    return ground

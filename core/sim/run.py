@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..acting.attention import attend
 from ..nav.router import Router
 from ..world.messages import OffbookError
 from ..world.stage import Stage
@@ -34,10 +35,12 @@ def simulate(stage: Stage, router: Router | None = None) -> Work[Take]:
     bodies = state.situation.bodies
     position, heading = np.empty((steps, count, 3)), np.empty((steps, count))
     position[0], heading[0] = bodies.position, bodies.heading
+    attention = np.full((steps, count, 3), np.nan)
     for now in range(1, steps):
         yield Progress("Simulating", SURVEY_SHARE + (1 - SURVEY_SHARE) * now / steps)
         yield from step(stage, state)
         position[now], heading[now] = bodies.position, bodies.heading
+        attention[now] = attend(state.situation)
     identities = tuple(character.identity for character in stage.characters)
     events, messages = tuple(state.situation.events), tuple(wrap_up(state))
-    return Take(stage.clock, identities, position, heading, events, messages)
+    return Take(stage.clock, identities, position, heading, events, messages, attention=attention)

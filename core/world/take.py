@@ -32,6 +32,8 @@ class Take:
     """By step and character. Never wrapped, so it counts whole turns."""
     events: tuple[Event, ...] = ()
     messages: tuple[Message, ...] = ()
+    attention: Floats | None = None
+    """By step and character: the point that it looks at, or NaN."""
 
     def to_bytes(self) -> bytes:
         """Arrays and JSON in NumPy's zip format."""
@@ -43,11 +45,15 @@ class Take:
             "messages": [_message_to_json(message) for message in self.messages],
         }
         file = io.BytesIO()
+        optional = (
+            {} if self.attention is None else {"attention": self.attention.astype(np.float32)}
+        )
         np.savez_compressed(
             file,
             header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8),
             position=self.position.astype(np.float32),
             heading=self.heading.astype(np.float32),
+            **optional,  # type: ignore[arg-type]
         )
         return file.getvalue()
 
@@ -64,6 +70,7 @@ class Take:
                 arrays["heading"],
                 tuple(Event(*event) for event in header["events"]),
                 tuple(_message_from_json(*message) for message in header["messages"]),
+                attention=arrays.get("attention"),
             )
 
 

@@ -10,6 +10,7 @@ from offbook.addon import actions
 from offbook.addon.bake.performance import finish_performances, write_performance
 from offbook.addon.rigs import RigCache, find_clips, measure
 from offbook.core.perform import Cues, perform
+from offbook.core.world.work import finish
 
 STEP = 1 / 24
 CARRIER = "Test Carrier"
@@ -17,7 +18,13 @@ CARRIER = "Test Carrier"
 
 def figure_of(root, cache=None):
     unit = bpy.context.scene.unit_settings.scale_length
-    return measure(root, find_clips(root, cache), unit, cache, root.matrix_basis)
+    carrier = root.parent
+    if carrier is None:
+        return measure(root, find_clips(root, cache), unit, cache)
+    root.parent = None
+    figure = figure_of(root, cache)
+    root.parent = carrier
+    return figure
 
 
 def path(speed, seconds=4.0, turn=0.0, heading=0.3):
@@ -39,7 +46,9 @@ def drive(roots, paths, ground=None, attention=None, gesture=None, fail=False, c
     positions, headings = (np.stack(each, axis=1) for each in zip(*paths, strict=True))
     cues = Cues(positions, headings, attention, gesture)
     chance = np.random.default_rng(1).random(len(roots))
-    performances = perform([each.repertoire for each in figures], cues, chance, STEP, ground)
+    performances = finish(
+        perform([each.repertoire for each in figures], cues, chance, STEP, ground)
+    )
     scene = bpy.context.scene
     frames = scene.frame_start + np.arange(len(positions)) * STEP * scene.render.fps
     scene.frame_end = int(frames[-1])

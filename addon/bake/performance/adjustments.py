@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ....core.perform import Performance
-from ....core.perform.arrays import UP, Floats
+from ....core.perform.arrays import UP
 from ....core.perform.posing import pose_legs, pose_neck
+from ....core.world.arrays import Floats
 from ....core.world.clips import Strides
 from ...rigs import Figure
 from ...rigs.controls import Mover

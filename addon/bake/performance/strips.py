@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.perform.arrays import TINY, Floats
+from ....core.world.arrays import TINY, Floats
 from ... import actions
 from ...rigs.cache import RigCache, digest_curves
 from ...rigs.keying import write_curve

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ....core.perform import Performance
-from ....core.perform.arrays import Floats
+from ....core.world.arrays import Floats
 from ....core.world.clips import GAITS
 from ....core.world.messages import OffbookError
 from ... import actions
