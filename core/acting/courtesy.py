@@ -24,6 +24,7 @@ from .planning import plan_to_points
 from .situation import Situation
 
 STALLED_FOR = 0.5  # seconds
+STALLED_IN_THE_OPEN = 1.5
 BLOCKING_GAP = 1.0  # times the two radii
 IN_FRONT = 0.35  # cosine
 OPPOSED = -0.3
@@ -101,6 +102,9 @@ def _blocked_pairs(
     """Each stuck character with the nearest in front of it who is standing or coming at it."""
     bodies = situation.bodies
     rows = np.flatnonzero(bodies.stalled > STALLED_FOR)
+    _, clearance = situation.surface.settle(bodies.profile[rows], bodies.position[rows])
+    in_the_open = clearance > 2.5 * bodies.radius[rows]
+    rows = rows[~in_the_open | (bodies.stalled[rows] > STALLED_IN_THE_OPEN)]
     others = neighbours.rows[rows]
     toward, distance = unit_and_length(neighbours.offsets(bodies.position)[rows])
     touch = bodies.radius[rows, None] + bodies.radius[others]

@@ -3,7 +3,18 @@
 import numpy as np
 
 from ..nav.sight import in_sight
-from ..world.arrays import Floats, Ints, Mask, flat_distance, length, shifted
+from ..nav.snake import drape, smooth
+from ..world.arrays import (
+    Floats,
+    Mask,
+    angle_of,
+    direction_of,
+    flat_distance,
+    fraction_along,
+    length,
+    shifted,
+    shortest_turn,
+)
 from ..world.work import Work
 from .journeys import Mode
 from .planning import plan_to_points
@@ -12,9 +23,14 @@ from .situation import Situation
 CLAIM_FROM = 9.0  # radii, beyond the size of the group that is there already
 GROUP_SPREAD = 1.6  # radii of a group, for each root of its number
 SPACING = 1.25  # times the two radii
+TOUCHING = 1.02
+BRUSH_PAST = 0.9
+SKIRT = 3.2  # radii outside the group, when walking round it
 LATTICE = 0.5  # radii
 CONVENIENCE = 0.7  # what a metre more to walk counts for, beside the destination's own costs
-MOST_TRIED = 400
+MOST_TRIED = 200
+THINK_AGAIN = 0.6  # seconds of getting no nearer to its spot
+ARC_POINTS = 8
 
 
 def claim_spots(situation: Situation, going: Mask) -> Work[None]:
@@ -23,43 +39,85 @@ def claim_spots(situation: Situation, going: Mask) -> Work[None]:
     target = situation.orders["target"]
     company = np.bincount(target + 1, errands.claimed)[target + 1]
     extent = bodies.radius * (CLAIM_FROM + GROUP_SPREAD * np.sqrt(company))
-    rows = np.flatnonzero(going & ~errands.claimed & (journeys.remaining < extent))
-    moved = []
+    newcomers = going & ~errands.claimed & (journeys.remaining < extent)
+    held_up = going & errands.claimed & (bodies.stalled > THINK_AGAIN) & situation.thinks
+    errands.among_others[newcomers] = False
+    rows = np.flatnonzero(newcomers | (held_up & errands.among_others))
+    to_route = []
     for row in rows[np.argsort(journeys.remaining[rows], kind="stable")].tolist():
-        flowing = journeys.mode[row] == Mode.FIELD
-        if flowing:
+        if journeys.mode[row] == Mode.FIELD:
             journeys.spot[row] = journeys.ahead(row, bodies, situation.surface, np.inf)[-1]
-        if flowing or not _is_free(situation, row, journeys.spot[row, None])[0]:
-            journeys.spot[row] = _best_free_spot(situation, row, extent[row])
-            moved.append(row)
+        elif _still_suits(situation, row):
+            errands.claimed[row] = True
+            continue
+        if not _choose_spot(situation, row, extent[row], errands.claimed & (target == target[row])):
+            to_route.append(row)
         errands.claimed[row] = True
-    # Once one has had to stand aside, all who share its goal are a group.
-    errands.among_others[rows] = False
-    errands.among_others |= errands.claimed & np.isin(target, target[moved])
-    rows = np.array(moved, dtype=int)
+        # Once one has had to stand aside, all who share its goal are a group.
+        errands.among_others |= errands.claimed & (target == target[row])
+    rows = np.array(to_route, dtype=int)
     yield from plan_to_points(situation, rows, journeys.spot[rows])
 
 
-def _standers(situation: Situation, row: int) -> tuple[Ints, Floats]:
-    """Who else is standing or about to, and where."""
+def _still_suits(situation: Situation, row: int) -> bool:
+    spot = situation.journeys.spot[row, None]
+    if not situation.errands.claimed[row]:
+        return bool(_is_free(situation, row, spot, TOUCHING)[0])
+    way = situation.journeys.ahead(row, situation.bodies, situation.surface, np.inf)
+    return bool(_passes_clear(situation, row, way[:-1], way[1:]).all())
+
+
+def _is_free(situation: Situation, row: int, spots: Floats, spacing: float) -> Mask:
+    """Whether nobody else stands on each spot, or is about to."""
     bodies, journeys = situation.bodies, situation.journeys
     still = journeys.mode == Mode.STILL
-    striding = bodies.given & (length(bodies.velocity) > 0)
-    others = np.flatnonzero((still | situation.errands.claimed) & ~striding)
-    others = others[others != row]
-    return others, np.where(still[others, None], bodies.position[others], journeys.spot[others])
-
-
-def _is_free(situation: Situation, row: int, spots: Floats, spacing: float = 1.02) -> Mask:
-    bodies = situation.bodies
-    others, places = _standers(situation, row)
-    needed = spacing * (bodies.radius[others] + bodies.radius[row])
-    near = flat_distance(places, spots[0]) < needed + flat_distance(spots, spots[0]).max()
+    places = np.where(still[:, None], bodies.position, journeys.spot)
+    needed = spacing * (bodies.radius + bodies.radius[row])
+    near = (still | situation.errands.claimed) & ~(bodies.given & (length(bodies.velocity) > 0))
+    near &= flat_distance(places, spots[0]) < needed + flat_distance(spots, spots[0]).max()
     near &= np.abs(places[:, 2] - spots[0, 2]) < bodies.height[row]
+    near[row] = False
     return (flat_distance(spots[:, None], places[near]) >= needed[near]).all(axis=1)
 
 
-def _best_free_spot(situation: Situation, row: int, extent: float) -> Floats:
+def _passes_clear(situation: Situation, row: int, starts: Floats, ends: Floats) -> Mask:
+    """Whether each straight line passes clear of all who are standing."""
+    bodies, here = situation.bodies, situation.bodies.position[row]
+    furthest = flat_distance(np.vstack([starts, ends]), here).max(initial=0)
+    standing = situation.journeys.mode == Mode.STILL
+    standing &= length(bodies.position - here) < furthest + bodies.radius + bodies.radius[row]
+    standing[row] = False
+    others, starts, spans = (
+        bodies.position[standing, :2],
+        starts[:, None, :2],
+        (ends - starts)[:, None, :2],
+    )
+    miss = length(starts + spans * fraction_along(others, starts, spans)[..., None] - others)
+    return (miss >= BRUSH_PAST * (bodies.radius[standing] + bodies.radius[row])).all(axis=1)
+
+
+def _choose_spot(situation: Situation, row: int, extent: float, group: Mask) -> bool:
+    """Take the best spot that can be got to. Returns whether it was given a way round the group."""
+    journeys, here = situation.journeys, situation.bodies.position[row]
+    spots = _candidates(situation, row, extent)
+    direct = _passes_clear(situation, row, np.tile(here, (len(spots), 1)), spots)
+    members = situation.bodies.position[group & (journeys.mode == Mode.STILL)]
+    behind = spots[: direct.argmax() if direct.any() else len(spots)]
+    if (
+        len(members)
+        and len(behind)
+        and (way := _way_round(situation, row, members, behind)) is not None
+    ):
+        walkers = [situation.walker(row)]
+        lines = smooth(situation.surface, walkers, drape(situation.surface, walkers, [way]))
+        journeys.go_by_routes(np.array([row]), lines)
+        return True
+    journeys.spot[row] = spots[direct.argmax()] if direct.any() else here
+    return False
+
+
+def _candidates(situation: Situation, row: int, extent: float) -> Floats:
+    """Free spots in the same room as the one it was heading for, best first."""
     surface, (profile, radius) = situation.surface, situation.walker(row)
     anchor, here = situation.journeys.spot[row], situation.bodies.position[row]
     count = int(extent / (LATTICE * radius))
@@ -71,10 +129,31 @@ def _best_free_spot(situation: Situation, row: int, extent: float) -> Floats:
     else:
         cost = 2 * flat_distance(spots, anchor)
     spots = spots[np.argsort(cost + CONVENIENCE * flat_distance(spots, here), kind="stable")]
-    each = np.ones(min(len(spots), MOST_TRIED), dtype=int)
     spots, clearance = surface.settle(
-        each * profile, spots[:MOST_TRIED], situation.bodies.height[row] / 2
+        np.full(len(spots), profile), spots, situation.bodies.height[row] / 2
     )
-    good = in_sight(surface, each * profile, each * radius, each[:, None] * anchor, spots)
-    good &= clearance >= radius
-    return spots[good.argmax()] if good.any() else here.copy()
+    spots = spots[clearance >= radius][:MOST_TRIED]
+    return spots[_walkable(situation, row, np.tile(anchor, (len(spots), 1)), spots)]
+
+
+def _way_round(situation: Situation, row: int, members: Floats, spots: Floats) -> Floats | None:
+    """Round the outside of the group, and in to the best spot that can be reached like that."""
+    here, radius = situation.bodies.position[row], situation.bodies.radius[row]
+    centre = members.mean(axis=0)
+    ring = flat_distance(members, centre).max() + SKIRT * radius
+    start = angle_of(here - centre)
+    turns = shortest_turn(angle_of(spots - centre) - start)
+    arcs = shifted(
+        centre, ring * direction_of(start + np.outer(turns, np.linspace(0, 1, ARC_POINTS)))
+    )
+    ways = np.concatenate([np.tile(here, (len(spots), 1, 1)), arcs, spots[:, None]], axis=1)
+    ways = ways[_passes_clear(situation, row, ways[:, -2], spots)]
+    starts, ends = ways[:, :-1].reshape(-1, 3), ways[:, 1:].reshape(-1, 3)
+    good = _walkable(situation, row, starts, ends) & _passes_clear(situation, row, starts, ends)
+    good = good.reshape(-1, ARC_POINTS + 1).all(axis=1)
+    return ways[good.argmax()] if good.any() else None
+
+
+def _walkable(situation: Situation, row: int, starts: Floats, ends: Floats) -> Mask:
+    profile, radius = (np.full(len(starts), value) for value in situation.walker(row))
+    return in_sight(situation.surface, profile, radius, starts, ends)

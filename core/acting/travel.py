@@ -20,7 +20,7 @@ from .situation import Situation
 
 THERE = 0.15  # radii from the spot
 OVERSHOT = 0.6  # radii from the spot, at which it is not worth turning back
-SETTLE_AFTER = 1.5  # seconds of getting no nearer to a spot in a group
+SETTLE_AFTER = 2.5  # seconds of getting no nearer to a spot in a group
 SLOWEST_PACE = 0.5  # of its speed; with more time in hand it sets off later
 LATE = 2.5 * STEP
 FACING = np.radians(1.5)

@@ -8,6 +8,7 @@ from ..world.arrays import (
     TINY,
     Floats,
     Ints,
+    cross,
     direction_of,
     dot,
     left_of,
@@ -27,10 +28,18 @@ REACTION = 0.25  # seconds, which keep the cost of a bump that is due now finite
 BUMP_COST = 2.5
 HERO_BUMP_COST = 8.0
 FICKLE_COST = 0.45
+DECIDING = 0.15  # seconds
+SAME_CHOICE = 0.15  # of its speed
 LEFT_COST = 0.08  # so that two who meet squarely both keep right
+THRONG = (1, 4)  # from none of the veer to all of it
+VEER = 1.0
+VEER_SECONDS = 1.5
+VEER_UNTIL = 12  # radii from where it is going
 WALL_COST = 6.0
 WALL_PROBE = 1.8  # radii
-STANDING_COST = 0.6  # for each second of getting nowhere
+SWERVE_COST = 0.3
+RIGHT_OF_WAY = 0.5  # of two on crossing ways, the one who has the other on its right does more
+IMPATIENCE = 0.75  # how much less a bump counts for someone who is getting nowhere
 PATIENCE = 2.0  # seconds of getting nowhere after which personal space is given up
 TRAFFIC_STEPS = np.array([2, 5, 8, 12, 16, 20, 25, 30, 36, 44])
 TRAFFIC_SPACE = 0.6  # radii
@@ -45,7 +54,6 @@ FAN = np.concatenate(
     [pace * direction_of(np.radians(turns)) for pace, turns in _TURNS_BY_PACE.items()]
 )
 """Forward and leftward, as shares of the wished speed. The first is the wish itself."""
-STANDING = len(FAN) - 1
 
 
 def avoid(
@@ -57,9 +65,31 @@ def avoid(
     step: int,
 ) -> Floats:
     """The velocity that each body chooses."""
+    chosen = _choose(bodies, wishes, neighbours, surface, traffic, step)
+    # The fan is coarse, so its picks are blended; the wish itself is passed on at once.
+    unhindered = (chosen == wishes.velocity).all(axis=1) & (
+        length(chosen - bodies.choice) < SAME_CHOICE * bodies.speed
+    )
+    unhindered |= length(chosen) == 0
+    bodies.choice += (chosen - bodies.choice) * np.where(unhindered, 1, STEP / DECIDING)[:, None]
+    return bodies.choice
+
+
+def _choose(
+    bodies: Bodies,
+    wishes: Wishes,
+    neighbours: Neighbours,
+    surface: Surface,
+    traffic: Traffic | None,
+    step: int,
+) -> Floats:
     rows = np.flatnonzero(~bodies.given)
     danger = _danger(bodies, wishes, neighbours, traffic, step, rows, wishes.velocity[rows, None])
-    rows = rows[danger[:, 0] > 0]
+    # With a throng ahead, all bearing right turns a jam into a roundabout.
+    wanted = np.interp(neighbours.throng, THRONG, (0, VEER))
+    bodies.veer = np.maximum(wanted, bodies.veer - VEER * STEP / VEER_SECONDS)
+    veer = bodies.veer * (wishes.remaining > VEER_UNTIL * bodies.radius)
+    rows = rows[(danger[:, 0] > 0) | (veer[rows] > 0)]
     chosen = wishes.velocity.copy()
     if not len(rows):
         return chosen
@@ -72,10 +102,10 @@ def avoid(
     options *= pace[:, None, None]
     options[:, 0] = np.where(idle[:, None], options[:, 0], wishes.velocity[rows])
 
-    cost = length(options - wishes.velocity[rows, None]) / pace[:, None]
-    cost += FICKLE_COST * length(options - bodies.velocity[rows, None]) / pace[:, None]
-    cost += LEFT_COST * (FAN[:, 1] > TINY)
-    cost[:, STANDING] += STANDING_COST * np.minimum(bodies.stalled[rows], PATIENCE)
+    detour = 1 - FAN[:, 0] + SWERVE_COST * np.abs(FAN[:, 1])
+    cost = np.where(idle[:, None], length(FAN), detour)
+    cost += FICKLE_COST * length(options - bodies.choice[rows, None]) / pace[:, None]
+    cost += LEFT_COST * (FAN[:, 1] > TINY) + veer[rows, None] * FAN[:, 1]
     cost += _danger(bodies, wishes, neighbours, traffic, step, rows, options)
     walled = _wall_cost(bodies, surface, rows, options)
     cost += np.maximum(walled - walled[:, :1] * ~idle[:, None], 0)  # the route knows its walls
@@ -110,7 +140,7 @@ def _bump_cost(
         neighbours.real[rows] & (others != wishes.quarry[rows, None]) & (going[:, None] | is_hero)
     )
     offset = (bodies.position[others, :2] - bodies.position[rows, None, :2])[:, :, None]
-    closing = options[:, None] - bodies.velocity[others][:, :, None]
+    closing = options[:, None] - _expected(bodies, wishes, rows, others)[:, :, None]
     rate = np.maximum(length(closing), 1e-3)
     approach = dot(offset, closing) / rate
     distance = length(offset)
@@ -131,8 +161,22 @@ def _bump_cost(
     # A slow brush matters less than a walk straight in.
     force = np.minimum(rate / bodies.speed[rows, None, None], 1)
     cost = depth * force * np.maximum(1 - when / FORESIGHT, 0) / (when + REACTION)
-    weight = np.where(is_hero, HERO_BUMP_COST, BUMP_COST) * minded
+    on_left = cross(
+        unit_and_length(wishes.velocity[rows, None])[0], unit_and_length(offset[:, :, 0])[0]
+    )
+    crossing = -RIGHT_OF_WAY * on_left * (wishes.remaining[others] > 0)
+    care = BUMP_COST * (1 + crossing) * (1 - IMPATIENCE * (1 - manners))
+    weight = np.where(is_hero, HERO_BUMP_COST, care) * minded
     return (cost * weight[..., None]).max(axis=1)
+
+
+def _expected(bodies: Bodies, wishes: Wishes, rows: Ints, others: Ints) -> Floats:
+    """How each neighbour is taken to move. One held up on the same way is queued behind."""
+    way = unit_and_length(wishes.velocity)[0]
+    same_way = np.clip(2 * dot(way[rows, None], way[others]), 0, 1)
+    held_up = np.clip(2 * (1 - bodies.headway[others]), 0, 1)
+    actual = bodies.velocity[others]
+    return actual + (wishes.velocity[others] - actual) * (same_way * held_up)[..., None]
 
 
 def _traffic_cost(

@@ -32,6 +32,10 @@ class Bodies:
     """Moved by a track. The others make way for these."""
     profile: Ints
     route_radius: Floats
+    choice: Floats
+    """The velocity that it has lately been choosing."""
+    veer: Floats
+    """How much it is bearing right for a throng ahead."""
     headway: Floats
     """Of late, the share of its wished speed that it has made good."""
     stalled: Floats
@@ -59,6 +63,8 @@ class Bodies:
             given=np.array([character.track is not None for character in characters]),
             profile=np.zeros(count, dtype=int),
             route_radius=radius.copy(),
+            choice=np.zeros((count, 2)),
+            veer=np.zeros(count),
             headway=np.ones(count),
             stalled=np.zeros(count),
         )

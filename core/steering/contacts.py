@@ -6,7 +6,7 @@ from ..nav.surface import Surface
 from ..world.arrays import Floats, Ints, dot, length, limit_length, shifted, unit_and_length
 from ..world.stage import STEP
 from .bodies import Bodies
-from .locomotion import touching_distance
+from .locomotion import SQUEEZE, touching_distance
 from .neighbours import Neighbours
 from .traffic import Traffic
 
@@ -23,8 +23,13 @@ def move(
     """Advance the simulated bodies to a step. The given ones must be there already."""
     free = np.flatnonzero(~bodies.given)
     before = bodies.position.copy()
+    touch = touching_distance(bodies, neighbours)
+    tightest = (bodies.radius[:, None] + bodies.radius[neighbours.rows]) * (1 - SQUEEZE)
+    # Two who have squeezed together walk apart in their own time, and are not thrown apart.
+    already = np.maximum(length(neighbours.offsets(before)), tightest)
+    touch = np.where(bodies.given[neighbours.rows], touch, np.minimum(touch, already))
+    touch *= 1 - SOFTNESS
     _slide(bodies, surface, free, bodies.velocity[free] * STEP)
-    touch = touching_distance(bodies, neighbours) * (1 - SOFTNESS)
     for _ in range(PARTING_ROUNDS):
         push = _apart(bodies, neighbours, touch)[free]
         if traffic:

@@ -18,10 +18,11 @@ from ..world.arrays import (
 from ..world.stage import STEP
 from .bodies import Bodies, Wishes
 from .neighbours import Neighbours
+from .queuing import queuing_speed
 
 BRAKING = 1.6  # times the acceleration
 SIDESTEP = 0.16  # of its speed
-TURN_GAIN = 7.0  # a second
+TURN_GAIN = 6.0  # a second
 TURN_RESPONSE = 0.18  # seconds to reach the full rate of turn
 SETTLED_ANGLE = 0.004
 LAST_STEP = 0.6  # radii from its spot, within which a body no longer turns towards it
@@ -41,9 +42,8 @@ def walk(
     free = ~bodies.given
     chosen = _off_walls(bodies, surface, chosen)
     _turn(bodies, wishes, chosen)
-    wanted = _off_walls(
-        bodies, surface, _keep_distance(bodies, neighbours, _stride(bodies, chosen))
-    )
+    wanted = limit_length(_stride(bodies, chosen), queuing_speed(bodies, wishes, neighbours))
+    wanted = _off_walls(bodies, surface, _keep_distance(bodies, neighbours, wanted))
     change = _stride(bodies, wanted, slow_to_turn=False) - bodies.velocity
     slowing = dot(change, bodies.velocity) < 0
     most = bodies.acceleration * np.where(slowing, BRAKING, 1) * STEP

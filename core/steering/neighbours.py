@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length, run_starts, spread
+from ..world.arrays import TINY, Floats, Ints, Mask, direction_of, dot, length, run_starts, spread
 from .bodies import Bodies
 
 MOST_NEIGHBOURS = 10
 NOTICE_SECONDS = 3.5  # of its own walking
 AHEAD_BIAS = 0.3  # someone ahead counts as this much nearer, someone behind as further
 SHARED_HEIGHT = 0.1  # metres by which two bodies must overlap in height to meet
+CROSSING = 0.85  # cosine
+NEAR_MISS = 2.5  # times the two radii
 ROW_STRIDE = 1 << 31
 
 
@@ -20,6 +22,8 @@ class Neighbours:
 
     rows: Ints
     real: Mask
+    throng: Floats
+    """For each body, how many others will soon cross or meet its way."""
 
     def offsets(self, positions: Floats) -> Floats:
         return positions[self.rows, :2] - positions[:, None, :2]
@@ -37,6 +41,7 @@ def find_neighbours(bodies: Bodies) -> Neighbours:
     level = shared + np.maximum(gap, 0) / 3 > np.minimum(SHARED_HEIGHT, bodies.height[me] / 4)
     noticed = level & (gap < np.maximum(notice[me], notice[other] * bodies.given[other]))
     me, other, gap = me[noticed], other[noticed], gap[noticed]
+    throng = np.bincount(me, _will_meet(bodies, me, other, offset[noticed]), len(bodies))
     ahead = dot(offset[noticed], direction_of(bodies.heading)[me]) / (distance[noticed] + 1e-6)
     urgency = np.where(bodies.given[other], gap / NOTICE_SECONDS, gap * (1 - AHEAD_BIAS * ahead))
 
@@ -47,7 +52,17 @@ def find_neighbours(bodies: Bodies) -> Neighbours:
     own = np.arange(len(bodies))[:, None]
     rows = np.repeat(own, min(MOST_NEIGHBOURS, rank.max(initial=0) + 1), axis=1)
     rows[me[kept], rank[kept]] = other[kept]
-    return Neighbours(rows, rows != own)
+    return Neighbours(rows, rows != own, throng)
+
+
+def _will_meet(bodies: Bodies, me: Ints, other: Ints, offset: Floats) -> Mask:
+    mine, theirs = bodies.velocity[me], bodies.velocity[other]
+    closing = mine - theirs
+    when = dot(offset, closing) / (dot(closing, closing) + TINY)
+    miss = length(offset - closing * when[:, None])
+    crosses = dot(mine, theirs) < CROSSING * length(mine) * length(theirs)
+    close = miss < NEAR_MISS * (bodies.radius[me] + bodies.radius[other])
+    return crosses & close & (when > 0) & (when < 2 * NOTICE_SECONDS)
 
 
 def pairs_within(points: Floats, distance: float) -> tuple[Ints, Ints]:
