@@ -19,7 +19,9 @@ def walker_for(router, radius, height=1.75):
 
 
 def way_between(router, radius, start, end):
-    request = Request.to_point(walker_for(router, radius), np.array(start, float), np.array(end, float))
+    request = Request.to_point(
+        walker_for(router, radius), np.array(start, float), np.array(end, float)
+    )
     return finish(router.find([request]))[0]
 
 
@@ -66,7 +68,9 @@ class Room:
 
     def shortest(self, start, end, radius):
         spokes = np.array([turned([1, 0, 0], k * np.pi / 16) for k in range(32)])
-        arcs = (self.corners().reshape(-1, 1, 3) + spokes * radius / np.cos(np.pi / 32)).reshape(-1, 3)
+        arcs = (self.corners().reshape(-1, 1, 3) + spokes * radius / np.cos(np.pi / 32)).reshape(
+            -1, 3
+        )
         points = np.vstack([start, end, arcs[self.distance(arcs) >= radius]])
         cost, queue = np.full(len(points), np.inf), [(0.0, 0.0, 0)]
         to_go = np.linalg.norm(points - end, axis=1)
@@ -139,13 +143,20 @@ def test_a_gap_10_cm_wider_than_the_body_is_passable_at_any_angle(seed, spare, p
     assert way_between(router, radius, start, end).reaches == passable
 
     walker = walker_for(router, radius)
-    field = finish(build_field(router.surface, walker, end[None], np.zeros(1), shift - 6, shift + 6))
+    field = finish(
+        build_field(router.surface, walker, end[None], np.zeros(1), shift - 6, shift + 6)
+    )
     nodes, _ = router.surface.locate(np.array([walker.profile]), start[None])
     assert np.isfinite(field.read(nodes)[1][0]) == passable
 
 
 def test_a_goal_shut_in_on_a_vast_plain_is_given_up_without_mapping_the_plain():
-    walls = [block(8, -2, 8.1, 2), block(12, -2, 12.1, 2), block(8, -2, 12, -2.1), block(8, 2, 12, 2.1)]
+    walls = [
+        block(8, -2, 8.1, 2),
+        block(12, -2, 12.1, 2),
+        block(8, -2, 12, -2.1),
+        block(8, 2, 12, 2.1),
+    ]
     router = Router(scenery(floor(2000), *walls))
     way = way_between(router, 0.25, (0, 0, 0), (9, 0, 0))
     assert not way.reaches

@@ -23,6 +23,7 @@ OVERSHOT = 0.6  # radii from the spot, at which it is not worth turning back
 SETTLE_AFTER = 2.5  # seconds of getting no nearer to a spot in a group
 SLOWEST_PACE = 0.5  # of its speed; with more time in hand it sets off later
 LATE = 2.5 * STEP
+LAST_INCH = 3 * STEP  # what stopping just short of the spot saves
 FACING = np.radians(1.5)
 CREEP = 0.05  # of its speed
 
@@ -123,7 +124,7 @@ def _pursue(situation: Situation, rows: Ints, speed: Floats, wishes: Wishes) -> 
 def _keep_time(situation: Situation, rows: Ints, speed: Floats) -> None:
     """Pace those who are to arrive on a frame."""
     bodies, errands = situation.bodies, situation.errands
-    left = situation.orders["arrive"][rows] - situation.now
+    left = situation.orders["arrive"][rows] - situation.now + LAST_INCH
     needed = styles.timely_speed(bodies, rows, situation.journeys.remaining[rows], left)
     errands.under_way[rows] |= needed >= SLOWEST_PACE * speed[rows]
     limit = np.where(situation.orders["speed"][rows] > 0, speed[rows], bodies.top_speed[rows])

@@ -59,7 +59,7 @@ def at_point(surface: Surface, walker: Walker, point: Floats) -> Destination:
     [ground] = on_ground(surface, walker.profile, point[None])
     profile, radius = np.array([walker.profile]), np.array([walker.radius])
     spots, clearance = surface.settle(profile, ground[None])
-    # Something to walk round may stand on a table as well as on the floor.
+    
     is_open = clearance[0] >= min(2 * walker.radius, surface.reach[walker.profile])
 
     def cost_of(points: Floats) -> Floats:
@@ -67,7 +67,8 @@ def at_point(surface: Surface, walker: Walker, point: Floats) -> Destination:
 
     floor = np.append(ground[:2], ground[2] - surface.height[walker.profile] * CHEST)
     near = _standing_room(surface, walker, floor, ground, ARMS_REACH + walker.radius)
-    if is_open and (np.abs(near[:, 2] - ground[2]) <= flat_distance(near, ground)).all():
+    # On a table there is room too, so the floor round about must be on offer as well.
+    if is_open and (np.abs(near[:, 2] - ground[2]) <= surface.step[walker.profile]).all():
         return Destination(spots, np.zeros(1), cost_of, ground)
     nudged, clearance = surface.settle(profile, surface.keep_clear(profile, spots, radius))
     near = np.vstack([nudged[clearance >= walker.radius - 1e-3], near])
