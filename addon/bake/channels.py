@@ -31,14 +31,14 @@ def channels_of(
     origin = _at(steps, position) / scale + turn @ lever
 
     spaces = _at(steps, member.parent_spaces)
-    local = np.linalg.solve(spaces[:, :3, :3], (origin - spaces[:, :3, 3])[..., None])[..., 0]
+    local = (_inverses(spaces[:, :3, :3]) @ (origin - spaces[:, :3, 3])[..., None])[..., 0]
     largest = np.linalg.norm(spaces[0, :3, :3], axis=0).max()
     location = fit_keys(
         frames, local - np.array(stance.location), POSITION_TOLERANCE / scale / largest
     )
 
     axes = spaces[:, :3, :3] / np.linalg.norm(spaces[:, :3, :3], axis=1, keepdims=True)
-    deltas = np.linalg.solve(axes, turn @ axes[0]) @ np.array(stance.delta_rotation.to_matrix())
+    deltas = _inverses(axes) @ turn @ axes[0] @ np.array(stance.delta_rotation.to_matrix())
     rotation = _rotation_keys(member, frames, [Matrix(delta) for delta in deltas.tolist()])
     return {"delta_location": location, baked.turning_channel(member.root): rotation}
 
@@ -47,6 +47,11 @@ def _at(steps: Floats, values: Floats) -> Floats:
     before = np.minimum(steps.astype(int), len(values) - 2)
     share = (steps - before).reshape(-1, *[1] * (values.ndim - 1))
     return values[before] + (values[before + 1] - values[before]) * share
+
+
+def _inverses(matrices: Floats) -> Floats:
+    """Just one, where they are all the same, as they are unless the parent moves."""
+    return np.linalg.inv(matrices if (matrices != matrices[0]).any() else matrices[:1])
 
 
 def _about_z(angles: Floats) -> Floats:

@@ -36,7 +36,9 @@ def attend(situation: Situation) -> Floats:
     bodies, orders = situation.bodies, situation.orders
     points = _passing_heroes(bodies)
     watching = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.FACE)
-    going = orders.running(Verb.GO_TO)
+    journeys = situation.journeys
+    # Only a few are ever near their targets, and the rest need not be looked at one by one.
+    going = orders.running(Verb.GO_TO) & (journeys.remaining < 2 * NEARING * bodies.height)
     targets = np.where(watching | going, orders["target"], HOME)
     for index in np.unique(targets[targets != HOME]).tolist():
         target, rows = situation.stage.targets[index], np.flatnonzero(targets == index)

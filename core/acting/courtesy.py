@@ -114,9 +114,7 @@ def _blocked_pairs(
     blocks &= standing | (dot(directions[others], directions[rows, None]) < OPPOSED)
     # Among those who are gathering, a latecomer settles for where it is.
     target = situation.orders["target"]
-    blocks &= ~(
-        standing & situation.errands.claimed[rows, None] & (target[others] == target[rows, None])
-    )
+    blocks &= ~(situation.errands.claimed[rows, None] & (target[others] == target[rows, None]))
     nearest = np.where(blocks, distance, np.inf).argmin(axis=1)
     pairs = np.column_stack([rows, others[np.arange(len(rows)), nearest]])
     stuck: list[list[int]] = pairs[blocks.any(axis=1)].tolist()

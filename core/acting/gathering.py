@@ -8,6 +8,7 @@ from ..world.arrays import (
     Floats,
     Mask,
     angle_of,
+    cross,
     direction_of,
     flat_distance,
     fraction_along,
@@ -25,12 +26,15 @@ GROUP_SPREAD = 1.6  # radii of a group, for each root of its number
 SPACING = 1.25  # times the two radii
 TOUCHING = 1.02
 BRUSH_PAST = 0.9
-SKIRT = 3.2  # radii outside the group, when walking round it
+SKIRT = 2.8  # radii outside the group, when walking round it
 LATTICE = 0.5  # radii
 CONVENIENCE = 0.7  # what a metre more to walk counts for, beside the destination's own costs
+CUTTING_ACROSS = 20.0  # radii
 MOST_TRIED = 200
 THINK_AGAIN = 0.6  # seconds of getting no nearer to its spot
+MOST_OF_GROUP = 0.95
 ARC_POINTS = 8
+LEAST_TANGENT = 0.5  # radians
 
 
 def claim_spots(situation: Situation, going: Mask) -> Work[None]:
@@ -112,7 +116,7 @@ def _choose_spot(situation: Situation, row: int, extent: float, group: Mask) -> 
         lines = smooth(situation.surface, walkers, drape(situation.surface, walkers, [way]))
         journeys.go_by_routes(np.array([row]), lines)
         return True
-    journeys.spot[row] = spots[direct.argmax()] if direct.any() else here
+    journeys.spot[row] = spots[direct.argmax()] if len(spots) else here
     return False
 
 
@@ -128,7 +132,9 @@ def _candidates(situation: Situation, row: int, extent: float) -> Floats:
         cost = situation.destination(row).cost_of(spots)
     else:
         cost = 2 * flat_distance(spots, anchor)
-    spots = spots[np.argsort(cost + CONVENIENCE * flat_distance(spots, here), kind="stable")]
+    cost += CONVENIENCE * flat_distance(spots, here)
+    cost += CUTTING_ACROSS * radius * _across_the_stream(situation, row, spots)
+    spots = spots[np.argsort(cost, kind="stable")]
     spots, clearance = surface.settle(
         np.full(len(spots), profile), spots, situation.bodies.height[row] / 2
     )
@@ -136,16 +142,26 @@ def _candidates(situation: Situation, row: int, extent: float) -> Floats:
     return spots[_walkable(situation, row, np.tile(anchor, (len(spots), 1)), spots)]
 
 
+def _across_the_stream(situation: Situation, row: int, spots: Floats) -> Mask:
+    """Which spots would take it across the way of others who are coming to the same goal."""
+    positions, target = situation.bodies.position, situation.orders["target"]
+    coming = (target == target[row]) & (situation.journeys.mode != Mode.STILL)
+    middle = situation.destination(row).middle
+    stream = positions[coming].mean(axis=0) - middle
+    return cross(stream, spots - middle) * cross(stream, positions[row] - middle) < 0
+
+
 def _way_round(situation: Situation, row: int, members: Floats, spots: Floats) -> Floats | None:
     """Round the outside of the group, and in to the best spot that can be reached like that."""
     here, radius = situation.bodies.position[row], situation.bodies.radius[row]
     centre = members.mean(axis=0)
-    ring = flat_distance(members, centre).max() + SKIRT * radius
+    ring = np.quantile(flat_distance(members, centre), MOST_OF_GROUP) + SKIRT * radius
     start = angle_of(here - centre)
     turns = shortest_turn(angle_of(spots - centre) - start)
-    arcs = shifted(
-        centre, ring * direction_of(start + np.outer(turns, np.linspace(0, 1, ARC_POINTS)))
-    )
+    # It joins the ring at a tangent, so as not to turn back into those behind it.
+    tangent = max(np.arccos(min(ring / flat_distance(here, centre), 1)), LEAST_TANGENT)
+    angles = np.linspace(np.clip(turns, -tangent, tangent), turns, ARC_POINTS, axis=1)
+    arcs = shifted(centre, ring * direction_of(start + angles))
     ways = np.concatenate([np.tile(here, (len(spots), 1, 1)), arcs, spots[:, None]], axis=1)
     ways = ways[_passes_clear(situation, row, ways[:, -2], spots)]
     starts, ends = ways[:, :-1].reshape(-1, 3), ways[:, 1:].reshape(-1, 3)

@@ -7,7 +7,7 @@ from ..nav.sight import in_sight
 from ..nav.surface import Surface
 from ..steering.bodies import Bodies
 from ..steering.neighbours import pairs_within
-from ..world.arrays import Floats, Ints, flat_distance, length
+from ..world.arrays import Floats, Ints, direction_of, flat_distance, length, shifted
 from ..world.messages import Level, Message, OffbookError
 from ..world.stage import Stage
 
@@ -15,7 +15,12 @@ LONGEST_DROP = 6.0  # heights
 SEARCH_RADII = (8, 30)
 NOTICEABLE = 0.5  # radii
 OTHER_LEVEL_WEIGHT = 6.0
+WIDEST_HOLLOW = 2.2  # metres; anything wider is a room
+HOLLOW_RAYS = 24
 TOO_CLOSE = 0.97  # of the two radii
+
+
+Box = tuple[Floats, Floats]
 
 
 def fit_profiles(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
@@ -51,12 +56,16 @@ def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
     nudged = surface.keep_clear(profile, asked[free], radius)
     nudged, clearance = surface.settle(profile, nudged)
     fits = clearance >= radius - 1e-3
+    hollows = {
+        row: box for row in free.tolist() if (box := _hollow_round(stage, bodies, surface, row))
+    }
+    fits &= ~np.isin(free, list(hollows))
     bodies.position[free[fits]] = nudged[fits]
 
     messages = []
     in_scenery = free[~fits | (flat_distance(nudged, asked[free]) > NOTICEABLE * radius)]
     for row in np.union1d(free[~fits], _in_others(bodies)).tolist():
-        bodies.position[row] = _free_spot(stage, bodies, surface, row)
+        bodies.position[row] = _free_spot(stage, bodies, surface, row, hollows.get(row))
     for row in free[flat_distance(bodies.position, asked)[free] > NOTICEABLE * radius].tolist():
         name, moved = stage.characters[row].name, flat_distance(bodies.position[row], asked[row])
         what = (
@@ -64,7 +73,10 @@ def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
             if row in in_scenery
             else "another character"
         )
-        text = f"{name} starts inside {what} and was moved {moved:.2f} m. Move it clear to choose the spot yourself."
+        text = (
+            f"{name} starts inside {what} and was moved {moved:.2f} m. "
+            "Move it clear to choose the spot yourself."
+        )
         messages.append(Message(Level.WARNING, text, name, stage.clock.first_frame))
     return messages
 
@@ -78,7 +90,30 @@ def _in_others(bodies: Bodies) -> Ints:
     return me[inside & ~bodies.given[me] & (bodies.given[other] | (other < me))]
 
 
-def _free_spot(stage: Stage, bodies: Bodies, surface: Surface, row: int) -> Floats:
+def _hollow_round(stage: Stage, bodies: Bodies, surface: Surface, row: int) -> Box | None:
+    """The bounds of a pillar or cupboard that a character is shut in, though its goal is outside."""
+    goals = stage.characters[row].goals
+    targets = [stage.targets[index].position for goal in goals for index in goal.targets]
+    here = bodies.position[row]
+    if not targets:
+        return None
+    chest = np.tile(here + np.array([0, 0, bodies.height[row] / 2]), (HOLLOW_RAYS, 1))
+    rays = direction_of(np.arange(HOLLOW_RAYS) * 2 * np.pi / HOLLOW_RAYS)
+    for tried in (slice(2), slice(None)):  # most are in the open, which two rays show
+        hit, _ = surface.solids.tree.first_hits(
+            chest[tried], shifted(chest, rays * 2 * WIDEST_HOLLOW)[tried]
+        )
+        if hit.min() < 0 or np.ptp(surface.solids.part_of[hit]):
+            return None
+    triangles = stage.scenery.triangles[stage.scenery.part_of == surface.solids.part_of[hit[0]]]
+    low, high = triangles.min(axis=(0, 1))[:2], triangles.max(axis=(0, 1))[:2]
+    wants_out = any((target[:2] < low).any() or (target[:2] > high).any() for target in targets)
+    return (low, high) if wants_out and (high - low).min() <= WIDEST_HOLLOW else None
+
+
+def _free_spot(
+    stage: Stage, bodies: Bodies, surface: Surface, row: int, hollow: Box | None
+) -> Floats:
     here, radius, profile = bodies.position[row], bodies.radius[row], int(bodies.profile[row])
     had_room = surface.settle(np.array([profile]), here[None])[1][0] >= radius - 1e-3
     for radii in SEARCH_RADII:
@@ -89,7 +124,9 @@ def _free_spot(stage: Stage, bodies: Bodies, surface: Surface, row: int) -> Floa
         near[row] = False
         gaps = flat_distance(spots[:, None], bodies.position[near]) - bodies.radius[near]
         spots = spots[gaps.min(axis=1, initial=np.inf) >= 1.1 * radius]
-        if had_room:  # then it is only parting from someone, and must stay in the same room
+        if hollow:
+            spots = spots[((spots[:, :2] < hollow[0]) | (spots[:, :2] > hollow[1])).any(axis=1)]
+        elif had_room:  # then it is only parting from someone, and must stay in the same room
             each = np.ones(len(spots), dtype=int)
             spots = spots[
                 in_sight(surface, each * profile, each * radius, each[:, None] * here, spots)

@@ -20,7 +20,8 @@ from .situation import Situation
 
 THERE = 0.15  # radii from the spot
 OVERSHOT = 0.6  # radii from the spot, at which it is not worth turning back
-SETTLE_AFTER = 2.5  # seconds of getting no nearer to a spot in a group
+SETTLE_WITHIN = 3.0  # radii; from further off it tries for longer
+SETTLE_AFTER = 1.5  # seconds of getting no nearer to a spot in a group
 SLOWEST_PACE = 0.5  # of its speed; with more time in hand it sets off later
 LATE = 2.5 * STEP
 LAST_INCH = 3 * STEP  # what stopping just short of the spot saves
@@ -137,7 +138,8 @@ def _arrive(situation: Situation, on_errand: Mask, may_stop: Mask, directions: F
     there = (radii_left < THERE) | (
         (radii_left < OVERSHOT) & (dot(bodies.velocity, directions) < 0)
     )
-    there |= errands.claimed & (bodies.stalled > SETTLE_AFTER) & situation.errands.among_others
+    patience = SETTLE_AFTER * np.maximum(radii_left / SETTLE_WITHIN, 1)
+    there |= errands.claimed & errands.among_others & (bodies.stalled > patience)
     there &= may_stop & (journeys.mode != Mode.STILL) & (journeys.mode != Mode.FIELD)
     ended = there & on_errand & ~errands.held_up
     _finish(situation, np.flatnonzero(ended & errands.reaches), Status.DONE)

@@ -59,7 +59,7 @@ def at_point(surface: Surface, walker: Walker, point: Floats) -> Destination:
     [ground] = on_ground(surface, walker.profile, point[None])
     profile, radius = np.array([walker.profile]), np.array([walker.radius])
     spots, clearance = surface.settle(profile, ground[None])
-    
+
     is_open = clearance[0] >= min(2 * walker.radius, surface.reach[walker.profile])
 
     def cost_of(points: Floats) -> Floats:

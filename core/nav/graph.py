@@ -5,7 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, cross, direction_of, dot, length, unit_and_length
+from ..world.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    best_of_runs,
+    cross,
+    direction_of,
+    dot,
+    length,
+    unit_and_length,
+)
 from .layers import SIDES
 from .profile import TILE_CELLS
 from .sight import in_sight
@@ -16,6 +26,7 @@ SPARE = 0.008  # metres between a vertex and where a body would touch the wall
 BULGE = 0.015  # the most that the polygon round a corner stands out from the true arc
 TANGENT_SLACK = 0.1
 STRAIGHT = 0.02  # a wall that bends less than this has no corner
+TWINS = 1.5  # radii
 GLUE_EVERY = 4  # cells
 EDGE_GRAIN = 0.03  # metres between the points at which a tile's edge is tried
 INSET = 0.01  # cells
@@ -120,14 +131,15 @@ def _find_vertices(
     inside = ((in_cells > INSET) & (in_cells < TILE_CELLS - INSET)).all(axis=1)
     climb = surface.step[profile] + radius
     corners, clearance = surface.settle(np.full(inside.sum(), profile), corners[inside], climb)
-    fits = clearance >= radius
+    fits = np.flatnonzero(clearance >= radius)
+    fits = fits[_outermost(corners[fits], outward[inside][fits], TWINS * radius)]
 
     glue, side = _glue_points(surface, tile, profile, standoff)
     points = np.concatenate([corners[fits], glue])
     vertices = Vertices(
         points,
         np.concatenate([outward[inside][fits], np.zeros((len(glue), 2))]),
-        np.concatenate([np.full(fits.sum(), INNER), side]),
+        np.concatenate([np.full(len(fits), INNER), side]),
         math.sin(math.pi / facets) + TANGENT_SLACK,
     )
     nodes, _ = surface.locate(np.full(len(points), profile), points)
@@ -152,6 +164,14 @@ def _round_corners(tile: Tile, facets: int, distance: float) -> tuple[Floats, Fl
     points = corners[corner]
     points[:, :2] += spokes[spoke] * distance
     return points, spokes[spoke]
+
+
+def _outermost(points: Floats, outward: Floats, apart: float) -> Ints:
+    """Something round has many corners. Of neighbours that face the same way, one will do."""
+    keys = np.column_stack([np.floor(points / apart), outward.round(3)])
+    group = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+    order = np.argsort(group, kind="stable")
+    return order[best_of_runs(group[order], dot(points[order, :2], outward[order]))]
 
 
 def _glue_points(

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-TILE_CELLS = 64
+TILE_BITS = 6
+TILE_CELLS = 1 << TILE_BITS
 ADULT_CELL = 0.125
 SMALLEST_CELL = 1 / 64
 CELLS_PER_GIRTH = 2 * math.sqrt(2)

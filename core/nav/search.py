@@ -5,6 +5,7 @@ import itertools
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..world.arrays import Floats, Ints, length
 from .graph import INNER, Graph, Graphs
@@ -21,7 +22,7 @@ class _Visit:
     cost: Floats
     estimate: Floats
     parent: Ints
-    parent_graph: list[Graph]
+    parent_graph: NDArray[np.object_]
 
 
 class Search:
@@ -106,7 +107,10 @@ class Search:
             estimate = np.maximum(length(points - self._centre) - self._extent, 0)
             count = len(points)
             self._visits[graph] = _Visit(
-                np.full(count, np.inf), estimate, np.full(count, NO_PARENT), [graph] * count
+                np.full(count, np.inf, dtype=np.float32),
+                estimate,
+                np.full(count, NO_PARENT),
+                np.full(count, graph, dtype=object),
             )
         return self._visits[graph]
 
@@ -121,14 +125,15 @@ class Search:
         gains = gains[np.argsort(-costs[gains], kind="stable")]  # so the cheapest is written last
         fresh = vertices[gains]
         visit.cost[fresh], visit.parent[fresh] = costs[gains], parents[gains]
-        _set_parent_graph(visit, fresh, source)
+        visit.parent_graph[fresh] = source
         while len(fresh):
-            offers = graph.lengths[fresh] + visit.cost[fresh, None]
+            offers = graph.lengths.take(fresh, axis=0)
+            offers += visit.cost[fresh, None]
             cheapest = offers.min(axis=0)
             better = np.flatnonzero(cheapest < visit.cost - WORTH_IT)
             visit.cost[better] = cheapest[better]
             visit.parent[better] = fresh[offers[:, better].argmin(axis=0)]
-            _set_parent_graph(visit, better, graph)
+            visit.parent_graph[better] = graph
             fresh = better
         self._note_gains(graph, np.flatnonzero(visit.cost < before))
 
@@ -143,8 +148,3 @@ class Search:
             self._waiting.add((graph, side))
             best = float(promise[sides == side].min())
             heapq.heappush(self._queue, (best, next(self._tickets), graph, side))
-
-
-def _set_parent_graph(visit: _Visit, vertices: Ints, graph: Graph) -> None:
-    for vertex in vertices.tolist():
-        visit.parent_graph[vertex] = graph

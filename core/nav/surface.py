@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..world.arrays import Floats, Ints, fraction_along, length, run_starts, unit_and_length
+from ..world.arrays import TINY, Floats, Ints, fraction_along, run_starts, unit_and_length
 from ..world.messages import OffbookError
 from ..world.scenery import Scenery
-from .profile import TILE_CELLS, Profile
+from .profile import TILE_BITS, TILE_CELLS, Profile
 from .solids import RestingMover, Solids
 from .tile import GRID_ORIGIN, Tile, build_tile, tile_bounds
 from .walls import WALLS_PER_NODE
@@ -59,12 +59,13 @@ class Surface:
         self._columns = _Table(first=np.zeros(0, dtype=np.int32))
         self.nodes = _Table(
             heights=np.full((1, 4), -FAR, dtype=np.float32),
+            level=np.array([-FAR], dtype=np.float32),
             next_layer=np.array([np.inf], dtype=np.float32),
             clearance=np.zeros(1, dtype=np.float32),
             walls=np.zeros((1, WALLS_PER_NODE), dtype=np.int32),
             tile=np.array([-1], dtype=np.int16),
         )
-        self.walls = _Table(start=np.full((1, 2), FAR), span=np.zeros((1, 2)), part=np.array([-1]))
+        self.walls = _Table(line=np.array([[FAR, FAR, 0, 0]]), part=np.array([-1]))
 
     def number_of(self, profile: Profile) -> int:
         if profile not in self.profiles:
@@ -80,37 +81,44 @@ class Surface:
 
     def places(self, profile: Ints, points: Floats) -> Ints:
         """Which tile each point is in, counted along x and y."""
-        return np.floor(self._in_cells(profile, points)).astype(np.int64) // TILE_CELLS
+        return (
+            np.floor(np.column_stack(self.in_cells(profile, points))).astype(np.int64) // TILE_CELLS
+        )
 
     def tiles_at(self, profile: Ints, places: Ints) -> Ints:
         """Indices into `tiles`."""
-        shifted = places + (1 << (PLACE_BITS - 1))
-        keys = (((profile.astype(np.int64) << PLACE_BITS) + shifted[:, 0]) << PLACE_BITS) + shifted[
-            :, 1
-        ]
+        return self._tiles_at(profile, places[:, 0], places[:, 1])
+
+    def _tiles_at(self, profile: Ints, along_x: Ints, along_y: Ints) -> Ints:
+        keys = (((profile.astype(np.int64) << PLACE_BITS) + along_x) << PLACE_BITS) + along_y
         found = np.searchsorted(self._keys, keys)
         missing = np.flatnonzero(self._keys[found] != keys)
         if len(missing):
             new, first = np.unique(keys[missing], return_index=True)
-            slots = [self._tile(profile[k], tuple(places[k].tolist())) for k in missing[first]]
+            slots = [
+                self._tile(profile[k], (int(along_x[k]), int(along_y[k]))) for k in missing[first]
+            ]
             where = np.searchsorted(self._keys, new)
             self._keys = np.insert(self._keys, where, new)
             self._slots = np.insert(self._slots, where, slots)
             found = np.searchsorted(self._keys, keys)
         return self._slots[found]
 
+    def nodes_at(self, profile: Ints, cell_x: Floats, cell_y: Floats, height: Floats) -> Ints:
+        """The node in the layer nearest to each height, at points given in cells."""
+        i, j = np.floor(cell_x).astype(np.int64), np.floor(cell_y).astype(np.int64)
+        tile = self._tiles_at(profile, i >> TILE_BITS, j >> TILE_BITS)
+        column = (i & (TILE_CELLS - 1)) * TILE_CELLS + (j & (TILE_CELLS - 1))
+        node = self._columns["first"].take(tile * TILE_CELLS**2 + column).astype(np.intp)
+        while (higher := self.nodes["next_layer"].take(node) < height).any():
+            node += higher
+        return node
+
     def locate(self, profile: Ints, points: Floats) -> tuple[Ints, Floats]:
         """The node in the layer nearest to each point, and the height of the ground there."""
-        in_cells = self._in_cells(profile, points)
-        whole = np.floor(in_cells)
-        cells = whole.astype(np.int64)
-        places = cells // TILE_CELLS
-        i, j = (cells - places * TILE_CELLS).T
-        tile = self.tiles_at(profile, places)
-        node = self._columns["first"][(tile * TILE_CELLS + i) * TILE_CELLS + j]
-        while (higher := self.nodes["next_layer"][node] < points[:, 2]).any():
-            node += higher
-        u, v = (in_cells - whole).T
+        cell_x, cell_y = self.in_cells(profile, points)
+        node = self.nodes_at(profile, cell_x, cell_y, points[:, 2])
+        u, v = cell_x - np.floor(cell_x), cell_y - np.floor(cell_y)
         south_west, north_west, south_east, north_east = self.nodes["heights"].take(node, axis=0).T
         west = south_west + (north_west - south_west) * v
         east = south_east + (north_east - south_east) * v
@@ -142,9 +150,20 @@ class Surface:
     def away_from_walls(self, node: Ints, points: Floats) -> Floats:
         """To each point from the closest point of each of its node's walls."""
         wall = self.nodes["walls"].take(node, axis=0)
-        start, span = self.walls["start"].take(wall, axis=0), self.walls["span"].take(wall, axis=0)
+        line = self.walls["line"].take(wall, axis=0)
+        start, span = line[..., :2], line[..., 2:]
         flat = points[:, None, :2]
         return flat - start - span * fraction_along(flat, start, span)[..., None]
+
+    def wall_distance(self, node: Ints, x: Floats, y: Floats) -> Floats:
+        """To the nearest of each node's walls. Written by axis, since sight spends its time here."""
+        wall = self.nodes["walls"].take(node, axis=0).T
+        start_x, start_y, span_x, span_y = np.moveaxis(self.walls["line"].take(wall, axis=0), 2, 0)
+        x, y = x - start_x, y - start_y
+        along = (x * span_x + y * span_y) / (span_x * span_x + span_y * span_y + TINY)
+        along = np.minimum(np.maximum(along, 0), 1)
+        x, y = x - span_x * along, y - span_y * along
+        return np.sqrt((x * x + y * y).min(axis=0))
 
     def settle(
         self, profile: Ints, points: Floats, climb: Floats | float | None = None
@@ -157,8 +176,8 @@ class Surface:
         near = np.abs(ground - points[:, 2]) <= (self.step[profile] if climb is None else climb)
         clearance = np.where(near, self.reach[profile], 0)
         walled = np.flatnonzero(near & (self.nodes["walls"][node, 0] != NOWHERE))
-        for distance in length(self.away_from_walls(node[walled], points[walled])).T:
-            clearance[walled] = np.minimum(clearance[walled], distance)
+        distance = self.wall_distance(node[walled], points[walled, 0], points[walled, 1])
+        clearance[walled] = np.minimum(clearance[walled], distance)
         settled = points.copy()
         settled[near, 2] = ground[near]
         return settled, clearance
@@ -180,8 +199,9 @@ class Surface:
             points[rows, :2] += direction[nearest][deep] * depth[deep, None]
         return points
 
-    def _in_cells(self, profile: Ints, points: Floats) -> Floats:
-        return (points[:, :2] - GRID_ORIGIN) / self.cell[profile][:, None]
+    def in_cells(self, profile: Ints, points: Floats) -> tuple[Floats, Floats]:
+        cell = self.cell[profile]
+        return (points[:, 0] - GRID_ORIGIN[0]) / cell, (points[:, 1] - GRID_ORIGIN[1]) / cell
 
     def _tile(self, number: int, place: tuple[int, int]) -> int:
         profile = self.profiles[number]
@@ -214,11 +234,12 @@ class Surface:
         self.first_nodes.append(self.nodes.size)
         self.nodes.extend(
             heights=tile.corner_heights,
+            level=height,
             next_layer=next_layer,
             clearance=tile.clearance,
             walls=np.where(tile.nearest_walls >= 0, tile.nearest_walls + self.walls.size, NOWHERE),
             tile=np.full(len(height), slot),
         )
         start, end = tile.walls.start[:, :2], tile.walls.end[:, :2]
-        self.walls.extend(start=start, span=end - start, part=tile.walls.part)
+        self.walls.extend(line=np.hstack([start, end - start]), part=tile.walls.part)
         return slot

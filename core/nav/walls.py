@@ -26,6 +26,8 @@ from .raster import Fragments
 
 LEDGE = -1
 TOLERANCE = 0.06  # cells
+OWN_FLOOR = 0.9  # of a body's height
+SQUARELY = 0.9  # cosine
 SECTORS = 8
 WALLS_PER_NODE = 4
 RANKS_PER_CELL = 1024
@@ -80,14 +82,20 @@ def nearest_walls(walls: Walls, column: Ints, height: Floats, size: int, profile
     """For each node, the nearest few walls within reach, each in another direction, or -1."""
     reach = profile.reach / profile.cell + 1
     wall, node = _nodes_round_walls(walls, column, size, reach)
-    start, span = walls.start[wall], (walls.end - walls.start)[wall]
-    centre = np.column_stack(np.divmod(column[node], size)) + 0.5
+    # Walls on other storeys are ruled out first, since that is quick.
+
+    middle, rise = (walls.start + walls.end)[:, 2] / 2, np.abs(walls.end - walls.start)[:, 2] / 2
+    most = min(profile.step + reach * profile.cell, OWN_FLOOR * profile.shoulder)
+    level = np.abs(height[node] - middle[wall]) <= rise[wall] + most
+    wall, node = wall[level], node[level]
+    start, span = walls.start.take(wall, axis=0), (walls.end - walls.start).take(wall, axis=0)
+    centre = (np.column_stack(np.divmod(column, size)) + 0.5).take(node, axis=0)
     nearest = start + span * fraction_along(centre, start[:, :2], span[:, :2])[:, None]
     offset = centre - nearest[:, :2]
     distance = length(offset)
     # A wall belongs to its own floor: one under a staircase must not stop those on top.
-    climb = np.minimum(profile.step + distance * profile.cell, 0.9 * profile.shoulder)
-    behind = cross(unit_and_length(span[:, :2])[0], offset) < -np.maximum(1, 0.9 * distance)
+    climb = np.minimum(profile.step + distance * profile.cell, OWN_FLOOR * profile.shoulder)
+    behind = cross(span, offset) < -np.maximum(1, SQUARELY * distance) * length(span[:, :2])
     felt = (distance <= reach) & (np.abs(height[node] - nearest[:, 2]) <= climb) & ~behind
 
     sector = np.round(np.arctan2(offset[felt, 1], offset[felt, 0]) * SECTORS / (2 * np.pi))

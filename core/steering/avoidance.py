@@ -25,6 +25,7 @@ FORESIGHT = 3.0  # seconds
 PERSONAL_SPACE = 0.35  # of the two radii together
 HERO_SPACE = 0.7
 REACTION = 0.25  # seconds, which keep the cost of a bump that is due now finite
+SLOWEST_CLOSING = 1e-3
 BUMP_COST = 2.5
 HERO_BUMP_COST = 8.0
 FICKLE_COST = 0.45
@@ -37,6 +38,7 @@ VEER_SECONDS = 1.5
 VEER_UNTIL = 12  # radii from where it is going
 WALL_COST = 6.0
 WALL_PROBE = 1.8  # radii
+TRUST = 0.7  # that someone on the same way will hold to it, or two would mirror each other's sway
 SWERVE_COST = 0.3
 RIGHT_OF_WAY = 0.5  # of two on crossing ways, the one who has the other on its right does more
 IMPATIENCE = 0.75  # how much less a bump counts for someone who is getting nowhere
@@ -131,50 +133,60 @@ def _danger(
 def _bump_cost(
     bodies: Bodies, wishes: Wishes, neighbours: Neighbours, rows: Ints, options: Floats
 ) -> Floats:
-    """Arrays here are by body, neighbour and option."""
+    """The worst bump that each option leads to. Arrays here are by neighbour, option and body."""
     others = neighbours.rows[rows]
     is_hero = bodies.given[others]
-    going = wishes.remaining[rows] > 0
-    # Someone who is standing leaves it to the walker to go round, unless the walker cannot.
-    minded = (
-        neighbours.real[rows] & (others != wishes.quarry[rows, None]) & (going[:, None] | is_hero)
-    )
-    offset = (bodies.position[others, :2] - bodies.position[rows, None, :2])[:, :, None]
-    closing = options[:, None] - _expected(bodies, wishes, rows, others)[:, :, None]
-    rate = np.maximum(length(closing), 1e-3)
-    approach = dot(offset, closing) / rate
-    distance = length(offset)
-
-    touch = (bodies.radius[rows, None] + bodies.radius[others])[..., None]
+    offset = bodies.position[others, :2] - bodies.position[rows, None, :2]
     manners = np.clip(1 - bodies.stalled[rows, None] / PATIENCE, 0, 1)
-    space = np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * manners)[..., None]
-    comfort = np.minimum(touch * (1 + space), distance)
-    to_arrive = wishes.remaining[rows, None] / np.maximum(length(options), TINY)
-    horizon = np.minimum(FORESIGHT, to_arrive)[:, None]
+    touch = bodies.radius[rows, None] + bodies.radius[others]
+    comfort = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * manners))
+    weight = _bump_weight(bodies, wishes, rows, others, offset, manners) * neighbours.real[rows]
     hero_coming = is_hero & (length(bodies.velocity[others]) > 0)
-    horizon = np.where(hero_coming[..., None], FORESIGHT, horizon)
+    to_arrive = wishes.remaining[rows, None] / np.maximum(length(options), TINY)
 
-    travel = np.clip(approach, 0, rate * horizon)
-    miss = np.sqrt(np.maximum(distance**2 - 2 * travel * approach + travel**2, 0))
-    depth = np.clip((comfort - miss) / (touch / 2), 0, 1)
-    when = np.maximum(travel - np.sqrt(np.maximum(comfort**2 - miss**2, 0)), 0) / rate
-    # A slow brush matters less than a walk straight in.
-    force = np.minimum(rate / bodies.speed[rows, None, None], 1)
-    cost = depth * force * np.maximum(1 - when / FORESIGHT, 0) / (when + REACTION)
-    on_left = cross(
-        unit_and_length(wishes.velocity[rows, None])[0], unit_and_length(offset[:, :, 0])[0]
+    x, y, their_x, their_y, touch, comfort, weight, least_horizon = (
+        np.ascontiguousarray(values.T, dtype=np.float32)[:, None]
+        for values in (
+            *np.moveaxis(offset, 2, 0),
+            *np.moveaxis(_expected(bodies, wishes, rows, others), 2, 0),
+            touch,
+            np.minimum(comfort, length(offset)),
+            weight,
+            FORESIGHT * hero_coming,
+        )
     )
-    crossing = -RIGHT_OF_WAY * on_left * (wishes.remaining[others] > 0)
-    care = BUMP_COST * (1 + crossing) * (1 - IMPATIENCE * (1 - manners))
-    weight = np.where(is_hero, HERO_BUMP_COST, care) * minded
-    return (cost * weight[..., None]).max(axis=1)
+    own_x, own_y = np.ascontiguousarray(options.T, dtype=np.float32)
+    horizon = np.maximum(np.minimum(to_arrive.T, FORESIGHT).astype(np.float32), least_horizon)
+    closing_x, closing_y = own_x - their_x, own_y - their_y
+    rate = np.sqrt(closing_x**2 + closing_y**2) + SLOWEST_CLOSING
+    approach = (x * closing_x + y * closing_y) / rate
+    travel = np.minimum(np.maximum(approach, 0), rate * horizon)
+    miss_squared = np.maximum(x * x + y * y - travel * (2 * approach - travel), 0)
+    depth = np.minimum((comfort - np.sqrt(miss_squared)) / (touch / 2), 1) * (travel > 0)
+    when = np.maximum(travel - np.sqrt(np.maximum(comfort**2 - miss_squared, 0)), 0) / rate
+    # A slow brush matters less than a walk straight in.
+    force = np.minimum(rate / bodies.speed[rows].astype(np.float32), 1)
+    urgency = np.maximum(1 - when / FORESIGHT, 0) / (when + REACTION)
+    return (depth * force * urgency * weight).max(axis=0, initial=0).T
+
+
+def _bump_weight(
+    bodies: Bodies, wishes: Wishes, rows: Ints, others: Ints, offset: Floats, manners: Floats
+) -> Floats:
+    """How much each body minds bumping into each neighbour."""
+    going = wishes.remaining > 0
+    on_left = cross(unit_and_length(wishes.velocity[rows, None])[0], unit_and_length(offset)[0])
+    care = (1 - RIGHT_OF_WAY * on_left * going[others]) * (1 - IMPATIENCE * (1 - manners))
+    # Someone who is standing leaves it to the walker to go round, unless the walker is a hero.
+    weight = np.where(bodies.given[others], HERO_BUMP_COST, BUMP_COST * care * going[rows, None])
+    return weight * (others != wishes.quarry[rows, None])
 
 
 def _expected(bodies: Bodies, wishes: Wishes, rows: Ints, others: Ints) -> Floats:
     """How each neighbour is taken to move. One held up on the same way is queued behind."""
     way = unit_and_length(wishes.velocity)[0]
     same_way = np.clip(2 * dot(way[rows, None], way[others]), 0, 1)
-    held_up = np.clip(2 * (1 - bodies.headway[others]), 0, 1)
+    held_up = np.clip(2 * (1 - bodies.headway[others]), TRUST, 1)
     actual = bodies.velocity[others]
     return actual + (wishes.velocity[others] - actual) * (same_way * held_up)[..., None]
 
@@ -196,7 +208,7 @@ def _traffic_cost(
     distance, _ = traffic.distance(moments, mover[:, None, None], points)
     feet, radius = bodies.position[body, 2, None], bodies.radius[body, None, None]
     head = feet + bodies.height[body, None]
-    solid = traffic.in_the_way(moments, mover[:, None], feet + radius[:, 0], head)
+    solid = traffic.in_the_way(step, moments, mover[:, None], feet + radius[:, 0], head)
     depth = np.clip((1 + TRAFFIC_SPACE - distance / radius) / (1 + TRAFFIC_SPACE), 0, 2)
     worst = (depth * solid[:, None] / (seconds + REACTION)).max(axis=2, initial=0)
     cost = np.zeros(options.shape[:2])

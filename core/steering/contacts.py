@@ -80,7 +80,7 @@ def _out_of_traffic(
     feet, radius = bodies.position[body, 2], bodies.radius[body]
     knees = feet + surface.step[bodies.profile[body]]
     distance, outward = traffic.distance(now, mover, bodies.position[body, :2])
-    solid = traffic.in_the_way(now, mover, knees, feet + bodies.height[body])
+    solid = traffic.in_the_way(step, now, mover, knees, feet + bodies.height[body])
     # Someone deep inside is under an arch or aboard, which the box cannot tell from solid.
     depth = np.maximum(radius - distance, 0) * (solid & (distance > -2 * radius))
     push = np.zeros((len(rows), 2))

@@ -31,7 +31,11 @@ class Neighbours:
 
 def find_neighbours(bodies: Bodies) -> Neighbours:
     notice = NOTICE_SECONDS * np.maximum(bodies.speed, length(bodies.velocity))
-    me, other = pairs_within(bodies.position, notice.max() + 2 * bodies.radius.max())
+    furthest = notice.max() + 2 * bodies.radius.max()
+    me, other = pairs_within(bodies.position, furthest)
+    x, y = bodies.position[:, 0], bodies.position[:, 1]
+    near = (x[other] - x[me]) ** 2 + (y[other] - y[me]) ** 2 < furthest**2
+    me, other = me[near], other[near]
     feet, head = bodies.position[:, 2], bodies.position[:, 2] + bodies.height
     shared = np.minimum(head[me], head[other]) - np.maximum(feet[me], feet[other])
     offset = bodies.position[other, :2] - bodies.position[me, :2]

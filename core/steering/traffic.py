@@ -38,10 +38,14 @@ class Traffic:
         body, mover = np.nonzero(outside < (margin + bodies.radius[rows])[:, None])
         return body, movers[mover]
 
-    def in_the_way(self, step: Ints, mover: Ints, feet: Floats, head: Floats) -> Mask:
-        """Whether it is moving, and at a height to touch a body."""
+    def in_the_way(self, now: int, step: Ints, mover: Ints, feet: Floats, head: Floats) -> Mask:
+        """Whether at a step it is at a height to touch a body, and no part of today's surface."""
         at = np.minimum(step, len(self.moving) - 1), mover
-        return self.moving[at] & (self.top[at] > feet) & (self.bottom[at] < head)
+        return (
+            (self.moving[at] | self.moving[now, mover])
+            & (self.top[at] > feet)
+            & (self.bottom[at] < head)
+        )
 
     def distance(self, step: Ints, mover: Ints, points: Floats) -> tuple[Floats, Floats]:
         """From a box to flat points, negative inside it, and the way out."""

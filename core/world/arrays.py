@@ -100,7 +100,9 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
 
 def run_starts(groups: Ints) -> Ints:
     """Where each run of equal values begins."""
-    return np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
+    begins = np.ones(len(groups), dtype=bool)
+    begins[1:] = groups[1:] != groups[:-1]
+    return begins.nonzero()[0]
 
 
 def best_of_runs(groups: Ints, scores: Floats) -> Ints:
@@ -109,7 +111,8 @@ def best_of_runs(groups: Ints, scores: Floats) -> Ints:
     if not len(starts):
         return starts
     highest = np.maximum.reduceat(scores, starts)
-    winners = np.flatnonzero(scores == np.repeat(highest, np.diff(starts, append=len(groups))))
+    sizes = np.append(starts[1:], len(groups)) - starts
+    winners = (scores == highest.repeat(sizes)).nonzero()[0]
     return winners[run_starts(groups[winners])]
 
 
