@@ -16,7 +16,7 @@ def bake(scene: Any) -> list[Message]:
 
 
 def clear(scene: Any, *, discard_edits: bool = False) -> None:
-    """Remove what bakes wrote to a scene. It refuses to lose keys edited by hand, unless told to."""
+    """Remove what bakes wrote to a scene. Unless told to, it will not lose keys edited by hand."""
     from .addon.bake.job import clear_objects
 
     clear_objects(scene, list(scene.objects), discard_edits)

@@ -87,7 +87,8 @@ def set_linear_keys_singly(curve: Any, frames: NDArray[Any], values: NDArray[Any
 
 
 def _set_enum(points: Any, name: str, item: str) -> None:
-    number = bpy.types.Keyframe.bl_rna.properties[name].enum_items[item].value
+    choices: Any = bpy.types.Keyframe.bl_rna.properties[name]
+    number = choices.enum_items[item].value
     points.foreach_set(name, [number] * len(points))
 
 

@@ -27,7 +27,7 @@ def is_motion(action: Any) -> bool:
 
 
 def motion_users(obj: Any) -> list[tuple[Any, Any]]:
-    """What plays baked motion on an object: its animation data or a strip, with the strip's track."""
+    """What plays an object's baked motion: its animation data, or a strip with its track."""
     animation = obj.animation_data
     if animation is None:
         return []

@@ -19,9 +19,12 @@ STILL = 1e-6
 
 def stash_clips(rig: Any, label: str, skeleton: Skeleton, clips: Sequence[Clip]) -> None:
     """Give the rig a muted track for each clip, reusing the actions that the file already has."""
-    render = bpy.context.scene.render
+    scene: Any = bpy.context.scene
+    render = scene.render
     frame_rate = render.fps / render.fps_base
-    made = {action.get(TAG): action for action in bpy.data.actions if action.library is None}
+    made: dict[Any, Any] = {
+        action.get(TAG): action for action in bpy.data.actions if action.library is None
+    }
     animation = rig.animation_data_create()
     for clip in clips:
         name = f"{label} {clip.name}"

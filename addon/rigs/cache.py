@@ -14,8 +14,10 @@ Value = TypeVar("Value")
 class RigCache:
     """Lets copies of a rig share one measurement. Make a new one whenever the file may differ."""
 
-    def __init__(self) -> None:
+    def __init__(self, studies: dict[Hashable, Any] | None = None) -> None:
         self._values: dict[Hashable, Any] = {}
+        self.studies = {} if studies is None else studies
+        """By what a rig and its clips contain, so their sizes and speeds outlast any edit."""
 
     def get(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
         if key not in self._values:

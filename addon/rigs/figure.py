@@ -66,7 +66,9 @@ def measure(
     render = bpy.context.scene.render
     fps = render.fps / render.fps_base
     key = (_rig_key(parts, upright, cache), _clips_key(chosen, cache), tuple(speeds.items()))
-    study = cache.get(key, lambda: study_rig(parts, upright, chosen, speeds, fps))
+    if key not in cache.studies:
+        cache.studies[key] = study_rig(parts, upright, chosen, speeds, fps)
+    study = cache.studies[key]
 
     metres = scale * metres_per_unit
     ground = np.array(Matrix.Rotation(heading, 3, "Z")) @ study.body.ground * scale

@@ -38,7 +38,7 @@ class Member:
     parent_spaces: Floats
     """At each step."""
     watched: Floats | None
-    """For one that is not simulated: at each step, the matrix of the point that it is followed by."""
+    """For one that is not simulated: its rotation and the place of its feet, at each step."""
 
     @property
     def is_simulated(self) -> bool:
@@ -77,11 +77,12 @@ def read_members(
     timeline: Timeline,
     scale: float,
     seed: int,
+    cache: RigCache,
     messages: list[Message],
 ) -> Work[list[Member]]:
     """In order of identity, so that renaming changes nothing."""
     identities = identify(list(roles.characters.values()))
-    members, cache = [], RigCache()
+    members = []
     for root, holder in sorted(roles.characters.items(), key=lambda pair: identities[pair[1]]):
         yield Progress("Measuring characters", 0)
         parts = [part for part in roles.parts(root) if roles.root_of[part] == root]

@@ -10,6 +10,7 @@ from ...core.sim.run import check_size
 from ...core.world.messages import Message, OffbookError
 from ...core.world.stage import Stage
 from ...core.world.work import Progress, Work
+from ..rigs import RigCache
 from . import slips
 from .characters import Member, read_members
 from .geometry import metres_per_unit, read_pieces
@@ -31,7 +32,7 @@ class Reading:
     """Metres in one of the scene's units."""
 
 
-def read_scene(scene: Any, plays: bool = True) -> Work[Reading]:
+def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) -> Work[Reading]:
     """The Stage for the whole shot, or without `plays` for a set frozen at the current frame."""
     if scene.offbook.format > FORMAT:
         raise OffbookError("This scene was baked with a newer Offbook. Update the add-on.")
@@ -50,7 +51,7 @@ def read_scene(scene: Any, plays: bool = True) -> Work[Reading]:
         in_set = set_objects(roles)
         pieces = read_pieces(depsgraph, scale, _needed(roles, in_set))
         members = yield from read_members(
-            roles, pieces, timeline, scale, scene.offbook.seed, messages
+            roles, pieces, timeline, scale, scene.offbook.seed, cache or RigCache(), messages
         )
         set_reader = SetReader(roles, in_set, pieces, timeline, scale)
         goal_reader = GoalReader(roles, members, pieces, timeline, depsgraph, clock, scale)
@@ -67,7 +68,7 @@ def read_scene(scene: Any, plays: bool = True) -> Work[Reading]:
 
 def _depsgraph_of(scene: Any) -> Any:
     with bpy.context.temp_override(scene=scene, view_layer=slips.view_layer_of(scene)):
-        depsgraph = bpy.context.evaluated_depsgraph_get()
+        depsgraph: Any = bpy.context.evaluated_depsgraph_get()
     # A scene that was last evaluated while out of view has not told its objects where they are.
     for obj in depsgraph.objects:
         if obj.matrix_world != obj.original.matrix_world:

@@ -76,9 +76,9 @@ def oversized_set(stage: Stage) -> list[Message]:
         return []
     times = 1000 if towering > MILLIMETRES_FROM else 100
     text = (
-        f"The set looks {times} times too large for {agents[0].name}, who is {agents[0].height:.2f} m "
-        f"tall with a goal {march * height:,.0f} m away. Scale the agents to the set, and the "
-        "scene's units with them."
+        f"The set looks {times} times too large for {agents[0].name}, who is "
+        f"{agents[0].height:.2f} m tall with a goal {march * height:,.0f} m away. "
+        "Scale the agents to the set, and the scene's units with them."
     )
     fix = Fix(Remedy.FIT_TO_SET, (times,))
     if march >= HOPELESS_GOAL and len(upright):

@@ -12,7 +12,8 @@ from ..bake.job import bake_scene, clear_objects, edited_among
 from ..bake.store import store_messages
 from ..scene.roles import Roles
 
-SLICE = 0.08  # seconds of work between two redraws
+SLICE = (0.08, 0.5)  # the least and most seconds of work between two redraws
+WORK_PER_REDRAW = 4
 TICK = 0.001
 LOOKING_AROUND = {
     "MIDDLEMOUSE",
@@ -59,7 +60,7 @@ class OFFBOOK_OT_bake(bpy.types.Operator):
     def invoke(self, context: Any, event: Any) -> Any:
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        self._work = bake_scene(context.scene)
+        self._work, self._paused_at = bake_scene(context.scene), time.monotonic()
         self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
         context.window_manager.modal_handler_add(self)
         Running.progress = Progress("Starting", 0)
@@ -94,7 +95,9 @@ class OFFBOOK_OT_bake(bpy.types.Operator):
         self._work.close()
 
     def _work_a_while(self, context: Any) -> None:
-        deadline = time.monotonic() + SLICE
+        # A heavy viewport is redrawn less often, or the bake would spend its time on that.
+        redrawing = time.monotonic() - self._paused_at
+        deadline = time.monotonic() + min(max(WORK_PER_REDRAW * redrawing, SLICE[0]), SLICE[1])
         while time.monotonic() < deadline:
             if progress := next(self._work):
                 Running.progress = progress
@@ -102,6 +105,7 @@ class OFFBOOK_OT_bake(bpy.types.Operator):
                     f"{progress.doing}: {progress.fraction:.0%}. Esc stops."
                 )
         redraw(context)
+        self._paused_at = time.monotonic()
 
     def _succeed(self, messages: list[Message]) -> Any:
         warnings = sum(message.level != Level.INFO for message in messages)

@@ -1,6 +1,7 @@
 """Draws the walkable surface and the routes in the viewport, and keeps them up to date."""
 
 import time
+from collections.abc import Hashable
 from typing import Any
 
 import bpy
@@ -13,6 +14,7 @@ from ...core.sim.survey import Survey, survey
 from ...core.world.messages import OffbookError
 from ...core.world.work import Work, finish
 from ..bake.job import router_for
+from ..rigs import RigCache
 from ..scene.read import read_scene
 from .baking import Running, redraw
 from .selection import active_holder
@@ -39,6 +41,7 @@ class _Overlay:
         self._survey: Survey | None = None
         self._batches: list[tuple[Any, Any, tuple[float, ...]]] = []
         self._handle: Any = None
+        self._studies: dict[Hashable, Any] = {}
 
     @property
     def busy(self) -> bool:
@@ -47,13 +50,8 @@ class _Overlay:
     def show(self, shown: bool) -> None:
         if shown == self.shown:
             return
-        self.shown, self.problem, self._work, self._survey, self._batches = (
-            shown,
-            "",
-            None,
-            None,
-            [],
-        )
+        self.shown, self.problem = shown, ""
+        self._work, self._survey, self._batches, self._studies = None, None, [], {}
         space: Any = bpy.types.SpaceView3D
         if shown:
             self.changed_at = 0.0
@@ -90,7 +88,7 @@ class _Overlay:
         context: Any = bpy.context
         self.changed_at, self.reading = None, True
         try:
-            reading = finish(read_scene(context.scene, plays=False))
+            reading = finish(read_scene(context.scene, plays=False, cache=RigCache(self._studies)))
         finally:
             context.view_layer.update()  # so that measuring is not taken for an edit
             self.reading = False
@@ -101,7 +99,8 @@ class _Overlay:
         self._work = survey(reading.stage, router_for(reading.stage.scenery), focus)
 
     def _draw(self) -> None:
-        space: Any = bpy.context.space_data
+        context: Any = bpy.context
+        space, region = context.space_data, context.region
         if self._survey is None or not space.overlay.show_overlays:
             return
         self._batches = self._batches or self._build_batches(self._survey)
@@ -110,7 +109,7 @@ class _Overlay:
         for shader, batch, colour in self._batches:
             shader.uniform_float("color", colour)
             if colour != GROUND_COLOUR:
-                shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+                shader.uniform_float("viewportSize", (region.width, region.height))
                 shader.uniform_float("lineWidth", ROUTE_WIDTH)
             batch.draw(shader)
         gpu.state.depth_test_set("NONE")
@@ -120,7 +119,7 @@ class _Overlay:
         def batch(
             shader_name: str, kind: Any, points: Any, lift: float, colour: tuple[float, ...]
         ) -> Any:
-            shader = gpu.shader.from_builtin(shader_name)
+            shader: Any = gpu.shader.from_builtin(shader_name)
             points = ((points.reshape(-1, 3) + np.array([0, 0, lift])) / self._scale).astype(
                 np.float32
             )
@@ -145,14 +144,14 @@ def _tick() -> float:
     return SLICE / 4 if OVERLAY.busy else SETTLE
 
 
-@persistent
+@persistent  # type: ignore[untyped-decorator]
 def _note_change(*_: Any) -> None:
     if not OVERLAY.reading:
         OVERLAY.changed_at = time.monotonic()
 
 
 class OFFBOOK_OT_toggle_overlay(bpy.types.Operator):
-    """Show where the active agent can walk, and the routes that all would take. Red ones fall short"""
+    """Show where the active agent can walk, and everyone's routes. Red ones fall short"""
 
     bl_idname = "offbook.toggle_overlay"
     bl_label = "Show Routes"

@@ -28,6 +28,7 @@ GOAL_SETTINGS = {
     "FACE": ("target", "start_frame", "duration"),
     "WAIT": ("start_frame", "duration"),
 }
+FIRST_STEPS = "Select an object or add a character. Press Walk Here, click on the floor, and Bake."
 LETTER_WIDTH = 6.2  # pixels, on average
 PANEL_MARGINS = 60
 LINE_SPACING = 0.75
@@ -71,7 +72,7 @@ class OFFBOOK_PT_bake(SidebarPanel):
             paragraph(
                 context,
                 layout,
-                "Select an object or add a character. Press Walk Here and click on the floor. Then Bake.",
+                FIRST_STEPS,
             )
         row = layout.row(align=True)
         row.operator_menu_enum("offbook.add_character", "kind", text="Character", icon="ADD")

@@ -26,7 +26,7 @@ SPEED: dict[str, Any] = {**FIXED, "min": 0, "unit": "VELOCITY"}
 LIST: dict[str, Any] = {**FIXED, "override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}}
 
 ROLES = [
-    ("AUTO", "Automatic", "Its parent's or collection's role, or else scenery", "AUTO", 0),
+    ("AUTO", "Automatic", "Its parent's or collection's role, or else scenery", "RADIOBUT_OFF", 0),
     ("SCENERY", "Scenery", "Walked on where it can be, walked round elsewhere", "HOME", 1),
     ("OBSTACLE", "Obstacle", "Walked round and never walked on", "MESH_CONE", 2),
     ("PASSAGE", "Passage", "A box in which scenery does not block", "MESH_CUBE", 3),

@@ -46,7 +46,7 @@ def _show_scenery(context: Any, _: Any, __: Sequence[float]) -> None:
 
 
 def _fit_to_set(context: Any, _: Any, values: Sequence[float]) -> None:
-    """The agents grow and the unit shrinks, so the set, its cameras and its keys stay as they are."""
+    """The agents grow and the unit shrinks, so the set, cameras and keys stay as they are."""
     times, scene = values[0], context.scene
     scale = metres_per_unit(scene) / times
     if scene.unit_settings.system == "NONE":

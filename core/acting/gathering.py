@@ -166,8 +166,8 @@ def _way_round(situation: Situation, row: int, members: Floats, spots: Floats) -
     ways = ways[_passes_clear(situation, row, ways[:, -2], spots)]
     starts, ends = ways[:, :-1].reshape(-1, 3), ways[:, 1:].reshape(-1, 3)
     good = _walkable(situation, row, starts, ends) & _passes_clear(situation, row, starts, ends)
-    good = good.reshape(-1, ARC_POINTS + 1).all(axis=1)
-    return ways[good.argmax()] if good.any() else None
+    ways = ways[good.reshape(-1, ARC_POINTS + 1).all(axis=1)]
+    return ways[0] if len(ways) else None
 
 
 def _walkable(situation: Situation, row: int, starts: Floats, ends: Floats) -> Mask:

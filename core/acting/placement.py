@@ -91,7 +91,7 @@ def _in_others(bodies: Bodies) -> Ints:
 
 
 def _hollow_round(stage: Stage, bodies: Bodies, surface: Surface, row: int) -> Box | None:
-    """The bounds of a pillar or cupboard that a character is shut in, though its goal is outside."""
+    """The bounds of a pillar or cupboard that a character is shut in, with its goal outside."""
     goals = stage.characters[row].goals
     targets = [stage.targets[index].position for goal in goals for index in goal.targets]
     here = bodies.position[row]
@@ -136,7 +136,8 @@ def _free_spot(
     name = stage.characters[row].name
     raise OffbookError(
         f"{name} has no room to stand anywhere near where it starts. It needs {2 * radius:.2f} m "
-        f"across and {bodies.height[row]:.2f} m of headroom. Move it, or lower its Radius or Height.",
+        f"across and {bodies.height[row]:.2f} m of headroom. "
+        "Move it, or lower its Radius or Height.",
         name,
     )
 

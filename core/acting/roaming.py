@@ -30,7 +30,7 @@ STRAY_COST = 2.0
 
 
 def pursue(situation: Situation, rows: Ints) -> Work[tuple[Floats, Mask]]:
-    """Head for moving targets. Returns the speed that each needs, and who is as near as it wants."""
+    """Head for moving targets. Returns the speed that each needs, and who is near enough."""
     bodies, journeys = situation.bodies, situation.journeys
     points, velocity, size = situation.whereabouts(rows)
     verb, asked = situation.orders["verb"][rows], situation.orders["distance"][rows]

@@ -141,7 +141,7 @@ def _barrier(router: Router, scenery: Scenery, request: Request, goal: Floats) -
 
 
 def _shut_door(router: Router, scenery: Scenery, request: Request) -> Work[Diagnosis | None]:
-    """A panel the size of a door, with a way to one side of it and on to the goal from the other."""
+    """A panel the size of a door, with a way to one side and on to the goal from the other."""
     walker = request.walker
     for part, sill, across, width, thickness in _door_like(scenery, request.start):
         both = shifted(sill, across * (thickness / 2 + 1.5 * walker.radius) * [[1], [-1]])
@@ -168,8 +168,8 @@ def _door_like(scenery: Scenery, near: Floats) -> list[tuple[int, Floats, Floats
         return []
     low, high = corner_bounds(scenery.triangles)
     low, high = np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts)
-    width, height = length((high - low)[:, :2]), (high - low)[:, 2]
-    sized = (width >= DOOR_WIDTH[0]) & (width <= DOOR_WIDTH[1])
+    diagonal, height = length((high - low)[:, :2]), (high - low)[:, 2]
+    sized = (diagonal >= DOOR_WIDTH[0]) & (diagonal <= DOOR_WIDTH[1])
     sized &= (height >= DOOR_HEIGHT[0]) & (height <= DOOR_HEIGHT[1])
     pieces = np.split(scenery.triangles, starts[1:])
     doors = []

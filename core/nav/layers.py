@@ -22,7 +22,7 @@ STAIR_BLURS = 3
 
 @dataclass(frozen=True, eq=False)
 class Layers:
-    """A node is a place to stand: one floor in one column. They are in order of column and height."""
+    """A node is one floor in one column. They are in order of column and height."""
 
     column: Ints
     top: Floats

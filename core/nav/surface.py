@@ -156,7 +156,7 @@ class Surface:
         return flat - start - span * fraction_along(flat, start, span)[..., None]
 
     def wall_distance(self, node: Ints, x: Floats, y: Floats) -> Floats:
-        """To the nearest of each node's walls. Written by axis, since sight spends its time here."""
+        """To the nearest of each node's walls. Written by axis, for speed."""
         wall = self.nodes["walls"].take(node, axis=0).T
         start_x, start_y, span_x, span_y = np.moveaxis(self.walls["line"].take(wall, axis=0), 2, 0)
         x, y = x - start_x, y - start_y

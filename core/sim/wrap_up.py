@@ -23,7 +23,10 @@ def wrap_up(state: State) -> list[Message]:
     overruns = {}
     for row in np.flatnonzero(~situation.bodies.given).tolist():
         if situation.bodies.stalled[row] > STUCK:
-            text = f"{situation.name(row)} is stuck behind others as the shot ends. Make room, or stagger their Start Frames."
+            text = (
+                f"{situation.name(row)} is stuck behind others as the shot ends. "
+                "Make room, or stagger their Start Frames."
+            )
             situation.say("stuck", Level.WARNING, row, text)
         elif (finish := _finishing_time(state, row)) > situation.now:
             overruns[row] = finish

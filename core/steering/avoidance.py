@@ -145,7 +145,7 @@ def _bump_cost(
     to_arrive = wishes.remaining[rows, None] / np.maximum(length(options), TINY)
 
     x, y, their_x, their_y, touch, comfort, weight, least_horizon = (
-        np.ascontiguousarray(values.T, dtype=np.float32)[:, None]
+        _by_neighbour(values)
         for values in (
             *np.moveaxis(offset, 2, 0),
             *np.moveaxis(_expected(bodies, wishes, rows, others), 2, 0),
@@ -168,6 +168,11 @@ def _bump_cost(
     force = np.minimum(rate / bodies.speed[rows].astype(np.float32), 1)
     urgency = np.maximum(1 - when / FORESIGHT, 0) / (when + REACTION)
     return (depth * force * urgency * weight).max(axis=0, initial=0).T
+
+
+def _by_neighbour(values: Floats) -> Floats:
+    """In single precision, with bodies along the last axis, for speed."""
+    return np.ascontiguousarray(values.T, dtype=np.float32)[:, None]
 
 
 def _bump_weight(

@@ -22,7 +22,7 @@ class Neighbours:
 
     rows: Ints
     real: Mask
-    throng: Floats
+    throng: Ints
     """For each body, how many others will soon cross or meet its way."""
 
     def offsets(self, positions: Floats) -> Floats:
@@ -45,7 +45,7 @@ def find_neighbours(bodies: Bodies) -> Neighbours:
     level = shared + np.maximum(gap, 0) / 3 > np.minimum(SHARED_HEIGHT, bodies.height[me] / 4)
     noticed = level & (gap < np.maximum(notice[me], notice[other] * bodies.given[other]))
     me, other, gap = me[noticed], other[noticed], gap[noticed]
-    throng = np.bincount(me, _will_meet(bodies, me, other, offset[noticed]), len(bodies))
+    throng = np.bincount(me[_will_meet(bodies, me, other, offset[noticed])], minlength=len(bodies))
     ahead = dot(offset[noticed], direction_of(bodies.heading)[me]) / (distance[noticed] + 1e-6)
     urgency = np.where(bodies.given[other], gap / NOTICE_SECONDS, gap * (1 - AHEAD_BIAS * ahead))
 

@@ -122,7 +122,7 @@ def _on_every_axis(holds: Mask) -> Mask:
 
 
 def _along_z_curve(centres: Floats) -> Ints:
-    """An order that keeps neighbours together. Ranks, not coordinates, so a sky dome is harmless."""
+    """An order that keeps neighbours together. It uses ranks, so a sky dome is harmless."""
     if not len(centres):
         return np.zeros(0, dtype=int)
     sample = centres[:: max(1, len(centres) >> (RANK_BITS + 2))]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..bodies.child import PROPORTIONS
 from ..clip import Pose
 from . import person
+from .person_gaits import RUN, WALK
 
 # Lengths are the adult plan's, and shrink with the body.
 ON_THE_CHAIR: Pose = {
@@ -25,8 +26,8 @@ CROUCHED: Pose = person.OVER_THE_FEET | {"move Hips": (0, 0.2, -0.12), "UpperArm
 CLIPS = PROPORTIONS.clips(
     (
         person.IDLE,
-        replace(person.WALK, seconds=5 / 6),
-        replace(person.RUN, seconds=7 / 12),
+        replace(WALK, seconds=5 / 6),
+        replace(RUN, seconds=7 / 12),
         *person.STANDING_CLIPS,
         *person.sitting_clips(SEATED, HOPPING_UP, CROUCHED),
     )
