@@ -11,6 +11,7 @@ from ...core.world.take import Take
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..rigs.record import our_tracks
+from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
 from .channels import channels_of
 from .motion import remove_motion, tidy, write_motion
@@ -20,6 +21,8 @@ from .performance import (
     performance_edited,
     write_performance,
 )
+from .props import write_business
+from .sounds import name_speakers, remove_speakers, speakers_of, write_sounds
 from .store import store_messages, store_take
 
 
@@ -28,6 +31,8 @@ def write_take(
 ) -> Work[None]:
     simulated = {row: member for row, member in enumerate(reading.members) if member.is_simulated}
     frames = take.clock.first_frame + np.arange(take.clock.steps) * STEP * take.clock.fps
+    roots = [member.root for member in simulated.values()]
+    old_speakers = speakers_of(roots)
     with ExitStack() as undo:
         for done, (row, member) in enumerate(simulated.items()):
             yield Progress("Writing keys", done / len(simulated))
@@ -38,14 +43,18 @@ def write_take(
                 pitch = performances[row].pitch
             poses = take.position[:, row], take.heading[:, row], pitch
             write_motion(member.root, channels_of(member, *poses, take.clock, reading.scale), undo)
+        props = yield from write_business(scene, reading, take, frames, undo)
+        write_sounds(scene, reading, performances, undo)
         store_take(scene, take)
         undo.pop_all()
 
+    remove_speakers(old_speakers)
+    name_speakers(speakers_of(roots))
     finish_performances(member.root for member in simulated.values() if member.figure)
-    cast = {member.root for member in reading.members}
+    cast = {member.root for member in reading.members}.union(props)
     retired = [obj for obj in scene.objects if obj not in cast and baked.motion_of(obj)]
-    unbake([obj for obj in retired if not (is_edited(obj) or obj.offbook.lock_motion)])
-    tidy([member.root for member in simulated.values()])
+    unbake([obj for obj in retired if not (is_edited(obj) or is_kept(obj, reading.members))])
+    tidy([*roots, *props])
     for member in reading.members:
         if member.holder.library is None:
             member.holder.offbook.identity = member.identity
@@ -75,6 +84,7 @@ def unbake(objects: list[Any]) -> None:
         if animation and not (animation.action or animation.nla_tracks or animation.drivers):
             obj.animation_data_clear()
     tidy([])
+    remove_speakers(speakers_of(objects))
 
 
 def _has_performance(obj: Any) -> bool:

@@ -130,7 +130,7 @@ def _is_left_alone(
     return True
 
 
-def _own_curves(root: Any) -> list[Any]:
+def own_curves(root: Any) -> list[Any]:
     """The curves of the animator's own that play on an object."""
     animation = root.animation_data
     if animation is None:
@@ -141,7 +141,7 @@ def _own_curves(root: Any) -> list[Any]:
 
 
 def _keyed_travel(root: Any) -> float:
-    curves = [c for c in _own_curves(root) if c.data_path == "location" and c.array_index < 2]
+    curves = [c for c in own_curves(root) if c.data_path == "location" and c.array_index < 2]
     values = [[key.co.y for key in curve.keyframe_points] for curve in curves]
     return max((max(each) - min(each) for each in values if each), default=0.0)
 
@@ -159,7 +159,7 @@ def _check_movable(roles: Roles, root: Any, messages: list[Message]) -> None:
     if root.animation_data and root.animation_data.use_tweak_mode:
         raise OffbookError(f"A strip of {name} is being edited. Press Tab in the NLA editor.", name)
     ours = {"delta_location", baked.turning_channel(root)}
-    if clash := next((c.data_path for c in _own_curves(root) if c.data_path in ours), None):
+    if clash := next((c.data_path for c in own_curves(root) if c.data_path in ours), None):
         raise OffbookError(
             f"{name} has keys of its own on {root.bl_rna.properties[clash].name}, which Offbook "
             "needs. Parent it to an empty, and make the empty the agent.",

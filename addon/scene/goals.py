@@ -12,10 +12,12 @@ from ...core.world.scenery import STILL
 from ...core.world.stage import Clock, Goal, GoalKind, Shape, Target
 from .characters import Member
 from .geometry import Piece, curve_line, in_metres, joined, own_triangles, world_matrix
+from .props import read_prop, why_immovable
 from .roles import Roles
 from .timeline import Timeline
 
-NEEDS_NO_TARGET = {GoalKind.WAIT, GoalKind.WANDER}
+NEEDS_NO_TARGET = {GoalKind.WAIT, GoalKind.WANDER, GoalKind.PUT_DOWN}
+UNTIMED = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE}
 WALKS_CURVES = {GoalKind.FOLLOW_PATH, GoalKind.PATROL}
 ARRIVES = {GoalKind.GO_TO, GoalKind.FOLLOW_PATH}
 NEVER_ENDS = {GoalKind.FOLLOW, GoalKind.FLEE, GoalKind.WANDER, GoalKind.WAIT, GoalKind.PATROL}
@@ -39,6 +41,8 @@ class GoalReader:
         scale: float,
     ) -> None:
         self.messages: list[Message] = []
+        self.props: dict[int, Member] = {}
+        """By their place among the targets."""
         self._roles, self._pieces, self._timeline = roles, pieces, timeline
         self._depsgraph, self._clock, self._scale = depsgraph, clock, scale
         self._members = {member.root: (row, member) for row, member in enumerate(members)}
@@ -86,7 +90,7 @@ class GoalReader:
             start=clock.seconds(settings.start_frame) if settings.start_frame else None,
             arrive=clock.seconds(settings.arrive_frame) if timed else None,
             duration=settings.duration / clock.fps
-            if settings.duration and kind not in ARRIVES
+            if settings.duration and kind not in ARRIVES | UNTIMED
             else None,
             distance=settings.distance * self._scale,
             speed=settings.speed * self._scale,
@@ -99,6 +103,8 @@ class GoalReader:
             raise _Unusable(f'"{obj.name}" is no longer in the scene. Pick another Target.')
         if self._roles.root_of.get(obj) == member.root:
             raise _Unusable("its target is the character itself. Pick another Target.")
+        if kind == GoalKind.PICK_UP and (reason := self._why_immovable(obj)):
+            raise _Unusable(reason)
         as_curve = kind in WALKS_CURVES and obj.type == "CURVE"
         if kind == GoalKind.FOLLOW_PATH and not as_curve:
             raise _Unusable(
@@ -108,6 +114,9 @@ class GoalReader:
             self._targets.append((self._curve(obj), None) if as_curve else self._thing(obj))
             self._index[obj, as_curve] = len(self._targets) - 1
         return self._index[obj, as_curve]
+
+    def _why_immovable(self, obj: Any) -> str | None:
+        return why_immovable(self._roles, obj, [member for _, member in self._members.values()])
 
     def _curve(self, obj: Any) -> Target:
         line = curve_line(obj, self._scale)
@@ -121,6 +130,11 @@ class GoalReader:
             return Target(
                 member.holder.name, Shape.CHARACTER, member.body.feet, character=row
             ), None
+        if self._roles.role(obj) == "PROP" and not self._why_immovable(obj):
+            prop, self.props[len(self._targets)] = read_prop(
+                self._roles, obj, self._pieces, self._clock.steps, self._scale
+            )
+            return prop, None
         is_place = self._roles.role(obj) in {"PLACE", "PASSAGE"}
         family = [obj] if is_place else self._roles.family(obj)
         triangles = joined([piece for each in family for piece in self._pieces.get(each, [])])

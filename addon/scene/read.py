@@ -17,6 +17,7 @@ from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .roles import Roles
 from .scenery import SetReader, set_objects
+from .sounds import sound_messages
 from .timeline import Timeline, at_frame, clock_of
 
 FORMAT = 1
@@ -30,6 +31,8 @@ class Reading:
     """In the order of the Stage's characters."""
     scale: float
     """Metres in one of the scene's units."""
+    props: dict[int, Member]
+    """By their place among the Stage's targets."""
 
 
 def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) -> Work[Reading]:
@@ -63,7 +66,8 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
         set_reader.scenery(), characters, goal_reader.targets(), clock, scene.offbook.seed
     )
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
-    return Reading(replace(stage, messages=tuple(messages)), members, scale)
+    messages += sound_messages(scene, members)
+    return Reading(replace(stage, messages=tuple(messages)), members, scale, goal_reader.props)
 
 
 def _depsgraph_of(scene: Any) -> Any:

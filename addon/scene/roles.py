@@ -34,11 +34,16 @@ class Roles:
             self.characters.setdefault(self.whole_of(obj), obj)
         for root in sorted(self.characters, key=lambda root: len(list(ancestors(root)))):
             self.root_of.update(dict.fromkeys(self.parts(root), root))
+        goals = (goal for holder in self.characters.values() for goal in holder.offbook.goals)
+        self.picked_up = {goal.target for goal in goals if goal.kind == "PICK_UP" and goal.target}
+        """These are props, marked or not."""
 
     def role(self, obj: Any) -> str:
         """Never AUTO."""
         if obj in self.root_of:
             return self._given_role(self.characters[self.root_of[obj]])
+        if not self.picked_up.isdisjoint((obj, *ancestors(obj))):
+            return "PROP"
         role = self._given_role(obj)
         return "SCENERY" if role == "AUTO" else "IGNORE" if role in CHARACTER_ROLES else role
 

@@ -220,6 +220,7 @@ class OFFBOOK_PT_clips(SidebarPanel):
 def _draw_clip(context: Any, layout: Any, clip: Any) -> None:
     layout.prop(clip, "purpose")
     layout.prop(clip, "action")
+    layout.template_ID(clip, "sound", open="sound.open_mono", text="Sound")
     if purpose_of(clip) not in TRAVELLING or clip.action is None:
         return
     layout.prop(clip, "speed")

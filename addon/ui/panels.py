@@ -27,6 +27,10 @@ GOAL_SETTINGS = {
     "WANDER": ("target", "distance", "start_frame", "duration", "speed"),
     "FACE": ("target", "start_frame", "duration"),
     "WAIT": ("start_frame", "duration"),
+    "PICK_UP": ("target", "start_frame", "speed"),
+    "PUT_DOWN": ("target", "start_frame", "speed"),
+    "GIVE": ("target", "start_frame", "speed"),
+    "SIT": ("target", "start_frame", "duration", "speed"),
 }
 FIRST_STEPS = "Select an object or add a character. Press Walk Here, click on the floor, and Bake."
 LETTER_WIDTH = 6.2  # pixels, on average
@@ -209,7 +213,7 @@ class OFFBOOK_UL_goals(bpy.types.UIList):
     ) -> None:
         label, kind_icon = GOAL_LOOKS[item.kind]
         subject = (item.kind == "PATROL" and item.stops) or (item.kind != "WAIT" and item.target)
-        layout.alert = not subject and item.kind not in {"WAIT", "WANDER"}
+        layout.alert = not subject and item.kind not in {"WAIT", "WANDER", "PUT_DOWN"}
         about = subject.name if subject else "(no target)" if layout.alert else ""
         layout.label(text=f"{index + 1}. {label} {about}", icon=kind_icon)
 

@@ -34,6 +34,7 @@ ROLES = [
     ("AGENT", "Agent", "Finds its own way to its goals", "OUTLINER_OB_ARMATURE", 5),
     ("HERO", "Hero", "Animated by hand. It is never changed, and agents make way", "SOLO_ON", 6),
     ("PLACE", "Place", "An area that characters can go into", "MESH_PLANE", 8),
+    ("PROP", "Prop", "Can be picked up and carried, and is in nobody's way", "PACKAGE", 9),
 ]
 GOAL_KINDS = [
     (kind.name, label, description, icon, kind.value)
@@ -52,6 +53,10 @@ GOAL_KINDS = [
         (GoalKind.WANDER, "Wander", "Stroll about", "FORCE_TURBULENCE"),
         (GoalKind.FACE, "Face", "Turn towards something", "HIDE_OFF"),
         (GoalKind.WAIT, "Wait", "Stand still", "PAUSE"),
+        (GoalKind.PICK_UP, "Pick Up", "Fetch something, and carry it from then on", "EXPORT"),
+        (GoalKind.PUT_DOWN, "Put Down", "On a solid, at an empty, or where it stands", "IMPORT"),
+        (GoalKind.GIVE, "Give", "Hand what it carries to another agent", "VIEW_PAN"),
+        (GoalKind.SIT, "Sit", "Sit on a chair, a bench or a box", "ANCHOR_BOTTOM"),
     )
 ]
 FORWARD_AXES = [
@@ -125,6 +130,12 @@ class OffbookClip(bpy.types.PropertyGroup):
         name="Speed",
         description="How fast the clip covers the ground. 0 measures it from the feet",
         **SPEED,
+    )
+    sound: PointerProperty(
+        name="Sound",
+        description="Heard from the character each time that the clip starts or comes round",
+        type=bpy.types.Sound,
+        **FIXED,
     )
     measured_speed: FloatProperty(**HIDDEN)
     measured_for: StringProperty(**HIDDEN)

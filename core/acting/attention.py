@@ -35,7 +35,7 @@ def attend(situation: Situation) -> Floats:
     """The point that each looks at, or NaN. Its order's target matters more than a passer-by."""
     bodies, orders = situation.bodies, situation.orders
     points = _passing_heroes(bodies)
-    watching = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.FACE)
+    watching = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.FACE, Verb.GIVE)
     journeys = situation.journeys
     # Only a few are ever near their targets, and the rest need not be looked at one by one.
     going = orders.running(Verb.GO_TO) & (journeys.remaining < 2 * NEARING * bodies.height)

@@ -21,6 +21,10 @@ class Verb(IntEnum):
     FLEE = 5
     WANDER = 6
     FACE = 7
+    PICK_UP = 8
+    PUT_DOWN = 9
+    GIVE = 10
+    SIT = 11
 
 
 class Status(IntEnum):
@@ -42,10 +46,12 @@ class Order(NamedTuple):
     """Whether to carry on facing, once facing."""
     label: int = -1
     """The panel goal that it came from."""
+    stay: float = 0.0
+    """Seconds to sit before standing up. With none, it is done once seated."""
 
 
 _RECORD = np.dtype(
-    list(zip(Order._fields, (int, int, float, float, float, int, bool, int), strict=True))
+    list(zip(Order._fields, (int, int, float, float, float, int, bool, int, float), strict=True))
 )
 STAND_BY = 0
 

@@ -88,6 +88,8 @@ class Situation:
     messages: dict[object, Message] = field(default_factory=dict)
     """By topic, so that nothing is said twice."""
     diagnoses: dict[object, Diagnosis] = field(default_factory=dict)
+    displaced: dict[int, Floats] = field(default_factory=dict)
+    """By target: how far a prop is from where it began, as of when it last changed hands."""
     _destinations: dict[object, Destination] = field(default_factory=dict)
     _trails: dict[tuple[int, int], Floats] = field(default_factory=dict)
 
@@ -134,6 +136,7 @@ class Situation:
             return at_point(self.surface, walker, self.whereabouts(np.array([row]))[0][0])
         target = self.stage.targets[index]
         offset = np.zeros(3) if target.track is None else target.track[self.step] - target.position
+        offset = offset + self.displaced.get(index, 0)
         key = index, walker, offset.tobytes()
         if key not in self._destinations:
             self._destinations[key] = destination_of(self.surface, walker, target, offset)
@@ -157,6 +160,7 @@ class Situation:
             trail = self._trail(index, int(self.bodies.profile[rows[mine][0]]))
             now = min(self.step, len(trail) - 1)
             points[mine] = trail[now]
+            points[mine, :2] += self.displaced.get(index, np.zeros(3))[:2]
             velocity[mine] = (trail[min(now + 1, len(trail) - 1)] - trail[now])[:2] / STEP
             if target.shape == Shape.SOLID:
                 radius[mine] = target.radius

@@ -39,7 +39,7 @@ def pose_legs(strides: Strides, performance: Performance) -> LegPoses:
     wanted = ankle + ankle_shift - hip + performance.crouch[:, None, None] * UP
 
     thigh, shin = knee - hip, ankle - knee
-    bend = _bend_knees(thigh, shin, length(wanted), _usual_hinges(strides))
+    bend = bend_knees(thigh, shin, length(wanted), _usual_hinges(strides))
     swing = between(thigh + rotate(bend, shin), wanted)
     level_foot = compose(inverse(compose(swing, bend)), tilt)
     return LegPoses(
@@ -71,7 +71,7 @@ def _usual_hinges(strides: Strides) -> Floats:
     return unit(np.cross(thigh, shin).sum(axis=0) + TINY * LEFT)
 
 
-def _bend_knees(thigh: Floats, shin: Floats, reach: Floats, usual: Floats) -> Floats:
+def bend_knees(thigh: Floats, shin: Floats, reach: Floats, usual: Floats) -> Floats:
     """The rotation of each shin that makes its leg so long. Straight knees bend the usual way."""
     normal = np.cross(unit(thigh), unit(shin))
     hinge = unit(normal * np.sign(dot(normal, usual))[..., None] + HINGE_BIAS * usual)

@@ -5,6 +5,7 @@ import numpy as np
 from ..nav.solids import Solids
 from ..perform import Cues, Performance, perform
 from ..perform.arrays import Ground
+from ..perform.business import sitting_clips
 from ..world.arrays import Floats
 from ..world.chance import draw
 from ..world.stage import STEP, Stage
@@ -33,7 +34,9 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     rows = list(repertoires)
     ground = _ground_of(solids, take.position[0, rows])
     attention = None if take.attention is None else take.attention[:, rows]
-    cues = Cues(take.position[:, rows], take.heading[:, rows], attention)
+    cues = Cues(
+        take.position[:, rows], take.heading[:, rows], attention, sitting_clips(take, repertoires)
+    )
     chance = draw(stage.seed, np.array(take.identities)[rows], "phase")[:, 0]
     performances = yield from perform(list(repertoires.values()), cues, chance, STEP, ground)
     return dict(zip(rows, performances, strict=True))

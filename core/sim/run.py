@@ -4,6 +4,7 @@ import numpy as np
 
 from ..acting.attention import attend
 from ..nav.router import Router
+from ..perform.business import perch
 from ..world.messages import OffbookError
 from ..world.stage import Stage
 from ..world.take import Take
@@ -43,4 +44,8 @@ def simulate(stage: Stage, router: Router | None = None) -> Work[Take]:
         attention[now] = attend(state.situation)
     identities = tuple(character.identity for character in stage.characters)
     events, messages = tuple(state.situation.events), tuple(wrap_up(state))
-    return Take(stage.clock, identities, position, heading, events, messages, attention=attention)
+    handovers, sittings = tuple(state.business.handovers), tuple(state.business.sittings)
+    perch(stage, position, sittings)
+    return Take(
+        stage.clock, identities, position, heading, events, messages, attention, handovers, sittings
+    )

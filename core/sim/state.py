@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..acting.business import Business
 from ..acting.journeys import Journeys
 from ..acting.orders import Orders
 from ..acting.placement import fit_profiles, make_room
@@ -25,6 +26,7 @@ class State:
     traffic: Traffic | None
     resting: dict[tuple[int, int], RestingMover]
     """By mover and the step at which it came to rest."""
+    business: Business
 
 
 def begin(stage: Stage, router: Router) -> Work[State]:
@@ -44,7 +46,8 @@ def begin(stage: Stage, router: Router) -> Work[State]:
         Errands.at_start(bodies),
     )
     situation.messages.update(enumerate(messages))
-    return State(situation, GoalLists(situation), Traffic.of(stage.scenery.movers), resting)
+    traffic = Traffic.of(stage.scenery.movers)
+    return State(situation, GoalLists(situation), traffic, resting, Business(len(bodies)))
 
 
 def movers_at_rest(

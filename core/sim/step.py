@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..acting.business import do_business, pause_for_gifts
 from ..acting.journeys import Mode
 from ..acting.travel import carry_out
 from ..steering.avoidance import avoid
@@ -24,7 +25,9 @@ def step(stage: Stage, state: State) -> Work[None]:
     neighbours = find_neighbours(bodies)
 
     state.goals.decide(situation)
+    yield from do_business(situation, state.business)
     wishes = yield from carry_out(situation, neighbours)
+    pause_for_gifts(situation, state.business, wishes)
 
     chosen = avoid(bodies, wishes, neighbours, surface, state.traffic, situation.step)
     walk(bodies, wishes, chosen, neighbours, surface)

@@ -14,6 +14,7 @@ from ..world.work import Work
 from .state import begin
 
 HEADS_FOR = {GoalKind.GO_TO, GoalKind.FOLLOW_PATH, GoalKind.FOLLOW, GoalKind.CHASE, GoalKind.PATROL}
+HEADS_FOR |= {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE, GoalKind.SIT}
 MARGIN = 1.5  # tiles round the characters and their routes
 MOST_TILES_SHOWN = 120
 CELL_CORNERS = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]]) / 2

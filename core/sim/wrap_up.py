@@ -8,7 +8,7 @@ from ..acting.orders import Status
 from ..minds.goals import YIELDING
 from ..world.arrays import distances_along, length
 from ..world.messages import Fix, Level, Message, Remedy
-from ..world.stage import Goal, GoalKind
+from ..world.stage import STEP, Goal, GoalKind
 from .state import State
 
 DETOUR = 1.4  # how much longer than the straight line a way not yet found is taken to be
@@ -16,12 +16,14 @@ STOP_AND_START = 1.0  # seconds
 HOLD_UPS = 1.1
 STUCK = 5.0  # seconds
 MOST_NAMES = 3
+BUSINESS = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE, GoalKind.SIT}
+BUSINESS_TIME = 3.5  # seconds to turn and reach, or to sit down and stand up
 
 
 def wrap_up(state: State) -> list[Message]:
     situation = state.situation
     overruns = {}
-    for row in np.flatnonzero(~situation.bodies.given).tolist():
+    for row in sorted(set(range(len(situation.bodies))) - situation.stage.tracks.keys()):
         if situation.bodies.stalled[row] > STUCK:
             text = (
                 f"{situation.name(row)} is stuck behind others as the shot ends. "
@@ -43,6 +45,9 @@ def _finishing_time(state: State, row: int) -> float:
     if goals and state.goals.active[row]:
         if situation.orders.status[row] != Status.RUNNING:
             goals = goals[1:]
+        elif goals[0].kind in BUSINESS:
+            time = _end_of_business(state, row, goals.pop(0))
+            place = situation.journeys.spot[row]
         elif goals[0].kind not in YIELDING and situation.journeys.mode[row] != Mode.STILL:
             time = _arrival(state, row, goals.pop(0))
             place = situation.journeys.spot[row]
@@ -58,12 +63,22 @@ def _finishing_time(state: State, row: int) -> float:
                 else max(time, goal.start or 0)
             )
             continue
+        if goal.kind in BUSINESS:
+            time += BUSINESS_TIME + (goal.duration or 0)
+        if not goal.targets:
+            continue
         target = situation.stage.targets[goal.targets[0]]
         line = target.line if len(target.line) else target.position[None]
         distance = DETOUR * length(line[0] - place) + goal.laps * distances_along(line)[-1]
         time = max(time, goal.start or 0) + distance / (goal.speed or situation.bodies.speed[row])
         time, place = max(time, goal.arrive or 0) + STOP_AND_START, line[-1]
     return time
+
+
+def _end_of_business(state: State, row: int, goal: Goal) -> float:
+    if np.isfinite(state.business.done_at[row]):
+        return float(state.business.done_at[row]) * STEP
+    return _arrival(state, row, goal) + BUSINESS_TIME + (goal.duration or 0)
 
 
 def _arrival(state: State, row: int, goal: Goal) -> float:

@@ -67,6 +67,8 @@ class Target:
     character: int = -1
     track: Floats | None = None
     """Its position at each step, when it is keyed to move."""
+    is_prop: bool = False
+    """It can be picked up. Its position is then the middle of its underside."""
 
     @cached_property
     def footprint(self) -> TriangleTree:
@@ -75,6 +77,10 @@ class Target:
     @cached_property
     def radius(self) -> float:
         return float(flat_distance(self.triangles, self.position).max(initial=0))
+
+    @cached_property
+    def height(self) -> float:
+        return float((self.triangles[..., 2] - self.position[2]).max(initial=0))
 
 
 class GoalKind(IntEnum):
@@ -89,6 +95,10 @@ class GoalKind(IntEnum):
     WAIT = 6
     PATROL = 7
     FACE = 8
+    PICK_UP = 10
+    PUT_DOWN = 11
+    GIVE = 12
+    SIT = 13
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats
+from .business import Handover, Sitting
 from .messages import Fix, Level, Message, OffbookError, Remedy
 from .stage import Clock
 
@@ -18,7 +19,7 @@ class Event(NamedTuple):
     seconds: float
     character: int
     kind: str
-    """`arrived` or `failed`."""
+    """`arrived`, `failed`, `picked up`, `put down`, `gave`, `sat down` or `stood up`."""
     target: str
 
 
@@ -34,6 +35,8 @@ class Take:
     messages: tuple[Message, ...] = ()
     attention: Floats | None = None
     """By step and character: the point that it looks at, or NaN."""
+    handovers: tuple[Handover, ...] = ()
+    sittings: tuple[Sitting, ...] = ()
 
     def to_bytes(self) -> bytes:
         """Arrays and JSON in NumPy's zip format."""
@@ -42,6 +45,8 @@ class Take:
             "clock": vars(self.clock),
             "identities": self.identities,
             "events": self.events,
+            "handovers": self.handovers,
+            "sittings": self.sittings,
             "messages": [_message_to_json(message) for message in self.messages],
         }
         file = io.BytesIO()
@@ -71,6 +76,8 @@ class Take:
                 tuple(Event(*event) for event in header["events"]),
                 tuple(_message_from_json(*message) for message in header["messages"]),
                 attention=arrays.get("attention"),
+                handovers=tuple(Handover(*each) for each in header.get("handovers", ())),
+                sittings=tuple(Sitting(*each) for each in header.get("sittings", ())),
             )
 
 

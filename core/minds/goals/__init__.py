@@ -32,7 +32,7 @@ class GoalLists:
         indices = situation.orders.define([order for orders in legs for order in orders])
         self._first_leg = np.append(indices, STAND_BY)[np.cumsum(self._leg_count) - self._leg_count]
         self._start = np.array([np.inf if g is None else g.start or 0.0 for g in self.goals])
-        self._duration = np.array([(g and g.duration) or np.inf for g in self.goals])
+        self._duration = np.array([_time_limit(goal) for goal in self.goals])
         self._repeats = np.array([g is not None and g.kind == GoalKind.PATROL for g in self.goals])
         # When the goal after it takes over, whether or not it has ended.
         cues = [g.start if g and g.start is not None else np.inf for g in [*self.goals[1:], None]]
@@ -86,11 +86,18 @@ class GoalLists:
                 situation.say(("starts late", goal.number), Level.WARNING, row, text)
 
 
+def _time_limit(goal: Goal | None) -> float:
+    """A sitting is timed by its order, from when the character is seated."""
+    return (goal and goal.kind != GoalKind.SIT and goal.duration) or np.inf
+
+
 def _orders_for(stage: Stage, character: Character, goal: Goal) -> list[Order]:
     target = goal.targets[0] if goal.targets else HOME
     order = Order(Verb.GO_TO, target, distance=goal.distance, speed=goal.speed, label=goal.number)
     if goal.kind == GoalKind.PATROL:
         return _patrol(stage, character, goal, order)
+    if goal.kind == GoalKind.SIT:
+        return [order._replace(verb=Verb.SIT, stay=goal.duration or 0.0)]
     arrive = np.nan if goal.arrive is None else goal.arrive
     verb = Verb[goal.kind.name]
     return [order._replace(verb=verb, arrive=arrive, laps=goal.laps, holds=bool(goal.duration))]

@@ -1,0 +1,154 @@
+"""Reads a humanoid's joints as its baked clips move them, and keys a posture over those."""
+
+import math
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...core.perform.arrays import compose, in_axes, inverse
+from ...core.perform.business import Posture
+from ...core.perform.limbs import NO_TURN, Joints
+from ...core.world.arrays import Floats, Ints, direction_of, left_of
+from ...core.world.work import Work
+from .. import actions
+from ..rigs import RigCache
+from ..rigs.humanoid import map_humanoid
+from ..rigs.keying import rotation_rows, write_channel
+from ..rigs.parts import bone_path, parts_of
+from ..rigs.record import our_tracks, record_of
+from ..scene.characters import Member
+from ..scene.slips import view_layer_of
+from ..scene.timeline import at_frame
+from .performance.clearing import TRACK_PREFIX
+from .performance.making_room import restore_values
+from .performance.played import tag
+from .performance.strips import add_layer_strip, digest_strips
+
+LAYER = "Reach and Sit"
+ARM, LEG = ("UpperArm", "Forearm", "Hand"), ("Thigh", "Shin", "Foot")
+UNSEEN = 1e-5
+
+
+@dataclass(eq=False)
+class Humanoid:
+    armature: Any
+    bones: dict[str, Any]
+    """By the names that the built-in person's have."""
+    steps: Ints
+    """Those at which it is watched."""
+    world: list[list[Any]] = field(default_factory=list)
+    """The matrix of each bone, at each of those steps."""
+    basis: list[list[Any]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, member: Member, steps: Ints) -> "Humanoid | None":
+        for part in parts_of(member.root):
+            if part.type == "ARMATURE" and record_of(part) and (bones := map_humanoid(part)):
+                return cls(part, bones, steps)
+        return None
+
+    def look(self, depsgraph: Any) -> None:
+        armature = self.armature.evaluated_get(depsgraph)
+        bones = [armature.pose.bones[bone.name] for bone in self.bones.values()]
+        self.world.append([np.array(armature.matrix_world @ bone.matrix) for bone in bones])
+        self.basis.append([np.array(bone.matrix_basis) for bone in bones])
+
+    def matrices(self, role: str, count: int, own: bool = False) -> Floats:
+        """A bone's at every step, in the world or its own. Unwatched steps borrow a neighbour's."""
+        column = list(self.bones).index(role)
+        seen = np.array([row[column] for row in (self.basis if own else self.world)])
+        return seen[np.minimum(np.searchsorted(self.steps, np.arange(count)), len(seen) - 1)]
+
+    def joints(self, heading: Floats, scale: float) -> Joints:
+        def head(role: str) -> Floats:
+            return self.matrices(role, len(heading))[:, :3, 3] * scale
+
+        def limbs(roles: tuple[str, ...]) -> Floats:
+            sides = [[head(f"{role}.{side}") for role in roles] for side in "LR"]
+            return np.moveaxis(np.array(sides), 2, 0)
+
+        left = np.column_stack([left_of(direction_of(heading)), np.zeros(len(heading))])
+        waist = head("Spine" if "Spine" in self.bones else "Hips")
+        return Joints(head("Hips"), waist, limbs(ARM), limbs(LEG), left)
+
+
+def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:
+    """Play the steps that matter to any of them, in one pass over the timeline."""
+    if not humanoids:
+        return
+    due: dict[int, list[Humanoid]] = {}
+    for humanoid in humanoids:
+        for step in humanoid.steps.tolist():
+            due.setdefault(step, []).append(humanoid)
+    with at_frame(scene, scene.frame_current):
+        for step in sorted(due):
+            frame = round(float(frames[step]), 5)
+            scene.frame_set(math.floor(frame), subframe=frame % 1)
+            for humanoid in due[step]:
+                humanoid.look(view_layer_of(scene).depsgraph)
+            yield None
+
+
+def write_posture(
+    humanoid: Humanoid, posture: Posture, frames: Floats, scale: float, undo: ExitStack
+) -> None:
+    """As one more strip of the performance, so that it is replaced and cleared with the rest."""
+    armature, values = humanoid.armature, _layer_values(humanoid, posture, scale)
+    name = f"{armature.name} {LAYER} (Offbook)"
+    action = actions.new_action(name)
+    undo.callback(bpy.data.actions.remove, action)
+    tag(action, name)
+    for path, rows in values.items():
+        write_channel(action, path, frames, rows)
+
+    record, tracks = record_of(armature), armature.animation_data.nla_tracks
+    assert record is not None
+    unposed = {path: list(armature.path_resolve(path)) for path in values}
+    undo.callback(restore_values, armature, unposed)
+    record.values = unposed | record.values
+    active, track = tracks.active, tracks.new(prev=our_tracks(armature)[-1])
+    undo.callback(tracks.remove, track)
+    track.name = TRACK_PREFIX + LAYER
+    if active is not None:
+        tracks.active = active
+    add_layer_strip(track, action, frames)
+    playing = [each for each in our_tracks(armature) if not each.mute]
+    record.digest = digest_strips(playing, RigCache())
+    record.store(action)
+
+
+def _layer_values(humanoid: Humanoid, posture: Posture, scale: float) -> dict[str, Floats]:
+    count = len(posture.shift)
+    turns = {role: turn for role, turn in posture.turns.items() if role in humanoid.bones}
+    if "Spine" not in turns:
+        turns["Hips"] = posture.turns["Spine"]
+    by_bone = {humanoid.bones[role]: turn for role, turn in turns.items()}
+    values = {}
+    for role, turn in turns.items():
+        bone = humanoid.bones[role]
+        carried = next((by_bone[up] for up in bone.parent_recursive if up in by_bone), NO_TURN)
+        axes = humanoid.matrices(role, count)[:, :3, :3]
+        axes = axes / np.linalg.norm(axes, axis=1, keepdims=True)
+        # In a mirrored bone, the same turn goes the other way round.
+        own = in_axes(compose(inverse(carried), turn), axes * np.sign(np.linalg.det(axes[0])))
+        if np.abs(own[:, 1:]).max() > UNSEEN:
+            name, rows = _over_the_clips(bone, humanoid.matrices(role, count, own=True), own)
+            values[bone_path(bone.name, name)] = rows
+
+    world, basis = (humanoid.matrices("Hips", count, own)[:, :3, :3] for own in (False, True))
+    shift = basis @ np.linalg.solve(world, posture.shift[..., None] / scale)
+    values[bone_path(humanoid.bones["Hips"].name, "location")] = shift[..., 0]
+    return values
+
+
+def _over_the_clips(bone: Any, basis: Floats, turn: Floats) -> tuple[str, Floats]:
+    """The NLA multiplies quaternions, but it adds other rotations number by number."""
+    if bone.rotation_mode == "QUATERNION":
+        return rotation_rows(bone.rotation_mode, turn)
+    before = np.array([Matrix(matrix).to_quaternion() for matrix in basis.tolist()])
+    name, after = rotation_rows(bone.rotation_mode, compose(before, turn))
+    return name, after - rotation_rows(bone.rotation_mode, before)[1]

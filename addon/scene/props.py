@@ -1,0 +1,77 @@
+"""Props: the things that characters can pick up."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.world.arrays import transform
+from ...core.world.stage import Shape, Target
+from .. import baked
+from .bodies import Body
+from .characters import Member, own_curves
+from .geometry import Piece, in_metres, joined, world_matrix
+from .roles import Roles, ancestors
+from .stance import parent_space, stance_of
+
+CARRIERS = "offbook_carriers"
+"""On a prop's baked action: the identities of those who hold it."""
+
+
+def is_kept(obj: Any, members: list[Member]) -> bool:
+    """Whether a prop's baked motion must outlast a bake, as that of one who carries it does."""
+    action = baked.motion_of(obj)
+    if action is None:
+        return False
+    settled = {m.identity for m in members if not m.is_simulated and baked.motion_of(m.root)}
+    carried_by_settled = not settled.isdisjoint(action.get(CARRIERS, ()))
+    return carried_by_settled or obj.offbook.lock_motion or baked.is_edited(obj)
+
+
+def why_immovable(roles: Roles, obj: Any, members: list[Member]) -> str | None:
+    """What stops an object from being picked up, with the remedy."""
+    name = f'"{obj.name}"'
+    if obj in roles.root_of:
+        return f"{name} is a character, or part of one. Clear its parent, or pick another Target."
+    if obj.library is not None:
+        return f"{name} is linked from another file. Choose Object > Library Override > Make."
+    if is_kept(obj, members):
+        return (
+            f"the baked motion of {name} is kept, because it or a character who carries it is "
+            "locked or was edited by hand. Unlock or Clear that."
+        )
+    for each in (obj, *ancestors(obj)):
+        if each != obj and each in roles.picked_up:
+            return f'{name} is a child of the prop "{each.name}". Clear its parent.'
+        if _moves_by_itself(each):
+            return (
+                f'"{each.name}" has keys, a constraint or physics of its own, which would fight '
+                "the hand. Remove them, or pick another Target."
+            )
+    return None
+
+
+def read_prop(
+    roles: Roles, obj: Any, pieces: dict[Any, list[Piece]], steps: int, scale: float
+) -> tuple[Target, Member]:
+    """Where the animator put it, wherever an earlier bake has it now, and what writing it needs."""
+    stance = stance_of(obj)
+    back = in_metres(stance.matrix, scale) @ np.linalg.pinv(in_metres(world_matrix(obj), scale))
+    own = [piece for each in roles.family(obj) for piece in pieces.get(each, [])]
+    triangles = transform(back, joined(own))
+    base, shape = np.array(stance.matrix.translation) * scale, Shape.POINT
+    if len(triangles):
+        low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+        base, shape = np.append((low + high)[:2] / 2, low[2]), Shape.SOLID
+    target = Target(obj.name, shape, base, triangles, is_prop=True)
+    body = Body(base, 0.0, target.radius, target.height)
+    spaces = np.broadcast_to(np.array(parent_space(obj)), (steps, 4, 4))
+    return target, Member(obj, obj, 0, stance, body, None, spaces, None)
+
+
+def _moves_by_itself(obj: Any) -> bool:
+    if any(each.enabled and each.influence for each in obj.constraints):
+        return True
+    if obj.rigid_body and obj.rigid_body.type == "ACTIVE" and not obj.rigid_body.kinematic:
+        return True
+    travel = ("location", "rotation_", "delta_")
+    return any(curve.data_path.startswith(travel) for curve in own_curves(obj))

@@ -1,0 +1,137 @@
+"""Moves everyone's business on by a step. Each walks up, turns, and then does the thing."""
+
+import numpy as np
+
+from ...steering.bodies import NOBODY, Wishes
+from ...world.arrays import Ints, Mask, angle_of, flat_distance, length, shortest_turn
+from ...world.stage import STEPS_PER_SECOND
+from ...world.work import Work
+from ..courtesy import OFF_MARK
+from ..journeys import Mode
+from ..orders import Status, Verb
+from ..situation import Situation
+from . import handling, seating
+from .state import NOTHING, Business
+
+GOING = {
+    Verb.PICK_UP: handling.go_to_pick_up,
+    Verb.PUT_DOWN: handling.go_to_put_down,
+    Verb.GIVE: handling.go_to_give,
+    Verb.SIT: seating.go_to_sit,
+}
+DOING = {
+    Verb.PICK_UP: handling.pick_up,
+    Verb.PUT_DOWN: handling.put_down,
+    Verb.GIVE: handling.give,
+    Verb.SIT: seating.sit_down,
+}
+FACING = np.radians(3)
+AT_REST = 0.03  # of its speed
+THINK_AGAIN = 2 * STEPS_PER_SECOND
+KEEP_UP = STEPS_PER_SECOND // 2  # steps between new ways to someone who is moving
+HAIL_FROM = 1.5  # heights of the way still to go
+
+
+def do_business(situation: Situation, business: Business) -> Work[None]:
+    """Call once orders are given, and before they are taken up."""
+    orders = situation.orders
+    business.approaching &= ~orders.fresh & orders.running(*GOING)
+    business.done_at[orders.fresh] = np.inf
+    _finish_what_is_due(situation, business)
+    engaged = orders.running(*GOING) & ~orders.fresh & ~situation.bodies.given
+    if not engaged.any():
+        return
+    engaged &= situation.errands.yields_to == NOBODY
+    needs_a_way = ~business.approaching | _has_lost_its_way(situation, business)
+    for row in np.flatnonzero(engaged & needs_a_way).tolist():
+        yield from GOING[orders["verb"][row]](situation, business, row)
+        business.approaching[row] = orders.status[row] == Status.RUNNING
+        business.planned_at[row] = situation.step
+    for row in np.flatnonzero(engaged & _turn_and_be_ready(situation, business)).tolist():
+        # An earlier row may just have begun to give this one something.
+        if not situation.bodies.given[row] and _is_awaited(situation, business, row):
+            business.approaching[row] = False
+            DOING[orders["verb"][row]](situation, business, row)
+
+
+def pause_for_gifts(situation: Situation, business: Business, wishes: Wishes) -> None:
+    """Whoever is about to be given something stops and turns. Its own order waits meanwhile."""
+    bodies = situation.bodies
+    givers, takers = _gifts(situation, business)
+    near = situation.journeys.remaining[givers] < HAIL_FROM * bodies.height[givers]
+    hailing = near & situation.errands.reaches[givers] & (business.holds[takers] == NOTHING)
+    givers, takers = givers[hailing], takers[hailing]
+    wishes.velocity[takers], wishes.remaining[takers] = 0, 0
+    wishes.heading[takers] = angle_of(bodies.position[givers] - bodies.position[takers])
+
+
+def _finish_what_is_due(situation: Situation, business: Business) -> None:
+    orders, now = situation.orders, situation.step
+    released = business.busy_until <= now
+    business.busy_until[released] = np.inf
+    situation.bodies.given[released & ~business.seated] = False
+    done = np.flatnonzero(business.done_at <= now)
+    business.done_at[done] = np.inf
+    situation.end_orders(done, Status.DONE)
+
+    has_more_to_do = (orders.status == Status.RUNNING) & (orders["verb"] != Verb.WAIT)
+    restless = (has_more_to_do & np.isinf(business.done_at)) | (business.rises_at <= now)
+    for row in np.flatnonzero(business.seated & restless & np.isinf(business.busy_until)).tolist():
+        seating.stand_up(situation, business, row)
+
+
+def _gifts(situation: Situation, business: Business) -> tuple[Ints, Ints]:
+    """Those who are on their way to give something, and to whom."""
+    givers = np.flatnonzero(business.approaching & situation.orders.running(Verb.GIVE))
+    targets = situation.orders["target"][givers].tolist()
+    return givers, np.array([situation.stage.targets[k].character for k in targets], dtype=int)
+
+
+def _is_on_mark(situation: Situation) -> Mask:
+    bodies = situation.bodies
+    return flat_distance(bodies.position, situation.errands.mark) < OFF_MARK * bodies.radius
+
+
+def _has_lost_its_way(situation: Situation, business: Business) -> Mask:
+    journeys, waited = situation.journeys, situation.step - business.planned_at
+    stranded = (journeys.mode == Mode.STILL) & ~_is_on_mark(situation)
+    lost = journeys.stale | ((stranded | (situation.bodies.stalled > 0)) & (waited >= THINK_AGAIN))
+    givers, takers = _gifts(situation, business)
+    moved = _has_moved(situation, business, givers, takers)
+    lost[givers] |= moved & (waited[givers] >= KEEP_UP)
+    return lost
+
+
+def _has_moved(situation: Situation, business: Business, givers: Ints, takers: Ints) -> Mask:
+    gone = flat_distance(business.whereabouts(situation)[takers], business.aim[givers])
+    return gone > situation.bodies.radius[takers] / 2
+
+
+def _turn_and_be_ready(situation: Situation, business: Business) -> Mask:
+    """Have each face its aim, or turn its back on a seat. Returns those who stand so."""
+    bodies, errands = situation.bodies, situation.errands
+    turn_back = np.pi * (situation.orders["verb"] == Verb.SIT)
+    stand = np.where(turn_back[:, None] > 0, errands.mark, bodies.position)
+    wanted = angle_of(business.aim - stand) + turn_back
+    errands.rest_heading[business.approaching] = wanted[business.approaching]
+    ready = business.approaching & errands.reaches & (situation.journeys.mode == Mode.STILL)
+    ready &= _is_on_mark(situation) & (length(bodies.velocity) < AT_REST * bodies.speed)
+    return ready & (np.abs(shortest_turn(wanted - bodies.heading)) < FACING)
+
+
+def _is_awaited(situation: Situation, business: Business, row: int) -> bool:
+    """For a gift, whether the other is ready too. One whose hands are full refuses it at once."""
+    bodies = situation.bodies
+    givers, takers = _gifts(situation, business)
+    mine = givers == row
+    if not mine.any():
+        return True
+    other = takers[mine][0]
+    if np.isfinite(business.busy_until[other]):
+        return False
+    if business.holds[other] != NOTHING or business.seated[other]:
+        return not _has_moved(situation, business, givers[mine], takers[mine])[0]
+    turn = angle_of(bodies.position[row] - bodies.position[other]) - bodies.heading[other]
+    still = length(bodies.velocity[other]) < AT_REST * bodies.speed[other]
+    moved = _has_moved(situation, business, givers[mine], takers[mine])[0]
+    return bool(still and not moved and np.abs(shortest_turn(turn)) < FACING)

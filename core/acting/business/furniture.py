@@ -1,0 +1,107 @@
+"""Reads a solid's shape for where a prop could stand on it, and where someone could sit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...world.arrays import Floats, direction_of, left_of, shifted
+from ...world.stage import Target
+
+FINEST_GRAIN = 0.025  # metres between the points at which a top is sounded
+MOST_ACROSS = 60
+LEVEL = 0.02  # metres of unevenness in a top
+RIM = direction_of(np.arange(8) * np.pi / 4)
+MARGIN = 0.05  # metres between a prop and an edge, where the top is large enough
+CUSHION = 0.06  # metres of unevenness in a seat
+BACKREST = 0.25  # metres above the seat, at least
+OFF_CENTRE = 0.25  # of the seat's depth, for something tall to be behind it
+SQUARING_ANGLES = np.radians(np.arange(0, 90, 2.5))
+SITTING_DEPTH = 0.2  # metres from the front edge to the hips
+SITTING_WIDTH = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Seats:
+    """A row for each place to sit."""
+
+    hips: Floats
+    edges: Floats
+    """The point of the seat's front edge that is before the hips."""
+    fronts: Floats
+    """Flat directions."""
+
+
+def tops_for(solid: Target, radius: float) -> Floats:
+    """The points of a solid's top on which something so wide could stand."""
+    points = _sound(solid)
+    for needed in (radius + MARGIN, radius / 2):
+        rim = shifted(points[:, None], RIM * needed).reshape(-1, 3)
+        heights = _heights(solid, rim).reshape(len(points), len(RIM))
+        level = (np.abs(heights - points[:, 2:]) < LEVEL).all(axis=1)
+        if level.any():
+            break
+    return points[level]
+
+
+def seats_on(solid: Target) -> Seats | None:
+    """The largest level part is the seat. It faces away from its backrest, or else every way."""
+    points = _sound(solid)
+    if not len(points):
+        return None
+    heights = np.sort(points[:, 2])
+    company = np.searchsorted(heights, heights + CUSHION) - np.arange(len(heights))
+    lowest = heights[company.argmax()]
+    seat = points[(points[:, 2] >= lowest) & (points[:, 2] < lowest + CUSHION)]
+    height = float(np.median(seat[:, 2]))
+    hips, edges, fronts = [], [], []
+    for front in _fronts(solid, seat[:, :2], height):
+        ahead, aside = seat[:, :2] @ front, seat[:, :2] @ left_of(front)
+        count = max(int(np.ptp(aside) / SITTING_WIDTH), 1)
+        depth = min(SITTING_DEPTH, np.ptp(ahead) / 2)
+        for across in aside.min() + np.ptp(aside) * (np.arange(count) + 0.5) / count:
+            edge = front * ahead.max() + left_of(front) * across
+            hips.append([*(edge - front * depth), height])
+            edges.append([*edge, height])
+            fronts.append(front)
+    return Seats(np.array(hips), np.array(edges), np.array(fronts))
+
+
+def _fronts(solid: Target, seat: Floats, height: float) -> Floats:
+    axes = direction_of(SQUARING_ANGLES)
+    areas = np.ptp(seat @ axes.T, axis=0) * np.ptp(seat @ left_of(axes).T, axis=0)
+    sides = direction_of(SQUARING_ANGLES[areas.argmin()] + np.arange(4) * np.pi / 2)
+    corners = solid.triangles.reshape(-1, 3)
+    tall = corners[corners[:, 2] > height + BACKREST, :2]
+    if not len(tall):
+        return sides
+    # The top of a backrest is higher than any arms.
+    tall = corners[corners[:, 2] > (height + BACKREST + corners[:, 2].max()) / 2, :2]
+    away = _middle(seat @ sides.T) - _middle(tall @ sides.T)
+    depths = np.maximum(np.ptp(seat @ sides.T, axis=0), FINEST_GRAIN)
+    share = away / depths
+    return sides[[share.argmax()]] if share.max() > OFF_CENTRE else sides
+
+
+def _middle(values: Floats) -> Floats:
+    return (values.min(axis=0) + values.max(axis=0)) / 2
+
+
+def _sound(solid: Target) -> Floats:
+    """A lattice of points on the solid, as seen from above."""
+    if not len(solid.triangles):
+        return np.zeros((0, 3))
+    low, high = solid.triangles.min(axis=(0, 1)), solid.triangles.max(axis=(0, 1))
+    counts = np.clip((high - low)[:2] / FINEST_GRAIN, 1, MOST_ACROSS).astype(int)
+    shares = (np.mgrid[: counts[0], : counts[1]].reshape(2, -1).T + 0.5) / counts
+    points = shifted(low, shares * (high - low)[:2])
+    points[:, 2] = _heights(solid, points)
+    return points[~np.isnan(points[:, 2])]
+
+
+def _heights(solid: Target, points: Floats) -> Floats:
+    """Of the solid's top over each point, or NaN."""
+    top, bottom = solid.position[2] + solid.height + LEVEL, solid.position[2] - LEVEL
+    starts, ends = points.copy(), points.copy()
+    starts[:, 2], ends[:, 2] = top, bottom
+    _, fraction = solid.footprint.first_hits(starts, ends)
+    return np.where(fraction < 1, top + (bottom - top) * fraction, np.nan)

@@ -1,0 +1,83 @@
+"""Sitting down and standing up. The feet stay before the seat, where the others see the body."""
+
+import numpy as np
+
+from ...world.arrays import flat_distance, shifted
+from ...world.business import SIT_DOWN, STAND_UP, Sitting, steps_to
+from ...world.stage import STEPS_PER_SECOND
+from ...world.take import Event
+from ...world.work import Work
+from ..orders import HOME, Verb
+from ..situation import Situation
+from .approach import ELBOW_ROOM, Spots, crowding, length_ahead, set_off
+from .furniture import SITTING_WIDTH, seats_on
+from .state import Business, fail, target_of
+
+LOWEST_SEAT, HIGHEST_SEAT = 0.15, 0.9  # metres
+STEPS_BACK = np.array([0.03, 0.08, 0.14, 0.2])  # metres from the seat, for legs that stick out
+TAKEN_WITHIN = 0.75 * SITTING_WIDTH
+
+
+def go_to_sit(situation: Situation, business: Business, row: int) -> Work[None]:
+    index, cannot = target_of(situation, row), f"cannot sit on {situation.target_name(row)}"
+    seats = None if index == HOME else seats_on(situation.stage.targets[index])
+    if seats is None:
+        fail(situation, row, f"{cannot}: it has no seat. Pick a chair, a bench or a box.")
+        return
+    target, surface = situation.stage.targets[index], situation.surface
+    moved = np.zeros(3) if target.track is None else target.track[situation.step] - target.position
+    moved = moved + situation.displaced.get(index, 0)
+    profile, radius = situation.walker(row)
+    seat = np.repeat(np.arange(len(seats.hips)), len(STEPS_BACK))
+    # An animal is about as long behind as it is ahead.
+    back = max(radius, length_ahead(situation, row)) + np.tile(STEPS_BACK, len(seats.hips))
+    hips = seats.hips[seat] + moved
+    feet = shifted(seats.edges[seat] + moved, seats.fronts[seat] * back[:, None])
+    feet[:, 2] = target.position[2] + moved[2]
+    feet, clearance = surface.settle(np.full(len(feet), profile), feet, HIGHEST_SEAT)
+
+    rise = hips[:, 2] - feet[:, 2]
+    roomy = clearance >= ELBOW_ROOM * radius
+    usable = roomy & (rise > LOWEST_SEAT) & (rise < HIGHEST_SEAT)
+    claimed = business.seated | (business.approaching & situation.orders.running(Verb.SIT))
+    claimed[row] = False
+    free = usable & (flat_distance(hips[:, None], business.aim[claimed]) > TAKEN_WITHIN).all(axis=1)
+    if not roomy.any():
+        fail(situation, row, f"{cannot}: there is no room to stand in front of it. Pull it out.")
+    elif not usable.any():
+        reason = (
+            f"{cannot}: its top is {rise[roomy].max():.2f} m high, and a seat is between "
+            f"{LOWEST_SEAT} and {HIGHEST_SEAT} m. Resize it, or pick another Target."
+        )
+        fail(situation, row, reason)
+    elif not free.any():
+        fail(situation, row, f"{cannot}: it is taken. Pick another seat, or a later Start Frame.")
+    else:
+        _, nearest_each = np.unique(seat[free], return_index=True)
+        feet, hips = feet[free][nearest_each], hips[free][nearest_each]
+        if (yield from set_off(situation, row, Spots(feet, crowding(situation, row, feet)))):
+            business.aim[row] = hips[flat_distance(feet, situation.errands.mark[row]).argmin()]
+        else:
+            fail(situation, row, f"{cannot}: there is no way to its front. Clear one.")
+
+
+def sit_down(situation: Situation, business: Business, row: int) -> None:
+    repertoire = situation.stage.characters[row].repertoire
+    business.occupy(situation, row, steps_to(repertoire, SIT_DOWN))
+    business.seated[row] = True
+    business.done_at[row] = business.busy_until[row]
+    if stay := situation.orders["stay"][row]:
+        business.rises_at[row] = business.busy_until[row] + round(stay * STEPS_PER_SECOND)
+        business.done_at[row] = business.rises_at[row] + steps_to(repertoire, STAND_UP)
+    business.sittings.append(Sitting(row, tuple(business.aim[row].tolist()), situation.step))
+    seat = situation.stage.targets[target_of(situation, row)]
+    situation.events.append(Event(situation.now, row, "sat down", seat.name))
+
+
+def stand_up(situation: Situation, business: Business, row: int) -> None:
+    business.occupy(situation, row, steps_to(situation.stage.characters[row].repertoire, STAND_UP))
+    business.seated[row], business.rises_at[row] = False, np.inf
+    sittings = business.sittings
+    last = max(number for number, sitting in enumerate(sittings) if sitting.character == row)
+    sittings[last] = sittings[last]._replace(rises=situation.step)
+    situation.events.append(Event(situation.now, row, "stood up", ""))

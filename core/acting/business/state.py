@@ -1,0 +1,58 @@
+"""Who holds what, who sits where, and how far each has got with its order."""
+
+import numpy as np
+
+from ...world.arrays import Floats
+from ...world.business import Handover, Sitting
+from ...world.messages import Level
+from ...world.take import Event
+from ..orders import Status
+from ..situation import Situation
+
+NOTHING = -1
+
+
+class Business:
+    """Times are steps, and infinite where nothing is due."""
+
+    def __init__(self, count: int) -> None:
+        self.holds = np.full(count, NOTHING)
+        """An index into the Stage's targets."""
+        self.approaching = np.zeros(count, dtype=bool)
+        self.aim = np.zeros((count, 3))
+        """The prop, the place for it, the one to be given it, or the seat."""
+        self.planned_at = np.zeros(count)
+        self.seated = np.zeros(count, dtype=bool)
+        self.busy_until = np.full(count, np.inf)
+        """When it will have finished reaching, sitting down or standing up."""
+        self.rises_at = np.full(count, np.inf)
+        self.done_at = np.full(count, np.inf)
+        self.handovers: list[Handover] = []
+        self.sittings: list[Sitting] = []
+
+    def occupy(self, situation: Situation, row: int, steps: int) -> None:
+        """Hold a character on its spot. Meanwhile the others treat it as they treat a hero."""
+        bodies = situation.bodies
+        bodies.given[row], bodies.velocity[row], bodies.turning[row] = True, 0, 0
+        self.busy_until[row] = situation.step + steps
+
+    def whereabouts(self, situation: Situation) -> Floats:
+        """The ground under each one's trunk, which is behind its feet while it sits."""
+        points = situation.bodies.position.copy()
+        points[self.seated, :2] = self.aim[self.seated, :2]
+        return points
+
+
+def target_of(situation: Situation, row: int) -> int:
+    return int(situation.orders["target"][row])
+
+
+def fail(situation: Situation, row: int, reason: str = "") -> None:
+    """End an order, with a reason that follows the character's name, unless one has been given."""
+    if reason:
+        topic = "business", int(situation.orders.index[row])
+        situation.say(topic, Level.WARNING, row, f"{situation.name(row)} {reason}")
+    target = target_of(situation, row)
+    name = situation.stage.targets[target].name if target >= 0 else ""
+    situation.events.append(Event(situation.now, row, "failed", name))
+    situation.end_orders(np.array([row]), Status.FAILED)

@@ -1,0 +1,53 @@
+"""Stage business: the record of props that changed hands, and of who sat where."""
+
+from typing import NamedTuple
+
+from .clips import Repertoire
+from .stage import STEPS_PER_SECOND, Character
+
+Point = tuple[float, float, float]
+
+SIT_DOWN, SIT, STAND_UP = "sit down", "sit", "stand up"
+USUAL_CHANGE_OF_POSTURE = 0.75  # seconds, for a character with no clip for it
+CARRY_HEIGHT = 0.6  # of the height
+MUZZLE, JAW = 0.22, 0.03  # of the height: beyond the eyes, and below them
+
+
+class Handover(NamedTuple):
+    """A prop changes hands. With no giver it is picked up, and with no taker put down."""
+
+    prop: int
+    """An index into the Stage's targets."""
+    giver: int | None
+    taker: int | None
+    step: int
+    reach: int
+    """For how many steps hands reach out before it, and draw back after it."""
+    base: Point
+    """The middle of the prop's underside at that step."""
+
+
+class Sitting(NamedTuple):
+    character: int
+    seat: Point
+    """On the seat's surface, under the hips."""
+    sits: int
+    """The step at which it begins to sit down."""
+    rises: int | None = None
+    """The step at which it begins to stand up, if it does."""
+
+
+def front_of(character: Character) -> Point:
+    """Where it holds things if it has no hands, in its own space: at its mouth or its chest."""
+    strides = character.repertoire and character.repertoire.strides
+    if strides and strides.eyes[0] > character.radius / 2:
+        ahead, _, above = strides.eyes.tolist()
+        return ahead + MUZZLE * character.height, 0.0, above - JAW * character.height
+    return character.radius, 0.0, CARRY_HEIGHT * character.height
+
+
+def steps_to(repertoire: Repertoire | None, purpose: str) -> int:
+    """How long a character takes to sit down or to stand up."""
+    clip = repertoire.clip(purpose) if repertoire else None
+    seconds = clip.duration if clip else USUAL_CHANGE_OF_POSTURE
+    return max(round(seconds * STEPS_PER_SECOND), 1)
