@@ -56,8 +56,10 @@ def go_to_pick_up(situation: Situation, business: Business, row: int) -> Work[No
 def pick_up(situation: Situation, business: Business, row: int) -> None:
     index = target_of(situation, row)
     base = _base_of(situation, index)
-    # If someone has moved it meanwhile, the order is simply begun again.
-    if _may_pick_up(situation, business, row) and np.allclose(base, business.aim[row]):
+    let_go_by = max((h.step + h.reach for h in business.handovers if h.prop == index), default=0)
+    # If someone has moved it meanwhile, or is still setting it down, the order is begun again.
+    is_there = np.allclose(base, business.aim[row]) and situation.step >= let_go_by
+    if _may_pick_up(situation, business, row) and is_there:
         _hand_over(situation, business, index, None, row, base)
 
 

@@ -55,10 +55,12 @@ def go_to_sit(situation: Situation, business: Business, row: int) -> Work[None]:
     else:
         _, nearest_each = np.unique(seat[free], return_index=True)
         feet, hips = feet[free][nearest_each], hips[free][nearest_each]
-        if (yield from set_off(situation, row, Spots(feet, crowding(situation, row, feet)))):
+        going = yield from set_off(situation, row, Spots(feet, crowding(situation, row, feet)))
+        if going:
             business.aim[row] = hips[flat_distance(feet, situation.errands.mark[row]).argmin()]
         else:
-            fail(situation, row, f"{cannot}: there is no way to its front. Clear one.")
+            no_way_up = f"{cannot}: there is no way up to it. Move it to the floor."
+            fail(situation, row, no_way_up if going is None else "")
 
 
 def sit_down(situation: Situation, business: Business, row: int) -> None:
