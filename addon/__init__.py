@@ -5,7 +5,7 @@ import atexit
 import bpy
 
 from .bake.job import forget_router
-from .ui import adding, baking, clips, directing, overlay, panels, properties, remedies
+from .ui import adding, baking, clips, directing, overlay, overrides, panels, properties, remedies
 
 _MODULES = (properties, baking, directing, remedies, adding, overlay, panels, clips)
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
@@ -16,6 +16,7 @@ def register() -> None:
     for each in _CLASSES:
         bpy.utils.register_class(each)
     properties.attach()
+    bpy.app.handlers.save_pre.append(overrides.name_rows)
     bpy.types.VIEW3D_MT_add.append(adding.add_menu_entry)
     # Run as a Python module, Blender hangs at exit on operators that a script left registered.
     if not __name__.startswith("bl_ext."):
@@ -28,6 +29,7 @@ def unregister() -> None:
     overlay.OVERLAY.show(False)
     forget_router()
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
+    bpy.app.handlers.save_pre.remove(overrides.name_rows)
     properties.detach()
     for each in reversed(_CLASSES):
         bpy.utils.unregister_class(each)

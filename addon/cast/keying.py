@@ -31,7 +31,9 @@ def stash_clips(rig: Any, label: str, skeleton: Skeleton, clips: Sequence[Clip])
         tag = f"{name} at {frame_rate:.3f}"
         action = made.get(tag)
         if action is None:
-            action = actions.new_action(name)
+            # The same clip may be there already, timed for another frame rate.
+            taken = name in bpy.data.actions
+            action = actions.new_action(f"{name} @{frame_rate:.4g}" if taken else name)
             action[TAG] = tag
             frames = clip.key_times() * frame_rate
             _key_bones(action, rig, frames, solve(clip, skeleton), skeleton.movable)

@@ -10,6 +10,7 @@ from ...core.world.arrays import Floats, length
 TORSO = np.linspace(0.4, 0.95, 12)  # where it is sliced: the striding legs are lower
 GAP = 0.015  # what is further than this from the trunk is a limb held out
 LEAST_RADIUS = 0.12  # a slim body still needs room to swing its arms
+THINNEST = 0.05  # and a bare chain of bones has no width at all
 CENTRED, GROUNDED = 0.06, 0.01  # nearer than this to the origin, across and up, the origin is meant
 
 WITHOUT_LIMBS = 0.82  # of a walker's width: arms at its sides give way, and its torso does not
@@ -51,7 +52,7 @@ def fit_body(
     ]
     along, across = np.percentile(reaches, ENCLOSED, axis=0)
     # A long body gets a radius between its width and its length.
-    radius = max(across, np.sqrt(across * along))
+    radius = max(across, np.sqrt(across * along), THINNEST * height)
     if limbed:
         radius = max(WITHOUT_LIMBS * radius, LEAST_RADIUS * height)
     return Body(float(radius), height, np.append(centre @ axes, floor))

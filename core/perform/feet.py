@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, Mask, length
+from ..world.arrays import TINY, Floats, Mask, length, limit_length
 from ..world.clips import ANKLE, HIP, KNEE, SOLE
 from .arrays import Ground, approach, body_axes, smoothstep
 from .gait import SHUFFLE_LEVEL, Gait
@@ -18,8 +18,11 @@ HEEL, TOE = -0.2, 0.1  # from the sole's joint
 HIGHEST_STEP = 0.75  # ground further above or below than this is another storey, or a drop
 EVEN = 0.01  # ground that bends less than this under a foot is a slope, and not a stair's edge
 DEEPEST_CROUCH = 0.4
+SKIM_HEIGHT = 0.07  # the most that a foot is raised for the sake of its speed over the ground
 RISE_RATE = 0.6  # a second, out of a crouch
 
+SKIM_TIME = 0.03  # seconds: a moving foot is at least as high as it travels in this time
+FLATTEST_LANDING = 1.0  # along the ground for each unit down, in a swing's last step
 SHORT_STEP = 0.5  # of the clip's stride: shorter steps land nearer to the idle's stance
 PEEL_OFF = 0.25  # of a swing
 STRAIGHTEST = 0.995
@@ -37,6 +40,7 @@ class Feet:
     floor: Floats  # the height that each foot treats as the ground
     slope: Floats  # radians, toes up
     swing_done: Floats
+    clearance: Floats  # of each sole, above where it would be if planted
     shift: Floats  # (..., 3): from the clip's sole to the real one
     crouch: Floats  # (characters,): how far the hips sink so that every foot can reach
     pitch: Floats  # (characters,): of a body on more than two legs, nose up
@@ -50,6 +54,7 @@ class Feet:
             floor=np.full(shape, np.nan),
             slope=np.zeros(shape),
             swing_done=np.ones(shape),
+            clearance=np.zeros(shape),
             shift=np.zeros((*shape, 3)),
             crouch=np.zeros(len(troupe)),
             pitch=np.zeros(len(troupe)),
@@ -87,7 +92,10 @@ def place_feet(
     on_the_spot = np.maximum(1 - np.abs(gait.reach) / SHORT_STEP, 0)
     paced[..., 1] -= (soles - troupe.stance)[..., 1] * on_the_spot[:, None]
     free = bodies.position[:, None, :2] + (paced @ axes.transpose(0, 2, 1))[..., :2]
+    was_at = feet.place
     _hold(troupe, feet, gait, free, swing_done)
+    lands = (swing_done == 0) & (feet.swing_done > 0)
+    foot_speed = np.nan_to_num(length(feet.place - was_at)) / dt * ~lands
 
     step_down = np.zeros_like(swing_done)
     if ground is None:
@@ -100,7 +108,7 @@ def place_feet(
         step_down = (body_height - goal) * smoothstep(swing_done)
     feet.swing_done = swing_done
 
-    height = feet.floor + soles[..., 2] + look_up(troupe.lift, troupe.kind, gait.level, gait.phase)
+    height = feet.floor + soles[..., 2] + _lift(troupe, feet, gait, foot_speed)
     wanted = np.dstack([feet.place, height]) - bodies.position[:, None]
     feet.shift = (wanted @ axes - soles) * troupe.has_leg[..., None]
     _crouch(troupe, feet, joints, step_down, dt)
@@ -114,9 +122,21 @@ def _hold(troupe: Troupe, feet: Feet, gait: Gait, free: Floats, swing_done: Floa
     catching_up = _share_of_the_rest(feet.swing_done, swing_done) * (swing_done > 0)
     held = feet.held * (1 - catching_up[..., None])
     held += np.nan_to_num(feet.place - free - held) * stays
+    landing = ((swing_done == 0) & (feet.swing_done > 0))[..., None]
+    last_move = np.nan_to_num(free + held - feet.place)
+    held -= (last_move - limit_length(last_move, FLATTEST_LANDING * feet.clearance)) * landing
     most = MOST_HELD * troupe.leg_length[:, None]
-    feet.held = held * np.minimum(most / np.maximum(length(held), TINY), 1)[..., None]
+    feet.held = limit_length(held, most)
     feet.place = free + feet.held
+
+
+def _lift(troupe: Troupe, feet: Feet, gait: Gait, foot_speed: Floats) -> Floats:
+    """Above the clip's pose. A foot that is hurried, or pulled off its place, must not scuff."""
+    needed = np.minimum(SKIM_TIME * foot_speed, SKIM_HEIGHT * troupe.leg_length[:, None])
+    clearance = look_up(troupe.clearance, troupe.kind, gait.level, gait.phase)
+    extra = np.clip(needed - clearance, 0, needed)
+    feet.clearance = np.maximum(clearance, needed)
+    return look_up(troupe.lift, troupe.kind, gait.level, gait.phase) + extra
 
 
 def _share_of_the_rest(before: Floats, now: Floats) -> Floats:

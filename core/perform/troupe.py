@@ -30,6 +30,7 @@ class Troupe:
     kind: Ints  # (n,): the row in the tables below, which copies share
     joints: Floats  # (kinds, levels, phases, legs, 4, 3)
     lift: Floats  # (kinds, levels, phases, legs): what a swinging foot needs, so as not to scuff
+    clearance: Floats  # (kinds, levels, phases, legs): of each sole, once it is lifted
     swing_done: Floats  # (kinds, levels, phases, legs): 0 while planted
     swing_left: Floats  # (kinds, levels, phases, legs): in cycles
 
@@ -63,6 +64,7 @@ class Troupe:
         leg_length = (thigh + shin).max(axis=1)
         gaits = np.array([[each.index(gait) for gait in GAITS] for each in kinds], dtype=int)
         swing_done, swing_left = swing_progress(planted)
+        lift, clearance = _lift(joints[..., SOLE, 2], planted, swing_done, leg_length, hovers)
         return cls(
             gaits=gaits.reshape(-1, len(GAITS))[kind],
             duration=timings[kind, :, 0],
@@ -75,7 +77,8 @@ class Troupe:
             stance=rest[kind, :, SOLE],
             kind=kind,
             joints=joints,
-            lift=_lift(joints[..., SOLE, 2], planted, swing_done, leg_length, hovers),
+            lift=lift,
+            clearance=clearance,
             swing_done=swing_done,
             swing_left=swing_left,
         )
@@ -113,7 +116,7 @@ def look_up(tables: Floats, kind: Ints | int, level: Floats, phase: Floats) -> F
 
 def _lift(
     heights: Floats, planted: Mask, swing_done: Floats, leg_length: Floats, hovers: Mask
-) -> Floats:
+) -> tuple[Floats, Floats]:
     """Blends lift a foot less than their clips do, and may push it through the floor."""
     stance = np.maximum(planted.sum(axis=2, keepdims=True), 1)
     floors = ((heights * planted).sum(axis=2, keepdims=True) / stance)[:, ::WALK_RUNG]
@@ -123,7 +126,7 @@ def _lift(
     # A clip played by itself keeps its planted feet at the height that it was given.
     lift[:, ::WALK_RUNG] = np.minimum(lift, arc)[:, ::WALK_RUNG]
     hover = (floors[:, :1] - floors[:, 1:2]) * hovers[:, None, None, None]
-    return np.asarray(lift - hover * gait_weights(LEVELS)[:, :1, None])
+    return lift - hover * gait_weights(LEVELS)[:, :1, None], heights + lift - floor
 
 
 def gait_weights(level: Floats) -> Floats:

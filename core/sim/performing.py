@@ -13,6 +13,9 @@ from ..world.take import Take
 from ..world.work import Work
 
 FOOT_REACH = 0.45  # metres above and below a foot in which to look for the ground
+BURIED = 0.35  # metres: a floor with another this near above it is inside a flight of steps
+MOST_BURIALS = 2
+SAME_FLOOR = 0.005
 PACE_SPREAD = 0.06  # either way
 
 
@@ -48,10 +51,25 @@ def _ground_of(solids: Solids, starts: Floats) -> Ground:
     planes = np.unique(starts[floorless, 2])
 
     def ground(points: Floats) -> Floats:
-        heights = solids.floor_near(points, FOOT_REACH, FOOT_REACH)
+        heights = _open_floor(solids, points)
         if len(planes):
             bare = np.isnan(heights)
             heights[bare] = planes[np.abs(points[bare, 2:] - planes).argmin(axis=1)]
         return heights
 
     return ground
+
+
+def _open_floor(solids: Solids, points: Floats) -> Floats:
+    """The nearest floor, or its tread where stairs are built of slabs or boxes on one another."""
+    heights = solids.floor_near(points, FOOT_REACH, FOOT_REACH)
+    rows = np.flatnonzero(~np.isnan(heights))
+    for _ in range(MOST_BURIALS):
+        if not len(rows):
+            break
+        overhead = np.column_stack([points[rows, :2], heights[rows] + BURIED])
+        cover = solids.floor_near(overhead, BURIED - SAME_FLOOR, 0)
+        covered = ~np.isnan(cover)
+        rows = rows[covered]
+        heights[rows] = cover[covered]
+    return heights

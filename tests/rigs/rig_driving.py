@@ -1,4 +1,4 @@
-"""Sends characters along given paths, as a bake does once it has simulated them."""
+"""Sends characters along exact paths, such as a side-step, which no goal would give."""
 
 from contextlib import ExitStack
 
@@ -19,7 +19,7 @@ CARRIER = "Test Carrier"
 def figure_of(root, cache=None):
     unit = bpy.context.scene.unit_settings.scale_length
     carrier = root.parent
-    if carrier is None:
+    if carrier is None or not carrier.name.startswith(CARRIER):
         return measure(root, find_clips(root, cache), unit, cache)
     root.parent = None
     figure = figure_of(root, cache)
@@ -36,13 +36,10 @@ def path(speed, seconds=4.0, turn=0.0, heading=0.3):
     return np.cumsum(moves * STEP, axis=0), headings
 
 
-def drive(roots, paths, ground=None, attention=None, gesture=None, fail=False, cache=None):
+def drive(roots, paths, ground=None, attention=None, gesture=None):
     """Perform the paths. Each root rides on a keyed parent, so nothing of its own is touched."""
-    cache = cache or RigCache()
+    cache = RigCache()
     figures = [figure_of(root, cache) for root in roots]
-    for figure in figures:
-        # A test may measure once and bake many times, but each bake writes its own actions.
-        figure.study.prepared.clear()
     positions, headings = (np.stack(each, axis=1) for each in zip(*paths, strict=True))
     cues = Cues(positions, headings, attention, gesture)
     chance = np.random.default_rng(1).random(len(roots))
@@ -55,8 +52,6 @@ def drive(roots, paths, ground=None, attention=None, gesture=None, fail=False, c
     with ExitStack() as undo:
         for root, figure, performance in zip(roots, figures, performances, strict=True):
             write_performance(root, figure, performance, frames, undo)
-        if fail:
-            return performances
         undo.pop_all()
     finish_performances(roots)
     for root, figure, performance, route in zip(roots, figures, performances, paths, strict=True):

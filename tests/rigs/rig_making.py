@@ -18,7 +18,7 @@ OUTSIDE = {
         "Fox.glb",
         ["b_LeftHand_011", "b_RightHand_08", "b_LeftFoot02_018", "b_RightFoot02_022"],
     ),
-    "blocks": ("character.glb", []),
+    "blocks": ("character.glb", ["leg-left", "leg-right"]),
     "fish": ("Fish1.glb", []),
 }
 PERSON_FEET = ["Toe.L", "Toe.R"]
@@ -37,6 +37,20 @@ def import_rig(outside_data, name):
 
 def person():
     return build_character("HUMAN", bpy.context.scene.collection)
+
+
+def cast_member(kind):
+    """The root, the armature and the feet's bones."""
+    rig = build_character(kind, bpy.context.scene.collection)
+    return (
+        rig,
+        rig,
+        [bone.name for bone in rig.pose.bones if bone.name.startswith(("Toe", "Finger"))],
+    )
+
+
+def lamp():
+    return armature("Lamp", [("Arm", "", (0, 0, 0), (0, 0, 1))])
 
 
 def armature(name, bones):

@@ -1,51 +1,70 @@
 """Add Clips takes a folder of files, as Mixamo gives them."""
 
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import bpy
 import pytest
-from rigs.rig_driving import drive, figure_of, path
-from rigs.rig_making import MIXAMO_FEET, mixamo, mixamo_walk, person
+from rigs.rig_baking import activate, bake, send
+from rigs.rig_making import MIXAMO_FEET, mixamo, person
 from rigs.rig_watching import drift, snapshot, watch
 
 from offbook.addon.rigs import add_clips, find_clips
 from offbook.core.world.messages import OffbookError
 
+# In a process of its own, since an export stops Blender 4.2 from exiting cleanly.
+# At 30 frames a second, so the walk's speed is 1.5 m a second, and with another prefix.
+EXPORT = """
+import os, sys, bpy, conftest
+from rigs.rig_making import mixamo, mixamo_walk
+bpy.ops.wm.read_homefile(use_empty=True)
+bpy.context.scene.render.fps, bpy.context.scene.frame_end = 30, 25
+mixamo_walk(mixamo("mixamorig:"), name="mixamo.com", prefix="mixamorig:")
+bpy.ops.export_scene.fbx(filepath=sys.argv[1] + ".fbx", bake_anim_use_nla_strips=False)
+bpy.ops.export_scene.gltf(filepath=sys.argv[1] + ".glb")
+os._exit(0)
+"""
 
-def export_walk(file):
-    """At 30 frames a second, so its speed is 1.5 m a second, and with another prefix."""
-    scene = bpy.context.scene
-    scene.render.fps, scene.frame_end = 30, 25
-    mixamo_walk(mixamo("mixamorig:"), name="mixamo.com", prefix="mixamorig:")
-    if file.suffix == ".fbx":
-        bpy.ops.export_scene.fbx(filepath=str(file), bake_anim_use_nla_strips=False)
-    else:
-        bpy.ops.export_scene.gltf(filepath=str(file))
-    bpy.ops.wm.read_homefile(use_empty=True)
+
+@pytest.fixture(scope="module")
+def walk_file(tmp_path_factory):
+    """Without its suffix."""
+    file = tmp_path_factory.mktemp("exported") / "walk"
+    tests = Path(__file__).parents[1]
+    subprocess.run([sys.executable, "-c", EXPORT, file], cwd=tests, check=True, timeout=120)
+    return file
 
 
 @pytest.mark.parametrize("suffix", [".fbx", ".glb"])
-def test_clips_are_named_by_file_and_nothing_else_is_kept(scene, tmp_path, suffix):
-    export_walk(tmp_path / f"Walking{suffix}")
-    export_walk(tmp_path / f"Silly Dance{suffix}")
+def test_clips_are_named_by_file_and_nothing_else_is_kept(scene, tmp_path, walk_file, suffix):
+    for name in ("Walking", "Silly Dance", "Zombie Walk"):
+        shutil.copy(walk_file.with_suffix(suffix), tmp_path / f"{name}{suffix}")
     rig = mixamo()
+    send(rig, (0, -3, 0))
+    activate(rig)
     before = snapshot()
-    added = add_clips(rig, tmp_path)
+    bpy.ops.offbook.add_clips(directory=str(tmp_path))
     after = snapshot()
-    assert after["actions"] == ["Silly Dance", "Walking"]
+    assert after["actions"] == ["Silly Dance", "Walking", "Zombie Walk"]
     assert all(after[kind] == before[kind] for kind in ("objects", "armatures", "meshes"))
-    assert set(added) == set(find_clips(rig))
+    listed = {clip.purpose: clip for clip in rig.offbook.clips}
+    assert {(purpose, clip.action, 0) for purpose, clip in listed.items()} == set(find_clips(rig))
+    assert listed["walk"].action.name == "Walking"
     assert bpy.context.scene.render.fps == 24
-    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.5, rel=0.03)
-    drive([rig], [path(1.5, 2)])
+    assert listed["walk"].measured_speed == pytest.approx(1.5, rel=0.03)
+    bake(72)
     feet = watch(rig, MIXAMO_FEET)
     assert drift(feet) < 0.03
     assert feet[..., 2].min() == pytest.approx(0.025, abs=0.01)
 
 
-def test_bad_folders_are_refused_and_change_nothing(scene, tmp_path):
+def test_bad_folders_are_refused_and_change_nothing(scene, tmp_path, walk_file):
     other, broken = tmp_path / "other", tmp_path / "broken"
     other.mkdir()
     broken.mkdir()
-    export_walk(other / "Walking.glb")
+    shutil.copy(walk_file.with_suffix(".glb"), other / "Walking.glb")
     (broken / "Walking.fbx").write_text("not a model")
     rig = person()
     before = snapshot()

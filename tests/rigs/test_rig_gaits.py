@@ -1,44 +1,12 @@
-"""Feet stay planted, meet the ground, and heads turn: all measured on what Blender plays."""
+"""On paths that are given exactly: feet stay planted and meet the ground, and heads turn."""
 
-import bpy
 import numpy as np
 import pytest
-from mathutils import Vector
 from rigs.rig_driving import STEP, drive, figure_of, path
 from rigs.rig_making import PERSON_FEET, import_rig, person
-from rigs.rig_watching import drift, own_drift, stances, watch
-
-from offbook.addon.rigs import RigCache, find_clips, make_copies
+from rigs.rig_watching import drift, head_yaw, stances, watch
 
 MOST_DRIFT = 0.03
-BEYOND_THE_CLIP = 0.02
-
-
-def speeds_of(root, cache):
-    repertoire = figure_of(root, cache).repertoire
-    walk, run = repertoire.walk_speed, repertoire.run_speed
-    return [walk / 2, walk, *np.linspace(walk, run, 5)[1:]]
-
-
-def test_the_person_plants_its_feet_from_half_a_walk_to_a_run(scene):
-    rig = person()
-    cache = RigCache()
-    for speed in speeds_of(rig, cache):
-        drive([rig], [path(speed, 3)], cache=cache)
-        assert drift(watch(rig, PERSON_FEET)) < MOST_DRIFT, speed
-
-
-@pytest.mark.parametrize("name", ["mannequin", "robot", "fox"])
-def test_outside_rigs_plant_their_feet_as_well_as_their_clips_do(scene, outside_data, name):
-    root, armature, feet = import_rig(outside_data, name)
-    clips = {choice.purpose: choice.action for choice in find_clips(root)}
-    walk, run = (own_drift(armature, clips[gait], feet) for gait in ("walk", "run"))
-    cache = RigCache()
-    speeds = speeds_of(root, cache)
-    owns = [walk, walk, *[max(walk, run)] * 3, run]
-    for speed, own in zip(speeds, owns, strict=True):
-        drive([root], [path(speed, 3)], cache=cache)
-        assert drift(watch(armature, feet)) < max(MOST_DRIFT, own + BEYOND_THE_CLIP), speed
 
 
 @pytest.mark.parametrize(
@@ -127,14 +95,6 @@ def test_four_legs_pitch_with_a_slope_and_two_stay_upright(scene, outside_data):
     assert np.abs((paws[..., 2] - 0.3 * paws[..., 0]).min(axis=0)).max() < 0.04
 
 
-def head_yaw(rig, frame):
-    bpy.context.scene.frame_set(frame)
-    head = rig.pose.bones["Head"]
-    turned = rig.matrix_world @ head.matrix @ head.bone.matrix_local.inverted()
-    forward = turned.to_3x3() @ Vector((0, -1, 0))
-    return np.degrees(np.arctan2(forward.y, forward.x))
-
-
 def test_the_head_turns_to_what_it_attends_to_and_back(scene):
     rig = person()
     drive([rig], [path(0, heading=0)])
@@ -154,11 +114,3 @@ def test_a_clip_plays_over_the_gait_while_it_is_asked_for(scene):
     hand = watch(rig, ["Hand.L", "Hand.R"], per_frame=1)[..., 2].max(axis=1)
     assert hand[24:72].max() > 1.3
     assert max(hand[:24].max(), hand[84:].max()) < 1.1
-
-
-def test_copies_are_out_of_step(scene):
-    rig = person()
-    rigs = [rig, *make_copies(rig, 3)]
-    drive(rigs, [path(1.3, 1.5)] * 4)
-    lifts = [watch(each, ["Foot.L"], per_frame=1)[:, 0, 2] for each in rigs]
-    assert all(np.abs(lift - lifts[0]).max() > 0.05 for lift in lifts[1:])

@@ -6,16 +6,18 @@ import bpy
 import numpy as np
 import pytest
 from rigs import rig_making as making
-from rigs.rig_driving import drive, figure_of, path
+from rigs.rig_baking import ROUND_THE_CORNER, activate, add_corner, add_object, bake, reload, send
+from rigs.rig_driving import figure_of
 from rigs.rig_making import MIXAMO_FEET, PERSON_FEET, import_rig, mixamo, mixamo_walk, person
 from rigs.rig_watching import drift, snapshot, watch
 
 from offbook.addon import actions
-from offbook.addon.bake.performance import clear_performance, performance_edited
-from offbook.addon.rigs import RigCache, check_editable, find_clips, hips_of, make_copies, measure
-from offbook.core.world.messages import OffbookError
+from offbook.addon.bake.performance import performance_edited
+from offbook.addon.bake.store import stored_take
+from offbook.addon.rigs import RigCache, find_clips, hips_of, make_copies, measure
 
 MOST_DRIFT = 0.03
+AHEAD = (0, -3, 0)
 
 
 def purposes(root):
@@ -40,19 +42,38 @@ def test_outside_rigs_are_understood_and_left_as_they_were(
     scene, outside_data, name, expected, hips
 ):
     root, armature, _ = import_rig(outside_data, name)
+    send(root, (1, -9, 0))
     scene.frame_set(1)
     before = snapshot()
     found = purposes(root)
     assert all(found[purpose].startswith(start) for purpose, start in expected.items())
-    cache = RigCache()
-    assert figure_of(root, cache).facing == pytest.approx(-math.pi / 2)
+    assert figure_of(root).facing == pytest.approx(-math.pi / 2)
     assert hips_of(root) == (hips and (armature, hips))
     assert snapshot() == before
-    drive([root], [path(1.0, 1)], cache=cache)
+    bake(24)
     scene.frame_set(12)
-    clear_performance(root)
+    bpy.ops.offbook.clear()
     scene.frame_set(1)
     assert snapshot() == before
+
+
+@pytest.mark.parametrize("name", ["mannequin", "robot", "fox", "blocks"])
+def test_it_is_all_the_same_whether_the_mesh_the_armature_or_the_root_is_the_agent(
+    scene, outside_data, name
+):
+    root, armature, feet = import_rig(outside_data, name)
+    mesh = [part for part in root.children_recursive if part.type == "MESH"][-1]
+    goal, walks = add_object("Goal", location=(2, -9, 0)), []
+    for clicked in dict.fromkeys([mesh, armature or root, root]):
+        send(clicked, goal)
+        clicked.offbook.identity = 1
+        bake(36)
+        walks.append(watch(armature, feet, per_frame=1))
+        bpy.ops.offbook.clear()
+        clicked.offbook.role = "AUTO"
+    assert (walks[0][0] - walks[0][-1])[:, 1].mean() > 0.7
+    assert np.ptp(walks[0][..., 2]) > 0.03
+    assert np.ptp(walks, axis=0).max() < 1e-3
 
 
 def test_an_adult_is_fitted_by_its_torso(scene, outside_data):
@@ -64,7 +85,8 @@ def test_an_adult_is_fitted_by_its_torso(scene, outside_data):
 
 def test_a_character_of_separate_objects_swings_its_legs_and_holds_together(scene, outside_data):
     root, _, _ = import_rig(outside_data, "blocks")
-    drive([root], [path(lambda time: 2.0 * (time > 1), 3)])
+    send(root, (0, -9, 0)).start_frame = 24
+    bake(72)
     leg, torso = bpy.data.objects["leg-left"], bpy.data.objects["torso"]
     swings = []
     for frame in range(1, 73):
@@ -81,7 +103,8 @@ def test_facing_is_measured_from_the_motion(scene):
     scene.collection.objects.link(holder)
     rig.parent, rig.rotation_euler.z, holder.rotation_euler.z = holder, math.pi / 2, 0.4
     assert figure_of(holder).facing == pytest.approx(0.4, abs=0.01)
-    drive([holder], [path(1.2, 2)])
+    send(holder, AHEAD)
+    bake(48)
     assert drift(watch(rig, MIXAMO_FEET)) < MOST_DRIFT
 
 
@@ -89,11 +112,11 @@ def test_facing_is_measured_from_the_motion(scene):
 def test_travelling_hips_neither_move_twice_nor_snap_back(scene, first, cycles):
     rig = mixamo()
     mixamo_walk(rig, first=first, cycles=cycles)
-    cache = RigCache()
-    assert figure_of(rig, cache).repertoire.walk_speed == pytest.approx(1.2, rel=0.02)
-    for speed in (0.6, 1.2, 2.4):
-        positions, headings = path(speed, 3)
-        drive([rig], [(positions, headings)], cache=cache)
+    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.2, rel=0.02)
+    send(rig, (2, -9, 0))
+    for rig.offbook.speed in (0.6, 1.2, 2.4):
+        bake(72)
+        positions = stored_take(scene).position[:, 0]
         hips = watch(rig, ["mixamorig1:Hips"], per_frame=1)[:, 0]
         assert np.abs(hips - positions)[:, :2].max() < 0.06
         assert drift(watch(rig, MIXAMO_FEET)) < MOST_DRIFT
@@ -110,29 +133,28 @@ def test_a_humanoid_in_a_t_pose_borrows_a_walk(scene, mode):
     rig = mixamo()
     for bone in rig.pose.bones:
         bone.rotation_mode = mode
+    send(rig, (2, -9, 0))
     before = snapshot()
-    cache = RigCache()
-    assert "borrows" in figure_of(rig, cache).messages[0].text
-    for speed in (0.7, 1.3, 3.3):
-        drive([rig], [path(speed, 3)], cache=cache)
+    for rig.offbook.speed in (0.7, 1.3, 3.3):
+        assert "borrows" in bake(72)
         feet = watch(rig, MIXAMO_FEET)
         assert drift(feet) < MOST_DRIFT
         assert feet[..., 2].min() == pytest.approx(0.025, abs=0.015)
     assert watch(rig, ["mixamorig1:LeftHand"])[..., 2].mean() < 1.3
-    clear_performance(rig)
+    bpy.ops.offbook.clear()
     assert snapshot() == before
 
 
 def test_a_rigify_human_walks_on_its_controls_and_stands_with_only_a_walk(scene, tmp_path):
     rig = making.rigify_human(tmp_path)
-    cache = RigCache()
-    assert figure_of(rig, cache).repertoire.walk_speed == pytest.approx(1.0, rel=0.03)
+    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.0, rel=0.03)
     feet = ["DEF-toe.L", "DEF-toe.R"]
-    for route in (path(0.5, 3), path(1.0, 3, turn=1)):
-        drive([rig], [route], cache=cache)
-        assert drift(watch(rig, feet)) < MOST_DRIFT
-    drive([rig], [path(0, 1)], cache=cache)
-    standing = watch(rig, feet)
+    add_corner()
+    send(rig, ROUND_THE_CORNER)
+    for rig.offbook.speed in (0.5, 1.0):
+        bake(180)
+        assert drift(watch(rig, feet, last=150)) < MOST_DRIFT
+    standing = watch(rig, feet, first=170)
     assert np.ptp(standing, axis=0).max() < 0.001
     assert standing[..., 2].max() < rig.data.bones["DEF-toe.L"].head_local.z + 0.01
 
@@ -152,39 +174,70 @@ def test_a_linked_rig_without_an_override_says_how_to_make_one(scene, tmp_path):
     collection = link_person(tmp_path)
     instance = bpy.data.objects.new("Mia", None)
     instance.instance_type, instance.instance_collection = "COLLECTION", collection
-    for root in (instance, collection.objects["Person"]):
-        with pytest.raises(OffbookError, match="Library Override > Make"):
-            check_editable(root)
+    scene = bpy.context.scene
+    scene.collection.objects.link(instance)
+    send(instance, AHEAD)
+    with pytest.raises(RuntimeError, match="Library Override > Make"):
+        bake()
+    scene.collection.objects.unlink(instance)
+    scene.collection.children.link(collection)
+    scene.collection.offbook.role = "AGENT"
+    with pytest.raises(RuntimeError, match="Library Override > Make"):
+        bake()
 
 
-def test_a_bake_on_an_override_survives_saving_and_clears(scene, tmp_path):
-    def reload():
-        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
-        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
-        return bpy.context.scene.objects["Person"]
-
+def overridden_person(tmp_path):
     collection = link_person(tmp_path)
     context = bpy.context
     collection.override_hierarchy_create(context.scene, context.view_layer, do_fully_editable=True)
-    rig = context.scene.objects["Person"]
+    return context.scene.objects["Person"]
+
+
+def test_goals_clips_and_copies_of_an_override_survive_saving(scene, tmp_path):
+    rig = overridden_person(tmp_path)
+    activate(rig)
+    bpy.ops.offbook.walk_here(location=AHEAD)
+    for _ in range(3):
+        rig.offbook.goals.add().kind = "WAIT"
+    bpy.ops.offbook.guess_clips()
+    rig.offbook.clips[1].speed = 1.1
+    bpy.ops.offbook.remove_clip()
+    bpy.ops.offbook.make_copies(count=1)
+    clips = [(clip.purpose, clip.action.name, clip.speed) for clip in rig.offbook.clips]
+    for _ in range(2):
+        rigs = [each for each in reload(tmp_path).objects if each.type == "ARMATURE"]
+        assert len(rigs) == 2
+        for rig in rigs:
+            goals = [(goal.kind, goal.target and goal.target.name) for goal in rig.offbook.goals]
+            assert goals == [("GO_TO", "Person Goal"), *[("WAIT", None)] * 3]
+            assert [(c.purpose, c.action.name, c.speed) for c in rig.offbook.clips] == clips
+            assert rig.children[0].modifiers[0].object == rig
+        bake(36)
+        assert all(watch(rig, ["Head"])[-1, 0, 1] < -0.7 for rig in rigs)
+
+
+def test_a_bake_on_an_override_survives_saving_and_clears(scene, tmp_path):
+    rig = overridden_person(tmp_path)
+    send(rig, (3, -3, 0))
     tracks = [(track.name, track.mute) for track in rig.animation_data.nla_tracks]
     bones = [*PERSON_FEET, "Hand.R"]
     for speed in (2.0, 1.3):
-        drive([rig], [path(speed, 2, turn=1)])
+        rig.offbook.speed = speed
+        bake(48)
         baked = watch(rig, bones)
-        rig = reload()
+        rig = reload(tmp_path).objects["Person"]
         assert watch(rig, bones) == pytest.approx(baked, abs=1e-4)
         assert not performance_edited(rig)
     assert drift(baked[:, :2]) < MOST_DRIFT
-    clear_performance(rig)
-    rig = reload()
+    bpy.ops.offbook.clear()
+    rig = reload(tmp_path).objects["Person"]
     assert rig.animation_data.action.name == "Person Wave"
     assert [(track.name, track.mute) for track in rig.animation_data.nla_tracks] == tracks
 
 
 @pytest.mark.skipif(not actions.HAS_SLOTS, reason="slots came with Blender 4.4")
 def test_the_right_slot_of_an_action_is_played(scene):
-    other = making.armature("Lamp", [("Arm", "", (0, 0, 0), (0, 0, 1))])
+    other = making.lamp()
     other.pose.bones["Arm"].keyframe_insert("location", frame=500)
     action = other.animation_data.action
     action.name = "Walk"
@@ -197,27 +250,29 @@ def test_the_right_slot_of_an_action_is_played(scene):
         actions.set_keys(bag.fcurves.new(curve.data_path, index=curve.array_index), *keys.T)
     bpy.data.actions.remove(walk)
     assert purposes(rig) == {"walk": "Walk"}
-    drive([rig], [path(1.2, 2)])
+    send(rig, AHEAD)
+    bake(48)
     assert drift(watch(rig, MIXAMO_FEET)) < MOST_DRIFT
 
 
 @pytest.mark.parametrize("name", ["Idle", "Walk"])
 def test_a_clip_of_one_frame_is_a_held_pose(scene, name):
-    rig = making.armature("Lamp", [("Arm", "", (0, 0, 0), (0, 0, 1))])
+    rig = making.lamp()
     rig.pose.bones["Arm"].location.y = 0.5
     rig.pose.bones["Arm"].keyframe_insert("location", frame=7)
     rig.animation_data.action.name = name
-    drive([rig], [path(1.0, 1)])
+    send(rig, AHEAD)
+    bake(24)
     assert np.ptp(watch(rig, ["Arm"])[..., 2]) < 1e-5
     assert rig.pose.bones["Arm"].location.y == pytest.approx(0.5)
 
 
 def test_a_rig_with_no_clips_that_is_no_humanoid_glides_with_a_note(scene):
-    rig = making.armature("Lamp", [("Arm", "", (0, 0, 0), (0, 0, 1))])
-    before = snapshot()
-    assert "glides" in figure_of(rig).messages[0].text
-    drive([rig], [path(1.0, 1)])
-    assert snapshot() == before
+    rig = making.lamp()
+    send(rig, AHEAD)
+    assert "glides" in bake(120)
+    assert watch(rig, ["Arm"])[-1, 0] == pytest.approx(AHEAD, abs=0.05)
+    assert not rig.animation_data.nla_tracks
 
 
 def test_a_clip_that_does_not_fit_is_named(scene):
