@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, Mask, length, limit_length
+from ..world.arrays import TINY, Floats, Mask, dot, length, limit_length
 from ..world.clips import ANKLE, HIP, KNEE, SOLE
 from .arrays import Ground, approach, body_axes, smoothstep
+from .footholds import LEVEL, PROBES, choose_footholds
 from .gait import SHUFFLE_LEVEL, Gait
 from .troupe import Troupe, look_up
 
@@ -18,11 +19,12 @@ HEEL, TOE = -0.2, 0.1  # from the sole's joint
 HIGHEST_STEP = 0.75  # ground further above or below than this is another storey, or a drop
 EVEN = 0.01  # ground that bends less than this under a foot is a slope, and not a stair's edge
 DEEPEST_CROUCH = 0.4
+DEEPEST_ON_ALL_FOURS = 0.15  # any lower, and an animal seems to crawl
 SKIM_HEIGHT = 0.07  # the most that a foot is raised for the sake of its speed over the ground
 RISE_RATE = 0.6  # a second, out of a crouch
 
 SKIM_TIME = 0.03  # seconds: a moving foot is at least as high as it travels in this time
-FLATTEST_LANDING = 1.0  # along the ground for each unit down, in a swing's last step
+FLATTEST = 0.7  # along the ground for each unit up or down, as a foot leaves it or lands
 SHORT_STEP = 0.5  # of the clip's stride: shorter steps land nearer to the idle's stance
 PEEL_OFF = 0.25  # of a swing
 STRAIGHTEST = 0.995
@@ -37,6 +39,7 @@ class Feet:
 
     place: Floats  # (..., 2): where each sole is
     held: Floats  # (..., 2): how far that is from where the gait would put it
+    foothold: Floats  # (..., 2): how far from there it means to be, to stand on a stair's tread
     floor: Floats  # the height that each foot treats as the ground
     slope: Floats  # radians, toes up
     swing_done: Floats
@@ -51,6 +54,7 @@ class Feet:
         return cls(
             place=np.full((*shape, 2), np.nan),
             held=np.zeros((*shape, 2)),
+            foothold=np.zeros((*shape, 2)),
             floor=np.full(shape, np.nan),
             slope=np.zeros(shape),
             swing_done=np.ones(shape),
@@ -72,7 +76,7 @@ class Bodies:
 
 def unsettled(troupe: Troupe, feet: Feet, gait: Gait) -> Mask:
     allowed = np.where(gait.level >= SHUFFLE_LEVEL, SETTLED, ASTRAY) * troupe.leg_length
-    astray = length(feet.held) > allowed[:, None]
+    astray = length(feet.held - feet.foothold) > allowed[:, None]
     return np.asarray((astray & troupe.has_leg).any(axis=1))
 
 
@@ -102,6 +106,8 @@ def place_feet(
         feet.floor = np.broadcast_to(bodies.position[:, 2:], feet.floor.shape)
     else:
         landing = _landing_places(troupe, feet, gait, bodies, swing_left)
+        _find_footholds(troupe, feet, bodies, ground, landing, swing_done > 0)
+        landing += feet.foothold * (swing_done > 0)[..., None]
         goal = _meet_ground(troupe, feet, bodies, ground, landing, swing_done)
         # The hips sink through the whole of a step down, and not all at once as the foot lands.
         body_height = bodies.position[:, 2:] + _seconds(gait, swing_left) * bodies.velocity[:, 2:]
@@ -120,14 +126,21 @@ def _hold(troupe: Troupe, feet: Feet, gait: Gait, free: Floats, swing_done: Floa
     peeling = (1 - smoothstep(swing_done / PEEL_OFF)) * (gait.level < 1)[:, None]
     stays = np.where(swing_done == 0, feet.swing_done == 0, peeling)[..., None]
     catching_up = _share_of_the_rest(feet.swing_done, swing_done) * (swing_done > 0)
-    held = feet.held * (1 - catching_up[..., None])
+    held = feet.held + (feet.foothold - feet.held) * catching_up[..., None]
     held += np.nan_to_num(feet.place - free - held) * stays
-    landing = ((swing_done == 0) & (feet.swing_done > 0))[..., None]
-    last_move = np.nan_to_num(free + held - feet.place)
-    held -= (last_move - limit_length(last_move, FLATTEST_LANDING * feet.clearance)) * landing
+    held -= _overshoot(troupe, feet, gait, np.nan_to_num(free + held - feet.place), swing_done)
     most = MOST_HELD * troupe.leg_length[:, None]
     feet.held = limit_length(held, most)
     feet.place = free + feet.held
+
+
+def _overshoot(troupe: Troupe, feet: Feet, gait: Gait, move: Floats, swing_done: Floats) -> Floats:
+    """The part of a swing's first or last move that would be made along the floor."""
+    clearance = look_up(troupe.clearance, troupe.kind, gait.level, gait.phase)
+    rise = np.maximum(clearance, SKIM_HEIGHT * troupe.leg_length[:, None])
+    height = np.where(swing_done > 0, rise, feet.clearance)
+    changes = (swing_done > 0) != (feet.swing_done > 0)
+    return (move - limit_length(move, FLATTEST * height)) * changes[..., None]
 
 
 def _lift(troupe: Troupe, feet: Feet, gait: Gait, foot_speed: Floats) -> Floats:
@@ -157,6 +170,23 @@ def _landing_places(
     stride = (ahead * gait.reach[:, None])[..., None] * _facing(bodies)[:, None]
     travel = _seconds(gait, swing_left)[..., None] * bodies.velocity[:, None, :2]
     return feet.place + stride + travel - feet.held * (swing_left > 0)[..., None]
+
+
+def _find_footholds(
+    troupe: Troupe, feet: Feet, bodies: Bodies, ground: Ground, landing: Floats, swinging: Mask
+) -> None:
+    """Aim the swinging feet. Each keeps to the tread that it chose, for as long as it can."""
+    size = np.maximum(troupe.leg_length, TINY)[:, None, None]
+    along = size * _facing(bodies)[:, None]
+    spots = landing[:, :, None] + PROBES[:, None] * along[:, :, None]
+    ends = _heights(troupe, bodies, ground, spots[:, :, [0, -1]], swinging & troupe.has_leg)
+    uneven = np.ptp(ends / size, axis=2) > LEVEL
+    shift = np.zeros(swinging.shape)
+    if uneven.any():
+        heights = _heights(troupe, bodies, ground, spots, uneven) / size
+        chosen = dot(feet.foothold, along / size**2) * (feet.swing_done > 0)
+        shift[uneven] = choose_footholds(heights[uneven], chosen[uneven])
+    feet.foothold = np.where(swinging[..., None], shift[..., None] * along, feet.foothold)
 
 
 def _meet_ground(
@@ -226,7 +256,8 @@ def _crouch(troupe: Troupe, feet: Feet, joints: Floats, step_down: Floats, dt: f
     # A foot in mid-swing need not reach its place, so it does not pull the body down.
     bearing = smoothstep(np.abs(2 * feet.swing_done - 1))
     needed = np.maximum((-leg[..., 2] - tallest) * bearing, step_down).max(axis=1)
-    needed = np.clip(needed, 0, DEEPEST_CROUCH * troupe.leg_length)
+    deepest = np.where(troupe.has_leg.sum(axis=1) > 2, DEEPEST_ON_ALL_FOURS, DEEPEST_CROUCH)
+    needed = np.clip(needed, 0, deepest * troupe.leg_length)
     feet.crouch = np.maximum(needed, feet.crouch - RISE_RATE * troupe.leg_length * dt)
 
 

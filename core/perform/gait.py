@@ -16,7 +16,7 @@ FULL_RUN = 0.85  # of the run's speed
 RELUCTANCE = 0.08  # of the speed, to change between a walk and a run
 SHUFFLE_LEVEL = 0.55  # how much of the walk shows in steps on the spot
 LEVEL_RATE = 3.5  # levels a second
-SLOWEST_CADENCE = 0.75  # of the walk's: slower than this, the steps get shorter instead
+SLOWEST_CADENCE = 0.75  # of the gait's own: slower than this, the steps get shorter instead
 TURN_CADENCE = 0.25  # of the walk's, added for each radian a second of a turn on the spot
 CLIMB_CADENCE = 1.0  # steps are this much quicker and shorter for each unit of gradient
 GRADIENT_RATE = 3.0  # a second
@@ -69,7 +69,9 @@ def advance(
     on_the_spot = 1 - smoothstep((level - SHUFFLE_LEVEL) / (1 - SHUFFLE_LEVEL))
     slowest = np.where(bends, SLOWEST_CADENCE, FULL_WALK * on_the_spot)
     slowest += on_the_spot * TURN_CADENCE * (1 + np.abs(turn_rate))
-    cadence = np.maximum(by_distance, slowest * _natural_cadence(troupe, 1))
+    walk, run = _natural_cadence(troupe, 1), _natural_cadence(troupe, 2)
+    natural = walk + (run - walk) * np.maximum(gait.level - 1, 0) * bends
+    cadence = np.maximum(by_distance, slowest * natural)
 
     gait.cadence = cadence * (gait.level > 0)
     backwards = ~bends & (velocity[:, 0] < -np.abs(velocity[:, 1]))

@@ -6,11 +6,13 @@ from rigs.rig_driving import figure_of
 from rigs.rig_watching import drift, own_drift, watch
 from support.shapes import block, floor
 
-from offbook.addon.rigs import find_clips
+from offbook.addon.rigs import find_clips, make_copies
+from offbook.addon.rigs.parts import parts_of
 
 RISER, TREAD, STEPS = 0.17, 0.28, 8
 FIRST_RISER = -1.5  # along Y, which characters face down
 ROUND_THE_CORNER = (3.0, -3.5, 0)
+SETS_APART = 30
 ROUTE_LENGTH = 6.0  # round that corner, with some to spare
 ADULT_HEIGHT, ROOMY_RADIUS = 1.75, 0.3  # of the body that the corner is built for
 UPSTAIRS = (0, FIRST_RISER - STEPS * TREAD - 1.2, STEPS * RISER)
@@ -28,10 +30,10 @@ def add_object(name, triangles=None, location=(0, 0, 0)):
     return obj
 
 
-def add_corner(size=1.0):
+def add_corner(size=1.0, origin=(0, 0, 0)):
     """A floor, and a wall between the origin and `ROUND_THE_CORNER`."""
-    add_object("Floor", floor(12) * size)
-    add_object("Wall", block(0.7, -2.5, 11, 11) * size)
+    add_object("Floor", floor(12) * size, origin)
+    add_object("Wall", block(0.7, -2.5, 11, 11) * size, origin)
 
 
 def add_stairs(ground=True, slabs=True):
@@ -95,9 +97,17 @@ def drift_round_a_corner(root, armature, feet):
     cases += [((walk + run) / 2, max(own)), (run, own[-1])] if run else []
 
     size = max(figure.height / ADULT_HEIGHT, figure.radius / ROOMY_RADIUS)
-    add_corner(size)
-    send(root, np.array(ROUND_THE_CORNER) * size)
-    for speed, clip_drift in cases:
-        root.offbook.speed = speed
-        assert not bake(round(24 * (ROUTE_LENGTH * size / speed + 2)))
-        yield speed, clip_drift, drift(watch(armature, feet), margin)
+    # A copy for each speed, each with a corner to itself, so that one bake serves them all.
+    walkers = [root, *make_copies(root, len(cases) - 1)]
+    for number, (walker, (speed, _)) in enumerate(zip(walkers, cases, strict=True)):
+        origin = np.array([number * SETS_APART * size, 0, 0])
+        add_corner(size, origin)
+        walker.location, walker.offbook.speed = origin, speed
+        walker.offbook.goals.clear()
+        send(walker, origin + np.array(ROUND_THE_CORNER) * size)
+    lasts = [round(24 * (ROUTE_LENGTH * size / speed + 1.5)) for speed, _ in cases]
+    assert not bake(max(lasts))
+    for walker, (speed, clip_drift), last in zip(walkers, cases, lasts, strict=True):
+        twin = dict(zip(parts_of(root), parts_of(walker), strict=True))
+        names = feet if armature else [twin[bpy.data.objects[foot]].name for foot in feet]
+        yield speed, clip_drift, drift(watch(twin.get(armature), names, last=last), margin)

@@ -22,7 +22,7 @@ def watch(armature, bones, per_frame=2, first=None, last=None):
         skin.show_viewport = False
     for moment in np.arange(first * per_frame, last * per_frame + 1) / per_frame:
         scene.frame_set(int(moment), subframe=moment % 1)
-        rows.append([_point(armature, bone) for bone in bones])
+        rows.append([_point(armature, bone)[:] for bone in bones])
     for skin in skins:
         skin.show_viewport = True
     return np.array(rows) * scene.unit_settings.scale_length
@@ -55,7 +55,8 @@ def stances(track, margin=0.01, floor=0.0):
 
 
 def slide(stance):
-    return np.linalg.norm(stance[:, None, :2] - stance[None, :, :2], axis=2).max()
+    places = stance[:, 0] + 1j * stance[:, 1]
+    return np.abs(places[:, None] - places).max()
 
 
 def drift(tracks, margin=0.01):

@@ -52,7 +52,8 @@ def test_feet_stand_on_stairs_and_never_in_them(scene, way):
         assert np.ptp(track[:, 2]) > STEPS * RISER - 0.01
         frames = track[::2]
         still = np.linalg.norm(np.diff(frames, axis=0), axis=1) < 0.004
-        treads = (frames[1:][still, 2] - sole) / RISER
+        # For two frames, since a foot on its way down may pause for one.
+        treads = (frames[1:-1][still[1:] & still[:-1], 2] - sole) / RISER
         assert len(set(treads.round())) >= 4
         assert np.abs(treads - treads.round()).max() * RISER < 0.02
         worst = max(map(slide, stances(track, floor=stair_height(track))))
