@@ -3,7 +3,7 @@
 Rotations are in each bone's own axes, and apply after the clips' own.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,18 @@ class LegPoses:
     foot: Floats  # for a foot that the shin carries
     free_foot: Floats  # for one that is moved by itself,
     ankle_shift: Floats  # and by this much, in the body's space
+
+
+def at_half_steps(strides: Strides, performance: Performance) -> Performance:
+    """The gait and the feet, twice as often.
+
+    A running leg moves so far in a step that, between two keys, its foot would dip and slide.
+    """
+    fields = ("level", "gait_phase", "foot_tilt", "crouch")
+    finer = replace(performance, **{name: _halved(getattr(performance, name)) for name in fields})
+    soles = _at_each_step(strides.joints, performance)[:, :, SOLE]
+    wanted = _halved(soles + performance.foot_shift[:, : strides.legs])
+    return replace(finer, foot_shift=wanted - _at_each_step(strides.joints, finer)[:, :, SOLE])
 
 
 def pose_legs(strides: Strides, performance: Performance) -> LegPoses:
@@ -59,6 +71,11 @@ def pose_neck(strides: Strides, performance: Performance) -> Floats:
     angle = 2 * np.arctan2(length(whole[:, 1:]), whole[:, 0])
     share = about(unit(whole[:, 1:]), angle / max(axes.shape[1], 1))
     return in_axes(np.repeat(share[:, None], axes.shape[1], axis=1), axes)
+
+
+def _halved(rows: Floats) -> Floats:
+    doubled = np.repeat(rows, 2, axis=0)
+    return (doubled[:-1] + doubled[1:]) / 2
 
 
 def _at_each_step(table: Floats, performance: Performance) -> Floats:

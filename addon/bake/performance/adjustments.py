@@ -6,7 +6,7 @@ import numpy as np
 
 from ....core.perform import Performance
 from ....core.perform.arrays import UP
-from ....core.perform.posing import pose_legs, pose_neck
+from ....core.perform.posing import at_half_steps, pose_legs, pose_neck
 from ....core.world.arrays import Floats
 from ....core.world.clips import Strides
 from ...rigs import Figure
@@ -18,7 +18,7 @@ UNSEEN = 1e-4  # metres, or about a hundredth of a degree
 
 
 def adjustments(figure: Figure, performance: Performance) -> dict[Channel, Floats]:
-    """A row for each step, for each channel that needs any."""
+    """Evenly spaced rows from the first step to the last, for each channel that needs any."""
     strides = figure.repertoire.strides
     if strides is None:
         return {}
@@ -47,6 +47,8 @@ def _leg_adjustments(
     controls = figure.study.controls
     if not controls.legs:
         return [], []
+    if (performance.level > 1).any():
+        performance = at_half_steps(strides, performance)
     poses = pose_legs(strides, performance)
     turns: list[tuple[int | None, Floats]] = []
     shifts = [(controls.hips, -performance.crouch[:, None] * UP)]

@@ -103,7 +103,7 @@ def _write_layer(part: Any, values: dict[str, Floats], frames: Floats, undo: Exi
     undo.callback(bpy.data.actions.remove, action)
     tag(action, name)
     for path, rows in values.items():
-        write_channel(action, path, frames, rows)
+        write_channel(action, path, np.linspace(frames[0], frames[-1], len(rows)), rows)
     return action
 
 
