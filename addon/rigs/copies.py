@@ -33,6 +33,9 @@ def make_copies(root: Any, count: int) -> list[Any]:
     for number in range(1, count + 1):
         copies = copy_parts(parts)
         for copy, homes in zip(copies, collections, strict=True):
+            # A second override would be parented back to the first when the file is next opened.
+            if copy.override_library:
+                copy.make_local(clear_liboverride=True)
             copy.offbook.identity, copy.offbook.lock_motion = 0, False
             for collection in _local_homes(homes, root):
                 collection.objects.link(copy)

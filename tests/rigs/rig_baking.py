@@ -5,6 +5,7 @@ import numpy as np
 from rigs.rig_driving import figure_of
 from rigs.rig_watching import drift, own_drift, watch
 from support.shapes import block, floor
+from support.staging import empty, mesh_object
 
 from offbook.addon.rigs import find_clips, make_copies
 from offbook.addon.rigs.parts import parts_of
@@ -18,15 +19,9 @@ ADULT_HEIGHT, ROOMY_RADIUS = 1.75, 0.3  # of the body that the corner is built f
 UPSTAIRS = (0, FIRST_RISER - STEPS * TREAD - 1.2, STEPS * RISER)
 
 
-def add_object(name, triangles=None, location=(0, 0, 0)):
-    mesh = None
-    if triangles is not None:
-        mesh = bpy.data.meshes.new(name)
-        corners = np.arange(3 * len(triangles)).reshape(-1, 3)
-        mesh.from_pydata(triangles.reshape(-1, 3).tolist(), [], corners.tolist())
-    obj = bpy.data.objects.new(name, mesh)
+def add_object(name, triangles, location=(0, 0, 0)):
+    obj = mesh_object(name, triangles)
     obj.location = location
-    bpy.context.scene.collection.objects.link(obj)
     return obj
 
 
@@ -58,7 +53,7 @@ def send(agent, target, kind="GO_TO"):
     goal = agent.offbook.goals.add()
     goal.kind = kind
     is_object = isinstance(target, bpy.types.Object)
-    goal.target = target if is_object else add_object("Goal", location=target)
+    goal.target = target if is_object else empty(target)
     return goal
 
 

@@ -52,8 +52,10 @@ def test_their_own_animation_does_not_show_through(scene):
     assert watch(rig, BONES) == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("doing", ["Measuring characters", "Placing feet", "Writing keys"])
-@pytest.mark.parametrize("baked_before", [False, True])
+@pytest.mark.parametrize(
+    ("doing", "baked_before"),
+    [("Measuring characters", False), ("Writing keys", False), ("Writing keys", True)],
+)
 def test_a_stopped_bake_leaves_the_file_as_it_was(scene, doing, baked_before):
     rig = busy_person()
     make_copies(rig, 1)

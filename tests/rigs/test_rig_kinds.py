@@ -6,10 +6,11 @@ import bpy
 import numpy as np
 import pytest
 from rigs import rig_making as making
-from rigs.rig_baking import ROUND_THE_CORNER, activate, add_corner, add_object, bake, reload, send
+from rigs.rig_baking import ROUND_THE_CORNER, activate, add_corner, bake, reload, send
 from rigs.rig_driving import figure_of
 from rigs.rig_making import MIXAMO_FEET, PERSON_FEET, import_rig, mixamo, mixamo_walk, person
 from rigs.rig_watching import drift, snapshot, watch
+from support.staging import empty
 
 from offbook.addon import actions
 from offbook.addon.bake.performance import performance_edited
@@ -63,7 +64,7 @@ def test_it_is_all_the_same_whether_the_mesh_the_armature_or_the_root_is_the_age
 ):
     root, armature, feet = import_rig(outside_data, name)
     mesh = [part for part in root.children_recursive if part.type == "MESH"][-1]
-    goal, walks = add_object("Goal", location=(2, -9, 0)), []
+    goal, walks = empty((2, -9, 0)), []
     for clicked in dict.fromkeys([mesh, armature or root, root]):
         send(clicked, goal)
         clicked.offbook.identity = 1
