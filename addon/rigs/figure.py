@@ -63,8 +63,8 @@ def measure(
             text = f'"{action.name}" does not fit "{root.name}". Choose another {purpose} clip.'
             messages.append(Message(Level.WARNING, text, root.name))
 
-    render = bpy.context.scene.render
-    fps = render.fps / render.fps_base
+    scene: Any = bpy.context.scene
+    fps = scene.render.fps / scene.render.fps_base
     key = (_rig_key(parts, upright, cache), _clips_key(chosen, cache), tuple(speeds.items()))
     if key not in cache.studies:
         cache.studies[key] = study_rig(parts, upright, chosen, speeds, fps)

@@ -76,7 +76,7 @@ class StandIn:
         """The visible surface in its present pose: (n, 3, 3)."""
         self._show_skin(True)
         self._layer.update()
-        found = [np.zeros((0, 3, 3))]
+        found: list[Floats] = [np.zeros((0, 3, 3))]
         for instance in self._layer.depsgraph.object_instances:
             if instance.object.type == "MESH" and not instance.object.hide_render:
                 found.append(_triangles(instance.object.data, np.array(instance.matrix_world)))

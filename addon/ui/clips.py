@@ -40,7 +40,7 @@ def _measure_speeds(root: Any, settings: Any) -> None:
 def _measured_for(root: Any, clip: Any) -> str:
     """What a measured speed depends on, to tell when it is out of date."""
     size = max(root.matrix_world.to_scale(), key=abs)
-    return f"{purpose_of(clip)} {clip.action.name} {size:.3g} {bpy.context.scene.render.fps}"
+    return f"{purpose_of(clip)} {clip.action.name} {size:.3g} {root.users_scene[0].render.fps}"
 
 
 class _ClipOperator(bpy.types.Operator):

@@ -7,7 +7,8 @@ ground beneath it.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
+
+from .arrays import Floats, Mask
 
 IDLE, WALK, RUN = "idle", "walk", "run"
 GAITS = (IDLE, WALK, RUN)
@@ -37,12 +38,12 @@ class Strides:
     Only legs that can be bent to put a foot elsewhere are listed.
     """
 
-    length: NDArray[np.float64]  # (levels,): ground covered by one cycle
-    joints: NDArray[np.float64]  # (levels, phases, legs, 4, 3): hip, knee, ankle and sole
-    planted: NDArray[np.bool_]  # (levels, phases, legs)
-    leg_axes: NDArray[np.float64]  # (levels, phases, legs, 3, 3, 3): thigh, shin and foot
-    neck_axes: NDArray[np.float64]  # (levels, phases, bones, 3, 3): the bones that turn the head
-    eyes: NDArray[np.float64]  # (3,)
+    length: Floats  # (levels,): ground covered by one cycle
+    joints: Floats  # (levels, phases, legs, 4, 3): hip, knee, ankle and sole
+    planted: Mask  # (levels, phases, legs)
+    leg_axes: Floats  # (levels, phases, legs, 3, 3, 3): thigh, shin and foot
+    neck_axes: Floats  # (levels, phases, bones, 3, 3): the bones that turn the head
+    eyes: Floats  # (3,)
     idle_touches_floor: bool = True  # not so of one made from the mean of a walk
 
     @property

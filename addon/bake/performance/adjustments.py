@@ -51,7 +51,7 @@ def _leg_adjustments(
         performance = at_half_steps(strides, performance)
     poses = pose_legs(strides, performance)
     turns: list[tuple[int | None, Floats]] = []
-    shifts = [(controls.hips, -performance.crouch[:, None] * UP)]
+    shifts: list[tuple[Mover | None, Floats]] = [(controls.hips, -performance.crouch[:, None] * UP)]
     for column, leg in enumerate(controls.legs.values()):
         foot = poses.foot if leg.mover is None else poses.free_foot
         turns += [(leg.thigh, poses.thigh[:, column]), (leg.shin, poses.shin[:, column])]

@@ -45,7 +45,7 @@ def write_performance(
         return
 
     weights = performance.weights[:, : len(clips)]
-    used = weights.any(axis=0)
+    used = np.asarray(weights.any(axis=0))
     purposes = [
         clip.purpose for row, clip in enumerate(clips) if used[row] or clip.purpose in GAITS
     ]
