@@ -115,3 +115,9 @@ def slot_handle(slot: Any) -> int:
 def slot_by_handle(action: Any, handle: int) -> Any:
     slots = action.slots if HAS_SLOTS else ()
     return next((slot for slot in slots if slot.handle == handle), None)
+
+
+def remove_fcurves(action: Any, paths: set[str]) -> None:
+    for owner in _channelbags(action) if HAS_SLOTS else [action]:
+        for curve in [curve for curve in owner.fcurves if curve.data_path in paths]:
+            owner.fcurves.remove(curve)

@@ -26,6 +26,22 @@ def is_motion(action: Any) -> bool:
     return action is not None and _TAG in action
 
 
+def baked_paths(action: Any) -> set[str]:
+    """What Offbook keyed in an action. Anything else in it, the animator has keyed since."""
+    return set(action[_TAG]["before"].keys()) if is_motion(action) else set()
+
+
+def own_keys_of(action: Any) -> Any:
+    """A new action with what the animator has keyed in a baked one, or None if that is nothing."""
+    paths = baked_paths(action)
+    if all(curve.data_path in paths for curve in actions.fcurves(action)):
+        return None
+    own = action.copy()
+    del own[_TAG]
+    actions.remove_fcurves(own, paths)
+    return own
+
+
 def motion_users(obj: Any) -> list[tuple[Any, Any]]:
     """What plays an object's baked motion: its animation data, or a strip with its track."""
     animation = obj.animation_data
@@ -54,7 +70,7 @@ def had_animation(obj: Any) -> bool:
 
 def seal(action: Any, before: dict[str, list[float]], had_animation_data: bool) -> None:
     """Mark a finished action as Offbook's."""
-    digest, handles = _fingerprint(action)
+    digest, handles = _fingerprint(action, set(before))
     action[_TAG] = {
         "before": before,
         "had_animation": had_animation_data,
@@ -70,27 +86,39 @@ def values_to_restore(action: Any) -> dict[str, list[float]]:
 def is_edited(obj: Any) -> bool:
     """Whether the animator has changed its baked keys, or moved or retimed their strip."""
     for user, track in motion_users(obj):
-        digest, handles = _fingerprint(user.action)
+        # Keys on other channels of the active action are not edits: `own_keys_of` keeps them.
+        paths = (
+            {c.data_path for c in actions.fcurves(user.action)}
+            if track
+            else baked_paths(user.action)
+        )
+        digest, handles = _fingerprint(user.action, paths)
         record = user.action[_TAG]
-        if digest != record["digest"] or abs(handles - record["handles"]) > _HANDLE_SLACK * (
-            1 + handles
-        ):
+        bent = abs(handles - record["handles"]) > _HANDLE_SLACK * (1 + handles)
+        if bent or digest != record["digest"]:
             return True
         if track and (user.frame_start != user.action_frame_start or user.scale != 1):
             return True
     return False
 
 
-def _fingerprint(action: Any) -> tuple[str, float]:
+def _fingerprint(action: Any, paths: set[str]) -> tuple[str, float]:
     digest, handles = hashlib.sha256(), 0.0
-    for curve in sorted(actions.fcurves(action), key=lambda c: (c.data_path, c.array_index)):
+    curves = [curve for curve in actions.fcurves(action) if curve.data_path in paths]
+    for curve in sorted(curves, key=lambda c: (c.data_path, c.array_index)):
         points = curve.keyframe_points
         keys, left, right = np.empty((3, len(points) * 2), dtype=np.float32)
         for name, values in (("co", keys), ("handle_left", left), ("handle_right", right)):
             points.foreach_get(name, values)
         easing = np.empty(len(points), dtype=np.int32)
         points.foreach_get("interpolation", easing)
-        about = curve.data_path, curve.array_index, len(curve.modifiers), curve.extrapolation
+        about = (
+            curve.data_path,
+            curve.array_index,
+            len(curve.modifiers),
+            curve.extrapolation,
+            curve.mute,
+        )
         digest.update(repr(about).encode() + keys.tobytes() + easing.tobytes())
         handles += float(np.abs(left - keys)[1::2].sum() + np.abs(right - keys)[1::2].sum())
     return digest.hexdigest(), handles

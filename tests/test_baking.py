@@ -270,3 +270,38 @@ def test_an_agent_that_is_no_longer_one_loses_its_bake(scene, pair):
     mia.offbook.role = "IGNORE"
     bake()
     assert mia.animation_data is None and tuple(mia.delta_location) == (0, 0, 0)
+
+
+def test_keys_set_after_a_bake_outlive_the_next_bake_and_clear(scene, pair):
+    mia, _ = pair
+    bake()
+    key(mia, "scale", {1: (1, 1, 1), 60: (1, 1, 1.05)})
+    mia.offbook.goals[0].target.location.y = -2
+    assert texts(bake()) == []
+    Playback([mia]).assert_ends_at([(3, -2)])
+    bpy.ops.offbook.clear()
+    assert {curve.data_path for curve in actions.fcurves(mia.animation_data.action)} == {"scale"}
+    scene.frame_set(60)
+    assert mia.scale.z == pytest.approx(1.05)
+
+
+def test_a_bag_held_by_a_constraint_does_not_get_in_its_carriers_way(scene):
+    ground()
+    mia, bag = agent((-3, 0), (3, 0)), wall(-0.1, -0.4, 0.1, -0.2, 0.6, 0.9, name="Bag")
+    holding = bag.constraints.new("CHILD_OF")
+    holding.target, holding.set_inverse_pending = mia, False
+    for _ in range(2):
+        assert texts(bake(6)) == []
+        assert np.abs(Playback([mia]).position[:, 0, 1]).max() < 0.01
+
+
+def test_an_agent_stops_beside_a_locked_one_who_got_to_their_goal_first(scene):
+    ground()
+    mark = empty((0, 0))
+    mia = agent((-3, 0), mark)
+    bake(10)
+    mia.offbook.lock_motion = True
+    tom = agent((0, 3.6), mark, name="Tom")
+    goal(tom, "GO_TO", empty((3, 0)))
+    assert texts(bake()) == []
+    Playback([tom]).assert_ends_at([(3, 0)])

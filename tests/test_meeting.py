@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from support.playback import Playback
-from support.staging import agent, bake, empty, ground, key, ring, texts, wall
+from support.staging import agent, bake, empty, goal, ground, key, ring, texts, wall
 
 
 def all_arrive(trips, seconds, radii=0.22):
@@ -173,3 +173,22 @@ def test_agents_make_way_for_a_hand_keyed_hero_and_go_back_to_their_marks(scene)
     played.assert_ends_at([(6, 0), *marks], within=0.2)
     assert hero.animation_data.action == action and not hero.animation_data.nla_tracks
     assert np.abs(played.position[:, 0, 1]).max() == 0
+
+
+def test_a_hero_whose_keys_are_on_a_child_is_given_room(scene):
+    ground()
+    hero, body = empty((0, 0), "Hero"), agent((-4, 0), role="AUTO")
+    hero.offbook.role, body.parent = "HERO", hero
+    key(body, "location", {1: (-4, 0, 0), 200: (4, 0, 0)})
+    mia = agent((3, 0), (-4, 0))
+    assert texts(bake(10)) == []
+    Playback([body, mia]).assert_clean(given=[0])
+
+
+def test_nobody_waits_at_a_shut_door_because_something_else_will_move(scene):
+    sliding_door({1: 1.3, 10: 0}, other_way=False)
+    key(wall(6, 6, 8, 7, name="Car"), "location", {200: (0, 0, 0), 220: (1, 0, 0)})
+    mia = agent((-3, 0), (4, 0))
+    goal(mia, "GO_TO", empty((-3, 0)))
+    bake(10)
+    assert Playback([mia]).last_moving_frame() < 180

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support.playback import Playback
 from support.shapes import block, floor
-from support.staging import agent, bake, empty, goal, ground, key, mesh_object, texts, wall
+from support.staging import agent, bake, curve, empty, goal, ground, key, mesh_object, texts, wall
 
 
 def wall_with_doorway(width):
@@ -162,3 +162,50 @@ def test_clicking_a_message_selects_its_object_and_goes_to_its_frame(scene):
     bake(2)
     bpy.ops.offbook.show_message(index=0)
     assert bpy.context.object == mia and mia.select_get() and scene.frame_current == scene.frame_end
+
+
+@pytest.mark.parametrize("kind", ["GO_TO", "CHASE"])
+def test_a_character_who_cannot_be_reached_is_given_up(scene, kind):
+    wall_with_doorway(0)
+    mia = agent((-3, 0))
+    goal(mia, kind, agent((3, 0), name="Tom"))
+    goal(mia, "GO_TO", empty((-3, 2)))
+    [warning] = bake(9)
+    assert 'cannot reach "Tom"' in warning.text
+    played = Playback([mia])
+    played.assert_ends_at([(-3, 2)])
+    played.assert_clean()
+
+
+def test_an_agent_shut_out_of_a_room_does_not_walk_round_the_house(scene):
+    ground(12)
+    for bounds in [(0, -2, 0.1, 2), (4, -2, 4.1, 2), (-8, 2, 4.1, 2.1), (-8, -2.1, 4.1, -2)]:
+        wall(*bounds)
+    mia = agent((-2, 0), (3.5, 0))
+    bake(6)
+    Playback([mia]).assert_ends_at([(-0.23, 0)])
+
+
+def test_a_hero_who_fills_the_only_doorway_is_named(scene):
+    wall_with_doorway(0.8)
+    agent((0.05, 0), name="Guard", role="HERO")
+    agent((-3, 0), (3, 0))
+    assert "stuck behind Guard" in bake(14)[0].text
+
+
+@pytest.mark.parametrize("slip", ["rigid body", "constraint", "rotation keys", "vanish", "curve"])
+def test_what_would_spoil_the_playback_is_pointed_out(scene, slip):
+    ground()
+    mia = agent((0, 0), (1, 0))
+    if slip == "rigid body":
+        bpy.context.view_layer.objects.active = mia
+        bpy.ops.rigidbody.object_add()
+    elif slip == "constraint":
+        mia.constraints.new("LOCKED_TRACK").target = empty((5, 5))
+    elif slip == "rotation keys":
+        key(mia, "rotation_euler", {1: (0, 0, 0), 30: (0, 0, 3)})
+    elif slip == "vanish":
+        key(wall(5, 5, 6, 6), "hide_render", {1: True, 10: False})
+    else:
+        mia.offbook.goals[0].target = curve([(0, 0), (3, 0)])
+    assert any(slip in text for text in texts(bake(3)))

@@ -45,8 +45,11 @@ def remove_motion(obj: Any, undo: ExitStack) -> None:
     for user, track in baked.motion_users(obj):
         action = user.action
         if track is None:
+            if own := baked.own_keys_of(action):
+                own.name = f"{obj.name}Action"
+                undo.callback(bpy.data.actions.remove, own)
             undo.callback(actions.assign, user, action, actions.slot_of(user))
-            user.action = None
+            actions.assign(user, own)
         else:
             undo.callback(_add_track, obj.animation_data, action)
             track.strips.remove(user)

@@ -8,20 +8,19 @@ from mathutils import Matrix
 
 from ...core.sim.performing import own_pace
 from ...core.world.arrays import Floats
-from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.messages import Level, Message
 from ...core.world.stage import Character, Goal, Track
 from ...core.world.work import Progress, Work
-from .. import actions, baked
+from .. import baked
 from ..bake.performance import performance_edited
-from ..rigs import Figure, RigCache, check_editable, hips_of
+from ..rigs import Figure, RigCache, hips_of
 from .bodies import Body, body_of, figure_of
+from .conflicts import check_movable, keyed_range
 from .geometry import Piece, joined, world_matrix
 from .identities import identify
-from .roles import Roles, ancestors
+from .roles import Roles
 from .stance import Stance, parent_space, stance_of, turn_of
 from .timeline import Timeline, may_move
-
-OVERRIDING_CONSTRAINTS = {"COPY_LOCATION", "COPY_TRANSFORMS", "FOLLOW_PATH", "CLAMP_TO", "CHILD_OF"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +94,12 @@ def read_members(
         watched = None
         if is_hero or _is_left_alone(root, holder, body, scale, messages):
             by_hips = is_hero or baked.motion_of(root) is None
-            watched = timeline.watch(_feet_matrix(root, stance, body, triangles, scale, by_hips))
+            bulk = max(parts, key=lambda part: sum(len(p.local) for p in pieces.get(part, [])))
+            watched = timeline.watch(
+                _feet_matrix(root, bulk, stance, body, triangles, scale, by_hips)
+            )
         else:
-            _check_movable(roles, root, messages)
+            messages += check_movable(roles, root)
             messages += figure.messages if figure else ()
         moving_parent = watched is None and root.parent is not None and may_move(root.parent)
         spaces = timeline.watch(lambda root=root: parent_space(root), moving_parent)  # type: ignore[misc]
@@ -118,8 +120,13 @@ def _is_left_alone(
             "Clear it to let Offbook move it again."
         )
     elif holder.offbook.lock_motion and baked.motion_of(root):
+        text = f"{name} is locked, so it keeps its last bake whatever has changed since."
+        messages.append(Message(Level.INFO, text, name))
         return True
-    elif _keyed_travel(root) * max(parent_space(root).to_scale()) * scale > 2 * body.radius:
+    elif (
+        keyed_range(root, "location", (0, 1)) * max(parent_space(root).to_scale()) * scale
+        > 2 * body.radius
+    ):
         text = (
             f"{name} has location keys of its own, so it follows them and not its goals. "
             "Delete them, or make it a Hero."
@@ -130,61 +137,17 @@ def _is_left_alone(
     return True
 
 
-def own_curves(root: Any) -> list[Any]:
-    """The curves of the animator's own that play on an object."""
-    animation = root.animation_data
-    if animation is None:
-        return []
-    strips = [s for track in animation.nla_tracks if not track.mute for s in track.strips]
-    users = [u for u in (animation, *strips) if u.action and not baked.is_motion(u.action)]
-    return [c for u in users for c in actions.fcurves(u.action, actions.slot_of(u)) if not c.mute]
-
-
-def _keyed_travel(root: Any) -> float:
-    curves = [c for c in own_curves(root) if c.data_path == "location" and c.array_index < 2]
-    values = [[key.co.y for key in curve.keyframe_points] for curve in curves]
-    return max((max(each) - min(each) for each in values if each), default=0.0)
-
-
-def _check_movable(roles: Roles, root: Any, messages: list[Message]) -> None:
-    check_editable(root)
-    name = root.name
-    for parent in ancestors(root):
-        if roles.role(parent) == "AGENT":
-            raise OffbookError(
-                f'{name} is a child of the agent "{parent.name}". Clear its parent, or set its '
-                "role to Automatic so that it is carried along.",
-                name,
-            )
-    if root.animation_data and root.animation_data.use_tweak_mode:
-        raise OffbookError(f"A strip of {name} is being edited. Press Tab in the NLA editor.", name)
-    ours = {"delta_location", baked.turning_channel(root)}
-    if clash := next((c.data_path for c in own_curves(root) if c.data_path in ours), None):
-        raise OffbookError(
-            f"{name} has keys of its own on {root.bl_rna.properties[clash].name}, which Offbook "
-            "needs. Parent it to an empty, and make the empty the agent.",
-            name,
-        )
-    for constraint in root.constraints:
-        if (
-            constraint.type in OVERRIDING_CONSTRAINTS
-            and constraint.enabled
-            and constraint.influence
-        ):
-            text = (
-                f'The constraint "{constraint.name}" will pull {name} off its route. Switch it off.'
-            )
-            messages.append(Message(Level.WARNING, text, name))
-
-
 def _feet_matrix(
-    root: Any, stance: Stance, body: Body, triangles: Floats, scale: float, by_hips: bool
+    root: Any, bulk: Any, stance: Stance, body: Body, triangles: Floats, scale: float, by_hips: bool
 ) -> Any:
     """A function that gives the root's rotation, placed at the ground under the body."""
     hips = hips_of(root) if by_hips else None
     if hips is None:
         feet = stance.matrix.inverted_safe() @ Matrix.Translation((body.feet / scale).tolist())
-        return lambda: world_matrix(root) @ Matrix.Translation(feet.translation)
+        # The keys may be on the largest part, under a root that stays where it is.
+        anchor = bulk if by_hips else root
+        to_root = world_matrix(anchor).inverted_safe() @ world_matrix(root)
+        return lambda: world_matrix(anchor) @ to_root @ Matrix.Translation(feet.translation)
     armature, bone = hips[0], hips[0].pose.bones[hips[1]]
     lowest = triangles[:, :, 2].min() if len(triangles) else body.feet[2]
     leg = (armature.matrix_world @ bone.head).z - lowest / scale

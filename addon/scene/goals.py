@@ -110,6 +110,10 @@ class GoalReader:
             raise _Unusable(
                 f'"{obj.name}" is not a curve. Pick a curve, or change the goal to Go To.'
             )
+        if kind == GoalKind.GO_TO and obj.type == "CURVE" and obj not in self._pieces:
+            raise _Unusable(
+                f'"{obj.name}" is a curve. To walk along it, change the goal to Follow Path.'
+            )
         if (obj, as_curve) not in self._index:
             self._targets.append((self._curve(obj), None) if as_curve else self._thing(obj))
             self._index[obj, as_curve] = len(self._targets) - 1

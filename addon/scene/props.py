@@ -8,7 +8,8 @@ from ...core.world.arrays import transform
 from ...core.world.stage import Shape, Target
 from .. import baked
 from .bodies import Body
-from .characters import Member, own_curves
+from .characters import Member
+from .conflicts import own_curves
 from .geometry import Piece, in_metres, joined, world_matrix
 from .roles import Roles, ancestors
 from .stance import parent_space, stance_of

@@ -16,7 +16,7 @@ from .characters import Member, read_members
 from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .roles import Roles
-from .scenery import SetReader, set_objects
+from .scenery import SET_ROLES, SetReader, set_objects
 from .sounds import sound_messages
 from .timeline import Timeline, at_frame, clock_of
 
@@ -60,6 +60,7 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
         goal_reader = GoalReader(roles, members, pieces, timeline, depsgraph, clock, scale)
         goals = [goal_reader.goals_of(m) if m.is_simulated else () for m in members]
         messages += slips.hidden_scenery_message(slips.hidden_scenery(scene, in_set))
+        messages += slips.keyed_visibility([o for o in roles.objects if roles.role(o) in SET_ROLES])
         yield from timeline.play()
     characters = tuple(m.character(own, scale) for m, own in zip(members, goals, strict=True))
     stage = Stage(

@@ -7,6 +7,7 @@ from typing import Any
 from ..rigs.names import without_number
 
 CHARACTER_ROLES = {"AGENT", "HERO"}
+ATTACHING = {"CHILD_OF", "COPY_LOCATION", "COPY_TRANSFORMS"}
 BODY_TYPES = {"MESH", "ARMATURE", "FONT", "SURFACE", "META"}
 
 
@@ -18,10 +19,13 @@ class Roles:
         self.objects = list(scene.objects) if objects is None else objects
         self._children: dict[Any, list[Any]] = {}
         self._skins: dict[Any, list[Any]] = {}
+        self._attached: dict[Any, list[Any]] = {}
         for obj in self.objects:
             self._children.setdefault(obj.parent, []).append(obj)
             if armature := _armature_of(obj):
                 self._skins.setdefault(armature, []).append(obj)
+            for carrier in _carriers_of(obj):
+                self._attached.setdefault(carrier, []).append(obj)
         self._from_collection: dict[Any, str] = {}
         self._inherit(scene.collection, "AUTO")
 
@@ -34,6 +38,10 @@ class Roles:
             self.characters.setdefault(self.whole_of(obj), obj)
         for root in sorted(self.characters, key=lambda root: len(list(ancestors(root)))):
             self.root_of.update(dict.fromkeys(self.parts(root), root))
+        # What a constraint holds to a character goes with it, and is no obstacle to it.
+        for carrier, root in list(self.root_of.items()):
+            for held in self._attached.get(carrier, ()):
+                self.root_of = dict.fromkeys(self.family(held), root) | self.root_of
         goals = (goal for holder in self.characters.values() for goal in holder.offbook.goals)
         self.picked_up = {goal.target for goal in goals if goal.kind == "PICK_UP" and goal.target}
         """These are props, marked or not."""
@@ -119,6 +127,10 @@ class Roles:
 def ancestors(obj: Any) -> Iterator[Any]:
     while (obj := obj.parent) is not None:
         yield obj
+
+
+def _carriers_of(obj: Any) -> list[Any]:
+    return [c.target for c in obj.constraints if c.type in ATTACHING and c.enabled and c.target]
 
 
 def _top(obj: Any) -> Any:

@@ -11,6 +11,7 @@ from .geometry import Piece, box_of, in_metres, joined
 from .roles import Roles
 from .timeline import Timeline, may_move
 
+SET_ROLES = {"SCENERY", "OBSTACLE"}
 ON_THE_SPOT = 0.1  # metres
 NEVER_RESTS = 0.05  # the share of the shot below which a mover's rests do not count
 SWEPT_POSES = 8
@@ -24,7 +25,7 @@ def set_objects(roles: Roles) -> list[Any]:
     return [
         obj
         for obj in roles.objects
-        if roles.role(obj) in {"SCENERY", "OBSTACLE"}
+        if roles.role(obj) in SET_ROLES
         and not (roles.is_unmarked(obj) and (obj.hide_render or obj in helpers))
     ]
 

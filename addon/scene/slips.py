@@ -9,7 +9,9 @@ from ...core.world.arrays import flat_distance, run_starts
 from ...core.world.messages import Fix, Level, Message, OffbookError, Remedy
 from ...core.world.stage import Stage
 from ...core.world.triangles import corner_bounds
+from .conflicts import keyed_range
 
+VISIBILITY = ("hide_render", "hide_viewport")
 GIANT_FURNITURE = 22  # times a character's height
 DISTANT_GOAL = 40
 HOPELESS_GOAL = 300
@@ -50,6 +52,18 @@ def hidden_scenery_message(hidden: list[Any]) -> list[Message]:
         "through. Show the scenery, or set its role to Ignore."
     )
     return [Message(Level.WARNING, text, hidden[0].name, fix=Fix(Remedy.SHOW_SCENERY))]
+
+
+def keyed_visibility(objects: list[Any]) -> list[Message]:
+    text = (
+        '"{}" is keyed to appear or vanish, but characters take it as it is on the first frame. '
+        "Key it to move out of the way instead, or set its role to Ignore."
+    )
+    return [
+        Message(Level.WARNING, text.format(obj.name), obj.name)
+        for obj in objects
+        if obj.type == "MESH" and max(keyed_range(obj, path, (0,)) for path in VISIBILITY) > 0
+    ]
 
 
 def oversized_set(stage: Stage) -> list[Message]:

@@ -46,7 +46,7 @@ def claim_spots(situation: Situation, going: Mask) -> Work[None]:
     newcomers = going & ~errands.claimed & (journeys.remaining < extent)
     held_up = going & errands.claimed & (bodies.stalled > THINK_AGAIN) & situation.thinks
     errands.among_others[newcomers] = False
-    rows = np.flatnonzero(newcomers | (held_up & errands.among_others))
+    rows = np.flatnonzero(newcomers | held_up)
     to_route = []
     for row in rows[np.argsort(journeys.remaining[rows], kind="stable")].tolist():
         if journeys.mode[row] == Mode.FIELD:
@@ -65,7 +65,7 @@ def claim_spots(situation: Situation, going: Mask) -> Work[None]:
 
 def _still_suits(situation: Situation, row: int) -> bool:
     spot = situation.journeys.spot[row, None]
-    if not situation.errands.claimed[row]:
+    if not (situation.errands.claimed[row] and situation.errands.among_others[row]):
         return bool(_is_free(situation, row, spot, TOUCHING)[0])
     way = situation.journeys.ahead(row, situation.bodies, situation.surface, np.inf)
     return bool(_passes_clear(situation, row, way[:-1], way[1:]).all())

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..nav.diagnosis import way_through_movers
+from ..nav.diagnosis import mover_at, way_through_movers
 from ..nav.flow import build_field
 from ..nav.router import Request, Way
 from ..nav.snake import drape, smooth
-from ..world.arrays import Floats, Ints, distances_along, flat_distance
+from ..world.arrays import Floats, Ints, distances_along, flat_distance, resample
 from ..world.work import Work
 from .complaints import cannot_reach
 from .orders import HOME
@@ -51,7 +51,12 @@ def plan_to_targets(situation: Situation, rows: Ints) -> Work[None]:
     """Find ways to targets that stand still, and say why where there is none."""
     errands = situation.errands
     errands.reaches[rows], errands.held_up[rows], errands.claimed[rows] = True, False, False
-    rows = yield from _share_fields(situation, rows)
+    yield from route_to_targets(situation, (yield from _share_fields(situation, rows)))
+
+
+def route_to_targets(situation: Situation, rows: Ints) -> Work[None]:
+    """Give each a route of its own to its target, or else to as near as it can get."""
+    situation.errands.reaches[rows], situation.errands.held_up[rows] = True, False
     requests = []
     for row in rows.tolist():
         requests.append(request_for(situation, row))
@@ -70,15 +75,14 @@ def fall_short(situation: Situation, row: int, request: Request, way: Way) -> Wo
     """With no way now, either the way to where to wait for a mover, or None and a warning."""
     situation.errands.reaches[row] = False
     movers = situation.stage.scenery.movers
-    if any(np.ptp(mover.rest_began[situation.step :]) for mover in movers):
-        line = yield from way_through_movers(situation.router, request)
-        if line is not None:
-            situation.errands.held_up[row] = True
-            along = distances_along(line)
-            line = line[along <= max(along[-1] - WAIT_BACK * request.walker.radius, 0)]
-            return smoothed(situation, [request], [Way(line[[0, *range(0, len(line), 8)]], False)])[
-                0
-            ]
+    will_move = {mover.part for mover in movers if np.ptp(mover.rest_began[situation.step :])}
+    line = (yield from way_through_movers(situation.router, request)) if will_move else None
+    if line is not None and mover_at(situation.surface, line[-1]) in will_move:
+        situation.errands.held_up[row] = True
+        along = distances_along(line)
+        line = line[along <= max(along[-1] - WAIT_BACK * request.walker.radius, 0)]
+        corners = resample(line, request.walker.radius)
+        return smoothed(situation, [request], [Way(corners, False)])[0]
     yield from cannot_reach(situation, row, request, way.corners[-1])
     return None
 

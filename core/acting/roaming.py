@@ -8,15 +8,15 @@ from ..world.arrays import Floats, Ints, Mask, dot, flat_distance, length, unit_
 from ..world.chance import draw
 from ..world.stage import Shape
 from ..world.work import Work
-from .complaints import cannot_reach
 from .journeys import Mode
 from .orders import HOME, Verb
-from .planning import plan_routes, request_for
+from .planning import plan_routes, request_for, route_to_targets
 from .situation import THINK_EVERY, Situation
 
 FOLLOWING_GAP = 3.5  # radii between the two bodies
 MEETING_GAP = 1.2
 CAUGHT_GAP = 0.6
+NEAREST = 1.1  # times the two radii
 CLOSING_SECONDS = 0.7
 REPLAN_AFTER = 5.0  # radii that a target has moved from where the route leads
 SETTLE_AFTER = 1.0  # seconds of getting no nearer to a target that stands still
@@ -30,44 +30,45 @@ STRAY_COST = 2.0
 
 
 def pursue(situation: Situation, rows: Ints) -> Work[tuple[Floats, Mask]]:
-    """Head for moving targets. Returns the speed that each needs, and who is near enough."""
-    bodies, journeys = situation.bodies, situation.journeys
+    """Head for moving targets. Returns the speed that each needs, and who can get no nearer."""
+    bodies, journeys, errands = situation.bodies, situation.journeys, situation.errands
     points, velocity, size = situation.whereabouts(rows)
-    verb, asked = situation.orders["verb"][rows], situation.orders["distance"][rows]
-    gap = np.select(
-        [verb == Verb.FOLLOW, verb == Verb.CHASE], [FOLLOWING_GAP, CAUGHT_GAP], MEETING_GAP
-    )
-    touch = size + bodies.radius[rows]
-    wanted = np.maximum(np.where(asked > 0, asked, touch + gap * bodies.radius[rows]), touch * 1.1)
+    verb, radius = situation.orders["verb"][rows], bodies.radius[rows]
+    wanted = _wanted_distance(situation, rows, size)
     due = journeys.stale[rows] | situation.thinks
     yield from _find_ways_to(situation, rows[due], points[due], wanted[due])
 
     toward, distance = unit_and_length((points - bodies.position[rows])[:, :2])
-    direct = journeys.mode[rows] == Mode.STRAIGHT
-    leads = np.where(
-        (verb == Verb.CHASE)[:, None], styles.pursuit_point(bodies, rows, points, velocity), points
-    )
+    direct, chasing = journeys.mode[rows] == Mode.STRAIGHT, verb == Verb.CHASE
+    leads = np.where(chasing[:, None], styles.pursuit_point(bodies, rows, points, velocity), points)
     journeys.spot[rows[direct]] = leads[direct]
+
     excess = np.where(direct, distance - wanted, np.maximum(journeys.remaining[rows], distance))
-    their_speed = np.maximum(dot(velocity, toward), 0)
-    speed = their_speed + np.minimum(
-        np.abs(excess) / CLOSING_SECONDS, styles.stopping_speed(bodies, rows, np.abs(excess))
-    ) * np.sign(excess)
+    # A follower eases up, a chaser runs right in, and one who is meeting keeps walking.
+    closing = styles.stopping_speed(bodies, rows, excess + radius * chasing)
+    easing = np.minimum(closing, excess / CLOSING_SECONDS)
+    speed = np.where(verb == Verb.FOLLOW, easing, closing) + np.maximum(dot(velocity, toward), 0)
     speed = np.where(verb == Verb.FOLLOW, speed, np.maximum(speed, bodies.speed[rows] / 3))
-    speed = np.where(
-        verb == Verb.CHASE,
-        their_speed + styles.stopping_speed(bodies, rows, excess + bodies.radius[rows]),
-        speed,
-    )
 
     # Of several round one target, not all can have the front row.
     at_rest = length(velocity) < CREEP * bodies.speed[rows]
-    crowded = (bodies.stalled[rows] > SETTLE_AFTER) & (excess < SETTLE_WITHIN * bodies.radius[rows])
-    content = situation.errands.claimed[rows] = at_rest & (
-        crowded | situation.errands.claimed[rows]
+    crowded = (bodies.stalled[rows] > SETTLE_AFTER) & (excess < SETTLE_WITHIN * radius)
+    errands.content[rows] = at_rest & (crowded | errands.content[rows])
+    shut_out = ~errands.reaches[rows] & (journeys.remaining[rows] < radius)
+    speed[errands.content[rows] | shut_out | (speed < CREEP * bodies.speed[rows])] = 0
+    gives_up = shut_out & at_rest & ~errands.held_up[rows]
+    return speed, errands.content[rows] | gives_up | (direct & (excess <= 0))
+
+
+def _wanted_distance(situation: Situation, rows: Ints, size: Floats) -> Floats:
+    verb, asked = situation.orders["verb"][rows], situation.orders["distance"][rows]
+    radius = situation.bodies.radius[rows]
+    gap = np.select(
+        [verb == Verb.FOLLOW, verb == Verb.CHASE], [FOLLOWING_GAP, CAUGHT_GAP], MEETING_GAP
     )
-    speed[content | (speed < CREEP * bodies.speed[rows])] = 0
-    return speed, content | (direct & (excess <= 0))
+    return np.maximum(
+        np.where(asked > 0, asked, size + radius * (1 + gap)), NEAREST * (size + radius)
+    )
 
 
 def flee(situation: Situation, rows: Ints) -> None:
@@ -134,15 +135,12 @@ def _find_ways_to(situation: Situation, rows: Ints, points: Floats, wanted: Floa
         arrived | (flat_distance(reached, points) < np.minimum(size + radius * 1.5, wanted))
     )
     journeys.go_straight(rows[seen], points[seen])
+    situation.errands.reaches[rows[seen]] = True
     outdated = length(situation.errands.last_seen[rows] - points) > REPLAN_AFTER * radius
     outdated |= journeys.stale[rows] | (journeys.mode[rows] == Mode.STRAIGHT)
     journeys.stale[rows] = False
     rows, points = rows[~seen & outdated], points[~seen & outdated]
     if not len(rows):
         return
-    requests = [request_for(situation, row) for row in rows.tolist()]
-    ways = yield from plan_routes(situation, rows, requests)
     situation.errands.last_seen[rows] = points
-    for row, request, way in zip(rows.tolist(), requests, ways, strict=True):
-        if not way.reaches and not situation.stage.scenery.movers:
-            yield from cannot_reach(situation, row, request, way.corners[-1])
+    yield from route_to_targets(situation, rows)

@@ -44,6 +44,8 @@ class Errands:
     """Where it stands when it has nowhere to go."""
     among_others: Mask
     """Its goal's own spot was taken, so it is one of a group."""
+    content: Mask
+    """It has got as near to a moving target, now at rest, as others let it."""
     target_moving: Mask
     last_seen: Floats
     """Where a moving target was when the route to it was found."""
@@ -69,6 +71,7 @@ class Errands:
             yields_along=np.zeros((count, 2)),
             mark=bodies.position.copy(),
             among_others=np.zeros(count, dtype=bool),
+            content=np.zeros(count, dtype=bool),
             target_moving=np.zeros(count, dtype=bool),
             last_seen=np.zeros((count, 3)),
             path_left=np.zeros(count),

@@ -83,7 +83,7 @@ def _take_up_fresh_orders(situation: Situation) -> None:
     ]
     situation.stand(travelling)
     situation.journeys.stale[rows] = True
-    errands.under_way[rows] = False
+    errands.under_way[rows] = errands.content[rows] = False
     errands.claimed[rows] &= situation.orders["verb"][rows] == Verb.WAIT
     for row in errands.paths.keys() & set(rows.tolist()):
         del errands.paths[row]
@@ -119,7 +119,9 @@ def _pursue(situation: Situation, rows: Ints, speed: Floats, wishes: Wishes) -> 
         target = situation.stage.targets[index]
         if target.shape == Shape.CHARACTER:
             wishes.quarry[rows[situation.orders["target"][rows] == index]] = target.character
-    _finish(situation, rows[close & (situation.orders["verb"][rows] != Verb.FOLLOW)], Status.DONE)
+    ended = rows[close & (situation.orders["verb"][rows] != Verb.FOLLOW)]
+    _finish(situation, ended[situation.errands.reaches[ended]], Status.DONE)
+    _finish(situation, ended[~situation.errands.reaches[ended]], Status.FAILED)
 
 
 def _keep_time(situation: Situation, rows: Ints, speed: Floats) -> None:

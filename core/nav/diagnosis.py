@@ -23,6 +23,7 @@ from ..world.work import Work
 from .profile import Profile
 from .router import Request, Router, Walker
 from .snake import drape
+from .surface import Surface
 from .walls import LEDGE
 
 THINNER = 0.45
@@ -63,8 +64,7 @@ def diagnose(router: Router, scenery: Scenery, request: Request) -> Work[Diagnos
     profile = surface.profiles[number]
     goal = request.spots[request.costs.argmin()]
     if (line := (yield from way_through_movers(router, request))) is not None:
-        near = [np.maximum(m.low - line[-1], line[-1] - m.high).max() for m in surface.resting]
-        return Diagnosis(Cause.MOVER, surface.resting[int(np.argmin(near))].part)
+        return Diagnosis(Cause.MOVER, mover_at(surface, line[-1]))
     _, [room] = surface.settle(np.array([number]), goal[None])
     if room < radius / 2:
         return Diagnosis(Cause.NO_GROUND)
@@ -77,6 +77,11 @@ def diagnose(router: Router, scenery: Scenery, request: Request) -> Work[Diagnos
     if (line := (yield from _way_for(router, walker, request))) is not None:
         return _lowest(router, profile, line)
     return (yield from _barrier(router, scenery, request, goal))
+
+
+def mover_at(surface: Surface, point: Floats) -> int:
+    """The part of the mover that is resting nearest to a point."""
+    return min(surface.resting, key=lambda m: np.maximum(m.low - point, point - m.high).max()).part
 
 
 def way_through_movers(router: Router, request: Request) -> Work[Floats | None]:

@@ -18,6 +18,7 @@ DOUBT_AFTER = 40  # crossings; from then on, also search from the goal in case i
 DETOUR_TO_GET_NEAR = (1.5, 15.0)  # times the straight distance, plus metres
 NEAREST_VERTICES = 96
 NEAREST_SLIDES = 40
+WALK_WEIGHT = 0.25  # it is not worth walking round the house to stand a metre nearer
 HEIGHT_WEIGHT = 2.0  # a metre below the goal feels further than a metre beside it
 LONGEST_SHORTCUT = 5  # vertices
 
@@ -198,8 +199,11 @@ class Router:
         def remoteness(points: Floats) -> Floats:
             return length((points - goal) * [1, 1, HEIGHT_WEIGHT])
 
-        points = np.vstack([request.start, search.reached()])
-        points = points[np.argsort(remoteness(points), kind="stable")[:NEAREST_VERTICES]]
+        points, walks = search.reached()
+        points, walks = np.vstack([request.start, points]), WALK_WEIGHT * np.append(0, walks)
+        best = np.argsort(remoteness(points) + walks, kind="stable")[:NEAREST_VERTICES]
+        points, walks = points[best], walks[best]
+
         profile, radius = (np.full(len(points), value) for value in request.walker)
         radius += SPARE
         points, _ = walk_straight(
@@ -212,7 +216,7 @@ class Router:
             )
             fits = clearance >= radius - SPARE / 2
             points[fits] = tried[fits]
-        return points[remoteness(points).argmin()]
+        return points[(remoteness(points) + walks).argmin()]
 
 
 def _least_cost(request: Request) -> float:

@@ -88,18 +88,11 @@ class Search:
             graph, vertex = visit.parent_graph[vertex], int(visit.parent[vertex])
         return np.array(points[::-1]), spot
 
-    def reached(self) -> Floats:
-        """Every vertex that it has got to."""
-        each = [g.vertices.points[np.isfinite(visit.cost)] for g, visit in self._visits.items()]
-        return np.concatenate([np.zeros((0, 3)), *each])
-
-    def reaches(self, links: Links) -> bool:
-        """Whether it has got to a vertex that joins any of the linked spots."""
-        return any(
-            np.isfinite(self._visits[graph].cost + costs).any()
-            for graph, (costs, _) in links.items()
-            if graph in self._visits
-        )
+    def reached(self) -> tuple[Floats, Floats]:
+        """Every vertex that it has got to, and at what cost."""
+        points = np.concatenate([np.zeros((0, 3)), *(g.vertices.points for g in self._visits)])
+        costs = np.concatenate([np.zeros(0), *(visit.cost for visit in self._visits.values())])
+        return points[np.isfinite(costs)], costs[np.isfinite(costs)]
 
     def _visit(self, graph: Graph) -> _Visit:
         if graph not in self._visits:

@@ -5,6 +5,7 @@ import numpy as np
 from ..acting.complaints import too_late
 from ..acting.journeys import Mode
 from ..acting.orders import Status
+from ..acting.situation import Situation
 from ..minds.goals import YIELDING
 from ..world.arrays import distances_along, length
 from ..world.messages import Fix, Level, Message, Remedy
@@ -15,6 +16,7 @@ DETOUR = 1.4  # how much longer than the straight line a way not yet found is ta
 STOP_AND_START = 1.0  # seconds
 HOLD_UPS = 1.1
 STUCK = 5.0  # seconds
+IN_THE_WAY = 3.0  # times the two radii
 MOST_NAMES = 3
 BUSINESS = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE, GoalKind.SIT}
 BUSINESS_TIME = 3.5  # seconds to turn and reach, or to sit down and stand up
@@ -25,17 +27,25 @@ def wrap_up(state: State) -> list[Message]:
     overruns = {}
     for row in sorted(set(range(len(situation.bodies))) - situation.stage.tracks.keys()):
         if situation.bodies.stalled[row] > STUCK:
-            text = (
-                f"{situation.name(row)} is stuck behind others as the shot ends. "
-                "Make room, or stagger their Start Frames."
-            )
-            situation.say("stuck", Level.WARNING, row, text)
+            situation.say("stuck", Level.WARNING, row, _why_stuck(situation, row))
         elif (finish := _finishing_time(state, row)) > situation.now:
             overruns[row] = finish
     messages = list(situation.messages.values())
     if overruns:
         messages.append(_overrun(state, overruns))
     return messages
+
+
+def _why_stuck(situation: Situation, row: int) -> str:
+    bodies, name = situation.bodies, situation.name(row)
+    apart = length(bodies.position - bodies.position[row]) / (bodies.radius + bodies.radius[row])
+    apart[~bodies.given] = np.inf
+    if apart.min() < IN_THE_WAY:
+        other = situation.name(int(apart.argmin()))
+        return f"{name} is stuck behind {other}, who cannot be asked to move. Move {other} aside."
+    return (
+        f"{name} is stuck behind others as the shot ends. Make room, or stagger their Start Frames."
+    )
 
 
 def _finishing_time(state: State, row: int) -> float:
@@ -56,12 +66,10 @@ def _finishing_time(state: State, row: int) -> float:
         elif len(goals) == 1 or goals[1].start is None:
             return situation.now
     for goal in goals:
+        time = max(time, goal.start or 0)
         if goal.kind in YIELDING or goal.kind == GoalKind.FACE:
-            time = (
-                max(time, goal.start or 0) + (goal.duration or 0)
-                if goal is not goals[-1]
-                else max(time, goal.start or 0)
-            )
+            # A last wait or wander may run on past the end without being missed.
+            time += (goal.duration or 0) if goal is not goals[-1] else 0
             continue
         if goal.kind in BUSINESS:
             time += BUSINESS_TIME + (goal.duration or 0)
@@ -70,7 +78,7 @@ def _finishing_time(state: State, row: int) -> float:
         target = situation.stage.targets[goal.targets[0]]
         line = target.line if len(target.line) else target.position[None]
         distance = DETOUR * length(line[0] - place) + goal.laps * distances_along(line)[-1]
-        time = max(time, goal.start or 0) + distance / (goal.speed or situation.bodies.speed[row])
+        time += distance / (goal.speed or situation.bodies.speed[row])
         time, place = max(time, goal.arrive or 0) + STOP_AND_START, line[-1]
     return time
 

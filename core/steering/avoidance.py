@@ -8,6 +8,7 @@ from ..world.arrays import (
     TINY,
     Floats,
     Ints,
+    Mask,
     cross,
     direction_of,
     dot,
@@ -135,13 +136,12 @@ def _bump_cost(
 ) -> Floats:
     """The worst bump that each option leads to. Arrays here are by neighbour, option and body."""
     others = neighbours.rows[rows]
-    is_hero = bodies.given[others]
+    is_hero = _strides_on(bodies)[others]
     offset = bodies.position[others, :2] - bodies.position[rows, None, :2]
     manners = np.clip(1 - bodies.stalled[rows, None] / PATIENCE, 0, 1)
     touch = bodies.radius[rows, None] + bodies.radius[others]
     comfort = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * manners))
     weight = _bump_weight(bodies, wishes, rows, others, offset, manners) * neighbours.real[rows]
-    hero_coming = is_hero & (length(bodies.velocity[others]) > 0)
     to_arrive = wishes.remaining[rows, None] / np.maximum(length(options), TINY)
 
     x, y, their_x, their_y, touch, comfort, weight, least_horizon = (
@@ -152,7 +152,7 @@ def _bump_cost(
             touch,
             np.minimum(comfort, length(offset)),
             weight,
-            FORESIGHT * hero_coming,
+            FORESIGHT * is_hero,
         )
     )
     own_x, own_y = np.ascontiguousarray(options.T, dtype=np.float32)
@@ -170,6 +170,11 @@ def _bump_cost(
     return (depth * force * urgency * weight).max(axis=0, initial=0).T
 
 
+def _strides_on(bodies: Bodies) -> Mask:
+    """Who is moved by hand and moving, and so will neither stop nor step aside."""
+    return bodies.given & (length(bodies.velocity) > 0)
+
+
 def _by_neighbour(values: Floats) -> Floats:
     """In single precision, with bodies along the last axis, for speed."""
     return np.ascontiguousarray(values.T, dtype=np.float32)[:, None]
@@ -183,7 +188,9 @@ def _bump_weight(
     on_left = cross(unit_and_length(wishes.velocity[rows, None])[0], unit_and_length(offset)[0])
     care = (1 - RIGHT_OF_WAY * on_left * going[others]) * (1 - IMPATIENCE * (1 - manners))
     # Someone who is standing leaves it to the walker to go round, unless the walker is a hero.
-    weight = np.where(bodies.given[others], HERO_BUMP_COST, BUMP_COST * care * going[rows, None])
+    weight = np.where(
+        _strides_on(bodies)[others], HERO_BUMP_COST, BUMP_COST * care * going[rows, None]
+    )
     return weight * (others != wishes.quarry[rows, None])
 
 

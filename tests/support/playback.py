@@ -21,7 +21,7 @@ def set_tree(unit, wanted=is_set):
         if instance.object.type == "MESH" and wanted(instance.object.original):
             mesh, first = instance.object.data, len(points)
             points += [instance.matrix_world @ vertex.co * unit for vertex in mesh.vertices]
-            faces += [[first + index for index in face.vertices] for face in mesh.polygons]
+            faces += [[first + index for index in face.vertices] for face in mesh.loop_triangles]
     return BVHTree.FromPolygons(points, faces)
 
 
