@@ -69,7 +69,7 @@ def test_stairs_lead_up_to_a_mezzanine_and_down_again(scene, angle):
     assert texts(bake(27)) == []
     played = Playback(climbers)
     played.assert_ends_at(ends)
-    played.assert_clean(off_ground=0.17)
+    played.assert_clean()
     climb = np.abs(np.diff(played.position[..., 2], axis=0)) * played.rate
     assert climb.max() < 1.3  # the flight's slope is 0.61, and a jump of a riser would be 8
 

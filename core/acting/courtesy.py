@@ -25,6 +25,7 @@ from .situation import Situation
 
 STALLED_FOR = 0.5  # seconds
 STALLED_IN_THE_OPEN = 1.5
+LOCKED_FOR = 2.0
 BLOCKING_GAP = 1.0  # times the two radii
 IN_FRONT = 0.35  # cosine
 OPPOSED = -0.3
@@ -111,10 +112,14 @@ def _blocked_pairs(
     blocks = neighbours.real[rows] & ~bodies.given[others] & (distance < touch * (1 + BLOCKING_GAP))
     blocks &= dot(toward, directions[rows, None]) > IN_FRONT
     standing = situation.journeys.mode[others] == Mode.STILL
-    blocks &= standing | (dot(directions[others], directions[rows, None]) < OPPOSED)
+    opposed = dot(directions[others], directions[rows, None]) < OPPOSED
+    # Two whose ways cross can also hold each other up, when each is in front of the other.
+    locked = (dot(toward, directions[others]) < 0) & (bodies.stalled[others] > LOCKED_FOR)
+    blocks &= standing | opposed | locked
     # Among those who are gathering, a latecomer settles for where it is.
     target = situation.orders["target"]
-    blocks &= ~(situation.errands.claimed[rows, None] & (target[others] == target[rows, None]))
+    gathering = situation.errands.claimed[rows, None] & (target[others] == target[rows, None])
+    blocks &= ~gathering | locked
     nearest = np.where(blocks, distance, np.inf).argmin(axis=1)
     pairs = np.column_stack([rows, others[np.arange(len(rows)), nearest]])
     stuck: list[list[int]] = pairs[blocks.any(axis=1)].tolist()

@@ -22,17 +22,18 @@ from .planning import plan_to_points
 from .situation import Situation
 
 CLAIM_FROM = 9.0  # radii, beyond the size of the group that is there already
-GROUP_SPREAD = 1.6  # radii of a group, for each root of its number
+GROUP_SPREAD = 2.0  # radii of a group, for each root of its number
+BACK_OF_GROUP = 1.25
 SPACING = 1.25  # times the two radii
 TOUCHING = 1.02
 BRUSH_PAST = 0.9
 SKIRT = 2.8  # radii outside the group, when walking round it
-LATTICE = 0.5  # radii
-CONVENIENCE = 0.7  # what a metre more to walk counts for, beside the destination's own costs
+LATTICE = 0.7  # radii
+CONVENIENCE = 0.4  # what a metre more to walk counts for, beside the destination's own costs
 CUTTING_ACROSS = 20.0  # radii
 MOST_TRIED = 200
 THINK_AGAIN = 0.6  # seconds of getting no nearer to its spot
-MOST_OF_GROUP = 0.95
+SHARES_OF_GROUP = (0.7, 0.9, 1.0)  # to walk round, since one stray should not widen the ring
 ARC_POINTS = 8
 LEAST_TANGENT = 0.5  # radians
 
@@ -43,7 +44,12 @@ def claim_spots(situation: Situation, going: Mask) -> Work[None]:
     target = situation.orders["target"]
     company = np.bincount(target + 1, errands.claimed)[target + 1]
     extent = bodies.radius * (CLAIM_FROM + GROUP_SPREAD * np.sqrt(company))
-    newcomers = going & ~errands.claimed & (journeys.remaining < extent)
+    at_the_back = (
+        (company > 0)
+        & (bodies.stalled > THINK_AGAIN)
+        & (journeys.remaining < BACK_OF_GROUP * extent)
+    )
+    newcomers = going & ~errands.claimed & ((journeys.remaining < extent) | at_the_back)
     held_up = going & errands.claimed & (bodies.stalled > THINK_AGAIN) & situation.thinks
     errands.among_others[newcomers] = False
     rows = np.flatnonzero(newcomers | held_up)
@@ -153,9 +159,18 @@ def _across_the_stream(situation: Situation, row: int, spots: Floats) -> Mask:
 
 def _way_round(situation: Situation, row: int, members: Floats, spots: Floats) -> Floats | None:
     """Round the outside of the group, and in to the best spot that can be reached like that."""
-    here, radius = situation.bodies.position[row], situation.bodies.radius[row]
-    centre = members.mean(axis=0)
-    ring = np.quantile(flat_distance(members, centre), MOST_OF_GROUP) + SKIRT * radius
+    centre, radius = members.mean(axis=0), situation.bodies.radius[row]
+    for extent in np.quantile(flat_distance(members, centre), SHARES_OF_GROUP):
+        way = _way_by_ring(situation, row, centre, extent + SKIRT * radius, spots)
+        if way is not None:
+            return way
+    return None
+
+
+def _way_by_ring(
+    situation: Situation, row: int, centre: Floats, ring: float, spots: Floats
+) -> Floats | None:
+    here = situation.bodies.position[row]
     start = angle_of(here - centre)
     turns = shortest_turn(angle_of(spots - centre) - start)
     # It joins the ring at a tangent, so as not to turn back into those behind it.

@@ -5,7 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, flat_distance, length, limit_length, shifted, spread
+from ..world.arrays import (
+    TINY,
+    Floats,
+    Ints,
+    Mask,
+    flat_distance,
+    length,
+    limit_length,
+    shifted,
+    spread,
+    unit_and_length,
+)
 from ..world.scenery import Scenery
 from ..world.work import Work
 from .graph import SPARE, Graph, Graphs
@@ -210,13 +221,22 @@ class Router:
             self.surface, profile, radius, points, np.tile(goal, (len(points), 1))
         )
         for _ in range(NEAREST_SLIDES):
-            tried = shifted(points, limit_length(goal[:2] - points[:, :2], radius / 4))
-            tried, clearance = self.surface.settle(
-                profile, self.surface.keep_clear(profile, tried, radius)
-            )
-            fits = clearance >= radius - SPARE / 2
-            points[fits] = tried[fits]
+            points = self._slide_towards(goal, profile, radius, points)
         return points[(remoteness(points) + walks).argmin()]
+
+    def _slide_towards(self, goal: Floats, profile: Ints, radius: Floats, points: Floats) -> Floats:
+        """One stride nearer for each, along the wall where one is in the way."""
+        toward, distance = unit_and_length(goal[:2] - points[:, :2])
+        probe = np.minimum(radius / 8, distance)
+        slid = self.surface.keep_clear(profile, shifted(points, toward * probe[:, None]), radius)
+        # The share of the probe that survives says how far along the wall the goal is.
+        along = (slid - points)[:, :2] * (distance / np.maximum(probe, TINY))[:, None]
+        tried = self.surface.keep_clear(
+            profile, shifted(points, limit_length(along, radius / 2)), radius
+        )
+        tried, clearance = self.surface.settle(profile, tried)
+        better = (clearance >= radius - SPARE / 2) & (flat_distance(tried, goal) < distance)
+        return np.where(better[:, None], tried, points)
 
 
 def _least_cost(request: Request) -> float:

@@ -40,6 +40,7 @@ VEER_UNTIL = 12  # radii from where it is going
 WALL_COST = 6.0
 WALL_PROBE = 1.8  # radii
 TRUST = 0.7  # that someone on the same way will hold to it, or two would mirror each other's sway
+IN_FRONT = 0.5  # cosine
 SWERVE_COST = 0.3
 RIGHT_OF_WAY = 0.5  # of two on crossing ways, the one who has the other on its right does more
 IMPATIENCE = 0.75  # how much less a bump counts for someone who is getting nowhere
@@ -198,9 +199,13 @@ def _expected(bodies: Bodies, wishes: Wishes, rows: Ints, others: Ints) -> Float
     """How each neighbour is taken to move. One held up on the same way is queued behind."""
     way = unit_and_length(wishes.velocity)[0]
     same_way = np.clip(2 * dot(way[rows, None], way[others]), 0, 1)
-    held_up = np.clip(2 * (1 - bodies.headway[others]), TRUST, 1)
+    held_up = np.clip(2 * (1 - bodies.headway[others]), 0, 1)
+    # One who is held up alongside may be waiting for this very body, and must be gone round.
+    offset = (bodies.position[others] - bodies.position[rows, None])[..., :2]
+    in_front = dot(unit_and_length(offset)[0], way[others]) > IN_FRONT
+    trust = np.where(in_front, np.maximum(held_up, TRUST), TRUST * (1 - held_up))
     actual = bodies.velocity[others]
-    return actual + (wishes.velocity[others] - actual) * (same_way * held_up)[..., None]
+    return actual + (wishes.velocity[others] - actual) * (same_way * trust)[..., None]
 
 
 def _traffic_cost(

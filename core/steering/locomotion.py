@@ -30,6 +30,7 @@ FOLLOWING_GAP = 0.45  # seconds behind someone
 WALL_GAP = 0.2  # seconds from a wall
 SQUEEZE = 0.12  # of the two radii, once patience has run out
 SQUEEZE_AFTER = 1.5  # seconds
+WAITING = 0.35  # of its speed
 YIELD_ROUNDS = 2
 HEADWAY_MEMORY = 0.5  # seconds
 STALLED_BELOW = 0.3
@@ -40,9 +41,12 @@ def walk(
 ) -> None:
     """Set each simulated body's heading and velocity for this step."""
     free = ~bodies.given
-    chosen = _off_walls(bodies, surface, chosen)
+    most_speed = queuing_speed(bodies, wishes, neighbours)
+    # Someone waiting their turn faces the way they want to go, and does not cast about.
+    waiting = most_speed < WAITING * bodies.speed
+    chosen = _off_walls(bodies, surface, np.where(waiting[:, None], wishes.velocity, chosen))
     _turn(bodies, wishes, chosen)
-    wanted = limit_length(_stride(bodies, chosen), queuing_speed(bodies, wishes, neighbours))
+    wanted = limit_length(_stride(bodies, chosen), most_speed)
     wanted = _off_walls(bodies, surface, _keep_distance(bodies, neighbours, wanted))
     change = _stride(bodies, wanted, slow_to_turn=False) - bodies.velocity
     slowing = dot(change, bodies.velocity) < 0

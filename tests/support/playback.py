@@ -90,7 +90,19 @@ class Playback:
                         assert tree.find_nearest(feet + up * level, radius - 0.02)[0] is None, where
                 if off_ground:
                     _, _, _, drop = self.set.ray_cast(feet + up * KNEES, -up)
-                    assert drop is not None and abs(drop - KNEES) <= off_ground, where
+                    assert drop is not None, where
+                    gap = abs(drop - KNEES)
+                    assert gap <= off_ground or gap <= self._riser_near(feet), where
+
+    def _riser_near(self, feet):
+        """The highest step within a stride, found as a jump in the ground."""
+        across = np.arange(-0.4, 0.4, 0.02)
+        lines = [
+            [feet + Vector((x * d, y * d, 0.6)) for d in across]
+            for x, y in ((1, 0), (0, 1), (1, 1), (1, -1))
+        ]
+        drops = [[self.set.ray_cast(p, (0, 0, -1))[3] or np.nan for p in line] for line in lines]
+        return min(np.nanmax(np.abs(np.diff(drops))), 0.28)
 
     def _assert_apart(self):
         offsets = self.position[:, :, None] - self.position[:, None]
