@@ -15,6 +15,7 @@ def on_level(x, y, below):
     return tuple(point)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(
     ("level", "trips", "seconds", "rise"),
     [

@@ -39,7 +39,7 @@ def channels_of(
 
     axes = spaces[:, :3, :3] / np.linalg.norm(spaces[:, :3, :3], axis=1, keepdims=True)
     deltas = _inverses(axes) @ turn @ axes[0] @ np.array(stance.delta_rotation.to_matrix())
-    rotation = _rotation_keys(member, frames, [Matrix(delta) for delta in deltas.tolist()])
+    rotation = _rotation_keys(member, frames, deltas)
     return {"delta_location": location, baked.turning_channel(member.root): rotation}
 
 
@@ -51,7 +51,8 @@ def _at(steps: Floats, values: Floats) -> Floats:
 
 def _inverses(matrices: Floats) -> Floats:
     """Just one, where they are all the same, as they are unless the parent moves."""
-    return np.linalg.inv(matrices if (matrices != matrices[0]).any() else matrices[:1])
+    distinct = matrices if (matrices != matrices[0]).any() else matrices[:1]
+    return np.array([Matrix(matrix).inverted_safe() for matrix in distinct.tolist()])
 
 
 def _about_z(angles: Floats) -> Floats:
@@ -67,8 +68,17 @@ def _nose_up(angles: Floats) -> Floats:
     return _about_z(angles)[:, swap][:, :, swap]
 
 
-def _rotation_keys(member: Member, frames: Floats, deltas: list[Any]) -> Keys:
+def _rotation_keys(member: Member, frames: Floats, matrices: Floats) -> Keys:
     mode = member.root.rotation_mode
+    if (
+        mode not in {"QUATERNION", "AXIS_ANGLE"}
+        and np.abs(matrices[:, 2, :2]).max() < NO_TURN
+        and matrices[0, 2, 2] > 0
+    ):
+        # The usual case, a turn about Z alone, is the same in every Euler order.
+        turns = np.unwrap(np.arctan2(matrices[:, 1, 0], matrices[:, 0, 0]))
+        return fit_keys(frames, np.outer(turns, (0, 0, 1)), ANGLE_TOLERANCE)
+    deltas = [Matrix(matrix) for matrix in matrices.tolist()]
     if mode == "QUATERNION":
         return fit_keys(frames, _quaternions(deltas, Quaternion()), ANGLE_TOLERANCE / 2)
     if mode == "AXIS_ANGLE":

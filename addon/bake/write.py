@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.perform import Performance
+from ...core.world.arrays import Floats
 from ...core.world.stage import STEP
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
@@ -36,7 +37,7 @@ def write_take(
     with ExitStack() as undo:
         for done, (row, member) in enumerate(simulated.items()):
             yield Progress("Writing keys", done / len(simulated))
-            pitch = np.zeros(take.clock.steps)
+            pitch: Floats = np.zeros(take.clock.steps)
             if member.figure:
                 # First, since it may free the place of the active action.
                 write_performance(member.root, member.figure, performances[row], frames, undo)

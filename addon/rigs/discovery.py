@@ -63,9 +63,23 @@ def _strangers(parts: list[Any], own: list[Source], cache: RigCache) -> list[Any
     skeleton = tuple(cache.shape_digest(part) for part in parts)
     fitting = cache.get(
         ("fitting", skeleton),
-        lambda: [action for action in candidates if clip_sources(parts, [], action, cache)],
+        lambda: _fitting(parts, candidates, cache),
     )
     return [action for action in fitting if action not in held]
+
+
+def _fitting(parts: list[Any], candidates: list[Any], cache: RigCache) -> list[Any]:
+    """A dog has a person's bones by name, but what another kind of rig holds is not for it."""
+    skeletons = {frozenset(part.data.bones.keys()) for part in parts if part.type == "ARMATURE"}
+    holders: dict[Any, set[frozenset[str]]] = {}
+    objects: Any = bpy.data.objects
+    for rig in objects:
+        if rig.type == "ARMATURE":
+            bones = cache.get(("skeleton", rig.data), partial(frozenset, rig.data.bones.keys()))
+            for source in own_sources([rig], cache):
+                holders.setdefault(source.action, set()).add(bones)
+    free = [each for each in candidates if each not in holders or holders[each] & skeletons]
+    return [action for action in free if clip_sources(parts, [], action, cache)]
 
 
 def _watch(parts: list[Any], sources: list[Source], cache: RigCache) -> str | None:

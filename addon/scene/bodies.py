@@ -86,8 +86,8 @@ def _fit_to_shape(root: Any, matrix: Any, triangles: Floats, scale: float) -> Bo
     heading = turn_of(matrix) + FACING["NEGATIVE_Y"]
     if not len(triangles):
         return Body(np.array(matrix.translation) * scale, heading, ADULT.radius, ADULT.height)
-    to_start = in_metres(matrix, scale) @ np.linalg.pinv(in_metres(world_matrix(root), scale))
-    points = transform(to_start, triangles.reshape(-1, 3))
+    to_start = in_metres(matrix @ world_matrix(root).inverted_safe(), scale)
+    points = transform(to_start, triangles.reshape(-1, 3) / scale)
     low, high = points.min(axis=0), points.max(axis=0)
     feet = np.append((low + high)[:2] / 2, low[2])
     radius = float(flat_distance(points, feet).max())

@@ -172,6 +172,7 @@ def _find_refuge(situation: Situation, row: int, other: int) -> _Refuge | None:
     good = (clearance >= radius) & (
         flat_distance(spots[:, None], way).min(axis=1) >= ELBOW_ROOM * touch
     )
+    good &= flat_distance(spots, bodies.position[other]) >= 2 * touch
     yielding = situation.errands.yields_to != NOBODY
     taken = (yielding | (journeys.mode == Mode.STILL)) & (np.arange(len(bodies)) != row)
     taken &= length(bodies.position - bodies.position[row]) < FURTHEST_RETREAT * radius

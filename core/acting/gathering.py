@@ -174,7 +174,7 @@ def _way_by_ring(
     start = angle_of(here - centre)
     turns = shortest_turn(angle_of(spots - centre) - start)
     # It joins the ring at a tangent, so as not to turn back into those behind it.
-    tangent = max(np.arccos(min(ring / flat_distance(here, centre), 1)), LEAST_TANGENT)
+    tangent = max(np.arccos(min(ring / float(flat_distance(here, centre)), 1)), LEAST_TANGENT)
     angles = np.linspace(np.clip(turns, -tangent, tangent), turns, ARC_POINTS, axis=1)
     arcs = shifted(centre, ring * direction_of(start + angles))
     ways = np.concatenate([np.tile(here, (len(spots), 1, 1)), arcs, spots[:, None]], axis=1)

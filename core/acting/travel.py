@@ -138,7 +138,7 @@ def _arrive(situation: Situation, on_errand: Mask, may_stop: Mask, directions: F
     bodies, journeys, errands = situation.bodies, situation.journeys, situation.errands
     radii_left = journeys.remaining / bodies.radius
     there = (radii_left < THERE) | (
-        (radii_left < OVERSHOT) & (dot(bodies.velocity, directions) < 0)
+        (radii_left < OVERSHOT) & ((dot(bodies.velocity, directions) < 0) | (bodies.stalled > 0))
     )
     patience = SETTLE_AFTER * np.maximum(radii_left / SETTLE_WITHIN, 1)
     there |= errands.claimed & errands.among_others & (bodies.stalled > patience)

@@ -7,12 +7,14 @@ import numpy as np
 
 from ..world.arrays import (
     Floats,
+    Ints,
     Mask,
     angle_of,
     best_of_runs,
     direction_of,
     flat_distance,
     length,
+    run_starts,
     shifted,
     spread,
 )
@@ -27,6 +29,7 @@ PER_METRE_SHORT = 4.0  # metres of walking that it is worth to stand a metre nea
 PER_METRE_FROM_MIDDLE = 1.2
 OUTSIDE_PLACE = 20.0
 SECTORS = 8
+TRIED_PER_SECTOR = 4
 MOST_OUTLINE_POINTS = 200
 MOST_CELLS_ACROSS = 64
 SUNK = 0.5  # metres that a goal may lie under its floor
@@ -68,7 +71,7 @@ def at_point(surface: Surface, walker: Walker, point: Floats) -> Destination:
     floor = np.append(ground[:2], ground[2] - surface.height[walker.profile] * CHEST)
     near = _standing_room(surface, walker, floor, ground, ARMS_REACH + walker.radius)
     # On a table there is room too, so the floor round about must be on offer as well.
-    if is_open and (np.abs(near[:, 2] - ground[2]) <= surface.step[walker.profile]).all():
+    if is_open and (near[:, 2] >= ground[2] - surface.step[walker.profile]).all():
         return Destination(spots, np.zeros(1), cost_of, ground)
     nudged, clearance = surface.settle(profile, surface.keep_clear(profile, spots, radius))
     near = np.vstack([nudged[clearance >= walker.radius - 1e-3], near])
@@ -88,7 +91,8 @@ def on_ground(surface: Surface, profile: int, points: Floats) -> Floats:
     if plane is not None:
         floor = np.fmax(floor, plane)
     buried = np.isnan(floor)
-    floor[buried] = surface.solids.floor_near(points[buried], 0, LONGEST_DROP)
+    if buried.any():
+        floor[buried] = surface.solids.floor_near(points[buried], 0, LONGEST_DROP)
     return np.column_stack([points[:, :2], np.where(np.isnan(floor), points[:, 2], floor)])
 
 
@@ -111,6 +115,9 @@ def _beside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
     gaps = flat_distance(near[:, None], outline)
     within_reach = gaps.min(axis=1) <= ARMS_REACH + walker.radius
     near, gaps = near[within_reach], gaps[within_reach]
+    # Rays are dear, so only the likeliest few in each direction are tried.
+    likely = _first_in_each_direction(near - base, np.abs(gaps.min(axis=1) - wanted))
+    near, gaps = near[likely], gaps[likely]
     eye_level = np.clip(near[:, 2] + height * CHEST, low[2], high[2])
     near = near[
         _can_see(surface, walker, near, np.column_stack([outline[gaps.argmin(axis=1)], eye_level]))
@@ -165,12 +172,23 @@ def _best_round(
     points: Floats, cost_of: Callable[[Floats], Floats], middle: Floats, kind: Mask
 ) -> Destination:
     """The cheapest point of each kind in each direction from the middle."""
-    sector = np.round(angle_of(points - middle) * SECTORS / (2 * np.pi)).astype(int) % SECTORS
-    group = 2 * sector + kind
+    group = 2 * _sector(points - middle) + kind
     order = np.argsort(group, kind="stable")
     costs = cost_of(points)
     best = order[best_of_runs(group[order], -costs[order])]
     return Destination(points[best], costs[best] - costs[best].min(), cost_of, middle)
+
+
+def _first_in_each_direction(offsets: Floats, misfit: Floats) -> Ints:
+    """Of points round a middle, those that fit best in each sector and on each level."""
+    group = _sector(offsets) + SECTORS * np.round(offsets[:, 2] / SUNK).astype(int)
+    order = np.lexsort((misfit, group))
+    _, rank = spread(np.diff(run_starts(group[order]), append=len(order)))
+    return order[rank < TRIED_PER_SECTOR]
+
+
+def _sector(offsets: Floats) -> Ints:
+    return np.round(angle_of(offsets) * SECTORS / (2 * np.pi)).astype(int) % SECTORS
 
 
 def _can_see(surface: Surface, walker: Walker, spots: Floats, things: Floats) -> Mask:

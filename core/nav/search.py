@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..world.arrays import Floats, Ints, length
 from .graph import INNER, Graph, Graphs
 
-WORTH_IT = 1e-3  # metres; a smaller gain is not passed on
+WORTH_IT = 0.015  # metres; a smaller gain is not passed on
 NO_PARENT = -1
 
 Links = dict[Graph, tuple[Floats, Ints]]

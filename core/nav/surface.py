@@ -158,7 +158,9 @@ class Surface:
     def wall_distance(self, node: Ints, x: Floats, y: Floats) -> Floats:
         """To the nearest of each node's walls. Written by axis, for speed."""
         wall = self.nodes["walls"].take(node, axis=0).T
-        start_x, start_y, span_x, span_y = np.moveaxis(self.walls["line"].take(wall, axis=0), 2, 0)
+        start_x, start_y, span_x, span_y = (
+            self.walls["line"].take(wall, axis=0).transpose(2, 0, 1).copy()
+        )
         x, y = x - start_x, y - start_y
         along = (x * span_x + y * span_y) / (span_x * span_x + span_y * span_y + TINY)
         along = np.minimum(np.maximum(along, 0), 1)

@@ -30,6 +30,7 @@ SLOWEST_CLOSING = 1e-3
 BUMP_COST = 2.5
 HERO_BUMP_COST = 8.0
 FICKLE_COST = 0.45
+LOOK_EVERY = 2  # steps
 DECIDING = 0.15  # seconds
 SAME_CHOICE = 0.15  # of its speed
 LEFT_COST = 0.08  # so that two who meet squarely both keep right
@@ -41,6 +42,7 @@ WALL_COST = 6.0
 WALL_PROBE = 1.8  # radii
 TRUST = 0.7  # that someone on the same way will hold to it, or two would mirror each other's sway
 IN_FRONT = 0.5  # cosine
+STANDING_COST = 0.6  # for each second of getting nowhere
 SWERVE_COST = 0.3
 RIGHT_OF_WAY = 0.5  # of two on crossing ways, the one who has the other on its right does more
 IMPATIENCE = 0.75  # how much less a bump counts for someone who is getting nowhere
@@ -57,7 +59,7 @@ _TURNS_BY_PACE = {
 FAN = np.concatenate(
     [pace * direction_of(np.radians(turns)) for pace, turns in _TURNS_BY_PACE.items()]
 )
-"""Forward and leftward, as shares of the wished speed. The first is the wish itself."""
+"""Forward and leftward, as shares of the wished speed. The first is the wish; the last, to stand."""
 
 
 def avoid(
@@ -69,7 +71,9 @@ def avoid(
     step: int,
 ) -> Floats:
     """The velocity that each body chooses."""
-    chosen = _choose(bodies, wishes, neighbours, surface, traffic, step)
+    if step % LOOK_EVERY == 0:
+        bodies.pick = _choose(bodies, wishes, neighbours, surface, traffic, step)
+    chosen = np.where(np.isnan(bodies.pick), wishes.velocity, bodies.pick)
     # The fan is coarse, so its picks are blended; the wish itself is passed on at once.
     unhindered = (chosen == wishes.velocity).all(axis=1) & (
         length(chosen - bodies.choice) < SAME_CHOICE * bodies.speed
@@ -91,10 +95,10 @@ def _choose(
     danger = _danger(bodies, wishes, neighbours, traffic, step, rows, wishes.velocity[rows, None])
     # With a throng ahead, all bearing right turns a jam into a roundabout.
     wanted = np.interp(neighbours.throng, THRONG, (0, VEER))
-    bodies.veer = np.maximum(wanted, bodies.veer - VEER * STEP / VEER_SECONDS)
+    bodies.veer = np.maximum(wanted, bodies.veer - VEER * LOOK_EVERY * STEP / VEER_SECONDS)
     veer = bodies.veer * (wishes.remaining > VEER_UNTIL * bodies.radius)
     rows = rows[(danger[:, 0] > 0) | (veer[rows] > 0)]
-    chosen = wishes.velocity.copy()
+    chosen = np.full(wishes.velocity.shape, np.nan)
     if not len(rows):
         return chosen
 
@@ -110,10 +114,13 @@ def _choose(
     cost = np.where(idle[:, None], length(FAN), detour)
     cost += FICKLE_COST * length(options - bodies.choice[rows, None]) / pace[:, None]
     cost += LEFT_COST * (FAN[:, 1] > TINY) + veer[rows, None] * FAN[:, 1]
+    cost[:, -1] += STANDING_COST * np.minimum(bodies.stalled[rows], PATIENCE)
     cost += _danger(bodies, wishes, neighbours, traffic, step, rows, options)
     walled = _wall_cost(bodies, surface, rows, options)
     cost += np.maximum(walled - walled[:, :1] * ~idle[:, None], 0)  # the route knows its walls
-    chosen[rows] = options[np.arange(len(rows)), cost.argmin(axis=1)]
+    best = cost.argmin(axis=1)
+    hindered = (best > 0) | idle
+    chosen[rows[hindered]] = options[hindered, best[hindered]]
     return chosen
 
 
@@ -140,8 +147,8 @@ def _bump_cost(
     is_hero = _strides_on(bodies)[others]
     offset = bodies.position[others, :2] - bodies.position[rows, None, :2]
     manners = np.clip(1 - bodies.stalled[rows, None] / PATIENCE, 0, 1)
-    touch = bodies.radius[rows, None] + bodies.radius[others]
-    comfort = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * manners))
+    touch: Floats = bodies.radius[rows, None] + bodies.radius[others]
+    comfort: Floats = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * manners))
     weight = _bump_weight(bodies, wishes, rows, others, offset, manners) * neighbours.real[rows]
     to_arrive = wishes.remaining[rows, None] / np.maximum(length(options), TINY)
 

@@ -34,6 +34,8 @@ class Bodies:
     route_radius: Floats
     choice: Floats
     """The velocity that it has lately been choosing."""
+    pick: Floats
+    """What it last took from the fan instead of its wish, or NaN."""
     veer: Floats
     """How much it is bearing right for a throng ahead."""
     headway: Floats
@@ -64,6 +66,7 @@ class Bodies:
             profile=np.zeros(count, dtype=int),
             route_radius=radius.copy(),
             choice=np.zeros((count, 2)),
+            pick=np.full((count, 2), np.nan),
             veer=np.zeros(count),
             headway=np.ones(count),
             stalled=np.zeros(count),

@@ -49,7 +49,7 @@ def find_neighbours(bodies: Bodies) -> Neighbours:
     ahead = dot(offset[noticed], direction_of(bodies.heading)[me]) / (distance[noticed] + 1e-6)
     urgency = np.where(bodies.given[other], gap / NOTICE_SECONDS, gap * (1 - AHEAD_BIAS * ahead))
 
-    order = np.lexsort((other, urgency, me))
+    order = np.argsort(me * (4 * furthest) + urgency, kind="stable")
     me, other = me[order], other[order]
     _, rank = spread(np.diff(run_starts(me), append=len(me)))
     kept = rank < MOST_NEIGHBOURS

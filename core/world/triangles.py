@@ -108,6 +108,8 @@ class TriangleTree:
     ) -> tuple[Ints, Ints]:
         query, box = np.arange(count), np.zeros(count, dtype=int)
         for low, high in self._levels:
+            if not len(query):
+                break
             query = np.repeat(query, BRANCHES)
             box = (box[:, None] * BRANCHES + np.arange(BRANCHES)).ravel()
             real = box < len(low)
@@ -128,8 +130,8 @@ def _along_z_curve(centres: Floats) -> Ints:
     sample = centres[:: max(1, len(centres) >> (RANK_BITS + 2))]
     code = np.zeros(len(centres), dtype=np.int64)
     for axis in range(2):  # sets are wide and low, so height is left out
-        cuts = np.quantile(sample[:, axis], np.linspace(0, 1, 2**RANK_BITS - 1))
-        rank = np.searchsorted(cuts, centres[:, axis])
+        rank = np.searchsorted(np.sort(sample[:, axis]), centres[:, axis])
+        rank = (rank << RANK_BITS) // (len(sample) + 1)
         for bit in range(RANK_BITS):
             code |= ((rank >> bit) & 1) << (2 * bit + axis)
     return np.argsort(code, kind="stable")

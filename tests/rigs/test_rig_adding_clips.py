@@ -73,3 +73,10 @@ def test_bad_folders_are_refused_and_change_nothing(scene, tmp_path, walk_file):
         with pytest.raises(OffbookError, match=text):
             add_clips(rig, folder)
         assert snapshot() == before
+
+
+def test_a_dog_does_not_take_a_persons_clips(scene):
+    for kind in ("HUMAN", "DOG"):
+        bpy.ops.offbook.add_character(kind=kind)
+    bpy.ops.offbook.guess_clips()
+    assert {clip.action.name.split()[0] for clip in bpy.context.object.offbook.clips} == {"Dog"}
