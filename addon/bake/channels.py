@@ -77,7 +77,7 @@ def _rotation_keys(member: Member, frames: Floats, matrices: Floats) -> Keys:
     ):
         # The usual case, a turn about Z alone, is the same in every Euler order.
         turns = np.unwrap(np.arctan2(matrices[:, 1, 0], matrices[:, 0, 0]))
-        return fit_keys(frames, np.outer(turns, (0, 0, 1)), ANGLE_TOLERANCE)
+        return fit_keys(frames, turns[:, None] * np.array([0.0, 0.0, 1.0]), ANGLE_TOLERANCE)
     deltas = [Matrix(matrix) for matrix in matrices.tolist()]
     if mode == "QUATERNION":
         return fit_keys(frames, _quaternions(deltas, Quaternion()), ANGLE_TOLERANCE / 2)

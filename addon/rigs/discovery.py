@@ -1,6 +1,5 @@
 """Finds the actions that fit a character, and guesses what each is for."""
 
-from functools import partial
 from typing import Any
 
 import bpy
@@ -75,7 +74,7 @@ def _fitting(parts: list[Any], candidates: list[Any], cache: RigCache) -> list[A
     objects: Any = bpy.data.objects
     for rig in objects:
         if rig.type == "ARMATURE":
-            bones = cache.get(("skeleton", rig.data), partial(frozenset, rig.data.bones.keys()))
+            bones = frozenset(rig.data.bones.keys())
             for source in own_sources([rig], cache):
                 holders.setdefault(source.action, set()).add(bones)
     free = [each for each in candidates if each not in holders or holders[each] & skeletons]

@@ -59,7 +59,7 @@ _TURNS_BY_PACE = {
 FAN = np.concatenate(
     [pace * direction_of(np.radians(turns)) for pace, turns in _TURNS_BY_PACE.items()]
 )
-"""Forward and leftward, as shares of the wished speed. The first is the wish; the last, to stand."""
+"""Forward and leftward, as shares of the wished speed. The wish is first, and standing last."""
 
 
 def avoid(
