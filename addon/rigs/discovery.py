@@ -1,5 +1,6 @@
 """Finds the actions that fit a character, and guesses what each is for."""
 
+from functools import partial
 from typing import Any
 
 import bpy
