@@ -1,4 +1,8 @@
-"""The only step that changes the file. It undoes itself if it fails or is stopped."""
+"""The only step that changes the file.
+
+All that it adds is undone if it fails or is stopped. Only once all that is in place does it delete
+what the last bake left, since a deletion cannot be undone.
+"""
 
 from contextlib import ExitStack
 from typing import Any

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from ...core.world.clips import RUN, WALK
+from .. import actions
 from ..scene.stance import stance_of
 from .cache import RigCache
 from .figure import split_placement
@@ -77,7 +78,8 @@ def _fitting(parts: list[Any], candidates: list[Any], cache: RigCache) -> list[A
         if rig.type == "ARMATURE":
             bones = frozenset(rig.data.bones.keys())
             for source in own_sources([rig], cache):
-                holders.setdefault(source.action, set()).add(bones)
+                if len(actions.object_slots(source.action)) == 1:  # else another slot may fit
+                    holders.setdefault(source.action, set()).add(bones)
     free = [each for each in candidates if each not in holders or holders[each] & skeletons]
     return [action for action in free if clip_sources(parts, [], action, cache)]
 

@@ -80,6 +80,12 @@ def unsettled(troupe: Troupe, feet: Feet, gait: Gait) -> Mask:
     return np.asarray((astray & troupe.has_leg).any(axis=1))
 
 
+def strain(troupe: Troupe, feet: Feet) -> Floats:
+    """How far each character's feet are from where its gait would have them, in legs."""
+    furthest = (length(feet.held - feet.foothold) * troupe.has_leg).max(axis=1, initial=0)
+    return furthest / np.maximum(troupe.leg_length, TINY)
+
+
 def place_feet(
     troupe: Troupe, feet: Feet, gait: Gait, bodies: Bodies, ground: Ground | None, dt: float
 ) -> None:

@@ -19,6 +19,9 @@ LEVEL_RATE = 3.5  # levels a second
 SLOWEST_CADENCE = 0.75  # of the gait's own: slower than this, the steps get shorter instead
 TURN_CADENCE = 0.25  # of the walk's, added for each radian a second of a turn on the spot
 CLIMB_CADENCE = 1.0  # steps are this much quicker and shorter for each unit of gradient
+EASY_STRAIN = 0.12  # of a leg's length
+STRAIN_CADENCE = 6.0
+QUICKEST_HURRY = 1.5  # cycles a second; any quicker, and a foot is barely seen to stand
 GRADIENT_RATE = 3.0  # a second
 
 
@@ -49,7 +52,13 @@ def wanted_level(troupe: Troupe, speed: Floats, was_running: Mask) -> Floats:
 
 
 def advance(
-    troupe: Troupe, gait: Gait, velocity: Floats, turn_rate: Floats, unsettled: Mask, dt: float
+    troupe: Troupe,
+    gait: Gait,
+    velocity: Floats,
+    turn_rate: Floats,
+    unsettled: Mask,
+    strain: Floats,
+    dt: float,
 ) -> None:
     """Move on by one step. Velocity is forward, left and up; unsettled feet need another step."""
     speed = length(velocity[:, :2])
@@ -72,6 +81,10 @@ def advance(
     walk, run = _natural_cadence(troupe, 1), _natural_cadence(troupe, 2)
     natural = walk + (run - walk) * np.maximum(gait.level - 1, 0) * bends
     cadence = np.maximum(by_distance, slowest * natural)
+    # A foot that is being left behind must lift sooner, or the body would lunge to keep it.
+    hurried = cadence * (1 + STRAIN_CADENCE * np.maximum(strain - EASY_STRAIN, 0))
+    two_legs = troupe.has_leg.sum(axis=1) == 2
+    cadence = np.maximum(cadence, np.minimum(hurried, QUICKEST_HURRY) * two_legs)
 
     gait.cadence = cadence * (gait.level > 0)
     backwards = ~bends & (velocity[:, 0] < -np.abs(velocity[:, 1]))

@@ -11,7 +11,7 @@ from ..world.arrays import Floats, Ints, length
 from ..world.clips import Repertoire
 from ..world.work import Progress, Work
 from .arrays import Ground, body_axes
-from .feet import Bodies, Feet, place_feet, unsettled
+from .feet import Bodies, Feet, place_feet, strain, unsettled
 from .gait import Gait, advance, wanted_level
 from .gaze import turn_heads
 from .gestures import Gestures, play
@@ -90,7 +90,8 @@ def step(
     state.position, state.heading = cues.position.copy(), cues.heading.copy()
 
     velocity = _in_body_space(bodies.velocity, cues.heading, np.zeros(len(troupe)))
-    advance(troupe, state.gait, velocity, turn_rate, unsettled(troupe, state.feet, state.gait), dt)
+    astray, stretched = unsettled(troupe, state.feet, state.gait), strain(troupe, state.feet)
+    advance(troupe, state.gait, velocity, turn_rate, astray, stretched, dt)
     place_feet(troupe, state.feet, state.gait, bodies, ground, dt)
     play(troupe, state.gestures, _or_filled(cues.gesture, (len(troupe),), -1), dt)
 

@@ -84,3 +84,16 @@ def test_what_cannot_be_sat_on_is_explained(scene):
     assert "has no seat" in air
     assert "2.00 m high" in tall
     assert "no room to stand in front" in cramped
+
+
+def test_nobody_sits_on_a_stool_that_is_held_or_takes_one_that_is_sat_on(scene):
+    floor()
+    held, used = chair((0, 0)), chair((4, 0))
+    mia, tom, ann = (
+        agent("BOX", name, (x, -1.5)) for name, x in (("Mia", 0), ("Tom", 4), ("Ann", 6))
+    )
+    goal(mia, "PICK_UP", held), goal(mia, "SIT", held)
+    goal(tom, "SIT", used), goal(ann, "PICK_UP", used, start_frame=90)
+    bake(150)
+    said = " ".join(message.text for message in scene.offbook.messages)
+    assert "Mia is holding it" in said and "Tom is sitting on it" in said

@@ -13,6 +13,7 @@ from ...world.arrays import (
     unit_and_length,
 )
 from ...world.business import Handover
+from ...world.messages import Level
 from ...world.stage import STEP, STEPS_PER_SECOND, Shape, Target
 from ...world.take import Event
 from ...world.work import Work
@@ -92,8 +93,13 @@ def put_down(situation: Situation, business: Business, row: int) -> None:
     index, base = int(business.holds[row]), business.aim[row]
     prop = situation.stage.targets[index]
     on_a_top = _is_solid(situation, target_of(situation, row))
-    if not on_a_top or _is_vacant(situation, business, prop, base[None])[0]:
-        _hand_over(situation, business, index, row, None, base)
+    is_vacant = _is_vacant(situation, business, prop, base[None])[0]
+    if on_a_top and not is_vacant:
+        return  # the order is begun again, and finds another place
+    if not is_vacant:
+        text = f'{situation.name(row)} puts "{prop.name}" down on another prop. Aim it elsewhere.'
+        situation.say(("heap", index), Level.WARNING, row, text)
+    _hand_over(situation, business, index, row, None, base)
 
 
 def go_to_give(situation: Situation, business: Business, row: int) -> Work[None]:
@@ -161,12 +167,16 @@ def _may_pick_up(situation: Situation, business: Business, row: int) -> bool:
     index, targets = target_of(situation, row), situation.stage.targets
     cannot = f"cannot pick up {situation.target_name(row)}"
     holders = np.flatnonzero(business.holds == index)
+    sitters = np.setdiff1d(np.flatnonzero(business.seated & (business.seat == index)), row)
     if index == HOME or not targets[index].is_prop:
         fail(situation, row, f"{cannot}, which is not a prop. Pick another Target.")
     elif business.holds[row] != NOTHING:
         held = targets[business.holds[row]].name
         reason = f'{cannot}: its hands are full with "{held}". Add a Put Down goal before this one.'
         fail(situation, row, reason)
+    elif len(sitters):
+        name = situation.name(sitters[0])
+        fail(situation, row, f"{cannot}: {name} is sitting on it. Use a later Start Frame.")
     elif len(holders):
         name = situation.name(holders[0])
         reason = (

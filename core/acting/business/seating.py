@@ -24,6 +24,8 @@ def go_to_sit(situation: Situation, business: Business, row: int) -> Work[None]:
     if seats is None:
         fail(situation, row, f"{cannot}: it has no seat. Pick a chair, a bench or a box.")
         return
+    if _is_carried(situation, business, row):
+        return
     target, surface = situation.stage.targets[index], situation.surface
     moved = np.zeros(3) if target.track is None else target.track[situation.step] - target.position
     moved = moved + situation.displaced.get(index, 0)
@@ -63,10 +65,21 @@ def go_to_sit(situation: Situation, business: Business, row: int) -> Work[None]:
             fail(situation, row, no_way_up if going is None else "")
 
 
+def _is_carried(situation: Situation, business: Business, row: int) -> bool:
+    """Whether someone is holding the seat, which fails the order."""
+    holders = np.flatnonzero(business.holds == target_of(situation, row))
+    if len(holders):
+        seat, holder = situation.target_name(row), situation.name(holders[0])
+        fail(situation, row, f"cannot sit on {seat}: {holder} is holding it. Put it down first.")
+    return len(holders) > 0
+
+
 def sit_down(situation: Situation, business: Business, row: int) -> None:
+    if _is_carried(situation, business, row):
+        return
     repertoire = situation.stage.characters[row].repertoire
     business.occupy(situation, row, steps_to(repertoire, SIT_DOWN))
-    business.seated[row] = True
+    business.seated[row], business.seat[row] = True, target_of(situation, row)
     business.done_at[row] = business.busy_until[row]
     if stay := situation.orders["stay"][row]:
         business.rises_at[row] = business.busy_until[row] + round(stay * STEPS_PER_SECOND)

@@ -23,6 +23,8 @@ class Business:
         """The prop, the place for it, the one to be given it, or the seat."""
         self.planned_at = np.zeros(count)
         self.seated = np.zeros(count, dtype=bool)
+        self.seat = np.full(count, NOTHING)
+        """The target that it is sitting on."""
         self.busy_until = np.full(count, np.inf)
         """When it will have finished reaching, sitting down or standing up."""
         self.rises_at = np.full(count, np.inf)
