@@ -26,6 +26,8 @@ from offbook.addon import actions
 from offbook.addon.bake import job, write
 from offbook.addon.bake.store import stored_take
 
+pytestmark = pytest.mark.every_blender
+
 TRANSFORMS = (
     "location",
     "rotation_euler",

@@ -105,7 +105,6 @@ def test_scripts_in_the_file_are_not_run(scene):
     assert not Path("script_ran").exists()
 
 
-@pytest.mark.once
 def test_a_warning_is_printed_and_fails_only_when_strict(scene):
     add_walker(scene).offbook.goals[0].arrive_frame = 2
     before = save()
@@ -117,7 +116,6 @@ def test_a_warning_is_printed_and_fails_only_when_strict(scene):
     assert "WARNING: Walker" in lenient.stderr
 
 
-@pytest.mark.once
 def test_a_refusal_leaves_an_earlier_output_as_it_was(scene):
     Path("out.blend").write_text("yesterday's bake")
     before = save()
@@ -127,7 +125,6 @@ def test_a_refusal_leaves_an_earlier_output_as_it_was(scene):
     assert "Traceback" not in done.stderr
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
@@ -172,7 +169,6 @@ def test_ctrl_c_stops_it_and_nothing_is_written(scene):
     assert b"Nothing was written" in rest
 
 
-@pytest.mark.once
 def test_the_version_is_the_manifests():
     manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))
     assert offbook("--version").stdout == f"offbook {manifest['version']}\n"

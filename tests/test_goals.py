@@ -6,8 +6,6 @@ import pytest
 from support.playback import Playback
 from support.staging import agent, bake, curve, empty, goal, ground, key, ring, texts, wall
 
-pytestmark = pytest.mark.once
-
 
 @pytest.fixture
 def mia(scene):

@@ -162,14 +162,12 @@ def test_enabling_disabling_and_enabling_again_leaves_nothing_behind(archive, tm
 
 
 @needs_uv
-@pytest.mark.once
 def test_the_wheel_holds_every_package_and_nothing_else(wheel):
     shipped = {name for name in files_in(wheel) if ".dist-info/" not in name}
     assert shipped == {f"offbook/{name}" for name in source_files() | {"blender_manifest.toml"}}
 
 
 @needs_uv
-@pytest.mark.once
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_it_installs_outside_the_checkout_first_without_blender_then_with(
     origin, request, scene, tmp_path

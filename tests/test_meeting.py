@@ -7,8 +7,6 @@ import pytest
 from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, key, ring, texts, wall
 
-pytestmark = pytest.mark.once
-
 
 def all_arrive(trips, seconds, radii=0.22):
     radii = np.broadcast_to(radii, len(trips))

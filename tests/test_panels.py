@@ -2,6 +2,7 @@
 
 import bpy
 import numpy as np
+import pytest
 from support.playback import Playback
 from support.staging import agent, bake, goal, ground, texts, wall
 
@@ -10,6 +11,8 @@ from offbook.addon.ui import panels, properties
 from offbook.core.nav.router import Router
 from offbook.core.sim.survey import survey
 from offbook.core.world.work import finish
+
+pytestmark = pytest.mark.every_blender
 
 
 def select(*objects):

@@ -97,7 +97,6 @@ def test_a_sample_bakes_cleanly_and_plays_the_same_with_no_addon(scene, sample, 
     np.testing.assert_allclose(np.load(result), here, atol=1e-5)
 
 
-@pytest.mark.once
 def test_the_lobby_opens_in_motion_and_uses_its_stairs_both_ways(scene):
     lobby.build(scene)
     bpy.ops.offbook.bake()
@@ -112,7 +111,6 @@ def test_the_lobby_opens_in_motion_and_uses_its_stairs_both_ways(scene):
     assert climbed.min() == pytest.approx(-lobby.UPSTAIRS, abs=0.05)
 
 
-@pytest.mark.once
 def test_the_demo_leaves_a_baked_scene_and_a_video(scene, tmp_path):
     as_script = "import conftest, runpy, sys; runpy.run_path(sys.argv.pop(1), run_name='__main__')"
     demo = [ROOT / "tools" / "demo.py", "--out", tmp_path, "--frames", "3"]

@@ -15,7 +15,6 @@ def on_level(x, y, below):
     return tuple(point)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(
     ("level", "trips", "seconds", "rise"),
     [

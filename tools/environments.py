@@ -47,7 +47,13 @@ def program(venv: Path, name: str) -> Path:
 def with_blender(version: str = MAIN_BLENDER, group: str = "") -> Path:
     """A Python that has this Blender as `bpy`, and the checkout as `offbook`."""
     blender = BLENDERS[version]
-    requirements = [f"bpy=={version}.*", blender.numpy, *(["--group", group] if group else [])]
+    # pip downloads the wheels that the extension bundles, which uv cannot do.
+    requirements = [
+        f"bpy=={version}.*",
+        blender.numpy,
+        "pip",
+        *(["--group", group] if group else []),
+    ]
     python = program(_environment(version, blender.python, requirements), "python")
     packages = _output(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))")
     loader = CHECKOUT_LOADER.format(path=str(ROOT / "__init__.py"))

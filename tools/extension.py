@@ -18,9 +18,19 @@ def blender_extension(*arguments: object) -> None:
     subprocess.run([sys.executable, tool, *map(str, arguments)], check=True)
 
 
+def fetch_wheel(wheel: Path) -> None:
+    name, version = wheel.name.split("-")[:2]
+    download = ["download", "--quiet", "--no-deps", "--only-binary", ":all:", "--dest"]
+    command = [sys.executable, "-m", "pip", *download, str(wheel.parent), f"{name}=={version}"]
+    subprocess.run(command, check=True)
+
+
 def build(folder: Path) -> Path:
     manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))
     archive = folder / f"{manifest['id']}-{manifest['version']}.zip"
+    for wheel in manifest["wheels"]:
+        if not (ROOT / wheel).exists():
+            fetch_wheel(ROOT / wheel)
     folder.mkdir(parents=True, exist_ok=True)
     blender_extension("build", "--source-dir", ROOT, "--output-filepath", archive)
     blender_extension("validate", archive)

@@ -33,7 +33,7 @@ def test(blender: str, extra: list[str]) -> None:
         repeat = not blender and version != MAIN_BLENDER
         pytest = [with_blender(version, "test"), "-m", "pytest", "-n", "auto", "--dist=worksteal"]
         try:
-            run(*pytest, "-q", *(["-m", "not once"] if repeat else []), *extra)
+            run(*pytest, "-q", *(["-m", "every_blender"] if repeat else []), *extra)
         except subprocess.CalledProcessError as error:
             if not (repeat and error.returncode == NO_TESTS_SELECTED):
                 failed.append(version)

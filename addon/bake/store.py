@@ -3,6 +3,8 @@
 import base64
 from typing import Any
 
+import bpy
+
 from ...core.world.messages import Message
 from ...core.world.take import Take
 
@@ -18,6 +20,7 @@ def store_messages(scene: Any, messages: list[Message]) -> None:
         item = settings.messages.add()
         item.level, item.text = message.level.name, message.text
         item.object = scene.objects.get(message.subject)
+        item.source, item.line = bpy.data.texts.get(message.source), message.line
         item.has_frame, item.frame = message.frame is not None, message.frame or 0
         if message.fix:
             item.remedy = message.fix.remedy.name

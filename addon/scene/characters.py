@@ -9,7 +9,8 @@ from mathutils import Matrix
 from ...core.sim.performing import own_pace
 from ...core.world.arrays import Floats
 from ...core.world.messages import Level, Message
-from ...core.world.stage import Character, Goal, Track
+from ...core.world.nouns import noun_of, plain
+from ...core.world.stage import Character, Goal, Locomotion, Text, Track
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..bake.performance import performance_edited
@@ -58,9 +59,16 @@ class Member:
             settings.max_slope,
             goals,
             repertoire=self.figure.repertoire if self.figure else None,
+            noun=noun_for(self.holder),
         )
         if self.watched is None:
-            return character
+            return replace(
+                character,
+                locomotion=Locomotion(sum(Locomotion[way] for way in settings.locomotion) or 1),
+                table=text_of(settings.table),
+                story=text_of(settings.story),
+                program=text_of(settings.program),
+            )
         turns = np.unwrap([turn_of(Matrix(matrix.tolist())) for matrix in self.watched])
         track = Track(
             self.watched[:, :3, 3] * scale, body.heading + turns - turn_of(self.stance.matrix)
@@ -68,6 +76,14 @@ class Member:
         return replace(
             character, position=track.position[0], heading=track.heading[0], track=track, goals=()
         )
+
+
+def noun_for(obj: Any) -> str:
+    return plain(obj.offbook.noun) or noun_of(obj.name)
+
+
+def text_of(block: Any) -> Text | None:
+    return Text(block.name, block.as_string()) if block else None
 
 
 def read_members(

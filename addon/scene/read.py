@@ -12,12 +12,13 @@ from ...core.world.stage import Stage
 from ...core.world.work import Progress, Work
 from ..rigs import RigCache
 from . import slips
-from .characters import Member, read_members
+from .characters import Member, read_members, text_of
 from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .roles import Roles
 from .scenery import SET_ROLES, SetReader, set_objects
 from .sounds import sound_messages
+from .targets import TargetReader
 from .timeline import Timeline, at_frame, clock_of
 
 FORMAT = 1
@@ -33,6 +34,8 @@ class Reading:
     """Metres in one of the scene's units."""
     props: dict[int, Member]
     """By their place among the Stage's targets."""
+    objects: list[Any]
+    """The object that each of the Stage's targets is."""
 
 
 def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) -> Work[Reading]:
@@ -52,23 +55,42 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
     depsgraph = _depsgraph_of(scene)
     with at_frame(scene, clock.first_frame) if plays else nullcontext():
         in_set = set_objects(roles)
-        pieces = read_pieces(depsgraph, scale, _needed(roles, in_set))
+        needs_everything = _may_name_anything(scene, roles)
+        needed = set(roles.objects) if needs_everything else _needed(roles, in_set)
+        pieces = read_pieces(depsgraph, scale, needed)
         members = yield from read_members(
             roles, pieces, timeline, scale, scene.offbook.seed, cache or RigCache(), messages
         )
         set_reader = SetReader(roles, in_set, pieces, timeline, scale)
-        goal_reader = GoalReader(roles, members, pieces, timeline, depsgraph, clock, scale)
-        goals = [goal_reader.goals_of(m) if m.is_simulated else () for m in members]
+        targets = TargetReader(roles, members, pieces, timeline, depsgraph, clock.steps, scale)
+        if needs_everything:
+            targets.read_everything()
+        goal_reader = GoalReader(roles, targets, clock, scale)
+        goals = [goal_reader.goals_of(m.holder) if m.is_simulated else () for m in members]
         messages += slips.hidden_scenery_message(slips.hidden_scenery(scene, in_set))
         messages += slips.keyed_visibility([o for o in roles.objects if roles.role(o) in SET_ROLES])
         yield from timeline.play()
     characters = tuple(m.character(own, scale) for m, own in zip(members, goals, strict=True))
     stage = Stage(
-        set_reader.scenery(), characters, goal_reader.targets(), clock, scene.offbook.seed
+        set_reader.scenery(),
+        characters,
+        targets.targets(),
+        clock,
+        scene.offbook.seed,
+        story=text_of(scene.offbook.story),
     )
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
-    return Reading(replace(stage, messages=tuple(messages)), members, scale, goal_reader.props)
+    stage = replace(stage, messages=tuple(messages))
+    return Reading(stage, members, scale, targets.props, targets.objects)
+
+
+def _may_name_anything(scene: Any, roles: Roles) -> bool:
+    """Whether a text or a style may refer to objects that no goal points at."""
+    settings = [obj.offbook for obj in roles.objects]
+    has_text = any(each.table or each.story or each.program for each in settings)
+    has_style = any(goal.kind == "STYLE" for each in settings for goal in each.goals)
+    return bool(scene.offbook.story) or has_text or has_style
 
 
 def _depsgraph_of(scene: Any) -> Any:

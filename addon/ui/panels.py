@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from ...core.world.messages import Remedy
+from ...core.world.nouns import noun_of
 from .. import baked
 from ..scene.roles import CHARACTER_ROLES
 from .baking import Running
@@ -27,6 +28,7 @@ GOAL_SETTINGS = {
     "WANDER": ("target", "distance", "start_frame", "duration", "speed"),
     "FACE": ("target", "start_frame", "duration"),
     "WAIT": ("start_frame", "duration"),
+    "STYLE": ("style", "target", "distance", "start_frame", "duration", "speed"),
     "PICK_UP": ("target", "start_frame", "speed"),
     "PUT_DOWN": ("target", "start_frame", "speed"),
     "GIVE": ("target", "start_frame", "speed"),
@@ -169,6 +171,8 @@ class OFFBOOK_PT_role(SidebarPanel):
             layout.operator_menu_enum("offbook.set_role", "role")
         if role == "AGENT":
             layout.prop(holder.offbook, "speed")
+        if role != "IGNORE":
+            layout.prop(holder.offbook, "noun", placeholder=noun_of(holder.name))
         if role == "AGENT" and baked.motion_of(active_root(context)):
             row = layout.row(align=True)
             row.use_property_split = False
@@ -213,7 +217,7 @@ class OFFBOOK_UL_goals(bpy.types.UIList):
     ) -> None:
         label, kind_icon = GOAL_LOOKS[item.kind]
         subject = (item.kind == "PATROL" and item.stops) or (item.kind != "WAIT" and item.target)
-        layout.alert = not subject and item.kind not in {"WAIT", "WANDER", "PUT_DOWN"}
+        layout.alert = not subject and item.kind not in {"WAIT", "WANDER", "PUT_DOWN", "STYLE"}
         about = subject.name if subject else "(no target)" if layout.alert else ""
         layout.label(text=f"{index + 1}. {label} {about}", icon=kind_icon)
 

@@ -16,14 +16,8 @@ from bpy.props import (
 )
 
 from ...core.world.messages import Level, Remedy
-from ...core.world.stage import GoalKind
-
-# Settings are read once for a bake, so keys on them would mislead. Overrides may change them all.
-FIXED: dict[str, Any] = {"options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
-HIDDEN: dict[str, Any] = {**FIXED, "options": {"HIDDEN"}}
-LENGTH: dict[str, Any] = {**FIXED, "min": 0, "subtype": "DISTANCE", "unit": "LENGTH"}
-SPEED: dict[str, Any] = {**FIXED, "min": 0, "unit": "VELOCITY"}
-LIST: dict[str, Any] = {**FIXED, "override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}}
+from ...core.world.stage import GoalKind, Locomotion
+from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 
 ROLES = [
     ("AUTO", "Automatic", "Its parent's or collection's role, or else scenery", "RADIOBUT_OFF", 0),
@@ -53,6 +47,7 @@ GOAL_KINDS = [
         (GoalKind.WANDER, "Wander", "Stroll about", "FORCE_TURBULENCE"),
         (GoalKind.FACE, "Face", "Turn towards something", "HIDE_OFF"),
         (GoalKind.WAIT, "Wait", "Stand still", "PAUSE"),
+        (GoalKind.STYLE, "Style", "Move in a style, such as flocking", "MOD_PARTICLES"),
         (GoalKind.PICK_UP, "Pick Up", "Fetch something, and carry it from then on", "EXPORT"),
         (GoalKind.PUT_DOWN, "Put Down", "On a solid, at an empty, or where it stands", "IMPORT"),
         (GoalKind.GIVE, "Give", "Hand what it carries to another agent", "VIEW_PAN"),
@@ -65,6 +60,11 @@ FORWARD_AXES = [
     ("Y", "+Y", "Towards +Y", 2),
     ("X", "+X", "Towards +X", 3),
     ("NEGATIVE_X", "-X", "Towards -X", 4),
+]
+LOCOMOTION = [
+    ("WALK", "Walk", "It goes on the ground", Locomotion.WALK.value),
+    ("FLY", "Fly", "It goes through the air", Locomotion.FLY.value),
+    ("SWIM", "Swim", "It goes through water", Locomotion.SWIM.value),
 ]
 REMEDY_VALUES = 7
 
@@ -103,6 +103,9 @@ class OffbookGoal(bpy.types.PropertyGroup):
     )
     speed: FloatProperty(
         name="Speed", description="For this goal alone. 0 is the agent's own", **SPEED
+    )
+    style: StringProperty(
+        name="Style", description="How to move: a style's name, or several joined by +", **FIXED
     )
     laps: IntProperty(
         name="Laps",
@@ -176,6 +179,32 @@ class OffbookObject(bpy.types.PropertyGroup):
         max=math.radians(65),
         **FIXED,
     )
+    locomotion: EnumProperty(
+        name="Moves By",
+        description="The ways in which it gets about. With none chosen, its clips decide",
+        items=LOCOMOTION,
+        **{**FIXED, "options": {"ENUM_FLAG"}},
+    )
+    volume: PointerProperty(
+        name="Stay Inside",
+        description="A closed mesh that it does not fly or swim out of",
+        type=bpy.types.Object,
+        **FIXED,
+    )
+    noun: StringProperty(
+        name="Noun",
+        description="What tables and stories call it. If empty, that comes from its name",
+        **FIXED,
+    )
+    table: PointerProperty(
+        name="Table", description="The behavior table that it acts by", type=bpy.types.Text, **FIXED
+    )
+    story: PointerProperty(
+        name="Story", description="This character's own lines", type=bpy.types.Text, **FIXED
+    )
+    program: PointerProperty(
+        name="Program", description="The CML program that it plans by", type=bpy.types.Text, **FIXED
+    )
     lock_motion: BoolProperty(
         name="Lock Motion",
         description="Keep its baked motion through later bakes. The others react to it",
@@ -213,6 +242,8 @@ class OffbookMessage(bpy.types.PropertyGroup):
     object: PointerProperty(type=bpy.types.Object)
     frame: IntProperty()
     has_frame: BoolProperty()
+    source: PointerProperty(type=bpy.types.Text)
+    line: IntProperty()
     remedy: EnumProperty(
         items=[("NONE", "", "", 0), *((r.name, r.name, "", r.value) for r in Remedy)]
     )
@@ -222,6 +253,9 @@ class OffbookMessage(bpy.types.PropertyGroup):
 class OffbookScene(bpy.types.PropertyGroup):
     seed: IntProperty(
         name="Seed", description="Another number gives other random choices", min=0, **FIXED
+    )
+    story: PointerProperty(
+        name="Story", description="What happens, in English", type=bpy.types.Text, **FIXED
     )
     pre_roll: IntProperty(
         name="Pre-roll",

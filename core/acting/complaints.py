@@ -13,7 +13,7 @@ from .situation import Situation
 
 def cannot_reach(situation: Situation, row: int, request: Request, nearest: Floats) -> Work[None]:
     topic = "unreachable", situation.target_name(row)
-    if (topic, row) in situation.messages:
+    if (topic, int(situation.stage.casting[row])) in situation.messages:
         return
     question = request.walker, request.spots.tobytes(), tuple(nearest.round().tolist())
     if question not in situation.diagnoses:

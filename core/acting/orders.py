@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from ..world.arrays import Ints, Mask
 
 HOME = -1
-"""As a target: where the character stood when it took up its present task."""
+"""As a target: the point given with the order, or else where the character stood to begin it."""
+NO_CLIP = -1
 
 
 class Verb(IntEnum):
@@ -25,6 +26,7 @@ class Verb(IntEnum):
     PUT_DOWN = 9
     GIVE = 10
     SIT = 11
+    STYLE = 12
 
 
 class Status(IntEnum):
@@ -48,28 +50,37 @@ class Order(NamedTuple):
     """The panel goal that it came from."""
     stay: float = 0.0
     """Seconds to sit before standing up. With none, it is done once seated."""
+    clip: int = NO_CLIP
+    """The purpose of a clip to play meanwhile, as `Situation.purpose` numbers it."""
+    blend: int = -1
+    """For a style: which, as `Situation.blend` numbers it."""
 
 
 _RECORD = np.dtype(
-    list(zip(Order._fields, (int, int, float, float, float, int, bool, int, float), strict=True))
+    [(name, int if kind is Verb else kind) for name, kind in Order.__annotations__.items()]
 )
 STAND_BY = 0
 
 
 class Orders:
-    """The orders there are, and which one each character has."""
+    """The orders there are, and which one each character is carrying out."""
 
     def __init__(self, count: int) -> None:
         self.book = np.array([Order(Verb.WAIT)], dtype=_RECORD)
         self.index = np.full(count, STAND_BY)
-        self.status = np.full(count, Status.RUNNING)
+        self.verb = np.full(count, Verb.WAIT, dtype=np.int8)
+        self.target = np.full(count, HOME)
+        self.focus = np.full(count, -1)
+        """The entity that a style is about, when that is not its target."""
+        self.status = np.full(count, Status.RUNNING, dtype=np.int8)
         self.fresh = np.zeros(count, dtype=bool)
         """Given, and not yet taken up."""
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         """One field of every character's order."""
-        column: NDArray[Any] = self.book[field][self.index]
-        return column
+        if field in ("verb", "target"):
+            return getattr(self, field)
+        return self.book[field].take(self.index)
 
     def define(self, orders: list[Order]) -> Ints:
         """Add orders to the book, and return their indices."""
@@ -77,8 +88,14 @@ class Orders:
         return np.arange(len(self.book) - len(orders), len(self.book))
 
     def give(self, rows: Ints, index: Ints | int) -> None:
+        """Minds do not call this: they write on their slates."""
         self.index[rows], self.status[rows], self.fresh[rows] = index, Status.RUNNING, True
+        self.verb[rows], self.target[rows] = self.book["verb"][index], self.book["target"][index]
+        self.focus[rows] = -1
+
+    @property
+    def is_running(self) -> Mask:
+        return self.status == Status.RUNNING.value
 
     def running(self, *verbs: Verb) -> Mask:
-        verb = self["verb"]
-        return (self.status == Status.RUNNING) & np.any([verb == one for one in verbs], axis=0)
+        return self.is_running & np.any([self.verb == verb.value for verb in verbs], axis=0)

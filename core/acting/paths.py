@@ -53,7 +53,7 @@ def _points_left(situation: Situation, row: int) -> Floats:
         passed = int((from_end > situation.errands.path_left[row]).sum())
         return points[min(passed, len(points) - 1) :]
     order, walker = situation.orders.book[situation.orders.index[row]], situation.walker(row)
-    line = situation.stage.targets[order["target"]].line
+    line = situation.stage.targets[situation.orders.target[row]].line
     closed = bool(np.allclose(line[0], line[-1]))
     line = on_ground(situation.surface, walker.profile, resample(line, walker.radius))
     line = line[:: np.sign(order["laps"])]

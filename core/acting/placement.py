@@ -30,8 +30,8 @@ def fit_profiles(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message
         on_it = ((bodies.position >= mover.low) & (bodies.position <= mover.high + 0.1)).all(axis=1)
         floor = np.where(on_it & np.isnan(floor), mover.high[2], floor)
     messages = []
-    for row in np.flatnonzero(~bodies.given).tolist():
-        character, plane = stage.characters[row], None
+    for row in np.flatnonzero(bodies.walking).tolist():
+        character, plane = stage.character_at(row), None
         if np.isnan(floor[row]):
             floor[row] = plane = round(float(bodies.position[row, 2]), 3)
             text = (
@@ -45,12 +45,12 @@ def fit_profiles(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message
         bodies.profile[row] = surface.number_of(profile)
         bodies.route_radius[row] = profile.route_radius(character.radius)
     # With no floor for anybody, it is a blocking in an empty scene and no slip.
-    return messages if len(messages) < (~bodies.given).sum() else []
+    return messages if len(messages) < bodies.walking.sum() else []
 
 
 def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
     """Move anyone who starts in the set, or in somebody else, to the nearest free spot."""
-    free = np.flatnonzero(~bodies.given)
+    free = np.flatnonzero(bodies.walking)
     asked = bodies.position.copy()
     profile, radius = bodies.profile[free], bodies.radius[free]
     nudged = surface.keep_clear(profile, asked[free], radius)
@@ -67,7 +67,7 @@ def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
     for row in np.union1d(free[~fits], _in_others(bodies)).tolist():
         bodies.position[row] = _free_spot(stage, bodies, surface, row, hollows.get(row))
     for row in free[flat_distance(bodies.position, asked)[free] > NOTICEABLE * radius].tolist():
-        name, moved = stage.characters[row].name, flat_distance(bodies.position[row], asked[row])
+        name, moved = stage.character_at(row).name, flat_distance(bodies.position[row], asked[row])
         what = (
             _name_of_obstacle(stage, bodies, surface, row, asked[row])
             if row in in_scenery
@@ -82,17 +82,20 @@ def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
 
 
 def _in_others(bodies: Bodies) -> Ints:
-    me, other = pairs_within(bodies.position, 2 * bodies.radius.max())
+    here = np.flatnonzero(bodies.present & ~bodies.aloft)
+    me, other = (
+        here[side] for side in pairs_within(bodies.position[here], 2 * bodies.radius.max())
+    )
     touch = TOO_CLOSE * (bodies.radius[me] + bodies.radius[other])
     inside = flat_distance(bodies.position[me], bodies.position[other]) < touch
     rise = bodies.position[other, 2] - bodies.position[me, 2]
     inside &= (rise < bodies.height[me]) & (-rise < bodies.height[other])
-    return me[inside & ~bodies.given[me] & (bodies.given[other] | (other < me))]
+    return me[inside & bodies.walking[me] & (bodies.given[other] | (other < me))]
 
 
 def _hollow_round(stage: Stage, bodies: Bodies, surface: Surface, row: int) -> Box | None:
     """The bounds of a pillar or cupboard that a character is shut in, with its goal outside."""
-    goals = stage.characters[row].goals
+    goals = stage.character_at(row).goals
     targets = [stage.targets[index].position for goal in goals for index in goal.targets]
     here = bodies.position[row]
     if not targets:
@@ -133,7 +136,7 @@ def _free_spot(
             ]
         if len(spots):
             return spots[length((spots - here) * [1, 1, OTHER_LEVEL_WEIGHT]).argmin()]
-    name = stage.characters[row].name
+    name = stage.character_at(row).name
     raise OffbookError(
         f"{name} has no room to stand anywhere near where it starts. It needs {2 * radius:.2f} m "
         f"across and {bodies.height[row]:.2f} m of headroom. "

@@ -1,6 +1,7 @@
 """Everything that changes while characters act, bar their minds."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +13,14 @@ from ..steering.bodies import NOBODY, Bodies
 from ..world.arrays import Floats, Ints, Mask
 from ..world.messages import Fix, Level, Message
 from ..world.stage import STEP, Shape, Stage
-from ..world.take import Event
+from ..world.take import Decision, Event, Speech
 from .journeys import Journeys
 from .orders import HOME, Orders, Status
+from .slates import Slates
+from .things import Things
+
+Blend = tuple[tuple[str, float], ...]
+"""Styles, by name, and their weights."""
 
 THINK_EVERY = 6  # steps between the decisions that need not be made at every one
 
@@ -86,7 +92,13 @@ class Situation:
     orders: Orders
     journeys: Journeys
     errands: Errands
+    slates: Slates
+    things: Things
     step: int = 0
+    purposes: list[str] = field(default_factory=list)
+    blends: list[Blend] = field(default_factory=list)
+    speeches: list[Speech] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     messages: dict[object, Message] = field(default_factory=dict)
     """By topic, so that nothing is said twice."""
@@ -109,10 +121,18 @@ class Situation:
         return self.step % THINK_EVERY == 0
 
     def name(self, row: int) -> str:
-        return self.stage.characters[row].name
+        return self.stage.character_at(row).name
+
+    def purpose(self, name: str) -> int:
+        """The number by which orders and gestures ask for a clip."""
+        return _number_in(self.purposes, name)
+
+    def blend(self, styles: Blend) -> int:
+        """The number by which an order asks for a blend of styles."""
+        return _number_in(self.blends, styles)
 
     def target_name(self, row: int) -> str:
-        target = self.orders.book["target"][self.orders.index[row]]
+        target = self.orders.target[row]
         return "its starting point" if target == HOME else f'"{self.stage.targets[target].name}"'
 
     def walker(self, row: int) -> Walker:
@@ -120,7 +140,9 @@ class Situation:
 
     def say(self, topic: object, level: Level, row: int, text: str, fix: Fix | None = None) -> None:
         frame = self.stage.clock.frame_by(self.now)
-        self.messages.setdefault((topic, row), Message(level, text, self.name(row), frame, fix))
+        message = Message(level, text, self.name(row), frame, fix)
+        # A crowd says a thing once, however many of its members it befalls.
+        self.messages.setdefault((topic, int(self.stage.casting[row])), message)
 
     def end_orders(self, rows: Ints, status: Status) -> None:
         self.orders.status[rows] = status
@@ -134,7 +156,7 @@ class Situation:
 
     def destination(self, row: int) -> Destination:
         """Where to stand to be at the order's target, as that is now."""
-        index, walker = int(self.orders.book["target"][self.orders.index[row]]), self.walker(row)
+        index, walker = int(self.orders.target[row]), self.walker(row)
         if index == HOME or self.stage.targets[index].shape == Shape.CHARACTER:
             return at_point(self.surface, walker, self.whereabouts(np.array([row]))[0][0])
         target = self.stage.targets[index]
@@ -175,3 +197,9 @@ class Situation:
             track = target.position[None] if target.track is None else target.track
             self._trails[index, profile] = on_ground(self.surface, profile, track)
         return self._trails[index, profile]
+
+
+def _number_in(known: list[Any], value: object) -> int:
+    if value not in known:
+        known.append(value)
+    return known.index(value)

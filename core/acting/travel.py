@@ -31,8 +31,7 @@ CREEP = 0.05  # of its speed
 
 def carry_out(situation: Situation, neighbours: Neighbours) -> Work[Wishes]:
     bodies, orders, journeys = situation.bodies, situation.orders, situation.journeys
-    _take_up_fresh_orders(situation)
-    attentive = ~bodies.given & (situation.errands.yields_to == NOBODY)
+    attentive = bodies.walking & (situation.errands.yields_to == NOBODY)
     restless = _has_restless_target(situation)
     going = attentive & orders.running(Verb.GO_TO) & ~restless
     tracing = attentive & orders.running(Verb.FOLLOW_PATH)
@@ -43,7 +42,8 @@ def carry_out(situation: Situation, neighbours: Neighbours) -> Work[Wishes]:
         attentive & orders.running(Verb.FLEE),
         attentive & orders.running(Verb.WANDER),
     )
-    idle = attentive & ~(going | tracing | pursuing | fleeing | wandering)
+    styled = orders.running(Verb.STYLE)
+    idle = attentive & ~(going | tracing | pursuing | fleeing | wandering | styled)
 
     speed = np.where(
         orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE), bodies.top_speed, bodies.speed
@@ -62,7 +62,7 @@ def carry_out(situation: Situation, neighbours: Neighbours) -> Work[Wishes]:
     directions = journeys.advance(bodies, situation.surface)
     situation.errands.path_left[tracing] = journeys.remaining[tracing]
     _keep_time(situation, np.flatnonzero((going | tracing) & ~np.isnan(orders["arrive"])), speed)
-    _arrive(situation, going | tracing, ~pursuing & ~bodies.given, directions)
+    _arrive(situation, going | tracing, ~pursuing & bodies.walking, directions)
     if situation.thinks:
         journeys.check_sight(bodies, situation.surface)
         yield from courtesy.give_way(situation, neighbours, directions)
@@ -75,7 +75,7 @@ def carry_out(situation: Situation, neighbours: Neighbours) -> Work[Wishes]:
     return wishes
 
 
-def _take_up_fresh_orders(situation: Situation) -> None:
+def take_up_fresh_orders(situation: Situation) -> None:
     errands, rows = situation.errands, np.flatnonzero(situation.orders.fresh)
     situation.orders.fresh[rows] = False
     travelling = rows[
@@ -152,7 +152,8 @@ def _arrive(situation: Situation, on_errand: Mask, may_stop: Mask, directions: F
 def _finish(situation: Situation, rows: Ints, status: Status) -> None:
     for row in rows.tolist():
         order = situation.orders.book[situation.orders.index[row]]
-        target = "" if order["target"] == HOME else situation.stage.targets[order["target"]].name
+        index = situation.orders.target[row]
+        target = "" if index == HOME else situation.stage.targets[index].name
         kind = "arrived" if status == Status.DONE else "failed"
         situation.events.append(Event(situation.now, row, kind, target))
         if status == Status.DONE and situation.now > order["arrive"] + LATE:

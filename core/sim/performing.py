@@ -6,8 +6,9 @@ from ..nav.solids import Solids
 from ..perform import Cues, Performance, perform
 from ..perform.arrays import Ground
 from ..perform.business import sitting_clips
-from ..world.arrays import Floats
+from ..world.arrays import Floats, Ints
 from ..world.chance import draw
+from ..world.clips import Repertoire
 from ..world.stage import STEP, Stage
 from ..world.take import Take
 from ..world.work import Work
@@ -37,12 +38,22 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     rows = list(repertoires)
     ground = _ground_of(solids, take.position[0, rows])
     attention = None if take.attention is None else take.attention[:, rows]
-    cues = Cues(
-        take.position[:, rows], take.heading[:, rows], attention, sitting_clips(take, repertoires)
-    )
+    sitting = sitting_clips(take, repertoires)
+    clips = np.where(sitting >= 0, sitting, _asked_clips(take, repertoires))
+    cues = Cues(take.position[:, rows], take.heading[:, rows], attention, clips)
     chance = draw(stage.seed, np.array(take.identities)[rows], "phase")[:, 0]
     performances = yield from perform(list(repertoires.values()), cues, chance, STEP, ground)
     return dict(zip(rows, performances, strict=True))
+
+
+def _asked_clips(take: Take, repertoires: dict[int, Repertoire]) -> Ints:
+    """By step, for each of some characters, which of its own clips it is asked for, or -1."""
+    clips = np.full((take.clock.steps, len(repertoires)), -1)
+    if take.clip is not None:
+        for column, (row, repertoire) in enumerate(repertoires.items()):
+            own = np.array([*map(repertoire.index, take.purposes), -1])
+            clips[:, column] = own[take.clip[:, row]]
+    return clips
 
 
 def _ground_of(solids: Solids, starts: Floats) -> Ground:

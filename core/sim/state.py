@@ -1,6 +1,7 @@
 """The State: all that changes, minds included."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from ..acting.journeys import Journeys
 from ..acting.orders import Orders
 from ..acting.placement import fit_profiles, make_room
 from ..acting.situation import Errands, Situation
-from ..minds.goals import GoalLists
+from ..acting.slates import Slates
+from ..acting.things import Things
 from ..nav.router import Router
 from ..nav.solids import RestingMover
 from ..steering.bodies import Bodies
@@ -17,21 +19,27 @@ from ..steering.traffic import Traffic
 from ..world.arrays import resample
 from ..world.stage import Stage
 from ..world.work import Progress, Work
+from .minds import Mind, minds_for
+
+Kind = TypeVar("Kind")
 
 
 @dataclass(eq=False)
 class State:
     situation: Situation
-    goals: GoalLists
+    minds: list[Mind]
     traffic: Traffic | None
     resting: dict[tuple[int, int], RestingMover]
     """By mover and the step at which it came to rest."""
     business: Business
 
+    def mind(self, kind: type[Kind]) -> Kind:
+        return next(mind for mind in self.minds if isinstance(mind, kind))
+
 
 def begin(stage: Stage, router: Router) -> Work[State]:
     """The State before the first step: everyone on the ground and clear of the set."""
-    bodies = Bodies.of(stage.characters)
+    bodies = Bodies.of(stage)
     resting = movers_at_rest(stage, 0, {})
     router.set_resting(list(resting.values()))
     messages = [*stage.messages, *fit_profiles(stage, bodies, router.surface)]
@@ -44,10 +52,13 @@ def begin(stage: Stage, router: Router) -> Work[State]:
         Orders(len(bodies)),
         Journeys(bodies.position),
         Errands.at_start(bodies),
+        Slates(len(bodies)),
+        Things(stage),
     )
     situation.messages.update(enumerate(messages))
+    situation.things.sense(bodies, 0, situation.displaced)
     traffic = Traffic.of(stage.scenery.movers)
-    return State(situation, GoalLists(situation), traffic, resting, Business(len(bodies)))
+    return State(situation, minds_for(situation), traffic, resting, Business(len(bodies)))
 
 
 def movers_at_rest(
@@ -66,9 +77,9 @@ def _survey(stage: Stage, bodies: Bodies, router: Router) -> Work[None]:
     """Build, one at a time, the tiles that the first routes would otherwise build all at once."""
     surface = router.surface
     wanted: dict[tuple[int, ...], None] = {}
-    for row in np.flatnonzero(~bodies.given).tolist():
+    for row in np.flatnonzero(bodies.walking[: len(stage.characters)]).tolist():
         profile = int(bodies.profile[row])
-        goals = stage.characters[row].goals[:1]
+        goals = stage.character_at(row).goals[:1]
         stops = [stage.targets[index].position for goal in goals for index in goal.targets[:1]]
         line = np.array([bodies.position[row], *stops])
         line = resample(line, surface.profiles[profile].tile_size / 4)

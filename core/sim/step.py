@@ -4,8 +4,9 @@ import numpy as np
 
 from ..acting.business import do_business, pause_for_gifts
 from ..acting.journeys import Mode
-from ..acting.travel import carry_out
+from ..acting.travel import carry_out, take_up_fresh_orders
 from ..steering.avoidance import avoid
+from ..steering.bodies import Wishes
 from ..steering.contacts import move
 from ..steering.locomotion import note_headway, walk
 from ..steering.neighbours import find_neighbours
@@ -22,20 +23,37 @@ def step(stage: Stage, state: State) -> Work[None]:
     bodies, surface = situation.bodies, situation.surface
     _sense_movers(stage, state)
     _sense_tracks(stage, state)
-    neighbours = find_neighbours(bodies)
+    situation.things.sense(bodies, situation.step, situation.displaced)
 
-    state.goals.decide(situation)
+    _decide(state)
     yield from do_business(situation, state.business)
-    wishes = yield from carry_out(situation, neighbours)
-    pause_for_gifts(situation, state.business, wishes)
+    take_up_fresh_orders(situation)
 
-    chosen = avoid(bodies, wishes, neighbours, surface, state.traffic, situation.step)
-    walk(bodies, wishes, chosen, neighbours, surface)
+    wishes, neighbours = Wishes.none(len(bodies)), None
+    if bodies.walking.any():
+        neighbours = find_neighbours(bodies)
+        wishes = yield from carry_out(situation, neighbours)
+        pause_for_gifts(situation, state.business, wishes)
+
+    if neighbours:
+        chosen = avoid(bodies, wishes, neighbours, surface, state.traffic, situation.step)
+        walk(bodies, wishes, chosen, neighbours, surface)
 
     situation.step += 1
     _follow_tracks(stage, state)
-    move(bodies, neighbours, surface, state.traffic, situation.step)
-    note_headway(bodies, wishes)
+    if neighbours:
+        move(bodies, neighbours, surface, state.traffic, situation.step)
+        note_headway(bodies, wishes)
+
+
+def _decide(state: State) -> None:
+    situation = state.situation
+    slates, orders = situation.slates, situation.orders
+    slates.report(orders)
+    for mind in state.minds:
+        mind.decide(situation)
+    busy = np.isfinite(state.business.busy_until)
+    slates.settle(orders, situation.bodies.position, situation.errands.home, busy)
 
 
 def _sense_movers(stage: Stage, state: State) -> None:

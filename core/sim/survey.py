@@ -31,7 +31,7 @@ class Survey:
 def survey(stage: Stage, router: Router, focus: int) -> Work[Survey]:
     """Everyone's routes, and the ground that one character can get to."""
     situation = (yield from begin(stage, router)).situation
-    rows = np.flatnonzero(~situation.bodies.given).tolist()
+    rows = np.flatnonzero(situation.bodies.walking & (situation.bodies.crowd < 0)).tolist()
     walkers = {row: situation.walker(row) for row in rows}
     starts = {row: situation.bodies.position[row] for row in rows}
     routes = yield from _routes(stage, router, walkers, dict(starts))

@@ -6,7 +6,7 @@ from ..acting.complaints import too_late
 from ..acting.journeys import Mode
 from ..acting.orders import Status
 from ..acting.situation import Situation
-from ..minds.goals import YIELDING
+from ..minds.goals import YIELDING, GoalLists
 from ..world.arrays import distances_along, length
 from ..world.messages import Fix, Level, Message, Remedy
 from ..world.stage import STEP, Goal, GoalKind
@@ -25,7 +25,7 @@ BUSINESS_TIME = 3.5  # seconds to turn and reach, or to sit down and stand up
 def wrap_up(state: State) -> list[Message]:
     situation = state.situation
     overruns = {}
-    for row in sorted(set(range(len(situation.bodies))) - situation.stage.tracks.keys()):
+    for row in sorted(set(range(len(situation.stage.characters))) - situation.stage.tracks.keys()):
         if situation.bodies.stalled[row] > STUCK:
             situation.say("stuck", Level.WARNING, row, _why_stuck(situation, row))
         elif (finish := _finishing_time(state, row)) > situation.now:
@@ -50,9 +50,9 @@ def _why_stuck(situation: Situation, row: int) -> str:
 
 def _finishing_time(state: State, row: int) -> float:
     """An estimate, on the generous side, of when the last goal that can end would."""
-    situation, goals = state.situation, state.goals.left_for(row)
+    situation, goals = state.situation, state.mind(GoalLists).left_for(row)
     time, place = situation.now, situation.bodies.position[row]
-    if goals and state.goals.active[row]:
+    if goals and state.mind(GoalLists).active[row]:
         if situation.orders.status[row] != Status.RUNNING:
             goals = goals[1:]
         elif goals[0].kind in BUSINESS:
@@ -62,7 +62,7 @@ def _finishing_time(state: State, row: int) -> float:
             time = _arrival(state, row, goals.pop(0))
             place = situation.journeys.spot[row]
         elif goals[0].duration and len(goals) > 1:
-            time, goals = float(state.goals.until[row]), goals[1:]
+            time, goals = float(state.mind(GoalLists).until[row]), goals[1:]
         elif len(goals) == 1 or goals[1].start is None:
             return situation.now
     for goal in goals:

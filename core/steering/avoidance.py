@@ -91,7 +91,7 @@ def _choose(
     traffic: Traffic | None,
     step: int,
 ) -> Floats:
-    rows = np.flatnonzero(~bodies.given)
+    rows = np.flatnonzero(bodies.walking)
     danger = _danger(bodies, wishes, neighbours, traffic, step, rows, wishes.velocity[rows, None])
     # With a throng ahead, all bearing right turns a jam into a roundabout.
     wanted = np.interp(neighbours.throng, THRONG, (0, VEER))

@@ -1,16 +1,18 @@
 """Every character's body, as rows of shared arrays, and what each would like to do this step."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask
-from ..world.stage import Character
+from ..world.arrays import Floats, Ints, Mask, spread
+from ..world.stage import Locomotion, Stage
 
 ACCELERATION_PER_ROOT_SPEED = 2.2  # gives a walking adult 2.5 m/s² and a sprinter 6
 TURN_RATE = 4.0  # radians a second
 NIMBLE_RADIUS = 0.5  # anything wider turns more slowly
 NOBODY = -1
+SPAWN_BITS = 24  # of a member's identity, below its crowd's
 
 
 @dataclass(eq=False)
@@ -42,16 +44,37 @@ class Bodies:
     """Of late, the share of its wished speed that it has made good."""
     stalled: Floats
     """For how many seconds it has been getting nowhere."""
+    crowd: Ints
+    """Its place among the Stage's crowds, or NOBODY for a single character."""
+    locomotion: Ints
+    present: Mask
+    """Not so before it enters, after it leaves, or once it is eaten."""
+    aloft: Mask
+    """In the air or the water."""
+    climb: Floats
+    """Metres a second upwards, while aloft."""
+    pitch: Floats
+    bank: Floats
+    space: Floats
+    """What its personal space is multiplied by."""
+    hurry: Floats
+    """What its speed is multiplied by."""
 
     @classmethod
-    def of(cls, characters: tuple[Character, ...]) -> "Bodies":
-        def column(name: str) -> Floats:
-            return np.array([getattr(character, name) for character in characters], dtype=float)
+    def of(cls, stage: Stage) -> "Bodies":
+        """Crowds' members are absent until they are given places."""
+        characters, casting = stage.directed, stage.casting
 
-        count, radius, speed = len(characters), column("radius"), column("speed")
+        def column(name: str, kind: type = float) -> Any:
+            return np.array([getattr(each, name) for each in characters], dtype=kind)[casting]
+
+        count, radius, speed = len(casting), column("radius"), column("speed")
+        crowd = np.maximum(casting - len(stage.characters), NOBODY)
+        identity, locomotion = column("identity", np.int64), column("locomotion", np.int8)
+        _, spawn = spread(np.bincount(casting))
         fastest = [max(c.speed, 0.0, *(goal.speed for goal in c.goals)) for c in characters]
         return cls(
-            identity=np.array([character.identity for character in characters]),
+            identity=np.where(crowd == NOBODY, identity, (identity << SPAWN_BITS) + spawn),
             position=column("position"),
             velocity=np.zeros((count, 2)),
             heading=column("heading"),
@@ -60,9 +83,9 @@ class Bodies:
             height=column("height"),
             speed=speed,
             top_speed=np.maximum(column("top_speed"), speed),
-            acceleration=ACCELERATION_PER_ROOT_SPEED * np.sqrt(fastest),
+            acceleration=ACCELERATION_PER_ROOT_SPEED * np.sqrt(fastest)[casting],
             turn_rate=TURN_RATE * np.sqrt(np.minimum(1, NIMBLE_RADIUS / radius)),
-            given=np.array([character.track is not None for character in characters]),
+            given=np.array([character.track is not None for character in characters])[casting],
             profile=np.zeros(count, dtype=int),
             route_radius=radius.copy(),
             choice=np.zeros((count, 2)),
@@ -70,7 +93,21 @@ class Bodies:
             veer=np.zeros(count),
             headway=np.ones(count),
             stalled=np.zeros(count),
+            crowd=crowd,
+            locomotion=locomotion,
+            present=crowd == NOBODY,
+            aloft=locomotion & Locomotion.WALK == 0,
+            climb=np.zeros(count),
+            pitch=np.zeros(count),
+            bank=np.zeros(count),
+            space=np.ones(count),
+            hurry=np.ones(count),
         )
+
+    @property
+    def walking(self) -> Mask:
+        """Who is simulated, and on the ground."""
+        return self.present & ~self.given & ~self.aloft
 
     def __len__(self) -> int:
         return len(self.identity)
@@ -85,9 +122,15 @@ class Wishes:
     """How far it means to go. It need not avoid anything beyond that."""
     quarry: Ints
     """Someone whom it is not to avoid, or NOBODY."""
+    climb: Floats
+    """Metres a second upwards. One who can fly takes off for this."""
 
     @classmethod
     def none(cls, count: int) -> "Wishes":
         return cls(
-            np.zeros((count, 2)), np.full(count, np.nan), np.zeros(count), np.full(count, NOBODY)
+            velocity=np.zeros((count, 2)),
+            heading=np.full(count, np.nan),
+            remaining=np.zeros(count),
+            quarry=np.full(count, NOBODY),
+            climb=np.zeros(count),
         )

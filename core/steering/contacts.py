@@ -21,7 +21,7 @@ def move(
     bodies: Bodies, neighbours: Neighbours, surface: Surface, traffic: Traffic | None, step: int
 ) -> None:
     """Advance the simulated bodies to a step. The given ones must be there already."""
-    free = np.flatnonzero(~bodies.given)
+    free = np.flatnonzero(bodies.walking)
     before = bodies.position.copy()
     touch = touching_distance(bodies, neighbours)
     tightest = (bodies.radius[:, None] + bodies.radius[neighbours.rows]) * (1 - SQUEEZE)

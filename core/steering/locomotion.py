@@ -40,7 +40,7 @@ def walk(
     bodies: Bodies, wishes: Wishes, chosen: Floats, neighbours: Neighbours, surface: Surface
 ) -> None:
     """Set each simulated body's heading and velocity for this step."""
-    free = ~bodies.given
+    free = bodies.walking
     most_speed = queuing_speed(bodies, wishes, neighbours)
     # Someone waiting their turn faces the way they want to go, and does not cast about.
     waiting = most_speed < WAITING * bodies.speed
@@ -84,7 +84,7 @@ def _turn(bodies: Bodies, wishes: Wishes, chosen: Floats) -> None:
     fastest = np.minimum(bodies.turn_rate, cornering)
     rate = np.clip(TURN_GAIN * error, -fastest, fastest)
     most = bodies.turn_rate * STEP / TURN_RESPONSE
-    free = ~bodies.given
+    free = bodies.walking
     bodies.turning[free] += np.clip(rate - bodies.turning, -most, most)[free]
     bodies.heading[free] += bodies.turning[free] * STEP
 
@@ -127,7 +127,7 @@ def _keep_distance(bodies: Bodies, neighbours: Neighbours, velocity: Floats) -> 
 
 def _off_walls(bodies: Bodies, surface: Surface, velocity: Floats) -> Floats:
     """Slide along a wall instead of walking into it."""
-    rows = np.flatnonzero(~bodies.given & (length(velocity) > 0))
+    rows = np.flatnonzero(bodies.walking & (length(velocity) > 0))
     node, _ = surface.locate(bodies.profile[rows], bodies.position[rows])
     outward, distance = unit_and_length(surface.away_from_walls(node, bodies.position[rows]))
     allowed = np.maximum(distance - bodies.radius[rows, None], 0) / WALL_GAP

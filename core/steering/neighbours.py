@@ -32,7 +32,8 @@ class Neighbours:
 def find_neighbours(bodies: Bodies) -> Neighbours:
     notice = NOTICE_SECONDS * np.maximum(bodies.speed, length(bodies.velocity))
     furthest = notice.max() + 2 * bodies.radius.max()
-    me, other = pairs_within(bodies.position, furthest)
+    here = np.flatnonzero(bodies.present & ~bodies.aloft)
+    me, other = (here[side] for side in pairs_within(bodies.position[here], furthest))
     x, y = bodies.position[:, 0], bodies.position[:, 1]
     near = (x[other] - x[me]) ** 2 + (y[other] - y[me]) ** 2 < furthest**2
     me, other = me[near], other[near]

@@ -34,11 +34,17 @@ class Message:
     """The name of the object that it is about."""
     frame: int | None = None
     fix: Fix | None = None
+    source: str = ""
+    """The name of the text that it is about."""
+    line: int = 0
+    """Of that text, from 1."""
 
 
 class OffbookError(Exception):
     """A refusal. Its text names what is wrong and the remedy."""
 
-    def __init__(self, text: str, subject: str = "", fix: Fix | None = None) -> None:
+    def __init__(
+        self, text: str, subject: str = "", fix: Fix | None = None, source: str = "", line: int = 0
+    ) -> None:
         super().__init__(text)
-        self.message = Message(Level.ERROR, text, subject, fix=fix)
+        self.message = Message(Level.ERROR, text, subject, fix=fix, source=source, line=line)

@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, flat_distance
+from .arrays import Floats, Ints, flat_distance
 from .clips import Repertoire
+from .crowds import Crowd
 from .messages import Message
 from .scenery import Scenery
 from .triangles import TriangleTree
@@ -43,6 +45,21 @@ class Clock:
         return math.ceil(round(self.frame(seconds), 6))
 
 
+class Text(NamedTuple):
+    """A table, a story or a program, as the user typed it."""
+
+    name: str
+    body: str
+
+
+class Locomotion(IntFlag):
+    """The numbers are stored in users' files."""
+
+    WALK = 1
+    FLY = 2
+    SWIM = 4
+
+
 class Shape(IntEnum):
     POINT = 0
     SOLID = 1
@@ -55,7 +72,7 @@ class Shape(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """Something that a goal refers to, as it is at the first step."""
+    """Something that a goal or a text refers to, as it is at the first step."""
 
     name: str
     shape: Shape
@@ -69,6 +86,9 @@ class Target:
     """Its position at each step, when it is keyed to move."""
     is_prop: bool = False
     """It can be picked up. Its position is then the middle of its underside."""
+    noun: str = ""
+    appears: float = 0.0
+    """In seconds."""
 
     @cached_property
     def footprint(self) -> TriangleTree:
@@ -95,6 +115,7 @@ class GoalKind(IntEnum):
     WAIT = 6
     PATROL = 7
     FACE = 8
+    STYLE = 9
     PICK_UP = 10
     PUT_DOWN = 11
     GIVE = 12
@@ -116,6 +137,7 @@ class Goal:
     laps: int = 1
     number: int = 0
     """Its place in the panel's list, for messages."""
+    style: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +167,13 @@ class Character:
     goals: tuple[Goal, ...] = ()
     track: Track | None = None
     repertoire: Repertoire | None = None
+    noun: str = ""
+    locomotion: Locomotion = Locomotion.WALK
+    volume: Floats | None = None
+    """The triangles of a closed mesh that it flies or swims inside."""
+    table: Text | None = None
+    story: Text | None = None
+    program: Text | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +185,22 @@ class Stage:
     seed: int = 0
     messages: tuple[Message, ...] = ()
     """What reading the scene had to say."""
+    crowds: tuple[Crowd, ...] = ()
+    story: Text | None = None
+
+    @cached_property
+    def directed(self) -> tuple[Character, ...]:
+        """The single characters, and then the one that each crowd's members share."""
+        return (*self.characters, *(crowd.character for crowd in self.crowds))
+
+    @cached_property
+    def casting(self) -> Ints:
+        """For each row, its place in `directed`. Single characters have the first rows."""
+        counts = [1] * len(self.characters) + [crowd.rows for crowd in self.crowds]
+        return np.repeat(np.arange(len(counts)), counts)
+
+    def character_at(self, row: int) -> Character:
+        return self.directed[self.casting[row]]
 
     @cached_property
     def movable_targets(self) -> list[int]:

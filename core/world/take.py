@@ -3,11 +3,11 @@
 import io
 import json
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Ints, Mask
 from .business import Handover, Sitting
 from .messages import Fix, Level, Message, OffbookError, Remedy
 from .stage import Clock
@@ -23,10 +23,42 @@ class Event(NamedTuple):
     target: str
 
 
+class Speech(NamedTuple):
+    speaker: int
+    listener: int | None
+    start: int
+    end: int
+    """Both are steps."""
+    words: str = ""
+    source: str = ""
+    line: int = 0
+    sound: str = ""
+    """The name of its recording."""
+
+
+class Decision(NamedTuple):
+    """A mind's choice for a single character, logged when it changes."""
+
+    step: int
+    character: int
+    mind: str
+    choice: str
+    reasons: dict[str, Any]
+    """What it noticed, scored, planned or believed, as data that JSON can hold."""
+
+
+class Destruction(NamedTuple):
+    entity: int
+    step: int
+
+
 @dataclass(frozen=True, eq=False)
 class Take:
+    """Its rows are the single characters and then the crowds' members."""
+
     clock: Clock
     identities: tuple[int, ...]
+    """Of the single characters."""
     position: Floats
     """Of the feet, by step and character."""
     heading: Floats
@@ -34,32 +66,38 @@ class Take:
     events: tuple[Event, ...] = ()
     messages: tuple[Message, ...] = ()
     attention: Floats | None = None
-    """By step and character: the point that it looks at, or NaN."""
+    """By step and single character: the point that it looks at, or NaN."""
     handovers: tuple[Handover, ...] = ()
     sittings: tuple[Sitting, ...] = ()
+    tilt: Floats | None = None
+    """By step and row: pitch, nose up, and bank, left side down. None if all walk."""
+    aloft: Mask | None = None
+    present: Mask | None = None
+    clip: Ints | None = None
+    """By step and row: the clip that it is asked to play, as an index into `purposes`, or -1."""
+    purposes: tuple[str, ...] = ()
+    speeches: tuple[Speech, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    destroyed: tuple[Destruction, ...] = ()
 
     def to_bytes(self) -> bytes:
-        """Arrays and JSON in NumPy's zip format."""
+        """Arrays and JSON in NumPy's zip format. Crowds' rows are left to their own points."""
         header = {
             "format": FORMAT,
             "clock": vars(self.clock),
             "identities": self.identities,
-            "events": self.events,
-            "handovers": self.handovers,
-            "sittings": self.sittings,
+            "purposes": self.purposes,
             "messages": [_message_to_json(message) for message in self.messages],
+            **{name: getattr(self, name) for name in _RECORDS},
+        }
+        arrays: dict[str, Any] = {
+            name: array[:, : len(self.identities)].astype(precision)
+            for name, precision in _ARRAYS.items()
+            if (array := getattr(self, name)) is not None
         }
         file = io.BytesIO()
-        optional = (
-            {} if self.attention is None else {"attention": self.attention.astype(np.float32)}
-        )
-        np.savez_compressed(
-            file,
-            header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8),
-            position=self.position.astype(np.float32),
-            heading=self.heading.astype(np.float32),
-            **optional,  # type: ignore[arg-type]
-        )
+        encoded = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
+        np.savez_compressed(file, header=encoded, **arrays)
         return file.getvalue()
 
     @classmethod
@@ -68,26 +106,51 @@ class Take:
             header = json.loads(arrays["header"].tobytes())
             if header["format"] > FORMAT:
                 raise OffbookError("This take was saved by a newer Offbook. Update the add-on.")
-            return cls(
-                Clock(**header["clock"]),
-                tuple(header["identities"]),
-                arrays["position"],
-                arrays["heading"],
-                tuple(Event(*event) for event in header["events"]),
-                tuple(_message_from_json(*message) for message in header["messages"]),
-                attention=arrays.get("attention"),
-                handovers=tuple(Handover(*each) for each in header.get("handovers", ())),
-                sittings=tuple(Sitting(*each) for each in header.get("sittings", ())),
-            )
+            stored: dict[str, Any] = {name: arrays.get(name) for name in _ARRAYS}
+        for name, record in _RECORDS.items():
+            stored[name] = tuple(record(*each) for each in header.get(name, ()))
+        return cls(
+            Clock(**header["clock"]),
+            tuple(header["identities"]),
+            messages=tuple(_message_from_json(*message) for message in header["messages"]),
+            purposes=tuple(header.get("purposes", ())),
+            **stored,
+        )
+
+
+_ARRAYS = {
+    "position": np.float32,
+    "heading": np.float32,
+    "attention": np.float32,
+    "tilt": np.float32,
+    "aloft": np.bool_,
+    "present": np.bool_,
+    "clip": np.int16,
+}
+_RECORDS = {
+    "events": Event,
+    "handovers": Handover,
+    "sittings": Sitting,
+    "speeches": Speech,
+    "decisions": Decision,
+    "destroyed": Destruction,
+}
 
 
 def _message_to_json(message: Message) -> list[object]:
     fix = message.fix and (message.fix.remedy.value, message.fix.values)
-    return [message.level.value, message.text, message.subject, message.frame, fix]
+    about = message.subject, message.frame, fix, message.source, message.line
+    return [message.level.value, message.text, *about]
 
 
 def _message_from_json(
-    level: int, text: str, subject: str, frame: int | None, fix: tuple[int, list[float]] | None
+    level: int,
+    text: str,
+    subject: str,
+    frame: int | None,
+    fix: tuple[int, list[float]] | None,
+    source: str = "",
+    line: int = 0,
 ) -> Message:
     offer = Fix(Remedy(fix[0]), tuple(fix[1])) if fix else None
-    return Message(Level(level), text, subject, frame, offer)
+    return Message(Level(level), text, subject, frame, offer, source, line)

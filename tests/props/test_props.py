@@ -104,7 +104,6 @@ def test_a_crate_is_lifted_in_both_hands_with_the_feet_planted(scene, mode, fps,
     assert np.abs(offset[:2]).max() < 0.4 - 0.17
 
 
-@pytest.mark.once
 def test_a_dog_carries_a_thing_in_front(scene):
     dog, prop = errand("DOG")
     assert bake(220) == []
@@ -113,7 +112,6 @@ def test_a_dog_carries_a_thing_in_front(scene):
     assert np.abs(place_of(prop, 220) - (0, -1.5, 0)).max() < 0.005
 
 
-@pytest.mark.once
 def test_someone_walking_by_stops_for_a_gift_and_carries_it_on(scene):
     floor()
     mia, tom, prop = agent("BOX", "Mia", (0, 0)), agent("BOX", "Tom", (-5, -3)), cup((0, -0.5, 0))
@@ -124,7 +122,6 @@ def test_someone_walking_by_stops_for_a_gift_and_carries_it_on(scene):
     assert np.linalg.norm(place_of(prop, 290)[:2] - (4, -3)) < 0.4
 
 
-@pytest.mark.once
 def test_a_prop_is_fetched_from_where_another_left_it(scene):
     _, prop = errand()
     tom = agent("BOX", "Tom", (2, -1.5))
@@ -160,7 +157,6 @@ def test_a_bake_that_is_stopped_after_writing_a_prop_leaves_the_last_one(scene):
     assert hand_gap(mia, prop, 80) == pytest.approx(pose, abs=1e-5)
 
 
-@pytest.mark.once
 def test_a_prop_that_nobody_fetches_any_more_goes_back(scene):
     mia, prop = errand()
     bake(185)
@@ -169,7 +165,6 @@ def test_a_prop_that_nobody_fetches_any_more_goes_back(scene):
     assert prop.animation_data is None
 
 
-@pytest.mark.once
 def test_a_prop_moved_after_a_bake_starts_from_its_new_place(scene):
     _, prop = errand()
     bake(185)
@@ -191,7 +186,6 @@ def test_a_locked_carrier_keeps_its_prop_and_edited_keys_are_kept(scene):
     assert baked.motion_of(prop) == action
 
 
-@pytest.mark.once
 def test_the_one_who_comes_second_is_told_who_got_it(scene):
     _, prop = errand()
     goal(agent("BOX", "Tom", (3, -1)), "PICK_UP", prop)
@@ -199,7 +193,6 @@ def test_the_one_who_comes_second_is_told_who_got_it(scene):
     assert text.startswith('Tom cannot pick up "Cup": Mia got it first. Have Mia')
 
 
-@pytest.mark.once
 def test_each_slip_is_explained_and_the_goals_after_it_go_on(scene):
     floor(), table((3, 0), half=1.3), solid("Shelf", (-2, 0), block(-0.3, -0.3, 0.3, 0.3, 0, 2.4))
     mia, near, keyed = agent("BOX", "Mia", (0, 0)), cup((0, -0.6, 0)), cup((0, 2, 0), "Keyed")
@@ -222,7 +215,6 @@ def test_each_slip_is_explained_and_the_goals_after_it_go_on(scene):
     assert all(words in text for words, text in zip(expected, said, strict=True))
 
 
-@pytest.mark.once
 def test_a_shot_that_ends_in_mid_reach_says_how_long_it_needs(scene):
     errand()
     [text] = bake(45)

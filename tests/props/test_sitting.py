@@ -38,7 +38,6 @@ def test_a_humanoid_sits_on_the_seat_and_rises_for_its_next_goal(scene, request,
     assert np.linalg.norm(place_of(mia, 230)[:2] - (1, -1)) < 0.1
 
 
-@pytest.mark.once
 def test_a_box_perches_on_the_seat_for_its_duration(scene):
     floor()
     box = agent("BOX", "Box", (0, -1.5))
@@ -49,7 +48,6 @@ def test_a_box_perches_on_the_seat_for_its_duration(scene):
     assert abs(place_of(box, sat)[2]) + abs(place_of(box, 150)[2]) < 0.01
 
 
-@pytest.mark.once
 def test_someone_seated_is_handed_a_cup_and_stays_seated(scene):
     floor()
     mia, tom = agent("HUMAN", "Mia", (2, -1)), agent("HUMAN", "Tom", (0, -1))
@@ -61,7 +59,6 @@ def test_someone_seated_is_handed_a_cup_and_stays_seated(scene):
     assert max(hand_gap(each, prop, given) for each in (mia, tom)) < 0.03
 
 
-@pytest.mark.once
 def test_a_bench_seats_two_and_a_third_is_told_that_it_is_taken(scene):
     floor()
     seat, back = block(-0.7, -0.2, 0.7, 0.2, 0, SEAT), block(-0.7, 0.2, 0.7, 0.25, 0, 0.9)
@@ -73,7 +70,6 @@ def test_a_bench_seats_two_and_a_third_is_told_that_it_is_taken(scene):
     assert len(frames_of("sat down")) == 2
 
 
-@pytest.mark.once
 def test_what_cannot_be_sat_on_is_explained(scene):
     floor(), solid("Wall", (0, -0.5), block(-1, -0.05, 1, 0.05))
     box = agent("BOX", "Box", (2, 2))

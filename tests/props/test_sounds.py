@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from props_staging import agent, bake, chair, empty, floor, frames_of, goal, place_of
 
+pytestmark = pytest.mark.every_blender
+
 RATE, PITCH, BEEP = 48_000, 440, 0.25
 
 

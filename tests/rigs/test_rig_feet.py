@@ -24,7 +24,6 @@ def report(name, speed, own, baked):
     print(f"\n{name} at {speed:.2f} m/s: {100 * baked:.1f} cm, its clips {100 * own:.1f} cm")
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("kind", ["HUMAN", "CHILD", "DOG", "BIRD", "RAPTOR"])
 def test_the_cast_plant_their_feet_from_half_a_walk_to_a_run(scene, kind):
     for speed, own, baked in drift_round_a_corner(*cast_member(kind)):
@@ -32,7 +31,6 @@ def test_the_cast_plant_their_feet_from_half_a_walk_to_a_run(scene, kind):
         assert baked < MOST_DRIFT, speed
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("name", ["mannequin", "robot", "fox", "blocks"])
 def test_outside_rigs_plant_their_feet_as_well_as_their_clips_do(scene, outside_data, name):
     for speed, own, baked in drift_round_a_corner(*import_rig(outside_data, name)):

@@ -6,8 +6,6 @@ from rigs.rig_driving import STEP, drive, figure_of, path
 from rigs.rig_making import PERSON_FEET, import_rig, person
 from rigs.rig_watching import drift, head_yaw, stances, watch
 
-pytestmark = pytest.mark.once
-
 MOST_DRIFT = 0.03
 
 

@@ -1,10 +1,7 @@
 """Setting off, whatever point of its cycle a character happens to be at."""
 
 import bpy
-import pytest
 from support.staging import bake, empty, goal, ground
-
-pytestmark = pytest.mark.once
 
 
 def test_no_copy_of_a_slow_walker_lunges_as_it_sets_off(scene, outside_data):

@@ -6,11 +6,13 @@ import numpy as np
 
 from ...acting.orders import HOME, STAND_BY, Order, Status, Verb
 from ...acting.situation import Situation
+from ...acting.slates import Rank
 from ...world.arrays import Ints, distances_along
 from ...world.messages import Level
 from ...world.stage import STEP, Character, Goal, GoalKind, Shape, Stage
 
 ENDLESS = {GoalKind.FOLLOW, GoalKind.FLEE, GoalKind.WANDER, GoalKind.WAIT, GoalKind.PATROL}
+ENDLESS |= {GoalKind.STYLE}
 """These end only when their time is up, or when the next goal's frame comes."""
 YIELDING = ENDLESS | {GoalKind.CHASE}
 ON_TIME = 0.25  # seconds
@@ -23,7 +25,7 @@ class GoalLists:
         stage = situation.stage
         self.goals: list[Goal | None] = []
         firsts, legs = [], []
-        for character in stage.characters:
+        for character in stage.directed:
             firsts.append(len(self.goals))
             goals = () if character.track else character.goals
             self.goals += [*goals, None]
@@ -40,38 +42,39 @@ class GoalLists:
             [g is not None and g.kind in YIELDING for g in self.goals], cues, np.inf
         )
 
-        self.current = np.array(firsts)
-        self.active = np.zeros(len(firsts), dtype=bool)
-        self.until = np.full(len(firsts), np.inf)
-        self._leg = np.zeros(len(firsts), dtype=int)
+        self.current = np.array(firsts)[stage.casting]
+        self.active = np.zeros(len(self.current), dtype=bool)
+        self.until = np.full(len(self.current), np.inf)
+        self._leg = np.zeros(len(self.current), dtype=int)
 
     def decide(self, situation: Situation) -> None:
-        orders, now = situation.orders, situation.now + STEP / 2
-        ended = self.active & (orders.status != Status.RUNNING)
-        again = ended & self._repeats[self.current] & (orders.status == Status.DONE)
+        slate, now = situation.slates[Rank.GOALS], situation.now + STEP / 2
+        ended = self.active & (slate.status != Status.RUNNING)
+        again = ended & self._repeats[self.current] & (slate.status == Status.DONE)
         over = (ended & ~again) | (self.active & (now >= self.until))
         self._leg[again] += 1
-        self._give(situation, np.flatnonzero(again & ~over))
+        rows = np.flatnonzero(again & ~over)
+        slate.give(rows, self._order(rows), point=slate.point[rows])
 
-        orders.give(np.flatnonzero(over & ~ended), STAND_BY)
+        slate.release(np.flatnonzero(over))
         self.current[over] += 1
         self.active[over] = False
-        rows = np.flatnonzero(~self.active & (now >= self._start[self.current]))
+        due = now >= self._start[self.current]
+        rows = np.flatnonzero(~self.active & due & situation.bodies.present)
         goal = self.current[rows]
         self.active[rows], self._leg[rows] = True, 0
         self.until[rows] = np.minimum(situation.now + self._duration[goal], self._cut_at[goal])
-        situation.errands.home[rows] = situation.bodies.position[rows]
-        self._give(situation, rows)
-        self._note_late_starts(situation, rows)
+        slate.give(rows, self._order(rows))
+        self._note_late_starts(situation, rows[rows < len(situation.stage.characters)])
 
     def left_for(self, row: int) -> list[Goal]:
         """A character's unfinished goals."""
         end = self.goals.index(None, self.current[row])
         return [goal for goal in self.goals[self.current[row] : end] if goal]
 
-    def _give(self, situation: Situation, rows: Ints) -> None:
+    def _order(self, rows: Ints) -> Ints:
         goal = self.current[rows]
-        situation.orders.give(rows, self._first_leg[goal] + self._leg[rows] % self._leg_count[goal])
+        return self._first_leg[goal] + self._leg[rows] % self._leg_count[goal]
 
     def _note_late_starts(self, situation: Situation, rows: Ints) -> None:
         clock = situation.stage.clock

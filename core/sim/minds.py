@@ -1,0 +1,16 @@
+"""The minds that give the orders."""
+
+from typing import Protocol
+
+from ..acting.situation import Situation
+from ..minds.goals import GoalLists
+
+
+class Mind(Protocol):
+    def decide(self, situation: Situation) -> None:
+        """Write on its own slate what it wants for this step."""
+
+
+def minds_for(situation: Situation) -> list[Mind]:
+    """Those that the Stage has a use for."""
+    return [GoalLists(situation)]

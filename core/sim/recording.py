@@ -1,0 +1,87 @@
+"""Writes down each step, and makes a Take of them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..acting.attention import attend
+from ..acting.orders import NO_CLIP
+from ..acting.things import NOTHING
+from ..perform.business import perch
+from ..world.arrays import Floats
+from ..world.stage import STEP, Locomotion, Stage
+from ..world.take import Destruction, Take
+from .state import State
+from .wrap_up import wrap_up
+
+EYE_LEVEL = 0.9  # of the height of what is looked at
+
+
+class Recorder:
+    def __init__(self, stage: Stage) -> None:
+        shape = stage.clock.steps, len(stage.casting)
+        precision = np.float32 if stage.crowds else np.float64
+        self.position = np.empty((*shape, 3), dtype=precision)
+        self.heading = np.empty(shape, dtype=precision)
+        self.present = np.empty(shape, dtype=bool)
+        self.clip = np.empty(shape, dtype=np.int16)
+        all_walk = all(each.locomotion == Locomotion.WALK for each in stage.directed)
+        self.tilt = None if all_walk else np.empty((*shape, 2), dtype=np.float32)
+        self.aloft = None if all_walk else np.empty(shape, dtype=bool)
+        self.attention = np.empty((shape[0], len(stage.characters), 3))
+
+    def record(self, state: State) -> None:
+        situation = state.situation
+        bodies, now = situation.bodies, situation.step
+        self.position[now], self.heading[now] = bodies.position, bodies.heading
+        self.present[now] = bodies.present
+        gesture = situation.slates.gesture
+        ordered = np.where(situation.orders.is_running, situation.orders["clip"], NO_CLIP)
+        self.clip[now] = np.where(gesture != NO_CLIP, gesture, ordered)
+        if self.tilt is not None and self.aloft is not None:
+            self.tilt[now, :, 0], self.tilt[now, :, 1] = bodies.pitch, bodies.bank
+            self.aloft[now] = bodies.aloft
+        if situation.stage.characters:
+            self.attention[now] = _attention(state)
+
+    def take(self, state: State) -> Take:
+        """All that has been recorded."""
+        situation, business = state.situation, state.business
+        stage, kept = situation.stage, slice(situation.step + 1)
+        clock = stage.clock
+        if situation.step + 1 < clock.steps:
+            clock = replace(clock, last_frame=int(clock.frame(situation.now)))
+            kept = slice(clock.steps)
+        perch(stage, self.position[kept], business.sittings)
+        gone = np.flatnonzero(np.isfinite(situation.things.destroyed_at))
+        gone_at = np.rint(situation.things.destroyed_at[gone] / STEP).astype(int)
+        return Take(
+            clock,
+            tuple(character.identity for character in stage.characters),
+            self.position[kept],
+            self.heading[kept],
+            tuple(situation.events),
+            tuple(wrap_up(state)),
+            self.attention[kept],
+            tuple(business.handovers),
+            tuple(business.sittings),
+            tilt=None if self.tilt is None else self.tilt[kept],
+            aloft=None if self.aloft is None else self.aloft[kept],
+            present=self.present[kept],
+            clip=self.clip[kept],
+            purposes=tuple(situation.purposes),
+            speeches=tuple(situation.speeches),
+            decisions=tuple(situation.decisions),
+            destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),
+        )
+
+
+def _attention(state: State) -> Floats:
+    """A mind's wish on the gaze channel comes before what an order would have it look at."""
+    situation = state.situation
+    singles, things = len(situation.stage.characters), situation.things
+    points, gaze = attend(situation)[:singles], situation.slates.gaze[:singles]
+    looking = gaze != NOTHING
+    points[looking] = things.position[gaze[looking]]
+    points[looking, 2] += EYE_LEVEL * things.height[gaze[looking]]
+    return points

@@ -1,0 +1,39 @@
+"""Close pairs among many points, from a sorted grid."""
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints
+
+# Half of the strips of three cells that surround a cell, so that each pair is found once.
+_STRIPS = {2: ((1,),), 3: ((0, 1), (1, -1), (1, 0), (1, 1))}
+
+
+def close_pairs(points: Floats, distance: float) -> tuple[Ints, Ints]:
+    """Each pair within a distance, once. The points may be flat or in space."""
+    if len(points) < 2:
+        return np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)
+    columns = np.ascontiguousarray(points.T)
+    columns = columns - columns.min(axis=1, keepdims=True)
+    cells = (columns / distance).astype(np.int64) + 1
+    sizes = cells.max(axis=1) + 2
+    strides = np.append(np.cumprod(sizes[:0:-1])[::-1], 1)
+    keys = (cells * strides[:, None]).sum(axis=0)
+    order = np.argsort(keys, kind="stable")
+    keys, columns = keys[order], columns[:, order].astype(np.float32)
+
+    spans = [(np.arange(1, len(keys) + 1), np.searchsorted(keys, keys + 2))]
+    for strip in _STRIPS[len(columns)]:
+        middle = keys + int(np.dot(strip, strides[:-1]))
+        spans.append((np.searchsorted(keys, middle - 1), np.searchsorted(keys, middle + 2)))
+    found = [_close_in(columns, first, end, distance) for first, end in spans]
+    one, other = (np.concatenate(side) for side in zip(*found, strict=True))
+    return order[one], order[other]
+
+
+def _close_in(columns: Floats, first: Ints, end: Ints, distance: float) -> tuple[Ints, Ints]:
+    counts = end - first
+    one = np.repeat(np.arange(len(counts)), counts)
+    other = np.arange(len(one)) + np.repeat(first - np.cumsum(counts) + counts, counts)
+    squared = sum((axis.take(other) - axis.repeat(counts)) ** 2 for axis in columns)
+    close = np.flatnonzero(squared < distance**2)
+    return one.take(close), other.take(close)
