@@ -1,0 +1,1 @@
+"""Distances and routes in three dimensions, for whatever flies or swims."""
