@@ -1,0 +1,22 @@
+"""Percepts: what a character can notice, and conditions made of them.
+
+condition = parse_condition("see(dog, 6) and not in(Yard)")
+holds, noticed = evaluate(condition, Moment.of(situation), rows)
+"""
+
+from . import senses
+from .checking import missing_thing, words_in
+from .conditions import And, Ask, Compare, Condition, Not, Of, Or, Scope, nodes, scoped
+from .evaluating import evaluate, measure
+from .moment import EVERYONE, Moment
+from .nearby import gaps, nearest
+from .parsing import DRIVES, Vocabulary, parse_condition
+from .registry import PERCEPTS, About, Noticed, nearest_spelling, register_percept
+from .replay import Replay
+
+__all__ = [
+    "DRIVES", "EVERYONE", "PERCEPTS", "About", "And", "Ask", "Compare", "Condition", "Moment",
+    "Not", "Noticed", "Of", "Or", "Replay", "Scope", "Vocabulary", "evaluate", "gaps", "measure",
+    "missing_thing", "nearest", "nearest_spelling", "nodes", "parse_condition", "register_percept",
+    "scoped", "senses", "words_in",
+]  # fmt: skip

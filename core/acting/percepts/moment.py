@@ -1,0 +1,172 @@
+"""One instant of a simulation or of a finished Take, as percepts read it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...world.arrays import Floats, Ints, Mask, transform
+from ...world.nouns import plain
+from ...world.scenery import Mover
+from ...world.stage import STEP, Stage
+from ...world.take import Event, Speech
+from ...world.triangles import TriangleTree
+from ..inner import Inner
+from ..orders import NO_CLIP
+from ..situation import Situation
+from ..things import Things
+
+EVERYONE = -1
+"""As an event's character: it happens to the whole scene, and its kind is its name."""
+ECHO = 0.5  # seconds for which a sound is still heard
+_ALTERNATIVES = re.compile(r"\s+or\s+|\|", re.IGNORECASE)
+_PLURAL_ENDINGS = ("s", "es", "ren")
+_HALF_SIZES: WeakKeyDictionary[Stage, Floats] = WeakKeyDictionary()
+_TREES: WeakKeyDictionary[Mover, TriangleTree] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """Its arrays are by entity, bodies first, unless they say by row. Make one for each step."""
+
+    things: Things
+    step: int
+    scenery: TriangleTree
+    row_heading: Floats
+    row_aloft: Mask
+    row_clip: Ints
+    purposes: Sequence[str]
+    inner: Inner
+    events: Sequence[Event]
+    speeches: Sequence[Speech]
+
+    @classmethod
+    def of(cls, situation: Situation) -> "Moment":
+        orders, gesture = situation.orders, situation.slates.gesture
+        ordered = np.where(orders.is_running, orders["clip"], NO_CLIP)
+        return cls(
+            situation.things,
+            situation.step,
+            situation.surface.solids.tree,
+            situation.bodies.heading,
+            situation.bodies.aloft,
+            np.where(gesture != NO_CLIP, gesture, ordered),
+            situation.purposes,
+            situation.inner,
+            situation.events,
+            situation.speeches,
+        )
+
+    @property
+    def stage(self) -> Stage:
+        return self.things.stage
+
+    @property
+    def now(self) -> float:
+        """In seconds."""
+        return self.step * STEP
+
+    @property
+    def bodies(self) -> int:
+        """How many of the entities are bodies."""
+        return self.things.first_target
+
+    @property
+    def position(self) -> Floats:
+        """Of the feet, or of the middle of the underside."""
+        return self.things.position
+
+    @property
+    def velocity(self) -> Floats:
+        return self.things.velocity
+
+    @property
+    def present(self) -> Mask:
+        return self.things.present
+
+    @cached_property
+    def heading(self) -> Floats:
+        """NaN for what is not a body."""
+        return self.of_bodies(self.row_heading, np.nan)
+
+    @cached_property
+    def half(self) -> Floats:
+        """Half the sides of each one's box. A body's is an upright line, with `rounding`."""
+        half = np.concatenate([np.zeros((self.bodies, 3)), _half_sizes(self.stage)])
+        half[:, 2] = self.things.height / 2
+        return half
+
+    @cached_property
+    def rounding(self) -> Floats:
+        return self.of_bodies(self.things.radius[: self.bodies])
+
+    @cached_property
+    def middle(self) -> Floats:
+        return self.position + self.half * np.array([0, 0, 1])
+
+    @cached_property
+    def noisy(self) -> Mask:
+        noisy: Mask = self.things.heard_at > self.now - ECHO
+        noisy[[each.speaker for each in self.speeches if each.start <= self.step < each.end]] = True
+        return noisy
+
+    def of_bodies(self, by_row: NDArray[Any], otherwise: float = 0) -> NDArray[Any]:
+        """An array by row, made up to one by entity."""
+        rest = np.full(len(self.things) - self.bodies, otherwise, dtype=by_row.dtype)
+        return np.concatenate([by_row, rest])
+
+    def called(self, word: str) -> Mask:
+        """Those with a name or a noun. `dogs` and `dog or child` work too."""
+        return called(self.things, word)
+
+    def since(self, name: str) -> Floats:
+        """Seconds since a marker or an event of this name last came for each, or inf."""
+        name, now = plain(name), self.now + STEP / 2
+        shared = [at for marker, at in self.stage.markers if at <= now and plain(marker) == name]
+        latest = np.full(len(self.things), max(shared, default=-np.inf))
+        kinds = {kind for kind in {event.kind for event in self.events} if plain(kind) == name}
+        for event in self.events if kinds else ():
+            if event.kind in kinds and event.seconds <= now:
+                whom = slice(None) if event.character == EVERYONE else event.character
+                latest[whom] = np.maximum(latest[whom], event.seconds)
+        return self.now - latest
+
+    def hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]:
+        """Every crossing of a segment with the set, movers included: which, and how far along."""
+        found = [self.scenery.hits(starts, ends)]
+        for mover in self.stage.scenery.movers if len(starts) else ():
+            inwards = np.linalg.pinv(mover.matrices[min(self.step, len(mover.matrices) - 1)])
+            found.append(_tree_of(mover).hits(transform(inwards, starts), transform(inwards, ends)))
+        rays, _, fractions = zip(*found, strict=True)
+        return np.concatenate(rays), np.concatenate(fractions)
+
+
+def called(things: Things, word: str) -> Mask:
+    """The entities that a word in a percept's brackets stands for."""
+    named = things.called(word)
+    if named.any():
+        return named
+    for part in _ALTERNATIVES.split(word):
+        part = plain(part)
+        forms = [things.called(part.removesuffix(ending)) for ending in ("", *_PLURAL_ENDINGS)]
+        named = named | next((form for form in forms if form.any()), named)
+    return named
+
+
+def _half_sizes(stage: Stage) -> Floats:
+    if stage not in _HALF_SIZES:
+        reaches = [np.abs(each.triangles - each.position) for each in stage.targets]
+        halves = [each.max(axis=(0, 1), initial=0) for each in reaches]
+        _HALF_SIZES[stage] = np.array(halves).reshape(-1, 3)
+    return _HALF_SIZES[stage]
+
+
+def _tree_of(mover: Mover) -> TriangleTree:
+    if mover not in _TREES:
+        _TREES[mover] = TriangleTree(mover.triangles)
+    return _TREES[mover]
