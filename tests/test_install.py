@@ -153,10 +153,12 @@ def test_the_zip_holds_the_whole_addon_and_nothing_else(archive):
     assert files_in(archive) == source_files() - {"cli.py"} | {"blender_manifest.toml", "LICENSE"}
 
 
+@pytest.mark.every_blender
 def test_the_zip_installs_into_a_clean_profile_and_bakes(archive, tmp_path):
     in_a_clean_profile(BAKE_WITH_THE_ZIP, archive, tmp_path)
 
 
+@pytest.mark.every_blender
 def test_enabling_disabling_and_enabling_again_leaves_nothing_behind(archive, tmp_path):
     in_a_clean_profile(SWITCH_ON_AND_OFF, archive, tmp_path)
 

@@ -26,6 +26,7 @@ def busy_person():
     return rig
 
 
+@pytest.mark.every_blender
 def test_five_bakes_and_a_clear_leave_nothing(scene):
     rig = busy_person()
     before = snapshot()
@@ -100,6 +101,7 @@ def test_measuring_ignores_a_bake(scene):
     assert (after.radius, after.height) == pytest.approx((before.radius, before.height))
 
 
+@pytest.mark.every_blender
 def test_a_bake_survives_renaming_and_reloading_and_keeps_their_only_action(scene, tmp_path):
     rig = mixamo()
     mixamo_walk(rig, name="Stroll Walk")
@@ -199,6 +201,7 @@ def test_edits_are_noticed(scene, edit):
         bpy.ops.offbook.clear()
 
 
+@pytest.mark.every_blender
 def test_a_layer_over_the_bake_stays_on_top_through_a_rebake(scene):
     rig = person()
     send(rig, GOAL)

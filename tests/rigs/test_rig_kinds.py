@@ -84,6 +84,7 @@ def test_an_adult_is_fitted_by_its_torso(scene, outside_data):
         assert 1.7 < figure.height < 1.85
 
 
+@pytest.mark.every_blender
 def test_a_character_of_separate_objects_swings_its_legs_and_holds_together(scene, outside_data):
     root, _, _ = import_rig(outside_data, "blocks")
     send(root, (0, -9, 0)).start_frame = 24
@@ -130,6 +131,7 @@ def test_a_speed_can_be_overridden(scene):
 
 
 @pytest.mark.parametrize("mode", ["QUATERNION", "XYZ"])
+@pytest.mark.every_blender
 def test_a_humanoid_in_a_t_pose_borrows_a_walk(scene, mode):
     rig = mixamo()
     for bone in rig.pose.bones:
@@ -217,6 +219,7 @@ def test_goals_clips_and_copies_of_an_override_survive_saving(scene, tmp_path):
         assert all(watch(rig, ["Head"])[-1, 0, 1] < -0.7 for rig in rigs)
 
 
+@pytest.mark.every_blender
 def test_a_bake_on_an_override_survives_saving_and_clears(scene, tmp_path):
     rig = overridden_person(tmp_path)
     send(rig, (3, -3, 0))
@@ -237,6 +240,7 @@ def test_a_bake_on_an_override_survives_saving_and_clears(scene, tmp_path):
 
 
 @pytest.mark.skipif(not actions.HAS_SLOTS, reason="slots came with Blender 4.4")
+@pytest.mark.every_blender
 def test_the_right_slot_of_an_action_is_played(scene):
     other = making.lamp()
     other.pose.bones["Arm"].keyframe_insert("location", frame=500)
