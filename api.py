@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from .core.acting.percepts import register_percept
 from .core.world.messages import Level, Message, OffbookError
 from .core.world.work import finish
 
-__all__ = ["Level", "Message", "OffbookError", "bake", "clear"]
+__all__ = ["Level", "Message", "OffbookError", "bake", "clear", "register_percept"]
 
 
 def bake(scene: Any) -> list[Message]:

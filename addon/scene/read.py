@@ -77,6 +77,7 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
         targets.targets(),
         clock,
         scene.offbook.seed,
+        markers=tuple((each.name, clock.seconds(each.frame)) for each in scene.timeline_markers),
         story=text_of(scene.offbook.story),
     )
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]

@@ -14,6 +14,7 @@ from ..world.arrays import Floats, Ints, Mask
 from ..world.messages import Fix, Level, Message
 from ..world.stage import STEP, Shape, Stage
 from ..world.take import Decision, Event, Speech
+from .inner import Inner
 from .journeys import Journeys
 from .orders import HOME, Orders, Status
 from .slates import Slates
@@ -94,6 +95,7 @@ class Situation:
     errands: Errands
     slates: Slates
     things: Things
+    inner: Inner
     step: int = 0
     purposes: list[str] = field(default_factory=list)
     blends: list[Blend] = field(default_factory=list)

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..acting.business import Business
+from ..acting.inner import Inner
 from ..acting.journeys import Journeys
 from ..acting.orders import Orders
 from ..acting.placement import fit_profiles, make_room
@@ -54,6 +55,7 @@ def begin(stage: Stage, router: Router) -> Work[State]:
         Errands.at_start(bodies),
         Slates(len(bodies)),
         Things(stage),
+        Inner(len(bodies)),
     )
     situation.messages.update(enumerate(messages))
     situation.things.sense(bodies, 0, situation.displaced)

@@ -169,6 +169,11 @@ class Character:
     repertoire: Repertoire | None = None
     noun: str = ""
     locomotion: Locomotion = Locomotion.WALK
+    length: float = 0.0
+    """Nose to tail, of one that flies or swims. Zero is a ball."""
+    air_speed: float = 0.0
+    """Aloft, for one that also walks. Zero is its speed."""
+    air_top_speed: float = 0.0
     volume: Floats | None = None
     """The triangles of a closed mesh that it flies or swims inside."""
     table: Text | None = None
@@ -186,6 +191,8 @@ class Stage:
     messages: tuple[Message, ...] = ()
     """What reading the scene had to say."""
     crowds: tuple[Crowd, ...] = ()
+    markers: tuple[tuple[str, float], ...] = ()
+    """The timeline's: each one's name and second."""
     story: Text | None = None
 
     @cached_property
