@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate, islice
@@ -78,10 +78,16 @@ def parse_condition(text: str, vocabulary: Vocabulary | None = None) -> Conditio
         tree = _parser().parse(text)
     except UnexpectedInput as error:
         raise OffbookError(_syntax_problem(text, error)) from None
+    # Before it is built, so that the building cannot go too deep, and again once written out.
+    _check_size(each for each in tree.iter_subtrees() if each.data != "name")
     condition = _Builder(vocabulary or Vocabulary()).condition(tree)
-    if any(islice(nodes(condition), MOST_PARTS, None)):
-        raise OffbookError(f"This condition has more than {MOST_PARTS} parts. Make it simpler.")
+    _check_size(nodes(condition))
     return condition
+
+
+def _check_size(parts: Iterator[object]) -> None:
+    if any(islice(parts, MOST_PARTS, None)):
+        raise OffbookError(f"This condition has more than {MOST_PARTS} parts. Make it simpler.")
 
 
 @cache

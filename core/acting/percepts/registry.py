@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class Percept:
     sense: Sense
     description: str
     about: About = About.ANYTHING
-    scope: Scope = Scope()
+    scope: Scope = field(default_factory=Scope)
     measures: bool = False
     """It gives a number, to be compared."""
 

@@ -1,0 +1,51 @@
+"""Small Stages for percepts and tables, with no Blender."""
+
+import numpy as np
+
+from offbook.core.acting.percepts import Moment, evaluate, parse_condition
+from offbook.core.nav.router import Router
+from offbook.core.sim.run import simulate
+from offbook.core.sim.state import begin
+from offbook.core.world.nouns import noun_of
+from offbook.core.world.stage import Character, Clock, Shape, Stage, Target, Text
+from offbook.core.world.work import finish
+from support.shapes import box, floor, scenery
+
+
+def body(name, at, table=None, **settings):
+    text = Text("Table", table) if table else None
+    position = np.array([*at, 0.0][:3], dtype=float)
+    identity = sum(map(ord, name))
+    return Character(identity, name, position, noun=noun_of(name), table=text, **settings)
+
+
+def thing(name, at, size=(0.04, 0.04, 0.04), shape=Shape.SOLID, **settings):
+    base = np.array([*at, 0.0][:3], dtype=float)
+    triangles = box(base + np.array([0, 0, size[2] / 2]), size)
+    return Target(name, shape, base, triangles, noun=noun_of(name), **settings)
+
+
+def stage_of(bodies, things=(), walls=(), seconds=5, **settings):
+    stand_ins = [
+        Target(each.name, Shape.CHARACTER, each.position, character=row, noun=each.noun)
+        for row, each in enumerate(bodies)
+    ]
+    clock = Clock(1, 1 + round(24 * seconds))
+    targets = (*things, *stand_ins)
+    return Stage(scenery(floor(7), *walls), tuple(bodies), targets, clock, **settings)
+
+
+def state_of(stage):
+    return finish(begin(stage, Router(stage.scenery)))
+
+
+def take_of(stage):
+    return finish(simulate(stage))
+
+
+def noticed(text, moment, row=0):
+    """The name of what a row notices; True if the condition holds of nothing; or else False."""
+    if isinstance(moment, Stage):
+        moment = Moment.of(state_of(moment).situation)
+    [holds], [entity] = evaluate(parse_condition(text), moment, np.array([row]))
+    return moment.things.name(entity) if entity >= 0 else bool(holds)
