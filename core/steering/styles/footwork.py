@@ -1,10 +1,10 @@
-"""Navigating styles: each a small function over arrays."""
+"""What the travel orders share with the styles: braking, cutting off, escaping and strolling."""
 
 import numpy as np
 
-from ..nav.sight import walk_straight
-from ..nav.surface import Surface
-from ..world.arrays import (
+from ...nav.sight import walk_straight
+from ...nav.surface import Surface
+from ...world.arrays import (
     Floats,
     Ints,
     direction_of,
@@ -14,7 +14,7 @@ from ..world.arrays import (
     shifted,
     unit_and_length,
 )
-from .bodies import Bodies
+from ..bodies import Bodies
 
 EASING = 0.6  # the share of its acceleration with which a body means to stop
 LONGEST_LEAD = 1.5  # seconds

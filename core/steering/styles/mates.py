@@ -1,0 +1,126 @@
+"""What each body knows of its flock-mates: those of its noun that are afoot, or aloft, as it is.
+
+Near ones are known pair by pair and far ones through a grid, so that the cost for each body is
+the same in a flock of any size. Arrays here are by axis and then body, in single precision.
+"""
+
+from itertools import product
+
+import numpy as np
+
+from ...world.arrays import TINY, Floats, Ints
+from ..bodies import Bodies
+from ..pairs import close_pairs
+
+SPACING_RADII = 5.0
+SPACING_SECONDS = 0.2
+NOTICE = 1.3  # spacings
+WIDE_CELLS = (6.0, 24.0)  # spacings
+FEEL_EVERY = 2  # steps
+PAIR_EVERY = 8
+MOST_IN_A_CELL = 8.0  # on average; in a tighter crush only the nearest are noticed
+CELL_BITS = 20
+CORNERS = np.array(list(product((0, 1), repeat=3)))
+CELL_STRIDES = 1 << CELL_BITS * np.arange(3)
+
+
+def spacing_of(radius: Floats, speed: Floats) -> Floats:
+    """How far apart flock-mates like to be."""
+    return np.maximum(SPACING_RADII * radius, SPACING_SECONDS * speed)
+
+
+class Flock:
+    """The bodies of one kind, and what each feels of the rest."""
+
+    def __init__(self, rows: Ints) -> None:
+        self.rows = rows
+        self.push, self.flow = np.zeros((2, 3, len(rows)), dtype=np.float32)
+        """Away from those too near, up to about 1 for each; and the sum of near mates' headings."""
+        self.near = np.zeros(len(rows), dtype=np.float32)
+        self.offsets = np.zeros((len(WIDE_CELLS), 3, len(rows)), dtype=np.float32)
+        """To the middle of the mates round about, and to that of those further off."""
+        self._one = self._other = np.zeros(0, dtype=np.intp)
+        self._paired = self._felt = -PAIR_EVERY
+        self._surveys = 0
+
+    def feel(self, bodies: Bodies, speed: Floats, step: int) -> None:
+        if step - self._felt < FEEL_EVERY:
+            return
+        rows, self._felt = self.rows, step
+        position = bodies.position.take(rows, axis=0)
+        position = np.ascontiguousarray((position - position[0]).T, dtype=np.float32)
+        spacing = spacing_of(bodies.radius[rows], speed[rows]) * bodies.space[rows]
+        if step - self._paired >= PAIR_EVERY:
+            self._paired = step
+            self._survey(position, float(spacing.mean()))
+        one, other = self._one, self._other
+        gap = position.take(one, axis=1) - position.take(other, axis=1)
+        distance = np.sqrt((gap * gap).sum(axis=0)) + np.float32(TINY)
+        spacing = spacing.astype(np.float32)
+        closeness = 1 - 2 * distance / (spacing.take(one) + spacing.take(other))
+        crowded = np.flatnonzero(closeness > 0)
+        push = gap.take(crowded, axis=1) * (closeness / distance).take(crowded)
+        self.push = self._sum(one.take(crowded), push) - self._sum(other.take(crowded), push)
+        if step == self._paired or step - self._paired == PAIR_EVERY // 2:
+            course = np.vstack([bodies.velocity.take(rows, axis=0).T, bodies.climb[rows]])
+            course = (course / speed[rows]).astype(np.float32)
+            self.flow = self._sum(one, course.take(other, axis=1))
+            self.flow += self._sum(other, course.take(one, axis=1))
+
+    def _survey(self, position: Floats, spacing: float) -> None:
+        notice = NOTICE * spacing
+        while notice > spacing / SPACING_RADII and _crowding(position, notice) > MOST_IN_A_CELL:
+            notice *= 0.7
+        self._one, self._other = close_pairs(position.T, notice)
+        both = np.concatenate([self._one, self._other])
+        self.near = np.bincount(both, minlength=len(self.rows)).astype(np.float32)
+        # After the first time, the two widths take turns.
+        for k in [self._surveys % len(WIDE_CELLS)] if self._surveys else range(len(WIDE_CELLS)):
+            self.offsets[k] = _to_middle(position, WIDE_CELLS[k] * spacing)
+        self._surveys += 1
+
+    def _sum(self, owners: Ints, values: Floats) -> Floats:
+        sums = [np.bincount(owners, axis, len(self.rows)) for axis in values]
+        return np.array(sums, dtype=np.float32)
+
+
+class Flocks:
+    def __init__(self) -> None:
+        self._flocks: dict[int, Flock] = {}
+
+    def of(self, kind: int, kinds: Ints, bodies: Bodies) -> Flock:
+        """The flock of one kind. It is found afresh when a member has joined or left."""
+        rows = np.flatnonzero((kinds == kind) & bodies.present)
+        if kind not in self._flocks or not np.array_equal(rows, self._flocks[kind].rows):
+            self._flocks[kind] = Flock(rows)
+        return self._flocks[kind]
+
+
+def _cell_keys(cells: Floats) -> Ints:
+    return CELL_STRIDES @ cells.astype(np.int64)
+
+
+def _crowding(position: Floats, size: float) -> float:
+    """How many share a body's cell, on average."""
+    _, counts = np.unique(_cell_keys(np.floor(position / size)), return_counts=True)
+    return float((counts**2).sum() / counts.sum())
+
+
+def _to_middle(position: Floats, size: float) -> Floats:
+    """From each body to the middle of those about it, weighted smoothly by nearness.
+
+    Each body shares itself among the corners of its cell, and reads the corners back likewise.
+    """
+    in_cells = position / np.float32(size)
+    cells = np.floor(in_cells)
+    keys, cell_of = np.unique(_cell_keys(cells), return_inverse=True)
+    corners = np.unique(keys + (CORNERS @ CELL_STRIDES)[:, None], return_inverse=True)[1]
+    corner_of = corners.reshape(len(CORNERS), -1).take(cell_of, axis=1)
+    x, y, z = (np.stack([1 - part, part]) for part in in_cells - cells)
+    shares = (x[:, None, None] * y[:, None] * z).reshape(len(CORNERS), -1)
+
+    def smoothed(values: Floats) -> Floats:
+        totals = np.bincount(corner_of.ravel(), values.ravel()).astype(np.float32)
+        return (totals.take(corner_of) * shares).sum(axis=0)
+
+    return np.array([smoothed(shares * axis) for axis in position]) / smoothed(shares) - position

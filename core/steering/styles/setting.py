@@ -1,0 +1,69 @@
+"""All that the styles read and remember, by the row of each body."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ...nav.surface import Surface
+from ...world.arrays import Floats, Ints, Mask
+from ...world.chance import draw
+from ...world.stage import Stage
+from ..bodies import Bodies
+from .mates import Flocks
+
+QUIRKS = 6
+
+
+class Focus(NamedTuple):
+    """What each agent's style is about. With no target, it is the point where the style began."""
+
+    position: Floats
+    """The middle of its underside."""
+    velocity: Floats
+    forward: Floats
+    radius: Floats
+    height: Floats
+    solid: Mask
+    """Whether it is gone up to, and not into."""
+    known: Mask
+    """Whether there is a target."""
+    entity: Ints
+    index: Ints
+    """Among the Stage's targets, or -1 for a character or for none."""
+
+
+@dataclass(eq=False)
+class Setting:
+    stage: Stage
+    bodies: Bodies
+    surface: Surface
+    focus_of: Callable[[Ints], Focus]
+    kinds: Ints
+    """A number for each body's noun."""
+    step: int = 0
+    memory: dict[str, Floats] = field(default_factory=dict)
+    """By topic. NaN is nothing remembered."""
+
+    def __post_init__(self) -> None:
+        count = len(self.bodies)
+        self.began = np.zeros(count, dtype=int)
+        self.origin = self.bodies.position.copy()
+        self.distance = np.zeros(count)
+        self.speed = self.bodies.speed.copy()
+        self.top_speed = self.bodies.top_speed.copy()
+        self.resting = np.zeros(count, dtype=bool)
+        """It is as near to its spot as it can get."""
+        self.quirks = draw(self.stage.seed, self.bodies.identity, "quirks", QUIRKS)
+        self.flocks = Flocks()
+
+    def begin(self, rows: Ints, distance: Floats) -> None:
+        """Start some rows on a style."""
+        self.began[rows], self.distance[rows] = self.step, distance
+        self.origin[rows] = self.bodies.position[rows]
+
+    def forget(self, rows: Ints) -> None:
+        self.resting[rows] = False
+        for remembered in self.memory.values():
+            remembered[rows] = np.nan
