@@ -25,6 +25,8 @@ class Styling:
         nouns = np.unique([each.noun or each.name for each in stage.directed], return_inverse=True)
         kinds = nouns[1][stage.casting]
         self._setting = Setting(stage, situation.bodies, situation.surface, self._focus_of, kinds)
+        aloft = [(c.air_speed, max(c.air_speed, c.air_top_speed)) for c in stage.directed]
+        self._air_speeds = np.array(aloft).T.take(stage.casting, axis=1)
         self._afoot = Afoot(count)
         self._order, self._entity = np.full(count, NO_ORDER), np.full(count, NOTHING)
 
@@ -38,9 +40,7 @@ class Styling:
             return
         self._situation, setting.stage, setting.step = situation, situation.stage, situation.step
         self._take_up(rows)
-        asked = orders["speed"]
-        setting.speed = np.where(asked > 0, asked, bodies.speed)
-        setting.top_speed = np.where(asked > 0, asked, bodies.top_speed)
+        self._set_speeds()
         blended = blend_wishes(setting, rows, orders["blend"][rows], situation.blends)
 
         # One who has stepped aside for somebody is left to it.
@@ -69,6 +69,12 @@ class Styling:
             self._afoot.forget(np.union1d(fresh, turned))
             self._setting.begin(fresh, orders["distance"][fresh])
             self._order[fresh] = orders.index[fresh]
+
+    def _set_speeds(self) -> None:
+        bodies, asked = self._situation.bodies, self._situation.orders["speed"]
+        flying = bodies.aloft & (self._air_speeds[0] > 0)
+        own = np.where(flying, self._air_speeds, (bodies.speed, bodies.top_speed)) * bodies.hurry
+        self._setting.speed, self._setting.top_speed = np.where(asked > 0, asked, own)
 
     def _focus_of(self, rows: Ints) -> Focus:
         situation, things, entity = self._situation, self._situation.things, self._entity[rows]

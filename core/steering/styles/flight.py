@@ -86,7 +86,7 @@ def hop(agents: Agents) -> Wish:
     bounding = agents.aloft | ((phase < 1) & ~there)
     pace = agents.setting.bodies.speed[agents.rows] * (1 - ramp(phase, 1, 1.5))
     velocity = either(bounding, scaled(way, pace) + scaled(UP, rise), 0.0)
-    return Wish(velocity, way, lands=phase > 0.5, done=there & ~agents.aloft)
+    return Wish(velocity, way, lands=phase > 0.5)
 
 
 def _perch(agents: Agents) -> Floats:
