@@ -3,10 +3,20 @@
 from typing import Any
 
 from .core.acting.percepts import register_percept
+from .core.steering.styles import Wish, register_style
 from .core.world.messages import Level, Message, OffbookError
 from .core.world.work import finish
 
-__all__ = ["Level", "Message", "OffbookError", "bake", "clear", "register_percept"]
+__all__ = [
+    "Level",
+    "Message",
+    "OffbookError",
+    "Wish",
+    "bake",
+    "clear",
+    "register_percept",
+    "register_style",
+]
 
 
 def bake(scene: Any) -> list[Message]:

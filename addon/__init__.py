@@ -5,9 +5,20 @@ import atexit
 import bpy
 
 from .bake.job import forget_router
-from .ui import adding, baking, clips, directing, overlay, overrides, panels, properties, remedies
+from .ui import (
+    adding,
+    baking,
+    clips,
+    directing,
+    overlay,
+    overrides,
+    panels,
+    properties,
+    remedies,
+    styles,
+)
 
-_MODULES = (properties, baking, directing, remedies, adding, overlay, panels, clips)
+_MODULES = (properties, baking, directing, remedies, adding, overlay, panels, clips, styles)
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
 
 

@@ -6,11 +6,12 @@ from typing import Any
 from ...core.world.messages import Level, Message
 from ...core.world.stage import Clock, Goal, GoalKind
 from .roles import Roles
+from .styles import can_end, read_style
 from .targets import TargetReader, Unusable
 
 NEEDS_NO_TARGET = {GoalKind.WAIT, GoalKind.WANDER, GoalKind.PUT_DOWN, GoalKind.STYLE}
 UNTIMED = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE}
-WALKS_CURVES = {GoalKind.FOLLOW_PATH, GoalKind.PATROL}
+WALKS_CURVES = {GoalKind.FOLLOW_PATH, GoalKind.PATROL, GoalKind.STYLE}
 ARRIVES = {GoalKind.GO_TO, GoalKind.FOLLOW_PATH}
 NEVER_ENDS = {GoalKind.FOLLOW, GoalKind.FLEE, GoalKind.WANDER, GoalKind.WAIT, GoalKind.PATROL}
 NEVER_ENDS |= {GoalKind.STYLE}
@@ -30,7 +31,8 @@ class GoalReader:
             except Unusable as problem:
                 self._warn(holder, f"goal {number + 1} was skipped: {problem}")
         for goal, following in pairwise(goals):
-            if goal.kind in NEVER_ENDS and goal.duration is None and following.start is None:
+            endless = goal.kind in NEVER_ENDS and not can_end(goal.style)
+            if endless and goal.duration is None and following.start is None:
                 self._warn(
                     holder,
                     f"goal {goal.number + 1} never ends, so goal {following.number + 1} never "
@@ -56,7 +58,7 @@ class GoalReader:
             speed=settings.speed * self._scale,
             laps=settings.laps,
             number=number,
-            style=settings.style,
+            style=read_style(settings) if kind == GoalKind.STYLE else "",
         )
 
     def _target(self, holder: Any, obj: Any, kind: GoalKind) -> int:
@@ -75,8 +77,8 @@ class GoalReader:
             raise Unusable(
                 f'"{obj.name}" is a curve. To walk along it, change the goal to Follow Path.'
             )
-        as_curve = obj.type == "CURVE" if kind in WALKS_CURVES else False
-        return self._targets.index_of(obj, as_curve or (kind == GoalKind.STYLE and is_bare_curve))
+        as_curve = obj.type == "CURVE" and kind in WALKS_CURVES
+        return self._targets.index_of(obj, as_curve)
 
 
 def _objects_of(settings: Any, kind: GoalKind) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.world.arrays import Floats, distances_along
+from ...core.world.arrays import Floats, angle_of, distances_along
 from ...core.world.scenery import STILL
 from ...core.world.stage import Shape, Target
 from .characters import Member, noun_for
@@ -51,7 +51,8 @@ class TargetReader:
         if (obj, as_curve) not in self._index:
             target, matrices = (self._curve(obj), None) if as_curve else self._thing(obj)
             self._index[obj, as_curve] = len(self._targets)
-            self._targets.append((replace(target, noun=noun_for(obj)), matrices))
+            heading = float(angle_of(-np.array(world_matrix(obj))[:, 1]))
+            self._targets.append((replace(target, noun=noun_for(obj), heading=heading), matrices))
             self.objects.append(obj)
         return self._index[obj, as_curve]
 

@@ -1,6 +1,7 @@
 """The sidebar tab."""
 
 import textwrap
+from functools import partial
 from typing import Any
 
 import bpy
@@ -14,6 +15,7 @@ from .overlay import OVERLAY
 from .properties import GOAL_KINDS, ROLES
 from .remedies import BUTTONS
 from .selection import active_agent, active_holder, active_root
+from .styles import draw_style
 
 LEVEL_ICONS = {"INFO": "INFO", "WARNING": "ERROR", "ERROR": "CANCEL"}
 ROLE_LABELS = {identifier: label for identifier, label, *_ in ROLES}
@@ -218,6 +220,7 @@ class OFFBOOK_UL_goals(bpy.types.UIList):
         label, kind_icon = GOAL_LOOKS[item.kind]
         subject = (item.kind == "PATROL" and item.stops) or (item.kind != "WAIT" and item.target)
         layout.alert = not subject and item.kind not in {"WAIT", "WANDER", "PUT_DOWN", "STYLE"}
+        label = item.style.title() if item.kind == "STYLE" and item.style else label
         about = subject.name if subject else "(no target)" if layout.alert else ""
         layout.label(text=f"{index + 1}. {label} {about}", icon=kind_icon)
 
@@ -245,6 +248,8 @@ class OFFBOOK_PT_goals(SidebarPanel):
             goal, column = settings.goals[settings.active_goal], layout.column()
             for name in ("kind", *GOAL_SETTINGS[goal.kind]):
                 column.prop(goal, name)
+                if name == "style":
+                    draw_style(column, goal, partial(paragraph, context))
         if len(context.selected_objects) > 1:
             layout.operator("offbook.copy_goals")
 

@@ -12,6 +12,7 @@ from ..acting.orders import Orders
 from ..acting.placement import fit_profiles, make_room
 from ..acting.situation import Errands, Situation
 from ..acting.slates import Slates
+from ..acting.styling import Styling
 from ..acting.things import Things
 from ..nav.router import Router
 from ..nav.solids import RestingMover
@@ -33,6 +34,7 @@ class State:
     resting: dict[tuple[int, int], RestingMover]
     """By mover and the step at which it came to rest."""
     business: Business
+    styling: Styling
 
     def mind(self, kind: type[Kind]) -> Kind:
         return next(mind for mind in self.minds if isinstance(mind, kind))
@@ -60,7 +62,8 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     situation.messages.update(enumerate(messages))
     situation.things.sense(bodies, 0, situation.displaced)
     traffic = Traffic.of(stage.scenery.movers)
-    return State(situation, minds_for(situation), traffic, resting, Business(len(bodies)))
+    business, styling = Business(len(bodies)), Styling(situation)
+    return State(situation, minds_for(situation), traffic, resting, business, styling)
 
 
 def movers_at_rest(

@@ -34,6 +34,7 @@ def step(stage: Stage, state: State) -> Work[None]:
         neighbours = find_neighbours(bodies)
         wishes = yield from carry_out(situation, neighbours)
         pause_for_gifts(situation, state.business, wishes)
+    yield from state.styling.steer(situation, wishes)
 
     if neighbours:
         chosen = avoid(bodies, wishes, neighbours, surface, state.traffic, situation.step)

@@ -124,6 +124,10 @@ class Wishes:
     """Someone whom it is not to avoid, or NOBODY."""
     climb: Floats
     """Metres a second upwards. One who can fly takes off for this."""
+    pitch: Floats
+    """How far up to point its nose while aloft. NaN follows its velocity."""
+    lands: Mask
+    """Whether it means to touch down, instead of keeping clear of the ground."""
 
     @classmethod
     def none(cls, count: int) -> "Wishes":
@@ -133,4 +137,6 @@ class Wishes:
             remaining=np.zeros(count),
             quarry=np.full(count, NOBODY),
             climb=np.zeros(count),
+            pitch=np.full(count, np.nan),
+            lands=np.zeros(count, dtype=bool),
         )

@@ -89,6 +89,8 @@ class Target:
     noun: str = ""
     appears: float = 0.0
     """In seconds."""
+    heading: float = -math.pi / 2
+    """Of its front, which is its -Y side."""
 
     @cached_property
     def footprint(self) -> TriangleTree:

@@ -7,6 +7,7 @@ import numpy as np
 from ...acting.orders import HOME, STAND_BY, Order, Status, Verb
 from ...acting.situation import Situation
 from ...acting.slates import Rank
+from ...steering.styles import parse_blend
 from ...world.arrays import Ints, distances_along
 from ...world.messages import Level
 from ...world.stage import STEP, Character, Goal, GoalKind, Shape, Stage
@@ -29,7 +30,7 @@ class GoalLists:
             firsts.append(len(self.goals))
             goals = () if character.track else character.goals
             self.goals += [*goals, None]
-            legs += [*(_orders_for(stage, character, goal) for goal in goals), []]
+            legs += [*(_orders_for(situation, character, goal) for goal in goals), []]
         self._leg_count = np.array([len(orders) for orders in legs])
         indices = situation.orders.define([order for orders in legs for order in orders])
         self._first_leg = np.append(indices, STAND_BY)[np.cumsum(self._leg_count) - self._leg_count]
@@ -94,11 +95,17 @@ def _time_limit(goal: Goal | None) -> float:
     return (goal and goal.kind != GoalKind.SIT and goal.duration) or np.inf
 
 
-def _orders_for(stage: Stage, character: Character, goal: Goal) -> list[Order]:
+def _orders_for(situation: Situation, character: Character, goal: Goal) -> list[Order]:
     target = goal.targets[0] if goal.targets else HOME
     order = Order(Verb.GO_TO, target, distance=goal.distance, speed=goal.speed, label=goal.number)
     if goal.kind == GoalKind.PATROL:
-        return _patrol(stage, character, goal, order)
+        return _patrol(situation.stage, character, goal, order)
+    if goal.kind == GoalKind.STYLE:
+        # A style that can be done, such as landing, ends only for a goal that is waiting on it.
+        following = character.goals[character.goals.index(goal) + 1 :]
+        holds = bool(goal.duration) or not following or following[0].start is not None
+        blend = situation.blend(parse_blend(goal.style))
+        return [order._replace(verb=Verb.STYLE, blend=blend, holds=holds)]
     if goal.kind == GoalKind.SIT:
         return [order._replace(verb=Verb.SIT, stay=goal.duration or 0.0)]
     arrive = np.nan if goal.arrive is None else goal.arrive
