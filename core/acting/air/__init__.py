@@ -1,0 +1,16 @@
+"""Carries out orders in the air and the water."""
+
+from .directing import direct_fliers
+from .launching import choose_ways, take_off, touch_down
+from .placement import find_air_room, start_aloft
+from .state import Air
+
+__all__ = [
+    "Air",
+    "choose_ways",
+    "direct_fliers",
+    "find_air_room",
+    "start_aloft",
+    "take_off",
+    "touch_down",
+]

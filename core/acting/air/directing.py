@@ -1,0 +1,180 @@
+"""Carries out the travel orders of everyone aloft, and says how each would like to move."""
+
+import numpy as np
+
+from ...steering.air.fliers import middles
+from ...steering.bodies import NOBODY, Wishes
+from ...world.arrays import Floats, Ints, Mask, angle_of, length, shortest_turn, unit_and_length
+from ...world.stage import STEP
+from ...world.work import Work
+from ..orders import Status, Verb
+from ..situation import Situation
+from ..travel import finish_orders
+from . import roaming
+from .courses import EASING
+from .planning import plan_path, plan_to_targets
+from .state import Air, whereabouts
+
+THERE = 0.2  # girths from the spot
+NEAR_ENOUGH = 4.0  # times its reach, for one that can get no nearer
+GIVE_UP_AFTER = 1.0  # seconds
+RETRY_EVERY = 48  # steps
+LAST_SECONDS = 0.2  # in which it eases onto its spot
+SLOWEST_PACE = 0.5  # of its speed; with more time in hand it sets off later
+OFF_MARK = 1.5  # girths
+FINAL_APPROACH = 5.0  # girths from a perch
+FACING = np.radians(1.5)
+CREEP = 0.02  # of its speed
+SINKING = 0.3  # of its speed
+PRESSING = 2.0  # girths a second, so that it does come down on its perch
+
+
+def direct_fliers(situation: Situation, air: Air, wishes: Wishes) -> Work[None]:
+    """Styles have made their wishes already."""
+    bodies, orders, courses = situation.bodies, situation.orders, air.courses
+    flying = air.fliers.flying(bodies)
+    styled = flying & orders.running(Verb.STYLE)
+    _sink_if_still(wishes, np.flatnonzero(styled & air.fliers.walks), bodies.speed)
+    flying &= ~styled
+    if not flying.any():
+        return
+    restless = _has_restless_target(situation, air, flying)
+    going = flying & orders.running(Verb.GO_TO) & ~restless
+    tracing = flying & orders.running(Verb.FOLLOW_PATH)
+    pursuing = flying & orders.running(Verb.FOLLOW, Verb.CHASE, Verb.GO_TO) & ~going
+    fleeing, wandering = flying & orders.running(Verb.FLEE), flying & orders.running(Verb.WANDER)
+    idle = flying & ~(going | tracing | pursuing | fleeing | wandering)
+
+    hurried = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE)
+    speed = np.where(hurried, bodies.top_speed, bodies.speed * bodies.hurry)
+    speed = np.where(orders["speed"] > 0, orders["speed"], speed)
+    yield from _renew_ways(situation, air, going, tracing)
+    roaming.wander(situation, air, np.flatnonzero(wandering))
+    safe = roaming.flee(situation, air, np.flatnonzero(fleeing))
+    air.hover(situation, safe[courses.going[safe]])
+    if pursuing.any():
+        yield from _pursue(situation, air, np.flatnonzero(pursuing), speed, wishes)
+    _rest(situation, air, np.flatnonzero(idle), wishes)
+
+    rows = np.flatnonzero(flying & courses.going)
+    stops = ~(pursuing & ~courses.routed)[rows]
+    _steer(situation, air, rows, speed[rows], stops, wishes)
+    wishes.remaining[wandering | fleeing] = np.inf
+    _sink_if_still(wishes, safe[air.fliers.walks[safe]], bodies.speed)
+    _arrive(situation, air, rows[(going | tracing | idle)[rows]], going | tracing)
+
+
+def _has_restless_target(situation: Situation, air: Air, flying: Mask) -> Mask:
+    """Whether each row's target is a character, or is moving on its track."""
+    things, rows = situation.things, np.flatnonzero(flying)
+    entity = things.of_targets(situation.orders.target[rows])
+    restless = np.zeros(len(flying), dtype=bool)
+    is_body = entity < things.first_target
+    restless[rows] = (entity >= 0) & (is_body | things.velocity[entity].any(axis=1))
+    air.courses.stale |= flying & (restless != air.target_moving)
+    air.target_moving = restless
+    return restless
+
+
+def _renew_ways(situation: Situation, air: Air, going: Mask, tracing: Mask) -> Work[None]:
+    stale = air.courses.stale
+    if situation.step % RETRY_EVERY == 0:
+        stale |= situation.bodies.stalled > GIVE_UP_AFTER
+    rows, on_paths = np.flatnonzero(going & stale), np.flatnonzero(tracing & stale)
+    stale[going | tracing] = False
+    if len(rows):
+        yield from plan_to_targets(situation, air, rows)
+    for row in on_paths.tolist():
+        yield from plan_path(situation, air, row)
+
+
+def _pursue(
+    situation: Situation, air: Air, rows: Ints, speed: Floats, wishes: Wishes
+) -> Work[None]:
+    needed, close = yield from roaming.pursue(situation, air, rows)
+    speed[rows] = np.minimum(speed[rows], needed)
+    entity = situation.things.of_targets(situation.orders.target[rows])
+    wishes.quarry[rows] = np.where(entity < situation.things.first_target, entity, NOBODY)
+    _finish(situation, air, rows[close & (situation.orders.verb[rows] != Verb.FOLLOW)])
+
+
+def _rest(situation: Situation, air: Air, rows: Ints, wishes: Wishes) -> None:
+    """Those with nowhere to go keep their places, and face what they are told to."""
+    bodies, orders, courses = situation.bodies, situation.orders, air.courses
+    here = middles(bodies, rows)
+    stopped = _speeds(situation, rows) < CREEP * bodies.speed[rows]
+    unmarked = stopped & np.isnan(courses.spot[rows, 0])
+    courses.spot[rows[unmarked]] = here[unmarked]
+    astray = stopped & (length(courses.spot[rows] - here) > OFF_MARK * air.fliers.girth[rows])
+    if situation.step % RETRY_EVERY == 0:
+        courses.going[rows[astray]] = True
+
+    rows = rows[orders.running(Verb.FACE)[rows]]
+    wishes.heading[rows] = angle_of(whereabouts(situation, rows)[0] - bodies.position[rows])
+    facing = np.abs(shortest_turn(wishes.heading[rows] - bodies.heading[rows])) < FACING
+    orders.status[rows[facing & ~orders["holds"][rows]]] = Status.DONE
+
+
+def _steer(
+    situation: Situation, air: Air, rows: Ints, speed: Floats, stops: Mask, wishes: Wishes
+) -> None:
+    bodies, courses, girth = situation.bodies, air.courses, air.fliers.girth[rows]
+    here, acceleration = middles(bodies, rows), bodies.acceleration[rows]
+    aims, most = courses.advance(rows, here, _speeds(situation, rows), girth, acceleration)
+    remaining = courses.remaining[rows]
+    stopping = np.minimum(np.sqrt(2 * EASING * acceleration * remaining), remaining / LAST_SECONDS)
+    speed = np.minimum(_timely(situation, rows, remaining, speed), most)
+    speed = np.where(stops, np.minimum(speed, stopping), speed)
+    direction, distance = unit_and_length(aims - here)
+    wishes.velocity[rows] = direction[:, :2] * speed[:, None]
+    wishes.climb[rows] = direction[:, 2] * speed
+    wishes.remaining[rows] = np.where(speed > 0, distance, 0)
+    lands = courses.perches[rows] & (remaining < FINAL_APPROACH * girth)
+    wishes.lands[rows] = lands
+    wishes.climb[rows] -= PRESSING * girth * (lands & (remaining < girth / 2))
+    situation.journeys.remaining[rows] = remaining
+    situation.journeys.spot[rows] = courses.spot[rows]
+
+
+def _timely(situation: Situation, rows: Ints, distance: Floats, speed: Floats) -> Floats:
+    """The speeds, but for those who are to arrive on a frame: the speed that stops them on time."""
+    bodies, errands, orders = situation.bodies, situation.errands, situation.orders
+    left = orders["arrive"][rows] - situation.now - LAST_SECONDS - STEP
+    timed = np.flatnonzero(~np.isnan(left) & orders.is_running[rows])
+    rows, left, speed = rows[timed], left[timed], speed.copy()
+    braking = EASING * bodies.acceleration[rows]
+    slack = left**2 - 2 * distance[timed] / braking
+    needed = np.where((slack > 0) & (left > 0), braking * (left - np.sqrt(np.abs(slack))), np.inf)
+    errands.under_way[rows] |= needed >= SLOWEST_PACE * speed[timed]
+    limit = np.where(orders["speed"][rows] > 0, speed[timed], bodies.top_speed[rows])
+    speed[timed] = np.minimum(needed, limit) * errands.under_way[rows]
+    return speed
+
+
+def _arrive(situation: Situation, air: Air, rows: Ints, on_errand: Mask) -> None:
+    courses, remaining = air.courses, air.courses.remaining[rows]
+    there = (remaining < THERE * air.fliers.girth[rows]) & ~courses.perches[rows]
+    stuck = situation.bodies.stalled[rows] > GIVE_UP_AFTER
+    there |= stuck & (remaining < NEAR_ENOUGH * air.fliers.reach[rows])
+    rows = rows[there]
+    courses.stop(rows)
+    _finish(situation, air, rows[on_errand[rows] & ~situation.errands.held_up[rows]])
+
+
+def _finish(situation: Situation, air: Air, rows: Ints) -> None:
+    reaches = situation.errands.reaches[rows]
+    finish_orders(situation, rows[reaches], Status.DONE)
+    finish_orders(situation, rows[~reaches], Status.FAILED)
+    air.courses.stop(rows)
+    air.hover(situation, rows[~situation.errands.claimed[rows]])
+
+
+def _sink_if_still(wishes: Wishes, rows: Ints, speed: Floats) -> None:
+    """One that can stand has no need to hover."""
+    rows = rows[(length(wishes.velocity[rows]) == 0) & (wishes.climb[rows] == 0)]
+    wishes.climb[rows], wishes.remaining[rows] = -SINKING * speed[rows], np.inf
+    wishes.lands[rows] = True
+
+
+def _speeds(situation: Situation, rows: Ints) -> Floats:
+    return np.hypot(length(situation.bodies.velocity[rows]), situation.bodies.climb[rows])

@@ -1,0 +1,56 @@
+"""All that changes for those who fly or swim."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...nav.air.skies import Skies
+from ...steering.air.fliers import Fliers
+from ...world.arrays import Floats, Ints, Mask
+from ..orders import HOME
+from ..situation import Situation
+from .courses import Courses
+
+
+@dataclass(eq=False)
+class Air:
+    fliers: Fliers
+    skies: Skies
+    courses: Courses
+    target_moving: Mask
+    paths: dict[int, Floats] = field(default_factory=dict)
+    """By row: the points of the curve that it is following."""
+
+    @classmethod
+    def of(cls, situation: Situation) -> "Air":
+        stage, bodies = situation.stage, situation.bodies
+        skies, count = Skies(stage, situation.surface.solids), len(bodies)
+        air = cls(Fliers(stage, bodies), skies, Courses(count), np.zeros(count, dtype=bool))
+        air.sense_movers(situation)
+        air.courses.spot[:] = np.nan
+        return air
+
+    def sense_movers(self, situation: Situation) -> None:
+        if self.skies.sense(situation.stage, situation.step, situation.surface.resting):
+            self.fliers.sensed_at[:] = np.inf
+            self.courses.stale[:] = True
+
+    def hover(self, situation: Situation, rows: Ints) -> None:
+        """Stop, and take the place at which it will come to rest as the place to be."""
+        bodies = situation.bodies
+        self.courses.stop(rows)
+        self.courses.spot[rows] = np.nan
+        situation.errands.rest_heading[rows] = np.nan
+        situation.journeys.remaining[rows] = 0
+        situation.journeys.spot[rows] = bodies.position[rows]
+
+
+def whereabouts(situation: Situation, rows: Ints) -> tuple[Floats, Floats, Floats]:
+    """Of each row's target: its middle, its velocity and its radius."""
+    things, targets = situation.things, situation.orders.target[rows]
+    entity, is_thing = things.of_targets(targets), targets != HOME
+    points = np.where(is_thing[:, None], things.position[entity], situation.errands.home[rows])
+    height = np.where(is_thing, things.height[entity], situation.bodies.height[rows])
+    points[:, 2] += height / 2
+    radius = np.maximum(things.radius[entity], np.minimum(height / 2, 2 * things.radius[entity]))
+    return points, things.velocity[entity] * is_thing[:, None], radius * is_thing

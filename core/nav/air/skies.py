@@ -1,0 +1,124 @@
+"""The airspace of each volume, as the movers stop and start."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...world.arrays import Floats, Ints, Mask, transform
+from ...world.scenery import fingerprint
+from ...world.stage import STEP, Stage
+from ..solids import RestingMover, Solids
+from .airspace import VOLUME, Airspace, Contacts, Layer
+from .roadmap import Roadmap
+
+OPEN_SKY = 0
+GIRTH_LADDER = 1.04  # bodies this close in size share a roadmap
+MOST_WAYPOINTS = 6000
+FAR = 1e4
+PROBES = np.array([[0.31, 0.17, 0.93], [-0.83, 0.41, -0.37], [0.29, -0.91, -0.23]]) * FAR
+
+
+class Skies:
+    def __init__(self, stage: Stage, solids: Solids) -> None:
+        shapes = {fingerprint(c.volume): c.volume for c in stage.directed if c.volume is not None}
+        numbers = {key: number for number, key in enumerate(shapes, start=OPEN_SKY + 1)}
+        own = [
+            OPEN_SKY if each.volume is None else numbers[fingerprint(each.volume)]
+            for each in stage.directed
+        ]
+        self.volume_of: Ints = np.array(own)[stage.casting]
+        self._volumes = [Layer.of([]), *(Layer.of([(each, VOLUME)]) for each in shapes.values())]
+        self._still = Layer(solids.tree, solids.part_of)
+        self._resting: tuple[tuple[bytes, ...], Layer] = (), Layer.of([])
+        self._roadmaps: dict[tuple[int, int], Roadmap] = {}
+        self._motions: dict[int, Floats] = {}
+        self.moving = Airspace(())
+        """The movers that are not at rest."""
+
+    def sense(self, stage: Stage, step: int, resting: list[RestingMover]) -> bool:
+        """Put the movers where they are after a step. Returns whether the still set has changed."""
+        after = min(step + 1, stage.clock.steps - 1)
+        movers = [mover for mover in stage.scenery.movers if mover.rest_began[step] < 0]
+        movers += [m for m in stage.scenery.movers if m.rest_began[step] >= 0 > m.rest_began[after]]
+        if movers or self.moving.layers:
+            self.moving = _airspace(Layer.of([(m.triangles_at(after), m.part) for m in movers]))
+        self._motions = {
+            m.part: m.matrices[step] @ np.linalg.pinv(m.matrices[after]) for m in movers
+        }
+        key = tuple(mover.key for mover in resting)
+        if key == self._resting[0]:
+            return False
+        self._resting = key, Layer.of([(mover.triangles, mover.part) for mover in resting])
+        self._roadmaps.clear()
+        return True
+
+    def airspace(self, volume: int) -> Airspace:
+        """All that is still."""
+        return _airspace(self._still, self._resting[1], self._volumes[volume])
+
+    def each(self, rows: Ints) -> Iterator[tuple[Airspace, Ints]]:
+        """Each airspace that some rows are in, with the places in `rows` of those who are."""
+        volumes = self.volume_of[rows]
+        for volume in np.flatnonzero(np.bincount(volumes)).tolist():
+            yield self.airspace(volume), np.flatnonzero(volumes == volume)
+
+    def roadmap(self, volume: int, size: int) -> Roadmap:
+        known = self._roadmaps.get((volume, size))
+        if known is None or len(known.points) > MOST_WAYPOINTS:
+            self._roadmaps[volume, size] = Roadmap(self.airspace(volume), GIRTH_LADDER**size)
+        return self._roadmaps[volume, size]
+
+    def nearest(self, rows: Ints, points: Floats, reach: Floats) -> Contacts:
+        found = Contacts.none(points, reach)
+        for airspace, mine in self.each(rows):
+            found.put(mine, airspace.nearest(points[mine], reach[mine]))
+        return found
+
+    def cast(self, rows: Ints, starts: Floats, ends: Floats, radius: Floats) -> Contacts:
+        found = Contacts.none(starts, radius)
+        for airspace, mine in self.each(rows):
+            found.put(mine, airspace.cast(starts[mine], ends[mine], radius[mine]))
+        return found
+
+    def sweep(self, rows: Ints, starts: Floats, ends: Floats, reach: Floats) -> Contacts:
+        """This alone counts the movers that are moving."""
+        found = Contacts.none(starts, reach)
+        for airspace, mine in self.each(rows):
+            everything = Airspace(airspace.layers + self.moving.layers)
+            found.put(mine, everything.sweep(starts[mine], ends[mine], reach[mine]))
+        return found
+
+    def is_clear(self, rows: Ints, starts: Floats, ends: Floats, radius: Floats) -> Mask:
+        clear = np.ones(len(rows), dtype=bool)
+        for airspace, mine in self.each(rows):
+            clear[mine] = airspace.is_clear(starts[mine], ends[mine], radius[mine])
+        return clear
+
+    def velocity_at(self, contacts: Contacts) -> Floats:
+        """Of the points at which movers were met."""
+        velocity = np.zeros_like(contacts.point)
+        for part, to_before in self._motions.items():
+            points = contacts.point[contacts.part == part]
+            velocity[contacts.part == part] = (points - transform(to_before, points)) / STEP
+        return velocity
+
+    def bounds_of(self, volume: int) -> Airspace:
+        return _airspace(self._volumes[volume])
+
+    def contains(self, volume: int, points: Floats) -> Mask:
+        """Three rays vote, so that a flaw in the mesh does not decide."""
+        if volume == OPEN_SKY:
+            return np.ones(len(points), dtype=bool)
+        tree = self._volumes[volume].tree
+        crossings = [tree.hits(points, points + probe)[0] for probe in PROBES]
+        votes = np.sum([np.bincount(ray, minlength=len(points)) % 2 for ray in crossings], axis=0)
+        return np.asarray(2 * votes > len(PROBES))
+
+
+def size_of(girth: Floats) -> Ints:
+    """The rung of the smallest roadmap that serves each girth."""
+    return np.ceil(np.log(girth) / np.log(GIRTH_LADDER) - 1e-9).astype(int)
+
+
+def _airspace(*layers: Layer) -> Airspace:
+    return Airspace(tuple(layer for layer in layers if len(layer.part_of)))
