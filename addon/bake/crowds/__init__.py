@@ -1,0 +1,1 @@
+"""Crowds as Geometry Nodes instances over stored points, which play with no add-on."""

@@ -1,0 +1,57 @@
+"""The nodes that turn a model and its snapshots into one instance for each pose.
+
+Nothing here depends on the frame, so Blender works it out once and keeps the result. The poses
+share the model's faces, materials and UVs, and only the snapshots are saved in the file.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ....core.perform.reels import Library
+from ....core.world.arrays import Floats
+from .data import Store
+from .graphs import GeometryGraph
+
+BATCH = 32
+"""Joining compares every instance with every other, so poses are gathered in batches."""
+
+
+def posed_model(store: Store, model: Any, snapshots: Floats, library: Library) -> Any:
+    """An object whose instances are the library's poses, in order."""
+    vertices = snapshots.shape[1]
+    points = store.table("Snapshots", position=snapshots.reshape(-1, 3))
+    starts = (library.terms * vertices).astype(np.float32)
+    mixes = store.table("Mixes", position=starts, weights=library.weights)
+
+    graph = GeometryGraph(store.tree("Poses"), Model="Geometry")
+    tables = graph.geometry_of(points), graph.geometry_of(mixes)
+    batches, batches_end = graph.repeat(-(-len(starts) // BATCH))
+    left = graph.math("SUBTRACT", len(starts), batches.outputs["Count"])
+    poses, poses_end = graph.repeat(graph.math("MINIMUM", left, BATCH))
+    graph.feed(poses.inputs["Count"], batches.outputs["Count"])
+    number = poses.outputs["Count"]
+    inputs: dict[str | int, Any] = {0: graph.given[0], "Position": _mixed(graph, *tables, number)}
+    pose = graph.value("GeometryNodeSetPosition", inputs)
+    pose = graph.value("GeometryNodeGeometryToInstance", {0: pose})
+    graph.feed(poses_end.inputs["Geometry"], graph.join([poses.outputs["Geometry"], pose]))
+    graph.feed(poses_end.inputs["Count"], graph.math("ADD", number, 1))
+    gathered = graph.join([batches.outputs["Geometry"], poses_end.outputs["Geometry"]])
+    graph.feed(batches_end.inputs["Geometry"], gathered)
+    graph.feed(batches_end.inputs["Count"], poses_end.outputs["Count"])
+    graph.give(batches_end.outputs["Geometry"])
+
+    holder = store.holder(model)
+    holder.modifiers.new("Poses", "NODES").node_group = graph.tree
+    return holder
+
+
+def _mixed(graph: GeometryGraph, points: Any, mixes: Any, pose: Any) -> Any:
+    starts = graph.parts(graph.look_up(mixes, "position", "FLOAT_VECTOR", pose))
+    weights = graph.parts(graph.look_up(mixes, "weights", "FLOAT_VECTOR", pose))
+    vertex = graph.value("GeometryNodeInputIndex")
+    total: Any = (0, 0, 0)
+    for start, weight in zip(starts, weights, strict=True):
+        point = graph.look_up(points, "position", "FLOAT_VECTOR", graph.math("ADD", start, vertex))
+        total = graph.vector("MULTIPLY_ADD", point, weight, total)
+    return total

@@ -1,0 +1,129 @@
+"""Finds a scene's baked crowds, reads their motion back, and takes them away."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ....core.perform.reels import ABSENT
+from ....core.world.arrays import Ints
+from ....core.world.stage import STEP, STEPS_PER_SECOND, Clock
+from ....core.world.take import Take
+from ..store import stored_take
+from .data import read_column, remove_unused
+
+RECORD = "offbook_members"
+"""On the object that shows a crowd's members: their crowd, and where their points are."""
+HIDDEN_AREA = {"hide_render": True, "display_type": "WIRE"}
+_PER_ROW = {"position": 0.0, "heading": 0.0, "tilt": 0.0, "aloft": False, "present": True}
+
+
+def baked_crowds(scene: Any) -> list[Any]:
+    """The objects that show members, in the order of the last bake's rows."""
+    found = [obj for obj in scene.objects if RECORD in obj]
+    return sorted(found, key=lambda obj: obj[RECORD]["identity"])
+
+
+def crowd_of(members: Any) -> Any:
+    return members[RECORD].get("crowd")
+
+
+def members_of(scene: Any, crowd: Any) -> Any:
+    return next((each for each in baked_crowds(scene) if crowd_of(each) == crowd), None)
+
+
+def remove_members(objects: list[Any]) -> None:
+    """Delete baked members with all their data, and show their areas as they were."""
+    for members in objects:
+        if (crowd := crowd_of(members)) is not None and crowd.library is None:
+            for name, value in members[RECORD]["before"].items():
+                setattr(crowd, name, value)
+    bpy.data.batch_remove(objects)
+    remove_unused()
+
+
+def clear_crowds(scene: Any, objects: list[Any]) -> None:
+    """Of the crowds among some objects, whether given by their areas or their members."""
+    chosen = set(objects)
+    remove_members([each for each in baked_crowds(scene) if chosen & {each, crowd_of(each)}])
+
+
+def whole_take(scene: Any) -> Take | None:
+    """The last bake's Take with a row for every crowd member too, after the single characters."""
+    take = stored_take(scene)
+    if take is None:
+        return None
+    takes = [take, *(kept_motion(each, take.clock) for each in baked_crowds(scene))]
+    if len(takes) == 1:
+        return take
+    purposes = tuple(dict.fromkeys(purpose for each in takes for purpose in each.purposes))
+    arrays: dict[str, Any] = {
+        name: np.concatenate([_filled(each, name, usual) for each in takes], axis=1)
+        for name, usual in _PER_ROW.items()
+        if any(getattr(each, name) is not None for each in takes)
+    }
+    clip = np.concatenate([_clips_among(purposes, each) for each in takes], axis=1)
+    models = [np.zeros(len(take.identities), dtype=int), *(each.model for each in takes[1:])]
+    return replace(take, clip=clip, purposes=purposes, model=np.concatenate(models), **arrays)
+
+
+def kept_motion(members: Any, clock: Clock) -> Take:
+    """One crowd's stored motion as it now plays, at each step of a clock."""
+    record = members[RECORD]
+    own = Clock(**record["clock"])
+    take = _stored_motion(record, own)
+    if own == clock:
+        return take
+    frames = clock.first_frame + np.arange(clock.steps) * STEP * clock.fps
+    moments = (frames - own.first_frame) / own.fps * STEPS_PER_SECOND
+    steps = np.clip(np.rint(moments).astype(int), 0, own.steps - 1)
+    arrays = {name: getattr(take, name) for name in (*_PER_ROW, "clip")}
+    retimed: dict[str, Any] = {name: a[steps] for name, a in arrays.items() if a is not None}
+    return replace(take, clock=clock, **retimed)
+
+
+def _stored_motion(record: Any, clock: Clock) -> Take:
+    shape = clock.steps, record["rows"]
+    position, heading = np.zeros((*shape, 3), dtype=np.float32), np.zeros(shape, dtype=np.float32)
+    tilt = np.zeros((*shape, 2), dtype=np.float32) if record["tilts"] else None
+    present, doing = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=np.int16)
+    models = np.zeros(record["rows"], dtype=int)
+    for model, section in record["sections"].items():
+        rows = read_column(section["members"], "id")
+        models[rows] = int(model)
+        for first, spool in section["spools"].items():
+            count = len(spool.data.vertices) // len(rows)
+            at = slice(int(first), int(first) + count), rows
+            position[at] = read_column(spool, "position").reshape(count, -1, 3) * record["scale"]
+            heading[at] = read_column(spool, "heading").reshape(count, -1)
+            present[at] = read_column(spool, "reel").reshape(count, -1) != ABSENT
+            if "doing" in spool.data.attributes:
+                doing[at] = read_column(spool, "doing").reshape(count, -1)
+            for axis, name in enumerate(("pitch", "bank")):
+                if tilt is not None:
+                    tilt[(*at, axis)] = read_column(spool, name).reshape(count, -1)
+    return Take(
+        clock,
+        (),
+        position,
+        heading,
+        tilt=tilt,
+        aloft=None if tilt is None else doing % 2 == 1,
+        present=present,
+        clip=doing // 2 - 1,
+        purposes=tuple(record["purposes"].split("\n")) if record["purposes"] else (),
+        model=models,
+    )
+
+
+def _filled(take: Take, name: str, usual: float | bool) -> Any:
+    if (array := getattr(take, name)) is not None:
+        return array
+    shape = (*take.heading.shape, 2) if name == "tilt" else take.heading.shape
+    return np.full(shape, usual, dtype=bool if isinstance(usual, bool) else np.float32)
+
+
+def _clips_among(purposes: tuple[str, ...], take: Take) -> Ints:
+    numbers = np.array([*map(purposes.index, take.purposes), -1], dtype=np.int16)
+    return numbers[np.full(take.heading.shape, -1) if take.clip is None else take.clip]

@@ -1,0 +1,106 @@
+"""Poses a model, and takes down its surface: once as a mesh, and then as bare points."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bmesh
+import numpy as np
+
+from ....core.perform.arrays import body_axes
+from ....core.perform.reels import Snapshot
+from ....core.world.arrays import Floats, transform
+from ....core.world.messages import OffbookError
+from ....core.world.work import Work
+from ...rigs.motion import Motion, Pose
+from ...rigs.stand_in import stand_in
+from ...scene.crowds.actors import Actor
+from .data import EXACT, Store
+
+
+def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[tuple[Any, Floats]]:
+    """The mesh, and its points in each snapshot: in metres, facing +X, and on the origin."""
+    purposes = list(dict.fromkeys(snapshot.purpose for snapshot in wanted))
+    motions = dict(zip(purposes, actor.motions(purposes), strict=True))
+    axes = body_axes(np.array(actor.body.heading), np.array(0.0))
+    with actor.parts() as parts, stand_in(parts, actor.matrix) as rig:
+        layer = rig.parts[0].users_scene[0].view_layers[0]
+        for modifier in (each for part in rig.parts for each in part.modifiers):
+            modifier.show_viewport = modifier.show_render
+        mesh = _joined(store.mesh("Model"), layer)
+        _check_size(actor, len(mesh.vertices), len(wanted))
+        for snapshot in (each for each in wanted if each not in actor.taken):
+            yield None
+            rig.pose(_pose(motions[snapshot.purpose], snapshot.phase))
+            points = np.concatenate([_points(each) for each in _surfaces(layer)])
+            if len(points) != len(mesh.vertices):
+                raise OffbookError(
+                    f'"{actor.name}" has a different number of vertices in each pose. Apply the '
+                    "modifiers that come after its Armature, or move them before it.",
+                    actor.name,
+                )
+            points = (points * actor.scale - actor.body.feet) @ axes
+            actor.taken[snapshot] = points.astype(np.float32)
+    return mesh, np.array([actor.taken[snapshot] for snapshot in wanted])
+
+
+def _check_size(actor: Actor, vertices: int, snapshots: int) -> None:
+    if vertices * snapshots > EXACT:
+        raise OffbookError(
+            f'"{actor.name}" has {vertices:,} vertices, and with the clips that it plays a crowd '
+            f"can hold {EXACT // snapshots:,}. Use a lighter model, or Decimate it.",
+            actor.name,
+        )
+
+
+def _pose(motion: Motion, phase: float | None) -> Pose:
+    values = motion.mean_pose().values if phase is None else motion.at(np.array([phase]))
+    return {channel: rows[0] for channel, rows in values.items()}
+
+
+def _surfaces(layer: Any) -> Iterator[Any]:
+    layer.update()
+    for instance in layer.depsgraph.object_instances:
+        if instance.object.type == "MESH" and not instance.object.hide_render:
+            yield instance
+
+
+def _points(instance: Any) -> Floats:
+    mesh = instance.object.data
+    points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
+    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+    return transform(np.array(instance.matrix_world), points)
+
+
+def _joined(mesh: Any, layer: Any) -> Any:
+    """All the parts as one mesh, whose faces keep their materials, UVs and colours."""
+    whole: Any = bmesh.new()
+    materials: dict[Any, int] = {}
+    slots, uvs, uv_name, colour_name = [], [], "", ""
+    for instance in _surfaces(layer):
+        part = instance.object.data
+        whole.from_mesh(part)
+        own = [slot.material and slot.material.original for slot in instance.object.material_slots]
+        numbers = np.array([materials.setdefault(each, len(materials)) for each in own or [None]])
+        indices = np.zeros(len(part.polygons), dtype=np.int32)
+        part.polygons.foreach_get("material_index", indices)
+        slots.append(numbers.take(indices, mode="clip"))
+        uvs.append(np.zeros(2 * len(part.loops), dtype=np.float32))
+        for uv_map in (each for each in part.uv_layers if each.active_render):
+            uv_map.uv.foreach_get("vector", uvs[-1])
+            uv_name = uv_name or uv_map.name
+        colour_name = colour_name or part.attributes.default_color_name
+    for weights in whole.verts.layers.deform.values():
+        whole.verts.layers.deform.remove(weights)
+    whole.to_mesh(mesh)
+    whole.free()
+
+    for material in materials:
+        mesh.materials.append(material)
+    mesh.polygons.foreach_set("material_index", np.concatenate(slots).astype(np.int32))
+    if uv_name:  # the parts may each have another name for the map that their textures use
+        mesh.uv_layers[uv_name].uv.foreach_set("vector", np.concatenate(uvs))
+        mesh.uv_layers[uv_name].active_render = True
+        mesh.uv_layers.active = mesh.uv_layers[uv_name]
+    if colour_name:
+        mesh.attributes.default_color_name = mesh.attributes.active_color_name = colour_name
+    return mesh

@@ -1,0 +1,1 @@
+"""Crowds, and the casts that they draw from."""

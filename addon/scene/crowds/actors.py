@@ -1,0 +1,130 @@
+"""The characters of a crowd's cast collection, measured."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from ....core.perform.reels import Snapshot
+from ....core.world.arrays import Floats
+from ....core.world.clips import Repertoire
+from ....core.world.crowds import Model
+from ....core.world.messages import Message, OffbookError
+from ...rigs import Figure, RigCache
+from ...rigs.motion import Motion, harmonise
+from ...rigs.parts import parts_of
+from ...rigs.stand_in import stand_in
+from ..bodies import Body, body_of, figure_of
+from ..geometry import world_matrix
+from ..roles import BODY_TYPES, CHARACTER_ROLES, Roles
+from ..stance import stance_of
+
+MOST_MODELS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Actor:
+    """A model, with all that is needed to take its snapshots."""
+
+    name: str
+    weight: float
+    body: Body
+    repertoire: Repertoire
+    matrix: Any
+    """Of its root, where `body` was measured."""
+    scale: float
+    """Metres in one of its units."""
+    parts: Callable[[], AbstractContextManager[list[Any]]]
+    motions: Callable[[list[str]], list[Motion]]
+    """For some purposes, all with the same channels."""
+    taken: dict[Snapshot, Floats] = field(default_factory=dict)
+
+    def model(self, speed: float) -> Model:
+        """At a speed in metres a second, or with zero at its own."""
+        body = self.body
+        speeds = speed or body.speed, speed or body.top_speed
+        return Model(body.radius, body.height, *speeds, self.weight, self.repertoire)
+
+
+def read_cast(
+    crowd: Any, scene: Any, scale: float, cache: RigCache, messages: list[Message]
+) -> list[Actor]:
+    collection, name = crowd.offbook.cast, crowd.name
+    if crowd in collection.all_objects[:]:
+        raise OffbookError(
+            f'"{name}" is inside its own Cast, "{collection.name}". Put the characters in a '
+            "collection of their own.",
+            name,
+        )
+    characters = [each for each in cast_of(scene, collection) if each[1].offbook.cast_weight > 0]
+    if not 0 < len(characters) <= MOST_MODELS:
+        raise OffbookError(
+            f'The Cast of "{name}", "{collection.name}", has {len(characters)} characters with a '
+            f"Weight above zero. Give it from 1 to {MOST_MODELS}, or clear Cast to use Offbook's.",
+            name,
+        )
+    actors = []
+    for parts, holder in characters:
+        figure = figure_of(parts[0], holder.offbook, parts, scale, cache)
+        messages += figure.messages if figure else ()
+        actors.append(actor_of(parts, holder, figure, scale))
+    return actors
+
+
+def cast_of(scene: Any, collection: Any) -> list[tuple[list[Any], Any]]:
+    """Each character's parts, and the one among them whose settings apply."""
+    listed = set(collection.all_objects)
+    tops = [obj for obj in listed if obj.parent not in listed]
+    objects = {part for top in tops for part in parts_of(top)}
+    roles = Roles(scene, sorted(objects, key=lambda obj: obj.name))
+    rigs = [obj for obj in roles.objects if obj.type == "ARMATURE"]
+    roots = {roles.whole_of(rig) for rig in rigs}
+    used = {part for root in roots for part in roles.parts(root)}
+    used |= {bone.custom_shape for rig in rigs if rig.pose for bone in rig.pose.bones}
+    for top in tops:
+        family = roles.family(top)
+        shown = [each for each in family if not each.hide_render]
+        has_body = any(each.type in BODY_TYPES or each.instance_collection for each in shown)
+        if has_body and used.isdisjoint(family):
+            roots.add(top)
+    characters = []
+    for root in sorted(roots, key=lambda root: root.name):
+        parts = list(dict.fromkeys([*parts_of(root), *roles.parts(root)]))
+        holder = next((part for part in parts if part.offbook.role in CHARACTER_ROLES), root)
+        characters.append((parts, holder))
+    return characters
+
+
+def actor_of(parts: list[Any], holder: Any, figure: Figure | None, scale: float) -> Actor:
+    root, matrix = parts[0], stance_of(parts[0]).matrix
+    # A cast is often out of the view layer, where it has no evaluated shape of its own.
+    with stand_in(parts, world_matrix(root)) as copy:
+        triangles = copy.triangles() * scale
+    if not len(triangles):
+        raise OffbookError(
+            f'"{root.name}" has no mesh that renders, so a crowd would not show it. Give it one, '
+            "or take it out of the cast.",
+            root.name,
+        )
+    return Actor(
+        holder.name,
+        holder.offbook.cast_weight,
+        body_of(root, holder.offbook, matrix, figure, triangles, scale, 1.0),
+        figure.repertoire if figure else Repertoire(),
+        matrix,
+        scale,
+        partial(nullcontext, parts),
+        partial(_motions, figure),
+    )
+
+
+def _motions(figure: Figure | None, purposes: list[str]) -> list[Motion]:
+    if figure is None:
+        return [Motion(1, {}) for _ in purposes]
+    motions = []
+    for purpose in purposes:
+        clip = figure.repertoire.clip(purpose)
+        motion = figure.study.motions[purpose]() if clip else Motion(1, {})
+        motions.append(motion.looped() if clip and clip.loops else motion)
+    return harmonise(motions, (), figure.study.base)

@@ -1,0 +1,151 @@
+"""Objects whose role is Crowd, as the Stage's crowds."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ....core.sim.populating.shells import is_closed
+from ....core.sim.run import MOST_BYTES
+from ....core.world.arrays import Floats, transform
+from ....core.world.crowds import Crowd
+from ....core.world.messages import Level, Message, OffbookError
+from ....core.world.stage import Character, Clock, Goal, Locomotion
+from ....core.world.work import Progress, Work
+from ...bake.crowds.records import kept_motion, members_of
+from ...rigs import RigCache
+from ..characters import noun_for, text_of
+from ..geometry import in_metres, own_triangles, world_matrix
+from ..goals import GoalReader
+from ..identities import identify
+from ..roles import Roles
+from .actors import Actor, read_cast
+from .built_in import built_in_cast
+
+BYTES_PER_POSE = 64  # the Take, the stored points, and what is in hand while they are written
+BYTES_PER_MEMBER = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class CrowdSource:
+    """One crowd of the scene, with all that writing it will need."""
+
+    obj: Any
+    crowd: Crowd
+    actors: list[Actor]
+
+
+def check_crowd_size(crowds: list[Any], steps: int) -> None:
+    """Refuse, before any work is done, crowds that would not fit in memory."""
+    members = sum(obj.offbook.count for obj in crowds)
+    needed = members * (steps * BYTES_PER_POSE + BYTES_PER_MEMBER)
+    if needed > MOST_BYTES:
+        largest = max(crowds, key=lambda obj: obj.offbook.count).name
+        raise OffbookError(
+            f"Baking {members:,} crowd members would need about {needed / 2**30:.1f} GB of memory, "
+            f'and the limit is {MOST_BYTES >> 30} GB. Lower the Count of "{largest}", or shorten '
+            "the frame range.",
+            largest,
+        )
+
+
+class CrowdReader:
+    def __init__(
+        self, scene: Any, depsgraph: Any, clock: Clock, scale: float, cache: RigCache
+    ) -> None:
+        self.messages: list[Message] = []
+        self._scene, self._depsgraph = scene, depsgraph
+        self._clock, self._scale, self._cache = clock, scale, cache
+
+    def read(self, roles: Roles, goals: GoalReader) -> Work[list[CrowdSource]]:
+        """In order of identity, so that renaming changes nothing."""
+        identities = identify(roles.crowds)
+        sources = []
+        for obj in sorted(roles.crowds, key=identities.__getitem__):
+            yield Progress("Measuring the cast", 0)
+            is_locked = obj.offbook.lock_motion and members_of(self._scene, obj) is not None
+            source = self._source(obj, identities[obj], () if is_locked else goals.goals_of(obj))
+            sources.append(self._locked(source) if is_locked else source)
+        return sources
+
+    def _source(self, obj: Any, identity: int, goals: tuple[Goal, ...]) -> CrowdSource:
+        settings, scale = obj.offbook, self._scale
+        locomotion = Locomotion(sum(Locomotion[way] for way in settings.locomotion) or 1)
+        triangles, density = self._shape(obj)
+        if settings.cast:
+            actors = read_cast(obj, self._scene, scale, self._cache, self.messages)
+        else:
+            actors = built_in_cast(locomotion)
+        cast = tuple(actor.model(settings.speed * scale) for actor in actors)
+        usual = max(cast, key=lambda model: model.weight)
+        contains = locomotion != Locomotion.WALK and is_closed(triangles)
+        character = Character(
+            identity,
+            obj.name,
+            triangles.mean(axis=(0, 1)),
+            radius=settings.radius * scale or usual.radius,
+            height=settings.height * scale or usual.height,
+            speed=usual.speed,
+            top_speed=usual.top_speed,
+            step_height=settings.step_height * scale,
+            max_slope=settings.max_slope,
+            goals=goals,
+            repertoire=usual.repertoire,
+            noun=noun_for(obj),
+            locomotion=locomotion,
+            volume=triangles if contains else None,
+            table=text_of(settings.table),
+        )
+        crowd = Crowd(
+            character,
+            settings.count,
+            triangles,
+            density=density,
+            cast=cast,
+            size_variation=settings.size_variation,
+            pace_variation=settings.pace_variation,
+            radius=settings.radius * scale,
+            height=settings.height * scale,
+        )
+        return CrowdSource(obj, crowd, actors)
+
+    def _locked(self, source: CrowdSource) -> CrowdSource:
+        name, crowd = source.obj.name, source.crowd
+        text = f'"{name}" is locked, so it keeps its last bake whatever has changed since.'
+        self.messages.append(Message(Level.INFO, text, name))
+        kept = kept_motion(members_of(self._scene, source.obj), self._clock)
+        character = replace(crowd.character, table=None)
+        crowd = replace(crowd, character=character, rows=kept.position.shape[1], kept=kept)
+        return replace(source, crowd=crowd)
+
+    def _shape(self, obj: Any) -> tuple[Floats, Floats | None]:
+        triangles = own_triangles(obj, self._depsgraph, self._scale)
+        if not len(triangles):
+            raise OffbookError(
+                f'The crowd "{obj.name}" has no faces to fill. Give the role to a plane, for an '
+                "area, or to a closed mesh, for a volume.",
+                obj.name,
+            )
+        return self._painted(obj) if obj.offbook.density_group else (triangles, None)
+
+    def _painted(self, obj: Any) -> tuple[Floats, Floats]:
+        name = obj.offbook.density_group
+        group = obj.vertex_groups.find(name) if obj.type == "MESH" else -1
+        mesh = obj.evaluated_get(self._depsgraph).data
+        weights = np.array(
+            [
+                sum(each.weight for each in vertex.groups if each.group == group)
+                for vertex in (mesh.vertices if group >= 0 else ())
+            ]
+        )
+        if not weights.any():
+            raise OffbookError(
+                f'The crowd "{obj.name}" has no weight painted in a vertex group called "{name}". '
+                "Paint where its members should start, or clear its Density.",
+                obj.name,
+            )
+        corners = np.array([triangle.vertices for triangle in mesh.loop_triangles])
+        points = np.array([vertex.co for vertex in mesh.vertices])
+        triangles = transform(in_metres(world_matrix(obj), self._scale), points)[corners]
+        kept = weights[corners].any(axis=1) | is_closed(triangles)
+        return triangles[kept], weights[corners[kept]] / weights.max()

@@ -1,0 +1,1 @@
+"""The settings, panels and overlay of the Crowd role."""

@@ -1,0 +1,109 @@
+"""Chooses, step by step, the reel and the phase of each crowd member who shares a model."""
+
+import numpy as np
+
+from ..world.arrays import TINY, Floats, Ints, Mask
+from ..world.clips import IDLE, RUN, WALK, Repertoire
+from ..world.stage import STEP
+from .reels import AT_REST, FADE_STEPS, FIRST_CLIP, RUNNING, WALKING, Reels
+
+NO_CLIP = -1
+STILL_SPEED = 0.06  # of the walk's speed
+FULL_STRIDE = 0.5  # of the walk's speed: any slower, and the steps get shorter
+STICKINESS = 0.6  # rungs, so that a speed between two does not flicker
+RELUCTANCE = 0.08  # of the speed, to change between a walk and a run
+SHUFFLE_TURN = 1.0  # radians a second, from which a turn on the spot takes steps
+SLOWEST_CADENCE = 0.4  # of the walk's own
+STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot would skate
+PACE_SPREAD = 0.16  # so that those who begin a clip together drift apart
+LAST_PHASE = 0.9999
+OFF_THE_GROUND = frozenset({"hop", "take off", "land"})
+
+
+class Player:
+    """Lengths are the model's own, so those of a larger member are divided by its size."""
+
+    def __init__(self, repertoire: Repertoire, chance: Floats) -> None:
+        """`chance` has two numbers from 0 to 1 for each member, to put them out of step."""
+        self.reels = Reels(repertoire)
+        clips = repertoire.clips
+        self._rates = np.array([0.0] * FIRST_CLIP + [STEP / clip.duration for clip in clips])
+        self._loops = np.array([True] * FIRST_CLIP + [clip.loops for clip in clips])
+        self._is_gait = np.array([*(clip.purpose in (IDLE, WALK, RUN) for clip in clips), True])
+        self._travels = np.array([*(clip.purpose in OFF_THE_GROUND for clip in clips), False])
+        self._idle = FIRST_CLIP + repertoire.index(IDLE) if repertoire.clip(IDLE) else AT_REST
+
+        walk, run = repertoire.clip(WALK), repertoire.clip(RUN)
+        self._walk_speed = repertoire.walk_speed or np.inf
+        self._run_from = np.sqrt(self._walk_speed * (repertoire.run_speed or np.inf))
+        strides = [clip.speed * clip.duration if clip else 0.0 for clip in (walk, run or walk)]
+        self._strides = np.interp(np.arange(FIRST_CLIP), (AT_REST, WALKING, RUNNING), (0, *strides))
+        self._slowest = SLOWEST_CADENCE * STEP / walk.duration if walk else 0.0
+
+        self._pace = 1 + PACE_SPREAD * (chance[:, 0] - 0.5)
+        self._phase = chance[:, 1].copy()
+        self._loop, self._towards, self._fade = np.zeros((3, len(chance)), dtype=int)
+        self._unseen = np.ones(len(chance), dtype=bool)
+
+    def advance(
+        self, travel: Floats, soon: Floats, turn: Floats, asked: Ints, aloft: Mask, present: Mask
+    ) -> tuple[Ints, Floats]:
+        """The reels and phases after one more step.
+
+        `travel` is the ground that it covered, negative backwards; `soon` the highest speed over
+        the next few steps; `turn` in radians a second; and `asked` a clip, or NO_CLIP.
+        """
+        rung = self._wanted_rung(soon, turn)
+        can_play = aloft | self._travels[asked] | (soon < STANDING * self._walk_speed)
+        plays = (asked != NO_CLIP) & can_play & (aloft | ~self._is_gait[asked])
+        wanted = np.where(plays, FIRST_CLIP + asked, np.where(rung > AT_REST, rung, self._idle))
+
+        # One who has only now come into view is already doing what it does.
+        self._loop[self._unseen], self._fade[self._unseen] = wanted[self._unseen], 0
+        self._phase[self._unseen & ~self._loops[wanted]] = 0
+        self._unseen = ~present
+        self._fade_towards(wanted)
+        self._step_gait(wanted, rung, travel)
+        playing = np.flatnonzero((self._fade == 0) & (self._loop >= FIRST_CLIP))
+        loop = self._loop[playing]
+        phase = self._phase[playing] + self._rates[loop] * self._pace[playing]
+        self._phase[playing] = np.where(self._loops[loop], phase % 1, np.minimum(phase, LAST_PHASE))
+
+        reel = self.reels.number(self._loop, self._phase, self._towards, self._fade)
+        # A fade is one pose at any phase, so its last step can lead into the next clip's first.
+        arriving = (self._fade == FADE_STEPS) & (self._towards >= FIRST_CLIP)
+        return reel, np.where(arriving, 0, self._phase)
+
+    def _wanted_rung(self, speed: Floats, turn: Floats) -> Ints:
+        now = np.where(self._loop < FIRST_CLIP, self._loop, AT_REST)
+        exact = np.minimum(speed * (WALKING / (FULL_STRIDE * self._walk_speed)), WALKING)
+        rung = np.ceil(exact).astype(int)
+        rung = np.where((rung == now - 1) & (exact > rung - STICKINESS), now, rung)
+        moves = speed > STILL_SPEED * self._walk_speed * np.where(now > AT_REST, 0.5, 1)
+        shuffles = (np.abs(turn) > SHUFFLE_TURN) & bool(self._strides[WALKING])
+        runs = speed > self._run_from * np.where(now > WALKING, 1 - RELUCTANCE, 1 + RELUCTANCE)
+        return np.where(runs, RUNNING, np.where(moves, rung, shuffles))
+
+    def _fade_towards(self, wanted: Ints) -> None:
+        """A fade goes from where one loop stopped to where the next begins, and is seen through."""
+        self._fade += self._fade > 0
+        done = np.flatnonzero(self._fade > FADE_STEPS)
+        self._loop[done], self._fade[done] = self._towards[done], 0
+        self._phase[done[self._towards[done] >= FIRST_CLIP]] = 0
+
+        in_gait = self._loop < FIRST_CLIP
+        slowing = (wanted == self._idle) & (self._loop > AT_REST)
+        stays = (wanted == self._loop) | (in_gait & ((wanted < FIRST_CLIP) | slowing))
+        stays[done] = True
+        leaving = np.flatnonzero(~stays & (self._fade == 0))
+        self._towards[leaving] = np.where(wanted[leaving] < FIRST_CLIP, AT_REST, wanted[leaving])
+        self._fade[leaving] = 1
+
+    def _step_gait(self, wanted: Ints, rung: Ints, travel: Floats) -> None:
+        rows = np.flatnonzero((self._fade == 0) & (self._loop < FIRST_CLIP))
+        goal = np.where(wanted[rows] < FIRST_CLIP, rung[rows], AT_REST)
+        loop = self._loop[rows] + np.sign(goal - self._loop[rows])
+        stride = self._strides[np.maximum(loop, np.minimum(goal, WALKING))]
+        cycles = np.maximum(np.abs(travel[rows]) / np.maximum(stride, TINY), self._slowest)
+        cycles = np.copysign(cycles, travel[rows]) * (loop > AT_REST)
+        self._loop[rows], self._phase[rows] = loop, (self._phase[rows] + cycles) % 1

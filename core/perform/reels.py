@@ -1,0 +1,125 @@
+"""The poses that a crowd's members share, in reels that each cover one cycle.
+
+An instance cannot be bent, so every pose that any member shows is made once: a mix of up to three
+snapshots of the model's clips.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints
+from ..world.clips import IDLE, RUN, WALK, Clip, Repertoire
+from ..world.stage import STEPS_PER_SECOND
+
+# A loop is a rung of the gait, or a clip, which is numbered from FIRST_CLIP.
+AT_REST, WALKING, RUNNING, FIRST_CLIP = 0, 4, 8, 9
+POSES_ON_RUNG = (1, 16, 32, 48, 64, 16, 16, 16, 48)
+"""A planted foot slips by a stride over this many: 2 cm for an adult's walk."""
+POSES_IN_CLIP = (24, 96)  # the least and the most; between them, one for each step
+POSES_IN_IDLE = 48
+EXITS = 16  # the most phases at which a loop can be left
+FADE_STEPS = 4
+TERMS = 3
+ABSENT = -1
+"""The reel of a member who is not there."""
+
+
+class Snapshot(NamedTuple):
+    """A moment of a clip. With no phase, the clip's mean pose."""
+
+    purpose: str
+    phase: float | None
+
+
+Mix = list[tuple[Snapshot, float]]
+REST = Snapshot(IDLE, None)
+
+
+class Library(NamedTuple):
+    """All that one model must be able to show."""
+
+    snapshots: list[Snapshot]
+    terms: Ints
+    """For each pose, the snapshots that it mixes."""
+    weights: Floats
+    first: Ints
+    """For each reel, its first pose."""
+    poses: Ints
+    """For each reel, how many it has."""
+
+
+class Reels:
+    """Numbers the reels of one model as they are first asked for."""
+
+    def __init__(self, repertoire: Repertoire) -> None:
+        self._repertoire = repertoire
+        counts = [_poses_in(clip) for clip in repertoire.clips]
+        self._poses = np.array([*POSES_ON_RUNG, *counts])
+        self._exits = np.clip(self._poses // FADE_STEPS, 1, EXITS)
+        self._loops = np.array([True] * FIRST_CLIP + [clip.loops for clip in repertoire.clips])
+        loops = len(self._poses)
+        self._numbers = np.full((loops, EXITS + 1, loops, FADE_STEPS + 1), -1, dtype=np.int32)
+        self._reels: list[list[Mix]] = []
+
+    def number(self, loop: Ints, phase: Floats, towards: Ints, fade: Ints) -> Ints:
+        """The reel of a loop, or where `fade` is above zero, of a step from it towards another."""
+        code = loop * (self._numbers.size // len(self._poses))
+        fading = np.flatnonzero(fade)
+        left = loop[fading]
+        share = np.where(self._loops[left], phase[fading] % 1, phase[fading])
+        exit_taken = np.rint(share * self._exits[left]).astype(int)
+        exit_taken = np.where(self._loops[left], exit_taken % self._exits[left], exit_taken)
+        code[fading] = np.ravel_multi_index(
+            (left, exit_taken, towards[fading], fade[fading]), self._numbers.shape
+        )
+        numbers = self._numbers.ravel()
+        for new in np.unique(code[numbers[code] < 0]).tolist():
+            numbers[new] = len(self._reels)
+            self._reels.append(self._reel(*map(int, np.unravel_index(new, self._numbers.shape))))
+        return numbers[code]
+
+    def library(self) -> Library:
+        mixes = [mix for reel in self._reels for mix in reel]
+        places: dict[Snapshot, int] = {}
+        terms, weights = np.zeros((len(mixes), TERMS), dtype=int), np.zeros((len(mixes), TERMS))
+        for pose, mix in enumerate(mixes):
+            for term, (snapshot, weight) in enumerate(mix):
+                terms[pose, term] = places.setdefault(snapshot, len(places))
+                weights[pose, term] = weight
+        poses = np.array([len(reel) for reel in self._reels], dtype=int)
+        return Library(list(places), terms, weights, np.cumsum(poses) - poses, poses)
+
+    def _reel(self, loop: int, exit_taken: int, towards: int, fade: int) -> list[Mix]:
+        if not fade:
+            count = int(self._poses[loop])
+            return [self._mix(loop, (pose + 0.5) / count) for pose in range(count)]
+        share = fade / (FADE_STEPS + 1)
+        leaving = self._mix(loop, exit_taken / int(self._exits[loop]))
+        ((arriving, _),) = self._mix(towards, 0.0)
+        return [[*((each, weight * (1 - share)) for each, weight in leaving), (arriving, share)]]
+
+    def _mix(self, loop: int, phase: float) -> Mix:
+        if loop >= FIRST_CLIP:
+            return [(self._snapshot(self._repertoire.clips[loop - FIRST_CLIP], phase, loop), 1.0)]
+        below = min(loop // WALKING * WALKING, WALKING)
+        share = (loop - below) / WALKING
+        ends = ((below, 1 - share), (below + WALKING, share))
+        return [(self._gait(rung, phase), weight) for rung, weight in ends if weight]
+
+    def _gait(self, rung: int, phase: float) -> Snapshot:
+        clip = self._repertoire.clip(WALK if rung == WALKING else RUN)
+        return REST if rung == AT_REST or clip is None else self._snapshot(clip, phase, rung)
+
+    def _snapshot(self, clip: Clip, phase: float, loop: int) -> Snapshot:
+        """The nearest of those that the loop itself shows, so that mixes need no more."""
+        count = int(self._poses[loop])
+        middle = (min(math.floor(phase * count), count - 1) + 0.5) / count
+        return Snapshot(clip.purpose, (middle + clip.left_contact) % 1)
+
+
+def _poses_in(clip: Clip) -> int:
+    least, most = POSES_IN_CLIP
+    most = POSES_IN_IDLE if clip.purpose == IDLE else most
+    return min(max(round(clip.duration * STEPS_PER_SECOND), least), most)

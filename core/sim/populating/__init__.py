@@ -1,0 +1,104 @@
+"""Gives crowds' members their bodies and their places before the first step."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...nav.profile import Profile
+from ...nav.surface import Surface
+from ...steering.bodies import Bodies
+from ...world.arrays import Floats, Ints, angle_of
+from ...world.chance import draw
+from ...world.crowds import Crowd
+from ...world.messages import Level, Message
+from ...world.stage import STEP, GoalKind, Stage
+from ...world.work import Work
+from .mixing import cast_members
+from .room import Room
+from .scattering import scatter
+
+FACES_ITS_TARGET = {GoalKind.GO_TO, GoalKind.FOLLOW, GoalKind.CHASE, GoalKind.FACE}
+
+
+def crowd_rows(stage: Stage) -> Iterator[tuple[Crowd, slice]]:
+    first = len(stage.characters)
+    for crowd in stage.crowds:
+        yield crowd, slice(first, first + crowd.rows)
+        first += crowd.rows
+
+
+def populate(stage: Stage, bodies: Bodies, surface: Surface) -> Work[list[Message]]:
+    """Spare rows, and those for whom there is no room, get bodies but stay absent."""
+    replay_locked(stage, bodies, 0)
+    messages = []
+    for crowd, span in crowd_rows(stage):
+        rows = np.arange(span.start, span.stop)
+        if crowd.kept is not None:
+            _embody(stage, crowd, bodies, rows, crowd.kept.model, surface, None)
+            continue
+        wanted, room = crowd.rows - crowd.spare, Room(stage, crowd, surface)
+        places = yield from scatter(room, wanted, bodies)
+        models = cast_members(crowd, stage.seed, places, room.spacing(len(places)))
+        _embody(stage, crowd, bodies, rows, models, surface, room.plane)
+        bodies.aloft[rows] = room.is_aloft
+        bodies.position[rows] = places[0] if len(places) else crowd.character.position
+        placed = rows[: len(places)]
+        bodies.position[placed], bodies.present[placed] = places, True
+        bodies.heading[rows] = _headings(stage, crowd, bodies.position[rows])
+        if len(places) < wanted:
+            messages.append(_too_few(stage, crowd, len(places), room))
+    return messages
+
+
+def replay_locked(stage: Stage, bodies: Bodies, step: int) -> None:
+    """Put the members of locked crowds where their last bake has them."""
+    for crowd, rows in crowd_rows(stage):
+        if (kept := crowd.kept) is not None:
+            bodies.given[rows] = True
+            bodies.position[rows], bodies.heading[rows] = kept.position[step], kept.heading[step]
+            soon = kept.position[min(step + 1, len(kept.position) - 1)]
+            bodies.velocity[rows] = (soon - kept.position[step])[:, :2] / STEP
+            bodies.present[rows] = True if kept.present is None else kept.present[step]
+            bodies.aloft[rows] = False if kept.aloft is None else kept.aloft[step]
+
+
+def _embody(
+    stage: Stage,
+    crowd: Crowd,
+    bodies: Bodies,
+    rows: Ints,
+    models: Ints,
+    surface: Surface,
+    plane: float | None,
+) -> None:
+    own, sizes, paces = crowd.character, crowd.sizes(stage.seed), crowd.paces(stage.seed)
+    largest = 1 + crowd.size_variation
+    bodies.model[rows] = models
+    for number, model in enumerate(crowd.models):
+        chosen = models == number
+        these = rows[chosen]
+        bodies.radius[these] = crowd.radius or model.radius * sizes[chosen]
+        bodies.height[these] = crowd.height or model.height * sizes[chosen]
+        bodies.speed[these] = model.speed * paces[chosen]
+        bodies.top_speed[these] = max(model.top_speed, model.speed) * paces[chosen]
+        # Those of one model share their routes, so each is planned for the largest.
+        radius, height = crowd.radius or model.radius * largest, model.height * largest
+        profile = Profile.of(radius, crowd.height or height, own.step_height, own.max_slope, plane)
+        bodies.profile[these] = surface.number_of(profile)
+        bodies.route_radius[these] = profile.route_radius(radius)
+
+
+def _headings(stage: Stage, crowd: Crowd, places: Floats) -> Floats:
+    first = next(iter(crowd.character.goals), None)
+    if first and first.kind in FACES_ITS_TARGET and first.start is None:
+        return angle_of(stage.targets[first.targets[0]].position - places)
+    return 2 * np.pi * draw(stage.seed, crowd.identities, "heading")[:, 0]
+
+
+def _too_few(stage: Stage, crowd: Crowd, placed: int, room: Room) -> Message:
+    name, shape = crowd.character.name, "volume" if room.is_aloft else "area"
+    text = (
+        f'"{name}" has room for only {placed} of its {crowd.rows - crowd.spare} members, so '
+        f"{placed} were placed. Enlarge its {shape}, move it clear of scenery, or lower its Count."
+    )
+    return Message(Level.WARNING, text, name, stage.clock.first_frame)

@@ -1,0 +1,61 @@
+"""Deals out models and shades so that nobody stands beside a twin."""
+
+import numpy as np
+
+from ...steering.pairs import close_pairs
+from ...world.arrays import TINY, Floats, Ints, Mask, length
+from ...world.chance import draw
+from ...world.crowds import Crowd
+
+NEIGHBOURHOOD = 2.0  # times the usual distance between neighbours
+SHADES = 12
+SHARPNESS = 4  # a twin at half the distance is 16 times as bad
+TIE_BREAK = 1e-3
+
+
+def cast_members(crowd: Crowd, seed: int, places: Floats, spacing: float) -> Ints:
+    """Each row's model, drawn by weight. The first rows are at `places`.
+
+    Models of equal weight are then swapped to part twins, which leaves the shares as they were.
+    """
+    weights = np.array([model.weight for model in crowd.models])
+    chance = draw(seed, crowd.identities, "model")[:, 0]
+    models = np.searchsorted(np.cumsum(weights)[:-1], chance * weights.sum(), side="right")
+    drawn = models[: len(places)]
+    allowed = weights[drawn, None] == weights
+    preference = (np.arange(len(weights)) - drawn[:, None]) % len(weights)
+    drawn[:] = _unlike(places, spacing, allowed, TIE_BREAK * preference / len(weights))
+    return models
+
+
+def shade_members(seed: int, identities: Ints, places: Floats) -> Floats:
+    """For members of one model: three numbers from -1 to 1, unlike those of their neighbours."""
+    chance = draw(seed, identities, "shade", 3)
+    preference = (np.arange(SHADES) - (chance[:, :1] * SHADES).astype(int)) % SHADES
+    spans = np.sort(np.ptp(places, axis=0))[::-1]
+    spacing = max((np.prod(spans[:axes]) / len(places)) ** (1 / axes) for axes in (1, 2, 3))
+    allowed = np.ones((len(places), SHADES), dtype=bool)
+    shade = _unlike(places, spacing, allowed, TIE_BREAK * preference / SHADES)
+    hue = (shade + chance[:, 1]) / SHADES
+    # Next-door hues are hard to tell apart, so they differ in brightness too.
+    brightness = (shade % 3 + chance[:, 2]) / 3
+    return 2 * np.column_stack([hue, chance[:, 2], brightness]) - 1
+
+
+def _unlike(places: Floats, spacing: float, allowed: Mask, costs: Floats) -> Ints:
+    """In order of spawning, each takes the choice least like those of earlier neighbours."""
+    if allowed.sum() == len(allowed) or spacing < TINY:
+        return np.where(allowed, costs, np.inf).argmin(axis=1)
+    reach = NEIGHBOURHOOD * spacing
+    earlier, later = np.sort(close_pairs(places, reach), axis=0)
+    likeness = (reach / np.maximum(length(places[later] - places[earlier]), TINY)) ** SHARPNESS
+    costs = np.where(allowed, costs, np.inf)
+    choices = np.full(len(places), -1)
+    while (choices < 0).any():
+        is_ready = choices < 0
+        is_ready[later] = False
+        choices[is_ready] = costs[is_ready].argmin(axis=1)
+        known = is_ready[earlier]
+        np.add.at(costs, (later[known], choices[earlier[known]]), likeness[known])
+        earlier, later, likeness = earlier[~known], later[~known], likeness[~known]
+    return choices
