@@ -17,9 +17,10 @@ from .ui import (
     remedies,
     styles,
 )
+from .ui.crowds import panels as crowd_panels
 
 _MODULES = (properties, baking, directing, remedies, adding, overlay, panels, clips, styles)
-_CLASSES = [each for module in _MODULES for each in module.CLASSES]
+_CLASSES = [each for module in (*_MODULES, crowd_panels) for each in module.CLASSES]
 
 
 def register() -> None:

@@ -10,6 +10,7 @@ from ...core.world.scenery import Scenery
 from ...core.world.work import Work, share
 from .. import baked
 from ..scene.read import read_scene
+from .crowds.records import baked_crowds, clear_crowds
 from .store import store_messages, store_take
 from .write import is_edited, unbake, write_take
 
@@ -50,7 +51,8 @@ def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -
             edited[0].name,
         )
     unbake(objects)
-    if not any(baked.motion_of(obj) for obj in scene.objects):
+    clear_crowds(scene, objects)
+    if not baked_crowds(scene) and not any(baked.motion_of(obj) for obj in scene.objects):
         store_take(scene, None)
         store_messages(scene, [])
 

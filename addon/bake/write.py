@@ -19,6 +19,7 @@ from ..rigs.record import our_tracks
 from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
 from .channels import channels_of
+from .crowds.writing import finish_crowds, write_crowds
 from .motion import remove_motion, tidy, write_motion
 from .performance import (
     clear_performance,
@@ -50,9 +51,11 @@ def write_take(
             write_motion(member.root, channels_of(member, *poses, take.clock, reading.scale), undo)
         props = yield from write_business(scene, reading, take, frames, undo)
         write_sounds(scene, reading, performances, undo)
+        crowds = yield from write_crowds(scene, reading, take, undo)
         store_take(scene, take)
         undo.pop_all()
 
+    finish_crowds(scene, reading, crowds)
     remove_speakers(old_speakers)
     name_speakers(speakers_of(roots))
     finish_performances(member.root for member in simulated.values() if member.figure)

@@ -13,6 +13,7 @@ from ...core.world.work import Progress, Work
 from ..rigs import RigCache
 from . import slips
 from .characters import Member, read_members, text_of
+from .crowds.reading import CrowdReader, CrowdSource, check_crowd_size
 from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .roles import Roles
@@ -36,6 +37,8 @@ class Reading:
     """By their place among the Stage's targets."""
     objects: list[Any]
     """The object that each of the Stage's targets is."""
+    crowds: list[CrowdSource]
+    """In the order of the Stage's."""
 
 
 def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) -> Work[Reading]:
@@ -43,13 +46,15 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
     if scene.offbook.format > FORMAT:
         raise OffbookError("This scene was baked with a newer Offbook. Update the add-on.")
     roles, clock, scale = Roles(scene), clock_of(scene), metres_per_unit(scene)
-    if not any(roles.role(root) == "AGENT" for root in roles.characters):
+    if not roles.crowds and not any(roles.role(root) == "AGENT" for root in roles.characters):
         raise OffbookError(
             "There is no agent in this scene. Select an object and set its Role to Agent, "
             "or use Walk Here."
         )
     check_size(len(roles.characters), clock.steps)
+    check_crowd_size(roles.crowds, clock.steps)
     yield Progress("Reading the scene", 0)
+    cache = cache or RigCache()
     timeline = Timeline(scene, clock, plays)
     messages: list[Message] = []
     depsgraph = _depsgraph_of(scene)
@@ -59,7 +64,7 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
         needed = set(roles.objects) if needs_everything else _needed(roles, in_set)
         pieces = read_pieces(depsgraph, scale, needed)
         members = yield from read_members(
-            roles, pieces, timeline, scale, scene.offbook.seed, cache or RigCache(), messages
+            roles, pieces, timeline, scale, scene.offbook.seed, cache, messages
         )
         set_reader = SetReader(roles, in_set, pieces, timeline, scale)
         targets = TargetReader(roles, members, pieces, timeline, depsgraph, clock.steps, scale)
@@ -67,6 +72,9 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
             targets.read_everything()
         goal_reader = GoalReader(roles, targets, clock, scale)
         goals = [goal_reader.goals_of(m.holder) if m.is_simulated else () for m in members]
+        crowd_reader = CrowdReader(scene, depsgraph, clock, scale, cache)
+        crowds = yield from crowd_reader.read(roles, goal_reader)
+        messages += crowd_reader.messages
         messages += slips.hidden_scenery_message(slips.hidden_scenery(scene, in_set))
         messages += slips.keyed_visibility([o for o in roles.objects if roles.role(o) in SET_ROLES])
         yield from timeline.play()
@@ -77,13 +85,14 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
         targets.targets(),
         clock,
         scene.offbook.seed,
+        crowds=tuple(source.crowd for source in crowds),
         markers=tuple((each.name, clock.seconds(each.frame)) for each in scene.timeline_markers),
         story=text_of(scene.offbook.story),
     )
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
     stage = replace(stage, messages=tuple(messages))
-    return Reading(stage, members, scale, targets.props, targets.objects)
+    return Reading(stage, members, scale, targets.props, targets.objects, crowds)
 
 
 def _may_name_anything(scene: Any, roles: Roles) -> bool:
@@ -107,6 +116,7 @@ def _depsgraph_of(scene: Any) -> Any:
 
 def _needed(roles: Roles, in_set: list[Any]) -> set[Any]:
     """The objects whose meshes matter: the set, the characters, and what goals point at."""
-    goals = [goal for holder in roles.characters.values() for goal in holder.offbook.goals]
+    holders = [*roles.characters.values(), *roles.crowds]
+    goals = [goal for holder in holders for goal in holder.offbook.goals]
     targets = [each for goal in goals if goal.target for each in roles.family(goal.target)]
     return {*in_set, *roles.root_of, *targets}

@@ -29,11 +29,15 @@ class Roles:
         self._from_collection: dict[Any, str] = {}
         self._inherit(scene.collection, "AUTO")
 
+        self.crowds = [obj for obj in self.objects if self._is_crowd(obj)]
+        casts = {crowd.offbook.cast for crowd in self.crowds} - {None}
+        self._in_cast = {p for cast in casts for obj in cast.all_objects for p in self.parts(obj)}
+        """Models for crowds, which play no part of their own."""
         self.characters: dict[Any, Any] = {}
         """The object that is moved, and the one whose settings apply to it."""
         self.root_of: dict[Any, Any] = {}
         """For every object that is part of a character."""
-        marked = [obj for obj in self.objects if self._is_marked(obj)]
+        marked = [obj for obj in self.objects if self._is_marked(obj) and obj not in self._in_cast]
         for obj in sorted(marked, key=lambda obj: (-len(obj.offbook.goals), obj.name)):
             self.characters.setdefault(self.whole_of(obj), obj)
         for root in sorted(self.characters, key=lambda root: len(list(ancestors(root)))):
@@ -48,11 +52,15 @@ class Roles:
 
     def role(self, obj: Any) -> str:
         """Never AUTO."""
+        if obj in self._in_cast:
+            return "CROWD" if obj in self.crowds else "IGNORE"
         if obj in self.root_of:
             return self._given_role(self.characters[self.root_of[obj]])
         if not self.picked_up.isdisjoint((obj, *ancestors(obj))):
             return "PROP"
         role = self._given_role(obj)
+        if role == "CROWD" and not self._is_crowd(obj):
+            return "IGNORE"
         return "SCENERY" if role == "AUTO" else "IGNORE" if role in CHARACTER_ROLES else role
 
     def is_unmarked(self, obj: Any) -> bool:
@@ -98,6 +106,11 @@ class Roles:
         if len(names) < len(family) or any(each.type == "ARMATURE" for each in family):
             return False
         return max(shared.values(), default=0) > 1
+
+    def _is_crowd(self, obj: Any) -> bool:
+        if obj.offbook.role != "AUTO":
+            return bool(obj.offbook.role == "CROWD")
+        return obj.type == "MESH" and obj.parent is None and self._given_role(obj) == "CROWD"
 
     def _is_marked(self, obj: Any) -> bool:
         if obj.offbook.role != "AUTO":

@@ -68,7 +68,8 @@ class OFFBOOK_OT_walk_here(bpy.types.Operator):
         marker.empty_display_size = MARKER_SIZE / metres_per_unit(context.scene)
         context.scene.collection.objects.link(marker)
         for agent in agents:
-            agent.offbook.role = "AGENT"
+            if agent.offbook.role != "CROWD":
+                agent.offbook.role = "AGENT"
             goals = agent.offbook.goals
             unfinished = len(goals) and goals[-1].kind == "GO_TO" and goals[-1].target is None
             (goals[-1] if unfinished else goals.add()).target = marker
@@ -196,7 +197,8 @@ class OFFBOOK_OT_copy_goals(_GoalOperator):
         for obj in selected_holders(context, as_characters=True):
             if obj == source:
                 continue
-            obj.offbook.role = "AGENT"
+            if obj.offbook.role != "CROWD":
+                obj.offbook.role = "AGENT"
             obj.offbook.goals.clear()
             for goal in source.offbook.goals:
                 copy = obj.offbook.goals.add()

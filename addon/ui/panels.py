@@ -56,7 +56,7 @@ def paragraph(context: Any, layout: Any, text: str) -> None:
 
 def has_agent(scene: Any) -> bool:
     things = (*scene.objects, *scene.collection.children_recursive)
-    return any(thing.offbook.role == "AGENT" for thing in things)
+    return any(thing.offbook.role in {"AGENT", "CROWD"} for thing in things)
 
 
 class SidebarPanel(bpy.types.Panel):
@@ -194,13 +194,13 @@ class OFFBOOK_PT_body(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return active_holder(context)[1] in CHARACTER_ROLES
+        return active_holder(context)[1] in {*CHARACTER_ROLES, "CROWD"}
 
     def draw(self, context: Any) -> None:
         layout, (holder, role) = self.form(), active_holder(context)
         layout.label(text="Zero is automatic")
         names = ("radius", "height", "forward", "step_height", "max_slope")
-        for name in names if role == "AGENT" else names[:2]:
+        for name in names[:2] if role == "HERO" else names:
             layout.prop(holder.offbook, name)
 
 

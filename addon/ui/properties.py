@@ -17,6 +17,7 @@ from bpy.props import (
 
 from ...core.world.messages import Level, Remedy
 from ...core.world.stage import GoalKind, Locomotion
+from .crowds.settings import CrowdSettings
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 
 ROLES = [
@@ -27,6 +28,7 @@ ROLES = [
     ("IGNORE", "Ignore", "Characters take no notice of it", "GHOST_DISABLED", 4),
     ("AGENT", "Agent", "Finds its own way to its goals", "OUTLINER_OB_ARMATURE", 5),
     ("HERO", "Hero", "Animated by hand. It is never changed, and agents make way", "SOLO_ON", 6),
+    ("CROWD", "Crowd", "An area or a volume, filled with many characters", "COMMUNITY", 7),
     ("PLACE", "Place", "An area that characters can go into", "MESH_PLANE", 8),
     ("PROP", "Prop", "Can be picked up and carried, and is in nobody's way", "PACKAGE", 9),
 ]
@@ -144,7 +146,7 @@ class OffbookClip(bpy.types.PropertyGroup):
     measured_for: StringProperty(**HIDDEN)
 
 
-class OffbookObject(bpy.types.PropertyGroup):
+class OffbookObject(CrowdSettings, bpy.types.PropertyGroup):
     role: EnumProperty(
         name="Role", description="The part that this object plays", items=ROLES, **FIXED
     )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..bake.crowds.records import RECORD, crowd_of
 from ..scene.roles import CHARACTER_ROLES, Roles, ancestors
 
 
@@ -19,6 +20,8 @@ def active_holder(context: Any) -> tuple[Any, str]:
     """The object whose settings apply to the active one, and its role."""
     if context.object is None:
         return None, "AUTO"
+    if RECORD in context.object and (crowd := crowd_of(context.object)):
+        return crowd, crowd.offbook.role
     roles = _roles_round(context)
     return roles.holder(context.object), roles.role(context.object)
 
@@ -30,13 +33,14 @@ def active_root(context: Any) -> Any:
 
 def active_agent(context: Any) -> Any:
     holder, role = active_holder(context)
-    return holder if role == "AGENT" else None
+    return holder if role in {"AGENT", "CROWD"} else None
 
 
 def selected_holders(context: Any, as_characters: bool) -> list[Any]:
     """One object for each selected thing, however many of a character's pieces are selected."""
     roles = Roles(context.scene)
-    selected = [obj for obj in context.selected_objects if obj.library is None]
+    selected = [crowd_of(obj) if RECORD in obj else obj for obj in context.selected_objects]
+    selected = [obj for obj in selected if obj and obj.library is None]
     wholes = [
         roles.holder(obj)
         if roles.role(obj) in CHARACTER_ROLES

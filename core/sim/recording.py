@@ -70,6 +70,7 @@ class Recorder:
             present=self.present[kept],
             clip=self.clip[kept],
             purposes=tuple(situation.purposes),
+            model=situation.bodies.model,
             speeches=tuple(situation.speeches),
             decisions=tuple(situation.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),

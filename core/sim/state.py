@@ -22,6 +22,7 @@ from ..world.arrays import resample
 from ..world.stage import Stage
 from ..world.work import Progress, Work
 from .minds import Mind, minds_for
+from .populating import populate
 
 Kind = TypeVar("Kind")
 
@@ -48,6 +49,7 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     messages = [*stage.messages, *fit_profiles(stage, bodies, router.surface)]
     yield from _survey(stage, bodies, router)
     messages += make_room(stage, bodies, router.surface)
+    messages += yield from populate(stage, bodies, router.surface)
     situation = Situation(
         stage,
         router,

@@ -12,6 +12,7 @@ from ..steering.locomotion import note_headway, walk
 from ..steering.neighbours import find_neighbours
 from ..world.stage import STEP, Stage
 from ..world.work import Work
+from .populating import replay_locked
 from .state import State, movers_at_rest
 
 STANDING_STILL = 0.02  # metres a second, below which a track's sway is not travel
@@ -87,3 +88,4 @@ def _follow_tracks(stage: Stage, state: State) -> None:
     bodies, now = state.situation.bodies, state.situation.step
     for row, track in stage.tracks.items():
         bodies.position[row], bodies.heading[row] = track.position[now], track.heading[now]
+    replay_locked(stage, bodies, now)

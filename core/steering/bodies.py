@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, spread
+from ..world.crowds import SPAWN_BITS
 from ..world.stage import Locomotion, Stage
 
 ACCELERATION_PER_ROOT_SPEED = 2.2  # gives a walking adult 2.5 m/s² and a sprinter 6
 TURN_RATE = 4.0  # radians a second
 NIMBLE_RADIUS = 0.5  # anything wider turns more slowly
 NOBODY = -1
-SPAWN_BITS = 24  # of a member's identity, below its crowd's
 
 
 @dataclass(eq=False)
@@ -46,6 +46,8 @@ class Bodies:
     """For how many seconds it has been getting nowhere."""
     crowd: Ints
     """Its place among the Stage's crowds, or NOBODY for a single character."""
+    model: Ints
+    """Its place in its crowd's cast."""
     locomotion: Ints
     present: Mask
     """Not so before it enters, after it leaves, or once it is eaten."""
@@ -94,6 +96,7 @@ class Bodies:
             headway=np.ones(count),
             stalled=np.zeros(count),
             crowd=crowd,
+            model=np.zeros(count, dtype=int),
             locomotion=locomotion,
             present=crowd == NOBODY,
             aloft=locomotion & Locomotion.WALK == 0,

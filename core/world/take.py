@@ -2,7 +2,7 @@
 
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,6 +76,8 @@ class Take:
     clip: Ints | None = None
     """By step and row: the clip that it is asked to play, as an index into `purposes`, or -1."""
     purposes: tuple[str, ...] = ()
+    model: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))
+    """By row: a member's place in its crowd's cast."""
     speeches: tuple[Speech, ...] = ()
     decisions: tuple[Decision, ...] = ()
     destroyed: tuple[Destruction, ...] = ()
