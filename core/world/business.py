@@ -1,5 +1,6 @@
 """Stage business: the record of props that changed hands, and of who sat where."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from .clips import Repertoire
@@ -25,6 +26,43 @@ class Handover(NamedTuple):
     """For how many steps hands reach out before it, and draw back after it."""
     base: Point
     """The middle of the prop's underside at that step."""
+    turn: float | None = None
+    """How far it has turned from its first pose, where that is not left to chance."""
+
+
+class Manner(StrEnum):
+    STOW = "stow"
+    """The prop goes from the right hand to the left arm, where it lies `amount` metres up."""
+    DRAW = "draw"
+    """It comes back."""
+    EAT = "eat"
+    """`amount` is the share of the prop that is left afterwards."""
+    DRINK = "drink"
+    POUR = "pour"
+    """The prop is held at the point, and tipped by `amount` radians."""
+    PIN = "pin"
+    """The prop is tipped by `amount` radians, and stays so until it is next picked up."""
+    SWING = "swing"
+    """The prop is a door, which turns to `amount` radians about the point."""
+    TOUCH = "touch"
+    POINT = "point"
+    NOD = "nod"
+    SHAKE = "shake"
+    CLIP = "clip"
+    """Played by the upper body alone, over sitting, walking or carrying."""
+
+
+class Use(NamedTuple):
+    """What a character does with its hands or its head for a while."""
+
+    character: int
+    manner: str
+    start: int
+    end: int
+    prop: int = -1
+    point: Point = (0.0, 0.0, 0.0)
+    amount: float = 0.0
+    clip: str = ""
 
 
 class Sitting(NamedTuple):

@@ -92,7 +92,7 @@ _NO_NOUNS = {*COLOURS, *SHAPES, *SAME_LOOK, "left", "right", "big", "small", "ge
 
 
 @lru_cache(maxsize=1 << 14)
-def plain(text: str) -> str:
+def squashed(text: str) -> str:
     """Without case, accents, spaces or punctuation, so that a name matches however it is typed."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
 
@@ -101,7 +101,7 @@ def words_of(name: str) -> tuple[str, ...]:
     """The plain words of a name, without its numbers: `RedCup_02.001` has `red` and `cup`."""
     name = re.sub(r"['\u2019]s\b", "", unicodedata.normalize("NFC", name))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return tuple(plain(word) for word in re.findall(r"[^\W\d_]+", spaced))
+    return tuple(squashed(word) for word in re.findall(r"[^\W\d_]+", spaced))
 
 
 def singulars(word: str) -> list[str]:
