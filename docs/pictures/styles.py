@@ -27,7 +27,9 @@ def plot(axes: Any, style: str) -> None:
     walls = stage.scenery.triangles[stage.scenery.part_of > 0]
     axes.add_collection(PolyCollection(walls[..., plane], color=WALL, linewidth=0.3))
     for target in stage.targets:
-        axes.add_collection(PolyCollection(target.triangles[..., plane], color=PLACE, linewidth=0.3))
+        axes.add_collection(
+            PolyCollection(target.triangles[..., plane], color=PLACE, linewidth=0.3)
+        )
         axes.plot(*target.line[:, plane].T, color=TARGET, linewidth=2.5, alpha=0.5)
         if target.shape.name == "POINT":
             axes.plot(*target.position[plane], "x", color=TARGET)

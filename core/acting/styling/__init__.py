@@ -4,7 +4,7 @@ import numpy as np
 
 from ...steering.bodies import NOBODY, Wishes
 from ...steering.styles.blending import Blended, blend_wishes
-from ...steering.styles.setting import Focus, Setting
+from ...steering.styles.setting import ASK_EVERY, Focus, Setting
 from ...steering.styles.vectors import FLAT, either, level_way, unit
 from ...world.arrays import Floats, Ints, Mask, angle_of, length
 from ...world.stage import Shape
@@ -14,6 +14,7 @@ from ..situation import Situation
 from ..things import NOTHING
 from .afoot import Afoot
 
+SAID = ("velocity", "climb", "remaining", "heading", "pitch", "lands", "quarry")
 NO_ORDER = -1
 MOVING = 0.05  # metres a second, above which an object faces the way that it goes
 
@@ -28,47 +29,52 @@ class Styling:
         aloft = [(c.air_speed, max(c.air_speed, c.air_top_speed)) for c in stage.directed]
         self._air_speeds = np.array(aloft).T.take(stage.casting, axis=1)
         self._afoot = Afoot(count)
-        self._order, self._entity = np.full(count, NO_ORDER), np.full(count, NOTHING)
+        self._order = np.full(count, NO_ORDER)
+        self._held = Wishes.none(count)
 
     def steer(self, situation: Situation, wishes: Wishes) -> Work[None]:
-        """Write the wishes of all who move in a style. It gives way while it searches for routes."""
-        bodies, orders, setting = situation.bodies, situation.orders, self._setting
+        """Write the wishes of all who move in a style. It gives way while it finds routes."""
+        bodies, orders = situation.bodies, situation.orders
         styled = orders.running(Verb.STYLE) & bodies.present & ~bodies.given
         self._order[~styled] = NO_ORDER
-        rows = np.flatnonzero(styled)
-        if not len(rows):
+        # One who has stepped aside for somebody is left to it.
+        styled &= situation.errands.yields_to == NOBODY
+        if not styled.any():
             return
-        self._situation, setting.stage, setting.step = situation, situation.stage, situation.step
+        self._situation = situation
+        self._setting.stage, self._setting.step = situation.stage, situation.step
+        due = styled if situation.step % ASK_EVERY == 0 else styled & (self._order != orders.index)
+        if due.any():
+            yield from self._ask(due, wishes)
+        rows = slice(None) if styled.all() else np.flatnonzero(styled)
+        for name in SAID:
+            getattr(wishes, name)[rows] = getattr(self._held, name)[rows]
+
+    def _ask(self, due: Mask, planned: Wishes) -> Work[None]:
+        situation, setting, rows = self._situation, self._setting, np.flatnonzero(due)
+        orders = situation.orders
         self._take_up(rows)
         self._set_speeds()
         blended = blend_wishes(setting, rows, orders["blend"][rows], situation.blends)
-
-        # One who has stepped aside for somebody is left to it.
-        styled &= situation.errands.yields_to == NOBODY
-        remaining = np.where(blended.stops, length(blended.spot - bodies.position), np.inf)
-        walkers = np.flatnonzero(styled & ~bodies.aloft & (blended.velocity[:, 2] <= 0))
+        walkers = np.flatnonzero(due & ~situation.bodies.aloft & (blended.velocity[:, 2] <= 0))
         if len(walkers):
-            yield from self._afoot.guide(situation, setting, walkers, blended, wishes)
-        self._write(styled, blended, np.nan_to_num(remaining, nan=np.inf, posinf=np.inf), wishes)
-        situation.end_orders(
-            np.flatnonzero(styled & blended.done & ~orders["holds"] & (orders["label"] >= 0)),
-            Status.DONE,
-        )
+            yield from self._afoot.guide(situation, setting, walkers, blended, planned)
+        self._hold(due, blended)
+        if blended.done.any():
+            awaited = (orders["label"] >= 0) & ~orders["holds"]
+            situation.end_orders(np.flatnonzero(blended.done & awaited), Status.DONE)
 
     def _take_up(self, rows: Ints) -> None:
         """Start afresh those with a new order, and let those with a new target forget the old."""
-        situation, orders = self._situation, self._situation.orders
-        entity = np.where(
-            orders.focus >= 0, orders.focus, situation.things.of_targets(orders.target)
-        )
-        fresh = rows[self._order[rows] != orders.index[rows]]
-        turned = rows[self._entity[rows] != entity[rows]]
-        self._entity = entity
-        if len(fresh) or len(turned):
-            self._setting.forget(np.union1d(fresh, turned))
-            self._afoot.forget(np.union1d(fresh, turned))
-            self._setting.begin(fresh, orders["distance"][fresh])
-            self._order[fresh] = orders.index[fresh]
+        setting, orders, things = self._setting, self._situation.orders, self._situation.things
+        entity = np.where(orders.focus >= 0, orders.focus, things.of_targets(orders.target))[rows]
+        fresh = self._order[rows] != orders.index[rows]
+        changed, fresh_rows = rows[fresh | (setting.entity[rows] != entity)], rows[fresh]
+        if len(changed):
+            setting.entity[rows], self._order[rows] = entity, orders.index[rows]
+            setting.forget(changed)
+            self._afoot.forget(changed)
+            setting.begin(fresh_rows, orders["distance"][fresh_rows])
 
     def _set_speeds(self) -> None:
         bodies, asked = self._situation.bodies, self._situation.orders["speed"]
@@ -77,7 +83,11 @@ class Styling:
         self._setting.speed, self._setting.top_speed = np.where(asked > 0, asked, own)
 
     def _focus_of(self, rows: Ints) -> Focus:
-        situation, things, entity = self._situation, self._situation.things, self._entity[rows]
+        situation, things, entity = (
+            self._situation,
+            self._situation.things,
+            self._setting.entity[rows],
+        )
         known = (entity >= 0) & things.present[entity]
         is_body = known & (entity < things.first_target)
         index = np.where(known & ~is_body, entity - things.first_target, NOTHING)
@@ -100,17 +110,20 @@ class Styling:
             index,
         )
 
-    def _write(self, styled: Mask, blended: Blended, remaining: Floats, wishes: Wishes) -> None:
-        np.copyto(wishes.velocity, blended.velocity[:, :2], where=styled[:, None])
-        np.copyto(wishes.climb, blended.velocity[:, 2], where=styled)
-        np.copyto(
-            wishes.remaining, np.where(length(blended.velocity) > 0, remaining, 0), where=styled
-        )
-        np.copyto(wishes.lands, blended.lands, where=styled)
-        wishes.heading[styled] = np.nan
-        rows = np.flatnonzero(styled & (length(blended.facing) > 0))
-        facing = blended.facing[rows]
-        wishes.heading[rows] = angle_of(facing)
-        wishes.pitch[rows] = np.arctan2(facing[:, 2], length(facing[:, :2]))
-        touching = styled & blended.touches & (self._entity < len(styled))
-        wishes.quarry[touching] = self._entity[touching]
+    def _hold(self, due: Mask, blended: Blended) -> None:
+        held, entity = self._held, self._setting.entity
+        rows = slice(None) if due.all() else np.flatnonzero(due)
+        held.velocity[rows, 0], held.velocity[rows, 1], held.climb[rows] = blended.velocity[rows].T
+        held.lands[rows] = blended.lands[rows]
+        held.quarry[rows] = np.where(blended.touches & (entity < len(due)), entity, NOBODY)[rows]
+        held.heading[rows], held.pitch[rows], held.remaining[rows] = np.nan, np.nan, np.inf
+
+        stopping = np.flatnonzero(blended.stops & ~np.isnan(blended.spot[:, 0]))
+        left = blended.spot[stopping] - self._situation.bodies.position[stopping]
+        held.remaining[stopping] = length(left)
+        held.remaining[due & (length(blended.velocity) == 0)] = 0
+
+        turned = np.flatnonzero(length(blended.facing) > 0)
+        facing = blended.facing[turned]
+        held.heading[turned] = angle_of(facing)
+        held.pitch[turned] = np.arctan2(facing[:, 2], length(facing[:, :2]))

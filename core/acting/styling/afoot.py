@@ -1,4 +1,4 @@
-"""What keeps a walker's style natural: it goes round walls, and stands when it can get no nearer."""
+"""Keeps a walker's style natural: it goes round walls, and stands when it can get no nearer."""
 
 import numpy as np
 

@@ -154,8 +154,8 @@ class Agents:
         """What each last kept under a topic, since it took up the style, or NaN."""
         memory = self.setting.memory
         if topic not in memory:
-            memory[topic] = np.full((len(self.setting.bodies), width), np.nan)
-        return memory[topic].take(self.rows, axis=0)
+            memory[topic] = np.full((width, len(self.setting.bodies)), np.nan).T
+        return memory[topic].T.take(self.rows, axis=1).T
 
     def keep(self, topic: str, values: Floats) -> None:
         self.setting.memory[topic][self.rows] = values
@@ -167,7 +167,7 @@ class Agents:
         held = self.recall(topic)
         due = np.isnan(held[:, 0]) | again
         if due.any():
-            held[due] = choose(self[due])
+            held[due] = choose(self if due.all() else self[due])
             self.keep(topic, held)
         return held
 

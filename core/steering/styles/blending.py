@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, length, unit_and_length
+from ...world.arrays import TINY, Floats, Ints, Mask, length, unit_and_length
 from ...world.messages import OffbookError
 from .agents import Agents
 from .registry import Blend, Style, find_style
 from .setting import Setting
-from .vectors import scaled
+from .vectors import scaled, zero_vectors
 from .wish import Wish
 
 LEAST_URGENCY = 1e-6  # so that a style with no opinion still decides when it is alone
@@ -33,8 +33,8 @@ class Blended:
 
     @classmethod
     def none(cls, count: int) -> "Blended":
-        facing, spot = np.full((2, count, 3), np.nan)
-        return cls(np.zeros((count, 3)), facing, spot, *np.zeros((6, count), dtype=bool))
+        facing, spot = zero_vectors(count) + np.nan, zero_vectors(count) + np.nan
+        return cls(zero_vectors(count), facing, spot, *np.zeros((6, count), dtype=bool))
 
 
 def blend_wishes(setting: Setting, rows: Ints, numbers: Ints, blends: list[Blend]) -> Blended:
@@ -57,9 +57,9 @@ def blend_wishes(setting: Setting, rows: Ints, numbers: Ints, blends: list[Blend
         total[mine] += weights
         _take_the_lead(blended, agents.rows, weights > heaviest[mine], style, wish)
         heaviest[mine] = np.maximum(heaviest[mine], weights)
-    way, left = unit_and_length(blended.velocity / np.where(total > 0, total, 1)[:, None])
-    speed /= np.where(total > 0, total, 1)
-    blended.velocity = scaled(way, np.minimum(speed, MOST_MADE_UP * left))
+    total[total == 0] = 1
+    made_up = np.minimum(speed / np.maximum(length(blended.velocity), TINY**2), MOST_MADE_UP)
+    blended.velocity = scaled(blended.velocity, made_up / total)
     return blended
 
 
@@ -73,7 +73,7 @@ def _weights(numbers: Ints, blends: list[Blend]) -> dict[str, Floats]:
 
 
 def _take_the_lead(blended: Blended, rows: Ints, leads: Mask, style: Style, wish: Wish) -> None:
-    leaders = rows[leads]
+    leaders = slice(None) if leads.sum() == len(blended.done) else rows[leads]
     for column, said in ((blended.facing, wish.facing), (blended.spot, wish.spot)):
         if said is not None:
             column[leaders] = said[leads]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...nav.sight import walk_straight
-from ...world.arrays import Floats, angle_of, dot, length
+from ...world.arrays import Floats, Mask, angle_of, dot, length
 from .agents import Agents
 from .vectors import UP, either, leftward, level_way, scaled, unit
 
@@ -71,7 +71,7 @@ def ground_under(agents: Agents, points: Floats, drop: float = 1000.0) -> Floats
     return either(hit >= 0, starts - scaled(UP, drop * share), points)
 
 
-def is_screened(agents: Agents, eyes: Floats, points: Floats) -> np.ndarray:
+def is_screened(agents: Agents, eyes: Floats, points: Floats) -> Mask:
     """Whether scenery stands between each eye and each point."""
     eyes = np.broadcast_to(eyes, points.shape).reshape(-1, 3)
     hit, _ = agents.setting.surface.solids.tree.first_hits(eyes, points.reshape(-1, 3))

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, length
+from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
 from ...world.stage import STEP, Shape
 from .agents import Agents
+from .setting import BEAT
 from .vectors import UP, level_way, scaled, unit
 from .wish import Wish
 
@@ -67,11 +68,11 @@ def _points_at(line: Floats, along: Floats, stations: Floats) -> Floats:
     return np.column_stack([np.interp(stations, along, axis) for axis in line.T])
 
 
-def _nearest(positions: Floats, points: Floats) -> np.ndarray:
+def _nearest(positions: Floats, points: Floats) -> Ints:
     return ((points**2).sum(axis=1) - 2 * positions @ points.T).argmin(axis=1)
 
 
-def _lead_along(agents: Agents, line: Floats) -> tuple[Floats, np.ndarray]:
+def _lead_along(agents: Agents, line: Floats) -> tuple[Floats, Mask]:
     """A point that keeps ahead of each agent on the line, and whether that is at its end."""
     along, closed = _along(line), np.allclose(line[0], line[-1])
     station = agents.recall("station", 1)[:, 0]
@@ -81,7 +82,7 @@ def _lead_along(agents: Agents, line: Floats) -> tuple[Floats, np.ndarray]:
     lead = agents.distance(LEAD * agents.look)
     gap = agents.toward(_points_at(line, along, station))[1]
     # Where something stands on the curve, the point runs on through it to the other side.
-    station += np.maximum(lead - gap, 2 * agents.speed * STEP * agents.stuck)
+    station += np.maximum(lead - gap, 2 * agents.speed * BEAT * agents.stuck)
     station = station % along[-1] if closed else np.minimum(station, along[-1])
     agents.keep("station", station[:, None])
     return _points_at(line, along, station), station >= along[-1]

@@ -14,10 +14,11 @@ from ..pairs import close_pairs
 
 SPACING_RADII = 5.0
 SPACING_SECONDS = 0.2
-NOTICE = 1.3  # spacings
+NOTICE = 1.35  # spacings
 WIDE_CELLS = (6.0, 24.0)  # spacings
 FEEL_EVERY = 2  # steps
-PAIR_EVERY = 8
+PAIR_EVERY = 12
+ALIGN_EVERY = 4
 MOST_IN_A_CELL = 8.0  # on average; in a tighter crush only the nearest are noticed
 CELL_BITS = 20
 CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -61,7 +62,7 @@ class Flock:
         crowded = np.flatnonzero(closeness > 0)
         push = gap.take(crowded, axis=1) * (closeness / distance).take(crowded)
         self.push = self._sum(one.take(crowded), push) - self._sum(other.take(crowded), push)
-        if step == self._paired or step - self._paired == PAIR_EVERY // 2:
+        if (step - self._paired) % ALIGN_EVERY < FEEL_EVERY:
             course = np.vstack([bodies.velocity.take(rows, axis=0).T, bodies.climb[rows]])
             course = (course / speed[rows]).astype(np.float32)
             self.flow = self._sum(one, course.take(other, axis=1))

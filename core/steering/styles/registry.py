@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...world.arrays import Floats
 from ...world.messages import OffbookError
-from . import flight, guided, roaming, social, targeted
+from . import approaching, escaping, escorting, flight, guided, roaming, social
 from .agents import Agents
 from .wish import Wish
 
@@ -62,14 +62,20 @@ _BUILT_IN = [
     *_built_in(roaming.still, roaming.explore, roaming.forage, guided.flow_field),
     *_built_in(social.separation, social.cohesion),
     *_built_in(roaming.wander, roaming.obstacle_avoidance, roaming.wall_following, roams=True),
-    *_built_in(roaming.containment, targeted.orbit, roams=True),
+    *_built_in(roaming.containment, escorting.orbit, roams=True),
     *_built_in(social.alignment, social.flocking, social.unaligned_collision_avoidance, roams=True),
-    *_built_in(targeted.seek, targeted.flee, targeted.pursuit, targeted.evasion, needs_target=True),
-    *_built_in(targeted.offset_pursuit, targeted.leader_following, needs_target=True),
-    *_built_in(targeted.interpose, targeted.shadow, targeted.hide, needs_target=True),
+    *_built_in(
+        approaching.seek, escaping.flee, approaching.pursuit, escaping.evasion, needs_target=True
+    ),
+    *_built_in(escorting.offset_pursuit, escorting.leader_following, needs_target=True),
+    *_built_in(escorting.interpose, escorting.shadow, escaping.hide, needs_target=True),
     *_built_in(social.queuing, needs_target=True),
     *_built_in(
-        targeted.arrival, targeted.docking, guided.path_following, needs_target=True, ends=True
+        approaching.arrival,
+        approaching.docking,
+        guided.path_following,
+        needs_target=True,
+        ends=True,
     ),
     *_built_in(flight.take_off, flight.land, flight.glide, ends=True),
     *_built_in(flight.hop),

@@ -6,6 +6,7 @@ from ...world.arrays import Floats, angle_of, dot, length, shortest_turn, unit_a
 from ...world.stage import STEP, Shape
 from .agents import Agents
 from .feelers import ALL_ROUND, FAN, best_of, fan_about, open_way, reach, room
+from .setting import BEAT
 from .vectors import FLAT, UP, either, leftward, level_way, ramp, scaled, unit
 from .wish import Wish
 
@@ -22,7 +23,7 @@ FORAGING_RADII = 14.0
 FORAGING_BEAT = (2.0, 3.2)  # seconds from one dart to the next
 DART_OPTIONS = 6
 WALL_GAP = 2.0  # radii
-FEEL_EVERY = 3  # steps
+FEEL_EVERY = 4  # steps
 ALARM = 8.0  # the urgency of keeping off scenery or within bounds
 THINNEST_VOLUME = 2.0  # heights; a flatter place has no ceiling
 
@@ -54,7 +55,7 @@ def explore(agents: Agents) -> Wish:
 def forage(agents: Agents) -> Wish:
     """Search a patch in short darts and pauses, round the target or where it began."""
     beat = np.interp(agents.quirks[:, 0], (0, 1), FORAGING_BEAT)
-    darts = (agents.seconds + beat * agents.quirks[:, 1]) % beat < STEP
+    darts = (agents.seconds + beat * agents.quirks[:, 1]) % beat < BEAT
     # Far from the patch there is nothing to pause for.
     far = agents.toward(agents.target.position)[1] > 1.5 * _patch(agents)
     spot = either(far, agents.target.position, agents.decide("morsel", darts | far, _morsel))
@@ -109,7 +110,7 @@ def _sway(agents: Agents, quirk: int) -> Floats:
 def _course(agents: Agents, turning: Floats) -> Floats:
     """A direction that turns at a rate, and gives way when the body is made to go elsewhere."""
     offset = np.nan_to_num(shortest_turn(agents.recall("course", 1)[:, 0] - agents.heading))
-    course = agents.heading + offset * (1 - STEP / GIVING_WAY) + turning * STEP
+    course = agents.heading + offset * (1 - BEAT / GIVING_WAY) + turning * BEAT
     agents.keep("course", course[:, None])
     return level_way(course)
 

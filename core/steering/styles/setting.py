@@ -9,11 +9,13 @@ import numpy as np
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
-from ...world.stage import Stage
+from ...world.stage import STEP, Stage
 from ..bodies import Bodies
 from .mates import Flocks
 
 QUIRKS = 6
+ASK_EVERY = 2  # steps for which a wish holds
+BEAT = ASK_EVERY * STEP
 
 
 class Focus(NamedTuple):
@@ -50,6 +52,8 @@ class Setting:
         count = len(self.bodies)
         self.began = np.zeros(count, dtype=int)
         self.origin = self.bodies.position.copy()
+        self.entity = np.full(count, -1)
+        """What its style is about, or -1."""
         self.distance = np.zeros(count)
         self.speed = self.bodies.speed.copy()
         self.top_speed = self.bodies.top_speed.copy()

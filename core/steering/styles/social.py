@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.arrays import TINY, Floats, Ints, dot, length, run_starts, spread, unit_and_length
-from ...world.stage import STEP
+from ...world.arrays import TINY, Floats, Ints, dot, length, unit_and_length
 from ..pairs import close_pairs
 from .agents import Agents
 from .feelers import FAN, best_of, fan_about, reach
 from .guided import eddies
 from .mates import spacing_of
+from .ranks import ranks
 from .roaming import home_range
-from .vectors import FLAT, either, leftward, ramp, scaled, unit
+from .vectors import FLAT, either, leftward, ramp, scaled, unit, zero_vectors
 from .wish import Wish
 
 COMPANY = 12.0  # near mates, with which a body feels no pull to the middle
@@ -25,6 +25,8 @@ FLOCK_EDDIES = 50.0  # spacings
 FLATNESS = np.array([1.0, 1.0, 0.7])  # of a flock's course, so that it levels out
 SQUASH = np.array([1.0, 1.0, 2.0])  # of the pull, so that a flock is wider than it is tall
 FORESIGHT = 3.0  # seconds
+DODGE_EVERY = 4  # steps
+LEAN_EVERY = 12
 PASSING_ROOM = 2.5  # times the two radii
 MOST_NOTICE = 60.0  # radii
 QUEUE_GAP = 3.6  # radii from one to the next
@@ -65,7 +67,7 @@ def flocking(agents: Agents) -> Wish:
     """Keep together, keep apart and wheel as one, within range of the target if there is one."""
     feeling, (slowest, usual, fastest) = _feel(agents), FLOCK_PACE
     course = _common_course(agents, feeling)
-    course += agents.decide("flock's leaning", agents.thinks(), _leaning)
+    course += agents.decide("flock's leaning", agents.thinks(LEAN_EVERY), _leaning)
     # Only those short of company are drawn in. Otherwise a large flock would crush its middle.
     inward, distance = unit_and_length(feeling.to_middle * SQUASH)
     pull = FLOCK_PULL * ramp(distance, 0, 3 * feeling.spacing) * ramp(feeling.near, COMPANY, 0)
@@ -80,25 +82,15 @@ def unaligned_collision_avoidance(agents: Agents) -> Wish:
     course = agents.decide("held course", False, lambda some: some.forward)
     course = either(dot(course, agents.forward) < 0.5, agents.forward, course)
     agents.keep("held course", course)
-    dodge = agents.decide("dodge", agents.thinks(3), _dodge)
+    dodge = agents.decide("dodge", agents.thinks(DODGE_EVERY), _dodge)
     return Wish(agents.go(course + dodge), urgency=3 * length(dodge))
 
 
 def queuing(agents: Agents) -> Wish:
     """Stand in line for the target, in order of coming, and move up as others leave."""
     target = agents.target
-    ticket = agents.recall("ticket", 1)[:, 0]
-    due = agents.setting.step * STEP + agents.toward(target.position)[1] / agents.speed
-    ticket = np.where(np.isnan(ticket), due, ticket)
-    agents.keep("ticket", ticket[:, None])
-    order = np.lexsort((ticket, target.entity))
-    starts = run_starts(target.entity[order])
-    line, _ = spread(np.diff(starts, append=len(order)))
-    gaps = agents.distance(QUEUE_GAP * agents.radius)[order]
-    behind, head = np.empty(len(order)), np.empty(len(order), dtype=int)
-    behind[order] = np.cumsum(gaps) - (np.cumsum(gaps) - gaps / 2)[starts][line]
-    head[order] = order[starts][line]
-
+    place, head = ranks(agents, "place in the queue", target.entity)
+    behind = (place + 0.5) * agents.distance(QUEUE_GAP * agents.radius)[head]
     way = agents.decide("queue's way", False, _queue_way)[head]
     agents.keep("queue's way", way)
     spot = target.position + scaled(way, target.radius * target.solid + behind)
@@ -109,7 +101,7 @@ def _feel(agents: Agents) -> _Feeling:
     setting, count = agents.setting, len(agents)
     kinds = 2 * setting.kinds + setting.bodies.aloft
     own = kinds[agents.rows]
-    push, flow, to_middle = np.zeros((3, count, 3))
+    push, flow, to_middle = (zero_vectors(count) for _ in range(3))
     near, spacing = np.zeros(count), spacing_of(agents.radius, agents.speed)
     for kind in np.flatnonzero((np.bincount(own) > 0) & (np.bincount(kinds)[: own.max() + 1] > 1)):
         flock = setting.flocks.of(int(kind), kinds, setting.bodies)
@@ -133,7 +125,7 @@ def _leaning(agents: Agents) -> Floats:
     """What turns a whole flock: the eddies that it is in, and straying from its target."""
     spacing = spacing_of(agents.radius, agents.speed)
     leaning = FLOCK_CURRENT * eddies(agents, FLOCK_EDDIES * spacing)
-    if agents.target.known.any():
+    if (agents.setting.entity[agents.rows] >= 0).any():
         middle = agents.target.position.copy()
         middle[:, 2] = np.maximum(middle[:, 2] + agents.target.height / 2, agents.origin[:, 2])
         homeward, distance = unit_and_length((middle - agents.position) * SQUASH)

@@ -2,10 +2,15 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, unit_and_length
+from ...world.arrays import Floats, Mask, unit_and_length
 
 UP = np.array([0.0, 0.0, 1.0])
 FLAT = np.array([1.0, 1.0, 0.0])
+
+
+def zero_vectors(*shape: int) -> Floats:
+    """Stored axis by axis, on which NumPy's arithmetic is several times faster."""
+    return np.zeros((*shape, 3), order="F")
 
 
 def unit(vectors: Floats) -> Floats:
@@ -18,7 +23,9 @@ def scaled(vectors: Floats, sizes: Floats) -> Floats:
 
 def level_way(angles: Floats) -> Floats:
     """Level directions, anticlockwise from +X."""
-    return np.stack([np.cos(angles), np.sin(angles), np.zeros_like(angles)], axis=-1)
+    ways, rough = zero_vectors(*angles.shape), angles.astype(np.float32)
+    ways[..., 0], ways[..., 1] = np.cos(rough), np.sin(rough)
+    return ways
 
 
 def leftward(vectors: Floats) -> Floats:
@@ -27,7 +34,7 @@ def leftward(vectors: Floats) -> Floats:
     return np.stack([-y, x, np.zeros_like(x)], axis=-1)
 
 
-def either(choice: np.ndarray, these: Floats, those: Floats | float) -> Floats:
+def either(choice: Mask, these: Floats, those: Floats | float) -> Floats:
     """Row by row: the first vector where the choice holds, and otherwise the second."""
     return np.where(choice[..., None], these, those)
 
