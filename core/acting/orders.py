@@ -27,6 +27,14 @@ class Verb(IntEnum):
     GIVE = 10
     SIT = 11
     STYLE = 12
+    STAND_UP = 20
+    PUT_IN = 21
+    PIN_UP = 22
+    EAT = 23
+    DRINK = 24
+    POUR = 25
+    OPEN = 26
+    CLOSE = 27
 
 
 class Status(IntEnum):
@@ -71,7 +79,7 @@ class Orders:
         self.verb = np.full(count, Verb.WAIT, dtype=np.int8)
         self.target = np.full(count, HOME)
         self.focus = np.full(count, -1)
-        """The entity that a style is about, when that is not its target."""
+        """The entity that a style is about, or the prop to be used, if not its target."""
         self.status = np.full(count, Status.RUNNING, dtype=np.int8)
         self.fresh = np.zeros(count, dtype=bool)
         """Given, and not yet taken up."""

@@ -11,7 +11,9 @@ from ..nav.router import Router, Walker
 from ..nav.surface import Surface
 from ..steering.bodies import NOBODY, Bodies
 from ..world.arrays import Floats, Ints, Mask
+from ..world.business import Use
 from ..world.messages import Fix, Level, Message
+from ..world.spans import Span
 from ..world.stage import STEP, Shape, Stage
 from ..world.take import Decision, Event, Speech
 from .inner import Inner
@@ -100,6 +102,8 @@ class Situation:
     purposes: list[str] = field(default_factory=list)
     blends: list[Blend] = field(default_factory=list)
     speeches: list[Speech] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     messages: dict[object, Message] = field(default_factory=dict)

@@ -72,6 +72,8 @@ class Recorder:
             purposes=tuple(situation.purposes),
             model=situation.bodies.model,
             speeches=tuple(situation.speeches),
+            uses=tuple(situation.uses),
+            spans=tuple(situation.spans),
             decisions=tuple(situation.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),
         )

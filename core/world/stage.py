@@ -11,6 +11,7 @@ import numpy as np
 from .arrays import Floats, Ints, flat_distance
 from .clips import Repertoire
 from .crowds import Crowd
+from .dressing import Dressing
 from .messages import Message
 from .scenery import Scenery
 from .triangles import TriangleTree
@@ -196,6 +197,8 @@ class Stage:
     markers: tuple[tuple[str, float], ...] = ()
     """The timeline's: each one's name and second."""
     story: Text | None = None
+    dressing: Dressing = field(default_factory=Dressing)
+    """Filled in when the scene has a story."""
 
     @cached_property
     def directed(self) -> tuple[Character, ...]:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Floats, Ints, Mask
-from .business import Handover, Sitting
+from .business import Handover, Sitting, Use
 from .messages import Fix, Level, Message, OffbookError, Remedy
+from .spans import Span
 from .stage import Clock
 
 FORMAT = 1
@@ -81,6 +82,8 @@ class Take:
     speeches: tuple[Speech, ...] = ()
     decisions: tuple[Decision, ...] = ()
     destroyed: tuple[Destruction, ...] = ()
+    uses: tuple[Use, ...] = ()
+    spans: tuple[Span, ...] = ()
 
     def to_bytes(self) -> bytes:
         """Arrays and JSON in NumPy's zip format. Crowds' rows are left to their own points."""
@@ -134,6 +137,8 @@ _RECORDS = {
     "handovers": Handover,
     "sittings": Sitting,
     "speeches": Speech,
+    "uses": Use,
+    "spans": Span,
     "decisions": Decision,
     "destroyed": Destruction,
 }

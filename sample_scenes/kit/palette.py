@@ -33,6 +33,12 @@ PAINTS = {
     "Brass": Paint("dcb567", 0.35, metallic=0.85),
     "Leaf": Paint("3f7443", 0.55),
     "Shoot": Paint("6e9a4e", 0.55),
+    "Red": Paint("d0342c", 0.4),
+    "Yellow": Paint("f0cd2e", 0.5),
+    "Green": Paint("58a83c", 0.5),
+    "Cyan": Paint("3cc0c8", 0.5),
+    "Blue": Paint("2f62c9", 0.4),
+    "Steel": Paint("9a9da1", 0.35, metallic=0.6),
     "Lamplight": Paint("ffe2b0", glow=3.0),
 }
 
