@@ -1,0 +1,1 @@
+"""Stories: English sentences, and the mind that acts them."""

@@ -1,0 +1,239 @@
+"""The grammar of a sentence. What a verb makes of its parts is decided later, with the scene."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedToken
+
+from ...acting.referents import Phrase, Refusal
+from ...acting.referents.phrases import Qualifier, suggestion
+from ...world.vocabulary import squashed
+from . import lexicon
+from .syntax import Clause, Cue
+from .tagging import Tag, Vocabulary
+from .words import OWNS, Word
+
+GRAMMAR = """
+sentence: clause ((LINK | WHILE) clause)*
+        | WHILE clause LINK clause (LINK clause)*
+
+clause: _lead* VERB _trail*
+      | _lead* subject (ADVERB | THEN)* VERB _trail*
+      | _lead* subject COLON _lead* VERB _trail*
+      | _lead* subject QUOTE
+      | _lead* QUOTE COMMA? (subject VERB | VERB speaker) _trail*
+state: subject ADVERB* VERB (NOT | _part)*
+
+_lead: (_cue | THEN | ADVERB) COMMA?
+_cue: MEANWHILE | AT_FRAME NUMBER | TIME | DELAY | WHEN state
+_trail: _part | _cue | QUOTE | LASTS | METRES | TIMES | BY_FRAME NUMBER | UNTIL state
+_part: phrases | qualifier | PARTICLE | ADVERB
+
+subject: phrases qualifier*
+speaker: phrases -> subject
+qualifier: RELATIVE? PREPOSITION phrases
+phrases: phrase (AND phrase)*
+phrase: PRONOUN
+      | NAME (OWNS WORD+)?
+      | (QUANTIFIER | NUMBER)? (DETERMINER | POSSESSIVE)? WORD+ (OWNS WORD+)?
+      | (QUANTIFIER | NUMBER) NAME OWNS WORD+
+      | (DETERMINER | POSSESSIVE) NUMBER WORD+
+      | DETERMINER NAME (OWNS WORD+)?
+
+%declare ADVERB AND AT_FRAME BY_FRAME COLON COMMA DELAY DETERMINER LASTS LINK MEANWHILE METRES NAME
+%declare NOT NUMBER OWNS PARTICLE POSSESSIVE PREPOSITION PRONOUN QUANTIFIER QUOTE RELATIVE THEN
+%declare TIME TIMES UNTIL VERB WHEN WHILE WORD
+"""
+LONGEST_SENTENCE = 120  # words
+MOST_RETRIES = 300
+_FIELDS = {"QUOTE": "quote", "LASTS": "lasts", "METRES": "metres", "TIMES": "times"}
+_CUES = {"TIME": "time", "DELAY": "delay", "WHEN": "when", "AT_FRAME": "frame"}
+_ARGUED = {"BY_FRAME": "by_frame", "UNTIL": "until"}
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(GRAMMAR, parser="lalr", start=["sentence", "state"])
+
+
+def parse_sentence(line: str, words: list[Word], vocabulary: Vocabulary) -> tuple[Clause, ...]:
+    reader = _Reader(line, words, vocabulary, "sentence")
+    children = reader.parse().children
+    clauses: list[Clause] = []
+    opens_with_while = isinstance(children[0], Token)
+    for before, child in zip([None, *children], children, strict=False):
+        if isinstance(child, Tree):
+            alongside = len(clauses) == 1 if opens_with_while else _kind(before) == "WHILE"
+            more = child is not children[-1]
+            clauses.append(replace(reader.clause(child), alongside=alongside, leads_on=more))
+    return tuple(clauses)
+
+
+def parse_state(line: str, words: list[Word], vocabulary: Vocabulary) -> Clause:
+    """What follows `when`."""
+    reader = _Reader(line, words, vocabulary, "state")
+    return reader.clause(reader.parse())
+
+
+class _Reader:
+    """Feeds the parser each place's likeliest tag, and goes back when that leads nowhere."""
+
+    def __init__(self, line: str, words: list[Word], vocabulary: Vocabulary, start: str) -> None:
+        if len(words) > LONGEST_SENTENCE:
+            raise Refusal(f"a sentence has more than {LONGEST_SENTENCE} words. Break it up.")
+        self._line, self._words, self._vocabulary, self._start = line, words, vocabulary, start
+        self._tags: dict[int, Tag] = {}
+        """By the place of its first word."""
+        self._furthest: list[tuple[int, Tag]] = []
+        self._retries = 0
+
+    def parse(self) -> Tree[Token]:
+        tree = self._go_on(_parser().parse_interactive(start=self._start), 0)
+        if tree is None:
+            raise self._why_not()
+        return tree
+
+    def _go_on(self, parser: Any, place: int) -> Tree[Token] | None:
+        if place > sum(tag.length for _, tag in self._furthest):
+            self._furthest = list(self._tags.items())
+        if place == len(self._words):
+            return _fed(parser, Token("$END", ""))
+        expected = parser.choices()
+        for tag in self._vocabulary.tags_at(self._words, place):
+            if tag.kind not in expected or self._retries > MOST_RETRIES:
+                continue
+            parser = parser or self._replayed()
+            self._tags[place] = tag
+            fits = _fed(parser, Token(tag.kind, "", place)) is not False
+            if fits and (tree := self._go_on(parser, place + tag.length)):
+                return tree
+            del self._tags[place]
+            parser = None
+        return None
+
+    def _replayed(self) -> Any:
+        self._retries += 1
+        parser = _parser().parse_interactive(start=self._start)
+        for place, tag in self._tags.items():
+            parser.feed_token(Token(tag.kind, "", place))
+        return parser
+
+    def _why_not(self) -> Refusal:
+        words, read = self._words, self._furthest
+        place = sum(tag.length for _, tag in read)
+        breaks = [k for k, (_, tag) in enumerate(read) if tag.kind in {"LINK", "WHILE", "COMMA"}]
+        clause = read[breaks[-1] + 1 if breaks else 0 :]
+        if not any(tag.kind == "VERB" for _, tag in clause):
+            loose = [words[k] for k, tag in clause if tag.kind == "WORD"]
+            loose += [word for word in words[place : place + 1] if word.key.isalpha()]
+            if loose and not self._vocabulary.is_verb(words, min(place, len(words) - 1)):
+                return self._unknown_verb(next((w for w in loose if w.key[-1] == "s"), loose[0]))
+        if place == len(words):
+            return Refusal(f"the sentence stops short after '{words[-1].text}'. Finish it.")
+        rest = self._line[words[place].start : words[-1].end]
+        return Refusal(f"'{rest}' was not understood. Reword it as the phrase book does.")
+
+    def _unknown_verb(self, word: Word) -> Refusal:
+        ending = "s" if word.key.endswith("s") else ""
+        known = [verb + ending for verb in (*lexicon.VERBS, *self._vocabulary.own_verbs)]
+        remedy = suggestion(word.key, known, "")
+        otherwise = "Give the character a clip of that name, or define the verb."
+        return Refusal(f"there is no verb '{word.text}'. {remedy} {otherwise}".replace("  ", " "))
+
+    def clause(self, tree: Tree[Token]) -> Clause:
+        fields: dict[str, Any] = {"verb": "say", "parts": (), "particles": (), "adverbs": ()}
+        cue: dict[str, Any] = {}
+        children = iter(tree.children)
+        for child in children:
+            kind = _kind(child)
+            if kind in _CUES or kind in _ARGUED:
+                value = self._value(child if kind in {"TIME", "DELAY"} else next(children))
+                (cue if kind in _CUES else fields)[(_CUES | _ARGUED)[kind]] = value
+            elif kind == "QUOTE" and "quote" in fields:
+                fields["quote"] += f" {self._value(child)}"
+            elif kind in _FIELDS or kind == "subject":
+                fields[_FIELDS.get(kind, kind)] = self._value(child)
+            elif kind in {"PARTICLE", "ADVERB"}:
+                fields[f"{kind.lower()}s"] += (self._value(child),)
+            elif kind in {"phrases", "qualifier"}:
+                part = self._value(child)
+                fields["parts"] += (part if kind == "qualifier" else Qualifier("", part),)
+            elif kind == "VERB":
+                fields |= {"verb": self._value(child), "written": self._text([child])}
+            elif kind == "NOT":
+                fields["negated"] = True
+            elif kind == "MEANWHILE":
+                cue["meanwhile"] = True
+        return Clause(**fields, text=self._text([tree]), cue=Cue(**cue))
+
+    def _value(self, node: Any) -> Any:
+        if isinstance(node, Token):
+            return self._tags[node.start_pos or 0].value
+        if node.data == "state":
+            return self.clause(node)
+        if node.data == "phrase":
+            return self._phrase(node.children)
+        if node.data == "qualifier":
+            *_, preposition, phrases = node.children
+            relation, written = self._value(preposition), self._text([preposition])
+            return Qualifier(relation, self._value(phrases), written, len(node.children) > 2)
+        first, *rest = (self._value(child) for child in node.children if isinstance(child, Tree))
+        return first.qualified(rest) if node.data == "subject" else replace(first, also=(*rest,))
+
+    def _phrase(self, tokens: list[Token]) -> Phrase:
+        text, kinds = self._text(tokens), [token.type for token in tokens]
+        values = {token.type: self._value(token) for token in tokens}
+        quantity = values.get("QUANTIFIER") or round(values.get("NUMBER", 0))
+        if "NUMBER" in values and quantity < 1:
+            raise Refusal(f"'{text}' is none at all. Ask for one or more.")
+        if "OWNS" in kinds:
+            split = kinds.index("OWNS")
+            owner = self._phrase(tokens[kinds[0] in {"QUANTIFIER", "NUMBER"} : split])
+            return Phrase(text, self._keys(tokens[split + 1 :]), "", quantity or "", owner=owner)
+        named = [token for token in tokens if token.type in {"WORD", "NAME"}]
+        possessive = values.get("POSSESSIVE")
+        determiner = values.get("DETERMINER") or ""
+        if text.lower().startswith("some ") and text.endswith("s"):
+            quantity = "a few"
+        return Phrase(
+            text,
+            self._keys(named),
+            determiner,
+            quantity or "",
+            values.get("PRONOUN", ""),
+            Phrase(possessive, pronoun=possessive) if possessive else None,
+        )
+
+    def _keys(self, tokens: list[Token]) -> tuple[str, ...]:
+        keys: list[str] = []
+        for word in self._words_of(tokens):
+            if word.key == OWNS:
+                keys[-1] += squashed(word.text)
+            elif squashed(word.key):
+                keys.append(squashed(word.key))
+        return tuple(keys)
+
+    def _words_of(self, nodes: list[Any]) -> Iterator[Word]:
+        for node in nodes:
+            if isinstance(node, Tree):
+                yield from self._words_of(node.children)
+            else:
+                yield from self._words[node.start_pos :][: self._tags[node.start_pos].length]
+
+    def _text(self, nodes: list[Any]) -> str:
+        words = list(self._words_of(nodes))
+        return self._line[words[0].start : words[-1].end].lstrip(", ")
+
+
+def _kind(node: Any) -> str:
+    return str(node.data) if isinstance(node, Tree) else getattr(node, "type", "")
+
+
+def _fed(parser: Any, token: Token) -> Any:
+    """False if the token does not fit. At the end, the tree."""
+    try:
+        return parser.feed_token(token)
+    except UnexpectedToken:
+        return False

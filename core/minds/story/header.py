@@ -1,0 +1,68 @@
+"""The lines that are not acted: declarations, placements and kinds of noun."""
+
+import re
+
+from ...world.vocabulary import Nouns, squashed
+from .syntax import Declaration, Line, Placement
+from .tagging import Vocabulary
+from .words import Word, name_at
+
+LONGEST_DECLARED = 4  # words in a name
+_ARTICLES = {"a", "an"}
+_NO_NAMES = {"the", "at", "on", "in", "to", ":", ",", '"', "["}
+_OFFSET = re.compile(r"-?\d{1,4}(\.\d+)?")
+
+
+def kind_in(words: list[Word], nouns: Nouns) -> tuple[str, str] | None:
+    """`A banana is a fruit.`"""
+    keys = [word.key for word in words if word.key not in {"kind", "of"}]
+    if len(keys) < 5 or keys[0] not in _ARTICLES or "is" not in keys:
+        return None
+    split = keys.index("is")
+    noun, kind = "".join(keys[1:split]), "".join(keys[split + 2 :])
+    if not (noun and kind and keys[split + 1] in _ARTICLES):
+        return None
+    return nouns.known(noun) or noun, nouns.known(kind) or kind
+
+
+def declaration_in(
+    line: Line, text: str, words: list[Word], vocabulary: Vocabulary, nouns: Nouns
+) -> Declaration | None:
+    """`Book novel`. A noun that is not known must be followed by a single word."""
+    noun, *name = words
+    if not name or len(name) > LONGEST_DECLARED or not noun.key.isalpha():
+        return None
+    if _NO_NAMES & {word.key for word in words} or name_at(words, 0, vocabulary.cast):
+        return None
+    known = nouns.known(noun.key)
+    # `Person Mark` declares him, but `Dog barks` is a sentence.
+    is_acted = vocabulary.is_verb(words, 1) and (name[0].text.islower() or not known)
+    if is_acted or (not known and (len(name) > 1 or vocabulary.is_verb(words, 0))):
+        return None
+    if not known and (noun.key in vocabulary.names or text.rstrip().endswith(".")):
+        return None
+    return Declaration(line, known or noun.key, text[name[0].start : name[-1].end])
+
+
+def placement_in(
+    line: Line, text: str, words: list[Word], vocabulary: Vocabulary
+) -> Placement | None:
+    """`jack at Study 2 3`, `novel on table`, or `Mia is in the kitchen`."""
+    words = [word for word in words if word.key not in {"the", ","}]
+    length = name_at(words, 0, vocabulary.names) if words else 0
+    rest = words[length:]
+    if rest and rest[0].key in {"is", "starts"}:
+        rest = rest[1:]
+    if not length or len(rest) < 2 or rest[0].key not in {"at", "on", "in"}:
+        return None
+    relation, *place = rest
+    numbers = 0
+    while numbers < min(len(place) - 1, 2) and _OFFSET.fullmatch(place[-1 - numbers].key):
+        numbers += 1
+    landmark, offsets = (place[:-2], place[-2:]) if numbers == 2 else (place, [])
+    where = text[landmark[0].start : landmark[-1].end]
+    is_sentence = any(vocabulary.is_verb(landmark, k) for k in range(1, len(landmark)))
+    if is_sentence and squashed(where) not in vocabulary.names:
+        return None
+    name = text[words[0].start : words[length - 1].end]
+    return Placement(line, name, relation.key, where, tuple(float(each.key) for each in offsets))

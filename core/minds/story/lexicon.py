@@ -1,0 +1,185 @@
+"""The words of the language. Any other word is a name, a noun or an adjective."""
+
+from collections.abc import Iterator
+
+
+def _table(**groups: str) -> dict[str, str]:
+    """From each of some comma-separated phrases to the meaning that they share."""
+    return {
+        phrase.strip(): meaning.replace("_", " ").strip()
+        for meaning, phrases in groups.items()
+        for phrase in phrases.split(",")
+    }
+
+
+VERBS = _table(
+    go="go, walk, move, head, come, step, cross, stroll, proceed, fly, swim, creep, sneak, "
+    "make her way, make his way, make their way",
+    run="run, hurry, rush, dash, jog, sprint, race",
+    approach="goto, moveto, approach, enter, visit, join, reach, meet",
+    circle="circle",
+    return_="return",
+    leave="leave, exit",
+    stop="stop, halt",
+    wander="wander, pace, roam",
+    follow="follow",
+    chase="chase, catch",
+    flee="flee, escape",
+    face="face",
+    turn="turn, spin",
+    look="look, glance, stare, gaze, peer",
+    watch="watch, examine, inspect, study, admire, read",
+    point="point, gesture",
+    nod="nod",
+    shake="shake her head, shake his head, shake their head, shake your head, shake its head",
+    wait="wait, pause, stay, linger",
+    say="say, speak, reply, answer, whisper, shout, call, yell, mutter, murmur, exclaim, add, "
+    "cry, announce, respond",
+    tell="tell, ask, greet, thank",
+    talk="talk, chat",
+    pick_up="pick, pickup, lift, grab, collect, hold",
+    take="take, get, fetch, retrieve, remove",
+    carry="carry",
+    deliver="deliver, bring, serve",
+    put="put, place, set, lay, putdown",
+    drop="drop",
+    give="give, hand, hand over, pass, offer",
+    sit="sit, take a seat, have a seat",
+    stand="stand, rise",
+    eat="eat",
+    bite="bite, nibble, take a bite, have a bite, take another bite",
+    drink="drink, sip, take a sip, take a drink, have a sip, have a drink, take another sip",
+    open="open",
+    close="close, shut",
+    pin_up="pin, pinup, hang",
+    water="water",
+    fill="fill, refill, load",
+    pour="pour",
+    play="play, perform",
+    be="be",
+    have="have",
+    see="see, notice, spot",
+    hear="hear",
+    touch="touch",
+    arrive="arrive",
+    finish="finish speaking, finish talking, stop speaking, stop talking",
+)
+PREPOSITIONS = _table(
+    to="to, towards, toward, up to, as far as",
+    into="into",
+    onto="onto, on to",
+    on="on, upon, on top of, atop",
+    in_="in, inside, within, inside of",
+    at="at",
+    above="above, over",
+    under="under, below, beneath, underneath",
+    near="near, near to, by, beside, next to, close to, alongside",
+    nearest="nearest, nearest to, closest to",
+    in_front_of="in front of, to the front of",
+    behind="behind",
+    left_of="left of, to the left of, on the left of",
+    right_of="right of, to the right of, on the right of",
+    along="along",
+    around="around, round",
+    through="through",
+    across="across",
+    from_="from, off, off of, out of, away from",
+    of="of",
+    with_="with, using, carrying, holding",
+    for_="for",
+    facing="facing",
+    opposite="opposite, across from",
+)
+PREPOSITIONS |= {
+    f"{before} {place}": PREPOSITIONS[place]
+    for before in ("to", "from")
+    for place in ("behind", "under", "beside", "in front of", "near", "inside", "next to")
+}
+DETERMINERS = _table(
+    a="a, an, some",
+    the="the, this, that, these, those",
+    the_only="the only",
+    the_same="the same",
+    different="different, a different, another",
+    other="the other",
+    both="both, both of the, both the",
+    either="either, either of the",
+)
+QUANTIFIERS = _table(
+    all="all, every, each",
+    a_lot_of="a lot of, lots of",
+    many="many",
+    several="several",
+    a_few="a few",
+    a_couple="a couple",
+    any="any",
+)
+PRONOUNS = _table(
+    it="it",
+    them="them",
+    they="they, they both, they all, both of them",
+    he="he",
+    him="him",
+    she="she",
+    her="her",
+    you="you",
+    there="there",
+    everyone="everyone, everybody, everyone else, the others",
+    each_other="each other, one another",
+    self="herself, himself, itself, yourself",
+)
+POSSESSIVES = {word: word for word in ("your", "my", "his", "her", "its", "their")}
+POSSESSIVES |= {f"{word} own": word for word in POSSESSIVES}
+PARTICLES = (
+    *("up", "down", "back", "away", "out", "over", "off", "around", "round", "in", "about"),
+    *("left", "right", "forward", "forwards", "still", "inside"),
+)
+FAST = {"quickly", "briskly", "hurriedly", "hastily", "rapidly", "fast", "swiftly"}
+SLOW = {"slowly", "leisurely", "cautiously"}
+FILLERS = {"again", "also", "too", "together", "now", "first", "finally", "both", "each", "please"}
+FILLERS |= {"straight", "once", "all"}
+LINKS = (",", ";", "and", "then", "and then", "but", "before")
+LINKS += tuple(f"{mark} {link}" for mark in ",;" for link in LINKS[2:])
+WHILES = ("while", "whilst", "as", ", while", ", whilst", ", as")
+MEANWHILES = ("meanwhile", "at the same time", "simultaneously", "in the meantime")
+THENS = ("then", "next", "after that", "afterwards", "later", "and", "and then", "at last")
+WHENS = ("when", "once", "as soon as", "after")
+RELATIVES = tuple(
+    f"{who} {verb}" for who in ("that", "which", "who") for verb in ("is", "are", "was", "were")
+)
+NUMBERS = {
+    word: value
+    for value, word in enumerate(
+        (
+            *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"),
+            *("ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen"),
+        )
+    )
+} | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
+SECONDS_IN = {"second": 1.0, "sec": 1.0, "s": 1.0, "minute": 60.0}
+SPELLS = {"a moment": 1.0, "a beat": 1.0, "a while": 3.0, "a bit": 2.0, "a pause": 1.0}
+METRES_IN = {"metre": 1.0, "meter": 1.0, "m": 1.0, "step": 0.7, "pace": 0.7}
+STAND_INS = ("something", "someone", "somewhere")
+"""What the definition of a verb calls its objects."""
+
+_PAST = _table(
+    go="went", come="came", run="ran", say="said", speak="spoke", tell="told", take="took",
+    get="got", bring="brought", give="gave", sit="sat", stand="stood", rise="rose", eat="ate",
+    drink="drank", hold="held", hang="hung", lay="laid", leave="left", meet="met", make="made",
+    see="saw", hear="heard", catch="caught", flee="fled", shake="shook", fly="flew", bite="bit",
+    have="has, had", be="is, are, was, were",
+)  # fmt: skip
+
+
+def inflections(verb: str) -> Iterator[str]:
+    """The ways to write a verb, and a few more that do no harm."""
+    first, space, rest = verb.partition(" ")
+    stems = {first, first.removesuffix("e"), first + first[-1]}
+    ongoing = [stem + "ing" for stem in stems]
+    past = [stem + "ed" for stem in stems] + [form for form, base in _PAST.items() if base == first]
+    forms = [first, first + "s", first + "es", *ongoing, *past]
+    if first.endswith("y"):
+        forms += [first[:-1] + "ies", first[:-1] + "ied"]
+    forms += [f"{helper} {form}" for helper in ("is", "are") for form in ongoing]
+    forms += [f"{helper} {form}" for helper in ("has", "have") for form in past]
+    return (form + space + rest for form in forms)

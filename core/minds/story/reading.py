@@ -1,0 +1,156 @@
+"""Reads a scene's texts into a Script. A line that cannot be read is left out, with a message."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...acting.referents import Refusal
+from ...world.dressing import Sort, Thing
+from ...world.messages import Level, OffbookError
+from ...world.spans import CAMERA
+from ...world.stage import Text
+from ...world.vocabulary import Nouns
+from . import lexicon
+from .grammar import parse_sentence
+from .header import declaration_in, kind_in, placement_in
+from .syntax import Clause, Definition, Line, Script, Sentence, Story
+from .tagging import Vocabulary
+from .words import ASIDE, Word, lines_of, sentences_in, words_in
+
+LONGEST_TEXT = 200_000  # characters
+ASIDE_VERB = "aside"
+"""Of something in square brackets, which is a pause with a reminder."""
+_CAMERA = re.compile(r"\s*(?:\d+[.)]\s*)?(?P<cue>[^:\"#]*,\s*)?camera\s*:(?P<words>[^#]*)", re.I)
+_NO_VERB_WORDS = {*lexicon.STAND_INS, *lexicon.PREPOSITIONS, ":"}
+
+
+class Owned(NamedTuple):
+    text: Text
+    owner: str = ""
+    """The character whose own lines these are."""
+
+
+class _Row(NamedTuple):
+    story: Story
+    line: Line
+    text: str
+    words: list[Word]
+
+
+def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
+    script = Script([Story(each.text.name, each.owner) for each in texts])
+    rows = [row for pair in zip(script.stories, texts, strict=True) for row in _rows(*pair)]
+    definitions = [row for row in rows if _defined_verb(row)]
+    script.kinds = [kind for row in rows if (kind := kind_in(_bare(row), Nouns()))]
+    nouns = Nouns(script.kinds)
+    rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), nouns)]
+    verbs = [_defined_verb(row) for row in definitions]
+    rows = _read_headers(script, rows, things, verbs)
+    vocabulary = vocabulary_of(script, things, verbs)
+    for row in definitions:
+        with _noting(row.story, row.line):
+            _define(script, row, vocabulary)
+    for row in rows:
+        for words in [[]] if _CAMERA.match(row.text) else sentences_in(row.words, vocabulary.names):
+            with _noting(row.story, row.line):
+                row.story.sentences.append(Sentence(row.line, _clauses(row, words, vocabulary)))
+    return script
+
+
+def vocabulary_of(script: Script, things: Sequence[Thing], verbs: Sequence[str] = ()) -> Vocabulary:
+    nouns = Nouns(script.kinds)
+    cast = [thing.name for thing in things if thing.sort == Sort.CHARACTER]
+    cast += [each.name for each in script.declarations if "character" in nouns.kinds_of(each.noun)]
+    names = [each.name for each in (*things, *script.declarations)]
+    names += [each.landmark for each in script.placements if each.offsets]
+    clips = sorted({clip for thing in things for clip in thing.clips if clip.strip()} | {"wave"})
+    return Vocabulary(names, cast, [*verbs, *script.definitions, *clips])
+
+
+def _rows(story: Story, owned: Owned) -> Iterator[_Row]:
+    if len(owned.text.body) > LONGEST_TEXT:
+        raise OffbookError(
+            f'The story "{story.source}" has {len(owned.text.body):,} characters, and the limit '
+            f"is {LONGEST_TEXT:,}. Give each scene a text of its own."
+        )
+    for number, text in enumerate(lines_of(owned.text.body), start=1):
+        line = Line(story.source, number, bool(story.owner))
+        with _noting(story, line):
+            if words := words_in(text):
+                yield _Row(story, line, text, words)
+
+
+@contextmanager
+def _noting(story: Story, line: Line) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        story.problems.append(line.message(Level.WARNING, str(refusal), story.owner))
+
+
+def _bare(row: _Row) -> list[Word]:
+    """Without its numbering or its full stop."""
+    words = row.words[2:] if row.words[0].key.isdigit() and len(row.words) > 2 else row.words
+    return words[:-1] if words[-1].key == "." and len(words) > 1 else words
+
+
+def _read_headers(
+    script: Script, rows: list[_Row], things: Sequence[Thing], verbs: list[str]
+) -> list[_Row]:
+    """Each text's lines up to its first action. Returns the rest."""
+    nouns, vocabulary = Nouns(script.kinds), vocabulary_of(script, things, verbs)
+    rest: list[_Row] = []
+    for row in rows:
+        words = _bare(row)
+        if rest and rest[-1].story is row.story and not _CAMERA.match(rest[-1].text):
+            rest.append(row)
+        elif placement := placement_in(row.line, row.text, words, vocabulary):
+            script.placements.append(placement)
+        elif declaration := declaration_in(row.line, row.text, words, vocabulary, nouns):
+            script.declarations.append(declaration)
+            vocabulary.add(declaration.name, "character" in nouns.kinds_of(declaration.noun))
+        else:
+            rest.append(row)
+    return rest
+
+
+def _defined_verb(row: _Row) -> str:
+    """The verb that a line such as `To tidy something: ...` defines."""
+    keys = [word.key for word in _bare(row)]
+    if keys[0] != "to" or ":" not in keys:
+        return ""
+    end = next(k for k, key in enumerate(keys) if k and key in _NO_VERB_WORDS)
+    return " ".join(keys[1:end]) if all(key.isalnum() for key in keys[1:end]) else ""
+
+
+def _define(script: Script, row: _Row, vocabulary: Vocabulary) -> None:
+    verb, words = _defined_verb(row), _bare(row)
+    if verb in lexicon.VERBS or verb in script.definitions:
+        raise Refusal(f"'{verb}' is a verb already. Choose another word.")
+    colon = [word.key for word in words].index(":")
+    pattern, *others = parse_sentence(row.text, words[1:colon], vocabulary)
+    slots = ["".join(part.phrase.words) for part in pattern.parts]
+    if others or not set(slots) <= set(lexicon.STAND_INS) or len(set(slots)) < len(slots):
+        raise Refusal(
+            f"a new verb's objects are 'something', 'someone' and 'somewhere', once each, as in "
+            f"'To {verb} something:'."
+        )
+    sentences = sentences_in(words[colon + 1 :], vocabulary.names)
+    if not sentences:
+        raise Refusal(f"'{verb}' has no steps. Put them after the colon, on the same line.")
+    body = [clause for own in sentences for clause in parse_sentence(row.text, own, vocabulary)]
+    script.definitions[verb] = Definition(row.line, pattern, tuple(body))
+
+
+def _clauses(row: _Row, words: list[Word], vocabulary: Vocabulary) -> tuple[Clause, ...]:
+    if camera := _CAMERA.match(row.text):
+        shot = Clause(CAMERA, text=camera["words"].strip())
+        if not camera["cue"]:
+            return (shot,)
+        timed = f"{camera['cue']} wait"
+        return (replace(shot, cue=parse_sentence(timed, words_in(timed), vocabulary)[0].cue),)
+    if words[0].key == ASIDE:
+        return (Clause(ASIDE_VERB, text=words[0].text),)
+    return parse_sentence(row.text, words, vocabulary)

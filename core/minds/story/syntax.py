@@ -1,0 +1,120 @@
+"""A story as it has been read, before anything in it is looked for in the scene."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...acting.referents import Phrase
+from ...acting.referents.phrases import Qualifier
+from ...world.messages import Level, Message
+
+
+@dataclass(frozen=True)
+class Length:
+    """Of time."""
+
+    seconds: float = 0.0
+    frames: float = 0.0
+
+    def at(self, fps: float) -> float:
+        return self.seconds + self.frames / fps
+
+
+@dataclass(frozen=True)
+class Cue:
+    """When a clause begins, if not simply after the one before."""
+
+    meanwhile: bool = False
+    frame: float | None = None
+    time: Length | None = None
+    delay: Length | None = None
+    when: "Clause | None" = None
+
+
+@dataclass(frozen=True)
+class Clause:
+    verb: str
+    """Its meaning, as the lexicon has it, or else the name of a clip or of a defined verb."""
+    written: str = ""
+    text: str = ""
+    subject: Phrase | None = None
+    parts: tuple[Qualifier, ...] = ()
+    """In the order typed. An object's relation is empty."""
+    particles: tuple[str, ...] = ()
+    adverbs: tuple[str, ...] = ()
+    quote: str | None = None
+    lasts: Length | None = None
+    metres: float = 0.0
+    times: int = 1
+    by_frame: float | None = None
+    until: "Clause | None" = None
+    negated: bool = False
+    cue: Cue = Cue()
+    alongside: bool = False
+    """It follows `while`, and so begins with the clause before it."""
+    leads_on: bool = False
+    """Another clause of its sentence follows."""
+
+
+class Line(NamedTuple):
+    """Where something was typed."""
+
+    source: str
+    number: int
+    is_own: bool = False
+    """The text is one character's, so messages must say which text."""
+
+    def message(self, level: Level, text: str, subject: str = "") -> Message:
+        where = f'Line {self.number} of "{self.source}"' if self.is_own else f"Line {self.number}"
+        return Message(level, f"{where}: {text}", subject, source=self.source, line=self.number)
+
+
+class Sentence(NamedTuple):
+    line: Line
+    clauses: tuple[Clause, ...]
+
+
+class Declaration(NamedTuple):
+    """`Book novel`"""
+
+    line: Line
+    noun: str
+    name: str
+
+
+class Placement(NamedTuple):
+    """`jack at Study 2 3`, or `novel on table`"""
+
+    line: Line
+    name: str
+    relation: str
+    landmark: str
+    offsets: tuple[float, ...] = ()
+
+
+class Definition(NamedTuple):
+    """`To tidy something: pick it up, then put it in the bin.`"""
+
+    line: Line
+    pattern: Clause
+    body: tuple[Clause, ...]
+
+
+@dataclass
+class Story:
+    source: str
+    owner: str = ""
+    """The character whose own lines these are."""
+    sentences: list[Sentence] = field(default_factory=list)
+    problems: list[Message] = field(default_factory=list)
+
+
+@dataclass
+class Script:
+    """All of a scene's texts. What one declares or defines, the others may use."""
+
+    stories: list[Story] = field(default_factory=list)
+    declarations: list[Declaration] = field(default_factory=list)
+    placements: list[Placement] = field(default_factory=list)
+    kinds: list[tuple[str, str]] = field(default_factory=list)
+    """A noun, and what it is a kind of."""
+    definitions: dict[str, Definition] = field(default_factory=dict)

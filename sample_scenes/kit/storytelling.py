@@ -1,0 +1,22 @@
+"""Gives a sample its rooms, its named things and its story, with only what the panels show."""
+
+from textwrap import dedent
+from typing import Any
+
+import bpy
+
+from . import interiors
+from .layout import Layout
+from .model import Span
+
+
+def add_room(rooms: Layout, name: str, x: Span, y: Span) -> Any:
+    room = rooms.put(interiors.outline(name, x, y), (0, 0, 0.002))
+    room.display_type, room.hide_render = "WIRE", True
+    return room
+
+
+def story(name: str, lines: str) -> Any:
+    text = bpy.data.texts.new(name)
+    text.from_string(dedent(lines).lstrip("\n"))
+    return text
