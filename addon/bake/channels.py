@@ -19,16 +19,32 @@ NO_TURN = 1e-4  # the sine of half an angle, below which a rotation has no axis
 
 
 def channels_of(
-    member: Member, position: Floats, heading: Floats, pitch: Floats, clock: Clock, scale: float
+    member: Member,
+    position: Floats,
+    heading: Floats,
+    pitch: Floats,
+    clock: Clock,
+    scale: float,
+    tilt: Floats | None = None,
 ) -> dict[str, Keys]:
-    """The keys for each property, from poses that are given for every step."""
+    """The keys for each property, from poses that are given for every step.
+
+    A walker's `pitch` turns it about its feet. A flier's `tilt`, which is pitch and bank, turns it
+    about its middle.
+    """
     frames = np.arange(clock.first_frame, clock.last_frame + 1, dtype=float)
     steps = (frames - clock.first_frame) / clock.fps / STEP
     stance, body = member.stance, member.body
     to_front = _about_z(np.array([-body.heading]))
-    turn = _about_z(_at(steps, heading)) @ _nose_up(_at(steps, pitch)) @ to_front
+    turn, feet = _about_z(_at(steps, heading)) @ _nose_up(_at(steps, pitch)), _at(steps, position)
+    if tilt is not None and tilt.any():
+        nose_up, bank = _at(steps, tilt.astype(float)).T
+        middle = np.array([0, 0, body.height / 2])
+        tilted = turn @ _nose_up(nose_up) @ _left_down(bank)
+        turn, feet = tilted, feet + (turn - tilted) @ middle
+    turn = turn @ to_front
     lever = np.array(stance.matrix.translation) - body.feet / scale
-    origin = _at(steps, position) / scale + turn @ lever
+    origin = feet / scale + turn @ lever
 
     spaces = _at(steps, member.parent_spaces)
     local = (_inverses(spaces[:, :3, :3]) @ (origin - spaces[:, :3, 3])[..., None])[..., 0]
@@ -65,6 +81,11 @@ def _about_z(angles: Floats) -> Floats:
 def _nose_up(angles: Floats) -> Floats:
     """For a body that faces +X: the turn about Z, with Y and Z changing places."""
     swap = [0, 2, 1]
+    return _about_z(angles)[:, swap][:, :, swap]
+
+
+def _left_down(angles: Floats) -> Floats:
+    swap = [2, 1, 0]
     return _about_z(angles)[:, swap][:, :, swap]
 
 

@@ -22,6 +22,7 @@ class Body:
     radius: float
     height: float
     ground: Floats  # the point on the floor beneath the torso
+    length: float = 0.0  # from nose to tail
 
 
 def fit_body(
@@ -55,7 +56,23 @@ def fit_body(
     radius = max(across, np.sqrt(across * along), THINNEST * height)
     if limbed:
         radius = max(WITHOUT_LIMBS * radius, LEAST_RADIUS * height)
-    return Body(float(radius), height, np.append(centre @ axes, floor))
+    nose_to_tail = float(np.median([np.ptp(pose[..., :2] @ forward) for pose in standing]))
+    return Body(float(radius), height, np.append(centre @ axes, floor), nose_to_tail)
+
+
+def fit_hull(poses: list[Floats], forward: Floats) -> Body:
+    """For one that never stands: a capsule that lies along its way. Fins and wings stick out."""
+    axes = np.array([(*forward, 0), (-forward[1], forward[0], 0), (0, 0, 1)])
+    shapes = [pose.reshape(-1, 3) @ axes.T for pose in poses]
+    low = np.median([shape.min(axis=0) for shape in shapes], axis=0)
+    high = np.median([shape.max(axis=0) for shape in shapes], axis=0)
+    middle, (nose_to_tail, width, height) = (low + high) / 2, high - low
+    height = max(height, THINNEST * nose_to_tail)
+    if abs(middle[1]) < CENTRED * nose_to_tail:
+        middle[1] = 0
+    radius = max(min(width, height) / 2, THINNEST * height)
+    ground = (middle - np.array([0, 0, height / 2])) @ axes
+    return Body(float(radius), float(height), ground, float(nose_to_tail))
 
 
 def _trunk_reach(corners: Floats, gap: float) -> float:

@@ -5,7 +5,6 @@ from typing import Any
 
 import bpy
 
-from ...core.world.clips import RUN, WALK
 from .. import actions
 from ..scene.stance import stance_of
 from .cache import RigCache
@@ -14,7 +13,7 @@ from .names import guess_purpose, plain_name, words
 from .parts import parts_of
 from .record import is_ours
 from .sources import Choice, Source, clip_sources, own_sources
-from .study import recognise_gait
+from .study import WAYS_TO_TRAVEL, recognise_gait
 
 MOST_WATCHED = 4  # a character with more clips than this has surely named its walk
 
@@ -41,7 +40,7 @@ def find_clips(root: Any, cache: RigCache | None = None) -> list[Choice]:
         found.setdefault(purpose, labels[label])
 
     unnamed = [labels[label] for label in own_labels if guess_purpose(label) is None]
-    if WALK not in found and RUN not in found and len(unnamed) <= MOST_WATCHED:
+    if found.keys().isdisjoint(WAYS_TO_TRAVEL) and len(unnamed) <= MOST_WATCHED:
         for action in unnamed:
             if gait := _watch(parts, clip_sources(parts, own, action, cache), cache):
                 found.setdefault(gait, action)

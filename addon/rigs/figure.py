@@ -29,6 +29,7 @@ class Figure:
     facing: float  # radians from +X, in the world, as the animator placed it
     radius: float
     height: float
+    length: float
     ground: Floats  # the point in the world that it stands on
     messages: tuple[Message, ...]
     study: Study
@@ -77,6 +78,7 @@ def measure(
         facing=math.remainder(study.space.facing + heading, math.tau),
         radius=study.body.radius * metres,
         height=study.body.height * metres,
+        length=study.body.length * metres,
         ground=(ground + np.array(matrix.translation)) * metres_per_unit,
         messages=(*messages, *_notes(root, parts, study)),
         study=study,

@@ -9,8 +9,13 @@ _PURPOSE_WORDS = {
     "sit down": ("sit down", "sitting enter", "stand to sit"),
     "stand up": ("stand up", "sitting exit", "sit to stand"),
     "sit": ("sit", "sitting", "seated"),
+    "swim fast": ("swim fast", "swimming fast", "fast swim", "fast swimming"),
     "swim": ("swim", "swimming"),
-    "fly": ("fly", "flying", "flap", "flight"),
+    "take off": ("take off", "takeoff", "taking off", "lift off", "liftoff"),
+    "land": ("land", "landing"),
+    "glide": ("glide", "gliding", "soar", "soaring"),
+    "fly": ("fly", "flying", "flap", "flapping", "flight"),
+    "hop": ("hop", "hopping"),
     "pick up": ("pick up", "pickup", "picking up"),
     "talk": ("talk", "talking", "speak"),
     "wave": ("wave", "waving"),
@@ -20,7 +25,7 @@ _PURPOSE_WORDS = {
 }
 PURPOSES = tuple(_PURPOSE_WORDS)
 
-_FILLER = {"loop", "cycle", "fwd", "forward", "action", "armature", "anim", "take", "layer"}
+_FILLER = {"loop", "cycle", "fwd", "forward", "action", "armature", "anim", "layer"}
 # Variations that would look wrong as a character's ordinary way to stand or to get about.
 _SPECIAL = {
     *("back", "backward", "backwards", "left", "right", "strafe", "turn", "start", "stop"),
@@ -36,7 +41,9 @@ def words(name: str) -> list[str]:
 
 def plain_name(name: str, without: Collection[str] = ()) -> str:
     """A clip's name as a purpose of its own."""
-    kept = [word for word in words(name) if word not in _FILLER and word not in without]
+    # "Take 001" is an exporter's name for any clip.
+    filler = _FILLER if "off" in words(name) else {*_FILLER, "take"}
+    kept = [word for word in words(name) if word not in filler and word not in without]
     return " ".join(kept) or name.lower()
 
 

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ...core.world.arrays import Floats
-from ...core.world.clips import GAITS, IDLE, RUN, WALK, Clip, Repertoire
+from ...core.world.clips import CYCLES_ALOFT, FLY, GAITS, IDLE, RUN, SWIM, WALK, Clip, Repertoire
+from ...core.world.stage import Locomotion
 from . import gaits
 from .anatomy import Foot, find_feet
-from .body import Body, fit_body
+from .body import Body, fit_body, fit_hull
 from .borrowing import loans_for
 from .controls import Controls, find_controls
 from .gaits import Cycle, Space
@@ -30,7 +31,7 @@ from .stand_in import StandIn, stand_in
 
 USUAL_FACING = -math.pi / 2
 BODY_PHASES = np.array([0.1, 0.35, 0.6, 0.85])
-WAYS_TO_TRAVEL = (WALK, RUN, "swim", "fly")
+WAYS_TO_TRAVEL = (WALK, RUN, SWIM, FLY)
 RUNNING_STANCE = 0.35  # of a cycle: feet that are down for less are running
 
 
@@ -43,6 +44,7 @@ class Study:
     motions: dict[str, Callable[[], Motion]]  # by purpose; read only when they are played
     base: BaseValue
     borrowed: tuple[str, ...]
+    locomotion: Locomotion  # what its clips suggest
     prepared: dict[Any, Any] = field(default_factory=dict)  # for the bake to share among copies
 
 
@@ -59,7 +61,9 @@ def study_rig(
     for purpose, sources in chosen.items():
         motions[purpose] = cache(partial(read_motion, sources, base))
         clips[purpose] = Clip(purpose, frame_span(sources)[1] / fps, ends_as_it_starts(sources))
-    loans = [loan for loan in loans_for(parts, fps) if loan[0].purpose not in clips]
+    locomotion = _locomotion_of(set(chosen))
+    on_offer = loans_for(parts, fps) if Locomotion.WALK in locomotion else []
+    loans = [loan for loan in on_offer if loan[0].purpose not in clips]
     for clip, retarget in loans:
         clips[clip.purpose], motions[clip.purpose] = clip, cache(retarget)
 
@@ -85,6 +89,9 @@ def study_rig(
                 # With nothing to go by, a cycle is taken to cover the body's larger measure.
                 guess = max(body.height, 2 * body.radius)
                 cycles[purpose] = replace(cycle, stride=speed * duration or guess)
+        for purpose in motions.keys() & CYCLES_ALOFT:
+            clips[purpose] = replace(clips[purpose], loops=True, speed=speeds.get(purpose, 0.0))
+            motions[purpose] = cache(partial(_looped, motions[purpose]))
         strides, controls = None, Controls(rig.nodes, {}, None, [])
         if cycles:
             ladder = _ladder(cycles)
@@ -96,9 +103,8 @@ def study_rig(
 
     in_order = sorted(clips.values(), key=_layer)
     borrowed = tuple(clip.purpose for clip, _ in loans)
-    return Study(
-        Repertoire(tuple(in_order), strides), body, space, controls, motions, base, borrowed
-    )
+    repertoire = Repertoire(tuple(in_order), strides)
+    return Study(repertoire, body, space, controls, motions, base, borrowed, locomotion)
 
 
 def recognise_gait(parts: list[Any], matrix: Any, sources: list[Source]) -> str | None:
@@ -112,6 +118,15 @@ def recognise_gait(parts: list[Any], matrix: Any, sources: list[Source]) -> str 
     if cycle.stride < gaits.LEAST_TRAVEL * body.height:
         return None
     return RUN if cycle.stance_share < RUNNING_STANCE else WALK
+
+
+def _locomotion_of(purposes: set[str]) -> Locomotion:
+    """A walker's swim clip does not make the set a sea, but its fly clip does give it wings."""
+    if not purposes.isdisjoint((WALK, RUN)):
+        return Locomotion.WALK | Locomotion.FLY if FLY in purposes else Locomotion.WALK
+    if SWIM in purposes:
+        return Locomotion.SWIM
+    return Locomotion.FLY if FLY in purposes else Locomotion.WALK
 
 
 def _choose_gaits(motions: dict[str, Callable[[], Motion]]) -> dict[str, Motion]:
@@ -138,7 +153,10 @@ def _find_bearings(
         feet = find_feet(rig, moving.matrices, rough.ground[2], rough.height) if on_foot else []
         facing = gaits.find_facing(rig, moving, feet, rough.height)
     facing = USUAL_FACING if facing is None else facing
-    body = fit_body(poses, standing, _direction(facing), limbed=bool(feet))
+    if WALK in cycles and not on_foot:
+        body = fit_hull(poses, _direction(facing))
+    else:
+        body = fit_body(poses, standing, _direction(facing), limbed=bool(feet))
     space = Space(facing, body.ground, body.height)
     return gaits.bearing_feet(rig, moving, feet, space) if moving else [], body, space
 
@@ -169,6 +187,10 @@ def _layer(clip: Clip) -> int:
 
 def _direction(angle: float) -> Floats:
     return np.array([math.cos(angle), math.sin(angle)])
+
+
+def _looped(read: Callable[[], Motion]) -> Motion:
+    return read().looped()
 
 
 def _itself(motion: Motion) -> Motion:

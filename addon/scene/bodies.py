@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...core.world.arrays import Floats, flat_distance, transform
+from ...core.perform.strokes import natural_speed
+from ...core.world.arrays import Floats, flat_distance, length, transform
+from ...core.world.clips import FLY, SWIM
 from ...core.world.messages import OffbookError
-from ...core.world.stage import Character
+from ...core.world.stage import Character, Locomotion
 from ..rigs import Choice, Figure, RigCache, find_clips, measure
 from .geometry import in_metres, world_matrix
 from .stance import turn_of
@@ -16,6 +18,7 @@ from .stance import turn_of
 ADULT = Character(0, "", np.zeros(3))
 SMALLEST = 0.02  # metres
 HURRY = 2.0  # times an automatic speed, for a body with no run to say otherwise
+FLYING_HURRY, SWIMMING_HURRY = 1.5, 2.5
 FACING = {"NEGATIVE_Y": -math.pi / 2, "Y": math.pi / 2, "X": 0.0, "NEGATIVE_X": math.pi}
 
 
@@ -29,6 +32,10 @@ class Body:
     height: float
     speed: float = 0.0
     top_speed: float = 0.0
+    length: float = 0.0
+    locomotion: Locomotion = Locomotion.WALK
+    air_speed: float = 0.0
+    air_top_speed: float = 0.0
 
 
 def figure_of(
@@ -58,10 +65,13 @@ def body_of(
     pace: float,
 ) -> Body:
     """For a character whose triangles are given as they are now, and which starts at a matrix."""
+    ways = Locomotion(sum(Locomotion[way] for way in settings.locomotion))
+    ways = ways or (figure.study.locomotion if figure else Locomotion.WALK)
     if figure:
-        body = Body(figure.ground, figure.facing, figure.radius, figure.height)
+        body = Body(figure.ground, figure.facing, figure.radius, figure.height, length=figure.length)
     else:
-        body = _fit_to_shape(root, matrix, triangles, scale)
+        front = FACING.get(settings.forward, FACING["NEGATIVE_Y"])
+        body = _fit_to_shape(root, matrix, triangles, scale, front, Locomotion.WALK in ways)
     radius, height = settings.radius * scale or body.radius, settings.height * scale or body.height
     if min(radius, height) < SMALLEST:
         raise OffbookError(
@@ -79,16 +89,47 @@ def body_of(
     if figure:
         walk, run = pace * walk, pace * run
     asked = settings.speed * scale
-    return replace(body, radius=radius, height=height, speed=asked or walk, top_speed=asked or run)
+    body = replace(body, radius=radius, height=height, locomotion=ways)
+    if ways == Locomotion.WALK:
+        return replace(body, speed=asked or walk, top_speed=asked or run)
+    cruise, top = (asked, asked) if asked else _speeds_aloft(body, figure, pace)
+    if Locomotion.WALK not in ways:
+        return replace(body, speed=cruise, top_speed=top)
+    # Its Speed is how fast it flies, and it walks no faster than that.
+    walk, run = min(walk, cruise), min(run, top)
+    return replace(body, speed=walk, top_speed=run, air_speed=cruise, air_top_speed=top)
 
 
-def _fit_to_shape(root: Any, matrix: Any, triangles: Floats, scale: float) -> Body:
-    heading = turn_of(matrix) + FACING["NEGATIVE_Y"]
+def _speeds_aloft(body: Body, figure: Figure | None, pace: float) -> tuple[float, float]:
+    winged = Locomotion.FLY in body.locomotion
+    clip = figure.repertoire.clip(FLY if winged else SWIM) if figure else None
+    size = max(body.length, body.height, 2 * body.radius)
+    cruise = ((clip and clip.speed) or natural_speed(size, winged)) * (pace if figure else 1)
+    return cruise, cruise * (FLYING_HURRY if winged else SWIMMING_HURRY)
+
+
+def _fit_to_shape(
+    root: Any, matrix: Any, triangles: Floats, scale: float, front: float, walks: bool
+) -> Body:
+    heading = turn_of(matrix) + front
     if not len(triangles):
         return Body(np.array(matrix.translation) * scale, heading, ADULT.radius, ADULT.height)
     to_start = in_metres(matrix @ world_matrix(root).inverted_safe(), scale)
     points = transform(to_start, triangles.reshape(-1, 3) / scale)
     low, high = points.min(axis=0), points.max(axis=0)
     feet = np.append((low + high)[:2] / 2, low[2])
+    if not walks:
+        return _fit_lying(points, heading)
     radius = float(flat_distance(points, feet).max())
     return Body(feet, heading, radius, max(float(high[2] - low[2]), min(radius, ADULT.radius)))
+
+
+def _fit_lying(points: Floats, heading: float) -> Body:
+    """A capsule that lies along the way that a flier or a swimmer faces."""
+    cos, sin = math.cos(heading), math.sin(heading)
+    axes = np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)])
+    own = points @ axes.T
+    middle, size = (own.min(axis=0) + own.max(axis=0)) / 2, np.ptp(own, axis=0)
+    radius, height = float(length((own - middle)[:, 1:]).max()), max(float(size[2]), SMALLEST)
+    feet = middle @ axes - np.array([0, 0, height / 2])
+    return Body(feet, heading, radius, height, length=float(size[0]))

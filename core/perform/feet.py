@@ -1,6 +1,6 @@
 """Holds planted feet still and sets them on the ground, whatever the body does above them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -124,6 +124,16 @@ def place_feet(
     wanted = np.dstack([feet.place, height]) - bodies.position[:, None]
     feet.shift = (wanted @ axes - soles) * troupe.has_leg[..., None]
     _crouch(troupe, feet, joints, step_down, dt)
+
+
+def lift_off(troupe: Troupe, feet: Feet, aloft: Mask) -> None:
+    """Feet in the air are where the clips put them, and forget where they stood."""
+    if aloft.any():
+        unplaced = Feet.unplaced(troupe)
+        for field in fields(Feet):
+            values = np.array(getattr(feet, field.name))
+            values[aloft] = getattr(unplaced, field.name)[aloft]
+            setattr(feet, field.name, values)
 
 
 def _hold(troupe: Troupe, feet: Feet, gait: Gait, free: Floats, swing_done: Floats) -> None:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..world.arrays import Floats, Ints, length
+from ..world.arrays import Floats, Ints, Mask, length
 from ..world.clips import Repertoire
 from ..world.work import Progress, Work
 from .arrays import Ground, body_axes
-from .feet import Bodies, Feet, place_feet, strain, unsettled
+from .feet import Bodies, Feet, lift_off, place_feet, strain, unsettled
 from .gait import Gait, advance, wanted_level
 from .gaze import turn_heads
-from .gestures import Gestures, play
+from .gestures import Gestures, join_in, play
 from .troupe import Troupe, gait_weights
 
 IDLE_PACE_SPREAD = 0.16  # so that copies standing together do not breathe as one
@@ -28,6 +28,8 @@ class Cues:
     heading: Floats  # radians, unwrapped, counter-clockwise from +X
     attention: Floats | None = None  # (..., 3): a point to look at, or NaN
     gesture: Ints | None = None  # a clip to play over the gait (`Repertoire.index`), or -1
+    rate: Floats | None = None  # how many times its own pace that clip plays at
+    aloft: Mask | None = None  # its gait stands idle, and its feet are left alone
 
     def at(self, step: int) -> "Cues":
         arrays = (getattr(self, field.name) for field in fields(self))
@@ -85,15 +87,19 @@ def step(
     troupe: Troupe, state: PerformerState, cues: Cues, dt: float, ground: Ground | None = None
 ) -> Performance:
     """Advance the state to the cues, and say how everyone is posed there."""
-    bodies = Bodies(cues.position, cues.heading, (cues.position - state.position) / dt)
-    turn_rate = (cues.heading - state.heading) / dt
+    afoot = ~_or_filled(cues.aloft, (len(troupe),), False)
+    moves = (cues.position - state.position) * afoot[:, None]
+    bodies = Bodies(cues.position, cues.heading, moves / dt)
+    turn_rate = (cues.heading - state.heading) * afoot / dt
     state.position, state.heading = cues.position.copy(), cues.heading.copy()
 
     velocity = _in_body_space(bodies.velocity, cues.heading, np.zeros(len(troupe)))
     astray, stretched = unsettled(troupe, state.feet, state.gait), strain(troupe, state.feet)
     advance(troupe, state.gait, velocity, turn_rate, astray, stretched, dt)
     place_feet(troupe, state.feet, state.gait, bodies, ground, dt)
-    play(troupe, state.gestures, _or_filled(cues.gesture, (len(troupe),), -1), dt)
+    lift_off(troupe, state.feet, ~afoot)
+    asked, rate = _or_filled(cues.gesture, afoot.shape, -1), _or_filled(cues.rate, afoot.shape, 1.0)
+    play(troupe, state.gestures, asked, rate, dt)
 
     attention = _or_filled(cues.attention, cues.position.shape, np.nan)
     target = _in_body_space(attention - cues.position, cues.heading, state.feet.pitch)
@@ -118,8 +124,11 @@ def perform(
     troupe = Troupe.of(repertoires)
     # A shot may open on characters who are already moving.
     first_move = cues.position[min(1, len(cues.position) - 1)] - cues.position[0]
-    speed = length(first_move[:, :2]) / dt
+    aloft = _or_filled(cues.at(0).aloft, chance.shape, False)
+    speed = length(first_move[:, :2]) * ~aloft / dt
     state = start(troupe, cues.position[0] - first_move, cues.heading[0], speed, chance)
+    if cues.gesture is not None:
+        join_in(troupe, state.gestures, np.where(aloft, cues.gesture[0], -1), chance)
     steps = []
     for index in range(len(cues.position)):
         yield Progress("Placing feet", index / len(cues.position))

@@ -12,6 +12,11 @@ from .arrays import Floats, Mask
 
 IDLE, WALK, RUN = "idle", "walk", "run"
 GAITS = (IDLE, WALK, RUN)
+SWIM, SWIM_FAST, FLY, GLIDE = "swim", "swim fast", "fly", "glide"
+TAKE_OFF, LAND, HOP = "take off", "land", "hop"
+CYCLES_ALOFT = (SWIM, SWIM_FAST, FLY, GLIDE)
+STROKES = (*CYCLES_ALOFT, TAKE_OFF, LAND)
+"""These follow from how a character moves, whatever it is asked to play."""
 
 # A gait level blends the three gaits: 0 is the idle, 1 the walk and 2 the run.
 LEVELS = np.linspace(0.0, 2.0, 9)

@@ -1,0 +1,148 @@
+"""Chooses and paces the clips of those who fly or swim, from how they move in a Take."""
+
+import numpy as np
+
+from ..world.arrays import TINY, Floats, Ints, Mask, length
+from ..world.clips import (
+    FLY,
+    GAITS,
+    GLIDE,
+    HOP,
+    IDLE,
+    LAND,
+    STROKES,
+    SWIM,
+    SWIM_FAST,
+    TAKE_OFF,
+    Repertoire,
+)
+from ..world.stage import STEP, Character, Locomotion
+from ..world.take import Take
+
+NO_CLIP = -1
+FLYING_PACE, SWIMMING_PACE = 8.5, 0.9  # times the root of its length, in metres a second
+CHOOSE_EVERY = 4  # steps
+SPAN = 6  # steps either side, over which motion is judged
+DRIFTING = 0.15  # of its natural speed
+SCULLING_TURN = 0.6  # radians a second, from which a turn on the spot takes strokes
+FAST, FAST_STROKE = 1.6, 2.3  # times its natural speed: from when, and what the clip suits
+RELUCTANCE = 0.15  # of a speed, to change clips
+RATES = (0.5, 1.8)
+GLIDING_SPEED = 0.55  # of its cruising speed; any slower, and it must flap
+SINKING, CLIMBING = -0.08, 0.06  # gradients, with the gain in speed counted as height
+BOUT_SECONDS, GLIDING_SHARE = 3.0, 0.45  # in level flight
+EFFORT_RATE = 0.8  # how much faster it flaps for each unit of gradient
+LEAVES_AT, TOUCHES_AT = 0.3, 0.5  # the phases of a take-off and a landing
+LONGEST_HOP = 15  # steps
+GRAVITY = 9.81
+
+
+def natural_speed(size: float, winged: bool) -> float:
+    """For a body of some length, in metres a second."""
+    return float((FLYING_PACE if winged else SWIMMING_PACE) * np.sqrt(size))
+
+
+class Strokes:
+    """For some rows of a Take that share a repertoire. Ask for the steps in order."""
+
+    def __init__(
+        self, take: Take, rows: Ints, character: Character, repertoire: Repertoire, chance: Floats
+    ) -> None:
+        """`chance` has a number from 0 to 1 for each row, to put them out of step."""
+        self._take, self._rows, self._repertoire, self._chance = take, rows, repertoire, chance
+        flies, swims = (way in character.locomotion for way in (Locomotion.FLY, Locomotion.SWIM))
+        self._winged = flies and not (swims and repertoire.clip(FLY) is None)
+        if repertoire.clip(FLY if self._winged else SWIM) is None:
+            self._winged = repertoire.clip(FLY) is not None
+        own = repertoire.clip(FLY if self._winged else SWIM)
+        size = max(character.length, character.height)
+        self._natural = (own and own.speed) or natural_speed(size, self._winged)
+        self._cruise = character.air_speed or character.speed
+        purposes = [clip.purpose for clip in repertoire.clips]
+        self._is_stroke = np.array([*(each in STROKES for each in purposes), False])
+        self._is_gait = np.array([*(each in GAITS for each in purposes), True])
+        self._clip, self._rate = np.full(len(rows), NO_CLIP), np.ones(len(rows))
+
+        aloft = take.aloft[:, rows] if take.aloft is not None else np.zeros((1, len(rows)), bool)
+        self._aloft, self._changes = aloft, bool((aloft != aloft[0]).any())
+        if self._changes:
+            self._since, self._until = _steps_since_change(aloft), _steps_since_change(aloft[::-1])
+
+    def at(self, step: int, asked: Ints) -> tuple[Ints, Floats]:
+        """Each row's clip, or NO_CLIP, and how many times its own pace that plays at.
+
+        `asked` is the clip that a mind wants. A swimmer plays that, and a flier on the ground.
+        """
+        aloft = self._aloft[min(step, len(self._aloft) - 1)]
+        if step % CHOOSE_EVERY == 0:
+            self._choose(step)
+        own = aloft & (self._winged | self._is_gait[asked] | self._is_stroke[asked])
+        clip = np.where(own, self._clip, np.where(self._is_stroke[asked], NO_CLIP, asked))
+        rate = np.where(own, self._rate, 1.0)
+        if self._changes:
+            for purpose, playing in self._transitions(step, aloft):
+                clip[playing], rate[playing] = self._repertoire.index(purpose), 1
+        return clip, rate
+
+    def _choose(self, step: int) -> None:
+        take, last = self._take, len(self._take.position) - 1
+        steps = np.clip([step - SPAN, step + CHOOSE_EVERY // 2, step + SPAN + CHOOSE_EVERY], 0, last)
+        seconds = np.maximum(np.diff(steps), 1) * STEP
+        moves = np.diff(take.position[steps][:, self._rows], axis=0)
+        speed = length(moves).sum(axis=0) / seconds.sum()
+        if self._winged:
+            before, after = length(moves) / seconds[:, None]
+            gain = moves[..., 2].sum(axis=0) + (after**2 - before**2) / GRAVITY * (step > 0)
+            self._flap_or_glide(step, speed, gain / (speed * seconds.sum() + TINY))
+        else:
+            turn = np.ptp(take.heading[steps][:, self._rows], axis=0) / seconds.sum()
+            self._swim(speed / self._natural, turn)
+
+    def _flap_or_glide(self, step: int, speed: Floats, gradient: Floats) -> None:
+        rests = (step * STEP / BOUT_SECONDS + self._chance) % 1 < GLIDING_SHARE
+        glide = self._repertoire.index(GLIDE)
+        keen = np.where(self._clip == glide, 1 - RELUCTANCE, 1)
+        glides = (gradient < SINKING * keen) | (rests & (gradient * keen < CLIMBING))
+        glides &= (speed > GLIDING_SPEED * keen * self._cruise) & (glide != NO_CLIP)
+        self._clip = np.where(glides, glide, self._repertoire.index(FLY))
+        effort = np.maximum(gradient, 0.5 - speed / self._cruise)
+        self._rate = np.where(glides, 1, 1 + EFFORT_RATE * np.clip(effort, -0.2, 0.5))
+
+    def _swim(self, share: Floats, turn: Floats) -> None:
+        idle, swim, fast = map(self._repertoire.index, (IDLE, SWIM, SWIM_FAST))
+        was_fast, was_idle = self._clip == fast, self._clip == idle
+        hurries = (share > FAST * np.where(was_fast, 1 - RELUCTANCE, 1)) & (fast != NO_CLIP)
+        drifts = (share < DRIFTING * np.where(was_idle, 1, 1 - RELUCTANCE)) & (turn < SCULLING_TURN)
+        self._clip = np.where(drifts | (swim == NO_CLIP), idle, np.where(hurries, fast, swim))
+        rate = np.clip(np.where(hurries, share / FAST_STROKE, share), *RATES)
+        self._rate = np.where(drifts, 1, rate)
+
+    def _transitions(self, step: int, aloft: Mask) -> list[tuple[str, Mask]]:
+        """Each begins before the feet leave or touch. Later ones win."""
+        since, until = self._since[step] * STEP, self._until[-1 - step] * STEP
+        found = []
+        if clip := self._repertoire.clip(LAND):
+            before, after = TOUCHES_AT * clip.duration, (1 - TOUCHES_AT) * clip.duration
+            found.append((LAND, np.where(aloft, until < before, since < after)))
+        if clip := self._repertoire.clip(TAKE_OFF):
+            before, after = LEAVES_AT * clip.duration, (1 - LEAVES_AT) * clip.duration
+            found.append((TAKE_OFF, np.where(aloft, since < after, until < before)))
+        if self._repertoire.clip(HOP):
+            found.append((HOP, self._is_near_hop(step)))
+        return found
+
+    def _is_near_hop(self, step: int) -> Mask:
+        """Whether this time aloft, or on the ground the nearest one, is brief."""
+        last, columns = len(self._aloft) - 1, np.arange(len(self._rows))
+        since, until = self._since[step], self._until[last - step]
+        nearest = np.where(since < until, step - since - 1, step + until + 1)
+        at = np.clip(np.where(self._aloft[step], step, nearest), 0, last).astype(int)
+        brief = self._since[at, columns] + self._until[last - at, columns] < LONGEST_HOP
+        return brief & self._aloft[at, columns] & (np.abs(at - step) < LONGEST_HOP)
+
+
+def _steps_since_change(flags: Mask) -> Floats:
+    """By step and row. It is infinite before the first change."""
+    steps = np.arange(len(flags), dtype=np.float32)[:, None]
+    changed = np.diff(flags, axis=0, prepend=flags[:1])
+    return steps - np.maximum.accumulate(np.where(changed, steps, np.float32(-np.inf)), axis=0)
