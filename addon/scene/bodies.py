@@ -68,7 +68,9 @@ def body_of(
     ways = Locomotion(sum(Locomotion[way] for way in settings.locomotion))
     ways = ways or (figure.study.locomotion if figure else Locomotion.WALK)
     if figure:
-        body = Body(figure.ground, figure.facing, figure.radius, figure.height, length=figure.length)
+        body = Body(
+            figure.ground, figure.facing, figure.radius, figure.height, length=figure.length
+        )
     else:
         front = FACING.get(settings.forward, FACING["NEGATIVE_Y"])
         body = _fit_to_shape(root, matrix, triangles, scale, front, Locomotion.WALK in ways)

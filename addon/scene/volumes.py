@@ -2,14 +2,11 @@
 
 from typing import Any
 
-import numpy as np
-
+from ...core.sim.populating.shells import is_closed
 from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
 from ...core.world.stage import Locomotion
 from .geometry import own_triangles
-
-WELD = 1e-5  # metres
 
 
 class VolumeReader:
@@ -32,7 +29,7 @@ class VolumeReader:
             problem = "is no longer in the scene. Pick another, or clear Stay Inside"
         elif obj.type != "MESH":
             problem = "is not a mesh. Pick a closed mesh, such as a cube"
-        elif not _is_closed(triangles := own_triangles(obj, self._depsgraph, self._scale)):
+        elif not is_closed(triangles := own_triangles(obj, self._depsgraph, self._scale)):
             problem = (
                 "is not closed, so it has no inside. Fill its holes (in Edit Mode, Select > "
                 "Select All by Trait > Non Manifold shows them), or pick another mesh"
@@ -42,14 +39,3 @@ class VolumeReader:
         raise OffbookError(
             f'{holder.name} is to stay inside "{obj.name}", which {problem}.', obj.name
         )
-
-
-def _is_closed(triangles: Floats) -> bool:
-    """Whether every edge has an even number of faces, once points in the same place are one."""
-    if not len(triangles):
-        return False
-    points = np.rint(triangles.reshape(-1, 3) / WELD)
-    corners = np.unique(points, axis=0, return_inverse=True)[1].reshape(-1, 3)
-    edges = np.sort(np.stack([corners, np.roll(corners, 1, axis=1)], axis=-1).reshape(-1, 2))
-    _, faces = np.unique(edges[edges[:, 0] != edges[:, 1]], axis=0, return_counts=True)
-    return not (faces % 2).any()

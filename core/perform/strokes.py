@@ -86,7 +86,9 @@ class Strokes:
 
     def _choose(self, step: int) -> None:
         take, last = self._take, len(self._take.position) - 1
-        steps = np.clip([step - SPAN, step + CHOOSE_EVERY // 2, step + SPAN + CHOOSE_EVERY], 0, last)
+        steps = np.clip(
+            [step - SPAN, step + CHOOSE_EVERY // 2, step + SPAN + CHOOSE_EVERY], 0, last
+        )
         seconds = np.maximum(np.diff(steps), 1) * STEP
         moves = np.diff(take.position[steps][:, self._rows], axis=0)
         speed = length(moves).sum(axis=0) / seconds.sum()
@@ -139,6 +141,20 @@ class Strokes:
         at = np.clip(np.where(self._aloft[step], step, nearest), 0, last).astype(int)
         brief = self._since[at, columns] + self._until[last - at, columns] < LONGEST_HOP
         return brief & self._aloft[at, columns] & (np.abs(at - step) < LONGEST_HOP)
+
+
+def add_strokes(
+    take: Take, characters: dict[int, Character], asked: Ints, chance: Floats
+) -> tuple[Ints, Floats]:
+    """By step, for some single characters by their rows: the clips to play, and their rates."""
+    clips, rates = asked.copy(), np.ones(asked.shape)
+    for column, (row, character) in enumerate(characters.items()):
+        if character.repertoire and character.locomotion != Locomotion.WALK:
+            own = slice(column, column + 1)
+            strokes = Strokes(take, np.array([row]), character, character.repertoire, chance[own])
+            for step, wanted in enumerate(asked[:, own]):
+                clips[step, own], rates[step, own] = strokes.at(step, wanted)
+    return clips, rates
 
 
 def _steps_since_change(flags: Mask) -> Floats:

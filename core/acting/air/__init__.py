@@ -2,14 +2,14 @@
 
 from .directing import direct_fliers
 from .launching import choose_ways, take_off, touch_down
-from .placement import find_air_room, start_aloft
+from .placement import begin_flight, start_aloft
 from .state import Air
 
 __all__ = [
     "Air",
+    "begin_flight",
     "choose_ways",
     "direct_fliers",
-    "find_air_room",
     "start_aloft",
     "take_off",
     "touch_down",

@@ -9,11 +9,10 @@ from ...world.stage import STEP
 from ...world.work import Work
 from ..orders import Status, Verb
 from ..situation import Situation
-from ..travel import finish_orders
 from . import roaming
 from .courses import EASING
 from .planning import plan_path, plan_to_targets
-from .state import Air, whereabouts
+from .state import Air, finish_orders, whereabouts
 
 THERE = 0.2  # girths from the spot
 NEAR_ENOUGH = 4.0  # times its reach, for one that can get no nearer

@@ -11,10 +11,9 @@ from ...world.messages import Level
 from ...world.stage import Shape
 from ..orders import Status, Verb
 from ..situation import Situation
-from ..travel import finish_orders
 from .roaming import safe_distance
 from .spots import LOW_OVER_GROUND, top_of
-from .state import Air, whereabouts
+from .state import Air, finish_orders, whereabouts
 
 LONGEST_WALK = 12.0  # heights
 STARTLED = 0.5  # of the distance at which it feels safe
@@ -110,7 +109,9 @@ def _has_path_in_the_air(situation: Situation, air: Air, rows: Ints) -> Mask:
     for index in np.unique(targets).tolist():
         target = situation.stage.targets[index]
         if target.shape == Shape.CURVE:
-            floor = situation.surface.solids.floor_near(target.line, LOW_OVER_GROUND * height, height)
+            floor = situation.surface.solids.floor_near(
+                target.line, LOW_OVER_GROUND * height, height
+            )
             in_the_air[targets == index] = np.isnan(floor).any()
     return in_the_air
 

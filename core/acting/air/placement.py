@@ -28,14 +28,24 @@ def start_aloft(stage: Stage, bodies: Bodies, surface: Surface) -> None:
     height = bodies.height[rows]
     floor = surface.solids.floor_near(bodies.position[rows], LOW_OVER_GROUND * height, height)
     bodies.aloft[rows] = np.isnan(floor)
-    for number in np.unique(stage.casting[both]).tolist():
-        each = stage.directed[number]
+    for row in rows.tolist():
+        each = stage.characters[row]
         profile = Profile.of(each.radius, each.height, each.step_height, each.max_slope)
-        bodies.profile[stage.casting == number] = surface.number_of(profile)
-        bodies.route_radius[stage.casting == number] = profile.route_radius(each.radius)
+        bodies.profile[row] = surface.number_of(profile)
+        bodies.route_radius[row] = profile.route_radius(each.radius)
 
 
-def find_air_room(situation: Situation, air: Air) -> None:
+def begin_flight(situation: Situation) -> Air | None:
+    """The State of those who can fly or swim, if there are any."""
+    bodies = situation.bodies
+    if ((bodies.locomotion == Locomotion.WALK.value) | bodies.given).all():
+        return None
+    air = Air.of(situation)
+    _make_room(situation, air)
+    return air
+
+
+def _make_room(situation: Situation, air: Air) -> None:
     """Move any who start in the set, outside their volumes or in another, to the nearest room."""
     bodies, skies = situation.bodies, air.skies
     rows = np.flatnonzero(air.fliers.flying(bodies))
@@ -49,7 +59,9 @@ def find_air_room(situation: Situation, air: Air) -> None:
         cause[mine[~skies.contains(volume, here[mine])]] = VOLUME
     misplaced = cause != NO_PART
     one, other = close_pairs(here, 2 * girth.max())
-    misplaced[np.maximum(one, other)[length(here[one] - here[other]) < girth[one] + girth[other]]] = True
+    misplaced[
+        np.maximum(one, other)[length(here[one] - here[other]) < girth[one] + girth[other]]
+    ] = True
     for k in np.flatnonzero(misplaced).tolist():
         row = int(rows[k])
         move = _free_spot(situation, air, row, half[k], rows[rows != row]) - here[k]
@@ -81,7 +93,9 @@ def _free_spot(situation: Situation, air: Air, row: int, half: Floats, others: I
         cells = np.indices((2 * count + 1,) * 3).reshape(3, -1).T - count
         # Of two spots as near, the higher: one that is sunk in the floor comes up out of it.
         order = np.argsort(length(cells * 1.0) - cells[:, 2] / 100, kind="stable")
-        spots = np.vstack([airspace.ease(here, girth)[0], here + cells[order] * spacing * reach[row]])
+        spots = np.vstack(
+            [airspace.ease(here, girth)[0], here + cells[order] * spacing * reach[row]]
+        )
         near = length(theirs - here) < 2 * count * spacing * reach[row] + 2 * reach[others]
         gaps = length(spots[:, None] - theirs[near]) - reach[others[near]] - reach[row]
         spots = spots[gaps.min(axis=1, initial=np.inf) >= 0]

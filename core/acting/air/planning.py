@@ -168,7 +168,9 @@ def _fall_short(situation: Situation, air: Air, row: int, barrier: Barrier) -> N
             f"{1.05 * width:.2f} m. Widen the gap, or lower its Radius and Height."
         )
     elif barrier.part == VOLUME:
-        reason = "that is outside the volume that it stays in. Move the goal, or enlarge the volume."
+        reason = (
+            "that is outside the volume that it stays in. Move the goal, or enlarge the volume."
+        )
     elif barrier.part == NO_PART:
         reason = "there is no room for it there. Move the goal into the open."
     else:

@@ -50,7 +50,9 @@ def pursue(situation: Situation, air: Air, rows: Ints) -> Work[tuple[Floats, Mas
     courses.go_straight(rows[direct], (points + velocity * lead[:, None])[direct])
     excess = np.where(direct, distance, np.maximum(courses.remaining[rows], distance)) - wanted
     # A follower eases up, a chaser runs right in, and one who is meeting keeps going.
-    closing = np.sqrt(2 * EASING * bodies.acceleration[rows] * np.maximum(excess + reach * chasing, 0))
+    closing = np.sqrt(
+        2 * EASING * bodies.acceleration[rows] * np.maximum(excess + reach * chasing, 0)
+    )
     speed = np.where(follows, np.minimum(closing, excess / CLOSING_SECONDS), closing)
     speed += np.maximum(dot(velocity, toward), 0)
     speed = np.where(follows, speed, np.maximum(speed, bodies.speed[rows] / 5))

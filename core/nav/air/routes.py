@@ -63,7 +63,9 @@ def find_ways(roadmap: Roadmap, starts: Floats, goal: Floats, comfort: float) ->
         reached = np.isfinite(roadmap.flood(node[mine], distance[mine])[0])
         alike = np.union1d(lost[:1], np.intersect1d(lost, point[reached[node]]))
         near = _nearest_to(roadmap, reached, starts[lost[0]], goal)
-        barrier = _barrier(roadmap, reached, np.isfinite(cost), roadmap.points[near], ends[lost[0]], goal)
+        barrier = _barrier(
+            roadmap, reached, np.isfinite(cost), roadmap.points[near], ends[lost[0]], goal
+        )
         fallback, back = roadmap.flood(near, np.zeros(len(near)))
         entry, _ = _cheapest(point, node, distance + fallback[node], len(ends))
         for k in alike.tolist():

@@ -77,7 +77,9 @@ class Encounters:
         toward, gap = self._gaps(self._middle)
         own = self._either(velocity, self._velocity)
         excess = dot(own[0] - own[1], toward) - gap / CLOSING_SECONDS
-        velocity += self._summed(-toward * np.maximum(excess, 0)[:, None], self._shares(length(own)))
+        velocity += self._summed(
+            -toward * np.maximum(excess, 0)[:, None], self._shares(length(own))
+        )
 
     def part(self, air: Airborne, moves: Floats) -> None:
         """Change moves so that no two bodies end up in each other."""
