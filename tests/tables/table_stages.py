@@ -1,6 +1,7 @@
 """Small Stages for percepts and tables, with no Blender."""
 
 import numpy as np
+from support.shapes import box, floor, scenery
 
 from offbook.core.acting.percepts import Moment, evaluate, parse_condition
 from offbook.core.nav.router import Router
@@ -9,7 +10,17 @@ from offbook.core.sim.state import begin
 from offbook.core.world.nouns import noun_of
 from offbook.core.world.stage import Character, Clock, Shape, Stage, Target, Text
 from offbook.core.world.work import finish
-from support.shapes import box, floor, scenery
+
+PIGEON = """,Wander,Eating,Pursuit
+See(feed),0.2,0.0,0.8
+Destroyed(feed),0.7,0.0,0.3
+Hungry,0.0,0.5,0.5
+Wander,0.7,0.0,0.3
+Eating(feed),0.2,0.8,0.0
+Style,wander,still,pursuit
+Animation,walk,eat,run
+"""
+"""The table of Guan and others' Conceptual Farm."""
 
 
 def body(name, at, table=None, **settings):

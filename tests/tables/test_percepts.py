@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.shapes import block
 from table_stages import body, noticed, stage_of, state_of, take_of, thing
 
 from offbook import api
@@ -28,7 +29,6 @@ from offbook.core.acting.percepts import (
 from offbook.core.world.scenery import Mover
 from offbook.core.world.stage import Clock, Goal, GoalKind, Shape
 from offbook.core.world.take import Event, Speech, Take
-from support.shapes import block
 
 WALL = block(2, -1, 2.1, 1)
 

@@ -151,11 +151,14 @@ def called(things: Things, word: str) -> Mask:
     named = things.called(word)
     if named.any():
         return named
-    for part in _ALTERNATIVES.split(word):
-        part = plain(part)
-        forms = [things.called(part.removesuffix(ending)) for ending in ("", *_PLURAL_ENDINGS)]
-        named = named | next((form for form in forms if form.any()), named)
-    return named
+    return np.any([things.called(each) for each in meanings(word)], axis=0)
+
+
+def meanings(word: str) -> set[str]:
+    """The names that a word stands for when nothing is called exactly that."""
+    parts = [plain(part) for part in (word, *_ALTERNATIVES.split(word))]
+    forms = {part.removesuffix(ending) for part in parts for ending in _PLURAL_ENDINGS}
+    return {*parts, *filter(None, forms)}
 
 
 def _half_sizes(stage: Stage) -> Floats:

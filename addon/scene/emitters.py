@@ -1,0 +1,105 @@
+"""Emitters, and the props that they scatter."""
+
+import zlib
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.world.arrays import Floats
+from ...core.world.emitters import Drop, Emitter, scatter
+from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.scenery import Scenery
+from ...core.world.stage import Clock, Stage, Target
+from ...core.world.triangles import TriangleTree
+from .characters import noun_for
+from .geometry import own_triangles, world_matrix
+from .roles import Roles
+from .timeline import Timeline
+
+MOST_SCATTERED = 5000
+
+
+class Pattern(NamedTuple):
+    """The object that is copied, in metres about the middle of its underside."""
+
+    obj: Any
+    triangles: Floats
+    origin: Floats
+    axes: Any
+    """Its rotation and scale in the world."""
+
+    @classmethod
+    def of(cls, obj: Any, depsgraph: Any, scale: float) -> "Pattern":
+        matrix = world_matrix(obj)
+        origin = np.array(matrix.translation) * scale
+        triangles = own_triangles(obj, depsgraph, scale)
+        corners = triangles.reshape(-1, 3) if len(triangles) else origin[None]
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        base = np.append((low + high)[:2] / 2, low[2])
+        return cls(obj, triangles - base, origin - base, matrix.to_3x3())
+
+
+class Scattered(NamedTuple):
+    """One copy of a prop, to be made when the Take is written."""
+
+    pattern: Pattern
+    drop: Drop
+
+    def target(self) -> Target:
+        obj = self.pattern.obj
+        return self.drop.as_target(obj.name, noun_for(obj), self.pattern.triangles)
+
+
+class EmitterReader:
+    """Make it before the timeline plays, and ask it for what is scattered afterwards."""
+
+    def __init__(self, roles: Roles, timeline: Timeline, depsgraph: Any, scale: float) -> None:
+        self.messages: list[Message] = []
+        self._scale = scale
+        emitters = sorted((obj for obj in roles.objects if obj.offbook.emits), key=lambda o: o.name)
+        total = sum(obj.offbook.emit_count for obj in emitters)
+        if total > MOST_SCATTERED:
+            raise OffbookError(
+                f"The emitters would scatter {total:,} props, and the limit is "
+                f"{MOST_SCATTERED:,}. Lower their Count.",
+                emitters[0].name,
+            )
+        self._found = []
+        for obj in emitters:
+            if roles.role(obj) == "AGENT":
+                text = (
+                    f"{obj.name} is an agent, or part of one, so it scatters nothing. Scatter "
+                    "from an empty, a place or a hero instead."
+                )
+                self.messages.append(Message(Level.WARNING, text, obj.name))
+                continue
+            area = own_triangles(obj, depsgraph, scale) if roles.role(obj) == "PLACE" else []
+            pattern = Pattern.of(obj.offbook.emits, depsgraph, scale)
+            self._found.append((obj, pattern, area if len(area) else None, timeline.follow(obj)))
+
+    def add_to(self, stage: Stage) -> tuple[Stage, dict[int, Scattered]]:
+        """The Stage with a target for each thing scattered, and those things by their targets."""
+        copies = self._scattered(stage.scenery, stage.clock, stage.seed)
+        targets = (*stage.targets, *(each.target() for each in copies))
+        return replace(stage, targets=targets), dict(enumerate(copies, start=len(stage.targets)))
+
+    def _scattered(self, scenery: Scenery, clock: Clock, seed: int) -> list[Scattered]:
+        copies = []
+        for obj, pattern, area, matrices in self._found:
+            settings = obj.offbook
+            start = settings.emit_start or clock.first_frame
+            emitter = Emitter(
+                zlib.crc32(obj.name.encode()),
+                matrices[:, :3, 3] * self._scale,
+                settings.emit_count,
+                clock.seconds(start),
+                clock.seconds(max(settings.emit_end or clock.last_frame, start)),
+                settings.emit_spread * self._scale,
+                settings.emit_falls,
+                area,
+            )
+            is_other = np.array([part.name != obj.name for part in scenery.parts], dtype=bool)
+            ground = TriangleTree(scenery.triangles[is_other[scenery.part_of]])
+            copies += [Scattered(pattern, drop) for drop in scatter(emitter, ground, seed)]
+        return copies

@@ -1,0 +1,1 @@
+"""The grid editor for behavior tables, and the panel for emitters."""

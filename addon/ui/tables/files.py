@@ -1,0 +1,145 @@
+"""Operators that bring tables and their sounds in and out."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+from bpy_extras.io_utils import ExportHelper, ImportHelper
+
+from ....core.minds.behavior import editing
+from ....core.minds.behavior.labels import Setting
+from ....core.minds.behavior.sheet import MOST_LETTERS, Sheet, decode, read_sheet, write_sheet
+from ....core.world.messages import OffbookError
+from ...presets import table_from_preset
+from ...scene.tables import checked
+from ..selection import selected_holders
+from .operators import THINKERS, TableEdit, active_table, active_thinker
+from .syncing import commit, grid_of
+
+BLANK = ",Wander,Rest\nalways,0.5,0.5\nStyle,wander,still\nMode,proportional\n"
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MOST_BYTES_A_LETTER = 4
+
+
+class TableSource(bpy.types.Operator):
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select an agent or a crowd")
+        return active_thinker(context) is not None
+
+    def give(self, context: Any, text: Any) -> None:
+        """To the active agent or crowd, and to the others that are selected."""
+        selected = selected_holders(context, as_characters=False)
+        others = [obj for obj in selected if obj.offbook.role in THINKERS]
+        for obj in (active_thinker(context), *others):
+            obj.offbook.table = text
+
+
+class OFFBOOK_OT_new_table(TableSource):
+    """Give the selected agents and crowds a new table, to change as you like"""
+
+    bl_idname = "offbook.new_table"
+    bl_label = "New Table"
+
+    preset: StringProperty(
+        name="Preset",
+        description="The table to start from, such as pigeon. If empty, an almost blank one",
+        options={"SKIP_SAVE"},
+    )
+
+    def execute(self, context: Any) -> Any:
+        try:
+            if self.preset:
+                text = table_from_preset(self.preset)
+            else:
+                text = bpy.data.texts.new(f"{active_thinker(context).name} Table")
+                text.from_string(BLANK)
+        except OffbookError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        self.give(context, text)
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_import_table(TableSource, ImportHelper):
+    """Read a table that a spreadsheet has saved as CSV, for the selected agents and crowds"""
+
+    bl_idname = "offbook.import_table"
+    bl_label = "Import Table"
+
+    filepath: StringProperty(name="File", description="The file to read", subtype="FILE_PATH")
+    filter_glob: StringProperty(default="*.csv;*.tsv;*.txt", options={"HIDDEN"})
+
+    def execute(self, context: Any) -> Any:
+        path = Path(bpy.path.abspath(self.filepath))
+        try:
+            with path.open("rb") as file:
+                data = file.read(MOST_BYTES_A_LETTER * (MOST_LETTERS + 1))
+            if data.startswith(WORKBOOKS):
+                raise OffbookError("This is a workbook. In the spreadsheet, save it as CSV.")
+            body = write_sheet(read_sheet(decode(data)))
+        except (OSError, OffbookError) as error:
+            reason = getattr(error, "strerror", None) or error
+            self.report({"ERROR"}, f'"{path.name}" could not be imported. {reason}')
+            return {"CANCELLED"}
+        text = bpy.data.texts.new(path.stem)
+        text.from_string(body)
+        self.give(context, text)
+        if isinstance(mistake := checked(body), OffbookError):
+            self.report({"WARNING"}, f"The table has a mistake to mend in the grid. {mistake}")
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_export_table(bpy.types.Operator, ExportHelper):
+    """Save the table as CSV, to open in a spreadsheet"""
+
+    bl_idname = "offbook.export_table"
+    bl_label = "Export Table"
+
+    filename_ext = ".csv"
+    filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select an agent or a crowd that has a table")
+        return bool(active_table(context))
+
+    def execute(self, context: Any) -> Any:
+        commit(grid_of(context))
+        path = Path(bpy.path.abspath(self.filepath))
+        try:
+            body = write_sheet(read_sheet(active_table(context).as_string()))
+            path.write_text(body, encoding="utf-8-sig")  # without a BOM, Excel garbles accents
+        except (OSError, OffbookError) as error:
+            reason = getattr(error, "strerror", None) or error
+            self.report({"ERROR"}, f'"{path.name}" could not be written. {reason}')
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_open_table_sound(TableEdit, ImportHelper):
+    """Open a sound file for this action"""
+
+    bl_idname = "offbook.open_table_sound"
+    bl_label = "Open Sound"
+
+    filter_glob: StringProperty(default="*.wav;*.ogg;*.mp3;*.flac;*.aif*", options={"HIDDEN"})
+
+    def edit(self, sheet: Sheet, grid: Any) -> None:
+        path = Path(bpy.path.abspath(self.filepath))
+        if not path.is_file():
+            raise OffbookError(f'There is no file "{path.name}". Choose a sound file.')
+        sound: Any = bpy.data.sounds.load(self.filepath, check_existing=True)
+        sound.use_fake_user = True  # only the table's text refers to it
+        editing.setting_row(sheet, Setting.SOUND).cells[grid.active_action] = sound.name
+
+
+CLASSES = (
+    OFFBOOK_OT_new_table,
+    OFFBOOK_OT_import_table,
+    OFFBOOK_OT_export_table,
+    OFFBOOK_OT_open_table_sound,
+)

@@ -1,0 +1,35 @@
+"""What a baked agent's table was thinking at the current frame."""
+
+from bisect import bisect_right
+from typing import Any
+
+from ....core.acting.percepts.replay import TABLE
+from ....core.world.stage import STEP, Clock
+from ....core.world.take import Decision, Take
+from ...bake.store import stored_take, take_fingerprint
+
+_logs: dict[int, tuple[Clock, dict[int, list[Decision]]]] = {}
+
+
+def decision_at(scene: Any, agent: Any) -> Decision | None:
+    """The one that led to what the agent is doing on this frame."""
+    key = take_fingerprint(scene)
+    if key not in _logs:
+        take = stored_take(scene)
+        if take is None:
+            return None
+        _logs.clear()
+        _logs[key] = take.clock, _by_identity(take)
+    clock, logs = _logs[key]
+    log = logs.get(agent.offbook.identity, [])
+    step = round(clock.seconds(scene.frame_current) / STEP, 6)
+    made = bisect_right(log, step, key=lambda decision: decision.step)
+    return log[made - 1] if made else None
+
+
+def _by_identity(take: Take) -> dict[int, list[Decision]]:
+    logs: dict[int, list[Decision]] = {}
+    for decision in take.decisions:
+        if decision.mind == TABLE:
+            logs.setdefault(take.identities[decision.character], []).append(decision)
+    return logs

@@ -1,0 +1,76 @@
+"""Drives, and consuming things."""
+
+import numpy as np
+
+from ...acting.percepts import Moment, Scope, nearest
+from ...acting.percepts.senses import REACH
+from ...acting.situation import THINK_EVERY, Situation
+from ...acting.things import NOTHING
+from ...world.arrays import Ints, Mask
+from ...world.chance import draw
+from ...world.stage import STEP
+from ...world.take import Event
+from .habits import Habits
+from .table import Table
+
+CONSUMED = "consumed"
+THOUGHT = THINK_EVERY * STEP
+
+
+def start_drives(situation: Situation, table: Table, rows: Ints, habits: Habits) -> None:
+    """Give a first level to those who have not had the drive before."""
+    for drive in table.drives:
+        felt = habits.felt.setdefault(drive.name, np.zeros(len(situation.bodies), dtype=bool))
+        new = rows[~felt[rows]]
+        chance = draw(situation.stage.seed, situation.bodies.identity[new], drive.name)[:, 0]
+        situation.inner.drive(drive.name)[new] = np.interp(chance, (0, 1), drive.starts)
+        felt[new] = True
+
+
+def feel(situation: Situation, table: Table, rows: Ints, acting: Ints) -> None:
+    """Move the drives on by one thought. `acting` is the column that has its effect, or -1."""
+    for drive in table.drives if situation.step else ():
+        rates = np.array([drive.rises if own is None else own for own in (*drive.effects, None)])
+        levels = situation.inner.drive(drive.name)
+        levels[rows] = np.clip(levels[rows] + rates[acting] * THOUGHT, 0, 1)
+
+
+def feed(
+    situation: Situation, moment: Moment, table: Table, rows: Ints, acting: Ints, habits: Habits
+) -> Mask:
+    """Consume what has been within reach for long enough. Returns who had food within reach.
+
+    An action that goes after its food takes it on arrival. Any other takes its least duration.
+    """
+    fed = np.zeros(len(rows), dtype=bool)
+    for column, action in enumerate(table.actions):
+        mine = np.flatnonzero(acting == column)
+        if not (action.consumes and len(mine)):
+            continue
+        eaters = rows[mine]
+        reach = REACH * moment.rounding[eaters]
+        wanted = moment.called(action.consumes) & moment.present & edible(situation)
+        food, gap = nearest(moment, eaters, wanted, Scope(float(reach.max())))
+        food[gap > reach] = NOTHING
+        fed[mine] = food != NOTHING
+        bite = 0.0 if action.travel.approaches else action.least_duration - THOUGHT
+        due = np.minimum(habits.bite_at[eaters], situation.now + bite)
+        swallows = fed[mine] & (due <= situation.now + STEP / 2)
+        habits.bite_at[eaters] = np.where(fed[mine] & ~swallows, due, np.inf)
+        _swallow(situation, eaters[swallows], food[swallows])
+    return fed
+
+
+def edible(situation: Situation) -> Mask:
+    """Props, what emitters scatter, and characters who are not animated by hand."""
+    loose = [each.is_prop or each.is_scattered for each in situation.stage.targets]
+    return np.append(~situation.bodies.given, np.array(loose, dtype=bool))
+
+
+def _swallow(situation: Situation, eaters: Ints, food: Ints) -> None:
+    """Of two with one morsel, the first gets it."""
+    food, first = np.unique(food, return_index=True)
+    situation.things.destroy(food, situation.bodies, situation.now)
+
+    for row, entity in zip(eaters[first].tolist(), food.tolist(), strict=True):
+        situation.events.append(Event(situation.now, row, CONSUMED, situation.things.name(entity)))

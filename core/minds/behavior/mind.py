@@ -1,0 +1,68 @@
+"""The mind of every creature that has a table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...acting.inner import NO_ACTION
+from ...acting.percepts import Moment
+from ...acting.situation import Situation
+from ...world.messages import Level, OffbookError
+from ...world.stage import Stage, Text
+from .checking import report_slips
+from .habits import Habits
+from .reading import read_table
+from .sheet import TableError
+from .species import Species
+from .table import Table
+
+
+class BehaviorTables:
+    """It follows the Situation's Stage, so a preview may swap tables between steps."""
+
+    def __init__(self, situation: Situation) -> None:
+        self._habits = Habits(len(situation.bodies))
+        self._species: dict[Text, Species] = {}
+        self._stage: Stage | None = None
+        self._take_up_tables(situation)
+
+    def decide(self, situation: Situation) -> None:
+        if situation.stage is not self._stage:
+            self._take_up_tables(situation)
+        if self._species and situation.thinks:
+            moment = Moment.of(situation)
+            for species in self._species.values():
+                species.think(situation, moment)
+
+    def _take_up_tables(self, situation: Situation) -> None:
+        """Those who share a table think together. Each keeps its drives and its action."""
+        stage, users = situation.stage, dict[Text, list[int]]()
+        for index, character in enumerate(stage.directed):
+            if character.table and character.track is None:
+                users.setdefault(character.table, []).append(index)
+        before, self._species = self._species, {}
+        has_table = np.zeros(len(situation.bodies), dtype=bool)
+        for text, indices in users.items():
+            if table := self._table(situation, text, stage.directed[indices[0]].name, before):
+                species = Species(situation, text.name, table, indices, self._habits)
+                self._species[text], has_table[species.rows] = species, True
+                report_slips(situation, text.name, table, indices)
+        lapsed = np.flatnonzero(~has_table & (situation.inner.action != NO_ACTION))
+        self._habits.release(situation, lapsed)
+        situation.inner.action[lapsed] = NO_ACTION
+        self._stage = stage
+
+    def _table(
+        self, situation: Situation, text: Text, user: str, before: dict[Text, Species]
+    ) -> Table | None:
+        """A mistake refuses a bake. Typed during a preview, it leaves the last good table on."""
+        try:
+            return read_table(text.body)
+        except TableError as error:
+            refusal = OffbookError(
+                f'The table "{text.name}" has a mistake. {error}', user, None, text.name, error.line
+            )
+        if self._stage is None:
+            raise refusal
+        situation.messages["table", text.name] = replace(refusal.message, level=Level.WARNING)
+        return next((old.table for key, old in before.items() if key.name == text.name), None)

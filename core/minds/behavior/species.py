@@ -1,0 +1,149 @@
+"""All who share one table: a few times a second they feed, sense, choose and act, as arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...acting.orders import Status
+from ...acting.percepts import Moment, evaluate, gaps
+from ...acting.percepts.replay import TABLE
+from ...acting.percepts.senses import REACH
+from ...acting.situation import Situation
+from ...acting.things import NOTHING
+from ...world.arrays import Floats, Ints, Mask
+from ...world.chance import draw
+from ...world.stage import STEP
+from ...world.take import Decision, Event
+from .aiming import aim
+from .choosing import SAME_SCORE, highest, in_proportion, scores_of
+from .feeding import feed, feel, start_drives
+from .habits import Habits
+from .ordering import Playbook
+from .table import Mode, Table
+
+SOUNDED = "sounded"
+"""The kind of the event that an action's sound makes. Its target is the sound's name."""
+LINGER = 0.5  # an action lasts up to this much longer than its least, so a flock is not in step
+
+
+class Species:
+    def __init__(
+        self, situation: Situation, name: str, table: Table, users: list[int], habits: Habits
+    ) -> None:
+        self.name, self.table, self._habits = name, table, habits
+        self.rows = np.flatnonzero(np.isin(situation.stage.casting, users))
+        self._playbook = Playbook(situation, table, users)
+        self._numbers = np.array([situation.inner.action_number(a.name) for a in table.actions])
+        self._least, self._interrupts = self._column("least_duration"), self._column("interrupts")
+        self._consumes, self._sounds = self._column("consumes") != "", self._column("sound") != ""
+        self._approaches = np.array([action.travel.approaches for action in table.actions])
+        self._logged = np.full((len(situation.stage.characters), len(table.percepts) + 1), -1)
+        start_drives(situation, table, self.rows, habits)
+
+    def think(self, situation: Situation, moment: Moment) -> None:
+        habits, table = self._habits, self.table
+        rows = self.rows[situation.bodies.present[self.rows] & ~situation.bodies.given[self.rows]]
+        if not len(rows):
+            return
+        current = self._current(situation, rows)
+        acting = np.where(habits.in_charge(situation, rows), current, -1)
+        fed = feed(situation, moment, table, rows, acting, habits)
+        feel(situation, table, rows, np.where(self._consumes[acting] & ~fed, -1, acting))
+
+        held, noticed = self._sense(moment, rows)
+        scores = scores_of(held, table.weights)
+
+        status = habits.status(situation, rows)
+        failed = rows[(status == Status.FAILED) & (habits.focus[rows] != NOTHING)]
+        habits.shunned[failed] = habits.focus[failed]
+        arrived = self._approaches[current] & self._has_reached(moment, rows)
+        starved = self._consumes[current] & ~self._approaches[current] & ~fed
+        spent = (status != Status.RUNNING) | arrived | starved
+        chosen = self._choose(situation, rows, scores, current, spent)
+        begins = chosen != current
+        habits.bite_at[rows[begins]] = np.inf
+        situation.inner.action[rows] = self._numbers[chosen]
+
+        kept = np.where(begins, NOTHING, habits.focus[rows])
+        focus = aim(moment, table, rows, chosen, noticed, kept)
+        focus[self._approaches[chosen] & (focus == habits.shunned[rows])] = NOTHING
+        left_behind = (status == Status.DONE) & self._approaches[chosen] & ~arrived
+        renewed = begins | left_behind | (focus != habits.focus[rows])
+        habits.focus[rows] = focus
+        self._playbook.give(situation, rows, chosen, renewed, habits)
+        habits.react(situation, rows[self._interrupts[chosen]])
+        self._sound(situation, rows, chosen, begins)
+        self._log(situation, rows, chosen, held, scores)
+
+    def _column(self, setting: str) -> NDArray[Any]:
+        return np.array([getattr(action, setting) for action in self.table.actions])
+
+    def _current(self, situation: Situation, rows: Ints) -> Ints:
+        """Each one's column, or -1 if it has no action, or one that this table lacks."""
+        columns = np.full(len(situation.inner.actions) + 1, -1)
+        columns[self._numbers] = np.arange(len(self._numbers))
+        return columns[situation.inner.action[rows]]
+
+    def _sense(self, moment: Moment, rows: Ints) -> tuple[Mask, Ints]:
+        """By creature and percept: whether it holds, and what was noticed."""
+        shape = len(rows), len(self.table.percepts)
+        held, noticed = np.zeros(shape, dtype=bool), np.full(shape, NOTHING)
+        for index, percept in enumerate(self.table.percepts):
+            held[:, index], noticed[:, index] = evaluate(percept.condition, moment, rows)
+        return held, noticed
+
+    def _has_reached(self, moment: Moment, rows: Ints) -> Mask:
+        focus = self._habits.focus[rows]
+        within = gaps(moment, rows, focus) <= REACH * moment.rounding[rows]
+        return (focus != NOTHING) & within
+
+    def _choose(
+        self, situation: Situation, rows: Ints, scores: Floats, current: Ints, spent: Mask
+    ) -> Ints:
+        stage, identity = situation.stage, situation.bodies.identity[rows]
+        chance, lingering = draw(stage.seed, identity, "table", 2, situation.step).T
+        best = highest(scores, current, spent)
+        urgent = self._interrupts[best] & (scores.max(axis=1) > SAME_SCORE)
+        if self.table.mode == Mode.PROPORTIONAL:
+            best = np.where(urgent, best, in_proportion(scores, chance, best))
+        free = (current < 0) | (situation.now + STEP / 2 >= self._habits.until[rows])
+        chosen = np.where(free | (urgent & ~self._interrupts[current]), best, current)
+        # A draw is made once in each stretch, or it would favour the actions that are short.
+        anew = (chosen != current) | (free & (self.table.mode == Mode.PROPORTIONAL))
+        stretch = self._least[chosen] * (1 + LINGER * lingering)
+        self._habits.until[rows[anew]] = situation.now + stretch[anew]
+        return chosen
+
+    def _sound(self, situation: Situation, rows: Ints, chosen: Ints, begins: Mask) -> None:
+        """Of a crowd's members who begin a sound together, one is enough for the sound track."""
+        has_voice = self._habits.in_charge(situation, rows) | (situation.slates.holder[rows] < 0)
+        loud = self._sounds[chosen] & (has_voice | self._interrupts[chosen])
+        situation.things.heard_at[rows[loud]] = situation.now
+        starting = np.flatnonzero(loud & begins)
+        singles = np.count_nonzero(rows[starting] < len(situation.stage.characters))
+        for index in starting[: singles + 1].tolist():
+            sound = self.table.actions[chosen[index]].sound
+            situation.events.append(Event(situation.now, int(rows[index]), SOUNDED, sound))
+
+    def _log(
+        self, situation: Situation, rows: Ints, chosen: Ints, held: Mask, scores: Floats
+    ) -> None:
+        """For single characters, whenever the action or the percepts that hold have changed."""
+        rows = rows[rows < len(self._logged)]
+        state = np.column_stack([chosen, held])[: len(rows)]
+        changed = np.flatnonzero((state != self._logged[rows]).any(axis=1))
+        self._logged[rows] = state
+        table, drives = self.table, situation.inner.drives
+        names = [action.name for action in table.actions]
+        for index, row in zip(changed.tolist(), rows[changed].tolist(), strict=True):
+            focus = int(self._habits.focus[row])
+            reasons = {
+                "table": self.name,
+                "percepts": [table.percepts[each].label for each in np.flatnonzero(held[index])],
+                "scores": dict(zip(names, scores[index].round(6).tolist(), strict=True)),
+                "drives": {each.name: float(drives[each.name][row]) for each in table.drives},
+                "target": "" if focus == NOTHING else situation.things.name(focus),
+            }
+            choice = names[chosen[index]]
+            situation.decisions.append(Decision(situation.step, row, TABLE, choice, reasons))
