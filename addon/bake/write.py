@@ -48,7 +48,9 @@ def write_take(
                 write_performance(member.root, member.figure, performances[row], frames, undo)
                 pitch = performances[row].pitch
             poses = take.position[:, row], take.heading[:, row], pitch
-            write_motion(member.root, channels_of(member, *poses, take.clock, reading.scale), undo)
+            tilt = None if take.tilt is None else take.tilt[:, row]
+            channels = channels_of(member, *poses, take.clock, reading.scale, tilt)
+            write_motion(member.root, channels, undo)
         props = yield from write_business(scene, reading, take, frames, undo)
         write_sounds(scene, reading, performances, undo)
         crowds = yield from write_crowds(scene, reading, take, undo)

@@ -10,7 +10,7 @@ from ...core.sim.performing import own_pace
 from ...core.world.arrays import Floats
 from ...core.world.messages import Level, Message
 from ...core.world.nouns import noun_of, plain
-from ...core.world.stage import Character, Goal, Locomotion, Text, Track
+from ...core.world.stage import Character, Goal, Text, Track
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..bake.performance import performance_edited
@@ -60,11 +60,14 @@ class Member:
             goals,
             repertoire=self.figure.repertoire if self.figure else None,
             noun=noun_for(self.holder),
+            locomotion=body.locomotion,
+            length=body.length,
         )
         if self.watched is None:
             return replace(
                 character,
-                locomotion=Locomotion(sum(Locomotion[way] for way in settings.locomotion) or 1),
+                air_speed=body.air_speed,
+                air_top_speed=body.air_top_speed,
                 table=text_of(settings.table),
                 story=text_of(settings.story),
                 program=text_of(settings.program),

@@ -21,6 +21,7 @@ from .scenery import SET_ROLES, SetReader, set_objects
 from .sounds import sound_messages
 from .targets import TargetReader
 from .timeline import Timeline, at_frame, clock_of
+from .volumes import VolumeReader
 
 FORMAT = 1
 """Of the settings that a scene stores."""
@@ -72,13 +73,18 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
             targets.read_everything()
         goal_reader = GoalReader(roles, targets, clock, scale)
         goals = [goal_reader.goals_of(m.holder) if m.is_simulated else () for m in members]
+        volume_reader = VolumeReader(scene, depsgraph, scale)
+        volumes = [volume_reader.volume_of(m.holder, m.body.locomotion) for m in members]
         crowd_reader = CrowdReader(scene, depsgraph, clock, scale, cache)
         crowds = yield from crowd_reader.read(roles, goal_reader)
         messages += crowd_reader.messages
         messages += slips.hidden_scenery_message(slips.hidden_scenery(scene, in_set))
         messages += slips.keyed_visibility([o for o in roles.objects if roles.role(o) in SET_ROLES])
         yield from timeline.play()
-    characters = tuple(m.character(own, scale) for m, own in zip(members, goals, strict=True))
+    characters = tuple(
+        replace(member.character(own, scale), volume=volume)
+        for member, own, volume in zip(members, goals, volumes, strict=True)
+    )
     stage = Stage(
         set_reader.scenery(),
         characters,

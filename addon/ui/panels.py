@@ -202,6 +202,9 @@ class OFFBOOK_PT_body(SidebarPanel):
         names = ("radius", "height", "forward", "step_height", "max_slope")
         for name in names[:2] if role == "HERO" else names:
             layout.prop(holder.offbook, name)
+        layout.row().prop(holder.offbook, "locomotion")
+        if role != "HERO" and holder.offbook.locomotion != {"WALK"}:
+            layout.prop(holder.offbook, "volume")
 
 
 class OFFBOOK_UL_goals(bpy.types.UIList):

@@ -6,6 +6,7 @@ from ..nav.solids import Solids
 from ..perform import Cues, Performance, perform
 from ..perform.arrays import Ground
 from ..perform.business import sitting_clips
+from ..perform.strokes import add_strokes
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw
 from ..world.clips import Repertoire
@@ -40,8 +41,10 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     attention = None if take.attention is None else take.attention[:, rows]
     sitting = sitting_clips(take, repertoires)
     clips = np.where(sitting >= 0, sitting, _asked_clips(take, repertoires))
-    cues = Cues(take.position[:, rows], take.heading[:, rows], attention, clips)
     chance = draw(stage.seed, np.array(take.identities)[rows], "phase")[:, 0]
+    clips, rates = add_strokes(take, {row: stage.characters[row] for row in rows}, clips, chance)
+    aloft = None if take.aloft is None else take.aloft[:, rows]
+    cues = Cues(take.position[:, rows], take.heading[:, rows], attention, clips, rates, aloft)
     performances = yield from perform(list(repertoires.values()), cues, chance, STEP, ground)
     return dict(zip(rows, performances, strict=True))
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..acting.air import Air, begin_flight, start_aloft
 from ..acting.business import Business
 from ..acting.inner import Inner
 from ..acting.journeys import Journeys
@@ -36,6 +37,8 @@ class State:
     """By mover and the step at which it came to rest."""
     business: Business
     styling: Styling
+    air: Air | None
+    """If anybody can fly or swim."""
 
     def mind(self, kind: type[Kind]) -> Kind:
         return next(mind for mind in self.minds if isinstance(mind, kind))
@@ -46,6 +49,7 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     bodies = Bodies.of(stage)
     resting = movers_at_rest(stage, 0, {})
     router.set_resting(list(resting.values()))
+    start_aloft(stage, bodies, router.surface)
     messages = [*stage.messages, *fit_profiles(stage, bodies, router.surface)]
     yield from _survey(stage, bodies, router)
     messages += make_room(stage, bodies, router.surface)
@@ -62,10 +66,11 @@ def begin(stage: Stage, router: Router) -> Work[State]:
         Inner(len(bodies)),
     )
     situation.messages.update(enumerate(messages))
+    air = begin_flight(situation)
     situation.things.sense(bodies, 0, situation.displaced)
     traffic = Traffic.of(stage.scenery.movers)
     business, styling = Business(len(bodies)), Styling(situation)
-    return State(situation, minds_for(situation), traffic, resting, business, styling)
+    return State(situation, minds_for(situation), traffic, resting, business, styling, air)
 
 
 def movers_at_rest(

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from ..acting.air import choose_ways, direct_fliers, take_off, touch_down
 from ..acting.business import do_business, pause_for_gifts
 from ..acting.journeys import Mode
 from ..acting.travel import carry_out, take_up_fresh_orders
+from ..steering.air.flight import fly
 from ..steering.avoidance import avoid
 from ..steering.bodies import Wishes
 from ..steering.contacts import move
@@ -27,6 +29,8 @@ def step(stage: Stage, state: State) -> Work[None]:
     situation.things.sense(bodies, situation.step, situation.displaced)
 
     _decide(state)
+    if state.air:
+        choose_ways(situation, state.air)
     yield from do_business(situation, state.business)
     take_up_fresh_orders(situation)
 
@@ -36,6 +40,9 @@ def step(stage: Stage, state: State) -> Work[None]:
         wishes = yield from carry_out(situation, neighbours)
         pause_for_gifts(situation, state.business, wishes)
     yield from state.styling.steer(situation, wishes)
+    if state.air:
+        take_off(situation, state.air, wishes)
+        yield from direct_fliers(situation, state.air, wishes)
 
     if neighbours:
         chosen = avoid(bodies, wishes, neighbours, surface, state.traffic, situation.step)
@@ -46,6 +53,9 @@ def step(stage: Stage, state: State) -> Work[None]:
     if neighbours:
         move(bodies, neighbours, surface, state.traffic, situation.step)
         note_headway(bodies, wishes)
+    if state.air:
+        fly(bodies, state.air.fliers, state.air.skies, wishes, situation.step - 1)
+        touch_down(situation, state.air, wishes)
 
 
 def _decide(state: State) -> None:

@@ -58,7 +58,9 @@ def _finishing_time(state: State, row: int) -> float:
         elif goals[0].kind in BUSINESS:
             time = _end_of_business(state, row, goals.pop(0))
             place = situation.journeys.spot[row]
-        elif goals[0].kind not in YIELDING and situation.journeys.mode[row] != Mode.STILL:
+        elif goals[0].kind not in YIELDING and (
+            situation.bodies.aloft[row] or situation.journeys.mode[row] != Mode.STILL
+        ):
             time = _arrival(state, row, goals.pop(0))
             place = situation.journeys.spot[row]
         elif goals[0].duration and len(goals) > 1:
