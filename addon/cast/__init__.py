@@ -68,7 +68,7 @@ _DESIGNS = {
 }
 
 
-def build_character(kind: str, collection: Any, variant: int = 0) -> Any:
+def build_character(kind: str, collection: Any, variant: int = 0, *, clips: bool = True) -> Any:
     """Add a character to a collection, at the origin and facing -Y, and return its armature.
 
     The same variant always gives the same build, clothes and colours.
@@ -82,5 +82,6 @@ def build_character(kind: str, collection: Any, variant: int = 0) -> Any:
     rig.scale = (look.stature,) * 3
     collection.objects.link(rig)
     collection.objects.link(new_skin(rig, look))
-    stash_clips(rig, label, design.skeleton, design.clips)
+    if clips:
+        stash_clips(rig, label, design.skeleton, design.clips)
     return rig
