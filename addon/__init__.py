@@ -18,9 +18,10 @@ from .ui import (
     styles,
 )
 from .ui.crowds import panels as crowd_panels
+from .ui.tables import panels as table_panels
 
 _MODULES = (properties, baking, directing, remedies, adding, overlay, panels, clips, styles)
-_CLASSES = [each for module in (*_MODULES, crowd_panels) for each in module.CLASSES]
+_CLASSES = [each for module in (*_MODULES, crowd_panels, table_panels) for each in module.CLASSES]
 
 
 def register() -> None:

@@ -11,6 +11,7 @@ from ...core.world.work import Work, share
 from .. import baked
 from ..scene.read import read_scene
 from .crowds.records import baked_crowds, clear_crowds
+from .scattering import remove_scattered, scattered_in
 from .store import store_messages, store_take
 from .write import is_edited, unbake, write_take
 
@@ -53,6 +54,7 @@ def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -
     unbake(objects)
     clear_crowds(scene, objects)
     if not baked_crowds(scene) and not any(baked.motion_of(obj) for obj in scene.objects):
+        remove_scattered(scattered_in(scene))
         store_take(scene, None)
         store_messages(scene, [])
 

@@ -13,8 +13,10 @@ from ...core.perform import Performance
 from ...core.perform.sounds import sound_starts
 from ...core.world.messages import OffbookError
 from ...core.world.stage import STEP
+from ...core.world.take import Take
 from ..scene.read import Reading
 from ..scene.sounds import sounds_of
+from ..scene.tables import action_playings
 
 COLLECTION = "Offbook Sounds"
 MOST_SPEAKERS = 5000
@@ -24,15 +26,16 @@ _TAG = "offbook_sound"
 
 
 def write_sounds(
-    scene: Any, reading: Reading, performances: dict[int, Performance], undo: ExitStack
+    scene: Any, reading: Reading, take: Take, performances: dict[int, Performance], undo: ExitStack
 ) -> None:
     """Add the speakers. Those that they replace stay until `remove_speakers`."""
     playings = list(_playings(reading, performances))
+    playings += action_playings(scene, reading.stage, [m.root for m in reading.members], take)
     count = sum(len(frames) for *_, frames in playings)
     if count > MOST_SPEAKERS:
         raise OffbookError(
-            f"The clips' sounds would play {count:,} times, and the limit is {MOST_SPEAKERS:,}. "
-            "Take the Sound off the clips of characters in the background."
+            f"The sounds would play {count:,} times, and the limit is {MOST_SPEAKERS:,}. "
+            "Take the Sound off the clips and tables of characters in the background."
         )
     if not count:
         return

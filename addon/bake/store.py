@@ -35,5 +35,10 @@ def store_take(scene: Any, take: Take | None) -> None:
         scene[_TAKE] = {"data": base64.b64encode(take.to_bytes()).decode()}
 
 
+def take_fingerprint(scene: Any) -> int:
+    """Changes when the stored Take does, and costs far less than reading it."""
+    return hash(scene[_TAKE]["data"]) if _TAKE in scene else 0
+
+
 def stored_take(scene: Any) -> Take | None:
     return Take.from_bytes(base64.b64decode(scene[_TAKE]["data"])) if _TAKE in scene else None

@@ -28,8 +28,10 @@ from .performance import (
     write_performance,
 )
 from .props import write_business
+from .scattering import name_scattered, remove_scattered, scattered_in, write_scattered
 from .sounds import name_speakers, remove_speakers, speakers_of, write_sounds
 from .store import store_messages, store_take
+from .vanishing import write_vanishing
 
 
 def write_take(
@@ -38,7 +40,8 @@ def write_take(
     simulated = {row: member for row, member in enumerate(reading.members) if member.is_simulated}
     frames = take.clock.first_frame + np.arange(take.clock.steps) * STEP * take.clock.fps
     roots = [member.root for member in simulated.values()]
-    old_speakers = speakers_of(roots)
+    voices = [*roots, *(scene.objects[crowd.character.name] for crowd in reading.stage.crowds)]
+    old_speakers, old_scattered = speakers_of(voices), scattered_in(scene)
     with ExitStack() as undo:
         for done, (row, member) in enumerate(simulated.items()):
             yield Progress("Writing keys", done / len(simulated))
@@ -52,19 +55,23 @@ def write_take(
             channels = channels_of(member, *poses, take.clock, reading.scale, tilt)
             write_motion(member.root, channels, undo)
         props = yield from write_business(scene, reading, take, frames, undo)
-        write_sounds(scene, reading, performances, undo)
+        props += write_vanishing(reading, take, [*roots, *props], undo)
+        yield from write_scattered(scene, reading, take, undo)
+        write_sounds(scene, reading, take, performances, undo)
         crowds = yield from write_crowds(scene, reading, take, undo)
         store_take(scene, take)
         undo.pop_all()
 
     finish_crowds(scene, reading, crowds)
     remove_speakers(old_speakers)
-    name_speakers(speakers_of(roots))
+    name_speakers(speakers_of(voices))
     finish_performances(member.root for member in simulated.values() if member.figure)
     cast = {member.root for member in reading.members}.union(props)
     retired = [obj for obj in scene.objects if obj not in cast and baked.motion_of(obj)]
     unbake([obj for obj in retired if not (is_edited(obj) or is_kept(obj, reading.members))])
     tidy([*roots, *props])
+    remove_scattered(old_scattered)
+    name_scattered(scene)
     for member in reading.members:
         if member.holder.library is None:
             member.holder.offbook.identity = member.identity

@@ -14,11 +14,13 @@ from ..rigs import RigCache
 from . import slips
 from .characters import Member, read_members, text_of
 from .crowds.reading import CrowdReader, CrowdSource, check_crowd_size
+from .emitters import EmitterReader, Scattered
 from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .roles import Roles
 from .scenery import SET_ROLES, SetReader, set_objects
 from .sounds import sound_messages
+from .tables import table_sound_messages
 from .targets import TargetReader
 from .timeline import Timeline, at_frame, clock_of
 from .volumes import VolumeReader
@@ -40,6 +42,8 @@ class Reading:
     """The object that each of the Stage's targets is."""
     crowds: list[CrowdSource]
     """In the order of the Stage's."""
+    scattered: dict[int, Scattered]
+    """By their place among the Stage's targets, where they come last."""
 
 
 def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) -> Work[Reading]:
@@ -71,6 +75,7 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
         targets = TargetReader(roles, members, pieces, timeline, depsgraph, clock.steps, scale)
         if needs_everything:
             targets.read_everything()
+        emitters = EmitterReader(roles, timeline, depsgraph, scale)
         goal_reader = GoalReader(roles, targets, clock, scale)
         goals = [goal_reader.goals_of(m.holder) if m.is_simulated else () for m in members]
         volume_reader = VolumeReader(scene, depsgraph, scale)
@@ -97,8 +102,10 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
     )
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
+    stage, scattered = emitters.add_to(stage)
+    messages += [*emitters.messages, *table_sound_messages(stage)]
     stage = replace(stage, messages=tuple(messages))
-    return Reading(stage, members, scale, targets.props, targets.objects, crowds)
+    return Reading(stage, members, scale, targets.props, targets.objects, crowds, scattered)
 
 
 def _may_name_anything(scene: Any, roles: Roles) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..rigs.names import without_number
+from .tables import consumed_among
 
 CHARACTER_ROLES = {"AGENT", "HERO"}
 ATTACHING = {"CHILD_OF", "COPY_LOCATION", "COPY_TRANSFORMS"}
@@ -49,6 +50,7 @@ class Roles:
         goals = (goal for holder in self.characters.values() for goal in holder.offbook.goals)
         self.picked_up = {goal.target for goal in goals if goal.kind == "PICK_UP" and goal.target}
         """These are props, marked or not."""
+        self.picked_up.update(filter(self.is_unmarked, consumed_among(self.objects)))
 
     def role(self, obj: Any) -> str:
         """Never AUTO."""

@@ -19,6 +19,7 @@ from ...core.world.messages import Level, Remedy
 from ...core.world.stage import GoalKind, Locomotion
 from .crowds.settings import CrowdSettings
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
+from .tables.settings import EmitterSettings
 
 ROLES = [
     ("AUTO", "Automatic", "Its parent's or collection's role, or else scenery", "RADIOBUT_OFF", 0),
@@ -146,7 +147,7 @@ class OffbookClip(bpy.types.PropertyGroup):
     measured_for: StringProperty(**HIDDEN)
 
 
-class OffbookObject(CrowdSettings, bpy.types.PropertyGroup):
+class OffbookObject(CrowdSettings, EmitterSettings, bpy.types.PropertyGroup):
     role: EnumProperty(
         name="Role", description="The part that this object plays", items=ROLES, **FIXED
     )

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from ..acting.situation import Situation
+from ..minds.behavior import BehaviorTables
 from ..minds.goals import GoalLists
 
 
@@ -13,4 +14,4 @@ class Mind(Protocol):
 
 def minds_for(situation: Situation) -> list[Mind]:
     """Those that the Stage has a use for."""
-    return [GoalLists(situation)]
+    return [GoalLists(situation), BehaviorTables(situation)]

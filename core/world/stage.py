@@ -88,6 +88,8 @@ class Target:
     is_prop: bool = False
     """It can be picked up. Its position is then the middle of its underside."""
     noun: str = ""
+    is_scattered: bool = False
+    """An emitter made it. It can be consumed, but not picked up."""
     appears: float = 0.0
     """In seconds."""
     heading: float = -math.pi / 2
