@@ -6,7 +6,7 @@ from ...steering.bodies import NOBODY, Wishes
 from ...steering.styles.blending import Blended, blend_wishes
 from ...steering.styles.setting import ASK_EVERY, Focus, Setting
 from ...steering.styles.vectors import FLAT, either, level_way, unit
-from ...world.arrays import Floats, Ints, Mask, angle_of, length
+from ...world.arrays import Ints, Mask, angle_of, length
 from ...world.stage import Shape
 from ...world.work import Work
 from ..orders import Status, Verb
@@ -26,8 +26,6 @@ class Styling:
         nouns = np.unique([each.noun or each.name for each in stage.directed], return_inverse=True)
         kinds = nouns[1][stage.casting]
         self._setting = Setting(stage, situation.bodies, situation.surface, self._focus_of, kinds)
-        aloft = [(c.air_speed, max(c.air_speed, c.air_top_speed)) for c in stage.directed]
-        self._air_speeds = np.array(aloft).T.take(stage.casting, axis=1)
         self._afoot = Afoot(count)
         self._order = np.full(count, NO_ORDER)
         self._held = Wishes.none(count)
@@ -78,8 +76,7 @@ class Styling:
 
     def _set_speeds(self) -> None:
         bodies, asked = self._situation.bodies, self._situation.orders["speed"]
-        flying = bodies.aloft & (self._air_speeds[0] > 0)
-        own = np.where(flying, self._air_speeds, (bodies.speed, bodies.top_speed)) * bodies.hurry
+        own = np.array([bodies.speed, bodies.top_speed]) * bodies.hurry
         self._setting.speed, self._setting.top_speed = np.where(asked > 0, asked, own)
 
     def _focus_of(self, rows: Ints) -> Focus:

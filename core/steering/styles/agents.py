@@ -82,6 +82,10 @@ class Agents:
         return self.setting.bodies.locomotion[self.rows] & int(Locomotion.FLY | Locomotion.SWIM) > 0
 
     @cached_property
+    def can_walk(self) -> Mask:
+        return self.setting.bodies.locomotion[self.rows] & Locomotion.WALK.value > 0
+
+    @cached_property
     def seconds(self) -> Floats:
         """Since it took up the style."""
         return (self.setting.step - self.setting.began[self.rows]) * STEP
@@ -126,6 +130,9 @@ class Agents:
         steep = offset[:, 2] > np.maximum(self.height, WALKABLE_RISE * length(offset))
         offset[:, 2] *= self.aloft | (self.can_rise & steep)
         return unit_and_length(offset)
+
+    def nears(self, points: Floats) -> Mask:
+        return length(points - self.position) < self.look
 
     def head_for(self, points: Floats) -> Floats:
         return scaled(self.toward(points)[0], self.speed)

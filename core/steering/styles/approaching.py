@@ -16,7 +16,7 @@ APPROACH = 8.0  # radii from a dock at which to be in line with it
 def seek(agents: Agents) -> Wish:
     """Head straight for the target, without slowing down."""
     spot = meeting_point(agents)
-    return Wish(agents.head_for(spot), spot=spot, touches=True)
+    return Wish(agents.head_for(spot), lands=agents.nears(spot), spot=spot, touches=True)
 
 
 def arrival(agents: Agents) -> Wish:
@@ -26,7 +26,14 @@ def arrival(agents: Agents) -> Wish:
     gap = agents.distance(_standoff(agents))
     spot = middle - scaled(direction, np.minimum(gap, distance))
     there = distance < gap + THERE * agents.radius
-    return Wish(agents.arrive(spot), spot=spot, stops=True, touches=True, done=there)
+    return Wish(
+        agents.arrive(spot),
+        lands=agents.nears(spot),
+        spot=spot,
+        stops=True,
+        touches=True,
+        done=there,
+    )
 
 
 def pursuit(agents: Agents) -> Wish:
@@ -37,7 +44,7 @@ def pursuit(agents: Agents) -> Wish:
     left = np.maximum(distance - agents.target.radius * agents.target.solid - agents.radius, 0)
     speed = np.sqrt(2 * agents.braking * left) + length(agents.target.velocity)
     velocity = scaled(direction, np.minimum(speed, agents.top_speed))
-    return Wish(velocity, spot=spot, touches=True)
+    return Wish(velocity, lands=agents.nears(spot), spot=spot, touches=True)
 
 
 def docking(agents: Agents) -> Wish:

@@ -16,7 +16,8 @@ PERCH_SPREAD = 0.6  # of the target's radius
 GLIDE_SLOPE = 1 / 7
 HOP_SECONDS = 0.5
 HOP_PAUSE = 0.35
-HOP_HEIGHTS = 0.6
+HOP_HEIGHTS = 0.5
+HOP_LENGTH = 1.6  # heights
 
 
 def take_off(agents: Agents) -> Wish:
@@ -84,7 +85,8 @@ def hop(agents: Agents) -> Wish:
         spring * np.maximum(1 - 2 * phase, -1) * (agents.aloft | (agents.can_rise & (phase < 0.25)))
     )
     bounding = agents.aloft | ((phase < 1) & ~there)
-    pace = agents.setting.bodies.speed[agents.rows] * (1 - ramp(phase, 1, 1.5))
+    pace = np.minimum(HOP_LENGTH * agents.height / HOP_SECONDS, agents.top_speed)
+    pace *= 1 - ramp(phase, 1, 1.5)
     velocity = either(bounding, scaled(way, pace) + scaled(UP, rise), 0.0)
     return Wish(velocity, way, lands=phase > 0.5)
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...world.arrays import Floats
 from ...world.messages import OffbookError
 from . import approaching, escaping, escorting, flight, guided, roaming, social
@@ -55,7 +57,7 @@ def _summary(steer: Steer) -> str:
 
 def _key(name: str) -> str:
     """A name as it is compared. Conceptual Farm's begin with NS_, and some then with 2D or 3D."""
-    return re.sub(r"[\W_]", "", re.sub(r"^(ns[_ ])?([23]d)?", "", name.strip().casefold()))
+    return re.sub(r"[\W_]", "", re.sub(r"^(ns[_ ])?([23]d(?!ock))?", "", name.strip().casefold()))
 
 
 _BUILT_IN = [
@@ -129,7 +131,9 @@ def parse_blend(text: str) -> Blend:
 
 
 def blend_text(blend: Blend) -> str:
-    return " + ".join(name if weight == 1 else f"{weight:g} {name}" for name, weight in blend)
+    """A blend as people would type it."""
+    terms = [(np.format_float_positional(weight, 12, trim="-"), name) for name, weight in blend]
+    return " + ".join(name if weight == "1" else f"{weight} {name}" for weight, name in terms)
 
 
 def register_style(

@@ -5,7 +5,7 @@ import numpy as np
 from ...world.arrays import Floats, angle_of, dot, length, shortest_turn, unit_and_length
 from ...world.stage import STEP, Shape
 from .agents import Agents
-from .feelers import ALL_ROUND, FAN, best_of, fan_about, open_way, reach, room
+from .feelers import ALL_ROUND, FAN, best_of, fan_about, ground_under, open_way, reach, room
 from .setting import BEAT
 from .vectors import FLAT, UP, either, leftward, level_way, ramp, scaled, unit
 from .wish import Wish
@@ -57,9 +57,10 @@ def forage(agents: Agents) -> Wish:
     beat = np.interp(agents.quirks[:, 0], (0, 1), FORAGING_BEAT)
     darts = (agents.seconds + beat * agents.quirks[:, 1]) % beat < BEAT
     # Far from the patch there is nothing to pause for.
-    far = agents.toward(agents.target.position)[1] > 1.5 * _patch(agents)
-    spot = either(far, agents.target.position, agents.decide("morsel", darts | far, _morsel))
-    return Wish(agents.arrive(spot), spot=spot, stops=True)
+    far = length((agents.target.position - agents.position) * FLAT) > 1.5 * _patch(agents)
+    morsel = agents.decide("morsel", darts | (far & agents.thinks()), _morsel)
+    spot = either(far, agents.target.position, morsel)
+    return Wish(agents.arrive(spot), lands=True, spot=spot, stops=True)
 
 
 def obstacle_avoidance(agents: Agents) -> Wish:
@@ -144,7 +145,10 @@ def _morsel(agents: Agents) -> Floats:
     here = agents.position[:, None]
     ends = reach(agents, here, here + scaled(ways, darts))
     strays = length(ends - agents.target.position[:, None]) / _patch(agents)[:, None]
-    return best_of(ends, length(ends - here) / darts + rises / 4 - 4 * np.maximum(strays - 0.8, 0))
+    merit = length(ends - here) / darts + rises / 4 - 4 * np.maximum(strays - 0.8, 0)
+    morsels, to_land = best_of(ends, merit), agents.aloft & agents.can_walk
+    morsels[to_land] = ground_under(agents[to_land], morsels[to_land])
+    return morsels
 
 
 def _wall_gap(agents: Agents) -> Floats:
