@@ -46,13 +46,13 @@ def test_a_style_that_is_done_hands_over_to_the_next_goal(scene):
 def test_a_goal_that_cannot_be_used_is_skipped_with_its_remedy(scene):
     ground()
     mia = agent((0, 0))
-    for style in ("flokking", "", "wander + pursuit", "my swoop"):
+    for style in ("flokking", "", "wander + seek", "my swoop"):
         goal(mia, "STYLE", style=style)
     goal(mia, "STYLE", empty((1, 1)), style="path following")
     assert texts(bake(0.5)) == [
         'Mia\'s goal 1 was skipped: there is no style called "flokking". Did you mean "flocking"?',
         "Mia's goal 2 was skipped: it has no Style. Pick one, or remove the goal.",
-        'Mia\'s goal 3 was skipped: the style "pursuit" needs a Target. Pick one, or another Style.',
+        'Mia\'s goal 3 was skipped: the style "seek" needs a Target. Pick one, or another Style.',
         'Mia\'s goal 4 was skipped: there is no style called "my swoop". '
         "Pick one from the Style menu, or run the script that adds it.",
         'Mia\'s goal 5 was skipped: "Goal" is not a curve. Pick a curve to follow.',

@@ -1,5 +1,7 @@
 """Each style's defining property, through the real simulation."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from style_scenes import BEND, LOOP, SCENES, YARD, scene_of
@@ -35,7 +37,7 @@ def polarity(velocities):
 
 
 def off_line(points, line):
-    dense = np.concatenate([np.linspace(a, b, 20) for a, b in zip(line, line[1:], strict=False)])
+    dense = np.concatenate([np.linspace(a, b, 20) for a, b in pairwise(line)])
     return length(points[:, None, :2] - dense).min(axis=1)
 
 
@@ -130,7 +132,7 @@ def test_wall_following_goes_round_the_room_at_an_even_gap():
     outline = np.array([(-5, -4), (5, -4), (5, 1), (1, 1), (1, 4), (-5, 4), (-5, -4)])
     gap = off_line(
         path,
-        np.concatenate([np.linspace(a, b, 9) for a, b in zip(outline, outline[1:], strict=False)]),
+        np.concatenate([np.linspace(a, b, 9) for a, b in pairwise(outline)]),
     )
     assert 0.35 < gap.min() < gap.max() < 1.4
     assert np.ptp(np.unwrap(angle_of(path - (-1, -1, 0)))) > 1.7 * np.pi
