@@ -262,7 +262,8 @@ def side_by_side(stages):
     for stage, shift in zip(stages, shifts, strict=True):
         own = np.s_[: stage.clock.steps, first : first + len(stage.characters)]
         poses = {"position": take.position[own] - shift, "heading": take.heading[own]}
-        runs.append(Run(stage, replace(take, tilt=take.tilt[own], **poses)))
+        tilt = None if take.tilt is None else take.tilt[own]
+        runs.append(Run(stage, replace(take, tilt=tilt, **poses)))
         first += len(stage.characters)
     return runs
 

@@ -71,6 +71,7 @@ class OFFBOOK_OT_pick_style(bpy.types.Operator):
 def _draw_menu(layout: Any, blend: bool) -> None:
     added = tuple(name for name, style in STYLES.items() if not style.built_in)
     headings = {**HEADINGS, "From Scripts": added} if added else HEADINGS
+    layout.label(text="Styles")  # a search shows the first label before each result
     row = layout.row()
     for number, (heading, names) in enumerate(headings.items()):
         if number % HEADINGS_IN_A_COLUMN == 0:
