@@ -5,7 +5,6 @@ import numpy as np
 from ...steering.air.fliers import middles
 from ...steering.bodies import NOBODY, Wishes
 from ...world.arrays import Floats, Ints, Mask, angle_of, length, shortest_turn, unit_and_length
-from ...world.stage import STEP
 from ...world.work import Work
 from ..orders import Status, Verb
 from ..situation import Situation
@@ -138,7 +137,7 @@ def _steer(
 def _timely(situation: Situation, rows: Ints, distance: Floats, speed: Floats) -> Floats:
     """The speeds, but for those who are to arrive on a frame: the speed that stops them on time."""
     bodies, errands, orders = situation.bodies, situation.errands, situation.orders
-    left = orders["arrive"][rows] - situation.now - LAST_SECONDS - STEP
+    left = orders["arrive"][rows] - situation.now
     timed = np.flatnonzero(~np.isnan(left) & orders.is_running[rows])
     rows, left, speed = rows[timed], left[timed], speed.copy()
     braking = EASING * bodies.acceleration[rows]

@@ -1,5 +1,7 @@
 """Gives fliers their ways, and says why where there is none."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ...nav.air.airspace import NO_PART, VOLUME
@@ -186,7 +188,7 @@ def _arched(air: Air, row: int, line: Floats) -> Floats:
     airspace, girth = air.skies.airspace(int(air.skies.volume_of[row])), air.fliers.girth[row]
     share = np.linspace(0, 1, ARCH_POINTS)[:, None]
     legs = [line[:1]]
-    for start, end in zip(line[:-1], line[1:], strict=True):
+    for start, end in pairwise(line):
         span = float(flat_distance(start, end))
         rise = min(ARCH * span, HIGHEST_ARCH * girth)
         legs.append(end[None])

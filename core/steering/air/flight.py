@@ -13,6 +13,7 @@ from .walls import FLOOR, Walls, keep_out, sense_walls
 SIDESLIP = 0.12  # of its speed: how fast it can go any way but forwards
 HOVER_CLIMB = 0.2  # of its speed: how fast it can rise or sink without going forwards
 CARRIES_ON = 0.35  # of its wished speed, through the tightest turn
+CORNERING = 0.8  # of its braking, which leaves some to slow down with
 TURN_GAIN, TURN_RESPONSE = 6.0, 0.18  # a second, and seconds to reach the full rate
 PITCH_GAIN, PITCH_RATE = 6.0, 0.45  # a second, and as a share of its rate of turn
 BANK_GAIN, BANK_RATE = 7.0, 3.0  # a second, and radians a second
@@ -115,7 +116,7 @@ def _turn(air: Airborne, bodies: Bodies, wishes: Wishes, room: Floats) -> tuple[
     error = np.where(np.abs(error) > SETTLED_ANGLE, error, 0)
     # At speed, the body can turn no faster than its path can bend.
     most = bodies.turn_rate.take(rows)
-    fastest = np.minimum(most, air.braking / (length(air.velocity) + TINY))
+    fastest = np.minimum(most, CORNERING * air.braking / (length(air.velocity) + TINY))
     change = _within(TURN_GAIN * error, fastest) - turning
     turning += _within(change, most * (STEP / TURN_RESPONSE))
     heading += turning * STEP

@@ -76,7 +76,11 @@ class Encounters:
             return
         toward, gap = self._gaps(self._middle)
         own = self._either(velocity, self._velocity)
-        excess = dot(own[0] - own[1], toward) - gap / CLOSING_SECONDS
+        closing, girths = own[0] - own[1], self._girth.sum(axis=0)
+        excess = dot(closing, toward) - gap / CLOSING_SECONDS
+        # Two who will pass each other need not slow down for it.
+        sine = np.sqrt(np.maximum(1 - dot(unit_and_length(closing)[0], toward) ** 2, 0))
+        excess *= np.clip((BERTH - sine * (gap + girths) / girths) / (BERTH - 1), 0, 1) ** 2
         velocity += self._summed(
             -toward * np.maximum(excess, 0)[:, None], self._shares(length(own))
         )
@@ -110,7 +114,7 @@ class Encounters:
         return readiness / readiness.sum(axis=0)
 
     def _summed(self, pushes: Floats, shares: Floats) -> Floats:
-        """For each who is aloft: its share of its pairs' pushes, which point away from the second."""
+        """For each who is aloft: its share of pushes that point away from a pair's second."""
         places, signed = self._places.ravel(), shares * np.array([[1], [-1]])
         sums = [np.bincount(places, (signed * axis).ravel(), self._count + 1) for axis in pushes.T]
         return vectors(*(each[:-1] for each in sums))
