@@ -1,7 +1,9 @@
-"""The `offbook` command, which bakes a .blend without opening Blender."""
+"""The `offbook` command, which bakes a .blend without opening Blender, and runs CML programs."""
 
 import argparse
+import codecs
 import importlib
+import os
 import signal
 import sys
 import tomllib
@@ -12,15 +14,22 @@ from typing import Any
 from tqdm import tqdm
 
 from . import register, unregister
+from .core.minds.cml.language import BUDGET, LARGEST_BUDGET, LONGEST_TEXT, Reasoner, parse
 from .core.world.messages import Level, Message, OffbookError
 from .core.world.work import Progress, finish
 
-BAKED, FAILED, INTERRUPTED = 0, 1, 130
+DONE, FAILED, INTERRUPTED = 0, 1, 130
 EXIT_CODES = """exit codes:
   0    baked and saved, perhaps with warnings
   1    refused or failed; nothing was written
   2    bad usage
   130  stopped with Ctrl-C; nothing was written"""
+PLAN_EXIT_CODES = """exit codes:
+  0    there is a plan
+  1    there is no plan, or the program has an error
+  2    bad usage
+  130  stopped with Ctrl-C"""
+LONGEST_FILE = 4 * LONGEST_TEXT + 4  # bytes
 BAR_FORMAT = "{desc:<28.28} {percentage:3.0f}%|{bar}| {elapsed}"
 LARGEST_SEED = 2**31 - 1
 
@@ -28,22 +37,31 @@ LARGEST_SEED = 2**31 - 1
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        _bake_file(options)
+        return options.run(options)
     except OffbookError as refusal:
         _report(refusal.message)
         return FAILED
     except KeyboardInterrupt:
         print("Stopped. Nothing was written.", file=sys.stderr)
         return INTERRUPTED
-    print(f"Baked {options.output}")
-    return BAKED
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
 
 
 def _parser() -> argparse.ArgumentParser:
     manifest = tomllib.loads(Path(__file__).with_name("blender_manifest.toml").read_text("utf-8"))
     parser = argparse.ArgumentParser(prog="offbook", description="Direct characters in Blender.")
     parser.add_argument("--version", action="version", version=f"offbook {manifest['version']}")
-    bake = parser.add_subparsers(dest="command", required=True).add_parser(
+    commands = parser.add_subparsers(dest="command", required=True)
+    _add_bake(commands)
+    _add_plan(commands)
+    return parser
+
+
+def _add_bake(commands: Any) -> None:
+    bake = commands.add_parser(
         "bake",
         help="bake a .blend and save the result",
         description="Bake a scene, as the Bake button does. Scripts in the file are not run.",
@@ -57,7 +75,78 @@ def _parser() -> argparse.ArgumentParser:
     bake.add_argument("--scene", metavar="NAME", help="the scene to bake (default: the active one)")
     bake.add_argument("--seed", type=_seed, metavar="N", help="replace the scene's seed")
     bake.add_argument("--strict", action="store_true", help="fail if there is any warning")
-    return parser
+    bake.set_defaults(run=_bake_file)
+
+
+def _add_plan(commands: Any) -> None:
+    plan = commands.add_parser(
+        "plan",
+        help="run a CML program and print its plan",
+        description="Run a CML program's main, and print its primitive actions, one to a line.",
+        epilog=PLAN_EXIT_CODES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    plan.add_argument("input", type=Path, metavar="FILE.cml", help="the program")
+    plan.add_argument("--breadth", action="store_true", help="find a shortest plan")
+    plan.add_argument(
+        "--all", action="store_true", help="print every plan, with blank lines between"
+    )
+    plan.add_argument(
+        "--budget",
+        type=_budget,
+        default=BUDGET,
+        metavar="N",
+        help=f"how many situations to consider (default: {BUDGET})",
+    )
+    plan.set_defaults(run=_plan_file)
+
+
+def _budget(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= LARGEST_BUDGET:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1 to {LARGEST_BUDGET}")
+    return int(text)
+
+
+def _plan_file(options: argparse.Namespace) -> int:
+    reasoner = Reasoner(parse(_read_program(options.input), str(options.input)))
+    if options.all and _print_every_plan(reasoner, options):
+        return DONE
+    outcome = reasoner.plan(budget=options.budget, breadth=options.breadth)
+    if outcome.plan is None:
+        print(outcome.why, file=sys.stderr)
+        return FAILED
+    for action in outcome.plan:
+        print(action)
+    return DONE
+
+
+def _print_every_plan(reasoner: Reasoner, options: argparse.Namespace) -> bool:
+    graph, found = reasoner.every_plan(options.budget), False
+    for plan in graph.plans(options.breadth):
+        print("\n" * found + "".join(f"{action}\n" for action in plan), end="")
+        found = True
+    if graph.has_loops:
+        print("Plans that only go round a loop again are left out.", file=sys.stderr)
+    if not graph.is_whole:
+        print("The budget ran out, so there may be more plans. Raise --budget.", file=sys.stderr)
+    return found
+
+
+def _read_program(path: Path) -> str:
+    """In whichever encoding an editor on any platform saved it."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(LONGEST_FILE)
+    except OSError as error:
+        raise OffbookError(
+            f'Cannot read "{path}": {error.strerror}. Check its name and folder.'
+        ) from error
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
 
 
 def _blend_path(text: str) -> Path:
@@ -72,7 +161,7 @@ def _seed(text: str) -> int:
     return int(text)
 
 
-def _bake_file(options: argparse.Namespace) -> None:
+def _bake_file(options: argparse.Namespace) -> int:
     _check_paths(options.input, options.output)
     bpy = _import_blender()
     register()
@@ -88,6 +177,8 @@ def _bake_file(options: argparse.Namespace) -> None:
         _save(bpy, options.output)
     finally:
         unregister()
+    print(f"Baked {options.output}")
+    return DONE
 
 
 def _check_paths(source: Path, output: Path) -> None:

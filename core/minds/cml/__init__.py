@@ -1,0 +1,1 @@
+"""CML: characters that reason about what they know, and plan (Funge, Tu and Terzopoulos)."""
