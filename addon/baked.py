@@ -79,6 +79,11 @@ def seal(action: Any, before: dict[str, list[float]], had_animation_data: bool) 
     }
 
 
+def disown(action: Any) -> None:
+    """Make an action the animator's own."""
+    del action[_TAG]
+
+
 def values_to_restore(action: Any) -> dict[str, list[float]]:
     return {name: list(values) for name, values in action[_TAG]["before"].items()}
 

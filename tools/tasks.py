@@ -72,7 +72,7 @@ def _source_under_its_own_name(python: Path) -> Path:
 
 def bench(blender: str, extra: list[str]) -> None:
     """Run every script in benchmarks/, one at a time."""
-    python = with_blender(blender or MAIN_BLENDER)
+    python = with_blender(blender or MAIN_BLENDER, "peers")
     for script in sorted(ROOT.glob("benchmarks/[!_]*.py")):
         print(script.relative_to(ROOT), flush=True)
         run(python, script, *extra)

@@ -7,15 +7,17 @@ from ...core.sim.performing import perform_take
 from ...core.sim.run import simulate
 from ...core.world.messages import Message, OffbookError
 from ...core.world.scenery import Scenery
+from ...core.world.take import Take
 from ...core.world.work import Work, share
 from .. import baked
-from ..scene.read import read_scene
+from ..scene.read import Reading, read_scene
 from .crowds.records import baked_crowds, clear_crowds
 from .scattering import remove_scattered, scattered_in
 from .store import store_messages, store_take
 from .write import is_edited, unbake, write_take
 
-READ_UNTIL, SIMULATE_UNTIL, PERFORM_UNTIL = 0.15, 0.65, 0.75
+READ_UNTIL, SIMULATE_UNTIL = 0.15, 0.65
+PERFORMING_SHARE = 0.3  # of what follows
 
 _routers: list[Router] = []
 
@@ -37,10 +39,15 @@ def bake_scene(scene: Any) -> Work[list[Message]]:
     stage = reading.stage
     router = router_for(stage.scenery)
     take = yield from share(simulate(stage, router), READ_UNTIL, SIMULATE_UNTIL)
-    performing = perform_take(stage, take, router.surface.solids)
-    performances = yield from share(performing, SIMULATE_UNTIL, PERFORM_UNTIL)
-    yield from share(write_take(scene, reading, take, performances), PERFORM_UNTIL, 1)
+    yield from share(finish_take(scene, reading, take, router), SIMULATE_UNTIL, 1)
     return list(take.messages)
+
+
+def finish_take(scene: Any, reading: Reading, take: Take, router: Router) -> Work[None]:
+    """All that follows the simulation."""
+    performing = perform_take(reading.stage, take, router.surface.solids)
+    performances = yield from share(performing, 0, PERFORMING_SHARE)
+    yield from share(write_take(scene, reading, take, performances), PERFORMING_SHARE, 1)
 
 
 def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -> None:

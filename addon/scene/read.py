@@ -46,8 +46,13 @@ class Reading:
     """By their place among the Stage's targets, where they come last."""
 
 
-def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) -> Work[Reading]:
-    """The Stage for the whole shot, or without `plays` for a set frozen at the current frame."""
+def read_scene(
+    scene: Any, plays: bool = True, cache: RigCache | None = None, everything: bool = False
+) -> Work[Reading]:
+    """The Stage for the whole shot, or without `plays` for a set frozen at the current frame.
+
+    With `everything`, each object is a target even if nothing refers to it yet.
+    """
     if scene.offbook.format > FORMAT:
         raise OffbookError("This scene was baked with a newer Offbook. Update the add-on.")
     roles, clock, scale = Roles(scene), clock_of(scene), metres_per_unit(scene)
@@ -65,7 +70,7 @@ def read_scene(scene: Any, plays: bool = True, cache: RigCache | None = None) ->
     depsgraph = _depsgraph_of(scene)
     with at_frame(scene, clock.first_frame) if plays else nullcontext():
         in_set = set_objects(roles)
-        needs_everything = _may_name_anything(scene, roles)
+        needs_everything = everything or _may_name_anything(scene, roles)
         needed = set(roles.objects) if needs_everything else _needed(roles, in_set)
         pieces = read_pieces(depsgraph, scale, needed)
         members = yield from read_members(

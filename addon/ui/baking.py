@@ -26,9 +26,14 @@ LOOKING_AROUND = {
 
 
 class Running:
-    """How far the bake that the button started has got, while there is one."""
+    """How far the bake that the button started has got, and whether a preview is playing."""
 
     progress: Progress | None = None
+    previews = False
+
+    @classmethod
+    def is_idle(cls) -> bool:
+        return cls.progress is None and not cls.previews
 
 
 def redraw(context: Any) -> None:
@@ -49,7 +54,7 @@ class OFFBOOK_OT_bake(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return Running.progress is None
+        return Running.is_idle()
 
     def execute(self, context: Any) -> Any:
         try:
@@ -139,7 +144,7 @@ class OFFBOOK_OT_clear(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return Running.progress is None
+        return Running.is_idle()
 
     def invoke(self, context: Any, event: Any) -> Any:
         edited = edited_among(self._objects(context))

@@ -65,7 +65,7 @@ class _Overlay:
                 bpy.app.timers.unregister(_tick)
 
     def work_a_while(self) -> None:
-        if Running.progress is not None:  # the bake needs the router to itself
+        if not Running.is_idle():  # a bake or a preview needs the router to itself
             self._work, self.changed_at = None, time.monotonic()
             return
         if not self.busy:

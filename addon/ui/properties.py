@@ -260,6 +260,13 @@ class OffbookScene(bpy.types.PropertyGroup):
     story: PointerProperty(
         name="Story", description="What happens, in English", type=bpy.types.Text, **FIXED
     )
+    preview_drop: PointerProperty(
+        name="Drop",
+        description="The prop that Ctrl+click drops in the live preview. If empty, what an "
+        "emitter scatters, or else a crumb of feed",
+        type=bpy.types.Object,
+        **FIXED,
+    )
     pre_roll: IntProperty(
         name="Pre-roll",
         description="Frames to act before the shot starts, so that it opens with everyone moving",

@@ -18,13 +18,14 @@ from ..world.stage import STEP, Shape, Stage
 from ..world.take import Decision, Event, Speech
 from .inner import Inner
 from .journeys import Journeys
-from .orders import HOME, Orders, Status
+from .orders import HOME, NO_CLIP, Orders, Status
 from .slates import Slates
 from .things import Things
 
 Blend = tuple[tuple[str, float], ...]
 """Styles, by name, and their weights."""
 
+TRAIL_STEPS = 48
 THINK_EVERY = 6  # steps between the decisions that need not be made at every one
 
 
@@ -112,7 +113,7 @@ class Situation:
     displaced: dict[int, Floats] = field(default_factory=dict)
     """By target: how far a prop is from where it began, as of when it last changed hands."""
     _destinations: dict[object, Destination] = field(default_factory=dict)
-    _trails: dict[tuple[int, int], Floats] = field(default_factory=dict)
+    _trails: dict[tuple[int, int, int], Floats] = field(default_factory=dict)
 
     @property
     def surface(self) -> Surface:
@@ -128,6 +129,12 @@ class Situation:
 
     def name(self, row: int) -> str:
         return self.stage.character_at(row).name
+
+    def clips_asked(self) -> Ints:
+        """The purpose that each row is to play: a gesture, or else its order's."""
+        gesture, orders = self.slates.gesture, self.orders
+        ordered = np.where(orders.is_running, orders["clip"], NO_CLIP)
+        return np.where(gesture != NO_CLIP, gesture, ordered)
 
     def purpose(self, name: str) -> int:
         """The number by which orders and gestures ask for a clip."""
@@ -177,6 +184,10 @@ class Situation:
         """Call when the ground has changed."""
         self._destinations.clear()
 
+    def forget_trails(self) -> None:
+        """Call when targets' tracks have changed."""
+        self._trails.clear()
+
     def whereabouts(self, rows: Ints) -> tuple[Floats, Floats, Floats]:
         """Of each row's target: its point on the ground, its flat velocity and its radius."""
         points, velocity = self.errands.home[rows], np.zeros((len(rows), 2))
@@ -189,7 +200,7 @@ class Situation:
                 radius[mine] = self.bodies.radius[target.character]
                 continue
             trail = self._trail(index, int(self.bodies.profile[rows[mine][0]]))
-            now = min(self.step, len(trail) - 1)
+            now = min(self.step % TRAIL_STEPS, len(trail) - 1)
             points[mine] = trail[now]
             points[mine, :2] += self.displaced.get(index, np.zeros(3))[:2]
             velocity[mine] = (trail[min(now + 1, len(trail) - 1)] - trail[now])[:2] / STEP
@@ -198,11 +209,14 @@ class Situation:
         return points, velocity, radius
 
     def _trail(self, index: int, profile: int) -> Floats:
-        if (index, profile) not in self._trails:
-            target = self.stage.targets[index]
+        """The present stretch of a target's track, on the ground."""
+        target = self.stage.targets[index]
+        first = 0 if target.track is None else self.step - self.step % TRAIL_STEPS
+        if (index, profile, first) not in self._trails:
             track = target.position[None] if target.track is None else target.track
-            self._trails[index, profile] = on_ground(self.surface, profile, track)
-        return self._trails[index, profile]
+            stretch = track[first : first + TRAIL_STEPS + 1]
+            self._trails[index, profile, first] = on_ground(self.surface, profile, stretch)
+        return self._trails[index, profile, first]
 
 
 def _number_in(known: list[Any], value: object) -> int:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..acting.attention import attend
-from ..acting.orders import NO_CLIP
 from ..acting.things import NOTHING
 from ..perform.business import perch
 from ..world.arrays import Floats
@@ -35,9 +34,7 @@ class Recorder:
         bodies, now = situation.bodies, situation.step
         self.position[now], self.heading[now] = bodies.position, bodies.heading
         self.present[now] = bodies.present
-        gesture = situation.slates.gesture
-        ordered = np.where(situation.orders.is_running, situation.orders["clip"], NO_CLIP)
-        self.clip[now] = np.where(gesture != NO_CLIP, gesture, ordered)
+        self.clip[now] = situation.clips_asked()
         if self.tilt is not None and self.aloft is not None:
             self.tilt[now, :, 0], self.tilt[now, :, 1] = bodies.pitch, bodies.bank
             self.aloft[now] = bodies.aloft

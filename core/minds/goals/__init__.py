@@ -8,7 +8,7 @@ from ...acting.orders import HOME, STAND_BY, Order, Status, Verb
 from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...steering.styles import parse_blend
-from ...world.arrays import Ints, distances_along
+from ...world.arrays import Ints, Mask, distances_along
 from ...world.messages import Level
 from ...world.stage import STEP, Character, Goal, GoalKind, Shape, Stage
 
@@ -43,7 +43,8 @@ class GoalLists:
             [g is not None and g.kind in YIELDING for g in self.goals], cues, np.inf
         )
 
-        self.current = np.array(firsts)[stage.casting]
+        self._firsts = np.array(firsts)[stage.casting]
+        self.current = self._firsts.copy()
         self.active = np.zeros(len(self.current), dtype=bool)
         self.until = np.full(len(self.current), np.inf)
         self._leg = np.zeros(len(self.current), dtype=int)
@@ -67,6 +68,14 @@ class GoalLists:
         self.until[rows] = np.minimum(situation.now + self._duration[goal], self._cut_at[goal])
         slate.give(rows, self._order(rows))
         self._note_late_starts(situation, rows[rows < len(situation.stage.characters)])
+
+    def renewed(self, situation: Situation, unchanged: Mask) -> "GoalLists":
+        """For a Stage with other goals. Rows whose goals have changed begin them again."""
+        lists = GoalLists(situation)
+        lists.current[unchanged] += (self.current - self._firsts)[unchanged]
+        lists.active, lists.until, lists._leg = self.active & unchanged, self.until, self._leg
+        situation.slates[Rank.GOALS].release(np.flatnonzero(~unchanged))
+        return lists
 
     def left_for(self, row: int) -> list[Goal]:
         """A character's unfinished goals."""
