@@ -1,9 +1,10 @@
-"""What a baked agent's table was thinking at the current frame."""
+"""What an agent's table is thinking, at the current frame of a bake or in the live preview."""
 
 from bisect import bisect_right
 from typing import Any
 
 from ....core.acting.percepts.replay import TABLE
+from ....core.acting.situation import Situation
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Decision, Take
 from ...bake.store import stored_take, take_fingerprint
@@ -11,8 +12,15 @@ from ...bake.store import stored_take, take_fingerprint
 _logs: dict[int, tuple[Clock, dict[int, list[Decision]]]] = {}
 
 
+class Watched:
+    situation: Situation | None = None
+    """That of the live preview, while it runs."""
+
+
 def decision_at(scene: Any, agent: Any) -> Decision | None:
     """The one that led to what the agent is doing on this frame."""
+    if Watched.situation:
+        return _latest(Watched.situation, agent.name)
     key = take_fingerprint(scene)
     if key not in _logs:
         take = stored_take(scene)
@@ -25,6 +33,11 @@ def decision_at(scene: Any, agent: Any) -> Decision | None:
     step = round(clock.seconds(scene.frame_current) / STEP, 6)
     made = bisect_right(log, step, key=lambda decision: decision.step)
     return log[made - 1] if made else None
+
+
+def _latest(situation: Situation, name: str) -> Decision | None:
+    by_tables = (each for each in reversed(situation.decisions) if each.mind == TABLE)
+    return next((each for each in by_tables if situation.name(each.character) == name), None)
 
 
 def _by_identity(take: Take) -> dict[int, list[Decision]]:
