@@ -4,7 +4,7 @@ import numpy as np
 
 from ...steering.air.fliers import middles
 from ...steering.bodies import NOBODY, Wishes
-from ...world.arrays import Floats, Ints, Mask, angle_of, length, shortest_turn, unit_and_length
+from ...world.arrays import Floats, Ints, Mask, angle_of, direction_of, length, shortest_turn, unit_and_length
 from ...world.work import Work
 from ..orders import Status, Verb
 from ..situation import Situation
@@ -23,7 +23,8 @@ OFF_MARK = 1.5  # girths
 FINAL_APPROACH = 5.0  # girths from a perch
 FACING = np.radians(1.5)
 CREEP = 0.02  # of its speed
-SINKING = 0.3  # of its speed
+GLIDING, SINKING = 0.6, 0.22  # of its speed, forwards and down
+LONGEST_DESCENT = 200.0  # metres
 PRESSING = 2.0  # girths a second, so that it does come down on its perch
 
 
@@ -32,7 +33,8 @@ def direct_fliers(situation: Situation, air: Air, wishes: Wishes) -> Work[None]:
     bodies, orders, courses = situation.bodies, situation.orders, air.courses
     flying = air.fliers.flying(bodies)
     styled = flying & orders.running(Verb.STYLE)
-    _sink_if_still(wishes, np.flatnonzero(styled & air.fliers.walks), bodies.speed)
+    if (styled & air.fliers.walks).any():
+        _come_down_if_still(situation, wishes, np.flatnonzero(styled & air.fliers.walks))
     flying &= ~styled
     if not flying.any():
         return
@@ -48,17 +50,21 @@ def direct_fliers(situation: Situation, air: Air, wishes: Wishes) -> Work[None]:
     speed = np.where(orders["speed"] > 0, orders["speed"], speed)
     yield from _renew_ways(situation, air, going, tracing)
     roaming.wander(situation, air, np.flatnonzero(wandering))
-    safe = roaming.flee(situation, air, np.flatnonzero(fleeing))
-    air.hover(situation, safe[courses.going[safe]])
+    if fleeing.any():
+        safe = roaming.flee(situation, air, np.flatnonzero(fleeing))
+        air.hover(situation, safe[courses.going[safe]])
+        _come_down_if_still(situation, wishes, safe[air.fliers.walks[safe]])
     if pursuing.any():
         yield from _pursue(situation, air, np.flatnonzero(pursuing), speed, wishes)
-    _rest(situation, air, np.flatnonzero(idle), wishes)
+    if idle.any():
+        _rest(situation, air, np.flatnonzero(idle), wishes)
 
     rows = np.flatnonzero(flying & courses.going)
+    if not len(rows):
+        return
     stops = ~(pursuing & ~courses.routed)[rows]
     _steer(situation, air, rows, speed[rows], stops, wishes)
-    wishes.remaining[wandering | fleeing] = np.inf
-    _sink_if_still(wishes, safe[air.fliers.walks[safe]], bodies.speed)
+    wishes.remaining[(wandering | fleeing) & courses.going] = np.inf
     _arrive(situation, air, rows[(going | tracing | idle)[rows]], going | tracing)
 
 
@@ -154,6 +160,8 @@ def _arrive(situation: Situation, air: Air, rows: Ints, on_errand: Mask) -> None
     there = (remaining < THERE * air.fliers.girth[rows]) & ~courses.perches[rows]
     stuck = situation.bodies.stalled[rows] > GIVE_UP_AFTER
     there |= stuck & (remaining < NEAR_ENOUGH * air.fliers.reach[rows])
+    if not there.any():
+        return
     rows = rows[there]
     courses.stop(rows)
     _finish(situation, air, rows[on_errand[rows] & ~situation.errands.held_up[rows]])
@@ -167,10 +175,15 @@ def _finish(situation: Situation, air: Air, rows: Ints) -> None:
     air.hover(situation, rows[~situation.errands.claimed[rows]])
 
 
-def _sink_if_still(wishes: Wishes, rows: Ints, speed: Floats) -> None:
-    """One that can stand has no need to hover."""
+def _come_down_if_still(situation: Situation, wishes: Wishes, rows: Ints) -> None:
+    """One that can stand has no need to hover, if there is ground to glide down to."""
+    bodies = situation.bodies
     rows = rows[(length(wishes.velocity[rows]) == 0) & (wishes.climb[rows] == 0)]
-    wishes.climb[rows], wishes.remaining[rows] = -SINKING * speed[rows], np.inf
+    floor = situation.surface.solids.floor_near(bodies.position[rows], LONGEST_DESCENT, bodies.height[rows] / 2)
+    rows, floor = rows[~np.isnan(floor)], floor[~np.isnan(floor)]
+    speed = np.minimum(GLIDING * bodies.speed[rows], (bodies.position[rows, 2] - floor) / LAST_SECONDS)
+    wishes.velocity[rows] = direction_of(bodies.heading[rows]) * speed[:, None]
+    wishes.climb[rows], wishes.remaining[rows] = -SINKING * bodies.speed[rows], np.inf
     wishes.lands[rows] = True
 
 

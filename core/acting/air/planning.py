@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...nav.air.airspace import NO_PART, VOLUME
-from ...nav.air.routes import SLACK, Barrier, find_ways
+from ...nav.air.routes import SLACK, Barrier, find_ways, lined_up
 from ...nav.air.skies import size_of
 from ...steering.air.fliers import middles
 from ...world.arrays import Floats, Ints, Mask, flat_distance, length
@@ -19,6 +19,7 @@ from .state import Air
 
 COMFORT_GIRTHS, COMFORT_SECONDS = 2.0, 0.12  # the room that it likes to have
 APPROACH = 1.6  # girths above a perch, from which it drops onto it
+RUN_UP = 2.0  # times its reach, before a narrow gap
 ARCH = 0.16  # of the distance: how high a bird rises on its way to a perch
 HIGHEST_ARCH = 25  # girths
 ARCH_POINTS = 13
@@ -147,9 +148,11 @@ def _round_obstacles(
         if way.barrier and complain:
             inside = air.skies.contains(volume, end[None])[0]
             _fall_short(situation, air, row, way.barrier if inside else Barrier(VOLUME, 0.0))
+    girth, run_up = air.fliers.girth[rows].max(), RUN_UP * air.fliers.reach[rows].max()
+    lines = [lined_up(air.skies.airspace(volume), way.corners, girth, run_up) for way in ways]
     return [
-        way.corners if way.barrier else np.vstack([way.corners[:-1], ends[0], end])
-        for way, end in zip(ways, ends, strict=True)
+        line if way.barrier else np.vstack([line, end])
+        for way, line, end in zip(ways, lines, ends, strict=True)
     ]
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, best_of_runs, length
+from ...world.arrays import Floats, Ints, Mask, best_of_runs, length, unit_and_length
 from ...world.work import Work
 from .airspace import NO_PART, Airspace
 from .roadmap import NOBODY, Roadmap
@@ -16,6 +16,7 @@ ATTEMPTS = 5
 WIDENING = 0.6  # of a region's size, on each side
 FINE_ENOUGH = 1.3
 SLACK = 0.97  # of the room at its ends, which a shortcut must keep
+TIGHT = 1.45  # girths of room
 LONGEST_SHORTCUT = 12  # nodes
 
 
@@ -142,6 +143,23 @@ def _straightened(
                 gains &= airspace.is_clear(eased, other, np.maximum(SLACK * had, girth * SLACK))
             points[moved[gains]] = eased[gains]
     return np.split(points, ends[:-1])
+
+
+def lined_up(airspace: Airspace, line: Floats, girth: float, run_up: float) -> Floats:
+    """A line whose tight legs are longer at both ends, so that a long body takes them straight."""
+    line, room = line.copy(), airspace.sweep(line[:-1], line[1:], STAND_OFF * girth).distance
+    for leg in np.flatnonzero(room < TIGHT * girth).tolist():
+        for corner, other in ((leg, leg + 1), (leg + 1, leg)):
+            beyond = 2 * corner - other
+            if not 0 <= beyond < len(line) or room[min(corner, beyond)] < room[leg]:
+                continue
+            way = unit_and_length(line[corner] - line[other])[0]
+            tried = line[corner] + way * run_up * np.array([[1.0], [0.5]])
+            fits = airspace.is_clear(tried, line[[corner, corner]], SLACK * room[leg])
+            fits &= airspace.is_clear(tried, line[[beyond, beyond]], room[min(corner, beyond)] * SLACK)
+            if fits.any():
+                line[corner] = tried[fits][0]
+    return line
 
 
 def _without_needless_corners(

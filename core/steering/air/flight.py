@@ -13,6 +13,7 @@ from .walls import FLOOR, Walls, keep_out, sense_walls
 SIDESLIP = 0.12  # of its speed: how fast it can go any way but forwards
 HOVER_CLIMB = 0.2  # of its speed: how fast it can rise or sink without going forwards
 CARRIES_ON = 0.35  # of its wished speed, through the tightest turn
+RESPONSE = 0.6  # how much of a change of velocity it makes in one step
 CORNERING = 0.8  # of its braking, which leaves some to slow down with
 TURN_GAIN, TURN_RESPONSE = 6.0, 0.18  # a second, and seconds to reach the full rate
 PITCH_GAIN, PITCH_RATE = 6.0, 0.45  # a second, and as a share of its rate of turn
@@ -46,7 +47,8 @@ def fly(bodies: Bodies, fliers: Fliers, skies: Skies, wishes: Wishes, step: int)
     pitch = _pitch(air, bodies, fliers, wishes, wanted)
     encounters.hold_back(wanted)
     walls.slide(wanted)
-    velocity = air.velocity + limit_length(wanted - air.velocity, _most_change(air, wanted))
+    change = RESPONSE * (wanted - air.velocity)
+    velocity = air.velocity + limit_length(change, _most_change(air, wanted))
     velocity *= (length(velocity) > AT_REST)[:, None]
 
     moves = velocity * STEP

@@ -21,6 +21,7 @@ SWERVING = 0.96  # the cosine between its wish and its way, below which it looks
 ELBOW_ROOM = 0.6  # girths that a roamer leaves, and
 ELBOW_SECONDS = 0.12  # of its speed
 SHYING = 0.3  # of its wished speed: the most at which it backs off a wall
+NOSING = 0.5  # girths
 GENTLY = 0.6  # of its braking
 FLOOR = 0.7  # the upward part of the normal of what can be landed on
 TOUCHDOWN = 2.5  # girths a second
@@ -65,7 +66,10 @@ class Walls:
         rows, hull = air.rows[near], air.hull[near]
         self.near, self.normal = near, fliers.wall_normal[:, rows]
         self.gap = dot(self.normal, air.middle[near]) - fliers.wall_offset[:, rows] - hull
+        # A plane is a poor likeness of a window frame, so one that is led to a spot may nose in.
+        is_led = np.isfinite(air.remaining[near]) & (air.remaining[near] > 0)
         self.gap -= air.spine[near] * np.abs(dot(self.normal, air.forward[near]))
+        self.gap[:MOVER] = np.maximum(self.gap[:MOVER], np.where(is_led, NOSING * hull, -np.inf))
         self.is_ground = air.lands[near] & (self.normal[..., 2] > FLOOR)
         self._touchdown = TOUCHDOWN * hull * self.is_ground
         self._braking = GENTLY * air.braking[near]
