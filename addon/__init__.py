@@ -1,6 +1,7 @@
 """The half of Offbook that knows Blender."""
 
 import atexit
+from typing import Any
 
 import bpy
 
@@ -13,6 +14,7 @@ from .ui import (
     overlay,
     overrides,
     panels,
+    preview,
     properties,
     remedies,
     styles,
@@ -20,8 +22,22 @@ from .ui import (
 from .ui.crowds import panels as crowd_panels
 from .ui.tables import panels as table_panels
 
-_MODULES = (properties, baking, directing, remedies, adding, overlay, panels, clips, styles)
-_CLASSES = [each for module in (*_MODULES, crowd_panels, table_panels) for each in module.CLASSES]
+# In the order of their panels in the sidebar.
+_MODULES = (
+    properties,
+    baking,
+    directing,
+    remedies,
+    adding,
+    overlay,
+    panels,
+    clips,
+    styles,
+    preview,
+    crowd_panels,
+    table_panels,
+)
+_CLASSES = [each for module in _MODULES for each in module.CLASSES]
 
 
 def register() -> None:
@@ -29,7 +45,8 @@ def register() -> None:
     for each in _CLASSES:
         bpy.utils.register_class(each)
     properties.attach()
-    bpy.app.handlers.save_pre.append(overrides.name_rows)
+    for handlers, handler in _handlers():
+        handlers.append(handler)
     bpy.types.VIEW3D_MT_add.append(adding.add_menu_entry)
     # Run as a Python module, Blender hangs at exit on operators that a script left registered.
     if not __name__.startswith("bl_ext."):
@@ -39,10 +56,16 @@ def register() -> None:
 def unregister() -> None:
     """Take them all away again."""
     atexit.unregister(unregister)
+    preview.PLAYER.end()
     overlay.OVERLAY.show(False)
     forget_router()
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
-    bpy.app.handlers.save_pre.remove(overrides.name_rows)
+    for handlers, handler in _handlers():
+        handlers.remove(handler)
     properties.detach()
     for each in reversed(_CLASSES):
         bpy.utils.unregister_class(each)
+
+
+def _handlers() -> list[tuple[Any, Any]]:
+    return [(bpy.app.handlers.save_pre, overrides.name_rows), *preview.handlers()]

@@ -1,0 +1,1 @@
+"""The live preview: the simulation in the viewport, with nothing baked."""

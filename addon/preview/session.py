@@ -1,0 +1,174 @@
+"""One run of the preview, from Play to Keep or Stop. It needs no window."""
+
+from typing import Any
+
+import numpy as np
+from mathutils import Vector
+
+from ...core.sim.live import rehearse
+from ...core.sim.live.recasting import with_texts
+from ...core.world.arrays import Floats
+from ...core.world.emitters import Drop
+from ...core.world.stage import Stage
+from ...core.world.work import finish
+from .. import baked
+from ..bake.crowds.records import baked_crowds
+from ..bake.job import router_for
+from ..bake.scattering import scattered_in
+from ..rigs import RigCache
+from ..scene.emitters import Scattered
+from ..scene.read import Reading, read_scene
+from ..scene.stance import parent_space
+from . import crumbs
+from .borrowing import borrow, give_back
+from .drawing import Picture
+from .figures import looks_of
+from .keeping import keep
+from .watching import Watcher, is_keyed, texts
+
+CARRY_HEIGHT = 0.6  # of the carrier's
+
+
+class Session:
+    def __init__(self, scene: Any) -> None:
+        self.scene = scene
+        self._frame = scene.frame_current
+        self._studies: dict[Any, Any] = {}
+        self._begin()
+
+    @property
+    def seconds(self) -> float:
+        return self.rehearsal.state.situation.now
+
+    def advance(self, steps: int = 1) -> None:
+        self._follow_drags()
+        for _ in range(steps):
+            if not self.rehearsal.is_over:
+                self.rehearsal.advance()
+                for look in self._looks:
+                    look.understudies.advance(self.rehearsal.state.situation)
+
+    def show(self) -> None:
+        """Bring the viewport up to the present step."""
+        situation = self.rehearsal.state.situation
+        if self._has_keys:
+            self.scene.frame_set(int(situation.stage.clock.frame(situation.now)))
+        self._show_props()
+        self.picture.update(situation)
+
+    def take_up_changes(self) -> None:
+        """Carry on with what has been set or typed, or start again where that cannot be done."""
+        if self._watcher.is_upset():
+            carries_on = False
+        elif self._watcher.settings_changed():
+            carries_on = self._recast(self._read().stage)
+        else:
+            has_changed = self._watcher.texts_changed()
+            carries_on = not has_changed or self._recast(with_texts(self._cast, texts()))
+        if not carries_on:
+            give_back(self.scene)
+            self._begin()
+
+    def object_of(self, row: int) -> Any:
+        """A character's root, or the crowd that a member belongs to."""
+        owners = [member.root for member in self.reading.members]
+        owners += [source.obj for source in self.reading.crowds]
+        return owners[self.reading.stage.casting[row]]
+
+    def lead(self, row: int, point: Floats) -> None:
+        """Send a character to a point in metres. One that is animated by hand is put there."""
+        if row not in self.reading.stage.tracks:
+            self.rehearsal.lead(row, point)
+            return
+        root, position = self.object_of(row), self.rehearsal.stage.tracks[row].position[-1]
+        way = Vector((point - position) / self.reading.scale)
+        if not is_keyed(root):
+            root.location += parent_space(root).to_3x3().inverted_safe() @ way
+        self._follow_drags()
+
+    def drop(self, point: Floats) -> None:
+        """Drop a crumb at a point in metres."""
+        pattern = crumbs.pattern_for(self.scene, self.reading.scale)
+        copy = Scattered(pattern, Drop(point, self.seconds, point, self.seconds))
+        self.reading.scattered[self.rehearsal.add(copy.target())] = copy
+
+    def stop(self) -> None:
+        self._restore()
+        crumbs.forget_crumb()
+
+    def keep(self) -> None:
+        self._restore()
+        try:
+            finish(keep(self.scene, self.reading, self.rehearsal, self._dragged))
+        finally:
+            crumbs.forget_crumb()
+
+    def _begin(self) -> None:
+        self.reading = self._read()
+        self._cast = stage = self.reading.stage
+        self.rehearsal = finish(rehearse(stage, router_for(stage.scenery)))
+        self._looks = looks_of(self.reading, self.rehearsal.state.situation)
+        self.picture = Picture(self._looks, self.reading.scale)
+        self._watcher = Watcher(self.scene, self.reading.scale)
+        self._dragged: dict[Any, str] = {}
+        self._has_keys = _has_keys(self.reading)
+        self._make_way()
+
+    def _read(self) -> Reading:
+        return finish(read_scene(self.scene, cache=RigCache(self._studies), everything=True))
+
+    def _recast(self, stage: Stage) -> bool:
+        self._cast = stage
+        return self.rehearsal.recast(stage)
+
+    def _restore(self) -> None:
+        give_back(self.scene)
+        self.scene.frame_set(self._frame)
+
+    def _make_way(self) -> None:
+        """Agents stay as boxes, to be selected. What the last bake added is hidden."""
+        roles = self._watcher.roles
+        for member in self.reading.members:
+            for part in roles.parts(member.root) if member.is_simulated else ():
+                borrow(self.scene, part, "display_type", "BOUNDS")
+        scattered = [obj for each in scattered_in(self.scene) for obj in each.objects]
+        for obj in (*baked_crowds(self.scene), *scattered):
+            borrow(self.scene, obj, "hide_viewport", True)
+
+    def _follow_drags(self) -> None:
+        roles, goals = self._watcher.roles, {}
+        rows = {member.root: row for row, member in enumerate(self.reading.members)}
+        for obj, offset in self._watcher.drags().items():
+            row = rows.get(roles.root_of.get(obj))
+            if row is not None and self.reading.members[row].is_simulated:
+                self.rehearsal.lead(row, self.reading.members[row].body.feet + offset)
+            elif not baked.motion_of(obj):
+                family = [roles.holder(each).name for each in roles.family(obj)]
+                goals |= dict.fromkeys(family, offset)
+                self._dragged[obj] = family[0]
+        if goals:
+            self.rehearsal.drag(goals)
+
+    def _show_props(self) -> None:
+        situation, business = self.rehearsal.state.situation, self.rehearsal.state.business
+        things, bodies = situation.things, situation.bodies
+        carriers = {int(business.holds[row]): row for row in np.flatnonzero(business.holds >= 0)}
+        for index, prop in self.reading.props.items():
+            entity = things.first_target + index
+            if np.isfinite(things.destroyed_at[entity]) and not prop.root.hide_viewport:
+                borrow(self.scene, prop.root, "hide_viewport", True)
+            elif index in carriers or index in situation.displaced:
+                place = things.position[entity]
+                if (row := carriers.get(index)) is not None:
+                    place = bodies.position[row] + (0, 0, CARRY_HEIGHT * bodies.height[row])
+                offset = (place - prop.body.feet) / self.reading.scale
+                local = np.linalg.pinv(prop.parent_spaces[0, :3, :3]) @ offset
+                borrow(self.scene, prop.root, "delta_location", local)
+
+
+def _has_keys(reading: Reading) -> bool:
+    """Whether the timeline must run, which is slow, to show what is animated by hand."""
+    stage = reading.stage
+    has_track = any(target.track is not None for target in stage.targets)
+    moves = any(np.ptp(track.position, axis=0).any() for track in stage.tracks.values())
+    return bool(stage.scenery.movers) or has_track or moves

@@ -1,0 +1,95 @@
+"""Notices what the animator drags, sets or types while a preview runs."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.world.arrays import Floats
+from ..scene.conflicts import keyed_range
+from ..scene.roles import Roles
+from ..scene.stance import parent_space
+from .borrowing import PLACEMENT, remember
+
+UNWATCHED = {"rna_type", "messages", "preview_drop"}
+
+
+class Watcher:
+    """It looks only at the selection, since that is what hands and panels can change."""
+
+    def __init__(self, scene: Any, scale: float) -> None:
+        self.roles = Roles(scene)
+        self._scene, self._scale = scene, scale
+        self._placed = {
+            obj: {name: getattr(obj, name)[:] for name in PLACEMENT} for obj in scene.objects
+        }
+        self._last_seen = {obj: placed["location"] for obj, placed in self._placed.items()}
+        self._settings = {each: _values(each.offbook) for each in (scene, *scene.objects)}
+        self._texts = texts()
+
+    def is_upset(self) -> bool:
+        """Whether objects have come or gone, or been given other roles."""
+        objects = set(self._scene.objects)
+        if objects != self._placed.keys():
+            return True
+        return any(obj.offbook.role != self._settings[obj]["role"] for obj in self._selection())
+
+    def settings_changed(self) -> bool:
+        now = {each: _values(each.offbook) for each in (self._scene, *self._selection())}
+        changed = any(self._settings[each] != values for each, values in now.items())
+        self._settings |= now
+        return changed
+
+    def texts_changed(self) -> bool:
+        before, self._texts = self._texts, texts()
+        return before != self._texts
+
+    def drags(self) -> dict[Any, Floats]:
+        """The objects that have moved since it last looked, and how far from home each is."""
+        moved = {}
+        for obj in self._selection():
+            home, location = self._placed[obj], obj.location[:]
+            if all(getattr(obj, name)[:] == value for name, value in home.items()) and (
+                location == self._last_seen[obj]
+            ):
+                continue
+            if is_keyed(obj):
+                continue
+            for name, value in home.items():
+                remember(self._scene, obj, name, value)
+            if location != self._last_seen[obj]:
+                self._last_seen[obj] = location
+                axes = np.array(parent_space(obj).to_3x3())
+                moved[obj] = axes @ np.subtract(location, home["location"]) * self._scale
+        return moved
+
+    def _selection(self) -> set[Any]:
+        layers = [layer.objects for layer in self._scene.view_layers]
+        picked = {obj for each in layers for obj in (*each.selected, each.active)}
+        return {
+            each for obj in picked & self._placed.keys() for each in (obj, self.roles.holder(obj))
+        }
+
+
+def is_keyed(obj: Any) -> bool:
+    """Whether the timeline moves it, so that a drag would not last."""
+    return any(keyed_range(obj, name, (0, 1, 2)) for name in PLACEMENT)
+
+
+def texts() -> dict[str, str]:
+    return {text.name: text.as_string() for text in bpy.data.texts}
+
+
+def _values(group: Any) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for setting in group.bl_rna.properties:
+        name = setting.identifier
+        if name in UNWATCHED or setting.is_hidden:
+            continue
+        value = getattr(group, name)
+        if setting.type == "COLLECTION":
+            value = [_values(item) for item in value]
+        elif isinstance(value, bpy.types.PropertyGroup):
+            value = _values(value)
+        values[name] = value[:] if getattr(setting, "is_array", False) else value
+    return values

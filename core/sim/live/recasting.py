@@ -1,0 +1,63 @@
+"""Settings that change while a preview runs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...minds.goals import GoalLists
+from ...steering.bodies import Bodies
+from ...world.stage import Character, Stage, Text
+from ..state import State
+
+
+def can_carry_on(old: Stage, new: Stage) -> bool:
+    """Whether the same bodies, with the same kinds of mind, are among the same things."""
+    return _outline(old) == _outline(new)
+
+
+def carry_on(state: State, old: Stage) -> None:
+    """Call once the Situation has its new Stage. Minds that have texts follow it by themselves."""
+    situation = state.situation
+    before, now = Bodies.of(old), Bodies.of(situation.stage)
+    # By ratio, so that each member of a crowd keeps its own pace.
+    for name in ("speed", "top_speed", "acceleration"):
+        was = getattr(before, name)
+        getattr(situation.bodies, name)[was > 0] *= getattr(now, name)[was > 0] / was[was > 0]
+    pairs = zip(old.directed, situation.stage.directed, strict=True)
+    same = np.array([one.goals == other.goals for one, other in pairs])
+    if not same.all():
+        goals = state.mind(GoalLists)
+        state.minds[state.minds.index(goals)] = goals.renewed(situation, same[old.casting])
+
+
+def with_texts(stage: Stage, bodies: dict[str, str]) -> Stage:
+    """The Stage with its texts, by name, as they now read."""
+
+    def fresh(text: Text | None) -> Text | None:
+        return text and Text(text.name, bodies.get(text.name, text.body))
+
+    def rewritten(each: Character) -> Character:
+        return replace(
+            each, table=fresh(each.table), story=fresh(each.story), program=fresh(each.program)
+        )
+
+    return replace(
+        stage,
+        story=fresh(stage.story),
+        characters=tuple(map(rewritten, stage.characters)),
+        crowds=tuple(replace(each, character=rewritten(each.character)) for each in stage.crowds),
+    )
+
+
+def _outline(stage: Stage) -> object:
+    characters = [
+        (
+            (each.identity, each.name, each.track is None, each.locomotion),
+            np.round([each.radius, each.height, each.step_height, each.max_slope], 4).tolist(),
+            (each.table is None, each.story is None, each.program),
+        )
+        for each in stage.directed
+    ]
+    crowds = [(each.rows, each.size_variation, each.pace_variation) for each in stage.crowds]
+    targets = [target.name for target in stage.targets]
+    return characters, crowds, targets, stage.seed, stage.story is None

@@ -1,0 +1,63 @@
+"""The pose that stands for each character at a step of a preview."""
+
+import numpy as np
+
+from ...acting.orders import NO_CLIP
+from ...acting.situation import Situation
+from ...perform.members import Player
+from ...perform.reels import Snapshot
+from ...world.arrays import Floats, Ints, length
+from ...world.chance import draw
+from ...world.clips import Repertoire
+from ...world.stage import STEP
+
+POSES_PER_CLIP = 10
+"""Each must be taken from the rig when it is first seen, so there are few."""
+
+
+class Understudies:
+    """The rows that share a model. They play its clips as a crowd's members do."""
+
+    def __init__(
+        self, situation: Situation, rows: Ints, repertoire: Repertoire, sizes: Floats
+    ) -> None:
+        self.rows, self.sizes = rows, sizes
+        self._repertoire = repertoire
+        chance = draw(situation.stage.seed, situation.bodies.identity[rows], "phase", 2)
+        self._player = Player(repertoire, chance)
+        self._library = self._player.reels.library()
+        self.advance(situation)
+
+    def advance(self, situation: Situation) -> None:
+        bodies, rows = situation.bodies, self.rows
+        speed = length(bodies.velocity[rows]) / self.sizes
+        own = np.array([*map(self._repertoire.index, situation.purposes), NO_CLIP])
+        asked, aloft = own[situation.clips_asked()[rows]], bodies.aloft[rows]
+        airborne = max(self._repertoire.index("fly"), self._repertoire.index("swim"))
+        asked = np.where(aloft & (asked == NO_CLIP), airborne, asked)
+        self._reel, self._phase = self._player.advance(
+            speed * STEP, speed, bodies.turning[rows], asked, aloft, bodies.present[rows]
+        )
+
+    def shown(self) -> list[Snapshot]:
+        """For each row, the nearest of a few poses to the one that a bake would show."""
+        if self._reel.max() >= len(self._library.first):
+            self._library = self._player.reels.library()
+        library, count = self._library, self._library.poses[self._reel]
+        pose = library.first[self._reel] + np.minimum((self._phase * count).astype(int), count - 1)
+        strongest = library.terms[pose, library.weights[pose].argmax(axis=1)]
+        return [_coarse(library.snapshots[index]) for index in strongest.tolist()]
+
+
+def _coarse(snapshot: Snapshot) -> Snapshot:
+    if snapshot.phase is None:
+        return snapshot
+    return snapshot._replace(phase=(int(snapshot.phase * POSES_PER_CLIP) + 0.5) / POSES_PER_CLIP)
+
+
+def poses_of_clip(snapshot: Snapshot) -> list[Snapshot]:
+    """All that a preview shows of the clip that a pose is from."""
+    if snapshot.phase is None:
+        return [snapshot]
+    phases = ((pose + 0.5) / POSES_PER_CLIP for pose in range(POSES_PER_CLIP))
+    return [snapshot._replace(phase=phase) for phase in phases]
