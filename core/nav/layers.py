@@ -80,16 +80,20 @@ def members_of_columns(sorted_columns: Ints, wanted: Ints) -> tuple[Ints, Ints]:
 
 def label_patches(links: Ints) -> Ints:
     """Numbers the nodes from zero so that those joined by links have the same number."""
-    label = np.arange(len(links))
     node, side = np.nonzero(links[:, [EAST, NORTH]] >= 0)
-    a, b = node, links[node, side]
+    return label_joined(len(links), node, links[node, side])
+
+
+def label_joined(count: int, a: Ints, b: Ints) -> Ints:
+    """Numbers things from zero so that each of `a` has the same number as its `b`."""
+    label = np.arange(count)
     while len(a):
         label[np.maximum(a, b)] = np.minimum(a, b)
         while not np.array_equal(label, jumped := label[label]):
             label = jumped
         apart = label[a] != label[b]
         a, b = label[a[apart]], label[b[apart]]
-    return np.unique(label, return_inverse=True)[1]
+    return (np.cumsum(label == np.arange(count)) - 1)[label]
 
 
 def corner_heights(layers: Layers) -> Floats:

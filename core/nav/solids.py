@@ -40,6 +40,7 @@ class Solids:
     def __init__(self, scenery: Scenery) -> None:
         triangles, source = cut_passages(scenery.triangles, scenery.passages)
         self.tree = TriangleTree(triangles)
+        self.bounds = _bounds(scenery)
         self.part_of = scenery.part_of[source]
         self._walkable = np.append(scenery.walkable, True)  # the last is for a made-up floor
 
@@ -73,3 +74,8 @@ class Solids:
         floor = np.full(len(points), np.nan)
         floor[ray[nearest]] = height[nearest]
         return floor
+
+
+def _bounds(scenery: Scenery) -> tuple[Floats, Floats]:
+    corners = scenery.triangles.reshape(-1, 3)
+    return corners.min(axis=0, initial=np.inf), corners.max(axis=0, initial=-np.inf)

@@ -129,6 +129,12 @@ class Surface:
         first, last = self.places(np.full(2, profile), np.array([low, high]))
         return np.mgrid[first[0] : last[0] + 1, first[1] : last[1] + 1].reshape(2, -1).T
 
+    def whole_tiles(self, profile: int, box: Floats) -> Floats:
+        """A flat box, as its two corners, grown to just inside the edges of its tiles."""
+        size = self.profiles[profile].tile_size
+        places = np.floor((box - GRID_ORIGIN) / size)
+        return GRID_ORIGIN + (places + np.array([[TINY], [1 - TINY]])) * size
+
     def nodes_within(
         self, profile: int, low: Floats, high: Floats, every: int = 1
     ) -> tuple[Ints, Floats]:

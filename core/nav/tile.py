@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, fraction_along, length
-from .layers import BLOCKED, corner_heights, find_layers, label_patches
+from .layers import BLOCKED, EAST, NORTH, corner_heights, find_layers, label_patches
 from .profile import TILE_CELLS, Profile
 from .raster import rasterize
 from .walls import Walls, find_walls, nearest_walls
@@ -22,6 +22,10 @@ class Tile:
     column: Ints
     centre: Floats
     corner_heights: Floats
+    floor: Floats
+    """The true height at each centre, where that of stairs is smoothed."""
+    links: Ints
+    """The node to the east and the one to the north within the tile, or BLOCKED."""
     patch: Ints
     """The same for nodes that are joined within the tile."""
     walls: Walls
@@ -55,6 +59,7 @@ def build_tile(
     renumber = np.append(np.where(own, np.cumsum(own) - 1, BLOCKED), [BLOCKED, BLOCKED])
     nearest = nearest_walls(walls, layers.column[own], layers.middle[own], size, profile)
     heights = corner_heights(layers)[own]
+    links = renumber[layers.links[own][:, [EAST, NORTH]]].astype(np.int32)
 
     def in_world(points: Floats) -> Floats:
         return points * [profile.cell, profile.cell, 1] + np.append(origin, 0)
@@ -63,12 +68,14 @@ def build_tile(
     walls = Walls(in_world(walls.start), in_world(walls.end), walls.part, walls.previous)
     return Tile(
         corner=origin + profile.apron * profile.cell,
-        column=own_cells[own] @ np.array([TILE_CELLS, 1]),
+        column=(own_cells[own] @ np.array([TILE_CELLS, 1])).astype(np.int32),
         centre=centre,
-        corner_heights=heights,
-        patch=label_patches(renumber[layers.links[own]]),
+        corner_heights=heights.astype(np.float32),
+        floor=layers.middle[own].astype(np.float32),
+        links=links,
+        patch=label_patches(links).astype(np.int32),
         walls=walls,
-        nearest_walls=nearest,
+        nearest_walls=nearest.astype(np.int32),
         clearance=_clearance(centre[:, :2], walls, nearest[:, 0], profile.reach + profile.cell),
         heights_served=layers.heights_served,
     )

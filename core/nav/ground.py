@@ -1,0 +1,87 @@
+"""What it costs to walk on each node of the surface, and where that is forbidden."""
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, Mask, flat_distance, run_starts, spread
+from ..world.ground import Going, Zone
+from ..world.triangles import normals
+from .coverage import in_place, on_faces
+from .surface import Surface
+
+COSTS = {Going.ORDINARY: 1.0, Going.PREFERRED: 0.3, Going.AVOIDED: 6.0, Going.FORBIDDEN: 300.0}
+"""How many metres of ordinary ground a walker would go to save one of each."""
+CLOSED_FOR_NOW = 2.0  # times what it will cost once it opens
+SHORT_CUT = 3.0  # metres, over which it is not worth looking for better ground
+SLACK = 1.05
+
+
+class Ground:
+    """Zones are numbered from one, and zero is all the rest."""
+
+    def __init__(self, surface: Surface, zones: tuple[Zone, ...]) -> None:
+        self._surface = surface
+        # Where two overlap the later counts: a place over paint, and a small one over a large.
+        self._zones = sorted(zones, key=lambda z: (not z.is_paint, -normals(z.triangles)[1].sum()))
+        self._going = np.array([np.zeros_like(zones[0].going), *(z.going for z in self._zones)])
+        self._zone_of = np.zeros(surface.nodes.size, dtype=np.int16)
+        self._marked = np.append(np.zeros(len(surface.tiles), dtype=bool), True)
+        self.costs = np.zeros(len(self._going))
+        """By zone. One that is to open again is worth going to, and waiting at."""
+        self.forbidden = self.opens = np.zeros(len(self._going), dtype=bool)
+        self.set_step(0)
+
+    def set_step(self, step: int) -> bool:
+        """Returns whether any zone has changed."""
+        step = min(step, self._going.shape[1] - 1)
+        if step and (self._going[:, step] == self._going[:, step - 1]).all():
+            return False
+        allowed = self._going[:, step:] != Going.FORBIDDEN
+        self.forbidden, self.opens = ~allowed[:, 0], ~allowed[:, 0] & allowed.any(axis=1)
+        soonest = self._going[np.arange(len(allowed)), step + allowed.argmax(axis=1)]
+        costs = np.array([COSTS[going] for going in Going])[soonest]
+        self.costs = costs * np.where(self.opens, CLOSED_FOR_NOW, 1)
+        return True
+
+    def zones_of(self, profile: Ints, nodes: Ints) -> Ints:
+        surface = self._surface
+        if new := len(surface.tiles) + 1 - len(self._marked):
+            self._marked = np.insert(self._marked, -1, np.zeros(new, dtype=bool))
+            self._zone_of = np.pad(self._zone_of, (0, surface.nodes.size - len(self._zone_of)))
+        tiles = surface.nodes["tile"].take(nodes)
+        unmarked = np.flatnonzero(~self._marked.take(tiles))
+        for index in unmarked[np.unique(tiles[unmarked], return_index=True)[1]].tolist():
+            self._mark(int(tiles[index]), int(profile[index]))
+        return self._zone_of.take(nodes)
+
+    def zones_at(self, profile: Ints, points: Floats) -> Ints:
+        return self.zones_of(profile, self._surface.locate(profile, points)[0])
+
+    def trespasses(self, profile: Ints, starts: Floats, ends: Floats) -> Mask:
+        """Which short moves would step onto forbidden ground. Whoever is on it may walk off."""
+        trespasses = self.forbidden[self.zones_at(profile, ends)]
+        rows = np.flatnonzero(trespasses)
+        trespasses[rows] = ~self.forbidden[self.zones_at(profile[rows], starts[rows])]
+        return trespasses
+
+    def costs_along(self, profile: Ints, starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
+        """The cost of the dearest ground on each line, and of the dearer of its ends."""
+        counts = (flat_distance(starts, ends) / self._surface.cell[profile] / 2).astype(int) + 2
+        line, rank = spread(counts)
+        points = starts[line] + (ends - starts)[line] * (rank / (counts[line] - 1))[:, None]
+        costs, first = self.costs[self.zones_at(profile[line], points)], run_starts(line)
+        at_ends = np.maximum(costs[first], costs[first + counts - 1])
+        return np.maximum.reduceat(costs, first), at_ends
+
+    def suits(self, profile: Ints, starts: Floats, ends: Floats) -> Mask:
+        """Whether each straight line is as good a way as any."""
+        dearest, at_ends = self.costs_along(profile, starts, ends)
+        short = flat_distance(starts, ends) < SHORT_CUT
+        return dearest <= SLACK * np.where(short, at_ends, self.costs.min())
+
+    def _mark(self, slot: int, profile: int) -> None:
+        tile, first = self._surface.tiles[slot], self._surface.first_nodes[slot]
+        for number, zone in enumerate(self._zones, start=1):
+            covers = on_faces if zone.is_paint else in_place
+            inside = covers(tile, self._surface.profiles[profile], zone.triangles)
+            self._zone_of[first + np.flatnonzero(inside)] = number
+        self._marked[slot] = True

@@ -1,0 +1,25 @@
+"""Ground that walkers prefer, avoid or are forbidden."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from .arrays import Floats, Ints
+
+
+class Going(IntEnum):
+    """The numbers are stored in users' files."""
+
+    ORDINARY = 0
+    PREFERRED = 1
+    AVOIDED = 2
+    FORBIDDEN = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    name: str
+    triangles: Floats
+    going: Ints
+    """At each step."""
+    is_paint: bool = False
+    """Whether the triangles are the very faces walked on, and not a place marked over them."""
