@@ -1,0 +1,77 @@
+"""Spots in a place, spread to fit however many are coming to it."""
+
+import numpy as np
+
+from ...nav.lattice import Lattice
+from ...nav.layers import label_joined
+from ...steering.bodies import NOBODY
+from ...steering.pairs import close_pairs
+from ...world.arrays import Floats, Ints, Mask, best_of_runs, flat_distance
+from ...world.chance import draw
+
+UNEVENNESS = 0.4  # of the spacing
+ROOMY = 1.7  # times the closest spacing, from which one can walk between those who stand
+CONVENIENCE = 0.6  # what a metre more to walk counts for, beside a metre further in
+MOST_CONSIDERED = 2000
+STOREY = 4  # blocks of height
+
+
+class Place:
+    """It may be in several parts, such as all the exits of a hall."""
+
+    def __init__(self, points: Floats, blocks: Ints, area: float, lattice: Lattice) -> None:
+        self._points, self._blocks, self._area, self._lattice = points, blocks, area, lattice
+        inside = np.zeros(len(lattice) + 1, dtype=bool)
+        inside[blocks] = True
+        side, block = np.nonzero(inside & inside[lattice.neighbours])
+        self._part = label_joined(len(inside), block, lattice.neighbours[side, block])
+        self._spacing, self._laid_for = np.inf, 0
+        self._spots, self._spot_part = np.zeros((0, 3)), np.zeros(0, dtype=int)
+        self._holder, self._depth = np.zeros(0, dtype=int), np.zeros(0)
+
+    def lay_out(self, count: int, closest: float, holders: Ints, held: Floats, seed: int) -> None:
+        """Make sure of spots for a number of people, of whom some hold theirs already."""
+        if count <= self._laid_for or self._spacing <= closest:
+            return
+        self._laid_for = max(count, 2 * self._laid_for)
+        self._spacing = max(np.sqrt(self._area / self._laid_for), closest)
+        chosen = self._staggered(seed)
+        self._spots, self._spot_part = self._points[chosen], self._part[self._blocks[chosen]]
+        self._holder, self._depth = np.full(len(chosen), NOBODY), np.full(len(chosen), np.inf)
+        pairs = np.sort(close_pairs(np.vstack([self._spots, held]), closest), axis=0)
+        spot, holder = pairs[:, (pairs[0] < len(chosen)) & (pairs[1] >= len(chosen))]
+        self._holder[spot] = holders[holder - len(chosen)]
+
+    def claim(self, rows: Ints, here: Floats, blocks: Ints, holds: Mask, closest: float) -> Floats:
+        """Spots for those who have just come in, or NaN where there is none.
+
+        In a place that will be full, the first go furthest in, so that nobody has to push past.
+        """
+        self._holder[~holds[self._holder]] = NOBODY
+        tight = self._spacing < ROOMY * closest
+        spots = np.full((len(rows), 3), np.nan)
+        free = np.flatnonzero(self._holder == NOBODY)
+        for index, row in enumerate(rows.tolist()):
+            near = free[index % (len(free) // MOST_CONSIDERED + 1) :]
+            near = near[:: len(free) // MOST_CONSIDERED + 1]
+            near = near[(self._spot_part[near] == self._part[blocks[index]])]
+            near = near[self._holder[near] == NOBODY]
+            if len(near):
+                walk = flat_distance(self._spots[near], here[index])
+                self._depth[near] = np.minimum(self._depth[near], walk)
+                best = near[(tight * self._depth[near] - CONVENIENCE * walk).argmax()]
+                self._holder[best], spots[index] = row, self._spots[best]
+        return spots
+
+    def _staggered(self, seed: int) -> Ints:
+        """The points nearest to those of a rough pattern like brickwork."""
+        x, y = ((self._points - self._points.min(axis=0))[:, :2] / self._spacing).T
+        row = y.astype(int)
+        x = x + row % 2 / 2
+        level = (self._points[:, 2] / (STOREY * self._lattice.size) + 0.5).astype(int)
+        brick = ((level - level.min()) * (row.max() + 1) + row) * int(x.max() + 1) + x.astype(int)
+        bricks, which = np.unique(brick, return_inverse=True)
+        jitter = UNEVENNESS * (draw(seed, bricks, "spot", 2) - 0.5)[which]
+        miss = np.hypot(x % 1 - 0.5 - jitter[:, 0], y % 1 - 0.5 - jitter[:, 1])
+        order = np.argsort(which, kind="stable")
+        return order[best_of_runs(which[order], -miss[order])]

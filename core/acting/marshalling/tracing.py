@@ -1,0 +1,116 @@
+"""Members who follow a curve do so as a stream, each keeping to its own side of the line."""
+
+import numpy as np
+
+from ...nav.destination import on_ground
+from ...world.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    cross,
+    distances_along,
+    dot,
+    flat_distance,
+    left_of,
+    length,
+    resample,
+    shifted,
+    unit_and_length,
+)
+from ...world.chance import draw
+from ..situation import Situation
+from .courses import Courses
+
+LOOK_AHEAD = 10.0  # radii
+HALF_WIDTH = (0.55, 2.5, 14.0)  # radii for each root of their number, and the least and the most
+JOINING_POINTS = 200
+NARROWING, WIDENING = 0.8, 1.03  # in each look, with its line blocked and with it clear
+NARROWEST = 0.05
+
+
+class Trail:
+    """A curve on the ground, in the direction in which it is walked."""
+
+    def __init__(self, line: Floats) -> None:
+        self.line, self.along = line, distances_along(line)
+        self.closed = bool(np.allclose(line[0], line[-1]))
+
+    def at(self, station: Floats) -> Floats:
+        station = station % self.along[-1] if self.closed else station
+        return np.column_stack([np.interp(station, self.along, axis) for axis in self.line.T])
+
+    def direction(self, station: Floats, over: Floats) -> Floats:
+        return unit_and_length((self.at(station + over) - self.at(station - over))[:, :2])[0]
+
+    def nearest(self, points: Floats) -> Floats:
+        best, stations = np.full(len(points), np.inf), np.zeros(len(points))
+        every = len(self.line) // JOINING_POINTS + 1
+        for point, station in zip(self.line[::every], self.along[::every], strict=True):
+            distance = length(points - point)
+            stations[distance < best], best = station, np.minimum(best, distance)
+        return stations
+
+
+class Tracer:
+    def __init__(self, count: int) -> None:
+        self._trails: dict[tuple[int, int, int], Trail] = {}
+        self._station, self._end, self._offset = np.zeros((3, count))
+        self._width = np.ones(count)
+        self._joined = np.zeros(count, dtype=bool)
+
+    def leave(self, rows: Mask) -> None:
+        self._joined &= ~rows
+
+    def trace(self, situation: Situation, rows: Ints, blocked: Mask, courses: Courses) -> Floats:
+        """Give members of one size their aims. Returns how much of its curve each has beyond."""
+        laps, beyond = situation.orders["laps"][rows], np.zeros(len(rows))
+        routes = 2 * situation.orders.target[rows] + (laps < 0)
+        for route in np.unique(routes).tolist():
+            party = rows[routes == route]
+            trail = self._trail(situation, party[0], *divmod(route, 2))
+            new = ~self._joined[party]
+            if new.any():
+                self._join(situation, trail, party[new], len(party))
+            beyond[routes == route] = self._advance(situation, trail, party, blocked, courses)
+        return beyond
+
+    def _trail(self, situation: Situation, row: int, index: int, backwards: int) -> Trail:
+        profile, radius = situation.walker(row)
+        if (index, backwards, profile) not in self._trails:
+            line = resample(situation.stage.targets[index].line, 2 * radius)
+            line = on_ground(situation.surface, profile, line)
+            self._trails[index, backwards, profile] = Trail(line[::-1] if backwards else line)
+        return self._trails[index, backwards, profile]
+
+    def _join(self, situation: Situation, trail: Trail, rows: Ints, count: int) -> None:
+        bodies, orders = situation.bodies, situation.orders
+        here, radius, asked = bodies.position[rows], bodies.radius[rows], orders["distance"][rows]
+        station = trail.nearest(here)
+        half = radius * np.clip(HALF_WIDTH[0] * np.sqrt(count), *HALF_WIDTH[1:])
+        half = np.where(asked > 0, asked, half)
+        offset = cross(trail.direction(station, radius), (here - trail.at(station))[:, :2])
+        by_chance = draw(situation.stage.seed, bodies.identity[rows], "lane")[:, 0] * 2 - 1
+        self._offset[rows] = np.where(np.abs(offset) <= half, offset, by_chance * half)
+        laps = np.abs(orders["laps"][rows]) * trail.along[-1]
+        self._end[rows] = station + laps if trail.closed else trail.along[-1]
+        self._station[rows], self._width[rows], self._joined[rows] = station, 1, True
+
+    def _advance(
+        self, situation: Situation, trail: Trail, rows: Ints, blocked: Mask, courses: Courses
+    ) -> Floats:
+        here, station = situation.bodies.position[rows], self._station[rows]
+        look, end = LOOK_AHEAD * situation.bodies.radius[rows], self._end[rows]
+        gained = dot((here - trail.at(station))[:, :2], trail.direction(station, look / 4))
+        # At a hairpin or an obstacle nothing is gained that way, so the aim also keeps ahead.
+        to_aim = situation.journeys.remaining[rows] - np.maximum(end - station - look, 0)
+        gained = np.maximum(gained, (look / 2 - to_aim) * (to_aim >= 0))
+        near = flat_distance(here, trail.at(station)) < 2 * look + np.abs(self._offset[rows])
+        self._station[rows] = station = np.minimum(
+            station + np.clip(gained, 0, look / 2) * near, end
+        )
+        width = self._width[rows] * np.where(blocked[rows], NARROWING, WIDENING)
+        self._width[rows] = width = np.clip(width, NARROWEST, 1)
+        ahead = np.minimum(station + look, end)
+        aside = left_of(trail.direction(ahead, look / 2)) * (self._offset[rows] * width)[:, None]
+        courses.aim_at(rows, shifted(trail.at(ahead), aside))
+        return end - ahead

@@ -1,0 +1,128 @@
+"""Everyone on foot. Single characters are steered with care, and crowds' members as a throng."""
+
+from dataclasses import fields
+from typing import TypeVar
+
+import numpy as np
+
+from ..steering.avoidance import avoid
+from ..steering.bodies import NOBODY, Bodies, Wishes
+from ..steering.contacts import move
+from ..steering.hazards import keep_off, mind_ground
+from ..steering.locomotion import note_headway, walk
+from ..steering.neighbours import Neighbours, find_neighbours, within_notice
+from ..steering.throng import LOOK_EVERY, Throng
+from ..steering.traffic import Traffic
+from ..world.arrays import Ints
+from ..world.work import Work
+from .marshalling import Marshals
+from .marshalling.sizes import share_sizes
+from .orders import Verb
+from .situation import Situation
+from .travel import carry_out
+
+BUSINESS = (Verb.PICK_UP, Verb.PUT_DOWN, Verb.GIVE, Verb.SIT)
+"""These need a body on its very spot, so a member has a single's steering meanwhile."""
+STEERED = ("velocity", "heading", "turning", "choice", "pick", "veer")
+MOVED = ("position", "velocity", "headway", "stalled")
+
+Columns = TypeVar("Columns", Bodies, Wishes)
+
+
+class Walkers:
+    """Each step, call `wish`, `steer` and `move`."""
+
+    def __init__(self, situation: Situation, traffic: Traffic | None) -> None:
+        count = len(situation.bodies)
+        if situation.stage.crowds:
+            share_sizes(situation.bodies, situation.surface)
+        self._traffic = traffic
+        self._throng, self._marshals = Throng(count), Marshals()
+        self._thronging = self._careful = np.zeros(count, dtype=bool)
+        self._near = np.zeros(0, dtype=int)
+        """The careful walkers, and all whom they might notice."""
+        self._neighbours: Neighbours | None = None
+
+    def wish(self, situation: Situation) -> Work[Wishes]:
+        """How each would like to move, to carry out its order."""
+        bodies, wishes = situation.bodies, Wishes.none(len(situation.bodies))
+        _sense_ground(situation)
+        self._thronging = bodies.walking & (bodies.crowd != NOBODY)
+        self._thronging &= ~situation.orders.running(*BUSINESS)
+        self._careful, self._neighbours = bodies.walking & ~self._thronging, None
+        if self._careful.any():
+            self._near = within_notice(bodies, self._careful)
+            self._neighbours = self._find_neighbours(bodies)
+            neighbours = self._neighbours.among(self._near)
+            yield from carry_out(situation, self._careful, neighbours, wishes)
+        if situation.step % LOOK_EVERY == 0 and self._thronging.any():
+            hemmed = self._throng.hemmed
+            yield from self._marshals.carry_out(situation, self._thronging, hemmed, wishes)
+        return wishes
+
+    def steer(self, situation: Situation, wishes: Wishes) -> None:
+        bodies, surface, step = situation.bodies, situation.surface, situation.step
+        ground = situation.wayfinders.ground
+        self._thronging &= bodies.walking
+        if self._neighbours:
+            near, wished = _part(bodies, self._near), self._wishes_near(bodies, wishes)
+            neighbours = self._neighbours = self._neighbours.only(near.walking)
+            if ground:
+                own = np.flatnonzero(neighbours.steered)
+                velocity = wished.velocity[own]
+                mind_ground(near, ground, own, velocity)
+                wished.velocity[own] = wishes.velocity[self._near[own]] = velocity
+            chosen = avoid(near, wished, neighbours, surface, self._traffic, step)
+            walk(near, wished, chosen, neighbours, surface)
+            self._put_back(near, bodies, STEERED)
+        if step % LOOK_EVERY == 0:
+            self._throng.steer(
+                bodies, wishes, self._thronging, surface, ground, self._traffic, step
+            )
+
+    def move(self, situation: Situation, wishes: Wishes) -> None:
+        """Call once the step has been counted, and those who follow tracks have moved."""
+        bodies, surface, step = situation.bodies, situation.surface, situation.step
+        ground, before = situation.wayfinders.ground, None
+        if ground:
+            rows = np.flatnonzero(bodies.walking)
+            before = bodies.position[rows]
+        if self._neighbours:
+            near = _part(bodies, self._near)
+            move(near, self._neighbours, surface, self._traffic, step)
+            note_headway(near, self._wishes_near(bodies, wishes))
+            self._put_back(near, bodies, MOVED)
+        if self._throng.legs:
+            self._throng.legs.move(bodies, self._thronging, surface, self._traffic, step)
+        if ground and before is not None:
+            keep_off(bodies, ground, rows, before)
+
+    def _find_neighbours(self, bodies: Bodies) -> Neighbours:
+        return find_neighbours(_part(bodies, self._near), self._careful[self._near])
+
+    def _wishes_near(self, bodies: Bodies, wishes: Wishes) -> Wishes:
+        """A member is taken to wish for what it is doing."""
+        near, member = _part(wishes, self._near), self._thronging[self._near]
+        near.velocity[member] = bodies.velocity[self._near[member]]
+        near.remaining[member] = np.where(near.velocity[member].any(axis=1), np.inf, 0)
+        place = np.minimum(np.searchsorted(self._near, near.quarry), len(self._near) - 1)
+        near.quarry = np.where(self._near[place] == near.quarry, place, NOBODY)
+        return near
+
+    def _put_back(self, near: Bodies, bodies: Bodies, names: tuple[str, ...]) -> None:
+        own = np.flatnonzero(self._careful[self._near] & near.walking)
+        for name in names:
+            getattr(bodies, name)[self._near[own]] = getattr(near, name)[own]
+
+
+def _part(whole: Columns, rows: Ints) -> Columns:
+    return type(whole)(*(getattr(whole, each.name).take(rows, axis=0) for each in fields(whole)))
+
+
+def _sense_ground(situation: Situation) -> None:
+    """When a light changes, so may the best way for everyone who is going somewhere."""
+    wayfinders = situation.wayfinders
+    if situation.step and wayfinders.ground and wayfinders.ground.set_step(situation.step):
+        wayfinders.forget(set_has_changed=False)
+        going = situation.orders.running(Verb.GO_TO) & ~situation.errands.claimed
+        situation.journeys.stale |= going

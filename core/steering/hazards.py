@@ -1,0 +1,75 @@
+"""Changes of course for what is not a body: forbidden ground, and movers that are coming."""
+
+import numpy as np
+
+from ..nav.ground import Ground
+from ..world.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    direction_of,
+    left_of,
+    length,
+    shifted,
+    unit_and_length,
+)
+from .avoidance import traffic_cost
+from .bodies import Bodies, Wishes
+from .traffic import Traffic
+
+KERB = (1.2, 0.45)  # radii, plus seconds of its speed: how far ahead it minds the ground
+ALONG_EDGE = direction_of(np.radians([-30, 30, -60, 60, -85, 85]))
+ESCAPES = np.array([[1, 0], [0.5, 0], [0, 0], [1.7, 0], [0.7, -0.7], [0.7, 0.7], [0, -1], [0, 1]])
+ESCAPES = np.vstack([ESCAPES, [[-1, 0]]])
+"""Forward and leftward, as shares of its speed."""
+RELUCTANCE = np.array([0, 0.3, 0.4, 0.9, 0.7, 0.75, 1.2, 1.25, 1.5])
+RELUCTANCE_AT_REST = 0.5 * length(ESCAPES)
+
+
+def mind_ground(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> Mask:
+    """Turn velocities along the edge of forbidden ground. Returns who waits for it to open."""
+    waiting = np.zeros(len(rows), dtype=bool)
+    if not ground.forbidden.any():
+        return waiting
+    way, speed = unit_and_length(chosen)
+    here, profile = bodies.position[rows], bodies.profile[rows]
+    probe = way * (KERB[0] * bodies.radius[rows] + KERB[1] * speed)[:, None]
+    stopped = np.flatnonzero(ground.trespasses(profile, here, shifted(here, probe)))
+    chosen[stopped] = 0
+    ahead = ground.zones_at(profile[stopped], shifted(here[stopped], probe[stopped]))
+    waiting[stopped] = ground.opens[ahead]
+    stopped = stopped[~waiting[stopped]]
+    for forward, leftward in ALONG_EDGE:
+        if not len(stopped):
+            break
+        turned = forward * probe[stopped] + leftward * left_of(probe[stopped])
+        free = ~ground.trespasses(profile[stopped], here[stopped], shifted(here[stopped], turned))
+        chosen[stopped[free]] = unit_and_length(turned[free])[0] * speed[stopped[free], None]
+        stopped = stopped[~free]
+    return waiting
+
+
+def keep_off(bodies: Bodies, ground: Ground, rows: Ints, before: Floats) -> None:
+    """Take back any move that has ended on forbidden ground, as a wall would."""
+    if ground.forbidden.any():
+        back = ground.trespasses(bodies.profile[rows], before, bodies.position[rows])
+        bodies.position[rows[back]], bodies.velocity[rows[back]] = before[back], 0
+
+
+def mind_traffic(
+    bodies: Bodies, wishes: Wishes, traffic: Traffic, step: int, rows: Ints, chosen: Floats
+) -> Mask:
+    """Change the velocities that would meet a mover. Returns whose were changed."""
+    threatened = traffic_cost(bodies, wishes, traffic, step, rows, chosen[:, None])[:, 0] > 0
+    rows = rows[threatened]
+    if not len(rows):
+        return threatened
+    forward, speed = unit_and_length(chosen[threatened])
+    idle = speed == 0
+    forward[idle] = direction_of(bodies.heading[rows[idle]])
+    options = ESCAPES[:, :1] * forward[:, None] + ESCAPES[:, 1:] * left_of(forward)[:, None]
+    options *= np.maximum(speed, bodies.speed[rows])[:, None, None]
+    cost = traffic_cost(bodies, wishes, traffic, step, rows, options)
+    cost += np.where(idle[:, None], RELUCTANCE_AT_REST, RELUCTANCE)
+    chosen[threatened] = options[np.arange(len(rows)), cost.argmin(axis=1)]
+    return threatened

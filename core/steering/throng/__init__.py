@@ -1,0 +1,140 @@
+"""Steering for crowds. Members look round a few times a second, and walk on in between.
+
+Each sidesteps those whom it is about to meet, slows as measured crowds do with the density ahead,
+and keeps a time gap to the one in front. Walls and other bodies are hard limits.
+"""
+
+import numpy as np
+
+from ...nav.ground import Ground
+from ...nav.surface import Surface
+from ...world.arrays import Floats, Mask
+from ...world.stage import STEP
+from ..bodies import Bodies, Wishes
+from ..hazards import mind_ground, mind_traffic
+from ..locomotion import off_walls
+from ..traffic import Traffic
+from .company import SLOWEST, Company
+from .legs import Intent, Legs
+from .looking import View, look
+from .pacing import headway, may_touch
+
+LOOK_EVERY = 4  # steps
+LOOK_SECONDS = LOOK_EVERY * STEP
+NOTICING = 0.6  # the share of a change of density that one look takes in
+STEADINESS = 0.45  # the share of its last dodge that it keeps
+LEAST_FORWARD = 0.15  # of its pace
+WIDEST_DODGE = (1.0, 0.25)  # times its pace, plus metres a second
+STEPPING_ASIDE = (0.12, 1.0)  # of its speed: the least that is worth it, and the most
+STANDING = 0.04  # metres a second, for an adult; any slower, and it stands
+FACING_WAY = 0.25  # metres a second of its wished way that count towards where it faces
+HEADWAY_MEMORY = 0.6  # seconds
+STALLED_BELOW = 0.12  # of its wished speed
+STAIRS = 1.3  # how much longer a metre takes for each metre that it rises or falls
+NEAR_WALL = 2.5  # radii
+
+
+class Throng:
+    def __init__(self, count: int) -> None:
+        self.density = np.zeros(count, dtype=np.float32)
+        self.hemmed = np.zeros(count, dtype=bool)
+        """Someone is standing right in its way."""
+        self._dodge = np.zeros((2, count), dtype=np.float32)
+        self._level = np.full(count, np.nan, dtype=np.float32)
+        self.legs: Legs | None = None
+
+    def steer(
+        self,
+        bodies: Bodies,
+        wishes: Wishes,
+        members: Mask,
+        surface: Surface,
+        ground: Ground | None,
+        traffic: Traffic | None,
+        step: int,
+    ) -> None:
+        """Have the members look round, and choose how to walk until they next do."""
+        self.legs = None
+        if not members.any():
+            return
+        others = np.flatnonzero(bodies.present & ~bodies.aloft & ~members)
+        company = Company.of(bodies, wishes, np.flatnonzero(members), others, self.density)
+        view, rows = look(company), company.rows[: company.members]
+        self.density[rows] += NOTICING * (view.density - self.density.take(rows))
+        chosen = self._choose(bodies, company, view)
+        nodes, _ = surface.locate(bodies.profile.take(rows), bodies.position.take(rows, axis=0))
+        walled = surface.nodes["clearance"].take(nodes) < NEAR_WALL * company.radius[: len(rows)]
+        chosen[walled] = off_walls(bodies, surface, rows[walled], chosen[walled])
+        waiting = np.zeros(len(rows), dtype=bool)
+        if traffic:
+            waiting |= mind_traffic(bodies, wishes, traffic, step, rows, chosen)
+        if ground:
+            waiting |= mind_ground(bodies, ground, rows, chosen)
+
+        x, y = chosen.T.astype(np.float32, order="C")
+        speed = np.sqrt(x * x + y * y)
+        x, y = x / np.maximum(speed, SLOWEST), y / np.maximum(speed, SLOWEST)
+        most, self.hemmed[rows] = headway(company, view, x, y)
+        speed = np.minimum(speed, most)
+        speed *= speed > STANDING * np.minimum(company.size[: len(rows)], 1)
+        heading = _headings(bodies, wishes, company, x * speed, y * speed)
+        pairs = may_touch(company, view, LOOK_SECONDS)
+        self.legs = Legs(bodies, Intent(company, x * speed, y * speed, heading, *pairs))
+        _note_headway(bodies, company, waiting)
+
+    def _choose(self, bodies: Bodies, company: Company, view: View) -> Floats:
+        """Each one's velocity, were nobody right in front of it."""
+        own = slice(company.members)
+        rows, way_x, way_y = company.rows[own], company.way_x[own], company.way_y[own]
+        pace = company.pace[own] / (1 + STAIRS * self._slope(company))
+        dodge_x, dodge_y = (
+            STEADINESS * old.take(rows) + (1 - STEADINESS) * new
+            for old, new in zip(self._dodge, (view.dodge_x, view.dodge_y), strict=True)
+        )
+        self._dodge[0][rows], self._dodge[1][rows] = dodge_x, dodge_y
+        ahead = np.maximum(pace + dodge_x * way_x + dodge_y * way_y, LEAST_FORWARD * pace)
+        widest = WIDEST_DODGE[0] * pace + WIDEST_DODGE[1] * company.size[own]
+        aside = np.minimum(np.maximum(dodge_y * way_x - dodge_x * way_y, -widest), widest)
+        share = np.minimum(pace / (np.sqrt(ahead * ahead + aside * aside) + SLOWEST), 1)
+        ahead, aside = ahead * share, aside * share
+        chosen = np.column_stack([ahead * way_x - aside * way_y, ahead * way_y + aside * way_x])
+
+        idle = np.flatnonzero(company.wished[own] == 0)
+        urge = np.hypot(dodge_x[idle], dodge_y[idle]) / bodies.speed[rows[idle]] + SLOWEST
+        share = np.minimum(STEPPING_ASIDE[1] / urge, 1) * (urge > STEPPING_ASIDE[0])
+        chosen[idle] = np.column_stack([dodge_x[idle] * share, dodge_y[idle] * share])
+        return chosen
+
+    def _slope(self, company: Company) -> Floats:
+        """Of the ground that each has covered since it last looked."""
+        own = slice(company.members)
+        rows, level = company.rows[own], company.z[own]
+        rise = np.fmax(np.abs(level - self._level.take(rows)), 0)
+        self._level[rows] = level
+        run = LOOK_SECONDS * np.sqrt(company.velocity_x[own] ** 2 + company.velocity_y[own] ** 2)
+        return np.minimum(rise / (run + SLOWEST), 1)
+
+
+def _headings(bodies: Bodies, wishes: Wishes, company: Company, x: Floats, y: Floats) -> Floats:
+    """The way that it goes, or while it shuffles in a queue, the way that it wants to."""
+    own = slice(company.members)
+    rows, lean = company.rows[own], FACING_WAY * company.size[own]
+    heading = np.arctan2(y + lean * company.way_y[own], x + lean * company.way_x[own])
+    idle = np.flatnonzero((company.wished[own] == 0) & (x * x + y * y < lean * lean))
+    at_rest = wishes.heading[rows[idle]]
+    heading = heading.astype(float)
+    heading[idle] = np.where(np.isnan(at_rest), bodies.heading[rows[idle]], at_rest)
+    return heading
+
+
+def _note_headway(bodies: Bodies, company: Company, waiting: Mask) -> None:
+    """Keep count of who is getting nowhere. To wait for a car or a light is not that."""
+    c, own = company, slice(company.members)
+    rows, wished = c.rows[own], c.wished[own]
+    made_good = c.velocity_x[own] * c.way_x[own] + c.velocity_y[own] * c.way_y[own]
+    share = np.clip(made_good / np.maximum(wished, SLOWEST), 0, 1)
+    share[(wished == 0) | waiting] = 1
+    lately = bodies.headway.take(rows)
+    lately += (share - lately) * (LOOK_SECONDS / HEADWAY_MEMORY)
+    stalled = c.stalled[own] + np.where(lately < STALLED_BELOW, LOOK_SECONDS, -2 * LOOK_SECONDS)
+    bodies.headway[rows], bodies.stalled[rows] = lately, np.maximum(stalled, 0) * (wished > 0)

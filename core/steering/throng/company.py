@@ -1,0 +1,97 @@
+"""The members of the throng and those whom they must mind, as columns in single precision."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...world.arrays import Floats, Ints, Mask
+from ..bodies import Bodies, Wishes
+from .grid import Grid
+
+ADULT_RADII = (0.2, 0.25)
+NEIGHBOURS_SEEN = 7.0
+SIGHT = (1.1, 3.0)  # metres: the radius of the circle that an adult watches, in a crush and alone
+SIGHT_SECONDS = 0.45  # of its pace, at least
+SIGHT_AT_REST = 0.7  # metres
+STRIP = 0.9  # of the usual sight
+SLOWEST = 1e-3
+
+# Weidmann's curve, which was fitted to measured crowds.
+JAM_DENSITY = 5.4
+EASING = 1.913
+CRAWL = 0.12  # of its speed: nobody stands for mere numbers, with a free step ahead
+
+
+@dataclass(frozen=True, eq=False)
+class Company:
+    """Members come first, in the grid's order, and then everyone else who is on the ground."""
+
+    grid: Grid
+    rows: Ints
+    members: int
+    origin: Floats
+    """What `x` and `y` are measured from, so that they stay exact far out in the world."""
+    x: Floats
+    y: Floats
+    z: Floats
+    velocity_x: Floats
+    velocity_y: Floats
+    way_x: Floats
+    way_y: Floats
+    """The direction that it wishes to go in, or zero."""
+    wished: Floats
+    pace: Floats
+    """The speed that it wishes, as far as the density round it allows."""
+    remaining: Floats
+    radius: Floats
+    height: Floats
+    size: Floats
+    """One, for any adult."""
+    space: Floats
+    stalled: Floats
+    sight: Floats
+    given: Mask
+
+    @classmethod
+    def of(
+        cls, bodies: Bodies, wishes: Wishes, members: Ints, others: Ints, density: Floats
+    ) -> "Company":
+        """`density` is what each body last saw, in people a square metre were it an adult."""
+        origin = bodies.position[members[0], :2].round()
+        flat = bodies.position.take(members, axis=0).T
+        usual = _size(bodies.radius[members[:1]])[0] * _sight(density.take(members).mean())
+        grid = Grid(flat[0] - origin[0], flat[1] - origin[1], STRIP * float(usual))
+        rows = np.concatenate([members.take(grid.order), others])
+
+        def column(values: Floats) -> Floats:
+            return values.take(rows, axis=0).T.astype(np.float32, order="C")
+
+        x, y, z = bodies.position.take(rows, axis=0).T
+        x, y, z = (axis.astype(np.float32) for axis in (x - origin[0], y - origin[1], z))
+        wish_x, wish_y = column(wishes.velocity)
+        wished = np.sqrt(wish_x * wish_x + wish_y * wish_y)
+        way = wish_x / np.maximum(wished, SLOWEST), wish_y / np.maximum(wished, SLOWEST)
+        radius, space, seen = column(bodies.radius), column(bodies.space), column(density)
+        size = _size(radius)
+        pace = np.minimum(wished, np.maximum(wished, column(bodies.speed)) * ease(seen * space))
+        sight = np.where(wished > 0, _sight(seen), np.float32(SIGHT_AT_REST)) * size
+        sight = np.maximum(sight, SIGHT_SECONDS * pace + radius + radius[: len(members)].max())
+        return cls(
+            grid, rows, len(members), origin, x, y, z, *column(bodies.velocity), *way, wished,
+            pace, column(wishes.remaining), radius, column(bodies.height), size, space,
+            column(bodies.stalled), sight, bodies.given.take(rows),
+        )  # fmt: skip
+
+
+def ease(density: Floats) -> Floats:
+    """The share of their free speed at which people walk."""
+    room = 1 / np.maximum(density, SLOWEST) - 1 / JAM_DENSITY
+    return np.maximum(1 - np.exp(-EASING * room), CRAWL)
+
+
+def _size(radius: Floats) -> Floats:
+    return radius / np.clip(radius, *ADULT_RADII)
+
+
+def _sight(density: Floats) -> Floats:
+    return np.clip(np.sqrt(NEIGHBOURS_SEEN / np.pi / (density + SLOWEST)), *SIGHT)

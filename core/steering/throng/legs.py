@@ -1,0 +1,147 @@
+"""Moves the members, a step at a time, as they chose when they last looked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...nav.surface import Surface
+from ...world.arrays import Floats, Ints, Mask
+from ...world.stage import STEP
+from ..bodies import Bodies
+from ..contacts import AT_REST, out_of_traffic, slide
+from ..locomotion import BRAKING, SETTLED_ANGLE, SIDESTEP, TURN_GAIN, TURN_RESPONSE
+from ..traffic import Traffic
+from .company import Company
+
+CLOSEST = 0.9  # of the two radii: people in a crowd turn their shoulders
+PARTING_ROUNDS = 3
+FASTEST_PARTING = 0.2  # radii in a step, unless a hero is walking in
+PLANTED = 0.25  # how readily someone standing is pushed, beside someone walking
+HALF_DIAGONAL = 0.71
+WHOLE_TURN = 2 * np.pi
+
+
+@dataclass(frozen=True, eq=False)
+class Intent:
+    """By member, in the company's order."""
+
+    company: Company
+    velocity_x: Floats
+    velocity_y: Floats
+    heading: Floats
+    one: Ints
+    other: Ints
+    """Pairs who may touch."""
+
+
+class Legs:
+    def __init__(self, bodies: Bodies, intent: Intent) -> None:
+        self.intent, company = intent, intent.company
+        self.rows = rows = company.rows[: company.members]
+        self._profile, self._radius = bodies.profile.take(rows), company.radius[: len(rows)]
+        self._acceleration = bodies.acceleration.take(rows).astype(np.float32)
+        self._turn_rate = bodies.turn_rate.take(rows).astype(np.float32)
+        self._shuffle = SIDESTEP * bodies.speed.take(rows).astype(np.float32)
+        self._touch = CLOSEST * (company.radius[intent.one] + company.radius[intent.other])
+        gives = np.where(company.wished > 0, np.float32(1), np.float32(PLANTED))
+        gives[len(rows) :] = 0
+        self._share = gives[intent.one] / (gives[intent.one] + gives[intent.other])
+        self._most_parting = FASTEST_PARTING * self._radius
+        self._most_parting[intent.one[intent.other >= len(rows)]] = np.inf
+
+    def move(
+        self, bodies: Bodies, still_in: Mask, surface: Surface, traffic: Traffic | None, step: int
+    ) -> None:
+        """Advance to a step those who are still in the throng. Everyone else is there already."""
+        rows, company = self.rows, self.intent.company
+        live = still_in.take(rows)
+        velocity_x, velocity_y = bodies.velocity.take(rows, axis=0).T.astype(np.float32, order="C")
+        heading = bodies.heading.take(rows)
+        turning = self._turn(bodies, heading, np.sqrt(velocity_x**2 + velocity_y**2))
+        heading += turning * STEP
+        velocity_x, velocity_y = self._stride(heading.astype(np.float32), velocity_x, velocity_y)
+
+        before = bodies.position.take(company.rows, axis=0)
+        move_x, move_y = self._parted(before, velocity_x * STEP, velocity_y * STEP)
+        if traffic:
+            push_x, push_y = out_of_traffic(bodies, surface, traffic, rows, step).T
+            move_x, move_y = move_x + push_x, move_y + push_y
+        going = np.flatnonzero(live & (np.abs(move_x) + np.abs(move_y) > AT_REST))
+        move_x[going], move_y[going] = self._walk(
+            bodies, surface, going, before.take(going, axis=0), move_x[going], move_y[going]
+        )
+        # What stopped a body takes its speed away, but a shove gives it none.
+        squared = STEP * (velocity_x**2 + velocity_y**2) + AT_REST**3
+        kept = np.clip((move_x * velocity_x + move_y * velocity_y) / squared, 0, 1)
+        own = slice(None) if live.all() else np.flatnonzero(live)
+        rows = rows[own]
+        bodies.velocity[:, 0][rows] = (velocity_x * kept)[own]
+        bodies.velocity[:, 1][rows] = (velocity_y * kept)[own]
+        bodies.heading[rows], bodies.turning[rows] = heading[own], turning[own]
+
+    def _turn(self, bodies: Bodies, heading: Floats, speed: Floats) -> Floats:
+        error = (self.intent.heading - heading).astype(np.float32)
+        error -= WHOLE_TURN * np.rint(error / WHOLE_TURN)
+        error *= np.abs(error) >= SETTLED_ANGLE
+        # At speed, the body can turn no faster than its path can bend.
+        fastest = np.minimum(self._turn_rate, BRAKING * self._acceleration / (speed + AT_REST))
+        turning = bodies.turning.take(self.rows).astype(np.float32)
+        change = _within(TURN_GAIN * error, fastest) - turning
+        return turning + _within(change, self._turn_rate * (STEP / TURN_RESPONSE))
+
+    def _stride(self, heading: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """The next velocity: forwards, with a small step any other way, and no sudden change."""
+        cos, sin, intent = np.cos(heading), np.sin(heading), self.intent
+        ahead = np.maximum(intent.velocity_x * cos + intent.velocity_y * sin, self._shuffle / -2)
+        aside = _within(intent.velocity_y * cos - intent.velocity_x * sin, self._shuffle)
+        change_x, change_y = ahead * cos - aside * sin - x, ahead * sin + aside * cos - y
+        slowing = change_x * x + change_y * y < 0
+        most = self._acceleration * STEP * (1 + np.float32(BRAKING - 1) * slowing)
+        share = most / np.maximum(np.sqrt(change_x**2 + change_y**2), most)
+        return x + change_x * share, y + change_y * share
+
+    def _parted(self, before: Floats, move_x: Floats, move_y: Floats) -> tuple[Floats, Floats]:
+        """The moves, changed so that nobody ends up in anybody else."""
+        one, other, count = self.intent.one, self.intent.other, len(before)
+        apart_x, apart_y, _ = (before.take(other, axis=0) - before.take(one, axis=0)).T
+        moves = np.zeros((2, count), dtype=np.float32)
+        moves[:, : len(move_x)] = move_x, move_y
+        for _ in range(PARTING_ROUNDS):
+            x = apart_x + moves[0].take(other) - moves[0].take(one)
+            y = apart_y + moves[1].take(other) - moves[1].take(one) + AT_REST / 10
+            distance = np.sqrt(x * x + y * y)
+            deep = np.flatnonzero(distance < self._touch - AT_REST)
+            if not len(deep):
+                break
+            overlap, share = self._touch[deep] / distance[deep] - 1, self._share[deep]
+            both = np.concatenate([one[deep], other[deep]])
+            for move, along in zip(moves, (x[deep] * overlap, y[deep] * overlap), strict=True):
+                move += np.bincount(both, np.append(-along * share, along * (1 - share)), count)
+        push_x, push_y = moves[0, : len(move_x)] - move_x, moves[1, : len(move_x)] - move_y
+        share = 1 / np.maximum(np.sqrt(push_x**2 + push_y**2) / self._most_parting, 1)
+        return move_x + push_x * share, move_y + push_y * share
+
+    def _walk(
+        self, bodies: Bodies, surface: Surface, going: Ints, before: Floats, x: Floats, y: Floats
+    ) -> tuple[Floats, Floats]:
+        """Make some members' moves, and return what the walls left of them."""
+        rows, profile, radius = self.rows[going], self._profile[going], self._radius[going]
+        after = before.copy()
+        after[:, 0] += x
+        after[:, 1] += y
+        node, after[:, 2] = surface.locate(profile, after)
+        room = surface.nodes["clearance"].take(node) - HALF_DIAGONAL * surface.cell.take(profile)
+        clear = (room >= radius) & (x * x + y * y < radius * radius)
+        clear &= np.abs(after[:, 2] - before[:, 2]) <= surface.step.take(profile)
+        walled = np.flatnonzero(~clear)
+        after[walled] = before[walled]
+        for axis in range(3):
+            bodies.position[:, axis][rows] = after[:, axis]
+        if len(walled):
+            slide(bodies, surface, rows[walled], np.column_stack([x[walled], y[walled]]))
+            x[walled], y[walled], _ = (bodies.position[rows[walled]] - before[walled]).T
+        return x, y
+
+
+def _within(values: Floats, most: Floats) -> Floats:
+    return np.minimum(np.maximum(values, -most), most)

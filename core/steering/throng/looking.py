@@ -1,0 +1,134 @@
+"""What each member makes of those ahead: how dense they are, and how to pass them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...world.arrays import Floats, Ints
+from .company import SLOWEST, Company
+
+AHEAD = 0.45  # of its sight, from a member to the middle of what it watches
+BATCH = 2048  # members at a time, so that the arrays of pairs stay in the processor's cache
+CLOSE = 0.3  # of the two radii, beyond what it will walk in the time gap
+CLOSE_SECONDS = 0.6
+SHARED_HEIGHT = 0.8
+NOTICE_SECONDS = 2.5  # of the travel of someone who is not a member
+
+PERSONAL_SPACE = 0.3  # of the two radii together
+HERO_SPACE = 0.4  # more
+KEEP_RIGHT = 0.12  # of the two radii: how far off centre a meeting must be to pass on the left
+REACTION = 0.25  # seconds
+FORESIGHT = 4.0
+SHARE = 0.8  # of the sidestep that two who meet need
+ELBOW_ROOM = 0.6  # of the two radii together
+ELBOWING = 0.8  # a second
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    density: Floats
+    dodge_x: Floats
+    dodge_y: Floats
+    """What it would add to its velocity so as to pass everyone."""
+    me: Ints
+    other: Ints
+    """Pairs of a member and anyone close by, in order of the member."""
+
+
+def look(company: Company) -> View:
+    count, c = company.members, company
+    middle_x, middle_y = c.x + AHEAD * c.sight * c.way_x, c.y + AHEAD * c.sight * c.way_y
+    storeyed = bool(np.ptp(c.z) > SHARED_HEIGHT * c.height.min())
+    watchers, watched = _watching_outsiders(company)
+    totals, close = np.zeros((3, count), dtype=np.float32), []
+    for first in range(0, count, BATCH):
+        batch = slice(first, min(first + BATCH, count))
+        me, other = c.grid.within(middle_x[batch], middle_y[batch], c.sight[batch])
+        me += first
+        mine = (watchers >= first) & (watchers < batch.stop)
+        if mine.any():
+            me, other = np.append(me, watchers[mine]), np.append(other, watched[mine])
+        if storeyed:
+            rise = c.z.take(other) - c.z.take(me)
+            level = np.flatnonzero(
+                (rise < SHARED_HEIGHT * c.height.take(me))
+                & (-rise < SHARED_HEIGHT * c.height.take(other))
+            )
+            me, other = me.take(level), other.take(level)
+        totals[:, batch], near = _weigh(company, me, other, batch)
+        near = near[np.argsort(me.take(near), kind="stable")] if mine.any() else near
+        close.append((me.take(near), other.take(near)))
+    weight, dodge_x, dodge_y = totals
+    density = weight * (2 / np.pi) * (c.size / c.sight)[:count] ** 2
+    return View(density, dodge_x, dodge_y, *map(np.concatenate, zip(*close, strict=True)))
+
+
+def _watching_outsiders(company: Company) -> tuple[Ints, Ints]:
+    """Heroes and single agents may be large or fast, so each finds the members who must mind it."""
+    c, outside = company, slice(company.members, None)
+    if len(c.rows) == c.members:
+        return np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)
+    lead_x, lead_y = (NOTICE_SECONDS / 2 * v[outside] for v in (c.velocity_x, c.velocity_y))
+    reach = np.hypot(lead_x, lead_y) + c.radius[outside] + c.sight[: c.members].max()
+    outsider, member = c.grid.within(c.x[outside] + lead_x, c.y[outside] + lead_y, reach)
+    return member, outsider + c.members
+
+
+def _weigh(company: Company, me: Ints, other: Ints, batch: slice) -> tuple[list[Floats], Ints]:
+    """For each of a batch, the weight of those it sees and its dodge; and the close pairs."""
+    c = company
+    x, y = c.x.take(other) - c.x.take(me), c.y.take(other) - c.y.take(me)
+    way_x, way_y, pace = c.way_x.take(me), c.way_y.take(me), c.pace.take(me)
+    sight, touch = c.sight.take(me), c.radius.take(me) + c.radius.take(other)
+    squared, ahead = x * x + y * y, x * way_x + y * way_y
+    weight = np.maximum(1 - AHEAD**2 - (squared - 2 * AHEAD * sight * ahead) / sight**2, 0)
+
+    closing_x = way_x * pace - c.velocity_x.take(other)
+    closing_y = way_y * pace - c.velocity_y.take(other)
+    approach, miss = x * closing_x + y * closing_y, closing_x * y - closing_y * x
+    rate = np.sqrt(closing_x * closing_x + closing_y * closing_y)
+    seen = (weight > 0) | (other >= c.members)
+    meeting = np.flatnonzero(seen & (approach > 0) & (np.abs(miss) < 2 * touch * rate))
+    rate = rate.take(meeting) + SLOWEST
+    dodge = _sidestep(
+        company,
+        *(values.take(meeting) for values in (me, other, touch)),
+        *(values.take(meeting) / rate for values in (approach, miss)),
+        rate,
+    )
+    reach = touch * (1 + CLOSE) + CLOSE_SECONDS * pace
+    near = np.flatnonzero((squared < reach * reach) & (me != other))
+
+    def total(pairs: Ints | slice, values: Floats) -> Floats:
+        return np.bincount(me[pairs] - batch.start, values, batch.stop - batch.start)
+
+    leftward = total(near, _elbow(c, *(v.take(near) for v in (me, x, y, touch))))
+    return [
+        total(slice(None), weight),
+        total(meeting, -dodge * closing_y.take(meeting) / rate) - leftward * c.way_y[batch],
+        total(meeting, dodge * closing_x.take(meeting) / rate) + leftward * c.way_x[batch],
+    ], near
+
+
+def _sidestep(
+    c: Company, me: Ints, other: Ints, touch: Floats, approach: Floats, miss: Floats, rate: Floats
+) -> Floats:
+    """How fast to move to the left of the course on which two are closing, so as to clear."""
+    is_hero = c.given.take(other)
+    comfort = touch * (1 + PERSONAL_SPACE * c.space.take(me) + np.float32(HERO_SPACE) * is_hero)
+    miss = miss + KEEP_RIGHT * touch
+    gap = np.maximum(approach - touch, 0)
+    seconds = gap / rate
+    needed = np.maximum(comfort - np.abs(miss), 0) / (seconds + REACTION)
+    # Someone who is standing leaves it to another member to go round, but not to anyone else.
+    minds = ((other >= c.members) & (c.wished.take(me) == 0)) | (gap < c.remaining.take(me))
+    urgency = np.maximum(1 - seconds / FORESIGHT, 0) * minds
+    return -np.copysign(needed * urgency * np.where(is_hero, np.float32(1.5), SHARE), miss)
+
+
+def _elbow(c: Company, me: Ints, x: Floats, y: Floats, touch: Floats) -> Floats:
+    """How fast to drift left, away from someone who is too close for comfort."""
+    distance = np.sqrt(x * x + y * y) + SLOWEST
+    on_left = (c.way_x.take(me) * y - c.way_y.take(me) * x) / distance
+    crowding = np.maximum(touch * (1 + ELBOW_ROOM * c.space.take(me)) - distance, 0)
+    return -ELBOWING * crowding * on_left * np.minimum(c.pace.take(me), 1)
