@@ -20,14 +20,14 @@ def pattern_for(scene: Any, scale: float) -> Pattern:
     emitted = (obj.offbook.emits for obj in scene.objects)
     if prop := scene.offbook.preview_drop or next(filter(None, emitted), None):
         return Pattern.of(prop, scene.view_layers[0].depsgraph, scale)
-    crumb = next((obj for obj in bpy.data.objects if _TAG in obj), None) or _new_crumb(scale)
+    crumb = next((obj for obj in bpy.data.objects if obj.get(_TAG)), None) or _new_crumb(scale)
     return Pattern(crumb, CORNERS[FACES], np.zeros(3), Matrix.Identity(3))
 
 
 def forget_crumb() -> None:
     """The copies that were kept hold on to its mesh."""
-    bpy.data.batch_remove([obj for obj in bpy.data.objects if _TAG in obj])
-    bpy.data.batch_remove([mesh for mesh in bpy.data.meshes if _TAG in mesh and not mesh.users])
+    bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.get(_TAG)])
+    bpy.data.batch_remove([mesh for mesh in bpy.data.meshes if mesh.get(_TAG) and not mesh.users])
 
 
 def _new_crumb(scale: float) -> Any:

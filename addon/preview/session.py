@@ -136,7 +136,7 @@ class Session:
             borrow(self.scene, obj, "hide_viewport", True)
 
     def _follow_drags(self) -> None:
-        roles, goals = self._watcher.roles, {}
+        roles, goals = self._watcher.roles, dict[str, Floats]()
         rows = {member.root: row for row, member in enumerate(self.reading.members)}
         for obj, offset in self._watcher.drags().items():
             row = rows.get(roles.root_of.get(obj))
