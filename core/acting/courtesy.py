@@ -6,7 +6,7 @@ import numpy as np
 
 from ..nav.sight import in_sight
 from ..steering.bodies import NOBODY
-from ..steering.neighbours import Neighbours
+from ..steering.neighbours import Acquaintances
 from ..world.arrays import (
     Floats,
     Mask,
@@ -45,7 +45,7 @@ class _Refuge:
     walk: float
 
 
-def give_way(situation: Situation, neighbours: Neighbours, directions: Floats) -> Work[None]:
+def give_way(situation: Situation, neighbours: Acquaintances, directions: Floats) -> Work[None]:
     """Let go those who have been passed, and untangle those who are stuck."""
     _release(situation)
     errands = situation.errands
@@ -98,18 +98,21 @@ def _release(situation: Situation) -> None:
 
 
 def _blocked_pairs(
-    situation: Situation, neighbours: Neighbours, directions: Floats
+    situation: Situation, neighbours: Acquaintances, directions: Floats
 ) -> list[list[int]]:
     """Each stuck character with the nearest in front of it who is standing or coming at it."""
     bodies = situation.bodies
-    rows = np.flatnonzero(bodies.stalled > STALLED_FOR)
+    stuck_ones = np.flatnonzero(bodies.stalled[neighbours.rows] > STALLED_FOR)
+    rows = neighbours.rows[stuck_ones]
     _, clearance = situation.surface.settle(bodies.profile[rows], bodies.position[rows])
     in_the_open = clearance > 2.5 * bodies.radius[rows]
-    rows = rows[~in_the_open | (bodies.stalled[rows] > STALLED_IN_THE_OPEN)]
-    others = neighbours.rows[rows]
-    toward, distance = unit_and_length(neighbours.offsets(bodies.position)[rows])
+    stuck_ones = stuck_ones[~in_the_open | (bodies.stalled[rows] > STALLED_IN_THE_OPEN)]
+    rows, others = neighbours.rows[stuck_ones], neighbours.others[stuck_ones]
+    toward, distance = unit_and_length(
+        bodies.position[others, :2] - bodies.position[rows, None, :2]
+    )
     touch = bodies.radius[rows, None] + bodies.radius[others]
-    blocks = neighbours.real[rows] & ~bodies.given[others] & (distance < touch * (1 + BLOCKING_GAP))
+    blocks = neighbours.real[stuck_ones] & (distance < touch * (1 + BLOCKING_GAP))
     blocks &= dot(toward, directions[rows, None]) > IN_FRONT
     standing = situation.journeys.mode[others] == Mode.STILL
     opposed = dot(directions[others], directions[rows, None]) < OPPOSED

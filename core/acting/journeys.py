@@ -12,6 +12,7 @@ from ..world.arrays import (
     TINY,
     Floats,
     Ints,
+    Mask,
     distances_along,
     dot,
     flat_distance,
@@ -79,10 +80,11 @@ class Journeys:
         self.remaining[rows] = self.route_end[rows] - self.progress[rows]
         self._points, self._along = np.concatenate([self._points, *lines]), np.concatenate(alongs)
 
-    def advance(self, bodies: Bodies, surface: Surface) -> Floats:
-        """Note how far everyone has got, and return the direction in which each should go."""
-        aims = self.spot.copy()
-        self.remaining = flat_distance(aims, bodies.position) * (self.mode != Mode.STILL)
+    def advance(self, bodies: Bodies, surface: Surface, walkers: Mask) -> Floats:
+        """Note how far some have got, and return the direction in which each should go."""
+        aims, going = self.spot.copy(), np.flatnonzero(walkers & (self.mode != Mode.STILL))
+        self.remaining[walkers] = 0
+        self.remaining[going] = flat_distance(aims[going], bodies.position[going])
         rows = np.flatnonzero(self.mode == Mode.ROUTE)
         aims[rows] = self._advance_on_routes(bodies, rows)
         for number, field in enumerate(self.fields):
@@ -90,9 +92,9 @@ class Journeys:
             trail, self.remaining[rows] = _down_field(field, surface, bodies, rows, FIELD_STRIDES)
             aims[rows] = trail[-1]
             self.stale[rows] |= np.isinf(self.remaining[rows])
-        return (
-            unit_and_length((aims - bodies.position)[:, :2])[0] * (self.mode != Mode.STILL)[:, None]
-        )
+        directions = np.zeros((len(aims), 2))
+        directions[going] = unit_and_length(aims[going, :2] - bodies.position[going, :2])[0]
+        return directions
 
     def check_sight(self, bodies: Bodies, surface: Surface) -> None:
         """Those pushed off a route rejoin it gently if they can, and are stale if they cannot."""

@@ -27,23 +27,32 @@ WANDER_RANGE = 24.0
 STROLL_OPTIONS = 10
 NEXT_STROLL = 1.0  # seconds before the end of a stretch
 STRAY_COST = 2.0
+BAD_GROUND = 0.5
 
 
 def pursue(situation: Situation, rows: Ints) -> Work[tuple[Floats, Mask]]:
     """Head for moving targets. Returns the speed that each needs, and who can get no nearer."""
-    bodies, journeys, errands = situation.bodies, situation.journeys, situation.errands
+    bodies, journeys = situation.bodies, situation.journeys
     points, velocity, size = situation.whereabouts(rows)
-    verb, radius = situation.orders["verb"][rows], bodies.radius[rows]
     wanted = _wanted_distance(situation, rows, size)
     due = journeys.stale[rows] | situation.thinks
     yield from _find_ways_to(situation, rows[due], points[due], wanted[due])
 
-    toward, distance = unit_and_length((points - bodies.position[rows])[:, :2])
-    direct, chasing = journeys.mode[rows] == Mode.STRAIGHT, verb == Verb.CHASE
+    direct = journeys.mode[rows] == Mode.STRAIGHT
+    chasing = situation.orders.verb[rows] == Verb.CHASE
     leads = np.where(chasing[:, None], styles.pursuit_point(bodies, rows, points, velocity), points)
     journeys.spot[rows[direct]] = leads[direct]
+    return keep_up(situation, rows, direct, journeys.remaining[rows])
 
-    excess = np.where(direct, distance - wanted, np.maximum(journeys.remaining[rows], distance))
+
+def keep_up(situation: Situation, rows: Ints, direct: Mask, left: Floats) -> tuple[Floats, Mask]:
+    """The speed that each pursuer needs, with so far left to go, and who can get no nearer."""
+    bodies, errands = situation.bodies, situation.errands
+    points, velocity, size = situation.whereabouts(rows)
+    verb, radius = situation.orders.verb[rows], bodies.radius[rows]
+    wanted, chasing = _wanted_distance(situation, rows, size), verb == Verb.CHASE
+    toward, distance = unit_and_length((points - bodies.position[rows])[:, :2])
+    excess = np.where(direct, distance - wanted, np.maximum(left, distance))
     # A follower eases up, a chaser runs right in, and one who is meeting keeps walking.
     closing = styles.stopping_speed(bodies, rows, excess + radius * chasing)
     easing = np.minimum(closing, excess / CLOSING_SECONDS)
@@ -54,7 +63,7 @@ def pursue(situation: Situation, rows: Ints) -> Work[tuple[Floats, Mask]]:
     at_rest = length(velocity) < CREEP * bodies.speed[rows]
     crowded = (bodies.stalled[rows] > SETTLE_AFTER) & (excess < SETTLE_WITHIN * radius)
     errands.content[rows] = at_rest & (crowded | errands.content[rows])
-    shut_out = ~errands.reaches[rows] & (journeys.remaining[rows] < radius)
+    shut_out = ~errands.reaches[rows] & (left < radius)
     speed[errands.content[rows] | shut_out | (speed < CREEP * bodies.speed[rows])] = 0
     gives_up = shut_out & at_rest & ~errands.held_up[rows]
     return speed, errands.content[rows] | gives_up | (direct & (excess <= 0))
@@ -71,15 +80,18 @@ def _wanted_distance(situation: Situation, rows: Ints, size: Floats) -> Floats:
     )
 
 
+def safe_distance(situation: Situation, rows: Ints) -> Floats:
+    asked = situation.orders["distance"][rows]
+    return np.where(asked > 0, asked, SAFE_DISTANCE * situation.bodies.radius[rows])
+
+
 def flee(situation: Situation, rows: Ints) -> None:
     bodies, journeys = situation.bodies, situation.journeys
     rows = rows[journeys.stale[rows] | (situation.step % (2 * THINK_EVERY) == 0)]
     if not len(rows):
         return
     threats, _, _ = situation.whereabouts(rows)
-    asked = situation.orders["distance"][rows]
-    safe = np.where(asked > 0, asked, SAFE_DISTANCE * bodies.radius[rows])
-    danger = safe - length(threats - bodies.position[rows])
+    danger = safe_distance(situation, rows) - length(threats - bodies.position[rows])
     spots = styles.escape_point(bodies, situation.surface, rows, threats)
     gain = flat_distance(spots, threats) - flat_distance(bodies.position[rows], threats)
     runs = (danger > 0) & (gain > 2 * bodies.radius[rows])
@@ -95,18 +107,31 @@ def wander(situation: Situation, rows: Ints) -> Work[None]:
     rows = rows[journeys.stale[rows] | ((spent | blocked) & situation.thinks)]
     if not len(rows):
         return
-    journeys.stale[rows], bodies.stalled[rows] = False, 0
-    identity = bodies.identity[rows]
+    journeys.stale[rows] = False
+    spots, lost = next_strolls(situation, rows)
+    journeys.go_straight(rows, spots)
+    if lost.any():
+        requests = [request_for(situation, row) for row in rows[lost].tolist()]
+        yield from plan_routes(situation, rows[lost], requests)
+
+
+def next_strolls(situation: Situation, rows: Ints) -> tuple[Floats, Mask]:
+    """A spot in plain sight for each to wander to, and who is too far out for any to do."""
+    bodies, ground = situation.bodies, situation.wayfinders.ground
+    bodies.stalled[rows] = 0
+    identity, here = bodies.identity[rows], bodies.position[rows]
     chances = draw(situation.stage.seed, identity, "wander", 2 * STROLL_OPTIONS, situation.step)
     spots, appeal = styles.stroll_points(bodies, situation.surface, rows, chances)
+    if ground:
+        profile, starts = (
+            np.repeat(v, STROLL_OPTIONS, axis=0) for v in (bodies.profile[rows], here)
+        )
+        dearest, _ = ground.costs_along(profile, starts, spots.reshape(-1, 3))
+        ends = ground.costs[ground.zones_at(profile, spots.reshape(-1, 3))]
+        appeal -= BAD_GROUND * np.log(dearest * ends).reshape(appeal.shape)
     strays = _strays(situation, rows, spots)
     best = np.arange(len(rows)), (appeal - STRAY_COST * strays).argmax(axis=1)
-    journeys.go_straight(rows, spots[best])
-    lost = rows[strays[best] & _strays(situation, rows, bodies.position[rows, None])[:, 0]]
-    if len(lost):
-        yield from plan_routes(
-            situation, lost, [request_for(situation, row) for row in lost.tolist()]
-        )
+    return spots[best], strays[best] & _strays(situation, rows, here[:, None])[:, 0]
 
 
 def _strays(situation: Situation, rows: Ints, spots: Floats) -> Mask:

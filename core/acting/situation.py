@@ -9,6 +9,7 @@ from ..nav.destination import Destination, at_point, destination_of, on_ground
 from ..nav.diagnosis import Diagnosis
 from ..nav.router import Router, Walker
 from ..nav.surface import Surface
+from ..nav.wayfinder import Wayfinders
 from ..steering.bodies import NOBODY, Bodies
 from ..world.arrays import Floats, Ints, Mask
 from ..world.business import Use
@@ -99,6 +100,7 @@ class Situation:
     slates: Slates
     things: Things
     inner: Inner
+    wayfinders: Wayfinders
     step: int = 0
     purposes: list[str] = field(default_factory=list)
     blends: list[Blend] = field(default_factory=list)

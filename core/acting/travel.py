@@ -1,10 +1,10 @@
-"""Carries out everyone's travel order for one step, and says how each would like to move."""
+"""Carries out single characters' travel orders for one step: how each would like to move."""
 
 import numpy as np
 
 from ..steering import styles
 from ..steering.bodies import NOBODY, Wishes
-from ..steering.neighbours import Neighbours
+from ..steering.neighbours import Acquaintances
 from ..world.arrays import Floats, Ints, Mask, angle_of, dot, flat_distance, length, shortest_turn
 from ..world.stage import STEP, Shape
 from ..world.take import Event
@@ -29,10 +29,12 @@ FACING = np.radians(1.5)
 CREEP = 0.05  # of its speed
 
 
-def carry_out(situation: Situation, neighbours: Neighbours) -> Work[Wishes]:
+def carry_out(
+    situation: Situation, walkers: Mask, neighbours: Acquaintances, wishes: Wishes
+) -> Work[None]:
     bodies, orders, journeys = situation.bodies, situation.orders, situation.journeys
-    attentive = bodies.walking & (situation.errands.yields_to == NOBODY)
-    restless = _has_restless_target(situation)
+    attentive = walkers & (situation.errands.yields_to == NOBODY)
+    restless = has_restless_target(situation)
     going = attentive & orders.running(Verb.GO_TO) & ~restless
     tracing = attentive & orders.running(Verb.FOLLOW_PATH)
     pursuing = attentive & (
@@ -45,24 +47,20 @@ def carry_out(situation: Situation, neighbours: Neighbours) -> Work[Wishes]:
     styled = orders.running(Verb.STYLE)
     idle = attentive & ~(going | tracing | pursuing | fleeing | wandering | styled)
 
-    speed = np.where(
-        orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE), bodies.top_speed, bodies.speed
-    )
-    speed = np.where(orders["speed"] > 0, orders["speed"], speed)
+    speed = ordered_speed(situation)
     yield from _renew_ways(situation, going, tracing)
     yield from claim_spots(situation, going)
     roaming.flee(situation, np.flatnonzero(fleeing))
     yield from roaming.wander(situation, np.flatnonzero(wandering))
-    wishes = Wishes.none(len(bodies))
     if pursuing.any():
         yield from _pursue(situation, np.flatnonzero(pursuing), speed, wishes)
     if situation.thinks:
         yield from courtesy.return_to_marks(situation, idle)
 
-    directions = journeys.advance(bodies, situation.surface)
+    directions = journeys.advance(bodies, situation.surface, walkers)
     situation.errands.path_left[tracing] = journeys.remaining[tracing]
-    _keep_time(situation, np.flatnonzero((going | tracing) & ~np.isnan(orders["arrive"])), speed)
-    _arrive(situation, going | tracing, ~pursuing & bodies.walking, directions)
+    keep_time(situation, np.flatnonzero((going | tracing) & ~np.isnan(orders["arrive"])), speed)
+    _arrive(situation, going | tracing, ~pursuing & walkers, directions)
     if situation.thinks:
         journeys.check_sight(bodies, situation.surface)
         yield from courtesy.give_way(situation, neighbours, directions)
@@ -71,8 +69,15 @@ def carry_out(situation: Situation, neighbours: Neighbours) -> Work[Wishes]:
     speed = np.minimum(speed, styles.stopping_speed(bodies, everyone, journeys.remaining))
     wishes.velocity = directions * speed[:, None]
     wishes.remaining = np.where(speed > 0, journeys.remaining, 0)
-    wishes.heading = _headings_at_rest(situation, idle, directions * (speed > 0)[:, None])
-    return wishes
+    wishes.heading = headings_at_rest(situation, idle, directions * (speed > 0)[:, None])
+
+
+def ordered_speed(situation: Situation) -> Floats:
+    bodies, orders = situation.bodies, situation.orders
+    eager, asked = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE), orders["speed"]
+    speed = np.where(asked > 0, asked, np.where(eager, bodies.top_speed, bodies.speed))
+    # Hurry makes a walker run, but adds nothing to what is a run already.
+    return np.minimum(speed * bodies.hurry, np.maximum(speed, bodies.speed * bodies.hurry))
 
 
 def take_up_fresh_orders(situation: Situation) -> None:
@@ -89,7 +94,7 @@ def take_up_fresh_orders(situation: Situation) -> None:
         del errands.paths[row]
 
 
-def _has_restless_target(situation: Situation) -> Mask:
+def has_restless_target(situation: Situation) -> Mask:
     """Whether each row's target is a character, or is moving on its track."""
     now = min(situation.step, situation.stage.clock.steps - 2)
     restless = np.zeros(len(situation.stage.targets) + 1, dtype=bool)  # the last is for HOME
@@ -124,7 +129,7 @@ def _pursue(situation: Situation, rows: Ints, speed: Floats, wishes: Wishes) -> 
     _finish(situation, ended[~situation.errands.reaches[ended]], Status.FAILED)
 
 
-def _keep_time(situation: Situation, rows: Ints, speed: Floats) -> None:
+def keep_time(situation: Situation, rows: Ints, speed: Floats) -> None:
     """Pace those who are to arrive on a frame."""
     bodies, errands = situation.bodies, situation.errands
     left = situation.orders["arrive"][rows] - situation.now + LAST_INCH
@@ -161,7 +166,7 @@ def _finish(situation: Situation, rows: Ints, status: Status) -> None:
     situation.end_orders(rows, status)
 
 
-def _headings_at_rest(situation: Situation, idle: Mask, directions: Floats) -> Floats:
+def headings_at_rest(situation: Situation, idle: Mask, directions: Floats) -> Floats:
     """Which way each faces when it is not moving: its way, its target, or as it first stood."""
     bodies, errands, orders = situation.bodies, situation.errands, situation.orders
     moving = length(bodies.velocity) > CREEP * bodies.speed

@@ -15,8 +15,10 @@ from ..acting.situation import Errands, Situation
 from ..acting.slates import Slates
 from ..acting.styling import Styling
 from ..acting.things import Things
+from ..acting.walkers import Walkers
 from ..nav.router import Router
 from ..nav.solids import RestingMover
+from ..nav.wayfinder import Wayfinders
 from ..steering.bodies import Bodies
 from ..steering.traffic import Traffic
 from ..world.arrays import resample
@@ -35,6 +37,7 @@ class State:
     traffic: Traffic | None
     resting: dict[tuple[int, int], RestingMover]
     """By mover and the step at which it came to rest."""
+    walkers: Walkers
     business: Business
     styling: Styling
     air: Air | None
@@ -64,13 +67,15 @@ def begin(stage: Stage, router: Router) -> Work[State]:
         Slates(len(bodies)),
         Things(stage),
         Inner(len(bodies)),
+        Wayfinders(router.surface, stage.ground),
     )
     situation.messages.update(enumerate(messages))
     air = begin_flight(situation)
     situation.things.sense(bodies, 0, situation.displaced)
     traffic = Traffic.of(stage.scenery.movers)
     business, styling = Business(len(bodies)), Styling(situation)
-    return State(situation, minds_for(situation), traffic, resting, business, styling, air)
+    walkers = Walkers(situation, traffic)
+    return State(situation, minds_for(situation), traffic, resting, walkers, business, styling, air)
 
 
 def movers_at_rest(

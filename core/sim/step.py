@@ -5,13 +5,8 @@ import numpy as np
 from ..acting.air import choose_ways, direct_fliers, take_off, touch_down
 from ..acting.business import do_business, pause_for_gifts
 from ..acting.journeys import Mode
-from ..acting.travel import carry_out, take_up_fresh_orders
+from ..acting.travel import take_up_fresh_orders
 from ..steering.air.flight import fly
-from ..steering.avoidance import avoid
-from ..steering.bodies import Wishes
-from ..steering.contacts import move
-from ..steering.locomotion import note_headway, walk
-from ..steering.neighbours import find_neighbours
 from ..world.stage import STEP, Stage
 from ..world.work import Work
 from .populating import replay_locked
@@ -23,7 +18,7 @@ STANDING_STILL = 0.02  # metres a second, below which a track's sway is not trav
 def step(stage: Stage, state: State) -> Work[None]:
     """Advance by one fixed step. It gives way while it searches for routes."""
     situation = state.situation
-    bodies, surface = situation.bodies, situation.surface
+    bodies = situation.bodies
     _sense_movers(stage, state)
     _sense_tracks(stage, state)
     situation.things.sense(bodies, situation.step, situation.displaced)
@@ -34,25 +29,18 @@ def step(stage: Stage, state: State) -> Work[None]:
     yield from do_business(situation, state.business)
     take_up_fresh_orders(situation)
 
-    wishes, neighbours = Wishes.none(len(bodies)), None
-    if bodies.walking.any():
-        neighbours = find_neighbours(bodies)
-        wishes = yield from carry_out(situation, neighbours)
-        pause_for_gifts(situation, state.business, wishes)
+    wishes = yield from state.walkers.wish(situation)
+    pause_for_gifts(situation, state.business, wishes)
     yield from state.styling.steer(situation, wishes)
     if state.air:
         take_off(situation, state.air, wishes)
         yield from direct_fliers(situation, state.air, wishes)
 
-    if neighbours:
-        chosen = avoid(bodies, wishes, neighbours, surface, state.traffic, situation.step)
-        walk(bodies, wishes, chosen, neighbours, surface)
+    state.walkers.steer(situation, wishes)
 
     situation.step += 1
     _follow_tracks(stage, state)
-    if neighbours:
-        move(bodies, neighbours, surface, state.traffic, situation.step)
-        note_headway(bodies, wishes)
+    state.walkers.move(situation, wishes)
     if state.air:
         fly(bodies, state.air.fliers, state.air.skies, wishes, situation.step - 1)
         touch_down(situation, state.air, wishes)
@@ -76,6 +64,7 @@ def _sense_movers(stage: Stage, state: State) -> None:
         return
     situation.router.set_resting(list(resting.values()))
     situation.forget_destinations()
+    situation.wayfinders.forget(set_has_changed=True)
     journeys, bodies = situation.journeys, situation.bodies
     journeys.stale |= ~situation.errands.reaches | (journeys.mode == Mode.FIELD)
     for key in resting.keys() - state.resting.keys():

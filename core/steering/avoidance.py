@@ -91,7 +91,7 @@ def _choose(
     traffic: Traffic | None,
     step: int,
 ) -> Floats:
-    rows = np.flatnonzero(bodies.walking)
+    rows = np.flatnonzero(neighbours.steered)
     danger = _danger(bodies, wishes, neighbours, traffic, step, rows, wishes.velocity[rows, None])
     # With a throng ahead, all bearing right turns a jam into a roundabout.
     wanted = np.interp(neighbours.throng, THRONG, (0, VEER))
@@ -135,7 +135,7 @@ def _danger(
 ) -> Floats:
     cost = _bump_cost(bodies, wishes, neighbours, rows, options)
     if traffic:
-        cost += _traffic_cost(bodies, wishes, traffic, step, rows, options)
+        cost += traffic_cost(bodies, wishes, traffic, step, rows, options)
     return cost
 
 
@@ -147,8 +147,9 @@ def _bump_cost(
     is_hero = _strides_on(bodies)[others]
     offset = bodies.position[others, :2] - bodies.position[rows, None, :2]
     manners = np.clip(1 - bodies.stalled[rows, None] / PATIENCE, 0, 1)
+    space = bodies.space[rows, None]
     touch: Floats = bodies.radius[rows, None] + bodies.radius[others]
-    comfort: Floats = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * manners))
+    comfort: Floats = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * space * manners))
     weight = _bump_weight(bodies, wishes, rows, others, offset, manners) * neighbours.real[rows]
     to_arrive = wishes.remaining[rows, None] / np.maximum(length(options), TINY)
 
@@ -215,7 +216,7 @@ def _expected(bodies: Bodies, wishes: Wishes, rows: Ints, others: Ints) -> Float
     return actual + (wishes.velocity[others] - actual) * (same_way * trust)[..., None]
 
 
-def _traffic_cost(
+def traffic_cost(
     bodies: Bodies, wishes: Wishes, traffic: Traffic, step: int, rows: Ints, options: Floats
 ) -> Floats:
     """Arrays here are by pair of body and mover, option and moment."""

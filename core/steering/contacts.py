@@ -21,7 +21,7 @@ def move(
     bodies: Bodies, neighbours: Neighbours, surface: Surface, traffic: Traffic | None, step: int
 ) -> None:
     """Advance the simulated bodies to a step. The given ones must be there already."""
-    free = np.flatnonzero(bodies.walking)
+    free = np.flatnonzero(neighbours.steered)
     before = bodies.position.copy()
     touch = touching_distance(bodies, neighbours)
     tightest = (bodies.radius[:, None] + bodies.radius[neighbours.rows]) * (1 - SQUEEZE)
@@ -29,21 +29,21 @@ def move(
     already = np.maximum(length(neighbours.offsets(before)), tightest)
     touch = np.where(bodies.given[neighbours.rows], touch, np.minimum(touch, already))
     touch *= 1 - SOFTNESS
-    _slide(bodies, surface, free, bodies.velocity[free] * STEP)
+    slide(bodies, surface, free, bodies.velocity[free] * STEP)
     for _ in range(PARTING_ROUNDS):
         push = _apart(bodies, neighbours, touch)[free]
         if traffic:
-            push += _out_of_traffic(bodies, surface, traffic, free, step)
+            push += out_of_traffic(bodies, surface, traffic, free, step)
         if length(push).max(initial=0) < AT_REST:
             break
-        _slide(bodies, surface, free, push)
+        slide(bodies, surface, free, push)
     # What stopped a body takes its speed away, but a shove gives it none.
     direction, speed = unit_and_length(bodies.velocity[free])
     made_good = dot((bodies.position - before)[free, :2], direction) / STEP
     bodies.velocity[free] = direction * np.clip(made_good, 0, speed)[:, None]
 
 
-def _slide(bodies: Bodies, surface: Surface, rows: Ints, moves: Floats) -> None:
+def slide(bodies: Bodies, surface: Surface, rows: Ints, moves: Floats) -> None:
     while (going := length(moves) > AT_REST / 10).any():
         rows, moves = rows[going], moves[going]
         profile, radius = bodies.profile[rows], bodies.radius[rows]
@@ -71,7 +71,7 @@ def _apart(bodies: Bodies, neighbours: Neighbours, touch: Floats) -> Floats:
     return -(toward * (overlap * share)[..., None]).sum(axis=1)
 
 
-def _out_of_traffic(
+def out_of_traffic(
     bodies: Bodies, surface: Surface, traffic: Traffic, rows: Ints, step: int
 ) -> Floats:
     now = np.array([step])

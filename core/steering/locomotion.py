@@ -5,6 +5,8 @@ import numpy as np
 from ..nav.surface import Surface
 from ..world.arrays import (
     Floats,
+    Ints,
+    Mask,
     angle_of,
     cross,
     direction_of,
@@ -40,14 +42,16 @@ def walk(
     bodies: Bodies, wishes: Wishes, chosen: Floats, neighbours: Neighbours, surface: Surface
 ) -> None:
     """Set each simulated body's heading and velocity for this step."""
-    free = bodies.walking
+    free = neighbours.steered
     most_speed = queuing_speed(bodies, wishes, neighbours)
     # Someone waiting their turn faces the way they want to go, and does not cast about.
     waiting = most_speed < WAITING * bodies.speed
-    chosen = _off_walls(bodies, surface, np.where(waiting[:, None], wishes.velocity, chosen))
-    _turn(bodies, wishes, chosen)
+    chosen = np.where(waiting[:, None], wishes.velocity, chosen)
+    chosen[free] = off_walls(bodies, surface, np.flatnonzero(free), chosen[free])
+    _turn(bodies, wishes, chosen, free)
     wanted = limit_length(_stride(bodies, chosen), most_speed)
-    wanted = _off_walls(bodies, surface, _keep_distance(bodies, neighbours, wanted))
+    wanted = _keep_distance(bodies, neighbours, wanted)
+    wanted[free] = off_walls(bodies, surface, np.flatnonzero(free), wanted[free])
     change = _stride(bodies, wanted, slow_to_turn=False) - bodies.velocity
     slowing = dot(change, bodies.velocity) < 0
     most = bodies.acceleration * np.where(slowing, BRAKING, 1) * STEP
@@ -73,7 +77,7 @@ def touching_distance(bodies: Bodies, neighbours: Neighbours) -> Floats:
     return (bodies.radius[:, None] + bodies.radius[neighbours.rows]) * (1 - squeeze)
 
 
-def _turn(bodies: Bodies, wishes: Wishes, chosen: Floats) -> None:
+def _turn(bodies: Bodies, wishes: Wishes, chosen: Floats, free: Mask) -> None:
     going = length(chosen) > SIDESTEP * bodies.speed / 2
     going &= (wishes.remaining > LAST_STEP * bodies.radius) | (wishes.remaining == 0)
     aim = np.where(going, angle_of(chosen), wishes.heading)
@@ -84,7 +88,6 @@ def _turn(bodies: Bodies, wishes: Wishes, chosen: Floats) -> None:
     fastest = np.minimum(bodies.turn_rate, cornering)
     rate = np.clip(TURN_GAIN * error, -fastest, fastest)
     most = bodies.turn_rate * STEP / TURN_RESPONSE
-    free = bodies.walking
     bodies.turning[free] += np.clip(rate - bodies.turning, -most, most)[free]
     bodies.heading[free] += bodies.turning[free] * STEP
 
@@ -125,15 +128,14 @@ def _keep_distance(bodies: Bodies, neighbours: Neighbours, velocity: Floats) -> 
     return velocity
 
 
-def _off_walls(bodies: Bodies, surface: Surface, velocity: Floats) -> Floats:
+def off_walls(bodies: Bodies, surface: Surface, rows: Ints, velocity: Floats) -> Floats:
     """Slide along a wall instead of walking into it."""
-    rows = np.flatnonzero(bodies.walking & (length(velocity) > 0))
     node, _ = surface.locate(bodies.profile[rows], bodies.position[rows])
     outward, distance = unit_and_length(surface.away_from_walls(node, bodies.position[rows]))
     allowed = np.maximum(distance - bodies.radius[rows, None], 0) / WALL_GAP
     velocity = velocity.copy()
     for _ in range(YIELD_ROUNDS):
-        excess = np.maximum(-dot(velocity[rows, None], outward) - allowed, 0)
+        excess = np.maximum(-dot(velocity[:, None], outward) - allowed, 0)
         worst = np.arange(len(rows)), excess.argmax(axis=1)
-        velocity[rows] += outward[worst] * excess[worst][:, None]
+        velocity += outward[worst] * excess[worst][:, None]
     return velocity

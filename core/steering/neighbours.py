@@ -1,19 +1,29 @@
 """Who is near whom, from a sorted grid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask, direction_of, dot, length, run_starts, spread
-from .bodies import Bodies
+from .bodies import NOBODY, Bodies
 
 MOST_NEIGHBOURS = 10
 NOTICE_SECONDS = 3.5  # of its own walking
+MEMBER_NOTICE = 1.5  # the same for a crowd's members, who are many, and who mind it in turn
 AHEAD_BIAS = 0.3  # someone ahead counts as this much nearer, someone behind as further
 SHARED_HEIGHT = 0.1  # metres by which two bodies must overlap in height to meet
 CROSSING = 0.85  # cosine
 NEAR_MISS = 2.5  # times the two radii
 ROW_STRIDE = 1 << 31
+
+
+@dataclass(frozen=True, eq=False)
+class Acquaintances:
+    """Some bodies, and for each the neighbours who might be asked to make way."""
+
+    rows: Ints
+    others: Ints
+    real: Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,18 +34,44 @@ class Neighbours:
     real: Mask
     throng: Ints
     """For each body, how many others will soon cross or meet its way."""
+    steered: Mask
+    """The bodies that it is for. The rest are only there to be minded."""
+
+    def only(self, walking: Mask) -> "Neighbours":
+        return replace(self, steered=self.steered & walking)
+
+    def among(self, rows: Ints) -> "Acquaintances":
+        """The same for steered bodies alone, by their rows in a whole that these are part of."""
+        real = self.real & self.steered[self.rows]
+        return Acquaintances(rows[self.steered], rows[self.rows[self.steered]], real[self.steered])
 
     def offsets(self, positions: Floats) -> Floats:
         return positions[self.rows, :2] - positions[:, None, :2]
 
 
-def find_neighbours(bodies: Bodies) -> Neighbours:
+def within_notice(bodies: Bodies, steered: Mask) -> Ints:
+    """The rows of all single characters, and of any members who are near those to be steered."""
+    wanted = steered | (bodies.crowd == NOBODY)
+    members = np.flatnonzero(bodies.present & ~bodies.aloft & ~wanted)
+    if len(members):
+        askers = np.flatnonzero(steered)
+        reach = MEMBER_NOTICE * bodies.speed[askers] + bodies.radius[askers]
+        reach = reach.max() + bodies.radius[members].max()
+        _, near = pairs_between(bodies.position[askers], bodies.position[members], reach)
+        wanted[members[near]] = True
+    return np.flatnonzero(wanted)
+
+
+def find_neighbours(bodies: Bodies, steered: Mask) -> Neighbours:
     notice = NOTICE_SECONDS * np.maximum(bodies.speed, length(bodies.velocity))
     furthest = notice.max() + 2 * bodies.radius.max()
     here = np.flatnonzero(bodies.present & ~bodies.aloft)
-    me, other = (here[side] for side in pairs_within(bodies.position[here], furthest))
+    askers = np.flatnonzero(steered)
+    me, other = pairs_between(bodies.position[askers], bodies.position[here], furthest)
+    me, other = askers[me], here[other]
     x, y = bodies.position[:, 0], bodies.position[:, 1]
     near = (x[other] - x[me]) ** 2 + (y[other] - y[me]) ** 2 < furthest**2
+    near &= me != other
     me, other = me[near], other[near]
     feet, head = bodies.position[:, 2], bodies.position[:, 2] + bodies.height
     shared = np.minimum(head[me], head[other]) - np.maximum(feet[me], feet[other])
@@ -46,7 +82,8 @@ def find_neighbours(bodies: Bodies) -> Neighbours:
     level = shared + np.maximum(gap, 0) / 3 > np.minimum(SHARED_HEIGHT, bodies.height[me] / 4)
     noticed = level & (gap < np.maximum(notice[me], notice[other] * bodies.given[other]))
     me, other, gap = me[noticed], other[noticed], gap[noticed]
-    throng = np.bincount(me[_will_meet(bodies, me, other, offset[noticed])], minlength=len(bodies))
+    meets = _will_meet(bodies, me, other, offset[noticed]) & (bodies.crowd[other] == NOBODY)
+    throng = np.bincount(me[meets], minlength=len(bodies))
     ahead = dot(offset[noticed], direction_of(bodies.heading)[me]) / (distance[noticed] + 1e-6)
     urgency = np.where(bodies.given[other], gap / NOTICE_SECONDS, gap * (1 - AHEAD_BIAS * ahead))
 
@@ -57,7 +94,7 @@ def find_neighbours(bodies: Bodies) -> Neighbours:
     own = np.arange(len(bodies))[:, None]
     rows = np.repeat(own, min(MOST_NEIGHBOURS, rank.max(initial=0) + 1), axis=1)
     rows[me[kept], rank[kept]] = other[kept]
-    return Neighbours(rows, rows != own, throng)
+    return Neighbours(rows, rows != own, throng, steered)
 
 
 def _will_meet(bodies: Bodies, me: Ints, other: Ints, offset: Floats) -> Mask:
@@ -72,11 +109,20 @@ def _will_meet(bodies: Bodies, me: Ints, other: Ints, offset: Floats) -> Mask:
 
 def pairs_within(points: Floats, distance: float) -> tuple[Ints, Ints]:
     """Every ordered pair that is within a distance, seen from above, and some that are not."""
-    i, j = np.floor(points[:, :2] / distance).astype(np.int64).T
-    cell = i * ROW_STRIDE + j
+    me, other = pairs_between(points, points, distance)
+    return me[me != other], other[me != other]
+
+
+def pairs_between(askers: Floats, points: Floats, distance: float) -> tuple[Ints, Ints]:
+    """Each asker with every point within a distance, seen from above, and some that are not."""
+    own, cell = (_cells(each, distance) for each in (askers, points))
     order = np.argsort(cell, kind="stable")
-    strips = (cell[:, None] + np.array([-1, 0, 1]) * ROW_STRIDE).ravel()
+    strips = (own[:, None] + np.array([-1, 0, 1]) * ROW_STRIDE).ravel()
     first = np.searchsorted(cell[order], strips - 1)
     strip, rank = spread(np.searchsorted(cell[order], strips + 1, side="right") - first)
-    me, other = strip // 3, order[first[strip] + rank]
-    return me[me != other], other[me != other]
+    return strip // 3, order[first[strip] + rank]
+
+
+def _cells(points: Floats, size: float) -> Ints:
+    i, j = np.floor(points[:, :2] / size).astype(np.int64).T
+    return i * ROW_STRIDE + j

@@ -12,6 +12,7 @@ from .arrays import Floats, Ints, flat_distance
 from .clips import Repertoire
 from .crowds import Crowd
 from .dressing import Dressing
+from .ground import Zone
 from .messages import Message
 from .scenery import Scenery
 from .triangles import TriangleTree
@@ -196,6 +197,7 @@ class Stage:
     messages: tuple[Message, ...] = ()
     """What reading the scene had to say."""
     crowds: tuple[Crowd, ...] = ()
+    ground: tuple[Zone, ...] = ()
     markers: tuple[tuple[str, float], ...] = ()
     """The timeline's: each one's name and second."""
     story: Text | None = None
