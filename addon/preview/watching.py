@@ -1,5 +1,6 @@
 """Notices what the animator drags, sets or types while a preview runs."""
 
+from itertools import islice
 from typing import Any
 
 import bpy
@@ -11,6 +12,7 @@ from ..scene.roles import Roles
 from ..scene.stance import parent_space
 from .borrowing import PLACEMENT, remember
 
+MOST_WATCHED = 4
 UNWATCHED = {"rna_type", "messages", "preview_drop"}
 
 
@@ -24,6 +26,7 @@ class Watcher:
             obj: {name: getattr(obj, name)[:] for name in PLACEMENT} for obj in scene.objects
         }
         self._last_seen = {obj: placed["location"] for obj, placed in self._placed.items()}
+        self._bases = {obj: obj.matrix_basis.copy() for obj in scene.objects}
         self._settings = {each: _values(each.offbook) for each in (scene, *scene.objects)}
         self._texts = texts()
 
@@ -35,7 +38,10 @@ class Watcher:
         return any(obj.offbook.role != self._settings[obj]["role"] for obj in self._selection())
 
     def settings_changed(self) -> bool:
-        now = {each: _values(each.offbook) for each in (self._scene, *self._selection())}
+        # A panel edits the active object, and only with Alt or a button the others, all alike.
+        actives = {self.roles.holder(layer.objects.active) for layer in self._scene.view_layers}
+        watched = {self._scene, *islice(self._selection(), MOST_WATCHED), *actives} - {None}
+        now = {each: _values(each.offbook) for each in watched}
         changed = any(self._settings[each] != values for each, values in now.items())
         self._settings |= now
         return changed
@@ -49,12 +55,10 @@ class Watcher:
         moved = {}
         for obj in self._selection():
             home, location = self._placed[obj], obj.location[:]
-            if all(getattr(obj, name)[:] == value for name, value in home.items()) and (
-                location == self._last_seen[obj]
-            ):
+            basis = obj.matrix_basis
+            if basis == self._bases[obj] or is_keyed(obj):
                 continue
-            if is_keyed(obj):
-                continue
+            self._bases[obj] = basis.copy()
             for name, value in home.items():
                 remember(self._scene, obj, name, value)
             if location != self._last_seen[obj]:

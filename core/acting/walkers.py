@@ -36,7 +36,7 @@ class Walkers:
         count = len(situation.bodies)
         if situation.stage.crowds:
             share_sizes(situation.bodies, situation.surface)
-        self._traffic = traffic
+        self.traffic = traffic
         self._throng, self._marshals = Throng(count), Marshals()
         self._thronging = self._careful = np.zeros(count, dtype=bool)
         self._near = np.zeros(0, dtype=int)
@@ -72,12 +72,12 @@ class Walkers:
                 velocity = wished.velocity[own]
                 mind_ground(near, ground, own, velocity)
                 wished.velocity[own] = wishes.velocity[self._near[own]] = velocity
-            chosen = avoid(near, wished, neighbours, surface, self._traffic, step)
+            chosen = avoid(near, wished, neighbours, surface, self.traffic, step)
             walk(near, wished, chosen, neighbours, surface)
             self._put_back(near, bodies, STEERED)
         if step % LOOK_EVERY == 0:
             self._throng.steer(
-                bodies, wishes, self._thronging, surface, ground, self._traffic, step
+                bodies, wishes, self._thronging, surface, ground, self.traffic, step
             )
 
     def move(self, situation: Situation, wishes: Wishes) -> None:
@@ -89,11 +89,11 @@ class Walkers:
             before = bodies.position[rows]
         if self._neighbours:
             near = _part(bodies, self._near)
-            move(near, self._neighbours, surface, self._traffic, step)
+            move(near, self._neighbours, surface, self.traffic, step)
             note_headway(near, self._wishes_near(bodies, wishes))
             self._put_back(near, bodies, MOVED)
         if self._throng.legs:
-            self._throng.legs.move(bodies, self._thronging, surface, self._traffic, step)
+            self._throng.legs.move(bodies, self._thronging, surface, self.traffic, step)
         if ground and before is not None:
             keep_off(bodies, ground, rows, before)
 

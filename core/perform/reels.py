@@ -80,6 +80,12 @@ class Reels:
             self._reels.append(self._reel(*map(int, np.unravel_index(new, self._numbers.shape))))
         return numbers[code]
 
+    def strongest(self, reel: int, phase: float) -> Snapshot:
+        """The snapshot that counts for most in a reel's pose."""
+        mixes = self._reels[reel]
+        mix = mixes[min(int(phase * len(mixes)), len(mixes) - 1)]
+        return max(mix, key=lambda term: term[1])[0]
+
     def library(self) -> Library:
         mixes = [mix for reel in self._reels for mix in reel]
         places: dict[Snapshot, int] = {}

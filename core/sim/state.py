@@ -34,7 +34,6 @@ Kind = TypeVar("Kind")
 class State:
     situation: Situation
     minds: list[Mind]
-    traffic: Traffic | None
     resting: dict[tuple[int, int], RestingMover]
     """By mover and the step at which it came to rest."""
     walkers: Walkers
@@ -75,7 +74,7 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     traffic = Traffic.of(stage.scenery.movers)
     business, styling = Business(len(bodies)), Styling(situation)
     walkers = Walkers(situation, traffic)
-    return State(situation, minds_for(situation), traffic, resting, walkers, business, styling, air)
+    return State(situation, minds_for(situation), resting, walkers, business, styling, air)
 
 
 def movers_at_rest(

@@ -28,7 +28,9 @@ class BehaviorTables:
 
     def decide(self, situation: Situation) -> None:
         if situation.stage is not self._stage:
-            self._take_up_tables(situation)
+            if _outline(situation.stage) != _outline(self._stage or situation.stage):
+                self._take_up_tables(situation)
+            self._stage = situation.stage
         if self._species and situation.thinks:
             moment = Moment.of(situation)
             for species in self._species.values():
@@ -66,3 +68,8 @@ class BehaviorTables:
             raise refusal
         situation.messages["table", text.name] = replace(refusal.message, level=Level.WARNING)
         return next((old.table for key, old in before.items() if key.name == text.name), None)
+
+
+def _outline(stage: Stage) -> object:
+    """What the tables' orders depend on. A drag in a preview changes none of it."""
+    return len(stage.targets), [(each.table, each.speed, each.noun) for each in stage.directed]

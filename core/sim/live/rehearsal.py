@@ -9,7 +9,9 @@ from ...acting.orders import Order, Status, Verb
 from ...acting.slates import Rank
 from ...acting.styling import Styling
 from ...acting.things import Things
+from ...acting.walkers import Walkers
 from ...nav.router import Router
+from ...nav.wayfinder import Wayfinders
 from ...steering.traffic import Traffic
 from ...world.arrays import Floats, length
 from ...world.stage import Stage, Target
@@ -119,7 +121,7 @@ class Rehearsal:
         things.heard_at[: len(before)] = before.heard_at
         things.sense(situation.bodies, situation.step, situation.displaced)
         situation.forget_trails()
-        self.state.traffic = Traffic.of(stage.scenery.movers)
+        self.state.walkers.traffic = Traffic.of(stage.scenery.movers)
 
     def _rebuild_surface(self) -> None:
         """What was still has become a mover, so the ground under it must be found."""
@@ -130,5 +132,7 @@ class Rehearsal:
         self.state.resting = {}
         situation.forget_destinations()
         situation.journeys.stale[:] = True
+        situation.wayfinders = Wayfinders(situation.surface, self.stage.zones)
+        self.state.walkers = Walkers(situation, self.state.walkers.traffic)
         self.state.styling = Styling(situation)
         self.state.air = self.state.air and Air.of(situation)

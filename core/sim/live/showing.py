@@ -25,7 +25,6 @@ class Understudies:
         self._repertoire = repertoire
         chance = draw(situation.stage.seed, situation.bodies.identity[rows], "phase", 2)
         self._player = Player(repertoire, chance)
-        self._library = self._player.reels.library()
         self.advance(situation)
 
     def advance(self, situation: Situation) -> None:
@@ -41,18 +40,14 @@ class Understudies:
 
     def shown(self) -> list[Snapshot]:
         """For each row, the nearest of a few poses to the one that a bake would show."""
-        if self._reel.max() >= len(self._library.first):
-            self._library = self._player.reels.library()
-        library, count = self._library, self._library.poses[self._reel]
-        pose = library.first[self._reel] + np.minimum((self._phase * count).astype(int), count - 1)
-        strongest = library.terms[pose, library.weights[pose].argmax(axis=1)]
-        return [_coarse(library.snapshots[index]) for index in strongest.tolist()]
+        places = zip(self._reel.tolist(), self._phase.tolist(), strict=True)
+        return [_coarse(self._player.reels.strongest(*place)) for place in places]
 
 
 def _coarse(snapshot: Snapshot) -> Snapshot:
     if snapshot.phase is None:
         return snapshot
-    return snapshot._replace(phase=(int(snapshot.phase * POSES_PER_CLIP) + 0.5) / POSES_PER_CLIP)
+    return Snapshot(snapshot.purpose, (int(snapshot.phase * POSES_PER_CLIP) + 0.5) / POSES_PER_CLIP)
 
 
 def poses_of_clip(snapshot: Snapshot) -> list[Snapshot]:
