@@ -197,7 +197,7 @@ SCENES = {
     },
     "separation": {"starts": scattered(9, 0.9), "seconds": 6},
     "cohesion": {"starts": scattered(9, 5), "seconds": 10},
-    "alignment": {"starts": scattered(25, 1.0, 6), "seconds": 7, "body": FISH},
+    "alignment": {"starts": scattered(25, 1.5, 6), "seconds": 7, "body": FISH},
     "flocking": {"starts": scattered(60, 3, 8), "seconds": 20, "body": FISH},
     "leader following": {
         "starts": [((0, 0.1), 180), ((-5, 2), 0), ((-5, -2), 0)],
@@ -229,7 +229,7 @@ SCENES = {
         "target": shape(Shape.SOLID, LEDGE),
         "walls": [LEDGE],
     },
-    "glide": {"starts": [((0, 0), 0)], "seconds": 9, "body": BIRD},
+    "glide": {"starts": [((0, 0), 0)], "seconds": 11, "body": BIRD},
     "hop": {"starts": [((0, 0), 0)], "seconds": 4, "body": BIRD},
 }
 FROM_ALOFT = {"land": (2.5, 5.0), "glide": (2.0, 2.5)}

@@ -156,3 +156,14 @@ def test_flock_mates_are_those_of_the_same_noun():
 
     assert final_gap(["cod", "cod"]) < 1.5
     assert final_gap(["cod", "eel"]) == pytest.approx(4)
+
+
+def test_a_school_parts_round_a_shark_and_closes_again():
+    shark = {0: (9, 0, 6), 5: (-3, 0, 6), 11: (-20, 0, 6)}
+    starts = [(at, 0) for at, _ in scattered(40, 0.8, 6)]
+    run = play(stage_of("flocking + evasion", starts, 13, hero=shark, body=FISH, distance=3.0))
+    fish, hunter = run.take.position[:, :-1], run.take.position[:, -1:]
+    assert length(fish - hunter).min() > 0.5
+    passing = np.abs(fish[:, :, 0].mean(axis=1) - hunter[:, 0, 0]).argmin()
+    assert 0.1 < (fish[passing, :, 1] > 0).mean() < 0.9
+    assert length(fish[-1] - fish[-1].mean(axis=0)).max() < 2.5

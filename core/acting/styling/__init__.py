@@ -79,12 +79,8 @@ class Styling:
         own = np.array([bodies.speed, bodies.top_speed]) * bodies.hurry
         self._setting.speed, self._setting.top_speed = np.where(asked > 0, asked, own)
 
-    def _focus_of(self, rows: Ints) -> Focus:
-        situation, things, entity = (
-            self._situation,
-            self._situation.things,
-            self._setting.entity[rows],
-        )
+    def _focus_of(self, rows: Ints, entity: Ints) -> Focus:
+        situation, things = self._situation, self._situation.things
         known = (entity >= 0) & things.present[entity]
         is_body = known & (entity < things.first_target)
         index = np.where(known & ~is_body, entity - things.first_target, NOTHING)
@@ -103,7 +99,6 @@ class Styling:
             things.height[entity] * known,
             solid,
             known,
-            entity,
             index,
         )
 

@@ -22,14 +22,15 @@ LEAST_LOOK = 5.0  # radii
 class Agents:
     """In metres and seconds, with Z up. Each array is gathered when first asked for."""
 
-    def __init__(self, setting: Setting, rows: Ints) -> None:
+    def __init__(self, setting: Setting, rows: Ints, entity: Ints | None = None) -> None:
         self.setting, self.rows = setting, rows
+        self.entity = setting.entity[rows] if entity is None else entity
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, some: Mask | Ints) -> "Agents":
-        return Agents(self.setting, self.rows[some])
+        return Agents(self.setting, self.rows[some], self.entity[some])
 
     @cached_property
     def position(self) -> Floats:
@@ -97,7 +98,7 @@ class Agents:
 
     @cached_property
     def target(self) -> Focus:
-        return self.setting.focus_of(self.rows)
+        return self.setting.focus_of(self.rows, self.entity)
 
     @cached_property
     def quirks(self) -> Floats:

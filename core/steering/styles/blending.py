@@ -6,6 +6,7 @@ import numpy as np
 
 from ...world.arrays import TINY, Floats, Ints, Mask, length, unit_and_length
 from ...world.messages import OffbookError
+from ..bodies import NOBODY
 from .agents import Agents
 from .registry import Blend, Style, find_style
 from .setting import Setting
@@ -42,9 +43,12 @@ def blend_wishes(setting: Setting, rows: Ints, numbers: Ints, blends: list[Blend
     count = len(setting.bodies)
     blended = Blended.none(count)
     total, speed, heaviest = np.zeros((3, count))
+    shunning = np.array([any(find_style(name).shuns for name, _ in each) for each in blends])
+    optional_entity = np.where(shunning.take(numbers), NOBODY, setting.entity[rows])
     for name, by_blend in _weights(numbers, blends).items():
         style, weights = find_style(name), by_blend.take(numbers)
-        agents, weights = Agents(setting, rows[weights > 0]), weights[weights > 0]
+        agents = Agents(setting, rows, None if style.needs_target else optional_entity)
+        agents, weights = agents[weights > 0], weights[weights > 0]
         if style.needs_target:
             agents, weights = agents[agents.target.known], weights[agents.target.known]
         if not len(agents):

@@ -26,7 +26,7 @@ def offset_pursuit(agents: Agents) -> Wish:
     nearer = np.where(dot(agents.position - target.position, left) > 0, 1.0, -1.0)
     side = np.where(np.isnan(side), nearer, side)
     agents.keep("side", side[:, None])
-    place, _ = ranks(agents, "place in the wing", 2 * target.entity + (side > 0))
+    place, _ = ranks(agents, "place in the wing", 2 * agents.entity + (side > 0))
     further = place * BESIDE * agents.radius
     gap = agents.distance(target.radius + BESIDE * agents.radius) + further
     spot = meeting_point(agents) + scaled(left, side * gap) - scaled(target.forward, further)
@@ -37,7 +37,7 @@ def leader_following(agents: Agents) -> Wish:
     """Keep behind the target, and step out of its way when in front of it."""
     target, left = agents.target, leftward(agents.target.forward)
     # Followers trail in a wedge: one, then two abreast, then three.
-    place, _ = ranks(agents, "place in the train", target.entity)
+    place, _ = ranks(agents, "place in the train", agents.entity)
     tier = np.floor((np.sqrt(8 * place + 1) - 1) / 2)
     across = (place - tier * (tier + 2) / 2) * BESIDE * agents.radius
     gap = agents.distance(target.radius + BEHIND * agents.radius)

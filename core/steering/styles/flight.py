@@ -11,6 +11,9 @@ from .wish import Wish
 CLIMB_SLOPE = 0.75
 CRUISING_HEIGHTS = 10.0
 LANDING_SLOPE = 0.45
+RIM_HEIGHTS = 3.0
+SETTLING = 0.25  # heights into the ground that it aims at the last, to come right down
+SLOWEST_LANDING = 0.12  # of its speed
 FURTHEST_LANDING = 20.0  # looks ahead
 PERCH_SPREAD = 0.6  # of the target's radius
 GLIDE_SLOPE = 1 / 7
@@ -37,15 +40,12 @@ def land(agents: Agents) -> Wish:
     offset = spot - agents.position
     way, distance = unit_and_length(offset * FLAT)
     # It holds its height, or climbs over the rim of a ledge, until it meets the slope down.
-    above = -offset[:, 2]
-    wanted = np.clip(
-        above, np.minimum(LANDING_SLOPE * distance, 2 * agents.height), LANDING_SLOPE * distance
-    )
-    ahead = np.minimum(distance, agents.look)
-    rise = wanted - above - LANDING_SLOPE * ahead * (above > LANDING_SLOPE * (distance - ahead))
-    sink = agents.height / 4  # aiming a little into the ground brings it right down
-    aim = unit(scaled(way, ahead) + scaled(UP, rise - sink * (distance < agents.look)))
-    speed = np.maximum(length(agents.arrive(spot)), agents.speed / 8)
+    ahead = np.minimum(np.minimum(distance / 2 + agents.radius, agents.look), distance)
+    highest = LANDING_SLOPE * (distance - ahead)
+    wanted = np.clip(-offset[:, 2], np.minimum(highest, RIM_HEIGHTS * agents.height), highest)
+    sink = SETTLING * agents.height * (ahead == distance)
+    aim = unit(scaled(way, ahead) + scaled(UP, wanted + offset[:, 2] - sink))
+    speed = np.maximum(length(agents.arrive(spot)), SLOWEST_LANDING * agents.speed)
     flying = agents.aloft | (agents.can_rise & (offset[:, 2] > agents.height))
     aim = either(agents.aloft, aim, unit(way + UP))
     velocity = either(flying, scaled(aim, speed), 0.0)

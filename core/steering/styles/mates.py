@@ -20,6 +20,7 @@ FEEL_EVERY = 2  # steps
 PAIR_EVERY = 12
 ALIGN_EVERY = 4
 MOST_IN_A_CELL = 8.0  # on average; in a tighter crush only the nearest are noticed
+NARROWING = 0.7
 CELL_BITS = 20
 CORNERS = np.array(list(product((0, 1), repeat=3)))
 CELL_STRIDES = 1 << CELL_BITS * np.arange(3)
@@ -40,6 +41,8 @@ class Flock:
         self.near = np.zeros(len(rows), dtype=np.float32)
         self.offsets = np.zeros((len(WIDE_CELLS), 3, len(rows)), dtype=np.float32)
         """To the middle of the mates round about, and to that of those further off."""
+        self.drift = np.zeros((3, len(rows)), dtype=np.float32)
+        """The mean course of the mates round about."""
         self._one = self._other = np.zeros(0, dtype=np.intp)
         self._paired = self._felt = -PAIR_EVERY
         self._surveys = 0
@@ -53,7 +56,7 @@ class Flock:
         spacing = spacing_of(bodies.radius[rows], speed[rows]) * bodies.space[rows]
         if step - self._paired >= PAIR_EVERY:
             self._paired = step
-            self._survey(position, float(spacing.mean()))
+            self._survey(position, self._course(bodies, speed), float(spacing.mean()))
         one, other = self._one, self._other
         gap = position.take(one, axis=1) - position.take(other, axis=1)
         distance = np.sqrt((gap * gap).sum(axis=0)) + np.float32(TINY)
@@ -63,21 +66,28 @@ class Flock:
         push = gap.take(crowded, axis=1) * (closeness / distance).take(crowded)
         self.push = self._sum(one.take(crowded), push) - self._sum(other.take(crowded), push)
         if (step - self._paired) % ALIGN_EVERY < FEEL_EVERY:
-            course = np.vstack([bodies.velocity.take(rows, axis=0).T, bodies.climb[rows]])
-            course = (course / speed[rows]).astype(np.float32)
+            course = self._course(bodies, speed)
             self.flow = self._sum(one, course.take(other, axis=1))
             self.flow += self._sum(other, course.take(one, axis=1))
 
-    def _survey(self, position: Floats, spacing: float) -> None:
+    def _course(self, bodies: Bodies, speed: Floats) -> Floats:
+        velocity = np.vstack([bodies.velocity.take(self.rows, axis=0).T, bodies.climb[self.rows]])
+        return (velocity / speed[self.rows]).astype(np.float32)
+
+    def _survey(self, position: Floats, course: Floats, spacing: float) -> None:
         notice = NOTICE * spacing
         while notice > spacing / SPACING_RADII and _crowding(position, notice) > MOST_IN_A_CELL:
-            notice *= 0.7
+            notice *= NARROWING
         self._one, self._other = close_pairs(position.T, notice)
         both = np.concatenate([self._one, self._other])
         self.near = np.bincount(both, minlength=len(self.rows)).astype(np.float32)
         # After the first time, the two widths take turns.
-        for k in [self._surveys % len(WIDE_CELLS)] if self._surveys else range(len(WIDE_CELLS)):
-            self.offsets[k] = _to_middle(position, WIDE_CELLS[k] * spacing)
+        close, far = (cells * spacing for cells in WIDE_CELLS)
+        if self._surveys % 2 == 0:
+            means = _local_means(position, np.vstack([position, course]), close)
+            self.offsets[0], self.drift = means[:3] - position, means[3:]
+        if self._surveys % 2 == 1 or self._surveys == 0:
+            self.offsets[1] = _local_means(position, position, far) - position
         self._surveys += 1
 
     def _sum(self, owners: Ints, values: Floats) -> Floats:
@@ -107,8 +117,8 @@ def _crowding(position: Floats, size: float) -> float:
     return float((counts**2).sum() / counts.sum())
 
 
-def _to_middle(position: Floats, size: float) -> Floats:
-    """From each body to the middle of those about it, weighted smoothly by nearness.
+def _local_means(position: Floats, values: Floats, size: float) -> Floats:
+    """The means of some values over the bodies about each, weighted smoothly by nearness.
 
     Each body shares itself among the corners of its cell, and reads the corners back likewise.
     """
@@ -120,8 +130,8 @@ def _to_middle(position: Floats, size: float) -> Floats:
     x, y, z = (np.stack([1 - part, part]) for part in in_cells - cells)
     shares = (x[:, None, None] * y[:, None] * z).reshape(len(CORNERS), -1)
 
-    def smoothed(values: Floats) -> Floats:
-        totals = np.bincount(corner_of.ravel(), values.ravel()).astype(np.float32)
+    def smoothed(shared: Floats) -> Floats:
+        totals = np.bincount(corner_of.ravel(), shared.ravel()).astype(np.float32)
         return (totals.take(corner_of) * shares).sum(axis=0)
 
-    return np.array([smoothed(shares * axis) for axis in position]) / smoothed(shares) - position
+    return np.array([smoothed(shares * each) for each in values]) / smoothed(shares)

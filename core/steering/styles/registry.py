@@ -39,6 +39,8 @@ class Style:
     needs_target: bool = False
     roams: bool = False
     """Any open way will do, so a walker turns back from a wall instead of stopping at it."""
+    shuns: bool = False
+    """It avoids its target, so the styles that it is blended with are not drawn to that."""
     ends: bool = False
     """It can be done, and a goal after it then begins."""
     built_in: bool = False
@@ -61,26 +63,18 @@ def _key(name: str) -> str:
 
 
 _BUILT_IN = [
-    *_built_in(roaming.still, roaming.explore, roaming.forage, guided.flow_field),
+    *_built_in(roaming.still, roaming.explore, roaming.forage, guided.flow_field, flight.hop),
     *_built_in(social.separation, social.cohesion),
     *_built_in(roaming.wander, roaming.obstacle_avoidance, roaming.wall_following, roams=True),
     *_built_in(roaming.containment, escorting.orbit, roams=True),
     *_built_in(social.alignment, social.flocking, social.unaligned_collision_avoidance, roams=True),
-    *_built_in(
-        approaching.seek, escaping.flee, approaching.pursuit, escaping.evasion, needs_target=True
-    ),
+    *_built_in(escaping.flee, escaping.evasion, escaping.hide, needs_target=True, shuns=True),
+    *_built_in(approaching.seek, approaching.pursuit, social.queuing, needs_target=True),
     *_built_in(escorting.offset_pursuit, escorting.leader_following, needs_target=True),
-    *_built_in(escorting.interpose, escorting.shadow, escaping.hide, needs_target=True),
-    *_built_in(social.queuing, needs_target=True),
-    *_built_in(
-        approaching.arrival,
-        approaching.docking,
-        guided.path_following,
-        needs_target=True,
-        ends=True,
-    ),
+    *_built_in(escorting.interpose, escorting.shadow, needs_target=True),
+    *_built_in(approaching.arrival, approaching.docking, needs_target=True, ends=True),
+    *_built_in(guided.path_following, needs_target=True, ends=True),
     *_built_in(flight.take_off, flight.land, flight.glide, ends=True),
-    *_built_in(flight.hop),
 ]
 STYLES = {style.name: style for style in sorted(_BUILT_IN, key=lambda style: style.name)}
 
@@ -104,6 +98,8 @@ _NAMES = {_key(other): name for name in STYLES for other in (name, *OTHER_NAMES.
 
 def find_style(name: str) -> Style:
     """The style that a name means, in any letter case and however its words are joined."""
+    if name in STYLES:
+        return STYLES[name]
     key = _key(name)
     if key in _NAMES:
         return STYLES[_NAMES[key]]

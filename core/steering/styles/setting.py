@@ -31,7 +31,6 @@ class Focus(NamedTuple):
     """Whether it is gone up to, and not into."""
     known: Mask
     """Whether there is a target."""
-    entity: Ints
     index: Ints
     """Among the Stage's targets, or -1 for a character or for none."""
 
@@ -41,7 +40,8 @@ class Setting:
     stage: Stage
     bodies: Bodies
     surface: Surface
-    focus_of: Callable[[Ints], Focus]
+    focus_of: Callable[[Ints, Ints], Focus]
+    """Given rows, and the entity that each is about."""
     kinds: Ints
     """A number for each body's noun."""
     step: int = 0
@@ -60,6 +60,8 @@ class Setting:
         self.resting = np.zeros(count, dtype=bool)
         """It is as near to its spot as it can get."""
         self.quirks = draw(self.stage.seed, self.bodies.identity, "quirks", QUIRKS)
+        self.bounds = np.array([_bounds(each.volume) for each in self.stage.directed])
+        """By casting: the least and the greatest corner of the box round its volume."""
         self.flocks = Flocks()
 
     def begin(self, rows: Ints, distance: Floats) -> None:
@@ -71,3 +73,9 @@ class Setting:
         self.resting[rows] = False
         for remembered in self.memory.values():
             remembered[rows] = np.nan
+
+
+def _bounds(volume: Floats | None) -> Floats:
+    if volume is None:
+        return np.array([[-np.inf] * 3, [np.inf] * 3])
+    return np.array([volume.min(axis=(0, 1)), volume.max(axis=(0, 1))])

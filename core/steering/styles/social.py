@@ -7,7 +7,7 @@ import numpy as np
 from ...world.arrays import TINY, Floats, Ints, dot, length, unit_and_length
 from ..pairs import close_pairs
 from .agents import Agents
-from .feelers import FAN, best_of, fan_about, reach
+from .feelers import FAN, best_of, fan_about, open_way, reach
 from .guided import eddies
 from .mates import spacing_of
 from .ranks import ranks
@@ -15,11 +15,16 @@ from .roaming import home_range
 from .vectors import FLAT, either, leftward, ramp, scaled, unit, zero_vectors
 from .wish import Wish
 
+FAR_MATES = 3.0  # as how many near ones they count, in choosing a course
 COMPANY = 12.0  # near mates, with which a body feels no pull to the middle
 FLOCK_PUSH = 0.9
 FLOCK_PULL = 0.35
 FLOCK_CURRENT = 0.12
 FLOCK_HOMING = 0.5
+FLOCK_SHYING = 0.3
+FLOCK_WHIM = 0.09
+WHIM_SECONDS = 3.0
+WHEELING_SECONDS = 2.0
 FLOCK_PACE = (0.6, 0.92, 1.3)  # of its speed: the least, the usual and the most
 FLOCK_EDDIES = 50.0  # spacings
 FLATNESS = np.array([1.0, 1.0, 0.7])  # of a flock's course, so that it levels out
@@ -89,7 +94,7 @@ def unaligned_collision_avoidance(agents: Agents) -> Wish:
 def queuing(agents: Agents) -> Wish:
     """Stand in line for the target, in order of coming, and move up as others leave."""
     target = agents.target
-    place, head = ranks(agents, "place in the queue", target.entity)
+    place, head = ranks(agents, "place in the queue", agents.entity)
     behind = (place + 0.5) * agents.distance(QUEUE_GAP * agents.radius)[head]
     way = agents.decide("queue's way", False, _queue_way)[head]
     agents.keep("queue's way", way)
@@ -111,21 +116,29 @@ def _feel(agents: Agents) -> _Feeling:
         if not np.array_equal(flock.rows, agents.rows):
             mine = np.flatnonzero(own == kind)
             theirs = np.searchsorted(flock.rows, agents.rows[mine])
-        push[mine], flow[mine] = flock.push.T[theirs], flock.flow.T[theirs]
+        push[mine] = flock.push.T[theirs]
+        flow[mine] = (flock.flow + FAR_MATES * flock.drift).T[theirs]
         near[mine], to_middle[mine] = flock.near[theirs], flock.offsets.mean(axis=0).T[theirs]
     return _Feeling(push, flow, near, to_middle, spacing)
 
 
 def _common_course(agents: Agents, feeling: _Feeling) -> Floats:
-    """The mean of its own way and its near mates', up to 1 long."""
-    return scaled(feeling.flow + agents.forward, 1 / (feeling.near + 1)) * FLATNESS
+    """The mean of its own way and its mates', up to 1 long."""
+    return scaled(feeling.flow + agents.forward, 1 / (feeling.near + FAR_MATES + 1)) * FLATNESS
 
 
 def _leaning(agents: Agents) -> Floats:
-    """What turns a whole flock: the eddies that it is in, and straying from its target."""
+    """What turns a flock: the eddies, its members' whims, its volume and its target."""
     spacing = spacing_of(agents.radius, agents.speed)
-    leaning = FLOCK_CURRENT * eddies(agents, FLOCK_EDDIES * spacing)
-    if (agents.setting.entity[agents.rows] >= 0).any():
+    leaning = FLOCK_CURRENT * eddies(agents, FLOCK_EDDIES * spacing) + _shying(agents)
+    cycles = agents.quirks[:, :3] + agents.seconds[:, None] / (
+        WHIM_SECONDS * (1 + agents.quirks[:, 3:])
+    )
+    leaning += FLOCK_WHIM * FLATNESS * np.sin((2 * np.pi * cycles).astype(np.float32))
+    if not agents.aloft.all():
+        herd = agents[~agents.aloft]
+        leaning[~agents.aloft] += open_way(herd, herd.forward, WHEELING_SECONDS * herd.look)
+    if (agents.entity >= 0).any():
         middle = agents.target.position.copy()
         middle[:, 2] = np.maximum(middle[:, 2] + agents.target.height / 2, agents.origin[:, 2])
         homeward, distance = unit_and_length((middle - agents.position) * SQUASH)
@@ -134,6 +147,19 @@ def _leaning(agents: Agents) -> Floats:
         # The sideways part turns a flock that is heading dead away.
         leaning += scaled(homeward + leftward(homeward) / 3, FLOCK_HOMING * astray)
     return leaning
+
+
+def _shying(agents: Agents) -> Floats:
+    """Back into the box round its volume, early enough for a whole flock to wheel."""
+    setting = agents.setting
+    low, high = setting.bounds.take(setting.stage.casting[agents.rows], axis=0).transpose(1, 0, 2)
+    margin = np.minimum(WHEELING_SECONDS * agents.speed[:, None], (high - low) / 4)
+    ahead = agents.position + agents.forward * margin
+    back = (np.clip(ahead, low + margin, high - margin) - ahead) / (margin + TINY)
+    # Flying at a wall, it turns whichever way it already leans.
+    left = leftward(agents.forward)
+    turn = np.maximum(-dot(back, agents.forward), 0) * np.tanh(4 * dot(back, left))
+    return FLOCK_SHYING * (back + scaled(left, turn))
 
 
 def _dodge(agents: Agents) -> Floats:
