@@ -132,7 +132,7 @@ class Rehearsal:
         self.state.resting = {}
         situation.forget_destinations()
         situation.journeys.stale[:] = True
-        situation.wayfinders = Wayfinders(situation.surface, self.stage.zones)
+        situation.wayfinders = Wayfinders(situation.surface, self.stage.ground)
         self.state.walkers = Walkers(situation, self.state.walkers.traffic)
         self.state.styling = Styling(situation)
         self.state.air = self.state.air and Air.of(situation)
