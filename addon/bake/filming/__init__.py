@@ -1,0 +1,1 @@
+"""Writes a ShotList as cameras bound to markers, and makes things from it to look at."""

@@ -1,0 +1,78 @@
+"""Quick renders, made in a copy of the scene so that its own settings are never touched."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ....core.camera import Shot
+from ....core.world.messages import OffbookError
+from .listing import stored_shots
+from .strips import set_format
+
+
+def shots_to_show(scene: Any) -> tuple[Shot, ...]:
+    shots = stored_shots(scene).shots
+    if not shots:
+        raise OffbookError(
+            "There are no shots yet. Switch the Director on and Bake, or press Film."
+        )
+    return shots
+
+
+def output_path(filepath: str, ending: str) -> Path:
+    if not Path(filepath).name or (filepath.startswith("//") and not bpy.data.filepath):
+        raise OffbookError("Choose a folder and a name for the file.")
+    path = Path(bpy.path.ensure_ext(bpy.path.abspath(filepath), ending))
+    if not path.parent.is_dir():
+        raise OffbookError(f'There is no folder "{path.parent}". Make it, or choose another.')
+    return path
+
+
+@contextmanager
+def booth(scene: Any, longest_side: int) -> Iterator[Any]:
+    """The same objects, markers and sound, in the solid view's shading and at a small size."""
+    copy = scene.copy()
+    try:
+        render = copy.render
+        width = render.resolution_x * render.pixel_aspect_x
+        height = render.resolution_y * render.pixel_aspect_y
+        halves = longest_side / max(width, height) / 2  # video needs even sides
+        resize(copy, 2 * max(round(width * halves), 2), 2 * max(round(height * halves), 2))
+        render.engine, render.film_transparent = "BLENDER_WORKBENCH", False
+        render.use_sequencer = render.use_compositing = render.use_stamp = False
+        render.use_border = render.use_multiview = False
+        copy.display.render_aa, shading = "FXAA", copy.display.shading
+        shading.light, shading.color_type, shading.show_cavity = "STUDIO", "MATERIAL", True
+        yield copy
+    finally:
+        bpy.data.scenes.remove(copy)
+        scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+
+
+def resize(scene: Any, width: int, height: int) -> None:
+    """It also gets plain colours, so that a picture passes through the sequencer unchanged."""
+    render, colours = scene.render, scene.view_settings
+    render.resolution_x, render.resolution_y, render.resolution_percentage = width, height, 100
+    render.pixel_aspect_x = render.pixel_aspect_y = 1
+    colours.view_transform, colours.look, colours.exposure, colours.gamma = "Standard", "None", 0, 1
+
+
+def render_still(scene: Any, frame: int, path: Path) -> None:
+    set_format(scene, "JPEG" if path.suffix == ".jpg" else "PNG")
+    scene.render.filepath, scene.render.use_file_extension = str(path), False
+    scene.frame_set(frame)
+    bpy.ops.render.render(write_still=True, scene=scene.name)
+
+
+def deliver(made: Path, path: Path) -> None:
+    """Nothing is written where the user asked until the whole file is ready."""
+    try:
+        shutil.copyfile(made, path)
+    except OSError as error:
+        raise OffbookError(
+            f'"{path}" cannot be written: {error.strerror}. Choose another.'
+        ) from None

@@ -1,0 +1,183 @@
+"""The ShotList as the scene stores it, and its markers on the timeline."""
+
+import json
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Any
+
+from ....core.camera import Shot, ShotList
+from ....core.camera.shots import Tie
+from ....core.camera.vocabulary import Fragment, Placement, Rule, Size
+from ...scene.timeline import clock_of
+from .sealing import is_edited, is_ours
+
+MARK = "offbook_shot"
+"""On a marker that Offbook made: the shot's place in the list."""
+LAMPS = ("key", "fill", "rim")
+
+
+class Fate(Enum):
+    """What the next filming does with a shot."""
+
+    FREE = 0
+    KEEP = 1
+    REFRAME = 2
+    """Its frames have changed, so its move is worked out again, from the same side."""
+    ANOTHER_ANGLE = 3
+
+
+@dataclass(eq=False)
+class Entry:
+    shot: Shot
+    camera: Any
+    lamps: list[Any] = field(default_factory=list)
+    locked: bool = False
+    by_marker: bool = False
+    """One of the animator's own markers asks for it."""
+    turned_down: tuple[float, ...] = ()
+    fate: Fate = Fate.FREE
+    lit: range = range(0)
+    """The frames on which its lamps are keyed to be on."""
+
+    @property
+    def equipment(self) -> list[Any]:
+        """What Offbook made for it."""
+        return [obj for obj in (self.camera, *self.lamps) if is_ours(obj)]
+
+    @property
+    def is_edited(self) -> bool:
+        return any(map(is_edited, self.equipment))
+
+
+def shot_name(index: int) -> str:
+    return f"Shot {index + 1:02d}"
+
+
+def stored_entries(scene: Any) -> list[Entry]:
+    """A camera or a lamp that has been deleted is left out."""
+
+    def alive(obj: Any) -> bool:
+        return obj is not None and scene.objects.get(obj.name) == obj
+
+    return [
+        Entry(
+            shot_of(item),
+            item.camera if alive(item.camera) and item.camera.type == "CAMERA" else None,
+            [lamp for name in LAMPS if alive(lamp := getattr(item, name))],
+            item.locked,
+            item.by_marker,
+            tuple(json.loads(item.turned_down or "[]")),
+            lit=range(item.first, item.last + 1),
+        )
+        for item in scene.offbook.shots
+    ]
+
+
+def stored_shots(scene: Any) -> ShotList:
+    """The cut list of the last filming. `scene.offbook.shots` has each one's camera."""
+    return ShotList(tuple(map(shot_of, scene.offbook.shots)), clock_of(scene).fps)
+
+
+def store_entries(scene: Any, entries: list[Entry]) -> None:
+    """In place of the last list, and of its markers."""
+    settings, markers = scene.offbook, scene.timeline_markers
+    for marker in [each for each in markers if MARK in each]:
+        markers.remove(marker)
+    settings.shots.clear()
+    for index, entry in enumerate(entries):
+        _fill_in(settings.shots.add(), entry)
+        if not entry.by_marker:
+            marker = markers.new(shot_name(index), frame=entry.shot.first)
+            marker.camera, marker.select, marker[MARK] = entry.camera, False, index
+    settings.active_shot = min(settings.active_shot, max(len(entries) - 1, 0))
+
+
+def move_cut(entries: list[Entry], index: int, frame: int) -> None:
+    """Begin a shot on another frame, and lock it and the one before."""
+    before, after = entries[index - 1 : index + 1]
+    before.shot = replace(before.shot, last=frame - 1, ties=(before.shot.ties[0], None))
+    after.shot = replace(after.shot, first=frame, ties=(None, after.shot.ties[1]))
+    for entry in (before, after):
+        is_the_directors = is_ours(entry.camera) and not entry.is_edited
+        moves = is_the_directors and entry.shot.fragment.turns
+        entry.locked, entry.fate = True, Fate.REFRAME if moves else Fate.KEEP
+
+
+def adopt_marker_changes(scene: Any, entries: list[Entry]) -> None:
+    """A marker that was dragged has moved a cut. One that was rebound has changed a camera."""
+    for marker in [each for each in scene.timeline_markers if MARK in each]:
+        index = marker[MARK]
+        if index >= len(entries):
+            continue
+        entry = entries[index]
+        if marker.camera not in (None, entry.camera) and marker.camera.name in scene.objects:
+            put_in(entry, marker.camera)
+        earliest = entries[index - 1].shot.first + 1
+        if (
+            index
+            and marker.frame != entry.shot.first
+            and earliest <= marker.frame <= entry.shot.last
+        ):
+            move_cut(entries, index, marker.frame)
+
+
+def put_in(entry: Entry, camera: Any) -> None:
+    entry.camera, entry.locked, entry.fate = camera, True, Fate.KEEP
+    entry.shot = replace(
+        entry.shot, placement=Placement.FIXED, fragment=Fragment.STATIC, reason="Your own camera"
+    )
+
+
+def marked_by_the_animator(scene: Any) -> list[Entry]:
+    """Each of their own camera markers begins a shot of the usual length."""
+    clock = clock_of(scene)
+    lasts = round(scene.offbook.shot_length * clock.fps)
+    theirs = (each for each in scene.timeline_markers if each.camera and MARK not in each)
+    return [
+        Entry(
+            Shot(
+                marker.frame,
+                marker.frame + lasts - 1,
+                subject="",
+                other="",
+                size=Size.FULL_SHOT,
+                placement=Placement.FIXED,
+                fragment=Fragment.STATIC,
+                reason=f'Your marker "{marker.name}"',
+            ),
+            marker.camera,
+            locked=True,
+            by_marker=True,
+            fate=Fate.KEEP,
+        )
+        for marker in theirs
+        if scene.frame_start <= marker.frame <= scene.frame_end and marker.camera.type == "CAMERA"
+    ]
+
+
+def shot_of(item: Any) -> Shot:
+    first, last = (tie and Tie(*tie) for tie in json.loads(item.ties or "[null, null]"))
+    return Shot(
+        item.first,
+        item.last,
+        item.subject,
+        item.other,
+        Size[item.size],
+        Placement[item.placement],
+        Fragment[item.fragment],
+        item.reason,
+        tuple(sorted(Rule[name] for name in item.broken)),
+        (first, last),
+    )
+
+
+def _fill_in(item: Any, entry: Entry) -> None:
+    shot = entry.shot
+    item.first, item.last, item.reason = shot.first, shot.last, shot.reason
+    item.subject, item.other, item.size = shot.subject, shot.other, shot.size.name
+    item.placement, item.fragment = shot.placement.name, shot.fragment.name
+    item.broken = {rule.name for rule in shot.broken}
+    item.ties, item.turned_down = json.dumps(shot.ties), json.dumps(entry.turned_down)
+    item.camera, item.locked, item.by_marker = entry.camera, entry.locked, entry.by_marker
+    for name, lamp in zip(LAMPS, entry.lamps, strict=False):
+        setattr(item, name, lamp)

@@ -1,0 +1,45 @@
+"""How Offbook knows a camera or a lamp that it made, and whether it has been touched since."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from ... import actions
+
+TAG = "offbook_filming"
+_SETTINGS = {
+    "CAMERA": ("lens", "shift_x", "shift_y", "type", "dof.use_dof", "dof.aperture_fstop"),
+    "LIGHT": ("energy", "color", "type"),
+}
+
+
+def is_ours(block: Any) -> bool:
+    return block is not None and TAG in block and not block.library
+
+
+def seal(obj: Any) -> None:
+    obj[TAG] = _fingerprint(obj)
+
+
+def is_edited(obj: Any) -> bool:
+    return bool(obj[TAG] != _fingerprint(obj))
+
+
+def curves_of(obj: Any) -> list[Any]:
+    """Its own, and its data's."""
+    played = (each.animation_data and each.animation_data.action for each in (obj, obj.data))
+    return [curve for action in played if action for curve in actions.fcurves(action)]
+
+
+def _fingerprint(obj: Any) -> str:
+    digest, curves = hashlib.sha256(), curves_of(obj)
+    for curve in curves:
+        keys = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
+        curve.keyframe_points.foreach_get("co", keys)
+        digest.update(f"{curve.data_path} {len(curve.modifiers)}".encode() + keys.tobytes())
+    keyed = {curve.data_path for curve in curves}
+    values = [tuple(getattr(obj, p)) for p in ("location", "rotation_euler") if p not in keyed]
+    values += [obj.data.path_resolve(path) for path in _SETTINGS[obj.type] if path not in keyed]
+    digest.update(repr([*values, len(obj.constraints), obj.parent is None]).encode())
+    return digest.hexdigest()

@@ -1,0 +1,45 @@
+"""Strips in Blender's sequencer. All that differs between its versions is here."""
+
+from typing import Any
+
+import bpy
+
+TAKES_A_LENGTH = bpy.app.version >= (5, 0, 0)
+
+
+def strips_of(scene: Any) -> Any:
+    editor = scene.sequence_editor or scene.sequence_editor_create()
+    return editor.strips if hasattr(editor, "strips") else editor.sequences
+
+
+def add_effect(scene: Any, name: str, kind: str, channel: int, frames: range) -> Any:
+    extent = {"length": len(frames)} if TAKES_A_LENGTH else {"frame_end": frames.stop}
+    return strips_of(scene).new_effect(name, kind, channel, frames.start, **extent)
+
+
+def add_text(scene: Any, words: str, channel: int, frames: range, size: float) -> Any:
+    strip = add_effect(scene, words or "Text", "TEXT", channel, frames)
+    strip.text, strip.font_size = words, size
+    return strip
+
+
+def anchor_text(strip: Any, across: str, up: str) -> None:
+    if hasattr(strip, "anchor_x"):
+        strip.anchor_x, strip.anchor_y, strip.alignment_x = across, up, across
+    else:
+        strip.align_x, strip.align_y = across, up
+
+
+def trim(strip: Any, frames: range) -> None:
+    names = ("right_handle", "left_handle")
+    if not hasattr(strip, names[0]):
+        names = ("frame_final_end", "frame_final_start")
+    for name, frame in zip(names, (frames.stop, frames.start), strict=True):
+        setattr(strip, name, frame)
+
+
+def set_format(scene: Any, file_format: str) -> None:
+    settings = scene.render.image_settings
+    if hasattr(settings, "media_type"):
+        settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
+    settings.file_format = file_format

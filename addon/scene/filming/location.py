@@ -1,0 +1,135 @@
+"""The set as a camera finds it: what is rendered blocks the view, whatever its role."""
+
+from typing import Any
+
+import numpy as np
+
+from ....core.world.arrays import Floats, transform
+from ....core.world.scenery import STILL, Mover, Part, Scenery
+from ....core.world.stage import Shape, Target
+from ...bake.crowds.records import RECORD
+from ..characters import noun_for
+from ..geometry import (
+    CUBE_TRIANGLES,
+    Piece,
+    in_metres,
+    joined,
+    own_triangles,
+    world_matrix,
+)
+from ..roles import Roles
+from ..targets import NO_THINGS
+from ..timeline import may_move
+from .sampling import Sampler
+
+BLOCKING = {"SCENERY", "OBSTACLE", "IGNORE"}
+CLEAR_FROM = 0.5  # of transmission, or of transparency
+CLEAR_SHADERS = {"BSDF_GLASS", "BSDF_TRANSPARENT", "BSDF_REFRACTION"}
+
+
+def rendered(collection: Any) -> set[Any]:
+    if collection.hide_render:
+        return set()
+    own = {obj for obj in collection.objects if not obj.hide_render and obj.visible_camera}
+    return own.union(*map(rendered, collection.children))
+
+
+def blockers(scene: Any, roles: Roles) -> list[Any]:
+    """Crowds' members are left out, since they are followed as bodies."""
+    found = (obj for obj in rendered(scene.collection) if RECORD not in obj)
+    return sorted((obj for obj in found if roles.role(obj) in BLOCKING), key=lambda obj: obj.name)
+
+
+class Location:
+    """Reads at the first frame, and finishes once the sampler has played."""
+
+    def __init__(
+        self,
+        roles: Roles,
+        blocking: list[Any],
+        pieces: dict[Any, list[Piece]],
+        depsgraph: Any,
+        scale: float,
+        sampler: Sampler,
+    ) -> None:
+        self._scale, self._sampler = scale, sampler
+        self._solids, panes = dict[Any, Floats](), list[Piece]()
+        for obj in blocking:
+            own = pieces.get(obj, [])
+            panes += [piece for piece in own if _is_clear(piece.source)]
+            if len(solid := joined([piece for piece in own if not _is_clear(piece.source)])):
+                self._solids[obj] = solid
+        self.glass = joined(panes)
+        things = [
+            obj
+            for obj in roles.objects
+            if obj.type not in NO_THINGS and roles.role(obj) not in {"AGENT", "HERO", "CROWD"}
+        ]
+        self._things = {
+            obj: _thing(obj, roles.role(obj) == "PLACE", depsgraph, scale)
+            for obj in things
+            if RECORD not in obj
+        }
+        self._matrices = {
+            obj: sampler.watch(lambda obj=obj: in_metres(world_matrix(obj), scale))  # type: ignore[misc]
+            for obj in {*self._solids, *self._things}
+            if may_move(obj)
+        }
+
+    def scenery(self) -> Scenery:
+        still, movers = [np.zeros((0, 3, 3))], []
+        for obj, triangles in self._solids.items():
+            if (matrices := self._motion(obj)) is None:
+                still.append(triangles)
+            else:
+                movers.append(Mover(0, transform(np.linalg.pinv(matrices[0]), triangles), matrices))
+        triangles = np.concatenate(still)
+        part_of = np.zeros(len(triangles), dtype=int)
+        return Scenery(triangles, part_of, (Part("Set"),), movers=tuple(movers))
+
+    def targets(self) -> tuple[Target, ...]:
+        targets = []
+        for obj, (shape, triangles) in self._things.items():
+            low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+            base, track = np.append((low + high)[:2] / 2, low[2]), None
+            if (matrices := self._motion(obj)) is not None:
+                track = matrices[:, :3] @ np.linalg.pinv(matrices[0]) @ np.append(base, 1)
+            targets.append(
+                Target(obj.name, shape, base, triangles, track=track, noun=noun_for(obj))
+            )
+        return tuple(targets)
+
+    def _motion(self, obj: Any) -> Floats | None:
+        samples = self._matrices.get(obj)
+        if samples is None or np.ptp(samples, axis=0).max() <= STILL:
+            return None
+        return self._sampler.by_step(samples)
+
+
+def _thing(obj: Any, is_place: bool, depsgraph: Any, scale: float) -> tuple[Shape, Floats]:
+    """A place has its own shape. For anything else, its box will do."""
+    if is_place and len(triangles := own_triangles(obj, depsgraph, scale)):
+        return Shape.PLACE, triangles
+    corners = np.array(obj.bound_box)
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    box = (low + high) / 2 + CUBE_TRIANGLES * (high - low) / 2
+    return Shape.SOLID, transform(in_metres(world_matrix(obj), scale), box)
+
+
+def _is_clear(obj: Any) -> bool:
+    materials = [slot.material for slot in obj.material_slots]
+    return bool(materials) and all(each and _lets_light_through(each) for each in materials)
+
+
+def _lets_light_through(material: Any) -> bool:
+    output = material.node_tree and material.node_tree.get_output_node("ALL")
+    if material.diffuse_color[3] < 1 - CLEAR_FROM or not output:
+        return bool(material.diffuse_color[3] < 1 - CLEAR_FROM)
+    links = output.inputs["Surface"].links
+    if not links:
+        return bool(output.inputs["Volume"].links)
+    shader = links[0].from_node
+    if shader.type != "BSDF_PRINCIPLED":
+        return shader.type in CLEAR_SHADERS
+    transmission, alpha = (shader.inputs[n].default_value for n in ("Transmission Weight", "Alpha"))
+    return bool(transmission > CLEAR_FROM or alpha < 1 - CLEAR_FROM)

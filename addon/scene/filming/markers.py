@@ -1,0 +1,53 @@
+"""Timeline markers that say who speaks, as in `Mia to Tom: Hello`, or ask for a shot."""
+
+import re
+from typing import Any
+
+from ....core.camera import Note
+from ....core.world.nouns import plain
+from ....core.world.stage import STEP, Clock
+from ....core.world.take import Speech
+
+SOURCE = "Markers"
+WORDS_A_SECOND, SHORTEST_LINE = 2.5, 1.0  # as people speak, and in seconds
+SILENCE = {"silence", "pause", "end", "-"}
+_ADDRESS = re.compile(r"\s+to\s+|\s*-?>\s*", re.IGNORECASE)
+
+
+def marker_speeches(markers: Any, names: list[str], clock: Clock) -> tuple[Speech, ...]:
+    """A line lasts until the next, or until a marker called Silence.
+
+    The last one, if nothing ends it, lasts as long as its words would take to say.
+    """
+    rows = {plain(name): row for row, name in enumerate(names)}
+    cues = [
+        (round(clock.seconds(marker.frame) / STEP), _parties(marker.name, rows), marker.name)
+        for marker in sorted(markers, key=lambda marker: marker.frame)
+    ]
+    cues = [cue for cue in cues if cue[1] or plain(cue[2]) in SILENCE]
+    speeches = []
+    for number, (start, parties, name) in enumerate(cues, start=1):
+        if parties:
+            words = name.partition(":")[2].strip()
+            to_say = round(max(len(words.split()) / WORDS_A_SECOND, SHORTEST_LINE) / STEP)
+            last_end = start + to_say if words else clock.steps
+            end = next((step for step, *_ in cues if step > start), last_end)
+            speeches.append(Speech(*parties, start, end, words, SOURCE, number))
+    return tuple(speeches)
+
+
+def marker_notes(markers: Any, clock: Clock) -> tuple[Note, ...]:
+    parts = ((marker, *marker.name.partition(":")) for marker in markers)
+    return tuple(
+        Note(words, clock.seconds(marker.frame), f"The marker on frame {marker.frame}")
+        for marker, cue, colon, words in parts
+        if colon and plain(cue) == "camera"
+    )
+
+
+def _parties(name: str, rows: dict[str, int]) -> tuple[int, int | None] | None:
+    cue = name.partition(":")[0]
+    if plain(cue) in rows:
+        return rows[plain(cue)], None
+    speaker, *listener = map(plain, _ADDRESS.split(cue, maxsplit=1))
+    return (rows[speaker], rows.get(listener[0])) if speaker in rows else None

@@ -1,0 +1,47 @@
+"""Plays the scene once, and notes where things are a few times a second."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ....core.camera.smoothing import resampled
+from ....core.world.arrays import Floats
+from ....core.world.stage import STEP, Clock
+from ....core.world.work import Progress, Work
+
+LOOKS_A_SECOND, FEWEST_LOOKS = 8.0, 2.0
+BODIES_AT_FULL_RATE = 20
+
+
+class Sampler:
+    def __init__(self, scene: Any, clock: Clock, bodies: int) -> None:
+        """Many bodies make each frame slow to evaluate, so they are looked at less often."""
+        rate = max(LOOKS_A_SECOND * min(BODIES_AT_FULL_RATE / max(bodies, 1), 1), FEWEST_LOOKS)
+        self._scene, self._clock = scene, clock
+        self._every_frame = np.arange(clock.first_frame, clock.last_frame + 1)
+        spaced = self._every_frame[:: max(round(clock.fps / rate), 1)]
+        self.frames = np.union1d(spaced, [clock.last_frame])
+        self._watched: list[tuple[Callable[[], Any], list[Any]]] = []
+
+    def watch(self, look: Callable[[], Any]) -> list[Any]:
+        """The list stays empty until `play` has filled it."""
+        self._watched.append((look, []))
+        return self._watched[-1][1]
+
+    def play(self) -> Work[None]:
+        for done, frame in enumerate(self.frames.tolist()):
+            self._scene.frame_set(frame)
+            for look, samples in self._watched:
+                samples.append(look())
+            yield Progress("Watching the action", done / len(self.frames))
+
+    def by_frame(self, samples: Any) -> Floats:
+        return self._at(samples, self._every_frame.astype(float))
+
+    def by_step(self, samples: Any) -> Floats:
+        clock = self._clock
+        return self._at(samples, clock.first_frame + np.arange(clock.steps) * STEP * clock.fps)
+
+    def _at(self, samples: Any, frames: Floats) -> Floats:
+        return resampled(np.array(samples, dtype=float), self.frames.astype(float), frames)

@@ -1,0 +1,87 @@
+"""A character's surface as clouds of points, one for each bone or object that carries some."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ....core.world.arrays import Floats, transform
+from ..geometry import Piece, in_metres, joined, world_matrix
+
+MOST_POINTS = 600  # from one mesh
+LEAST_WEIGHT = 0.3
+
+
+class Anchor(NamedTuple):
+    obj: Any
+    bone: str = ""
+
+    def matrix(self, scale: float) -> Floats:
+        """As it is posed now, into metres."""
+        own = world_matrix(self.obj)
+        return in_metres(own @ self.obj.pose.bones[self.bone].matrix if self.bone else own, scale)
+
+    def at_rest(self, scale: float) -> Floats:
+        own = world_matrix(self.obj)
+        if self.bone:
+            own = own @ self.obj.data.bones[self.bone].matrix_local
+        return in_metres(own, scale)
+
+    def lineage(self) -> list["Anchor"]:
+        """Itself, and then all that carry it."""
+        if self.bone:
+            bone = self.obj.data.bones[self.bone]
+            return [Anchor(self.obj, each.name) for each in (bone, *bone.parent_recursive)]
+        parent = self.obj.parent
+        if parent is None:
+            return [self]
+        bone = self.obj.parent_bone if self.obj.parent_type == "BONE" else ""
+        return [self, *Anchor(parent, bone if bone in _bones(parent) else "").lineage()]
+
+
+def clouds_of(
+    parts: list[Any], pieces: dict[Any, list[Piece]], depsgraph: Any, scale: float
+) -> dict[Anchor, Floats]:
+    """In metres, and in the rest pose whatever the pose is now."""
+    posed: dict[Anchor, list[Any]] = {}
+    for part in parts:
+        if part.hide_render or part not in pieces:
+            continue
+        armature = next(
+            (m.object for m in part.modifiers if m.type == "ARMATURE" and m.object), None
+        )
+        skinned = _skinned(part, armature, depsgraph, scale) if armature else {}
+        for anchor, points in (skinned or {Anchor(part): _rigid(pieces[part])}).items():
+            posed.setdefault(anchor, []).extend(points)
+    clouds = {}
+    for anchor, points in posed.items():
+        carrier = next((each for each in anchor.lineage() if each.bone), anchor)
+        to_rest = carrier.at_rest(scale) @ np.linalg.pinv(carrier.matrix(scale))
+        if len(points):
+            earlier = clouds.get(carrier, np.zeros((0, 3)))
+            clouds[carrier] = np.concatenate([earlier, transform(to_rest, np.array(points))])
+    return clouds
+
+
+def _bones(obj: Any) -> Any:
+    return obj.data.bones if obj.type == "ARMATURE" else ()
+
+
+def _rigid(pieces: list[Piece]) -> list[Any]:
+    points = joined(pieces).reshape(-1, 3)
+    return list(np.unique(points[:: len(points) // (4 * MOST_POINTS) + 1], axis=0))
+
+
+def _skinned(part: Any, armature: Any, depsgraph: Any, scale: float) -> dict[Anchor, list[Any]]:
+    if part.type != "MESH":
+        return {}
+    vertices = part.evaluated_get(depsgraph).data.vertices
+    bones = {group.index: group.name for group in part.vertex_groups}
+    deforming = {bone.name for bone in _bones(armature) if bone.use_deform}
+    found: dict[str, list[Any]] = {}
+    for index in range(0, len(vertices), len(vertices) // MOST_POINTS + 1):
+        vertex = vertices[index]
+        for each in vertex.groups:
+            if each.weight >= LEAST_WEIGHT and bones.get(each.group) in deforming:
+                found.setdefault(bones[each.group], []).append(vertex.co[:])
+    matrix = in_metres(world_matrix(part), scale)
+    return {Anchor(armature, b): list(transform(matrix, np.array(p))) for b, p in found.items()}

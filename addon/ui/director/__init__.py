@@ -1,0 +1,1 @@
+"""The director: its settings, its shot list and its buttons."""

@@ -1,0 +1,292 @@
+"""The director's buttons."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, StringProperty
+
+from ....core.camera.vocabulary import BROKEN, Rule
+from ....core.world.messages import Message, OffbookError
+from ....core.world.presets import presets
+from ....core.world.work import Work
+from ...bake.filming import changes
+from ...bake.filming.job import Change, film_scene
+from ...bake.filming.listing import shot_name
+from ...bake.filming.sequencer import lay_out
+from ...bake.filming.storyboard import make_storyboard
+from ...bake.filming.video import make_video
+from ..baking import LongJob, Running
+
+IDIOMS_HEAD = """\
+# An idiom here takes the place of the built-in one of the same name. Delete those that you leave
+# as they are. To watch for an event, add a line such as:  When Mia near Door within 3 m
+"""
+CHOSEN: dict[str, Any] = {
+    "name": "Shot",
+    "description": "Its place in the list, from 0. Unless given, it is the chosen one",
+    "default": -1,
+    "options": {"HIDDEN", "SKIP_SAVE"},
+}
+
+
+class OnShots:
+    """For a button that needs a shot list."""
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return Running.is_idle() and len(context.scene.offbook.shots) > 0
+
+
+def chosen(operator: Any, context: Any) -> int:
+    return int(context.scene.offbook.active_shot if operator.index < 0 else operator.index)
+
+
+class OFFBOOK_OT_film(LongJob, bpy.types.Operator):
+    """Choose cameras and cuts for the action as it is, without baking it again. Locked shots stay"""
+
+    bl_idname = "offbook.film"
+    bl_label = "Film"
+    bl_options = {"UNDO"}
+    done = "Filmed"
+
+    def job(self, context: Any) -> Work[list[Message]]:
+        return film_scene(context.scene)
+
+
+class ShotChange(OnShots, LongJob):
+    """Films one shot again, or two, and leaves the rest as they are."""
+
+    bl_options = {"UNDO"}
+    done = "Changed and locked"
+
+    def change(self, context: Any) -> Change:
+        raise NotImplementedError
+
+    def job(self, context: Any) -> Work[list[Message]]:
+        return film_scene(context.scene, self.change(context))
+
+
+class OFFBOOK_OT_another_angle(ShotChange, bpy.types.Operator):
+    """Film this shot from somewhere else, and lock it"""
+
+    bl_idname = "offbook.another_angle"
+    bl_label = "Another Angle"
+
+    index: IntProperty(**CHOSEN)
+
+    def change(self, context: Any) -> Change:
+        return changes.another_angle(chosen(self, context))
+
+
+class OFFBOOK_OT_move_cut(ShotChange, bpy.types.Operator):
+    """Begin this shot on the current frame, and lock it and the shot before"""
+
+    bl_idname = "offbook.move_cut"
+    bl_label = "Cut Here"
+
+    index: IntProperty(**CHOSEN)
+    frame: IntProperty(
+        name="Frame",
+        description="Where the shot is to begin. Unless given, on the current frame",
+        options={"SKIP_SAVE"},
+    )
+
+    def change(self, context: Any) -> Change:
+        is_given = self.properties.is_property_set("frame")
+        frame = self.frame if is_given else context.scene.frame_current
+        return changes.cut_on(chosen(self, context), frame)
+
+
+class OFFBOOK_OT_use_camera(ShotChange, bpy.types.Operator):
+    """Show this shot through a camera of your own, and lock it"""
+
+    bl_idname = "offbook.use_camera"
+    bl_label = "Use Own Camera"
+
+    index: IntProperty(**CHOSEN)
+    camera: StringProperty(name="Camera", description="Its name", options={"SKIP_SAVE"})
+
+    def change(self, context: Any) -> Change:
+        return changes.own_camera(chosen(self, context), context.scene.objects.get(self.camera))
+
+
+class OFFBOOK_OT_go_to_shot(OnShots, bpy.types.Operator):
+    """Go to this shot's first frame, and look through its camera"""
+
+    bl_idname = "offbook.go_to_shot"
+    bl_label = "Go to Shot"
+    bl_options = {"UNDO"}
+
+    index: IntProperty(**CHOSEN)
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        shots = context.scene.offbook.shots
+        if not 0 <= properties.index < len(shots):
+            return str(cls.__doc__)
+        shot = shots[properties.index]
+        return "\n".join([shot.reason, *(BROKEN[Rule[name]] for name in sorted(shot.broken))])
+
+    def execute(self, context: Any) -> Any:
+        scene, index = context.scene, chosen(self, context)
+        if index >= len(scene.offbook.shots):
+            self.report({"ERROR"}, f"There is no {shot_name(index)}. Choose one from the list.")
+            return {"CANCELLED"}
+        scene.offbook.active_shot = index
+        scene.frame_set(scene.offbook.shots[index].first)
+        if view := getattr(context.space_data, "region_3d", None):
+            view.view_perspective = "CAMERA"
+        return {"FINISHED"}
+
+
+class FileJob(OnShots, LongJob):
+    """Asks where to save, and then makes the file."""
+
+    filepath: str
+    ending: str
+
+    def make(self, scene: Any) -> Work[Path]:
+        raise NotImplementedError
+
+    def job(self, context: Any) -> Work[list[Message]]:
+        self.done = f'Saved "{(yield from self.make(context.scene))}"'
+        return []
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self._is_interactive = True
+        self.filepath = self.filepath or bpy.path.clean_name(context.scene.name) + self.ending
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Any) -> Any:
+        if not getattr(self, "_is_interactive", False):
+            return super().execute(context)
+        return super().invoke(context, None)
+
+    def cancel(self, context: Any) -> None:
+        if Running.progress is not None:  # and not when the file browser is closed
+            super().cancel(context)
+
+
+class OFFBOOK_OT_storyboard(FileJob, bpy.types.Operator):
+    """Save one sheet with a picture and a caption for each shot"""
+
+    bl_idname = "offbook.storyboard"
+    bl_label = "Save Storyboard"
+    ending = ".png"
+
+    filepath: StringProperty(name="File", description="A PNG picture", subtype="FILE_PATH")
+
+    def make(self, scene: Any) -> Work[Path]:
+        return make_storyboard(scene, self.filepath)
+
+
+class OFFBOOK_OT_preview_video(FileJob, bpy.types.Operator):
+    """Save a quick video of the cut, with its sound and its shot numbers"""
+
+    bl_idname = "offbook.preview_video"
+    bl_label = "Save Preview Video"
+    ending = ".mp4"
+
+    filepath: StringProperty(name="File", description="An MP4 video", subtype="FILE_PATH")
+    size: IntProperty(
+        name="Size", description="Its longer side", default=960, min=64, max=3840, subtype="PIXEL"
+    )
+
+    def make(self, scene: Any) -> Work[Path]:
+        return make_video(scene, self.filepath, self.size)
+
+
+class OFFBOOK_OT_lay_out_edit(OnShots, bpy.types.Operator):
+    """Make a new scene with the shots and the dialogue as strips in Blender's sequencer"""
+
+    bl_idname = "offbook.lay_out_edit"
+    bl_label = "Lay Out in Sequencer"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: Any) -> Any:
+        try:
+            edit = lay_out(context.scene)
+        except OffbookError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        self.report({"INFO"}, f'Open the scene "{edit.name}" in the Video Sequencer.')
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_copy_camera_preset(bpy.types.Operator):
+    """Copy what is built in to a new text, to change in the Text Editor"""
+
+    bl_idname = "offbook.copy_camera_preset"
+    bl_label = "Copy Preset"
+    bl_options = {"UNDO"}
+
+    kind: EnumProperty(
+        name="Kind",
+        description="What to copy",
+        items=[
+            ("IDIOMS", "Idioms", "All the built-in idioms", 0),
+            ("PROGRAM", "Cognitive Camera", "A camera that reasons about who is talking", 1),
+        ],
+    )
+
+    def execute(self, context: Any) -> Any:
+        settings = context.scene.offbook
+        if self.kind == "IDIOMS":
+            text = settings.camera_script = bpy.data.texts.new("Idioms")
+            bodies = [IDIOMS_HEAD, *(each.body for each in presets("idioms").values())]
+        else:
+            text = settings.camera_program = bpy.data.texts.new("Cognitive Camera")
+            bodies = [presets("cameras")["cognitive_camera"].body]
+        text.from_string("\n".join(bodies))
+        text.cursor_set(0)
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_add_camera_event(bpy.types.Operator):
+    """Have the camera go to someone who comes near something, or is far from it"""
+
+    bl_idname = "offbook.add_camera_event"
+    bl_label = "Add Event"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: Any) -> Any:
+        settings = context.scene.offbook
+        settings.camera_events.add().who = "agent"
+        settings.active_camera_event = len(settings.camera_events) - 1
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_remove_camera_event(bpy.types.Operator):
+    """Stop watching for this event"""
+
+    bl_idname = "offbook.remove_camera_event"
+    bl_label = "Remove Event"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        settings = context.scene.offbook
+        return 0 <= settings.active_camera_event < len(settings.camera_events)
+
+    def execute(self, context: Any) -> Any:
+        settings = context.scene.offbook
+        settings.camera_events.remove(settings.active_camera_event)
+        settings.active_camera_event = max(settings.active_camera_event - 1, 0)
+        return {"FINISHED"}
+
+
+CLASSES = (
+    OFFBOOK_OT_film,
+    OFFBOOK_OT_another_angle,
+    OFFBOOK_OT_move_cut,
+    OFFBOOK_OT_use_camera,
+    OFFBOOK_OT_go_to_shot,
+    OFFBOOK_OT_storyboard,
+    OFFBOOK_OT_preview_video,
+    OFFBOOK_OT_lay_out_edit,
+    OFFBOOK_OT_copy_camera_preset,
+    OFFBOOK_OT_add_camera_event,
+    OFFBOOK_OT_remove_camera_event,
+)

@@ -1,0 +1,60 @@
+"""Finds what is going on in a Take, and how much each thing matters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...world.chance import draw
+from ...world.messages import Message
+from ..brief import Watch
+from ..footage import Footage
+from ..naming import Names
+from ..places import Places
+from ..sight import Sight
+from ..vocabulary import Rule
+from .beat import Beat, Duty
+from .business import business_beats
+from .events import event_beats
+from .notes import note_beats
+from .pursuit import pursuit_beats
+from .talk import Line, lines_of, talk_beats
+from .throngs import throng_beats
+from .travel import travel_beats
+
+__all__ = ["Action", "Beat", "Duty", "Line", "find_action"]
+
+WHIM = 0.1  # of a weight, so that of two who do the same, one is followed through
+
+
+class Action(NamedTuple):
+    beats: list[Beat]
+    duties: list[Duty]
+    lines: list[Line]
+    messages: list[Message]
+
+
+def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Watch]) -> Action:
+    names, lines, messages = Names(footage), lines_of(footage), list[Message]()
+    found = [
+        *talk_beats(footage, lines),
+        *travel_beats(footage, sight, places),
+        *pursuit_beats(footage, sight),
+        *business_beats(footage),
+        *throng_beats(footage),
+        *event_beats(footage, names, watches, messages),
+        *(Duty(line.speaker, line.frames, Rule.SPEAKER_SEEN) for line in lines),
+    ]
+    beats = [_weighed(footage, each) for each in found if isinstance(each, Beat) and each.frames]
+    beats += note_beats(footage, names, lines, beats)
+    duties = [each for each in found if isinstance(each, Duty) and each.frames]
+    return Action(beats, duties, lines, messages)
+
+
+def _weighed(footage: Footage, beat: Beat) -> Beat:
+    identity = np.array([footage.stage.character_at(beat.subject).identity])
+    whim = WHIM * float(
+        draw(footage.stage.seed, identity, "director", turn=beat.frames.start)[0, 0]
+    )
+    parties = [row for row in (beat.subject, beat.other) if row is not None]
+    matters = max(footage.importance(row) for row in parties if not footage.is_thing(row))
+    return beat._replace(weight=beat.weight * (1 + whim) * (matters or 1))

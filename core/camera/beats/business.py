@@ -1,0 +1,84 @@
+"""What characters do with their hands and seats, their clips, and the other lines of a story."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...world.spans import CAMERA, Span
+from ...world.stage import STEP
+from ..footage import Footage
+from ..idioms import Occasion
+from ..smoothing import as_slice, runs
+from ..vocabulary import Rule
+from .beat import Beat, Duty
+
+HANDLING, POSTURE, STORY_ACTION, STORY_WALK, GESTURE = 2.1, 1.4, 1.5, 1.2, 0.7
+LEAD_IN, FOLLOW_THROUGH = 1.2, 1.0  # seconds
+INSTANT = 0.2  # seconds either side of a deed
+LONGEST_GESTURE = 4.0  # seconds, after which a clip is no longer news
+QUIET_VERBS = {CAMERA, "say", "wait"}
+TOLD_BY_EVENTS = {"pick up", "put", "give", "sit", "stand"}
+QUIET_CLIPS = {"idle", "walk", "run", "listen", "carry", "sit", "fly", "glide", "swim", "swim fast"}
+DEEDS = {
+    "picked up": (Occasion.PICKING_UP, HANDLING, "picks up"),
+    "put down": (Occasion.PICKING_UP, HANDLING, "puts down"),
+    "gave": (Occasion.HANDING_OVER, HANDLING, "hands over"),
+    "sat down": (Occasion.ACTING, POSTURE, "sits on"),
+    "stood up": (Occasion.ACTING, POSTURE, "stands up"),
+}
+
+
+def business_beats(footage: Footage) -> Iterator[Beat | Duty]:
+    yield from _deeds(footage)
+    for span in footage.take.spans:
+        if span.character >= 0 and span.verb not in QUIET_VERBS:
+            yield from _story_action(footage, span)
+    yield from _gestures(footage)
+
+
+def _deeds(footage: Footage) -> Iterator[Beat | Duty]:
+    for event in footage.take.events:
+        frame = footage.frame_at(event.seconds)
+        if event.kind not in DEEDS or frame not in footage.whole:
+            continue
+        (occasion, weight, verb), row = DEEDS[event.kind], event.character
+        other = None if occasion == Occasion.ACTING else footage.row_named(event.target)
+        if occasion == Occasion.HANDING_OVER:
+            step = round(event.seconds / STEP)
+            gifts = (each for each in footage.take.handovers if each.giver == row)
+            other = next((each.taker for each in gifts if abs(each.step - step) <= 1), None)
+        moment = range(frame, frame + 1)
+        reason = f"{footage.name(row)} {verb} {event.target}".strip()
+        frames = footage.around(moment, LEAD_IN, FOLLOW_THROUGH)
+        if footage.importance(row) > 0:
+            yield Beat(occasion, frames, weight, reason, row, other)
+            yield Duty(row, footage.around(moment, INSTANT, INSTANT), Rule.ACTION_SEEN)
+
+
+def _story_action(footage: Footage, span: Span) -> Iterator[Beat | Duty]:
+    frames, row = footage.during(span.start, span.end), span.character
+    if not frames or row >= footage.singles or footage.importance(row) == 0:
+        return
+    reason = span.words.strip() or f"{footage.name(row)}: {span.verb}"
+    moving = footage.bearing(row).moving[as_slice(frames)]
+    for part in runs(moving):
+        yield Beat(Occasion.WALKING, frames[as_slice(part)], STORY_WALK, reason, row)
+    if span.verb not in TOLD_BY_EVENTS:
+        whom = footage.row_named(span.target)
+        whom = whom if whom is not None and whom < footage.singles else None
+        for part in runs(~moving):
+            yield Beat(Occasion.ACTING, frames[as_slice(part)], STORY_ACTION, reason, row, whom)
+        yield Duty(row, frames, Rule.ACTION_SEEN)
+
+
+def _gestures(footage: Footage) -> Iterator[Beat]:
+    take = footage.take
+    if take.clip is None:
+        return
+    for row in footage.featured:
+        clips = take.clip[footage.steps, row]
+        for clip in np.unique(clips[clips >= 0]).tolist():
+            purpose = take.purposes[clip]
+            for frames in runs(clips == clip) if purpose not in QUIET_CLIPS else ():
+                news = frames[: footage.frames(LONGEST_GESTURE)]
+                yield Beat(Occasion.ACTING, news, GESTURE, f"{footage.name(row)}: {purpose}", row)

@@ -1,0 +1,114 @@
+"""Conversations: who says what to whom, and who else is standing by."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...world.arrays import direction_of, dot, unit_and_length
+from ..footage import Footage
+from ..idioms import Occasion
+from ..smoothing import as_slice, middle, overlap, runs
+from .beat import Beat
+
+TALK = 2.0
+LULL = 3.0  # seconds of silence that end a conversation
+ANTICIPATION, AFTERMATH = 0.15, 0.8  # seconds
+EARSHOT = 4.0  # heights of the taller
+VOCAL_CLIPS = ("talk", "roar", "bark")
+SHORTEST_CALL = 0.4  # seconds
+MOST_LETTERS = 40
+
+
+class Line(NamedTuple):
+    speaker: int
+    listener: int | None
+    frames: range
+    words: str
+
+
+def lines_of(footage: Footage) -> list[Line]:
+    """In order. A roar or a bark is a line too, and each has a listener if anyone is near."""
+    take = footage.take
+    lines = [
+        Line(each.speaker, each.listener, footage.during(each.start, each.end), each.words)
+        for each in take.speeches
+    ]
+    lines += [
+        call
+        for call in _calls(footage)
+        if not any(s.speaker == call.speaker and overlap(s.frames, call.frames) for s in lines)
+    ]
+    lines = sorted((line for line in lines if line.frames), key=lambda line: line.frames.start)
+    return [line._replace(listener=_listener(footage, lines, k)) for k, line in enumerate(lines)]
+
+
+def talk_beats(footage: Footage, lines: list[Line]) -> Iterator[Beat]:
+    for talk in _conversations(footage, lines):
+        parties = [row for line in talk for row in (line.speaker, line.listener) if row is not None]
+        group = tuple(dict.fromkeys(parties))
+        spoken = range(talk[0].frames.start, max(line.frames.stop for line in talk))
+        scene = footage.around(spoken, ANTICIPATION, AFTERMATH)
+        starts = [footage.around(line.frames, ANTICIPATION, 0).start for line in talk]
+        for line, start, stop in zip(talk, starts, [*starts[1:], scene.stop], strict=True):
+            frames = range(start, max(stop, line.frames.stop - footage.frames(ANTICIPATION)))
+            occasion = Occasion.TWO_TALKING if len(group) <= 2 else Occasion.GROUP_TALKING
+            if footage.bearing(line.speaker).moving[as_slice(line.frames)].mean() > 0.5:
+                occasion = Occasion.WALKING_AND_TALKING
+            reason = _reason(footage, line)
+            yield Beat(occasion, frames, TALK, reason, line.speaker, line.listener, group, scene)
+
+
+def _reason(footage: Footage, line: Line) -> str:
+    name, words = footage.name(line.speaker), " ".join(line.words.split())
+    if len(words) > MOST_LETTERS:
+        words = words[:MOST_LETTERS].rpartition(" ")[0] + "…"
+    return f'{name} says "{words}"' if words else f"{name} speaks"
+
+
+def _calls(footage: Footage) -> Iterator[Line]:
+    take = footage.take
+    vocal = [index for index, purpose in enumerate(take.purposes) if purpose in VOCAL_CLIPS]
+    if take.clip is None or not vocal:
+        return
+    for row in footage.featured:
+        calling = np.isin(take.clip[footage.steps, row], vocal)
+        for frames in runs(calling, footage.frames(SHORTEST_CALL)):
+            yield Line(row, None, frames, "")
+
+
+def _listener(footage: Footage, lines: list[Line], index: int) -> int | None:
+    """Who it answers, or who answers it, or else the nearest that it is facing."""
+    line = lines[index]
+    if line.listener is not None and line.listener != line.speaker:
+        return line.listener
+    frame, own = middle(line.frames), footage.figure(line.speaker)
+    soon = footage.around(line.frames, LULL, LULL)
+    neighbours = [*lines[max(index - 1, 0) : index], *lines[index + 1 : index + 2]]
+    partners = {each.speaker for each in neighbours if overlap(each.frames, soon)}
+    costs = {}
+    for row in {*footage.featured, *partners} - {line.speaker}:
+        figure = footage.figure(row)
+        towards, distance = unit_and_length((figure.eyes[frame] - own.eyes[frame])[:2])
+        apart = distance / max(own.build.height, figure.build.height)
+        if figure.present[frame] and apart < EARSHOT * (1 + (row in partners)):
+            ahead = dot(towards, direction_of(own.facing[frame]))
+            costs[row] = float(apart / EARSHOT - ahead) - 2 * (row in partners)
+    return min(costs, key=costs.__getitem__, default=None)
+
+
+def _conversations(footage: Footage, lines: list[Line]) -> list[list[Line]]:
+    talks: list[list[Line]] = []
+    for line in lines:
+        parties = {line.speaker, line.listener} - {None}
+        recent = line.frames.start - footage.frames(LULL)
+        going_on = (talk for talk in reversed(talks) if talk[-1].frames.stop > recent)
+        own = next(
+            (t for t in going_on if any(parties & {each.speaker, each.listener} for each in t)),
+            None,
+        )
+        if own is None:
+            talks.append([line])
+        else:
+            own.append(line)
+    return talks

@@ -1,0 +1,86 @@
+"""Flocks and crowds, filmed as a leader and the few about it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...world.arrays import Ints, length
+from ..footage import Footage
+from ..idioms import Occasion
+from .beat import Beat
+
+CROWD, FLOCK, REACTION = 0.4, 0.8, 1.6
+FEWEST = 5
+MOST_LOOKED_AT = 300
+COMPANY = 7
+TURN = 5.0  # seconds before another leader is chosen
+REACTS_WITHIN, REACTION_LASTS = 1.0, 4.0  # seconds
+SHARE_THAT_REACTS, ABOVE_THE_USUAL = 0.25, 2.5
+STARTLE = 0.7  # metres a second by which a velocity changes
+FEW_PROBES = 4
+
+
+def throng_beats(footage: Footage) -> Iterator[Beat]:
+    for name, rows in _throngs(footage).items():
+        rows = rows[:: -(-len(rows) // MOST_LOOKED_AT)]
+        for start in range(0, footage.count, footage.frames(TURN)):
+            frames = footage.whole[start : start + footage.frames(TURN)]
+            if party := party_of(footage, rows, frames):
+                if footage.is_aloft(party[0], frames):
+                    yield Beat(
+                        Occasion.FLOCK, frames, FLOCK, f"{name} flock", party[0], None, party
+                    )
+                elif party[0] >= footage.singles:
+                    yield Beat(Occasion.CROWD, frames, CROWD, name, party[0], None, party)
+        for frames, startled in _reactions(footage, rows):
+            if party := party_of(footage, startled, frames):
+                reason = f"{name} react"
+                yield Beat(Occasion.CROWD_REACTION, frames, REACTION, reason, party[0], None, party)
+
+
+def party_of(footage: Footage, rows: Ints, frames: range) -> tuple[int, ...]:
+    """The one whose neighbours stay closest to it throughout, and then those neighbours."""
+    probes = np.linspace(frames.start, frames.stop - 1, FEW_PROBES).astype(int)
+    rows = rows[footage.present(probes, rows).all(axis=0)][:MOST_LOOKED_AT]
+    if not len(rows):
+        return ()
+    feet = footage.feet(probes, rows)
+    apart = length(feet[:, :, None] - feet[:, None]).max(axis=0)
+    nearest = np.argsort(apart, axis=1)[:, : COMPANY + 1]
+    leader = np.take_along_axis(apart, nearest, axis=1).sum(axis=1).argmin()
+    return tuple(dict.fromkeys(rows[[leader, *nearest[leader]]].tolist()))
+
+
+def _throngs(footage: Footage) -> dict[str, Ints]:
+    """Each crowd, and each kind of single character of which there are many."""
+    stage, kinds = footage.stage, dict[str, list[int]]()
+    for row, character in enumerate(stage.characters):
+        if footage.importance(row) > 0 and character.noun:
+            kinds.setdefault(f"The {character.noun} group", []).append(row)
+    found: dict[str, Ints] = {k: np.array(rows) for k, rows in kinds.items() if len(rows) >= FEWEST}
+    for index, crowd in enumerate(stage.crowds, start=footage.singles):
+        rows = np.flatnonzero(stage.casting == index)
+        if len(rows) and footage.importance(int(rows[0])) > 0:
+            found[crowd.character.name] = rows
+    return found
+
+
+def _reactions(footage: Footage, rows: Ints) -> Iterator[tuple[range, Ints]]:
+    """When many more than usual change their speed or their way at once."""
+    every = footage.frames(REACTS_WITHIN)
+    frames = np.arange(0, footage.count, every)
+    if len(frames) < 4:
+        return
+    velocity = np.diff(footage.feet(frames, rows), axis=0) / REACTS_WITHIN
+    present = footage.present(frames, rows)
+    startled = length(np.diff(velocity, axis=0)) > STARTLE
+    startled &= present[:-2] & present[1:-1] & present[2:]
+    share = startled.sum(axis=1) / np.maximum(present[1:-1].sum(axis=1), FEWEST)
+    reacts = share > max(SHARE_THAT_REACTS, ABOVE_THE_USUAL * float(np.median(share)))
+    reacts[0] = False  # everyone sets off when the film starts
+    for index in np.flatnonzero(reacts[1:] & ~reacts[:-1]) + 1:
+        frame = int(frames[index + 1])
+        yield (
+            footage.around(range(frame, frame), REACTS_WITHIN / 2, REACTION_LASTS),
+            rows[startled[index]],
+        )

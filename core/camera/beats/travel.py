@@ -1,0 +1,92 @@
+"""Getting about: walking, waiting, entering and meeting."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from ...world.arrays import Mask, direction_of, dot, length, unit_and_length
+from ..footage import Footage
+from ..idioms import Occasion
+from ..places import Places
+from ..sight import Sight
+from ..smoothing import as_slice, runs
+from .beat import Beat
+
+WAITING, WALKING, MEETING, ENTERING = 0.3, 0.6, 0.9, 1.2
+SHORTEST_MEETING = 1.5  # seconds
+FACE_TO_FACE = 0.6  # the cosine of the angle within which each faces the other
+MEETING_WITHIN, ABREAST_WITHIN = 2.0, 1.2  # heights of the taller
+BEFORE_ENTERING, AFTER_ENTERING = 0.5, 2.5  # seconds
+SETTLED = 1.0  # seconds that it must stay for, to have entered
+
+
+def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Beat]:
+    for row in footage.featured:
+        name, present = footage.name(row), footage.figure(row).present
+        moving = footage.bearing(row).moving
+        for frames in runs(moving & present):
+            reason = _errand(footage, row, frames)
+            companion = _companion(footage, row, frames)
+            yield Beat(Occasion.WALKING, frames, WALKING, reason, row, companion)
+        for frames in runs(~moving & present):
+            yield Beat(Occasion.WAITING, frames, WAITING, f"{name} waits", row)
+        for frame, where in _entrances(footage, sight, places, row):
+            frames = footage.around(range(frame, frame), BEFORE_ENTERING, AFTER_ENTERING)
+            yield Beat(Occasion.ENTERING, frames, ENTERING, f"{name} enters{where}", row)
+    for one, other in combinations(footage.featured, 2):
+        for frames in runs(_face_to_face(footage, one, other), footage.frames(SHORTEST_MEETING)):
+            reason = f"{footage.name(one)} meets {footage.name(other)}"
+            yield Beat(Occasion.MEETING, frames, MEETING, reason, one, other)
+
+
+def _errand(footage: Footage, row: int, frames: range) -> str:
+    name, until = footage.name(row), footage.around(frames, 0, SETTLED)
+    for event in footage.take.events:
+        arrives = event.character == row and event.kind == "arrived" and event.target
+        if arrives and footage.frame_at(event.seconds) in until:
+            return f"{name} goes to {event.target}"
+    return f"{name} is on the move"
+
+
+def _companion(footage: Footage, row: int, frames: range) -> int | None:
+    """One who goes along with it for most of the way."""
+    own, during = footage.figure(row), as_slice(frames)
+    for other in footage.featured:
+        figure = footage.figure(other)
+        near = ABREAST_WITHIN * max(own.build.height, figure.build.height)
+        along = length(figure.feet[during] - own.feet[during]) < near
+        if other != row and (along & footage.bearing(other).moving[during]).mean() > 0.7:
+            return other
+    return None
+
+
+def _entrances(
+    footage: Footage, sight: Sight, places: Places, row: int
+) -> Iterator[tuple[int, str]]:
+    stays = footage.frames(SETTLED)
+    insides = {f" {name}": inside for name, inside in places.occupied_by(row).items()}
+    insides[""] = footage.figure(row).present & (
+        sight.indoors(row) if sight.indoors(row).any() and not insides else True
+    )
+    for where, inside in insides.items():
+        for frames in runs(inside, stays, stays):
+            if frames.start > 0:
+                yield frames.start, where
+
+
+def _face_to_face(footage: Footage, one: int, other: int) -> Mask:
+    first, second = footage.bearing(one), footage.bearing(other)
+    figures = footage.figure(one), footage.figure(other)
+    towards, distance = unit_and_length((second.eyes - first.eyes)[:, :2])
+    taller = max(figure.build.height for figure in figures)
+    return np.logical_and.reduce(
+        [
+            distance < MEETING_WITHIN * taller,
+            np.abs(figures[0].feet[:, 2] - figures[1].feet[:, 2]) < taller / 2,
+            dot(towards, direction_of(first.facing)) > FACE_TO_FACE,
+            dot(towards, direction_of(second.facing)) < -FACE_TO_FACE,
+            ~(first.moving | second.moving),
+            figures[0].present & figures[1].present,
+        ]
+    )

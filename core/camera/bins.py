@@ -1,0 +1,101 @@
+"""The editor's bin: all the rushes so far, and what each is worth at each moment."""
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, Mask
+from ..world.work import Progress, Work
+from .beats import Duty
+from .coverage import Coverage, Offer
+from .editor import Cutting
+from .footage import Footage
+from .optics import Views
+from .rushes import Rush, search
+from .setups import Setup
+from .sight import Sight
+from .vocabulary import Size
+
+DUTY = 2.0
+"""What it is worth to see someone for the whole of a duty."""
+FORBIDDEN = 1e5  # a second
+WELL_INSIDE = 0.9  # of the frame
+TOO_SMALL = 1.5  # extreme long shots
+
+
+def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: Ints) -> Mask:
+    """By frame: whether a character's head is in the picture, unhidden, and large enough to tell."""
+    head = footage.figure(row).head[frames]
+    across, up, _ = views.project(head, footage.gate)
+    smallest = TOO_SMALL * footage.bearing(row).fields[Size.EXTREME_LONG_SHOT]
+    seen = np.maximum(np.abs(across), np.abs(up)) < WELL_INSIDE
+    seen &= views.field_at(head, footage.gate) < smallest
+    if seen.any() and not footage.is_thing(row):
+        seen[seen] = ~sight.is_hidden(views.position[seen], head[seen], frames[seen], [row])
+    return seen
+
+
+class Bin:
+    def __init__(self, footage: Footage, sight: Sight, points: Ints, duties: list[Duty]) -> None:
+        self._footage, self._sight, self._points = footage, sight, points
+        self.rushes: list[Rush] = []
+        self.offers: Coverage = {}
+        self.urgency = dict.fromkeys(duties, DUTY)
+        self._seconds = np.diff(points) / footage.fps
+        self._pinned = np.zeros(len(points) - 1, dtype=bool)
+        self._duties = list(self.urgency)
+        self._due = np.array([(d.frames.start, d.frames.stop) for d in self._duties]).reshape(-1, 2)
+
+    def add_pinned(self, rush: Rush) -> None:
+        self.rushes.append(rush)
+        self._pinned[rush.start] = True
+
+    def shoot(self, coverage: Coverage) -> Work[None]:
+        for done, (setup, offers) in enumerate(coverage.items()):
+            yield Progress("Placing cameras", done / len(coverage))
+            if setup not in self.offers and self._is_wanted(setup):
+                self.rushes += search(self._footage, self._sight, setup, self._points)
+            self.offers.setdefault(setup, []).extend(offers)
+
+    def costs(self) -> list[Floats]:
+        """For each rush, of each interval between two of its cut points."""
+        return [self._costs_of(rush) for rush in self.rushes]
+
+    def reason_for(self, cutting: Cutting) -> str:
+        """The offer that earned it the most."""
+        start, stop = self._points[[cutting.start, cutting.stop]].tolist()
+
+        def earned(offer: Offer) -> float:
+            return offer.worth * (min(offer.frames.stop, stop) - max(offer.frames.start, start))
+
+        return max(self.offers[cutting.rush.setup], key=earned).reason
+
+    def _is_wanted(self, setup: Setup) -> bool:
+        first = int(np.searchsorted(self._points, setup.core.start, side="right")) - 1
+        return not self._pinned[first : int(np.searchsorted(self._points, setup.core.stop))].all()
+
+    def _costs_of(self, rush: Rush) -> Floats:
+        if rush.pin is not None:
+            return np.zeros(1)
+        points, intervals = self._points[rush.start : rush.stop], slice(rush.start, rush.stop - 1)
+        worth = np.zeros(len(points) - 1)
+        for offer in self.offers[rush.setup]:
+            worth = np.maximum(worth, offer.worth * _shares(points, offer.frames))
+        rate = np.maximum(rush.breaches[1:], rush.breaches[:-1]) - worth
+        rate += (rush.blemishes[1:] + rush.blemishes[:-1]) / 2 + FORBIDDEN * self._pinned[intervals]
+        costs = rate * self._seconds[intervals]
+        for index in np.flatnonzero((self._due[:, 0] < points[-1]) & (self._due[:, 1] > points[0])):
+            duty = self._duties[index]
+            seen = self._seen(rush, duty.row, points)
+            share = _shares(points, duty.frames) * np.diff(points) / len(duty.frames)
+            costs -= self.urgency[duty] * share * (seen[1:] & seen[:-1])
+        return costs
+
+    def _seen(self, rush: Rush, row: int, points: Ints) -> Mask:
+        if row not in rush.seen:
+            frames = np.minimum(points, self._footage.count - 1)
+            rush.seen[row] = can_be_seen(self._footage, self._sight, row, rush.views, frames)
+        return rush.seen[row]
+
+
+def _shares(points: Ints, frames: range) -> Floats:
+    """How much of each interval lies within some frames."""
+    return np.diff(np.clip(points, frames.start, max(frames.stop, frames.start))) / np.diff(points)

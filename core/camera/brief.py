@@ -1,0 +1,86 @@
+"""What the director is asked for, and told of the scene beyond the Stage and the Take."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints
+from ..world.stage import Text
+from ..world.triangles import TriangleTree
+from .figures import Figure
+from .optics import Gate
+from .shots import Shot
+
+
+class Caster(Protocol):
+    def first_hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]: ...
+
+
+class Taste(NamedTuple):
+    shot_length: float = 3.5
+    """The usual one, in seconds."""
+    closeness: float = 0.0
+    """From -1 to 1."""
+    movement: float = 0.5
+    """From 0 to 1."""
+    lenses: tuple[float, float] = (18.0, 85.0)
+    lights: bool = False
+
+
+class Watch(NamedTuple):
+    """An event to look out for: one comes near another, or is far from it."""
+
+    who: str
+    near: bool
+    whom: str
+    distance: float = 0.0
+    """Zero is automatic."""
+    where: str = ""
+    """The line or row that asks for it, for messages."""
+
+
+class Note(NamedTuple):
+    """`Camera: close-up on Mia`, from a story or a marker."""
+
+    words: str
+    seconds: float
+    where: str
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A shot whose frames are settled."""
+
+    shot: Shot
+    """With views, its camera is settled too. Without, one is found for its framing."""
+    avoid: tuple[float, ...] = ()
+    """The yaws of the cameras that have been turned down for it."""
+    like: float | None = None
+    """The yaw that its camera should keep to."""
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    taste: Taste = Taste()
+    gate: Gate = Gate()
+    first_frame: int | None = None
+    """After any pre-roll."""
+    figures: Mapping[int, Figure] = field(default_factory=dict)
+    """The bodies that were measured, by row. The rest are estimated."""
+    member_sizes: Floats | None = None
+    """The radius and height of each crowd member. Without them, all are like their crowd."""
+    importance: Mapping[int, float] = field(default_factory=dict)
+    """By place among the Stage's `directed`, where it is not 1."""
+    glass: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
+    """Triangles that a camera sees through, but cannot pass through."""
+    script: Text | None = None
+    """The user's idioms and events."""
+    program: Text | None = None
+    """A cognitive camera, in CML."""
+    watches: tuple[Watch, ...] = ()
+    notes: tuple[Note, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    caster: Callable[[Floats], Caster] = TriangleTree
+    """Makes a ray caster from triangles."""

@@ -1,0 +1,139 @@
+"""Chooses the cuts over the whole Take at once, by dynamic programming.
+
+The cheapest film up to a cut point that ends on a given rush depends only on where that last shot
+began, so the work grows with the film's length and no faster.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints
+from ..world.chance import draw
+from ..world.work import Work
+from .cuts import NOBODY, STRICTER, Cameras, cut_breaches
+from .footage import Footage
+from .optics import Views
+from .rushes import Rush
+from .vocabulary import Size
+
+SHORTEST_SHOT = 1.0  # seconds
+TOO_SHORT, BROKEN_CUT, RUNS_ON = 200.0, 25.0, 40.0
+ANY_CUT, NEW_FACES, SAME_SIZE, MATCHING_REVERSE = 0.15, 0.5, 0.2, -0.15
+OFF_PACE = 1.1  # for a shot e times too long or too short
+PACE_SPREAD = 0.35  # between rushes, so that the cuts do not tick like a clock
+WIDER_IS_LONGER = 1.06  # for each size
+
+
+class Cutting(NamedTuple):
+    """One shot: a rush between two cut points."""
+
+    rush: Rush
+    start: int
+    stop: int
+
+
+class Editor:
+    def __init__(self, footage: Footage, points: Ints, talks: list[tuple[int, int] | None]) -> None:
+        """`talks` is who speaks to whom at each cut point."""
+        self._footage, self._points, self._talks = footage, points, talks
+        self._cut_costs: dict[int, Floats] = {}
+
+    def edit(self, rushes: list[Rush], costs: list[Floats]) -> Work[list[Cutting]]:
+        """Each rush has a cost for each of its intervals. Rushes may be added between calls."""
+        starts, stops = np.array([(rush.start, rush.stop) for rush in rushes]).T
+        shape = len(rushes), int((stops - starts).max())
+        spent, entering = np.zeros(shape), np.full(shape, np.inf)
+        for index, own in enumerate(costs):
+            spent[index, 1 : len(own) + 1] = np.cumsum(own)
+        began, came_from = np.zeros((2, *shape), dtype=int)
+        entering[starts == 0, 0] = 0
+        paces, last = self._paces(rushes), len(self._points) - 1
+        for point in range(1, last + 1):
+            yield None
+            on = np.flatnonzero((starts <= point) & (point < stops))
+            local = point - starts[on]
+            earlier = np.minimum(starts[on, None] + np.arange(shape[1]), point)
+            seconds = (self._points[point] - self._points[earlier]) / self._footage.fps
+            totals = entering[on] - spent[on] + _length_costs(seconds, paces[on])
+            began[on, local] = totals.argmin(axis=1)
+            ending = totals.min(axis=1) + spent[on, local]
+            if point < last:
+                onward = ending[:, None] + self._cuts_at(point, [rushes[i] for i in on])
+                came_from[on, local] = on[onward.argmin(axis=0)]
+                entering[on, local] = onward.min(axis=0)
+
+        index, stop, shots = int(on[ending.argmin()]), last, list[Cutting]()
+        while stop > 0:
+            start = int(starts[index] + began[index, stop - starts[index]])
+            shots.append(Cutting(rushes[index], start, stop))
+            index, stop = int(came_from[index, start - starts[index]]), start
+        return _joined(shots[::-1])
+
+    def _paces(self, rushes: list[Rush]) -> Floats:
+        """The length that suits each rush, or NaN for one whose length is settled."""
+        footage = self._footage
+        sizes = np.array([rush.setup.size - Size.MEDIUM_SHOT for rush in rushes])
+        keys = np.array([rush.setup.core.start * len(Size) + rush.setup.size for rush in rushes])
+        whims = np.exp(PACE_SPREAD * (2 * draw(footage.stage.seed, keys, "pace")[:, 0] - 1))
+        paces = footage.brief.taste.shot_length * WIDER_IS_LONGER**sizes * whims
+        return np.where([rush.pin is None for rush in rushes], paces, np.nan)
+
+    def _cuts_at(self, point: int, rushes: list[Rush]) -> Floats:
+        known = self._cut_costs.get(point)
+        if known is None or len(known) != len(rushes):
+            views = [rush.views[point - rush.start] for rush in rushes]
+            frame = int(self._points[point])
+            known = cut_costs(self._footage, frame, rushes, views, self._talks[point])
+            self._cut_costs[point] = known
+        return known
+
+
+def cameras_of(rushes: list[Rush], views: list[Views]) -> Cameras:
+    columns = zip(*((v.position, v.yaw, v.pitch, v.lens) for v in views), strict=True)
+    return Cameras(
+        Views(*map(np.array, columns)),
+        np.array([rush.setup.subject for rush in rushes]),
+        np.array([NOBODY if rush.setup.other is None else rush.setup.other for rush in rushes]),
+    )
+
+
+def cut_costs(
+    footage: Footage,
+    frame: int,
+    rushes: list[Rush],
+    views: list[Views],
+    talk: tuple[int, int] | None,
+) -> Floats:
+    """By the rush that is left, and the one cut to."""
+    cameras = cameras_of(rushes, views)
+    breaches = cut_breaches(footage, frame, cameras, talk, STRICTER)
+    subject, other = cameras.subject, cameras.other
+    size, placement = np.array([(rush.setup.size, rush.setup.placement) for rush in rushes]).T
+    same_subject, same_size = subject[:, None] == subject, size[:, None] == size
+    answers = subject[:, None] == other
+    costs = ANY_CUT + BROKEN_CUT * np.sum(list(breaches.values()), axis=0)
+    costs += NEW_FACES * ~(same_subject | answers | answers.T)
+    costs += SAME_SIZE * (same_subject & same_size)
+    costs += MATCHING_REVERSE * (
+        answers & answers.T & same_size & (placement[:, None] == placement)
+    )
+    np.fill_diagonal(costs, RUNS_ON)
+    return costs
+
+
+def _length_costs(seconds: Floats, paces: Floats) -> Floats:
+    off_pace = np.log(np.maximum(seconds, 1e-3) / paces[:, None]) ** 2
+    costs = np.nan_to_num(OFF_PACE * off_pace) + TOO_SHORT * (seconds < SHORTEST_SHOT - 1e-6)
+    return np.where(seconds > 0, costs, np.inf)
+
+
+def _joined(shots: list[Cutting]) -> list[Cutting]:
+    """A cut from a rush to itself is no cut."""
+    joined = shots[:1]
+    for shot in shots[1:]:
+        if shot.rush is joined[-1].rush:
+            joined[-1] = joined[-1]._replace(stop=shot.stop)
+        else:
+            joined.append(shot)
+    return joined

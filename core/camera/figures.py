@@ -1,0 +1,80 @@
+"""A character as the camera sees it: where its head is, which way it looks, and its bulk."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, Mask, direction_of, shifted
+from ..world.stage import Target
+
+HEADS_TALL = 7.0
+SMALLEST_THING = 0.1  # metres
+LONG_BODY = 1.2  # times wider than tall, from which the head is in front and not on top
+
+
+class Build(NamedTuple):
+    """In metres."""
+
+    height: float
+    length: float
+    head_height: float
+    head_length: float
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """All by frame of the film, but for the limbs."""
+
+    build: Build
+    feet: Floats
+    head: Floats
+    eyes: Floats
+    facing: Floats
+    """Of the head, anticlockwise from +X, and never wrapped."""
+    present: Mask
+    posed: Ints
+    """The frames at which the limbs are given."""
+    limbs: Floats
+    """By pose and limb: the two ends of a capsule, measured from the feet."""
+    girths: Floats
+    """Each limb's radius."""
+
+    def pose_at(self, frames: Ints) -> Floats:
+        """The limbs in the pose nearest to each frame, measured from the feet."""
+        return self.limbs[np.searchsorted((self.posed[1:] + self.posed[:-1]) / 2, frames)]
+
+    def outline(self, frames: Ints) -> Floats:
+        """By frame: points that the whole body lies among."""
+        ends = self.pose_at(frames) + self.feet[frames, None, None]
+        rise = self.girths[:, None, None] * np.array([0, 0, 1.0])
+        points = np.concatenate([ends + rise, ends - rise], axis=1)
+        return points.reshape(len(frames), -1, 3)
+
+
+def capsule(radius: Floats, height: Floats) -> tuple[Floats, Floats]:
+    """The ends and radii of upright capsules that stand in for whole bodies."""
+    ends = np.zeros((*np.shape(radius), 2, 3))
+    inset = np.minimum(radius, height / 2)
+    ends[..., 0, 2], ends[..., 1, 2] = inset, height - inset
+    return ends, radius
+
+
+def estimated(radius: float, height: float, feet: Floats, heading: Floats, present: Mask) -> Figure:
+    """For one whose body was not measured, such as a member of a crowd."""
+    is_long = 2 * radius > LONG_BODY * height
+    head_height = height / 2 if is_long else height / HEADS_TALL
+    eyes = shifted(feet, direction_of(heading) * radius * is_long)
+    eyes[:, 2] += height - head_height / 2
+    ends, girth = capsule(np.array([radius]), np.array([height]))
+    build = Build(height, 2 * radius, head_height, head_height)
+    return Figure(build, feet, eyes, eyes, heading, present, np.zeros(1, int), ends[None], girth)
+
+
+def still_life(target: Target, base: Floats, facing: Floats) -> Figure:
+    """A prop or a place, which is all head."""
+    height, radius = max(target.height, SMALLEST_THING), max(target.radius, SMALLEST_THING / 2)
+    centre = base + np.array([0, 0, height / 2])
+    ends, girth = capsule(np.array([min(radius, height / 2)]), np.array([height]))
+    build, always = Build(height, 2 * radius, height, 2 * radius), np.ones(len(base), dtype=bool)
+    return Figure(build, base, centre, centre, facing, always, np.zeros(1, int), ends[None], girth)

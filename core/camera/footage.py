@@ -1,0 +1,167 @@
+"""The action, frame by frame of the film. Frames here count from the film's first."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, Mask, angle_of, length
+from ..world.stage import STEP, Stage, Target
+from ..world.take import Take
+from .brief import Brief
+from .figures import Figure, estimated, still_life
+from .sizes import fields_of
+from .smoothing import as_slice, resampled, runs, smoothed
+
+AIM_STEADINESS, DOLLY_STEADINESS = 0.25, 0.5  # seconds
+ADULT_HEIGHT, ADULT_PACE = 1.75, 1.34
+STIRRING = 0.2  # of its natural pace, above which a character is on the move
+SHORTEST_MOVE, SHORTEST_PAUSE = 0.4, 1.0  # seconds
+MOST_FEATURED = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Bearing:
+    """A figure's movement, less the bob and sway that no operator would follow."""
+
+    eyes: Floats
+    path: Floats
+    """The eyes again, as slowly as a dolly goes."""
+    facing: Floats
+    velocity: Floats
+    pace: float
+    """A natural walking speed for its size."""
+    moving: Mask
+    fields: Floats
+    """For each Size."""
+
+
+class Footage:
+    def __init__(self, stage: Stage, take: Take, brief: Brief) -> None:
+        self.stage, self.take, self.brief = stage, take, brief
+        self.gate, self.fps = brief.gate, take.clock.fps
+        self.first = take.clock.first_frame if brief.first_frame is None else brief.first_frame
+        self.count = take.clock.last_frame - self.first + 1
+        self.whole = range(self.count)
+        self._moments = (np.arange(self.count) / self.fps + take.clock.seconds(self.first)) / STEP
+        self.steps = np.minimum(np.rint(self._moments).astype(int), len(take.position) - 1)
+        self.singles = len(stage.characters)
+        self.radius = np.array([each.radius for each in stage.directed])[stage.casting]
+        self.height = np.array([each.height for each in stage.directed])[stage.casting]
+        if brief.member_sizes is not None:
+            self.radius[self.singles :], self.height[self.singles :] = brief.member_sizes.T
+        self._figures = dict(brief.figures)
+        self._bearings: dict[int, Bearing] = {}
+
+    def frames(self, seconds: float) -> int:
+        return max(round(seconds * self.fps), 1)
+
+    def frame_at(self, seconds: float) -> int:
+        """From the Take's own time. Pre-roll comes out negative."""
+        return round(self.take.clock.frame(seconds)) - self.first
+
+    def during(self, start: int, end: int) -> range:
+        """The frames between two steps."""
+        return self.around(range(self.frame_at(start * STEP), self.frame_at(end * STEP)), 0, 0)
+
+    def around(self, frames: range, before: float, after: float) -> range:
+        """Longer by some seconds at each end, as far as the film goes."""
+        start, stop = frames.start - round(before * self.fps), frames.stop + round(after * self.fps)
+        return range(max(start, 0), min(stop, self.count))
+
+    def feet(self, frames: Ints, rows: Ints) -> Floats:
+        return self.take.position[self.steps[frames, None], rows]
+
+    def present(self, frames: Ints, rows: Ints) -> Mask:
+        if self.take.present is None:
+            return np.ones((len(frames), len(rows)), dtype=bool)
+        return self.take.present[self.steps[frames, None], rows]
+
+    def is_thing(self, row: int) -> bool:
+        """Past the last body's row come the Stage's targets, which can be filmed too."""
+        return row >= len(self.radius)
+
+    def is_aloft(self, row: int, frames: range) -> bool:
+        if self.take.aloft is None or self.is_thing(row):
+            return False
+        return bool(self.take.aloft[self.steps[as_slice(frames)], row].any())
+
+    def name(self, row: int) -> str:
+        if self.is_thing(row):
+            return self.stage.targets[row - len(self.radius)].name
+        name, casting = self.stage.character_at(row).name, self.stage.casting
+        if row < self.singles:
+            return name
+        return f"{name} #{row - int(np.searchsorted(casting, casting[row])) + 1}"
+
+    def row_named(self, name: str) -> int | None:
+        """The opposite of `name`."""
+        whole, _, number = name.rpartition(" #")
+        for index, character in enumerate(self.stage.directed):
+            if index < self.singles and character.name == name:
+                return index
+            rows = np.flatnonzero(self.stage.casting == index) if character.name == whole else ()
+            if number.isdecimal() and 0 < int(number) <= len(rows):
+                return int(rows[int(number) - 1])
+        things = enumerate(self.stage.targets, start=len(self.radius))
+        return next((row for row, target in things if target.name == name), None)
+
+    def importance(self, row: int) -> float:
+        return self.brief.importance.get(int(self.stage.casting[row]), 1.0)
+
+    @cached_property
+    def featured(self) -> list[int]:
+        """The single characters whose doings are worth a look: those who matter or do the most."""
+        take = self.take
+        doers = [each.character for each in take.events] + [each.speaker for each in take.speeches]
+        deeds = np.bincount(np.array(doers, dtype=int), minlength=self.singles)
+        rows = [row for row in range(self.singles) if self.importance(row) > 0]
+        rows.sort(key=lambda row: (-self.importance(row), -deeds[row]))
+        return rows[:MOST_FEATURED]
+
+    def figure(self, row: int) -> Figure:
+        if row not in self._figures and self.is_thing(row):
+            self._figures[row] = self._thing(self.stage.targets[row - len(self.radius)])
+        elif row not in self._figures:
+            steps = np.arange(len(self.take.position), dtype=float)
+            feet = resampled(self.take.position[:, row], steps, self._moments)
+            heading = resampled(np.unwrap(self.take.heading[:, row]), steps, self._moments)
+            present = self.present(np.arange(self.count), np.array([row]))[:, 0]
+            self._figures[row] = estimated(
+                self.radius[row], self.height[row], feet, heading, present
+            )
+        return self._figures[row]
+
+    def bearing(self, row: int) -> Bearing:
+        if row not in self._bearings:
+            self._bearings[row] = self._steadied(self.figure(row))
+        return self._bearings[row]
+
+    def _thing(self, target: Target) -> Figure:
+        """Its front is the side that the nearest character is on."""
+        base = np.tile(target.position, (self.count, 1))
+        if target.track is not None:
+            base = resampled(target.track, np.arange(float(len(target.track))), self._moments)
+        ways = self.take.position[self.steps, : max(self.singles, 1)] - base[:, None]
+        nearest = ways[np.arange(self.count), length(ways).argmin(axis=1)]
+        return still_life(target, base, np.unwrap(angle_of(nearest)))
+
+    def _steadied(self, figure: Figure) -> Bearing:
+        hand = AIM_STEADINESS * self.fps
+        eyes = smoothed(figure.eyes, hand)
+        velocity = np.gradient(smoothed(figure.feet, hand), axis=0) * self.fps
+        # Legs swing like pendulums, so a natural speed goes with the root of the size.
+        pace = ADULT_PACE * float(np.sqrt(figure.build.height / ADULT_HEIGHT))
+        moving = np.zeros(self.count, dtype=bool)
+        stirs = length(velocity) > STIRRING * pace
+        for move in runs(stirs, self.frames(SHORTEST_MOVE), self.frames(SHORTEST_PAUSE)):
+            moving[as_slice(move)] = True
+        return Bearing(
+            eyes,
+            smoothed(figure.eyes, DOLLY_STEADINESS * self.fps),
+            smoothed(figure.facing, DOLLY_STEADINESS * self.fps),
+            velocity,
+            pace,
+            moving,
+            fields_of(figure.build, self.gate.aspect),
+        )

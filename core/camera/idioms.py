@@ -1,0 +1,213 @@
+"""Reads a camera script: idioms, and events to watch for. The presets are such scripts."""
+
+import unicodedata
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cache
+from typing import Any, NamedTuple
+
+from lark import Lark, UnexpectedInput
+
+from ..acting.percepts import nearest_spelling
+from ..world.messages import OffbookError
+from ..world.presets import presets
+from ..world.stage import Text
+from .brief import Watch
+from .language import TERMS, Wording, parse_shot
+from .vocabulary import Framing
+
+MOST_LINES, MOST_SHOTS, MOST_WATCHES = 2000, 12, 32
+
+
+class Occasion(Enum):
+    """What an idiom is for. The director finds these in the Take."""
+
+    TWO_TALKING = "two talking"
+    GROUP_TALKING = "three or more talking"
+    WALKING = "walking"
+    WALKING_AND_TALKING = "walking and talking"
+    ENTERING = "entering"
+    PICKING_UP = "picking up"
+    HANDING_OVER = "handing over"
+    CHASING = "chasing"
+    HIDING = "hiding"
+    FLOCK = "a flock"
+    CROWD_REACTION = "a crowd's reaction"
+    CROWD = "a crowd"
+    MEETING = "meeting"
+    ACTING = "acting"
+    WAITING = "waiting"
+    EVENT = "an event"
+    NEW_PLACE = "a new place"
+
+
+class Role(Enum):
+    """With the words that an idiom may use for each."""
+
+    SUBJECT = "subject speaker walker newcomer actor giver chaser hider leader"
+    OTHER = "other listener companion receiver quarry seeker"
+    GROUP = "group everyone flock crowd"
+
+
+class Option(NamedTuple):
+    """One line of an idiom: a shot that it proposes."""
+
+    cue: str
+    """`usually`, `sometimes`, `rarely`, `first`, `later` or `after`."""
+    seconds: float
+    framing: Framing
+    on: tuple[Role, ...]
+
+
+@dataclass
+class Script:
+    idioms: dict[Occasion, list[Option]] = field(default_factory=dict)
+    watches: list[Watch] = field(default_factory=list)
+
+
+_GRAMMAR = r"""
+?line: "idiom"i ":" REST -> heading
+    | CUE ":" REST -> option
+    | "after"i NUMBER _SECONDS? ":" REST -> reaction
+    | _MODULE? "when"i name RELATION name (_LIMIT? "(" distance ")" | _LIMIT distance)? "."? -> watch
+name: WORD+ | QUOTED
+?distance: NUMBER _METRES?
+
+CUE: /usually|sometimes|rarely|first|later/i
+_MODULE: /ic\s+event\s*:/i
+RELATION.2: /((is|are|comes?|gets?)\s+)?(near(\s+to)?|far(\s+from)?)\b/i
+_LIMIT.2: /,?\s*(within|beyond)\b/i
+_SECONDS: /s(ec(ond)?s?)?\b/i
+_METRES: /m(et(re|er)s?)?\b/i
+NUMBER: /\d{1,6}([.,]\d+)?/
+QUOTED: /"[^"]+"|“[^”]+”/
+WORD: /\w([\w\-'\u2019]|\.(?=\w))*/
+REST: /\S.*/
+%ignore /\s+/
+"""
+_ROLES = {word: role for role in Role for word in role.value.split()}
+_OCCASIONS = {each.value: each for each in Occasion}
+
+
+def script_for(own: Text | None) -> Script:
+    """The presets, with the user's idioms in place of those that have the same names."""
+    users = read_script(own) if own else Script()
+    return Script(_built_in() | users.idioms, users.watches)
+
+
+def read_script(text: Text) -> Script:
+    lines = text.body.splitlines()
+    if len(lines) > MOST_LINES:
+        raise OffbookError(
+            f'"{text.name}" has {len(lines):,} lines, and the limit is {MOST_LINES:,}. Shorten it.',
+            source=text.name,
+        )
+    reader = _Reader(text.name)
+    for number, line in enumerate(lines, start=1):
+        try:
+            reader.read(_tidied(line), number)
+        except OffbookError as error:
+            where = f'"{text.name}", line {number}'
+            raise OffbookError(f"{where}: {error}", source=text.name, line=number) from None
+    reader.check_none_is_empty()
+    return reader.script
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self.script = Script()
+        self._source = source
+        self._headings: dict[Occasion, int] = {}
+
+    def read(self, line: str, number: int) -> None:
+        if not line:
+            return
+        try:
+            tree = _parser().parse(line)
+        except UnexpectedInput:
+            raise OffbookError(
+                'a line is like "Idiom: walking", "Usually: full shot on walker" or '
+                '"When Mia near Door". In place of Usually may stand Sometimes, Rarely, First, '
+                "Later or After 3 seconds."
+            ) from None
+        parts: list[Any] = tree.children
+        match tree.data:
+            case "heading":
+                self._begin(str(parts[0]), number)
+            case "option":
+                self._add(parts[0].lower(), 0.0, parse_shot(str(parts[1])))
+            case "reaction":
+                self._add("after", _number(parts[0]), parse_shot(str(parts[1])))
+            case "watch":
+                self._watch(parts, number)
+
+    def check_none_is_empty(self) -> None:
+        for occasion, number in self._headings.items():
+            if not self.script.idioms[occasion]:
+                raise OffbookError(
+                    f'"{self._source}", line {number}: the idiom "{occasion.value}" has no shots. '
+                    'Add a line such as "Usually: medium shot on subject", or take it out.',
+                    source=self._source,
+                    line=number,
+                )
+
+    def _begin(self, name: str, number: int) -> None:
+        name = " ".join(name.casefold().replace("\u2019", "'").rstrip(".:").split())
+        if name not in _OCCASIONS:
+            hint = nearest_spelling(name, _OCCASIONS) or f" There are: {', '.join(_OCCASIONS)}."
+            raise OffbookError(f'there is no idiom "{name}".{hint}')
+        if earlier := self._headings.get(_OCCASIONS[name]):
+            raise OffbookError(f'"{name}" is already on line {earlier}. Keep one of the two.')
+        self._headings[_OCCASIONS[name]] = number
+        self.script.idioms[_OCCASIONS[name]] = []
+
+    def _add(self, cue: str, seconds: float, wording: Wording) -> None:
+        if not self._headings:
+            raise OffbookError('this shot belongs to no idiom. Put "Idiom: walking" or such above.')
+        options = self.script.idioms[next(reversed(self._headings))]
+        if len(options) == MOST_SHOTS:
+            raise OffbookError(f"an idiom may have {MOST_SHOTS} shots at most. Take some out.")
+        on = tuple(_role(word) for word in wording.on)
+        if wording.other is not None:
+            past = _role(wording.other)
+            on = on or (Role.OTHER if past == Role.SUBJECT else Role.SUBJECT,)
+            if past in (on[0], Role.GROUP):
+                raise OffbookError("a shot is on one of the two, and over or from the other.")
+        options.append(Option(cue, seconds, wording.framing, on or (Role.SUBJECT,)))
+
+    def _watch(self, parts: list[Any], number: int) -> None:
+        if len(self.script.watches) == MOST_WATCHES:
+            raise OffbookError(f"a script may have {MOST_WATCHES} events at most. Take some out.")
+        who, whom = (" ".join(name.children).strip('"“”') for name in (parts[0], parts[2]))
+        distance = _number(parts[3]) if len(parts) > 3 else 0.0
+        where = f'"{self._source}", line {number}'
+        self.script.watches.append(Watch(who, "near" in parts[1].lower(), whom, distance, where))
+
+
+def _role(word: str) -> Role:
+    if word.casefold() not in _ROLES:
+        hint = nearest_spelling(word, [*_ROLES, *TERMS]) or " Use subject, other or group."
+        raise OffbookError(f'"{word}" is neither a word for a shot nor a part in an idiom.{hint}')
+    return _ROLES[word.casefold()]
+
+
+def _number(digits: str) -> float:
+    return float(digits.replace(",", "."))
+
+
+def _tidied(line: str) -> str:
+    """Without its comment, and without what word processors slip in."""
+    line = unicodedata.normalize("NFKC", line.partition("#")[0])
+    kinds = {"Cf": "", "Pd": "-"}
+    return "".join(kinds.get(unicodedata.category(each), each) for each in line).strip()
+
+
+@cache
+def _built_in() -> dict[Occasion, list[Option]]:
+    scripts = map(read_script, presets("idioms").values())
+    return {name: options for script in scripts for name, options in script.idioms.items()}
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="line", parser="lalr")

@@ -1,0 +1,149 @@
+"""Holds cameras to the rules that apply within a shot, moment by moment."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length, unit_and_length
+from .footage import Footage
+from .optics import Views
+from .sight import Sight
+from .sizes import size_of, widest_medium
+from .vocabulary import Rule, Size
+
+
+class Limits(NamedTuple):
+    """In screen coordinates, which run from -1 to 1, and in metres."""
+
+    middle: float
+    eye_line: tuple[float, float]
+    looks_aside: float
+    """The sine of the angle from the lens at which looking room is due."""
+    short_side: float
+    """How far past the middle the eyes may be, on the side that they look to."""
+    pan: float
+    """Frame widths a second."""
+    bodies: float
+    scenery: float
+
+
+RULES = Limits(0.8, (0.16, 0.5), 0.4, 0.06, 0.5, 0.3, 0.03)
+WITH_ROOM_TO_SPARE = Limits(0.74, (0.21, 0.45), 0.3, 0.0, 0.42, 0.38, 0.12)
+"""For choosing, since heads bob and people pass between the moments that are looked at."""
+
+COSTS = {
+    Rule.IN_FRAME: 14.0,
+    Rule.UNHIDDEN: 14.0,
+    Rule.CLEAR_OF_BODIES: 60.0,
+    Rule.CLEAR_OF_SCENERY: 60.0,
+    Rule.INSIDE: 10.0,
+    Rule.EYE_LINE: 5.0,
+    Rule.LOOKING_ROOM: 4.0,
+    Rule.PAN_SPEED: 16.0,
+}
+"""Of a second's breach."""
+CHEEK = 0.4  # head heights from the middle of the head
+ABOVE_THE_FEET = 0.05  # metres
+
+
+class Judge:
+    """For one subject. `seer` is the row whose point of view it is, if anyone's."""
+
+    def __init__(self, footage: Footage, sight: Sight, subject: int, seer: int | None) -> None:
+        self._footage, self._sight, self._subject = footage, sight, subject
+        self._figure, self._bearing = footage.figure(subject), footage.bearing(subject)
+        self._seer = [] if seer is None else [seer]
+
+    def field(self, views: Views, frames: Ints) -> Floats:
+        return views.field_at(self._figure.eyes[frames], self._footage.gate)
+
+    def size(self, views: Views, frames: Ints) -> Size:
+        return size_of(float(np.median(self.field(views, frames))), self._bearing.fields)
+
+    def at_a_glance(self, views: Views, frames: Ints) -> dict[Rule, Mask]:
+        """The breaches that are cheap to find. Views are by stance and frame."""
+        head = self._figure.head[frames]
+        return self._composition(views, frames, WITH_ROOM_TO_SPARE) | {
+            Rule.UNHIDDEN: self._hidden(views, head, frames),
+            Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, WITH_ROOM_TO_SPARE),
+        }
+
+    def breaches(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
+        head = self._figure.head[frames]
+        cheeks = [0.0] if limits is RULES else [-CHEEK, 0.0, CHEEK]
+        aside = np.multiply.outer(cheeks, views.axes[0]) * self._figure.build.head_height
+        return self._composition(views, frames, limits) | {
+            Rule.UNHIDDEN: np.asarray(self._hidden(views, head + aside, frames).any(axis=0)),
+            Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, limits),
+            **self._in_the_set(views, frames, limits),
+        }
+
+    def _composition(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
+        figure, gate, fields = self._figure, self._footage.gate, self._bearing.fields
+        field = self.field(views, frames)
+        eyes_across, eyes_up, _ = views.project(figure.eyes[frames], gate)
+        head_across, head_up, _ = views.project(figure.head[frames], gate)
+        eyes_only = field < np.sqrt(fields[Size.EXTREME_CLOSE_UP] * fields[Size.CLOSE_UP])
+        off_centre = np.where(
+            eyes_only,
+            np.maximum(np.abs(eyes_across), np.abs(eyes_up)),
+            np.maximum(np.abs(head_across), np.abs(head_up)),
+        )
+        tight = field < widest_medium(fields) * (1.0 if limits is RULES else 1.08)
+        looks = dot(direction_of(figure.facing[frames]), views.axes[0][..., :2])
+        cramped = (np.abs(looks) > limits.looks_aside) & (
+            np.sign(looks) * eyes_across > limits.short_side
+        )
+        low, high = limits.eye_line
+        return {
+            Rule.IN_FRAME: (off_centre > limits.middle) | ~figure.present[frames],
+            Rule.EYE_LINE: tight & ((eyes_up < low) | (eyes_up > high)),
+            Rule.LOOKING_ROOM: tight & cramped,
+            Rule.PAN_SPEED: self._panning(views, frames) > limits.pan,
+        }
+
+    def _panning(self, views: Views, frames: Ints) -> Floats:
+        """In frame widths a second, since the moment before."""
+        gate = self._footage.gate
+        turned = length(np.diff(views.axes[2], axis=1, prepend=views.axes[2][:, :1]))
+        seconds = np.maximum(np.diff(frames, prepend=frames[0]), 1) / self._footage.fps
+        return turned / seconds / (2 * np.arctan(gate.slope(views.lens) * gate.aspect))
+
+    def _hidden(self, views: Views, points: Floats, frames: Ints) -> Mask:
+        towards, _ = unit_and_length(views.position - points)
+        build = self._figure.build
+        # A thing may be part of the set, and must not be taken to hide itself.
+        is_thing = self._footage.is_thing(self._subject)
+        depth = np.hypot(build.height, build.length) if is_thing else build.head_height
+        surface = points + towards * depth / 2
+        return self._sight.is_hidden(views.position, surface, frames, [self._subject, *self._seer])
+
+    def _crowds_a_body(self, views: Views, frames: Ints, limits: Limits) -> Mask:
+        at = views.position
+        return self._sight.meets_body(at, at, frames, self._seer, limits.bodies)
+
+    def _in_the_set(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
+        sight, at = self._sight, views.position
+        middle = slice(len(frames) // 2, len(frames) // 2 + 1)
+        if np.ptp(at, axis=1).any():
+            before = np.concatenate([at[:, :1], at[:, :-1]], axis=1)
+            walled = sight.is_walled(before, at, frames) | sight.touches_set(
+                at, frames, limits.scenery
+            )
+            roofed = sight.is_roofed(at, frames)
+        else:
+            # A camera that stands still needs looking at only once, unless a door may swing.
+            moments = slice(None) if self._footage.stage.scenery.movers else middle
+            walled = sight.touches_set(at[:, moments], frames[moments], limits.scenery)
+            roofed = sight.is_roofed(at[:, middle], frames[middle])
+        span = range(int(frames[0]), int(frames[-1]) + 1)
+        sunk = at[..., 2] < self._figure.feet[frames, 2].min() + ABOVE_THE_FEET
+        sunk &= limits is not RULES and not self._footage.is_aloft(self._subject, span)
+        return {
+            Rule.CLEAR_OF_SCENERY: walled | sunk,
+            Rule.INSIDE: sight.indoors(self._subject)[frames] & ~roofed & np.ones_like(sunk),
+        }
+
+
+def cost_of(breaches: dict[Rule, Mask]) -> Floats:
+    return np.sum([COSTS[rule] * broken for rule, broken in breaches.items()], axis=0)

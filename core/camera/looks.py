@@ -1,0 +1,69 @@
+"""What makes one lawful picture better than another. Costs are for a second on the screen."""
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, length
+from .footage import Footage
+from .optics import Views
+from .setups import Setup
+from .sight import Sight
+from .solver import Solver
+from .vocabulary import Fragment, Placement
+
+BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
+COMPANY_LOST, SHOULDER_LOST = 0.9, 0.35
+DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
+CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.5  # if all of the frame were
+FOREGROUND = 0.6  # of the way to the subject
+HORIZON = 80.0  # metres
+GRID = np.array([(x, y) for x in (-0.75, -0.25, 0.25, 0.75) for y in (-0.35, 0.15, 0.7)])
+
+
+def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Floats:
+    """By stance and frame: whether faces show, and those who should be in the frame are."""
+    setup, gate = solver.setup, footage.gate
+    field = views.field_at(footage.figure(setup.subject).eyes[frames], gate)
+    is_close = (field < solver.tight_within) & (setup.fragment != Fragment.FOLLOW)
+    weight = np.where(is_close, BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE)
+    if setup.company:
+        weight = weight / 2
+    cost = weight * solver.facing_away(views, frames) ** 2
+    cost += DRIFT * np.abs(np.log(field / np.median(field, axis=1, keepdims=True)))
+    for row in setup.company:
+        cost += COMPANY_LOST / len(setup.company) * _is_out(footage, views, row, frames, 0.9)
+    if setup.placement == Placement.EXTERNAL and setup.other is not None:
+        cost += SHOULDER_LOST * _is_out(footage, views, setup.other, frames, 1.05)
+    return cost
+
+
+def company_hidden(
+    footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints
+) -> Floats:
+    """Only the first of the company is looked for, since a throng always hides some of its own."""
+    if not setup.company:
+        return np.zeros(views.yaw.shape)
+    row = setup.company[0]
+    hidden = sight.is_hidden(views.position, footage.figure(row).head[frames], frames, [row])
+    return COMPANY_LOST / len(setup.company) * hidden
+
+
+def dressing(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:
+    """By stance and frame: things that loom in the foreground, and a set's open side."""
+    right, up, forward = views.axes
+    slope = footage.gate.slope(views.lens)[..., None]
+    across, above = (each[:, None, None, None] for each in GRID.T)
+    rays = forward + (across * footage.gate.aspect * right + above * up) * slope
+    near = FOREGROUND * length(footage.figure(setup.subject).eyes[frames] - views.position)
+    depth = sight.reach(views.position, views.position + rays * HORIZON, frames) * HORIZON
+    cost = CLUTTER * (depth < near).mean(axis=0)
+    cost += VOID * (depth >= HORIZON).mean(axis=0) * sight.indoors(setup.subject)[frames]
+    own = [setup.subject, *setup.company]
+    if setup.other is not None and setup.placement != Placement.INTERNAL:
+        own.append(setup.other)
+    ends = views.position + rays * near[..., None]
+    return cost + INTRUDER * sight.meets_body(views.position, ends, frames, own).mean(axis=0)
+
+
+def _is_out(footage: Footage, views: Views, row: int, frames: Ints, edge: float) -> Floats:
+    across, up, _ = views.project(footage.figure(row).head[frames], footage.gate)
+    return (np.maximum(np.abs(across), np.abs(up)) > edge).astype(float)

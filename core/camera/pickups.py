@@ -1,0 +1,96 @@
+"""More coverage, for what a first cut shows to be missing: a new place, or a clear view."""
+
+import numpy as np
+
+from ..world.arrays import length
+from .beats import Beat, Duty
+from .coverage import Coverage, Offer, propose
+from .footage import Footage
+from .idioms import Occasion, Script
+from .places import Places
+from .review import Screened
+from .setups import set_up
+from .sight import Sight
+from .smoothing import as_slice, middle, overlap, runs
+from .vocabulary import Framing, Rule, Size
+
+ESTABLISHING, ESTABLISHING_LASTS = 5.0, 2.2  # worth, and seconds
+COMPANY_WITHIN, MOST_COMPANY = 5.0, 6  # heights of the taller, and characters
+SECOND_BEST = 0.7  # of the worth of the idiom's own shots
+SIZES = (Size.MEDIUM_CLOSE_UP, Size.FULL_SHOT)
+NOT_THE_CAMERAS_FAULT = {Rule.ESTABLISHED, Rule.SPEAKER_SEEN, Rule.ACTION_SEEN, Rule.LENGTH}
+
+
+class Pickups:
+    def __init__(
+        self, footage: Footage, sight: Sight, places: Places, script: Script, beats: list[Beat]
+    ) -> None:
+        self._footage, self._sight, self._places = footage, sight, places
+        self._script, self._beats = script, beats
+
+    def opening(self) -> Coverage:
+        """The first place is new for certain, so that need not wait for a cut."""
+        coverage: Coverage = {}
+        frames = self._footage.whole[: self._footage.frames(2 * ESTABLISHING_LASTS)]
+        if beat := self._going_on(frames, None):
+            self._establish(beat.subject, frames, coverage)
+        return coverage
+
+    def after(self, shots: list[Screened], neglected: list[Duty]) -> Coverage:
+        coverage: Coverage = {}
+        for shot in shots:
+            if shot.rush.pin is not None:
+                continue
+            if Rule.ESTABLISHED in shot.broken:
+                self._establish(shot.rush.setup.subject, shot.frames, coverage)
+            if shot.broken - NOT_THE_CAMERAS_FAULT:
+                self._look_everywhere(shot.rush.setup.subject, shot.frames, coverage)
+        for duty in neglected:
+            frames = self._footage.around(duty.frames[: self._footage.frames(2)], 0.5, 0.5)
+            self._look_everywhere(duty.row, frames, coverage)
+        return coverage
+
+    def _establish(self, row: int, frames: range, coverage: Coverage) -> None:
+        footage = self._footage
+        start, name = frames.start, self._places.name_at(row, frames)
+        if name:
+            start += runs(self._places.occupied_by(row)[name][as_slice(frames)])[0].start
+        window = footage.whole[start : start + footage.frames(ESTABLISHING_LASTS)]
+        reason = f"Establishes {name or 'where ' + footage.name(row) + ' is'}"
+        group, other = self._company(row, middle(window)), self._partner(row, window)
+        beat = Beat(Occasion.NEW_PLACE, window, ESTABLISHING, reason, row, other, group)
+        propose(footage, self._script, beat, window, coverage)
+
+    def _look_everywhere(self, row: int, frames: range, coverage: Coverage) -> None:
+        beat, other = self._going_on(frames, row), self._partner(row, frames)
+        worth, reason = (SECOND_BEST * beat.weight, beat.reason) if beat else (0.0, "A clear view")
+        for size in SIZES:
+            setup = set_up(self._footage, Framing(size), row, other, (), frames)
+            coverage[setup._replace(thorough=True)] = [Offer(frames, worth, reason)]
+
+    def _going_on(self, frames: range, row: int | None) -> Beat | None:
+        beats = (beat for beat in self._beats if row in (None, beat.subject, beat.other))
+        beats = (beat for beat in beats if overlap(beat.frames, frames))
+        return max(beats, key=lambda b: b.weight * len(overlap(b.frames, frames)), default=None)
+
+    def _partner(self, row: int, frames: range) -> int | None:
+        beat = self._going_on(frames, row)
+        return beat and (beat.other if beat.subject == row else beat.subject)
+
+    def _company(self, row: int, frame: int) -> tuple[int, ...]:
+        """The nearest few that are in the same room."""
+        footage, own = self._footage, self._footage.figure(row)
+        apart = {}
+        for other in footage.featured:
+            figure = footage.figure(other)
+            gap = length(figure.head[frame] - own.head[frame])
+            near = gap < COMPANY_WITHIN * max(own.build.height, figure.build.height)
+            heads, at = (own.head[[frame]], figure.head[[frame]]), np.array([frame])
+            if (
+                other != row
+                and near
+                and figure.present[frame]
+                and self._sight.reach(*heads, at) == 1
+            ):
+                apart[other] = float(gap)
+        return tuple(sorted(apart, key=apart.__getitem__)[:MOST_COMPANY])

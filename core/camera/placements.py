@@ -1,0 +1,85 @@
+"""Where each placement may stand its camera, as angles round the subject."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints
+from .optics import lenses_between
+from .setups import Setup
+from .vocabulary import Fragment, Placement
+
+# Degrees from the axis, which runs towards the other, or else the way that the subject goes or
+# looks. Each has its cost, and is tried on both sides.
+ALL_ROUND = {12: 0.08, 35: 0.0, 60: 0.02, 90: 0.06, 125: 0.1, 160: 0.12}
+TURNS = {
+    Placement.FIXED: ALL_ROUND,
+    Placement.APEX: {90: 0.0, 72: 0.04, 108: 0.06, 52: 0.15, 128: 0.2},
+    Placement.EXTERNAL: {0: 0.0, 6: 0.08, 14: 0.25},  # beyond what clears the shoulder
+    Placement.INTERNAL: {28: 0.0, 40: 0.04, 18: 0.06, 58: 0.15},
+    Placement.PARALLEL: {90: 0.0, 75: 0.02, 60: 0.1, 105: 0.12},
+    Placement.POINT_OF_VIEW: {0: 0.0},
+    Placement.ESTABLISHING: dict.fromkeys((15, 45, 75, 105, 135, 165), 0.0),
+}
+GO_BY_TURNS = {15: 0.03, 30: 0.0, 55: 0.02, 85: 0.1, 155: 0.12}
+FOLLOW_TURNS = {0: 0.05, 14: 0.0, 166: 0.0, 180: 0.03}
+THOROUGH_TURNS = dict.fromkeys(range(8, 180, 15), 0.0)
+
+# Degrees above the subject's eyes.
+RISES = {2: 0.0, 16: 0.1, 32: 0.3}
+ESTABLISHING_RISES = {4: 0.06, 14: 0.0, 28: 0.08}
+FROM_BELOW = {-14: 0.02}
+THOROUGH_RISES = {-12: 0.25, 2: 0.0, 14: 0.08, 28: 0.2, 45: 0.35, 62: 0.55}
+
+USUAL_LENS = (85.0, 65.0, 50.0, 45.0, 35.0, 30.0, 24.0)  # for each Size
+LENS_COST = 0.15  # for e times too long or too short
+THOROUGH_SECTOR = 45  # degrees
+
+
+class Spots(NamedTuple):
+    side: Ints
+    turn: Floats
+    rise: Floats
+    lens: Floats
+    cost: Floats
+
+
+def spots_for(setup: Setup, lens_range: tuple[float, float], aloft: bool) -> Spots:
+    """Every combination of turn, height and lens that is worth a look."""
+    turns, rises = _turns(setup), _rises(setup, aloft)
+    lenses = _lenses(setup, lenses_between(*lens_range))
+    sides = [1] if setup.placement == Placement.POINT_OF_VIEW else [1, -1]
+    side, turn, rise, lens = (
+        grid.ravel() for grid in np.meshgrid(sides, list(turns), list(rises), lenses)
+    )
+    cost = np.array([turns[a] + rises[b] for a, b in zip(turn, rise, strict=True)])
+    cost += LENS_COST * np.abs(np.log(lens / USUAL_LENS[setup.size]))
+    sector = turn // THOROUGH_SECTOR + 1 if setup.thorough else 1
+    return Spots(side * sector, side * np.radians(turn), np.radians(rise), lens, cost)
+
+
+def _turns(setup: Setup) -> dict[int, float]:
+    if setup.fragment == Fragment.FOLLOW:
+        return FOLLOW_TURNS
+    if setup.thorough and setup.placement in {Placement.FIXED, Placement.ESTABLISHING}:
+        return THOROUGH_TURNS
+    if setup.fragment == Fragment.GO_BY and setup.placement == Placement.FIXED:
+        return GO_BY_TURNS
+    return TURNS[setup.placement]
+
+
+def _rises(setup: Setup, aloft: bool) -> dict[int, float]:
+    if setup.placement == Placement.POINT_OF_VIEW:
+        return {0: 0.0}
+    if setup.thorough:
+        return THOROUGH_RISES
+    usual = ESTABLISHING_RISES if setup.placement == Placement.ESTABLISHING else RISES
+    return usual | FROM_BELOW if aloft else usual
+
+
+def _lenses(setup: Setup, allowed: Floats) -> Floats:
+    """The usual one, and shorter ones for when there is no room to stand back."""
+    if setup.placement in {Placement.EXTERNAL, Placement.POINT_OF_VIEW}:
+        return allowed  # here the other's place settles the distance, and so the lens
+    usual = int(np.abs(np.log(allowed / USUAL_LENS[setup.size])).argmin())
+    return allowed[np.unique([0, (usual + 1) // 2, usual])]

@@ -1,0 +1,125 @@
+"""Screens a cut of the film frame by frame, and notes each rule that it breaks."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..world.arrays import Ints, Mask
+from .beats import Duty
+from .bins import can_be_seen
+from .cuts import AS_RULED, cut_breaches
+from .editor import SHORTEST_SHOT, Cutting, cameras_of
+from .footage import Footage
+from .judging import RULES
+from .optics import Views
+from .places import Overview, Places
+from .rushes import Rush, judge_for
+from .sight import Sight
+from .smoothing import eased_clock, middle, overlap, runs
+from .vocabulary import Fragment, Placement, Rule, Size
+
+EASE = 0.5  # seconds
+LONGEST_HIDDEN = 0.5  # seconds
+ALLOWED = {Rule.IN_FRAME: 0.05, Rule.UNHIDDEN: 0.1, Rule.EYE_LINE: 0.1, Rule.LOOKING_ROOM: 0.1}
+"""The share of a shot's frames on which a rule may be broken."""
+A_GOOD_LOOK = 0.6  # seconds, or half of a duty that is shorter than twice that
+
+
+@dataclass(eq=False)
+class Screened:
+    cutting: Cutting
+    frames: range
+    views: Views
+    size: Size
+    broken: set[Rule]
+
+    @property
+    def rush(self) -> Rush:
+        return self.cutting.rush
+
+
+class Review:
+    def __init__(
+        self,
+        footage: Footage,
+        sight: Sight,
+        places: Places,
+        points: Ints,
+        talks: list[tuple[int, int] | None],
+    ) -> None:
+        self._footage, self._sight, self._places = footage, sight, places
+        self._points, self._talks = points, talks
+        self._screened: dict[Cutting, tuple[Views, set[Rule]]] = {}
+
+    def screen(self, cuttings: list[Cutting]) -> list[Screened]:
+        shots = [self._shot(cutting) for cutting in cuttings]
+        for before, after in pairwise(shots):
+            cameras = cameras_of([before.rush, after.rush], [before.views[-1], after.views[0]])
+            talk = self._talks[after.cutting.start]
+            breaches = cut_breaches(self._footage, after.frames.start, cameras, talk, AS_RULED)
+            breaches[Rule.JUMP] &= cameras.subject[0] == cameras.subject[1]
+            after.broken |= {rule for rule, broken in breaches.items() if broken[0, 1]}
+        self._check_places(shots)
+        return shots
+
+    def neglected(self, shots: list[Screened], duties: list[Duty]) -> list[Duty]:
+        """The duties that are not met. Each is also noted on the shot that it falls in."""
+        missed = []
+        for duty in duties:
+            during = [shot for shot in shots if overlap(shot.frames, duty.frames)]
+            seen = sum(int(self._seen(shot, duty).sum()) for shot in during)
+            if seen < min(self._footage.frames(A_GOOD_LOOK), len(duty.frames) / 2):
+                missed.append(duty)
+                next(s for s in during if middle(duty.frames) in s.frames).broken.add(duty.rule)
+        return missed
+
+    def _seen(self, shot: Screened, duty: Duty) -> Mask:
+        frames = np.array(overlap(shot.frames, duty.frames))
+        views = shot.views[frames - shot.frames.start]
+        return can_be_seen(self._footage, self._sight, duty.row, views, frames)
+
+    def _shot(self, cutting: Cutting) -> Screened:
+        frames = range(*self._points[[cutting.start, cutting.stop]].tolist())
+        if cutting not in self._screened:
+            takes = [
+                (views, self._broken(cutting, frames, views)) for views in self._moves(cutting)
+            ]
+            self._screened[cutting] = min(takes, key=lambda take: len(take[1]))
+        views, broken = self._screened[cutting]
+        judge = judge_for(self._footage, self._sight, cutting.rush.setup)
+        return Screened(cutting, frames, views, judge.size(views, np.array(frames)), set(broken))
+
+    def _moves(self, cutting: Cutting) -> list[Views]:
+        """A pan starts and ends at rest, as gently as it can without losing its subject."""
+        start, stop = self._points[[cutting.start, cutting.stop]].tolist()
+        rush = cutting.rush
+        eases = rush.setup.fragment == Fragment.PAN and not rush.is_given
+        ramps = [EASE, EASE / 2, 0.0] if eases else [0.0]
+        fps = self._footage.fps
+        return [rush.shoot(start + eased_clock(stop - start, ramp * fps)) for ramp in ramps]
+
+    def _broken(self, cutting: Cutting, frames: range, views: Views) -> set[Rule]:
+        footage = self._footage
+        judge = judge_for(footage, self._sight, cutting.rush.setup)
+        breaches = judge.breaches(views[None], np.array(frames), RULES)
+        broken = {rule for rule, mask in breaches.items() if mask.mean() > ALLOWED.get(rule, 0)}
+        if runs(breaches[Rule.UNHIDDEN][0], LONGEST_HIDDEN * footage.fps + 1):
+            broken.add(Rule.UNHIDDEN)
+        if len(frames) < SHORTEST_SHOT * footage.fps - 1e-6 and len(frames) < footage.count:
+            broken.add(Rule.LENGTH)
+        return broken
+
+    def _check_places(self, shots: list[Screened]) -> None:
+        """Once a place has been found new it counts as shown, so that it is complained of once."""
+        shown: list[Overview] = []
+        for shot in shots:
+            setup = shot.rush.setup
+            is_wide = shot.rush.is_given and shot.size >= Size.LONG_SHOT
+            establishes = setup.placement == Placement.ESTABLISHING or is_wide
+            is_new = not establishes and self._places.is_new(setup.subject, shot.frames, shown)
+            if is_new:
+                shot.broken.add(Rule.ESTABLISHED)
+            if establishes or is_new:
+                view = shot.views[len(shot.frames) // 2]
+                shown.append(Overview(setup.subject, shot.frames, view))

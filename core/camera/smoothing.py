@@ -1,0 +1,60 @@
+"""The operator's steady hand, and other small operations over time."""
+
+import numpy as np
+
+from ..world.arrays import Floats, Mask
+
+WIDTHS = 3  # of the bell curve, each way
+
+
+def smoothed(values: Floats, frames: float) -> Floats:
+    """Blurred along the first axis. It looks ahead as well as back, so it never lags."""
+    reach = min(int(WIDTHS * frames), len(values) - 1)
+    if reach < 1:
+        return values
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / frames) ** 2)
+    columns = values.reshape(len(values), -1)
+    # Mirrored through the end points, so that a steady movement stays steady up to the ends.
+    padded = np.pad(columns, ((reach, reach), (0, 0)), mode="reflect", reflect_type="odd")
+    blurred = [np.convolve(column, bell / bell.sum(), mode="valid") for column in padded.T]
+    return np.column_stack(blurred).reshape(values.shape)
+
+
+def resampled(values: Floats, given: Floats, wanted: Floats) -> Floats:
+    """Interpolated along the first axis, and held beyond its ends."""
+    columns = values.reshape(len(values), -1).T
+    between = np.column_stack([np.interp(wanted, given, column) for column in columns])
+    return between.reshape(len(wanted), *values.shape[1:])
+
+
+def eased_clock(count: int, ramp: float) -> Floats:
+    """Times for so many frames, which start and end at rest and keep true in between."""
+    frames = np.arange(count, dtype=float)
+    ramp = min(ramp, (count - 1) / 2)
+    if ramp <= 0:
+        return frames
+    early, late = np.maximum(ramp - frames, 0), np.maximum(ramp - frames[::-1], 0)
+    return frames + (early**2 - late**2) / (2 * ramp)
+
+
+def runs(mask: Mask, shortest: float = 1, bridge: float = 0) -> list[range]:
+    """The stretches over which something holds, ignoring gaps no longer than `bridge`."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    found: list[range] = []
+    for start, stop in zip(edges[::2], edges[1::2], strict=True):
+        if found and start - found[-1].stop <= bridge:
+            start = found.pop().start
+        found.append(range(start, stop))
+    return [each for each in found if len(each) >= shortest]
+
+
+def overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
+def middle(frames: range) -> int:
+    return (frames.start + frames.stop - 1) // 2
+
+
+def as_slice(frames: range) -> slice:
+    return slice(frames.start, frames.stop)

@@ -1,0 +1,162 @@
+"""Solves a setup's cameras from where its subjects should sit on the screen."""
+
+import numpy as np
+
+from ..world.arrays import (
+    Floats,
+    Ints,
+    angle_of,
+    direction_of,
+    dot,
+    length,
+    unit_and_length,
+)
+from .footage import Footage
+from .fragments import Carriage, offsets
+from .optics import Views, aimed, axes_of
+from .placements import Spots, spots_for
+from .setups import Setup, Stances
+from .sight import Sight
+from .sizes import widest_medium
+from .vocabulary import Fragment, Placement, Size
+
+PROBES = 5
+# In screen coordinates, which run from -1 to 1.
+EYE_LINE = 0.33
+LOOKING_ROOM, SHOULDER_ROOM = 0.2, 0.3
+SHOULDER_AT = 0.62
+HEADS_WITHIN, BODIES_WITHIN, SUBJECT_WITHIN = 0.68, 0.82, 0.62
+HEAD_ROOM = 0.08  # a wide shot has its subjects this far below the middle
+
+DECIDED_LOOK = 3.0  # how quickly looking to one side earns the whole of the room
+GO_BY_SHARE = 0.7  # of the subject's way that a still camera keeps in view
+OFF_THE_WALL = 0.25  # metres
+ARMS_LENGTH = 0.45  # metres
+STEEPEST_OVER_SHOULDER = np.radians(32)
+SIZE_COST = 0.9  # for a frame e times too large or too small
+
+
+class Solver:
+    def __init__(self, footage: Footage, sight: Sight, setup: Setup) -> None:
+        self.setup = setup
+        self._footage, self._sight, self._gate = footage, sight, footage.gate
+        self._bearing = footage.bearing(setup.subject)
+        self.probes = np.linspace(setup.core.start, setup.core.stop - 1, PROBES).astype(int)
+        self._carriage = Carriage(footage, setup)
+        self._wanted = float(self._bearing.fields[setup.size]) * setup.scale
+        self.tight_within = widest_medium(self._bearing.fields)
+
+    def stances(self) -> Stances:
+        """Every spot of the placement, at the distance that gives the size, or that walls allow."""
+        setup, gate = self.setup, self._gate
+        aloft = self._footage.is_aloft(setup.subject, setup.core)
+        spots = spots_for(setup, self._footage.brief.taste.lenses, aloft)
+        spots = self._past_the_other(spots)
+        right, up, _ = axes_of(self._carriage.axis + spots.turn + np.pi, -spots.rise)
+        heads, bodies = self._extents(right, up)
+        field = self._field_to_fit(heads, bodies)
+        distance = self._room_for(spots, field / (2 * gate.slope(spots.lens)))
+        half = distance * gate.slope(spots.lens)
+
+        tight = 2 * half < self.tight_within
+        box = np.where(tight, heads, bodies)
+        across = -(box[0] + box[1]) / 2 / (half * gate.aspect)
+        centred = np.clip(-(box[2] + box[3]) / 2 / half - HEAD_ROOM, -HEADS_WITHIN, HEADS_WITHIN)
+        up_screen = np.where(tight, EYE_LINE, np.minimum(centred, SUBJECT_WITHIN))
+        if setup.placement == Placement.EXTERNAL:
+            across = np.sign(spots.turn) * SHOULDER_ROOM
+        cost = spots.cost + SIZE_COST * np.abs(np.log(2 * half / field))
+        cost += SIZE_COST / 4 * np.log(field / self._wanted) * (setup.size <= Size.MEDIUM_SHOT)
+        return Stances(
+            spots.side, spots.turn, spots.rise, spots.lens, distance, across, up_screen, cost
+        )
+
+    def views(self, stances: Stances, frames: Ints | Floats) -> Views:
+        """By stance and frame. Frames need not be whole."""
+        position = self._carriage.positions(stances.turn, stances.rise, stances.distance, frames)
+        eyes, facing = self._carriage.watched(frames)
+        across = stances.across[:, None]
+        if not self.setup.company and self.setup.placement != Placement.EXTERNAL:
+            looks_right = np.sin(angle_of(eyes - position) - facing)
+            across = across - LOOKING_ROOM * np.tanh(DECIDED_LOOK * looks_right)
+        across = np.clip(across, -SUBJECT_WITHIN, SUBJECT_WITHIN)
+        return aimed(position, eyes, across, stances.up[:, None], stances.lens[:, None], self._gate)
+
+    def _past_the_other(self, spots: Spots) -> Spots:
+        """Look along the line between the two, and over a shoulder stand just wide of it."""
+        placement, line = self.setup.placement, self._carriage.line
+        if line is None or placement not in {Placement.EXTERNAL, Placement.INTERNAL}:
+            return spots
+        slope = np.arctan2(line[2], length(line[:2]))
+        if placement == Placement.INTERNAL:
+            return spots._replace(rise=spots.rise + slope / 3)
+        # The two are to be a given angle apart on the screen. The sine rule does the rest.
+        half_width = self._gate.slope(spots.lens) * self._gate.aspect
+        apart = np.arctan(SHOULDER_AT * half_width) + np.arctan(SHOULDER_ROOM * half_width)
+        stretch = self._behind_the_other(spots) / max(float(length(line)), ARMS_LENGTH)
+        clear = np.arcsin(np.minimum(stretch * np.sin(apart), 1)) - apart
+        slope = np.clip(slope, -STEEPEST_OVER_SHOULDER, STEEPEST_OVER_SHOULDER)
+        turn = spots.turn + np.sign(spots.side) * np.maximum(clear, apart / 4)
+        return spots._replace(turn=turn, rise=spots.rise + slope)
+
+    def _behind_the_other(self, spots: Spots) -> Floats:
+        assert self.setup.other is not None and self._carriage.line is not None
+        head = self._footage.figure(self.setup.other).build.head_length
+        least = length(self._carriage.line) + ARMS_LENGTH + 2 * head
+        return np.maximum(self._wanted / (2 * self._gate.slope(spots.lens)), least)
+
+    def _extents(self, right: Floats, up: Floats) -> tuple[Floats, Floats]:
+        """Left, right, bottom and top of the heads and of the bodies, from the subject's eyes."""
+        setup, probes = self.setup, self.probes
+        eyes = self._carriage.watched(probes)[0]
+        if not setup.fragment.turns:
+            own = self._bearing.eyes[probes]
+            eyes = eyes + (own - eyes) * (1 - GO_BY_SHARE) * (setup.fragment == Fragment.GO_BY)
+        heads, bodies = [], []
+        for row in (setup.subject, *setup.company):
+            figure = self._footage.figure(row)
+            heads.append(figure.eyes[probes] - eyes)
+            bodies.append((figure.outline(probes) - eyes[:, None]).reshape(-1, 3))
+        return _box(np.concatenate(heads), right, up), _box(np.concatenate(bodies), right, up)
+
+    def _field_to_fit(self, heads: Floats, bodies: Floats) -> Floats:
+        aspect = self._gate.aspect
+        width, height = bodies[1] - bodies[0], bodies[3] - bodies[2]
+        wide = np.maximum(np.maximum(width / aspect, height) / BODIES_WITHIN, self._wanted)
+        if self._wanted >= self.tight_within:
+            return wide
+        needs = [
+            (heads[1] - heads[0]) / aspect / (HEADS_WITHIN - LOOKING_ROOM / 2),
+            2 * heads[3] / (HEADS_WITHIN - EYE_LINE),
+            -2 * heads[2] / (HEADS_WITHIN + EYE_LINE),
+        ]
+        tight = np.maximum(np.max(needs, axis=0), self._wanted)
+        return np.where(tight < self.tight_within, tight, wide)
+
+    def _room_for(self, spots: Spots, distance: Floats) -> Floats:
+        """Where a wall is in the way, come in front of it."""
+        carriage, setup = self._carriage, self.setup
+        if setup.placement == Placement.POINT_OF_VIEW and carriage.line is not None:
+            return np.full(len(distance), max(float(length(carriage.line)), ARMS_LENGTH))
+        if setup.placement == Placement.EXTERNAL:
+            distance = np.maximum(distance, self._behind_the_other(spots))
+        least = ARMS_LENGTH + self._footage.figure(setup.subject).build.head_length / 2
+        distance = np.maximum(distance, least)
+        if setup.fragment == Fragment.FOLLOW:
+            return distance
+        frames = self.probes[::2] if setup.fragment.travels else self.probes[2:3]
+        origins = carriage.anchors(frames)
+        wanted = distance + OFF_THE_WALL
+        ends = origins + offsets(carriage.axis + spots.turn, spots.rise, wanted)[:, None]
+        free = np.median(self._sight.reach(origins, ends, frames), axis=1)
+        return np.maximum(free * wanted - OFF_THE_WALL, least)
+
+    def facing_away(self, views: Views, frames: Ints) -> Floats:
+        """From 0, when the subject looks into the lens, to 1, when it has its back to it."""
+        towards, _ = unit_and_length((views.position - self._bearing.eyes[frames])[..., :2])
+        return (1 - dot(towards, direction_of(self._bearing.facing[frames]))) / 2
+
+
+def _box(points: Floats, right: Floats, up: Floats) -> Floats:
+    across, above = right @ points.T, up @ points.T
+    return np.array([across.min(axis=1), across.max(axis=1), above.min(axis=1), above.max(axis=1)])
