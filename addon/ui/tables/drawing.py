@@ -72,7 +72,10 @@ def _choice(
 def _draw_weight(layout: Any, cell: Any) -> None:
     layout.alert = not cell.is_number
     layout.active = bool(cell.weight) or not cell.is_number
-    layout.prop(cell, "weight" if cell.is_number else "typed", text="", slider=cell.is_number)
+    if cell.is_number:
+        layout.prop(cell, "weight", text="", slider=0 <= cell.weight <= 1)
+    else:
+        layout.prop(cell, "typed", text="")
 
 
 def _draw_score(layout: Any, action: str, column: int, decision: Decision) -> None:

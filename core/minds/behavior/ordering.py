@@ -14,7 +14,7 @@ from .table import Action, Table
 
 PLAYED_BY_SPEED = {*GAITS, "fly", "swim", "swim fast"}
 """Clips that need no asking for: the way that a creature moves picks and paces them."""
-ROAMS = {"wander", "explore", "containment"}
+ROAMS = {"wander", "explore", "containment", "orbit"}
 STYLED, ROUTED, SEARCHING = range(3)
 
 

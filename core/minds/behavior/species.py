@@ -24,6 +24,7 @@ from .table import Mode, Table
 
 SOUNDED = "sounded"
 """The kind of the event that an action's sound makes. Its target is the sound's name."""
+PATIENCE = 1.5  # seconds of getting no nearer, after which it gives a target up
 LINGER = 0.5  # an action lasts up to this much longer than its least, so a flock is not in step
 
 
@@ -55,9 +56,10 @@ class Species:
         scores = scores_of(held, table.weights)
 
         status = habits.status(situation, rows)
-        failed = rows[(status == Status.FAILED) & (habits.focus[rows] != NOTHING)]
-        habits.shunned[failed] = habits.focus[failed]
         arrived = self._approaches[current] & self._has_reached(moment, rows)
+        balked = (acting >= 0) & ~arrived & (situation.bodies.stalled[rows] > PATIENCE)
+        failed = rows[((status == Status.FAILED) | balked) & (habits.focus[rows] != NOTHING)]
+        habits.shunned[failed] = habits.focus[failed]
         starved = self._consumes[current] & ~self._approaches[current] & ~fed
         spent = (status != Status.RUNNING) | arrived | starved
         chosen = self._choose(situation, rows, scores, current, spent)
@@ -66,6 +68,7 @@ class Species:
         situation.inner.action[rows] = self._numbers[chosen]
 
         kept = np.where(begins, NOTHING, habits.focus[rows])
+        kept[kept == habits.shunned[rows]] = NOTHING
         focus = aim(moment, table, rows, chosen, noticed, kept)
         focus[self._approaches[chosen] & (focus == habits.shunned[rows])] = NOTHING
         left_behind = (status == Status.DONE) & self._approaches[chosen] & ~arrived
