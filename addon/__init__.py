@@ -20,6 +20,7 @@ from .ui import (
     styles,
 )
 from .ui.crowds import panels as crowd_panels
+from .ui.director import panels as director_panels
 from .ui.tables import panels as table_panels
 
 # In the order of their panels in the sidebar.
@@ -36,6 +37,7 @@ _MODULES = (
     preview,
     crowd_panels,
     table_panels,
+    director_panels,
 )
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
 
 
-def new_action(name: str) -> Any:
-    """An empty action for one object."""
+def new_action(name: str, id_type: str = "OBJECT") -> Any:
+    """An empty action for one object, or for one block of another type."""
     action: Any = bpy.data.actions.new(name)
     if HAS_SLOTS:
-        slot = action.slots.new("OBJECT", name)
+        slot = action.slots.new(id_type, name)
         strip = action.layers.new("Layer").strips.new(type="KEYFRAME")
         strip.channelbag(slot, ensure=True)
     return action

@@ -12,6 +12,7 @@ from ...core.world.work import Work, share
 from .. import baked
 from ..scene.read import Reading, read_scene
 from .crowds.records import baked_crowds, clear_crowds
+from .filming.job import clear_shots, edited_equipment
 from .scattering import remove_scattered, scattered_in
 from .store import store_messages, store_take
 from .write import is_edited, unbake, write_take
@@ -39,15 +40,14 @@ def bake_scene(scene: Any) -> Work[list[Message]]:
     stage = reading.stage
     router = router_for(stage.scenery)
     take = yield from share(simulate(stage, router), READ_UNTIL, SIMULATE_UNTIL)
-    yield from share(finish_take(scene, reading, take, router), SIMULATE_UNTIL, 1)
-    return list(take.messages)
+    return (yield from share(finish_take(scene, reading, take, router), SIMULATE_UNTIL, 1))
 
 
-def finish_take(scene: Any, reading: Reading, take: Take, router: Router) -> Work[None]:
+def finish_take(scene: Any, reading: Reading, take: Take, router: Router) -> Work[list[Message]]:
     """All that follows the simulation."""
     performing = perform_take(reading.stage, take, router.surface.solids)
     performances = yield from share(performing, 0, PERFORMING_SHARE)
-    yield from share(write_take(scene, reading, take, performances), PERFORMING_SHARE, 1)
+    return (yield from share(write_take(scene, reading, take, performances), PERFORMING_SHARE, 1))
 
 
 def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -> None:
@@ -58,8 +58,11 @@ def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -
             "Confirm in the panel, or pass discard_edits=True.",
             edited[0].name,
         )
+    is_whole_scene = set(objects) >= set(scene.objects)
     unbake(objects)
     clear_crowds(scene, objects)
+    if is_whole_scene:
+        clear_shots(scene)
     if not baked_crowds(scene) and not any(baked.motion_of(obj) for obj in scene.objects):
         remove_scattered(scattered_in(scene))
         store_take(scene, None)
@@ -67,4 +70,4 @@ def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -
 
 
 def edited_among(objects: list[Any]) -> list[Any]:
-    return [obj for obj in objects if is_edited(obj)]
+    return [obj for obj in objects if is_edited(obj)] + edited_equipment(objects)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core.perform import Performance
 from ...core.world.arrays import Floats
+from ...core.world.messages import Message
 from ...core.world.stage import STEP
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
@@ -20,6 +21,7 @@ from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
 from .channels import channels_of
 from .crowds.writing import finish_crowds, write_crowds
+from .filming.job import Filming
 from .motion import remove_motion, tidy, write_motion
 from .performance import (
     clear_performance,
@@ -36,7 +38,9 @@ from .vanishing import write_vanishing
 
 def write_take(
     scene: Any, reading: Reading, take: Take, performances: dict[int, Performance]
-) -> Work[None]:
+) -> Work[list[Message]]:
+    """It returns the Take's messages, and the director's."""
+    filming = Filming(scene) if scene.offbook.use_director else None
     simulated = {row: member for row, member in enumerate(reading.members) if member.is_simulated}
     frames = take.clock.first_frame + np.arange(take.clock.steps) * STEP * take.clock.fps
     roots = [member.root for member in simulated.values()]
@@ -59,6 +63,8 @@ def write_take(
         yield from write_scattered(scene, reading, take, undo)
         write_sounds(scene, reading, take, performances, undo)
         crowds = yield from write_crowds(scene, reading, take, undo)
+        if filming:  # last, since it frames the characters as they now play
+            yield from filming.shoot(take, crowds, undo)
         store_take(scene, take)
         undo.pop_all()
 
@@ -77,8 +83,12 @@ def write_take(
             member.holder.offbook.identity = member.identity
             member.holder.offbook.identity_name = member.holder.name
     scene.offbook.format = FORMAT
-    store_messages(scene, list(take.messages))
+    if filming:
+        filming.finish()
+    messages = [*take.messages, *(filming.messages if filming else ())]
+    store_messages(scene, messages)
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    return messages
 
 
 def is_edited(obj: Any) -> bool:

@@ -56,7 +56,8 @@ def read_scene(
     if scene.offbook.format > FORMAT:
         raise OffbookError("This scene was baked with a newer Offbook. Update the add-on.")
     roles, clock, scale = Roles(scene), clock_of(scene), metres_per_unit(scene)
-    if not roles.crowds and not any(roles.role(root) == "AGENT" for root in roles.characters):
+    acting = {"AGENT", "HERO"} if scene.offbook.use_director else {"AGENT"}
+    if not roles.crowds and not any(roles.role(root) in acting for root in roles.characters):
         raise OffbookError(
             "There is no agent in this scene. Select an object and set its Role to Agent, "
             "or use Walk Here."
@@ -67,7 +68,7 @@ def read_scene(
     cache = cache or RigCache()
     timeline = Timeline(scene, clock, plays)
     messages: list[Message] = []
-    depsgraph = _depsgraph_of(scene)
+    depsgraph = depsgraph_of(scene)
     with at_frame(scene, clock.first_frame) if plays else nullcontext():
         in_set = set_objects(roles)
         needs_everything = everything or _may_name_anything(scene, roles)
@@ -121,7 +122,7 @@ def _may_name_anything(scene: Any, roles: Roles) -> bool:
     return bool(scene.offbook.story) or has_text or has_style
 
 
-def _depsgraph_of(scene: Any) -> Any:
+def depsgraph_of(scene: Any) -> Any:
     with bpy.context.temp_override(scene=scene, view_layer=slips.view_layer_of(scene)):
         depsgraph: Any = bpy.context.evaluated_depsgraph_get()
     # A scene that was last evaluated while out of view has not told its objects where they are.

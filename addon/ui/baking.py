@@ -1,6 +1,7 @@
 """The Bake and Clear buttons."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -43,29 +44,31 @@ def redraw(context: Any) -> None:
                 area.tag_redraw()
 
 
-class OFFBOOK_OT_bake(bpy.types.Operator):
-    """Work out what every agent does, and write it as keys"""
+class LongJob:
+    """For an operator whose work shows its progress, and stops on Esc."""
 
-    bl_idname = "offbook.bake"
-    bl_label = "Bake"
-    bl_options = {"UNDO"}
-
+    done: str
+    """What it reports when it has finished."""
+    report: Callable[[Any, str], None]
     _work: Work[list[Message]]
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         return Running.is_idle()
 
+    def job(self, context: Any) -> Work[list[Message]]:
+        raise NotImplementedError
+
     def execute(self, context: Any) -> Any:
         try:
-            return self._succeed(finish(bake_scene(context.scene)))
+            return self._succeed(finish(self.job(context)))
         except OffbookError as error:
             return self._refuse(context, error)
 
     def invoke(self, context: Any, event: Any) -> Any:
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        self._work, self._paused_at = bake_scene(context.scene), time.monotonic()
+        self._work, self._paused_at = self.job(context), time.monotonic()
         self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
         context.window_manager.modal_handler_add(self)
         Running.progress = Progress("Starting", 0)
@@ -74,7 +77,7 @@ class OFFBOOK_OT_bake(bpy.types.Operator):
     def modal(self, context: Any, event: Any) -> Any:
         if event.type == "ESC":
             self.cancel(context)
-            self.report({"INFO"}, "Bake stopped. Nothing was changed.")
+            self.report({"INFO"}, "Stopped. Nothing was changed.")
             return {"CANCELLED"}
         if event.type != "TIMER":
             # The scene must not be edited under the bake, but the view may move.
@@ -115,15 +118,27 @@ class OFFBOOK_OT_bake(bpy.types.Operator):
     def _succeed(self, messages: list[Message]) -> Any:
         warnings = sum(message.level != Level.INFO for message in messages)
         if warnings:
-            self.report({"WARNING"}, f"Baked, with {warnings} warning{'s' * (warnings > 1)}.")
+            self.report({"WARNING"}, f"{self.done}, with {warnings} warning{'s' * (warnings > 1)}.")
         else:
-            self.report({"INFO"}, "Baked.")
+            self.report({"INFO"}, f"{self.done}.")
         return {"FINISHED"}
 
     def _refuse(self, context: Any, error: OffbookError) -> Any:
         store_messages(context.scene, [error.message])
         self.report({"ERROR"}, str(error))
         return {"CANCELLED"}
+
+
+class OFFBOOK_OT_bake(LongJob, bpy.types.Operator):
+    """Work out what every agent does, and write it as keys"""
+
+    bl_idname = "offbook.bake"
+    bl_label = "Bake"
+    bl_options = {"UNDO"}
+    done = "Baked"
+
+    def job(self, context: Any) -> Work[list[Message]]:
+        return bake_scene(context.scene)
 
 
 class OFFBOOK_OT_clear(bpy.types.Operator):

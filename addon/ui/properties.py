@@ -18,6 +18,7 @@ from bpy.props import (
 from ...core.world.messages import Level, Remedy
 from ...core.world.stage import GoalKind, Locomotion
 from .crowds.settings import CrowdSettings
+from .director import settings as director
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .tables.settings import EmitterSettings
 
@@ -147,7 +148,9 @@ class OffbookClip(bpy.types.PropertyGroup):
     measured_for: StringProperty(**HIDDEN)
 
 
-class OffbookObject(CrowdSettings, EmitterSettings, bpy.types.PropertyGroup):
+class OffbookObject(
+    director.FilmedSettings, CrowdSettings, EmitterSettings, bpy.types.PropertyGroup
+):
     role: EnumProperty(
         name="Role", description="The part that this object plays", items=ROLES, **FIXED
     )
@@ -253,7 +256,7 @@ class OffbookMessage(bpy.types.PropertyGroup):
     remedy_values: FloatVectorProperty(size=REMEDY_VALUES)
 
 
-class OffbookScene(bpy.types.PropertyGroup):
+class OffbookScene(director.DirectorSettings, bpy.types.PropertyGroup):
     seed: IntProperty(
         name="Seed", description="Another number gives other random choices", min=0, **FIXED
     )
@@ -279,7 +282,15 @@ class OffbookScene(bpy.types.PropertyGroup):
     format: IntProperty(**HIDDEN)
 
 
-CLASSES = (OffbookGoal, OffbookClip, OffbookObject, OffbookCollection, OffbookMessage, OffbookScene)
+CLASSES = (
+    *director.CLASSES,
+    OffbookGoal,
+    OffbookClip,
+    OffbookObject,
+    OffbookCollection,
+    OffbookMessage,
+    OffbookScene,
+)
 OWNERS: dict[Any, Any] = {
     bpy.types.Object: OffbookObject,
     bpy.types.Collection: OffbookCollection,

@@ -89,6 +89,7 @@ class _Writer:
         return members
 
     def _record(self, sections: dict[int, Section]) -> dict[str, Any]:
+        models = self._source.crowd.models
         return {
             "crowd": self._source.obj,
             "identity": self._source.crowd.character.identity,
@@ -101,6 +102,7 @@ class _Writer:
             "sections": {
                 str(model): {
                     "members": section.members,
+                    "body": (models[model].radius, models[model].height),
                     "spools": {
                         str(number * self._spool_steps): spool
                         for number, spool in enumerate(section.spools)
