@@ -53,7 +53,10 @@ def playback_tree(store: Store, sections: list[Section], clock: Clock, spool_ste
         played.append(graph.value("GeometryNodeGroup", tables | timing, node_tree=play))
     # Nested, since a plain join would compare every model's poses with every other's.
     graph.give(graph.join(played, "GeometryNodeGeometryToInstance"))
-    return graph.tree
+    # Blender surveys every pose on every socket of the outermost tree, for its tooltips.
+    outer = GeometryGraph(store.tree("Members"))
+    outer.give(outer.value("GeometryNodeGroup", node_tree=graph.tree))
+    return outer.tree
 
 
 def _one_of(graph: GeometryGraph, objects: list[Any], index: Any) -> Any:

@@ -16,6 +16,8 @@ from ...rigs.stand_in import stand_in
 from ...scene.crowds.actors import Actor
 from .data import EXACT, Store
 
+EDITING_STATE = (".select", ".hide", ".vs.", ".es.", ".pn.", ".uv_select")
+
 
 def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[tuple[Any, Floats]]:
     """The mesh, and its points in each snapshot: in metres, facing +X, and on the origin."""
@@ -93,6 +95,8 @@ def _joined(mesh: Any, layer: Any) -> Any:
         whole.verts.layers.deform.remove(weights)
     whole.to_mesh(mesh)
     whole.free()
+    for name in [each.name for each in mesh.attributes if each.name.startswith(EDITING_STATE)]:
+        mesh.attributes.remove(mesh.attributes[name])
 
     for material in materials:
         mesh.materials.append(material)

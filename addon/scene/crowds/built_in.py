@@ -35,7 +35,7 @@ def built_in_cast(locomotion: Locomotion) -> list[Actor]:
 
 def _measure(kind: str) -> list[Actor]:
     """The variants share a skeleton and its clips, so the first stands for all."""
-    with _built(kind, 0) as parts:
+    with _built(kind, 0, clips=True) as parts:
         root, cache = parts[0], RigCache()
         own = {track.strips[0].action for track in root.animation_data.nla_tracks}
         choices = [choice for choice in find_clips(root, cache) if choice.action in own]
@@ -54,14 +54,14 @@ def _measure(kind: str) -> list[Actor]:
 
 
 @contextmanager
-def _built(kind: str, variant: int) -> Iterator[list[Any]]:
+def _built(kind: str, variant: int, clips: bool = False) -> Iterator[list[Any]]:
     data: Any = bpy.data
     kinds = (data.collections, data.objects, data.armatures, data.meshes, data.actions)
     before = {block for each in (*kinds, data.materials) for block in each}
     made = []
     try:
         try:
-            root = build_character(kind, data.collections.new("Offbook Cast"), variant)
+            root = build_character(kind, data.collections.new("Offbook Cast"), variant, clips=clips)
         finally:
             made = [block for each in kinds for block in each if block not in before]
             paints = [material for material in data.materials if material not in before]
