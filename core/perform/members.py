@@ -1,13 +1,15 @@
 """Chooses, step by step, the reel and the phase of each crowd member who shares a model."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask
-from ..world.clips import IDLE, RUN, WALK, Repertoire
+from ..world.clips import HOP, IDLE, LAND, RUN, TAKE_OFF, WALK, Repertoire
 from ..world.stage import STEP
 from .reels import AT_REST, FADE_STEPS, FIRST_CLIP, RUNNING, WALKING, Reels
+from .strokes import NO_CLIP
 
-NO_CLIP = -1
 STILL_SPEED = 0.06  # of the walk's speed
 FULL_STRIDE = 0.5  # of the walk's speed: any slower, and the steps get shorter
 STICKINESS = 0.6  # rungs, so that a speed between two does not flicker
@@ -17,7 +19,24 @@ SLOWEST_CADENCE = 0.4  # of the walk's own
 STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot would skate
 PACE_SPREAD = 0.16  # so that those who begin a clip together drift apart
 LAST_PHASE = 0.9999
-OFF_THE_GROUND = frozenset({"hop", "take off", "land"})
+OFF_THE_GROUND = frozenset({HOP, TAKE_OFF, LAND})
+
+
+class Cue(NamedTuple):
+    """What each member does in one step."""
+
+    travel: Floats
+    """The ground that it covers. Negative is backwards."""
+    soon: Floats
+    """Its highest speed over the next few steps."""
+    turn: Floats
+    """Radians a second."""
+    asked: Ints
+    """A clip, or NO_CLIP."""
+    rate: Floats | None
+    """How many times its own pace that clip plays at."""
+    aloft: Mask
+    present: Mask
 
 
 class Player:
@@ -45,14 +64,9 @@ class Player:
         self._loop, self._towards, self._fade = np.zeros((3, len(chance)), dtype=int)
         self._unseen = np.ones(len(chance), dtype=bool)
 
-    def advance(
-        self, travel: Floats, soon: Floats, turn: Floats, asked: Ints, aloft: Mask, present: Mask
-    ) -> tuple[Ints, Floats]:
-        """The reels and phases after one more step.
-
-        `travel` is the ground that it covered, negative backwards; `soon` the highest speed over
-        the next few steps; `turn` in radians a second; and `asked` a clip, or NO_CLIP.
-        """
+    def advance(self, cue: Cue) -> tuple[Ints, Floats]:
+        """The reels and phases after one more step."""
+        travel, soon, turn, asked, rate, aloft, present = cue
         rung = self._wanted_rung(soon, turn)
         can_play = aloft | self._travels[asked] | (soon < STANDING * self._walk_speed)
         plays = (asked != NO_CLIP) & can_play & (aloft | ~self._is_gait[asked])
@@ -66,7 +80,8 @@ class Player:
         self._step_gait(wanted, rung, travel)
         playing = np.flatnonzero((self._fade == 0) & (self._loop >= FIRST_CLIP))
         loop = self._loop[playing]
-        phase = self._phase[playing] + self._rates[loop] * self._pace[playing]
+        pace = self._pace if rate is None else self._pace * rate
+        phase = self._phase[playing] + self._rates[loop] * pace[playing]
         self._phase[playing] = np.where(self._loops[loop], phase % 1, np.minimum(phase, LAST_PHASE))
 
         reel = self.reels.number(self._loop, self._phase, self._towards, self._fade)

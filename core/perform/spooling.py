@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length
 from ..world.clips import Repertoire
-from ..world.stage import STEP
+from ..world.stage import STEP, Character, Locomotion
 from ..world.take import Take
-from .members import NO_CLIP, Player
+from .members import Cue, Player
 from .reels import ABSENT, FADE_STEPS
+from .strokes import NO_CLIP, Strokes
 
 FORESIGHT = FADE_STEPS + 1
 """Steps. A member leaves its clip this long before it sets off, so that its feet do not drag."""
@@ -22,12 +23,15 @@ Columns = dict[str, NDArray[Any]]
 
 class Spooler:
     def __init__(
-        self, take: Take, rows: Ints, repertoire: Repertoire, sizes: Floats, chance: Floats
+        self, take: Take, rows: Ints, character: Character, sizes: Floats, chance: Floats
     ) -> None:
+        repertoire = character.repertoire or Repertoire()
         self.player = Player(repertoire, chance)
         self._take, self._rows, self._sizes = take, rows, sizes
         self._own_clips = np.array([*map(repertoire.index, take.purposes), NO_CLIP])
-        self._airborne = max(repertoire.index("fly"), repertoire.index("swim"))
+        self._strokes = None
+        if character.locomotion != Locomotion.WALK:
+            self._strokes = Strokes(take, rows, character, repertoire, chance[:, 1])
 
     def steps(self) -> Iterator[Columns]:
         take, rows = self._take, self._rows
@@ -38,8 +42,9 @@ class Spooler:
             present, aloft = self._flags(take.present, step, True), self._flags(take.aloft, step)
             ordered = np.full(len(rows), NO_CLIP) if take.clip is None else take.clip[step, rows]
             asked = self._own_clips[ordered]
-            asked = np.where(aloft & (asked == NO_CLIP), self._airborne, asked)
-            reel, phase = self.player.advance(travel, soon, turn, asked, aloft, present)
+            asked, rate = self._strokes.at(step, asked) if self._strokes else (asked, None)
+            cue = Cue(travel, soon, turn, asked, rate, aloft, present)
+            reel, phase = self.player.advance(cue)
             columns: Columns = {
                 "position": take.position[step, rows],
                 "heading": take.heading[step, rows],
@@ -47,7 +52,7 @@ class Spooler:
                 "phase": phase.astype(np.float32),
                 "doing": (2 * (ordered + 1) + aloft).astype(np.int16),
             }
-            if take.tilt is not None:
+            if self._strokes and take.tilt is not None:
                 columns["pitch"], columns["bank"] = take.tilt[step, rows].T
             yield columns
             moves = [*moves[1:], self._move(step + FORESIGHT)]

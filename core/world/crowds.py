@@ -26,6 +26,7 @@ class Model:
     top_speed: float
     weight: float = 1.0
     repertoire: Repertoire | None = None
+    length: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,9 @@ class Crowd:
     @property
     def models(self) -> tuple[Model, ...]:
         own = self.character
-        plain = Model(own.radius, own.height, own.speed, own.top_speed, repertoire=own.repertoire)
+        plain = Model(
+            own.radius, own.height, own.speed, own.top_speed, 1, own.repertoire, own.length
+        )
         return self.cast or (plain,)
 
     @property

@@ -13,7 +13,6 @@ EXACT = 1 << 24
 
 _KINDS = {
     ("f", 1): ("FLOAT", "value", np.float32),
-    ("f", 2): ("FLOAT2", "vector", np.float32),
     ("f", 3): ("FLOAT_VECTOR", "vector", np.float32),
     ("i", 1): ("INT", "value", np.int32),
 }
@@ -38,7 +37,8 @@ class Store:
         return self.keep(bpy.data.meshes.new(self._hidden(label)))
 
     def tree(self, label: str) -> Any:
-        return self.keep(bpy.data.node_groups.new(self._hidden(label), "GeometryNodeTree"))
+        trees: Any = bpy.data.node_groups
+        return self.keep(trees.new(self._hidden(label), "GeometryNodeTree"))
 
     def holder(self, mesh: Any) -> Any:
         """An object in no scene, which only a node tree uses."""

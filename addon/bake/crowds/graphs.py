@@ -6,6 +6,8 @@ import bpy
 
 COLUMN, ROW, ROWS = 220, 260, 6
 
+Inputs = dict[str | int, Any]
+
 
 class Graph:
     """Wherever a node takes an input, it may be given a socket or a plain value."""
@@ -13,7 +15,7 @@ class Graph:
     def __init__(self, tree: Any) -> None:
         self.tree = tree
 
-    def node(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+    def node(self, kind: str, inputs: Inputs | None = None, **settings: Any) -> Any:
         made = self.tree.nodes.new(kind)
         column, row = divmod(len(self.tree.nodes), ROWS)
         made.location = column * COLUMN, -row * ROW
@@ -23,7 +25,7 @@ class Graph:
             self.feed(made.inputs[key], value)
         return made
 
-    def value(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+    def value(self, kind: str, inputs: Inputs | None = None, **settings: Any) -> Any:
         """A new node's first output."""
         return next(each for each in self.node(kind, inputs, **settings).outputs if each.enabled)
 
@@ -38,6 +40,9 @@ class Graph:
 
     def vector(self, operation: str, *values: Any) -> Any:
         return self.value("ShaderNodeVectorMath", dict(enumerate(values)), operation=operation)
+
+    def mix(self, start: Any, end: Any, share: Any) -> Any:
+        return self.math("MULTIPLY_ADD", self.math("SUBTRACT", end, start), share, start)
 
     def parts(self, vector: Any) -> list[Any]:
         return list(self.node("ShaderNodeSeparateXYZ", {0: vector}).outputs)
@@ -60,14 +65,21 @@ class GeometryGraph(Graph):
     def geometry_of(self, obj: Any) -> Any:
         return self.node("GeometryNodeObjectInfo", {"Object": obj}).outputs["Geometry"]
 
+    def attribute(self, name: str, kind: str) -> Any:
+        return self.value("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=kind)
+
     def look_up(self, table: Any, name: str, kind: str, index: Any) -> Any:
         """An attribute of one of a table's points."""
-        column = self.value("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=kind)
-        inputs: dict[str | int, Any] = {"Geometry": table, "Value": column, "Index": index}
+        inputs: Inputs = {"Geometry": table, "Value": self.attribute(name, kind), "Index": index}
         return self.value("GeometryNodeSampleIndex", inputs, data_type=kind)
 
-    def size_of(self, table: Any) -> Any:
-        return self.value("GeometryNodeAttributeDomainSize", {"Geometry": table})
+    def one_of(self, objects: list[Any], index: Any) -> Any:
+        switch = self.node("GeometryNodeIndexSwitch", {"Index": index}, data_type="GEOMETRY")
+        for _ in objects[len(switch.index_switch_items) :]:
+            switch.index_switch_items.new()
+        for place, obj in enumerate(objects, start=1):
+            self.feed(switch.inputs[place], self.geometry_of(obj))
+        return switch.outputs[0]
 
     def join(self, geometries: list[Any], kind: str = "GeometryNodeJoinGeometry") -> Any:
         """In the order given."""

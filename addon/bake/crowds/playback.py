@@ -1,7 +1,7 @@
 """The nodes that put a pose on each member at the current frame.
 
-A spool holds one point for each member of one model at each of a run of steps. Spools are short
-enough for math nodes to index exactly, and each ends with the step that the next begins with.
+A spool holds one point for each member at each of a run of steps. Spools are short enough for
+math nodes to index exactly, and each ends with the step that the next begins with.
 """
 
 from dataclasses import dataclass
@@ -10,98 +10,100 @@ from typing import Any
 from ....core.perform.reels import ABSENT
 from ....core.world.stage import STEPS_PER_SECOND, Clock
 from .data import Store
-from .graphs import GeometryGraph
+from .graphs import GeometryGraph, Inputs
 
 TINT = "offbook_tint"
 NUDGE = 1e-3  # of a step, so that a frame that falls on one is not rounded to the one before
 
 
 @dataclass(frozen=True)
-class Section:
-    """The objects that hold all that is stored for the members who share a model."""
+class Stored:
+    """The objects that hold a crowd."""
 
-    poses: Any
-    reels: Any
-    """Where each begins among the poses, and how many it has."""
     members: Any
-    """Their spawn numbers, sizes and tints."""
+    """For each: `id`, `model`, `size`, `middle`, `reels` (where its model's begin) and a tint."""
+    reels: Any
+    """For each: its `first` pose, and how many `poses` it has."""
+    models: dict[int, Any]
+    """Each has its poses as instances."""
     spools: list[Any]
+    spool_steps: int
+    tilts: bool
 
 
-def playback_tree(store: Store, sections: list[Section], clock: Clock, spool_steps: int) -> Any:
-    play = _play_tree(store)
+def playback_tree(store: Store, stored: Stored, clock: Clock) -> Any:
     graph = GeometryGraph(store.tree("Playback"))
-    frame = graph.node("GeometryNodeInputSceneTime").outputs["Frame"]
-    since = graph.math("SUBTRACT", frame, clock.first_frame)
-    moment = graph.math("MULTIPLY", since, STEPS_PER_SECOND / clock.fps)
-    moment = graph.math("MINIMUM", graph.math("MAXIMUM", moment, 0), clock.steps - 1)
-    step = graph.math("FLOOR", graph.math("ADD", moment, NUDGE))
-    step = graph.math("MINIMUM", step, clock.steps - 2)
-    spool = graph.math("FLOOR", graph.math("DIVIDE", graph.math("ADD", step, 0.5), spool_steps))
-    timing: dict[str | int, Any] = {
-        "Step": graph.math("MULTIPLY_ADD", spool, -spool_steps, step),
-        "Share": graph.math("MAXIMUM", graph.math("SUBTRACT", moment, step), 0),
+    points = _placed(graph, stored, _Member(graph, stored, clock))
+    shown = graph.attribute("shown", "INT")
+    shared: Inputs = {
+        "Points": points,
+        "Pick Instance": True,
+        "Instance Index": graph.attribute("pose", "INT"),
+        "Rotation": graph.attribute("turn", "QUATERNION"),
+        "Scale": graph.attribute("size", "FLOAT"),
     }
     played = []
-    for section in sections:
-        tables: dict[str | int, Any] = {
-            "Spool": _one_of(graph, section.spools, spool),
-            "Members": graph.geometry_of(section.members),
-            "Reels": graph.geometry_of(section.reels),
-            "Poses": graph.geometry_of(section.poses),
-        }
-        played.append(graph.value("GeometryNodeGroup", tables | timing, node_tree=play))
+    for model, poses in stored.models.items():
+        is_own = graph.math("COMPARE", shown, model, 0.5)
+        own: Inputs = {"Selection": is_own, "Instance": graph.geometry_of(poses)}
+        played.append(graph.value("GeometryNodeInstanceOnPoints", shared | own))
     # Nested, since a plain join would compare every model's poses with every other's.
     graph.give(graph.join(played, "GeometryNodeGeometryToInstance"))
+
     # Blender surveys every pose on every socket of the outermost tree, for its tooltips.
-    outer = GeometryGraph(store.tree("Members"))
+    outer = GeometryGraph(store.tree("Crowd"))
     outer.give(outer.value("GeometryNodeGroup", node_tree=graph.tree))
     return outer.tree
 
 
-def _one_of(graph: GeometryGraph, objects: list[Any], index: Any) -> Any:
-    switch = graph.node("GeometryNodeIndexSwitch", {"Index": index}, data_type="GEOMETRY")
-    for _ in objects[len(switch.index_switch_items) :]:
-        switch.index_switch_items.new()
-    for place, obj in enumerate(objects, start=1):
-        graph.feed(switch.inputs[place], graph.geometry_of(obj))
-    return switch.outputs[0]
+def _placed(graph: GeometryGraph, stored: Stored, member: "_Member") -> Any:
+    """The members' points, moved to where they now are, with how each is turned and posed."""
+    angles: Inputs = {2: member.angle("heading")}
+    if stored.tilts:
+        angles[0] = graph.math("MULTIPLY", member.angle("bank"), -1)
+        angles[1] = graph.math("MULTIPLY", member.angle("pitch"), -1)
+    turn = graph.value(
+        "FunctionNodeEulerToRotation", {0: graph.value("ShaderNodeCombineXYZ", angles)}
+    )
+    is_there = graph.math("GREATER_THAN", member.reel, ABSENT)
+    columns = (
+        ("turn", "QUATERNION", turn),
+        ("pose", "INT", member.pose(graph.geometry_of(stored.reels))),
+        ("shown", "INT", graph.mix(ABSENT, graph.attribute("model", "INT"), is_there)),
+    )
+    points = member.table
+    for name, kind, value in columns:
+        inputs: Inputs = {0: points, "Name": name, "Value": value}
+        points = graph.value("GeometryNodeStoreNamedAttribute", inputs, data_type=kind)
 
-
-def _play_tree(store: Store) -> Any:
-    tables = dict.fromkeys(("Spool", "Members", "Reels", "Poses"), "Geometry")
-    graph = GeometryGraph(store.tree("Play"), **tables, Step="Float", Share="Float")
-    given = graph.given
-    member = _Member(graph, given["Spool"], graph.size_of(given["Members"]))
-    placed: dict[str | int, Any] = {0: given["Members"], "Position": member.position()}
-    pitch = graph.math("MULTIPLY", member.angle("pitch"), -1)
-    angles: dict[str | int, Any] = {0: member.angle("bank"), 1: pitch, 2: member.angle("heading")}
-    inputs: dict[str | int, Any] = {
-        "Points": graph.value("GeometryNodeSetPosition", placed),
-        "Selection": graph.math("GREATER_THAN", member.reel, ABSENT),
-        "Instance": given["Poses"],
-        "Pick Instance": True,
-        "Instance Index": member.pose(given["Reels"]),
-        "Rotation": graph.value("ShaderNodeCombineXYZ", angles),
-        "Scale": graph.value("GeometryNodeInputNamedAttribute", {"Name": "size"}),
-    }
-    graph.give(graph.value("GeometryNodeInstanceOnPoints", inputs))
-    return graph.tree
+    position = member.position()
+    if stored.tilts:  # about its middle, and not its feet
+        middle = graph.value("ShaderNodeCombineXYZ", {2: graph.attribute("middle", "FLOAT")})
+        turn = graph.attribute("turn", "QUATERNION")
+        tilted = graph.value("FunctionNodeRotateVector", {0: middle, 1: turn})
+        position = graph.vector("ADD", position, graph.vector("SUBTRACT", middle, tilted))
+    return graph.value("GeometryNodeSetPosition", {0: points, "Position": position})
 
 
 class _Member:
-    """Fields that read a member from a spool, between the steps either side of the frame."""
+    """Fields that read a member from its spool, between the steps either side of the frame."""
 
-    def __init__(self, graph: GeometryGraph, spool: Any, count: Any) -> None:
-        self._graph, self._spool = graph, spool
-        step, share = graph.given["Step"], graph.given["Share"]
+    def __init__(self, graph: GeometryGraph, stored: Stored, clock: Clock) -> None:
+        self._graph, self.table = graph, graph.geometry_of(stored.members)
+        step, share = _moment(graph, clock)
+        spool = graph.math("DIVIDE", graph.math("ADD", step, 0.5), stored.spool_steps)
+        spool = graph.math("FLOOR", spool)
+        self._spool = graph.one_of(stored.spools, spool)
+        step = graph.math("MULTIPLY_ADD", spool, -stored.spool_steps, step)
+
+        count = len(stored.members.data.vertices)
         before = graph.math("MULTIPLY_ADD", step, count, graph.value("GeometryNodeInputIndex"))
         self._points = before, graph.math("ADD", before, count)
         reels, is_late = self._ends("reel", "INT"), graph.math("GREATER_THAN", share, 0.5)
-        self.reel = self._mix(*reels, is_late)
+        self.reel = graph.mix(*reels, is_late)
         # One who enters or leaves between the steps must not streak from where it was parked.
         stays = graph.math("GREATER_THAN", graph.math("MINIMUM", *reels), ABSENT)
-        self._share = self._mix(is_late, share, stays)
+        self._share = graph.mix(is_late, share, stays)
 
     def position(self) -> Any:
         start, end = self._ends("position", "FLOAT_VECTOR")
@@ -109,7 +111,7 @@ class _Member:
         return self._graph.vector("MULTIPLY_ADD", span, self._share, start)
 
     def angle(self, name: str) -> Any:
-        return self._mix(*self._ends(name, "FLOAT"), self._share)
+        return self._graph.mix(*self._ends(name, "FLOAT"), self._share)
 
     def pose(self, reels: Any) -> Any:
         """The phase runs on between steps, or feet would slip at other frame rates."""
@@ -117,7 +119,8 @@ class _Member:
         start, end = self._ends("phase", "FLOAT")
         advance = graph.math("WRAP", graph.math("SUBTRACT", end, start), 0.5, -0.5)
         phase = graph.math("FRACT", graph.math("MULTIPLY_ADD", advance, self._share, start))
-        first, poses = (graph.look_up(reels, name, "INT", self.reel) for name in ("first", "poses"))
+        reel = graph.math("ADD", graph.attribute("reels", "INT"), self.reel)
+        first, poses = (graph.look_up(reels, name, "INT", reel) for name in ("first", "poses"))
         within = graph.math("FLOOR", graph.math("MULTIPLY", phase, poses))
         within = graph.math("MINIMUM", within, graph.math("SUBTRACT", poses, 1))
         return graph.math("ADD", first, within)
@@ -126,6 +129,13 @@ class _Member:
         start, end = (self._graph.look_up(self._spool, name, kind, at) for at in self._points)
         return start, end
 
-    def _mix(self, start: Any, end: Any, share: Any) -> Any:
-        span = self._graph.math("SUBTRACT", end, start)
-        return self._graph.math("MULTIPLY_ADD", span, share, start)
+
+def _moment(graph: GeometryGraph, clock: Clock) -> tuple[Any, Any]:
+    """The step before the current frame, and the share of the way to the next."""
+    frame = graph.node("GeometryNodeInputSceneTime").outputs["Frame"]
+    since = graph.math("SUBTRACT", frame, clock.first_frame)
+    moment = graph.math("MULTIPLY", since, STEPS_PER_SECOND / clock.fps)
+    moment = graph.math("MINIMUM", graph.math("MAXIMUM", moment, 0), clock.steps - 1)
+    step = graph.math("FLOOR", graph.math("ADD", moment, NUDGE))
+    step = graph.math("MINIMUM", step, clock.steps - 2)
+    return step, graph.math("MAXIMUM", graph.math("SUBTRACT", moment, step), 0)

@@ -11,7 +11,7 @@ import numpy as np
 from ....core.perform.reels import Library
 from ....core.world.arrays import Floats
 from .data import Store
-from .graphs import GeometryGraph
+from .graphs import GeometryGraph, Inputs
 
 BATCH = 32
 """Joining compares every instance with every other, so poses are gathered in batches."""
@@ -31,7 +31,7 @@ def posed_model(store: Store, model: Any, snapshots: Floats, library: Library) -
     poses, poses_end = graph.repeat(graph.math("MINIMUM", left, BATCH))
     graph.feed(poses.inputs["Count"], batches.outputs["Count"])
     number = poses.outputs["Count"]
-    inputs: dict[str | int, Any] = {0: graph.given[0], "Position": _mixed(graph, *tables, number)}
+    inputs: Inputs = {0: graph.given[0], "Position": _mixed(graph, *tables, number)}
     pose = graph.value("GeometryNodeSetPosition", inputs)
     pose = graph.value("GeometryNodeGeometryToInstance", {0: pose})
     graph.feed(poses_end.inputs["Geometry"], graph.join([poses.outputs["Geometry"], pose]))

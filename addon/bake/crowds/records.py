@@ -54,7 +54,8 @@ def whole_take(scene: Any) -> Take | None:
     take = stored_take(scene)
     if take is None:
         return None
-    takes = [take, *(kept_motion(each, take.clock) for each in baked_crowds(scene))]
+    crowds = {each[RECORD]["identity"]: each for each in baked_crowds(scene)}  # less duplicates
+    takes = [take, *(kept_motion(each, take.clock) for each in crowds.values())]
     if len(takes) == 1:
         return take
     purposes = tuple(dict.fromkeys(purpose for each in takes for purpose in each.purposes))
@@ -89,20 +90,20 @@ def _stored_motion(record: Any, clock: Clock) -> Take:
     tilt = np.zeros((*shape, 2), dtype=np.float32) if record["tilts"] else None
     present, doing = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=np.int16)
     models = np.zeros(record["rows"], dtype=int)
-    for model, section in record["sections"].items():
-        rows = read_column(section["members"], "id")
-        models[rows] = int(model)
-        for first, spool in section["spools"].items():
-            count = len(spool.data.vertices) // len(rows)
-            at = slice(int(first), int(first) + count), rows
-            position[at] = read_column(spool, "position").reshape(count, -1, 3) * record["scale"]
-            heading[at] = read_column(spool, "heading").reshape(count, -1)
-            present[at] = read_column(spool, "reel").reshape(count, -1) != ABSENT
-            if "doing" in spool.data.attributes:
-                doing[at] = read_column(spool, "doing").reshape(count, -1)
-            for axis, name in enumerate(("pitch", "bank")):
-                if tilt is not None:
-                    tilt[(*at, axis)] = read_column(spool, name).reshape(count, -1)
+    if "members" in record:
+        rows = read_column(record["members"], "id")
+        models[rows] = read_column(record["members"], "model")
+    for first, spool in record.get("spools", {}).items():
+        count = len(spool.data.vertices) // len(rows)
+        at = slice(int(first), int(first) + count), rows
+        position[at] = read_column(spool, "position").reshape(count, -1, 3) * record["scale"]
+        heading[at] = read_column(spool, "heading").reshape(count, -1)
+        present[at] = read_column(spool, "reel").reshape(count, -1) != ABSENT
+        if "doing" in spool.data.attributes:
+            doing[at] = read_column(spool, "doing").reshape(count, -1)
+        if tilt is not None:
+            angles = [read_column(spool, name).reshape(count, -1) for name in ("pitch", "bank")]
+            tilt[at] = np.stack(angles, axis=-1)
     return Take(
         clock,
         (),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .data import Store
-from .graphs import Graph
+from .graphs import Graph, Inputs
 from .playback import TINT
 
 COLOUR_INPUTS = ("Base Color", "Color")
@@ -63,9 +63,9 @@ def _shifted(graph: Graph, colour: Any) -> Any:
     hue, saturation, brightness = graph.parts(tint.outputs["Vector"])
     own_hue = graph.value("ShaderNodeSeparateColor", {0: colour}, mode="HSV")
     from_skin = graph.math("PINGPONG", graph.math("SUBTRACT", own_hue, SKIN_HUE), 0.5)
-    ends: dict[str | int, Any] = {0: from_skin, 1: SKIN_RANGE, 2: SKIN_RANGE + SKIN_EDGE, 4: HUE}
+    ends: Inputs = {0: from_skin, 1: SKIN_RANGE, 2: SKIN_RANGE + SKIN_EDGE, 4: HUE}
     freedom = graph.value("ShaderNodeMapRange", ends)
-    inputs: dict[str | int, Any] = {
+    inputs: Inputs = {
         "Hue": graph.math("MULTIPLY_ADD", hue, freedom, UNCHANGED_HUE),
         "Saturation": graph.math("MULTIPLY_ADD", saturation, SATURATION, 1),
         "Value": graph.math("MULTIPLY_ADD", brightness, BRIGHTNESS, 1),

@@ -1,6 +1,8 @@
 """Writes each crowd's members as one object beside it."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -9,14 +11,14 @@ import numpy as np
 from ....core.perform.spooling import Columns, Spooler
 from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
-from ....core.world.arrays import Ints
 from ....core.world.chance import draw
+from ....core.world.stage import Locomotion
 from ....core.world.take import Take
-from ....core.world.work import Progress, Work, share
+from ....core.world.work import Progress, Work
 from ...scene.crowds.reading import CrowdSource
 from ...scene.read import Reading
 from .data import Store
-from .playback import TINT, Section, playback_tree
+from .playback import TINT, Stored, playback_tree
 from .posing import posed_model
 from .records import HIDDEN_AREA, RECORD, baked_crowds, members_of, remove_members
 from .snapshots import take_snapshots
@@ -56,99 +58,107 @@ def _name_for(area: Any) -> str:
 
 
 class _Writer:
+    """Members are stored in order of model. Those who never appear are left out."""
+
     def __init__(
         self, source: CrowdSource, take: Take, reading: Reading, first_row: int, store: Store
     ) -> None:
         self._source, self._take, self._store, self._first_row = source, take, store, first_row
         self._seed, self._scale = reading.stage.seed, reading.scale
-        self._tints = Tints(store)
         rows = slice(first_row, first_row + source.crowd.rows)
-        present = take.present
-        self._present = np.ones_like(take.heading[:, rows]) if present is None else present[:, rows]
-        self._models = np.where(self._present.any(axis=0), take.model[rows], -1)
-        most = int(np.bincount(self._models + 1)[1:].max(initial=1))
-        self._spool_steps = max(SPOOL_POINTS // most - 1, 1)
+        present = np.ones_like(take.heading, dtype=bool) if take.present is None else take.present
+        self._starts_present = present[0, rows]
+        models = np.where(present[:, rows].any(axis=0), take.model[rows], -1)
+        self._spawns = {
+            model: np.flatnonzero(models == model)
+            for model in np.unique(models[models >= 0]).tolist()
+        }
+        self._sizes, self._identities = source.crowd.sizes(self._seed), source.crowd.identities
+        self._tilts = source.crowd.character.locomotion != Locomotion.WALK and take.tilt is not None
 
     def write(self, scene: Any) -> Work[Any]:
-        area, take = self._source.obj, self._take
-        models = np.unique(self._models[self._models >= 0]).tolist()
-        sections = {}
-        for done, model in enumerate(models):
-            writing = self._section(model, np.flatnonzero(self._models == model))
-            sections[model] = yield from share(
-                writing, done / len(models), (done + 1) / len(models)
-            )
-        tree = playback_tree(self._store, list(sections.values()), take.clock, self._spool_steps)
-
-        members = self._store.keep(bpy.data.objects.new(_name_for(area), self._store.mesh("Stand")))
-        members.modifiers.new("Offbook Crowd", "NODES").node_group = tree
+        area, store, take = self._source.obj, self._store, self._take
+        record = {
+            "crowd": area,
+            "identity": self._source.crowd.character.identity,
+            "rows": self._source.crowd.rows,
+            "clock": vars(take.clock),
+            "scale": self._scale,
+            "tilts": self._tilts,
+            "purposes": "\n".join(take.purposes),
+            "before": {},
+        }
+        members = store.keep(bpy.data.objects.new(_name_for(area), store.mesh("Stand")))
+        if self._spawns:
+            stored = yield from self._stored()
+            tree = playback_tree(store, stored, take.clock)
+            members.modifiers.new("Offbook Crowd", "NODES").node_group = tree
+            spools = {str(k * stored.spool_steps): each for k, each in enumerate(stored.spools)}
+            record |= {"members": stored.members, "spools": spools}
         members.offbook.role = "IGNORE"
         members.lock_location = members.lock_rotation = members.lock_scale = (True, True, True)
-        members[RECORD] = self._record(sections)
+        members[RECORD] = record
         _home_for(scene, area).objects.link(members)
         return members
 
-    def _record(self, sections: dict[int, Section]) -> dict[str, Any]:
-        models = self._source.crowd.models
+    def _stored(self) -> Work[Stored]:
+        store, source = self._store, self._source
+        spoolers = {model: self._spooler(model) for model in self._spawns}
+        spool_steps = max(SPOOL_POINTS // sum(map(len, self._spawns.values())) - 1, 1)
+        spools = yield from self._spools(list(spoolers.values()), spool_steps)
+
+        tints, models, members, reels = Tints(store), {}, [], list[Columns]()
+        for model, spooler in spoolers.items():
+            library = spooler.player.reels.library()
+            mesh, points = yield from take_snapshots(store, source.actors[model], library.snapshots)
+            mesh.vertices.foreach_set("co", points[0].ravel())
+            if source.obj.offbook.colour_variation:
+                tints.apply(mesh)
+            models[model] = posed_model(store, mesh, points, library)
+            members.append(self._members(model, sum(len(each["first"]) for each in reels)))
+            reels.append({"first": library.first, "poses": library.poses})
+        tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(reels))
+        return Stored(*tables, models, spools, spool_steps, self._tilts)
+
+    def _spooler(self, model: int) -> Spooler:
+        spawns, crowd = self._spawns[model], self._source.crowd
+        character = replace(crowd.character, repertoire=crowd.models[model].repertoire)
+        chance = draw(self._seed, self._identities[spawns], "phase", 2)
+        return Spooler(self._take, self._first_row + spawns, character, self._sizes[spawns], chance)
+
+    def _members(self, model: int, first_reel: int) -> Columns:
+        spawns, crowd = self._spawns[model], self._source.crowd
+        sizes = self._sizes[spawns] / self._scale
+        # Those who are there at the start have the first spawn numbers.
+        starts = self._take.position[0, self._first_row + spawns[self._starts_present[spawns]]]
+        shades = shade_members(crowd, self._seed, self._identities[spawns], starts)
         return {
-            "crowd": self._source.obj,
-            "identity": self._source.crowd.character.identity,
-            "rows": self._source.crowd.rows,
-            "clock": vars(self._take.clock),
-            "scale": self._scale,
-            "tilts": self._take.tilt is not None,
-            "purposes": "\n".join(self._take.purposes),
-            "before": {},
-            "sections": {
-                str(model): {
-                    "members": section.members,
-                    "body": (models[model].radius, models[model].height),
-                    "spools": {
-                        str(number * self._spool_steps): spool
-                        for number, spool in enumerate(section.spools)
-                    },
-                }
-                for model, section in sections.items()
-            },
+            "id": spawns,  # by which a renderer follows an instance, to blur it
+            "model": np.full(len(spawns), model),
+            "reels": np.full(len(spawns), first_reel),
+            "size": sizes,
+            "middle": sizes * crowd.models[model].height / 2,
+            TINT: self._source.obj.offbook.colour_variation * shades,
         }
 
-    def _section(self, model: int, spawns: Ints) -> Work[Section]:
-        store, crowd, actor = self._store, self._source.crowd, self._source.actors[model]
-        rows, identities = self._first_row + spawns, crowd.identities[spawns]
-        sizes, chance = crowd.sizes(self._seed)[spawns], draw(self._seed, identities, "phase", 2)
-        spooler = Spooler(self._take, rows, actor.repertoire, sizes, chance)
-        spools = yield from self._spools(spooler)
-
-        library = spooler.player.reels.library()
-        mesh, snapshots = yield from take_snapshots(store, actor, library.snapshots)
-        mesh.vertices.foreach_set("co", snapshots[0].ravel())
-        starts = self._take.position[self._present[:, spawns].argmax(axis=0), rows]
-        variation = self._source.obj.offbook.colour_variation
-        if variation:
-            self._tints.apply(mesh)
-        tint = {TINT: variation * shade_members(self._seed, identities, starts)}
-        return Section(
-            posed_model(store, mesh, snapshots, library),
-            store.table("Reels", first=library.first, poses=library.poses),
-            # Renderers follow an instance from frame to frame by its id, to blur it.
-            store.table("Members", id=spawns, size=sizes / self._scale, **tint),
-            spools,
-        )
-
-    def _spools(self, spooler: Spooler) -> Work[list[Any]]:
+    def _spools(self, spoolers: list[Spooler], spool_steps: int) -> Work[list[Any]]:
         spools, steps = [], self._take.clock.steps
         held: list[Columns] = []
-        for step, columns in enumerate(spooler.steps()):
+        for step, parts in enumerate(zip(*(each.steps() for each in spoolers), strict=True)):
             yield Progress("Writing the crowd", step / steps)
-            held.append(columns)
-            if len(held) > self._spool_steps or step == steps - 1:
-                whole = {name: np.concatenate([each[name] for each in held]) for name in columns}
+            held.append(_joined(parts))
+            if len(held) > spool_steps or step == steps - 1:
+                whole = _joined(held)
                 whole["position"] /= self._scale
                 if not whole["doing"].any():
                     del whole["doing"]
                 spools.append(self._store.table("Spool", **whole))
-                held = [columns]
+                held = held[-1:]
         return spools
+
+
+def _joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([each[name] for each in parts]) for name in parts[0]}
 
 
 def _home_for(scene: Any, area: Any) -> Any:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ....core.perform.reels import Snapshot
 from ....core.world.arrays import Floats
 from ....core.world.clips import Repertoire
 from ....core.world.crowds import Model
 from ....core.world.messages import Message, OffbookError
+from ....core.world.stage import Locomotion
 from ...rigs import Figure, RigCache
 from ...rigs.motion import Motion, harmonise
 from ...rigs.parts import parts_of
@@ -40,11 +41,21 @@ class Actor:
     """For some purposes, all with the same channels."""
     taken: dict[Snapshot, Floats] = field(default_factory=dict)
 
-    def model(self, speed: float) -> Model:
-        """At a speed in metres a second, or with zero at its own."""
+    @property
+    def model(self) -> Model:
         body = self.body
-        speeds = speed or body.speed, speed or body.top_speed
-        return Model(body.radius, body.height, *speeds, self.weight, self.repertoire)
+        speeds = body.speed, body.top_speed
+        return Model(body.radius, body.height, *speeds, self.weight, self.repertoire, body.length)
+
+
+class Sizing(NamedTuple):
+    """The settings that a body is worked out from: a model's own, or else its crowd's."""
+
+    locomotion: set[str]
+    speed: float = 0.0
+    radius: float = 0.0
+    height: float = 0.0
+    forward: str = "AUTO"
 
 
 def read_cast(
@@ -64,12 +75,23 @@ def read_cast(
             f"Weight above zero. Give it from 1 to {MOST_MODELS}, or clear Cast to use Offbook's.",
             name,
         )
+    figures = [figure_of(parts[0], own.offbook, parts, scale, cache) for parts, own in characters]
+    weights = [holder.offbook.cast_weight for _, holder in characters]
+    usual = weights.index(max(weights))
+    ways = _ways_of(crowd, characters[usual][1], figures[usual])
     actors = []
-    for parts, holder in characters:
-        figure = figure_of(parts[0], holder.offbook, parts, scale, cache)
+    for (parts, holder), figure in zip(characters, figures, strict=True):
         messages += figure.messages if figure else ()
-        actors.append(actor_of(parts, holder, figure, scale))
+        own = holder.offbook
+        sizing = Sizing(ways, crowd.offbook.speed or own.speed, own.radius, own.height, own.forward)
+        actors.append(actor_of(parts, holder, figure, sizing, scale))
     return actors
+
+
+def _ways_of(crowd: Any, usual: Any, figure: Figure | None) -> set[str]:
+    """All members get about as the crowd's settings say, or else as its commonest model does."""
+    guess = figure.study.locomotion if figure else Locomotion.WALK
+    return crowd.offbook.locomotion or usual.offbook.locomotion or {str(way.name) for way in guess}
 
 
 def cast_of(scene: Any, collection: Any) -> list[tuple[list[Any], Any]]:
@@ -96,7 +118,9 @@ def cast_of(scene: Any, collection: Any) -> list[tuple[list[Any], Any]]:
     return characters
 
 
-def actor_of(parts: list[Any], holder: Any, figure: Figure | None, scale: float) -> Actor:
+def actor_of(
+    parts: list[Any], holder: Any, figure: Figure | None, sizing: Sizing, scale: float
+) -> Actor:
     root, matrix = parts[0], stance_of(parts[0]).matrix
     # A cast is often out of the view layer, where it has no evaluated shape of its own.
     with stand_in(parts, world_matrix(root)) as copy:
@@ -110,11 +134,11 @@ def actor_of(parts: list[Any], holder: Any, figure: Figure | None, scale: float)
     return Actor(
         holder.name,
         holder.offbook.cast_weight,
-        body_of(root, holder.offbook, matrix, figure, triangles, scale, 1.0),
+        body_of(root, sizing, matrix, figure, triangles, scale, 1.0),
         figure.repertoire if figure else Repertoire(),
         matrix,
         scale,
-        partial(nullcontext, parts),
+        lambda: nullcontext(parts),
         partial(_motions, figure),
     )
 

@@ -19,6 +19,7 @@ from ..geometry import in_metres, own_triangles, world_matrix
 from ..goals import GoalReader
 from ..identities import identify
 from ..roles import Roles
+from ..volumes import VolumeReader
 from .actors import Actor, read_cast
 from .built_in import built_in_cast
 
@@ -56,6 +57,7 @@ class CrowdReader:
         self.messages: list[Message] = []
         self._scene, self._depsgraph = scene, depsgraph
         self._clock, self._scale, self._cache = clock, scale, cache
+        self._volumes = VolumeReader(scene, depsgraph, scale)
 
     def read(self, roles: Roles, goals: GoalReader) -> Work[list[CrowdSource]]:
         """In order of identity, so that renaming changes nothing."""
@@ -70,30 +72,34 @@ class CrowdReader:
 
     def _source(self, obj: Any, identity: int, goals: tuple[Goal, ...]) -> CrowdSource:
         settings, scale = obj.offbook, self._scale
-        locomotion = Locomotion(sum(Locomotion[way] for way in settings.locomotion) or 1)
         triangles, density = self._shape(obj)
         if settings.cast:
             actors = read_cast(obj, self._scene, scale, self._cache, self.messages)
         else:
-            actors = built_in_cast(locomotion)
-        cast = tuple(actor.model(settings.speed * scale) for actor in actors)
-        usual = max(cast, key=lambda model: model.weight)
-        contains = locomotion != Locomotion.WALK and is_closed(triangles)
+            actors = built_in_cast(obj, scale)
+        usual = max(actors, key=lambda actor: actor.weight)
+        body = usual.body
+        volume = self._volumes.volume_of(obj, body.locomotion)
+        if volume is None and body.locomotion != Locomotion.WALK and is_closed(triangles):
+            volume = triangles
         character = Character(
             identity,
             obj.name,
             triangles.mean(axis=(0, 1)),
-            radius=settings.radius * scale or usual.radius,
-            height=settings.height * scale or usual.height,
-            speed=usual.speed,
-            top_speed=usual.top_speed,
+            radius=settings.radius * scale or body.radius,
+            height=settings.height * scale or body.height,
+            speed=body.speed,
+            top_speed=body.top_speed,
             step_height=settings.step_height * scale,
             max_slope=settings.max_slope,
             goals=goals,
             repertoire=usual.repertoire,
             noun=noun_for(obj),
-            locomotion=locomotion,
-            volume=triangles if contains else None,
+            locomotion=body.locomotion,
+            length=body.length,
+            air_speed=body.air_speed,
+            air_top_speed=body.air_top_speed,
+            volume=volume,
             table=text_of(settings.table),
         )
         crowd = Crowd(
@@ -101,7 +107,7 @@ class CrowdReader:
             settings.count,
             triangles,
             density=density,
-            cast=cast,
+            cast=tuple(actor.model for actor in actors),
             size_variation=settings.size_variation,
             pace_variation=settings.pace_variation,
             radius=settings.radius * scale,

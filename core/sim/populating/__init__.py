@@ -38,7 +38,7 @@ def populate(stage: Stage, bodies: Bodies, surface: Surface) -> Work[list[Messag
             continue
         wanted, room = crowd.rows - crowd.spare, Room(stage, crowd, surface)
         places = yield from scatter(room, wanted, bodies)
-        models = cast_members(crowd, stage.seed, places, room.spacing(len(places)))
+        models = cast_members(crowd, stage.seed, places)
         _embody(stage, crowd, bodies, rows, models, surface, room.plane)
         bodies.aloft[rows] = room.is_aloft
         bodies.position[rows] = places[0] if len(places) else crowd.character.position

@@ -9,7 +9,7 @@ from ...world.arrays import TINY, Floats, Mask, dot, transform
 from ...world.chance import draw
 from ...world.crowds import Crowd
 from ...world.stage import Locomotion, Stage
-from ...world.triangles import TriangleTree, normals
+from ...world.triangles import ANY_HEIGHT, TriangleTree, normals
 from ...world.work import Work
 from .shells import Shells, is_closed
 
@@ -33,6 +33,8 @@ class Room:
         walks = Locomotion.WALK in own.locomotion
         self.is_aloft = not walks or (self._closed and own.locomotion != Locomotion.WALK)
         self.dimensions = 3 if self.is_aloft else 2
+        if self.is_aloft:  # where they lie along their way, and may start facing any
+            self.radius = max(self.radius, largest * max(each.length for each in crowd.models) / 2)
         self.is_even = crowd.density is None
 
         direction, area = normals(crowd.triangles)
@@ -42,7 +44,9 @@ class Room:
         # Walkers in a box start on the floor beneath it, so only its underside counts.
         self._areas = np.cumsum(area * (True if self.is_aloft else rise < -UPRIGHT))
         self._outline = TriangleTree(crowd.triangles)
-        bounds = [Layer.of([(crowd.triangles, VOLUME)])] if self._volume else []
+        limits = crowd.triangles if own.volume is None and self._volume else own.volume
+        self._limits = None if limits is None else Layer.of([(limits, VOLUME)])
+        bounds = [self._limits] if self._limits else []
         self._airspace = Airspace((Layer(surface.solids.tree, surface.solids.part_of), *bounds))
         margin = UP * LONGEST_DROP * self.height
         self._shells = Shells(surface.solids, self._low, self._high, margin)
@@ -121,8 +125,12 @@ class Room:
         return settled[clearance >= self.radius]
 
     def _floats_clear(self, points: Floats) -> Mask:
-        reach = max(self.radius, self.height / 2, self._crowd.character.length / 2)
-        return self._airspace.nearest(points + UP * self.height / 2, reach).part == NO_PART
+        middles, reach = points + UP * self.height / 2, max(self.radius, self.height / 2)
+        clear = self._airspace.nearest(middles, reach).part == NO_PART
+        if self._limits:
+            crossing = self._limits.tree.hits(middles, middles + UP * ANY_HEIGHT)[0]
+            clear &= np.bincount(crossing, minlength=len(points)) % 2 == 1
+        return clear
 
     def _in_mover(self, middles: Floats) -> Mask:
         """Those at rest are part of the surface. The rest are taken as their boxes."""
