@@ -31,7 +31,7 @@ class Names:
         self.definitions: dict[str, list[Declaration]] = {}
         self.actions: dict[str, int] = dict(host.actions) | dict(host.events)
         self.procedures: dict[str, Declaration] = {}
-        self._declared: dict[str, Place] = {}
+        self.declared: dict[str, Place] = {}
         self._unvalued = {constant.name: constant for constant in program.constants}
         self._declare_values()
         self._declare_fluents()
@@ -72,11 +72,11 @@ class Names:
         return CmlError(node.place, f'The name "{node.value}" is unknown. {advice}')
 
     def _claim(self, name: str, place: Place) -> None:
-        if name in self._declared or name in CONSTANTS:
-            first = self._declared.get(name)
+        if name in self.declared or name in CONSTANTS:
+            first = self.declared.get(name)
             where = f"on line {first.line}" if first else "by CML"
             raise CmlError(place, f'"{name}" is already declared {where}. Choose another name.')
-        self._declared[name] = place
+        self.declared[name] = place
 
     def _declare_values(self) -> None:
         program = self.program
@@ -146,7 +146,7 @@ class Names:
         if node.kind == Kind.NAME and name in FUNCTIONS:
             check_count(node, *argument_counts(FUNCTIONS[name]))
         elif node.kind != Kind.OPERATION:
-            advice = suggest(str(name), self._declared) or "Use numbers and other constants."
+            advice = suggest(str(name), self.declared) or "Use numbers and other constants."
             raise CmlError(node.place, f'"{node.place.words}" is not a known constant. {advice}')
         try:
             return (FUNCTIONS if node.kind == Kind.NAME else OPERATORS)[name](*values)

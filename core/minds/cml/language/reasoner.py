@@ -77,6 +77,13 @@ class Reasoner:
                 return ""
             return why_not(self._world, action, state)[1]
 
+    def constant(self, name: str) -> Value:
+        """One of the program's own constants or parameters, or None."""
+        return self._world.rules.names.constants.get(name)
+
+    def place_of(self, name: str) -> Place:
+        return self._world.rules.names.declared[name]
+
     def has(self, fluent: str) -> bool:
         return fluent in self._world.rules.fluents or fluent in self._world.rules.definitions
 

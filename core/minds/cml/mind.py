@@ -1,0 +1,145 @@
+"""The mind of every character that has a program."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from ...acting.percepts import EVERYONE, Moment, Scope
+from ...acting.percepts.nearby import within_scope
+from ...acting.situation import THINK_EVERY, Situation
+from ...world.arrays import Ints
+from ...world.messages import Level, OffbookError
+from ...world.stage import STEP, Stage
+from .briefing import Briefing
+from .cast_list import CastList
+from .knowledge import Knowledge, sighting
+from .mental_map import MentalMap
+from .senses import Senses
+from .terrain import Terrain
+from .thinker import Thinker
+
+MOST_THINKERS = 200
+
+
+class Programs:
+    """It follows the Situation's Stage, so a preview may swap programs between steps."""
+
+    def __init__(self) -> None:
+        self._stage: Stage | None = None
+        self._thinkers: dict[int, Thinker] = {}
+        self._terrain = Terrain()
+        self._events_read = 0
+
+    def decide(self, situation: Situation) -> None:
+        if situation.stage is not self._stage:
+            self._take_up_programs(situation)
+        thinkers = [each for row, each in self._thinkers.items() if situation.bodies.present[row]]
+        if thinkers and situation.thinks:
+            self._sense(situation, thinkers)
+        for thinker in thinkers:
+            with _blaming(situation, thinker.row):
+                thinker.act(situation.thinks)
+        for caller in thinkers:
+            _pass_on_calls(caller, thinkers)
+
+    def _take_up_programs(self, situation: Situation) -> None:
+        stage, is_preview = situation.stage, self._stage is not None
+        self._stage = stage
+        rows = [row for row, c in enumerate(stage.characters) if c.program and c.track is None]
+        if len(rows) > MOST_THINKERS:
+            raise OffbookError(
+                f"{len(rows)} characters have programs, and the limit is {MOST_THINKERS}. "
+                "Give the rest a behavior table instead."
+            )
+        for row in self._thinkers.keys() - set(rows):
+            self._thinkers.pop(row).doer.let_go()
+        cast = CastList(situation.things) if rows else None
+        for row in rows:
+            if cast and not self._is_current(stage, row):
+                try:
+                    with _blaming(situation, row):
+                        self._thinkers[row] = self._thinker(situation, cast, row)
+                except OffbookError as error:
+                    if not is_preview:
+                        raise
+                    situation.messages["program", row] = replace(error.message, level=Level.WARNING)
+
+    def _is_current(self, stage: Stage, row: int) -> bool:
+        if row not in self._thinkers:
+            return False
+        had, has = self._thinkers[row].briefing.character, stage.characters[row]
+        return (had.program, had.program_settings) == (has.program, has.program_settings)
+
+    def _thinker(self, situation: Situation, cast: CastList, row: int) -> Thinker:
+        briefing, knowledge, moment = (
+            Briefing(situation, cast, row),
+            Knowledge(row),
+            Moment.of(situation),
+        )
+        for entity in (row, *np.flatnonzero(cast.is_mark & moment.present).tolist()):
+            knowledge.sightings[entity] = sighting(moment, entity)
+        mental_map = MentalMap(
+            float(situation.bodies.radius[row]), self._terrain.grids(situation, row)
+        )
+        thinker = Thinker(briefing, Senses(situation, moment, cast, knowledge, mental_map))
+        mental_map.sight = briefing.sight.range or 0
+        return thinker
+
+    def _sense(self, situation: Situation, thinkers: list[Thinker]) -> None:
+        moment, cues = Moment.of(situation), self._cues(situation)
+        for thinker, seen in _look(moment, thinkers):
+            mental_map = thinker.senses.map
+            mental_map.walls, mental_map.screens = self._terrain.grids(situation, thinker.row)
+            with _blaming(situation, thinker.row):
+                thinker.notice(moment, seen)
+                for cue in cues:
+                    thinker.cue(cue)
+
+    def _cues(self, situation: Situation) -> list[str]:
+        """The markers and the scene's events since the last thought."""
+        now, events = situation.now + STEP / 2, situation.events[self._events_read :]
+        self._events_read = len(situation.events)
+        markers = [n for n, at in situation.stage.markers if 0 <= now - at < THINK_EVERY * STEP]
+        return markers + [event.kind for event in events if event.character == EVERYONE]
+
+
+def _look(moment: Moment, thinkers: list[Thinker]) -> Iterator[tuple[Thinker, Ints]]:
+    """What each can see of the things that it cares about. Those alike look in one batch."""
+    alike: dict[tuple[Scope, bytes], list[Thinker]] = {}
+    for thinker in thinkers:
+        key = thinker.briefing.sight, thinker.briefing.interests.wanted.tobytes()
+        alike.setdefault(key, []).append(thinker)
+    for (scope, _), some in alike.items():
+        is_mark, wanted = some[0].senses.cast.is_mark, some[0].briefing.interests.wanted
+        wanted = wanted & moment.present
+        rows = np.array([thinker.row for thinker in some])
+        who, what = within_scope(moment, rows, wanted & ~is_mark, scope)
+        marks = np.flatnonzero(wanted & is_mark & some[0].senses.cast.may_move).tolist()
+        for index, thinker in enumerate(some):
+            for mark in marks:
+                thinker.senses.knowledge.learn(mark, sighting(moment, mark))
+            yield thinker, what[who == index]
+
+
+def _pass_on_calls(caller: Thinker, thinkers: list[Thinker]) -> None:
+    """Those of its own kind learn where the caller is, and what it knows of one other thing."""
+    sightings = caller.senses.knowledge.sightings
+    for word, about in caller.doer.calls:
+        told = {entity: sightings[entity] for entity in (caller.row, about) if entity in sightings}
+        for other in thinkers:
+            is_kin = other.briefing.character.noun == caller.briefing.character.noun
+            if is_kin and other is not caller:
+                other.hear(caller.row, word, told)
+    caller.doer.calls.clear()
+
+
+@contextmanager
+def _blaming(situation: Situation, row: int) -> Iterator[None]:
+    """A program's fault is shown as that of the character who ran into it."""
+    try:
+        yield
+    except OffbookError as error:
+        error.message = replace(error.message, subject=situation.name(row))
+        raise

@@ -1,0 +1,143 @@
+"""The set round a character at its own level, as grids that a search can ask quickly.
+
+A search asks about one line at a time, hundreds of times, which is the slowest way to use the
+batched queries. So each patch of ground is asked of them once, and kept as distances to walls.
+"""
+
+import math
+from array import array
+from collections.abc import Callable, Container, Sequence
+
+import numpy as np
+
+from ...acting.situation import Situation
+from ...nav.surface import Surface
+from ...world.arrays import TINY, Floats, dot, length
+from ...world.triangles import TriangleTree
+
+Patch = tuple[int, int]
+PATCH_BITS = 5
+PATCH_CELLS = 1 << PATCH_BITS
+CELLS_TO_A_RADIUS = 3
+MOST_ROOM = 12  # cells; further walls are not looked for
+EYE_LEVEL = 0.8  # of the height
+SEGMENTS_AT_ONCE = 256
+
+
+class Grid(dict[Patch, Sequence[float]]):
+    """By patch: how far each cell's middle is from the nearest wall."""
+
+    def __init__(self, cell: float, level: float, measure: Callable[[Floats], Floats]) -> None:
+        self.cell, self._level, self._measure = cell, level, measure
+
+    def __missing__(self, patch: Patch) -> Sequence[float]:
+        cells = np.indices((PATCH_CELLS, PATCH_CELLS)).reshape(2, -1).T
+        flat = (cells + np.array(patch) * PATCH_CELLS + 0.5) * self.cell
+        points = np.column_stack([flat, np.full(len(flat), self._level)])
+        self[patch] = array("f", self._measure(points).astype(np.float32).tobytes())
+        return self[patch]
+
+    def patch_at(self, x: float, y: float) -> Patch:
+        return math.floor(x / self.cell) >> PATCH_BITS, math.floor(y / self.cell) >> PATCH_BITS
+
+    def room(self, x: float, y: float, known: Container[Patch] | None) -> float:
+        """What is not among the `known` patches is taken to be open."""
+        i, j = math.floor(x / self.cell), math.floor(y / self.cell)
+        patch = i >> PATCH_BITS, j >> PATCH_BITS
+        if known is not None and patch not in known:
+            return MOST_ROOM * self.cell
+        return self[patch][(i % PATCH_CELLS) * PATCH_CELLS + j % PATCH_CELLS]
+
+    def reach(
+        self,
+        start: Sequence[float],
+        end: Sequence[float],
+        radius: float,
+        known: Container[Patch] | None,
+    ) -> float:
+        """What share of a straight line a disc can go. It may always move away from a wall."""
+        x, y, cell = start[0], start[1], self.cell
+        across, along = end[0] - x, end[1] - y
+        distance = math.hypot(across, along)
+        room = self.room(x, y, known)
+        needed = max(min(radius, room - cell), 0.75 * cell)
+        gone = 0.0
+        while gone < distance:
+            further = min(gone + max(room - needed, cell), distance)
+            share = further / distance
+            room = self.room(x + across * share, y + along * share, known)
+            if room < needed:
+                return gone / distance
+            gone = further
+        return 1.0
+
+
+class Terrain:
+    """Shared by all who plan. Each believes only the patches that it has explored."""
+
+    def __init__(self) -> None:
+        self._grids: dict[object, Grid] = {}
+        self._resting: tuple[bytes, ...] = ()
+        self._movers = self._no_triangles = TriangleTree(np.zeros((0, 3, 3)))
+
+    def grids(self, situation: Situation, row: int) -> tuple[Grid, Grid]:
+        """Of what stops a character's body, and of what stops its sight."""
+        surface, bodies = situation.surface, situation.bodies
+        self._follow_movers(surface)
+        height, cell = float(bodies.height[row]), float(bodies.radius[row]) / CELLS_TO_A_RADIUS
+        # Rounded, so that neither a slope nor bobbing in the water makes a new grid at each step.
+        feet = round(float(bodies.position[row, 2]) / height * 2) * height / 2
+        walls = [surface.solids.tree, self._movers]
+        sight = self._section(("sight", row), walls, cell, feet + EYE_LEVEL * height)
+        if bodies.aloft[row]:
+            volume = situation.stage.character_at(row).volume
+            bounds = self._no_triangles if volume is None else volume
+            return self._section(("body", row), [*walls, bounds], cell, feet + height / 2), sight
+        profile = int(bodies.profile[row])
+
+        def on_foot(points: Floats) -> Floats:
+            return surface.settle(np.full(len(points), profile), points, np.inf)[1]
+
+        return self._grids.setdefault(("floor", row, feet), Grid(cell, feet, on_foot)), sight
+
+    def _follow_movers(self, surface: Surface) -> None:
+        resting = tuple(mover.key for mover in surface.resting)
+        if resting != self._resting:
+            triangles = [np.zeros((0, 3, 3)), *(mover.triangles for mover in surface.resting)]
+            self._resting, self._movers = resting, TriangleTree(np.concatenate(triangles))
+            self._grids.clear()
+
+    def _section(
+        self, use: object, solids: list[TriangleTree | Floats], cell: float, level: float
+    ) -> Grid:
+        most = MOST_ROOM * cell
+
+        def to_walls(points: Floats) -> Floats:
+            margin = np.array([most, most, 0])
+            low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+            near = [
+                each.triangles[each.within(low, high)] if isinstance(each, TriangleTree) else each
+                for each in solids
+            ]
+            return _distances(points[:, :2], _cut(np.concatenate(near), level), most)
+
+        return self._grids.setdefault((use, level), Grid(cell, level, to_walls))
+
+
+def _cut(triangles: Floats, level: float) -> Floats:
+    """The flat segments in which triangles cross a level."""
+    starts, ends = triangles, np.roll(triangles, 1, axis=1)
+    crosses = (starts[..., 2] > level) != (ends[..., 2] > level)
+    starts, ends = starts[crosses], ends[crosses]
+    share = (level - starts[:, 2:]) / (ends[:, 2:] - starts[:, 2:])
+    return (starts + (ends - starts) * share)[:, :2].reshape(-1, 2, 2)
+
+
+def _distances(points: Floats, segments: Floats, most: float) -> Floats:
+    nearest = np.full(len(points), most)
+    for first in range(0, len(segments), SEGMENTS_AT_ONCE):
+        start, end = segments[first : first + SEGMENTS_AT_ONCE].transpose(1, 0, 2)
+        offset, span = points[:, None] - start, end - start
+        share = np.clip(dot(offset, span) / (dot(span, span) + TINY), 0, 1)
+        nearest = np.minimum(nearest, length(offset - span * share[..., None]).min(axis=1))
+    return nearest
