@@ -8,12 +8,15 @@ import bpy
 import numpy as np
 import pytest
 from style_scenes import FISH, mark, play, room, scattered, side_by_side, stage_of
+from support.shapes import block
 from support.staging import agent, bake, empty, goal, ground, texts
 
 from offbook import api
 from offbook.addon.ui.styles import HEADINGS
 from offbook.core.steering.styles import STYLES, registry
 from offbook.core.world.arrays import length
+from offbook.core.world.crowds import Crowd
+from offbook.core.world.stage import Character
 
 MANUAL = Path(__file__).parents[2] / "docs" / "styles.md"
 
@@ -159,7 +162,7 @@ def test_flock_mates_are_those_of_the_same_noun():
 
 
 def test_a_school_parts_round_a_shark_and_closes_again():
-    shark = {0: (9, 0, 6), 5: (-3, 0, 6), 11: (-20, 0, 6)}
+    shark = {0: (4, 0, 6), 10: (-20, 0, 6)}
     starts = [(at, 0) for at, _ in scattered(40, 0.8, 6)]
     run = play(stage_of("flocking + evasion", starts, 13, hero=shark, body=FISH, distance=3.0))
     fish, hunter = run.take.position[:, :-1], run.take.position[:, -1:]
@@ -167,3 +170,13 @@ def test_a_school_parts_round_a_shark_and_closes_again():
     passing = np.abs(fish[:, :, 0].mean(axis=1) - hunter[:, 0, 0]).argmin()
     assert 0.1 < (fish[passing, :, 1] > 0).mean() < 0.9
     assert length(fish[-1] - fish[-1].mean(axis=0)).max() < 2.5
+
+
+def test_a_walking_crowd_and_a_fish_both_get_round_a_wall_to_their_target():
+    scene = {"seconds": 14, "target": mark((3, 0)), "walls": [block(-0.1, -2, 0.1, 2)]}
+    stage = stage_of("arrival", [((-3, 0, 1), 0)], body=FISH, **scene)
+    member = Character(7, "Crowd", np.zeros(3), goals=stage.characters[0].goals)
+    area = np.array([[(-5, -2, 0), (-2, 0, 0), (-5, 2, 0)]], dtype=float)
+    run = play(replace(stage, crowds=(Crowd(member, 8, area),)))
+    assert length(run.take.position[-1] - (3, 0, 0)).max() < 1.6
+    assert run.speed[-24:, 1:].max() < 0.01

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...steering.bodies import NOBODY, Wishes
+from ...steering.styles.agents import Agents
 from ...steering.styles.blending import Blended, blend_wishes
 from ...steering.styles.setting import ASK_EVERY, Focus, Setting
 from ...steering.styles.vectors import FLAT, either, level_way, unit
@@ -13,6 +14,7 @@ from ..orders import Status, Verb
 from ..situation import Situation
 from ..things import NOTHING
 from .afoot import Afoot
+from .detours import lead_fliers
 
 SAID = ("velocity", "climb", "remaining", "heading", "pitch", "lands", "quarry")
 NO_ORDER = -1
@@ -41,6 +43,7 @@ class Styling:
             return
         self._situation = situation
         self._setting.stage, self._setting.step = situation.stage, situation.step
+        self._setting.surface = situation.surface
         due = styled if situation.step % ASK_EVERY == 0 else styled & (self._order != orders.index)
         if due.any():
             yield from self._ask(due, wishes)
@@ -57,6 +60,9 @@ class Styling:
         walkers = np.flatnonzero(due & ~situation.bodies.aloft & (blended.velocity[:, 2] <= 0))
         if len(walkers):
             yield from self._afoot.guide(situation, setting, walkers, blended, planned)
+        fliers = np.flatnonzero(situation.bodies.aloft & ~np.isnan(blended.spot[:, 0]))
+        if len(fliers):
+            lead_fliers(Agents(setting, fliers), blended)
         self._hold(due, blended)
         if blended.done.any():
             awaited = (orders["label"] >= 0) & ~orders["holds"]
@@ -71,7 +77,7 @@ class Styling:
         if len(changed):
             setting.entity[rows], self._order[rows] = entity, orders.index[rows]
             setting.forget(changed)
-            self._afoot.forget(changed)
+            self._afoot.forget(self._situation, changed)
             setting.begin(fresh_rows, orders["distance"][fresh_rows])
 
     def _set_speeds(self) -> None:

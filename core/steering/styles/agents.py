@@ -181,6 +181,6 @@ class Agents:
 
     def by_target(self) -> Iterator[tuple[Mask, Target]]:
         """Each target that is not a character, with the agents whose style is about it."""
-        index = self.target.index
+        index = self.target.number
         for number in np.unique(index[index >= 0]).tolist():
             yield index == number, self.setting.stage.targets[number]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...world.arrays import TINY, Floats, dot, length
 from .agents import Agents
-from .vectors import UP, scaled
+from .vectors import FLAT, UP, scaled
 from .wish import Wish
 
 STANDOFF = 1.5  # radii from a target's edge to the middle of one who has arrived
@@ -53,16 +53,24 @@ def docking(agents: Agents) -> Wish:
     berth = meeting_point(agents) + scaled(target.forward, _standoff(agents))
     offset = agents.grounded(agents.position - berth)
     out = dot(offset, target.forward)
-    off_axis = length(offset - scaled(target.forward, out))
+    off_axis = length((offset - scaled(target.forward, out)) * FLAT)
     # It aims further out along the axis the further off it is, and so curves in along it.
     run_in = agents.distance(np.maximum(APPROACH * agents.radius, agents.look))
     lead = np.maximum(out - run_in / 2, np.minimum(2 * off_axis - run_in / 4, run_in))
     lead = np.maximum(lead, 0)
     aim = berth + scaled(target.forward, lead)
-    speed = length(agents.arrive(berth))
+    speed = length(agents.arrive(agents.position + (berth - agents.position) * FLAT))
     velocity = scaled(agents.toward(aim)[0], speed) + agents.grounded(target.velocity)
-    there = length(offset) < 2 * THERE * agents.radius
-    return Wish(velocity, -target.forward, spot=aim, stops=lead == 0, touches=True, done=there)
+    there = length(offset * FLAT) < 2 * THERE * agents.radius
+    return Wish(
+        velocity,
+        -target.forward,
+        lands=agents.nears(berth),
+        spot=aim,
+        stops=lead == 0,
+        touches=True,
+        done=there,
+    )
 
 
 def meeting_point(agents: Agents) -> Floats:

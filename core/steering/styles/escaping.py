@@ -12,6 +12,9 @@ from .wish import Wish
 
 SAFE_RADII = 36.0
 SAFE_SECONDS = 4.0
+CALMING = 0.8  # of the safe distance, from which it slows
+FORESEEN = 0.7  # of the way along its path to the agent, where a threat is taken to be
+EYES, CHEST = 0.9, 0.7  # of the height
 FLEEING_RISE = 0.25  # of a flier's speed, so that it is not driven into the ground
 HIDING_LEGS = np.array([0.15, 0.35, 0.65, 1.0])  # of the safe distance
 DUCKING = np.array([0.0, -3.0, 3.0, -7.0, 7.0])  # radii to one side, at the end of a leg
@@ -29,11 +32,11 @@ def evasion(agents: Agents) -> Wish:
     course, speed = unit_and_length(target.velocity)
     offset = agents.position - target.position
     ahead = np.clip(dot(offset, course), 0, LONGEST_LEAD * speed)
-    aside = offset - scaled(course, dot(offset, course))
+    aside: Floats = offset - scaled(course, dot(offset, course))
     # One who is right in its path goes to the right.
     aside = unit(aside + scaled(leftward(course), agents.radius / 10))
     return _run_from(
-        agents, target.position + scaled(course, ahead * 0.7) - scaled(aside, ahead / 3)
+        agents, target.position + scaled(course, ahead * FORESEEN) - scaled(aside, ahead / 3)
     )
 
 
@@ -62,7 +65,7 @@ def _run_from(agents: Agents, threats: Floats) -> Wish:
     if afoot.any():
         away[afoot] = _way_out(agents[afoot], threats[afoot])
     safe = _safe_distance(agents)
-    alarm = 1 - ramp(length(agents.target.position - agents.position), 0.8 * safe, safe)
+    alarm = 1 - ramp(length(agents.target.position - agents.position), CALMING * safe, safe)
     # One aloft cruises on when it is safe, and a walker stops.
     speed = np.maximum(alarm * agents.top_speed, agents.speed * agents.aloft)
     way = either((alarm == 0) & agents.aloft, agents.forward, unit(away))
@@ -84,8 +87,8 @@ def _way_out(walkers: Agents, threats: Floats) -> Floats:
 def _is_hidden(agents: Agents, spots: Floats) -> Mask:
     """Whether the target could see neither side of a body at each of several spots."""
     target = agents.target
-    eyes = (target.position + scaled(UP, np.maximum(target.height, agents.height) * 0.9))[:, None]
-    chests = spots + scaled(UP, agents.height * 0.7)[:, None]
+    eyes = (target.position + scaled(UP, np.maximum(target.height, agents.height) * EYES))[:, None]
+    chests = spots + scaled(UP, agents.height * CHEST)[:, None]
     side = unit(leftward(chests - eyes)) * 2 * agents.radius[:, None, None]
     return is_screened(agents, eyes, chests + side) & is_screened(agents, eyes, chests - side)
 

@@ -15,6 +15,7 @@ SHADOWING = 14.0
 LEADERS_PATH = 1.5  # seconds ahead of a leader that are kept clear
 ORBIT_RADII = 8.0
 ORBIT_SPREAD = 0.35
+TURNING_LAG = 0.2  # seconds
 ORBIT_PULL = 2.5
 
 
@@ -81,7 +82,9 @@ def orbit(agents: Agents) -> Wish:
     outward, distance = unit_and_length((agents.position - target.position) * FLAT)
     outward = either(distance > 0, outward, agents.forward)
     # The body takes a moment to turn, so it aims a little inside the tangent.
-    inward = ORBIT_PULL * (distance - radius) / radius + length(agents.velocity) / radius / 5
+    inward = (
+        ORBIT_PULL * (distance - radius) / radius + length(agents.velocity) / radius * TURNING_LAG
+    )
     rise = np.clip((agents.origin - agents.position)[:, 2] / radius, -0.5, 0.5)
     way = leftward(outward) - scaled(outward, inward) + scaled(UP, rise)
     return Wish(agents.go(way) + agents.grounded(target.velocity))

@@ -10,6 +10,9 @@ from .wish import Wish
 
 CLIMB_SLOPE = 0.75
 CRUISING_HEIGHTS = 10.0
+HIGH_ENOUGH = 0.85  # of the height to which it climbs
+SHORT_OF_WALL = 0.9
+COASTING = 0.9  # of the speed that it has
 LANDING_SLOPE = 0.45
 RIM_HEIGHTS = 3.0
 SETTLING = 0.25  # heights into the ground that it aims at the last, to come right down
@@ -31,7 +34,7 @@ def take_off(agents: Agents) -> Wish:
     way = either(agents.target.known & (length(away) > 0), away, agents.forward)
     slope = CLIMB_SLOPE * np.clip(3 * (1 - risen / height), -1, 1) * agents.can_rise
     velocity = scaled(unit(way + scaled(UP, slope)), agents.top_speed)
-    return Wish(velocity, done=(risen > 0.85 * height) | ~agents.can_rise)
+    return Wish(velocity, done=(risen > HIGH_ENOUGH * height) | ~agents.can_rise)
 
 
 def land(agents: Agents) -> Wish:
@@ -68,7 +71,7 @@ def glide(agents: Agents) -> Wish:
     around = unit(scaled(inward, 2 * (distance - circle) / circle) - leftward(inward))
     way = either(agents.target.known, around, agents.forward)
     # On the ground it coasts to a halt.
-    coasting = scaled(agents.forward, 0.9 * length(agents.velocity))
+    coasting = scaled(agents.forward, COASTING * length(agents.velocity))
     velocity = either(agents.aloft, agents.go(way - GLIDE_SLOPE * UP), coasting)
     return Wish(velocity, lands=True, done=~agents.aloft)
 
@@ -104,7 +107,7 @@ def _perch(agents: Agents) -> Floats:
     height = (here - ground_under(agents, here))[:, 2]
     run = np.minimum(height / LANDING_SLOPE + agents.look / 2, FURTHEST_LANDING * agents.look)
     ahead = reach(agents, here[:, None], (here + scaled(agents.forward, run))[:, None])[:, 0]
-    ahead = here + (ahead - here) * 0.9
+    ahead = here + (ahead - here) * SHORT_OF_WALL
     ground = ground_under(agents, ahead)
     ground = either(ground[:, 2] < ahead[:, 2], ground, here - scaled(UP, height))
     return either(target.known, perch, ground)

@@ -41,9 +41,9 @@ class Flock:
         self.near = np.zeros(len(rows), dtype=np.float32)
         self.offsets = np.zeros((len(WIDE_CELLS), 3, len(rows)), dtype=np.float32)
         """To the middle of the mates round about, and to that of those further off."""
-        self.drift = np.zeros((3, len(rows)), dtype=np.float32)
-        """The mean course of the mates round about."""
-        self._one = self._other = np.zeros(0, dtype=np.intp)
+        self.drifts = np.zeros_like(self.offsets)
+        """The mean courses of the same mates."""
+        self._pairs: tuple[Ints, Ints] = (rows[:0], rows[:0])
         self._paired = self._felt = -PAIR_EVERY
         self._surveys = 0
 
@@ -53,14 +53,14 @@ class Flock:
         rows, self._felt = self.rows, step
         position = bodies.position.take(rows, axis=0)
         position = np.ascontiguousarray((position - position[0]).T, dtype=np.float32)
-        spacing = spacing_of(bodies.radius[rows], speed[rows]) * bodies.space[rows]
+        natural = spacing_of(bodies.radius[rows], speed[rows])
+        spacing = (natural * bodies.space[rows]).astype(np.float32)
         if step - self._paired >= PAIR_EVERY:
             self._paired = step
             self._survey(position, self._course(bodies, speed), float(spacing.mean()))
-        one, other = self._one, self._other
-        gap = position.take(one, axis=1) - position.take(other, axis=1)
+        one, other = self._pairs
+        gap: Floats = position.take(one, axis=1) - position.take(other, axis=1)
         distance = np.sqrt((gap * gap).sum(axis=0)) + np.float32(TINY)
-        spacing = spacing.astype(np.float32)
         closeness = 1 - 2 * distance / (spacing.take(one) + spacing.take(other))
         crowded = np.flatnonzero(closeness > 0)
         push = gap.take(crowded, axis=1) * (closeness / distance).take(crowded)
@@ -78,16 +78,13 @@ class Flock:
         notice = NOTICE * spacing
         while notice > spacing / SPACING_RADII and _crowding(position, notice) > MOST_IN_A_CELL:
             notice *= NARROWING
-        self._one, self._other = close_pairs(position.T, notice)
-        both = np.concatenate([self._one, self._other])
+        self._pairs = close_pairs(position.T, notice)
+        both = np.concatenate(self._pairs)
         self.near = np.bincount(both, minlength=len(self.rows)).astype(np.float32)
         # After the first time, the two widths take turns.
-        close, far = (cells * spacing for cells in WIDE_CELLS)
-        if self._surveys % 2 == 0:
-            means = _local_means(position, np.vstack([position, course]), close)
-            self.offsets[0], self.drift = means[:3] - position, means[3:]
-        if self._surveys % 2 == 1 or self._surveys == 0:
-            self.offsets[1] = _local_means(position, position, far) - position
+        for k in [self._surveys % len(WIDE_CELLS)] if self._surveys else range(len(WIDE_CELLS)):
+            means = _local_means(position, np.vstack([position, course]), WIDE_CELLS[k] * spacing)
+            self.offsets[k], self.drifts[k] = means[:3] - position, means[3:]
         self._surveys += 1
 
     def _sum(self, owners: Ints, values: Floats) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from ...world.arrays import Floats, angle_of, dot, length, shortest_turn, unit_and_length
 from ...world.stage import STEP, Shape
 from .agents import Agents
-from .feelers import ALL_ROUND, FAN, best_of, fan_about, ground_under, open_way, reach, room
+from .feelers import ALL_ROUND, CLEAR, FAN, best_of, fan_about, ground_under, open_way, reach, room
 from .setting import BEAT
 from .vectors import FLAT, UP, either, leftward, level_way, ramp, scaled, unit
 from .wish import Wish
@@ -16,12 +16,17 @@ GIVING_WAY = 1.2  # seconds in which a course yields to the way the body really 
 UNDULATION = 0.15  # of its speed
 RANGE_RADII = 30.0
 RANGE_SECONDS = 6.0
+TURNS_HOME = 0.6  # of its range
 EXPLORING_SECONDS = 4.0
 PLACES_REMEMBERED = 24
 DART_RADII = (3.0, 8.0)
 FORAGING_RADII = 14.0
 FORAGING_BEAT = (2.0, 3.2)  # seconds from one dart to the next
 DART_OPTIONS = 6
+WIDEST_DART = 2.2  # radians from its heading
+TOUCHING = 0.05  # of a feeler
+AHEAD_BIAS = 0.3
+FALL_OFF = 5  # the power of its distance by which a wall counts for less
 WALL_GAP = 2.0  # radii
 FEEL_EVERY = 4  # steps
 ALARM = 8.0  # the urgency of keeping off scenery or within bounds
@@ -38,7 +43,7 @@ def wander(agents: Agents) -> Wish:
     """Meander in smooth curves, within range of the target or of where it began."""
     homeward, distance = agents.toward(agents.target.position)
     furthest = home_range(agents)
-    astray = ramp(distance, 0.6 * furthest, furthest)
+    astray = ramp(distance, TURNS_HOME * furthest, furthest)
     turn_home = np.clip(shortest_turn(angle_of(homeward) - agents.heading), -1, 1)
     course = _course(agents, WEAVE * _sway(agents, 0) * (1 - astray) + 2 * turn_home * astray)
     rise = UNDULATION * _sway(agents, 2) + (agents.origin - agents.position)[:, 2] / furthest
@@ -79,7 +84,7 @@ def wall_following(agents: Agents) -> Wish:
     wall = agents.decide("wall", agents.thinks(FEEL_EVERY), _nearest_wall)
     toward, gap = unit_and_length(wall)
     side = agents.recall("wall side", 1)[:, 0]
-    nearer = np.where(dot(leftward(agents.forward), toward) > 0.1, 1.0, -1.0)
+    nearer = np.where(dot(leftward(agents.forward), toward) > 0, 1.0, -1.0)
     side = np.where(gap == 0, np.nan, np.where(np.isnan(side), nearer, side))
     agents.keep("wall side", side[:, None])
     wanted = _wall_gap(agents)
@@ -128,9 +133,9 @@ def _frontier(agents: Agents) -> Floats:
     ends = reach(agents, here, here + (ways + scaled(UP, rise)) * stretch)
     ends -= scaled(ways, np.minimum(length(ends - here), 2 * agents.radius[:, None]))
     novelty = np.nanmin(length(ends[:, :, None] - visited[:, None]), axis=2)
-    strays = length(ends - agents.target.position[:, None]) - 2 * home_range(agents)[:, None]
-    asked = agents.distance(np.zeros(len(agents)))[:, None]
-    return best_of(ends, novelty * (4 + np.cos(ALL_ROUND)) / 5 - 2 * np.maximum(strays + asked, 0))
+    furthest = agents.distance(2 * home_range(agents))[:, None]
+    strays = np.maximum(length(ends - agents.target.position[:, None]) - furthest, 0)
+    return best_of(ends, novelty * (4 + np.cos(ALL_ROUND)) / 5 - 2 * strays)
 
 
 def _patch(agents: Agents) -> Floats:
@@ -139,13 +144,13 @@ def _patch(agents: Agents) -> Floats:
 
 def _morsel(agents: Agents) -> Floats:
     turns, sizes, rises = np.split(agents.chances("forage", 3 * DART_OPTIONS), 3, axis=1)
-    ways = fan_about(agents.forward, (2 * turns - 1) * 2.2)
+    ways = fan_about(agents.forward, (2 * turns - 1) * WIDEST_DART)
     ways += scaled(UP, (rises - 0.5) * agents.aloft[:, None] / 2)
     darts = np.interp(sizes, (0, 1), DART_RADII) * agents.radius[:, None]
     here = agents.position[:, None]
     ends = reach(agents, here, here + scaled(ways, darts))
     strays = length(ends - agents.target.position[:, None]) / _patch(agents)[:, None]
-    merit = length(ends - here) / darts + rises / 4 - 4 * np.maximum(strays - 0.8, 0)
+    merit = length(ends - here) / darts + rises / 4 - 4 * np.maximum(strays - TURNS_HOME, 0)
     morsels, to_land = best_of(ends, merit), agents.aloft & agents.can_walk
     morsels[to_land] = ground_under(agents[to_land], morsels[to_land])
     return morsels
@@ -161,9 +166,9 @@ def _nearest_wall(agents: Agents) -> Floats:
     shares = room(agents, ways, far)
     nearest = shares.min(axis=1)
     # What is ahead counts as nearer, so that a corner is taken in good time.
-    felt = (shares + 0.05) * (1 - 0.3 * np.maximum(np.cos(ALL_ROUND), 0))
-    weights = (shares < 0.99) / felt**5
-    return scaled(unit(scaled(ways, weights).sum(axis=1)), (nearest + 0.01) * far)
+    felt = (shares + TOUCHING) * (1 - AHEAD_BIAS * np.maximum(np.cos(ALL_ROUND), 0))
+    weights = (shares < CLEAR) / felt**FALL_OFF
+    return scaled(unit(scaled(ways, weights).sum(axis=1)), np.maximum(nearest, TOUCHING) * far)
 
 
 def _way_back(agents: Agents) -> Floats:
@@ -183,7 +188,7 @@ def _way_back(agents: Agents) -> Floats:
             highest[mine] = centre[mine, 2] + np.where(roofed, target.height, np.inf)
     homeward = unit((centre - agents.position) * FLAT)
     way = best_of(ways, 4 * inside + np.cos(FAN) + dot(ways, homeward[:, None]) / 2)
-    way = either(inside.any(axis=1), way, homeward)
+    way = either(inside.sum(axis=1) > 0, way, homeward)
     margin, level = np.minimum(agents.look, (highest - lowest) / 4), agents.position[:, 2]
     rise = (np.clip(level, lowest + margin, highest - margin) - level) / margin * agents.aloft
     way = either(inside[:, 0], agents.forward, way) + scaled(UP, np.clip(rise, -1, 1))

@@ -31,7 +31,7 @@ class Focus(NamedTuple):
     """Whether it is gone up to, and not into."""
     known: Mask
     """Whether there is a target."""
-    index: Ints
+    number: Ints
     """Among the Stage's targets, or -1 for a character or for none."""
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.arrays import TINY, Floats, Ints, dot, length, unit_and_length
+from ...world.arrays import TINY, Floats, Ints, dot, length, limit_length, unit_and_length
 from ..pairs import close_pairs
 from .agents import Agents
 from .feelers import FAN, best_of, fan_about, open_way, reach
@@ -16,9 +16,11 @@ from .vectors import FLAT, either, leftward, ramp, scaled, unit, zero_vectors
 from .wish import Wish
 
 FAR_MATES = 3.0  # as how many near ones they count, in choosing a course
+DISCOMFORT = (0.05, 0.4)  # of a spacing too near: when it begins to move, and at full speed
 COMPANY = 12.0  # near mates, with which a body feels no pull to the middle
 FLOCK_PUSH = 0.9
 FLOCK_PULL = 0.35
+FLOCK_REJOINING = 0.12  # turns the parts of a flock that has split towards each other
 FLOCK_CURRENT = 0.12
 FLOCK_HOMING = 0.5
 FLOCK_SHYING = 0.3
@@ -32,6 +34,8 @@ SQUASH = np.array([1.0, 1.0, 2.0])  # of the pull, so that a flock is wider than
 FORESIGHT = 3.0  # seconds
 DODGE_EVERY = 4  # steps
 LEAN_EVERY = 12
+SHARPEST_DODGE = 0.6  # of its speed, sideways
+OFF_COURSE = 0.5  # cosine, beyond which it takes the way that it now faces as its course
 PASSING_ROOM = 2.5  # times the two radii
 MOST_NOTICE = 60.0  # radii
 QUEUE_GAP = 3.6  # radii from one to the next
@@ -48,7 +52,7 @@ class _Feeling(NamedTuple):
 def separation(agents: Agents) -> Wish:
     """Move away from flock-mates that are too near."""
     way, crowding = unit_and_length(agents.grounded(_feel(agents).push))
-    pace = ramp(crowding, 0.05, 0.4)
+    pace = ramp(crowding, *DISCOMFORT)
     return Wish(scaled(way, pace * agents.speed), urgency=2 * pace)
 
 
@@ -76,6 +80,7 @@ def flocking(agents: Agents) -> Wish:
     # Only those short of company are drawn in. Otherwise a large flock would crush its middle.
     inward, distance = unit_and_length(feeling.to_middle * SQUASH)
     pull = FLOCK_PULL * ramp(distance, 0, 3 * feeling.spacing) * ramp(feeling.near, COMPANY, 0)
+    course += scaled(inward, FLOCK_REJOINING * ramp(distance, feeling.spacing, 3 * feeling.spacing))
     wished = usual * unit(course) + scaled(inward, pull) + FLOCK_PUSH * feeling.push
     way, pace = unit_and_length(agents.grounded(wished))
     speed = np.minimum(np.clip(pace, slowest, fastest) * agents.speed, agents.top_speed)
@@ -84,8 +89,8 @@ def flocking(agents: Agents) -> Wish:
 
 def unaligned_collision_avoidance(agents: Agents) -> Wish:
     """Hold a course, bearing away from wherever it would come too near to anyone."""
-    course = agents.decide("held course", False, lambda some: some.forward)
-    course = either(dot(course, agents.forward) < 0.5, agents.forward, course)
+    course: Floats = agents.decide("held course", False, lambda some: some.forward)
+    course = either(dot(course, agents.forward) < OFF_COURSE, agents.forward, course)
     agents.keep("held course", course)
     dodge = agents.decide("dodge", agents.thinks(DODGE_EVERY), _dodge)
     return Wish(agents.go(course + dodge), urgency=3 * length(dodge))
@@ -117,7 +122,7 @@ def _feel(agents: Agents) -> _Feeling:
             mine = np.flatnonzero(own == kind)
             theirs = np.searchsorted(flock.rows, agents.rows[mine])
         push[mine] = flock.push.T[theirs]
-        flow[mine] = (flock.flow + FAR_MATES * flock.drift).T[theirs]
+        flow[mine] = (flock.flow + FAR_MATES * flock.drifts.mean(axis=0)).T[theirs]
         near[mine], to_middle[mine] = flock.near[theirs], flock.offsets.mean(axis=0).T[theirs]
     return _Feeling(push, flow, near, to_middle, spacing)
 
@@ -179,8 +184,7 @@ def _dodge(agents: Agents) -> Floats:
     dodges = np.zeros((len(bodies), 3))
     np.add.at(dodges, everyone.rows[one], -scaled(side, alarm))
     np.add.at(dodges, everyone.rows[other], scaled(side, alarm))
-    way, alarm = unit_and_length(dodges[agents.rows])
-    return scaled(way, np.minimum(alarm, 1) * 0.6)
+    return SHARPEST_DODGE * limit_length(dodges[agents.rows], 1)
 
 
 def _queue_way(agents: Agents) -> Floats:
