@@ -1,7 +1,7 @@
 """Carries out orders in the air and the water."""
 
 from .directing import direct_fliers
-from .launching import choose_ways, take_off, touch_down
+from .launching import choose_ways, move_fliers, take_off
 from .placement import begin_flight, start_aloft
 from .state import Air
 
@@ -10,7 +10,8 @@ __all__ = [
     "begin_flight",
     "choose_ways",
     "direct_fliers",
+    "move_fliers",
     "start_aloft",
     "take_off",
-    "touch_down",
 ]
+touch_down = move_fliers

@@ -4,7 +4,16 @@ import numpy as np
 
 from ...steering.air.fliers import middles
 from ...steering.bodies import NOBODY, Wishes
-from ...world.arrays import Floats, Ints, Mask, angle_of, direction_of, length, shortest_turn, unit_and_length
+from ...world.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    angle_of,
+    direction_of,
+    length,
+    shortest_turn,
+    unit_and_length,
+)
 from ...world.work import Work
 from ..orders import Status, Verb
 from ..situation import Situation
@@ -179,9 +188,13 @@ def _come_down_if_still(situation: Situation, wishes: Wishes, rows: Ints) -> Non
     """One that can stand has no need to hover, if there is ground to glide down to."""
     bodies = situation.bodies
     rows = rows[(length(wishes.velocity[rows]) == 0) & (wishes.climb[rows] == 0)]
-    floor = situation.surface.solids.floor_near(bodies.position[rows], LONGEST_DESCENT, bodies.height[rows] / 2)
+    floor = situation.surface.solids.floor_near(
+        bodies.position[rows], LONGEST_DESCENT, bodies.height[rows] / 2
+    )
     rows, floor = rows[~np.isnan(floor)], floor[~np.isnan(floor)]
-    speed = np.minimum(GLIDING * bodies.speed[rows], (bodies.position[rows, 2] - floor) / LAST_SECONDS)
+    speed = np.minimum(
+        GLIDING * bodies.speed[rows], (bodies.position[rows, 2] - floor) / LAST_SECONDS
+    )
     wishes.velocity[rows] = direction_of(bodies.heading[rows]) * speed[:, None]
     wishes.climb[rows], wishes.remaining[rows] = -SINKING * bodies.speed[rows], np.inf
     wishes.lands[rows] = True

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...nav.sight import walk_straight
 from ...steering.air.fliers import NEAREST
-from ...steering.air.walls import FLOOR
+from ...steering.air.limits import FLOOR
 from ...steering.bodies import Wishes
 from ...world.arrays import Ints, Mask, dot, flat_distance, length, limit_length
 from ...world.messages import Level
@@ -54,10 +54,19 @@ def take_off(situation: Situation, air: Air, wishes: Wishes) -> None:
     _launch(situation, air, rows)
 
 
-def touch_down(situation: Situation, air: Air, wishes: Wishes) -> None:
+def move_fliers(situation: Situation, air: Air, wishes: Wishes) -> None:
+    """Bring everyone aloft up to the present step."""
+    for flight in air.flights:
+        flight.advance(situation.bodies, air.fliers, air.skies, wishes, situation.step - 1)
+    _touch_down(situation, air, wishes)
+
+
+def _touch_down(situation: Situation, air: Air, wishes: Wishes) -> None:
     """Those who mean to land, and whose feet have met ground with room to stand, are walkers."""
     bodies, fliers = situation.bodies, air.fliers
     rows = np.flatnonzero(wishes.lands & fliers.walks & fliers.flying(bodies))
+    if not len(rows):
+        return
     normal, height = fliers.wall_normal[NEAREST, rows], bodies.height[rows]
     gap = dot(normal, bodies.position[rows]) - fliers.wall_offset[NEAREST, rows]
     gap -= (1 - normal[:, 2]) * height / 2

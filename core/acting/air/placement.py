@@ -53,9 +53,11 @@ def _make_room(situation: Situation, air: Air) -> None:
         return
     here, girth = middles(bodies, rows), air.fliers.girth[rows]
     half = forward_of(bodies.heading[rows], bodies.pitch[rows]) * air.fliers.spine[rows, None]
-    cause = skies.sweep(rows, here - half, here + half, SNUG * girth).part
+    cause = np.full(len(rows), NO_PART)
     for volume in np.unique(skies.volume_of[rows]).tolist():
         mine = np.flatnonzero(skies.volume_of[rows] == volume)
+        tails, noses = (here - half)[mine], (here + half)[mine]
+        cause[mine] = skies.airspace(volume).sweep(tails, noses, SNUG * girth[mine]).part
         cause[mine[~skies.contains(volume, here[mine])]] = VOLUME
     misplaced = cause != NO_PART
     one, other = close_pairs(here, 2 * girth.max())

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...nav.air.skies import Skies
 from ...steering.air.fliers import Fliers
+from ...steering.air.flight import Flight
 from ...world.arrays import Floats, Ints, Mask
 from ...world.take import Event
 from ..complaints import too_late
@@ -21,6 +22,7 @@ class Air:
     fliers: Fliers
     skies: Skies
     courses: Courses
+    flights: list[Flight]
     target_moving: Mask
     paths: dict[int, Floats] = field(default_factory=dict)
     """By row: the points of the curve that it is following."""
@@ -29,7 +31,9 @@ class Air:
     def of(cls, situation: Situation) -> "Air":
         stage, bodies = situation.stage, situation.bodies
         skies, count = Skies(stage, situation.surface.solids), len(bodies)
-        air = cls(Fliers(stage, bodies), skies, Courses(count), np.zeros(count, dtype=bool))
+        fliers = Fliers(stage, bodies)
+        flights = Flight.all_of(bodies, fliers)
+        air = cls(fliers, skies, Courses(count), flights, np.zeros(count, dtype=bool))
         air.sense_movers(situation)
         air.courses.spot[:] = np.nan
         return air

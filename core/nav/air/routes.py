@@ -156,7 +156,9 @@ def lined_up(airspace: Airspace, line: Floats, girth: float, run_up: float) -> F
             way = unit_and_length(line[corner] - line[other])[0]
             tried = line[corner] + way * run_up * np.array([[1.0], [0.5]])
             fits = airspace.is_clear(tried, line[[corner, corner]], SLACK * room[leg])
-            fits &= airspace.is_clear(tried, line[[beyond, beyond]], room[min(corner, beyond)] * SLACK)
+            fits &= airspace.is_clear(
+                tried, line[[beyond, beyond]], room[min(corner, beyond)] * SLACK
+            )
             if fits.any():
                 line[corner] = tried[fits][0]
     return line

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, transform
+from ...world.arrays import TINY, Floats, Ints, Mask, dot, transform
 from ...world.scenery import fingerprint
 from ...world.stage import STEP, Stage
+from ...world.triangles import normals
 from ..solids import RestingMover, Solids
 from .airspace import VOLUME, Airspace, Contacts, Layer
 from .roadmap import Roadmap
@@ -14,6 +15,8 @@ from .roadmap import Roadmap
 OPEN_SKY = 0
 GIRTH_LADDER = 1.04  # bodies this close in size share a roadmap
 MOST_WAYPOINTS = 6000
+MOST_FACES, FACE_DECIMALS = 80, 4
+CONVEX_WITHIN = 1e-3  # metres
 FAR = 1e4
 PROBES = np.array([[0.31, 0.17, 0.93], [-0.83, 0.41, -0.37], [0.29, -0.91, -0.23]]) * FAR
 
@@ -28,6 +31,7 @@ class Skies:
         ]
         self.volume_of: Ints = np.array(own)[stage.casting]
         self._volumes = [Layer.of([]), *(Layer.of([(each, VOLUME)]) for each in shapes.values())]
+        self._planes = [None, *map(planes_if_convex, shapes.values())]
         self._still = Layer(solids.tree, solids.part_of)
         self._resting: tuple[tuple[bytes, ...], Layer] = (), Layer.of([])
         self._roadmaps: dict[tuple[int, int], Roadmap] = {}
@@ -58,9 +62,14 @@ class Skies:
 
     def each(self, rows: Ints) -> Iterator[tuple[Airspace, Ints]]:
         """Each airspace that some rows are in, with the places in `rows` of those who are."""
-        volumes = self.volume_of[rows]
-        for volume in np.flatnonzero(np.bincount(volumes)).tolist():
-            yield self.airspace(volume), np.flatnonzero(volumes == volume)
+        for volume, mine in self._by_volume(rows):
+            yield self.airspace(volume), mine
+
+    def convex_volumes(self, rows: Ints) -> Iterator[tuple[Floats, Ints]]:
+        """The planes of each that some rows are in. These are not among their walls."""
+        for volume, mine in self._by_volume(rows):
+            if (planes := self._planes[volume]) is not None:
+                yield planes, mine
 
     def roadmap(self, volume: int, size: int) -> Roadmap:
         known = self._roadmaps.get((volume, size))
@@ -80,11 +89,23 @@ class Skies:
             found.put(mine, airspace.cast(starts[mine], ends[mine], radius[mine]))
         return found
 
+    def nearest_wall(self, rows: Ints, points: Floats, reach: Floats) -> Contacts:
+        found = Contacts.none(points, reach)
+        for walls, mine in self._walls(rows):
+            found.put(mine, walls.nearest(points[mine], reach[mine] if walls.layers else FAR))
+        return found
+
+    def cast_at_walls(self, rows: Ints, starts: Floats, ends: Floats, radius: Floats) -> Contacts:
+        found = Contacts.none(starts, radius)
+        for walls, mine in self._walls(rows):
+            found.put(mine, walls.cast(starts[mine], ends[mine], radius[mine]))
+        return found
+
     def sweep(self, rows: Ints, starts: Floats, ends: Floats, reach: Floats) -> Contacts:
-        """This alone counts the movers that are moving."""
+        """Against the walls, and the movers that are moving."""
         found = Contacts.none(starts, reach)
-        for airspace, mine in self.each(rows):
-            everything = Airspace(airspace.layers + self.moving.layers)
+        for walls, mine in self._walls(rows):
+            everything = Airspace(walls.layers + self.moving.layers)
             found.put(mine, everything.sweep(starts[mine], ends[mine], reach[mine]))
         return found
 
@@ -113,6 +134,27 @@ class Skies:
         crossings = [tree.hits(points, points + probe)[0] for probe in PROBES]
         votes = np.sum([np.bincount(ray, minlength=len(points)) % 2 for ray in crossings], axis=0)
         return np.asarray(2 * votes > len(PROBES))
+
+    def _by_volume(self, rows: Ints) -> Iterator[tuple[int, Ints]]:
+        volumes = self.volume_of.take(rows)
+        for volume in np.flatnonzero(np.bincount(volumes)).tolist():
+            yield volume, np.flatnonzero(volumes == volume)
+
+    def _walls(self, rows: Ints) -> Iterator[tuple[Airspace, Ints]]:
+        for volume, mine in self._by_volume(rows):
+            yield self.airspace(volume if self._planes[volume] is None else OPEN_SKY), mine
+
+
+def planes_if_convex(triangles: Floats) -> Floats | None:
+    """The inward normal and the offset of each face of a convex shape that has few."""
+    (normal, area), points = normals(triangles), triangles.reshape(-1, 3)
+    normal, corner = normal[area > TINY], triangles[area > TINY, 0]
+    normal *= np.sign(dot(normal, points.mean(axis=0) - corner))[:, None]
+    planes = np.column_stack([normal, dot(normal, corner)])
+    planes = planes[np.unique(planes.round(FACE_DECIMALS) + 0.0, axis=0, return_index=True)[1]]
+    if not 0 < len(planes) <= MOST_FACES:
+        return None
+    return planes if (points @ planes[:, :3].T - planes[:, 3]).min() > -CONVEX_WITHIN else None
 
 
 def size_of(girth: Floats) -> Ints:

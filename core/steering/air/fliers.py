@@ -14,7 +14,6 @@ from ..bodies import ACCELERATION_PER_ROOT_SPEED, TURN_RATE, Bodies
 WING_POWER = 1.4  # times a walker's acceleration at the same speed
 NIMBLE_LENGTH = 0.5  # metres; anything longer turns more slowly
 BRAKING = 1.6  # times the acceleration, to slow down or to corner
-STEEPEST = np.radians(40)
 LIMITS = ("speed", "top_speed", "acceleration", "turn_rate")
 NEAREST, WISHED, AHEAD, MOVER = range(4)
 """The walls that each knows of: the nearest, the first where it wants to go and where it is
@@ -48,10 +47,6 @@ class Fliers:
         self.wall_offset = np.full((4, count), -np.inf)
         self.mover_speed = np.zeros(count)
         """Along that wall's normal."""
-        self.pairs: tuple[Ints, Ints] = (np.zeros(0, dtype=int), np.zeros(0, dtype=int))
-        """Bodies that may soon meet."""
-        self.notice = 0.0
-        """How many seconds ahead they are looked for. It is less in a large flock."""
 
         self._on_foot = np.array([getattr(bodies, name) for name in LIMITS])
         own = bodies.speed / column("speed")
@@ -88,9 +83,23 @@ class Fliers:
 
 
 def middles(bodies: Bodies, rows: Ints) -> Floats:
-    points = bodies.position.take(rows, axis=0)
-    points[:, 2] += bodies.height.take(rows) / 2
-    return points
+    x, y, z = bodies.position.take(rows, axis=0).T
+    return vectors(x, y, z + bodies.height.take(rows) / 2)
+
+
+def velocities(bodies: Bodies, rows: Ints) -> Floats:
+    x, y = bodies.velocity.take(rows, axis=0).T
+    return vectors(x, y, bodies.climb.take(rows))
+
+
+def capsules(bodies: Bodies, fliers: Fliers, rows: Ints) -> tuple[Floats, Floats]:
+    """Each body's radius, and the way from its middle to one end. A walker's is upright."""
+    aloft, radius = bodies.aloft.take(rows), bodies.radius.take(rows)
+    spread = np.maximum(bodies.given.take(rows), fliers.spread.take(rows)) * aloft
+    spine = forward_of(bodies.heading.take(rows), bodies.pitch.take(rows))
+    spine *= (fliers.spine.take(rows) * spread)[:, None]
+    spine[:, 2] += np.maximum(bodies.height.take(rows) / 2 - radius, 0) * ~aloft
+    return radius + (fliers.girth.take(rows) - radius) * spread, spine
 
 
 def vectors(x: Floats, y: Floats, z: Floats) -> Floats:
@@ -109,6 +118,8 @@ class Airborne:
     """Those who are aloft at this step, gathered."""
 
     rows: Ints
+    seconds: float
+    """Until they next steer."""
     middle: Floats
     velocity: Floats
     forward: Floats
@@ -118,5 +129,6 @@ class Airborne:
     hull: Floats
     """The capsule's radius. One that stands on the ground is a ball as high as itself."""
     spine: Floats
+    reach: Floats
     cruise: Floats
     braking: Floats

@@ -8,50 +8,45 @@ import numpy as np
 from ...nav.air.airspace import NO_PART, Contacts
 from ...nav.air.skies import Skies
 from ...world.arrays import Floats, Ints, Mask, dot, length, unit_and_length
-from ...world.stage import STEP
-from .fliers import AHEAD, MOVER, NEAREST, WISHED, Airborne, Fliers, vectors
+from .fliers import AHEAD, MOVER, NEAREST, WISHED, Airborne, Fliers
+from .limits import FLOOR, FORESIGHT, LAST_MOMENT, NOSING, closing_speed, elbow_room, turn_aside
 
-FORESIGHT = 0.7  # seconds
-WALL_SECONDS = np.array([0.25, FORESIGHT, 0.4, 0.4])[:, None]  # by the kind of wall
-LOOK_EVERY = 4  # steps
+WALL_SECONDS = np.array([LAST_MOMENT, FORESIGHT, 0.4, 0.4])[:, None]  # by the kind of wall
 HORIZON = 4.0  # times as far as it foresees
 STALE_SHARE = 0.5  # of the gap to the nearest wall, after which it looks again
 FEELER = 1.25  # girths
 SWERVING = 0.96  # the cosine between its wish and its way, below which it looks along both
-ELBOW_ROOM = 0.6  # girths that a roamer leaves, and
-ELBOW_SECONDS = 0.12  # of its speed
-SHYING = 0.3  # of its wished speed: the most at which it backs off a wall
-NOSING = 0.5  # girths
-GENTLY = 0.6  # of its braking
-FLOOR = 0.7  # the upward part of the normal of what can be landed on
-TOUCHDOWN = 2.5  # girths a second
 PUSHES = 3
 SKIN = 1e-3  # of the hull
 WEDGED = 0.03
 WORK_FREE = 1.0  # girths a second, out of a wall that it is in already
 LONGEST_MOVE = 0.7  # girths between two looks at the walls
-MOST_SUBSTEPS = 12
+MOST_SUBSTEPS = 64
 
 
-def sense_walls(air: Airborne, fliers: Fliers, skies: Skies, step: int) -> tuple[Floats, Ints]:
+def sense_walls(
+    air: Airborne, fliers: Fliers, skies: Skies, sight: Floats, feels: bool
+) -> tuple[Floats, Ints]:
     """Returns at least how much room each middle has, and who has a wall to think of."""
-    rows, reach = air.rows, air.hull + air.spine
-    speed = np.maximum(length(air.wish), length(air.velocity))
-    look = reach * (1 + ELBOW_ROOM) + speed * np.maximum(FORESIGHT, speed / air.braking)
+    rows = air.rows
     had, moved = fliers.room.take(rows), length(air.middle - fliers.sensed_at.take(rows, axis=0))
-    due = np.flatnonzero((had - moved < look) & (moved > STALE_SHARE * (had - reach)))
+    due = np.flatnonzero(
+        (had - moved < sight) & (moved > STALE_SHARE * (had - air.reach)) & (moved > 0)
+    )
     if len(due):
-        found = skies.nearest(rows[due], air.middle[due], HORIZON * look[due])
+        found = skies.nearest_wall(rows[due], air.middle[due], HORIZON * sight[due])
         fliers.sensed_at[rows[due]], fliers.room[rows[due]] = air.middle[due], found.distance
         had[due], moved[due] = found.distance, 0
         _remember(fliers, NEAREST, rows[due], found)
     room = had - moved
-    is_near = room < look
-    if step % LOOK_EVERY == 0:
-        _feel_ahead(air, fliers, skies, np.flatnonzero(is_near & (speed > 0)), look, room)
-    fliers.wall_offset[MOVER] = -np.inf
+    is_near = room < sight
+    if feels:
+        fliers.wall_offset[WISHED][rows] = fliers.wall_offset[AHEAD][rows] = -np.inf
+        if len(near := np.flatnonzero(is_near)):
+            _feel_ahead(air, fliers, skies, near, sight, room)
+    fliers.wall_offset[MOVER][rows] = -np.inf
     if skies.moving.layers:
-        found = skies.moving.nearest(air.middle, HORIZON * look)
+        found = skies.moving.nearest(air.middle, HORIZON * sight)
         _remember(fliers, MOVER, rows, found)
         fliers.mover_speed[rows] = dot(skies.velocity_at(found), found.normal)
         is_near |= found.part != NO_PART
@@ -60,75 +55,73 @@ def sense_walls(air: Airborne, fliers: Fliers, skies: Skies, step: int) -> tuple
 
 
 class Walls:
-    """The planes that some fliers know of, and how fast each may be closed on."""
+    """The planes that some fliers know of. Arrays are by the kind of wall, and then by flier."""
 
     def __init__(self, air: Airborne, fliers: Fliers, near: Ints) -> None:
         rows, hull = air.rows[near], air.hull[near]
         self.near, self.normal = near, fliers.wall_normal[:, rows]
-        self.gap = dot(self.normal, air.middle[near]) - fliers.wall_offset[:, rows] - hull
+        self.true_gap = dot(self.normal, air.middle[near]) - fliers.wall_offset[:, rows] - hull
+        self.true_gap -= air.spine[near] * np.abs(dot(self.normal, air.forward[near]))
         # A plane is a poor likeness of a window frame, so one that is led to a spot may nose in.
         is_led = np.isfinite(air.remaining[near]) & (air.remaining[near] > 0)
-        self.gap -= air.spine[near] * np.abs(dot(self.normal, air.forward[near]))
-        self.gap[:MOVER] = np.maximum(self.gap[:MOVER], np.where(is_led, NOSING * hull, -np.inf))
-        self.is_ground = air.lands[near] & (self.normal[..., 2] > FLOOR)
-        self._touchdown = TOUCHDOWN * hull * self.is_ground
-        self._braking = GENTLY * air.braking[near]
+        self._gap = self.true_gap.copy()
+        self._gap[:MOVER] = np.maximum(self._gap[:MOVER], np.where(is_led, NOSING * hull, -np.inf))
+        self._is_ground = air.lands[near] & (self.normal[..., 2] > FLOOR)
         self._oncoming = fliers.mover_speed[rows]
-        self.allowed = self.closing_speed(0.0)
-
-    def closing_speed(self, margin: Floats | float) -> Floats:
-        gap = self.gap - np.where(self.is_ground, 0, margin)
-        seconds = np.where(self.is_ground, WALL_SECONDS[NEAREST], WALL_SECONDS)
-        allowed = np.minimum(gap / seconds, np.sqrt(2 * self._braking * np.maximum(gap, 0)))
-        allowed[MOVER] -= self._oncoming
-        return allowed + self._touchdown
-
-    def slide(self, velocity: Floats) -> None:
-        """Take from velocities as much as would close on a wall too fast."""
-        mine, allowed = velocity[self.near], self.allowed.copy()
-        allowed[:MOVER] = np.maximum(allowed[:MOVER], 0)
-        for normal, most in zip(self.normal[::-1], allowed[::-1], strict=True):
-            mine += normal * np.maximum(-dot(mine, normal) - most, 0)[:, None]
-        velocity[self.near] = mine
+        self._known = np.flatnonzero(np.isfinite(self._gap).any(axis=1))[::-1]
 
     def steer(self, air: Airborne) -> None:
-        """Turn wishes aside. One with no spot to make for keeps its speed, and goes elsewhere."""
-        near = self.near
-        wish, speed = air.wish[near], length(air.wish[near])
-        roams = np.isinf(air.remaining[near])
-        allowed = self.closing_speed(roams * (ELBOW_ROOM * air.hull[near] + ELBOW_SECONDS * speed))
-        allowed[:MOVER] = np.maximum(allowed[:MOVER], -SHYING * speed * roams)
-        away, turned = np.zeros_like(wish), wish.copy()
-        for normal, most in zip(self.normal[::-1], allowed[::-1], strict=True):
-            away += normal * np.maximum(-dot(wish, normal) - most, 0)[:, None]
-            turned += normal * np.maximum(-dot(turned, normal) - most, 0)[:, None]
-        away, excess = unit_and_length(away)
-        lost = np.maximum(speed - length(turned), 0) * (roams & ~air.lands[near])
-        # What is run at by a mover steps aside, and is not just driven before it.
-        lost = np.where(allowed[MOVER] < dot(-wish, self.normal[MOVER]), excess, lost)
-        x, y, _ = air.forward[near].T
-        facing = vectors(x + y / 5, y - x / 5, np.zeros(len(near)))  # a little to the right
-        along = unit_and_length(facing - away * dot(facing, away)[:, None])[0]
-        air.wish[near] = turned + unit_and_length(along + away / 2)[0] * lost[:, None]
+        """Turn wishes aside."""
+        wish = air.wish[self.near]
+        allowed = self._allowed(air, *elbow_room(air, self.near, length(wish)))
+        excess = np.maximum(-dot(wish, self.normal) - allowed, 0)
+        if excess.any():
+            away = (self.normal * excess[..., None]).sum(axis=0)
+            # What is run at by a mover steps aside, and is not just driven before it.
+            turn_aside(air, self.near, self._cut(wish, allowed), away, excess[MOVER])
+
+    def slide(self, air: Airborne, velocity: Floats) -> None:
+        """Take from velocities as much as would close on a wall too fast."""
+        velocity[self.near] = self._cut(velocity[self.near], self._allowed(air, 0.0, 0.0))
+
+    def _allowed(self, air: Airborne, margin: Floats | float, shying: Floats | float) -> Floats:
+        gap = self._gap - margin * ~self._is_ground
+        allowed = closing_speed(air, self.near, gap, self._is_ground, WALL_SECONDS)
+        allowed[:MOVER] = np.maximum(allowed[:MOVER], -shying)
+        allowed[MOVER] -= self._oncoming
+        return allowed
+
+    def _cut(self, velocity: Floats, allowed: Floats) -> Floats:
+        for kind in self._known:
+            normal = self.normal[kind]
+            velocity = (
+                velocity + normal * np.maximum(-dot(velocity, normal) - allowed[kind], 0)[:, None]
+            )
+        return velocity
 
 
-def keep_out(
-    air: Airborne, skies: Skies, room: Floats, moves: Floats, forward: Floats
-) -> tuple[Floats, Mask]:
-    """Where the middles get to, and who is wedged and cannot so much as turn."""
-    middle, wedged = air.middle + moves, np.zeros(len(moves), dtype=bool)
-    distance = length(moves)
-    near = np.flatnonzero(room - distance < air.hull + air.spine)
+def keep_out(air: Airborne, skies: Skies, room: Floats, moves: Floats, forward: Floats) -> Mask:
+    """Change moves so that nobody enters the set. Returns who is wedged, and cannot even turn."""
+    wedged, distance = np.zeros(len(moves), dtype=bool), length(moves)
+    near = np.flatnonzero(room - distance < air.reach)
+    if not skies.moving.layers:
+        near = near[(distance[near] > 0) | (forward[near] != air.forward[near]).any(axis=1)]
     if not len(near):
-        return middle, wedged
-    counts = np.clip(np.ceil(distance[near] / (LONGEST_MOVE * air.hull[near])), 1, np.inf)
+        return wedged
+    counts = np.maximum(np.ceil(distance[near] / (LONGEST_MOVE * air.hull[near])), 1)
+    # Most of those who go far in a step have nothing in their way.
+    far, middle = np.flatnonzero(counts > 2), air.middle[near]
+    if len(far):
+        ends = middle[far] + moves[near[far]]
+        met = skies.sweep(air.rows[near[far]], middle[far], ends, air.hull[near[far]])
+        counts[far[met.part == NO_PART]] = 1
     parts = moves[near] / counts[:, None]
-    middle[near] = air.middle[near]
     for substep in range(min(int(counts.max()), MOST_SUBSTEPS)):
         going = (counts > substep) & ~wedged[near]
         some = near[going]
-        middle[some], wedged[some] = _slide(air, skies, some, middle[some], parts[going], forward)
-    return middle, wedged
+        middle[going], wedged[some] = _slide(air, skies, some, middle[going], parts[going], forward)
+    moves[near] = middle - air.middle[near]
+    return wedged
 
 
 def _slide(
@@ -147,7 +140,7 @@ def _slide(
         rows[tight], before[tight] - was_half, before[tight] + was_half, hull[tight]
     ).distance
     is_hit = skies.velocity_at(found).any(axis=1)
-    least = np.where(is_hit, hull, np.minimum(hull, had + WORK_FREE * STEP * hull))
+    least = np.where(is_hit, hull, np.minimum(hull, had + WORK_FREE * air.seconds * hull))
     for _ in range(PUSHES):
         middle[tight] += found.normal[tight] * np.maximum(least - found.distance, 0)[tight, None]
         ends = middle[tight] - half[tight], middle[tight] + half[tight]
@@ -162,11 +155,10 @@ def _slide(
 def _feel_ahead(
     air: Airborne, fliers: Fliers, skies: Skies, near: Ints, look: Floats, room: Floats
 ) -> None:
-    fliers.wall_offset[WISHED : AHEAD + 1] = -np.inf
     wished, wished_speed = unit_and_length(air.wish[near])
     ahead, speed = unit_and_length(air.velocity[near])
     swerves = (dot(wished, ahead) < SWERVING) & (speed > 0)
-    reach = air.hull[near] + air.spine[near]
+    reach = air.reach[near]
     far = np.minimum(look[near] * (wished_speed > 0), air.remaining[near])
     stopping = air.spine[near] + speed * (WALL_SECONDS[AHEAD] + speed / (2 * air.braking[near]))
     spans = np.vstack([wished * far[:, None], (ahead * stopping[:, None])[swerves]])
@@ -176,8 +168,11 @@ def _feel_ahead(
     radius = np.minimum(FEELER * air.hull[some], np.maximum(0.9 * room[some], air.hull[some] / 2))
     radius = np.where(np.isinf(air.remaining[some]), radius, np.minimum(radius, air.hull[some] / 2))
     useful = length(spans) + np.concatenate([reach, reach[swerves]]) > room[some]
+    useful &= length(spans) > 0
+    if not useful.any():
+        return
     some, starts = some[useful], air.middle[some[useful]]
-    found = skies.cast(air.rows[some], starts, starts + spans[useful], radius[useful])
+    found = skies.cast_at_walls(air.rows[some], starts, starts + spans[useful], radius[useful])
     _remember(fliers, kind[useful], air.rows[some], found)
 
 
