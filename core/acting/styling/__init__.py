@@ -44,7 +44,11 @@ class Styling:
         self._situation = situation
         self._setting.stage, self._setting.step = situation.stage, situation.step
         self._setting.surface = situation.surface
-        due = styled if situation.step % ASK_EVERY == 0 else styled & (self._order != orders.index)
+        due = self._order != orders.index
+        for every in ASK_EVERY:
+            if situation.step % every == 0:
+                due |= self._setting.ask_every == every
+        due &= styled
         if due.any():
             yield from self._ask(due, wishes)
         rows = slice(None) if styled.all() else np.flatnonzero(styled)

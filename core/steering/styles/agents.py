@@ -92,6 +92,11 @@ class Agents:
         return (self.setting.step - self.setting.began[self.rows]) * STEP
 
     @cached_property
+    def beat(self) -> Floats:
+        """Seconds until the style is next asked."""
+        return self.setting.ask_every[self.rows] * STEP
+
+    @cached_property
     def origin(self) -> Floats:
         """Where it took up the style."""
         return self.setting.origin.take(self.rows, axis=0)

@@ -6,7 +6,6 @@ from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
 from ...world.stage import STEP, Shape
 from .agents import Agents
-from .setting import BEAT
 from .vectors import UP, level_way, scaled, unit
 from .wish import Wish
 
@@ -82,7 +81,7 @@ def _lead_along(agents: Agents, line: Floats) -> tuple[Floats, Mask]:
     lead = agents.distance(LEAD * agents.look)
     gap = agents.toward(_points_at(line, along, station))[1]
     # Where something stands on the curve, the point runs on through it to the other side.
-    station += np.maximum(lead - gap, 2 * agents.speed * BEAT * agents.stuck)
+    station += np.maximum(lead - gap, 2 * agents.speed * agents.beat * agents.stuck)
     station = station % along[-1] if closed else np.minimum(station, along[-1])
     agents.keep("station", station[:, None])
     return _points_at(line, along, station), station >= along[-1]

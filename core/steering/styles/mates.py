@@ -16,10 +16,11 @@ SPACING_RADII = 5.0
 SPACING_SECONDS = 0.2
 NOTICE = 1.35  # spacings
 WIDE_CELLS = (6.0, 24.0)  # spacings
+LARGE = 1000  # bodies
 FEEL_EVERY = 2  # steps
-PAIR_EVERY = 12
-ALIGN_EVERY = 4
-MOST_IN_A_CELL = 8.0  # on average; in a tighter crush only the nearest are noticed
+PAIR_EVERY = (12, 24)  # usually, and in a large flock
+ALIGN_EVERY = (4, 8)
+MOST_IN_A_CELL = 6.0  # on average; in a tighter crush only the nearest are noticed
 NARROWING = 0.7
 CELL_BITS = 20
 CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -44,7 +45,9 @@ class Flock:
         self.drifts = np.zeros_like(self.offsets)
         """The mean courses of the same mates."""
         self._pairs: tuple[Ints, Ints] = (rows[:0], rows[:0])
-        self._paired = self._felt = -PAIR_EVERY
+        size = int(len(rows) >= LARGE)
+        self._pair_every, self._align_every = PAIR_EVERY[size], ALIGN_EVERY[size]
+        self._paired = self._felt = -self._pair_every
         self._surveys = 0
 
     def feel(self, bodies: Bodies, speed: Floats, step: int) -> None:
@@ -55,19 +58,19 @@ class Flock:
         position = np.ascontiguousarray((position - position[0]).T, dtype=np.float32)
         natural = spacing_of(bodies.radius[rows], speed[rows])
         spacing = (natural * bodies.space[rows]).astype(np.float32)
-        if step - self._paired >= PAIR_EVERY:
+        if step - self._paired >= self._pair_every:
             self._paired = step
             self._survey(position, self._course(bodies, speed), float(spacing.mean()))
         one, other = self._pairs
-        gap: Floats = position.take(one, axis=1) - position.take(other, axis=1)
+        gap = position.take(one, axis=1) - position.take(other, axis=1)
         distance = np.sqrt((gap * gap).sum(axis=0)) + np.float32(TINY)
         closeness = 1 - 2 * distance / (spacing.take(one) + spacing.take(other))
         crowded = np.flatnonzero(closeness > 0)
         push = gap.take(crowded, axis=1) * (closeness / distance).take(crowded)
-        self.push = self._sum(one.take(crowded), push) - self._sum(other.take(crowded), push)
-        if (step - self._paired) % ALIGN_EVERY < FEEL_EVERY:
+        self.push[:] = self._sum(one.take(crowded), push) - self._sum(other.take(crowded), push)
+        if (step - self._paired) % self._align_every < FEEL_EVERY:
             course = self._course(bodies, speed)
-            self.flow = self._sum(one, course.take(other, axis=1))
+            self.flow[:] = self._sum(one, course.take(other, axis=1))
             self.flow += self._sum(other, course.take(one, axis=1))
 
     def _course(self, bodies: Bodies, speed: Floats) -> Floats:

@@ -6,7 +6,6 @@ from ...world.arrays import Floats, angle_of, dot, length, shortest_turn, unit_a
 from ...world.stage import STEP, Shape
 from .agents import Agents
 from .feelers import ALL_ROUND, CLEAR, FAN, best_of, fan_about, ground_under, open_way, reach, room
-from .setting import BEAT
 from .vectors import FLAT, UP, either, leftward, level_way, ramp, scaled, unit
 from .wish import Wish
 
@@ -60,7 +59,7 @@ def explore(agents: Agents) -> Wish:
 def forage(agents: Agents) -> Wish:
     """Search a patch in short darts and pauses, round the target or where it began."""
     beat = np.interp(agents.quirks[:, 0], (0, 1), FORAGING_BEAT)
-    darts = (agents.seconds + beat * agents.quirks[:, 1]) % beat < BEAT
+    darts = (agents.seconds + beat * agents.quirks[:, 1]) % beat < agents.beat
     # Far from the patch there is nothing to pause for.
     far = length((agents.target.position - agents.position) * FLAT) > 1.5 * _patch(agents)
     morsel = agents.decide("morsel", darts | (far & agents.thinks()), _morsel)
@@ -116,7 +115,7 @@ def _sway(agents: Agents, quirk: int) -> Floats:
 def _course(agents: Agents, turning: Floats) -> Floats:
     """A direction that turns at a rate, and gives way when the body is made to go elsewhere."""
     offset = np.nan_to_num(shortest_turn(agents.recall("course", 1)[:, 0] - agents.heading))
-    course = agents.heading + offset * (1 - BEAT / GIVING_WAY) + turning * BEAT
+    course = agents.heading + offset * (1 - agents.beat / GIVING_WAY) + turning * agents.beat
     agents.keep("course", course[:, None])
     return level_way(course)
 

@@ -9,13 +9,12 @@ import numpy as np
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
-from ...world.stage import STEP, Stage
+from ...world.stage import Stage
 from ..bodies import Bodies
-from .mates import Flocks
+from .mates import LARGE, Flocks
 
 QUIRKS = 6
-ASK_EVERY = 2  # steps for which a wish holds
-BEAT = ASK_EVERY * STEP
+ASK_EVERY = (2, 4)  # steps for which a wish holds: usually, and in a large crowd
 
 
 class Focus(NamedTuple):
@@ -62,6 +61,8 @@ class Setting:
         self.quirks = draw(self.stage.seed, self.bodies.identity, "quirks", QUIRKS)
         self.bounds = np.array([_bounds(each.volume) for each in self.stage.directed])
         """By casting: the least and the greatest corner of the box round its volume."""
+        in_large = (np.bincount(self.stage.casting) >= LARGE)[self.stage.casting]
+        self.ask_every = np.where(in_large, ASK_EVERY[1], ASK_EVERY[0])
         self.flocks = Flocks()
 
     def begin(self, rows: Ints, distance: Floats) -> None:

@@ -18,7 +18,7 @@ from .wish import Wish
 FAR_MATES = 3.0  # as how many near ones they count, in choosing a course
 DISCOMFORT = (0.05, 0.4)  # of a spacing too near: when it begins to move, and at full speed
 COMPANY = 12.0  # near mates, with which a body feels no pull to the middle
-FLOCK_PUSH = 0.9
+FLOCK_PUSH = 1.2
 FLOCK_PULL = 0.35
 FLOCK_REJOINING = 0.12  # turns the parts of a flock that has split towards each other
 FLOCK_CURRENT = 0.12
@@ -79,8 +79,9 @@ def flocking(agents: Agents) -> Wish:
     course += agents.decide("flock's leaning", agents.thinks(LEAN_EVERY), _leaning)
     # Only those short of company are drawn in. Otherwise a large flock would crush its middle.
     inward, distance = unit_and_length(feeling.to_middle * SQUASH)
-    pull = FLOCK_PULL * ramp(distance, 0, 3 * feeling.spacing) * ramp(feeling.near, COMPANY, 0)
-    course += scaled(inward, FLOCK_REJOINING * ramp(distance, feeling.spacing, 3 * feeling.spacing))
+    apart = ramp(distance, 0, 3 * feeling.spacing)
+    pull = FLOCK_PULL * apart * ramp(feeling.near, COMPANY, 0)
+    course += scaled(inward, FLOCK_REJOINING * apart * ramp(feeling.near, COMPANY, COMPANY / 2))
     wished = usual * unit(course) + scaled(inward, pull) + FLOCK_PUSH * feeling.push
     way, pace = unit_and_length(agents.grounded(wished))
     speed = np.minimum(np.clip(pace, slowest, fastest) * agents.speed, agents.top_speed)
