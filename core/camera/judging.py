@@ -42,6 +42,7 @@ COSTS = {
     Rule.PAN_SPEED: 16.0,
 }
 """Of a second's breach."""
+NEARLY = 1.08
 CHEEK = 0.4  # head heights from the middle of the head
 ABOVE_THE_FEET = 0.05  # metres
 
@@ -89,7 +90,9 @@ class Judge:
             np.maximum(np.abs(eyes_across), np.abs(eyes_up)),
             np.maximum(np.abs(head_across), np.abs(head_up)),
         )
-        tight = field < widest_medium(fields) * (1.0 if limits is RULES else 1.08)
+        tight = np.broadcast_to(np.median(field) < widest_medium(fields), field.shape)
+        if limits is not RULES:  # it is not yet known which frames the shot will have
+            tight = field < NEARLY * widest_medium(fields)
         looks = dot(direction_of(figure.facing[frames]), views.axes[0][..., :2])
         cramped = (np.abs(looks) > limits.looks_aside) & (
             np.sign(looks) * eyes_across > limits.short_side

@@ -64,8 +64,14 @@ def resize(scene: Any, width: int, height: int) -> None:
 def render_still(scene: Any, frame: int, path: Path) -> None:
     set_format(scene, "JPEG" if path.suffix == ".jpg" else "PNG")
     scene.render.filepath, scene.render.use_file_extension = str(path), False
-    scene.frame_set(frame)
-    bpy.ops.render.render(write_still=True, scene=scene.name)
+    scene.frame_current = frame
+    render(scene, write_still=True)
+
+
+def render(scene: Any, **how: bool) -> None:
+    """The operator takes its frame from the context's scene, whichever it is told to render."""
+    with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+        bpy.ops.render.render(**how)  # type: ignore[arg-type]
 
 
 def deliver(made: Path, path: Path) -> None:

@@ -17,7 +17,7 @@ from .booth import booth, deliver, output_path, render_still, resize, shots_to_s
 from .strips import add_effect, add_text, anchor_text, strips_of
 
 PICTURE, GAP, CAPTION, LETTERS = 400, 14, 58, 14  # pixels
-LETTER_WIDTH = 0.52  # of its height
+LETTER_WIDTH = 0.61  # of its height
 SHEET_WIDTH = 1700
 CAPTION_LINES = 3
 PER_LAYER = 60  # the sequencer has 128 channels, and each shot takes two

@@ -4,11 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import bpy
-
 from ....core.camera import Shot
 from ....core.world.work import Progress, Work
-from .booth import booth, deliver, output_path, render_still, shots_to_show
+from .booth import booth, deliver, output_path, render, render_still, shots_to_show
 from .listing import shot_name
 from .strips import add_text, anchor_text, set_format, strips_of
 
@@ -45,9 +43,9 @@ def _burn_in(scene: Any, index: int, shot: Shot) -> None:
 
 
 def _encode(scene: Any, frames: range, path: Path) -> None:
-    render = scene.render
+    output = scene.render
     scene.frame_start, scene.frame_end, scene.frame_step = frames[0], frames[-1], 1
     set_format(scene, "FFMPEG")
-    render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.audio_codec = "MPEG4", "H264", "AAC"
-    render.use_sequencer, render.filepath = True, str(path)
-    bpy.ops.render.render(animation=True, scene=scene.name)
+    output.ffmpeg.format, output.ffmpeg.codec, output.ffmpeg.audio_codec = "MPEG4", "H264", "AAC"
+    output.use_sequencer, output.filepath = True, str(path)
+    render(scene, animation=True)
