@@ -1,7 +1,5 @@
 """Chooses, step by step, the reel and the phase of each crowd member who shares a model."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask
@@ -20,23 +18,6 @@ STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot w
 PACE_SPREAD = 0.16  # so that those who begin a clip together drift apart
 LAST_PHASE = 0.9999
 OFF_THE_GROUND = frozenset({HOP, TAKE_OFF, LAND})
-
-
-class Cue(NamedTuple):
-    """What each member does in one step."""
-
-    travel: Floats
-    """The ground that it covers. Negative is backwards."""
-    soon: Floats
-    """Its highest speed over the next few steps."""
-    turn: Floats
-    """Radians a second."""
-    asked: Ints
-    """A clip, or NO_CLIP."""
-    rate: Floats | None
-    """How many times its own pace that clip plays at."""
-    aloft: Mask
-    present: Mask
 
 
 class Player:
@@ -64,9 +45,22 @@ class Player:
         self._loop, self._towards, self._fade = np.zeros((3, len(chance)), dtype=int)
         self._unseen = np.ones(len(chance), dtype=bool)
 
-    def advance(self, cue: Cue) -> tuple[Ints, Floats]:
-        """The reels and phases after one more step."""
-        travel, soon, turn, asked, rate, aloft, present = cue
+    def advance(
+        self,
+        travel: Floats,
+        soon: Floats,
+        turn: Floats,
+        asked: Ints,
+        aloft: Mask,
+        present: Mask,
+        rate: Floats | None = None,
+    ) -> tuple[Ints, Floats]:
+        """The reels and phases after one more step.
+
+        `travel` is the ground that it covered, negative backwards; `soon` the highest speed over
+        the next few steps; `turn` in radians a second; and `asked` a clip, or NO_CLIP, to play at
+        `rate` times its own pace.
+        """
         rung = self._wanted_rung(soon, turn)
         can_play = aloft | self._travels[asked] | (soon < STANDING * self._walk_speed)
         plays = (asked != NO_CLIP) & can_play & (aloft | ~self._is_gait[asked])

@@ -10,7 +10,7 @@ from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length
 from ..world.clips import Repertoire
 from ..world.stage import STEP, Character, Locomotion
 from ..world.take import Take
-from .members import Cue, Player
+from .members import Player
 from .reels import ABSENT, FADE_STEPS
 from .strokes import NO_CLIP, Strokes
 
@@ -43,8 +43,7 @@ class Spooler:
             ordered = np.full(len(rows), NO_CLIP) if take.clip is None else take.clip[step, rows]
             asked = self._own_clips[ordered]
             asked, rate = self._strokes.at(step, asked) if self._strokes else (asked, None)
-            cue = Cue(travel, soon, turn, asked, rate, aloft, present)
-            reel, phase = self.player.advance(cue)
+            reel, phase = self.player.advance(travel, soon, turn, asked, aloft, present, rate)
             columns: Columns = {
                 "position": take.position[step, rows],
                 "heading": take.heading[step, rows],

@@ -21,7 +21,7 @@ class Stored:
     """The objects that hold a crowd."""
 
     members: Any
-    """For each: `id`, `model`, `size`, `middle`, `reels` (where its model's begin) and a tint."""
+    """For each: `id`, `model`, `size`, `radius`, `height`, a tint, and its model's first reel."""
     reels: Any
     """For each: its `first` pose, and how many `poses` it has."""
     models: dict[int, Any]
@@ -78,7 +78,7 @@ def _placed(graph: GeometryGraph, stored: Stored, member: "_Member") -> Any:
 
     position = member.position()
     if stored.tilts:  # about its middle, and not its feet
-        middle = graph.value("ShaderNodeCombineXYZ", {2: graph.attribute("middle", "FLOAT")})
+        middle = graph.vector("MULTIPLY", graph.attribute("height", "FLOAT"), (0, 0, 0.5))
         turn = graph.attribute("turn", "QUATERNION")
         tilted = graph.value("FunctionNodeRotateVector", {0: middle, 1: turn})
         position = graph.vector("ADD", position, graph.vector("SUBTRACT", middle, tilted))

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ....core.perform.reels import ABSENT
-from ....core.world.arrays import Ints
+from ....core.world.arrays import Floats, Ints
 from ....core.world.stage import STEP, STEPS_PER_SECOND, Clock
 from ....core.world.take import Take
 from ..store import stored_take
@@ -67,6 +67,16 @@ def whole_take(scene: Any) -> Take | None:
     clip = np.concatenate([_clips_among(purposes, each) for each in takes], axis=1)
     models = [np.zeros(len(take.identities), dtype=int), *(each.model for each in takes[1:])]
     return replace(take, clip=clip, purposes=purposes, model=np.concatenate(models), **arrays)
+
+
+def member_sizes(members: Any) -> Floats:
+    """By spawn number: radius and height, in metres. Zero for one who never appears."""
+    record = members[RECORD]
+    sizes = np.zeros((record["rows"], 2))
+    if table := record.get("members"):
+        columns = [read_column(table, name) for name in ("radius", "height")]
+        sizes[read_column(table, "id")] = np.column_stack(columns) * record["scale"]
+    return sizes
 
 
 def kept_motion(members: Any, clock: Clock) -> Take:

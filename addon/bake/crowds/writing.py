@@ -137,7 +137,8 @@ class _Writer:
             "model": np.full(len(spawns), model),
             "reels": np.full(len(spawns), first_reel),
             "size": sizes,
-            "middle": sizes * crowd.models[model].height / 2,
+            "radius": sizes * crowd.models[model].radius,
+            "height": sizes * crowd.models[model].height,
             TINT: self._source.obj.offbook.colour_variation * shades,
         }
 

@@ -84,7 +84,7 @@ def read_cast(
         messages += figure.messages if figure else ()
         own = holder.offbook
         sizing = Sizing(ways, crowd.offbook.speed or own.speed, own.radius, own.height, own.forward)
-        actors.append(actor_of(parts, holder, figure, sizing, scale))
+        actors.append(actor_of(parts, holder, figure, scale, sizing))
     return actors
 
 
@@ -119,7 +119,7 @@ def cast_of(scene: Any, collection: Any) -> list[tuple[list[Any], Any]]:
 
 
 def actor_of(
-    parts: list[Any], holder: Any, figure: Figure | None, sizing: Sizing, scale: float
+    parts: list[Any], holder: Any, figure: Figure | None, scale: float, sizing: Sizing | None = None
 ) -> Actor:
     root, matrix = parts[0], stance_of(parts[0]).matrix
     # A cast is often out of the view layer, where it has no evaluated shape of its own.
@@ -134,7 +134,7 @@ def actor_of(
     return Actor(
         holder.name,
         holder.offbook.cast_weight,
-        body_of(root, sizing, matrix, figure, triangles, scale, 1.0),
+        body_of(root, sizing or holder.offbook, matrix, figure, triangles, scale, 1.0),
         figure.repertoire if figure else Repertoire(),
         matrix,
         scale,

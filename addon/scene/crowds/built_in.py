@@ -56,7 +56,7 @@ def _measure(kind: str) -> tuple[Figure, list[Actor]]:
         own = {track.strips[0].action for track in root.animation_data.nla_tracks}
         choices = [choice for choice in find_clips(root, cache) if choice.action in own]
         figure = measure(root, choices, 1.0, cache)
-        first = actor_of(parts, root, figure, Sizing(set()), 1.0)
+        first = actor_of(parts, root, figure, 1.0)
         purposes = [clip.purpose for clip in first.repertoire.clips]
         motions = dict(zip(purposes, first.motions(purposes), strict=True))
     return figure, [

@@ -4,8 +4,9 @@ from typing import Any
 
 from ...bake.crowds.records import members_of
 from ...scene.crowds.actors import cast_of
-from ..panels import SidebarPanel
+from ..panels import SidebarPanel, paragraph
 from ..selection import active_holder
+from .starts import STARTS
 
 
 class CrowdPanel(SidebarPanel):
@@ -19,10 +20,17 @@ class CrowdPanel(SidebarPanel):
 class OFFBOOK_PT_crowd(CrowdPanel):
     bl_label = "Crowd"
 
+    @classmethod
+    def unregister(cls) -> None:
+        STARTS.sleep()
+
     def draw(self, context: Any) -> None:
         layout, crowd = self.form(), active_holder(context)[0]
         settings = crowd.offbook
+        STARTS.wake(context.object)
         layout.prop(settings, "count")
+        if note := STARTS.note_for(crowd):
+            paragraph(context, layout.box(), note)
         layout.prop(settings, "cast", placeholder="Built-in")
         if crowd.type == "MESH":
             layout.prop_search(settings, "density_group", crowd, "vertex_groups")
