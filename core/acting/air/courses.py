@@ -5,9 +5,10 @@ import numpy as np
 from ...world.arrays import TINY, Floats, Ints, dot, length, unit_and_length
 
 LOOK_AHEAD = 0.35  # seconds along the route
-LEAST_LOOK_AHEAD = 1.5  # girths
+LEAST_LOOK_AHEAD = 1.2  # times its reach
 EASING = 0.5  # of its acceleration, to slow for a bend or to stop
 BETWEEN_ROUTES = 1.0  # metres, so that no station is on two
+HALF_TURNS = 1e-4, 1.5  # radians, kept off none and a quarter turn
 SLOWEST_BEND = 2.0  # girths a second
 
 
@@ -17,23 +18,31 @@ def stations_of(line: Floats) -> Floats:
 
 
 def evenly(line: Floats, spacing: float) -> Floats:
+    total = stations_of(line)[-1]
+    return _points_at(line, np.linspace(0, total, int(total / spacing) + 2))
+
+
+def _points_at(line: Floats, stations: Floats) -> Floats:
+    return np.column_stack([np.interp(stations, stations_of(line), axis) for axis in line.T])
+
+
+def bend_speeds(
+    line: Floats, spare: Floats, girth: float, acceleration: float, span: float
+) -> Floats:
+    """The most speed at each point of a line, given how far it may stray from each.
+
+    Bends are judged over a span, so that a curve drawn in short straight pieces is taken evenly.
+    """
     along = stations_of(line)
-    stations = np.linspace(0, along[-1], int(along[-1] / spacing) + 2)
-    return np.column_stack([np.interp(stations, along, axis) for axis in line.T])
-
-
-def bend_speeds(line: Floats, spare: Floats, girth: float, acceleration: float) -> Floats:
-    """The most speed at each point of a line, given how far it may stray from each."""
-    ways, legs = unit_and_length(np.diff(line, axis=0))
-    half_turn = np.arccos(np.clip(dot(ways[:-1], ways[1:]), -1, 1)) / 2 + 1e-4
-    radius = np.minimum(
-        spare[1:-1] / (1 / np.cos(np.minimum(half_turn, 1.5)) - 1),
-        np.minimum(legs[:-1], legs[1:]) / (2 * np.sin(half_turn)),
-    )
+    legs = np.maximum(np.minimum(np.diff(along)[:-1], np.diff(along)[1:]), span)
+    before, after = (_points_at(line, along[1:-1] + way * legs) for way in (-1, 1))
+    ways = [unit_and_length(leg)[0] for leg in (line[1:-1] - before, after - line[1:-1])]
+    half_turn = np.clip(np.arccos(np.clip(dot(*ways), -1, 1)) / 2, *HALF_TURNS)
+    radius = np.minimum(spare[1:-1] / (1 / np.cos(half_turn) - 1), legs / (2 * np.sin(half_turn)))
     # Steering for a point ahead cuts the corner, by more at speed.
     uncut = 2 * spare[1:-1] / (LOOK_AHEAD * np.sin(half_turn))
     speeds = np.maximum(np.minimum(np.sqrt(acceleration * radius), uncut), SLOWEST_BEND * girth)
-    slowing = 2 * EASING * acceleration * stations_of(line)
+    slowing = 2 * EASING * acceleration * along
     squares = np.concatenate([[np.inf], speeds**2, [np.inf]]) + slowing
     return np.sqrt(np.minimum.accumulate(squares[::-1])[::-1] - slowing)
 
@@ -68,14 +77,14 @@ class Courses:
         self._length[row] = self.remaining[row] = stations_of(line)[-1]
 
     def advance(
-        self, rows: Ints, middles: Floats, speed: Floats, girth: Floats, acceleration: Floats
+        self, rows: Ints, middles: Floats, speed: Floats, reach: Floats, acceleration: Floats
     ) -> tuple[Floats, Floats]:
         """Note how far some have got. Returns the point to head for, and the most speed."""
         aims, most = self.spot[rows], np.full(len(rows), np.inf)
         self.remaining[rows] = length(aims - middles)
         routed = np.flatnonzero(self.routed[rows])
         if len(routed):
-            look = np.maximum(LOOK_AHEAD * speed[routed], LEAST_LOOK_AHEAD * girth[routed])
+            look = np.maximum(LOOK_AHEAD * speed[routed], LEAST_LOOK_AHEAD * reach[routed])
             aims[routed], most[routed] = self._advance_on_routes(
                 rows[routed], middles[routed], look, acceleration[routed]
             )

@@ -133,7 +133,9 @@ def _steer(
 ) -> None:
     bodies, courses, girth = situation.bodies, air.courses, air.fliers.girth[rows]
     here, acceleration = middles(bodies, rows), bodies.acceleration[rows]
-    aims, most = courses.advance(rows, here, _speeds(situation, rows), girth, acceleration)
+    aims, most = courses.advance(
+        rows, here, _speeds(situation, rows), air.fliers.reach[rows], acceleration
+    )
     remaining = courses.remaining[rows]
     stopping = np.minimum(np.sqrt(2 * EASING * acceleration * remaining), remaining / LAST_SECONDS)
     speed = np.minimum(_timely(situation, rows, remaining, speed), most)

@@ -8,7 +8,7 @@ from ...nav.air.airspace import NO_PART, VOLUME
 from ...nav.air.routes import SLACK, Barrier, find_ways, lined_up
 from ...nav.air.skies import size_of
 from ...steering.air.fliers import middles
-from ...world.arrays import Floats, Ints, Mask, flat_distance, length
+from ...world.arrays import Floats, Ints, Mask, flat_distance, length, unit_and_length
 from ...world.messages import Level
 from ...world.work import Work
 from ..orders import HOME
@@ -108,9 +108,14 @@ def set_route(situation: Situation, air: Air, row: int, line: Floats) -> None:
     kept = np.append(length(np.diff(line, axis=0)) > girth / 100, True)
     line = line[kept] if kept.sum() > 1 else line[[0, -1]]
     airspace = air.skies.airspace(int(air.skies.volume_of[row]))
-    room = airspace.nearest(line, 2 * float(_comfort(situation, air, rows)[0])).distance
+    span = 2 * float(_comfort(situation, air, rows)[0])
+    room = airspace.nearest(line, span).distance
+    # A corner that leads into a gap must be taken as exactly as the gap.
+    onward, size = unit_and_length(np.diff(line, axis=0))
+    ends = line[:-1] + onward * np.minimum(size, span)[:, None]
+    room[:-1] = airspace.sweep(line[:-1], ends, room[:-1]).distance
     spare = np.maximum(room - girth, girth / 10)
-    speeds = bend_speeds(line, spare, girth, float(situation.bodies.acceleration[row]))
+    speeds = bend_speeds(line, spare, girth, float(situation.bodies.acceleration[row]), span)
     air.courses.go_by_route(row, line, speeds)
 
 

@@ -125,7 +125,7 @@ def _in_the_air(
     cells = np.indices((2 * side + 1,) * 3).reshape(3, -1).T - side
     spots = first + cells[np.argsort(length(cells * 1.0), kind="stable")] * APART * reach * 1.001
     fits = airspace.nearest(spots, reach).distance >= reach
-    fits &= airspace.in_sight(spots, np.tile(first, (len(spots), 1)))
+    fits[fits] = airspace.is_clear(spots[fits], np.tile(first, (fits.sum(), 1)), 0.9 * girth)
     fits[0] = True
     for other in taken:
         fits &= length(spots - other) >= APART * reach

@@ -16,7 +16,8 @@ ATTEMPTS = 5
 WIDENING = 0.6  # of a region's size, on each side
 FINE_ENOUGH = 1.3
 SLACK = 0.97  # of the room at its ends, which a shortcut must keep
-TIGHT = 1.45  # girths of room
+TIGHT = 1.5  # girths of room
+GAP_SEARCHES = (0.7, 0.5, 0.15, 0.04)  # of the room found so far
 LONGEST_SHORTCUT = 12  # nodes
 
 
@@ -119,12 +120,31 @@ def _barrier(
 ) -> Barrier:
     link = roadmap.narrowest(reached, at_goal)
     if link != NOBODY:
-        return Barrier(int(roadmap.part[link]), 2 * float(roadmap.room[link]))
+        return Barrier(int(roadmap.part[link]), _width_of_gap(roadmap, link))
     for origin in (*near, start):
         part = roadmap.airspace.cast(origin[None], goal[None], SLACK * roadmap.girth).part[0]
         if part != NO_PART:
             return Barrier(int(part), 0.0)
     return Barrier(NO_PART, 0.0)
+
+
+def _width_of_gap(roadmap: Roadmap, link: int) -> float:
+    """A link need not go through the very middle of its gap, so others are tried beside it."""
+    airspace, girth = roadmap.airspace, roadmap.girth
+    start, end = roadmap.points[[roadmap.tail[link], roadmap.head[link]]]
+    tightest = airspace.sweep(start[None], end[None], girth)
+    middle, half = (
+        tightest.point + tightest.normal * tightest.distance,
+        unit_and_length(end - start)[0] * girth,
+    )
+    across = np.linalg.svd(half[None])[2][1:]
+    grid = np.mgrid[-1:1:5j, -1:1:5j].reshape(2, -1).T @ across
+    room = tightest.distance
+    for share in GAP_SEARCHES:
+        tried = middle + grid * share * room.max()
+        room = airspace.sweep(tried - half, tried + half, girth).distance
+        middle = tried[room.argmax()]
+    return 2 * float(max(room.max(), roadmap.room[link]))
 
 
 def _straightened(
@@ -147,11 +167,12 @@ def _straightened(
 
 def lined_up(airspace: Airspace, line: Floats, girth: float, run_up: float) -> Floats:
     """A line whose tight legs are longer at both ends, so that a long body takes them straight."""
-    line, room = line.copy(), airspace.sweep(line[:-1], line[1:], STAND_OFF * girth).distance
-    for leg in np.flatnonzero(room < TIGHT * girth).tolist():
+    tight = max(TIGHT * girth, run_up / 4)
+    line, room = line.copy(), airspace.sweep(line[:-1], line[1:], tight).distance
+    for leg in np.flatnonzero(room < tight).tolist():
         for corner, other in ((leg, leg + 1), (leg + 1, leg)):
             beyond = 2 * corner - other
-            if not 0 <= beyond < len(line) or room[min(corner, beyond)] < room[leg]:
+            if not 0 <= beyond < len(line) or room[min(corner, beyond)] < SLACK * room[leg]:
                 continue
             way = unit_and_length(line[corner] - line[other])[0]
             tried = line[corner] + way * run_up * np.array([[1.0], [0.5]])

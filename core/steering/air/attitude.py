@@ -11,6 +11,7 @@ from .fliers import BRAKING, Airborne, Fliers, vectors
 STEEPEST = np.radians(40)
 SIDESLIP = 0.12  # of its speed: how fast it can go any way but forwards
 HOVER_CLIMB = 0.2  # of its speed: how fast it can rise or sink without going forwards
+MOST_SKID = 0.35  # and this much of its forward speed on top
 CARRIES_ON = 0.35  # of its wished speed, through the tightest turn
 CORNERING = 0.8  # of its braking, which leaves some to slow down with
 RESPONSE, TURN_GAIN, PITCH_GAIN, BANK_GAIN = 22.0, 7.0, 7.0, 8.0  # a second
@@ -76,6 +77,13 @@ def pitch(air: Airborne, bodies: Bodies, fliers: Fliers, wishes: Wishes, wanted:
     asked, now = wishes.pitch.take(rows), bodies.pitch.take(rows)
     aim = np.where(np.isnan(asked), slope, asked)
     return now + _within(_within(aim, STEEPEST * fliers.spread.take(rows)) - now, 2 * most)
+
+
+def without_skidding(air: Airborne, wanted: Floats, along: Floats) -> Floats:
+    """Where walls or others have turned a velocity from the way that a body lies, it slows."""
+    ahead = dot(wanted, along)
+    skid = length(wanted - along * ahead[:, None]) - MOST_SKID * np.abs(ahead)
+    return wanted * np.minimum(SIDESLIP * air.cruise / np.maximum(skid, TINY), 1)[:, None]
 
 
 def accelerate(air: Airborne, wanted: Floats) -> Floats:

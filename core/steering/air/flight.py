@@ -15,6 +15,8 @@ from .others import Encounters
 from .walls import Walls, keep_out, sense_walls
 
 LARGE_FLOCK = 1000
+SWERVE_SECONDS = 0.3
+FORGOTTEN = 0.005  # of its speed
 SPREAD_RATE = 3.0  # a second
 FLARE = 2.5  # girths above the ground, from which it levels out
 FLARE_SECONDS = 0.2
@@ -31,6 +33,7 @@ class Flight:
         """In the next step: of position, heading, pitch and bank."""
         self._bend = np.zeros((3, len(members)))
         """How the change of position itself changes from step to step."""
+        self._swerves = np.zeros((3, len(members)))
 
     @classmethod
     def all_of(cls, bodies: Bodies, fliers: Fliers) -> list["Flight"]:
@@ -69,8 +72,7 @@ class Flight:
             self._lookout.look(bodies, fliers, air)
         pairs = self._lookout.pairs
         others = Encounters(bodies, fliers, air, pairs) if pairs.size else None
-        if others:
-            others.dodge(air, wishes)
+        self._swerve(air, others.dodge(air, wishes) if others else np.zeros_like(air.wish))
         for bounds in (*walls, *faces):
             bounds.steer(air)
 
@@ -80,6 +82,9 @@ class Flight:
             others.hold_back(wanted)
         for bounds in (*walls, *faces):
             bounds.slide(air, wanted)
+        wanted = attitude.without_skidding(
+            air, wanted, forward_of(heading, fliers.slope.take(air.rows))
+        )
         velocity, forward = attitude.accelerate(air, wanted), forward_of(heading, pitch)
 
         # Over a stride, the path bends from the old velocity to the new.
@@ -87,7 +92,7 @@ class Flight:
         free = velocity * air.seconds - bend * (self._stride * (self._stride - 1) / 2)
         moves = free.copy(order="K")
         if others:
-            others.part(moves, air.seconds)
+            others.part(air, moves, forward)
         for each in faces:
             each.keep_in(air, moves, forward)
         wedged = keep_out(air, skies, room, moves, forward)
@@ -114,6 +119,14 @@ class Flight:
         for column, values in zip((*bodies.velocity.T, bodies.climb), velocity.T, strict=True):
             column[air.rows] = values
         _note_headway(air, bodies, wished_speed, length(velocity))
+
+    def _swerve(self, air: Airborne, dodge: Floats) -> None:
+        """A dodge builds and fades, so that a school does not twitch."""
+        swerve = self._swerves.take(air.rows, axis=1).T
+        swerve += (dodge - swerve) * (1 - np.exp(-air.seconds / SWERVE_SECONDS))
+        swerve *= (length(swerve) > FORGOTTEN * air.cruise)[:, None] | (dodge != 0)
+        self._swerves[:, air.rows] = swerve.T
+        air.wish += swerve
 
 
 def _gather(bodies: Bodies, fliers: Fliers, wishes: Wishes, rows: Ints, seconds: float) -> Airborne:

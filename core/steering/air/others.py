@@ -9,7 +9,8 @@ from .fliers import Airborne, Fliers, capsules, middles, vectors, velocities
 from .limits import rows_of
 from .lookout import BERTH, FORESIGHT
 
-SOONEST = 0.3  # seconds in which it means to get out of the way
+SOONEST = 0.5  # seconds in which it means to get out of the way
+HARDEST = 0.7  # of its speed
 KEEP_RIGHT = 0.15  # of the berth
 CLOSING_SECONDS = 0.3
 SOFTNESS = 0.04  # of the two girths: an overlap that is left alone
@@ -38,9 +39,9 @@ class Encounters:
         self._velocity = [velocities(bodies, rows) for rows in self._rows]
         self._toward, self._gap = self._gaps(self._offset, np.arange(len(self._girths)))
 
-    def dodge(self, air: Airborne, wishes: Wishes) -> None:
-        """Turn wishes aside from whoever they would soon lead into."""
-        wish = self._both(air.wish)
+    def dodge(self, air: Airborne, wishes: Wishes) -> Floats:
+        """What to add to wishes, to turn them from whoever they would soon lead into."""
+        wish = self._both(air.wish, self._velocity[1])
         # Halfway between what they do and what they want, so that a dodge does not undo itself.
         course = [(wished + real) / 2 for wished, real in zip(wish, self._velocity, strict=True)]
         offset, closing = self._offset, course[0] - course[1]
@@ -58,11 +59,11 @@ class Encounters:
 
         heeds = wishes.quarry.take(self._rows) != self._rows[::-1]
         swerves = self._summed(swerve, self._shares(wish) * heeds, self._places)
-        air.wish += limit_length(swerves, np.maximum(length(air.wish), air.cruise))
+        return limit_length(swerves, HARDEST * np.maximum(length(air.wish), air.cruise))
 
     def hold_back(self, velocity: Floats) -> None:
         """Take from velocities as much as would close on someone too fast."""
-        own, toward, gap = self._both(velocity), self._toward, self._gap
+        own, toward, gap = self._both(velocity, self._velocity[1]), self._toward, self._gap
         direction, speed = unit_and_length(own[0] - own[1])
         cosine = dot(direction, toward)
         # Two who will pass each other need not slow down for it.
@@ -71,12 +72,15 @@ class Encounters:
         excess = np.maximum(speed * cosine - gap / CLOSING_SECONDS, 0) * squarely
         velocity += self._summed(-toward * excess[:, None], self._shares(own), self._places)
 
-    def part(self, moves: Floats, seconds: float) -> None:
+    def part(self, air: Airborne, moves: Floats, forward: Floats) -> None:
         """Change moves so that no two bodies end up in each other, or pass through on the way."""
+        turned = self._both(forward * air.spine[:, None], self._spine[1])
+        swing = sum(length(now - was) for now, was in zip(turned, self._spine, strict=True))
+        self._spine = turned
         for _ in range(PARTING_ROUNDS):
-            own = self._both(moves, seconds)
+            own = self._both(moves, self._velocity[1] * air.seconds)
             closing = own[0] - own[1]
-            close = np.flatnonzero(self._gap < np.maximum(dot(closing, self._toward), 0))
+            close = np.flatnonzero(self._gap < swing + np.maximum(dot(closing, self._toward), 0))
             if not len(close):
                 break
             offset, closing = rows_of(self._offset, close), rows_of(closing, close)
@@ -101,10 +105,10 @@ class Encounters:
         toward, distance = unit_and_length(offset)
         return toward, distance - self._girths[pairs]
 
-    def _both(self, of_airborne: Floats, seconds: float = 1.0) -> list[Floats]:
-        """A velocity or a move for each side. Others are taken to carry on as they are."""
+    def _both(self, of_airborne: Floats, of_seconds: Floats) -> list[Floats]:
+        """A vector for each side. A second who is not one of the airborne keeps its own."""
         both = [rows_of(of_airborne, np.minimum(side, self._count - 1)) for side in self._places]
-        both[1][self._is_other] = self._velocity[1][self._is_other] * seconds
+        both[1][self._is_other] = of_seconds[self._is_other]
         return both
 
     def _shares(self, velocity: list[Floats], least: float = TINY) -> Floats:

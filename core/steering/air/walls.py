@@ -11,7 +11,7 @@ from ...world.arrays import Floats, Ints, Mask, dot, length, unit_and_length
 from .fliers import AHEAD, MOVER, NEAREST, WISHED, Airborne, Fliers
 from .limits import FLOOR, FORESIGHT, LAST_MOMENT, NOSING, closing_speed, elbow_room, turn_aside
 
-WALL_SECONDS = np.array([LAST_MOMENT, FORESIGHT, 0.4, 0.4])[:, None]  # by the kind of wall
+WALL_SECONDS = np.array([LAST_MOMENT, FORESIGHT, 0.4, 1.2])[:, None]  # by the kind of wall
 HORIZON = 4.0  # times as far as it foresees
 STALE_SHARE = 0.5  # of the gap to the nearest wall, after which it looks again
 FEELER = 1.25  # girths
@@ -63,7 +63,7 @@ class Walls:
         self.true_gap = dot(self.normal, air.middle[near]) - fliers.wall_offset[:, rows] - hull
         self.true_gap -= air.spine[near] * np.abs(dot(self.normal, air.forward[near]))
         # A plane is a poor likeness of a window frame, so one that is led to a spot may nose in.
-        is_led = np.isfinite(air.remaining[near]) & (air.remaining[near] > 0)
+        self._is_led = is_led = np.isfinite(air.remaining[near]) & (air.remaining[near] > 0)
         self._gap = self.true_gap.copy()
         self._gap[:MOVER] = np.maximum(self._gap[:MOVER], np.where(is_led, NOSING * hull, -np.inf))
         self._is_ground = air.lands[near] & (self.normal[..., 2] > FLOOR)
@@ -74,6 +74,7 @@ class Walls:
         """Turn wishes aside."""
         wish = air.wish[self.near]
         allowed = self._allowed(air, *elbow_room(air, self.near, length(wish)))
+        allowed[NEAREST, self._is_led] = np.inf  # its way is known to be clear of that
         excess = np.maximum(-dot(wish, self.normal) - allowed, 0)
         if excess.any():
             away = (self.normal * excess[..., None]).sum(axis=0)
