@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ..acting.air import choose_ways, direct_fliers, take_off, touch_down
+from ..acting.air import choose_ways, direct_fliers, move_fliers, take_off
 from ..acting.business import do_business, pause_for_gifts
 from ..acting.journeys import Mode
 from ..acting.travel import take_up_fresh_orders
-from ..steering.air.flight import fly
 from ..world.stage import STEP, Stage
 from ..world.work import Work
 from .populating import replay_locked
@@ -42,8 +41,7 @@ def step(stage: Stage, state: State) -> Work[None]:
     _follow_tracks(stage, state)
     state.walkers.move(situation, wishes)
     if state.air:
-        fly(bodies, state.air.fliers, state.air.skies, wishes, situation.step - 1)
-        touch_down(situation, state.air, wishes)
+        move_fliers(situation, state.air, wishes)
 
 
 def _decide(state: State) -> None:
