@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..nav.diagnosis import Cause, Diagnosis, diagnose
 from ..nav.router import Request
 from ..nav.walls import LEDGE
-from ..world.arrays import Floats
+from ..world.arrays import Floats, Ints
 from ..world.messages import Fix, Level, Remedy
 from ..world.work import Work
+from .orders import Status, Verb
 from .situation import Situation
 
 
@@ -23,6 +26,22 @@ def cannot_reach(situation: Situation, row: int, request: Request, nearest: Floa
     name, reason = situation.name(row), _reason(situation, row, diagnosis)
     fix = Fix(Remedy.ADD_PASSAGE, diagnosis.passage) if diagnosis.passage else None
     situation.say(topic, Level.WARNING, row, f"{name} cannot reach {topic[1]}: {reason}", fix)
+
+
+def give_up_at(situation: Situation, rows: Ints, zones: Ints) -> None:
+    """End the errands of those whose only way is over ground that is forbidden for good."""
+    if not len(rows) or (ground := situation.wayfinders.ground) is None:
+        return
+    rows = rows[situation.orders.running(Verb.GO_TO, Verb.FOLLOW_PATH)[rows]]
+    for row in rows[np.unique(situation.stage.casting[rows], return_index=True)[1]].tolist():
+        target = situation.target_name(row)
+        text = (
+            f'{situation.name(row)} cannot reach {target}: "{ground.name(zones[row])}" is '
+            "forbidden ground, and there is no way round. Lay a Place across it with its Ground "
+            "set to Preferred, or set it to Avoided."
+        )
+        situation.say(("forbidden", target), Level.WARNING, row, text)
+    situation.end_orders(rows, Status.FAILED)
 
 
 def too_late(situation: Situation, row: int, earliest: float) -> None:

@@ -144,7 +144,10 @@ def _candidates(situation: Situation, row: int, extent: float) -> Floats:
     spots, clearance = surface.settle(
         np.full(len(spots), profile), spots, situation.bodies.height[row] / 2
     )
-    spots = spots[clearance >= radius][:MOST_TRIED]
+    spots = spots[clearance >= radius]
+    if ground := situation.wayfinders.ground:
+        spots = spots[~ground.forbidden[ground.zones_at(np.full(len(spots), profile), spots)]]
+    spots = spots[:MOST_TRIED]
     return spots[_walkable(situation, row, np.tile(anchor, (len(spots), 1)), spots)]
 
 

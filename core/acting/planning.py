@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from ..nav.detours import over_good_ground
 from ..nav.diagnosis import mover_at, way_through_movers
 from ..nav.flow import build_field
 from ..nav.router import Request, Way
 from ..nav.snake import drape, smooth
 from ..world.arrays import Floats, Ints, distances_along, flat_distance, resample
-from ..world.work import Work
+from ..world.work import Work, finish
 from .complaints import cannot_reach
 from .orders import HOME
 from .situation import Situation
@@ -27,8 +28,11 @@ def plan_routes(situation: Situation, rows: Ints, requests: list[Request]) -> Wo
 
 def smoothed(situation: Situation, requests: list[Request], ways: list[Way]) -> list[Floats]:
     walkers = [request.walker for request in requests]
-    lines = drape(situation.surface, walkers, [way.corners for way in ways])
-    return smooth(situation.surface, walkers, lines)
+    lines = [way.corners for way in ways]
+    if situation.wayfinders.ground:
+        finders = [situation.wayfinders[walker] for walker in walkers]
+        lines = [finish(over_good_ground(*each)) for each in zip(finders, lines, strict=True)]
+    return smooth(situation.surface, walkers, drape(situation.surface, walkers, lines))
 
 
 def plan_to_points(situation: Situation, rows: Ints, points: Floats) -> Work[None]:
@@ -92,7 +96,7 @@ def _share_fields(situation: Situation, rows: Ints) -> Work[Ints]:
     bodies, orders = situation.bodies, situation.orders
     # A field's distances are weighted, so they are no good for arriving on time.
     may_share = rows[(orders["target"][rows] != HOME) & np.isnan(orders["arrive"][rows])]
-    if len(may_share) < FIELD_SHARERS:
+    if len(may_share) < FIELD_SHARERS or situation.wayfinders.ground:
         return rows
     keys = np.column_stack([orders["target"], bodies.profile, bodies.route_radius])[may_share]
     _, group, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)

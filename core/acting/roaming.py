@@ -159,6 +159,8 @@ def _find_ways_to(situation: Situation, rows: Ints, points: Floats, wanted: Floa
     seen = level & (
         arrived | (flat_distance(reached, points) < np.minimum(size + radius * 1.5, wanted))
     )
+    if (ground := situation.wayfinders.ground) and seen.any():
+        seen[seen] = ground.suits(profile[seen], bodies.position[rows[seen]], reached[seen])
     journeys.go_straight(rows[seen], points[seen])
     situation.errands.reaches[rows[seen]] = True
     outdated = length(situation.errands.last_seen[rows] - points) > REPLAN_AFTER * radius

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..nav.wayfinder import Wayfinders
 from ..steering.avoidance import avoid
 from ..steering.bodies import NOBODY, Bodies, Wishes
 from ..steering.contacts import move
@@ -14,7 +15,9 @@ from ..steering.neighbours import Neighbours, find_neighbours, within_notice
 from ..steering.throng import LOOK_EVERY, Throng
 from ..steering.traffic import Traffic
 from ..world.arrays import Ints
+from ..world.stage import STEP
 from ..world.work import Work
+from .complaints import give_up_at
 from .marshalling import Marshals
 from .marshalling.sizes import share_sizes
 from .orders import Verb
@@ -23,6 +26,7 @@ from .travel import carry_out
 
 BUSINESS = (Verb.PICK_UP, Verb.PUT_DOWN, Verb.GIVE, Verb.SIT)
 """These need a body on its very spot, so a member has a single's steering meanwhile."""
+GIVE_UP_AFTER = 1.5  # seconds
 STEERED = ("velocity", "heading", "turning", "choice", "pick", "veer")
 MOVED = ("position", "velocity", "headway", "stalled")
 
@@ -39,6 +43,8 @@ class Walkers:
         self.traffic = traffic
         self._throng, self._marshals = Throng(count), Marshals()
         self._thronging = self._careful = np.zeros(count, dtype=bool)
+        self._barred_for = np.zeros(count)
+        """Seconds at the edge of ground that will never open."""
         self._near = np.zeros(0, dtype=int)
         """The careful walkers, and all whom they might notice."""
         self._neighbours: Neighbours | None = None
@@ -63,6 +69,7 @@ class Walkers:
     def steer(self, situation: Situation, wishes: Wishes) -> None:
         bodies, surface, step = situation.bodies, situation.surface, situation.step
         ground = situation.wayfinders.ground
+        barred_by = self._throng.barred_by
         self._thronging &= bodies.walking
         if self._neighbours:
             near, wished = _part(bodies, self._near), self._wishes_near(bodies, wishes)
@@ -70,7 +77,7 @@ class Walkers:
             if ground:
                 own = np.flatnonzero(neighbours.steered)
                 velocity = wished.velocity[own]
-                mind_ground(near, ground, own, velocity)
+                barred_by[self._near[own]] = mind_ground(near, ground, own, velocity)
                 wished.velocity[own] = wishes.velocity[self._near[own]] = velocity
             chosen = avoid(near, wished, neighbours, surface, self.traffic, step)
             walk(near, wished, chosen, neighbours, surface)
@@ -79,6 +86,11 @@ class Walkers:
             self._throng.steer(
                 bodies, wishes, self._thronging, surface, ground, self.traffic, step
             )
+        if ground:
+            self._barred_for = (
+                (self._barred_for + STEP) * (barred_by > 0) * ~ground.opens[barred_by]
+            )
+            give_up_at(situation, np.flatnonzero(self._barred_for > GIVE_UP_AFTER), barred_by)
 
     def move(self, situation: Situation, wishes: Wishes) -> None:
         """Call once the step has been counted, and those who follow tracks have moved."""
@@ -96,6 +108,13 @@ class Walkers:
             self._throng.legs.move(bodies, self._thronging, surface, self.traffic, step)
         if ground and before is not None:
             keep_off(bodies, ground, rows, before)
+
+    def carry_on(self, situation: Situation, traffic: Traffic | None) -> None:
+        """Call when the movers have been replaced, and perhaps the surface too."""
+        self._traffic = traffic
+        if situation.wayfinders.surface is not situation.surface:
+            situation.wayfinders = Wayfinders(situation.surface, situation.stage.ground)
+            self._marshals = Marshals()
 
     def _find_neighbours(self, bodies: Bodies) -> Neighbours:
         return find_neighbours(_part(bodies, self._near), self._careful[self._near])
@@ -122,7 +141,7 @@ def _part(whole: Columns, rows: Ints) -> Columns:
 def _sense_ground(situation: Situation) -> None:
     """When a light changes, so may the best way for everyone who is going somewhere."""
     wayfinders = situation.wayfinders
-    if situation.step and wayfinders.ground and wayfinders.ground.set_step(situation.step):
+    if wayfinders.ground and wayfinders.ground.set_step(situation.step):
         wayfinders.forget(set_has_changed=False)
         going = situation.orders.running(Verb.GO_TO) & ~situation.errands.claimed
         situation.journeys.stale |= going

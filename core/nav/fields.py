@@ -12,7 +12,7 @@ from .layers import SIDES
 
 MOST_BYTES = 256 << 20
 SLOTS = (24, 1024)
-WALL_DISLIKE = 0.8  # how much longer a step feels when it brushes a wall
+WALL_DISLIKE = 0.15  # how much longer a step feels when it brushes a wall
 BEYOND_GATE = 0.5  # blocks past an opening at which a walker aims
 NO_FIELD = -1
 

@@ -28,19 +28,24 @@ class Ground:
         self.costs = np.zeros(len(self._going))
         """By zone. One that is to open again is worth going to, and waiting at."""
         self.forbidden = self.opens = np.zeros(len(self._going), dtype=bool)
+        self._now = np.zeros(0, dtype=int)
         self.set_step(0)
 
     def set_step(self, step: int) -> bool:
         """Returns whether any zone has changed."""
         step = min(step, self._going.shape[1] - 1)
-        if step and (self._going[:, step] == self._going[:, step - 1]).all():
+        if np.array_equal(self._going[:, step], self._now):
             return False
+        self._now = self._going[:, step]
         allowed = self._going[:, step:] != Going.FORBIDDEN
         self.forbidden, self.opens = ~allowed[:, 0], ~allowed[:, 0] & allowed.any(axis=1)
         soonest = self._going[np.arange(len(allowed)), step + allowed.argmax(axis=1)]
         costs = np.array([COSTS[going] for going in Going])[soonest]
         self.costs = costs * np.where(self.opens, CLOSED_FOR_NOW, 1)
         return True
+
+    def name(self, zone: int) -> str:
+        return self._zones[zone - 1].name
 
     def zones_of(self, profile: Ints, nodes: Ints) -> Ints:
         surface = self._surface
@@ -54,7 +59,7 @@ class Ground:
         return self._zone_of.take(nodes)
 
     def zones_at(self, profile: Ints, points: Floats) -> Ints:
-        return self.zones_of(profile, self._surface.locate(profile, points)[0])
+        return self.zones_of(profile, self._surface.nodes_under(profile, points))
 
     def trespasses(self, profile: Ints, starts: Floats, ends: Floats) -> Mask:
         """Which short moves would step onto forbidden ground. Whoever is on it may walk off."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,7 @@ FLUSH = 0.02  # an obstacle this far under the floor's top still spoils it
 SLOPE_SLACK = 1e-3
 SMALLEST_RISER = 0.03
 STAIR_BLURS = 3
+EVEN = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,12 @@ class Layers:
     """For each fragment, the node whose floor it is, or -1."""
     heights_served: tuple[float, float]
     """Any body taller than the first and no taller than the second gets these same layers."""
+
+    @cached_property
+    def is_even(self) -> bool:
+        """Whether every floor is level, with no slope, step or kerb."""
+        rises = (_neighbours(self.middle, self.links, side) - self.middle for side in (EAST, NORTH))
+        return all(np.abs(rise).max(initial=0) < EVEN for rise in rises)
 
 
 def find_layers(fragments: Fragments, walkable: Mask, profile: Profile) -> Layers:
@@ -98,6 +106,8 @@ def label_joined(count: int, a: Ints, b: Ints) -> Ints:
 
 def corner_heights(layers: Layers) -> Floats:
     """Heights at the corners of each node, by x and then y, with stairs smoothed into ramps."""
+    if layers.is_even:
+        return np.repeat(layers.middle[:, None], len(SIDES), axis=1)
     height = _smooth_stairs(layers.middle, layers.links)
     edges = _at_edges(height, layers.links, WEST, EAST)
     return np.column_stack(
@@ -120,9 +130,12 @@ def _stack(fragments: Fragments) -> tuple[Ints, Floats]:
 def _link(column: Ints, top: Floats, size: int, step: float) -> Ints:
     links = np.full((len(column), len(SIDES)), BLOCKED)
     i, j = np.divmod(column, size)
+    counts = np.bincount(column, minlength=size * (size + 1))
+    firsts = np.cumsum(counts) - counts
     for side, stride, place in ((EAST, size, i), (NORTH, 1, j)):
         back = (side + 2) % len(SIDES)
-        node, other = members_of_columns(column, column + stride)
+        node, rank = spread(counts.take(column + stride))
+        other = firsts.take(column.take(node) + stride) + rank
         joined = np.abs(top[node] - top[other]) <= step
         links[node[joined], side] = other[joined]
         links[other[joined], back] = node[joined]

@@ -10,6 +10,9 @@ from ..world.triangles import corner_bounds, normals
 UPRIGHT = 1e-3  # a normal with less height than this has no plane that gives heights
 NUDGE = 1e-6  # stands in for the zero run of an edge that lies along the grid
 CELL_CORNERS = np.array([[0, 1, 1, 0], [0, 0, 1, 1]], dtype=np.float32)[:, :, None]
+WHOLE = -1
+WHOLE_OUTLINE = np.pad(CELL_CORNERS, ((0, 0), (6, 0), (0, 0)), constant_values=np.nan)
+WELL_INSIDE = 0.01  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +30,16 @@ class Fragments:
     covers_middle: Mask
     flatness: Floats
     """The cosine of its slope, whichever way its normal points."""
-    x: Floats
-    y: Floats
-    """Its outline, as (10, fragments) points in no order. Unused ones are NaN."""
+    partial: Ints
+    """Its place in `outlines`, or WHOLE."""
+    outlines: Floats
+    """Of those that cover only part of a cell: by axis, point and fragment, from its corner."""
+
+    def outline(self, fragments: Ints) -> tuple[Floats, Floats]:
+        """The x and y of ten points for each, in no order. Unused ones are NaN."""
+        x, y = self.outlines[:, :, self.partial[fragments]]
+        i, j = np.divmod(self.column[fragments], self.size)
+        return x + i.astype(np.float32), y + j.astype(np.float32)
 
 
 def rasterize(triangles: Floats, corner: Floats, cell: float, size: int) -> Fragments:
@@ -37,38 +47,73 @@ def rasterize(triangles: Floats, corner: Floats, cell: float, size: int) -> Frag
     normal, _ = normals(triangles)
     local = (triangles - np.append(corner, 0)) / np.array([cell, cell, 1])
     triangle, i, j = _cells_touched(local, size)
-    # From here on each fragment is measured from its own cell, where float32 is exact enough.
-    corners = np.ascontiguousarray(local.transpose(2, 1, 0))[:, :, triangle]
-    corners[0] -= i
-    corners[1] -= j
-    x, y, z = corners.astype(np.float32)
-    edge_x, edge_y, edge_z = _edges_in_cell(x, y, z)
-
     has_plane = np.abs(normal[:, 2]) > UPRIGHT
     gradient = -cell * normal[:, :2] / np.where(has_plane, normal[:, 2], 1)[:, None]
-    rise_x, rise_y = gradient[triangle].T
-    base = corners[2, 0] - rise_x * corners[0, 0] - rise_y * corners[1, 0]
-    corner_x, corner_y = CELL_CORNERS
-    covered = _covers(x, y, corner_x, corner_y) & has_plane[triangle]
-    unless_outside = np.where(covered, np.float32(0), np.float32(np.nan))
-    corner_z = (base + rise_x * corner_x + rise_y * corner_y).astype(np.float32) + unless_outside
+    rise_x, rise_y = gradient.T.take(triangle, axis=1)
+    first_x, first_y, first_z = local[:, 0].T.take(triangle, axis=1)
+    middle = first_z + rise_x * (i + 0.5 - first_x) + rise_y * (j + 0.5 - first_y)
+    tilt = (np.abs(rise_x) + np.abs(rise_y)) / 2
+    low, high = ((middle + sign * tilt).astype(np.float32) for sign in (-1, 1))
 
-    heights = np.concatenate([edge_z, corner_z])
-    low, high = np.fmin.reduce(heights), np.fmax.reduce(heights)
-    real = ~np.isnan(low)
-    centre = np.full((1, 1), 0.5, dtype=np.float32)
+    # Most fragments of a floor are whole cells, and need no cutting.
+    covers_middle = has_plane.take(triangle) & _covers_cell(local, triangle, i, j)
+    cut = np.flatnonzero(~covers_middle)
+    corners = np.ascontiguousarray(local.transpose(2, 1, 0))[:, :, triangle[cut]]
+    corners[0] -= i[cut]
+    corners[1] -= j[cut]
+    corner_x, corner_y = CELL_CORNERS - 0.5
+    plane = middle[cut] + rise_x[cut] * corner_x + rise_y[cut] * corner_y
+    plane[:, ~has_plane[triangle[cut]]] = np.nan
+    outlines, heights, covers_middle[cut] = _cut_to_cell(corners.astype(np.float32), plane)
+    low[cut], high[cut] = np.fmin.reduce(heights), np.fmax.reduce(heights)
+    partial = np.full(len(triangle), WHOLE)
+    partial[cut] = np.arange(len(cut))
+
+    real = np.flatnonzero(~np.isnan(low))
     return Fragments(
         size=size,
         column=(i * size + j)[real],
         triangle=triangle[real],
         low=low[real].astype(float),
         high=high[real].astype(float),
-        middle=(base + (rise_x + rise_y) / 2)[real],
-        covers_middle=_covers(x, y, centre, centre)[0, real],
-        flatness=np.abs(normal[triangle[real], 2]),
-        x=(np.concatenate([edge_x, corner_x + unless_outside]) + i.astype(np.float32))[:, real],
-        y=(np.concatenate([edge_y, corner_y + unless_outside]) + j.astype(np.float32))[:, real],
+        middle=middle[real],
+        covers_middle=covers_middle[real],
+        flatness=np.abs(normal[:, 2])[triangle[real]],
+        partial=partial[real],
+        outlines=np.concatenate([outlines, WHOLE_OUTLINE], axis=2),
     )
+
+
+def _covers_cell(triangles: Floats, triangle: Ints, i: Ints, j: Ints) -> Mask:
+    """Whether each cell is well inside every edge of its triangle."""
+    run, rise, _ = (np.roll(triangles, -1, axis=1) - triangles).T
+    way_round = np.sign(run[0] * rise[1] - rise[0] * run[1])
+    run, rise = run * way_round, rise * way_round
+    x, y, _ = triangles.T
+    spare = (np.abs(run) + np.abs(rise)) * (0.5 + WELL_INSIDE)
+    at_origin = run * (0.5 - y) - rise * (0.5 - x) - spare
+    inside = np.ones(len(triangle), dtype=bool)
+    for edge in range(3):
+        across = run[edge].take(triangle) * j - rise[edge].take(triangle) * i
+        inside &= at_origin[edge].take(triangle) + across > 0
+    return inside
+
+
+def _cut_to_cell(corners: Floats, plane: Floats) -> tuple[Floats, Floats, Mask]:
+    """The outline of each triangle in the unit cell, its heights, and whether it has the middle.
+
+    Measured from its own cell, a triangle is exact enough in float32. `plane` is its height at
+    the cell's corners.
+    """
+    x, y, z = corners
+    edge_x, edge_y, edge_z = _edges_in_cell(x, y, z)
+    corner_x, corner_y = CELL_CORNERS
+    covered = _covers(x, y, corner_x, corner_y) & ~np.isnan(plane)
+    unless_outside = np.where(covered, np.float32(0), np.float32(np.nan))
+    outlines = np.concatenate([[edge_x, edge_y], CELL_CORNERS + unless_outside], axis=1)
+    heights = np.concatenate([edge_z, plane.astype(np.float32) + unless_outside])
+    centre = np.full((1, 1), 0.5, dtype=np.float32)
+    return outlines, heights, _covers(x, y, centre, centre)[0]
 
 
 def _cells_touched(triangles: Floats, size: int) -> tuple[Ints, Ints, Ints]:

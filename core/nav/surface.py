@@ -64,6 +64,7 @@ class Surface:
             clearance=np.zeros(1, dtype=np.float32),
             walls=np.zeros((1, WALLS_PER_NODE), dtype=np.int32),
             tile=np.array([-1], dtype=np.int16),
+            is_even=np.zeros(1, dtype=bool),
         )
         self.walls = _Table(line=np.array([[FAR, FAR, 0, 0]]), part=np.array([-1]))
 
@@ -113,6 +114,9 @@ class Surface:
         while (higher := self.nodes["next_layer"].take(node) < height).any():
             node += higher
         return node
+
+    def nodes_under(self, profile: Ints, points: Floats) -> Ints:
+        return self.nodes_at(profile, *self.in_cells(profile, points), points[:, 2])
 
     def locate(self, profile: Ints, points: Floats) -> tuple[Ints, Floats]:
         """The node in the layer nearest to each point, and the height of the ground there."""
@@ -247,6 +251,7 @@ class Surface:
             clearance=tile.clearance,
             walls=np.where(tile.nearest_walls >= 0, tile.nearest_walls + self.walls.size, NOWHERE),
             tile=np.full(len(height), slot),
+            is_even=np.full(len(height), tile.is_even),
         )
         start, end = tile.walls.start[:, :2], tile.walls.end[:, :2]
         self.walls.extend(line=np.hstack([start, end - start]), part=tile.walls.part)

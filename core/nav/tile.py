@@ -33,6 +33,7 @@ class Tile:
     clearance: Floats
     """From each node's centre to the nearest wall, up to the profile's reach."""
     heights_served: tuple[float, float]
+    is_even: bool
 
 
 def tile_bounds(profile: Profile, place: tuple[int, int]) -> tuple[Floats, Floats]:
@@ -55,7 +56,7 @@ def build_tile(
 
     cells = np.column_stack(np.divmod(layers.column, size))
     own_cells = cells - profile.apron
-    own = ((own_cells >= 0) & (own_cells < TILE_CELLS)).all(axis=1)
+    own = np.logical_and(*((own_cells >= 0) & (own_cells < TILE_CELLS)).T)
     renumber = np.append(np.where(own, np.cumsum(own) - 1, BLOCKED), [BLOCKED, BLOCKED])
     nearest = nearest_walls(walls, layers.column[own], layers.middle[own], size, profile)
     heights = corner_heights(layers)[own]
@@ -64,7 +65,7 @@ def build_tile(
     def in_world(points: Floats) -> Floats:
         return points * [profile.cell, profile.cell, 1] + np.append(origin, 0)
 
-    centre = in_world(np.column_stack([cells[own] + 0.5, heights.mean(axis=1)]))
+    centre = in_world(np.column_stack([cells[own] + 0.5, heights @ np.full(4, 0.25)]))
     walls = Walls(in_world(walls.start), in_world(walls.end), walls.part, walls.previous)
     return Tile(
         corner=origin + profile.apron * profile.cell,
@@ -78,6 +79,7 @@ def build_tile(
         nearest_walls=nearest.astype(np.int32),
         clearance=_clearance(centre[:, :2], walls, nearest[:, 0], profile.reach + profile.cell),
         heights_served=layers.heights_served,
+        is_even=layers.is_even,
     )
 
 

@@ -153,7 +153,7 @@ def _furthest(
     face: Ints, fragment: Ints, direction: Floats, fragments: Fragments
 ) -> tuple[Ints, Floats, Ints]:
     """The faces that have fragments; for each, their furthest point and whose it is."""
-    x, y = fragments.x[:, fragment], fragments.y[:, fragment]
+    x, y = fragments.outline(fragment)
     way_x, way_y = direction[face].T.astype(np.float32)
     return _best_points(face, fragment, x, y, x * way_x + y * way_y)
 
@@ -179,7 +179,7 @@ def _corners_between(
     order = order[continues[gap[order]] & (span[gap[order]] > TOLERANCE)]
     gap, fragment = gap[order], fragment[order]
 
-    x, y = fragments.x[:, fragment], fragments.y[:, fragment]
+    x, y = fragments.outline(fragment)
     from_x, from_y = points[gap].T.astype(np.float32)
     way_x, way_y = way[gap].T.astype(np.float32)
     along = (x - from_x) * way_x + (y - from_y) * way_y

@@ -78,7 +78,8 @@ class Wayfinder:
         return (x >= west) & (x <= east) & (y >= south) & (y <= north)
 
     def blocks_at(self, points: Floats) -> Ints:
-        nodes, ground = self.surface.locate(np.full(len(points), self.walker.profile), points)
+        nodes = self.surface.nodes_under(np.full(len(points), self.walker.profile), points)
+        ground = self.surface.nodes["level"].take(nodes)
         on_it = np.abs(ground - points[:, 2]) < self.surface.height[self.walker.profile] / 2
         return np.where(on_it, self.lattice.blocks_at(nodes), len(self.lattice))
 

@@ -18,7 +18,9 @@ from .bodies import Bodies, Wishes
 from .traffic import Traffic
 
 KERB = (1.2, 0.45)  # radii, plus seconds of its speed: how far ahead it minds the ground
-ALONG_EDGE = direction_of(np.radians([-30, 30, -60, 60, -85, 85]))
+_TURNS = direction_of(np.radians([0, -25, 25, -50, 50]))
+ALONG_EDGE = np.vstack([_TURNS[1:], 0.45 * _TURNS])
+"""Forward and leftward, in the order in which they are tried."""
 ESCAPES = np.array([[1, 0], [0.5, 0], [0, 0], [1.7, 0], [0.7, -0.7], [0.7, 0.7], [0, -1], [0, 1]])
 ESCAPES = np.vstack([ESCAPES, [[-1, 0]]])
 """Forward and leftward, as shares of its speed."""
@@ -26,27 +28,33 @@ RELUCTANCE = np.array([0, 0.3, 0.4, 0.9, 0.7, 0.75, 1.2, 1.25, 1.5])
 RELUCTANCE_AT_REST = 0.5 * length(ESCAPES)
 
 
-def mind_ground(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> Mask:
-    """Turn velocities along the edge of forbidden ground. Returns who waits for it to open."""
-    waiting = np.zeros(len(rows), dtype=bool)
+def mind_ground(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> Ints:
+    """Turn velocities along the edge of forbidden ground, or stop them at it.
+
+    Returns the zone that has stopped each, or zero.
+    """
+    barred_by = np.zeros(len(rows), dtype=int)
     if not ground.forbidden.any():
-        return waiting
+        return barred_by
     way, speed = unit_and_length(chosen)
     here, profile = bodies.position[rows], bodies.profile[rows]
     probe = way * (KERB[0] * bodies.radius[rows] + KERB[1] * speed)[:, None]
     stopped = np.flatnonzero(ground.trespasses(profile, here, shifted(here, probe)))
-    chosen[stopped] = 0
-    ahead = ground.zones_at(profile[stopped], shifted(here[stopped], probe[stopped]))
-    waiting[stopped] = ground.opens[ahead]
-    stopped = stopped[~waiting[stopped]]
-    for forward, leftward in ALONG_EDGE:
+    barred_by[stopped] = ground.zones_at(profile[stopped], shifted(here[stopped], probe[stopped]))
+    wanted, chosen[stopped] = chosen.copy(), 0
+    stopped = stopped[~ground.opens[barred_by[stopped]]]
+    for turn in ALONG_EDGE:
         if not len(stopped):
             break
-        turned = forward * probe[stopped] + leftward * left_of(probe[stopped])
-        free = ~ground.trespasses(profile[stopped], here[stopped], shifted(here[stopped], turned))
-        chosen[stopped[free]] = unit_and_length(turned[free])[0] * speed[stopped[free], None]
+        ahead = shifted(here[stopped], _turned(probe[stopped], turn))
+        free = ~ground.trespasses(profile[stopped], here[stopped], ahead)
+        chosen[stopped[free]], barred_by[stopped[free]] = _turned(wanted[stopped[free]], turn), 0
         stopped = stopped[~free]
-    return waiting
+    return barred_by
+
+
+def _turned(vectors: Floats, turn: Floats) -> Floats:
+    return turn[0] * vectors + turn[1] * left_of(vectors)
 
 
 def keep_off(bodies: Bodies, ground: Ground, rows: Ints, before: Floats) -> None:

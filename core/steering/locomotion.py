@@ -47,11 +47,11 @@ def walk(
     # Someone waiting their turn faces the way they want to go, and does not cast about.
     waiting = most_speed < WAITING * bodies.speed
     chosen = np.where(waiting[:, None], wishes.velocity, chosen)
-    chosen[free] = off_walls(bodies, surface, np.flatnonzero(free), chosen[free])
+    chosen[free] = _off_walls(bodies, surface, np.flatnonzero(free), chosen[free])
     _turn(bodies, wishes, chosen, free)
     wanted = limit_length(_stride(bodies, chosen), most_speed)
     wanted = _keep_distance(bodies, neighbours, wanted)
-    wanted[free] = off_walls(bodies, surface, np.flatnonzero(free), wanted[free])
+    wanted[free] = _off_walls(bodies, surface, np.flatnonzero(free), wanted[free])
     change = _stride(bodies, wanted, slow_to_turn=False) - bodies.velocity
     slowing = dot(change, bodies.velocity) < 0
     most = bodies.acceleration * np.where(slowing, BRAKING, 1) * STEP
@@ -128,14 +128,17 @@ def _keep_distance(bodies: Bodies, neighbours: Neighbours, velocity: Floats) -> 
     return velocity
 
 
-def off_walls(bodies: Bodies, surface: Surface, rows: Ints, velocity: Floats) -> Floats:
-    """Slide along a wall instead of walking into it."""
-    node, _ = surface.locate(bodies.profile[rows], bodies.position[rows])
+def _off_walls(bodies: Bodies, surface: Surface, rows: Ints, velocity: Floats) -> Floats:
+    node = surface.nodes_under(bodies.profile[rows], bodies.position[rows])
     outward, distance = unit_and_length(surface.away_from_walls(node, bodies.position[rows]))
-    allowed = np.maximum(distance - bodies.radius[rows, None], 0) / WALL_GAP
-    velocity = velocity.copy()
+    return along_walls(velocity, outward, distance - bodies.radius[rows, None])
+
+
+def along_walls(velocity: Floats, outward: Floats, gap: Floats) -> Floats:
+    """Slide along a wall instead of walking into it. The last two are by body and wall."""
+    allowed = np.maximum(gap, 0) / WALL_GAP
     for _ in range(YIELD_ROUNDS):
         excess = np.maximum(-dot(velocity[:, None], outward) - allowed, 0)
-        worst = np.arange(len(rows)), excess.argmax(axis=1)
-        velocity += outward[worst] * excess[worst][:, None]
+        worst = np.arange(len(velocity)), excess.argmax(axis=1)
+        velocity = velocity + outward[worst] * excess[worst][:, None]
     return velocity

@@ -128,3 +128,22 @@ def lanes(run, now, west, east):
     in_line &= run.present[now] & (x[inside, None] != x)
     speed = (x - run.position[now - 24, :, 0]) * way
     return (way[inside, None] == way)[in_line].mean(), speed[inside].mean()
+
+
+PILLAR, BAY = 0.6, 10.0
+
+
+def pillars(side):
+    """The least corners of the pillars in a square hall, one to each bay."""
+    steps = np.arange(BAY / 2, side - 1, BAY)
+    return [(x, y) for x in steps for y in steps]
+
+
+def two_streams(count, seconds):
+    """A square hall at one person a square metre. Its two halves head through each other."""
+    side = float(np.sqrt(count))
+    walls = [block(x, y, x + PILLAR, y + PILLAR) for x, y in pillars(side)] + corridor(side, side)
+    halves = (0, 0, side / 2, side), (side / 2, 0, side, side)
+    streams = [crowd(count // 2, area, go_to(k), identity=k + 1) for k, area in enumerate(halves)]
+    ends = [place((side, 0, side + 2, side)), place((-2, 0, 0, side))]
+    return stage_of([slab(-2, 0, side + 2, side), *walls], streams, ends, seconds), walls

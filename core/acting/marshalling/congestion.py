@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...nav.fields import NO_FIELD, Fields
+from ...nav.layers import EAST, NORTH, SIDES, SOUTH, WEST
 from ...nav.wayfinder import Wayfinder
 from ...world.arrays import Floats, Ints
 from ...world.work import Work
@@ -13,8 +14,9 @@ LEAST_AGE = 1.0  # seconds
 ALLOWANCE = (0.25, 3000)  # blocks that may be flooded in a look: for each user, and besides
 STANDING = 2.0  # square metres of ground that someone standing makes feel twice as long
 JAMMED = 5.0  # the same for someone who is getting nowhere
-BLURS = 3
-FORGETTING = 2.5  # seconds
+FLOWING = 0.15  # a delay that goes unnoticed, or a stream would snake about to avoid itself
+BLURS = 14
+FORGETTING = 6.0  # seconds
 
 
 class Congestion:
@@ -32,9 +34,7 @@ class Congestion:
         fields, now = self.finder.fields, situation.now
         blocks = len(fields.lattice)
         if fields is not self._fields:
-            self._fields, self._measured_at = fields, -np.inf
-            self._delay = np.zeros(blocks, dtype=np.float32)
-            self._renewed_at = np.full(len(fields.serial), -np.inf)
+            self._start(fields)
         self._allowance = min(
             self._allowance + ALLOWANCE[0] * len(slots) + ALLOWANCE[1], 2 * blocks
         )
@@ -59,9 +59,24 @@ class Congestion:
         blocks = self.finder.blocks_at(bodies.position.take(rows, axis=0))
         room = (bodies.radius[rows] / self.finder.walker.radius) ** 2
         weight = np.where(still, STANDING, slowness) * room * (2 * lattice.size) ** 2
-        delay = np.bincount(blocks, weight, len(lattice) + 1).astype(np.float32)
-        around = lattice.neighbours[:4]
-        around = np.where(around < len(lattice), around, np.arange(len(delay)))
+        delay = self._blurred(np.bincount(blocks, weight, len(lattice) + 1)[:-1]) / self._area
+        return np.maximum(delay - FLOWING, 0)
+
+    def _blurred(self, values: Floats) -> Floats:
+        values = values.astype(np.float32)
         for _ in range(BLURS):
-            delay = (delay + delay.take(around).sum(axis=0)) / (1 + len(around))
-        return delay[:-1] / lattice.size**2
+            for before, after in self._around:
+                values = (
+                    values + values.take(before, mode="wrap") + values.take(after, mode="wrap")
+                ) / 3
+        return values
+
+    def _start(self, fields: Fields) -> None:
+        lattice = fields.lattice
+        self._fields, self._measured_at = fields, -np.inf
+        self._delay = np.zeros(len(lattice), dtype=np.float32)
+        self._renewed_at = np.full(len(fields.serial), -np.inf)
+        around = lattice.neighbours[: len(SIDES), :-1]
+        around = np.where(around < len(lattice), around, np.arange(len(lattice)))
+        self._around = [around[[EAST, WEST]], around[[NORTH, SOUTH]]]
+        self._area = self._blurred(lattice.area)

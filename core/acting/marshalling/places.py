@@ -26,6 +26,8 @@ class Place:
         side, block = np.nonzero(inside & inside[lattice.neighbours])
         self._part = label_joined(len(inside), block, lattice.neighbours[side, block])
         self._spacing, self._laid_for = np.inf, 0
+        self._gone = 0
+        """How many have left again. An exit or a stop on the way never fills up."""
         self._spots, self._spot_part = np.zeros((0, 3)), np.zeros(0, dtype=int)
         self._holder, self._depth = np.zeros(0, dtype=int), np.zeros(0)
 
@@ -47,8 +49,10 @@ class Place:
 
         In a place that will be full, the first go furthest in, so that nobody has to push past.
         """
-        self._holder[~holds[self._holder]] = NOBODY
-        tight = self._spacing < ROOMY * closest
+        gone = (self._holder != NOBODY) & ~holds[self._holder]
+        self._holder[gone], self._gone = NOBODY, self._gone + np.count_nonzero(gone)
+        fills_up = self._gone <= np.count_nonzero(self._holder != NOBODY) / 2
+        tight = fills_up and self._spacing < ROOMY * closest
         spots = np.full((len(rows), 3), np.nan)
         free = np.flatnonzero(self._holder == NOBODY)
         for index, row in enumerate(rows.tolist()):

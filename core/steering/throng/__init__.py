@@ -8,14 +8,14 @@ import numpy as np
 
 from ...nav.ground import Ground
 from ...nav.surface import Surface
-from ...world.arrays import Floats, Mask
+from ...world.arrays import Floats, Ints, Mask, cross, left_of, unit_and_length
 from ...world.stage import STEP
 from ..bodies import Bodies, Wishes
 from ..hazards import mind_ground, mind_traffic
-from ..locomotion import off_walls
+from ..locomotion import along_walls
 from ..traffic import Traffic
 from .company import SLOWEST, Company
-from .legs import Intent, Legs
+from .legs import Intent, Legs, room_at
 from .looking import View, look
 from .pacing import headway, may_touch
 
@@ -28,10 +28,13 @@ WIDEST_DODGE = (1.0, 0.25)  # times its pace, plus metres a second
 STEPPING_ASIDE = (0.12, 1.0)  # of its speed: the least that is worth it, and the most
 STANDING = 0.04  # metres a second, for an adult; any slower, and it stands
 FACING_WAY = 0.25  # metres a second of its wished way that count towards where it faces
+PLAY = 0.6  # radians by which someone standing in a queue may face off its way
+SHUFFLE = 0.6  # metres a second, from which there is none
 HEADWAY_MEMORY = 0.6  # seconds
 STALLED_BELOW = 0.12  # of its wished speed
 STAIRS = 1.3  # how much longer a metre takes for each metre that it rises or falls
-NEAR_WALL = 2.5  # radii
+WALL_SPACE = 1.2  # radii
+WALL_SHYNESS = 0.4
 
 
 class Throng:
@@ -39,6 +42,8 @@ class Throng:
         self.density = np.zeros(count, dtype=np.float32)
         self.hemmed = np.zeros(count, dtype=bool)
         """Someone is standing right in its way."""
+        self.barred_by = np.zeros(count, dtype=int)
+        """The zone of forbidden ground that has stopped it, or zero."""
         self._dodge = np.zeros((2, count), dtype=np.float32)
         self._level = np.full(count, np.nan, dtype=np.float32)
         self.legs: Legs | None = None
@@ -62,14 +67,17 @@ class Throng:
         view, rows = look(company), company.rows[: company.members]
         self.density[rows] += NOTICING * (view.density - self.density.take(rows))
         chosen = self._choose(bodies, company, view)
-        nodes, _ = surface.locate(bodies.profile.take(rows), bodies.position.take(rows, axis=0))
-        walled = surface.nodes["clearance"].take(nodes) < NEAR_WALL * company.radius[: len(rows)]
-        chosen[walled] = off_walls(bodies, surface, rows[walled], chosen[walled])
+        profile, radius = bodies.profile.take(rows), company.radius[: len(rows)]
+        nodes = surface.nodes_under(profile, bodies.position.take(rows, axis=0))
+        room = room_at(surface, profile, nodes)
+        walled = np.flatnonzero(room < (1 + WALL_SPACE) * radius)
+        chosen[walled] = _beside_walls(bodies, surface, rows[walled], nodes[walled], chosen[walled])
         waiting = np.zeros(len(rows), dtype=bool)
         if traffic:
             waiting |= mind_traffic(bodies, wishes, traffic, step, rows, chosen)
         if ground:
-            waiting |= mind_ground(bodies, ground, rows, chosen)
+            self.barred_by[rows] = mind_ground(bodies, ground, rows, chosen)
+            waiting |= ground.opens[self.barred_by[rows]]
 
         x, y = chosen.T.astype(np.float32, order="C")
         speed = np.sqrt(x * x + y * y)
@@ -79,7 +87,8 @@ class Throng:
         speed *= speed > STANDING * np.minimum(company.size[: len(rows)], 1)
         heading = _headings(bodies, wishes, company, x * speed, y * speed)
         pairs = may_touch(company, view, LOOK_SECONDS)
-        self.legs = Legs(bodies, Intent(company, x * speed, y * speed, heading, *pairs))
+        leeway = (room - radius) * surface.nodes["is_even"].take(nodes)
+        self.legs = Legs(bodies, Intent(company, x * speed, y * speed, heading, *pairs), leeway)
         _note_headway(bodies, company, waiting)
 
     def _choose(self, bodies: Bodies, company: Company, view: View) -> Floats:
@@ -115,6 +124,20 @@ class Throng:
         return np.minimum(rise / (run + SLOWEST), 1)
 
 
+def _beside_walls(
+    bodies: Bodies, surface: Surface, rows: Ints, nodes: Ints, chosen: Floats
+) -> Floats:
+    """Velocities that leave a wall some room, and do not walk into it."""
+    outward, distance = unit_and_length(surface.away_from_walls(nodes, bodies.position[rows]))
+    gap = distance / bodies.radius[rows, None] - 1
+    pushes = outward * np.maximum(1 - gap / WALL_SPACE, 0)[..., None]
+    # The strongest push each way, so that a wall in many pieces counts once.
+    push = pushes.max(axis=1, initial=0) + pushes.min(axis=1, initial=0)
+    way, speed = unit_and_length(chosen)
+    way = unit_and_length(way + left_of(way) * (WALL_SHYNESS * cross(way, push))[:, None])[0]
+    return along_walls(way * speed[:, None], outward, distance - bodies.radius[rows, None])
+
+
 def _headings(bodies: Bodies, wishes: Wishes, company: Company, x: Floats, y: Floats) -> Floats:
     """The way that it goes, or while it shuffles in a queue, the way that it wants to."""
     own = slice(company.members)
@@ -122,9 +145,14 @@ def _headings(bodies: Bodies, wishes: Wishes, company: Company, x: Floats, y: Fl
     heading = np.arctan2(y + lean * company.way_y[own], x + lean * company.way_x[own])
     idle = np.flatnonzero((company.wished[own] == 0) & (x * x + y * y < lean * lean))
     at_rest = wishes.heading[rows[idle]]
-    heading = heading.astype(float)
-    heading[idle] = np.where(np.isnan(at_rest), bodies.heading[rows[idle]], at_rest)
-    return heading
+    now = bodies.heading.take(rows)
+    turn = (heading - now).astype(np.float32)
+    turn -= 2 * np.pi * np.rint(turn / (2 * np.pi))
+    # At a shuffle it can step any way, and need not turn for every gap that opens.
+    play = PLAY * np.maximum(1 - np.sqrt(x * x + y * y) / (SHUFFLE * company.size[own]), 0)
+    aim = now + np.copysign(np.maximum(np.abs(turn) - play, 0), turn)
+    aim[idle] = np.where(np.isnan(at_rest), now[idle], at_rest)
+    return aim
 
 
 def _note_headway(bodies: Bodies, company: Company, waiting: Mask) -> None:

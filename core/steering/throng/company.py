@@ -1,8 +1,10 @@
 """The members of the throng and those whom they must mind, as columns in single precision."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...world.arrays import Floats, Ints, Mask
 from ..bodies import Bodies, Wishes
@@ -14,12 +16,15 @@ SIGHT = (1.1, 3.0)  # metres: the radius of the circle that an adult watches, in
 SIGHT_SECONDS = 0.45  # of its pace, at least
 SIGHT_AT_REST = 0.7  # metres
 STRIP = 0.9  # of the usual sight
+TRUST = 0.8
 SLOWEST = 1e-3
 
 # Weidmann's curve, which was fitted to measured crowds.
 JAM_DENSITY = 5.4
 EASING = 1.913
 CRAWL = 0.12  # of its speed: nobody stands for mere numbers, with a free step ahead
+
+Value = TypeVar("Value", bound=np.generic)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,9 @@ class Company:
     z: Floats
     velocity_x: Floats
     velocity_y: Floats
+    expected_x: Floats
+    expected_y: Floats
+    """How others take it to move: more as it means to, or two would mirror each other's sway."""
     way_x: Floats
     way_y: Floats
     """The direction that it wishes to go in, or zero."""
@@ -76,11 +84,19 @@ class Company:
         pace = np.minimum(wished, np.maximum(wished, column(bodies.speed)) * ease(seen * space))
         sight = np.where(wished > 0, _sight(seen), np.float32(SIGHT_AT_REST)) * size
         sight = np.maximum(sight, SIGHT_SECONDS * pace + radius + radius[: len(members)].max())
+        velocity = column(bodies.velocity)
+        sway = TRUST * (velocity[1] * way[0] - velocity[0] * way[1])
+        expected = velocity[0] + sway * way[1], velocity[1] - sway * way[0]
         return cls(
-            grid, rows, len(members), origin, x, y, z, *column(bodies.velocity), *way, wished,
+            grid, rows, len(members), origin, x, y, z, *velocity, *expected, *way, wished,
             pace, column(wishes.remaining), radius, column(bodies.height), size, space,
             column(bodies.stalled), sight, bodies.given.take(rows),
         )  # fmt: skip
+
+
+def at(values: NDArray[Value], index: Ints) -> NDArray[Value]:
+    """The same as `values[index]`, and twice as quick."""
+    return values.take(index, mode="wrap")
 
 
 def ease(density: Floats) -> Floats:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...nav.sight import HALF_DIAGONAL
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask
 from ...world.stage import STEP
@@ -17,7 +18,6 @@ CLOSEST = 0.9  # of the two radii: people in a crowd turn their shoulders
 PARTING_ROUNDS = 3
 FASTEST_PARTING = 0.2  # radii in a step, unless a hero is walking in
 PLANTED = 0.25  # how readily someone standing is pushed, beside someone walking
-HALF_DIAGONAL = 0.71
 WHOLE_TURN = 2 * np.pi
 
 
@@ -35,7 +35,9 @@ class Intent:
 
 
 class Legs:
-    def __init__(self, bodies: Bodies, intent: Intent) -> None:
+    def __init__(self, bodies: Bodies, intent: Intent, leeway: Floats) -> None:
+        self._leeway = leeway
+        """How far each can go with no need to look at the ground."""
         self.intent, company = intent, intent.company
         self.rows = rows = company.rows[: company.members]
         self._profile, self._radius = bodies.profile.take(rows), company.radius[: len(rows)]
@@ -66,10 +68,15 @@ class Legs:
         if traffic:
             push_x, push_y = out_of_traffic(bodies, surface, traffic, rows, step).T
             move_x, move_y = move_x + push_x, move_y + push_y
-        going = np.flatnonzero(live & (np.abs(move_x) + np.abs(move_y) > AT_REST))
-        move_x[going], move_y[going] = self._walk(
-            bodies, surface, going, before.take(going, axis=0), move_x[going], move_y[going]
-        )
+        distance = np.sqrt(move_x * move_x + move_y * move_y) * live
+        self._leeway -= distance
+        freely = live & (self._leeway >= 0)
+        bodies.position[:, 0][rows] = before[: len(rows), 0] + move_x * freely
+        bodies.position[:, 1][rows] = before[: len(rows), 1] + move_y * freely
+        if len(wary := np.flatnonzero(~freely & (distance > AT_REST))):
+            move_x[wary], move_y[wary] = self._walk(
+                bodies, surface, wary, before.take(wary, axis=0), move_x[wary], move_y[wary]
+            )
         # What stopped a body takes its speed away, but a shove gives it none.
         squared = STEP * (velocity_x**2 + velocity_y**2) + AT_REST**3
         kept = np.clip((move_x * velocity_x + move_y * velocity_y) / squared, 0, 1)
@@ -104,6 +111,7 @@ class Legs:
         """The moves, changed so that nobody ends up in anybody else."""
         one, other, count = self.intent.one, self.intent.other, len(before)
         apart_x, apart_y, _ = (before.take(other, axis=0) - before.take(one, axis=0)).T
+        apart_x, apart_y = apart_x.astype(np.float32), apart_y.astype(np.float32)
         moves = np.zeros((2, count), dtype=np.float32)
         moves[:, : len(move_x)] = move_x, move_y
         for _ in range(PARTING_ROUNDS):
@@ -130,8 +138,7 @@ class Legs:
         after[:, 0] += x
         after[:, 1] += y
         node, after[:, 2] = surface.locate(profile, after)
-        room = surface.nodes["clearance"].take(node) - HALF_DIAGONAL * surface.cell.take(profile)
-        clear = (room >= radius) & (x * x + y * y < radius * radius)
+        clear = (room_at(surface, profile, node) >= radius) & (x * x + y * y < radius * radius)
         clear &= np.abs(after[:, 2] - before[:, 2]) <= surface.step.take(profile)
         walled = np.flatnonzero(~clear)
         after[walled] = before[walled]
@@ -141,6 +148,11 @@ class Legs:
             slide(bodies, surface, rows[walled], np.column_stack([x[walled], y[walled]]))
             x[walled], y[walled], _ = (bodies.position[rows[walled]] - before[walled]).T
         return x, y
+
+
+def room_at(surface: Surface, profile: Ints, nodes: Ints) -> Floats:
+    """At least how far from any wall it is, all over each node."""
+    return surface.nodes["clearance"].take(nodes) - HALF_DIAGONAL * surface.cell.take(profile)
 
 
 def _within(values: Floats, most: Floats) -> Floats:

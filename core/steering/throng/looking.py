@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...world.arrays import Floats, Ints
-from .company import SLOWEST, Company
+from .company import SLOWEST, Company, at
 
 AHEAD = 0.45  # of its sight, from a member to the middle of what it watches
 BATCH = 2048  # members at a time, so that the arrays of pairs stay in the processor's cache
@@ -21,6 +21,9 @@ REACTION = 0.25  # seconds
 FORESIGHT = 4.0
 SHARE = 0.8  # of the sidestep that two who meet need
 ELBOW_ROOM = 0.6  # of the two radii together
+SPREADING = 0.6
+FILING = 1.2
+BEARING_RIGHT = 0.12
 ELBOWING = 0.8  # a second
 
 
@@ -49,15 +52,15 @@ def look(company: Company) -> View:
         if mine.any():
             me, other = np.append(me, watchers[mine]), np.append(other, watched[mine])
         if storeyed:
-            rise = c.z.take(other) - c.z.take(me)
+            rise = at(c.z, other) - at(c.z, me)
             level = np.flatnonzero(
-                (rise < SHARED_HEIGHT * c.height.take(me))
-                & (-rise < SHARED_HEIGHT * c.height.take(other))
+                (rise < SHARED_HEIGHT * at(c.height, me))
+                & (-rise < SHARED_HEIGHT * at(c.height, other))
             )
-            me, other = me.take(level), other.take(level)
+            me, other = at(me, level), at(other, level)
         totals[:, batch], near = _weigh(company, me, other, batch)
-        near = near[np.argsort(me.take(near), kind="stable")] if mine.any() else near
-        close.append((me.take(near), other.take(near)))
+        near = near[np.argsort(at(me, near), kind="stable")] if mine.any() else near
+        close.append((at(me, near), at(other, near)))
     weight, dodge_x, dodge_y = totals
     density = weight * (2 / np.pi) * (c.size / c.sight)[:count] ** 2
     return View(density, dodge_x, dodge_y, *map(np.concatenate, zip(*close, strict=True)))
@@ -77,23 +80,23 @@ def _watching_outsiders(company: Company) -> tuple[Ints, Ints]:
 def _weigh(company: Company, me: Ints, other: Ints, batch: slice) -> tuple[list[Floats], Ints]:
     """For each of a batch, the weight of those it sees and its dodge; and the close pairs."""
     c = company
-    x, y = c.x.take(other) - c.x.take(me), c.y.take(other) - c.y.take(me)
-    way_x, way_y, pace = c.way_x.take(me), c.way_y.take(me), c.pace.take(me)
-    sight, touch = c.sight.take(me), c.radius.take(me) + c.radius.take(other)
+    x, y = at(c.x, other) - at(c.x, me), at(c.y, other) - at(c.y, me)
+    way_x, way_y, pace = at(c.way_x, me), at(c.way_y, me), at(c.pace, me)
+    sight, touch = at(c.sight, me), at(c.radius, me) + at(c.radius, other)
     squared, ahead = x * x + y * y, x * way_x + y * way_y
     weight = np.maximum(1 - AHEAD**2 - (squared - 2 * AHEAD * sight * ahead) / sight**2, 0)
 
-    closing_x = way_x * pace - c.velocity_x.take(other)
-    closing_y = way_y * pace - c.velocity_y.take(other)
+    closing_x = way_x * pace - at(c.expected_x, other)
+    closing_y = way_y * pace - at(c.expected_y, other)
     approach, miss = x * closing_x + y * closing_y, closing_x * y - closing_y * x
     rate = np.sqrt(closing_x * closing_x + closing_y * closing_y)
     seen = (weight > 0) | (other >= c.members)
     meeting = np.flatnonzero(seen & (approach > 0) & (np.abs(miss) < 2 * touch * rate))
-    rate = rate.take(meeting) + SLOWEST
+    rate = at(rate, meeting) + SLOWEST
     dodge = _sidestep(
         company,
-        *(values.take(meeting) for values in (me, other, touch)),
-        *(values.take(meeting) / rate for values in (approach, miss)),
+        *(at(values, meeting) for values in (me, other, touch)),
+        *(at(values, meeting) / rate for values in (approach, miss)),
         rate,
     )
     reach = touch * (1 + CLOSE) + CLOSE_SECONDS * pace
@@ -102,11 +105,16 @@ def _weigh(company: Company, me: Ints, other: Ints, batch: slice) -> tuple[list[
     def total(pairs: Ints | slice, values: Floats) -> Floats:
         return np.bincount(me[pairs] - batch.start, values, batch.stop - batch.start)
 
-    leftward = total(near, _elbow(c, *(v.take(near) for v in (me, x, y, touch))))
+    leftward = total(near, _elbow(c, *(at(v, near) for v in (me, x, y, touch))))
+    # It drifts to where it is less crowded, and above all to where fewer are coming the other way.
+    oncoming = weight * (closing_x * way_x + closing_y * way_y)
+    pressure = (SPREADING * pace * weight + FILING * oncoming) * (way_x * y - way_y * x) / sight
+    pressure += BEARING_RIGHT * np.maximum(oncoming - weight * pace, 0)
+    leftward = leftward - total(slice(None), pressure) * (c.size / c.sight)[batch] ** 2
     return [
         total(slice(None), weight),
-        total(meeting, -dodge * closing_y.take(meeting) / rate) - leftward * c.way_y[batch],
-        total(meeting, dodge * closing_x.take(meeting) / rate) + leftward * c.way_x[batch],
+        total(meeting, -dodge * at(closing_y, meeting) / rate) - leftward * c.way_y[batch],
+        total(meeting, dodge * at(closing_x, meeting) / rate) + leftward * c.way_x[batch],
     ], near
 
 
@@ -114,14 +122,14 @@ def _sidestep(
     c: Company, me: Ints, other: Ints, touch: Floats, approach: Floats, miss: Floats, rate: Floats
 ) -> Floats:
     """How fast to move to the left of the course on which two are closing, so as to clear."""
-    is_hero = c.given.take(other)
-    comfort = touch * (1 + PERSONAL_SPACE * c.space.take(me) + np.float32(HERO_SPACE) * is_hero)
+    is_hero = at(c.given, other)
+    comfort = touch * (1 + PERSONAL_SPACE * at(c.space, me) + np.float32(HERO_SPACE) * is_hero)
     miss = miss + KEEP_RIGHT * touch
     gap = np.maximum(approach - touch, 0)
     seconds = gap / rate
     needed = np.maximum(comfort - np.abs(miss), 0) / (seconds + REACTION)
     # Someone who is standing leaves it to another member to go round, but not to anyone else.
-    minds = ((other >= c.members) & (c.wished.take(me) == 0)) | (gap < c.remaining.take(me))
+    minds = ((other >= c.members) & (at(c.wished, me) == 0)) | (gap < at(c.remaining, me))
     urgency = np.maximum(1 - seconds / FORESIGHT, 0) * minds
     return -np.copysign(needed * urgency * np.where(is_hero, np.float32(1.5), SHARE), miss)
 
@@ -129,6 +137,6 @@ def _sidestep(
 def _elbow(c: Company, me: Ints, x: Floats, y: Floats, touch: Floats) -> Floats:
     """How fast to drift left, away from someone who is too close for comfort."""
     distance = np.sqrt(x * x + y * y) + SLOWEST
-    on_left = (c.way_x.take(me) * y - c.way_y.take(me) * x) / distance
-    crowding = np.maximum(touch * (1 + ELBOW_ROOM * c.space.take(me)) - distance, 0)
-    return -ELBOWING * crowding * on_left * np.minimum(c.pace.take(me), 1)
+    on_left = (at(c.way_x, me) * y - at(c.way_y, me) * x) / distance
+    crowding = np.maximum(touch * (1 + ELBOW_ROOM * at(c.space, me)) - distance, 0)
+    return -ELBOWING * crowding * on_left * np.minimum(at(c.pace, me), 1)

@@ -1,0 +1,1 @@
+"""Ground that walkers prefer, avoid or are forbidden: its settings and its panel."""

@@ -1,0 +1,28 @@
+"""The Ground panel of a place or a piece of scenery."""
+
+from typing import Any
+
+from ..panels import SidebarPanel
+from ..selection import active_holder
+
+
+class OFFBOOK_PT_ground(SidebarPanel):
+    bl_label = "Ground"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        holder, role = active_holder(context)
+        return role == "PLACE" or (role == "SCENERY" and hasattr(holder.data, "materials"))
+
+    def draw(self, context: Any) -> None:
+        layout, (holder, role) = self.form(), active_holder(context)
+        layout.use_property_decorate = True
+        layout.prop(holder.offbook, "ground", text="In It" if role == "PLACE" else "On It")
+        materials = dict.fromkeys(slot.material for slot in holder.material_slots if slot.material)
+        if role == "SCENERY" and materials:
+            layout.label(text="By material, wherever it is used:")
+            for material in materials:
+                layout.prop(material.offbook, "ground", text=material.name)
+
+
+CLASSES = (OFFBOOK_PT_ground,)
