@@ -21,6 +21,7 @@ from .ui import (
 )
 from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
+from .ui.programs import panels as program_panels
 from .ui.tables import panels as table_panels
 
 # In the order of their panels in the sidebar.
@@ -37,6 +38,7 @@ _MODULES = (
     preview,
     crowd_panels,
     table_panels,
+    program_panels,
     director_panels,
 )
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]

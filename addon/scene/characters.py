@@ -19,6 +19,7 @@ from .bodies import Body, body_of, figure_of
 from .conflicts import check_movable, keyed_range
 from .geometry import Piece, joined, world_matrix
 from .identities import identify
+from .programs import program_settings_of
 from .roles import Roles
 from .stance import Stance, parent_space, stance_of, turn_of
 from .timeline import Timeline, may_move
@@ -71,6 +72,7 @@ class Member:
                 table=text_of(settings.table),
                 story=text_of(settings.story),
                 program=text_of(settings.program),
+                program_settings=program_settings_of(settings, scale),
             )
         turns = np.unwrap([turn_of(Matrix(matrix.tolist())) for matrix in self.watched])
         track = Track(

@@ -20,6 +20,7 @@ from ...core.world.stage import GoalKind, Locomotion
 from .crowds.settings import CrowdSettings
 from .director import settings as director
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
+from .programs.settings import OffbookProgramSetting, ProgramSettings
 from .tables.settings import EmitterSettings
 
 ROLES = [
@@ -149,7 +150,7 @@ class OffbookClip(bpy.types.PropertyGroup):
 
 
 class OffbookObject(
-    director.FilmedSettings, CrowdSettings, EmitterSettings, bpy.types.PropertyGroup
+    director.FilmedSettings, CrowdSettings, EmitterSettings, ProgramSettings, bpy.types.PropertyGroup
 ):
     role: EnumProperty(
         name="Role", description="The part that this object plays", items=ROLES, **FIXED
@@ -283,6 +284,7 @@ class OffbookScene(director.DirectorSettings, bpy.types.PropertyGroup):
 
 
 CLASSES = (
+    OffbookProgramSetting,
     *director.CLASSES,
     OffbookGoal,
     OffbookClip,

@@ -20,7 +20,7 @@ from ..world.take import Decision, Event, Speech
 from .inner import Inner
 from .journeys import Journeys
 from .orders import HOME, NO_CLIP, Orders, Status
-from .slates import Slates
+from .slates import Rank, Slates
 from .things import Things
 
 Blend = tuple[tuple[str, float], ...]
@@ -149,6 +149,10 @@ class Situation:
     def target_name(self, row: int) -> str:
         target = self.orders.target[row]
         return "its starting point" if target == HOME else f'"{self.stage.targets[target].name}"'
+
+    def is_trying_a_point(self, row: int) -> bool:
+        """A program plans again when a point of its own is out of reach, so that is no fault."""
+        return bool(self.slates.holder[row] == Rank.PROGRAM and self.orders.target[row] == HOME)
 
     def walker(self, row: int) -> Walker:
         return Walker(int(self.bodies.profile[row]), float(self.bodies.route_radius[row]))

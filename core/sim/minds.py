@@ -4,6 +4,7 @@ from typing import Protocol
 
 from ..acting.situation import Situation
 from ..minds.behavior import BehaviorTables
+from ..minds.cml.mind import Programs
 from ..minds.goals import GoalLists
 
 
@@ -14,4 +15,4 @@ class Mind(Protocol):
 
 def minds_for(situation: Situation) -> list[Mind]:
     """Those that the Stage has a use for."""
-    return [GoalLists(situation), BehaviorTables(situation)]
+    return [GoalLists(situation), BehaviorTables(situation), Programs()]

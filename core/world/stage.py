@@ -185,6 +185,8 @@ class Character:
     table: Text | None = None
     story: Text | None = None
     program: Text | None = None
+    program_settings: tuple[tuple[str, object], ...] = ()
+    """Values for its program's parameters, by name."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""What an agent's table is thinking, at the current frame of a bake or in the live preview."""
+"""What an agent is thinking, at the current frame of a bake or in the live preview."""
 
 from bisect import bisect_right
 from typing import Any
@@ -9,7 +9,7 @@ from ....core.world.stage import STEP, Clock
 from ....core.world.take import Decision, Take
 from ...bake.store import stored_take, take_fingerprint
 
-_logs: dict[int, tuple[Clock, dict[int, list[Decision]]]] = {}
+_logs: dict[int, tuple[Clock, dict[tuple[int, str], list[Decision]]]] = {}
 
 
 class Watched:
@@ -17,10 +17,10 @@ class Watched:
     """That of the live preview, while it runs."""
 
 
-def decision_at(scene: Any, agent: Any) -> Decision | None:
+def decision_at(scene: Any, agent: Any, mind: str = TABLE) -> Decision | None:
     """The one that led to what the agent is doing on this frame."""
     if Watched.situation:
-        return _latest(Watched.situation, agent.name)
+        return _latest(Watched.situation, agent.name, mind)
     key = take_fingerprint(scene)
     if key not in _logs:
         take = stored_take(scene)
@@ -29,20 +29,19 @@ def decision_at(scene: Any, agent: Any) -> Decision | None:
         _logs.clear()
         _logs[key] = take.clock, _by_identity(take)
     clock, logs = _logs[key]
-    log = logs.get(agent.offbook.identity, [])
+    log = logs.get((agent.offbook.identity, mind), [])
     step = round(clock.seconds(scene.frame_current) / STEP, 6)
     made = bisect_right(log, step, key=lambda decision: decision.step)
     return log[made - 1] if made else None
 
 
-def _latest(situation: Situation, name: str) -> Decision | None:
-    by_tables = (each for each in reversed(situation.decisions) if each.mind == TABLE)
-    return next((each for each in by_tables if situation.name(each.character) == name), None)
+def _latest(situation: Situation, name: str, mind: str) -> Decision | None:
+    its_own = (each for each in reversed(situation.decisions) if each.mind == mind)
+    return next((each for each in its_own if situation.name(each.character) == name), None)
 
 
-def _by_identity(take: Take) -> dict[int, list[Decision]]:
-    logs: dict[int, list[Decision]] = {}
+def _by_identity(take: Take) -> dict[tuple[int, str], list[Decision]]:
+    logs: dict[tuple[int, str], list[Decision]] = {}
     for decision in take.decisions:
-        if decision.mind == TABLE:
-            logs.setdefault(take.identities[decision.character], []).append(decision)
+        logs.setdefault((take.identities[decision.character], decision.mind), []).append(decision)
     return logs

@@ -62,6 +62,17 @@ def count(moment: Moment, observers: Ints, wanted: Mask, scope: Scope) -> Ints:
     return total
 
 
+def within_scope(moment: Moment, observers: Ints, wanted: Mask, scope: Scope) -> tuple[Ints, Ints]:
+    """Every wanted entity that an observer has in scope: its place among them, and the entity."""
+    reach = np.inf if scope.range is None else scope.range
+    found = [np.zeros((2, 0), dtype=int)]
+    for who, what, _ in _within(moment, observers, np.flatnonzero(wanted), scope, reach):
+        seen = _in_sight(moment, observers[who], what) if scope.hidden else slice(None)
+        found.append(np.array([who[seen], what[seen]]))
+    who, what = np.concatenate(found, axis=1)
+    return who, what
+
+
 def _nearest_few(
     moment: Moment, observers: Ints, things: Ints, scope: Scope, few: Ints
 ) -> Iterator[Pairs]:
