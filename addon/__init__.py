@@ -21,7 +21,13 @@ from .ui import (
 )
 from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
+<<<<<<< Updated upstream
 from .ui.programs import panels as program_panels
+=======
+from .ui.takes import panels as take_panels
+from .ui.takes import inspecting
+from .bake import changes
+>>>>>>> Stashed changes
 from .ui.tables import panels as table_panels
 
 # In the order of their panels in the sidebar.
@@ -40,6 +46,7 @@ _MODULES = (
     table_panels,
     program_panels,
     director_panels,
+    take_panels,
 )
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
 
@@ -61,6 +68,7 @@ def unregister() -> None:
     """Take them all away again."""
     atexit.unregister(unregister)
     preview.PLAYER.end()
+    inspecting.ROUTE.show(False)
     overlay.OVERLAY.show(False)
     forget_router()
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
@@ -72,4 +80,4 @@ def unregister() -> None:
 
 
 def _handlers() -> list[tuple[Any, Any]]:
-    return [(bpy.app.handlers.save_pre, overrides.name_rows), *preview.handlers()]
+    return [(bpy.app.handlers.save_pre, overrides.name_rows), *preview.handlers(), *changes.handlers()]

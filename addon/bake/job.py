@@ -1,20 +1,28 @@
 """Bake and Clear, from end to end."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
 from ...core.nav.router import Router
 from ...core.sim.performing import perform_take
 from ...core.sim.run import simulate
+from ...core.sim.joining import Opening
+from ...core.sim.takes.fitting import fitted, for_replay
+from ...core.sim.takes.noting import without_notes
+from ...core.sim.takes.revising import revise
+from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.messages import Message, OffbookError
 from ...core.world.scenery import Scenery
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from .. import baked
 from ..scene.read import Reading, read_scene
-from .crowds.records import baked_crowds, clear_crowds
+from .changes import forget_scene
+from .crowds.records import baked_crowds, clear_crowds, whole_take
 from .filming.job import clear_shots, edited_equipment
 from .scattering import remove_scattered, scattered_in
-from .store import store_messages, store_take
+from .store import store_messages, store_take, take_fingerprint
 from .write import is_edited, unbake, write_take
 
 READ_UNTIL, SIMULATE_UNTIL = 0.15, 0.65
@@ -34,17 +42,52 @@ def forget_router() -> None:
     _routers.clear()
 
 
-def bake_scene(scene: Any) -> Work[list[Message]]:
-    """Read, simulate and write. Stopped or failed at any point, it leaves the file as it was."""
+def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]:
+    """Read, simulate and write. Stopped or failed at any point, it leaves the file as it was.
+
+    With a frame, all that the last bake has before it is kept.
+    """
+    if scene.offbook.approved and from_frame is None and take_fingerprint(scene):
+        return (yield from write_again(scene, baked_take(scene)))
     reading = yield from share(read_scene(scene), 0, READ_UNTIL)
     stage = reading.stage
     router = router_for(stage.scenery)
-    take = yield from share(simulate(stage, router), READ_UNTIL, SIMULATE_UNTIL)
+    opening = None
+    if from_frame is not None:
+        last_step = math.ceil(stage.clock.seconds(from_frame) * STEPS_PER_SECOND)
+        opening = Opening(*fitted(baked_take(scene), stage), max(last_step, 0))
+    take = yield from share(simulate(stage, router, opening), READ_UNTIL, SIMULATE_UNTIL)
     return (yield from share(finish_take(scene, reading, take, router), SIMULATE_UNTIL, 1))
 
 
-def finish_take(scene: Any, reading: Reading, take: Take, router: Router) -> Work[list[Message]]:
+def write_again(scene: Any, take: Take) -> Work[list[Message]]:
+    """Write a Take that has been simulated already, with the notes as they now stand."""
+    reading = yield from share(read_scene(scene), 0, READ_UNTIL)
+    stage = reading.stage
+    take = for_replay(take, stage)
+    take = replace(take, messages=tuple(dict.fromkeys((*take.messages, *stage.messages))))
+    finishing = finish_take(scene, reading, take, router_for(stage.scenery), scene.offbook.approved)
+    return (yield from share(finishing, READ_UNTIL, 1))
+
+
+def baked_take(scene: Any) -> Take:
+    """The last bake as it was simulated, before any notes."""
+    take = whole_take(scene)
+    if take is None:
+        raise OffbookError("Nothing is baked in this scene yet. Press Bake first.")
+    if take.heading.shape[1] != len(take.identities) + sum(rows for _, rows in take.crowds):
+        raise OffbookError(
+            "A crowd's members were deleted after the last bake. Switch Approved off, and Bake."
+        )
+    return without_notes(take)
+
+
+def finish_take(
+    scene: Any, reading: Reading, take: Take, router: Router, is_approved: bool = False
+) -> Work[list[Message]]:
     """All that follows the simulation."""
+    reading = replace(reading, stage=replace(reading.stage, seed=take.seed))
+    take = yield from share(revise(take, reading.stage, router, is_approved), 0, 0)
     performing = perform_take(reading.stage, take, router.surface.solids)
     performances = yield from share(performing, 0, PERFORMING_SHARE)
     return (yield from share(write_take(scene, reading, take, performances), PERFORMING_SHARE, 1))
@@ -67,6 +110,9 @@ def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -
         remove_scattered(scattered_in(scene))
         store_take(scene, None)
         store_messages(scene, [])
+        store_messages(scene, [], scene.offbook.blemishes)
+        forget_scene(scene)
+        scene.offbook.approved = False
 
 
 def edited_among(objects: list[Any]) -> list[Any]:

@@ -11,13 +11,13 @@ from ...core.world.take import Take
 _TAKE = "offbook_take"
 
 
-def store_messages(scene: Any, messages: list[Message]) -> None:
-    """The gravest first."""
-    settings = scene.offbook
-    settings.messages.clear()
-    settings.active_message = 0
+def store_messages(scene: Any, messages: list[Message], into: Any = None) -> None:
+    """The gravest first. They go in the scene's own list, unless another is given."""
+    if into is None:
+        into, scene.offbook.active_message = scene.offbook.messages, 0
+    into.clear()
     for message in sorted(messages, key=lambda message: -message.level.value):
-        item = settings.messages.add()
+        item = into.add()
         item.level, item.text = message.level.name, message.text
         item.object = scene.objects.get(message.subject)
         item.source, item.line = bpy.data.texts.get(message.source), message.line

@@ -1,10 +1,12 @@
-"""Keys that scale to nothing whatever was consumed. They are part of the object's baked motion."""
+"""Keys that scale to nothing whatever is consumed or off stage. They are part of the object's baked motion."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 
+from ...core.world.arrays import Mask
 from ...core.world.curves import Keys
 from ...core.world.stage import STEP
 from ...core.world.take import Take
@@ -19,17 +21,14 @@ SIZE = "delta_scale"
 
 def write_vanishing(reading: Reading, take: Take, moved: list[Any], undo: ExitStack) -> list[Any]:
     """`moved` are those whose motion this bake has written. Returns the others that it keys."""
-    first_target, others = len(reading.stage.casting), []
-    for entity, step in take.destroyed:
-        if entity < len(reading.members):
-            obj = reading.members[entity].root
-        elif entity - first_target in reading.props:
-            obj = reading.props[entity - first_target].root
-        else:
-            continue
-        seconds = max(step, 1) * STEP - np.array([CUT, 0])
-        sizes = np.array([baked.unbaked(obj, SIZE), np.zeros(3)])
-        keys = Keys(np.array([take.clock.frame(each) for each in seconds]), sizes, np.zeros((2, 3)))
+    others = []
+    for obj, present in _comings_and_goings(reading, take):
+        changes = np.flatnonzero(np.diff(present)) + 1
+        steps = np.append(0, changes.repeat(2))
+        seconds = steps * STEP - np.append(0, np.tile([CUT, 0], len(changes)))
+        shown = present[steps - np.append(0, np.tile([1, 0], len(changes)))]
+        sizes = np.outer(shown, baked.unbaked(obj, SIZE))
+        keys = Keys(np.array([take.clock.frame(each) for each in seconds]), sizes, 0 * sizes)
         if obj in moved:
             _add_to_motion(obj, keys, undo)
         else:
@@ -38,9 +37,19 @@ def write_vanishing(reading: Reading, take: Take, moved: list[Any], undo: ExitSt
     return others
 
 
+def _comings_and_goings(reading: Reading, take: Take) -> Iterator[tuple[Any, Mask]]:
+    """The objects that are not always there, and the steps at which they are."""
+    for row, member in enumerate(reading.members):
+        if member.is_simulated and take.present is not None and not take.present[:, row].all():
+            yield member.root, take.present[:, row]
+    for entity, step in take.destroyed:
+        if prop := reading.props.get(entity - len(reading.stage.casting)):
+            yield prop.root, np.arange(max(take.clock.steps, step + 1)) < max(step, 1)
+
+
 def _add_to_motion(obj: Any, keys: Keys, undo: ExitStack) -> None:
     action = baked.motion_of(obj)
-    before = {**baked.values_to_restore(action), SIZE: keys.values[0].tolist()}
+    before = {**baked.values_to_restore(action), SIZE: baked.unbaked(obj, SIZE)}
     undo.callback(setattr, obj, SIZE, list(obj.delta_scale))
     for axis in range(3):
         curve = actions.new_fcurve(action, SIZE, axis, GROUP)

@@ -19,6 +19,7 @@ from .. import baked
 from ..rigs.record import our_tracks
 from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
+from .changes import remember_scene
 from .channels import channels_of
 from .crowds.writing import finish_crowds, write_crowds
 from .filming.job import Filming
@@ -88,6 +89,8 @@ def write_take(
     messages = [*take.messages, *(filming.messages if filming else ())]
     store_messages(scene, messages)
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    store_messages(scene, [], scene.offbook.blemishes)
+    remember_scene(scene)
     return messages
 
 

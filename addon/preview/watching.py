@@ -9,11 +9,11 @@ import numpy as np
 from ...core.world.arrays import Floats
 from ..scene.conflicts import keyed_range
 from ..scene.roles import Roles
+from ..scene.settings import values_of
 from ..scene.stance import parent_space
 from .borrowing import PLACEMENT, remember
 
 MOST_WATCHED = 4
-UNWATCHED = {"rna_type", "messages", "preview_drop"}
 
 
 class Watcher:
@@ -27,7 +27,7 @@ class Watcher:
         }
         self._last_seen = {obj: placed["location"] for obj, placed in self._placed.items()}
         self._bases = {obj: obj.matrix_basis.copy() for obj in scene.objects}
-        self._settings = {each: _values(each.offbook) for each in (scene, *scene.objects)}
+        self._settings = {each: values_of(each.offbook) for each in (scene, *scene.objects)}
         self._texts = texts()
 
     def is_upset(self) -> bool:
@@ -41,7 +41,7 @@ class Watcher:
         # A panel edits the active object, and only with Alt or a button the others, all alike.
         actives = {self.roles.holder(layer.objects.active) for layer in self._scene.view_layers}
         watched = {self._scene, *islice(self._selection(), MOST_WATCHED), *actives} - {None}
-        now = {each: _values(each.offbook) for each in watched}
+        now = {each: values_of(each.offbook) for each in watched}
         changed = any(self._settings[each] != values for each, values in now.items())
         self._settings |= now
         return changed
@@ -84,16 +84,3 @@ def texts() -> dict[str, str]:
     return {text.name: text.as_string() for text in bpy.data.texts}
 
 
-def _values(group: Any) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for setting in group.bl_rna.properties:
-        name = setting.identifier
-        if name in UNWATCHED or setting.is_hidden:
-            continue
-        value = getattr(group, name)
-        if setting.type == "COLLECTION":
-            value = [_values(item) for item in value]
-        elif isinstance(value, bpy.types.PropertyGroup):
-            value = _values(value)
-        values[name] = value[:] if getattr(setting, "is_array", False) else value
-    return values

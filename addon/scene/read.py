@@ -17,6 +17,7 @@ from .crowds.reading import CrowdReader, CrowdSource, check_crowd_size
 from .emitters import EmitterReader, Scattered
 from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
+from .notes import with_notes
 from .roles import Roles
 from .scenery import SET_ROLES, SetReader, set_objects
 from .sounds import sound_messages
@@ -108,6 +109,7 @@ def read_scene(
     )
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
+    stage = with_notes(stage, scene, members, [source.obj for source in crowds], scale, messages)
     stage, scattered = emitters.add_to(stage)
     messages += [*emitters.messages, *table_sound_messages(stage)]
     stage = replace(stage, messages=tuple(messages))

@@ -9,6 +9,7 @@ import bpy
 from ...core.world.messages import Remedy
 from ...core.world.nouns import noun_of
 from .. import baked
+from ..bake.changes import changed_since_bake
 from ..scene.roles import CHARACTER_ROLES
 from .baking import Running
 from .overlay import OVERLAY
@@ -99,6 +100,8 @@ class OFFBOOK_PT_bake(SidebarPanel):
             split = row.split(factor=0.65, align=True)
             split.operator("offbook.bake", icon="PLAY")
             split.operator("offbook.clear")
+            if changed := changed_since_bake(context.scene):
+                layout.label(text=f"Changed since the bake: {changed}", icon="INFO")
 
 
 class OFFBOOK_UL_messages(bpy.types.UIList):

@@ -151,7 +151,7 @@ class OFFBOOK_OT_play(bpy.types.Operator):
             self._held = None
         is_press = event.type == "LEFTMOUSE" and event.value == "PRESS"
         is_drag = event.type == "MOUSEMOVE" and self._held is not None
-        ray = _pointer_ray(context, event, session.reading.scale) if is_press or is_drag else None
+        ray = pointer_ray(context, event, session.reading.scale) if is_press or is_drag else None
         if ray is None:
             return {"PASS_THROUGH"}
         if is_drag:
@@ -183,7 +183,7 @@ class OFFBOOK_OT_play(bpy.types.Operator):
             session.lead(self._held, _pointed_at(session, eye, way, self._level))
 
 
-def _pointer_ray(context: Any, event: Any, scale: float) -> tuple[Floats, Floats] | None:
+def pointer_ray(context: Any, event: Any, scale: float) -> tuple[Floats, Floats] | None:
     """In metres. None unless the pointer is over a 3D view itself, and not over its panels."""
     x, y = event.mouse_x, event.mouse_y
     under = [

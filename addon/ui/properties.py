@@ -19,6 +19,7 @@ from ...core.world.messages import Level, Remedy
 from ...core.world.stage import GoalKind, Locomotion
 from .crowds.settings import CrowdSettings
 from .director import settings as director
+from .takes.settings import OffbookNote, OffbookTake, TakeSettings
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
 from .tables.settings import EmitterSettings
@@ -257,7 +258,7 @@ class OffbookMessage(bpy.types.PropertyGroup):
     remedy_values: FloatVectorProperty(size=REMEDY_VALUES)
 
 
-class OffbookScene(director.DirectorSettings, bpy.types.PropertyGroup):
+class OffbookScene(TakeSettings, director.DirectorSettings, bpy.types.PropertyGroup):
     seed: IntProperty(
         name="Seed", description="Another number gives other random choices", min=0, **FIXED
     )
@@ -280,11 +281,17 @@ class OffbookScene(director.DirectorSettings, bpy.types.PropertyGroup):
     )
     messages: CollectionProperty(type=OffbookMessage, **HIDDEN)
     active_message: IntProperty(name="Message", description="The message shown below", **HIDDEN)
+    blemishes: CollectionProperty(type=OffbookMessage, **HIDDEN)
+    active_blemish: IntProperty(name="Blemish", **HIDDEN)
     format: IntProperty(**HIDDEN)
 
 
+<<<<<<< Updated upstream
 CLASSES = (
     OffbookProgramSetting,
+=======
+CLASSES = (OffbookNote, OffbookTake, 
+>>>>>>> Stashed changes
     *director.CLASSES,
     OffbookGoal,
     OffbookClip,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.props import IntProperty
+from bpy.props import BoolProperty, IntProperty
 
 from ...core.world.messages import Remedy
 from ..scene.geometry import metres_per_unit
@@ -110,6 +110,14 @@ class OFFBOOK_OT_fix(bpy.types.Operator):
         return {"FINISHED"}
 
 
+def show_line(context: Any, text: Any, line: int) -> None:
+    """In any Text Editor that is open."""
+    text.cursor_set(max(line - 1, 0))
+    for area in context.screen.areas if context.screen else ():
+        if area.type == "TEXT_EDITOR":
+            area.spaces.active.text, area.spaces.active.top = text, max(line - 3, 0)
+
+
 class OFFBOOK_OT_show_message(bpy.types.Operator):
     """Select this message's object and go to its frame"""
 
@@ -118,10 +126,14 @@ class OFFBOOK_OT_show_message(bpy.types.Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     index: IntProperty(min=0)
+    is_blemish: BoolProperty(options={"SKIP_SAVE"})
 
     def execute(self, context: Any) -> Any:
-        context.scene.offbook.active_message = self.index
-        message = context.scene.offbook.messages[self.index]
+        settings = context.scene.offbook
+        setattr(settings, "active_blemish" if self.is_blemish else "active_message", self.index)
+        message = (settings.blemishes if self.is_blemish else settings.messages)[self.index]
+        if message.source is not None:
+            show_line(context, message.source, message.line)
         if message.object is not None:
             select_only(context, message.object)
         if message.has_frame:

@@ -5,14 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from ..acting.attention import attend
+from ..acting.situation import Situation
 from ..acting.things import NOTHING
 from ..perform.business import perch
-from ..world.arrays import Floats
+from ..world.arrays import Floats, Ints
 from ..world.stage import STEP, Locomotion, Stage
-from ..world.take import Destruction, Take
+from ..world.take import Destruction, OrderLog, Take
 from .state import State
 from .wrap_up import wrap_up
 
+MOST_LOGGED = 1_000_000  # changes of order; beyond that, only single characters' are kept
+_ORDER_MARKS = ("index", "target", "focus", "status")
 EYE_LEVEL = 0.9  # of the height of what is looked at
 
 
@@ -28,6 +31,8 @@ class Recorder:
         self.tilt = None if all_walk else np.empty((*shape, 2), dtype=np.float32)
         self.aloft = None if all_walk else np.empty(shape, dtype=bool)
         self.attention = np.empty((shape[0], len(stage.characters), 3))
+        self._orders: list[Ints] = []
+        self._logged, self._last_orders = 0, np.zeros((len(_ORDER_MARKS), shape[1]), dtype=int)
 
     def record(self, state: State) -> None:
         situation = state.situation
@@ -38,8 +43,26 @@ class Recorder:
         if self.tilt is not None and self.aloft is not None:
             self.tilt[now, :, 0], self.tilt[now, :, 1] = bodies.pitch, bodies.bank
             self.aloft[now] = bodies.aloft
+        if now:
+            self._log_orders(situation)
         if situation.stage.characters:
             self.attention[now] = _attention(state)
+
+    def _log_orders(self, situation: Situation) -> None:
+        orders, holder = situation.orders, situation.slates.holder
+        if situation.stage.crowds and not (situation.thinks or situation.step == 1):
+            return
+        marks = np.array([getattr(orders, name) for name in _ORDER_MARKS])
+        rows = np.flatnonzero((marks != self._last_orders).any(axis=0))
+        self._last_orders = marks
+        if self._logged > MOST_LOGGED:
+            rows = rows[rows < len(situation.stage.characters)]
+        target = situation.things.of_targets(orders.target[rows])
+        about = np.where(orders.focus[rows] != NOTHING, orders.focus[rows], target)
+        step, style = np.full(len(rows), situation.step), orders.book["blend"][orders.index[rows]]
+        columns = step, rows, holder[rows], orders.verb[rows], about, orders.status[rows], style
+        self._orders.append(np.column_stack(columns).astype(np.int32))
+        self._logged += len(rows)
 
     def take(self, state: State) -> Take:
         """All that has been recorded."""
@@ -68,6 +91,11 @@ class Recorder:
             clip=self.clip[kept],
             purposes=tuple(situation.purposes),
             model=situation.bodies.model,
+            crowds=tuple((crowd.character.identity, crowd.rows) for crowd in stage.crowds),
+            targets=tuple(target.name for target in stage.targets),
+            seed=stage.seed,
+            orders=np.vstack([np.zeros((0, len(OrderLog)), dtype=np.int32), *self._orders]),
+            styles=tuple(" + ".join(name for name, _ in blend) for blend in situation.blends),
             speeches=tuple(situation.speeches),
             uses=tuple(situation.uses),
             spans=tuple(situation.spans),

@@ -5,6 +5,7 @@ from ..world.messages import OffbookError
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work, share
+from .joining import Opening
 from .recording import Recorder
 from .state import begin
 from .step import step
@@ -24,15 +25,18 @@ def check_size(characters: int, steps: int) -> None:
         )
 
 
-def simulate(stage: Stage, router: Router | None = None) -> Work[Take]:
+def simulate(stage: Stage, router: Router | None = None, opening: Opening | None = None) -> Work[Take]:
     """Run the whole shot. A router that serves the same set saves building its surface again."""
     steps = stage.clock.steps
     check_size(len(stage.characters), steps)
     state = yield from share(begin(stage, router or Router(stage.scenery)), 0, SURVEY_SHARE)
     recorder = Recorder(stage)
-    recorder.record(state)
-    for now in range(1, steps):
-        yield Progress("Simulating", SURVEY_SHARE + (1 - SURVEY_SHARE) * now / steps)
-        yield from step(stage, state)
+    for now in range(steps):
+        if now:
+            yield Progress("Simulating", SURVEY_SHARE + (1 - SURVEY_SHARE) * now / steps)
+            yield from step(stage, state)
+        if opening:
+            opening.impose(state)
         recorder.record(state)
-    return recorder.take(state)
+    take = recorder.take(state)
+    return opening.joined(take) if opening else take

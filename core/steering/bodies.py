@@ -98,7 +98,7 @@ class Bodies:
             crowd=crowd,
             model=np.zeros(count, dtype=int),
             locomotion=locomotion,
-            present=crowd == NOBODY,
+            present=(crowd == NOBODY) & ~column("stands_in", bool),
             aloft=locomotion & Locomotion.WALK == 0,
             climb=np.zeros(count),
             pitch=np.zeros(count),

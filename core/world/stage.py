@@ -14,6 +14,7 @@ from .crowds import Crowd
 from .dressing import Dressing
 from .ground import Zone
 from .messages import Message
+from .notes import Note
 from .scenery import Scenery
 from .triangles import TriangleTree
 
@@ -185,8 +186,13 @@ class Character:
     table: Text | None = None
     story: Text | None = None
     program: Text | None = None
+<<<<<<< Updated upstream
     program_settings: tuple[tuple[str, object], ...] = ()
     """Values for its program's parameters, by name."""
+=======
+    stands_in: bool = False
+    """It is not simulated: a note gives it another's part."""
+>>>>>>> Stashed changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,6 +205,7 @@ class Stage:
     messages: tuple[Message, ...] = ()
     """What reading the scene had to say."""
     crowds: tuple[Crowd, ...] = ()
+    notes: tuple[Note, ...] = ()
     ground: tuple[Zone, ...] = ()
     markers: tuple[tuple[str, float], ...] = ()
     """The timeline's: each one's name and second."""

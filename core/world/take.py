@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,18 @@ class Decision(NamedTuple):
     """What it noticed, scored, planned or believed, as data that JSON can hold."""
 
 
+class OrderLog(IntEnum):
+    """The columns of `Take.orders`."""
+
+    STEP = 0
+    ROW = 1
+    RANK = 2
+    VERB = 3
+    ABOUT = 4  # an entity, or -1
+    STATUS = 5
+    STYLE = 6  # an index into `Take.styles`
+
+
 class Destruction(NamedTuple):
     entity: int
     step: int
@@ -84,22 +97,36 @@ class Take:
     destroyed: tuple[Destruction, ...] = ()
     uses: tuple[Use, ...] = ()
     spans: tuple[Span, ...] = ()
+    crowds: tuple[tuple[int, int], ...] = ()
+    """Each one's identity, and how many rows it has."""
+    targets: tuple[str, ...] = ()
+    """The names of the Stage's."""
+    seed: int = 0
+    """The one that its characters' sizes, colours and phases come from."""
+    orders: Ints = field(default_factory=lambda: np.zeros((0, len(OrderLog)), dtype=np.int32))
+    """An entry for each change in any row's order, by step."""
+    styles: tuple[str, ...] = ()
+    unnoted: "Take | None" = None
+    """What notes have altered, as it was. Its `identities` are the rows that it holds."""
 
-    def to_bytes(self) -> bytes:
-        """Arrays and JSON in NumPy's zip format. Crowds' rows are left to their own points."""
+    def to_bytes(self, with_crowds: bool = False) -> bytes:
+        """Arrays and JSON in NumPy's zip format. A baked crowd's rows are left to its points."""
         header = {
             "format": FORMAT,
             "clock": vars(self.clock),
-            "identities": self.identities,
-            "purposes": self.purposes,
+            "seed": self.seed,
             "messages": [_message_to_json(message) for message in self.messages],
-            **{name: getattr(self, name) for name in _RECORDS},
+            **{name: getattr(self, name) for name in (*_LISTS, *RECORDS, "crowds")},
         }
+        rows = slice(None if with_crowds else len(self.identities))
         arrays: dict[str, Any] = {
-            name: array[:, : len(self.identities)].astype(precision)
+            name: array[:, rows].astype(precision)
             for name, precision in _ARRAYS.items()
             if (array := getattr(self, name)) is not None
         }
+        arrays |= {"model": self.model[rows], "orders": self.orders}
+        if self.unnoted:
+            arrays["unnoted"] = np.frombuffer(self.unnoted.to_bytes(True), dtype=np.uint8)
         file = io.BytesIO()
         encoded = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
         np.savez_compressed(file, header=encoded, **arrays)
@@ -111,18 +138,24 @@ class Take:
             header = json.loads(arrays["header"].tobytes())
             if header["format"] > FORMAT:
                 raise OffbookError("This take was saved by a newer Offbook. Update the add-on.")
-            stored: dict[str, Any] = {name: arrays.get(name) for name in _ARRAYS}
-        for name, record in _RECORDS.items():
+            stored: dict[str, Any] = {name: arrays[name] for name in arrays if name != "header"}
+        if "unnoted" in stored:
+            stored["unnoted"] = cls.from_bytes(stored["unnoted"].tobytes())
+        for name, record in RECORDS.items():
             stored[name] = tuple(record(*each) for each in header.get(name, ()))
         return cls(
             Clock(**header["clock"]),
-            tuple(header["identities"]),
             messages=tuple(_message_from_json(*message) for message in header["messages"]),
-            purposes=tuple(header.get("purposes", ())),
+            crowds=tuple(map(tuple, header.get("crowds", ()))),
+            seed=header.get("seed", 0),
+            **{name: tuple(header.get(name, ())) for name in _LISTS},
             **stored,
         )
 
 
+COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip")
+"""The arrays that are by step and row."""
+_LISTS = ("identities", "purposes", "targets", "styles")
 _ARRAYS = {
     "position": np.float32,
     "heading": np.float32,
@@ -132,7 +165,7 @@ _ARRAYS = {
     "present": np.bool_,
     "clip": np.int16,
 }
-_RECORDS = {
+RECORDS = {
     "events": Event,
     "handovers": Handover,
     "sittings": Sitting,

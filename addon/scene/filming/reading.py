@@ -14,8 +14,7 @@ from ....core.world.messages import OffbookError
 from ....core.world.stage import STEP, Character, Clock, Stage
 from ....core.world.take import Take
 from ....core.world.work import Work
-from ...bake.crowds.data import read_column
-from ...bake.crowds.records import RECORD, crowd_of
+from ...bake.crowds.records import RECORD, crowd_of, member_sizes
 from ..bodies import ADULT, FACING
 from ..characters import noun_for, text_of
 from ..geometry import CUBE, metres_per_unit, read_pieces, world_matrix
@@ -172,13 +171,8 @@ def _crowd(members: Any) -> Crowd:
 
 
 def _member_sizes(members: Any) -> Floats:
-    record = members[RECORD]
-    usual = ADULT.radius, ADULT.height
-    sizes = np.tile(usual, (record["rows"], 1))
-    for section in record["sections"].values():
-        factors = read_column(section["members"], "size") * record["scale"]
-        sizes[read_column(section["members"], "id")] = np.outer(factors, section.get("body", usual))
-    return sizes
+    sizes = member_sizes(members)
+    return np.where(sizes > 0, sizes, (ADULT.radius, ADULT.height))
 
 
 def _settings(scene: Any, scale: float) -> Brief:
