@@ -5,7 +5,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..nav.wayfinder import Wayfinders
 from ..steering.avoidance import avoid
 from ..steering.bodies import NOBODY, Bodies, Wishes
 from ..steering.contacts import move
@@ -108,13 +107,6 @@ class Walkers:
             self._throng.legs.move(bodies, self._thronging, surface, self.traffic, step)
         if ground and before is not None:
             keep_off(bodies, ground, rows, before)
-
-    def carry_on(self, situation: Situation, traffic: Traffic | None) -> None:
-        """Call when the movers have been replaced, and perhaps the surface too."""
-        self._traffic = traffic
-        if situation.wayfinders.surface is not situation.surface:
-            situation.wayfinders = Wayfinders(situation.surface, situation.stage.ground)
-            self._marshals = Marshals()
 
     def _find_neighbours(self, bodies: Bodies) -> Neighbours:
         return find_neighbours(_part(bodies, self._near), self._careful[self._near])
