@@ -16,10 +16,11 @@ from .vocabulary import Framing
 
 LIKING = {"usually": 1.0, "sometimes": 0.88, "rarely": 0.72, "first": 0.75, "after": 0.4}
 ON_CUE = 1.7
-LATER = (0.75, 1.2)  # at the start of a scene, and at its end
+LATER = (0.45, 1.15)  # at the start of a scene, and at its end
 CUE_LASTS = 2.0  # seconds
 BACK_FOR_THE_END = 1.0  # seconds of a line that are left after a reaction
-WHIM = 0.12
+WHIM, WHIM_LASTS = 0.3, 6.0  # of a worth, and seconds, so that a shot and its reverse agree
+REGROUPS_EVERY = 18.0  # seconds, after which a scene returns to the shot that it opened on
 MOVEMENT_BIAS = 0.4  # on a moving camera's worth, from one end of the control to the other
 MOVING_WINDOW, STILL_WINDOW = 1.25, 3.5  # usual shot lengths
 SHORTEST_WINDOW, SHORTEST_PACE = 1.2, 3.0  # seconds
@@ -83,7 +84,8 @@ def propose(
         coverage.setdefault(setup, []).append(Offer(beat.frames, beat.weight, beat.reason))
         return
     options = script.idioms[beat.occasion]
-    whims = draw(footage.stage.seed, np.array([beat.frames.start]), "shots", len(options))[0]
+    mood = max(beat.frames.start, window.start) // footage.frames(WHIM_LASTS)
+    whims = draw(footage.stage.seed, np.array([mood]), "shots", len(options))[0]
     cast = [(option, _cast(beat, option)) for option in options]
     if not any(parts for _, parts in cast):
         # An idiom for two is of no use to one who is alone, who must still be filmed.
@@ -120,7 +122,8 @@ def _likings(footage: Footage, beat: Beat, option: Option) -> Iterator[tuple[ran
         return
     yield frames, LIKING[option.cue]
     if option.cue == "first":
-        yield overlap(scene[:lasts], frames), ON_CUE
+        for start in range(0, max(len(scene) - 3 * lasts, 1), footage.frames(REGROUPS_EVERY)):
+            yield overlap(scene[start : start + lasts], frames), ON_CUE
     elif option.cue == "after":
         last_start = len(frames) - lasts // 2 - footage.frames(BACK_FOR_THE_END)
         every = footage.frames(option.seconds + CUE_LASTS + 1)

@@ -23,6 +23,7 @@ from .shots import Shot, ShotList
 from .sight import Sight
 from .smoothing import runs
 from .ties import Ties
+from .vocabulary import Framing
 
 LONGEST_FILM = 3600.0  # seconds
 CUTS_A_SECOND = 4
@@ -44,7 +45,7 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     beats = action.beats + _for_the_gaps(footage, action.beats)
 
     placed = place_pins(footage, ties, messages)
-    points = _cut_points(footage, placed)
+    points = _cut_points(footage, placed, beats)
     talks = _talks_at(action, points)
     rushes = Bin(footage, sight, points, action.duties)
     for rush in pinned_rushes(footage, sight, placed, points):
@@ -96,11 +97,13 @@ def _for_the_gaps(footage: Footage, beats: list[Beat]) -> list[Beat]:
     return fillers
 
 
-def _cut_points(footage: Footage, placed: list[Placed]) -> Ints:
+def _cut_points(footage: Footage, placed: list[Placed], beats: list[Beat]) -> Ints:
     """The frames on which a shot may begin, and the one after the last. A pin is one interval."""
     may_cut = np.zeros(footage.count + 1, dtype=bool)
     times = np.arange(0, footage.count / footage.fps, 1 / CUTS_A_SECOND)
     may_cut[np.ceil(times * footage.fps - 1e-6).astype(int)] = True
+    asked_for = [beat.frames for beat in beats if isinstance(beat.occasion, Framing)]
+    may_cut[[end for frames in asked_for for end in (frames.start, frames.stop)]] = True
     for each in placed:
         may_cut[each.frames.start : each.frames.stop] = False
     may_cut[[-1, *(end for each in placed for end in (each.frames.start, each.frames.stop))]] = True

@@ -12,6 +12,7 @@ from .vocabulary import Fragment, Placement
 
 BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
 COMPANY_LOST, SHOULDER_LOST = 0.9, 0.35
+BODY_HIDDEN = 0.5  # by somebody else, when it would be in the frame
 DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
 CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.5  # if all of the frame were
 FOREGROUND = 0.6  # of the way to the subject
@@ -60,6 +61,10 @@ def dressing(footage: Footage, sight: Sight, setup: Setup, views: Views, frames:
     own = [setup.subject, *setup.company]
     if setup.other is not None and setup.placement != Placement.INTERNAL:
         own.append(setup.other)
+    figure = footage.figure(setup.subject)
+    middle = (figure.head[frames] + figure.feet[frames]) / 2
+    shows_body = np.abs(views.project(middle, footage.gate)[1]) < 1
+    cost += BODY_HIDDEN * (shows_body & sight.meets_body(views.position, middle, frames, own))
     ends = views.position + rays * near[..., None]
     return cost + INTRUDER * sight.meets_body(views.position, ends, frames, own).mean(axis=0)
 

@@ -11,7 +11,7 @@ from .places import Places
 from .review import Screened
 from .setups import set_up
 from .sight import Sight
-from .smoothing import as_slice, middle, overlap, runs
+from .smoothing import middle, overlap
 from .vocabulary import Framing, Rule, Size
 
 ESTABLISHING, ESTABLISHING_LASTS = 5.0, 2.2  # worth, and seconds
@@ -33,7 +33,7 @@ class Pickups:
         coverage: Coverage = {}
         frames = self._footage.whole[: self._footage.frames(2 * ESTABLISHING_LASTS)]
         if beat := self._going_on(frames, None):
-            self._establish(beat.subject, frames, coverage)
+            self._establish(beat.subject, 0, coverage)
         return coverage
 
     def after(self, shots: list[Screened], neglected: list[Duty]) -> Coverage:
@@ -41,8 +41,8 @@ class Pickups:
         for shot in shots:
             if shot.rush.pin is not None:
                 continue
-            if Rule.ESTABLISHED in shot.broken:
-                self._establish(shot.rush.setup.subject, shot.frames, coverage)
+            if shot.new_place is not None:
+                self._establish(shot.rush.setup.subject, shot.new_place, coverage)
             if shot.broken - NOT_THE_CAMERAS_FAULT:
                 self._look_everywhere(shot.rush.setup.subject, shot.frames, coverage)
         for duty in neglected:
@@ -50,12 +50,10 @@ class Pickups:
             self._look_everywhere(duty.row, frames, coverage)
         return coverage
 
-    def _establish(self, row: int, frames: range, coverage: Coverage) -> None:
+    def _establish(self, row: int, start: int, coverage: Coverage) -> None:
         footage = self._footage
-        start, name = frames.start, self._places.name_at(row, frames)
-        if name:
-            start += runs(self._places.occupied_by(row)[name][as_slice(frames)])[0].start
         window = footage.whole[start : start + footage.frames(ESTABLISHING_LASTS)]
+        name = self._places.name_at(row, window)
         reason = f"Establishes {name or 'where ' + footage.name(row) + ' is'}"
         group, other = self._company(row, middle(window)), self._partner(row, window)
         beat = Beat(Occasion.NEW_PLACE, window, ESTABLISHING, reason, row, other, group)

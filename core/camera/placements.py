@@ -19,7 +19,7 @@ TURNS = {
     Placement.INTERNAL: {28: 0.0, 40: 0.04, 18: 0.06, 58: 0.15},
     Placement.PARALLEL: {90: 0.0, 75: 0.02, 60: 0.1, 105: 0.12},
     Placement.POINT_OF_VIEW: {0: 0.0},
-    Placement.ESTABLISHING: dict.fromkeys((15, 45, 75, 105, 135, 165), 0.0),
+    Placement.ESTABLISHING: {90: 0.0, 62: 0.0, 118: 0.02, 40: 0.05, 140: 0.08, 18: 0.15},
 }
 GO_BY_TURNS = {15: 0.03, 30: 0.0, 55: 0.02, 85: 0.1, 155: 0.12}
 FOLLOW_TURNS = {0: 0.05, 14: 0.0, 166: 0.0, 180: 0.03}
@@ -27,7 +27,7 @@ THOROUGH_TURNS = dict.fromkeys(range(8, 180, 15), 0.0)
 
 # Degrees above the subject's eyes.
 RISES = {2: 0.0, 16: 0.1, 32: 0.3}
-ESTABLISHING_RISES = {4: 0.06, 14: 0.0, 28: 0.08}
+ESTABLISHING_RISES = {3: 0.04, 12: 0.0, 26: 0.12}
 FROM_BELOW = {-14: 0.02}
 THOROUGH_RISES = {-12: 0.25, 2: 0.0, 14: 0.08, 28: 0.2, 45: 0.35, 62: 0.55}
 

@@ -4,17 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Floats, Mask, length
+from ..world.arrays import Floats, Mask, fraction_along, left_of, length, unit_and_length
 from ..world.stage import Shape
 from .footage import Footage
 from .optics import Views
 from .sight import Sight
-from .smoothing import as_slice, middle
+from .smoothing import as_slice, middle, runs
 
 SAME_STOREY = 1.0  # metres
 ELSEWHERE = 14.0  # heights of the subject, or of an adult if that is more
 ADULT = 1.75
-PROBES = 5
+LOOKS_A_SECOND = 4
+STAYS = 1.25  # seconds in a place, to be more than passing a pillar
+DOORWAY = 0.6  # heights from the head to the jambs and the lintel, at most
 
 
 class Overview(NamedTuple):
@@ -30,6 +32,7 @@ class Places:
         self._footage, self._sight = footage, sight
         self._named = [each for each in footage.stage.targets if each.shape == Shape.PLACE]
         self._occupied: dict[int, dict[str, Mask]] = {}
+        self._doorways: dict[int, list[int]] = {}
 
     def occupied_by(self, row: int) -> dict[str, Mask]:
         """By frame, for each named place that it is ever in."""
@@ -50,27 +53,52 @@ class Places:
         places = self.occupied_by(row).items()
         return next((name for name, at in places if at[as_slice(frames)].mean() > 0.5), "")
 
-    def is_new(self, row: int, frames: range, shown: list[Overview]) -> bool:
-        """A named place is new until it is shown. So is anywhere far off, or round a corner."""
-        name = self.name_at(row, frames)
-        probes = np.linspace(frames.start, frames.stop - 1, PROBES).astype(int)
-        figure = self._footage.figure(row)
+    def first_new(self, row: int, frames: range, shown: list[Overview]) -> int | None:
+        """The frame from which a character is somewhere that has not been shown, if it stays there.
+
+        Besides a named place, that is anywhere far off, round a corner or through a door.
+        """
+        footage = self._footage
+        probes = np.array(frames[:: footage.frames(1 / LOOKS_A_SECOND)])
+        figure, is_new = footage.figure(row), np.ones(len(probes), dtype=bool)
         heads, far = figure.head[probes], ELSEWHERE * max(figure.build.height, ADULT)
+        named = {name: inside[probes] for name, inside in self.occupied_by(row).items()}
+        nameless = ~np.any([~is_new, *named.values()], axis=0)
         for each in shown:
-            if name:
-                own = heads[self.occupied_by(row)[name][probes]]
-                if self.name_at(each.subject, each.frames) == name or self._shows(each, own):
-                    return False
-                continue
-            then = self._footage.figure(each.subject).head[middle(each.frames)]
+            then = footage.figure(each.subject).head[middle(each.frames)]
             near = length(heads - then) < max(far, length(each.view.position - then))
             spots = np.array([then, each.view.position])[:, None]
-            if (near & (self._sight.reach(spots, heads, probes) == 1)).any():
-                return False
-        return True
+            clear = (self._sight.reach(spots, heads, probes) == 1) & ~self._parted(row, spots, heads)
+            is_new &= ~(nameless & near & clear.any(axis=0))
+            across, up, _ = each.view.project(heads, footage.gate)
+            on_screen = clear[1] & near & (np.maximum(np.abs(across), np.abs(up)) < 1)
+            for name, inside in named.items():
+                if self.name_at(each.subject, each.frames) == name or 2 * on_screen[inside].sum() > inside.sum():
+                    is_new &= ~inside
+        stays = runs(is_new, min(STAYS * LOOKS_A_SECOND, len(probes)))
+        return int(probes[stays[0].start]) if stays else None
 
-    def _shows(self, overview: Overview, points: Floats) -> bool:
-        across, up, _ = overview.view.project(points, self._footage.gate)
-        frames = np.full(len(points), middle(overview.frames))
-        clear = self._sight.reach(overview.view.position, points, frames) == 1
-        return bool(len(points) and (clear & (np.maximum(np.abs(across), np.abs(up)) < 1)).all())
+    def doorways(self, row: int) -> list[int]:
+        """The frames on which it goes under a lintel, with a jamb close by on either side."""
+        if row not in self._doorways:
+            footage = self._footage
+            figure, bearing = footage.figure(row), footage.bearing(row)
+            reach = DOORWAY * max(figure.build.height, ADULT)
+            left = np.pad(left_of(unit_and_length(bearing.velocity[:, :2])[0]), ((0, 0), (0, 1)))
+            hemmed = bearing.moving & figure.present
+            for way in (np.tile([0, 0, 1.0], (footage.count, 1)), left, -left):
+                at = np.flatnonzero(hemmed)
+                hemmed[at] = self._sight.reach(figure.head[at], figure.head[at] + reach * way[at], at) < 1
+            passages = runs(hemmed, bridge=footage.frames(STAYS))
+            self._doorways[row] = [run[0] for run in passages if len(run) < footage.frames(STAYS)]
+        return self._doorways[row]
+
+    def _parted(self, row: int, starts: Floats, ends: Floats) -> Mask:
+        """Whether each line goes through one of the doorways that a character uses."""
+        figure = self._footage.figure(row)
+        parted = np.zeros(np.broadcast_shapes(starts.shape, ends.shape)[:-1], dtype=bool)
+        for door in figure.head[self.doorways(row)]:
+            along = fraction_along(door, starts, ends - starts)
+            gap = length(starts + (ends - starts) * along[..., None] - door)
+            parted |= (along > 0) & (along < 1) & (gap < DOORWAY * max(figure.build.height, ADULT))
+        return parted

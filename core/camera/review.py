@@ -33,6 +33,8 @@ class Screened:
     views: Views
     size: Size
     broken: set[Rule]
+    new_place: int | None = None
+    """The frame from which its subject is somewhere that has not been established."""
 
     @property
     def rush(self) -> Rush:
@@ -117,9 +119,11 @@ class Review:
             setup = shot.rush.setup
             is_wide = shot.rush.is_given and shot.size >= Size.LONG_SHOT
             establishes = setup.placement == Placement.ESTABLISHING or is_wide
-            is_new = not establishes and self._places.is_new(setup.subject, shot.frames, shown)
-            if is_new:
+            if not establishes:
+                shot.new_place = self._places.first_new(setup.subject, shot.frames, shown)
+            if shot.new_place is not None:
                 shot.broken.add(Rule.ESTABLISHED)
-            if establishes or is_new:
-                view = shot.views[len(shot.frames) // 2]
-                shown.append(Overview(setup.subject, shot.frames, view))
+            if establishes or shot.new_place is not None:
+                there = range(shot.new_place or shot.frames.start, shot.frames.stop)
+                view = shot.views[middle(there) - shot.frames.start]
+                shown.append(Overview(setup.subject, there, view))

@@ -20,7 +20,8 @@ from .sight import Sight
 from .sizes import widest_medium
 from .vocabulary import Fragment, Placement, Size
 
-PROBES = 5
+PROBES, REFITS = 5, 2
+MOST_LOOMING = 1.6  # times larger for being in the foreground
 # In screen coordinates, which run from -1 to 1.
 EYE_LINE = 0.33
 LOOKING_ROOM, SHOULDER_ROOM = 0.2, 0.3
@@ -52,10 +53,16 @@ class Solver:
         aloft = self._footage.is_aloft(setup.subject, setup.core)
         spots = spots_for(setup, self._footage.brief.taste.lenses, aloft)
         spots = self._past_the_other(spots)
-        right, up, _ = axes_of(self._carriage.axis + spots.turn + np.pi, -spots.rise)
-        heads, bodies = self._extents(right, up)
-        field = self._field_to_fit(heads, bodies)
-        distance = self._room_for(spots, field / (2 * gate.slope(spots.lens)))
+        axes = axes_of(self._carriage.axis + spots.turn + np.pi, -spots.rise)
+        points, field = self._points(), np.full(len(spots.turn), self._wanted)
+        # What is nearer the camera looks larger, by how much depending on how far back it stands.
+        distance = np.full(len(field), np.inf)
+        for _ in range(REFITS):
+            heads, bodies = (_box(each, axes, distance) for each in points)
+            field = np.maximum(self._field_to_fit(heads, bodies), field)
+            distance = field / (2 * gate.slope(spots.lens))
+        distance = self._room_for(spots, distance)
+        heads, bodies = (_box(each, axes, distance) for each in points)
         half = distance * gate.slope(spots.lens)
 
         tight = 2 * half < self.tight_within
@@ -105,8 +112,8 @@ class Solver:
         least = length(self._carriage.line) + ARMS_LENGTH + 2 * head
         return np.maximum(self._wanted / (2 * self._gate.slope(spots.lens)), least)
 
-    def _extents(self, right: Floats, up: Floats) -> tuple[Floats, Floats]:
-        """Left, right, bottom and top of the heads and of the bodies, from the subject's eyes."""
+    def _points(self) -> tuple[Floats, Floats]:
+        """The heads and the bodies that are to be in the frame, from the subject's eyes."""
         setup, probes = self.setup, self.probes
         eyes = self._carriage.watched(probes)[0]
         if not setup.fragment.turns:
@@ -116,8 +123,8 @@ class Solver:
         for row in (setup.subject, *setup.company):
             figure = self._footage.figure(row)
             heads.append(figure.eyes[probes] - eyes)
-            bodies.append((figure.outline(probes) - eyes[:, None]).reshape(-1, 3))
-        return _box(np.concatenate(heads), right, up), _box(np.concatenate(bodies), right, up)
+            bodies.append((figure.outline(probes[::2]) - eyes[::2, None]).reshape(-1, 3))
+        return np.concatenate(heads), np.concatenate(bodies)
 
     def _field_to_fit(self, heads: Floats, bodies: Floats) -> Floats:
         aspect = self._gate.aspect
@@ -157,6 +164,9 @@ class Solver:
         return (1 - dot(towards, direction_of(self._bearing.facing[frames]))) / 2
 
 
-def _box(points: Floats, right: Floats, up: Floats) -> Floats:
-    across, above = right @ points.T, up @ points.T
+def _box(points: Floats, axes: tuple[Floats, Floats, Floats], distance: Floats) -> Floats:
+    """Left, right, bottom and top for each camera, as if all were as far off as the subject."""
+    across, above, beyond = (axis @ points.T for axis in axes)
+    nearness = 1 / np.maximum(1 + beyond / distance[:, None], 1 / MOST_LOOMING)
+    across, above = across * nearness, above * nearness
     return np.array([across.min(axis=1), across.max(axis=1), above.min(axis=1), above.max(axis=1)])

@@ -14,10 +14,11 @@ from ..sight import Sight
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 from .business import business_beats
+from .cognitive import program_beats
 from .events import event_beats
 from .notes import note_beats
 from .pursuit import pursuit_beats
-from .talk import Line, lines_of, talk_beats
+from .talk import Line, conversations, lines_of, talk_beats
 from .throngs import throng_beats
 from .travel import travel_beats
 
@@ -45,6 +46,8 @@ def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Wa
         *(Duty(line.speaker, line.frames, Rule.SPEAKER_SEEN) for line in lines),
     ]
     beats = [_weighed(footage, each) for each in found if isinstance(each, Beat) and each.frames]
+    if program := footage.brief.program:
+        beats += program_beats(footage, program, conversations(footage, lines))
     beats += note_beats(footage, names, lines, beats)
     duties = [each for each in found if isinstance(each, Duty) and each.frames]
     return Action(beats, duties, lines, messages)

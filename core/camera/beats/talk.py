@@ -44,7 +44,7 @@ def lines_of(footage: Footage) -> list[Line]:
 
 
 def talk_beats(footage: Footage, lines: list[Line]) -> Iterator[Beat]:
-    for talk in _conversations(footage, lines):
+    for talk in conversations(footage, lines):
         parties = [row for line in talk for row in (line.speaker, line.listener) if row is not None]
         group = tuple(dict.fromkeys(parties))
         spoken = range(talk[0].frames.start, max(line.frames.stop for line in talk))
@@ -97,7 +97,7 @@ def _listener(footage: Footage, lines: list[Line], index: int) -> int | None:
     return min(costs, key=costs.__getitem__, default=None)
 
 
-def _conversations(footage: Footage, lines: list[Line]) -> list[list[Line]]:
+def conversations(footage: Footage, lines: list[Line]) -> list[list[Line]]:
     talks: list[list[Line]] = []
     for line in lines:
         parties = {line.speaker, line.listener} - {None}

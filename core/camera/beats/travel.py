@@ -69,6 +69,7 @@ def _entrances(
     insides[""] = footage.figure(row).present & (
         sight.indoors(row) if sight.indoors(row).any() and not insides else True
     )
+    yield from ((frame, "") for frame in places.doorways(row))
     for where, inside in insides.items():
         for frames in runs(inside, stays, stays):
             if frames.start > 0:
