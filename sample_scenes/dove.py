@@ -64,11 +64,11 @@ def _cast_the_creatures(company: Company) -> None:
         pigeon.rig.offbook.table = tables["pigeon"]
     # Goals come before a table, so each of these keeps away until its goal has run out.
     for name, kind, at, variant, seconds in (
-        ("Dog 1", "DOG", (4.2, -0.5), 0, 5),
-        ("Dog 2", "DOG", (-7.0, 4.0), 1, 18),
-        ("Child 1", "CHILD", (-5.6, 3.0), 0, 15),
-        ("Child 2", "CHILD", (0.6, 4.6), 1, 15),
+        ("Dog 1", "DOG", (4.6, -1.0), 0, 4),
+        ("Dog 2", "DOG", (-6.0, 4.6), 1, 18),
+        ("Child 1", "CHILD", (-7.0, -1.0), 0, 14),
+        ("Child 2", "CHILD", (0.0, 4.6), 1, 15),
     ):
         player = company.agent(name, at, 0, kind, variant)
-        player.then("WANDER", duration=frames(seconds), distance=1.2)
+        player.then("WANDER", duration=frames(seconds), distance=2.0, speed=0.6)
         player.rig.offbook.table = tables[kind.lower()]

@@ -8,9 +8,9 @@ import bpy
 
 from ...core.acting.percepts import PERCEPTS, nearest_spelling
 from ...core.acting.percepts.moment import meanings
+from ...core.acting.percepts.replay import SOUNDED
 from ...core.minds.behavior.reading import read_table
 from ...core.minds.behavior.sheet import TableError
-from ...core.minds.behavior.species import SOUNDED
 from ...core.minds.behavior.table import Table
 from ...core.steering.styles import STYLES
 from ...core.world.messages import Level, Message

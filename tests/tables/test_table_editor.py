@@ -93,7 +93,7 @@ def test_a_spreadsheets_file_comes_in_with_its_mistake_and_goes_out_mended(text,
     saved.write_bytes(PIGEON.replace(",", ";").replace("0.5;0.5", "0,5;=A1").encode("utf-16"))
     bpy.ops.offbook.import_table(filepath=str(saved))
     bpy.ops.offbook.export_table(filepath=str(saved))
-    assert "Hungry,0.0,\"0,5\",'=A1" in saved.read_text("utf-8-sig")
+    assert 'Hungry,0.0,"0,5",\'=A1' in saved.read_text("utf-8-sig")
     show(grid, bpy.data.texts["Möwe"])
     cell = grid.percepts[2].weights[2]
     assert not cell.is_number

@@ -45,6 +45,7 @@ SPELLINGS = {
     "empty zeros": PIGEON.replace("0.0", ""),
     "percentages": PIGEON.replace("0.8", "80%"),
     "Excel's hint": "sep=;\n" + SEMICOLONS,
+    "a column of notes": PIGEON.replace("Pursuit", "Pursuit,Notes").replace("0.8\n", "0.8,Keen\n"),
     "a comment": PIGEON + "# Not bad, for a bird\n",
     "the paper's names": AS_PRINTED.replace("walk,eat", "walk.asf,eat.asf"),
 }

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ...world.arrays import Floats, Ints, Mask, transform
+from ...world.arrays import Floats, Ints, Mask, direction_of, transform
 from ...world.nouns import plain
 from ...world.scenery import Mover
 from ...world.stage import STEP, Stage
@@ -93,6 +93,10 @@ class Moment:
     def heading(self) -> Floats:
         """NaN for what is not a body."""
         return self.of_bodies(self.row_heading, np.nan)
+
+    @cached_property
+    def forward(self) -> Floats:
+        return direction_of(self.heading)
 
     @cached_property
     def half(self) -> Floats:

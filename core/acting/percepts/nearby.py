@@ -4,14 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, direction_of, dot, length, run_starts, spread
+from ...world.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    best_of_runs,
+    dot,
+    length,
+    run_starts,
+    spread,
+)
 from ..things import NOTHING
 from .conditions import Scope
 from .moment import Moment
 
 PAIRS_AT_ONCE = 200_000
 FEW_PAIRS = 4_000  # fewer than this are quicker to compare than to sort into a grid
-LOOKS_FOR_SINGLES, LOOKS_FOR_MEMBERS = 24, 3
+SINGLES_LOOKS, MEMBERS_LOOKS = 24, 3
 """How many of the nearest things an observer tries to see past the scenery."""
 OUTSIZED = 4.0  # times the usual size, from which a thing is kept out of the grid
 SMALLEST_CELL = 0.05
@@ -26,29 +35,32 @@ Pairs = tuple[Ints, Ints, Floats]
 
 def gaps(moment: Moment, observers: Ints, things: Ints) -> Floats:
     """The clear distance between two entities' bodies."""
-    offset = moment.middle[things] - moment.middle[observers]
-    outside = np.maximum(np.abs(offset) - moment.half[things] - moment.half[observers], 0)
+    offset = moment.middle.take(things, axis=0) - moment.middle.take(observers, axis=0)
+    halves = moment.half.take(things, axis=0) + moment.half.take(observers, axis=0)
+    outside = np.maximum(np.abs(offset) - halves, 0)
     flat = length(outside[:, :2]) - moment.rounding[things] - moment.rounding[observers]
-    return np.hypot(np.maximum(flat, 0), outside[:, 2])
+    return np.sqrt(np.maximum(flat, 0) ** 2 + outside[:, 2] ** 2)
 
 
 def nearest(moment: Moment, observers: Ints, wanted: Mask, scope: Scope) -> tuple[Ints, Floats]:
     """For each observer, the nearest wanted entity in scope and its gap, or NOTHING and inf."""
     found, gap = np.full(len(observers), NOTHING), np.full(len(observers), np.inf)
-    looks = np.ones(len(observers), dtype=int)
-    if scope.hidden:
-        looks[:] = np.where(
-            observers < len(moment.stage.characters), LOOKS_FOR_SINGLES, LOOKS_FOR_MEMBERS
-        )
-    for who, what, apart in _nearest_few(moment, observers, np.flatnonzero(wanted), scope, looks):
-        first = np.zeros(len(who), dtype=bool)
-        first[run_starts(who)] = True
-        for tried in (first, ~first):  # most see the nearest, and need no second ray
-            pairs = np.flatnonzero(tried & (found[who] == NOTHING))
-            if scope.hidden:
-                pairs = pairs[_in_sight(moment, observers[who[pairs]], what[pairs])]
-            pairs = pairs[run_starts(who[pairs])]
-            found[who[pairs]], gap[who[pairs]] = what[pairs], apart[pairs]
+    things = np.flatnonzero(wanted)
+    for who, what, apart in _nearest_few(moment, observers, things, scope, 1):
+        found[who], gap[who] = what, apart
+    if not scope.hidden:
+        return found, gap
+
+    # Most see the nearest, and need no second look.
+    hopeful = np.flatnonzero(found != NOTHING)
+    balked = hopeful[~_in_sight(moment, observers[hopeful], found[hopeful])]
+    found[balked], gap[balked] = NOTHING, np.inf
+    is_single = observers[balked] < len(moment.stage.characters)
+    for some, few in ((balked[is_single], SINGLES_LOOKS), (balked[~is_single], MEMBERS_LOOKS)):
+        for who, what, apart in _nearest_few(moment, observers[some], things, scope, few):
+            seen = np.flatnonzero(_in_sight(moment, observers[some[who]], what))
+            best = seen[run_starts(who[seen])]
+            found[some[who[best]]], gap[some[who[best]]] = what[best], apart[best]
     return found, gap
 
 
@@ -74,7 +86,7 @@ def within_scope(moment: Moment, observers: Ints, wanted: Mask, scope: Scope) ->
 
 
 def _nearest_few(
-    moment: Moment, observers: Ints, things: Ints, scope: Scope, few: Ints
+    moment: Moment, observers: Ints, things: Ints, scope: Scope, few: int
 ) -> Iterator[Pairs]:
     """Each observer's few nearest, in order. Only those who have too few look further afield."""
     if not (len(things) and len(observers)):
@@ -88,11 +100,12 @@ def _nearest_few(
         reach = limit if is_last else reach
         served = np.full(len(looking), is_last)
         for who, what, apart in _within(moment, observers[looking], things, scope, reach):
-            order = np.lexsort((what, apart, who))
-            who, what, apart = who[order], what[order], apart[order]
             had = np.bincount(who, minlength=len(looking))
-            served |= had >= few[looking]
-            keep = served[who] & (spread(had)[1] < few[looking[who]])
+            served |= had >= few
+            if few == 1:  # which needs no sorting
+                keep = best_of_runs(who, -apart)
+            else:
+                keep = np.lexsort((what, apart, who))[served[who] & (spread(had)[1] < few)]
             yield looking[who[keep]], what[keep], apart[keep]
         looking, reach = looking[~served], 2 * reach
 
@@ -149,15 +162,15 @@ def _grid(moment: Moment, observers: Ints, things: Ints, reach: float) -> tuple[
 
 def _in_view(moment: Moment, observers: Ints, things: Ints, field_of_view: float) -> Mask:
     """What has no heading looks all round."""
-    here = moment.middle[observers]
+    here = moment.middle.take(observers, axis=0)
     way = (_nearest_points(moment, here, things) - here)[:, :2]
-    ahead = dot(way, direction_of(moment.heading[observers]))
+    ahead = dot(way, moment.forward.take(observers, axis=0))
     return ~(ahead < np.cos(field_of_view / 2) * length(way))
 
 
 def _nearest_points(moment: Moment, points: Floats, things: Ints) -> Floats:
-    middle, half = moment.middle[things], moment.half[things]
-    return np.clip(points, middle - half, middle + half)
+    middle, half = moment.middle.take(things, axis=0), moment.half.take(things, axis=0)
+    return np.minimum(np.maximum(points, middle - half), middle + half)
 
 
 def _in_sight(moment: Moment, observers: Ints, things: Ints) -> Mask:

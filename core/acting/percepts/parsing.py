@@ -168,7 +168,7 @@ class _Builder:
         if key in self._definitions or key in self._drives:
             raise OffbookError(f'"{name}" takes nothing in brackets. Take them away.')
         first, _, rest = name.partition(" ")
-        if rest and plain(first) in PERCEPTS:
+        if rest and plain(first) in PERCEPTS and PERCEPTS[plain(first)].about != About.NOTHING:
             raise OffbookError(f'There is no percept "{name}". Did you mean "{first}({rest})"?')
         hint = nearest_spelling(name, self._known) or " Use see, hear, near, touch or in, say."
         raise OffbookError(f'There is no percept "{name}".{hint}')

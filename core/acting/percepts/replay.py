@@ -15,6 +15,8 @@ from .moment import Moment
 
 TABLE = "table"
 """The mind whose decisions name a character's current action, and give its drives."""
+SOUNDED = "sounded"
+"""The kind of the event that an action's sound makes. Its target is the sound's name."""
 
 
 class Replay:
@@ -37,7 +39,10 @@ class Replay:
         take, things = self.take, copy(self._things)
         rows, recorded = things.first_target, slice(take.position.shape[1])
         things.position, things.velocity = things.position.copy(), things.velocity.copy()
-        things.present = things.present.copy()
+        things.present, things.heard_at = things.present.copy(), things.heard_at.copy()
+        for event in take.events:
+            if event.kind == SOUNDED and event.seconds <= step * STEP:
+                things.heard_at[event.character] = event.seconds
         before = max(step - 1, 0)
         things.position[recorded] = take.position[step]
         things.velocity[recorded] = (take.position[step] - take.position[before]) / STEP

@@ -6,7 +6,7 @@ from itertools import count
 from ...world.messages import OffbookError
 from ...world.nouns import plain
 from .labels import OF_WHOLE_TABLE, Setting, SettingLabel, definition_in, setting_of
-from .sheet import MOST_ACTIONS, MOST_ROWS, Row, Sheet, scope_column
+from .sheet import MOST_ACTIONS, MOST_ROWS, Row, Sheet, side_column
 
 _NAME = re.compile(r"[^\W\d][\w ]*")
 _KEYWORDS = {"and", "or", "not"}
@@ -105,11 +105,11 @@ def _has_one_value(row: Row) -> bool:
 
 
 def _check_name(name: str) -> None:
-    is_reserved = scope_column(name) or _KEYWORDS & set(plain(name).split())
+    is_reserved = side_column(name) or _KEYWORDS & set(plain(name).split())
     if is_reserved or not _NAME.fullmatch(name):
         raise OffbookError(
             f'"{name}" cannot name an action. Use letters, digits and spaces, beginning with a '
-            "letter, and not the words and, or, not, Range, View or Hidden."
+            "letter, and not the words and, or, not, Range, View, Hidden or Notes."
         )
 
 

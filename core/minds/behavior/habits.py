@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...acting.orders import Status
+from ...acting.orders import Order, Status
 from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...acting.things import NOTHING
@@ -25,8 +25,15 @@ class Habits:
         self.order = np.full(count, NO_ORDER)
         self.home = np.full((count, 3), np.nan)
         """Where it first stood, which is what it roams round."""
+        self._book: dict[Order, int] = {}
         self.felt: dict[str, Mask] = {}
         """By drive: who has been given a first level."""
+
+    def indices_of(self, situation: Situation, orders: list[Order]) -> Ints:
+        """Like orders share one record, so one that an edit leaves alone is not begun again."""
+        if new := [order for order in dict.fromkeys(orders) if order not in self._book]:
+            self._book.update(zip(new, situation.orders.define(new).tolist(), strict=True))
+        return np.array([self._book[order] for order in orders])
 
     def give(
         self, situation: Situation, rows: Ints, orders: Ints, targets: Ints, points: Floats

@@ -58,6 +58,7 @@ class BehaviorTables:
         self, situation: Situation, text: Text, user: str, before: dict[Text, Species]
     ) -> Table | None:
         """A mistake refuses a bake. Typed during a preview, it leaves the last good table on."""
+        situation.messages.pop(("table", text.name), None)
         try:
             return read_table(text.body)
         except TableError as error:

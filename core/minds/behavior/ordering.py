@@ -21,8 +21,10 @@ STYLED, ROUTED, SEARCHING = range(3)
 class Playbook:
     """Each action has three orders: in its style, by its route, and for when it has no target."""
 
-    def __init__(self, situation: Situation, table: Table, users: list[int]) -> None:
-        stage = situation.stage
+    def __init__(
+        self, situation: Situation, table: Table, users: list[int], habits: Habits
+    ) -> None:
+        stage, self._habits = situation.stage, habits
         orders = [
             order
             for user in users
@@ -30,7 +32,7 @@ class Playbook:
             for order in _orders_for(situation, stage.directed[user], action)
         ]
         self._orders = np.full((len(stage.directed), len(table.actions), 3), NO_ORDER)
-        self._orders[users] = _indices_of(situation, orders).reshape(len(users), -1, 3)
+        self._orders[users] = habits.indices_of(situation, orders).reshape(len(users), -1, 3)
         travels = [action.travel for action in table.actions]
         self._routed = np.array([travel.route is not None for travel in travels])
         self._needs_target = np.array([travel.needs_target for travel in travels])
@@ -41,11 +43,10 @@ class Playbook:
         self._target_of = np.full(len(situation.things) + 1, HOME)
         self._target_of[entities] = np.arange(len(stage.targets))
 
-    def give(
-        self, situation: Situation, rows: Ints, chosen: Ints, renewed: Mask, habits: Habits
-    ) -> None:
+    def give(self, situation: Situation, rows: Ints, chosen: Ints, renewed: Mask) -> None:
         """To those whose order is `renewed`, or is no longer the right one."""
-        bodies, focus = situation.bodies, habits.focus[rows]
+        bodies, habits = situation.bodies, self._habits
+        focus = habits.focus[rows]
         target = self._target_of[focus]
         has_route = (target != HOME) | (focus == NOTHING)
         way = np.where(self._routed[chosen] & has_route & ~bodies.aloft[rows], ROUTED, STYLED)
@@ -76,10 +77,3 @@ def _orders_for(situation: Situation, character: Character, action: Action) -> l
     )
     routed = order if travel.route is None else order._replace(verb=travel.route, blend=-1)
     return [order, routed, Order(Verb.STYLE, blend=situation.blend((("wander", 1.0),)))]
-
-
-def _indices_of(situation: Situation, orders: list[Order]) -> Ints:
-    """Like orders share one record, so that those who have them move as one array."""
-    distinct = list(dict.fromkeys(orders))
-    indices = dict(zip(distinct, situation.orders.define(distinct), strict=True))
-    return np.array([indices[order] for order in orders])

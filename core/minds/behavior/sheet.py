@@ -17,12 +17,15 @@ MOST_LETTERS = 100_000
 MOST_ACTIONS, MOST_ROWS = 64, 200
 DELIMITERS = (",", ";", "\t", "|")
 RANGE, VIEW, HIDDEN = "Range", "Field of view", "Hidden by scenery"
-SCOPE_COLUMNS = (RANGE, VIEW, HIDDEN)
+NOTES = "Notes"
+SIDE_COLUMNS = (RANGE, VIEW, HIDDEN, NOTES)
+"""The columns that are not actions."""
 STYLE = "Style"
 
-_SCOPE_SPELLINGS = {
-    **{plain(name): name for name in SCOPE_COLUMNS},
+_SIDE_SPELLINGS = {
+    **{plain(name): name for name in SIDE_COLUMNS},
     **{"view": VIEW, "fov": VIEW, "hidden": HIDDEN},
+    **dict.fromkeys(("note", "remarks", "comment", "comments"), NOTES),
 }
 _CORNERS = {"", "percept", "percepts", "when", "percept/action", "percepts/actions"}
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?) ?(%?)", re.IGNORECASE)
@@ -39,7 +42,7 @@ class Row:
     cells: list[str]
     """One for each action."""
     scope: dict[str, str] = field(default_factory=dict)
-    """By the name of the column."""
+    """Its cells in the side columns, by their names."""
     line: int = field(default=0, compare=False)
 
     @property
@@ -76,8 +79,8 @@ def without_unit(label: str) -> str:
     return _UNIT.sub("", label)
 
 
-def scope_column(name: str) -> str | None:
-    return _SCOPE_SPELLINGS.get(plain(without_unit(name)))
+def side_column(name: str) -> str | None:
+    return _SIDE_SPELLINGS.get(plain(without_unit(name)))
 
 
 def decode(data: bytes) -> str:
@@ -117,7 +120,7 @@ def read_sheet(text: str) -> Sheet:
 
 def write_sheet(sheet: Sheet) -> str:
     """As CSV in which no cell can be taken for a formula."""
-    scopes = [name for name in SCOPE_COLUMNS if any(row.scope.get(name) for row in sheet.rows)]
+    scopes = [name for name in SIDE_COLUMNS if any(row.scope.get(name) for row in sheet.rows)]
     lines = [*sheet.titles, ["", *sheet.actions, *scopes]]
     for row in sheet.rows:
         cells = [row.label, *row.cells, *(row.scope.get(name, "") for name in scopes)]
@@ -143,7 +146,7 @@ def _split(text: str, delimiter: str) -> list[Line]:
         cells = [_GUARD.sub(r"\1", " ".join(cell.split())) for cell in record]
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not cells[0].lower().startswith("sep="):
+        if cells and not cells[0].lower().startswith(("sep=", "```")):
             lines.append((reader.line_num, _rejoined(cells, delimiter)))
     return lines
 
@@ -188,7 +191,7 @@ def _sheet_of(lines: list[Line], start: int) -> Sheet:
     margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in lines[start:])
     margin = margin if body else 0
     names = dict(enumerate(header[margin + 1 :], start=margin + 1))
-    actions = {index: name for index, name in names.items() if name and not scope_column(name)}
+    actions = {index: name for index, name in names.items() if name and not side_column(name)}
     rows = []
     for line, cells in body:
         if cells == header:
@@ -205,7 +208,7 @@ def _sheet_of(lines: list[Line], start: int) -> Sheet:
                     line,
                     label,
                 )
-        scope = {name: filled[i] for i in filled if (name := scope_column(names.get(i, "")))}
+        scope = {name: filled[i] for i in filled if (name := side_column(names.get(i, "")))}
         own = [filled.get(index, "") for index in actions]
         # The paper leaves its row of styles unnamed.
         is_styles = not label and any(own) and all(number_in(cell) is None for cell in own)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ...acting.orders import Status
 from ...acting.percepts import Moment, evaluate, gaps
-from ...acting.percepts.replay import TABLE
+from ...acting.percepts.replay import SOUNDED, TABLE
 from ...acting.percepts.senses import REACH
 from ...acting.situation import Situation
 from ...acting.things import NOTHING
@@ -22,8 +22,6 @@ from .habits import Habits
 from .ordering import Playbook
 from .table import Mode, Table
 
-SOUNDED = "sounded"
-"""The kind of the event that an action's sound makes. Its target is the sound's name."""
 PATIENCE = 1.5  # seconds of getting no nearer, after which it gives a target up
 LINGER = 0.5  # an action lasts up to this much longer than its least, so a flock is not in step
 
@@ -34,7 +32,7 @@ class Species:
     ) -> None:
         self.name, self.table, self._habits = name, table, habits
         self.rows = np.flatnonzero(np.isin(situation.stage.casting, users))
-        self._playbook = Playbook(situation, table, users)
+        self._playbook = Playbook(situation, table, users, habits)
         self._numbers = np.array([situation.inner.action_number(a.name) for a in table.actions])
         self._least, self._interrupts = self._column("least_duration"), self._column("interrupts")
         self._consumes, self._sounds = self._column("consumes") != "", self._column("sound") != ""
@@ -74,7 +72,7 @@ class Species:
         left_behind = (status == Status.DONE) & self._approaches[chosen] & ~arrived
         renewed = begins | left_behind | (focus != habits.focus[rows])
         habits.focus[rows] = focus
-        self._playbook.give(situation, rows, chosen, renewed, habits)
+        self._playbook.give(situation, rows, chosen, renewed)
         habits.react(situation, rows[self._interrupts[chosen]])
         self._sound(situation, rows, chosen, begins)
         self._log(situation, rows, chosen, held, scores)
