@@ -1,4 +1,4 @@
-"""Keys that scale to nothing whatever is consumed or off stage. They are part of the object's baked motion."""
+"""Keys that scale what was consumed to nothing, as part of its baked motion."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
