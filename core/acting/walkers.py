@@ -23,8 +23,9 @@ from .orders import Verb
 from .situation import Situation
 from .travel import carry_out
 
-BUSINESS = (Verb.PICK_UP, Verb.PUT_DOWN, Verb.GIVE, Verb.SIT)
-"""These need a body on its very spot, so a member has a single's steering meanwhile."""
+TRAVEL = (Verb.GO_TO, Verb.FOLLOW_PATH, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER)
+THRONGED = (*TRAVEL, Verb.WAIT, Verb.FACE, Verb.STYLE)
+"""Any other needs a body on its very spot, so a member has a single's steering meanwhile."""
 GIVE_UP_AFTER = 1.5  # seconds
 STEERED = ("velocity", "heading", "turning", "choice", "pick", "veer")
 MOVED = ("position", "velocity", "headway", "stalled")
@@ -53,7 +54,7 @@ class Walkers:
         bodies, wishes = situation.bodies, Wishes.none(len(situation.bodies))
         _sense_ground(situation)
         self._thronging = bodies.walking & (bodies.crowd != NOBODY)
-        self._thronging &= ~situation.orders.running(*BUSINESS)
+        self._thronging &= situation.orders.running(*THRONGED) | ~situation.orders.is_running
         self._careful, self._neighbours = bodies.walking & ~self._thronging, None
         if self._careful.any():
             self._near = within_notice(bodies, self._careful)
