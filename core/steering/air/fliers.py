@@ -12,6 +12,7 @@ from ...world.stage import Locomotion, Stage
 from ..bodies import ACCELERATION_PER_ROOT_SPEED, TURN_RATE, Bodies
 
 WING_POWER = 1.4  # times a walker's acceleration at the same speed
+WATER_DRAG = 0.7  # of the rate of turn in air
 NIMBLE_LENGTH = 0.5  # metres; anything longer turns more slowly
 BRAKING = 1.6  # times the acceleration, to slow down or to corner
 LIMITS = ("speed", "top_speed", "acceleration", "turn_rate")
@@ -32,7 +33,7 @@ class Fliers:
         self.walks = self.able & (bodies.locomotion & Locomotion.WALK.value != 0)
         self.winged = bodies.locomotion & Locomotion.FLY.value != 0
         self.girth = np.maximum(bodies.radius, bodies.height / 2)
-        length = column("length") * bodies.height / column("height")
+        length = _slenderness(stage, bodies) * bodies.height
         self.spine = np.maximum(length / 2 - self.girth, 0)
         """From its middle to the middle of either end."""
         self.spread = bodies.aloft.astype(float)
@@ -57,6 +58,7 @@ class Fliers:
         fastest = np.maximum(top, np.array(asked)[stage.casting])
         power = ACCELERATION_PER_ROOT_SPEED * np.where(self.winged, WING_POWER, 1)
         turn_rate = TURN_RATE * np.sqrt(np.minimum(1, NIMBLE_LENGTH / (2 * self.reach)))
+        turn_rate *= np.where(self.winged, 1, WATER_DRAG)
         self._aloft = np.array([speed, top, power * np.sqrt(fastest), turn_rate])
         self.set_aloft(bodies, np.flatnonzero(bodies.aloft & self.able), True)
 
@@ -80,6 +82,17 @@ class Fliers:
 
     def running_speed(self, rows: Ints) -> Floats:
         return self._on_foot[LIMITS.index("top_speed"), rows]
+
+
+def _slenderness(stage: Stage, bodies: Bodies) -> Floats:
+    """Each body's length for its height. A crowd's members have their own models'."""
+    ratios = np.array([each.length / each.height for each in stage.directed])[stage.casting]
+    for number, crowd in enumerate(stage.crowds):
+        if crowd.cast:
+            rows = bodies.crowd == number
+            of_models = np.array([model.length / model.height for model in crowd.cast])
+            ratios[rows] = of_models[bodies.model[rows]]
+    return ratios
 
 
 def middles(bodies: Bodies, rows: Ints) -> Floats:

@@ -14,7 +14,8 @@ HARDEST = 0.7  # of its speed
 KEEP_RIGHT = 0.15  # of the berth
 CLOSING_SECONDS = 0.3
 SOFTNESS = 0.04  # of the two girths: an overlap that is left alone
-PARTING_ROUNDS = 3
+PARTING_ROUNDS = 6
+CUSHION = 0.25  # of the two girths, which they try to keep between them
 UNMOVED = 0.04  # metres a second, so that of two who are still either can be pushed
 
 
@@ -69,7 +70,7 @@ class Encounters:
         # Two who will pass each other need not slow down for it.
         miss = np.sqrt(np.maximum(1 - cosine**2, 0)) * (1 + gap / self._girths)
         squarely = np.clip((BERTH - miss) / (BERTH - 1), 0, 1) ** 2
-        excess = np.maximum(speed * cosine - gap / CLOSING_SECONDS, 0) * squarely
+        excess = np.maximum(speed * cosine * squarely - (gap - CUSHION * self._girths) / CLOSING_SECONDS, 0)
         velocity += self._summed(-toward * excess[:, None], self._shares(own), self._places)
 
     def part(self, air: Airborne, moves: Floats, forward: Floats) -> None:
@@ -89,8 +90,12 @@ class Encounters:
             passes = (nearest > 0) & (nearest < 1) & (length(closing) > self._girths[close] / 2)
             share = np.where(passes, nearest, 1)
             toward, gap = self._gaps(offset - closing * share[:, None], close)
+            # Two that would cross are put back on the sides that they came from.
+            before = rows_of(self._toward, close)
+            crossed = (dot(toward, before) < 0) & (gap < 0)
+            toward[crossed], gap[crossed] = before[crossed], -self._girths[close[crossed]]
             overlap = np.maximum(-gap - SOFTNESS * self._girths[close], 0) / np.maximum(share, 0.5)
-            if not overlap.any():
+            if (overlap < SOFTNESS * self._girths[close]).all():
                 break
             shares = self._shares(self._velocity, UNMOVED)[:, close]
             moves += self._summed(-toward * overlap[:, None], shares, self._places[:, close])
