@@ -14,4 +14,3 @@ __all__ = [
     "start_aloft",
     "take_off",
 ]
-touch_down = move_fliers

@@ -185,7 +185,3 @@ def _note_headway(air: Airborne, bodies: Bodies, wished: Floats, speed: Floats) 
     stalled += np.where(headway < STALLED_BELOW, air.seconds, -RECOVERY * air.seconds)
     bodies.headway[air.rows] = headway
     bodies.stalled[air.rows] = np.maximum(stalled, 0) * (wished > 0)
-
-
-def fly(*_: object) -> None:
-    """Does nothing. It goes once the step calls `move_fliers`."""
