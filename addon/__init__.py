@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from .bake import changes
 from .bake.job import forget_router
 from .ui import (
     adding,
@@ -21,14 +22,10 @@ from .ui import (
 )
 from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
-<<<<<<< Updated upstream
 from .ui.programs import panels as program_panels
-=======
-from .ui.takes import panels as take_panels
-from .ui.takes import inspecting
-from .bake import changes
->>>>>>> Stashed changes
 from .ui.tables import panels as table_panels
+from .ui.takes import inspecting
+from .ui.takes import panels as take_panels
 
 # In the order of their panels in the sidebar.
 _MODULES = (
@@ -80,4 +77,8 @@ def unregister() -> None:
 
 
 def _handlers() -> list[tuple[Any, Any]]:
-    return [(bpy.app.handlers.save_pre, overrides.name_rows), *preview.handlers(), *changes.handlers()]
+    return [
+        (bpy.app.handlers.save_pre, overrides.name_rows),
+        *preview.handlers(),
+        *changes.handlers(),
+    ]

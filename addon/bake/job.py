@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from ...core.nav.router import Router
+from ...core.sim.joining import Opening
 from ...core.sim.performing import perform_take
 from ...core.sim.run import simulate
-from ...core.sim.joining import Opening
 from ...core.sim.takes.fitting import fitted, for_replay
 from ...core.sim.takes.noting import without_notes
 from ...core.sim.takes.revising import revise
-from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.messages import Message, OffbookError
 from ...core.world.scenery import Scenery
+from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from .. import baked

@@ -82,5 +82,3 @@ def is_keyed(obj: Any) -> bool:
 
 def texts() -> dict[str, str]:
     return {text.name: text.as_string() for text in bpy.data.texts}
-
-

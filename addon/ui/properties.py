@@ -19,10 +19,10 @@ from ...core.world.messages import Level, Remedy
 from ...core.world.stage import GoalKind, Locomotion
 from .crowds.settings import CrowdSettings
 from .director import settings as director
-from .takes.settings import OffbookNote, OffbookTake, TakeSettings
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
 from .tables.settings import EmitterSettings
+from .takes.settings import OffbookNote, OffbookTake, TakeSettings
 
 ROLES = [
     ("AUTO", "Automatic", "Its parent's or collection's role, or else scenery", "RADIOBUT_OFF", 0),
@@ -151,7 +151,11 @@ class OffbookClip(bpy.types.PropertyGroup):
 
 
 class OffbookObject(
-    director.FilmedSettings, CrowdSettings, EmitterSettings, ProgramSettings, bpy.types.PropertyGroup
+    director.FilmedSettings,
+    CrowdSettings,
+    EmitterSettings,
+    ProgramSettings,
+    bpy.types.PropertyGroup,
 ):
     role: EnumProperty(
         name="Role", description="The part that this object plays", items=ROLES, **FIXED
@@ -286,12 +290,10 @@ class OffbookScene(TakeSettings, director.DirectorSettings, bpy.types.PropertyGr
     format: IntProperty(**HIDDEN)
 
 
-<<<<<<< Updated upstream
 CLASSES = (
     OffbookProgramSetting,
-=======
-CLASSES = (OffbookNote, OffbookTake, 
->>>>>>> Stashed changes
+    OffbookNote,
+    OffbookTake,
     *director.CLASSES,
     OffbookGoal,
     OffbookClip,

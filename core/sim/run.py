@@ -25,7 +25,9 @@ def check_size(characters: int, steps: int) -> None:
         )
 
 
-def simulate(stage: Stage, router: Router | None = None, opening: Opening | None = None) -> Work[Take]:
+def simulate(
+    stage: Stage, router: Router | None = None, opening: Opening | None = None
+) -> Work[Take]:
     """Run the whole shot. A router that serves the same set saves building its surface again."""
     steps = stage.clock.steps
     check_size(len(stage.characters), steps)

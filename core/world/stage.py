@@ -186,13 +186,10 @@ class Character:
     table: Text | None = None
     story: Text | None = None
     program: Text | None = None
-<<<<<<< Updated upstream
     program_settings: tuple[tuple[str, object], ...] = ()
     """Values for its program's parameters, by name."""
-=======
     stands_in: bool = False
     """It is not simulated: a note gives it another's part."""
->>>>>>> Stashed changes
 
 
 @dataclass(frozen=True, eq=False)

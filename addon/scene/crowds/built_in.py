@@ -31,10 +31,13 @@ class _Measured(NamedTuple):
 _measured: dict[str, _Measured] = {}
 
 
+def kind_for(ways: set[str]) -> str:
+    return "FISH" if "SWIM" in ways else "BIRD" if "FLY" in ways else "HUMAN"
+
+
 def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
     """People, birds or fish, as suits the way that a crowd gets about."""
-    ways = crowd.offbook.locomotion
-    kind = "FISH" if "SWIM" in ways else "BIRD" if "FLY" in ways else "HUMAN"
+    kind = kind_for(crowd.offbook.locomotion)
     in_file: Any = bpy.data.actions
     clips = sorted(
         (action[keying.TAG], digest_curves(actions.fcurves(action)))

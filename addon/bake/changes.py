@@ -1,0 +1,112 @@
+"""Tells whether the scene has changed since it was baked."""
+
+import zlib
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.app.handlers import persistent
+
+from ..scene.conflicts import own_curves
+from ..scene.settings import values_of
+
+_RECORD = "offbook_baked_from"
+_SHOT = "the shot's settings"
+UNSEEN = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
+PLACEMENT = ("location", "rotation_euler", "rotation_quaternion", "scale")
+DECIMALS = 4
+
+_known: dict[int, int] = {}
+"""Each object's digest, by its session's id, until Blender says that it has changed."""
+
+
+def remember_scene(scene: Any) -> None:
+    _known.clear()
+    digests = _digests(scene)
+    scene[_RECORD] = {"names": "\n".join(digests), "digests": list(digests.values())}
+
+
+def forget_scene(scene: Any) -> None:
+    scene.pop(_RECORD, None)
+
+
+def changed_since_bake(scene: Any) -> str:
+    """The name of something that has, or nothing."""
+    if _RECORD not in scene:
+        return ""
+    record = scene[_RECORD]
+    before, now = (
+        dict(zip(record["names"].split("\n"), record["digests"], strict=False)),
+        _digests(scene),
+    )
+    return next((name for name in (*now, *before) if before.get(name) != now.get(name)), "")
+
+
+def handlers() -> list[tuple[Any, Any]]:
+    lists = bpy.app.handlers
+    afresh = lists.load_post, lists.undo_post, lists.redo_post
+    return [(lists.depsgraph_update_post, _note_updates), *((each, _forget) for each in afresh)]
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _note_updates(_: Any, depsgraph: Any) -> None:
+    for update in depsgraph.updates if _known else ():
+        if isinstance(update.id, bpy.types.Action):
+            _known.clear()
+        _known.pop(update.id.original.session_uid, None)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _forget(*_: Any) -> None:
+    _known.clear()
+
+
+def _digests(scene: Any) -> dict[str, int]:
+    shot = scene.frame_start, scene.frame_end, scene.render.fps, values_of(scene.offbook)
+    digests, texts = {_SHOT: _digest(shot)}, {scene.offbook.story}
+    for obj in scene.objects:
+        settings = obj.offbook
+        if obj.type not in UNSEEN and settings.role != "IGNORE":
+            if obj.session_uid not in _known:
+                _known[obj.session_uid] = _digest(_describe(obj))
+            digests[obj.name] = _known[obj.session_uid]
+            texts |= {settings.table, settings.story, settings.program}
+    curves = {note.curve for note in scene.offbook.notes if note.curve}
+    digests |= {curve.name: _digest(_describe(curve)) for curve in curves}
+    return digests | {f'"{text.name}"': _digest(text.as_string()) for text in texts if text}
+
+
+def _describe(obj: Any) -> object:
+    """All that does not depend on the current frame."""
+    curves = own_curves(obj)
+    keyed = {curve.data_path for curve in curves}
+    placed = [getattr(obj, name)[:] for name in PLACEMENT if name not in keyed]
+    keys = [_points(curve.keyframe_points, 2) for curve in curves]
+    shape = [_points(obj.data.vertices, 3)] if obj.type == "MESH" else []
+    for spline in obj.data.splines if obj.type == "CURVE" else ():
+        shape += [_points(spline.bezier_points, 3), _points(spline.points, 4)]
+    return placed, keys, shape, len(obj.modifiers), obj.parent, values_of(obj.offbook)
+
+
+def _points(points: Any, width: int) -> int:
+    values = np.empty(len(points) * width, dtype=np.float32)
+    points.foreach_get("co", values)
+    return zlib.crc32(values.tobytes())
+
+
+def _digest(value: object) -> int:
+    """Blender's integers are signed."""
+    return zlib.crc32(repr(_plain(value)).encode()) >> 1
+
+
+def _plain(value: object) -> object:
+    """With nothing in it that differs between sessions."""
+    if isinstance(value, dict):
+        return [_plain(each) for each in value.values()]
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, set):
+        return sorted(value)
+    if isinstance(value, float):
+        return round(value, DECIMALS)
+    return value.name if isinstance(value, bpy.types.ID) else value

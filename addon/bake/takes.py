@@ -1,0 +1,52 @@
+"""Named takes, which are kept in the file, and the review of the one that is baked."""
+
+import base64
+from typing import Any
+
+from ...core.sim.takes.fitting import for_replay
+from ...core.sim.takes.review import review
+from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.take import Take
+from ...core.world.work import Work, share
+from ..scene.read import read_scene
+from .crowds.records import whole_take
+from .job import READ_UNTIL, baked_take, write_again
+from .store import store_messages
+
+MOST_POSES = 10_000_000
+
+
+def save_take(scene: Any, name: str) -> None:
+    """Keep the last bake as it was simulated. Notes apply to whichever take is in use."""
+    take = baked_take(scene)
+    if take.heading.size > MOST_POSES:
+        raise OffbookError(
+            f"This take has {take.heading.size:,} poses, and one that is kept may have "
+            f"{MOST_POSES:,}. Note its Seed instead, which gives the same take again."
+        )
+    data = base64.b64encode(take.to_bytes(with_crowds=True)).decode()
+    takes = scene.offbook.takes
+    item = takes.add()
+    item.name, item.data = name or f"Take {len(takes)}", data
+    scene.offbook.active_take = len(takes) - 1
+
+
+def switch_take(scene: Any, item: Any) -> Work[list[Message]]:
+    take, seed = Take.from_bytes(base64.b64decode(item.data)), scene.offbook.seed
+    scene.offbook.seed = take.seed
+    try:
+        return (yield from write_again(scene, take))
+    except BaseException:
+        scene.offbook.seed = seed
+        raise
+
+
+def review_bake(scene: Any) -> Work[list[Message]]:
+    baked_take(scene)  # refuses, if there is none
+    stage = (yield from share(read_scene(scene), 0, READ_UNTIL)).stage
+    take = for_replay(whole_take(scene), stage)  # type: ignore[arg-type]
+    blemishes = yield from share(review(take, stage), READ_UNTIL, 1)
+    store_messages(
+        scene, blemishes or [Message(Level.INFO, "No blemishes.")], scene.offbook.blemishes
+    )
+    return blemishes

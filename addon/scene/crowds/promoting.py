@@ -1,0 +1,52 @@
+"""Makes a character of its own, with a rig, that looks like one of a crowd's members."""
+
+from typing import Any
+
+import numpy as np
+
+from ....core.world.crowds import Crowd
+from ....core.world.messages import OffbookError
+from ....core.world.stage import Character
+from ...cast import build_character
+from ...rigs import make_copies
+from ...rigs.parts import parts_of
+from ..geometry import metres_per_unit
+from .actors import cast_of
+from .built_in import VARIANTS, kind_for
+
+
+def promoted(scene: Any, crowd: Any, member: int, model: int, seed: int) -> Any:
+    """The new agent's root. Members are counted from 1."""
+    settings = crowd.offbook
+    if settings.role != "CROWD":
+        raise OffbookError(f"{crowd.name} has keys of its own already. Promote a crowd's member.")
+    root = (
+        _copy_from_cast(scene, settings.cast, model)
+        if settings.cast
+        else _built(scene, settings, model)
+    )
+    template = Character(settings.identity, crowd.name, np.zeros(3))
+    members = Crowd(template, member, np.zeros((0, 3, 3)), size_variation=settings.size_variation)
+    root.scale *= float(members.sizes(seed)[-1])
+    for part in parts_of(root):
+        part.offbook.role = "AUTO"
+        part.offbook.goals.clear()
+    root.offbook.role, root.offbook.locomotion = "AGENT", settings.locomotion
+    return root
+
+
+def _copy_from_cast(scene: Any, cast: Any, model: int) -> Any:
+    models = [parts for parts, holder in cast_of(scene, cast) if holder.offbook.cast_weight > 0]
+    [root] = make_copies(models[model % len(models)][0], 1)
+    for part in parts_of(root):
+        for collection in part.users_collection:
+            collection.objects.unlink(part)
+        scene.collection.objects.link(part)
+    return root
+
+
+def _built(scene: Any, settings: Any, model: int) -> Any:
+    kind = kind_for(settings.locomotion)
+    root = build_character(kind, scene.collection, VARIANTS[kind][model])
+    root.scale = (1 / metres_per_unit(scene),) * 3
+    return root

@@ -1,0 +1,85 @@
+"""The director's notes, as the Stage's."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...core.world.arrays import distances_along
+from ...core.world.messages import Level, Message
+from ...core.world.notes import Note, NoteKind
+from ...core.world.stage import Stage
+from .characters import Member
+from .geometry import curve_line
+from .targets import SHORTEST_CURVE, Unusable
+
+STANDS_IN = {"LOOK", "PROMOTE"}
+
+
+def with_notes(
+    stage: Stage,
+    scene: Any,
+    members: list[Member],
+    crowds: list[Any],
+    scale: float,
+    messages: list[Message],
+) -> Stage:
+    """A stand-in keeps off the stage even while its note is switched off."""
+    if not scene.offbook.notes:
+        return stage
+    places = {obj: row for row, m in enumerate(members) for obj in (m.root, m.holder)}
+    places |= {obj: place for place, obj in enumerate(crowds, start=len(members))}
+    notes, stand_ins = [], set()
+    for number, settings in enumerate(scene.offbook.notes, start=1):
+        if settings.kind in STANDS_IN:
+            stand_ins.add(places.get(settings.stand_in))
+        try:
+            if settings.enabled:
+                notes.append(_note(stage, settings, places, scale))
+        except Unusable as problem:
+            subject = settings.object.name if settings.object else ""
+            messages.append(
+                Message(Level.WARNING, f"Note {number} was skipped: {problem}", subject)
+            )
+    characters = tuple(
+        replace(each, stands_in=True, goals=()) if row in stand_ins else each
+        for row, each in enumerate(stage.characters)
+    )
+    return replace(stage, characters=characters, notes=tuple(notes))
+
+
+def _note(stage: Stage, settings: Any, places: dict[Any, int], scale: float) -> Note:
+    place = places.get(settings.object)
+    if place is None:
+        raise Unusable("its character is no longer in the scene. Remove the note.")
+    note = Note(NoteKind[settings.kind], _row(stage, place, settings.member))
+    is_member = place >= len(stage.characters)
+    if note.kind == NoteKind.DELAY:
+        return replace(note, seconds=settings.frames / stage.clock.fps)
+    if note.kind == NoteKind.SHIFT:
+        x, y, z = (each * scale for each in settings.offset)
+        return replace(note, offset=(x, y, z))
+    if note.kind == NoteKind.ROUTE:
+        line = curve_line(settings.curve, scale) if settings.curve else np.zeros((0, 3))
+        if len(line) < 2 or distances_along(line)[-1] < SHORTEST_CURVE:
+            raise Unusable("it has no Curve with any length. Pick one, or remove the note.")
+        return replace(note, line=line)
+    if note.kind == NoteKind.LOOK and is_member:
+        models = stage.crowds[place - len(stage.characters)].models
+        return replace(note, model=(settings.look - 1) % len(models))
+    if settings.kind in STANDS_IN:
+        stand_in = places.get(settings.stand_in, len(stage.characters))
+        if stand_in >= len(stage.characters) or stand_in == place:
+            raise Unusable("its Played By must be another agent. Pick one, or remove the note.")
+        return replace(note, stand_in=stand_in)
+    return note
+
+
+def _row(stage: Stage, place: int, member: int) -> int:
+    character, rows = stage.directed[place], np.flatnonzero(stage.casting == place)
+    crowd = stage.crowds[place - len(stage.characters)] if place >= len(stage.characters) else None
+    if character.track or (crowd and crowd.kept):
+        raise Unusable(f"{character.name} is locked or keyed by hand, so it stays as it is.")
+    if crowd and member > len(rows):
+        raise Unusable(f'"{character.name}" now has no member {member}. Raise its Count again.')
+    return int(rows[member - 1 if crowd else 0])

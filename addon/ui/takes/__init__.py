@@ -1,0 +1,1 @@
+"""Notes, named takes, Review and the inspector."""

@@ -1,0 +1,68 @@
+"""The baked Take as the panels see it. It is read once, and kept until the next bake."""
+
+from typing import Any
+
+import numpy as np
+
+from ....core.world.stage import STEPS_PER_SECOND
+from ....core.world.take import Take
+from ...bake.crowds.records import whole_take
+from ...bake.store import take_fingerprint
+from ..selection import active_holder
+
+_last: dict[int, "Baked"] = {}
+
+
+class Baked:
+    def __init__(self, take: Take) -> None:
+        self.take = take
+        counts = [1] * len(take.identities) + [rows for _, rows in take.crowds]
+        self._identities = [*take.identities, *(identity for identity, _ in take.crowds)]
+        self._firsts = np.cumsum([0, *counts])
+
+    def step(self, scene: Any) -> int:
+        step = round(self.take.clock.seconds(scene.frame_current) * STEPS_PER_SECOND)
+        return int(min(max(step, 0), self.take.clock.steps - 1))
+
+    def row_of(self, holder: Any, member: int) -> int | None:
+        settings = holder.offbook
+        if settings.identity not in self._identities:
+            return None
+        place = self._identities.index(settings.identity)
+        row = int(self._firsts[place]) + (member - 1) * (place >= len(self.take.identities))
+        return row if row < min(self._firsts[place + 1], self.take.heading.shape[1]) else None
+
+    def who(self, scene: Any, row: int) -> tuple[Any, int]:
+        """A row's object, if it is still there, and its number if it is a crowd's member."""
+        place = int(np.searchsorted(self._firsts, row, side="right")) - 1
+        owners = [obj for obj in scene.objects if obj.offbook.identity == self._identities[place]]
+        owner = min(owners, key=lambda obj: obj.offbook.identity_name != obj.name, default=None)
+        return owner, (row - int(self._firsts[place]) + 1) * (place >= len(self.take.identities))
+
+    def name(self, scene: Any, entity: int) -> str:
+        if entity >= self._firsts[-1]:
+            return self.take.targets[entity - self._firsts[-1]]
+        owner, member = self.who(scene, entity)
+        return label_of(owner, member)
+
+
+def baked_in(scene: Any) -> Baked | None:
+    key = take_fingerprint(scene)
+    if key and key not in _last and (take := whole_take(scene)):
+        _last.clear()
+        _last[key] = Baked(take)
+    return _last.get(key)
+
+
+def picked(context: Any) -> tuple[Any, int | None]:
+    """The active character or crowd, and the row of it or of its picked member."""
+    holder, baked = active_holder(context)[0], baked_in(context.scene)
+    if holder is None or baked is None:
+        return holder, None
+    return holder, baked.row_of(holder, context.scene.offbook.picked_member)
+
+
+def label_of(owner: Any, member: int) -> str:
+    if owner is None:
+        return "(deleted)"
+    return f"{owner.name} #{member}" if owner.offbook.role == "CROWD" else str(owner.name)

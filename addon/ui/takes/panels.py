@@ -1,0 +1,136 @@
+"""The panels for working on a bake."""
+
+from typing import Any
+
+import bpy
+
+from ...bake.store import take_fingerprint
+from ..panels import LEVEL_ICONS, SidebarPanel, paragraph
+from . import inspecting, keeping, noting
+from .looking import label_of, picked
+from .settings import NOTE_KINDS
+
+NOTE_LOOKS = {name: (label, icon) for name, label, _, icon, _ in NOTE_KINDS}
+NOTE_SETTINGS = {"DELAY": "frames", "SHIFT": "offset", "ROUTE": "curve", "PROMOTE": "stand_in"}
+
+
+class OFFBOOK_UL_notes(bpy.types.UIList):
+    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, *_: Any) -> None:  # type: ignore[override]
+        label, icon = NOTE_LOOKS[item.kind]
+        layout.prop(item, "enabled", text="")
+        layout.label(text=f"{label} {label_of(item.object, item.member)}", icon=icon)
+
+
+class OFFBOOK_UL_blemishes(bpy.types.UIList):
+    def draw_item(  # type: ignore[override]
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, a: Any, b: Any, index: int
+    ) -> None:
+        row = layout.row()
+        row.alignment = "LEFT"
+        text = f"{item.frame}: {item.text}" if item.has_frame else item.text
+        look = {"text": text, "icon": LEVEL_ICONS[item.level], "emboss": False}
+        show = row.operator("offbook.show_message", **look)
+        show.index, show.is_blemish = index, True
+
+
+class OFFBOOK_PT_notes(SidebarPanel):
+    bl_label = "Notes"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(take_fingerprint(context.scene) or context.scene.offbook.notes)
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), context.scene.offbook
+        holder, row = picked(context)
+        is_crowd = holder is not None and holder.offbook.role == "CROWD"
+        line = layout.row(align=True)
+        name = "Pick a Character" if row is None else label_of(holder, settings.picked_member)
+        line.operator("offbook.pick_character", text=name, icon="EYEDROPPER")
+        line.operator(
+            "offbook.toggle_route", text="", icon="OVERLAY", depress=inspecting.ROUTE.shown
+        )
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for kind, (label, icon) in NOTE_LOOKS.items():
+            cell = grid.row(align=True)
+            cell.enabled = is_crowd or kind != "PROMOTE"
+            cell.operator("offbook.add_note", text=label, icon=icon).kind = kind
+        if settings.notes:
+            self._draw_notes(layout, settings)
+        layout.operator("offbook.apply_notes", icon="CHECKMARK")
+        layout.prop(settings, "approved")
+
+    def _draw_notes(self, layout: Any, settings: Any) -> None:
+        line = layout.row()
+        line.template_list(
+            "OFFBOOK_UL_notes", "", settings, "notes", settings, "active_note", rows=3
+        )
+        line.operator("offbook.remove_note", text="", icon="REMOVE")
+        if settings.active_note < len(settings.notes):
+            note = settings.notes[settings.active_note]
+            is_crowd = note.object is not None and note.object.offbook.role == "CROWD"
+            by_kind = NOTE_SETTINGS | {"LOOK": "look" if is_crowd else "stand_in"}
+            if name := by_kind.get(note.kind):
+                layout.prop(note, name)
+
+
+class OFFBOOK_PT_why(SidebarPanel):
+    bl_label = "Why?"
+    bl_parent_id = "OFFBOOK_PT_notes"
+
+    def draw(self, context: Any) -> None:
+        layout, answer = self.form(), inspecting.explain(context)
+        if answer is None:
+            paragraph(context, layout, "Pick a character to see what it is doing, and why.")
+            return
+        for heading, words in (("Led by", answer.mind), ("Order", answer.order), *answer.reasons):
+            paragraph(context, layout, f"{heading}: {words}")
+
+
+class OFFBOOK_PT_review(SidebarPanel):
+    bl_label = "Review"
+    bl_parent_id = "OFFBOOK_PT_notes"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), context.scene.offbook
+        layout.operator("offbook.review", text="Find Blemishes", icon="VIEWZOOM")
+        if settings.blemishes:
+            layout.template_list(
+                "OFFBOOK_UL_blemishes", "", settings, "blemishes", settings, "active_blemish"
+            )
+            shown = settings.blemishes[min(settings.active_blemish, len(settings.blemishes) - 1)]
+            paragraph(context, layout, shown.text)
+
+
+class OFFBOOK_PT_takes(SidebarPanel):
+    bl_label = "Takes"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), context.scene.offbook
+        column = layout.column()
+        column.enabled = bool(take_fingerprint(context.scene))
+        column.operator("offbook.bake_from", text=f"Bake From Frame {context.scene.frame_current}")
+        column.operator("offbook.save_take", icon="ADD")
+        if settings.takes:
+            line = layout.row()
+            line.template_list(
+                "UI_UL_list", "takes", settings, "takes", settings, "active_take", rows=3
+            )
+            line.operator("offbook.remove_take", text="", icon="REMOVE")
+            layout.operator("offbook.switch_take")
+
+
+CLASSES = (
+    *inspecting.CLASSES,
+    *keeping.CLASSES,
+    *noting.CLASSES,
+    OFFBOOK_UL_notes,
+    OFFBOOK_UL_blemishes,
+    OFFBOOK_PT_notes,
+    OFFBOOK_PT_why,
+    OFFBOOK_PT_review,
+    OFFBOOK_PT_takes,
+)

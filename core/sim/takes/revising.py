@@ -1,0 +1,54 @@
+"""From a Take as it was simulated to the Take that is written."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...nav.router import Router
+from ...world.arrays import length
+from ...world.notes import NoteKind
+from ...world.stage import Stage
+from ...world.take import Take
+from ...world.work import Work
+from .dodging import dodge
+from .noting import apply_note, editable, with_original
+
+REKEYED = 0.02  # metres
+MOVING = {NoteKind.DELAY, NoteKind.SHIFT, NoteKind.ROUTE}
+
+
+def revise(take: Take, stage: Stage, router: Router, is_approved: bool = False) -> Work[Take]:
+    """Apply the Stage's notes. In an approved Take, others make way for them and for new keys."""
+    take = _as_stored(take)
+    rekeyed = [
+        row
+        for row, track in stage.tracks.items()
+        if length(track.position - take.position[:, row]).max() > REKEYED
+    ]
+    waiting = [row for row, character in enumerate(stage.characters) if character.stands_in]
+    if not (stage.notes or rekeyed or waiting):
+        return take
+    noted = editable(take, stage)
+    # A stand-in plays the part as the other notes leave it.
+    for note in sorted(stage.notes, key=lambda note: note.stand_in is not None):
+        noted = apply_note(noted, note, stage, router.surface.solids)
+    rows = {*stage.tracks, *waiting, *(note.row for note in stage.notes)}
+    if is_approved:
+        moved = {note.row for note in stage.notes if note.kind in MOVING}
+        moved |= {
+            note.stand_in for note in stage.notes if note.row in moved and note.stand_in is not None
+        }
+        changed = np.array(sorted({*moved, *rekeyed}), dtype=int)
+        noted, dodgers = yield from dodge(noted, take, changed, stage, router)
+        rows.update(dodgers.tolist())
+    return with_original(_as_stored(noted), take, np.array(sorted(rows), dtype=int))
+
+
+def _as_stored(take: Take) -> Take:
+    """Rounded as the file holds it, so that writing it again later gives the very same keys."""
+    if take.crowds:
+        return take
+    position, heading = (
+        each.astype(np.float32).astype(float) for each in (take.position, take.heading)
+    )
+    return replace(take, position=position, heading=heading)

@@ -1,0 +1,74 @@
+"""Why a character does what it does at one step of a Take, whichever mind has it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ...acting.orders import Status, Verb
+from ...acting.slates import NO_MIND, Rank
+from ...world.arrays import Floats
+from ...world.stage import Stage
+from ...world.take import OrderLog, Take
+from .meetings import row_name
+
+MINDS = {
+    NO_MIND: "Nothing",
+    Rank.TABLE: "Its table",
+    Rank.GOALS: "Its goals",
+    Rank.PROGRAM: "Its program",
+    Rank.STORY: "The story",
+    Rank.REACTION: "A reaction",
+    Rank.GUIDE: "A guide",
+}
+ENDINGS = {Status.RUNNING: "", Status.DONE: " (done)", Status.FAILED: " (failed)"}
+
+
+class Why(NamedTuple):
+    mind: str
+    order: str
+    reasons: list[tuple[str, str]]
+    """What it noticed, scored, planned or believed, each under a heading."""
+    route: Floats
+    """Its way from here, for as long as the order lasts."""
+
+
+def why(take: Take, name_of: Callable[[int], str], row: int, step: int) -> Why:
+    """`name_of` takes an entity."""
+    own = take.orders[take.orders[:, OrderLog.ROW] == row]
+    past, coming = own[own[:, OrderLog.STEP] <= step], own[own[:, OrderLog.STEP] > step]
+    until = coming[0, OrderLog.STEP] if len(coming) else take.clock.steps
+    route, reasons = take.position[step : until + 1, row], _reasons(take, row, step)
+    if not len(past):
+        return Why(MINDS[NO_MIND], "Stand by", reasons, route)
+    _, _, rank, verb, about, status, blend = past[-1].tolist()
+    words = take.styles[blend] if verb == Verb.STYLE else Verb(verb).name.replace("_", " ")
+    order = f"{words.capitalize()} {name_of(about) if about >= 0 else ''}".rstrip()
+    return Why(MINDS[rank], order + ENDINGS[status], reasons, route)
+
+
+def entity_name(stage: Stage, entity: int) -> str:
+    if entity >= len(stage.casting):
+        return stage.targets[entity - len(stage.casting)].name
+    return row_name(stage, entity) if entity >= 0 else ""
+
+
+def _reasons(take: Take, row: int, step: int) -> list[tuple[str, str]]:
+    reasons = [
+        (f"Line {span.line}", span.words)
+        for span in take.spans
+        if span.character == row and span.start <= step <= span.end
+    ]
+    latest = {d.mind: d for d in take.decisions if d.character == row and d.step <= step}
+    for decision in latest.values():
+        reasons.append((decision.mind.capitalize(), decision.choice))
+        reasons += [(name.capitalize(), _words(v)) for name, v in decision.reasons.items() if v]
+    if take.clip is not None and take.clip[step, row] >= 0:
+        reasons.append(("Clip", take.purposes[take.clip[step, row]]))
+    return reasons
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_words(each)}" for name, each in value.items() if each != 0)
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_words, value))
+    return f"{value:.2g}" if isinstance(value, float) else str(value)
