@@ -37,7 +37,8 @@ def kind_for(ways: set[str]) -> str:
 
 def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
     """People, birds or fish, as suits the way that a crowd gets about."""
-    kind = kind_for(crowd.offbook.locomotion)
+    ways = crowd.offbook.locomotion
+    kind = kind_for(ways)
     in_file: Any = bpy.data.actions
     clips = sorted(
         (action[keying.TAG], digest_curves(actions.fcurves(action)))

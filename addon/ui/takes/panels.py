@@ -15,15 +15,35 @@ NOTE_SETTINGS = {"DELAY": "frames", "SHIFT": "offset", "ROUTE": "curve", "PROMOT
 
 
 class OFFBOOK_UL_notes(bpy.types.UIList):
-    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, *_: Any) -> None:  # type: ignore[override]
-        label, icon = NOTE_LOOKS[item.kind]
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        label, kind_icon = NOTE_LOOKS[item.kind]
         layout.prop(item, "enabled", text="")
-        layout.label(text=f"{label} {label_of(item.object, item.member)}", icon=icon)
+        layout.label(text=f"{label} {label_of(item.object, item.member)}", icon=kind_icon)
 
 
 class OFFBOOK_UL_blemishes(bpy.types.UIList):
-    def draw_item(  # type: ignore[override]
-        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, a: Any, b: Any, index: int
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
     ) -> None:
         row = layout.row()
         row.alignment = "LEFT"
