@@ -22,6 +22,7 @@ from .ui import (
 )
 from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
+from .ui.ground import panels as ground_panels
 from .ui.programs import panels as program_panels
 from .ui.tables import panels as table_panels
 from .ui.takes import inspecting
@@ -40,6 +41,7 @@ _MODULES = (
     styles,
     preview,
     crowd_panels,
+    ground_panels,
     table_panels,
     program_panels,
     director_panels,

@@ -17,6 +17,7 @@ from .crowds.reading import CrowdReader, CrowdSource, check_crowd_size
 from .emitters import EmitterReader, Scattered
 from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
+from .ground import GroundReader
 from .notes import with_notes
 from .roles import Roles
 from .scenery import SET_ROLES, SetReader, set_objects
@@ -79,6 +80,9 @@ def read_scene(
             roles, pieces, timeline, scale, scene.offbook.seed, cache, messages
         )
         set_reader = SetReader(roles, in_set, pieces, timeline, scale)
+        ground_reader = GroundReader(timeline, clock, plays, scale)
+        ground_reader.read(roles, pieces, depsgraph)
+        messages += ground_reader.messages
         targets = TargetReader(roles, members, pieces, timeline, depsgraph, clock.steps, scale)
         if needs_everything:
             targets.read_everything()
@@ -104,6 +108,7 @@ def read_scene(
         clock,
         scene.offbook.seed,
         crowds=tuple(source.crowd for source in crowds),
+        ground=ground_reader.zones(),
         markers=tuple((each.name, clock.seconds(each.frame)) for each in scene.timeline_markers),
         story=text_of(scene.offbook.story),
     )

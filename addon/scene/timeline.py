@@ -46,11 +46,11 @@ class Timeline:
         self._watched: list[tuple[Callable[[], Any], Floats]] = []
 
     def watch(self, matrix: Callable[[], Any], moves: bool = True) -> Floats:
-        """A matrix at every step. The array holds today's value until `play` has filled it in."""
+        """A matrix, or a number, at every step. The array holds today's value until `play` has filled it in."""
         now = np.array(matrix())
         if not (moves and self._plays):
-            return np.broadcast_to(now, (self._clock.steps, 4, 4))
-        samples = np.tile(now, (self._clock.steps, 1, 1))
+            return np.broadcast_to(now, (self._clock.steps, *now.shape))
+        samples = np.repeat(now[None], self._clock.steps, axis=0)
         self._watched.append((matrix, samples))
         return samples
 

@@ -19,6 +19,7 @@ from ...core.world.messages import Level, Remedy
 from ...core.world.stage import GoalKind, Locomotion
 from .crowds.settings import CrowdSettings
 from .director import settings as director
+from .ground.settings import GroundSettings, OffbookMaterial
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
 from .tables.settings import EmitterSettings
@@ -153,6 +154,7 @@ class OffbookClip(bpy.types.PropertyGroup):
 class OffbookObject(
     director.FilmedSettings,
     CrowdSettings,
+    GroundSettings,
     EmitterSettings,
     ProgramSettings,
     bpy.types.PropertyGroup,
@@ -299,12 +301,14 @@ CLASSES = (
     OffbookClip,
     OffbookObject,
     OffbookCollection,
+    OffbookMaterial,
     OffbookMessage,
     OffbookScene,
 )
 OWNERS: dict[Any, Any] = {
     bpy.types.Object: OffbookObject,
     bpy.types.Collection: OffbookCollection,
+    bpy.types.Material: OffbookMaterial,
     bpy.types.Scene: OffbookScene,
 }
 

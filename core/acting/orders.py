@@ -106,4 +106,7 @@ class Orders:
         return self.status == Status.RUNNING.value
 
     def running(self, *verbs: Verb) -> Mask:
-        return self.is_running & np.any([self.verb == verb.value for verb in verbs], axis=0)
+        told = np.zeros(len(self.verb), dtype=bool)
+        for verb in verbs:
+            told |= self.verb == int(verb)
+        return told & self.is_running

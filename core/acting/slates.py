@@ -78,7 +78,7 @@ class Slates(dict[Rank, Slate]):
     def report(self, orders: Orders) -> None:
         """Tell each mind how the orders that it holds are going."""
         for rank, slate in self.items():
-            held = (self.holder == rank) & ~slate.fresh
+            held = (self.holder == int(rank)) & ~slate.fresh
             np.copyto(slate.status, orders.status, where=held)
 
     def settle(self, orders: Orders, position: Floats, home: Floats, busy: Mask) -> None:
@@ -95,7 +95,7 @@ class Slates(dict[Rank, Slate]):
         dropped = np.flatnonzero(changed & (winner == NO_MIND) & orders.is_running)
         orders.give(dropped, STAND_BY)
         for rank, slate in self.items():
-            rows = np.flatnonzero((winner == rank) & (changed | slate.fresh))
+            rows = np.flatnonzero((winner == int(rank)) & (changed | slate.fresh))
             if len(rows):
                 _pass_on(slate, rows, orders, position, home)
         self.holder = winner

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...nav.air.airspace import NO_PART, VOLUME, Airspace, Layer
+from ...nav.ground import Ground
 from ...nav.profile import Profile
 from ...nav.surface import Surface
 from ...world.arrays import TINY, Floats, Mask, dot, transform
@@ -57,6 +58,7 @@ class Room:
             self.plane = round(float(self._low[2]), 3)
         profile = Profile.of(self.radius, self.height, own.step_height, own.max_slope, self.plane)
         self._profile = surface.number_of(profile)
+        self._ground = Ground(surface, stage.ground) if stage.ground else None
 
     def spacing(self, count: int) -> float:
         """Between neighbours, if so many filled it evenly."""
@@ -122,7 +124,11 @@ class Room:
 
     def _standing(self, points: Floats) -> Floats:
         settled, clearance = self._surface.settle(np.full(len(points), self._profile), points)
-        return settled[clearance >= self.radius]
+        settled = settled[clearance >= self.radius]
+        if self._ground:
+            zones = self._ground.zones_at(np.full(len(settled), self._profile), settled)
+            return settled[~self._ground.forbidden[zones]]
+        return settled
 
     def _floats_clear(self, points: Floats) -> Mask:
         middles, reach = points + UP * self.height / 2, max(self.radius, self.height / 2)
