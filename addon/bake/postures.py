@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
-import bpy
 import numpy as np
 from mathutils import Matrix
 
@@ -14,19 +13,14 @@ from ...core.perform.business import Posture
 from ...core.perform.limbs import NO_TURN, Joints
 from ...core.world.arrays import Floats, Ints, direction_of, left_of
 from ...core.world.work import Work
-from .. import actions
-from ..rigs import RigCache
 from ..rigs.humanoid import map_humanoid
-from ..rigs.keying import rotation_rows, write_channel
+from ..rigs.keying import rotation_rows
 from ..rigs.parts import bone_path, parts_of
-from ..rigs.record import our_tracks, record_of
+from ..rigs.record import record_of
 from ..scene.characters import Member
 from ..scene.slips import view_layer_of
 from ..scene.timeline import at_frame
-from .performance.clearing import TRACK_PREFIX
-from .performance.making_room import restore_values
-from .performance.played import tag
-from .performance.strips import add_layer_strip, digest_strips
+from .performance.layers import write_layer
 
 LAYER = "Reach and Sit"
 ARM, LEG = ("UpperArm", "Forearm", "Hand"), ("Thigh", "Shin", "Foot")
@@ -73,7 +67,7 @@ class Humanoid:
 
         left = np.column_stack([left_of(direction_of(heading)), np.zeros(len(heading))])
         waist = head("Spine" if "Spine" in self.bones else "Hips")
-        return Joints(head("Hips"), waist, limbs(ARM), limbs(LEG), left)
+        return Joints(head("Hips"), waist, head("Head"), limbs(ARM), limbs(LEG), left)
 
 
 def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:
@@ -96,29 +90,7 @@ def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:
 def write_posture(
     humanoid: Humanoid, posture: Posture, frames: Floats, scale: float, undo: ExitStack
 ) -> None:
-    """As one more strip of the performance, so that it is replaced and cleared with the rest."""
-    armature, values = humanoid.armature, _layer_values(humanoid, posture, scale)
-    name = f"{armature.name} {LAYER} (Offbook)"
-    action = actions.new_action(name)
-    undo.callback(bpy.data.actions.remove, action)
-    tag(action, name)
-    for path, rows in values.items():
-        write_channel(action, path, frames, rows)
-
-    record, tracks = record_of(armature), armature.animation_data.nla_tracks
-    assert record is not None
-    unposed = {path: list(armature.path_resolve(path)) for path in values}
-    undo.callback(restore_values, armature, unposed)
-    record.values = unposed | record.values
-    active, track = tracks.active, tracks.new(prev=our_tracks(armature)[-1])
-    undo.callback(tracks.remove, track)
-    track.name = TRACK_PREFIX + LAYER
-    if active is not None:
-        tracks.active = active
-    add_layer_strip(track, action, frames)
-    playing = [each for each in our_tracks(armature) if not each.mute]
-    record.digest = digest_strips(playing, RigCache())
-    record.store(action)
+    write_layer(humanoid.armature, LAYER, _layer_values(humanoid, posture, scale), frames, undo)
 
 
 def _layer_values(humanoid: Humanoid, posture: Posture, scale: float) -> dict[str, Floats]:

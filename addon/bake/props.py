@@ -5,22 +5,28 @@ from typing import Any
 
 import numpy as np
 
+from ...core.perform.arrays import FORWARD, LEFT, UP, about, compose, rotate
 from ...core.perform.business import act_out, busy_steps
-from ...core.world.arrays import Floats
+from ...core.perform.handled import PropPath
+from ...core.world.arrays import Floats, angle_of, shortest_turn, unit_and_length
 from ...core.world.take import Take
 from ...core.world.work import Work
 from .. import baked
 from ..scene.props import CARRIERS
 from ..scene.read import Reading
 from .channels import channels_of
+from .gestures import write_gestures
 from .motion import write_motion
 from .postures import Humanoid, watch, write_posture
+
+STEEPEST = np.radians(89.7)
 
 
 def write_business(
     scene: Any, reading: Reading, take: Take, frames: Floats, undo: ExitStack
 ) -> Work[list[Any]]:
     """Call once the characters' own motion is written. Returns the props that were moved."""
+    write_gestures(reading, take, frames, undo)
     humanoids = {
         row: humanoid
         for row, steps in busy_steps(take, reading.stage).items()
@@ -35,13 +41,27 @@ def write_business(
     for row, posture in postures.items():
         write_posture(humanoids[row], posture, frames, reading.scale, undo)
         yield None
-    level = np.zeros(len(frames))
     for index, path in paths.items():
         prop = reading.props[index]
-        channels = channels_of(prop, path.base, path.turn, level, take.clock, reading.scale)
+        heading, tilt = _angles(path)
+        level = np.zeros(len(frames))
+        channels = channels_of(prop, path.base, heading, level, take.clock, reading.scale, tilt)
         write_motion(prop.root, channels, undo)
         takers = {each.taker for each in take.handovers if each.prop == index}
         carriers = [take.identities[row] for row in takers if row is not None]
         baked.motion_of(prop.root)[CARRIERS] = carriers
         yield None
     return [reading.props[index].root for index in paths]
+
+
+def _angles(path: PropPath) -> tuple[Floats, Floats | None]:
+    """A prop's turn and tip as a heading, with a pitch and a bank."""
+    if not path.tip.any():
+        return path.turn, None
+    axis, angle = unit_and_length(path.tip)
+    # Short of a right angle, at which heading and bank would be one and the same.
+    turn = compose(about(axis, np.clip(angle, 0, STEEPEST)), about(UP, path.turn))
+    ahead, left, up = (rotate(turn, each) for each in (FORWARD, LEFT, UP))
+    heading = path.turn + shortest_turn(angle_of(ahead) - path.turn)
+    pitch, bank = np.arcsin(np.clip(ahead[:, 2], -1, 1)), np.arctan2(-left[:, 2], up[:, 2])
+    return np.unwrap(heading), np.column_stack([pitch, np.unwrap(bank)])

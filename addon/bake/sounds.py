@@ -16,6 +16,7 @@ from ...core.world.stage import STEP
 from ...core.world.take import Take
 from ..scene.read import Reading
 from ..scene.sounds import sounds_of
+from ..scene.stories.recordings import recording_files
 from ..scene.tables import action_playings
 
 COLLECTION = "Offbook Sounds"
@@ -31,6 +32,7 @@ def write_sounds(
     """Add the speakers. Those that they replace stay until `remove_speakers`."""
     playings = list(_playings(reading, performances))
     playings += action_playings(scene, reading.stage, [m.root for m in reading.members], take)
+    playings += _spoken(scene, reading, take, undo)
     count = sum(len(frames) for *_, frames in playings)
     if count > MOST_SPEAKERS:
         raise OffbookError(
@@ -70,6 +72,7 @@ def remove_speakers(speakers: list[Any]) -> None:
     ours = [each for each in bpy.data.collections if _is_ours(each)]
     empty = [each for each in ours if not (each.objects or each.children)]
     bpy.data.batch_remove([*empty, *(data for data in datas if not data.users)])
+    bpy.data.batch_remove([each for each in bpy.data.sounds if _is_ours(each) and not each.users])
 
 
 def name_speakers(speakers: list[Any]) -> None:
@@ -100,6 +103,23 @@ def _playings(
                 steps = sound_starts(clip, weights, phases).tolist()
                 if frames := [reading.stage.clock.frame(step * STEP) for step in steps]:
                     yield member.root, purpose, sound, frames
+
+
+def _spoken(
+    scene: Any, reading: Reading, take: Take, undo: ExitStack
+) -> Iterator[tuple[Any, str, Any, list[float]]]:
+    """The same for the recordings of a story's lines."""
+    is_recorded = bool(reading.stage.dressing.recordings)
+    files = {file.name: file for file in recording_files(scene)} if is_recorded else {}
+    for speech in take.speeches:
+        if speech.sound in files and speech.start < take.clock.steps:
+            sound: Any = bpy.data.sounds.load(str(files[speech.sound]), check_existing=False)
+            undo.callback(bpy.data.sounds.remove, sound)
+            sound.use_mono, sound[_TAG] = True, True
+            if bpy.data.filepath and scene.offbook.recordings.startswith("//"):
+                sound.filepath = bpy.path.relpath(sound.filepath)
+            frame = take.clock.frame(speech.start * STEP)
+            yield reading.members[speech.speaker].root, f"line {speech.line}", sound, [frame]
 
 
 def _collection_in(scene: Any, undo: ExitStack) -> Any:

@@ -7,19 +7,35 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..world.arrays import Floats, Ints, length
-from ..world.business import SIT, SIT_DOWN, STAND_UP, Handover, Sitting, front_of, steps_to
+from ..world.business import (
+    SIT,
+    SIT_DOWN,
+    STAND_UP,
+    Handover,
+    Manner,
+    Sitting,
+    Use,
+    front_of,
+    steps_to,
+)
 from ..world.clips import Repertoire
 from ..world.stage import Stage
 from ..world.take import Take
-from .arrays import UP, body_axes, smoothstep
+from .arrays import UP, about, body_axes, compose, smoothstep, unit
+from .handled import Carrier, PropPath
 from .limbs import NO_TURN, Bend, Joints, bend_to_reach, plant_legs, reach_arms
-from .props import Carrier, Grasp, PropPath, carry, grip_on, nearness, turns_at
+from .props import Grasp, carry, grip_on, nearness, turns_at
+from .uses import extent, head_turns
 
 CARRY_AHEAD, CARRY_BELOW = 0.42, 0.55  # of the arm's length, from between the shoulders
 HAND_ASIDE = 0.95  # of the way from the spine to a shoulder
 HIPS_ABOVE_SEAT = 0.105  # of the leg's length
 STEADYING = np.array([1, 3, 5, 6, 5, 3, 1]) / 24  # weights for neighbouring steps
 HOP = 0.15  # metres
+MOUTH_AHEAD, MOUTH_ABOVE = 0.16, 0.02  # of the arm's length, from the head's joint
+POINTING = 0.985  # of the arm's length
+AFTER_SPEECH = 5  # steps
+RIGHT_HAND = np.array([0.0, 1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +60,21 @@ def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
     for sitting in take.sittings:
         weight = _seatedness(sitting, stage.characters[sitting.character].repertoire, steps)
         busy.setdefault(sitting.character, set()).update(np.flatnonzero(weight).tolist())
+    for use in (use for use in take.uses if use.manner != Manner.CLIP):
+        busy.setdefault(use.character, set()).update(range(max(use.start, 0), use.end))
+    for speech in take.speeches:
+        for row in (speech.speaker, -1 if speech.listener is None else speech.listener):
+            busy.setdefault(row, set()).update(range(speech.start, speech.end + AFTER_SPEECH))
+    busy = {row: own for row, own in busy.items() if 0 <= row < len(stage.characters)}
     within = {row: sorted(step for step in own if step < steps) for row, own in busy.items()}
     return {row: np.array(own) for row, own in within.items() if own}
+
+
+def seatedness_of(take: Take, stage: Stage, row: int) -> Floats:
+    """At each step: 0 standing, and 1 seated."""
+    steps, repertoire = take.clock.steps, stage.characters[row].repertoire
+    own = [_seatedness(each, repertoire, steps) for each in take.sittings if each.character == row]
+    return np.max([np.zeros(steps), *own], axis=0)
 
 
 def sitting_clips(take: Take, repertoires: dict[int, Repertoire]) -> Ints:
@@ -87,11 +116,39 @@ def act_out(
     carriers |= {row: _without_hands(stage, take, row) for row in takers - carriers.keys()}
     paths = {}
     grasps: dict[int, list[Grasp]] = {row: [] for row in carriers}
-    for index, handovers in _by_prop(take).items():
-        paths[index], held = carry(stage.targets[index], handovers, take.heading, carriers)
+    swung = {use.prop: list[Handover]() for use in take.uses if use.manner == Manner.SWING}
+    for index, handovers in (swung | _by_prop(take)).items():
+        prop, uses = stage.targets[index], [use for use in take.uses if use.prop == index]
+        thing = stage.dressing.named.get(prop.name)
+        front = thing.front if thing else 0.0
+        paths[index], held = carry(prop, front, handovers, uses, take.heading, carriers)
         for row, grasp in held:
             grasps[row].append(grasp)
-    return paths, {row: _posture(humanoids[row], bends[row], grasps[row]) for row in humanoids}
+    postures = {}
+    for row, joints in humanoids.items():
+        own = [use for use in take.uses if use.character == row]
+        reaches = _reaches(joints, bends[row], grasps[row], own)
+        postures[row] = _posture(joints, bends[row], [*grasps[row], *reaches])
+        down, left = head_turns(take, stage.dressing, row)
+        if down.any() or left.any():
+            turn = compose(about(UP, left), about(joints.left, down))
+            postures[row].turns["Head"] = compose(postures[row].turns["Spine"], turn)
+    return paths, postures
+
+
+def _reaches(joints: Joints, bend: Bend, grasps: list[Grasp], uses: list[Use]) -> list[Grasp]:
+    """Touching and pointing, with the right hand unless that is holding something."""
+    steps, reaches = len(bend.lean), []
+    for use in (use for use in uses if use.manner in {Manner.TOUCH, Manner.POINT}):
+        weight = extent(use, steps)
+        taken = np.max([np.zeros(2), *(each.weights[weight.argmax()] for each in grasps)], axis=0)
+        hand = RIGHT_HAND[::-1] if taken[1] > taken[0] else RIGHT_HAND
+        palms = np.broadcast_to(np.array(use.point), (steps, 2, 3))
+        if use.manner == Manner.POINT:
+            shoulders = bend.shoulders(joints)
+            palms = shoulders + unit(palms - shoulders) * POINTING * joints.arm_length
+        reaches.append(Grasp(palms, weight[:, None] * hand))
+    return reaches
 
 
 def _by_prop(take: Take) -> dict[int, list[Handover]]:
@@ -140,6 +197,14 @@ def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floa
             near = nearness(handover, steps)
             lean += near * most.lean
             shift += near[:, None] * most.shift
+    for use in take.uses:
+        if use.character == row and use.manner in {Manner.TOUCH, Manner.POUR}:
+            near = extent(use, steps)
+            step = int(near.argmax())
+            palms = np.tile(np.array(use.point) - onto_seats[step], (2, 1))
+            most = bend_to_reach(joints, step, palms, RIGHT_HAND, bool(onto_seats[step].any()))
+            lean += near * most.lean
+            shift += near[:, None] * most.shift
     return Bend(lean, shift)
 
 
@@ -151,12 +216,14 @@ def _with_hands(take: Take, row: int, joints: Joints, onto_seats: Floats) -> Car
     padded = np.pad(front - ground, ((len(STEADYING) // 2,), (0,)), mode="edge")
     front = ground + sliding_window_view(padded, len(STEADYING), axis=0) @ STEADYING
     half_width = float(length(shoulders[0, 0] - shoulders[0, 1])) / 2
-    return Carrier(take.heading[:, row], front, HAND_ASIDE * half_width)
+    mouth = joints.head + onto_seats + (MOUTH_AHEAD * ahead + MOUTH_ABOVE * UP) * joints.arm_length
+    return Carrier(take.heading[:, row], front, mouth, HAND_ASIDE * half_width)
 
 
 def _without_hands(stage: Stage, take: Take, row: int) -> Carrier:
     offset, heading = np.array(front_of(stage.characters[row])), take.heading[:, row]
-    return Carrier(heading, take.position[:, row] + body_axes(heading, 0 * heading) @ offset)
+    front = take.position[:, row] + body_axes(heading, 0 * heading) @ offset
+    return Carrier(heading, front, front)
 
 
 def _posture(joints: Joints, bend: Bend, grasps: list[Grasp]) -> Posture:

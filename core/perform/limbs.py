@@ -31,6 +31,7 @@ class Joints:
 
     hips: Floats
     spine: Floats
+    head: Floats
     arms: Floats
     legs: Floats
     left: Floats

@@ -8,34 +8,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..world.arrays import Floats
-from ..world.business import Handover
+from ..world.arrays import Floats, shortest_turn
+from ..world.business import Handover, Manner, Use
 from ..world.stage import Target
 from .arrays import UP, body_axes, smoothstep
+from .handled import Carrier, PropPath, handle, let_be
+from .uses import after
 
 LIFT = 0.04  # metres by which a prop rises clear of what it stood on
 DWELL = 2  # steps for which it is held still as it changes hands
 ONE_HANDED = 0.11  # metres from its middle to its side, at most
 PALM = 0.015  # metres from the hand's bone to its skin
+SHARED, YIELDS = 0.99, 0.005
+"""Of two claims on the left hand, the heavier wins. These put a pile before a second hand."""
+LETTING_GO = 10  # steps
 SIDES = np.array([1.0, -1.0])
-
-
-@dataclass(frozen=True, eq=False)
-class Carrier:
-    """A character at every step, as far as what it carries is concerned."""
-
-    heading: Floats
-    front: Floats
-    """The point of its body before which it holds things."""
-    hand_aside: float = 0.0
-    """How far to the right of that a hand holds a small thing. Zero with no hands."""
-
-
-@dataclass(frozen=True, eq=False)
-class PropPath:
-    base: Floats
-    turn: Floats
-    """Radians about the vertical, from how it stood at first. It always stays upright."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,34 +61,65 @@ def turns_at(handovers: list[Handover], headings: Floats) -> list[float]:
         holder = taken.taker
         turned = 0.0 if holder is None else headings[end, holder] - headings[start, holder]
         turns.append(turns[-1] + float(turned))
+        if given.turn is not None:
+            turns[-1] += float(shortest_turn(np.array(given.turn - turns[-1])))
     return turns
 
 
 def carry(
-    prop: Target, handovers: list[Handover], headings: Floats, carriers: dict[int, Carrier]
+    prop: Target,
+    front: float,
+    handovers: list[Handover],
+    uses: list[Use],
+    headings: Floats,
+    carriers: dict[int, Carrier],
 ) -> tuple[PropPath, list[tuple[int, Grasp]]]:
-    """One prop's path through its handovers, and each holder's grasp of it."""
+    """One prop's path through its handovers and uses, and each holder's grasp of it."""
     steps = len(headings)
-    path = PropPath(np.tile(prop.position, (steps, 1)), np.zeros(steps))
-    spells = []
-    following = [*handovers[1:], None]
-    for taken, given, turn in zip(handovers, following, turns_at(handovers, headings), strict=True):
-        since = slice(taken.step, None)
+    path, spells = PropPath.at_rest(prop, steps), []
+    turns = turns_at(handovers, headings)
+    for number, taken in enumerate(handovers):
+        since, turn = slice(taken.step, None), turns[number]
         if taken.taker is None:
             path.base[since], path.turn[since] = taken.base, turn
             continue
-        carrier = carriers[taken.taker]
+        carrier, given = carriers[taken.taker], next(iter(handovers[number + 1 :]), None)
         heading = float(carrier.heading[min(taken.step, steps - 1)])
-        base = _carried(prop, carrier, heading - turn)
+        carried = _carried(prop, carrier, heading - turn)
+        held = PropPath(carried, turn + carrier.heading - heading, np.zeros((steps, 3)))
+        own = [use for use in uses if taken.step <= use.end and use.character == taken.taker]
+        own = [use for use in own if given is None or use.start < given.step]
+        stowed = handle(held, prop, front, carrier, own)
         for handover in filter(None, (taken, given)):
             near = nearness(handover, steps)[:, None]
-            base += (np.array(handover.base) - base) * near + UP * LIFT * 4 * near * (1 - near)
-        path.base[since] = base[since]
-        path.turn[since] = turn + carrier.heading[since] - heading
-        spells.append((taken.taker, taken, given, grip_on(prop, turn, heading)))
-    return path, [
-        (row, _grasp(path, carriers[row], taken, given, grip)) for row, taken, given, grip in spells
-    ]
+            held.base[:] += (np.array(handover.base) - held.base) * near
+            held.base[:] += UP * LIFT * 4 * near * (1 - near)
+        if given is not None and given.turn is not None:
+            amiss = turns[number + 1] - held.turn[min(given.step, steps - 1)]
+            held.turn[:] += amiss * nearness(given, steps)
+        for whole, part in zip(vars(path).values(), vars(held).values(), strict=True):
+            whole[since] = part[since]
+        spells.append((taken, given, grip_on(prop, turn, heading), stowed, own))
+    pickings = [Use(0, "", h.step, h.step + h.reach) for h in handovers if h.giver is None]
+    let_be(path, prop, uses, pickings)
+    grasps = []
+    for taken, given, grip, stowed, own in spells:
+        assert taken.taker is not None
+        grasp = _grasp(path, carriers[taken.taker], taken, given, grip)
+        grasps.append((taken.taker, _with_uses(grasp, stowed, own)))
+    return path, grasps
+
+
+def _with_uses(grasp: Grasp, stowed: Floats, uses: list[Use]) -> Grasp:
+    """The left hand takes over what is stowed, and no hand holds what has been eaten."""
+    left, right = grasp.weights.T
+    # What lies higher in a pile yields the hand to what is under it.
+    height = max((use.amount for use in uses if use.manner == Manner.STOW), default=0)
+    weights = np.column_stack([left * (1 - stowed) * SHARED, right * (1 - stowed)])
+    weights[:, 0] += right * stowed * (1 - YIELDS * min(height, 1))
+    for use in (use for use in uses if use.manner == Manner.EAT and not use.amount):
+        weights *= 1 - after(use._replace(start=use.end - LETTING_GO), len(stowed))[:, None]
+    return Grasp(grasp.palms, weights)
 
 
 def _half_size(prop: Target, heading: float) -> Floats:
@@ -115,7 +133,7 @@ def _carried(prop: Target, carrier: Carrier, heading: float) -> Floats:
     half_depth, half_width = _half_size(prop, heading)
     aside = max(carrier.hand_aside - half_width, 0) if half_width <= ONE_HANDED else 0
     offset = np.array([half_depth, -aside, -prop.height / 2])
-    return np.asarray(carrier.front + _axes(carrier) @ offset)
+    return np.asarray(carrier.front + carrier.axes @ offset)
 
 
 def _grasp(
@@ -132,9 +150,5 @@ def _grasp(
     if given is not None:
         weight = np.where(steps > given.step, nearness(given, len(steps)), weight)
         base = np.where((steps > given.step)[:, None], given.base, base)
-    palms = base[:, None] + np.einsum("sij,hj->shi", _axes(carrier), offsets)
+    palms = base[:, None] + np.einsum("sij,hj->shi", carrier.axes, offsets)
     return Grasp(palms, weight[:, None] * used)
-
-
-def _axes(carrier: Carrier) -> Floats:
-    return body_axes(carrier.heading, np.zeros_like(carrier.heading))

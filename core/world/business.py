@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from .arrays import Floats
 from .clips import Repertoire
 from .stage import STEPS_PER_SECOND, Character
 
@@ -36,18 +37,21 @@ class Manner(StrEnum):
     DRAW = "draw"
     """It comes back."""
     EAT = "eat"
-    """`amount` is the share of the prop that is left afterwards."""
+    """`amount` is 1 for a single bite, which leaves the prop whole."""
     DRINK = "drink"
     POUR = "pour"
     """The prop is held at the point, and tipped by `amount` radians."""
     PIN = "pin"
-    """The prop is tipped by `amount` radians, and stays so until it is next picked up."""
+    """The prop is tipped by `amount` about the axis in `point`, until it is next picked up."""
+    FALL = "fall"
+    """The prop, once let go, drops to the point."""
     SWING = "swing"
     """The prop is a door, which turns to `amount` radians about the point."""
     TOUCH = "touch"
     POINT = "point"
     NOD = "nod"
     SHAKE = "shake"
+    GLANCE = "glance"
     CLIP = "clip"
     """Played by the upper body alone, over sitting, walking or carrying."""
 
@@ -73,6 +77,11 @@ class Sitting(NamedTuple):
     """The step at which it begins to sit down."""
     rises: int | None = None
     """The step at which it begins to stand up, if it does."""
+
+
+def as_point(point: Floats) -> Point:
+    x, y, z = point.tolist()
+    return x, y, z
 
 
 def front_of(character: Character) -> Point:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +44,8 @@ class Thing:
     """Why it cannot be moved or directed, with the remedy."""
     pronoun: str = ""
     clips: tuple[str, ...] = ()
+    hinge: Floats | None = None
+    """Of a door that is free to swing: a point on the line that it turns about."""
     outline: Floats | None = None
     """A room's triangles."""
     region_cells: tuple[int, int] = (0, 0)
@@ -63,3 +66,7 @@ class Dressing:
     close: float = CLOSE
     recordings: tuple[Recording, ...] = ()
     """For the spoken lines, in their order."""
+
+    @cached_property
+    def named(self) -> dict[str, Thing]:
+        return {thing.name: thing for thing in self.things}

@@ -35,13 +35,16 @@ def length_ahead(situation: Situation, row: int) -> float:
     return front_of(situation.stage.characters[row])[0]
 
 
-def spots_to_handle(situation: Situation, row: int, prop: Target, base: Floats) -> Spots:
-    """From where a prop can be reached, if it stands on a point."""
-    height = situation.bodies.height[row]
-    best = max(EASY_REACH * height, ELBOW_ROOM * length_ahead(situation, row) + prop.radius)
+def spots_to_handle(
+    situation: Situation, row: int, base: Floats, prop: Target | None = None
+) -> Spots:
+    """From where a point can be reached, or a prop that stands on it."""
+    height, (radius, tall) = situation.bodies.height[row], (0.0, 0.0)
+    if prop is not None:
+        radius, tall = prop.radius, prop.height
+    best = max(EASY_REACH * height, ELBOW_ROOM * length_ahead(situation, row) + radius)
     furthest = max(LONGEST_REACH * height, best + LEAST_LEEWAY * height)
-    middle = base + np.array([0, 0, prop.height / 2])
-    return spots_round(situation, row, middle, best, furthest)
+    return spots_round(situation, row, base + np.array([0, 0, tall / 2]), best, furthest)
 
 
 def spots_round(

@@ -10,7 +10,8 @@ from ..courtesy import OFF_MARK
 from ..journeys import Mode
 from ..orders import Status, Verb
 from ..situation import Situation
-from . import handling, seating
+from . import doors, handling, seating, using
+from .seated import do_seated
 from .state import NOTHING, Business
 
 GOING = {
@@ -18,13 +19,28 @@ GOING = {
     Verb.PUT_DOWN: handling.go_to_put_down,
     Verb.GIVE: handling.go_to_give,
     Verb.SIT: seating.go_to_sit,
+    Verb.PUT_IN: handling.go_to_put_down,
+    Verb.PIN_UP: using.go_to_pin_up,
+    Verb.EAT: using.stay_to_use,
+    Verb.DRINK: using.stay_to_use,
+    Verb.POUR: using.go_to_pour,
+    Verb.OPEN: doors.go_to_door,
+    Verb.CLOSE: doors.go_to_door,
 }
 DOING = {
     Verb.PICK_UP: handling.pick_up,
     Verb.PUT_DOWN: handling.put_down,
     Verb.GIVE: handling.give,
     Verb.SIT: seating.sit_down,
+    Verb.PUT_IN: handling.put_down,
+    Verb.PIN_UP: using.pin_up,
+    Verb.EAT: using.consume,
+    Verb.DRINK: using.consume,
+    Verb.POUR: using.pour,
+    Verb.OPEN: doors.work_door,
+    Verb.CLOSE: doors.work_door,
 }
+IS_BUSINESS = np.isin(np.arange(max(Verb) + 1), list(GOING))
 FACING = np.radians(3)
 AT_REST = 0.03  # of its speed
 THINK_AGAIN = 2 * STEPS_PER_SECOND
@@ -35,10 +51,12 @@ HAIL_FROM = 1.5  # heights of the way still to go
 def do_business(situation: Situation, business: Business) -> Work[None]:
     """Call once orders are given, and before they are taken up."""
     orders = situation.orders
-    business.approaching &= ~orders.fresh & orders.running(*GOING)
+    if situation.step == 0:
+        business.doors = doors.doors_of(situation.stage)
+    business.approaching &= ~orders.fresh & _has_business(situation)
     business.done_at[orders.fresh] = np.inf
     _finish_what_is_due(situation, business)
-    engaged = orders.running(*GOING) & ~orders.fresh & ~situation.bodies.given
+    engaged = _has_business(situation) & ~orders.fresh & ~situation.bodies.given
     if not engaged.any():
         return
     engaged &= situation.errands.yields_to == NOBODY
@@ -55,11 +73,19 @@ def do_business(situation: Situation, business: Business) -> Work[None]:
 
 
 def pause_for_gifts(situation: Situation, business: Business, wishes: Wishes) -> None:
-    """Whoever is about to be given something stops and turns. Its own order waits meanwhile."""
+    """Whoever is about to be given something stops and turns. Its own order waits meanwhile.
+
+    So does whoever comes to a shut door.
+    """
     bodies = situation.bodies
+    doors.open_doors_in_the_way(situation, business, wishes)
     givers, takers = _gifts(situation, business)
     near = situation.journeys.remaining[givers] < HAIL_FROM * bodies.height[givers]
-    hailing = near & situation.errands.reaches[givers] & (business.holds[takers] == NOTHING)
+    hailing = (
+        near & situation.errands.reaches[givers] & _can_take(situation, business, givers, takers)
+    )
+    # Of two who would give each other something, the first goes on.
+    hailing &= ~np.isin(takers, givers) | (givers < takers)
     givers, takers = givers[hailing], takers[hailing]
     wishes.velocity[takers], wishes.remaining[takers] = 0, 0
     wishes.heading[takers] = angle_of(bodies.position[givers] - bodies.position[takers])
@@ -77,7 +103,19 @@ def _finish_what_is_due(situation: Situation, business: Business) -> None:
     has_more_to_do = (orders.status == Status.RUNNING) & (orders["verb"] != Verb.WAIT)
     restless = (has_more_to_do & np.isinf(business.done_at)) | (business.rises_at <= now)
     for row in np.flatnonzero(business.seated & restless & np.isinf(business.busy_until)).tolist():
-        seating.stand_up(situation, business, row)
+        if not (orders.status[row] == Status.RUNNING and do_seated(situation, business, row)):
+            seating.stand_up(situation, business, row)
+    risen = orders.running(Verb.STAND_UP) & ~situation.bodies.given
+    situation.end_orders(np.flatnonzero(risen), Status.DONE)
+
+
+def _has_business(situation: Situation) -> Mask:
+    return situation.orders.is_running & IS_BUSINESS[situation.orders.verb]
+
+
+def _can_take(situation: Situation, business: Business, givers: Ints, takers: Ints) -> Mask:
+    """An order that names its prop has the taker make room for it."""
+    return (business.holds[takers] == NOTHING) | (situation.orders.focus[givers] >= 0)
 
 
 def _gifts(situation: Situation, business: Business) -> tuple[Ints, Ints]:
@@ -129,7 +167,7 @@ def _is_awaited(situation: Situation, business: Business, row: int) -> bool:
     other = takers[mine][0]
     if np.isfinite(business.busy_until[other]):
         return False
-    if business.holds[other] != NOTHING or business.seated[other]:
+    if not _can_take(situation, business, givers[mine], takers[mine])[0] or business.seated[other]:
         return not _has_moved(situation, business, givers[mine], takers[mine])[0]
     turn = angle_of(bodies.position[row] - bodies.position[other]) - bodies.heading[other]
     still = length(bodies.velocity[other]) < AT_REST * bodies.speed[other]

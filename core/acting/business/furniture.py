@@ -1,10 +1,11 @@
 """Reads a solid's shape for where a prop could stand on it, and where someone could sit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...world.arrays import Floats, direction_of, left_of, shifted
+from ...world.arrays import Floats, direction_of, left_of, run_starts, shifted, spread
 from ...world.stage import Target
 
 FINEST_GRAIN = 0.025  # metres between the points at which a top is sounded
@@ -18,6 +19,8 @@ OFF_CENTRE = 0.25  # of the seat's depth, for something tall to be behind it
 SQUARING_ANGLES = np.radians(np.arange(0, 90, 2.5))
 SITTING_DEPTH = 0.2  # metres from the front edge to the hips
 SITTING_WIDTH = 0.6
+HOLLOW = 0.04  # metres below its top, at least
+Sounder = Callable[[Target, Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +36,19 @@ class Seats:
 
 def tops_for(solid: Target, radius: float) -> Floats:
     """The points of a solid's top on which something so wide could stand."""
-    points = _sound(solid)
+    return _level_parts(solid, radius, _heights)
+
+
+def floors_in(solid: Target, radius: float) -> Floats:
+    """The same for its inside: the bottom of a box, or the top shelf of a cupboard."""
+    return _level_parts(solid, radius, _inner_heights)
+
+
+def _level_parts(solid: Target, radius: float, sounder: Sounder) -> Floats:
+    points = _sound(solid, sounder)
     for needed in (radius + MARGIN, radius / 2):
         rim = shifted(points[:, None], RIM * needed).reshape(-1, 3)
-        heights = _heights(solid, rim).reshape(len(points), len(RIM))
+        heights = sounder(solid, rim).reshape(len(points), len(RIM))
         level = (np.abs(heights - points[:, 2:]) < LEVEL).all(axis=1)
         if level.any():
             break
@@ -45,7 +57,7 @@ def tops_for(solid: Target, radius: float) -> Floats:
 
 def seats_on(solid: Target) -> Seats | None:
     """The largest level part is the seat. It faces away from its backrest, or else every way."""
-    points = _sound(solid)
+    points = _sound(solid, _heights)
     if not len(points):
         return None
     heights = np.sort(points[:, 2])
@@ -86,7 +98,7 @@ def _middle(values: Floats) -> Floats:
     return (values.min(axis=0) + values.max(axis=0)) / 2
 
 
-def _sound(solid: Target) -> Floats:
+def _sound(solid: Target, sounder: Sounder) -> Floats:
     """A lattice of points on the solid, as seen from above."""
     if not len(solid.triangles):
         return np.zeros((0, 3))
@@ -94,7 +106,7 @@ def _sound(solid: Target) -> Floats:
     counts = np.clip((high - low)[:2] / FINEST_GRAIN, 1, MOST_ACROSS).astype(int)
     shares = (np.mgrid[: counts[0], : counts[1]].reshape(2, -1).T + 0.5) / counts
     points = shifted(low, shares * (high - low)[:2])
-    points[:, 2] = _heights(solid, points)
+    points[:, 2] = sounder(solid, points)
     return points[~np.isnan(points[:, 2])]
 
 
@@ -105,3 +117,19 @@ def _heights(solid: Target, points: Floats) -> Floats:
     starts[:, 2], ends[:, 2] = top, bottom
     _, fraction = solid.footprint.first_hits(starts, ends)
     return np.where(fraction < 1, top + (bottom - top) * fraction, np.nan)
+
+
+def _inner_heights(solid: Target, points: Floats) -> Floats:
+    """Of the highest surface under each point that is entered from the air, bar the top."""
+    top, bottom = solid.position[2] + solid.height + LEVEL, solid.position[2] - LEVEL
+    starts, ends = points.copy(), points.copy()
+    starts[:, 2], ends[:, 2] = top, bottom
+    ray, _, fraction = solid.footprint.hits(starts, ends)
+    # A ray down the edge between two triangles meets both.
+    ray, depth = np.unique([ray, np.round(fraction * (top - bottom), 4)], axis=1)
+    ray = ray.astype(int)
+    _, rank = spread(np.diff(run_starts(ray), append=len(ray)))
+    entered = (rank % 2 == 0) & (depth > LEVEL + HOLLOW)
+    heights = np.full(len(points), np.nan)
+    heights[ray[entered][::-1]] = top - depth[entered][::-1]
+    return heights

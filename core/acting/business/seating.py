@@ -43,17 +43,18 @@ def go_to_sit(situation: Situation, business: Business, row: int) -> Work[None]:
     usable = roomy & (rise > LOWEST_SEAT) & (rise < HIGHEST_SEAT)
     claimed = business.seated | (business.approaching & situation.orders.running(Verb.SIT))
     claimed[row] = False
-    free = usable & (flat_distance(hips[:, None], business.aim[claimed]) > TAKEN_WITHIN).all(axis=1)
+    taken = np.where(business.seated[:, None], business.hips, business.aim)[claimed]
+    free = usable & (flat_distance(hips[:, None], taken) > TAKEN_WITHIN).all(axis=1)
     if not roomy.any():
         fail(situation, row, f"{cannot}: there is no room to stand in front of it. Pull it out.")
     elif not usable.any():
         reason = (
             f"{cannot}: its top is {rise[roomy].max():.2f} m high, and a seat is between "
-            f"{LOWEST_SEAT} and {HIGHEST_SEAT} m. Resize it, or pick another Target."
+            f"{LOWEST_SEAT} and {HIGHEST_SEAT} m. Resize it, or pick another seat."
         )
         fail(situation, row, reason)
     elif not free.any():
-        fail(situation, row, f"{cannot}: it is taken. Pick another seat, or a later Start Frame.")
+        fail(situation, row, f"{cannot}: it is taken. Pick another seat, or sit down later.")
     else:
         _, nearest_each = np.unique(seat[free], return_index=True)
         feet, hips = feet[free][nearest_each], hips[free][nearest_each]
@@ -80,7 +81,7 @@ def sit_down(situation: Situation, business: Business, row: int) -> None:
     repertoire = situation.stage.characters[row].repertoire
     business.occupy(situation, row, steps_to(repertoire, SIT_DOWN))
     business.seated[row], business.seat[row] = True, target_of(situation, row)
-    business.done_at[row] = business.busy_until[row]
+    business.hips[row], business.done_at[row] = business.aim[row], business.busy_until[row]
     if stay := situation.orders["stay"][row]:
         business.rises_at[row] = business.busy_until[row] + round(stay * STEPS_PER_SECOND)
         business.done_at[row] = business.rises_at[row] + steps_to(repertoire, STAND_UP)

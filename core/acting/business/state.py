@@ -1,5 +1,7 @@
 """Who holds what, who sits where, and how far each has got with its order."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ...world.arrays import Floats
@@ -8,6 +10,9 @@ from ...world.messages import Level
 from ...world.take import Event
 from ..orders import Status
 from ..situation import Situation
+
+if TYPE_CHECKING:
+    from .doors import Door
 
 NOTHING = -1
 
@@ -18,6 +23,14 @@ class Business:
     def __init__(self, count: int) -> None:
         self.holds = np.full(count, NOTHING)
         """An index into the Stage's targets."""
+        self.stowed: dict[int, list[int]] = {}
+        """What each carries on its left arm, from the bottom up."""
+        self.doors: dict[int, Door] = {}
+        """By target."""
+        self.dropped_from: dict[int, Floats] = {}
+        """For props that lie in a container: the point of its mouth that they went in by."""
+        self.hips = np.zeros((count, 3))
+        """On the seat."""
         self.approaching = np.zeros(count, dtype=bool)
         self.aim = np.zeros((count, 3))
         """The prop, the place for it, the one to be given it, or the seat."""
@@ -41,12 +54,24 @@ class Business:
     def whereabouts(self, situation: Situation) -> Floats:
         """The ground under each one's trunk, which is behind its feet while it sits."""
         points = situation.bodies.position.copy()
-        points[self.seated, :2] = self.aim[self.seated, :2]
+        points[self.seated, :2] = self.hips[self.seated, :2]
         return points
+
+    def holder_of(self, prop: int) -> int:
+        """The row that has it in a hand or on its arm, or NOTHING."""
+        rows = [row for row, props in self.stowed.items() if prop in props]
+        return int(next(iter([*np.flatnonzero(self.holds == prop), *rows]), NOTHING))
 
 
 def target_of(situation: Situation, row: int) -> int:
     return int(situation.orders["target"][row])
+
+
+def base_of(situation: Situation, index: int) -> Floats:
+    """Where a target stands now, or where it last changed hands."""
+    target = situation.stage.targets[index]
+    start = target.position if target.track is None else target.track[situation.step]
+    return start + situation.displaced.get(index, 0)
 
 
 def fail(situation: Situation, row: int, reason: str = "") -> None:

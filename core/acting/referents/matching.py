@@ -89,8 +89,8 @@ class Matcher:
 
     def _described(self, phrase: Phrase) -> tuple[Ints, bool]:
         world, names = self._world, self._world.names
-        if phrase.pronoun:
-            return np.array(self._antecedents(phrase)), True
+        if phrase.pronoun or phrase.meant:
+            return np.array(phrase.meant or self._antecedents(phrase)), True
         named = names.named(phrase)
         is_bare = not (phrase.determiner or phrase.quantity or phrase.owner)
         if named and (is_bare or any(c.isdigit() for c in phrase.text)) and not phrase.qualifiers:

@@ -22,6 +22,8 @@ class Phrase:
     quantity: str | int = ""
     pronoun: str = ""
     owner: "Phrase | None" = None
+    meant: tuple[int, ...] = ()
+    """The things, where they are known already."""
     also: tuple["Phrase", ...] = ()
     """Those that `and` joins to it."""
     qualifiers: tuple["Qualifier", ...] = ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from .surroundings import Surroundings
 
 PERSONS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she", "hers": "she"}
 OWN = {"your", "my", "you", "self"}
-MOST_MENTIONS = 50
 Suits = Callable[[int], bool]
 
 
@@ -26,9 +26,18 @@ class Memory:
     """Who did what to which thing. Texts that run side by side share it."""
     mentions: list[list[int]] = field(default_factory=list)
     subjects: list[int] = field(default_factory=list)
+    inherited: int = 0
+    """How many of the mentions came before the present clause."""
 
     def mention(self, things: list[int]) -> None:
-        self.mentions = [*self.mentions[-MOST_MENTIONS:], things]
+        self.mentions = [*self.mentions, things]
+
+    def since_start(self) -> list[list[int]]:
+        return self.mentions[self.inherited :]
+
+    def latest_first(self) -> list[list[int]]:
+        """Back to the last sentence that failed, since a pronoun may have meant something in it."""
+        return list(takewhile(bool, reversed(self.mentions)))
 
 
 class Resolver:
@@ -38,6 +47,8 @@ class Resolver:
         self.world, self.memory, self.actor, self.verb = world, memory, actor, verb
         self.notes: list[Note] = []
         self.found: list[int] = []
+        self.alternatives: dict[int, list[int]] = {}
+        """For each thing chosen, all that its phrase matched."""
         self.matcher = Matcher(world, actor, self._antecedents)
         self._suits: Suits = lambda _: True
 
@@ -74,10 +85,11 @@ class Resolver:
 
     def _choose(self, phrase: Phrase) -> list[int]:
         matches, plural = self.matcher.matches(phrase)
-        if phrase.pronoun:
+        if phrase.pronoun or phrase.meant:
             return list(matches.tolist())
         matches = self._owned(phrase, matches)
         things = self._best_first(matches)
+        self.alternatives |= dict.fromkeys(things, things)
         determiner = phrase.determiner
         if determiner in {"the same", "different", "other"}:
             things = self._by_history(phrase, things)
@@ -157,7 +169,9 @@ class Resolver:
             raise Refusal(f"'{phrase.text}' is none at all. Ask for one or more.")
         if len(things) < count:
             found = f"only {len(things)} {'was' if len(things) == 1 else 'were'} found"
-            text = f"'{phrase.whole_text}' asks for {count}, and {found}. Add more or ask for fewer."
+            text = (
+                f"'{phrase.whole_text}' asks for {count}, and {found}. Add more or ask for fewer."
+            )
             self._note(Level.WARNING, text)
         return things[:count]
 
@@ -169,7 +183,7 @@ class Resolver:
             at_hand = [thing for thing in things if world.holder[thing] == self.actor]
             return (at_hand or called_so)[0]
         suited = [thing for thing in things if self._suits(thing)] or things
-        spoken_of = [k for group in self.memory.mentions[::-1] for k in group if k in suited]
+        spoken_of = [k for group in self.memory.latest_first() for k in group if k in suited]
         known = [thing for thing in suited if world.holder[thing] == self.actor] or spoken_of
         chosen = (known or suited)[0]
         names = listed([world.name(thing) for thing in things])
@@ -207,7 +221,7 @@ class Resolver:
         return bool(self.verb) and who == self.actor
 
     def _recent(self) -> list[int]:
-        return list(dict.fromkeys(k for group in self.memory.mentions[::-1] for k in group))
+        return list(dict.fromkeys(k for group in self.memory.latest_first() for k in group))
 
     def _person(self, pronoun: str) -> list[int]:
         world, wanted = self.world, PERSONS[pronoun]
@@ -230,10 +244,12 @@ class Resolver:
         world = self.world
         if not self.verb and len(self.memory.subjects) > 1:
             return self.memory.subjects
-        for group in self.memory.mentions[::-1]:
+        for group in self.memory.latest_first():
             is_cast = world.sort[group[0]] >= Sort.CHARACTER
             is_many = len(group) > 1 or world.sort[group[0]] == Sort.CROWD
-            if is_many and (self._suits(group[0]) and self.actor not in group if self.verb else is_cast):
+            if is_many and (
+                self._suits(group[0]) and self.actor not in group if self.verb else is_cast
+            ):
                 return group
         held = world.held_by(self.actor) if self.verb else []
         people = [k for k in self._recent() if k in world.cast and not self._is_object(k)]
@@ -247,7 +263,8 @@ class Resolver:
         if pronoun == "there":
             return [k for k in recent if world.holder[k] == NOTHING][:1]
         things = [k for k in recent if k not in world.cast or world.things[k].pronoun == "it"]
-        suited = [k for k in (*things, *world.held_by(self.actor)) if self._suits(k)]
+        held = [] if [] in self.memory.mentions[-2:] else world.held_by(self.actor)
+        suited = [k for k in (*things, *held) if self._suits(k)]
         return (suited or things)[:1]
 
     def _note(self, level: Level, text: str) -> None:

@@ -2,8 +2,13 @@
 
 import re
 
-from ...world.vocabulary import Nouns, squashed
-from .syntax import Declaration, Line, Placement
+import numpy as np
+
+from ...acting.referents import Phrase, Refusal, Surroundings
+from ...world.dressing import Sort
+from ...world.messages import Level, Message
+from ...world.vocabulary import Nouns, squashed, words_of
+from .syntax import Declaration, Line, Placement, Script
 from .tagging import Vocabulary
 from .words import Word, name_at
 
@@ -66,3 +71,41 @@ def placement_in(
         return None
     name = text[words[0].start : words[length - 1].end]
     return Placement(line, name, relation.key, where, tuple(float(each.key) for each in offsets))
+
+
+def placed(placement: Placement, world: Surroundings) -> tuple[int, int]:
+    """The thing that a placement moves, and its landmark."""
+    thing, landmark = _one(placement.name, world), _one(placement.landmark, world)
+    if thing == landmark:
+        raise Refusal(f"{world.name(thing)} cannot be placed by itself. Name something else.")
+    if placement.offsets and world.sort[landmark] != Sort.ROOM:
+        raise Refusal(f"{world.name(landmark)} is not a room. Leave out the numbers.")
+    if placement.offsets:
+        room = world.room(landmark)
+        if min(placement.offsets) < 0 or (placement.offsets > room.size.round(3)).any():
+            raise Refusal(
+                f"that is outside {world.name(landmark)}, which is {room.size[0]:.1f} by "
+                f"{room.size[1]:.1f} m. Count metres from its corner."
+            )
+    return thing, landmark
+
+
+def header_problems(script: Script, world: Surroundings) -> list[Message]:
+    problems = []
+    for placement in script.placements:
+        try:
+            placed(placement, world)
+        except Refusal as refusal:
+            problems.append(placement.line.message(Level.WARNING, str(refusal)))
+    return problems
+
+
+def _one(name: str, world: Surroundings) -> int:
+    phrase = Phrase(name, (squashed(name),))
+    if named := world.names.named(phrase):
+        return named[0]
+    words = tuple(word for word in words_of(name) if word not in _ARTICLES) or phrase.words
+    found = np.flatnonzero(world.names.described(words)[0])
+    if not len(found):
+        raise world.names.why_none(phrase, words)
+    return int(found[0])

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...acting.referents import Refusal
+from ...acting.referents import Note, Refusal
 from ...world.dressing import Sort, Thing
 from ...world.messages import Level, OffbookError
 from ...world.spans import CAMERA
@@ -20,7 +20,9 @@ from .tagging import Vocabulary
 from .words import ASIDE, Word, lines_of, sentences_in, words_in
 
 LONGEST_TEXT = 200_000  # characters
-ASIDE_VERB = "aside"
+UNREAD = "(unread)"
+"""The verb that holds the place of a sentence that could not be read."""
+ASIDE_VERB = "(aside)"
 """Of something in square brackets, which is a pause with a reminder."""
 _CAMERA = re.compile(r"\s*(?:\d+[.)]\s*)?(?P<cue>[^:\"#]*,\s*)?camera\s*:(?P<words>[^#]*)", re.I)
 _NO_VERB_WORDS = {*lexicon.STAND_INS, *lexicon.PREPOSITIONS, ":"}
@@ -47,16 +49,28 @@ def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
     nouns = Nouns(script.kinds)
     rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), nouns)]
     verbs = [_defined_verb(row) for row in definitions]
-    rows = _read_headers(script, rows, things, verbs)
+    rows = _read_headers(script, rows, vocabulary_of(script, things, verbs))
     vocabulary = vocabulary_of(script, things, verbs)
     for row in definitions:
         with _noting(row.story, row.line):
             _define(script, row, vocabulary)
     for row in rows:
         for words in [[]] if _CAMERA.match(row.text) else sentences_in(row.words, vocabulary.names):
+            clauses: tuple[Clause, ...] = (Clause(UNREAD),)
             with _noting(row.story, row.line):
-                row.story.sentences.append(Sentence(row.line, _clauses(row, words, vocabulary)))
+                clauses = _clauses(row, words, vocabulary)
+            row.story.sentences.append(Sentence(row.line, clauses))
     return script
+
+
+def has_header(texts: Sequence[Owned], names: list[str], cast: list[str]) -> bool:
+    """Whether any text may declare or place something. It asks only for names, and so is quick."""
+    script = Script([Story(each.text.name, each.owner) for each in texts])
+    rows = [row for pair in zip(script.stories, texts, strict=True) for row in _rows(*pair)]
+    rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), Nouns())]
+    if rows:
+        _read_headers(script, rows, Vocabulary(names, cast, ()))
+    return bool(script.declarations or script.placements)
 
 
 def vocabulary_of(script: Script, things: Sequence[Thing], verbs: Sequence[str] = ()) -> Vocabulary:
@@ -67,6 +81,17 @@ def vocabulary_of(script: Script, things: Sequence[Thing], verbs: Sequence[str] 
     names += [each.landmark for each in script.placements if each.offsets]
     clips = sorted({clip for thing in things for clip in thing.clips if clip.strip()} | {"wave"})
     return Vocabulary(names, cast, [*verbs, *script.definitions, *clips])
+
+
+def spoken_clauses(script: Script) -> list[Clause]:
+    """In the order that recordings attach to them."""
+    sentences = [sentence for story in script.stories for sentence in story.sentences]
+    return [clause for sentence in sentences for clause in sentence.clauses if clause.quote]
+
+
+def aside_note(clause: Clause) -> Note:
+    text = f"[{clause.text}] is not acted, and a pause stands in for it. Reword it or key it."
+    return Note(Level.WARNING, text)
 
 
 def _rows(story: Story, owned: Owned) -> Iterator[_Row]:
@@ -96,11 +121,9 @@ def _bare(row: _Row) -> list[Word]:
     return words[:-1] if words[-1].key == "." and len(words) > 1 else words
 
 
-def _read_headers(
-    script: Script, rows: list[_Row], things: Sequence[Thing], verbs: list[str]
-) -> list[_Row]:
+def _read_headers(script: Script, rows: list[_Row], vocabulary: Vocabulary) -> list[_Row]:
     """Each text's lines up to its first action. Returns the rest."""
-    nouns, vocabulary = Nouns(script.kinds), vocabulary_of(script, things, verbs)
+    nouns = Nouns(script.kinds)
     rest: list[_Row] = []
     for row in rows:
         words = _bare(row)

@@ -1,0 +1,94 @@
+"""Writes what a character does over its other clips: gestures of the arms, and the jaw."""
+
+import math
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+from mathutils import Vector
+
+from ...core.perform.arrays import about, unit
+from ...core.perform.business import seatedness_of
+from ...core.perform.uses import Layer, layers_of, loudness
+from ...core.world.arrays import Floats
+from ...core.world.take import Take
+from ..rigs.keying import rotation_rows
+from ..rigs.names import words
+from ..rigs.parts import bone_path, parts_of
+from ..rigs.record import record_of
+from ..scene.characters import Member
+from ..scene.read import Reading
+from .performance.layers import new_layer, write_layer
+from .performance.played import prepare
+from .performance.strips import add_clip_strip
+
+WIDE_OPEN = math.radians(13)
+ARM_WORDS = {"shoulder", "clavicle", "arm", "upperarm", "forearm", "hand"}
+LEG_WORDS = {"foot", "paw", "toe", "hoof"}
+HEAD_WORDS = {"neck", "head"}
+
+
+def write_gestures(reading: Reading, take: Take, frames: Floats, undo: ExitStack) -> None:
+    rows = {each.speaker for each in take.speeches} | {each.listener for each in take.speeches}
+    rows |= {use.character for use in take.uses}
+    for row, member in enumerate(reading.members):
+        if row not in rows or not (member.figure and member.is_simulated):
+            continue
+        seated = seatedness_of(take, reading.stage, row)
+        layers = layers_of(take, row, member.figure.repertoire, seated)
+        voice = loudness(take, reading.stage.dressing, row)
+        for index, part in enumerate(parts_of(member.root)):
+            if part.type == "ARMATURE" and record_of(part):
+                for purpose, layer in layers.items():
+                    _write_clip(member, index, part, purpose, layer, frames, undo)
+                if voice.any() and (jaw := jaw_of(part)):
+                    write_layer(part, "Speech", _opened(member, part, jaw, voice), frames, undo)
+
+
+def jaw_of(armature: Any) -> Any:
+    jaws = (bone for bone in armature.pose.bones if "jaw" in words(bone.name))
+    return next((bone for bone in jaws if not bone.constraints), None)
+
+
+def _opened(member: Member, armature: Any, jaw: Any, voice: Floats) -> dict[str, Floats]:
+    """It turns about the body's left, whichever of its own axes that is."""
+    placed = member.stance.matrix @ member.root.matrix_world.inverted_safe() @ armature.matrix_world
+    axes = (placed @ jaw.bone.matrix_local).to_3x3()
+    left = Vector((-math.sin(member.body.heading), math.cos(member.body.heading), 0))
+    hinge = unit(np.array(axes.inverted_safe() @ left)) * (-1 if axes.is_negative else 1)
+    name, rows = rotation_rows(jaw.rotation_mode, about(hinge, WIDE_OPEN * voice))
+    return {bone_path(jaw.name, name): rows}
+
+
+def _write_clip(
+    member: Member,
+    part: int,
+    armature: Any,
+    purpose: str,
+    layer: Layer,
+    frames: Floats,
+    undo: ExitStack,
+) -> None:
+    assert member.figure is not None
+    motion = prepare(member.figure.study, (purpose,)).motions[purpose]
+    bones = tuple(bone_path(name, "") for name in _free_bones(armature))
+    values = {
+        channel.path: rows
+        for channel, rows in motion.values.items()
+        if channel.part == part and channel.path.startswith(bones)
+    }
+    if values:
+        keys = np.linspace(0, motion.frames, len(next(iter(values.values()))))
+        with new_layer(armature, f"{purpose.title()} Over", values, keys, undo) as (track, action):
+            add_clip_strip(track, action, motion.frames, frames, layer.phase, layer.weight)
+
+
+def _free_bones(armature: Any) -> set[str]:
+    """The arms, or on a creature that walks on those, the neck and the head."""
+    for wanted in (ARM_WORDS, HEAD_WORDS):
+        tops = [bone for bone in armature.data.bones if wanted & set(words(bone.name))]
+        limbs = [[top, *top.children_recursive] for top in tops]
+        names = {bone.name for limb in limbs for bone in limb}
+        if names and not any(LEG_WORDS & set(words(name)) for name in names):
+            return names
+    return set()

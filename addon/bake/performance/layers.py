@@ -1,0 +1,53 @@
+"""Strips that go on top of a performance, and are replaced and cleared with the rest of it."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import bpy
+
+from ....core.world.arrays import Floats
+from ... import actions
+from ...rigs import RigCache
+from ...rigs.keying import write_channel
+from ...rigs.record import our_tracks, record_of
+from .clearing import TRACK_PREFIX
+from .making_room import restore_values
+from .played import tag
+from .strips import add_layer_strip, digest_strips
+
+
+def write_layer(
+    armature: Any, layer: str, values: dict[str, Floats], frames: Floats, undo: ExitStack
+) -> None:
+    """Add values, given for every step, to what the strips below give."""
+    with new_layer(armature, layer, values, frames, undo) as (track, action):
+        add_layer_strip(track, action, frames)
+
+
+@contextmanager
+def new_layer(
+    armature: Any, layer: str, values: dict[str, Floats], frames: Floats, undo: ExitStack
+) -> Iterator[tuple[Any, Any]]:
+    """A track, and an action with the values at the frames. The block adds the strip."""
+    name = f"{armature.name} {layer} (Offbook)"
+    action = actions.new_action(name)
+    undo.callback(bpy.data.actions.remove, action)
+    tag(action, name)
+    for path, rows in values.items():
+        write_channel(action, path, frames, rows)
+
+    record, tracks = record_of(armature), armature.animation_data.nla_tracks
+    assert record is not None
+    unposed = {path: list(armature.path_resolve(path)) for path in values}
+    undo.callback(restore_values, armature, unposed)
+    record.values = unposed | record.values
+    active, track = tracks.active, tracks.new(prev=our_tracks(armature)[-1])
+    undo.callback(tracks.remove, track)
+    track.name = TRACK_PREFIX + layer
+    if active is not None:
+        tracks.active = active
+    yield track, action
+    playing = [each for each in our_tracks(armature) if not each.mute]
+    record.digest = digest_strips(playing, RigCache())
+    record.store(action)

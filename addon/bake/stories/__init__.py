@@ -1,0 +1,121 @@
+"""What stories add to a bake: stand-ins, placings, mouths, subtitles, and the list of lines."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import bpy
+
+from ....core.minds.story.reading import has_header
+from ....core.minds.story.rehearsal import Rehearsal, rehearse
+from ....core.world.arrays import Floats
+from ....core.world.messages import Message, OffbookError
+from ....core.world.take import Take
+from ....core.world.vocabulary import squashed
+from ...scene.geometry import metres_per_unit
+from ...scene.read import Reading
+from ...scene.roles import Roles
+from ...scene.slips import view_layer_of
+from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
+from ...scene.timeline import at_frame, clock_of
+from ..store import store_messages
+from .casting import add_stand_ins, declared_in, remove_stand_ins, stand_ins_in
+from .lines import store_lines
+from .mouths import mouths_of, remove_mouths, write_mouths
+from .placing import place_all, put_back
+from .subtitles import remove_subtitles, subtitles_in, write_subtitles
+
+__all__ = ["check_stories", "clear_stories", "rehearse_scene", "staged", "write_stories"]
+
+
+@contextmanager
+def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
+    """The scene as the stories' headers set it. That is undone unless the block succeeds and `keeps`."""
+    with ExitStack() as undo:
+        put_back(list(scene.objects), undo)
+        roles = Roles(scene)
+        stale = stand_ins_in(scene)
+        cast = [holder.name for holder in roles.characters.values()]
+        if has_header(texts_in(scene, roles), [obj.name for obj in roles.objects], cast):
+            with at_frame(scene, clock_of(scene).first_frame):
+                declared = _arrange(scene, roles, undo)
+            stale = [obj for obj in stale if squashed(obj.name) not in declared]
+        for obj in stale:
+            undo.callback(setattr, obj.offbook, "role", obj.offbook.role)
+            obj.offbook.role = "IGNORE"
+        yield
+        if keeps:
+            undo.pop_all()
+            remove_stand_ins(stale)
+
+
+def rehearse_scene(scene: Any) -> tuple[Stories, Rehearsal, list[Message]]:
+    """Without baking, and leaving the scene as it was."""
+    with staged(scene, keeps=False), at_frame(scene, clock_of(scene).first_frame):
+        stories = _read(scene, Roles(scene))
+        messages = setting_messages(scene, stories)
+    rehearsal = rehearse(stories.script, stories.dressing)
+    return stories, rehearsal, [*rehearsal.messages, *messages]
+
+
+def check_stories(scene: Any) -> list[Message]:
+    stories, rehearsal, messages = rehearse_scene(scene)
+    if not stories.script.stories:
+        raise OffbookError("There is no story to check. Press New in the Story panel.")
+    store_messages(scene, messages)
+    store_lines(scene, {line[:2]: names for line, names in rehearsal.found.items()}, messages)
+    return messages
+
+
+def write_stories(
+    scene: Any, reading: Reading, take: Take, frames: Floats, undo: ExitStack
+) -> Callable[[], None]:
+    """Returns what is left to do once the whole bake has succeeded."""
+    roots = [member.root for member in reading.members if member.is_simulated]
+    old_mouths, old_subtitles = mouths_of(roots), subtitles_in(scene)
+    write_mouths(reading, take, frames, undo)
+    write_subtitles(scene, take, undo)
+
+    def finish() -> None:
+        remove_mouths(old_mouths)
+        remove_subtitles(scene, old_subtitles)
+        cast = reading.stage.character_at
+        found: dict[tuple[str, int], list[str]] = {}
+        for span in (span for span in take.spans if span.character >= 0):
+            found.setdefault((span.source, span.line), []).append(cast(span.character).name)
+        store_lines(scene, found, list(take.messages), take)
+
+    return finish
+
+
+def clear_stories(scene: Any, objects: list[Any], is_all: bool) -> None:
+    """Call once the objects' motion has gone. `is_all` says that nothing baked is left."""
+    remove_mouths(mouths_of(objects))
+    if is_all:
+        remove_subtitles(scene, subtitles_in(scene))
+        with ExitStack() as undo:
+            put_back(list(scene.objects), undo)
+            undo.pop_all()
+        remove_stand_ins(stand_ins_in(scene))
+        scene.offbook.story_lines.clear()
+
+
+def _arrange(scene: Any, roles: Roles, undo: ExitStack) -> set[str]:
+    """Returns the plain names of all that is declared."""
+    stories, scale = _read(scene, roles), metres_per_unit(scene)
+    new = add_stand_ins(scene, stories.script, stories.dressing.things, scale, undo)
+    if new:
+        roles = Roles(scene)
+        stories = _read(scene, roles)
+    if new or stories.script.placements:
+        place_all(stories, roles, new, _depsgraph(scene), scale, undo)
+    return set(declared_in(stories.script))
+
+
+def _read(scene: Any, roles: Roles) -> Stories:
+    return read_stories(scene, roles, _depsgraph(scene), metres_per_unit(scene))
+
+
+def _depsgraph(scene: Any) -> Any:
+    with bpy.context.temp_override(scene=scene, view_layer=view_layer_of(scene)):
+        return bpy.context.evaluated_depsgraph_get()

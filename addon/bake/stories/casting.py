@@ -1,0 +1,111 @@
+"""Adds to the scene what a story's header declares, and takes it away again."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+
+from ....core.minds.story.syntax import Declaration, Script
+from ....core.world.dressing import Sort, Thing
+from ....core.world.messages import Level, OffbookError
+from ....core.world.vocabulary import Nouns, squashed
+from ...scene.stories.reading import STAND_IN
+from .stand_ins import new_character, new_floor, new_mesh
+
+COLLECTION = "Offbook Stand-Ins"
+MOST_STAND_INS = 300
+ROOM_SIZE, ROOM_MARGIN = 6.0, 1.5  # metres
+_BROUGHT = "offbook_came_with_stand_ins"
+_KINDS_OF_DATA = ("meshes", "armatures", "actions", "materials")
+
+
+def declared_in(script: Script) -> dict[str, Declaration]:
+    """By plain name. A room that something is placed in by numbers need not be declared."""
+    rooms = [Declaration(p.line, "room", p.landmark) for p in script.placements if p.offsets]
+    return {squashed(each.name): each for each in (*rooms, *script.declarations)}
+
+
+def add_stand_ins(
+    scene: Any, script: Script, things: tuple[Thing, ...], scale: float, undo: ExitStack
+) -> list[Any]:
+    known = {squashed(obj.name) for obj in scene.objects}
+    lacking = [each for name, each in declared_in(script).items() if name not in known]
+    if len(lacking) > MOST_STAND_INS:
+        raise OffbookError(
+            f"The story declares {len(lacking):,} things that the scene lacks, and the limit is "
+            f"{MOST_STAND_INS}. Model some of them, or use a crowd."
+        )
+    if not lacking:
+        return []
+    before = _all_data()
+    undo.callback(lambda: bpy.data.batch_remove(_all_data() - before))
+    collection, nouns, added = _collection_in(scene, undo), Nouns(script.kinds), []
+    edges = [t.centre[0] + t.half[:2].max() for t in things if t.sort == Sort.ROOM]
+    east, people = max(edges, default=0.0), len(collection.objects)
+    for number, (line, noun, name) in enumerate(lacking):
+        if name in bpy.data.objects:
+            text = f'"{name}" is in another scene, so no stand-in can have that name. Rename one.'
+            raise OffbookError(line.message(Level.ERROR, text).text)
+        with bpy.context.temp_override(scene=scene):
+            obj = new_character(noun, nouns, collection, people + number)
+        if obj:
+            obj.offbook.role = "AGENT"
+            undo.callback(bpy.data.objects.remove, obj.children[0])
+            obj.children[0].name = f"{name} Body"
+        elif "room" in nouns.kinds_of(noun):
+            width, depth = _room_size(script, name)
+            obj = _linked(collection, new_floor(name, width, depth))
+            obj.offbook.role, obj.location.x, east = "PLACE", east / scale, east + width
+        else:
+            obj = _linked(collection, new_mesh(noun, nouns))
+        undo.callback(bpy.data.objects.remove, obj)
+        obj.name, obj.offbook.noun, obj[STAND_IN] = name, noun, True
+        obj.scale /= scale
+        added.append(obj)
+    for data in _all_data() - before:
+        data[_BROUGHT] = True
+    return added
+
+
+def stand_ins_in(scene: Any) -> list[Any]:
+    return [obj for obj in scene.objects if STAND_IN in obj and not obj.library]
+
+
+def remove_stand_ins(stand_ins: list[Any]) -> None:
+    if not stand_ins:
+        return
+    bodies = [child for obj in stand_ins if obj.type == "ARMATURE" for child in obj.children]
+    bpy.data.batch_remove([*stand_ins, *(each for each in bodies if _BROUGHT in (each.data or ()))])
+    ours = [each for each in bpy.data.collections if STAND_IN in each]
+    bpy.data.batch_remove([each for each in ours if not (each.objects or each.children)])
+    while unused := [d for d in _all_data() if _BROUGHT in d and d.users <= d.use_fake_user]:
+        bpy.data.batch_remove(unused)
+
+
+def _all_data() -> set[Any]:
+    return {each for kind in _KINDS_OF_DATA for each in getattr(bpy.data, kind)}
+
+
+def _room_size(script: Script, name: str) -> tuple[float, float]:
+    offsets = [p.offsets for p in script.placements if squashed(p.landmark) == squashed(name)]
+    width, depth = (
+        max([ROOM_SIZE, *(each[axis] + ROOM_MARGIN for each in offsets if each)]) for axis in (0, 1)
+    )
+    return width, depth
+
+
+def _linked(collection: Any, mesh: Any) -> Any:
+    obj = bpy.data.objects.new(mesh.name, mesh)
+    collection.objects.link(obj)
+    return obj
+
+
+def _collection_in(scene: Any, undo: ExitStack) -> Any:
+    for collection in scene.collection.children_recursive:
+        if STAND_IN in collection and not collection.library:
+            return collection
+    collection = bpy.data.collections.new(COLLECTION)
+    undo.callback(bpy.data.collections.remove, collection)
+    collection[STAND_IN] = True
+    scene.collection.children.link(collection)
+    return collection

@@ -1,0 +1,38 @@
+"""The list of a story's lines in the panel: what each refers to, and the frames it was acted on."""
+
+from typing import Any
+
+import bpy
+
+from ....core.minds.story.words import lines_of
+from ....core.world.messages import Level, Message
+from ....core.world.stage import STEP
+from ....core.world.take import Take
+
+Where = tuple[str, int]
+"""The name of a text, and a line of it."""
+
+
+def store_lines(
+    scene: Any, found: dict[Where, list[str]], messages: list[Message], take: Take | None = None
+) -> None:
+    rows = scene.offbook.story_lines
+    rows.clear()
+    faulty = {(each.source, each.line) for each in messages if each.level != Level.INFO}
+    spans = take.spans if take else ()
+    places = {*found, *faulty, *((span.source, span.line) for span in spans)}
+    texts = {name: bpy.data.texts.get(name) for name, _ in places}
+    lines = {name: lines_of(text.as_string()) for name, text in texts.items() if text}
+    for name, number in sorted(places):
+        if not 0 < number <= len(lines.get(name, ())):
+            continue
+        row = rows.add()
+        row.name, row.source, row.line = lines[name][number - 1].strip(), texts[name], number
+        row.has_problem = (name, number) in faulty
+        own = [span for span in spans if (span.source, span.line) == (name, number)]
+        names = [*found.get((name, number), ()), *(span.target for span in own if span.target)]
+        row.refers_to = "\n".join(dict.fromkeys(names))
+        if take and own:
+            row.was_acted = True
+            row.first_frame = take.clock.frame_by(min(span.start for span in own) * STEP)
+            row.last_frame = take.clock.frame_by(max(span.end for span in own) * STEP)

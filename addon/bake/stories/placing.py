@@ -1,0 +1,135 @@
+"""Puts things where a story's header says. Each remembers where the animator had it."""
+
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import numpy as np
+from mathutils import Vector
+
+from ....core.acting.business.furniture import floors_in, tops_for
+from ....core.acting.referents import Refusal, Surroundings
+from ....core.acting.referents.relations import SIDES, offsets_and_gaps, spots_by
+from ....core.minds.story.header import placed
+from ....core.minds.story.syntax import Placement
+from ....core.world.arrays import Floats, angle_of, flat_distance
+from ....core.world.dressing import Sort
+from ....core.world.stage import Shape, Target
+from ....core.world.vocabulary import Nouns
+from ...scene.geometry import own_triangles
+from ...scene.roles import Roles
+from ...scene.stance import parent_space
+from ...scene.stories.reading import Stories
+
+ELBOW_ROOM = 0.7  # metres round whatever is stood on the floor
+ON_A_TOP = 0.03
+ROW = np.array([(x, y, 0) for y in range(0, 12, 2) for x in (0, 2, -2, 4, -4, 6, -6)], dtype=float)
+MOST_TRIED = 200
+_PLACED = "offbook_placed"
+
+
+def place_all(
+    stories: Stories, roles: Roles, new: list[Any], depsgraph: Any, scale: float, undo: ExitStack
+) -> None:
+    """New stand-ins that the header does not place are given free floor."""
+    world = Surroundings(stories.dressing, Nouns(stories.script.kinds))
+    asked: dict[int, tuple[Placement, int]] = {}
+    for placement in stories.script.placements:
+        with suppress(Refusal):  # the story's own messages report it
+            thing, landmark = placed(placement, world)
+            asked[thing] = placement, landmark
+    loose = [k for k, obj in enumerate(stories.objects) if obj in new and k not in asked]
+    loose = [k for k in loose if world.sort[k] != Sort.ROOM]
+    world.present[[*asked, *loose]] = False
+    exact = [k for k in asked if asked[k][0].offsets]
+    rest = sorted(asked.keys() - set(exact), key=lambda k: _depth(k, asked))
+    for thing in (*exact, *loose, *rest):
+        placement, landmark = asked.get(thing, (None, next(iter(world.rooms[::-1]), -1)))
+        top = stories.objects[landmark] if placement else None
+        points, margin = _candidates(world, thing, placement, landmark, top, depsgraph, scale)
+        was = world.base(thing).copy()
+        world.move(thing, _first_free(world, thing, landmark, points, margin))
+        world.present[thing] = True
+        obj = roles.root_of.get(stories.objects[thing], stories.objects[thing])
+        if obj.library is None:
+            _shift(obj, (world.base(thing) - was) / scale, undo)
+        if obj in new and world.sort[thing] == Sort.CHARACTER and landmark >= 0:
+            towards = world.centre[landmark] - world.centre[thing]
+            obj.rotation_euler.z = float(angle_of(towards)) + np.pi / 2 if towards[:2].any() else 0
+        depsgraph.update()
+
+
+def put_back(objects: list[Any], undo: ExitStack) -> None:
+    """Whatever the animator has moved since stays where it is."""
+    for obj in objects:
+        if _PLACED in obj and obj.library is None:
+            record = obj[_PLACED].to_dict()
+            undo.callback(obj.__setitem__, _PLACED, record)
+            del obj[_PLACED]
+            if np.allclose(obj.location, record["to"]):
+                undo.callback(setattr, obj, "location", list(obj.location))
+                obj.location = record["from"]
+
+
+def _depth(thing: int, asked: dict[int, tuple[Placement, int]]) -> int:
+    """How many others must be placed before it."""
+    chain = [thing]
+    while chain[-1] in asked and asked[chain[-1]][1] not in chain:
+        chain.append(asked[chain[-1]][1])
+    return len(chain)
+
+
+def _candidates(
+    world: Surroundings,
+    thing: int,
+    placement: Placement | None,
+    landmark: int,
+    obj: Any,
+    depsgraph: Any,
+    scale: float,
+) -> tuple[Floats, float]:
+    """Points for its base, the best first, and the room that it wants round it."""
+    if landmark < 0:
+        return ROW, ELBOW_ROOM
+    if world.sort[landmark] == Sort.ROOM:
+        room = world.room(landmark)
+        if placement and placement.offsets:
+            return room.point_at(np.array([placement.offsets])), 0
+        points = room.points[room.inside]
+        return points[np.argsort(flat_distance(points, room.middle), kind="stable")], ELBOW_ROOM
+    assert placement is not None
+    base = world.base(landmark)
+    if world.sort[landmark] == Sort.MARK:
+        return base[None], 0
+    if placement.relation == "at" or world.sort[thing] == Sort.CHARACTER:
+        sides = [spots_by(world, side, landmark) for side in SIDES]
+        return np.concatenate([points[np.argsort(amiss)] for points, amiss in sides]), ON_A_TOP
+    solid = Target("", Shape.SOLID, base, own_triangles(obj, depsgraph, scale))
+    finder = floors_in if placement.relation == "in" else tops_for
+    points = finder(solid, float(world.half[thing, :2].max())) if obj.type == "MESH" else base[:0]
+    if not len(points):
+        return (base + world.half[landmark] * (0, 0, 1 if placement.relation == "in" else 2))[
+            None
+        ], 0
+    return points[np.argsort(flat_distance(points, base), kind="stable")], ON_A_TOP
+
+
+def _first_free(
+    world: Surroundings, thing: int, landmark: int, points: Floats, margin: float
+) -> Floats:
+    others = np.flatnonzero(world.present & np.isin(world.sort, (Sort.SOLID, Sort.CHARACTER)))
+    tops = world.centre[others, 2] + world.half[others, 2]
+    others = others[(tops > points[0, 2] + ON_A_TOP / 10) & (others != landmark)]
+    others = others[world.half[others, :2].min(axis=1) < ELBOW_ROOM * 3]  # not a whole building
+    for point in points[:: max(len(points) // MOST_TRIED, 1)]:
+        world.move(thing, point)
+        if (offsets_and_gaps(world, np.array([thing]), others)[1] >= margin).all():
+            return point
+    return points[0]
+
+
+def _shift(obj: Any, offset: Floats, undo: ExitStack) -> None:
+    before = list(obj.location)
+    undo.callback(setattr, obj, "location", before)
+    obj.location += parent_space(obj).to_3x3().inverted_safe() @ Vector(offset.tolist())
+    obj[_PLACED] = {"from": before, "to": list(obj.location)}
+    undo.callback(obj.pop, _PLACED)

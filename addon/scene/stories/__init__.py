@@ -1,0 +1,1 @@
+"""What stories need to know of a scene."""

@@ -1,0 +1,112 @@
+"""Reads a scene's stories, and the Dressing that they are told in."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ....core.minds.story.reading import Owned, read_script, spoken_clauses
+from ....core.minds.story.rehearsal import Rehearsal, rehearse
+from ....core.minds.story.syntax import Script
+from ....core.world.dressing import QUANTITIES, Dressing, Sort
+from ....core.world.messages import Level, Message
+from ....core.world.stage import Text
+from ....core.world.vocabulary import Nouns, squashed
+from ...rigs import RigCache
+from ..roles import Roles
+from .recordings import measure_recording, recording_files
+from .things import Describer
+
+STAND_IN = "offbook_stand_in"
+TINY = 0.35  # metres long: nobody needs to walk round it
+
+
+@dataclass(frozen=True, eq=False)
+class Stories:
+    script: Script
+    dressing: Dressing
+    objects: list[Any]
+    """For each of the Dressing's things."""
+
+
+def quantity_setting(quantifier: str) -> str:
+    return "quantity_" + quantifier.replace(" ", "_")
+
+
+def texts_in(scene: Any, roles: Roles) -> list[Owned]:
+    """The scene's story, and then each character's own, by name."""
+    owners = sorted((*roles.characters.values(), *roles.crowds), key=lambda obj: obj.name)
+    blocks = [(scene.offbook.story, ""), *((obj.offbook.story, obj.name) for obj in owners)]
+    return [Owned(Text(block.name, block.as_string()), owner) for block, owner in blocks if block]
+
+
+def read_stories(
+    scene: Any, roles: Roles, depsgraph: Any, scale: float, cache: RigCache | None = None
+) -> Stories:
+    described = Describer(roles, depsgraph, scale, cache or RigCache()).everything()
+    script = read_script(texts_in(scene, roles), list(described.values()))
+    declared = {squashed(each.name): each.noun for each in script.declarations}
+    things = tuple(
+        replace(thing, noun=obj.offbook.noun or declared[squashed(thing.name)])
+        if squashed(thing.name) in declared
+        else thing
+        for obj, thing in described.items()
+    )
+    settings = scene.offbook
+    quantities = {each: getattr(settings, quantity_setting(each)) for each in QUANTITIES}
+    return Stories(script, Dressing(things, quantities, settings.close_to * scale), list(described))
+
+
+def dress(
+    scene: Any,
+    roles: Roles,
+    depsgraph: Any,
+    scale: float,
+    cache: RigCache,
+    everything: bool,
+    messages: list[Message],
+) -> Dressing:
+    """For a bake. It makes props of what the stories may handle, so call it before the set is read.
+
+    With `everything`, lines may yet be added, so all that is tiny is a prop.
+    """
+    if not (everything or texts_in(scene, roles)):
+        return Dressing()
+    stories = read_stories(scene, roles, depsgraph, scale, cache)
+    props = _props(stories, rehearse(stories.script, stories.dressing), everything)
+    roles.picked_up.update(stories.objects[thing] for thing in props)
+    messages += setting_messages(scene, stories)
+    files = recording_files(scene)[: len(spoken_clauses(stories.script))]
+    return replace(stories.dressing, recordings=tuple(map(measure_recording, files)))
+
+
+def setting_messages(scene: Any, stories: Stories) -> list[Message]:
+    """About stand-ins and recordings."""
+    messages, nouns = [], Nouns(stories.script.kinds)
+    stand_ins = {squashed(obj.name) for obj in stories.objects if STAND_IN in obj}
+    for line, noun, name in stories.script.declarations:
+        if squashed(name) in stand_ins and not nouns.known(noun):
+            text = f"'{noun}' is not a known noun, so a box stands in for \"{name}\"."
+            messages.append(line.message(Level.WARNING, f"{text} Add 'A {noun} is a' and a kind."))
+    files, lines = len(recording_files(scene)), len(spoken_clauses(stories.script))
+    if scene.offbook.recordings and files != lines:
+        text = (
+            f"There are {files} recordings for {lines} spoken lines. They are attached in order "
+            "of name, so check that none is missing or left over."
+        )
+        messages.append(Message(Level.WARNING, text))
+    return messages
+
+
+def _props(stories: Stories, rehearsal: Rehearsal, everything: bool) -> set[int]:
+    things, script = stories.dressing.things, stories.script
+    sentences = [sentence for story in script.stories for sentence in story.sentences]
+    parts = [part for each in sentences for clause in each.clauses for part in clause.parts]
+    words = {phrase.words[-1:] for part in parts for phrase in (part.phrase, *part.phrase.also)}
+    names = rehearsal.world.names
+    mentioned = {int(k) for word in words if word for k in names.described(word)[0].nonzero()[0]}
+    tiny = {k for k, thing in enumerate(things) if 2 * thing.half.max() <= TINY}
+    props = rehearsal.handled | (tiny if everything else tiny & mentioned)
+    props = {k for k in props if things[k].sort <= Sort.MARK and not things[k].fixed}
+    # A part goes with its whole.
+    wholes = {things[k].name for k in props}
+    props = {k for k in props if things[k].part_of not in wholes}
+    return props | {k for k, thing in enumerate(things) if thing.hinge is not None}

@@ -1,0 +1,1 @@
+"""The Story panel, and how things are described."""

@@ -1,0 +1,107 @@
+"""The settings of stories. Their names and numbers are stored in users' files, and never change."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ....core.world.dressing import CLOSE, QUANTITIES
+from ..options import FIXED, HIDDEN, LENGTH
+
+COLOUR_NUMBERS = {"red": 1, "orange": 2, "yellow": 3, "green": 4, "cyan": 5, "blue": 6}
+COLOUR_NUMBERS |= {"purple": 7, "pink": 8, "brown": 9, "white": 10, "grey": 11, "black": 12}
+SHAPE_NUMBERS = {"round": 1, "square": 2, "rectangular": 3, "oval": 4}
+PRONOUN_NUMBERS = {"he": 1, "she": 2, "they": 3, "it": 4}
+
+
+def _choice(name: str, automatic: str, numbers: dict[str, int]) -> Any:
+    items = [
+        (word.upper(), word.title(), f"Stories call it '{word}'", n) for word, n in numbers.items()
+    ]
+    description = f"The {name.lower()} that stories know it by"
+    items.insert(0, ("AUTO", "Automatic", automatic, 0))
+    return EnumProperty(name=name, description=description, items=items, **FIXED)
+
+
+def _quantity(words: str) -> Any:
+    description = f"How many things '{words}' asks for"
+    return IntProperty(
+        name=words.title(), description=description, default=QUANTITIES[words], min=1, **FIXED
+    )
+
+
+def _cells(name: str, way: str) -> Any:
+    description = (
+        f"How many 1 m cells a corner, an end or a side reaches {way} the room. "
+        "0 takes one for every 4 m"
+    )
+    return IntProperty(name=name, description=description, min=0, soft_max=10, **FIXED)
+
+
+class OffbookStoryLine(bpy.types.PropertyGroup):
+    """What the last check or bake found for one line. Its name is the line's text."""
+
+    source: PointerProperty(type=bpy.types.Text)
+    line: IntProperty()
+    refers_to: StringProperty()
+    """Names of objects, one to a line."""
+    has_problem: BoolProperty()
+    was_acted: BoolProperty()
+    first_frame: IntProperty()
+    last_frame: IntProperty()
+
+
+class ThingSettings:
+    colour: _choice(
+        "Colour", "From its name, or the material that covers most of it", COLOUR_NUMBERS
+    )
+    shape: _choice("Shape", "From its name, or its outline seen from above", SHAPE_NUMBERS)
+    pronoun: _choice("Pronoun", "Guessed from its name and its noun", PRONOUN_NUMBERS)
+    owner: PointerProperty(
+        name="Owner",
+        description="Whose it is. If empty, a name such as Mia's Cup tells",
+        type=bpy.types.Object,
+        **FIXED,
+    )
+    rests_on: PointerProperty(
+        name="On or In",
+        description="What it starts on or in. If empty, its place in the set tells",
+        type=bpy.types.Object,
+        **FIXED,
+    )
+    region_width: _cells("Corner Width", "across")
+    region_length: _cells("Corner Length", "along")
+
+
+class StorySettings:
+    recordings: StringProperty(
+        name="Recordings",
+        description="A folder of sound files, which go with the spoken lines in order of name",
+        subtype="DIR_PATH",
+        **FIXED,
+    )
+    use_subtitles: BoolProperty(
+        name="Subtitles", description="Show what is said, as text strips over the render", **FIXED
+    )
+    close_to: FloatProperty(
+        name="Near",
+        description="The widest gap between things that are near, behind or beside each other",
+        default=CLOSE,
+        **LENGTH,
+    )
+    quantity_a_lot_of: _quantity("a lot of")
+    quantity_many: _quantity("many")
+    quantity_several: _quantity("several")
+    quantity_a_few: _quantity("a few")
+    quantity_a_couple: _quantity("a couple")
+    quantity_any: _quantity("any")
+    story_lines: CollectionProperty(type=OffbookStoryLine, **HIDDEN)
+    active_story_line: IntProperty(name="Line", description="The line that is shown", **HIDDEN)

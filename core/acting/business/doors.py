@@ -1,0 +1,177 @@
+"""Doors that characters swing: when told to, and whenever one is shut across their way."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...steering.bodies import Wishes
+from ...world.arrays import (
+    Floats,
+    angle_of,
+    cross,
+    direction_of,
+    dot,
+    flat_distance,
+    fraction_along,
+    length,
+    shifted,
+)
+from ...world.business import Manner, Use, as_point
+from ...world.stage import STEP, Stage
+from ...world.take import Event
+from ...world.work import Work
+from ..journeys import Mode
+from ..orders import Status, Verb
+from ..situation import Situation
+from .approach import Spots, spots_to_handle
+from .handling import go_or_fail
+from .state import Business, base_of, target_of
+
+AJAR = np.radians(92)
+REACH, SWING = 12, 22  # steps
+HANDLE_FROM_HINGE, HANDLE_HEIGHT = 0.88, 1.0  # of the width; metres
+WALK_THROUGH = 1.4  # metres high, at least
+STAND_BACK = 0.62  # metres from a door that it must open
+BRAKING = 3.5  # metres a second, each second
+NOTICED_FROM = 3.0  # metres
+AT_REST = 0.05  # metres a second
+LEAF_POSES = np.linspace(0, 1, 7)
+
+
+@dataclass(eq=False)
+class Door:
+    hinge: Floats
+    """At its foot."""
+    leaf: Floats
+    """Flat: from the hinge to the other edge, when it is shut."""
+    height: float
+    angle: float = 0.0
+    still_from: int = 0
+
+    @property
+    def is_a_way(self) -> bool:
+        """Whether people walk through it. A cupboard's door is too small."""
+        return self.height > WALK_THROUGH
+
+    def edge(self, angle: Floats | float) -> Floats:
+        return direction_of(np.asarray(angle_of(self.leaf) + angle)) * length(self.leaf)
+
+    def handle(self) -> Floats:
+        point = shifted(self.hinge, self.edge(self.angle) * HANDLE_FROM_HINGE)
+        point[2] += min(HANDLE_HEIGHT, self.height / 2)
+        return point
+
+    def opening_for(self, point: Floats) -> float:
+        """A way through opens away from whoever is at a point, and a cupboard towards them."""
+        side = 1 if cross(self.leaf, (point - self.hinge)[:2]) > 0 else -1
+        return float(AJAR * (-side if self.is_a_way else side))
+
+
+def doors_of(stage: Stage) -> dict[int, Door]:
+    """By target."""
+    doors = {}
+    for index, target in enumerate(stage.targets if stage.dressing.things else ()):
+        thing = stage.dressing.named.get(target.name)
+        if thing and thing.hinge is not None and target.is_prop:
+            leaf = 2 * (thing.centre - thing.hinge)[:2]
+            doors[index] = Door(np.append(thing.hinge[:2], target.position[2]), leaf, target.height)
+    return doors
+
+
+def go_to_door(situation: Situation, business: Business, row: int) -> Work[None]:
+    index, opens = target_of(situation, row), situation.orders.verb[row] == Verb.OPEN
+    door, here = business.doors.get(index), situation.bodies.position[row]
+    if door is None:  # it mimes
+        target = situation.stage.targets[index]
+        base = base_of(situation, index) + np.array([0, 0, min(HANDLE_HEIGHT, target.height / 2)])
+        corners = target.triangles.reshape(-1, 3) + (base - target.position)
+        nearest = corners[flat_distance(corners, here).argmin()] if len(corners) else base
+        business.aim[row] = np.append(nearest[:2], base[2])
+        spots = spots_to_handle(situation, row, business.aim[row])
+    elif (door.angle != 0) == opens:
+        situation.end_orders(np.array([row]), Status.DONE)
+        return
+    else:
+        business.aim[row] = door.handle()
+        spots = _clear_of_the_swing(situation, row, door)
+    complaint = f"cannot reach the handle of {situation.target_name(row)}. Clear the floor by it."
+    yield from go_or_fail(situation, row, spots, complaint)
+
+
+def work_door(situation: Situation, business: Business, row: int) -> None:
+    index, opens = target_of(situation, row), bool(situation.orders.verb[row] == Verb.OPEN)
+    if index in business.doors:
+        _swing(situation, business, row, index, opens)
+    else:
+        _touch(situation, business, row, business.aim[row])
+        _record(situation, row, index, opens)
+    business.done_at[row] = business.busy_until[row] = situation.step + REACH + SWING
+
+
+def open_doors_in_the_way(situation: Situation, business: Business, wishes: Wishes) -> None:
+    """Whoever is about to walk through a shut door stops and opens it. Its order waits."""
+    bodies = situation.bodies
+    for index, door in business.doors.items():
+        if not door.is_a_way or (door.angle != 0 and situation.step >= door.still_from):
+            continue
+        near = flat_distance(bodies.position, shifted(door.hinge, door.leaf / 2)) < NOTICED_FROM
+        near &= np.abs(bodies.position[:, 2] - door.hinge[2]) < door.height / 2
+        near &= bodies.walking & (situation.journeys.mode != Mode.STILL)
+        for row in np.flatnonzero(near).tolist():
+            if not _is_about_to_cross(situation, row, door):
+                continue
+            wishes.velocity[row], wishes.remaining[row] = 0, 0
+            is_free = door.angle == 0 and situation.step >= door.still_from
+            if is_free and length(bodies.velocity[row]) < AT_REST:
+                _swing(situation, business, row, index, True)
+
+
+def _is_about_to_cross(situation: Situation, row: int, door: Door) -> bool:
+    bodies = situation.bodies
+    speed = float(length(bodies.velocity[row]))
+    stopping = max(STAND_BACK, 2 * bodies.radius[row]) + speed**2 / (2 * BRAKING)
+    gap = abs(cross(door.leaf, (bodies.position[row] - door.hinge)[:2])) / length(door.leaf)
+    if gap > stopping + (STAND_BACK / 2 if speed < bodies.speed[row] / 2 else 0):
+        return False
+    way = situation.journeys.ahead(row, bodies, situation.surface, 2 * stopping)
+    offsets = (np.vstack([bodies.position[row], way]) - door.hinge)[:, :2]
+    sides, along = cross(door.leaf, offsets), dot(offsets, door.leaf) / dot(door.leaf, door.leaf)
+    return bool(((sides[1:] * sides[:-1] <= 0) & (along[1:] > 0) & (along[1:] < 1)).any())
+
+
+def _clear_of_the_swing(situation: Situation, row: int, door: Door) -> Spots:
+    bodies = situation.bodies
+    spots = spots_to_handle(situation, row, door.handle())
+    offsets = (spots.points - door.hinge)[:, None, :2]
+    swings = np.array([door.angle or door.opening_for(point) for point in spots.points])
+    leaves = door.edge(swings.reshape(-1, 1) * LEAF_POSES)
+    nearest = leaves * fraction_along(offsets, np.zeros(2), leaves)[..., None]
+    clear = length(offsets - nearest).min(axis=1, initial=np.inf) > bodies.radius[row]
+    sides = cross(door.leaf, offsets[:, 0])
+    same_side = sides * cross(door.leaf, (bodies.position[row] - door.hinge)[:2]) > 0
+    for wanted in (clear & same_side, clear):
+        if wanted.any() and (door.is_a_way or wanted is clear):
+            return Spots(spots.points[wanted], spots.costs[wanted])
+    return spots
+
+
+def _swing(situation: Situation, business: Business, row: int, index: int, opens: bool) -> None:
+    door, now = business.doors[index], situation.step
+    if row < len(situation.stage.characters):
+        _touch(situation, business, row, door.handle())
+    door.angle = door.opening_for(situation.bodies.position[row]) if opens else 0.0
+    door.still_from = now + REACH + SWING * 2 // 3
+    hinge, end = as_point(door.hinge), now + REACH + SWING
+    situation.uses.append(Use(row, Manner.SWING, now + REACH, end, index, hinge, door.angle))
+    _record(situation, row, index, opens)
+
+
+def _touch(situation: Situation, business: Business, row: int, point: Floats) -> None:
+    now = situation.step
+    business.occupy(situation, row, 2 * REACH)
+    situation.uses.append(Use(row, Manner.TOUCH, now, now + 2 * REACH, point=as_point(point)))
+
+
+def _record(situation: Situation, row: int, index: int, opens: bool) -> None:
+    seconds, name = (situation.step + REACH) * STEP, situation.stage.targets[index].name
+    situation.events.append(Event(seconds, row, "opened" if opens else "closed", name))

@@ -1,0 +1,50 @@
+"""An order that names its prop juggles what the character carries, so that the right hand is free."""
+
+from ...world.business import Manner, Use
+from ..situation import Situation
+from .state import NOTHING, Business
+
+JUGGLE = 12  # steps, which end as the reach begins
+
+
+def named_prop(situation: Situation, row: int) -> int:
+    """The target that an order is to be carried out with, or NOTHING if it does not say."""
+    focus = int(situation.orders.focus[row])
+    return NOTHING if focus < 0 else focus - situation.things.first_target
+
+
+def prop_to_use(situation: Situation, business: Business, row: int) -> int:
+    """The one that the order names, if it has that, or else whatever is in its right hand."""
+    named = named_prop(situation, row)
+    if named == NOTHING:
+        return int(business.holds[row])
+    return named if business.holder_of(named) == row else NOTHING
+
+
+def stow(situation: Situation, business: Business, row: int) -> None:
+    """Empty the right hand onto the left arm."""
+    if business.holds[row] != NOTHING:
+        business.stowed.setdefault(row, []).append(int(business.holds[row]))
+        business.holds[row] = NOTHING
+        _restack(situation, business, row)
+
+
+def draw(situation: Situation, business: Business, row: int, prop: int) -> None:
+    """Bring something that it carries to its right hand."""
+    if prop not in (NOTHING, business.holds[row]):
+        business.stowed[row].remove(prop)
+        situation.uses.append(_juggle(situation, row, Manner.DRAW, prop))
+        stow(situation, business, row)
+        _restack(situation, business, row)
+        business.holds[row] = prop
+
+
+def _restack(situation: Situation, business: Business, row: int) -> None:
+    height = 0.0
+    for prop in business.stowed[row]:
+        situation.uses.append(_juggle(situation, row, Manner.STOW, prop)._replace(amount=height))
+        height += situation.stage.targets[prop].height
+
+
+def _juggle(situation: Situation, row: int, manner: Manner, prop: int) -> Use:
+    return Use(row, manner, situation.step - JUGGLE // 2, situation.step + JUGGLE // 2, prop)

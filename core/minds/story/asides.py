@@ -1,0 +1,119 @@
+"""Speech, looks and gestures, which go on over whatever else a character is doing."""
+
+import numpy as np
+
+from ...acting.orders import Order, Verb
+from ...acting.referents import NOTHING
+from ...world.arrays import angle_of, shortest_turn
+from ...world.business import Manner, Use, as_point
+from ...world.speech import loudness_of
+from ...world.stage import STEP, STEPS_PER_SECOND
+from ...world.take import Event, Speech
+from .crew import Crew
+from .moves import Aside, Move
+from .syntax import Line
+
+SECONDS = {Aside.LOOK: 2.0, Aside.POINT: 2.0, Aside.NOD: 1.2, Aside.SHAKE: 1.4, Aside.GLANCE: 3.0}
+USUAL_CLIP = 2.0  # seconds
+BREATH_BEFORE, BREATH_AFTER = 5, 7  # steps
+OVER_THE_SHOULDER = np.radians(55)
+"""For anything further round, it turns its body."""
+
+
+class Asides:
+    """One player's."""
+
+    def __init__(self, crew: Crew, line: Line, recording: int | None) -> None:
+        self._crew, self._line, self._recording = crew, line, recording
+        self._turning: set[int] = set()
+        self._use: int | None = None
+        """Its place among the situation's uses."""
+
+    def begin(self, move: Move, seconds: float) -> float:
+        """Returns the step at which it ends. `seconds` is infinite if the line gives none."""
+        situation, liaison = self._crew.situation, self._crew.liaison
+        row, now = liaison.row(move.actor), situation.step
+        self._turning, self._use = set(), None
+        if move.deed == Aside.SAY:
+            return self._speak(move, seconds)
+        if np.isinf(seconds) and not move.until:
+            repertoire = situation.stage.character_at(row).repertoire
+            clip = repertoire.clip(move.words) if repertoire else None
+            seconds = SECONDS.get(Aside(move.deed), clip.duration if clip else USUAL_CLIP)
+        end = now + seconds * STEPS_PER_SECOND
+        if move.deed == Aside.LOOK:
+            return end
+        situation.events.append(Event(situation.now, row, move.words or Aside(move.deed).value, ""))
+        if move.deed != Aside.CLIP or self._is_occupied(move.actor):
+            point = np.zeros(3) if move.target == NOTHING else liaison.point_of(move.target)
+            last = round(min(end, situation.stage.clock.steps))
+            use = Use(row, Manner(move.deed.value), now, last, -1, as_point(point), clip=move.words)
+            self._use = len(situation.uses)
+            situation.uses.append(use)
+        return end
+
+    def keep_up(self, move: Move) -> None:
+        """Call at every step."""
+        crew, liaison = self._crew, self._crew.liaison
+        rows = liaison.rows[move.actor]
+        if move.deed == Aside.CLIP and self._use is None:
+            if len(rows) == 1 and move.actor in crew.ordered:  # it has set off meanwhile
+                self._layer_the_rest(move)
+            else:
+                crew.slate.gesture[rows] = crew.situation.purpose(move.words)
+                crew.hold(move.actor, Order(Verb.WAIT))
+        if move.target != NOTHING:
+            self._attend(move.actor, move.target, squarely=move.deed != Aside.LOOK)
+        for listener in move.listeners:
+            if listener in liaison.rows:
+                self._attend(listener, move.actor, squarely=True)
+
+    def end(self, move: Move) -> None:
+        situation, liaison = self._crew.situation, self._crew.liaison
+        if self._use is not None:
+            situation.uses[self._use] = situation.uses[self._use]._replace(end=situation.step)
+        if move.deed == Aside.SAY:
+            situation.events.append(Event(situation.now, liaison.row(move.actor), "spoke", ""))
+
+    def _layer_the_rest(self, move: Move) -> None:
+        situation = self._crew.situation
+        row, last = self._crew.liaison.row(move.actor), situation.stage.clock.steps
+        self._use = len(situation.uses)
+        situation.uses.append(Use(row, Manner.CLIP, situation.step, last, clip=move.words))
+
+    def _speak(self, move: Move, seconds: float) -> float:
+        situation, liaison = self._crew.situation, self._crew.liaison
+        recordings, sound = situation.stage.dressing.recordings, ""
+        steps = round(seconds / STEP) if np.isfinite(seconds) else len(loudness_of(move.words))
+        if move.words and self._recording is not None and self._recording < len(recordings):
+            sound, steps = (
+                recordings[self._recording].name,
+                len(recordings[self._recording].loudness),
+            )
+        start, listener = situation.step + BREATH_BEFORE, liaison.row(move.target)
+        speaker, (source, number, _) = liaison.row(move.actor), self._line
+        heard_by = None if listener == NOTHING else listener
+        speech = Speech(speaker, heard_by, start, start + steps, move.words, source, number, sound)
+        situation.speeches.append(speech)
+        return speech.end + BREATH_AFTER
+
+    def _is_occupied(self, actor: int) -> bool:
+        """Whether its legs are needed for something else."""
+        crew, rows = self._crew, self._crew.liaison.rows[actor]
+        return len(rows) == 1 and (actor in crew.ordered or crew.liaison.is_seated(int(rows[0])))
+
+    def _attend(self, actor: int, thing: int, squarely: bool) -> None:
+        """Look at something, and turn to it if standing idle."""
+        crew, liaison = self._crew, self._crew.liaison
+        bodies, row = crew.situation.bodies, liaison.row(actor)
+        if liaison.world.things[actor].fixed or len(liaison.rows[actor]) != 1:
+            return
+        is_held = liaison.world.holder[thing] == actor
+        crew.slate.gaze[row] = NOTHING if is_held else liaison.entity(thing)
+        if is_held or self._is_occupied(actor) or liaison.target[thing] < 0:
+            return
+        turn = angle_of(liaison.point_of(thing) - bodies.position[row]) - bodies.heading[row]
+        if squarely or abs(shortest_turn(turn)) > OVER_THE_SHOULDER:
+            self._turning.add(actor)
+        facing = Order(Verb.FACE, int(liaison.target[thing]), holds=True)
+        crew.hold(actor, facing if actor in self._turning else Order(Verb.WAIT))

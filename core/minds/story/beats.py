@@ -1,0 +1,91 @@
+"""A story's clauses as beats, each of which knows what it must wait for."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from ...acting.referents import Memory
+from ...world.spans import CAMERA
+from .syntax import Clause, Line, Sentence, Story
+
+REMEMBERED = 20  # beats, for pronouns
+
+
+class Progress(IntEnum):
+    WAITING = 0
+    PLAYING = 1
+    OVER = 2
+
+
+@dataclass(eq=False)
+class Beat:
+    line: Line
+    clause: Clause
+    number: int
+    opens: int
+    """The number of its sentence's first beat."""
+    begins_with: int | None
+    """The beat whose start it waits for. With None, it waits for others to end."""
+    progress: Progress = Progress.WAITING
+    subjects: list[int] = field(default_factory=list)
+    mentions: list[list[int]] = field(default_factory=list)
+
+
+class Thread:
+    """One text, part way through."""
+
+    def __init__(self, story: Story, uses: list[tuple[int, str, int]]) -> None:
+        self.owner, self._uses = story.owner, uses
+        self.beats: list[Beat] = []
+        self._first_open = 0
+        self.rewrite(story)
+
+    def rewrite(self, story: Story) -> None:
+        """Take up a text that has changed. What has begun stays as it was."""
+        begun = [beat for beat in self.beats if beat.progress != Progress.WAITING]
+        openings = sorted({beat.opens for beat in self.beats})
+        kept = openings.index(begun[-1].opens) + 1 if begun else 0
+        del self.beats[[*openings, len(self.beats)][kept] :]
+        for sentence in story.sentences[kept:]:
+            self._append(sentence)
+        self._first_open = 0
+
+    def unfinished(self) -> list[Beat]:
+        beats = self.beats
+        while self._first_open < len(beats) and beats[self._first_open].progress == Progress.OVER:
+            self._first_open += 1
+        return [beat for beat in beats[self._first_open :] if beat.progress != Progress.OVER]
+
+    def is_reached(self, beat: Beat) -> bool:
+        """Whether all that comes before it is far enough on. Its own cue may still hold it."""
+        if beat.begins_with is not None:
+            return self.beats[beat.begins_with].progress != Progress.WAITING
+        cue = beat.clause.cue
+        is_timed = cue.frame is not None or cue.time is not None
+        first = beat.opens if is_timed or beat.number > beat.opens else self._first_open
+        return all(self.beats[k].progress == Progress.OVER for k in range(first, beat.number))
+
+    def memory_for(self, beat: Beat) -> Memory:
+        """Pronouns look back through the text, whatever order its lines were acted in."""
+        before = self.beats[max(beat.number - REMEMBERED, 0) : beat.number]
+        carries_on = beat.number > beat.opens or beat.clause.subject or not self.owner
+        subjects = next((each.subjects for each in reversed(before) if each.subjects), [])
+        mentions = [group for each in before for group in each.mentions]
+        return Memory(self._uses, mentions, subjects if carries_on else [], len(mentions))
+
+    def abandon(self, beat: Beat) -> None:
+        """The rest of its sentence depended on it, and so might a later `it`."""
+        beat.mentions = [*beat.mentions, []]
+        for later in self.beats[beat.number :]:
+            if later.opens == beat.opens and (later is beat or later.progress == Progress.WAITING):
+                later.progress = Progress.OVER
+
+    def _append(self, sentence: Sentence) -> None:
+        opens = len(self.beats)
+        acted = [beat.opens for beat in self.beats[-REMEMBERED:] if beat.clause.verb != CAMERA]
+        for number, clause in enumerate(sentence.clauses, start=opens):
+            overlaps = clause.cue.meanwhile or clause.cue.when
+            if number > opens:
+                begins_with = number - 1 if clause.alongside or clause.cue.meanwhile else None
+            else:
+                begins_with = acted[-1] if acted and overlaps else None
+            self.beats.append(Beat(sentence.line, clause, number, opens, begins_with))

@@ -1,0 +1,152 @@
+"""English conditions, such as `Mia is in the kitchen`, as the shared tree of percepts."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...acting.percepts import PERCEPTS, And, Ask, Condition, Not, Of, Or, Scope, nodes
+from ...acting.referents import NOTHING, Memory, Phrase, Refusal, Resolver, Surroundings
+from ...acting.referents.rooms import Region
+from ...world.dressing import Dressing, Sort
+from ...world.messages import OffbookError
+from ...world.vocabulary import Nouns
+from .grammar import parse_state
+from .reading import vocabulary_of
+from .syntax import Clause, Script
+from .words import words_in
+
+ARRIVED = Scope(1.0)
+_PLACED = {"be", "go", "run", "approach", "arrive", "return", "stand", "take"}
+_STANDING = Not(Ask("seated"))
+_OF_SUBJECT: dict[str, Condition] = {
+    **dict.fromkeys(("seated", "sit"), Ask("seated")),
+    **dict.fromkeys(("say", "tell", "talk"), Ask("speaking")),
+    **dict.fromkeys(("go", "run"), Ask("moving")),
+    "stand": And((Ask("after", "stood up"), _STANDING)),
+    "finish": And((Ask("after", "spoke"), Not(Ask("speaking")))),
+    "stop": And((Ask("after", "arrived"), Not(Ask("moving")))),
+    "arrive": Ask("event", "arrived"),
+    "drink": Ask("event", "drank"),
+    "eat": Ask("event", "ate"),
+    "still": Not(Ask("moving")),
+}
+_OF_OBJECT = {"see": "see", "hear": "hear", "touch": "touch", "chase": "touch"}
+_OF_OBJECT |= dict.fromkeys(("have", "pick up", "take", "carry"), "holding")
+
+
+class Awaited(NamedTuple):
+    condition: Condition
+    text: str
+    about: tuple[int, ...]
+    """The characters and things that it mentions."""
+
+    @property
+    def is_open_to_others(self) -> bool:
+        """Whether someone whom it does not mention could make it hold."""
+        asks = [node.percept for node in nodes(self.condition) if isinstance(node, Ask)]
+        return not {"exists", "open"}.isdisjoint(asks)
+
+
+def parse_english_condition(text: str, dressing: Dressing) -> Condition:
+    """For a condition on its own, outside any story."""
+    try:
+        vocabulary = vocabulary_of(Script(), dressing.things)
+        state = parse_state(text, [word for word in words_in(text) if word.key != "."], vocabulary)
+        world = Surroundings(dressing, Nouns())
+        return awaited(state, world, Memory(), world.cast[0] if world.cast else NOTHING).condition
+    except Refusal as refusal:
+        raise OffbookError(f"In '{text}', {refusal}") from None
+
+
+def awaited(state: Clause, world: Surroundings, memory: Memory, actor: int) -> Awaited:
+    assert state.subject is not None
+    finder = _Finder(world, memory, actor)
+    subjects, needs_all = finder.things(state.subject, as_subject=True)
+    parts = tuple(finder.of(subject, state) for subject in subjects)
+    condition: Condition = And(parts) if needs_all else Or(parts)
+    memory.mention(subjects[:1])
+    return Awaited(Not(condition) if state.negated else condition, state.text, (*finder.about,))
+
+
+class _Finder:
+    def __init__(self, world: Surroundings, memory: Memory, actor: int) -> None:
+        self._world, self._memory, self._actor = world, memory, actor
+        self.about: list[int] = []
+
+    def things(self, phrase: Phrase, as_subject: bool = False) -> tuple[list[int], bool]:
+        """And whether it must hold of them all. `A guest` is any one of them."""
+        resolver = Resolver(self._world, replace(self._memory, uses=[]), self._actor, "")
+        is_any = phrase.determiner in {"a", "either"} or phrase.quantity == "any"
+        if phrase.pronoun in {"it", "them"} and not as_subject:
+            resolver.verb = "when"
+        found = resolver.matcher.matches(phrase)[0].tolist() if is_any else resolver.resolve(phrase)
+        self.about += found
+        return found, not is_any
+
+    def of(self, subject: int, state: Clause) -> Condition:
+        name, verb, parts = self._world.things[subject].name, state.verb, state.parts
+        if verb == "be" and len(parts) == 1 and not parts[0].relation:
+            return self._quality(name, " ".join(parts[0].phrase.words), state)
+        if verb == "be" and state.particles == ("still",):
+            return Of(name, _OF_SUBJECT["still"])
+        if verb in {"open", "close"}:
+            doors = self._names(state) if parts else name
+            return self._quality(doors, "open" if verb == "open" else "closed", state)
+        if verb == "leave":
+            here = self._world.room_of(np.array([subject]))[0]
+            if parts or here != NOTHING:
+                room = self._names(state) if parts else self._world.things[here].name
+                return Of(name, Not(Ask("in", room)))
+        if not parts or (verb in {"sit", "say", "tell", "talk", "drink", "eat"}):
+            if verb in _OF_SUBJECT:
+                return Of(name, _OF_SUBJECT[verb])
+            if verb in self._world.things[subject].clips or verb in {"nod", "point"}:
+                return Of(name, Or((Ask("event", verb), Ask("doing", verb))))
+        elif verb in _OF_OBJECT and not parts[0].relation:
+            return Of(name, Ask(_OF_OBJECT[verb], self._names(state)))
+        elif verb in {"put", "drop"} and not parts[0].relation:
+            let_go = Not(Ask("holding", self._names(replace(state, parts=parts[:1]))))
+            return Of(name, And((Ask("after", "put down"), let_go)))
+        elif verb in _PLACED:
+            return Of(name, self._place(subject, state))
+        raise self._unknown(state)
+
+    def _names(self, state: Clause) -> str:
+        first, *rest = state.parts
+        found, _ = self.things(first.phrase.qualified(rest))
+        return "|".join(self._world.things[thing].name for thing in found)
+
+    def _place(self, subject: int, state: Clause) -> Condition:
+        relation = state.parts[0].relation
+        if Region.of(state.parts[0].phrase.words):
+            raise self._unknown(state)
+        names = self._names(state)
+        if self._world.sort[self.about[-1]] == Sort.ROOM and relation != "near":
+            return Ask("in", names)
+        if relation in {"on", "in"}:
+            is_cast = self._world.sort[subject] == Sort.CHARACTER
+            on_a_seat = is_cast and self._world.names.is_a(self.about[-1], "seat")
+            return Ask("seated", names) if on_a_seat else Ask("near", names, Scope(0.1))
+        if relation not in {"", "to", "at", "near"}:
+            raise self._unknown(state)
+        return Ask(
+            "near", names, Scope(self._world.dressing.close) if relation == "near" else ARRIVED
+        )
+
+    def _quality(self, name: str, word: str, state: Clause) -> Condition:
+        if word in {"open", "closed", "shut"}:
+            return Ask("open", name) if word == "open" else Not(Ask("open", name))
+        if word in {"gone", "eaten", "caught", "destroyed"}:
+            return Or((Not(Ask("exists", name)), Of(name, Ask("after", word))))
+        if word in _OF_SUBJECT:
+            return Of(name, _OF_SUBJECT[word])
+        if word in PERCEPTS and not PERCEPTS[word].measures:
+            return Of(name, Ask(word))
+        raise self._unknown(state)
+
+    def _unknown(self, state: Clause) -> Refusal:
+        return Refusal(
+            f"nobody can tell when '{state.text}'. Ask whether someone is in a room, is near "
+            "something, sees it, has it, is seated or speaks."
+        )

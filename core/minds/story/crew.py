@@ -1,0 +1,71 @@
+"""What all the lines that are playing share: the slate, and who is being told what."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ...acting.orders import Order, Verb
+from ...acting.percepts import Moment, evaluate
+from ...acting.situation import Situation
+from ...acting.slates import Rank, Slate
+from ...world.arrays import Floats, Ints
+from ...world.messages import Level, Message
+from .conditions import Awaited
+from .liaison import Liaison
+from .syntax import Line
+
+
+class Crew:
+    def __init__(self, situation: Situation, liaison: Liaison) -> None:
+        self.situation, self.liaison = situation, liaison
+        self.ordered: dict[int, object] = {}
+        """By actor: the player whose order it is carrying out, unless that is only to wait."""
+        self._held: dict[int, Order] = {}
+        self._wanted: dict[int, Order] = {}
+        self._numbers: dict[Order, int] = {}
+
+    @cached_property
+    def slate(self) -> Slate:
+        return self.situation.slates[Rank.STORY]
+
+    def give(
+        self, rows: Ints, order: Order, focus: int = -1, point: Floats | float = np.nan
+    ) -> None:
+        self.slate.give(rows, self._number(order), order.target, focus, point)
+
+    def hold(self, actor: int, order: Order) -> None:
+        """Keep an actor waiting or facing for this step, unless a line has a use for it."""
+        if order.verb != Verb.WAIT or actor not in self._wanted:
+            self._wanted[actor] = order
+
+    def settle(self) -> None:
+        """Call at the end of each step, to give the holds that were asked for and end the rest."""
+        rows = self.liaison.rows
+        wanted = {
+            actor: order for actor, order in self._wanted.items() if actor not in self.ordered
+        }
+        for actor in self._held.keys() - wanted.keys() - self.ordered.keys():
+            self.slate.release(rows[actor])
+        for actor, order in wanted.items():
+            if self._held.get(actor) != order:
+                self.give(rows[actor], order)
+        self._held, self._wanted = wanted, {}
+
+    def holds(self, awaited: Awaited) -> bool:
+        holds, _ = evaluate(awaited.condition, Moment.of(self.situation), np.array([0]))
+        return bool(holds[0])
+
+    def say(self, line: Line, level: Level, text: str, subject: str = "") -> None:
+        self.post(line.message(level, text, subject))
+
+    def post(self, message: Message) -> None:
+        frame = self.situation.stage.clock.frame_by(self.situation.now)
+        self.situation.messages.setdefault(message.text, replace(message, frame=frame))
+
+    def _number(self, order: Order) -> int:
+        """One record serves every target."""
+        order = order._replace(target=-1)
+        if order not in self._numbers:
+            self._numbers[order] = int(self.situation.orders.define([order])[0])
+        return self._numbers[order]

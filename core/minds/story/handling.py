@@ -1,0 +1,289 @@
+"""The verbs that do something with a prop."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...acting.orders import Verb
+from ...acting.referents import NOTHING, Phrase, Refusal
+from ...acting.referents.naming import DRINKS
+from ...acting.referents.phrases import Qualifier
+from ...acting.referents.relations import SIDES, support_of
+from ...world.dressing import Sort
+from ...world.messages import Level
+from . import going
+from .plan import Plan
+from .putting import hand_to, place, set_down, top_at_hand
+from .syntax import Length
+
+PLACES = {"on", "onto", "above", "in", "into", "under", "near", "at", "to", *SIDES}
+POURERS = ("teapot", "jug", "kettle", "bottle", "pot", "can")
+WATERERS = ("can", "jug", "bottle")
+A_BITE = Length(1.6)
+
+
+def pick_up(plan: Plan) -> None:
+    if not plan.clause.parts:
+        raise plan.lacks("picks up the cup")
+    for thing in plan.props(plan.clause.parts):
+        if plan.world.holder[thing] == plan.actor and plan.clause.verb == "pick up":
+            plan.note(Level.INFO, f"{plan.who} already has {plan.world.name(thing)}.")
+        plan.fetch(thing)
+    if plan.clause.lasts:
+        plan.add(Verb.WAIT, lasts=plan.clause.lasts)
+
+
+def take(plan: Plan) -> None:
+    """`take`, `carry`, `bring` and `deliver`, which differ in what happens at the end."""
+    clause = plan.clause
+    if not clause.parts and clause.particles == ("up",):
+        going.stand(plan)
+        return
+    what, where = _what_and_whom(plan, {"to", "into", "onto", "for"})
+    if not what or (clause.verb == "deliver" and not where):
+        raise plan.lacks(f"{clause.written} the cup to Tom")
+    things = plan.props(what, held_first=bool(where))
+    for thing in things:
+        plan.fetch(thing)
+    if not where:
+        return
+    phrase = plan.phrase(where, [where[0].relation])
+    is_area = bool(going.region_spots(plan, phrase))
+    landmark = NOTHING if is_area else int(plan.resolver.matcher.matches(phrase)[0][0])
+    if not is_area and plan.is_cast(landmark) and clause.verb != "carry":
+        hand_to(plan, things, plan.resolver.one(phrase, plan.is_cast))
+    elif clause.verb == "deliver":
+        place(plan, things, where)
+    else:
+        going.go_by(plan, [where[0]._replace(relation="to"), *where[1:]], is_last=True)
+
+
+def give(plan: Plan) -> None:
+    what, whom = _what_and_whom(plan, {"to"})
+    if not whom:
+        raise plan.lacks("gives the cup to Tom")
+    things = plan.props(what, held_first=True)
+    taker = plan.resolver.one(plan.phrase(whom, ["to"]), plan.is_cast)
+    if not plan.is_cast(taker):
+        raise Refusal(f"{plan.world.name(taker)} is not a character. Say 'puts' instead.")
+    hand_to(plan, things, taker)
+
+
+def put(plan: Plan) -> None:
+    clause, world = plan.clause, plan.world
+    what, where = plan.split(PLACES)
+    things = plan.props(what, held_first=True)
+    if where:
+        place(plan, things, where)
+        return
+    if clause.verb == "put" and not {"down", "back"} & set(clause.particles):
+        raise plan.lacks(f"{clause.written} the cup on the table")
+    for thing in things:
+        plan.fetch(thing)
+        if "back" in clause.particles:
+            world.holder[thing], world.centre[thing] = NOTHING, world.first_centre[thing]
+            (relation, support), point = support_of(world, thing), world.base(thing)
+            set_down(
+                plan, thing, Verb.PUT_IN if relation == "in" else Verb.PUT_DOWN, support, point
+            )
+        else:
+            set_down(
+                plan, thing, Verb.PUT_DOWN, top_at_hand(plan) if clause.verb == "put" else NOTHING
+            )
+
+
+def leave(plan: Plan) -> None:
+    """A room, or a prop somewhere."""
+    parts = plan.clause.parts
+    if parts and not parts[0].relation:
+        found = int(plan.resolver.matcher.matches(parts[0].phrase)[0][0])
+        if plan.is_portable(found):
+            plan.verb = "put"
+            put(plan)
+            return
+    if any(part.relation in going.LEGS for part in parts):
+        plan.clause = replace(plan.clause, parts=parts[not parts[0].relation :])
+        going.go(plan)
+    else:
+        going.leave(plan, plan.phrase(parts, ["", "from"]) if parts else None)
+
+
+def eat(plan: Plan) -> None:
+    world, parts = plan.world, _without(plan.clause.parts, {"of", "from", "into"})
+    if not parts and not world.held_by(plan.actor):
+        raise plan.lacks("eats the apple")
+    food = world.names.of_kind("food")
+    phrase = plan.phrase(parts) if parts else Phrase("it", pronoun="it")
+    for thing in plan.resolver.resolve(phrase, lambda k: bool(food[k])):
+        if not food[thing] and plan.is_portable(thing):
+            noun = (world.names.labels[thing] or ("thing",))[-1]
+            text = (
+                f"{world.name(thing)} is not known to be food. If it is, add 'A {noun} is a food.'"
+            )
+            plan.note(Level.WARNING, text)
+        plan.fetch(thing)
+        is_a_bite = plan.clause.verb == "bite"
+        plan.add(Verb.EAT, thing, thing=thing, lasts=A_BITE if is_a_bite else None)
+        if not is_a_bite:
+            world.present[thing], world.holder[thing] = False, NOTHING
+
+
+def drink(plan: Plan) -> None:
+    world, parts = plan.world, plan.clause.parts
+    if len(parts) > 1 and _is_liquid(parts[0]) and parts[1].relation in {"from", "in"}:
+        parts = parts[1:]
+    parts, vessels = _without(parts, {"of", "from", "in"}), world.names.of_kind("vessel")
+    held = [thing for thing in world.held_by(plan.actor) if vessels[thing]]
+    if held and (not parts or (len(parts) == 1 and _is_liquid(parts[0]))):
+        things = held[:1]
+    elif parts:
+        things = plan.resolver.resolve(plan.phrase(parts), lambda k: bool(vessels[k]))
+    else:
+        raise Refusal(f"{plan.who} is holding nothing to drink from. Say 'drinks from the cup'.")
+    for thing in things:
+        plan.fetch(thing)
+        for _ in range(plan.clause.times):
+            plan.add(Verb.DRINK, thing, thing=thing, lasts=plan.clause.lasts)
+
+
+def open_or_close(plan: Plan) -> None:
+    world, opens = plan.world, plan.clause.verb == "open"
+    if not plan.clause.parts:
+        raise plan.lacks(f"{plan.clause.written} the door")
+
+    def suits(thing: int) -> bool:
+        return bool(plan.doors_of(thing)) and bool(world.is_open[thing]) != opens
+
+    for thing in plan.resolver.resolve(plan.phrase(plan.clause.parts), suits):
+        if world.sort[thing] > Sort.MARK:
+            raise Refusal(f"{world.name(thing)} does not {plan.verb}. Name a door or a cupboard.")
+        parts = plan.doors_of(thing) or [thing]
+        if (world.is_open[parts] == opens).all():
+            state = "open" if opens else "shut"
+            plan.note(Level.INFO, f"{world.name(thing)} is {state} already.")
+        elif any(world.things[part].hinge is None for part in parts):
+            text = f"{world.name(thing)} has no door that is free to swing, so {plan.who} mimes."
+            plan.note(Level.WARNING, f"{text} Give it a child called Door, with no keys.")
+        plan.open(thing, opens)
+        plan.target = thing
+
+
+def pin_up(plan: Plan) -> None:
+    world = plan.world
+    what, where = plan.split({"on", "onto", "to"})
+    things = plan.props(what, held_first=True)
+    if where:
+        board = plan.resolver.one(plan.phrase(where, [where[0].relation]))
+    elif world.names.of_kind("board").any():
+        board = plan.resolver.one(Phrase("the board", ("board",), "the"))
+    else:
+        raise plan.lacks("pins up the poster on the wall")
+    for thing in things:
+        plan.fetch(thing)
+        plan.add(Verb.PIN_UP, board, thing=thing)
+        plan.stand_by(board)
+        plan.release(thing, world.centre[board])
+
+
+def water(plan: Plan) -> None:
+    what, tool = plan.split({"with", "from"})
+    if not what:
+        raise plan.lacks("waters the plant")
+    plants = plan.resolver.resolve(plan.phrase(what))
+    can = (
+        plan.resolver.one(plan.phrase(tool, ["with", "from"])) if tool else _any_of(plan, WATERERS)
+    )
+    if can == NOTHING:
+        plan.note(Level.WARNING, f"there is no can or jug, so {plan.who} mimes. Add one.")
+    for plant in plants:
+        _pour(plan, can, plant)
+    plan.resolver.memory.mention(plants)
+
+
+def fill(plan: Plan) -> None:
+    """`fills the cup from the pot`, `fills paper for the copier`, `pours tea into the cup`."""
+    first, second = plan.split({"with", "from", "for", "into", "in", "to"})
+    if not first:
+        raise plan.lacks("fills the cup from the teapot")
+    is_reversed = bool(second) and second[0].relation not in {"with", "from"}
+    if second and second[0].relation == "in" and plan.clause.verb == "fill":
+        first, second, is_reversed = plan.clause.parts, (), False
+    vessel, supply = (second, first) if is_reversed else (first, second)
+    if supply and _is_liquid(supply[0]):
+        supply = supply[1:]
+    if cut := next((k for k, part in enumerate(vessel) if k and part.relation == "from"), 0):
+        vessel, supply = vessel[:cut], vessel[cut:]
+    vessels = plan.resolver.resolve(plan.phrase(vessel, [vessel[0].relation]))
+    for each in vessels:
+        if plan.world.sort[each] > Sort.MARK:
+            raise Refusal(f"{plan.world.name(each)} cannot be filled. Name a cup or a container.")
+        named = plan.phrase(supply, [supply[0].relation]) if supply else None
+        _fill(plan, each, plan.resolver.resolve(named) if named else [_any_of(plan, POURERS, each)])
+    plan.resolver.memory.mention(vessels)
+
+
+def _fill(plan: Plan, vessel: int, sources: list[int]) -> None:
+    world, source = plan.world, sources[0]
+    if source == NOTHING:
+        raise Refusal(
+            f"there is nothing to fill {world.name(vessel)} from. Add 'from' and a thing."
+        )
+    if not plan.is_portable(source):  # a tap, or a machine
+        plan.fetch(vessel)
+        plan.add(Verb.POUR, source, thing=vessel, holds=True)
+        plan.stand_by(source)
+    elif world.names.is_a(source, "vessel"):
+        _pour(plan, source, vessel)
+    else:
+        for each in sources:
+            plan.fetch(each)
+        for each in sources:
+            set_down(plan, each, Verb.PUT_IN, vessel)
+    plan.target = vessel
+
+
+def _pour(plan: Plan, source: int, into: int) -> None:
+    """What was fetched only to be poured from is put back."""
+    world = plan.world
+    was_held = source == NOTHING or world.holder[source] == plan.actor
+    (_, support), point = support_of(world, source), world.base(source)
+    if source != NOTHING:
+        plan.fetch(source)
+    plan.add(Verb.POUR, into, thing=source)
+    plan.stand_by(into)
+    if not was_held and plan.verb == "fill" and support != NOTHING:
+        set_down(plan, source, Verb.PUT_DOWN, support, point)
+
+
+def _any_of(plan: Plan, nouns: Sequence[str], but: int = NOTHING) -> int:
+    """One in its hands, or else the nearest of the first kind that there is."""
+    world = plan.world
+    kinds = [np.flatnonzero(world.names.of_kind(noun) & world.present) for noun in nouns]
+    found = [k for kind in kinds for k in world.nearest_first(kind, plan.actor).tolist()]
+    found = [k for k in found if k != but and plan.is_portable(k)]
+    found.sort(key=lambda k: (world.holder[k] != plan.actor, world.holder[k] != NOTHING))
+    plan.resolver.found += found[:1]
+    return int(found[0]) if found else NOTHING
+
+
+def _is_liquid(part: Qualifier) -> bool:
+    return bool(DRINKS & set(part.phrase.words[-1:]))
+
+
+def _without(parts: Sequence[Qualifier], relations: set[str]) -> Sequence[Qualifier]:
+    if parts and parts[0].relation in relations:
+        return (parts[0]._replace(relation=""), *parts[1:])
+    return parts
+
+
+def _what_and_whom(
+    plan: Plan, relations: set[str]
+) -> tuple[Sequence[Qualifier], Sequence[Qualifier]]:
+    """`gives the cup to Tom`, `gives Tom the cup`, or `give cup Tom`."""
+    parts = plan.clause.parts
+    if len(parts) < 2 or parts[0].relation or parts[1].relation:
+        return plan.split(relations)
+    if plan.is_cast(int(plan.resolver.matcher.matches(parts[0].phrase)[0][0])):
+        return parts[1:], [parts[0]._replace(relation="to")]
+    return parts[:1], [parts[1]._replace(relation="to"), *parts[2:]]

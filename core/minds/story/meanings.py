@@ -1,0 +1,239 @@
+"""What each verb means, and the planning of a clause for each of its subjects."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import NamedTuple
+
+from ...acting.orders import Verb
+from ...acting.referents import NOTHING, Memory, Note, Phrase, Refusal, Resolver, Surroundings
+from ...acting.referents.phrases import Qualifier
+from ...world.dressing import Sort
+from ...world.messages import Level
+from . import going, handling, lexicon, talking
+from .conditions import awaited
+from .moves import Aside, Move
+from .plan import Plan
+from .syntax import Clause, Definition
+
+DEEPEST_DEFINITION = 8
+MOST_MOVES = 500
+MOST_TIMES = 50
+
+
+class Channel(Enum):
+    """A character does one thing at a time on each."""
+
+    BODY = 0
+    VOICE = 1
+    GESTURE = 2
+    GAZE = 3
+
+
+class Meaning(NamedTuple):
+    verb: str
+    """As the Take records it."""
+    plan: Callable[[Plan], None]
+    takes: str = ""
+    """The particles that it allows, and the other fields of a clause that it reads."""
+    channel: Channel = Channel.BODY
+
+
+_TRAVEL = "up down back out over off in inside around round about left right forward forwards "
+_TRAVEL += "away metres by_frame times"
+_GESTURE = Meaning("play", talking.gesture, "back lasts times until", Channel.GESTURE)
+_MEANINGS = {
+    ("go", "run", "approach", "return"): Meaning("go", going.go, _TRAVEL),
+    ("circle",): Meaning("go", going.circle, "times"),
+    ("leave",): Meaning("go", handling.leave),
+    ("wander",): Meaning("go", going.wander, "around round about over off lasts until"),
+    ("flee",): Meaning("go", going.flee, "away lasts until"),
+    ("follow", "chase"): Meaning("follow", going.follow, "around lasts until"),
+    ("face", "turn"): Meaning("face", going.face, "around round left right back lasts"),
+    ("stand",): Meaning("stand", going.stand, "up back still lasts"),
+    ("sit",): Meaning("sit", going.sit, "down back lasts"),
+    ("wait", "stop"): Meaning("wait", talking.wait, "still lasts until"),
+    ("say", "tell"): Meaning("say", talking.say, "back out quote lasts", Channel.VOICE),
+    ("talk",): Meaning("say", talking.say, "quote lasts", Channel.VOICE),
+    ("look", "watch"): Meaning(
+        "look", talking.look, "around round about up down back over out lasts until", Channel.GAZE
+    ),
+    ("read",): Meaning("look", talking.look, "lasts until"),
+    ("point",): Meaning("point", talking.point, "up down back over out lasts", Channel.GESTURE),
+    ("pick up",): Meaning("pick up", handling.pick_up, "up back lasts"),
+    ("take", "carry", "bring"): Meaning("pick up", handling.take, "up out back over down off"),
+    ("deliver",): Meaning("put", handling.take, "back"),
+    ("give",): Meaning("give", handling.give, "back over"),
+    ("put", "drop"): Meaning("put", handling.put, "down back away"),
+    ("eat", "bite"): Meaning("eat", handling.eat, "up"),
+    ("drink",): Meaning("drink", handling.drink, "up lasts times"),
+    ("open",): Meaning("open", handling.open_or_close, "up"),
+    ("close",): Meaning("close", handling.open_or_close),
+    ("pin up",): Meaning("pin up", handling.pin_up, "up back"),
+    ("water",): Meaning("water", handling.water),
+    ("fill", "pour"): Meaning("fill", handling.fill, "up out"),
+    ("play", "nod", "shake"): _GESTURE,
+}
+MEANINGS = {verb: meaning for verbs, meaning in _MEANINGS.items() for verb in verbs}
+_FOR_CROWDS = {Verb.GO_TO, Verb.FOLLOW_PATH, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER}
+_FOR_CROWDS |= {Verb.FACE, Verb.WAIT, Verb.STAND_UP}
+_CAN_LAST = {Verb.WAIT, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER, Aside.LOOK, Aside.CLIP}
+
+
+@dataclass
+class Part:
+    """What one subject does for one clause."""
+
+    actor: int
+    verb: str
+    target: int = NOTHING
+    moves: list[Move] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    found: list[int] = field(default_factory=list)
+    handled: set[int] = field(default_factory=set)
+    """Its props, and whatever else their phrases might have meant."""
+
+
+class Planner:
+    def __init__(self, world: Surroundings, definitions: dict[str, Definition]) -> None:
+        self.world, self._definitions = world, definitions
+
+    def channel_of(self, clause: Clause) -> Channel:
+        is_defined = clause.verb in self._definitions
+        return Channel.BODY if is_defined else MEANINGS.get(clause.verb, _GESTURE).channel
+
+    def subjects(self, clause: Clause, memory: Memory, owner: str) -> tuple[list[int], list[Note]]:
+        """With none named: those of the clause before, or whoever's text it is."""
+        world = self.world
+        own = [world.index[owner]] if owner in world.index else []
+        is_pause = clause.verb == "wait" and clause.written.lower() in {"wait", "pause"}
+        if clause.subject is None:
+            found = memory.subjects or own or (world.cast if len(world.cast) == 1 else [])
+            if is_pause and not (own or clause.parts):
+                return [NOTHING], []
+            if not found:
+                raise Refusal(f"'{clause.text}' does not say who. Begin with a character's name.")
+            notes = []
+        else:
+            resolver = Resolver(world, memory, (own or memory.subjects or [0])[0], "")
+            found = resolver.resolve(clause.subject, lambda k: world.sort[k] >= Sort.CHARACTER)
+            notes = resolver.notes
+        for actor in found:
+            if world.sort[actor] < Sort.CHARACTER:
+                raise Refusal(f"{world.name(actor)} is not a character. Set its Role to Agent.")
+            if world.things[actor].fixed:
+                raise Refusal(
+                    f"{world.name(actor)} cannot be directed: {world.things[actor].fixed}"
+                )
+        memory.subjects = found
+        return found, notes
+
+    def part(self, clause: Clause, memory: Memory, actor: int, depth: int = 0) -> Part:
+        if clause.verb in self._definitions:
+            return self._defined(clause, memory, actor, depth)
+        if clause.verb in lexicon.VERBS.values() and clause.verb not in MEANINGS:
+            raise Refusal(
+                f"'{clause.text}' is not something to do. Put it after 'when', or use a verb "
+                "from the phrase book."
+            )
+        meaning = MEANINGS.get(clause.verb, _GESTURE)
+        plan = Plan(clause, self.world, memory, actor, meaning.verb)
+        _check_extras(plan, meaning)
+        meaning.plan(plan)
+        if clause.until and plan.moves[-1:] and plan.moves[-1].deed in _CAN_LAST:
+            until = awaited(clause.until, self.world, memory, actor)
+            plan.moves[-1] = replace(plan.moves[-1], until=until, lasts=clause.lasts)
+        if self.world.sort[actor] == Sort.CROWD and actor != NOTHING:
+            _check_for_crowd(plan)
+        resolver = plan.resolver
+        props = {move.thing for move in plan.moves} - {NOTHING}
+        props |= {other for prop in props for other in resolver.alternatives.get(prop, ())}
+        return Part(
+            actor, plan.verb, plan.target, plan.moves, resolver.notes, resolver.found, props
+        )
+
+    def _defined(self, clause: Clause, memory: Memory, actor: int, depth: int) -> Part:
+        if depth >= DEEPEST_DEFINITION:
+            raise Refusal(
+                f"'{clause.verb}' is defined through more than {DEEPEST_DEFINITION} other verbs, "
+                "or through itself. Write its steps with built-in verbs."
+            )
+        definition, whole = self._definitions[clause.verb], Part(actor, clause.verb)
+        plan = Plan(clause, self.world, memory, actor, clause.verb)
+        _check_extras(plan, Meaning("", talking.wait, " ".join(definition.pattern.particles)))
+        given = _arguments(plan, definition.pattern)
+        whole.notes, whole.found = plan.resolver.notes, plan.resolver.found
+        first = next(iter(given), "")
+        for one in given.get(first, [NOTHING]):
+            chosen = {**given, first: [one]} if first else {}
+            for things in reversed(chosen.values()):
+                memory.mention(things)
+            for step in definition.body:
+                step = _with_arguments(step, chosen, self.world)
+                doer = self.subjects(step, replace(memory), "")[0][0] if step.subject else actor
+                part = self.part(step, memory, doer, depth + 1)
+                whole.moves += part.moves
+                whole.notes += part.notes
+                whole.handled |= part.handled
+                if len(whole.moves) > MOST_MOVES:
+                    raise Refusal(f"'{clause.text}' takes more than {MOST_MOVES} moves. Divide it.")
+        whole.target = whole.found[0] if whole.found else NOTHING
+        return whole
+
+
+def _check_extras(plan: Plan, meaning: Meaning) -> None:
+    """Nothing that was typed is dropped without a word."""
+    clause, allowed = plan.clause, meaning.takes.split()
+    if clause.times > MOST_TIMES or clause.times < 1:
+        raise Refusal(f"something can be done from 1 to {MOST_TIMES} times. Ask for fewer.")
+    extras = {
+        "quote": clause.quote is not None and f'"{clause.quote}"',
+        "lasts": clause.lasts and "a length of time",
+        "metres": clause.metres and "a distance",
+        "times": clause.times > 1 and f"{clause.times} times",
+        "by_frame": clause.by_frame is not None and "by frame",
+        "until": clause.until and f"until {clause.until.text}",
+        **{word: word for word in clause.particles},
+    }
+    for name, words in extras.items():
+        if words and name not in allowed:
+            raise plan.stray(str(words))
+    for adverb in set(clause.adverbs) - lexicon.FAST - lexicon.SLOW - lexicon.FILLERS:
+        plan.note(Level.INFO, f"'{adverb}' changes nothing. Only 'slowly' and 'quickly' do.")
+
+
+def _check_for_crowd(plan: Plan) -> None:
+    if any(move.deed not in {*_FOR_CROWDS, Aside.CLIP} for move in plan.moves):
+        raise Refusal(
+            f"{plan.who} is a crowd, which can go, follow, face, wait and play clips. Give "
+            f"'{plan.clause.written}' to a single character."
+        )
+
+
+def _arguments(plan: Plan, pattern: Clause) -> dict[str, list[int]]:
+    """What each of `something`, `someone` and `somewhere` is in one use of a defined verb."""
+    parts, starts = plan.clause.parts, []
+    for slot in pattern.parts:
+        after = starts[-1] + 1 if starts else 0
+        found = [k for k in range(after, len(parts)) if parts[k].relation == slot.relation]
+        if not found or (not starts and found[0]):
+            raise plan.lacks(pattern.text)
+        starts.append(found[0])
+    if parts and not starts:
+        raise plan.stray(parts[0].text)
+    given = {}
+    for slot, start, end in zip(pattern.parts, starts, [*starts[1:], len(parts)], strict=False):
+        name = "".join(slot.phrase.words)
+        suits = plan.is_cast if name == "someone" else None
+        given[name] = plan.resolver.resolve(plan.phrase(parts[start:end], [slot.relation]), suits)
+    return given
+
+
+def _with_arguments(step: Clause, given: dict[str, list[int]], world: Surroundings) -> Clause:
+    def filled(phrase: Phrase) -> Phrase:
+        things = given.get("".join(phrase.words), [])
+        text = " and ".join(world.things[thing].name for thing in things)
+        return Phrase(text, meant=tuple(things)) if things else phrase
+
+    parts = tuple(Qualifier(p.relation, filled(p.phrase), *p[2:]) for p in step.parts)
+    return replace(step, parts=parts, subject=step.subject and filled(step.subject))

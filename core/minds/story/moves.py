@@ -1,0 +1,58 @@
+"""Moves: the atomic actions that a verb comes to, once all that it needs is filled in."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from ...acting.orders import Verb
+from ...acting.referents import NOTHING
+from ...world.arrays import Floats
+from .conditions import Awaited
+from .syntax import Length
+
+Spots = tuple[Floats, Floats]
+"""Points to choose from, and how many metres each is from the best."""
+RUN, BRISK, AMBLE = 0.0, 1.4, 0.6
+"""Paces: factors on a character's speed, or zero for its fastest."""
+
+
+class Aside(Enum):
+    """What is done with the voice, the head or a hand, and so can go on during an order."""
+
+    SAY = "say"
+    LOOK = "look"
+    POINT = "point"
+    NOD = "nod"
+    SHAKE = "shake"
+    GLANCE = "glance"
+    CLIP = "clip"
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """Characters and things are indices into the Surroundings."""
+
+    actor: int
+    deed: Verb | Aside
+    target: int = NOTHING
+    thing: int = NOTHING
+    """The prop that it is done with."""
+    spots: tuple[Spots, ...] = ()
+    """Where to go. Each is the fallback for the one before."""
+    place: str = ""
+    """What the spots are called."""
+    point: Floats | None = None
+    """Where to put something, or what to face."""
+    heading: float | None = None
+    turn: float = 0.0
+    """Radians to the left of however it then stands."""
+    pace: float = 1.0
+    passing: bool = False
+    """It need not stop there."""
+    holds: bool = False
+    """Of pouring: the prop is held level, to be filled."""
+    by_frame: float | None = None
+    lasts: Length | None = None
+    until: Awaited | None = None
+    words: str = ""
+    """What is said, or the name of a clip."""
+    listeners: tuple[int, ...] = ()

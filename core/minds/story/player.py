@@ -1,0 +1,211 @@
+"""Plays one character's moves for one clause, a step at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...acting.orders import HOME, Order, Status, Verb
+from ...acting.referents import NOTHING
+from ...acting.slates import Rank
+from ...world.arrays import Floats, angle_of, direction_of, flat_distance, length, shifted
+from ...world.messages import Level, Remedy
+from ...world.stage import STEPS_PER_SECOND
+from .asides import Asides
+from .crew import Crew
+from .meanings import Part
+from .moves import RUN, Aside, Move
+from .syntax import Line
+
+PASSING = 0.55  # metres short of a point, from where it heads for the next
+PATIENCE = 12 * STEPS_PER_SECOND  # steps for which it may get nowhere
+PROGRESS = 0.1  # metres
+CAUGHT_UP = STEPS_PER_SECOND // 2
+AT_REST = 0.05  # metres a second
+FAR_OFF = 100.0  # metres to a point that only gives a direction
+MOST_OF_A_CROWD = 0.9
+BY_THE_POINT = 0.1
+_TIMED = {Verb.WAIT, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER}
+
+
+class Player:
+    def __init__(self, crew: Crew, line: Line, part: Part, recording: int | None) -> None:
+        self.crew, self.line, self.part = crew, line, part
+        self.moves = list(part.moves)
+        self.failed = False
+        self._asides = Asides(crew, line, recording)
+        self._ends: float | None = None
+        """The step at which the present move is over at the latest. None until it begins."""
+        self._said: set[object] = set()
+        self._resting = 0
+        self._last_moved = crew.situation.step
+        self._last_place = np.zeros(3)
+
+    @property
+    def awaits(self) -> Move | None:
+        """Its move, if only a condition can end that."""
+        return (
+            self.moves[0] if self.moves and self.moves[0].until and self._ends == np.inf else None
+        )
+
+    def play(self) -> bool:
+        """Whether it has more to do."""
+        while self.moves and self._is_over(move := self.moves[0]):
+            self._end(move)
+        if self.moves and self.part.actor != NOTHING and isinstance(self.moves[0].deed, Verb):
+            self.crew.hold(self.part.actor, Order(Verb.WAIT))
+        return bool(self.moves)
+
+    def give_up(self, reason: str) -> None:
+        name = self.crew.liaison.world.things[self.part.actor].name
+        if reason:
+            self.crew.say(self.line, Level.WARNING, reason, name)
+        self.failed, self.moves = True, self.moves[:1]
+
+    def stop(self, reason: str) -> None:
+        self.give_up(reason)
+        self._end(self.moves[0])
+
+    def _is_over(self, move: Move) -> bool:
+        crew, now = self.crew, self.crew.situation.step
+        is_order = isinstance(move.deed, Verb) and move.deed != Verb.WAIT
+        if self._ends is None:
+            if is_order and move.actor in crew.ordered:
+                return self._is_stuck(move)
+            self._begin(move)
+            if self.failed or is_order:
+                return self.failed
+        if isinstance(move.deed, Aside):
+            self._asides.keep_up(move)
+        if now >= (self._ends or 0) or (
+            move.until and crew.situation.thinks and crew.holds(move.until)
+        ):
+            return True
+        return is_order and self._is_carried_out(move)
+
+    def _begin(self, move: Move) -> None:
+        situation = self.crew.situation
+        seconds = move.lasts.at(situation.stage.clock.fps) if move.lasts else np.inf
+        self._last_moved, self._resting, self._said = situation.step, 0, set(situation.messages)
+        if isinstance(move.deed, Aside):
+            self._ends = self._asides.begin(move, seconds)
+            return
+        self._ends = situation.step + seconds * STEPS_PER_SECOND if move.deed in _TIMED else np.inf
+        if move.deed != Verb.WAIT:
+            self._order(move, move.deed, seconds)
+
+    def _order(self, move: Move, verb: Verb, seconds: float) -> None:
+        crew, situation, liaison = self.crew, self.crew.situation, self.crew.liaison
+        rows, bodies = liaison.rows[move.actor], situation.bodies
+        row, point = liaison.row(move.actor), move.point
+        order = Order(verb, int(liaison.target[move.target]), holds=move.holds)
+        if verb == Verb.FACE and liaison.is_seated(row):
+            self.moves[0] = replace(move, deed=Aside.LOOK)
+            self._begin(self.moves[0])
+            return
+        if move.spots:
+            point = liaison.choose_spot(row, move.spots)
+            if point is None:
+                who = liaison.world.name(move.actor)
+                self.give_up(f"{who} finds no free floor to walk to at {move.place}. Clear some.")
+                return
+        elif verb == Verb.FACE and (move.target == NOTHING or move.turn):
+            point, order = self._direction(move, row), order._replace(target=HOME)
+        elif move.target != NOTHING and order.target == HOME:  # a crowd, or something ignored
+            point = liaison.point_of(move.target)
+        if move.pace != 1:
+            fastest, usual = bodies.top_speed[rows].mean(), bodies.speed[rows].mean()
+            speed = fastest if move.pace == RUN else min(move.pace * usual, fastest)
+            order = order._replace(speed=float(speed))
+        if move.by_frame is not None:
+            order = order._replace(arrive=situation.stage.clock.seconds(move.by_frame))
+        if verb in {Verb.EAT, Verb.DRINK} and np.isfinite(seconds):
+            order = order._replace(stay=seconds)
+        if verb in {Verb.PUT_DOWN, Verb.PUT_IN} and point is not None:
+            order = order._replace(distance=BY_THE_POINT)
+        focus = NOTHING if move.thing == NOTHING else liaison.entity(move.thing)
+        crew.give(rows, order, focus, np.nan if point is None else point)
+        crew.ordered[move.actor] = self
+
+    def _direction(self, move: Move, row: int) -> Floats:
+        """A point to face."""
+        bodies, liaison = self.crew.situation.bodies, self.crew.liaison
+        heading = bodies.heading[row] if move.heading is None else move.heading
+        towards = move.point if move.target == NOTHING else liaison.point_of(move.target)
+        if towards is not None:
+            heading = angle_of(towards - bodies.position[row])
+        return shifted(bodies.position[row], direction_of(np.array(heading + move.turn)) * FAR_OFF)
+
+    def _is_carried_out(self, move: Move) -> bool:
+        situation, rows = self.crew.situation, self.crew.liaison.rows[move.actor]
+        rows = rows[situation.bodies.present[rows]]
+        if not len(rows):
+            self.give_up(f"{self.crew.liaison.world.name(move.actor)} is no longer in the scene.")
+            return True
+        status = self.crew.slate.status[rows]
+        if (status == Status.FAILED).all():
+            self.give_up(self._complaint(move))
+            return True
+        if (status != Status.RUNNING).mean() >= MOST_OF_A_CROWD:
+            return True
+        if move.passing and not self.crew.slate.fresh[rows[0]]:
+            return bool(situation.journeys.remaining[rows[0]] < PASSING)
+        if move.deed == Verb.FOLLOW and self._ends == np.inf and not move.until:
+            return self._has_caught_up(move)
+        return move.deed not in _TIMED - {Verb.CHASE} and self._is_stuck(move)
+
+    def _has_caught_up(self, move: Move) -> bool:
+        """With no time given, it follows until both have come to rest."""
+        situation, liaison = self.crew.situation, self.crew.liaison
+        leader, rows = liaison.entity(move.target), liaison.rows[move.actor]
+        speeds = length(situation.things.velocity[[*rows, leader]])
+        is_still = (
+            speeds < AT_REST
+        ).mean() >= MOST_OF_A_CROWD and move.target not in self.crew.ordered
+        self._resting = self._resting + 1 if is_still else 0
+        return self._resting > CAUGHT_UP
+
+    def _is_stuck(self, move: Move) -> bool:
+        situation, liaison = self.crew.situation, self.crew.liaison
+        here = situation.bodies.position[liaison.rows[move.actor]].mean(axis=0)
+        row = liaison.row(move.actor)
+        is_held_up = situation.errands.held_up[row] or situation.slates.holder[row] > Rank.STORY
+        if flat_distance(here, self._last_place) > PROGRESS or is_held_up or move.by_frame:
+            self._last_place, self._last_moved = here, situation.step
+        if situation.step - self._last_moved < PATIENCE:
+            return False
+        self.give_up(
+            f"{liaison.world.name(move.actor)} got no further for {PATIENCE // STEPS_PER_SECOND} "
+            "seconds, and gave up. Clear the way, or let the others finish first."
+        )
+        return True
+
+    def _complaint(self, move: Move) -> str:
+        """Makes the line's own whatever the order had to say. Returns a text only if it had none."""
+        if self._adopt_messages(move):
+            return ""
+        return (
+            f"{self.crew.liaison.world.name(move.actor)} could not {self.part.verb}. Clear the way."
+        )
+
+    def _adopt_messages(self, move: Move) -> bool:
+        messages, name = (
+            self.crew.situation.messages,
+            self.crew.liaison.world.things[move.actor].name,
+        )
+        topics = [t for t in messages if t not in self._said and messages[t].subject == name]
+        own = [messages.pop(topic) for topic in topics if not messages[topic].line]
+        for message in own:
+            text = message.text.replace("its starting point", move.place or "that point")
+            fix = message.fix if message.fix and message.fix.remedy != Remedy.SET_ARRIVAL else None
+            self.crew.post(replace(self.line.message(message.level, text, name), fix=fix))
+        return bool(own)
+
+    def _end(self, move: Move) -> None:
+        if self.crew.ordered.get(move.actor) is self:
+            self._adopt_messages(move)
+            del self.crew.ordered[move.actor]
+            self.crew.slate.release(self.crew.liaison.rows[move.actor])
+        if isinstance(move.deed, Aside) and self._ends is not None:
+            self._asides.end(move)
+        self.moves, self._ends = self.moves[1:], None
+        self._last_moved = self.crew.situation.step

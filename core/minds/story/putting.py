@@ -1,0 +1,124 @@
+"""Where a prop ends up: in someone's hands, on a top, in a container or on the floor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...acting.orders import Verb
+from ...acting.referents import NOTHING, Refusal
+from ...acting.referents.phrases import Qualifier
+from ...acting.referents.relations import SIDES, related, spots_by, support_of
+from ...world.arrays import Floats, length, unit_and_length
+from ...world.dressing import Sort
+from . import going
+from .plan import FLOORS, Plan
+
+BESIDE = 0.08  # metres between two props
+
+
+def hand_to(plan: Plan, things: list[int], taker: int) -> None:
+    world = plan.world
+    if taker == plan.actor:
+        raise Refusal(f"{plan.who} is both the giver and the taker. Name someone else.")
+    if world.things[taker].fixed:
+        raise Refusal(f"{world.name(taker)} cannot be given anything: {world.things[taker].fixed}")
+    for thing in things:
+        plan.fetch(thing)
+    for thing in things:
+        plan.fetch(thing)
+        plan.free_hands(taker, thing)
+        plan.add(Verb.GIVE, taker, thing=thing)
+        plan.stand_by(taker)
+        world.holder[thing] = world.claimed_by[thing] = taker
+
+
+def place(plan: Plan, things: list[int], where: Sequence[Qualifier]) -> None:
+    """Gathers them all first, and so makes one trip."""
+    for thing in things:
+        plan.fetch(thing)
+    deed, support, point = _destination(plan, things, where)
+    for thing in things:
+        plan.fetch(thing)
+        set_down(plan, thing, deed, support, point)
+    plan.resolver.memory.mention(things)
+
+
+def set_down(plan: Plan, thing: int, deed: Verb, support: int, point: Floats | None = None) -> None:
+    """With no support, on the floor. With no point, wherever is handy."""
+    world = plan.world
+    if deed == Verb.PUT_IN and plan.doors_of(support):
+        plan.open(support, True)
+    plan.add(deed, support, thing=thing, point=point)
+    if support == NOTHING:
+        plan.release(thing, world.base(plan.actor) if point is None else point)
+        return
+    plan.stand_by(support)
+    height = world.half[support, 2] * (1 if deed == Verb.PUT_IN else 2)
+    inside = world.base(support) + np.array([0, 0, height])
+    plan.release(thing, inside if point is None else point)
+
+
+def top_at_hand(plan: Plan) -> int:
+    """A table that it is by, to put something down on."""
+    world = plan.world
+    tables = np.flatnonzero(world.names.of_kind("table"))
+    tables = tables[related(world, np.array([plan.actor]), "near", tables)[0]]
+    return int(world.nearest_first(tables, plan.actor)[0]) if len(tables) else NOTHING
+
+
+def _destination(
+    plan: Plan, things: list[int], where: Sequence[Qualifier]
+) -> tuple[Verb, int, Floats | None]:
+    world, relation = plan.world, where[0].relation
+    phrase = plan.phrase(where, [relation])
+    if phrase.words in FLOORS:
+        return (
+            _destination(plan, things, where[1:]) if where[1:] else (Verb.PUT_DOWN, NOTHING, None)
+        )
+    if going.region_spots(plan, phrase):
+        going.go_by(plan, [where[0]._replace(relation="to"), *where[1:]], is_last=True)
+        return Verb.PUT_DOWN, NOTHING, None
+    landmark = plan.resolver.one(phrase, lambda each: each not in things)
+    if landmark in things:
+        raise Refusal(f"{world.name(landmark)} cannot go {relation} itself. Name something else.")
+    if world.sort[landmark] == Sort.ROOM:
+        plan.go_to(landmark)
+        return Verb.PUT_DOWN, NOTHING, None
+    if relation == "under":
+        return Verb.PUT_DOWN, NOTHING, _beside(plan, things[0], landmark, inwards=True)
+    if relation in {*SIDES, "near"}:
+        return _by(plan, things[0], relation, landmark)
+    if world.sort[landmark] > Sort.MARK or world.holder[landmark] != NOTHING:
+        raise Refusal(
+            f"nothing can be put {relation} {world.name(landmark)} just then. Say 'gives', or name "
+            "something that is standing still."
+        )
+    is_container = world.names.is_a(landmark, "container")
+    inside = relation in {"in", "into"} or (relation in {"to", "at"} and is_container)
+    return Verb.PUT_IN if inside else Verb.PUT_DOWN, landmark, None
+
+
+def _by(plan: Plan, thing: int, relation: str, landmark: int) -> tuple[Verb, int, Floats]:
+    """On whatever the landmark stands on. Before someone at a table, that is the table."""
+    world = plan.world
+    support = support_of(world, landmark)[1]
+    if plan.is_cast(landmark):
+        tables = np.flatnonzero(world.names.of_kind("table"))
+        tables = tables[related(world, np.array([landmark]), "near", tables)[0]]
+        support = int(world.nearest_first(tables, landmark)[0]) if len(tables) else NOTHING
+    if support != NOTHING and world.names.is_a(support, "floor", "rug"):
+        support = NOTHING
+    if relation == "near":
+        return Verb.PUT_DOWN, support, _beside(plan, thing, landmark)
+    points, amiss = spots_by(world, relation, landmark)
+    return Verb.PUT_DOWN, support, points[(amiss + length(points - world.base(landmark))).argmin()]
+
+
+def _beside(plan: Plan, thing: int, landmark: int, inwards: bool = False) -> Floats:
+    """At the landmark's side that is towards the character, or just under that."""
+    world = plan.world
+    way = unit_and_length((world.base(plan.actor) - world.base(landmark)) * np.array([1, 1, 0]))[0]
+    turn = np.arctan2(way[1], way[0]) - world.front[landmark]
+    edge = (world.half[landmark, :2] / np.maximum(np.abs([np.cos(turn), np.sin(turn)]), 1e-6)).min()
+    clear = world.half[thing, :2].max() + BESIDE
+    return world.base(landmark) + way * (max(edge - clear, 0) if inwards else edge + clear)
