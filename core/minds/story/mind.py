@@ -53,7 +53,7 @@ class _Turn:
 class Stories:
     """It takes up a Stage that is swapped in between steps, with whatever lines were added."""
 
-    def __init__(self, situation: Situation) -> None:
+    def __init__(self) -> None:
         self._stage: Stage | None = None
         self._crew: Crew | None = None
         self._threads: dict[tuple[str, str], Thread] = {}
