@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 import bpy
 
-from ....core.minds.story.reading import has_header
+from ....core.minds.story.reading import Owned, has_header, read_script
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.world.arrays import Floats
 from ....core.world.messages import Message, OffbookError
+from ....core.world.stage import Text
 from ....core.world.take import Take
 from ....core.world.vocabulary import squashed
 from ...scene.geometry import metres_per_unit
-from ...scene.read import Reading
+from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
 from ...scene.slips import view_layer_of
 from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
@@ -25,7 +27,7 @@ from .mouths import mouths_of, remove_mouths, write_mouths
 from .placing import place_all, put_back
 from .subtitles import remove_subtitles, subtitles_in, write_subtitles
 
-__all__ = ["check_stories", "clear_stories", "rehearse_scene", "staged", "write_stories"]
+__all__ = ["check_stories", "clear_stories", "read_as_it_stands", "rehearse_scene", "staged", "write_stories"]
 
 
 @contextmanager
@@ -49,11 +51,14 @@ def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
             remove_stand_ins(stale)
 
 
-def rehearse_scene(scene: Any) -> tuple[Stories, Rehearsal, list[Message]]:
-    """Without baking, and leaving the scene as it was."""
+def rehearse_scene(scene: Any, story: Text | None = None) -> tuple[Stories, Rehearsal, list[Message]]:
+    """Without baking, and leaving the scene as it was. `story` stands in for the scene's own."""
     with staged(scene, keeps=False), at_frame(scene, clock_of(scene).first_frame):
-        stories = _read(scene, Roles(scene))
+        stories = read_as_it_stands(scene)
         messages = setting_messages(scene, stories)
+    if story:
+        others = [each for each in texts_in(scene, Roles(scene)) if each.owner]
+        stories = replace(stories, script=read_script([Owned(story), *others], stories.dressing.things))
     rehearsal = rehearse(stories.script, stories.dressing)
     return stories, rehearsal, [*rehearsal.messages, *messages]
 
@@ -102,20 +107,15 @@ def clear_stories(scene: Any, objects: list[Any], is_all: bool) -> None:
 
 def _arrange(scene: Any, roles: Roles, undo: ExitStack) -> set[str]:
     """Returns the plain names of all that is declared."""
-    stories, scale = _read(scene, roles), metres_per_unit(scene)
+    stories, scale = read_as_it_stands(scene, roles), metres_per_unit(scene)
     new = add_stand_ins(scene, stories.script, stories.dressing.things, scale, undo)
     if new:
         roles = Roles(scene)
-        stories = _read(scene, roles)
+        stories = read_as_it_stands(scene, roles)
     if new or stories.script.placements:
-        place_all(stories, roles, new, _depsgraph(scene), scale, undo)
+        place_all(stories, roles, new, depsgraph_of(scene), scale, undo)
     return set(declared_in(stories.script))
 
 
-def _read(scene: Any, roles: Roles) -> Stories:
-    return read_stories(scene, roles, _depsgraph(scene), metres_per_unit(scene))
-
-
-def _depsgraph(scene: Any) -> Any:
-    with bpy.context.temp_override(scene=scene, view_layer=view_layer_of(scene)):
-        return bpy.context.evaluated_depsgraph_get()
+def read_as_it_stands(scene: Any, roles: Roles | None = None) -> Stories:
+    return read_stories(scene, roles or Roles(scene), depsgraph_of(scene), metres_per_unit(scene))

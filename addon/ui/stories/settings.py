@@ -13,6 +13,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ....core.minds.story.composing import FORMS, Form
 from ....core.world.dressing import CLOSE, QUANTITIES
 from ..options import FIXED, HIDDEN, LENGTH
 
@@ -20,6 +21,10 @@ COLOUR_NUMBERS = {"red": 1, "orange": 2, "yellow": 3, "green": 4, "cyan": 5, "bl
 COLOUR_NUMBERS |= {"purple": 7, "pink": 8, "brown": 9, "white": 10, "grey": 11, "black": 12}
 SHAPE_NUMBERS = {"round": 1, "square": 2, "rectangular": 3, "oval": 4}
 PRONOUN_NUMBERS = {"he": 1, "she": 2, "they": 3, "it": 4}
+
+
+def form_identifier(form: Form) -> str:
+    return form.label.upper().replace(" ", "_")
 
 
 def _choice(name: str, automatic: str, numbers: dict[str, int]) -> Any:
@@ -57,6 +62,35 @@ class OffbookStoryLine(bpy.types.PropertyGroup):
     was_acted: BoolProperty()
     first_frame: IntProperty()
     last_frame: IntProperty()
+
+
+def _field(name: str, description: str, default: str = "") -> Any:
+    return StringProperty(name=name, description=description, default=default, **HIDDEN)
+
+
+class OffbookDraft(bpy.types.PropertyGroup):
+    """The sentence builder's fields."""
+
+    when: _field("When", "Empty follows the line before. Or: Meanwhile, At frame 120")
+    who: _field("Who", "The character or the crowd that does it")
+    verb: EnumProperty(
+        name="Does",
+        description="What is done",
+        items=[(form_identifier(f), f.label, f.pattern, number) for number, f in enumerate(FORMS)],
+        **HIDDEN,
+    )
+    which: _field("Which", "Which ones, or how many", "the")
+    look: _field("Look", "A colour or a shape, if it matters")
+    thing: _field("Thing", "A noun, or an object's name")
+    relation: _field("That Is", "How it stands to the landmark", "on")
+    landmark: _field("Landmark", "What it is on, in or near, if that matters")
+    place: _field("Where", "A thing, a room, or a part of a room")
+    whom: _field("Whom", "Another character")
+    words: _field("Words", "What is said")
+    clip: _field("Clip", "One of the character's clips")
+    seconds: FloatProperty(
+        name="Seconds", description="How long", default=2, min=0, unit="TIME_ABSOLUTE", **HIDDEN
+    )
 
 
 class ThingSettings:
@@ -103,5 +137,6 @@ class StorySettings:
     quantity_a_few: _quantity("a few")
     quantity_a_couple: _quantity("a couple")
     quantity_any: _quantity("any")
+    draft: PointerProperty(type=OffbookDraft)
     story_lines: CollectionProperty(type=OffbookStoryLine, **HIDDEN)
     active_story_line: IntProperty(name="Line", description="The line that is shown", **HIDDEN)

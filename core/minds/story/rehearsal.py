@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from ...acting.referents import NOTHING, Note, Refusal, Surroundings
+from ...acting.situation import Situation
 from ...world.dressing import Dressing
 from ...world.messages import Level, Message
 from ...world.spans import CAMERA
@@ -11,6 +12,7 @@ from ...world.vocabulary import Nouns
 from .beats import Beat, Progress, Thread
 from .conditions import awaited
 from .header import header_problems
+from .liaison import Liaison
 from .meanings import Planner
 from .reading import ASIDE_VERB, UNREAD, aside_note
 from .syntax import Line, Script
@@ -24,12 +26,18 @@ class Rehearsal:
     notes: dict[Line, list[Note]] = field(default_factory=dict)
     found: dict[Line, list[str]] = field(default_factory=dict)
     """The names of what each line refers to."""
+    refused: set[Line] = field(default_factory=set)
     handled: set[int] = field(default_factory=set)
 
 
-def rehearse(script: Script, dressing: Dressing) -> Rehearsal:
-    """Texts that run side by side take turns. Whether there is a way to walk is left to a bake."""
+def rehearse(script: Script, dressing: Dressing, now: Situation | None = None) -> Rehearsal:
+    """From the start, or from where a simulation has got to.
+
+    Texts that run side by side take turns. Whether there is a way to walk is left to a bake.
+    """
     rehearsal = Rehearsal(Surroundings(dressing, Nouns(script.kinds)))
+    if now:
+        Liaison(now, rehearsal.world).catch_up()
     rehearsal.messages = [message for story in script.stories for message in story.problems]
     rehearsal.messages += header_problems(script, rehearsal.world)
     planner = Planner(rehearsal.world, script.definitions)
@@ -56,6 +64,7 @@ def _run_through(planner: Planner, thread: Thread, beat: Beat, rehearsal: Rehear
             asker = (memory.subjects or [NOTHING])[0]
             found += awaited(clause.cue.when, world, memory, asker).about
         if clause.verb == UNREAD:
+            rehearsal.refused.add(beat.line)
             thread.abandon(beat)
         elif clause.verb == ASIDE_VERB:
             notes.append(aside_note(clause))
@@ -69,6 +78,7 @@ def _run_through(planner: Planner, thread: Thread, beat: Beat, rehearsal: Rehear
             beat.mentions = memory.since_start()
     except Refusal as refusal:
         notes.append(Note(Level.WARNING, str(refusal)))
+        rehearsal.refused.add(beat.line)
         thread.abandon(beat)
     beat.subjects = [actor for actor in beat.subjects if actor != NOTHING]
     world.claimed_by[:] = NOTHING

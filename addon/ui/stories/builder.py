@@ -1,0 +1,182 @@
+"""The sentence builder: menus filled from the scene, which write a line of the story."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+
+from ....core.acting.referents import Note, Refusal
+from ....core.minds.story.composing import DESCRIPTION, FORMS, Form, compose
+from ....core.minds.story.mind import texts_of
+from ....core.minds.story.reading import Owned, read_script
+from ....core.minds.story.rehearsal import Rehearsal, rehearse
+from ....core.minds.story.syntax import Line
+from ....core.world.dressing import QUANTITIES, Sort, Thing
+from ....core.world.messages import Level, OffbookError
+from ....core.world.stage import Text
+from ....core.world.vocabulary import Nouns, words_of
+from ...bake.stories import read_as_it_stands, rehearse_scene
+from ..preview import PLAYER
+from .operators import new_story
+from .settings import form_identifier
+
+MOST_ENTRIES, COLUMN = 90, 24
+REGIONS = (
+    *("far left corner", "far right corner", "near left corner", "near right corner"),
+    *("middle", "far end", "left side", "right side"),
+)
+WORDS = {
+    "when": ("", "Meanwhile", "After 2 seconds"),
+    "which": (
+        *("the", "a", "the only", "the same", "a different", "both", "either", "your", "all"),
+        *QUANTITIES,
+    ),
+    "relation": (
+        *("on", "in", "above", "under", "near", "in front of", "behind", "left of", "right of"),
+    ),
+}
+MENUS = ("when", "who", "which", "look", "thing", "relation", "landmark", "place", "whom", "clip")
+
+
+def form_of(draft: Any) -> Form:
+    return next(form for form in FORMS if form_identifier(form) == draft.verb)
+
+
+def fields_of(form: Form) -> list[str]:
+    """Those that the panel shows after the verb."""
+    return [name for slot in form.slots for name in (DESCRIPTION if slot == "thing" else (slot,))]
+
+
+def sentence_of(draft: Any) -> str:
+    form = form_of(draft)
+    names = ("when", "who", *fields_of(form))
+    fields = {name: getattr(draft, name) for name in names}
+    return compose(form, fields | {"seconds": f"{draft.seconds:.3g}"})
+
+
+def entries_for(field: str, scene: Any) -> list[str]:
+    if field in WORDS:
+        timed = [f"At frame {scene.frame_current}"] if field == "when" else []
+        return [*WORDS[field], *timed]
+    stories, draft = read_as_it_stands(scene), scene.offbook.draft
+    things, nouns = stories.dressing.things, Nouns(stories.script.kinds)
+    cast = [thing for thing in things if thing.sort >= Sort.CHARACTER]
+    solids = [thing for thing in things if thing.sort == Sort.SOLID]
+
+    def noun(thing: Thing) -> str:
+        return thing.noun or nouns.head_of(words_of(thing.name))
+
+    if field in {"who", "whom"}:
+        declared = stories.script.declarations
+        names = [each.name for each in declared if "character" in nouns.kinds_of(each.noun)]
+        return sorted({*names, *(thing.name for thing in cast)})
+    if field == "clip":
+        return sorted({clip for thing in cast if thing.name == draft.who for clip in thing.clips})
+    if field == "thing":
+        return sorted({noun(thing) for thing in solids} - {""})
+    if field == "look":
+        alike = [thing for thing in solids if draft.thing in {"", noun(thing)}]
+        return sorted({"", *(look for thing in alike for look in (thing.colour, thing.shape))})
+    rooms = [thing.name for thing in things if thing.sort == Sort.ROOM]
+    marks = [thing.name for thing in things if thing.sort == Sort.MARK]
+    named = [*(thing.name for thing in cast), *rooms, *marks]
+    entries = [*named, *sorted({f"the {noun(thing)}" for thing in solids if noun(thing)})]
+    return entries + [f"the {region} of {room}" for room in rooms for region in REGIONS]
+
+
+def _menu(field: str) -> type:
+    def draw(menu: Any, context: Any) -> None:
+        try:
+            entries = entries_for(field, context.scene)
+        except OffbookError:
+            entries = []
+        columns = menu.layout.column_flow(columns=min(len(entries), MOST_ENTRIES) // COLUMN + 1)
+        for entry in entries[:MOST_ENTRIES]:
+            chosen = columns.operator("wm.context_set_string", text=entry or "(none)")
+            chosen.data_path, chosen.value = f"scene.offbook.draft.{field}", entry
+        if not entries or len(entries) > MOST_ENTRIES:
+            columns.label(text="Type any other")
+
+    body = {"bl_label": field.title(), "__doc__": "Choose from the scene", "draw": draw}
+    return type(f"OFFBOOK_MT_draft_{field}", (bpy.types.Menu,), body)
+
+
+class OFFBOOK_OT_add_line(bpy.types.Operator):
+    """Add this sentence to the end of the story. During a preview, it is acted at once"""
+
+    bl_idname = "offbook.add_line"
+    bl_label = "Add Line"
+    bl_options = {"UNDO"}
+
+    sentence: StringProperty(
+        name="Sentence", description="Empty takes the builder's", options={"SKIP_SAVE"}
+    )
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        return self._add(context, asks=True)
+
+    def execute(self, context: Any) -> Any:
+        return self._add(context, asks=False)
+
+    def _add(self, context: Any, asks: bool) -> Any:
+        scene = context.scene
+        try:
+            sentence = " ".join(self.sentence.split()) or sentence_of(scene.offbook.draft)
+            notes = _notes_on(scene, sentence)
+        except (Refusal, OffbookError) as refusal:
+            self.report({"ERROR"}, str(refusal))
+            return {"CANCELLED"}
+        notes = [note for note in notes if note.level != Level.INFO]
+        unclear = next((note for note in notes if note.choices and note.phrase in sentence), None)
+        if unclear and asks:
+            _ask_which(context, sentence, unclear)
+            return {"CANCELLED"}
+        _append(scene.offbook.story or new_story(scene), sentence)
+        for note in notes:
+            self.report({"WARNING"}, note.text)
+        return {"FINISHED"}
+
+
+def _append(text: Any, sentence: str) -> None:
+    text.from_string(_with_line(text.as_string(), sentence))
+
+
+def _with_line(body: str, sentence: str) -> str:
+    return f"{body.rstrip()}\n{sentence}\n".lstrip("\n")
+
+
+def _notes_on(scene: Any, sentence: str) -> list[Note]:
+    """As things will be when the story gets there, or in a preview, as they are now."""
+    text = scene.offbook.story
+    story = Text(text.name, text.as_string()) if text else Text("Story", "")
+    story = replace(story, body=_with_line(story.body, sentence))
+    line = Line(story.name, story.body.count("\n"))
+    rehearsal = _in_preview(story, line) if PLAYER.session else rehearse_scene(scene, story)[1]
+    own = [each.text for each in rehearsal.messages if (each.source, each.line) == line[:2]]
+    if line in rehearsal.refused:
+        raise Refusal(own[-1])
+    return rehearsal.notes.get(line, [])
+
+
+def _in_preview(story: Text, line: Line) -> Rehearsal:
+    assert PLAYER.session is not None
+    situation = PLAYER.session.rehearsal.state.situation
+    others = [each for each in texts_of(situation.stage) if each.owner]
+    script = read_script([Owned(story), *others], situation.stage.dressing.things)
+    for each in script.stories:
+        each.sentences = [sentence for sentence in each.sentences if sentence.line == line]
+    return rehearse(script, situation.stage.dressing, situation)
+
+
+def _ask_which(context: Any, sentence: str, note: Note) -> None:
+    def draw(menu: Any, _: Any) -> None:
+        menu.layout.operator_context = "INVOKE_DEFAULT"
+        for name in note.choices[:MOST_ENTRIES]:
+            choice = menu.layout.operator("offbook.add_line", text=name)
+            choice.sentence = sentence.replace(note.phrase, name, 1)
+
+    context.window_manager.popup_menu(draw, title=f"Which is '{note.phrase}'?", icon="QUESTION")
+
+
+CLASSES = (OFFBOOK_OT_add_line, *map(_menu, MENUS))

@@ -1,0 +1,136 @@
+"""Starting, checking and importing stories, and going to a line."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import IntProperty, StringProperty
+from bpy_extras.io_utils import ImportHelper
+
+from ....core.minds.story.fountain import story_from_fountain
+from ....core.world.messages import Level, OffbookError
+from ...bake.stories import check_stories, read_as_it_stands
+
+LARGEST_FILE = 2 << 20  # bytes
+FIRST_LINES = "# One sentence or more on each line, such as: Mia walks to the table.\n"
+
+
+def new_story(scene: Any) -> Any:
+    text = bpy.data.texts.new("Story")
+    text.from_string(FIRST_LINES)
+    scene.offbook.story = text
+    return text
+
+
+def show_text(context: Any, text: Any, line: int = 0) -> None:
+    """In a text editor, if one is open."""
+    for area in context.screen.areas if context.screen else ():
+        if area.type == "TEXT_EDITOR":
+            area.spaces.active.text = text
+    if line:
+        text.select_set(line - 1, 0, line - 1, -1)
+
+
+class OFFBOOK_OT_new_story(bpy.types.Operator):
+    """Start a story for this scene, to type in the Text Editor or to build line by line"""
+
+    bl_idname = "offbook.new_story"
+    bl_label = "New Story"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def execute(self, context: Any) -> Any:
+        show_text(context, new_story(context.scene))
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_check_story(bpy.types.Operator):
+    """Find the stories' problems, and what each line refers to, without baking"""
+
+    bl_idname = "offbook.check_story"
+    bl_label = "Check"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: Any) -> Any:
+        try:
+            messages = check_stories(context.scene)
+        except OffbookError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        count = sum(message.level != Level.INFO for message in messages)
+        verdict = f"{count} problem{'s' * (count > 1)}: see Messages" if count else "No problems"
+        self.report({"WARNING" if count else "INFO"}, verdict)
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_show_line(bpy.types.Operator):
+    """Select what this line refers to, and go to the frame on which it begins"""
+
+    bl_idname = "offbook.show_line"
+    bl_label = "Show Line"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    index: IntProperty(options={"HIDDEN"})
+
+    def execute(self, context: Any) -> Any:
+        scene, settings = context.scene, context.scene.offbook
+        if not 0 <= self.index < len(settings.story_lines):
+            return {"CANCELLED"}
+        row, settings.active_story_line = settings.story_lines[self.index], self.index
+        if row.was_acted:
+            scene.frame_set(row.first_frame)
+        if row.source and row.line <= len(row.source.lines):
+            show_text(context, row.source, row.line)
+        names = set(row.refers_to.split("\n"))
+        for obj in context.view_layer.objects if context.mode == "OBJECT" else ():
+            obj.select_set(obj.name in names)
+        for number, message in enumerate(settings.messages):
+            if (message.source, message.line) == (row.source, row.line):
+                settings.active_message = number
+                break
+        return {"FINISHED"}
+
+
+class OFFBOOK_OT_import_fountain(bpy.types.Operator, ImportHelper):  # type: ignore[misc]
+    """Make this scene's story from a screenplay in Fountain. The present story stays in the file"""
+
+    bl_idname = "offbook.import_fountain"
+    bl_label = "Import Screenplay"
+    bl_options = {"UNDO"}
+
+    filter_glob: StringProperty(default="*.fountain;*.spmd;*.txt", options={"HIDDEN"})
+
+    def execute(self, context: Any) -> Any:
+        file, scene = Path(bpy.path.abspath(self.filepath)), context.scene
+        try:
+            story = story_from_fountain(_decoded(file), read_as_it_stands(scene).dressing)
+        except OffbookError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        scene.offbook.story = text = bpy.data.texts.new(file.stem)
+        text.from_string(story)
+        show_text(context, text)
+        return bpy.ops.offbook.check_story()
+
+
+def _decoded(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise OffbookError(f'"{file}" cannot be read: {error.strerror}. Choose it again.') from error
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data or data.startswith(b"%PDF"):
+        raise OffbookError(f'"{file.name}" is not plain text. Export it as Fountain, in UTF-8.')
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+CLASSES = (
+    OFFBOOK_OT_new_story,
+    OFFBOOK_OT_check_story,
+    OFFBOOK_OT_show_line,
+    OFFBOOK_OT_import_fountain,
+)
