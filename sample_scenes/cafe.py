@@ -12,7 +12,7 @@ from .kit.storytelling import add_room, story
 LEFT, PARTY_WALL, RIGHT, FRONT, BACK, HEIGHT = -5.0, 3.0, 7.0, -3.0, 3.0, 2.7
 KITCHEN_DOOR, FRONT_DOOR = -0.6, -1.6
 STORY = """
-    Tom sits on the chair to the left of the round table.
+    Tom sits on the chair to the right of the round table.
     Meanwhile, Mia walks to the counter.
     Mia says to Ana "A tea for my brother, please. He has had a long morning."
     Ana says to Mia "They all have. One moment."
@@ -20,10 +20,10 @@ STORY = """
     Meanwhile, Tom looks at the window for 3 seconds.
     Mia gives the red cup to Tom.
     Tom says to Mia "Is it still warm?"
-    Mia sits on the chair to the right of the round table.
+    Mia sits at the round table.
     Meanwhile, Mia says to Tom "It was when I paid for it."
     Meanwhile, Ana waters the plant.
-    Tom drinks from the cup, then puts it on the round table.
+    Meanwhile, Tom drinks from his cup, then puts it on the round table.
     Tom says to Mia "It is perfect. Now, about the money I owe you."
     Mia points at the front door and says "Not today, Tom."
     Tom nods.

@@ -79,7 +79,7 @@ def handle(path: PropPath, prop: Target, front: float, carrier: Carrier, uses: l
 
 
 def let_be(path: PropPath, prop: Target, uses: list[Use], pickings: list[Use]) -> None:
-    """What happens to a prop that nobody holds: it falls, swings, or stays pinned until a picking."""
+    """A prop that nobody holds falls, swings, or stays pinned until it is picked up."""
     steps = len(path.turn)
     for use in uses:
         share = after(use, steps)

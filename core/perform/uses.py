@@ -45,7 +45,7 @@ def after(use: Use, steps: int) -> Floats:
 
 
 def extent(use: Use, steps: int) -> Floats:
-    """At each step: how far the hand has gone from where it rests. An eater's goes up for each bite."""
+    """At each step: how far the hand has gone. An eater's goes up once for each bite."""
     turns = max(round((use.end - use.start) * STEP / BITE), 1) if use.manner == Manner.EAT else 1
     edges = np.linspace(use.start, use.end, turns + 1).astype(int)
     ease = EASE[Manner(use.manner)]

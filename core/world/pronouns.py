@@ -2,7 +2,8 @@
 
 from .vocabulary import words_of
 
-_SHE = """woman girl lady waitress actress mother mum mom sister daughter wife aunt grandmother queen
+_SHE = """
+woman girl lady waitress actress mother mum mom sister daughter wife aunt grandmother queen
 princess bride mermaid mrs ms miss madam alice amy ana ann anna anne aisha barbara beth carol carmen
 chloe claire clara diana elena elizabeth ella ellen emily emma eva eve fatima grace hannah helen
 ingrid isabel jane jenny jessica jill julia juliet karen kate laura leila lily linda lisa lucy

@@ -98,7 +98,9 @@ def open_box(name: str, paint: str, side: float, height: float) -> Any:
     model.box(paint, about(side), about(side), (0, 0.02))
     for turn in range(0, 360, 90):
         with model.moved(turn=turn):
-            model.box(paint, (-side / 2, side / 2 - 0.02), (side / 2 - 0.02, side / 2), (0.02, height))
+            model.box(
+                paint, (-side / 2, side / 2 - 0.02), (side / 2 - 0.02, side / 2), (0.02, height)
+            )
     return model.mesh()
 
 

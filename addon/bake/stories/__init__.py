@@ -5,8 +5,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
-import bpy
-
 from ....core.minds.story.reading import Owned, has_header, read_script
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.world.arrays import Floats
@@ -17,7 +15,6 @@ from ....core.world.vocabulary import squashed
 from ...scene.geometry import metres_per_unit
 from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
-from ...scene.slips import view_layer_of
 from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
 from ...scene.timeline import at_frame, clock_of
 from ..store import store_messages
@@ -27,12 +24,19 @@ from .mouths import mouths_of, remove_mouths, write_mouths
 from .placing import place_all, put_back
 from .subtitles import remove_subtitles, subtitles_in, write_subtitles
 
-__all__ = ["check_stories", "clear_stories", "read_as_it_stands", "rehearse_scene", "staged", "write_stories"]
+__all__ = [
+    "check_stories",
+    "clear_stories",
+    "read_as_it_stands",
+    "rehearse_scene",
+    "staged",
+    "write_stories",
+]
 
 
 @contextmanager
 def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
-    """The scene as the stories' headers set it. That is undone unless the block succeeds and `keeps`."""
+    """The scene as the stories' headers set it. With `keeps`, it stays so if the block succeeds."""
     with ExitStack() as undo:
         put_back(list(scene.objects), undo)
         roles = Roles(scene)
@@ -51,14 +55,18 @@ def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
             remove_stand_ins(stale)
 
 
-def rehearse_scene(scene: Any, story: Text | None = None) -> tuple[Stories, Rehearsal, list[Message]]:
+def rehearse_scene(
+    scene: Any, story: Text | None = None
+) -> tuple[Stories, Rehearsal, list[Message]]:
     """Without baking, and leaving the scene as it was. `story` stands in for the scene's own."""
     with staged(scene, keeps=False), at_frame(scene, clock_of(scene).first_frame):
         stories = read_as_it_stands(scene)
         messages = setting_messages(scene, stories)
     if story:
         others = [each for each in texts_in(scene, Roles(scene)) if each.owner]
-        stories = replace(stories, script=read_script([Owned(story), *others], stories.dressing.things))
+        stories = replace(
+            stories, script=read_script([Owned(story), *others], stories.dressing.things)
+        )
     rehearsal = rehearse(stories.script, stories.dressing)
     return stories, rehearsal, [*rehearsal.messages, *messages]
 

@@ -79,9 +79,9 @@ def _colour_of(material: Any) -> str:
     """A textured one has none, unless its viewport colour has been set."""
     for node in material.node_tree.nodes if material.node_tree else ():
         socket = node.inputs.get("Base Color") or node.inputs.get("Color")
-        if node.type.startswith(("BSDF", "EMISSION")) and socket and not socket.is_linked:
-            if not np.allclose(socket.default_value[:3], UNPAINTED):
-                return colour_name(socket.default_value)
+        is_plain = node.type.startswith(("BSDF", "EMISSION")) and socket and not socket.is_linked
+        if is_plain and not np.allclose(socket.default_value[:3], UNPAINTED):
+            return colour_name(socket.default_value)
     is_painted = not np.allclose(material.diffuse_color[:3], UNPAINTED)
     return colour_name(material.diffuse_color) if is_painted else ""
 

@@ -117,7 +117,9 @@ def _decoded(file: Path) -> str:
         with file.open("rb") as stream:
             data = stream.read(LARGEST_FILE + 1)
     except OSError as error:
-        raise OffbookError(f'"{file}" cannot be read: {error.strerror}. Choose it again.') from error
+        raise OffbookError(
+            f'"{file}" cannot be read: {error.strerror}. Choose it again.'
+        ) from error
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return data.decode("utf-16", errors="replace")
     if b"\0" in data or data.startswith(b"%PDF"):

@@ -141,7 +141,9 @@ def description_of(context: Any, obj: Any) -> str:
     if thing.sort == Sort.ROOM:
         room = Surroundings(Dressing((thing,)), nouns).room(0)
         (width, length), (across, along) = sorted(room.size), sorted(room.cells)
-        return f"A room of {width:.1f} by {length:.1f} m, with corners of {across:g} by {along:g} m."
+        return (
+            f"A room of {width:.1f} by {length:.1f} m, with corners of {across:g} by {along:g} m."
+        )
     if thing.sort == Sort.CHARACTER:
         return f"A {thing.noun or 'character'}, called '{thing.pronoun or 'he or she'}'."
     whose = f"{thing.owner}'s" if thing.owner else "The"
@@ -161,7 +163,9 @@ def _may_hold(obj: Any, thing: Thing, scale: float) -> bool:
         return False
     corners = np.array(obj.bound_box)
     point = np.array(obj.matrix_world.inverted_safe()) @ np.append(thing.centre / scale, 1)
-    gap = (point[:3] - np.clip(point[:3], corners[0], corners[6])) * np.array(obj.matrix_world.to_scale())
+    gap = (point[:3] - np.clip(point[:3], corners[0], corners[6])) * np.array(
+        obj.matrix_world.to_scale()
+    )
     return bool(np.abs(gap).max() * scale < thing.half.max() + NEARBY)
 
 

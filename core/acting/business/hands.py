@@ -1,4 +1,4 @@
-"""An order that names its prop juggles what the character carries, so that the right hand is free."""
+"""An order that names its prop juggles what the character carries, to free the right hand."""
 
 from ...world.business import Manner, Use
 from ..situation import Situation

@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.referents import Refusal
 from ...world.dressing import Dressing, Sort, Thing
-from ...world.messages import Level, OffbookError
+from ...world.messages import OffbookError
 from ...world.pronouns import guess_pronoun
 from ...world.stage import Text
-from ...world.vocabulary import Nouns, squashed
+from ...world.vocabulary import squashed
 from .reading import LONGEST_TEXT, Owned, read_script
 from .rehearsal import rehearse
 from .syntax import Script
-from .words import words_in
 
 _HEADING = re.compile(r"(?:\.(?=\w)|(?:int\.?/ext|ext\.?/int|i/e|int|ext|est)[. ]+)(.+)", re.I)
 _AFTER_PLACE = re.compile(r"\s+[-\u2013\u2014]+\s+.*|\s*#[\w.-]+#\s*$")
@@ -63,14 +61,18 @@ def story_from_fountain(screenplay: str, dressing: Dressing) -> str:
     lines = [f"Room {place}" for place in places if squashed(place) not in known]
     lines += [f"Person {name}" for name in cast if squashed(name) not in known]
     firsts = {name: next(s for s in scenes if name in _cast_of(s, cast)) for name in cast}
-    lines += [f"{n} in {s.place}" for n, s in firsts.items() if s.place and squashed(n) not in known]
+    lines += [
+        f"{n} in {s.place}" for n, s in firsts.items() if s.place and squashed(n) not in known
+    ]
     cast += [thing.name for thing in dressing.things if thing.sort == Sort.CHARACTER]
     cast, actions = list(dict.fromkeys(cast)), set()
     for number, scene in enumerate(scenes):
         lines += ["", f"# {scene.heading}"] if scene.heading else []
         comers = [name for name in _cast_of(scene, cast) if firsts.get(name) is not scene]
         if scene.place and comers and number:
-            lines.append(f"{' and '.join(comers)} {'go' if comers[1:] else 'goes'} to {scene.place}.")
+            lines.append(
+                f"{' and '.join(comers)} {'go' if comers[1:] else 'goes'} to {scene.place}."
+            )
         for place, event in enumerate(scene.events):
             if isinstance(event, _Speech):
                 lines += _spoken(event, _listener(scene, place))
@@ -101,7 +103,9 @@ def _scenes(screenplay: str, known: dict[str, str]) -> list[_Scene]:
 
 def _paragraphs(screenplay: str) -> Iterator[list[str]]:
     """Without the title page, notes, sections, synopses, page breaks and forced transitions."""
-    text = _UNSEEN.sub("", screenplay.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+    text = _UNSEEN.sub(
+        "", screenplay.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    )
     for number, block in enumerate(re.split(r"\n(?:[\t ]?|[\t ]{3,})\n", text.strip())):
         lines = [_EMPHASIS.sub("", line).strip() for line in block.split("\n")]
         lines = [line for line in lines if line and line[0] not in "#=>"]

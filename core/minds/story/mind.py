@@ -292,8 +292,8 @@ class Stories:
             start = max(crew.situation.now, *(self._due(crew, beat) for beat in left))
             frame = clock.frame_by(start + SECONDS_A_BEAT * len(left))
             text = (
-                f"the shot ends on frame {clock.last_frame}, before this line does. The story needs "
-                f"until about frame {frame}. Extend the frame range."
+                f"the shot ends on frame {clock.last_frame}, before this line does. The story "
+                f"needs until about frame {frame}. Extend the frame range."
             )
             message = left[0].line.message(Level.WARNING, text, thread.owner)
             crew.post(replace(message, fix=Fix(Remedy.EXTEND_RANGE, (frame,))))

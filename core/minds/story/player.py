@@ -180,7 +180,7 @@ class Player:
         return True
 
     def _complaint(self, move: Move) -> str:
-        """Makes the line's own whatever the order had to say. Returns a text only if it had none."""
+        """Passes on what the order had to say. Returns a text only if it had nothing."""
         if self._adopt_messages(move):
             return ""
         return (

@@ -98,7 +98,9 @@ class Vocabulary:
 
 @cache
 def _built_in() -> _Phrases:
-    verbs = {f: meaning for verb, meaning in lexicon.VERBS.items() for f in lexicon.inflections(verb)}
+    verbs = {
+        f: meaning for verb, meaning in lexicon.VERBS.items() for f in lexicon.inflections(verb)
+    }
     quantifiers = lexicon.QUANTIFIERS | {
         f"{phrase} of": meaning for phrase, meaning in lexicon.QUANTIFIERS.items()
     }

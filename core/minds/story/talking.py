@@ -41,9 +41,9 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
         return  # the first of them has planned it for all
     listeners = listeners or [who for who in together if who != plan.actor]
     lasts = plan.clause.lasts or Length(CHAT)
-    if listeners and world.seat[plan.actor] == NOTHING:
-        if flat_distance(world.centre[plan.actor], world.centre[listeners[0]]) > TALKING_DISTANCE:
-            plan.go_to(listeners[0])
+    gaps = flat_distance(world.centre[plan.actor], world.centre[listeners[:1]])
+    if world.seat[plan.actor] == NOTHING and (gaps > TALKING_DISTANCE).any():
+        plan.go_to(listeners[0])
     talkers = [plan.actor, *(who for who in listeners if _can_talk(plan, who))]
     turns = max(round(lasts.at(USUAL_FPS) / TURN_TO_TALK), 1) if len(talkers) > 1 else 1
     each = Length(lasts.seconds / turns, lasts.frames / turns)

@@ -109,5 +109,8 @@ def _ends_sentence(sentence: list[Word], rest: list[Word]) -> bool:
     """Of a speech: a full stop inside the quotes serves for the sentence round them."""
     if len(sentence) == 1 or not rest or rest[0].key == QUOTE:
         return False
-    return rest[0].text[0].isupper() and (rest[0].key not in _GOES_ON or rest[0].key == "then" or
-        sentence[-1].text.endswith((".", "!", "?")))
+    return rest[0].text[0].isupper() and (
+        rest[0].key not in _GOES_ON
+        or rest[0].key == "then"
+        or sentence[-1].text.endswith((".", "!", "?"))
+    )
