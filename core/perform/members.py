@@ -13,7 +13,8 @@ FULL_STRIDE = 0.5  # of the walk's speed: any slower, and the steps get shorter
 STICKINESS = 0.6  # rungs, so that a speed between two does not flicker
 RELUCTANCE = 0.08  # of the speed, to change between a walk and a run
 SHUFFLE_TURN = 1.0  # radians a second, from which a turn on the spot takes steps
-SLOWEST_CADENCE = 0.4  # of the walk's own
+SHUFFLING, SHORTEST_STEPS = 1, 2  # rungs; on the first, the feet barely leave the floor
+SHUFFLE_CADENCE = 0.8  # of the walk's own
 STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot would skate
 PACE_SPREAD = 0.16  # so that those who begin a clip together drift apart
 LAST_PHASE = 0.9999
@@ -38,7 +39,7 @@ class Player:
         self._run_from = np.sqrt(self._walk_speed * (repertoire.run_speed or np.inf))
         strides = [clip.speed * clip.duration if clip else 0.0 for clip in (walk, run or walk)]
         self._strides = np.interp(np.arange(FIRST_CLIP), (AT_REST, WALKING, RUNNING), (0, *strides))
-        self._slowest = SLOWEST_CADENCE * STEP / walk.duration if walk else 0.0
+        self._shuffle = SHUFFLE_CADENCE * STEP / walk.duration if walk else 0.0
 
         self._pace = 1 + PACE_SPREAD * (chance[:, 0] - 0.5)
         self._phase = chance[:, 1].copy()
@@ -86,12 +87,12 @@ class Player:
     def _wanted_rung(self, speed: Floats, turn: Floats) -> Ints:
         now = np.where(self._loop < FIRST_CLIP, self._loop, AT_REST)
         exact = np.minimum(speed * (WALKING / (FULL_STRIDE * self._walk_speed)), WALKING)
-        rung = np.ceil(exact).astype(int)
+        rung = np.maximum(np.ceil(exact).astype(int), SHORTEST_STEPS)
         rung = np.where((rung == now - 1) & (exact > rung - STICKINESS), now, rung)
         moves = speed > STILL_SPEED * self._walk_speed * np.where(now > AT_REST, 0.5, 1)
         shuffles = (np.abs(turn) > SHUFFLE_TURN) & bool(self._strides[WALKING])
         runs = speed > self._run_from * np.where(now > WALKING, 1 - RELUCTANCE, 1 + RELUCTANCE)
-        return np.where(runs, RUNNING, np.where(moves, rung, shuffles))
+        return np.where(runs, RUNNING, np.where(moves, rung, shuffles * SHUFFLING))
 
     def _fade_towards(self, wanted: Ints) -> None:
         """A fade goes from where one loop stopped to where the next begins, and is seen through."""
@@ -113,6 +114,7 @@ class Player:
         goal = np.where(wanted[rows] < FIRST_CLIP, rung[rows], AT_REST)
         loop = self._loop[rows] + np.sign(goal - self._loop[rows])
         stride = self._strides[np.maximum(loop, np.minimum(goal, WALKING))]
-        cycles = np.maximum(np.abs(travel[rows]) / np.maximum(stride, TINY), self._slowest)
+        cycles = np.abs(travel[rows]) / np.maximum(stride, TINY)
+        cycles = np.where(goal == SHUFFLING, np.maximum(cycles, self._shuffle), cycles)
         cycles = np.copysign(cycles, travel[rows]) * (loop > AT_REST)
         self._loop[rows], self._phase[rows] = loop, (self._phase[rows] + cycles) % 1

@@ -15,13 +15,13 @@ from ..world.stage import STEPS_PER_SECOND
 
 # A loop is a rung of the gait, or a clip, which is numbered from FIRST_CLIP.
 AT_REST, WALKING, RUNNING, FIRST_CLIP = 0, 4, 8, 9
-POSES_ON_RUNG = (1, 12, 20, 28, 64, 8, 8, 8, 32)
+POSES_ON_RUNG = (1, 8, 20, 28, 64, 8, 8, 8, 32)
 """A planted foot slips by a stride over this many: 2 cm for an adult's walk. Blender handles
 every pose on every frame, so those that show only in passing are few."""
 POSES_IN_CLIP = (24, 96)  # the least and the most; between them, one for each step
 POSES_IN_IDLE = 32
 EXITS = 16  # the most phases at which a loop can be left
-FADE_STEPS = 4
+FADE_STEPS = 5
 TERMS = 3
 ABSENT = -1
 """The reel of a member who is not there."""

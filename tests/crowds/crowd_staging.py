@@ -4,9 +4,11 @@ import bpy
 import numpy as np
 from support.staging import agent, mesh_object
 
+from offbook.addon.bake.write import write_take
 from offbook.addon.scene.read import read_scene
 from offbook.core.nav.router import Router
 from offbook.core.sim.state import begin
+from offbook.core.world.take import Take
 from offbook.core.world.work import finish
 
 
@@ -76,3 +78,43 @@ def census():
     """The names of everything in the file."""
     kinds = "objects meshes materials node_groups actions armatures collections scenes"
     return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds.split()}
+
+
+def bake_given(scene, act, purposes=()):
+    """Write a motion of the test's own. `act` fills in arrays that start with everyone still."""
+    reading = finish(read_scene(scene))
+    stage = reading.stage
+    bodies = finish(begin(stage, Router(stage.scenery))).situation.bodies
+    shape = stage.clock.steps, len(bodies)
+    take = Take(
+        stage.clock,
+        (),
+        np.tile(bodies.position.astype(np.float32), (shape[0], 1, 1)),
+        np.zeros(shape, dtype=np.float32),
+        tilt=np.zeros((*shape, 2), dtype=np.float32),
+        aloft=np.tile(bodies.aloft, (shape[0], 1)),
+        present=np.ones(shape, dtype=bool),
+        clip=np.full(shape, -1, dtype=np.int16),
+        purposes=purposes,
+        model=bodies.model,
+    )
+    act(take, np.arange(shape[0])[:, None] / 24)
+    finish(write_take(scene, reading, take, {}))
+    return take
+
+
+def worst_slip(points):
+    """The furthest that any part of a sole moves in the time that it is on the floor."""
+    down = points[..., 2] < np.median(points[..., 2].min(axis=1)) + 0.006
+    slips = []
+    for vertex in np.flatnonzero(down.any(axis=0)):
+        frames = np.flatnonzero(down[:, vertex])
+        for stance in np.split(frames, np.flatnonzero(np.diff(frames) > 1) + 1):
+            places = points[stance, vertex, :2]
+            slips.append(np.linalg.norm(places[:, None] - places, axis=-1).max())
+    return max(slips)
+
+
+def jumps(points):
+    """From each frame to the next, the furthest that any vertex moves."""
+    return np.linalg.norm(np.diff(points, axis=0), axis=-1).max(axis=1)
