@@ -1,0 +1,173 @@
+"""Notes alter one character and nobody else. Approval moves only those who would be hit."""
+
+import bpy
+import numpy as np
+import pytest
+from support.playback import Playback
+from support.staging import agent, bake, empty, goal, ground, key, texts, wall
+
+from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.ui.takes.inspecting import pick
+
+ROUNDING = 1e-6
+
+
+def lanes(count=3, seconds=8):
+    ground()
+    walkers = [agent((-4, 2 * k), (4, 2 * k), name=f"Walker {k}") for k in range(count)]
+    bake(seconds)
+    return walkers
+
+
+def note(obj, kind, member=1, **settings):
+    scene = bpy.context.scene
+    bpy.context.view_layer.objects.active, scene.offbook.picked_member = obj, member
+    assert bpy.ops.offbook.add_note(kind=kind) == {"FINISHED"}
+    for name, value in settings.items():
+        setattr(scene.offbook.notes[-1], name, value)
+    return scene.offbook.notes[-1]
+
+
+def apply():
+    assert bpy.ops.offbook.apply_notes() == {"FINISHED"}
+
+
+def crowd(count=12):
+    ground()
+    cast = bpy.data.collections.new("Cast")
+    for height in (1.5, 1.9):
+        model = agent((0, 0), height=height, role="AUTO")
+        bpy.context.scene.collection.objects.unlink(model)
+        cast.objects.link(model)
+    area = wall(-8, -4, -3, 4, 0, 0, name="Extras", role="CROWD")
+    area.offbook.count, area.offbook.cast = count, cast
+    goal(area, "GO_TO", empty((7, 0)))
+    bake(4)
+    return area
+
+
+def members():
+    """Where the instances stand on the last frame."""
+    scene = bpy.context.scene
+    scene.frame_set(scene.frame_end)
+    instances = bpy.context.evaluated_depsgraph_get().object_instances
+    return {
+        tuple(np.round(each.matrix_world.translation, 3))
+        for each in instances
+        if each.is_instance and each.object.type == "MESH" and each.object.data.polygons
+    }
+
+
+def test_a_delay_and_a_shift_change_nobody_else_and_can_be_switched_off(scene):
+    walkers = lanes()
+    before = Playback(walkers).position
+    note(walkers[0], "DELAY", frames=24)
+    note(walkers[1], "SHIFT", offset=(0, 0.5, 0))
+    apply()
+    after = Playback(walkers).position
+    assert after[48:, 0] == pytest.approx(before[:-48, 0], abs=0.01)
+    assert after[:, 1] == pytest.approx(before[:, 1] + (0, 0.5, 0), abs=0.01)
+    assert np.abs(after[:, 2] - before[:, 2]).max() < ROUNDING
+    for each in scene.offbook.notes:
+        each.enabled = False
+    apply()
+    assert np.abs(Playback(walkers).position - before).max() < ROUNDING
+
+
+def test_a_removed_character_is_gone_from_the_first_frame_until_cleared(scene):
+    walkers = lanes(2, 2)
+    note(walkers[0], "REMOVE")
+    bake()
+    for frame in (1, 30):
+        scene.frame_set(frame)
+        assert [each.matrix_world.to_scale().x for each in walkers] == pytest.approx([0, 1])
+    bpy.ops.offbook.clear()
+    assert walkers[0].delta_scale[:] == (1, 1, 1)
+
+
+def test_a_route_is_redrawn_with_its_timing_kept(scene):
+    [mia] = lanes(1)
+    arrival = Playback([mia]).last_moving_frame()
+    points = note(mia, "ROUTE").curve.data.splines[0].bezier_points
+    for point in points:
+        point.co.y = 1.5 * np.cos(point.co.x * np.pi / 8)
+    apply()
+    played = Playback([mia])
+    played.assert_ends_at([(4, 0)])
+    played.assert_clean()
+    assert played.position[:, 0, 1].max() == pytest.approx(1.5, abs=0.1)
+    assert played.last_moving_frame() == pytest.approx(arrival, abs=2)
+
+
+def test_another_agent_takes_over_a_part(scene):
+    [mia] = lanes(1)
+    before = Playback([mia]).position
+    tom = agent((0, 0), name="Tom")
+    note(mia, "LOOK", stand_in=tom)
+    apply()
+    assert Playback([tom]).position == pytest.approx(before, abs=0.01)
+    assert mia.matrix_world.to_scale().x == 0
+
+
+@pytest.mark.every_blender
+def test_notes_on_members_survive_a_new_bake_with_another_count_and_length(scene):
+    area = crowd()
+    before, take = members(), whole_take(scene)
+    assert pick(bpy.context, take.position[-1, 4] + (0, 0, 9), np.array([0.0, 0, -1]))
+    assert scene.offbook.picked_member == 5
+    note(area, "REMOVE", member=5)
+    note(area, "LOOK", member=2)
+    apply()
+    assert before - members() == {tuple(np.round(take.position[-1, 4].astype(float), 3))}
+    assert len(members()) == 11
+    area.offbook.count = 15
+    assert not bake(3)
+    assert len(members()) == 14
+    assert not whole_take(scene).present[:, 4].any()
+    assert whole_take(scene).model[1] != take.model[1]
+    area.offbook.count = 3
+    assert "no member 5" in texts(bake())[0]
+
+
+def test_a_promoted_member_has_the_same_motion_and_disturbs_nobody(scene):
+    area = crowd()
+    before, route = members(), whole_take(scene).position[:, 2]
+    hero = note(area, "PROMOTE", member=3).stand_in
+    for write in (apply, bake):
+        write()
+        assert Playback([hero]).position[::2, 0] == pytest.approx(route, abs=0.01)
+        assert len(members()) == 11
+        assert members() < before
+
+
+@pytest.mark.parametrize("change", ["note", "hero"])
+def test_in_an_approved_take_only_those_who_would_be_hit_move(scene, change):
+    ground()
+    walkers = [agent((-6, 3 * k), (6, 3 * k), name=f"Walker {k}") for k in range(2)]
+    other = agent((0, -3), name="Other", role="HERO" if change == "hero" else "AGENT")
+    bake(13)
+    before = Playback(walkers).position
+    scene.offbook.approved, scene.offbook.seed = True, 5
+    if change == "note":
+        note(other, "SHIFT", offset=(0, 3.05, 0))
+    else:
+        key(other, "location", {1: (0, -3, 0), 60: (0, 0.05, 0)})
+    assert not bake()
+    played = Playback([*walkers, other])
+    played.assert_clean(given=(2,))
+    assert np.abs(played.position[:, 1] - before[:, 1]).max() < ROUNDING
+    assert np.abs(played.position[:, 0, 1]).max() > 0.35
+    assert played.end[0] == pytest.approx(before[-1, 0], abs=0.01)
+    assert texts(scene.offbook.messages) == ["Walker 0 was moved, to keep clear of a change."]
+    if change == "note":
+        scene.offbook.notes[0].enabled = False
+        bake()
+        assert np.abs(Playback(walkers).position - before).max() < ROUNDING
+
+
+def test_an_approved_take_refuses_a_newcomer(scene):
+    lanes(1, 2)
+    scene.offbook.approved = True
+    agent((0, 5), name="Newcomer")
+    with pytest.raises(RuntimeError, match=r"Newcomer.*Approved off"):
+        bpy.ops.offbook.bake()
