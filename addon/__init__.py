@@ -24,6 +24,7 @@ from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
 from .ui.ground import panels as ground_panels
 from .ui.programs import panels as program_panels
+from .ui.stories import panels as story_panels
 from .ui.tables import panels as table_panels
 from .ui.takes import inspecting
 from .ui.takes import panels as take_panels
@@ -42,6 +43,7 @@ _MODULES = (
     preview,
     crowd_panels,
     ground_panels,
+    story_panels,
     table_panels,
     program_panels,
     director_panels,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import lobby
+from . import cafe, lobby
 
 __all__ = ["SAMPLES", "Sample"]
 
@@ -27,4 +27,5 @@ SAMPLES = (
         0,
         lobby.build,
     ),
+    Sample("CAFE", "Café", "A minute of dialogue and a handover, typed as a story", 6, cafe.build),
 )

@@ -23,6 +23,7 @@ from .crowds.records import baked_crowds, clear_crowds, whole_take
 from .filming.job import clear_shots, edited_equipment
 from .scattering import remove_scattered, scattered_in
 from .store import store_messages, store_take, take_fingerprint
+from .stories import clear_stories, staged
 from .write import is_edited, unbake, write_take
 
 READ_UNTIL, SIMULATE_UNTIL = 0.15, 0.65
@@ -47,6 +48,11 @@ def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]
 
     With a frame, all that the last bake has before it is kept.
     """
+    with staged(scene):
+        return (yield from _bake(scene, from_frame))
+
+
+def _bake(scene: Any, from_frame: int | None) -> Work[list[Message]]:
     if scene.offbook.approved and from_frame is None and take_fingerprint(scene):
         return (yield from write_again(scene, baked_take(scene)))
     reading = yield from share(read_scene(scene), 0, READ_UNTIL)
@@ -106,7 +112,9 @@ def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -
     clear_crowds(scene, objects)
     if is_whole_scene:
         clear_shots(scene)
-    if not baked_crowds(scene) and not any(baked.motion_of(obj) for obj in scene.objects):
+    is_all = not baked_crowds(scene) and not any(baked.motion_of(obj) for obj in scene.objects)
+    clear_stories(scene, objects, is_all)
+    if is_all:
         remove_scattered(scattered_in(scene))
         store_take(scene, None)
         store_messages(scene, [])

@@ -34,6 +34,7 @@ from .props import write_business
 from .scattering import name_scattered, remove_scattered, scattered_in, write_scattered
 from .sounds import name_speakers, remove_speakers, speakers_of, write_sounds
 from .store import store_messages, store_take
+from .stories import write_stories
 from .vanishing import write_vanishing
 
 
@@ -62,6 +63,7 @@ def write_take(
         props = yield from write_business(scene, reading, take, frames, undo)
         props += write_vanishing(reading, take, [*roots, *props], undo)
         yield from write_scattered(scene, reading, take, undo)
+        finish_stories = write_stories(scene, reading, take, frames, undo)
         write_sounds(scene, reading, take, performances, undo)
         crowds = yield from write_crowds(scene, reading, take, undo)
         if filming:  # last, since it frames the characters as they now play
@@ -69,6 +71,7 @@ def write_take(
         store_take(scene, take)
         undo.pop_all()
 
+    finish_stories()
     finish_crowds(scene, reading, crowds)
     remove_speakers(old_speakers)
     name_speakers(speakers_of(voices))

@@ -22,6 +22,7 @@ from .notes import with_notes
 from .roles import Roles
 from .scenery import SET_ROLES, SetReader, set_objects
 from .sounds import sound_messages
+from .stories.reading import dress
 from .tables import table_sound_messages
 from .targets import TargetReader
 from .timeline import Timeline, at_frame, clock_of
@@ -72,6 +73,7 @@ def read_scene(
     messages: list[Message] = []
     depsgraph = depsgraph_of(scene)
     with at_frame(scene, clock.first_frame) if plays else nullcontext():
+        dressing = dress(scene, roles, depsgraph, scale, cache, everything, messages)
         in_set = set_objects(roles)
         needs_everything = everything or _may_name_anything(scene, roles)
         needed = set(roles.objects) if needs_everything else _needed(roles, in_set)
@@ -111,6 +113,7 @@ def read_scene(
         ground=ground_reader.zones(),
         markers=tuple((each.name, clock.seconds(each.frame)) for each in scene.timeline_markers),
         story=text_of(scene.offbook.story),
+        dressing=dressing,
     )
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)

@@ -22,6 +22,7 @@ from .director import settings as director
 from .ground.settings import GroundSettings, OffbookMaterial
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
+from .stories.settings import OffbookDraft, OffbookStoryLine, StorySettings, ThingSettings
 from .tables.settings import EmitterSettings
 from .takes.settings import OffbookNote, OffbookTake, TakeSettings
 
@@ -152,6 +153,7 @@ class OffbookClip(bpy.types.PropertyGroup):
 
 
 class OffbookObject(
+    ThingSettings,
     director.FilmedSettings,
     CrowdSettings,
     GroundSettings,
@@ -264,7 +266,7 @@ class OffbookMessage(bpy.types.PropertyGroup):
     remedy_values: FloatVectorProperty(size=REMEDY_VALUES)
 
 
-class OffbookScene(TakeSettings, director.DirectorSettings, bpy.types.PropertyGroup):
+class OffbookScene(StorySettings, TakeSettings, director.DirectorSettings, bpy.types.PropertyGroup):
     seed: IntProperty(
         name="Seed", description="Another number gives other random choices", min=0, **FIXED
     )
@@ -293,6 +295,8 @@ class OffbookScene(TakeSettings, director.DirectorSettings, bpy.types.PropertyGr
 
 
 CLASSES = (
+    OffbookDraft,
+    OffbookStoryLine,
     OffbookProgramSetting,
     OffbookNote,
     OffbookTake,

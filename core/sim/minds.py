@@ -6,6 +6,7 @@ from ..acting.situation import Situation
 from ..minds.behavior import BehaviorTables
 from ..minds.cml.mind import Programs
 from ..minds.goals import GoalLists
+from ..minds.story import Stories
 
 
 class Mind(Protocol):
@@ -15,4 +16,4 @@ class Mind(Protocol):
 
 def minds_for(situation: Situation) -> list[Mind]:
     """Those that the Stage has a use for."""
-    return [GoalLists(situation), BehaviorTables(situation), Programs()]
+    return [GoalLists(situation), BehaviorTables(situation), Programs(), Stories()]
