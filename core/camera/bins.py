@@ -16,6 +16,7 @@ from .vocabulary import Size
 
 DUTY = 2.0
 """What it is worth to see someone for the whole of a duty."""
+UNASKED = 2.5  # a second, for a shot that was asked for, outside its own frames
 FORBIDDEN = 1e5  # a second
 WELL_INSIDE = 0.9  # of the frame
 TOO_SMALL = 1.5  # extreme long shots
@@ -76,9 +77,10 @@ class Bin:
         if rush.pin is not None:
             return np.zeros(1)
         points, intervals = self._points[rush.start : rush.stop], slice(rush.start, rush.stop - 1)
-        worth = np.zeros(len(points) - 1)
+        worth = np.full(len(points) - 1, -UNASKED * rush.setup.exact)
         for offer in self.offers[rush.setup]:
-            worth = np.maximum(worth, offer.worth * _shares(points, offer.frames))
+            shares = _shares(points, offer.frames)
+            worth = np.where(shares > 0, np.maximum(worth, offer.worth * shares), worth)
         rate = np.maximum(rush.breaches[1:], rush.breaches[:-1]) - worth
         rate += (rush.blemishes[1:] + rush.blemishes[:-1]) / 2 + FORBIDDEN * self._pinned[intervals]
         costs = rate * self._seconds[intervals]

@@ -89,7 +89,8 @@ def propose(
     cast = [(option, _cast(beat, option)) for option in options]
     if not any(parts for _, parts in cast):
         # An idiom for two is of no use to one who is alone, who must still be filmed.
-        propose(footage, script, beat._replace(occasion=Framing()), window, coverage)
+        setup = set_up(footage, Framing(), beat.subject, None, (), window)
+        coverage.setdefault(setup, []).append(Offer(beat.frames, beat.weight, beat.reason))
     for (option, parts), whim in zip(cast, whims, strict=True):
         if parts is None:
             continue

@@ -7,7 +7,7 @@ from ..world.messages import Level, Message, OffbookError
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work, share
-from .beats import Action, Beat, find_action
+from .beats import Action, Beat, Duty, find_action
 from .bins import Bin
 from .brief import Brief
 from .coverage import cover
@@ -21,7 +21,7 @@ from .places import Places
 from .review import Review, Screened
 from .shots import Shot, ShotList
 from .sight import Sight
-from .smoothing import runs
+from .smoothing import overlap, runs
 from .ties import Ties
 from .vocabulary import Framing
 
@@ -61,6 +61,7 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
         yield Progress("Editing", done)
         shots = review.screen((yield from editor.edit(rushes.rushes, rushes.costs())))
         neglected = review.neglected(shots, action.duties)
+        neglected = [duty for duty in neglected if not _is_overruled(duty, action)]
         more = pickups.after(shots, neglected)
         if not more or cut == MOST_CUTS_OF_THE_FILM:
             break
@@ -95,6 +96,10 @@ def _for_the_gaps(footage: Footage, beats: list[Beat]) -> list[Beat]:
         row = int(there.sum(axis=0).argmax())
         fillers.append(Beat(Occasion.WAITING, frames, 0.1, "Nothing else is going on", row))
     return fillers
+
+
+def _is_overruled(duty: Duty, action: Action) -> bool:
+    return any(2 * len(overlap(duty.frames, each)) > len(duty.frames) for each in action.directed)
 
 
 def _cut_points(footage: Footage, placed: list[Placed], beats: list[Beat]) -> Ints:

@@ -1,5 +1,6 @@
 """Finds the characters, crowds, places and things that the user's words stand for."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +21,9 @@ class Names:
     def mask(self, word: str, where: str) -> Mask:
         """By entity. `agent`, `group` and `place` stand for any of that kind."""
         found = called(self._things, word)
+        if not found.any():
+            word = re.sub(r"^(the|an?)\s+", "", word, flags=re.IGNORECASE)
+            found = called(self._things, word)
         if not found.any():
             found = self._any_of_a_kind(word.casefold().removesuffix("s"))
         if not found.any():

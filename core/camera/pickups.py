@@ -14,9 +14,10 @@ from .sight import Sight
 from .smoothing import middle, overlap
 from .vocabulary import Framing, Rule, Size
 
-ESTABLISHING, ESTABLISHING_LASTS = 5.0, 2.2  # worth, and seconds
+ESTABLISHING, ESTABLISHING_LASTS = 7.5, 2.2  # worth, and seconds
 COMPANY_WITHIN, MOST_COMPANY = 5.0, 6  # heights of the taller, and characters
 SECOND_BEST = 0.7  # of the worth of the idiom's own shots
+MOST_WORTH = 3.0  # so that it never outbids a shot that was asked for
 SIZES = (Size.MEDIUM_CLOSE_UP, Size.FULL_SHOT)
 NOT_THE_CAMERAS_FAULT = {Rule.ESTABLISHED, Rule.SPEAKER_SEEN, Rule.ACTION_SEEN, Rule.LENGTH}
 
@@ -61,7 +62,7 @@ class Pickups:
 
     def _look_everywhere(self, row: int, frames: range, coverage: Coverage) -> None:
         beat, other = self._going_on(frames, row), self._partner(row, frames)
-        worth, reason = (SECOND_BEST * beat.weight, beat.reason) if beat else (0.0, "A clear view")
+        worth, reason = (SECOND_BEST * min(beat.weight, MOST_WORTH), beat.reason) if beat else (0.0, "A clear view")
         for size in SIZES:
             setup = set_up(self._footage, Framing(size), row, other, (), frames)
             coverage[setup._replace(thorough=True)] = [Offer(frames, worth, reason)]

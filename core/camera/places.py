@@ -20,11 +20,20 @@ DOORWAY = 0.6  # heights from the head to the jambs and the lintel, at most
 
 
 class Overview(NamedTuple):
-    """An establishing shot, as the audience remembers it."""
+    """A shot, as the audience remembers it."""
 
     subject: int
     frames: range
     view: Views
+    establishes: bool = True
+    """Otherwise it has only followed someone to there, from somewhere that was known."""
+
+
+class Visit(NamedTuple):
+    new_from: int | None
+    """The frame from which a character stays somewhere that has not been shown."""
+    last_known: int
+    """The last frame on which it is somewhere that has been, or -1."""
 
 
 class Places:
@@ -53,30 +62,30 @@ class Places:
         places = self.occupied_by(row).items()
         return next((name for name, at in places if at[as_slice(frames)].mean() > 0.5), "")
 
-    def first_new(self, row: int, frames: range, shown: list[Overview]) -> int | None:
-        """The frame from which a character is somewhere that has not been shown, if it stays there.
-
-        Besides a named place, that is anywhere far off, round a corner or through a door.
-        """
+    def visit(self, row: int, frames: range, shown: list[Overview]) -> Visit:
+        """A place is new until it is shown: one with a name, or far off, or beyond a wall or door."""
         footage = self._footage
         probes = np.array(frames[:: footage.frames(1 / LOOKS_A_SECOND)])
         figure, is_new = footage.figure(row), np.ones(len(probes), dtype=bool)
         heads, far = figure.head[probes], ELSEWHERE * max(figure.build.height, ADULT)
         named = {name: inside[probes] for name, inside in self.occupied_by(row).items()}
         nameless = ~np.any([~is_new, *named.values()], axis=0)
-        for each in shown:
+        for each in reversed(shown):
             then = footage.figure(each.subject).head[middle(each.frames)]
             near = length(heads - then) < max(far, length(each.view.position - then))
             spots = np.array([then, each.view.position])[:, None]
-            clear = (self._sight.reach(spots, heads, probes) == 1) & ~self._parted(row, spots, heads)
-            is_new &= ~(nameless & near & clear.any(axis=0))
+            clear = (self._sight.reach(spots, heads, probes) == 1) & near
+            clear &= ~self._parted(row, then, heads)
+            is_new &= ~(nameless & clear.any(axis=0))
             across, up, _ = each.view.project(heads, footage.gate)
-            on_screen = clear[1] & near & (np.maximum(np.abs(across), np.abs(up)) < 1)
-            for name, inside in named.items():
-                if self.name_at(each.subject, each.frames) == name or 2 * on_screen[inside].sum() > inside.sum():
+            on_screen = clear[1] & (np.maximum(np.abs(across), np.abs(up)) < 1)
+            for name, inside in named.items() if each.establishes else ():
+                if self.name_at(each.subject, each.frames) == name or on_screen[inside].all():
                     is_new &= ~inside
-        stays = runs(is_new, min(STAYS * LOOKS_A_SECOND, len(probes)))
-        return int(probes[stays[0].start]) if stays else None
+            if not is_new.any():
+                break
+        stays, known = runs(is_new, min(STAYS * LOOKS_A_SECOND, len(probes))), probes[~is_new]
+        return Visit(int(probes[stays[0].start]) if stays else None, int(known.max(initial=-1)))
 
     def doorways(self, row: int) -> list[int]:
         """The frames on which it goes under a lintel, with a jamb close by on either side."""
@@ -93,12 +102,12 @@ class Places:
             self._doorways[row] = [run[0] for run in passages if len(run) < footage.frames(STAYS)]
         return self._doorways[row]
 
-    def _parted(self, row: int, starts: Floats, ends: Floats) -> Mask:
+    def _parted(self, row: int, start: Floats, ends: Floats) -> Mask:
         """Whether each line goes through one of the doorways that a character uses."""
         figure = self._footage.figure(row)
-        parted = np.zeros(np.broadcast_shapes(starts.shape, ends.shape)[:-1], dtype=bool)
+        parted = np.zeros(len(ends), dtype=bool)
         for door in figure.head[self.doorways(row)]:
-            along = fraction_along(door, starts, ends - starts)
-            gap = length(starts + (ends - starts) * along[..., None] - door)
+            along = fraction_along(door, start, ends - start)
+            gap = length(start + (ends - start) * along[..., None] - door)
             parted |= (along > 0) & (along < 1) & (gap < DOORWAY * max(figure.build.height, ADULT))
         return parted

@@ -119,11 +119,13 @@ class Review:
             setup = shot.rush.setup
             is_wide = shot.rush.is_given and shot.size >= Size.LONG_SHOT
             establishes = setup.placement == Placement.ESTABLISHING or is_wide
+            there: range | None = shot.frames
             if not establishes:
-                shot.new_place = self._places.first_new(setup.subject, shot.frames, shown)
+                shot.new_place, known = self._places.visit(setup.subject, shot.frames, shown)
+                there = range(known, known + 1) if known >= 0 else None
             if shot.new_place is not None:
                 shot.broken.add(Rule.ESTABLISHED)
-            if establishes or shot.new_place is not None:
-                there = range(shot.new_place or shot.frames.start, shot.frames.stop)
+                there, establishes = range(shot.new_place, shot.frames.stop), True
+            if there:
                 view = shot.views[middle(there) - shot.frames.start]
-                shown.append(Overview(setup.subject, there, view))
+                shown.append(Overview(setup.subject, there, view, establishes))

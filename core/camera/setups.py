@@ -29,6 +29,8 @@ class Setup(NamedTuple):
     """The frames that it is composed for. It may be cut in a little earlier, or out later."""
     scale: float = 1.0
     """On the size's own field."""
+    exact: bool = False
+    """It was asked for by name, for particular frames."""
     thorough: bool = False
     """Look from every side and height, since the usual places will not do."""
 
@@ -80,7 +82,7 @@ def set_up(
             fragment = Fragment.PAN
         if fragment == Fragment.PAN and taste.movement < PANS_FROM:
             fragment = Fragment.GO_BY
-    return Setup(size, placement, fragment, subject, other, company, core, scale)
+    return Setup(size, placement, fragment, subject, other, company, core, scale, exact)
 
 
 def _fragment_for(
@@ -96,4 +98,5 @@ def _fragment_for(
     strays = length(np.ptp(bearing.eyes[as_slice(core)], axis=0)) / bearing.fields[size]
     if strays < HOLDS_WITHIN:
         return Fragment.STATIC
-    return Fragment.PAN if strays < PANS_WITHIN or is_seen_by else Fragment.TRACK
+    goes_far = strays > PANS_WITHIN and bearing.moving[as_slice(core)].mean() > 1 / 3
+    return Fragment.TRACK if goes_far and not is_seen_by else Fragment.PAN

@@ -18,11 +18,11 @@ from .cognitive import program_beats
 from .events import event_beats
 from .notes import note_beats
 from .pursuit import pursuit_beats
-from .talk import Line, conversations, lines_of, talk_beats
+from .talk import conversations, lines_of, talk_beats
 from .throngs import throng_beats
 from .travel import travel_beats
 
-__all__ = ["Action", "Beat", "Duty", "Line", "find_action"]
+__all__ = ["Action", "Beat", "Duty", "find_action"]
 
 WHIM = 0.1  # of a weight, so that of two who do the same, one is followed through
 
@@ -30,7 +30,8 @@ WHIM = 0.1  # of a weight, so that of two who do the same, one is followed throu
 class Action(NamedTuple):
     beats: list[Beat]
     duties: list[Duty]
-    lines: list[Line]
+    directed: list[range]
+    """The frames for which the user has named the shot."""
     messages: list[Message]
 
 
@@ -48,9 +49,9 @@ def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Wa
     beats = [_weighed(footage, each) for each in found if isinstance(each, Beat) and each.frames]
     if program := footage.brief.program:
         beats += program_beats(footage, program, conversations(footage, lines))
-    beats += note_beats(footage, names, lines, beats)
+    notes = list(note_beats(footage, names, lines, beats))
     duties = [each for each in found if isinstance(each, Duty) and each.frames]
-    return Action(beats, duties, lines, messages)
+    return Action(beats + notes, duties, [note.frames for note in notes], messages)
 
 
 def _weighed(footage: Footage, beat: Beat) -> Beat:

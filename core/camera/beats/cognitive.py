@@ -13,7 +13,7 @@ from .beat import Beat
 from .talk import Line
 
 TICK = 0.1  # seconds
-PROGRAMMED = 4.5
+PROGRAMMED, INSTEAD = 4.5, 3.7
 SITUATIONS_A_TICK, LEAST_BUDGET = 200, 20_000
 SHOTS = {
     "external": Framing(Size.MEDIUM_CLOSE_UP, Placement.EXTERNAL),
@@ -75,6 +75,8 @@ class _Run:
             first, tick = tick, tick + len(list(ticks))
             if shot and (frames := footage.whole[self._frame(first) : self._frame(tick)]):
                 beats.append(self._beat(shot, frames, scene, (first + tick) // 2))
+                if shot.name == "external":  # a huge shoulder leaves no lens long enough
+                    beats.append(beats[-1]._replace(occasion=SHOTS["internal"], weight=INSTEAD))
         return beats
 
     def _beat(self, shot: Action, frames: range, scene: range, tick: int) -> Beat:

@@ -9,7 +9,7 @@ from ..footage import Footage
 from ..idioms import Occasion
 from .beat import Beat
 
-CROWD, FLOCK, REACTION = 0.4, 0.8, 1.6
+CROWD, FLOCK, REACTION = 0.3, 0.8, 1.6
 FEWEST = 5
 MOST_LOOKED_AT = 300
 COMPANY = 7
@@ -28,13 +28,13 @@ def throng_beats(footage: Footage) -> Iterator[Beat]:
             if party := party_of(footage, rows, frames):
                 if footage.is_aloft(party[0], frames):
                     yield Beat(
-                        Occasion.FLOCK, frames, FLOCK, f"{name} flock", party[0], None, party
+                        Occasion.FLOCK, frames, FLOCK, f"{name} in flight", party[0], None, party
                     )
                 elif party[0] >= footage.singles:
                     yield Beat(Occasion.CROWD, frames, CROWD, name, party[0], None, party)
         for frames, startled in _reactions(footage, rows):
             if party := party_of(footage, startled, frames):
-                reason = f"{name} react"
+                reason = f"{name} reacts"
                 yield Beat(Occasion.CROWD_REACTION, frames, REACTION, reason, party[0], None, party)
 
 

@@ -1,0 +1,233 @@
+"""The shot list's actions, and what filming leaves in the file."""
+
+import bpy
+import numpy as np
+import pytest
+from film_checking import check
+from film_sets import two_talking
+from support.staging import agent, bake, empty, goal, ground
+
+from offbook.addon.bake.filming.job import film_scene
+from offbook.addon.bake.filming.listing import stored_shots
+from offbook.addon.bake.job import bake_scene
+
+KINDS = ("objects", "cameras", "lights", "actions", "collections", "scenes")
+
+
+def census(scene):
+    data = {kind: sorted(each.name for each in getattr(bpy.data, kind)) for kind in KINDS}
+    markers = sorted((m.frame, m.name, m.camera and m.camera.name) for m in scene.timeline_markers)
+    return data, markers, scene.camera and scene.camera.name, len(scene.offbook.shots)
+
+
+def layout(scene):
+    return [(s.first, s.last, *np.round(s.camera.location, 3)) for s in scene.offbook.shots]
+
+
+def own(scene, name, data):
+    obj = bpy.data.objects.new(name, data)
+    obj.location, obj.rotation_euler = (0, -7, 1.5), (np.pi / 2, 0, 0)
+    scene.collection.objects.link(obj)
+    return obj
+
+
+@pytest.fixture
+def talk(scene):
+    two_talking(scene, turns=(3, 2.5, 3, 2))
+    scene.camera = own(scene, "Mine", bpy.data.cameras.new("Mine"))
+    own(scene, "Sun", bpy.data.lights.new("Sun", "SUN"))
+    return scene
+
+
+@pytest.fixture
+def walk(scene):
+    ground(20)
+    agent((-7, 0), to=empty((9, 0)))
+    scene.offbook.use_director = True
+    bake(11)
+    return scene
+
+
+@pytest.mark.every_blender
+def test_filming_again_replaces_the_film_and_clear_removes_it(walk):
+    bpy.ops.offbook.clear()
+    walk.camera = own(walk, "Mine", bpy.data.cameras.new("Mine"))
+    walk.timeline_markers.new("Note", frame=20)
+    walk.offbook.use_lights = True
+    before = census(walk)
+    bake()
+    once, cameras = census(walk), layout(walk)
+    assert len({marker.camera for marker in walk.timeline_markers} - {None}) == len(cameras) > 1
+    assert check(walk).failures == []
+    bpy.ops.offbook.film()
+    assert (census(walk), layout(walk)) == (once, cameras)
+    bpy.ops.offbook.clear()
+    assert census(walk) == before
+
+
+def test_filming_again_does_not_simulate(walk):
+    action, cameras = walk.objects["Mia"].animation_data.action, layout(walk)
+    goal(walk.objects["Mia"], "WANDER")
+    walk.objects["Goal"].location.y = 8
+    bpy.ops.offbook.film()
+    assert walk.objects["Mia"].animation_data.action == action
+    assert layout(walk) == cameras
+
+
+@pytest.mark.parametrize("job", [film_scene, bake_scene])
+def test_stopping_at_the_last_moment_leaves_the_file_as_it_was(walk, job):
+    walk.offbook.use_lights = True
+    before, work = census(walk), job(walk)
+    lights = (len(bpy.data.lights) for _ in work)
+    assert next(count for count in lights if count)
+    work.close()
+    assert census(walk) == before
+
+
+def test_a_bake_with_the_director_off_leaves_the_shots_alone(walk):
+    before, walk.offbook.use_director = census(walk), False
+    bake()
+    assert census(walk) == before
+
+
+def test_with_nothing_baked_and_no_hero_filming_is_refused(scene):
+    agent((0, 0))
+    with pytest.raises(RuntimeError, match="Bake first"):
+        bpy.ops.offbook.film()
+
+
+def test_the_list_is_saved_with_the_file_as_a_cut_list(talk, tmp_path):
+    bpy.ops.offbook.film()
+    shots = [(s.first, s.last, s.subject, s.size, s.reason) for s in stored_shots(talk).shots]
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "film.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "film.blend"))
+    again = stored_shots(bpy.context.scene).shots
+    assert [(s.first, s.last, s.subject, s.size, s.reason) for s in again] == shots
+    assert (again[0].first, again[-1].last) == (1, 252)
+
+
+def test_a_locked_shot_survives_other_settings(talk):
+    bpy.ops.offbook.film()
+    talk.offbook.shots[2].locked = True
+    camera, before = talk.offbook.shots[2].camera, layout(talk)
+    talk.offbook.closeness = -1
+    bpy.ops.offbook.film()
+    assert set(layout(talk)) & set(before[1:]) == {before[2]}
+    assert [shot.camera for shot in talk.offbook.shots if shot.locked] == [camera]
+    assert check(talk).failures == []
+
+
+def test_another_angle_changes_one_shot_and_still_cuts(talk):
+    bpy.ops.offbook.film()
+    before, seen = layout(talk), []
+    for _ in range(3):
+        seen.append(talk.offbook.shots[2].camera.matrix_world.col[2].xyz)
+        bpy.ops.offbook.another_angle(index=2)
+        now = talk.offbook.shots[2].camera.matrix_world.col[2].xyz
+        assert min(now.angle(each) for each in seen) > np.radians(15)
+    after = layout(talk)
+    assert [a == b for a, b in zip(before, after, strict=True)].count(False) == 1
+    assert after[2][:2] == before[2][:2]
+    assert [shot.locked for shot in talk.offbook.shots].count(True) == 1
+    assert check(talk).failures == []
+
+
+def test_a_cut_can_be_moved_and_the_moving_cameras_keep_their_subject(walk):
+    frame = walk.offbook.shots[2].first + 20
+    bpy.ops.offbook.move_cut(index=2, frame=frame)
+    bpy.ops.offbook.film()
+    assert (walk.offbook.shots[1].last, walk.offbook.shots[2].first) == (frame - 1, frame)
+    assert check(walk).failures == []
+    with pytest.raises(RuntimeError, match="can go from frame"):
+        bpy.ops.offbook.move_cut(index=2, frame=1)
+
+
+def test_dragging_a_marker_moves_the_cut_for_good(talk):
+    bpy.ops.offbook.film()
+    talk.timeline_markers["Shot 03"].frame += 7
+    frame = talk.timeline_markers["Shot 03"].frame
+    bpy.ops.offbook.film()
+    assert frame in [shot.first for shot in talk.offbook.shots]
+
+
+def test_a_camera_of_ones_own_goes_in_and_is_never_changed(talk):
+    bpy.ops.offbook.film()
+    mine = talk.objects["Mine"]
+    bpy.ops.offbook.use_camera(index=1, camera="Mine")
+    bpy.ops.offbook.film()
+    bpy.ops.offbook.go_to_shot(index=1)
+    assert (talk.camera, talk.frame_current) == (mine, talk.offbook.shots[1].first)
+    bpy.ops.offbook.clear()
+    assert (mine.name, mine.location[:], mine.animation_data) == ("Mine", (0, -7, 1.5), None)
+
+
+def test_the_animators_own_camera_marker_is_cut_round(talk):
+    marker = talk.timeline_markers.new("Mine", frame=100)
+    marker.camera = talk.objects["Mine"]
+    before = census(talk)
+    for _ in range(2):
+        bpy.ops.offbook.film()
+    assert [s.first for s in talk.offbook.shots if s.camera.name == "Mine"] == [100]
+    assert [m.name for m in talk.timeline_markers if m.frame == 100] == ["Mine"]
+    bpy.ops.offbook.clear()
+    assert census(talk) == before
+
+
+def test_a_camera_moved_by_hand_is_kept_and_clear_asks_first(talk):
+    bpy.ops.offbook.film()
+    camera = talk.offbook.shots[1].camera
+    camera.location.z += 0.05
+    bpy.ops.offbook.film()
+    assert talk.offbook.shots[1].camera == camera
+    assert "changed by hand" in talk.offbook.messages[0].text
+    with pytest.raises(RuntimeError, match="by hand"):
+        bpy.ops.offbook.clear()
+    bpy.ops.offbook.clear(discard_edits=True)
+    assert len(bpy.data.cameras) == 1
+
+
+def test_a_locked_shot_whose_camera_was_deleted_gets_another(talk):
+    bpy.ops.offbook.film()
+    shot = talk.offbook.shots[1]
+    shot.locked, frames = True, (shot.first, shot.last)
+    bpy.data.objects.remove(shot.camera)
+    bpy.ops.offbook.film()
+    assert layout(talk)[1][:2] == frames
+
+
+def test_a_locked_shot_follows_its_line_when_an_earlier_one_gets_longer(scene):
+    ground()
+    agent((-1, 0), name="Mia"), agent((1, 0), name="Tom")
+    lines = 'Mia says to Tom "{}"\nTom says to Mia "I heard you the first time."\nMia says to Tom "Good."'
+    scene.offbook.story = bpy.data.texts.new("Story")
+    scene.offbook.story.from_string(lines.format("There is something that I have to say."))
+    scene.offbook.use_director = True
+    bake(14)
+    shot = next(shot for shot in scene.offbook.shots if "I heard" in shot.reason)
+    shot.locked, camera, was = True, shot.camera, (shot.first, shot.last)
+    longer = lines.format("There is something that I have to say, and I will say it only once more.")
+    scene.offbook.story.from_string(f"# A note that moves every line down.\n{longer}")
+    bake()
+    shot = next(shot for shot in scene.offbook.shots if shot.camera == camera)
+    assert shot.first > was[0] + 40
+    assert shot.last - shot.first == pytest.approx(was[1] - was[0], abs=6)
+    assert "SPEAKER_SEEN" not in {rule for each in scene.offbook.shots for rule in each.broken}
+
+
+def test_each_shot_has_three_lamps_with_the_key_on_one_side(talk):
+    talk.offbook.use_lights = True
+    bpy.ops.offbook.film()
+    sides = set()
+    for shot in talk.offbook.shots:
+        for frame in (shot.first, shot.last):
+            talk.frame_set(frame)
+            lit = {obj for obj in talk.objects if obj.type == "LIGHT" and not obj.hide_render}
+            assert lit == {shot.key, shot.fill, shot.rim, talk.objects["Sun"]}
+        subject, axes = talk.objects[shot.subject].location, shot.camera.matrix_world.col
+        key, fill, rim = (lamp.location - subject for lamp in (shot.key, shot.fill, shot.rim))
+        sides.add((key.dot(axes[0].xyz) > 0, fill.dot(axes[0].xyz) > 0))
+        assert rim.xy.dot(axes[2].xy) < 0 < key.xy.dot(axes[2].xy)
+    assert sides in ({(True, False)}, {(False, True)})
+    talk.offbook.use_lights = False
+    bpy.ops.offbook.film()
+    assert [light.name for light in bpy.data.lights] == ["Sun"]
