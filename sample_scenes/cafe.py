@@ -11,6 +11,7 @@ from .kit.storytelling import add_room, story
 
 LEFT, PARTY_WALL, RIGHT, FRONT, BACK, HEIGHT = -5.0, 3.0, 7.0, -3.0, 3.0, 2.7
 KITCHEN_DOOR, FRONT_DOOR = -0.6, -1.6
+CAST = (("Mia", (-3.9, -1.5), 90, 1), ("Tom", (-3.6, -2.4), 90, 0), ("Ana", (0.4, 2.4), 0, 5))
 STORY = """
     Tom sits on the chair to the right of the round table.
     Meanwhile, Mia walks to the counter.
@@ -32,6 +33,9 @@ STORY = """
 
 def build(scene: Any) -> None:
     build_set(scene)
+    company = Company(scene)
+    for name, at, turn, variant in CAST:
+        company.agent(name, at, turn, variant=variant)
     scene.offbook.story = story("Café", STORY)
 
 
@@ -46,10 +50,6 @@ def build_set(scene: Any) -> None:
     _build_walls(Layout(scene, "Building"))
     _furnish(Layout(scene, "Furniture", role="OBSTACLE"), Layout(scene, "Doors"))
     _dress(Layout(scene, "Things"))
-    company = Company(scene)
-    company.agent("Mia", (-3.9, -1.5), 90, variant=1)
-    company.agent("Tom", (-3.6, -2.4), 90, variant=0)
-    company.agent("Ana", (0.4, 2.4), variant=5)
 
 
 def _build_walls(shell: Layout) -> None:

@@ -29,7 +29,9 @@ from .state import Business, base_of, target_of
 
 AJAR = np.radians(92)
 REACH, SWING = 12, 22  # steps
-HANDLE_FROM_HINGE, HANDLE_HEIGHT = 0.88, 1.0  # of the width; metres
+GRIPS = (0.88, 0.55, 0.3)
+"""Shares of the width from the hinge: the handle, and where else an open door may be pulled."""
+HANDLE_HEIGHT = 1.0  # metres
 WALK_THROUGH = 1.4  # metres high, at least
 STAND_BACK = 0.62  # metres from a door that it must open
 BRAKING = 3.5  # metres a second, each second
@@ -56,8 +58,8 @@ class Door:
     def edge(self, angle: Floats | float) -> Floats:
         return direction_of(np.asarray(angle_of(self.leaf) + angle)) * length(self.leaf)
 
-    def handle(self) -> Floats:
-        point = shifted(self.hinge, self.edge(self.angle) * HANDLE_FROM_HINGE)
+    def handle(self, grip: float = GRIPS[0]) -> Floats:
+        point = shifted(self.hinge, self.edge(self.angle) * grip)
         point[2] += min(HANDLE_HEIGHT, self.height / 2)
         return point
 
@@ -92,18 +94,17 @@ def go_to_door(situation: Situation, business: Business, row: int) -> Work[None]
         situation.end_orders(np.array([row]), Status.DONE)
         return
     else:
-        business.aim[row] = door.handle()
-        spots = _clear_of_the_swing(situation, row, door)
+        business.aim[row], spots = _where_to_work(situation, row, door)
     complaint = f"cannot reach the handle of {situation.target_name(row)}. Clear the floor by it."
     yield from go_or_fail(situation, row, spots, complaint)
 
 
 def work_door(situation: Situation, business: Business, row: int) -> None:
     index, opens = target_of(situation, row), bool(situation.orders.verb[row] == Verb.OPEN)
+    _touch(situation, business, row, business.aim[row])
     if index in business.doors:
         _swing(situation, business, row, index, opens)
     else:
-        _touch(situation, business, row, business.aim[row])
         _record(situation, row, index, opens)
     business.done_at[row] = business.busy_until[row] = situation.step + REACH + SWING
 
@@ -123,6 +124,8 @@ def open_doors_in_the_way(situation: Situation, business: Business, wishes: Wish
             wishes.velocity[row], wishes.remaining[row] = 0, 0
             is_free = door.angle == 0 and situation.step >= door.still_from
             if is_free and length(bodies.velocity[row]) < AT_REST:
+                if row < len(situation.stage.characters):
+                    _touch(situation, business, row, door.handle())
                 _swing(situation, business, row, index, True)
 
 
@@ -139,26 +142,25 @@ def _is_about_to_cross(situation: Situation, row: int, door: Door) -> bool:
     return bool(((sides[1:] * sides[:-1] <= 0) & (along[1:] > 0) & (along[1:] < 1)).any())
 
 
-def _clear_of_the_swing(situation: Situation, row: int, door: Door) -> Spots:
-    bodies = situation.bodies
-    spots = spots_to_handle(situation, row, door.handle())
-    offsets = (spots.points - door.hinge)[:, None, :2]
-    swings = np.array([door.angle or door.opening_for(point) for point in spots.points])
-    leaves = door.edge(swings.reshape(-1, 1) * LEAF_POSES)
-    nearest = leaves * fraction_along(offsets, np.zeros(2), leaves)[..., None]
-    clear = length(offsets - nearest).min(axis=1, initial=np.inf) > bodies.radius[row]
-    sides = cross(door.leaf, offsets[:, 0])
-    same_side = sides * cross(door.leaf, (bodies.position[row] - door.hinge)[:2]) > 0
-    for wanted in (clear & same_side, clear):
-        if wanted.any() and (door.is_a_way or wanted is clear):
-            return Spots(spots.points[wanted], spots.costs[wanted])
-    return spots
+def _where_to_work(situation: Situation, row: int, door: Door) -> tuple[Floats, Spots]:
+    """A point of the door, and places to reach it from: out of its swing, and on this side of it."""
+    here, choices = situation.bodies.position[row], []
+    for grip in GRIPS if door.angle else GRIPS[:1]:
+        spots = spots_to_handle(situation, row, door.handle(grip))
+        offsets = (spots.points - door.hinge)[:, None, :2]
+        swings = np.array([door.angle or door.opening_for(point) for point in spots.points])
+        leaves = door.edge(swings.reshape(-1, 1) * LEAF_POSES)
+        nearest = leaves * fraction_along(offsets, np.zeros(2), leaves)[..., None]
+        clear = length(offsets - nearest).min(axis=1, initial=np.inf) > situation.bodies.radius[row]
+        this_side = cross(door.leaf, offsets[:, 0]) * cross(door.leaf, (here - door.hinge)[:2]) > 0
+        for rank, wanted in enumerate((clear & (this_side | (not door.is_a_way)), clear, ~clear)):
+            kept = Spots(spots.points[wanted], spots.costs[wanted])
+            choices.append(((not wanted.any(), rank), door.handle(grip), kept))
+    return min(choices, key=lambda choice: choice[0])[1:]
 
 
 def _swing(situation: Situation, business: Business, row: int, index: int, opens: bool) -> None:
     door, now = business.doors[index], situation.step
-    if row < len(situation.stage.characters):
-        _touch(situation, business, row, door.handle())
     door.angle = door.opening_for(situation.bodies.position[row]) if opens else 0.0
     door.still_from = now + REACH + SWING * 2 // 3
     hinge, end = as_point(door.hinge), now + REACH + SWING

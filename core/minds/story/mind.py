@@ -62,6 +62,11 @@ class Stories:
         self._uses: list[tuple[int, str, int]] = []
         self._idle = 0
 
+    @property
+    def is_over(self) -> bool:
+        """Whether every line so far has been acted or given up."""
+        return not any(thread.unfinished() for thread in self._threads.values())
+
     def decide(self, situation: Situation) -> None:
         if situation.stage is not self._stage:
             self._read(situation)
