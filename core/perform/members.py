@@ -1,11 +1,22 @@
 """Chooses, step by step, the reel and the phase of each crowd member who shares a model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask
 from ..world.clips import HOP, IDLE, LAND, RUN, TAKE_OFF, WALK, Repertoire
 from ..world.stage import STEP
-from .reels import AT_REST, FADE_STEPS, FIRST_CLIP, RUNNING, WALKING, Reels
+from .reels import (
+    AT_REST,
+    FADE_STEPS,
+    FIRST_CLIP,
+    RUNNING,
+    SHORTEST_STEPS,
+    SHUFFLING,
+    WALKING,
+    Reels,
+)
 from .strokes import NO_CLIP
 
 STILL_SPEED = 0.06  # of the walk's speed
@@ -13,12 +24,30 @@ FULL_STRIDE = 0.5  # of the walk's speed: any slower, and the steps get shorter
 STICKINESS = 0.6  # rungs, so that a speed between two does not flicker
 RELUCTANCE = 0.08  # of the speed, to change between a walk and a run
 SHUFFLE_TURN = 1.0  # radians a second, from which a turn on the spot takes steps
-SHUFFLING, SHORTEST_STEPS = 1, 2  # rungs; on the first, the feet barely leave the floor
 SHUFFLE_CADENCE = 0.8  # of the walk's own
 STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot would skate
 PACE_SPREAD = 0.16  # so that those who begin a clip together drift apart
+ON_THE_FLOOR = 0.003  # of the body's height
+MOST_CORRECTION = 0.2  # of a stride; with more, what touches the floor is not the feet
 LAST_PHASE = 0.9999
 OFF_THE_GROUND = frozenset({HOP, TAKE_OFF, LAND})
+
+
+def true_to_soles(repertoire: Repertoire, walk: Floats) -> Repertoire:
+    """With the walk's speed taken from the surface itself, given as points over one cycle.
+
+    Bones tell it only to a few per cent, and a member has no legs to bend and take up the rest.
+    """
+    clip, heights = repertoire.clip(WALK), walk[..., 2]
+    down = heights < np.median(heights.min(axis=1)) + ON_THE_FLOOR * np.ptp(heights)
+    pushes = (walk - np.roll(walk, -1, axis=0))[down & np.roll(down, -1, axis=0), 0]
+    if clip is None or not len(pushes):
+        return repertoire
+    speed = float(np.median(pushes)) * len(walk) / clip.duration
+    if abs(speed - clip.speed) > MOST_CORRECTION * clip.speed:
+        return repertoire
+    clips = (replace(each, speed=speed) if each is clip else each for each in repertoire.clips)
+    return replace(repertoire, clips=tuple(clips))
 
 
 class Player:

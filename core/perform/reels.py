@@ -14,8 +14,8 @@ from ..world.clips import IDLE, RUN, WALK, Clip, Repertoire
 from ..world.stage import STEPS_PER_SECOND
 
 # A loop is a rung of the gait, or a clip, which is numbered from FIRST_CLIP.
-AT_REST, WALKING, RUNNING, FIRST_CLIP = 0, 4, 8, 9
-POSES_ON_RUNG = (1, 8, 20, 28, 64, 8, 8, 8, 32)
+AT_REST, SHUFFLING, SHORTEST_STEPS, WALKING, RUNNING, FIRST_CLIP = 0, 1, 2, 4, 8, 9
+POSES_ON_RUNG = (1, 8, 20, 32, 64, 12, 12, 12, 40)
 """A planted foot slips by a stride over this many: 2 cm for an adult's walk. Blender handles
 every pose on every frame, so those that show only in passing are few."""
 POSES_IN_CLIP = (24, 96)  # the least and the most; between them, one for each step
@@ -34,7 +34,14 @@ class Snapshot(NamedTuple):
     phase: float | None
 
 
-Mix = list[tuple[Snapshot, float]]
+class Term(NamedTuple):
+    snapshot: Snapshot
+    weight: float
+    rise: float
+    """Its weight in height alone. Short steps lift the feet as long ones do, or they scrape."""
+
+
+Mix = list[Term]
 REST = Snapshot(IDLE, None)
 
 
@@ -45,6 +52,7 @@ class Library(NamedTuple):
     terms: Ints
     """For each pose, the snapshots that it mixes."""
     weights: Floats
+    rises: Floats
     first: Ints
     """For each reel, its first pose."""
     poses: Ints
@@ -85,18 +93,23 @@ class Reels:
         """The snapshot that counts for most in a reel's pose."""
         mixes = self._reels[reel]
         mix = mixes[min(int(phase * len(mixes)), len(mixes) - 1)]
-        return max(mix, key=lambda term: term[1])[0]
+        return max(mix, key=lambda term: term.weight).snapshot
 
     def library(self) -> Library:
         mixes = [mix for reel in self._reels for mix in reel]
         places: dict[Snapshot, int] = {}
-        terms, weights = np.zeros((len(mixes), TERMS), dtype=int), np.zeros((len(mixes), TERMS))
+        terms = np.zeros((len(mixes), TERMS), dtype=int)
+        weights, rises = np.zeros((2, *terms.shape))
         for pose, mix in enumerate(mixes):
-            for term, (snapshot, weight) in enumerate(mix):
+            for term, (snapshot, weight, rise) in enumerate(mix):
                 terms[pose, term] = places.setdefault(snapshot, len(places))
-                weights[pose, term] = weight
+                weights[pose, term], rises[pose, term] = weight, rise
         poses = np.array([len(reel) for reel in self._reels], dtype=int)
-        return Library(list(places), terms, weights, np.cumsum(poses) - poses, poses)
+        return Library(list(places), terms, weights, rises, np.cumsum(poses) - poses, poses)
+
+    def walk(self) -> list[Snapshot]:
+        """One cycle of it, evenly."""
+        return [mix[0].snapshot for mix in self._reel(WALKING, 0, 0, 0)]
 
     def _reel(self, loop: int, exit_taken: int, towards: int, fade: int) -> list[Mix]:
         if not fade:
@@ -104,16 +117,22 @@ class Reels:
             return [self._mix(loop, (pose + 0.5) / count) for pose in range(count)]
         share = fade / (FADE_STEPS + 1)
         leaving = self._mix(loop, exit_taken / int(self._exits[loop]))
-        ((arriving, _),) = self._mix(towards, 0.0)
-        return [[*((each, weight * (1 - share)) for each, weight in leaving), (arriving, share)]]
+        (arriving,) = self._mix(towards, 0.0)
+        fading = [
+            Term(each, weight * (1 - share), rise * (1 - share)) for each, weight, rise in leaving
+        ]
+        return [[*fading, Term(arriving.snapshot, share, share)]]
 
     def _mix(self, loop: int, phase: float) -> Mix:
         if loop >= FIRST_CLIP:
-            return [(self._snapshot(self._repertoire.clips[loop - FIRST_CLIP], phase, loop), 1.0)]
+            clip = self._repertoire.clips[loop - FIRST_CLIP]
+            return [Term(self._snapshot(clip, phase, loop), 1, 1)]
         below = min(loop // WALKING * WALKING, WALKING)
         share = (loop - below) / WALKING
-        ends = ((below, 1 - share), (below + WALKING, share))
-        return [(self._gait(rung, phase), weight) for rung, weight in ends if weight]
+        rise = min(loop / SHORTEST_STEPS, 1) if loop < WALKING else share
+        slower, faster = self._gait(below, phase), self._gait(below + WALKING, phase)
+        terms = Term(slower, 1 - share, 1 - rise), Term(faster, share, rise)
+        return [term for term in terms if term.weight]
 
     def _gait(self, rung: int, phase: float) -> Snapshot:
         clip = self._repertoire.clip(WALK if rung == WALKING else RUN)

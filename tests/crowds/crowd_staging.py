@@ -104,8 +104,11 @@ def bake_given(scene, act, purposes=()):
 
 
 def worst_slip(points):
-    """The furthest that any part of a sole moves in the time that it is on the floor."""
-    down = points[..., 2] < np.median(points[..., 2].min(axis=1)) + 0.006
+    """The furthest that any part of a sole moves in the time that it is on the floor.
+
+    That is within 3 mm of it. By 6 mm, the built-in person's own toe is 3 cm into its swing.
+    """
+    down = points[..., 2] < np.median(points[..., 2].min(axis=1)) + 0.003
     slips = []
     for vertex in np.flatnonzero(down.any(axis=0)):
         frames = np.flatnonzero(down[:, vertex])

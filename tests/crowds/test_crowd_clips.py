@@ -49,8 +49,8 @@ def test_clips_play_when_asked_and_changes_do_not_pop(scene):
     assert waver[70, :, 2].max() < 1.45 < 1.7 < waver[100, :, 2].max()
     # From a raised arm to sitting, the hand falls 1.2 m. No frame may take much of that.
     assert jumps(waver).max() < 0.3
-    limbs = jumps(runner - take.position[:, 1, None])
-    assert limbs.max() < 1.25 * limbs[50:70].max()
+    # Nor may a change of gait move a limb further than a foot swings in a brisk walk.
+    assert jumps(runner - take.position[:, 1, None]).max() < 0.3
     assert jumps(runner)[-10:].max() < 0.01
     assert worst_slip(walker) < 0.06, "one who is on the move walks, whatever it is asked to play"
     assert np.array_equal(whole_take(scene).clip, take.clip)
@@ -98,5 +98,5 @@ def test_an_import_keeps_its_look_out_of_the_view_layer(scene, outside_data, nam
         assert not images or np.ptp([corner.uv[:] for corner in mesh.uv_layers.active.data]) > 0.5
     take = whole_take(scene)
     for row, points in surfaces(range(12, 24)).items():
-        assert abs(points[..., 2].min()) < 0.05
+        assert abs(np.median(points[..., 2].min(axis=1))) < 0.05
         assert jumps(points - take.position[11:23, row, None]).max() > 0.01

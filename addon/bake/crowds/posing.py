@@ -22,7 +22,7 @@ def posed_model(store: Store, model: Any, snapshots: Floats, library: Library) -
     vertices = snapshots.shape[1]
     points = store.table("Snapshots", position=snapshots.reshape(-1, 3))
     starts = (library.terms * vertices).astype(np.float32)
-    mixes = store.table("Mixes", position=starts, weights=library.weights)
+    mixes = store.table("Mixes", position=starts, weights=library.weights, rises=library.rises)
 
     graph = GeometryGraph(store.tree("Poses"), Model="Geometry")
     tables = graph.geometry_of(points), graph.geometry_of(mixes)
@@ -47,11 +47,14 @@ def posed_model(store: Store, model: Any, snapshots: Floats, library: Library) -
 
 
 def _mixed(graph: GeometryGraph, points: Any, mixes: Any, pose: Any) -> Any:
-    starts = graph.parts(graph.look_up(mixes, "position", "FLOAT_VECTOR", pose))
-    weights = graph.parts(graph.look_up(mixes, "weights", "FLOAT_VECTOR", pose))
+    starts, weights, rises = (
+        graph.parts(graph.look_up(mixes, name, "FLOAT_VECTOR", pose))
+        for name in ("position", "weights", "rises")
+    )
     vertex = graph.value("GeometryNodeInputIndex")
     total: Any = (0, 0, 0)
-    for start, weight in zip(starts, weights, strict=True):
+    for start, weight, rise in zip(starts, weights, rises, strict=True):
         point = graph.look_up(points, "position", "FLOAT_VECTOR", graph.math("ADD", start, vertex))
-        total = graph.vector("MULTIPLY_ADD", point, weight, total)
+        by_axis = graph.value("ShaderNodeCombineXYZ", {0: weight, 1: weight, 2: rise})
+        total = graph.vector("MULTIPLY_ADD", point, by_axis, total)
     return total

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import bpy
+
 from .data import Store
 from .graphs import Graph, Inputs
 from .playback import TINT
@@ -10,6 +12,7 @@ COLOUR_INPUTS = ("Base Color", "Color")
 # The most that each changes, either way, at full variation.
 HUE, SATURATION, BRIGHTNESS = 0.5, 0.4, 0.6
 SKIN_HUE, SKIN_RANGE, SKIN_EDGE = 0.05, 0.06, 0.05  # fur, wood and leather are in here too
+SKIN_SATURATION = 0.3  # of the change that the rest gets
 UNCHANGED_HUE = 0.5
 
 
@@ -38,7 +41,7 @@ class Tints:
 
 
 def _has_nodes(material: Any) -> bool:
-    return material.node_tree is not None and getattr(material, "use_nodes", True)
+    return bpy.app.version >= (5, 0, 0) or bool(material.node_tree and material.use_nodes)
 
 
 def _give_nodes(material: Any) -> None:
@@ -63,10 +66,12 @@ def _shifted(graph: Graph, colour: Any) -> Any:
     hue, saturation, brightness = graph.parts(tint.outputs["Vector"])
     own_hue = graph.value("ShaderNodeSeparateColor", {0: colour}, mode="HSV")
     from_skin = graph.math("PINGPONG", graph.math("SUBTRACT", own_hue, SKIN_HUE), 0.5)
-    ends: Inputs = {0: from_skin, 1: SKIN_RANGE, 2: SKIN_RANGE + SKIN_EDGE, 4: HUE}
+    ends: Inputs = {0: from_skin, 1: SKIN_RANGE, 2: SKIN_RANGE + SKIN_EDGE}
     freedom = graph.value("ShaderNodeMapRange", ends)
+    hue = graph.math("MULTIPLY", hue, freedom)
+    saturation = graph.math("MULTIPLY", saturation, graph.mix(SKIN_SATURATION, 1, freedom))
     inputs: Inputs = {
-        "Hue": graph.math("MULTIPLY_ADD", hue, freedom, UNCHANGED_HUE),
+        "Hue": graph.math("MULTIPLY_ADD", hue, HUE, UNCHANGED_HUE),
         "Saturation": graph.math("MULTIPLY_ADD", saturation, SATURATION, 1),
         "Value": graph.math("MULTIPLY_ADD", brightness, BRIGHTNESS, 1),
         "Color": colour,

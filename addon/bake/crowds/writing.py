@@ -8,10 +8,13 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.perform.members import true_to_soles
+from ....core.perform.reels import Reels
 from ....core.perform.spooling import Columns, Spooler
 from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
 from ....core.world.chance import draw
+from ....core.world.clips import Repertoire
 from ....core.world.stage import Locomotion
 from ....core.world.take import Take
 from ....core.world.work import Progress, Work
@@ -103,7 +106,8 @@ class _Writer:
 
     def _stored(self) -> Work[Stored]:
         store, source = self._store, self._source
-        spoolers = {model: self._spooler(model) for model in self._spawns}
+        repertoires = yield from self._repertoires()
+        spoolers = {model: self._spooler(model, repertoires[model]) for model in self._spawns}
         spool_steps = max(SPOOL_POINTS // sum(map(len, self._spawns.values())) - 1, 1)
         spools = yield from self._spools(list(spoolers.values()), spool_steps)
 
@@ -120,9 +124,23 @@ class _Writer:
         tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(reels))
         return Stored(*tables, models, spools, spool_steps, self._tilts)
 
-    def _spooler(self, model: int) -> Spooler:
+    def _repertoires(self) -> Work[dict[int, Repertoire]]:
+        """By model. Those that share their clips are measured once."""
+        trued: dict[Repertoire, Repertoire] = {}
+        actors = {model: self._source.actors[model] for model in self._spawns}
+        walks = Locomotion.WALK in self._source.crowd.character.locomotion
+        for actor in actors.values():
+            own = actor.repertoire
+            if walks and own.walk_speed and own not in trued:
+                _, points = yield from take_snapshots(self._store, actor, Reels(own).walk())
+                trued[own] = true_to_soles(own, points)
+        return {
+            model: trued.get(each.repertoire, each.repertoire) for model, each in actors.items()
+        }
+
+    def _spooler(self, model: int, repertoire: Repertoire) -> Spooler:
         spawns, crowd = self._spawns[model], self._source.crowd
-        character = replace(crowd.character, repertoire=crowd.models[model].repertoire)
+        character = replace(crowd.character, repertoire=repertoire)
         chance = draw(self._seed, self._identities[spawns], "phase", 2)
         return Spooler(self._take, self._first_row + spawns, character, self._sizes[spawns], chance)
 
