@@ -21,6 +21,7 @@ from ..scene.tables import action_playings
 
 COLLECTION = "Offbook Sounds"
 MOST_SPEAKERS = 5000
+SPEAKER_SIZE = 0.05
 FULL_VOLUME_WITHIN = 4.0  # metres of the camera
 
 _TAG = "offbook_sound"
@@ -140,6 +141,10 @@ def _pattern() -> Iterator[Any]:
     try:
         with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
             bpy.ops.object.speaker_add()
+        # Copies inherit both: they should neither clutter the view nor join the selection.
+        scene.objects[0].scale = (SPEAKER_SIZE,) * 3
+        scene.objects[0].select_set(False, view_layer=scene.view_layers[0])
+        scene.objects[0].hide_select = True
         yield scene.objects[0]
     finally:
         bpy.data.batch_remove([scene, *scene.objects, *(obj.data for obj in scene.objects)])

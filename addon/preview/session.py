@@ -1,5 +1,7 @@
 """One run of the preview, from Play to Keep or Stop. It needs no window."""
 
+from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,12 +17,13 @@ from .. import baked
 from ..bake.crowds.records import baked_crowds
 from ..bake.job import router_for
 from ..bake.scattering import scattered_in
+from ..bake.stories import staged
 from ..rigs import RigCache
 from ..scene.emitters import Scattered
 from ..scene.read import Reading, read_scene
 from ..scene.stance import parent_space
 from . import crumbs
-from .borrowing import borrow, give_back
+from .borrowing import borrow, give_back, shown_again
 from .drawing import Picture
 from .figures import looks_of
 from .keeping import keep
@@ -33,8 +36,14 @@ class Session:
     def __init__(self, scene: Any) -> None:
         self.scene = scene
         self._frame = scene.frame_current
+        self._selected = scene.view_layers[0].objects.selected[:]
         self._studies: dict[Any, Any] = {}
-        self._begin()
+        self._staging = ExitStack()
+        try:
+            self._begin()
+        except BaseException:
+            self._restore()
+            raise
 
     @property
     def seconds(self) -> float:
@@ -66,7 +75,7 @@ class Session:
             has_changed = self._watcher.texts_changed()
             carries_on = not has_changed or self._recast(with_texts(self._cast, texts()))
         if not carries_on:
-            give_back(self.scene)
+            self._restore()
             self._begin()
 
     def object_of(self, row: int) -> Any:
@@ -97,13 +106,17 @@ class Session:
         crumbs.forget_crumb()
 
     def keep(self) -> None:
+        self.take_up_changes()
         self._restore()
         try:
-            finish(keep(self.scene, self.reading, self.rehearsal, self._dragged))
+            with staged(self.scene):
+                reading = replace(self._read(), scattered=self.reading.scattered)
+                finish(keep(self.scene, reading, self.rehearsal, self._dragged))
         finally:
             crumbs.forget_crumb()
 
     def _begin(self) -> None:
+        self._staging.enter_context(staged(self.scene, keeps=False))
         self.reading = self._read()
         self._cast = stage = self.reading.stage
         self.rehearsal = finish(rehearse(stage, router_for(stage.scenery)))
@@ -115,7 +128,8 @@ class Session:
         self._make_way()
 
     def _read(self) -> Reading:
-        return finish(read_scene(self.scene, cache=RigCache(self._studies), everything=True))
+        with shown_again(self.scene):
+            return finish(read_scene(self.scene, cache=RigCache(self._studies), everything=True))
 
     def _recast(self, stage: Stage) -> bool:
         self._cast = stage
@@ -123,26 +137,26 @@ class Session:
 
     def _restore(self) -> None:
         give_back(self.scene)
+        self._staging.close()
         self.scene.frame_set(self._frame)
+        layer = self.scene.view_layers[0]
+        for obj in set(self._selected).intersection(layer.objects):
+            obj.select_set(True, view_layer=layer)
 
     def _make_way(self) -> None:
-        """Agents stay as boxes, to be selected. What the last bake added is hidden."""
+        """Hide the agents, and what the last bake added."""
         roles = self._watcher.roles
         for member in self.reading.members:
             for part in roles.parts(member.root) if member.is_simulated else ():
-                borrow(self.scene, part, "display_type", "BOUNDS")
+                borrow(self.scene, part, "hide_viewport", True)
         scattered = [obj for each in scattered_in(self.scene) for obj in each.objects]
         for obj in (*baked_crowds(self.scene), *scattered):
             borrow(self.scene, obj, "hide_viewport", True)
 
     def _follow_drags(self) -> None:
         roles, goals = self._watcher.roles, dict[str, Floats]()
-        rows = {member.root: row for row, member in enumerate(self.reading.members)}
         for obj, offset in self._watcher.drags().items():
-            row = rows.get(roles.root_of.get(obj))
-            if row is not None and self.reading.members[row].is_simulated:
-                self.rehearsal.lead(row, self.reading.members[row].body.feet + offset)
-            elif not baked.motion_of(obj):
+            if not baked.motion_of(obj):
                 family = [roles.holder(each).name for each in roles.family(obj)]
                 goals |= dict.fromkeys(family, offset)
                 self._dragged[obj] = family[0]

@@ -46,7 +46,7 @@ class Timeline:
         self._watched: list[tuple[Callable[[], Any], Floats]] = []
 
     def watch(self, matrix: Callable[[], Any], moves: bool = True) -> Floats:
-        """A matrix, or a number, at every step. The array holds today's value until `play` has filled it in."""
+        """A matrix or a number at every step. It is today's value until `play` has run."""
         now = np.array(matrix())
         if not (moves and self._plays):
             return np.broadcast_to(now, (self._clock.steps, *now.shape))

@@ -64,6 +64,7 @@ class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Offbook"
+    bl_order = 1
 
     def form(self) -> Any:
         """The layout, with names in a column of their own and no buttons for keys."""
@@ -74,6 +75,7 @@ class SidebarPanel(bpy.types.Panel):
 
 class OFFBOOK_PT_bake(SidebarPanel):
     bl_label = "Offbook"
+    bl_order = 0
 
     def draw(self, context: Any) -> None:
         layout = self.form()

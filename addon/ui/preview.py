@@ -149,7 +149,7 @@ class OFFBOOK_OT_play(bpy.types.Operator):
             return {"CANCELLED"}
         if event.type == "LEFTMOUSE" and event.value == "RELEASE":
             self._held = None
-        is_press = event.type == "LEFTMOUSE" and event.value == "PRESS"
+        is_press = event.type == "LEFTMOUSE" and event.value in {"PRESS", "DOUBLE_CLICK"}
         is_drag = event.type == "MOUSEMOVE" and self._held is not None
         ray = pointer_ray(context, event, session.reading.scale) if is_press or is_drag else None
         if ray is None:
@@ -175,7 +175,8 @@ class OFFBOOK_OT_play(bpy.types.Operator):
         for obj in context.selected_objects:
             obj.select_set(False)
         context.view_layer.objects.active = picked = session.object_of(self._held)
-        picked.select_set(True)
+        if picked.visible_get():
+            picked.select_set(True)
         return True
 
     def _lead(self, session: Session, eye: Floats, way: Floats) -> None:
@@ -239,6 +240,7 @@ class OFFBOOK_PT_preview(SidebarPanel):
     bl_label = "Live Preview"
     bl_parent_id = "OFFBOOK_PT_bake"
     bl_options = {"HIDE_HEADER"}
+    bl_order = 0
 
     @classmethod
     def poll(cls, context: Any) -> bool:

@@ -73,7 +73,7 @@ class Opening:
         return replace(new, purposes=purposes, seed=old.seed)
 
     def _arrive_as_before(self, state: State) -> None:
-        """One who was put at its goal has got there, even if not to the very spot it had in mind."""
+        """One who was put at its goal has got there, even if not to the spot it had in mind."""
         situation, orders = state.situation, state.situation.orders
         for event in self._arrivals[situation.step]:
             row, target = event.character, orders.target[event.character]

@@ -116,7 +116,7 @@ def test_a_table_and_a_setting_take_effect_as_it_plays(scene):
     ground(30)
     mia = agent((0, 0))
     empty((20, 0), "Lamp")
-    mia.select_set(True)
+    bpy.context.view_layer.objects.active = mia
     with_table(mia, ",Rest,Go\nAlways,1,0\nStyle,still,seek\nTarget,,lamp")
     play(1)
     assert np.abs(seen()).max() < 0.01
@@ -136,7 +136,7 @@ def test_a_table_and_a_setting_take_effect_as_it_plays(scene):
 def test_a_new_goal_is_taken_up_from_where_it_stands(scene):
     ground()
     mia, other = agent((0, 0), (2, 0)), empty((2, 2), "Other")
-    mia.select_set(True)
+    bpy.context.view_layer.objects.active = mia
     play(3)
     mia.offbook.goals[0].target = other
     watch(4)
@@ -224,3 +224,20 @@ def test_rigs_and_crowds_show_their_clips(scene):
     assert poses[0] == "walk"
     assert len(poses) == 7
     assert all("swim" in pose or pose == "idle" for pose in poses[1:])
+
+
+def test_a_story_with_stand_ins_is_previewed_and_takes_a_new_line(scene):
+    scene.offbook.story = story = bpy.data.texts.new("Story")
+    story.from_string("Person jack\nTable table\n")
+    before = contents()[1:]
+    play(0.5)
+    bpy.ops.offbook.stop()
+    assert contents()[1:] == before
+    play(0.5)
+    start = seen()
+    story.from_string(story.as_string() + "jack: goto table\n")
+    watch(3)
+    end = seen()
+    assert np.linalg.norm(end - start) > 0.3
+    bpy.ops.offbook.stop(keep=True)
+    assert Playback([bpy.data.objects["jack"]]).end[0] == pytest.approx(end, abs=0.05)

@@ -28,6 +28,7 @@ class OFFBOOK_UL_notes(bpy.types.UIList):
         flt_flag: Any = 0,
     ) -> None:
         label, kind_icon = NOTE_LOOKS[item.kind]
+        layout.use_property_split = False
         layout.prop(item, "enabled", text="")
         layout.label(text=f"{label} {label_of(item.object, item.member)}", icon=kind_icon)
 
@@ -55,6 +56,7 @@ class OFFBOOK_UL_blemishes(bpy.types.UIList):
 
 class OFFBOOK_PT_notes(SidebarPanel):
     bl_label = "Notes"
+    bl_order = 0  # above the panels that come and go as characters are picked
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

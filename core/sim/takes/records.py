@@ -40,7 +40,7 @@ def renumbered(take: Take, where: dict[str, Any], number: Renumbering) -> Take:
 
 
 def retimed(take: Take, row: int, steps: int) -> Take:
-    """With one character's records so many steps later. Those pushed out of the shot are dropped."""
+    """With one character's records so many steps later. Any beyond the shot are dropped."""
     last = take.clock.steps - 1
     changed: dict[str, Any] = {}
     for kind, fields in STEPS.items():

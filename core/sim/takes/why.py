@@ -59,7 +59,7 @@ def _reasons(take: Take, row: int, step: int) -> list[tuple[str, str]]:
     ]
     latest = {d.mind: d for d in take.decisions if d.character == row and d.step <= step}
     for decision in latest.values():
-        reasons.append((decision.mind.capitalize(), decision.choice))
+        reasons.append(("Chose", decision.choice))
         reasons += [(name.capitalize(), _words(v)) for name, v in decision.reasons.items() if v]
     if take.clip is not None and take.clip[step, row] >= 0:
         reasons.append(("Clip", take.purposes[take.clip[step, row]]))
