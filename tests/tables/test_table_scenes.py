@@ -3,9 +3,12 @@
 import bpy
 import numpy as np
 import pytest
+from crowds.crowd_staging import prism_cast
 from support.staging import agent, bake, empty, ground, key, texts, wall
 from table_stages import PIGEON
 
+from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.bake.job import bake_scene
 from offbook.addon.ui.tables.watching import decision_at
 
 GLUTTON = """,Eat,Fetch
@@ -121,11 +124,20 @@ def test_an_emitter_tosses_crumbs_over_time_which_are_eaten_with_a_sound(scene):
     assert contents() == before
 
 
+def test_a_bake_stopped_while_it_scatters_leaves_the_file_as_it_was(scene):
+    ground(4)
+    with_table(bird((0, 0)), GLUTTON)
+    feed = empty((0, 3, 1)).offbook.emits = crumb(0.15, 0)
+    scene.frame_end = 36
+    before, baking = contents(), bake_scene(scene)
+    while "Offbook Scattered" not in bpy.data.collections:
+        next(baking)
+    assert feed.animation_data
+    baking.close()
+    assert contents() == before and feed.animation_data is None
+
+
 def test_a_crowd_shares_a_table_and_flees_a_hero(scene):
-    from crowds.crowd_staging import prism_cast
-
-    from offbook.addon.bake.crowds.records import whole_take
-
     ground(9)
     crowd = wall(-2, -2, 2, 2, 0, 0, name="Guests", role="CROWD")
     crowd.offbook.count, crowd.offbook.cast = 12, prism_cast()

@@ -1,4 +1,4 @@
-"""The grid editor's fields: a copy of one table's cells, which is never saved.
+"""The grid editor's fields: a copy of one table's cells.
 
 The text block is the table. Properties may have no update callbacks, so the panel compares the
 fields with the text whenever it is drawn, and a timer writes back what has changed.
@@ -95,6 +95,7 @@ class OffbookGrid(bpy.types.PropertyGroup):
     active_percept: IntProperty(min=0)
     active_action: IntProperty(min=0)
     first_action: IntProperty(min=0)
+    filling: StringProperty()
     styles: CollectionProperty(type=bpy.types.PropertyGroup)
     clips: CollectionProperty(type=bpy.types.PropertyGroup)
     nouns: CollectionProperty(type=bpy.types.PropertyGroup)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 import bpy
 
@@ -39,7 +40,7 @@ ACTION_WORDS = {
 class Shown:
     """What the grid's fields were last filled from."""
 
-    name, body = "", None
+    name, body, filling = "", None, ""
     values: list[Any] = []
     problem = ""
     """Why the last change was refused."""
@@ -52,6 +53,7 @@ def grid_of(context: Any) -> Any:
 def show(grid: Any, text: Any) -> None:
     """Call when drawing. Raises if the text cannot be laid out as a grid."""
     if not _is_showing(grid, text):
+        Shown.problem = ""
         _fill(grid, text)
     elif _values(grid) != Shown.values and not bpy.app.timers.is_registered(_commit_soon):
         bpy.app.timers.register(_commit_soon)
@@ -93,9 +95,8 @@ def _push_undo() -> None:
 
 
 def _is_showing(grid: Any, text: Any) -> bool:
-    """Loading a file empties the fields."""
-    is_same = (Shown.name, Shown.body) == (text.name, text.as_string())
-    return is_same and len(_values(grid)) == len(Shown.values)
+    """Loading a file brings other fields, which must not be taken for edits."""
+    return (Shown.name, Shown.body, Shown.filling) == (text.name, text.as_string(), grid.filling)
 
 
 def _values(grid: Any) -> list[Any]:
@@ -125,6 +126,7 @@ def _fill(grid: Any, text: Any) -> None:
         setattr(owner, name, value)
     grid.active_percept = min(grid.active_percept, max(len(grid.percepts) - 1, 0))
     grid.active_action = min(grid.active_action, max(len(grid.actions) - 1, 0))
+    grid.filling = Shown.filling = uuid4().hex
     Shown.name, Shown.body, Shown.values = text.name, body, _values(grid)
 
 
