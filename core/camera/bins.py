@@ -19,7 +19,7 @@ DUTY = 2.0
 UNASKED = 2.5  # a second, for a shot that was asked for, outside its own frames
 FORBIDDEN = 1e5  # a second
 WELL_INSIDE = 0.9  # of the frame
-TOO_SMALL = 1.5  # extreme long shots
+TOO_SMALL = 3.5  # extreme long shots
 
 
 def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: Ints) -> Mask:

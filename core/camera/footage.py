@@ -1,5 +1,6 @@
 """The action, frame by frame of the film. Frames here count from the film's first."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,6 +81,11 @@ class Footage:
     def is_thing(self, row: int) -> bool:
         """Past the last body's row come the Stage's targets, which can be filmed too."""
         return row >= len(self.radius)
+
+    def depth(self, row: int) -> float:
+        """From the middle of a head to its outside. A thing in the set must not hide itself."""
+        build = self.figure(row).build
+        return math.hypot(build.height, build.length) / 2 if self.is_thing(row) else build.head_height / 2
 
     def is_aloft(self, row: int, frames: range) -> bool:
         if self.take.aloft is None or self.is_thing(row):

@@ -114,11 +114,7 @@ class Judge:
 
     def _hidden(self, views: Views, points: Floats, frames: Ints) -> Mask:
         towards, _ = unit_and_length(views.position - points)
-        build = self._figure.build
-        # A thing may be part of the set, and must not be taken to hide itself.
-        is_thing = self._footage.is_thing(self._subject)
-        depth = np.hypot(build.height, build.length) if is_thing else build.head_height
-        surface = points + towards * depth / 2
+        surface = points + towards * self._footage.depth(self._subject)
         return self._sight.is_hidden(views.position, surface, frames, [self._subject, *self._seer])
 
     def _crowds_a_body(self, views: Views, frames: Ints, limits: Limits) -> Mask:

@@ -69,7 +69,7 @@ class Pickups:
 
     def _going_on(self, frames: range, row: int | None) -> Beat | None:
         beats = (beat for beat in self._beats if row in (None, beat.subject, beat.other))
-        beats = (beat for beat in beats if overlap(beat.frames, frames))
+        beats = (b for b in beats if overlap(b.frames, frames) and not self._footage.is_thing(b.subject))
         return max(beats, key=lambda b: b.weight * len(overlap(b.frames, frames)), default=None)
 
     def _partner(self, row: int, frames: range) -> int | None:

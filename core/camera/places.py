@@ -9,13 +9,14 @@ from ..world.stage import Shape
 from .footage import Footage
 from .optics import Views
 from .sight import Sight
-from .smoothing import as_slice, middle, runs
+from .smoothing import as_slice, middle, runs, smoothed
 
 SAME_STOREY = 1.0  # metres
 ELSEWHERE = 14.0  # heights of the subject, or of an adult if that is more
 ADULT = 1.75
 LOOKS_A_SECOND = 4
 STAYS = 1.25  # seconds in a place, to be more than passing a pillar
+ASLANT = 0.13  # seconds
 DOORWAY = 0.6  # heights from the head to the jambs and the lintel, at most
 
 
@@ -96,10 +97,12 @@ class Places:
             left = np.pad(left_of(unit_and_length(bearing.velocity[:, :2])[0]), ((0, 0), (0, 1)))
             hemmed = bearing.moving & figure.present
             for way in (np.tile([0, 0, 1.0], (footage.count, 1)), left, -left):
-                at = np.flatnonzero(hemmed)
-                hemmed[at] = self._sight.reach(figure.head[at], figure.head[at] + reach * way[at], at) < 1
+                at, hits = np.flatnonzero(hemmed), np.zeros(footage.count)
+                hits[at] = self._sight.reach(figure.head[at], figure.head[at] + reach * way[at], at) < 1
+                # One who goes through aslant passes each jamb at a different moment.
+                hemmed &= np.abs(smoothed(hits, ASLANT * footage.fps)) > 0
             passages = runs(hemmed, bridge=footage.frames(STAYS))
-            self._doorways[row] = [run[0] for run in passages if len(run) < footage.frames(STAYS)]
+            self._doorways[row] = [middle(run) for run in passages if len(run) < footage.frames(STAYS)]
         return self._doorways[row]
 
     def _parted(self, row: int, start: Floats, ends: Floats) -> Mask:

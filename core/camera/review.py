@@ -120,6 +120,8 @@ class Review:
             is_wide = shot.rush.is_given and shot.size >= Size.LONG_SHOT
             establishes = setup.placement == Placement.ESTABLISHING or is_wide
             there: range | None = shot.frames
+            if self._footage.is_thing(setup.subject) and not establishes:
+                continue
             if not establishes:
                 shot.new_place, known = self._places.visit(setup.subject, shot.frames, shown)
                 there = range(known, known + 1) if known >= 0 else None

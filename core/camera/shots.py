@@ -19,7 +19,7 @@ class Tie(NamedTuple):
     fraction: float
     """Of the way through the line."""
     seconds: float
-    """After that, for a moment between two lines."""
+    """After that, or before it."""
 
 
 class Lamp(NamedTuple):

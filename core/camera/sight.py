@@ -56,6 +56,7 @@ class Sight:
             heads = self._footage.figure(row).head[frames]
             covered = self.reach(heads, heads + _leading(UPWARDS, heads), frames) < 1
             inside = covered[0] & (covered[1:].sum(axis=0) >= len(UPWARDS) - 2)
+            inside &= not self._footage.is_thing(row)  # it may be under its own top
             nearest = (np.arange(self._footage.count) + every // 2) // every
             self._indoors[row] = inside[np.minimum(nearest, len(frames) - 1)]
         return self._indoors[row]

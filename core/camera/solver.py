@@ -153,10 +153,11 @@ class Solver:
             return distance
         frames = self.probes[::2] if setup.fragment.travels else self.probes[2:3]
         origins = carriage.anchors(frames)
-        wanted = distance + OFF_THE_WALL
-        ends = origins + offsets(carriage.axis + spots.turn, spots.rise, wanted)[:, None]
-        free = np.median(self._sight.reach(origins, ends, frames), axis=1)
-        return np.maximum(free * wanted - OFF_THE_WALL, least)
+        own, wanted = self._footage.depth(setup.subject), distance + OFF_THE_WALL
+        ways = offsets(carriage.axis + spots.turn, spots.rise, np.ones(1))[:, None]
+        starts, ends = origins + own * ways, origins + wanted[:, None, None] * ways
+        free = np.median(self._sight.reach(starts, ends, frames), axis=1)
+        return np.maximum(own + free * (wanted - own) - OFF_THE_WALL, least)
 
     def facing_away(self, views: Views, frames: Ints) -> Floats:
         """From 0, when the subject looks into the lens, to 1, when it has its back to it."""

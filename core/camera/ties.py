@@ -11,6 +11,7 @@ from .shots import Tie
 SAME_LINE = 0.6
 """The least likeness. The same words alone give 1, and the same number and actor give 0.6."""
 SAME_NUMBER, SAME_ACTOR = 0.35, 0.25
+CLOSE_BY = 0.75  # seconds
 
 
 class _Line(NamedTuple):
@@ -45,7 +46,16 @@ class Ties:
         self._lines.sort(key=lambda line: line.start)
 
     def tie(self, frame: int) -> Tie | None:
-        """To the last line that had begun by then. Before any has, a moment keeps its frame."""
+        """To the end of a line that is close by, or else to the last line that had begun by then.
+
+        Before any has, a moment keeps its frame.
+        """
+        edges = [(line.start, 0.0, line) for line in self._lines]
+        edges += [(line.stop, 1.0, line) for line in self._lines]
+        if edges:
+            edge, fraction, line = min(edges, key=lambda each: abs(each[0] - frame))
+            if abs(frame - edge) < CLOSE_BY * self._fps:
+                return Tie(*line[:4], fraction, (frame - edge) / self._fps)
         begun = [line for line in self._lines if line.start <= frame]
         if not begun:
             return None

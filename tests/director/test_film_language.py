@@ -117,7 +117,7 @@ def throng(velocity_at, height, aloft):
 def test_a_flock_is_followed():
     shots = throng(lambda _: (3, 0, 0), 0.3, aloft=True)
     assert {shot.reason for shot in shots if shot.placement != Placement.ESTABLISHING} == {"Throng in flight"}
-    assert not any(shot.broken for shot in shots)
+    assert [shot.broken for shot in shots if shot.broken] == []
 
 
 def test_a_crowd_that_bolts_gets_a_reaction():

@@ -59,6 +59,7 @@ def test_filming_again_replaces_the_film_and_clear_removes_it(walk):
     once, cameras = census(walk), layout(walk)
     assert len({marker.camera for marker in walk.timeline_markers} - {None}) == len(cameras) > 1
     assert check(walk).failures == []
+    walk.frame_set(1)
     bpy.ops.offbook.film()
     assert (census(walk), layout(walk)) == (once, cameras)
     bpy.ops.offbook.clear()

@@ -7,6 +7,7 @@ import numpy as np
 from ...world.arrays import Ints, length
 from ..footage import Footage
 from ..idioms import Occasion
+from ..smoothing import runs
 from .beat import Beat
 
 CROWD, FLOCK, REACTION = 0.3, 0.8, 1.6
@@ -15,8 +16,8 @@ MOST_LOOKED_AT = 300
 COMPANY = 7
 TURN = 5.0  # seconds before another leader is chosen
 REACTS_WITHIN, REACTION_LASTS = 1.0, 4.0  # seconds
-SHARE_THAT_REACTS, ABOVE_THE_USUAL = 0.25, 2.5
-STARTLE = 0.7  # metres a second by which a velocity changes
+SHARE_THAT_REACTS = 0.25
+STARTLE = 0.7  # metres a second by which a speed changes
 FEW_PROBES = 4
 
 
@@ -66,21 +67,17 @@ def _throngs(footage: Footage) -> dict[str, Ints]:
 
 
 def _reactions(footage: Footage, rows: Ints) -> Iterator[tuple[range, Ints]]:
-    """When many more than usual change their speed or their way at once."""
-    every = footage.frames(REACTS_WITHIN)
-    frames = np.arange(0, footage.count, every)
-    if len(frames) < 4:
-        return
-    velocity = np.diff(footage.feet(frames, rows), axis=0) / REACTS_WITHIN
+    """When many bolt at once, or stop. In a crowd at ease, as many set off as come to a halt."""
+    frames = np.arange(0, footage.count, footage.frames(REACTS_WITHIN))
+    speed = length(np.diff(footage.feet(frames, rows), axis=0)) / REACTS_WITHIN
     present = footage.present(frames, rows)
-    startled = length(np.diff(velocity, axis=0)) > STARTLE
-    startled &= present[:-2] & present[1:-1] & present[2:]
-    share = startled.sum(axis=1) / np.maximum(present[1:-1].sum(axis=1), FEWEST)
-    reacts = share > max(SHARE_THAT_REACTS, ABOVE_THE_USUAL * float(np.median(share)))
-    reacts[0] = False  # everyone sets off when the film starts
-    for index in np.flatnonzero(reacts[1:] & ~reacts[:-1]) + 1:
-        frame = int(frames[index + 1])
-        yield (
-            footage.around(range(frame, frame), REACTS_WITHIN / 2, REACTION_LASTS),
-            rows[startled[index]],
-        )
+    there = present[:-3] & present[1:-2] & present[2:-1] & present[3:]
+    before, after = speed[:-2], speed[2:]
+    startled = there & (np.abs(after - before) > np.maximum(STARTLE, np.minimum(before, after) / 2))
+    balance = (np.sign(after - before) * startled).sum(axis=1)
+    reacts = np.abs(balance) > SHARE_THAT_REACTS * np.maximum(there.sum(axis=1), FEWEST)
+    for run in runs(reacts):
+        if run.start > 0:  # everyone sets off when the film starts
+            frame = int(frames[run.start + 2])
+            lasts = footage.around(range(frame, frame), REACTS_WITHIN / 2, REACTION_LASTS)
+            yield lasts, rows[startled[run.start]]
