@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import cafe, lobby
+from . import cafe, dove, lobby
 
 __all__ = ["SAMPLES", "Sample"]
 
@@ -27,5 +27,6 @@ SAMPLES = (
         0,
         lobby.build,
     ),
+    Sample("DOVE", "Dove", "Pigeons feed and scatter, run by behavior tables", 1, dove.build),
     Sample("CAFE", "Café", "A minute of dialogue and a handover, typed as a story", 6, cafe.build),
 )
