@@ -1,0 +1,5 @@
+"""Crowds, groups and individuals: who walks with whom, who comes and goes, and what startles them."""
+
+from .mind import Crowds
+
+__all__ = ["Crowds"]

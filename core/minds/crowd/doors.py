@@ -1,0 +1,85 @@
+"""The doors of a crowd, or the two ends of its curve: where one may appear, and how to go there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...acting.orders import Order, Verb
+from ...acting.situation import Situation
+from ...nav.destination import on_ground
+from ...world.arrays import Floats, direction_of, left_of, resample, shifted, unit_and_length
+from ...world.chance import draw
+from ...world.groups import NO_TARGET, Plan
+from ...world.stage import Shape, Target
+from ...world.triangles import normals
+
+SPOTS = 256  # tried in each door
+ABOUT_A_POINT = 1.0  # metres
+THRESHOLD = 1.5  # metres of a curve, at either end
+ENDLESS_LAPS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Door:
+    name: str
+    spots: Floats
+    """Where a body may stand in it."""
+    order: int
+    """That takes a member there."""
+    lets_in: bool
+    lets_out: bool
+
+
+def doors_of(situation: Situation, plan: Plan, row: int) -> list[Door]:
+    """For the crowd that a row belongs to."""
+    if plan.curve != NO_TARGET:
+        return _ends(situation, plan, row)
+    doors = []
+    for index in dict.fromkeys((*plan.entrances, *plan.exits)):
+        target = situation.stage.targets[index]
+        spots = _standing_room(situation, row, _points_in(target, _chance(situation)))
+        order = int(situation.orders.define([Order(Verb.GO_TO, index)])[0])
+        doors.append(Door(target.name, spots, order, index in plan.entrances, index in plan.exits))
+    return doors
+
+
+def _ends(situation: Situation, plan: Plan, row: int) -> list[Door]:
+    """Its start, and then its end. Nobody enters or leaves a closed curve."""
+    curve, chance = situation.stage.targets[plan.curve], _chance(situation)
+    is_open = not np.allclose(curve.line[0], curve.line[-1])
+    line, doors = resample(curve.line, THRESHOLD), []
+    for laps, (end, inner) in ((-1, line[:2]), (1, line[:-3:-1])):
+        across = left_of(unit_and_length((inner - end)[:2])[0]) * plan.width
+        points = shifted(end + (inner - end) * chance[:, :1], across * (chance[:, 1:2] - 0.5))
+        order = Order(Verb.FOLLOW_PATH, plan.curve, distance=plan.width / 2)
+        order = order._replace(laps=laps if is_open else laps * ENDLESS_LAPS)
+        index = int(situation.orders.define([order])[0])
+        doors.append(Door(curve.name, _standing_room(situation, row, points), index, is_open, True))
+    return doors
+
+
+def _chance(situation: Situation) -> Floats:
+    return draw(situation.stage.seed, np.arange(SPOTS), "doorway", 3)
+
+
+def _points_in(target: Target, chance: Floats) -> Floats:
+    if target.shape != Shape.PLACE or not len(target.triangles):
+        reach = (target.radius + ABOUT_A_POINT) * np.sqrt(chance[:, :1])
+        return shifted(target.position, direction_of(2 * np.pi * chance[:, 1]) * reach)
+    direction, area = normals(target.triangles)
+    areas = np.cumsum(area * np.abs(direction[:, 2]))
+    triangle = np.searchsorted(areas[:-1], chance[:, 2] * areas[-1], side="right")
+    shares = np.diff(np.sort(chance[:, :2], axis=1), axis=1, prepend=0, append=1)
+    points: Floats = np.einsum("nc,nca->na", shares, target.triangles[triangle])
+    points[:, 2] = target.position[2]
+    return points
+
+
+def _standing_room(situation: Situation, row: int, points: Floats) -> Floats:
+    bodies, surface = situation.bodies, situation.surface
+    if bodies.aloft[row]:
+        return points
+    profile, widest = int(bodies.profile[row]), bodies.radius[bodies.crowd == bodies.crowd[row]].max()
+    points = on_ground(surface, profile, points)
+    settled, clearance = surface.settle(np.full(len(points), profile), points)
+    return settled[clearance >= widest]

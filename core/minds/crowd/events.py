@@ -1,0 +1,112 @@
+"""When each event comes, and when the news of it reaches each character."""
+
+import numpy as np
+
+from ...acting.percepts import EVERYONE, Moment, evaluate, missing_thing, parse_condition, words_in
+from ...acting.percepts.moment import called
+from ...acting.situation import Situation
+from ...acting.things import NOTHING
+from ...world.arrays import Floats, Ints, Mask, length
+from ...world.chance import draw
+from ...world.groups import NO_TARGET, Cue, Nature
+from ...world.messages import Level, Message, OffbookError
+from ...world.nouns import plain
+from ...world.stage import STEP
+from ...world.take import Event
+
+QUICKEST = 0.3  # of the usual delay
+SKEW = 2.1  # with chance squared, this makes the mean the usual delay
+
+
+class Happening:
+    """One event as it unfolds. Its arrays are by row, in seconds."""
+
+    def __init__(self, situation: Situation, cue: Cue) -> None:
+        self.cue = cue
+        self.begins, self.ends = np.full((2, len(situation.bodies)), np.inf)
+        self._condition = None
+        if cue.condition:
+            try:
+                self._condition = parse_condition(cue.condition)
+            except OffbookError as error:
+                raise OffbookError(f'The event "{cue.name}": {error}') from None
+        markers = situation.stage.markers if cue.marker else ()
+        self._times = [at for name, at in markers if plain(name) == plain(cue.marker)]
+        if cue.marker and not self._times:
+            self._warn(situation, f'there is no marker called "{cue.marker}". Add it.')
+        self._times = sorted(
+            at for at in (*self._times, cue.start) if at + cue.duration > situation.now
+        )
+        for word in (*cue.who, *(words_in(self._condition) if self._condition else ())):
+            if problem := missing_thing(word, situation.things):
+                self._warn(situation, problem)
+        self.audience = self._audience(situation)
+        self._over_at = -np.inf
+
+    def is_on(self, now: float) -> Mask:
+        return (self.begins <= now) & (now < self.ends)
+
+    def watch(self, situation: Situation, is_fired: bool) -> None:
+        is_due = False
+        while self._times and self._times[0] <= situation.now + STEP / 2:
+            is_due, _ = True, self._times.pop(0)
+        if is_due or is_fired:
+            self._begin(situation, self.audience, self._source(situation), announces=not is_fired)
+        elif self._condition and situation.thinks:
+            self._notice(situation)
+
+    def _notice(self, situation: Situation) -> None:
+        assert self._condition is not None
+        if self.cue.spreads and situation.now < self._over_at:
+            return
+        unaware = np.isinf(self.begins) | (self.ends <= situation.now)
+        rows = self.audience[(unaware & situation.bodies.present)[self.audience]]
+        holds, noticed = evaluate(self._condition, Moment.of(situation), rows)
+        if holds.any() and not self.cue.spreads:
+            self._begin(situation, rows[holds], None, announces=situation.now >= self._over_at)
+        elif holds.any():
+            first = holds.argmax()
+            witness = rows[first] if noticed[first] == NOTHING else noticed[first]
+            source = self._source(situation)
+            source = situation.things.position[witness] if source is None else source
+            self._begin(situation, self.audience, source, announces=True)
+
+    def _begin(self, situation: Situation, rows: Ints, source: Floats | None, announces: bool) -> None:
+        bodies, cue = situation.bodies, self.cue
+        chance = draw(situation.stage.seed, bodies.identity[rows], f"react {cue.name}")[:, 0]
+        delay = cue.delay * (QUICKEST + SKEW * chance**2)
+        if source is not None and cue.ripple:
+            delay += length(bodies.position[rows] - source) / cue.ripple
+        was_on = self.is_on(situation.now)[rows]
+        self.begins[rows[~was_on]] = situation.now + delay[~was_on]
+        self.ends[rows] = situation.now + delay + cue.duration
+        self._over_at = float(self.ends[rows].max(initial=situation.now))
+        if announces:
+            situation.events.append(Event(situation.now, EVERYONE, cue.name, ""))
+
+    def _source(self, situation: Situation) -> Floats | None:
+        if self.cue.source == NO_TARGET:
+            return None
+        things = situation.things
+        return things.position[things.of_targets(np.array(self.cue.source))]
+
+    def _audience(self, situation: Situation) -> Ints:
+        """A programmed group heeds only the events that name it."""
+        stage, rows = situation.stage, len(situation.bodies)
+        named = [called(situation.things, word)[:rows] for word in self.cue.who]
+        heeds = np.any(named, axis=0) if named else np.ones(rows, dtype=bool)
+        for number, crowd in enumerate(stage.crowds):
+            heeds[situation.bodies.crowd == number] &= crowd.kept is None
+            for group in crowd.plan.groups:
+                if group.nature == Nature.PROGRAMMED:
+                    heeds[stage.group_rows(group.name)] = plain(group.name) in map(plain, self.cue.who)
+        heeds[[*stage.tracks]] = False
+        # Nobody flees from, or goes to, itself.
+        about = [index for reaction in self.cue.reactions for index in reaction.targets]
+        entities = situation.things.of_targets(np.array(about, dtype=int))
+        heeds[entities[entities < rows]] = False
+        return np.flatnonzero(heeds)
+
+    def _warn(self, situation: Situation, problem: str) -> None:
+        text = f'The event "{self.cue.name}": {problem}'
+        situation.messages[text] = Message(Level.WARNING, text)

@@ -1,0 +1,190 @@
+"""A crowd's comings and goings. Parties appear and vanish whole, and only out of view."""
+
+import numpy as np
+
+from ...acting.orders import Status
+from ...acting.situation import Situation
+from ...acting.slates import Rank
+from ...steering.pairs import close_pairs
+from ...steering.throng import LOOK_SECONDS
+from ...world.arrays import Floats, Ints, Mask, angle_of, flat_distance, length, spread
+from ...world.chance import draw
+from ...world.groups import NO_TARGET, Plan
+from ...world.messages import Level
+from .doors import Door, doors_of
+from .lens import in_view
+from .parties import OWN, Parties
+from .roster import NO_GROUP, Pastime
+
+NO_DOOR = -1
+REST = 1.0  # seconds for which a row stays absent before it comes back as somebody new
+ENTRY_GAP = 2.8  # radii between a newcomer and anyone else
+BACKLOG = 5.0  # seconds of newcomers who may be waiting for room
+PATIENCE = 4.0  # seconds without a way in, before saying so
+MOST_AT_ONCE = 64  # parties through one door in one look
+
+
+def vanish(situation: Situation, rows: Ints) -> Mask:
+    """Take out of the scene those that the camera does not see. Returns which."""
+    bodies = situation.bodies
+    gone = ~in_view(situation, bodies.position[rows], bodies.radius[rows], bodies.height[rows])
+    bodies.present[rows[gone]], bodies.velocity[rows[gone]] = False, 0
+    situation.errands.claimed[rows[gone]] = False
+    return gone
+
+
+class Flow:
+    """Its arrays are by member of one crowd."""
+
+    def __init__(self, situation: Situation, parties: Parties, number: int) -> None:
+        self._parties, self._number = parties, number
+        self.rows = rows = np.flatnonzero(situation.bodies.crowd == number)
+        self._doors = doors_of(situation, self._plan(situation), int(rows[0]))
+        self._orders = np.array([door.order for door in self._doors])
+        self._full = int(situation.bodies.present[rows].sum())
+        self._bound_for = np.full(len(rows), NO_DOOR)
+        self._last_seen = np.full(len(rows), -np.inf)
+        self._owed, self._shut_for = 0.0, 0.0
+        self._choose_exits(situation, rows, np.full(len(rows), NO_DOOR))
+        self._face_the_way(situation, rows[parties.pastime[rows] == Pastime.WALK])
+
+    def decide(self, situation: Situation, free: Mask, admits: bool) -> None:
+        """`free` is who has nothing else to do, and so makes for a door."""
+        bodies, slate, rows = situation.bodies, situation.slates[OWN], self.rows
+        self._last_seen[bodies.present[rows]] = situation.now
+        bound = slate.wants[rows] & np.isin(slate.index[rows], self._orders)
+        self._see_off(situation, rows[bound & (situation.slates.holder[rows] == OWN)])
+        slate.release(rows[bound & ~(free & bodies.present)[rows]])
+        if admits:
+            self._admit(situation)
+        order = self._orders[self._bound_for]
+        sent = (free & bodies.present)[rows] & (self._bound_for != NO_DOOR)
+        sent &= ~slate.wants[rows] | (slate.index[rows] != order)
+        slate.give(rows[sent], order[sent])
+
+    def _plan(self, situation: Situation) -> Plan:
+        return situation.stage.crowds[self._number].plan
+
+    def _see_off(self, situation: Situation, rows: Ints) -> None:
+        """Those who get to a door in full view go on to another."""
+        slate = situation.slates[OWN]
+        rows = rows[situation.bodies.present[rows] & ~slate.fresh[rows]]
+        rows = rows[situation.errands.reaches[rows] | (slate.status[rows] == Status.FAILED)]
+        failed = rows[slate.status[rows] == Status.FAILED]
+        rows = rows[(slate.status[rows] == Status.DONE) | situation.errands.claimed[rows]]
+        rows = np.setdiff1d(rows, failed)
+        seen = rows[~vanish(situation, rows)]
+        seen = seen[slate.status[seen] == Status.DONE]
+        if len(seen):
+            door = self._doors[self._bound_for[seen[0] - self.rows[0]]]
+            text = (
+                f'The camera sees "{door.name}", so members of "{situation.name(seen[0])}" cannot '
+                "vanish there. Move it out of view or behind scenery."
+            )
+            situation.say(("seen door", door.name), Level.WARNING, seen[0], text)
+        again = np.concatenate([seen, failed])
+        self._choose_exits(situation, again, self._bound_for[again - self.rows[0]])
+
+    def _choose_exits(self, situation: Situation, rows: Ints, but: Ints) -> None:
+        exits = np.flatnonzero([door.lets_out for door in self._doors])
+        if not len(exits) or not len(rows):
+            return
+        heads, plan = situation.bodies.identity[self._parties.head[rows]], self._plan(situation)
+        chance = draw(situation.stage.seed, heads, "exit", len(exits), situation.step)
+        if plan.curve != NO_TARGET:
+            chance[:, 1] = 1 - plan.oncoming
+            chance[:, 0] = np.minimum(chance[:, 0], 1 - 1e-9)
+        chance[exits == but[:, None]] = -1
+        self._bound_for[rows - self.rows[0]] = exits[chance.argmax(axis=1)]
+
+    def _admit(self, situation: Situation) -> None:
+        bodies, plan, parties, rows = situation.bodies, self._plan(situation), self._parties, self.rows
+        entrances = np.flatnonzero([door.lets_in for door in self._doors])
+        if plan.rate:
+            self._owed = min(self._owed + plan.rate * LOOK_SECONDS, 1 + plan.rate * BACKLOG)
+        else:
+            self._owed = self._full - bodies.present[rows].sum()
+        if self._owed <= 0 or not len(entrances):
+            return
+        is_out = (situation.now - self._last_seen >= REST) & (parties.group[rows] == NO_GROUP)
+        is_out &= np.isinf(situation.things.destroyed_at[rows])
+        whole = np.bincount(parties.head[rows] - rows[0], is_out, len(rows)) == parties.size[rows]
+        heads = rows[whole][np.argsort(self._last_seen[whole], kind="stable")]
+        heads = heads[np.cumsum(parties.size[heads]) - parties.size[heads] / 2 <= self._owed]
+        chance = draw(situation.stage.seed, bodies.identity[heads], "entry", 1, situation.step)[:, 0]
+        chosen = entrances[(chance * len(entrances)).astype(int)]
+        if plan.curve != NO_TARGET:
+            chosen = (chance < plan.oncoming).astype(int)
+        came = sum(
+            self._let_in(situation, door, heads[chosen == door][:MOST_AT_ONCE])
+            for door in np.unique(chosen).tolist()
+        )
+        self._owed -= came
+        self._shut_for = 0.0 if came or not len(heads) else self._shut_for + LOOK_SECONDS
+        if self._shut_for > PATIENCE:
+            text = (
+                f'Nobody can enter "{situation.name(rows[0])}": its entrances are in the camera\'s '
+                "view, blocked or off the floor. Move one out of view, onto clear ground."
+            )
+            situation.say("no way in", Level.WARNING, rows[0], text)
+
+    def _let_in(self, situation: Situation, door: int, heads: Ints) -> int:
+        bodies, parties = situation.bodies, self._parties
+        party, rank = spread(parties.size[heads])
+        rows = heads[party] + rank
+        spots = _free_spots(situation, self._doors[door], rows)
+        fits = np.cumsum(parties.size[heads])[party] <= len(spots)
+        rows, spots = rows[fits], _side_by_side(spots, rank[fits])
+        bodies.position[rows], bodies.present[rows], bodies.stalled[rows] = spots, True, 0
+        self._last_seen[rows - self.rows[0]] = situation.now
+        situation.stand(rows)
+        situation.slates[Rank.REACTION].release(rows)
+        self._choose_exits(situation, rows, np.full(len(rows), door))
+        self._face_the_way(situation, rows)
+        return len(rows)
+
+    def _face_the_way(self, situation: Situation, rows: Ints) -> None:
+        bodies, plan = situation.bodies, self._plan(situation)
+        bound_for = self._bound_for[rows - self.rows[0]]
+        for number, door in enumerate(self._doors):
+            mine = rows[bound_for == number]
+            if plan.curve != NO_TARGET:
+                way = _tangents(situation.stage.targets[plan.curve].line, bodies.position[mine])
+                bodies.heading[mine] = angle_of(way if number else -way)
+            elif len(door.spots):
+                bodies.heading[mine] = angle_of(door.spots.mean(axis=0) - bodies.position[mine])
+
+
+def _free_spots(situation: Situation, door: Door, rows: Ints) -> Floats:
+    """Those that are out of view, and clear of everyone and of each other."""
+    bodies = situation.bodies
+    if not len(door.spots):
+        return door.spots
+    radius, height = bodies.radius[rows].max(), bodies.height[rows].max()
+    chance = draw(situation.stage.seed, np.arange(len(door.spots)), "spot", 1, situation.step)
+    spots = door.spots[np.argsort(chance[:, 0], kind="stable")]
+    middle = spots.mean(axis=0)
+    reach = length(spots - middle).max() + ENTRY_GAP * radius
+    others = bodies.position[bodies.present & (length(bodies.position - middle) < reach)]
+    one, other = np.sort(close_pairs(np.vstack([others, spots]), ENTRY_GAP * radius), axis=0)
+    spots = np.delete(spots, other[(one < len(others)) & (other >= len(others))] - len(others), 0)
+    spots = np.delete(spots, np.max(close_pairs(spots, ENTRY_GAP * radius), axis=0), 0)
+    return spots[~in_view(situation, spots, *np.full((len(spots), 2), (radius, height)).T)]
+
+
+def _side_by_side(spots: Floats, rank: Ints) -> Floats:
+    """A spot for each newcomer: the next one for a head, and the nearest to it for the rest."""
+    chosen: list[Floats] = []
+    for behind in rank.tolist():
+        best = int(flat_distance(spots, chosen[-behind]).argmin()) if behind else 0
+        chosen.append(spots[best])
+        spots = np.delete(spots, best, axis=0)
+    return np.array(chosen).reshape(-1, 3)
+
+
+def _tangents(line: Floats, points: Floats) -> Floats:
+    best, tangents = np.full(len(points), np.inf), np.zeros((len(points), 3))
+    for start, span in zip(line, np.diff(line, axis=0), strict=False):
+        distance = length(points - start - span / 2)
+        tangents[distance < best], best = span, np.minimum(best, distance)
+    return tangents

@@ -1,0 +1,150 @@
+"""Carries out events' reactions, one after another. The event that came last has the row."""
+
+import numpy as np
+
+from ...acting.orders import NO_CLIP, Order, Status, Verb
+from ...acting.percepts import EVERYONE
+from ...acting.situation import Situation
+from ...acting.slates import Rank
+from ...acting.things import NOTHING
+from ...world.arrays import Ints, Mask, length
+from ...world.groups import Cue, Reaction, Response
+from ...world.nouns import plain
+from ...world.stage import STEP
+from ...world.take import Decision
+from .emotions import NO_EMOTION
+from .events import Happening
+from .flow import vanish
+
+NO_EVENT = -1
+USUAL_SECONDS = {Response.LOOK: 1.0, Response.PLAY: 2.5, Response.FLEE: 5.0, Response.GO_TO: np.inf}
+"""Of a reaction that has no duration, when another follows it."""
+VERBS = {
+    Response.GO_TO: Verb.GO_TO,
+    Response.FLEE: Verb.FLEE,
+    Response.LOOK: Verb.FACE,
+    Response.PLAY: Verb.WAIT,
+}
+UNEVEN = (0.7, 1.3)  # what a look's duration is multiplied by, from member to member
+SHORT_CYCLE = 97
+
+
+class Reactions:
+    """Its arrays are by row."""
+
+    def __init__(self, situation: Situation) -> None:
+        count = len(situation.bodies)
+        self.emotion = np.full(count, NO_EMOTION)
+        self.is_leaving = np.zeros(count, dtype=bool)
+        """It has been told to leave the scene, or would be if it were there."""
+        self._happenings: list[Happening] = []
+        self._cues: tuple[Cue, ...] = ()
+        self._heard = 0
+        self._event, self._part = np.full(count, NO_EVENT), np.zeros(count, dtype=int)
+        self._until = np.zeros(count)
+        self._orders: dict[tuple[Reaction, int], int] = {}
+        self._follow_the_stage(situation)
+
+    def decide(self, situation: Situation, head: Ints) -> None:
+        self._follow_the_stage(situation)
+        news = situation.events[self._heard :]
+        fired = {plain(each.kind) for each in news if each.character == EVERYONE}
+        for happening in self._happenings:
+            happening.watch(situation, plain(happening.cue.name) in fired)
+        self._heard = len(situation.events)
+        if not self._happenings and (self._event == NO_EVENT).all():
+            self.emotion[:] = NO_EMOTION
+            return
+        event = np.where(situation.bodies.present, self._take_stock(situation.now), NO_EVENT)
+        changed, slate = event != self._event, situation.slates[Rank.REACTION]
+        over = np.flatnonzero(changed & (event == NO_EVENT))
+        slate.release(over)
+        slate.gaze[over] = NOTHING
+        self._event, self._part[changed] = event, -1
+        for number, happening in enumerate(self._happenings):
+            self._advance(situation, happening.cue, np.flatnonzero(event == number), head)
+
+    def _follow_the_stage(self, situation: Situation) -> None:
+        """In the live preview, events may be edited as it plays."""
+        if situation.stage.cues != self._cues:
+            known = {each.cue: each for each in self._happenings}
+            self._cues = situation.stage.cues
+            self._happenings = [known.get(cue) or Happening(situation, cue) for cue in self._cues]
+            self._event[self._event != NO_EVENT] = len(self._cues)
+
+    def _take_stock(self, now: float) -> Ints:
+        """Note what each feels, and return the event that each acts on."""
+        count = len(self._event)
+        event, acted, felt = np.full(count, NO_EVENT), *np.full((2, count), -np.inf)
+        self.emotion[:], self.is_leaving[:] = NO_EMOTION, False
+        for number, happening in enumerate(self._happenings):
+            is_on, begins = happening.is_on(now), happening.begins
+            for reaction in happening.cue.reactions:
+                self.is_leaving |= is_on & reaction.leaves
+                if reaction.kind == Response.FEEL:
+                    latest = is_on & (begins >= felt)
+                    self.emotion[latest], felt[latest] = reaction.emotion, begins[latest]
+                else:
+                    latest = is_on & (begins >= acted)
+                    event[latest], acted[latest] = number, begins[latest]
+        return event
+
+    def _advance(self, situation: Situation, cue: Cue, rows: Ints, head: Ints) -> None:
+        slate, now = situation.slates[Rank.REACTION], situation.now + STEP / 2
+        deeds = [each for each in cue.reactions if each.kind != Response.FEEL]
+        part = self._part[rows]
+        has_ended = (slate.status[rows] != Status.RUNNING) & (part < len(deeds) - 1)
+        moves_on = (part < 0) | ((part < len(deeds)) & (has_ended | (now >= self._until[rows])))
+        for number, reaction in enumerate(deeds):
+            if reaction.leaves:
+                waits = self._leave(situation, rows, part == number)
+                moves_on &= ~waits
+            starting = rows[moves_on & (part == number - 1)]
+            if len(starting):
+                self._start(situation, reaction, starting, head, is_last=number == len(deeds) - 1)
+                self._log(situation, cue, reaction, starting)
+        self._part[rows[moves_on]] += 1
+        finished = rows[moves_on & (part == len(deeds) - 1)]
+        slate.release(finished)
+        slate.gaze[finished] = NOTHING
+
+    def _leave(self, situation: Situation, rows: Ints, going: Mask) -> Mask:
+        """Members vanish once there. One who is in view waits until it is not."""
+        slate, errands = situation.slates[Rank.REACTION], situation.errands
+        there = going & (situation.slates.holder[rows] == Rank.REACTION) & ~slate.fresh[rows]
+        there &= (slate.status[rows] == Status.DONE) | (errands.claimed & errands.reaches)[rows]
+        there &= situation.bodies.crowd[rows] >= 0
+        if situation.thinks:
+            vanish(situation, rows[there])
+        return there
+
+    def _start(
+        self, situation: Situation, reaction: Reaction, rows: Ints, head: Ints, is_last: bool
+    ) -> None:
+        slate, things, bodies = situation.slates[Rank.REACTION], situation.things, situation.bodies
+        seconds = reaction.duration or (np.inf if is_last else USUAL_SECONDS[reaction.kind])
+        share = bodies.identity[rows] % SHORT_CYCLE / SHORT_CYCLE
+        uneven = np.interp(share, (0, 1), UNEVEN) if reaction.kind == Response.LOOK else 1
+        self._until[rows] = situation.now + seconds * uneven
+        targets = np.array(reaction.targets or (-1,))
+        entities = things.of_targets(targets)
+        choice = np.zeros(len(rows), dtype=int)
+        if len(targets) > 1:
+            chooser = np.where(bodies.present[head[rows]], head[rows], rows)
+            choice = length(things.position[entities] - bodies.position[chooser, None]).argmin(axis=1)
+        orders = np.array([self._order(situation, reaction, each) for each in targets.tolist()])
+        slate.give(rows, orders[choice])
+        slate.gaze[rows] = entities[choice] if reaction.kind == Response.LOOK else NOTHING
+
+    def _order(self, situation: Situation, reaction: Reaction, target: int) -> int:
+        if (reaction, target) not in self._orders:
+            clip = situation.purpose(reaction.clip) if reaction.clip else NO_CLIP
+            order = Order(VERBS[reaction.kind], target, distance=reaction.distance, clip=clip)
+            order = order._replace(holds=reaction.kind == Response.LOOK)
+            self._orders[reaction, target] = int(situation.orders.define([order])[0])
+        return self._orders[reaction, target]
+
+    def _log(self, situation: Situation, cue: Cue, reaction: Reaction, rows: Ints) -> None:
+        choice = f"{reaction.kind.name.replace('_', ' ').capitalize()}, because of {cue.name}"
+        for row in rows[rows < len(situation.stage.characters)].tolist():
+            situation.decisions.append(Decision(situation.step, row, "event", choice, {}))

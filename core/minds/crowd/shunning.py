@@ -1,0 +1,53 @@
+"""Bends walkers' wishes round something that they are to keep away from."""
+
+import numpy as np
+
+from ...acting.situation import Situation
+from ...steering.bodies import Wishes
+from ...world.arrays import (
+    Floats,
+    Ints,
+    direction_of,
+    dot,
+    fraction_along,
+    left_of,
+    length,
+    unit_and_length,
+)
+
+FORESIGHT = 1.2  # seconds in which it may use up the room that is left
+RETREAT = 0.35  # metres a second, at the least, out of where it should not be
+URGENT = 1.6  # times its speed
+STEP_CLEAR = 0.6  # metres
+
+
+def shun(
+    situation: Situation,
+    wishes: Wishes,
+    rows: Ints,
+    ends: Floats,
+    velocities: Floats,
+    reach: Floats | float,
+) -> None:
+    """Keep some rows out of reach of a flat segment. To cross it, they go round its second end."""
+    bodies = situation.bodies
+    here, span = bodies.position[rows, :2], ends[1] - ends[0]
+    share = fraction_along(here, ends[0], span) if span.any() else np.zeros(len(rows))
+    outward, distance = unit_and_length(here - ends[0] - share[:, None] * span)
+    outward[distance == 0] = direction_of(bodies.heading[rows[distance == 0]])
+    gap = distance - reach - bodies.radius[rows]
+    coming = dot(velocities[0] + share[:, None] * (velocities[1] - velocities[0]), outward)
+    least = coming - gap / FORESIGHT + RETREAT * (gap < 0)
+    least = np.minimum(least, URGENT * bodies.speed[rows])
+    bent = dot(wishes.velocity[rows], outward) < least
+    rows, outward, least, share = rows[bent], outward[bent], least[bent], share[bent]
+
+    wished, tangent = wishes.velocity[rows], left_of(outward)
+    guide = np.where(((share > 0) & (share < 1))[:, None], span, wished)
+    onward = np.sqrt(np.maximum(length(wished) ** 2 - least**2, 0))
+    crossing = dot(wished, outward) < 0
+    aside = np.where(crossing, np.copysign(onward, dot(guide, tangent)), dot(wished, tangent))
+    wishes.velocity[rows] = outward * least[:, None] + tangent * aside[:, None]
+    standing = rows[wishes.remaining[rows] == 0]
+    wishes.remaining[rows] = np.maximum(wishes.remaining[rows], STEP_CLEAR)
+    situation.errands.mark[standing] = bodies.position[standing]

@@ -1,0 +1,143 @@
+"""How crowds are directed: their groups, doors and pastimes, the scene's events, and its lens."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+
+from .arrays import Floats
+
+NO_TARGET = -1
+MOST_GROUPS = 256  # in one crowd
+MOST_EVENTS = 64
+
+
+class Nature(IntEnum):
+    """The numbers are stored in users' files."""
+
+    AUTONOMOUS = 0
+    PROGRAMMED = 1
+    GUIDED = 2
+
+
+class Emotion(IntEnum):
+    """The numbers are stored in users' files."""
+
+    CALM = 0
+    HAPPINESS = 1
+    SADNESS = 2
+    ANGER = 3
+    FEAR = 4
+    HURRY = 5
+
+
+class Response(IntEnum):
+    """The numbers are stored in users' files."""
+
+    GO_TO = 0
+    FLEE = 1
+    LOOK = 2
+    PLAY = 3
+    FEEL = 4
+
+
+@dataclass(frozen=True)
+class Group:
+    """Its whole numbers, but for its size, are indices into the Stage's targets."""
+
+    name: str
+    size: int
+    nature: Nature = Nature.AUTONOMOUS
+    origin: int = NO_TARGET
+    stops: tuple[int, ...] = ()
+    stay: float = 3.0
+    """Seconds at each stop, and at what attracts it."""
+    leader: int = NO_TARGET
+    """A guide, or a character who leads it. With none, its first member leads."""
+    follows: str = ""
+    attraction: int = NO_TARGET
+    repulsion: int = NO_TARGET
+    reach: float = 5.0
+    """Of both, in metres."""
+    together: bool = True
+    spreads: bool = False
+    changes_goal: bool = False
+    splits_at: float = math.inf
+    emotion: Emotion = Emotion.CALM
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a crowd does beyond its goals. Named groups take its first rows, in order."""
+
+    groups: tuple[Group, ...] = ()
+    places: tuple[int, ...] = ()
+    """Shared out among the groups that have no stops of their own."""
+    accompanied: float = 0.0
+    """The share of walkers who are in twos and threes."""
+    chatting: float = 0.0
+    phoning: float = 0.0
+    sitting: float = 0.0
+    seats: tuple[int, ...] = ()
+    entrances: tuple[int, ...] = ()
+    exits: tuple[int, ...] = ()
+    rate: float = 0.0
+    """Newcomers a second. With none, one comes for each who leaves."""
+    curve: int = NO_TARGET
+    width: float = 3.0
+    oncoming: float = 0.0
+    """The share who stream along the curve from its end."""
+    emotion: Emotion = Emotion.CALM
+
+    @property
+    def outline(self) -> object:
+        """All that is settled before the first step."""
+        groups = [(each.name, each.size, each.origin) for each in self.groups]
+        shares = self.accompanied, self.chatting, self.phoning, self.sitting
+        return groups, shares, self.seats, self.entrances, self.exits, self.curve, self.width
+
+
+@dataclass(frozen=True)
+class Reaction:
+    kind: Response
+    targets: tuple[int, ...] = ()
+    """Of several places to go to, each party takes its nearest."""
+    duration: float = 0.0
+    """Zero is until it is done, or for the last reaction, until the event ends."""
+    distance: float = 0.0
+    clip: str = ""
+    emotion: Emotion = Emotion.FEAR
+    leaves: bool = False
+
+
+@dataclass(frozen=True)
+class Cue:
+    """An event. It comes at its start, at a marker, when its condition holds, or when fired."""
+
+    name: str
+    reactions: tuple[Reaction, ...] = ()
+    who: tuple[str, ...] = ()
+    """Names of groups, crowds and characters, or nouns. With none, everyone."""
+    start: float = math.inf
+    marker: str = ""
+    condition: str = ""
+    duration: float = math.inf
+    source: int = NO_TARGET
+    ripple: float = 12.0
+    """Metres a second at which the news spreads. At zero it is everywhere at once."""
+    delay: float = 0.4
+    """The usual seconds that one takes to react."""
+    spreads: bool = True
+    """Whether those who do not notice the condition learn of it from those who do."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lens:
+    """The shot's camera. Arrays are by step."""
+
+    name: str
+    position: Floats
+    projection: Floats
+    """From the world to the picture, whose edges are at -1 and 1 after dividing by w."""
+    room: float = 1.5
+    heroes: tuple[int, ...] = ()
+    """The rows of those of whom its view is to be kept clear."""
