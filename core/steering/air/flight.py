@@ -14,7 +14,7 @@ from .lookout import LOOK_EVERY, Lookout
 from .others import Encounters
 from .walls import Walls, keep_out, sense_walls
 
-LARGE_FLOCK = 1000
+FLOCK_SIZES, STRIDES = (1000, 5000), (1, 4, 6)  # steps: below, between and above those sizes
 SWERVE_SECONDS = 0.3
 FORGOTTEN = 0.005  # of its speed
 SPREAD_RATE = 3.0  # a second
@@ -40,8 +40,8 @@ class Flight:
         """The members of large flocks steer less often than the rest."""
         in_crowd = fliers.able & (bodies.crowd != NOBODY)
         sizes = np.bincount(bodies.crowd[in_crowd], minlength=1)
-        many = in_crowd & (sizes[np.where(in_crowd, bodies.crowd, 0)] >= LARGE_FLOCK)
-        kinds = (fliers.able & ~many, 1), (many, LOOK_EVERY)
+        kind = np.digitize(sizes[np.where(in_crowd, bodies.crowd, 0)] * in_crowd, FLOCK_SIZES)
+        kinds = [(fliers.able & (kind == number), stride) for number, stride in enumerate(STRIDES)]
         return [cls(members, stride) for members, stride in kinds if members.any()]
 
     def advance(
@@ -62,13 +62,14 @@ class Flight:
     def _steer(
         self, air: Airborne, bodies: Bodies, fliers: Fliers, skies: Skies, wishes: Wishes, step: int
     ) -> None:
+        looks = self._stride >= LOOK_EVERY or step % LOOK_EVERY == 0
         wished_speed, sight = length(air.wish), sight_of(air)
-        room, near = sense_walls(air, fliers, skies, sight, step % LOOK_EVERY == 0)
+        room, near = sense_walls(air, fliers, skies, sight, looks)
         faces, all_room = _faces_of_volumes(air, skies, sight, room)
         walls = [Walls(air, fliers, near)] if len(near) else []
         _spread(air, fliers, walls)
         attitude.ease_climb(air, all_room)
-        if step % LOOK_EVERY == 0:
+        if looks:
             self._lookout.look(bodies, fliers, air)
         pairs = self._lookout.pairs
         others = Encounters(bodies, fliers, air, pairs) if pairs.size else None

@@ -31,7 +31,7 @@ class Lookout:
         speed[air.rows] = np.maximum(speed.take(air.rows), length(air.wish))
         is_own, is_small = np.zeros((2, len(bodies)), dtype=bool)
         is_own[air.rows] = True
-        is_small[air.rows] = reach.take(air.rows) <= LARGE * np.median(reach.take(air.rows))
+        is_small[air.rows] = reach.take(air.rows) <= LARGE * reach.take(air.rows).mean()
 
         pairs = [self._among(np.flatnonzero(is_small), middle, reach, speed)]
         for others in (bodies.present & ~is_own, is_own & ~is_small):
@@ -63,7 +63,8 @@ class Lookout:
 
 
 def _differences(values: Floats, one: Ints, other: Ints) -> Floats:
-    return (rows_of(values, other) - rows_of(values, one)).astype(np.float32)
+    values = (values - values[0]).astype(np.float32)
+    return rows_of(values, other) - rows_of(values, one)
 
 
 def _between(middle: Floats, own: Ints, others: Ints, sight: Floats) -> Ints:

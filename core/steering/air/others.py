@@ -14,7 +14,7 @@ HARDEST = 0.7  # of its speed
 KEEP_RIGHT = 0.15  # of the berth
 CLOSING_SECONDS = 0.3
 SOFTNESS = 0.04  # of the two girths: an overlap that is left alone
-PARTING_ROUNDS = 6
+PARTING_ROUNDS = 8
 CUSHION = 0.25  # of the two girths, which they try to keep between them
 UNMOVED = 0.04  # metres a second, so that of two who are still either can be pushed
 
@@ -70,7 +70,9 @@ class Encounters:
         # Two who will pass each other need not slow down for it.
         miss = np.sqrt(np.maximum(1 - cosine**2, 0)) * (1 + gap / self._girths)
         squarely = np.clip((BERTH - miss) / (BERTH - 1), 0, 1) ** 2
-        excess = np.maximum(speed * cosine * squarely - (gap - CUSHION * self._girths) / CLOSING_SECONDS, 0)
+        excess = np.maximum(
+            speed * cosine * squarely - (gap - CUSHION * self._girths) / CLOSING_SECONDS, 0
+        )
         velocity += self._summed(-toward * excess[:, None], self._shares(own), self._places)
 
     def part(self, air: Airborne, moves: Floats, forward: Floats) -> None:
