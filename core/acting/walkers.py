@@ -19,7 +19,7 @@ from ..world.work import Work
 from .complaints import give_up_at
 from .marshalling import Marshals
 from .marshalling.sizes import share_sizes
-from .orders import Verb
+from .orders import HOME, Verb
 from .situation import Situation
 from .travel import carry_out
 
@@ -83,8 +83,11 @@ class Walkers:
             walk(near, wished, chosen, neighbours, surface)
             self._put_back(near, bodies, STEERED)
         if step % LOOK_EVERY == 0:
+            party = np.where(
+                situation.orders.target == HOME, -2 - bodies.crowd, situation.orders.target
+            )
             self._throng.steer(
-                bodies, wishes, self._thronging, surface, ground, self.traffic, step
+                bodies, wishes, self._thronging, party, surface, ground, self.traffic, step
             )
         if ground:
             self._barred_for = (

@@ -47,7 +47,6 @@ SWERVE_COST = 0.3
 RIGHT_OF_WAY = 0.5  # of two on crossing ways, the one who has the other on its right does more
 IMPATIENCE = 0.75  # how much less a bump counts for someone who is getting nowhere
 PATIENCE = 2.0  # seconds of getting nowhere after which personal space is given up
-TRAFFIC_STEPS = np.array([2, 5, 8, 12, 16, 20, 25, 30, 36, 44])
 TRAFFIC_SPACE = 0.6  # radii
 TRAFFIC_COST = 10.0
 
@@ -220,10 +219,10 @@ def traffic_cost(
     bodies: Bodies, wishes: Wishes, traffic: Traffic, step: int, rows: Ints, options: Floats
 ) -> Floats:
     """Arrays here are by pair of body and mover, option and moment."""
-    seconds = TRAFFIC_STEPS * STEP
+    seconds = traffic.steps_ahead * STEP
     margin = length(options).max(axis=1) * seconds[-1] + bodies.radius[rows]
-    index, mover = traffic.near(bodies, rows, step + TRAFFIC_STEPS, margin)
-    body, moments = rows[index], step + TRAFFIC_STEPS
+    index, mover = traffic.near(bodies, rows, step + traffic.steps_ahead, margin)
+    body, moments = rows[index], step + traffic.steps_ahead
     going = wishes.remaining[body] > 0
     until = np.where(going, wishes.remaining[body], np.inf)[:, None] / (
         length(options[index]) + TINY

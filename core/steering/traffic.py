@@ -1,12 +1,19 @@
 """Movers while they move: each is an upright box that characters foresee and keep out of."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, dot, left_of, length, unit_and_length
 from ..world.scenery import Mover
+from ..world.stage import STEP
 from .bodies import Bodies
+
+STEPS_AHEAD = np.array([2, 5, 8, 12, 16, 20, 25, 30, 36, 44])
+FAST = 4.0  # metres a second
+STEPS_AHEAD_OF_FAST = 84  # time to cross a lane, or to think better of it
+LONGEST_GAP = (3.0, 6)  # between two looks at a fast mover: in metres, and in steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +32,14 @@ class Traffic:
         if not movers:
             return None
         return cls(*(np.stack(column, axis=1) for column in zip(*map(_box, movers), strict=True)))
+
+    @cached_property
+    def steps_ahead(self) -> Ints:
+        """The moments at which a walker asks where the movers will be."""
+        furthest = length(np.diff(self.centre, axis=0)).max(initial=0)
+        if furthest < FAST * STEP:
+            return STEPS_AHEAD
+        return np.arange(2, STEPS_AHEAD_OF_FAST, int(np.clip(LONGEST_GAP[0] / furthest, 2, LONGEST_GAP[1])))
 
     def near(self, bodies: Bodies, rows: Ints, steps: Ints, margin: Floats) -> tuple[Ints, Ints]:
         """Pairs of an index into `rows` and a mover that comes within its margin at some step."""

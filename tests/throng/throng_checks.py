@@ -74,13 +74,17 @@ def hall(doors, count=1000):
     return play(stage, leave=True), walls
 
 
-def near_and_far_door(count=1000):
+def near_and_far_door(count=1000, seconds=600):
     """RiMEA 11: everyone starts to the west of two doors, which are 5 m apart."""
     walls = room(30, 20, north=(22.5, 27.5))
     exits = place((21.5, 22, 23.5, 23), (26.5, 22, 28.5, 23))
     people = crowd(count, (0, 0, 20, 20), go_to())
-    stage = stage_of([slab(-1, -1, 31, 24), *walls], [people], [exits], 600)
+    stage = stage_of([slab(-1, -1, 31, 24), *walls], [people], [exits], seconds)
     return play(stage, leave=True), walls
+
+
+def share_of_far_door(run):
+    return (crossings(run, 1, 20.1)[1] > 25).mean()
 
 
 def one_door(count=120, speed=1.34, fps=24, thickness=WALL, seed=0):

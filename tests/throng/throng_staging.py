@@ -1,6 +1,5 @@
 """Stages with crowds, made without Blender, and measures of how clean their motion is."""
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -89,12 +88,20 @@ class Run:
             overlapping += overlaps(points[present], self.radius[present])
         return overlapping / self.present[::every].sum()
 
-    def depth_in(self, boxes):
+    def depth_in(self, boxes, every=1):
         """How far, at the worst, a body is in any of some upright boxes."""
-        flat = self.position[self.present][:, :2]
-        radius = np.broadcast_to(self.radius, self.present.shape)[self.present]
-        depths = [radius - distance_to(box, flat) for box in boxes]
-        return max(float(depth.max()) for depth in depths)
+        present = self.present[::every]
+        flat = self.position[::every, :, :2][present]
+        radius = np.broadcast_to(self.radius, present.shape)[present]
+        return max(float((radius - distance_to(box, flat)).max()) for box in boxes)
+
+    def cleanness(self, boxes):
+        every = 1 + self.present.size * len(boxes) // 20_000_000
+        depth = max(self.depth_in(boxes, every), 0)
+        return (
+            f"Overlap in {self.overlap_share(every=5):.5f} of agent-frames, {100 * depth:.1f} cm "
+            f"into a wall at most, {self.askew_share():.4f} of walking askew."
+        )
 
     def askew_share(self):
         """The share of walking done more than 30 degrees off the way that the body faces."""
@@ -130,11 +137,10 @@ def play(stage, leave=False, each_step=None):
     state = finish(begin(stage, Router(stage.scenery)))
     situation, frames = state.situation, []
     bodies = situation.bodies
-    for now in itertools.count(1):
-        frames.append(
-            (bodies.position.astype("f"), bodies.heading.astype("f"), bodies.present.copy())
-        )
-        if now == stage.clock.steps or not bodies.present.any():
+    while True:
+        poses = bodies.position.astype(np.float32), bodies.heading.astype(np.float32)
+        frames.append((*poses, bodies.present.copy()))
+        if len(frames) == stage.clock.steps or not bodies.present.any():
             return Run(*map(np.array, zip(*frames, strict=True)), situation)
         if each_step:
             each_step(situation)

@@ -21,6 +21,7 @@ from .piloting import Pilot
 from .tracing import Tracer
 
 THERE = 0.55  # radii from its aim
+ALL_BUT_THERE = 3.0
 PATIENCE = (1.0, 0.15)  # seconds behind someone standing, plus more for each radius still to go
 OFF_MARK = (2.5, 14.0)  # radii: from where it goes back after stepping aside, up to where it stays
 RETURN_AFTER = 1.0  # seconds of being left in peace
@@ -47,6 +48,7 @@ class Marshal:
         going, tracing = told(Verb.GO_TO) & ~restless, told(Verb.FOLLOW_PATH)
         pursuing = told(Verb.FOLLOW) | told(Verb.CHASE) | (told(Verb.GO_TO) & restless)
         homing = going & (orders.target == HOME)
+        courses.insists |= homing | pursuing
         placed = np.flatnonzero(going & ~homing & errands.claimed)
         courses.aim_at(placed, journeys.spot[placed])
         courses.aim_at(np.flatnonzero(homing), errands.home[homing])
@@ -59,13 +61,14 @@ class Marshal:
         if len(pursuers := np.flatnonzero(pursuing)):
             self._sight_quarry(situation, pursuers, courses)
         self._tracer.leave(members & (~tracing | (journeys.stale & (journeys.mode == Mode.STILL))))
+        errands.reaches[tracing], errands.held_up[tracing] = True, False
         beyond = np.zeros(len(members))
         if len(rows := np.flatnonzero(tracing)):
             beyond[rows] = self._tracer.trace(situation, rows, self._pilot.detours, courses)
 
         if len(rows := np.flatnonzero(members & courses.aimed)):
             courses.direction[rows], courses.left[rows] = yield from self._pilot.head_for(
-                situation, rows, courses.aim[rows], courses.slack[rows], (going | pursuing)[rows]
+                situation, rows, courses.aim[rows], courses.slack[rows], courses.insists[rows]
             )
             courses.left[rows] += beyond[rows]
             courses.slot[rows] = self._pilot.slot[rows]
@@ -84,7 +87,10 @@ class Marshal:
         direct = ~self._pilot.detours[rows]
         speed, close = roaming.keep_up(situation, rows, direct, courses.left[rows])
         courses.speed[rows] = np.minimum(courses.speed[rows], speed)
-        courses.left[rows] = np.maximum(courses.left[rows] - courses.slack[rows], 0)
+        # The quarry moves on, so there is no braking for where it is now.
+        courses.left[rows] += courses.speed[rows] ** 2 / situation.bodies.acceleration[rows]
+        closes_in = rows[situation.orders.verb[rows] != Verb.FOLLOW]
+        courses.quarry[closes_in] = situation.things.of_targets(situation.orders.target[closes_in])
         courses.there[rows] = close & (situation.orders.verb[rows] != Verb.FOLLOW)
 
 
@@ -138,14 +144,17 @@ def _set_off(
     )
     for axis in range(2):
         np.copyto(wishes.velocity[:, axis], courses.direction[:, axis] * speed, where=members)
+    np.copyto(wishes.quarry, courses.quarry, where=members)
     np.copyto(wishes.remaining, courses.left * moving, where=members)
 
 
 def _arrive(situation: Situation, rows: Ints, hemmed: Mask, courses: Courses) -> None:
     bodies = situation.bodies
     radii_left = courses.left[rows] / bodies.radius[rows]
-    gives_up = hemmed[rows] & (bodies.stalled[rows] > PATIENCE[0] + PATIENCE[1] * radii_left)
-    courses.there[rows] = (radii_left < THERE) | gives_up
+    gives_up = bodies.stalled[rows] > PATIENCE[0] + PATIENCE[1] * radii_left
+    gives_up &= hemmed[rows] | (radii_left < ALL_BUT_THERE)
+    there = (radii_left < THERE) | (courses.left[rows] < courses.near_enough[rows])
+    courses.there[rows] = there | gives_up
 
 
 def _wander(situation: Situation, rows: Ints, courses: Courses) -> None:

@@ -3,7 +3,10 @@
 import numpy as np
 
 from ...nav.fields import NO_FIELD
+from ...steering.bodies import NOBODY
 from ...world.arrays import Floats, Ints
+
+STANDING_ROOM = 3.3  # radii from one to the next in a gathering
 
 
 class Courses:
@@ -21,6 +24,11 @@ class Courses:
         self.aim = np.zeros((count, 3))
         self.slack = np.zeros(count)
         """How far short of its aim it means to stop."""
+        self.near_enough = np.zeros(count)
+        """How far off it counts as there, since others are making for the same point."""
+        self.insists = np.zeros(count, dtype=bool)
+        """Its aim is its order's target, so it must be told if there is no way."""
+        self.quarry = np.full(count, NOBODY)
 
     def aim_at(self, rows: Ints, points: Floats, slack: Floats | float = 0.0) -> None:
         self.aimed[rows], self.aim[rows], self.slack[rows] = True, points, slack

@@ -7,15 +7,14 @@ import numpy as np
 from ...nav.fields import Fields
 from ...nav.wayfinder import Wayfinder
 from ...steering.throng import LOOK_SECONDS
-from ...world.arrays import Ints, Mask
+from ...world.arrays import Ints, Mask, length
 from ...world.work import Work
 from ..journeys import Mode
 from ..situation import Situation
 from .access import inquire
-from .courses import Courses
+from .courses import STANDING_ROOM, Courses
 from .venues import Venue, bounds_of, offset_of, venue_of
 
-STANDING_ROOM = 3.3  # radii from one to the next in a gathering
 PASSING_SECONDS = 4.0  # for which one who has come and gone still takes up room
 BACK_OF_GATHERING = (1.5, 8.0)  # times its extent, plus radii
 SETTLE_AFTER = 1.5  # seconds behind those who are there
@@ -101,8 +100,7 @@ class Host:
             holders, newcomers = np.flatnonzero(guests), party[inside[:MOST_NEWCOMERS]]
             count, held = len(holders) + len(party), situation.journeys.spot[holders]
             venue.place.lay_out(count, spacing, holders, held, situation.stage.seed)
-            here = bodies.position[newcomers]
-            spots = venue.place.claim(newcomers, here, blocks[newcomers], guests, spacing)
+            spots = venue.place.claim(bodies, newcomers, blocks[newcomers], guests, spacing)
             placed = ~np.isnan(spots[:, 0])
             errands.claimed[newcomers], self._guest_of[newcomers] = True, index
             courses.aim_at(newcomers[placed], spots[placed])
@@ -125,8 +123,12 @@ class Host:
         situation.errands.reaches[rows] = False
         courses.aim_at(rows, situation.bodies.position[rows])
         for each, verdict in venue.verdicts.items():
-            verdict.pass_on(situation, rows[island == each])
-            courses.aim_at(rows[island == each], verdict.nearest)
+            party = rows[island == each]
+            verdict.pass_on(situation, party)
+            courses.aim_at(party, verdict.nearest)
+            nearest_first = np.argsort(length(situation.bodies.position[party] - verdict.nearest))
+            spread = STANDING_ROOM * self.finder.walker.radius * np.sqrt(np.arange(len(party)))
+            courses.near_enough[party[nearest_first]] = spread
         astray = rows[blocks[rows] == len(self.finder.lattice)]
         if len(astray):
             situation.errands.held_up[astray] = True

@@ -48,6 +48,7 @@ class Pilot:
         direction, left = unit_and_length((aims - here)[:, :2])
         due = self._due(situation, rows, aims, left)
         self._check(situation, rows[due], aims[due], slack[due])
+        _note_reach(situation, rows[insists & ~self.detours[rows]])
         round_about = np.flatnonzero(self.detours[rows])
         if not len(round_about):
             return direction, left
@@ -94,7 +95,6 @@ class Pilot:
             seen[seen] = ground.suits(profile[seen], here[seen], reached[seen])
         self.detours[rows], self._checked[rows] = ~seen, aims
         self.slot[rows[seen] if keep else rows] = NO_FIELD
-        situation.errands.reaches[rows[seen]], situation.errands.held_up[rows[seen]] = True, False
 
     def _assign(self, situation: Situation, rows: Ints, aims: Floats, insists: Mask) -> Work[bool]:
         """Give fields to those who lack them. False if it must start again on a larger lattice."""
@@ -127,7 +127,7 @@ class Pilot:
         finder, lattice = self.finder, self.finder.lattice
         seeds, island = finder.blocks_at(aims), lattice.island[self._block[rows]]
         cut_off = lattice.island[seeds] != island
-        situation.errands.reaches[rows], situation.errands.held_up[rows] = True, False
+        _note_reach(situation, rows[insists])
         seeds[~cut_off] = self._shared(seeds[~cut_off], aims[~cut_off])
         spots = np.column_stack([np.floor(aims / (2 * lattice.size)), island]).astype(int)
         for mine in _groups(np.flatnonzero(cut_off), spots):
@@ -172,6 +172,10 @@ class Pilot:
                 served = rows[mine]
                 served = served[np.isfinite(fields.metres[slot, self._block[served]])]
                 self.slot[served], self._serial[served] = slot, fields.serial[slot]
+
+
+def _note_reach(situation: Situation, rows: Ints) -> None:
+    situation.errands.reaches[rows], situation.errands.held_up[rows] = True, False
 
 
 def _groups(index: Ints, keys: Ints) -> list[Ints]:

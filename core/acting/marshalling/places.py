@@ -4,9 +4,9 @@ import numpy as np
 
 from ...nav.lattice import Lattice
 from ...nav.layers import label_joined
-from ...steering.bodies import NOBODY
+from ...steering.bodies import NOBODY, Bodies
 from ...steering.pairs import close_pairs
-from ...world.arrays import Floats, Ints, Mask, best_of_runs, flat_distance
+from ...world.arrays import Floats, Ints, Mask, best_of_runs, direction_of, dot, flat_distance
 from ...world.chance import draw
 
 UNEVENNESS = 0.4  # of the spacing
@@ -44,7 +44,9 @@ class Place:
         spot, holder = pairs[:, (pairs[0] < len(chosen)) & (pairs[1] >= len(chosen))]
         self._holder[spot] = holders[holder - len(chosen)]
 
-    def claim(self, rows: Ints, here: Floats, blocks: Ints, holds: Mask, closest: float) -> Floats:
+    def claim(
+        self, bodies: Bodies, rows: Ints, blocks: Ints, holds: Mask, closest: float
+    ) -> Floats:
         """Spots for those who have just come in, or NaN where there is none.
 
         In a place that will be full, the first go furthest in, so that nobody has to push past.
@@ -54,6 +56,7 @@ class Place:
         fills_up = self._gone <= np.count_nonzero(self._holder != NOBODY) / 2
         tight = fills_up and self._spacing < ROOMY * closest
         spots = np.full((len(rows), 3), np.nan)
+        here, facing = bodies.position[rows], direction_of(bodies.heading[rows])
         free = np.flatnonzero(self._holder == NOBODY)
         for index, row in enumerate(rows.tolist()):
             near = free[index % (len(free) // MOST_CONSIDERED + 1) :]
@@ -63,7 +66,10 @@ class Place:
             if len(near):
                 walk = flat_distance(self._spots[near], here[index])
                 self._depth[near] = np.minimum(self._depth[near], walk)
-                best = near[(tight * self._depth[near] - CONVENIENCE * walk).argmax()]
+                ahead = dot((self._spots[near] - here[index])[:, :2], facing[index])
+                best = near[
+                    (tight * np.minimum(self._depth[near], ahead) - CONVENIENCE * walk).argmax()
+                ]
                 self._holder[best], spots[index] = row, self._spots[best]
         return spots
 

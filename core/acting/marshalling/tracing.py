@@ -19,7 +19,7 @@ from ...world.arrays import (
 )
 from ...world.chance import draw
 from ..situation import Situation
-from .courses import Courses
+from .courses import STANDING_ROOM, Courses
 
 LOOK_AHEAD = 10.0  # radii
 HALF_WIDTH = (0.55, 2.5, 14.0)  # radii for each root of their number, and the least and the most
@@ -54,7 +54,7 @@ class Trail:
 class Tracer:
     def __init__(self, count: int) -> None:
         self._trails: dict[tuple[int, int, int], Trail] = {}
-        self._station, self._end, self._offset = np.zeros((3, count))
+        self._station, self._end, self._offset, self._half_width = np.zeros((4, count))
         self._width = np.ones(count)
         self._joined = np.zeros(count, dtype=bool)
 
@@ -87,7 +87,7 @@ class Tracer:
         here, radius, asked = bodies.position[rows], bodies.radius[rows], orders["distance"][rows]
         station = trail.nearest(here)
         half = radius * np.clip(HALF_WIDTH[0] * np.sqrt(count), *HALF_WIDTH[1:])
-        half = np.where(asked > 0, asked, half)
+        self._half_width[rows] = half = np.where(asked > 0, asked, half)
         offset = cross(trail.direction(station, radius), (here - trail.at(station))[:, :2])
         by_chance = draw(situation.stage.seed, bodies.identity[rows], "lane")[:, 0] * 2 - 1
         self._offset[rows] = np.where(np.abs(offset) <= half, offset, by_chance * half)
@@ -113,4 +113,9 @@ class Tracer:
         ahead = np.minimum(station + look, end)
         aside = left_of(trail.direction(ahead, look / 2)) * (self._offset[rows] * width)[:, None]
         courses.aim_at(rows, shifted(trail.at(ahead), aside))
+        # Latecomers stop short, behind those who are standing at the end already.
+        orders, radius = situation.orders, situation.bodies.radius[rows]
+        there = (orders.target == orders.target[rows[0]]) & ~orders.is_running
+        area = np.count_nonzero(there & situation.bodies.present) * (STANDING_ROOM * radius) ** 2
+        courses.near_enough[rows] = area / (2 * (self._half_width[rows] + radius))
         return end - ahead

@@ -17,7 +17,8 @@ from ..traffic import Traffic
 from .company import SLOWEST, Company
 from .legs import Intent, Legs, room_at
 from .looking import View, look
-from .pacing import headway, may_touch
+from .pacing import headway, in_line, may_touch
+from .yielding import Yielding
 
 LOOK_EVERY = 4  # steps
 LOOK_SECONDS = LOOK_EVERY * STEP
@@ -46,6 +47,7 @@ class Throng:
         """The zone of forbidden ground that has stopped it, or zero."""
         self._dodge = np.zeros((2, count), dtype=np.float32)
         self._level = np.full(count, np.nan, dtype=np.float32)
+        self._yielding = Yielding(count)
         self.legs: Legs | None = None
 
     def steer(
@@ -53,12 +55,16 @@ class Throng:
         bodies: Bodies,
         wishes: Wishes,
         members: Mask,
+        party: Ints,
         surface: Surface,
         ground: Ground | None,
         traffic: Traffic | None,
         step: int,
     ) -> None:
-        """Have the members look round, and choose how to walk until they next do."""
+        """Have the members look round, and choose how to walk until they next do.
+
+        `party` is the same for those who are bound for one place.
+        """
         self.legs = None
         if not members.any():
             return
@@ -67,6 +73,8 @@ class Throng:
         view, rows = look(company), company.rows[: company.members]
         self.density[rows] += NOTICING * (view.density - self.density.take(rows))
         chosen = self._choose(bodies, company, view)
+        self._yielding.take_turns(company, view, party, step)
+        backing, pressing = self._yielding.overrule(company, chosen)
         profile, radius = bodies.profile.take(rows), company.radius[: len(rows)]
         nodes = surface.nodes_under(profile, bodies.position.take(rows, axis=0))
         room = room_at(surface, profile, nodes)
@@ -82,13 +90,19 @@ class Throng:
         x, y = chosen.T.astype(np.float32, order="C")
         speed = np.sqrt(x * x + y * y)
         x, y = x / np.maximum(speed, SLOWEST), y / np.maximum(speed, SLOWEST)
-        most, self.hemmed[rows] = headway(company, view, x, y)
+        line = in_line(company, view, x, y)
+        most, self.hemmed[rows] = headway(company, line, pressing)
+        self._yielding.press(company, line)
+        most[backing] = np.maximum(most[backing], speed[backing] / 2)
         speed = np.minimum(speed, most)
         speed *= speed > STANDING * np.minimum(company.size[: len(rows)], 1)
         heading = _headings(bodies, wishes, company, x * speed, y * speed)
+        heading[backing] = bodies.heading[rows[backing]]
         pairs = may_touch(company, view, LOOK_SECONDS)
         leeway = (room - radius) * surface.nodes["is_even"].take(nodes)
-        self.legs = Legs(bodies, Intent(company, x * speed, y * speed, heading, *pairs), leeway)
+        self.legs = Legs(
+            bodies, Intent(company, x * speed, y * speed, heading, backing, *pairs), leeway
+        )
         _note_headway(bodies, company, waiting)
 
     def _choose(self, bodies: Bodies, company: Company, view: View) -> Floats:

@@ -59,6 +59,7 @@ class Company:
     stalled: Floats
     sight: Floats
     given: Mask
+    quarry: Ints
 
     @classmethod
     def of(
@@ -90,7 +91,7 @@ class Company:
         return cls(
             grid, rows, len(members), origin, x, y, z, *velocity, *expected, *way, wished,
             pace, column(wishes.remaining), radius, column(bodies.height), size, space,
-            column(bodies.stalled), sight, bodies.given.take(rows),
+            column(bodies.stalled), sight, bodies.given.take(rows), wishes.quarry.take(rows),
         )  # fmt: skip
 
 

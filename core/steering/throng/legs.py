@@ -14,9 +14,11 @@ from ..locomotion import BRAKING, SETTLED_ANGLE, SIDESTEP, TURN_GAIN, TURN_RESPO
 from ..traffic import Traffic
 from .company import Company
 
-CLOSEST = 0.9  # of the two radii: people in a crowd turn their shoulders
+CLOSEST = 0.9  # of the two radii
+SIDLING = 0.79  # the same for two who meet in a crush, and turn their shoulders
 PARTING_ROUNDS = 3
 FASTEST_PARTING = 0.2  # radii in a step, unless a hero is walking in
+GIVING = 6.0  # how readily someone who is giving ground is pushed
 PLANTED = 0.25  # how readily someone standing is pushed, beside someone walking
 WHOLE_TURN = 2 * np.pi
 
@@ -29,6 +31,8 @@ class Intent:
     velocity_x: Floats
     velocity_y: Floats
     heading: Floats
+    backing: Ints
+    """Those who are giving ground."""
     one: Ints
     other: Ints
     """Pairs who may touch."""
@@ -44,9 +48,15 @@ class Legs:
         self._acceleration = bodies.acceleration.take(rows).astype(np.float32)
         self._turn_rate = bodies.turn_rate.take(rows).astype(np.float32)
         self._shuffle = SIDESTEP * bodies.speed.take(rows).astype(np.float32)
-        self._touch = CLOSEST * (company.radius[intent.one] + company.radius[intent.other])
+        one, other = intent.one, intent.other
+        opposed = (
+            company.way_x[one] * company.way_x[other] + company.way_y[one] * company.way_y[other]
+        )
+        held_up = np.maximum(company.stalled[one], company.stalled[other]) > 0
+        closest = np.where((opposed < 0) & held_up & (other < len(rows)), SIDLING, CLOSEST)
+        self._touch = closest.astype(np.float32) * (company.radius[one] + company.radius[other])
         gives = np.where(company.wished > 0, np.float32(1), np.float32(PLANTED))
-        gives[len(rows) :] = 0
+        gives[intent.backing], gives[len(rows) :] = GIVING, 0
         self._share = gives[intent.one] / (gives[intent.one] + gives[intent.other])
         self._most_parting = FASTEST_PARTING * self._radius
         self._most_parting[intent.one[intent.other >= len(rows)]] = np.inf
@@ -99,7 +109,7 @@ class Legs:
     def _stride(self, heading: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """The next velocity: forwards, with a small step any other way, and no sudden change."""
         cos, sin, intent = np.cos(heading), np.sin(heading), self.intent
-        ahead = np.maximum(intent.velocity_x * cos + intent.velocity_y * sin, self._shuffle / -2)
+        ahead = np.maximum(intent.velocity_x * cos + intent.velocity_y * sin, -self._shuffle)
         aside = _within(intent.velocity_y * cos - intent.velocity_x * sin, self._shuffle)
         change_x, change_y = ahead * cos - aside * sin - x, ahead * sin + aside * cos - y
         slowing = change_x * x + change_y * y < 0

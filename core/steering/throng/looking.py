@@ -130,6 +130,7 @@ def _sidestep(
     needed = np.maximum(comfort - np.abs(miss), 0) / (seconds + REACTION)
     # Someone who is standing leaves it to another member to go round, but not to anyone else.
     minds = ((other >= c.members) & (at(c.wished, me) == 0)) | (gap < at(c.remaining, me))
+    minds &= at(c.rows, other) != at(c.quarry, me)
     urgency = np.maximum(1 - seconds / FORESIGHT, 0) * minds
     return -np.copysign(needed * urgency * np.where(is_hero, np.float32(1.5), SHARE), miss)
 

@@ -1,5 +1,7 @@
 """How fast each member may go along its chosen line, and whom it may touch meanwhile."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ...world.arrays import Floats, Ints, Mask, run_starts
@@ -12,35 +14,62 @@ SAME_WAY = 0.0  # cosine
 KEEPING_UP = 0.3  # of the speed of the one in front, which it counts on
 NUDGE = (0.6, 2.0)  # seconds of getting nowhere, from none of the nudge to all of it
 NUDGE_SPEED = 0.22  # metres a second, for an adult
+PRESSING_URGE = 2.0
 IN_REACH = 0.25  # of the two radii
 
 
-def headway(company: Company, view: View, line_x: Floats, line_y: Floats) -> tuple[Floats, Mask]:
-    """The most speed that leaves room to stop, and who is held up by someone standing."""
+@dataclass(frozen=True, eq=False)
+class InLine:
+    """Pairs of a member and someone close by who is on its chosen line, in order of the member."""
+
+    me: Ints
+    other: Ints
+    x: Floats
+    y: Floats
+    """From the one to the other."""
+    along_x: Floats
+    along_y: Floats
+    free: Floats
+    """How far it can go before they touch."""
+    fellows: Mask
+    """They are going the same way."""
+    leads: Mask
+    """Of two fellows who are making for one gap, it is the one in front."""
+
+
+def in_line(company: Company, view: View, line_x: Floats, line_y: Floats) -> InLine:
     c, me, other = company, view.me, view.other
     x, y = at(c.x, other) - at(c.x, me), at(c.y, other) - at(c.y, me)
     along_x, along_y = at(line_x, me), at(line_y, me)
     ahead, aside = x * along_x + y * along_y, along_x * y - along_y * x
     touch = at(c.radius, me) + at(c.radius, other)
-    in_line = np.flatnonzero((ahead > 0) & (np.abs(aside) < SHOULDERS * touch))
-    me, other, x, y, along_x, along_y, ahead, aside, touch = (
-        at(values, in_line) for values in (me, other, x, y, along_x, along_y, ahead, aside, touch)
+    kept = np.flatnonzero((ahead > 0) & (np.abs(aside) < SHOULDERS * touch))
+    me, other = at(me, kept), at(other, kept)
+    x, y, along_x, along_y, ahead, aside, touch = (
+        at(values, kept) for values in (x, y, along_x, along_y, ahead, aside, touch)
     )
     free = np.maximum(ahead - np.sqrt(touch * touch - aside * aside), 0)
-    receding = at(c.velocity_x, other) * along_x + at(c.velocity_y, other) * along_y
-    limit = free / (TIME_GAP * np.sqrt(at(c.space, me))) + KEEPING_UP * np.maximum(receding, 0)
-
     my_x, my_y, their_x, their_y = (at(v, k) for k in (me, other) for v in (c.way_x, c.way_y))
     fellows = my_x * their_x + my_y * their_y > SAME_WAY
-    # Of two who are making for one gap, only the one behind holds back.
-    limit[fellows & (x * (my_x + their_x) + y * (my_y + their_y) < 0)] = np.inf
-    nudge = np.interp(at(c.stalled, me), NUDGE, (0, NUDGE_SPEED)) * at(c.size, me)
-    limit = np.maximum(limit, nudge * (~fellows & ~at(c.given, other)))
+    leads = fellows & (x * (my_x + their_x) + y * (my_y + their_y) < 0)
+    return InLine(me, other, x, y, along_x, along_y, free, fellows, leads)
+
+
+def headway(company: Company, line: InLine, pressing: Ints) -> tuple[Floats, Mask]:
+    """The most speed that leaves room to stop, and who is held up by someone standing."""
+    c, me, other = company, line.me, line.other
+    receding = at(c.velocity_x, other) * line.along_x + at(c.velocity_y, other) * line.along_y
+    limit = line.free / (TIME_GAP * np.sqrt(at(c.space, me))) + KEEPING_UP * np.maximum(receding, 0)
+    limit[line.leads | (at(c.rows, other) == at(c.quarry, me))] = np.inf
+    urge = np.clip((at(c.stalled, me) - NUDGE[0]) / (NUDGE[1] - NUDGE[0]), 0, 1)
+    urge[np.isin(me, pressing, kind="table")] = PRESSING_URGE
+    nudges = ~line.fellows & ~at(c.given, other)
+    limit = np.maximum(limit, NUDGE_SPEED * urge * at(c.size, me) * nudges)
 
     most, hemmed = np.full(c.members, np.inf, dtype=np.float32), np.zeros(c.members, dtype=bool)
     starts = run_starts(me)
     most[at(me, starts)] = np.minimum.reduceat(limit, starts)
-    hemmed[me[(at(c.wished, other) == 0) & (free < touch)]] = True
+    hemmed[me[(at(c.wished, other) == 0) & (line.free < 2 * at(c.radius, me))]] = True
     return most, hemmed
 
 
