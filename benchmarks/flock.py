@@ -27,7 +27,7 @@ from offbook.core.world.work import finish
 AGENTS, NEIGHBOURS = 10_000, 10
 RADIUS, SPEED = 0.08, 0.5
 SIGHT = NOTICE * float(spacing_of(np.array(RADIUS), np.array(SPEED)))
-GATHERING = 1.9  # the flock starts this much thinner, since it draws together
+GATHERING = 2.3  # the flock starts this much thinner, since it draws together
 SETTLING, SECONDS = 1, 5
 
 

@@ -11,7 +11,7 @@ from .fliers import BRAKING, Airborne, Fliers, vectors
 STEEPEST = np.radians(40)
 SIDESLIP = 0.12  # of its speed: how fast it can go any way but forwards
 HOVER_CLIMB = 0.2  # of its speed: how fast it can rise or sink without going forwards
-MOST_SKID = 0.35  # and this much of its forward speed on top
+MOST_SKID = 0.25  # and this much of its forward speed on top
 CARRIES_ON = 0.35  # of its wished speed, through the tightest turn
 CORNERING = 0.8  # of its braking, which leaves some to slow down with
 RESPONSE, TURN_GAIN, PITCH_GAIN, BANK_GAIN = 22.0, 7.0, 7.0, 8.0  # a second

@@ -13,7 +13,7 @@ SOONEST = 0.5  # seconds in which it means to get out of the way
 HARDEST = 0.7  # of its speed
 KEEP_RIGHT = 0.15  # of the berth
 CLOSING_SECONDS = 0.3
-SOFTNESS = 0.04  # of the two girths: an overlap that is left alone
+SOFTNESS = 0.06  # of the two girths: an overlap that is left alone
 PARTING_ROUNDS = 8
 CUSHION = 0.25  # of the two girths, which they try to keep between them
 UNMOVED = 0.04  # metres a second, so that of two who are still either can be pushed
@@ -59,7 +59,7 @@ class Encounters:
         swerve = aside * (2 * lack / np.maximum(when, SOONEST))[:, None]
 
         heeds = wishes.quarry.take(self._rows) != self._rows[::-1]
-        swerves = self._summed(swerve, self._shares(wish) * heeds, self._places)
+        swerves = self._summed(swerve, self._shares(wish) * heeds)
         return limit_length(swerves, HARDEST * np.maximum(length(air.wish), air.cruise))
 
     def hold_back(self, velocity: Floats) -> None:
@@ -73,34 +73,47 @@ class Encounters:
         excess = np.maximum(
             speed * cosine * squarely - (gap - CUSHION * self._girths) / CLOSING_SECONDS, 0
         )
-        velocity += self._summed(-toward * excess[:, None], self._shares(own), self._places)
+        velocity += self._summed(-toward * excess[:, None], self._shares(own))
 
     def part(self, air: Airborne, moves: Floats, forward: Floats) -> None:
         """Change moves so that no two bodies end up in each other, or pass through on the way."""
         turned = self._both(forward * air.spine[:, None], self._spine[1])
         swing = sum(length(now - was) for now, was in zip(turned, self._spine, strict=True))
         self._spine = turned
+        own = self._both(moves, self._velocity[1] * air.seconds)
+        shares, closing = self._shares(self._velocity, UNMOVED), own[0] - own[1]
+        pairs = np.arange(len(swing))
         for _ in range(PARTING_ROUNDS):
-            own = self._both(moves, self._velocity[1] * air.seconds)
-            closing = own[0] - own[1]
-            close = np.flatnonzero(self._gap < swing + np.maximum(dot(closing, self._toward), 0))
-            if not len(close):
+            approach = dot(rows_of(closing, pairs), rows_of(self._toward, pairs))
+            pairs = pairs[self._gap[pairs] < swing[pairs] + np.maximum(approach, 0)]
+            pairs, pushes = self._overlaps(pairs, rows_of(closing, pairs))
+            if not len(pairs):
                 break
-            offset, closing = rows_of(self._offset, close), rows_of(closing, close)
-            nearest = dot(offset, closing) / (dot(closing, closing) + TINY)
-            # Only those that would pass each other are judged before the end of the move.
-            passes = (nearest > 0) & (nearest < 1) & (length(closing) > self._girths[close] / 2)
-            share = np.where(passes, nearest, 1)
-            toward, gap = self._gaps(offset - closing * share[:, None], close)
-            # Two that would cross are put back on the sides that they came from.
-            before = rows_of(self._toward, close)
-            crossed = (dot(toward, before) < 0) & (gap < 0)
-            toward[crossed], gap[crossed] = before[crossed], -self._girths[close[crossed]]
-            overlap = np.maximum(-gap - SOFTNESS * self._girths[close], 0) / np.maximum(share, 0.5)
-            if (overlap < SOFTNESS * self._girths[close]).all():
-                break
-            shares = self._shares(self._velocity, UNMOVED)[:, close]
-            moves += self._summed(-toward * overlap[:, None], shares, self._places[:, close])
+            # Only the pairs of those who are pushed need another look.
+            shoves, places = np.zeros((self._count + 1, 3)), self._places[:, pairs]
+            np.add.at(shoves, places[0], pushes * shares[0, pairs, None])
+            np.add.at(shoves, places[1], -pushes * shares[1, pairs, None])
+            shoves[-1] = 0
+            is_pushed = np.bincount(places.ravel(), minlength=len(shoves)) > 0
+            pushed = np.flatnonzero(is_pushed[:-1])
+            moves[pushed] += shoves[pushed]
+            pairs = np.flatnonzero(is_pushed[self._places[0]] | is_pushed[self._places[1]])
+            closing[pairs] += shoves[self._places[0, pairs]] - shoves[self._places[1, pairs]]
+
+    def _overlaps(self, pairs: Ints, closing: Floats) -> tuple[Ints, Floats]:
+        """The pairs that some moves would put in each other, and the push that would part them."""
+        offset, girths = rows_of(self._offset, pairs), self._girths[pairs]
+        nearest = dot(offset, closing) / (dot(closing, closing) + TINY)
+        # Only those that would pass each other are judged before the end of the move.
+        passes = (nearest > 0) & (nearest < 1) & (length(closing) > girths / 2)
+        share = np.where(passes, nearest, 1)
+        toward, gap = self._gaps(offset - closing * share[:, None], pairs)
+        # Two that would cross are put back on the sides that they came from.
+        before = rows_of(self._toward, pairs)
+        crossed = (dot(toward, before) < 0) & (gap < 0)
+        toward[crossed], gap[crossed] = before[crossed], -girths[crossed]
+        deep = gap < -SOFTNESS * girths
+        return pairs[deep], toward[deep] * (gap / np.maximum(share, 0.5))[deep, None]
 
     def _gaps(self, offset: Floats, pairs: Ints) -> tuple[Floats, Floats]:
         """The way from the first capsule to the second, and the space between them."""
@@ -124,8 +137,10 @@ class Encounters:
         readiness = speeds / self._girth**2 * self._gives_way
         return readiness / readiness.sum(axis=0)
 
-    def _summed(self, pushes: Floats, shares: Floats, places: Ints) -> Floats:
+    def _summed(self, pushes: Floats, shares: Floats) -> Floats:
         """For each who is airborne: its share of pushes that point away from a pair's second."""
         signed, count = shares * np.array([[1], [-1]]), self._count + 1
-        sums = [np.bincount(places.ravel(), (signed * axis).ravel(), count) for axis in pushes.T]
+        sums = [
+            np.bincount(self._places.ravel(), (signed * axis).ravel(), count) for axis in pushes.T
+        ]
         return vectors(*(each[:-1] for each in sums))
