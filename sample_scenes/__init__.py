@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import cafe, dove, lobby
+from . import aquarium, cafe, dove, lobby
 
 __all__ = ["SAMPLES", "Sample"]
 
@@ -28,5 +28,12 @@ SAMPLES = (
         lobby.build,
     ),
     Sample("DOVE", "Dove", "Pigeons feed and scatter, run by behavior tables", 1, dove.build),
+    Sample(
+        "AQUARIUM",
+        "Aquarium",
+        "Three hundred fish school among rocks, and part round the shark that hunts them",
+        2,
+        aquarium.build,
+    ),
     Sample("CAFE", "Café", "A minute of dialogue and a handover, typed as a story", 6, cafe.build),
 )

@@ -1,11 +1,15 @@
 """Close pairs among many points, from a sorted grid."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..world.arrays import Floats, Ints
 
 # Half of the strips of three cells that surround a cell, so that each pair is found once.
 _STRIPS = {2: ((1,),), 3: ((0, 1), (1, -1), (1, 0), (1, 1))}
+SLICES = 4  # cells are this many times thinner along a strip, so that it holds fewer who are far
+MOST_CELLS_EACH = 24  # for each point; with more, a table of them all is slower than a search
 
 
 def close_pairs(points: Floats, distance: float) -> tuple[Ints, Ints]:
@@ -14,17 +18,21 @@ def close_pairs(points: Floats, distance: float) -> tuple[Ints, Ints]:
         return np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)
     columns = np.ascontiguousarray(points.T)
     columns = columns - columns.min(axis=1, keepdims=True)
-    cells = (columns / distance).astype(np.int64) + 1
-    sizes = cells.max(axis=1) + 2
+    reach = np.append(np.ones(len(columns) - 1, dtype=int), SLICES)
+    cells = (columns * (reach / distance)[:, None]).astype(np.int64) + reach[:, None]
+    sizes = cells.max(axis=1) + reach + 1
     strides = np.append(np.cumprod(sizes[:0:-1])[::-1], 1)
     keys = (cells * strides[:, None]).sum(axis=0)
     order = np.argsort(keys, kind="stable")
     keys, columns = keys[order], columns[:, order].astype(np.float32)
 
-    spans = [(np.arange(1, len(keys) + 1), np.searchsorted(keys, keys + 2))]
+    first_in: Callable[[Ints], Ints] = keys.searchsorted
+    if sizes.prod(dtype=float) < MOST_CELLS_EACH * len(keys):
+        first_in = np.bincount(keys + 1, minlength=sizes.prod() + 1).cumsum().take
+    spans = [(np.arange(1, len(keys) + 1), first_in(keys + SLICES + 1))]
     for strip in _STRIPS[len(columns)]:
         middle = keys + int(np.dot(strip, strides[:-1]))
-        spans.append((np.searchsorted(keys, middle - 1), np.searchsorted(keys, middle + 2)))
+        spans.append((first_in(middle - SLICES), first_in(middle + SLICES + 1)))
     found = [_close_in(columns, first, end, distance) for first, end in spans]
     one, other = (np.concatenate(side) for side in zip(*found, strict=True))
     return order[one], order[other]

@@ -51,8 +51,8 @@ class GoalLists:
 
     def decide(self, situation: Situation) -> None:
         slate, now = situation.slates[Rank.GOALS], situation.now + STEP / 2
-        ended = self.active & (slate.status != Status.RUNNING)
-        again = ended & self._repeats[self.current] & (slate.status == Status.DONE)
+        ended = self.active & (slate.status != Status.RUNNING.value)
+        again = ended & self._repeats[self.current] & (slate.status == Status.DONE.value)
         over = (ended & ~again) | (self.active & (now >= self.until))
         self._leg[again] += 1
         rows = np.flatnonzero(again & ~over)

@@ -10,11 +10,12 @@ from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
 from ...world.stage import Stage
+from ..air.flight import FLOCK_SIZES, STRIDES
 from ..bodies import Bodies
 from .mates import LARGE, Flocks
 
 QUIRKS = 6
-ASK_EVERY = (2, 4)  # steps for which a wish holds: usually, and in a large crowd
+ASK_EVERY = (2, 4, STRIDES[-1])  # steps a wish holds: usually, in a large crowd, a huge flock
 
 
 class Focus(NamedTuple):
@@ -61,8 +62,9 @@ class Setting:
         self.quirks = draw(self.stage.seed, self.bodies.identity, "quirks", QUIRKS)
         self.bounds = np.array([_bounds(each.volume) for each in self.stage.directed])
         """By casting: the least and the greatest corner of the box round its volume."""
-        in_large = (np.bincount(self.stage.casting) >= LARGE)[self.stage.casting]
-        self.ask_every = np.where(in_large, ASK_EVERY[1], ASK_EVERY[0])
+        sizes = np.bincount(self.stage.casting)[self.stage.casting]
+        in_huge_flock = (sizes >= FLOCK_SIZES[-1]) & self.bodies.aloft
+        self.ask_every = np.select([in_huge_flock, sizes >= LARGE], ASK_EVERY[:0:-1], ASK_EVERY[0])
         self.flocks = Flocks()
 
     def begin(self, rows: Ints, distance: Floats) -> None:
