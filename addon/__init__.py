@@ -10,6 +10,7 @@ from .bake.job import forget_router
 from .ui import (
     adding,
     baking,
+    by_hand,
     clips,
     directing,
     overlay,
@@ -48,6 +49,7 @@ _MODULES = (
     program_panels,
     director_panels,
     take_panels,
+    by_hand,
 )
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
 

@@ -11,6 +11,7 @@ from ...core.world.curves import Keys, fit_keys
 from ...core.world.stage import STEP, Clock
 from .. import baked
 from ..scene.characters import Member
+from .by_hand import handed_over, still_keyed
 
 # Inside the promised 5 mm and half a degree, which must hold between the frames too.
 POSITION_TOLERANCE = 0.0035
@@ -45,17 +46,19 @@ def channels_of(
     turn = turn @ to_front
     lever = np.array(stance.matrix.translation) - body.feet / scale
     origin = feet / scale + turn @ lever
+    own_location, undoing = np.array(stance.location), np.eye(3)
+    if member.by_hand:
+        origin, turn = handed_over(member, member.by_hand, frames, origin, turn)
+        own_location, undoing = still_keyed(member, frames)
 
     spaces = _at(steps, member.parent_spaces)
     local = (_inverses(spaces[:, :3, :3]) @ (origin - spaces[:, :3, 3])[..., None])[..., 0]
     largest = np.linalg.norm(spaces[0, :3, :3], axis=0).max()
-    location = fit_keys(
-        frames, local - np.array(stance.location), POSITION_TOLERANCE / scale / largest
-    )
+    location = fit_keys(frames, local - own_location, POSITION_TOLERANCE / scale / largest)
 
     axes = spaces[:, :3, :3] / np.linalg.norm(spaces[:, :3, :3], axis=1, keepdims=True)
     deltas = _inverses(axes) @ turn @ axes[0] @ np.array(stance.delta_rotation.to_matrix())
-    rotation = _rotation_keys(member, frames, deltas)
+    rotation = _rotation_keys(member, frames, deltas @ undoing)
     return {"delta_location": location, baked.turning_channel(member.root): rotation}
 
 

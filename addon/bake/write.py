@@ -19,6 +19,7 @@ from .. import baked
 from ..rigs.record import our_tracks
 from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
+from .by_hand import hold_stance
 from .changes import remember_scene
 from .channels import channels_of
 from .crowds.writing import finish_crowds, write_crowds
@@ -54,7 +55,11 @@ def write_take(
             pitch: Floats = np.zeros(take.clock.steps)
             if member.figure:
                 # First, since it may free the place of the active action.
-                write_performance(member.root, member.figure, performances[row], frames, undo)
+                write_performance(
+                    member.root, member.figure, performances[row], frames, undo, member.by_hand
+                )
+                if member.by_hand:
+                    hold_stance(member, member.by_hand, frames[0], undo)
                 pitch = performances[row].pitch
             poses = take.position[:, row], take.heading[:, row], pitch
             tilt = None if take.tilt is None else take.tilt[:, row]

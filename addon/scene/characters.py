@@ -16,6 +16,7 @@ from .. import baked
 from ..bake.performance import performance_edited
 from ..rigs import Figure, RigCache, hips_of
 from .bodies import Body, body_of, figure_of
+from .by_hand import ByHand, read_by_hand
 from .conflicts import check_movable, keyed_range
 from .geometry import Piece, joined, world_matrix
 from .identities import identify
@@ -40,6 +41,7 @@ class Member:
     """At each step."""
     watched: Floats | None
     """For one that is not simulated: its rotation and the place of its feet, at each step."""
+    by_hand: ByHand | None = None
 
     @property
     def is_simulated(self) -> bool:
@@ -67,6 +69,7 @@ class Member:
         if self.watched is None:
             return replace(
                 character,
+                by_hand=self.by_hand.ranges if self.by_hand else (),
                 air_speed=body.air_speed,
                 air_top_speed=body.air_top_speed,
                 table=text_of(settings.table),
@@ -112,7 +115,7 @@ def read_members(
         pace = own_pace(seed, identities[holder])
         body = body_of(root, holder.offbook, stance.matrix, figure, triangles, scale, pace)
         is_hero = roles.role(root) == "HERO"
-        watched = None
+        watched, by_hand = None, None
         if is_hero or _is_left_alone(root, holder, body, scale, messages):
             by_hips = is_hero or baked.motion_of(root) is None
             bulk = max(parts, key=lambda part: sum(len(p.local) for p in pieces.get(part, [])))
@@ -120,12 +123,13 @@ def read_members(
                 _feet_matrix(root, bulk, stance, body, triangles, scale, by_hips)
             )
         else:
-            messages += check_movable(roles, root)
+            by_hand = read_by_hand(root, holder, stance, body, timeline.clock, scale)
+            messages += check_movable(roles, root, keys_are_meant=by_hand is not None)
             messages += figure.messages if figure else ()
         moving_parent = watched is None and root.parent is not None and may_move(root.parent)
         spaces = timeline.watch(lambda root=root: parent_space(root), moving_parent)  # type: ignore[misc]
         members.append(
-            Member(root, holder, identities[holder], stance, body, figure, spaces, watched)
+            Member(root, holder, identities[holder], stance, body, figure, spaces, watched, by_hand)
         )
     return members
 
@@ -144,13 +148,13 @@ def _is_left_alone(
         text = f"{name} is locked, so it keeps its last bake whatever has changed since."
         messages.append(Message(Level.INFO, text, name))
         return True
-    elif (
+    elif not holder.offbook.hand_ranges and (
         keyed_range(root, "location", (0, 1)) * max(parent_space(root).to_scale()) * scale
         > 2 * body.radius
     ):
         text = (
             f"{name} has location keys of its own, so it follows them and not its goals. "
-            "Delete them, or make it a Hero."
+            "Delete them, make it a Hero, or say under By Hand when they apply."
         )
     else:
         return False

@@ -36,7 +36,7 @@ def keyed_range(root: Any, path: str, indices: tuple[int, ...]) -> float:
     return max((float(np.ptp(each)) for each in values if each), default=0.0)
 
 
-def check_movable(roles: Roles, root: Any) -> list[Message]:
+def check_movable(roles: Roles, root: Any, keys_are_meant: bool) -> list[Message]:
     """Refuse what cannot be written to, and warn of what would not play as it was baked."""
     check_editable(root)
     name = root.name
@@ -56,10 +56,10 @@ def check_movable(roles: Roles, root: Any) -> list[Message]:
             "needs. Parent it to an empty, and make the empty the agent.",
             name,
         )
-    return [Message(Level.WARNING, text, name) for text in _interference(root)]
+    return [Message(Level.WARNING, text, name) for text in _interference(root, keys_are_meant)]
 
 
-def _interference(root: Any) -> list[str]:
+def _interference(root: Any, keys_are_meant: bool) -> list[str]:
     name, animation = root.name, root.animation_data
     texts = [
         f'The constraint "{constraint.name}" overrides how {name} moves. Switch it off.'
@@ -76,7 +76,7 @@ def _interference(root: Any) -> list[str]:
         keyed_range(root, "rotation_euler", (2,)),
         2 * keyed_range(root, "rotation_quaternion", (3,)),
     )
-    if max(turns) > SWAY:
+    if max(turns) > SWAY and not keys_are_meant:
         texts.append(
             f"{name} has rotation keys of its own, which turn it off its way. Delete them."
         )

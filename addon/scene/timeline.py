@@ -42,15 +42,15 @@ class Timeline:
     """Collects what is to be watched, and then watches it all at once."""
 
     def __init__(self, scene: Any, clock: Clock, plays: bool) -> None:
-        self._scene, self._clock, self._plays = scene, clock, plays
+        self._scene, self.clock, self._plays = scene, clock, plays
         self._watched: list[tuple[Callable[[], Any], Floats]] = []
 
     def watch(self, matrix: Callable[[], Any], moves: bool = True) -> Floats:
         """A matrix or a number at every step. It is today's value until `play` has run."""
         now = np.array(matrix())
         if not (moves and self._plays):
-            return np.broadcast_to(now, (self._clock.steps, *now.shape))
-        samples = np.repeat(now[None], self._clock.steps, axis=0)
+            return np.broadcast_to(now, (self.clock.steps, *now.shape))
+        samples = np.repeat(now[None], self.clock.steps, axis=0)
         self._watched.append((matrix, samples))
         return samples
 
@@ -61,9 +61,9 @@ class Timeline:
     def play(self) -> Work[None]:
         if not self._watched:
             return
-        for step in range(1, self._clock.steps):
-            frame = round(self._clock.frame(step * STEP), 5)
+        for step in range(1, self.clock.steps):
+            frame = round(self.clock.frame(step * STEP), 5)
             self._scene.frame_set(math.floor(frame), subframe=frame % 1)
             for matrix, samples in self._watched:
                 samples[step] = matrix()
-            yield Progress("Reading the animation", step / self._clock.steps)
+            yield Progress("Reading the animation", step / self.clock.steps)

@@ -125,6 +125,19 @@ class OffbookGoal(bpy.types.PropertyGroup):
     )
 
 
+class OffbookHandRange(bpy.types.PropertyGroup):
+    start_frame: IntProperty(name="Start Frame", description="When your keys take over", **FIXED)
+    end_frame: IntProperty(name="End Frame", description="When they hand back", **FIXED)
+    blend: IntProperty(
+        name="Blend",
+        description="Frames before and after, over which the two motions are mixed",
+        default=12,
+        min=1,
+        max=240,
+        **FIXED,
+    )
+
+
 class OffbookClip(bpy.types.PropertyGroup):
     purpose: StringProperty(
         name="Purpose",
@@ -229,6 +242,9 @@ class OffbookObject(
     goals: CollectionProperty(
         name="Goals", description="What it does, in order", type=OffbookGoal, **LIST
     )
+    hand_ranges: CollectionProperty(
+        name="By Hand", description="When it follows your own keys", type=OffbookHandRange, **LIST
+    )
     active_goal: IntProperty(name="Goal", description="The goal shown below", **HIDDEN)
     clips: CollectionProperty(
         name="Clips",
@@ -302,6 +318,7 @@ CLASSES = (
     OffbookTake,
     *director.CLASSES,
     OffbookGoal,
+    OffbookHandRange,
     OffbookClip,
     OffbookObject,
     OffbookCollection,

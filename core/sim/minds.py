@@ -7,6 +7,7 @@ from ..minds.behavior import BehaviorTables
 from ..minds.cml.mind import Programs
 from ..minds.goals import GoalLists
 from ..minds.story import Stories
+from .hand_offs import HandOffs
 
 
 class Mind(Protocol):
@@ -16,4 +17,10 @@ class Mind(Protocol):
 
 def minds_for(situation: Situation) -> list[Mind]:
     """Those that the Stage has a use for."""
-    return [GoalLists(situation), BehaviorTables(situation), Programs(), Stories()]
+    return [
+        GoalLists(situation),
+        BehaviorTables(situation),
+        Programs(),
+        Stories(),
+        HandOffs(situation),
+    ]

@@ -8,6 +8,7 @@ from ..acting.journeys import Mode
 from ..acting.travel import take_up_fresh_orders
 from ..world.stage import STEP, Stage
 from ..world.work import Work
+from .hand_offs import HandOffs
 from .populating import replay_locked
 from .state import State, movers_at_rest
 
@@ -86,3 +87,4 @@ def _follow_tracks(stage: Stage, state: State) -> None:
     for row, track in stage.tracks.items():
         bodies.position[row], bodies.heading[row] = track.position[now], track.heading[now]
     replay_locked(stage, bodies, now)
+    state.mind(HandOffs).follow(state.situation)

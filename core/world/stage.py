@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats, Ints, flat_distance
+from .by_hand import HandRange
 from .clips import Repertoire
 from .crowds import Crowd
 from .dressing import Dressing
@@ -188,6 +189,7 @@ class Character:
     program: Text | None = None
     program_settings: tuple[tuple[str, object], ...] = ()
     """Values for its program's parameters, by name."""
+    by_hand: tuple[HandRange, ...] = ()
     stands_in: bool = False
     """It is not simulated: a note gives it another's part."""
 

@@ -16,17 +16,25 @@ from ...rigs.keying import write_channel
 from ...rigs.names import without_number
 from ...rigs.parts import parts_of
 from ...rigs.record import our_tracks, record_of
+from ...scene.by_hand import ByHand
+from ..by_hand import bone_keys
 from .adjustments import adjustments
 from .clearing import TRACK_PREFIX, retire
 from .making_room import make_room
 from .played import played_action, prepare, tag
 from .strips import add_clip_strip, add_layer_strip, digest_strips, influences
 
+BY_HAND = "By Hand"
 ADJUSTMENTS = "Feet and Gaze"
 
 
 def write_performance(
-    root: Any, figure: Figure, performance: Performance, frames: Floats, undo: ExitStack
+    root: Any,
+    figure: Figure,
+    performance: Performance,
+    frames: Floats,
+    undo: ExitStack,
+    by_hand: ByHand | None = None,
 ) -> None:
     """Write a performance whose steps fall on the given frames.
 
@@ -35,6 +43,7 @@ def write_performance(
     """
     parts = parts_of(root)
     records = [record_of(part) for part in parts]
+    own_keys = [bone_keys(part, undo) if by_hand else None for part in parts]
     earlier = [our_tracks(part) for part in parts]
     clips = figure.repertoire.clips
     if clips:
@@ -71,6 +80,12 @@ def write_performance(
         own = {channel.path: rows for channel, rows in layer.items() if channel.part == index}
         action = _write_layer(part, own, frames, undo)
         add_layer_strip(tracks.add(ADJUSTMENTS), action, frames)
+        if by_hand and own_keys[index]:
+            held, shares_by_hand = by_hand.nearest(frames)
+            end = max(float(held.max()), 1.0)
+            add_clip_strip(
+                tracks.add(BY_HAND), own_keys[index], end, frames, held / end, shares_by_hand
+            )
         record.digest = digest_strips(tracks.added, played.digests)
         record.store(action)
 

@@ -44,6 +44,7 @@ def dodge(
     hits = _hits(take, approved, changed, sizes)
     busy = {row for each in take.handovers for row in (each.giver, each.taker)}
     fixed = {*changed.tolist(), *stage.tracks, *(each.character for each in take.sittings), *busy}
+    fixed |= {row for row, character in enumerate(stage.characters) if character.by_hand}
     windows = {
         row: (max(first - BEFORE, 0), min(last + AFTER, take.clock.steps - 1))
         for row, (first, last) in hits.items()
@@ -127,6 +128,7 @@ def _as_it_stands(take: Take, stage: Stage, row: int, span: slice) -> Character:
         table=None,
         story=None,
         program=None,
+        by_hand=(),
         stands_in=False,
     )
 

@@ -1,0 +1,95 @@
+"""Passes characters from the simulation to the animator's keys, and back."""
+
+import numpy as np
+
+from ..acting.orders import Order, Verb
+from ..acting.situation import Situation
+from ..acting.slates import Rank
+from ..perform.arrays import smoothstep
+from ..world.arrays import Floats, flat_distance, length, shortest_turn
+from ..world.by_hand import HandRange
+from ..world.messages import Level
+from ..world.stage import STEP
+
+DETOUR = 1.4  # how much longer than the straight line its way is taken to be
+SPARE = 1.0  # seconds
+GLIDE = 2.0  # radii from its mark, beyond which a blend shows as a slide
+
+
+class HandOffs:
+    """Few characters have such ranges, so it takes them one at a time."""
+
+    def __init__(self, situation: Situation) -> None:
+        characters = enumerate(situation.stage.characters)
+        self._ranges = [(row, each) for row, character in characters for each in character.by_hand]
+        self._called: set[HandRange] = set()
+        self._gaps: dict[HandRange, tuple[Floats, Floats, float]] = {}
+        self.follow(situation)
+
+    def decide(self, situation: Situation) -> None:
+        """Send each to where its keys begin, in time to be there."""
+        bodies = situation.bodies
+        for row, each in self._ranges:
+            slate, left = situation.slates[Rank.GUIDE], (each.first - situation.step) * STEP
+            if each in self._called or left < 0 or bodies.given[row]:
+                continue
+            mark = _leading_in(each, -each.blend / 2)
+            if left < DETOUR * length(mark - bodies.position[row]) / bodies.speed[row] + SPARE:
+                order = Order(Verb.GO_TO, arrive=(each.first - each.blend / 4) * STEP)
+                slate.give(np.array([row]), situation.orders.define([order]), point=mark)
+                self._called.add(each)
+
+    def follow(self, situation: Situation) -> None:
+        """Put those who are in a range, or blending into one, where they belong at this step."""
+        bodies, now = situation.bodies, situation.step
+        for row, each in self._ranges:
+            if now == each.last + 1:
+                self._let_go(situation, row)
+            elif each.first - each.blend <= now <= each.last:
+                position, heading = self._pose(situation, row, each)
+                bodies.velocity[row] = (position - bodies.position[row])[:2] / STEP * bool(now)
+                bodies.position[row], bodies.given[row] = position, True
+                bodies.heading[row] += shortest_turn(np.array(heading - bodies.heading[row]))
+
+    def _pose(self, situation: Situation, row: int, each: HandRange) -> tuple[Floats, float]:
+        since, bodies = situation.step - each.first, situation.bodies
+        if since >= 0:
+            return each.position[since], float(each.heading[since])
+        if each not in self._gaps:
+            velocity = np.append(bodies.velocity[row], 0) * STEP
+            at_first = bodies.position[row] + velocity * (1 - since)
+            self._gaps[each] = at_first, velocity, float(bodies.heading[row])
+            _warn_of_a_glide(situation, row, each)
+        at_first, velocity, heading = self._gaps[each]
+        own, share = at_first + velocity * since, smoothstep(np.array(1 + since / each.blend))
+        turn = shortest_turn(each.heading[0] - heading)
+        return own + (_leading_in(each, since) - own) * share, float(heading + turn * share)
+
+    def _let_go(self, situation: Situation, row: int) -> None:
+        bodies, rows = situation.bodies, np.array([row])
+        bodies.given[row], bodies.turning[row], bodies.choice[row] = False, 0, bodies.velocity[row]
+        if not bodies.aloft[row]:
+            profile, surface = bodies.profile[rows], situation.surface
+            clear = surface.keep_clear(profile, bodies.position[rows], bodies.radius[rows])
+            bodies.position[rows] = surface.settle(profile, clear, bodies.height[row])[0]
+        situation.slates[Rank.GUIDE].release(rows)
+        situation.stand(rows)
+        situation.journeys.stale[row] = True
+
+
+def _leading_in(each: HandRange, since: float) -> Floats:
+    """Where it would be before the range, if it came in at the speed that its keys begin with."""
+    velocity = (each.position[min(1, len(each.position) - 1)] - each.position[0]) * (1, 1, 0)
+    return each.position[0] + velocity * since
+
+
+def _warn_of_a_glide(situation: Situation, row: int, each: HandRange) -> None:
+    bodies = situation.bodies
+    gap = float(flat_distance(bodies.position[row], _leading_in(each, -each.blend)))
+    if gap > GLIDE * bodies.radius[row] + bodies.speed[row] * each.blend * STEP:
+        frame = situation.stage.clock.frame_by(each.first * STEP)
+        text = (
+            f"{situation.name(row)} is still {gap:.1f} m from where its keys begin on frame "
+            f"{frame}, so it slides there. Start them later or nearer, or raise its Speed."
+        )
+        situation.say(("by hand", each.first), Level.WARNING, row, text)
