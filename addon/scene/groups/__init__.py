@@ -1,0 +1,185 @@
+"""Reads how crowds are directed: their plans, the scene's events, and the camera that they mind."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ....core.world.groups import (
+    MOST_EVENTS,
+    MOST_GROUPS,
+    NO_TARGET,
+    Cue,
+    Emotion,
+    Group,
+    Nature,
+    Plan,
+    Reaction,
+    Response,
+)
+from ....core.world.messages import Level, Message, OffbookError
+from ....core.world.nouns import plain
+from ....core.world.stage import STEP, Clock, Stage
+from ..roles import Roles
+from ..targets import TargetReader, Unusable
+from .flow import spare_rows
+from .lens import WatchedLens
+
+if TYPE_CHECKING:
+    from ..crowds.reading import CrowdSource
+
+PERCENT = 100
+MINUTE = 60
+
+__all__ = ["DirectionReader", "WatchedLens", "directs_crowds"]
+
+
+def directs_crowds(scene: Any, roles: Roles) -> bool:
+    """Whether events or plans may refer to objects that no goal points at."""
+    settings = (crowd.offbook for crowd in roles.crowds)
+    plans = (each.groups or each.seats or each.entrances or each.exits for each in settings)
+    return bool(scene.offbook.events) or any(plans)
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(word.strip() for word in text.split(",") if word.strip())
+
+
+class DirectionReader:
+    def __init__(
+        self, scene: Any, roles: Roles, targets: TargetReader, clock: Clock, scale: float
+    ) -> None:
+        self.messages: list[Message] = []
+        self._settings, self._targets = scene.offbook, targets
+        self._clock, self._scale = clock, scale
+        self._in_scene, self._group_names = set(roles.objects), set[str]()
+        if len(scene.offbook.events) > MOST_EVENTS:
+            raise OffbookError(f"A scene may have {MOST_EVENTS} events at most. Remove some.")
+        self._cues = tuple(map(self._cue, scene.offbook.events))
+
+    def planned(self, source: "CrowdSource") -> "CrowdSource":
+        """A crowd with its plan, and with rows for those who enter later."""
+        obj, crowd = source.obj, source.crowd
+        plan = self._plan(obj)
+        if crowd.kept is not None:
+            return replace(source, crowd=replace(crowd, plan=Plan(plan.groups)))
+        if (named := sum(group.size for group in plan.groups)) > crowd.rows:
+            raise OffbookError(
+                f'The groups of "{obj.name}" have {named} members in all, and its Count is '
+                f"{crowd.rows}. Raise the Count, or make the groups smaller.",
+                obj.name,
+            )
+        spare = spare_rows(obj.name, plan, crowd.rows, self._clock.steps * STEP)
+        return replace(source, crowd=replace(crowd, plan=plan, rows=crowd.rows + spare, spare=spare))
+
+    def add_to(self, stage: Stage, lens: WatchedLens) -> Stage:
+        modules = words_of(self._settings.modules)
+        return replace(stage, cues=self._cues, lens=lens.lens(), modules=modules)
+
+    def _plan(self, obj: Any) -> Plan:
+        settings = obj.offbook
+        if len(settings.groups) > MOST_GROUPS:
+            text = f'"{obj.name}" has over {MOST_GROUPS} groups, which is the limit. Remove some.'
+            raise OffbookError(text, obj.name)
+        streams = obj.type == "CURVE"
+        return Plan(
+            tuple(self._group(obj, each) for each in settings.groups),
+            self._all_in(settings.places),
+            settings.accompanied / PERCENT,
+            settings.chatting / PERCENT,
+            settings.phoning / PERCENT,
+            settings.sitting / PERCENT,
+            self._all_in(settings.seats),
+            () if streams else self._all_in(settings.entrances),
+            () if streams else self._all_in(settings.exits),
+            settings.entry_rate / MINUTE,
+            self._targets.index_of(obj, as_curve=True) if streams else NO_TARGET,
+            settings.stream_width * self._scale if streams else Plan.width,
+            settings.oncoming / PERCENT,
+            Emotion[settings.emotion],
+        )
+
+    def _group(self, crowd: Any, settings: Any) -> Group:
+        name, clock = settings.name, self._clock
+        if not plain(name) or plain(name) in self._group_names:
+            text = f'A group of "{crowd.name}" is called "{name}". Give each group a name of its own.'
+            raise OffbookError(text, crowd.name)
+        self._group_names.add(plain(name))
+        stops = (self._index(stop.target) for stop in settings.stops)
+        group = Group(
+            name,
+            settings.size,
+            Nature[settings.nature],
+            self._index(settings.origin),
+            tuple(index for index in stops if index != NO_TARGET),
+            settings.stay / clock.fps,
+            self._index(settings.leader),
+            settings.follows.strip(),
+            self._index(settings.attraction),
+            self._index(settings.repulsion),
+            settings.reach * self._scale,
+            settings.together,
+            settings.spreads,
+            settings.changes_goal,
+            clock.seconds(settings.split_frame) if settings.split_frame else math.inf,
+            Emotion[settings.emotion],
+        )
+        if group.nature == Nature.GUIDED and group.leader == NO_TARGET:
+            self._warn(f'The group "{name}" is guided, but has no Guide. Pick one.', crowd.name)
+        return group
+
+    def _cue(self, event: Any) -> Cue:
+        fps, when, source = self._clock.fps, event.when, self._index(event.source)
+        reactions = (self._reaction(event, each, source) for each in event.reactions)
+        setting = {"MARKER": event.marker, "PERCEPT": event.condition}.get(when, when)
+        if not setting.strip():
+            self._warn(f'The event "{event.name}" never comes. Fill in its Marker, or what it Notices.')
+        return Cue(
+            event.name,
+            tuple(filter(None, reactions)),
+            words_of(event.who),
+            self._clock.seconds(event.frame) if when == "FRAME" else math.inf,
+            event.marker if when == "MARKER" else "",
+            event.condition.strip() if when == "PERCEPT" else "",
+            event.duration / fps or math.inf,
+            source,
+            event.ripple * self._scale,
+            event.delay / fps,
+            event.spreads,
+        )
+
+    def _reaction(self, event: Any, settings: Any, source: int) -> Reaction | None:
+        kind, seconds = Response[settings.kind], settings.duration / self._clock.fps
+        if kind == Response.FEEL:
+            return Reaction(kind, emotion=Emotion[settings.emotion])
+        if kind == Response.PLAY:
+            return Reaction(kind, duration=seconds, clip=plain(settings.clip))
+        goes = kind == Response.GO_TO
+        target = self._index(settings.target) if settings.target else source
+        targets = self._all_in(settings.places if goes else None) or (target,)
+        if NO_TARGET in targets:
+            self._warn(f'A reaction to "{event.name}" was skipped: it has no Target. Pick one.')
+            return None
+        distance = settings.distance * self._scale * (kind == Response.FLEE)
+        return Reaction(kind, targets, seconds, distance, leaves=goes and settings.leaves)
+
+    def _all_in(self, collection: Any) -> tuple[int, ...]:
+        objects = list(collection.all_objects) if collection else []
+        wholes = sorted((obj for obj in objects if obj.parent not in objects), key=lambda o: o.name)
+        indices = np.array([self._index(obj) for obj in wholes], dtype=int)
+        return tuple(indices[indices != NO_TARGET].tolist())
+
+    def _index(self, obj: Any) -> int:
+        if obj is None:
+            return NO_TARGET
+        try:
+            if obj not in self._in_scene:
+                raise Unusable(f'"{obj.name}" is no longer in the scene. Pick another.')
+            return self._targets.index_of(obj, self._targets.is_bare_curve(obj))
+        except Unusable as problem:
+            self._warn(f"Something that a crowd or an event refers to was skipped: {problem}")
+            return NO_TARGET
+
+    def _warn(self, text: str, subject: str = "") -> None:
+        self.messages.append(Message(Level.WARNING, text, subject))

@@ -1,0 +1,46 @@
+"""The ground of a crowd that streams along a curve, and rows for members who enter later."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ....core.sim.run import MOST_BYTES
+from ....core.world.arrays import Floats, distances_along, left_of, resample, shifted, unit_and_length
+from ....core.world.groups import NO_TARGET, Plan
+from ....core.world.messages import OffbookError
+from ....core.world.stage import STEP
+from ..geometry import curve_line
+
+NARROWEST = 0.1  # metres
+RESERVE = (0.1, 12)  # a share of the count, and a few more, resting between leaving and entering
+LONGEST_STAY = 300.0  # seconds for which rows are set aside, after which leavers' rows are reused
+BYTES_PER_POSE = 64
+
+
+def ribbon(curve: Any, scale: float) -> Floats:
+    """Triangles along a curve, as wide as its stream."""
+    line, width = curve_line(curve, scale), max(curve.offbook.stream_width * scale, NARROWEST)
+    if len(line) < 2 or distances_along(line)[-1] < NARROWEST:
+        text = f'The crowd "{curve.name}" is a curve with no length. Draw it out along the floor.'
+        raise OffbookError(text, curve.name)
+    line = resample(line, max(width / 2, 1))
+    aside = left_of(unit_and_length(np.gradient(line[:, :2], axis=0))[0]) * width / 2
+    left, right = shifted(line, aside), shifted(line, -aside)
+    halves = (left[:-1], right[:-1], right[1:]), (left[:-1], right[1:], left[1:])
+    return np.concatenate([np.stack(corners, axis=1) for corners in halves])
+
+
+def spare_rows(name: str, plan: Plan, count: int, seconds: float) -> int:
+    if not plan.entrances and plan.curve == NO_TARGET:
+        return 0
+    can_leave = bool(plan.exits) or plan.curve != NO_TARGET
+    newcomers = plan.rate * (min(seconds, LONGEST_STAY) if can_leave else seconds)
+    spare = math.ceil(newcomers or RESERVE[0] * count) + RESERVE[1]
+    if (count + spare) * seconds / STEP * BYTES_PER_POSE > MOST_BYTES:
+        raise OffbookError(
+            f'With {spare:,} newcomers, "{name}" would need over {MOST_BYTES >> 30} GB of memory, '
+            "which is the limit. Lower its Per Minute, or shorten the frame range.",
+            name,
+        )
+    return spare

@@ -1,0 +1,1 @@
+"""Groups, doors, pastimes and events: their settings, operators and panels."""

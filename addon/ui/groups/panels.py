@@ -1,0 +1,202 @@
+"""The panels of a crowd's pastimes, doors and groups, and of the scene's events."""
+
+from typing import Any
+
+import bpy
+
+from ..crowds.panels import CrowdPanel
+from ..panels import SidebarPanel, has_agent, paragraph
+from ..preview import PLAYER
+from . import operators
+from .operators import active_crowd, active_in
+from .settings import NATURES, RESPONSES
+
+ICONS = {identifier: icon for identifier, _, _, icon, _ in (*NATURES, *RESPONSES)}
+LABELS = {identifier: label for identifier, label, *_ in RESPONSES}
+EDIT_ICONS = {"ADD": "ADD", "REMOVE": "REMOVE", "UP": "TRIA_UP", "DOWN": "TRIA_DOWN"}
+REACTION_SETTINGS = {
+    "GO_TO": ("target", "places", "leaves", "duration"),
+    "FLEE": ("target", "distance", "duration"),
+    "LOOK": ("target", "duration"),
+    "PLAY": ("clip", "duration"),
+    "FEEL": ("emotion",),
+}
+
+
+def _edit_button(layout: Any, noun: str, edit: str, text: str = "") -> Any:
+    button = layout.operator("offbook.edit_direction", text=text, icon=EDIT_ICONS[edit])
+    button.items, button.edit = noun.upper(), edit
+    return button
+
+
+def _draw_list(layout: Any, owner: Any, noun: str, is_ordered: bool = False) -> Any:
+    """Returns the chosen item."""
+    if not getattr(owner, f"{noun}s"):
+        _edit_button(layout, noun, "ADD", f"Add {noun.title()}")
+        return None
+    row = layout.row()
+    row.template_list("OFFBOOK_UL_direction", noun, owner, f"{noun}s", owner, f"active_{noun}", rows=3)
+    buttons = row.column(align=True)
+    for edit in list(EDIT_ICONS)[: None if is_ordered else 2]:
+        _edit_button(buttons, noun, edit)
+    return active_in(owner, noun)
+
+
+def _draw_settings(layout: Any, owner: Any, *names: str) -> None:
+    for name in names:
+        layout.prop(owner, name)
+
+
+class OFFBOOK_UL_direction(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        if active_property == "active_group":
+            layout.prop(item, "name", text="", emboss=False, icon=ICONS[item.nature])
+        elif active_property == "active_event":
+            layout.prop(item, "name", text="", emboss=False, icon="LIGHT_SUN")
+        else:
+            layout.label(text=LABELS[item.kind], icon=ICONS[item.kind])
+
+
+class CrowdPart(CrowdPanel):
+    bl_parent_id = "OFFBOOK_PT_crowd"
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+class OFFBOOK_PT_street(CrowdPart):
+    bl_label = "Street Life"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), active_crowd(context).offbook
+        layout.operator("offbook.make_street", icon="PRESET")
+        _draw_settings(layout.column(align=True), settings, "chatting", "phoning", "sitting")
+        walking = max(100 - settings.chatting - settings.phoning - settings.sitting, 0)
+        layout.label(text=f"The other {walking:.0f}% walk")
+        _draw_settings(layout, settings, "accompanied", "seats", "emotion")
+
+
+class OFFBOOK_PT_doors(CrowdPart):
+    bl_label = "Coming and Going"
+
+    def draw(self, context: Any) -> None:
+        layout, crowd, scene = self.form(), active_crowd(context), context.scene.offbook
+        names = ("stream_width", "oncoming") if crowd.type == "CURVE" else ("entrances", "exits")
+        _draw_settings(layout, crowd.offbook, *names, "entry_rate")
+        layout.separator()
+        layout.prop(scene, "crowd_camera")
+        if scene.crowd_camera:
+            _draw_settings(layout, scene, "lens_room", "clear_heroes")
+
+
+class OFFBOOK_PT_groups(CrowdPart):
+    bl_label = "Groups"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), active_crowd(context).offbook
+        if (group := _draw_list(layout, settings, "group")) is None:
+            return
+        _draw_settings(layout, group, "size", "nature", "origin")
+        layout.prop(group, "leader", text="Guide" if group.nature == "GUIDED" else "Leader")
+        if group.leader is None and group.nature != "GUIDED":
+            for index, stop in enumerate(group.stops):
+                row = layout.row(align=True)
+                row.prop(stop, "target", text=f"Stop {index + 1}")
+                _edit_button(row, "stop", "REMOVE").index = index
+            _edit_button(layout, "stop", "ADD", "Add Stop")
+            if not group.stops:
+                layout.prop(settings, "places")
+            layout.prop(group, "stay")
+
+
+class OFFBOOK_PT_group_habits(SidebarPanel):
+    bl_label = "Habits"
+    bl_parent_id = "OFFBOOK_PT_groups"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return active_in(getattr(active_crowd(context), "offbook", None), "group") is not None
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), active_crowd(context).offbook
+        group = active_in(settings, "group")
+        _draw_settings(layout, group, "emotion", "together", "spreads", "changes_goal")
+        layout.prop_search(group, "follows", settings, "groups", results_are_suggestions=True)
+        _draw_settings(layout, group, "attraction", "repulsion", "reach", "split_frame")
+
+
+class OFFBOOK_PT_events(SidebarPanel):
+    bl_label = "Events"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return has_agent(context.scene) or bool(bpy.data.texts)
+
+    def draw(self, context: Any) -> None:
+        layout, scene = self.form(), context.scene
+        if (event := _draw_list(layout, scene.offbook, "event")) is None:
+            return
+        layout.prop(event, "who", placeholder="Everyone")
+        layout.prop(event, "when")
+        if event.when == "FRAME":
+            layout.prop(event, "frame")
+        elif event.when == "MARKER":
+            layout.prop_search(event, "marker", scene, "timeline_markers")
+        elif event.when == "PERCEPT":
+            layout.prop(event, "condition", placeholder="see(dog, 6)")
+            layout.prop(event, "spreads")
+        _draw_settings(layout, event, "duration", "source", "ripple", "delay")
+        if (reaction := _draw_list(layout, event, "reaction", is_ordered=True)) is not None:
+            _draw_settings(layout, reaction, "kind", *REACTION_SETTINGS[reaction.kind])
+
+
+class OFFBOOK_PT_event_scripts(SidebarPanel):
+    bl_label = "Scripts and Modules"
+    bl_parent_id = "OFFBOOK_PT_events"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout = self.form()
+        layout.operator("offbook.load_crowd_script", icon="TEXT")
+        layout.prop(context.scene.offbook, "modules")
+
+
+class OFFBOOK_PT_fire(SidebarPanel):
+    bl_label = "Fire Events"
+    bl_parent_id = "OFFBOOK_PT_bake"
+    bl_options = {"HIDE_HEADER"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return PLAYER.session is not None and bool(context.scene.offbook.events)
+
+    def draw(self, context: Any) -> None:
+        layout = self.form()
+        paragraph(context, layout, "Fire an event:")
+        column = layout.column(align=True)
+        for event in context.scene.offbook.events:
+            column.operator("offbook.fire_event", text=event.name, icon="LIGHT_SUN").event = event.name
+
+
+CLASSES = (
+    *operators.CLASSES,
+    OFFBOOK_UL_direction,
+    OFFBOOK_PT_street,
+    OFFBOOK_PT_doors,
+    OFFBOOK_PT_groups,
+    OFFBOOK_PT_group_habits,
+    OFFBOOK_PT_events,
+    OFFBOOK_PT_event_scripts,
+    OFFBOOK_PT_fire,
+)
