@@ -12,7 +12,9 @@ from .optics import Views
 from .rushes import Rush, search
 from .setups import Setup
 from .sight import Sight
-from .vocabulary import Size
+from .sizes import widest_medium
+from .smoothing import as_slice
+from .vocabulary import Placement, Rule, Size
 
 DUTY = 2.0
 """What it is worth to see someone for the whole of a duty."""
@@ -34,12 +36,23 @@ def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: 
     return seen
 
 
+def spoken(footage: Footage, duties: list[Duty]) -> Mask:
+    """By frame: whether anyone is speaking."""
+    speaks = np.zeros(footage.count, dtype=bool)
+    for duty in duties:
+        speaks[as_slice(duty.frames)] |= duty.rule == Rule.SPEAKER_SEEN
+    return speaks
+
+
 class Bin:
     def __init__(self, footage: Footage, sight: Sight, points: Ints, duties: list[Duty]) -> None:
         self._footage, self._sight, self._points = footage, sight, points
         self.rushes: list[Rush] = []
         self.offers: Coverage = {}
         self.urgency = dict.fromkeys(duties, DUTY)
+        self.wide_in_talk = 0.0
+        """What a second of a wide shot costs while someone speaks."""
+        self._in_talk = spoken(footage, duties)[points[:-1]]
         self._seconds = np.diff(points) / footage.fps
         self._pinned = np.zeros(len(points) - 1, dtype=bool)
         self._duties = list(self.urgency)
@@ -83,6 +96,8 @@ class Bin:
             worth = np.where(shares > 0, np.maximum(worth, offer.worth * shares), worth)
         rate = np.maximum(rush.breaches[1:], rush.breaches[:-1]) - worth
         rate += (rush.blemishes[1:] + rush.blemishes[:-1]) / 2 + FORBIDDEN * self._pinned[intervals]
+        if self._is_wide(rush, points):
+            rate += self.wide_in_talk * self._in_talk[intervals]
         costs = rate * self._seconds[intervals]
         for index in np.flatnonzero((self._due[:, 0] < points[-1]) & (self._due[:, 1] > points[0])):
             duty = self._duties[index]
@@ -90,6 +105,14 @@ class Bin:
             share = _shares(points, duty.frames) * np.diff(points) / len(duty.frames)
             costs -= self.urgency[duty] * share * (seen[1:] & seen[:-1])
         return costs
+
+    def _is_wide(self, rush: Rush, points: Ints) -> bool:
+        footage, subject = self._footage, rush.setup.subject
+        half_way = len(points) // 2
+        eyes = footage.figure(subject).eyes[min(points[half_way], footage.count - 1)]
+        field = rush.views[half_way].field_at(eyes, footage.gate)
+        is_asked_for = rush.setup.exact or rush.setup.placement == Placement.ESTABLISHING
+        return not is_asked_for and bool(field > widest_medium(footage.bearing(subject).fields))
 
     def _seen(self, rush: Rush, row: int, points: Ints) -> Mask:
         if row not in rush.seen:

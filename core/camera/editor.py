@@ -21,6 +21,7 @@ SHORTEST_SHOT = 1.0  # seconds
 TOO_SHORT, BROKEN_CUT, RUNS_ON = 200.0, 25.0, 40.0
 ANY_CUT, NEW_FACES, SAME_SIZE, MATCHING_REVERSE = 0.15, 0.5, 0.2, -0.15
 OFF_PACE = 1.1  # for a shot e times too long or too short
+BRIEF, BRIEF_UNDER = 0.7, 1.45  # a cost, and seconds
 PACE_SPREAD = 0.35  # between rushes, so that the cuts do not tick like a clock
 WIDER_IS_LONGER = 1.06  # for each size
 
@@ -125,6 +126,7 @@ def cut_costs(
 def _length_costs(seconds: Floats, paces: Floats) -> Floats:
     off_pace = np.log(np.maximum(seconds, 1e-3) / paces[:, None]) ** 2
     costs = np.nan_to_num(OFF_PACE * off_pace) + TOO_SHORT * (seconds < SHORTEST_SHOT - 1e-6)
+    costs += BRIEF * (seconds < BRIEF_UNDER)
     return np.where(seconds > 0, costs, np.inf)
 
 

@@ -28,7 +28,7 @@ from .vocabulary import Framing
 LONGEST_FILM = 3600.0  # seconds
 CUTS_A_SECOND = 4
 MOST_CUTS_OF_THE_FILM = 4
-MORE_URGENT = 4.0
+MORE_URGENT, CLOSER = 4.0, 1.2
 FIRST_SHOOT = 0.7  # of the work
 
 
@@ -63,8 +63,10 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
         neglected = review.neglected(shots, action.duties)
         neglected = [duty for duty in neglected if not _is_overruled(duty, action)]
         more = pickups.after(shots, neglected)
-        if not more or cut == MOST_CUTS_OF_THE_FILM:
+        is_too_wide = review.is_too_wide_in_talk(shots, action.duties)
+        if not (more or is_too_wide) or cut == MOST_CUTS_OF_THE_FILM:
             break
+        rushes.wide_in_talk += CLOSER * is_too_wide
         for duty in neglected:
             rushes.urgency[duty] *= MORE_URGENT
         yield from share(rushes.shoot(more), done, done)

@@ -85,7 +85,11 @@ class Footage:
     def depth(self, row: int) -> float:
         """From the middle of a head to its outside. A thing in the set must not hide itself."""
         build = self.figure(row).build
-        return math.hypot(build.height, build.length) / 2 if self.is_thing(row) else build.head_height / 2
+        return (
+            math.hypot(build.height, build.length) / 2
+            if self.is_thing(row)
+            else build.head_height / 2
+        )
 
     def is_aloft(self, row: int, frames: range) -> bool:
         if self.take.aloft is None or self.is_thing(row):

@@ -12,11 +12,13 @@ from .vocabulary import Fragment, Placement
 
 BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
 COMPANY_LOST, SHOULDER_LOST = 0.9, 0.35
-BODY_HIDDEN = 0.5  # by somebody else, when it would be in the frame
+BODY_HIDDEN = 0.4  # when it would be in the frame
 DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
-CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.5  # if all of the frame were
+CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.8  # if all of the frame were
+LOW_IN_THE_FRAME = 0.7
 FOREGROUND = 0.6  # of the way to the subject
 HORIZON = 80.0  # metres
+ROWS = 3
 GRID = np.array([(x, y) for x in (-0.75, -0.25, 0.25, 0.75) for y in (-0.35, 0.15, 0.7)])
 
 
@@ -55,17 +57,18 @@ def dressing(footage: Footage, sight: Sight, setup: Setup, views: Views, frames:
     across, above = (each[:, None, None, None] for each in GRID.T)
     rays = forward + (across * footage.gate.aspect * right + above * up) * slope
     near = FOREGROUND * length(footage.figure(setup.subject).eyes[frames] - views.position)
-    depth = sight.reach(views.position, views.position + rays * HORIZON, frames) * HORIZON
-    cost = CLUTTER * (depth < near).mean(axis=0)
-    cost += VOID * (depth >= HORIZON).mean(axis=0) * sight.indoors(setup.subject)[frames]
+    ends = views.position + rays * near[..., None]
+    cost = CLUTTER * (sight.reach(views.position, ends, frames) < 1).mean(axis=0)
+    skyline = views.position + rays[::ROWS] * np.array([HORIZON, HORIZON, 0])
+    cost += VOID * (sight.reach(views.position, skyline, frames) == 1).mean(axis=0)
     own = [setup.subject, *setup.company]
     if setup.other is not None and setup.placement != Placement.INTERNAL:
         own.append(setup.other)
     figure = footage.figure(setup.subject)
     middle = (figure.head[frames] + figure.feet[frames]) / 2
-    shows_body = np.abs(views.project(middle, footage.gate)[1]) < 1
-    cost += BODY_HIDDEN * (shows_body & sight.meets_body(views.position, middle, frames, own))
-    ends = views.position + rays * near[..., None]
+    shows_body = np.abs(views.project(middle, footage.gate)[1]) < LOW_IN_THE_FRAME
+    shows_body &= not footage.is_thing(setup.subject)
+    cost += BODY_HIDDEN * (shows_body & sight.is_hidden(views.position, middle, frames, own))
     return cost + INTRUDER * sight.meets_body(views.position, ends, frames, own).mean(axis=0)
 
 

@@ -62,14 +62,20 @@ class Pickups:
 
     def _look_everywhere(self, row: int, frames: range, coverage: Coverage) -> None:
         beat, other = self._going_on(frames, row), self._partner(row, frames)
-        worth, reason = (SECOND_BEST * min(beat.weight, MOST_WORTH), beat.reason) if beat else (0.0, "A clear view")
+        worth, reason = (
+            (SECOND_BEST * min(beat.weight, MOST_WORTH), beat.reason)
+            if beat
+            else (0.0, "A clear view")
+        )
         for size in SIZES:
             setup = set_up(self._footage, Framing(size), row, other, (), frames)
             coverage[setup._replace(thorough=True)] = [Offer(frames, worth, reason)]
 
     def _going_on(self, frames: range, row: int | None) -> Beat | None:
         beats = (beat for beat in self._beats if row in (None, beat.subject, beat.other))
-        beats = (b for b in beats if overlap(b.frames, frames) and not self._footage.is_thing(b.subject))
+        beats = (
+            b for b in beats if overlap(b.frames, frames) and not self._footage.is_thing(b.subject)
+        )
         return max(beats, key=lambda b: b.weight * len(overlap(b.frames, frames)), default=None)
 
     def _partner(self, row: int, frames: range) -> int | None:

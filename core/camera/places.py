@@ -98,11 +98,15 @@ class Places:
             hemmed = bearing.moving & figure.present
             for way in (np.tile([0, 0, 1.0], (footage.count, 1)), left, -left):
                 at, hits = np.flatnonzero(hemmed), np.zeros(footage.count)
-                hits[at] = self._sight.reach(figure.head[at], figure.head[at] + reach * way[at], at) < 1
+                hits[at] = (
+                    self._sight.reach(figure.head[at], figure.head[at] + reach * way[at], at) < 1
+                )
                 # One who goes through aslant passes each jamb at a different moment.
                 hemmed &= np.abs(smoothed(hits, ASLANT * footage.fps)) > 0
             passages = runs(hemmed, bridge=footage.frames(STAYS))
-            self._doorways[row] = [middle(run) for run in passages if len(run) < footage.frames(STAYS)]
+            self._doorways[row] = [
+                middle(run) for run in passages if len(run) < footage.frames(STAYS)
+            ]
         return self._doorways[row]
 
     def _parted(self, row: int, start: Floats, ends: Floats) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..world.arrays import Ints, Mask
 from .beats import Duty
-from .bins import can_be_seen
+from .bins import can_be_seen, spoken
 from .cuts import AS_RULED, cut_breaches
 from .editor import SHORTEST_SHOT, Cutting, cameras_of
 from .footage import Footage
@@ -16,13 +16,14 @@ from .optics import Views
 from .places import Overview, Places
 from .rushes import Rush, judge_for
 from .sight import Sight
-from .smoothing import eased_clock, middle, overlap, runs
+from .smoothing import as_slice, eased_clock, middle, overlap, runs
 from .vocabulary import Fragment, Placement, Rule, Size
 
 EASE = 0.5  # seconds
 LONGEST_HIDDEN = 0.5  # seconds
 ALLOWED = {Rule.IN_FRAME: 0.05, Rule.UNHIDDEN: 0.1, Rule.EYE_LINE: 0.1, Rule.LOOKING_ROOM: 0.1}
 """The share of a shot's frames on which a rule may be broken."""
+IN_TALK, WIDE_IN_TALK = 0.45, 0.35  # of a shot's frames, and of such shots
 A_GOOD_LOOK = 0.6  # seconds, or half of a duty that is shorter than twice that
 
 
@@ -75,6 +76,13 @@ class Review:
                 missed.append(duty)
                 next(s for s in during if middle(duty.frames) in s.frames).broken.add(duty.rule)
         return missed
+
+    def is_too_wide_in_talk(self, shots: list[Screened], duties: list[Duty]) -> bool:
+        """Unless the animator has asked for wider shots, most of a dialogue is close or medium."""
+        speaks = spoken(self._footage, duties)
+        talk = [shot.size for shot in shots if speaks[as_slice(shot.frames)].mean() > IN_TALK]
+        wide = sum(size > Size.MEDIUM_SHOT for size in talk)
+        return self._footage.brief.taste.closeness >= 0 and wide > max(WIDE_IN_TALK * len(talk), 1)
 
     def _seen(self, shot: Screened, duty: Duty) -> Mask:
         frames = np.array(overlap(shot.frames, duty.frames))

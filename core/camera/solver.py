@@ -25,7 +25,7 @@ MOST_LOOMING = 1.6  # times larger for being in the foreground
 # In screen coordinates, which run from -1 to 1.
 EYE_LINE = 0.33
 LOOKING_ROOM, SHOULDER_ROOM = 0.2, 0.3
-SHOULDER_AT = 0.62
+SHOULDER_AT = 0.72
 HEADS_WITHIN, BODIES_WITHIN, SUBJECT_WITHIN = 0.68, 0.82, 0.62
 HEAD_ROOM = 0.08  # a wide shot has its subjects this far below the middle
 
@@ -130,6 +130,9 @@ class Solver:
         aspect = self._gate.aspect
         width, height = bodies[1] - bodies[0], bodies[3] - bodies[2]
         wide = np.maximum(np.maximum(width / aspect, height) / BODIES_WITHIN, self._wanted)
+        middle = (bodies[0] + bodies[1]) / 2
+        furthest_head = np.maximum(heads[1] - middle, middle - heads[0])
+        wide = np.maximum(wide, 2 * furthest_head / aspect / SUBJECT_WITHIN)
         if self._wanted >= self.tight_within:
             return wide
         needs = [

@@ -14,11 +14,17 @@ def fern(reach: float, trunk: float = 0.0, seed: int = 0) -> Any:
     """A rosette of fronds, on the ground or on top of a trunk."""
     model, chance = Model("Tree Fern" if trunk else "Fern"), Random(seed)
     if trunk:
-        model.turned("Walnut", [(reach / 9, 0), (reach / 14, trunk / 3), (reach / 16, trunk)], sides=7)
+        model.turned(
+            "Walnut", [(reach / 9, 0), (reach / 14, trunk / 3), (reach / 16, trunk)], sides=7
+        )
     for index in range(FRONDS):
         rise = reach * chance.uniform(0.35, 0.8)
         edges = [
-            (reach * along, side * reach / 7 * math.sin(math.pi * along), rise * math.sin(2.4 * along))
+            (
+                reach * along,
+                side * reach / 7 * math.sin(math.pi * along),
+                rise * math.sin(2.4 * along),
+            )
             for along in spread(0.02, 0.99, FROND_JOINTS)
             for side in (-1, 1)
         ]

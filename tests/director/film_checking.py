@@ -33,7 +33,16 @@ class Verdict:
 def check(scene):
     """Plays the whole film. The shot list says only who each shot is of, and how close."""
     film = Film(scene)
-    for rule in (_cuts_fall_as_listed, _subjects, _cameras, _continuity, _lengths, _composition, _coverage, _places):
+    for rule in (
+        _cuts_fall_as_listed,
+        _subjects,
+        _cameras,
+        _continuity,
+        _lengths,
+        _composition,
+        _coverage,
+        _places,
+    ):
         rule(film, film.verdict)
     return film.verdict
 
@@ -70,7 +79,9 @@ class Film:
         for speech in self.take.speeches if self.take else ():
             if self.name(speech.speaker) and (numbers := self.during(speech.start, speech.end)):
                 yield self.name(speech.speaker), self.name(speech.listener), numbers
-        markers = sorted((m for m in self.scene.timeline_markers if not m.camera), key=lambda m: m.frame)
+        markers = sorted(
+            (m for m in self.scene.timeline_markers if not m.camera), key=lambda m: m.frame
+        )
         ends = [marker.frame for marker in markers[1:]] + [self.scene.frame_end + 1]
         for marker, end in zip(markers, ends, strict=False):
             speaker, _, listener = marker.name.partition(":")[0].partition(" to ")
@@ -168,7 +179,9 @@ def _travel(film, frame, name, number):
 
 def _is_jump(one, two, name):
     sights = [frame.people[name].head - frame.position for frame in (one, two)]
-    sizes = sorted(sight.length * frame.slope for sight, frame in zip(sights, (one, two), strict=True))
+    sizes = sorted(
+        sight.length * frame.slope for sight, frame in zip(sights, (one, two), strict=True)
+    )
     return sights[0].angle(sights[1]) < np.radians(30) and sizes[1] < 1.4 * sizes[0]
 
 
@@ -186,7 +199,9 @@ def _lengths(film, verdict):
         verdict.figures["mean in dialogue, s"] = mean = lengths[in_talk].mean()
         if not 2 <= mean <= 8:
             verdict.failures.append(f"shots in dialogue average {mean:.1f} s")
-        verdict.at_least("close or medium in dialogue", [s.size in CLOSE_OR_MEDIUM for s in talk], 0.6)
+        verdict.at_least(
+            "close or medium in dialogue", [s.size in CLOSE_OR_MEDIUM for s in talk], 0.6
+        )
 
 
 def _composition(film, verdict):
@@ -199,7 +214,9 @@ def _composition(film, verdict):
             verdict.failures.append(f"frame {shot.first}: the eyes are at {np.median(heights):.2f}")
         for frame, subject in frames:
             looks = subject.gaze.dot(frame.right)
-            roomy.append(abs(looks) < LOOKS_ASIDE or np.sign(looks) * (subject.eyes_on_screen.x - 0.5) < 0.03)
+            roomy.append(
+                abs(looks) < LOOKS_ASIDE or np.sign(looks) * (subject.eyes_on_screen.x - 0.5) < 0.03
+            )
     verdict.at_least("eyes 0.58 to 0.75 up", level, 0.95)
     verdict.at_least("looking room", roomy, 0.95)
 
@@ -243,7 +260,9 @@ def _places(film, verdict):
 def _is_in(place, feet):
     corners = np.array([place.matrix_world @ Vector(each) for each in place.bound_box])
     slack = np.array([0, 0, 0.9])
-    return (corners.min(axis=0) - slack <= feet).all() and (feet <= corners.max(axis=0) + slack).all()
+    return (corners.min(axis=0) - slack <= feet).all() and (
+        feet <= corners.max(axis=0) + slack
+    ).all()
 
 
 def _shows(film, frame, point):

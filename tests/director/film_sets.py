@@ -64,7 +64,9 @@ def pillar(scene, kind=None):
 
 def three_talking(scene, kind=None):
     ground()
-    for variant, (name, at) in enumerate({"Mia": (-0.9, 0), "Tom": (0.9, 0), "Ann": (0, 1.3)}.items()):
+    for variant, (name, at) in enumerate(
+        {"Mia": (-0.9, 0), "Tom": (0.9, 0), "Ann": (0, 1.3)}.items()
+    ):
         person(name, at, (0, 0.4), kind, variant=variant)
     converse(scene, ("Mia", "Tom", "Ann"))
 

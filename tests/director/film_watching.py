@@ -10,8 +10,7 @@ import numpy as np
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
-from offbook.addon.bake.crowds.data import read_column
-from offbook.addon.bake.crowds.records import RECORD, baked_crowds, crowd_of, whole_take
+from offbook.addon.bake.crowds.records import baked_crowds, crowd_of, member_sizes, whole_take
 
 STEPS_A_SECOND = 24
 PLAIN_EYE_LEVEL = 0.93  # of the height of something with no head
@@ -81,9 +80,14 @@ class Puppet:
             bone = self.root.pose.bones["Head"]
             turn = turn @ bone.matrix.to_3x3() @ bone.bone.matrix_local.to_3x3().inverted()
             skull = points[self._head]
-            head, eyes = (skull.min(axis=0) + skull.max(axis=0)) / 2, points[self._eyes].mean(axis=0)
+            head, eyes = (
+                (skull.min(axis=0) + skull.max(axis=0)) / 2,
+                points[self._eyes].mean(axis=0),
+            )
         else:
-            head = eyes = np.append((low + high)[:2] / 2, np.interp(PLAIN_EYE_LEVEL, (0, 1), (low[2], high[2])))
+            head = eyes = np.append(
+                (low + high)[:2] / 2, np.interp(PLAIN_EYE_LEVEL, (0, 1), (low[2], high[2]))
+            )
         left = turn @ Vector((1, 0, 0))
         gaze, feet = Vector((left.y, -left.x, 0)).normalized(), self.root.matrix_world.translation
         return Sighting(Vector(head), Vector(eyes), gaze, feet.copy(), high[2] - low[2])
@@ -105,20 +109,24 @@ class Throng:
 
     def __init__(self, scene, take):
         self.take, self.objects = take, baked_crowds(scene)
-        self.names, sizes = [], [np.zeros((0, 2))]
-        for members in self.objects:
-            record = members[RECORD]
-            self.names += [f"{crowd_of(members).name} #{n + 1}" for n in range(record["rows"])]
-            sizes.append(np.zeros((record["rows"], 2)))
-            for section in record["sections"].values():
-                scaled = np.outer(read_column(section["members"], "size"), section["body"])
-                sizes[-1][read_column(section["members"], "id")] = scaled
+        sizes = [member_sizes(members) for members in self.objects]
         self.radius, self.height = np.concatenate(sizes).T
+        self.names = [
+            f"{crowd_of(members).name} #{number + 1}"
+            for members, own in zip(self.objects, sizes, strict=True)
+            for number in range(len(own))
+        ]
 
     def at(self, frame):
-        step = min(round(self.take.clock.seconds(frame) * STEPS_A_SECOND), len(self.take.heading) - 1)
+        step = min(
+            round(self.take.clock.seconds(frame) * STEPS_A_SECOND), len(self.take.heading) - 1
+        )
         rows = slice(len(self.take.identities), None)
-        return self.take.position[step, rows], self.take.heading[step, rows], self.take.present[step, rows]
+        return (
+            self.take.position[step, rows],
+            self.take.heading[step, rows],
+            self.take.present[step, rows],
+        )
 
     def gap(self, frame, position):
         feet, _, present = self.at(frame)
@@ -151,7 +159,9 @@ def watch(scene):
     puppets = {obj.name: Puppet(obj) for obj in roots}
     throng = Throng(scene, take) if baked_crowds(scene) else None
     named = {name for shot in shots for name in (shot.subject, shot.other)}
-    cast = puppets | {name: Member(throng, name) for name in named if throng and name in throng.names}
+    cast = puppets | {
+        name: Member(throng, name) for name in named if throng and name in throng.names
+    }
     bodies = {skin for each in puppets.values() for skin in each.skins} | set(baked_crowds(scene))
     frames = {}
     for shot in shots:
@@ -183,7 +193,9 @@ class Rays:
         """Each rendered surface on a line, in order."""
         way = (end - start).normalized()
         while (left := (end - start).dot(way)) > 1e-4:
-            found, point, _, _, obj, _ = self._scene.ray_cast(self.depsgraph, start, way, distance=left)
+            found, point, _, _, obj, _ = self._scene.ray_cast(
+                self.depsgraph, start, way, distance=left
+            )
             if not found:
                 return
             if not obj.original.hide_render:
@@ -219,7 +231,11 @@ def _framed(scene, rays, frame, character, sighting, seer):
     sighting.eyes_on_screen = world_to_camera_view(scene, frame.camera, sighting.eyes)
     if sighting.in_frame:
         sighting.hidden = any(
-            not (character.is_own(obj, point, sighting) or _is_glass(obj) or obj in (seer.skins if seer else ()))
+            not (
+                character.is_own(obj, point, sighting)
+                or _is_glass(obj)
+                or obj in (seer.skins if seer else ())
+            )
             for obj, point in rays.hits(frame.position, sighting.head)
         )
     return sighting
@@ -241,7 +257,9 @@ def _points_of(skin, depsgraph):
 def _head_and_eyes(skin):
     """The eyes are the two smallest dark islands of the head."""
     mesh = skin.data
-    groups = {skin.vertex_groups[name].index for name in ("Head", "Jaw") if name in skin.vertex_groups}
+    groups = {
+        skin.vertex_groups[name].index for name in ("Head", "Jaw") if name in skin.vertex_groups
+    }
     head = {v.index for v in mesh.vertices if v.groups and {g.group for g in v.groups} <= groups}
     islands = []
     for face in mesh.polygons:

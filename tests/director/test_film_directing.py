@@ -31,7 +31,11 @@ def text(body):
 def stroll(scene, name="Mia", y=0.0, seconds=14, speed=1.3):
     hero = person(name, (-9, y), (0, y))
     scene.frame_end = 24 * seconds
-    key(hero, "location", {f: (-9 + speed * f / 24, y, 0) for f in range(0, scene.frame_end + 13, 12)})
+    key(
+        hero,
+        "location",
+        {f: (-9 + speed * f / 24, y, 0) for f in range(0, scene.frame_end + 13, 12)},
+    )
     return hero
 
 
@@ -43,7 +47,9 @@ def test_pace_sets_how_many_shots_there_are(scene):
 
 def test_closeness_moves_the_camera_in_and_out(scene):
     two_talking(scene)
-    close, wide = (np.mean([SIZES.index(s.size) for s in film(scene, closeness=c)[1:]]) for c in (1, -1))
+    close, wide = (
+        np.mean([SIZES.index(s.size) for s in film(scene, closeness=c)[1:]]) for c in (1, -1)
+    )
     assert close + 1.5 < wide
 
 
@@ -132,16 +138,22 @@ def test_the_users_idiom_takes_the_place_of_the_built_in_one(scene):
     bpy.ops.offbook.copy_camera_preset(kind="IDIOMS")
     unchanged = [(s.first, s.size) for s in film(scene)]
     assert unchanged == [(s.first, s.size) for s in film(scene, camera_script=None)]
-    shots = film(scene, camera_script=text("Idiom: two talking\nUsually: medium shot, parallel, on speaker"))
+    shots = film(
+        scene, camera_script=text("Idiom: two talking\nUsually: medium shot, parallel, on speaker")
+    )
     assert {(shot.size, shot.placement) for shot in shots[1:]} == {("MEDIUM_SHOT", "PARALLEL")}
 
 
 def test_a_pan_starts_and_ends_at_rest_and_keeps_focus(scene):
     ground(30)
     stroll(scene, seconds=9, speed=0.9)
-    shots = film(scene, camera_script=text("Idiom: walking\nUsually: full shot, panning, on walker"))
+    shots = film(
+        scene, camera_script=text("Idiom: walking\nUsually: full shot, panning, on walker")
+    )
     frames, pan = watch(scene), next(shot for shot in shots if shot.fragment == "PAN")
-    turns = np.linalg.norm(np.diff([frames[n].forward for n in range(pan.first, pan.last + 1)], axis=0), axis=1)
+    turns = np.linalg.norm(
+        np.diff([frames[n].forward for n in range(pan.first, pan.last + 1)], axis=0), axis=1
+    )
     assert max(turns[0], turns[-1]) < 0.15 * turns.max()
     for number in (pan.first, pan.last):
         scene.frame_set(number)

@@ -54,7 +54,10 @@ def test_every_occasion_has_a_preset():
     ("line", "expected"),
     [
         ("WHEN GR_0 NEAR ESCAPE_AREAS", ("GR_0", True, "ESCAPE_AREAS", 0)),
-        ("\ufeffwhen agent is far from the group beyond 12,5 m.", ("agent", False, "the group", 12.5)),
+        (
+            "\ufeffwhen agent is far from the group beyond 12,5 m.",
+            ("agent", False, "the group", 12.5),
+        ),
         ("When Early Riser comes near Room 2 within 3 m", ("Early Riser", True, "Room 2", 3)),
     ],
 )
@@ -116,7 +119,9 @@ def throng(velocity_at, height, aloft):
 
 def test_a_flock_is_followed():
     shots = throng(lambda _: (3, 0, 0), 0.3, aloft=True)
-    assert {shot.reason for shot in shots if shot.placement != Placement.ESTABLISHING} == {"Throng in flight"}
+    assert {shot.reason for shot in shots if shot.placement != Placement.ESTABLISHING} == {
+        "Throng in flight"
+    }
     assert [shot.broken for shot in shots if shot.broken] == []
 
 

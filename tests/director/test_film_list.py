@@ -206,7 +206,9 @@ def test_a_locked_shot_follows_its_line_when_an_earlier_one_gets_longer(scene):
     bake(14)
     shot = next(shot for shot in scene.offbook.shots if "I heard" in shot.reason)
     shot.locked, camera, was = True, shot.camera, (shot.first, shot.last)
-    longer = lines.format("There is something that I have to say, and I will say it only once more.")
+    longer = lines.format(
+        "There is something that I have to say, and I will say it only once more."
+    )
     scene.offbook.story.from_string(f"# A note that moves every line down.\n{longer}")
     bake()
     shot = next(shot for shot in scene.offbook.shots if shot.camera == camera)

@@ -58,7 +58,10 @@ def test_the_storyboard_shows_each_shot_and_changes_nothing(talk, tmp_path):
 def test_the_preview_video_has_every_frame(talk, tmp_path):
     bpy.ops.offbook.preview_video(filepath=str(tmp_path / "cut.mp4"), size=96)
     assert bpy.data.movieclips.load(str(tmp_path / "cut.mp4")).frame_duration == 27
-    assert (len(bpy.data.scenes), talk.sequence_editor and len(strips_of(talk))) in {(1, None), (1, 0)}
+    assert (len(bpy.data.scenes), talk.sequence_editor and len(strips_of(talk))) in {
+        (1, None),
+        (1, 0),
+    }
 
 
 def test_a_folder_that_is_not_there_is_refused(talk, tmp_path):
@@ -71,8 +74,10 @@ def test_the_edit_has_a_strip_for_each_shot_and_each_line(talk):
     bpy.ops.offbook.lay_out_edit()
     strips = list(strips_of(bpy.data.scenes["Scene Edit"]))
     shots = [s for s in strips if s.type == "SCENE"]
-    assert [(s.frame_final_start, s.frame_final_end - 1, s.scene_camera, s.channel) for s in shots] == [
-        (shot.first, shot.last, shot.camera, 1) for shot in talk.offbook.shots
-    ]
+    assert [
+        (s.frame_final_start, s.frame_final_end - 1, s.scene_camera, s.channel) for s in shots
+    ] == [(shot.first, shot.last, shot.camera, 1) for shot in talk.offbook.shots]
     assert all(strip.frame_start == talk.frame_start for strip in shots)
-    assert ("Hello, Mia.", 16) in [(s.text, s.frame_final_start) for s in strips if s.type == "TEXT"]
+    assert ("Hello, Mia.", 16) in [
+        (s.text, s.frame_final_start) for s in strips if s.type == "TEXT"
+    ]

@@ -14,7 +14,9 @@ def filmed(scene):
     return list(scene.offbook.shots)
 
 
-@pytest.mark.parametrize("build", [film_sets.small_room, film_sets.pillar, film_sets.doorway_and_stairs])
+@pytest.mark.parametrize(
+    "build", [film_sets.small_room, film_sets.pillar, film_sets.doorway_and_stairs]
+)
 def test_a_hard_set_is_filmed_within_the_rules_at_every_aspect(scene, build):
     build(scene)
     filmed(scene)
@@ -96,7 +98,10 @@ def test_the_rules_hold_at_other_frame_rates_and_in_other_units(scene, fps, unit
         (lambda camera: setattr(camera.location, "y", -camera.location.y), "crosses the line"),
         (lambda camera: setattr(camera.data, "shift_y", 0.12), "the eyes are at"),
         (lambda camera: setattr(camera, "location", (0.75, 0.4, 1.2)), "m from Tom"),
-        (lambda camera: wall(*camera.location.xy - camera.matrix_world.col[2].xy * 0.3, 0, 0), "hidden"),
+        (
+            lambda camera: wall(*camera.location.xy - camera.matrix_world.col[2].xy * 0.3, 0, 0),
+            "hidden",
+        ),
     ],
 )
 def test_the_checker_catches_a_spoilt_film(scene, spoil, complaint):

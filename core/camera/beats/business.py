@@ -59,7 +59,9 @@ def _story_action(footage: Footage, span: Span) -> Iterator[Beat | Duty]:
     frames, row = footage.during(span.start, span.end), span.character
     if not frames or row >= footage.singles or footage.importance(row) == 0:
         return
-    reason = span.words.strip() or f"{footage.name(row)}: {span.verb}"
+    name, reason = footage.name(row), span.words.strip() or span.verb
+    if name.casefold() not in reason.casefold():
+        reason = f"{name}: {reason}"
     moving = footage.bearing(row).moving[as_slice(frames)]
     for part in runs(moving):
         yield Beat(Occasion.WALKING, frames[as_slice(part)], STORY_WALK, reason, row)
