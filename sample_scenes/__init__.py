@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import aquarium, cafe, dove, lobby
+from . import aquarium, cafe, cinemasaurus, dove, lobby, office
 
 __all__ = ["SAMPLES", "Sample"]
 
@@ -35,5 +35,13 @@ SAMPLES = (
         2,
         aquarium.build,
     ),
+    Sample("OFFICE", "Office", "Three people, each with lines of their own", 5, office.build),
     Sample("CAFE", "Café", "A minute of dialogue and a handover, typed as a story", 6, cafe.build),
+    Sample(
+        "CINEMASAURUS",
+        "Cinemasaurus",
+        "A T-Rex attacks the raptor that bores it, filmed by the cognitive camera",
+        12,
+        cinemasaurus.build,
+    ),
 )

@@ -37,6 +37,7 @@ def build(scene: Any) -> None:
     for name, at, turn, variant in CAST:
         company.agent(name, at, turn, variant=variant)
     scene.offbook.story = story("Café", STORY)
+    scene.offbook.use_director = True
 
 
 def build_set(scene: Any) -> None:

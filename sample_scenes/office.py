@@ -40,6 +40,7 @@ def build(scene: Any) -> None:
         ("Student", (2.0, -1.0), 4, STUDENT),
     ):
         company.agent(name, at, variant=variant).rig.offbook.story = story(name, lines)
+    scene.offbook.use_director = True
 
 
 def build_set(scene: Any) -> None:
