@@ -44,7 +44,7 @@ FOR_MEMBERS = {Verb.CHASE: "pursuit", Verb.FOLLOW: "leader following", Verb.FLEE
 TIMED = ("follow", "flee", "wait", "wander", "play", "moveIn")
 LOST_AFTER = 0.6  # seconds out of sight, after which it cannot go on steering by a thing
 PASSING = 0.5  # seconds short of a point, at which it goes on to the next
-BITE = 1.7  # times the distance at which two bodies touch, nose to tail
+BITE = 1.5  # times the distance at which two bodies touch, nose to tail
 SECONDS_A_WORD = 0.4
 
 
@@ -101,7 +101,7 @@ class Doer:
         return task
 
     def status(self, task: Task, goes_on: bool) -> Status:
-        """`goes_on` says that another journey follows, so that it need not stop at this one's end."""
+        """`goes_on` says that another journey follows, so it need not stop at the end of this."""
         senses, now = self._senses, self._senses.situation.now
         if now + STEP / 2 >= task.until:
             return Status.DONE

@@ -1,6 +1,7 @@
 """What a character has explored of the set."""
 
 import math
+from itertools import product
 
 from ...acting.percepts.senses import SIGHT
 from .language import Vector
@@ -36,7 +37,8 @@ class MentalMap:
         return tuple(self._places.values())
 
     def look_round(self, here: Vector, now: float) -> None:
-        self._visited[self._block(here)] = now
+        column, row = self._block(here)
+        self._visited |= {(column + i, row + j): now for i, j in product((-1, 0, 1), repeat=2)}
         stride = PATCH_CELLS * self.walls.cell / 2
         if self._looked_from is not None and abs(here - self._looked_from) < stride:
             return
@@ -71,6 +73,14 @@ class MentalMap:
 
     def room(self, point: Vector) -> float:
         return self.walls.room(point[0], point[1], self.explored)
+
+    def narrows(self, too_wide: float, level: float) -> tuple[Vector, ...]:
+        """Points in the gaps that it fits and that a body of some radius does not."""
+        return tuple(
+            Vector((x, y, level))
+            for patch in sorted(self.explored)
+            for x, y in self.walls.narrows(patch, self.radius, too_wide)
+        )
 
     def reach(self, start: Vector, end: Vector, radius: float) -> float:
         return self.walls.reach(start, end, radius, self.explored)

@@ -17,7 +17,7 @@ from .cast_list import CastList
 from .knowledge import Knowledge, sighting
 from .mental_map import MentalMap
 from .senses import Senses
-from .terrain import Terrain
+from .terrain import Terrain, girth
 from .thinker import Thinker
 
 MOST_THINKERS = 200
@@ -80,9 +80,7 @@ class Programs:
         )
         for entity in (row, *np.flatnonzero(cast.is_mark & moment.present).tolist()):
             knowledge.sightings[entity] = sighting(moment, entity)
-        mental_map = MentalMap(
-            float(situation.bodies.radius[row]), self._terrain.grids(situation, row)
-        )
+        mental_map = MentalMap(girth(situation, row), self._terrain.grids(situation, row))
         thinker = Thinker(briefing, Senses(situation, moment, cast, knowledge, mental_map))
         mental_map.sight = briefing.sight.range or 0
         return thinker

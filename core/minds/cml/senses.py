@@ -4,17 +4,18 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from hashlib import blake2s
 
 import numpy as np
 
 from ...acting.percepts import PERCEPTS, Ask, Moment, Scope, measure
 from ...acting.situation import Situation
-from ...world.chance import draw
 from ...world.nouns import plain
 from .cast_list import CastList
 from .knowledge import Knowledge, Sighting
-from .language import Interval, Value, Vector
+from .language import Interval, Value, Vector, show
 from .mental_map import MentalMap
+from .terrain import girth
 
 ALL_KNOWING = "exists"
 """The one percept that a program may not ask, since it answers for the whole scene."""
@@ -52,7 +53,7 @@ class Senses:
             "velocity": lambda thing: (seen := self._sighting(thing)) and seen.velocity,
             "facing": self._facing,
             "whereabouts": self._whereabouts,
-            "radius": lambda thing: float(self.cast.things.radius[self.cast.entity(thing)]),
+            "radius": self._radius,
             "topSpeed": self._top_speed,
             "Inside": self._inside,
             "Free": lambda point: self.map.room(point) >= self.map.radius,
@@ -62,6 +63,7 @@ class Senses:
             "Visible": lambda start, end: self.map.is_in_view(start, end),
             "Explored": lambda point: self.map.is_explored(point),
             "places": lambda: self.map.places,
+            "narrows": self._narrows,
             "sinceVisit": lambda point: self.moment.now - self.map.last_visit(point),
             "chance": self._chance,
         }
@@ -79,6 +81,13 @@ class Senses:
     def _facing(self, thing: Value) -> Value:
         seen = self._sighting(thing)
         return seen and Vector((math.cos(seen.heading), math.sin(seen.heading), 0.0))
+
+    def _radius(self, thing: Value) -> float:
+        return girth(self.situation, self.cast.entity(thing))
+
+    def _narrows(self, thing: Value) -> Value:
+        level = self.knowledge.sightings[self.knowledge.row].position[2]
+        return self.map.narrows(self._radius(thing), level)
 
     def _top_speed(self, thing: Value) -> float:
         entity, bodies = self.cast.entity(thing), self.situation.bodies
@@ -113,7 +122,7 @@ class Senses:
 
     def _reach(self, start: Value, end: Value, thing: Value) -> float:
         entity = self.knowledge.row if thing is None else self.cast.entity(thing)
-        return self.map.reach(start, end, float(self.cast.things.radius[entity]))
+        return self.map.reach(start, end, girth(self.situation, entity))
 
     def _clear(self, start: Value, end: Value, thing: Value = None) -> bool:
         return self._reach(start, end, thing) == 1
@@ -124,9 +133,9 @@ class Senses:
 
     def _chance(self, which: Value = 0) -> float:
         """From 0 up to 1. It is the same throughout one plan, for the same argument."""
-        identity = self.situation.bodies.identity[[self.knowledge.row]]
-        purpose = f"chance {which}"
-        return float(draw(self.situation.stage.seed, identity, purpose, 1, self.plans)[0, 0])
+        identity = self.situation.bodies.identity[self.knowledge.row]
+        key = f"{self.situation.stage.seed} {identity} {self.plans} {show(which, 3)}"
+        return int.from_bytes(blake2s(key.encode(), digest_size=4).digest()) / 2**32
 
     def _percept(self, name: str, word: Value = "", within: Value = None) -> Value:
         if (name, word, within) not in self._percepts:

@@ -22,18 +22,21 @@ CELLS_TO_A_RADIUS = 3
 MOST_ROOM = 12  # cells; further walls are not looked for
 EYE_LEVEL = 0.8  # of the height
 SEGMENTS_AT_ONCE = 256
+NARROWS_APART = 8  # cells
+HALF_CIRCLE = [(math.cos(turn * math.pi / 6), math.sin(turn * math.pi / 6)) for turn in range(6)]
 
 
 class Grid(dict[Patch, Sequence[float]]):
     """By patch: how far each cell's middle is from the nearest wall."""
 
     def __init__(self, cell: float, level: float, measure: Callable[[Floats], Floats]) -> None:
-        self.cell, self._level, self._measure = cell, level, measure
+        self.cell, self.level, self._measure = cell, level, measure
+        self._narrows: dict[tuple[Patch, float, float], list[list[float]]] = {}
 
     def __missing__(self, patch: Patch) -> Sequence[float]:
         cells = np.indices((PATCH_CELLS, PATCH_CELLS)).reshape(2, -1).T
         flat = (cells + np.array(patch) * PATCH_CELLS + 0.5) * self.cell
-        points = np.column_stack([flat, np.full(len(flat), self._level)])
+        points = np.column_stack([flat, np.full(len(flat), self.level)])
         self[patch] = array("f", self._measure(points).astype(np.float32).tobytes())
         return self[patch]
 
@@ -47,6 +50,27 @@ class Grid(dict[Patch, Sequence[float]]):
         if known is not None and patch not in known:
             return MOST_ROOM * self.cell
         return self[patch][(i % PATCH_CELLS) * PATCH_CELLS + j % PATCH_CELLS]
+
+    def narrows(self, patch: Patch, least: float, most: float) -> list[list[float]]:
+        """Points with some room, midway between a wall on one side and a wall on the other."""
+        if (patch, least, most) not in self._narrows:
+            room = np.array(self[patch]).reshape(PATCH_CELLS, PATCH_CELLS)
+            cells = np.argwhere((room >= least) & (room < most))
+            found: dict[Patch, list[float]] = {}
+            for i, j in sorted(cells.tolist(), key=lambda cell: -room[cell[0], cell[1]]):
+                x, y = ((np.array(patch) * PATCH_CELLS + (i, j) + 0.5) * self.cell).tolist()
+                block = i // NARROWS_APART, j // NARROWS_APART
+                if block not in found and self._is_between_walls(x, y, room[i, j]):
+                    found[block] = [x, y]
+            self._narrows[patch, least, most] = list(found.values())
+        return self._narrows[patch, least, most]
+
+    def _is_between_walls(self, x: float, y: float, room: float) -> bool:
+        return any(
+            self.room(x + across * room, y + along * room, None) < room / 2
+            and self.room(x - across * room, y - along * room, None) < room / 2
+            for across, along in HALF_CIRCLE
+        )
 
     def reach(
         self,
@@ -70,6 +94,13 @@ class Grid(dict[Patch, Sequence[float]]):
                 return gone / distance
             gone = further
         return 1.0
+
+
+def girth(situation: Situation, entity: int) -> float:
+    """Half the width of gap that a thing needs. Aloft, a body is as wide as it is high."""
+    things, aloft = situation.things, situation.bodies.aloft
+    is_aloft = entity < len(aloft) and aloft[entity]
+    return float(max(things.radius[entity], things.height[entity] / 2 * is_aloft))
 
 
 class Terrain:

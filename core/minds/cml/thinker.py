@@ -5,13 +5,14 @@ from typing import Any
 
 from ...acting.orders import Status
 from ...acting.percepts import Moment
+from ...acting.situation import THINK_EVERY
 from ...world.arrays import Ints
 from ...world.messages import Level, Message, OffbookError
 from ...world.stage import STEP
 from ...world.take import Decision
 from .briefing import Briefing
 from .doing import ACTIONS, JOURNEYS, Doer, Misuse, Refusal, Task
-from .knowledge import Sighting
+from .knowledge import Sighting, sighting
 from .language import Action, Reasoner, Value, show
 from .senses import Senses
 
@@ -54,8 +55,8 @@ class Thinker:
             self._may_plan_at = min(self._may_plan_at, moment.now)
 
     def hear(self, caller: int, word: str, told: dict[int, Sighting]) -> None:
-        for entity, sighting in told.items():
-            self.senses.knowledge.learn(entity, sighting)
+        for entity, news in told.items():
+            self.senses.knowledge.learn(entity, news)
         self.senses.knowledge.calls[caller, word] = self._now
         self._happen("heard", self.senses.cast.name(caller), word)
 
@@ -63,18 +64,19 @@ class Thinker:
         self._happen("cue", name)
 
     def act(self, thinks: bool) -> None:
-        """At every step. It plans only at those on which everyone `thinks`."""
+        """At every step. It has just looked about if it `thinks`."""
         self.doer.end_gesture_if_due()
         had = self._task
         if self._task:
             self._follow_up(self._task)
-        if thinks:
-            reasoner = self._reasoner
-            outdated = self._task and reasoner.has(REPLAN) and reasoner.value(self._state, REPLAN)
-            if outdated or (not self._task and self._now + STEP / 2 >= self._may_plan_at):
-                self._think()
+        is_due = self._now + STEP / 2 >= self._may_plan_at
+        if (thinks and self._is_outdated()) if self._task else is_due:
+            self._think()
         if thinks or self._task is not had:
             self._log()
+
+    def _is_outdated(self) -> bool:
+        return self._reasoner.has(REPLAN) and bool(self._reasoner.value(self._state, REPLAN))
 
     def _happen(self, event: str, *arguments: Value) -> None:
         action = Action(event, arguments)
@@ -82,7 +84,11 @@ class Thinker:
             self._state = self._reasoner.after(self._state, action)
 
     def _think(self) -> None:
-        self.senses.plans += 1
+        senses = self.senses
+        senses.plans += 1
+        if senses.moment.step != senses.situation.step:
+            senses.advance(Moment.of(senses.situation))
+            senses.knowledge.sightings[self.row] = sighting(senses.moment, self.row)
         self._happen("sense")
         reasoner, briefing = self._reasoner, self.briefing
         reasoner.forget_all_but(self._state)
@@ -91,7 +97,7 @@ class Thinker:
         if outcome.plan is None:
             self._warn(outcome.why, outcome.place.line if outcome.place else 0)
         self._carry_on()
-        self._may_plan_at = self._now + (0 if self._task else TRY_AGAIN_AFTER)
+        self._may_plan_at = self._now + (THINK_EVERY * STEP if self._task else TRY_AGAIN_AFTER)
         if not self._task:
             self.doer.let_go()
 

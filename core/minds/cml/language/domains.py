@@ -62,21 +62,29 @@ class Domains:
             kept.is_open |= merged.is_open
 
     def _study(self, rule: Declaration) -> None:
-        nodes = list(rule.walk())
-        binders = {node.value: node for node in nodes if node.kind == Kind.BINDER}
-        for node in nodes:
-            if node.kind in (Kind.NAME, Kind.CALL) and self._has_positions(node.value):
-                for position, argument in enumerate(node.parts):
-                    self._put((node.value, position), argument, rule, binders)
-            elif node.kind == Kind.NAME and node.parts and self._names.is_type(node.value):
-                if node.parts[0].is_bare_name:
-                    self._add_type((rule, node.parts[0].value), node)
-            elif node.is_equality:
-                for side, other in (node.parts, node.parts[::-1]):
-                    if self._holds_values(side) and side.value not in binders:
-                        self._put((side.value, RESULT), other, rule, binders)
+        heads = (part for head in (rule.head, *rule.after) for part in head.parts)
+        binders = {part.value: part for part in heads if part.kind == Kind.BINDER}
+        trees = (rule.head, *rule.after, rule.body, rule.where, rule.when)
+        for tree in filter(None, trees):
+            self._study_part(tree, rule, binders)
         if rule.name in self._names.definitions and rule.body is not None:
             self._put((rule.name, RESULT), rule.body, rule, binders)
+
+    def _study_part(self, node: Node, rule: Declaration, binders: dict[str, Node]) -> None:
+        if node.kind in (Kind.QUANTIFIER, Kind.PICK):
+            binders = binders | {node.parts[0].value: node.parts[0]}
+        elif node.kind in (Kind.NAME, Kind.CALL) and self._has_positions(node.value):
+            for position, argument in enumerate(node.parts):
+                self._put((node.value, position), argument, rule, binders)
+        elif node.kind == Kind.NAME and node.parts and self._names.is_type(node.value):
+            if node.parts[0].is_bare_name:
+                self._add_type((rule, node.parts[0].value), node)
+        elif node.is_equality:
+            for side, other in (node.parts, node.parts[::-1]):
+                if self._holds_values(side) and side.value not in binders:
+                    self._put((side.value, RESULT), other, rule, binders)
+        for part in node.parts:
+            self._study_part(part, rule, binders)
 
     def _holds_values(self, node: Node) -> bool:
         names = self._names
