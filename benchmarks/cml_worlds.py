@@ -1,0 +1,176 @@
+"""The five CML worlds, each over many seeds, beside the variants that they are compared with.
+
+Each sample is built and read once, and then simulated without being written to Blender. A run
+stops early only once its outcome cannot change: when the prey is eaten, or the feat is done.
+"""
+
+import argparse
+import platform
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+import offbook
+from offbook.addon.scene.read import read_scene
+from offbook.core.acting.situation import Situation
+from offbook.core.nav.router import Router
+from offbook.core.sim.state import begin
+from offbook.core.sim.step import step
+from offbook.core.world.stage import STEPS_PER_SECOND, Stage
+from offbook.core.world.work import finish
+from offbook.sample_scenes import ambush, great_escape, rescue, territory, undersea
+
+Run = Iterator[Situation]
+HELD_FOR = 3 * STEPS_PER_SECOND
+AT_AN_END = 2.0  # metres outside the passage within which a raptor still closes it
+IN_PURSUIT = 15.0  # metres
+
+
+def rows_of(situation: Situation, name: str) -> list[int]:
+    characters = situation.stage.characters
+    return [row for row, each in enumerate(characters) if each.name.split(".")[0] == name]
+
+
+def expelled(run: Run) -> float:
+    """The share of the raptors that are beyond the passage at the end."""
+    *_, last = run
+    return float(np.mean(last.bodies.position[rows_of(last, "Raptor"), 1] > territory.PASSAGE))
+
+
+def caught(run: Run) -> float:
+    return any(not now.bodies.present[rows_of(now, "Duffy")].all() for now in run)
+
+
+def escaped(run: Run) -> float:
+    """He goes in at one end of the crack with the shark after him, and comes out of the other."""
+    came_from, entered = 0.0, False
+    for now in run:
+        [duffy], [shark], bodies = rows_of(now, "Duffy"), rows_of(now, "Shark"), now.bodies
+        across, along = bodies.position[duffy, :2] - great_escape.CRACK
+        if not bodies.present[duffy]:
+            return False
+        if abs(along) > great_escape.DEPTH / 2:
+            if entered and along * came_from < 0:
+                return True
+            came_from, entered = along, False
+        elif abs(across) < great_escape.CRACK_WIDTH / 2:
+            entered |= np.linalg.norm(bodies.position[shark] - bodies.position[duffy]) < IN_PURSUIT
+    return False
+
+
+def timid_survivors(run: Run) -> float:
+    for now in run:
+        alive = int(now.bodies.present[rows_of(now, "Timid")].sum())
+        if not alive:
+            break
+    return alive
+
+
+def trapped(run: Run) -> float:
+    """For three seconds the T-Rex is in the passage, with pack mates in it before and behind."""
+    held = 0
+    for now in run:
+        x, y, _ = now.bodies.position.T
+        [rex], pack = rows_of(now, "T-Rex"), rows_of(now, "Raptor")
+        within = np.abs(y - territory.PASSAGE / 2) < territory.PASSAGE / 2 + AT_AN_END
+        sides = {
+            bool(y[row] > y[rex]) for row in pack if within[row] and abs(x[row]) < territory.GAP
+        }
+        held = held + 1 if 0 < y[rex] < territory.PASSAGE and len(sides) == 2 else 0
+        if held >= HELD_FOR:
+            return True
+    return False
+
+
+def as_built(objects: Any) -> None:
+    pass
+
+
+def one_move_ahead(objects: Any) -> None:
+    objects["T-Rex"].offbook.program_settings["lookAhead"].whole = 1
+
+
+def only_fleeing(objects: Any) -> None:
+    settings = objects["Duffy"].offbook
+    settings.program, goal = None, settings.goals.add()
+    goal.kind, goal.target, goal.distance = "FLEE", objects["Shark"], IN_PURSUIT
+
+
+def without(name: str) -> Callable[[Any], None]:
+    def remove(objects: Any) -> None:
+        named = [obj for obj in objects if obj.name.startswith(name)]
+        bpy.data.batch_remove(named)
+
+    return remove
+
+
+class World(NamedTuple):
+    build: Callable[[Any], None]
+    change: Callable[[Any], None]
+    measure: Callable[[Run], float]
+
+
+WORLDS = {
+    "herd": World(territory.build, as_built, expelled),
+    "herd-one-move": World(territory.build, one_move_ahead, expelled),
+    "open-water": World(undersea.build, without("Rock"), caught),
+    "rocks": World(undersea.build, as_built, caught),
+    "rocks-only-fleeing": World(undersea.build, only_fleeing, caught),
+    "great-escape": World(great_escape.build, as_built, escaped),
+    "rescue": World(rescue.build, as_built, timid_survivors),
+    "rescue-no-brave": World(rescue.build, without("Brave"), timid_survivors),
+    "ambush": World(ambush.build, as_built, trapped),
+}
+
+
+def stage_of(world: World, seconds: int) -> Stage:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = bpy.context.scene
+    world.build(scene)
+    world.change(scene.objects)
+    scene.frame_end = seconds * scene.render.fps
+    return finish(read_scene(scene)).stage
+
+
+def report(name: str, seeds: range, seconds: int) -> None:
+    world, results, played = WORLDS[name], [], 0
+    stage = stage_of(world, seconds)
+    router, began = Router(stage.scenery), time.process_time()
+
+    def run(stage: Stage) -> Run:
+        nonlocal played
+        state = finish(begin(stage, router))
+        for _ in range(stage.clock.steps - 1):
+            finish(step(stage, state))
+            played += 1
+            yield state.situation
+
+    print(f"{name} ({world.measure.__name__}):", end="", flush=True)
+    for seed in seeds:
+        results.append(float(world.measure(run(replace(stage, seed=seed)))))
+        print(f" {results[-1]:g}", end="", flush=True)
+    cost = (time.process_time() - began) * STEPS_PER_SECOND / played
+    print(f"\n  total {sum(results):g}, mean {np.mean(results):.2f}; {cost:.2f} CPU-s a second")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("worlds", nargs="*", metavar="WORLD", help=", ".join(WORLDS))
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--seconds", type=int, default=120)
+    options = parser.parse_args()
+    if unknown := set(options.worlds) - set(WORLDS):
+        parser.error(f"no such world: {', '.join(unknown)}")
+    offbook.register()
+    print(f"Blender {bpy.app.version_string} on {platform.machine()}")
+    for name in options.worlds or WORLDS:
+        report(name, range(options.first_seed, options.first_seed + options.seeds), options.seconds)
+
+
+if __name__ == "__main__":
+    main()
