@@ -10,6 +10,7 @@ from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length
 from ..world.clips import Repertoire
 from ..world.stage import STEP, Character, Locomotion
 from ..world.take import Take
+from .business import sitting_clips
 from .members import Player
 from .reels import ABSENT, FADE_STEPS
 from .strokes import NO_CLIP, Strokes
@@ -29,6 +30,9 @@ class Spooler:
         self.player = Player(repertoire, chance)
         self._take, self._rows, self._sizes = take, rows, sizes
         self._own_clips = np.array([*map(repertoire.index, take.purposes), NO_CLIP])
+        sitters = sorted({each.character for each in take.sittings}.intersection(rows.tolist()))
+        self._sitters = np.searchsorted(rows, sitters)
+        self._sitting = sitting_clips(take, dict.fromkeys(sitters, repertoire))
         self._strokes = None
         if character.locomotion != Locomotion.WALK:
             self._strokes = Strokes(take, rows, character, repertoire, chance[:, 1])
@@ -42,6 +46,8 @@ class Spooler:
             present, aloft = self._flags(take.present, step, True), self._flags(take.aloft, step)
             ordered = np.full(len(rows), NO_CLIP) if take.clip is None else take.clip[step, rows]
             asked = self._own_clips[ordered]
+            sitting = self._sitting[step]
+            asked[self._sitters[sitting != NO_CLIP]] = sitting[sitting != NO_CLIP]
             asked, rate = self._strokes.at(step, asked) if self._strokes else (asked, None)
             reel, phase = self.player.advance(travel, soon, turn, asked, aloft, present, rate)
             columns: Columns = {

@@ -184,3 +184,8 @@ def test_a_locked_crowd_keeps_its_motion_and_others_go_round_it(scene):
     assert np.array_equal(places(30), shown)
     assert take.position[-1, 0, 0] > 1.5
     assert np.linalg.norm(take.position[:, 0] - take.position[:, 1], axis=1).min() > 0.38
+
+
+def test_a_goal_that_needs_hands_is_skipped_with_a_warning(scene):
+    goal(marching(2), "PUT_DOWN")
+    assert "members cannot handle props" in bake(0.2)[0].text

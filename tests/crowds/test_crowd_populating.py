@@ -151,10 +151,16 @@ def _with_no_weight(area):
     area.offbook.cast.objects[0].offbook.cast_weight = 0
 
 
+def _too_detailed(area):
+    area.offbook.cast.objects[0].modifiers.new("Array", "ARRAY").count = 26_000
+
+
 @pytest.mark.parametrize(
     ("slip", "words"),
     [
         (_in_its_own_cast, "inside its own Cast"),
+        (_too_detailed, "416,000 triangles"),
+        (lambda area: setattr(area.offbook, "count", 0), "nobody to bake"),
         (_with_no_weight, "has 0 characters"),
         (lambda area: area.data.clear_geometry(), "no faces to fill"),
         (lambda area: setattr(area.offbook, "density_group", "Gone"), 'group called "Gone"'),

@@ -22,6 +22,7 @@ from ..roles import BODY_TYPES, CHARACTER_ROLES, Roles
 from ..stance import stance_of
 
 MOST_MODELS = 64
+MOST_TRIANGLES = 400_000  # in a whole cast, since each model is kept in hundreds of poses
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,7 @@ class Actor:
 
     name: str
     weight: float
+    triangles: int
     body: Body
     repertoire: Repertoire
     matrix: Any
@@ -85,6 +87,13 @@ def read_cast(
         own = holder.offbook
         sizing = Sizing(ways, crowd.offbook.speed or own.speed, own.radius, own.height, own.forward)
         actors.append(actor_of(parts, holder, figure, scale, sizing))
+    if (triangles := sum(actor.triangles for actor in actors)) > MOST_TRIANGLES:
+        heaviest = max(actors, key=lambda actor: actor.triangles).name
+        raise OffbookError(
+            f'The Cast of "{name}" has {triangles:,} triangles, and the limit is '
+            f'{MOST_TRIANGLES:,}. Use lighter models, beginning with "{heaviest}".',
+            name,
+        )
     return actors
 
 
@@ -134,6 +143,7 @@ def actor_of(
     return Actor(
         holder.name,
         holder.offbook.cast_weight,
+        len(triangles),
         body_of(root, sizing or holder.offbook, matrix, figure, triangles, scale, 1.0),
         figure.repertoire if figure else Repertoire(),
         matrix,

@@ -60,7 +60,13 @@ def arrange(
 
 class _Floor:
     def __init__(
-        self, stage: Stage, crowd: Crowd, room: Room, places: Floats, bodies: Bodies, surface: Surface
+        self,
+        stage: Stage,
+        crowd: Crowd,
+        room: Room,
+        places: Floats,
+        bodies: Bodies,
+        surface: Surface,
     ) -> None:
         self.places = places.copy()
         self._stage, self._crowd, self._room = stage, crowd, room
@@ -133,7 +139,10 @@ class _Floor:
         standing = np.vstack([self.places, bodies.position[bodies.present]])
         every = np.vstack([standing, points[tried]])
         one, other = np.sort(close_pairs(every, CLEAR * radius), axis=0)
-        one, other = one[other >= len(standing)], tried[other[other >= len(standing)] - len(standing)]
+        one, other = (
+            one[other >= len(standing)],
+            tried[other[other >= len(standing)] - len(standing)],
+        )
         suits[other[(one != rows[other]) | (one >= len(self.places))]] = False
         self.places[rows[suits]] = points[suits]
         return suits
