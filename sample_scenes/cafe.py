@@ -11,7 +11,7 @@ from .kit.storytelling import add_room, story
 
 LEFT, PARTY_WALL, RIGHT, FRONT, BACK, HEIGHT = -5.0, 3.0, 7.0, -3.0, 3.0, 2.7
 KITCHEN_DOOR, FRONT_DOOR = -0.6, -1.6
-CAST = (("Mia", (-3.9, -1.5), 90, 1), ("Tom", (-3.6, -2.4), 90, 0), ("Ana", (0.4, 2.4), 0, 5))
+CAST = (("Mia", (-3.9, -1.5), 90, 1), ("Tom", (-3.6, -2.4), 90, 0), ("Ana", (0.4, 2.4), 0, 3))
 STORY = """
     Tom sits on the chair to the right of the round table.
     Meanwhile, Mia walks to the counter.
@@ -24,7 +24,7 @@ STORY = """
     Mia sits at the round table.
     Meanwhile, Mia says to Tom "It was when I paid for it."
     Meanwhile, Ana waters the plant.
-    Meanwhile, Tom drinks from his cup, then puts it on the round table.
+    Meanwhile, Tom drinks from his cup, then puts it down.
     Tom says to Mia "It is perfect. Now, about the money I owe you."
     Mia points at the front door and says "Not today, Tom."
     Tom nods.

@@ -10,7 +10,7 @@ from mathutils import Vector
 from ...core.perform.arrays import about, unit
 from ...core.perform.business import seatedness_of
 from ...core.perform.uses import Layer, layers_of, loudness
-from ...core.world.arrays import Floats
+from ...core.world.arrays import Floats, direction_of, left_of
 from ...core.world.take import Take
 from ..rigs.keying import rotation_rows
 from ..rigs.names import words
@@ -50,12 +50,18 @@ def jaw_of(armature: Any) -> Any:
     return next((bone for bone in jaws if not bone.constraints), None)
 
 
+def in_bone_axes(member: Member, armature: Any, bone: Any, way: Floats) -> Floats:
+    """A flat direction, given as the character first stands, as a bone sees it at rest."""
+    placed = member.stance.matrix @ member.root.matrix_world.inverted_safe() @ armature.matrix_world
+    axes = (placed @ bone.bone.matrix_local).to_3x3().normalized()
+    return unit(np.array(axes.inverted_safe() @ Vector((*way.tolist(), 0))))
+
+
 def _opened(member: Member, armature: Any, jaw: Any, voice: Floats) -> dict[str, Floats]:
     """It turns about the body's left, whichever of its own axes that is."""
-    placed = member.stance.matrix @ member.root.matrix_world.inverted_safe() @ armature.matrix_world
-    axes = (placed @ jaw.bone.matrix_local).to_3x3()
-    left = Vector((-math.sin(member.body.heading), math.cos(member.body.heading), 0))
-    hinge = unit(np.array(axes.inverted_safe() @ left)) * (-1 if axes.is_negative else 1)
+    left = left_of(direction_of(np.array(member.body.heading)))
+    mirror = -1 if armature.matrix_world.is_negative else 1
+    hinge = in_bone_axes(member, armature, jaw, left) * mirror
     name, rows = rotation_rows(jaw.rotation_mode, about(hinge, WIDE_OPEN * voice))
     return {bone_path(jaw.name, name): rows}
 

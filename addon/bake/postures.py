@@ -20,11 +20,13 @@ from ..rigs.record import record_of
 from ..scene.characters import Member
 from ..scene.slips import view_layer_of
 from ..scene.timeline import at_frame
+from .gestures import in_bone_axes
 from .performance.layers import write_layer
 
 LAYER = "Reach and Sit"
 ARM, LEG = ("UpperArm", "Forearm", "Hand"), ("Thigh", "Shin", "Foot")
 UNSEEN = 1e-5
+MOUTH_AHEAD = 0.055  # of the height
 
 
 @dataclass(eq=False)
@@ -34,6 +36,8 @@ class Humanoid:
     """By the names that the built-in person's have."""
     steps: Ints
     """Those at which it is watched."""
+    to_mouth: Floats
+    """From the head's joint, in the head's own axes."""
     world: list[list[Any]] = field(default_factory=list)
     """The matrix of each bone, at each of those steps."""
     basis: list[list[Any]] = field(default_factory=list)
@@ -42,7 +46,10 @@ class Humanoid:
     def of(cls, member: Member, steps: Ints) -> "Humanoid | None":
         for part in parts_of(member.root):
             if part.type == "ARMATURE" and record_of(part) and (bones := map_humanoid(part)):
-                return cls(part, bones, steps)
+                ahead = in_bone_axes(
+                    member, part, bones["Head"], direction_of(np.array(member.body.heading))
+                )
+                return cls(part, bones, steps, ahead * MOUTH_AHEAD * member.body.height)
         return None
 
     def look(self, depsgraph: Any) -> None:
@@ -67,7 +74,11 @@ class Humanoid:
 
         left = np.column_stack([left_of(direction_of(heading)), np.zeros(len(heading))])
         waist = head("Spine" if "Spine" in self.bones else "Hips")
-        return Joints(head("Hips"), waist, head("Head"), limbs(ARM), limbs(LEG), left)
+        skull = self.matrices("Head", len(heading))[:, :3, :3]
+        mouth = (
+            head("Head") + (skull / np.linalg.norm(skull, axis=1, keepdims=True)) @ self.to_mouth
+        )
+        return Joints(head("Hips"), waist, mouth, limbs(ARM), limbs(LEG), left)
 
 
 def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:

@@ -25,6 +25,7 @@ EYE_LEVEL = 0.92
 NEARING = 2.0  # from what it is going to
 PASSING = 1.5  # from a hero
 
+HANDLING = (Verb.PICK_UP, Verb.PUT_DOWN, Verb.PUT_IN, Verb.PIN_UP, Verb.POUR, Verb.OPEN, Verb.CLOSE)
 STROLL = 0.2  # metres a second between the two, below which nobody is passing
 GLANCE_EVERY, GLANCE_FOR = 2.5, 0.8  # seconds
 BEHIND = -0.3  # the cosine of the angle beyond which it takes a glance over the shoulder
@@ -38,14 +39,14 @@ def attend(situation: Situation) -> Floats:
     watching = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.FACE, Verb.GIVE)
     journeys = situation.journeys
     # Only a few are ever near their targets, and the rest need not be looked at one by one.
-    going = orders.running(Verb.GO_TO) & (journeys.remaining < 2 * NEARING * bodies.height)
+    going = orders.running(Verb.GO_TO, *HANDLING) & (journeys.remaining < 2 * NEARING * bodies.height)
     targets = np.where(watching | going, orders["target"], HOME)
     for index in np.unique(targets[targets != HOME]).tolist():
         target, rows = situation.stage.targets[index], np.flatnonzero(targets == index)
         if target.shape not in (Shape.SOLID, Shape.CHARACTER):
             rows = rows[watching[rows]]
         if len(rows):
-            sights = _sights(situation, target, rows)
+            sights = _sights(situation, index, rows)
             gap = flat_distance(sights, bodies.position[rows]) - target.radius
             seen = watching[rows] | (gap < NEARING * bodies.height[rows])
             points[rows[seen]] = sights[seen]
@@ -59,11 +60,13 @@ def _eyes(bodies: Bodies, rows: Ints) -> Floats:
     return eyes
 
 
-def _sights(situation: Situation, target: Target, rows: Ints) -> Floats:
+def _sights(situation: Situation, index: int, rows: Ints) -> Floats:
     """The point of a target that each looks at: a face, or else as near to eye level as it has."""
+    target = situation.stage.targets[index]
     if target.shape == Shape.CHARACTER:
         return _eyes(situation.bodies, np.full(len(rows), target.character))
     place = target.position if target.track is None else target.track[situation.step]
+    place = place + situation.displaced.get(index, 0)
     # A marker on the floor stands for something there, and is not itself worth staring down at.
     low, high = place[2], np.inf
     if target.shape == Shape.SOLID:

@@ -32,7 +32,6 @@ HAND_ASIDE = 0.95  # of the way from the spine to a shoulder
 HIPS_ABOVE_SEAT = 0.105  # of the leg's length
 STEADYING = np.array([1, 3, 5, 6, 5, 3, 1]) / 24  # weights for neighbouring steps
 HOP = 0.15  # metres
-MOUTH_AHEAD, MOUTH_ABOVE = 0.16, 0.02  # of the arm's length, from the head's joint
 POINTING = 0.985  # of the arm's length
 AFTER_SPEECH = 5  # steps
 RIGHT_HAND = np.array([0.0, 1.0])
@@ -216,8 +215,7 @@ def _with_hands(take: Take, row: int, joints: Joints, onto_seats: Floats) -> Car
     padded = np.pad(front - ground, ((len(STEADYING) // 2,), (0,)), mode="edge")
     front = ground + sliding_window_view(padded, len(STEADYING), axis=0) @ STEADYING
     half_width = float(length(shoulders[0, 0] - shoulders[0, 1])) / 2
-    mouth = joints.head + onto_seats + (MOUTH_AHEAD * ahead + MOUTH_ABOVE * UP) * joints.arm_length
-    return Carrier(take.heading[:, row], front, mouth, HAND_ASIDE * half_width)
+    return Carrier(take.heading[:, row], front, joints.mouth + onto_seats, HAND_ASIDE * half_width)
 
 
 def _without_hands(stage: Stage, take: Take, row: int) -> Carrier:

@@ -31,7 +31,7 @@ class Joints:
 
     hips: Floats
     spine: Floats
-    head: Floats
+    mouth: Floats
     arms: Floats
     legs: Floats
     left: Floats

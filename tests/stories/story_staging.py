@@ -22,10 +22,10 @@ from offbook.core.world.work import finish
 from offbook.sample_scenes import cafe
 
 
-def person(name, at, facing=0.0):
-    """`facing` is degrees anticlockwise from +X."""
+def person(name, at, facing=0.0, speed=2.5):
+    """`facing` is degrees anticlockwise from +X. It is brisk, to keep the tests short."""
     obj = agent(at, name=name)
-    obj.rotation_euler.z = math.radians(facing + 90)
+    obj.rotation_euler.z, obj.offbook.speed = math.radians(facing + 90), speed
     return obj
 
 

@@ -103,7 +103,8 @@ def write_stories(
 
 def clear_stories(scene: Any, objects: list[Any], is_all: bool) -> None:
     """Call once the objects' motion has gone. `is_all` says that nothing baked is left."""
-    remove_mouths(mouths_of(objects))
+    cleared = set(objects)  # some of which, such as speakers, have been deleted by now
+    remove_mouths(mouths_of([obj for obj in scene.objects if obj in cleared]))
     if is_all:
         remove_subtitles(scene, subtitles_in(scene))
         with ExitStack() as undo:

@@ -22,7 +22,7 @@ def write_subtitles(scene: Any, take: Take, undo: ExitStack) -> None:
     if scene.sequence_editor is None:
         scene.sequence_editor_create()
         undo.callback(scene.sequence_editor_clear)
-    strips = _strips_of(scene)
+    strips = strips_of(scene)
     own = [strip for strip in strips if _TAG not in strip]
     channel = min(max((strip.channel for strip in strips), default=0) + 1, TOP_CHANNEL - 2)
     if all(strip.type == "SOUND" for strip in own):  # else the animator's edit makes the picture
@@ -49,14 +49,14 @@ def write_subtitles(scene: Any, take: Take, undo: ExitStack) -> None:
 
 
 def subtitles_in(scene: Any) -> list[str]:
-    return [strip.name for strip in _strips_of(scene) if _TAG in strip]
+    return [strip.name for strip in strips_of(scene) if _TAG in strip]
 
 
 def remove_subtitles(scene: Any, names: list[str]) -> None:
     """The ones that are left move down into the channels that this frees."""
     if not names:
         return
-    strips = _strips_of(scene)
+    strips = strips_of(scene)
     for name in names:
         strips.remove(strips[name])
     ours = sorted((strip for strip in strips if _TAG in strip), key=lambda strip: strip.channel)
@@ -68,7 +68,7 @@ def remove_subtitles(scene: Any, names: list[str]) -> None:
         scene.sequence_editor_clear()
 
 
-def _strips_of(scene: Any) -> Any:
+def strips_of(scene: Any) -> Any:
     editor = scene.sequence_editor
     if editor is None:
         return ()

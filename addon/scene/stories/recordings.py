@@ -71,6 +71,8 @@ def _samples(file: Path) -> tuple[Floats, float]:
 
     try:
         decoded: Any = aud.Sound(str(file))
-        return np.asarray(decoded.data(), dtype=float).mean(axis=1), float(decoded.specs[0])
+        # First, since asking a broken file for its data aborts Blender.
+        rate = float(decoded.specs[0])
+        return np.asarray(decoded.data(), dtype=float).mean(axis=1), rate
     except (aud.error, ValueError) as error:
         raise unreadable from error

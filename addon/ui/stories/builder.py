@@ -1,6 +1,5 @@
 """The sentence builder: menus filled from the scene, which write a line of the story."""
 
-from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -150,7 +149,7 @@ def _notes_on(scene: Any, sentence: str) -> list[Note]:
     """As things will be when the story gets there, or in a preview, as they are now."""
     text = scene.offbook.story
     story = Text(text.name, text.as_string()) if text else Text("Story", "")
-    story = replace(story, body=_with_line(story.body, sentence))
+    story = Text(story.name, _with_line(story.body, sentence))
     line = Line(story.name, story.body.count("\n"))
     rehearsal = _in_preview(story, line) if PLAYER.session else rehearse_scene(scene, story)[1]
     own = [each.text for each in rehearsal.messages if (each.source, each.line) == line[:2]]

@@ -129,7 +129,8 @@ def _inner_heights(solid: Target, points: Floats) -> Floats:
     ray, depth = np.unique([ray, np.round(fraction * (top - bottom), 4)], axis=1)
     ray = ray.astype(int)
     _, rank = spread(np.diff(run_starts(ray), append=len(ray)))
-    entered = (rank % 2 == 0) & (depth > LEVEL + HOLLOW)
+    is_underside = (rank > 0) & np.append(ray[1:] != ray[:-1], True)[: len(ray)]
+    entered = (rank % 2 == 0) & (depth > LEVEL + HOLLOW) & ~is_underside
     heights = np.full(len(points), np.nan)
     heights[ray[entered][::-1]] = top - depth[entered][::-1]
     return heights

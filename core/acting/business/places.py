@@ -83,7 +83,7 @@ def let_go_at(situation: Situation, row: int, place: Floats) -> Floats:
     mouth = np.append(place[:2], base[2] + target.height + GRAZE)
     start, end = np.array([mouth, place + UP * GRAZE])[:, None] - (base - target.position)
     surfaces = np.unique(target.footprint.hits(start, end)[2].round(4))
-    has_a_roof = len(surfaces) > 0 and len(surfaces) % 2 == 0
+    has_a_roof = len(surfaces) > 0 and len(floors_in(target, 0)) > 0
     return place if has_a_roof else mouth
 
 

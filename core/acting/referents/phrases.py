@@ -64,7 +64,9 @@ class Refusal(Exception):
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
-    likely = get_close_matches(word, list(known), 1, LIKENESS)
+    known = list(known)
+    jumbled = [each for each in known if sorted(each.lower()) == sorted(word.lower())]
+    likely = jumbled or get_close_matches(word, known, 1, LIKENESS)
     return f"Did you mean '{likely[0]}'?" if likely else otherwise
 
 

@@ -120,9 +120,10 @@ class Resolver:
         if phrase.owner is None:
             return matches
         world = self.world
-        owners = self.matcher.matches(phrase.owner)[0]
         if phrase.owner.pronoun in {*PERSONS, "their", "its"}:
             owners = np.array(self._possessor(phrase.owner))
+        else:
+            owners = self.matcher.matches(phrase.owner)[0]
         used = [thing for who, _, thing in self.memory.uses if who in owners and thing in matches]
         for mine in (
             np.isin(world.owner[matches], owners) | np.isin(world.part_of[matches], owners),

@@ -61,15 +61,17 @@ def story_from_fountain(screenplay: str, dressing: Dressing) -> str:
     lines = [f"Room {place}" for place in places if squashed(place) not in known]
     lines += [f"Person {name}" for name in cast if squashed(name) not in known]
     firsts = {name: next(s for s in scenes if name in _cast_of(s, cast)) for name in cast}
-    lines += [
-        f"{n} in {s.place}" for n, s in firsts.items() if s.place and squashed(n) not in known
-    ]
+    whereabouts = {
+        name: first.place for name, first in firsts.items() if squashed(name) not in known
+    }
+    lines += [f"{name} in {place}" for name, place in whereabouts.items() if place]
     cast += [thing.name for thing in dressing.things if thing.sort == Sort.CHARACTER]
     cast, actions = list(dict.fromkeys(cast)), set()
-    for number, scene in enumerate(scenes):
+    for scene in scenes:
         lines += ["", f"# {scene.heading}"] if scene.heading else []
-        comers = [name for name in _cast_of(scene, cast) if firsts.get(name) is not scene]
-        if scene.place and comers and number:
+        comers = [name for name in _cast_of(scene, cast) if whereabouts.get(name) != scene.place]
+        whereabouts |= dict.fromkeys(comers, scene.place)
+        if scene.place and comers:
             lines.append(
                 f"{' and '.join(comers)} {'go' if comers[1:] else 'goes'} to {scene.place}."
             )

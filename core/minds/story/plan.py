@@ -91,7 +91,7 @@ class Plan:
         phrase = self.phrase(parts)
         if held_first and world.held_by(self.actor):
             found = self.resolver.matcher.matches(phrase)[0]
-            if (world.holder[found] == self.actor).any():
+            if phrase.pronoun or (world.holder[found] == self.actor).any():
                 return self.resolver.resolve(phrase, lambda k: world.holder[k] == self.actor)
         return self.resolver.resolve(phrase, self.is_portable)
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from ...acting.referents.matching import EXTREMES
 from ...acting.referents.rooms import PARTS, QUARTER_TURNS
 from ...world.dressing import QUANTITIES
-from ...world.vocabulary import squashed, words_of
+from ...world.vocabulary import COLOURS, SAME_LOOK, squashed, words_of
 from . import lexicon
 from .syntax import Length
 from .words import OWNS, QUOTE, Word, name_at
@@ -21,6 +22,7 @@ _Phrases = dict[tuple[str, ...], list[tuple[str, Any]]]
 _NEVER_NOUNS = {"DETERMINER", "PRONOUN", "POSSESSIVE", "PREPOSITION", "LINK", "WHILE", "NOT"}
 _NEVER_NOUNS |= {"WHEN", "UNTIL", "MEANWHILE", "OWNS", "COLON"}
 _ALSO_ADJECTIVES = {"near", "nearest", "round"}
+_BEFORE_SHAPES = {*COLOURS, *SAME_LOOK, *EXTREMES}
 _AFTER_VERBS = {"DETERMINER", "PRONOUN", "POSSESSIVE", "PARTICLE", "NAME", "PREPOSITION"}
 _AFTER_PRONOUNS = {"ADVERB", "PARTICLE", "NUMBER", "QUANTIFIER", "TIMES", "PREPOSITION"}
 
@@ -59,6 +61,8 @@ class Vocabulary:
         if key == "to" and self._is_purpose(words, place + 1):
             tags.insert(0, Tag("LINK", 1))
         if key in QUARTER_TURNS and _begins_region(words[place + 1 :]):
+            tags.insert(0, Tag("WORD", 1))
+        if key == "round" and place and words[place - 1].key in _BEFORE_SHAPES:
             tags.insert(0, Tag("WORD", 1))
         if key == "her" and self._ends_phrase(words, place + 1):
             tags.insert(0, Tag("PRONOUN", 1, key))

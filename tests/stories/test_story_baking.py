@@ -1,0 +1,153 @@
+"""What a story's bake leaves in the file, and what Clear takes away."""
+
+import wave
+
+import bpy
+import numpy as np
+import pytest
+from story_staging import person, tell, thing
+from support.staging import bake, ground, texts
+
+from offbook.addon.bake.job import bake_scene
+from offbook.addon.bake.store import stored_take
+from offbook.addon.bake.stories.subtitles import strips_of
+from offbook.addon.cast import build_character
+
+KINDS = ("objects", "meshes", "armatures", "actions", "materials", "collections", "sounds")
+HEADER = (
+    "Book novel\nTable desk\nPerson jack\njack at Study 2 3\ndesk at Study 3.2 3\nnovel on desk\n"
+)
+
+
+def census():
+    return {kind: sorted(each.name for each in getattr(bpy.data, kind)) for kind in KINDS}
+
+
+def at(obj, frame):
+    bpy.context.scene.frame_set(frame)
+    return np.array(obj.matrix_world.translation)
+
+
+def record(file, loudness):
+    """A tone, with one loudness for each half second."""
+    tone = np.sin(np.arange(4000 * len(loudness)) * 0.3) * np.repeat(loudness, 4000) * 20000
+    with wave.open(str(file), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(tone.astype("<i2").tobytes())
+
+
+def test_a_story_alone_in_an_empty_file_gives_a_blocking(scene):
+    tell(HEADER + "jack: pickup novel")
+    before = census()
+    assert not texts(bake(4))
+    jack, novel = scene.objects["jack"], scene.objects["novel"]
+    assert jack.type == "ARMATURE"
+    assert at(jack, 1)[:2] == pytest.approx((2, 3), abs=0.05)
+    assert at(novel, 1) == pytest.approx((3.2, 3, 0.74), abs=0.03)
+    assert np.linalg.norm(at(novel, 96) - at(jack, 96) - (0, 0, 1.0)) < 0.5
+    [line] = scene.offbook.story_lines
+    bpy.ops.offbook.show_line(index=0)
+    assert (line.line, scene.frame_current) == (7, line.first_frame)
+    assert 48 < line.last_frame < 96
+    bpy.ops.offbook.clear()
+    assert census() == before
+
+
+def test_a_stopped_bake_takes_its_stand_ins_and_placings_back(scene):
+    mia = person("Mia", (9, 9))
+    tell("Cup cup\nMia at Study 1 1\nMia takes the cup.")
+    before, job = census(), bake_scene(scene)
+    next(job)
+    assert "Study" in scene.objects
+    job.close()
+    assert census() == before
+    assert mia.location[:] == (9, 9, 0)
+
+
+def test_stand_ins_last_while_they_are_declared_and_clear_undoes_a_placing(scene):
+    mia = person("Mia", (9, 9))
+    text = tell("Cup cup\nBook novel\nMia at Study 1 1\nMia nods.")
+    assert not bake(1.5)
+    text.from_string("Cup cup\nMia at Study 2 1\nMia nods.")
+    assert not bake(1.5)
+    assert {obj.name for obj in scene.objects} == {"Mia", "cup", "Study"}
+    assert at(mia, 1)[:2] == pytest.approx((2, 1), abs=0.01)
+    bpy.ops.offbook.clear()
+    assert at(mia, 1) == pytest.approx((9, 9, 0))
+
+
+@pytest.mark.every_blender
+def test_recordings_time_the_lines_open_the_mouth_and_are_subtitled(scene, tmp_path):
+    mia = person("Mia", (0, 0))
+    mia.shape_key_add(name="Basis")
+    mouth = mia.shape_key_add(name="jawOpen")
+    mouth.value = 0
+    record(tmp_path / "line 2.wav", [1, 0, 1])
+    record(tmp_path / "line 10.wav", [1])
+    scene.offbook.recordings, scene.offbook.use_subtitles = str(tmp_path), True
+    tell('Mia: "One."\nMia: "Two, which would take a good deal longer to say."')
+    before = census()
+    for _ in range(2):
+        assert not bake(4)
+    first, second = stored_take(scene).speeches
+    assert (first.sound, first.end - first.start) == ("line 2.wav", 36)
+    assert (second.sound, second.end - second.start) == ("line 10.wav", 12)
+    opening = []
+    for step in (7, 19, 31):
+        scene.frame_set(first.start + step)
+        opening.append(mouth.value)
+    assert opening == pytest.approx([1, 0, 1], abs=0.05)
+    assert sum(obj.type == "SPEAKER" for obj in scene.objects) == 2
+    shown = sorted((s.frame_final_start, s.text[:4]) for s in strips_of(scene) if s.type == "TEXT")
+    assert shown == [(first.start + 1, "One."), (second.start + 1, "Two,")]
+    bpy.ops.offbook.clear()
+    assert census() == before
+    assert not len(strips_of(scene))
+    assert (mouth.value, mia.data.shape_keys.animation_data) == (0, None)
+
+
+def test_recordings_that_do_not_match_are_reported(scene, tmp_path):
+    person("Mia", (0, 0))
+    tell('Mia: "One."')
+    scene.offbook.recordings = str(tmp_path)
+    assert texts(bake(2))[0].startswith("There are 0 recordings for 1 spoken lines")
+    (tmp_path / "1.wav").write_text("not a sound")
+    with pytest.raises(RuntimeError, match=r'"1\.wav" cannot be read'):
+        bake()
+
+
+@pytest.mark.every_blender
+def test_a_person_talks_while_walking_with_a_cup_and_then_drinks(scene):
+    ground()
+    mia = build_character("HUMAN", scene.collection)
+    mia.name, mia.offbook.role = "Mia", "AGENT"
+    thing("Stool", (0, -0.55), (0.3, 0.3, 0.8))
+    cup = thing("Cup", (0, -0.47, 0.8))
+    thing("Post", (3.2, 0), (0.2, 0.2, 2))
+    tell('Mia takes the cup.\nShe walks to the post while saying "Ah, at last."\nShe drinks.')
+    assert not bake(9)
+    take, bones = stored_take(scene), mia.pose.bones
+    [speech], [sip] = take.speeches, [use for use in take.uses if use.manner == "drink"]
+
+    def joint(name, frame):
+        scene.frame_set(frame)
+        return np.array(mia.matrix_world @ bones[name].head)
+
+    def jaw(frame):
+        scene.frame_set(frame)
+        return np.degrees(bones["Jaw"].matrix_basis.to_euler().x)
+
+    spoken = range(speech.start, speech.end)
+    assert max(map(abs, map(jaw, spoken))) > 9
+    assert abs(jaw(speech.end + 12)) < 0.5
+    late = speech.end - 2
+    assert np.linalg.norm(at(mia, late + 1) - at(mia, late)) > 0.02, "she is walking"
+    raised = max(joint("Hand.L", frame)[2] for frame in spoken)
+    assert raised > joint("Hand.L", 1)[2] + 0.1, "her free hand gestures"
+    assert np.linalg.norm(joint("Hand.R", late) - at(cup, late)) < 0.16
+    middle = (sip.start + sip.end) // 2
+    assert np.linalg.norm(joint("Head", middle) - at(cup, middle)) < 0.25
+    assert cup.matrix_world.col[2].z < 0.8, "it is tipped"
+    assert not bake(), "none of that is taken for the animator's own edits"
+    bpy.ops.offbook.clear()
+    assert not any(track.name.startswith("Offbook") for track in mia.animation_data.nla_tracks)
