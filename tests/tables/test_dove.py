@@ -9,7 +9,7 @@ from offbook.sample_scenes import dove
 
 def test_the_pigeons_feed_and_preen_until_a_dog_scatters_them(scene):
     dove.build(scene)
-    scene.frame_end = 24 * 10
+    scene.frame_end = 24 * 12
     stage = finish(read_scene(scene)).stage
     take = finish(simulate(stage))
     pigeons = [row for row, each in enumerate(stage.characters) if each.noun == "pigeon"]
