@@ -5,8 +5,8 @@ import numpy as np
 from ..world.arrays import Floats, Ints
 from ..world.work import Work
 
-WORTH_IT = 0.02  # of a usual stride; a smaller gain is not passed on
-BAND = 6.0  # usual strides; what is further than this behind the nearest waits its turn
+WORTH_IT = 0.04  # of a usual stride; a smaller gain is not passed on
+BAND = 3.0  # usual strides; what is further than this behind the nearest waits its turn
 ROUNDS_PER_BREATH = 100
 
 

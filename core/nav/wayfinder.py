@@ -107,7 +107,10 @@ class Wayfinder:
         nodes = np.flatnonzero(lattice.block_of < len(lattice))
         zones = self.ground.zones_of(np.full(len(nodes), self.walker.profile), nodes)
         blocks = lattice.block_of[nodes]
-        return np.bincount(blocks, self.ground.costs[zones]) / np.bincount(blocks)
+        costs = np.bincount(blocks, self.ground.costs[zones]) / np.bincount(blocks)
+        # A sliver of allowed ground is no way across, and must not draw people to it.
+        forbidden = COSTS[Going.FORBIDDEN]
+        return np.where(costs > forbidden / 2, forbidden, costs)
 
 
 class Wayfinders(dict[Walker, Wayfinder]):

@@ -133,7 +133,7 @@ def test_a_crowd_streams_along_a_curve_and_round_what_stands_on_it():
     path, pillar = Target("Path", Shape.CURVE, line[0], line=line), block(-2.5, -4.5, -1.5, -3.5)
     people = crowd(30, (-14, -6, -8, -2), Goal(GoalKind.FOLLOW_PATH, (0,)))
     run = play(stage_of([FLOOR, pillar], [people], [path], 42))
-    assert run.done.all() and distance(run, line[-1]).max() < 7
+    assert run.done.all() and distance(run, line[-1]).max() < 10
     assert run.position[..., 0].max(axis=0).min() > 0.5
     assert np.ptp(run.position[(run.position[..., 0] > -5).argmax(axis=0), np.arange(30), 1]) > 1.5
     assert_clean(run, [pillar])

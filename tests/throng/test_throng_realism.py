@@ -21,7 +21,7 @@ def test_a_wide_stream_uses_the_width_of_a_corner():
     assert middle > 1 and outer > 2.5
 
 
-@pytest.mark.parametrize("density", [0.5, 1.2, 2.5])
+@pytest.mark.parametrize("density", [0.5, 1.5, 3.0])
 def test_speed_falls_with_density_as_weidmann_found(density):
     measured, speed, run = checks.speed_at(density, seconds=8)
     assert abs(measured - density) < 0.3 and abs(speed - checks.weidmann(measured)) < 0.2

@@ -107,7 +107,16 @@ def speed_at(density, seconds=20):
     people = crowd(round(density * length * width), (0, 0, length, width), go_to())
     pieces = [slab(-2, -1, length + 32, width + 1), *corridor(length + 30, width)]
     end = place((length + 29, 0, length + 30, width))
-    run = play(stage_of(pieces, [people], [end], seconds))
+
+    def pack(situation):
+        """Chance alone leaves too many gaps for a crush, so they start in staggered rows."""
+        if situation.step == 0 and density > 2.5:
+            bodies = situation.bodies
+            rank, file = np.divmod(np.arange(len(bodies)), 7)
+            bodies.position[:, 0] = (rank + file % 2 / 2) * length / (rank.max() + 1)
+            bodies.position[:, 1], bodies.present[:] = (file + 0.5) * width / 7, True
+
+    run = play(stage_of(pieces, [people], [end], seconds), each_step=pack)
     late = slice(len(run.velocity) // 2, None)
     inside = np.abs(run.position[1:][late, :, 0] - 0.6 * length) < 5
     return inside.sum(axis=1).mean() / (10 * width), run.velocity[late, :, 0][inside].mean(), run

@@ -11,7 +11,7 @@ from ..situation import Situation
 
 FEWEST_USERS = 6
 LEAST_AGE = 1.0  # seconds
-ALLOWANCE = (0.25, 3000)  # blocks that may be flooded in a look: for each user, and besides
+ALLOWANCE = (0.12, 2000)  # blocks that may be flooded in a look: for each user, and besides
 STANDING = 2.0  # square metres of ground that someone standing makes feel twice as long
 JAMMED = 4.0  # the same for someone who is getting nowhere
 FLOWING = 0.15  # a delay that goes unnoticed, or a stream would snake about to avoid itself

@@ -25,7 +25,7 @@ def flee(situation: Situation, finder: Wayfinder, rows: Ints, courses: Courses) 
     threats, safe = situation.whereabouts(rows)[0], safe_distance(situation, rows)
     here = bodies.position[rows]
     nerves = draw(situation.stage.seed, bodies.identity[rows], "nerves")[:, 0]
-    running = situation.journeys.mode[rows] != Mode.STILL
+    running = (situation.journeys.mode[rows] != Mode.STILL) & (bodies.stalled[rows] == 0)
     left = safe * (1 + (BEYOND_SAFE - 1) * nerves * running) - length(threats - here)
     rows, threats, safe, here, left = (v[left > 0] for v in (rows, threats, safe, here, left))
     courses.left[rows] = left + bodies.radius[rows]

@@ -17,7 +17,7 @@ from ..traffic import Traffic
 from .company import SLOWEST, Company
 from .legs import Intent, Legs, room_at
 from .looking import View, look
-from .pacing import headway, in_line, may_touch
+from .pacing import headway, in_line, may_touch, skirting
 from .yielding import Yielding
 
 LOOK_EVERY = 4  # steps
@@ -87,23 +87,28 @@ class Throng:
             self.barred_by[rows] = mind_ground(bodies, ground, rows, chosen)
             waiting |= ground.opens[self.barred_by[rows]]
 
-        x, y = chosen.T.astype(np.float32, order="C")
-        speed = np.sqrt(x * x + y * y)
-        x, y = x / np.maximum(speed, SLOWEST), y / np.maximum(speed, SLOWEST)
-        line = in_line(company, view, x, y)
-        most, self.hemmed[rows] = headway(company, line, pressing)
-        self._yielding.press(company, line)
-        most[backing] = np.maximum(most[backing], speed[backing] / 2)
-        speed = np.minimum(speed, most)
-        speed *= speed > STANDING * np.minimum(company.size[: len(rows)], 1)
-        heading = _headings(bodies, wishes, company, x * speed, y * speed)
+        x, y = self._keep_back(company, view, chosen, backing, pressing)
+        heading = _headings(bodies, wishes, company, x, y)
         heading[backing] = bodies.heading[rows[backing]]
-        pairs = may_touch(company, view, LOOK_SECONDS)
-        leeway = (room - radius) * surface.nodes["is_even"].take(nodes)
-        self.legs = Legs(
-            bodies, Intent(company, x * speed, y * speed, heading, backing, *pairs), leeway
-        )
+        intent = Intent(company, x, y, heading, backing, *may_touch(company, view, LOOK_SECONDS))
+        self.legs = Legs(bodies, intent, (room - radius) * surface.nodes["is_even"].take(nodes))
         _note_headway(bodies, company, waiting)
+
+    def _keep_back(
+        self, company: Company, view: View, chosen: Floats, backing: Ints, pressing: Ints
+    ) -> tuple[Floats, Floats]:
+        """The chosen velocities, as far as those right in front allow."""
+        x, y = chosen.T.astype(np.float32, order="C")
+        wanted = np.sqrt(x * x + y * y)
+        x, y = x / np.maximum(wanted, SLOWEST), y / np.maximum(wanted, SLOWEST)
+        line = in_line(company, view, x, y)
+        most, self.hemmed[company.rows[: company.members]] = headway(company, line, pressing)
+        self._yielding.press(company, line)
+        most[backing] = np.maximum(most[backing], wanted[backing] / 2)
+        speed = np.minimum(wanted, most)
+        speed *= speed > STANDING * np.minimum(company.size[: company.members], 1)
+        round_x, round_y = skirting(company, line, wanted - speed)
+        return x * speed + round_x, y * speed + round_y
 
     def _choose(self, bodies: Bodies, company: Company, view: View) -> Floats:
         """Each one's velocity, were nobody right in front of it."""

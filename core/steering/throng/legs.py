@@ -148,8 +148,12 @@ class Legs:
         after[:, 0] += x
         after[:, 1] += y
         node, after[:, 2] = surface.locate(profile, after)
-        clear = (room_at(surface, profile, node) >= radius) & (x * x + y * y < radius * radius)
-        clear &= np.abs(after[:, 2] - before[:, 2]) <= surface.step.take(profile)
+        level = np.abs(after[:, 2] - before[:, 2]) <= surface.step.take(profile)
+        clear = level & (x * x + y * y < radius * radius)
+        near = np.flatnonzero(clear & (room_at(surface, profile, node) < radius))
+        # Nearer than a cell's diagonal, a wall could hide the node that the body stands on.
+        least = np.maximum(radius[near], 2 * HALF_DIAGONAL * surface.cell[profile[near]])
+        clear[near] = surface.wall_distance(node[near], *after[near, :2].T) >= least
         walled = np.flatnonzero(~clear)
         after[walled] = before[walled]
         for axis in range(3):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, run_starts
-from .company import Company, at
+from ...world.arrays import Floats, Ints, Mask, best_of_runs, run_starts
+from .company import SLOWEST, Company, at
 from .looking import View
 
 TIME_GAP = 0.45  # seconds behind the one in front
@@ -15,6 +15,7 @@ KEEPING_UP = 0.3  # of the speed of the one in front, which it counts on
 NUDGE = (0.6, 2.0)  # seconds of getting nowhere, from none of the nudge to all of it
 NUDGE_SPEED = 0.22  # metres a second, for an adult
 PRESSING_URGE = 2.0
+SKIRTING = 0.6  # metres a second, for an adult
 IN_REACH = 0.25  # of the two radii
 
 
@@ -71,6 +72,18 @@ def headway(company: Company, line: InLine, pressing: Ints) -> tuple[Floats, Mas
     most[at(me, starts)] = np.minimum.reduceat(limit, starts)
     hemmed[me[(at(c.wished, other) == 0) & (line.free < 2 * at(c.radius, me))]] = True
     return most, hemmed
+
+
+def skirting(company: Company, line: InLine, lost: Floats) -> tuple[Floats, Floats]:
+    """A velocity round the nearest who is standing in the way, for the speed lost to them."""
+    pairs = np.flatnonzero((at(company.wished, line.other) == 0) & (at(lost, line.me) > 0))
+    pairs = pairs[best_of_runs(line.me[pairs], -line.free[pairs])]
+    me, x, y = line.me[pairs], line.x[pairs], line.y[pairs]
+    speed = np.minimum(lost[me], SKIRTING * company.size[me]) / (np.hypot(x, y) + SLOWEST)
+    leftward = np.copysign(speed, x * line.along_y[pairs] - y * line.along_x[pairs])
+    round_x, round_y = np.zeros((2, company.members), dtype=np.float32)
+    round_x[me], round_y[me] = -y * leftward, x * leftward
+    return round_x, round_y
 
 
 def may_touch(company: Company, view: View, seconds: float) -> tuple[Ints, Ints]:
