@@ -39,7 +39,7 @@ def directs_crowds(scene: Any, roles: Roles) -> bool:
     """Whether events or plans may refer to objects that no goal points at."""
     settings = (crowd.offbook for crowd in roles.crowds)
     plans = (each.groups or each.seats or each.entrances or each.exits for each in settings)
-    return bool(scene.offbook.events) or any(plans)
+    return bool(scene.offbook.events or scene.offbook.modules) or any(plans)
 
 
 def words_of(text: str) -> tuple[str, ...]:

@@ -29,8 +29,8 @@ HABITS: dict[str, dict[str, bool]] = {
 }
 _GRAMMAR = r"""
 start: ("CROWD_SCRIPT"i | "END_OBJECTS_INFO"i | group | event | reaction | place | obstacle)*
-group: NAME "GROUP_NATURE"i NAME (size | path | habits | leader | follows | attraction | repulsion
-       | split)* "END_GROUP"i
+group: NAME "GROUP_NATURE"i NAME _setting* "END_GROUP"i
+_setting: size | path | habits | leader | follows | attraction | repulsion | split
 size: "NB_AGENTS"i NUMBER
 path: "PATH_DEFINITION"i "FROM"i NAME ("TO"i NAME)+
 habits: "GROUP_BEHAVIOR"i NUMBER NAME*
@@ -48,8 +48,8 @@ look: "LOOK_AT"i NAME
 play: "PLAY"i NAME
 feel: "CHANGE_EMOTION"i NAME
 place: NAME "POS"i vector ("ROT"i vector)?
-obstacle: NAME ("BOUDING_BOX"i | "BOUNDING_BOX"i) vectors ("LIST_OF_VERTEX"i vectors
-          "LIST_OF_FACES"i vectors)?
+obstacle: NAME ("BOUDING_BOX"i | "BOUNDING_BOX"i) vectors _mesh?
+_mesh: "LIST_OF_VERTEX"i vectors "LIST_OF_FACES"i vectors
 vectors: vector* | /<[^<>\n]*>/
 vector: "(" NUMBER+ ")"
 NAME: /[^\W\d]\w*(\.\d+)?/
@@ -92,8 +92,9 @@ def _parse(text: Text) -> Any:
         problem = f'"{text.name}" is over the limit of {MOST_LETTERS:,} letters. Shorten it.'
         raise OffbookError(problem, source=text.name)
     body = text.body.replace("\r\n", "\n").replace("\r", "\n")
+    parser = _parser()
     try:
-        return _parser().parse(body)
+        return parser.parse(body)
     except UnexpectedInput as error:
         found = str(getattr(error, "token", None) or getattr(error, "char", ""))
         expected = getattr(error, "expected", None) or getattr(error, "allowed", ())
