@@ -57,7 +57,7 @@ def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
                 end = given.step + given.reach if given else steps
                 busy.setdefault(taken.taker, set()).update(range(taken.step - taken.reach, end))
     for sitting in take.sittings:
-        weight = _seatedness(sitting, stage.characters[sitting.character].repertoire, steps)
+        weight = _seatedness(sitting, stage.character_at(sitting.character).repertoire, steps)
         busy.setdefault(sitting.character, set()).update(np.flatnonzero(weight).tolist())
     for use in (use for use in take.uses if use.manner != Manner.CLIP):
         busy.setdefault(use.character, set()).update(range(max(use.start, 0), use.end))
@@ -93,7 +93,7 @@ def sitting_clips(take: Take, repertoires: dict[int, Repertoire]) -> Ints:
 def perch(stage: Stage, position: Floats, sittings: Sequence[Sitting]) -> None:
     """Hop those who have no clip to sit with onto their seats, in an array by step and row."""
     for sitting in sittings:
-        repertoire = stage.characters[sitting.character].repertoire
+        repertoire = stage.character_at(sitting.character).repertoire
         if repertoire is None or repertoire.clip(SIT) is None:
             own = position[:, sitting.character]
             weight = _seatedness(sitting, repertoire, len(own))[:, None]

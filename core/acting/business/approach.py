@@ -32,7 +32,7 @@ class Spots:
 
 def length_ahead(situation: Situation, row: int) -> float:
     """From a character's middle to its chest, or to its nose."""
-    return front_of(situation.stage.characters[row])[0]
+    return front_of(situation.stage.character_at(row))[0]
 
 
 def spots_to_handle(

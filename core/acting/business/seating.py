@@ -78,7 +78,7 @@ def _is_carried(situation: Situation, business: Business, row: int) -> bool:
 def sit_down(situation: Situation, business: Business, row: int) -> None:
     if _is_carried(situation, business, row):
         return
-    repertoire = situation.stage.characters[row].repertoire
+    repertoire = situation.stage.character_at(row).repertoire
     business.occupy(situation, row, steps_to(repertoire, SIT_DOWN))
     business.seated[row], business.seat[row] = True, target_of(situation, row)
     business.hips[row], business.done_at[row] = business.aim[row], business.busy_until[row]
@@ -91,7 +91,9 @@ def sit_down(situation: Situation, business: Business, row: int) -> None:
 
 
 def stand_up(situation: Situation, business: Business, row: int) -> None:
-    business.occupy(situation, row, steps_to(situation.stage.characters[row].repertoire, STAND_UP))
+    business.occupy(
+        situation, row, steps_to(situation.stage.character_at(row).repertoire, STAND_UP)
+    )
     business.seated[row], business.rises_at[row] = False, np.inf
     sittings = business.sittings
     last = max(number for number, sitting in enumerate(sittings) if sitting.character == row)
