@@ -1,10 +1,17 @@
 """Offbook for scripts. This is its only public module, and it loads without Blender."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from .core.acting.percepts import register_percept
+from .core.camera import Brief, ShotList, film
+from .core.sim import run
+from .core.sim.modules import register_module
+from .core.sim.scripted import scripted_stage
 from .core.steering.styles import Wish, register_style
 from .core.world.messages import Level, Message, OffbookError
+from .core.world.stage import Clock, Text
+from .core.world.take import Take
 from .core.world.work import finish
 
 __all__ = [
@@ -14,9 +21,35 @@ __all__ = [
     "Wish",
     "bake",
     "clear",
+    "register_module",
     "register_percept",
     "register_style",
+    "simulate",
 ]
+
+
+class Run(NamedTuple):
+    take: Take
+    shots: ShotList | None
+
+
+def simulate(
+    crowd: str,
+    places: str = "",
+    camera: str = "",
+    *,
+    frames: int = 250,
+    seed: int = 0,
+    modules: Sequence[str] = (),
+) -> Run:
+    """Run a crowd script with no Blender, at 24 frames a second. With camera events, film it."""
+    if frames < 2:
+        raise OffbookError("A run needs two frames at least. Raise `frames`.")
+    texts = [Text("crowd", crowd), Text("places", places)]
+    stage = scripted_stage(texts, Clock(1, frames), seed, modules)
+    take = finish(run.simulate(stage))
+    brief = Brief(script=Text("camera", camera))
+    return Run(take, finish(film(stage, take, brief)) if camera else None)
 
 
 def bake(scene: Any) -> list[Message]:

@@ -24,6 +24,7 @@ from .ui import (
 from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
 from .ui.ground import panels as ground_panels
+from .ui.groups import panels as group_panels
 from .ui.programs import panels as program_panels
 from .ui.stories import panels as story_panels
 from .ui.tables import panels as table_panels
@@ -43,6 +44,7 @@ _MODULES = (
     styles,
     preview,
     crowd_panels,
+    group_panels,
     ground_panels,
     story_panels,
     table_panels,

@@ -9,7 +9,7 @@ import pytest
 from offbook.addon import actions
 from offbook.addon.cast import KINDS, build_character
 
-PERSON_CLIPS = "Idle,Walk,Run,Talk,Listen,Wave,Point,Sit Down,Sit,Stand Up,Reach,Carry,Eat"
+PERSON_CLIPS = "Idle,Walk,Run,Talk,Listen,Wave,Point,Sit Down,Sit,Stand Up,Reach,Carry,Eat,Phone"
 CLIPS = {
     "HUMAN": PERSON_CLIPS,
     "CHILD": PERSON_CLIPS,

@@ -18,6 +18,7 @@ from .emitters import EmitterReader, Scattered
 from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .ground import GroundReader
+from .groups import DirectionReader, WatchedLens, directs_crowds
 from .notes import with_notes
 from .roles import Roles
 from .scenery import SET_ROLES, SetReader, set_objects
@@ -95,7 +96,10 @@ def read_scene(
         volumes = [volume_reader.volume_of(m.holder, m.body.locomotion) for m in members]
         crowd_reader = CrowdReader(scene, depsgraph, clock, scale, cache)
         crowds = yield from crowd_reader.read(roles, goal_reader)
-        messages += crowd_reader.messages
+        direction = DirectionReader(scene, roles, targets, clock, scale)
+        crowds = [direction.planned(source) for source in crowds]
+        lens = WatchedLens(scene, roles, members, timeline, depsgraph, scale)
+        messages += [*crowd_reader.messages, *direction.messages]
         messages += slips.hidden_scenery_message(slips.hidden_scenery(scene, in_set))
         messages += slips.keyed_visibility([o for o in roles.objects if roles.role(o) in SET_ROLES])
         yield from timeline.play()
@@ -115,6 +119,7 @@ def read_scene(
         story=text_of(scene.offbook.story),
         dressing=dressing,
     )
+    stage = direction.add_to(stage, lens)
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
     stage = with_notes(stage, scene, members, [source.obj for source in crowds], scale, messages)
@@ -129,7 +134,7 @@ def _may_name_anything(scene: Any, roles: Roles) -> bool:
     settings = [obj.offbook for obj in roles.objects]
     has_text = any(each.table or each.story or each.program for each in settings)
     has_style = any(goal.kind == "STYLE" for each in settings for goal in each.goals)
-    return bool(scene.offbook.story) or has_text or has_style
+    return bool(scene.offbook.story) or has_text or has_style or directs_crowds(scene, roles)
 
 
 def depsgraph_of(scene: Any) -> Any:

@@ -20,6 +20,7 @@ from ...core.world.stage import GoalKind, Locomotion
 from .crowds.settings import CrowdSettings
 from .director import settings as director
 from .ground.settings import GroundSettings, OffbookMaterial
+from .groups import settings as groups
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
 from .stories.settings import OffbookDraft, OffbookStoryLine, StorySettings, ThingSettings
@@ -169,6 +170,7 @@ class OffbookObject(
     ThingSettings,
     director.FilmedSettings,
     CrowdSettings,
+    groups.GroupSettings,
     GroundSettings,
     EmitterSettings,
     ProgramSettings,
@@ -282,7 +284,13 @@ class OffbookMessage(bpy.types.PropertyGroup):
     remedy_values: FloatVectorProperty(size=REMEDY_VALUES)
 
 
-class OffbookScene(StorySettings, TakeSettings, director.DirectorSettings, bpy.types.PropertyGroup):
+class OffbookScene(
+    StorySettings,
+    TakeSettings,
+    director.DirectorSettings,
+    groups.EventSettings,
+    bpy.types.PropertyGroup,
+):
     seed: IntProperty(
         name="Seed", description="Another number gives other random choices", min=0, **FIXED
     )
@@ -317,6 +325,7 @@ CLASSES = (
     OffbookNote,
     OffbookTake,
     *director.CLASSES,
+    *groups.CLASSES,
     OffbookGoal,
     OffbookHandRange,
     OffbookClip,

@@ -57,6 +57,7 @@ class Things:
         word = plain(word)
         if word not in self._called:
             bodies = _answer_to(word, self.stage.directed)[self.stage.casting]
+            bodies[self.stage.group_rows(word)] = True
             targets = _answer_to(word, self.stage.targets) & np.isfinite(self._appears)
             self._called[word] = np.concatenate([bodies, targets])
         return self._called[word]

@@ -8,6 +8,7 @@ from ..minds.cml.mind import Programs
 from ..minds.goals import GoalLists
 from ..minds.story import Stories
 from .hand_offs import HandOffs
+from .modules import Modules
 
 
 class Mind(Protocol):
@@ -23,4 +24,5 @@ def minds_for(situation: Situation) -> list[Mind]:
         Programs(),
         Stories(),
         HandOffs(situation),
+        Modules(situation),
     ]

@@ -9,6 +9,7 @@ from ..acting.travel import take_up_fresh_orders
 from ..world.stage import STEP, Stage
 from ..world.work import Work
 from .hand_offs import HandOffs
+from .modules import Modules
 from .populating import replay_locked
 from .state import State, movers_at_rest
 
@@ -32,6 +33,7 @@ def step(stage: Stage, state: State) -> Work[None]:
     wishes = yield from state.walkers.wish(situation)
     pause_for_gifts(situation, state.business, wishes)
     yield from state.styling.steer(situation, wishes)
+    state.mind(Modules).steer(situation, wishes)
     if state.air:
         take_off(situation, state.air, wishes)
         yield from direct_fliers(situation, state.air, wishes)

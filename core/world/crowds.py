@@ -8,6 +8,7 @@ import numpy as np
 from .arrays import Floats, Ints
 from .chance import draw
 from .clips import Repertoire
+from .groups import Plan
 
 if TYPE_CHECKING:
     from .stage import Character
@@ -51,6 +52,7 @@ class Crowd:
     """Unless zero, these two are every member's, whatever its model and size."""
     kept: "Take | None" = None
     """The motion of a locked crowd, whose members are not simulated."""
+    plan: Plan = Plan()
 
     @property
     def models(self) -> tuple[Model, ...]:

@@ -14,8 +14,10 @@ from .clips import Repertoire
 from .crowds import Crowd
 from .dressing import Dressing
 from .ground import Zone
+from .groups import Cue, Lens
 from .messages import Message
 from .notes import Note
+from .nouns import plain
 from .scenery import Scenery
 from .triangles import TriangleTree
 
@@ -208,6 +210,9 @@ class Stage:
     ground: tuple[Zone, ...] = ()
     markers: tuple[tuple[str, float], ...] = ()
     """The timeline's: each one's name and second."""
+    cues: tuple[Cue, ...] = ()
+    lens: Lens | None = None
+    modules: tuple[str, ...] = ()
     story: Text | None = None
     dressing: Dressing = field(default_factory=Dressing)
     """Filled in when the scene has a story."""
@@ -222,6 +227,22 @@ class Stage:
         """For each row, its place in `directed`. Single characters have the first rows."""
         counts = [1] * len(self.characters) + [crowd.rows for crowd in self.crowds]
         return np.repeat(np.arange(len(counts)), counts)
+
+    @cached_property
+    def groups(self) -> dict[str, range]:
+        """The rows of the crowds' named groups, by name."""
+        groups, first = {}, len(self.characters)
+        for crowd in self.crowds:
+            start, first = first, first + crowd.rows
+            for group in crowd.plan.groups:
+                groups[group.name] = range(start, min(start + group.size, first))
+                start += group.size
+        return groups
+
+    def group_rows(self, name: str) -> Ints:
+        """Empty if no group has the name."""
+        named = (rows for each, rows in self.groups.items() if plain(each) == plain(name))
+        return np.array(next(named, ()), dtype=int)
 
     def character_at(self, row: int) -> Character:
         return self.directed[self.casting[row]]

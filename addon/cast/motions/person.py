@@ -201,6 +201,26 @@ EAT = Clip(
     sways=(Sway("Jaw", (3, 0, 0), cycles=9, during=(1.0, 2.9)),),
 )
 
+AT_THE_EAR: Pose = {
+    "UpperArm.R": (-52, 0, 14),
+    "Forearm.R": (-138, 0, 0),
+    "Hand.R": (-10, 0, 0),
+    "Head": (3, -7, 0),
+    "Jaw": (3, 0, 0),
+}
+PHONE = Clip(
+    "Phone",
+    5.0,
+    AT_EASE,
+    keys={
+        0: ON_LEFT_LEG | AT_THE_EAR,
+        2.2: ON_RIGHT_LEG | AT_THE_EAR | {"Forearm.L": (-50, 0, 0)},
+        3.2: ON_RIGHT_LEG | AT_THE_EAR,
+        5: ON_LEFT_LEG | AT_THE_EAR,
+    },
+    sways=(Sway("Jaw", (3, 0, 0), cycles=17, during=(0.8, 3.0)),),
+)
+
 SEATED: Pose = {
     "move Hips": (0, 0.4, -0.385),
     "Hips": (-6, 0, 0),
@@ -253,5 +273,5 @@ def sitting_clips(seated: Pose, on_the_edge: Pose, over_the_feet: Pose) -> tuple
     )
 
 
-STANDING_CLIPS = (TALK, LISTEN, WAVE, POINT, REACH, CARRY, EAT)
+STANDING_CLIPS = (TALK, LISTEN, WAVE, POINT, REACH, CARRY, EAT, PHONE)
 CLIPS = (IDLE, WALK, RUN, *STANDING_CLIPS, *sitting_clips(SEATED, ON_THE_EDGE, OVER_THE_FEET))

@@ -17,6 +17,7 @@ from ...rigs import RigCache
 from ..characters import noun_for, text_of
 from ..geometry import in_metres, own_triangles, world_matrix
 from ..goals import GoalReader
+from ..groups.flow import ribbon
 from ..identities import identify
 from ..roles import Roles
 from ..volumes import VolumeReader
@@ -141,6 +142,8 @@ class CrowdReader:
         return replace(source, crowd=crowd)
 
     def _shape(self, obj: Any) -> tuple[Floats, Floats | None]:
+        if obj.type == "CURVE":
+            return ribbon(obj, self._scale), None
         triangles = own_triangles(obj, self._depsgraph, self._scale)
         if not len(triangles):
             raise OffbookError(

@@ -24,4 +24,5 @@ def missing_thing(word: str, things: Things) -> str | None:
         return None
     everything = (*things.stage.directed, *things.stage.targets)
     known = {name for each in everything for name in (each.noun, each.name) if name}
+    known.update(things.stage.groups)
     return f'nothing in the scene is called "{word}".{nearest_spelling(word, sorted(known))}'

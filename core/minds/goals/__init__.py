@@ -61,6 +61,8 @@ class GoalLists:
         slate.release(np.flatnonzero(over))
         self.current[over] += 1
         self.active[over] = False
+        if situation.stage.crowds:
+            self._start_over(situation)
         due = now >= self._start[self.current]
         rows = np.flatnonzero(~self.active & due & situation.bodies.present)
         goal = self.current[rows]
@@ -68,6 +70,14 @@ class GoalLists:
         self.until[rows] = np.minimum(situation.now + self._duration[goal], self._cut_at[goal])
         slate.give(rows, self._order(rows))
         self._note_late_starts(situation, rows[rows < len(situation.stage.characters)])
+
+    def _start_over(self, situation: Situation) -> None:
+        """A member who has left may come back as somebody new."""
+        bodies = situation.bodies
+        gone = np.flatnonzero(~bodies.present & (self.active | (self.current != self._firsts)))
+        gone = gone[bodies.crowd[gone] >= 0]
+        self.current[gone], self.active[gone] = self._firsts[gone], False
+        situation.slates[Rank.GOALS].release(gone)
 
     def renewed(self, situation: Situation, unchanged: Mask) -> "GoalLists":
         """For a Stage with other goals. Rows whose goals have changed begin them again."""

@@ -59,5 +59,6 @@ def _outline(stage: Stage) -> object:
         for each in stage.directed
     ]
     crowds = [(each.rows, each.size_variation, each.pace_variation) for each in stage.crowds]
+    plans = [each.plan.outline for each in stage.crowds], stage.modules
     targets = [target.name for target in stage.targets]
-    return characters, crowds, targets, stage.seed, stage.story is None
+    return characters, crowds, plans, targets, stage.seed, stage.story is None

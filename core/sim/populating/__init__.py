@@ -13,6 +13,7 @@ from ...world.crowds import Crowd
 from ...world.messages import Level, Message
 from ...world.stage import STEP, GoalKind, Stage
 from ...world.work import Work
+from .grouping import arrange
 from .mixing import cast_members
 from .room import Room
 from .scattering import scatter
@@ -38,6 +39,7 @@ def populate(stage: Stage, bodies: Bodies, surface: Surface) -> Work[list[Messag
             continue
         wanted, room = crowd.rows - crowd.spare, Room(stage, crowd, surface)
         places = yield from scatter(room, wanted, bodies)
+        places = arrange(stage, crowd, room, places, bodies, surface)
         models = cast_members(crowd, stage.seed, places)
         _embody(stage, crowd, bodies, rows, models, surface, room.plane)
         bodies.aloft[rows] = room.is_aloft
