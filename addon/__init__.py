@@ -27,6 +27,7 @@ from .ui.ground import panels as ground_panels
 from .ui.groups import panels as group_panels
 from .ui.programs import panels as program_panels
 from .ui.stories import panels as story_panels
+from .ui.tables import grid
 from .ui.tables import panels as table_panels
 from .ui.takes import inspecting
 from .ui.takes import panels as take_panels
@@ -61,6 +62,7 @@ def register() -> None:
     for each in _CLASSES:
         bpy.utils.register_class(each)
     properties.attach()
+    grid.attach()
     for handlers, handler in _handlers():
         handlers.append(handler)
     bpy.types.VIEW3D_MT_add.append(adding.add_menu_entry)
@@ -79,6 +81,7 @@ def unregister() -> None:
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
     for handlers, handler in _handlers():
         handlers.remove(handler)
+    grid.detach()
     properties.detach()
     for each in reversed(_CLASSES):
         bpy.utils.unregister_class(each)

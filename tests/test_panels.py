@@ -1,5 +1,9 @@
 """The operators behind the panels, and what the overlay shows."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import bpy
 import numpy as np
 import pytest
@@ -67,3 +71,10 @@ def test_the_overlay_shows_reachable_ground_and_routes_before_any_bake(scene):
     assert 1.1 < np.abs(centres[:, :2]).max(axis=1).min() < 1.3
     assert sorted(reaches for _, reaches in found.routes) == [False, True]
     assert not bpy.data.actions
+
+
+def test_blender_exits_cleanly_with_the_addon_on():
+    script = "import conftest, bpy, offbook; offbook.register()"
+    subprocess.run(
+        [sys.executable, "-c", script], cwd=Path(__file__).parent, check=True, timeout=120
+    )

@@ -60,7 +60,8 @@ def _note(stage: Stage, settings: Any, places: dict[Any, int], scale: float) -> 
         x, y, z = (each * scale for each in settings.offset)
         return replace(note, offset=(x, y, z))
     if note.kind == NoteKind.ROUTE:
-        line = curve_line(settings.curve, scale) if settings.curve else np.zeros((0, 3))
+        is_curve = settings.curve is not None and settings.curve.type == "CURVE"
+        line = curve_line(settings.curve, scale) if is_curve else np.zeros((0, 3))
         if len(line) < 2 or distances_along(line)[-1] < SHORTEST_CURVE:
             raise Unusable("it has no Curve with any length. Pick one, or remove the note.")
         return replace(note, line=line)

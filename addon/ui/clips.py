@@ -194,7 +194,8 @@ class OFFBOOK_PT_clips(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return active_agent(context) is not None
+        agent = active_agent(context)
+        return agent is not None and agent.offbook.role != "CROWD"
 
     def draw(self, context: Any) -> None:
         layout, settings = self.form(), active_agent(context).offbook

@@ -64,7 +64,7 @@ class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Offbook"
-    bl_order = 1
+    bl_order = 3
 
     def form(self) -> Any:
         """The layout, with names in a column of their own and no buttons for keys."""
@@ -159,6 +159,7 @@ class OFFBOOK_PT_messages(SidebarPanel):
 
 class OFFBOOK_PT_role(SidebarPanel):
     bl_label = "Role"
+    bl_order = 1
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -235,6 +236,7 @@ class OFFBOOK_UL_goals(bpy.types.UIList):
 
 class OFFBOOK_PT_goals(SidebarPanel):
     bl_label = "Goals"
+    bl_order = 2
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -264,6 +266,7 @@ class OFFBOOK_PT_goals(SidebarPanel):
 
 class OFFBOOK_PT_shot(SidebarPanel):
     bl_label = "Shot"
+    bl_order = 4
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:

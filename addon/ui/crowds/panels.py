@@ -19,6 +19,7 @@ class CrowdPanel(SidebarPanel):
 
 class OFFBOOK_PT_crowd(CrowdPanel):
     bl_label = "Crowd"
+    bl_order = 1
 
     @classmethod
     def unregister(cls) -> None:

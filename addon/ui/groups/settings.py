@@ -63,10 +63,6 @@ def _collection(name: str, description: str) -> Any:
     return PointerProperty(name=name, description=description, type=bpy.types.Collection, **FIXED)
 
 
-def _is_camera(_: Any, obj: Any) -> bool:
-    return bool(obj.type == "CAMERA")
-
-
 class OffbookStop(bpy.types.PropertyGroup):
     target: _object("Stop", "An empty, a solid or a place to go to, or a curve to walk along")
 
@@ -84,7 +80,10 @@ class OffbookGroup(bpy.types.PropertyGroup):
         name="Stops", description="Where it goes, in order", type=OffbookStop, **LIST
     )
     stay: IntProperty(
-        name="Stay", description="Frames at each stop, and at what attracts it", default=72, **FRAMES
+        name="Stay",
+        description="Frames at each stop, and at what attracts it",
+        default=72,
+        **FRAMES,
     )
     leader: _object("Leader", "A character or an object to follow. If empty, a member leads")
     follows: StringProperty(
@@ -110,7 +109,10 @@ class OffbookGroup(bpy.types.PropertyGroup):
         **FIXED,
     )
     emotion: EnumProperty(
-        name="Emotion", description="How it feels. Calm is as the crowd does", items=EMOTIONS, **FIXED
+        name="Emotion",
+        description="How it feels. Calm is as the crowd does",
+        items=EMOTIONS,
+        **FIXED,
     )
 
 
@@ -126,7 +128,9 @@ class OffbookReaction(bpy.types.PropertyGroup):
         description="Frames before the next reaction. 0 is automatic, and lets the last one run on",
         **FRAMES,
     )
-    distance: FloatProperty(name="Distance", description="How far to flee. 0 is automatic", **LENGTH)
+    distance: FloatProperty(
+        name="Distance", description="How far to flee. 0 is automatic", **LENGTH
+    )
     clip: StringProperty(
         name="Clip", description="The clip's purpose, such as wave", default="wave", **FIXED
     )
@@ -225,7 +229,6 @@ class EventSettings:
         name="Camera",
         description="Crowds keep out of its lens, and appear and vanish only where it cannot see",
         type=bpy.types.Object,
-        poll=_is_camera,
         **FIXED,
     )
     lens_room: FloatProperty(

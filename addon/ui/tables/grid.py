@@ -87,6 +87,10 @@ class OffbookGridDrive(bpy.types.PropertyGroup):
     rises: _words("Rises", "How much it rises in a second. Below zero, it fades")
 
 
+class OffbookGridWord(bpy.types.PropertyGroup):
+    """A choice in a menu."""
+
+
 class OffbookGrid(bpy.types.PropertyGroup):
     mode: EnumProperty(name="Chooses", description="How scores become a choice", items=MODES)
     percepts: CollectionProperty(type=OffbookGridPercept)
@@ -96,22 +100,24 @@ class OffbookGrid(bpy.types.PropertyGroup):
     active_action: IntProperty(min=0)
     first_action: IntProperty(min=0)
     filling: StringProperty()
-    styles: CollectionProperty(type=bpy.types.PropertyGroup)
-    clips: CollectionProperty(type=bpy.types.PropertyGroup)
-    nouns: CollectionProperty(type=bpy.types.PropertyGroup)
+    styles: CollectionProperty(type=OffbookGridWord)
+    clips: CollectionProperty(type=OffbookGridWord)
+    nouns: CollectionProperty(type=OffbookGridWord)
 
-    @classmethod
-    def register(cls) -> None:
-        manager: Any = bpy.types.WindowManager
-        manager.offbook_grid = PointerProperty(type=cls, options={"SKIP_SAVE", "HIDDEN"})
 
-    @classmethod
-    def unregister(cls) -> None:
-        manager: Any = bpy.types.WindowManager
-        del manager.offbook_grid
+def attach() -> None:
+    """Not as the class's own `register`, with which Blender 4.2 crashes at exit."""
+    manager: Any = bpy.types.WindowManager
+    manager.offbook_grid = PointerProperty(type=OffbookGrid, options={"SKIP_SAVE", "HIDDEN"})
+
+
+def detach() -> None:
+    manager: Any = bpy.types.WindowManager
+    del manager.offbook_grid
 
 
 CLASSES = (
+    OffbookGridWord,
     OffbookGridWeight,
     OffbookGridPercept,
     OffbookGridEffect,

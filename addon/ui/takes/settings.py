@@ -1,6 +1,5 @@
 """The settings of notes and takes. Their names and numbers are stored in users' files."""
 
-from typing import Any
 
 import bpy
 from bpy.props import (
@@ -29,10 +28,6 @@ NOTE_KINDS = [
 ]
 
 
-def _is_curve(_: Any, obj: Any) -> bool:
-    return bool(obj.type == "CURVE")
-
-
 class OffbookNote(bpy.types.PropertyGroup):
     enabled: BoolProperty(name="Use", description="Apply this note", default=True, **FIXED)
     kind: EnumProperty(name="Note", description="What to change", items=NOTE_KINDS, **FIXED)
@@ -52,7 +47,6 @@ class OffbookNote(bpy.types.PropertyGroup):
         name="Curve",
         description="The route that it takes instead, with the same timing",
         type=bpy.types.Object,
-        poll=_is_curve,
         **FIXED,
     )
     look: IntProperty(
