@@ -27,6 +27,7 @@ from offbook.sample_scenes import ambush, great_escape, rescue, territory, under
 Run = Iterator[Situation]
 HELD_FOR = 3 * STEPS_PER_SECOND
 AT_AN_END = 2.0  # metres outside the passage within which a raptor still closes it
+STIR = 1.0  # metres
 IN_PURSUIT = 15.0  # metres
 
 
@@ -36,9 +37,13 @@ def rows_of(situation: Situation, name: str) -> list[int]:
 
 
 def expelled(run: Run) -> float:
-    """The share of the raptors that are beyond the passage at the end."""
-    *_, last = run
-    return float(np.mean(last.bodies.position[rows_of(last, "Raptor"), 1] > territory.PASSAGE))
+    """The share of the raptors that have gone right through the passage."""
+    out = np.zeros(territory.RAPTORS, dtype=bool)
+    for now in run:
+        out |= now.bodies.position[rows_of(now, "Raptor"), 1] > territory.PASSAGE
+        if out.all():
+            break
+    return float(out.mean())
 
 
 def caught(run: Run) -> float:
@@ -136,6 +141,20 @@ def stage_of(world: World, seconds: int) -> Stage:
     return finish(read_scene(scene)).stage
 
 
+def stirred(stage: Stage, seed: int) -> Stage:
+    """Each seed also moves and turns everyone's start, so that no two runs are the same chase."""
+    chance = np.random.default_rng(seed)
+    characters = tuple(
+        replace(
+            each,
+            position=each.position + np.append(chance.uniform(-STIR, STIR, 2), 0),
+            heading=each.heading + chance.uniform(-1, 1),
+        )
+        for each in stage.characters
+    )
+    return replace(stage, characters=characters, seed=seed)
+
+
 def report(name: str, seeds: range, seconds: int) -> None:
     world, results, played = WORLDS[name], [], 0
     stage = stage_of(world, seconds)
@@ -151,7 +170,7 @@ def report(name: str, seeds: range, seconds: int) -> None:
 
     print(f"{name} ({world.measure.__name__}):", end="", flush=True)
     for seed in seeds:
-        results.append(float(world.measure(run(replace(stage, seed=seed)))))
+        results.append(float(world.measure(run(stirred(stage, seed)))))
         print(f" {results[-1]:g}", end="", flush=True)
     cost = (time.process_time() - began) * STEPS_PER_SECOND / played
     print(f"\n  total {sum(results):g}, mean {np.mean(results):.2f}; {cost:.2f} CPU-s a second")
