@@ -95,7 +95,7 @@ def body_of(
     if ways == Locomotion.WALK:
         return replace(body, speed=asked or walk, top_speed=asked or run)
     cruise, top = (asked, asked) if asked else _speeds_aloft(body, figure, pace)
-    if Locomotion.WALK not in ways:
+    if not ways & Locomotion.WALK:
         return replace(body, speed=cruise, top_speed=top)
     # Its Speed is how fast it flies, and it walks no faster than that.
     walk, run = min(walk, cruise), min(run, top)
@@ -103,7 +103,7 @@ def body_of(
 
 
 def _speeds_aloft(body: Body, figure: Figure | None, pace: float) -> tuple[float, float]:
-    winged = Locomotion.FLY in body.locomotion
+    winged = bool(body.locomotion & Locomotion.FLY)
     clip = figure.repertoire.clip(FLY if winged else SWIM) if figure else None
     size = max(body.length, body.height, 2 * body.radius)
     cruise = ((clip and clip.speed) or natural_speed(size, winged)) * (pace if figure else 1)

@@ -11,7 +11,7 @@ from .fliers import BRAKING, Airborne, Fliers, vectors
 STEEPEST = np.radians(40)
 SIDESLIP = 0.12  # of its speed: how fast it can go any way but forwards
 HOVER_CLIMB = 0.2  # of its speed: how fast it can rise or sink without going forwards
-MOST_SKID = 0.25  # and this much of its forward speed on top
+LEAST_SKID, MOST_SKID = 0.09, 0.12  # of its speed, and on top of that of its forward speed
 CARRIES_ON = 0.35  # of its wished speed, through the tightest turn
 CORNERING = 0.8  # of its braking, which leaves some to slow down with
 RESPONSE, TURN_GAIN, PITCH_GAIN, BANK_GAIN = 22.0, 7.0, 7.0, 8.0  # a second
@@ -83,7 +83,7 @@ def without_skidding(air: Airborne, wanted: Floats, along: Floats) -> Floats:
     """Where walls or others have turned a velocity from the way that a body lies, it slows."""
     ahead = dot(wanted, along)
     skid = length(wanted - along * ahead[:, None]) - MOST_SKID * np.abs(ahead)
-    return wanted * np.minimum(SIDESLIP * air.cruise / np.maximum(skid, TINY), 1)[:, None]
+    return wanted * np.minimum(LEAST_SKID * air.cruise / np.maximum(skid, TINY), 1)[:, None]
 
 
 def accelerate(air: Airborne, wanted: Floats) -> Floats:
