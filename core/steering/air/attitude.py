@@ -11,7 +11,7 @@ from .fliers import BRAKING, Airborne, Fliers, vectors
 STEEPEST = np.radians(40)
 SIDESLIP = 0.12  # of its speed: how fast it can go any way but forwards
 HOVER_CLIMB = 0.2  # of its speed: how fast it can rise or sink without going forwards
-LEAST_SKID, MOST_SKID = 0.09, 0.12  # of its speed, and on top of that of its forward speed
+LEAST_SKID, MOST_SKID = 0.12, 0.25  # of its speed, and on top of that of its forward speed
 CARRIES_ON = 0.35  # of its wished speed, through the tightest turn
 CORNERING = 0.8  # of its braking, which leaves some to slow down with
 RESPONSE, TURN_GAIN, PITCH_GAIN, BANK_GAIN = 22.0, 7.0, 7.0, 8.0  # a second
@@ -86,12 +86,17 @@ def without_skidding(air: Airborne, wanted: Floats, along: Floats) -> Floats:
     return wanted * np.minimum(LEAST_SKID * air.cruise / np.maximum(skid, TINY), 1)[:, None]
 
 
-def accelerate(air: Airborne, wanted: Floats) -> Floats:
+def accelerate(air: Airborne, wanted: Floats, along: Floats) -> Floats:
     """The new velocity. Braking and cornering are stronger than speeding up."""
     speed, wanted_speed = length(air.velocity), length(wanted)
     straight_on = dot(air.velocity, wanted) >= STRAIGHT_ON * speed * wanted_speed
     power = np.where(straight_on & (wanted_speed > speed), air.seconds / BRAKING, air.seconds)
-    change = limit_length(_share(air, RESPONSE) * (wanted - air.velocity), air.braking * power)
+    change, most = _share(air, RESPONSE) * (wanted - air.velocity), air.braking * power
+    # Keeping to the way that it lies comes first, and its speed takes what is left.
+    ahead = dot(change, along)
+    aside = limit_length(change - along * ahead[:, None], most)
+    ahead = _within(ahead, np.sqrt(np.maximum(most**2 - dot(aside, aside), 0)))
+    change = aside + along * ahead[:, None]
     return (air.velocity + change) * (np.maximum(speed, wanted_speed) > AT_REST)[:, None]
 
 

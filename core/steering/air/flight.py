@@ -83,10 +83,11 @@ class Flight:
             others.hold_back(wanted)
         for bounds in (*walls, *faces):
             bounds.slide(air, wanted)
-        wanted = attitude.without_skidding(
-            air, wanted, forward_of(heading, fliers.slope.take(air.rows))
+        along, forward = (
+            forward_of(heading, fliers.slope.take(air.rows)),
+            forward_of(heading, pitch),
         )
-        velocity, forward = attitude.accelerate(air, wanted), forward_of(heading, pitch)
+        velocity = attitude.accelerate(air, attitude.without_skidding(air, wanted, along), along)
 
         # Over a stride, the path bends from the old velocity to the new.
         bend = (velocity - air.velocity) * (STEP / self._stride)
