@@ -4,6 +4,8 @@ import argparse
 import platform
 import sys
 import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,6 +25,26 @@ from offbook.core.world.stage import STEPS_PER_SECOND
 from offbook.core.world.work import finish
 
 COUNT, MOST_OF_PEERS = 10_000, 1 / 3
+FAR_BEHIND = 10  # times Offbook's cost, beyond which a peer is not run to the end
+
+
+@dataclass
+class Runner:
+    name: str
+    step: Callable[[], None]
+    steps_per_second: int
+    set_up: float = 0.0
+    costs: list[float] = field(default_factory=list)
+
+    @property
+    def each_second(self) -> float:
+        return float(np.mean(self.costs))
+
+    def run_a_second(self) -> None:
+        start = time.process_time()
+        for _ in range(self.steps_per_second):
+            self.step()
+        self.costs.append(time.process_time() - start)
 
 
 def main() -> None:
@@ -47,27 +69,28 @@ def main() -> None:
         finish(step(stage, state))
         recorder.record(state)
 
-    steps, costs = {"Offbook": (advance, STEPS_PER_SECOND)}, {"Offbook": [set_up, 0.0]}
+    runners = [ours := Runner("Offbook", advance, STEPS_PER_SECOND, set_up)]
     for name, build in (
         (f"RVO2 (pyrvo {version('pyrvo')})", peers.in_rvo2),
         (f"JuPedSim {version('jupedsim')}", peers.in_jupedsim),
     ):
         start = time.process_time()
-        steps[name] = build(hall), peers.STEPS_PER_SECOND
-        costs[name] = [time.process_time() - start, 0.0]
-    for _ in range(seconds):  # in turns, so that all meet the same load on the machine
-        for name, (one_step, count) in steps.items():
-            start = time.process_time()
-            for _ in range(count):
-                one_step()
-            costs[name][1] += time.process_time() - start
+        runners.append(Runner(name, build(hall), peers.STEPS_PER_SECOND))
+        runners[-1].set_up = time.process_time() - start
+    for second in range(seconds):  # in turns, so that all meet the same load on the machine
+        for runner in runners:
+            if second < 2 or runner.each_second < FAR_BEHIND * ours.each_second:
+                runner.run_a_second()
 
     print(f"{COUNT:,} people for {seconds} s, NumPy {np.__version__} on {platform.machine()}")
-    print(f"{'Processor seconds':22}  set-up  each second  Offbook's share  with set-up")
-    ours = costs["Offbook"]
-    for name, (once, running) in costs.items():
-        shares = f"{ours[1] / running:16.2f} {sum(ours) / (once + running):12.2f}"
-        print(f"{name:22} {once:7.2f} {running / seconds:12.3f} {shares}")
+    print(f"{'Processor seconds':22}  set-up  each second  (over)  Offbook's share  with set-up")
+    for runner in runners:
+        whole = [each.set_up + seconds * each.each_second for each in (ours, runner)]
+        print(
+            f"{runner.name:22} {runner.set_up:7.2f} {runner.each_second:12.3f} "
+            f"{len(runner.costs):5} s {ours.each_second / runner.each_second:16.3f} "
+            f"{whole[0] / whole[1]:12.3f}"
+        )
     print(f"The target is a share of at most {MOST_OF_PEERS:.2f}.")
     run = Run(recorder.position, recorder.heading, recorder.present, state.situation)
     speed = (run.position[-1, :, 0] - run.position[0, :, 0]) * way / seconds

@@ -18,6 +18,8 @@ from .bodies import Bodies, Wishes
 from .traffic import Traffic
 
 KERB = (1.2, 0.45)  # radii, plus seconds of its speed: how far ahead it minds the ground
+BERTH = 1.6  # radii
+SHYING = direction_of(np.radians([-20, 20]))
 _TURNS = direction_of(np.radians([0, -25, 25, -50, 50]))
 ALONG_EDGE = np.vstack([_TURNS[1:], 0.45 * _TURNS])
 """Forward and leftward, in the order in which they are tried."""
@@ -36,8 +38,9 @@ def mind_ground(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> I
     barred_by = np.zeros(len(rows), dtype=int)
     if not ground.forbidden.any():
         return barred_by
-    way, speed = unit_and_length(chosen)
     here, profile = bodies.position[rows], bodies.profile[rows]
+    _shy_of_edges(bodies, ground, rows, chosen)
+    way, speed = unit_and_length(chosen)
     probe = way * (KERB[0] * bodies.radius[rows] + KERB[1] * speed)[:, None]
     stopped = np.flatnonzero(ground.trespasses(profile, here, shifted(here, probe)))
     barred_by[stopped] = ground.zones_at(profile[stopped], shifted(here[stopped], probe[stopped]))
@@ -51,6 +54,15 @@ def mind_ground(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> I
         chosen[stopped[free]], barred_by[stopped[free]] = _turned(wanted[stopped[free]], turn), 0
         stopped = stopped[~free]
     return barred_by
+
+
+def _shy_of_edges(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> None:
+    """Bear away from an edge alongside, so that the whole body keeps off the road."""
+    here, profile = bodies.position[rows], bodies.profile[rows]
+    aside = left_of(unit_and_length(chosen)[0]) * (BERTH * bodies.radius[rows, None])
+    left, right = (ground.trespasses(profile, here, shifted(here, way)) for way in (aside, -aside))
+    chosen[left & ~right] = _turned(chosen[left & ~right], SHYING[0])
+    chosen[right & ~left] = _turned(chosen[right & ~left], SHYING[1])
 
 
 def _turned(vectors: Floats, turn: Floats) -> Floats:

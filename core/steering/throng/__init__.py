@@ -33,6 +33,7 @@ PLAY = 0.6  # radians by which someone standing in a queue may face off its way
 SHUFFLE = 0.6  # metres a second, from which there is none
 HEADWAY_MEMORY = 0.6  # seconds
 STALLED_BELOW = 0.12  # of its wished speed
+WAITING = 0.3  # the headway that it is taken to make at a kerb: a delay to others, but no jam
 STAIRS = 1.3  # how much longer a metre takes for each metre that it rises or falls
 WALL_SPACE = 1.2  # radii
 WALL_SHYNESS = 0.4
@@ -180,7 +181,7 @@ def _note_headway(bodies: Bodies, company: Company, waiting: Mask) -> None:
     rows, wished = c.rows[own], c.wished[own]
     made_good = c.velocity_x[own] * c.way_x[own] + c.velocity_y[own] * c.way_y[own]
     share = np.clip(made_good / np.maximum(wished, SLOWEST), 0, 1)
-    share[(wished == 0) | waiting] = 1
+    share[waiting], share[wished == 0] = WAITING, 1
     lately = bodies.headway.take(rows)
     lately += (share - lately) * (LOOK_SECONDS / HEADWAY_MEMORY)
     stalled = c.stalled[own] + np.where(lately < STALLED_BELOW, LOOK_SECONDS, -2 * LOOK_SECONDS)
