@@ -36,11 +36,16 @@ def doors_of(situation: Situation, plan: Plan, row: int) -> list[Door]:
         return _ends(situation, plan, row)
     doors = []
     for index in dict.fromkeys((*plan.entrances, *plan.exits)):
-        target = situation.stage.targets[index]
-        spots = _standing_room(situation, row, _points_in(target, _chance(situation)))
+        target, spots = situation.stage.targets[index], spots_at(situation, index, row)
         order = int(situation.orders.define([Order(Verb.GO_TO, index)])[0])
         doors.append(Door(target.name, spots, order, index in plan.entrances, index in plan.exits))
     return doors
+
+
+def spots_at(situation: Situation, index: int, row: int) -> Floats:
+    """Where one of a row's kind may stand in a place, or about any other target."""
+    points = _points_in(situation.stage.targets[index], _chance(situation))
+    return _standing_room(situation, row, points)
 
 
 def _ends(situation: Situation, plan: Plan, row: int) -> list[Door]:

@@ -51,7 +51,7 @@ class Happening:
         while self._times and self._times[0] <= situation.now + STEP / 2:
             is_due, _ = True, self._times.pop(0)
         if is_due or is_fired:
-            self._begin(situation, self.audience, self._source(situation), announces=not is_fired)
+            self._begin(situation, self.audience, self.source(situation), announces=not is_fired)
         elif self._condition and situation.thinks:
             self._notice(situation)
 
@@ -67,7 +67,7 @@ class Happening:
         elif holds.any():
             first = holds.argmax()
             witness = rows[first] if noticed[first] == NOTHING else noticed[first]
-            source = self._source(situation)
+            source = self.source(situation)
             source = situation.things.position[witness] if source is None else source
             self._begin(situation, self.audience, source, announces=True)
 
@@ -84,7 +84,7 @@ class Happening:
         if announces:
             situation.events.append(Event(situation.now, EVERYONE, cue.name, ""))
 
-    def _source(self, situation: Situation) -> Floats | None:
+    def source(self, situation: Situation) -> Floats | None:
         if self.cue.source == NO_TARGET:
             return None
         things = situation.things

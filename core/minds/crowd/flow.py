@@ -1,14 +1,14 @@
-"""A crowd's comings and goings. Parties appear and vanish whole, and only out of view."""
+"""A crowd's comings and goings. Members appear and vanish only out of view."""
 
 import numpy as np
 
 from ...acting.orders import Status
 from ...acting.situation import Situation
-from ...acting.slates import Rank
 from ...steering.pairs import close_pairs
 from ...steering.throng import LOOK_SECONDS
 from ...world.arrays import Floats, Ints, Mask, angle_of, flat_distance, length, spread
 from ...world.chance import draw
+from ...world.crowds import SPAWN_BITS
 from ...world.groups import NO_TARGET, Plan
 from ...world.messages import Level
 from .doors import Door, doors_of
@@ -44,6 +44,8 @@ class Flow:
         self._full = int(situation.bodies.present[rows].sum())
         self._bound_for = np.full(len(rows), NO_DOOR)
         self._last_seen = np.full(len(rows), -np.inf)
+        self._turn = np.zeros(len(rows), dtype=int)
+        """The same throughout a party, so that all of it chooses one exit."""
         self._owed, self._shut_for = 0.0, 0.0
         self._choose_exits(situation, rows, np.full(len(rows), NO_DOOR))
         self._face_the_way(situation, rows[parties.pastime[rows] == Pastime.WALK])
@@ -83,6 +85,7 @@ class Flow:
             )
             situation.say(("seen door", door.name), Level.WARNING, seen[0], text)
         again = np.concatenate([seen, failed])
+        self._turn[again - self.rows[0]] += 1
         self._choose_exits(situation, again, self._bound_for[again - self.rows[0]])
 
     def _choose_exits(self, situation: Situation, rows: Ints, but: Ints) -> None:
@@ -90,10 +93,10 @@ class Flow:
         if not len(exits) or not len(rows):
             return
         heads, plan = situation.bodies.identity[self._parties.head[rows]], self._plan(situation)
-        chance = draw(situation.stage.seed, heads, "exit", len(exits), situation.step)
+        turns = self._turn[rows - self.rows[0]] << SPAWN_BITS
+        chance = draw(situation.stage.seed, heads + turns, "exit", len(exits))
         if plan.curve != NO_TARGET:
             chance[:, 1] = 1 - plan.oncoming
-            chance[:, 0] = np.minimum(chance[:, 0], 1 - 1e-9)
         chance[exits == but[:, None]] = -1
         self._bound_for[rows - self.rows[0]] = exits[chance.argmax(axis=1)]
 
@@ -137,8 +140,8 @@ class Flow:
         rows, spots = rows[fits], _side_by_side(spots, rank[fits])
         bodies.position[rows], bodies.present[rows], bodies.stalled[rows] = spots, True, 0
         self._last_seen[rows - self.rows[0]] = situation.now
+        self._turn[rows - self.rows[0]] = situation.step
         situation.stand(rows)
-        situation.slates[Rank.REACTION].release(rows)
         self._choose_exits(situation, rows, np.full(len(rows), door))
         self._face_the_way(situation, rows)
         return len(rows)

@@ -31,6 +31,7 @@ OUT_OF_TOUCH = 8.0  # metres from its place in the party
 UNHINDERED = 0.6  # the headway under which it minds its own way, and not its place
 FORESIGHT = 1.2  # seconds
 IN_PLACE = 2.5  # radii
+MILLING = 0.25  # of its speed, under which what it trails is not going anywhere
 TRAILING_SPEED = 1.15
 
 
@@ -46,6 +47,7 @@ class Parties:
         """What the gaps in its party are multiplied by. At zero it does not keep together."""
         self.pace = np.ones(count)
         """What its wished speed is multiplied by, while it trails something."""
+        self._anchor, self._was_moving = np.zeros((count, 3)), np.zeros(count, dtype=bool)
         self._to_point = int(situation.orders.define([Order(Verb.GO_TO)])[0])
         for number, crowd in enumerate(stage.crowds):
             if crowd.kept is None:
@@ -68,6 +70,7 @@ class Parties:
     def trail(self, situation: Situation, rows: Ints, anchor: Floats, velocity: Floats) -> None:
         """Send each to its place about an anchor, as far as the walls let the party spread."""
         bodies, slate = situation.bodies, situation.slates[OWN]
+        velocity = velocity * (length(velocity) > MILLING * bodies.speed[rows])[:, None]
         way, speed = unit_and_length(velocity)
         way = np.where(speed[:, None] > 0, way, direction_of(bodies.heading[self.head[rows]]))
         spots = shifted(anchor, self.offsets(situation, rows, way))
@@ -81,8 +84,9 @@ class Parties:
         wanted = np.maximum(left / FORESIGHT / bodies.speed[rows], 1 - MOST_SLOWER)
         self.pace[rows] = np.minimum(wanted, TRAILING_SPEED + MOST_FASTER * (speed > 0))
         is_mine = slate.wants[rows] & (slate.index[rows] == self._to_point)
-        has_moved = ~(flat_distance(aims, slate.point[rows]) < IN_PLACE * radius)
-        sent = ~is_mine | has_moved | (speed > 0)
+        has_moved = flat_distance(anchor, self._anchor[rows]) > IN_PLACE * radius
+        sent = ~is_mine | has_moved | (speed > 0) | self._was_moving[rows]
+        self._anchor[rows[sent]], self._was_moving[rows] = anchor[sent], speed > 0
         slate.give(rows[sent], self._to_point, HOME, point=aims[sent])
 
     def stop_trailing(self, situation: Situation, rows: Mask) -> None:

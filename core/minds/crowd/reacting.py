@@ -7,7 +7,8 @@ from ...acting.percepts import EVERYONE
 from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...acting.things import NOTHING
-from ...world.arrays import Ints, Mask, length
+from ...world.arrays import Floats, Ints, Mask
+from ...world.chance import draw
 from ...world.groups import Cue, Reaction, Response
 from ...world.nouns import plain
 from ...world.stage import STEP
@@ -15,6 +16,7 @@ from ...world.take import Decision
 from .emotions import NO_EMOTION
 from .events import Happening
 from .flow import vanish
+from .nearest import Nearest
 
 NO_EVENT = -1
 USUAL_SECONDS = {Response.LOOK: 1.0, Response.PLAY: 2.5, Response.FLEE: 5.0, Response.GO_TO: np.inf}
@@ -26,7 +28,6 @@ VERBS = {
     Response.PLAY: Verb.WAIT,
 }
 UNEVEN = (0.7, 1.3)  # what a look's duration is multiplied by, from member to member
-SHORT_CYCLE = 97
 
 
 class Reactions:
@@ -43,6 +44,7 @@ class Reactions:
         self._event, self._part = np.full(count, NO_EVENT), np.zeros(count, dtype=int)
         self._until = np.zeros(count)
         self._orders: dict[tuple[Reaction, int], int] = {}
+        self._nearest = Nearest()
         self._follow_the_stage(situation)
 
     def decide(self, situation: Situation, head: Ints) -> None:
@@ -56,13 +58,11 @@ class Reactions:
             self.emotion[:] = NO_EMOTION
             return
         event = np.where(situation.bodies.present, self._take_stock(situation.now), NO_EVENT)
-        changed, slate = event != self._event, situation.slates[Rank.REACTION]
-        over = np.flatnonzero(changed & (event == NO_EVENT))
-        slate.release(over)
-        slate.gaze[over] = NOTHING
+        changed = event != self._event
+        self._release(situation, np.flatnonzero(changed & (event == NO_EVENT)))
         self._event, self._part[changed] = event, -1
         for number, happening in enumerate(self._happenings):
-            self._advance(situation, happening.cue, np.flatnonzero(event == number), head)
+            self._advance(situation, happening, np.flatnonzero(event == number), head)
 
     def _follow_the_stage(self, situation: Situation) -> None:
         """In the live preview, events may be edited as it plays."""
@@ -89,8 +89,8 @@ class Reactions:
                     event[latest], acted[latest] = number, begins[latest]
         return event
 
-    def _advance(self, situation: Situation, cue: Cue, rows: Ints, head: Ints) -> None:
-        slate, now = situation.slates[Rank.REACTION], situation.now + STEP / 2
+    def _advance(self, situation: Situation, happening: Happening, rows: Ints, head: Ints) -> None:
+        slate, now, cue = situation.slates[Rank.REACTION], situation.now + STEP / 2, happening.cue
         deeds = [each for each in cue.reactions if each.kind != Response.FEEL]
         part = self._part[rows]
         has_ended = (slate.status[rows] != Status.RUNNING) & (part < len(deeds) - 1)
@@ -101,12 +101,19 @@ class Reactions:
                 moves_on &= ~waits
             starting = rows[moves_on & (part == number - 1)]
             if len(starting):
-                self._start(situation, reaction, starting, head, is_last=number == len(deeds) - 1)
+                self._time(situation, reaction, starting, is_last=number == len(deeds) - 1)
+                self._start(situation, reaction, starting, head, happening.source(situation))
                 self._log(situation, cue, reaction, starting)
         self._part[rows[moves_on]] += 1
-        finished = rows[moves_on & (part == len(deeds) - 1)]
-        slate.release(finished)
-        slate.gaze[finished] = NOTHING
+        self._release(situation, rows[moves_on & (part == len(deeds) - 1)])
+
+    def _release(self, situation: Situation, rows: Ints) -> None:
+        """Tables' interruptions share this slate, and are left alone."""
+        if len(rows):
+            slate = situation.slates[Rank.REACTION]
+            rows = rows[np.isin(slate.index[rows], [*self._orders.values()])]
+            slate.release(rows)
+            slate.gaze[rows] = NOTHING
 
     def _leave(self, situation: Situation, rows: Ints, going: Mask) -> Mask:
         """Members vanish once there. One who is in view waits until it is not."""
@@ -118,20 +125,22 @@ class Reactions:
             vanish(situation, rows[there])
         return there
 
-    def _start(
-        self, situation: Situation, reaction: Reaction, rows: Ints, head: Ints, is_last: bool
-    ) -> None:
-        slate, things, bodies = situation.slates[Rank.REACTION], situation.things, situation.bodies
+    def _time(self, situation: Situation, reaction: Reaction, rows: Ints, is_last: bool) -> None:
         seconds = reaction.duration or (np.inf if is_last else USUAL_SECONDS[reaction.kind])
-        share = bodies.identity[rows] % SHORT_CYCLE / SHORT_CYCLE
+        share = draw(situation.stage.seed, situation.bodies.identity[rows], "look")[:, 0]
         uneven = np.interp(share, (0, 1), UNEVEN) if reaction.kind == Response.LOOK else 1
         self._until[rows] = situation.now + seconds * uneven
+
+    def _start(
+        self, situation: Situation, reaction: Reaction, rows: Ints, head: Ints, source: Floats | None
+    ) -> None:
+        slate, things, bodies = situation.slates[Rank.REACTION], situation.things, situation.bodies
         targets = np.array(reaction.targets or (-1,))
         entities = things.of_targets(targets)
         choice = np.zeros(len(rows), dtype=int)
         if len(targets) > 1:
             chooser = np.where(bodies.present[head[rows]], head[rows], rows)
-            choice = length(things.position[entities] - bodies.position[chooser, None]).argmin(axis=1)
+            choice = self._nearest.choose(situation, chooser, targets, source)
         orders = np.array([self._order(situation, reaction, each) for each in targets.tolist()])
         slate.give(rows, orders[choice])
         slate.gaze[rows] = entities[choice] if reaction.kind == Response.LOOK else NOTHING
