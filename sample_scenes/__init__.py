@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import aquarium, cafe, cinemasaurus, dove, lobby, office
+from . import aquarium, cafe, cinemasaurus, dove, lobby, office, station, street
 
 __all__ = ["SAMPLES", "Sample"]
 
@@ -35,6 +35,8 @@ SAMPLES = (
         2,
         aquarium.build,
     ),
+    Sample("STREET", "Street", "A statue comes alive, and everyone runs", 3, street.build),
+    Sample("STATION", "Station", "2,000 commuters take the gates and stairs", 4, station.build),
     Sample("OFFICE", "Office", "Three people, each with lines of their own", 5, office.build),
     Sample("CAFE", "Café", "A minute of dialogue and a handover, typed as a story", 6, cafe.build),
     Sample(

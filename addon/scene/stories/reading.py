@@ -42,17 +42,24 @@ def read_stories(
     scene: Any, roles: Roles, depsgraph: Any, scale: float, cache: RigCache | None = None
 ) -> Stories:
     described = Describer(roles, depsgraph, scale, cache or RigCache()).everything()
-    script = read_script(texts_in(scene, roles), list(described.values()))
+    groups = [
+        (obj, replace(described[obj], name=group.name, noun="group"))
+        for obj in roles.crowds
+        for group in obj.offbook.groups
+    ]
+    named = [*described.items(), *groups]
+    script = read_script(texts_in(scene, roles), [thing for _, thing in named])
     declared = {squashed(each.name): each.noun for each in script.declarations}
     things = tuple(
         replace(thing, noun=obj.offbook.noun or declared[squashed(thing.name)])
         if squashed(thing.name) in declared
         else thing
-        for obj, thing in described.items()
+        for obj, thing in named
     )
     settings = scene.offbook
     quantities = {each: getattr(settings, quantity_setting(each)) for each in QUANTITIES}
-    return Stories(script, Dressing(things, quantities, settings.close_to * scale), list(described))
+    dressing = Dressing(things, quantities, settings.close_to * scale)
+    return Stories(script, dressing, [obj for obj, _ in named])
 
 
 def dress(

@@ -31,6 +31,8 @@ class Liaison:
             for number, character in enumerate(stage.directed)
             if character.name in world.index
         }
+        for name in stage.groups.keys() & world.index.keys():
+            self.rows.setdefault(world.index[name], stage.group_rows(name))
         self._singles = np.array([k for k in self.rows if world.sort[k] == Sort.CHARACTER], int)
         self._single_rows = np.array([self.rows[k][0] for k in self._singles], dtype=int)
         self._was_in: dict[int, Ints] = {}
