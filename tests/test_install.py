@@ -12,7 +12,8 @@ import bpy
 import pytest
 from conftest import ROOT
 
-VERSION = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))["version"]
+MANIFEST = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))
+VERSION = MANIFEST["version"]
 NOT_SHIPPED = {"tests", "benchmarks", "docs", "tools"}
 UV = os.environ.get("UV") or shutil.which("uv")
 needs_uv = pytest.mark.skipif(not UV, reason="uv is missing; `make test` installs it")
@@ -121,7 +122,7 @@ def in_a_clean_profile(script, archive, folder):
 
 def source_files():
     """Every file in a package folder of the checkout, found without the builders' lists."""
-    packages = {marker.parent for marker in ROOT.glob("*/__init__.py")}
+    packages = {marker.parent for marker in ROOT.glob("*/__init__.py")} | {ROOT / "presets"}
     files = [*ROOT.glob("*.py")]
     for package in packages - {ROOT / name for name in NOT_SHIPPED}:
         files += [path for path in package.rglob("[!.]*.*") if "__pycache__" not in path.parts]
@@ -150,7 +151,9 @@ def wheel(tmp_path_factory):
 
 
 def test_the_zip_holds_the_whole_addon_and_nothing_else(archive):
-    assert files_in(archive) == source_files() - {"cli.py"} | {"blender_manifest.toml", "LICENSE"}
+    wheels = {wheel.removeprefix("./") for wheel in MANIFEST["wheels"]}
+    extras = {"blender_manifest.toml", "LICENSE", *wheels}
+    assert files_in(archive) == source_files() - {"cli.py"} | extras
 
 
 @pytest.mark.every_blender
