@@ -123,7 +123,8 @@ class Footage:
     def featured(self) -> list[int]:
         """The single characters whose doings are worth a look: those who matter or do the most."""
         take = self.take
-        doers = [each.character for each in take.events] + [each.speaker for each in take.speeches]
+        doers = [each.character for each in take.events if each.character >= 0]
+        doers += [each.speaker for each in take.speeches]
         deeds = np.bincount(np.array(doers, dtype=int), minlength=self.singles)
         rows = [row for row in range(self.singles) if self.importance(row) > 0]
         rows.sort(key=lambda row: (-self.importance(row), -deeds[row]))
