@@ -3,7 +3,21 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import aquarium, cafe, cinemasaurus, dove, lobby, office, station, street
+from . import (
+    ambush,
+    aquarium,
+    cafe,
+    cinemasaurus,
+    dove,
+    great_escape,
+    lobby,
+    office,
+    rescue,
+    station,
+    street,
+    territory,
+    undersea,
+)
 
 __all__ = ["SAMPLES", "Sample"]
 
@@ -39,6 +53,41 @@ SAMPLES = (
     Sample("STATION", "Station", "2,000 commuters take the gates and stairs", 4, station.build),
     Sample("OFFICE", "Office", "Three people, each with lines of their own", 5, office.build),
     Sample("CAFE", "Café", "A minute of dialogue and a handover, typed as a story", 6, cafe.build),
+    Sample(
+        "TERRITORY",
+        "Territorial T-Rex",
+        "A T-Rex plans how to herd a pack of raptors through the arch",
+        7,
+        territory.build,
+    ),
+    Sample(
+        "UNDERSEA",
+        "Undersea",
+        "A merman outwits a faster shark among rocks",
+        8,
+        undersea.build,
+    ),
+    Sample(
+        "GREAT_ESCAPE",
+        "The Great Escape",
+        "A merman slips through a crack that the shark cannot pass",
+        9,
+        great_escape.build,
+    ),
+    Sample(
+        "RESCUE",
+        "Rescue",
+        "Brave mermen draw the shark off timid ones",
+        10,
+        rescue.build,
+    ),
+    Sample(
+        "AMBUSH",
+        "Ambush",
+        "A decoy lures the T-Rex into the passage, and the pack closes both ends",
+        11,
+        ambush.build,
+    ),
     Sample(
         "CINEMASAURUS",
         "Cinemasaurus",
