@@ -16,7 +16,7 @@ from ..world.arrays import (
     length,
     unit_and_length,
 )
-from ..world.stage import Shape, Target
+from ..world.stage import Shape
 from .orders import HOME, Verb
 from .situation import Situation
 

@@ -99,6 +99,11 @@ def squashed(text: str) -> str:
 
 def words_of(name: str) -> tuple[str, ...]:
     """The plain words of a name, without its numbers: `RedCup_02.001` has `red` and `cup`."""
+    return _words_of(name.rstrip("0123456789."))
+
+
+@lru_cache(maxsize=1 << 14)
+def _words_of(name: str) -> tuple[str, ...]:
     name = re.sub(r"['\u2019]s\b", "", unicodedata.normalize("NFC", name))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return tuple(squashed(word) for word in re.findall(r"[^\W\d_]+", spaced))

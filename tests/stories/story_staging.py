@@ -1,7 +1,8 @@
-"""Sets with plain prisms for a cast, and a way to act a story in one only for as long as it lasts."""
+"""Sets with plain prisms for a cast, and a way to act a story for only as long as it lasts."""
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import bpy
 import numpy as np
@@ -47,7 +48,7 @@ def thing(name, at, size=(0.08, 0.08, 0.1), colour=None, turn=0.0):
 
 
 def room(name, corners):
-    fan = [(corners[0], a, b) for a, b in zip(corners[1:], corners[2:], strict=False)]
+    fan = [(corners[0], a, b) for a, b in pairwise(corners[1:])]
     return mesh_object(name, [[(*point, 0) for point in triangle] for triangle in fan], "PLACE")
 
 

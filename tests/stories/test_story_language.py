@@ -117,7 +117,8 @@ def test_a_problem_names_its_line_its_words_and_the_remedy(dressing, text, messa
 
 def test_files_from_other_editors_read_alike(dressing):
     plain = "Mia takes the book.\nMia says to Tom \"It's Ana's.\"\nTom takes it."
-    odd = "\ufeff1. MIA: TAKE THE BOOK\r\n2)\tmia says to tom \u201cIt's Ana's.\u201d\r\n3) Tom\u00a0takes it\r\n"
+    odd = "\ufeff1. MIA: TAKE THE BOOK\r\n"
+    odd += "2)\tmia says to tom \u201cIt's Ana's.\u201d\r\n3) Tom\u00a0takes it\r\n"
     assert rehearsed(odd, dressing).found == rehearsed(plain, dressing).found
     assert not problems(odd, dressing)
 

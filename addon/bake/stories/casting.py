@@ -76,7 +76,7 @@ def remove_stand_ins(stand_ins: list[Any]) -> None:
         return
     bodies = [child for obj in stand_ins if obj.type == "ARMATURE" for child in obj.children]
     bpy.data.batch_remove([*stand_ins, *(each for each in bodies if _BROUGHT in (each.data or ()))])
-    ours = [each for each in bpy.data.collections if STAND_IN in each]
+    ours = [each for each in bpy.data.collections if each.get(STAND_IN)]
     bpy.data.batch_remove([each for each in ours if not (each.objects or each.children)])
     while unused := [d for d in _all_data() if _BROUGHT in d and d.users <= d.use_fake_user]:
         bpy.data.batch_remove(unused)

@@ -35,7 +35,7 @@ def write_mouths(reading: Reading, take: Take, frames: Floats, undo: ExitStack) 
 
 def mouths_of(roots: list[Any]) -> list[tuple[Any, Any]]:
     """Each shape key block and action that bakes gave to some characters."""
-    if not any(_TAG in action for action in bpy.data.actions):
+    if not any(action.get(_TAG) for action in bpy.data.actions):
         return []
     animated = [keys for keys in _shape_keys_of(roots) if keys.animation_data]
     strips = [

@@ -43,9 +43,9 @@ def place_all(
     exact = [k for k in asked if asked[k][0].offsets]
     rest = sorted(asked.keys() - set(exact), key=lambda k: _depth(k, asked))
     for thing in (*exact, *loose, *rest):
-        placement, landmark = asked.get(thing, (None, next(iter(world.rooms[::-1]), -1)))
-        top = stories.objects[landmark] if placement else None
-        points, margin = _candidates(world, thing, placement, landmark, top, depsgraph, scale)
+        where, landmark = asked.get(thing, (None, next(iter(world.rooms[::-1]), -1)))
+        top = stories.objects[landmark] if where else None
+        points, margin = _candidates(world, thing, where, landmark, top, depsgraph, scale)
         was = world.base(thing).copy()
         world.move(thing, _first_free(world, thing, landmark, points, margin))
         world.present[thing] = True

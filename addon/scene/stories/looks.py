@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.world.arrays import Floats
+from ....core.world.arrays import TINY, Floats
 
 HUES = (
     *((14, "red"), (42, "orange"), (70, "yellow"), (165, "green"), (200, "cyan")),
@@ -54,11 +54,12 @@ class Looks:
 
     def shape(self, obj: Any, upright: int, half: Floats) -> str:
         """As seen from above. `upright` is the axis of its mesh that points up."""
-        if obj.type != "MESH" or not half[:2].min():
+        narrow, broad = sorted(half.tolist()[:2])
+        if obj.type != "MESH" or not narrow:
             return ""
         if (obj.data, upright) not in self._corners:
             self._corners[obj.data, upright] = _furthest_corner(obj.data, upright)
-        is_even = half[:2].max() <= EVEN * half[:2].min()
+        is_even = broad <= EVEN * narrow
         if self._corners[obj.data, upright] < CORNERED:
             return "round" if is_even else "oval"
         return "square" if is_even else "rectangular"
@@ -91,6 +92,8 @@ def _furthest_corner(mesh: Any, upright: int) -> float:
     mesh.vertices.foreach_get("co", points)
     if not len(points):
         return CORNERED
-    flat = points.reshape(-1, 3)[:, [axis for axis in range(3) if axis != upright]]
-    low, high = flat.min(axis=0), flat.max(axis=0)
-    return float((np.abs(2 * flat - low - high) / np.maximum(high - low, 1e-9)).sum(axis=1).max())
+    total = np.zeros(len(points) // 3)
+    for along in (points[axis::3] for axis in range(3) if axis != upright):
+        low, high = float(along.min()), float(along.max())
+        total += np.abs(along - (low + high) / 2) * (2 / max(high - low, TINY))
+    return float(total.max())

@@ -1,11 +1,10 @@
 """Describes each object as stories see it: from its name, its materials and its bounds."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ....core.world.arrays import Floats, direction_of, transform
 from ....core.world.dressing import Sort, Thing
@@ -15,7 +14,7 @@ from ... import baked
 from ...cast.motions.person import STANDING_CLIPS
 from ...rigs import RigCache, find_clips
 from ..bodies import FACING, purpose_of
-from ..geometry import CUBE, in_metres, own_triangles, world_matrix
+from ..geometry import own_triangles, world_matrix
 from ..props import why_immovable
 from ..roles import Roles
 from ..stance import stance_of, turn_of
@@ -86,7 +85,7 @@ class Describer:
         hinge = self._hinge(obj, thing, matrix)
         return replace(
             thing,
-            sort=Sort.MARK if not half.any() or (half[2] < FLAT and fixed) else Sort.SOLID,
+            sort=Sort.MARK if half[2] < FLAT and (fixed or not half.any()) else Sort.SOLID,
             colour=colour or self._looks.colour(shown),
             shape=shape or self._looks.shape(shown, upright, half),
             owner=owner,
@@ -131,17 +130,17 @@ class Describer:
 
     def _box(self, obj: Any, matrix: Any, front: float, is_area: bool) -> tuple[Floats, Floats]:
         """Round its own mesh, or if it has none, round all that hangs from it."""
+        space = Matrix.Rotation(-front, 4, "Z") @ matrix
         if obj.type in _SHAPED:
-            corners = np.array(obj.bound_box)
+            low, high = Vector(obj.bound_box[0]), Vector(obj.bound_box[6])
         elif is_area:
-            corners = CUBE * obj.empty_display_size
+            low, high = (Vector.Fill(3, side * obj.empty_display_size) for side in (-1, 1))
         else:
             corners = self._corners_within(obj)
-        cos, sin = math.cos(front), math.sin(front)
-        axes = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
-        own = transform(in_metres(matrix, self._scale), corners) @ axes
-        low, high = own.min(axis=0), own.max(axis=0)
-        return axes @ (low + high) / 2, (high - low) / 2
+            low, high = Vector(corners.min(axis=0)), Vector(corners.max(axis=0))
+        x, y, z = (high - low) * (self._scale / 2)
+        half = [abs(row[0]) * x + abs(row[1]) * y + abs(row[2]) * z for row in space[:3]]
+        return np.array((matrix @ low.lerp(high, 0.5) * self._scale)[:]), np.array(half)
 
     def _corners_within(self, obj: Any) -> Floats:
         inwards = world_matrix(obj).inverted_safe()
@@ -163,10 +162,11 @@ class Describer:
         return max(parts, key=lambda part: part.dimensions.length, default=obj)
 
     def _why_fixed(self, obj: Any, half: Floats, role: str) -> str:
-        if role != "PROP" and not half.any():
+        longest = 2 * max(half.tolist())
+        if role != "PROP" and not longest:
             return "it is an empty. Name something that can be carried."
-        if role != "PROP" and 2 * half.max() > LONGEST_CARRIED:
-            return f"it is {2 * half.max():.1f} m long. If it can be carried, set its Role to Prop."
+        if role != "PROP" and longest > LONGEST_CARRIED:
+            return f"it is {longest:.1f} m long. If it can be carried, set its Role to Prop."
         return self._why_immovable(obj)
 
     def _why_immovable(self, obj: Any) -> str:
@@ -175,7 +175,8 @@ class Describer:
 
     def _hinge(self, obj: Any, thing: Thing, matrix: Any) -> Floats | None:
         """At its origin if that is at one edge, and otherwise at its left."""
-        half, along = thing.half, int(thing.half[:2].argmax())
+        half = thing.half.tolist()
+        along = int(half[1] > half[0])
         if half[1 - along] > THICKEST_DOOR or min(half[along], half[2]) < SMALLEST_DOOR:
             return None
         head = self._nouns.head_of(words_of(thing.noun or obj.name))

@@ -5,7 +5,6 @@ from typing import Any
 
 import bpy
 from bpy.props import IntProperty, StringProperty
-from bpy_extras.io_utils import ImportHelper
 
 from ....core.minds.story.fountain import story_from_fountain
 from ....core.world.messages import Level, OffbookError
@@ -51,15 +50,7 @@ class OFFBOOK_OT_check_story(bpy.types.Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Any) -> Any:
-        try:
-            messages = check_stories(context.scene)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        count = sum(message.level != Level.INFO for message in messages)
-        verdict = f"{count} problem{'s' * (count > 1)}: see Messages" if count else "No problems"
-        self.report({"WARNING" if count else "INFO"}, verdict)
-        return {"FINISHED"}
+        return _check(self, context.scene)
 
 
 class OFFBOOK_OT_show_line(bpy.types.Operator):
@@ -90,7 +81,7 @@ class OFFBOOK_OT_show_line(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class OFFBOOK_OT_import_fountain(bpy.types.Operator, ImportHelper):  # type: ignore[misc]
+class OFFBOOK_OT_import_fountain(bpy.types.Operator):
     """Make this scene's story from a screenplay in Fountain. The present story stays in the file"""
 
     bl_idname = "offbook.import_fountain"
@@ -98,6 +89,11 @@ class OFFBOOK_OT_import_fountain(bpy.types.Operator, ImportHelper):  # type: ign
     bl_options = {"UNDO"}
 
     filter_glob: StringProperty(default="*.fountain;*.spmd;*.txt", options={"HIDDEN"})
+    filepath: StringProperty(name="File", description="The screenplay", subtype="FILE_PATH")
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
     def execute(self, context: Any) -> Any:
         file, scene = Path(bpy.path.abspath(self.filepath)), context.scene
@@ -109,7 +105,19 @@ class OFFBOOK_OT_import_fountain(bpy.types.Operator, ImportHelper):  # type: ign
         scene.offbook.story = text = bpy.data.texts.new(file.stem)
         text.from_string(story)
         show_text(context, text)
-        return bpy.ops.offbook.check_story()
+        return _check(self, scene)
+
+
+def _check(operator: Any, scene: Any) -> set[str]:
+    try:
+        messages = check_stories(scene)
+    except OffbookError as error:
+        operator.report({"ERROR"}, str(error))
+        return {"CANCELLED"}
+    count = sum(message.level != Level.INFO for message in messages)
+    verdict = f"{count} problem{'s' * (count > 1)}: see Messages" if count else "No problems"
+    operator.report({"WARNING" if count else "INFO"}, verdict)
+    return {"FINISHED"}
 
 
 def _decoded(file: Path) -> str:

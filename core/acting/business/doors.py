@@ -143,7 +143,7 @@ def _is_about_to_cross(situation: Situation, row: int, door: Door) -> bool:
 
 
 def _where_to_work(situation: Situation, row: int, door: Door) -> tuple[Floats, Spots]:
-    """A point of the door, and places to reach it from: out of its swing, and on this side of it."""
+    """A point of the door, and places to reach it from: out of its swing, and on this side."""
     here, choices = situation.bodies.position[row], []
     for grip in GRIPS if door.angle else GRIPS[:1]:
         spots = spots_to_handle(situation, row, door.handle(grip))

@@ -94,7 +94,8 @@ class Matcher:
         named = names.named(phrase)
         is_bare = not (phrase.determiner or phrase.quantity or phrase.owner)
         if named and (is_bare or any(c.isdigit() for c in phrase.text)) and not phrase.qualifiers:
-            fits, plural, choosers = np.isin(np.arange(len(world)), named), False, []
+            fits, plural, choosers = np.zeros(len(world), dtype=bool), False, []
+            fits[named] = True
         else:
             fits, plural = names.described(phrase.words)
             choosers = [] if fits.any() else self._choosers(phrase.words)

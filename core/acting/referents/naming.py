@@ -15,6 +15,7 @@ _OF_EVERY = {
     Sort.CHARACTER: "character",
     Sort.CROWD: "crowd",
 }
+_LOOKS = {*COLOURS, *SHAPES}
 DRINKS = {"coffee", "tea", "water", "milk", "juice", "wine", "beer", "drink", "espresso"}
 
 
@@ -25,6 +26,7 @@ class Names:
         self.labels: list[tuple[str, ...]] = []
         """The words of each thing's name."""
         self._heads: dict[str, list[int]] = {}
+        self._of_kind: dict[str, Mask] = {}
         self._traits: dict[str, list[int]] = {}
         kinds: dict[tuple[tuple[str, ...], tuple[str, ...], Sort], set[str]] = {}
         for index, thing in enumerate(things):
@@ -35,7 +37,7 @@ class Names:
                 kinds[label, noun, thing.sort] = self._kinds(label, noun, thing.sort)
             for kind in kinds[label, noun, thing.sort]:
                 self._heads.setdefault(kind, []).append(index)
-            looks = {*COLOURS, *SHAPES} if thing.colour and thing.shape else set()
+            looks = _LOOKS if thing.colour and thing.shape else set()
             own = {SAME_LOOK.get(word, word) for word in (*label, *noun)} - looks
             for word in {*own, thing.colour, thing.shape}:
                 self._traits.setdefault(word, []).append(index)
@@ -46,10 +48,12 @@ class Names:
         return [k for k in found if phrase.text.endswith(self._things[k].name)] or found
 
     def of_kind(self, noun: str) -> Mask:
-        return self._mask(self._heads.get(noun, []))
+        if noun not in self._of_kind:
+            self._of_kind[noun] = self._mask(self._heads.get(noun, []))
+        return self._of_kind[noun]
 
     def is_a(self, index: int, *nouns: str) -> bool:
-        return any(index in self._heads.get(noun, ()) for noun in nouns)
+        return any(self.of_kind(noun)[index] for noun in nouns)
 
     def described(self, words: tuple[str, ...]) -> tuple[Mask, bool]:
         """What some adjectives and a noun fit, and whether the noun is plural."""
@@ -64,7 +68,7 @@ class Names:
             plural |= bool(mask.any() and many)
         if not fits.any():  # part of a name, as `Tom` is of `Tom Baker`
             fits = np.all([self._having(word) for word in words], axis=0)
-            fits &= not {*words} <= {*COLOURS, *SHAPES} and not self._nouns.known(words[-1])
+            fits &= not {*words} <= _LOOKS and not self._nouns.known(words[-1])
         if not fits.any() and words[-1] in DRINKS:
             return self.described((*words[:-1], "cup"))
         return fits, plural

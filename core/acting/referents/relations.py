@@ -11,6 +11,7 @@ SIDES = {"in front of": (0, 1), "behind": (0, -1), "left of": (1, 1), "right of"
 """The axis of a landmark's box that each lies along, and which way."""
 CLOSE_BY = {"near", "at", "along", "around"}
 RELATIONS = {*SIDES, *CLOSE_BY, "above", "on", "in", "under", "of", "from", "with", "nearest"}
+_WITHIN_A_ROOM = {"in", "on", "at", "of", "from"}
 TOUCHING = 0.06  # metres
 CLEAR_OF_THE_FLOOR = 0.01
 FLAT_AGAINST = 0.2  # metres: the thickest that a wall hanging or its board is, from the middle
@@ -21,6 +22,8 @@ POINTS_AROUND = 8
 
 def related(world: Surroundings, things: Ints, relation: str, landmarks: Ints) -> Mask:
     """By thing and landmark."""
+    if relation in _WITHIN_A_ROOM and (world.sort[landmarks] == Sort.ROOM).all():
+        return _in_rooms(world, things, landmarks)
     offset, gap = offsets_and_gaps(world, things, landmarks)
     half, own = world.half[landmarks][None], world.half[things][:, None]
     over = (np.abs(offset[..., :2]) <= half[..., :2] + TOUCHING / 2).all(axis=-1)
@@ -59,9 +62,9 @@ def related(world: Surroundings, things: Ints, relation: str, landmarks: Ints) -
             axis, way = SIDES[relation]
             beyond = np.abs(offset[..., :2]) - half[..., :2]
             holds &= (offset[..., axis] * way > 0) & (beyond.argmax(axis=-1) == axis) & ~over
-    for column in np.flatnonzero(world.sort[landmarks] == Sort.ROOM).tolist():
-        if relation in {"in", "on", "at", "of", "from"}:
-            holds[:, column] = world.room(landmarks[column]).holds(world.footing(things))
+    if relation in _WITHIN_A_ROOM:
+        is_room = world.sort[landmarks] == Sort.ROOM
+        holds[:, is_room] = _in_rooms(world, things, landmarks[is_room])
     return holds & (things[:, None] != landmarks)
 
 
@@ -121,6 +124,13 @@ def path_by(world: Surroundings, relation: str, landmark: int, start: Floats) ->
     sides[..., 1 - long] = np.array([[1], [1], [-1], [-1]]) * reach[1 - long]
     paths = _placed(world, landmark, sides.reshape(-1, 2)).reshape(4, 2, 3)
     return paths[length(paths[:, 0] - start).argmin()]
+
+
+def _in_rooms(world: Surroundings, things: Ints, rooms: Ints) -> Mask:
+    holds = np.zeros((len(things), len(rooms)), dtype=bool)
+    for column, room in enumerate(rooms.tolist()):
+        holds[:, column] = world.room(room).holds(world.footing(things)) & (things != room)
+    return holds
 
 
 def _placed(world: Surroundings, landmark: int, offsets: Floats) -> Floats:

@@ -110,8 +110,10 @@ class Resolver:
         """What suits the verb, then what nobody else has or wants."""
         world, actor = self.world, self.actor
         others = matches[matches != actor] if len(matches) > 1 else matches
-        wanted = np.isin(world.holder[others], (NOTHING, actor))
-        wanted &= np.isin(world.claimed_by[others], (NOTHING, actor))
+        if len(others) == 1:
+            return [int(others[0])]
+        claims = np.array([world.holder[others], world.claimed_by[others]])
+        wanted = ((claims == NOTHING) | (claims == actor)).all(axis=0)
         ordered = [*others[wanted].tolist(), *others[~wanted].tolist()]
         return sorted(ordered, key=lambda thing: not self._suits(thing))
 

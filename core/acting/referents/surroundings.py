@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, flat_distance
+from ...world.arrays import Floats, Ints, Mask, flat_distance, length
 from ...world.dressing import Dressing, Sort
 from ...world.vocabulary import Nouns
 from .naming import Names
@@ -41,6 +41,8 @@ class Surroundings:
         """By character and room: the room's axis along which it entered."""
         self.find_entrance: Callable[[int, Room], Floats] = lambda who, _: self.base(who)
         """Where a character who is outside a room would come in."""
+        self._located_at = np.full_like(self.centre, np.nan)
+        self._located_in = np.full(len(things), NOTHING)
         self._rooms: dict[int, Room] = {}
 
     def __len__(self) -> int:
@@ -73,10 +75,18 @@ class Surroundings:
         return self.base(indices) + np.array([0, 0, ANKLE])
 
     def room_of(self, indices: Ints) -> Ints:
-        found, points = np.full(len(indices), NOTHING), self.footing(indices)
-        for room in reversed(self.rooms):
-            found[self.room(room).holds(points)] = room
-        return found
+        if (self._located_at[indices] != self.centre[indices]).any():
+            moved = np.flatnonzero((self._located_at != self.centre).any(axis=1))
+            self._located_at[moved], self._located_in[moved] = self.centre[moved], NOTHING
+            for room in self._rooms_round(moved):
+                self._located_in[moved[self.room(room).holds(self.footing(moved))]] = room
+        return self._located_in[indices]
+
+    def _rooms_round(self, indices: Ints) -> list[int]:
+        """Those that some things might be in, the largest first."""
+        rooms = np.array(self.rooms[::-1], dtype=int)
+        gaps = flat_distance(self.centre[indices][:, None], self.centre[rooms])
+        return list(rooms[(gaps <= length(self.half[rooms])).any(axis=0)].tolist())
 
     def held_by(self, who: int) -> list[int]:
         return list(np.flatnonzero((self.holder == who) & self.present).tolist())
@@ -95,7 +105,7 @@ class Surroundings:
             return plan.way_in(self.find_entrance(who, plan))
         return self.came_in.get((who, room), plan.axis_along(self.things[who].front))
 
-    def move(self, index: int, base: Floats, entrance: Floats | None = None) -> None:
+    def move(self, index: int, base: Floats) -> None:
         """Stand something on a point, with all that it holds, and note any room that it enters."""
         before = self.footing(np.array([index]))
         self.centre[index] = base + self.half[index] * np.array([0, 0, 1])
@@ -103,11 +113,10 @@ class Surroundings:
         if self.sort[index] != Sort.CHARACTER:
             return
         both = np.vstack([before, self.footing(np.array([index]))])
-        for room in self.rooms:
+        for room in self._rooms_round(np.array([index])):
             was_in, is_in = self.room(room).holds(both)
             if is_in and not was_in:
-                door = before[0] if entrance is None else entrance
-                self.came_in[index, room] = self.room(room).way_in(door)
+                self.came_in[index, room] = self.room(room).way_in(before[0])
 
     def _indices(self, names: list[str]) -> Ints:
         return np.array([self.index.get(name, NOTHING) for name in names], dtype=int)

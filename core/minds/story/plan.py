@@ -96,10 +96,10 @@ class Plan:
         return self.resolver.resolve(phrase, self.is_portable)
 
     def is_portable(self, thing: int) -> bool:
-        return self.world.sort[thing] <= Sort.MARK and not self.world.things[thing].fixed
+        return self.world.things[thing].sort <= Sort.MARK and not self.world.things[thing].fixed
 
     def is_cast(self, thing: int) -> bool:
-        return bool(self.world.sort[thing] == Sort.CHARACTER)
+        return self.world.things[thing].sort == Sort.CHARACTER
 
     def fetch(self, thing: int) -> None:
         """Get something into its hands, from wherever or whomever it is."""

@@ -25,6 +25,7 @@ UNREAD = "(unread)"
 ASIDE_VERB = "(aside)"
 """Of something in square brackets, which is a pause with a reminder."""
 _CAMERA = re.compile(r"\s*(?:\d+[.)]\s*)?(?P<cue>[^:\"#]*,\s*)?camera\s*:(?P<words>[^#]*)", re.I)
+_BUILT_IN = Nouns()
 _NO_VERB_WORDS = {*lexicon.STAND_INS, *lexicon.PREPOSITIONS, ":"}
 
 
@@ -45,7 +46,7 @@ def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
     script = Script([Story(each.text.name, each.owner) for each in texts])
     rows = [row for pair in zip(script.stories, texts, strict=True) for row in _rows(*pair)]
     definitions = [row for row in rows if _defined_verb(row)]
-    script.kinds = [kind for row in rows if (kind := kind_in(_bare(row), Nouns()))]
+    script.kinds = [kind for row in rows if (kind := kind_in(_bare(row), _BUILT_IN))]
     nouns = Nouns(script.kinds)
     rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), nouns)]
     verbs = [_defined_verb(row) for row in definitions]
@@ -67,7 +68,7 @@ def has_header(texts: Sequence[Owned], names: list[str], cast: list[str]) -> boo
     """Whether any text may declare or place something. It asks only for names, and so is quick."""
     script = Script([Story(each.text.name, each.owner) for each in texts])
     rows = [row for pair in zip(script.stories, texts, strict=True) for row in _rows(*pair)]
-    rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), Nouns())]
+    rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), _BUILT_IN)]
     if rows:
         _read_headers(script, rows, Vocabulary(names, cast, ()))
     return bool(script.declarations or script.placements)

@@ -22,6 +22,8 @@ _Phrases = dict[tuple[str, ...], list[tuple[str, Any]]]
 _NEVER_NOUNS = {"DETERMINER", "PRONOUN", "POSSESSIVE", "PREPOSITION", "LINK", "WHILE", "NOT"}
 _NEVER_NOUNS |= {"WHEN", "UNTIL", "MEANWHILE", "OWNS", "COLON"}
 _ALSO_ADJECTIVES = {"near", "nearest", "round"}
+_VAGUE = {"a": 1, "an": 1, "half a": 0.5, "a couple of": QUANTITIES["a couple"], **QUANTITIES}
+_BEGIN_MEASURES = {"for", "after", "at", *(phrase.split()[0] for phrase in _VAGUE)}
 _BEFORE_SHAPES = {*COLOURS, *SAME_LOOK, *EXTREMES}
 _AFTER_VERBS = {"DETERMINER", "PRONOUN", "POSSESSIVE", "PARTICLE", "NAME", "PREPOSITION"}
 _AFTER_PRONOUNS = {"ADVERB", "PARTICLE", "NUMBER", "QUANTIFIER", "TIMES", "PREPOSITION"}
@@ -80,8 +82,9 @@ class Vocabulary:
 
     def _listed(self, words: list[Word], place: int) -> Iterator[Tag]:
         keys = tuple(word.key for word in words[place : place + LONGEST_PHRASE])
+        tables = _built_in(), self._verbs
         for length in range(len(keys), 0, -1):
-            for table in (_built_in(), self._verbs):
+            for table in tables:
                 for kind, value in table.get(keys[:length], ()):
                     yield Tag(kind, length, value)
 
@@ -153,6 +156,8 @@ def _quotes(words: list[Word], place: int) -> Iterator[Tag]:
 def _measures(words: list[Word], place: int) -> Iterator[Tag]:
     """Numbers, with whatever unit follows and whatever word says how a time is meant."""
     keys = [word.key for word in words[place : place + LONGEST_PHRASE + 1]]
+    if _number(keys[0]) is None and keys[0] not in _BEGIN_MEASURES:
+        return
     if (value := _number(keys[0])) is not None:
         yield Tag("NUMBER", 1 + (keys[1:2] == ["of"]), value)
     kind = {"for": "LASTS", "after": "DELAY", "at": "TIME"}.get(keys[0], "")
@@ -173,10 +178,9 @@ def _amounts(keys: list[str]) -> Iterator[tuple[int, float, str]]:
     """How many words, how much, and of what."""
     if (spell := " ".join(keys[:2])) in lexicon.SPELLS:
         yield 2, lexicon.SPELLS[spell], "second"
-    vague = {"a": 1, "an": 1, "half a": 0.5, "a couple of": QUANTITIES["a couple"], **QUANTITIES}
     for length in range(1, len(keys)):
         phrase = " ".join(keys[:length])
-        amount = vague.get(phrase, _number(phrase))
+        amount = _VAGUE.get(phrase, _number(phrase))
         if amount is not None and amount >= 0:
             yield length + 1, amount, keys[length].removesuffix("s") or "s"
 
