@@ -31,13 +31,14 @@ def main() -> int:
     parser.add_argument("--aspect", choices=ASPECTS, action="append")
     parser.add_argument("--boards", type=Path, help="save each storyboard in this folder")
     parser.add_argument("--bakes", type=Path, help="keep the bakes in this folder, for next time")
+    parser.add_argument("--every", type=int, default=1, help="check one frame in so many")
     options = parser.parse_args()
     offbook.register()
     failures = 0
     for name in options.scenes or SCENES:
         bake(name, options.bakes)
         for aspect in options.aspect or ASPECTS:
-            failures += film(name, aspect, options.boards)
+            failures += film(name, aspect, options.every, options.boards)
     return int(failures > 0)
 
 
@@ -53,14 +54,14 @@ def bake(name: str, folder: Path | None) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))
 
 
-def film(name: str, aspect: str, boards: Path | None) -> int:
+def film(name: str, aspect: str, every: int, boards: Path | None) -> int:
     scene = bpy.context.scene
     shape(scene, aspect)
     started = time.process_time()
     bpy.ops.offbook.film()
     seconds = (scene.frame_end - scene.frame_start + 1) / scene.render.fps
     share = (time.process_time() - started) / seconds
-    verdict = check(scene)
+    verdict = check(scene, every)
     figures = ", ".join(f"{label} {value:.3g}" for label, value in verdict.figures.items())
     print(f"{name} at {aspect}: share {share:.2f}, {figures}", flush=True)
     for failure in verdict.failures:

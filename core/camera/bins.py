@@ -25,7 +25,7 @@ TOO_SMALL = 3.5  # extreme long shots
 
 
 def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: Ints) -> Mask:
-    """By frame: whether a character's head is in the picture, unhidden, and large enough to tell."""
+    """By frame: whether a character's head is in the picture, unhidden, and large enough."""
     head = footage.figure(row).head[frames]
     across, up, _ = views.project(head, footage.gate)
     smallest = TOO_SMALL * footage.bearing(row).fields[Size.EXTREME_LONG_SHOT]

@@ -63,8 +63,8 @@ class Pin:
 
 @dataclass(frozen=True, eq=False)
 class Brief:
-    taste: Taste = Taste()
-    gate: Gate = Gate()
+    taste: Taste = field(default_factory=Taste)
+    gate: Gate = field(default_factory=Gate)
     first_frame: int | None = None
     """After any pre-roll."""
     figures: Mapping[int, Figure] = field(default_factory=dict)

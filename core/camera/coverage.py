@@ -79,8 +79,8 @@ def propose(
     footage: Footage, script: Script, beat: Beat, window: range, coverage: Coverage
 ) -> None:
     if isinstance(beat.occasion, Framing):
-        parts = beat.subject, beat.other, beat.group
-        setup = set_up(footage, beat.occasion, *parts, window, exact=True)
+        named = beat.subject, beat.other, beat.group
+        setup = set_up(footage, beat.occasion, *named, window, exact=True)
         coverage.setdefault(setup, []).append(Offer(beat.frames, beat.weight, beat.reason))
         return
     options = script.idioms[beat.occasion]

@@ -69,7 +69,7 @@ _GRAMMAR = r"""
 ?line: "idiom"i ":" REST -> heading
     | CUE ":" REST -> option
     | "after"i NUMBER _SECONDS? ":" REST -> reaction
-    | _MODULE? "when"i name RELATION name (_LIMIT? "(" distance ")" | _LIMIT distance)? "."? -> watch
+    | _MODULE? "when"i name RELATION name (_LIMIT distance)? "."? -> watch
 name: WORD+ | QUOTED
 ?distance: NUMBER _METRES?
 

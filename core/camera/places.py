@@ -64,7 +64,7 @@ class Places:
         return next((name for name, at in places if at[as_slice(frames)].mean() > 0.5), "")
 
     def visit(self, row: int, frames: range, shown: list[Overview]) -> Visit:
-        """A place is new until it is shown: one with a name, or far off, or beyond a wall or door."""
+        """A place is new until it is shown: a named one, one far off, or one beyond a door."""
         footage = self._footage
         probes = np.array(frames[:: footage.frames(1 / LOOKS_A_SECOND)])
         figure, is_new = footage.figure(row), np.ones(len(probes), dtype=bool)

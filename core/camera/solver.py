@@ -34,6 +34,7 @@ GO_BY_SHARE = 0.7  # of the subject's way that a still camera keeps in view
 OFF_THE_WALL = 0.25  # metres
 ARMS_LENGTH = 0.45  # metres
 STEEPEST_OVER_SHOULDER = np.radians(32)
+STEPS_IN, DROP = (1.0, 0.8, 0.62, 0.47, 0.35), 200.0  # of the distance, and metres
 SIZE_COST = 0.9  # for a frame e times too large or too small
 
 
@@ -160,7 +161,18 @@ class Solver:
         ways = offsets(carriage.axis + spots.turn, spots.rise, np.ones(1))[:, None]
         starts, ends = origins + own * ways, origins + wanted[:, None, None] * ways
         free = np.median(self._sight.reach(starts, ends, frames), axis=1)
-        return np.maximum(own + free * (wanted - own) - OFF_THE_WALL, least)
+        distance = own + free * (wanted - own) - OFF_THE_WALL
+        if setup.size >= Size.LONG_SHOT:
+            distance = self._over_the_ground(ways[:, 0], distance)
+        return np.maximum(distance, least)
+
+    def _over_the_ground(self, ways: Floats, distance: Floats) -> Floats:
+        """From beyond the edge of its floor, a set looks like a model on a table."""
+        frame = self.probes[2:3]
+        tried = np.multiply.outer(STEPS_IN, distance)
+        at = (self._carriage.anchors(frame) + tried[..., None] * ways)[..., None, :]
+        grounded = self._sight.reach(at, at - np.array([0, 0, DROP]), frame)[..., 0] < 1
+        return np.take_along_axis(tried, grounded.argmax(axis=0)[None], axis=0)[0]
 
     def facing_away(self, views: Views, frames: Ints) -> Floats:
         """From 0, when the subject looks into the lens, to 1, when it has its back to it."""

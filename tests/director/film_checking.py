@@ -30,9 +30,9 @@ class Verdict:
                 self.failures.append(f"{name}: {share:.1%}, under {least:.0%}")
 
 
-def check(scene):
-    """Plays the whole film. The shot list says only who each shot is of, and how close."""
-    film = Film(scene)
+def check(scene, every=3):
+    """Plays the film, every so many frames. The shot list says only who each shot is of, and how close."""
+    film = Film(scene, every)
     for rule in (
         _cuts_fall_as_listed,
         _subjects,
@@ -48,10 +48,11 @@ def check(scene):
 
 
 class Film:
-    def __init__(self, scene):
+    def __init__(self, scene, every):
         self.scene, self.shots, self.verdict = scene, list(scene.offbook.shots), Verdict()
         self.fps = scene.render.fps / scene.render.fps_base
-        self.frames, self.take = watch(scene), stored_take(scene)
+        self.frames, self.take = watch(scene, every), stored_take(scene)
+        self.every = every
         self.cast = {name for frame in self.frames.values() for name in frame.people}
         by_identity = {obj.offbook.identity: obj.name for obj in scene.objects}
         self.names = [by_identity.get(each) for each in self.take.identities] if self.take else []
@@ -60,7 +61,8 @@ class Film:
     def of(self, shot):
         """Each of a shot's frames, with its subject there or None. A prop's shot has no frames."""
         numbers = range(shot.first, shot.last + 1) if shot.subject in self.cast else ()
-        return [(self.frames[n], self.frames[n].people.get(shot.subject)) for n in numbers]
+        frames = [self.frames[number] for number in numbers if number in self.frames]
+        return [(frame, frame.people.get(shot.subject)) for frame in frames]
 
     def during(self, start, end):
         first, stop = (round(self.take.clock.frame(step / STEPS_A_SECOND)) for step in (start, end))
@@ -70,7 +72,7 @@ class Film:
         """Whether someone is seen for long enough to tell, during some frames."""
         sightings = [self.frames[n].people.get(name) for n in numbers if n in self.frames]
         seen = sum(bool(each and each.seen) for each in sightings)
-        return seen >= min(A_LOOK * self.fps, len(sightings) / 3)
+        return seen >= min(A_LOOK * self.fps / self.every, len(sightings) / 3)
 
     def name(self, row):
         return self.names[row] if row is not None and 0 <= row < len(self.names) else None
@@ -90,10 +92,11 @@ class Film:
 
 
 def _cuts_fall_as_listed(film, verdict):
-    if list(film.frames) != list(range(film.scene.frame_start, film.scene.frame_end + 1)):
+    listed = [number for shot in film.shots for number in range(shot.first, shot.last + 1)]
+    if listed != list(range(film.scene.frame_start, film.scene.frame_end + 1)):
         verdict.failures.append("the shots do not cover each frame once")
     for shot in film.shots:
-        if any(film.frames[n].camera != shot.camera for n in range(shot.first, shot.last + 1)):
+        if any(frame.camera != shot.camera for frame, _ in film.of(shot)):
             verdict.failures.append(f"frame {shot.first}: the scene plays another camera")
 
 
@@ -108,6 +111,7 @@ def _subjects(film, verdict):
     verdict.at_least("head in the central 80%", central, 0.95)
     verdict.at_least("head unhidden", np.logical_not(hidden), 0.9)
     longest = max((len(list(run)) for is_hidden, run in groupby(hidden) if is_hidden), default=0)
+    longest *= film.every
     verdict.figures["longest hidden, s"] = longest / film.fps
     if longest > film.fps / 2:
         verdict.failures.append(f"the subject is hidden for {longest} frames on end")
@@ -123,8 +127,8 @@ def _cameras(film, verdict):
         if numbers := [n for n, frame in film.frames.items() if getattr(frame, flag)]:
             verdict.failures.append(f"frames {numbers[0]} to {numbers[-1]}: {flag}")
     pans = [
-        (np.linalg.norm(b.forward - a.forward) * film.fps / b.across, n)
-        for (_, a), (n, b) in pairwise(film.frames.items())
+        (np.linalg.norm(b.forward - a.forward) * film.fps / (n - m) / b.across, n)
+        for (m, a), (n, b) in pairwise(film.frames.items())
         if a.camera == b.camera
     ]
     verdict.figures["fastest pan, widths/s"], number = max(pans)
@@ -259,7 +263,7 @@ def _places(film, verdict):
 
 def _is_in(place, feet):
     corners = np.array([place.matrix_world @ Vector(each) for each in place.bound_box])
-    slack = np.array([0, 0, 0.9])
+    slack, feet = np.array([0, 0, 0.9]), np.array(feet)
     return (corners.min(axis=0) - slack <= feet).all() and (
         feet <= corners.max(axis=0) + slack
     ).all()

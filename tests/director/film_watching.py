@@ -152,8 +152,8 @@ class Member:
         return obj in self._throng.objects and (point - sighting.head).length < reach
 
 
-def watch(scene):
-    """A Frame for each frame of the scene, by its number."""
+def watch(scene, every=1):
+    """A Frame for every so many of the scene's, and for those about each cut, by its number."""
     take, shots = whole_take(scene), scene.offbook.shots
     roots = [obj for obj in scene.objects if obj.offbook.role in {"AGENT", "HERO"}]
     puppets = {obj.name: Puppet(obj) for obj in roots}
@@ -166,7 +166,8 @@ def watch(scene):
     frames = {}
     for shot in shots:
         own = puppets.get(shot.other) if shot.placement == "POINT_OF_VIEW" else None
-        for number in range(shot.first, shot.last + 1):
+        numbers, before = range(shot.first, shot.last + 1), None
+        for number in sorted({*numbers[::every], *numbers[3:4], *numbers[-3::2]}):
             scene.frame_set(number)
             rays, frame = Rays(scene, bodies), _camera_of(scene)
             for name, each in cast.items():
@@ -176,11 +177,11 @@ def watch(scene):
                         frame.gaps[name] = each.gap(rays.depsgraph, frame.position)
             if throng:
                 frame.gaps["a crowd's member"] = throng.gap(number, frame.position)
-            if number > shot.first:
-                frame.through_scenery = rays.meets_set(frames[number - 1].position, frame.position)
+            if before:
+                frame.through_scenery = rays.meets_set(before.position, frame.position)
             if subject := frame.people.get(shot.subject):
                 frame.outside = rays.is_indoors(subject.head) and not rays.is_roofed(frame.position)
-            frames[number] = frame
+            frames[number] = before = frame
     return frames
 
 

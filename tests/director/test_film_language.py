@@ -41,7 +41,7 @@ def between(low, high):
         ("over-the-shoulder on T-Rex", (Size.MEDIUM_CLOSE_UP, Placement.EXTERNAL, None), ("T-Rex",), None),
         ("Mia and Tom, panning", (Size.FULL_SHOT, Placement.APEX, Fragment.PAN), ("Mia", "Tom"), None),
     ],
-)  # fmt: skip
+)
 def test_a_shot_is_read_however_it_is_worded(words, framing, on, other):
     assert parse_shot(words) == (framing, on, other)
 

@@ -199,7 +199,7 @@ def test_a_locked_shot_whose_camera_was_deleted_gets_another(talk):
 def test_a_locked_shot_follows_its_line_when_an_earlier_one_gets_longer(scene):
     ground()
     agent((-1, 0), name="Mia"), agent((1, 0), name="Tom")
-    lines = 'Mia says to Tom "{}"\nTom says to Mia "I heard you the first time."\nMia says to Tom "Good."'
+    lines = 'Mia says to Tom "{}"\nTom says to Mia "I heard you the first time."\nMia: "Good."'
     scene.offbook.story = bpy.data.texts.new("Story")
     scene.offbook.story.from_string(lines.format("There is something that I have to say."))
     scene.offbook.use_director = True

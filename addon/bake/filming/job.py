@@ -100,7 +100,7 @@ class Filming:
         for entry in self._pinned:
             if is_ours(entry.camera) and entry.camera not in self._old:
                 del entry.camera[TAG]  # a copy of one of ours is the animator's own
-        retimed = set()
+        retimed: set[Any] = set()
         for entry in entries:
             pin = None if entry.shot.pin is None else self._pinned[entry.shot.pin]
             if pin and pin.camera == entry.camera and entry.camera in set(self._old) - retimed:
@@ -124,7 +124,7 @@ class Filming:
 
 
 def clear_shots(scene: Any) -> None:
-    """Take away the director's cameras, lamps and markers, and go back to the scene's own camera."""
+    """Take away the director's cameras, lamps and markers, and go back to the scene's camera."""
     if entries := stored_entries(scene):
         store_entries(scene, [])
         theirs = {marker.camera for marker in scene.timeline_markers}

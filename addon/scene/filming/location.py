@@ -77,7 +77,8 @@ class Location:
         }
 
     def scenery(self) -> Scenery:
-        still, movers = [np.zeros((0, 3, 3))], []
+        still: list[Floats] = [np.zeros((0, 3, 3))]
+        movers = []
         for obj, triangles in self._solids.items():
             if (matrices := self._motion(obj)) is None:
                 still.append(triangles)

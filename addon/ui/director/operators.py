@@ -43,7 +43,7 @@ def chosen(operator: Any, context: Any) -> int:
 
 
 class OFFBOOK_OT_film(LongJob, bpy.types.Operator):
-    """Choose cameras and cuts for the action as it is, without baking it again. Locked shots stay"""
+    """Choose cameras and cuts for the action as it is, without baking again. Locked shots stay"""
 
     bl_idname = "offbook.film"
     bl_label = "Film"
@@ -57,7 +57,7 @@ class OFFBOOK_OT_film(LongJob, bpy.types.Operator):
 class ShotChange(OnShots, LongJob):
     """Films one shot again, or two, and leaves the rest as they are."""
 
-    bl_options = {"UNDO"}
+    bl_options: Any = {"UNDO"}
     done = "Changed and locked"
 
     def change(self, context: Any) -> Change:

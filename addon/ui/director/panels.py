@@ -21,7 +21,8 @@ class OFFBOOK_PT_director(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_header(self, context: Any) -> None:
-        self.layout.prop(context.scene.offbook, "use_director", text="")
+        layout: Any = self.layout
+        layout.prop(context.scene.offbook, "use_director", text="")
 
     def draw(self, context: Any) -> None:
         layout, settings = self.form(), context.scene.offbook

@@ -139,7 +139,7 @@ class DirectorSettings:
     )
     use_lights: BoolProperty(
         name="Light the Shots",
-        description="Add a key, a fill and a rim for each shot's subject. Your lights stay as they are",
+        description="Add a key, a fill and a rim to each shot. Your own lights stay as they are",
         **FIXED,
     )
     camera_script: PointerProperty(

@@ -80,13 +80,13 @@ class _Lookout:
 
     def beats(self, every: int) -> Iterator[Beat | Duty]:
         footage, start = self._footage, 0
-        for row, alike in groupby(self.sightings, key=lambda each: each and each[0]):
+        for _, alike in groupby(self.sightings, key=lambda each: each and each[0]):
             sightings = list(alike)
             frames = footage.around(range(start, start + every * len(sightings)), 0, LINGERS)
             start += every * len(sightings)
-            if row is None or sightings[0] is None:
+            if sightings[0] is None:
                 continue
-            found = sightings[0][1]
+            row, found = sightings[0]
             reason = f"{footage.name(row)} {self._relation} {footage.name(found)}"
             other = found if self._watch.near and not footage.is_thing(found) else None
             group = party_of(footage, self._rows, frames) if row >= footage.singles else ()

@@ -1,0 +1,30 @@
+"""Bakes Cinemasaurus and saves its storyboard for the manual. Needs `bpy` and `offbook`."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import bpy
+
+import offbook
+from offbook.sample_scenes import cinemasaurus
+
+PICTURE = Path(__file__).resolve().parents[1] / "images" / "director.jpg"
+JPEG_QUALITY = 80
+
+
+def main() -> None:
+    offbook.register()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    cinemasaurus.build(bpy.context.scene)
+    bpy.ops.offbook.bake()
+    with TemporaryDirectory() as folder:
+        sheet = str(Path(folder, "sheet.png"))
+        bpy.ops.offbook.storyboard(filepath=sheet)
+        image = bpy.data.images.load(sheet)
+        image.update()
+        image.file_format = "JPEG"
+        image.save(filepath=str(PICTURE), quality=JPEG_QUALITY)
+
+
+if __name__ == "__main__":
+    main()
