@@ -3,9 +3,19 @@
 import bpy
 import numpy as np
 import pytest
-from crowd_staging import bake_given, census, crowd, instances, jumps, move_to, surfaces, worst_slip
+from crowd_staging import (
+    bake_given,
+    census,
+    crowd,
+    instances,
+    jumps,
+    move_to,
+    square,
+    surfaces,
+    worst_slip,
+)
 from support.shapes import box
-from support.staging import bake, empty, goal, ground
+from support.staging import bake, empty, goal, ground, wall
 
 from offbook.addon.bake.crowds.records import whole_take
 
@@ -100,3 +110,15 @@ def test_an_import_keeps_its_look_out_of_the_view_layer(scene, outside_data, nam
     for row, points in surfaces(range(12, 24)).items():
         assert abs(np.median(points[..., 2].min(axis=1))) < 0.05
         assert jumps(points - take.position[11:23, row, None]).max() > 0.01
+
+
+def test_members_sit_on_a_bench_until_it_is_full(scene):
+    ground(6)
+    goal(crowd(3, square(1)), "SIT", wall(2.5, -0.75, 3, 0.75, 0, 0.45, name="Bench"))
+    assert "it is taken" in bake(7)[0].text
+    members = [points[0] for points in surfaces([168]).values()]
+    seated = [points for points in members if points[:, 2].max() < 1.5]
+    assert len(seated) == 2
+    for points in seated:
+        hips = points[np.abs(points[:, 2] - 0.55) < 0.05]
+        assert ((hips[:, 0] > 2.5) & (hips[:, 0] < 3) & (np.abs(hips[:, 1]) < 0.75)).any()

@@ -25,7 +25,7 @@ from .actors import Actor, read_cast
 from .built_in import built_in_cast
 
 BYTES_PER_POSE = 64  # the Take, the stored points, and what is in hand while they are written
-BYTES_PER_MEMBER = 4096
+BYTES_PER_MEMBER = 8192  # its state, and a square metre of walkable surface
 NEEDS_HANDS = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE}
 
 
