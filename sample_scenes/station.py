@@ -19,7 +19,7 @@ GATE_PITCH, CABINET = 1.2, 0.3
 def build(scene: Any) -> None:
     shoot = Shoot(scene, seconds=12)
     shoot.daylight(towards=(0.4, 0.5, -0.8), sun=3.5, sky=0.9)
-    shoot.camera(at=(16, -30, 11), looking_at=(0, 4, 1.0), lens=30)
+    shoot.camera(at=(13, -30, 14), looking_at=(3, 4, 1.0), lens=27)
     _build_hall(Layout(scene, "Hall"), Layout(scene, "Fittings", role="OBSTACLE"))
     _fill_the_hall(scene)
     scene.offbook.crowd_camera, scene.offbook.pre_roll = scene.camera, frames(5)
@@ -28,12 +28,14 @@ def build(scene: Any) -> None:
 def _build_hall(hall: Layout, fixed: Layout) -> None:
     """It has no roof, and no wall on the camera's side."""
     hall.put(building.tiled_floor((LEFT, RIGHT), (FRONT, BACK), tile=4))
-    hall.put(building.slab("Footbridge", "Paving", (LEFT, RIGHT), (EDGE, BACK + 6)), (0, 0, UPSTAIRS))
+    hall.put(
+        building.slab("Footbridge", "Paving", (LEFT, RIGHT), (EDGE, BACK + 6)), (0, 0, UPSTAIRS)
+    )
     hall.put_each(building.stairs(RISERS, FLIGHT_WIDTH), *((x, EDGE) for x in FLIGHTS))
     fixed.put(building.wall((LEFT, RIGHT), UPSTAIRS - 0.2), (0, EDGE))
     doorways = [Arch(x, width=6.0, top=7.0, sill=0) for x in FLIGHTS]
     fixed.put(building.wall((LEFT, RIGHT), HEIGHT - UPSTAIRS, doorways), (0, BACK, UPSTAIRS))
-    fixed.put(building.wall((LEFT, RIGHT), HEIGHT), (0, BACK + 6))
+    fixed.put(building.wall((LEFT, RIGHT), HEIGHT, dado=HEIGHT), (0, BACK + 6))
     windows = [Arch(y, width=5.0, top=13.0, sill=5.0) for y in range(-36, 20, 8)]
     fixed.put(building.wall((FRONT, BACK + 6), HEIGHT, windows), (LEFT, 0), 90)
     fixed.put(building.wall((-BACK - 6, -FRONT), HEIGHT), (RIGHT, 0), -90)
@@ -65,13 +67,16 @@ def _fill_the_hall(scene: Any) -> None:
         platform = (x + 3.5, x + 9), (BACK + 1, BACK + 5.5), UPSTAIRS
         town.area(out if x < DIVIDE else back, "Platform", "PLACE", *platform)
     people = Layout(scene, "Commuters")
-    for name, count, x, y, entrances, exits in (
-        ("Departing", 1430, (LEFT, DIVIDE + 4), (FRONT, -1), street, out),
-        ("Boarding", 220, (LEFT, DIVIDE - 1), (1, EDGE), None, out),
-        ("Arriving", 350, (DIVIDE + 1, RIGHT), (-12, EDGE), back, street),
+    for name, count, x, y, z, entrances, exits in (
+        ("Departing", 1430, (LEFT, DIVIDE + 4), (FRONT, -1), 0, street, out),
+        ("Boarding", 220, (LEFT, DIVIDE - 1), (1, EDGE), 0, None, out),
+        ("Leaving", 220, (DIVIDE + 1, RIGHT), (-12, EDGE), 0, None, street),
+        ("Arriving", 130, (DIVIDE + 1, RIGHT), (EDGE, BACK + 6), UPSTAIRS, back, street),
     ):
-        crowd = town.area(people, name, "CROWD", x, y).offbook
+        crowd = town.area(people, name, "CROWD", x, y, z).offbook
         crowd.count, crowd.accompanied, crowd.noun = count, 20, "commuter"
         crowd.entrances, crowd.exits = entrances and entrances.collection, exits.collection
         if name == "Departing":
             crowd.chatting, crowd.phoning = 5, 5
+        if name == "Arriving":
+            crowd.entry_rate = 200

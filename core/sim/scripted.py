@@ -36,7 +36,9 @@ def scripted_stage(texts: list[Text], clock: Clock, seed: int, modules: Sequence
     )
     exits = {k for cue in script.cues for reaction in cue.reactions for k in reaction.targets}
     targets = tuple(
-        Target(name, Shape.POINT, script.places[name], noun="escape area" if k in exits else "place")
+        Target(
+            name, Shape.POINT, script.places[name], noun="escape area" if k in exits else "place"
+        )
         for k, name in enumerate(dict.fromkeys([*script.names, *script.places]))
     )
     cues, names = tuple(script.cues), tuple(modules)

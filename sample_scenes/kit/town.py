@@ -49,7 +49,8 @@ def ticket_gate(width: float) -> Any:
     model = Model("Ticket Gate")
     model.box("Steel", about(width), about(GATE_DEPTH), (0, GATE_HEIGHT))
     model.box("Iron", about(width - 0.04), about(GATE_DEPTH - 0.1), about(0.04, GATE_HEIGHT))
-    model.box("Green", about(width - 0.1), about(0.2, -0.5), about(0.07, GATE_HEIGHT))
+    model.box("Steel", about(0.08), about(0.08), (GATE_HEIGHT, 2.5))
+    model.box("Green", about(0.5), about(0.12), (2.5, 2.9))
     return model.mesh()
 
 

@@ -3,8 +3,18 @@
 import bpy
 import numpy as np
 import pytest
-from groups.group_staging import Watched, apart, collected, event, extent, group, mark, people, place
-from support.staging import agent, goal, ground, wall
+from groups.group_staging import (
+    Watched,
+    apart,
+    collected,
+    event,
+    extent,
+    group,
+    mark,
+    people,
+    place,
+)
+from support.staging import agent, goal, ground, key, wall
 
 from offbook.core.world.messages import OffbookError
 
@@ -48,13 +58,14 @@ def test_the_crowds_places_are_shared_out_among_its_groups(scene):
 
 def test_a_group_goes_after_its_leader_and_another_follows_that_group(scene):
     ground(25)
-    agent((-8, 0), to=(12, 0), name="Guide")
+    guide = agent((-8, 0), name="Guide", role="HERO")
+    key(guide, "location", {1: (-8, 0, 0), 240: (2, 0, 0)})
     area = people(9, (-18, -3, -10, 3))
-    group(area, "Class", 5, leader=scene.objects["Guide"])
+    group(area, "Class", 5, leader=guide)
     group(area, "Parents", 4, follows="class")
-    seen = Watched(scene, 24)
+    seen = Watched(scene, 18)
     pupils, parents = seen.of("Class")[-1], seen.of("Parents")[-1]
-    assert apart(pupils, (12, 0)).max() < 3.5
+    assert apart(pupils, (2, 0)).max() < 3.5
     assert 1 < pupils[:, 0].mean() - parents[:, 0].mean() < 5
     assert seen.speed[-24:].max() < 0.01
 

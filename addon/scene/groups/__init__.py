@@ -71,7 +71,9 @@ class DirectionReader:
                 obj.name,
             )
         spare = spare_rows(obj.name, plan, crowd.rows, self._clock.steps * STEP)
-        return replace(source, crowd=replace(crowd, plan=plan, rows=crowd.rows + spare, spare=spare))
+        return replace(
+            source, crowd=replace(crowd, plan=plan, rows=crowd.rows + spare, spare=spare)
+        )
 
     def add_to(self, stage: Stage, lens: WatchedLens) -> Stage:
         modules = words_of(self._settings.modules)
@@ -103,7 +105,9 @@ class DirectionReader:
     def _group(self, crowd: Any, settings: Any) -> Group:
         name, clock = settings.name, self._clock
         if not plain(name) or plain(name) in self._group_names:
-            text = f'A group of "{crowd.name}" is called "{name}". Give each group a name of its own.'
+            text = (
+                f'A group of "{crowd.name}" is called "{name}". Give each group a name of its own.'
+            )
             raise OffbookError(text, crowd.name)
         self._group_names.add(plain(name))
         stops = (self._index(stop.target) for stop in settings.stops)
@@ -134,7 +138,9 @@ class DirectionReader:
         reactions = (self._reaction(event, each, source) for each in event.reactions)
         setting = {"MARKER": event.marker, "PERCEPT": event.condition}.get(when, when)
         if not setting.strip():
-            self._warn(f'The event "{event.name}" never comes. Fill in its Marker, or what it Notices.')
+            self._warn(
+                f'The event "{event.name}" never comes. Fill in its Marker, or what it Notices.'
+            )
         return Cue(
             event.name,
             tuple(filter(None, reactions)),

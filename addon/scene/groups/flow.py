@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 
 from ....core.sim.run import MOST_BYTES
-from ....core.world.arrays import Floats, distances_along, left_of, resample, shifted, unit_and_length
+from ....core.world.arrays import (
+    Floats,
+    distances_along,
+    left_of,
+    resample,
+    shifted,
+    unit_and_length,
+)
 from ....core.world.groups import NO_TARGET, Plan
 from ....core.world.messages import OffbookError
 from ....core.world.stage import STEP

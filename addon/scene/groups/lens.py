@@ -51,4 +51,6 @@ class WatchedLens:
         scale = self._scale
         projection = self._projection * np.array([1, 1, 1, scale])
         room = self._settings.lens_room * scale
-        return Lens(self._camera.name, self._placed[:, :3, 3] * scale, projection, room, self._heroes)
+        return Lens(
+            self._camera.name, self._placed[:, :3, 3] * scale, projection, room, self._heroes
+        )

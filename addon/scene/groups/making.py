@@ -29,6 +29,7 @@ def make_street(scene: Any, crowd: Any) -> None:
         seats = [obj for obj in scene.objects if obj.type == "MESH" and _is_seat(obj)]
         # It is not linked to the scene, so the benches' roles and visibility stay as they are.
         settings.seats = _collection(f"{crowd.name} Seats", seats) if seats else None
+    settings.sitting *= settings.seats is not None
     if crowd.type == "CURVE":
         settings.oncoming = 50
     elif settings.entrances is None and settings.exits is None:
@@ -58,7 +59,9 @@ def load_script(scene: Any, crowd: Any, texts: list[Text]) -> Any:
     """Groups and events replace those of the same name. With no crowd, one is made and returned."""
     script = read_script(texts, clock_of(scene), [obj.name for obj in scene.objects])
     scale, named = metres_per_unit(scene), {plain(obj.name): obj for obj in scene.objects}
-    made = {name: bpy.data.objects.new(name, None) for name in script.places if plain(name) not in named}
+    made = {
+        name: bpy.data.objects.new(name, None) for name in script.places if plain(name) not in named
+    }
     for name, empty in made.items():
         empty.location = (script.places[name] / scale).tolist()
     for name, triangles in script.obstacles.items():
@@ -100,7 +103,11 @@ def _set_event(scene: Any, settings: Any, cue: Cue, objects: dict[int, Any]) -> 
     settings.duration = round(cue.duration * clock.fps)
     for reaction in cue.reactions:
         each, targets = settings.reactions.add(), [objects[k] for k in reaction.targets]
-        each.kind, each.emotion, each.clip = reaction.kind.name, reaction.emotion.name, reaction.clip
+        each.kind, each.emotion, each.clip = (
+            reaction.kind.name,
+            reaction.emotion.name,
+            reaction.clip,
+        )
         if len(targets) > 1:
             each.places = _collection("Escape Areas", targets)
         elif targets:

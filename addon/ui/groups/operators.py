@@ -12,7 +12,9 @@ from ...scene.groups.making import load_script, make_street
 from ..preview import PLAYER
 from ..selection import active_holder
 
-LISTS = [(name, name.title(), "", k) for k, name in enumerate(("GROUP", "STOP", "EVENT", "REACTION"))]
+LISTS = [
+    (name, name.title(), "", k) for k, name in enumerate(("GROUP", "STOP", "EVENT", "REACTION"))
+]
 EDITS = [(name, name.title(), "", k) for k, name in enumerate(("ADD", "REMOVE", "UP", "DOWN"))]
 
 
@@ -55,7 +57,10 @@ class OFFBOOK_OT_edit_direction(bpy.types.Operator):
         elif self.edit == "REMOVE":
             items.remove(index)
         else:
-            was, index = index, min(max(index + (-1 if self.edit == "UP" else 1), 0), len(items) - 1)
+            was, index = (
+                index,
+                min(max(index + (-1 if self.edit == "UP" else 1), 0), len(items) - 1),
+            )
             items.move(was, index)
         if noun != "stop":
             setattr(owner, f"active_{noun}", max(min(index, len(items) - 1), 0))
@@ -137,7 +142,9 @@ class OFFBOOK_OT_load_crowd_script(bpy.types.Operator):
         names = list(dict.fromkeys([self.script, self.places or self.script]))
         try:
             if any(name not in texts for name in names):
-                raise OffbookError("Pick the script's text block. Open it in the Text Editor first.")
+                raise OffbookError(
+                    "Pick the script's text block. Open it in the Text Editor first."
+                )
             bodies = [Text(name, texts[name].as_string()) for name in names]
             crowd = load_script(context.scene, active_crowd(context), bodies)
         except OffbookError as error:

@@ -35,7 +35,9 @@ def _draw_list(layout: Any, owner: Any, noun: str, is_ordered: bool = False) -> 
         _edit_button(layout, noun, "ADD", f"Add {noun.title()}")
         return None
     row = layout.row()
-    row.template_list("OFFBOOK_UL_direction", noun, owner, f"{noun}s", owner, f"active_{noun}", rows=3)
+    row.template_list(
+        "OFFBOOK_UL_direction", noun, owner, f"{noun}s", owner, f"active_{noun}", rows=3
+    )
     buttons = row.column(align=True)
     for edit in list(EDIT_ICONS)[: None if is_ordered else 2]:
         _edit_button(buttons, noun, edit)
@@ -157,6 +159,7 @@ class OFFBOOK_PT_events(SidebarPanel):
             layout.prop(event, "condition", placeholder="see(dog, 6)")
             layout.prop(event, "spreads")
         _draw_settings(layout, event, "duration", "source", "ripple", "delay")
+        layout.label(text="Reactions, in order:")
         if (reaction := _draw_list(layout, event, "reaction", is_ordered=True)) is not None:
             _draw_settings(layout, reaction, "kind", *REACTION_SETTINGS[reaction.kind])
 
@@ -186,7 +189,9 @@ class OFFBOOK_PT_fire(SidebarPanel):
         paragraph(context, layout, "Fire an event:")
         column = layout.column(align=True)
         for event in context.scene.offbook.events:
-            column.operator("offbook.fire_event", text=event.name, icon="LIGHT_SUN").event = event.name
+            column.operator(
+                "offbook.fire_event", text=event.name, icon="LIGHT_SUN"
+            ).event = event.name
 
 
 CLASSES = (

@@ -84,7 +84,10 @@ def _standing_room(situation: Situation, row: int, points: Floats) -> Floats:
     bodies, surface = situation.bodies, situation.surface
     if bodies.aloft[row]:
         return points
-    profile, widest = int(bodies.profile[row]), bodies.radius[bodies.crowd == bodies.crowd[row]].max()
+    profile, widest = (
+        int(bodies.profile[row]),
+        bodies.radius[bodies.crowd == bodies.crowd[row]].max(),
+    )
     points = on_ground(surface, profile, points)
     settled, clearance = surface.settle(np.full(len(points), profile), points)
     return settled[clearance >= widest]

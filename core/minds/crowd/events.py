@@ -71,7 +71,9 @@ class Happening:
             source = situation.things.position[witness] if source is None else source
             self._begin(situation, self.audience, source, announces=True)
 
-    def _begin(self, situation: Situation, rows: Ints, source: Floats | None, announces: bool) -> None:
+    def _begin(
+        self, situation: Situation, rows: Ints, source: Floats | None, announces: bool
+    ) -> None:
         bodies, cue = situation.bodies, self.cue
         chance = draw(situation.stage.seed, bodies.identity[rows], f"react {cue.name}")[:, 0]
         delay = cue.delay * (QUICKEST + SKEW * chance**2)
@@ -99,7 +101,9 @@ class Happening:
             heeds[situation.bodies.crowd == number] &= crowd.kept is None
             for group in crowd.plan.groups:
                 if group.nature == Nature.PROGRAMMED:
-                    heeds[stage.group_rows(group.name)] = plain(group.name) in map(plain, self.cue.who)
+                    heeds[stage.group_rows(group.name)] = plain(group.name) in map(
+                        plain, self.cue.who
+                    )
         heeds[[*stage.tracks]] = False
         # Nobody flees from, or goes to, itself.
         about = [index for reaction in self.cue.reactions for index in reaction.targets]

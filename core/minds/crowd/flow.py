@@ -101,7 +101,12 @@ class Flow:
         self._bound_for[rows - self.rows[0]] = exits[chance.argmax(axis=1)]
 
     def _admit(self, situation: Situation) -> None:
-        bodies, plan, parties, rows = situation.bodies, self._plan(situation), self._parties, self.rows
+        bodies, plan, parties, rows = (
+            situation.bodies,
+            self._plan(situation),
+            self._parties,
+            self.rows,
+        )
         entrances = np.flatnonzero([door.lets_in for door in self._doors])
         if plan.rate:
             self._owed = min(self._owed + plan.rate * LOOK_SECONDS, 1 + plan.rate * BACKLOG)
@@ -114,7 +119,9 @@ class Flow:
         whole = np.bincount(parties.head[rows] - rows[0], is_out, len(rows)) == parties.size[rows]
         heads = rows[whole][np.argsort(self._last_seen[whole], kind="stable")]
         heads = heads[np.cumsum(parties.size[heads]) - parties.size[heads] / 2 <= self._owed]
-        chance = draw(situation.stage.seed, bodies.identity[heads], "entry", 1, situation.step)[:, 0]
+        chance = draw(situation.stage.seed, bodies.identity[heads], "entry", 1, situation.step)[
+            :, 0
+        ]
         chosen = entrances[(chance * len(entrances)).astype(int)]
         if plan.curve != NO_TARGET:
             chosen = (chance < plan.oncoming).astype(int)

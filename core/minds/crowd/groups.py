@@ -124,7 +124,8 @@ class Groups:
         numbers = [self._number(situation, each) for each in (order, facing)]
         has_ended = (slate.status[rows] != Status.RUNNING) | (slate.index[rows] == numbers[1])
         there = slate.wants[rows] & np.isin(slate.index[rows], numbers) & has_ended
-        if shape == Shape.PLACE and there[0] and group.together and not group.spreads:
+        huddles = group.together and not group.spreads and index != group.attraction
+        if shape == Shape.PLACE and there[0] and huddles:
             head = np.tile(situation.bodies.position[rows[0]], (len(rows) - 1, 1))
             self._parties.trail(situation, rows[1:], head, np.zeros((len(head), 2)))
             there[:] = True
@@ -157,12 +158,18 @@ class Groups:
             situation.say(("follows", band.number), Level.WARNING, rows[0], text)
             return False
         there = np.array(answer, dtype=float)
-        velocity = (there - (there if band.last_seen is None else band.last_seen))[:2] / LOOK_SECONDS
+        velocity = (there - (there if band.last_seen is None else band.last_seen))[
+            :2
+        ] / LOOK_SECONDS
         band.last_seen, velocity = there, velocity * (np.hypot(*velocity) < JUMP)
         others = len(situation.stage.group_rows(group.follows))
         back = unit_and_length((bodies.position[rows[0]] - there)[:2])[0]
-        anchor = shifted(there, back * (BEHIND + GAP * bodies.radius[rows[0]] * np.sqrt(others) / 2))
-        self._parties.trail(situation, rows, *(np.tile(v, (len(rows), 1)) for v in (anchor, velocity)))
+        anchor = shifted(
+            there, back * (BEHIND + GAP * bodies.radius[rows[0]] * np.sqrt(others) / 2)
+        )
+        self._parties.trail(
+            situation, rows, *(np.tile(v, (len(rows), 1)) for v in (anchor, velocity))
+        )
         return True
 
     def _meet(self, situation: Situation, band: Band) -> None:

@@ -37,7 +37,10 @@ class Nearest:
 
     def _walks(self, situation: Situation, rows: Ints, targets: list[int]) -> Floats:
         """As the last of the rows would walk it, who is a member if any is."""
-        finder, here = situation.wayfinders[situation.walker(rows[-1])], situation.bodies.position[rows]
+        finder, here = (
+            situation.wayfinders[situation.walker(rows[-1])],
+            situation.bodies.position[rows],
+        )
         for index in set(targets) - self._spots.keys():
             self._spots[index] = spots_at(situation, index, int(rows[-1]))
         finish(finder.cover(np.vstack([here, *(self._spots[index] for index in targets)])))

@@ -100,7 +100,9 @@ class Parties:
         wishes.velocity[is_trailing] *= self.pace[is_trailing, None]
         going = bodies.walking & (self.size > 1) & (self.looseness > 0) & ~is_trailing
         going &= orders.running(Verb.GO_TO, Verb.FOLLOW_PATH) & wishes.velocity.any(axis=1)
-        rows = np.flatnonzero(going & going[self.head] & (orders.target == orders.target[self.head]))
+        rows = np.flatnonzero(
+            going & going[self.head] & (orders.target == orders.target[self.head])
+        )
         if not len(rows):
             return
         head = self.head[rows]

@@ -77,12 +77,18 @@ class Pastimes:
         self._rise(situation, rows[called & is_seated & np.isinf(self._up_at[rows])])
         slate.gesture[rows] = self._clips(situation, rows)
         over = rows[np.where(is_seated, self._up_at[rows] <= situation.step, called)]
-        parties.pastime[over], slate.gesture[over], bodies.given[over] = Pastime.WALK, NO_CLIP, False
+        parties.pastime[over], slate.gesture[over], bodies.given[over] = (
+            Pastime.WALK,
+            NO_CLIP,
+            False,
+        )
         slate.release(over)
 
     def _clips(self, situation: Situation, rows: Ints) -> Ints:
         parties, pastime = self._parties, self._parties.pastime[rows]
-        chance = draw(situation.stage.seed, situation.bodies.identity[parties.head[rows]], "turn", 2)
+        chance = draw(
+            situation.stage.seed, situation.bodies.identity[parties.head[rows]], "turn", 2
+        )
         turn = (situation.now / np.interp(chance[:, 0], (0, 1), TURN) + chance[:, 1]).astype(int)
         speaks = turn % parties.size[rows] == parties.rank[rows]
         cases = {
@@ -103,7 +109,11 @@ class Pastimes:
 
     def _seat(self, situation: Situation, number: int) -> None:
         """Populating has put them before their seats. Those who found none walk instead."""
-        bodies, pastime, crowd = situation.bodies, self._parties.pastime, situation.stage.crowds[number]
+        bodies, pastime, crowd = (
+            situation.bodies,
+            self._parties.pastime,
+            situation.stage.crowds[number],
+        )
         rows = np.flatnonzero((bodies.crowd == number) & (pastime == Pastime.SIT))
         seats = seats_of(situation.stage, crowd, situation.surface)
         points = np.vstack([bodies.position[rows], seats.feet])
@@ -116,8 +126,8 @@ class Pastimes:
         pastime[np.setdiff1d(rows, seated)], bodies.given[seated] = Pastime.WALK, True
         if len(seated) < len(rows):
             text = (
-                f'Only {len(seated)} of the {len(rows)} sitters of "{crowd.character.name}" have a '
-                "seat and a Sit clip, so the rest walk. Add benches to its Seats, or lower Sitting."
+                f'"{crowd.character.name}" seats {len(seated)} of its {len(rows)} sitters, and the '
+                "rest walk. Each needs a Sit clip and a seat: add to its Seats, or lower Sitting."
             )
             situation.say("seats", Level.INFO, rows[0], text)
 

@@ -132,7 +132,12 @@ class Reactions:
         self._until[rows] = situation.now + seconds * uneven
 
     def _start(
-        self, situation: Situation, reaction: Reaction, rows: Ints, head: Ints, source: Floats | None
+        self,
+        situation: Situation,
+        reaction: Reaction,
+        rows: Ints,
+        head: Ints,
+        source: Floats | None,
     ) -> None:
         slate, things, bodies = situation.slates[Rank.REACTION], situation.things, situation.bodies
         targets = np.array(reaction.targets or (-1,))

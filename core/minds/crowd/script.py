@@ -9,7 +9,16 @@ from lark import Lark, Token, UnexpectedInput
 
 from ...acting.percepts import nearest_spelling
 from ...world.arrays import Floats
-from ...world.groups import MOST_EVENTS, MOST_GROUPS, Cue, Emotion, Group, Nature, Reaction, Response
+from ...world.groups import (
+    MOST_EVENTS,
+    MOST_GROUPS,
+    Cue,
+    Emotion,
+    Group,
+    Nature,
+    Reaction,
+    Response,
+)
 from ...world.messages import OffbookError
 from ...world.nouns import plain
 from ...world.stage import Clock, Text
@@ -97,12 +106,13 @@ def _parse(text: Text) -> Any:
         return parser.parse(body)
     except UnexpectedInput as error:
         found = str(getattr(error, "token", None) or getattr(error, "char", ""))
-        expected = getattr(error, "expected", None) or getattr(error, "allowed", ())
+        expected = getattr(error, "expected", ())
         words = ", ".join(sorted(word for word in expected if word[0].isalpha()))
         problem = f'"{found[:40]}" does not belong here' if found else "the text ends too soon"
         line = max(error.line, 1)
+        remedy = f"It needs one of: {words}" if hasattr(error, "token") else "Take it out"
         raise OffbookError(
-            f"{text.name}, line {line}: {problem}. It needs one of: {words}.",
+            f"{text.name}, line {line}: {problem}. {remedy}.",
             source=text.name,
             line=line,
         ) from None
@@ -139,7 +149,9 @@ class _Reader:
     def group(self, name: Token, nature: Token, *lines: Any) -> None:
         groups = self.script.groups
         if len(groups) == MOST_GROUPS or any(plain(each.name) == plain(name) for each in groups):
-            raise self._error(name, f"groups need names of their own, and are {MOST_GROUPS} at most.")
+            raise self._error(
+                name, f"groups need names of their own, and are {MOST_GROUPS} at most."
+            )
         group = Group(str(name), 1, Nature[self._one_of(nature, list(Nature.__members__))])
         for line in lines:
             group = replace(group, **self._settings(line.data, *line.children))
@@ -163,7 +175,9 @@ class _Reader:
     def event(self, name: Token, who: Any, first: Token, last: Token) -> None:
         start, end = self._seconds(first), self._seconds(last)
         if end <= start:
-            raise self._error(last, f"the event ends on frame {last}, before it begins. Swap the two.")
+            raise self._error(
+                last, f"the event ends on frame {last}, before it begins. Swap the two."
+            )
         if len(self.script.cues) == MOST_EVENTS:
             raise self._error(name, f"there may be {MOST_EVENTS} events at most. Take some out.")
         groups = [*(group.name for group in self.script.groups), *self._known]
@@ -180,7 +194,9 @@ class _Reader:
     def _reaction(self, kind: str, first: Token, *rest: Token) -> Reaction:
         match kind:
             case "goto":
-                return Reaction(Response.GO_TO, tuple(k for word in rest for k in self._areas(word)))
+                return Reaction(
+                    Response.GO_TO, tuple(k for word in rest for k in self._areas(word))
+                )
             case "play":
                 return Reaction(Response.PLAY, clip=plain(first))
             case "feel":
@@ -192,7 +208,9 @@ class _Reader:
         """All whose names are the word and a number. ESCAPE_AREAS is otherwise every place."""
         stem = plain(word).removesuffix("s")
         names = [*self.script.places, *self._known]
-        alike = [name for name in names if plain(name).rstrip("0123456789. ").removesuffix("s") == stem]
+        alike = [
+            name for name in names if plain(name).rstrip("0123456789. ").removesuffix("s") == stem
+        ]
         if not alike and word.upper() == ESCAPE_AREAS:
             alike = list(self.script.places)
         return [self._thing(word.update(value=name)) for name in dict.fromkeys(alike or [word])]
@@ -216,7 +234,9 @@ class _Reader:
     def _whole(self, number: Token, least: int, most: int) -> int:
         value = float(number)
         if not (least <= value <= most and value.is_integer()):
-            raise self._error(number, f"{number[:20]} must be a whole number from {least} to {most:,}.")
+            raise self._error(
+                number, f"{number[:20]} must be a whole number from {least} to {most:,}."
+            )
         return int(value)
 
     def _points(self, name: Token, vectors: list[Any]) -> Floats:
