@@ -1,6 +1,6 @@
 """A crowd: many members who share one character's settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,7 +52,7 @@ class Crowd:
     """Unless zero, these two are every member's, whatever its model and size."""
     kept: "Take | None" = None
     """The motion of a locked crowd, whose members are not simulated."""
-    plan: Plan = Plan()
+    plan: Plan = field(default_factory=Plan)
 
     @property
     def models(self) -> tuple[Model, ...]:
