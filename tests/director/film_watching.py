@@ -256,17 +256,24 @@ def _points_of(skin, depsgraph):
 
 
 def _head_and_eyes(skin):
-    """The eyes are the two smallest dark islands of the head."""
-    mesh = skin.data
-    groups = {
-        skin.vertex_groups[name].index for name in ("Head", "Jaw") if name in skin.vertex_groups
-    }
+    """A pupil is a small dark island of the head. A nostril is too, but it is not set in an iris."""
+    mesh, names = skin.data, [name for name in ("Head", "Jaw") if name in skin.vertex_groups]
+    groups = {skin.vertex_groups[name].index for name in names}
     head = {v.index for v in mesh.vertices if v.groups and {g.group for g in v.groups} <= groups}
-    islands = []
+    points, islands = np.array([vertex.co for vertex in mesh.vertices]), {True: [], False: []}
     for face in mesh.polygons:
-        corners = set(face.vertices)
-        if corners <= head and mesh.materials[face.material_index].name.startswith(PUPILS):
-            touching = [each for each in islands if each & corners]
-            islands = [each for each in islands if not each & corners] + [corners.union(*touching)]
-    islands.sort(key=lambda each: np.ptp([mesh.vertices[i].co for i in each], axis=0).max())
-    return sorted(head), sorted(set().union(*islands[:2]) or head)
+        if (corners := set(face.vertices)) <= head:
+            own = islands[mesh.materials[face.material_index].name.startswith(PUPILS)]
+            touching = [each for each in own if each & corners]
+            own[:] = [each for each in own if not each & corners] + [corners.union(*touching)]
+
+    def size(island):
+        return np.ptp(points[list(island)], axis=0).max()
+
+    def lacks_iris(pupil):
+        centre = points[list(pupil)].mean(axis=0)
+        around = (points[list(each)] for each in islands[False] if size(each) < 3 * size(pupil))
+        return not any(((e.min(axis=0) <= centre) & (centre <= e.max(axis=0))).all() for e in around)
+
+    pupils = sorted(islands[True], key=lambda each: (lacks_iris(each), size(each)))[:2]
+    return sorted(head), sorted(set().union(*pupils) or head)

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from film_checking import check
-from film_sets import person, two_talking
+from film_sets import hero_in_a_crowd, person, two_talking
 from film_watching import watch
 from support.staging import agent, bake, empty, goal, ground, key, wall
 
@@ -183,6 +183,16 @@ def test_an_event_from_the_panel_holds_on_one_who_stands_still(scene):
     late = shot_on(scene, 300)
     assert (late.subject, late.fragment, late.reason) == ("Bob", "STATIC", "Bob is far from Mia")
     assert shot_on(scene, 100).subject == "Mia"
+
+
+def test_an_event_can_be_about_a_named_group(scene):
+    hero_in_a_crowd(scene, count=30)
+    group = scene.objects["Crowd"].offbook.groups.add()
+    group.name, group.size = "GR_0", 4
+    scene.offbook.camera_script = text("When GR_0 is near Mia within 30 m")
+    scene.offbook.use_director = True
+    bake(5)
+    assert shot_on(scene, 100).subject in {f"Crowd #{number}" for number in (1, 2, 3, 4)}
 
 
 def test_the_cognitive_camera_keeps_the_papers_timing(scene):

@@ -1,5 +1,7 @@
 """What is made from a film to be looked at: stills, a storyboard, a video and an edit."""
 
+import wave
+
 import bpy
 import numpy as np
 import pytest
@@ -62,6 +64,21 @@ def test_the_preview_video_has_every_frame(talk, tmp_path):
         (1, None),
         (1, 0),
     }
+
+
+def test_the_preview_video_has_the_scenes_sound(talk, tmp_path):
+    if not bpy.app.build_options.audaspace:
+        pytest.skip("this Blender has no audio")
+    import aud
+
+    with wave.open(str(tmp_path / "beep.wav"), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes((20000 * np.sin(np.arange(8000) / 3)).astype(np.int16).tobytes())
+    strips_of(talk).new_sound("Beep", str(tmp_path / "beep.wav"), 1, 13)
+    bpy.ops.offbook.preview_video(filepath=str(tmp_path / "cut.mp4"), size=64)
+    sound = aud.Sound(str(tmp_path / "cut.mp4"))
+    loudness = np.abs(sound.data()).max(axis=1) > 0.1
+    assert loudness.argmax() / sound.specs[0] == pytest.approx(2, abs=0.1)
 
 
 def test_a_folder_that_is_not_there_is_refused(talk, tmp_path):

@@ -10,6 +10,7 @@ from ....core.camera.figures import Figure
 from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats, Mask
 from ....core.world.crowds import Crowd
+from ....core.world.groups import Group, Plan
 from ....core.world.messages import OffbookError
 from ....core.world.stage import STEP, Character, Clock, Stage
 from ....core.world.take import Take
@@ -167,7 +168,8 @@ def _crowd(members: Any) -> Crowd:
         height=height,
         noun=noun_for(area),
     )
-    return Crowd(character, record["rows"], np.zeros((0, 3, 3)))
+    groups = tuple(Group(each.name, each.size) for each in area.offbook.groups)
+    return Crowd(character, record["rows"], np.zeros((0, 3, 3)), plan=Plan(groups))
 
 
 def _member_sizes(members: Any) -> Floats:

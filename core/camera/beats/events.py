@@ -51,7 +51,8 @@ def event_beats(
 class _Lookout:
     def __init__(self, footage: Footage, names: Names, watch: Watch) -> None:
         self._footage, self._watch = footage, watch
-        rows = np.flatnonzero(names.bodies(watch.who, watch.where))
+        self._watched = names.bodies(watch.who, watch.where)
+        rows = np.flatnonzero(self._watched)
         self._rows = rows[:: -(-len(rows) // MOST_OBSERVERS)]
         self._wanted = names.mask(watch.whom, watch.where)
         self._distance = watch.distance or (NEAR if watch.near else FAR)
@@ -94,10 +95,10 @@ class _Lookout:
             yield Duty(row, frames[: footage.frames(ONSET)], Rule.ACTION_SEEN)
 
     def _parties(self, moment: Moment, rows: Ints) -> Iterator[tuple[Mask, Mask]]:
-        """The singles, and each crowd, with what they look for. A crowd is not near itself."""
+        """The singles, and each crowd, with what they look for. A group is not near itself."""
         casting, singles = self._footage.stage.casting, self._footage.singles
         parties = np.where(rows < singles, NOTHING, casting[rows])
         for party in np.unique(parties):
             wanted = self._wanted & moment.present
-            wanted[: len(casting)] &= casting != party
+            wanted[: len(casting)] &= ~(self._watched & (casting == party))
             yield parties == party, wanted
