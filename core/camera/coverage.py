@@ -26,6 +26,7 @@ MOVING_WINDOW, STILL_WINDOW = 1.25, 3.5  # usual shot lengths
 SHORTEST_WINDOW, SHORTEST_PACE = 1.2, 3.0  # seconds
 RIVALS = 2  # beats that are covered at any one time
 OUTCLASSED = 0.55  # of the best weight
+COMES_IN_NUMBERS = {Occasion.CHASING, Occasion.HIDING, Occasion.CROWD_REACTION}
 MOSTLY = 0.75
 NEVER_LEFT_OUT = 1.4  # the weight of a line or a deed
 
@@ -49,7 +50,8 @@ def cover(footage: Footage, script: Script, beats: list[Beat]) -> Coverage:
             during = as_slice(overlap(window, beat.frames))
             beaten = (rivals[during] >= RIVALS) | (beat.weight < OUTCLASSED * best[during])
             is_open = (rivals[during] == 0).any() or beaten.mean() < MOSTLY
-            if is_open or beat.weight >= NEVER_LEFT_OUT:
+            is_due = beat.weight >= NEVER_LEFT_OUT and beat.occasion not in COMES_IN_NUMBERS
+            if is_open or is_due:
                 rivals[during] += 1
                 best[during] = np.maximum(best[during], beat.weight)
                 propose(footage, script, beat, window, coverage)

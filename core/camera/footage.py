@@ -18,7 +18,7 @@ AIM_STEADINESS, DOLLY_STEADINESS = 0.25, 0.5  # seconds
 ADULT_HEIGHT, ADULT_PACE = 1.75, 1.34
 STIRRING = 0.2  # of its natural pace, above which a character is on the move
 SHORTEST_MOVE, SHORTEST_PAUSE = 0.4, 1.0  # seconds
-MOST_FEATURED = 24
+MOST_FEATURED, A_FLOCK = 24, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +115,11 @@ class Footage:
                 return int(rows[int(number) - 1])
         things = enumerate(self.stage.targets, start=len(self.radius))
         return next((row for row, target in things if target.name == name), None)
+
+    def are_flock_mates(self, one: int, other: int) -> bool:
+        """Whether two single characters are of a kind that there are many of."""
+        nouns = [character.noun for character in self.stage.characters]
+        return nouns[one] == nouns[other] and nouns.count(nouns[one]) >= A_FLOCK
 
     def importance(self, row: int) -> float:
         return self.brief.importance.get(int(self.stage.casting[row]), 1.0)

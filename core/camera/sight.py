@@ -94,9 +94,7 @@ class _MovingPart:
         self._radius = length(np.einsum("sij,cj->sci", mover.matrices[:, :3, :3], corners)).max()
 
     def reach(self, starts: Floats, ends: Floats, steps: Ints) -> Floats:
-        centres, spans = self._centres[steps], ends - starts
-        nearest = starts + spans * fraction_along(centres, starts, spans)[:, None]
-        near = np.flatnonzero(length(nearest - centres) <= self._radius)
+        near = np.flatnonzero(_gaps_to_points(starts, ends, self._centres[steps]) <= self._radius)
         free = np.ones(len(starts))
         if len(near):
             inverses = self._inverses[steps[near], :3]
@@ -115,10 +113,16 @@ class _Bodies:
         self._footage = footage
         self._ends, self._girths = capsule(footage.radius, footage.height)
         self._reach = footage.radius.copy()
+        """As seen from above."""
+        self._middle = footage.height / 2
+        self._bulk = np.maximum(footage.radius, footage.height / 2)
+        """The radius of a ball about the middle that holds all of the body."""
         self._measured = np.zeros(len(self._reach), dtype=bool)
         for row, figure in footage.brief.figures.items():
+            girths, middle = figure.girths[:, None], np.array([0, 0, self._middle[row]])
             self._measured[row] = True
-            self._reach[row] = (length(figure.limbs[..., :2]) + figure.girths[:, None]).max()
+            self._reach[row] = (length(figure.limbs[..., :2]) + girths).max()
+            self._bulk[row] = (length(figure.limbs - middle) + girths).max()
         paths = footage.take.position[..., :2]
         self._low = paths.min(axis=0) - self._reach[:, None]
         self._high = paths.max(axis=0) + self._reach[:, None]
@@ -128,10 +132,14 @@ class _Bodies:
     ) -> Mask:
         result = np.zeros(starts.shape[:2], dtype=bool)
         line, sample, row, feet = self._near(starts, ends, frames, but, within)
-        starts, ends = starts[line, sample] - feet, ends[line, sample] - feet
-        met = _gaps(starts, ends, self._ends[row]) < self._girths[row] + within
-        for each in np.unique(row[self._measured[row]]).tolist():
-            figure, own = self._footage.figure(each), np.flatnonzero(row == each)
+        starts, ends = ((each[line, sample] - feet).astype(np.float32) for each in (starts, ends))
+        middles = self._middle[row, None] * np.array([0, 0, 1])
+        met = _gaps_to_points(starts, ends, middles) < self._bulk[row] + within
+        plain = np.flatnonzero(met & ~self._measured[row])
+        gaps = _gaps(starts[plain], ends[plain], self._ends[row[plain]])
+        met[plain] = gaps < self._girths[row[plain]] + within
+        for each in np.unique(row[met & self._measured[row]]).tolist():
+            figure, own = self._footage.figure(each), np.flatnonzero(met & (row == each))
             gaps = _gaps(starts[own, None], ends[own, None], figure.pose_at(frames[sample[own]]))
             met[own] = (gaps < figure.girths + within).any(axis=1)
         result[line[met], sample[met]] = True
@@ -151,11 +159,14 @@ class _Bodies:
         boxed = (feet[..., :2] + reach >= low[:, None]) & (feet[..., :2] - reach <= high[:, None])
         sample, column = np.nonzero(boxed.all(axis=2) & self._footage.present(frames, rows))
         feet, row = feet[sample, column], rows[column]
-        origins = flat_starts[:, sample]
-        spans = flat_ends[:, sample] - origins
-        nearest = origins + spans * fraction_along(feet[:, :2], origins, spans)[..., None]
-        line, pair = np.nonzero(length(nearest - feet[:, :2]) < self._reach[row] + within)
+        gaps = _gaps_to_points(flat_starts[:, sample], flat_ends[:, sample], feet[:, :2])
+        line, pair = np.nonzero(gaps < self._reach[row] + within)
         return line, sample[pair], row[pair], feet[pair]
+
+
+def _gaps_to_points(starts: Floats, ends: Floats, points: Floats) -> Floats:
+    spans = ends - starts
+    return length(starts + spans * fraction_along(points, starts, spans)[..., None] - points)
 
 
 def _gaps(starts: Floats, ends: Floats, limbs: Floats) -> Floats:
@@ -166,4 +177,4 @@ def _gaps(starts: Floats, ends: Floats, limbs: Floats) -> Floats:
     skew = np.maximum(along * across - shared**2, TINY)
     first = np.clip((shared * dot(axis, offset) - across * dot(line, offset)) / skew, 0, 1)
     on_limb = base + axis * fraction_along(starts + line * first[..., None], base, axis)[..., None]
-    return length(starts + line * fraction_along(on_limb, starts, line)[..., None] - on_limb)
+    return _gaps_to_points(starts, ends, on_limb)

@@ -74,7 +74,7 @@ class Solver:
         if setup.placement == Placement.EXTERNAL:
             across = np.sign(spots.turn) * SHOULDER_ROOM
         cost = spots.cost + SIZE_COST * np.abs(np.log(2 * half / field))
-        cost += SIZE_COST / 4 * np.log(field / self._wanted) * (setup.size <= Size.MEDIUM_SHOT)
+        cost += SIZE_COST / 4 * np.log(field / self._wanted) * (setup.size <= Size.FULL_SHOT)
         return Stances(
             spots.side, spots.turn, spots.rise, spots.lens, distance, across, up_screen, cost
         )

@@ -14,6 +14,7 @@ from offbook.addon.bake.crowds.records import baked_crowds, crowd_of, member_siz
 
 STEPS_A_SECOND = 24
 PLAIN_EYE_LEVEL = 0.93  # of the height of something with no head
+FEW = 8  # characters, beyond which those in no shot are looked at only near the camera
 PUPILS = "Cast Ink"
 NEAR_ENOUGH_TO_MEASURE = 1.0  # metres from a body's box
 
@@ -95,6 +96,10 @@ class Puppet:
     def is_own(self, obj, point, sighting):
         return obj in self.skins
 
+    def is_far_from(self, position):
+        reach = self.skins[0].dimensions.length + NEAR_ENOUGH_TO_MEASURE
+        return (self.root.matrix_world.translation - position).length > reach
+
     def gap(self, depsgraph, position):
         low, high = self.points.min(axis=0), self.points.max(axis=0)
         if np.linalg.norm(np.clip(position, low, high) - position) > NEAR_ENOUGH_TO_MEASURE:
@@ -171,6 +176,9 @@ def watch(scene, every=1):
             scene.frame_set(number)
             rays, frame = Rays(scene, bodies), _camera_of(scene)
             for name, each in cast.items():
+                is_extra = len(puppets) > FEW and name not in named
+                if is_extra and each.is_far_from(frame.position):
+                    continue
                 if sighting := each.look(rays.depsgraph, number):
                     frame.people[name] = _framed(scene, rays, frame, each, sighting, own)
                     if name in puppets and each is not own:

@@ -8,7 +8,7 @@ from ....core.camera.figures import HEADS_TALL, Build, Figure
 from ....core.world.arrays import Floats, angle_of, length, transform
 from ...rigs.names import body_part
 from .sampling import Sampler
-from .skins import Anchor
+from .skins import Anchor, Poser
 
 MOST_LIMBS = 16
 ENCLOSED = 92  # per cent of a limb's points
@@ -50,7 +50,7 @@ class Body:
             for anchor, points in zip(self._anchors, [*ends, marks @ axes], strict=True)
         ]
         self._sampler = sampler
-        self._poses = sampler.watch(lambda: [anchor.matrix(scale) for anchor in self._anchors])
+        self._poses = sampler.watch(Poser(self._anchors, scale).matrices)
 
     def figure(self, present: Any) -> Figure:
         """Call once the sampler has played."""

@@ -23,6 +23,7 @@ from ..timeline import may_move
 from .sampling import Sampler
 
 BLOCKING = {"SCENERY", "OBSTACLE", "IGNORE"}
+TOO_SMALL_TO_MATTER = 0.25  # metres, for something that moves
 CLEAR_FROM = 0.5  # of transmission, or of transparency
 CLEAR_SHADERS = {"BSDF_GLASS", "BSDF_TRANSPARENT", "BSDF_REFRACTION"}
 
@@ -82,7 +83,7 @@ class Location:
         for obj, triangles in self._solids.items():
             if (matrices := self._motion(obj)) is None:
                 still.append(triangles)
-            else:
+            elif np.ptp(triangles, axis=(0, 1)).max() > TOO_SMALL_TO_MATTER:
                 movers.append(Mover(0, transform(np.linalg.pinv(matrices[0]), triangles), matrices))
         triangles = np.concatenate(still)
         part_of = np.zeros(len(triangles), dtype=int)

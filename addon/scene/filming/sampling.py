@@ -11,7 +11,7 @@ from ....core.world.stage import STEP, Clock
 from ....core.world.work import Progress, Work
 
 LOOKS_A_SECOND, FEWEST_LOOKS = 8.0, 2.0
-BODIES_AT_FULL_RATE = 20
+BODIES_AT_FULL_RATE = 12
 
 
 class Sampler:

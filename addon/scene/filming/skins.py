@@ -38,6 +38,29 @@ class Anchor(NamedTuple):
         return [self, *Anchor(parent, bone if bone in _bones(parent) else "").lineage()]
 
 
+class Poser:
+    """Reads many anchors' matrices at once, which is far quicker than bone by bone."""
+
+    def __init__(self, anchors: list[Anchor], scale: float) -> None:
+        self._scale, self._count = scale, len(anchors)
+        self._by_object: dict[Any, tuple[list[int], list[int]]] = {}
+        for place, (obj, bone) in enumerate(anchors):
+            places, bones = self._by_object.setdefault(obj, ([], []))
+            places.append(place)
+            bones.append(obj.pose.bones.find(bone) if bone else -1)
+
+    def matrices(self) -> Floats:
+        matrices = np.empty((self._count, 4, 4))
+        for obj, (places, bones) in self._by_object.items():
+            count = len(obj.pose.bones) if obj.pose else 0
+            poses = np.tile(np.eye(4, dtype=np.float32), (count + 1, 1, 1))  # the last is no bone
+            if count:
+                obj.pose.bones.foreach_get("matrix", poses[:-1].ravel())
+            own = in_metres(world_matrix(obj), self._scale)
+            matrices[places] = own @ poses[bones].transpose(0, 2, 1)
+        return matrices
+
+
 def clouds_of(
     parts: list[Any], pieces: dict[Any, list[Piece]], depsgraph: Any, scale: float
 ) -> dict[Anchor, Floats]:

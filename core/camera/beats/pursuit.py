@@ -23,7 +23,7 @@ LIES_LOW_WITHIN, LIES_LOW_FOR = 4.0, 6.0  # seconds
 def pursuit_beats(footage: Footage, sight: Sight) -> Iterator[Beat]:
     hurrying = {row: _hurries(footage, row) for row in footage.featured}
     for chaser, quarry in permutations(footage.featured, 2):
-        if not hurrying[chaser].any():
+        if footage.are_flock_mates(chaser, quarry) or not hurrying[chaser].any():
             continue
         chasing = hurrying[chaser] & _is_after(footage, chaser, quarry)
         for frames in runs(chasing, footage.frames(SHORTEST), footage.frames(LOSES_GROUND)):

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...world.arrays import Ints, length
-from ..footage import Footage
+from ..footage import A_FLOCK, Footage
 from ..idioms import Occasion
 from ..smoothing import runs
 from .beat import Beat
 
 CROWD, FLOCK, REACTION = 0.3, 0.8, 1.6
-FEWEST = 5
 MOST_LOOKED_AT = 300
 COMPANY = 7
 TURN = 5.0  # seconds before another leader is chosen
@@ -58,7 +57,7 @@ def _throngs(footage: Footage) -> dict[str, Ints]:
     for row, character in enumerate(stage.characters):
         if footage.importance(row) > 0 and character.noun:
             kinds.setdefault(f"The {character.noun} group", []).append(row)
-    found: dict[str, Ints] = {k: np.array(rows) for k, rows in kinds.items() if len(rows) >= FEWEST}
+    found: dict[str, Ints] = {k: np.array(rows) for k, rows in kinds.items() if len(rows) >= A_FLOCK}
     for index, crowd in enumerate(stage.crowds, start=footage.singles):
         rows = np.flatnonzero(stage.casting == index)
         if len(rows) and footage.importance(int(rows[0])) > 0:
@@ -75,7 +74,7 @@ def _reactions(footage: Footage, rows: Ints) -> Iterator[tuple[range, Ints]]:
     before, after = speed[:-2], speed[2:]
     startled = there & (np.abs(after - before) > np.maximum(STARTLE, np.minimum(before, after) / 2))
     balance = (np.sign(after - before) * startled).sum(axis=1)
-    reacts = np.abs(balance) > SHARE_THAT_REACTS * np.maximum(there.sum(axis=1), FEWEST)
+    reacts = np.abs(balance) > SHARE_THAT_REACTS * np.maximum(there.sum(axis=1), A_FLOCK)
     for run in runs(reacts):
         if run.start > 0:  # everyone sets off when the film starts
             frame = int(frames[run.start + 2])

@@ -18,6 +18,7 @@ SHORTEST_MEETING = 1.5  # seconds
 FACE_TO_FACE = 0.6  # the cosine of the angle within which each faces the other
 MEETING_WITHIN, ABREAST_WITHIN = 2.0, 1.2  # heights of the taller
 BEFORE_ENTERING, AFTER_ENTERING = 0.5, 2.5  # seconds
+UNLIKE = 3.5  # times taller, from which two who face each other in silence have not met
 SETTLED = 1.0  # seconds that it must stay for, to have entered
 
 
@@ -35,6 +36,9 @@ def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Bea
             frames = footage.around(range(frame, frame), BEFORE_ENTERING, AFTER_ENTERING)
             yield Beat(Occasion.ENTERING, frames, ENTERING, f"{name} enters{where}", row)
     for one, other in combinations(footage.featured, 2):
+        heights = sorted(footage.figure(row).build.height for row in (one, other))
+        if heights[1] > UNLIKE * heights[0] or footage.are_flock_mates(one, other):
+            continue
         for frames in runs(_face_to_face(footage, one, other), footage.frames(SHORTEST_MEETING)):
             reason = f"{footage.name(one)} meets {footage.name(other)}"
             yield Beat(Occasion.MEETING, frames, MEETING, reason, one, other)
