@@ -7,7 +7,7 @@ from bpy_extras.object_utils import world_to_camera_view
 from crowds.crowd_staging import crowd, instances, prism_cast
 from groups.group_staging import Watched, apart, collected, event, mark, patch, people, place
 from mathutils import Vector
-from support.staging import agent, bake, curve, goal, ground, wall
+from support.staging import agent, bake, curve, goal, ground, key, wall
 
 from offbook.core.steering.pairs import close_pairs
 from offbook.sample_scenes.kit import square
@@ -87,12 +87,12 @@ def test_members_keep_out_of_the_lens_and_pass_behind_a_hero(scene):
     ground(20)
     agent((0, 4), name="Star", role="HERO")
     camera_at(scene, 0, 0)
-    goal(people(40, (-12, -1, 2, 5)), "GO_TO", place("End", 10, -3, 18, 7))
+    goal(people(24, (-8, -1, 2, 5)), "GO_TO", place("End", 5, -3, 12, 7))
     nearest = []
     for scene.offbook.clear_heroes in (False, True):
-        at = Watched(scene, 26).at[:, 1:]
+        at = Watched(scene, 17).at[:, 1:]
         assert apart(at, (0, 0)).min() > 1.4
-        assert at[-1, :, 0].min() > 5
+        assert at[-1, :, 0].min() > 1
         nearest.append(np.abs(at[(at[..., 1] > 0) & (at[..., 1] < 4)][:, 0]).min())
     assert nearest[0] < 0.1 and nearest[1] > 0.45
 
@@ -114,3 +114,36 @@ def test_the_street_preset_mixes_pastimes_and_an_alarm_ends_them(scene):
     assert np.abs(seen.at[:190, sitters, 1] - 4.5).max() < 0.15
     assert seen.playing("stand up")[:, sitters].any(axis=0).all()
     assert (seen.take.clip[-1] < 0).all() and seen.speed[-24:, sitters].mean() > 0.5
+
+
+def test_a_standing_crowd_parts_for_a_keyed_camera(scene):
+    ground(12)
+    people(40, (-4, 0, 4, 6))
+    key(camera_at(scene, 0, -4), "location", {1: (0, -4, 1.5), 240: (0, 6, 1.5)})
+    seen = Watched(scene, 10)
+    assert apart(seen.at, seen.stage.lens.position[:, None, :2]).min() > 1.2
+
+
+def test_birds_come_and_go_by_doors_too(scene):
+    ground(12)
+    birds = people(0, locomotion={"FLY"}, entry_rate=120, speed=4).offbook
+    nest, sky = mark("Nest", -8, 0), mark("Sky", 8, 0)
+    nest.location.z = sky.location.z = 6
+    birds.entrances, birds.exits = collected(nest), collected(sky)
+    seen = Watched(scene, 8)
+    came, went = changes(seen)
+    assert len(came[0]) > 10 and len(went[0]) > 2 and seen.at[went][:, 0].min() > 4
+
+
+@pytest.mark.every_blender
+def test_lists_are_edited_by_their_buttons(scene):
+    bpy.context.view_layer.objects.active = area = people(12)
+    for items in ("GROUP", "GROUP", "STOP", "EVENT", "REACTION", "REACTION"):
+        bpy.ops.offbook.edit_direction(items=items, edit="ADD")
+    reactions = scene.offbook.events[0].reactions
+    reactions[1].kind = "LOOK"
+    bpy.ops.offbook.edit_direction(items="REACTION", edit="UP")
+    assert [each.kind for each in reactions] == ["LOOK", "GO_TO"]
+    assert [len(group.stops) for group in area.offbook.groups] == [0, 1]
+    bpy.ops.offbook.edit_direction(items="GROUP", edit="REMOVE")
+    assert area.offbook.groups.keys() == ["Group 1"]

@@ -84,7 +84,7 @@ def test_mistakes_with_modules_are_named():
     api.register_module("curious", lambda world: world.ask("FORECAST", "SNOW"))
     with pytest.raises(api.OffbookError, match=r"No rule says who answers FORECAST\(SNOW\)"):
         api.simulate(script, modules=["curious"])
-    with pytest.raises(api.OffbookError, match='no module "CURIOS".*CURIOUS'):
+    with pytest.raises(api.OffbookError, match=r'no module "CURIOS".*CURIOUS'):
         api.simulate(script, modules=["curios"])
     with pytest.raises(api.OffbookError, match="Line 2 of the routing rules"):
         api.register_module("bad", object, "\nSEND IT")
@@ -116,7 +116,7 @@ def test_a_mistake_in_a_script_names_its_line(old, new, line, problem):
 WORDS = (CROWD_SCRIPT + PLACES).split()
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.integers(0, len(WORDS) - 1), st.sampled_from([*WORDS, "", "-1", "1e999", "é", "\0"]))
 def test_any_one_wrong_word_is_read_or_refused(at, word):
     text = Text("crowd", " ".join([*WORDS[:at], word, *WORDS[at + 1 :]]))

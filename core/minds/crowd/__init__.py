@@ -1,4 +1,4 @@
-"""Crowds, groups and individuals: who walks with whom, who comes and goes, and what startles them."""
+"""Crowds, groups and individuals: who walks with whom, who comes and goes, and what happens."""
 
 from .mind import Crowds
 

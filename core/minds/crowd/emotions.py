@@ -1,4 +1,4 @@
-"""What each emotion does to a walker. Its gait follows from its speed: a trudge, a walk or a run."""
+"""What each emotion does to a walker. Its gait follows its speed: a trudge, a walk or a run."""
 
 from typing import NamedTuple
 

@@ -36,8 +36,8 @@ def shun(
     outward, distance = unit_and_length(here - ends[0] - share[:, None] * span)
     outward[distance == 0] = direction_of(bodies.heading[rows[distance == 0]])
     gap = distance - reach - bodies.radius[rows]
-    coming = dot(velocities[0] + share[:, None] * (velocities[1] - velocities[0]), outward)
-    least = coming - gap / FORESIGHT + RETREAT * (gap < 0)
+    motion = velocities[0] + share[:, None] * (velocities[1] - velocities[0])
+    least = dot(motion, outward) - gap / FORESIGHT + RETREAT * (gap < 0)
     least = np.minimum(least, URGENT * bodies.speed[rows])
     bent = dot(wishes.velocity[rows], outward) < least
     rows, outward, least, share = rows[bent], outward[bent], least[bent], share[bent]
@@ -47,6 +47,9 @@ def shun(
     onward = np.sqrt(np.maximum(length(wished) ** 2 - least**2, 0))
     crossing = dot(wished, outward) < 0
     aside = np.where(crossing, np.copysign(onward, dot(guide, tangent)), dot(wished, tangent))
+    # One who stands in its path steps aside, instead of being driven before it.
+    driven = np.copysign(np.maximum(dot(motion[bent], outward), 0), -dot(motion[bent], tangent))
+    aside = np.where(wished.any(axis=1), aside, driven)
     wishes.velocity[rows] = outward * least[:, None] + tangent * aside[:, None]
     standing = rows[wishes.remaining[rows] == 0]
     wishes.remaining[rows] = np.maximum(wishes.remaining[rows], STEP_CLEAR)
