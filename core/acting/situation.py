@@ -135,6 +135,8 @@ class Situation:
     def clips_asked(self) -> Ints:
         """The purpose that each row is to play: a gesture, or else its order's."""
         gesture, orders = self.slates.gesture, self.orders
+        if not self.purposes:
+            return gesture
         ordered = np.where(orders.is_running, orders["clip"], NO_CLIP)
         return np.where(gesture != NO_CLIP, gesture, ordered)
 

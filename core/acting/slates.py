@@ -37,7 +37,7 @@ class Slate:
         self.fresh = np.zeros(count, dtype=bool)
         self.gesture = np.full(count, NO_CLIP, dtype=np.int16)
         """The hands channel: the purpose of a clip to play, whatever the order."""
-        self.gaze = np.full(count, NOTHING)
+        self.gaze = np.full(count, NOTHING, dtype=np.int32)
         """The gaze channel: an entity to look at."""
 
     def give(
@@ -70,7 +70,7 @@ class Slates(dict[Rank, Slate]):
         self.holder = np.full(count, NO_MIND, dtype=np.int8)
         """The rank whose order each row is carrying out."""
         self.gesture = np.full(count, NO_CLIP, dtype=np.int16)
-        self.gaze = np.full(count, NOTHING)
+        self.gaze = np.full(count, NOTHING, dtype=np.int32)
 
     def __missing__(self, rank: Rank) -> Slate:
         return self.setdefault(rank, Slate(len(self.holder)))
@@ -78,19 +78,24 @@ class Slates(dict[Rank, Slate]):
     def report(self, orders: Orders) -> None:
         """Tell each mind how the orders that it holds are going."""
         for rank, slate in self.items():
-            held = (self.holder == int(rank)) & ~slate.fresh
-            np.copyto(slate.status, orders.status, where=held)
+            news = (self.holder == int(rank)) & ~slate.fresh & (slate.status != orders.status)
+            if news.any():
+                slate.status[news] = orders.status[news]
 
     def settle(self, orders: Orders, position: Floats, home: Floats, busy: Mask) -> None:
         """Pass on the winners' orders. Whoever is `busy` first finishes reaching or sitting."""
         winner = np.full(len(self.holder), NO_MIND, dtype=np.int8)
         self.gesture[:], self.gaze[:] = NO_CLIP, NOTHING
         for rank, slate in sorted(self.items()):
-            winner[slate.wants] = rank
-            np.copyto(self.gesture, slate.gesture, where=slate.gesture != NO_CLIP)
-            np.copyto(self.gaze, slate.gaze, where=slate.gaze != NOTHING)
-        np.copyto(winner, self.holder, where=busy & (winner > self.holder) & orders.is_running)
+            winner += slate.wants * (np.int8(rank) - winner)
+            for won, asked in ((self.gesture, slate.gesture), (self.gaze, slate.gaze)):
+                if asked.max() >= 0:
+                    np.copyto(won, asked, where=asked >= 0)
+        if busy.any():
+            np.copyto(winner, self.holder, where=busy & (winner > self.holder) & orders.is_running)
         changed = winner != self.holder
+        if not (changed.any() or any(slate.fresh.any() for slate in self.values())):
+            return
         # An order that has ended stays, since those who gather later look for who came before.
         dropped = np.flatnonzero(changed & (winner == NO_MIND) & orders.is_running)
         orders.give(dropped, STAND_BY)

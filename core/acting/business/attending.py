@@ -53,6 +53,8 @@ def do_business(situation: Situation, business: Business) -> Work[None]:
     orders = situation.orders
     if situation.step == 0:
         business.doors = doors.doors_of(situation.stage)
+    if _has_none(situation, business):
+        return
     business.approaching &= ~orders.fresh & _has_business(situation)
     business.done_at[orders.fresh] = np.inf
     _finish_what_is_due(situation, business)
@@ -77,6 +79,8 @@ def pause_for_gifts(situation: Situation, business: Business, wishes: Wishes) ->
 
     So does whoever comes to a shut door.
     """
+    if _has_none(situation, business):
+        return
     bodies = situation.bodies
     doors.open_doors_in_the_way(situation, business, wishes)
     givers, takers = _gifts(situation, business)
@@ -89,6 +93,11 @@ def pause_for_gifts(situation: Situation, business: Business, wishes: Wishes) ->
     givers, takers = givers[hailing], takers[hailing]
     wishes.velocity[takers], wishes.remaining[takers] = 0, 0
     wishes.heading[takers] = angle_of(bodies.position[givers] - bodies.position[takers])
+
+
+def _has_none(situation: Situation, business: Business) -> bool:
+    """Most crowds handle nothing, and should not pay for it at every step."""
+    return not business.doors and GOING.keys().isdisjoint(situation.orders.book["verb"].tolist())
 
 
 def _finish_what_is_due(situation: Situation, business: Business) -> None:

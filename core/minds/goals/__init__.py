@@ -48,10 +48,14 @@ class GoalLists:
         self.active = np.zeros(len(self.current), dtype=bool)
         self.until = np.full(len(self.current), np.inf)
         self._leg = np.zeros(len(self.current), dtype=int)
+        self._next_due, self._present = -np.inf, self.active.copy()
 
     def decide(self, situation: Situation) -> None:
         slate, now = situation.slates[Rank.GOALS], situation.now + STEP / 2
         ended = self.active & (slate.status != Status.RUNNING.value)
+        present = situation.bodies.present
+        if now < self._next_due and not ended.any() and np.array_equal(present, self._present):
+            return
         again = ended & self._repeats[self.current] & (slate.status == Status.DONE.value)
         over = (ended & ~again) | (self.active & (now >= self.until))
         self._leg[again] += 1
@@ -70,6 +74,9 @@ class GoalLists:
         self.until[rows] = np.minimum(situation.now + self._duration[goal], self._cut_at[goal])
         slate.give(rows, self._order(rows))
         self._note_late_starts(situation, rows[rows < len(situation.stage.characters)])
+        waits_until = np.where(present, self._start[self.current], np.inf)
+        self._next_due = float(np.where(self.active, self.until, waits_until).min())
+        self._present = present.copy()
 
     def _start_over(self, situation: Situation) -> None:
         """A member who has left may come back as somebody new."""

@@ -13,7 +13,8 @@ SOONEST = 0.5  # seconds in which it means to get out of the way
 HARDEST = 0.7  # of its speed
 KEEP_RIGHT = 0.15  # of the berth
 CLOSING_SECONDS = 0.3
-SOFTNESS = 0.06  # of the two girths: an overlap that is left alone
+SOFTNESS = 0.16  # of the two girths: an overlap that is left alone
+SLACK = 0.01  # of the two girths, so that parting them comes to an end
 PARTING_ROUNDS = 8
 CUSHION = 0.25  # of the two girths, which they try to keep between them
 UNMOVED = 0.04  # metres a second, so that of two who are still either can be pushed
@@ -113,7 +114,9 @@ class Encounters:
         crossed = (dot(toward, before) < 0) & (gap < 0)
         toward[crossed], gap[crossed] = before[crossed], -girths[crossed]
         deep = gap < -SOFTNESS * girths
-        return pairs[deep], toward[deep] * (gap / np.maximum(share, 0.5))[deep, None]
+        # Only the excess is taken out, or two who press together would be flung apart in turns.
+        excess = gap + (SOFTNESS - SLACK) * girths
+        return pairs[deep], toward[deep] * (excess / np.maximum(share, 0.5))[deep, None]
 
     def _gaps(self, offset: Floats, pairs: Ints) -> tuple[Floats, Floats]:
         """The way from the first capsule to the second, and the space between them."""
