@@ -72,7 +72,8 @@ class CrowdReader:
                 obj, identities[obj], () if is_locked else self._goals(obj, goals)
             )
             sources.append(self._locked(source) if is_locked else source)
-        if sources and not roles.characters and not any(each.crowd.rows for each in sources):
+        peopled = (each.crowd.rows or each.obj.offbook.entry_rate for each in sources)
+        if sources and not roles.characters and not any(peopled):
             name = sources[0].obj.name
             raise OffbookError(f'There is nobody to bake. Raise the Count of "{name}".', name)
         return sources
