@@ -22,7 +22,7 @@ _KINDS = {
     "pastry": "croissant doughnut donut bun scone",
     "bread": "loaf baguette toast",
     "vessel": "cup glass bottle jug teapot kettle can pot",
-    "cup": "mug teacup",
+    "cup": "teacup",
     "jug": "pitcher carafe",
     "dish": "plate bowl saucer tray",
     "furniture": "seat table cupboard shelf bed",
@@ -47,6 +47,7 @@ _KINDS = {
     "fork spoon umbrella toy clock tap mark",
 }
 _SYNONYMS = {
+    "mug": "cup",
     "couch": "sofa",
     "settee": "sofa",
     "refrigerator": "fridge",

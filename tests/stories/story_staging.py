@@ -11,6 +11,7 @@ from support.staging import agent, mesh_object
 
 from offbook.addon.bake.job import router_for
 from offbook.addon.bake.stories import staged
+from offbook.addon.cast.motions.person import STANDING_CLIPS
 from offbook.addon.rigs import RigCache
 from offbook.addon.scene.read import read_scene
 from offbook.core.acting.business import Ledger
@@ -33,7 +34,9 @@ def person(name, at, facing=0.0, speed=2.5):
 def cafe_set(scene):
     cafe.build_set(scene)
     for name, at, turn, _ in cafe.CAST:
-        person(name, at, turn - 90)
+        clips = person(name, at, turn - 90).offbook.clips
+        for clip in STANDING_CLIPS:
+            clips.add().purpose = clip.name
 
 
 def thing(name, at, size=(0.08, 0.08, 0.1), colour=None, turn=0.0):

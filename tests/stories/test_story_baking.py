@@ -13,7 +13,16 @@ from offbook.addon.bake.store import stored_take
 from offbook.addon.bake.stories.subtitles import strips_of
 from offbook.addon.cast import build_character
 
-KINDS = ("objects", "meshes", "armatures", "actions", "materials", "collections", "sounds")
+KINDS = (
+    "objects",
+    "meshes",
+    "armatures",
+    "actions",
+    "materials",
+    "collections",
+    "sounds",
+    "scenes",
+)
 HEADER = (
     "Book novel\nTable desk\nPerson jack\njack at Study 2 3\ndesk at Study 3.2 3\nnovel on desk\n"
 )
@@ -98,11 +107,12 @@ def test_recordings_time_the_lines_open_the_mouth_and_are_subtitled(scene, tmp_p
         opening.append(mouth.value)
     assert opening == pytest.approx([1, 0, 1], abs=0.05)
     assert sum(obj.type == "SPEAKER" for obj in scene.objects) == 2
-    shown = sorted((s.frame_final_start, s.text[:4]) for s in strips_of(scene) if s.type == "TEXT")
+    edit = bpy.data.scenes["Scene Subtitled"]
+    assert [s.scene for s in strips_of(edit) if s.type == "SCENE"] == [scene]
+    shown = sorted((s.frame_final_start, s.text[:4]) for s in strips_of(edit) if s.type == "TEXT")
     assert shown == [(first.start + 1, "One."), (second.start + 1, "Two,")]
     bpy.ops.offbook.clear()
     assert census() == before
-    assert not len(strips_of(scene))
     assert (mouth.value, mia.data.shape_keys.animation_data) == (0, None)
 
 

@@ -54,8 +54,6 @@ Evening, doctor.
 @pytest.fixture
 def dressing(scene):
     cafe_set(scene)
-    for name in ("Mia", "Tom", "Ana"):
-        scene.objects[name].offbook.clips.add().purpose = "wave"
     return read_as_it_stands(scene).dressing
 
 

@@ -123,7 +123,9 @@ class StorySettings:
         **FIXED,
     )
     use_subtitles: BoolProperty(
-        name="Subtitles", description="Show what is said, as text strips over the render", **FIXED
+        name="Subtitles",
+        description="Also make a scene that renders this one with what is said written over it",
+        **FIXED,
     )
     close_to: FloatProperty(
         name="Near",

@@ -92,6 +92,8 @@ class Matcher:
         if phrase.pronoun or phrase.meant:
             return np.array(phrase.meant or self._antecedents(phrase)), True
         named = names.named(phrase)
+        if phrase.words[-1] in {"one", "ones"} and not named:
+            return self._like_the_last(phrase)
         is_bare = not (phrase.determiner or phrase.quantity or phrase.owner)
         if named and (is_bare or any(c.isdigit() for c in phrase.text)) and not phrase.qualifiers:
             fits, plural, choosers = np.zeros(len(world), dtype=bool), False, []
@@ -115,6 +117,15 @@ class Matcher:
             here = world.room_of(np.array([self._actor]))
             things = here if here[0] != NOTHING else things
         return things, plural
+
+    def _like_the_last(self, phrase: Phrase) -> tuple[Ints, bool]:
+        """`One` is one of the things just spoken of, and `the green one` is of their kind."""
+        earlier = self._antecedents(replace(phrase, pronoun="one"))
+        if len(phrase.words) == 1 and len(earlier) > 1:
+            return np.array(earlier), False
+        words = (*phrase.words[:-1], self._world.names.noun_of(earlier[0]))
+        things, _ = self._described(replace(phrase, words=words, determiner="a"))
+        return things, phrase.words[-1] == "ones"
 
     def _choosers(self, words: tuple[str, ...]) -> list[str]:
         found = [word for word in words[:-1] if word in EXTREMES or word in STATES]

@@ -52,6 +52,14 @@ class Names:
             self._of_kind[noun] = self._mask(self._heads.get(noun, []))
         return self._of_kind[noun]
 
+    def noun_of(self, index: int) -> str:
+        words = words_of(self._things[index].noun) or self.labels[index]
+        return (
+            "thing"
+            if self._nouns.head_of(words) in {"", "one", "ones"}
+            else self._nouns.head_of(words)
+        )
+
     def is_a(self, index: int, *nouns: str) -> bool:
         return any(self.of_kind(noun)[index] for noun in nouns)
 
@@ -76,7 +84,8 @@ class Names:
     def why_none(self, phrase: Phrase, words: tuple[str, ...]) -> Refusal:
         """For words that fit nothing: the one at fault, and the remedy."""
         if not self.described(words[-1:])[0].any():
-            known = [*self._heads, *(thing.name for thing in self._things)]
+            cast = [thing.name for thing in self._things if thing.sort == Sort.CHARACTER]
+            known = [*cast, *self._heads, *(thing.name for thing in self._things)]
             typed = " ".join(phrase.text.split()[-len(words) :])
             if not words[-1].isdigit():
                 typed = typed.split()[-1]

@@ -84,6 +84,8 @@ class Resolver:
         return True
 
     def _choose(self, phrase: Phrase) -> list[int]:
+        if phrase.words == ("one",) and not phrase.determiner:
+            phrase = replace(phrase, determiner="a")
         matches, plural = self.matcher.matches(phrase)
         if phrase.pronoun or phrase.meant:
             return list(matches.tolist())
@@ -209,6 +211,11 @@ class Resolver:
             found = [who for who in found if self.verb or not world.things[who].fixed]
         elif pronoun == "each other":
             found = [who for who in self.memory.subjects if who != self.actor]
+        elif pronoun == "who":
+            found = [k for k in self._recent() if k in world.cast][:1]
+        elif pronoun == "one":
+            groups = self.memory.latest_first()
+            found = next((group for group in groups if group[0] not in world.cast), [])
         elif pronoun in PERSONS:
             found = self._person(pronoun)
         elif pronoun in {"they", "them", "their"}:

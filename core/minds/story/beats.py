@@ -26,6 +26,8 @@ class Beat:
     begins_with: int | None
     """The beat whose start it waits for. With None, it waits for others to end."""
     progress: Progress = Progress.WAITING
+    stands_by: bool = False
+    """Its sentence waits for something that only a later line can do, so those go ahead."""
     subjects: list[int] = field(default_factory=list)
     mentions: list[list[int]] = field(default_factory=list)
 
@@ -62,7 +64,11 @@ class Thread:
         cue = beat.clause.cue
         is_timed = cue.frame is not None or cue.time is not None
         first = beat.opens if is_timed or beat.number > beat.opens else self._first_open
-        return all(self.beats[k].progress == Progress.OVER for k in range(first, beat.number))
+        return all(self._is_passed(self.beats[k], beat) for k in range(first, beat.number))
+
+    def _is_passed(self, earlier: Beat, beat: Beat) -> bool:
+        stands_by = self.beats[earlier.opens].stands_by and earlier.opens != beat.opens
+        return earlier.progress == Progress.OVER or stands_by
 
     def memory_for(self, beat: Beat) -> Memory:
         """Pronouns look back through the text, whatever order its lines were acted in."""

@@ -1,4 +1,4 @@
-"""The verbs that take a character somewhere, turn it, or seat it."""
+"""The verbs that take a character somewhere, or turn it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,6 @@ from ...acting.orders import Verb
 from ...acting.referents import NOTHING, Phrase, Refusal
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import SIDES, path_by, spots_by
-from ...acting.referents.resolving import Suits
 from ...acting.referents.rooms import Region
 from ...world.arrays import Floats, direction_of, dot, length
 from ...world.dressing import Sort
@@ -17,17 +16,15 @@ from .moves import RUN, Spots
 from .plan import Plan
 from .syntax import Length
 
-LEGS = {"to", "into", "onto", "through", "along", "around", "across", "facing", "with"}
+LEGS = {"to", "into", "onto", "through", "along", "around", "across", "past", "facing", "with"}
 """Each of these begins a new stretch of a journey."""
-AT = {"", "to", "into", "onto", "on", "in", "at", "near", "under", "nearest"}
+AT = {"", "to", "into", "onto", "on", "in", "at", "near", "under", "nearest", "for"}
 TURNS = {"around": np.pi, "round": np.pi, "left": np.pi / 2, "right": -np.pi / 2, "back": np.pi}
 WAYS = TURNS | {"forward": 0.0, "forwards": 0.0}
 OUTDOORS = ("street", "outside", "garden", "yard", "corridor", "hall", "hallway")
 FEW_STEPS, BEYOND_A_DOOR = 1.4, 1.2  # metres
 FLEEING, WANDERING = Length(3.0), Length(6.0)
-SEATS_TWO = 1.1  # metres wide
 SPOTS_ROUND = 48
-_SEATED_BY = {"at", "near", "with", "opposite", "facing", "nearest"}
 SPREAD = np.array([(x, y, 0) for x in (0, -0.3, 0.3) for y in (0, -0.3, 0.3)])
 
 
@@ -115,7 +112,7 @@ def flee(plan: Plan) -> None:
 
 def wander(plan: Plan) -> None:
     parts = plan.clause.parts
-    if parts and parts[0].relation in {"to", "into"}:
+    if (parts and parts[0].relation in {"to", "into"}) or "back" in plan.clause.particles:
         go(plan)
         return
     where = (
@@ -127,8 +124,8 @@ def wander(plan: Plan) -> None:
 def face(plan: Plan) -> None:
     clause = plan.clause
     turns = [TURNS[word] for word in clause.particles if word in TURNS]
-    if clause.parts and clause.parts[0].relation == "from":
-        landmark = plan.resolver.one(plan.phrase(clause.parts, ["from"]))
+    if clause.parts and (clause.parts[0].relation == "from" or clause.verb == "shun"):
+        landmark = plan.resolver.one(plan.phrase(clause.parts, ["", "from"]))
         plan.add(Verb.FACE, landmark, turn=np.pi)
     elif clause.parts and clause.parts[0].phrase.words[-1:] not in {("left",), ("right",)}:
         turn_to(plan, plan.phrase(clause.parts, ["", "to", "facing"]))
@@ -149,58 +146,6 @@ def turn_to(plan: Plan, phrase: Phrase) -> None:
         plan.add(Verb.FACE, plan.resolver.one(phrase))
 
 
-def sit(plan: Plan) -> None:
-    world, parts = plan.world, plan.clause.parts
-
-    def is_free(seat: int) -> bool:
-        taken = np.delete(world.seat, plan.actor)
-        is_spoken_for = seat in taken or world.claimed_by[seat] not in (NOTHING, plan.actor)
-        is_wide = 2 * world.half[seat, :2].max() > SEATS_TWO
-        return world.sort[seat] == Sort.SOLID and (is_wide or not is_spoken_for)
-
-    if (
-        parts
-        and parts[0].relation in {"", "on", "onto", "in", "into"}
-        and not _is_area(plan, parts)
-    ):
-        phrase = plan.phrase(parts, [parts[0].relation])
-        if phrase.words in {("floor",), ("ground",)}:
-            raise Refusal(f"{plan.who} cannot sit on the floor. Name a seat.")
-        seat = plan.resolver.one(phrase, is_free)
-    else:
-        seat = _seat_by(plan, parts, is_free)
-    if world.seat[plan.actor] != seat:
-        plan.add(Verb.SIT, seat)
-    plan.stand_at(np.append(world.centre[seat, :2], world.base(seat)[2]))
-    world.seat[plan.actor], world.claimed_by[seat], plan.target = seat, plan.actor, seat
-    if plan.clause.lasts:
-        plan.add(Verb.WAIT, lasts=plan.clause.lasts)
-
-
-def _is_area(plan: Plan, parts: Sequence[Qualifier]) -> bool:
-    phrase = parts[0].phrase
-    if Region.of(phrase.words):
-        return True
-    return bool(plan.world.sort[plan.resolver.matcher.matches(phrase)[0][0]] == Sort.ROOM)
-
-
-def _seat_by(plan: Plan, parts: Sequence[Qualifier], is_free: Suits) -> int:
-    """The free seat that is nearest to the sitter, or to what it is to sit at or by."""
-    world = plan.world
-    seats = np.array([k for k in np.flatnonzero(world.names.of_kind("seat")) if is_free(k)], int)
-    if not len(seats):
-        raise Refusal(f"there is no free seat for {plan.who}. Add one, or name what to sit on.")
-    seats = world.nearest_first(seats, plan.actor)
-    if parts:
-        relation = parts[0].relation
-        first = parts[0]._replace(relation="near" if relation in _SEATED_BY else relation)
-        seats = plan.resolver.matcher.narrowed(seats, (first, *parts[1:]), "a free seat")
-        if relation in _SEATED_BY and not Region.of(first.phrase.words):
-            plan.resolver.resolve(plan.phrase(parts, _SEATED_BY))
-    plan.resolver.found.append(int(seats[0]))
-    return int(seats[0])
-
-
 def _legs(parts: Sequence[Qualifier]) -> list[list[Qualifier]]:
     legs: list[list[Qualifier]] = []
     for part in parts:
@@ -213,7 +158,9 @@ def _legs(parts: Sequence[Qualifier]) -> list[list[Qualifier]]:
 
 def go_by(plan: Plan, leg: Sequence[Qualifier], is_last: bool) -> None:
     world, relation = plan.world, leg[0].relation
-    if not relation and plan.clause.verb not in {"approach", "go"}:
+    written = plan.clause.written.lower()
+    takes_an_object = plan.clause.verb == "approach" or written.startswith(("cross", "mov"))
+    if not (relation or takes_an_object) or (relation == "for" and not written.startswith("head")):
         raise plan.stray(leg[0].text)
     if not relation and {"up", "down"} & set(plan.clause.particles):
         raise Refusal(f"'{plan.clause.text}' does not say where to stop. Add 'to' and a place.")
@@ -225,6 +172,11 @@ def go_by(plan: Plan, leg: Sequence[Qualifier], is_last: bool) -> None:
         if is_last:
             leave(plan, phrase)
         return
+    if relation == "between":
+        _go_between(plan, phrase)
+        return
+    if leg[0].written.lower().startswith("from "):  # `comes out from behind the counter`
+        relation = "in front of" if relation == "behind" else "from"
     landmark = plan.resolver.one(phrase)
     is_room = world.sort[landmark] == Sort.ROOM
     crosses = relation in {"across", "through"} or plan.clause.written.lower().startswith("cross")
@@ -232,6 +184,8 @@ def go_by(plan: Plan, leg: Sequence[Qualifier], is_last: bool) -> None:
         _go_among(plan, [spots_by(world, relation, landmark)], f"'{leg[0].text}'")
     elif relation in {"along", "around"}:
         _walk_by(plan, relation, landmark)
+    elif relation == "past":
+        _go_past(plan, landmark, is_last)
     elif relation == "from" and is_last:
         _go_away(plan, landmark)
     elif crosses and relation not in AT - {""} and (is_room or relation == "through"):
@@ -253,15 +207,22 @@ def _go_unaided(plan: Plan) -> None:
     is_stepping = clause.metres or clause.written.lower().startswith("step")
     if {"around", "round", "about"} & set(clause.particles) and not is_stepping:
         plan.add(Verb.WANDER, lasts=clause.lasts or WANDERING)
-    elif clause.verb == "return" or (clause.particles == ("back",) and not is_stepping):
+    elif clause.verb == "return" or ("back" in clause.particles and not is_stepping):
         start = world.first_centre[plan.actor] - world.half[plan.actor] * np.array([0, 0, 1])
         _go_among(plan, [_about(start)], "its starting point")
     elif turns or clause.metres:
         way = direction_of(np.array(world.front[plan.actor] + (turns or [0.0])[0]))
         there = world.base(plan.actor) + np.append(way, 0) * (clause.metres or FEW_STEPS)
         _go_among(plan, [_about(there)], "that far")
-    elif "out" in clause.particles:
+    elif {"out", "outside"} & set(clause.particles):
         leave(plan)
+    elif {"over", "up"} & set(clause.particles):
+        groups = plan.resolver.memory.latest_first()
+        others = [k for group in groups for k in group if plan.is_cast(k) and k != plan.actor]
+        if others:
+            plan.go_to(others[0])
+        elif not clause.leads_on:
+            raise plan.lacks(f"{clause.written} over to Tom")
     elif not clause.leads_on:
         raise plan.lacks(f"{clause.written} to the door")
 
@@ -297,6 +258,24 @@ def _walk_by(plan: Plan, relation: str, landmark: int) -> None:
         _go_among(
             plan, [_about(point)], f"the way {relation} {world.name(landmark)}", number < len(path)
         )
+
+
+def _go_between(plan: Plan, phrase: Phrase) -> None:
+    pair = plan.resolver.resolve(phrase)
+    if len(pair) != 2:
+        raise Refusal(f"'between' needs two things, and '{phrase.whole_text}' is {len(pair)}.")
+    middle = plan.world.base(np.array(pair)).mean(axis=0)
+    wider = middle + 2 * SPREAD, length(SPREAD)
+    _go_among(plan, [_about(middle), wider], f"'between {phrase.whole_text}'")
+
+
+def _go_past(plan: Plan, landmark: int, is_last: bool) -> None:
+    """By its side, and if that is all, on to beyond it."""
+    world = plan.world
+    ring = path_by(world, "around", landmark, world.base(plan.actor))
+    for quarters in (1, 2) if is_last else (1,):
+        sides = [_about(ring[way * quarters * (len(ring) // 4) - (way < 0)]) for way in (1, -1)]
+        _go_among(plan, sides, f"the way past {world.name(landmark)}", quarters == 1)
 
 
 def _go_away(plan: Plan, landmark: int) -> None:

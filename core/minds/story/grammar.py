@@ -16,7 +16,7 @@ from .tagging import Tag, Vocabulary
 from .words import OWNS, Word
 
 GRAMMAR = """
-sentence: clause ((LINK | WHILE) clause)*
+sentence: clause ((LINK | WHILE) clause | LINK ellipsis)*
         | WHILE clause LINK clause (LINK clause)*
 
 clause: _lead* VERB _trail*
@@ -24,6 +24,7 @@ clause: _lead* VERB _trail*
       | _lead* subject COLON _lead* VERB _trail*
       | _lead* subject QUOTE
       | _lead* QUOTE COMMA? (subject VERB | VERB speaker) _trail*
+ellipsis: qualifier+ | PARTICLE
 state: subject ADVERB* VERB (NOT | _part)*
 
 _lead: (_cue | THEN | ADVERB) COMMA?
@@ -67,7 +68,15 @@ def parse_sentence(line: str, words: list[Word], vocabulary: Vocabulary) -> tupl
         if isinstance(child, Tree):
             alongside = len(clauses) == 1 if opens_with_while else _kind(before) == "WHILE"
             more = child is not children[-1]
-            clauses.append(replace(reader.clause(child), alongside=alongside, leads_on=more))
+            clause = replace(reader.clause(child), alongside=alongside, leads_on=more)
+            link = "" if before is None else reader.text([before])
+            if child.data == "ellipsis":  # `looks at Tom, then at Ana`
+                if not link or any(not part.relation for part in clauses[-1].parts):
+                    raise Refusal(f"'{clause.text}' has no verb. Give it one.")
+                clause = replace(clause, verb=clauses[-1].verb, written=clauses[-1].written)
+            elif link.lower() == "who":
+                clause = replace(clause, subject=Phrase(link, pronoun="who"))
+            clauses.append(clause)
     return tuple(clauses)
 
 
@@ -161,12 +170,13 @@ class _Reader:
                 part = self._value(child)
                 fields["parts"] += (part if kind == "qualifier" else Qualifier("", part),)
             elif kind == "VERB":
-                fields |= {"verb": self._value(child), "written": self._text([child])}
+                fields |= {"verb": self._value(child), "written": self.text([child])}
             elif kind == "NOT":
                 fields["negated"] = True
             elif kind == "MEANWHILE":
                 cue["meanwhile"] = True
-        return Clause(**fields, text=self._text([tree]), cue=Cue(**cue))
+        fields["parts"] = _without_echoes(fields["parts"])
+        return Clause(**fields, text=self.text([tree]), cue=Cue(**cue))
 
     def _value(self, node: Any) -> Any:
         if isinstance(node, Token):
@@ -177,13 +187,13 @@ class _Reader:
             return self._phrase(node.children)
         if node.data == "qualifier":
             *_, preposition, phrases = node.children
-            relation, written = self._value(preposition), self._text([preposition])
+            relation, written = self._value(preposition), self.text([preposition])
             return Qualifier(relation, self._value(phrases), written, len(node.children) > 2)
         first, *rest = (self._value(child) for child in node.children if isinstance(child, Tree))
         return first.qualified(rest) if node.data == "subject" else replace(first, also=(*rest,))
 
     def _phrase(self, tokens: list[Token]) -> Phrase:
-        text, kinds = self._text(tokens), [token.type for token in tokens]
+        text, kinds = self.text(tokens), [token.type for token in tokens]
         values = {token.type: self._value(token) for token in tokens}
         quantity = values.get("QUANTIFIER") or round(values.get("NUMBER", 0))
         if "NUMBER" in values and quantity < 1:
@@ -192,6 +202,8 @@ class _Reader:
             split = kinds.index("OWNS")
             owner = self._phrase(tokens[kinds[0] in {"QUANTIFIER", "NUMBER"} : split])
             return Phrase(text, self._keys(tokens[split + 1 :]), "", quantity or "", owner=owner)
+        if text.lower() == "everything":
+            return Phrase(text, ("thing",), quantity="all")
         named = [token for token in tokens if token.type in {"WORD", "NAME"}]
         possessive = values.get("POSSESSIVE")
         determiner = values.get("DETERMINER") or ""
@@ -222,9 +234,21 @@ class _Reader:
             else:
                 yield from self._words[node.start_pos :][: self._tags[node.start_pos].length]
 
-    def _text(self, nodes: list[Any]) -> str:
+    def text(self, nodes: list[Any]) -> str:
         words = list(self._words_of(nodes))
         return self._line[words[0].start : words[-1].end].lstrip(", ")
+
+
+def _without_echoes(parts: tuple[Qualifier, ...]) -> tuple[Qualifier, ...]:
+    """In `the table with the book on it`, the last two words only bind `with` to the table."""
+    kept: list[Qualifier] = []
+    for part in parts:
+        is_echo = part.relation in {"on", "in"} and part.phrase.pronoun in {"it", "them"}
+        if is_echo and kept and kept[-1].relation == "with":
+            kept[-1] = kept[-1]._replace(binds=True)
+        else:
+            kept.append(part)
+    return tuple(kept)
 
 
 def _kind(node: Any) -> str:

@@ -60,11 +60,11 @@ def take(plan: Plan) -> None:
 
 
 def give(plan: Plan) -> None:
-    what, whom = _what_and_whom(plan, {"to"})
+    what, whom = _what_and_whom(plan, {"to", "onto"})
     if not whom:
         raise plan.lacks("gives the cup to Tom")
     things = plan.props(what, held_first=True)
-    taker = plan.resolver.one(plan.phrase(whom, ["to"]), plan.is_cast)
+    taker = plan.resolver.one(plan.phrase(whom, ["to", "onto"]), plan.is_cast)
     if not plan.is_cast(taker):
         raise Refusal(f"{plan.world.name(taker)} is not a character. Say 'puts' instead.")
     hand_to(plan, things, taker)
@@ -91,6 +91,16 @@ def put(plan: Plan) -> None:
             set_down(
                 plan, thing, Verb.PUT_DOWN, top_at_hand(plan) if clause.verb == "put" else NOTHING
             )
+
+
+def move(plan: Plan) -> None:
+    """Oneself, or as in `moves the book to the table`, a prop."""
+    parts = plan.clause.parts
+    if len(parts) > 1 and not parts[0].relation and plan.clause.written.lower().startswith("mov"):
+        plan.clause, plan.verb = replace(plan.clause, verb="deliver"), "put"
+        take(plan)
+    else:
+        going.go(plan)
 
 
 def leave(plan: Plan) -> None:
@@ -155,7 +165,12 @@ def open_or_close(plan: Plan) -> None:
     def suits(thing: int) -> bool:
         return bool(plan.doors_of(thing)) and bool(world.is_open[thing]) != opens
 
-    for thing in plan.resolver.resolve(plan.phrase(plan.clause.parts), suits):
+    # `For Ana` and `behind him` say why, and not which.
+    first, *rest = plan.clause.parts
+    rest = [
+        p for p in rest if p.relation != "for" and not (p.relation == "behind" and p.phrase.pronoun)
+    ]
+    for thing in plan.resolver.resolve(plan.phrase([first, *rest]), suits):
         if world.sort[thing] > Sort.MARK:
             raise Refusal(f"{world.name(thing)} does not {plan.verb}. Name a door or a cupboard.")
         parts = plan.doors_of(thing) or [thing]

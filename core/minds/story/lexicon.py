@@ -27,7 +27,8 @@ VERBS = _table(
     flee="flee, escape",
     face="face",
     turn="turn, spin",
-    look="look, glance, stare, gaze, peer",
+    shun="turn her back on, turn his back on, turn your back on, turn their backs on",
+    look="look, glance, stare, gaze, peer, have a look, take a look",
     watch="watch, examine, inspect, study, admire",
     read="read",
     point="point, gesture",
@@ -39,14 +40,14 @@ VERBS = _table(
     tell="tell, ask, greet, thank",
     talk="talk, chat",
     pick_up="pick, pickup, lift, grab, collect, hold",
-    take="take, get, fetch, retrieve, remove",
-    carry="carry",
+    take="take, get, fetch, retrieve, remove, clear, help himself to, help herself to",
+    carry="carry, show",
     bring="bring",
     deliver="deliver, serve",
     put="put, place, set, lay, putdown",
-    drop="drop",
+    drop="drop, throw, toss, dump",
     give="give, hand, hand over, pass, offer",
-    sit="sit, take a seat, have a seat",
+    sit="sit, flop, plop, perch, settle, slump, take a seat, have a seat",
     stand="stand, rise",
     eat="eat",
     bite="bite, nibble, take a bite, have a bite, take another bite",
@@ -84,6 +85,8 @@ PREPOSITIONS = _table(
     along="along",
     around="around, round",
     through="through",
+    past="past",
+    between="between",
     across="across",
     from_="from, off, off of, out of, away from",
     of="of",
@@ -134,7 +137,7 @@ POSSESSIVES = {word: word for word in ("your", "my", "his", "her", "its", "their
 POSSESSIVES |= {f"{word} own": word for word in POSSESSIVES}
 PARTICLES = (
     *("up", "down", "back", "away", "out", "over", "off", "around", "round", "in", "about"),
-    *("left", "right", "forward", "forwards", "still", "inside"),
+    *("left", "right", "forward", "forwards", "still", "inside", "outside"),
 )
 FAST = {"quickly", "briskly", "hurriedly", "hastily", "rapidly", "fast", "swiftly"}
 SLOW = {"slowly", "leisurely", "cautiously"}
@@ -142,6 +145,7 @@ FILLERS = {"again", "also", "too", "together", "now", "first", "finally", "both"
 FILLERS |= {"straight", "once", "all"}
 LINKS = (",", ";", "and", "then", "and then", "but", "before")
 LINKS += tuple(f"{mark} {link}" for mark in ",;" for link in LINKS[2:])
+RELATIVE_LINK = ", who"
 WHILES = ("while", "whilst", "as", ", while", ", whilst", ", as")
 MEANWHILES = ("meanwhile", "at the same time", "simultaneously", "in the meantime")
 THENS = ("then", "next", "after that", "afterwards", "later", "and", "and then", "at last")
@@ -165,7 +169,7 @@ STAND_INS = ("something", "someone", "somewhere")
 """What the definition of a verb calls its objects."""
 
 _PAST = _table(
-    go="went", come="came", run="ran", say="said", speak="spoke", tell="told", take="took",
+    go="went", throw="threw", come="came", run="ran", say="said", speak="spoke", tell="told", take="took",
     get="got", bring="brought", give="gave", sit="sat", stand="stood", rise="rose", eat="ate",
     drink="drank", hold="held", hang="hung", lay="laid", leave="left", meet="met", make="made",
     see="saw", hear="heard", catch="caught", flee="fled", shake="shook", fly="flew", bite="bit",

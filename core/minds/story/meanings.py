@@ -10,7 +10,7 @@ from ...acting.referents import NOTHING, Memory, Note, Phrase, Refusal, Resolver
 from ...acting.referents.phrases import Qualifier
 from ...world.dressing import Sort
 from ...world.messages import Level
-from . import going, handling, lexicon, talking
+from . import going, handling, lexicon, sitting, talking
 from .conditions import awaited
 from .moves import Aside, Move
 from .plan import Plan
@@ -40,23 +40,26 @@ class Meaning(NamedTuple):
 
 
 _TRAVEL = "up down back out over off in inside around round about left right forward forwards "
-_TRAVEL += "away metres by_frame times"
+_TRAVEL += "away outside metres by_frame times"
 _GESTURE = Meaning("play", talking.gesture, "back lasts times until", Channel.GESTURE)
 _MEANINGS = {
-    ("go", "run", "approach", "return"): Meaning("go", going.go, _TRAVEL),
+    ("go", "run", "approach", "return"): Meaning("go", handling.move, _TRAVEL),
     ("circle",): Meaning("go", going.circle, "times"),
     ("leave",): Meaning("go", handling.leave),
-    ("wander",): Meaning("go", going.wander, "around round about over off lasts until"),
+    ("wander",): Meaning("go", going.wander, "around round about over off back lasts until"),
     ("flee",): Meaning("go", going.flee, "away lasts until"),
     ("follow", "chase"): Meaning("follow", going.follow, "around lasts until"),
-    ("face", "turn"): Meaning("face", going.face, "around round left right back lasts"),
+    ("face", "turn", "shun"): Meaning("face", going.face, "around round left right back lasts"),
     ("stand",): Meaning("stand", going.stand, "up back still lasts"),
-    ("sit",): Meaning("sit", going.sit, "down back lasts"),
+    ("sit",): Meaning("sit", sitting.sit, "down back lasts"),
     ("wait", "stop"): Meaning("wait", talking.wait, "still lasts until"),
     ("say", "tell"): Meaning("say", talking.say, "back out quote lasts", Channel.VOICE),
     ("talk",): Meaning("say", talking.say, "quote lasts", Channel.VOICE),
     ("look", "watch"): Meaning(
-        "look", talking.look, "around round about up down back over out lasts until", Channel.GAZE
+        "look",
+        talking.look,
+        "around round about up down back over out in inside lasts until",
+        Channel.GAZE,
     ),
     ("read",): Meaning("look", talking.look, "lasts until"),
     ("point",): Meaning("point", talking.point, "up down back over out lasts", Channel.GESTURE),

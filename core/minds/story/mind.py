@@ -6,7 +6,7 @@ import numpy as np
 
 from ...acting.orders import NO_CLIP, Verb
 from ...acting.referents import NOTHING, Memory, Note, Refusal, Surroundings
-from ...acting.situation import Situation
+from ...acting.situation import THINK_EVERY, Situation
 from ...world.messages import Fix, Level, Remedy
 from ...world.spans import CAMERA, Span
 from ...world.stage import STEP, STEPS_PER_SECOND, Stage
@@ -162,6 +162,7 @@ class Stories:
             self._abandon(turn.thread, beat)
             return
         parts = self._parts(crew, turn)
+        beat.stands_by = False
         beat.progress, beat.mentions = Progress.PLAYING, turn.memory.since_start()
         for actor in beat.subjects:
             self._busy[actor, self._planner.channel_of(clause)] = beat
@@ -247,6 +248,8 @@ class Stories:
         ]
         is_hopeless = bool(waits) and all(wait and not self._may_come(crew, wait) for wait in waits)
         self._idle = self._idle + 1 if is_hopeless else 0
+        if self._idle > THINK_EVERY and self._let_later_lines_by():
+            self._idle = 0
         if self._idle < DEADLOCK:
             return
         self._idle = 0
@@ -263,6 +266,15 @@ class Stories:
             self._abandon(turn.thread, turn.beat)
         for player, _ in turn.players:
             player.stop(text)
+
+    def _let_later_lines_by(self) -> bool:
+        """`When Mia arrives, Ana waves.` may come before the line that brings Mia."""
+        for turn in self._turns.values():
+            beat, has_more = turn.beat, turn.thread.beats[-1].opens > turn.beat.opens
+            if turn.cue and has_more and beat.number == beat.opens and not beat.stands_by:
+                beat.stands_by = True
+                return True
+        return False
 
     def _is_queued(self, turn: _Turn) -> bool:
         return turn.is_cast and not turn.players

@@ -116,7 +116,7 @@ def _built_in() -> _Phrases:
         ("AT_FRAME", ("at frame", "on frame")),
         ("BY_FRAME", ("by frame", "arriving at frame", "arriving on frame")),
         ("MEANWHILE", lexicon.MEANWHILES),
-        ("LINK", lexicon.LINKS),
+        ("LINK", (*lexicon.LINKS, lexicon.RELATIVE_LINK)),
         ("THEN", lexicon.THENS),
         ("WHILE", lexicon.WHILES),
         ("COMMA", (",", ", then", "then")),

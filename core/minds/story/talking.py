@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING, Refusal
-from ...acting.referents.phrases import suggestion
+from ...acting.referents import NOTHING, Phrase, Refusal
+from ...acting.referents.phrases import Qualifier, suggestion
 from ...world.arrays import flat_distance
 from ...world.dressing import Sort
 from ...world.vocabulary import squashed
@@ -17,6 +17,7 @@ CHAT, TURN_TO_TALK, A_WORD = 4.0, 2.0, 1.2  # seconds
 TALKING_DISTANCE = 2.5  # metres
 A_PAUSE = Length(1.0)
 USUAL_FPS = 24.0
+GREETINGS = {("goodbye",), ("hello",)}
 MOST_TURNS = 100
 
 
@@ -66,6 +67,8 @@ def look(plan: Plan) -> None:
     if clause.parts and clause.parts[0].relation == "around":
         plan.add(Aside.GLANCE, lasts=clause.lasts)
         return
+    if not clause.parts and {"out", "in", "inside"} & set(clause.particles):
+        plan.clause = replace(clause, parts=(Qualifier("at", Phrase("it", pronoun="it")),))
     things = _addressed(plan, ["", "at", "to", "in", "into", "from", "through", "under"])
     if not things:
         raise plan.lacks(f"{clause.written} at Tom")
@@ -91,6 +94,8 @@ def gesture(plan: Plan) -> None:
             raise plan.lacks("plays wave")
         wanted = "".join(word for word in clause.parts[0].phrase.words if word != "clip")
         name = next((clip for clip in clips if squashed(clip) == wanted), wanted)
+        plan.clause = replace(clause, parts=clause.parts[1:])
+    elif clause.parts and clause.parts[0].phrase.words in GREETINGS:
         plan.clause = replace(clause, parts=clause.parts[1:])
     deed = Aside.CLIP if name in clips else {"nod": Aside.NOD, "shake": Aside.SHAKE}.get(name)
     if deed is None:

@@ -1,0 +1,80 @@
+"""Chooses the seat that a line means."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...acting.orders import Verb
+from ...acting.referents import NOTHING, Refusal
+from ...acting.referents.phrases import Qualifier
+from ...acting.referents.resolving import Suits
+from ...acting.referents.rooms import Region
+from ...world.arrays import Ints, direction_of, dot, unit_and_length
+from ...world.dressing import Sort
+from .plan import Plan
+
+PER_METRE_APART = 0.2  # against two seats facing squarely, which counts 2
+SEATS_TWO = 1.1  # metres wide
+_SEATED_BY = {"at", "near", "with", "opposite", "facing", "nearest"}
+
+
+def sit(plan: Plan) -> None:
+    world, parts = plan.world, plan.clause.parts
+
+    def is_free(seat: int) -> bool:
+        taken = np.delete(world.seat, plan.actor)
+        is_spoken_for = seat in taken or world.claimed_by[seat] not in (NOTHING, plan.actor)
+        is_wide = 2 * world.half[seat, :2].max() > SEATS_TWO
+        return world.sort[seat] == Sort.SOLID and (is_wide or not is_spoken_for)
+
+    if (
+        parts
+        and parts[0].relation in {"", "on", "onto", "in", "into"}
+        and not _is_area(plan, parts)
+    ):
+        phrase = plan.phrase(parts, [parts[0].relation])
+        if phrase.words in {("floor",), ("ground",)}:
+            raise Refusal(f"{plan.who} cannot sit on the floor. Name a seat.")
+        seat = plan.resolver.one(phrase, is_free)
+    else:
+        seat = _seat_by(plan, parts, is_free)
+    if world.seat[plan.actor] != seat:
+        plan.add(Verb.SIT, seat)
+    plan.stand_at(np.append(world.centre[seat, :2], world.base(seat)[2]))
+    world.seat[plan.actor], world.claimed_by[seat], plan.target = seat, plan.actor, seat
+    if plan.clause.lasts:
+        plan.add(Verb.WAIT, lasts=plan.clause.lasts)
+
+
+def _is_area(plan: Plan, parts: Sequence[Qualifier]) -> bool:
+    phrase = parts[0].phrase
+    if Region.of(phrase.words):
+        return True
+    return bool(plan.world.sort[plan.resolver.matcher.matches(phrase)[0][0]] == Sort.ROOM)
+
+
+def _seat_by(plan: Plan, parts: Sequence[Qualifier], is_free: Suits) -> int:
+    """The free seat that is nearest to the sitter, or to what it is to sit at or by."""
+    world = plan.world
+    seats = np.array([k for k in np.flatnonzero(world.names.of_kind("seat")) if is_free(k)], int)
+    if not len(seats):
+        raise Refusal(f"there is no free seat for {plan.who}. Add one, or name what to sit on.")
+    seats = world.nearest_first(seats, plan.actor)
+    if parts and parts[0].relation in {"opposite", "facing"}:
+        seats = _facing_first(plan, seats, plan.resolver.one(plan.phrase(parts, _SEATED_BY)))
+    elif parts:
+        relation = parts[0].relation
+        first = parts[0]._replace(relation="near" if relation in _SEATED_BY else relation)
+        seats = plan.resolver.matcher.narrowed(seats, (first, *parts[1:]), "a free seat")
+        if relation in _SEATED_BY and not Region.of(first.phrase.words):
+            plan.resolver.resolve(plan.phrase(parts, _SEATED_BY))
+    plan.resolver.found.append(int(seats[0]))
+    return int(seats[0])
+
+
+def _facing_first(plan: Plan, seats: Ints, other: int) -> Ints:
+    world = plan.world
+    other = other if world.seat[other] == NOTHING else int(world.seat[other])
+    way, distance = unit_and_length((world.centre[other] - world.centre[seats])[:, :2])
+    facing = dot(direction_of(world.front[seats]) - direction_of(world.front[[other]]), way)
+    return seats[np.argsort(PER_METRE_APART * distance - facing, kind="stable")]
