@@ -31,7 +31,7 @@ Rex = near(t-rex),,3,,8
 "Roar = near(t-rex) and any(t-rex, doing(roar))",,3,,14
 in(Jungle),,,2,
 Style,flocking,flee + 0.5 flocking,flocking
-Target,Nest,,Glade
+Target,Nest,T-Rex,Glade
 Distance,14,20,12
 Least duration,0.5,1,1
 Mode,highest

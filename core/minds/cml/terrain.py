@@ -22,6 +22,8 @@ CELLS_TO_A_RADIUS = 3
 MOST_ROOM = 12  # cells; further walls are not looked for
 EYE_LEVEL = 0.8  # of the height
 SEGMENTS_AT_ONCE = 256
+RUNG = 1.35  # sizes are rounded to its powers
+NO_TRIANGLES = np.zeros((0, 3, 3))
 NARROWS_APART = 8  # cells
 HALF_CIRCLE = [(math.cos(turn * math.pi / 6), math.sin(turn * math.pi / 6)) for turn in range(6)]
 
@@ -30,13 +32,13 @@ class Grid(dict[Patch, Sequence[float]]):
     """By patch: how far each cell's middle is from the nearest wall."""
 
     def __init__(self, cell: float, level: float, measure: Callable[[Floats], Floats]) -> None:
-        self.cell, self.level, self._measure = cell, level, measure
+        self.cell, self._level, self._measure = cell, level, measure
         self._narrows: dict[tuple[Patch, float, float], list[list[float]]] = {}
 
     def __missing__(self, patch: Patch) -> Sequence[float]:
         cells = np.indices((PATCH_CELLS, PATCH_CELLS)).reshape(2, -1).T
         flat = (cells + np.array(patch) * PATCH_CELLS + 0.5) * self.cell
-        points = np.column_stack([flat, np.full(len(flat), self.level)])
+        points = np.column_stack([flat, np.full(len(flat), self._level)])
         self[patch] = array("f", self._measure(points).astype(np.float32).tobytes())
         return self[patch]
 
@@ -109,50 +111,50 @@ class Terrain:
     def __init__(self) -> None:
         self._grids: dict[object, Grid] = {}
         self._resting: tuple[bytes, ...] = ()
-        self._movers = self._no_triangles = TriangleTree(np.zeros((0, 3, 3)))
+        self._movers = TriangleTree(NO_TRIANGLES)
 
     def grids(self, situation: Situation, row: int) -> tuple[Grid, Grid]:
         """Of what stops a character's body, and of what stops its sight."""
         surface, bodies = situation.surface, situation.bodies
         self._follow_movers(surface)
-        height, cell = float(bodies.height[row]), float(bodies.radius[row]) / CELLS_TO_A_RADIUS
-        # Rounded, so that neither a slope nor bobbing in the water makes a new grid at each step.
-        feet = round(float(bodies.position[row, 2]) / height * 2) * height / 2
-        walls = [surface.solids.tree, self._movers]
-        sight = self._section(("sight", row), walls, cell, feet + EYE_LEVEL * height)
+        # Rounded, so that those of a size share grids, and neither a slope nor bobbing in the
+        # water makes a new one at each step.
+        height = _rung(float(bodies.height[row]))
+        cell = _rung(float(bodies.radius[row]) / CELLS_TO_A_RADIUS)
+        feet = round(float(bodies.position[row, 2]) / height) * height
+        sight = self._section(None, cell, feet + EYE_LEVEL * height, surface)
         if bodies.aloft[row]:
             volume = situation.stage.character_at(row).volume
-            bounds = self._no_triangles if volume is None else volume
-            return self._section(("body", row), [*walls, bounds], cell, feet + height / 2), sight
+            return self._section(volume, cell, feet + height / 2, surface), sight
         profile = int(bodies.profile[row])
 
         def on_foot(points: Floats) -> Floats:
             return surface.settle(np.full(len(points), profile), points, np.inf)[1]
 
-        return self._grids.setdefault(("floor", row, feet), Grid(cell, feet, on_foot)), sight
+        return self._grids.setdefault((profile, cell, feet), Grid(cell, feet, on_foot)), sight
 
     def _follow_movers(self, surface: Surface) -> None:
         resting = tuple(mover.key for mover in surface.resting)
         if resting != self._resting:
-            triangles = [np.zeros((0, 3, 3)), *(mover.triangles for mover in surface.resting)]
+            triangles = [NO_TRIANGLES, *(mover.triangles for mover in surface.resting)]
             self._resting, self._movers = resting, TriangleTree(np.concatenate(triangles))
             self._grids.clear()
 
-    def _section(
-        self, use: object, solids: list[TriangleTree | Floats], cell: float, level: float
-    ) -> Grid:
-        most = MOST_ROOM * cell
+    def _section(self, volume: Floats | None, cell: float, level: float, surface: Surface) -> Grid:
+        most, trees = MOST_ROOM * cell, (surface.solids.tree, self._movers)
+        bounds = NO_TRIANGLES if volume is None else volume
 
         def to_walls(points: Floats) -> Floats:
             margin = np.array([most, most, 0])
             low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
-            near = [
-                each.triangles[each.within(low, high)] if isinstance(each, TriangleTree) else each
-                for each in solids
-            ]
+            near = [bounds, *(tree.triangles[tree.within(low, high)] for tree in trees)]
             return _distances(points[:, :2], _cut(np.concatenate(near), level), most)
 
-        return self._grids.setdefault((use, level), Grid(cell, level, to_walls))
+        return self._grids.setdefault((bounds.tobytes(), cell, level), Grid(cell, level, to_walls))
+
+
+def _rung(size: float) -> float:
+    return RUNG ** round(math.log(size, RUNG))
 
 
 def _cut(triangles: Floats, level: float) -> Floats:
