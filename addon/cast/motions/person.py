@@ -202,8 +202,8 @@ EAT = Clip(
 )
 
 AT_THE_EAR: Pose = {
-    "UpperArm.R": (-52, 0, 14),
-    "Forearm.R": (-138, 0, 0),
+    "UpperArm.R": (-63, 0, 4),
+    "Forearm.R": (-139, 33, 0),
     "Hand.R": (-10, 0, 0),
     "Head": (3, -7, 0),
     "Jaw": (3, 0, 0),
