@@ -4,6 +4,7 @@ import numpy as np
 
 from ...acting.orders import Status
 from ...acting.situation import Situation
+from ...acting.slates import Rank
 from ...steering.pairs import close_pairs
 from ...steering.throng import LOOK_SECONDS
 from ...world.arrays import Floats, Ints, Mask, angle_of, flat_distance, length, spread
@@ -22,6 +23,14 @@ ENTRY_GAP = 2.8  # radii between a newcomer and anyone else
 BACKLOG = 5.0  # seconds of newcomers who may be waiting for room
 PATIENCE = 4.0  # seconds without a way in, before saying so
 MOST_AT_ONCE = 64  # parties through one door in one look
+
+
+def is_there(situation: Situation, rank: Rank, rows: Ints) -> Mask:
+    """Who has got where a slate sent it. A walker has on stepping into a place."""
+    slate, errands = situation.slates[rank], situation.errands
+    is_inside = errands.claimed[rows] & errands.reaches[rows] & ~situation.bodies.aloft[rows]
+    is_under_way = (situation.slates.holder[rows] == rank) & ~slate.fresh[rows]
+    return is_under_way & ((slate.status[rows] == Status.DONE) | is_inside)
 
 
 def vanish(situation: Situation, rows: Ints) -> Mask:
@@ -71,10 +80,8 @@ class Flow:
         """Those who get to a door in full view go on to another."""
         slate = situation.slates[OWN]
         rows = rows[situation.bodies.present[rows] & ~slate.fresh[rows]]
-        rows = rows[situation.errands.reaches[rows] | (slate.status[rows] == Status.FAILED)]
         failed = rows[slate.status[rows] == Status.FAILED]
-        rows = rows[(slate.status[rows] == Status.DONE) | situation.errands.claimed[rows]]
-        rows = np.setdiff1d(rows, failed)
+        rows = rows[is_there(situation, OWN, rows)]
         seen = rows[~vanish(situation, rows)]
         seen = seen[slate.status[seen] == Status.DONE]
         if len(seen):

@@ -15,7 +15,7 @@ from ...world.stage import STEP
 from ...world.take import Decision
 from .emotions import NO_EMOTION
 from .events import Happening
-from .flow import vanish
+from .flow import is_there, vanish
 from .nearest import Nearest
 
 NO_EVENT = -1
@@ -117,9 +117,7 @@ class Reactions:
 
     def _leave(self, situation: Situation, rows: Ints, going: Mask) -> Mask:
         """Members vanish once there. One who is in view waits until it is not."""
-        slate, errands = situation.slates[Rank.REACTION], situation.errands
-        there = going & (situation.slates.holder[rows] == Rank.REACTION) & ~slate.fresh[rows]
-        there &= (slate.status[rows] == Status.DONE) | (errands.claimed & errands.reaches)[rows]
+        there = going & is_there(situation, Rank.REACTION, rows)
         there &= situation.bodies.crowd[rows] >= 0
         if situation.thinks:
             vanish(situation, rows[there])
