@@ -37,8 +37,8 @@ def _build_street(scene: Any) -> tuple[Any, Any]:
     """Returns the benches and the plinth."""
     ground, furniture = Layout(scene, "Street"), Layout(scene, "Furniture", role="OBSTACLE")
     ground.put(building.slab("Paving", "Paving", (-26, 26), (-12, FAR + 14)))
-    for (left, right), storeys, *paints in HOUSES:
-        furniture.put(town.house(right - left, storeys, *paints), ((left + right) / 2, FAR))
+    for (left, right), storeys, paint, awning in HOUSES:
+        furniture.put(town.house(right - left, storeys, paint, awning), ((left + right) / 2, FAR))
     furniture.put(town.house(14, 3, "Sage", "Ochre"), (-9, FAR + 9))
     plinth = furniture.put(town.plinth(1.2, PLINTH_HEIGHT), STATUE)
     furniture.put_each(square.street_lamp(), (-9.2, 5.0), (-3.8, 5.0), (8.0, 5.0))

@@ -25,8 +25,9 @@ def active_crowd(context: Any) -> Any:
 
 def active_in(owner: Any, noun: str) -> Any:
     """The chosen one of a list of groups, events or reactions, or None."""
-    items, index = (getattr(owner, name, ()) for name in (f"{noun}s", f"active_{noun}"))
-    return items[index] if items and 0 <= index < len(items) else None
+    items: Any = getattr(owner, f"{noun}s", ())
+    index = getattr(owner, f"active_{noun}", 0)
+    return items[index] if 0 <= index < len(items) else None
 
 
 class OFFBOOK_OT_edit_direction(bpy.types.Operator):

@@ -102,10 +102,10 @@ class _Floor:
             rows, anchors = rows[~moved], anchors[~moved]
 
     def seat(self, rows: Ints) -> None:
-        feet = seats_of(self._stage, self._crowd, self._surface).feet if len(rows) else ()
+        feet = seats_of(self._stage, self._crowd, self._surface).feet
         while len(rows) and len(feet):
             count = min(len(rows), len(feet))
-            moved = self._move(rows[:count], np.array(feet[:count]), np.ones(count, dtype=bool))
+            moved = self._move(rows[:count], feet[:count], np.ones(count, dtype=bool))
             rows, feet = np.delete(rows, np.flatnonzero(moved)), feet[count:]
 
     def join_heads(self, rows: Ints, roster: Roster) -> None:
