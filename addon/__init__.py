@@ -1,6 +1,7 @@
 """The half of Offbook that knows Blender."""
 
 import atexit
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -55,9 +56,10 @@ _MODULES = (
     by_hand,
 )
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
+_commands: list[Any] = []
 
 
-def register() -> None:
+def register(command: Callable[[list[str]], int]) -> None:
     """Add Offbook's properties, operators and panels to Blender."""
     for each in _CLASSES:
         bpy.utils.register_class(each)
@@ -69,11 +71,15 @@ def register() -> None:
     # Run as a Python module, Blender hangs at exit on operators that a script left registered.
     if not __name__.startswith("bl_ext."):
         atexit.register(unregister)
+    else:
+        _commands.append(bpy.utils.register_cli_command("offbook", command))
 
 
 def unregister() -> None:
     """Take them all away again."""
     atexit.unregister(unregister)
+    while _commands:
+        bpy.utils.unregister_cli_command(_commands.pop())
     preview.PLAYER.end()
     inspecting.ROUTE.show(False)
     overlay.OVERLAY.show(False)

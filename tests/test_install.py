@@ -153,7 +153,7 @@ def wheel(tmp_path_factory):
 def test_the_zip_holds_the_whole_addon_and_nothing_else(archive):
     wheels = {wheel.removeprefix("./") for wheel in MANIFEST["wheels"]}
     extras = {"blender_manifest.toml", "LICENSE", *wheels}
-    assert files_in(archive) == source_files() - {"cli.py"} | extras
+    assert files_in(archive) == source_files() | extras
 
 
 @pytest.mark.every_blender

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-UNWATCHED = {"rna_type", "name", "preview_drop", "approved", "takes"}
+UNWATCHED = {"rna_type", "name", "preview_drop", "approved", "takes", "search_for", "search_count"}
 
 
 def values_of(group: Any) -> dict[str, Any]:

@@ -25,7 +25,7 @@ from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
 from .stories.settings import OffbookDraft, OffbookStoryLine, StorySettings, ThingSettings
 from .tables.settings import EmitterSettings
-from .takes.settings import OffbookNote, OffbookTake, TakeSettings
+from .takes.settings import OffbookFound, OffbookNote, OffbookTake, TakeSettings
 
 ROLES = [
     ("AUTO", "Automatic", "Its parent's or collection's role, or else scenery", "RADIOBUT_OFF", 0),
@@ -322,6 +322,7 @@ CLASSES = (
     OffbookDraft,
     OffbookStoryLine,
     OffbookProgramSetting,
+    OffbookFound,
     OffbookNote,
     OffbookTake,
     *director.CLASSES,

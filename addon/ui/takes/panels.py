@@ -6,7 +6,7 @@ import bpy
 
 from ...bake.store import take_fingerprint
 from ..panels import LEVEL_ICONS, SidebarPanel, paragraph
-from . import inspecting, keeping, noting
+from . import inspecting, keeping, noting, searching
 from .looking import label_of, picked
 from .settings import NOTE_KINDS
 
@@ -155,4 +155,5 @@ CLASSES = (
     OFFBOOK_PT_why,
     OFFBOOK_PT_review,
     OFFBOOK_PT_takes,
+    *searching.CLASSES,
 )

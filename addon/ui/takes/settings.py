@@ -1,6 +1,5 @@
 """The settings of notes and takes. Their names and numbers are stored in users' files."""
 
-
 import bpy
 from bpy.props import (
     BoolProperty,
@@ -65,7 +64,27 @@ class OffbookTake(bpy.types.PropertyGroup):
     data: StringProperty(**HIDDEN)
 
 
+class OffbookFound(bpy.types.PropertyGroup):
+    seed: IntProperty(name="Seed", description="The seed that gives this take", **FIXED)
+
+
 class TakeSettings:
+    search_for: StringProperty(
+        name="Must Happen",
+        description="What the take must show, in a story's words, with semicolons between",
+        **FIXED,
+    )
+    search_count: IntProperty(
+        name="Seeds to Try",
+        description="How many takes to simulate, from the scene's seed upwards",
+        default=10,
+        min=1,
+        max=10_000,
+        soft_max=100,
+        **FIXED,
+    )
+    found: CollectionProperty(type=OffbookFound, **HIDDEN)
+    active_found: IntProperty(name="Seed", description="The seeds tried, best first", **HIDDEN)
     notes: CollectionProperty(
         name="Notes", description="Changes to single characters", type=OffbookNote, **FIXED
     )

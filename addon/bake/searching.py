@@ -1,0 +1,81 @@
+"""Searches a scene's seeds for a take in which what is asked for happens."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...core.sim.search import Judge, Verdict, ranked, read_demands, try_seed
+from ...core.world.messages import Message, OffbookError
+from ...core.world.stage import Stage
+from ...core.world.work import Progress, Work, finish, share
+from ..rigs import RigCache
+from ..scene.read import read_scene
+from .job import bake_scene, router_for
+from .stories import staged
+
+SEARCHING_SHARE = 0.9
+
+
+class SeededScene:
+    """Paces and scattered props depend on the seed, so the scene is read again for each."""
+
+    def __init__(self, scene: Any, demands: str) -> None:
+        self._scene, self._studies = scene, dict[Any, Any]()
+        stage = self._read(scene.offbook.seed, everything=True)
+        self.judge = Judge(stage, read_demands(demands, stage))
+
+    def stages(self, count: int) -> Iterator[Stage]:
+        """From the scene's own seed upwards."""
+        first = self._scene.offbook.seed
+        for seed in range(first, first + count):
+            yield replace(self._read(seed), notes=())
+
+    def _read(self, seed: int, everything: bool = False) -> Stage:
+        scene, own = self._scene, self._scene.offbook.seed
+        scene.offbook.seed = seed
+        try:
+            with staged(scene, keeps=False):
+                cache = RigCache(self._studies)
+                return finish(read_scene(scene, cache=cache, everything=everything)).stage
+        finally:
+            scene.offbook.seed = own
+
+
+def search_scene(scene: Any) -> Work[list[Message]]:
+    """Try the seeds in this process, list them, and bake the best."""
+    count, verdicts = scene.offbook.search_count, []
+    seeded = SeededScene(scene, scene.offbook.search_for)
+    for done, stage in enumerate(seeded.stages(count)):
+        yield Progress(f"Trying seed {stage.seed}", SEARCHING_SHARE * done / count)
+        trial = try_seed(stage, seeded.judge, router_for(stage.scenery))
+        start, end = (SEARCHING_SHARE * each / count for each in (done, done + 1))
+        verdicts.append((yield from share(trial, start, end)))
+    return (yield from share(bake_best(scene, ranked(verdicts)), SEARCHING_SHARE, 1))
+
+
+def bake_best(scene: Any, verdicts: list[Verdict]) -> Work[list[Message]]:
+    messages = yield from bake_seed(scene, verdicts[0].seed)
+    found = scene.offbook.found
+    found.clear()
+    for verdict in verdicts:
+        item = found.add()
+        item.seed, item.name = verdict.seed, describe(verdict)
+    scene.offbook.active_found = 0
+    return messages
+
+
+def bake_seed(scene: Any, seed: int) -> Work[list[Message]]:
+    if scene.offbook.approved:
+        raise OffbookError("This take is approved, so it is kept. Switch Approved off first.")
+    own, scene.offbook.seed = scene.offbook.seed, seed
+    try:
+        return (yield from bake_scene(scene))
+    except BaseException:
+        scene.offbook.seed = own
+        raise
+
+
+def describe(verdict: Verdict) -> str:
+    outcome = f"misses: {'; '.join(verdict.missed)}" if verdict.missed else "all happens"
+    warnings = f" ({verdict.warnings} warning{'s' * (verdict.warnings > 1)})"
+    return f"Seed {verdict.seed}: {outcome}{warnings * bool(verdict.warnings)}"

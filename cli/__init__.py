@@ -1,0 +1,43 @@
+"""The `offbook` command, which is also `blender --command offbook`."""
+
+import argparse
+import os
+import sys
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..core.world.messages import OffbookError
+from .bake import add_bake
+from .plan import add_plan
+from .search import add_search
+from .shared import DONE, FAILED, INTERRUPTED, report
+
+MANIFEST = Path(__file__).parents[1] / "blender_manifest.toml"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return options.run(options)
+    except OffbookError as refusal:
+        report(refusal.message)
+        return FAILED
+    except KeyboardInterrupt:
+        print("Stopped. Nothing was written.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+
+
+def _parser() -> argparse.ArgumentParser:
+    manifest = tomllib.loads(MANIFEST.read_text("utf-8"))
+    parser = argparse.ArgumentParser(prog="offbook", description="Direct characters in Blender.")
+    parser.add_argument("--version", action="version", version=f"offbook {manifest['version']}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    add_bake(commands)
+    add_plan(commands)
+    add_search(commands)
+    return parser

@@ -1,0 +1,127 @@
+"""What the commands have in common: exit codes, progress, and opening and saving a .blend."""
+
+import argparse
+import importlib
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from .. import register, unregister
+from ..core.world.messages import Level, Message, OffbookError
+from ..core.world.work import Progress, Result, Work, finish
+
+DONE, FAILED, INTERRUPTED = 0, 1, 130
+BAR_FORMAT = "{desc:<28.28} {percentage:3.0f}%|{bar}| {elapsed}"
+LARGEST_SEED = 2**31 - 1
+
+
+def blend_path(text: str) -> Path:
+    if Path(text).suffix.lower() != ".blend":
+        raise argparse.ArgumentTypeError(f'"{text}" must end in .blend')
+    return Path(text)
+
+
+def seed_number(text: str) -> int:
+    if not text.isdecimal() or int(text) > LARGEST_SEED:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 0 to {LARGEST_SEED}")
+    return int(text)
+
+
+def check_paths(source: Path, output: Path) -> None:
+    """Slips in either path are caught before the bake, not after it."""
+    if not source.is_file():
+        raise OffbookError(f'There is no file "{source}". Check its name and folder.')
+    if output.is_dir():
+        raise OffbookError(f'"{output}" is a folder. Give -o the name of a file.')
+    if not output.parent.is_dir():
+        raise OffbookError(f'There is no folder "{output.parent}" to save in. Create it first.')
+
+
+def import_blender() -> Any:
+    try:
+        return importlib.import_module("bpy")
+    except ImportError as error:
+        if isinstance(error, ModuleNotFoundError) and error.name == "bpy":
+            raise OffbookError(
+                "Baking needs Blender's Python module, bpy. Install Offbook with its extra, "
+                'as in: pip install ".[bpy]" in a clone of Offbook. It needs Python 3.11 or 3.13; '
+                f"this is {sys.version_info.major}.{sys.version_info.minor}."
+            ) from error
+        raise OffbookError(
+            f"Blender's Python module, bpy, is installed but does not load: {error}. "
+            "Install the library that this names, or install bpy again."
+        ) from error
+
+
+def open_file(bpy: Any, path: Path) -> list[Message]:
+    try:
+        # Not resolved: paths inside the file are relative to it as it was named, link or not.
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
+    except RuntimeError as error:
+        raise OffbookError(f'Blender cannot open "{path}": {_reason(error)}') from error
+    if bpy.data.version[:2] <= bpy.app.version[:2]:
+        return []
+    saved_by = ".".join(str(part) for part in bpy.data.version[:2])
+    text = (
+        f'"{path}" was saved by Blender {saved_by}, and this is {bpy.app.version_string}, '
+        "so the baked copy may lack some of its data. Install a newer bpy."
+    )
+    return [Message(Level.WARNING, text)]
+
+
+def choose_scene(bpy: Any, name: str | None) -> Any:
+    if name is None:
+        return bpy.context.scene
+    if name not in bpy.data.scenes:
+        names = ", ".join(f'"{scene.name}"' for scene in bpy.data.scenes)
+        raise OffbookError(f'The file has no scene "{name}". Choose from {names}.')
+    return bpy.data.scenes[name]
+
+
+def save(bpy: Any, path: Path) -> None:
+    """Blender writes beside the target and then renames, so a failure leaves no half a file."""
+    # Saving cannot be stopped, so a Ctrl-C from here on would misreport what was written.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, relative_remap=True)
+    except RuntimeError as error:
+        raise OffbookError(f'Blender cannot save "{path}": {_reason(error)}') from error
+
+
+def _reason(error: RuntimeError) -> str:
+    return str(error).removeprefix("Error: ").strip()
+
+
+def report(message: Message) -> None:
+    print(f"{message.level.name}: {message.text}", file=sys.stderr)
+
+
+@contextmanager
+def blender() -> Iterator[Any]:
+    """With the add-on on. Under `blender --command` it is on already."""
+    bpy = import_blender()
+    if hasattr(bpy.types.Object, "offbook"):
+        yield bpy
+        return
+    register()
+    try:
+        yield bpy
+    finally:
+        unregister()
+
+
+def with_a_bar(work: Work[Result]) -> Result:
+    with tqdm(total=100, desc="Baking", bar_format=BAR_FORMAT, miniters=0) as bar:
+
+        def watch(progress: Progress) -> None:
+            bar.set_description_str(progress.doing, refresh=False)
+            bar.update(int(100 * progress.fraction) - bar.n)
+
+        result = finish(work, watch)
+        watch(Progress("Done", 1.0))
+    return result
