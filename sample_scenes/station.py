@@ -60,20 +60,20 @@ def _fence(fixed: Layout) -> None:
 
 def _fill_the_hall(scene: Any) -> None:
     street, out, back = (Layout(scene, name) for name in ("Street", "To Trains", "From Trains"))
-    for x in (-26, -6, 14):
+    for x in (-26.0, -6.0, 14.0):
         town.area(street, "Street Door", "PLACE", about(12, x), (FRONT + 0.5, FRONT + 4))
     for x in FLIGHTS:
         # Beside each doorway, on the side that the camera cannot see into.
         platform = (x + 3.5, x + 9), (BACK + 1, BACK + 5.5), UPSTAIRS
         town.area(out if x < DIVIDE else back, "Platform", "PLACE", *platform)
     people = Layout(scene, "Commuters")
-    for name, count, x, y, z, entrances, exits in (
+    for name, count, across, along, z, entrances, exits in (
         ("Departing", 1430, (LEFT, DIVIDE + 4), (FRONT, -1), 0, street, out),
         ("Boarding", 220, (LEFT, DIVIDE - 1), (1, EDGE), 0, None, out),
         ("Leaving", 220, (DIVIDE + 1, RIGHT), (-12, EDGE), 0, None, street),
         ("Arriving", 130, (DIVIDE + 1, RIGHT), (EDGE, BACK + 6), UPSTAIRS, back, street),
     ):
-        crowd = town.area(people, name, "CROWD", x, y, z).offbook
+        crowd = town.area(people, name, "CROWD", across, along, z).offbook
         crowd.count, crowd.accompanied, crowd.noun = count, 20, "commuter"
         crowd.entrances, crowd.exits = entrances and entrances.collection, exits.collection
         if name == "Departing":
