@@ -92,9 +92,8 @@ class Walkers:
         if ground:
             barred = (barred_by > 0) & ~ground.opens[barred_by]
             self._barred_for = np.maximum(self._barred_for + np.where(barred, STEP, -STEP / 2), 0)
-            give_up_at(
-                situation, np.flatnonzero(barred & (self._barred_for > GIVE_UP_AFTER)), barred_by
-            )
+            barred &= self._barred_for > GIVE_UP_AFTER
+            give_up_at(situation, np.flatnonzero(barred), barred_by)
 
     def move(self, situation: Situation, wishes: Wishes) -> None:
         """Call once the step has been counted, and those who follow tracks have moved."""

@@ -74,12 +74,12 @@ class Throng:
         view, rows = look(company), company.rows[: company.members]
         self.density[rows] += NOTICING * (view.density - self.density.take(rows))
         chosen = self._choose(bodies, company, view)
-        self._yielding.take_turns(company, view, party, step)
-        backing, pressing = self._yielding.overrule(company, chosen)
         profile, radius = bodies.profile.take(rows), company.radius[: len(rows)]
         nodes = surface.nodes_under(profile, bodies.position.take(rows, axis=0))
         room = room_at(surface, profile, nodes)
         walled = np.flatnonzero(room < (1 + WALL_SPACE) * radius)
+        self._yielding.take_turns(company, view, party, walled, step)
+        backing, pressing = self._yielding.overrule(company, chosen)
         chosen[walled] = _beside_walls(bodies, surface, rows[walled], nodes[walled], chosen[walled])
         waiting = np.zeros(len(rows), dtype=bool)
         if traffic:

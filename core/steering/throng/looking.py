@@ -21,8 +21,10 @@ REACTION = 0.25  # seconds
 FORESIGHT = 4.0
 SHARE = 0.8  # of the sidestep that two who meet need
 ELBOW_ROOM = 0.6  # of the two radii together
-SPREADING = 0.6
+SPREADING = 0.35
 FILING = 1.2
+SORTING = 0.8  # metres a second that anyone facing the other way counts as closing at, in a jam too
+PASSING = 0.8  # how much less they count towards the density, since they will soon be gone
 BEARING_RIGHT = 0.12
 ELBOWING = 0.8  # a second
 
@@ -107,12 +109,13 @@ def _weigh(company: Company, me: Ints, other: Ints, batch: slice) -> tuple[list[
 
     leftward = total(near, _elbow(c, *(at(v, near) for v in (me, x, y, touch))))
     # It drifts to where it is less crowded, and above all to where fewer are coming the other way.
-    oncoming = weight * (closing_x * way_x + closing_y * way_y)
+    against = np.maximum(-way_x * at(c.way_x, other) - way_y * at(c.way_y, other), 0) * weight
+    oncoming = weight * (closing_x * way_x + closing_y * way_y) + SORTING * against
     pressure = (SPREADING * pace * weight + FILING * oncoming) * (way_x * y - way_y * x) / sight
     pressure += BEARING_RIGHT * np.maximum(oncoming - weight * pace, 0)
     leftward = leftward - total(slice(None), pressure) * (c.size / c.sight)[batch] ** 2
     return [
-        total(slice(None), weight),
+        total(slice(None), weight - PASSING * against),
         total(meeting, -dodge * at(closing_y, meeting) / rate) - leftward * c.way_y[batch],
         total(meeting, dodge * at(closing_x, meeting) / rate) + leftward * c.way_x[batch],
     ], near

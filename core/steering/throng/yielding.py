@@ -10,6 +10,7 @@ from .pacing import InLine
 
 PRESS_AFTER = 0.7  # seconds of getting nowhere
 PRESS_STANDING_AFTER = 2.5
+LOCKED_AFTER = 6.0  # the same in the open, where lanes should be given time to form
 RESOLVE = 9  # looks for which one who has the right of way keeps it
 ASKED_ON = 5  # how many people deep a request is passed back, and for how many looks it holds
 ASKED_BY_ONE = 3
@@ -30,11 +31,15 @@ class Yielding:
         self._way = np.zeros((count, 2), dtype=np.float32)
         self._resolve = np.zeros(count, dtype=np.int8)
 
-    def take_turns(self, company: Company, view: View, party: Ints, step: int) -> None:
+    def take_turns(
+        self, company: Company, view: View, party: Ints, walled: Ints, step: int
+    ) -> None:
         """Where parties bound for different places are jammed, one makes a lane for the other."""
         c, resolve = company, self._resolve.take(company.rows)
         self._resolve -= self._resolve > 0
-        urgent = (c.stalled > PRESS_AFTER) | ((resolve > 0) & (c.pace < IN_A_CRUSH * c.wished))
+        stuck = c.stalled > LOCKED_AFTER
+        stuck[walled] = c.stalled[walled] > PRESS_AFTER
+        urgent = stuck | ((resolve > 0) & (c.pace < IN_A_CRUSH * c.wished))
         pairs = np.flatnonzero(at(urgent, view.me))
         me, other = view.me[pairs], view.other[pairs]
         # The order of the parties changes from one turn to the next, and is the same for all.
