@@ -93,7 +93,7 @@ class Graphs:
             vertices = Vertices(
                 every.points[own], every.outward[own], every.side[own], every.tangent_limit
             )
-            is_open = not (self.surface.tiles[slot].nearest_walls >= 0).any()
+            is_open = self.surface.tiles[slot].is_open
             lengths = _find_edges(self.surface, vertices, profile, radius, is_open)
             self._graphs[slot, radius, patch] = Graph(vertices, lengths)
         return self._graphs[slot, radius, patch]

@@ -11,7 +11,7 @@ from ..world.messages import OffbookError
 from ..world.scenery import Scenery
 from .profile import TILE_BITS, TILE_CELLS, Profile
 from .solids import RestingMover, Solids
-from .tile import GRID_ORIGIN, Tile, build_tile, tile_bounds
+from .tile import GRID_ORIGIN, Details, Tile, build_tile, tile_bounds
 from .walls import WALLS_PER_NODE
 
 MOST_TILES = 4096
@@ -231,10 +231,10 @@ class Surface:
                 "of ground. Bring their goals nearer, or check the scale of the set."
             )
         triangles, part, walkable = self.solids.gather(low, high, resting, profile.plane)
-        built.append(self._add(build_tile(triangles, part, walkable, profile, place)))
+        built.append(self._add(*build_tile(triangles, part, walkable, profile, place)))
         return built[-1]
 
-    def _add(self, tile: Tile) -> int:
+    def _add(self, tile: Tile, details: Details) -> int:
         slot, starts = len(self.tiles), run_starts(tile.column)
         first = np.full(TILE_CELLS**2, NOWHERE)
         first[tile.column[starts]] = self.nodes.size + starts
@@ -242,14 +242,15 @@ class Surface:
         height = tile.centre[:, 2]
         next_layer = (height + np.roll(height, -1)) / 2
         next_layer[starts - 1] = np.inf
+        nearest = details.nearest_walls
         self.tiles.append(tile)
         self.first_nodes.append(self.nodes.size)
         self.nodes.extend(
-            heights=tile.corner_heights,
+            heights=details.corner_heights,
             level=height,
             next_layer=next_layer,
-            clearance=tile.clearance,
-            walls=np.where(tile.nearest_walls >= 0, tile.nearest_walls + self.walls.size, NOWHERE),
+            clearance=details.clearance,
+            walls=np.where(nearest >= 0, nearest + self.walls.size, NOWHERE),
             tile=np.full(len(height), slot),
             is_even=np.full(len(height), tile.is_even),
         )

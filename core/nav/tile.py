@@ -1,6 +1,7 @@
 """One square of the walkable surface, built from the triangles in and just round it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +22,6 @@ class Tile:
     corner: Floats
     column: Ints
     centre: Floats
-    corner_heights: Floats
     floor: Floats
     """The true height at each centre, where that of stairs is smoothed."""
     links: Ints
@@ -29,11 +29,19 @@ class Tile:
     patch: Ints
     """The same for nodes that are joined within the tile."""
     walls: Walls
-    nearest_walls: Ints
-    clearance: Floats
-    """From each node's centre to the nearest wall, up to the profile's reach."""
     heights_served: tuple[float, float]
     is_even: bool
+    is_open: bool
+    """No wall is within reach of any node."""
+
+
+class Details(NamedTuple):
+    """By node. The surface copies these into its own table, so a tile does not keep them."""
+
+    corner_heights: Floats
+    nearest_walls: Ints
+    clearance: Floats
+    """From the centre to the nearest wall, up to the profile's reach."""
 
 
 def tile_bounds(profile: Profile, place: tuple[int, int]) -> tuple[Floats, Floats]:
@@ -45,7 +53,7 @@ def tile_bounds(profile: Profile, place: tuple[int, int]) -> tuple[Floats, Float
 
 def build_tile(
     triangles: Floats, part: Ints, walkable: Mask, profile: Profile, place: tuple[int, int]
-) -> Tile:
+) -> tuple[Tile, Details]:
     """Build a tile from triangles, each with its part and whether that may be walked on."""
     origin = tile_bounds(profile, place)[0][:2]
     size = TILE_CELLS + 2 * profile.apron
@@ -67,20 +75,20 @@ def build_tile(
 
     centre = in_world(np.column_stack([cells[own] + 0.5, heights @ np.full(4, 0.25)]))
     walls = Walls(in_world(walls.start), in_world(walls.end), walls.part, walls.previous)
-    return Tile(
+    tile = Tile(
         corner=origin + profile.apron * profile.cell,
         column=(own_cells[own] @ np.array([TILE_CELLS, 1])).astype(np.int32),
         centre=centre,
-        corner_heights=heights.astype(np.float32),
         floor=layers.middle[own].astype(np.float32),
         links=links,
         patch=label_patches(links).astype(np.int32),
         walls=walls,
-        nearest_walls=nearest.astype(np.int32),
-        clearance=_clearance(centre[:, :2], walls, nearest[:, 0], profile.reach + profile.cell),
         heights_served=layers.heights_served,
         is_even=layers.is_even,
+        is_open=not (nearest >= 0).any(),
     )
+    clearance = _clearance(centre[:, :2], walls, nearest[:, 0], profile.reach + profile.cell)
+    return tile, Details(heights, nearest, clearance)
 
 
 def _clearance(points: Floats, walls: Walls, nearest: Ints, most: float) -> Floats:
