@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..nav.ground import Ground
 from ..steering.avoidance import avoid
 from ..steering.bodies import NOBODY, Bodies, Wishes
 from ..steering.contacts import move
@@ -19,7 +20,7 @@ from ..world.work import Work
 from .complaints import give_up_at
 from .marshalling import Marshals
 from .marshalling.sizes import share_sizes
-from .orders import HOME, Verb
+from .orders import HOME, Status, Verb
 from .situation import Situation
 from .travel import carry_out
 
@@ -45,6 +46,8 @@ class Walkers:
         self._thronging = self._careful = np.zeros(count, dtype=bool)
         self._barred_for = np.zeros(count)
         """Seconds at the edge of ground that will never open."""
+        self._hopeless: set[int] = set()
+        """Targets that someone has given up on."""
         self._near = np.zeros(0, dtype=int)
         """The careful walkers, and all whom they might notice."""
         self._neighbours: Neighbours | None = None
@@ -90,10 +93,20 @@ class Walkers:
                 bodies, wishes, self._thronging, party, surface, ground, self.traffic, step
             )
         if ground:
-            barred = (barred_by > 0) & ~ground.opens[barred_by]
-            self._barred_for = np.maximum(self._barred_for + np.where(barred, STEP, -STEP / 2), 0)
-            barred &= self._barred_for > GIVE_UP_AFTER
-            give_up_at(situation, np.flatnonzero(barred), barred_by)
+            self._give_up(situation, ground)
+
+    def _give_up(self, situation: Situation, ground: Ground) -> None:
+        """For those at the edge of ground that will never open, and those held up behind them."""
+        barred_by, orders = self._throng.barred_by, situation.orders
+        barred = (barred_by > 0) & ~ground.opens[barred_by]
+        self._barred_for = np.maximum(self._barred_for + np.where(barred, STEP, -STEP / 2), 0)
+        rows = np.flatnonzero(barred & (self._barred_for > GIVE_UP_AFTER))
+        give_up_at(situation, rows, barred_by)
+        self._hopeless.update(set(orders.target[rows].tolist()) - {HOME})
+        if self._hopeless:
+            behind = self._throng.hemmed & (situation.bodies.stalled > 0)
+            behind &= orders.running(Verb.GO_TO) & np.isin(orders.target, list(self._hopeless))
+            situation.end_orders(np.flatnonzero(behind), Status.FAILED)
 
     def move(self, situation: Situation, wishes: Wishes) -> None:
         """Call once the step has been counted, and those who follow tracks have moved."""
