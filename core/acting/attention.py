@@ -39,7 +39,9 @@ def attend(situation: Situation) -> Floats:
     watching = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.FACE, Verb.GIVE)
     journeys = situation.journeys
     # Only a few are ever near their targets, and the rest need not be looked at one by one.
-    going = orders.running(Verb.GO_TO, *HANDLING) & (journeys.remaining < 2 * NEARING * bodies.height)
+    going = orders.running(Verb.GO_TO, *HANDLING) & (
+        journeys.remaining < 2 * NEARING * bodies.height
+    )
     targets = np.where(watching | going, orders["target"], HOME)
     for index in np.unique(targets[targets != HOME]).tolist():
         target, rows = situation.stage.targets[index], np.flatnonzero(targets == index)

@@ -54,8 +54,8 @@ def test_a_story_alone_in_an_empty_file_gives_a_blocking(scene):
     assert at(jack, 1)[:2] == pytest.approx((2, 3), abs=0.05)
     assert at(novel, 1) == pytest.approx((3.2, 3, 0.74), abs=0.03)
     assert np.linalg.norm(at(novel, 144) - at(jack, 144) - (0, 0, 1.0)) < 0.5
-    [line] = scene.offbook.story_lines
-    bpy.ops.offbook.show_line(index=0)
+    line = scene.offbook.story_lines[6]
+    bpy.ops.offbook.show_line(index=6)
     assert (line.line, scene.frame_current) == (7, line.first_frame)
     assert 48 < line.last_frame < 144
     bpy.ops.offbook.clear()

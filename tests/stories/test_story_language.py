@@ -25,9 +25,9 @@ SCREENPLAY = """\
 Title: Two Teas
 Author: Nobody
 
-INT. KITCHEN - DAY #1#
+INT. INN - KITCHEN - DAY #1#
 
-Mia picks up the apple. The light is *golden*, like a memory.
+MIA (30s) picks up the apple. The light is *golden*, like a memory.
 
 /* Cut this. */
 MIA
@@ -99,7 +99,14 @@ def test_every_form_of_the_builder_is_understood(dressing):
         ("Mia gives the apple to the sofa.", '"Sofa" is not a character'),
         ("Mia puts the apple.", "does not say enough"),
         ("Mia eats the apple around the sofa twice.", "'2 times' makes no sense with 'eats'"),
-        ("Mia does not eat the apple.", "there is no verb 'does'"),
+        ("Mia does not eat the apple.", "'not' cannot be acted"),
+        ("Sofa creaks.", "there is no verb 'creaks'"),
+        ("Mai dances", "there is no verb 'dances'"),
+        ("Bob waves.", "put 'Person Bob' on the first line"),
+        ("Mia: Hello there.", "If it is spoken, put it in quotes."),
+        ("Mia lies on the sofa.", "there is no verb 'lies'"),
+        ('Mia saays "One"', "Did you mean 'says'?"),
+        ("Mia sits on Tom.", "cannot sit on Tom"),
         ("Mia walks to the corner of the sofa.", '"Sofa" is not a room'),
         ("Mia eats the apple. Tom eats the apple.", "'the apple' is gone by now"),
         ("The sofa walks to Mia.", "Set its Role to Agent"),
@@ -178,7 +185,7 @@ def test_check_changes_nothing_and_a_line_selects_what_it_refers_to(scene):
     assert before == {each: len(getattr(bpy.data, each)) for each in before}
     assert scene.objects["Mia"].location[:] == (0, 0, 0)
     assert refers_to(4) == ["Mia", "novel"]
-    bpy.ops.offbook.show_line(index=0)
+    bpy.ops.offbook.show_line(index=2)
     assert {obj.name for obj in bpy.context.selected_objects} == {"Mia", "Cup"}
 
 
@@ -208,19 +215,19 @@ def test_a_screenplay_becomes_a_story(scene, dressing, tmp_path, encoding, newli
     file = tmp_path / "Two Teas.fountain"
     file.write_text(SCREENPLAY, encoding=encoding, newline=newline)
     story = story_from_fountain(SCREENPLAY, dressing)
-    assert story.splitlines() == [
+    assert [line.partition("]  # ")[0] for line in story.splitlines()] == [
         "Room Garden",
         "Person McCoy",
         "McCoy in Garden",
         "",
-        "# INT. KITCHEN - DAY #1#",
-        "Mia and Tom go to Kitchen.",
-        "Mia picks up the apple.",
-        "[The light is golden, like a memory.]",
-        "Mia says to Tom \"Is anybody 'there'?\"",
+        "# INT. INN - KITCHEN - DAY #1#",
+        "Mia goes to Kitchen.",
+        "MIA picks up the apple.",
+        "[The light is golden, like a memory.",
+        "Mia says \"Is anybody 'there'?\"",
         "Pause.",
-        'Mia says to Tom "Tom?"',
-        'Meanwhile, Tom says to Mia "Out here."  # calling',
+        'Mia says "Tom?"',
+        'Meanwhile, Tom says "Out here."  # calling',
         "",
         "# EXT. GARDEN - LATER",
         "Mia goes to Garden.",
@@ -229,5 +236,6 @@ def test_a_screenplay_becomes_a_story(scene, dressing, tmp_path, encoding, newli
     ]
     assert bpy.ops.offbook.import_fountain(filepath=str(file)) == {"FINISHED"}
     assert scene.offbook.story.as_string() == story
-    [flag] = scene.offbook.messages
+    flag, no_garden = (each for each in scene.offbook.messages if each.level != "INFO")
+    assert no_garden.text.startswith('Line 1: the set has no "Garden"')
     assert flag.text.startswith("Line 8: [The light is golden, like a memory.] is not acted")

@@ -1,14 +1,16 @@
 """What stories add to a bake: stand-ins, placings, mouths, subtitles, and the list of lines."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
+from ....core.minds.story.mind import REFERS_TO, texts_of
 from ....core.minds.story.reading import Owned, has_header, read_script
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.world.arrays import Floats
-from ....core.world.messages import Message, OffbookError
+from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.stage import Text
 from ....core.world.take import Take
 from ....core.world.vocabulary import squashed
@@ -68,7 +70,7 @@ def rehearse_scene(
             stories, script=read_script([Owned(story), *others], stories.dressing.things)
         )
     rehearsal = rehearse(stories.script, stories.dressing)
-    return stories, rehearsal, [*rehearsal.messages, *messages]
+    return stories, rehearsal, [*rehearsal.messages, *messages, *_cues_past_the_end(scene, stories)]
 
 
 def check_stories(scene: Any) -> list[Message]:
@@ -76,7 +78,8 @@ def check_stories(scene: Any) -> list[Message]:
     if not stories.script.stories:
         raise OffbookError("There is no story to check. Press New in the Story panel.")
     store_messages(scene, messages)
-    store_lines(scene, {line[:2]: names for line, names in rehearsal.found.items()}, messages)
+    found = {line[:2]: names for line, names in rehearsal.found.items()}
+    store_lines(scene, [story.source for story in stories.script.stories], found, messages)
     return messages
 
 
@@ -96,7 +99,10 @@ def write_stories(
         found: dict[tuple[str, int], list[str]] = {}
         for span in (span for span in take.spans if span.character >= 0):
             found.setdefault((span.source, span.line), []).append(cast(span.character).name)
-        store_lines(scene, found, list(take.messages), take)
+        for reasons in (each.reasons for each in take.decisions if REFERS_TO in each.reasons):
+            found.setdefault((reasons["text"], reasons["line"]), []).extend(reasons[REFERS_TO])
+        sources = [each.text.name for each in texts_of(reading.stage)]
+        store_lines(scene, sources, found, list(take.messages), take)
 
     return finish
 
@@ -112,6 +118,16 @@ def clear_stories(scene: Any, objects: list[Any], is_all: bool) -> None:
             undo.pop_all()
         remove_stand_ins(stand_ins_in(scene))
         scene.offbook.story_lines.clear()
+
+
+def _cues_past_the_end(scene: Any, stories: Stories) -> list[Message]:
+    text = f"it begins after the shot ends, on frame {scene.frame_end}. Extend the frame range."
+    return [
+        sentence.line.message(Level.WARNING, text)
+        for story in stories.script.stories
+        for sentence in story.sentences
+        if any((clause.cue.frame or -math.inf) > scene.frame_end for clause in sentence.clauses)
+    ]
 
 
 def _arrange(scene: Any, roles: Roles, undo: ExitStack) -> set[str]:

@@ -14,17 +14,20 @@ Where = tuple[str, int]
 
 
 def store_lines(
-    scene: Any, found: dict[Where, list[str]], messages: list[Message], take: Take | None = None
+    scene: Any,
+    sources: list[str],
+    found: dict[Where, list[str]],
+    messages: list[Message],
+    take: Take | None = None,
 ) -> None:
     rows = scene.offbook.story_lines
     rows.clear()
     faulty = {(each.source, each.line) for each in messages if each.level != Level.INFO}
     spans = take.spans if take else ()
-    places = {*found, *faulty, *((span.source, span.line) for span in spans)}
-    texts = {name: bpy.data.texts.get(name) for name, _ in places}
-    lines = {name: lines_of(text.as_string()) for name, text in texts.items() if text}
-    for name, number in sorted(places):
-        if not 0 < number <= len(lines.get(name, ())):
+    texts = {name: bpy.data.texts[name] for name in sources if name in bpy.data.texts}
+    lines = {name: lines_of(text.as_string()) for name, text in texts.items()}
+    for name, number in ((own, k + 1) for own in lines for k in range(len(lines[own]))):
+        if not lines[name][number - 1].partition("#")[0].strip():
             continue
         row = rows.add()
         row.name, row.source, row.line = lines[name][number - 1].strip(), texts[name], number

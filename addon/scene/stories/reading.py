@@ -89,8 +89,19 @@ def setting_messages(scene: Any, stories: Stories) -> list[Message]:
     """About stand-ins and recordings."""
     messages, nouns = [], Nouns(stories.script.kinds)
     stand_ins = {squashed(obj.name) for obj in stories.objects if STAND_IN in obj}
+    pairs = zip(stories.objects, stories.dressing.things, strict=True)
+    has_a_set = any(thing.sort == Sort.ROOM and STAND_IN not in obj for obj, thing in pairs)
     for line, noun, name in stories.script.declarations:
-        if squashed(name) in stand_ins and not nouns.known(noun):
+        if squashed(name) not in stand_ins:
+            continue
+        if has_a_set and "room" in nouns.kinds_of(noun):
+            text = f'the set has no "{name}", and its stand-in lies beside the set, with no floor.'
+            messages.append(
+                line.message(Level.WARNING, f"{text} Give a Place of the set that name.")
+            )
+        elif nouns.known(noun):
+            messages.append(line.message(Level.INFO, f'"{name}" is a stand-in.'))
+        else:
             text = f"'{noun}' is not a known noun, so a box stands in for \"{name}\"."
             messages.append(line.message(Level.WARNING, f"{text} Add 'A {noun} is a' and a kind."))
     files, lines = len(recording_files(scene)), len(spoken_clauses(stories.script))

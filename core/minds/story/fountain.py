@@ -17,7 +17,10 @@ from .rehearsal import rehearse
 from .syntax import Script
 
 _HEADING = re.compile(r"(?:\.(?=\w)|(?:int\.?/ext|ext\.?/int|i/e|int|ext|est)[. ]+)(.+)", re.I)
-_AFTER_PLACE = re.compile(r"\s+[-\u2013\u2014]+\s+.*|\s*#[\w.-]+#\s*$")
+_BETWEEN_PARTS = re.compile(r"\s+[-\u2013\u2014]+\s+|\s*#[\w.-]+#\s*$")
+_UNSEEN_SPEAKER = re.compile(r"\((V\.?O|O\.?S|O\.?C)\.?\)", re.I)
+_IN_PASSING = re.compile(r"\s*\([^)]*\)")
+_ENTERS = re.compile(r"(.+?) (enters?|comes? in|walks? in)\.?", re.I)
 _CUE = re.compile(r"@?(?P<name>[^(^]+?)\s*(?:\([^)]*\)\s*)*(?P<dual>\^)?")
 _TITLE_KEY = re.compile(r"(title|credit|authors?|source|draft date|date|contact|notes):", re.I)
 _UNSEEN = re.compile(r"/\*.*?\*/|\[\[.*?\]\]", re.DOTALL)
@@ -34,6 +37,8 @@ class _Speech(NamedTuple):
     words: str
     direction: str
     is_dual: bool
+    is_seen: bool = True
+    """False for a voice from off screen, whose owner stays where it is."""
 
 
 @dataclass
@@ -60,7 +65,9 @@ def story_from_fountain(screenplay: str, dressing: Dressing) -> str:
     places = dict.fromkeys(scene.place for scene in scenes if scene.place)
     lines = [f"Room {place}" for place in places if squashed(place) not in known]
     lines += [f"Person {name}" for name in cast if squashed(name) not in known]
-    firsts = {name: next(s for s in scenes if name in _cast_of(s, cast)) for name in cast}
+    firsts = {
+        name: next((s for s in scenes if name in _cast_of(s, cast)), _Scene()) for name in cast
+    }
     whereabouts = {
         name: first.place for name, first in firsts.items() if squashed(name) not in known
     }
@@ -79,7 +86,8 @@ def story_from_fountain(screenplay: str, dressing: Dressing) -> str:
             if isinstance(event, _Speech):
                 lines += _spoken(event, _listener(scene, place))
             else:
-                lines.append(event)
+                entrance = _ENTERS.fullmatch(event) if scene.place else None
+                lines.append(f"{entrance[1]} goes to {scene.place}." if entrance else event)
                 actions.add(len(lines))
     return "\n".join(_flagged(lines, actions, dressing)).strip() + "\n"
 
@@ -94,10 +102,14 @@ def _scenes(screenplay: str, known: dict[str, str]) -> list[_Scene]:
     for first, *rest in _paragraphs(screenplay):
         cue = _CUE.fullmatch(first)
         if heading := _HEADING.fullmatch(first):
-            scenes.append(_Scene(named(_AFTER_PLACE.sub("", heading[1])), first.lstrip(".")))
+            parts = [named(part) for part in _BETWEEN_PARTS.split(heading[1])]
+            place = next((part for part in parts[::-1] if squashed(part) in known), parts[0])
+            scenes.append(_Scene(place, first.lstrip(".")))
             scenes[-1].events += _action(rest)
         elif rest and cue and first[0] != "!" and (first[0] == "@" or cue["name"].isupper()):
-            scenes[-1].events += _speeches(named(cue["name"]), rest, bool(cue["dual"]))
+            is_seen = not _UNSEEN_SPEAKER.search(first)
+            speeches = _speeches(named(cue["name"]), rest, bool(cue["dual"]))
+            scenes[-1].events += [speech._replace(is_seen=is_seen) for speech in speeches]
         elif rest or not (first.isupper() and first.endswith((":", "OUT."))):
             scenes[-1].events += _action([first, *rest])
     return [scene for scene in scenes if scene.events or scene.place]
@@ -116,7 +128,7 @@ def _paragraphs(screenplay: str) -> Iterator[list[str]]:
 
 
 def _action(lines: list[str]) -> list[str]:
-    text = " ".join(line.removeprefix("!") for line in lines)
+    text = _IN_PASSING.sub("", " ".join(line.removeprefix("!") for line in lines))
     return [sentence for sentence in _SENTENCE_END.split(text) if sentence]
 
 
@@ -134,7 +146,7 @@ def _speeches(speaker: str, lines: list[str], is_dual: bool) -> list[_Speech]:
 
 
 def _cast_of(scene: _Scene, cast: list[str]) -> list[str]:
-    speakers = {event.speaker for event in scene.events if isinstance(event, _Speech)}
+    speakers = {e.speaker for e in scene.events if isinstance(e, _Speech) and e.is_seen}
     action = " ".join(event for event in scene.events if isinstance(event, str))
     return [n for n in cast if n in speakers or re.search(rf"\b{re.escape(n)}\b", action, re.I)]
 
@@ -143,8 +155,11 @@ def _listener(scene: _Scene, place: int) -> str:
     """Whom a parenthetical names, or else whoever spoke last, or speaks next."""
     speech = scene.events[place]
     assert isinstance(speech, _Speech)
+    if not speech.is_seen:
+        return ""
     around = [*scene.events[:place][::-1], *scene.events[place:]]
-    others = [e.speaker for e in around if isinstance(e, _Speech) and e.speaker != speech.speaker]
+    others = [e.speaker for e in around if isinstance(e, _Speech) and e.is_seen]
+    others = [name for name in others if name != speech.speaker]
     named = [name for name in others if squashed(speech.direction) == squashed(f"to {name}")]
     return next(iter(named or others), "")
 
@@ -164,9 +179,13 @@ def _flagged(lines: list[str], actions: set[int], dressing: Dressing) -> list[st
     # A pause goes before each action, so that none is taken for a line of the header.
     tried = [f"Pause. {line}" if n in actions else line for n, line in enumerate(lines, start=1)]
     script = read_script([Owned(Text("", "\n".join(tried)))], dressing.things)
-    faulty = {message.line for story in script.stories for message in story.problems}
-    faulty |= {line.number for line in rehearse(script, _with_declared(dressing, script)).refused}
-    return [aside(line) if n in actions & faulty else line for n, line in enumerate(lines, start=1)]
+    rehearsal = rehearse(script, _with_declared(dressing, script))
+    faulty = {line.number for line in (*rehearsal.refused, *script.stories[0].unclosed)} & actions
+    why = {message.line: message.text.partition(": ")[2] for message in rehearsal.messages}
+    return [
+        f"{aside(line)}  # {why.get(number, '')}" if number in faulty else line
+        for number, line in enumerate(lines, start=1)
+    ]
 
 
 def _with_declared(dressing: Dressing, script: Script) -> Dressing:

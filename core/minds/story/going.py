@@ -224,7 +224,8 @@ def _go_unaided(plan: Plan) -> None:
         elif not clause.leads_on:
             raise plan.lacks(f"{clause.written} over to Tom")
     elif not clause.leads_on:
-        raise plan.lacks(f"{clause.written} to the door")
+        where = "the kitchen" if clause.verb == "approach" else "to the door"
+        raise plan.lacks(f"{clause.written} {where}")
 
 
 def region_spots(plan: Plan, phrase: Phrase) -> list[Spots]:

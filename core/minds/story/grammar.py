@@ -48,6 +48,7 @@ phrase: PRONOUN
 %declare TIME TIMES UNTIL VERB WHEN WHILE WORD
 """
 LONGEST_SENTENCE = 120  # words
+NEGATIONS = {"not", "never", "doesnt", "dont", "cannot", "cant", "wont"}
 MOST_RETRIES = 300
 _FIELDS = {"QUOTE": "quote", "LASTS": "lasts", "METRES": "metres", "TIMES": "times"}
 _CUES = {"TIME": "time", "DELAY": "delay", "WHEN": "when", "AT_FRAME": "frame"}
@@ -132,11 +133,20 @@ class _Reader:
     def _why_not(self) -> Refusal:
         words, read = self._words, self._furthest
         place = sum(tag.length for _, tag in read)
+        negation = next((word for word in words if word.key in NEGATIONS), None)
+        if negation and not any(tag.kind in {"WHEN", "UNTIL"} for _, tag in read):
+            return Refusal(f"'{negation.text}' cannot be acted. Say only what does happen.")
+        if words[0].key == "before":
+            return Refusal("a sentence cannot begin with 'Before'. Put the two in their order.")
         breaks = [k for k, (_, tag) in enumerate(read) if tag.kind in {"LINK", "WHILE", "COMMA"}]
         clause = read[breaks[-1] + 1 if breaks else 0 :]
         if not any(tag.kind == "VERB" for _, tag in clause):
             loose = [words[k] for k, tag in clause if tag.kind == "WORD"]
-            loose += [word for word in words[place : place + 1] if word.key.isalpha()]
+            loose += [
+                word
+                for word in words[place : place + 1]
+                if word.key.isalpha() and word.key not in lexicon.PREPOSITIONS
+            ]
             if loose and not self._vocabulary.is_verb(words, min(place, len(words) - 1)):
                 return self._unknown_verb(next((w for w in loose if w.key[-1] == "s"), loose[0]))
         if place == len(words):
@@ -147,8 +157,11 @@ class _Reader:
     def _unknown_verb(self, word: Word) -> Refusal:
         ending = "s" if word.key.endswith("s") else ""
         known = [verb + ending for verb in (*lexicon.VERBS, *self._vocabulary.own_verbs)]
+        known = [verb for verb in known if verb[0] == word.key[0]]
         remedy = suggestion(word.key, known, "")
         otherwise = "Give the character a clip of that name, or define the verb."
+        if any(each.key == ":" for each in self._words) and word.text[0].isupper():
+            otherwise = f"If it is spoken, put it in quotes. {otherwise}"
         return Refusal(f"there is no verb '{word.text}'. {remedy} {otherwise}".replace("  ", " "))
 
     def clause(self, tree: Tree[Token]) -> Clause:

@@ -153,6 +153,10 @@ def drink(plan: Plan) -> None:
         raise Refusal(f"{plan.who} is holding nothing to drink from. Say 'drinks from the cup'.")
     for thing in things:
         plan.fetch(thing)
+        if not vessels[thing] and not DRINKS & set(world.names.labels[thing]):
+            noun = world.names.noun_of(thing)
+            text = f"{world.name(thing)} is not known to hold a drink."
+            plan.note(Level.WARNING, f"{text} If it does, add 'A {noun} is a vessel.'")
         for _ in range(plan.clause.times):
             plan.add(Verb.DRINK, thing, thing=thing, lasts=plan.clause.lasts)
 

@@ -44,7 +44,16 @@ def declaration_in(
     is_acted = vocabulary.is_verb(words, 1) and (name[0].text.islower() or not known)
     if is_acted or (not known and (len(name) > 1 or vocabulary.is_verb(words, 0))):
         return None
-    if not known and (noun.key in vocabulary.names or text.rstrip().endswith(".")):
+    if not known and noun.key in vocabulary.names:
+        return None
+    # Nor is `Phone rings.` a declaration, though Offbook has no such verb.
+    reads_as_a_verb = name[0].text.islower() and name[0].key.endswith(("s", "ed"))
+    is_a_subject = reads_as_a_verb and (not known or noun.key in vocabulary.names or len(name) > 1)
+    if (
+        is_a_subject
+        or name[0].key.isdigit()
+        or text.partition("#")[0].rstrip().endswith((".", "!"))
+    ):
         return None
     return Declaration(line, known or noun.key, text[name[0].start : name[-1].end])
 

@@ -169,11 +169,11 @@ STAND_INS = ("something", "someone", "somewhere")
 """What the definition of a verb calls its objects."""
 
 _PAST = _table(
-    go="went", throw="threw", come="came", run="ran", say="said", speak="spoke", tell="told", take="took",
+    go="went", come="came", run="ran", say="said", speak="spoke", tell="told", take="took",
     get="got", bring="brought", give="gave", sit="sat", stand="stood", rise="rose", eat="ate",
     drink="drank", hold="held", hang="hung", lay="laid", leave="left", meet="met", make="made",
     see="saw", hear="heard", catch="caught", flee="fled", shake="shook", fly="flew", bite="bit",
-    have="has, had", be="is, are, was, were",
+    throw="threw", have="has, had", be="is, are, was, were",
 )  # fmt: skip
 
 

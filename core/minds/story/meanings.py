@@ -119,7 +119,16 @@ class Planner:
             notes = []
         else:
             resolver = Resolver(world, memory, (own or memory.subjects or [0])[0], "")
-            found = resolver.resolve(clause.subject, lambda k: world.sort[k] >= Sort.CHARACTER)
+            try:
+                found = resolver.resolve(clause.subject, lambda k: world.sort[k] >= Sort.CHARACTER)
+            except Refusal as refusal:
+                if not clause.subject.text.istitle() or not str(refusal).endswith("its Noun."):
+                    raise
+                name = clause.subject.text
+                raise Refusal(
+                    f"there is no '{name}'. Name a character so, or put 'Person {name}' on the "
+                    "first line."
+                ) from None
             notes = resolver.notes
         for actor in found:
             if world.sort[actor] < Sort.CHARACTER:

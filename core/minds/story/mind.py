@@ -1,19 +1,17 @@
 """The story mind: begins each line when its turn and its cue have come, and plays it."""
 
-from dataclasses import dataclass, field, replace
-
 import numpy as np
 
 from ...acting.orders import NO_CLIP, Verb
-from ...acting.referents import NOTHING, Memory, Note, Refusal, Surroundings
+from ...acting.referents import NOTHING, Note, Refusal, Surroundings
 from ...acting.situation import THINK_EVERY, Situation
-from ...world.messages import Fix, Level, Remedy
+from ...world.messages import Level
 from ...world.spans import CAMERA, Span
 from ...world.stage import STEP, STEPS_PER_SECOND, Stage
 from ...world.take import Decision
 from ...world.vocabulary import Nouns
 from .beats import Beat, Progress, Thread
-from .conditions import Awaited, awaited
+from .conditions import awaited
 from .crew import Crew
 from .header import header_problems
 from .liaison import Liaison
@@ -22,32 +20,19 @@ from .moves import Move
 from .player import Player
 from .reading import ASIDE_VERB, UNREAD, Owned, aside_note, read_script, spoken_clauses
 from .syntax import Length
+from .turns import Turn, awaited_by, due_at, is_queued, may_come, report_unfinished
 
 DEADLOCK = 2 * STEPS_PER_SECOND  # steps for which everyone may wait for everyone else
+REFERS_TO = "refers to"
+"""Among a Decision's reasons."""
 LATE = 0.25  # seconds
 ASIDE_PAUSE = Length(2.0)
-SECONDS_A_BEAT = 4.0  # to guess how long the lines that are left would take
 
 
 def texts_of(stage: Stage) -> list[Owned]:
     """The scene's story, and then each character's own, by name."""
     own = [Owned(each.story, each.name) for each in stage.directed if each.story]
     return [*([Owned(stage.story)] if stage.story else []), *sorted(own, key=lambda o: o.owner)]
-
-
-@dataclass(eq=False)
-class _Turn:
-    """A beat that has been reached and is not over."""
-
-    thread: Thread
-    beat: Beat
-    memory: Memory
-    reached_at: int
-    cue: Awaited | None = None
-    is_cast: bool = False
-    has_failed: bool = False
-    players: list[tuple[Player, int]] = field(default_factory=list)
-    """Each with the place of its span."""
 
 
 class Stories:
@@ -57,7 +42,7 @@ class Stories:
         self._stage: Stage | None = None
         self._crew: Crew | None = None
         self._threads: dict[tuple[str, str], Thread] = {}
-        self._turns: dict[Beat, _Turn] = {}
+        self._turns: dict[Beat, Turn] = {}
         self._busy: dict[tuple[int, Channel], Beat] = {}
         self._uses: list[tuple[int, str, int]] = []
         self._idle = 0
@@ -84,7 +69,7 @@ class Stories:
         self._break_deadlock(crew)
         crew.settle()
         if situation.step == situation.stage.clock.steps - 2:
-            self._report_unfinished(crew)
+            report_unfinished(crew, self._threads.values(), self._turns, self._recordings)
 
     def _read(self, situation: Situation) -> None:
         stage = self._stage = situation.stage
@@ -118,8 +103,8 @@ class Stories:
             crew.say(beat.line, Level.WARNING, str(refusal), thread.owner)
             self._abandon(thread, beat)
 
-    def _reach(self, crew: Crew, thread: Thread, beat: Beat) -> _Turn:
-        turn = _Turn(thread, beat, thread.memory_for(beat), crew.situation.step)
+    def _reach(self, crew: Crew, thread: Thread, beat: Beat) -> Turn:
+        turn = Turn(thread, beat, thread.memory_for(beat), crew.situation.step)
         if state := beat.clause.cue.when:
             crew.liaison.catch_up()
             asker = (turn.memory.subjects or [NOTHING])[0]
@@ -127,23 +112,17 @@ class Stories:
         self._turns[beat] = turn
         return turn
 
-    def _is_cued(self, crew: Crew, turn: _Turn) -> bool:
+    def _is_cued(self, crew: Crew, turn: Turn) -> bool:
         situation, cue = crew.situation, turn.beat.clause.cue
         if turn.cue:
             if not (situation.thinks and crew.holds(turn.cue)):
                 return False
             turn.cue, turn.reached_at = None, situation.step
         delay = cue.delay.at(situation.stage.clock.fps) if cue.delay else 0.0
-        due = max(self._due(crew, turn.beat), turn.reached_at * STEP) + delay
+        due = max(due_at(crew, turn.beat), turn.reached_at * STEP) + delay
         return situation.now + STEP / 2 >= due
 
-    def _due(self, crew: Crew, beat: Beat) -> float:
-        cue, clock = beat.clause.cue, crew.situation.stage.clock
-        if cue.frame is not None:
-            return clock.seconds(cue.frame)
-        return cue.time.at(clock.fps) if cue.time else -np.inf
-
-    def _is_free(self, crew: Crew, turn: _Turn) -> bool:
+    def _is_free(self, crew: Crew, turn: Turn) -> bool:
         """Whether its subjects have finished whatever else needs the same part of them."""
         beat, clause = turn.beat, turn.beat.clause
         if clause.verb in {CAMERA, UNREAD, ASIDE_VERB}:
@@ -156,7 +135,7 @@ class Stories:
         channel = self._planner.channel_of(clause)
         return not any((actor, channel) in self._busy for actor in beat.subjects)
 
-    def _begin(self, crew: Crew, turn: _Turn) -> None:
+    def _begin(self, crew: Crew, turn: Turn) -> None:
         situation, beat, clause = crew.situation, turn.beat, turn.beat.clause
         if clause.verb == UNREAD:
             self._abandon(turn.thread, beat)
@@ -166,9 +145,7 @@ class Stories:
         beat.progress, beat.mentions = Progress.PLAYING, turn.memory.since_start()
         for actor in beat.subjects:
             self._busy[actor, self._planner.channel_of(clause)] = beat
-        if situation.now > max(self._due(crew, beat), 0) + LATE and np.isfinite(
-            self._due(crew, beat)
-        ):
+        if situation.now > max(due_at(crew, beat), 0) + LATE and np.isfinite(due_at(crew, beat)):
             text = (
                 f"'{clause.text}' begins late, as what comes before it had not ended. Cue it later."
             )
@@ -185,11 +162,15 @@ class Stories:
             situation.spans.append(span)
             if 0 <= row < len(situation.stage.characters):
                 reasons = {"line": beat.line.number, "plan": [self._told(m) for m in part.moves]}
+                reasons |= {
+                    "text": beat.line.source,
+                    REFERS_TO: [things[k].name for k in part.found],
+                }
                 situation.decisions.append(
                     Decision(situation.step, row, "story", clause.text, reasons)
                 )
 
-    def _parts(self, crew: Crew, turn: _Turn) -> list[Part]:
+    def _parts(self, crew: Crew, turn: Turn) -> list[Part]:
         clause, world = turn.beat.clause, self._planner.world
         if clause.verb == CAMERA:
             return [Part(NOTHING, CAMERA)]
@@ -214,11 +195,11 @@ class Stories:
         about = "" if move.target == NOTHING else self._planner.world.things[move.target].name
         return f"{move.deed.name.lower().replace('_', ' ')} {about or move.place}".strip()
 
-    def _tell(self, crew: Crew, turn: _Turn, notes: list[Note]) -> None:
+    def _tell(self, crew: Crew, turn: Turn, notes: list[Note]) -> None:
         for note in notes:
             crew.say(turn.beat.line, note.level, note.text, turn.thread.owner)
 
-    def _play(self, crew: Crew, turn: _Turn) -> None:
+    def _play(self, crew: Crew, turn: Turn) -> None:
         situation, claims = crew.situation, self._planner.world.claimed_by
         for player, place in list(turn.players):
             if not player.play():
@@ -243,19 +224,17 @@ class Stories:
 
     def _break_deadlock(self, crew: Crew) -> None:
         """When every line waits for something that only another could bring about, drop one."""
-        waits = [
-            self._awaited_by(turn) for turn in self._turns.values() if not self._is_queued(turn)
-        ]
-        is_hopeless = bool(waits) and all(wait and not self._may_come(crew, wait) for wait in waits)
+        waits = [awaited_by(turn) for turn in self._turns.values() if not is_queued(turn)]
+        is_hopeless = bool(waits) and all(wait and not may_come(crew, wait) for wait in waits)
         self._idle = self._idle + 1 if is_hopeless else 0
         if self._idle > THINK_EVERY and self._let_later_lines_by():
             self._idle = 0
         if self._idle < DEADLOCK:
             return
         self._idle = 0
-        turn, *others = (turn for turn in self._turns.values() if self._awaited_by(turn))
+        turn, *others = (turn for turn in self._turns.values() if awaited_by(turn))
         rest = " and ".join(f"line {other.beat.line.number} waits too" for other in others[:2])
-        wait = self._awaited_by(turn)
+        wait = awaited_by(turn)
         assert wait is not None
         text = (
             f"it waits for '{wait.text}', which nothing is left to bring about"
@@ -275,42 +254,3 @@ class Stories:
                 beat.stands_by = True
                 return True
         return False
-
-    def _is_queued(self, turn: _Turn) -> bool:
-        return turn.is_cast and not turn.players
-
-    def _awaited_by(self, turn: _Turn) -> Awaited | None:
-        moves = [player.awaits for player, _ in turn.players]
-        return turn.cue or (moves[0].until if moves and moves[0] and all(moves) else None)
-
-    def _may_come(self, crew: Crew, wait: Awaited) -> bool:
-        """Whether something other than a story might yet make a condition hold."""
-        stage, liaison = crew.situation.stage, crew.liaison
-        if any(each.table or each.program for each in stage.directed) and wait.is_open_to_others:
-            return True
-        cast = [stage.character_at(liaison.row(k)) for k in wait.about if liaison.row(k) != NOTHING]
-        targets = [stage.targets[k] for k in liaison.target[list(wait.about)] if k >= 0]
-        is_driven = any(each.track or each.goals or each.table or each.program for each in cast)
-        return is_driven or any(target.track is not None for target in targets)
-
-    def _report_unfinished(self, crew: Crew) -> None:
-        clock = crew.situation.stage.clock
-        for thread in self._threads.values():
-            left = [
-                beat for beat in thread.unfinished() if beat.clause.verb not in {UNREAD, CAMERA}
-            ]
-            if not left:
-                continue
-            wait = self._awaited_by(self._turns[left[0]]) if left[0] in self._turns else None
-            if wait:
-                text = f"the shot ends while it still waits for '{wait.text}'. Check that it can."
-                crew.say(left[0].line, Level.WARNING, text, thread.owner)
-                continue
-            start = max(crew.situation.now, *(self._due(crew, beat) for beat in left))
-            frame = clock.frame_by(start + SECONDS_A_BEAT * len(left))
-            text = (
-                f"the shot ends on frame {clock.last_frame}, before this line does. The story "
-                f"needs until about frame {frame}. Extend the frame range."
-            )
-            message = left[0].line.message(Level.WARNING, text, thread.owner)
-            crew.post(replace(message, fix=Fix(Remedy.EXTEND_RANGE, (frame,))))

@@ -17,7 +17,7 @@ from .grammar import parse_sentence
 from .header import declaration_in, kind_in, placement_in
 from .syntax import Clause, Definition, Line, Script, Sentence, Story
 from .tagging import Vocabulary
-from .words import ASIDE, Word, lines_of, sentences_in, words_in
+from .words import ASIDE, QUOTE, Word, lines_of, sentences_in, words_in
 
 LONGEST_TEXT = 200_000  # characters
 UNREAD = "(unread)"
@@ -57,7 +57,7 @@ def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
             _define(script, row, vocabulary)
     for row in rows:
         for words in [[]] if _CAMERA.match(row.text) else sentences_in(row.words, vocabulary.names):
-            clauses: tuple[Clause, ...] = (Clause(UNREAD),)
+            clauses: tuple[Clause, ...] = (Clause(UNREAD, quote=_quote_in(words)),)
             with _noting(row.story, row.line):
                 clauses = _clauses(row, words, vocabulary)
             row.story.sentences.append(Sentence(row.line, clauses))
@@ -85,9 +85,17 @@ def vocabulary_of(script: Script, things: Sequence[Thing], verbs: Sequence[str] 
 
 
 def spoken_clauses(script: Script) -> list[Clause]:
-    """In the order that recordings attach to them."""
-    sentences = [sentence for story in script.stories for sentence in story.sentences]
-    return [clause for sentence in sentences for clause in sentence.clauses if clause.quote]
+    """In the order that recordings attach to them. A line with a slip in it keeps its place."""
+    spoken = []
+    for story in script.stories:
+        own = [(each.line, clause) for each in story.sentences for clause in each.clauses]
+        own += [(line, Clause(UNREAD, quote=UNREAD)) for line in story.unclosed]
+        spoken += [clause for _, clause in sorted(own, key=lambda pair: pair[0]) if clause.quote]
+    return spoken
+
+
+def _quote_in(words: list[Word]) -> str | None:
+    return next((word.text for word in words if word.key == QUOTE), None)
 
 
 def aside_note(clause: Clause) -> Note:
@@ -103,9 +111,13 @@ def _rows(story: Story, owned: Owned) -> Iterator[_Row]:
         )
     for number, text in enumerate(lines_of(owned.text.body), start=1):
         line = Line(story.source, number, bool(story.owner))
+        words = None
         with _noting(story, line):
-            if words := words_in(text):
-                yield _Row(story, line, text, words)
+            words = words_in(text)
+        if words:
+            yield _Row(story, line, text, words)
+        elif words is None:
+            story.unclosed.append(line)
 
 
 @contextmanager

@@ -36,6 +36,8 @@ def sit(plan: Plan) -> None:
         if phrase.words in {("floor",), ("ground",)}:
             raise Refusal(f"{plan.who} cannot sit on the floor. Name a seat.")
         seat = plan.resolver.one(phrase, is_free)
+        if world.sort[seat] > Sort.MARK:
+            raise Refusal(f"{plan.who} cannot sit on {world.name(seat)}. Name a seat.")
     else:
         seat = _seat_by(plan, parts, is_free)
     if world.seat[plan.actor] != seat:

@@ -105,6 +105,8 @@ class Story:
     owner: str = ""
     """The character whose own lines these are."""
     sentences: list[Sentence] = field(default_factory=list)
+    unclosed: list[Line] = field(default_factory=list)
+    """Those whose speech lacks its last quote."""
     problems: list[Message] = field(default_factory=list)
 
 

@@ -76,6 +76,7 @@ class Vocabulary:
             tags.append(Tag("ADVERB", 1, key))
         tags.sort(key=lambda tag: -tag.length)
         is_closed = any(tag.kind in _NEVER_NOUNS and tag.length == 1 for tag in listed)
+        is_closed |= place == 0 and length == 1 and key in self.cast
         if is_word and (not is_closed or key in _ALSO_ADJECTIVES):
             tags.append(Tag("WORD", 1))
         return list(dict.fromkeys(tags))

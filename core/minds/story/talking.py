@@ -110,8 +110,8 @@ def wait(plan: Plan) -> None:
     clause = plan.clause
     if clause.parts and clause.parts[0].relation == "for":
         raise Refusal(
-            f"'{clause.text}' does not say until when. Write 'waits until "
-            f"{clause.parts[0].phrase.text} is near' and a name, or give it seconds."
+            f"'{clause.text}' does not say until when. Give it seconds, or write it as 'waits "
+            "until Tom is near Mia'. If it is spoken, put it in quotes."
         )
     if clause.parts:
         plan.clause = replace(clause, verb="stand")
