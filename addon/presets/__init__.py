@@ -15,14 +15,17 @@ from .voices import VOICES, wave_file
 
 
 def table_from_preset(name: str) -> Any:
-    """A new text block, which is the user's to change."""
+    """A text block that is the user's to change. One that they have not changed is shared."""
     tables = presets("tables")
     preset = tables.get(name.casefold().replace(" ", "_"))
     if preset is None:
         hint = nearest_spelling(name, tables) or f" Choose one of {', '.join(tables)}."
         raise OffbookError(f'There is no preset table "{name}".{hint}')
-    text = bpy.data.texts.new(f"{name.replace('_', ' ').title()} Table")
-    text.from_string(preset.body)
+    local = (each for each in bpy.data.texts if each.library is None)
+    text = next((each for each in local if each.as_string() == preset.body), None)
+    if text is None:
+        text = bpy.data.texts.new(f"{name.replace('_', ' ').title()} Table")
+        text.from_string(preset.body)
     for sound in sorted({action.sound for action in read_table(preset.body).actions}):
         if sound in VOICES and sound_called(sound) is None:
             _pack(sound)

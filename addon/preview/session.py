@@ -1,7 +1,6 @@
 """One run of the preview, from Play to Keep or Stop. It needs no window."""
 
-from contextlib import ExitStack
-from dataclasses import replace
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import numpy as np
@@ -32,9 +31,13 @@ from .watching import Watcher, is_keyed, texts
 CARRY_HEIGHT = 0.6  # of the carrier's
 
 
+class _Abandoned(Exception):
+    """Has what a story staged taken away again, as a failed bake would."""
+
+
 class Session:
     def __init__(self, scene: Any) -> None:
-        self.scene = scene
+        self.scene, self.notice = scene, ""
         self._frame = scene.frame_current
         self._selected = scene.view_layers[0].objects.selected[:]
         self._studies: dict[Any, Any] = {}
@@ -77,6 +80,9 @@ class Session:
         if not carries_on:
             self._restore()
             self._begin()
+            self.notice = "It has started again, to take in that change."
+        elif self._watcher.newcomers:
+            self.notice = f'"{self._watcher.newcomers[0]}" is new, and joins in at the next Play.'
 
     def object_of(self, row: int) -> Any:
         """A character's root, or the crowd that a member belongs to."""
@@ -106,17 +112,15 @@ class Session:
         crumbs.forget_crumb()
 
     def keep(self) -> None:
-        self.take_up_changes()
-        self._restore()
+        self._restore(keeps_staging=True)
         try:
-            with staged(self.scene):
-                reading = replace(self._read(), scattered=self.reading.scattered)
-                finish(keep(self.scene, reading, self.rehearsal, self._dragged))
+            with self._staging:
+                finish(keep(self.scene, self.reading, self.rehearsal, self._dragged))
         finally:
             crumbs.forget_crumb()
 
     def _begin(self) -> None:
-        self._staging.enter_context(staged(self.scene, keeps=False))
+        self._staging.enter_context(staged(self.scene))
         self.reading = self._read()
         self._cast = stage = self.reading.stage
         self.rehearsal = finish(rehearse(stage, router_for(stage.scenery)))
@@ -135,9 +139,11 @@ class Session:
         self._cast = stage
         return self.rehearsal.recast(stage)
 
-    def _restore(self) -> None:
+    def _restore(self, keeps_staging: bool = False) -> None:
         give_back(self.scene)
-        self._staging.close()
+        if not keeps_staging:
+            with suppress(_Abandoned), self._staging:
+                raise _Abandoned
         self.scene.frame_set(self._frame)
         layer = self.scene.view_layers[0]
         for obj in set(self._selected).intersection(layer.objects):

@@ -13,6 +13,7 @@ from ..scene.settings import values_of
 from ..scene.stance import parent_space
 from .borrowing import PLACEMENT, remember
 
+ACTING = {"AGENT", "HERO", "CROWD"}
 MOST_WATCHED = 4
 
 
@@ -21,6 +22,7 @@ class Watcher:
 
     def __init__(self, scene: Any, scale: float) -> None:
         self.roles = Roles(scene)
+        self.newcomers: list[str] = []
         self._scene, self._scale = scene, scale
         self._placed = {
             obj: {name: getattr(obj, name)[:] for name in PLACEMENT} for obj in scene.objects
@@ -31,16 +33,24 @@ class Watcher:
         self._texts = texts()
 
     def is_upset(self) -> bool:
-        """Whether objects have come or gone, or been given other roles."""
+        """Whether characters have come, or objects have gone or been given other roles."""
         objects = set(self._scene.objects)
-        if objects != self._placed.keys():
+        self.newcomers = sorted(obj.name for obj in objects - self._placed.keys())
+        has_new_actor = any(
+            self._scene.objects[name].offbook.role in ACTING for name in self.newcomers
+        )
+        if has_new_actor or self._placed.keys() - objects:
             return True
         return any(obj.offbook.role != self._settings[obj]["role"] for obj in self._selection())
 
     def settings_changed(self) -> bool:
         # A panel edits the active object, and only with Alt or a button the others, all alike.
         actives = {self.roles.holder(layer.objects.active) for layer in self._scene.view_layers}
-        watched = {self._scene, *islice(self._selection(), MOST_WATCHED), *actives} - {None}
+        watched = {
+            self._scene,
+            *islice(self._selection(), MOST_WATCHED),
+            *actives,
+        } & self._settings.keys()
         now = {each: values_of(each.offbook) for each in watched}
         changed = any(self._settings[each] != values for each, values in now.items())
         self._settings |= now

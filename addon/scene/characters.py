@@ -14,6 +14,7 @@ from ...core.world.stage import Character, Goal, Text, Track
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..bake.performance import performance_edited
+from ..cast import KINDS
 from ..rigs import Figure, RigCache, hips_of
 from .bodies import Body, body_of, figure_of
 from .by_hand import ByHand, read_by_hand
@@ -24,6 +25,8 @@ from .programs import program_settings_of
 from .roles import Roles
 from .stance import Stance, parent_space, stance_of, turn_of
 from .timeline import Timeline, may_move
+
+KIND_NOUNS = {kind.identifier: plain(kind.label) for kind in KINDS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +66,7 @@ class Member:
             goals,
             repertoire=self.figure.repertoire if self.figure else None,
             noun=noun_for(self.holder),
+            kind=KIND_NOUNS.get(self.holder.get("offbook_kind"), ""),
             locomotion=body.locomotion,
             length=body.length,
         )

@@ -258,7 +258,7 @@ class OFFBOOK_PT_preview(SidebarPanel):
         row.operator("offbook.stop", icon="X")
         over = ", and at its limit" if session.rehearsal.is_over else ""
         layout.label(text=f"{session.seconds:.0f} s played{over}")
-        paragraph(context, layout, HINT)
+        paragraph(context, layout, session.notice or HINT)
         layout.prop(context.scene.offbook, "preview_drop")
         for message in list(session.rehearsal.state.situation.messages.values())[-1:]:
             paragraph(context, layout.box(), message.text)

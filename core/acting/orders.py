@@ -62,6 +62,8 @@ class Order(NamedTuple):
     """The purpose of a clip to play meanwhile, as `Situation.purpose` numbers it."""
     blend: int = -1
     """For a style: which, as `Situation.blend` numbers it."""
+    flies: bool = False
+    """One that can fly takes off for it."""
 
 
 _RECORD = np.dtype(

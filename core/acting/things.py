@@ -56,7 +56,10 @@ class Things:
         """The entities that have a name or a noun, whether or not they are present."""
         word = plain(word)
         if word not in self._called:
-            bodies = _answer_to(word, self.stage.directed)[self.stage.casting]
+            is_kind = np.array(
+                [each.kind == word != "" for each in self.stage.directed], dtype=bool
+            )
+            bodies = (_answer_to(word, self.stage.directed) | is_kind)[self.stage.casting]
             bodies[self.stage.group_rows(word)] = True
             targets = _answer_to(word, self.stage.targets) & np.isfinite(self._appears)
             self._called[word] = np.concatenate([bodies, targets])

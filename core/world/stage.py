@@ -178,6 +178,8 @@ class Character:
     track: Track | None = None
     repertoire: Repertoire | None = None
     noun: str = ""
+    kind: str = ""
+    """What a built-in character is, which it answers to whatever it has been named."""
     locomotion: Locomotion = Locomotion.WALK
     length: float = 0.0
     """Nose to tail, of one that flies or swims. Zero is a ball."""

@@ -241,3 +241,14 @@ def test_a_story_with_stand_ins_is_previewed_and_takes_a_new_line(scene):
     assert np.linalg.norm(end - start) > 0.3
     bpy.ops.offbook.stop(keep=True)
     assert Playback([bpy.data.objects["jack"]]).end[0] == pytest.approx(end, abs=0.05)
+
+
+def test_a_new_empty_loses_nothing(scene):
+    ground()
+    mia = agent((0, 0), (2, 0))
+    play(3)
+    bpy.context.view_layer.objects.active = empty((5, 5), "Note")
+    watch(0.25)
+    assert "Note" in PLAYER.session.notice
+    bpy.ops.offbook.stop(keep=True)
+    Playback([mia]).assert_ends_at([(2, 0)])

@@ -9,6 +9,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ....core.minds.behavior import editing
 from ....core.minds.behavior.labels import Setting
+from ....core.minds.behavior.reading import read_table
 from ....core.minds.behavior.sheet import MOST_LETTERS, Sheet, decode, read_sheet, write_sheet
 from ....core.world.messages import OffbookError
 from ...presets import table_from_preset
@@ -20,6 +21,7 @@ from .syncing import commit, grid_of
 BLANK = ",Wander,Rest\nalways,0.5,0.5\nStyle,wander,still\nMode,proportional\n"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MOST_BYTES_A_LETTER = 4
+MOVES_BY = {"fly": {"WALK", "FLY"}, "swim": {"SWIM"}}
 
 
 class TableSource(bpy.types.Operator):
@@ -61,7 +63,17 @@ class OFFBOOK_OT_new_table(TableSource):
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         self.give(context, text)
+        _suit_crowd(active_thinker(context), text)
         return {"FINISHED"}
+
+
+def _suit_crowd(obj: Any, text: Any) -> None:
+    """A crowd with no cast would be people, whatever creature the preset is for."""
+    settings = obj.offbook
+    if settings.role == "CROWD" and not (settings.cast or settings.locomotion):
+        clips = {action.clip for action in read_table(text.as_string()).actions}
+        ways = [ways for clip, ways in MOVES_BY.items() if clip in clips]
+        settings.locomotion = ways[0] if ways else set()
 
 
 class OFFBOOK_OT_import_table(TableSource, ImportHelper):

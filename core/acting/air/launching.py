@@ -36,6 +36,7 @@ def choose_ways(situation: Situation, air: Air) -> None:
 
     standing = fliers.walks & bodies.walking
     if standing.any():
+        _launch(situation, air, np.flatnonzero(standing & orders.fresh & orders["flies"]))
         pursuing = orders.running(Verb.FOLLOW, Verb.CHASE) & (orders.fresh | situation.thinks)
         going = pursuing | (orders.running(Verb.GO_TO) & orders.fresh)
         tracing = orders.running(Verb.FOLLOW_PATH) & orders.fresh

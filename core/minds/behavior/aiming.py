@@ -21,7 +21,7 @@ def aim(moment: Moment, table: Table, rows: Ints, chosen: Ints, noticed: Ints, k
     for column in np.unique(chosen).tolist():
         action, mine = table.actions[column], np.flatnonzero(chosen == column)
         word = action.target or action.consumes
-        if not (word or action.travel.needs_target):
+        if not (word or action.travel.takes_target):
             continue
         fits = moment.present & moment.called(word) if word else moment.present
         weights = table.weights[:, column]

@@ -103,5 +103,6 @@ def travel(cell: str) -> Travel:
     key = "go to" if plain(cell) == "goto" else plain(word(cell))
     route, style = ROUTES.get(key, (None, cell if key else "still"))
     blend = parse_blend(style)
-    needs_target = all(STYLES[name].needs_target for name, _ in blend)
-    return Travel(route, blend, needs_target, any(name in APPROACHES for name, _ in blend))
+    needs = [STYLES[name].needs_target for name, _ in blend]
+    approaches = any(name in APPROACHES for name, _ in blend)
+    return Travel(route, blend, all(needs), approaches, any(needs), is_3d="3d" in key)

@@ -1,11 +1,16 @@
 """What a table names that the scene lacks."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ...acting.percepts import missing_thing, nearest_spelling, words_in
+from ...acting.percepts import PERCEPTS, Ask, missing_thing, nearest_spelling, nodes, words_in
 from ...acting.percepts.moment import called
+from ...acting.percepts.registry import About
 from ...acting.situation import Situation
 from ...world.messages import Level, Message
+from ...world.nouns import plain
+from ...world.stage import Stage
 from .feeding import edible
 from .ordering import PLAYED_BY_SPEED
 from .table import Table
@@ -18,6 +23,11 @@ def report_slips(situation: Situation, name: str, table: Table, users: list[int]
     def say(level: Level, topic: str, text: str, subject: str) -> None:
         message = Message(level, f'In the table "{name}", {text}', subject, source=name)
         situation.messages.setdefault(("table", name, topic), message)
+
+    for topic in [each for each in situation.messages if _is_about(each, name)]:
+        del situation.messages[topic]  # a preview has changed the table or the scene
+    for topic, text in _idle_words(table, situation.stage):
+        say(Level.WARNING, topic, text, characters[0].name)
 
     words = [word for percept in table.percepts for word in words_in(percept.condition)]
     words += [word for action in table.actions for word in (action.target, action.consumes) if word]
@@ -47,3 +57,37 @@ def report_slips(situation: Situation, name: str, table: Table, users: list[int]
                 f"{nearest_spelling(clip, own) or ' Add it in the Clips panel.'}"
             )
             say(Level.WARNING, f"clip {clip}", text, character.name)
+
+
+def _is_about(topic: object, table: str) -> bool:
+    return isinstance(topic, tuple) and topic[:2] == ("table", table)
+
+
+def _idle_words(table: Table, stage: Stage) -> Iterator[tuple[str, str]]:
+    """Parts of a table that can have no effect, each with a topic."""
+    asks = [[n for n in nodes(each.condition) if isinstance(n, Ask)] for each in table.percepts]
+    notices = np.array([any(map(_notices, row)) for row in asks], dtype=bool)
+    for action, weights in zip(table.actions, table.weights.T, strict=True):
+        is_blind = (weights > 0).any() and not (notices & (weights > 0)).any()
+        if action.travel.needs_target and is_blind and not action.target:
+            text = f"{action.name} has nothing to head for or away from. Fill in its Target."
+            yield f"aim {action.name}", text
+    every = [ask for row in asks for ask in row]
+    markers = [marker for marker, _ in stage.markers]
+    for word in {ask.word for ask in every if ask.percept in {"event", "after"}}:
+        if plain(word) not in map(plain, markers) and (hint := nearest_spelling(word, markers)):
+            yield f"event {word}", f'no marker is called "{word}".{hint}'
+    felt = {ask.word for ask in every if ask.percept == "drive"}
+    for drive in (each.name for each in table.drives if each.name not in felt):
+        if hint := nearest_spelling(drive, sorted(felt)):
+            yield f"drive {drive}", f'no percept reads the drive "{drive}".{hint}'
+
+
+def _notices(ask: Ask) -> bool:
+    """Whether a percept, when it holds, says which thing made it hold. A script's own may."""
+    about = PERCEPTS[ask.percept].about
+    return about in (About.THING, About.PLACE, About.ANYTHING) and ask.percept not in {
+        "exists",
+        "event",
+        "after",
+    }

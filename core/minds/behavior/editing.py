@@ -72,6 +72,10 @@ def relabel_percept(sheet: Sheet, row: Row, label: str) -> None:
     """When a percept of the user's own gets another name, those that use it follow."""
     if not label.strip():
         raise OffbookError("A percept cannot be empty. To take its row away, press Remove.")
+    if setting_of(label) is not None:
+        raise OffbookError(
+            f'"{label}" names one of the table\'s settings. Call the percept something else.'
+        )
     before, after = definition_in(row.label), definition_in(label)
     if before and after:
         _rename_in_percepts(sheet, before[0], after[0])

@@ -21,6 +21,8 @@ class Habits:
         """The entity that the action is about."""
         self.shunned = np.full(count, NOTHING)
         """The last one that there was no way to."""
+        self.moved_at = np.zeros(count)
+        """When it last moved, or had no target to move towards."""
         self.bite_at = np.full(count, np.inf)
         self.order = np.full(count, NO_ORDER)
         self.home = np.full((count, 3), np.nan)

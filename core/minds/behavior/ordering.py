@@ -8,13 +8,15 @@ from ...acting.slates import Rank
 from ...acting.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.clips import GAITS
-from ...world.stage import Character
+from ...world.stage import Character, Locomotion
 from .habits import NO_ORDER, Habits
 from .table import Action, Table
 
 PLAYED_BY_SPEED = {*GAITS, "fly", "swim", "swim fast"}
 """Clips that need no asking for: the way that a creature moves picks and paces them."""
 ROAMS = {"wander", "explore", "containment", "orbit"}
+BIRD = (Locomotion.WALK | Locomotion.FLY).value
+SOARING = 12.0  # heights above where it first stood, round which a bird roams in flight
 STYLED, ROUTED, SEARCHING = range(3)
 
 
@@ -57,6 +59,8 @@ class Playbook:
         habits.home[unplaced] = bodies.position[unplaced]
         roams = self._roams[chosen] | (way == SEARCHING)
         points = np.where(roams[:, None], habits.home[rows], np.nan)
+        soars = situation.orders.book["flies"][orders] & (bodies.locomotion[rows] == BIRD)
+        points[soars, 2] += SOARING * bodies.height[rows[soars]]
         new = renewed | (orders != habits.order[rows])
         habits.give(situation, rows[new], orders[new], target[new], points[new])
         watches = self._watches[chosen] & habits.in_charge(situation, rows)
@@ -74,6 +78,7 @@ def _orders_for(situation: Situation, character: Character, action: Action) -> l
         holds=True,
         clip=situation.purpose(action.clip) if asks_for_clip else NO_CLIP,
         blend=situation.blend(travel.blend),
+        flies=action.clip == "fly" or travel.is_3d,
     )
     routed = order if travel.route is None else order._replace(verb=travel.route, blend=-1)
     return [order, routed, Order(Verb.STYLE, blend=situation.blend((("wander", 1.0),)))]

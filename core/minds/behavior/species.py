@@ -11,7 +11,7 @@ from ...acting.percepts.replay import SOUNDED, TABLE
 from ...acting.percepts.senses import REACH
 from ...acting.situation import Situation
 from ...acting.things import NOTHING
-from ...world.arrays import Floats, Ints, Mask
+from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
 from ...world.stage import STEP
 from ...world.take import Decision, Event
@@ -23,6 +23,7 @@ from .ordering import Playbook
 from .table import Mode, Table
 
 PATIENCE = 1.5  # seconds of getting no nearer, after which it gives a target up
+STANDING = 0.05  # of its speed
 LINGER = 0.5  # an action lasts up to this much longer than its least, so a flock is not in step
 
 
@@ -55,7 +56,7 @@ class Species:
 
         status = habits.status(situation, rows)
         arrived = self._approaches[current] & self._has_reached(moment, rows)
-        balked = (acting >= 0) & ~arrived & (situation.bodies.stalled[rows] > PATIENCE)
+        balked = (acting >= 0) & ~arrived & self._gets_nowhere(situation, rows, acting, arrived)
         failed = rows[((status == Status.FAILED) | balked) & (habits.focus[rows] != NOTHING)]
         habits.shunned[failed] = habits.focus[failed]
         starved = self._consumes[current] & ~self._approaches[current] & ~fed
@@ -76,6 +77,16 @@ class Species:
         habits.react(situation, rows[self._interrupts[chosen]])
         self._sound(situation, rows, chosen, begins)
         self._log(situation, rows, chosen, held, scores)
+
+    def _gets_nowhere(self, situation: Situation, rows: Ints, acting: Ints, arrived: Mask) -> Mask:
+        """Held up, or standing as near as it can get to something that is out of its reach."""
+        bodies, habits = situation.bodies, self._habits
+        trying = (
+            (acting >= 0) & self._approaches[acting] & ~arrived & (habits.focus[rows] != NOTHING)
+        )
+        speed = length(situation.things.velocity[rows])
+        habits.moved_at[rows[~trying | (speed > STANDING * bodies.speed[rows])]] = situation.now
+        return np.maximum(bodies.stalled[rows], situation.now - habits.moved_at[rows]) > PATIENCE
 
     def _column(self, setting: str) -> NDArray[Any]:
         return np.array([getattr(action, setting) for action in self.table.actions])

@@ -25,6 +25,9 @@ class Travel(NamedTuple):
     needs_target: bool = False
     approaches: bool = False
     """It is over once its target is within reach."""
+    takes_target: bool = False
+    """Some part of its blend needs one."""
+    is_3d: bool = False
 
 
 class Pace(NamedTuple):

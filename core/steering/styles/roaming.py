@@ -45,7 +45,8 @@ def wander(agents: Agents) -> Wish:
     astray = ramp(distance, TURNS_HOME * furthest, furthest)
     turn_home = np.clip(shortest_turn(angle_of(homeward) - agents.heading), -1, 1)
     course = _course(agents, WEAVE * _sway(agents, 0) * (1 - astray) + 2 * turn_home * astray)
-    rise = UNDULATION * _sway(agents, 2) + (agents.origin - agents.position)[:, 2] / furthest
+    level = np.maximum(agents.origin, agents.target.position)[:, 2]
+    rise = UNDULATION * _sway(agents, 2) + (level - agents.position[:, 2]) / furthest
     return Wish(agents.go(course + scaled(UP, rise)))
 
 
