@@ -126,7 +126,7 @@ def test_a_standing_crowd_parts_for_a_keyed_camera(scene):
 
 def test_birds_come_and_go_by_doors_too(scene):
     ground(12)
-    birds = people(0, locomotion={"FLY"}, entry_rate=120, speed=4).offbook
+    birds = people(0, locomotion={"FLY"}, entry_rate=120, speed=4, radius=0.15, height=0.3).offbook
     nest, sky = mark("Nest", -8, 0), mark("Sky", 8, 0)
     nest.location.z = sky.location.z = 6
     birds.entrances, birds.exits = collected(nest), collected(sky)

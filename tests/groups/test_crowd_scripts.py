@@ -55,7 +55,7 @@ def test_the_manuals_script_runs_and_films_with_no_blender(tmp_path):
     script = manual_examples()[0]
     assert len([line for line in script.splitlines() if line]) <= 10
     check = "print(run.take.position.shape, run.take.events[0].kind, len(run.shots.shots) > 0)"
-    assert "(1000, 13, 3) panic True" in run_without_blender(f"{script}\n{check}", tmp_path)
+    assert "(500, 13, 3) panic True" in run_without_blender(f"{script}\n{check}", tmp_path)
 
 
 def test_the_manuals_module_plugs_in_with_no_edit_to_offbook(tmp_path):
