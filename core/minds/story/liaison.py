@@ -7,6 +7,7 @@ from ...acting.referents import NOTHING, Surroundings
 from ...acting.referents.rooms import Room
 from ...acting.situation import Situation
 from ...acting.slates import Rank
+from ...nav.destination import on_ground
 from ...nav.router import Request
 from ...world.arrays import Floats, Ints, flat_distance, resample
 from ...world.dressing import Sort
@@ -106,7 +107,9 @@ class Liaison:
             return np.append(points[amiss.argmin(), :2], bodies.position[row, 2])
         others = np.flatnonzero(bodies.present[: len(situation.stage.characters)])
         others = others[others != row]
-        for points, amiss in choices:
+        for asked, amiss in choices:
+            # What it is to stand by may hang on a wall, or stand on a table.
+            points = on_ground(situation.surface, walker.profile, asked)
             spots, clearance = situation.surface.settle(
                 np.full(len(points), walker.profile), points
             )
