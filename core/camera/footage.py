@@ -121,6 +121,12 @@ class Footage:
         nouns = [character.noun for character in self.stage.characters]
         return nouns[one] == nouns[other] and nouns.count(nouns[one]) >= A_FLOCK
 
+    @cached_property
+    def principals(self) -> list[int]:
+        """The featured who are more than one of a flock."""
+        rows = self.featured
+        return [row for row in rows if self.importance(row) > 1 or not self.are_flock_mates(row, row)]
+
     def importance(self, row: int) -> float:
         return self.brief.importance.get(int(self.stage.casting[row]), 1.0)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..world.arrays import Floats, Ints, length
-from .footage import Footage
+from .footage import A_FLOCK, Footage
 from .optics import Views
 from .setups import Setup
 from .sight import Sight
@@ -16,6 +16,7 @@ BODY_HIDDEN = 0.4  # when it would be in the frame
 DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
 CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.8  # if all of the frame were
 LOW_IN_THE_FRAME = 0.7
+IN_A_THRONG = 0.25  # of those costs, where the others are what the shot is of
 FOREGROUND = 0.6  # of the way to the subject
 HORIZON = 80.0  # metres
 ROWS = 3
@@ -68,8 +69,10 @@ def dressing(footage: Footage, sight: Sight, setup: Setup, views: Views, frames:
     middle = (figure.head[frames] + figure.feet[frames]) / 2
     shows_body = np.abs(views.project(middle, footage.gate)[1]) < LOW_IN_THE_FRAME
     shows_body &= not footage.is_thing(setup.subject)
-    cost += BODY_HIDDEN * (shows_body & sight.is_hidden(views.position, middle, frames, own))
-    return cost + INTRUDER * sight.meets_body(views.position, ends, frames, own).mean(axis=0)
+    in_the_way = BODY_HIDDEN * (shows_body & sight.is_hidden(views.position, middle, frames, own))
+    in_the_way += INTRUDER * sight.meets_body(views.position, ends, frames, own).mean(axis=0)
+    is_of_a_throng = len(setup.company) >= A_FLOCK
+    return cost + in_the_way * (IN_A_THRONG if is_of_a_throng else 1.0)
 
 
 def _is_out(footage: Footage, views: Views, row: int, frames: Ints, edge: float) -> Floats:

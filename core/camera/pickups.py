@@ -83,7 +83,7 @@ class Pickups:
         return beat and (beat.other if beat.subject == row else beat.subject)
 
     def _company(self, row: int, frame: int) -> tuple[int, ...]:
-        """The nearest few that are in the same room."""
+        """The nearest few that are in the same room, and the largest, who gives it scale."""
         footage, own = self._footage, self._footage.figure(row)
         apart = {}
         for other in footage.featured:
@@ -98,4 +98,6 @@ class Pickups:
                 and self._sight.reach(*heads, at) == 1
             ):
                 apart[other] = float(gap)
-        return tuple(sorted(apart, key=apart.__getitem__)[:MOST_COMPANY])
+        nearest = sorted(apart, key=apart.__getitem__)[:MOST_COMPANY]
+        largest = sorted(apart, key=lambda other: -footage.figure(other).build.height)[:1]
+        return tuple(dict.fromkeys([*nearest, *largest]))

@@ -52,6 +52,17 @@ def two_talking(scene, kind=None, apart=1.5, turns=None):
     converse(scene, ("Mia", "Tom"), *([turns] if turns else []))
 
 
+def stroll(scene, name="Mia", y=0.0, seconds=14, speed=1.3):
+    hero = person(name, (-9, y), (0, y))
+    scene.frame_end = 24 * seconds
+    key(
+        hero,
+        "location",
+        {f: (-9 + speed * f / 24, y, 0) for f in range(0, scene.frame_end + 13, 12)},
+    )
+    return hero
+
+
 def small_room(scene, kind=None):
     two_talking(scene, kind, apart=1.3)
     room((-1.5, 1.5), (-1.5, 1.5))

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from film_checking import check
-from film_sets import hero_in_a_crowd, person, two_talking
+from film_sets import hero_in_a_crowd, person, stroll, two_talking
 from film_watching import watch
 from support.staging import agent, bake, empty, goal, ground, key, wall
 
@@ -26,17 +26,6 @@ def text(body):
     block = bpy.data.texts.new("Camera")
     block.from_string(body)
     return block
-
-
-def stroll(scene, name="Mia", y=0.0, seconds=14, speed=1.3):
-    hero = person(name, (-9, y), (0, y))
-    scene.frame_end = 24 * seconds
-    key(
-        hero,
-        "location",
-        {f: (-9 + speed * f / 24, y, 0) for f in range(0, scene.frame_end + 13, 12)},
-    )
-    return hero
 
 
 def test_pace_sets_how_many_shots_there_are(scene):

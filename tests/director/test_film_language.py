@@ -120,11 +120,11 @@ def throng(velocity_at, height, aloft):
 def test_a_flock_is_followed():
     shots = throng(lambda _: (3, 0, 0), 0.3, aloft=True)
     assert {shot.reason for shot in shots if shot.placement != Placement.ESTABLISHING} == {
-        "Throng in flight"
+        "Throng: a flock"
     }
     assert [shot.broken for shot in shots if shot.broken] == []
 
 
 def test_a_crowd_that_bolts_gets_a_reaction():
     shots = throng(lambda seconds: (2.0 * (seconds > 6), 0, 0), 1.75, aloft=False)
-    assert "Throng reacts" in [shot.reason for shot in shots if shot.last > 150]
+    assert "Throng: a crowd's reaction" in [shot.reason for shot in shots if shot.last > 150]

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from film_checking import check
-from film_sets import two_talking
+from film_sets import stroll, two_talking
 from support.staging import agent, bake, empty, goal, ground
 
 from offbook.addon.bake.filming.job import film_scene
@@ -41,10 +41,11 @@ def talk(scene):
 
 @pytest.fixture
 def walk(scene):
-    ground(20)
-    agent((-7, 0), to=empty((9, 0)))
-    scene.offbook.use_director = True
-    bake(11)
+    scene.render.fps = 12
+    ground(6)
+    agent((-3, 0), to=empty((2, 0)))
+    scene.offbook.use_director, scene.offbook.shot_length = True, 1.5
+    bake(5)
     return scene
 
 
@@ -133,12 +134,15 @@ def test_another_angle_changes_one_shot_and_still_cuts(talk):
     assert check(talk).failures == []
 
 
-def test_a_cut_can_be_moved_and_the_moving_cameras_keep_their_subject(walk):
-    frame = walk.offbook.shots[2].first + 20
+def test_a_cut_can_be_moved_and_the_moving_cameras_keep_their_subject(scene):
+    ground(30)
+    stroll(scene, seconds=11)
+    bpy.ops.offbook.film()
+    frame = scene.offbook.shots[2].first + 20
     bpy.ops.offbook.move_cut(index=2, frame=frame)
     bpy.ops.offbook.film()
-    assert (walk.offbook.shots[1].last, walk.offbook.shots[2].first) == (frame - 1, frame)
-    assert check(walk).failures == []
+    assert (scene.offbook.shots[1].last, scene.offbook.shots[2].first) == (frame - 1, frame)
+    assert check(scene).failures == []
     with pytest.raises(RuntimeError, match="can go from frame"):
         bpy.ops.offbook.move_cut(index=2, frame=1)
 
@@ -203,7 +207,7 @@ def test_a_locked_shot_follows_its_line_when_an_earlier_one_gets_longer(scene):
     scene.offbook.story = bpy.data.texts.new("Story")
     scene.offbook.story.from_string(lines.format("There is something that I have to say."))
     scene.offbook.use_director = True
-    bake(14)
+    bake(11)
     shot = next(shot for shot in scene.offbook.shots if "I heard" in shot.reason)
     shot.locked, camera, was = True, shot.camera, (shot.first, shot.last)
     longer = lines.format(

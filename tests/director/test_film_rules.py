@@ -9,8 +9,12 @@ from support.staging import bake, ground, key, wall
 
 
 def filmed(scene):
-    scene.offbook.use_director = True
-    bake()
+    """Heroes alone need no bake."""
+    if any(obj.offbook.role in {"AGENT", "CROWD"} for obj in scene.objects):
+        scene.offbook.use_director = True
+        bake()
+    else:
+        bpy.ops.offbook.film()
     return list(scene.offbook.shots)
 
 
@@ -19,6 +23,7 @@ def filmed(scene):
 )
 def test_a_hard_set_is_filmed_within_the_rules_at_every_aspect(scene, build):
     build(scene)
+    scene.frame_end = 260
     filmed(scene)
     for aspect in ASPECTS:
         shape(scene, aspect)
@@ -27,8 +32,16 @@ def test_a_hard_set_is_filmed_within_the_rules_at_every_aspect(scene, build):
         assert not any(shot.broken for shot in scene.offbook.shots), aspect
 
 
+def test_a_scene_with_only_heroes_bakes_when_the_director_is_on(scene):
+    two_talking(scene, turns=(2.5, 1.5))
+    scene.offbook.use_director = True
+    assert bake() == []
+    assert [shot.subject for shot in scene.offbook.shots] == ["Mia", "Tom"]
+
+
 def test_three_who_talk_are_each_seen(scene):
     film_sets.three_talking(scene)
+    scene.frame_end = 260
     assert {shot.subject for shot in filmed(scene)} == {"Mia", "Tom", "Ann"}
     assert check(scene).failures == []
 
@@ -50,6 +63,7 @@ def test_a_hero_is_kept_in_view_in_a_crowd_of_500(scene):
 
 def test_the_room_beyond_a_doorway_is_established_as_it_is_entered(scene):
     film_sets.doorway_and_stairs(scene)
+    scene.frame_end = 180
     first, second, *_ = (shot for shot in filmed(scene) if shot.placement == "ESTABLISHING")
     scene.frame_set(second.first)
     assert first.first == 1
@@ -80,7 +94,7 @@ def test_a_screen_that_slides_across_the_view_is_avoided(scene):
     for side in (-1, 1):
         screen = wall(-1.5, -0.05, 1.5, 0.05, 0, 3, name="Screen", role="IGNORE")
         key(screen, "location", {1: (-9, 0.7 * side, 0), 216: (5, 0.7 * side, 0)})
-    filmed(scene)
+    bpy.ops.offbook.film()
     assert check(scene).figures["head unhidden"] == 1
 
 

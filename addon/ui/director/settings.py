@@ -110,7 +110,7 @@ class DirectorSettings:
         min=1.5,
         soft_max=8,
         max=20,
-        precision=1,
+        precision=2,
         subtype="TIME_ABSOLUTE",
         unit="TIME_ABSOLUTE",
         **FIXED,

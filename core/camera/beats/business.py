@@ -77,7 +77,7 @@ def _gestures(footage: Footage) -> Iterator[Beat]:
     take = footage.take
     if take.clip is None:
         return
-    for row in footage.featured:
+    for row in footage.principals:
         clips = take.clip[footage.steps, row]
         for clip in np.unique(clips[clips >= 0]).tolist():
             purpose = take.purposes[clip]

@@ -15,6 +15,7 @@ from .beat import Beat
 CHASING, HIDING = 1.8, 1.7
 HURRY = 1.35  # times a natural pace
 AT_ITS_HEELS, RUNNING_AWAY = 0.8, 0.2  # cosines
+OUT_OF_REACH = 0.5  # the sine of a climb
 WITHIN = 10.0  # heights or lengths of the larger
 SHORTEST, LOSES_GROUND = 1.0, 1.0  # seconds
 LIES_LOW_WITHIN, LIES_LOW_FOR = 4.0, 6.0  # seconds
@@ -50,6 +51,7 @@ def _is_after(footage: Footage, chaser: int, quarry: int) -> Mask:
     heads_for = dot(towards, unit_and_length(behind.velocity)[0]) > AT_ITS_HEELS
     flees = ahead.moving & (dot(towards, unit_and_length(ahead.velocity)[0]) > RUNNING_AWAY)
     flees &= length(ahead.velocity) > length(behind.velocity) / 2
+    flees &= np.abs(towards[:, 2]) < OUT_OF_REACH
     return heads_for & flees & (distance < WITHIN * larger) & figures[1].present
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from ...world.arrays import Ints, length
 from ..footage import A_FLOCK, Footage
 from ..idioms import Occasion
-from ..smoothing import runs
+from ..smoothing import as_slice, runs
 from .beat import Beat
 
-CROWD, FLOCK, REACTION = 0.3, 0.8, 1.6
+BACKDROP, CROWD, FLOCK, REACTION = 0.05, 0.55, 0.8, 1.6
 MOST_LOOKED_AT = 300
 COMPANY = 7
 TURN = 5.0  # seconds before another leader is chosen
@@ -25,16 +25,18 @@ def throng_beats(footage: Footage) -> Iterator[Beat]:
         rows = rows[:: -(-len(rows) // MOST_LOOKED_AT)]
         for start in range(0, footage.count, footage.frames(TURN)):
             frames = footage.whole[start : start + footage.frames(TURN)]
-            if party := party_of(footage, rows, frames):
-                if footage.is_aloft(party[0], frames):
-                    yield Beat(
-                        Occasion.FLOCK, frames, FLOCK, f"{name} in flight", party[0], None, party
-                    )
-                elif party[0] >= footage.singles:
-                    yield Beat(Occasion.CROWD, frames, CROWD, name, party[0], None, party)
+            if not (party := party_of(footage, rows, frames)):
+                continue
+            if footage.is_aloft(party[0], frames):
+                occasion, weight = Occasion.FLOCK, FLOCK
+            else:
+                moving = (footage.bearing(row).moving[as_slice(frames)] for row in footage.principals)
+                is_backdrop = any(each.mean() > 0.5 for each in moving)
+                occasion, weight = Occasion.CROWD, BACKDROP if is_backdrop else CROWD
+            yield Beat(occasion, frames, weight, f"{name}: {occasion.value}", party[0], None, party)
         for frames, startled in _reactions(footage, rows):
             if party := party_of(footage, startled, frames):
-                reason = f"{name} reacts"
+                reason = f"{name}: {Occasion.CROWD_REACTION.value}"
                 yield Beat(Occasion.CROWD_REACTION, frames, REACTION, reason, party[0], None, party)
 
 

@@ -23,7 +23,7 @@ SETTLED = 1.0  # seconds that it must stay for, to have entered
 
 
 def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Beat]:
-    for row in footage.featured:
+    for row in footage.principals:
         name, present = footage.name(row), footage.figure(row).present
         moving = footage.bearing(row).moving
         for frames in runs(moving & present):
@@ -35,9 +35,9 @@ def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Bea
         for frame, where in _entrances(footage, sight, places, row):
             frames = footage.around(range(frame, frame), BEFORE_ENTERING, AFTER_ENTERING)
             yield Beat(Occasion.ENTERING, frames, ENTERING, f"{name} enters{where}", row)
-    for one, other in combinations(footage.featured, 2):
+    for one, other in combinations(footage.principals, 2):
         heights = sorted(footage.figure(row).build.height for row in (one, other))
-        if heights[1] > UNLIKE * heights[0] or footage.are_flock_mates(one, other):
+        if heights[1] > UNLIKE * heights[0]:
             continue
         for frames in runs(_face_to_face(footage, one, other), footage.frames(SHORTEST_MEETING)):
             reason = f"{footage.name(one)} meets {footage.name(other)}"
