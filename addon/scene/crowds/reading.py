@@ -119,6 +119,7 @@ class CrowdReader:
             air_top_speed=body.air_top_speed,
             volume=volume,
             table=text_of(settings.table),
+            story=text_of(settings.story),
         )
         crowd = Crowd(
             character,
@@ -138,7 +139,7 @@ class CrowdReader:
         text = f'"{name}" is locked, so it keeps its last bake whatever has changed since.'
         self.messages.append(Message(Level.INFO, text, name))
         kept = kept_motion(members_of(self._scene, source.obj), self._clock)
-        character = replace(crowd.character, table=None)
+        character = replace(crowd.character, table=None, story=None)
         crowd = replace(crowd, character=character, rows=kept.position.shape[1], kept=kept)
         return replace(source, crowd=crowd)
 
