@@ -11,6 +11,7 @@ from . import (
     dove,
     great_escape,
     lobby,
+    market,
     office,
     rescue,
     station,
@@ -94,5 +95,12 @@ SAMPLES = (
         "A T-Rex attacks the raptor that bores it, filmed by the cognitive camera",
         12,
         cinemasaurus.build,
+    ),
+    Sample(
+        "MARKET",
+        "Market",
+        "A story, a table, a crowd, a CML guard and the director, all in one shot",
+        13,
+        market.build,
     ),
 )

@@ -44,9 +44,9 @@ def play(scene, measure, every, subframe=0.0):
 
 
 def test_the_samples_keep_their_names_and_numbers():
-    numbers = {sample.identifier: sample.number for sample in SAMPLES}
-    assert numbers == {"LOBBY": 0}
-    assert len(set(numbers.values())) == len(SAMPLES)
+    names = "LOBBY DOVE AQUARIUM STREET STATION OFFICE CAFE TERRITORY UNDERSEA GREAT_ESCAPE RESCUE"
+    released = [*names.split(), "AMBUSH", "CINEMASAURUS", "MARKET"]
+    assert sorted((each.number, each.identifier) for each in SAMPLES) == list(enumerate(released))
 
 
 @every_sample
@@ -63,7 +63,8 @@ def test_a_sample_leaves_the_rest_of_the_file_alone(scene, sample):
     assert list(scene.objects) == [mine]
     assert (mine.name, mine.data.name, paint.users) == ("Camera", "Floor", 0)
     assert (scene.render.fps, scene.camera, scene.world) == (60, None, None)
-    assert other.camera and other.world and agents_of(other)
+    assert other.camera and other.world
+    assert any(thing.offbook.role in {"AGENT", "CROWD"} for thing in other.objects)
     made = [*bpy.data.objects, *bpy.data.meshes, *bpy.data.curves, *bpy.data.lights]
     assert [thing.name for thing in made if not thing.users] == []
 
@@ -78,9 +79,9 @@ def test_a_samples_clips_are_timed_for_its_own_scene(scene):
     assert clip_lengths(60) == clip_lengths(24)
 
 
-@every_sample
-def test_a_sample_bakes_cleanly_and_plays_the_same_with_no_addon(scene, sample, tmp_path):
-    sample.build(scene)
+def test_the_lobby_bakes_cleanly_and_plays_the_same_with_no_addon(scene, tmp_path):
+    """benchmarks/samples.py does the like for every sample."""
+    lobby.build(scene)
     assert bpy.ops.offbook.bake() == {"FINISHED"}
     assert [message.text for message in scene.offbook.messages if message.level != "INFO"] == []
 
@@ -95,11 +96,10 @@ def test_a_sample_bakes_cleanly_and_plays_the_same_with_no_addon(scene, sample, 
     here = play(scene, bones, every=20, subframe=0.5)
     assert np.ptp(here, axis=0).max() > 5
     np.testing.assert_allclose(np.load(result), here, atol=1e-5)
+    assert_it_opens_in_motion_and_uses_its_stairs_both_ways(scene)
 
 
-def test_the_lobby_opens_in_motion_and_uses_its_stairs_both_ways(scene):
-    lobby.build(scene)
-    bpy.ops.offbook.bake()
+def assert_it_opens_in_motion_and_uses_its_stairs_both_ways(scene):
     agents = agents_of(scene)
     places = play(scene, lambda: [agent.matrix_world.translation for agent in agents], every=6)
 
