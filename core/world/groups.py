@@ -57,12 +57,15 @@ class Group:
     attraction: int = NO_TARGET
     repulsion: int = NO_TARGET
     reach: float = 5.0
-    """Of both, in metres."""
+    """Of the attraction, in metres."""
+    berth: float = 3.0
+    """How far it keeps from the repulsion."""
     together: bool = True
     spreads: bool = False
     changes_goal: bool = False
     splits_at: float = math.inf
-    emotion: Emotion = Emotion.CALM
+    emotion: Emotion | None = None
+    """With none, it feels as its crowd does."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from crowds.crowd_staging import crowd, instances, prism_cast
-from groups.group_staging import Watched, apart, collected, event, mark, patch, people, place
+from groups.group_staging import Watched, added, apart, collected, event, mark, patch, people, place
 from mathutils import Vector
 from support.staging import agent, bake, curve, goal, ground, key, wall
 
@@ -147,3 +147,13 @@ def test_lists_are_edited_by_their_buttons(scene):
     assert [len(group.stops) for group in area.offbook.groups] == [0, 1]
     bpy.ops.offbook.edit_direction(items="GROUP", edit="REMOVE")
     assert area.offbook.groups.keys() == ["Group 1"]
+
+
+def test_nobody_starts_or_enters_on_forbidden_ground(scene):
+    ground(12)
+    place("Road", -12, -6, 12, 0).offbook.ground = "FORBIDDEN"
+    area = people(12, (-8, 0, 8, 1.6), entry_rate=300)
+    added(area.offbook.groups, name="Tour", size=12)
+    area.offbook.entrances = collected(place("End", -11, -6, -9, 2))
+    seen = Watched(scene, 3)
+    assert len(changes(seen)[0][0]) > 3 and seen.at[seen.present][:, 1].min() > -0.13

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from groups.group_staging import Watched, apart, collected, event, group, mark, people, place
-from support.staging import agent, goal, ground, wall
+from support.staging import agent, goal, ground, key, wall
 
 from offbook.addon.ui.preview import PLAYER
 from offbook.core.world.messages import OffbookError
@@ -120,3 +120,42 @@ def test_the_live_preview_fires_an_event_and_a_guided_group_follows_a_drag(scene
         assert apart(position[4:, :2], (-10, 0)).max() < 3
     finally:
         PLAYER.end()
+
+
+def test_when_an_exit_is_shut_they_take_another(scene):
+    ground(10)
+    wall(4, -10, 4.2, -1), wall(4, 1, 4.2, 10)
+    key(wall(4, -1, 4.2, 1, name="Shutter"), "location", {10: (0, 0, 3), 16: (0, 0, 0)})
+    people(8, (-1, -2, 1, 2))
+    exits = collected(place("Near", 5, -1, 7, 1), place("Far", -10, -2, -8.5, 2))
+    event(scene, ("GO_TO", {"places": exits, "leaves": True}), ("FEEL", {}), delay=0)
+    seen = Watched(scene, 9)
+    assert seen.at[:, :, 0].max() > 1 and not seen.present[-1].any()
+    assert seen.at[-1, :, 0].max() < -8
+
+
+def test_an_event_from_before_the_frame_range_ends_on_its_own_frame(scene):
+    people(4)
+    scene.frame_start = 24
+    event(scene, ("GO_TO", {"target": mark("Far", 50, 0)}), frame=1, duration=48, delay=0)
+    speed = Watched(scene, 4).speed
+    assert speed[20].min() > 0.5 and speed[48:].max() == 0
+
+
+def test_events_that_can_do_nothing_say_so(scene):
+    people(4, chatting=80, phoning=80)
+    nowhere = "GO_TO", {"places": collected(), "leaves": True}
+    event(scene, nowhere, ("PLAY", {"clip": "chear"}), source=mark("Bomb", 0, 0))
+    event(scene, name="Late", frame=900)
+    seen = Watched(scene, 2)
+    assert seen.present.all()
+    for words in ("nothing in its Nearest Of", '"chear"', "frame 900", "no reactions", "over 100%"):
+        assert words in seen.said
+
+
+def test_a_group_can_stay_calm_in_a_frightened_crowd(scene):
+    ground(20)
+    area = people(4, (-18, -9, -14, 9), emotion="FEAR", pace_variation=0)
+    goal(area, "GO_TO", mark("End", 18, 0))
+    group(area, "Monks", 2, emotion="CALM"), group(area, "Others", 2)
+    assert Watched(scene, 3).speed[-1] == pytest.approx([1.3, 1.3, 2.86, 2.86], rel=0.3)

@@ -85,7 +85,7 @@ def test_an_attraction_holds_a_group_for_a_while_and_a_repulsion_bends_its_way(s
     area, end = people(10), mark("End", 14, 0)
     group(area, "Drawn", 5, end, origin=mark("A", -8, 0), attraction=mark("Busker", -2, 4), stay=48)
     smell, far_end = mark("Smell", 0, -10), mark("Far End", 12, -10)
-    group(area, "Put Off", 5, far_end, origin=mark("B", -10, -10), repulsion=smell, reach=4)
+    group(area, "Put Off", 5, far_end, origin=mark("B", -10, -10), repulsion=smell, berth=4)
     seen = Watched(scene, 28)
     assert (apart(seen.of("Drawn").mean(axis=1), (-2, 4)) < 1.8).sum() > 48
     assert apart(seen.of("Drawn")[-1], (14, 0)).max() < 3
@@ -132,7 +132,7 @@ def test_groups_that_do_not_fit_or_share_a_name_are_refused(scene):
     with pytest.raises(OffbookError, match="6 members in all, and its Count is 5"):
         Watched(scene, 1)
     group(area, "band", 1)
-    with pytest.raises(OffbookError, match="a name of its own"):
+    with pytest.raises(OffbookError, match='Two groups are called "band"'):
         Watched(scene, 1)
 
 

@@ -53,7 +53,7 @@ class DirectionReader:
         self.messages: list[Message] = []
         self._settings, self._targets = scene.offbook, targets
         self._clock, self._scale = clock, scale
-        self._in_scene, self._group_names = set(roles.objects), set[str]()
+        self._in_scene, self._crowd_of_group = set(roles.objects), dict[str, str]()
         if len(scene.offbook.events) > MOST_EVENTS:
             raise OffbookError(f"A scene may have {MOST_EVENTS} events at most. Remove some.")
         self._cues = tuple(map(self._cue, scene.offbook.events))
@@ -84,6 +84,12 @@ class DirectionReader:
         if len(settings.groups) > MOST_GROUPS:
             text = f'"{obj.name}" has over {MOST_GROUPS} groups, which is the limit. Remove some.'
             raise OffbookError(text, obj.name)
+        if settings.chatting + settings.phoning + settings.sitting > PERCENT:
+            self._warn(
+                f'Chatting, On the Phone and Sitting come to over 100% of "{obj.name}", so they '
+                "were scaled down and nobody walks. Lower them.",
+                obj.name,
+            )
         streams = obj.type == "CURVE"
         return Plan(
             tuple(self._group(obj, each) for each in settings.groups),
@@ -104,12 +110,15 @@ class DirectionReader:
 
     def _group(self, crowd: Any, settings: Any) -> Group:
         name, clock = settings.name, self._clock
-        if not plain(name) or plain(name) in self._group_names:
-            text = (
-                f'A group of "{crowd.name}" is called "{name}". Give each group a name of its own.'
+        if not plain(name):
+            raise OffbookError(f'A group of "{crowd.name}" has no name. Give it one.', crowd.name)
+        if other := self._crowd_of_group.get(plain(name)):
+            raise OffbookError(
+                f'Two groups are called "{name}": one in "{other}" and one in "{crowd.name}". '
+                "Events and stories could not tell them apart, so rename one.",
+                crowd.name,
             )
-            raise OffbookError(text, crowd.name)
-        self._group_names.add(plain(name))
+        self._crowd_of_group[plain(name)] = crowd.name
         stops = (self._index(stop.target) for stop in settings.stops)
         group = Group(
             name,
@@ -123,11 +132,12 @@ class DirectionReader:
             self._index(settings.attraction),
             self._index(settings.repulsion),
             settings.reach * self._scale,
+            settings.berth * self._scale,
             settings.together,
             settings.spreads,
             settings.changes_goal,
             clock.seconds(settings.split_frame) if settings.split_frame else math.inf,
-            Emotion[settings.emotion],
+            Emotion.__members__.get(settings.emotion),
         )
         if group.nature == Nature.GUIDED and group.leader == NO_TARGET:
             self._warn(f'The group "{name}" is guided, but has no Guide. Pick one.', crowd.name)
@@ -141,6 +151,10 @@ class DirectionReader:
             self._warn(
                 f'The event "{event.name}" never comes. Fill in its Marker, or what it Notices.'
             )
+        if when == "FRAME" and event.frame > self._clock.last_frame:
+            self._tell(f'The event "{event.name}" comes on frame {event.frame}, after the shot.')
+        if not event.reactions:
+            self._tell(f'The event "{event.name}" has no reactions. Only tables and texts see it.')
         return Cue(
             event.name,
             tuple(filter(None, reactions)),
@@ -163,7 +177,13 @@ class DirectionReader:
             return Reaction(kind, duration=seconds, clip=plain(settings.clip))
         goes = kind == Response.GO_TO
         target = self._index(settings.target) if settings.target else source
-        targets = self._all_in(settings.places if goes else None) or (target,)
+        targets = self._all_in(settings.places) if goes and settings.places else (target,)
+        if not targets:
+            self._warn(
+                f'A reaction to "{event.name}" was skipped: there is nothing in its Nearest Of, '
+                f'"{settings.places.name}". Put the places in that collection.'
+            )
+            return None
         if NO_TARGET in targets:
             self._warn(f'A reaction to "{event.name}" was skipped: it has no Target. Pick one.')
             return None
@@ -186,6 +206,9 @@ class DirectionReader:
         except Unusable as problem:
             self._warn(f"Something that a crowd or an event refers to was skipped: {problem}")
             return NO_TARGET
+
+    def _tell(self, text: str) -> None:
+        self.messages.append(Message(Level.INFO, text))
 
     def _warn(self, text: str, subject: str = "") -> None:
         self.messages.append(Message(Level.WARNING, text, subject))

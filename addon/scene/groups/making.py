@@ -132,10 +132,11 @@ def _collection(name: str, objects: list[Any]) -> Any:
 def _mesh(name: str, triangles: Floats, role: str) -> Any:
     mesh: Any = bpy.data.meshes.new(name)
     points, faces = np.unique(triangles.reshape(-1, 3), axis=0, return_inverse=True)
-    mesh.from_pydata(points.tolist(), [], faces.reshape(-1, 3).tolist())
+    middle = points.mean(axis=0)
+    mesh.from_pydata((points - middle).tolist(), [], faces.reshape(-1, 3).tolist())
     mesh.validate()
     obj: Any = bpy.data.objects.new(name, mesh)
-    obj.offbook.role = role
+    obj.offbook.role, obj.location = role, middle.tolist()
     if role != "OBSTACLE":
         obj.display_type, obj.hide_render = "WIRE", True
     return obj

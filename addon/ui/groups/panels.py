@@ -82,8 +82,11 @@ class OFFBOOK_PT_street(CrowdPart):
         layout, settings = self.form(), active_crowd(context).offbook
         layout.operator("offbook.make_street", icon="PRESET")
         _draw_settings(layout.column(align=True), settings, "chatting", "phoning", "sitting")
-        walking = max(100 - settings.chatting - settings.phoning - settings.sitting, 0)
-        layout.label(text=f"The other {walking:.0f}% walk")
+        walking = 100 - settings.chatting - settings.phoning - settings.sitting
+        if walking < 0:
+            layout.label(text="Over 100%: these are scaled down", icon="ERROR")
+        else:
+            layout.label(text=f"The other {walking:.0f}% walk")
         _draw_settings(layout, settings, "accompanied", "seats", "emotion")
 
 
@@ -134,7 +137,7 @@ class OFFBOOK_PT_group_habits(SidebarPanel):
         group = active_in(settings, "group")
         _draw_settings(layout, group, "emotion", "together", "spreads", "changes_goal")
         layout.prop_search(group, "follows", settings, "groups", results_are_suggestions=True)
-        _draw_settings(layout, group, "attraction", "repulsion", "reach", "split_frame")
+        _draw_settings(layout, group, "attraction", "reach", "repulsion", "berth", "split_frame")
 
 
 class OFFBOOK_PT_events(SidebarPanel):
@@ -161,7 +164,10 @@ class OFFBOOK_PT_events(SidebarPanel):
         _draw_settings(layout, event, "duration", "source", "ripple", "delay")
         layout.label(text="Reactions, in order:")
         if (reaction := _draw_list(layout, event, "reaction", is_ordered=True)) is not None:
-            _draw_settings(layout, reaction, "kind", *REACTION_SETTINGS[reaction.kind])
+            for name in ("kind", *REACTION_SETTINGS[reaction.kind]):
+                row = layout.row()
+                row.active = not (name == "target" and reaction.kind == "GO_TO" and reaction.places)
+                row.prop(reaction, name)
 
 
 class OFFBOOK_PT_event_scripts(SidebarPanel):

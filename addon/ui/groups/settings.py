@@ -90,9 +90,12 @@ class OffbookGroup(bpy.types.PropertyGroup):
         name="Follows", description="The name of another group to keep behind", **FIXED
     )
     attraction: _object("Attracted To", "Once within Range, it gathers round this for a while")
-    repulsion: _object("Repelled By", "It keeps out of Range of this")
+    repulsion: _object("Repelled By", "It curves round this")
     reach: FloatProperty(
-        name="Range", description="How far attraction and repulsion reach", default=5, **LENGTH
+        name="Range", description="From how far it notices what attracts it", default=5, **LENGTH
+    )
+    berth: FloatProperty(
+        name="Distance", description="How far it keeps from what repels it", default=3, **LENGTH
     )
     together: BoolProperty(
         name="Walk Together", description="Keep one pace and one shape", default=True, **FIXED
@@ -110,8 +113,9 @@ class OffbookGroup(bpy.types.PropertyGroup):
     )
     emotion: EnumProperty(
         name="Emotion",
-        description="How it feels. Calm is as the crowd does",
-        items=EMOTIONS,
+        description="How it feels between events",
+        items=[("CROWD", "As the Crowd", "It feels as the rest of its crowd does", 100), *EMOTIONS],
+        default="CROWD",
         **FIXED,
     )
 

@@ -8,7 +8,7 @@ from ...acting.situation import Situation
 from ...acting.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
-from ...world.groups import NO_TARGET, Cue, Nature
+from ...world.groups import NO_TARGET, Cue, Nature, Response
 from ...world.messages import Level, Message, OffbookError
 from ...world.nouns import plain
 from ...world.stage import STEP
@@ -42,16 +42,17 @@ class Happening:
                 self._warn(situation, problem)
         self.audience = self._audience(situation)
         self._over_at = -np.inf
+        self._check_clips(situation)
 
     def is_on(self, now: float) -> Mask:
         return (self.begins <= now) & (now < self.ends)
 
     def watch(self, situation: Situation, is_fired: bool) -> None:
-        is_due = False
-        while self._times and self._times[0] <= situation.now + STEP / 2:
-            is_due, _ = True, self._times.pop(0)
-        if is_due or is_fired:
-            self._begin(situation, self.audience, self.source(situation), announces=not is_fired)
+        due = [at for at in self._times if at <= situation.now + STEP / 2]
+        self._times = self._times[len(due) :]
+        if due or is_fired:
+            ago = 0.0 if is_fired else max(situation.now - due[-1], 0)
+            self._begin(situation, self.audience, self.source(situation), not is_fired, ago)
         elif self._condition and situation.thinks:
             self._notice(situation)
 
@@ -72,11 +73,17 @@ class Happening:
             self._begin(situation, self.audience, source, announces=True)
 
     def _begin(
-        self, situation: Situation, rows: Ints, source: Floats | None, announces: bool
+        self,
+        situation: Situation,
+        rows: Ints,
+        source: Floats | None,
+        announces: bool,
+        ago: float = 0.0,
     ) -> None:
+        """One that came before the frame range keeps its own times."""
         bodies, cue = situation.bodies, self.cue
         chance = draw(situation.stage.seed, bodies.identity[rows], f"react {cue.name}")[:, 0]
-        delay = cue.delay * (QUICKEST + SKEW * chance**2)
+        delay = cue.delay * (QUICKEST + SKEW * chance**2) - ago
         if source is not None and cue.ripple:
             delay += length(bodies.position[rows] - source) / cue.ripple
         was_on = self.is_on(situation.now)[rows]
@@ -110,6 +117,17 @@ class Happening:
         entities = situation.things.of_targets(np.array(about, dtype=int))
         heeds[entities[entities < rows]] = False
         return np.flatnonzero(heeds)
+
+    def _check_clips(self, situation: Situation) -> None:
+        stage = situation.stage
+        casts = [(each,) for each in stage.characters] + [crowd.models for crowd in stage.crowds]
+        parts = np.unique(stage.casting[self.audience]).tolist()
+        repertoires = [each.repertoire for k in parts for each in casts[k] if each.repertoire]
+        known = sorted({clip.purpose for each in repertoires for clip in each.clips})
+        for reaction in self.cue.reactions:
+            if reaction.kind == Response.PLAY and reaction.clip not in known:
+                remedy = f"Use one of: {', '.join(known)}." if known else "Give them clips."
+                self._warn(situation, f'nobody who reacts has a clip "{reaction.clip}". {remedy}')
 
     def _warn(self, situation: Situation, problem: str) -> None:
         text = f'The event "{self.cue.name}": {problem}'

@@ -173,15 +173,18 @@ class Flow:
 
 
 def _free_spots(situation: Situation, door: Door, rows: Ints) -> Floats:
-    """Those that are out of view, and clear of everyone and of each other."""
+    """Those that are on its best ground, out of view, and clear of everyone and of each other."""
     bodies = situation.bodies
     if not len(door.spots):
         return door.spots
     radius, height = bodies.radius[rows].max(), bodies.height[rows].max()
     chance = draw(situation.stage.seed, np.arange(len(door.spots)), "spot", 1, situation.step)
     spots = door.spots[np.argsort(chance[:, 0], kind="stable")]
-    middle = spots.mean(axis=0)
-    reach = length(spots - middle).max() + ENTRY_GAP * radius
+    if (ground := situation.wayfinders.ground) and not bodies.aloft[rows[0]]:
+        zones = ground.zones_at(np.full(len(spots), bodies.profile[rows[0]]), spots)
+        spots = spots[~ground.forbidden[zones] & (ground.costs[zones] == ground.costs[zones].min())]
+    middle = door.spots.mean(axis=0)
+    reach = length(door.spots - middle).max() + ENTRY_GAP * radius
     others = bodies.position[bodies.present & (length(bodies.position - middle) < reach)]
     one, other = np.sort(close_pairs(np.vstack([others, spots]), ENTRY_GAP * radius), axis=0)
     spots = np.delete(spots, other[(one < len(others)) & (other >= len(others))] - len(others), 0)

@@ -83,7 +83,7 @@ class Groups:
                 entity = things.of_targets(np.array([group.repulsion] * 2))
                 ends, velocities = things.position[entity, :2], things.velocity[entity, :2]
                 rows = band.rows[situation.bodies.walking[band.rows]]
-                shun(situation, wishes, rows, ends, velocities, group.reach)
+                shun(situation, wishes, rows, ends, velocities, group.berth)
 
     def _direct(self, situation: Situation, band: Band, group: Group) -> bool:
         has_left = "parted" in band.done

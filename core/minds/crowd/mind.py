@@ -68,7 +68,8 @@ class Crowds:
         plans = [crowd.plan for crowd in situation.stage.crowds]
         usual = np.array([*(plan.emotion for plan in plans), Emotion.CALM])[situation.bodies.crowd]
         for band in self._groups.bands:
-            usual[band.rows] = band.group(situation).emotion or usual[band.rows]
+            if (own := band.group(situation).emotion) is not None:
+                usual[band.rows] = own
         return usual
 
     def _keep_company(self, situation: Situation, rows: Mask) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...acting.orders import NO_CLIP, Order, Status, Verb
+from ...acting.orders import HOME, NO_CLIP, Order, Status, Verb
 from ...acting.percepts import EVERYONE
 from ...acting.situation import Situation
 from ...acting.slates import Rank
@@ -93,6 +93,9 @@ class Reactions:
         slate, now, cue = situation.slates[Rank.REACTION], situation.now + STEP / 2, happening.cue
         deeds = [each for each in cue.reactions if each.kind != Response.FEEL]
         part = self._part[rows]
+        for number, reaction in enumerate(deeds):
+            if len(reaction.targets) > 1:
+                self._think_again(situation, happening, reaction, rows[part == number])
         has_ended = (slate.status[rows] != Status.RUNNING) & (part < len(deeds) - 1)
         moves_on = (part < 0) | ((part < len(deeds)) & (has_ended | (now >= self._until[rows])))
         for number, reaction in enumerate(deeds):
@@ -106,6 +109,18 @@ class Reactions:
                 self._log(situation, cue, reaction, starting)
         self._part[rows[moves_on]] += 1
         self._release(situation, rows[moves_on & (part == len(deeds) - 1)])
+
+    def _think_again(
+        self, situation: Situation, happening: Happening, reaction: Reaction, rows: Ints
+    ) -> None:
+        """Those whose way has been shut make for another of the places, if one is open."""
+        slate, errands = situation.slates[Rank.REACTION], situation.errands
+        is_shut = ~errands.reaches[rows] | errands.held_up[rows]
+        rows = rows[is_shut | (slate.status[rows] == Status.FAILED)]
+        if len(rows) and situation.thinks:
+            orders = self._orders_for(situation, reaction, rows, happening.source(situation))
+            differs = orders != slate.index[rows]
+            slate.give(rows[differs], orders[differs])
 
     def _release(self, situation: Situation, rows: Ints) -> None:
         """Tables' interruptions share this slate, and are left alone."""
@@ -137,16 +152,21 @@ class Reactions:
         head: Ints,
         source: Floats | None,
     ) -> None:
-        slate, things, bodies = situation.slates[Rank.REACTION], situation.things, situation.bodies
-        targets = np.array(reaction.targets or (-1,))
-        entities = things.of_targets(targets)
-        choice = np.zeros(len(rows), dtype=int)
+        slate = situation.slates[Rank.REACTION]
+        choosers = np.where(situation.bodies.present[head[rows]], head[rows], rows)
+        slate.give(rows, self._orders_for(situation, reaction, choosers, source))
+        slate.gaze[rows] = NOTHING
+        if reaction.kind == Response.LOOK:
+            slate.gaze[rows] = situation.things.of_targets(np.array(reaction.targets[0]))
+
+    def _orders_for(
+        self, situation: Situation, reaction: Reaction, rows: Ints, source: Floats | None
+    ) -> Ints:
+        targets, choice = np.array(reaction.targets or (HOME,)), np.zeros(len(rows), dtype=int)
         if len(targets) > 1:
-            chooser = np.where(bodies.present[head[rows]], head[rows], rows)
-            choice = self._nearest.choose(situation, chooser, targets, source)
+            choice = self._nearest.choose(situation, rows, targets, source)
         orders = np.array([self._order(situation, reaction, each) for each in targets.tolist()])
-        slate.give(rows, orders[choice])
-        slate.gaze[rows] = entities[choice] if reaction.kind == Response.LOOK else NOTHING
+        return orders[choice]
 
     def _order(self, situation: Situation, reaction: Reaction, target: int) -> int:
         if (reaction, target) not in self._orders:

@@ -10,6 +10,7 @@ from ...minds.crowd.parties import GAP
 from ...minds.crowd.pastimes import seats_of
 from ...minds.crowd.roster import GOLDEN_ANGLE, HUDDLE, Pastime, Roster
 from ...nav.destination import on_ground
+from ...nav.ground import Ground
 from ...nav.profile import Profile
 from ...nav.sight import walk_straight
 from ...nav.surface import Surface
@@ -74,6 +75,7 @@ class _Floor:
         own = crowd.character
         profile = Profile.of(room.radius, room.height, own.step_height, own.max_slope, room.plane)
         self._profile = surface.number_of(profile)
+        self._ground = Ground(surface, stage.ground) if stage.ground else None
         self._turn = 2 * np.pi * draw(stage.seed, crowd.identities, "turn of party")[:, 0]
 
     def cluster(self, roster: Roster) -> None:
@@ -133,6 +135,9 @@ class _Floor:
         """Move those whose points are clear of everyone, and of the points before them."""
         bodies, radius = self._bodies, self._room.radius
         suits = suits & ~self._blocks_the_view(points)
+        if self._ground:
+            zones = self._ground.zones_at(np.full(len(points), self._profile), points)
+            suits &= ~self._ground.forbidden[zones]
         for row in range(len(self._stage.characters)):
             suits &= length(points - bodies.position[row]) > radius + bodies.radius[row]
         tried = np.flatnonzero(suits)
