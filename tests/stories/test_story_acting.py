@@ -9,6 +9,8 @@ from story_staging import act, person, read, room, tell, thing
 from support.staging import empty, goal, ground, key, wall
 
 from offbook.addon.bake.job import router_for
+from offbook.addon.preview.session import Session
+from offbook.addon.ui.preview import PLAYER
 from offbook.core.acting.percepts import Replay, evaluate
 from offbook.core.minds.story import Stories, parse_english_condition
 from offbook.core.sim.state import begin
@@ -210,3 +212,20 @@ def test_lines_added_while_it_runs_are_acted(pair):
         ("play", 0, True),
         ("face", 40, True),
     ]
+
+
+def test_the_builder_adds_to_a_live_preview_as_things_then_stand(scene, pair):
+    tell("Mia takes the cup.")
+    PLAYER.session = session = Session(scene)
+    try:
+        session.advance(72)
+        with pytest.raises(RuntimeError, match="'the cup' is not on the table"):
+            bpy.ops.offbook.add_line(sentence="Tom takes the cup on the table.")
+        assert bpy.ops.offbook.add_line(sentence="Mia looks at Tom.") == {"FINISHED"}
+        session.take_up_changes()
+        session.advance(2)
+        spans = session.rehearsal.state.situation.spans
+        assert [(span.verb, span.start > 70) for span in spans] == [("pick up", 0), ("look", 1)]
+    finally:
+        PLAYER.session = None
+        session.stop()

@@ -178,6 +178,10 @@ class Resolver:
                 f"'{phrase.whole_text}' asks for {count}, and {found}. Add more or ask for fewer."
             )
             self._note(Level.WARNING, text)
+        elif len(things) > count and phrase.determiner == "the" and " of " not in phrase.text:
+            names = listed([self.world.name(thing) for thing in things[:count]])
+            text = f"'{phrase.whole_text}' fits {len(things)} things, and {names} are used."
+            self._note(Level.WARNING, f"{text} To choose, name them.")
         return things[:count]
 
     def _the_one(self, phrase: Phrase, things: list[int]) -> int:

@@ -51,6 +51,7 @@ def go(plan: Plan) -> None:
 
 def stand(plan: Plan) -> None:
     if plan.clause.parts and plan.clause.parts[0].relation != "from":
+        plan.verb = "go"
         go(plan)
     else:
         plan.add(Verb.STAND_UP)

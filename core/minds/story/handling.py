@@ -132,7 +132,7 @@ def eat(plan: Plan) -> None:
                 f"{world.name(thing)} is not known to be food. If it is, add 'A {noun} is a food.'"
             )
             plan.note(Level.WARNING, text)
-        plan.fetch(thing)
+        plan.fetch_to_seat(thing)
         is_a_bite = plan.clause.verb == "bite"
         plan.add(Verb.EAT, thing, thing=thing, lasts=A_BITE if is_a_bite else None)
         if not is_a_bite:
@@ -152,7 +152,7 @@ def drink(plan: Plan) -> None:
     else:
         raise Refusal(f"{plan.who} is holding nothing to drink from. Say 'drinks from the cup'.")
     for thing in things:
-        plan.fetch(thing)
+        plan.fetch_to_seat(thing)
         if not vessels[thing] and not DRINKS & set(world.names.labels[thing]):
             noun = world.names.noun_of(thing)
             text = f"{world.name(thing)} is not known to hold a drink."

@@ -124,6 +124,15 @@ class Plan:
         world.holder[thing], world.claimed_by[thing] = self.actor, self.actor
         world.centre[thing] = world.centre[self.actor]
 
+    def fetch_to_seat(self, thing: int) -> None:
+        """A sitter who must get up for something sits down again with it."""
+        seat, moves = int(self.world.seat[self.actor]), len(self.moves)
+        self.fetch(thing)
+        if seat != NOTHING and len(self.moves) > moves:
+            self.add(Verb.SIT, seat)
+            self.stand_at(self.world.base(seat))
+            self.world.seat[self.actor] = seat
+
     def free_hands(self, who: int, wanted: int) -> None:
         """Small things pile up on the left arm. For anything bulky, the rest is put down."""
         world, held = self.world, self.world.held_by(who)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...acting.business import Ledger
 from ...acting.orders import HOME, Order, Status, Verb
 from ...acting.referents import NOTHING
 from ...acting.slates import Rank
@@ -67,6 +68,8 @@ class Player:
 
     def _is_over(self, move: Move) -> bool:
         crew, now = self.crew, self.crew.situation.step
+        if move.deed == Verb.SIT and self._ends is None and self._sits_there(move):
+            return True
         is_order = isinstance(move.deed, Verb) and move.deed != Verb.WAIT
         if self._ends is None:
             if is_order and move.actor in crew.ordered:
@@ -81,6 +84,11 @@ class Player:
         ):
             return True
         return is_order and self._is_carried_out(move)
+
+    def _sits_there(self, move: Move) -> bool:
+        liaison = self.crew.liaison
+        seat = Ledger.of(self.crew.situation.events).seats.get(liaison.row(move.actor))
+        return seat == liaison.world.things[move.target].name
 
     def _begin(self, move: Move) -> None:
         situation = self.crew.situation
