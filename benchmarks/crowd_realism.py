@@ -33,7 +33,7 @@ def rimea() -> dict[str, Any]:
     report("RiMEA 1", f"40 m in {seconds:.1f} s", "26 to 34", 26 <= seconds <= 34)
     run, walls = checks.corner(20, 2, 10)
     gap, through = -run.depth_in(walls[:1]), (~run.present[-1]).sum()
-    figure = f"{through} round the corner, {100 * gap:.0f} cm from it at least"
+    figure = f"{through} round the corner, {100 * gap:.1f} cm from it at least"
     report("RiMEA 6", figure, "20, not touching", through == 20 and gap > 0)
     (four, _), (two, walls) = checks.hall(4), checks.hall(2)
     ratio = two.seconds / four.seconds
@@ -60,7 +60,8 @@ def streams() -> dict[str, Any]:
     figure = f"{min(flows):.2f} to {max(flows):.2f} a second over three seeds"
     report("A door of 1 m", figure, "1.1 to 2.0", min(flows) >= 1.1 and max(flows) <= 2.0)
     lanes = checks.counterflow()
-    (before, _), (after, pace) = (checks.lanes(lanes, 24 * now, 22, 38) for now in (1, 20))
+    before, _ = checks.lanes(lanes, 24, 22, 38)
+    after, pace = np.mean([checks.lanes(lanes, 24 * now, 22, 38) for now in range(15, 25)], axis=0)
     figure = f"{before:.0%} of those in line go the same way, then {after:.0%}, at {pace:.2f} m/s"
     report("Opposing streams", figure, "lanes that keep moving", after > 0.75 and pace > 0.5)
     bend, _ = checks.corner(250, 6, 40, seconds=45)

@@ -79,7 +79,7 @@ def main() -> None:
         runners[-1].set_up = time.process_time() - start
     for second in range(seconds):  # in turns, so that all meet the same load on the machine
         for runner in runners:
-            if second < 2 or runner.each_second < FAR_BEHIND * ours.each_second:
+            if second == 0 or runner.each_second < FAR_BEHIND * ours.each_second:
                 runner.run_a_second()
 
     print(f"{COUNT:,} people for {seconds} s, NumPy {np.__version__} on {platform.machine()}")

@@ -36,12 +36,13 @@ STALLED_BELOW = 0.12  # of its wished speed
 WAITING = 0.3  # the headway that it is taken to make at a kerb: a delay to others, but no jam
 STAIRS = 1.3  # how much longer a metre takes for each metre that it rises or falls
 WALL_SPACE = 1.2  # radii
+SLEEVE = 0.12  # radii from a wall, nearer than which only a shove takes it
 WALL_SHYNESS = 0.4
 
 
 class Throng:
     def __init__(self, count: int) -> None:
-        self.density = np.zeros(count, dtype=np.float32)
+        self.density = np.zeros((2, count), dtype=np.float32)
         self.hemmed = np.zeros(count, dtype=bool)
         """Someone is standing right in its way."""
         self.barred_by = np.zeros(count, dtype=int)
@@ -72,7 +73,8 @@ class Throng:
         others = np.flatnonzero(bodies.present & ~bodies.aloft & ~members)
         company = Company.of(bodies, wishes, np.flatnonzero(members), others, self.density)
         view, rows = look(company), company.rows[: company.members]
-        self.density[rows] += NOTICING * (view.density - self.density.take(rows))
+        for known, seen in zip(self.density, view.density, strict=True):
+            known[rows] += NOTICING * (seen - known.take(rows))
         chosen = self._choose(bodies, company, view)
         profile, radius = bodies.profile.take(rows), company.radius[: len(rows)]
         nodes = surface.nodes_under(profile, bodies.position.take(rows, axis=0))
@@ -155,7 +157,7 @@ def _beside_walls(
     push = pushes.max(axis=1, initial=0) + pushes.min(axis=1, initial=0)
     way, speed = unit_and_length(chosen)
     way = unit_and_length(way + left_of(way) * (WALL_SHYNESS * cross(way, push))[:, None])[0]
-    return along_walls(way * speed[:, None], outward, distance - bodies.radius[rows, None])
+    return along_walls(way * speed[:, None], outward, (gap - SLEEVE) * bodies.radius[rows, None])
 
 
 def _headings(bodies: Bodies, wishes: Wishes, company: Company, x: Floats, y: Floats) -> Floats:

@@ -68,7 +68,7 @@ class Company:
         """`density` is what each body last saw, in people a square metre were it an adult."""
         origin = bodies.position[members[0], :2].round()
         flat = bodies.position.take(members, axis=0).T
-        usual = _size(bodies.radius[members[:1]])[0] * _sight(density.take(members).mean())
+        usual = _size(bodies.radius[members[:1]])[0] * _sight(density[0].take(members).mean())
         grid = Grid(flat[0] - origin[0], flat[1] - origin[1], STRIP * float(usual))
         rows = np.concatenate([members.take(grid.order), others])
 
@@ -80,9 +80,10 @@ class Company:
         wish_x, wish_y = column(wishes.velocity)
         wished = np.sqrt(wish_x * wish_x + wish_y * wish_y)
         way = wish_x / np.maximum(wished, SLOWEST), wish_y / np.maximum(wished, SLOWEST)
-        radius, space, seen = column(bodies.radius), column(bodies.space), column(density)
+        radius, space = column(bodies.radius), column(bodies.space)
+        seen, slowing = density.take(rows, axis=1)
         size = _size(radius)
-        pace = np.minimum(wished, np.maximum(wished, column(bodies.speed)) * ease(seen * space))
+        pace = np.minimum(wished, np.maximum(wished, column(bodies.speed)) * ease(slowing * space))
         sight = np.where(wished > 0, _sight(seen), np.float32(SIGHT_AT_REST)) * size
         sight = np.maximum(sight, SIGHT_SECONDS * pace + radius + radius[: len(members)].max())
         velocity = column(bodies.velocity)

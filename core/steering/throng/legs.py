@@ -12,7 +12,7 @@ from ..bodies import Bodies
 from ..contacts import AT_REST, out_of_traffic, slide
 from ..locomotion import BRAKING, SETTLED_ANGLE, SIDESTEP, TURN_GAIN, TURN_RESPONSE
 from ..traffic import Traffic
-from .company import Company
+from .company import Company, at
 
 CLOSEST = 0.9  # of the two radii
 SIDLING = 0.79  # the same for two who meet in a crush, and turn their shoulders
@@ -125,8 +125,8 @@ class Legs:
         moves = np.zeros((2, count), dtype=np.float32)
         moves[:, : len(move_x)] = move_x, move_y
         for _ in range(PARTING_ROUNDS):
-            x = apart_x + moves[0].take(other) - moves[0].take(one)
-            y = apart_y + moves[1].take(other) - moves[1].take(one) + AT_REST / 10
+            x = apart_x + at(moves[0], other) - at(moves[0], one)
+            y = apart_y + at(moves[1], other) - at(moves[1], one) + AT_REST / 10
             distance = np.sqrt(x * x + y * y)
             deep = np.flatnonzero(distance < self._touch - AT_REST)
             if not len(deep):

@@ -23,8 +23,7 @@ SHARE = 0.8  # of the sidestep that two who meet need
 ELBOW_ROOM = 0.6  # of the two radii together
 SPREADING = 0.35
 FILING = 1.2
-SORTING = 0.8  # metres a second that anyone facing the other way counts as closing at, in a jam too
-PASSING = 0.8  # how much less they count towards the density, since they will soon be gone
+PASSING = 0.8  # how much less those coming the other way slow it, since they will soon be gone
 BEARING_RIGHT = 0.12
 ELBOWING = 0.8  # a second
 
@@ -32,6 +31,7 @@ ELBOWING = 0.8  # a second
 @dataclass(frozen=True, eq=False)
 class View:
     density: Floats
+    """In two rows: of all whom it sees, and of those who slow it."""
     dodge_x: Floats
     dodge_y: Floats
     """What it would add to its velocity so as to pass everyone."""
@@ -45,7 +45,7 @@ def look(company: Company) -> View:
     middle_x, middle_y = c.x + AHEAD * c.sight * c.way_x, c.y + AHEAD * c.sight * c.way_y
     storeyed = bool(np.ptp(c.z) > SHARED_HEIGHT * c.height.min())
     watchers, watched = _watching_outsiders(company)
-    totals, close = np.zeros((3, count), dtype=np.float32), []
+    totals, close = np.zeros((4, count), dtype=np.float32), []
     for first in range(0, count, BATCH):
         batch = slice(first, min(first + BATCH, count))
         me, other = c.grid.within(middle_x[batch], middle_y[batch], c.sight[batch])
@@ -63,8 +63,8 @@ def look(company: Company) -> View:
         totals[:, batch], near = _weigh(company, me, other, batch)
         near = near[np.argsort(at(me, near), kind="stable")] if mine.any() else near
         close.append((at(me, near), at(other, near)))
-    weight, dodge_x, dodge_y = totals
-    density = weight * (2 / np.pi) * (c.size / c.sight)[:count] ** 2
+    density, (dodge_x, dodge_y) = totals[:2], totals[2:]
+    density *= (2 / np.pi) * (c.size / c.sight)[:count] ** 2
     return View(density, dodge_x, dodge_y, *map(np.concatenate, zip(*close, strict=True)))
 
 
@@ -110,11 +110,12 @@ def _weigh(company: Company, me: Ints, other: Ints, batch: slice) -> tuple[list[
     leftward = total(near, _elbow(c, *(at(v, near) for v in (me, x, y, touch))))
     # It drifts to where it is less crowded, and above all to where fewer are coming the other way.
     against = np.maximum(-way_x * at(c.way_x, other) - way_y * at(c.way_y, other), 0) * weight
-    oncoming = weight * (closing_x * way_x + closing_y * way_y) + SORTING * against
+    oncoming = weight * (closing_x * way_x + closing_y * way_y)
     pressure = (SPREADING * pace * weight + FILING * oncoming) * (way_x * y - way_y * x) / sight
     pressure += BEARING_RIGHT * np.maximum(oncoming - weight * pace, 0)
     leftward = leftward - total(slice(None), pressure) * (c.size / c.sight)[batch] ** 2
     return [
+        total(slice(None), weight),
         total(slice(None), weight - PASSING * against),
         total(meeting, -dodge * at(closing_y, meeting) / rate) - leftward * c.way_y[batch],
         total(meeting, dodge * at(closing_x, meeting) / rate) + leftward * c.way_x[batch],

@@ -16,7 +16,7 @@ NUDGE = (0.6, 2.0)  # seconds of getting nowhere, from none of the nudge to all 
 NUDGE_SPEED = 0.22  # metres a second, for an adult
 PRESSING_URGE = 2.0
 SKIRTING = 0.6  # metres a second, for an adult
-IN_REACH = 0.25  # of the two radii
+IN_REACH = 0.15  # of the two radii
 
 
 @dataclass(frozen=True, eq=False)
