@@ -40,7 +40,7 @@ def give_up_at(situation: Situation, rows: Ints, zones: Ints) -> None:
         text = (
             f'{situation.name(row)} cannot reach {target}: "{ground.name(zones[row])}" is '
             "forbidden ground, and there is no way round. Lay a Place across it with its Ground "
-            "set to Preferred, or set it to Avoided."
+            "set to Avoided."
         )
         situation.say(("forbidden", target), Level.WARNING, row, text)
     situation.end_orders(rows, Status.FAILED)

@@ -14,13 +14,13 @@ from throng_staging import crowd, go_to, patch, place, play, slab, stage_of  # n
 from offbook.core.world.ground import Going, Zone  # noqa: E402
 
 SECONDS, GREEN_AT = 21, 15
-SHOWN = {14: "Forbidden: they wait", 21: "Keyed to Preferred: they cross"}
+SHOWN = {14: "Forbidden: they wait", 21: "Keyed to Ordinary: they cross"}
 
 
 def main() -> None:
     now = np.arange(24 * SECONDS + 1) / 24
     road = Zone("Road", patch(-12, -3, 12, 3), np.full(len(now), Going.FORBIDDEN))
-    light = np.where(now < GREEN_AT, Going.FORBIDDEN, Going.PREFERRED)
+    light = np.where(now < GREEN_AT, Going.FORBIDDEN, Going.ORDINARY)
     crossing = Zone("Crossing", patch(1, -3.2, 6, 3.2), light)
     crowds = [
         crowd(22, (-12, -7, -2, -3.5), go_to(0)),

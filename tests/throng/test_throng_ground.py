@@ -55,8 +55,8 @@ def baked(scene, seconds):
 def test_people_keep_to_the_pavement_and_wait_at_a_crossing(scene):
     scene.render.fps = fps = 12
     street("FORBIDDEN")
-    crossing = zone((2, -2.2, 5, 2.2), "PREFERRED", "Crossing")
-    key(crossing.offbook, "ground", {1: "FORBIDDEN", 1 + 10 * fps: "PREFERRED"})
+    crossing = zone((2, -2.2, 5, 2.2), "ORDINARY", "Crossing")
+    key(crossing.offbook, "ground", {1: "FORBIDDEN", 1 + 10 * fps: "ORDINARY"})
     crossing.hide_viewport = True
     walkers((-1, -3, 0.12), (-6, -5.5, -2, 0, 0.12), (-1, 4, 0.12))
     x, y, _ = baked(scene, 26)
@@ -65,6 +65,14 @@ def test_people_keep_to_the_pavement_and_wait_at_a_crossing(scene):
     assert (x[10 * 24] > -0.5).all() and y[10 * 24].max() > -3.2
     assert x[on_road].min() > 1.9 and x[on_road].max() < 5.1
     assert np.hypot(x[-1] + 1, y[-1] - 4).max() < 2.5
+
+
+def test_those_who_only_pass_a_crossing_keep_off_it(scene):
+    street("FORBIDDEN")
+    zone((-1, -2.2, 2, 2.2), "AVOIDED", "Crossing")
+    walkers((-1.5, -3, 0.12), (-6, -5.5, -2, -2.5, 0.12), (5, -4, 0.12))
+    x, y, _ = baked(scene, 10)
+    assert y.max() < -2 and x[-1].min() > 2
 
 
 def test_with_no_way_over_forbidden_ground_they_stop_and_say_so(scene):
