@@ -126,11 +126,11 @@ def write_sheet(sheet: Sheet) -> str:
         cells = [row.label, *row.cells, *(row.scope.get(name, "") for name in scopes)]
         lines.append(cells[:1] if row.is_comment else cells)
     file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows([map(_guarded, line) for line in lines])
+    csv.writer(file, lineterminator="\n").writerows([map(guarded, line) for line in lines])
     return file.getvalue()
 
 
-def _guarded(cell: str) -> str:
+def guarded(cell: str) -> str:
     cell = " ".join(cell.split())
     return cell if number_in(cell) is not None else _FORMULA.sub(r"\1'", cell)
 
