@@ -14,6 +14,7 @@ from pathlib import Path
 import bpy
 
 import offbook
+from offbook.addon.bake.filming.job import clear_shots
 from offbook.sample_scenes import SAMPLES
 
 sys.path += [str(Path(__file__).resolve().parents[1] / "tests" / part) for part in ("", "director")]
@@ -57,6 +58,7 @@ def bake(name: str, folder: Path | None) -> None:
 def film(name: str, aspect: str, every: int, boards: Path | None) -> int:
     scene = bpy.context.scene
     shape(scene, aspect)
+    clear_shots(scene)
     started = time.process_time()
     bpy.ops.offbook.film()
     seconds = (scene.frame_end - scene.frame_start + 1) / scene.render.fps

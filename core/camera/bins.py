@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask
+from ..world.arrays import Floats, Ints, Mask, unit_and_length
 from ..world.work import Progress, Work
-from .beats import Duty
+from .beats import Beat, Duty
 from .coverage import Coverage, Offer
 from .editor import Cutting
 from .footage import Footage
@@ -13,7 +13,7 @@ from .rushes import Rush, search
 from .setups import Setup
 from .sight import Sight
 from .sizes import widest_medium
-from .smoothing import as_slice
+from .smoothing import as_slice, overlap
 from .vocabulary import Placement, Rule, Size
 
 DUTY = 2.0
@@ -21,6 +21,9 @@ DUTY = 2.0
 UNASKED = 2.5  # a second, for a shot that was asked for, outside its own frames
 FORBIDDEN = 1e5  # a second
 WELL_INSIDE = 0.9  # of the frame
+IN_HAND = 0.15  # metres about a prop, within which a hand does not hide it
+IN_THE_BACKGROUND = 0.5  # of a duty's worth
+WIDE_IN_TALK = 0.5
 TOO_SMALL = 3.5  # extreme long shots
 
 
@@ -31,7 +34,9 @@ def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: 
     smallest = TOO_SMALL * footage.bearing(row).fields[Size.EXTREME_LONG_SHOT]
     seen = np.maximum(np.abs(across), np.abs(up)) < WELL_INSIDE
     seen &= views.field_at(head, footage.gate) < smallest
-    if seen.any() and not footage.is_thing(row):
+    if footage.is_thing(row):
+        head = head + unit_and_length(views.position - head)[0] * (footage.depth(row) + IN_HAND)
+    if seen.any():
         seen[seen] = ~sight.is_hidden(views.position[seen], head[seen], frames[seen], [row])
     return seen
 
@@ -50,7 +55,7 @@ class Bin:
         self.rushes: list[Rush] = []
         self.offers: Coverage = {}
         self.urgency = dict.fromkeys(duties, DUTY)
-        self.wide_in_talk = 0.0
+        self.wide_in_talk = WIDE_IN_TALK
         """What a second of a wide shot costs while someone speaks."""
         self._in_talk = spoken(footage, duties)[points[:-1]]
         self._seconds = np.diff(points) / footage.fps
@@ -73,14 +78,16 @@ class Bin:
         """For each rush, of each interval between two of its cut points."""
         return [self._costs_of(rush) for rush in self.rushes]
 
-    def reason_for(self, cutting: Cutting) -> str:
-        """The offer that earned it the most."""
-        start, stop = self._points[[cutting.start, cutting.stop]].tolist()
-
-        def earned(offer: Offer) -> float:
-            return offer.worth * (min(offer.frames.stop, stop) - max(offer.frames.start, start))
-
-        return max(self.offers[cutting.rush.setup], key=earned).reason
+    def reason_for(self, cutting: Cutting, beats: list[Beat]) -> str:
+        """The offer that earned it the most, or else whatever its subject is doing by then."""
+        frames = range(*self._points[[cutting.start, cutting.stop]].tolist())
+        setup = cutting.rush.setup
+        offers = [
+            o for o in self.offers[setup] if 4 * len(overlap(o.frames, frames)) >= len(frames)
+        ]
+        own = [Offer(b.frames, b.weight, b.reason) for b in beats if b.subject == setup.subject]
+        candidates = offers or own + self.offers[setup]
+        return max(candidates, key=lambda o: o.worth * len(overlap(o.frames, frames))).reason
 
     def _is_wanted(self, setup: Setup) -> bool:
         first = int(np.searchsorted(self._points, setup.core.start, side="right")) - 1
@@ -103,6 +110,8 @@ class Bin:
             duty = self._duties[index]
             seen = self._seen(rush, duty.row, points)
             share = _shares(points, duty.frames) * np.diff(points) / len(duty.frames)
+            if duty.row not in (rush.setup.subject, *rush.setup.company) and duty.rule is not None:
+                share = share * IN_THE_BACKGROUND
             costs -= self.urgency[duty] * share * (seen[1:] & seen[:-1])
         return costs
 

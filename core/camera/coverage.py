@@ -17,6 +17,7 @@ from .vocabulary import Framing
 LIKING = {"usually": 1.0, "sometimes": 0.88, "rarely": 0.72, "first": 0.75, "after": 0.4}
 ON_CUE = 1.7
 LATER = (0.45, 1.15)  # at the start of a scene, and at its end
+SHORT_LINE = 1.6  # cues, under which an opening shot would take all of a line
 CUE_LASTS = 2.0  # seconds
 BACK_FOR_THE_END = 1.0  # seconds of a line that are left after a reaction
 WHIM, WHIM_LASTS = 0.3, 6.0  # of a worth, and seconds, so that a shot and its reverse agree
@@ -124,7 +125,8 @@ def _likings(footage: Footage, beat: Beat, option: Option) -> Iterator[tuple[ran
         yield frames, float(np.interp(frames.stop, (scene.start, scene.stop), LATER))
         return
     yield frames, LIKING[option.cue]
-    if option.cue == "first":
+    is_one_short_line = beat.scene is not None and len(frames) < SHORT_LINE * lasts
+    if option.cue == "first" and not is_one_short_line:
         for start in range(0, max(len(scene) - 3 * lasts, 1), footage.frames(REGROUPS_EVERY)):
             yield overlap(scene[start : start + lasts], frames), ON_CUE
     elif option.cue == "after":

@@ -15,11 +15,12 @@ from .cuts import NOBODY, STRICTER, Cameras, cut_breaches
 from .footage import Footage
 from .optics import Views
 from .rushes import Rush
-from .vocabulary import Size
+from .vocabulary import Placement, Size
 
 SHORTEST_SHOT = 1.0  # seconds
 TOO_SHORT, BROKEN_CUT, RUNS_ON = 200.0, 25.0, 40.0
 ANY_CUT, NEW_FACES, SAME_SIZE, MATCHING_REVERSE = 0.15, 0.5, 0.2, -0.15
+ESTABLISHED_TWICE = 5.0
 OFF_PACE = 1.1  # for a shot e times too long or too short
 BRIEF, BRIEF_UNDER = 0.7, 1.45  # a cost, and seconds
 PACE_SPREAD = 0.35  # between rushes, so that the cuts do not tick like a clock
@@ -119,6 +120,8 @@ def cut_costs(
     costs += MATCHING_REVERSE * (
         answers & answers.T & same_size & (placement[:, None] == placement)
     )
+    establishes = placement == Placement.ESTABLISHING
+    costs += ESTABLISHED_TWICE * (establishes[:, None] & establishes & same_subject)
     np.fill_diagonal(costs, RUNS_ON)
     return costs
 

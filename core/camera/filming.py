@@ -72,7 +72,10 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
         yield from share(rushes.shoot(more), done, done)
 
     side = key_side(footage, shots)
-    listed = tuple(_listed(footage, sight, ties, rushes, shot, side) for shot in shots)
+    listed = tuple(
+        _listed(footage, sight, ties, shot, _reason(rushes, brief, shot, beats), side)
+        for shot in shots
+    )
     return ShotList(listed, footage.fps, (*action.messages, *messages, *_summary(listed)))
 
 
@@ -126,8 +129,13 @@ def _talks_at(action: Action, points: Ints) -> list[tuple[int, int] | None]:
     return talks
 
 
+def _reason(rushes: Bin, brief: Brief, shot: Screened, beats: list[Beat]) -> str:
+    pin = shot.rush.pin
+    return rushes.reason_for(shot.cutting, beats) if pin is None else brief.pins[pin].shot.reason
+
+
 def _listed(
-    footage: Footage, sight: Sight, ties: Ties, rushes: Bin, shot: Screened, side: float
+    footage: Footage, sight: Sight, ties: Ties, shot: Screened, reason: str, side: float
 ) -> Shot:
     setup, pin = shot.rush.setup, shot.rush.pin
     start, stop = footage.first + shot.frames.start, footage.first + shot.frames.stop
@@ -140,7 +148,7 @@ def _listed(
         shot.size,
         setup.placement,
         setup.fragment,
-        rushes.reason_for(shot.cutting) if pin is None else footage.brief.pins[pin].shot.reason,
+        reason,
         tuple(sorted(shot.broken)),
         (ties.tie(start), ties.tie(stop)),
         shot.views,

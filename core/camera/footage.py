@@ -125,7 +125,9 @@ class Footage:
     def principals(self) -> list[int]:
         """The featured who are more than one of a flock."""
         rows = self.featured
-        return [row for row in rows if self.importance(row) > 1 or not self.are_flock_mates(row, row)]
+        return [
+            row for row in rows if self.importance(row) > 1 or not self.are_flock_mates(row, row)
+        ]
 
     def importance(self, row: int) -> float:
         return self.brief.importance.get(int(self.stage.casting[row]), 1.0)

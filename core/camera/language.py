@@ -11,6 +11,10 @@ from .vocabulary import Fragment, Framing, Placement, Size, Term
 
 MOST_LETTERS = 300
 EXAMPLE = 'Write it like this: "close-up on Mia" or "medium shot, tracking, on Mia and Tom".'
+KNOWN_WORDS = (
+    "Its words are close-up, medium, full, wide, two-shot, over the shoulder, profile, "
+    "point of view, establishing, static, pan, track and follow."
+)
 
 _PHRASES: tuple[tuple[Term, str], ...] = (
     (Size.EXTREME_CLOSE_UP, "extreme close up|extreme closeup|big close up|ecu"),

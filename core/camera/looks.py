@@ -17,6 +17,7 @@ DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
 CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.8  # if all of the frame were
 LOW_IN_THE_FRAME = 0.7
 IN_A_THRONG = 0.25  # of those costs, where the others are what the shot is of
+CUT_FACE, EDGE = 0.9, 1.5  # for a partner's head within this much of the frame, in a single
 FOREGROUND = 0.6  # of the way to the subject
 HORIZON = 80.0  # metres
 ROWS = 3
@@ -37,7 +38,23 @@ def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Flo
         cost += COMPANY_LOST / len(setup.company) * _is_out(footage, views, row, frames, 0.9)
     if setup.placement == Placement.EXTERNAL and setup.other is not None:
         cost += SHOULDER_LOST * _is_out(footage, views, setup.other, frames, 1.05)
+    elif setup.other is not None and _is_a_single(footage, setup):
+        partner, subject = (
+            footage.figure(row).head[frames] for row in (setup.other, setup.subject)
+        )
+        is_nearer = length(partner - views.position) < length(subject - views.position)
+        cost += (
+            CUT_FACE
+            * is_close
+            * is_nearer
+            * (1 - _is_out(footage, views, setup.other, frames, EDGE))
+        )
     return cost
+
+
+def _is_a_single(footage: Footage, setup: Setup) -> bool:
+    is_alone = not setup.company and setup.placement != Placement.POINT_OF_VIEW
+    return is_alone and setup.other is not None and not footage.is_thing(setup.other)
 
 
 def company_hidden(

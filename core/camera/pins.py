@@ -9,14 +9,16 @@ from ..world.messages import Level, Message
 from .brief import Pin
 from .editor import cut_costs
 from .footage import Footage
+from .judging import RULES
 from .optics import Views
-from .rushes import Rush, search
+from .rushes import Rush, judge_for, search
 from .setups import Setup, set_up
 from .sight import Sight
 from .smoothing import middle, resampled
 from .ties import Ties
 from .vocabulary import Framing, Placement
 
+MOSTLY = 0.75  # of a shot, which must lie in the frame range for it to be used
 LOOKS_A_SECOND = 4
 SAME_ANGLE = np.radians(22)
 TURNED_DOWN, NOT_AS_IT_WAS, OTHER_PLACEMENT = 30.0, 3.0, 0.25
@@ -39,7 +41,8 @@ def place_pins(footage: Footage, ties: Ties, messages: list[Message]) -> list[Pl
         start, stop = (was if now is None else now for was, now in zip(edges, moved, strict=True))
         stop = stop if stop > start else start + len(pin.shot.frames)
         frames = footage.around(range(start - footage.first, stop - footage.first), 0, 0)
-        wanted.append(Placed(number, pin, frames))
+        fits = len(frames) >= MOSTLY * (stop - start) or not pin.shot.subject
+        wanted.append(Placed(number, pin, frames if fits else range(0)))
     wanted.sort(key=lambda each: each.frames.start)
     limits = [each.frames.start for each in wanted[1:]] + [footage.count]
     placed = []
@@ -48,10 +51,10 @@ def place_pins(footage: Footage, ties: Ties, messages: list[Message]) -> list[Pl
             placed.append(each._replace(frames=frames))
         else:
             text = (
-                f"The locked shot that began on frame {each.pin.shot.first} has no frames left, so "
-                "it is out of the film. Its camera was kept."
+                f"The locked shot that began on frame {each.pin.shot.first} has no room in the "
+                "frame range. It is kept, and comes back when there is."
             )
-            messages.append(Message(Level.WARNING, text))
+            messages.append(Message(Level.INFO, text))
     return placed
 
 
@@ -60,16 +63,27 @@ def pinned_rushes(footage: Footage, sight: Sight, placed: list[Placed], points: 
     rushes: dict[int, Rush] = {}
     for each in sorted(placed, key=lambda each: each.pin.shot.views is None):
         start = int(np.searchsorted(points, each.frames.start))
-        if each.pin.shot.views is None:
+        is_given = each.pin.shot.views is not None and _still_serves(footage, sight, each)
+        if each.pin.shot.views is None or not is_given:
             found = _retake(footage, sight, each, (rushes.get(start - 1), rushes.get(start + 1)))
             setup, shoot = found.setup, found.shoot
         else:
             shoot = _Stretched(each.pin.shot.views, each.frames)
             setup = _setup_of(footage, each, shoot(np.array([float(middle(each.frames))]))[0])
         ends = shoot(np.array([each.frames.start, each.frames.stop - 1], dtype=float))
-        free, is_given = np.zeros(2), each.pin.shot.views is not None
+        free = np.zeros(2)
         rushes[start] = Rush(setup, start, ends, free, free, shoot, each.number, is_given)
     return list(rushes.values())
+
+
+def _still_serves(footage: Footage, sight: Sight, placed: Placed) -> bool:
+    """A camera that may be replaced is kept if it breaks no rule on its new frames."""
+    pin, frames = placed.pin, np.array(placed.frames)
+    if pin.like is None or pin.shot.views is None:
+        return True
+    views = _Stretched(pin.shot.views, placed.frames)(frames.astype(float))
+    judge = judge_for(footage, sight, _setup_of(footage, placed, None))
+    return not any(broken.any() for broken in judge.breaches(views[None], frames, RULES).values())
 
 
 class _Stretched(NamedTuple):

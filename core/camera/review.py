@@ -70,6 +70,8 @@ class Review:
         """The duties that are not met. Each is also noted on the shot that it falls in."""
         missed = []
         for duty in duties:
+            if duty.rule is None:
+                continue
             during = [shot for shot in shots if overlap(shot.frames, duty.frames)]
             seen = sum(int(self._seen(shot, duty).sum()) for shot in during)
             if seen < min(self._footage.frames(A_GOOD_LOOK), len(duty.frames) / 2):

@@ -101,17 +101,19 @@ def _cuts_fall_as_listed(film, verdict):
 
 
 def _subjects(film, verdict):
-    central, hidden = [], []
+    central, hidden, numbers = [], [], []
     for shot in film.shots:
-        for _, subject in film.of(shot):
+        for frame, subject in film.of(shot):
+            numbers.append(frame.number)
             hidden.append(bool(subject and subject.hidden))
             is_extreme = shot.size == "EXTREME_CLOSE_UP"
             at = subject and (subject.eyes_on_screen if is_extreme else subject.head_on_screen)
             central.append(bool(at) and at.z > 0 and max(abs(at.x - 0.5), abs(at.y - 0.5)) <= 0.4)
     verdict.at_least("head in the central 80%", central, 0.95)
     verdict.at_least("head unhidden", np.logical_not(hidden), 0.9)
-    longest = max((len(list(run)) for is_hidden, run in groupby(hidden) if is_hidden), default=0)
-    longest *= film.every
+    spells = groupby(zip(hidden, numbers, strict=True), key=lambda each: each[0])
+    spells = [[number for _, number in run] for is_hidden, run in spells if is_hidden]
+    longest = max((each[-1] - each[0] + film.every for each in spells), default=0)
     verdict.figures["longest hidden, s"] = longest / film.fps
     if longest > film.fps / 2:
         verdict.failures.append(f"the subject is hidden for {longest} frames on end")

@@ -15,6 +15,7 @@ from offbook.addon.bake.crowds.records import baked_crowds, crowd_of, member_siz
 STEPS_A_SECOND = 24
 PLAIN_EYE_LEVEL = 0.93  # of the height of something with no head
 FEW = 8  # characters, beyond which those in no shot are looked at only near the camera
+LEAST_BODY = 0.2  # metres, since a fish or a bird is longer than its radius says
 PUPILS = "Cast Ink"
 NEAR_ENOUGH_TO_MEASURE = 1.0  # metres from a body's box
 
@@ -50,6 +51,7 @@ class Frame:
     forward: Vector
     across: float
     """The angle of view from side to side."""
+    number: int
     slope: float
     """The frame's height at a distance of one."""
     people: dict = field(default_factory=dict)
@@ -153,7 +155,7 @@ class Member:
         return Sighting(head, head, gaze, Vector(feet), height) if present else None
 
     def is_own(self, obj, point, sighting):
-        reach = 2 * self._throng.radius[self._row]
+        reach = max(2 * self._throng.radius[self._row], LEAST_BODY)
         return obj in self._throng.objects and (point - sighting.head).length < reach
 
 
@@ -231,6 +233,7 @@ def _camera_of(scene):
         matrix.col[0].xyz.normalized(),
         -matrix.col[2].xyz.normalized(),
         2 * np.arctan(abs(corner.x / corner.z)),
+        scene.frame_current,
         2 * abs(corner.y / corner.z),
     )
 
@@ -281,7 +284,9 @@ def _head_and_eyes(skin):
     def lacks_iris(pupil):
         centre = points[list(pupil)].mean(axis=0)
         around = (points[list(each)] for each in islands[False] if size(each) < 3 * size(pupil))
-        return not any(((e.min(axis=0) <= centre) & (centre <= e.max(axis=0))).all() for e in around)
+        return not any(
+            ((e.min(axis=0) <= centre) & (centre <= e.max(axis=0))).all() for e in around
+        )
 
     pupils = sorted(islands[True], key=lambda each: (lacks_iris(each), size(each)))[:2]
     return sorted(head), sorted(set().union(*pupils) or head)

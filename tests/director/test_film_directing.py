@@ -1,5 +1,7 @@
 """What the animator asks for: controls, idioms, notes, events, and the cognitive camera."""
 
+import re
+
 import bpy
 import numpy as np
 import pytest
@@ -114,12 +116,19 @@ def test_a_story_directs_the_camera(scene):
     assert (shot.subject, shot.reason) == ("Mia", "Camera: extreme close-up on Mia.")
 
 
-def test_a_note_about_nobody_is_refused_with_the_nearest_name(scene):
+@pytest.mark.parametrize(
+    ("marker", "warning"),
+    [
+        ("Camera: close-up on Mya", 'frame 30: .*"Mya".*Did you mean "[Mm]ia"'),
+        ("Camera: low angle on Mia", '"low angle".*Its words are close-up'),
+        ("Tomm to Mia: Hello", 'frame 30.*"Tomm".*Did you mean "Tom"'),
+    ],
+)
+def test_a_marker_that_cannot_be_read_is_skipped_with_a_warning(scene, marker, warning):
     two_talking(scene, turns=(3,))
-    scene.timeline_markers.new("Camera: close-up on Mya", frame=30)
-    with pytest.raises(RuntimeError, match=r'marker on frame 30.*"Mya".*Did you mean "[Mm]ia"'):
-        film(scene)
-    assert not bpy.data.cameras
+    scene.timeline_markers.new(marker, frame=30)
+    assert film(scene)
+    assert re.search(warning, scene.offbook.messages[0].text)
 
 
 def test_the_users_idiom_takes_the_place_of_the_built_in_one(scene):

@@ -35,11 +35,31 @@ def between(low, high):
     [
         ("close-up on Mia.", (Size.CLOSE_UP, Placement.FIXED, None), ("Mia",), None),
         ("Cut to a WIDE shot", (Size.LONG_SHOT, Placement.FIXED, None), (), None),
-        ("follow the old man", (Size.FULL_SHOT, Placement.FIXED, Fragment.FOLLOW), ("old man",), None),
-        ("Tom\u2019s POV of Cup.001", (Size.MEDIUM_SHOT, Placement.POINT_OF_VIEW, None), ("Cup.001",), "Tom"),
+        (
+            "follow the old man",
+            (Size.FULL_SHOT, Placement.FIXED, Fragment.FOLLOW),
+            ("old man",),
+            None,
+        ),
+        (
+            "Tom\u2019s POV of Cup.001",
+            (Size.MEDIUM_SHOT, Placement.POINT_OF_VIEW, None),
+            ("Cup.001",),
+            "Tom",
+        ),
         ('close on "Long John"', (Size.CLOSE_UP, Placement.FIXED, None), ("Long John",), None),
-        ("over-the-shoulder on T-Rex", (Size.MEDIUM_CLOSE_UP, Placement.EXTERNAL, None), ("T-Rex",), None),
-        ("Mia and Tom, panning", (Size.FULL_SHOT, Placement.APEX, Fragment.PAN), ("Mia", "Tom"), None),
+        (
+            "over-the-shoulder on T-Rex",
+            (Size.MEDIUM_CLOSE_UP, Placement.EXTERNAL, None),
+            ("T-Rex",),
+            None,
+        ),
+        (
+            "Mia and Tom, panning",
+            (Size.FULL_SHOT, Placement.APEX, Fragment.PAN),
+            ("Mia", "Tom"),
+            None,
+        ),
     ],
 )
 def test_a_shot_is_read_however_it_is_worded(words, framing, on, other):

@@ -9,6 +9,7 @@ from support.staging import agent, bake, empty, goal, ground
 
 from offbook.addon.bake.filming.job import film_scene
 from offbook.addon.bake.filming.listing import stored_shots
+from offbook.addon.bake.filming.strips import strips_of
 from offbook.addon.bake.job import bake_scene
 
 KINDS = ("objects", "cameras", "lights", "actions", "collections", "scenes")
@@ -238,3 +239,28 @@ def test_each_shot_has_three_lamps_with_the_key_on_one_side(talk):
     talk.offbook.use_lights = False
     bpy.ops.offbook.film()
     assert [light.name for light in bpy.data.lights] == ["Sun"]
+
+
+def test_a_locked_shot_outside_the_frame_range_comes_back(talk):
+    bpy.ops.offbook.film()
+    talk.offbook.shots[-1].locked, was = True, layout(talk)[-1]
+    for talk.frame_end in (100, 252):
+        bpy.ops.offbook.film()
+    assert (layout(talk)[-1], talk.offbook.shots[-1].locked) == (was, True)
+    assert len(bpy.data.cameras) == len(talk.offbook.shots) + 1
+
+
+def test_an_edit_keeps_its_cameras_when_the_scene_is_filmed_again(talk):
+    bpy.ops.offbook.film()
+    bpy.ops.offbook.lay_out_edit()
+    bpy.ops.offbook.film()
+    bpy.ops.offbook.clear()
+    strips = strips_of(bpy.data.scenes["Scene Edit"])
+    assert all(strip.scene_camera.name in talk.objects for strip in strips if strip.type == "SCENE")
+
+
+def test_a_focus_set_by_hand_locks_its_shot(talk):
+    bpy.ops.offbook.film()
+    talk.offbook.shots[1].camera.data.dof.focus_distance = 9
+    bpy.ops.offbook.film()
+    assert talk.offbook.shots[1].camera.data.dof.focus_distance == 9

@@ -53,7 +53,7 @@ def test_the_storyboard_shows_each_shot_and_changes_nothing(talk, tmp_path):
     first, second = np.array_split(sheet, 2, axis=1)
     blue = [((half[..., 2] - half[..., 0]) > 0.2).mean() for half in (first, second)]
     assert 0 < 3 * blue[0] < blue[1]
-    assert sheet[14:70].min() < 0.3, "there are captions"
+    assert sheet[14:88].min() < 0.3, "there are captions"
 
 
 @pytest.mark.every_blender

@@ -28,6 +28,7 @@ from .listing import (
     stored_entries,
 )
 from .sealing import TAG, is_edited, is_ours
+from .strips import cameras_in_strips
 
 READ_UNTIL = 0.3
 MOST_TURNED_DOWN = 5  # angles, after which the first comes round again
@@ -57,13 +58,14 @@ class Filming:
         self.messages: list[Message] = []
         self._scene, self._entries = scene, list[Entry]()
         earlier = stored_entries(scene)
-        self._old = [obj for each in earlier for obj in each.equipment]
+        dormant = stored_entries(scene, dormant=True)
+        self._old = [obj for each in (*earlier, *dormant) for obj in each.equipment]
         adopt_marker_changes(scene, earlier)
         for index, entry in enumerate(earlier):
             self._decide(index, entry, keeps_all=change is not None)
         if change:
             change(earlier)
-        theirs = marked_by_the_animator(scene)
+        theirs = marked_by_the_animator(scene) + [replace(e, fate=Fate.KEEP) for e in dormant]
         self._pinned = [e for e in earlier if e.fate != Fate.FREE and not e.by_marker] + theirs
         self._model = scene.offbook.own_camera if earlier else scene.camera
 
@@ -74,7 +76,7 @@ class Filming:
         self._pins = tuple(_pin(entry, watched.get(entry.camera)) for entry in self._pinned)
         filming = film(stage, played, replace(brief, pins=self._pins))
         shots: ShotList = yield from share(filming, READ_UNTIL, 1)
-        self.messages += shots.messages
+        self.messages += [*stage.messages, *shots.messages]
         equipment = Equipment(scene, self._model, metres_per_unit(scene), undo)
         for shot in shots.shots:
             yield None
@@ -95,8 +97,8 @@ class Filming:
         scene, entries = self._scene, self._entries
         used = {obj for entry in entries for obj in (entry.camera, *entry.lamps)}
         listed = {entry.shot.pin for entry in entries}
-        spared = {e.camera for n, e in enumerate(self._pinned) if n not in listed and e.locked}
-        spared |= {entry.camera for entry in self._pinned if entry.by_marker}
+        left_out = (entry for pin, entry in enumerate(self._pinned) if pin not in listed)
+        dormant = [entry for entry in left_out if entry.locked and not entry.by_marker]
         for entry in self._pinned:
             if is_ours(entry.camera) and entry.camera not in self._old:
                 del entry.camera[TAG]  # a copy of one of ours is the animator's own
@@ -109,8 +111,10 @@ class Filming:
             for lamp in entry.lamps:
                 retime(lamp, entry.lit, entry.shot.frames)
         scene.offbook.own_camera = self._model
-        store_entries(scene, entries)
-        strike(list(set(self._old) - used - spared))
+        store_entries(scene, entries, dormant)
+        for obj in {obj for entry in dormant for obj in entry.equipment} - used:
+            rename(obj, "Resting Shot")
+        _retire(scene, set(self._old) - used - {obj for e in dormant for obj in e.equipment})
         _number(entries)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
@@ -125,11 +129,19 @@ class Filming:
 
 def clear_shots(scene: Any) -> None:
     """Take away the director's cameras, lamps and markers, and go back to the scene's camera."""
-    if entries := stored_entries(scene):
-        store_entries(scene, [])
-        theirs = {marker.camera for marker in scene.timeline_markers}
-        strike(list({obj for entry in entries for obj in entry.equipment} - theirs))
+    if entries := stored_entries(scene) + stored_entries(scene, dormant=True):
+        store_entries(scene, [], [])
+        _retire(scene, {obj for entry in entries for obj in entry.equipment})
         scene.camera, scene.offbook.own_camera = scene.offbook.own_camera, None
+
+
+def _retire(scene: Any, equipment: set[Any]) -> None:
+    """A camera that an edit or a marker of the animator's uses becomes theirs. The rest go."""
+    theirs = cameras_in_strips() | {marker.camera for marker in scene.timeline_markers}
+    for camera in equipment & theirs:
+        rename(camera, f"Kept {camera.name}")
+        del camera[TAG]
+    strike(list(equipment - theirs))
 
 
 def edited_equipment(objects: list[Any]) -> list[Any]:
@@ -148,7 +160,8 @@ def _pin(entry: Entry, camera: WatchedCamera | None) -> Pin:
     if entry.fate == Fate.ANOTHER_ANGLE:
         return Pin(entry.shot, avoid=(*entry.turned_down, yaw)[-MOST_TURNED_DOWN:])
     if entry.fate == Fate.REFRAME:
-        return Pin(entry.shot, like=yaw)
+        stands_still = not entry.shot.fragment.turns
+        return Pin(replace(entry.shot, views=views if stands_still else None), like=yaw)
     return Pin(replace(entry.shot, views=views))
 
 

@@ -22,7 +22,7 @@ class Fate(Enum):
     FREE = 0
     KEEP = 1
     REFRAME = 2
-    """Its frames have changed, so its move is worked out again, from the same side."""
+    """Its frames have changed, so it is shot again from the same side, unless it still serves."""
     ANOTHER_ANGLE = 3
 
 
@@ -53,8 +53,8 @@ def shot_name(index: int) -> str:
     return f"Shot {index + 1:02d}"
 
 
-def stored_entries(scene: Any) -> list[Entry]:
-    """A camera or a lamp that has been deleted is left out."""
+def stored_entries(scene: Any, dormant: bool = False) -> list[Entry]:
+    """The film's shots, or the locked ones that it has no room for. What was deleted is left out."""
 
     def alive(obj: Any) -> bool:
         return obj is not None and scene.objects.get(obj.name) == obj
@@ -69,7 +69,7 @@ def stored_entries(scene: Any) -> list[Entry]:
             tuple(json.loads(item.turned_down or "[]")),
             lit=range(item.first, item.last + 1),
         )
-        for item in scene.offbook.shots
+        for item in (scene.offbook.dormant_shots if dormant else scene.offbook.shots)
     ]
 
 
@@ -78,12 +78,15 @@ def stored_shots(scene: Any) -> ShotList:
     return ShotList(tuple(map(shot_of, scene.offbook.shots)), clock_of(scene).fps)
 
 
-def store_entries(scene: Any, entries: list[Entry]) -> None:
+def store_entries(scene: Any, entries: list[Entry], dormant: list[Entry]) -> None:
     """In place of the last list, and of its markers."""
     settings, markers = scene.offbook, scene.timeline_markers
     for marker in [each for each in markers if MARK in each]:
         markers.remove(marker)
     settings.shots.clear()
+    settings.dormant_shots.clear()
+    for entry in dormant:
+        _fill_in(settings.dormant_shots.add(), entry)
     for index, entry in enumerate(entries):
         _fill_in(settings.shots.add(), entry)
         if not entry.by_marker:
@@ -99,8 +102,7 @@ def move_cut(entries: list[Entry], index: int, frame: int) -> None:
     after.shot = replace(after.shot, first=frame, ties=(None, after.shot.ties[1]))
     for entry in (before, after):
         is_the_directors = is_ours(entry.camera) and not entry.is_edited
-        moves = is_the_directors and entry.shot.fragment.turns
-        entry.locked, entry.fate = True, Fate.REFRAME if moves else Fate.KEEP
+        entry.locked, entry.fate = True, Fate.REFRAME if is_the_directors else Fate.KEEP
 
 
 def adopt_marker_changes(scene: Any, entries: list[Entry]) -> None:

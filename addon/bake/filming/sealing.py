@@ -9,9 +9,14 @@ from ... import actions
 
 TAG = "offbook_filming"
 _SETTINGS = {
-    "CAMERA": ("lens", "shift_x", "shift_y", "type", "dof.use_dof", "dof.aperture_fstop"),
-    "LIGHT": ("energy", "color", "type"),
+    "CAMERA": (
+        *("lens", "shift_x", "shift_y", "type", "clip_start", "clip_end"),
+        *("sensor_fit", "sensor_width", "sensor_height"),
+        *("dof.use_dof", "dof.aperture_fstop", "dof.focus_distance", "dof.focus_object"),
+    ),
+    "LIGHT": ("energy", "color", "type", "use_shadow"),
 }
+HANDLE_DIGITS = 1  # Blender rounds handles afresh whenever it tidies a curve
 
 
 def is_ours(block: Any) -> bool:
@@ -37,7 +42,11 @@ def _fingerprint(obj: Any) -> str:
     for curve in curves:
         keys = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
         curve.keyframe_points.foreach_get("co", keys)
-        digest.update(f"{curve.data_path} {len(curve.modifiers)}".encode() + keys.tobytes())
+        points = curve.keyframe_points
+        bend = sum((key.handle_right - key.co).length for key in points)
+        easing = [key.interpolation for key in points], round(bend, HANDLE_DIGITS)
+        digest.update(repr((curve.data_path, len(curve.modifiers), easing)).encode())
+        digest.update(keys.tobytes())
     keyed = {curve.data_path for curve in curves}
     values = [tuple(getattr(obj, p)) for p in ("location", "rotation_euler") if p not in keyed]
     values += [obj.data.path_resolve(path) for path in _SETTINGS[obj.type] if path not in keyed]

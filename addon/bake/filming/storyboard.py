@@ -16,10 +16,10 @@ from ....core.world.work import Progress, Work
 from .booth import booth, deliver, output_path, render_still, resize, shots_to_show
 from .strips import add_effect, add_text, anchor_text, strips_of
 
-PICTURE, GAP, CAPTION, LETTERS = 400, 14, 58, 14  # pixels
+PICTURE, GAP, CAPTION, LETTERS = 400, 14, 76, 14  # pixels
 LETTER_WIDTH = 0.61  # of its height
 SHEET_WIDTH = 1700
-CAPTION_LINES = 3
+CAPTION_LINES = 4
 PER_LAYER = 60  # the sequencer has 128 channels, and each shot takes two
 MOST_SHOTS = 600
 PAPER, INK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
@@ -88,10 +88,10 @@ class _Sheet:
         image.transform.offset_y = top - (self._picture[1] + height) / 2
         letters = int((self._cell[0] - GAP) / (LETTERS * LETTER_WIDTH))
         heading = f"{index + 1}   {shot.first}-{shot.last}   {shot.subject}: {describe(shot)}"
-        lines = [line for part in (heading, shot.reason) for line in textwrap.wrap(part, letters)]
-        caption = add_text(
-            scene, "\n".join(lines[:CAPTION_LINES]), channel + 1, range(1, 2), LETTERS
-        )
+        lines = textwrap.wrap(heading, letters, max_lines=2, placeholder="…")
+        room = CAPTION_LINES - len(lines)
+        lines += textwrap.wrap(shot.reason, letters, max_lines=room, placeholder="…")
+        caption = add_text(scene, "\n".join(lines), channel + 1, range(1, 2), LETTERS)
         caption.color, caption.use_shadow = INK, False
         caption.location = left / width, (top - self._picture[1] - GAP / 3) / height
         anchor_text(caption, "LEFT", "TOP")

@@ -43,3 +43,12 @@ def set_format(scene: Any, file_format: str) -> None:
     if hasattr(settings, "media_type"):
         settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
     settings.file_format = file_format
+
+
+def cameras_in_strips() -> set[Any]:
+    """All that any scene's sequencer shows a scene through."""
+    editors = [scene.sequence_editor for scene in bpy.data.scenes if scene.sequence_editor]
+    strips = (
+        each.strips_all if hasattr(each, "strips") else each.sequences_all for each in editors
+    )
+    return {strip.scene_camera for own in strips for strip in own if strip.type == "SCENE"}

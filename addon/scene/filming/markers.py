@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
+from ....core.acting.percepts import nearest_spelling
 from ....core.camera import Note
+from ....core.world.messages import Level, Message
 from ....core.world.nouns import plain
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Speech
@@ -43,6 +45,20 @@ def marker_notes(markers: Any, clock: Clock) -> tuple[Note, ...]:
         for marker, cue, colon, words in parts
         if colon and plain(cue) == "camera"
     )
+
+
+def marker_slips(markers: Any, names: list[str]) -> tuple[Message, ...]:
+    """Markers that look like lines, but have a name that is nearly a character's."""
+    known, slips = {plain(name) for name in names}, []
+    for marker in markers:
+        cue, colon, _ = marker.name.partition(":")
+        parties = _ADDRESS.split(cue, maxsplit=1)
+        is_line = colon or any(plain(party) in known for party in parties)
+        for party in parties if is_line and plain(cue) not in {*known, "camera"} else ():
+            if plain(party) not in known and (hint := nearest_spelling(party, names)):
+                text = f'The marker on frame {marker.frame}: nobody is called "{party}".{hint}'
+                slips.append(Message(Level.WARNING, text, frame=marker.frame))
+    return tuple(slips)
 
 
 def _parties(name: str, rows: dict[str, int]) -> tuple[int, int | None] | None:

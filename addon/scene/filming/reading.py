@@ -29,7 +29,7 @@ from .cameras import WatchedCamera, gate_of
 from .casting import FastCaster
 from .conforming import conformed
 from .location import Location, blockers
-from .markers import marker_notes, marker_speeches
+from .markers import marker_notes, marker_slips, marker_speeches
 from .sampling import Sampler
 from .skins import Anchor, clouds_of
 
@@ -84,7 +84,9 @@ def read_for_filming(
         crowds=tuple(throngs),
     )  # fmt: skip
     markers = [marker for marker in scene.timeline_markers if marker.camera is None]
-    speeches = marker_speeches(markers, [each.name for each in characters], clock)
+    names = [each.name for each in characters]
+    speeches = marker_speeches(markers, names, clock)
+    stage = replace(stage, messages=marker_slips(markers, names))
     take = replace(_as_played(take, figures), speeches=(*take.speeches, *speeches))
     owners = [*holders, *(crowd_of(each) or each for each in crowds)]
     brief = replace(

@@ -161,6 +161,7 @@ class DirectorSettings:
     shots: CollectionProperty(
         name="Shots", description="The last filming, in order", type=OffbookShot, **LIST
     )
+    dormant_shots: CollectionProperty(type=OffbookShot, **HIDDEN)
     active_shot: IntProperty(name="Shot", description="The shot shown below", **HIDDEN)
     own_camera: PointerProperty(type=bpy.types.Object, **HIDDEN)
 

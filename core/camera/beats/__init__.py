@@ -49,7 +49,7 @@ def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Wa
     beats = [_weighed(footage, each) for each in found if isinstance(each, Beat) and each.frames]
     if program := footage.brief.program:
         beats += program_beats(footage, program, conversations(footage, lines))
-    notes = list(note_beats(footage, names, lines, beats))
+    notes = list(note_beats(footage, names, lines, beats, messages))
     duties = [each for each in found if isinstance(each, Duty) and each.frames]
     return Action(beats + notes, duties, [note.frames for note in notes], messages)
 

@@ -25,4 +25,5 @@ class Duty(NamedTuple):
 
     row: int
     frames: range
-    rule: Rule
+    rule: Rule | None
+    """With none, it is only better that they be seen."""

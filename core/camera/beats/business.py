@@ -42,7 +42,7 @@ def _deeds(footage: Footage) -> Iterator[Beat | Duty]:
         if event.kind not in DEEDS or frame not in footage.whole:
             continue
         (occasion, weight, verb), row = DEEDS[event.kind], event.character
-        other = None if occasion == Occasion.ACTING else footage.row_named(event.target)
+        other = prop = None if occasion == Occasion.ACTING else footage.row_named(event.target)
         if occasion == Occasion.HANDING_OVER:
             step = round(event.seconds / STEP)
             gifts = (each for each in footage.take.handovers if each.giver == row)
@@ -53,6 +53,8 @@ def _deeds(footage: Footage) -> Iterator[Beat | Duty]:
         if footage.importance(row) > 0:
             yield Beat(occasion, frames, weight, reason, row, other)
             yield Duty(row, footage.around(moment, INSTANT, INSTANT), Rule.ACTION_SEEN)
+            if prop is not None:
+                yield Duty(prop, footage.around(moment, INSTANT, INSTANT), None)
 
 
 def _story_action(footage: Footage, span: Span) -> Iterator[Beat | Duty]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...world.messages import OffbookError
+from ...world.messages import Level, Message, OffbookError
 from ...world.spans import CAMERA
 from ...world.stage import STEP
 from ..brief import Note
 from ..footage import Footage
-from ..language import parse_shot
+from ..language import KNOWN_WORDS, parse_shot
 from ..naming import Names
 from ..setups import PAST_THE_OTHER
 from ..smoothing import middle, overlap
@@ -24,7 +24,7 @@ FOLLOWS_WITHIN = 0.5  # seconds from a note to the line that it is for
 
 
 def note_beats(
-    footage: Footage, names: Names, lines: list[Line], others: list[Beat]
+    footage: Footage, names: Names, lines: list[Line], others: list[Beat], messages: list[Message]
 ) -> Iterator[Beat]:
     """A note holds through the line that follows it, and never beyond the next note."""
     notes = sorted([*footage.brief.notes, *_story_notes(footage)], key=lambda note: note.seconds)
@@ -38,7 +38,12 @@ def note_beats(
             min(ends, default=start + footage.frames(USUAL)), start + footage.frames(SHORTEST)
         )
         frames = range(start, min(stop, limit, footage.count))
-        beat = _beat(footage, names, note, frames or footage.whole[-1:], others)
+        try:
+            beat = _beat(footage, names, note, frames or footage.whole[-1:], others)
+        except OffbookError as error:
+            text = f"{error} That shot was left to the director. {KNOWN_WORDS}"
+            messages.append(Message(Level.WARNING, text, frame=footage.first + start))
+            continue
         if frames and beat:
             yield beat
 

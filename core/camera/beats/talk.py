@@ -17,7 +17,7 @@ ANTICIPATION, AFTERMATH = 0.15, 0.8  # seconds
 EARSHOT = 4.0  # heights of the taller
 VOCAL_CLIPS = ("talk", "roar", "bark")
 SHORTEST_CALL = 0.4  # seconds
-MOST_LETTERS = 40
+MOST_LETTERS = 70
 
 
 class Line(NamedTuple):

@@ -30,7 +30,9 @@ def throng_beats(footage: Footage) -> Iterator[Beat]:
             if footage.is_aloft(party[0], frames):
                 occasion, weight = Occasion.FLOCK, FLOCK
             else:
-                moving = (footage.bearing(row).moving[as_slice(frames)] for row in footage.principals)
+                moving = (
+                    footage.bearing(row).moving[as_slice(frames)] for row in footage.principals
+                )
                 is_backdrop = any(each.mean() > 0.5 for each in moving)
                 occasion, weight = Occasion.CROWD, BACKDROP if is_backdrop else CROWD
             yield Beat(occasion, frames, weight, f"{name}: {occasion.value}", party[0], None, party)
@@ -59,7 +61,9 @@ def _throngs(footage: Footage) -> dict[str, Ints]:
     for row, character in enumerate(stage.characters):
         if footage.importance(row) > 0 and character.noun:
             kinds.setdefault(f"The {character.noun} group", []).append(row)
-    found: dict[str, Ints] = {k: np.array(rows) for k, rows in kinds.items() if len(rows) >= A_FLOCK}
+    found: dict[str, Ints] = {
+        k: np.array(rows) for k, rows in kinds.items() if len(rows) >= A_FLOCK
+    }
     for index, crowd in enumerate(stage.crowds, start=footage.singles):
         rows = np.flatnonzero(stage.casting == index)
         if len(rows) and footage.importance(int(rows[0])) > 0:
