@@ -7,7 +7,6 @@ import numpy as np
 
 from ...world.arrays import Ints, flat_distance
 from ...world.dressing import Sort
-from ...world.vocabulary import singulars
 from .naming import DRINKS
 from .phrases import NOTHING, Phrase, Qualifier, Refusal, listed
 from .relations import RELATIONS, offsets_and_gaps, related
@@ -113,8 +112,7 @@ class Matcher:
             raise Refusal(f"'{phrase.text}' is gone by now: {gone} was eaten or has left.")
         things = world.nearest_first(np.flatnonzero(fits & world.present), self._actor)
         # A counter is a table, but what is called a table comes first.
-        forms = {phrase.words[-1], *singulars(phrase.words[-1])}
-        is_other = [forms.isdisjoint(names.labels[thing][-1:]) for thing in things.tolist()]
+        is_other = ~names.ending_in(phrase.words[-1])[things]
         things = things if choosers else things[np.argsort(is_other, kind="stable")]
         for word in choosers:
             things = self._chosen_by(word, things, phrase)

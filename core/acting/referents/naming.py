@@ -26,6 +26,8 @@ class Names:
         self.labels: list[tuple[str, ...]] = []
         """The words of each thing's name."""
         self._heads: dict[str, list[int]] = {}
+        self._ends: dict[str, list[int]] = {}
+        self._described: dict[tuple[str, ...], tuple[Mask, bool]] = {}
         self._of_kind: dict[str, Mask] = {}
         self._traits: dict[str, list[int]] = {}
         kinds: dict[tuple[tuple[str, ...], tuple[str, ...], Sort], set[str]] = {}
@@ -33,6 +35,7 @@ class Names:
             label, noun = words_of(thing.name), words_of(thing.noun)
             self.exact.setdefault(squashed(thing.name), []).append(index)
             self.labels.append(label)
+            self._ends.setdefault("".join(label[-1:]), []).append(index)
             if (label, noun, thing.sort) not in kinds:
                 kinds[label, noun, thing.sort] = self._kinds(label, noun, thing.sort)
             for kind in kinds[label, noun, thing.sort]:
@@ -52,6 +55,12 @@ class Names:
             self._of_kind[noun] = self._mask(self._heads.get(noun, []))
         return self._of_kind[noun]
 
+    def ending_in(self, word: str) -> Mask:
+        """Those whose name ends in a noun, or in its singular."""
+        return self._mask(
+            [k for form in (word, *singulars(word)) for k in self._ends.get(form, ())]
+        )
+
     def noun_of(self, index: int) -> str:
         words = words_of(self._things[index].noun) or self.labels[index]
         return (
@@ -65,6 +74,12 @@ class Names:
 
     def described(self, words: tuple[str, ...]) -> tuple[Mask, bool]:
         """What some adjectives and a noun fit, and whether the noun is plural."""
+        if words not in self._described:
+            self._described[words] = self._fitting(words)
+        fits, plural = self._described[words]
+        return fits.copy(), plural
+
+    def _fitting(self, words: tuple[str, ...]) -> tuple[Mask, bool]:
         fits, plural = self._mask([]), False
         for split in range(len(words)):  # `tea pot` and `teapot` are one noun
             noun = "".join(words[split:])

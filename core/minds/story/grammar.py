@@ -56,8 +56,8 @@ _ARGUED = {"BY_FRAME": "by_frame", "UNTIL": "until"}
 
 
 @cache
-def _parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr", start=["sentence", "state"])
+def _parser(start: str) -> Lark:
+    return Lark(GRAMMAR, parser="lalr", start=start)
 
 
 def parse_sentence(line: str, words: list[Word], vocabulary: Vocabulary) -> tuple[Clause, ...]:
@@ -100,7 +100,7 @@ class _Reader:
         self._retries = 0
 
     def parse(self) -> Tree[Token]:
-        tree = self._go_on(_parser().parse_interactive(start=self._start), 0)
+        tree = self._go_on(_parser(self._start).parse_interactive(), 0)
         if tree is None:
             raise self._why_not()
         return tree
@@ -125,7 +125,7 @@ class _Reader:
 
     def _replayed(self) -> Any:
         self._retries += 1
-        parser = _parser().parse_interactive(start=self._start)
+        parser = _parser(self._start).parse_interactive()
         for place, tag in self._tags.items():
             parser.feed_token(Token(tag.kind, "", place))
         return parser
@@ -245,7 +245,9 @@ class _Reader:
             if isinstance(node, Tree):
                 yield from self._words_of(node.children)
             else:
-                yield from self._words[node.start_pos :][: self._tags[node.start_pos].length]
+                yield from self._words[
+                    node.start_pos : node.start_pos + self._tags[node.start_pos].length
+                ]
 
     def text(self, nodes: list[Any]) -> str:
         words = list(self._words_of(nodes))

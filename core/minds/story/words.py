@@ -80,7 +80,7 @@ def sentences_in(words: list[Word], names: Container[str]) -> list[list[Word]]:
     sentences: list[list[Word]] = [[]]
     place = 0
     while place < len(words):
-        word, rest, current = words[place], words[place + 1 :], sentences[-1]
+        word, rest, current = words[place], words[place + 1 : place + 2], sentences[-1]
         after = rest[0].key if rest else ""
         length = name_at(words, place, names)
         if word.key.isdigit() and (after == ")" or (after in {".", ":"} and not current)):
