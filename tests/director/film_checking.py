@@ -31,7 +31,7 @@ class Verdict:
 
 
 def check(scene, every=3):
-    """Plays the film, every so many frames. The shot list says only who each shot is of, and how close."""
+    """Plays one frame in so many. The shot list says only who each shot is of, and how close."""
     film = Film(scene, every)
     for rule in (
         _cuts_fall_as_listed,

@@ -267,7 +267,7 @@ def _points_of(skin, depsgraph):
 
 
 def _head_and_eyes(skin):
-    """A pupil is a small dark island of the head. A nostril is too, but it is not set in an iris."""
+    """A pupil is a small dark island of the head. So is a nostril, but it has no iris."""
     mesh, names = skin.data, [name for name in ("Head", "Jaw") if name in skin.vertex_groups]
     groups = {skin.vertex_groups[name].index for name in names}
     head = {v.index for v in mesh.vertices if v.groups and {g.group for g in v.groups} <= groups}

@@ -168,13 +168,13 @@ def test_a_camera_of_ones_own_goes_in_and_is_never_changed(talk):
 
 
 def test_the_animators_own_camera_marker_is_cut_round(talk):
-    marker = talk.timeline_markers.new("Mine", frame=100)
+    marker = talk.timeline_markers.new("Shot 02", frame=100)
     marker.camera = talk.objects["Mine"]
     before = census(talk)
     for _ in range(2):
         bpy.ops.offbook.film()
     assert [s.first for s in talk.offbook.shots if s.camera.name == "Mine"] == [100]
-    assert [m.name for m in talk.timeline_markers if m.frame == 100] == ["Mine"]
+    assert [m.name for m in talk.timeline_markers if m.frame == 100] == ["Shot 02"]
     bpy.ops.offbook.clear()
     assert census(talk) == before
 

@@ -11,8 +11,6 @@ from ....core.camera.vocabulary import Fragment, Placement, Rule, Size
 from ...scene.timeline import clock_of
 from .sealing import is_edited, is_ours
 
-MARK = "offbook_shot"
-"""On a marker that Offbook made: the shot's place in the list."""
 LAMPS = ("key", "fill", "rim")
 
 
@@ -54,7 +52,7 @@ def shot_name(index: int) -> str:
 
 
 def stored_entries(scene: Any, dormant: bool = False) -> list[Entry]:
-    """The film's shots, or the locked ones that it has no room for. What was deleted is left out."""
+    """The film's shots, or the locked ones that it has no room for, less what was deleted."""
 
     def alive(obj: Any) -> bool:
         return obj is not None and scene.objects.get(obj.name) == obj
@@ -78,10 +76,29 @@ def stored_shots(scene: Any) -> ShotList:
     return ShotList(tuple(map(shot_of, scene.offbook.shots)), clock_of(scene).fps)
 
 
+def our_markers(scene: Any) -> dict[int, Any]:
+    """By the shot's place in the list.
+
+    A marker cannot be tagged in Blender 5, so each is known by two of its name, its camera and its
+    frame. The animator may have changed the third.
+    """
+    markers = [(each, each.name, each.camera, each.frame) for each in scene.timeline_markers]
+    found: dict[int, Any] = {}
+    for index, item in enumerate(scene.offbook.shots):
+        own_name, own_camera, first = shot_name(index), item.camera, item.first
+        likeness = [
+            (name == own_name) + (camera is not None and camera == own_camera) + (frame == first)
+            for _, name, camera, frame in markers
+        ]
+        if not item.by_marker and max(likeness, default=0) >= 2:
+            found[index] = markers.pop(likeness.index(max(likeness)))[0]
+    return found
+
+
 def store_entries(scene: Any, entries: list[Entry], dormant: list[Entry]) -> None:
     """In place of the last list, and of its markers."""
     settings, markers = scene.offbook, scene.timeline_markers
-    for marker in [each for each in markers if MARK in each]:
+    for marker in our_markers(scene).values():
         markers.remove(marker)
     settings.shots.clear()
     settings.dormant_shots.clear()
@@ -91,7 +108,7 @@ def store_entries(scene: Any, entries: list[Entry], dormant: list[Entry]) -> Non
         _fill_in(settings.shots.add(), entry)
         if not entry.by_marker:
             marker = markers.new(shot_name(index), frame=entry.shot.first)
-            marker.camera, marker.select, marker[MARK] = entry.camera, False, index
+            marker.camera, marker.select = entry.camera, False
     settings.active_shot = min(settings.active_shot, max(len(entries) - 1, 0))
 
 
@@ -107,10 +124,7 @@ def move_cut(entries: list[Entry], index: int, frame: int) -> None:
 
 def adopt_marker_changes(scene: Any, entries: list[Entry]) -> None:
     """A marker that was dragged has moved a cut. One that was rebound has changed a camera."""
-    for marker in [each for each in scene.timeline_markers if MARK in each]:
-        index = marker[MARK]
-        if index >= len(entries):
-            continue
+    for index, marker in our_markers(scene).items():
         entry = entries[index]
         if marker.camera not in (None, entry.camera) and marker.camera.name in scene.objects:
             put_in(entry, marker.camera)
@@ -134,7 +148,8 @@ def marked_by_the_animator(scene: Any) -> list[Entry]:
     """Each of their own camera markers begins a shot of the usual length."""
     clock = clock_of(scene)
     lasts = round(scene.offbook.shot_length * clock.fps)
-    theirs = (each for each in scene.timeline_markers if each.camera and MARK not in each)
+    ours = list(our_markers(scene).values())
+    theirs = (each for each in scene.timeline_markers if each.camera and each not in ours)
     return [
         Entry(
             Shot(
