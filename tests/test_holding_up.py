@@ -6,7 +6,6 @@ import pytest
 from support.staging import agent, bake, empty, goal, ground, wall
 
 from offbook.addon.bake.job import bake_scene
-from offbook.core.world.presets import presets
 
 KINDS = ("objects", "meshes", "actions", "collections", "scenes", "materials", "node_groups")
 KINDS += ("cameras", "lights", "speakers", "curves", "armatures", "texts")
@@ -27,7 +26,7 @@ def everything(scene):
     agent((3, 0), name="Hen").offbook.table = text(",Eat\nalways,1\nConsumes,feed\nStyle,still")
     spill = empty((3, -0.3, 0.1), "Spill").offbook
     spill.emits, spill.emit_count = wall(5, 5, 5.04, 5.04, 0, 0.04, name="Feed", role="PROP"), 3
-    agent((-3, 0), name="Guard").offbook.program = text(presets("programs")["evade"].body)
+    agent((-3, 0), name="Guard").offbook.program = text("proc main() { wander(1); }")
     cast = bpy.data.collections.new("Cast")
     cast.objects.link(agent((6, 6), name="Model", role="AUTO"))
     extras = wall(-5, 2, -2, 5, 0, 0, name="Extras", role="CROWD")
