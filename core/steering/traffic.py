@@ -39,7 +39,8 @@ class Traffic:
         furthest = length(np.diff(self.centre, axis=0)).max(initial=0)
         if furthest < FAST * STEP:
             return STEPS_AHEAD
-        return np.arange(2, STEPS_AHEAD_OF_FAST, int(np.clip(LONGEST_GAP[0] / furthest, 2, LONGEST_GAP[1])))
+        gap = int(np.clip(LONGEST_GAP[0] / furthest, 2, LONGEST_GAP[1]))
+        return np.arange(2, STEPS_AHEAD_OF_FAST, gap)
 
     def near(self, bodies: Bodies, rows: Ints, steps: Ints, margin: Floats) -> tuple[Ints, Ints]:
         """Pairs of an index into `rows` and a mover that comes within its margin at some step."""

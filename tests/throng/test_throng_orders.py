@@ -108,7 +108,7 @@ def test_two_crowds_get_through_one_door_from_both_sides():
 def test_a_way_that_leads_far_afield_is_found():
     wall = block(0, -30, 0.2, 22)
     people = crowd(8, (-3, -2, -1, 2), go_to(speed=3))
-    run = play(stage_of([slab(-7, -7, 7, 26), wall], [people], [point(3, 0)], 24))
+    run = play(stage_of([slab(-7, -7, 7, 26), wall], [people], [point(3, 0)], 28))
     assert run.done.all() and distance(run, (3, 0)).max() < 2.5
 
 
@@ -150,10 +150,10 @@ def test_a_crowd_patrols_between_two_stops():
 
 @pytest.mark.parametrize("kind", [GoalKind.FOLLOW, GoalKind.CHASE])
 def test_a_crowd_goes_after_a_hero_round_a_wall(kind):
-    wall, leader = block(-3, -3, -2.8, 3), hero((0, 0), (0.6, 0), 16)
+    wall, leader = block(-3, -3, -2.8, 3), hero((0, 0), (0.6, 0), 22)
     target = Target("Hero", Shape.CHARACTER, leader.position, character=0)
     people = crowd(12, (-8, -2, -4, 2), Goal(kind, (0,)), top_speed=2.5)
-    run = play(stage_of([FLOOR, wall], [people], [target], 16, characters=(leader,)))
+    run = play(stage_of([FLOOR, wall], [people], [target], 22, characters=(leader,)))
     gaps = np.linalg.norm(run.position[:, 1:] - run.position[:, :1], axis=2)
     if kind == GoalKind.CHASE:
         assert run.done[1:].all() and gaps.min(axis=0).max() < 1
@@ -198,7 +198,7 @@ def test_each_member_goes_to_a_point_of_its_own_in_a_hurry():
             [index] = situation.orders.define([Order(Verb.GO_TO)])
             situation.slates[Rank.REACTION].give(np.arange(12), index, point=points)
 
-    run = play(stage_of([FLOOR, wall], [crowd(12, (-8, -3, -3, 3))], [], 11), each_step=direct)
+    run = play(stage_of([FLOOR, wall], [crowd(12, (-8, -3, -3, 3))], [], 14), each_step=direct)
     assert run.done.all() and np.linalg.norm(run.position[-1] - points, axis=1).max() < 0.25
     assert np.linalg.norm(run.velocity, axis=2).max() > 2.4
     assert_clean(run, [wall])

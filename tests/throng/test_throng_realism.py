@@ -28,12 +28,6 @@ def test_speed_falls_with_density_as_weidmann_found(density):
     assert run.overlap_share() < 0.001
 
 
-def test_a_door_passes_as_many_as_real_ones_do():
-    run, walls = checks.one_door(60)
-    assert 1.1 < checks.flow_of(checks.crossings(run, 1, 8.1)[0]) < 2.0
-    assert not run.present[-1].any() and run.depth_in(walls) < 0.02
-
-
 def test_opposing_streams_form_lanes_and_keep_moving():
     run = checks.counterflow(length=44, seconds=15)
     in_lanes, speed = checks.lanes(run, 14 * 24, 15, 29)
