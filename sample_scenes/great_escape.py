@@ -17,5 +17,5 @@ def build(scene: Any) -> None:
         wilds.split_rock(LENGTH, DEPTH, CRACK_WIDTH), CRACK
     )
     wilds.plan_by(swimmer(company, water, "Shark", (-4, -20), 150), "hunt", Prey="merman")
-    duffy = swimmer(company, water, "Duffy", (-2, -8), 180)
+    duffy = swimmer(company, water, "Duffy", (-2, -6), 180)
     wilds.plan_by(duffy, "evade", Threat="shark", Cover="rock", refuge=great_rock)

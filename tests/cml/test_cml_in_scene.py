@@ -86,7 +86,11 @@ def test_a_character_does_not_know_what_a_wall_hides(scene):
     )
     [warning] = bake(1)
     assert "Mia has no plan" in warning.text and "Known(Tom) is false" in warning.text
-    assert decision_at(scene, mia, "program").reasons["fluents"] == ["seen = 0", "Walled", "Unexplored"]
+    assert decision_at(scene, mia, "program").reasons["fluents"] == [
+        "seen = 0",
+        "Walled",
+        "Unexplored",
+    ]
 
 
 def test_whereabouts_widen_until_it_has_to_look_again(scene):
@@ -146,7 +150,7 @@ def test_a_hunter_eats_what_it_catches(scene):
 @pytest.mark.parametrize("preset", presets("programs"))
 def test_every_preset_runs_with_its_parameters_filled_in(scene, preset):
     ground(6)
-    agent((3, 0), name="Tom")
+    agent((3, 0), name="Tom", role="PROP" if preset == "fetch" else "AGENT")
     place = mesh_object("Pen", block(-4, -1, -2, 1), "PLACE")
     mia = facing_east()
     pick_preset(mia, preset)

@@ -179,8 +179,9 @@ class OFFBOOK_PT_program_thoughts(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        decision = decision_at(context.scene, _active_agent(context), MIND)
-        if decision is None:
+        agent = _active_agent(context)
+        decision = decision_at(context.scene, agent, MIND)
+        if decision is None or decision.reasons["program"] != agent.offbook.program.name:
             paragraph(context, layout, "Bake to see what it plans and believes on each frame.")
             return
         for title, lines in thoughts(context.scene, decision).items():
