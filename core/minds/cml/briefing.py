@@ -24,7 +24,7 @@ class Briefing:
         assert character.program is not None
         self._program = program = parse(character.program.body, character.program.name)
         self.interests = Interests(cast, row)
-        self._given = dict(character.program_settings)
+        self._given: dict[str, Value] = dict(character.program_settings)
         self._settings = {each.name: self._setting(each) for each in program.parameters}
         self.heeded = {rule.name for rule in program.occurrences if rule.name in EVENTS} | {
             head.value for rule in program.definitions for head in rule.after

@@ -33,9 +33,9 @@ class CastList:
         """There is nothing there to see, so a character is told where it is."""
         moves = self._of_targets([target.track is not None for target in stage.targets], True)
         self.may_move = moves | self.is_prop
-        self.kinds: dict[str, Mask | str] = {
-            _type_name(each.noun): each.noun for each in (*stage.directed, *stage.targets)
-        } | {
+        nouns = [each.noun for each in stage.directed] + [each.noun for each in stage.targets]
+        self.kinds: dict[str, Mask | str] = {_type_name(noun): noun for noun in nouns}
+        self.kinds |= {
             "Thing": is_body | (shape != Shape.CHARACTER),
             "Character": is_body,
             "Prop": self.is_prop,
