@@ -16,6 +16,7 @@ from .geometry import in_metres, world_matrix
 from .stance import turn_of
 
 ADULT = Character(0, "", np.zeros(3))
+DECIMALS = 4
 SMALLEST = 0.02  # metres
 HURRY = 2.0  # times an automatic speed, for a body with no run to say otherwise
 FLYING_HURRY, SWIMMING_HURRY = 1.5, 2.5
@@ -117,12 +118,13 @@ def _fit_to_shape(
     if not len(triangles):
         return Body(np.array(matrix.translation) * scale, heading, ADULT.radius, ADULT.height)
     to_start = in_metres(matrix @ world_matrix(root).inverted_safe(), scale)
-    points = transform(to_start, triangles.reshape(-1, 3) / scale)
+    # Rounded, since the pose that a bake has left it in alters the last digits.
+    points = transform(to_start, triangles.reshape(-1, 3) / scale).round(DECIMALS)
     low, high = points.min(axis=0), points.max(axis=0)
     feet = np.append((low + high)[:2] / 2, low[2])
     if not walks:
         return _fit_lying(points, heading)
-    radius = float(flat_distance(points, feet).max())
+    radius = round(float(flat_distance(points, feet).max()), DECIMALS - 1)
     return Body(feet, heading, radius, max(float(high[2] - low[2]), min(radius, ADULT.radius)))
 
 

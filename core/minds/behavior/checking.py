@@ -60,7 +60,7 @@ def report_slips(situation: Situation, name: str, table: Table, users: list[int]
 
 
 def _is_about(topic: object, table: str) -> bool:
-    return isinstance(topic, tuple) and topic[:2] == ("table", table)
+    return isinstance(topic, tuple) and topic[:-1] == ("table", table)
 
 
 def _idle_words(table: Table, stage: Stage) -> Iterator[tuple[str, str]]:
