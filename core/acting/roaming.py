@@ -123,9 +123,8 @@ def next_strolls(situation: Situation, rows: Ints) -> tuple[Floats, Mask]:
     chances = draw(situation.stage.seed, identity, "wander", 2 * STROLL_OPTIONS, situation.step)
     spots, appeal = styles.stroll_points(bodies, situation.surface, rows, chances)
     if ground:
-        profile, starts = (
-            np.repeat(v, STROLL_OPTIONS, axis=0) for v in (bodies.profile[rows], here)
-        )
+        profile = np.repeat(bodies.profile[rows], STROLL_OPTIONS)
+        starts = np.repeat(here, STROLL_OPTIONS, axis=0)
         dearest, _ = ground.costs_along(profile, starts, spots.reshape(-1, 3))
         ends = ground.costs[ground.zones_at(profile, spots.reshape(-1, 3))]
         appeal -= BAD_GROUND * np.log(dearest * ends).reshape(appeal.shape)

@@ -29,7 +29,7 @@ def close_pairs(points: Floats, distance: float) -> tuple[Ints, Ints]:
     first_in: Callable[[Ints], Ints] = keys.searchsorted
     if sizes.prod(dtype=float) < MOST_CELLS_EACH * len(keys):
         first_in = np.bincount(keys + 1, minlength=sizes.prod() + 1).cumsum().take
-    spans = [(np.arange(1, len(keys) + 1), first_in(keys + SLICES + 1))]
+    spans: list[tuple[Ints, Ints]] = [(np.arange(1, len(keys) + 1), first_in(keys + SLICES + 1))]
     for strip in _STRIPS[len(columns)]:
         middle = keys + int(np.dot(strip, strides[:-1]))
         spans.append((first_in(middle - SLICES), first_in(middle + SLICES + 1)))

@@ -62,7 +62,7 @@ class Congestion:
         delay = self._blurred(np.bincount(blocks, weight, len(lattice) + 1)[:-1]) / self._area
         return np.maximum(delay - FLOWING, 0)
 
-    def _blurred(self, values: Floats) -> Floats:
+    def _blurred(self, values: Floats | Ints) -> Floats:
         values = values.astype(np.float32)
         for _ in range(BLURS):
             for before, after in self._around:

@@ -28,7 +28,8 @@ class Place:
         self._spacing, self._laid_for = np.inf, 0
         self._gone = 0
         """How many have left again. An exit or a stop on the way never fills up."""
-        self._spots, self._spot_part = np.zeros((0, 3)), np.zeros(0, dtype=int)
+        self._spots: Floats = np.zeros((0, 3))
+        self._spot_part: Ints = np.zeros(0, dtype=int)
         self._holder, self._depth = np.zeros(0, dtype=int), np.zeros(0)
 
     def lay_out(self, count: int, closest: float, holders: Ints, held: Floats, seed: int) -> None:
@@ -52,7 +53,7 @@ class Place:
         In a place that will be full, the first go furthest in, so that nobody has to push past.
         """
         gone = (self._holder != NOBODY) & ~holds[self._holder]
-        self._holder[gone], self._gone = NOBODY, self._gone + np.count_nonzero(gone)
+        self._holder[gone], self._gone = NOBODY, self._gone + int(gone.sum())
         fills_up = self._gone <= np.count_nonzero(self._holder != NOBODY) / 2
         tight = fills_up and self._spacing < ROOMY * closest
         spots = np.full((len(rows), 3), np.nan)

@@ -34,10 +34,9 @@ class Company:
     grid: Grid
     rows: Ints
     members: int
-    origin: Floats
-    """What `x` and `y` are measured from, so that they stay exact far out in the world."""
     x: Floats
     y: Floats
+    """From near the first member, so that they stay exact far out in the world."""
     z: Floats
     velocity_x: Floats
     velocity_y: Floats
@@ -90,10 +89,30 @@ class Company:
         sway = TRUST * (velocity[1] * way[0] - velocity[0] * way[1])
         expected = velocity[0] + sway * way[1], velocity[1] - sway * way[0]
         return cls(
-            grid, rows, len(members), origin, x, y, z, *velocity, *expected, *way, wished,
-            pace, column(wishes.remaining), radius, column(bodies.height), size, space,
-            column(bodies.stalled), sight, bodies.given.take(rows), wishes.quarry.take(rows),
-        )  # fmt: skip
+            grid=grid,
+            rows=rows,
+            members=len(members),
+            x=x,
+            y=y,
+            z=z,
+            velocity_x=velocity[0],
+            velocity_y=velocity[1],
+            expected_x=expected[0],
+            expected_y=expected[1],
+            way_x=way[0],
+            way_y=way[1],
+            wished=wished,
+            pace=pace,
+            remaining=column(wishes.remaining),
+            radius=radius,
+            height=column(bodies.height),
+            size=size,
+            space=space,
+            stalled=column(bodies.stalled),
+            sight=sight,
+            given=bodies.given.take(rows),
+            quarry=wishes.quarry.take(rows),
+        )
 
 
 def at(values: NDArray[Value], index: Ints) -> NDArray[Value]:

@@ -95,19 +95,18 @@ def _weigh(company: Company, me: Ints, other: Ints, batch: slice) -> tuple[list[
     seen = (weight > 0) | (other >= c.members)
     meeting = np.flatnonzero(seen & (approach > 0) & (np.abs(miss) < 2 * touch * rate))
     rate = at(rate, meeting) + SLOWEST
+    approach, miss = at(approach, meeting) / rate, at(miss, meeting) / rate
     dodge = _sidestep(
-        company,
-        *(at(values, meeting) for values in (me, other, touch)),
-        *(at(values, meeting) / rate for values in (approach, miss)),
-        rate,
+        c, at(me, meeting), at(other, meeting), at(touch, meeting), approach, miss, rate
     )
     reach = touch * (1 + CLOSE) + CLOSE_SECONDS * pace
     near = np.flatnonzero((squared < reach * reach) & (me != other))
 
     def total(pairs: Ints | slice, values: Floats) -> Floats:
-        return np.bincount(me[pairs] - batch.start, values, batch.stop - batch.start)
+        sums = np.bincount(me[pairs] - batch.start, values, batch.stop - batch.start)
+        return sums.astype(float, copy=False)
 
-    leftward = total(near, _elbow(c, *(at(v, near) for v in (me, x, y, touch))))
+    leftward = total(near, _elbow(c, at(me, near), at(x, near), at(y, near), at(touch, near)))
     # It drifts to where it is less crowded, and above all to where fewer are coming the other way.
     against = np.maximum(-way_x * at(c.way_x, other) - way_y * at(c.way_y, other), 0) * weight
     oncoming = weight * (closing_x * way_x + closing_y * way_y)

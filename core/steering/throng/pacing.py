@@ -46,9 +46,8 @@ def in_line(company: Company, view: View, line_x: Floats, line_y: Floats) -> InL
     touch = at(c.radius, me) + at(c.radius, other)
     kept = np.flatnonzero((ahead > 0) & (np.abs(aside) < SHOULDERS * touch))
     me, other = at(me, kept), at(other, kept)
-    x, y, along_x, along_y, ahead, aside, touch = (
-        at(values, kept) for values in (x, y, along_x, along_y, ahead, aside, touch)
-    )
+    x, y, along_x, along_y = at(x, kept), at(y, kept), at(along_x, kept), at(along_y, kept)
+    ahead, aside, touch = at(ahead, kept), at(aside, kept), at(touch, kept)
     free = np.maximum(ahead - np.sqrt(touch * touch - aside * aside), 0)
     my_x, my_y, their_x, their_y = (at(v, k) for k in (me, other) for v in (c.way_x, c.way_y))
     fellows = my_x * their_x + my_y * their_y > SAME_WAY
