@@ -120,7 +120,8 @@ class Bin:
         half_way = len(points) // 2
         eyes = footage.figure(subject).eyes[min(points[half_way], footage.count - 1)]
         field = rush.views[half_way].field_at(eyes, footage.gate)
-        is_asked_for = rush.setup.exact or rush.setup.placement == Placement.ESTABLISHING
+        is_asked_for = rush.setup.exact and rush.setup.size > Size.MEDIUM_SHOT
+        is_asked_for |= rush.setup.placement == Placement.ESTABLISHING
         return not is_asked_for and bool(field > widest_medium(footage.bearing(subject).fields))
 
     def _seen(self, rush: Rush, row: int, points: Ints) -> Mask:

@@ -77,7 +77,18 @@ class Film:
     def name(self, row):
         return self.names[row] if row is not None and 0 <= row < len(self.names) else None
 
+    def _roars(self):
+        if not self.take or "roar" not in self.take.purposes or len(self.names) != 2:
+            return
+        roaring = self.take.clip == self.take.purposes.index("roar")
+        for row, (name, other) in enumerate((self.names, self.names[::-1])):
+            edges = np.flatnonzero(np.diff(roaring[:, row], prepend=False, append=False))
+            for start, end in edges.reshape(-1, 2):
+                if numbers := self.during(start, end):
+                    yield name, other, numbers
+
     def _spoken_lines(self):
+        yield from self._roars()
         for speech in self.take.speeches if self.take else ():
             if self.name(speech.speaker) and (numbers := self.during(speech.start, speech.end)):
                 yield self.name(speech.speaker), self.name(speech.listener), numbers

@@ -14,6 +14,7 @@ from .talk import Line
 
 TICK = 0.1  # seconds
 PROGRAMMED, INSTEAD = 4.5, 3.7
+NO_SHOULDER = Framing(Size.MEDIUM_SHOT, Placement.INTERNAL)
 SITUATIONS_A_TICK, LEAST_BUDGET = 200, 20_000
 SHOTS = {
     "external": Framing(Size.MEDIUM_CLOSE_UP, Placement.EXTERNAL),
@@ -76,7 +77,7 @@ class _Run:
             if shot and (frames := footage.whole[self._frame(first) : self._frame(tick)]):
                 beats.append(self._beat(shot, frames, scene, (first + tick) // 2))
                 if shot.name == "external":  # a huge shoulder leaves no lens long enough
-                    beats.append(beats[-1]._replace(occasion=SHOTS["internal"], weight=INSTEAD))
+                    beats.append(beats[-1]._replace(occasion=NO_SHOULDER, weight=INSTEAD))
         return beats
 
     def _beat(self, shot: Action, frames: range, scene: range, tick: int) -> Beat:
