@@ -33,7 +33,7 @@ def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: 
     across, up, _ = views.project(head, footage.gate)
     smallest = TOO_SMALL * footage.bearing(row).fields[Size.EXTREME_LONG_SHOT]
     seen = np.maximum(np.abs(across), np.abs(up)) < WELL_INSIDE
-    seen &= views.field_at(head, footage.gate) < smallest
+    seen &= views.field_at(head, footage.gate) * min(footage.gate.aspect, 1) < smallest
     if footage.is_thing(row):
         head = head + unit_and_length(views.position - head)[0] * (footage.depth(row) + IN_HAND)
     if seen.any():

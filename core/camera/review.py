@@ -1,11 +1,11 @@
 """Screens a cut of the film frame by frame, and notes each rule that it breaks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from ..world.arrays import Ints, Mask
+from ..world.arrays import Floats, Ints, Mask
 from .beats import Duty
 from .bins import can_be_seen, spoken
 from .cuts import AS_RULED, cut_breaches
@@ -16,12 +16,13 @@ from .optics import Views
 from .places import Overview, Places
 from .rushes import Rush, judge_for
 from .sight import Sight
-from .smoothing import as_slice, eased_clock, middle, overlap, runs
+from .smoothing import as_slice, eased_clock, middle, overlap, runs, smoothed
 from .vocabulary import Fragment, Placement, Rule, Size
 
-EASE = 0.5  # seconds
+EASE, QUICK_TILT = 0.5, 0.08  # seconds
+SAFE_EYE_LINE = (0.26, 0.4)  # in screen coordinates
 LONGEST_HIDDEN = 0.5  # seconds
-ALLOWED = {Rule.IN_FRAME: 0.05, Rule.UNHIDDEN: 0.1, Rule.EYE_LINE: 0.1, Rule.LOOKING_ROOM: 0.1}
+ALLOWED = {Rule.IN_FRAME: 0.05, Rule.UNHIDDEN: 0.1, Rule.EYE_LINE: 0.04, Rule.LOOKING_ROOM: 0.1}
 """The share of a shot's frames on which a rule may be broken."""
 IN_TALK, WIDE_IN_TALK = 0.45, 0.35  # of a shot's frames, and of such shots
 A_GOOD_LOOK = 0.6  # seconds, or half of a duty that is shorter than twice that
@@ -109,7 +110,18 @@ class Review:
         eases = rush.setup.fragment == Fragment.PAN and not rush.is_given
         ramps = [EASE, EASE / 2, 0.0] if eases else [0.0]
         fps = self._footage.fps
-        return [rush.shoot(start + eased_clock(stop - start, ramp * fps)) for ramp in ramps]
+        moves = [rush.shoot(start + eased_clock(stop - start, ramp * fps)) for ramp in ramps]
+        if rush.setup.fragment.turns and not rush.is_given:
+            eyes = self._footage.figure(rush.setup.subject).eyes[start:stop]
+            moves.append(self._tilted(moves[0], eyes))
+        return moves
+
+    def _tilted(self, views: Views, eyes: Floats) -> Views:
+        """With a quicker tilt, for a head that is tossed above or below the eye line."""
+        gate, up = self._footage.gate, views.project(eyes, self._footage.gate)[1]
+        astray = np.clip(up - np.clip(up, *SAFE_EYE_LINE), -1, 1)
+        tilt = smoothed(np.arctan(astray * gate.slope(views.lens)), QUICK_TILT * self._footage.fps)
+        return replace(views, pitch=views.pitch + tilt)
 
     def _broken(self, cutting: Cutting, frames: range, views: Views) -> set[Rule]:
         footage = self._footage

@@ -15,7 +15,8 @@ ENCLOSED = 92  # per cent of a limb's points
 ROUNDED_ENDS = 0.7  # of a limb's radius, by which its capsule's axis stops short
 UPRIGHT = 1.8  # times taller than long
 MUZZLE = 1.3  # times longer than tall, from which a head has its eyes high and well back
-EYES_OF_A_FACE, EYES_OF_A_MUZZLE = (0.33, 0.0, 0.02), (0.0, 0.0, 0.2)  # of the head's box
+EYES_OF_A_FACE = np.array([0.33, 0.0, 0.02])  # of the head's box, from its middle
+EYES_OF_A_MUZZLE, MID_SKULL = 0.72, 0.12  # of the skull's height, and of the head's length
 THINNEST = 0.01  # metres
 
 
@@ -23,7 +24,8 @@ class Head(NamedTuple):
     anchor: Anchor
     centre: Floats
     size: Floats
-    """Both are along forward, left and up."""
+    eyes: Floats
+    """All are along forward, left and up."""
 
 
 class Body:
@@ -43,8 +45,7 @@ class Body:
         ends, girths = zip(*map(_capsule, limbs.values()), strict=True)
         self._girths = np.array(girths)
         self._trunk = int(np.argmax(self._girths**2 * (self._girths + _lengths(np.array(ends)))))
-        eyes = EYES_OF_A_MUZZLE if head.size[0] > MUZZLE * head.size[2] else EYES_OF_A_FACE
-        marks = np.array([(0, 0, 0), head.size * eyes, (0, 1, 0)]) + head.centre
+        marks = np.array([head.centre, head.eyes, head.centre + np.array([0, 1, 0])])
         self._local = [
             transform(np.linalg.pinv(anchor.at_rest(scale)), points)
             for anchor, points in zip(self._anchors, [*ends, marks @ axes], strict=True)
@@ -90,7 +91,13 @@ def _named_head(clouds: dict[Anchor, Floats]) -> Head | None:
     anchor = max(heads, key=lambda each: sum(map(len, heads[each])))
     points = np.concatenate(heads[anchor])
     low, high = points.min(axis=0), points.max(axis=0)
-    return Head(anchor, (low + high) / 2, np.maximum(high - low, THINNEST))
+    centre, size = (low + high) / 2, np.maximum(high - low, THINNEST)
+    eyes = centre + size * EYES_OF_A_FACE
+    # Going by the skull half way along, a crest, horns or ears do not raise the eyes.
+    skull = points[np.abs(points[:, 0] - centre[0]) < MID_SKULL * size[0], 2]
+    if size[0] > MUZZLE * size[2] and len(skull):
+        eyes = np.append(centre[:2], skull.min() + EYES_OF_A_MUZZLE * np.ptp(skull))
+    return Head(anchor, centre, size, eyes)
 
 
 def _guessed_head(clouds: dict[Anchor, Floats], extent: Floats) -> Head:
@@ -104,7 +111,7 @@ def _guessed_head(clouds: dict[Anchor, Floats], extent: Floats) -> Head:
     low, high = foremost.min(axis=0), foremost.max(axis=0)
     centre = np.where(towards > 0, high - size / 2, (low + high) / 2)
     nearest = min(clouds, key=lambda anchor: np.median(length(clouds[anchor] - centre)))
-    return Head(nearest, centre, np.full(3, size))
+    return Head(nearest, centre, np.full(3, size), centre + size * EYES_OF_A_FACE)
 
 
 def _merged(clouds: dict[Anchor, Floats], head: Anchor) -> dict[Anchor, Floats]:
