@@ -47,7 +47,7 @@ class Asides:
         if move.deed != Aside.CLIP or self._is_occupied(move.actor):
             point = np.zeros(3) if move.target == NOTHING else liaison.point_of(move.target)
             last = round(min(end, situation.stage.clock.steps))
-            use = Use(row, Manner(move.deed.value), now, last, -1, as_point(point), clip=move.words)
+            use = Use(row, Manner[move.deed.name], now, last, -1, as_point(point), clip=move.words)
             self._use = len(situation.uses)
             situation.uses.append(use)
         return end

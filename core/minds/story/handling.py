@@ -140,7 +140,8 @@ def eat(plan: Plan) -> None:
 
 
 def drink(plan: Plan) -> None:
-    world, parts = plan.world, plan.clause.parts
+    world = plan.world
+    parts: Sequence[Qualifier] = plan.clause.parts
     if len(parts) > 1 and _is_liquid(parts[0]) and parts[1].relation in {"from", "in"}:
         parts = parts[1:]
     parts, vessels = _without(parts, {"of", "from", "in"}), world.names.of_kind("vessel")

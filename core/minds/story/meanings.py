@@ -224,7 +224,7 @@ def _check_for_crowd(plan: Plan) -> None:
 
 def _arguments(plan: Plan, pattern: Clause) -> dict[str, list[int]]:
     """What each of `something`, `someone` and `somewhere` is in one use of a defined verb."""
-    parts, starts = plan.clause.parts, []
+    parts, starts = plan.clause.parts, list[int]()
     for slot in pattern.parts:
         after = starts[-1] + 1 if starts else 0
         found = [k for k in range(after, len(parts)) if parts[k].relation == slot.relation]

@@ -78,7 +78,7 @@ def vocabulary_of(script: Script, things: Sequence[Thing], verbs: Sequence[str] 
     nouns = Nouns(script.kinds)
     cast = [thing.name for thing in things if thing.sort == Sort.CHARACTER]
     cast += [each.name for each in script.declarations if "character" in nouns.kinds_of(each.noun)]
-    names = [each.name for each in (*things, *script.declarations)]
+    names = [thing.name for thing in things] + [each.name for each in script.declarations]
     names += [each.landmark for each in script.placements if each.offsets]
     clips = sorted({clip for thing in things for clip in thing.clips if clip.strip()} | {"wave"})
     return Vocabulary(names, cast, [*verbs, *script.definitions, *clips])

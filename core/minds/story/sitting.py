@@ -58,7 +58,8 @@ def _is_area(plan: Plan, parts: Sequence[Qualifier]) -> bool:
 def _seat_by(plan: Plan, parts: Sequence[Qualifier], is_free: Suits) -> int:
     """The free seat that is nearest to the sitter, or to what it is to sit at or by."""
     world = plan.world
-    seats = np.array([k for k in np.flatnonzero(world.names.of_kind("seat")) if is_free(k)], int)
+    seats: Ints = np.flatnonzero(world.names.of_kind("seat"))
+    seats = seats[np.array([is_free(seat) for seat in seats.tolist()], dtype=bool)]
     if not len(seats):
         raise Refusal(f"there is no free seat for {plan.who}. Add one, or name what to sit on.")
     seats = world.nearest_first(seats, plan.actor)
