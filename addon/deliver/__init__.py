@@ -1,0 +1,1 @@
+"""Hands a bake to other programs."""

@@ -1,0 +1,52 @@
+"""Which of a scene's objects and crowd members go into an export."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .. import baked
+from ..bake.crowds.data import read_column
+from ..bake.crowds.records import RECORD, baked_crowds
+from ..bake.scattering import scattered_in
+from ..scene.roles import CHARACTER_ROLES, Roles
+
+
+def chosen_objects(scene: Any, with_set: bool) -> set[Any]:
+    """Those whose surfaces are wanted, with whatever they instance. Crowds are chosen apart."""
+    rendered = set(_rendered(scene.collection)).difference(baked_crowds(scene))
+    if with_set:
+        return rendered
+    roles = Roles(scene)
+    acting = {obj for obj in rendered if roles.role(obj) in {*CHARACTER_ROLES, "PROP"}}
+    moved = {part for obj in roles.objects if baked.motion_of(obj) for part in roles.parts(obj)}
+    scattered = {obj for each in scattered_in(scene) for obj in each.objects}
+    return rendered & (acting | moved | scattered)
+
+
+def chosen_members(scene: Any, most: int) -> dict[Any, dict[int, int]]:
+    """For each crowd, its members' models by spawn number. Each crowd gives its share."""
+    tables = _member_tables(scene)
+    chosen, left = {}, member_count(scene)
+    for members, table in tables.items():
+        spawns, models = (read_column(table, name).tolist() for name in ("id", "model"))
+        share = round(most * len(spawns) / left)
+        chosen[members] = dict(sorted(zip(spawns, models, strict=True))[:share])
+        most, left = most - len(chosen[members]), left - len(spawns)
+    return chosen
+
+
+def member_count(scene: Any) -> int:
+    return sum(len(table.data.vertices) for table in _member_tables(scene).values())
+
+
+def _member_tables(scene: Any) -> dict[Any, Any]:
+    rendered = set(_rendered(scene.collection))
+    shown = (each for each in baked_crowds(scene) if each in rendered and not each.hide_render)
+    return {each: table for each in shown if (table := each[RECORD].get("members"))}
+
+
+def _rendered(collection: Any) -> Iterator[Any]:
+    """An object's own switch may be keyed, so that is looked at on each frame."""
+    if not collection.hide_render:
+        yield from collection.objects
+        for child in collection.children:
+            yield from _rendered(child)

@@ -1,0 +1,78 @@
+"""An export from start to end. Whether it ends well or not, the Blender file is as it was."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import bpy
+
+from ...core.world.messages import Message, OffbookError
+from ...core.world.work import Progress, Work, share
+from ..bake.filming.booth import deliver, output_path
+from ..bake.store import take_fingerprint
+from .caveats import caveats
+from .cuts import write_cuts
+from .doubles import Doubles
+from .formats import MOST_MEMBERS, Choices, Format, exporter_of, write_scene
+from .members import rig_members, untint
+from .recording import Recording
+from .routes import write_routes
+
+READ, BUILT = 0.4, 0.7  # of the whole job
+ASIDE = "Offbook Aside"
+
+
+def export_scene(scene: Any, filepath: str, choices: Choices) -> Work[list[Message]]:
+    """It returns what the file leaves out."""
+    path = output_path(filepath, choices.format.ending)
+    messages = caveats(scene, choices)
+    with TemporaryDirectory() as folder:
+        draft = Path(folder) / path.name
+        if choices.format == Format.CSV:
+            yield from write_routes(scene, draft)
+        elif choices.format == Format.OTIO:
+            write_cuts(scene, draft)
+        else:
+            yield from _write_geometry(scene, choices, draft)
+        deliver(draft, path)
+    return messages
+
+
+def _write_geometry(scene: Any, choices: Choices, path: Path) -> Work[None]:
+    if not take_fingerprint(scene):
+        raise OffbookError("There is nothing to export yet. Press Bake first.")
+    if not 0 <= choices.members <= MOST_MEMBERS:
+        raise OffbookError(f"An export holds from 0 to {MOST_MEMBERS} members. Change Members.")
+    exporter_of(choices.format)  # refuses now, and not after the long part
+    made: list[Any] = []
+    with ExitStack() as undo:
+        names = undo.enter_context(ExitStack())  # given back once the doubles have gone
+        undo.callback(bpy.data.batch_remove, made)
+        recording = Recording(scene, choices, made)
+        yield from share(recording.play(), 0, READ)
+        surfaces = list(recording.surfaces.values())
+        yield from rig_members(scene, surfaces)
+        untint(surfaces, made)
+        doubles = Doubles(scene, recording, made)
+        yield from share(doubles.build(), READ, BUILT)
+        yield Progress(f"Writing {choices.format.label}", BUILT)
+        _borrow_names(doubles.names, names)
+        with doubles.as_context():
+            write_scene(doubles.scene, choices.format, path)
+
+
+def _borrow_names(wanted: dict[Any, str], undo: ExitStack) -> None:
+    """So that the file says "Mia", and not "Mia.001". An override cannot lend its name."""
+    data: Any = bpy.data
+    kinds = (data.objects, data.meshes, data.cameras)
+    owners = {(b.id_type, b.name): b for kind in kinds for b in kind if not b.library}
+    # Some readers name an object after its data.
+    names = wanted | {obj.data: name for obj, name in wanted.items() if obj.type != "ARMATURE"}
+    for double, name in names.items():
+        owner = owners.pop((double.id_type, name), None)
+        if owner and owner not in names and not owner.override_library:
+            undo.callback(setattr, owner, "name", name)
+            owner.name, owner = ASIDE, None
+        if owner is None:
+            double.name = name

@@ -1,0 +1,55 @@
+"""Where everyone is on each frame, as CSV."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...core.minds.behavior.sheet import guarded
+from ...core.world.messages import OffbookError
+from ...core.world.stage import STEPS_PER_SECOND
+from ...core.world.take import Take
+from ...core.world.work import Progress, Work
+from ..bake.crowds.records import whole_take
+
+HEADINGS = ("name", "member", "frame", "seconds", "x", "y", "z", "heading")
+DECIMALS = 4
+
+
+def write_routes(scene: Any, path: Path) -> Work[None]:
+    take = whole_take(scene)
+    if take is None:
+        raise OffbookError("There are no routes yet. Press Bake first.")
+    clock, rows = take.clock, take.heading.shape[1]
+    first, last = max(scene.frame_start, clock.first_frame), min(scene.frame_end, clock.last_frame)
+    frames = np.arange(first, last + 1)
+    steps = np.arange(clock.steps)
+    moments = (frames - clock.first_frame) / clock.fps * STEPS_PER_SECOND
+    seconds = (frames - scene.frame_start) / clock.fps
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(HEADINGS)
+        for row, who in zip(range(rows), _everyone(scene, take), strict=False):
+            yield Progress("Writing the routes", row / rows)
+            there = steps if take.present is None else steps[take.present[:, row]]
+            if not len(there):
+                continue
+            channels = (*take.position[there, row].T, np.degrees(take.heading[there, row]))
+            columns = [seconds, *(np.interp(moments, there, each) for each in channels)]
+            shown = np.isin(np.rint(moments), there)
+            values = np.column_stack(columns)[shown].round(DECIMALS).tolist()
+            lines = zip(frames[shown].tolist(), values, strict=True)
+            writer.writerows((*who, frame, *line) for frame, line in lines)
+
+
+def _everyone(scene: Any, take: Take) -> Iterator[tuple[str, int | None]]:
+    """By row: a name, and a member's number. A duplicate gives way to its original."""
+    objects = sorted(scene.objects, key=lambda obj: obj.offbook.identity_name == obj.name)
+    names = {obj.offbook.identity: guarded(obj.name) for obj in objects}
+    for identity in take.identities:
+        yield names.get(identity, "(deleted)"), None
+    for identity, count in take.crowds:
+        for member in range(count):
+            yield names.get(identity, "(deleted)"), member + 1

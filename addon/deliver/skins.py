@@ -1,0 +1,57 @@
+"""Reads skeletons and skin weights from evaluated objects."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.world.arrays import Floats
+from .fitting import INFLUENCES, Skeleton, Weights, rigid
+
+FAINTEST = 1e-3  # exporters drop weights that are much smaller
+
+
+def armature_of(obj: Any) -> Any:
+    rigs = (m.object for m in obj.modifiers if m.type == "ARMATURE" and m.show_viewport)
+    return next((rig for rig in rigs if rig and any(b.use_deform for b in rig.data.bones)), None)
+
+
+def skeleton_of(armature: Any) -> Skeleton:
+    """The bones that deform, and those that they hang from. Controls are left behind."""
+    deforming = [bone for bone in armature.data.bones if bone.use_deform]
+    lines = (each for bone in deforming for each in (*reversed(bone.parent_recursive), bone))
+    bones = list(dict.fromkeys(lines))
+    return Skeleton(
+        [bone.name for bone in bones],
+        [bones.index(bone.parent) if bone.parent else None for bone in bones],
+        rigid(np.array([bone.matrix_local for bone in bones])),
+        np.array([bone.length for bone in bones]),
+    )
+
+
+def pose_of(armature: Any, skeleton: Skeleton) -> Floats:
+    bones = armature.pose.bones
+    return np.array([bones[name].matrix for name in skeleton.names], dtype=np.float32)
+
+
+def weights_of(obj: Any, skeleton: Skeleton) -> Weights:
+    """A vertex with no weights goes with the bone that its object hangs from, or the first."""
+    numbers = {name: number for number, name in enumerate(skeleton.names)}
+    bone_of = {group.index: numbers.get(group.name) for group in obj.vertex_groups}
+    unweighted = [(1.0, numbers.get(obj.parent_bone, 0))]
+    shape = len(obj.data.vertices), INFLUENCES
+    bones, shares = np.zeros(shape, dtype=int), np.zeros(shape)
+    for row, vertex in enumerate(obj.data.vertices):
+        pulls = [
+            (each.weight, bone)
+            for each in vertex.groups
+            if (bone := bone_of.get(each.group)) is not None and each.weight > FAINTEST
+        ]
+        for place, pull in enumerate(sorted(pulls, reverse=True)[:INFLUENCES] or unweighted):
+            shares[row, place], bones[row, place] = pull
+    return Weights(bones, shares / shares.sum(axis=1, keepdims=True))
+
+
+def points_of(mesh: Any) -> Floats:
+    points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
+    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+    return points

@@ -1,0 +1,101 @@
+"""The Export panel and its button."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+
+from ...core.world.messages import Message, OffbookError
+from ...core.world.work import Work
+from ..bake.store import take_fingerprint
+from ..deliver.caveats import caveats
+from ..deliver.formats import MOST_MEMBERS, USUAL_MEMBERS, Choices, Format
+from ..deliver.job import export_scene
+from .baking import Running
+from .director.operators import FileJob
+from .panels import SidebarPanel, paragraph
+
+
+class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
+    """Save the baked shot for another program"""
+
+    bl_idname = "offbook.export"
+    bl_label = "Export"
+
+    filepath: StringProperty(
+        name="File", description="Where to save it", subtype="FILE_PATH", options={"SKIP_SAVE"}
+    )
+    check_existing: BoolProperty(
+        description="Warn before saving over a file", default=True, options={"HIDDEN"}
+    )
+    format: EnumProperty(
+        name="Format",
+        description="The kind of file",
+        items=[(each.name, each.label, each.purpose, each.number) for each in Format],
+    )
+    members: IntProperty(
+        name="Members",
+        description="The most crowd members to export. Each becomes a rigged character",
+        default=USUAL_MEMBERS,
+        min=0,
+        max=MOST_MEMBERS,
+    )
+    with_set: BoolProperty(name="Set", description="Also export every other mesh that renders")
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return Running.is_idle() and context.mode in {"OBJECT", "POSE"}
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return Format[properties.format].purpose
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self.ending = Format[self.format].ending
+        return super().invoke(context, event)
+
+    def draw(self, context: Any) -> None:
+        """Beside the file browser, so that what will be left out is read before it is saved."""
+        layout: Any = self.layout
+        choices = self._choices()
+        layout.label(text=choices.format.label, icon="EXPORT")
+        if choices.format.has_geometry:
+            layout.prop(self, "members")
+            layout.prop(self, "with_set")
+        for message in caveats(context.scene, choices):
+            paragraph(context, layout.box(), message.text)
+
+    def job(self, context: Any) -> Work[list[Message]]:
+        self.done = f"Exported {Format[self.format].label}"
+        messages = yield from export_scene(context.scene, self.filepath, self._choices())
+        for message in messages:
+            self.report({"WARNING"}, message.text)
+        return messages
+
+    def _refuse(self, context: Any, error: OffbookError) -> Any:
+        """The bake's own messages stay in their list."""
+        self.report({"ERROR"}, str(error))
+        return {"CANCELLED"}
+
+    def _choices(self) -> Choices:
+        return Choices(Format[self.format], self.members, self.with_set)
+
+
+class OFFBOOK_PT_export(SidebarPanel):
+    bl_label = "Export"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 5
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        is_baked = bool(take_fingerprint(context.scene))
+        if not is_baked:
+            paragraph(context, layout, "Bake first, and then export the shot.")
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for kind in Format:
+            cell = grid.row(align=True)
+            cell.enabled = bool(context.scene.offbook.shots) if kind == Format.OTIO else is_baked
+            cell.operator("offbook.export", text=kind.label).format = kind.name
+
+
+CLASSES = (OFFBOOK_OT_export, OFFBOOK_PT_export)
