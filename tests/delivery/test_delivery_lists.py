@@ -1,10 +1,12 @@
 """Routes, the cut list, warnings, refusals and interruptions."""
 
 import csv
+import json
+import subprocess
+import sys
 
 import bpy
 import numpy as np
-import opentimelineio
 import pytest
 from delivery_watching import bodies, census, export, gap, import_afresh
 from support.shapes import floor
@@ -14,6 +16,21 @@ from offbook.addon.bake.changes import changed_since_bake
 from offbook.addon.deliver.caveats import caveats
 from offbook.addon.deliver.formats import Choices, Format
 from offbook.addon.deliver.job import export_scene
+
+# In a process of its own: with this library loaded, bpy hangs at exit after a glTF export.
+READ_CUTS = """
+import json, sys, opentimelineio
+timeline = opentimelineio.adapters.read_from_file(sys.argv[1])
+clips = [
+    (
+        (timeline.global_start_time + clip.range_in_parent().start_time).value,
+        clip.source_range.start_time.value,
+        clip.metadata["offbook"]["camera"],
+    )
+    for clip in timeline.find_clips()
+]
+print(json.dumps([timeline.duration().to_seconds(), clips]))
+"""
 
 
 def crowd(count, name="Crowd", at=(0, 0, 0)):
@@ -61,15 +78,11 @@ def test_the_cut_list_is_read_by_opentimelineio_and_follows_a_dragged_marker(sce
     assert len(shots) > 1
     assert "no cuts" in said(scene, "FBX")
     next(each for each in scene.timeline_markers if each.frame == shots[1].first).frame += 2
-    timeline = opentimelineio.adapters.read_from_file(str(export(tmp_path, "OTIO")))
-    assert timeline.duration().to_frames() == 121
+    command = [sys.executable, "-c", READ_CUTS, str(export(tmp_path, "OTIO"))]
+    seconds, clips = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert seconds == pytest.approx(121 / 24)
     markers = sorted(scene.timeline_markers, key=lambda marker: marker.frame)
-    for clip, marker in zip(timeline.find_clips(), markers, strict=True):
-        assert (
-            timeline.global_start_time + clip.range_in_parent().start_time
-        ).value == marker.frame
-        assert clip.source_range.start_time.value == marker.frame
-        assert clip.metadata["offbook"]["camera"] == marker.camera.name
+    assert clips == [[each.frame, each.frame, each.camera.name] for each in markers]
 
 
 def test_too_many_members_are_announced_and_each_crowd_gives_its_share(scene, tmp_path):
