@@ -37,7 +37,8 @@ def channels_of(
     steps = (frames - clock.first_frame) / clock.fps / STEP
     stance, body = member.stance, member.body
     to_front = _about_z(np.array([-body.heading]))
-    turn, feet = _about_z(_at(steps, heading)) @ _nose_up(_at(steps, pitch)), _at(steps, position)
+    turn: Floats = _about_z(_at(steps, heading)) @ _nose_up(_at(steps, pitch))
+    feet = _at(steps, position)
     if tilt is not None and tilt.any():
         nose_up, bank = _at(steps, tilt.astype(float)).T
         middle = np.array([0, 0, body.height / 2])
@@ -45,8 +46,9 @@ def channels_of(
         turn, feet = tilted, feet + (turn - tilted) @ middle
     turn = turn @ to_front
     lever = np.array(stance.matrix.translation) - body.feet / scale
-    origin = feet / scale + turn @ lever
-    own_location, undoing = np.array(stance.location), np.eye(3)
+    origin: Floats = feet / scale + turn @ lever
+    own_location: Floats = np.array(stance.location)
+    undoing: Floats = np.eye(3)
     if member.by_hand:
         origin, turn = handed_over(member, member.by_hand, frames, origin, turn)
         own_location, undoing = still_keyed(member, frames)

@@ -55,7 +55,7 @@ def remove_scattered(collections: list[Any]) -> None:
     if not collections:
         return
     bpy.data.batch_remove([obj for each in collections for obj in each.objects if _TAG in obj])
-    unused = [action for action in bpy.data.actions if _TAG in action and not action.users]
+    unused = [action for action in bpy.data.actions if action.get(_TAG) and not action.users]
     empty = [each for each in collections if not (each.objects or each.children)]
     bpy.data.batch_remove([*unused, *empty])
 
@@ -68,7 +68,7 @@ def name_scattered(scene: Any) -> None:
 
 def _copy_of(scattered: Scattered, collection: Any, scale: float) -> Any:
     pattern, drop = scattered.pattern.obj, scattered.drop
-    copy = bpy.data.objects.new(f"Scattered {pattern.name}", pattern.data)
+    copy: Any = bpy.data.objects.new(f"Scattered {pattern.name}", pattern.data)
     copy[_TAG], copy.offbook.role = True, "IGNORE"
     collection.objects.link(copy)
     copy.color = pattern.color

@@ -74,7 +74,8 @@ class EmitterReader:
                 )
                 self.messages.append(Message(Level.WARNING, text, obj.name))
                 continue
-            area = own_triangles(obj, depsgraph, scale) if roles.role(obj) == "PLACE" else []
+            is_place = roles.role(obj) == "PLACE"
+            area = own_triangles(obj, depsgraph, scale) if is_place else np.zeros((0, 3, 3))
             pattern = Pattern.of(obj.offbook.emits, depsgraph, scale)
             self._found.append((obj, pattern, area if len(area) else None, timeline.follow(obj)))
 

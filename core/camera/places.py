@@ -73,7 +73,7 @@ class Places:
         nameless = ~np.any([~is_new, *named.values()], axis=0)
         for each in reversed(shown):
             then = footage.figure(each.subject).head[middle(each.frames)]
-            near = length(heads - then) < max(far, length(each.view.position - then))
+            near = length(heads - then) < np.maximum(far, length(each.view.position - then))
             spots = np.array([then, each.view.position])[:, None]
             clear = (self._sight.reach(spots, heads, probes) == 1) & near
             clear &= ~self._parted(row, then, heads)

@@ -69,8 +69,8 @@ class Sight:
     ) -> Mask:
         """Whether each line comes within a distance of anyone but the given rows."""
         starts, ends = np.broadcast_arrays(starts, ends)
-        lines = (each.reshape(-1, len(frames), 3) for each in (starts, ends))
-        return self._bodies.meet(*lines, frames, but, within).reshape(starts.shape[:-1])
+        tails, heads = (each.reshape(-1, len(frames), 3) for each in (starts, ends))
+        return self._bodies.meet(tails, heads, frames, but, within).reshape(starts.shape[:-1])
 
     def is_hidden(self, cameras: Floats, points: Floats, frames: Ints, but: list[int]) -> Mask:
         walled = self.reach(cameras, points, frames) < 1

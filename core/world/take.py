@@ -143,12 +143,12 @@ class Take:
             stored["unnoted"] = cls.from_bytes(stored["unnoted"].tobytes())
         for name, record in RECORDS.items():
             stored[name] = tuple(record(*each) for each in header.get(name, ()))
+        stored |= {name: tuple(header.get(name, ())) for name in _LISTS}
         return cls(
             Clock(**header["clock"]),
             messages=tuple(_message_from_json(*message) for message in header["messages"]),
             crowds=tuple(map(tuple, header.get("crowds", ()))),
             seed=header.get("seed", 0),
-            **{name: tuple(header.get(name, ())) for name in _LISTS},
             **stored,
         )
 

@@ -75,7 +75,7 @@ def clouds_of(
         skinned = _skinned(part, armature, depsgraph, scale) if armature else {}
         for anchor, points in (skinned or {Anchor(part): _rigid(pieces[part])}).items():
             posed.setdefault(anchor, []).extend(points)
-    clouds = {}
+    clouds: dict[Any, Any] = {}
     for anchor, points in posed.items():
         carrier = next((each for each in anchor.lineage() if each.bone), anchor)
         to_rest = carrier.at_rest(scale) @ np.linalg.pinv(carrier.matrix(scale))

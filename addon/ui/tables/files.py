@@ -76,7 +76,7 @@ def _suit_crowd(obj: Any, text: Any) -> None:
         settings.locomotion = ways[0] if ways else set()
 
 
-class OFFBOOK_OT_import_table(TableSource, ImportHelper):
+class OFFBOOK_OT_import_table(TableSource, ImportHelper):  # type: ignore[misc]
     """Read a table that a spreadsheet has saved as CSV, for the selected agents and crowds"""
 
     bl_idname = "offbook.import_table"
@@ -86,7 +86,7 @@ class OFFBOOK_OT_import_table(TableSource, ImportHelper):
     filter_glob: StringProperty(default="*.csv;*.tsv;*.txt", options={"HIDDEN"})
 
     def execute(self, context: Any) -> Any:
-        path = Path(bpy.path.abspath(self.filepath))
+        path = Path(bpy.path.abspath(_file_of(self)))
         try:
             with path.open("rb") as file:
                 data = file.read(MOST_BYTES_A_LETTER * (MOST_LETTERS + 1))
@@ -105,7 +105,7 @@ class OFFBOOK_OT_import_table(TableSource, ImportHelper):
         return {"FINISHED"}
 
 
-class OFFBOOK_OT_export_table(bpy.types.Operator, ExportHelper):
+class OFFBOOK_OT_export_table(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
     """Save the table as CSV, to open in a spreadsheet"""
 
     bl_idname = "offbook.export_table"
@@ -121,7 +121,7 @@ class OFFBOOK_OT_export_table(bpy.types.Operator, ExportHelper):
 
     def execute(self, context: Any) -> Any:
         commit(grid_of(context))
-        path = Path(bpy.path.abspath(self.filepath))
+        path = Path(bpy.path.abspath(_file_of(self)))
         try:
             body = write_sheet(read_sheet(active_table(context).as_string()))
             path.write_text(body, encoding="utf-8-sig")  # without a BOM, Excel garbles accents
@@ -132,7 +132,7 @@ class OFFBOOK_OT_export_table(bpy.types.Operator, ExportHelper):
         return {"FINISHED"}
 
 
-class OFFBOOK_OT_open_table_sound(TableEdit, ImportHelper):
+class OFFBOOK_OT_open_table_sound(TableEdit, ImportHelper):  # type: ignore[misc]
     """Open a sound file for this action"""
 
     bl_idname = "offbook.open_table_sound"
@@ -141,12 +141,16 @@ class OFFBOOK_OT_open_table_sound(TableEdit, ImportHelper):
     filter_glob: StringProperty(default="*.wav;*.ogg;*.mp3;*.flac;*.aif*", options={"HIDDEN"})
 
     def edit(self, sheet: Sheet, grid: Any) -> None:
-        path = Path(bpy.path.abspath(self.filepath))
+        path = Path(bpy.path.abspath(_file_of(self)))
         if not path.is_file():
             raise OffbookError(f'There is no file "{path.name}". Choose a sound file.')
-        sound: Any = bpy.data.sounds.load(self.filepath, check_existing=True)
+        sound: Any = bpy.data.sounds.load(_file_of(self), check_existing=True)
         sound.use_fake_user = True  # only the table's text refers to it
         editing.setting_row(sheet, Setting.SOUND).cells[grid.active_action] = sound.name
+
+
+def _file_of(operator: Any) -> str:
+    return str(operator.filepath)
 
 
 CLASSES = (

@@ -153,14 +153,16 @@ class OFFBOOK_PT_table(SidebarPanel):
 
 class GridPanel(SidebarPanel):
     bl_parent_id = "OFFBOOK_PT_table"
-    items = ""
+    listed = ""
     """The grid's list that must not be empty."""
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         text = active_table(context)
         is_shown = text and (Shown.name, Shown.body) == (text.name, text.as_string())
-        return bool(is_shown and text.library is None and len(getattr(grid_of(context), cls.items)))
+        return bool(
+            is_shown and text.library is None and len(getattr(grid_of(context), cls.listed))
+        )
 
     def draw_name(self, item: Any, part: str, arrows: tuple[str, str]) -> None:
         layout: Any = self.layout
@@ -174,7 +176,7 @@ class GridPanel(SidebarPanel):
 
 class OFFBOOK_PT_table_action(GridPanel):
     bl_label = "Action"
-    items = "actions"
+    listed = "actions"
 
     def draw(self, context: Any) -> None:
         grid = grid_of(context)
@@ -199,7 +201,7 @@ class OFFBOOK_PT_table_action(GridPanel):
 
 class OFFBOOK_PT_table_percept(GridPanel):
     bl_label = "Percept"
-    items = "percepts"
+    listed = "percepts"
 
     def draw(self, context: Any) -> None:
         grid = grid_of(context)
@@ -214,7 +216,7 @@ class OFFBOOK_PT_table_percept(GridPanel):
 class OFFBOOK_PT_table_drives(GridPanel):
     bl_label = "Drives"
     bl_options = {"DEFAULT_CLOSED"}
-    items = "drives"
+    listed = "drives"
 
     def draw(self, context: Any) -> None:
         layout = self.form()

@@ -80,8 +80,9 @@ def commit(grid: Any) -> bool:
 
 
 def _commit_soon() -> None:
-    if commit(grid_of(bpy.context)):
-        for window in bpy.context.window_manager.windows:
+    context: Any = bpy.context
+    if commit(grid_of(context)):
+        for window in context.window_manager.windows:
             for area in window.screen.areas:
                 area.tag_redraw()
         if bpy.app.timers.is_registered(_push_undo):
@@ -90,7 +91,8 @@ def _commit_soon() -> None:
 
 
 def _push_undo() -> None:
-    with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+    context: Any = bpy.context
+    with context.temp_override(window=context.window_manager.windows[0]):
         bpy.ops.ed.undo_push(message="Edit Table")
 
 

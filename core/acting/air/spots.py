@@ -136,7 +136,7 @@ def _spaced(spots: Floats, taken: Floats, apart: float, count: int) -> Floats:
     """The first few spots that are clear of each other and of those that are taken."""
     for other in taken:
         spots = spots[length(spots - other) >= apart]
-    chosen = []
+    chosen: list[Floats] = []
     while len(spots) and len(chosen) < count:
         chosen.append(spots[0])
         spots = spots[length(spots - spots[0]) >= apart]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...world.stage import Character, Target
 from ..things import Things
 from .conditions import Ask, Condition, Of, nodes
 from .moment import called
@@ -22,7 +23,7 @@ def missing_thing(word: str, things: Things) -> str | None:
     """If nothing answers to a word, a clause that says so, with the nearest spelling."""
     if called(things, word).any():
         return None
-    everything = (*things.stage.directed, *things.stage.targets)
+    everything: tuple[Character | Target, ...] = (*things.stage.directed, *things.stage.targets)
     known = {name for each in everything for name in (each.noun, each.name) if name}
     known.update(things.stage.groups)
     return f'nothing in the scene is called "{word}".{nearest_spelling(word, sorted(known))}'

@@ -1,6 +1,8 @@
 """Answers a condition for many observers at once."""
 
 import operator
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from .conditions import And, Ask, Compare, Condition, Not, Of, Or
 from .moment import Moment
 from .registry import PERCEPTS, Noticed, nearest_spelling
 
-SIGNS = {
+SIGNS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,

@@ -194,7 +194,7 @@ def _ask(name: str, arguments: list[str]) -> Ask:
 
 
 def _name(call: Tree[Any]) -> str:
-    return " ".join(call.children[0].children)
+    return " ".join(map(str, call.children[0].children))
 
 
 def _word(argument: Any) -> str:

@@ -108,7 +108,7 @@ class Matcher:
             if not fits.any():
                 raise names.why_none(phrase, words)
         if not (fits & world.present).any():
-            gone = listed([world.name(k) for k in np.flatnonzero(fits)])
+            gone = listed([world.name(k) for k in np.flatnonzero(fits).tolist()])
             raise Refusal(f"'{phrase.text}' is gone by now: {gone} was eaten or has left.")
         things = world.nearest_first(np.flatnonzero(fits & world.present), self._actor)
         # A counter is a table, but what is called a table comes first.

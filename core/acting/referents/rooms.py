@@ -172,7 +172,7 @@ def _distances_to_walls(inside: Mask, grain: Floats) -> Floats:
 
     def run_up_to(mask: Mask, axis: int) -> Floats:
         count = np.cumsum(mask, axis=axis)
-        run = count - np.maximum.accumulate(np.where(mask, 0, count), axis=axis)
+        run: Floats = count - np.maximum.accumulate(np.where(mask, 0, count), axis=axis)
         return np.asarray((run - 0.5) * grain[axis])
 
     behind = [run_up_to(inside, axis) for axis in (0, 1)]

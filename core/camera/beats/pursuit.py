@@ -64,8 +64,8 @@ def _lying_low(
     for rest in runs(still[as_slice(soon)], footage.frames(SHORTEST))[:1]:
         frames = soon[rest.start : rest.stop]
         at = np.array([middle(frames)])
-        eyes = (footage.figure(row).eyes[at] for row in (seeker, hider))
-        if sight.reach(*eyes, at)[0] < 1:
+        seeking, hiding = (footage.figure(row).eyes[at] for row in (seeker, hider))
+        if sight.reach(seeking, hiding, at)[0] < 1:
             yield _hiding(footage, frames, hider, seeker)
 
 

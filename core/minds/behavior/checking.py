@@ -38,9 +38,9 @@ def report_slips(situation: Situation, name: str, table: Table, users: list[int]
             level = Level.WARNING if is_slip else Level.INFO
             say(level, word.casefold(), problem + remedy, characters[0].name)
 
-    for action in table.actions:
-        food = called(situation.things, action.consumes) if action.consumes else []
-        if any(food) and not (food & edible(situation)).any():
+    for action in (each for each in table.actions if each.consumes):
+        food = called(situation.things, action.consumes)
+        if food.any() and not (food & edible(situation)).any():
             thing = situation.things.name(int(np.argmax(food)))
             text = (
                 f'{action.name} cannot consume "{thing}". Make it a Prop or an Agent, with no '

@@ -22,7 +22,8 @@ class Roadmap:
         self.regions: list[tuple[Floats, Floats]] = []
         self.tail, self.head = np.zeros((2, 0), dtype=int)
         """Each link is listed both ways, in order of its tail."""
-        self.room, self.part = np.zeros(0), np.zeros(0, dtype=int)
+        self.room: Floats = np.zeros(0)
+        self.part = np.zeros(0, dtype=int)
         """At each link's tightest: how far off the nearest surface is, and whose it is."""
 
     def covers(self, low: Floats, high: Floats, finer_than: float = np.inf) -> bool:

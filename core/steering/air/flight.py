@@ -67,6 +67,7 @@ class Flight:
         room, near = sense_walls(air, fliers, skies, sight, looks)
         faces, all_room = _faces_of_volumes(air, skies, sight, room)
         walls = [Walls(air, fliers, near)] if len(near) else []
+        limits: list[Walls | Faces] = [*walls, *faces]
         _spread(air, fliers, walls)
         attitude.ease_climb(air, all_room)
         if looks:
@@ -74,14 +75,14 @@ class Flight:
         pairs = self._lookout.pairs
         others = Encounters(bodies, fliers, air, pairs) if pairs.size else None
         self._swerve(air, others.dodge(air, wishes) if others else np.zeros_like(air.wish))
-        for bounds in (*walls, *faces):
+        for bounds in limits:
             bounds.steer(air)
 
         heading, wanted = attitude.turn(air, bodies, wishes, all_room)
         pitch = attitude.pitch(air, bodies, fliers, wishes, wanted)
         if others:
             others.hold_back(wanted)
-        for bounds in (*walls, *faces):
+        for bounds in limits:
             bounds.slide(air, wanted)
         along, forward = (
             forward_of(heading, fliers.slope.take(air.rows)),

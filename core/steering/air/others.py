@@ -1,5 +1,7 @@
 """Keeps fliers clear of each other, and of walkers and heroes."""
 
+from typing import Any
+
 import numpy as np
 
 from ...nav.air.closest import between_segments
@@ -79,11 +81,11 @@ class Encounters:
     def part(self, air: Airborne, moves: Floats, forward: Floats) -> None:
         """Change moves so that no two bodies end up in each other, or pass through on the way."""
         turned = self._both(forward * air.spine[:, None], self._spine[1])
-        swing = sum(length(now - was) for now, was in zip(turned, self._spine, strict=True))
+        swing = length(turned[0] - self._spine[0]) + length(turned[1] - self._spine[1])
         self._spine = turned
         own = self._both(moves, self._velocity[1] * air.seconds)
         shares, closing = self._shares(self._velocity, UNMOVED), own[0] - own[1]
-        pairs = np.arange(len(swing))
+        pairs: Ints = np.arange(len(swing))
         for _ in range(PARTING_ROUNDS):
             approach = dot(rows_of(closing, pairs), rows_of(self._toward, pairs))
             pairs = pairs[self._gap[pairs] < swing[pairs] + np.maximum(approach, 0)]
@@ -143,7 +145,7 @@ class Encounters:
     def _summed(self, pushes: Floats, shares: Floats) -> Floats:
         """For each who is airborne: its share of pushes that point away from a pair's second."""
         signed, count = shares * np.array([[1], [-1]]), self._count + 1
-        sums = [
+        sums: list[Any] = [
             np.bincount(self._places.ravel(), (signed * axis).ravel(), count) for axis in pushes.T
         ]
         return vectors(*(each[:-1] for each in sums))
