@@ -13,6 +13,7 @@ from .ui import (
     baking,
     by_hand,
     clips,
+    delivery,
     directing,
     overlay,
     overrides,
@@ -54,6 +55,7 @@ _MODULES = (
     director_panels,
     take_panels,
     by_hand,
+    delivery,
 )
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
 _commands: list[Any] = []
