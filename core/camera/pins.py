@@ -1,5 +1,6 @@
 """Shots that the user has settled: where they fall now, and a new camera for any that needs one."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -86,7 +87,8 @@ def _still_serves(footage: Footage, sight: Sight, placed: Placed) -> bool:
     return not any(broken.any() for broken in judge.breaches(views[None], frames, RULES).values())
 
 
-class _Stretched(NamedTuple):
+@dataclass(frozen=True)
+class _Stretched:
     """A camera's move, fitted to a shot that may have changed its length."""
 
     views: Views

@@ -47,9 +47,8 @@ def set_format(scene: Any, file_format: str) -> None:
 
 def cameras_in_strips() -> set[Any]:
     """All that any scene's sequencer shows a scene through."""
-    editors = [scene.sequence_editor for scene in bpy.data.scenes if scene.sequence_editor]
-    strips: Any = (
-        getattr(each, "strips_all" if hasattr(each, "strips") else "sequences_all")
-        for each in editors
+    editors: Any = [scene.sequence_editor for scene in bpy.data.scenes if scene.sequence_editor]
+    strips = (
+        each.strips_all if hasattr(each, "strips") else each.sequences_all for each in editors
     )
     return {strip.scene_camera for own in strips for strip in own if strip.type == "SCENE"}

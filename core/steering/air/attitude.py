@@ -106,7 +106,7 @@ def bank(air: Airborne, bodies: Bodies, fliers: Fliers, velocity: Floats) -> Flo
     winged, now = fliers.winged.take(rows), bodies.bank.take(rows)
     pull = length(velocity[:, :2]) * bodies.turning.take(rows)
     lean = np.arctan((pull / np.where(winged, GRAVITY, WATER_GRAVITY)).astype(np.float32))
-    most: Floats = np.where(winged, MOST_BANK, MOST_WATER_BANK) * fliers.spread.take(rows)
+    most = fliers.spread.take(rows) * (MOST_WATER_BANK + winged * (MOST_BANK - MOST_WATER_BANK))
     eased = _within(now + _share(air, BANK_GAIN) * (_within(lean, most) - now), most)
     return now + _within(eased - now, BANK_RATE * air.seconds)
 
