@@ -10,6 +10,7 @@ from .optics import Views
 from .vocabulary import Rule
 
 NOBODY = -1
+TURNING = 0.3  # seconds
 
 
 class Tolerance(NamedTuple):
@@ -91,11 +92,14 @@ def _reverses(
     footage: Footage, frame: int, rows: Ints, views: Views, shown: Mask, within: Tolerance
 ) -> Mask:
     bearings = [footage.bearing(row) for row in rows.tolist()]
-    way, speed = unit_and_length(np.array([each.velocity[frame, :2] for each in bearings]))
-    moves = speed > within.walking * np.array([each.pace for each in bearings])
-    rightwards = dot(way, views.axes[0][..., :2]) * (shown & moves)
+    # In a sharp turn the tail still goes the old way, so the moments either side count too.
+    turn = footage.frames(TURNING) * (within is STRICTER)
+    moments = np.clip([frame - turn, frame, frame + turn], 0, footage.count - 1)
+    way, speed = unit_and_length(np.array([each.velocity[moments, :2] for each in bearings]))
+    moves = speed > within.walking * np.array([each.pace for each in bearings])[:, None]
+    rightwards = dot(way, views.axes[0][..., None, :2]) * (shown[..., None] & moves)
     sense = np.sign(rightwards) * (np.abs(rightwards) > within.head_on)
-    return sense[:, None] * sense < 0
+    return np.asarray((sense[:, None] * sense < 0).any(axis=-1))
 
 
 def _jumps(footage: Footage, views: Views, eyes: Floats, shown: Mask, within: Tolerance) -> Mask:
