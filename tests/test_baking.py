@@ -26,7 +26,6 @@ from offbook.addon import actions
 from offbook.addon.bake import job, write
 from offbook.addon.bake.store import stored_take
 
-pytestmark = pytest.mark.every_blender
 
 TRANSFORMS = (
     "location",
@@ -109,6 +108,7 @@ def test_an_agent_with_a_moving_parent_still_walks_its_own_way(scene):
     assert np.abs(played.position[:, 0, 1]).max() < 0.01
 
 
+@pytest.mark.every_blender
 def test_keys_are_few_and_within_5_mm_and_half_a_degree_of_the_take(scene, pair):
     mia, _ = pair
     bake()
@@ -120,6 +120,7 @@ def test_keys_are_few_and_within_5_mm_and_half_a_degree_of_the_take(scene, pair)
     assert max(len(c.keyframe_points) for c in actions.fcurves(mia.animation_data.action)) < 45
 
 
+@pytest.mark.every_blender
 def test_five_bakes_and_a_clear_leave_everything_as_it_was(scene, pair):
     before = snapshot()
     bake()
@@ -134,6 +135,7 @@ def test_five_bakes_and_a_clear_leave_everything_as_it_was(scene, pair):
     assert snapshot() == before
 
 
+@pytest.mark.every_blender
 def test_a_character_moved_after_a_bake_starts_from_the_new_place(scene, pair):
     mia, _ = pair
     bake()
@@ -161,6 +163,7 @@ def test_a_bake_stopped_at_any_point_leaves_the_file_as_it_was(scene, pair, bake
     assert stop_after > 20
 
 
+@pytest.mark.every_blender
 def test_a_failure_while_writing_brings_the_last_bake_back(scene, pair, monkeypatch):
     bake()
     before = snapshot()
@@ -175,6 +178,7 @@ def test_a_failure_while_writing_brings_the_last_bake_back(scene, pair, monkeypa
     assert snapshot() == before
 
 
+@pytest.mark.every_blender
 def test_edited_keys_are_kept_by_bake_and_clear_asks_first(scene, pair):
     mia, _ = pair
     bake()
@@ -202,6 +206,7 @@ def test_locked_motion_stays_and_the_others_react_to_it(scene):
     played.assert_clean()
 
 
+@pytest.mark.every_blender
 def test_a_saved_bake_opens_unedited_and_bakes_the_same(scene, pair, tmp_path):
     bake()
     first = Playback(pair).position
@@ -274,6 +279,7 @@ def test_an_agent_that_is_no_longer_one_loses_its_bake(scene, pair):
     assert mia.animation_data is None and tuple(mia.delta_location) == (0, 0, 0)
 
 
+@pytest.mark.every_blender
 def test_keys_set_after_a_bake_outlive_the_next_bake_and_clear(scene, pair):
     mia, _ = pair
     bake()
