@@ -91,7 +91,8 @@ def exporter_of(kind: Format) -> Any:
     operators = getattr(bpy.ops, module)
     if name not in dir(operators):
         raise OffbookError(
-            f"This Blender's {kind.label} exporter is off. Switch it on in Preferences > Add-ons."
+            f"This Blender has no {kind.label} exporter. Switch it on in Preferences > Add-ons, "
+            "or if it is not there, use a Blender from blender.org."
         )
     return getattr(operators, name)
 
