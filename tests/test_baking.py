@@ -26,7 +26,6 @@ from offbook.addon import actions
 from offbook.addon.bake import job, write
 from offbook.addon.bake.store import stored_take
 
-
 TRANSFORMS = (
     "location",
     "rotation_euler",
