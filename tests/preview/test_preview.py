@@ -7,6 +7,7 @@ from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, key, wall
 
 from offbook.addon.ui.preview import PLAYER
+from offbook.addon.ui.tables.watching import decision_at
 
 FEEDER = """,Rest,Approach,Eat
 Always,0.1,0,0
@@ -125,6 +126,7 @@ def test_a_table_and_a_setting_take_effect_as_it_plays(scene):
     mia.offbook.table.from_string(",Rest,Go\nAlways,1,2\nStyle,still,seek\nTarget,,lamp")
     watch(3)
     assert seen()[0] > 1.5
+    assert decision_at(scene, mia).reasons["scores"] == {"Rest": 1, "Go": 2}
     mia.offbook.speed = 0.3
     watch(1)
     start = seen()

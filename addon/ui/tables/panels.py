@@ -14,6 +14,7 @@ from ....core.world.take import Decision
 from ...scene.bodies import purpose_of
 from ...scene.characters import noun_for
 from ...scene.tables import checked
+from ..baking import Running
 from ..panels import SidebarPanel, paragraph
 from ..selection import active_holder
 from . import files, operators
@@ -145,7 +146,8 @@ class OFFBOOK_PT_table(SidebarPanel):
         if decision:
             about = decision.reasons["target"]
             doing = f"{decision.choice} ({about})" if about else decision.choice
-            body.label(text=f"Frame {context.scene.frame_current}: {doing}")
+            when = "Now" if Running.previews else f"Frame {context.scene.frame_current}"
+            body.label(text=f"{when}: {doing}")
         row = body.row(align=True)
         row.menu("OFFBOOK_MT_table_percepts", text="Percept", icon="ADD")
         row.operator("offbook.add_table_action", text="Action", icon="ADD")

@@ -8,19 +8,15 @@ from ....core.acting.situation import Situation
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Decision, Take
 from ...bake.store import stored_take, take_fingerprint
+from ..preview import PLAYER
 
 _logs: dict[int, tuple[Clock, dict[tuple[int, str], list[Decision]]]] = {}
 
 
-class Watched:
-    situation: Situation | None = None
-    """That of the live preview, while it runs."""
-
-
 def decision_at(scene: Any, agent: Any, mind: str = TABLE) -> Decision | None:
     """The one that led to what the agent is doing on this frame."""
-    if Watched.situation:
-        return _latest(Watched.situation, agent.name, mind)
+    if PLAYER.session:
+        return _latest(PLAYER.session.rehearsal.state.situation, agent.name, mind)
     key = take_fingerprint(scene)
     if key not in _logs:
         take = stored_take(scene)
