@@ -7,7 +7,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-from environments import BLENDERS, MAIN_BLENDER, ROOT, program, run, uv, with_blender, with_linters
+from environments import (
+    BLENDERS,
+    MAIN_BLENDER,
+    ROOT,
+    VENVS,
+    program,
+    run,
+    uv,
+    with_blender,
+    with_linters,
+)
 
 NO_TESTS_SELECTED = 5  # pytest's exit code
 
@@ -27,6 +37,9 @@ def test(blender: str, extra: list[str]) -> None:
     """Run the tests on every Blender. Further arguments go to pytest."""
     # The tests of installing use uv too.
     os.environ["UV"] = str(uv())
+    # Many tests start a Python, which would otherwise compile Blender's scripts and ours again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(VENVS / "bytecode")
     failed = []
     for version in [blender] if blender else BLENDERS:
         print(f"Testing on Blender {version}", flush=True)

@@ -80,12 +80,13 @@ class Playback:
 
     def _assert_out_of_the_set(self, own, off_ground):
         up = Vector((0, 0, 1))
+        levels = np.linspace(KNEES + self.radius, self.height - self.radius, 4).T.tolist()
         for sample, row in enumerate(self.position):
             trees = [self.set, *self.mover_trees[sample : sample + 1]]
             for k in own:
                 feet, radius = Vector(row[k]), self.radius[k]
-                where = f"body {k} on frame {self.frames[sample]} at {row[k]}"
-                for level in np.linspace(KNEES + radius, self.height - radius, 4):
+                where = f"body {k} on frame {self.frames[sample]} at {feet[:]}"
+                for level in levels[k]:
                     for tree in trees:
                         assert tree.find_nearest(feet + up * level, radius - 0.02)[0] is None, where
                 if off_ground:

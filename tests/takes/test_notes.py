@@ -52,7 +52,7 @@ def members():
     scene.frame_set(scene.frame_end)
     instances = bpy.context.evaluated_depsgraph_get().object_instances
     return {
-        tuple(np.round(each.matrix_world.translation, 3))
+        tuple(np.round(each.matrix_world.translation[:], 3))
         for each in instances
         if each.is_instance and each.object.type == "MESH" and each.object.data.polygons
     }
