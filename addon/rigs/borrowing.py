@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix, Quaternion, Vector
 
+from ...core.world.arrays import interpolated
 from ...core.world.clips import Clip
 from ..cast.bodies.person import SKELETON
 from ..cast.motions.person import CLIPS
@@ -70,7 +71,7 @@ class _Borrower:
             rows = continuous(channel, np.array([pose[channel] for pose in poses]))
             if channel.property == "rotation_euler":
                 rows = np.unwrap(rows, axis=0)
-            values[channel] = np.column_stack([np.interp(even, times, each) for each in rows.T])
+            values[channel] = interpolated(rows, times, even)
         return Motion(clip.seconds * fps, values)
 
     def _pose(self, posture: Any) -> dict[Channel, Any]:

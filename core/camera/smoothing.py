@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..world.arrays import Floats, Mask
+from ..world.arrays import Floats, Mask, interpolated
 
 WIDTHS = 3  # of the bell curve, each way
 
@@ -22,8 +22,7 @@ def smoothed(values: Floats, frames: float) -> Floats:
 
 def resampled(values: Floats, given: Floats, wanted: Floats) -> Floats:
     """Interpolated along the first axis, and held beyond its ends."""
-    columns = values.reshape(len(values), -1).T
-    between = np.column_stack([np.interp(wanted, given, column) for column in columns])
+    between = interpolated(values.reshape(len(values), -1), given, wanted)
     return between.reshape(len(wanted), *values.shape[1:])
 
 

@@ -81,11 +81,21 @@ def distances_along(line: Floats) -> Floats:
     return np.concatenate([[0.0], np.cumsum(flat_distance(line[1:], line[:-1]))])
 
 
+def stations_of(line: Floats) -> Floats:
+    """How far each point of a polyline is from its start, through space."""
+    return np.append(0.0, np.cumsum(length(np.diff(line, axis=0))))
+
+
+def interpolated(rows: Floats, given: Floats, wanted: Floats) -> Floats:
+    """Rows known at the given stations or times, at the wanted ones. Held beyond the ends."""
+    return np.column_stack([np.interp(wanted, given, column) for column in rows.T])
+
+
 def resample(line: Floats, spacing: float) -> Floats:
     """A polyline with the same ends and even gaps no longer than the spacing."""
     along = distances_along(line)
     stations = np.linspace(0, along[-1], int(along[-1] / spacing) + 2)
-    return np.column_stack([np.interp(stations, along, axis) for axis in line.T])
+    return interpolated(line, along, stations)
 
 
 def transform(matrix: Floats, points: Floats) -> Floats:

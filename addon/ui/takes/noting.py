@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty
 
-from ....core.world.arrays import Floats, distances_along
+from ....core.world.arrays import Floats, distances_along, interpolated
 from ....core.world.messages import Message, OffbookError
 from ....core.world.work import Work
 from ...bake.job import baked_take, write_again
@@ -71,7 +71,7 @@ def _route_curve(scene: Any, name: str, route: Floats) -> Any:
     if along[-1] < SHORTEST_ROUTE:
         raise OffbookError("It stands still, so it has no route to redraw. Shift it instead.")
     stations = np.linspace(0, along[-1], int(np.clip(along[-1] / KNOT_SPACING + 1, *KNOTS)))
-    knots = np.column_stack([np.interp(stations, along, axis) for axis in route.T])
+    knots = interpolated(route, along, stations)
     data: Any = bpy.data.curves.new(name, "CURVE")
     data.dimensions = "3D"
     points = data.splines.new("BEZIER").bezier_points

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from ...world.arrays import TINY, Floats, Ints, dot, length, unit_and_length
+from ...world.arrays import (
+    TINY,
+    Floats,
+    Ints,
+    dot,
+    interpolated,
+    length,
+    stations_of,
+    unit_and_length,
+)
 
 LOOK_AHEAD = 0.35  # seconds along the route
 LEAST_LOOK_AHEAD = 1.2  # times its reach
@@ -12,18 +21,9 @@ HALF_TURNS = 1e-4, 1.5  # radians, kept off none and a quarter turn
 SLOWEST_BEND = 2.0  # girths a second
 
 
-def stations_of(line: Floats) -> Floats:
-    """How far each point of a line is from its start."""
-    return np.append(0.0, np.cumsum(length(np.diff(line, axis=0))))
-
-
 def evenly(line: Floats, spacing: float) -> Floats:
-    total = stations_of(line)[-1]
-    return _points_at(line, np.linspace(0, total, int(total / spacing) + 2))
-
-
-def _points_at(line: Floats, stations: Floats) -> Floats:
-    return np.column_stack([np.interp(stations, stations_of(line), axis) for axis in line.T])
+    along = stations_of(line)
+    return interpolated(line, along, np.linspace(0, along[-1], int(along[-1] / spacing) + 2))
 
 
 def bend_speeds(
@@ -35,7 +35,7 @@ def bend_speeds(
     """
     along = stations_of(line)
     legs = np.maximum(np.minimum(np.diff(along)[:-1], np.diff(along)[1:]), span)
-    before, after = (_points_at(line, along[1:-1] + way * legs) for way in (-1, 1))
+    before, after = (interpolated(line, along, along[1:-1] + way * legs) for way in (-1, 1))
     ways = [unit_and_length(leg)[0] for leg in (line[1:-1] - before, after - line[1:-1])]
     half_turn = np.clip(np.arccos(np.clip(dot(*ways), -1, 1)) / 2, *HALF_TURNS)
     radius = np.minimum(spare[1:-1] / (1 / np.cos(half_turn) - 1), legs / (2 * np.sin(half_turn)))

@@ -11,6 +11,7 @@ from ...world.arrays import (
     distances_along,
     dot,
     flat_distance,
+    interpolated,
     left_of,
     length,
     resample,
@@ -37,7 +38,7 @@ class Trail:
 
     def at(self, station: Floats) -> Floats:
         station = station % self.along[-1] if self.closed else station
-        return np.column_stack([np.interp(station, self.along, axis) for axis in self.line.T])
+        return interpolated(self.line, self.along, station)
 
     def direction(self, station: Floats, over: Floats) -> Floats:
         return unit_and_length((self.at(station + over) - self.at(station - over))[:, :2])[0]

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 from ...nav.solids import Solids
-from ...world.arrays import TINY, Floats, Ints, angle_of, distances_along, length, resample
+from ...world.arrays import (
+    TINY,
+    Floats,
+    Ints,
+    angle_of,
+    distances_along,
+    interpolated,
+    length,
+    resample,
+)
 from ...world.messages import Level, Message
 from ...world.notes import Note, NoteKind
 from ...world.stage import STEPS_PER_SECOND, Stage
@@ -114,17 +123,15 @@ def _reroute(take: Take, row: int, line: Floats) -> None:
     old, line = take.position[:, row].astype(float), resample(line, LINE_SPACING)
     walked, along = distances_along(old), distances_along(line)
     stations = walked / max(walked[-1], TINY) * along[-1]
-    take.position[:, row] = _at(stations, along, line)
+    take.position[:, row] = interpolated(line, along, stations)
     turn = _direction(stations, along, line) - _direction(walked, walked, old)
     take.heading[:, row] += np.unwrap(turn)
 
 
-def _at(stations: Floats, along: Floats, line: Floats) -> Floats:
-    return np.column_stack([np.interp(stations, along, axis) for axis in line.T])
-
-
 def _direction(stations: Floats, along: Floats, line: Floats) -> Floats:
-    return angle_of(_at(stations + CHORD, along, line) - _at(stations - CHORD, along, line))
+    ahead = interpolated(line, along, stations + CHORD)
+    behind = interpolated(line, along, stations - CHORD)
+    return angle_of(ahead - behind)
 
 
 def _settle(take: Take, row: int, before: Floats, solids: Solids) -> None:

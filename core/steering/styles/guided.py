@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, length
+from ...world.arrays import Floats, Ints, Mask, interpolated, stations_of
 from ...world.chance import draw
 from ...world.stage import STEP, Shape
 from .agents import Agents
@@ -54,17 +54,9 @@ def eddies(agents: Agents, width: Floats) -> Floats:
 
 def _evenly(line: Floats) -> tuple[Floats, Floats]:
     """Points evenly along a line in space, and how far along each is."""
-    along = _along(line)
+    along = stations_of(line)
     stations = np.linspace(0, along[-1], CURVE_SAMPLES)
-    return _points_at(line, along, stations), stations
-
-
-def _along(line: Floats) -> Floats:
-    return np.concatenate([[0], np.cumsum(length(np.diff(line, axis=0)))])
-
-
-def _points_at(line: Floats, along: Floats, stations: Floats) -> Floats:
-    return np.column_stack([np.interp(stations, along, axis) for axis in line.T])
+    return interpolated(line, along, stations), stations
 
 
 def _nearest(positions: Floats, points: Floats) -> Ints:
@@ -73,15 +65,15 @@ def _nearest(positions: Floats, points: Floats) -> Ints:
 
 def _lead_along(agents: Agents, line: Floats) -> tuple[Floats, Mask]:
     """A point that keeps ahead of each agent on the line, and whether that is at its end."""
-    along, closed = _along(line), np.allclose(line[0], line[-1])
+    along, closed = stations_of(line), np.allclose(line[0], line[-1])
     station = agents.recall("station", 1)[:, 0]
     if (new := np.isnan(station)).any():
         points, stations = _evenly(line)
         station[new] = stations[_nearest(agents.position[new], points)]
     lead = agents.distance(LEAD * agents.look)
-    gap = agents.toward(_points_at(line, along, station))[1]
+    gap = agents.toward(interpolated(line, along, station))[1]
     # Where something stands on the curve, the point runs on through it to the other side.
     station += np.maximum(lead - gap, 2 * agents.speed * agents.beat * agents.stuck)
     station = station % along[-1] if closed else np.minimum(station, along[-1])
     agents.keep("station", station[:, None])
-    return _points_at(line, along, station), station >= along[-1]
+    return interpolated(line, along, station), station >= along[-1]
