@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ...core.perform.arrays import compose, in_axes, inverse
 from ...core.perform.business import Posture
 from ...core.perform.limbs import NO_TURN, Joints
+from ...core.perform.rotations import compose, in_axes, inverse
 from ...core.world.arrays import Floats, Ints, direction_of, left_of
 from ...core.world.work import Work
 from ..rigs.humanoid import map_humanoid

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...core.perform.arrays import FORWARD, LEFT, UP, about, compose, rotate
 from ...core.perform.business import act_out, busy_steps
 from ...core.perform.handled import PropPath
-from ...core.world.arrays import Floats, angle_of, shortest_turn, unit_and_length
+from ...core.perform.rotations import FORWARD, LEFT, about, compose, rotate
+from ...core.world.arrays import UP, Floats, angle_of, shortest_turn, unit_and_length
 from ...core.world.take import Take
 from ...core.world.work import Work
 from .. import baked

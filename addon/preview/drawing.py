@@ -8,8 +8,8 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from ...core.acting.situation import Situation
-from ...core.perform.arrays import body_axes
 from ...core.perform.reels import Snapshot
+from ...core.perform.rotations import body_axes
 from ...core.world.arrays import Floats, Ints
 from .figures import Look
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...core.acting.situation import Situation
-from ...core.perform.arrays import body_axes
 from ...core.perform.reels import Snapshot
+from ...core.perform.rotations import level_axes
 from ...core.sim.live.showing import Understudies, poses_of_clip
 from ...core.sim.populating import crowd_rows
 from ...core.world.arrays import Floats
@@ -88,7 +88,7 @@ def _size(member: Member) -> float:
 def _model_key(member: Member) -> Hashable:
     """The same for copies, wherever they stand, whichever way they face and whatever their size."""
     matrix = member.stance.matrix
-    axes = body_axes(np.array(turn_of(matrix)), np.array(0.0))
+    axes = level_axes(turn_of(matrix))
     upright = axes.T @ np.array(matrix.to_3x3()) / _size(member)
     parts: list[Any] = [part for part in parts_of(member.root) if part.type == "MESH"]
     paints = tuple(slot.material for part in parts for slot in part.material_slots)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from mathutils import Quaternion
 
-from ...core.perform.arrays import compose
+from ...core.perform.rotations import compose
 from ...core.world.arrays import Floats, length
 from .anatomy import SAME_PLACE, Foot, find_hip_and_knee, nodes_at, rotations
 from .motion import QUATERNION

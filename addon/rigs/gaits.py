@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.perform import footfalls
-from ...core.perform.arrays import body_axes, unit
+from ...core.perform.rotations import level_axes
 from ...core.perform.troupe import WALK_RUNG, gait_weights
-from ...core.world.arrays import Floats, Mask, length
+from ...core.world.arrays import Floats, Mask, length, unit
 from ...core.world.clips import LEVELS, PHASES, Strides
 from .anatomy import Foot, foot_tracks, rotations
 from .controls import Controls
@@ -42,7 +42,7 @@ class Space:
 
     @property
     def axes(self) -> Floats:
-        return body_axes(np.array(self.facing), np.array(0.0))
+        return level_axes(self.facing)
 
     def points(self, world: Floats) -> Floats:
         return (world - self.ground) @ self.axes

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.perform.arrays import unit
-from ...core.world.arrays import Floats, dot
+from ...core.world.arrays import Floats, dot, unit
 from ...core.world.clips import RUN, WALK
 from .. import actions
 from .names import guess_purpose

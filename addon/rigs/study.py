@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.world.arrays import Floats
+from ...core.world.arrays import Floats, direction_of
 from ...core.world.clips import CYCLES_ALOFT, FLY, GAITS, IDLE, RUN, SWIM, WALK, Clip, Repertoire
 from ...core.world.stage import Locomotion
 from . import gaits
@@ -149,14 +149,14 @@ def _find_bearings(
     standing = _surfaces(rig, cycles[IDLE]) if has_idle else poses
     facing, feet = None, []
     if moving is not None and WALK in cycles:
-        rough = fit_body(poses, standing, _direction(USUAL_FACING))
+        rough = fit_body(poses, standing, direction_of(np.array(USUAL_FACING)))
         feet = find_feet(rig, moving.matrices, rough.ground[2], rough.height) if on_foot else []
         facing = gaits.find_facing(rig, moving, feet, rough.height)
     facing = USUAL_FACING if facing is None else facing
     if WALK in cycles and not on_foot:
-        body = fit_hull(poses, _direction(facing))
+        body = fit_hull(poses, direction_of(np.array(facing)))
     else:
-        body = fit_body(poses, standing, _direction(facing), limbed=bool(feet))
+        body = fit_body(poses, standing, direction_of(np.array(facing)), limbed=bool(feet))
     space = Space(facing, body.ground, body.height)
     return gaits.bearing_feet(rig, moving, feet, space) if moving else [], body, space
 
@@ -183,10 +183,6 @@ def _ladder(cycles: dict[str, Cycle]) -> list[Cycle]:
 
 def _layer(clip: Clip) -> int:
     return GAITS.index(clip.purpose) if clip.purpose in GAITS else len(GAITS)
-
-
-def _direction(angle: float) -> Floats:
-    return np.array([math.cos(angle), math.sin(angle)])
 
 
 def _looped(read: Callable[[], Motion]) -> Motion:

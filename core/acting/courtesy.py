@@ -16,6 +16,7 @@ from ..world.arrays import (
     left_of,
     length,
     shifted,
+    unit,
     unit_and_length,
 )
 from ..world.work import Work
@@ -159,13 +160,13 @@ def _find_refuge(situation: Situation, row: int, other: int) -> _Refuge | None:
     profile, radius = situation.walker(row)
     touch = radius + bodies.radius[other]
     way = journeys.ahead(other, bodies, surface, FURTHEST_RETREAT * radius)
-    along = unit_and_length(np.gradient(way[:, :2], axis=0))[0]
+    along = unit(np.gradient(way[:, :2], axis=0))
     first = int(flat_distance(way, bodies.position[row]).argmin())
     station = np.repeat(np.arange(first, len(way)), len(SIDE_STEPS))
     offsets = left_of(along[station]) * np.resize(SIDE_STEPS, len(station))[:, None] * touch
     # Where the other's way ends in the narrows, the only refuge is further on.
     station = np.append(station, [len(way) - 1] * len(SIDE_STEPS))
-    onward = unit_and_length((way[-1] - way[max(len(way) - 4, 0)])[:2])[0]
+    onward = unit((way[-1] - way[max(len(way) - 4, 0)])[:2])
     offsets = np.vstack([offsets, np.abs(SIDE_STEPS)[:, None] * touch * onward])
 
     each = np.ones(len(station), dtype=int)

@@ -19,7 +19,7 @@ from ..world.arrays import (
     resample,
     shifted,
     spread,
-    unit_and_length,
+    unit,
 )
 
 LOOK_AHEAD = 0.4  # seconds along the route
@@ -93,7 +93,7 @@ class Journeys:
             aims[rows] = trail[-1]
             self.stale[rows] |= np.isinf(self.remaining[rows])
         directions = np.zeros((len(aims), 2))
-        directions[going] = unit_and_length(aims[going, :2] - bodies.position[going, :2])[0]
+        directions[going] = unit(aims[going, :2] - bodies.position[going, :2])
         return directions
 
     def check_sight(self, bodies: Bodies, surface: Surface) -> None:
@@ -142,7 +142,7 @@ class Journeys:
     def _advance_on_routes(self, bodies: Bodies, rows: Ints) -> Floats:
         here, look = bodies.position[rows], _look_ahead(bodies, rows)
         level, aim = self._point(rows, 0), self._point(rows, look)
-        gained = dot((here - level)[:, :2], unit_and_length((aim - level)[:, :2])[0])
+        gained = dot((here - level)[:, :2], unit((aim - level)[:, :2]))
         # At a hairpin nothing is gained that way, so the aim is also kept from coming too close.
         gained = np.maximum(gained, look / 2 - flat_distance(aim, here))
         self.progress[rows] = np.minimum(

@@ -5,7 +5,7 @@ import numpy as np
 from ..nav.destination import on_ground
 from ..nav.router import Request
 from ..nav.sight import in_sight
-from ..world.arrays import Floats, Ints, distances_along, flat_distance, resample
+from ..world.arrays import Floats, Ints, distances_along, flat_distance, is_loop, resample
 from ..world.work import Work
 from .planning import fall_short, smoothed
 from .situation import Situation
@@ -54,7 +54,7 @@ def _points_left(situation: Situation, row: int) -> Floats:
         return points[min(passed, len(points) - 1) :]
     order, walker = situation.orders.book[situation.orders.index[row]], situation.walker(row)
     line = situation.stage.targets[situation.orders.target[row]].line
-    closed = bool(np.allclose(line[0], line[-1]))
+    closed = is_loop(line)
     line = on_ground(situation.surface, walker.profile, resample(line, walker.radius))
     line = line[:: np.sign(order["laps"])]
     if not closed:

@@ -7,7 +7,7 @@ from ..nav.sight import in_sight
 from ..nav.surface import Surface
 from ..steering.bodies import Bodies
 from ..steering.neighbours import pairs_within
-from ..world.arrays import Floats, Ints, direction_of, flat_distance, length, shifted
+from ..world.arrays import FLAT, Floats, Ints, direction_of, flat_distance, length, shifted
 from ..world.messages import Level, Message, OffbookError
 from ..world.stage import Stage
 
@@ -151,7 +151,7 @@ def _name_of_obstacle(
     knees = surface.step[bodies.profile[row]]
     low = np.minimum(asked, bodies.position[row]) + np.array([0, 0, knees])
     high = np.maximum(asked, bodies.position[row]) + np.array([0, 0, bodies.height[row]])
-    margin = np.array([1, 1, 0]) * bodies.radius[row]
+    margin = FLAT * bodies.radius[row]
     for grow in (0, 1):
         parts = surface.solids.part_of[
             surface.solids.tree.within(low - grow * margin, high + grow * margin)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..world.arrays import (
+    UP,
     Floats,
     Ints,
     angle_of,
@@ -21,7 +22,6 @@ TRAIL_SECONDS = 8.0  # of the subject's way, before and after, that a follower m
 TRAIL_POINTS = 256
 TRAIL_ROUNDING = 0.25  # of the subject's height
 RUN_OFF = 12.0  # heights by which a trail goes straight on at each end
-UP = np.array([0.0, 0.0, 1.0])
 
 
 def offsets(bearing: Floats, rise: Floats, distance: Floats) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..world.arrays import Floats, Ints, length
+from ..world.arrays import UP, Floats, Ints, length, smoothstep, unit
 from ..world.business import (
     SIT,
     SIT_DOWN,
@@ -21,10 +21,10 @@ from ..world.business import (
 from ..world.clips import Repertoire
 from ..world.stage import Stage
 from ..world.take import Take
-from .arrays import UP, about, body_axes, compose, smoothstep, unit
 from .handled import Carrier, PropPath
 from .limbs import NO_TURN, Bend, Joints, bend_to_reach, plant_legs, reach_arms
 from .props import Grasp, carry, grip_on, nearness, turns_at
+from .rotations import about, compose, level_axes
 from .uses import extent, head_turns
 
 CARRY_AHEAD, CARRY_BELOW = 0.42, 0.55  # of the arm's length, from between the shoulders
@@ -190,7 +190,7 @@ def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floa
             step = min(handover.step, steps - 1)
             heading = take.heading[min(handovers[grabbed].step, steps - 1), row]
             offsets, used = grip_on(stage.targets[index], turns[grabbed], float(heading))
-            axes = body_axes(take.heading[step, row], np.zeros(()))
+            axes = level_axes(take.heading[step, row])
             palms = np.array(handover.base) + offsets @ axes.T - onto_seats[step]
             most = bend_to_reach(joints, step, palms, used, seated=bool(onto_seats[step].any()))
             near = nearness(handover, steps)
@@ -220,7 +220,7 @@ def _with_hands(take: Take, row: int, joints: Joints, onto_seats: Floats) -> Car
 
 def _without_hands(stage: Stage, take: Take, row: int) -> Carrier:
     offset, heading = np.array(front_of(stage.characters[row])), take.heading[:, row]
-    front = take.position[:, row] + body_axes(heading, 0 * heading) @ offset
+    front = take.position[:, row] + level_axes(heading) @ offset
     return Carrier(heading, front, front)
 
 

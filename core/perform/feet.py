@@ -1,15 +1,28 @@
 """Holds planted feet still and sets them on the ground, whatever the body does above them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, Mask, dot, length, limit_length
+from ..world.arrays import (
+    TINY,
+    Floats,
+    Mask,
+    approach,
+    direction_of,
+    dot,
+    length,
+    limit_length,
+    smoothstep,
+)
 from ..world.clips import ANKLE, HIP, KNEE, SOLE
-from .arrays import Ground, approach, body_axes, smoothstep
 from .footholds import LEVEL, PROBES, choose_footholds
 from .gait import SHUFFLE_LEVEL, Gait
+from .rotations import body_axes
 from .troupe import Troupe, look_up
+
+Ground = Callable[[Floats], Floats]
 
 # Lengths are shares of the leg's length.
 MOST_HELD = 0.65  # a foot held further than this from the clip's place for it is dragged along
@@ -183,7 +196,7 @@ def _landing_places(
         forward = troupe.joints[:, :, :, leg, SOLE, 0]
         ahead[:, leg] = look_up(forward, troupe.kind, gait.level, gait.phase + swing_left[:, leg])
         ahead[:, leg] -= look_up(forward, troupe.kind, gait.level, gait.phase)
-    stride = (ahead * gait.reach[:, None])[..., None] * _facing(bodies)[:, None]
+    stride = (ahead * gait.reach[:, None])[..., None] * direction_of(bodies.heading)[:, None]
     travel = _seconds(gait, swing_left)[..., None] * bodies.velocity[:, None, :2]
     return feet.place + stride + travel - feet.held * (swing_left > 0)[..., None]
 
@@ -193,7 +206,7 @@ def _find_footholds(
 ) -> None:
     """Aim the swinging feet. Each keeps to the tread that it chose, for as long as it can."""
     size = np.maximum(troupe.leg_length, TINY)[:, None, None]
-    along = size * _facing(bodies)[:, None]
+    along = size * direction_of(bodies.heading)[:, None]
     spots = landing[:, :, None] + PROBES[:, None] * along[:, :, None]
     ends = _heights(troupe, bodies, ground, spots[:, :, [0, -1]], swinging & troupe.has_leg)
     uneven = np.ptp(ends / size, axis=2) > LEVEL
@@ -210,7 +223,7 @@ def _meet_ground(
 ) -> Floats:
     """Carry each foot from the height that it left to that of its landing, which is returned."""
     size = troupe.leg_length[:, None]
-    along = (size * _facing(bodies))[:, None]
+    along = (size * direction_of(bodies.heading))[:, None]
     spots = [landing + share * along for share in (HEEL, (HEEL + TOE) / 2, TOE)]
     spots += [feet.place + share * along for share in (HEEL, TOE)]
     heights = _heights(troupe, bodies, ground, np.stack(spots, axis=2), troupe.has_leg)
@@ -241,7 +254,7 @@ def _pitch_bodies(troupe: Troupe, feet: Feet, bodies: Bodies, ground: Ground, dt
         return
     forward = troupe.stance[..., 0]
     ends = np.column_stack([forward.min(axis=1), forward.max(axis=1)])
-    spots = bodies.position[:, None, :2] + ends[..., None] * _facing(bodies)[:, None]
+    spots = bodies.position[:, None, :2] + ends[..., None] * direction_of(bodies.heading)[:, None]
     rear, front = _heights(troupe, bodies, ground, spots, many_legs).T
     pitch = np.clip(np.arctan2(front - rear, np.ptp(ends, axis=1)), -STEEPEST, STEEPEST)
     first_step = np.isnan(feet.floor[:, 0])
@@ -279,7 +292,3 @@ def _crouch(troupe: Troupe, feet: Feet, joints: Floats, step_down: Floats, dt: f
 
 def _seconds(gait: Gait, cycles: Floats) -> Floats:
     return cycles / np.maximum(gait.cadence, TINY)[:, None]
-
-
-def _facing(bodies: Bodies) -> Floats:
-    return np.column_stack([np.cos(bodies.heading), np.sin(bodies.heading)])

@@ -6,8 +6,7 @@ foot is its sole. `size` is the height of the body, in the tracks' own units.
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, Mask, length
-from .arrays import unit
+from ..world.arrays import TINY, Floats, Mask, length, unit
 
 LOW = 0.014  # of the body's height: a foot this near its lowest may be bearing weight
 FLOOR_PERCENTILE = 5  # not the very lowest, since a fast foot often dips through the floor

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, Mask, length
-from .arrays import approach, smoothstep
+from ..world.arrays import TINY, Floats, Mask, approach, length, smoothstep
 from .troupe import WALK_RUNG, Troupe
 
 STILL_SPEED = 0.02  # of the walk's speed

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..world.arrays import Floats, length
-from .arrays import approach, smoothstep
+from ..world.arrays import Floats, approach, length, smoothstep
 
 LIMITS = np.radians([70.0, 35.0])  # to the side, and up or down
 GIVE_UP_FROM, GIVE_UP_OVER = np.radians([110.0, 40.0])  # nobody stares at what is behind them

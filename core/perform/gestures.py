@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask
-from .arrays import approach
+from ..world.arrays import Floats, Ints, Mask, approach
 from .troupe import Troupe
 
 FADE_TIME = 0.25  # seconds

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import Floats, shortest_turn
+from ..world.arrays import UP, Floats, shortest_turn
 from ..world.business import Manner, Use
 from ..world.stage import Target
-from .arrays import UP, about, body_axes, rotate
+from .rotations import about, level_axes, rotate
 from .uses import after, extent
 
 SIP = np.radians(48)
@@ -28,7 +28,7 @@ class Carrier:
 
     @property
     def axes(self) -> Floats:
-        return body_axes(self.heading, np.zeros_like(self.heading))
+        return level_axes(self.heading)
 
 
 @dataclass(frozen=True, eq=False)

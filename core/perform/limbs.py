@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import Floats, length
-from .arrays import UP, about, between, compose, rotate, unit
+from ..world.arrays import UP, Floats, length, unit
 from .posing import bend_knees
 from .props import SIDES
+from .rotations import about, between, compose, rotate
 
 PALM_BEYOND_WRIST = 0.33  # of the forearm
 HIPS_SHARE = 0.65  # of a lean; the spine does the rest

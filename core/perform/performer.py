@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from ..world.arrays import Floats, Ints, Mask, length
 from ..world.clips import Repertoire
 from ..world.work import Progress, Work
-from .arrays import Ground, body_axes
-from .feet import Bodies, Feet, lift_off, place_feet, strain, unsettled
+from .feet import Bodies, Feet, Ground, lift_off, place_feet, strain, unsettled
 from .gait import Gait, advance, wanted_level
 from .gaze import turn_heads
 from .gestures import Gestures, join_in, play
+from .rotations import body_axes
 from .troupe import Troupe, gait_weights
 
 IDLE_PACE_SPREAD = 0.16  # so that copies standing together do not breathe as one

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, dot, length
+from ..world.arrays import TINY, UP, Floats, dot, length, unit
 from ..world.clips import ANKLE, HIP, KNEE, SOLE, Strides
-from .arrays import LEFT, UP, about, between, compose, in_axes, inverse, rotate, unit
 from .performer import Performance
+from .rotations import LEFT, about, between, compose, in_axes, inverse, rotate
 from .troupe import WALK_RUNG, look_up
 
 HINGE_BIAS = 0.05  # how much a knee's usual axis counts against its present one

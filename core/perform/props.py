@@ -8,11 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..world.arrays import Floats, shortest_turn
+from ..world.arrays import UP, Floats, shortest_turn, smoothstep
 from ..world.business import Handover, Manner, Use
 from ..world.stage import Target
-from .arrays import UP, body_axes, smoothstep
 from .handled import Carrier, PropPath, handle, let_be
+from .rotations import level_axes
 from .uses import after
 
 LIFT = 0.04  # metres by which a prop rises clear of what it stood on
@@ -45,7 +45,7 @@ def grip_on(prop: Target, turn: float, heading: float) -> tuple[Floats, Floats]:
     half_width = _half_size(prop, heading - turn)[1]
     # Each palm closes in from its side until it meets the prop.
     middles = np.tile(prop.position + UP * prop.height / 2, (2, 1))
-    left = body_axes(np.array(heading - turn), np.array(0.0))[:, 1]
+    left = level_axes(heading - turn)[:, 1]
     outside = SIDES * (half_width + PALM)
     hit, fraction = prop.footprint.first_hits(middles + outside[:, None] * left, middles)
     aside = np.where(hit < 0, outside, outside * (1 - fraction) + SIDES * PALM)
@@ -125,7 +125,7 @@ def _with_uses(grasp: Grasp, stowed: Floats, uses: list[Use]) -> Grasp:
 def _half_size(prop: Target, heading: float) -> Floats:
     """Along and across a heading, as the prop stood at first."""
     corners = prop.triangles.reshape(-1, 3) - prop.position
-    axes = body_axes(np.array(heading), np.array(0.0))
+    axes = level_axes(heading)
     return np.asarray(np.abs(corners @ axes).max(axis=0, initial=0)[:2])
 
 

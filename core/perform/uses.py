@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Floats, length
+from ..world.arrays import Floats, length, smoothstep
 from ..world.business import Manner, Use
 from ..world.clips import Repertoire
 from ..world.dressing import Dressing
 from ..world.speech import loudness_during
 from ..world.stage import STEP
 from ..world.take import Speech, Take
-from .arrays import smoothstep
 
 TALK, LISTEN = "talk", "listen"
 EASE = {Manner.TOUCH: 11, Manner.POINT: 12, Manner.POUR: 20, Manner.DRINK: 18, Manner.EAT: 13}

@@ -5,8 +5,7 @@ import numpy as np
 from ..acting.orders import Order, Verb
 from ..acting.situation import Situation
 from ..acting.slates import Rank
-from ..perform.arrays import smoothstep
-from ..world.arrays import Floats, flat_distance, length, shortest_turn
+from ..world.arrays import Floats, flat_distance, length, shortest_turn, smoothstep
 from ..world.by_hand import HandRange
 from ..world.messages import Level
 from ..world.stage import STEP

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..nav.solids import Solids
 from ..perform import Cues, Performance, perform
-from ..perform.arrays import Ground
 from ..perform.business import sitting_clips
+from ..perform.feet import Ground
 from ..perform.strokes import add_strokes
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw

@@ -15,6 +15,7 @@ from ..world.arrays import (
     left_of,
     length,
     shifted,
+    unit,
     unit_and_length,
 )
 from ..world.stage import STEP
@@ -193,7 +194,7 @@ def _bump_weight(
 ) -> Floats:
     """How much each body minds bumping into each neighbour."""
     going = wishes.remaining > 0
-    on_left = cross(unit_and_length(wishes.velocity[rows, None])[0], unit_and_length(offset)[0])
+    on_left = cross(unit(wishes.velocity[rows, None]), unit(offset))
     care = (1 - RIGHT_OF_WAY * on_left * going[others]) * (1 - IMPATIENCE * (1 - manners))
     # Someone who is standing leaves it to the walker to go round, unless the walker is a hero.
     weight = np.where(
@@ -204,12 +205,12 @@ def _bump_weight(
 
 def _expected(bodies: Bodies, wishes: Wishes, rows: Ints, others: Ints) -> Floats:
     """How each neighbour is taken to move. One held up on the same way is queued behind."""
-    way = unit_and_length(wishes.velocity)[0]
+    way = unit(wishes.velocity)
     same_way = np.clip(2 * dot(way[rows, None], way[others]), 0, 1)
     held_up = np.clip(2 * (1 - bodies.headway[others]), 0, 1)
     # One who is held up alongside may be waiting for this very body, and must be gone round.
     offset = (bodies.position[others] - bodies.position[rows, None])[..., :2]
-    in_front = dot(unit_and_length(offset)[0], way[others]) > IN_FRONT
+    in_front = dot(unit(offset), way[others]) > IN_FRONT
     trust = np.where(in_front, np.maximum(held_up, TRUST), TRUST * (1 - held_up))
     actual = bodies.velocity[others]
     return actual + (wishes.velocity[others] - actual) * (same_way * trust)[..., None]
@@ -242,9 +243,7 @@ def traffic_cost(
 
 def _wall_cost(bodies: Bodies, surface: Surface, rows: Ints, options: Floats) -> Floats:
     radius = bodies.radius[rows, None]
-    probes = shifted(
-        bodies.position[rows, None], unit_and_length(options)[0] * WALL_PROBE * radius[..., None]
-    )
+    probes = shifted(bodies.position[rows, None], unit(options) * WALL_PROBE * radius[..., None])
     profile = np.repeat(bodies.profile[rows], len(FAN))
     climb = surface.step[profile] + WALL_PROBE * np.repeat(radius, len(FAN))
     _, clearance = surface.settle(profile, probes.reshape(-1, 3), climb)

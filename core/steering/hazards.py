@@ -11,6 +11,7 @@ from ..world.arrays import (
     left_of,
     length,
     shifted,
+    unit,
     unit_and_length,
 )
 from .avoidance import traffic_cost
@@ -59,7 +60,7 @@ def mind_ground(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> I
 def _shy_of_edges(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> None:
     """Bear away from an edge alongside, so that the whole body keeps off the road."""
     here, profile = bodies.position[rows], bodies.profile[rows]
-    aside = left_of(unit_and_length(chosen)[0]) * (BERTH * bodies.radius[rows, None])
+    aside = left_of(unit(chosen)) * (BERTH * bodies.radius[rows, None])
     left, right = (ground.trespasses(profile, here, shifted(here, way)) for way in (aside, -aside))
     chosen[left & ~right] = _turned(chosen[left & ~right], SHYING[0])
     chosen[right & ~left] = _turned(chosen[right & ~left], SHYING[1])

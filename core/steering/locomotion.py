@@ -15,6 +15,7 @@ from ..world.arrays import (
     length,
     limit_length,
     shortest_turn,
+    unit,
     unit_and_length,
 )
 from ..world.stage import STEP
@@ -97,7 +98,7 @@ def _stride(bodies: Bodies, velocity: Floats, slow_to_turn: bool = True) -> Floa
     forward = direction_of(bodies.heading)
     ahead, aside = dot(velocity, forward), cross(forward, velocity)
     if slow_to_turn:
-        ahead *= np.abs(dot(unit_and_length(velocity)[0], forward))
+        ahead *= np.abs(dot(unit(velocity), forward))
     shuffle = SIDESTEP * bodies.speed
     ahead, aside = np.maximum(ahead, -shuffle / 2), np.clip(aside, -shuffle, shuffle)
     return forward * ahead[:, None] + left_of(forward) * aside[:, None]
@@ -119,7 +120,7 @@ def _keep_distance(bodies: Bodies, neighbours: Neighbours, velocity: Floats) -> 
     allowed = np.where(bodies.given[neighbours.rows], allowed, np.maximum(allowed, 0))
     everyone = np.arange(len(bodies))
     for _ in range(YIELD_ROUNDS):
-        course = unit_and_length(velocity[:, None] - theirs)[0]
+        course = unit(velocity[:, None] - theirs)
         miss = np.abs(cross(course, toward)) * distance
         squarely = np.clip((touch - miss) / (touch / 4) + 0.5, 0, 1) * neighbours.real
         excess = np.maximum(dot(velocity[:, None], toward) - allowed, 0) * squarely

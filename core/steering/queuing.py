@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, cross, direction_of, dot, length, unit_and_length
+from ..world.arrays import TINY, Floats, cross, direction_of, dot, length, unit
 from .bodies import Bodies, Wishes
 from .neighbours import Neighbours
 
@@ -17,10 +17,10 @@ NUDGE = 0.15  # of its speed
 def queuing_speed(bodies: Bodies, wishes: Wishes, neighbours: Neighbours) -> Floats:
     """The most speed at which each body leaves room for those who go before it."""
     others = neighbours.rows
-    way = unit_and_length(wishes.velocity)[0]
+    way = unit(wishes.velocity)
     offset = neighbours.offsets(bodies.position)
     touch = bodies.radius[:, None] + bodies.radius[others]
-    lead = dot(offset, unit_and_length(way[:, None] + way[others])[0])
+    lead = dot(offset, unit(way[:, None] + way[others]))
     senior = bodies.identity[others] < bodies.identity[:, None]
     goes_first = np.where(np.abs(lead) < ABREAST * touch, senior, lead > 0)
     goes_first &= neighbours.real & (dot(way[:, None], way[others]) > SAME_WAY)

@@ -11,6 +11,9 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 TINY = 1e-9
+UP = np.array([0.0, 0.0, 1.0])
+FLAT = np.array([1.0, 1.0, 0.0])
+"""Multiplies a vector to leave its level part."""
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -41,6 +44,10 @@ def unit_and_length(vectors: Floats) -> tuple[Floats, Floats]:
     return vectors / np.maximum(size, TINY)[..., None], size
 
 
+def unit(vectors: Floats) -> Floats:
+    return unit_and_length(vectors)[0]
+
+
 def limit_length(vectors: Floats, most: Floats | float) -> Floats:
     direction, size = unit_and_length(vectors)
     return direction * np.minimum(size, most)[..., None]
@@ -64,6 +71,21 @@ def shortest_turn(angles: Floats) -> Floats:
     return (angles + np.pi) % (2 * np.pi) - np.pi
 
 
+def approach(value: Floats, goal: Floats, most: Floats | float) -> Floats:
+    """Move towards a goal by no more than a given amount."""
+    return value + np.clip(goal - value, -most, most)
+
+
+def smoothstep(fraction: Floats) -> Floats:
+    fraction = np.clip(fraction, 0, 1)
+    return fraction * fraction * (3 - 2 * fraction)
+
+
+def ramp(values: Floats, start: Floats | float, end: Floats | float) -> Floats:
+    """0 up to the start, rising to 1 at the end."""
+    return np.clip((values - start) / (end - start), 0, 1)
+
+
 def shifted(points: Floats, offsets: Floats) -> Floats:
     """Points in space moved by flat offsets, broadcasting the two."""
     flat = points[..., :2] + offsets
@@ -84,6 +106,11 @@ def distances_along(line: Floats) -> Floats:
 def stations_of(line: Floats) -> Floats:
     """How far each point of a polyline is from its start, through space."""
     return np.append(0.0, np.cumsum(length(np.diff(line, axis=0))))
+
+
+def is_loop(line: Floats) -> bool:
+    """Whether a polyline ends where it begins."""
+    return bool(np.allclose(line[0], line[-1]))
 
 
 def interpolated(rows: Floats, given: Floats, wanted: Floats) -> Floats:

@@ -6,8 +6,8 @@ from typing import Any
 import bmesh
 import numpy as np
 
-from ....core.perform.arrays import body_axes
 from ....core.perform.reels import Snapshot
+from ....core.perform.rotations import level_axes
 from ....core.world.arrays import Floats, transform
 from ....core.world.messages import OffbookError
 from ....core.world.work import Work
@@ -23,7 +23,7 @@ def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[t
     """The mesh, and its points in each snapshot: in metres, facing +X, and on the origin."""
     purposes = list(dict.fromkeys(snapshot.purpose for snapshot in wanted))
     motions = dict(zip(purposes, actor.motions(purposes), strict=True))
-    axes = body_axes(np.array(actor.body.heading), np.array(0.0))
+    axes = level_axes(actor.body.heading)
     with actor.parts() as parts, stand_in(parts, actor.matrix) as rig:
         layer = rig.parts[0].users_scene[0].view_layers[0]
         for modifier in (each for part in rig.parts for each in part.modifiers):

@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ....core.perform import Performance
-from ....core.perform.arrays import UP
 from ....core.perform.posing import at_half_steps, pose_legs, pose_neck
-from ....core.world.arrays import Floats
+from ....core.world.arrays import UP, Floats
 from ....core.world.clips import Strides
 from ...rigs import Figure
 from ...rigs.controls import Mover

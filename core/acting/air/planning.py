@@ -8,7 +8,7 @@ from ...nav.air.airspace import NO_PART, VOLUME
 from ...nav.air.routes import SLACK, Barrier, find_ways, lined_up
 from ...nav.air.skies import size_of
 from ...steering.air.fliers import middles
-from ...world.arrays import Floats, Ints, Mask, flat_distance, length, unit_and_length
+from ...world.arrays import UP, Floats, Ints, Mask, flat_distance, is_loop, length, unit_and_length
 from ...world.messages import Level
 from ...world.work import Work
 from ..orders import HOME
@@ -26,7 +26,6 @@ ARCH_POINTS = 13
 PATH_SPACING = 1.5  # girths
 MOST_PATH_POINTS = 2000  # of one lap
 SWERVE_POINTS = 4
-UP = np.array([0.0, 0.0, 1.0])
 
 
 def plan_to_targets(situation: Situation, air: Air, rows: Ints) -> Work[None]:
@@ -220,7 +219,7 @@ def _points_left(situation: Situation, air: Air, row: int) -> Floats:
     laps = int(situation.orders.book["laps"][situation.orders.index[row]])
     line = situation.stage.targets[situation.orders.target[row]].line
     spacing = length(np.diff(line, axis=0)).sum() / MOST_PATH_POINTS
-    closed = bool(np.allclose(line[0], line[-1]))
+    closed = is_loop(line)
     line = evenly(line, max(PATH_SPACING * air.fliers.girth[row], spacing))[:: np.sign(laps)]
     if not closed:
         return line

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, Mask, direction_of, flat_distance, shifted
+from ...world.arrays import UP, Floats, Mask, direction_of, flat_distance, shifted
 from ...world.stage import Shape, Target
 from ..orders import HOME, Verb
 from ..situation import Situation
@@ -14,7 +14,6 @@ from .state import NOTHING, Business, base_of, fail, target_of
 BEFORE_THE_FEET = 0.1  # of the height, beyond the body
 WAYS_TO_TURN = np.radians([0, -45, 45, -90, 90, -135, 135, 180])
 MOST_PLACES_TRIED = 12
-UP = np.array([0.0, 0.0, 1.0])
 
 
 def has_a_point(situation: Situation, row: int) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, Mask, direction_of, dot, unit_and_length
+from ...world.arrays import Floats, Mask, direction_of, dot, unit, unit_and_length
 from ..orders import Verb
 from ..situation import Situation
 from . import handling, using
@@ -51,7 +51,7 @@ def _give(situation: Situation, business: Business, row: int) -> bool:
     there = business.whereabouts(situation)[other] + np.array([0, 0, bodies.height[other] / 2])
     if other < 0 or not _in_reach(situation, business, row, there, HANDS_MEET).all():
         return False
-    towards = unit_and_length((business.whereabouts(situation)[row] - there)[:2])[0]
+    towards = unit((business.whereabouts(situation)[row] - there)[:2])
     if dot(towards, direction_of(bodies.heading[other])) < BEFORE:
         return False
     if np.isinf(business.busy_until[other]):

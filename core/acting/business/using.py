@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, angle_of, direction_of, dot, flat_distance, left_of, shifted
+from ...world.arrays import UP, Floats, angle_of, direction_of, dot, flat_distance, left_of, shifted
 from ...world.business import Manner, Use, as_point
 from ...world.stage import STEP, STEPS_PER_SECOND
 from ...world.take import Event
@@ -22,7 +22,6 @@ PINNED_AT = 0.8  # of the height
 PIN_GAP = 0.004  # metres
 SQUARE_ON = 0.25  # metres to either side
 PLACES_ON_A_BOARD = np.array([0, -1, 1, -2, 2, -3, 3])
-UP = np.array([0.0, 0.0, 1.0])
 
 
 def stay_to_use(situation: Situation, business: Business, row: int) -> Work[None]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...nav.fields import NO_FIELD
 from ...nav.wayfinder import Wayfinder
-from ...world.arrays import Floats, Ints, length, unit_and_length
+from ...world.arrays import Floats, Ints, length, unit
 from ...world.chance import draw
 from ...world.work import Work
 from ..journeys import Mode
@@ -29,7 +29,7 @@ def flee(situation: Situation, finder: Wayfinder, rows: Ints, courses: Courses) 
     left = safe * (1 + (BEYOND_SAFE - 1) * nerves * running) - length(threats - here)
     rows, threats, safe, here, left = (v[left > 0] for v in (rows, threats, safe, here, left))
     courses.left[rows] = left + bodies.radius[rows]
-    courses.direction[rows] = unit_and_length((here - threats)[:, :2])[0]
+    courses.direction[rows] = unit((here - threats)[:, :2])
 
     square = MOVED * finder.block_size
     cases = np.column_stack([np.round(threats / square), np.ceil(safe / square)]).astype(int)

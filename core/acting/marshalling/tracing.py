@@ -12,11 +12,12 @@ from ...world.arrays import (
     dot,
     flat_distance,
     interpolated,
+    is_loop,
     left_of,
     length,
     resample,
     shifted,
-    unit_and_length,
+    unit,
 )
 from ...world.chance import draw
 from ..situation import Situation
@@ -34,14 +35,14 @@ class Trail:
 
     def __init__(self, line: Floats) -> None:
         self.line, self.along = line, distances_along(line)
-        self.closed = bool(np.allclose(line[0], line[-1]))
+        self.closed = is_loop(line)
 
     def at(self, station: Floats) -> Floats:
         station = station % self.along[-1] if self.closed else station
         return interpolated(self.line, self.along, station)
 
     def direction(self, station: Floats, over: Floats) -> Floats:
-        return unit_and_length((self.at(station + over) - self.at(station - over))[:, :2])[0]
+        return unit((self.at(station + over) - self.at(station - over))[:, :2])
 
     def nearest(self, points: Floats) -> Floats:
         best, stations = np.full(len(points), np.inf), np.zeros(len(points))

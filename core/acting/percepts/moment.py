@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ...world.arrays import Floats, Ints, Mask, direction_of, transform
+from ...world.arrays import UP, Floats, Ints, Mask, direction_of, transform
 from ...world.nouns import plain
 from ...world.scenery import Mover
 from ...world.stage import STEP, Stage
@@ -111,7 +111,7 @@ class Moment:
 
     @cached_property
     def middle(self) -> Floats:
-        return self.position + self.half * np.array([0, 0, 1])
+        return self.position + self.half * UP
 
     @cached_property
     def noisy(self) -> Mask:

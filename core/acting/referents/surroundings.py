@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, flat_distance, length
+from ...world.arrays import UP, Floats, Ints, Mask, flat_distance, length
 from ...world.dressing import Dressing, Sort
 from ...world.vocabulary import Nouns
 from .naming import Names
@@ -69,7 +69,7 @@ class Surroundings:
         return self._rooms[index]
 
     def base(self, index: int | Ints) -> Floats:
-        return self.centre[index] - self.half[index] * np.array([0, 0, 1])
+        return self.centre[index] - self.half[index] * UP
 
     def footing(self, indices: Ints) -> Floats:
         return self.base(indices) + np.array([0, 0, ANKLE])
@@ -108,7 +108,7 @@ class Surroundings:
     def move(self, index: int, base: Floats) -> None:
         """Stand something on a point, with all that it holds, and note any room that it enters."""
         before = self.footing(np.array([index]))
-        self.centre[index] = base + self.half[index] * np.array([0, 0, 1])
+        self.centre[index] = base + self.half[index] * UP
         self.centre[self.holder == index] = self.centre[index]
         if self.sort[index] != Sort.CHARACTER:
             return

@@ -6,8 +6,8 @@ from ...steering.bodies import NOBODY, Wishes
 from ...steering.styles.agents import Agents
 from ...steering.styles.blending import Blended, blend_wishes
 from ...steering.styles.setting import ASK_EVERY, Focus, Setting
-from ...steering.styles.vectors import FLAT, either, level_way, unit
-from ...world.arrays import Ints, Mask, angle_of, length
+from ...steering.styles.vectors import either, level_way
+from ...world.arrays import FLAT, Ints, Mask, angle_of, length, unit
 from ...world.stage import Shape
 from ...world.work import Work
 from ..orders import Status, Verb

@@ -7,8 +7,8 @@ from ...steering.styles.agents import Agents
 from ...steering.styles.blending import Blended
 from ...steering.styles.feelers import open_way
 from ...steering.styles.setting import Setting
-from ...steering.styles.vectors import FLAT, either, scaled
-from ...world.arrays import Ints, Mask, dot, flat_distance, length, unit_and_length
+from ...steering.styles.vectors import either, scaled
+from ...world.arrays import FLAT, Ints, Mask, dot, flat_distance, length, unit_and_length
 from ...world.work import Work
 from ..situation import Situation
 from .detours import Detours

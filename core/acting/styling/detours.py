@@ -9,9 +9,9 @@ from ...steering.bodies import NOBODY, Wishes
 from ...steering.styles.agents import Agents
 from ...steering.styles.blending import Blended
 from ...steering.styles.feelers import is_screened, open_way
-from ...steering.styles.vectors import UP, either, scaled
+from ...steering.styles.vectors import either, scaled
 from ...steering.throng import LOOK_EVERY
-from ...world.arrays import Floats, Ints, flat_distance, length, unit_and_length
+from ...world.arrays import UP, Floats, Ints, flat_distance, length, unit_and_length
 from ...world.work import Work
 from ..journeys import Mode
 from ..marshalling.piloting import Pilot

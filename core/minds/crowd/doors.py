@@ -7,7 +7,15 @@ import numpy as np
 from ...acting.orders import Order, Verb
 from ...acting.situation import Situation
 from ...nav.destination import on_ground
-from ...world.arrays import Floats, direction_of, left_of, resample, shifted, unit_and_length
+from ...world.arrays import (
+    Floats,
+    direction_of,
+    is_loop,
+    left_of,
+    resample,
+    shifted,
+    unit,
+)
 from ...world.chance import draw
 from ...world.groups import NO_TARGET, Plan
 from ...world.stage import Shape, Target
@@ -51,10 +59,10 @@ def spots_at(situation: Situation, index: int, row: int) -> Floats:
 def _ends(situation: Situation, plan: Plan, row: int) -> list[Door]:
     """Its start, and then its end. Nobody enters or leaves a closed curve."""
     curve, chance = situation.stage.targets[plan.curve], _chance(situation)
-    is_open = not np.allclose(curve.line[0], curve.line[-1])
+    is_open = not is_loop(curve.line)
     line, doors = resample(curve.line, THRESHOLD), []
     for laps, (end, inner) in ((-1, line[:2]), (1, line[:-3:-1])):
-        across = left_of(unit_and_length((inner - end)[:2])[0]) * plan.width
+        across = left_of(unit((inner - end)[:2])) * plan.width
         points = shifted(end + (inner - end) * chance[:, :1], across * (chance[:, 1:2] - 0.5))
         order = Order(Verb.FOLLOW_PATH, plan.curve, distance=plan.width / 2)
         order = order._replace(laps=laps if is_open else laps * ENDLESS_LAPS)

@@ -10,7 +10,7 @@ from ...acting.slates import Rank
 from ...acting.switchboard import Switchboard
 from ...steering.bodies import Wishes
 from ...steering.throng import LOOK_SECONDS
-from ...world.arrays import Floats, Ints, Mask, flat_distance, shifted, unit_and_length
+from ...world.arrays import Floats, Ints, Mask, flat_distance, shifted, unit
 from ...world.groups import NO_TARGET, Group, Nature
 from ...world.messages import Level
 from ...world.stage import Shape
@@ -163,7 +163,7 @@ class Groups:
         ] / LOOK_SECONDS
         band.last_seen, velocity = there, velocity * (np.hypot(*velocity) < JUMP)
         others = len(situation.stage.group_rows(group.follows))
-        back = unit_and_length((bodies.position[rows[0]] - there)[:2])[0]
+        back = unit((bodies.position[rows[0]] - there)[:2])
         anchor = shifted(
             there, back * (BEHIND + GAP * bodies.radius[rows[0]] * np.sqrt(others) / 2)
         )

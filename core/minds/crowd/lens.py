@@ -7,7 +7,7 @@ import numpy as np
 from ...acting.percepts import Moment
 from ...acting.situation import Situation
 from ...steering.bodies import NOBODY, Bodies, Wishes
-from ...world.arrays import Floats, Mask, fraction_along, left_of, shifted, unit_and_length
+from ...world.arrays import Floats, Mask, fraction_along, left_of, shifted, unit
 from ...world.groups import Lens
 from ...world.stage import STEP
 from .shunning import shun
@@ -34,7 +34,7 @@ def in_view(situation: Situation, feet: Floats, radius: Floats, height: Floats) 
         x, y, _, w = np.moveaxis(corners @ matrix[:, :3].T + matrix[:, 3], -1, 0)
         beyond = np.array([x > w, x < -w, y > w, y < -w]).all(axis=2).any(axis=0)
         framed = np.flatnonzero(~beyond & ~seen)
-        across = left_of(unit_and_length((feet[framed] - eye)[:, :2])[0]) * size[framed, :1]
+        across = left_of(unit((feet[framed] - eye)[:, :2])) * size[framed, :1]
         points = shifted(feet[framed, None], across[:, None] * SIGHTINGS[:, :1])
         points[..., 2] += height[framed, None] * SIGHTINGS[:, 1]
         points = points.reshape(-1, 3)

@@ -17,6 +17,7 @@ from ...world.arrays import (
     left_of,
     length,
     shifted,
+    unit,
     unit_and_length,
 )
 from .roster import NO_GROUP, Pastime, Roster, formation
@@ -120,7 +121,7 @@ class Parties:
         leaning = np.clip(CLOSING * aside / usual, -MOST_ASIDE, MOST_ASIDE)
         leaning *= bodies.headway[rows] > UNHINDERED
         speed *= 1 + np.clip(faster, -MOST_SLOWER, MOST_FASTER)
-        way = unit_and_length(way + left_of(way) * leaning[:, None])[0]
+        way = unit(way + left_of(way) * leaning[:, None])
         wishes.velocity[rows] = way * speed[:, None]
 
 

@@ -8,7 +8,7 @@ from ...acting.orders import HOME, STAND_BY, Order, Status, Verb
 from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...steering.styles import parse_blend
-from ...world.arrays import Ints, Mask, distances_along
+from ...world.arrays import Ints, Mask, distances_along, is_loop
 from ...world.messages import Level
 from ...world.stage import STEP, Character, Goal, GoalKind, Shape, Stage
 
@@ -146,7 +146,7 @@ def _patrol(stage: Stage, character: Character, goal: Goal, order: Order) -> lis
     if target.shape != Shape.CURVE:
         return [order, order._replace(target=HOME)]
     order = order._replace(verb=Verb.FOLLOW_PATH)
-    if not np.allclose(target.line[0], target.line[-1]):
+    if not is_loop(target.line):
         return [order, order._replace(laps=-1)]
     # Enough laps to last the shot, so that it never stops at the seam.
     furthest = stage.clock.steps * STEP * max(goal.speed, character.speed)

@@ -10,7 +10,7 @@ from ...acting.referents import NOTHING, Phrase, Refusal
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import SIDES, path_by, spots_by
 from ...acting.referents.rooms import Region
-from ...world.arrays import Floats, direction_of, dot, length
+from ...world.arrays import UP, Floats, direction_of, dot, length
 from ...world.dressing import Sort
 from .moves import RUN, Spots
 from .plan import Plan
@@ -209,7 +209,7 @@ def _go_unaided(plan: Plan) -> None:
     if {"around", "round", "about"} & set(clause.particles) and not is_stepping:
         plan.add(Verb.WANDER, lasts=clause.lasts or WANDERING)
     elif clause.verb == "return" or ("back" in clause.particles and not is_stepping):
-        start = world.first_centre[plan.actor] - world.half[plan.actor] * np.array([0, 0, 1])
+        start = world.first_centre[plan.actor] - world.half[plan.actor] * UP
         _go_among(plan, [_about(start)], "its starting point")
     elif turns or clause.metres:
         way = direction_of(np.array(world.front[plan.actor] + (turns or [0.0])[0]))

@@ -9,7 +9,7 @@ from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...nav.destination import on_ground
 from ...nav.router import Request
-from ...world.arrays import Floats, Ints, flat_distance, resample
+from ...world.arrays import UP, Floats, Ints, flat_distance, resample
 from ...world.dressing import Sort
 from ...world.work import finish
 from .moves import Spots
@@ -62,7 +62,7 @@ class Liaison:
         """Put everything where it really is, whatever earlier plans foresaw."""
         situation, world = self.situation, self.world
         bodies, things = situation.bodies, situation.things
-        came_in, lift = dict(world.came_in), world.half * np.array([0, 0, 1])
+        came_in, lift = dict(world.came_in), world.half * UP
         known = np.flatnonzero(self.target[:-1] >= 0)
         entities = things.first_target + self.target[known]
         starts = np.array([situation.stage.targets[k].position for k in self.target[known]])

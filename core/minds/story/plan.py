@@ -14,7 +14,7 @@ from ...acting.referents import NOTHING, Memory, Note, Phrase, Refusal, Resolver
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import TOUCHING, offsets_and_gaps, related
 from ...acting.referents.rooms import Region
-from ...world.arrays import unit_and_length
+from ...world.arrays import FLAT, unit_and_length
 from ...world.dressing import Sort
 from ...world.messages import Level
 from . import lexicon
@@ -159,7 +159,7 @@ class Plan:
         if world.sort[thing] == Sort.ROOM:
             self.stand_at(world.room(thing).middle)
             return
-        way, distance = unit_and_length((here - world.centre[thing]) * np.array([1, 1, 0]))
+        way, distance = unit_and_length((here - world.centre[thing]) * FLAT)
         gap = world.half[thing, :2].min() + ARMS_LENGTH * (world.sort[thing] != Sort.MARK)
         spot = np.append(world.centre[thing, :2], here[2]) + way * min(gap, float(distance))
         own, there = world.room_of(np.array([thing]))[0], spot[None]

@@ -8,7 +8,7 @@ from ...acting.orders import Verb
 from ...acting.referents import NOTHING, Refusal
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import SIDES, related, spots_by, support_of
-from ...world.arrays import Floats, length, unit_and_length
+from ...world.arrays import FLAT, Floats, length, unit
 from ...world.dressing import Sort
 from . import going
 from .plan import FLOORS, Plan
@@ -117,7 +117,7 @@ def _by(plan: Plan, thing: int, relation: str, landmark: int) -> tuple[Verb, int
 def _beside(plan: Plan, thing: int, landmark: int, inwards: bool = False) -> Floats:
     """At the landmark's side that is towards the character, or just under that."""
     world = plan.world
-    way = unit_and_length((world.base(plan.actor) - world.base(landmark)) * np.array([1, 1, 0]))[0]
+    way = unit((world.base(plan.actor) - world.base(landmark)) * FLAT)
     turn = np.arctan2(way[1], way[0]) - world.front[landmark]
     edge = (world.half[landmark, :2] / np.maximum(np.abs([np.cos(turn), np.sin(turn)]), 1e-6)).min()
     clear = world.half[thing, :2].max() + BESIDE

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...steering.bodies import Bodies
-from ...world.arrays import Floats, direction_of, shifted
+from ...world.arrays import UP, Floats, direction_of, shifted
 from ...world.stage import Stage
 from . import crowd_rows
 
@@ -22,7 +22,7 @@ class Marks(NamedTuple):
 
 def marks_of(stage: Stage, bodies: Bodies) -> Marks:
     rows = np.flatnonzero(bodies.present & (bodies.crowd >= 0) & ~bodies.given)
-    feet, rise = bodies.position[rows], bodies.height[rows, None] * np.array([0, 0, 1])
+    feet, rise = bodies.position[rows], bodies.height[rows, None] * UP
     level = feet + rise * np.where(bodies.aloft[rows], 0.5, LIFT)[:, None]
     offsets = direction_of(bodies.heading[rows, None] + ARROW) * bodies.radius[rows, None, None]
     corners = shifted(level[:, None], offsets)

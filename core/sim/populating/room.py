@@ -6,7 +6,7 @@ from ...nav.air.airspace import NO_PART, VOLUME, Airspace, Layer
 from ...nav.ground import Ground
 from ...nav.profile import Profile
 from ...nav.surface import Surface
-from ...world.arrays import TINY, Floats, Mask, dot, transform
+from ...world.arrays import TINY, UP, Floats, Mask, dot, transform
 from ...world.chance import draw
 from ...world.crowds import Crowd
 from ...world.stage import Locomotion, Stage
@@ -18,7 +18,6 @@ LONGEST_DROP = 6.0  # heights
 FLOOR_PROBES = 256
 CHECKED_AT_ONCE = 2048
 UPRIGHT = 0.1  # a face whose normal rises less than this is a side
-UP = np.array([0.0, 0.0, 1.0])
 
 
 class Room:

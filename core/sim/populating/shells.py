@@ -7,7 +7,7 @@ object may hold a whole street, so each connected shell is judged by how often r
 import numpy as np
 
 from ...nav.solids import Solids
-from ...world.arrays import TINY, Floats, Ints, Mask, direction_of, length, shifted
+from ...world.arrays import FLAT, TINY, UP, Floats, Ints, Mask, direction_of, length, shifted
 from ...world.triangles import TriangleTree, corner_bounds
 
 WELD = 1e-4  # metres
@@ -36,11 +36,11 @@ class Shells:
         # A triangle twice the size of each shell's plan covers it.
         corner, size = self._low[self._things], (self._high - self._low)[self._things]
         legs = 2 * size[:, None] * np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0]])
-        self._plans = TriangleTree((corner[:, None] + legs) * np.array([1, 1, 0]))
+        self._plans = TriangleTree((corner[:, None] + legs) * FLAT)
 
     def enclose(self, points: Floats) -> Mask:
-        flat, up = points * np.array([1, 1, 0]), np.array([0, 0, 1.0])
-        point, plan, _ = self._plans.hits(flat - up, flat + up)
+        flat = points * FLAT
+        point, plan, _ = self._plans.hits(flat - UP, flat + UP)
         shell = self._things[plan]
         within = ((points[point] > self._low[shell]) & (points[point] < self._high[shell])).all(1)
         point, shell = point[within], shell[within]

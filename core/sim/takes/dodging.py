@@ -6,8 +6,15 @@ import numpy as np
 
 from ...acting.roaming import NEAREST
 from ...nav.router import Router
-from ...perform.arrays import smoothstep
-from ...world.arrays import Floats, Ints, direction_of, flat_distance, shifted, shortest_turn
+from ...world.arrays import (
+    Floats,
+    Ints,
+    direction_of,
+    flat_distance,
+    shifted,
+    shortest_turn,
+    smoothstep,
+)
 from ...world.messages import Level, Message
 from ...world.stage import (
     STEP,

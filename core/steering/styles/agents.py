@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, length, unit_and_length
+from ...world.arrays import FLAT, Floats, Ints, Mask, length, unit, unit_and_length
 from ...world.chance import draw
 from ...world.stage import STEP, Locomotion, Target
 from .footwork import EASING
 from .setting import Focus, Setting
-from .vectors import FLAT, level_way, scaled, unit
+from .vectors import level_way, scaled
 
 THINK_EVERY = 6  # steps
 WALKABLE_RISE = 0.35  # of the distance to a point; anything higher is flown to

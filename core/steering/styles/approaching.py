@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...world.arrays import TINY, Floats, dot, length
+from ...world.arrays import FLAT, TINY, UP, Floats, dot, length
 from .agents import Agents
-from .vectors import FLAT, UP, scaled
+from .vectors import scaled
 from .wish import Wish
 
 STANDOFF = 1.5  # radii from a target's edge to the middle of one who has arrived

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, Mask, dot, length, unit_and_length
+from ...world.arrays import FLAT, UP, Floats, Mask, dot, length, ramp, unit, unit_and_length
 from .agents import Agents
 from .approaching import LONGEST_LEAD
 from .feelers import ALL_ROUND, best_of, fan_about, is_screened, reach
 from .footwork import escape_point
-from .vectors import FLAT, UP, either, leftward, ramp, scaled, unit
+from .vectors import either, leftward, scaled
 from .wish import Wish
 
 SAFE_RADII = 36.0

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, dot, length, limit_length, unit_and_length
+from ...world.arrays import FLAT, UP, Floats, dot, length, limit_length, unit_and_length
 from .agents import Agents
 from .approaching import meeting_point
 from .ranks import ranks
-from .vectors import FLAT, UP, either, leftward, scaled
+from .vectors import either, leftward, scaled
 from .wish import Wish
 
 BESIDE = 4.0  # radii

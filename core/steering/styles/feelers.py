@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...nav.sight import walk_straight
-from ...world.arrays import Floats, Mask, angle_of, dot, length
+from ...world.arrays import UP, Floats, Mask, angle_of, dot, length, unit
 from .agents import Agents
-from .vectors import UP, either, leftward, level_way, scaled, unit
+from .vectors import either, leftward, level_way, scaled
 
 FAN = np.radians([0, -15, 15, -30, 30, -50, 50, -70, 70, -90, 90, -120, 120, -150, 150, 180])
 """Turns from a direction, the smallest first, and right before left."""

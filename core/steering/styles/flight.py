@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, length, unit_and_length
+from ...world.arrays import FLAT, UP, Floats, length, ramp, unit, unit_and_length
 from .agents import Agents
 from .feelers import ground_under, reach
-from .vectors import FLAT, UP, either, leftward, level_way, ramp, scaled, unit
+from .vectors import either, leftward, level_way, scaled
 from .wish import Wish
 
 CLIMB_SLOPE = 0.75

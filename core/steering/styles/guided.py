@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, interpolated, stations_of
+from ...world.arrays import UP, Floats, Ints, Mask, interpolated, is_loop, stations_of, unit
 from ...world.chance import draw
 from ...world.stage import STEP, Shape
 from .agents import Agents
-from .vectors import UP, level_way, scaled, unit
+from .vectors import level_way, scaled
 from .wish import Wish
 
 LEAD = 0.6  # of how far it looks ahead
@@ -65,7 +65,7 @@ def _nearest(positions: Floats, points: Floats) -> Ints:
 
 def _lead_along(agents: Agents, line: Floats) -> tuple[Floats, Mask]:
     """A point that keeps ahead of each agent on the line, and whether that is at its end."""
-    along, closed = stations_of(line), np.allclose(line[0], line[-1])
+    along, closed = stations_of(line), is_loop(line)
     station = agents.recall("station", 1)[:, 0]
     if (new := np.isnan(station)).any():
         points, stations = _evenly(line)

@@ -2,11 +2,22 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, angle_of, dot, length, shortest_turn, unit_and_length
+from ...world.arrays import (
+    FLAT,
+    UP,
+    Floats,
+    angle_of,
+    dot,
+    length,
+    ramp,
+    shortest_turn,
+    unit,
+    unit_and_length,
+)
 from ...world.stage import STEP, Shape
 from .agents import Agents
 from .feelers import ALL_ROUND, CLEAR, FAN, best_of, fan_about, ground_under, open_way, reach, room
-from .vectors import FLAT, UP, either, leftward, level_way, ramp, scaled, unit
+from .vectors import either, leftward, level_way, scaled
 from .wish import Wish
 
 WEAVE = 0.8  # radians a second

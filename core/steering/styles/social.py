@@ -4,7 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.arrays import TINY, Floats, Ints, dot, length, limit_length, unit_and_length
+from ...world.arrays import (
+    FLAT,
+    TINY,
+    Floats,
+    Ints,
+    dot,
+    length,
+    limit_length,
+    ramp,
+    unit,
+    unit_and_length,
+)
 from ..pairs import close_pairs
 from .agents import Agents
 from .feelers import FAN, best_of, fan_about, open_way, reach
@@ -12,7 +23,7 @@ from .guided import eddies
 from .mates import spacing_of
 from .ranks import ranks
 from .roaming import home_range
-from .vectors import FLAT, either, leftward, ramp, scaled, unit, zero_vectors
+from .vectors import either, leftward, scaled, zero_vectors
 from .wish import Wish
 
 FAR_MATES = 3.0  # as how many near ones they count, in choosing a course

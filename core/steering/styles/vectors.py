@@ -2,19 +2,12 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, Mask, unit_and_length
-
-UP = np.array([0.0, 0.0, 1.0])
-FLAT = np.array([1.0, 1.0, 0.0])
+from ...world.arrays import Floats, Mask
 
 
 def zero_vectors(*shape: int) -> Floats:
     """Stored axis by axis, on which NumPy's arithmetic is several times faster."""
     return np.zeros((*shape, 3), order="F")
-
-
-def unit(vectors: Floats) -> Floats:
-    return unit_and_length(vectors)[0]
 
 
 def scaled(vectors: Floats, sizes: Floats) -> Floats:
@@ -37,8 +30,3 @@ def leftward(vectors: Floats) -> Floats:
 def either(choice: Mask, these: Floats, those: Floats | float) -> Floats:
     """Row by row: the first vector where the choice holds, and otherwise the second."""
     return np.where(choice[..., None], these, those)
-
-
-def ramp(values: Floats, start: Floats | float, end: Floats | float) -> Floats:
-    """0 up to the start, rising to 1 at the end."""
-    return np.clip((values - start) / (end - start), 0, 1)

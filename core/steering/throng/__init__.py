@@ -8,7 +8,7 @@ import numpy as np
 
 from ...nav.ground import Ground
 from ...nav.surface import Surface
-from ...world.arrays import Floats, Ints, Mask, cross, left_of, unit_and_length
+from ...world.arrays import Floats, Ints, Mask, cross, left_of, unit, unit_and_length
 from ...world.stage import STEP
 from ..bodies import Bodies, Wishes
 from ..hazards import mind_ground, mind_traffic
@@ -156,7 +156,7 @@ def _beside_walls(
     # The strongest push each way, so that a wall in many pieces counts once.
     push = pushes.max(axis=1, initial=0) + pushes.min(axis=1, initial=0)
     way, speed = unit_and_length(chosen)
-    way = unit_and_length(way + left_of(way) * (WALL_SHYNESS * cross(way, push))[:, None])[0]
+    way = unit(way + left_of(way) * (WALL_SHYNESS * cross(way, push))[:, None])
     return along_walls(way * speed[:, None], outward, (gap - SLEEVE) * bodies.radius[rows, None])
 
 

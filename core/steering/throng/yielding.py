@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, cross, dot, left_of, unit_and_length
+from ...world.arrays import Floats, Ints, cross, dot, left_of, unit
 from ...world.stage import STEP
 from .company import Company, at
 from .looking import View
@@ -54,7 +54,7 @@ class Yielding:
         aside = cross(way, offset)
         in_lane = np.abs(aside) < LANE * (c.radius[me] + c.radius[other])
         in_lane &= dot(way, offset) > 0
-        out = unit_and_length(np.sign(aside)[:, None] * left_of(way) + way)[0]
+        out = unit(np.sign(aside)[:, None] * left_of(way) + way)
         self._asked[c.rows[other]], self._way[c.rows[other]] = ASKED_ON, 0
         self._way[c.rows[other[in_lane]]] = out[in_lane]
 
@@ -88,6 +88,6 @@ class Yielding:
         heard = np.flatnonzero(heard & (other < c.members))
         heard = heard[np.argsort(asks[heard], kind="stable")]  # so the strongest is written last
         pairs, rows = pairs[heard], c.rows[other[heard]]
-        away = unit_and_length(np.column_stack([line.x[pairs], line.y[pairs]]))[0]
+        away = unit(np.column_stack([line.x[pairs], line.y[pairs]]))
         along = np.column_stack([line.along_x[pairs], line.along_y[pairs]])
-        self._asked[rows], self._way[rows] = asks[heard], unit_and_length(away - along / 2)[0]
+        self._asked[rows], self._way[rows] = asks[heard], unit(away - along / 2)

@@ -1,28 +1,10 @@
-"""Easing, and rotations as (w, x, y, z) quaternions over any leading axes."""
-
-from collections.abc import Callable
+"""Rotations as (w, x, y, z) quaternions over any leading axes."""
 
 import numpy as np
 
-from ..world.arrays import Floats, dot, unit_and_length
+from ..world.arrays import Floats, dot, unit
 
-Ground = Callable[[Floats], Floats]
-
-FORWARD, LEFT, UP = np.eye(3)
-
-
-def unit(vectors: Floats) -> Floats:
-    return unit_and_length(vectors)[0]
-
-
-def approach(value: Floats, goal: Floats, most: Floats | float) -> Floats:
-    """Move towards a goal by no more than a given amount."""
-    return value + np.clip(goal - value, -most, most)
-
-
-def smoothstep(fraction: Floats) -> Floats:
-    fraction = np.clip(fraction, 0, 1)
-    return fraction * fraction * (3 - 2 * fraction)
+FORWARD, LEFT = np.eye(3)[:2]
 
 
 def about(axis: Floats, angle: Floats) -> Floats:
@@ -63,3 +45,8 @@ def body_axes(heading: Floats, pitch: Floats) -> Floats:
     level, rise = np.cos(pitch), np.sin(pitch)
     rows = [cos * level, -sin, -cos * rise, sin * level, cos, -sin * rise, rise, 0 * cos, level]
     return np.stack(rows, axis=-1).reshape(*heading.shape, 3, 3)
+
+
+def level_axes(heading: Floats | float) -> Floats:
+    """The same for a body that is not pitched."""
+    return body_axes(np.asarray(heading), np.zeros_like(heading))
