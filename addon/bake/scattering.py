@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...core.world.emitters import GRAVITY, Drop
-from ...core.world.stage import STEP, Clock
+from ...core.world.emitters import Drop
+from ...core.world.stage import GRAVITY, STEP, Clock
 from ...core.world.take import Take
 from ...core.world.work import Work
 from .. import actions

@@ -6,9 +6,9 @@ from typing import Any
 
 import bpy
 
-from ...core.acting.percepts import nearest_spelling
 from ...core.minds.behavior.reading import read_table
 from ...core.world.messages import OffbookError
+from ...core.world.nouns import nearest_spelling
 from ...core.world.presets import presets
 from ..scene.tables import sound_called
 from .voices import VOICES, wave_file

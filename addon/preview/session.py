@@ -9,6 +9,7 @@ from mathutils import Vector
 from ...core.sim.live import rehearse
 from ...core.sim.live.recasting import with_texts
 from ...core.world.arrays import Floats
+from ...core.world.business import CARRY_HEIGHT
 from ...core.world.emitters import Drop
 from ...core.world.stage import Stage
 from ...core.world.work import finish
@@ -27,8 +28,6 @@ from .drawing import Picture
 from .figures import looks_of
 from .keeping import keep
 from .watching import Watcher, is_keyed, texts
-
-CARRY_HEIGHT = 0.6  # of the carrier's
 
 
 class _Abandoned(Exception):

@@ -6,17 +6,16 @@ from typing import Any
 
 import bpy
 
-from ...core.acting.percepts import PERCEPTS, nearest_spelling
+from ...core.acting.percepts import PERCEPTS
 from ...core.acting.percepts.moment import meanings
-from ...core.acting.percepts.replay import SOUNDED
 from ...core.minds.behavior.reading import read_table
 from ...core.minds.behavior.sheet import TableError
 from ...core.minds.behavior.table import Table
 from ...core.steering.styles import STYLES
 from ...core.world.messages import Level, Message
-from ...core.world.nouns import noun_of, plain
+from ...core.world.nouns import nearest_spelling, noun_of, plain
 from ...core.world.stage import Stage
-from ...core.world.take import Take
+from ...core.world.take import Happened, Take
 
 SOUND_ENDINGS = (".wav", ".ogg", ".mp3", ".flac", ".aif", ".aiff")
 
@@ -75,7 +74,7 @@ def action_playings(
     """Who makes each of the tables' sounds, and on which frames. A crowd speaks for its members."""
     frames: dict[tuple[int, str], list[float]] = {}
     for event in take.events:
-        if event.kind == SOUNDED:
+        if event.kind == Happened.SOUNDED:
             key = int(stage.casting[event.character]), event.target
             frames.setdefault(key, []).append(take.clock.frame(event.seconds))
     for (index, name), starts in frames.items():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..steering.bodies import Bodies
-from ..steering.neighbours import pairs_within
+from ..steering.pairs import pairs_within
 from ..world.arrays import (
     Floats,
     Ints,
@@ -21,7 +21,7 @@ from .orders import HOME, Verb
 from .situation import Situation
 
 # Shares of a body's height.
-EYE_LEVEL = 0.92
+GAZE_LEVEL = 0.92
 NEARING = 2.0  # from what it is going to
 PASSING = 1.5  # from a hero
 
@@ -58,7 +58,7 @@ def attend(situation: Situation) -> Floats:
 
 def _eyes(bodies: Bodies, rows: Ints) -> Floats:
     eyes = bodies.position[rows]
-    eyes[:, 2] += EYE_LEVEL * bodies.height[rows]
+    eyes[:, 2] += GAZE_LEVEL * bodies.height[rows]
     return eyes
 
 

@@ -27,6 +27,7 @@ LEAST_LOOK_AHEAD = 2.0  # radii
 REJOIN = 3.0  # metres further ahead for each metre off the route
 TOLERANT_RADIUS = 0.6  # of a body, for asking whether it has lost sight of its way
 FIELD_STRIDES = 3
+DETOUR = 1.4  # how much longer than the straight line a way not yet found is taken to be
 SPARE_POINTS = 20_000
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..world.arrays import Ints, Mask
+from ..world.clips import NO_CLIP
 
 HOME = -1
 """As a target: the point given with the order, or else where the character stood to begin it."""
-NO_CLIP = -1
 
 
 class Verb(IntEnum):
@@ -70,6 +70,8 @@ _RECORD = np.dtype(
     [(name, int if kind is Verb else kind) for name, kind in Order.__annotations__.items()]
 )
 STAND_BY = 0
+"""The book's first order, which is to wait."""
+NO_ORDER = -1
 
 
 class Orders:

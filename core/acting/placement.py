@@ -6,7 +6,7 @@ from ..nav.profile import Profile
 from ..nav.sight import in_sight
 from ..nav.surface import Surface
 from ..steering.bodies import Bodies
-from ..steering.neighbours import pairs_within
+from ..steering.pairs import pairs_within
 from ..world.arrays import FLAT, Floats, Ints, direction_of, flat_distance, length, shifted
 from ..world.messages import Level, Message, OffbookError
 from ..world.stage import Stage

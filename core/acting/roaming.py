@@ -6,12 +6,12 @@ from ..nav.sight import walk_straight
 from ..steering import styles
 from ..world.arrays import Floats, Ints, Mask, dot, flat_distance, length, unit_and_length
 from ..world.chance import draw
-from ..world.stage import Shape
+from ..world.stage import THINK_EVERY, Shape
 from ..world.work import Work
 from .journeys import Mode
 from .orders import HOME, Verb
 from .planning import plan_routes, request_for, route_to_targets
-from .situation import THINK_EVERY, Situation
+from .situation import Situation
 
 FOLLOWING_GAP = 3.5  # radii between the two bodies
 MEETING_GAP = 1.2

@@ -11,23 +11,21 @@ from ..nav.router import Router, Walker
 from ..nav.surface import Surface
 from ..nav.wayfinder import Wayfinders
 from ..steering.bodies import NOBODY, Bodies
+from ..steering.styles import Blend
 from ..world.arrays import Floats, Ints, Mask
 from ..world.business import Use
+from ..world.clips import NO_CLIP
 from ..world.messages import Fix, Level, Message
 from ..world.spans import Span
-from ..world.stage import STEP, Shape, Stage
-from ..world.take import Decision, Event, Speech
+from ..world.stage import STEP, THINK_EVERY, Shape, Stage
+from ..world.take import EVERYONE, Decision, Event, Speech
 from .inner import Inner
 from .journeys import Journeys
-from .orders import HOME, NO_CLIP, Orders, Status
+from .orders import HOME, Orders, Status
 from .slates import Rank, Slates
 from .things import Things
 
-Blend = tuple[tuple[str, float], ...]
-"""Styles, by name, and their weights."""
-
 TRAIL_STEPS = 48
-THINK_EVERY = 6  # steps between the decisions that need not be made at every one
 
 
 @dataclass(eq=False)
@@ -164,6 +162,10 @@ class Situation:
         message = Message(level, text, self.name(row), frame, fix)
         # A crowd says a thing once, however many of its members it befalls.
         self.messages.setdefault((topic, int(self.stage.casting[row])), message)
+
+    def announce(self, event: str) -> None:
+        """Have an event of the whole scene come now."""
+        self.events.append(Event(self.now, EVERYONE, event, ""))
 
     def end_orders(self, rows: Ints, status: Status) -> None:
         self.orders.status[rows] = status

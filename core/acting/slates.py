@@ -5,7 +5,8 @@ from enum import IntEnum
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask
-from .orders import HOME, NO_CLIP, STAND_BY, Orders, Status
+from ..world.clips import NO_CLIP
+from .orders import HOME, STAND_BY, Orders, Status
 from .things import NOTHING
 
 NO_MIND = -1

@@ -10,6 +10,7 @@ from ..world.nouns import plain
 from ..world.stage import STEP, Character, Shape, Stage, Target
 
 NOTHING = -1
+"""In place of an entity, a target or a story's thing."""
 NEVER = -np.inf
 
 

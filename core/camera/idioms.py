@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from lark import Lark, UnexpectedInput
 
-from ..acting.percepts import nearest_spelling
 from ..world.messages import OffbookError
+from ..world.nouns import nearest_spelling
 from ..world.presets import presets
 from ..world.stage import Text
 from .brief import Watch

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask
-from ..world.clips import HOP, IDLE, LAND, RUN, TAKE_OFF, WALK, Repertoire
+from ..world.clips import GAITS, HOP, IDLE, LAND, NO_CLIP, RUN, TAKE_OFF, WALK, Repertoire
 from ..world.stage import STEP
+from .gait import FULL_WALK, RELUCTANCE
 from .reels import (
     AT_REST,
     FADE_STEPS,
@@ -17,12 +18,9 @@ from .reels import (
     WALKING,
     Reels,
 )
-from .strokes import NO_CLIP
 
 STILL_SPEED = 0.06  # of the walk's speed
-FULL_STRIDE = 0.5  # of the walk's speed: any slower, and the steps get shorter
 STICKINESS = 0.6  # rungs, so that a speed between two does not flicker
-RELUCTANCE = 0.08  # of the speed, to change between a walk and a run
 SHUFFLE_TURN = 1.0  # radians a second, from which a turn on the spot takes steps
 SHUFFLE_CADENCE = 0.8  # of the walk's own
 STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot would skate
@@ -59,7 +57,7 @@ class Player:
         clips = repertoire.clips
         self._rates = np.array([0.0] * FIRST_CLIP + [STEP / clip.duration for clip in clips])
         self._loops = np.array([True] * FIRST_CLIP + [clip.loops for clip in clips])
-        self._is_gait = np.array([*(clip.purpose in (IDLE, WALK, RUN) for clip in clips), True])
+        self._is_gait = np.array([*(clip.purpose in GAITS for clip in clips), True])
         self._travels = np.array([*(clip.purpose in OFF_THE_GROUND for clip in clips), False])
         self._idle = FIRST_CLIP + repertoire.index(IDLE) if repertoire.clip(IDLE) else AT_REST
 
@@ -115,7 +113,7 @@ class Player:
 
     def _wanted_rung(self, speed: Floats, turn: Floats) -> Ints:
         now = np.where(self._loop < FIRST_CLIP, self._loop, AT_REST)
-        exact = np.minimum(speed * (WALKING / (FULL_STRIDE * self._walk_speed)), WALKING)
+        exact = np.minimum(speed * (WALKING / (FULL_WALK * self._walk_speed)), WALKING)
         rung = np.maximum(np.ceil(exact).astype(int), SHORTEST_STEPS)
         rung = np.where((rung == now - 1) & (exact > rung - STICKINESS), now, rung)
         moves = speed > STILL_SPEED * self._walk_speed * np.where(now > AT_REST, 0.5, 1)

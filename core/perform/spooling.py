@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length
-from ..world.clips import Repertoire
+from ..world.clips import NO_CLIP, Repertoire
 from ..world.stage import STEP, Character, Locomotion
 from ..world.take import Take
 from .business import sitting_clips
 from .members import Player
 from .reels import ABSENT, FADE_STEPS
-from .strokes import NO_CLIP, Strokes
+from .strokes import Strokes
 
 FORESIGHT = FADE_STEPS + 1
 """Steps. A member leaves its clip this long before it sets off, so that its feet do not drag."""
@@ -29,7 +29,7 @@ class Spooler:
         repertoire = character.repertoire or Repertoire()
         self.player = Player(repertoire, chance)
         self._take, self._rows, self._sizes = take, rows, sizes
-        self._own_clips = np.array([*map(repertoire.index, take.purposes), NO_CLIP])
+        self._own_clips = repertoire.indices(take.purposes)
         sitters = sorted({each.character for each in take.sittings}.intersection(rows.tolist()))
         self._sitters = np.searchsorted(rows, sitters)
         self._sitting = sitting_clips(take, dict.fromkeys(sitters, repertoire))

@@ -10,16 +10,16 @@ from ..world.clips import (
     HOP,
     IDLE,
     LAND,
+    NO_CLIP,
     STROKES,
     SWIM,
     SWIM_FAST,
     TAKE_OFF,
     Repertoire,
 )
-from ..world.stage import STEP, Character, Locomotion
+from ..world.stage import GRAVITY, STEP, Character, Locomotion
 from ..world.take import Take
 
-NO_CLIP = -1
 FLYING_PACE, SWIMMING_PACE = 8.5, 0.9  # times the root of its length, in metres a second
 CHOOSE_EVERY = 4  # steps
 SPAN = 6  # steps either side, over which motion is judged
@@ -34,7 +34,6 @@ BOUT_SECONDS, GLIDING_SHARE = 3.0, 0.45  # in level flight
 EFFORT_RATE = 0.8  # how much faster it flaps for each unit of gradient
 LEAVES_AT, TOUCHES_AT = 0.3, 0.5  # the phases of a take-off and a landing
 LONGEST_HOP = 15  # steps
-GRAVITY = 9.81
 
 
 def natural_speed(size: float, winged: bool) -> float:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..acting.journeys import DETOUR
 from ..acting.orders import Order, Verb
 from ..acting.situation import Situation
 from ..acting.slates import Rank
@@ -10,7 +11,6 @@ from ..world.by_hand import HandRange
 from ..world.messages import Level
 from ..world.stage import STEP
 
-DETOUR = 1.4  # how much longer than the straight line its way is taken to be
 SPARE = 1.0  # seconds
 GLIDE = 2.0  # radii from its mark, beyond which a blend shows as a slide
 

@@ -9,7 +9,7 @@ from ..acting.journeys import Mode
 from ..acting.orders import HOME, Status
 from ..world.arrays import Mask, length
 from ..world.stage import STEP
-from ..world.take import COLUMNS, Take
+from ..world.take import COLUMNS, Happened, Take
 from .state import State
 
 ASTRAY = 1e-4  # metres: more than the Take loses in being stored
@@ -25,7 +25,7 @@ class Opening:
         self._forced = np.zeros(len(known), dtype=bool)
         self._arrivals = defaultdict(list)
         for event in take.events:
-            if event.kind == "arrived":
+            if event.kind == Happened.ARRIVED:
                 self._arrivals[round(event.seconds / STEP) + 1].append(event)
 
     def impose(self, state: State) -> None:

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from ..acting.orders import Order, Verb
-from ..acting.percepts import EVERYONE, nearest_spelling
 from ..acting.percepts.moment import called
 from ..acting.situation import Situation
 from ..acting.slates import Rank
@@ -19,7 +18,7 @@ from ..minds.crowd import Crowds
 from ..steering.bodies import Wishes
 from ..world.arrays import Floats, Ints
 from ..world.messages import Level, Message, OffbookError
-from ..world.take import Event
+from ..world.nouns import nearest_spelling
 
 OWN_RULES = """
 SEND LOCATIONAL(PLACE) QUERY TO ENV
@@ -65,7 +64,7 @@ class World:
         return self._situation.bodies.position[self._rows(who)]
 
     def fire(self, event: str) -> None:
-        self._situation.events.append(Event(self.seconds, EVERYONE, event, ""))
+        self._situation.announce(event)
 
     def send(self, who: str, point: Sequence[float]) -> None:
         """Guide them to a point. They heed nothing else until they are released."""

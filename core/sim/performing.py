@@ -54,8 +54,7 @@ def _asked_clips(take: Take, repertoires: dict[int, Repertoire]) -> Ints:
     clips = np.full((take.clock.steps, len(repertoires)), -1)
     if take.clip is not None:
         for column, (row, repertoire) in enumerate(repertoires.items()):
-            own = np.array([*map(repertoire.index, take.purposes), -1])
-            clips[:, column] = own[take.clip[:, row]]
+            clips[:, column] = repertoire.indices(take.purposes)[take.clip[:, row]]
     return clips
 
 

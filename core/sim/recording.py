@@ -8,6 +8,7 @@ from ..acting.attention import attend
 from ..acting.situation import Situation
 from ..acting.things import NOTHING
 from ..perform.business import perch
+from ..steering.bodies import EYE_LEVEL
 from ..world.arrays import Floats, Ints
 from ..world.stage import STEP, Locomotion, Stage
 from ..world.take import Destruction, OrderLog, Take
@@ -16,7 +17,6 @@ from .wrap_up import wrap_up
 
 MOST_LOGGED = 1_000_000  # changes of order; beyond that, only single characters' are kept
 _ORDER_MARKS = ("index", "target", "focus", "status")
-EYE_LEVEL = 0.9  # of the height of what is looked at
 
 
 class Recorder:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..acting.complaints import too_late
-from ..acting.journeys import Mode
+from ..acting.journeys import DETOUR, Mode
 from ..acting.orders import Status
 from ..acting.situation import Situation
 from ..minds.goals import YIELDING, GoalLists
@@ -12,7 +12,6 @@ from ..world.messages import Fix, Level, Message, Remedy
 from ..world.stage import STEP, Goal, GoalKind
 from .state import State
 
-DETOUR = 1.4  # how much longer than the straight line a way not yet found is taken to be
 STOP_AND_START = 1.0  # seconds
 HOLD_UPS = 1.1
 STUCK = 5.0  # seconds

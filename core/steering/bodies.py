@@ -12,6 +12,7 @@ from ..world.stage import Locomotion, Stage
 ACCELERATION_PER_ROOT_SPEED = 2.2  # gives a walking adult 2.5 m/s² and a sprinter 6
 TURN_RATE = 4.0  # radians a second
 NIMBLE_RADIUS = 0.5  # anything wider turns more slowly
+EYE_LEVEL = 0.9  # of the height
 NOBODY = -1
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask, direction_of, dot, length, run_starts, spread
 from .bodies import NOBODY, Bodies
+from .pairs import pairs_between
 
 MOST_NEIGHBOURS = 10
 NOTICE_SECONDS = 3.5  # of its own walking
@@ -14,7 +15,6 @@ AHEAD_BIAS = 0.3  # someone ahead counts as this much nearer, someone behind as 
 SHARED_HEIGHT = 0.1  # metres by which two bodies must overlap in height to meet
 CROSSING = 0.85  # cosine
 NEAR_MISS = 2.5  # times the two radii
-ROW_STRIDE = 1 << 31
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,24 +105,3 @@ def _will_meet(bodies: Bodies, me: Ints, other: Ints, offset: Floats) -> Mask:
     crosses = dot(mine, theirs) < CROSSING * length(mine) * length(theirs)
     close = miss < NEAR_MISS * (bodies.radius[me] + bodies.radius[other])
     return crosses & close & (when > 0) & (when < 2 * NOTICE_SECONDS)
-
-
-def pairs_within(points: Floats, distance: float) -> tuple[Ints, Ints]:
-    """Every ordered pair that is within a distance, seen from above, and some that are not."""
-    me, other = pairs_between(points, points, distance)
-    return me[me != other], other[me != other]
-
-
-def pairs_between(askers: Floats, points: Floats, distance: float) -> tuple[Ints, Ints]:
-    """Each asker with every point within a distance, seen from above, and some that are not."""
-    own, cell = (_cells(each, distance) for each in (askers, points))
-    order = np.argsort(cell, kind="stable")
-    strips = (own[:, None] + np.array([-1, 0, 1]) * ROW_STRIDE).ravel()
-    first = np.searchsorted(cell[order], strips - 1)
-    strip, rank = spread(np.searchsorted(cell[order], strips + 1, side="right") - first)
-    return strip // 3, order[first[strip] + rank]
-
-
-def _cells(points: Floats, size: float) -> Ints:
-    i, j = np.floor(points[:, :2] / size).astype(np.int64).T
-    return i * ROW_STRIDE + j

@@ -4,12 +4,14 @@ Lengths are metres in the character's own space: X forward, Y left, Z up, and th
 ground beneath it.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Floats, Mask
+from .arrays import Floats, Ints, Mask
 
+NO_CLIP = -1
 IDLE, WALK, RUN = "idle", "walk", "run"
 GAITS = (IDLE, WALK, RUN)
 SWIM, SWIM_FAST, FLY, GLIDE = "swim", "swim fast", "fly", "glide"
@@ -67,9 +69,13 @@ class Repertoire:
         return next((clip for clip in self.clips if clip.purpose == purpose), None)
 
     def index(self, purpose: str) -> int:
-        """Where a purpose's clip is in `clips`, or -1."""
+        """Where a purpose's clip is in `clips`, or NO_CLIP."""
         purposes = [clip.purpose for clip in self.clips]
-        return purposes.index(purpose) if purpose in purposes else -1
+        return purposes.index(purpose) if purpose in purposes else NO_CLIP
+
+    def indices(self, purposes: Iterable[str]) -> Ints:
+        """The same for several, and then one more, so that NO_CLIP looks up NO_CLIP."""
+        return np.array([*map(self.index, purposes), NO_CLIP])
 
     @property
     def walk_speed(self) -> float:

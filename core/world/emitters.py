@@ -7,10 +7,9 @@ import numpy as np
 
 from .arrays import Floats, direction_of, length, shifted
 from .chance import draw
-from .stage import STEP, Shape, Target
+from .stage import GRAVITY, STEP, Shape, Target
 from .triangles import TriangleTree, normals
 
-GRAVITY = 9.81
 TOSS = 0.25  # seconds in the air for each metre across, up to the longest
 LONGEST_TOSS = 0.6
 ABOVE_SOURCE = 0.1  # metres, so that an emitter that lies on the floor finds it

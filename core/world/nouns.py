@@ -1,6 +1,8 @@
-"""What things are called."""
+"""What things are called, and what a misspelt name may have meant."""
 
+import difflib
 import re
+from collections.abc import Iterable
 
 
 def plain(name: str) -> str:
@@ -11,3 +13,10 @@ def plain(name: str) -> str:
 def noun_of(name: str) -> str:
     """What an object is, going by its name: `Banana.003` is a banana."""
     return plain(re.sub(r"[\s._-]*\d+$", "", name)) or plain(name)
+
+
+def nearest_spelling(word: str, known: Iterable[str]) -> str:
+    """A question to end a message with, or nothing when no name is close."""
+    by_key = {plain(name): name for name in known}
+    close = difflib.get_close_matches(plain(word), by_key, n=1, cutoff=0.55)
+    return f' Did you mean "{by_key[close[0]]}"?' if close else ""

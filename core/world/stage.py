@@ -24,6 +24,8 @@ from .triangles import TriangleTree
 STEPS_PER_SECOND = 24
 """The same at every frame rate, so that the same thing happens at the same second."""
 STEP = 1 / STEPS_PER_SECOND
+THINK_EVERY = 6  # steps between the decisions that need not be made at every one
+GRAVITY = 9.81
 
 
 @dataclass(frozen=True)

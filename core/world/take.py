@@ -3,7 +3,7 @@
 import io
 import json
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,13 +15,39 @@ from .spans import Span
 from .stage import Clock
 
 FORMAT = 1
+EVERYONE = -1
+"""As an event's character: it happens to the whole scene, and its kind is its name."""
+
+
+class Happened(StrEnum):
+    """Offbook's own kinds of event. The words are stored, and users' conditions name them."""
+
+    ARRIVED = "arrived"
+    FAILED = "failed"
+    PICKED_UP = "picked up"
+    PUT_DOWN = "put down"
+    GAVE = "gave"
+    WAS_GIVEN = "was given"
+    SAT_DOWN = "sat down"
+    STOOD_UP = "stood up"
+    OPENED = "opened"
+    CLOSED = "closed"
+    ATE = "ate"
+    BIT = "bit"
+    DRANK = "drank"
+    POURED = "poured"
+    CONSUMED = "consumed"
+    """By a table or a program, where a story's character "ate"."""
+    SPOKE = "spoke"
+    SOUNDED = "sounded"
+    """An action made a sound. The event's target is the sound's name."""
 
 
 class Event(NamedTuple):
     seconds: float
     character: int
     kind: str
-    """`arrived`, `failed`, `picked up`, `put down`, `gave`, `sat down` or `stood up`."""
+    """One of `Happened`, or the name of a gesture or of a scene's event."""
     target: str
 
 

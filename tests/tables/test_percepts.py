@@ -11,7 +11,6 @@ from table_stages import body, noticed, stage_of, state_of, take_of, thing
 
 from offbook import api
 from offbook.core.acting.percepts import (
-    EVERYONE,
     PERCEPTS,
     And,
     Ask,
@@ -28,7 +27,7 @@ from offbook.core.acting.percepts import (
 )
 from offbook.core.world.scenery import Mover
 from offbook.core.world.stage import Clock, Goal, GoalKind, Shape
-from offbook.core.world.take import Event, Speech, Take
+from offbook.core.world.take import EVERYONE, Event, Speech, Take
 
 WALL = block(2, -1, 2.1, 1)
 

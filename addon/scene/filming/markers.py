@@ -3,10 +3,9 @@
 import re
 from typing import Any
 
-from ....core.acting.percepts import nearest_spelling
 from ....core.camera import Note
 from ....core.world.messages import Level, Message
-from ....core.world.nouns import plain
+from ....core.world.nouns import nearest_spelling, plain
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Speech
 

@@ -5,8 +5,9 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.acting.referents import NOTHING, Refusal, Surroundings
+from ....core.acting.referents import Refusal, Surroundings
 from ....core.acting.referents.relations import support_of
+from ....core.acting.things import NOTHING
 from ....core.world.dressing import QUANTITIES, Dressing, Sort, Thing
 from ....core.world.vocabulary import Nouns, words_of
 from ...rigs import RigCache

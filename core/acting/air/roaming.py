@@ -6,9 +6,10 @@ from ...nav.air.airspace import NO_PART
 from ...steering.air.fliers import forward_of, middles
 from ...world.arrays import Floats, Ints, Mask, dot, length, unit_and_length
 from ...world.chance import draw
+from ...world.stage import THINK_EVERY
 from ...world.work import Work
 from ..orders import HOME, Verb
-from ..situation import THINK_EVERY, Situation
+from ..situation import Situation
 from .courses import EASING
 from .planning import plan_ways
 from .state import Air, whereabouts

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...nav.router import Request
+from ...steering.bodies import EYE_LEVEL
 from ...world.arrays import Floats, Mask, angle_of, best_of_runs, flat_distance, length
 from ...world.business import front_of
 from ...world.stage import Target
@@ -15,7 +16,6 @@ from ..situation import Situation
 
 EASY_REACH, LONGEST_REACH, HIGHEST_REACH = 0.27, 0.48, 1.1  # of the height
 LEAST_LEEWAY = 0.2  # of the height, between the nearest and the furthest place to stand
-EYES = 0.9  # of the height
 ELBOW_ROOM = 1.05  # radii
 PER_METRE_AMISS = 12.0  # metres of walking that it is worth to stand a metre better
 SOMEONE_THERE = 20.0  # metres of walking
@@ -77,7 +77,7 @@ def spots_round(
 
 def in_view(situation: Situation, row: int, spots: Floats, things: Floats) -> Mask:
     """Whether each thing could be seen from its spot, or for a high one, from level with it."""
-    eyes = spots + np.array([0, 0, EYES * situation.bodies.height[row]])
+    eyes = spots + np.array([0, 0, EYE_LEVEL * situation.bodies.height[row]])
     eyes[:, 2] = np.maximum(eyes[:, 2], things[:, 2])
     _, fraction = situation.surface.solids.tree.first_hits(eyes, things)
     return (1 - fraction) * length(things - eyes) <= GRAZE

@@ -10,9 +10,10 @@ from ..courtesy import OFF_MARK
 from ..journeys import Mode
 from ..orders import Status, Verb
 from ..situation import Situation
+from ..things import NOTHING
 from . import doors, handling, seating, using
 from .seated import do_seated
-from .state import NOTHING, Business
+from .state import Business
 
 GOING = {
     Verb.PICK_UP: handling.go_to_pick_up,

@@ -18,7 +18,7 @@ from ...world.arrays import (
 )
 from ...world.business import Manner, Use, as_point
 from ...world.stage import STEP, Stage
-from ...world.take import Event
+from ...world.take import Event, Happened
 from ...world.work import Work
 from ..journeys import Mode
 from ..orders import Status, Verb
@@ -176,4 +176,6 @@ def _touch(situation: Situation, business: Business, row: int, point: Floats) ->
 
 def _record(situation: Situation, row: int, index: int, opens: bool) -> None:
     seconds, name = (situation.step + REACH) * STEP, situation.stage.targets[index].name
-    situation.events.append(Event(seconds, row, "opened" if opens else "closed", name))
+    situation.events.append(
+        Event(seconds, row, Happened.OPENED if opens else Happened.CLOSED, name)
+    )

@@ -11,11 +11,12 @@ from ...world.arrays import (
 )
 from ...world.business import Handover, Manner, Use, as_point
 from ...world.messages import Level
-from ...world.stage import STEP, STEPS_PER_SECOND, Target
-from ...world.take import Event
+from ...world.stage import GRAVITY, STEP, STEPS_PER_SECOND, Target
+from ...world.take import Event, Happened
 from ...world.work import Work
 from ..orders import HOME, Verb
 from ..situation import Situation
+from ..things import NOTHING
 from .approach import (
     ELBOW_ROOM,
     GRAZE,
@@ -36,12 +37,11 @@ from .places import (
     places_for,
     where_in_words,
 )
-from .state import NOTHING, Business, base_of, fail, target_of
+from .state import Business, base_of, fail, target_of
 
 REACH_TIME, STOOP_TIME = 0.7, 1.1  # seconds, at hand height and at the floor
 HAND_HEIGHT, CHIN = 0.6, 0.8  # of the height
 MEETING_DISTANCE = 0.25  # of the two heights together
-GRAVITY = 9.8
 FACING_A_SEAT = 0.5  # cosine
 
 
@@ -247,8 +247,14 @@ def hand_over(
     step = situation.step + reach
     business.handovers.append(Handover(index, giver, taker, step, reach, as_point(base), turn))
     situation.displaced[index] = base - prop.position
-    kind = "picked up" if giver is None else "put down" if taker is None else "gave"
+    kind = (
+        Happened.PICKED_UP
+        if giver is None
+        else Happened.PUT_DOWN
+        if taker is None
+        else Happened.GAVE
+    )
     situation.events.append(Event(step * STEP, actor, kind, prop.name))
     if giver is not None and taker is not None:
-        situation.events.append(Event(step * STEP, taker, "was given", prop.name))
+        situation.events.append(Event(step * STEP, taker, Happened.WAS_GIVEN, prop.name))
     return step

@@ -2,7 +2,8 @@
 
 from ...world.business import Manner, Use
 from ..situation import Situation
-from .state import NOTHING, Business
+from ..things import NOTHING
+from .state import Business
 
 JUGGLE = 12  # steps, which end as the reach begins
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...world.arrays import Ints, Mask
-from ...world.take import Event
+from ...world.take import Event, Happened
 from ..percepts import About, Moment, Scope
 from ..percepts.registry import built_in
 
@@ -25,17 +25,17 @@ class Ledger:
         for seconds, row, kind, name in events:
             if seconds > until:
                 continue
-            if kind in {"picked up", "was given"}:
+            if kind in {Happened.PICKED_UP, Happened.WAS_GIVEN}:
                 ledger.holders[name] = row
-            elif kind in {"put down", "ate"}:
+            elif kind in {Happened.PUT_DOWN, Happened.ATE}:
                 ledger.holders.pop(name, None)
-            elif kind == "sat down":
+            elif kind == Happened.SAT_DOWN:
                 ledger.seats[row] = name
-            elif kind == "stood up":
+            elif kind == Happened.STOOD_UP:
                 ledger.seats.pop(row, None)
-            elif kind == "opened":
+            elif kind == Happened.OPENED:
                 ledger.opened.add(name)
-            elif kind == "closed":
+            elif kind == Happened.CLOSED:
                 ledger.opened.discard(name)
         return ledger
 

@@ -6,10 +6,11 @@ from ...world.arrays import UP, Floats, Mask, direction_of, flat_distance, shift
 from ...world.stage import Shape, Target
 from ..orders import HOME, Verb
 from ..situation import Situation
+from ..things import NOTHING
 from .approach import GRAZE, in_view, length_ahead
 from .furniture import floors_in, tops_for
 from .hands import prop_to_use
-from .state import NOTHING, Business, base_of, fail, target_of
+from .state import Business, base_of, fail, target_of
 
 BEFORE_THE_FEET = 0.1  # of the height, beyond the body
 WAYS_TO_TURN = np.radians([0, -45, 45, -90, 90, -135, 135, 180])

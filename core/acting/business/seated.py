@@ -5,10 +5,11 @@ import numpy as np
 from ...world.arrays import Floats, Mask, direction_of, dot, unit, unit_and_length
 from ..orders import Verb
 from ..situation import Situation
+from ..things import NOTHING
 from . import handling, using
 from .hands import named_prop, prop_to_use
 from .places import places_for
-from .state import NOTHING, Business, base_of, target_of
+from .state import Business, base_of, target_of
 
 REACH = 0.6  # of the height, from the hips
 LOWEST = 0.2  # of the height, above the floor

@@ -5,7 +5,7 @@ import numpy as np
 from ...world.arrays import flat_distance, shifted
 from ...world.business import SIT_DOWN, STAND_UP, Sitting, steps_to
 from ...world.stage import STEPS_PER_SECOND
-from ...world.take import Event
+from ...world.take import Event, Happened
 from ...world.work import Work
 from ..orders import HOME, Verb
 from ..situation import Situation
@@ -87,7 +87,7 @@ def sit_down(situation: Situation, business: Business, row: int) -> None:
         business.done_at[row] = business.rises_at[row] + steps_to(repertoire, STAND_UP)
     business.sittings.append(Sitting(row, tuple(business.aim[row].tolist()), situation.step))
     seat = situation.stage.targets[target_of(situation, row)]
-    situation.events.append(Event(situation.now, row, "sat down", seat.name))
+    situation.events.append(Event(situation.now, row, Happened.SAT_DOWN, seat.name))
 
 
 def stand_up(situation: Situation, business: Business, row: int) -> None:
@@ -98,4 +98,4 @@ def stand_up(situation: Situation, business: Business, row: int) -> None:
     sittings = business.sittings
     last = max(number for number, sitting in enumerate(sittings) if sitting.character == row)
     sittings[last] = sittings[last]._replace(rises=situation.step)
-    situation.events.append(Event(situation.now, row, "stood up", ""))
+    situation.events.append(Event(situation.now, row, Happened.STOOD_UP, ""))

@@ -7,14 +7,13 @@ import numpy as np
 from ...world.arrays import Floats
 from ...world.business import Handover, Sitting
 from ...world.messages import Level
-from ...world.take import Event
+from ...world.take import Event, Happened
 from ..orders import Status
 from ..situation import Situation
+from ..things import NOTHING
 
 if TYPE_CHECKING:
     from .doors import Door
-
-NOTHING = -1
 
 
 class Business:
@@ -81,5 +80,5 @@ def fail(situation: Situation, row: int, reason: str = "") -> None:
         situation.say(topic, Level.WARNING, row, f"{situation.name(row)} {reason}")
     target = target_of(situation, row)
     name = situation.stage.targets[target].name if target >= 0 else ""
-    situation.events.append(Event(situation.now, row, "failed", name))
+    situation.events.append(Event(situation.now, row, Happened.FAILED, name))
     situation.end_orders(np.array([row]), Status.FAILED)

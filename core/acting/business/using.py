@@ -5,14 +5,15 @@ import numpy as np
 from ...world.arrays import UP, Floats, angle_of, direction_of, dot, flat_distance, left_of, shifted
 from ...world.business import Manner, Use, as_point
 from ...world.stage import STEP, STEPS_PER_SECOND
-from ...world.take import Event
+from ...world.take import Event, Happened
 from ...world.work import Work
 from ..orders import Verb
 from ..situation import Situation
+from ..things import NOTHING
 from .approach import Spots, spots_to_handle
 from .handling import go_or_fail, hand_over, lacks_prop
 from .hands import draw, named_prop, prop_to_use
-from .state import NOTHING, Business, base_of, fail, target_of
+from .state import Business, base_of, fail, target_of
 
 SECONDS = {Verb.EAT: 3.0, Verb.DRINK: 2.4, Verb.POUR: 2.6}
 TIPPED = np.radians(50)
@@ -46,10 +47,10 @@ def consume(situation: Situation, business: Business, row: int) -> None:
         business.holds[row] = NOTHING
         entity = situation.things.first_target + prop
         situation.things.destroyed_at[entity] = (end - STEPS_PER_SECOND // 2) * STEP
-        situation.events.append(Event(end * STEP, row, "ate", name))
+        situation.events.append(Event(end * STEP, row, Happened.ATE, name))
     else:
         situation.events.append(
-            Event(end * STEP, row, "bit" if verb == Verb.EAT else "drank", name)
+            Event(end * STEP, row, Happened.BIT if verb == Verb.EAT else Happened.DRANK, name)
         )
 
 
@@ -94,7 +95,7 @@ def pour(situation: Situation, business: Business, row: int) -> None:
         use = Use(row, Manner.POUR, situation.step, end, prop, as_point(over), TIPPED * tips)
         situation.uses.append(use)
     target = situation.stage.targets[target_of(situation, row)]
-    situation.events.append(Event(end * STEP, row, "poured", target.name))
+    situation.events.append(Event(end * STEP, row, Happened.POURED, target.name))
 
 
 def go_to_pin_up(situation: Situation, business: Business, row: int) -> Work[None]:

@@ -9,6 +9,7 @@ from ...steering.bodies import Wishes
 from ...world.arrays import Floats, Ints, Mask, flat_distance, length
 from ...world.work import Work
 from .. import roaming
+from ..courtesy import RETURN_AFTER
 from ..journeys import Mode
 from ..orders import HOME, Status, Verb
 from ..situation import Situation
@@ -24,7 +25,6 @@ THERE = 0.55  # radii from its aim
 ALL_BUT_THERE = 3.0
 PATIENCE = (1.0, 0.15)  # seconds behind someone standing, plus more for each radius still to go
 OFF_MARK = (2.5, 14.0)  # radii: from where it goes back after stepping aside, up to where it stays
-RETURN_AFTER = 1.0  # seconds of being left in peace
 NEXT_STROLL = 0.8  # seconds before the end of a stretch
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from ...nav.lattice import Lattice
 from ...nav.layers import label_joined
 from ...steering.bodies import NOBODY, Bodies
-from ...steering.pairs import close_pairs
+from ...steering.pairs import close_across
 from ...world.arrays import Floats, Ints, Mask, best_of_runs, direction_of, dot, flat_distance
 from ...world.chance import draw
 
@@ -41,9 +41,8 @@ class Place:
         chosen = self._staggered(seed)
         self._spots, self._spot_part = self._points[chosen], self._part[self._blocks[chosen]]
         self._holder, self._depth = np.full(len(chosen), NOBODY), np.full(len(chosen), np.inf)
-        pairs = np.sort(close_pairs(np.vstack([self._spots, held]), closest), axis=0)
-        spot, holder = pairs[:, (pairs[0] < len(chosen)) & (pairs[1] >= len(chosen))]
-        self._holder[spot] = holders[holder - len(chosen)]
+        spot, holder = close_across(self._spots, held, closest)
+        self._holder[spot] = holders[holder]
 
     def claim(
         self, bodies: Bodies, rows: Ints, blocks: Ints, holds: Mask, closest: float

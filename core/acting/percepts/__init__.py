@@ -8,15 +8,14 @@ from . import senses
 from .checking import missing_thing, words_in
 from .conditions import And, Ask, Compare, Condition, Not, Of, Or, Scope, nodes, scoped
 from .evaluating import evaluate, measure
-from .moment import EVERYONE, Moment
+from .moment import Moment
 from .nearby import gaps, nearest
 from .parsing import DRIVES, Vocabulary, parse_condition
-from .registry import PERCEPTS, About, Noticed, nearest_spelling, register_percept
+from .registry import PERCEPTS, About, Noticed, register_percept
 from .replay import Replay
 
 __all__ = [
-    "DRIVES", "EVERYONE", "PERCEPTS", "About", "And", "Ask", "Compare", "Condition", "Moment",
-    "Not", "Noticed", "Of", "Or", "Replay", "Scope", "Vocabulary", "evaluate", "gaps", "measure",
-    "missing_thing", "nearest", "nearest_spelling", "nodes", "parse_condition", "register_percept",
-    "scoped", "senses", "words_in",
+    "DRIVES", "PERCEPTS", "About", "And", "Ask", "Compare", "Condition", "Moment", "Not", "Noticed",
+    "Of", "Or", "Replay", "Scope", "Vocabulary", "evaluate", "gaps", "measure", "missing_thing",
+    "nearest", "nodes", "parse_condition", "register_percept", "scoped", "senses", "words_in",
 ]  # fmt: skip

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from ...world.nouns import nearest_spelling
 from ...world.stage import Character, Target
 from ..things import Things
 from .conditions import Ask, Condition, Of, nodes
 from .moment import called
-from .registry import PERCEPTS, About, nearest_spelling
+from .registry import PERCEPTS, About
 
 
 def words_in(condition: Condition) -> Iterator[str]:

@@ -8,10 +8,11 @@ import numpy as np
 
 from ...world.arrays import Floats, Ints, Mask
 from ...world.messages import OffbookError
+from ...world.nouns import nearest_spelling
 from ..things import NOTHING
 from .conditions import And, Ask, Compare, Condition, Not, Of, Or
 from .moment import Moment
-from .registry import PERCEPTS, Noticed, nearest_spelling
+from .registry import PERCEPTS, Noticed
 
 SIGNS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,

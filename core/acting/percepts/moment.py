@@ -11,18 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...world.arrays import UP, Floats, Ints, Mask, direction_of, transform
+from ...world.clips import NO_CLIP
 from ...world.nouns import plain
 from ...world.scenery import Mover
 from ...world.stage import STEP, Stage
-from ...world.take import Event, Speech
+from ...world.take import EVERYONE, Event, Speech
 from ...world.triangles import TriangleTree
 from ..inner import Inner
-from ..orders import NO_CLIP
 from ..situation import Situation
 from ..things import Things
 
-EVERYONE = -1
-"""As an event's character: it happens to the whole scene, and its kind is its name."""
 ECHO = 0.5  # seconds for which a sound is still heard
 _ALTERNATIVES = re.compile(r"\s+or\s+|\|", re.IGNORECASE)
 _PLURAL_ENDINGS = ("s", "es", "ren")

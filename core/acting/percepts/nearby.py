@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...steering.bodies import EYE_LEVEL
 from ...world.arrays import (
     Floats,
     Ints,
@@ -24,8 +25,7 @@ SINGLES_LOOKS, MEMBERS_LOOKS = 24, 3
 """How many of the nearest things an observer tries to see past the scenery."""
 OUTSIZED = 4.0  # times the usual size, from which a thing is kept out of the grid
 SMALLEST_CELL = 0.05
-EYE_LEVEL = 0.9  # of the height
-LOOK_AT = 0.75
+LOOK_AT = 0.75  # of the height
 ABOVE_FLOOR = 0.02
 OWN_SURFACE = 0.03  # metres round a thing in which a ray's hit is on the thing itself
 

@@ -11,9 +11,9 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from ...world.messages import OffbookError
-from ...world.nouns import plain
+from ...world.nouns import nearest_spelling, plain
 from .conditions import And, Ask, Compare, Condition, Not, Of, Or, Scope, nodes
-from .registry import PERCEPTS, About, nearest_spelling
+from .registry import PERCEPTS, About
 
 MOST_LETTERS = 500
 DEEPEST = 20  # brackets within brackets

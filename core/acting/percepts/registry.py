@@ -1,8 +1,7 @@
 """The percepts there are, by name."""
 
-import difflib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -53,13 +52,6 @@ class Percept:
 
 PERCEPTS: dict[str, Percept] = {}
 _BUILT_IN: set[str] = set()
-
-
-def nearest_spelling(word: str, known: Iterable[str]) -> str:
-    """A question to end a message with, or nothing when no name is close."""
-    by_key = {plain(name): name for name in known}
-    close = difflib.get_close_matches(plain(word), by_key, n=1, cutoff=0.55)
-    return f' Did you mean "{by_key[close[0]]}"?' if close else ""
 
 
 def built_in(

@@ -6,17 +6,15 @@ import numpy as np
 
 from ...nav.solids import Solids
 from ...world.arrays import Floats
+from ...world.clips import NO_CLIP
 from ...world.stage import STEP, Stage
-from ...world.take import Take
+from ...world.take import Happened, Take
 from ..inner import Inner
-from ..orders import NO_CLIP
 from ..things import Things
 from .moment import Moment
 
 TABLE = "table"
 """The mind whose decisions name a character's current action, and give its drives."""
-SOUNDED = "sounded"
-"""The kind of the event that an action's sound makes. Its target is the sound's name."""
 
 
 class Replay:
@@ -41,7 +39,7 @@ class Replay:
         things.position, things.velocity = things.position.copy(), things.velocity.copy()
         things.present, things.heard_at = things.present.copy(), things.heard_at.copy()
         for event in take.events:
-            if event.kind == SOUNDED and event.seconds <= step * STEP:
+            if event.kind == Happened.SOUNDED and event.seconds <= step * STEP:
                 things.heard_at[event.character] = event.seconds
         before = max(step - 1, 0)
         things.position[recorded] = take.position[step]

@@ -1,7 +1,7 @@
 """Referents pick things out: a name, a noun, "the red cup on the table"."""
 
-from .phrases import NOTHING, Note, Phrase, Refusal
+from .phrases import Note, Phrase, Refusal
 from .resolving import Memory, Resolver
 from .surroundings import Surroundings
 
-__all__ = ["NOTHING", "Memory", "Note", "Phrase", "Refusal", "Resolver", "Surroundings"]
+__all__ = ["Memory", "Note", "Phrase", "Refusal", "Resolver", "Surroundings"]

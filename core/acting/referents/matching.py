@@ -7,8 +7,9 @@ import numpy as np
 
 from ...world.arrays import Ints, flat_distance
 from ...world.dressing import Sort
+from ..things import NOTHING
 from .naming import DRINKS
-from .phrases import NOTHING, Phrase, Qualifier, Refusal, listed
+from .phrases import Phrase, Qualifier, Refusal, listed
 from .relations import RELATIONS, offsets_and_gaps, related
 from .rooms import BEYOND, Region
 from .surroundings import Surroundings

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ...world.messages import Level
 
-NOTHING = -1
 MOST_LISTED = 4
 LIKENESS = 0.72
 

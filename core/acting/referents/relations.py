@@ -4,7 +4,7 @@ import numpy as np
 
 from ...world.arrays import Floats, Ints, Mask, direction_of, left_of, length
 from ...world.dressing import Sort
-from .phrases import NOTHING
+from ..things import NOTHING
 from .surroundings import Surroundings
 
 SIDES = {"in front of": (0, 1), "behind": (0, -1), "left of": (1, 1), "right of": (1, -1)}

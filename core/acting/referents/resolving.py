@@ -9,8 +9,9 @@ import numpy as np
 from ...world.arrays import Ints
 from ...world.dressing import Sort
 from ...world.messages import Level
+from ..things import NOTHING
 from .matching import Matcher
-from .phrases import NOTHING, Note, Phrase, Refusal, listed
+from .phrases import Note, Phrase, Refusal, listed
 from .surroundings import Surroundings
 
 PERSONS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she", "hers": "she"}

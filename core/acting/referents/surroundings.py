@@ -8,8 +8,8 @@ import numpy as np
 from ...world.arrays import UP, Floats, Ints, Mask, flat_distance, length
 from ...world.dressing import Dressing, Sort
 from ...world.vocabulary import Nouns
+from ..things import NOTHING
 from .naming import Names
-from .phrases import NOTHING
 from .rooms import Room
 
 ANKLE = 0.1  # metres above its base at which a thing is tested for being in a room

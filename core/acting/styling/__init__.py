@@ -10,14 +10,13 @@ from ...steering.styles.vectors import either, level_way
 from ...world.arrays import FLAT, Ints, Mask, angle_of, length, unit
 from ...world.stage import Shape
 from ...world.work import Work
-from ..orders import Status, Verb
+from ..orders import NO_ORDER, Status, Verb
 from ..situation import Situation
 from ..things import NOTHING
 from .afoot import Afoot
 from .detours import lead_fliers
 
 SAID = ("velocity", "climb", "remaining", "heading", "pitch", "lands", "quarry")
-NO_ORDER = -1
 MOVING = 0.05  # metres a second, above which an object faces the way that it goes
 
 

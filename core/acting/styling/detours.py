@@ -16,10 +16,10 @@ from ...world.work import Work
 from ..journeys import Mode
 from ..marshalling.piloting import Pilot
 from ..planning import plan_to_points
+from ..roaming import REPLAN_AFTER
 from ..situation import Situation
 
 NEAR_ENOUGH = 1.5  # radii short of a spot that is against a wall
-REPLAN_AFTER = 5.0  # radii
 
 
 class Detours:

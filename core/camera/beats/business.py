@@ -6,6 +6,7 @@ import numpy as np
 
 from ...world.spans import CAMERA, Span
 from ...world.stage import STEP
+from ...world.take import Happened
 from ..footage import Footage
 from ..idioms import Occasion
 from ..smoothing import as_slice, runs
@@ -19,12 +20,12 @@ LONGEST_GESTURE = 4.0  # seconds, after which a clip is no longer news
 QUIET_VERBS = {CAMERA, "say", "wait"}
 TOLD_BY_EVENTS = {"pick up", "put", "give", "sit", "stand"}
 QUIET_CLIPS = {"idle", "walk", "run", "listen", "carry", "sit", "fly", "glide", "swim", "swim fast"}
-DEEDS = {
-    "picked up": (Occasion.PICKING_UP, HANDLING, "picks up"),
-    "put down": (Occasion.PICKING_UP, HANDLING, "puts down"),
-    "gave": (Occasion.HANDING_OVER, HANDLING, "hands over"),
-    "sat down": (Occasion.ACTING, POSTURE, "sits on"),
-    "stood up": (Occasion.ACTING, POSTURE, "stands up"),
+DEEDS: dict[str, tuple[Occasion, float, str]] = {
+    Happened.PICKED_UP: (Occasion.PICKING_UP, HANDLING, "picks up"),
+    Happened.PUT_DOWN: (Occasion.PICKING_UP, HANDLING, "puts down"),
+    Happened.GAVE: (Occasion.HANDING_OVER, HANDLING, "hands over"),
+    Happened.SAT_DOWN: (Occasion.ACTING, POSTURE, "sits on"),
+    Happened.STOOD_UP: (Occasion.ACTING, POSTURE, "stands up"),
 }
 
 

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ...world.arrays import Mask, direction_of, dot, length, unit_and_length
+from ...world.take import Happened
 from ..footage import Footage
 from ..idioms import Occasion
 from ..places import Places
@@ -47,7 +48,7 @@ def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Bea
 def _errand(footage: Footage, row: int, frames: range) -> str:
     name, until = footage.name(row), footage.around(frames, 0, SETTLED)
     for event in footage.take.events:
-        arrives = event.character == row and event.kind == "arrived" and event.target
+        arrives = event.character == row and event.kind == Happened.ARRIVED and event.target
         if arrives and footage.frame_at(event.seconds) in until:
             return f"{name} goes to {event.target}"
     return f"{name} is on the move"

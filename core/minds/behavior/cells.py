@@ -4,10 +4,9 @@ import math
 import re
 
 from ...acting.orders import Verb
-from ...acting.percepts import nearest_spelling
 from ...steering.styles import STYLES, parse_blend
 from ...world.messages import OffbookError
-from ...world.nouns import plain
+from ...world.nouns import nearest_spelling, plain
 from .sheet import number_in
 from .table import Mode, Pace, Travel
 

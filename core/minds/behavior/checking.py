@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...acting.percepts import PERCEPTS, Ask, missing_thing, nearest_spelling, nodes, words_in
+from ...acting.percepts import PERCEPTS, Ask, missing_thing, nodes, words_in
 from ...acting.percepts.moment import called
 from ...acting.percepts.registry import About
 from ...acting.situation import Situation
 from ...world.messages import Level, Message
-from ...world.nouns import plain
+from ...world.nouns import nearest_spelling, plain
 from ...world.stage import Stage
 from .feeding import edible
 from .ordering import PLAYED_BY_SPEED

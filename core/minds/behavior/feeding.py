@@ -4,16 +4,15 @@ import numpy as np
 
 from ...acting.percepts import Moment, Scope, nearest
 from ...acting.percepts.senses import REACH
-from ...acting.situation import THINK_EVERY, Situation
+from ...acting.situation import Situation
 from ...acting.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.chance import draw
-from ...world.stage import STEP
-from ...world.take import Event
+from ...world.stage import STEP, THINK_EVERY
+from ...world.take import Event, Happened
 from .habits import Habits
 from .table import Table
 
-CONSUMED = "consumed"
 THOUGHT = THINK_EVERY * STEP
 
 
@@ -73,4 +72,6 @@ def _swallow(situation: Situation, eaters: Ints, food: Ints) -> None:
     situation.things.destroy(food, situation.bodies, situation.now)
 
     for row, entity in zip(eaters[first].tolist(), food.tolist(), strict=True):
-        situation.events.append(Event(situation.now, row, CONSUMED, situation.things.name(entity)))
+        situation.events.append(
+            Event(situation.now, row, Happened.CONSUMED, situation.things.name(entity))
+        )

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from ...acting.orders import Order, Status
+from ...acting.orders import NO_ORDER, Order, Status
 from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...acting.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask
-
-NO_ORDER = -1
 
 
 class Habits:

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ...acting.orders import HOME, NO_CLIP, Order, Verb
+from ...acting.orders import HOME, NO_ORDER, Order, Verb
 from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...acting.things import NOTHING
 from ...world.arrays import Ints, Mask
-from ...world.clips import GAITS
+from ...world.clips import FLY, GAITS, NO_CLIP, SWIM, SWIM_FAST
 from ...world.stage import Character, Locomotion
-from .habits import NO_ORDER, Habits
+from .habits import Habits
 from .table import Action, Table
 
-PLAYED_BY_SPEED = {*GAITS, "fly", "swim", "swim fast"}
+PLAYED_BY_SPEED = {*GAITS, FLY, SWIM, SWIM_FAST}
 """Clips that need no asking for: the way that a creature moves picks and paces them."""
 ROAMS = {"wander", "explore", "containment", "orbit"}
 BIRD = (Locomotion.WALK | Locomotion.FLY).value
@@ -78,7 +78,7 @@ def _orders_for(situation: Situation, character: Character, action: Action) -> l
         holds=True,
         clip=situation.purpose(action.clip) if asks_for_clip else NO_CLIP,
         blend=situation.blend(travel.blend),
-        flies=action.clip == "fly" or travel.is_3d,
+        flies=action.clip == FLY or travel.is_3d,
     )
     routed = order if travel.route is None else order._replace(verb=travel.route, blend=-1)
     return [order, routed, Order(Verb.STYLE, blend=situation.blend((("wander", 1.0),)))]

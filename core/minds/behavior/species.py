@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from ...acting.orders import Status
 from ...acting.percepts import Moment, evaluate, gaps
-from ...acting.percepts.replay import SOUNDED, TABLE
+from ...acting.percepts.replay import TABLE
 from ...acting.percepts.senses import REACH
 from ...acting.situation import Situation
 from ...acting.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
 from ...world.stage import STEP
-from ...world.take import Decision, Event
+from ...world.take import Decision, Event, Happened
 from .aiming import aim
 from .choosing import SAME_SCORE, highest, in_proportion, scores_of
 from .feeding import feed, feel, start_drives
@@ -136,7 +136,7 @@ class Species:
         singles = np.count_nonzero(rows[starting] < len(situation.stage.characters))
         for index in starting[: singles + 1].tolist():
             sound = self.table.actions[chosen[index]].sound
-            situation.events.append(Event(situation.now, int(rows[index]), SOUNDED, sound))
+            situation.events.append(Event(situation.now, int(rows[index]), Happened.SOUNDED, sound))
 
     def _log(
         self, situation: Situation, rows: Ints, chosen: Ints, held: Mask, scores: Floats

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.orders import HOME, NO_CLIP, Order, Status, Verb
+from ...acting.orders import HOME, Order, Status, Verb
 from ...acting.slates import Rank
 from ...acting.things import NOTHING
 from ...steering.styles import parse_blend
+from ...world.clips import NO_CLIP
 from ...world.messages import OffbookError
 from ...world.nouns import plain
 from ...world.stage import STEP, STEPS_PER_SECOND, Shape
-from ...world.take import Event, Speech
+from ...world.take import Event, Happened, Speech
 from .language import Action, Value, Vector, show
 from .senses import Senses
 
@@ -229,7 +230,9 @@ class Doer:
         if not (things.present[entity] and self._can_bite(entity)):
             raise Refusal("that is out of reach")
         things.destroy(np.array([entity]), situation.bodies, situation.now)
-        situation.events.append(Event(situation.now, self._row, "consumed", things.name(entity)))
+        situation.events.append(
+            Event(situation.now, self._row, Happened.CONSUMED, things.name(entity))
+        )
         del self._senses.knowledge.sightings[entity]
         self._senses.knowledge.in_view.discard(entity)
 

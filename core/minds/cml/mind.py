@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.percepts import EVERYONE, Moment, Scope
+from ...acting.percepts import Moment, Scope
 from ...acting.percepts.nearby import within_scope
-from ...acting.situation import THINK_EVERY, Situation
+from ...acting.situation import Situation
 from ...world.arrays import Ints
 from ...world.messages import Level, OffbookError
-from ...world.stage import STEP, Stage
+from ...world.stage import STEP, THINK_EVERY, Stage
+from ...world.take import EVERYONE
 from .briefing import Briefing
 from .cast_list import CastList
 from .knowledge import Knowledge, sighting

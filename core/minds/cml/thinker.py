@@ -5,10 +5,9 @@ from typing import Any
 
 from ...acting.orders import Status
 from ...acting.percepts import Moment
-from ...acting.situation import THINK_EVERY
 from ...world.arrays import Ints
 from ...world.messages import Level, Message, OffbookError
-from ...world.stage import STEP
+from ...world.stage import STEP, THINK_EVERY
 from ...world.take import Decision
 from .briefing import Briefing
 from .doing import ACTIONS, JOURNEYS, Doer, Misuse, Refusal, Task

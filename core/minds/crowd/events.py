@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...acting.percepts import EVERYONE, Moment, evaluate, missing_thing, parse_condition, words_in
+from ...acting.percepts import Moment, evaluate, missing_thing, parse_condition, words_in
 from ...acting.percepts.moment import called
 from ...acting.situation import Situation
 from ...acting.things import NOTHING
@@ -12,7 +12,6 @@ from ...world.groups import NO_TARGET, Cue, Nature, Response
 from ...world.messages import Level, Message, OffbookError
 from ...world.nouns import plain
 from ...world.stage import STEP
-from ...world.take import Event
 
 QUICKEST = 0.3  # of the usual delay
 SKEW = 2.1  # with chance squared, this makes the mean the usual delay
@@ -91,7 +90,7 @@ class Happening:
         self.ends[rows] = situation.now + delay + cue.duration
         self._over_at = float(self.ends[rows].max(initial=situation.now))
         if announces:
-            situation.events.append(Event(situation.now, EVERYONE, cue.name, ""))
+            situation.announce(cue.name)
 
     def source(self, situation: Situation) -> Floats | None:
         if self.cue.source == NO_TARGET:

@@ -5,7 +5,7 @@ import numpy as np
 from ...acting.orders import Status
 from ...acting.situation import Situation
 from ...acting.slates import Rank
-from ...steering.pairs import close_pairs
+from ...steering.pairs import close_across, close_pairs
 from ...steering.throng import LOOK_SECONDS
 from ...world.arrays import Floats, Ints, Mask, angle_of, flat_distance, length, spread
 from ...world.chance import draw
@@ -186,8 +186,7 @@ def _free_spots(situation: Situation, door: Door, rows: Ints) -> Floats:
     middle = door.spots.mean(axis=0)
     reach = length(door.spots - middle).max() + ENTRY_GAP * radius
     others = bodies.position[bodies.present & (length(bodies.position - middle) < reach)]
-    one, other = np.sort(close_pairs(np.vstack([others, spots]), ENTRY_GAP * radius), axis=0)
-    spots = np.delete(spots, other[(one < len(others)) & (other >= len(others))] - len(others), 0)
+    spots = np.delete(spots, close_across(others, spots, ENTRY_GAP * radius)[1], 0)
     spots = np.delete(spots, np.max(close_pairs(spots, ENTRY_GAP * radius), axis=0), 0)
     return spots[~in_view(situation, spots, *np.full((len(spots), 2), (radius, height)).T)]
 

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...acting.business.furniture import seats_on
-from ...acting.orders import NO_CLIP, Order, Verb
+from ...acting.orders import Order, Verb
 from ...acting.situation import Situation
 from ...nav.surface import Surface
-from ...steering.pairs import close_pairs
+from ...steering.pairs import close_across
 from ...world.arrays import Floats, Ints, angle_of, flat_distance, shifted
 from ...world.business import SIT, STAND_UP, steps_to
 from ...world.chance import draw
+from ...world.clips import NO_CLIP
 from ...world.crowds import Crowd
 from ...world.messages import Level
 from ...world.stage import Stage
@@ -116,10 +117,8 @@ class Pastimes:
         )
         rows = np.flatnonzero((bodies.crowd == number) & (pastime == Pastime.SIT))
         seats = seats_of(situation.stage, crowd, situation.surface)
-        points = np.vstack([bodies.position[rows], seats.feet])
-        one, other = np.sort(close_pairs(points, ON_ITS_SEAT), axis=0)
-        across = (one < len(rows)) & (other >= len(rows))
-        seated, seat = rows[one[across]], other[across] - len(rows)
+        sitter, seat = close_across(bodies.position[rows], seats.feet, ON_ITS_SEAT)
+        seated = rows[sitter]
         can_sit = [bool(each.repertoire and each.repertoire.clip(SIT)) for each in crowd.models]
         bodies.heading[seated] = seats.heading[seat]
         seated = seated[np.array(can_sit)[bodies.model[seated]]]

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ...acting.orders import HOME, NO_CLIP, Order, Status, Verb
-from ...acting.percepts import EVERYONE
+from ...acting.orders import HOME, Order, Status, Verb
 from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...acting.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
+from ...world.clips import NO_CLIP
 from ...world.groups import Cue, Reaction, Response
 from ...world.nouns import plain
 from ...world.stage import STEP
-from ...world.take import Decision
+from ...world.take import EVERYONE, Decision
 from .emotions import NO_EMOTION
 from .events import Happening
 from .flow import is_there, vanish

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from lark import Lark, Token, UnexpectedInput
 
-from ...acting.percepts import nearest_spelling
 from ...world.arrays import Floats
 from ...world.groups import (
     MOST_EVENTS,
@@ -20,7 +19,7 @@ from ...world.groups import (
     Response,
 )
 from ...world.messages import OffbookError
-from ...world.nouns import plain
+from ...world.nouns import nearest_spelling, plain
 from ...world.stage import Clock, Text
 
 MOST_LETTERS = 1_000_000

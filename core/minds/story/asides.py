@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...acting.orders import Order, Verb
-from ...acting.referents import NOTHING
+from ...acting.things import NOTHING
 from ...world.arrays import angle_of, shortest_turn
 from ...world.business import Manner, Use, as_point
 from ...world.speech import loudness_of
 from ...world.stage import STEP, STEPS_PER_SECOND
-from ...world.take import Event, Speech
+from ...world.take import Event, Happened, Speech
 from .crew import Crew
 from .moves import Aside, Move
 from .syntax import Line
@@ -73,7 +73,9 @@ class Asides:
         if self._use is not None:
             situation.uses[self._use] = situation.uses[self._use]._replace(end=situation.step)
         if move.deed == Aside.SAY:
-            situation.events.append(Event(situation.now, liaison.row(move.actor), "spoke", ""))
+            situation.events.append(
+                Event(situation.now, liaison.row(move.actor), Happened.SPOKE, "")
+            )
 
     def _layer_the_rest(self, move: Move) -> None:
         situation = self._crew.situation

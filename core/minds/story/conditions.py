@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...acting.percepts import PERCEPTS, And, Ask, Condition, Not, Of, Or, Scope, nodes
-from ...acting.referents import NOTHING, Memory, Phrase, Refusal, Resolver, Surroundings
+from ...acting.referents import Memory, Phrase, Refusal, Resolver, Surroundings
 from ...acting.referents.rooms import Region
+from ...acting.things import NOTHING
 from ...world.dressing import Dressing, Sort
 from ...world.messages import OffbookError
+from ...world.take import Happened
 from ...world.vocabulary import Nouns
 from .grammar import parse_state
 from .reading import vocabulary_of
@@ -23,12 +25,12 @@ _OF_SUBJECT: dict[str, Condition] = {
     **dict.fromkeys(("seated", "sit"), Ask("seated")),
     **dict.fromkeys(("say", "tell", "talk"), Ask("speaking")),
     **dict.fromkeys(("go", "run"), Ask("moving")),
-    "stand": And((Ask("after", "stood up"), _STANDING)),
-    "finish": And((Ask("after", "spoke"), Not(Ask("speaking")))),
-    "stop": And((Ask("after", "arrived"), Not(Ask("moving")))),
-    "arrive": Ask("event", "arrived"),
-    "drink": Ask("event", "drank"),
-    "eat": Ask("event", "ate"),
+    "stand": And((Ask("after", Happened.STOOD_UP), _STANDING)),
+    "finish": And((Ask("after", Happened.SPOKE), Not(Ask("speaking")))),
+    "stop": And((Ask("after", Happened.ARRIVED), Not(Ask("moving")))),
+    "arrive": Ask("event", Happened.ARRIVED),
+    "drink": Ask("event", Happened.DRANK),
+    "eat": Ask("event", Happened.ATE),
     "still": Not(Ask("moving")),
 }
 _OF_OBJECT = {"see": "see", "hear": "hear", "touch": "touch", "chase": "touch"}
@@ -107,7 +109,7 @@ class _Finder:
             return Of(name, Ask(_OF_OBJECT[verb], self._names(state)))
         elif verb in {"put", "drop"} and not parts[0].relation:
             let_go = Not(Ask("holding", self._names(replace(state, parts=parts[:1]))))
-            return Of(name, And((Ask("after", "put down"), let_go)))
+            return Of(name, And((Ask("after", Happened.PUT_DOWN), let_go)))
         elif verb in _PLACED:
             return Of(name, self._place(subject, state))
         raise self._unknown(state)

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING, Phrase, Refusal
+from ...acting.referents import Phrase, Refusal
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import SIDES, path_by, spots_by
 from ...acting.referents.rooms import Region
+from ...acting.things import NOTHING
 from ...world.arrays import UP, Floats, direction_of, dot, length
 from ...world.dressing import Sort
 from .moves import RUN, Spots

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING, Phrase, Refusal
+from ...acting.referents import Phrase, Refusal
 from ...acting.referents.naming import DRINKS
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import SIDES, support_of
+from ...acting.things import NOTHING
 from ...world.dressing import Sort
 from ...world.messages import Level
 from . import going

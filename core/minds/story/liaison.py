@@ -3,10 +3,11 @@
 import numpy as np
 
 from ...acting.business import Ledger
-from ...acting.referents import NOTHING, Surroundings
+from ...acting.referents import Surroundings
 from ...acting.referents.rooms import Room
 from ...acting.situation import Situation
 from ...acting.slates import Rank
+from ...acting.things import NOTHING
 from ...nav.destination import on_ground
 from ...nav.router import Request
 from ...world.arrays import UP, Floats, Ints, flat_distance, resample

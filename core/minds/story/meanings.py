@@ -6,8 +6,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING, Memory, Note, Phrase, Refusal, Resolver, Surroundings
+from ...acting.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
 from ...acting.referents.phrases import Qualifier
+from ...acting.things import NOTHING
 from ...world.dressing import Sort
 from ...world.messages import Level
 from . import going, handling, lexicon, sitting, talking

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from ...acting.orders import NO_CLIP, Verb
-from ...acting.referents import NOTHING, Note, Refusal, Surroundings
-from ...acting.situation import THINK_EVERY, Situation
+from ...acting.orders import Verb
+from ...acting.referents import Note, Refusal, Surroundings
+from ...acting.situation import Situation
+from ...acting.things import NOTHING
+from ...world.clips import NO_CLIP
 from ...world.messages import Level
 from ...world.spans import CAMERA, Span
-from ...world.stage import STEP, STEPS_PER_SECOND, Stage
+from ...world.stage import STEP, STEPS_PER_SECOND, THINK_EVERY, Stage
 from ...world.take import Decision
 from ...world.vocabulary import Nouns
 from .beats import Beat, Progress, Thread

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING
+from ...acting.things import NOTHING
 from ...world.arrays import Floats
 from .conditions import Awaited
 from .syntax import Length

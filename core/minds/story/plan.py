@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING, Memory, Note, Phrase, Refusal, Resolver, Surroundings
+from ...acting.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import TOUCHING, offsets_and_gaps, related
 from ...acting.referents.rooms import Region
+from ...acting.things import NOTHING
 from ...world.arrays import FLAT, unit_and_length
 from ...world.dressing import Sort
 from ...world.messages import Level

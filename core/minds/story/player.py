@@ -6,8 +6,8 @@ import numpy as np
 
 from ...acting.business import Ledger
 from ...acting.orders import HOME, Order, Status, Verb
-from ...acting.referents import NOTHING
 from ...acting.slates import Rank
+from ...acting.things import NOTHING
 from ...world.arrays import Floats, angle_of, direction_of, flat_distance, length, shifted
 from ...world.messages import Level, Remedy
 from ...world.stage import STEPS_PER_SECOND

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING, Refusal
+from ...acting.referents import Refusal
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import SIDES, related, spots_by, support_of
+from ...acting.things import NOTHING
 from ...world.arrays import FLAT, Floats, length, unit
 from ...world.dressing import Sort
 from . import going

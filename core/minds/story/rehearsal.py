@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from ...acting.referents import NOTHING, Note, Refusal, Surroundings
+from ...acting.referents import Note, Refusal, Surroundings
 from ...acting.situation import Situation
+from ...acting.things import NOTHING
 from ...world.dressing import Dressing
 from ...world.messages import Level, Message
 from ...world.spans import CAMERA

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING, Refusal
+from ...acting.referents import Refusal
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.resolving import Suits
 from ...acting.referents.rooms import Region
+from ...acting.things import NOTHING
 from ...world.arrays import Ints, direction_of, dot, unit_and_length
 from ...world.dressing import Sort
 from .plan import Plan

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from ...acting.orders import Verb
-from ...acting.referents import NOTHING, Phrase, Refusal
+from ...acting.referents import Phrase, Refusal
 from ...acting.referents.phrases import Qualifier, suggestion
+from ...acting.things import NOTHING
 from ...world.arrays import flat_distance
 from ...world.dressing import Sort
 from ...world.vocabulary import squashed

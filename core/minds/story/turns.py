@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...acting.referents import NOTHING, Memory
+from ...acting.referents import Memory
+from ...acting.things import NOTHING
 from ...world.messages import Fix, Level, Remedy
 from ...world.spans import CAMERA
 from ...world.speech import loudness_of

@@ -15,7 +15,7 @@ from ...nav.wayfinder import Wayfinders
 from ...steering.traffic import Traffic
 from ...world.arrays import Floats, length
 from ...world.stage import Stage, Target
-from ...world.take import Event, Take
+from ...world.take import Take
 from ...world.work import Work, finish
 from ..recording import Recorder
 from ..state import State, begin
@@ -25,7 +25,6 @@ from .lengthening import lengthened
 from .recasting import can_carry_on, carry_on
 
 NEW_LEAD = 1.0  # radii that the pointer must move before a character is sent after it again
-EVERYONE = -1
 
 
 def rehearse(stage: Stage, router: Router) -> Work["Rehearsal"]:
@@ -94,8 +93,7 @@ class Rehearsal:
         return len(self._undragged.targets) - 1
 
     def fire(self, event: str) -> None:
-        situation = self.state.situation
-        situation.events.append(Event(situation.now, EVERYONE, event, ""))
+        self.state.situation.announce(event)
 
     def recast(self, stage: Stage) -> bool:
         """Take up new settings and texts. False where they differ too much to carry on."""

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from ...acting.orders import NO_CLIP
 from ...acting.situation import Situation
 from ...perform.members import Player
 from ...perform.reels import Snapshot
 from ...world.arrays import Floats, Ints, length
 from ...world.chance import draw
-from ...world.clips import Repertoire
+from ...world.clips import FLY, NO_CLIP, SWIM, Repertoire
 from ...world.stage import STEP
 
 POSES_PER_CLIP = 10
@@ -30,9 +29,9 @@ class Understudies:
     def advance(self, situation: Situation) -> None:
         bodies, rows = situation.bodies, self.rows
         speed = length(bodies.velocity[rows]) / self.sizes
-        own = np.array([*map(self._repertoire.index, situation.purposes), NO_CLIP])
+        own = self._repertoire.indices(situation.purposes)
         asked, aloft = own[situation.clips_asked()[rows]], bodies.aloft[rows]
-        airborne = max(self._repertoire.index("fly"), self._repertoire.index("swim"))
+        airborne = max(self._repertoire.index(FLY), self._repertoire.index(SWIM))
         asked = np.where(aloft & (asked == NO_CLIP), airborne, asked)
         self._reel, self._phase = self._player.advance(
             speed * STEP, speed, bodies.turning[rows], asked, aloft, bodies.present[rows]

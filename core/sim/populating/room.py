@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...acting.placement import LONGEST_DROP
 from ...nav.air.airspace import NO_PART, VOLUME, Airspace, Layer
 from ...nav.ground import Ground
 from ...nav.profile import Profile
@@ -14,7 +15,6 @@ from ...world.triangles import ANY_HEIGHT, TriangleTree, normals
 from ...world.work import Work
 from .shells import Shells, is_closed
 
-LONGEST_DROP = 6.0  # heights
 FLOOR_PROBES = 256
 CHECKED_AT_ONCE = 2048
 UPRIGHT = 0.1  # a face whose normal rises less than this is a side

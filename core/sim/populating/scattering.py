@@ -6,7 +6,7 @@ Nothing but the last cut depends on how many are wanted, so a higher count only 
 import numpy as np
 
 from ...steering.bodies import Bodies
-from ...steering.pairs import close_pairs
+from ...steering.pairs import close_across, close_pairs
 from ...world.arrays import Floats, Mask, flat_distance, length
 from ...world.work import Progress, Work
 from .room import Room
@@ -52,10 +52,8 @@ def _meets(
     meets = np.zeros(len(points), dtype=bool)
     if len(others):
         reach = _reach(room, float(radius.max()), float(height.max()), apart)
-        every = np.vstack([points, others])[:, : room.dimensions]
-        one, other = np.sort(close_pairs(every, reach), axis=0)
-        across = (one < len(points)) & (other >= len(points))
-        one, other = one[across], other[across] - len(points)
+        axes = slice(room.dimensions)
+        one, other = close_across(points[:, axes], others[:, axes], reach)
         clash = _clash(room, points[one], others[other], radius[other], height[other], apart)
         meets[one[clash]] = True
     return meets

@@ -12,7 +12,7 @@ from ...world.arrays import Ints, Mask, flat_distance, length
 from ...world.clips import GAITS
 from ...world.messages import Level, Message
 from ...world.stage import STEP, STEPS_PER_SECOND, Stage
-from ...world.take import OrderLog, Take
+from ...world.take import Happened, OrderLog, Take
 from ...world.work import Progress, Work
 from .meetings import Sizes, overlapping, row_name
 from .why import entity_name
@@ -120,7 +120,7 @@ def _missed(take: Take, stage: Stage) -> Found:
     # It is no fault in a crowd that some are on their way when the shot ends.
     for row in np.flatnonzero(_going(take, last)[: len(stage.characters)]).tolist():
         yield last, row, "has not arrived when the shot ends."
-    arrivals = [event for event in take.events if event.kind == "arrived"]
+    arrivals = [event for event in take.events if event.kind == Happened.ARRIVED]
     for event in (each for each in arrivals if 0 <= each.character < len(stage.characters)):
         for goal in stage.characters[event.character].goals:
             is_it = goal.targets and stage.targets[goal.targets[0]].name == event.target

@@ -7,12 +7,11 @@ import numpy as np
 
 from ...world.arrays import FLAT, Floats, Ints, Mask, length, unit, unit_and_length
 from ...world.chance import draw
-from ...world.stage import STEP, Locomotion, Target
+from ...world.stage import STEP, THINK_EVERY, Locomotion, Target
 from .footwork import EASING
 from .setting import Focus, Setting
 from .vectors import level_way, scaled
 
-THINK_EVERY = 6  # steps
 WALKABLE_RISE = 0.35  # of the distance to a point; anything higher is flown to
 LAST_SECONDS = 0.35  # in which an arrival eases to rest
 LOOK_SECONDS = 1.2

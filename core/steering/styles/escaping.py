@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...world.arrays import FLAT, UP, Floats, Mask, dot, length, ramp, unit, unit_and_length
+from ..bodies import EYE_LEVEL
 from .agents import Agents
 from .approaching import LONGEST_LEAD
 from .feelers import ALL_ROUND, best_of, fan_about, is_screened, reach
@@ -14,7 +15,7 @@ SAFE_RADII = 36.0
 SAFE_SECONDS = 4.0
 CALMING = 0.8  # of the safe distance, from which it slows
 FORESEEN = 0.7  # of the way along its path to the agent, where a threat is taken to be
-EYES, CHEST = 0.9, 0.7  # of the height
+CHEST = 0.7  # of the height
 FLEEING_RISE = 0.25  # of a flier's speed, so that it is not driven into the ground
 HIDING_LEGS = np.array([0.15, 0.35, 0.65, 1.0])  # of the safe distance
 DUCKING = np.array([0.0, -3.0, 3.0, -7.0, 7.0])  # radii to one side, at the end of a leg
@@ -87,7 +88,9 @@ def _way_out(walkers: Agents, threats: Floats) -> Floats:
 def _is_hidden(agents: Agents, spots: Floats) -> Mask:
     """Whether the target could see neither side of a body at each of several spots."""
     target = agents.target
-    eyes = (target.position + scaled(UP, np.maximum(target.height, agents.height) * EYES))[:, None]
+    eyes = (target.position + scaled(UP, np.maximum(target.height, agents.height) * EYE_LEVEL))[
+        :, None
+    ]
     chests = spots + scaled(UP, agents.height * CHEST)[:, None]
     side = unit(leftward(chests - eyes)) * 2 * agents.radius[:, None, None]
     return is_screened(agents, eyes, chests + side) & is_screened(agents, eyes, chests - side)
