@@ -42,7 +42,7 @@ def attend(situation: Situation) -> Floats:
     going = orders.running(Verb.GO_TO, *HANDLING) & (
         journeys.remaining < 2 * NEARING * bodies.height
     )
-    targets = np.where(watching | going, orders["target"], HOME)
+    targets = np.where(watching | going, orders.target, HOME)
     for index in np.unique(targets[targets != HOME]).tolist():
         target, rows = situation.stage.targets[index], np.flatnonzero(targets == index)
         if target.shape not in (Shape.SOLID, Shape.CHARACTER):
@@ -67,8 +67,7 @@ def _sights(situation: Situation, index: int, rows: Ints) -> Floats:
     target = situation.stage.targets[index]
     if target.shape == Shape.CHARACTER:
         return _eyes(situation.bodies, np.full(len(rows), target.character))
-    place = target.position if target.track is None else target.track[situation.step]
-    place = place + situation.displaced.get(index, 0)
+    place = situation.base_of(index)
     # A marker on the floor stands for something there, and is not itself worth staring down at.
     low, high = place[2], np.inf
     if target.shape == Shape.SOLID:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..nav.sight import in_sight
+from ..nav.sight import in_sight_of_one
 from ..steering.bodies import NOBODY
 from ..steering.neighbours import Acquaintances
 from ..world.arrays import (
@@ -121,7 +121,7 @@ def _blocked_pairs(
     locked = (dot(toward, directions[others]) < 0) & (bodies.stalled[others] > LOCKED_FOR)
     blocks &= standing | opposed | locked
     # Among those who are gathering, a latecomer settles for where it is.
-    target = situation.orders["target"]
+    target = situation.orders.target
     gathering = situation.errands.claimed[rows, None] & (target[others] == target[rows, None])
     blocks &= ~gathering | locked
     nearest = np.where(blocks, distance, np.inf).argmin(axis=1)
@@ -169,9 +169,9 @@ def _find_refuge(situation: Situation, row: int, other: int) -> _Refuge | None:
     onward = unit((way[-1] - way[max(len(way) - 4, 0)])[:2])
     offsets = np.vstack([offsets, np.abs(SIDE_STEPS)[:, None] * touch * onward])
 
-    each = np.ones(len(station), dtype=int)
+    profiles = np.full(len(station), profile)
     spots, clearance = surface.settle(
-        each * profile, shifted(way[station], offsets), bodies.height[row] / 2
+        profiles, shifted(way[station], offsets), bodies.height[row] / 2
     )
     good = (clearance >= radius) & (
         flat_distance(spots[:, None], way).min(axis=1) >= ELBOW_ROOM * touch
@@ -182,9 +182,7 @@ def _find_refuge(situation: Situation, row: int, other: int) -> _Refuge | None:
     taken &= length(bodies.position - bodies.position[row]) < FURTHEST_RETREAT * radius
     room = length(spots[:, None] - journeys.spot[taken]) - bodies.radius[taken]
     good &= room.min(axis=1, initial=np.inf) >= ELBOW_ROOM * radius
-    good[good] = in_sight(
-        surface, each[good] * profile, each[good] * radius * 0.9, way[station[good]], spots[good]
-    )
+    good[good] = in_sight_of_one(surface, profile, radius * 0.9, way[station[good]], spots[good])
     if not good.any():
         return None
     walk = (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..nav.sight import in_sight
+from ..nav.sight import in_sight_of_one
 from ..nav.snake import drape, smooth
 from ..world.arrays import (
     Floats,
@@ -41,7 +41,7 @@ LEAST_TANGENT = 0.5  # radians
 def claim_spots(situation: Situation, going: Mask) -> Work[None]:
     """For those on their way to targets that stand still."""
     bodies, journeys, errands = situation.bodies, situation.journeys, situation.errands
-    target = situation.orders["target"]
+    target = situation.orders.target
     company = np.bincount(target + 1, errands.claimed)[target + 1]
     extent = bodies.radius * (CLAIM_FROM + GROUP_SPREAD * np.sqrt(company))
     at_the_back = (
@@ -146,14 +146,14 @@ def _candidates(situation: Situation, row: int, extent: float) -> Floats:
     )
     spots = spots[clearance >= radius]
     if ground := situation.wayfinders.ground:
-        spots = spots[~ground.forbidden[ground.zones_at(np.full(len(spots), profile), spots)]]
+        spots = spots[ground.allows(profile, spots)]
     spots = spots[:MOST_TRIED]
     return spots[_walkable(situation, row, np.tile(anchor, (len(spots), 1)), spots)]
 
 
 def _across_the_stream(situation: Situation, row: int, spots: Floats) -> Mask:
     """Which spots would take it across the way of others who are coming to the same goal."""
-    positions, target = situation.bodies.position, situation.orders["target"]
+    positions, target = situation.bodies.position, situation.orders.target
     coming = (target == target[row]) & (situation.journeys.mode != Mode.STILL)
     middle = situation.destination(row).middle
     stream = positions[coming].mean(axis=0) - middle
@@ -189,5 +189,4 @@ def _way_by_ring(
 
 
 def _walkable(situation: Situation, row: int, starts: Floats, ends: Floats) -> Mask:
-    profile, radius = (np.full(len(starts), value) for value in situation.walker(row))
-    return in_sight(situation.surface, profile, radius, starts, ends)
+    return in_sight_of_one(situation.surface, *situation.walker(row), starts, ends)

@@ -89,15 +89,16 @@ class Orders:
         """Given, and not yet taken up."""
 
     def __getitem__(self, field: str) -> NDArray[Any]:
-        """One field of every character's order."""
-        if field in ("verb", "target"):
-            return getattr(self, field)
+        """One field of every character's order. For `verb` and `target`, use the attributes."""
         return self.book[field].take(self.index)
 
     def define(self, orders: list[Order]) -> Ints:
         """Add orders to the book, and return their indices."""
         self.book = np.concatenate([self.book, np.array(orders, dtype=_RECORD)])
         return np.arange(len(self.book) - len(orders), len(self.book))
+
+    def define_one(self, order: Order) -> int:
+        return int(self.define([order])[0])
 
     def give(self, rows: Ints, index: Ints | int) -> None:
         """Minds do not call this: they write on their slates."""
@@ -114,3 +115,14 @@ class Orders:
         for verb in verbs:
             told |= self.verb == int(verb)
         return told & self.is_running
+
+
+class OwnOrders(dict[Order, int]):
+    """One mind's indices into the book. An order is defined when it is first looked up."""
+
+    def __init__(self, orders: Orders) -> None:
+        super().__init__()
+        self._orders = orders
+
+    def __missing__(self, order: Order) -> int:
+        return self.setdefault(order, self._orders.define_one(order))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..nav.destination import on_ground
 from ..nav.router import Request
-from ..nav.sight import in_sight
+from ..nav.sight import in_sight_of_one
 from ..world.arrays import Floats, Ints, distances_along, flat_distance, is_loop, resample
 from ..world.work import Work
 from .planning import fall_short, smoothed
@@ -20,10 +20,7 @@ def plan_path(situation: Situation, row: int) -> Work[None]:
     points = _points_left(situation, row)
     stops, index = yield from _standable(situation, row, points)
     stops = np.vstack([situation.bodies.position[row], stops])
-    each = np.ones(len(stops) - 1, dtype=int)
-    clear = in_sight(
-        situation.surface, each * walker.profile, each * walker.radius, stops[:-1], stops[1:]
-    )
+    clear = in_sight_of_one(situation.surface, *walker, stops[:-1], stops[1:])
     breaks = np.flatnonzero(~clear | (flat_distance(stops[:-1], stops[1:]) > 2 * walker.radius))
     requests = [Request.to_point(walker, stops[k], stops[k + 1]) for k in breaks]
     ways = yield from situation.router.find(requests)
@@ -73,7 +70,7 @@ def _standable(situation: Situation, row: int, points: Floats) -> Work[tuple[Flo
     )
     fits = clearance >= radius - 1e-3
     # A curve drawn through a table or a crate comes to rest on top of it or inside it.
-    joined = in_sight(surface, each[1:] * profile, each[1:] * radius * 0.9, points[:-1], points[1:])
+    joined = in_sight_of_one(surface, profile, radius * 0.9, points[:-1], points[1:])
     stretch = np.cumsum(np.append(True, ~joined))
     numbers, first = np.unique(stretch[fits], return_index=True)
     here = situation.bodies.position[row]

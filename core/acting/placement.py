@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..nav.profile import Profile
-from ..nav.sight import in_sight
+from ..nav.sight import in_sight_of_one
 from ..nav.surface import Surface
 from ..steering.bodies import Bodies
 from ..steering.pairs import pairs_within
@@ -130,10 +130,8 @@ def _free_spot(
         if hollow:
             spots = spots[((spots[:, :2] < hollow[0]) | (spots[:, :2] > hollow[1])).any(axis=1)]
         elif had_room:  # then it is only parting from someone, and must stay in the same room
-            each = np.ones(len(spots), dtype=int)
-            spots = spots[
-                in_sight(surface, each * profile, each * radius, each[:, None] * here, spots)
-            ]
+            starts = np.tile(here, (len(spots), 1))
+            spots = spots[in_sight_of_one(surface, profile, radius, starts, spots)]
         if len(spots):
             return spots[length((spots - here) * [1, 1, OTHER_LEVEL_WEIGHT]).argmin()]
     name = stage.character_at(row).name

@@ -95,10 +95,10 @@ def _share_fields(situation: Situation, rows: Ints) -> Work[Ints]:
     """Put large groups on flow fields. Returns the rows that still need routes."""
     bodies, orders = situation.bodies, situation.orders
     # A field's distances are weighted, so they are no good for arriving on time.
-    may_share = rows[(orders["target"][rows] != HOME) & np.isnan(orders["arrive"][rows])]
+    may_share = rows[(orders.target[rows] != HOME) & np.isnan(orders["arrive"][rows])]
     if len(may_share) < FIELD_SHARERS or situation.wayfinders.ground:
         return rows
-    keys = np.column_stack([orders["target"], bodies.profile, bodies.route_radius])[may_share]
+    keys = np.column_stack([orders.target, bodies.profile, bodies.route_radius])[may_share]
     _, group, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
     for number in np.flatnonzero(sizes >= FIELD_SHARERS):
         members = may_share[group.ravel() == number]

@@ -70,7 +70,7 @@ def keep_up(situation: Situation, rows: Ints, direct: Mask, left: Floats) -> tup
 
 
 def _wanted_distance(situation: Situation, rows: Ints, size: Floats) -> Floats:
-    verb, asked = situation.orders["verb"][rows], situation.orders["distance"][rows]
+    verb, asked = situation.orders.verb[rows], situation.orders["distance"][rows]
     radius = situation.bodies.radius[rows]
     gap = np.select(
         [verb == Verb.FOLLOW, verb == Verb.CHASE], [FOLLOWING_GAP, CAUGHT_GAP], MEETING_GAP
@@ -135,7 +135,7 @@ def next_strolls(situation: Situation, rows: Ints) -> tuple[Floats, Mask]:
 
 def _strays(situation: Situation, rows: Ints, spots: Floats) -> Mask:
     """Which spots are outside the place, or out of range of the centre, that each wanders about."""
-    asked, targets = situation.orders["distance"][rows], situation.orders["target"][rows]
+    asked, targets = situation.orders["distance"][rows], situation.orders.target[rows]
     reach = np.where(asked > 0, asked, WANDER_RANGE * situation.bodies.radius[rows])
     centres, _, size = situation.whereabouts(rows)
     strays = flat_distance(spots, centres[:, None]) > (reach + size)[:, None]

@@ -10,15 +10,16 @@ from ..nav.diagnosis import Diagnosis
 from ..nav.router import Router, Walker
 from ..nav.surface import Surface
 from ..nav.wayfinder import Wayfinders
-from ..steering.bodies import NOBODY, Bodies
+from ..steering.bodies import Bodies
 from ..steering.styles import Blend
-from ..world.arrays import Floats, Ints, Mask
+from ..world.arrays import Floats, Ints
 from ..world.business import Use
 from ..world.clips import NO_CLIP
 from ..world.messages import Fix, Level, Message
 from ..world.spans import Span
 from ..world.stage import STEP, THINK_EVERY, Shape, Stage
-from ..world.take import EVERYONE, Decision, Event, Speech
+from ..world.take import EVERYONE, Decision, Event, Happened, Speech
+from .errands import Errands
 from .inner import Inner
 from .journeys import Journeys
 from .orders import HOME, Orders, Status
@@ -26,65 +27,6 @@ from .slates import Rank, Slates
 from .things import Things
 
 TRAIL_STEPS = 48
-
-
-@dataclass(eq=False)
-class Errands:
-    """What each character remembers about its present order."""
-
-    home: Floats
-    reaches: Mask
-    """Whether its way leads all the way there."""
-    held_up: Mask
-    """It is waiting for a mover to clear its way."""
-    claimed: Mask
-    """Its spot is its own: others will stand elsewhere."""
-    under_way: Mask
-    last_going: Floats
-    """When it last meant to move or had to."""
-    rest_heading: Floats
-    yields_to: Ints
-    yields_until: Floats
-    yields_at: Floats
-    """The point of the other's way that it has stepped aside from."""
-    yields_along: Floats
-    """The direction of that way."""
-    mark: Floats
-    """Where it stands when it has nowhere to go."""
-    among_others: Mask
-    """Its goal's own spot was taken, so it is one of a group."""
-    content: Mask
-    """It has got as near to a moving target, now at rest, as others let it."""
-    target_moving: Mask
-    last_seen: Floats
-    """Where a moving target was when the route to it was found."""
-    path_left: Floats
-    """How much of its route along a path is left."""
-    paths: dict[int, tuple[Floats, Floats]] = field(default_factory=dict)
-    """The points of a path being followed, and how far from the route's end each is."""
-
-    @classmethod
-    def at_start(cls, bodies: Bodies) -> "Errands":
-        count = len(bodies)
-        return cls(
-            home=bodies.position.copy(),
-            reaches=np.ones(count, dtype=bool),
-            held_up=np.zeros(count, dtype=bool),
-            claimed=np.zeros(count, dtype=bool),
-            under_way=np.zeros(count, dtype=bool),
-            last_going=np.zeros(count),
-            rest_heading=bodies.heading.copy(),
-            yields_to=np.full(count, NOBODY),
-            yields_until=np.zeros(count),
-            yields_at=np.zeros((count, 3)),
-            yields_along=np.zeros((count, 2)),
-            mark=bodies.position.copy(),
-            among_others=np.zeros(count, dtype=bool),
-            content=np.zeros(count, dtype=bool),
-            target_moving=np.zeros(count, dtype=bool),
-            last_seen=np.zeros((count, 3)),
-            path_left=np.zeros(count),
-        )
 
 
 @dataclass(eq=False)
@@ -150,6 +92,12 @@ class Situation:
         target = self.orders.target[row]
         return "its starting point" if target == HOME else f'"{self.stage.targets[target].name}"'
 
+    def record(self, row: int, kind: Happened) -> None:
+        """Note that something has just happened to a row, about its order's target."""
+        target = self.orders.target[row]
+        name = "" if target == HOME else self.stage.targets[target].name
+        self.events.append(Event(self.now, row, kind, name))
+
     def is_trying_a_point(self, row: int) -> bool:
         """A program plans again when a point of its own is out of reach, so that is no fault."""
         return bool(self.slates.holder[row] == Rank.PROGRAM and self.orders.target[row] == HOME)
@@ -177,14 +125,22 @@ class Situation:
         self.errands.mark[rows] = self.bodies.position[rows]
         self.errands.rest_heading[rows] = np.nan
 
+    def base_of(self, index: int) -> Floats:
+        """Where a target stands now, or where it last changed hands."""
+        target = self.stage.targets[index]
+        start = target.position if target.track is None else target.track[self.step]
+        return start + self.displaced.get(index, 0)
+
+    def offset_of(self, index: int) -> Floats:
+        """How far that is from where it began."""
+        return self.base_of(index) - self.stage.targets[index].position
+
     def destination(self, row: int) -> Destination:
         """Where to stand to be at the order's target, as that is now."""
         index, walker = int(self.orders.target[row]), self.walker(row)
         if index == HOME or self.stage.targets[index].shape == Shape.CHARACTER:
             return at_point(self.surface, walker, self.whereabouts(np.array([row]))[0][0])
-        target = self.stage.targets[index]
-        offset = np.zeros(3) if target.track is None else target.track[self.step] - target.position
-        offset = offset + self.displaced.get(index, 0)
+        target, offset = self.stage.targets[index], self.offset_of(index)
         key = index, walker, offset.tobytes()
         if key not in self._destinations:
             self._destinations[key] = destination_of(self.surface, walker, target, offset)
@@ -201,7 +157,7 @@ class Situation:
     def whereabouts(self, rows: Ints) -> tuple[Floats, Floats, Floats]:
         """Of each row's target: its point on the ground, its flat velocity and its radius."""
         points, velocity = self.errands.home[rows], np.zeros((len(rows), 2))
-        radius, targets = np.zeros(len(rows)), self.orders["target"][rows]
+        radius, targets = np.zeros(len(rows)), self.orders.target[rows]
         for index in np.unique(targets[targets != HOME]).tolist():
             target, mine = self.stage.targets[index], targets == index
             if target.shape == Shape.CHARACTER:

@@ -21,8 +21,8 @@ from .complaints import give_up_at
 from .marshalling import Marshals
 from .marshalling.sizes import share_sizes
 from .orders import HOME, Status, Verb
+from .singles import carry_out
 from .situation import Situation
-from .travel import carry_out
 
 TRAVEL = (Verb.GO_TO, Verb.FOLLOW_PATH, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER)
 THRONGED = (*TRAVEL, Verb.WAIT, Verb.FACE, Verb.STYLE)

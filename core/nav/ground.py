@@ -61,6 +61,10 @@ class Ground:
     def zones_at(self, profile: Ints, points: Floats) -> Ints:
         return self.zones_of(profile, self._surface.nodes_under(profile, points))
 
+    def allows(self, profile: int, points: Floats) -> Mask:
+        """Whether one body may stand on each point just now."""
+        return ~self.forbidden[self.zones_at(np.full(len(points), profile), points)]
+
     def trespasses(self, profile: Ints, starts: Floats, ends: Floats) -> Mask:
         """Which short moves would step onto forbidden ground. Whoever is on it may walk off."""
         trespasses = self.forbidden[self.zones_at(profile, ends)]

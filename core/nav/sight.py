@@ -68,3 +68,10 @@ def in_sight(surface: Surface, profile: Ints, radius: Floats, starts: Floats, en
     return arrived & (
         np.abs(reached[:, 2] - ends[:, 2]) <= surface.step[profile] + surface.cell[profile]
     )
+
+
+def in_sight_of_one(
+    surface: Surface, profile: int, radius: float, starts: Floats, ends: Floats
+) -> Mask:
+    """The same for one body, along each of several lines."""
+    return in_sight(surface, np.full(len(ends), profile), np.full(len(ends), radius), starts, ends)

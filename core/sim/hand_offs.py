@@ -35,7 +35,7 @@ class HandOffs:
             mark = _leading_in(each, -each.blend / 2)
             if left < DETOUR * length(mark - bodies.position[row]) / bodies.speed[row] + SPARE:
                 order = Order(Verb.GO_TO, arrive=(each.first - each.blend / 4) * STEP)
-                slate.give(np.array([row]), situation.orders.define([order]), point=mark)
+                slate.give(np.array([row]), situation.orders.define_one(order), point=mark)
                 self._called.add(each)
 
     def follow(self, situation: Situation) -> None:

@@ -45,7 +45,7 @@ class World:
 
     def __init__(self, situation: Situation, switchboard: Switchboard) -> None:
         self._situation, self._switchboard = situation, switchboard
-        self._go = int(situation.orders.define([Order(Verb.GO_TO)])[0])
+        self._go = situation.orders.define_one(Order(Verb.GO_TO))
 
     @property
     def seconds(self) -> float:

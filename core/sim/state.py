@@ -7,11 +7,12 @@ import numpy as np
 
 from ..acting.air import Air, begin_flight, start_aloft
 from ..acting.business import Business
+from ..acting.errands import Errands
 from ..acting.inner import Inner
 from ..acting.journeys import Journeys
 from ..acting.orders import Orders
 from ..acting.placement import fit_profiles, make_room
-from ..acting.situation import Errands, Situation
+from ..acting.situation import Situation
 from ..acting.slates import Slates
 from ..acting.styling import Styling
 from ..acting.things import Things

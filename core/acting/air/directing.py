@@ -17,10 +17,11 @@ from ...world.arrays import (
 from ...world.work import Work
 from ..orders import Status, Verb
 from ..situation import Situation
+from ..travel import end_errands
 from . import roaming
 from .courses import EASING
 from .planning import plan_path, plan_to_targets
-from .state import Air, finish_orders, whereabouts
+from .state import LATE, Air, whereabouts
 
 THERE = 0.2  # girths from the spot
 NEAR_ENOUGH = 4.0  # times its reach, for one that can get no nearer
@@ -179,9 +180,7 @@ def _arrive(situation: Situation, air: Air, rows: Ints, on_errand: Mask) -> None
 
 
 def _finish(situation: Situation, air: Air, rows: Ints) -> None:
-    reaches = situation.errands.reaches[rows]
-    finish_orders(situation, rows[reaches], Status.DONE)
-    finish_orders(situation, rows[~reaches], Status.FAILED)
+    end_errands(situation, rows, LATE)
     air.courses.stop(rows)
     air.hover(situation, rows[~situation.errands.claimed[rows]])
 

@@ -11,9 +11,10 @@ from ...world.messages import Level
 from ...world.stage import Shape
 from ..orders import Status, Verb
 from ..situation import Situation
+from ..travel import finish_orders
 from .roaming import safe_distance
 from .spots import LOW_OVER_GROUND, top_of
-from .state import Air, finish_orders, whereabouts
+from .state import LATE, Air, whereabouts
 
 LONGEST_WALK = 12.0  # heights
 STARTLED = 0.5  # of the distance at which it feels safe
@@ -84,7 +85,7 @@ def _touch_down(situation: Situation, air: Air, wishes: Wishes) -> None:
     air.courses.stop(rows)
     situation.stand(rows)
     situation.journeys.stale[rows] = True
-    finish_orders(situation, rows[arrived], Status.DONE)
+    finish_orders(situation, rows[arrived], Status.DONE, LATE)
 
 
 def _launch(situation: Situation, air: Air, rows: Ints) -> None:

@@ -8,9 +8,7 @@ from ...nav.air.skies import Skies
 from ...steering.air.fliers import Fliers
 from ...steering.air.flight import Flight
 from ...world.arrays import Floats, Ints, Mask
-from ...world.take import Event
-from ..complaints import too_late
-from ..orders import HOME, Status
+from ..orders import HOME
 from ..situation import Situation
 from .courses import Courses
 
@@ -51,21 +49,6 @@ class Air:
         situation.errands.rest_heading[rows] = np.nan
         situation.journeys.remaining[rows] = 0
         situation.journeys.spot[rows] = bodies.position[rows]
-
-
-def finish_orders(situation: Situation, rows: Ints, status: Status) -> None:
-    orders, kind = situation.orders, "arrived" if status == Status.DONE else "failed"
-    for row in rows[rows < len(situation.stage.characters)].tolist():
-        target = (
-            "" if orders.target[row] == HOME else situation.stage.targets[orders.target[row]].name
-        )
-        situation.events.append(Event(situation.now, row, kind, target))
-        if (
-            status == Status.DONE
-            and situation.now > orders.book["arrive"][orders.index[row]] + LATE
-        ):
-            too_late(situation, row, situation.now)
-    situation.end_orders(rows, status)
 
 
 def whereabouts(situation: Situation, rows: Ints) -> tuple[Floats, Floats, Floats]:

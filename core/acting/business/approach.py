@@ -13,6 +13,7 @@ from ...world.work import Work
 from ..journeys import Mode
 from ..planning import fall_short, smoothed
 from ..situation import Situation
+from .state import fail
 
 EASY_REACH, LONGEST_REACH, HIGHEST_REACH = 0.27, 0.48, 1.1  # of the height
 LEAST_LEEWAY = 0.2  # of the height, between the nearest and the furthest place to stand
@@ -92,7 +93,15 @@ def crowding(situation: Situation, row: int, points: Floats) -> Floats:
     return SOMEONE_THERE * (gaps < 0).any(axis=1)
 
 
-def set_off(situation: Situation, row: int, spots: Spots) -> Work[bool | None]:
+def go_or_fail(situation: Situation, row: int, spots: Spots, complaint: str) -> Work[bool]:
+    """Whether it has set off. If not, its order fails: with the complaint, or a better reason."""
+    going = (yield from _set_off(situation, row, spots)) if len(spots.points) else None
+    if not going:
+        fail(situation, row, complaint if going is None else "")
+    return bool(going)
+
+
+def _set_off(situation: Situation, row: int, spots: Spots) -> Work[bool | None]:
     """Whether there is a way to a spot, or will be once a door has opened.
 
     Where there is none, it says why and returns False. None means that the only spots are on top

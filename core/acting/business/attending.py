@@ -65,14 +65,14 @@ def do_business(situation: Situation, business: Business) -> Work[None]:
     engaged &= situation.errands.yields_to == NOBODY
     needs_a_way = ~business.approaching | _has_lost_its_way(situation, business)
     for row in np.flatnonzero(engaged & needs_a_way).tolist():
-        yield from GOING[orders["verb"][row]](situation, business, row)
+        yield from GOING[orders.verb[row]](situation, business, row)
         business.approaching[row] = orders.status[row] == Status.RUNNING
         business.planned_at[row] = situation.step
     for row in np.flatnonzero(engaged & _turn_and_be_ready(situation, business)).tolist():
         # An earlier row may just have begun to give this one something.
         if not situation.bodies.given[row] and _is_awaited(situation, business, row):
             business.approaching[row] = False
-            DOING[orders["verb"][row]](situation, business, row)
+            DOING[orders.verb[row]](situation, business, row)
 
 
 def pause_for_gifts(situation: Situation, business: Business, wishes: Wishes) -> None:
@@ -110,7 +110,7 @@ def _finish_what_is_due(situation: Situation, business: Business) -> None:
     business.done_at[done] = np.inf
     situation.end_orders(done, Status.DONE)
 
-    has_more_to_do = (orders.status == Status.RUNNING) & (orders["verb"] != Verb.WAIT)
+    has_more_to_do = (orders.status == Status.RUNNING) & (orders.verb != Verb.WAIT)
     restless = (has_more_to_do & np.isinf(business.done_at)) | (business.rises_at <= now)
     for row in np.flatnonzero(business.seated & restless & np.isinf(business.busy_until)).tolist():
         if not (orders.status[row] == Status.RUNNING and do_seated(situation, business, row)):
@@ -131,7 +131,7 @@ def _can_take(situation: Situation, business: Business, givers: Ints, takers: In
 def _gifts(situation: Situation, business: Business) -> tuple[Ints, Ints]:
     """Those who are on their way to give something, and to whom."""
     givers = np.flatnonzero(business.approaching & situation.orders.running(Verb.GIVE))
-    targets = situation.orders["target"][givers].tolist()
+    targets = situation.orders.target[givers].tolist()
     return givers, np.array([situation.stage.targets[k].character for k in targets], dtype=int)
 
 
@@ -158,7 +158,7 @@ def _has_moved(situation: Situation, business: Business, givers: Ints, takers: I
 def _turn_and_be_ready(situation: Situation, business: Business) -> Mask:
     """Have each face its aim, or turn its back on a seat. Returns those who stand so."""
     bodies, errands = situation.bodies, situation.errands
-    turn_back = np.pi * (situation.orders["verb"] == Verb.SIT)
+    turn_back = np.pi * (situation.orders.verb == Verb.SIT)
     stand = np.where(turn_back[:, None] > 0, errands.mark, bodies.position)
     wanted = angle_of(business.aim - stand) + turn_back
     errands.rest_heading[business.approaching] = wanted[business.approaching]

@@ -23,9 +23,8 @@ from ...world.work import Work
 from ..journeys import Mode
 from ..orders import Status, Verb
 from ..situation import Situation
-from .approach import Spots, spots_to_handle
-from .handling import go_or_fail
-from .state import Business, base_of, target_of
+from .approach import Spots, go_or_fail, spots_to_handle
+from .state import Business, target_of
 
 AJAR = np.radians(92)
 REACH, SWING = 12, 22  # steps
@@ -85,7 +84,7 @@ def go_to_door(situation: Situation, business: Business, row: int) -> Work[None]
     door, here = business.doors.get(index), situation.bodies.position[row]
     if door is None:  # it mimes
         target = situation.stage.targets[index]
-        base = base_of(situation, index) + np.array([0, 0, min(HANDLE_HEIGHT, target.height / 2)])
+        base = situation.base_of(index) + np.array([0, 0, min(HANDLE_HEIGHT, target.height / 2)])
         corners = target.triangles.reshape(-1, 3) + (base - target.position)
         nearest = corners[flat_distance(corners, here).argmin()] if len(corners) else base
         business.aim[row] = np.append(nearest[:2], base[2])

@@ -112,18 +112,14 @@ def _sound(solid: Target, sounder: Sounder) -> Floats:
 
 def _heights(solid: Target, points: Floats) -> Floats:
     """Of the solid's top over each point, or NaN."""
-    top, bottom = solid.position[2] + solid.height + LEVEL, solid.position[2] - LEVEL
-    starts, ends = points.copy(), points.copy()
-    starts[:, 2], ends[:, 2] = top, bottom
+    top, bottom, starts, ends = _plumb_lines(solid, points)
     _, fraction = solid.footprint.first_hits(starts, ends)
     return np.where(fraction < 1, top + (bottom - top) * fraction, np.nan)
 
 
 def _inner_heights(solid: Target, points: Floats) -> Floats:
     """Of the highest surface under each point that is entered from the air, bar the top."""
-    top, bottom = solid.position[2] + solid.height + LEVEL, solid.position[2] - LEVEL
-    starts, ends = points.copy(), points.copy()
-    starts[:, 2], ends[:, 2] = top, bottom
+    top, bottom, starts, ends = _plumb_lines(solid, points)
     ray, _, fraction = solid.footprint.hits(starts, ends)
     # A ray down the edge between two triangles meets both.
     ray, depth = np.unique([ray, np.round(fraction * (top - bottom), 4)], axis=1)
@@ -134,3 +130,11 @@ def _inner_heights(solid: Target, points: Floats) -> Floats:
     heights = np.full(len(points), np.nan)
     heights[ray[entered][::-1]] = top - depth[entered][::-1]
     return heights
+
+
+def _plumb_lines(solid: Target, points: Floats) -> tuple[float, float, Floats, Floats]:
+    """The levels just over and under a solid, and each point raised and lowered to them."""
+    top, bottom = solid.position[2] + solid.height + LEVEL, solid.position[2] - LEVEL
+    starts, ends = points.copy(), points.copy()
+    starts[:, 2], ends[:, 2] = top, bottom
+    return top, bottom, starts, ends

@@ -22,12 +22,12 @@ from .approach import (
     GRAZE,
     LEAST_LEEWAY,
     Spots,
+    go_or_fail,
     length_ahead,
-    set_off,
     spots_round,
     spots_to_handle,
 )
-from .hands import draw, named_prop, prop_to_use, stow
+from .hands import lacks_prop, named_prop, prop_to_use, stow, unstow
 from .places import (
     are_vacant,
     choose_floor,
@@ -37,7 +37,7 @@ from .places import (
     places_for,
     where_in_words,
 )
-from .state import Business, base_of, fail, target_of
+from .state import Business, fail, target_of
 
 REACH_TIME, STOOP_TIME = 0.7, 1.1  # seconds, at hand height and at the floor
 HAND_HEIGHT, CHIN = 0.6, 0.8  # of the height
@@ -48,7 +48,7 @@ FACING_A_SEAT = 0.5  # cosine
 def go_to_pick_up(situation: Situation, business: Business, row: int) -> Work[None]:
     if _may_pick_up(situation, business, row):
         index = target_of(situation, row)
-        prop, base = situation.stage.targets[index], base_of(situation, index)
+        prop, base = situation.stage.targets[index], situation.base_of(index)
         business.aim[row] = base
         complaint = (
             f'cannot pick up "{prop.name}": it is out of reach. Move it lower or nearer an edge, '
@@ -62,7 +62,7 @@ def go_to_pick_up(situation: Situation, business: Business, row: int) -> Work[No
 
 def pick_up(situation: Situation, business: Business, row: int) -> None:
     index = target_of(situation, row)
-    base = base_of(situation, index)
+    base = situation.base_of(index)
     let_go_by = max((h.step + h.reach for h in business.handovers if h.prop == index), default=0)
     # If someone has moved it meanwhile, or is still setting it down, the order is begun again.
     is_there = np.allclose(base, business.aim[row]) and situation.step >= let_go_by
@@ -200,24 +200,6 @@ def _may_pick_up(situation: Situation, business: Business, row: int) -> bool:
     return False
 
 
-def lacks_prop(situation: Situation, business: Business, row: int, verb: str) -> bool:
-    """If so, the order fails."""
-    if prop_to_use(situation, business, row) != NOTHING:
-        return False
-    if (named := named_prop(situation, row)) == NOTHING:
-        fail(situation, row, f"has nothing to {verb}. Put a Pick Up goal before this one.")
-    else:
-        name = situation.stage.targets[named].name
-        fail(situation, row, f'no longer has "{name}" to {verb}. Let one line end before the next.')
-    return True
-
-
-def go_or_fail(situation: Situation, row: int, spots: Spots, complaint: str) -> Work[None]:
-    going = (yield from set_off(situation, row, spots)) if len(spots.points) else None
-    if not going:
-        fail(situation, row, complaint if going is None else "")
-
-
 def hand_over(
     situation: Situation,
     business: Business,
@@ -237,7 +219,7 @@ def hand_over(
     level = (base[2] - bodies.position[actor, 2]) / bodies.height[actor]
     reach = round(np.interp(level, [0, HAND_HEIGHT], [STOOP_TIME, REACH_TIME]) * STEPS_PER_SECOND)
     if giver is not None:
-        draw(situation, business, giver, index)
+        unstow(situation, business, giver, index)
     if taker is not None:
         stow(situation, business, taker)
     for row in rows:

@@ -3,7 +3,7 @@
 from ...world.business import Manner, Use
 from ..situation import Situation
 from ..things import NOTHING
-from .state import Business
+from .state import Business, fail
 
 JUGGLE = 12  # steps, which end as the reach begins
 
@@ -22,6 +22,18 @@ def prop_to_use(situation: Situation, business: Business, row: int) -> int:
     return named if business.holder_of(named) == row else NOTHING
 
 
+def lacks_prop(situation: Situation, business: Business, row: int, verb: str) -> bool:
+    """If so, the order fails."""
+    if prop_to_use(situation, business, row) != NOTHING:
+        return False
+    if (named := named_prop(situation, row)) == NOTHING:
+        fail(situation, row, f"has nothing to {verb}. Put a Pick Up goal before this one.")
+    else:
+        name = situation.stage.targets[named].name
+        fail(situation, row, f'no longer has "{name}" to {verb}. Let one line end before the next.')
+    return True
+
+
 def stow(situation: Situation, business: Business, row: int) -> None:
     """Empty the right hand onto the left arm."""
     if business.holds[row] != NOTHING:
@@ -30,7 +42,7 @@ def stow(situation: Situation, business: Business, row: int) -> None:
         _restack(situation, business, row)
 
 
-def draw(situation: Situation, business: Business, row: int, prop: int) -> None:
+def unstow(situation: Situation, business: Business, row: int, prop: int) -> None:
     """Bring something that it carries to its right hand."""
     if prop not in (NOTHING, business.holds[row]):
         business.stowed[row].remove(prop)

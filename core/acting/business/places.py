@@ -10,7 +10,7 @@ from ..things import NOTHING
 from .approach import GRAZE, in_view, length_ahead
 from .furniture import floors_in, tops_for
 from .hands import prop_to_use
-from .state import Business, base_of, fail, target_of
+from .state import Business, fail, target_of
 
 BEFORE_THE_FEET = 0.1  # of the height, beyond the body
 WAYS_TO_TURN = np.radians([0, -45, 45, -90, 90, -135, 135, 180])
@@ -56,7 +56,7 @@ def places_for(situation: Situation, business: Business, row: int) -> Floats:
     prop = situation.stage.targets[prop_to_use(situation, business, row)]
     if index == HOME:
         return wanted[None].copy()
-    target, base = situation.stage.targets[index], base_of(situation, index)
+    target, base = situation.stage.targets[index], situation.base_of(index)
     if not is_solid(situation, index):
         return base[None]
     goes_in = situation.orders.verb[row] == Verb.PUT_IN
@@ -79,7 +79,7 @@ def let_go_at(situation: Situation, row: int, place: Floats) -> Floats:
     if situation.orders.verb[row] != Verb.PUT_IN:
         return place
     index = target_of(situation, row)
-    target, base = situation.stage.targets[index], base_of(situation, index)
+    target, base = situation.stage.targets[index], situation.base_of(index)
     mouth = np.append(place[:2], base[2] + target.height + GRAZE)
     start, end = np.array([mouth, place + UP * GRAZE])[:, None] - (base - target.position)
     surfaces = np.unique(target.footprint.hits(start, end)[2].round(4))
@@ -95,7 +95,7 @@ def are_vacant(
     for index, other in enumerate(situation.stage.targets):
         if not other.is_prop or index in business.doors or index == target_of(situation, row):
             continue
-        base = base_of(situation, index)
+        base = situation.base_of(index)
         level = np.abs(places[:, 2] - base[2]) < min(prop.height, other.height) / 2 + GRAZE
         taken = level & (flat_distance(places, base) <= prop.radius + other.radius)
         is_there = taken.any() and things.present[things.first_target + index]

@@ -9,7 +9,7 @@ from ..things import NOTHING
 from . import handling, using
 from .hands import named_prop, prop_to_use
 from .places import places_for
-from .state import Business, base_of, target_of
+from .state import Business, target_of
 
 REACH = 0.6  # of the height, from the hips
 LOWEST = 0.2  # of the height, above the floor
@@ -23,7 +23,7 @@ def do_seated(situation: Situation, business: Business, row: int) -> bool:
     if named_prop(situation, row) == NOTHING:
         return False
     if verb == Verb.PICK_UP:
-        business.aim[row] = base_of(situation, index)
+        business.aim[row] = situation.base_of(index)
         if not _in_reach(situation, business, row, business.aim[row]).all():
             return False
         handling.pick_up(situation, business, row)

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ...world.arrays import flat_distance, shifted
-from ...world.business import SIT_DOWN, STAND_UP, Sitting, steps_to
+from ...world.business import SIT_DOWN, STAND_UP, Sitting, as_point, steps_to
 from ...world.stage import STEPS_PER_SECOND
 from ...world.take import Event, Happened
 from ...world.work import Work
 from ..orders import HOME, Verb
 from ..situation import Situation
-from .approach import ELBOW_ROOM, Spots, crowding, length_ahead, set_off
+from .approach import ELBOW_ROOM, Spots, crowding, go_or_fail, length_ahead
 from .furniture import SITTING_WIDTH, seats_on
 from .state import Business, fail, target_of
 
@@ -27,8 +27,7 @@ def go_to_sit(situation: Situation, business: Business, row: int) -> Work[None]:
     if _is_carried(situation, business, row):
         return
     target, surface = situation.stage.targets[index], situation.surface
-    moved = np.zeros(3) if target.track is None else target.track[situation.step] - target.position
-    moved = moved + situation.displaced.get(index, 0)
+    moved = situation.offset_of(index)
     profile, radius = situation.walker(row)
     seat = np.repeat(np.arange(len(seats.hips)), len(STEPS_BACK))
     # An animal is about as long behind as it is ahead.
@@ -58,12 +57,10 @@ def go_to_sit(situation: Situation, business: Business, row: int) -> Work[None]:
     else:
         _, nearest_each = np.unique(seat[free], return_index=True)
         feet, hips = feet[free][nearest_each], hips[free][nearest_each]
-        going = yield from set_off(situation, row, Spots(feet, crowding(situation, row, feet)))
-        if going:
+        spots = Spots(feet, crowding(situation, row, feet))
+        no_way_up = f"{cannot}: there is no way up to it. Move it to the floor."
+        if (yield from go_or_fail(situation, row, spots, no_way_up)):
             business.aim[row] = hips[flat_distance(feet, situation.errands.mark[row]).argmin()]
-        else:
-            no_way_up = f"{cannot}: there is no way up to it. Move it to the floor."
-            fail(situation, row, no_way_up if going is None else "")
 
 
 def _is_carried(situation: Situation, business: Business, row: int) -> bool:
@@ -85,9 +82,8 @@ def sit_down(situation: Situation, business: Business, row: int) -> None:
     if stay := situation.orders["stay"][row]:
         business.rises_at[row] = business.busy_until[row] + round(stay * STEPS_PER_SECOND)
         business.done_at[row] = business.rises_at[row] + steps_to(repertoire, STAND_UP)
-    business.sittings.append(Sitting(row, tuple(business.aim[row].tolist()), situation.step))
-    seat = situation.stage.targets[target_of(situation, row)]
-    situation.events.append(Event(situation.now, row, Happened.SAT_DOWN, seat.name))
+    business.sittings.append(Sitting(row, as_point(business.aim[row]), situation.step))
+    situation.record(row, Happened.SAT_DOWN)
 
 
 def stand_up(situation: Situation, business: Business, row: int) -> None:

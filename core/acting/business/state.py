@@ -7,7 +7,7 @@ import numpy as np
 from ...world.arrays import Floats
 from ...world.business import Handover, Sitting
 from ...world.messages import Level
-from ...world.take import Event, Happened
+from ...world.take import Happened
 from ..orders import Status
 from ..situation import Situation
 from ..things import NOTHING
@@ -63,14 +63,7 @@ class Business:
 
 
 def target_of(situation: Situation, row: int) -> int:
-    return int(situation.orders["target"][row])
-
-
-def base_of(situation: Situation, index: int) -> Floats:
-    """Where a target stands now, or where it last changed hands."""
-    target = situation.stage.targets[index]
-    start = target.position if target.track is None else target.track[situation.step]
-    return start + situation.displaced.get(index, 0)
+    return int(situation.orders.target[row])
 
 
 def fail(situation: Situation, row: int, reason: str = "") -> None:
@@ -78,7 +71,5 @@ def fail(situation: Situation, row: int, reason: str = "") -> None:
     if reason:
         topic = "business", int(situation.orders.index[row])
         situation.say(topic, Level.WARNING, row, f"{situation.name(row)} {reason}")
-    target = target_of(situation, row)
-    name = situation.stage.targets[target].name if target >= 0 else ""
-    situation.events.append(Event(situation.now, row, Happened.FAILED, name))
+    situation.record(row, Happened.FAILED)
     situation.end_orders(np.array([row]), Status.FAILED)

@@ -10,10 +10,10 @@ from ...world.work import Work
 from ..orders import Verb
 from ..situation import Situation
 from ..things import NOTHING
-from .approach import Spots, spots_to_handle
-from .handling import go_or_fail, hand_over, lacks_prop
-from .hands import draw, named_prop, prop_to_use
-from .state import Business, base_of, fail, target_of
+from .approach import Spots, go_or_fail, spots_to_handle
+from .handling import hand_over
+from .hands import lacks_prop, named_prop, prop_to_use, unstow
+from .state import Business, fail, target_of
 
 SECONDS = {Verb.EAT: 3.0, Verb.DRINK: 2.4, Verb.POUR: 2.6}
 TIPPED = np.radians(50)
@@ -71,7 +71,7 @@ def brim_of(situation: Situation, business: Business, row: int) -> Floats:
     """Over what is poured into, or for an order that `holds`, before the tap or the machine."""
     index, bodies = target_of(situation, row), situation.bodies
     target, holder = situation.stage.targets[index], business.holder_of(index)
-    base = base_of(situation, index)
+    base = situation.base_of(index)
     if holder != NOTHING:
         ahead = direction_of(bodies.heading[holder]) * HELD_AHEAD * bodies.height[holder]
         ground = business.whereabouts(situation)[holder]
@@ -160,7 +160,7 @@ def _places_to_pin(
     height = board.centre[2] + np.clip(height - board.centre[2], -leeway[2], leeway[2])
     offsets = PLACES_ON_A_BOARD * (size * 1.5)
     offsets = offsets[np.abs(offsets) <= leeway[:2].max()]
-    pinned = [base_of(situation, use.prop) for use in situation.uses if use.manner == Manner.PIN]
+    pinned = [situation.base_of(use.prop) for use in situation.uses if use.manner == Manner.PIN]
     places = []
     for middle, normal in sorted(
         zip(*_faces_of(situation, row), strict=True), key=lambda face: flat_distance(face[0], here)
@@ -174,7 +174,7 @@ def _places_to_pin(
 
 def _begin(situation: Situation, business: Business, row: int, seconds: float) -> int:
     """Returns the step at which it will end."""
-    draw(situation, business, row, named_prop(situation, row))
+    unstow(situation, business, row, named_prop(situation, row))
     business.occupy(situation, row, round(seconds * STEPS_PER_SECOND))
     business.done_at[row] = business.busy_until[row]
     return int(business.done_at[row])

@@ -13,7 +13,7 @@ from ..journeys import Mode
 from ..situation import Situation
 from .access import inquire
 from .courses import STANDING_ROOM, Courses
-from .venues import Venue, bounds_of, offset_of, venue_of
+from .venues import Venue, bounds_of, venue_of
 
 PASSING_SECONDS = 4.0  # for which one who has come and gone still takes up room
 BACK_OF_GATHERING = (1.5, 8.0)  # times its extent, plus radii
@@ -54,7 +54,7 @@ class Host:
     ) -> Work[tuple[dict[int, Venue], Ints] | None]:
         """Each party's venue and every row's block, or None if the lattice has had to grow."""
         finder, here = self.finder, situation.bodies.position.take(rows, axis=0)
-        keys = {index: ("venue", index, *offset_of(situation, index)) for index in parties}
+        keys = {index: ("venue", index, *situation.offset_of(index)) for index in parties}
         new = [bounds_of(situation, k) for k, key in keys.items() if key not in self._venues]
         yield from finder.cover(np.vstack([here, *new]) if new else here)
         if finder.fields is not self._fields:

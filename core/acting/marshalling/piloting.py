@@ -4,7 +4,7 @@ who are bound for somewhere near."""
 import numpy as np
 
 from ...nav.fields import NO_FIELD, Fields
-from ...nav.sight import in_sight, walk_straight
+from ...nav.sight import in_sight_of_one, walk_straight
 from ...nav.wayfinder import Wayfinder
 from ...steering.throng import LOOK_EVERY
 from ...world.arrays import Floats, Ints, Mask, flat_distance, length, unit_and_length
@@ -153,11 +153,10 @@ class Pilot:
         anchors = seeds.copy()
         for mine in _groups(np.arange(len(seeds)), squares):
             anchors[mine] = self._anchors.setdefault(tuple(squares[mine[0]]), seeds[mine[0]])
-        each = np.ones(len(seeds), dtype=int)
         starts, ends = lattice.middle[anchors], lattice.middle[seeds]
-        seen = in_sight(self.finder.surface, each * profile, each * radius, starts, ends)
+        seen = in_sight_of_one(self.finder.surface, profile, radius, starts, ends)
         if self.finder.ground and len(seeds):
-            seen &= self.finder.ground.suits(each * profile, starts, ends)
+            seen &= self.finder.ground.suits(np.full(len(seeds), profile), starts, ends)
         return np.where(seen, anchors, seeds)
 
     def _open(self, rows: Ints, seeds: Ints, blocks: float, most_new: int) -> Work[None]:

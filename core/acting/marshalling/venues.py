@@ -58,17 +58,11 @@ class Venue:
         return float(np.interp(area, self._area, self._metres))
 
 
-def offset_of(situation: Situation, index: int) -> Floats:
-    """How far a target is from where it began."""
-    things = situation.things
-    return things.position[things.first_target + index] - situation.stage.targets[index].position
-
-
 def bounds_of(situation: Situation, index: int) -> Floats:
     target = situation.stage.targets[index]
     points = np.vstack([target.position, target.triangles.reshape(-1, 3)])
     points = points[1:] if target.shape == Shape.PLACE and len(points) > 1 else points
-    return np.array([points.min(axis=0), points.max(axis=0)]) + offset_of(situation, index)
+    return np.array([points.min(axis=0), points.max(axis=0)]) + situation.offset_of(index)
 
 
 def venue_of(situation: Situation, finder: Wayfinder, row: int, key: Hashable) -> Venue:
@@ -89,7 +83,7 @@ def venue_of(situation: Situation, finder: Wayfinder, row: int, key: Hashable) -
 
 def _nodes_in(situation: Situation, finder: Wayfinder, index: int) -> tuple[Ints, Floats]:
     surface, profile = situation.surface, finder.walker.profile
-    triangles = situation.stage.targets[index].triangles + offset_of(situation, index)
+    triangles = situation.stage.targets[index].triangles + situation.offset_of(index)
     places = surface.tiles_within(profile, *bounds_of(situation, index))
     nodes, points = [], []
     for slot in surface.tiles_at(np.full(len(places), profile), places).tolist():

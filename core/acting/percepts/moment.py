@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...world.arrays import UP, Floats, Ints, Mask, direction_of, transform
-from ...world.clips import NO_CLIP
 from ...world.nouns import plain
 from ...world.scenery import Mover
 from ...world.stage import STEP, Stage
@@ -45,15 +44,13 @@ class Moment:
 
     @classmethod
     def of(cls, situation: Situation) -> "Moment":
-        orders, gesture = situation.orders, situation.slates.gesture
-        ordered = np.where(orders.is_running, orders["clip"], NO_CLIP)
         return cls(
             situation.things,
             situation.step,
             situation.surface.solids.tree,
             situation.bodies.heading,
             situation.bodies.aloft,
-            np.where(gesture != NO_CLIP, gesture, ordered),
+            situation.clips_asked(),
             situation.purposes,
             situation.inner,
             situation.events,

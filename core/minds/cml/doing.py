@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.orders import HOME, Order, Status, Verb
+from ...acting.orders import HOME, Order, OwnOrders, Status, Verb
 from ...acting.slates import Rank
 from ...acting.things import NOTHING
 from ...steering.styles import parse_blend
@@ -70,7 +70,7 @@ class Doer:
         self._senses, self._cast, self._row = senses, senses.cast, senses.knowledge.row
         self._rows = np.array([self._row])
         self._slate = senses.situation.slates[Rank.PROGRAM]
-        self._book: dict[Order, int] = {}
+        self._book = OwnOrders(senses.situation.orders)
         self._gesture_until = math.inf
         self.calls: list[tuple[str, int]] = []
         """Words called, each with the entity that it is about, for the mind to pass on."""
@@ -183,8 +183,6 @@ class Doer:
     def _give(
         self, order: Order, target: int = HOME, focus: int = NOTHING, point: Vector | None = None
     ) -> None:
-        if order not in self._book:
-            self._book[order] = int(self._senses.situation.orders.define([order])[0])
         slate, row = self._slate, self._row
         had = slate.index[row], slate.target[row], slate.focus[row]
         is_running = slate.wants[row] and slate.status[row] == Status.RUNNING

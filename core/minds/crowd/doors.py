@@ -45,7 +45,7 @@ def doors_of(situation: Situation, plan: Plan, row: int) -> list[Door]:
     doors = []
     for index in dict.fromkeys((*plan.entrances, *plan.exits)):
         target, spots = situation.stage.targets[index], spots_at(situation, index, row)
-        order = int(situation.orders.define([Order(Verb.GO_TO, index)])[0])
+        order = situation.orders.define_one(Order(Verb.GO_TO, index))
         doors.append(Door(target.name, spots, order, index in plan.entrances, index in plan.exits))
     return doors
 
@@ -66,7 +66,7 @@ def _ends(situation: Situation, plan: Plan, row: int) -> list[Door]:
         points = shifted(end + (inner - end) * chance[:, :1], across * (chance[:, 1:2] - 0.5))
         order = Order(Verb.FOLLOW_PATH, plan.curve, distance=plan.width / 2)
         order = order._replace(laps=laps if is_open else laps * ENDLESS_LAPS)
-        index = int(situation.orders.define([order])[0])
+        index = situation.orders.define_one(order)
         doors.append(Door(curve.name, _standing_room(situation, row, points), index, is_open, True))
     return doors
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...acting.orders import Order, Status, Verb
+from ...acting.orders import Order, OwnOrders, Status, Verb
 from ...acting.situation import Situation
 from ...acting.slates import Rank
 from ...acting.switchboard import Switchboard
@@ -46,7 +46,7 @@ class Band:
 class Groups:
     def __init__(self, situation: Situation, parties: Parties, switchboard: Switchboard) -> None:
         self._parties, self._switchboard = parties, switchboard
-        self._orders: dict[Order, int] = {}
+        self._orders = OwnOrders(situation.orders)
         self._guided = np.zeros(len(parties.head), dtype=bool)
         self.bands: list[Band] = []
         for index, crowd in enumerate(situation.stage.crowds):
@@ -121,7 +121,7 @@ class Groups:
         rows, slate, shape = band.rows, situation.slates[OWN], situation.stage.targets[index].shape
         order = Order(Verb.FOLLOW_PATH if shape == Shape.CURVE else Verb.GO_TO, index)
         facing = Order(Verb.FACE, index, holds=True)
-        numbers = [self._number(situation, each) for each in (order, facing)]
+        numbers = [self._orders[each] for each in (order, facing)]
         has_ended = (slate.status[rows] != Status.RUNNING) | (slate.index[rows] == numbers[1])
         there = slate.wants[rows] & np.isin(slate.index[rows], numbers) & has_ended
         huddles = group.together and not group.spreads and index != group.attraction
@@ -191,11 +191,6 @@ class Groups:
             self._parties.form(band.rows)
             self._parties.form(rear)
 
-    def _number(self, situation: Situation, order: Order) -> int:
-        if order not in self._orders:
-            self._orders[order] = int(situation.orders.define([order])[0])
-        return self._orders[order]
-
     def _give(self, situation: Situation, rows: Ints, order: Order, rank: Rank = OWN) -> None:
-        slate, index = situation.slates[rank], self._number(situation, order)
+        slate, index = situation.slates[rank], self._orders[order]
         slate.give(rows[~slate.wants[rows] | (slate.index[rows] != index)], index)

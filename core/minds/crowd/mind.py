@@ -35,9 +35,7 @@ class Crowds:
             if _flows(crowd.plan) and crowd.rows and crowd.kept is None
         ]
         radius = float(np.median(situation.bodies.radius)) if len(parties.head) else 0.0
-        self._stroll = int(
-            situation.orders.define([Order(Verb.WANDER, distance=STROLL * radius)])[0]
-        )
+        self._stroll = situation.orders.define_one(Order(Verb.WANDER, distance=STROLL * radius))
 
     @staticmethod
     def are_directed(stage: Stage) -> bool:

@@ -49,7 +49,7 @@ class Parties:
         self.pace = np.ones(count)
         """What its wished speed is multiplied by, while it trails something."""
         self._anchor, self._was_moving = np.zeros((count, 3)), np.zeros(count, dtype=bool)
-        self._to_point = int(situation.orders.define([Order(Verb.GO_TO)])[0])
+        self._to_point = situation.orders.define_one(Order(Verb.GO_TO))
         for number, crowd in enumerate(stage.crowds):
             if crowd.kept is None:
                 rows, roster = situation.bodies.crowd == number, Roster(crowd, stage.seed)

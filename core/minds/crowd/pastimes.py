@@ -61,7 +61,7 @@ class Pastimes:
                 self._seat(situation, number)
         self._form_circles(situation)
         staying = np.flatnonzero(parties.pastime != Pastime.WALK)
-        situation.slates[OWN].give(staying, situation.orders.define([Order(Verb.WAIT)])[0])
+        situation.slates[OWN].give(staying, situation.orders.define_one(Order(Verb.WAIT)))
         self.decide(situation)
         situation.slates.gesture[staying] = situation.slates[OWN].gesture[staying]
 

@@ -173,7 +173,7 @@ class Reactions:
             clip = situation.purpose(reaction.clip) if reaction.clip else NO_CLIP
             order = Order(VERBS[reaction.kind], target, distance=reaction.distance, clip=clip)
             order = order._replace(holds=reaction.kind == Response.LOOK)
-            self._orders[reaction, target] = int(situation.orders.define([order])[0])
+            self._orders[reaction, target] = situation.orders.define_one(order)
         return self._orders[reaction, target]
 
     def _log(self, situation: Situation, cue: Cue, reaction: Reaction, rows: Ints) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...acting.orders import Order, Verb
+from ...acting.orders import HOME, Order, OwnOrders, Verb
 from ...acting.percepts import Moment, evaluate
 from ...acting.situation import Situation
 from ...acting.slates import Rank, Slate
@@ -23,7 +23,7 @@ class Crew:
         """By actor: the player whose order it is carrying out, unless that is only to wait."""
         self._held: dict[int, Order] = {}
         self._wanted: dict[int, Order] = {}
-        self._numbers: dict[Order, int] = {}
+        self._orders = OwnOrders(situation.orders)
 
     @cached_property
     def slate(self) -> Slate:
@@ -32,7 +32,8 @@ class Crew:
     def give(
         self, rows: Ints, order: Order, focus: int = -1, point: Floats | float = np.nan
     ) -> None:
-        self.slate.give(rows, self._number(order), order.target, focus, point)
+        index = self._orders[order._replace(target=HOME)]  # one record serves every target
+        self.slate.give(rows, index, order.target, focus, point)
 
     def hold(self, actor: int, order: Order) -> None:
         """Keep an actor waiting or facing for this step, unless a line has a use for it."""
@@ -62,10 +63,3 @@ class Crew:
     def post(self, message: Message) -> None:
         frame = self.situation.stage.clock.frame_by(self.situation.now)
         self.situation.messages.setdefault(message.text, replace(message, frame=frame))
-
-    def _number(self, order: Order) -> int:
-        """One record serves every target."""
-        order = order._replace(target=-1)
-        if order not in self._numbers:
-            self._numbers[order] = int(self.situation.orders.define([order])[0])
-        return self._numbers[order]

@@ -83,7 +83,7 @@ class Rehearsal:
             return
         if row not in self._lead_orders:
             order = Order(Verb.GO_TO, speed=float(bodies.top_speed[row]))
-            self._lead_orders[row] = int(situation.orders.define([order])[0])
+            self._lead_orders[row] = situation.orders.define_one(order)
         slate.give(np.array([row]), self._lead_orders[row], point=point)
 
     def add(self, target: Target) -> int:

@@ -136,8 +136,7 @@ class _Floor:
         bodies, radius = self._bodies, self._room.radius
         suits = suits & ~self._blocks_the_view(points)
         if self._ground:
-            zones = self._ground.zones_at(np.full(len(points), self._profile), points)
-            suits &= ~self._ground.forbidden[zones]
+            suits &= self._ground.allows(self._profile, points)
         for row in range(len(self._stage.characters)):
             suits &= length(points - bodies.position[row]) > radius + bodies.radius[row]
         tried = np.flatnonzero(suits)

@@ -125,8 +125,7 @@ class Room:
         settled, clearance = self._surface.settle(np.full(len(points), self._profile), points)
         settled = settled[clearance >= self.radius]
         if self._ground:
-            zones = self._ground.zones_at(np.full(len(settled), self._profile), settled)
-            return settled[~self._ground.forbidden[zones]]
+            return settled[self._ground.allows(self._profile, settled)]
         return settled
 
     def _floats_clear(self, points: Floats) -> Mask:

@@ -1,0 +1,107 @@
+"""Carries out single characters' travel orders for one step: how each would like to move."""
+
+import numpy as np
+
+from ..steering import styles
+from ..steering.bodies import NOBODY, Wishes
+from ..steering.neighbours import Acquaintances
+from ..world.arrays import Floats, Ints, Mask, dot
+from ..world.stage import Shape
+from ..world.work import Work
+from . import courtesy, roaming
+from .gathering import claim_spots
+from .journeys import Mode
+from .orders import Verb
+from .paths import plan_path
+from .planning import plan_to_targets
+from .situation import Situation
+from .travel import (
+    LATE,
+    end_errands,
+    has_restless_target,
+    headings_at_rest,
+    keep_time,
+    ordered_speed,
+)
+
+THERE = 0.15  # radii from the spot
+OVERSHOT = 0.6  # radii from the spot, at which it is not worth turning back
+SETTLE_WITHIN = 3.0  # radii; from further off it tries for longer
+SETTLE_AFTER = 1.5  # seconds of getting no nearer to a spot in a group
+
+
+def carry_out(
+    situation: Situation, walkers: Mask, neighbours: Acquaintances, wishes: Wishes
+) -> Work[None]:
+    bodies, orders, journeys = situation.bodies, situation.orders, situation.journeys
+    attentive = walkers & (situation.errands.yields_to == NOBODY)
+    restless = has_restless_target(situation)
+    going = attentive & orders.running(Verb.GO_TO) & ~restless
+    tracing = attentive & orders.running(Verb.FOLLOW_PATH)
+    pursuing = attentive & (
+        orders.running(Verb.FOLLOW, Verb.CHASE) | (orders.running(Verb.GO_TO) & restless)
+    )
+    fleeing, wandering = (
+        attentive & orders.running(Verb.FLEE),
+        attentive & orders.running(Verb.WANDER),
+    )
+    styled = orders.running(Verb.STYLE)
+    idle = attentive & ~(going | tracing | pursuing | fleeing | wandering | styled)
+
+    speed = ordered_speed(situation)
+    yield from _renew_ways(situation, going, tracing)
+    yield from claim_spots(situation, going)
+    roaming.flee(situation, np.flatnonzero(fleeing))
+    yield from roaming.wander(situation, np.flatnonzero(wandering))
+    if pursuing.any():
+        yield from _pursue(situation, np.flatnonzero(pursuing), speed, wishes)
+    if situation.thinks:
+        yield from courtesy.return_to_marks(situation, idle)
+
+    directions = journeys.advance(bodies, situation.surface, walkers)
+    situation.errands.path_left[tracing] = journeys.remaining[tracing]
+    keep_time(situation, np.flatnonzero((going | tracing) & ~np.isnan(orders["arrive"])), speed)
+    _arrive(situation, going | tracing, ~pursuing & walkers, directions)
+    if situation.thinks:
+        journeys.check_sight(bodies, situation.surface)
+        yield from courtesy.give_way(situation, neighbours, directions)
+
+    everyone = np.arange(len(bodies))
+    speed = np.minimum(speed, styles.stopping_speed(bodies, everyone, journeys.remaining))
+    wishes.velocity = directions * speed[:, None]
+    wishes.remaining = np.where(speed > 0, journeys.remaining, 0)
+    wishes.heading = headings_at_rest(situation, idle, directions * (speed > 0)[:, None])
+
+
+def _renew_ways(situation: Situation, going: Mask, tracing: Mask) -> Work[None]:
+    stale = situation.journeys.stale
+    rows, on_paths = np.flatnonzero(going & stale), np.flatnonzero(tracing & stale)
+    stale[going | tracing] = False
+    if len(rows):
+        yield from plan_to_targets(situation, rows)
+    for row in on_paths.tolist():
+        yield from plan_path(situation, row)
+
+
+def _pursue(situation: Situation, rows: Ints, speed: Floats, wishes: Wishes) -> Work[None]:
+    needed, close = yield from roaming.pursue(situation, rows)
+    speed[rows] = np.minimum(speed[rows], needed)
+    for index in np.unique(situation.orders.target[rows]).tolist():
+        target = situation.stage.targets[index]
+        if target.shape == Shape.CHARACTER:
+            wishes.quarry[rows[situation.orders.target[rows] == index]] = target.character
+    ended = rows[close & (situation.orders.verb[rows] != Verb.FOLLOW)]
+    end_errands(situation, ended, LATE)
+
+
+def _arrive(situation: Situation, on_errand: Mask, may_stop: Mask, directions: Floats) -> None:
+    bodies, journeys, errands = situation.bodies, situation.journeys, situation.errands
+    radii_left = journeys.remaining / bodies.radius
+    there = (radii_left < THERE) | (
+        (radii_left < OVERSHOT) & ((dot(bodies.velocity, directions) < 0) | (bodies.stalled > 0))
+    )
+    patience = SETTLE_AFTER * np.maximum(radii_left / SETTLE_WITHIN, 1)
+    there |= errands.claimed & errands.among_others & (bodies.stalled > patience)
+    there &= may_stop & (journeys.mode != Mode.STILL) & (journeys.mode != Mode.FIELD)
+    end_errands(situation, np.flatnonzero(there & on_errand & ~errands.held_up), LATE)
+    journeys.stop(np.flatnonzero(there), bodies.position)
