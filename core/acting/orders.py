@@ -37,6 +37,9 @@ class Verb(IntEnum):
     CLOSE = 27
 
 
+TRAVEL = (Verb.GO_TO, Verb.FOLLOW_PATH, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER)
+
+
 class Status(IntEnum):
     RUNNING = 0
     DONE = 1

@@ -20,11 +20,10 @@ from ..world.work import Work
 from .complaints import give_up_at
 from .marshalling import Marshals
 from .marshalling.sizes import share_sizes
-from .orders import HOME, Status, Verb
+from .orders import HOME, TRAVEL, Status, Verb
 from .singles import carry_out
 from .situation import Situation
 
-TRAVEL = (Verb.GO_TO, Verb.FOLLOW_PATH, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER)
 THRONGED = (*TRAVEL, Verb.WAIT, Verb.FACE, Verb.STYLE)
 """Any other needs a body on its very spot, so a member has a single's steering meanwhile."""
 GIVE_UP_AFTER = 1.5  # seconds

@@ -10,7 +10,7 @@ from .syntax import Clause, Line, Sentence, Story
 REMEMBERED = 20  # beats, for pronouns
 
 
-class Progress(IntEnum):
+class BeatState(IntEnum):
     WAITING = 0
     PLAYING = 1
     OVER = 2
@@ -25,7 +25,7 @@ class Beat:
     """The number of its sentence's first beat."""
     begins_with: int | None
     """The beat whose start it waits for. With None, it waits for others to end."""
-    progress: Progress = Progress.WAITING
+    state: BeatState = BeatState.WAITING
     stands_by: bool = False
     """Its sentence waits for something that only a later line can do, so those go ahead."""
     subjects: list[int] = field(default_factory=list)
@@ -43,7 +43,7 @@ class Thread:
 
     def rewrite(self, story: Story) -> None:
         """Take up a text that has changed. What has begun stays as it was."""
-        begun = [beat for beat in self.beats if beat.progress != Progress.WAITING]
+        begun = [beat for beat in self.beats if beat.state != BeatState.WAITING]
         openings = sorted({beat.opens for beat in self.beats})
         kept = openings.index(begun[-1].opens) + 1 if begun else 0
         del self.beats[[*openings, len(self.beats)][kept] :]
@@ -53,14 +53,14 @@ class Thread:
 
     def unfinished(self) -> list[Beat]:
         beats = self.beats
-        while self._first_open < len(beats) and beats[self._first_open].progress == Progress.OVER:
+        while self._first_open < len(beats) and beats[self._first_open].state == BeatState.OVER:
             self._first_open += 1
-        return [beat for beat in beats[self._first_open :] if beat.progress != Progress.OVER]
+        return [beat for beat in beats[self._first_open :] if beat.state != BeatState.OVER]
 
     def is_reached(self, beat: Beat) -> bool:
         """Whether all that comes before it is far enough on. Its own cue may still hold it."""
         if beat.begins_with is not None:
-            return self.beats[beat.begins_with].progress != Progress.WAITING
+            return self.beats[beat.begins_with].state != BeatState.WAITING
         cue = beat.clause.cue
         is_timed = cue.frame is not None or cue.time is not None
         first = beat.opens if is_timed or beat.number > beat.opens else self._first_open
@@ -68,7 +68,7 @@ class Thread:
 
     def _is_passed(self, earlier: Beat, beat: Beat) -> bool:
         stands_by = self.beats[earlier.opens].stands_by and earlier.opens != beat.opens
-        return earlier.progress == Progress.OVER or stands_by
+        return earlier.state == BeatState.OVER or stands_by
 
     def memory_for(self, beat: Beat) -> Memory:
         """Pronouns look back through the text, whatever order its lines were acted in."""
@@ -82,8 +82,8 @@ class Thread:
         """The rest of its sentence depended on it, and so might a later `it`."""
         beat.mentions = [*beat.mentions, []]
         for later in self.beats[beat.number :]:
-            if later.opens == beat.opens and (later is beat or later.progress == Progress.WAITING):
-                later.progress = Progress.OVER
+            if later.opens == beat.opens and (later is beat or later.state == BeatState.WAITING):
+                later.state = BeatState.OVER
 
     def _append(self, sentence: Sentence) -> None:
         opens = len(self.beats)

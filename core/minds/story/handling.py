@@ -89,9 +89,8 @@ def put(plan: Plan) -> None:
                 plan, thing, Verb.PUT_IN if relation == "in" else Verb.PUT_DOWN, support, point
             )
         else:
-            set_down(
-                plan, thing, Verb.PUT_DOWN, top_at_hand(plan) if clause.verb == "put" else NOTHING
-            )
+            top = top_at_hand(world, plan.actor) if clause.verb == "put" else NOTHING
+            set_down(plan, thing, Verb.PUT_DOWN, top)
 
 
 def move(plan: Plan) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from ...acting.orders import Verb
+from ...acting.orders import TRAVEL, Verb
 from ...acting.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
 from ...acting.referents.phrases import Qualifier
 from ...acting.things import NOTHING
@@ -13,7 +13,7 @@ from ...world.dressing import Sort
 from ...world.messages import Level
 from . import going, handling, lexicon, sitting, talking
 from .conditions import awaited
-from .moves import Aside, Move
+from .moves import TIMED, Aside, Move
 from .plan import Plan
 from .syntax import Clause, Definition
 
@@ -40,11 +40,11 @@ class Meaning(NamedTuple):
     channel: Channel = Channel.BODY
 
 
-_TRAVEL = "up down back out over off in inside around round about left right forward forwards "
-_TRAVEL += "away outside metres by_frame times"
+_GOING_TAKES = "up down back out over off in inside around round about left right forward forwards "
+_GOING_TAKES += "away outside metres by_frame times"
 _GESTURE = Meaning("play", talking.gesture, "back lasts times until", Channel.GESTURE)
 _MEANINGS = {
-    ("go", "run", "approach", "return"): Meaning("go", handling.move, _TRAVEL),
+    ("go", "run", "approach", "return"): Meaning("go", handling.move, _GOING_TAKES),
     ("circle",): Meaning("go", going.circle, "times"),
     ("leave",): Meaning("go", handling.leave),
     ("wander",): Meaning("go", going.wander, "around round about over off back lasts until"),
@@ -79,9 +79,8 @@ _MEANINGS = {
     ("play", "nod", "shake"): _GESTURE,
 }
 MEANINGS = {verb: meaning for verbs, meaning in _MEANINGS.items() for verb in verbs}
-_FOR_CROWDS = {Verb.GO_TO, Verb.FOLLOW_PATH, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER}
-_FOR_CROWDS |= {Verb.FACE, Verb.WAIT, Verb.STAND_UP}
-_CAN_LAST = {Verb.WAIT, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER, Aside.LOOK, Aside.CLIP}
+_FOR_CROWDS = {*TRAVEL, Verb.FACE, Verb.WAIT, Verb.STAND_UP}
+_CAN_LAST = {*TIMED, Aside.LOOK, Aside.CLIP}
 
 
 @dataclass

@@ -12,7 +12,7 @@ from ...world.spans import CAMERA, Span
 from ...world.stage import STEP, STEPS_PER_SECOND, THINK_EVERY, Stage
 from ...world.take import Decision
 from ...world.vocabulary import Nouns
-from .beats import Beat, Progress, Thread
+from .beats import Beat, BeatState, Thread
 from .conditions import awaited
 from .crew import Crew
 from .header import header_problems
@@ -66,7 +66,7 @@ class Stories:
             self._play(crew, turn)
         for thread in self._threads.values():
             for beat in thread.unfinished():
-                if beat.progress == Progress.WAITING and thread.is_reached(beat):
+                if beat.state == BeatState.WAITING and thread.is_reached(beat):
                     self._try_to_begin(crew, thread, beat)
         self._break_deadlock(crew)
         crew.settle()
@@ -144,7 +144,7 @@ class Stories:
             return
         parts = self._parts(crew, turn)
         beat.stands_by = False
-        beat.progress, beat.mentions = Progress.PLAYING, turn.memory.since_start()
+        beat.state, beat.mentions = BeatState.PLAYING, turn.memory.since_start()
         for actor in beat.subjects:
             self._busy[actor, self._planner.channel_of(clause)] = beat
         if situation.now > max(due_at(crew, beat), 0) + LATE and np.isfinite(due_at(crew, beat)):
@@ -220,7 +220,7 @@ class Stories:
         thread.abandon(beat)
 
     def _finish(self, beat: Beat) -> None:
-        beat.progress = Progress.OVER
+        beat.state = BeatState.OVER
         self._turns.pop(beat, None)
         self._busy = {key: other for key, other in self._busy.items() if other is not beat}
 

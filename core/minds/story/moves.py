@@ -13,6 +13,8 @@ Spots = tuple[Floats, Floats]
 """Points to choose from, and how many metres each is from the best."""
 RUN, BRISK, AMBLE = 0.0, 1.4, 0.6
 """Paces: factors on a character's speed, or zero for its fastest."""
+TIMED = {Verb.WAIT, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER}
+"""The orders that go on for as long as the line says."""
 
 
 class Aside(Enum):

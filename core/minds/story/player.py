@@ -14,7 +14,7 @@ from ...world.stage import STEPS_PER_SECOND
 from .asides import Asides
 from .crew import Crew
 from .meanings import Part
-from .moves import RUN, Aside, Move
+from .moves import RUN, TIMED, Aside, Move
 from .syntax import Line
 
 PASSING = 0.55  # metres short of a point, from where it heads for the next
@@ -25,7 +25,6 @@ AT_REST = 0.05  # metres a second
 FAR_OFF = 100.0  # metres to a point that only gives a direction
 MOST_OF_A_CROWD = 0.9
 BY_THE_POINT = 0.1
-_TIMED = {Verb.WAIT, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER}
 
 
 class Player:
@@ -97,7 +96,7 @@ class Player:
         if isinstance(move.deed, Aside):
             self._ends = self._asides.begin(move, seconds)
             return
-        self._ends = situation.step + seconds * STEPS_PER_SECOND if move.deed in _TIMED else np.inf
+        self._ends = situation.step + seconds * STEPS_PER_SECOND if move.deed in TIMED else np.inf
         if move.deed != Verb.WAIT:
             self._order(move, move.deed, seconds)
 
@@ -159,7 +158,7 @@ class Player:
             return bool(situation.journeys.remaining[rows[0]] < PASSING)
         if move.deed == Verb.FOLLOW and self._ends == np.inf and not move.until:
             return self._has_caught_up(move)
-        return move.deed not in _TIMED - {Verb.CHASE} and self._is_stuck(move)
+        return move.deed not in TIMED - {Verb.CHASE} and self._is_stuck(move)
 
     def _has_caught_up(self, move: Move) -> bool:
         """With no time given, it follows until both have come to rest."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...acting.orders import Verb
-from ...acting.referents import Refusal
+from ...acting.referents import Refusal, Surroundings
 from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import SIDES, related, spots_by, support_of
 from ...acting.things import NOTHING
@@ -59,12 +59,11 @@ def set_down(plan: Plan, thing: int, deed: Verb, support: int, point: Floats | N
     plan.release(thing, inside if point is None else point)
 
 
-def top_at_hand(plan: Plan) -> int:
-    """A table that it is by, to put something down on."""
-    world = plan.world
+def top_at_hand(world: Surroundings, who: int) -> int:
+    """A table that someone is by, to put something down on."""
     tables = np.flatnonzero(world.names.of_kind("table"))
-    tables = tables[related(world, np.array([plan.actor]), "near", tables)[0]]
-    return int(world.nearest_first(tables, plan.actor)[0]) if len(tables) else NOTHING
+    tables = tables[related(world, np.array([who]), "near", tables)[0]]
+    return int(world.nearest_first(tables, who)[0]) if len(tables) else NOTHING
 
 
 def _destination(
@@ -104,9 +103,7 @@ def _by(plan: Plan, thing: int, relation: str, landmark: int) -> tuple[Verb, int
     world = plan.world
     support = support_of(world, landmark)[1]
     if plan.is_cast(landmark):
-        tables = np.flatnonzero(world.names.of_kind("table"))
-        tables = tables[related(world, np.array([landmark]), "near", tables)[0]]
-        support = int(world.nearest_first(tables, landmark)[0]) if len(tables) else NOTHING
+        support = top_at_hand(world, landmark)
     if support != NOTHING and world.names.is_a(support, "floor", "rug"):
         support = NOTHING
     if relation == "near":

@@ -43,8 +43,7 @@ class _Row(NamedTuple):
 
 
 def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
-    script = Script([Story(each.text.name, each.owner) for each in texts])
-    rows = [row for pair in zip(script.stories, texts, strict=True) for row in _rows(*pair)]
+    script, rows = _opened(texts)
     definitions = [row for row in rows if _defined_verb(row)]
     script.kinds = [kind for row in rows if (kind := kind_in(_bare(row), _BUILT_IN))]
     nouns = Nouns(script.kinds)
@@ -66,8 +65,7 @@ def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
 
 def has_header(texts: Sequence[Owned], names: list[str], cast: list[str]) -> bool:
     """Whether any text may declare or place something. It asks only for names, and so is quick."""
-    script = Script([Story(each.text.name, each.owner) for each in texts])
-    rows = [row for pair in zip(script.stories, texts, strict=True) for row in _rows(*pair)]
+    script, rows = _opened(texts)
     rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), _BUILT_IN)]
     if rows:
         _read_headers(script, rows, Vocabulary(names, cast, ()))
@@ -101,6 +99,12 @@ def _quote_in(words: list[Word]) -> str | None:
 def aside_note(clause: Clause) -> Note:
     text = f"[{clause.text}] is not acted, and a pause stands in for it. Reword it or key it."
     return Note(Level.WARNING, text)
+
+
+def _opened(texts: Sequence[Owned]) -> tuple[Script, list[_Row]]:
+    """A Script with an empty story for each text, and all their lines that have words."""
+    script = Script([Story(each.text.name, each.owner) for each in texts])
+    return script, [row for pair in zip(script.stories, texts, strict=True) for row in _rows(*pair)]
 
 
 def _rows(story: Story, owned: Owned) -> Iterator[_Row]:

@@ -10,7 +10,7 @@ from ...world.dressing import Dressing
 from ...world.messages import Level, Message
 from ...world.spans import CAMERA
 from ...world.vocabulary import Nouns
-from .beats import Beat, Progress, Thread
+from .beats import Beat, BeatState, Thread
 from .conditions import awaited
 from .header import header_problems
 from .liaison import Liaison
@@ -46,7 +46,7 @@ def rehearse(script: Script, dressing: Dressing, now: Situation | None = None) -
     threads = [Thread(story, uses) for story in script.stories]
     for beats in zip_longest(*(thread.beats for thread in threads)):
         for thread, beat in zip(threads, beats, strict=True):
-            if beat is not None and beat.progress == Progress.WAITING:
+            if beat is not None and beat.state == BeatState.WAITING:
                 notes = _run_through(planner, thread, beat, rehearsal)
                 rehearsal.notes.setdefault(beat.line, []).extend(notes)
                 rehearsal.messages += [beat.line.message(*note[:2], thread.owner) for note in notes]

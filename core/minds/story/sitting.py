@@ -12,7 +12,7 @@ from ...acting.referents.rooms import Region
 from ...acting.things import NOTHING
 from ...world.arrays import Ints, direction_of, dot, unit_and_length
 from ...world.dressing import Sort
-from .plan import Plan
+from .plan import FLOORS, Plan
 
 PER_METRE_APART = 0.2  # against two seats facing squarely, which counts 2
 SEATS_TWO = 1.1  # metres wide
@@ -34,7 +34,7 @@ def sit(plan: Plan) -> None:
         and not _is_area(plan, parts)
     ):
         phrase = plan.phrase(parts, [parts[0].relation])
-        if phrase.words in {("floor",), ("ground",)}:
+        if phrase.words in FLOORS:
             raise Refusal(f"{plan.who} cannot sit on the floor. Name a seat.")
         seat = plan.resolver.one(phrase, is_free)
         if world.sort[seat] > Sort.MARK:
