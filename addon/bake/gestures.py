@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from mathutils import Vector
 
-from ...core.perform.business import seatedness_of
 from ...core.perform.rotations import about
+from ...core.perform.sitting import seatedness_of
 from ...core.perform.uses import Layer, layers_of, loudness
 from ...core.world.arrays import Floats, direction_of, left_of, unit
 from ...core.world.take import Take

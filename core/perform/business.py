@@ -1,37 +1,29 @@
-"""Acts out a Take's handovers and sittings: the props' paths, and the poses that go with them."""
+"""Acts out a Take's business: the props' paths, and the poses that go with them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..world.arrays import UP, Floats, Ints, length, smoothstep, unit
+from ..world.arrays import UP, Floats, Ints, length, unit
 from ..world.business import (
-    SIT,
-    SIT_DOWN,
-    STAND_UP,
     Handover,
     Manner,
-    Sitting,
     Use,
     front_of,
-    steps_to,
 )
-from ..world.clips import Repertoire
 from ..world.stage import Stage
 from ..world.take import Take
 from .handled import Carrier, PropPath
 from .limbs import NO_TURN, Bend, Joints, bend_to_reach, plant_legs, reach_arms
 from .props import Grasp, carry, grip_on, nearness, turns_at
 from .rotations import about, compose, level_axes
+from .sitting import seatedness, shift_onto_seats
 from .uses import extent, head_turns
 
 CARRY_AHEAD, CARRY_BELOW = 0.42, 0.55  # of the arm's length, from between the shoulders
 HAND_ASIDE = 0.95  # of the way from the spine to a shoulder
-HIPS_ABOVE_SEAT = 0.105  # of the leg's length
 STEADYING = np.array([1, 3, 5, 6, 5, 3, 1]) / 24  # weights for neighbouring steps
-HOP = 0.15  # metres
 POINTING = 0.985  # of the arm's length
 AFTER_SPEECH = 5  # steps
 RIGHT_HAND = np.array([0.0, 1.0])
@@ -57,7 +49,7 @@ def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
                 end = given.step + given.reach if given else steps
                 busy.setdefault(taken.taker, set()).update(range(taken.step - taken.reach, end))
     for sitting in take.sittings:
-        weight = _seatedness(sitting, stage.character_at(sitting.character).repertoire, steps)
+        weight = seatedness(sitting, stage.character_at(sitting.character).repertoire, steps)
         busy.setdefault(sitting.character, set()).update(np.flatnonzero(weight).tolist())
     for use in (use for use in take.uses if use.manner != Manner.CLIP):
         busy.setdefault(use.character, set()).update(range(max(use.start, 0), use.end))
@@ -69,46 +61,13 @@ def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
     return {row: np.array(own) for row, own in within.items() if own}
 
 
-def seatedness_of(take: Take, stage: Stage, row: int) -> Floats:
-    """At each step: 0 standing, and 1 seated."""
-    steps, repertoire = take.clock.steps, stage.characters[row].repertoire
-    own = [_seatedness(each, repertoire, steps) for each in take.sittings if each.character == row]
-    return np.max([np.zeros(steps), *own], axis=0)
-
-
-def sitting_clips(take: Take, repertoires: dict[int, Repertoire]) -> Ints:
-    """By step, for each of some characters, the clip that its sitting asks for, or -1."""
-    clips = np.full((take.clock.steps, len(repertoires)), -1)
-    columns = {row: column for column, row in enumerate(repertoires)}
-    for row, _, sits, rises in (each for each in take.sittings if each.character in columns):
-        repertoire, own = repertoires[row], clips[:, columns[row]]
-        own[sits:rises] = repertoire.index(SIT)
-        if repertoire.clip(SIT_DOWN):
-            own[sits : sits + steps_to(repertoire, SIT_DOWN)] = repertoire.index(SIT_DOWN)
-        if rises is not None:
-            own[rises : rises + steps_to(repertoire, STAND_UP)] = repertoire.index(STAND_UP)
-    return clips
-
-
-def perch(stage: Stage, position: Floats, sittings: Sequence[Sitting]) -> None:
-    """Hop those who have no clip to sit with onto their seats, in an array by step and row."""
-    for sitting in sittings:
-        repertoire = stage.character_at(sitting.character).repertoire
-        if repertoire is None or repertoire.clip(SIT) is None:
-            own = position[:, sitting.character]
-            weight = _seatedness(sitting, repertoire, len(own))[:, None]
-            # It is up before it is over, to clear the edge.
-            share = np.where(UP > 0, smoothstep(3 * weight), weight)
-            own += (np.array(sitting.seat) - own) * share + UP * HOP * np.sin(np.pi * weight)
-
-
 def act_out(
     stage: Stage, take: Take, humanoids: dict[int, Joints]
 ) -> tuple[dict[int, PropPath], dict[int, Posture]]:
     """Paths by target, and postures by row. The joints are as the clips move them."""
     bends, carriers = {}, {}
     for row, joints in humanoids.items():
-        onto_seats = _onto_seats(stage, take, row, joints)
+        onto_seats = shift_onto_seats(stage, take, row, joints)
         bends[row] = _stoops(stage, take, row, joints, onto_seats)
         carriers[row] = _with_hands(take, row, joints, onto_seats)
     takers = {each.taker for each in take.handovers if each.taker is not None}
@@ -155,27 +114,6 @@ def _by_prop(take: Take) -> dict[int, list[Handover]]:
     for handover in take.handovers:
         by_prop.setdefault(handover.prop, []).append(handover)
     return by_prop
-
-
-def _seatedness(sitting: Sitting, repertoire: Repertoire | None, steps: int) -> Floats:
-    now = np.arange(steps)
-    weight = smoothstep((now - sitting.sits) / steps_to(repertoire, SIT_DOWN))
-    if sitting.rises is None:
-        return weight
-    return weight * (1 - smoothstep((now - sitting.rises) / steps_to(repertoire, STAND_UP)))
-
-
-def _onto_seats(stage: Stage, take: Take, row: int, joints: Joints) -> Floats:
-    """A clip was made for some seat. This takes the hips the rest of the way to the real one."""
-    steps, repertoire = take.clock.steps, stage.characters[row].repertoire
-    shift = np.zeros((steps, 3))
-    for sitting in (each for each in take.sittings if each.character == row):
-        weight = _seatedness(sitting, repertoire, steps)
-        if weight.max() == 1:
-            hips = joints.legs[weight.argmax(), :, 0].mean(axis=0)
-            wanted = np.array(sitting.seat) + UP * HIPS_ABOVE_SEAT * joints.leg_length
-            shift += weight[:, None] * (wanted - hips)
-    return shift
 
 
 def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floats) -> Bend:

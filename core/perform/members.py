@@ -8,6 +8,7 @@ from ..world.arrays import TINY, Floats, Ints, Mask
 from ..world.clips import GAITS, HOP, IDLE, LAND, NO_CLIP, RUN, TAKE_OFF, WALK, Repertoire
 from ..world.stage import STEP
 from .gait import FULL_WALK, RELUCTANCE
+from .performer import PACE_SPREAD
 from .reels import (
     AT_REST,
     FADE_STEPS,
@@ -24,7 +25,6 @@ STICKINESS = 0.6  # rungs, so that a speed between two does not flicker
 SHUFFLE_TURN = 1.0  # radians a second, from which a turn on the spot takes steps
 SHUFFLE_CADENCE = 0.8  # of the walk's own
 STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot would skate
-PACE_SPREAD = 0.16  # so that those who begin a clip together drift apart
 ON_THE_FLOOR = 0.003  # of the body's height
 MOST_CORRECTION = 0.2  # of a stride; with more, what touches the floor is not the feet
 LAST_PHASE = 0.9999

@@ -17,7 +17,7 @@ from .gestures import Gestures, join_in, play
 from .rotations import body_axes
 from .troupe import Troupe, gait_weights
 
-IDLE_PACE_SPREAD = 0.16  # so that copies standing together do not breathe as one
+PACE_SPREAD = 0.16  # so that copies who begin a clip together drift apart
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def start(
         position=position.copy(),
         heading=heading.copy(),
         idle_phase=chance.copy(),
-        idle_pace=1.0 + IDLE_PACE_SPREAD * (chance - 0.5),
+        idle_pace=1.0 + PACE_SPREAD * (chance - 0.5),
         gaze=np.zeros((count, 2)),
         gait=Gait(level, chance.copy(), *np.zeros((3, count))),
         feet=Feet.unplaced(troupe),

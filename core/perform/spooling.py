@@ -10,9 +10,9 @@ from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length
 from ..world.clips import NO_CLIP, Repertoire
 from ..world.stage import STEP, Character, Locomotion
 from ..world.take import Take
-from .business import sitting_clips
 from .members import Player
 from .reels import ABSENT, FADE_STEPS
+from .sitting import sitting_clips
 from .strokes import Strokes
 
 FORESIGHT = FADE_STEPS + 1

@@ -4,12 +4,12 @@ import numpy as np
 
 from ..nav.solids import Solids
 from ..perform import Cues, Performance, perform
-from ..perform.business import sitting_clips
 from ..perform.feet import Ground
+from ..perform.sitting import sitting_clips
 from ..perform.strokes import add_strokes
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw
-from ..world.clips import Repertoire
+from ..world.clips import NO_CLIP, Repertoire
 from ..world.stage import STEP, Stage
 from ..world.take import Take
 from ..world.work import Work
@@ -50,8 +50,8 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
 
 
 def _asked_clips(take: Take, repertoires: dict[int, Repertoire]) -> Ints:
-    """By step, for each of some characters, which of its own clips it is asked for, or -1."""
-    clips = np.full((take.clock.steps, len(repertoires)), -1)
+    """By step, for each of some characters, which of its own clips it is asked for, if any."""
+    clips = np.full((take.clock.steps, len(repertoires)), NO_CLIP)
     if take.clip is not None:
         for column, (row, repertoire) in enumerate(repertoires.items()):
             clips[:, column] = repertoire.indices(take.purposes)[take.clip[:, row]]

@@ -7,7 +7,7 @@ import numpy as np
 from ..acting.attention import attend
 from ..acting.situation import Situation
 from ..acting.things import NOTHING
-from ..perform.business import perch
+from ..perform.sitting import perch
 from ..steering.bodies import EYE_LEVEL
 from ..world.arrays import Floats, Ints
 from ..world.stage import STEP, Locomotion, Stage
