@@ -31,6 +31,14 @@ def assign(user: Any, action: Any, slot: Any = None) -> None:
         user.action_slot = slot or action.slots[0]
 
 
+def stash(animation: Any, action: Any, slot: Any = None) -> Any:
+    """Keep an action on a new, muted NLA track, which is returned."""
+    track = animation.nla_tracks.new()
+    track.name, track.mute = action.name, True
+    assign(track.strips.new(action.name, 0, action), action, slot)
+    return track
+
+
 def fcurves(action: Any, slot: Any = None) -> list[Any]:
     """An action's F-curves: those of one slot, or else all."""
     if not HAS_SLOTS:

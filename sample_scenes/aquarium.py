@@ -6,6 +6,7 @@ from .kit import reef
 from .kit.company import Company
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
+from .kit.model import box
 
 ACROSS, DEEP, HEIGHT = (-8.0, 8.0), (-3.5, 3.5), 5.5
 WATER_LEVEL = 5.2
@@ -47,8 +48,8 @@ def _stock(scene: Any) -> None:
     from ..addon.presets import table_from_preset
 
     boxes = Layout(scene, "Water", role="IGNORE")
-    water = boxes.put(reef.box("Water", ACROSS, DEEP, (0, WATER_LEVEL)))
-    school = boxes.put(reef.box("Fish", (0.5, 5.5), (-2.8, -0.3), (1.5, 4.2)))
+    water = boxes.put(box("Water", "Cyan", ACROSS, DEEP, (0, WATER_LEVEL)))
+    school = boxes.put(box("Fish", "Cyan", (0.5, 5.5), (-2.8, -0.3), (1.5, 4.2)))
     for helper in (water, school):
         helper.display_type, helper.hide_render = "WIRE", True
     settings = school.offbook

@@ -10,6 +10,7 @@ from .kit.building import Arch
 from .kit.company import Company
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
+from .kit.plants import GOLDEN_ANGLE
 
 LEFT, RIGHT, FRONT, BACK = -11.0, 11.0, -10.0, 7.0
 FOUNTAIN, BENCH, FLOCK = (3.2, 3.0), (-2.8, 1.6), (-1.0, -1.5)
@@ -17,7 +18,6 @@ FEEDER, HAND = (-1.0, 0.7), (-1.2, 0.15, 1.05)
 FEEDING = ",Toss,Watch\nalways,2,1\nAnimation,reach,idle\nLeast duration,2,1\nMode,proportional\n"
 PIGEONS = 20
 PLUMAGES = (0, 2, 3)
-GOLDEN_ANGLE = 137.5  # degrees; it spaces a spiral's points evenly
 
 
 def build(scene: Any) -> None:

@@ -17,7 +17,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from .curves import Floats, through
+from ...core.world.arrays import Floats
+from .curves import through
 from .gait import Gait, left_foot_path
 from .skeleton import LEFT, RIGHT, Skeleton, Triple
 

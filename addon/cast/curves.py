@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from ...core.world.arrays import Floats
 
 
 def through(times: Sequence[float], values: Any, at: Floats) -> Floats:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .curves import Floats, hermite, through
+from ...core.world.arrays import Floats
+from .curves import hermite, through
 
 # The higher, the sooner a lifted foot sheds the ground's speed.
 SHEDDING = 10

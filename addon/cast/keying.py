@@ -7,9 +7,9 @@ import bpy
 import numpy as np
 from mathutils import Quaternion, Vector
 
+from ...core.world.arrays import Floats
 from .. import actions
 from .clip import Clip
-from .curves import Floats
 from .posing import Posture, solve
 from .skeleton import Skeleton
 
@@ -37,10 +37,7 @@ def stash_clips(rig: Any, label: str, skeleton: Skeleton, clips: Sequence[Clip])
             action[TAG] = tag
             frames = clip.key_times() * frame_rate
             _key_bones(action, rig, frames, solve(clip, skeleton), skeleton.movable)
-        track = animation.nla_tracks.new()
-        track.name = action.name
-        actions.assign(track.strips.new(action.name, 0, action), action)
-        track.mute = track.lock = True
+        actions.stash(animation, action).lock = True
 
 
 def _key_bones(

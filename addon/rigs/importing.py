@@ -157,8 +157,5 @@ def _unprefixed(bone_name: str) -> str:
 
 def _stash(armature: Any, name: str, motion: Motion) -> Any:
     action = write_motion(name, motion, part=0)
-    track = (armature.animation_data or armature.animation_data_create()).nla_tracks.new()
-    track.name = action.name
-    actions.assign(track.strips.new(action.name, 0, action), action)
-    track.mute = True
+    actions.stash(armature.animation_data or armature.animation_data_create(), action)
     return action

@@ -8,6 +8,7 @@ from mathutils import Quaternion
 from ...core.world.arrays import Floats
 from .. import actions
 from .motion import Motion
+from .parts import name_in
 
 STRAIGHT = 2e-6  # a key this near the line between its neighbours says nothing
 
@@ -22,7 +23,7 @@ def write_motion(name: str, motion: Motion, part: int) -> Any:
 
 
 def write_channel(action: Any, path: str, frames: Floats, rows: Floats) -> None:
-    group = path.partition('["')[2].partition('"]')[0] or "Object Transforms"
+    group = name_in(path) or "Object Transforms"
     for index, values in enumerate(rows.T):
         write_curve(actions.new_fcurve(action, path, index, group), frames, values)
 

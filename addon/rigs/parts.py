@@ -51,6 +51,11 @@ def bone_path(bone_name: str, name: str) -> str:
     return f'pose.bones["{bpy.utils.escape_identifier(bone_name)}"].{name}'
 
 
+def name_in(path: str) -> str:
+    """What stands in a path's first brackets, such as a bone's name, still escaped."""
+    return path.partition('["')[2].partition('"]')[0]
+
+
 def read_property(part: Any, path: str) -> Floats | None:
     """A property's numbers, or None if the part has no such property."""
     try:

@@ -7,7 +7,7 @@ import bpy
 from .. import actions
 from .cache import RigCache
 from .names import without_number
-from .parts import Channel, is_placement
+from .parts import Channel, is_placement, name_in
 from .record import is_ours, record_of
 
 LEAST_FIT = 0.85  # of the bones that a stranger's action animates must be the character's
@@ -108,7 +108,7 @@ def _fitting_source(index: int, part: Any, action: Any, cache: RigCache) -> Sour
 def _fits_bones(armature: Any, action: Any, slot: Any, cache: RigCache) -> bool:
     def bones_animated() -> set[str]:
         paths = (path for path in cache.paths(action, slot) if path.startswith('pose.bones["'))
-        names = {path.partition('["')[2].partition('"]')[0] for path in paths}
+        names = {name_in(path) for path in paths}
         return {bpy.utils.unescape_identifier(name) for name in names}
 
     animated = cache.get(("bones", action, actions.slot_handle(slot)), bones_animated)

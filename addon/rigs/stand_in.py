@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ...core.world.arrays import Floats
+from ...core.world.arrays import Floats, transform
+from ..scene.geometry import mesh_triangles
 from .motion import Pose
 from .parts import Channel, bone_path, write_property
 
@@ -79,7 +80,8 @@ class StandIn:
         found: list[Floats] = [np.zeros((0, 3, 3))]
         for instance in self._layer.depsgraph.object_instances:
             if instance.object.type == "MESH" and not instance.object.hide_render:
-                found.append(_triangles(instance.object.data, np.array(instance.matrix_world)))
+                own = mesh_triangles(instance.object.data)
+                found.append(transform(np.array(instance.matrix_world), own))
         self._show_skin(False)
         return np.concatenate(found)
 
@@ -185,11 +187,3 @@ def _underside(part: Any) -> tuple[float, ...]:
     axis = np.abs(point).argmax()
     point[axis] = corners[np.abs(corners[:, axis]).argmax(), axis]
     return tuple(point)
-
-
-def _triangles(mesh: Any, matrix: Floats) -> Floats:
-    points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
-    mesh.vertices.foreach_get("co", points.ravel())
-    corners = np.empty((len(mesh.loop_triangles), 3), dtype=np.int32)
-    mesh.loop_triangles.foreach_get("vertices", corners.ravel())
-    return (points @ matrix[:3, :3].T + matrix[:3, 3])[corners]

@@ -25,6 +25,18 @@ def corner_bounds(triangles: Floats) -> tuple[Floats, Floats]:
     return np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
 
 
+def random_points(
+    triangles: Floats, running: Floats, chance: Floats
+) -> tuple[Floats, Ints, Floats]:
+    """A point for each three chances, its triangle, and the share that each corner has in it.
+
+    `running` is the running total of the triangles' areas, or of whatever they are drawn by.
+    """
+    triangle = np.searchsorted(running[:-1], chance[:, 2] * running[-1], side="right")
+    shares = np.diff(np.sort(chance[:, :2], axis=1), axis=1, prepend=0, append=1)
+    return np.einsum("nc,nca->na", shares, triangles[triangle]), triangle, shares
+
+
 def split(triangles: Floats, distance: Floats) -> tuple[Floats, Ints, Mask]:
     """Cut triangles where a distance, given at their corners, passes zero.
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mathutils import Vector
 
-from .model import Model, Point, Span, about, spread
+from .model import Model, Point, Span, about, box, spread
 
 RISER, TREAD = 0.17, 0.29
 WALL_THICKNESS = 0.3
@@ -40,9 +40,7 @@ def tiled_floor(x: Span, y: Span, tile: float = 1.0) -> Any:
 
 
 def slab(name: str, paint: str, x: Span, y: Span) -> Any:
-    model = Model(name)
-    model.box(paint, x, y, (-0.2, 0))
-    return model.mesh()
+    return box(name, paint, x, y, (-0.2, 0))
 
 
 def deck(x: Span, y: Span) -> Any:

@@ -1,31 +1,20 @@
 """Puts things into a scene, sorted into collections."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import bpy
-from mathutils import Matrix
 
-from .model import Point, placement
+from .model import Placer, Point, placement
 
 
-class Layout:
+class Layout(Placer):
     """One new collection of a scene. Its objects all take one role."""
 
     def __init__(self, scene: Any, name: str, role: str = "AUTO") -> None:
+        super().__init__()
         self.collection: Any = bpy.data.collections.new(name)
         scene.collection.children.link(self.collection)
         self._role = role
-        self._placement: Any = Matrix.Identity(4)
-
-    @contextmanager
-    def moved(self, at: Point, turn: float = 0.0) -> Iterator[None]:
-        """Whatever is put inside the block is moved and turned, as a group."""
-        outer = self._placement
-        self._placement = outer @ placement(at, turn)
-        yield
-        self._placement = outer
 
     def put(self, data: Any, at: Point = (0, 0), turn: float = 0.0, name: str = "") -> Any:
         """A new object that shows a mesh, a curve, a light or a camera."""

@@ -36,22 +36,29 @@ def circle(radius: float, count: int) -> list[tuple[float, float]]:
     return [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
 
 
-class Model:
+class Placer:
+    """Keeps the place and the turn at which things are being added."""
+
+    def __init__(self) -> None:
+        self._placement: Any = Matrix.Identity(4)
+
+    @contextmanager
+    def moved(self, at: Point = (0, 0), turn: float = 0.0) -> Iterator[None]:
+        """Whatever is added inside the block is moved and turned, as a group."""
+        outer = self._placement
+        self._placement = outer @ placement(at, turn)
+        yield
+        self._placement = outer
+
+
+class Model(Placer):
     def __init__(self, name: str) -> None:
+        super().__init__()
         self._name = name
         self._points: list[Any] = []
         self._faces: list[list[int]] = []
         self._paints: list[str] = []
         self._smooth: list[bool] = []
-        self._placement: Any = Matrix.Identity(4)
-
-    @contextmanager
-    def moved(self, at: Point = (0, 0), turn: float = 0.0) -> Iterator[None]:
-        """Whatever is added inside the block is moved and turned."""
-        outer = self._placement
-        self._placement = outer @ placement(at, turn)
-        yield
-        self._placement = outer
 
     def faces(
         self,
@@ -132,6 +139,13 @@ class Model:
                 here, beside = ring + side, ring + (side + 1) % sides
                 faces.append([here, beside, beside + sides, here + sides])
         self.faces(paint, points, faces, smooth)
+
+
+def box(name: str, paint: str, x: Span, y: Span, z: Span) -> Any:
+    """The mesh of one box."""
+    model = Model(name)
+    model.box(paint, x, y, z)
+    return model.mesh()
 
 
 def _face_outwards(mesh: Any) -> None:

@@ -10,19 +10,13 @@ from mathutils import Vector, noise
 
 from .model import Model, Span, about, circle, spread
 from .palette import linear, node_of
+from .plants import GOLDEN_ANGLE
 
 GLASS, CLEARNESS = "9fe3ee", 0.95
 FRAME = 0.16  # metres
 ROUGHNESS = 0.3  # of a rock's size
 ARCH_STONES = 11
 KELP_JOINTS = 14
-GOLDEN_ANGLE = 137.5
-
-
-def box(name: str, x: Span, y: Span, z: Span, paint: str = "Cyan") -> Any:
-    model = Model(name)
-    model.box(paint, x, y, z)
-    return model.mesh()
 
 
 def tank(x: Span, y: Span, height: float) -> Any:

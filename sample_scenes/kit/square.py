@@ -2,9 +2,8 @@
 
 from typing import Any
 
+from .furniture import SEAT_HEIGHT
 from .model import Model, about, spread
-
-SEAT_HEIGHT = 0.45
 
 
 def fountain(radius: float) -> Any:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from .model import Model, about, spread
+from .model import Model, about, box, spread
 
 
 def cup(paint: str = "Ivory") -> Any:
@@ -73,9 +73,7 @@ def book(paint: str = "Clay") -> Any:
 
 
 def block(name: str, paint: str, width: float, depth: float, height: float) -> Any:
-    model = Model(name)
-    model.box(paint, about(width), about(depth), (0, height))
-    return model.mesh()
+    return box(name, paint, about(width), about(depth), (0, height))
 
 
 def poster(paint: str = "Ochre") -> Any:

@@ -89,9 +89,7 @@ def _restore(part: Any, record: Record) -> None:
 def _stash(animation: Any, action: Any, slot: Any) -> None:
     """Keep an action whose place has been taken, since Blender drops those that nothing uses."""
     if all(strip.action != action for track in animation.nla_tracks for strip in track.strips):
-        track = animation.nla_tracks.new()
-        track.name, track.mute = action.name, True
-        actions.assign(track.strips.new(action.name, 0, action), action, slot)
+        actions.stash(animation, action, slot)
 
 
 def _tidy_actions() -> None:

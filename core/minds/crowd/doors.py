@@ -19,7 +19,7 @@ from ...world.arrays import (
 from ...world.chance import draw
 from ...world.groups import NO_TARGET, Plan
 from ...world.stage import Shape, Target
-from ...world.triangles import normals
+from ...world.triangles import normals, random_points
 
 SPOTS = 256  # tried in each door
 ABOUT_A_POINT = 1.0  # metres
@@ -81,9 +81,7 @@ def _points_in(target: Target, chance: Floats) -> Floats:
         return shifted(target.position, direction_of(2 * np.pi * chance[:, 1]) * reach)
     direction, area = normals(target.triangles)
     areas = np.cumsum(area * np.abs(direction[:, 2]))
-    triangle = np.searchsorted(areas[:-1], chance[:, 2] * areas[-1], side="right")
-    shares = np.diff(np.sort(chance[:, :2], axis=1), axis=1, prepend=0, append=1)
-    points: Floats = np.einsum("nc,nca->na", shares, target.triangles[triangle])
+    points, _, _ = random_points(target.triangles, areas, chance)
     points[:, 2] = target.position[2]
     return points
 

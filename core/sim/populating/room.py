@@ -7,11 +7,11 @@ from ...nav.air.airspace import NO_PART, VOLUME, Airspace, Layer
 from ...nav.ground import Ground
 from ...nav.profile import Profile
 from ...nav.surface import Surface
-from ...world.arrays import TINY, UP, Floats, Mask, dot, transform
+from ...world.arrays import TINY, UP, Floats, Mask, cross, dot, transform
 from ...world.chance import draw
 from ...world.crowds import Crowd
 from ...world.stage import Locomotion, Stage
-from ...world.triangles import ANY_HEIGHT, TriangleTree, normals
+from ...world.triangles import ANY_HEIGHT, TriangleTree, normals, random_points
 from ...world.work import Work
 from .shells import Shells, is_closed
 
@@ -93,10 +93,7 @@ class Room:
             return points[chance[:, 3] < self._density_within(points)]
         if self._areas[-1] < TINY:
             return np.zeros((0, 3))
-        triangle = np.searchsorted(self._areas[:-1], chance[:, 2] * self._areas[-1], side="right")
-        edges = np.sort(chance[:, :2], axis=1)
-        shares = np.diff(edges, axis=1, prepend=0, append=1)
-        points = np.einsum("nc,nca->na", shares, crowd.triangles[triangle])
+        points, triangle, shares = random_points(crowd.triangles, self._areas, chance)
         if crowd.density is None:
             return points
         return points[chance[:, 3] < dot(shares, crowd.density[triangle])]
@@ -110,7 +107,7 @@ class Room:
             return inside.astype(float)
         corners = self._crowd.triangles[triangle, :, :2] - points[ray, None, :2]
         after, last = np.roll(corners, -1, axis=1), np.roll(corners, -2, axis=1)
-        shares = np.abs(after[..., 0] * last[..., 1] - after[..., 1] * last[..., 0])
+        shares = np.abs(cross(after, last))
         paint = dot(shares, self._crowd.density[triangle]) / np.maximum(shares.sum(axis=1), TINY)
         nearness = 1 / np.maximum(np.abs(share - 0.5), TINY)
         total = np.bincount(ray, nearness, len(points))

@@ -6,6 +6,7 @@ object may hold a whole street, so each connected shell is judged by how often r
 
 import numpy as np
 
+from ...nav.layers import label_joined
 from ...nav.solids import Solids
 from ...world.arrays import FLAT, TINY, UP, Floats, Ints, Mask, direction_of, length, shifted
 from ...world.triangles import TriangleTree, corner_bounds
@@ -76,9 +77,5 @@ def _corner_numbers(triangles: Floats) -> Ints:
 
 def _connected(corners: Ints) -> Ints:
     """The same number for triangles that a chain of shared corners joins."""
-    leader = np.arange(int(corners.max(initial=-1)) + 1)
-    while ((leaders := leader[corners]) != leaders[:, :1]).any():
-        np.minimum.at(leader, leaders.ravel(), leaders.min(axis=1).repeat(3))
-        while (leader[leader] != leader).any():
-            leader = leader[leader]
-    return np.unique(leaders[:, 0], return_inverse=True)[1]
+    count = int(corners.max(initial=-1)) + 1
+    return label_joined(count, corners[:, :2].ravel(), corners[:, 1:].ravel())[corners[:, 0]]
