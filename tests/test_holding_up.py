@@ -3,49 +3,38 @@
 import bpy
 import numpy as np
 import pytest
-from support.staging import agent, bake, empty, goal, ground, wall
+from support.everything import build, contents, names, picture
+from support.staging import agent, bake, ground, texts
 
+from offbook import api
+from offbook.addon.bake.changes import changed_since_bake
+from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.bake.job import bake_scene
 
-KINDS = ("objects", "meshes", "actions", "collections", "scenes", "materials", "node_groups")
-KINDS += ("cameras", "lights", "speakers", "curves", "armatures", "texts")
-
-
-def text(body):
-    block = bpy.data.texts.new("Text")
-    block.from_string(body)
-    return block
+CUP_IN_HAND = 60
 
 
 @pytest.fixture
 def everything(scene):
-    ground(7)
-    agent((0, 0))
-    wall(-0.05, -0.65, 0.05, -0.55, 0, 0.1, name="Cup", role="PROP")
-    scene.offbook.story = text('Mia says "Hello". Meanwhile, Mia picks up the cup.')
-    agent((3, 0), name="Hen").offbook.table = text(",Eat\nalways,1\nConsumes,feed\nStyle,still")
-    spill = empty((3, -0.3, 0.1), "Spill").offbook
-    spill.emits, spill.emit_count = wall(5, 5, 5.04, 5.04, 0, 0.04, name="Feed", role="PROP"), 3
-    agent((-3, 0), name="Guard").offbook.program = text("proc main() { wander(1); }")
-    cast = bpy.data.collections.new("Cast")
-    cast.objects.link(agent((6, 6), name="Model", role="AUTO"))
-    extras = wall(-5, 2, -2, 5, 0, 0, name="Extras", role="CROWD")
-    extras.offbook.count, extras.offbook.cast = 4, cast
-    goal(extras, "GO_TO", empty((5, 3)))
-    scene.frame_end, scene.offbook.use_director, scene.offbook.use_lights = 30, True, True
-    scene.frame_set(9)
+    build(scene)
 
 
-def contents():
-    scene = bpy.context.scene
-    scene.frame_set(scene.frame_current)
-    return (
-        {kind: sorted(getattr(bpy.data, kind).keys()) for kind in KINDS},
-        {o.name: (np.round(o.matrix_world, 4).tolist(), o.hide_render) for o in scene.objects},
-        [(marker.frame, marker.camera) for marker in scene.timeline_markers],
-        (scene.frame_current, scene.camera, len(scene.offbook.shots)),
-        sorted(key for key in scene.keys() if key != "offbook"),  # noqa: SIM118
-    )
+@pytest.fixture
+def first_picture(scene, everything):
+    scene.frame_end = CUP_IN_HAND
+    bake()
+    return picture(scene, CUP_IN_HAND)
+
+
+def looks_like(expected, scene=None):
+    seen = picture(scene or bpy.context.scene, CUP_IN_HAND)
+    return seen.shape == expected.shape and np.allclose(seen, expected, atol=1e-3)
+
+
+def act_on(chosen, operator):
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(obj.name in chosen)
+    operator()
 
 
 def moments_to_stop_at():
@@ -87,3 +76,94 @@ def test_two_scenes_in_one_file_keep_apart(scene, everything):
         bake()
         bpy.ops.offbook.clear()
     assert contents()[1:] == before
+
+
+def test_renaming_changes_no_take_whether_it_is_kept_or_baked_again(scene, first_picture):
+    bpy.ops.offbook.save_take(name="First")
+    take = whole_take(scene)
+    assert take.handovers and take.destroyed
+    scene.objects["Cup"].offbook.noun, scene.objects["Feed"].offbook.noun = "cup", "feed"
+    for obj in [obj for obj in scene.objects if obj.name != "Mia"]:
+        obj.name = f"Old {obj.name}"
+    for again in (bake, lambda: bpy.ops.offbook.switch_take(name="First")):
+        again()
+        assert looks_like(first_picture)
+    assert [each.target for each in whole_take(scene).events if each.kind == "picked up"] == [
+        "Old Cup"
+    ]
+
+
+def test_a_stand_in_stays_put_through_undo_reload_and_more_bakes(scene, everything, tmp_path):
+    scene.offbook.story.from_string("Book novel\n" + scene.offbook.story.as_string())
+    unbaked = names()
+    bake()
+    expected = picture(scene, CUP_IN_HAND)
+    bpy.ops.ed.undo_push()
+    scene.offbook.seed = 5
+    bake()
+    assert not looks_like(expected)
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    assert looks_like(expected)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.revert_mainfile()
+    bake()
+    assert looks_like(expected)
+    bpy.ops.offbook.clear()
+    assert names() == unbaked
+
+
+@pytest.mark.parametrize("copied", [{"Extras"}, {"Extras", "Extras Members"}])
+def test_a_duplicate_crowd_is_a_crowd_of_its_own(scene, everything, copied):
+    bake()
+    scene.objects["Extras"].offbook.lock_motion = True
+    act_on(copied, bpy.ops.object.duplicate)
+    bpy.ops.offbook.film()
+    bake()
+    bpy.ops.offbook.review()
+    assert whole_take(scene).heading.shape[1] == 3 + 2 * 4
+    bpy.ops.offbook.clear()
+    assert [obj.hide_render for obj in scene.objects if "Extras" in obj.name] == [False, False]
+
+
+def test_what_a_bake_made_comes_back_after_it_is_deleted(scene, first_picture, tmp_path):
+    made = {obj.name for obj in scene.objects if obj.offbook.role == "IGNORE"}
+    act_on({*made, scene.camera.name}, bpy.ops.object.delete)
+    with pytest.raises(RuntimeError, match="members were deleted"):
+        bpy.ops.offbook.export(filepath=str(tmp_path / "routes.csv"), format="CSV")
+    bake()
+    assert looks_like(first_picture)
+    act_on({"Mia", "Cup", "Extras", "Spill"}, bpy.ops.object.delete)
+    assert "there is no 'Mia'" in texts(bake())[0]
+    bpy.ops.offbook.clear()
+    assert set(scene.objects.keys()) == {"Floor", "Hen", "Feed", "Guard", "Goal", "Model"}
+
+
+@pytest.mark.parametrize("how", ["copied", "appended"])
+def test_a_second_scene_made_from_the_first_has_its_own_bake(scene, first_picture, how, tmp_path):
+    if how == "copied":
+        bpy.ops.scene.new(type="FULL_COPY")
+    else:
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"), copy=True)
+        with bpy.data.libraries.load(str(tmp_path / "shot.blend")) as (_, wanted):
+            wanted.scenes = [scene.name]
+    second = bpy.data.scenes["Scene.001"]
+    assert looks_like(first_picture, second)
+    api.bake(second)
+    assert looks_like(first_picture, second)
+    api.clear(second)
+    assert looks_like(first_picture, scene)
+
+
+def test_a_linked_copy_of_a_scene_is_told_that_it_shares_the_bake(scene, everything):
+    bake()
+    bpy.ops.scene.new(type="LINK_COPY")
+    said = texts(api.bake(bpy.data.scenes["Scene.001"]))
+    assert any('Guard is also in the scene "Scene"' in text for text in said)
+
+
+def test_filming_again_is_no_change_to_the_scene(scene, everything):
+    bake()
+    scene.offbook.shots[0].locked = True
+    bpy.ops.offbook.film()
+    assert changed_since_bake(scene) == ""

@@ -11,7 +11,7 @@ from ..scene.conflicts import own_curves
 from ..scene.settings import values_of
 
 _RECORD = "offbook_baked_from"
-_SHOT = "the shot's settings"
+_SHOT = "a setting of the scene"
 UNSEEN = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 PLACEMENT = ("location", "rotation_euler", "rotation_quaternion", "scale")
 DECIMALS = 4

@@ -19,7 +19,7 @@ from ...core.world.work import Work, share
 from .. import baked
 from ..scene.read import Reading, read_scene
 from .changes import forget_scene
-from .crowds.records import baked_crowds, clear_crowds, whole_take
+from .crowds.records import baked_crowds, check_whole, clear_crowds, whole_take
 from .filming.job import clear_shots, edited_equipment
 from .scattering import remove_scattered, scattered_in
 from .store import store_messages, store_take, take_fingerprint
@@ -81,10 +81,7 @@ def baked_take(scene: Any) -> Take:
     take = whole_take(scene)
     if take is None:
         raise OffbookError("Nothing is baked in this scene yet. Press Bake first.")
-    if take.heading.shape[1] != len(take.identities) + sum(rows for _, rows in take.crowds):
-        raise OffbookError(
-            "A crowd's members were deleted after the last bake. Switch Approved off, and Bake."
-        )
+    check_whole(take)
     return without_notes(take)
 
 

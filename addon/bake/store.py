@@ -1,6 +1,5 @@
 """What a bake leaves on the scene itself: its messages and its Take."""
 
-import base64
 from typing import Any
 
 import bpy
@@ -32,7 +31,7 @@ def store_take(scene: Any, take: Take | None) -> None:
         scene.pop(_TAKE, None)
     else:
         # In a group, so that the Custom Properties panel does not try to draw it.
-        scene[_TAKE] = {"data": base64.b64encode(take.to_bytes()).decode()}
+        scene[_TAKE] = {"data": take.to_text()}
 
 
 def take_fingerprint(scene: Any) -> int:
@@ -41,4 +40,4 @@ def take_fingerprint(scene: Any) -> int:
 
 
 def stored_take(scene: Any) -> Take | None:
-    return Take.from_bytes(base64.b64decode(scene[_TAKE]["data"])) if _TAKE in scene else None
+    return Take.from_text(scene[_TAKE]["data"]) if _TAKE in scene else None

@@ -1,6 +1,5 @@
 """Named takes, which are kept in the file, and the review of the one that is baked."""
 
-import base64
 from typing import Any
 
 from ...core.sim.takes.fitting import for_replay
@@ -24,7 +23,7 @@ def save_take(scene: Any, name: str) -> None:
             f"This take has {take.heading.size:,} poses, and one that is kept may have "
             f"{MOST_POSES:,}. Note its Seed instead, which gives the same take again."
         )
-    data = base64.b64encode(take.to_bytes(with_crowds=True)).decode()
+    data = take.to_text(with_crowds=True)
     takes = scene.offbook.takes
     item = takes.add()
     item.name, item.data = name or f"Take {len(takes)}", data
@@ -32,7 +31,7 @@ def save_take(scene: Any, name: str) -> None:
 
 
 def switch_take(scene: Any, item: Any) -> Work[list[Message]]:
-    take, seed = Take.from_bytes(base64.b64decode(item.data)), scene.offbook.seed
+    take, seed = Take.from_text(item.data), scene.offbook.seed
     scene.offbook.seed = take.seed
     try:
         return (yield from write_again(scene, take))

@@ -17,6 +17,7 @@ from ...core.world.take import Take
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..rigs.record import our_tracks
+from ..scene.identities import store_identity
 from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
 from .by_hand import hold_stance
@@ -87,10 +88,8 @@ def write_take(
     tidy([*roots, *props])
     remove_scattered(old_scattered)
     name_scattered(scene)
-    for member in reading.members:
-        if member.holder.library is None:
-            member.holder.offbook.identity = member.identity
-            member.holder.offbook.identity_name = member.holder.name
+    for obj, identity in reading.identities().items():
+        store_identity(obj, identity)
     scene.offbook.format = FORMAT
     if filming:
         filming.finish()

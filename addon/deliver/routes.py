@@ -12,7 +12,7 @@ from ...core.world.messages import OffbookError
 from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
-from ..bake.crowds.records import whole_take
+from ..bake.crowds.records import check_whole, whole_take
 
 HEADINGS = ("name", "member", "frame", "seconds", "x", "y", "z", "heading")
 DECIMALS = 4
@@ -22,6 +22,7 @@ def write_routes(scene: Any, path: Path) -> Work[None]:
     take = whole_take(scene)
     if take is None:
         raise OffbookError("There are no routes yet. Press Bake first.")
+    check_whole(take)
     clock, rows = take.clock, take.heading.shape[1]
     first, last = max(scene.frame_start, clock.first_frame), min(scene.frame_end, clock.last_frame)
     frames = np.arange(first, last + 1)

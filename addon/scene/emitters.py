@@ -1,6 +1,5 @@
 """Emitters, and the props that they scatter."""
 
-import zlib
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -45,10 +44,14 @@ class Scattered(NamedTuple):
 
     pattern: Pattern
     drop: Drop
+    emitter: Any = None
+    identity: int = 0
+    """The emitter's. What is dropped by hand in the live preview has none."""
 
     def target(self) -> Target:
         obj = self.pattern.obj
-        return self.drop.as_target(obj.name, noun_for(obj), self.pattern.triangles)
+        target = self.drop.as_target(obj.name, noun_for(obj), self.pattern.triangles)
+        return replace(target, identity=self.identity)
 
 
 class EmitterReader:
@@ -79,19 +82,23 @@ class EmitterReader:
             pattern = Pattern.of(obj.offbook.emits, depsgraph, scale)
             self._found.append((obj, pattern, area if len(area) else None, timeline.follow(obj)))
 
-    def add_to(self, stage: Stage) -> tuple[Stage, dict[int, Scattered]]:
+    def add_to(
+        self, stage: Stage, identities: dict[Any, int]
+    ) -> tuple[Stage, dict[int, Scattered]]:
         """The Stage with a target for each thing scattered, and those things by their targets."""
-        copies = self._scattered(stage.scenery, stage.clock, stage.seed)
+        copies = self._scattered(stage.scenery, stage.clock, stage.seed, identities)
         targets = (*stage.targets, *(each.target() for each in copies))
         return replace(stage, targets=targets), dict(enumerate(copies, start=len(stage.targets)))
 
-    def _scattered(self, scenery: Scenery, clock: Clock, seed: int) -> list[Scattered]:
+    def _scattered(
+        self, scenery: Scenery, clock: Clock, seed: int, identities: dict[Any, int]
+    ) -> list[Scattered]:
         copies = []
         for obj, pattern, area, matrices in self._found:
             settings = obj.offbook
             start = settings.emit_start or clock.first_frame
             emitter = Emitter(
-                zlib.crc32(obj.name.encode()),
+                identities[obj],
                 matrices[:, :3, 3] * self._scale,
                 settings.emit_count,
                 clock.seconds(start),
@@ -102,5 +109,6 @@ class EmitterReader:
             )
             is_other = np.array([part.name != obj.name for part in scenery.parts], dtype=bool)
             ground = TriangleTree(scenery.triangles[is_other[scenery.part_of]])
-            copies += [Scattered(pattern, drop) for drop in scatter(emitter, ground, seed)]
+            drops = scatter(emitter, ground, seed)
+            copies += [Scattered(pattern, drop, obj, emitter.identity) for drop in drops]
         return copies

@@ -1,4 +1,4 @@
-"""A character's identity is a stored number. Renaming keeps it, and a duplicate gets a new one."""
+"""An object's identity is a stored number. Renaming keeps it, and a duplicate gets a new one."""
 
 import zlib
 from typing import Any
@@ -22,3 +22,9 @@ def identify(holders: list[Any]) -> dict[Any, int]:
         identities[obj] = identity
         taken.add(identity)
     return identities
+
+
+def store_identity(obj: Any, identity: int) -> None:
+    settings = obj.offbook
+    if obj.library is None and (settings.identity, settings.identity_name) != (identity, obj.name):
+        settings.identity, settings.identity_name = identity, obj.name

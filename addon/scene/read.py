@@ -19,6 +19,7 @@ from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .ground import GroundReader
 from .groups import DirectionReader, WatchedLens, directs_crowds
+from .identities import identify
 from .notes import with_notes
 from .roles import Roles
 from .scenery import SET_ROLES, SetReader, set_objects
@@ -48,6 +49,16 @@ class Reading:
     """In the order of the Stage's."""
     scattered: dict[int, Scattered]
     """By their place among the Stage's targets, where they come last."""
+
+    def identities(self) -> dict[Any, int]:
+        """Of every object that the Stage knows by one."""
+        targets = (target.identity for target in self.stage.targets)
+        return (
+            dict(zip(self.objects, targets, strict=False))
+            | {each.emitter: each.identity for each in self.scattered.values() if each.emitter}
+            | {each.obj: each.crowd.character.identity for each in self.crowds}
+            | {each.holder: each.identity for each in self.members}
+        )
 
 
 def read_scene(
@@ -107,10 +118,11 @@ def read_scene(
         replace(member.character(own, scale), volume=volume)
         for member, own, volume in zip(members, goals, volumes, strict=True)
     )
+    identities = identify(list({*roles.objects, *targets.objects}))
     stage = Stage(
         set_reader.scenery(),
         characters,
-        targets.targets(),
+        targets.targets(identities),
         clock,
         scene.offbook.seed,
         crowds=tuple(source.crowd for source in crowds),
@@ -122,8 +134,9 @@ def read_scene(
     stage = direction.add_to(stage, lens)
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
+    messages += slips.shared_characters(scene, [m.root for m in members if m.is_simulated])
     stage = with_notes(stage, scene, members, [source.obj for source in crowds], scale, messages)
-    stage, scattered = emitters.add_to(stage)
+    stage, scattered = emitters.add_to(stage, identities)
     messages += [*emitters.messages, *table_sound_messages(stage)]
     stage = replace(stage, messages=tuple(messages))
     return Reading(stage, members, scale, targets.props, targets.objects, crowds, scattered)

@@ -66,6 +66,21 @@ def keyed_visibility(objects: list[Any]) -> list[Message]:
     ]
 
 
+def shared_characters(scene: Any, roots: list[Any]) -> list[Message]:
+    """An object has one set of keys, however many scenes it is in."""
+    other: Any
+    for other in bpy.data.scenes:
+        is_baked = other != scene and other.offbook.format
+        if is_baked and (shared := set(other.objects).intersection(roots)):
+            name = min(obj.name for obj in shared)
+            text = (
+                f'{name} is also in the scene "{other.name}", whose bake this one overwrites. '
+                "For a scene with a bake of its own, make a Full Copy."
+            )
+            return [Message(Level.WARNING, text, name)]
+    return []
+
+
 def oversized_set(stage: Stage) -> list[Message]:
     """A set modelled in centimetres has tables as tall as towers, and goals a long march away."""
     agents = [character for character in stage.characters if character.track is None]

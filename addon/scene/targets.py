@@ -69,15 +69,15 @@ class TargetReader:
     def why_immovable(self, obj: Any) -> str | None:
         return why_immovable(self._roles, obj, self._members)
 
-    def targets(self) -> tuple[Target, ...]:
+    def targets(self, identities: dict[Any, int]) -> tuple[Target, ...]:
         """Call once the timeline has played."""
         targets = []
-        for target, matrices in self._targets:
+        for obj, (target, matrices) in zip(self.objects, self._targets, strict=True):
             if matrices is not None and np.ptp(matrices, axis=0).max() > STILL:
                 matrices = in_metres(matrices, self._scale)
                 point = np.linalg.pinv(matrices[0]) @ np.append(target.position, 1)
                 target = replace(target, track=matrices[:, :3] @ point)
-            targets.append(target)
+            targets.append(replace(target, identity=identities[obj]))
         return tuple(targets)
 
     def _curve(self, obj: Any) -> Target:

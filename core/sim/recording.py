@@ -93,6 +93,7 @@ class Recorder:
             model=situation.bodies.model,
             crowds=tuple((crowd.character.identity, crowd.rows) for crowd in stage.crowds),
             targets=tuple(target.name for target in stage.targets),
+            target_identities=tuple(target.identity for target in stage.targets),
             seed=stage.seed,
             orders=np.vstack([np.zeros((0, len(OrderLog)), dtype=np.int32), *self._orders]),
             styles=tuple(" + ".join(name for name, _ in blend) for blend in situation.blends),

@@ -101,6 +101,8 @@ class Target:
     """In seconds."""
     heading: float = -math.pi / 2
     """Of its front, which is its -Y side."""
+    identity: int = 0
+    """What a stored Take knows it by. Scattered copies have their emitter's."""
 
     @cached_property
     def footprint(self) -> TriangleTree:

@@ -1,10 +1,13 @@
 """The Take: what happened."""
 
+import base64
 import io
 import json
+import zlib
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -41,6 +44,11 @@ class Happened(StrEnum):
     SPOKE = "spoke"
     SOUNDED = "sounded"
     """An action made a sound. The event's target is the sound's name."""
+DAMAGED = "This take is damaged, and cannot be read. Bake again, with Approved off."
+_SIGNS_OF_DAMAGE = (
+    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError),  # from the archive
+    *(ValueError, LookupError, TypeError),  # from what is in it
+)
 
 
 class Event(NamedTuple):
@@ -127,6 +135,8 @@ class Take:
     """Each one's identity, and how many rows it has."""
     targets: tuple[str, ...] = ()
     """The names of the Stage's."""
+    target_identities: tuple[int, ...] = ()
+    """Empty in an older Take, whose targets are known by their names."""
     seed: int = 0
     """The one that its characters' sizes, colours and phases come from."""
     orders: Ints = field(default_factory=lambda: np.zeros((0, len(OrderLog)), dtype=np.int32))
@@ -158,8 +168,27 @@ class Take:
         np.savez_compressed(file, header=encoded, **arrays)
         return file.getvalue()
 
+    def to_text(self, with_crowds: bool = False) -> str:
+        """For a property in a .blend."""
+        return base64.b64encode(self.to_bytes(with_crowds)).decode()
+
+    @classmethod
+    def from_text(cls, text: str) -> "Take":
+        try:
+            data = base64.b64decode(text)
+        except ValueError as error:
+            raise OffbookError(DAMAGED) from error
+        return cls.from_bytes(data)
+
     @classmethod
     def from_bytes(cls, data: bytes) -> "Take":
+        try:
+            return cls._unpacked(data)
+        except _SIGNS_OF_DAMAGE as error:
+            raise OffbookError(DAMAGED) from error
+
+    @classmethod
+    def _unpacked(cls, data: bytes) -> "Take":
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].tobytes())
             if header["format"] > FORMAT:
@@ -181,7 +210,7 @@ class Take:
 
 COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip")
 """The arrays that are by step and row."""
-_LISTS = ("identities", "purposes", "targets", "styles")
+_LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
 _ARRAYS = {
     "position": np.float32,
     "heading": np.float32,

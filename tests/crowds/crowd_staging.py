@@ -97,6 +97,7 @@ def bake_given(scene, act, purposes=()):
         clip=np.full(shape, -1, dtype=np.int16),
         purposes=purposes,
         model=bodies.model,
+        crowds=tuple((crowd.character.identity, crowd.rows) for crowd in stage.crowds),
     )
     act(take, np.arange(shape[0])[:, None] / 24)
     finish(write_take(scene, reading, take, {}))

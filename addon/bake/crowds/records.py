@@ -8,6 +8,7 @@ import numpy as np
 
 from ....core.perform.reels import ABSENT
 from ....core.world.arrays import Floats, Ints
+from ....core.world.messages import OffbookError
 from ....core.world.stage import STEP, STEPS_PER_SECOND, Clock
 from ....core.world.take import Take
 from ..store import stored_take
@@ -16,6 +17,8 @@ from .data import read_column, remove_unused
 RECORD = "offbook_members"
 """On the object that shows a crowd's members: their crowd, and where their points are."""
 HIDDEN_AREA = {"hide_render": True, "display_type": "WIRE"}
+_SHOWN_AREA = "offbook_shown_area"
+"""On a crowd's own object, so that it follows a duplicate: how it looked before it was hidden."""
 _PER_ROW = {"position": 0.0, "heading": 0.0, "tilt": 0.0, "aloft": False, "present": True}
 
 
@@ -33,12 +36,28 @@ def members_of(scene: Any, crowd: Any) -> Any:
     return next((each for each in baked_crowds(scene) if crowd_of(each) == crowd), None)
 
 
+def hide_area(area: Any) -> None:
+    if area.library is not None:
+        return
+    if _SHOWN_AREA not in area:
+        area[_SHOWN_AREA] = {name: getattr(area, name) for name in HIDDEN_AREA}
+    for name, value in HIDDEN_AREA.items():
+        setattr(area, name, value)
+
+
+def _show_area(area: Any) -> None:
+    if area.library is None and _SHOWN_AREA in area:
+        for name, value in area.pop(_SHOWN_AREA).items():
+            setattr(area, name, value)
+
+
 def remove_members(objects: list[Any]) -> None:
     """Delete baked members with all their data, and show their areas as they were."""
     for members in objects:
         if (crowd := crowd_of(members)) is not None and crowd.library is None:
-            for name, value in members[RECORD]["before"].items():
-                setattr(crowd, name, value)
+            if before := members[RECORD].get("before"):  # where older files keep it
+                crowd[_SHOWN_AREA] = before.to_dict()
+            _show_area(crowd)
     bpy.data.batch_remove(objects)
     remove_unused()
 
@@ -46,7 +65,22 @@ def remove_members(objects: list[Any]) -> None:
 def clear_crowds(scene: Any, objects: list[Any]) -> None:
     """Of the crowds among some objects, whether given by their areas or their members."""
     chosen = set(objects)
+    for obj in (obj for obj in scene.objects if obj in chosen):
+        _show_area(obj)
     remove_members([each for each in baked_crowds(scene) if chosen & {each, crowd_of(each)}])
+
+
+def crowds_in(scene: Any, take: Take) -> list[Any]:
+    """Those that show a Take's members: no duplicates, and none appended from another bake."""
+    found = {each[RECORD]["identity"]: each for each in baked_crowds(scene)}
+    return [found[identity] for identity, _ in take.crowds if identity in found]
+
+
+def check_whole(take: Take) -> None:
+    if take.heading.shape[1] != len(take.identities) + sum(rows for _, rows in take.crowds):
+        raise OffbookError(
+            "A crowd's members were deleted after the last bake. Bake again, with Approved off."
+        )
 
 
 def whole_take(scene: Any) -> Take | None:
@@ -54,8 +88,7 @@ def whole_take(scene: Any) -> Take | None:
     take = stored_take(scene)
     if take is None:
         return None
-    crowds = {each[RECORD]["identity"]: each for each in baked_crowds(scene)}  # less duplicates
-    takes = [take, *(kept_motion(each, take.clock) for each in crowds.values())]
+    takes = [take, *(kept_motion(each, take.clock) for each in crowds_in(scene, take))]
     if len(takes) == 1:
         return take
     purposes = tuple(dict.fromkeys(purpose for each in takes for purpose in each.purposes))

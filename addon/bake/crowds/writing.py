@@ -23,7 +23,7 @@ from ...scene.read import Reading
 from .data import Store
 from .playback import TINT, Stored, playback_tree
 from .posing import posed_model
-from .records import HIDDEN_AREA, RECORD, baked_crowds, members_of, remove_members
+from .records import RECORD, baked_crowds, hide_area, members_of, remove_members
 from .snapshots import take_snapshots
 from .tinting import Tints
 
@@ -48,12 +48,9 @@ def finish_crowds(scene: Any, reading: Reading, written: list[Any]) -> None:
         area = source.obj
         if source.crowd.kept is None:
             members.name = _name_for(area)
-            members[RECORD]["before"] = {name: getattr(area, name) for name in HIDDEN_AREA}
-        if area.library is None:
-            area.offbook.identity = source.crowd.character.identity
-            area.offbook.identity_name = area.name
-            for name, value in HIDDEN_AREA.items():
-                setattr(area, name, value)
+        # The duplicate of a locked crowd keeps its members, under a new identity.
+        members[RECORD]["identity"] = source.crowd.character.identity
+        hide_area(area)
 
 
 def _name_for(area: Any) -> str:
@@ -89,7 +86,6 @@ class _Writer:
             "scale": self._scale,
             "tilts": self._tilts,
             "purposes": "\n".join(take.purposes),
-            "before": {},
         }
         members = store.keep(bpy.data.objects.new(_name_for(area), store.mesh("Stand")))
         if self._spawns:

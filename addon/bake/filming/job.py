@@ -14,7 +14,7 @@ from ...scene.filming.cameras import WatchedCamera
 from ...scene.filming.reading import read_for_filming
 from ...scene.geometry import metres_per_unit
 from ...scene.roles import Roles
-from ..crowds.records import baked_crowds, whole_take
+from ..crowds.records import crowds_in, whole_take
 from ..store import store_messages
 from .equipment import Equipment, rename, retime, strike
 from .listing import (
@@ -44,7 +44,7 @@ def film_scene(scene: Any, change: Change | None = None) -> Work[list[Message]]:
         raise OffbookError("There is nothing to film yet. Bake first, or make a character a Hero.")
     with ExitStack() as undo:
         filming = Filming(scene, change)
-        yield from filming.shoot(take, baked_crowds(scene), undo)
+        yield from filming.shoot(take, crowds_in(scene, take) if take else [], undo)
         undo.pop_all()
     filming.finish()
     store_messages(scene, [*(take.messages if take else ()), *filming.messages])

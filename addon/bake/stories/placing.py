@@ -52,6 +52,8 @@ def place_all(
         obj = roles.root_of.get(stories.objects[thing], stories.objects[thing])
         if obj.library is None:
             _shift(obj, (world.base(thing) - was) / scale, undo)
+        if where is None:
+            obj.pop(_PLACED, None)  # no later bake finds it free floor, so none may put it back
         if obj in new and world.sort[thing] == Sort.CHARACTER and landmark >= 0:
             towards = world.centre[landmark] - world.centre[thing]
             obj.rotation_euler.z = float(angle_of(towards)) + np.pi / 2 if towards[:2].any() else 0
@@ -132,4 +134,4 @@ def _shift(obj: Any, offset: Floats, undo: ExitStack) -> None:
     undo.callback(setattr, obj, "location", before)
     obj.location += parent_space(obj).to_3x3().inverted_safe() @ Vector(offset.tolist())
     obj[_PLACED] = {"from": before, "to": list(obj.location)}
-    undo.callback(obj.pop, _PLACED)
+    undo.callback(obj.pop, _PLACED, None)

@@ -1,7 +1,7 @@
 """Fits a stored Take to the Stage as it now is, whose rows and targets may be others."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from ...world.arrays import Ints, Mask
 from ...world.crowds import SPAWN_BITS
 from ...world.messages import OffbookError
 from ...world.stage import Stage
-from ...world.take import COLUMNS, OrderLog, Take
+from ...world.take import COLUMNS, Event, OrderLog, Take
 from .records import ENTITIES, ROWS, TARGETS, renumbered
 
 UNKNOWN = -1
@@ -29,9 +29,7 @@ def fitted(take: Take, stage: Stage) -> tuple[Take, Mask]:
     singles = tuple(character.identity for character in stage.characters)
     was, now = _identities(take.identities, take.crowds), _identities(singles, crowds)
     source, rows = _places(now, was), _places(was, now)
-    names = tuple(target.name for target in stage.targets)
-    places = {key: index for index, key in enumerate(_counted(names))}
-    targets = np.array([places.get(key, UNKNOWN) for key in _counted(take.targets)], dtype=int)
+    targets = _target_places(take, stage)
     entities = np.concatenate([rows, np.where(targets >= 0, targets + len(now), UNKNOWN)])
 
     for where, numbers in ((ROWS, rows), (TARGETS, targets), (ENTITIES, entities)):
@@ -46,7 +44,9 @@ def fitted(take: Take, stage: Stage) -> tuple[Take, Mask]:
         take,
         identities=singles,
         crowds=crowds,
-        targets=names,
+        targets=tuple(target.name for target in stage.targets),
+        target_identities=tuple(target.identity for target in stage.targets),
+        events=_renamed_events(take, stage, targets),
         attention=attention if len(take.identities) else None,
         model=take.model[source],
         orders=_renumbered_log(take.orders, rows, entities),
@@ -87,13 +87,27 @@ def _places(wanted: Ints, among: Ints) -> Ints:
     return np.where(among[found] == wanted, found, UNKNOWN)
 
 
-def _counted(names: Iterable[str]) -> list[tuple[str, int]]:
-    """Scattered copies share a name, and are told apart by their order."""
-    seen: Counter[str] = Counter()
+def _target_places(take: Take, stage: Stage) -> Ints:
+    """Where each of the Take's targets is among the Stage's."""
+    now = (each.identity if take.target_identities else each.name for each in stage.targets)
+    places = {key: index for index, key in enumerate(_counted(now))}
+    was = _counted(take.target_identities or take.targets)
+    return np.array([places.get(key, UNKNOWN) for key in was], dtype=int)
+
+
+def _renamed_events(take: Take, stage: Stage, targets: Ints) -> tuple[Event, ...]:
+    pairs = zip(take.targets, targets.tolist(), strict=True)
+    names = {old: stage.targets[place].name for old, place in pairs if place != UNKNOWN}
+    return tuple(each._replace(target=names.get(each.target, each.target)) for each in take.events)
+
+
+def _counted(labels: Iterable[Hashable]) -> list[tuple[Hashable, int]]:
+    """Scattered copies share a label, and are told apart by their order."""
+    seen: Counter[Hashable] = Counter()
     keys = []
-    for name in names:
-        keys.append((name, seen[name]))
-        seen[name] += 1
+    for label in labels:
+        keys.append((label, seen[label]))
+        seen[label] += 1
     return keys
 
 
