@@ -1,12 +1,12 @@
 """`offbook plan`, which needs no Blender."""
 
 import argparse
-import codecs
 import sys
 from pathlib import Path
 from typing import Any
 
 from ..core.minds.cml.language import BUDGET, LARGEST_BUDGET, LONGEST_TEXT, Reasoner, parse
+from ..core.world.files import decode
 from ..core.world.messages import OffbookError
 from .shared import (
     DONE,
@@ -76,7 +76,6 @@ def _print_every_plan(reasoner: Reasoner, options: argparse.Namespace) -> bool:
 
 
 def _read_program(path: Path) -> str:
-    """In whichever encoding an editor on any platform saved it."""
     try:
         with path.open("rb") as file:
             data = file.read(LONGEST_FILE)
@@ -84,9 +83,4 @@ def _read_program(path: Path) -> str:
         raise OffbookError(
             f'Cannot read "{path}": {error.strerror}. Check its name and folder.'
         ) from error
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    return decode(data)

@@ -16,12 +16,12 @@ from offbook.core.minds.behavior.sheet import (
     Row,
     Sheet,
     TableError,
-    decode,
     number_in,
     read_sheet,
     write_sheet,
 )
 from offbook.core.minds.behavior.table import Mode
+from offbook.core.world.files import decode
 from offbook.core.world.presets import presets
 
 SEMICOLONS = PIGEON.replace(",", ";")

@@ -48,6 +48,7 @@ def test_the_best_seed_is_baked_and_does_what_was_asked(scene, stroll):
 def test_a_demand_that_cannot_be_read_is_refused_and_random_text_never_crashes(scene, stroll):
     stage = SeededScene(scene, DEMANDS).judge.stage
     for text, complaint in (
+        ("# Mia sits", "nothing is said to happen"),
         ("Mia is in the kichen", "kitchen"),
         ("Mia sits by frame 900", "outside"),
     ):

@@ -7,6 +7,7 @@ import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ....core.minds.story.fountain import story_from_fountain
+from ....core.world.files import decode
 from ....core.world.messages import Level, OffbookError
 from ...bake.stories import check_stories, read_as_it_stands
 
@@ -128,14 +129,10 @@ def _decoded(file: Path) -> str:
         raise OffbookError(
             f'"{file}" cannot be read: {error.strerror}. Choose it again.'
         ) from error
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data or data.startswith(b"%PDF"):
+    text = decode(data)
+    if "\0" in text or text.startswith("%PDF"):
         raise OffbookError(f'"{file.name}" is not plain text. Export it as Fountain, in UTF-8.')
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return text
 
 
 CLASSES = (

@@ -10,7 +10,8 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 from ....core.minds.behavior import editing
 from ....core.minds.behavior.labels import Setting
 from ....core.minds.behavior.reading import read_table
-from ....core.minds.behavior.sheet import MOST_LETTERS, Sheet, decode, read_sheet, write_sheet
+from ....core.minds.behavior.sheet import MOST_LETTERS, Sheet, read_sheet, write_sheet
+from ....core.world.files import decode
 from ....core.world.messages import OffbookError
 from ...presets import table_from_preset
 from ...scene.tables import checked

@@ -3,7 +3,6 @@
 A sheet may hold mistakes, so that the grid editor can show and mend them.
 """
 
-import codecs
 import csv
 import io
 import re
@@ -28,7 +27,7 @@ _SIDE_SPELLINGS = {
     **dict.fromkeys(("note", "remarks", "comment", "comments"), NOTES),
 }
 _CORNERS = {"", "percept", "percepts", "when", "percept/action", "percepts/actions"}
-_NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?) ?(%?)", re.IGNORECASE)
+_NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?) ?(%?)", re.IGNORECASE)
 _UNIT = re.compile(r"\s*[(\[](m|s|m/s|deg|degrees|metres|meters|seconds|°)[)\]]$", re.IGNORECASE)
 # Another spreadsheet may split a cell at a semicolon, so what follows one is guarded too.
 _FORMULA = re.compile(r"(^|[;|])(?=[ \"']*[=+\-@])")
@@ -81,16 +80,6 @@ def without_unit(label: str) -> str:
 
 def side_column(name: str) -> str | None:
     return _SIDE_SPELLINGS.get(plain(without_unit(name)))
-
-
-def decode(data: bytes) -> str:
-    """A file's text, in any of the encodings that spreadsheets save."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def read_sheet(text: str) -> Sheet:

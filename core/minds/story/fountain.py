@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,11 +21,11 @@ from .syntax import Script
 _HEADING = re.compile(r"(?:\.(?=\w)|(?:int\.?/ext|ext\.?/int|i/e|int|ext|est)[. ]+)(.+)", re.I)
 _BETWEEN_PARTS = re.compile(r"\s+[-\u2013\u2014]+\s+|\s*#[\w.-]+#\s*$")
 _UNSEEN_SPEAKER = re.compile(r"\((V\.?O|O\.?S|O\.?C)\.?\)", re.I)
-_IN_PASSING = re.compile(r"\s*\([^)]*\)")
+_IN_PASSING = re.compile(r" ?\([^()]*\)")
 _ENTERS = re.compile(r"(.+?) (enters?|comes? in|walks? in)\.?", re.I)
 _CUE = re.compile(r"@?(?P<name>[^(^]+?)\s*(?:\([^)]*\)\s*)*(?P<dual>\^)?")
 _TITLE_KEY = re.compile(r"(title|credit|authors?|source|draft date|date|contact|notes):", re.I)
-_UNSEEN = re.compile(r"/\*.*?\*/|\[\[.*?\]\]", re.DOTALL)
+_UNSEEN = re.compile(r"/\*(?:(?!/\*).)*?\*/|\[\[(?:(?!\[\[).)*?\]\]", re.DOTALL)
 _EMPHASIS = re.compile(r"(?<!\\)[*_]|\\(?=[*_])")
 _SENTENCE_END = re.compile(r"(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.)(?<=[.!?])\s+")
 _PAUSES = {"beat", "pause", "a beat"}
@@ -47,6 +49,11 @@ class _Scene:
     heading: str = ""
     events: list[_Speech | str] = field(default_factory=list)
     """Speeches, and sentences of action."""
+
+    @cached_property
+    def speakers(self) -> set[str]:
+        """Those who are seen. Ask only once the scene is whole."""
+        return {each.speaker for each in self.events if isinstance(each, _Speech) and each.is_seen}
 
 
 def story_from_fountain(screenplay: str, dressing: Dressing) -> str:
@@ -121,7 +128,7 @@ def _paragraphs(screenplay: str) -> Iterator[list[str]]:
         "", screenplay.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     )
     for number, block in enumerate(re.split(r"\n(?:[\t ]?|[\t ]{3,})\n", text.strip())):
-        lines = [_EMPHASIS.sub("", line).strip() for line in block.split("\n")]
+        lines = [" ".join(_EMPHASIS.sub("", line).split()) for line in block.split("\n")]
         lines = [line for line in lines if line and line[0] not in "#=>"]
         if lines and not (number == 0 and _TITLE_KEY.match(lines[0])):
             yield lines
@@ -146,9 +153,10 @@ def _speeches(speaker: str, lines: list[str], is_dual: bool) -> list[_Speech]:
 
 
 def _cast_of(scene: _Scene, cast: list[str]) -> list[str]:
-    speakers = {e.speaker for e in scene.events if isinstance(e, _Speech) and e.is_seen}
     action = " ".join(event for event in scene.events if isinstance(event, str))
-    return [n for n in cast if n in speakers or re.search(rf"\b{re.escape(n)}\b", action, re.I)]
+    return [
+        n for n in cast if n in scene.speakers or re.search(rf"\b{re.escape(n)}\b", action, re.I)
+    ]
 
 
 def _listener(scene: _Scene, place: int) -> str:
@@ -157,11 +165,12 @@ def _listener(scene: _Scene, place: int) -> str:
     assert isinstance(speech, _Speech)
     if not speech.is_seen:
         return ""
-    around = [*scene.events[:place][::-1], *scene.events[place:]]
-    others = [e.speaker for e in around if isinstance(e, _Speech) and e.is_seen]
-    others = [name for name in others if name != speech.speaker]
-    named = [name for name in others if squashed(speech.direction) == squashed(f"to {name}")]
-    return next(iter(named or others), "")
+    others = {squashed(f"to {name}"): name for name in scene.speakers if name != speech.speaker}
+    if not others or squashed(speech.direction) in others:
+        return others.get(squashed(speech.direction), "")
+    around = (scene.events[k] for k in chain(range(place)[::-1], range(place, len(scene.events))))
+    seen = (each.speaker for each in around if isinstance(each, _Speech) and each.is_seen)
+    return next(name for name in seen if name != speech.speaker)
 
 
 def _spoken(speech: _Speech, listener: str) -> list[str]:

@@ -83,6 +83,8 @@ def parse_sentence(line: str, words: list[Word], vocabulary: Vocabulary) -> tupl
 
 def parse_state(line: str, words: list[Word], vocabulary: Vocabulary) -> Clause:
     """What follows `when`."""
+    if not words:
+        raise Refusal("nothing is said to happen. Name someone, and a state.")
     reader = _Reader(line, words, vocabulary, "state")
     return reader.clause(reader.parse())
 
@@ -109,7 +111,7 @@ class _Reader:
         if place > sum(tag.length for _, tag in self._furthest):
             self._furthest = list(self._tags.items())
         if place == len(self._words):
-            return _fed(parser, Token("$END", ""))
+            return _fed(parser, Token("$END", "")) or None
         expected = parser.choices()
         for tag in self._vocabulary.tags_at(self._words, place):
             if tag.kind not in expected or self._retries > MOST_RETRIES:

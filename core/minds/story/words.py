@@ -11,6 +11,7 @@ from ...world.vocabulary import squashed
 QUOTE, ASIDE, OWNS = '"', "[", "'s"
 """The keys of something said, of something in square brackets, and of a possessive."""
 LONGEST_NAME = 8  # words
+LONGEST_LINE = 5000  # characters
 _WORD = re.compile(
     r"""
       (?P<comment>\#.*)
@@ -35,6 +36,8 @@ class Word(NamedTuple):
 
 
 def words_in(line: str) -> list[Word]:
+    if len(line) > LONGEST_LINE:
+        raise Refusal(f"a line has more than {LONGEST_LINE:,} characters. Break it up.")
     words = []
     for match in _WORD.finditer(line):
         key, text = match[0], match[0]
