@@ -44,6 +44,8 @@ class Happened(StrEnum):
     SPOKE = "spoke"
     SOUNDED = "sounded"
     """An action made a sound. The event's target is the sound's name."""
+
+
 DAMAGED = "This take is damaged, and cannot be read. Bake again, with Approved off."
 _SIGNS_OF_DAMAGE = (
     *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError),  # from the archive
