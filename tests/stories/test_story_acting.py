@@ -183,14 +183,33 @@ def test_along_and_around_keep_close_to_their_landmark(scene):
     assert (np.abs(lap) < (2.4, 1.3)).all()
 
 
-def test_a_crowd_can_be_the_subject(scene):
-    ground()
-    room("Yard", [(2, -2), (6, -2), (6, 2), (2, 2)])
+def guests(count):
     crowd = room("Guests", [(-3, -2), (0, -2), (0, 2), (-3, 2)])
     models = bpy.data.collections.new("Models")
     models.objects.link(person("Model", (0, 9)))
     settings = crowd.offbook
-    settings.role, settings.count, settings.cast, settings.speed = "CROWD", 10, models, 2.5
+    settings.role, settings.count, settings.cast, settings.speed = "CROWD", count, models, 2.5
+    return crowd
+
+
+def test_a_story_goes_on_while_a_crowds_members_sit(scene, pair):
+    goal(guests(3), "SIT", thing("Bench", (-1.5, -3), (2.4, 0.4, 0.45)))
+    acted = act("Mia waits for 6 seconds.\nShe nods.", seconds=9)
+    assert len(acted.ledger.seats) > 1
+    assert acted.span(2).done
+
+
+def test_a_line_that_is_refused_leaves_no_seat_spoken_for(scene, pair):
+    Layout(scene, "Seats").put(interiors.chair(), (-1.5, 0.8), 90)
+    acted = act("Mia and Tom sit down.\nTom sits down.")
+    assert [each[:7] for each in acted.warnings] == ["Line 1:"]
+    assert acted.seat_of("Tom") == "Chair"
+
+
+def test_a_crowd_can_be_the_subject(scene):
+    ground()
+    room("Yard", [(2, -2), (6, -2), (6, 2), (2, 2)])
+    guests(10)
     acted = act("The guests go to the yard.\nThey sit down.", seconds=15)
     assert (acted.situation.bodies.position[:, 0] > 2).sum() >= 9
     assert acted.span(1).done

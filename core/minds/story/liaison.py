@@ -81,8 +81,9 @@ class Liaison:
         for name, row in ledger.holders.items():
             world.holder[world.index[name]] = who[row]
             world.centre[world.index[name]] = world.centre[who[row]]
-        for row, name in ledger.seats.items():
-            world.seat[who[row]] = world.index.get(name, NOTHING)
+        # A crowd's members sit too, but a story knows them only as a whole.
+        for single, row in zip(self._singles.tolist(), self._single_rows.tolist(), strict=True):
+            world.seat[single] = world.index.get(ledger.seats.get(row, ""), NOTHING)
         world.is_open[:] = [thing.name in ledger.opened for thing in world.things]
         world.is_open[world.part_of[world.is_open & (world.part_of != NOTHING)]] = True
         world.came_in = came_in

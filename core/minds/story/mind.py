@@ -180,10 +180,9 @@ class Stories:
             pause = Move(NOTHING, Verb.WAIT, lasts=ASIDE_PAUSE)
             return [Part(NOTHING, "wait", moves=[pause], notes=[aside_note(clause)])]
         crew.liaison.catch_up()
-        came_in, parts = dict(world.came_in), []
+        came_in, claims, parts = dict(world.came_in), world.claimed_by.copy(), []
         try:
             for actor in turn.beat.subjects or [NOTHING]:
-                claims = world.claimed_by.copy()
                 parts.append(self._planner.part(clause, turn.memory, actor))
                 crew.liaison.catch_up()
         except Refusal:
