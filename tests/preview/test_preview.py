@@ -254,3 +254,25 @@ def test_a_new_empty_loses_nothing(scene):
     assert "Note" in PLAYER.session.notice
     bpy.ops.offbook.stop(keep=True)
     Playback([mia]).assert_ends_at([(2, 0)])
+
+
+def test_it_plays_on_past_the_end_of_a_locked_crowds_bake(scene):
+    ground()
+    agent((-3, 0), (3, 0))
+    crowd = wall(-8, 3, -3, 6, 0, 0, name="Extras", role="CROWD")
+    cast = bpy.data.collections.new("Cast")
+    model = agent((0, 0), role="AUTO")
+    scene.collection.objects.unlink(model)
+    cast.objects.link(model)
+    crowd.offbook.count, crowd.offbook.cast = 4, cast
+    goal(crowd, "GO_TO", empty((7, 5)))
+    bake(1)
+    crowd.offbook.lock_motion = True
+    play(1)
+    bodies = PLAYER.session.rehearsal.state.situation.bodies
+    last_baked = bodies.position[1:].copy()
+    watch(1)
+    assert PLAYER.session.seconds == pytest.approx(2)
+    assert bodies.position[1:] == pytest.approx(last_baked)
+    assert bpy.ops.offbook.stop(keep=True) == {"FINISHED"}
+    assert scene.frame_end == 49

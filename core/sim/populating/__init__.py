@@ -56,12 +56,14 @@ def replay_locked(stage: Stage, bodies: Bodies, step: int) -> None:
     """Put the members of locked crowds where their last bake has them."""
     for crowd, rows in crowd_rows(stage):
         if (kept := crowd.kept) is not None:
+            last = len(kept.position) - 1  # a preview runs on past it
+            now = min(step, last)
             bodies.given[rows] = True
-            bodies.position[rows], bodies.heading[rows] = kept.position[step], kept.heading[step]
-            soon = kept.position[min(step + 1, len(kept.position) - 1)]
-            bodies.velocity[rows] = (soon - kept.position[step])[:, :2] / STEP
-            bodies.present[rows] = True if kept.present is None else kept.present[step]
-            bodies.aloft[rows] = False if kept.aloft is None else kept.aloft[step]
+            bodies.position[rows], bodies.heading[rows] = kept.position[now], kept.heading[now]
+            soon = kept.position[min(step + 1, last)]
+            bodies.velocity[rows] = (soon - kept.position[now])[:, :2] / STEP
+            bodies.present[rows] = True if kept.present is None else kept.present[now]
+            bodies.aloft[rows] = False if kept.aloft is None else kept.aloft[now]
 
 
 def _embody(
