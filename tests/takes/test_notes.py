@@ -74,6 +74,18 @@ def test_a_delay_and_a_shift_change_nobody_else_and_can_be_switched_off(scene):
     assert np.abs(Playback(walkers).position - before).max() < ROUNDING
 
 
+@pytest.mark.parametrize(("frames", "arrivals"), [(24, 1), (-24, 1), (150, 0)])
+def test_a_delay_moves_what_happens_to_the_character_too(scene, frames, arrivals):
+    walkers = lanes(2)
+    before = {event.character: event.seconds for event in whole_take(scene).events}
+    note(walkers[0], "DELAY", frames=frames)
+    apply()
+    after = {event.character: event.seconds for event in whole_take(scene).events}
+    row = whole_take(scene).identities.index(walkers[0].offbook.identity)
+    assert after.pop(1 - row) == before[1 - row]
+    assert list(after.values()) == pytest.approx([before[row] + frames / 24] * arrivals)
+
+
 def test_a_removed_character_is_gone_from_the_first_frame_until_cleared(scene):
     walkers = lanes(2, 2)
     note(walkers[0], "REMOVE")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from ...world.stage import STEP
 from ...world.take import Take
 
 Renumbering = Callable[[int], int | None]
@@ -50,6 +51,12 @@ def retimed(take: Take, row: int, steps: int) -> Take:
             for is_own in [actor_of(kind, record) == row]
             if not is_own or getattr(record, fields[0]) + steps <= last
         )
+    changed["events"] = tuple(
+        event._replace(seconds=max(event.seconds + steps * STEP, 0)) if is_own else event
+        for event in take.events
+        for is_own in [event.character == row]
+        if not is_own or round(event.seconds / STEP) + steps <= last
+    )
     return replace(take, **changed)
 
 
