@@ -87,6 +87,7 @@ def _passing_heroes(bodies: Bodies) -> Floats:
     distance = length(bodies.position[other] - bodies.position[me])
     rise = np.abs(bodies.position[other, 2] - bodies.position[me, 2])
     noticed = bodies.given[other] & ~bodies.given[me] & (rise < bodies.height[me])
+    noticed &= bodies.present[other]
     noticed &= distance < PASSING * bodies.height[me]
     noticed &= length(bodies.velocity[other] - bodies.velocity[me]) > STROLL
     me, other = me[noticed], other[noticed]

@@ -77,7 +77,7 @@ def return_to_marks(situation: Situation, idle: Mask) -> Work[None]:
     at_ease = (journeys.mode == Mode.STILL) & (situation.now - errands.last_going > RETURN_AFTER)
     rows = np.flatnonzero(astray & (at_ease | journeys.stale))
     gaps = flat_distance(errands.mark[rows, None], bodies.position) - bodies.radius
-    gaps[np.arange(len(rows)), rows] = np.inf
+    gaps[np.arange(len(rows)), rows] = gaps[:, ~bodies.present] = np.inf
     gaps[np.abs(errands.mark[rows, None, 2] - bodies.position[:, 2]) > bodies.height] = np.inf
     rows = rows[gaps.min(axis=1, initial=np.inf) > bodies.radius[rows]]
     journeys.stale[idle] = False
@@ -179,6 +179,7 @@ def _find_refuge(situation: Situation, row: int, other: int) -> _Refuge | None:
     good &= flat_distance(spots, bodies.position[other]) >= 2 * touch
     yielding = situation.errands.yields_to != NOBODY
     taken = (yielding | (journeys.mode == Mode.STILL)) & (np.arange(len(bodies)) != row)
+    taken &= bodies.present
     taken &= length(bodies.position - bodies.position[row]) < FURTHEST_RETREAT * radius
     room = length(spots[:, None] - journeys.spot[taken]) - bodies.radius[taken]
     good &= room.min(axis=1, initial=np.inf) >= ELBOW_ROOM * radius

@@ -84,6 +84,7 @@ def _is_free(situation: Situation, row: int, spots: Floats, spacing: float) -> M
     places = np.where(still[:, None], bodies.position, journeys.spot)
     needed = spacing * (bodies.radius + bodies.radius[row])
     near = (still | situation.errands.claimed) & ~(bodies.given & (length(bodies.velocity) > 0))
+    near &= bodies.present
     near &= flat_distance(places, spots[0]) < needed + flat_distance(spots, spots[0]).max()
     near &= np.abs(places[:, 2] - spots[0, 2]) < bodies.height[row]
     near[row] = False
@@ -94,7 +95,7 @@ def _passes_clear(situation: Situation, row: int, starts: Floats, ends: Floats) 
     """Whether each straight line passes clear of all who are standing."""
     bodies, here = situation.bodies, situation.bodies.position[row]
     furthest = flat_distance(np.vstack([starts, ends]), here).max(initial=0)
-    standing = situation.journeys.mode == Mode.STILL
+    standing = bodies.present & (situation.journeys.mode == Mode.STILL)
     standing &= length(bodies.position - here) < furthest + bodies.radius + bodies.radius[row]
     standing[row] = False
     others, starts, spans = (
@@ -111,7 +112,8 @@ def _choose_spot(situation: Situation, row: int, extent: float, group: Mask) -> 
     journeys, here = situation.journeys, situation.bodies.position[row]
     spots = _candidates(situation, row, extent)
     direct = _passes_clear(situation, row, np.tile(here, (len(spots), 1)), spots)
-    members = situation.bodies.position[group & (journeys.mode == Mode.STILL)]
+    standing = group & situation.bodies.present & (journeys.mode == Mode.STILL)
+    members = situation.bodies.position[standing]
     behind = spots[: direct.argmax() if direct.any() else len(spots)]
     if (
         len(members)

@@ -124,6 +124,7 @@ def _free_spot(
         nodes, spots = surface.nodes_within(profile, here - span, here + span)
         spots = spots[surface.nodes["clearance"][nodes] >= 1.1 * radius]
         near = (np.abs(bodies.position - here) < span + 2 * bodies.radius.max()).all(axis=1)
+        near &= bodies.present
         near[row] = False
         gaps = flat_distance(spots[:, None], bodies.position[near]) - bodies.radius[near]
         spots = spots[gaps.min(axis=1, initial=np.inf) >= 1.1 * radius]

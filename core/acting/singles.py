@@ -6,7 +6,6 @@ from ..steering import styles
 from ..steering.bodies import NOBODY, Wishes
 from ..steering.neighbours import Acquaintances
 from ..world.arrays import Floats, Ints, Mask, dot
-from ..world.stage import Shape
 from ..world.work import Work
 from . import courtesy, roaming
 from .gathering import claim_spots
@@ -86,10 +85,7 @@ def _renew_ways(situation: Situation, going: Mask, tracing: Mask) -> Work[None]:
 def _pursue(situation: Situation, rows: Ints, speed: Floats, wishes: Wishes) -> Work[None]:
     needed, close = yield from roaming.pursue(situation, rows)
     speed[rows] = np.minimum(speed[rows], needed)
-    for index in np.unique(situation.orders.target[rows]).tolist():
-        target = situation.stage.targets[index]
-        if target.shape == Shape.CHARACTER:
-            wishes.quarry[rows[situation.orders.target[rows] == index]] = target.character
+    wishes.quarry[rows] = situation.quarry_of(rows)
     ended = rows[close & (situation.orders.verb[rows] != Verb.FOLLOW)]
     end_errands(situation, ended, LATE)
 

@@ -10,7 +10,7 @@ from ..nav.diagnosis import Diagnosis
 from ..nav.router import Router, Walker
 from ..nav.surface import Surface
 from ..nav.wayfinder import Wayfinders
-from ..steering.bodies import Bodies
+from ..steering.bodies import NOBODY, Bodies
 from ..steering.styles import Blend
 from ..world.arrays import Floats, Ints
 from ..world.business import Use
@@ -153,6 +153,11 @@ class Situation:
     def forget_trails(self) -> None:
         """Call when targets' tracks have changed."""
         self._trails.clear()
+
+    def quarry_of(self, rows: Ints) -> Ints:
+        """The row that each one's target is, or NOBODY if that is not a character."""
+        entity = self.things.of_targets(self.orders.target[rows])
+        return np.where(entity < self.things.first_target, entity, NOBODY)
 
     def whereabouts(self, rows: Ints) -> tuple[Floats, Floats, Floats]:
         """Of each row's target: its point on the ground, its flat velocity and its radius."""

@@ -38,7 +38,7 @@ def wrap_up(state: State) -> list[Message]:
 def _why_stuck(situation: Situation, row: int) -> str:
     bodies, name = situation.bodies, situation.name(row)
     apart = length(bodies.position - bodies.position[row]) / (bodies.radius + bodies.radius[row])
-    apart[~bodies.given] = np.inf
+    apart[~(bodies.given & bodies.present)] = np.inf
     if apart.min() < IN_THE_WAY:
         other = situation.name(int(apart.argmin()))
         return f"{name} is stuck behind {other}, who cannot be asked to move. Move {other} aside."

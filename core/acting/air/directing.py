@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...steering.air.fliers import middles
-from ...steering.bodies import NOBODY, Wishes
+from ...steering.bodies import Wishes
 from ...world.arrays import (
     Floats,
     Ints,
@@ -107,8 +107,7 @@ def _pursue(
 ) -> Work[None]:
     needed, close = yield from roaming.pursue(situation, air, rows)
     speed[rows] = np.minimum(speed[rows], needed)
-    entity = situation.things.of_targets(situation.orders.target[rows])
-    wishes.quarry[rows] = np.where(entity < situation.things.first_target, entity, NOBODY)
+    wishes.quarry[rows] = situation.quarry_of(rows)
     _finish(situation, air, rows[close & (situation.orders.verb[rows] != Verb.FOLLOW)])
 
 

@@ -90,7 +90,7 @@ def crowding(situation: Situation, row: int, points: Floats) -> Floats:
     places = np.where((journeys.mode == Mode.STILL)[:, None], bodies.position, journeys.spot)
     gaps = length(points[:, None] - places) - ELBOW_ROOM * (bodies.radius + bodies.radius[row])
     gaps[:, row] = np.inf
-    return SOMEONE_THERE * (gaps < 0).any(axis=1)
+    return SOMEONE_THERE * ((gaps < 0) & bodies.present).any(axis=1)
 
 
 def go_or_fail(situation: Situation, row: int, spots: Spots, complaint: str) -> Work[bool]:

@@ -137,7 +137,7 @@ class _Floor:
         suits = suits & ~self._blocks_the_view(points)
         if self._ground:
             suits &= self._ground.allows(self._profile, points)
-        for row in range(len(self._stage.characters)):
+        for row in np.flatnonzero(bodies.present[: len(self._stage.characters)]):
             suits &= length(points - bodies.position[row]) > radius + bodies.radius[row]
         tried = np.flatnonzero(suits)
         standing = np.vstack([self.places, bodies.position[bodies.present]])
