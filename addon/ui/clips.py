@@ -12,6 +12,7 @@ from ..rigs import Choice, add_clips, find_clips, make_copies, measure
 from ..rigs.copies import MOST_COPIES
 from ..scene.bodies import purpose_of
 from ..scene.geometry import metres_per_unit
+from .options import FOLDER
 from .panels import SidebarPanel, paragraph
 from .selection import active_agent, active_root
 
@@ -127,7 +128,7 @@ class OFFBOOK_OT_add_clips(_ClipOperator):
     bl_label = "Add Clips"
 
     directory: StringProperty(
-        name="Folder", description="The folder that holds the files", subtype="DIR_PATH"
+        name="Folder", description="The folder that holds the files", **FOLDER
     )
     filter_glob: StringProperty(default="*.fbx;*.glb;*.gltf", options={"HIDDEN"})
 

@@ -13,6 +13,7 @@ from ..deliver.formats import MOST_MEMBERS, USUAL_MEMBERS, Choices, Format
 from ..deliver.job import export_scene
 from .baking import Running
 from .director.operators import FileJob
+from .options import RELATIVE
 from .panels import SidebarPanel, paragraph
 
 
@@ -23,7 +24,10 @@ class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
     bl_label = "Export"
 
     filepath: StringProperty(
-        name="File", description="Where to save it", subtype="FILE_PATH", options={"SKIP_SAVE"}
+        name="File",
+        description="Where to save it",
+        subtype="FILE_PATH",
+        options={"SKIP_SAVE", *RELATIVE},
     )
     check_existing: BoolProperty(
         description="Warn before saving over a file", default=True, options={"HIDDEN"}

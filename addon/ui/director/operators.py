@@ -17,6 +17,7 @@ from ...bake.filming.sequencer import lay_out
 from ...bake.filming.storyboard import make_storyboard
 from ...bake.filming.video import make_video
 from ..baking import LongJob, Running
+from ..options import FILE
 
 IDIOMS_HEAD = """\
 # An idiom here takes the place of the built-in one of the same name. Delete those that you leave
@@ -176,7 +177,7 @@ class OFFBOOK_OT_storyboard(FileJob, bpy.types.Operator):
     bl_label = "Save Storyboard"
     ending = ".png"
 
-    filepath: StringProperty(name="File", description="A PNG picture", subtype="FILE_PATH")
+    filepath: StringProperty(name="File", description="A PNG picture", **FILE)
 
     def make(self, scene: Any) -> Work[Path]:
         return make_storyboard(scene, self.filepath)
@@ -189,7 +190,7 @@ class OFFBOOK_OT_preview_video(FileJob, bpy.types.Operator):
     bl_label = "Save Preview Video"
     ending = ".mp4"
 
-    filepath: StringProperty(name="File", description="An MP4 video", subtype="FILE_PATH")
+    filepath: StringProperty(name="File", description="An MP4 video", **FILE)
     size: IntProperty(
         name="Size", description="Its longer side", default=960, min=64, max=3840, subtype="PIXEL"
     )

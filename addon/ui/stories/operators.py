@@ -10,6 +10,7 @@ from ....core.minds.story.fountain import story_from_fountain
 from ....core.world.files import decode
 from ....core.world.messages import Level, OffbookError
 from ...bake.stories import check_stories, read_as_it_stands
+from ..options import FILE
 
 LARGEST_FILE = 2 << 20  # bytes
 FIRST_LINES = "# One sentence or more on each line, such as: Mia walks to the table.\n"
@@ -90,7 +91,7 @@ class OFFBOOK_OT_import_fountain(bpy.types.Operator):
     bl_options = {"UNDO"}
 
     filter_glob: StringProperty(default="*.fountain;*.spmd;*.txt", options={"HIDDEN"})
-    filepath: StringProperty(name="File", description="The screenplay", subtype="FILE_PATH")
+    filepath: StringProperty(name="File", description="The screenplay", **FILE)
 
     def invoke(self, context: Any, event: Any) -> Any:
         context.window_manager.fileselect_add(self)

@@ -15,7 +15,7 @@ from bpy.props import (
 
 from ....core.minds.story.composing import FORMS, Form
 from ....core.world.dressing import CLOSE, QUANTITIES
-from ..options import FIXED, HIDDEN, LENGTH
+from ..options import FIXED, FOLDER, HIDDEN, LENGTH
 
 COLOUR_NUMBERS = {"red": 1, "orange": 2, "yellow": 3, "green": 4, "cyan": 5, "blue": 6}
 COLOUR_NUMBERS |= {"purple": 7, "pink": 8, "brown": 9, "white": 10, "grey": 11, "black": 12}
@@ -119,8 +119,7 @@ class StorySettings:
     recordings: StringProperty(
         name="Recordings",
         description="A folder of sound files, which go with the spoken lines in order of name",
-        subtype="DIR_PATH",
-        **FIXED,
+        **FIXED | FOLDER,
     )
     use_subtitles: BoolProperty(
         name="Subtitles",

@@ -15,6 +15,7 @@ from ....core.world.files import decode
 from ....core.world.messages import OffbookError
 from ...presets import table_from_preset
 from ...scene.tables import checked
+from ..options import FILE
 from ..selection import selected_holders
 from .operators import THINKERS, TableEdit, active_table, active_thinker
 from .syncing import commit, grid_of
@@ -83,7 +84,7 @@ class OFFBOOK_OT_import_table(TableSource, ImportHelper):  # type: ignore[misc]
     bl_idname = "offbook.import_table"
     bl_label = "Import Table"
 
-    filepath: StringProperty(name="File", description="The file to read", subtype="FILE_PATH")
+    filepath: StringProperty(name="File", description="The file to read", **FILE)
     filter_glob: StringProperty(default="*.csv;*.tsv;*.txt", options={"HIDDEN"})
 
     def execute(self, context: Any) -> Any:
