@@ -28,6 +28,7 @@ from .stories.reading import dress
 from .tables import table_sound_messages
 from .targets import TargetReader
 from .timeline import Timeline, at_frame, clock_of
+from .vanished import at_full_size
 from .volumes import VolumeReader
 
 FORMAT = 1
@@ -84,7 +85,7 @@ def read_scene(
     timeline = Timeline(scene, clock, plays)
     messages: list[Message] = []
     depsgraph = depsgraph_of(scene)
-    with at_frame(scene, clock.first_frame) if plays else nullcontext():
+    with at_frame(scene, clock.first_frame) if plays else nullcontext(), at_full_size(scene):
         dressing = dress(scene, roles, depsgraph, scale, cache, everything, messages)
         in_set = set_objects(roles)
         needs_everything = everything or _may_name_anything(scene, roles)

@@ -33,9 +33,8 @@ def stance_of(obj: Any) -> Stance:
         rotation = obj.rotation_euler.to_quaternion()
         delta = Euler(baked.unbaked(obj, "delta_rotation_euler"), obj.rotation_mode).to_quaternion()
     place = obj.location + Vector(baked.unbaked(obj, "delta_location"))
-    matrix = parent_space(obj) @ Matrix.LocRotScale(
-        place, delta @ rotation, obj.scale * obj.delta_scale
-    )
+    size = obj.scale * Vector(baked.unbaked(obj, "delta_scale"))
+    matrix = parent_space(obj) @ Matrix.LocRotScale(place, delta @ rotation, size)
     if min(map(abs, matrix.to_scale())) == 0:
         raise OffbookError(f"{obj.name} has a scale of zero. Give it a size.", obj.name)
     return Stance(obj.location.copy(), rotation, delta, matrix)

@@ -7,7 +7,9 @@ from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, key, texts, wall
 
 from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.scene.read import read_scene
 from offbook.addon.ui.takes.inspecting import pick
+from offbook.core.world.work import finish
 
 ROUNDING = 1e-6
 
@@ -95,6 +97,30 @@ def test_a_removed_character_is_gone_from_the_first_frame_until_cleared(scene):
         assert [each.matrix_world.to_scale().x for each in walkers] == pytest.approx([0, 1])
     bpy.ops.offbook.clear()
     assert walkers[0].delta_scale[:] == (1, 1, 1)
+
+
+@pytest.mark.parametrize("rigged", [False, True])
+def test_a_removed_character_is_measured_as_ever_by_the_next_bake(scene, rigged):
+    ground()
+    if rigged:
+        bpy.ops.offbook.add_character()
+        bpy.ops.offbook.walk_here(location=(3, 0, 0))
+    walker = bpy.context.object if rigged else agent((0, 0), (3, 0), radius=0.4, height=1.2)
+    bake(2)
+    before = whole_take(scene).position, body_of(scene)
+    removal = note(walker, "REMOVE")
+    apply()
+    assert body_of(scene) == body_of(scene, plays=False) == pytest.approx(before[1])
+    assert walker.delta_scale[:] == (0, 0, 0)
+    removal.enabled = False
+    bake()
+    assert walker.delta_scale[:] == (1, 1, 1)
+    assert whole_take(scene).position == pytest.approx(before[0], abs=1e-4)
+
+
+def body_of(scene, plays=True):
+    [character] = finish(read_scene(scene, plays)).stage.characters
+    return character.radius, character.height
 
 
 def test_a_route_is_redrawn_with_its_timing_kept(scene):

@@ -19,6 +19,7 @@ from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
 from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
 from ...scene.timeline import at_frame, clock_of
+from ...scene.vanished import at_full_size
 from ..store import store_messages
 from .casting import add_stand_ins, declared_in, remove_stand_ins, stand_ins_in
 from .lines import store_lines
@@ -45,7 +46,7 @@ def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
         stale = stand_ins_in(scene)
         cast = [holder.name for holder in roles.characters.values()]
         if has_header(texts_in(scene, roles), [obj.name for obj in roles.objects], cast):
-            with at_frame(scene, clock_of(scene).first_frame):
+            with at_frame(scene, clock_of(scene).first_frame), at_full_size(scene):
                 declared = _arrange(scene, roles, undo)
             stale = [obj for obj in stale if squashed(obj.name) not in declared]
         for obj in stale:
@@ -61,7 +62,11 @@ def rehearse_scene(
     scene: Any, story: Text | None = None
 ) -> tuple[Stories, Rehearsal, list[Message]]:
     """Without baking, and leaving the scene as it was. `story` stands in for the scene's own."""
-    with staged(scene, keeps=False), at_frame(scene, clock_of(scene).first_frame):
+    with (
+        staged(scene, keeps=False),
+        at_frame(scene, clock_of(scene).first_frame),
+        at_full_size(scene),
+    ):
         stories = read_as_it_stands(scene)
         messages = setting_messages(scene, stories)
     if story:
