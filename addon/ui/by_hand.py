@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty
 
+from .overrides import edit_rows
 from .panels import SidebarPanel, paragraph
 from .selection import active_holder
 
@@ -37,8 +38,8 @@ class OFFBOOK_OT_remove_hand_range(bpy.types.Operator):
     index: IntProperty(min=0)
 
     def execute(self, context: Any) -> Any:
-        active_holder(context)[0].offbook.hand_ranges.remove(self.index)
-        return {"FINISHED"}
+        ranges = active_holder(context)[0].offbook.hand_ranges
+        return {"FINISHED"} if edit_rows(self, ranges.remove, self.index) else {"CANCELLED"}
 
 
 class OFFBOOK_PT_by_hand(SidebarPanel):

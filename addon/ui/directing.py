@@ -11,6 +11,7 @@ from mathutils.geometry import intersect_line_plane
 from ..scene.geometry import metres_per_unit
 from ..scene.roles import CHARACTER_ROLES, Roles
 from .baking import LOOKING_AROUND
+from .overrides import edit_rows
 from .properties import GOAL_KINDS, ROLES
 from .selection import active_agent, selected_holders
 
@@ -161,7 +162,8 @@ class OFFBOOK_OT_remove_goal(_GoalOperator):
         settings = active_agent(context).offbook
         if not 0 <= settings.active_goal < len(settings.goals):
             return {"CANCELLED"}
-        settings.goals.remove(settings.active_goal)
+        if not edit_rows(self, settings.goals.remove, settings.active_goal):
+            return {"CANCELLED"}
         settings.active_goal = max(0, min(settings.active_goal, len(settings.goals) - 1))
         return {"FINISHED"}
 
@@ -181,7 +183,8 @@ class OFFBOOK_OT_move_goal(_GoalOperator):
         place = settings.active_goal + (1 if self.direction == "DOWN" else -1)
         if not 0 <= place < len(settings.goals):
             return {"CANCELLED"}
-        settings.goals.move(settings.active_goal, place)
+        if not edit_rows(self, settings.goals.move, settings.active_goal, place):
+            return {"CANCELLED"}
         settings.active_goal = place
         return {"FINISHED"}
 
@@ -195,11 +198,10 @@ class OFFBOOK_OT_copy_goals(_GoalOperator):
     def execute(self, context: Any) -> Any:
         source = active_agent(context)
         for obj in selected_holders(context, as_characters=True):
-            if obj == source:
+            if obj == source or not edit_rows(self, obj.offbook.goals.clear):
                 continue
             if obj.offbook.role != "CROWD":
                 obj.offbook.role = "AGENT"
-            obj.offbook.goals.clear()
             for goal in source.offbook.goals:
                 copy = obj.offbook.goals.add()
                 for name in type(goal).__annotations__:

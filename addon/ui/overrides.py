@@ -4,11 +4,12 @@ Blender finds such rows again by name. Of those that have none, it loses all but
 """
 
 import uuid
+from collections.abc import Callable
 from typing import Any
 
 import bpy
 
-LISTS = ("goals", "clips")
+LISTS = ("goals", "clips", "hand_ranges")
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
@@ -20,6 +21,22 @@ def name_rows(*_: Any) -> None:
             continue
         original = obj.override_library and obj.override_library.reference
         for name in LISTS:
-            linked = len(getattr(original.offbook, name)) if original else 0
-            for row in getattr(obj.offbook, name)[linked:]:
-                row.name = row.name or uuid.uuid4().hex
+            _name_own(obj.offbook, original and original.offbook, name)
+        for group in obj.offbook.groups:
+            _name_own(group, original and original.offbook.groups.get(group.name), "stops")
+
+
+def _name_own(owner: Any, original: Any, name: str) -> None:
+    linked = len(getattr(original, name)) if original else 0
+    for row in getattr(owner, name)[linked:]:
+        row.name = row.name or uuid.uuid4().hex
+
+
+def edit_rows(operator: Any, edit: Callable[..., None], *places: int) -> bool:
+    """Remove, move or clear rows. Blender refuses for linked ones, and the operator says so."""
+    try:
+        edit(*places)
+    except TypeError:
+        operator.report({"ERROR"}, "That is listed in the linked file. Change the list there.")
+        return False
+    return True

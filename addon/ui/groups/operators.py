@@ -9,6 +9,7 @@ from ....core.world.messages import OffbookError
 from ....core.world.stage import Text
 from ...bake.store import store_messages
 from ...scene.groups.making import load_script, make_street
+from ..overrides import edit_rows
 from ..preview import PLAYER
 from ..selection import active_holder
 
@@ -56,13 +57,15 @@ class OFFBOOK_OT_edit_direction(bpy.types.Operator):
         elif not 0 <= index < len(items):
             return {"CANCELLED"}
         elif self.edit == "REMOVE":
-            items.remove(index)
+            if not edit_rows(self, items.remove, index):
+                return {"CANCELLED"}
         else:
             was, index = (
                 index,
                 min(max(index + (-1 if self.edit == "UP" else 1), 0), len(items) - 1),
             )
-            items.move(was, index)
+            if not edit_rows(self, items.move, was, index):
+                return {"CANCELLED"}
         if noun != "stop":
             setattr(owner, f"active_{noun}", max(min(index, len(items) - 1), 0))
         return {"FINISHED"}
