@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix, Quaternion
 
-from ...core.world.arrays import Floats, dot, unit_and_length
+from ...core.world.arrays import Floats, dot, unflipped, unit_and_length
 from ...core.world.curves import Keys, fit_keys
 from ...core.world.stage import STEP, Clock
 from .. import baked
@@ -118,9 +118,7 @@ def _rotation_keys(member: Member, frames: Floats, matrices: Floats) -> Keys:
 
 def _quaternions(deltas: list[Any], then: Any) -> Floats:
     """Each on the same side as the one before, so that none turns the long way round."""
-    values = np.array([(delta.to_quaternion() @ then)[:] for delta in deltas])
-    flips = np.where(dot(values[1:], values[:-1]) < 0, -1, 1)
-    return values * np.cumprod(np.append(1, flips))[:, None]
+    return unflipped(np.array([(delta.to_quaternion() @ then)[:] for delta in deltas]))
 
 
 def _axes_and_angles(quaternions: Floats) -> Floats:
@@ -130,7 +128,6 @@ def _axes_and_angles(quaternions: Floats) -> Floats:
     if not len(known):
         return np.tile([0.0, 0, 0, 1], (len(quaternions), 1))
     axes = axes[known[np.minimum(np.searchsorted(known, np.arange(len(axes))), len(known) - 1)]]
-    flips = np.where(dot(axes[1:], axes[:-1]) < 0, -1, 1)
-    axes = axes * np.cumprod(np.append(1, flips))[:, None]
+    axes = unflipped(axes)
     half_angles = np.unwrap(np.arctan2(dot(quaternions[:, 1:], axes), quaternions[:, 0]))
     return np.column_stack([2 * half_angles, axes])

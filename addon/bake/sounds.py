@@ -18,6 +18,7 @@ from ..scene.read import Reading
 from ..scene.sounds import sounds_of
 from ..scene.stories.recordings import recording_files
 from ..scene.tables import action_playings
+from .store import own_collection
 
 COLLECTION = "Offbook Sounds"
 MOST_SPEAKERS = 5000
@@ -42,7 +43,7 @@ def write_sounds(
         )
     if not count:
         return
-    collection = _collection_in(scene, undo)
+    collection = own_collection(scene, COLLECTION, _TAG, undo)
     with _pattern() as pattern:
         for root, purpose, sound, frames in playings:
             name = f"{root.name} {purpose.title()} Sound"
@@ -121,17 +122,6 @@ def _spoken(
                 sound.filepath = bpy.path.relpath(sound.filepath)
             frame = take.clock.frame(speech.start * STEP)
             yield reading.members[speech.speaker].root, f"line {speech.line}", sound, [frame]
-
-
-def _collection_in(scene: Any, undo: ExitStack) -> Any:
-    for collection in scene.collection.children_recursive:
-        if _is_ours(collection):
-            return collection
-    collection = bpy.data.collections.new(COLLECTION)
-    undo.callback(bpy.data.collections.remove, collection)
-    collection[_TAG] = True
-    scene.collection.children.link(collection)
-    return collection
 
 
 @contextmanager

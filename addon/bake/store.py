@@ -1,5 +1,6 @@
-"""What a bake leaves on the scene itself: its messages and its Take."""
+"""What a bake leaves on the scene itself: its messages, its Take and its collections."""
 
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -8,6 +9,18 @@ from ...core.world.messages import Message
 from ...core.world.take import Take
 
 _TAKE = "offbook_take"
+
+
+def own_collection(scene: Any, name: str, tag: str, undo: ExitStack) -> Any:
+    """The scene's local collection that has a tag. It is made if there is none."""
+    for collection in scene.collection.children_recursive:
+        if tag in collection and not collection.library:
+            return collection
+    collection = bpy.data.collections.new(name)
+    undo.callback(bpy.data.collections.remove, collection)
+    collection[tag] = True
+    scene.collection.children.link(collection)
+    return collection
 
 
 def store_messages(scene: Any, messages: list[Message], into: Any = None) -> None:

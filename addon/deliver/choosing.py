@@ -1,18 +1,17 @@
 """Which of a scene's objects and crowd members go into an export."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from .. import baked
 from ..bake.crowds.data import read_column
 from ..bake.crowds.records import RECORD, baked_crowds
 from ..bake.scattering import scattered_in
-from ..scene.roles import CHARACTER_ROLES, Roles
+from ..scene.roles import CHARACTER_ROLES, Roles, in_renders
 
 
 def chosen_objects(scene: Any, with_set: bool) -> set[Any]:
     """Those whose surfaces are wanted, with whatever they instance. Crowds are chosen apart."""
-    rendered = set(_rendered(scene.collection)).difference(baked_crowds(scene))
+    rendered = set(in_renders(scene.collection)).difference(baked_crowds(scene))
     if with_set:
         return rendered
     roles = Roles(scene)
@@ -39,14 +38,6 @@ def member_count(scene: Any) -> int:
 
 
 def _member_tables(scene: Any) -> dict[Any, Any]:
-    rendered = set(_rendered(scene.collection))
+    rendered = set(in_renders(scene.collection))
     shown = (each for each in baked_crowds(scene) if each in rendered and not each.hide_render)
     return {each: table for each in shown if (table := each[RECORD].get("members"))}
-
-
-def _rendered(collection: Any) -> Iterator[Any]:
-    """An object's own switch may be keyed, so that is looked at on each frame."""
-    if not collection.hide_render:
-        yield from collection.objects
-        for child in collection.children:
-            yield from _rendered(child)

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...core.world.arrays import Floats, Mask, transform
+from ...core.world.arrays import Floats, Mask, transform, unflipped
 from ...core.world.work import Progress, Work
 from .. import actions
 from .fitting import Skeleton, Weights, morphs_for, rigid, turn_and_size, unsheared, unskinned
@@ -209,7 +209,4 @@ def _set_points(mesh: Any, points: Floats) -> None:
 
 
 def _quaternions(turns: Floats) -> Floats:
-    """Each on the same side as the last, so that none spins the long way round."""
-    values = np.array([Matrix(turn).to_quaternion()[:] for turn in turns.tolist()])
-    flips = np.where((values[1:] * values[:-1]).sum(axis=1) < 0, -1, 1)
-    return values * np.cumprod(np.append(1, flips))[:, None]
+    return unflipped(np.array([Matrix(turn).to_quaternion()[:] for turn in turns.tolist()]))

@@ -12,6 +12,7 @@ from ...core.world.messages import OffbookError
 from ...core.world.work import Progress, Work
 from ..bake.crowds.records import crowd_of
 from ..scene.geometry import in_metres, metres_per_unit
+from ..scene.slips import view_layer_of
 from ..scene.timeline import at_frame
 from .choosing import chosen_members, chosen_objects
 from .fitting import Skeleton, Weights
@@ -77,8 +78,7 @@ class Recording:
         self._points = 0
 
     def play(self) -> Work[None]:
-        scene, context = self._scene, bpy.context
-        layer: Any = context.view_layer if context.scene == scene else scene.view_layers[0]
+        scene, layer = self._scene, view_layer_of(self._scene)
         with at_frame(scene, self.frames[0]):
             for done, frame in enumerate(self.frames):
                 yield Progress("Reading the shot", done / len(self.frames))

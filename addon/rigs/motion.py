@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.world.arrays import Floats, dot, unit
+from ...core.world.arrays import Floats, unflipped, unit
 from ...core.world.clips import RUN, WALK
 from .. import actions
 from .names import guess_purpose
@@ -126,10 +126,7 @@ def harmonise(motions: list[Motion], also: Iterable[Channel], base: BaseValue) -
 
 def continuous(channel: Channel, rows: Floats) -> Floats:
     """Quaternions without the changes of sign that would spoil a blend."""
-    if channel.property != QUATERNION:
-        return rows
-    flips = np.where(dot(rows[1:], rows[:-1]) < 0, -1, 1)
-    return unit(rows * np.cumprod([1, *flips])[:, None])
+    return unit(unflipped(rows)) if channel.property == QUATERNION else rows
 
 
 def _normalised(channel: Channel, rows: Floats) -> Floats:

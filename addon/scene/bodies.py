@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...core.perform.strokes import natural_speed
-from ...core.world.arrays import Floats, flat_distance, length, transform
+from ...core.world.arrays import Floats, flat_distance, length, transform, underside
 from ...core.world.clips import FLY, SWIM
 from ...core.world.messages import OffbookError
 from ...core.world.stage import Character, Locomotion
@@ -121,7 +121,7 @@ def _fit_to_shape(
     # Rounded, since the pose that a bake has left it in alters the last digits.
     points = transform(to_start, triangles.reshape(-1, 3) / scale).round(DECIMALS)
     low, high = points.min(axis=0), points.max(axis=0)
-    feet = np.append((low + high)[:2] / 2, low[2])
+    feet = underside(low, high)
     if not walks:
         return _fit_lying(points, heading)
     radius = round(float(flat_distance(points, feet).max()), DECIMALS - 1)

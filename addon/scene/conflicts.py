@@ -68,7 +68,7 @@ def _interference(root: Any, keys_are_meant: bool) -> list[str]:
         and constraint.enabled
         and constraint.influence
     ]
-    if root.rigid_body and root.rigid_body.type == "ACTIVE" and not root.rigid_body.kinematic:
+    if is_moved_by_physics(root):
         texts.append(
             f"{name} is a rigid body, which ignores keys. Tick Animated in its Physics tab."
         )
@@ -89,3 +89,8 @@ def _interference(root: Any, keys_are_meant: bool) -> list[str]:
                 f"{name}'s NLA is switched off, which hides its bake. Tick it in the NLA editor."
             )
     return texts
+
+
+def is_moved_by_physics(obj: Any) -> bool:
+    body = obj.rigid_body
+    return bool(body and body.type == "ACTIVE" and not body.kinematic)

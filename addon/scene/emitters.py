@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.world.arrays import Floats
+from ...core.world.arrays import Floats, underside
 from ...core.world.emitters import Drop, Emitter, scatter
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.scenery import Scenery
@@ -35,7 +35,7 @@ class Pattern(NamedTuple):
         triangles = own_triangles(obj, depsgraph, scale)
         corners = triangles.reshape(-1, 3) if len(triangles) else origin[None]
         low, high = corners.min(axis=0), corners.max(axis=0)
-        base = np.append((low + high)[:2] / 2, low[2])
+        base = underside(low, high)
         return cls(obj, triangles - base, origin - base, matrix.to_3x3())
 
 

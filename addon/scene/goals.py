@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
+from ...core.minds.goals import ENDLESS
 from ...core.world.messages import Level, Message
 from ...core.world.stage import Clock, Goal, GoalKind
 from .roles import Roles
@@ -13,8 +14,6 @@ NEEDS_NO_TARGET = {GoalKind.WAIT, GoalKind.WANDER, GoalKind.PUT_DOWN, GoalKind.S
 UNTIMED = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE}
 WALKS_CURVES = {GoalKind.FOLLOW_PATH, GoalKind.PATROL, GoalKind.STYLE}
 ARRIVES = {GoalKind.GO_TO, GoalKind.FOLLOW_PATH}
-NEVER_ENDS = {GoalKind.FOLLOW, GoalKind.FLEE, GoalKind.WANDER, GoalKind.WAIT, GoalKind.PATROL}
-NEVER_ENDS |= {GoalKind.STYLE}
 
 
 class GoalReader:
@@ -31,7 +30,7 @@ class GoalReader:
             except Unusable as problem:
                 self._warn(holder, f"goal {number + 1} was skipped: {problem}")
         for goal, following in pairwise(goals):
-            endless = goal.kind in NEVER_ENDS and not can_end(goal.style)
+            endless = goal.kind in ENDLESS and not can_end(goal.style)
             if endless and goal.duration is None and following.start is None:
                 self._warn(
                     holder,

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...core.world.arrays import transform
+from ...core.world.arrays import transform, underside
 from ...core.world.stage import Shape, Target
 from .. import baked
 from .bodies import Body
 from .characters import Member
-from .conflicts import own_curves
+from .conflicts import is_moved_by_physics, own_curves
 from .geometry import Piece, in_metres, joined, world_matrix
 from .roles import Roles, ancestors
 from .stance import parent_space, stance_of
@@ -62,7 +62,7 @@ def read_prop(
     base, shape = np.array(stance.matrix.translation) * scale, Shape.POINT
     if len(triangles):
         low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
-        base, shape = np.append((low + high)[:2] / 2, low[2]), Shape.SOLID
+        base, shape = underside(low, high), Shape.SOLID
     target = Target(obj.name, shape, base, triangles, is_prop=True)
     body = Body(base, 0.0, target.radius, target.height)
     spaces = np.broadcast_to(np.array(parent_space(obj)), (steps, 4, 4))
@@ -72,7 +72,7 @@ def read_prop(
 def _moves_by_itself(obj: Any) -> bool:
     if any(each.enabled and each.influence for each in obj.constraints):
         return True
-    if obj.rigid_body and obj.rigid_body.type == "ACTIVE" and not obj.rigid_body.kinematic:
+    if is_moved_by_physics(obj):
         return True
     travel = ("location", "rotation_", "delta_")
     return any(curve.data_path.startswith(travel) for curve in own_curves(obj))

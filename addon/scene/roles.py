@@ -155,3 +155,11 @@ def _top(obj: Any) -> Any:
 def _armature_of(obj: Any) -> Any:
     deformers = (modifier.object for modifier in obj.modifiers if modifier.type == "ARMATURE")
     return next(filter(None, deformers), None)
+
+
+def in_renders(collection: Any) -> Iterator[Any]:
+    """The objects of the collections that render. An object's own switch may be keyed."""
+    if not collection.hide_render:
+        yield from collection.objects
+        for child in collection.children:
+            yield from in_renders(child)

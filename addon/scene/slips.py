@@ -10,6 +10,7 @@ from ...core.world.messages import Fix, Level, Message, OffbookError, Remedy
 from ...core.world.stage import Stage
 from ...core.world.triangles import corner_bounds
 from .conflicts import keyed_range
+from .roles import in_renders
 
 VISIBILITY = ("hide_render", "hide_viewport")
 GIANT_FURNITURE = 22  # times a character's height
@@ -22,7 +23,7 @@ MILLIMETRES_FROM = 1000
 
 def hidden_scenery(scene: Any, objects: list[Any]) -> list[Any]:
     """Of the set's objects, those that would be rendered but are not in the viewport."""
-    rendered = set(_rendered(scene.collection))
+    rendered = {obj for obj in in_renders(scene.collection) if not obj.hide_render}
     layer = view_layer_of(scene)
     in_layer = set(layer.objects)
     return [
@@ -113,10 +114,3 @@ def oversized_set(stage: Stage) -> list[Message]:
     if march >= HOPELESS_GOAL and len(upright):
         raise OffbookError(text, agents[0].name, fix)
     return [Message(Level.WARNING, text, agents[0].name, fix=fix)]
-
-
-def _rendered(collection: Any) -> list[Any]:
-    if collection.hide_render:
-        return []
-    nested = [obj for child in collection.children for obj in _rendered(child)]
-    return [obj for obj in collection.objects if not obj.hide_render] + nested

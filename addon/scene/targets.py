@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.world.arrays import Floats, angle_of, distances_along
+from ...core.world.arrays import Floats, angle_of, distances_along, underside
 from ...core.world.scenery import STILL
 from ...core.world.stage import Shape, Target
 from .characters import Member, noun_for
@@ -107,5 +107,5 @@ class TargetReader:
             return Target(obj.name, Shape.POINT, position), matrices
         low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
         shape = Shape.SOLID if high[2] - low[2] > THINNEST_SOLID else Shape.POINT
-        position = np.append((low + high)[:2] / 2, low[2])
+        position = underside(low, high)
         return Target(obj.name, Shape.PLACE if is_place else shape, position, triangles), matrices

@@ -17,6 +17,7 @@ from ..world.arrays import (
     run_starts,
     shifted,
     spread,
+    underside,
 )
 from ..world.stage import Shape, Target
 from ..world.triangles import TriangleTree
@@ -99,7 +100,7 @@ def on_ground(surface: Surface, profile: int, points: Floats) -> Floats:
 def _beside(surface: Surface, walker: Walker, triangles: Floats) -> Destination | None:
     height = surface.height[walker.profile]
     low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
-    base = on_ground(surface, walker.profile, np.append((low + high)[:2] / 2, low[2])[None])[0]
+    base = on_ground(surface, walker.profile, underside(low, high)[None])[0]
     # A tree is reached at its trunk, not at the edge of its crown.
     outline = _outline(triangles[triangles[:, :, 2].min(axis=1) < max(base[2], low[2]) + height])
     wanted = walker.radius * (1 + STANDOFF)
@@ -134,7 +135,7 @@ def _beside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
 def _inside(surface: Surface, walker: Walker, triangles: Floats) -> Destination | None:
     height = surface.height[walker.profile]
     low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
-    middle = on_ground(surface, walker.profile, np.append((low + high)[:2] / 2, low[2])[None])[0]
+    middle = on_ground(surface, walker.profile, underside(low, high)[None])[0]
     footprint = TriangleTree(triangles)
     rim = direction_of(np.arange(SECTORS) * 2 * np.pi / SECTORS) * walker.radius
 

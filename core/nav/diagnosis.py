@@ -15,6 +15,7 @@ from ..world.arrays import (
     resample,
     run_starts,
     shifted,
+    underside,
     unit_and_length,
 )
 from ..world.scenery import Scenery
@@ -183,7 +184,7 @@ def _door_like(scenery: Scenery, near: Floats) -> list[tuple[int, Floats, Floats
         across = np.linalg.eigh(np.cov(flat.T))[1][:, 0]
         thickness, width = float(np.ptp(flat @ across)), float(np.ptp(flat @ left_of(across)))
         if thickness <= DOOR_THICKNESS:
-            sill = np.append((low[k] + high[k])[:2] / 2, low[k, 2])
+            sill = underside(low[k], high[k])
             doors.append((int(scenery.part_of[starts[k]]), sill, across, width, thickness))
     doors.sort(key=lambda d: (not DOOR_NAME.search(scenery.parts[d[0]].name), length(d[1] - near)))
     return doors[:MOST_DOORS]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, shifted, unit_and_length
+from ..world.arrays import Floats, Ints, shifted, unit
 from ..world.work import Work
 from .flood import flood
 from .footing import Footing
@@ -75,4 +75,4 @@ def _downhill(distance: Floats, neighbours: Ints) -> Floats:
     fall = np.maximum(level - distance[neighbours], 0)
     along_x = np.where(fall[EAST] > fall[WEST], fall[EAST], -fall[WEST])
     along_y = np.where(fall[NORTH] > fall[SOUTH], fall[NORTH], -fall[SOUTH])
-    return unit_and_length(np.column_stack([along_x, along_y]))[0]
+    return unit(np.column_stack([along_x, along_y]))

@@ -14,6 +14,7 @@ from ..world.arrays import (
     direction_of,
     dot,
     length,
+    unit,
     unit_and_length,
 )
 from .layers import SIDES
@@ -149,7 +150,7 @@ def _find_vertices(
 def _round_corners(tile: Tile, facets: int, distance: float) -> tuple[Floats, Floats]:
     """Points on a regular polygon round each corner that juts out, on its open side."""
     walls = tile.walls
-    onward = unit_and_length((walls.end - walls.start)[:, :2])[0]
+    onward = unit((walls.end - walls.start)[:, :2])
     back = np.where((walls.previous >= 0)[:, None], -onward[walls.previous], 0)
     juts = (cross(back, onward) > STRAIGHT) | (dot(back, onward) >= 0)
     loose_end = ~np.isin(np.arange(len(onward)), walls.previous)

@@ -93,6 +93,17 @@ def shifted(points: Floats, offsets: Floats) -> Floats:
     return np.concatenate([flat, height], axis=-1)
 
 
+def underside(low: Floats, high: Floats) -> Floats:
+    """The middle of the bottom of a box."""
+    return np.append((low + high)[:2] / 2, low[2])
+
+
+def unflipped(rows: Floats) -> Floats:
+    """Quaternions or axes, each on the same side as the one before, so that none spins round."""
+    flips = np.where(dot(rows[1:], rows[:-1]) < 0, -1, 1)
+    return rows * np.cumprod(np.append(1, flips))[:, None]
+
+
 def fraction_along(points: Floats, starts: Floats, spans: Floats) -> Floats:
     """How far along each segment, from 0 to 1, it comes nearest to its point."""
     return np.clip(dot(points - starts, spans) / np.maximum(dot(spans, spans), TINY), 0, 1)

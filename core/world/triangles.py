@@ -81,7 +81,7 @@ class TriangleTree:
         def touches(_: Ints, box_low: Floats, box_high: Floats) -> Mask:
             return _on_every_axis((box_low <= high) & (box_high >= low))
 
-        return np.sort(self._descend(1, touches)[1])
+        return np.sort(self.descend(1, touches)[1])
 
     def hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Ints, Floats]:
         """Every crossing of a segment and a triangle, from either side, in order of segment.
@@ -98,7 +98,7 @@ class TriangleTree:
             leave = corner_bounds(np.maximum(at_low, at_high))[0]
             return np.maximum(enter, 0) <= np.minimum(leave, 1)
 
-        ray, triangle = self._descend(len(starts), pierces)
+        ray, triangle = self.descend(len(starts), pierces)
         hit, fraction = _cross_triangles(starts[ray], spans[ray], self.triangles[triangle])
         return ray[hit], triangle[hit], fraction[hit]
 
@@ -115,9 +115,10 @@ class TriangleTree:
         up = np.array([0, 0, ANY_HEIGHT])
         return self.first_hits(points - up, points + up)[0] >= 0
 
-    def _descend(
+    def descend(
         self, count: int, touches: Callable[[Ints, Floats, Floats], Mask]
     ) -> tuple[Ints, Ints]:
+        """Pairs of a query and a triangle whose box it touches."""
         query, box = np.arange(count), np.zeros(count, dtype=int)
         for low, high in self._levels:
             if not len(query):

@@ -10,6 +10,7 @@ from ....core.world.dressing import Sort, Thing
 from ....core.world.messages import Level, OffbookError
 from ....core.world.vocabulary import Nouns, squashed
 from ...scene.stories.reading import STAND_IN
+from ..store import own_collection
 from .stand_ins import new_character, new_floor, new_mesh
 
 COLLECTION = "Offbook Stand-Ins"
@@ -39,7 +40,11 @@ def add_stand_ins(
         return []
     before = _all_data()
     undo.callback(lambda: bpy.data.batch_remove(_all_data() - before))
-    collection, nouns, added = _collection_in(scene, undo), Nouns(script.kinds), []
+    collection, nouns, added = (
+        own_collection(scene, COLLECTION, STAND_IN, undo),
+        Nouns(script.kinds),
+        [],
+    )
     edges = [t.centre[0] + t.half[:2].max() for t in things if t.sort == Sort.ROOM]
     east, people = max(edges, default=0.0), len(collection.objects)
     for number, (line, noun, name) in enumerate(lacking):
@@ -98,14 +103,3 @@ def _linked(collection: Any, mesh: Any) -> Any:
     obj = bpy.data.objects.new(mesh.name, mesh)
     collection.objects.link(obj)
     return obj
-
-
-def _collection_in(scene: Any, undo: ExitStack) -> Any:
-    for collection in scene.collection.children_recursive:
-        if STAND_IN in collection and not collection.library:
-            return collection
-    collection = bpy.data.collections.new(COLLECTION)
-    undo.callback(bpy.data.collections.remove, collection)
-    collection[STAND_IN] = True
-    scene.collection.children.link(collection)
-    return collection

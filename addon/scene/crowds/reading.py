@@ -17,14 +17,13 @@ from ...rigs import RigCache
 from ..characters import noun_for, text_of
 from ..geometry import in_metres, own_triangles, world_matrix
 from ..goals import GoalReader
-from ..groups.flow import ribbon
+from ..groups.flow import BYTES_PER_POSE, ribbon
 from ..identities import identify
 from ..roles import Roles
 from ..volumes import VolumeReader
 from .actors import Actor, read_cast
 from .built_in import built_in_cast
 
-BYTES_PER_POSE = 64  # the Take, the stored points, and what is in hand while they are written
 BYTES_PER_MEMBER = 8192  # its state, and a square metre of walkable surface
 NEEDS_HANDS = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE}
 

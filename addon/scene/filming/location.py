@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.world.arrays import Floats, transform
+from ....core.world.arrays import Floats, transform, underside
 from ....core.world.scenery import STILL, Mover, Part, Scenery
 from ....core.world.stage import Shape, Target
 from ...bake.crowds.records import RECORD
@@ -93,7 +93,7 @@ class Location:
         targets = []
         for obj, (shape, triangles) in self._things.items():
             low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
-            base, track = np.append((low + high)[:2] / 2, low[2]), None
+            base, track = underside(low, high), None
             if (matrices := self._motion(obj)) is not None:
                 track = matrices[:, :3] @ np.linalg.pinv(matrices[0]) @ np.append(base, 1)
             targets.append(

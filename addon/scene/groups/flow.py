@@ -12,17 +12,17 @@ from ....core.world.arrays import (
     left_of,
     resample,
     shifted,
-    unit_and_length,
+    unit,
 )
 from ....core.world.groups import NO_TARGET, Plan
 from ....core.world.messages import OffbookError
 from ....core.world.stage import STEP
 from ..geometry import curve_line
 
+BYTES_PER_POSE = 64  # the Take, the stored points, and what is in hand while they are written
 NARROWEST = 0.1  # metres
 RESERVE = (0.1, 12)  # a share of the count, and a few more, resting between leaving and entering
 LONGEST_STAY = 300.0  # seconds for which rows are set aside, after which leavers' rows are reused
-BYTES_PER_POSE = 64
 
 
 def ribbon(curve: Any, scale: float) -> Floats:
@@ -32,7 +32,7 @@ def ribbon(curve: Any, scale: float) -> Floats:
         text = f'The crowd "{curve.name}" is a curve with no length. Draw it out along the floor.'
         raise OffbookError(text, curve.name)
     line = resample(line, max(width / 2, 1))
-    aside = left_of(unit_and_length(np.gradient(line[:, :2], axis=0))[0]) * width / 2
+    aside = left_of(unit(np.gradient(line[:, :2], axis=0))) * width / 2
     left, right = shifted(line, aside), shifted(line, -aside)
     halves = (left[:-1], right[:-1], right[1:]), (left[:-1], right[1:], left[1:])
     return np.concatenate([np.stack(corners, axis=1) for corners in halves])

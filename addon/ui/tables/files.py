@@ -16,8 +16,8 @@ from ....core.world.messages import OffbookError
 from ...presets import table_from_preset
 from ...scene.tables import checked
 from ..options import FILE
-from ..selection import selected_holders
-from .operators import THINKERS, TableEdit, active_table, active_thinker
+from ..selection import active_agent, selected_holders
+from .operators import THINKERS, TableEdit, active_table
 from .syncing import commit, grid_of
 
 BLANK = ",Wander,Rest\nalways,0.5,0.5\nStyle,wander,still\nMode,proportional\n"
@@ -32,13 +32,13 @@ class TableSource(bpy.types.Operator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Select an agent or a crowd")
-        return active_thinker(context) is not None
+        return active_agent(context) is not None
 
     def give(self, context: Any, text: Any) -> None:
         """To the active agent or crowd, and to the others that are selected."""
         selected = selected_holders(context, as_characters=False)
         others = [obj for obj in selected if obj.offbook.role in THINKERS]
-        for obj in (active_thinker(context), *others):
+        for obj in (active_agent(context), *others):
             obj.offbook.table = text
 
 
@@ -59,13 +59,13 @@ class OFFBOOK_OT_new_table(TableSource):
             if self.preset:
                 text = table_from_preset(self.preset)
             else:
-                text = bpy.data.texts.new(f"{active_thinker(context).name} Table")
+                text = bpy.data.texts.new(f"{active_agent(context).name} Table")
                 text.from_string(BLANK)
         except OffbookError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         self.give(context, text)
-        _suit_crowd(active_thinker(context), text)
+        _suit_crowd(active_agent(context), text)
         return {"FINISHED"}
 
 

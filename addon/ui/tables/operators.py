@@ -12,21 +12,15 @@ from ....core.minds.behavior.reading import OTHER_RISE, USUAL_RISES
 from ....core.minds.behavior.sheet import Sheet, read_sheet, write_sheet
 from ....core.world.messages import OffbookError
 from ....core.world.nouns import plain
-from ..selection import active_holder
+from ..selection import active_agent
 from .syncing import Shown, commit, grid_of, show
 
 THINKERS = {"AGENT", "CROWD"}
 PARTS = [("PERCEPT", "Percept", "The chosen row", 0), ("ACTION", "Action", "The chosen column", 1)]
 
 
-def active_thinker(context: Any) -> Any:
-    """The active agent or crowd."""
-    holder, role = active_holder(context)
-    return holder if role in THINKERS else None
-
-
 def active_table(context: Any) -> Any:
-    thinker = active_thinker(context)
+    thinker = active_agent(context)
     return thinker and thinker.offbook.table
 
 

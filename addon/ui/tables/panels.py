@@ -16,11 +16,11 @@ from ...scene.characters import noun_for
 from ...scene.tables import checked
 from ..baking import Running
 from ..panels import SidebarPanel, paragraph
-from ..selection import active_holder
+from ..selection import active_agent, active_holder
 from . import files, operators
 from . import grid as fields
 from .drawing import LABEL_WIDTH, MARGINS, draw_grid
-from .operators import active_table, active_thinker
+from .operators import active_table
 from .syncing import Shown, grid_of, show
 from .watching import decision_at
 
@@ -29,7 +29,7 @@ MOST_NOUNS = 500
 
 
 def _decision(context: Any) -> Decision | None:
-    thinker = active_thinker(context)
+    thinker = active_agent(context)
     decision = decision_at(context.scene, thinker)
     return (
         decision if decision and decision.reasons["table"] == thinker.offbook.table.name else None
@@ -45,7 +45,7 @@ def _offer(collection: Any, names: list[str]) -> None:
 
 
 def _offer_choices(context: Any) -> None:
-    grid, thinker = grid_of(context), active_thinker(context)
+    grid, thinker = grid_of(context), active_agent(context)
     _offer(grid.styles, [*dict.fromkeys([*ROUTES, *STYLES])])
     _offer(grid.clips, sorted({purpose_of(clip) for clip in thinker.offbook.clips}))
     things = context.scene.objects[:MOST_NOUNS]
@@ -118,13 +118,13 @@ class OFFBOOK_PT_table(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return active_thinker(context) is not None
+        return active_agent(context) is not None
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         text, grid = active_table(context), grid_of(context)
         row = layout.row(align=True)
-        row.template_ID(active_thinker(context).offbook, "table", new="offbook.new_table")
+        row.template_ID(active_agent(context).offbook, "table", new="offbook.new_table")
         row.menu("OFFBOOK_MT_table", text="" if text else "Presets", icon="PRESET")
         if text is None:
             return

@@ -10,7 +10,7 @@ from ...world.arrays import (
     interpolated,
     length,
     stations_of,
-    unit_and_length,
+    unit,
 )
 
 LOOK_AHEAD = 0.35  # seconds along the route
@@ -36,7 +36,7 @@ def bend_speeds(
     along = stations_of(line)
     legs = np.maximum(np.minimum(np.diff(along)[:-1], np.diff(along)[1:]), span)
     before, after = (interpolated(line, along, along[1:-1] + way * legs) for way in (-1, 1))
-    ways = [unit_and_length(leg)[0] for leg in (line[1:-1] - before, after - line[1:-1])]
+    ways = [unit(leg) for leg in (line[1:-1] - before, after - line[1:-1])]
     half_turn = np.clip(np.arccos(np.clip(dot(*ways), -1, 1)) / 2, *HALF_TURNS)
     radius = np.minimum(spare[1:-1] / (1 / np.cos(half_turn) - 1), legs / (2 * np.sin(half_turn)))
     # Steering for a point ahead cuts the corner, by more at speed.
@@ -95,7 +95,7 @@ class Courses:
     ) -> tuple[Floats, Floats]:
         _, along, speeds = self._laid_out()
         level, aim = self._point(rows, 0), self._point(rows, look)
-        gained = dot(here - level, unit_and_length(aim - level)[0])
+        gained = dot(here - level, unit(aim - level))
         # At a hairpin nothing is gained that way, so the aim is also kept from coming too close.
         gained = np.clip(np.maximum(gained, look / 2 - length(aim - here)), 0, look)
         self._progress[rows] = np.minimum(self._progress[rows] + gained, self._length[rows])

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.arrays import TINY, Floats, Ints, Mask, best_of_runs, dot, length, unit_and_length
+from ...world.arrays import (
+    TINY,
+    Floats,
+    Ints,
+    Mask,
+    best_of_runs,
+    dot,
+    length,
+    unit,
+    unit_and_length,
+)
 from ...world.triangles import TriangleTree, corner_bounds
 from .closest import between_segments_and_triangles, cross_product, on_triangles
 
@@ -127,8 +137,8 @@ class Airspace:
             offset, distance, span = offset[best], distance[best], span[best]
             if first:  # the ball touches before its middle has come closest
                 early = np.sqrt(reach[query[best]] ** 2 - distance**2) * (fraction[best] < 1)
-                offset = offset - unit_and_length(span)[0] * early[:, None]
-            normal = _or_face_normal(unit_and_length(offset)[0], distance, triangles[best])
+                offset = offset - unit(span) * early[:, None]
+            normal = _or_face_normal(unit(offset), distance, triangles[best])
             away = (distance < ON_SURFACE) & (dot(normal, start[best] - closest[best]) < 0)
             normal[away] *= -1
             found.put(query[best], Contacts(distance, closest[best], normal, part[best]))
@@ -143,7 +153,7 @@ class Airspace:
 
             pairs = []
             for tree, part_of in self.layers:
-                query, triangle = tree._descend(min(BATCH, count - first), in_batch)
+                query, triangle = tree.descend(min(BATCH, count - first), in_batch)
                 pairs.append((query + first, tree.triangles[triangle], part_of[triangle]))
             query, triangles, part = (np.concatenate(each) for each in zip(*pairs, strict=True))
             if len(query):
@@ -186,6 +196,6 @@ def _or_face_normal(normal: Floats, distance: Floats, triangles: Floats) -> Floa
     on_it = distance < ON_SURFACE
     if on_it.any():
         sides = triangles[on_it, 1:] - triangles[on_it, :1]
-        face = unit_and_length(cross_product(sides[:, 0], sides[:, 1]))[0]
+        face = unit(cross_product(sides[:, 0], sides[:, 1]))
         normal[on_it] = np.where(face[:, 2:] < 0, -face, face)
     return normal

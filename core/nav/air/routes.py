@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, best_of_runs, length, unit_and_length
+from ...world.arrays import Floats, Ints, Mask, best_of_runs, length, unit
 from ...world.work import Work
 from .airspace import NO_PART, Airspace
 from .roadmap import NOBODY, Roadmap
@@ -135,7 +135,7 @@ def _width_of_gap(roadmap: Roadmap, link: int) -> float:
     tightest = airspace.sweep(start[None], end[None], girth)
     middle, half = (
         tightest.point + tightest.normal * tightest.distance,
-        unit_and_length(end - start)[0] * girth,
+        unit(end - start) * girth,
     )
     across = np.linalg.svd(half[None])[2][1:]
     grid = np.mgrid[-1:1:5j, -1:1:5j].reshape(2, -1).T @ across
@@ -174,7 +174,7 @@ def lined_up(airspace: Airspace, line: Floats, girth: float, run_up: float) -> F
             beyond = 2 * corner - other
             if not 0 <= beyond < len(line) or room[min(corner, beyond)] < SLACK * room[leg]:
                 continue
-            way = unit_and_length(line[corner] - line[other])[0]
+            way = unit(line[corner] - line[other])
             tried = line[corner] + way * run_up * np.array([[1.0], [0.5]])
             fits = airspace.is_clear(tried, line[[corner, corner]], SLACK * room[leg])
             fits &= airspace.is_clear(

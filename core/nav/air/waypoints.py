@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.arrays import TINY, Floats, Ints, dot, length, spread, unit_and_length
+from ...world.arrays import TINY, Floats, Ints, dot, length, spread, unit
 from ...world.triangles import normals
 from .airspace import Airspace
 from .closest import cross_product
@@ -41,7 +41,7 @@ def _off_edges(triangles: Floats, low: Floats, high: Floats, girth: float) -> Fl
     starts, ends = triangles.reshape(-1, 3), triangles[:, [1, 2, 0]].reshape(-1, 3)
     kept = _corners(starts, ends, normal)
     starts, spans, normal = starts[kept], (ends - starts)[kept], normal[kept]
-    outward = unit_and_length(cross_product(spans, normal))[0]
+    outward = unit(cross_product(spans, normal))
 
     pace = 1 / np.where(np.abs(spans) < TINY, TINY, spans)
     at_low, at_high = (low - starts) * pace, (high - starts) * pace

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ...world.arrays import TINY, Floats, Mask, dot, length, limit_length, unit_and_length
+from ...world.arrays import TINY, Floats, Mask, dot, length, limit_length, unit
+from ...world.stage import GRAVITY
 from ..bodies import Bodies, Wishes
 from .fliers import BRAKING, Airborne, Fliers, vectors
 
@@ -21,7 +22,7 @@ BANK_RATE = 3.0  # radians a second
 SETTLED_ANGLE = 0.004
 LAST_STEP = 0.8  # girths from its spot, within which a body no longer turns towards it
 TURNING_ROOM, ROOM_AHEAD = 1.5, 4.0  # times its reach, for an arc or a spiral
-GRAVITY, WATER_GRAVITY = 9.81, 4.0  # a swimmer is buoyed, so it leans more than its speed needs
+WATER_GRAVITY = 4.0  # a swimmer is buoyed, so it leans more than its speed needs
 MOST_BANK, MOST_WATER_BANK = np.radians(55), np.radians(25)
 STRAIGHT_ON = 0.99  # a cosine
 AT_REST = 1e-5
@@ -34,7 +35,7 @@ def ease_climb(air: Airborne, room: Floats) -> None:
     some = np.flatnonzero((lack > 0) & _has_room(air, room))
     if len(some):
         speed = length(air.wish[some])
-        air.wish[some, :2] += unit_and_length(air.forward[some, :2])[0] * lack[some, None]
+        air.wish[some, :2] += unit(air.forward[some, :2]) * lack[some, None]
         air.wish[some] = limit_length(air.wish[some], speed)
 
 

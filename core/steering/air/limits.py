@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, Mask, dot, length, unit_and_length
+from ...world.arrays import Floats, Ints, Mask, dot, length, unit
 from .fliers import Airborne, vectors
 
 FORESIGHT = 0.7  # seconds
@@ -43,11 +43,11 @@ def turn_aside(air: Airborne, some: Ints, turned: Floats, away: Floats, least: F
     """Take on wishes that walls have cut short. A roamer keeps its speed, and goes elsewhere."""
     roams = np.isinf(air.remaining.take(some)) & ~air.lands.take(some)
     lost = np.maximum((length(rows_of(air.wish, some)) - length(turned)) * roams, least)
-    away = unit_and_length(away)[0]
+    away = unit(away)
     x, y, _ = rows_of(air.forward, some).T
     facing = vectors(x + RIGHTWARD * y, y - RIGHTWARD * x, np.zeros(len(some)))
-    along = unit_and_length(facing - away * dot(facing, away)[:, None])[0]
-    air.wish[some] = turned + unit_and_length(along + away / 2)[0] * lost[:, None]
+    along = unit(facing - away * dot(facing, away)[:, None])
+    air.wish[some] = turned + unit(along + away / 2) * lost[:, None]
 
 
 def rows_of(values: Floats, some: Ints) -> Floats:

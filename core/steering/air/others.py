@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...nav.air.closest import between_segments
-from ...world.arrays import TINY, Floats, Ints, dot, length, limit_length, unit_and_length
+from ...world.arrays import TINY, Floats, Ints, dot, length, limit_length, unit, unit_and_length
 from ..bodies import Bodies, Wishes
 from .fliers import Airborne, Fliers, capsules, middles, vectors, velocities
 from .limits import rows_of
@@ -54,9 +54,9 @@ class Encounters:
         lasts = remaining / (np.array([length(each) for each in course]) + TINY)
         soon = np.clip(when, 0, np.minimum(FORESIGHT, lasts.max(axis=0)))
         berth = BERTH * self._girths
-        right = unit_and_length(vectors(closing[:, 1], -closing[:, 0], closing[:, 2] / 9))[0]
+        right = unit(vectors(closing[:, 1], -closing[:, 0], closing[:, 2] / 9))
         passing = offset - closing * np.maximum(when, 0)[:, None]
-        aside = unit_and_length(right * (KEEP_RIGHT * berth)[:, None] - passing)[0]
+        aside = unit(right * (KEEP_RIGHT * berth)[:, None] - passing)
         berth += np.abs(dot(self._spine[0], aside)) + np.abs(dot(self._spine[1], aside))
         lack = np.maximum(berth - length(offset - closing * soon[:, None]), 0) * (when > 0)
         swerve = aside * (2 * lack / np.maximum(when, SOONEST))[:, None]
