@@ -24,7 +24,7 @@ from .filming.job import clear_shots, edited_equipment
 from .scattering import remove_scattered, scattered_in
 from .store import store_messages, store_take, take_fingerprint
 from .stories import clear_stories, staged
-from .write import is_edited, unbake, write_take
+from .write import unbake, with_edited_keys, write_take
 
 READ_UNTIL, SIMULATE_UNTIL = 0.15, 0.65
 PERFORMING_SHARE = 0.3  # of what follows
@@ -121,4 +121,4 @@ def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -
 
 
 def edited_among(objects: list[Any]) -> list[Any]:
-    return [obj for obj in objects if is_edited(obj)] + edited_equipment(objects)
+    return with_edited_keys(objects) + edited_equipment(objects)

@@ -7,6 +7,7 @@ what the last bake left, since a deletion cannot be undone.
 from contextlib import ExitStack
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...core.perform import Performance
@@ -20,6 +21,7 @@ from ..rigs.record import our_tracks
 from ..scene.identities import store_identity
 from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
+from ..scene.roles import ancestors
 from .by_hand import hold_stance
 from .changes import remember_scene
 from .channels import channels_of
@@ -84,7 +86,8 @@ def write_take(
     finish_performances(member.root for member in simulated.values() if member.figure)
     cast = {member.root for member in reading.members}.union(props)
     retired = [obj for obj in scene.objects if obj not in cast and baked.motion_of(obj)]
-    unbake([obj for obj in retired if not (is_edited(obj) or is_kept(obj, reading.members))])
+    edited = set(with_edited_keys(retired))
+    unbake([obj for obj in retired if not (obj in edited or is_kept(obj, reading.members))])
     tidy([*roots, *props])
     remove_scattered(old_scattered)
     name_scattered(scene)
@@ -101,14 +104,19 @@ def write_take(
     return messages
 
 
-def is_edited(obj: Any) -> bool:
-    return baked.is_edited(obj) or (_has_performance(obj) and performance_edited(obj))
+def with_edited_keys(objects: list[Any]) -> list[Any]:
+    performers = set(_performers_among(objects))
+    return [
+        obj
+        for obj in objects
+        if baked.is_edited(obj) or (obj in performers and performance_edited(obj))
+    ]
 
 
 def unbake(objects: list[Any]) -> None:
     """Take away all that bakes have written to some objects."""
     moved = [obj for obj in objects if baked.motion_of(obj)]
-    performers = [obj for obj in objects if _has_performance(obj)]
+    performers = _performers_among(objects)
     bare = [obj for obj in moved if not baked.had_animation(obj)]
     with ExitStack() as undo:
         for obj in moved:
@@ -124,6 +132,8 @@ def unbake(objects: list[Any]) -> None:
     remove_speakers(speakers_of(objects))
 
 
-def _has_performance(obj: Any) -> bool:
-    """Looking through an object's children is slow, so only those that were moved get that."""
-    return any(map(our_tracks, [obj, *obj.children_recursive] if baked.motion_of(obj) else [obj]))
+def _performers_among(objects: list[Any]) -> list[Any]:
+    """Found from the parts upwards, since Blender searches the whole file for children."""
+    parts = {obj for obj in bpy.data.objects if our_tracks(obj)}
+    wholes = {each for part in parts for each in ancestors(part) if baked.motion_of(each)}
+    return [obj for obj in objects if obj in parts or obj in wholes]

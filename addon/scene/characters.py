@@ -16,6 +16,7 @@ from .. import baked
 from ..bake.performance import performance_edited
 from ..cast import KINDS
 from ..rigs import Figure, RigCache, hips_of
+from ..rigs.record import our_tracks
 from .bodies import Body, body_of, figure_of
 from .by_hand import ByHand, read_by_hand
 from .conflicts import check_movable, keyed_range
@@ -120,7 +121,7 @@ def read_members(
         body = body_of(root, holder.offbook, stance.matrix, figure, triangles, scale, pace)
         is_hero = roles.role(root) == "HERO"
         watched, by_hand = None, None
-        if is_hero or _is_left_alone(root, holder, body, scale, messages):
+        if is_hero or _is_left_alone(root, holder, parts, body, scale, messages):
             by_hips = is_hero or baked.motion_of(root) is None
             bulk = max(parts, key=lambda part: sum(len(p.local) for p in pieces.get(part, [])))
             watched = timeline.watch(
@@ -139,11 +140,11 @@ def read_members(
 
 
 def _is_left_alone(
-    root: Any, holder: Any, body: Body, scale: float, messages: list[Message]
+    root: Any, holder: Any, parts: list[Any], body: Body, scale: float, messages: list[Message]
 ) -> bool:
     """Whether an agent's motion is already settled: locked, polished, or keyed by hand."""
     name = holder.name
-    if baked.is_edited(root) or performance_edited(root):
+    if baked.is_edited(root) or (any(map(our_tracks, parts)) and performance_edited(root)):
         text = (
             f"{name}'s baked keys were edited by hand, so it was kept as if locked. "
             "Clear it to let Offbook move it again."
