@@ -79,9 +79,9 @@ def build() -> Any:
 
 
 def timed_bake() -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     bpy.ops.offbook.bake()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main() -> None:
@@ -99,7 +99,7 @@ def main() -> None:
         forget_router()
         first.append(timed_bake())
         second.append(timed_bake())
-    print(f"Blender {bpy.app.version_string} on {platform.machine()}, median of {rounds}")
+    print(f"Blender {bpy.app.version_string} on {platform.machine()}, CPU time, median of {rounds}")
     print(f"{agents} agents, {FRAMES} frames, {triangles:,} triangles")
     print(f"The shot plays in  {FRAMES / scene.render.fps:5.1f} s")
     print(f"First bake         {np.median(first):5.1f} s")

@@ -19,7 +19,7 @@ from offbook.core.minds.cml.language import Reasoner, parse
 from offbook.core.nav import surface
 
 MOST_BYTES, MOST_CPU_SECONDS = 2 << 30, 60
-FEW_TILES = 40  # the real limit takes a minute to reach, so benchmarks/growth.py does that
+FEW_TILES = 40  # the real limit takes half a minute and 2 GB to reach
 ENDLESS = """initially n = 0; action add() possible when true;
 occurrence add() results in n = m + 1 when n = m; proc main() { while (n >= 0) add(); }"""
 
