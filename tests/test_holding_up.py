@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from support.everything import build, contents, names, picture
+from support.everything import build, contents, names, picture, text
 from support.staging import agent, bake, ground, texts
 
 from offbook import api
@@ -155,11 +155,21 @@ def test_a_second_scene_made_from_the_first_has_its_own_bake(scene, first_pictur
     assert looks_like(first_picture, scene)
 
 
+def test_stand_ins_start_in_the_same_place_in_every_bake_and_in_a_copy_of_the_scene(scene):
+    scene.offbook.story, scene.frame_end = text("Person Jack\nJack at Study 2 3\nJack waits."), 3
+    bake()
+    bpy.ops.scene.new(type="FULL_COPY")
+    copy = bpy.data.scenes["Scene.001"]
+    api.bake(copy)
+    assert len(copy.objects) == len(scene.objects)
+    assert whole_take(copy).position == pytest.approx(whole_take(scene).position, abs=1e-4)
+
+
 def test_a_linked_copy_of_a_scene_is_told_that_it_shares_the_bake(scene, everything):
     bake()
     bpy.ops.scene.new(type="LINK_COPY")
     said = texts(api.bake(bpy.data.scenes["Scene.001"]))
-    assert any('Guard is also in the scene "Scene"' in text for text in said)
+    assert any('Guard is also in the scene "Scene"' in each for each in said)
 
 
 def test_filming_again_is_no_change_to_the_scene(scene, everything):

@@ -9,6 +9,7 @@ from ...core.world.arrays import flat_distance, run_starts
 from ...core.world.messages import Fix, Level, Message, OffbookError, Remedy
 from ...core.world.stage import Stage
 from ...core.world.triangles import corner_bounds
+from ..bake.store import take_fingerprint
 from .conflicts import keyed_range
 from .roles import in_renders
 
@@ -69,9 +70,8 @@ def keyed_visibility(objects: list[Any]) -> list[Message]:
 
 def shared_characters(scene: Any, roots: list[Any]) -> list[Message]:
     """An object has one set of keys, however many scenes it is in."""
-    other: Any
     for other in bpy.data.scenes:
-        is_baked = other != scene and other.offbook.format
+        is_baked = other != scene and take_fingerprint(other)
         if is_baked and (shared := set(other.objects).intersection(roots)):
             name = min(obj.name for obj in shared)
             text = (

@@ -13,7 +13,6 @@ from ....core.world.arrays import Floats
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.stage import Text
 from ....core.world.take import Take
-from ....core.world.vocabulary import squashed
 from ...scene.geometry import metres_per_unit
 from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
@@ -21,7 +20,7 @@ from ...scene.stories.reading import Stories, read_stories, setting_messages, te
 from ...scene.timeline import at_frame, clock_of
 from ...scene.vanished import at_full_size
 from ..store import store_messages
-from .casting import add_stand_ins, declared_in, remove_stand_ins, stand_ins_in
+from .casting import add_stand_ins, declared_in, names_of, remove_stand_ins, stand_ins_in
 from .lines import store_lines
 from .mouths import mouths_of, remove_mouths, write_mouths
 from .placing import place_all, put_back
@@ -48,7 +47,7 @@ def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
         if has_header(texts_in(scene, roles), [obj.name for obj in roles.objects], cast):
             with at_frame(scene, clock_of(scene).first_frame), at_full_size(scene):
                 declared = _arrange(scene, roles, undo)
-            stale = [obj for obj in stale if squashed(obj.name) not in declared]
+            stale = [obj for obj in stale if declared.isdisjoint(names_of(obj))]
         for obj in stale:
             undo.callback(setattr, obj.offbook, "role", obj.offbook.role)
             obj.offbook.role = "IGNORE"

@@ -9,6 +9,7 @@ from ....core.minds.story.syntax import Declaration, Script
 from ....core.world.dressing import Sort, Thing
 from ....core.world.messages import Level, OffbookError
 from ....core.world.vocabulary import Nouns, squashed
+from ...rigs.names import without_number
 from ...scene.stories.reading import STAND_IN
 from ..store import own_collection
 from .stand_ins import new_character, new_floor, new_mesh
@@ -30,6 +31,7 @@ def add_stand_ins(
     scene: Any, script: Script, things: tuple[Thing, ...], scale: float, undo: ExitStack
 ) -> list[Any]:
     known = {squashed(obj.name) for obj in scene.objects}
+    known.update(*map(names_of, stand_ins_in(scene)))
     lacking = [each for name, each in declared_in(script).items() if name not in known]
     if len(lacking) > MOST_STAND_INS:
         raise OffbookError(
@@ -74,6 +76,11 @@ def add_stand_ins(
 
 def stand_ins_in(scene: Any) -> list[Any]:
     return [obj for obj in scene.objects if STAND_IN in obj and not obj.library]
+
+
+def names_of(stand_in: Any) -> set[str]:
+    """The plain names that it answers to. In a copy of its scene, Blender has numbered it."""
+    return {squashed(stand_in.name), squashed(without_number(stand_in.name))}
 
 
 def remove_stand_ins(stand_ins: list[Any]) -> None:

@@ -17,7 +17,7 @@ from ....core.world.stage import Shape, Target
 from ....core.world.vocabulary import Nouns
 from ...scene.geometry import own_triangles
 from ...scene.roles import Roles
-from ...scene.stance import parent_space
+from ...scene.stance import parent_space, stance_of
 from ...scene.stories.reading import Stories
 
 ELBOW_ROOM = 0.7  # metres round whatever is stood on the floor
@@ -46,10 +46,10 @@ def place_all(
         where, landmark = asked.get(thing, (None, next(iter(world.rooms[::-1]), -1)))
         top = stories.objects[landmark] if where else None
         points, margin = _candidates(world, thing, where, landmark, top, depsgraph, scale)
-        was = world.base(thing).copy()
+        obj = roles.root_of.get(stories.objects[thing], stories.objects[thing])
+        was = _handle_of(world, thing, obj, scale)
         world.move(thing, _first_free(world, thing, landmark, points, margin))
         world.present[thing] = True
-        obj = roles.root_of.get(stories.objects[thing], stories.objects[thing])
         if obj.library is None:
             _shift(obj, (world.base(thing) - was) / scale, undo)
         if where is None:
@@ -70,6 +70,15 @@ def put_back(objects: list[Any], undo: ExitStack) -> None:
             if np.allclose(obj.location, record["to"]):
                 undo.callback(setattr, obj, "location", list(obj.location))
                 obj.location = record["from"]
+
+
+def _handle_of(world: Surroundings, thing: int, obj: Any, scale: float) -> Floats:
+    """What it is placed by. A character's box shifts with its pose, and its origin does not."""
+    base, origin = world.base(thing).copy(), np.array(stance_of(obj).matrix.translation) * scale
+    is_within = flat_distance(origin, base) < world.half[thing, :2].max()
+    if world.sort[thing] == Sort.CHARACTER and is_within:
+        base[:2] = origin[:2]
+    return base
 
 
 def _depth(thing: int, asked: dict[int, tuple[Placement, int]]) -> int:
