@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from style_scenes import BEND, LOOP, SCENES, YARD, scene_of
+from style_scenes import BEND, LOOP, SCENES, YARD, play, scene_of, stage_of
 
 from offbook.core.steering.styles import STYLES
 from offbook.core.world.arrays import angle_of, length, shortest_turn, unit_and_length
@@ -250,6 +250,12 @@ def test_orbit_circles_at_its_distance():
     path = scene_of("orbit").path[5 * SECOND :]
     assert length(path) == pytest.approx(3, abs=0.15)
     assert np.ptp(np.unwrap(angle_of(path))) > 1.6 * np.pi
+
+
+def test_orbit_comes_back_to_a_target_that_is_coming_its_way():
+    hero = {0: (-9, 0), 6: (-1, 0)}
+    run = play(stage_of("orbit", [((6, 0), 180)], seconds=6, hero=hero, distance=2.0))
+    assert length(run.path[-1] - run.take.position[-1, 1]) < 4
 
 
 def test_take_off_climbs_and_levels_off_at_its_distance():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.arrays import FLAT, UP, Floats, dot, length, limit_length, unit_and_length
+from ...world.arrays import FLAT, UP, Floats, dot, length, limit_length, ramp, unit_and_length
 from .agents import Agents
 from .approaching import meeting_point
 from .ranks import ranks
@@ -87,7 +87,10 @@ def orbit(agents: Agents) -> Wish:
     )
     rise = np.clip((agents.origin - agents.position)[:, 2] / radius, -0.5, 0.5)
     way = leftward(outward) - scaled(outward, inward) + scaled(UP, rise)
-    return Wish(agents.go(way) + agents.grounded(target.velocity))
+    # One that is far ahead of a moving target comes back to it, and does not keep its lead.
+    carried = agents.grounded(target.velocity)
+    leads = (dot(outward, carried) > 0) * ramp(distance, radius, 2 * radius)
+    return Wish(agents.go(way) + scaled(carried, 1 - leads))
 
 
 def _keep_station(agents: Agents, spot: Floats, share: float = 1.0) -> Wish:
