@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from story_staging import person, tell, thing
-from support.staging import bake, ground, texts
+from support.staging import bake, ground, texts, wall
 
 from offbook.addon.bake.job import bake_scene
 from offbook.addon.bake.store import stored_take
@@ -161,3 +161,16 @@ def test_a_person_talks_while_walking_with_a_cup_and_then_drinks(scene):
     assert not bake(), "none of that is taken for the animator's own edits"
     bpy.ops.offbook.clear()
     assert not any(track.name.startswith("Offbook") for track in mia.animation_data.nla_tracks)
+
+
+def test_a_room_that_the_set_lacks_covers_its_floor_and_does_not_render(scene):
+    wall(10, 20, 19, 26, -0.2, 0, name="Floor")
+    scene.offbook.story = bpy.data.texts.new("Story")
+    scene.offbook.story.from_string("Room Cafe\nPerson Nora\nNora in Cafe\nNora waves.")
+    bake(1)
+    room = scene.objects["Cafe"]
+    corners = np.array([room.matrix_world @ vertex.co for vertex in room.data.vertices])
+    assert corners.min(axis=0) == pytest.approx((10, 20, 0), abs=0.01)
+    assert corners.max(axis=0) == pytest.approx((19, 26, 0), abs=0.01)
+    assert room.hide_render
+    assert scene.objects["Nora"].location[:] == pytest.approx((14.5, 23, 0), abs=1)

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from typing import Any
 
 import bpy
+from mathutils import Matrix, Vector
 
 from ....core.minds.story.syntax import Declaration, Script
 from ....core.world.dressing import Sort, Thing
@@ -17,6 +18,7 @@ from .stand_ins import new_character, new_floor, new_mesh
 COLLECTION = "Offbook Stand-Ins"
 MOST_STAND_INS = 300
 ROOM_SIZE, ROOM_MARGIN = 6.0, 1.5  # metres
+FLOOR_THICKNESS, NARROWEST_FLOOR = 0.6, 2.5  # metres
 _BROUGHT = "offbook_came_with_stand_ins"
 _KINDS_OF_DATA = ("meshes", "armatures", "actions", "materials")
 
@@ -49,6 +51,7 @@ def add_stand_ins(
     )
     edges = [t.centre[0] + t.half[:2].max() for t in things if t.sort == Sort.ROOM]
     east, people = max(edges, default=0.0), len(collection.objects)
+    floor = None if edges else _floor_of_the_set(script, things)
     for number, (line, noun, name) in enumerate(lacking):
         if name in bpy.data.objects:
             text = f'"{name}" is in another scene, so no stand-in can have that name. Rename one.'
@@ -59,6 +62,9 @@ def add_stand_ins(
             obj.offbook.role = "AGENT"
             undo.callback(bpy.data.objects.remove, obj.children[0])
             obj.children[0].name = f"{name} Body"
+        elif "room" in nouns.kinds_of(noun) and floor is not None:
+            obj = _room_over(floor, name, collection, scale)
+            floor = None
         elif "room" in nouns.kinds_of(noun):
             width, depth = _room_size(script, name)
             obj = _linked(collection, new_floor(name, width, depth))
@@ -96,6 +102,25 @@ def remove_stand_ins(stand_ins: list[Any]) -> None:
 
 def _all_data() -> set[Any]:
     return {each for kind in _KINDS_OF_DATA for each in getattr(bpy.data, kind)}
+
+
+def _floor_of_the_set(script: Script, things: tuple[Thing, ...]) -> Thing | None:
+    """The widest flat thing. A story that places things by numbers lays out its own rooms."""
+    flat = [t for t in things if t.half[2] < FLOOR_THICKNESS / 2 and t.sort != Sort.CROWD]
+    floors = [t for t in flat if 2 * t.half[:2].min() >= NARROWEST_FLOOR]
+    if any(each.offsets for each in script.placements):
+        return None
+    return max(floors, key=lambda thing: thing.half[0] * thing.half[1], default=None)
+
+
+def _room_over(floor: Thing, name: str, collection: Any, scale: float) -> Any:
+    """An outline that gives the set a name, and does not show in it."""
+    room = _linked(collection, new_floor(name, *(2 * floor.half[:2]).tolist()))
+    to_corner = Matrix.Rotation(floor.front, 3, "Z") @ Vector(floor.half * (-1, -1, 1))
+    room.location = (Vector(floor.centre) + to_corner) / scale
+    room.rotation_euler.z, room.offbook.role = floor.front, "PLACE"
+    room.display_type, room.hide_render = "WIRE", True
+    return room
 
 
 def _room_size(script: Script, name: str) -> tuple[float, float]:
