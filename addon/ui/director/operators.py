@@ -156,7 +156,9 @@ class FileJob(OnShots, LongJob):
 
     def invoke(self, context: Any, event: Any) -> Any:
         self._is_interactive = True
-        self.filepath = self.filepath or bpy.path.clean_name(context.scene.name) + self.ending
+        is_alone = bpy.data.is_saved and len(bpy.data.scenes) == 1
+        name = Path(bpy.data.filepath).stem if is_alone else bpy.path.clean_name(context.scene.name)
+        self.filepath = self.filepath or name + self.ending
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
