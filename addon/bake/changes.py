@@ -1,6 +1,8 @@
 """Tells whether the scene has changed since it was baked."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -8,10 +10,11 @@ import numpy as np
 from bpy.app.handlers import persistent
 
 from ..scene.conflicts import own_curves
+from ..scene.roles import Roles
 from ..scene.settings import values_of
 
 _RECORD = "offbook_baked_from"
-_SHOT = "a setting of the scene"
+_SHOT, _NOTES = "the scene's settings", "the notes"
 UNSEEN = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 PLACEMENT = ("location", "rotation_euler", "rotation_quaternion", "scale")
 DECIMALS = 4
@@ -22,8 +25,17 @@ _known: dict[int, int] = {}
 
 def remember_scene(scene: Any) -> None:
     _known.clear()
-    digests = _digests(scene)
-    scene[_RECORD] = {"names": "\n".join(digests), "digests": list(digests.values())}
+    _store(scene, _digests(scene))
+
+
+@contextmanager
+def replaying(scene: Any) -> Iterator[None]:
+    """Round a write that simulates nothing, so that what it takes no account of stays changed."""
+    _known.clear()
+    before, changed = _stored(scene), set(_changes(scene)) - _replayed(scene)
+    yield
+    digests = {name: each for name, each in _stored(scene).items() if name not in changed}
+    _store(scene, digests | {name: before[name] for name in changed if name in before})
 
 
 def forget_scene(scene: Any) -> None:
@@ -32,14 +44,32 @@ def forget_scene(scene: Any) -> None:
 
 def changed_since_bake(scene: Any) -> str:
     """The name of something that has, or nothing."""
-    if _RECORD not in scene:
-        return ""
-    record = scene[_RECORD]
-    before, now = (
-        dict(zip(record["names"].split("\n"), record["digests"], strict=False)),
-        _digests(scene),
-    )
-    return next((name for name in (*now, *before) if before.get(name) != now.get(name)), "")
+    return next(_changes(scene), "")
+
+
+def _changes(scene: Any) -> Iterator[str]:
+    if _RECORD in scene:
+        before, now = _stored(scene), _digests(scene)
+        yield from (name for name in (*now, *before) if before.get(name) != now.get(name))
+
+
+def _replayed(scene: Any) -> set[str]:
+    """What Apply Notes does take account of."""
+    settings = scene.offbook
+    objects = {obj for note in settings.notes for obj in (note.curve, note.stand_in) if obj}
+    roles = Roles(scene)
+    parts = {part for obj in objects for part in obj.children_recursive}
+    heroes = {obj for obj in scene.objects if settings.approved and roles.role(obj) == "HERO"}
+    return {_NOTES, *(obj.name for obj in (*objects, *parts, *heroes))}
+
+
+def _store(scene: Any, digests: dict[str, int]) -> None:
+    scene[_RECORD] = {"names": "\n".join(digests), "digests": list(digests.values())}
+
+
+def _stored(scene: Any) -> dict[str, int]:
+    record = scene.get(_RECORD, {"names": "", "digests": []})
+    return dict(zip(record["names"].split("\n"), record["digests"], strict=False))
 
 
 def handlers() -> list[tuple[Any, Any]]:
@@ -62,8 +92,10 @@ def _forget(*_: Any) -> None:
 
 
 def _digests(scene: Any) -> dict[str, int]:
-    shot = scene.frame_start, scene.frame_end, scene.render.fps, values_of(scene.offbook)
-    digests, texts = {_SHOT: _digest(shot)}, {scene.offbook.story}
+    values = values_of(scene.offbook)
+    shot = scene.frame_start, scene.frame_end, scene.render.fps, values
+    digests = {_NOTES: _digest(values.pop("notes")), _SHOT: _digest(shot)}
+    texts = {scene.offbook.story}
     for obj in scene.objects:
         settings = obj.offbook
         if obj.type not in UNSEEN and settings.role != "IGNORE":

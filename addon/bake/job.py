@@ -1,6 +1,8 @@
 """Bake and Clear, from end to end."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +20,7 @@ from ...core.world.take import Take
 from ...core.world.work import Work, share
 from .. import baked
 from ..scene.read import Reading, read_scene
-from .changes import forget_scene
+from .changes import forget_scene, replaying
 from .crowds.records import baked_crowds, check_whole, clear_crowds, whole_take
 from .filming.job import clear_shots, edited_equipment
 from .scattering import remove_scattered, scattered_in
@@ -28,6 +30,7 @@ from .write import unbake, with_edited_keys, write_take
 
 READ_UNTIL, SIMULATE_UNTIL = 0.15, 0.65
 PERFORMING_SHARE = 0.3  # of what follows
+APPROVED = "This take is approved, so it is kept. Switch Approved off first, under Notes."
 
 _routers: list[Router] = []
 
@@ -53,8 +56,11 @@ def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]
 
 
 def _bake(scene: Any, from_frame: int | None) -> Work[list[Message]]:
-    if scene.offbook.approved and from_frame is None and take_fingerprint(scene):
+    is_approved = bool(scene.offbook.approved and take_fingerprint(scene))
+    if is_approved and from_frame is None:
         return (yield from write_again(scene, baked_take(scene)))
+    if is_approved and from_frame is not None and from_frame < baked_take(scene).clock.last_frame:
+        raise OffbookError(APPROVED)
     reading = yield from share(read_scene(scene), 0, READ_UNTIL)
     stage = reading.stage
     router = router_for(stage.scenery)
@@ -63,7 +69,19 @@ def _bake(scene: Any, from_frame: int | None) -> Work[list[Message]]:
         last_step = math.ceil(stage.clock.seconds(from_frame) * STEPS_PER_SECOND)
         opening = Opening(*fitted(baked_take(scene), stage), max(last_step, 0))
     take = yield from share(simulate(stage, router, opening), READ_UNTIL, SIMULATE_UNTIL)
-    return (yield from share(finish_take(scene, reading, take, router), SIMULATE_UNTIL, 1))
+    finishing = finish_take(scene, reading, take, router, is_approved)
+    return (yield from share(finishing, SIMULATE_UNTIL, 1))
+
+
+@contextmanager
+def new_seed(scene: Any, seed: int) -> Iterator[None]:
+    """The scene keeps it, unless the work is stopped or fails."""
+    own, scene.offbook.seed = scene.offbook.seed, seed
+    try:
+        yield
+    except BaseException:
+        scene.offbook.seed = own
+        raise
 
 
 def write_again(scene: Any, take: Take) -> Work[list[Message]]:
@@ -73,7 +91,8 @@ def write_again(scene: Any, take: Take) -> Work[list[Message]]:
     take = for_replay(take, stage)
     take = replace(take, messages=tuple(dict.fromkeys((*take.messages, *stage.messages))))
     finishing = finish_take(scene, reading, take, router_for(stage.scenery), scene.offbook.approved)
-    return (yield from share(finishing, READ_UNTIL, 1))
+    with replaying(scene):
+        return (yield from share(finishing, READ_UNTIL, 1))
 
 
 def baked_take(scene: Any) -> Take:
@@ -90,7 +109,7 @@ def finish_take(
 ) -> Work[list[Message]]:
     """All that follows the simulation."""
     reading = replace(reading, stage=replace(reading.stage, seed=take.seed))
-    take = yield from share(revise(take, reading.stage, router, is_approved), 0, 0)
+    take = yield from share(revise(take, reading.stage, router.surface.solids, is_approved), 0, 0)
     performing = perform_take(reading.stage, take, router.surface.solids)
     performances = yield from share(performing, 0, PERFORMING_SHARE)
     return (yield from share(write_take(scene, reading, take, performances), PERFORMING_SHARE, 1))

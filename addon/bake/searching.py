@@ -10,7 +10,7 @@ from ...core.world.stage import Stage
 from ...core.world.work import Progress, Work, finish, share
 from ..rigs import RigCache
 from ..scene.read import read_scene
-from .job import bake_scene, router_for
+from .job import APPROVED, bake_scene, new_seed, router_for
 from .stories import staged
 
 SEARCHING_SHARE = 0.9
@@ -43,6 +43,7 @@ class SeededScene:
 
 def search_scene(scene: Any) -> Work[list[Message]]:
     """Try the seeds in this process, list them, and bake the best."""
+    _refuse_if_approved(scene)
     count, verdicts = scene.offbook.search_count, []
     seeded = SeededScene(scene, scene.offbook.search_for)
     for done, stage in enumerate(seeded.stages(count)):
@@ -65,14 +66,14 @@ def bake_best(scene: Any, verdicts: list[Verdict]) -> Work[list[Message]]:
 
 
 def bake_seed(scene: Any, seed: int) -> Work[list[Message]]:
-    if scene.offbook.approved:
-        raise OffbookError("This take is approved, so it is kept. Switch Approved off first.")
-    own, scene.offbook.seed = scene.offbook.seed, seed
-    try:
+    _refuse_if_approved(scene)
+    with new_seed(scene, seed):
         return (yield from bake_scene(scene))
-    except BaseException:
-        scene.offbook.seed = own
-        raise
+
+
+def _refuse_if_approved(scene: Any) -> None:
+    if scene.offbook.approved:
+        raise OffbookError(APPROVED)
 
 
 def describe(verdict: Verdict) -> str:

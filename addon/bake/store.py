@@ -33,6 +33,7 @@ def store_messages(scene: Any, messages: list[Message], into: Any = None) -> Non
         item.level, item.text = message.level.name, message.text
         item.object = scene.objects.get(message.subject)
         item.source, item.line = bpy.data.texts.get(message.source), message.line
+        item.member = message.member
         item.has_frame, item.frame = message.frame is not None, message.frame or 0
         if message.fix:
             item.remedy = message.fix.remedy.name

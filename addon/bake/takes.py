@@ -1,5 +1,6 @@
 """Named takes, which are kept in the file, and the review of the one that is baked."""
 
+from itertools import count
 from typing import Any
 
 from ...core.sim.takes.fitting import for_replay
@@ -8,8 +9,9 @@ from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..scene.read import read_scene
+from .changes import remember_scene, replaying
 from .crowds.records import whole_take
-from .job import READ_UNTIL, baked_take, write_again
+from .job import READ_UNTIL, baked_take, new_seed, write_again
 from .store import store_messages
 
 MOST_POSES = 10_000_000
@@ -25,19 +27,18 @@ def save_take(scene: Any, name: str) -> None:
         )
     data = take.to_text(with_crowds=True)
     takes = scene.offbook.takes
-    item = takes.add()
-    item.name, item.data = name or f"Take {len(takes)}", data
+    free = (f"Take {n}" for n in count(len(takes) + 1) if f"Take {n}" not in takes)
+    name, item = name or next(free), takes.add()
+    item.name, item.data = name, data
     scene.offbook.active_take = len(takes) - 1
 
 
 def switch_take(scene: Any, item: Any) -> Work[list[Message]]:
-    take, seed = Take.from_text(item.data), scene.offbook.seed
-    scene.offbook.seed = take.seed
-    try:
-        return (yield from write_again(scene, take))
-    except BaseException:
-        scene.offbook.seed = seed
-        raise
+    take = Take.from_text(item.data)
+    with replaying(scene), new_seed(scene, take.seed):
+        messages = yield from write_again(scene, take)
+        remember_scene(scene)  # or the take's own seed would count as a change
+    return messages
 
 
 def review_bake(scene: Any) -> Work[list[Message]]:

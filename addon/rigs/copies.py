@@ -31,18 +31,25 @@ def make_copies(root: Any, count: int) -> list[Any]:
     collections = [part.users_collection for part in parts]
     roots = []
     for number in range(1, count + 1):
-        copies = copy_parts(parts)
+        copies = local_copies(parts)
         for copy, homes in zip(copies, collections, strict=True):
-            # A second override would be parented back to the first when the file is next opened.
-            if copy.override_library:
-                copy.make_local(clear_liboverride=True)
-            copy.offbook.identity, copy.offbook.lock_motion = 0, False
             for collection in _local_homes(homes, root):
                 collection.objects.link(copy)
         row, column = divmod(number, columns)
         copies[0].location += to_location.inverted_safe() @ Vector((column, row, 0)) * spacing
         roots.append(copies[0])
     return roots
+
+
+def local_copies(parts: list[Any]) -> list[Any]:
+    """A new character of this file's own, even from linked parts. It is in no collection yet."""
+    copies = copy_parts(parts)
+    for copy in copies:
+        # A second override would be parented back to the first when the file is next opened.
+        if copy.override_library:
+            copy.make_local(clear_liboverride=True)
+        copy.offbook.identity, copy.offbook.lock_motion = 0, False
+    return copies
 
 
 def _local_homes(collections: Any, root: Any) -> list[Any]:

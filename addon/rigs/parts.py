@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.world.arrays import Floats
-from ...core.world.messages import OffbookError
+from ...core.world.messages import Fix, OffbookError, Remedy
 from .names import body_part, without_number
 
 _TRANSFORMS = ("location", "rotation_", "scale", "delta_")
@@ -83,7 +83,15 @@ def check_editable(root: Any) -> None:
     for part in parts_of(root):
         if part.type != "ARMATURE" and part != root:
             continue
-        if part.library is not None or _instances_linked_rig(part):
+        if instances_rig(part) and part.instance_collection.library and part.library is None:
+            raise OffbookError(
+                f'"{root.name}" is linked from another file, so its animation cannot be saved '
+                "here. Press Make Override, which keeps its place and its goals, as Object > "
+                "Library Override > Make does not.",
+                root.name,
+                Fix(Remedy.MAKE_OVERRIDE),
+            )
+        if part.library is not None:
             raise OffbookError(
                 f'"{root.name}" is linked from another file, so its animation cannot be saved '
                 "here. Select it and choose Object > Library Override > Make.",
@@ -110,8 +118,9 @@ def hips_of(root: Any) -> tuple[Any, str] | None:
     return armature, min(trunk, key=sizes.__getitem__)
 
 
-def _instances_linked_rig(part: Any) -> bool:
+def instances_rig(part: Any) -> bool:
+    """As the empty does that File > Link makes for a character's collection."""
     collection = part.instance_collection if part.instance_type == "COLLECTION" else None
-    if collection is None or collection.library is None:
+    if collection is None:
         return False
     return any(member.type == "ARMATURE" for member in collection.all_objects)

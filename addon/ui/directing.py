@@ -10,6 +10,7 @@ from mathutils.geometry import intersect_line_plane
 
 from ..scene.geometry import metres_per_unit
 from ..scene.roles import CHARACTER_ROLES, Roles
+from ..scene.settings import copy_settings
 from .baking import LOOKING_AROUND
 from .overrides import edit_rows
 from .properties import GOAL_KINDS, ROLES
@@ -203,9 +204,7 @@ class OFFBOOK_OT_copy_goals(_GoalOperator):
             if obj.offbook.role != "CROWD":
                 obj.offbook.role = "AGENT"
             for goal in source.offbook.goals:
-                copy = obj.offbook.goals.add()
-                for name in type(goal).__annotations__:
-                    setattr(copy, name, getattr(goal, name))
+                copy_settings(goal, obj.offbook.goals.add())
         return {"FINISHED"}
 
 

@@ -10,6 +10,7 @@ from ...core.world.messages import Remedy
 from ...core.world.nouns import noun_of
 from .. import baked
 from ..bake.changes import changed_since_bake
+from ..bake.store import take_fingerprint
 from ..scene.roles import CHARACTER_ROLES
 from .baking import Running
 from .overlay import OVERLAY
@@ -39,12 +40,12 @@ GOAL_SETTINGS = {
 }
 FIRST_STEPS = "Select an object or add a character. Press Walk Here, click on the floor, and Bake."
 LETTER_WIDTH = 6.2  # pixels, on average
-PANEL_MARGINS = 60
+PANEL_MARGINS, LIST_MARGINS = 60, 100
 LINE_SPACING = 0.75
 
 
-def wrapped(context: Any, text: str) -> list[str]:
-    width = context.region.width / context.preferences.system.ui_scale - PANEL_MARGINS
+def wrapped(context: Any, text: str, margins: float = PANEL_MARGINS) -> list[str]:
+    width = context.region.width / context.preferences.system.ui_scale - margins
     return textwrap.wrap(text, max(int(width / LETTER_WIDTH), 10))
 
 
@@ -53,6 +54,14 @@ def paragraph(context: Any, layout: Any, text: str) -> None:
     column.scale_y = LINE_SPACING
     for line in wrapped(context, text):
         column.label(text=line)
+
+
+def list_button(context: Any, layout: Any, operator: str, text: str, icon: str = "NONE") -> Any:
+    """A list's row. Blender would centre the text, and cut the middle out of a long one."""
+    first, *rest = wrapped(context, text, LIST_MARGINS) or [""]
+    row = layout.row()
+    row.alignment = "LEFT"
+    return row.operator(operator, text=first + "\u2026" * bool(rest), icon=icon, emboss=False)
 
 
 def has_agent(scene: Any) -> bool:
@@ -80,11 +89,7 @@ class OFFBOOK_PT_bake(SidebarPanel):
     def draw(self, context: Any) -> None:
         layout = self.form()
         if not has_agent(context.scene):
-            paragraph(
-                context,
-                layout,
-                FIRST_STEPS,
-            )
+            paragraph(context, layout, FIRST_STEPS)
         row = layout.row(align=True)
         row.operator_menu_enum("offbook.add_character", "kind", text="Character", icon="ADD")
         row.operator_menu_enum("offbook.open_sample", "sample", text="Sample", icon="SCENE_DATA")
@@ -100,10 +105,14 @@ class OFFBOOK_PT_bake(SidebarPanel):
             layout.label(text="Press Esc to stop")
         else:
             split = row.split(factor=0.65, align=True)
-            split.operator("offbook.bake", icon="PLAY")
+            bake = "Bake (Approved)" if context.scene.offbook.approved else "Bake"
+            split.operator("offbook.bake", text=bake, icon="PLAY")
             split.operator("offbook.clear")
+            # Always one line, so that the buttons below stay under the pointer.
             if changed := changed_since_bake(context.scene):
-                layout.label(text=f"Changed since the bake: {changed}", icon="INFO")
+                layout.label(text=f"Changed: {changed}", icon="ERROR")
+            elif take_fingerprint(context.scene):
+                layout.label(text="No change since the bake", icon="CHECKMARK")
 
 
 class OFFBOOK_UL_messages(bpy.types.UIList):
@@ -119,8 +128,10 @@ class OFFBOOK_UL_messages(bpy.types.UIList):
         index: Any = 0,
         flt_flag: Any = 0,
     ) -> None:
-        look = {"text": item.text, "icon": LEVEL_ICONS[item.level], "emboss": False}
-        layout.operator("offbook.show_message", **look).index = index
+        is_blemish = active_property == "active_blemish"
+        text = f"{item.frame}: {item.text}" if is_blemish and item.has_frame else item.text
+        show = list_button(context, layout, "offbook.show_message", text, LEVEL_ICONS[item.level])
+        show.index, show.is_blemish = index, is_blemish
 
 
 class OFFBOOK_PT_messages(SidebarPanel):
@@ -208,7 +219,8 @@ class OFFBOOK_PT_body(SidebarPanel):
         names = ("radius", "height", "forward", "step_height", "max_slope")
         for name in names[:2] if role == "HERO" else names:
             layout.prop(holder.offbook, name)
-        layout.row().prop(holder.offbook, "locomotion")
+        if role != "CROWD":  # a crowd has it beside its Cast
+            layout.row().prop(holder.offbook, "locomotion")
         if role != "HERO" and holder.offbook.locomotion != {"WALK"}:
             layout.prop(holder.offbook, "volume")
 

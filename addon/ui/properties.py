@@ -274,6 +274,7 @@ class OffbookMessage(bpy.types.PropertyGroup):
     )
     text: StringProperty()
     object: PointerProperty(type=bpy.types.Object)
+    member: IntProperty()
     frame: IntProperty()
     has_frame: BoolProperty()
     source: PointerProperty(type=bpy.types.Text)

@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 
 import bpy
 from bpy.props import BoolProperty, IntProperty
+from mathutils import Matrix
 
 from ...core.world.messages import Remedy
 from ..scene.geometry import metres_per_unit
 from ..scene.roles import Roles
 from ..scene.scenery import set_objects
+from ..scene.settings import copy_settings
 from ..scene.slips import hidden_scenery
-from .selection import select_only
+from .selection import select_character, select_only
 
 UNDER_THE_SILL = 0.1  # metres, so that the box surely holds the floor
 
@@ -69,6 +71,27 @@ def _set_arrival(_: Any, obj: Any, values: Sequence[float]) -> None:
         obj.offbook.goals[number].arrive_frame = frame
 
 
+def _make_override(context: Any, instance: Any, _: Sequence[float]) -> None:
+    """The rig takes the place, the name and the settings of the empty that showed it."""
+    if instance is None or instance.instance_collection is None:
+        return
+    scene, linked, name = context.scene, instance.instance_collection, instance.name
+    own = linked.override_hierarchy_create(
+        scene, context.view_layer, reference=instance, do_fully_editable=True
+    )
+    context.view_layer.update()
+    rig = next(obj for obj in own.all_objects if obj.type == "ARMATURE")
+    root = Roles(scene).whole_of(rig)
+    placing = instance.matrix_world @ Matrix.Translation(-linked.instance_offset)
+    for top in [obj for obj in own.all_objects if obj.parent is None]:
+        top.matrix_world = placing @ top.matrix_world
+    copy_settings(instance.offbook, root.offbook)
+    instance.user_remap(root)
+    bpy.data.objects.remove(instance)
+    root.name = name
+    select_only(context, root)
+
+
 class Button(NamedTuple):
     label: str
     apply: Callable[[Any, Any, Sequence[float]], None]
@@ -80,6 +103,7 @@ BUTTONS = {
     Remedy.SHOW_SCENERY: Button("Show Scenery", _show_scenery),
     Remedy.FIT_TO_SET: Button("Scale Agents to Set", _fit_to_set),
     Remedy.SET_ARRIVAL: Button("Use Earliest Frame", _set_arrival),
+    Remedy.MAKE_OVERRIDE: Button("Make Override", _make_override),
 }
 
 
@@ -128,6 +152,13 @@ class OFFBOOK_OT_show_message(bpy.types.Operator):
     index: IntProperty(min=0)
     is_blemish: BoolProperty(options={"SKIP_SAVE"})
 
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        settings = context.scene.offbook
+        listed = settings.blemishes if properties.is_blemish else settings.messages
+        whole = [each.text for each in listed[properties.index : properties.index + 1]]
+        return "\n".join([*whole, str(cls.__doc__)])
+
     def execute(self, context: Any) -> Any:
         settings = context.scene.offbook
         setattr(settings, "active_blemish" if self.is_blemish else "active_message", self.index)
@@ -135,7 +166,7 @@ class OFFBOOK_OT_show_message(bpy.types.Operator):
         if message.source is not None:
             show_line(context, message.source, message.line)
         if message.object is not None:
-            select_only(context, message.object)
+            select_character(context, message.object, message.member)
         if message.has_frame:
             context.scene.frame_set(message.frame)
         return {"FINISHED"}

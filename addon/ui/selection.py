@@ -16,6 +16,13 @@ def select_only(context: Any, obj: Any) -> None:
     layer.objects.active = obj
 
 
+def select_character(context: Any, obj: Any, member: int) -> None:
+    """With a number from 1, that member of a crowd is picked too."""
+    select_only(context, obj)
+    if member:
+        context.scene.offbook.picked_member = member
+
+
 def active_holder(context: Any) -> tuple[Any, str]:
     """The object whose settings apply to the active one, and its role."""
     if context.object is None:

@@ -18,6 +18,7 @@ class Remedy(Enum):
     SHOW_SCENERY = 3
     FIT_TO_SET = 4  # how many times too large the set is
     SET_ARRIVAL = 5  # which goal, the new frame
+    MAKE_OVERRIDE = 6
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Message:
     """The name of the text that it is about."""
     line: int = 0
     """Of that text, from 1."""
+    member: int = 0
+    """If the subject is a crowd: which of its members, from 1."""
 
 
 class OffbookError(Exception):

@@ -236,7 +236,7 @@ RECORDS = {
 
 def _message_to_json(message: Message) -> list[object]:
     fix = message.fix and (message.fix.remedy.value, message.fix.values)
-    about = message.subject, message.frame, fix, message.source, message.line
+    about = message.subject, message.frame, fix, message.source, message.line, message.member
     return [message.level.value, message.text, *about]
 
 
@@ -248,6 +248,7 @@ def _message_from_json(
     fix: tuple[int, list[float]] | None,
     source: str = "",
     line: int = 0,
+    member: int = 0,
 ) -> Message:
     offer = Fix(Remedy(fix[0]), tuple(fix[1])) if fix else None
-    return Message(Level(level), text, subject, frame, offer, source, line)
+    return Message(Level(level), text, subject, frame, offer, source, line, member)

@@ -16,6 +16,8 @@ from offbook.addon import actions
 from offbook.addon.bake.performance import performance_edited
 from offbook.addon.bake.store import stored_take
 from offbook.addon.rigs import RigCache, find_clips, hips_of, make_copies, measure
+from offbook.addon.scene.read import read_scene
+from offbook.core.world.work import finish
 
 MOST_DRIFT = 0.03
 AHEAD = (0, -3, 0)
@@ -174,10 +176,8 @@ def link_person(tmp_path):
 
 
 def test_a_linked_rig_without_an_override_says_how_to_make_one(scene, tmp_path):
-    collection = link_person(tmp_path)
-    instance = bpy.data.objects.new("Mia", None)
-    instance.instance_type, instance.instance_collection = "COLLECTION", collection
-    scene = bpy.context.scene
+    instance = linked_instance(tmp_path)
+    scene, collection = bpy.context.scene, instance.instance_collection
     scene.collection.objects.link(instance)
     send(instance, AHEAD)
     with pytest.raises(RuntimeError, match="Library Override > Make"):
@@ -187,6 +187,49 @@ def test_a_linked_rig_without_an_override_says_how_to_make_one(scene, tmp_path):
     scene.collection.offbook.role = "AGENT"
     with pytest.raises(RuntimeError, match="Library Override > Make"):
         bake()
+
+
+def linked_instance(tmp_path):
+    collection = link_person(tmp_path)
+    instance = bpy.data.objects.new("Mia", None)
+    instance.instance_type, instance.instance_collection = "COLLECTION", collection
+    return instance
+
+
+def test_make_override_keeps_a_linked_characters_place_name_and_goals(scene, tmp_path):
+    instance, scene = linked_instance(tmp_path), bpy.context.scene
+    scene.collection.objects.link(instance)
+    instance.location = (2, 1, 0)
+    send(instance, (2, -1, 0))
+    with pytest.raises(RuntimeError, match="Make Override"):
+        bake()
+    assert bpy.ops.offbook.fix(index=0) == {"FINISHED"}
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+    scene = bpy.context.scene
+    scene.frame_end, rig = 72, scene.objects["Mia"]
+    assert bpy.ops.offbook.bake() == {"FINISHED"}
+    assert rig.type == "ARMATURE"
+    for frame, place in ((1, (2, 1, 0)), (72, (2, -1, 0))):
+        scene.frame_set(frame)
+        assert rig.matrix_world.translation[:] == pytest.approx(place, abs=0.05)
+
+
+def test_a_linked_character_walks_in_a_crowd_and_can_be_promoted(scene, tmp_path):
+    instance, scene = linked_instance(tmp_path), bpy.context.scene
+    cast = bpy.data.collections.new("Cast")
+    cast.objects.link(instance)
+    bpy.ops.mesh.primitive_plane_add(size=3)
+    crowd, scene.frame_end = bpy.context.object, 12
+    crowd.offbook.role, crowd.offbook.count, crowd.offbook.cast = "CROWD", 2, cast
+    assert bpy.ops.offbook.bake() == {"FINISHED"}
+    assert finish(read_scene(scene)).stage.crowds[0].models[0].repertoire.walk_speed > 1
+    assert bpy.ops.offbook.add_note(kind="PROMOTE") == {"FINISHED"}
+    assert bpy.ops.offbook.apply_notes() == {"FINISHED"}
+    rig = scene.offbook.notes[0].stand_in
+    assert rig.type == "ARMATURE" and rig.library is None
+    assert rig.children[0].find_armature() == rig
+    assert "Offbook Idle" in rig.animation_data.nla_tracks
 
 
 def overridden_person(tmp_path):

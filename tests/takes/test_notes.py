@@ -6,9 +6,10 @@ import pytest
 from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, key, texts, wall
 
+from offbook.addon.bake.changes import changed_since_bake
 from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.scene.read import read_scene
-from offbook.addon.ui.takes.inspecting import pick
+from offbook.addon.ui.takes.inspecting import explain, pick
 from offbook.core.world.work import finish
 
 ROUNDING = 1e-6
@@ -195,8 +196,9 @@ def test_in_an_approved_take_only_those_who_would_be_hit_move(scene, change):
     played.assert_clean(given=(2,))
     assert np.abs(played.position[:, 1] - before[:, 1]).max() < ROUNDING
     assert np.abs(played.position[:, 0, 1]).max() > 0.35
+    assert np.linalg.norm(played.position[:, 0] - before[:, 0], axis=1).max() < 0.6
     assert played.end[0] == pytest.approx(before[-1, 0], abs=0.01)
-    assert texts(scene.offbook.messages) == ["Walker 0 was moved, to keep clear of a change."]
+    assert texts(scene.offbook.messages) == ["Walker 0 was moved, to keep clear of Other."]
     if change == "note":
         scene.offbook.notes[0].enabled = False
         bake()
@@ -209,3 +211,122 @@ def test_an_approved_take_refuses_a_newcomer(scene):
     agent((0, 5), name="Newcomer")
     with pytest.raises(RuntimeError, match=r"Newcomer.*Approved off"):
         bpy.ops.offbook.bake()
+
+
+def test_an_approved_take_is_not_simulated_again_by_other_buttons(scene):
+    lanes(1, 2)
+    scene.offbook.approved, scene.offbook.search_for = True, "Walker 0 sits"
+    for press in (lambda: bpy.ops.offbook.bake_from(frame=10), bpy.ops.offbook.search):
+        with pytest.raises(RuntimeError, match="Approved off"):
+            press()
+    scene.frame_end += 12
+    assert bpy.ops.offbook.bake_from(frame=scene.frame_end - 12) == {"FINISHED"}
+
+
+@pytest.mark.parametrize("beside", ["wall", "edge", "keyed wall", "walker"])
+def test_one_who_makes_way_takes_the_side_that_is_free(scene, beside):
+    """The one in the way is a little to its left, so the right would be nearer."""
+    wall(-9, -0.4 if beside == "edge" else -9, 9, 9, -0.2, 0, name="Floor")
+    walkers = [agent((-4, 0), (4, 0))]
+    if beside == "walker":
+        walkers.append(agent((-4, -0.62), (4, -0.62), name="Tom"))
+    elif beside != "edge":
+        fence = wall(-9, -0.5, 9, -0.4)
+        key(fence, "location", {1: (0, 0, 0), 200: (beside == "keyed wall", 0, 0)})
+    other = agent((0, 5), name="Other")
+    bake(8)
+    before = Playback(walkers).position
+    scene.offbook.approved = True
+    middle = before[np.abs(before[:, 0, 0]).argmin(), 0, 1]
+    note(other, "SHIFT", offset=(0, middle + 0.05 - 5, 0))
+    assert not bake()
+    played = Playback([*walkers, other])
+    played.assert_clean(given=(len(walkers),))
+    assert played.position[:, 0, 1].max() > middle + 0.4
+    assert np.abs(played.position[:, 1:-1] - before[:, 1:]).max(initial=0) < ROUNDING
+
+
+def test_one_who_stands_steps_aside_and_back_and_one_with_no_room_is_warned_of(scene):
+    ground()
+    mia, tom = agent((0, 0)), agent((-4, 3), (4, 3), name="Tom")
+    bake(8)
+    scene.offbook.approved = True
+    note(tom, "SHIFT", offset=(0, -3, 0))
+    assert not bake()
+    played = Playback([mia, tom])
+    played.assert_clean()
+    played.assert_ends_at([(0, 0), (4, 0)])
+    for y in (-0.4, 0.3):
+        wall(-5, y, 5, y + 0.1)
+    [warning] = texts(bake())
+    assert "Mia is now bumped into by Tom" in warning and "no room" in warning
+
+
+def test_a_message_or_a_note_about_a_member_picks_it_and_a_plain_click_does_not(scene):
+    area = crowd()
+    position = whole_take(scene).position[48]
+    note(area, "SHIFT", member=3, offset=position[7] - position[2])
+    note(area, "SHIFT", member=3)
+    assert len(scene.offbook.notes) == 1
+    apply()
+    bpy.ops.offbook.review()
+    index = texts(scene.offbook.blemishes).index("Extras #3 overlaps Extras #8.")
+    for show in (
+        lambda: bpy.ops.offbook.show_message(index=index, is_blemish=True),
+        lambda: bpy.ops.offbook.show_note(index=0),
+    ):
+        scene.offbook.picked_member = 1
+        bpy.context.view_layer.objects.active = scene.objects["Extras Members"]
+        assert not bpy.ops.offbook.add_note.poll()
+        show()
+        assert (bpy.context.object, scene.offbook.picked_member) == (area, 3)
+
+
+def test_a_promoted_member_takes_notes_of_its_own_and_is_no_blemish(scene):
+    area = crowd()
+    route = whole_take(scene).position[:, 2]
+    hero = note(area, "PROMOTE", member=3).stand_in
+    assert bpy.context.object == hero
+    apply()
+    assert changed_since_bake(scene) == ""
+    note(hero, "SHIFT", offset=(0, 0.1, 0))
+    apply()
+    assert Playback([hero]).position[::2, 0] == pytest.approx(
+        route + np.array([0, 0.1, 0]), abs=0.01
+    )
+    bpy.ops.offbook.review()
+    assert not [text for text in texts(scene.offbook.blemishes) if "not arrived" in text]
+
+
+def test_a_newcomers_route_begins_at_its_door(scene):
+    area = crowd(2)
+    area.offbook.entrances = bpy.data.collections.new("Doors")
+    area.offbook.entrances.objects.link(empty((3, 8), "Door"))
+    area.offbook.entry_rate = 60
+    bake()
+    take = whole_take(scene)
+    row = int(np.flatnonzero(~take.present[0] & take.present[-24])[0])
+    there = take.present[:, row]
+    points = note(area, "ROUTE", member=row + 1).curve.data.splines[0].bezier_points
+    assert points[0].co[:] == pytest.approx(take.position[there, row][0], abs=0.01)
+    apply()
+    assert whole_take(scene).position[there, row] == pytest.approx(
+        take.position[there, row], abs=0.1
+    )
+    bpy.context.view_layer.objects.active = area
+    assert "not in the shot" in explain(bpy.context).order
+
+
+def test_applying_notes_does_not_pass_for_a_bake_of_other_changes(scene):
+    [mia] = lanes(1, 2)
+    bpy.ops.offbook.save_take()
+    note(mia, "DELAY")
+    assert changed_since_bake(scene) == "the notes"
+    target = mia.offbook.goals[0].target
+    target.location.y = 3
+    bpy.context.view_layer.update()
+    for write in (apply, bpy.ops.offbook.switch_take):
+        write()
+        assert changed_since_bake(scene) == target.name
+    bake()
+    assert changed_since_bake(scene) == ""

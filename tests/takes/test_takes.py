@@ -68,6 +68,19 @@ def test_why_names_the_mind_the_order_and_what_was_noticed(scene):
     assert "lamp" in dict(answer.reasons)["Percepts"]
 
 
+def test_why_does_not_take_keys_or_street_life_for_a_mind(scene):
+    ground()
+    hero = agent((0, 5), role="HERO")
+    crowd = wall(-3, -3, 3, 3, 0, 0, name="Guests", role="CROWD")
+    crowd.offbook.count, crowd.offbook.phoning = 1, 100
+    bake(1)
+    scene.frame_set(20)
+    for obj, mind in ((hero, "Your keys"), (crowd, "Its crowd or group")):
+        bpy.context.view_layer.objects.active = obj
+        assert explain(bpy.context).mind == mind
+        assert bpy.ops.offbook.add_note.poll() == (obj == crowd)
+
+
 def test_review_finds_each_blemish_and_goes_to_its_frame(scene):
     ground()
     mia = agent((-3, 0), (3, 0))

@@ -14,7 +14,7 @@ from ....core.world.messages import Message, OffbookError
 from ....core.world.stage import Locomotion
 from ...rigs import Figure, RigCache
 from ...rigs.motion import Motion, harmonise
-from ...rigs.parts import parts_of
+from ...rigs.parts import instances_rig, parts_of
 from ...rigs.stand_in import stand_in
 from ..bodies import Body, body_of, figure_of
 from ..geometry import world_matrix
@@ -123,7 +123,10 @@ def cast_of(scene: Any, collection: Any) -> list[tuple[list[Any], Any]]:
     for root in sorted(roots, key=lambda root: root.name):
         parts = list(dict.fromkeys([*parts_of(root), *roles.parts(root)]))
         holder = next((part for part in parts if part.offbook.role in CHARACTER_ROLES), root)
-        characters.append((parts, holder))
+        if instances_rig(root):  # the rig itself is posed, under the empty's settings
+            characters += [(own, holder) for own, _ in cast_of(scene, root.instance_collection)]
+        else:
+            characters.append((parts, holder))
     return characters
 
 

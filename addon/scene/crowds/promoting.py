@@ -8,7 +8,7 @@ from ....core.world.crowds import Crowd
 from ....core.world.messages import OffbookError
 from ....core.world.stage import Character
 from ...cast import build_character
-from ...rigs import make_copies
+from ...rigs.copies import local_copies
 from ...rigs.parts import parts_of
 from ..geometry import metres_per_unit
 from .actors import cast_of
@@ -37,12 +37,10 @@ def promoted(scene: Any, crowd: Any, member: int, model: int, seed: int) -> Any:
 
 def _copy_from_cast(scene: Any, cast: Any, model: int) -> Any:
     models = [parts for parts, holder in cast_of(scene, cast) if holder.offbook.cast_weight > 0]
-    [root] = make_copies(models[model % len(models)][0], 1)
-    for part in parts_of(root):
-        for collection in part.users_collection:
-            collection.objects.unlink(part)
-        scene.collection.objects.link(part)
-    return root
+    copies = local_copies(models[model % len(models)])
+    for copy in copies:
+        scene.collection.objects.link(copy)
+    return copies[0]
 
 
 def _built(scene: Any, settings: Any, model: int) -> Any:

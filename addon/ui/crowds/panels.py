@@ -33,6 +33,7 @@ class OFFBOOK_PT_crowd(CrowdPanel):
         if note := STARTS.note_for(crowd):
             paragraph(context, layout.box(), note)
         layout.prop(settings, "cast", placeholder="Built-in")
+        layout.row().prop(settings, "locomotion")
         if crowd.type == "MESH":
             layout.prop_search(settings, "density_group", crowd, "vertex_groups")
         layout.prop(settings, "speed")

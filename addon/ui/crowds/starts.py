@@ -14,6 +14,7 @@ from ....core.sim.populating.marks import Marks, marks_of
 from ....core.sim.state import begin
 from ....core.world.messages import OffbookError
 from ....core.world.work import Work, finish
+from ...bake.crowds.records import members_of
 from ...bake.job import router_for
 from ...rigs import RigCache
 from ...scene.read import Reading, read_scene
@@ -97,6 +98,9 @@ class _Starts:
             return
         if not len(self._marks.lines) or context.screen.is_animation_playing:
             return
+        scene = context.scene
+        if scene.frame_current > scene.frame_start and members_of(scene, context.object):
+            return  # the members have moved on, and the marks would only hide them
         shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
         if self._batch is None:
             ends: Any = self._marks.lines.reshape(-1, 3).astype(np.float32)

@@ -15,7 +15,7 @@ from ...scene.geometry import metres_per_unit
 from ...scene.roles import Roles
 from ...scene.stories.reading import quantity_setting
 from ...scene.stories.things import Describer
-from ..panels import SidebarPanel, paragraph
+from ..panels import SidebarPanel, list_button, paragraph
 from ..selection import active_holder
 from . import builder, operators
 
@@ -35,11 +35,9 @@ class OFFBOOK_UL_story_lines(bpy.types.UIList):
         index: Any = 0,
         flt_flag: Any = 0,
     ) -> None:
-        row = layout.row(align=True)
-        row.alignment, row.alert = "LEFT", item.has_problem
+        layout.alert, mark = item.has_problem, "ERROR" if item.has_problem else "NONE"
         frames = f"{item.first_frame}\u2013{item.last_frame}  " if item.was_acted else ""
-        look = {"icon": "ERROR" if item.has_problem else "NONE", "emboss": False}
-        row.operator("offbook.show_line", text=frames + item.name, **look).index = index
+        list_button(context, layout, "offbook.show_line", frames + item.name, mark).index = index
 
 
 class OFFBOOK_PT_story(SidebarPanel):

@@ -12,8 +12,8 @@ from ....core.world.arrays import direction_of, dot, length, shifted
 from ...scene.geometry import metres_per_unit
 from ..baking import LOOKING_AROUND, redraw
 from ..preview import pointer_ray
-from ..selection import select_only
-from .looking import baked_in, picked
+from ..selection import select_character
+from .looking import baked_in, picked, why_kept
 
 COLOUR = (0.2, 1.0, 0.45, 1.0)
 WIDTH = 3.0  # pixels
@@ -25,10 +25,15 @@ DEPTH_COST = 1e-3
 
 
 def explain(context: Any) -> Why | None:
-    scene, (_, row) = context.scene, picked(context)
+    scene, (holder, row) = context.scene, picked(context)
     if row is None or (baked := baked_in(scene)) is None:
         return None
-    return why(baked.take, lambda entity: baked.name(scene, entity), row, baked.step(scene))
+    answer = why(baked.take, lambda entity: baked.name(scene, entity), row, baked.step(scene))
+    ranges, frame = holder.offbook.hand_ranges, scene.frame_current
+    by_hand = any(each.start_frame <= frame <= each.end_frame for each in ranges)
+    if given := why_kept(context) or ("Your keys" if by_hand else ""):
+        return Why(given, "None. The others make way for it", [], answer.route)
+    return answer
 
 
 class _Route:
@@ -52,6 +57,8 @@ class _Route:
     def _draw(self) -> None:
         context: Any = bpy.context
         if not context.space_data.overlay.show_overlays or (answer := explain(context)) is None:
+            return
+        if not len(answer.route):
             return
         shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
         shader.uniform_float("color", COLOUR)
@@ -131,8 +138,7 @@ def pick(context: Any, eye: Any, way: Any) -> bool:
     owner, member = baked.who(scene, int(miss.argmin()))
     if owner is None or np.isinf(miss.min()):
         return False
-    select_only(context, owner)
-    scene.offbook.picked_member = max(member, 1)
+    select_character(context, owner, member)
     ROUTE.show(True)
     return True
 

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from ....core.sim.takes.naming import label
 from ....core.world.stage import STEPS_PER_SECOND
 from ....core.world.take import Take
-from ...bake.crowds.records import whole_take
+from ...bake.crowds.records import RECORD, whole_take
 from ...bake.store import take_fingerprint
 from ..selection import active_holder
 
@@ -57,7 +58,8 @@ def baked_in(scene: Any) -> Baked | None:
 def picked(context: Any) -> tuple[Any, int | None]:
     """The active character or crowd, and the row of it or of its picked member."""
     holder, baked = active_holder(context)[0], baked_in(context.scene)
-    if holder is None or baked is None:
+    # A plain click on a crowd selects all of it, and must not pass for a pick of the last member.
+    if holder is None or baked is None or RECORD in context.object:
         return holder, None
     return holder, baked.row_of(holder, context.scene.offbook.picked_member)
 
@@ -65,4 +67,12 @@ def picked(context: Any) -> tuple[Any, int | None]:
 def label_of(owner: Any, member: int) -> str:
     if owner is None:
         return "(deleted)"
-    return f"{owner.name} #{member}" if owner.offbook.role == "CROWD" else str(owner.name)
+    return label(owner.name, member if owner.offbook.role == "CROWD" else 0)
+
+
+def why_kept(context: Any) -> str:
+    """What makes the active character's motion a given, which no note alters. Empty if nothing."""
+    holder, role = active_holder(context)
+    if role == "HERO":
+        return "Your keys"
+    return "Lock Motion" if holder is not None and holder.offbook.lock_motion else ""

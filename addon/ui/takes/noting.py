@@ -4,8 +4,9 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.props import EnumProperty
+from bpy.props import EnumProperty, IntProperty
 
+from ....core.sim.takes.noting import route_of
 from ....core.world.arrays import Floats, distances_along, interpolated
 from ....core.world.messages import Message, OffbookError
 from ....core.world.work import Work
@@ -13,8 +14,9 @@ from ...bake.job import baked_take, write_again
 from ...scene.crowds.promoting import promoted
 from ...scene.geometry import metres_per_unit
 from ..baking import LongJob, Running
-from ..selection import select_only
-from .looking import baked_in, label_of, picked
+from ..selection import select_character, select_only
+from .inspecting import ROUTE
+from .looking import Baked, baked_in, label_of, picked, why_kept
 from .settings import NOTE_KINDS
 
 KNOT_SPACING = 1.5  # metres
@@ -35,35 +37,55 @@ class OFFBOOK_OT_add_note(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        if why_kept(context):
+            cls.poll_message_set("A hero or a locked character takes no notes")
+            return False
         cls.poll_message_set("Bake, and then pick a character")
         return Running.is_idle() and picked(context)[1] is not None
 
     def execute(self, context: Any) -> Any:
         scene, (holder, row) = context.scene, picked(context)
-        baked, member = baked_in(scene), scene.offbook.picked_member
+        baked, settings = baked_in(scene), scene.offbook
         if baked is None or row is None:
             return {"CANCELLED"}
-        take, values = baked.take, {"kind": self.kind, "object": holder, "member": member}
-        name = label_of(holder, member)
-        try:
-            if self.kind == "ROUTE":
-                values["curve"] = _route_curve(scene, f"{name} Route", take.position[:, row])
-                select_only(context, values["curve"])
-            elif self.kind == "LOOK" and len(take.model):
-                values["look"] = int(take.model[row]) + 2
-            elif self.kind == "PROMOTE":
-                values["stand_in"] = promoted(
-                    scene, holder, member, int(take.model[row]), take.seed
-                )
-                values["stand_in"].name = name
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        note = scene.offbook.notes.add()
-        for setting, value in values.items():
-            setattr(note, setting, value)
-        scene.offbook.active_note = len(scene.offbook.notes) - 1
+        member = settings.picked_member if holder.offbook.role == "CROWD" else 1
+        given = [(each.kind, each.object, each.member) for each in settings.notes]
+        if (self.kind, holder, member) in given:
+            settings.active_note = given.index((self.kind, holder, member))
+            note = settings.notes[settings.active_note]
+            note.enabled = True
+            note.look += self.kind == "LOOK"
+        else:
+            try:
+                values = _first_values(scene, self.kind, holder, member, baked, row)
+            except OffbookError as error:
+                self.report({"ERROR"}, str(error))
+                return {"CANCELLED"}
+            note, settings.active_note = settings.notes.add(), len(given)
+            note.kind, note.object, note.member = self.kind, holder, member
+            for setting, value in values.items():
+                setattr(note, setting, value)
+        if made := note.curve or note.stand_in:
+            context.view_layer.update()  # or the layer would not know of it yet
+            select_only(context, made)
         return {"FINISHED"}
+
+
+def _first_values(
+    scene: Any, kind: str, holder: Any, member: int, baked: Baked, row: int
+) -> dict[str, Any]:
+    """A new note's settings. It makes the curve or the character that the note needs."""
+    take, name = baked.take, label_of(holder, member)
+    if kind == "ROUTE":
+        return {"curve": _route_curve(scene, f"{name} Route", route_of(take, row))}
+    if kind == "LOOK" and len(take.model):
+        return {"look": int(take.model[row]) + 2}  # the next, and counted from 1
+    if kind == "PROMOTE":
+        root = promoted(scene, holder, member, int(take.model[row]), take.seed)
+        root.name = name
+        root.location.xy = route_of(take, row)[baked.step(scene), :2] / metres_per_unit(scene)
+        return {"stand_in": root}
+    return {}
 
 
 def _route_curve(scene: Any, name: str, route: Floats) -> Any:
@@ -83,6 +105,24 @@ def _route_curve(scene: Any, name: str, route: Floats) -> Any:
     curve.offbook.role, curve.show_in_front = "IGNORE", True
     scene.collection.objects.link(curve)
     return curve
+
+
+class OFFBOOK_OT_show_note(bpy.types.Operator):
+    """Show this note's settings, and pick its character"""
+
+    bl_idname = "offbook.show_note"
+    bl_label = "Show Note"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    index: IntProperty(min=0)
+
+    def execute(self, context: Any) -> Any:
+        settings = context.scene.offbook
+        settings.active_note, note = self.index, settings.notes[self.index]
+        if shown := (note.enabled and note.stand_in) or note.object:
+            select_character(context, shown, note.member)
+            ROUTE.show(True)
+        return {"FINISHED"}
 
 
 class OFFBOOK_OT_remove_note(bpy.types.Operator):
@@ -116,4 +156,9 @@ class OFFBOOK_OT_apply_notes(LongJob, bpy.types.Operator):
         return (yield from write_again(scene, baked_take(scene)))
 
 
-CLASSES = (OFFBOOK_OT_add_note, OFFBOOK_OT_remove_note, OFFBOOK_OT_apply_notes)
+CLASSES = (
+    OFFBOOK_OT_add_note,
+    OFFBOOK_OT_show_note,
+    OFFBOOK_OT_remove_note,
+    OFFBOOK_OT_apply_notes,
+)

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...bake.store import take_fingerprint
-from ..panels import LEVEL_ICONS, SidebarPanel, paragraph
+from ..panels import SidebarPanel, paragraph
 from . import inspecting, keeping, noting, searching
 from .looking import label_of, picked
 from .settings import NOTE_KINDS
@@ -30,28 +30,10 @@ class OFFBOOK_UL_notes(bpy.types.UIList):
         label, kind_icon = NOTE_LOOKS[item.kind]
         layout.use_property_split = False
         layout.prop(item, "enabled", text="")
-        layout.label(text=f"{label} {label_of(item.object, item.member)}", icon=kind_icon)
-
-
-class OFFBOOK_UL_blemishes(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
         row = layout.row()
         row.alignment = "LEFT"
-        text = f"{item.frame}: {item.text}" if item.has_frame else item.text
-        look = {"text": text, "icon": LEVEL_ICONS[item.level], "emboss": False}
-        show = row.operator("offbook.show_message", **look)
-        show.index, show.is_blemish = index, True
+        text = f"{label} {label_of(item.object, item.member)}"
+        row.operator("offbook.show_note", text=text, icon=kind_icon, emboss=False).index = index
 
 
 class OFFBOOK_PT_notes(SidebarPanel):
@@ -120,7 +102,12 @@ class OFFBOOK_PT_review(SidebarPanel):
         layout.operator("offbook.review", text="Find Blemishes", icon="VIEWZOOM")
         if settings.blemishes:
             layout.template_list(
-                "OFFBOOK_UL_blemishes", "", settings, "blemishes", settings, "active_blemish"
+                "OFFBOOK_UL_messages",
+                "blemishes",
+                settings,
+                "blemishes",
+                settings,
+                "active_blemish",
             )
             shown = settings.blemishes[min(settings.active_blemish, len(settings.blemishes) - 1)]
             paragraph(context, layout, shown.text)
@@ -150,7 +137,6 @@ CLASSES = (
     *keeping.CLASSES,
     *noting.CLASSES,
     OFFBOOK_UL_notes,
-    OFFBOOK_UL_blemishes,
     OFFBOOK_PT_notes,
     OFFBOOK_PT_why,
     OFFBOOK_PT_review,

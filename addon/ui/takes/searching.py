@@ -17,10 +17,11 @@ class OFFBOOK_OT_search(LongJob, bpy.types.Operator):
     bl_idname = "offbook.search"
     bl_label = "Search"
     bl_options = {"UNDO"}
-    done = "Baked the best take"
 
     def job(self, context: Any) -> Work[list[Message]]:
-        return search_scene(context.scene)
+        messages = yield from search_scene(context.scene)
+        self.done = f"Baked the best. {context.scene.offbook.found[0].name}"
+        return messages
 
 
 class OFFBOOK_OT_bake_found(LongJob, bpy.types.Operator):

@@ -4,174 +4,88 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.roaming import NEAREST
-from ...nav.router import Router
-from ...world.arrays import (
-    Floats,
-    Ints,
-    direction_of,
-    flat_distance,
-    shifted,
-    shortest_turn,
-    smoothstep,
-)
+from ...nav.solids import Solids
+from ...world.arrays import Ints, Mask
+from ...world.business import SIT
 from ...world.messages import Level, Message
-from ...world.stage import (
-    STEP,
-    STEPS_PER_SECOND,
-    Character,
-    Clock,
-    Goal,
-    GoalKind,
-    Locomotion,
-    Shape,
-    Stage,
-    Target,
-    Track,
-)
+from ...world.stage import STEPS_PER_SECOND, Stage
 from ...world.take import Take
-from ...world.work import Work
-from ..run import simulate
-from .meetings import Sizes, overlapping, row_name
+from ...world.work import Progress, Work
+from .meetings import HIT, Sizes, overlapping
+from .naming import message_about, row_name
+from .sidesteps import Encounter, Sidesteps
 
-HIT = 0.9  # of the two radii
-BEFORE, AFTER = 3 * STEPS_PER_SECOND, 5 * STEPS_PER_SECOND
-EASE = STEPS_PER_SECOND
-HURRY = 1.3  # times its speed, to catch up
-BYSTANDING = 8.0  # radii from the way of one who dodges
+ONE_ENCOUNTER = STEPS_PER_SECOND  # hits that are fewer steps apart are dodged as one
+TRIES = 2  # the first may leave a little for the second, or others may since have made room
 MOST_MESSAGES = 50
-OFF_STAGE = -1e3  # metres
+FIXED = "it is locked, keyed by hand, has a note, or has a seat or a prop to keep to"
 
 
 def dodge(
-    take: Take, approved: Take, changed: Ints, stage: Stage, router: Router
+    take: Take, approved: Take, changed: Ints, stage: Stage, solids: Solids
 ) -> Work[tuple[Take, Ints]]:
     """It writes in the Take's arrays. Returns the Take and the rows that have moved."""
-    sizes = Sizes.of(stage)
-    hits = _hits(take, approved, changed, sizes)
-    busy = {row for each in take.handovers for row in (each.giver, each.taker)}
-    fixed = {*changed.tolist(), *stage.tracks, *(each.character for each in take.sittings), *busy}
-    fixed |= {row for row, character in enumerate(stage.characters) if character.by_hand}
-    windows = {
-        row: (max(first - BEFORE, 0), min(last + AFTER, take.clock.steps - 1))
-        for row, (first, last) in hits.items()
-        if row not in fixed
-    }
-    for group in _overlapping_in_time(windows):
-        yield from _step_round(take, group, stage, sizes, router)
+    sizes, fixed = Sizes.of(stage), _fixed(take, stage, changed)
+    sidesteps = Sidesteps(take, approved, sizes, stage, solids)
+    moved: dict[int, Encounter] = {}
+    for _ in range(TRIES):
+        encounters = _encounters(take, approved, changed, sizes)
+        for done, each in enumerate(encounters):
+            yield Progress("Making way", done / len(encounters))
+            if not (fixed[each.row] or _sits(take, each)) and sidesteps.step_aside(each):
+                moved.setdefault(each.row, each)
+    bumped = {each.row: each for each in _encounters(take, approved, changed, sizes)[::-1]}
     messages = [
-        _message(stage, row, first, row in windows)
-        for row, (first, _) in hits.items()
-        if row not in changed
+        _warning(stage, each, fixed[row] or _sits(take, each))
+        for row, each in bumped.items()
+        if row not in changed or row < each.other  # two who are both changed get one between them
     ]
+    messages += [_notice(stage, each) for each in moved.values()]
     messages = [*take.messages, *messages[:MOST_MESSAGES]]
-    return replace(take, messages=tuple(messages)), np.array([*windows], dtype=int)
+    return replace(take, messages=tuple(messages)), np.array([*moved], dtype=int)
 
 
-def _hits(take: Take, approved: Take, changed: Ints, sizes: Sizes) -> dict[int, tuple[int, int]]:
-    """By row: the first and the last step at which it is hit, and was not before."""
+def _fixed(take: Take, stage: Stage, changed: Ints) -> Mask:
+    kept = [bool(each.track or each.by_hand) for each in stage.characters]
+    kept += [crowd.kept is not None for crowd in stage.crowds]
+    fixed = np.array(kept)[stage.casting]
+    handling = (row for each in take.handovers for row in (each.giver, each.taker))
+    seated = (each.character for each in take.sittings)
+    fixed[[*changed, *seated, *(row for row in handling if row is not None)]] = True
+    return fixed
+
+
+def _sits(take: Take, encounter: Encounter) -> bool:
+    """A crowd's members sit by playing a clip, and leave no record of it."""
+    if take.clip is None or SIT not in take.purposes:
+        return False
+    clips = take.clip[encounter.first : encounter.last + 1, encounter.row]
+    return bool((clips == take.purposes.index(SIT)).any())
+
+
+def _encounters(take: Take, approved: Take, changed: Ints, sizes: Sizes) -> list[Encounter]:
+    """The spells in which anyone is hit by a changed row, and was not before. Earliest first."""
     steps, everyone = np.arange(take.clock.steps)[:, None], np.arange(len(sizes.radius))
-    hit = np.zeros(take.heading.shape, dtype=bool)
-    for row in changed[:, None]:
-        now, before = (overlapping(t, sizes, steps, row, everyone, HIT) for t in (take, approved))
-        hit |= now & ~before
-    when = {row: np.flatnonzero(hit[:, row]) for row in np.flatnonzero(hit.any(axis=0)).tolist()}
-    return {row: (int(steps[0]), int(steps[-1])) for row, steps in when.items()}
+    found = []
+    for other in changed.tolist():
+        pairs = sizes, steps, np.array([other]), everyone, HIT
+        hit = overlapping(take, *pairs) & ~overlapping(approved, *pairs)
+        for row in np.flatnonzero(hit.any(axis=0)).tolist():
+            when = np.flatnonzero(hit[:, row])
+            spells = np.split(when, np.flatnonzero(np.diff(when) > ONE_ENCOUNTER) + 1)
+            found += [Encounter(int(spell[0]), int(spell[-1]), row, other) for spell in spells]
+    return sorted(found)
 
 
-def _overlapping_in_time(windows: dict[int, tuple[int, int]]) -> list[dict[int, tuple[int, int]]]:
-    groups: list[dict[int, tuple[int, int]]] = []
-    for row, window in sorted(windows.items(), key=lambda pair: pair[1]):
-        if not groups or window[0] > max(end for _, end in groups[-1].values()):
-            groups.append({})
-        groups[-1][row] = window
-    return groups
+def _notice(stage: Stage, encounter: Encounter) -> Message:
+    words = f"was moved, to keep clear of {row_name(stage, encounter.other)}."
+    return message_about(stage, encounter.row, encounter.first, words, Level.INFO)
 
 
-def _step_round(
-    take: Take, windows: dict[int, tuple[int, int]], stage: Stage, sizes: Sizes, router: Router
-) -> Work[None]:
-    """Simulate just these, each following its own old self, with those near them as tracks."""
-    first, last = min(w[0] for w in windows.values()), max(w[1] for w in windows.values())
-    span, rows = slice(first, last + 1), list(windows)
-    near = np.zeros(len(sizes.radius), dtype=bool)
-    for row in rows:
-        apart = flat_distance(take.position[span], take.position[span, row, None]).min(axis=0)
-        near |= apart < BYSTANDING * sizes.radius[row] + sizes.radius
-    near[rows] = False
-    dodgers = [_dodger(take, stage, row, span, number) for number, row in enumerate(rows)]
-    others = [_bystander(take, stage, row, span) for row in np.flatnonzero(near).tolist()]
-    leads = tuple(_lead(take, row, span, each) for row, each in zip(rows, dodgers, strict=True))
-    movers = tuple(replace(each, matrices=each.matrices[span]) for each in stage.scenery.movers)
-    scene = Stage(
-        replace(stage.scenery, movers=movers), (*dodgers, *others), leads, Clock(first, last)
+def _warning(stage: Stage, encounter: Encounter, is_fixed: bool) -> Message:
+    words = (
+        f"is now bumped into by {row_name(stage, encounter.other)}, and cannot make way because "
+        f"{FIXED if is_fixed else 'there is no room'}. Alter the change, or switch Approved off "
+        "and Bake."
     )
-    dodged = yield from simulate(scene, router)
-    for number, (row, window) in enumerate(windows.items()):
-        weight = _weights(np.arange(first, last + 1), *window, take.clock.steps - 1)
-        position, heading = take.position[span, row], take.heading[span, row]
-        position += (dodged.position[:, number] - position) * weight[:, None]
-        heading += shortest_turn(dodged.heading[:, number] - heading) * weight
-
-
-def _weights(steps: Ints, first: int, last: int, end: int) -> Floats:
-    easing_out = smoothstep((last - steps) / (2 * EASE)) if last < end else 1
-    return smoothstep((steps - first) / EASE) * easing_out
-
-
-def _as_it_stands(take: Take, stage: Stage, row: int, span: slice) -> Character:
-    own = stage.character_at(row)
-    flies = take.aloft is not None and take.aloft[span, row].mean() > 1 / 2
-    return replace(
-        own,
-        identity=row,
-        position=take.position[span.start, row].astype(float),
-        heading=float(take.heading[span.start, row]),
-        locomotion=own.locomotion & ~Locomotion.WALK or Locomotion.FLY
-        if flies
-        else Locomotion.WALK,
-        speed=own.air_speed or own.speed if flies else own.speed,
-        goals=(),
-        table=None,
-        story=None,
-        program=None,
-        by_hand=(),
-        stands_in=False,
-    )
-
-
-def _dodger(take: Take, stage: Stage, row: int, span: slice, lead: int) -> Character:
-    own = _as_it_stands(take, stage, row, span)
-    fastest = float(flat_distance(take.position[1:, row], take.position[:-1, row]).max()) / STEP
-    catching_up = max(min(own.top_speed, HURRY * own.speed), HURRY * fastest, own.speed)
-    goal = Goal(GoalKind.FOLLOW, (lead,), distance=NEAREST * own.radius, speed=catching_up)
-    return replace(own, goals=(goal,))
-
-
-def _bystander(take: Take, stage: Stage, row: int, span: slice) -> Character:
-    position = take.position[span, row].astype(float)
-    if take.present is not None:
-        position[~take.present[span, row], 2] = OFF_STAGE
-    track = Track(position, take.heading[span, row].astype(float))
-    return replace(_as_it_stands(take, stage, row, span), position=position[0], track=track)
-
-
-def _lead(take: Take, row: int, span: slice, dodger: Character) -> Target:
-    """As far ahead of where it was as a follower keeps behind."""
-    ahead = direction_of(take.heading[span, row]) * dodger.goals[0].distance
-    track = shifted(take.position[span, row].astype(float), ahead)
-    if dodger.locomotion != Locomotion.WALK:
-        track[:, 2] += dodger.height / 2
-    return Target("", Shape.POINT, track[0], track=track)
-
-
-def _message(stage: Stage, row: int, step: int, has_moved: bool) -> Message:
-    name, subject = row_name(stage, row), stage.character_at(row).name
-    frame = stage.clock.frame_by(step * STEP)
-    if has_moved:
-        return Message(Level.INFO, f"{name} was moved, to keep clear of a change.", subject, frame)
-    text = (
-        f"{name} is now bumped into, and cannot make way because it is locked, keyed by hand, or "
-        "has a seat or a prop to keep to. Alter the change, or switch Approved off and Bake."
-    )
-    return Message(Level.WARNING, text, subject, frame)
+    return message_about(stage, encounter.row, encounter.first, words)

@@ -9,6 +9,8 @@ from ...world.arrays import Floats, Ints, Mask, flat_distance, length
 from ...world.stage import Stage
 from ...world.take import Take
 
+HIT = 0.9  # of the two radii: so near, and one of an approved take makes way
+
 
 class Sizes(NamedTuple):
     radius: Floats
@@ -24,22 +26,30 @@ def overlapping(
     take: Take, sizes: Sizes, steps: Ints, one: Ints, other: Ints, share: float
 ) -> Mask:
     """Whether pairs are nearer than a share of their two radii. The indices broadcast."""
-    here, there = take.position[steps, one], take.position[steps, other]
-    rise = there[..., 2] - here[..., 2]
-    touch = share * (sizes.radius[one] + sizes.radius[other])
-    meet = (flat_distance(here, there) < touch) & (one != other)
-    meet &= (rise < share * sizes.height[one]) & (-rise < share * sizes.height[other])
+    return separation(take, sizes, steps, one, other, share) < share
+
+
+def separation(
+    take: Take,
+    sizes: Sizes,
+    steps: Ints,
+    one: Ints,
+    other: Ints,
+    share: float,
+    offsets: Floats | float = 0.0,
+) -> Floats:
+    """How far apart pairs are, over their two radii, if the first of each is moved by an offset.
+
+    It is infinite where either is absent, or above a share of the other's height.
+    """
+    here, there = take.position[steps, one] + offsets, take.position[steps, other]
+    rise, apart = there[..., 2] - here[..., 2], flat_distance(here, there)
+    meet = (rise < share * sizes.height[one]) & (-rise < share * sizes.height[other])
     if take.aloft is not None:
         flying = take.aloft[steps, one] | take.aloft[steps, other]
-        meet &= ~flying | (length(there - here) < touch)
+        apart = np.where(flying, length(there - here), apart)
     if take.present is not None:
         meet &= take.present[steps, one] & take.present[steps, other]
-    return meet
-
-
-def row_name(stage: Stage, row: int) -> str:
-    """A member is named by its crowd and its number in it."""
-    name = stage.character_at(row).name
-    if row < len(stage.characters):
-        return name
-    return f"{name} #{row - int(np.searchsorted(stage.casting, stage.casting[row])) + 1}"
+    return np.where(
+        meet & (one != other), apart / (sizes.radius[one] + sizes.radius[other]), np.inf
+    )

@@ -93,6 +93,15 @@ def without_notes(take: Take) -> Take:
     return replace(take, unnoted=None, **restored, **whole)
 
 
+def route_of(take: Take, row: int) -> Floats:
+    """By step. Before it enters and after it leaves, it is where it does so."""
+    if take.present is None or not take.present[:, row].any():
+        return take.position[:, row].astype(float)
+    there = np.flatnonzero(take.present[:, row])
+    latest = np.searchsorted(there, np.arange(take.clock.steps), side="right") - 1
+    return take.position[there[np.maximum(latest, 0)], row].astype(float)
+
+
 def _present(take: Take) -> Any:
     assert take.present is not None
     return take.present
@@ -120,7 +129,7 @@ def _delay(take: Take, row: int, steps: int) -> Take:
 
 def _reroute(take: Take, row: int, line: Floats) -> None:
     """It keeps its timing: at each step it is the same share of the way along."""
-    old, line = take.position[:, row].astype(float), resample(line, LINE_SPACING)
+    old, line = route_of(take, row), resample(line, LINE_SPACING)
     walked, along = distances_along(old), distances_along(line)
     stations = walked / max(walked[-1], TINY) * along[-1]
     take.position[:, row] = interpolated(line, along, stations)

@@ -10,12 +10,12 @@ from ...perform.members import OFF_THE_GROUND
 from ...steering.pairs import close_pairs
 from ...world.arrays import Ints, Mask, flat_distance, length
 from ...world.clips import GAITS
-from ...world.messages import Level, Message
+from ...world.messages import Message
 from ...world.stage import STEP, STEPS_PER_SECOND, Stage
 from ...world.take import Happened, OrderLog, Take
 from ...world.work import Progress, Work
-from .meetings import Sizes, overlapping, row_name
-from .why import entity_name
+from .meetings import Sizes, overlapping
+from .naming import entity_name, message_about, row_name
 
 OVERLAP = 0.75  # of the two radii
 LOOK_EVERY = 3  # steps
@@ -41,15 +41,7 @@ def review(take: Take, stage: Stage) -> Work[list[Message]]:
         list(_missed(take, stage)),
     ]
     found = sorted(each for kind in kinds for each in sorted(kind)[:MOST_OF_A_KIND])
-    return [
-        Message(
-            Level.WARNING,
-            f"{row_name(stage, row)} {words}",
-            stage.character_at(row).name,
-            take.clock.frame_by(step * STEP),
-        )
-        for step, row, words in found
-    ]
+    return [message_about(stage, row, step, words) for step, row, words in found]
 
 
 def _overlaps(take: Take, stage: Stage, sizes: Sizes) -> Work[list[tuple[int, int, str]]]:
@@ -118,10 +110,12 @@ def _missed(take: Take, stage: Stage) -> Found:
         about = entity_name(stage, entry[OrderLog.ABOUT]) or "where it was going"
         yield entry[OrderLog.STEP], entry[OrderLog.ROW], f"cannot reach {about}."
     # It is no fault in a crowd that some are on their way when the shot ends.
-    for row in np.flatnonzero(_going(take, last)[: len(stage.characters)]).tolist():
+    singles = len(stage.characters)
+    promoted = {note.stand_in for note in stage.notes if note.row >= singles}
+    for row in set(np.flatnonzero(_going(take, last)[:singles]).tolist()) - promoted:
         yield last, row, "has not arrived when the shot ends."
     arrivals = [event for event in take.events if event.kind == Happened.ARRIVED]
-    for event in (each for each in arrivals if 0 <= each.character < len(stage.characters)):
+    for event in (each for each in arrivals if 0 <= each.character < singles):
         for goal in stage.characters[event.character].goals:
             is_it = goal.targets and stage.targets[goal.targets[0]].name == event.target
             if is_it and goal.arrive is not None and event.seconds > goal.arrive + LATE:

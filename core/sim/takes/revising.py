@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...nav.router import Router
+from ...nav.solids import Solids
 from ...world.arrays import length
 from ...world.notes import NoteKind
 from ...world.stage import Stage
@@ -17,7 +17,7 @@ REKEYED = 0.02  # metres
 MOVING = {NoteKind.DELAY, NoteKind.SHIFT, NoteKind.ROUTE}
 
 
-def revise(take: Take, stage: Stage, router: Router, is_approved: bool = False) -> Work[Take]:
+def revise(take: Take, stage: Stage, solids: Solids, is_approved: bool = False) -> Work[Take]:
     """Apply the Stage's notes. In an approved Take, others make way for them and for new keys."""
     take = _as_stored(take)
     rekeyed = [
@@ -29,9 +29,9 @@ def revise(take: Take, stage: Stage, router: Router, is_approved: bool = False) 
     if not (stage.notes or rekeyed or waiting):
         return take
     noted = editable(take, stage)
-    # A stand-in plays the part as the other notes leave it.
-    for note in sorted(stage.notes, key=lambda note: note.stand_in is not None):
-        noted = apply_note(noted, note, stage, router.surface.solids)
+    # A stand-in plays the part as the part's notes leave it, and then takes notes of its own.
+    for note in sorted(stage.notes, key=lambda n: (n.row in waiting, n.stand_in is not None)):
+        noted = apply_note(noted, note, stage, solids)
     rows = {*stage.tracks, *waiting, *(note.row for note in stage.notes)}
     if is_approved:
         moved = {note.row for note in stage.notes if note.kind in MOVING}
@@ -39,7 +39,7 @@ def revise(take: Take, stage: Stage, router: Router, is_approved: bool = False) 
             note.stand_in for note in stage.notes if note.row in moved and note.stand_in is not None
         }
         changed = np.array(sorted({*moved, *rekeyed}), dtype=int)
-        noted, dodgers = yield from dodge(noted, take, changed, stage, router)
+        noted, dodgers = yield from dodge(noted, take, changed, stage, solids)
         rows.update(dodgers.tolist())
     return with_original(_as_stored(noted), take, np.array(sorted(rows), dtype=int))
 

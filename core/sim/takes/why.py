@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from ...acting.orders import Status, Verb
 from ...acting.slates import NO_MIND, Rank
+from ...minds.cml.thinker import MIND as PROGRAM
 from ...world.arrays import Floats
-from ...world.stage import Stage
-from ...world.take import OrderLog, Take
-from .meetings import row_name
+from ...world.stage import STEP
+from ...world.take import EVERYONE, OrderLog, Take
+from .noting import route_of
 
 MINDS = {
     NO_MIND: "Nothing",
@@ -19,6 +20,7 @@ MINDS = {
     Rank.REACTION: "A reaction",
     Rank.GUIDE: "A guide",
 }
+CROWD, ABSENT = "Its crowd or group", "None. It is not in the shot on this frame"
 ENDINGS = {Status.RUNNING: "", Status.DONE: " (done)", Status.FAILED: " (failed)"}
 
 
@@ -28,27 +30,37 @@ class Why(NamedTuple):
     reasons: list[tuple[str, str]]
     """What it noticed, scored, planned or believed, each under a heading."""
     route: Floats
-    """Its way from here, for as long as the order lasts."""
+    """Its way from here, for as long as the order lasts. Empty while it is absent."""
 
 
 def why(take: Take, name_of: Callable[[int], str], row: int, step: int) -> Why:
     """`name_of` takes an entity."""
+    if take.present is not None and not take.present[step, row]:
+        return Why(MINDS[NO_MIND], ABSENT, [], take.position[:0, row])
     own = take.orders[take.orders[:, OrderLog.ROW] == row]
     past, coming = own[own[:, OrderLog.STEP] <= step], own[own[:, OrderLog.STEP] > step]
     until = coming[0, OrderLog.STEP] if len(coming) else take.clock.steps
-    route, reasons = take.position[step : until + 1, row], _reasons(take, row, step)
+    route, reasons = route_of(take, row)[step : until + 1], _reasons(take, row, step)
     if not len(past):
         return Why(MINDS[NO_MIND], "Stand by", reasons, route)
     _, _, rank, verb, about, status, blend = past[-1].tolist()
     words = take.styles[blend] if verb == Verb.STYLE else Verb(verb).name.replace("_", " ")
     order = f"{words.capitalize()} {name_of(about) if about >= 0 else ''}".rstrip()
-    return Why(MINDS[rank], order + ENDINGS[status], reasons, route)
+    if rank == Rank.REACTION and not any(each.character == row for each in take.decisions):
+        reasons = [*_events_so_far(take, step), *reasons]
+    return Why(_mind(take, row, rank), order + ENDINGS[status], reasons, route)
 
 
-def entity_name(stage: Stage, entity: int) -> str:
-    if entity >= len(stage.casting):
-        return stage.targets[entity - len(stage.casting)].name
-    return row_name(stage, entity) if entity >= 0 else ""
+def _mind(take: Take, row: int, rank: int) -> str:
+    """A crowd's groups and street life give their orders at the rank of a program."""
+    plans = any(each.character == row and each.mind == PROGRAM for each in take.decisions)
+    return CROWD if rank == Rank.PROGRAM and not plans else MINDS[rank]
+
+
+def _events_so_far(take: Take, step: int) -> list[tuple[str, str]]:
+    """For a member, whose own decisions are not recorded."""
+    past = [e.kind for e in take.events if e.character == EVERYONE and e.seconds <= step * STEP]
+    return [("Latest event", past[-1])] if past else []
 
 
 def _reasons(take: Take, row: int, step: int) -> list[tuple[str, str]]:
