@@ -92,7 +92,8 @@ def flee(situation: Situation, rows: Ints) -> None:
         return
     threats, _, _ = situation.whereabouts(rows)
     danger = safe_distance(situation, rows) - length(threats - bodies.position[rows])
-    spots = styles.escape_point(bodies, situation.surface, rows, threats)
+    ground = situation.wayfinders.ground
+    spots = styles.escape_point(bodies, situation.surface, ground, rows, threats)
     gain = flat_distance(spots, threats) - flat_distance(bodies.position[rows], threats)
     runs = (danger > 0) & (gain > 2 * bodies.radius[rows])
     journeys.go_straight(rows[runs], spots[runs])
@@ -123,11 +124,7 @@ def next_strolls(situation: Situation, rows: Ints) -> tuple[Floats, Mask]:
     chances = draw(situation.stage.seed, identity, "wander", 2 * STROLL_OPTIONS, situation.step)
     spots, appeal = styles.stroll_points(bodies, situation.surface, rows, chances)
     if ground:
-        profile = np.repeat(bodies.profile[rows], STROLL_OPTIONS)
-        starts = np.repeat(here, STROLL_OPTIONS, axis=0)
-        dearest, _ = ground.costs_along(profile, starts, spots.reshape(-1, 3))
-        ends = ground.costs[ground.zones_at(profile, spots.reshape(-1, 3))]
-        appeal -= BAD_GROUND * np.log(dearest * ends).reshape(appeal.shape)
+        appeal -= BAD_GROUND * ground.distaste(bodies.profile[rows], here, spots)
     strays = _strays(situation, rows, spots)
     best = np.arange(len(rows)), (appeal - STRAY_COST * strays).argmax(axis=1)
     return spots[best], strays[best] & _strays(situation, rows, here[:, None])[:, 0]

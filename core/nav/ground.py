@@ -81,6 +81,13 @@ class Ground:
         at_ends = np.maximum(costs[first], costs[first + counts - 1])
         return np.maximum.reduceat(costs, first), at_ends
 
+    def distaste(self, profile: Ints, here: Floats, options: Floats) -> Floats:
+        """For several straight ways from each point: 0 on ordinary ground, and more on worse."""
+        count, ends = options.shape[1], options.reshape(-1, 3)
+        profile = np.repeat(profile, count)
+        dearest, _ = self.costs_along(profile, np.repeat(here, count, axis=0), ends)
+        return np.log(dearest * self.costs[self.zones_at(profile, ends)]).reshape(-1, count)
+
     def suits(self, profile: Ints, starts: Floats, ends: Floats) -> Mask:
         """Whether each straight line is as good a way as any."""
         dearest, at_ends = self.costs_along(profile, starts, ends)

@@ -111,6 +111,18 @@ def test_those_who_wander_keep_off_forbidden_ground(scene):
     assert np.hypot(np.diff(x, axis=0), np.diff(y, axis=0)).sum(axis=0).min() > 6
 
 
+@pytest.mark.parametrize("ground", ["AVOIDED", "FORBIDDEN"])
+@pytest.mark.parametrize("kind", ["FLEE", "STYLE"])
+def test_one_who_flees_bears_away_from_bad_ground(scene, ground, kind):
+    mesh_object("Floor", patch(-25, -25, 25, 25))
+    zone((5, -1.5, 25, 1.5), ground, "Bog")
+    fleeing = goal(agent((0, 0)), kind, empty((-2, 0)))
+    fleeing.style, fleeing.distance = "flee", 15
+    x, y, _ = baked(scene, 5)
+    assert x[-1, 0] > 6
+    assert np.abs(y[x > 5]).min() > 1.5
+
+
 def test_ground_can_be_set_by_a_driver_on_a_material(scene):
     asphalt = street("ORDINARY").data.materials[1]
     asphalt.driver_add("offbook.ground").driver.expression = "3 if frame < 100 else 0"

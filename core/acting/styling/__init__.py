@@ -26,7 +26,8 @@ class Styling:
         self._situation = situation
         nouns = np.unique([each.noun or each.name for each in stage.directed], return_inverse=True)
         kinds = nouns[1][stage.casting]
-        self._setting = Setting(stage, situation.bodies, situation.surface, self._focus_of, kinds)
+        bodies, ground = situation.bodies, situation.wayfinders.ground
+        self._setting = Setting(stage, bodies, situation.surface, self._focus_of, kinds, ground)
         self._afoot = Afoot(count)
         self._order = np.full(count, NO_ORDER)
         self._held = Wishes.none(count)

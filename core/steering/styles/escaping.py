@@ -78,7 +78,7 @@ def _way_out(walkers: Agents, threats: Floats) -> Floats:
     ways = walkers.recall("way out")
     if walkers.thinks() or np.isnan(ways).any():
         setting, here = walkers.setting, walkers.position
-        spots = escape_point(setting.bodies, setting.surface, walkers.rows, threats)
+        spots = escape_point(setting.bodies, setting.surface, setting.ground, walkers.rows, threats)
         gain = length((spots - threats) * FLAT) - length((here - threats) * FLAT)
         ways = either(gain > 2 * walkers.radius, unit((spots - here) * FLAT), 0.0)
         walkers.keep("way out", ways)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...nav.ground import Ground
 from ...nav.sight import walk_straight
 from ...nav.surface import Surface
 from ...world.arrays import (
@@ -21,6 +22,7 @@ LONGEST_LEAD = 1.5  # seconds
 ESCAPE_DIRECTIONS = 16
 ESCAPE_SECONDS = 3.0
 STEADINESS = 0.15  # of a stretch's length, for carrying on the same way
+SHYNESS = 0.04  # of a stretch's length, for each unit of distaste for the ground
 STROLL_SECONDS = (2.0, 5.0)
 
 
@@ -44,7 +46,9 @@ def pursuit_point(bodies: Bodies, rows: Ints, quarry: Floats, velocity: Floats) 
     return shifted(quarry, velocity * np.minimum(distance / closing, LONGEST_LEAD)[:, None])
 
 
-def escape_point(bodies: Bodies, surface: Surface, rows: Ints, threats: Floats) -> Floats:
+def escape_point(
+    bodies: Bodies, surface: Surface, ground: Ground | None, rows: Ints, threats: Floats
+) -> Floats:
     """The spot in plain sight that is furthest from a threat, without running past it."""
     turns = np.arange(ESCAPE_DIRECTIONS) * 2 * np.pi / ESCAPE_DIRECTIONS
     stretch = np.repeat(ESCAPE_SECONDS * bodies.top_speed[rows, None], len(turns), axis=1)
@@ -54,6 +58,9 @@ def escape_point(bodies: Bodies, surface: Surface, rows: Ints, threats: Floats) 
     closest = here + spans * fraction_along(threats, here, spans)[..., None]
     merit = flat_distance(ends, threats) + 2 * flat_distance(closest, threats)
     merit += STEADINESS * flat_distance(ends, here) * np.cos(turns)
+    if ground:
+        distaste = ground.distaste(bodies.profile[rows], bodies.position[rows], ends)
+        merit -= SHYNESS * stretch * distaste
     return ends[np.arange(len(rows)), merit.argmax(axis=1)]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...nav.ground import Ground
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
@@ -44,6 +45,7 @@ class Setting:
     """Given rows, and the entity that each is about."""
     kinds: Ints
     """A number for each body's noun."""
+    ground: Ground | None = None
     step: int = 0
     memory: dict[str, Floats] = field(default_factory=dict)
     """By topic. NaN is nothing remembered."""
