@@ -15,7 +15,7 @@ from .situation import Situation
 
 
 def cannot_reach(situation: Situation, row: int, request: Request, nearest: Floats) -> Work[None]:
-    if situation.is_trying_a_point(row):
+    if situation.is_only_trying(row):
         return
     topic = "unreachable", situation.target_name(row)
     if (topic, int(situation.stage.casting[row])) in situation.messages:

@@ -22,7 +22,7 @@ from ..world.take import EVERYONE, Decision, Event, Happened, Speech
 from .errands import Errands
 from .inner import Inner
 from .journeys import Journeys
-from .orders import HOME, Orders, Status
+from .orders import HOME, Orders, Status, Verb
 from .slates import Rank, Slates
 from .things import Things
 
@@ -98,9 +98,10 @@ class Situation:
         name = "" if target == HOME else self.stage.targets[target].name
         self.events.append(Event(self.now, row, kind, name))
 
-    def is_trying_a_point(self, row: int) -> bool:
-        """A program plans again when a point of its own is out of reach, so that is no fault."""
-        return bool(self.slates.holder[row] == Rank.PROGRAM and self.orders.target[row] == HOME)
+    def is_only_trying(self, row: int) -> bool:
+        """A program plans again when a point or a quarry is out of reach, so that is no fault."""
+        is_own_idea = self.orders.target[row] == HOME or self.orders.verb[row] == Verb.CHASE
+        return bool(self.slates.holder[row] == Rank.PROGRAM and is_own_idea)
 
     def walker(self, row: int) -> Walker:
         return Walker(int(self.bodies.profile[row]), float(self.bodies.route_radius[row]))

@@ -71,6 +71,17 @@ def test_the_tutorials_agent_greets_its_friend_and_then_follows_its_goals(scene)
     assert "Greeted" in thoughts(scene, decision_at(scene, mia, "program"))["Believes"]
 
 
+def test_it_is_told_where_the_scenery_in_its_parameters_is_but_not_a_character(scene):
+    ground()
+    wall(1, -3, 1.2, 3)
+    shed, tom = mesh_object("Shed", block(3, -1, 4, 0)), agent((3, 2), name="Tom")
+    body = """parameter Thing post; parameter Thing friend;
+    proc main() { test(Known(post) && !Known(friend)); wait(5); }"""
+    write_program(facing_east(), body, post=shed, friend=tom)
+    assert texts(bake(0.5)) == []
+    assert choices() == ["wait(5)"]
+
+
 def test_a_character_does_not_know_what_a_wall_hides(scene):
     ground()
     wall(2, -9, 2.2, 9)

@@ -167,7 +167,7 @@ def _fall_short(situation: Situation, air: Air, row: int, barrier: Barrier) -> N
     if barrier.part in movers and np.ptp(movers[barrier.part]):
         situation.errands.held_up[row] = True
         return
-    if situation.is_trying_a_point(row):
+    if situation.is_only_trying(row):
         return
     width = 2 * air.fliers.girth[row]
     part = f'"{scenery.parts[barrier.part].name}"' if barrier.part >= 0 else "its volume's edge"

@@ -14,7 +14,7 @@ from .courses import EASING
 from .planning import plan_ways
 from .state import Air, whereabouts
 
-FOLLOWING_GAP, MEETING_GAP, CAUGHT_GAP = 3.0, 1.2, 0.4  # times its reach, between the two bodies
+FOLLOWING_GAP, MEETING_GAP, CAUGHT_GAP = 3.0, 1.2, 0.15  # times its reach, between the bodies
 NEAREST = 1.1  # times their two sizes
 LONGEST_LEAD = 1.5  # seconds
 CLOSING_SECONDS = 0.7

@@ -24,6 +24,8 @@ class Briefing:
         assert character.program is not None
         self._program = program = parse(character.program.body, character.program.name)
         self.interests = Interests(cast, row)
+        self.landmarks: list[int] = []
+        """Things that its parameters name and that stay put. It is told where they are."""
         self._given: dict[str, Value] = dict(character.program_settings)
         self._settings = {each.name: self._setting(each) for each in program.parameters}
         self.heeded = {rule.name for rule in program.occurrences if rule.name in EVENTS} | {
@@ -73,7 +75,10 @@ class Briefing:
             if value not in self._cast.named:
                 remedy = "Choose an object of this scene whose Role is not Ignore or Crowd"
                 raise self._unfit(parameter, f'is "{value}", which it cannot sense. {remedy}')
-            self.interests.wanted[self._cast.entities[value]] = True
+            entity = self._cast.entities[value]
+            self.interests.wanted[entity] = True
+            if not self._cast.may_move[entity]:
+                self.landmarks.append(entity)
             return self._cast.named[value]
         return value
 

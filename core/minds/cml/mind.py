@@ -79,7 +79,8 @@ class Programs:
             Knowledge(row),
             Moment.of(situation),
         )
-        for entity in (row, *np.flatnonzero(cast.is_mark & moment.present).tolist()):
+        marks = np.flatnonzero(cast.is_mark & moment.present).tolist()
+        for entity in (row, *marks, *briefing.landmarks):
             knowledge.sightings[entity] = sighting(moment, entity)
         mental_map = MentalMap(girth(situation, row), self._terrain.grids(situation, row))
         thinker = Thinker(briefing, Senses(situation, moment, cast, knowledge, mental_map))
