@@ -10,7 +10,7 @@ PACK = ((-3, -5), (3.5, -6), (5, 22), (-4, 23))
 
 
 def build(scene: Any) -> None:
-    company, places = valley(scene, seconds=60)
+    company, places = valley(scene, seconds=36)
     boulders = Layout(scene, "Boulders", role="OBSTACLE")
     boulders.put_each(wilds.rock(2.2, 5.0, 3, "Iron"), (-7, -12), (7.5, -12.5))
     passage = wilds.zone(places, "Passage", (-GAP, GAP), (1, PASSAGE - 1))

@@ -12,10 +12,10 @@ LENGTH, DEPTH, CRACK_WIDTH = 22.0, 4.0, 1.05
 
 
 def build(scene: Any) -> None:
-    company, water = dive(scene, ROCKS, seconds=40)
+    company, water = dive(scene, ROCKS, seconds=18)
     great_rock = Layout(scene, "Great Rock").put(
         wilds.split_rock(LENGTH, DEPTH, CRACK_WIDTH), CRACK
     )
-    wilds.plan_by(swimmer(company, water, "Shark", (-4, -20), 150), "hunt", Prey="merman")
-    duffy = swimmer(company, water, "Duffy", (-2, -6), 180)
+    wilds.plan_by(swimmer(company, water, "Shark", (-15, -19), 110), "hunt", Prey="merman")
+    duffy = swimmer(company, water, "Duffy", (-2, -13), 150)
     wilds.plan_by(duffy, "evade", Threat="shark", Cover="rock", refuge=great_rock)

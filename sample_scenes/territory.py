@@ -25,22 +25,23 @@ RIM = [
 ]
 CLIFF_RADIUS, CLIFF_HEIGHT = 3.0, 6.5
 RAPTOR_TABLE = """\
-,Roam,Bolt,Settle,Range
-always,1,,,
-Rex = near(t-rex),,3,,8
-"Roar = near(t-rex) and any(t-rex, doing(roar))",,3,,14
-in(Jungle),,,2,
-Style,flocking,flee + 0.5 flocking,flocking
-Target,Nest,T-Rex,Glade
-Distance,14,20,12
-Least duration,0.5,1,1
+,Roam,Edge away,Bolt,Settle,Range
+always,1,,,,
+Rex = near(t-rex),,3,,,8
+"Roar = near(t-rex) and any(t-rex, doing(roar))",,,4,,14
+in(Jungle),,,,2,
+Style,flocking,flee + 0.5 flocking,flee + 0.5 flocking,flocking
+Target,Nest,T-Rex,T-Rex,Glade
+Distance,14,10.5,20,12
+Least duration,0.5,0.5,1,1
 Mode,highest
 """
 
 
 def build(scene: Any) -> None:
-    company, marks = valley(scene, seconds=120)
+    company, marks = valley(scene, seconds=90)
     jungle = wilds.zone(marks, "Jungle", (-30, 30), (PASSAGE - 2, 60))
+    wilds.zone(marks, "Narrows", (-GAP, GAP), (-2, PASSAGE - 2)).offbook.ground = "AVOIDED"
     company.mark("Nest", NEST)
     company.mark("Glade", (0, 42))
     rex = company.agent("T-Rex", (-16, -22), 90, "TREX")
@@ -55,6 +56,7 @@ def valley(scene: Any, seconds: float) -> tuple[Company, Layout]:
     """Two territories walled by cliffs, and the passage that joins them at a corner."""
     shoot = Shoot(scene, seconds)
     shoot.daylight(towards=(0.6, 0.5, -0.8), sun=6.0, sky=1.0)
+    scene.offbook.use_director = True
     shoot.camera(at=(6, -74, 62), looking_at=(0, -8, 0), lens=32)
     land = Layout(scene, "Land")
     land.put(wilds.ground("Ash", "Clay", (-70, 70), (-80, PASSAGE / 2)))

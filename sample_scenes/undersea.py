@@ -31,10 +31,11 @@ def build(scene: Any) -> None:
     wilds.plan_by(duffy, "evade", Threat="shark", Cover="rock")
 
 
-def dive(scene: Any, rocks: Any, seconds: float = 60) -> tuple[Company, Any]:
+def dive(scene: Any, rocks: Any, seconds: float = 45) -> tuple[Company, Any]:
     """The set that the undersea samples share. Returns its company and its water."""
     shoot = Shoot(scene, seconds)
     shoot.daylight(towards=(0.3, 0.4, -1), sun=4.0, sky=0.9)
+    scene.offbook.use_director = True
     shoot.camera(at=(4, -38, 34), looking_at=(0, -1, 0), lens=30)
     water = wilds.sea(scene, WIDTH)
     wilds.reef(scene, rocks)

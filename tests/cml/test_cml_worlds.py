@@ -11,7 +11,7 @@ from offbook.sample_scenes import great_escape
 
 def test_the_merman_slips_through_the_crack_and_the_shark_cannot(scene):
     great_escape.build(scene)
-    scene.frame_end = 10 * scene.render.fps
+    scene.frame_end = 13 * scene.render.fps
     stage = finish(read_scene(bpy.context.scene)).stage
     take = finish(simulate(stage))
     names = [each.name for each in stage.characters]
