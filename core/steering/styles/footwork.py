@@ -22,7 +22,7 @@ LONGEST_LEAD = 1.5  # seconds
 ESCAPE_DIRECTIONS = 16
 ESCAPE_SECONDS = 3.0
 STEADINESS = 0.15  # of a stretch's length, for carrying on the same way
-SHYNESS = 0.04  # of a stretch's length, for each unit of distaste for the ground
+SHYNESS = 0.06  # of a stretch's length, for each unit of distaste for the ground
 STROLL_SECONDS = (2.0, 5.0)
 
 
