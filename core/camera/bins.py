@@ -19,6 +19,7 @@ from .vocabulary import Placement, Rule, Size
 DUTY = 2.0
 """What it is worth to see someone for the whole of a duty."""
 UNASKED = 2.5  # a second, for a shot that was asked for, outside its own frames
+FOUND_AT_FAULT = 8.0  # a second
 FORBIDDEN = 1e5  # a second
 WELL_INSIDE = 0.9  # of the frame
 IN_HAND = 0.15  # metres about a prop, within which a hand does not hide it
@@ -73,6 +74,12 @@ class Bin:
             if setup not in self.offers and self._is_wanted(setup):
                 self.rushes += search(self._footage, self._sight, setup, self._points)
             self.offers.setdefault(setup, []).extend(offers)
+
+    def mark(self, rush: Rush, frames: Ints) -> None:
+        """Note faults that fell between the moments at which a rush was looked at."""
+        points = self._points[rush.start : rush.stop]
+        nearest = np.abs(points[:, None] - frames).argmin(axis=0)
+        rush.breaches[nearest] += FOUND_AT_FAULT
 
     def costs(self) -> list[Floats]:
         """For each rush, of each interval between two of its cut points."""

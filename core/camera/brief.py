@@ -68,7 +68,7 @@ class Brief:
     first_frame: int | None = None
     """After any pre-roll."""
     figures: Mapping[int, Figure] = field(default_factory=dict)
-    """The bodies that were measured, by row. The rest are estimated."""
+    """The bodies that were measured, by row, all on the same frames. The rest are estimated."""
     member_sizes: Floats | None = None
     """The radius and height of each crowd member. Without them, all are like their crowd."""
     importance: Mapping[int, float] = field(default_factory=dict)

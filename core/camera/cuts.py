@@ -10,7 +10,7 @@ from .optics import Views
 from .vocabulary import Rule
 
 NOBODY = -1
-TURNING = 0.3  # seconds
+TURNING = 0.15  # seconds
 
 
 class Tolerance(NamedTuple):
@@ -26,8 +26,8 @@ class Tolerance(NamedTuple):
     size: float
 
 
-AS_RULED = Tolerance(0.1, 0.25, 0.3, 1.0, np.radians(30), 1.4)
-STRICTER = Tolerance(0.05, 0.17, 0.18, 1.08, np.radians(34), 1.52)
+AS_RULED = Tolerance(0.1, 0.25, 0.22, 1.0, np.radians(30), 1.4)
+STRICTER = Tolerance(0.05, 0.17, 0.11, 1.08, np.radians(34), 1.52)
 
 
 class Cameras(NamedTuple):
@@ -92,10 +92,11 @@ def _reverses(
     footage: Footage, frame: int, rows: Ints, views: Views, shown: Mask, within: Tolerance
 ) -> Mask:
     bearings = [footage.bearing(row) for row in rows.tolist()]
-    # In a sharp turn the tail still goes the old way, so the moments either side count too.
+    # A turn may fall just either side of the cut.
     turn = footage.frames(TURNING) * (within is STRICTER)
     moments = np.clip([frame - turn, frame, frame + turn], 0, footage.count - 1)
-    way, speed = unit_and_length(np.array([each.velocity[moments, :2] for each in bearings]))
+    courses = np.array([each.courses[moments].reshape(-1, 2) for each in bearings])
+    way, speed = unit_and_length(courses)
     moves = speed > within.walking * np.array([each.pace for each in bearings])[:, None]
     rightwards = dot(way, views.axes[0][..., None, :2]) * (shown[..., None] & moves)
     sense = np.sign(rightwards) * (np.abs(rightwards) > within.head_on)

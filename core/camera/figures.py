@@ -11,6 +11,7 @@ from ..world.stage import Target
 HEADS_TALL = 7.0
 SMALLEST_THING = 0.1  # metres
 LONG_BODY = 1.2  # times wider than tall, from which the head is in front and not on top
+_ONE_POSE = np.zeros(1, dtype=int)
 
 
 class Build(NamedTuple):
@@ -27,6 +28,8 @@ class Figure:
     """All by frame of the film, but for the limbs."""
 
     build: Build
+    root: Floats
+    """What it turns about. A long body's middle swings wide of this."""
     feet: Floats
     head: Floats
     eyes: Floats
@@ -40,13 +43,12 @@ class Figure:
     girths: Floats
     """Each limb's radius."""
 
-    def pose_at(self, frames: Ints) -> Floats:
-        """The limbs in the pose nearest to each frame, measured from the feet."""
-        return self.limbs[np.searchsorted((self.posed[1:] + self.posed[:-1]) / 2, frames)]
+    def nearest_pose(self, frames: Ints) -> Ints:
+        return np.searchsorted((self.posed[1:] + self.posed[:-1]) / 2, frames)
 
     def outline(self, frames: Ints) -> Floats:
         """By frame: points that the whole body lies among."""
-        ends = self.pose_at(frames) + self.feet[frames, None, None]
+        ends = self.limbs[self.nearest_pose(frames)] + self.feet[frames, None, None]
         rise = self.girths[:, None, None] * np.array([0, 0, 1.0])
         points = np.concatenate([ends + rise, ends - rise], axis=1)
         return points.reshape(len(frames), -1, 3)
@@ -68,7 +70,7 @@ def estimated(radius: float, height: float, feet: Floats, heading: Floats, prese
     eyes[:, 2] += height - head_height / 2
     ends, girth = capsule(np.array([radius]), np.array([height]))
     build = Build(height, 2 * radius, head_height, head_height)
-    return Figure(build, feet, eyes, eyes, heading, present, np.zeros(1, int), ends[None], girth)
+    return Figure(build, feet, feet, eyes, eyes, heading, present, _ONE_POSE, ends[None], girth)
 
 
 def still_life(target: Target, base: Floats, facing: Floats) -> Figure:
@@ -77,4 +79,4 @@ def still_life(target: Target, base: Floats, facing: Floats) -> Figure:
     centre = base + np.array([0, 0, height / 2])
     ends, girth = capsule(np.array([min(radius, height / 2)]), np.array([height]))
     build, always = Build(height, 2 * radius, height, 2 * radius), np.ones(len(base), dtype=bool)
-    return Figure(build, base, centre, centre, facing, always, np.zeros(1, int), ends[None], girth)
+    return Figure(build, base, base, centre, centre, facing, always, _ONE_POSE, ends[None], girth)

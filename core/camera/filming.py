@@ -56,6 +56,7 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     )
 
     editor, review = Editor(footage, points, talks), Review(footage, sight, places, points, talks)
+    cuts: list[tuple[int, list[Screened]]] = []
     for cut in range(1, MOST_CUTS_OF_THE_FILM + 1):
         done = FIRST_SHOOT + (1 - FIRST_SHOOT) * (cut - 1) / MOST_CUTS_OF_THE_FILM
         yield Progress("Editing", done)
@@ -64,13 +65,18 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
         neglected = [duty for duty in neglected if not _is_overruled(duty, action)]
         more = pickups.after(shots, neglected)
         is_too_wide = review.is_too_wide_in_talk(shots, action.duties)
+        cuts.append((sum(len(shot.broken) for shot in shots) + is_too_wide, shots))
         if not (more or is_too_wide) or cut == MOST_CUTS_OF_THE_FILM:
             break
         rushes.wide_in_talk += CLOSER * is_too_wide
         for duty in neglected:
             rushes.urgency[duty] *= MORE_URGENT
+        for shot in shots:
+            for frames in shot.faults.values() if shot.rush.pin is None else ():
+                rushes.mark(shot.rush, shot.frames.start + np.flatnonzero(frames))
         yield from share(rushes.shoot(more), done, done)
 
+    _, shots = min(reversed(cuts), key=lambda each: each[0])
     side = key_side(footage, shots)
     listed = tuple(
         _listed(footage, sight, ties, shot, _reason(rushes, brief, shot, beats), side)

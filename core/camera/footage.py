@@ -28,8 +28,12 @@ class Bearing:
     eyes: Floats
     path: Floats
     """The eyes again, as slowly as a dolly goes."""
+    rear: Floats
+    """As far behind the middle of the body as the path is ahead of it. Flat."""
     facing: Floats
     velocity: Floats
+    courses: Floats
+    """By frame: the flat velocities of its trunk and of its root, which differ in a sharp turn."""
     pace: float
     """A natural walking speed for its size."""
     moving: Mask
@@ -180,11 +184,17 @@ class Footage:
         stirs = length(velocity) > STIRRING * pace
         for move in runs(stirs, self.frames(SHORTEST_MOVE), self.frames(SHORTEST_PAUSE)):
             moving[as_slice(move)] = True
+        dolly, ends = DOLLY_STEADINESS * self.fps, figure.limbs[..., :2]
+        middle = (ends.min(axis=(1, 2)) + ends.max(axis=(1, 2))) / 2
+        middle = figure.feet[:, :2] + middle[figure.nearest_pose(np.arange(self.count))]
+        path, of_root = smoothed(figure.eyes, dolly), np.gradient(figure.root, axis=0) * self.fps
         return Bearing(
             eyes,
-            smoothed(figure.eyes, DOLLY_STEADINESS * self.fps),
-            smoothed(figure.facing, DOLLY_STEADINESS * self.fps),
+            path,
+            2 * smoothed(middle, dolly) - path[:, :2],
+            smoothed(figure.facing, dolly),
             velocity,
+            np.stack([velocity, of_root], axis=1)[..., :2],
             pace,
             moving,
             fields_of(figure.build, self.gate.aspect),

@@ -64,7 +64,7 @@ class Judge:
     def at_a_glance(self, views: Views, frames: Ints) -> dict[Rule, Mask]:
         """The breaches that are cheap to find. Views are by stance and frame."""
         head = self._figure.head[frames]
-        return self._composition(views, frames, WITH_ROOM_TO_SPARE) | {
+        return self.composition(views, frames, WITH_ROOM_TO_SPARE) | {
             Rule.UNHIDDEN: self._hidden(views, head, frames),
             Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, WITH_ROOM_TO_SPARE),
         }
@@ -73,13 +73,13 @@ class Judge:
         head = self._figure.head[frames]
         cheeks = [0.0] if limits is RULES else [-CHEEK, 0.0, CHEEK]
         aside = np.multiply.outer(cheeks, views.axes[0]) * self._figure.build.head_height
-        return self._composition(views, frames, limits) | {
+        return self.composition(views, frames, limits) | {
             Rule.UNHIDDEN: np.asarray(self._hidden(views, head + aside, frames).any(axis=0)),
             Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, limits),
             **self._in_the_set(views, frames, limits),
         }
 
-    def _composition(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
+    def composition(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
         figure, gate, fields = self._figure, self._footage.gate, self._bearing.fields
         field = self.field(views, frames)
         eyes_across, eyes_up, _ = views.project(figure.eyes[frames], gate)

@@ -1,26 +1,25 @@
 """Screens a cut of the film frame by frame, and notes each rule that it breaks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask
+from ..world.arrays import Ints, Mask
 from .beats import Duty
 from .bins import can_be_seen, spoken
 from .cuts import AS_RULED, cut_breaches
 from .editor import SHORTEST_SHOT, Cutting, cameras_of
 from .footage import Footage
-from .judging import RULES
+from .judging import RULES, WITH_ROOM_TO_SPARE
+from .operating import moves
 from .optics import Views
 from .places import Overview, Places
 from .rushes import Rush, judge_for
 from .sight import Sight
-from .smoothing import as_slice, eased_clock, middle, overlap, runs, smoothed
-from .vocabulary import Fragment, Placement, Rule, Size
+from .smoothing import as_slice, middle, overlap, runs
+from .vocabulary import Placement, Rule, Size
 
-EASE, QUICK_TILT = 0.5, 0.08  # seconds
-SAFE_EYE_LINE = (0.26, 0.4)  # in screen coordinates
 LONGEST_HIDDEN = 0.5  # seconds
 ALLOWED = {Rule.IN_FRAME: 0.05, Rule.UNHIDDEN: 0.1, Rule.EYE_LINE: 0.04, Rule.LOOKING_ROOM: 0.1}
 """The share of a shot's frames on which a rule may be broken."""
@@ -35,6 +34,8 @@ class Screened:
     views: Views
     size: Size
     broken: set[Rule]
+    faults: dict[Rule, Mask]
+    """For each rule that is broken within the shot: on which of its frames."""
     new_place: int | None = None
     """The frame from which its subject is somewhere that has not been established."""
 
@@ -54,7 +55,7 @@ class Review:
     ) -> None:
         self._footage, self._sight, self._places = footage, sight, places
         self._points, self._talks = points, talks
-        self._screened: dict[Cutting, tuple[Views, set[Rule]]] = {}
+        self._screened: dict[Cutting, tuple[Views, dict[Rule, Mask]]] = {}
 
     def screen(self, cuttings: list[Cutting]) -> list[Screened]:
         shots = [self._shot(cutting) for cutting in cuttings]
@@ -95,44 +96,32 @@ class Review:
     def _shot(self, cutting: Cutting) -> Screened:
         frames = range(*self._points[[cutting.start, cutting.stop]].tolist())
         if cutting not in self._screened:
-            takes = [
-                (views, self._broken(cutting, frames, views)) for views in self._moves(cutting)
-            ]
-            self._screened[cutting] = min(takes, key=lambda take: len(take[1]))
-        views, broken = self._screened[cutting]
-        judge = judge_for(self._footage, self._sight, cutting.rush.setup)
-        return Screened(cutting, frames, views, judge.size(views, np.array(frames)), set(broken))
-
-    def _moves(self, cutting: Cutting) -> list[Views]:
-        """A pan starts and ends at rest, as gently as it can without losing its subject."""
-        start, stop = self._points[[cutting.start, cutting.stop]].tolist()
-        rush = cutting.rush
-        eases = rush.setup.fragment == Fragment.PAN and not rush.is_given
-        ramps = [EASE, EASE / 2, 0.0] if eases else [0.0]
-        fps = self._footage.fps
-        moves = [rush.shoot(start + eased_clock(stop - start, ramp * fps)) for ramp in ramps]
-        if rush.setup.fragment.turns and not rush.is_given:
-            eyes = self._footage.figure(rush.setup.subject).eyes[start:stop]
-            moves.append(self._tilted(moves[0], eyes))
-        return moves
-
-    def _tilted(self, views: Views, eyes: Floats) -> Views:
-        """With a quicker tilt, for a head that is tossed above or below the eye line."""
-        gate, up = self._footage.gate, views.project(eyes, self._footage.gate)[1]
-        astray = np.clip(up - np.clip(up, *SAFE_EYE_LINE), -1, 1)
-        tilt = smoothed(np.arctan(astray * gate.slope(views.lens)), QUICK_TILT * self._footage.fps)
-        return replace(views, pitch=views.pitch + tilt)
-
-    def _broken(self, cutting: Cutting, frames: range, views: Views) -> set[Rule]:
-        footage = self._footage
-        judge = judge_for(footage, self._sight, cutting.rush.setup)
-        breaches = judge.breaches(views[None], np.array(frames), RULES)
-        broken = {rule for rule, mask in breaches.items() if mask.mean() > ALLOWED.get(rule, 0)}
-        if runs(breaches[Rule.UNHIDDEN][0], LONGEST_HIDDEN * footage.fps + 1):
-            broken.add(Rule.UNHIDDEN)
-        if len(frames) < SHORTEST_SHOT * footage.fps - 1e-6 and len(frames) < footage.count:
+            self._screened[cutting] = self._best_move(cutting.rush, frames)
+        views, faults = self._screened[cutting]
+        size = judge_for(self._footage, self._sight, cutting.rush.setup).size(views, np.array(frames))
+        broken = set(faults)
+        if len(frames) < min(SHORTEST_SHOT * self._footage.fps - 1e-6, self._footage.count):
             broken.add(Rule.LENGTH)
-        return broken
+        return Screened(cutting, frames, views, size, broken, faults)
+
+    def _best_move(self, rush: Rush, frames: range) -> tuple[Views, dict[Rule, Mask]]:
+        """The first that keeps every rule and its eye line with room to spare, or the least bad."""
+        judge, at = judge_for(self._footage, self._sight, rush.setup), np.array(frames)
+        tried = []
+        for views in moves(self._footage, rush, frames):
+            faults = self._faults(judge.breaches(views[None], at, RULES))
+            strays = judge.composition(views[None], at, WITH_ROOM_TO_SPARE)[Rule.EYE_LINE].any()
+            tried.append(((len(faults), strays), views, faults))
+            if not (faults or strays):
+                break
+        return min(tried, key=lambda each: each[0])[1:]
+
+    def _faults(self, breaches: dict[Rule, Mask]) -> dict[Rule, Mask]:
+        faults = {r: mask[0] for r, mask in breaches.items() if mask.mean() > ALLOWED.get(r, 0)}
+        hidden = breaches[Rule.UNHIDDEN][0]
+        if runs(hidden, LONGEST_HIDDEN * self._footage.fps + 1):
+            faults[Rule.UNHIDDEN] = hidden
+        return faults
 
     def _check_places(self, shots: list[Screened]) -> None:
         """Once a place has been found new it counts as shown, so that it is complained of once."""

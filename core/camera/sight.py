@@ -118,6 +118,7 @@ class _Bodies:
         self._bulk = np.maximum(footage.radius, footage.height / 2)
         """The radius of a ball about the middle that holds all of the body."""
         self._measured = np.zeros(len(self._reach), dtype=bool)
+        self._limbs = _Limbs(footage)
         for row, figure in footage.brief.figures.items():
             girths, middle = figure.girths[:, None], np.array([0, 0, self._middle[row]])
             self._measured[row] = True
@@ -135,13 +136,13 @@ class _Bodies:
         starts, ends = ((each[line, sample] - feet).astype(np.float32) for each in (starts, ends))
         middles = self._middle[row, None] * np.array([0, 0, 1])
         met = _gaps_to_points(starts, ends, middles) < self._bulk[row] + within
-        plain = np.flatnonzero(met & ~self._measured[row])
-        gaps = _gaps(starts[plain], ends[plain], self._ends[row[plain]])
-        met[plain] = gaps < self._girths[row[plain]] + within
-        for each in np.unique(row[met & self._measured[row]]).tolist():
-            figure, own = self._footage.figure(each), np.flatnonzero(met & (row == each))
-            gaps = _gaps(starts[own, None], ends[own, None], figure.pose_at(frames[sample[own]]))
-            met[own] = (gaps < figure.girths + within).any(axis=1)
+        plain, measured = (np.flatnonzero(met & (self._measured[row] == so)) for so in (0, 1))
+        if len(plain):
+            gaps = _gaps(starts[plain], ends[plain], self._ends[row[plain]])
+            met[plain] = gaps < self._girths[row[plain]] + within
+        if len(measured):
+            at = frames[sample[measured]]
+            met[measured] = self._limbs.gaps(starts[measured], ends[measured], row[measured], at) < within
         result[line[met], sample[met]] = True
         return result
 
@@ -162,6 +163,28 @@ class _Bodies:
         gaps = _gaps_to_points(flat_starts[:, sample], flat_ends[:, sample], feet[:, :2])
         line, pair = np.nonzero(gaps < self._reach[row] + within)
         return line, sample[pair], row[pair], feet[pair]
+
+
+class _Limbs:
+    """The measured bodies in one array, so that any number of them are tested at once."""
+
+    def __init__(self, footage: Footage) -> None:
+        figures = footage.brief.figures
+        self._any = next(iter(figures.values()), None)
+        poses = 0 if self._any is None else len(self._any.posed)
+        most = max((len(figure.girths) for figure in figures.values()), default=0)
+        rows = max(figures, default=-1) + 1
+        self._ends = np.zeros((rows, poses, most, 2, 3), dtype=np.float32)
+        self._girths = np.full((rows, most), -np.inf, dtype=np.float32)
+        for row, figure in figures.items():
+            self._ends[row, :, : len(figure.girths)] = figure.limbs
+            self._girths[row, : len(figure.girths)] = figure.girths
+
+    def gaps(self, starts: Floats, ends: Floats, rows: Ints, frames: Ints) -> Floats:
+        """From each line, given from the feet of its row, to the nearest of that one's limbs."""
+        assert self._any is not None
+        limbs = self._ends[rows, self._any.nearest_pose(frames)]
+        return (_gaps(starts[:, None], ends[:, None], limbs) - self._girths[rows]).min(axis=1)
 
 
 def _gaps_to_points(starts: Floats, ends: Floats, points: Floats) -> Floats:

@@ -30,7 +30,7 @@ class Head(NamedTuple):
 
 class Body:
     def __init__(
-        self, clouds: dict[Anchor, Floats], heading: float, scale: float, sampler: Sampler
+        self, root: Any, clouds: dict[Anchor, Floats], heading: float, scale: float, sampler: Sampler
     ) -> None:
         """The clouds are in the rest pose, which faces along the heading."""
         cos, sin = np.cos(heading), np.sin(heading)
@@ -51,11 +51,12 @@ class Body:
             for anchor, points in zip(self._anchors, [*ends, marks @ axes], strict=True)
         ]
         self._sampler = sampler
-        self._poses = sampler.watch(Poser(self._anchors, scale).matrices)
+        self._poses = sampler.watch(Poser([*self._anchors, Anchor(root)], scale).matrices)
 
     def figure(self, present: Any) -> Figure:
         """Call once the sampler has played."""
-        sampler, poses = self._sampler, np.array(self._poses).swapaxes(0, 1)
+        sampler = self._sampler
+        *poses, root = np.array(self._poses).swapaxes(0, 1)
         *ends, marks = (
             np.einsum("sij,pj->spi", own[:, :3, :3], local) + own[:, None, :3, 3]
             for own, local in zip(poses, self._local, strict=True)
@@ -68,6 +69,7 @@ class Body:
         facing = np.unwrap(angle_of(left - head)) - np.pi / 2
         return Figure(
             self.build,
+            sampler.by_frame(root[:, :3, 3]),
             sampler.by_frame(feet),
             sampler.by_frame(head),
             sampler.by_frame(eyes),

@@ -124,7 +124,7 @@ class _Actor:
         heading = self._heading
         if heading is None:
             heading = turn_of(matrix) + FACING.get(settings.forward, FACING["NEGATIVE_Y"])
-        self._body = Body(clouds, heading, scale, self._sampler)
+        self._body = Body(self._root, clouds, heading, scale, self._sampler)
 
     def figure(self) -> Figure:
         clock = self._clock

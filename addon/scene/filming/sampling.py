@@ -1,6 +1,7 @@
 """Plays the scene once, and notes where things are a few times a second."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats
 from ....core.world.stage import STEP, Clock
 from ....core.world.work import Progress, Work
+from ...bake.crowds.records import baked_crowds
 
 LOOKS_A_SECOND, FEWEST_LOOKS = 8.0, 2.0
 BODIES_AT_FULL_RATE = 12
@@ -30,11 +32,12 @@ class Sampler:
         return self._watched[-1][1]
 
     def play(self) -> Work[None]:
-        for done, frame in enumerate(self.frames.tolist()):
-            self._scene.frame_set(frame)
-            for look, samples in self._watched:
-                samples.append(look())
-            yield Progress("Watching the action", done / len(self.frames))
+        with _unseen(baked_crowds(self._scene)):
+            for done, frame in enumerate(self.frames.tolist()):
+                self._scene.frame_set(frame)
+                for look, samples in self._watched:
+                    samples.append(look())
+                yield Progress("Watching the action", done / len(self.frames))
 
     def by_frame(self, samples: Any) -> Floats:
         return self._at(samples, self._every_frame.astype(float))
@@ -45,3 +48,16 @@ class Sampler:
 
     def _at(self, samples: Any, frames: Floats) -> Floats:
         return resampled(np.array(samples, dtype=float), self.frames.astype(float), frames)
+
+
+@contextmanager
+def _unseen(crowds: list[Any]) -> Iterator[None]:
+    """Their motion is in the Take, and showing them is most of what a frame costs."""
+    shown = [each for members in crowds for each in members.modifiers if each.show_viewport]
+    try:
+        for modifier in shown:
+            modifier.show_viewport = False
+        yield
+    finally:
+        for modifier in shown:
+            modifier.show_viewport = True

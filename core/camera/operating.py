@@ -1,0 +1,52 @@
+"""The operator: the ways in which one shot's move can be played, the gentlest first."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..world.arrays import Floats
+from .footage import Footage
+from .optics import Views
+from .rushes import Rush
+from .sizes import widest_medium
+from .smoothing import as_slice, eased_clock, smoothed
+from .vocabulary import Fragment
+
+EASES = (0.5, 0.25, 0.0)  # seconds
+SAFE_EYE_LINE = (0.25, 0.41)  # in screen coordinates
+FASTEST_TURN = 0.47  # frame widths a second
+WRIST = 0.04  # seconds over which a change of tilt is rounded
+
+
+def moves(footage: Footage, rush: Rush, frames: range) -> list[Views]:
+    """A pan starts and ends at rest, as gently as it can without losing its subject."""
+    fragment, subject = rush.setup.fragment, rush.setup.subject
+    eases = EASES if fragment == Fragment.PAN and not rush.is_given else EASES[-1:]
+    plain = [rush.shoot(frames.start + eased_clock(len(frames), s * footage.fps)) for s in eases]
+    eyes = footage.figure(subject).eyes[as_slice(frames)]
+    field = np.median(plain[0].field_at(eyes, footage.gate))
+    is_on_the_eyes = field < widest_medium(footage.bearing(subject).fields)
+    if rush.is_given or not (fragment.turns and is_on_the_eyes and len(frames) > 1):
+        return plain
+    return [each for views in plain for each in (views, _tilted(footage, views, eyes))]
+
+
+def _tilted(footage: Footage, views: Views, eyes: Floats) -> Views:
+    """For a head that is tossed about. The tilt sets off early, so that it is never too fast."""
+    gate, slope = footage.gate, footage.gate.slope(views.lens)
+    level = views.pitch + np.arctan(np.clip(views.project(eyes, gate)[1], -1, 1) * slope)
+    highest, lowest = (level - np.arctan(up * slope) for up in SAFE_EYE_LINE)
+    allowed = FASTEST_TURN * 2 * np.arctan(slope[0] * gate.aspect) / footage.fps
+    panning = np.abs(np.diff(np.unwrap(views.yaw)))
+    spare = np.append(0, np.cumsum(np.sqrt(np.maximum(allowed**2 - panning**2, 0))))
+    lowest, highest = _in_good_time(lowest, spare), -_in_good_time(-highest, spare)
+    halfway = (lowest + highest) / 2  # where both cannot be met
+    pitch = np.clip(views.pitch, np.minimum(lowest, halfway), np.maximum(highest, halfway))
+    return replace(views, pitch=smoothed(pitch, WRIST * footage.fps))
+
+
+def _in_good_time(least: Floats, spare: Floats) -> Floats:
+    """The lowest curve that is nowhere below `least`, and nowhere steeper than `spare`."""
+    after = np.maximum.accumulate(least + spare) - spare
+    before = np.maximum.accumulate((least - spare)[::-1])[::-1] + spare
+    return np.maximum(after, before)
