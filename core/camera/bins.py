@@ -25,21 +25,29 @@ WELL_INSIDE = 0.9  # of the frame
 IN_HAND = 0.15  # metres about a prop, within which a hand does not hide it
 IN_THE_BACKGROUND = 0.5  # of a duty's worth
 WIDE_IN_TALK = 0.5
-TOO_SMALL = 3.5  # extreme long shots
+TOO_SMALL, A_SPECK = 3.5, 1.2  # extreme long shots
+SPECKS_COUNT = 0.3  # of being seen
 
 
 def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: Ints) -> Mask:
     """By frame: whether a character's head is in the picture, unhidden, and large enough."""
     head = footage.figure(row).head[frames]
     across, up, _ = views.project(head, footage.gate)
-    smallest = TOO_SMALL * footage.bearing(row).fields[Size.EXTREME_LONG_SHOT]
     seen = np.maximum(np.abs(across), np.abs(up)) < WELL_INSIDE
-    seen &= views.field_at(head, footage.gate) * min(footage.gate.aspect, 1) < smallest
+    seen &= (_smallness(footage, row, views, frames) < TOO_SMALL) & footage.figure(row).present[
+        frames
+    ]
     if footage.is_thing(row):
         head = head + unit_and_length(views.position - head)[0] * (footage.depth(row) + IN_HAND)
     if seen.any():
         seen[seen] = ~sight.is_hidden(views.position[seen], head[seen], frames[seen], [row])
     return seen
+
+
+def _smallness(footage: Footage, row: int, views: Views, frames: Ints) -> Floats:
+    """The frame's shorter side, in extreme long shots of a character."""
+    field = views.field_at(footage.figure(row).head[frames], footage.gate)
+    return field * min(footage.gate.aspect, 1) / footage.bearing(row).fields[Size.EXTREME_LONG_SHOT]
 
 
 def spoken(footage: Footage, duties: list[Duty]) -> Mask:
@@ -119,7 +127,7 @@ class Bin:
             share = _shares(points, duty.frames) * np.diff(points) / len(duty.frames)
             if duty.row not in (rush.setup.subject, *rush.setup.company) and duty.rule is not None:
                 share = share * IN_THE_BACKGROUND
-            costs -= self.urgency[duty] * share * (seen[1:] & seen[:-1])
+            costs -= self.urgency[duty] * share * np.minimum(seen[1:], seen[:-1])
         return costs
 
     def _is_wide(self, rush: Rush, points: Ints) -> bool:
@@ -131,10 +139,12 @@ class Bin:
         is_asked_for |= rush.setup.placement == Placement.ESTABLISHING
         return not is_asked_for and bool(field > widest_medium(footage.bearing(subject).fields))
 
-    def _seen(self, rush: Rush, row: int, points: Ints) -> Mask:
+    def _seen(self, rush: Rush, row: int, points: Ints) -> Floats:
         if row not in rush.seen:
-            frames = np.minimum(points, self._footage.count - 1)
-            rush.seen[row] = can_be_seen(self._footage, self._sight, row, rush.views, frames)
+            footage, frames = self._footage, np.minimum(points, self._footage.count - 1)
+            seen = can_be_seen(footage, self._sight, row, rush.views, frames)
+            is_speck = _smallness(footage, row, rush.views, frames) > A_SPECK
+            rush.seen[row] = np.where(seen, np.where(is_speck, SPECKS_COUNT, 1.0), 0.0)
         return rush.seen[row]
 
 

@@ -27,7 +27,8 @@ MOVING_WINDOW, STILL_WINDOW = 1.25, 3.5  # usual shot lengths
 SHORTEST_WINDOW, SHORTEST_PACE = 1.2, 3.0  # seconds
 RIVALS = 2  # beats that are covered at any one time
 OUTCLASSED = 0.55  # of the best weight
-COMES_IN_NUMBERS = {Occasion.CHASING, Occasion.HIDING, Occasion.CROWD_REACTION}
+COMES_IN_NUMBERS = {Occasion.CHASING, Occasion.HERDING, Occasion.HIDING, Occasion.CROWD_REACTION}
+A_LULL = 1.0  # the weight under which a lesser beat is worth having, to cut away to
 MOSTLY = 0.75
 NEVER_LEFT_OUT = 1.4  # the weight of a line or a deed
 
@@ -49,7 +50,8 @@ def cover(footage: Footage, script: Script, beats: list[Beat]) -> Coverage:
     for beat in sorted(beats, key=lambda beat: -beat.weight):
         for window in windows_of(footage, beat):
             during = as_slice(overlap(window, beat.frames))
-            beaten = (rivals[during] >= RIVALS) | (beat.weight < OUTCLASSED * best[during])
+            bar = np.where(best[during] > A_LULL, OUTCLASSED, OUTCLASSED / 2)
+            beaten = (rivals[during] >= RIVALS) | (beat.weight < bar * best[during])
             is_open = (rivals[during] == 0).any() or beaten.mean() < MOSTLY
             is_due = beat.weight >= NEVER_LEFT_OUT and beat.occasion not in COMES_IN_NUMBERS
             if is_open or is_due:

@@ -1,26 +1,28 @@
 """Chooses the cuts over the whole Take at once, by dynamic programming.
 
 The cheapest film up to a cut point that ends on a given rush depends only on where that last shot
-began, so the work grows with the film's length and no faster.
+began, so the work grows with the film's length and no faster. Variety looks further back, and is
+judged along the cheapest film to each point only.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints
+from ..world.arrays import Floats, Ints, Mask
 from ..world.chance import draw
 from ..world.work import Work
 from .cuts import NOBODY, STRICTER, Cameras, cut_breaches
 from .footage import Footage
 from .optics import Views
 from .rushes import Rush
+from .variety import NONE, Variety
 from .vocabulary import Placement, Size
 
 SHORTEST_SHOT = 1.0  # seconds
 TOO_SHORT, BROKEN_CUT, RUNS_ON = 200.0, 25.0, 40.0
 ANY_CUT, NEW_FACES, SAME_SIZE, MATCHING_REVERSE = 0.15, 0.5, 0.2, -0.15
-ESTABLISHED_TWICE = 5.0
+ESTABLISHED_TWICE, MID_DEED = 5.0, 1.5
 OFF_PACE = 1.1  # for a shot e times too long or too short
 BRIEF, BRIEF_UNDER = 0.7, 1.45  # a cost, and seconds
 PACE_SPREAD = 0.35  # between rushes, so that the cuts do not tick like a clock
@@ -36,8 +38,11 @@ class Cutting(NamedTuple):
 
 
 class Editor:
-    def __init__(self, footage: Footage, points: Ints, talks: list[tuple[int, int] | None]) -> None:
-        """`talks` is who speaks to whom at each cut point."""
+    def __init__(
+        self, footage: Footage, points: Ints, talks: list[tuple[int, int] | None], mid_deed: Mask
+    ) -> None:
+        """By cut point: who speaks to whom, and whether something is just then being done."""
+        self._mid_deed = mid_deed
         self._footage, self._points, self._talks = footage, points, talks
         self._cut_costs: dict[int, Floats] = {}
 
@@ -48,7 +53,8 @@ class Editor:
         spent, entering = np.zeros(shape), np.full(shape, np.inf)
         for index, own in enumerate(costs):
             spent[index, 1 : len(own) + 1] = np.cumsum(own)
-        began, came_from = np.zeros((2, *shape), dtype=int)
+        began, since = np.zeros((2, *shape), dtype=int)
+        came_from, variety = np.full(shape, NONE), Variety(self._footage, rushes, self._points)
         entering[starts == 0, 0] = 0
         paces, last = self._paces(rushes), len(self._points) - 1
         for point in range(1, last + 1):
@@ -62,8 +68,15 @@ class Editor:
             ending = totals.min(axis=1) + spent[on, local]
             if point < last:
                 onward = ending[:, None] + self._cuts_at(point, [rushes[i] for i in on])
-                came_from[on, local] = on[onward.argmin(axis=0)]
-                entering[on, local] = onward.min(axis=0)
+                onward += MID_DEED * self._mid_deed[point]
+                opened, frame = (on, began[on, local]), self._points[point]
+                if self._talks[point] is None:  # a dialogue goes back and forth by design
+                    seen_for = (frame - since[opened]) / self._footage.fps
+                    onward += variety.costs(came_from[opened], on, seen_for)
+                best = onward.argmin(axis=0)
+                stays = variety.same_subject(on[best], on)
+                since[on, local] = np.where(stays, since[opened][best], frame)
+                came_from[on, local], entering[on, local] = on[best], onward.min(axis=0)
 
         index, stop, shots = int(on[ending.argmin()]), last, list[Cutting]()
         while stop > 0:

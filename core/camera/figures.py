@@ -22,6 +22,10 @@ class Build(NamedTuple):
     head_height: float
     head_length: float
 
+    @property
+    def span(self) -> float:
+        return max(self.height, self.length)
+
 
 @dataclass(frozen=True, eq=False)
 class Figure:

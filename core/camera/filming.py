@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..world.arrays import Ints
+from ..world.arrays import Ints, Mask
 from ..world.messages import Level, Message, OffbookError
 from ..world.stage import Stage
 from ..world.take import Take
@@ -21,14 +21,15 @@ from .places import Places
 from .review import Review, Screened
 from .shots import Shot, ShotList
 from .sight import Sight
-from .smoothing import overlap, runs
+from .smoothing import as_slice, overlap, runs
 from .ties import Ties
-from .vocabulary import Framing
+from .vocabulary import Framing, Rule
 
 LONGEST_FILM = 3600.0  # seconds
 CUTS_A_SECOND = 4
 MOST_CUTS_OF_THE_FILM = 4
 MORE_URGENT, CLOSER = 4.0, 1.2
+AT_ONCE = 1.0  # seconds
 FIRST_SHOOT = 0.7  # of the work
 
 
@@ -55,7 +56,8 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
         rushes.shoot(cover(footage, script, beats) | pickups.opening()), 0, FIRST_SHOOT
     )
 
-    editor, review = Editor(footage, points, talks), Review(footage, sight, places, points, talks)
+    editor = Editor(footage, points, talks, _mid_deed(footage, action, points))
+    review = Review(footage, sight, places, points, talks)
     cuts: list[tuple[int, list[Screened]]] = []
     for cut in range(1, MOST_CUTS_OF_THE_FILM + 1):
         done = FIRST_SHOOT + (1 - FIRST_SHOOT) * (cut - 1) / MOST_CUTS_OF_THE_FILM
@@ -133,6 +135,15 @@ def _talks_at(action: Action, points: Ints) -> list[tuple[int, int] | None]:
             for index in range(*np.searchsorted(points, (beat.frames.start, beat.frames.stop))):
                 talks[index] = beat.subject, beat.other
     return talks
+
+
+def _mid_deed(footage: Footage, action: Action, points: Ints) -> Mask:
+    """By cut point: whether a cut there would take the eye off something that is over at once."""
+    during = np.zeros(footage.count + 1, dtype=bool)
+    for duty in action.duties:
+        if duty.rule == Rule.ACTION_SEEN and len(duty.frames) < footage.frames(AT_ONCE):
+            during[as_slice(footage.around(duty.frames, AT_ONCE / 4, 0))] = True
+    return during[points]
 
 
 def _reason(rushes: Bin, brief: Brief, shot: Screened, beats: list[Beat]) -> str:

@@ -18,7 +18,8 @@ AIM_STEADINESS, DOLLY_STEADINESS = 0.25, 0.5  # seconds
 ADULT_HEIGHT, ADULT_PACE = 1.75, 1.34
 STIRRING = 0.2  # of its natural pace, above which a character is on the move
 SHORTEST_MOVE, SHORTEST_PAUSE = 0.4, 1.0  # seconds
-MOST_FEATURED, A_FLOCK = 24, 5
+MOST_FEATURED, A_FLOCK, ALWAYS_A_FLOCK = 24, 5, 12
+TOGETHER = 3.0  # spans, or metres for the small, within which most of a flock are
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,18 +121,38 @@ class Footage:
         things = enumerate(self.stage.targets, start=len(self.radius))
         return next((row for row, target in things if target.name == name), None)
 
+    @cached_property
+    def flocks(self) -> dict[str, Ints]:
+        """By noun: the kinds of single character that are many, and keep together."""
+        kinds: dict[str, list[int]] = {}
+        for row, character in enumerate(self.stage.characters):
+            kinds.setdefault(character.noun, []).append(row)
+        many = {noun: np.array(rows) for noun, rows in kinds.items() if len(rows) >= A_FLOCK}
+        return {noun: rows for noun, rows in many.items() if self._keep_together(rows)}
+
+    @cached_property
+    def parties(self) -> Ints:
+        """By row: a number that is the same for all of one flock or crowd."""
+        parties = np.array(self.stage.casting)
+        for rows in self.flocks.values():
+            parties[rows] = rows[0]
+        return parties
+
     def are_flock_mates(self, one: int, other: int) -> bool:
-        """Whether two single characters are of a kind that there are many of."""
-        nouns = [character.noun for character in self.stage.characters]
-        return nouns[one] == nouns[other] and nouns.count(nouns[one]) >= A_FLOCK
+        return one != other and bool(self.parties[one] == self.parties[other])
+
+    def _keep_together(self, rows: Ints) -> bool:
+        if len(rows) > ALWAYS_A_FLOCK:
+            return True
+        feet = self.feet(np.arange(0, self.count, self.frames(1)), rows)
+        gaps = np.sort(length(feet[:, :, None] - feet[:, None]), axis=2)[..., len(rows) // 2 + 1]
+        return bool(np.median(gaps) < TOGETHER * max(self.figure(int(rows[0])).build.span, 1.0))
 
     @cached_property
     def principals(self) -> list[int]:
         """The featured who are more than one of a flock."""
-        rows = self.featured
-        return [
-            row for row in rows if self.importance(row) > 1 or not self.are_flock_mates(row, row)
-        ]
+        flocking = {row for rows in self.flocks.values() for row in rows.tolist()}
+        return [row for row in self.featured if self.importance(row) > 1 or row not in flocking]
 
     def importance(self, row: int) -> float:
         return self.brief.importance.get(int(self.stage.casting[row]), 1.0)

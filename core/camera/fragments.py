@@ -14,7 +14,7 @@ from ..world.arrays import (
 )
 from .footage import Footage
 from .setups import Setup
-from .smoothing import as_slice, resampled, smoothed
+from .smoothing import as_slice, at_frames, resampled, smoothed
 from .vocabulary import Fragment, Placement
 
 BEFORE_THE_FACE = 0.6  # head lengths from the eyes to a point-of-view camera
@@ -48,13 +48,13 @@ class Carriage:
     def anchors(self, frames: Ints | Floats) -> Floats:
         """What the camera keeps its distance from."""
         if self._setup.fragment.travels:
-            return _at(self._bearing.path, frames)
+            return at_frames(self._bearing.path, frames)
         return np.tile(self._centre, (len(frames), 1))
 
     def watched(self, frames: Ints | Floats) -> tuple[Floats, Floats]:
         """Where the operator takes the subject's eyes to be, and which way to be looking."""
         if self._setup.fragment.turns:
-            return _at(self._bearing.eyes, frames), _at(self._bearing.facing, frames)
+            return at_frames(self._bearing.eyes, frames), at_frames(self._bearing.facing, frames)
         return self.anchors(frames), np.full(len(frames), self._facing)
 
     def positions(
@@ -82,7 +82,7 @@ class Carriage:
         assert other is not None
         eyes = self._footage.bearing(other).eyes
         if self._setup.fragment.travels:
-            eyes = _at(eyes, frames)
+            eyes = at_frames(eyes, frames)
         else:
             eyes = eyes[as_slice(self._setup.core)].mean(axis=0)
         towards, _ = unit_and_length(self.anchors(frames) - eyes)
@@ -116,9 +116,3 @@ class Carriage:
         position = resampled(way, stations, along).reshape(shape)
         position[..., :2] += resampled(aside, stations, along).reshape(shape) * offset[:, None, 1:2]
         return position + UP * offset[:, None, 2:]
-
-
-def _at(track: Floats, frames: Ints | Floats) -> Floats:
-    before = np.clip(np.asarray(frames).astype(int), 0, len(track) - 2)
-    share = (frames - before).reshape(-1, *[1] * (track.ndim - 1))
-    return track[before] + (track[before + 1] - track[before]) * share

@@ -8,19 +8,22 @@ from .optics import Views
 from .setups import Setup
 from .sight import Sight
 from .solver import Solver
-from .vocabulary import Fragment, Placement
+from .vocabulary import Fragment, Placement, Size
 
 BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
 COMPANY_LOST, SHOULDER_LOST = 0.9, 0.35
-BODY_HIDDEN = 0.4  # when it would be in the frame
+BODY_HIDDEN = 0.6  # when it would be in the frame
 DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
+DWARFED = 0.6  # for a subject e times smaller than in a long shot
 CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.8  # if all of the frame were
 LOW_IN_THE_FRAME = 0.7
 IN_A_THRONG = 0.25  # of those costs, where the others are what the shot is of
 CUT_FACE, EDGE = 0.9, 1.5  # for a partner's head within this much of the frame, in a single
 FOREGROUND = 0.6  # of the way to the subject
 HORIZON = 80.0  # metres
-ROWS = 3
+EDGE_OF_THE_WORLD, SETS_THE_SCENE = 1.5, 2.0
+BEYOND = 4.0  # times as far off as the subject, within which the floor should not end
+LOW_CORNERS = np.array([(-0.7, -0.45), (0.0, -0.75), (0.7, -0.45)])
 GRID = np.array([(x, y) for x in (-0.75, -0.25, 0.25, 0.75) for y in (-0.35, 0.15, 0.7)])
 
 
@@ -30,12 +33,14 @@ def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Flo
     field = views.field_at(footage.figure(setup.subject).eyes[frames], gate)
     is_close = (field < solver.tight_within) & (setup.fragment != Fragment.FOLLOW)
     weight = np.where(is_close, BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE)
-    if setup.company:
-        weight = weight / 2
+    weight = weight / min(1 + len(setup.company), A_FLOCK)
     cost = weight * solver.facing_away(views, frames) ** 2
     cost += DRIFT * np.abs(np.log(field / np.median(field, axis=1, keepdims=True)))
     for row in setup.company:
         cost += COMPANY_LOST / len(setup.company) * _is_out(footage, views, row, frames, 0.9)
+    if setup.placement != Placement.ESTABLISHING and len(setup.company) < A_FLOCK:
+        widest = solver.field_for(max(setup.size, Size.LONG_SHOT))
+        cost += DWARFED * np.log(np.maximum(field / widest, 1))
     if setup.placement == Placement.EXTERNAL and setup.other is not None:
         cost += SHOULDER_LOST * _is_out(footage, views, setup.other, frames, 1.05)
     elif setup.other is not None and _is_a_single(footage, setup):
@@ -69,16 +74,11 @@ def company_hidden(
 
 
 def dressing(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:
-    """By stance and frame: things that loom in the foreground, and a set's open side."""
-    right, up, forward = views.axes
-    slope = footage.gate.slope(views.lens)[..., None]
-    across, above = (each[:, None, None, None] for each in GRID.T)
-    rays = forward + (across * footage.gate.aspect * right + above * up) * slope
+    """By stance and frame: things that loom in the foreground, and what is behind."""
     near = FOREGROUND * length(footage.figure(setup.subject).eyes[frames] - views.position)
-    ends = views.position + rays * near[..., None]
+    ends = views.position + _rays(footage, views, GRID) * near[..., None]
     cost = CLUTTER * (sight.reach(views.position, ends, frames) < 1).mean(axis=0)
-    skyline = views.position + rays[::ROWS] * np.array([HORIZON, HORIZON, 0])
-    cost += VOID * (sight.reach(views.position, skyline, frames) == 1).mean(axis=0)
+    cost += backdrop(footage, sight, setup, views, frames)
     own = [setup.subject, *setup.company]
     if setup.other is not None and setup.placement != Placement.INTERNAL:
         own.append(setup.other)
@@ -90,6 +90,25 @@ def dressing(footage: Footage, sight: Sight, setup: Setup, views: Views, frames:
     in_the_way += INTRUDER * sight.meets_body(views.position, ends, frames, own).mean(axis=0)
     is_of_a_throng = len(setup.company) >= A_FLOCK
     return cost + in_the_way * (IN_A_THRONG if is_of_a_throng else 1.0)
+
+
+def backdrop(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:
+    """By stance and frame: an empty skyline, and worse, the edge of the floor."""
+    at, rays = views.position, _rays(footage, views, LOW_CORNERS)
+    skyline = at + rays * np.array([HORIZON, HORIZON, 0])
+    cost = VOID * (sight.reach(at, skyline, frames) == 1).mean(axis=0)
+    far = BEYOND * length(footage.figure(setup.subject).eyes[frames] - at)
+    ends = at + rays * far[..., None]
+    over_the_edge = (ends[..., 2] < sight.bottom) & (sight.reach(at, ends, frames) == 1)
+    cost += EDGE_OF_THE_WORLD * over_the_edge.mean(axis=0)
+    return cost * (SETS_THE_SCENE if setup.placement == Placement.ESTABLISHING else 1)
+
+
+def _rays(footage: Footage, views: Views, spots: Floats) -> Floats:
+    """Through some spots on the screen, on an axis of their own. Each is one deep."""
+    (right, up, forward), slope = views.axes, footage.gate.slope(views.lens)[..., None]
+    across, above = (each[:, None, None, None] for each in spots.T)
+    return forward + (across * footage.gate.aspect * right + above * up) * slope
 
 
 def _is_out(footage: Footage, views: Views, row: int, frames: Ints, edge: float) -> Floats:

@@ -16,6 +16,7 @@ from .vocabulary import Framing, Rule, Size
 
 ESTABLISHING, ESTABLISHING_LASTS = 7.5, 2.2  # worth, and seconds
 COMPANY_WITHIN, MOST_COMPANY = 5.0, 6  # heights of the taller, and characters
+CROWD_WITHIN = 7.0  # heights
 SECOND_BEST = 0.7  # of the worth of the idiom's own shots
 MOST_WORTH = 3.0  # so that it never outbids a shot that was asked for
 SIZES = (Size.MEDIUM_CLOSE_UP, Size.FULL_SHOT)
@@ -28,12 +29,15 @@ class Pickups:
     ) -> None:
         self._footage, self._sight, self._places = footage, sight, places
         self._script, self._beats = script, beats
+        self._offered: list[range] = []
 
     def opening(self) -> Coverage:
         """The first place is new for certain, so that need not wait for a cut."""
         coverage: Coverage = {}
         frames = self._footage.whole[: self._footage.frames(2 * ESTABLISHING_LASTS)]
-        if beat := self._going_on(frames, None):
+        own = [self._going_on(frames, row) for row in self._footage.principals]
+        beats = [beat for beat in own if beat and beat.subject in self._footage.principals]
+        if beat := max(beats, key=lambda b: b.weight, default=self._going_on(frames, None)):
             self._establish(beat.subject, 0, coverage)
         return coverage
 
@@ -54,10 +58,16 @@ class Pickups:
     def _establish(self, row: int, start: int, coverage: Coverage) -> None:
         footage = self._footage
         window = footage.whole[start : start + footage.frames(ESTABLISHING_LASTS)]
-        name = self._places.name_at(row, window)
-        reason = f"Establishes {name or 'where ' + footage.name(row) + ' is'}"
-        group, other = self._company(row, middle(window)), self._partner(row, window)
-        beat = Beat(Occasion.NEW_PLACE, window, ESTABLISHING, reason, row, other, group)
+        whereabouts = f"where {footage.name(row)} is" if start else "the scene"
+        reason = f"Establishes {self._places.name_at(row, window) or whereabouts}"
+        group = self._company(row, middle(window)) + self._surroundings(row, middle(window))
+        other = self._partner(row, window)
+        # One that was offered before and turned down must be worth more this time.
+        worth = ESTABLISHING * (
+            1 + sum(len(overlap(window, w)) > len(window) / 2 for w in self._offered)
+        )
+        self._offered.append(window)
+        beat = Beat(Occasion.NEW_PLACE, window, worth, reason, row, other, group)
         propose(footage, self._script, beat, window, coverage)
 
     def _look_everywhere(self, row: int, frames: range, coverage: Coverage) -> None:
@@ -81,6 +91,18 @@ class Pickups:
     def _partner(self, row: int, frames: range) -> int | None:
         beat = self._going_on(frames, row)
         return beat and (beat.other if beat.subject == row else beat.subject)
+
+    def _surroundings(self, row: int, frame: int) -> tuple[int, ...]:
+        """A few of the crowds about it, near and far, so that their size can be seen."""
+        footage, at = self._footage, np.array([frame])
+        members = np.arange(footage.singles, len(footage.radius))
+        members = members[footage.present(at, members)[0] & (members != row)]
+        own = footage.figure(row)
+        apart = length(footage.feet(at, members)[0] - own.feet[frame])
+        near = np.argsort(apart)[: (apart < CROWD_WITHIN * own.build.height).sum()]
+        few = members[near[::-1][:: len(near) // MOST_COMPANY + 1]]
+        heads = footage.feet(at, few)[0] + np.outer(footage.height[few], (0, 0, 1))
+        return tuple(few[self._sight.reach(own.head[at], heads, at) == 1].tolist())
 
     def _company(self, row: int, frame: int) -> tuple[int, ...]:
         """The nearest few that are in the same room, and the largest, who gives it scale."""

@@ -85,6 +85,10 @@ class Places:
                     is_new &= ~inside
             if not is_new.any():
                 break
+        if not (
+            is_new[0] or self._sight.indoors(row)[probes].any() or self._goes_through(row, frames)
+        ):
+            is_new &= ~nameless  # the audience has come along with it, through open country
         stays, known = runs(is_new, min(STAYS * LOOKS_A_SECOND, len(probes))), probes[~is_new]
         return Visit(int(probes[stays[0].start]) if stays else None, int(known.max(initial=-1)))
 
@@ -108,6 +112,9 @@ class Places:
                 middle(run) for run in passages if len(run) < footage.frames(STAYS)
             ]
         return self._doorways[row]
+
+    def _goes_through(self, row: int, frames: range) -> bool:
+        return any(frame in frames for frame in self.doorways(row))
 
     def _parted(self, row: int, start: Floats, ends: Floats) -> Mask:
         """Whether each line goes through one of the doorways that a character uses."""

@@ -98,7 +98,9 @@ class Review:
         if cutting not in self._screened:
             self._screened[cutting] = self._best_move(cutting.rush, frames)
         views, faults = self._screened[cutting]
-        size = judge_for(self._footage, self._sight, cutting.rush.setup).size(views, np.array(frames))
+        size = judge_for(self._footage, self._sight, cutting.rush.setup).size(
+            views, np.array(frames)
+        )
         broken = set(faults)
         if len(frames) < min(SHORTEST_SHOT * self._footage.fps - 1e-6, self._footage.count):
             broken.add(Rule.LENGTH)

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, run_starts, spread
+from ..world.arrays import Floats, Ints, run_starts, spread
 from .footage import Footage
 from .judging import WITH_ROOM_TO_SPARE, Judge, cost_of
-from .looks import company_hidden, dressing, staging
+from .looks import backdrop, company_hidden, dressing, staging
 from .optics import Views
 from .setups import Setup, Stances
 from .sight import Sight
 from .smoothing import resampled
 from .solver import Solver
-from .vocabulary import Placement
+from .vocabulary import Placement, Size
 
 HANDLES = 2.0  # seconds beyond its core for which a rush runs
 SHORTLIST, FINALISTS = 4, 2  # on each side
@@ -35,8 +35,8 @@ class Rush:
     pin: int | None = None
     is_given: bool = False
     """Its camera is the user's, or was locked, and is not to be altered."""
-    seen: dict[int, Mask] = field(default_factory=dict)
-    """By row: where that character can be seen, once somebody has asked."""
+    seen: dict[int, Floats] = field(default_factory=dict)
+    """By row: how well that character can be seen, once somebody has asked."""
 
     @property
     def stop(self) -> int:
@@ -80,6 +80,9 @@ def _finalists(footage: Footage, sight: Sight, solver: Solver, judge: Judge) -> 
     views = solver.views(stances, probes)
     faults = cost_of(judge.at_a_glance(views, probes)) + staging(footage, solver, views, probes)
     costs = stances.cost + faults.mean(axis=1)
+    costs += company_hidden(footage, sight, solver.setup, views[:, 1::2], probes[1::2]).mean(axis=1)
+    if solver.setup.size >= Size.LONG_SHOT:
+        costs += backdrop(footage, sight, solver.setup, views[:, 2:3], probes[2:3])[:, 0]
     kept = _best_on_each_side(stances.side, costs, SHORTLIST)
     stances, views, costs = stances[kept], views[kept][:, 2:3], costs[kept]
     costs += dressing(footage, sight, solver.setup, views, probes[2:3])[:, 0]

@@ -20,6 +20,8 @@ class Sight:
         self._footage = footage
         scenery, brief = footage.stage.scenery, footage.brief
         self._set = brief.caster(scenery.triangles)
+        self.bottom = float(scenery.triangles[..., 2].min(initial=np.inf))
+        """The height of the lowest scenery."""
         self._glass = brief.caster(brief.glass) if len(brief.glass) else None
         self._movers = [_MovingPart(mover, footage) for mover in scenery.movers]
         self._bodies = _Bodies(footage)
@@ -142,7 +144,9 @@ class _Bodies:
             met[plain] = gaps < self._girths[row[plain]] + within
         if len(measured):
             at = frames[sample[measured]]
-            met[measured] = self._limbs.gaps(starts[measured], ends[measured], row[measured], at) < within
+            met[measured] = (
+                self._limbs.gaps(starts[measured], ends[measured], row[measured], at) < within
+            )
         result[line[met], sample[met]] = True
         return result
 

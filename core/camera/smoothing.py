@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..world.arrays import Floats, Mask, interpolated
+from ..world.arrays import Floats, Ints, Mask, interpolated
 
 WIDTHS = 3  # of the bell curve, each way
 
@@ -24,6 +24,13 @@ def resampled(values: Floats, given: Floats, wanted: Floats) -> Floats:
     """Interpolated along the first axis, and held beyond its ends."""
     between = interpolated(values.reshape(len(values), -1), given, wanted)
     return between.reshape(len(wanted), *values.shape[1:])
+
+
+def at_frames(track: Floats, frames: Ints | Floats) -> Floats:
+    """From a track with a value for every frame, at frames that need not be whole."""
+    before = np.clip(np.asarray(frames).astype(int), 0, len(track) - 2)
+    share = (frames - before).reshape(-1, *[1] * (track.ndim - 1))
+    return track[before] + (track[before + 1] - track[before]) * share
 
 
 def eased_clock(count: int, ramp: float) -> Floats:

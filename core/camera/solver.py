@@ -9,15 +9,17 @@ from ..world.arrays import (
     direction_of,
     dot,
     length,
+    shortest_turn,
     unit_and_length,
 )
-from .footage import Footage
+from .footage import A_FLOCK, Footage
 from .fragments import Carriage, offsets
 from .optics import Views, aimed, axes_of
 from .placements import Spots, spots_for
 from .setups import Setup, Stances
 from .sight import Sight
 from .sizes import widest_medium
+from .smoothing import at_frames
 from .vocabulary import Fragment, Placement, Size
 
 PROBES, REFITS = 5, 2
@@ -27,6 +29,7 @@ EYE_LINE = 0.33
 LOOKING_ROOM, SHOULDER_ROOM = 0.2, 0.3
 SHOULDER_AT = 0.72
 HEADS_WITHIN, BODIES_WITHIN, SUBJECT_WITHIN = 0.68, 0.82, 0.62
+TAILS_WITHIN = 0.88
 HEAD_ROOM = 0.08  # a wide shot has its subjects this far below the middle
 
 DECIDED_LOOK = 3.0  # how quickly looking to one side earns the whole of the room
@@ -58,9 +61,11 @@ class Solver:
         points, field = self._points(), np.full(len(spots.turn), self._wanted)
         # What is nearer the camera looks larger, by how much depending on how far back it stands.
         distance = np.full(len(field), np.inf)
-        for _ in range(REFITS):
+        in_depth = bool(setup.company) and setup.placement == Placement.FIXED
+        for refit in range(REFITS + in_depth):
             heads, bodies = (_box(each, axes, distance) for each in points)
-            field = np.maximum(self._field_to_fit(heads, bodies), field)
+            fit = self._field_to_fit(heads, bodies)
+            field = fit if in_depth and refit < REFITS else np.maximum(fit, field)
             distance = field / (2 * gate.slope(spots.lens))
         distance = self._room_for(spots, distance)
         heads, bodies = (_box(each, axes, distance) for each in points)
@@ -74,21 +79,53 @@ class Solver:
         if setup.placement == Placement.EXTERNAL:
             across = np.sign(spots.turn) * SHOULDER_ROOM
         cost = spots.cost + SIZE_COST * np.abs(np.log(2 * half / field))
-        cost += SIZE_COST / 4 * np.log(field / self._wanted) * (setup.size <= Size.FULL_SHOT)
+        if setup.size <= Size.FULL_SHOT and len(setup.company) < A_FLOCK:
+            stretch = np.log(np.maximum(field / self.field_for(setup.size), 1))
+            cost += SIZE_COST / (2 if in_depth else 4) * stretch
         return Stances(
             spots.side, spots.turn, spots.rise, spots.lens, distance, across, up_screen, cost
+        )
+
+    def field_for(self, size: Size) -> float:
+        """Of two who share the frame, the larger sets the size."""
+        rows = self.setup.subject, *self.setup.company[:1]
+        return (
+            max(float(self._footage.bearing(row).fields[size]) for row in rows) * self.setup.scale
         )
 
     def views(self, stances: Stances, frames: Ints | Floats) -> Views:
         """By stance and frame. Frames need not be whole."""
         position = self._carriage.positions(stances.turn, stances.rise, stances.distance, frames)
         eyes, facing = self._carriage.watched(frames)
-        across = stances.across[:, None]
-        if not self.setup.company and self.setup.placement != Placement.EXTERNAL:
+        setup, across, room = self.setup, stances.across[:, None], np.array(LOOKING_ROOM)
+        is_wide = 2 * stances.distance * self._gate.slope(stances.lens) >= self.tight_within
+        if (
+            setup.fragment.turns
+            and len(setup.company) <= 1
+            and setup.placement != Placement.EXTERNAL
+        ):
+            left, right = self._extent(position, stances.lens, frames)
+            across = np.where(is_wide[:, None], -(left + right) / 2, across)
+            spare = np.clip(TAILS_WITHIN - (right - left) / 2, 0, LOOKING_ROOM)
+            room = np.where(is_wide[:, None], spare, room)
+        if not setup.company and setup.placement != Placement.EXTERNAL:
             looks_right = np.sin(angle_of(eyes - position) - facing)
-            across = across - LOOKING_ROOM * np.tanh(DECIDED_LOOK * looks_right)
+            across = across - room * np.tanh(DECIDED_LOOK * looks_right)
         across = np.clip(across, -SUBJECT_WITHIN, SUBJECT_WITHIN)
         return aimed(position, eyes, across, stances.up[:, None], stances.lens[:, None], self._gate)
+
+    def _extent(
+        self, position: Floats, lens: Floats, frames: Ints | Floats
+    ) -> tuple[Floats, Floats]:
+        """How far the bodies reach to the left and right of the subject's eyes, on the screen."""
+        bearings = map(self._footage.bearing, (self.setup.subject, *self.setup.company))
+        ends = [
+            at_frames(end[:, :2], frames) for each in bearings for end in (each.path, each.rear)
+        ]
+        angles = angle_of(np.array(ends)[:, None] - position[..., :2])
+        half_width = np.arctan(self._gate.slope(lens) * self._gate.aspect)[:, None]
+        across = shortest_turn(angles[0] - angles) / half_width
+        return across.min(axis=0), across.max(axis=0)
 
     def _past_the_other(self, spots: Spots) -> Spots:
         """Look along the line between the two, and over a shoulder stand just wide of it."""
@@ -124,7 +161,10 @@ class Solver:
         for row in (setup.subject, *setup.company):
             figure = self._footage.figure(row)
             heads.append(figure.eyes[probes] - eyes)
-            bodies.append((figure.outline(probes[::2]) - eyes[::2, None]).reshape(-1, 3))
+            outline = figure.outline(probes[::2])
+            if len(setup.company) >= A_FLOCK:  # among so many, the limbs of each hardly count
+                outline = np.stack([outline.min(axis=1), outline.max(axis=1)], axis=1)
+            bodies.append((outline - eyes[::2, None]).reshape(-1, 3))
         return np.concatenate(heads), np.concatenate(bodies)
 
     def _field_to_fit(self, heads: Floats, bodies: Floats) -> Floats:

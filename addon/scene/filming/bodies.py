@@ -30,7 +30,12 @@ class Head(NamedTuple):
 
 class Body:
     def __init__(
-        self, root: Any, clouds: dict[Anchor, Floats], heading: float, scale: float, sampler: Sampler
+        self,
+        root: Any,
+        clouds: dict[Anchor, Floats],
+        heading: float,
+        scale: float,
+        sampler: Sampler,
     ) -> None:
         """The clouds are in the rest pose, which faces along the heading."""
         cos, sin = np.cos(heading), np.sin(heading)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....core.world.arrays import Ints
 from ....core.world.stage import STEP, Clock
-from ....core.world.take import Take
+from ....core.world.take import OrderLog, Take
 
 _USUAL = {"position": 0.0, "heading": 0.0, "aloft": False, "present": True, "clip": -1}
 
@@ -27,7 +27,12 @@ def conformed(take: Take | None, clock: Clock, identities: list[int]) -> Take:
         if (array := getattr(take, name)) is not None
     }
     return Take(
-        clock, tuple(identities), purposes=take.purposes, **arrays, **_records(take, clock, sources)
+        clock,
+        tuple(identities),
+        purposes=take.purposes,
+        styles=take.styles,
+        **arrays,
+        **_records(take, clock, sources),
     )
 
 
@@ -52,7 +57,18 @@ def _records(take: Take, clock: Clock, sources: Ints) -> dict[str, Any]:
     def timed(each: Any) -> Any:
         return each._replace(start=step(each.start), end=step(each.end))
 
+    orders = take.orders[take.orders[:, OrderLog.ROW] < len(take.identities)]
+    for column in (OrderLog.ROW, OrderLog.ABOUT):
+        orders[:, column] = [rows.get(each, -1) for each in orders[:, column].tolist()]
+    orders[:, OrderLog.STEP] += step(0)
+
     return {
+        "orders": orders[orders[:, OrderLog.ROW] >= 0],
+        "destroyed": tuple(
+            each._replace(entity=rows[each.entity], step=step(each.step))
+            for each in take.destroyed
+            if each.entity in rows
+        ),
         "events": tuple(
             each._replace(seconds=seconds(each.seconds), character=rows[each.character])
             for each in take.events

@@ -1,5 +1,6 @@
 """The set as a camera finds it: what is rendered blocks the view, whatever its role."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ class Location:
             if RECORD not in obj
         }
         self._matrices = {
-            obj: sampler.watch(lambda obj=obj: in_metres(world_matrix(obj), scale))  # type: ignore[misc]
+            obj: sampler.watch(partial(world_matrix, obj))
             for obj in {*self._solids, *self._things}
             if may_move(obj)
         }
@@ -102,10 +103,12 @@ class Location:
         return tuple(targets)
 
     def _motion(self, obj: Any) -> Floats | None:
-        samples = self._matrices.get(obj)
-        if samples is None or np.ptp(samples, axis=0).max() <= STILL:
+        if obj not in self._matrices:
             return None
-        return self._sampler.by_step(samples)
+        matrices = in_metres(self._matrices[obj], self._scale)
+        if np.ptp(matrices, axis=0).max() <= STILL:
+            return None
+        return self._sampler.by_step(matrices)
 
 
 def _thing(obj: Any, is_place: bool, depsgraph: Any, scale: float) -> tuple[Shape, Floats]:

@@ -73,7 +73,7 @@ def read_for_filming(
                 actor.measure(clouds_of(actor.parts, pieces, depsgraph, scale), scale)
                 yield None
         watched = {each: WatchedCamera(scene, each, gate, scale, sampler) for each in cameras}
-        yield from sampler.play()
+        yield from sampler.play([part for actor in actors for part in actor.parts])
 
     figures = [actor.figure() for actor in actors]
     holders = [holder for _, holder in cast]

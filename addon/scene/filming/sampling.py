@@ -14,6 +14,8 @@ from ...bake.crowds.records import baked_crowds
 
 LOOKS_A_SECOND, FEWEST_LOOKS = 8.0, 2.0
 BODIES_AT_FULL_RATE = 12
+FORGETFUL = {"ARMATURE", "CORRECTIVE_SMOOTH", "LATTICE", "MIRROR", "SOLIDIFY", "SUBSURF"}
+"""Modifiers that keep nothing from frame to frame, as cloth does."""
 
 
 class Sampler:
@@ -31,8 +33,9 @@ class Sampler:
         self._watched.append((look, []))
         return self._watched[-1][1]
 
-    def play(self) -> Work[None]:
-        with _unseen(baked_crowds(self._scene)):
+    def play(self, skins: list[Any]) -> Work[None]:
+        """`skins` are objects whose shapes nobody will ask for."""
+        with _undeformed(self._scene, skins):
             for done, frame in enumerate(self.frames.tolist()):
                 self._scene.frame_set(frame)
                 for look, samples in self._watched:
@@ -51,9 +54,17 @@ class Sampler:
 
 
 @contextmanager
-def _unseen(crowds: list[Any]) -> Iterator[None]:
-    """Their motion is in the Take, and showing them is most of what a frame costs."""
-    shown = [each for members in crowds for each in members.modifiers if each.show_viewport]
+def _undeformed(scene: Any, skins: list[Any]) -> Iterator[None]:
+    """Only bones are looked at, and a crowd's motion is in the Take. Shapes cost the most."""
+    carriers = {obj.parent for obj in scene.objects}  # a child may ride on their vertices
+    plain = [
+        obj
+        for obj in skins
+        if obj.library is None
+        and obj not in carriers
+        and {m.type for m in obj.modifiers} <= FORGETFUL
+    ]
+    shown = [m for obj in (*plain, *baked_crowds(scene)) for m in obj.modifiers if m.show_viewport]
     try:
         for modifier in shown:
             modifier.show_viewport = False

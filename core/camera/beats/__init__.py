@@ -11,7 +11,6 @@ from ..footage import Footage
 from ..naming import Names
 from ..places import Places
 from ..sight import Sight
-from ..vocabulary import Rule
 from .beat import Beat, Duty
 from .business import business_beats
 from .cognitive import program_beats
@@ -44,7 +43,6 @@ def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Wa
         *business_beats(footage),
         *throng_beats(footage),
         *event_beats(footage, names, watches, messages),
-        *(Duty(line.speaker, line.frames, Rule.SPEAKER_SEEN) for line in lines),
     ]
     beats = [_weighed(footage, each) for each in found if isinstance(each, Beat) and each.frames]
     if program := footage.brief.program:

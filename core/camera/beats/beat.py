@@ -1,9 +1,13 @@
 """A beat is a stretch of the action that one idiom can film."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..footage import Footage
 from ..idioms import Occasion
 from ..vocabulary import Framing, Rule
+
+A_GLANCE_EVERY = 4.0  # seconds
 
 
 class Beat(NamedTuple):
@@ -27,3 +31,12 @@ class Duty(NamedTuple):
     frames: range
     rule: Rule | None
     """With none, it is only better that they be seen."""
+
+
+def together(footage: Footage, frames: range, *rows: int) -> Iterator[Duty]:
+    """Duties that are best met by a shot with all of these in it."""
+    every = footage.frames(A_GLANCE_EVERY)
+    for part in (frames[start : start + every] for start in range(0, len(frames), every)):
+        yield from (
+            Duty(row, part, None) for row in rows if 2 * len(part) >= every or part == frames
+        )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...world.arrays import length
 from ...world.spans import CAMERA, Span
 from ...world.stage import STEP
 from ...world.take import Happened
@@ -17,6 +18,8 @@ HANDLING, POSTURE, STORY_ACTION, STORY_WALK, GESTURE = 2.1, 1.4, 1.5, 1.2, 0.7
 LEAD_IN, FOLLOW_THROUGH = 1.2, 1.0  # seconds
 INSTANT = 0.2  # seconds either side of a deed
 LONGEST_GESTURE = 4.0  # seconds, after which a clip is no longer news
+STIRRING, STIRS_FOR = 3.0, 2.0  # a weight, and seconds
+FROZEN, LIVELY = 0.001, 0.05  # heights a second, of the head
 QUIET_VERBS = {CAMERA, "say", "wait"}
 TOLD_BY_EVENTS = {"pick up", "put", "give", "sit", "stand"}
 QUIET_CLIPS = {"idle", "walk", "run", "listen", "carry", "sit", "fly", "glide", "swim", "swim fast"}
@@ -35,6 +38,7 @@ def business_beats(footage: Footage) -> Iterator[Beat | Duty]:
         if span.character >= 0 and span.verb not in QUIET_VERBS:
             yield from _story_action(footage, span)
     yield from _gestures(footage)
+    yield from _stirrings(footage)
 
 
 def _deeds(footage: Footage) -> Iterator[Beat | Duty]:
@@ -87,3 +91,15 @@ def _gestures(footage: Footage) -> Iterator[Beat]:
             for frames in runs(clips == clip) if purpose not in QUIET_CLIPS else ():
                 news = frames[: footage.frames(LONGEST_GESTURE)]
                 yield Beat(Occasion.ACTING, news, GESTURE, f"{footage.name(row)}: {purpose}", row)
+
+
+def _stirrings(footage: Footage) -> Iterator[Beat]:
+    """One who has held a pose for long, and then moves on the spot, as hand animation may."""
+    for row in footage.principals:
+        figure = footage.figure(row)
+        speed = length(np.gradient(figure.head, axis=0)) * footage.fps / figure.build.height
+        for held in runs(speed < FROZEN, footage.frames(LONGEST_GESTURE)):
+            frames = footage.around(range(held.stop, held.stop), LEAD_IN / 2, STIRS_FOR)
+            during = as_slice(frames)
+            if speed[during].mean() > LIVELY and not footage.bearing(row).moving[during].any():
+                yield Beat(Occasion.ACTING, frames, STIRRING, f"{footage.name(row)} stirs", row)

@@ -1,78 +1,171 @@
-"""Chasing and hiding, known by how they look, so that hand animation counts too."""
+"""A hunt from end to end: the chase, the search, hiding, an ambush and the catch."""
 
 from collections.abc import Iterator
-from itertools import permutations
 
 import numpy as np
 
-from ...world.arrays import Mask, dot, length, unit_and_length
+from ...acting.orders import Status, Verb
+from ...world.arrays import Mask, dot, unit_and_length
+from ...world.stage import STEP
+from ...world.take import OrderLog
 from ..footage import Footage
 from ..idioms import Occasion
 from ..sight import Sight
-from ..smoothing import as_slice, middle, runs
-from .beat import Beat
+from ..smoothing import as_slice, runs
+from ..vocabulary import Rule
+from .beat import Beat, Duty, together
+from .chases import Chase, find_chases, heads_for, hurries, spans_apart
+from .throngs import close_to
 
-CHASING, HIDING = 1.8, 1.7
-HURRY = 1.35  # times a natural pace
-AT_ITS_HEELS, RUNNING_AWAY = 0.8, 0.2  # cosines
-OUT_OF_REACH = 0.5  # the sine of a climb
-WITHIN = 10.0  # heights or lengths of the larger
-SHORTEST, LOSES_GROUND = 1.0, 1.0  # seconds
-LIES_LOW_WITHIN, LIES_LOW_FOR = 4.0, 6.0  # seconds
+CATCHING, CLOSING_IN, CHASING, HIDING, SEARCHING, STILL_HIDING = 2.2, 2.1, 1.8, 1.7, 1.0, 0.8
+A_HERD = 2  # who run with the quarry
+SHORTEST, NEWS_FOR = 1.0, 4.5  # seconds
+DANGER_WITHIN, WITHIN_REACH = 4.0, 1.0  # spans of the larger
+BEFORE_THE_CATCH, AFTER_THE_CATCH, SAME_CATCH = 1.6, 1.2, 6.0  # seconds
+SPRINGS_WITHIN, HOLDS_FOR = 4.0, 1.5  # seconds
+INSTANT = 0.3  # seconds either side of a catch
+LOOKS_A_SECOND = 4
 
 
-def pursuit_beats(footage: Footage, sight: Sight) -> Iterator[Beat]:
-    hurrying = {row: _hurries(footage, row) for row in footage.featured}
-    for chaser, quarry in permutations(footage.featured, 2):
-        if footage.are_flock_mates(chaser, quarry) or not hurrying[chaser].any():
-            continue
-        chasing = hurrying[chaser] & _is_after(footage, chaser, quarry)
-        for frames in runs(chasing, footage.frames(SHORTEST), footage.frames(LOSES_GROUND)):
-            reason = f"{footage.name(chaser)} chases {footage.name(quarry)}"
-            yield Beat(Occasion.CHASING, frames, CHASING, reason, chaser, quarry)
-            yield from _lying_low(footage, sight, quarry, chaser, frames.stop)
+def pursuit_beats(footage: Footage, sight: Sight) -> Iterator[Beat | Duty]:
+    chases = find_chases(footage)
+    for chase in chases:
+        yield from _chasing(footage, chase)
+    yield from _catches(footage)
+    for seeker, hider in dict.fromkeys((chase.chaser, chase.quarry) for chase in chases):
+        if hider in footage.principals:
+            own = [each for each in chases if each.chaser == seeker]
+            yield from _cat_and_mouse(footage, sight, own, hider)
+    for victim in footage.principals:
+        yield from _ambush(footage, sight, victim)
     take = footage.take
     if take.clip is not None and "hide" in take.purposes:
         for row in footage.featured:
             for frames in runs(take.clip[footage.steps, row] == take.purposes.index("hide")):
-                yield _hiding(footage, frames, row, _largest_other(footage, row))
+                yield from _hiding(footage, frames, row, _largest_other(footage, row))
 
 
-def _hurries(footage: Footage, row: int) -> Mask:
-    bearing = footage.bearing(row)
-    return (length(bearing.velocity) > HURRY * bearing.pace) & footage.figure(row).present
+def _chasing(footage: Footage, chase: Chase) -> Iterator[Beat | Duty]:
+    chaser, quarry, frames, others = chase
+    herd = close_to(footage, quarry, others, frames)
+    occasion, whom = Occasion.CHASING, footage.name(quarry)
+    if len(herd) > A_HERD:
+        occasion, whom = Occasion.HERDING, f"the {footage.stage.characters[quarry].noun} group"
+    reason = f"{footage.name(chaser)} chases {whom}"
+    yield Beat(occasion, frames, CHASING, reason, chaser, quarry, herd)
+    yield from together(footage, frames, chaser, quarry)
 
 
-def _is_after(footage: Footage, chaser: int, quarry: int) -> Mask:
-    behind, ahead = footage.bearing(chaser), footage.bearing(quarry)
-    figures = footage.figure(chaser), footage.figure(quarry)
-    towards, distance = unit_and_length(figures[1].feet - figures[0].feet)
-    larger = max(max(each.build.height, each.build.length) for each in figures)
-    heads_for = dot(towards, unit_and_length(behind.velocity)[0]) > AT_ITS_HEELS
-    flees = ahead.moving & (dot(towards, unit_and_length(ahead.velocity)[0]) > RUNNING_AWAY)
-    flees &= length(ahead.velocity) > length(behind.velocity) / 2
-    flees &= np.abs(towards[:, 2]) < OUT_OF_REACH
-    return heads_for & flees & (distance < WITHIN * larger) & figures[1].present
+def _catches(footage: Footage) -> Iterator[Beat | Duty]:
+    """A chase that is carried out, or a character that vanishes at another's mouth."""
+    take, log = footage.take, footage.take.orders
+    done = (log[:, OrderLog.VERB] == Verb.CHASE) & (log[:, OrderLog.STATUS] == Status.DONE)
+    catches = log[done][:, [OrderLog.STEP, OrderLog.ROW, OrderLog.ABOUT]].tolist()
+    catches += [[step, _eater(footage, row, step), row] for row, step in take.destroyed]
+    last: dict[int, tuple[int, int]] = {}
+    for step, catcher, caught in sorted(catches):
+        frame = footage.frame_at(step * STEP)
+        whom, when = last.get(catcher, (-1, 0))
+        last[catcher] = caught, frame
+        is_news = whom != caught or frame - when > footage.frames(SAME_CATCH)
+        if is_news and caught >= 0 and catcher in footage.featured and frame in footage.whole:
+            moment = range(frame, frame + 1)
+            frames = footage.around(moment, BEFORE_THE_CATCH, AFTER_THE_CATCH)
+            reason = f"{footage.name(catcher)} catches {footage.name(caught)}"
+            yield Beat(Occasion.CATCHING, frames, CATCHING, reason, catcher, caught)
+            yield Duty(catcher, footage.around(moment, INSTANT, INSTANT), Rule.ACTION_SEEN)
+            yield Duty(caught, footage.around(moment, SHORTEST, 0), None)
 
 
-def _lying_low(
-    footage: Footage, sight: Sight, hider: int, seeker: int, after: int
+def _eater(footage: Footage, eaten: int, step: int) -> int:
+    """Or -1."""
+    frame = int(
+        np.clip(footage.frame_at(step * STEP) - footage.frames(SHORTEST / 2), 0, footage.count - 1)
+    )
+    apart = {
+        row: spans_apart(footage, row, eaten)[frame] for row in footage.featured if row != eaten
+    }
+    near = [row for row in apart if apart[row] < WITHIN_REACH]
+    return min(near, key=apart.__getitem__, default=-1)
+
+
+def _cat_and_mouse(
+    footage: Footage, sight: Sight, chases: list[Chase], hider: int
+) -> Iterator[Beat | Duty]:
+    """Between chases, the two are still each other's business while they are near."""
+    seeker, since = chases[0].chaser, next(c.frames.start for c in chases if c.quarry == hider)
+    lull = spans_apart(footage, seeker, hider) < DANGER_WITHIN
+    for chase in chases:
+        if chase.quarry == hider:
+            lull[as_slice(footage.around(chase.frames, 0, 2 * NEWS_FOR))] = True
+    lull[:since] = False
+    lull &= _parted(footage, sight, seeker, hider)
+    shortest = footage.frames(SHORTEST)
+    for frames in runs(lull & ~footage.bearing(hider).moving, shortest, shortest):
+        yield from _hiding(footage, frames, hider, seeker)
+    for chase in chases:
+        lull[as_slice(chase.frames)] = False
+    reason = f"{footage.name(seeker)} looks for {footage.name(hider)}"
+    for frames in runs(lull & footage.bearing(seeker).moving, 2 * shortest, shortest):
+        yield Beat(Occasion.SEARCHING, frames, SEARCHING, reason, seeker, hider)
+
+
+def _ambush(footage: Footage, sight: Sight, victim: int) -> Iterator[Beat | Duty]:
+    """Several rush at one from opposite sides, and stay at it."""
+    rushes = {row: _rush(footage, row, victim) for row in footage.featured if row != victim}
+    charges = {row: frames for row, frames in rushes.items() if frames}
+    if len(charges) < 2:
+        return
+    middle = int(np.median([frames.stop for frames in charges.values()]))
+    soon = footage.around(range(middle, middle), SPRINGS_WITHIN, SPRINGS_WITHIN)
+    pack = tuple(row for row, frames in charges.items() if frames.stop in soon)
+    ways = np.array([footage.bearing(row).velocity[charges[row].stop - 1] for row in pack])
+    ways = unit_and_length(ways.reshape(-1, 3))[0]
+    if not (dot(ways[:, None], ways) < 0).any():
+        return
+    arrive = range(middle, max(charges[row].stop for row in pack))
+    frames = footage.around(arrive, SPRINGS_WITHIN / 2, HOLDS_FOR)
+    others = footage.name(pack[1]) if len(pack) == 2 else f"{len(pack) - 1} others"
+    reason = f"{footage.name(pack[0])} and {others} close in on {footage.name(victim)}"
+    yield Beat(Occasion.CLOSING_IN, frames, CLOSING_IN, reason, victim, pack[0], pack)
+    for row in pack:
+        yield Duty(row, frames, None)
+        lurks = ~footage.bearing(row).moving & _parted(footage, sight, victim, row)
+        for wait in runs(lurks[: charges[row].stop], 2 * footage.frames(SHORTEST))[-1:]:
+            yield from _hiding(footage, wait, row, victim, "lies in wait for")
+
+
+def _rush(footage: Footage, row: int, victim: int) -> range | None:
+    """The first charge that brings one within reach of another, and keeps it there."""
+    charging = hurries(footage, row)
+    if not charging.any():
+        return None
+    near = spans_apart(footage, row, victim) < WITHIN_REACH
+    for frames in runs(charging & heads_for(footage, row, victim), footage.frames(SHORTEST / 2)):
+        after = footage.around(range(frames.stop, frames.stop), 0, HOLDS_FOR)
+        if after and near[as_slice(after)].all() and not near[frames.start]:
+            return frames
+    return None
+
+
+def _parted(footage: Footage, sight: Sight, one: int, other: int) -> Mask:
+    """By frame: whether both are there, with scenery between them."""
+    every, figures = (
+        footage.frames(1 / LOOKS_A_SECOND),
+        (footage.figure(one), footage.figure(other)),
+    )
+    frames = np.arange(0, footage.count, every)
+    blocked = sight.reach(figures[0].eyes[frames], figures[1].eyes[frames], frames) < 1
+    return np.repeat(blocked, every)[: footage.count] & figures[0].present & figures[1].present
+
+
+def _hiding(
+    footage: Footage, frames: range, hider: int, seeker: int | None, verb: str = "hides from"
 ) -> Iterator[Beat]:
-    """One who was chased, and now keeps still where the chaser cannot see it."""
-    soon = footage.around(range(after, after), 0, LIES_LOW_WITHIN + LIES_LOW_FOR)
-    still = ~footage.bearing(hider).moving & footage.figure(hider).present
-    for rest in runs(still[as_slice(soon)], footage.frames(SHORTEST))[:1]:
-        frames = soon[rest.start : rest.stop]
-        at = np.array([middle(frames)])
-        seeking, hiding = (footage.figure(row).eyes[at] for row in (seeker, hider))
-        if sight.reach(seeking, hiding, at)[0] < 1:
-            yield _hiding(footage, frames, hider, seeker)
-
-
-def _hiding(footage: Footage, frames: range, hider: int, seeker: int | None) -> Beat:
-    whom = "" if seeker is None else f" from {footage.name(seeker)}"
-    reason = f"{footage.name(hider)} hides{whom}"
-    return Beat(Occasion.HIDING, frames, HIDING, reason, hider, seeker)
+    doing = "hides" if seeker is None else f"{verb} {footage.name(seeker)}"
+    news = footage.frames(NEWS_FOR)
+    for part, weight in ((frames[:news], HIDING), (frames[news:], STILL_HIDING)):
+        yield Beat(Occasion.HIDING, part, weight, f"{footage.name(hider)} {doing}", hider, seeker)
 
 
 def _largest_other(footage: Footage, row: int) -> int | None:

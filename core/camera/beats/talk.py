@@ -9,9 +9,10 @@ from ...world.arrays import direction_of, dot, unit_and_length
 from ..footage import Footage
 from ..idioms import Occasion
 from ..smoothing import as_slice, middle, overlap, runs
-from .beat import Beat
+from ..vocabulary import Rule
+from .beat import Beat, Duty
 
-TALK = 2.0
+TALK, CALL_AGAIN = 2.0, 1.3
 LULL = 3.0  # seconds of silence that end a conversation
 ANTICIPATION, AFTERMATH = 0.15, 0.8  # seconds
 EARSHOT = 4.0  # heights of the taller
@@ -25,6 +26,8 @@ class Line(NamedTuple):
     listener: int | None
     frames: range
     words: str
+    call: str = ""
+    """`roar` or `bark`, if it is one."""
 
 
 def lines_of(footage: Footage) -> list[Line]:
@@ -43,8 +46,12 @@ def lines_of(footage: Footage) -> list[Line]:
     return [line._replace(listener=_listener(footage, lines, k)) for k, line in enumerate(lines)]
 
 
-def talk_beats(footage: Footage, lines: list[Line]) -> Iterator[Beat]:
+def talk_beats(footage: Footage, lines: list[Line]) -> Iterator[Beat | Duty]:
     for talk in conversations(footage, lines):
+        if all(line.call and line.speaker == talk[0].speaker for line in talk):
+            yield from _unanswered(footage, talk)
+            continue
+        yield from (Duty(line.speaker, line.frames, Rule.SPEAKER_SEEN) for line in talk)
         parties = [row for line in talk for row in (line.speaker, line.listener) if row is not None]
         group = tuple(dict.fromkeys(parties))
         spoken = range(talk[0].frames.start, max(line.frames.stop for line in talk))
@@ -59,11 +66,21 @@ def talk_beats(footage: Footage, lines: list[Line]) -> Iterator[Beat]:
             yield Beat(occasion, frames, TALK, reason, line.speaker, line.listener, group, scene)
 
 
+def _unanswered(footage: Footage, calls: list[Line]) -> Iterator[Beat | Duty]:
+    """Roaring at someone is no conversation. The first roar is news, and the rest less so."""
+    for call in calls:
+        frames, weight = footage.around(call.frames, ANTICIPATION, AFTERMATH), CALL_AGAIN
+        if call is calls[0]:
+            frames, weight = frames[: footage.frames(LULL)], TALK
+        yield Beat(Occasion.ACTING, frames, weight, _reason(footage, call), call.speaker)
+        yield Duty(call.speaker, call.frames, None)
+
+
 def _reason(footage: Footage, line: Line) -> str:
     name, words = footage.name(line.speaker), " ".join(line.words.split())
     if len(words) > MOST_LETTERS:
         words = words[:MOST_LETTERS].rpartition(" ")[0] + "…"
-    return f'{name} says "{words}"' if words else f"{name} speaks"
+    return f'{name} says "{words}"' if words else f"{name} {line.call or 'speak'}s"
 
 
 def _calls(footage: Footage) -> Iterator[Line]:
@@ -74,7 +91,8 @@ def _calls(footage: Footage) -> Iterator[Line]:
     for row in footage.featured:
         calling = np.isin(take.clip[footage.steps, row], vocal)
         for frames in runs(calling, footage.frames(SHORTEST_CALL)):
-            yield Line(row, None, frames, "")
+            purpose = take.purposes[take.clip[footage.steps[frames.start], row]]
+            yield Line(row, None, frames, "", "" if purpose == "talk" else purpose)
 
 
 def _listener(footage: Footage, lines: list[Line], index: int) -> int | None:

@@ -9,6 +9,7 @@ from ..footage import A_FLOCK, Footage
 from ..idioms import Occasion
 from ..smoothing import as_slice, runs
 from .beat import Beat
+from .chases import spans_apart
 
 BACKDROP, CROWD, FLOCK, REACTION = 0.05, 0.55, 0.8, 1.6
 MOST_LOOKED_AT = 300
@@ -18,6 +19,8 @@ REACTS_WITHIN, REACTION_LASTS = 1.0, 4.0  # seconds
 SHARE_THAT_REACTS = 0.25
 STARTLE = 0.7  # metres a second by which a speed changes
 FEW_PROBES = 4
+ASIDE = 0.15  # metres of scatter that a metre from the heart of things is as bad as
+STRAYS, STARTLES_WITHIN = 8.0, 4.0  # spans
 
 
 def throng_beats(footage: Footage) -> Iterator[Beat]:
@@ -25,45 +28,78 @@ def throng_beats(footage: Footage) -> Iterator[Beat]:
         rows = rows[:: -(-len(rows) // MOST_LOOKED_AT)]
         for start in range(0, footage.count, footage.frames(TURN)):
             frames = footage.whole[start : start + footage.frames(TURN)]
-            if not (party := party_of(footage, rows, frames)):
-                continue
-            if footage.is_aloft(party[0], frames):
-                occasion, weight = Occasion.FLOCK, FLOCK
-            else:
-                moving = (
-                    footage.bearing(row).moving[as_slice(frames)] for row in footage.principals
+            if party := party_of(footage, rows, frames):
+                occasion, weight = _at_ease(footage, party[0], frames)
+                yield Beat(
+                    occasion, frames, weight, f"{name}: {occasion.value}", party[0], None, party
                 )
-                is_backdrop = any(each.mean() > 0.5 for each in moving)
-                occasion, weight = Occasion.CROWD, BACKDROP if is_backdrop else CROWD
-            yield Beat(occasion, frames, weight, f"{name}: {occasion.value}", party[0], None, party)
         for frames, startled in _reactions(footage, rows):
             if party := party_of(footage, startled, frames):
-                reason = f"{name}: {Occasion.CROWD_REACTION.value}"
-                yield Beat(Occasion.CROWD_REACTION, frames, REACTION, reason, party[0], None, party)
+                reason, cause = (
+                    f"{name}: {Occasion.CROWD_REACTION.value}",
+                    _cause(footage, party[0], frames),
+                )
+                yield Beat(
+                    Occasion.CROWD_REACTION, frames, REACTION, reason, party[0], cause, party
+                )
 
 
 def party_of(footage: Footage, rows: Ints, frames: range) -> tuple[int, ...]:
-    """The one whose neighbours stay closest to it throughout, and then those neighbours."""
-    probes = np.linspace(frames.start, frames.stop - 1, FEW_PROBES).astype(int)
+    """One who is at the heart of things and whose neighbours stay close, then those neighbours."""
+    probes = _probes(frames)
     rows = rows[footage.present(probes, rows).all(axis=0)][:MOST_LOOKED_AT]
     if not len(rows):
         return ()
     feet = footage.feet(probes, rows)
     apart = length(feet[:, :, None] - feet[:, None]).max(axis=0)
     nearest = np.argsort(apart, axis=1)[:, : COMPANY + 1]
-    leader = np.take_along_axis(apart, nearest, axis=1).sum(axis=1).argmin()
-    return tuple(dict.fromkeys(rows[[leader, *nearest[leader]]].tolist()))
+    heart = feet[0].mean(axis=0, keepdims=True)
+    if footage.principals:
+        heart = footage.feet(probes[:1], np.array(footage.principals))[0]
+    aside = length(feet[0, :, None] - heart).min(axis=1)
+    leader = (np.take_along_axis(apart, nearest, axis=1).mean(axis=1) + ASIDE * aside).argmin()
+    return close_to(footage, int(rows[leader]), tuple(rows[nearest[leader]].tolist()), frames)
+
+
+def close_to(
+    footage: Footage, leader: int, others: tuple[int, ...], frames: range
+) -> tuple[int, ...]:
+    """The leader, and the few of some others that fit in a picture with it throughout."""
+    rows, probes = np.array([leader, *others]), _probes(frames)
+    feet = footage.feet(probes, rows)
+    apart = length(feet - feet[:, :1]).max(axis=0)
+    near = apart < STRAYS * footage.figure(leader).build.span
+    near[1:] &= footage.present(probes, rows[1:]).all(axis=0)
+    return tuple(dict.fromkeys(rows[near].tolist()))[: COMPANY + 1]
+
+
+def _probes(frames: range) -> Ints:
+    return np.linspace(frames.start, frames.stop - 1, FEW_PROBES).astype(int)
+
+
+def _at_ease(footage: Footage, leader: int, frames: range) -> tuple[Occasion, float]:
+    """A crowd is only the backdrop to anyone who is going somewhere."""
+    if footage.is_aloft(leader, frames):
+        return Occasion.FLOCK, FLOCK
+    if leader < footage.singles:
+        return Occasion.CROWD, FLOCK
+    moving = (footage.bearing(row).moving[as_slice(frames)] for row in footage.principals)
+    return Occasion.CROWD, BACKDROP if any(each.mean() > 0.5 for each in moving) else CROWD
+
+
+def _cause(footage: Footage, leader: int, frames: range) -> int | None:
+    """The nearest of those who matter, if any is near."""
+    apart = {row: spans_apart(footage, row, leader)[frames.start] for row in footage.principals}
+    near = [row for row in apart if row != leader and apart[row] < STARTLES_WITHIN]
+    return min(near, key=apart.__getitem__, default=None)
 
 
 def _throngs(footage: Footage) -> dict[str, Ints]:
-    """Each crowd, and each kind of single character of which there are many."""
-    stage, kinds = footage.stage, dict[str, list[int]]()
-    for row, character in enumerate(stage.characters):
-        if footage.importance(row) > 0 and character.noun:
-            kinds.setdefault(f"The {character.noun} group", []).append(row)
-    found: dict[str, Ints] = {
-        k: np.array(rows) for k, rows in kinds.items() if len(rows) >= A_FLOCK
-    }
+    """Each crowd, and each flock of single characters."""
+    stage, found = footage.stage, dict[str, Ints]()
+    for noun, rows in footage.flocks.items():
+        if wanted := [row for row in rows.tolist() if footage.importance(row) > 0]:
+            found[f"The {noun} group"] = np.array(wanted)
     for index, crowd in enumerate(stage.crowds, start=footage.singles):
         rows = np.flatnonzero(stage.casting == index)
         if len(rows) and footage.importance(int(rows[0])) > 0:

@@ -46,7 +46,7 @@ def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Bea
 
 
 def _errand(footage: Footage, row: int, frames: range) -> str:
-    name, until = footage.name(row), footage.around(frames, 0, SETTLED)
+    name, until = footage.name(row), footage.around(frames[-1:], 2 * SETTLED, SETTLED)
     for event in footage.take.events:
         arrives = event.character == row and event.kind == Happened.ARRIVED and event.target
         if arrives and footage.frame_at(event.seconds) in until:
