@@ -95,7 +95,9 @@ def _fragment_for(
     if other is not None and is_seen_by and footage.bearing(other).moving[as_slice(core)].any():
         return Fragment.TRACK
     bearing = footage.bearing(subject)
-    strays = length(np.ptp(bearing.eyes[as_slice(core)], axis=0)) / bearing.fields[size]
+    strays = (
+        length(np.ptp(footage.figure(subject).eyes[as_slice(core)], axis=0)) / bearing.fields[size]
+    )
     if strays < HOLDS_WITHIN:
         return Fragment.STATIC
     goes_far = strays > PANS_WITHIN and bearing.moving[as_slice(core)].mean() > 1 / 3

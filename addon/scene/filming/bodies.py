@@ -16,7 +16,7 @@ ROUNDED_ENDS = 0.7  # of a limb's radius, by which its capsule's axis stops shor
 UPRIGHT = 1.8  # times taller than long
 MUZZLE = 1.3  # times longer than tall, from which a head has its eyes high and well back
 EYES_OF_A_FACE = np.array([0.33, 0.0, 0.02])  # of the head's box, from its middle
-EYES_OF_A_MUZZLE, MID_SKULL = 0.72, 0.12  # of the skull's height, and of the head's length
+EYES_OF_A_MUZZLE, MID_SKULL = 0.76, 0.12  # of the skull's height, and of the head's length
 THINNEST = 0.01  # metres
 
 

@@ -12,8 +12,8 @@ from ....core.world.stage import STEP, Clock
 from ....core.world.work import Progress, Work
 from ...bake.crowds.records import baked_crowds
 
-LOOKS_A_SECOND, FEWEST_LOOKS = 8.0, 2.0
-BODIES_AT_FULL_RATE = 12
+LOOKS_A_SECOND, FEWEST_LOOKS = 12.0, 2.0
+BODIES_AT_FULL_RATE = 8
 FORGETFUL = {"ARMATURE", "CORRECTIVE_SMOOTH", "LATTICE", "MIRROR", "SOLIDIFY", "SUBSURF"}
 """Modifiers that keep nothing from frame to frame, as cloth does."""
 

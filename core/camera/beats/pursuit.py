@@ -20,7 +20,7 @@ from .throngs import close_to
 CATCHING, CLOSING_IN, CHASING, HIDING, SEARCHING, STILL_HIDING = 2.2, 2.1, 1.8, 1.7, 1.0, 0.8
 A_HERD = 2  # who run with the quarry
 SHORTEST, NEWS_FOR = 1.0, 4.5  # seconds
-DANGER_WITHIN, WITHIN_REACH = 4.0, 1.0  # spans of the larger
+DANGER_WITHIN, WITHIN_REACH, TOUCHING = 4.0, 1.0, 0.55  # spans of the larger
 BEFORE_THE_CATCH, AFTER_THE_CATCH, SAME_CATCH = 1.6, 1.2, 6.0  # seconds
 SPRINGS_WITHIN, HOLDS_FOR = 4.0, 1.5  # seconds
 INSTANT = 0.3  # seconds either side of a catch
@@ -31,7 +31,7 @@ def pursuit_beats(footage: Footage, sight: Sight) -> Iterator[Beat | Duty]:
     chases = find_chases(footage)
     for chase in chases:
         yield from _chasing(footage, chase)
-    yield from _catches(footage)
+    yield from _catches(footage, chases)
     for seeker, hider in dict.fromkeys((chase.chaser, chase.quarry) for chase in chases):
         if hider in footage.principals:
             own = [each for each in chases if each.chaser == seeker]
@@ -56,12 +56,16 @@ def _chasing(footage: Footage, chase: Chase) -> Iterator[Beat | Duty]:
     yield from together(footage, frames, chaser, quarry)
 
 
-def _catches(footage: Footage) -> Iterator[Beat | Duty]:
-    """A chase that is carried out, or a character that vanishes at another's mouth."""
+def _catches(footage: Footage, chases: list[Chase]) -> Iterator[Beat | Duty]:
+    """A chase that is carried out or comes to touching, or one who vanishes at another's mouth."""
     take, log = footage.take, footage.take.orders
     done = (log[:, OrderLog.VERB] == Verb.CHASE) & (log[:, OrderLog.STATUS] == Status.DONE)
     catches = log[done][:, [OrderLog.STEP, OrderLog.ROW, OrderLog.ABOUT]].tolist()
     catches += [[step, _eater(footage, row, step), row] for row, step in take.destroyed]
+    for chaser, quarry, frames, _ in chases:
+        touches = spans_apart(footage, chaser, quarry)[as_slice(frames)] < TOUCHING
+        if quarry in footage.principals and (held := runs(touches, footage.frames(SHORTEST))):
+            catches.append([int(footage.steps[frames[held[0].start]]), chaser, quarry])
     last: dict[int, tuple[int, int]] = {}
     for step, catcher, caught in sorted(catches):
         frame = footage.frame_at(step * STEP)
