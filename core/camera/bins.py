@@ -8,12 +8,13 @@ from .beats import Beat, Duty
 from .coverage import Coverage, Offer
 from .editor import Cutting
 from .footage import Footage
+from .idioms import Occasion
 from .optics import Views
 from .rushes import Rush, search
 from .setups import Setup
 from .sight import Sight
 from .sizes import widest_medium
-from .smoothing import as_slice, overlap
+from .smoothing import as_slice, middle, overlap
 from .vocabulary import Placement, Rule, Size
 
 DUTY = 2.0
@@ -94,7 +95,7 @@ class Bin:
         return [self._costs_of(rush) for rush in self.rushes]
 
     def reason_for(self, cutting: Cutting, beats: list[Beat]) -> str:
-        """The offer that earned it the most, or else whatever its subject is doing by then."""
+        """A catch that it shows, or the offer that earned it most, or what its subject is at."""
         frames = range(*self._points[[cutting.start, cutting.stop]].tolist())
         setup = cutting.rush.setup
         offers = [
@@ -102,7 +103,14 @@ class Bin:
         ]
         own = [Offer(b.frames, b.weight, b.reason) for b in beats if b.subject == setup.subject]
         candidates = offers or own + self.offers[setup]
-        return max(candidates, key=lambda o: o.worth * len(overlap(o.frames, frames))).reason
+        best = max(candidates, key=lambda o: o.worth * len(overlap(o.frames, frames)))
+        in_it = (setup.subject, *setup.company)
+        if setup.exact or setup.placement == Placement.ESTABLISHING:
+            return best.reason
+        catches = (beat for beat in beats if beat.occasion == Occasion.CATCHING)
+        return next(
+            (b for b in catches if b.subject in in_it and middle(b.frames) in frames), best
+        ).reason
 
     def _is_wanted(self, setup: Setup) -> bool:
         first = int(np.searchsorted(self._points, setup.core.start, side="right")) - 1

@@ -13,7 +13,7 @@ from offbook.sample_scenes import cinemasaurus, great_escape, street
 
 PICTURE = Path(__file__).resolve().parents[1] / "images" / "offbook.gif"
 WIDTH, EVERY, COLOURS = 560, 2, 40  # pixels, frames, and colours to a shot
-EXPOSURE = 0.8  # stops
+GAMMA = 1.3  # solid shading is dark
 
 
 class Excerpt(NamedTuple):
@@ -59,7 +59,7 @@ def rendered(scene: Any, frames: range) -> list[Image.Image]:
     with TemporaryDirectory() as folder, booth(scene, WIDTH) as copy:
         # Noise and soft edges are what make a GIF large.
         copy.render.dither_intensity, copy.display.shading.show_cavity = 0, False
-        copy.view_settings.exposure = EXPOSURE
+        copy.view_settings.gamma = GAMMA
         for frame in frames:
             path = Path(folder, f"{frame}.png")
             render_still(copy, frame, path)
