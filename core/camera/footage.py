@@ -141,6 +141,11 @@ class Footage:
     def are_flock_mates(self, one: int, other: int) -> bool:
         return one != other and bool(self.parties[one] == self.parties[other])
 
+    def unlike(self, row: int) -> list[int]:
+        """The featured who are of another kind."""
+        noun = self.stage.character_at(row).noun
+        return [other for other in self.featured if self.stage.characters[other].noun != noun]
+
     def _keep_together(self, rows: Ints) -> bool:
         if len(rows) > ALWAYS_A_FLOCK:
             return True

@@ -41,6 +41,13 @@ def test_a_chase_shows_both_and_is_not_cut_at_the_catch(scene):
     assert catch.first + 6 < caught < catch.last
 
 
+def test_one_who_gives_up_a_long_chase_is_shown(scene):
+    ground(60)
+    run("Mia", {0: (-20, 0), 10: (20, 0)})
+    run("Tom", {0: (-25, 0), 6: (-1, 0)})
+    assert "Tom loses Mia" in {shot.reason for shot in film(scene, 10)}
+
+
 def test_an_ambush_shows_the_wait_and_the_closing_in(scene):
     ground(40)
     run("Mia", {0: (0, -12), 9: (0, 0)})

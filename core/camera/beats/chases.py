@@ -14,7 +14,7 @@ from ..smoothing import as_slice, runs
 HURRY = 1.35  # times a natural pace
 AT_ITS_HEELS, RUNNING_AWAY = 0.8, 0.2  # cosines
 OUT_OF_REACH = 0.5  # the sine of a climb
-WITHIN = 10.0  # spans of the larger
+WITHIN, WITHIN_REACH = 10.0, 1.0  # spans of the larger
 SHORTEST, LOSES_GROUND, SINGLES_OUT = 1.0, 1.0, 2.0  # seconds
 HUNTING_STYLES, FLEEING_STYLES = {"pursuit"}, {"flee", "evasion"}
 SEEMS, FLEES, MEANS_TO = 1.0, 1.0, 3.0  # how sure each sign makes it

@@ -4,26 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...acting.orders import Status, Verb
 from ...world.arrays import Mask, dot, unit_and_length
-from ...world.stage import STEP
-from ...world.take import OrderLog
 from ..footage import Footage
 from ..idioms import Occasion
 from ..sight import Sight
 from ..smoothing import as_slice, runs
-from ..vocabulary import Rule
 from .beat import Beat, Duty, together
-from .chases import Chase, find_chases, heads_for, hurries, spans_apart
+from .catches import catches_of, escapes_of
+from .chases import WITHIN_REACH, Chase, find_chases, heads_for, hurries, spans_apart
 from .throngs import close_to
 
-CATCHING, CLOSING_IN, CHASING, HIDING, SEARCHING, STILL_HIDING = 2.2, 2.1, 1.8, 1.7, 1.0, 0.8
+CLOSING_IN, CHASING, HIDING, SEARCHING, STILL_HIDING = 2.1, 1.8, 1.7, 1.0, 0.8
 A_HERD = 2  # who run with the quarry
 SHORTEST, NEWS_FOR = 1.0, 4.5  # seconds
-DANGER_WITHIN, WITHIN_REACH, TOUCHING = 4.0, 1.0, 0.55  # spans of the larger
-BEFORE_THE_CATCH, AFTER_THE_CATCH, SAME_CATCH = 1.6, 1.2, 6.0  # seconds
+DANGER_WITHIN = 4.0  # spans of the larger
 SPRINGS_WITHIN, HOLDS_FOR = 4.0, 1.5  # seconds
-INSTANT = 0.3  # seconds either side of a catch
 LOOKS_A_SECOND = 4
 
 
@@ -31,7 +26,8 @@ def pursuit_beats(footage: Footage, sight: Sight) -> Iterator[Beat | Duty]:
     chases = find_chases(footage)
     for chase in chases:
         yield from _chasing(footage, chase)
-    yield from _catches(footage, chases)
+    yield from catches_of(footage, chases)
+    yield from escapes_of(footage, chases)
     for seeker, hider in dict.fromkeys((chase.chaser, chase.quarry) for chase in chases):
         if hider in footage.principals:
             own = [each for each in chases if each.chaser == seeker]
@@ -56,43 +52,6 @@ def _chasing(footage: Footage, chase: Chase) -> Iterator[Beat | Duty]:
     yield from together(footage, frames, chaser, quarry)
 
 
-def _catches(footage: Footage, chases: list[Chase]) -> Iterator[Beat | Duty]:
-    """A chase that is carried out or comes to touching, or one who vanishes at another's mouth."""
-    take, log = footage.take, footage.take.orders
-    done = (log[:, OrderLog.VERB] == Verb.CHASE) & (log[:, OrderLog.STATUS] == Status.DONE)
-    catches = log[done][:, [OrderLog.STEP, OrderLog.ROW, OrderLog.ABOUT]].tolist()
-    catches += [[step, _eater(footage, row, step), row] for row, step in take.destroyed]
-    for chaser, quarry, frames, _ in chases:
-        touches = spans_apart(footage, chaser, quarry)[as_slice(frames)] < TOUCHING
-        if quarry in footage.principals and (held := runs(touches, footage.frames(SHORTEST))):
-            catches.append([int(footage.steps[frames[held[0].start]]), chaser, quarry])
-    last: dict[int, tuple[int, int]] = {}
-    for step, catcher, caught in sorted(catches):
-        frame = footage.frame_at(step * STEP)
-        whom, when = last.get(catcher, (-1, 0))
-        last[catcher] = caught, frame
-        is_news = whom != caught or frame - when > footage.frames(SAME_CATCH)
-        if is_news and caught >= 0 and catcher in footage.featured and frame in footage.whole:
-            moment = range(frame, frame + 1)
-            frames = footage.around(moment, BEFORE_THE_CATCH, AFTER_THE_CATCH)
-            reason = f"{footage.name(catcher)} catches {footage.name(caught)}"
-            yield Beat(Occasion.CATCHING, frames, CATCHING, reason, catcher, caught)
-            yield Duty(catcher, footage.around(moment, INSTANT, INSTANT), Rule.ACTION_SEEN)
-            yield Duty(caught, footage.around(moment, SHORTEST, 0), None)
-
-
-def _eater(footage: Footage, eaten: int, step: int) -> int:
-    """Or -1."""
-    frame = int(
-        np.clip(footage.frame_at(step * STEP) - footage.frames(SHORTEST / 2), 0, footage.count - 1)
-    )
-    apart = {
-        row: spans_apart(footage, row, eaten)[frame] for row in footage.featured if row != eaten
-    }
-    near = [row for row in apart if apart[row] < WITHIN_REACH]
-    return min(near, key=apart.__getitem__, default=-1)
-
-
 def _cat_and_mouse(
     footage: Footage, sight: Sight, chases: list[Chase], hider: int
 ) -> Iterator[Beat | Duty]:
@@ -115,8 +74,8 @@ def _cat_and_mouse(
 
 
 def _ambush(footage: Footage, sight: Sight, victim: int) -> Iterator[Beat | Duty]:
-    """Several rush at one from opposite sides, and stay at it."""
-    rushes = {row: _rush(footage, row, victim) for row in footage.featured if row != victim}
+    """Several rush at one of another kind from opposite sides, and stay at it."""
+    rushes = {row: _rush(footage, row, victim) for row in footage.unlike(victim)}
     charges = {row: frames for row, frames in rushes.items() if frames}
     if len(charges) < 2:
         return
