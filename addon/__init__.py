@@ -31,8 +31,8 @@ from .ui.programs import panels as program_panels
 from .ui.stories import panels as story_panels
 from .ui.tables import grid
 from .ui.tables import panels as table_panels
-from .ui.takes import inspecting
 from .ui.takes import panels as take_panels
+from .ui.takes import route
 
 # In the order of their panels in the sidebar.
 _MODULES = (
@@ -83,7 +83,7 @@ def unregister() -> None:
     while _commands:
         bpy.utils.unregister_cli_command(_commands.pop())
     preview.PLAYER.end()
-    inspecting.ROUTE.show(False)
+    route.ROUTE.show(False)
     overlay.OVERLAY.show(False)
     forget_router()
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)

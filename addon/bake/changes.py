@@ -94,7 +94,11 @@ def _forget(*_: Any) -> None:
 def _digests(scene: Any) -> dict[str, int]:
     values = values_of(scene.offbook)
     shot = scene.frame_start, scene.frame_end, scene.render.fps, values
-    digests = {_NOTES: _digest(values.pop("notes")), _SHOT: _digest(shot)}
+    notes = (
+        values.pop("notes"),
+        [_describe(each.curve) for each in scene.offbook.notes if each.curve],
+    )
+    digests = {_NOTES: _digest(notes), _SHOT: _digest(shot)}
     texts = {scene.offbook.story}
     for obj in scene.objects:
         settings = obj.offbook
@@ -103,8 +107,6 @@ def _digests(scene: Any) -> dict[str, int]:
                 _known[obj.session_uid] = _digest(_describe(obj))
             digests[obj.name] = _known[obj.session_uid]
             texts |= {settings.table, settings.story, settings.program}
-    curves = {note.curve for note in scene.offbook.notes if note.curve}
-    digests |= {curve.name: _digest(_describe(curve)) for curve in curves}
     return digests | {f'"{text.name}"': _digest(text.as_string()) for text in texts if text}
 
 
@@ -117,7 +119,9 @@ def _describe(obj: Any) -> object:
     shape = [_points(obj.data.vertices, 3)] if obj.type == "MESH" else []
     for spline in obj.data.splines if obj.type == "CURVE" else ():
         shape += [_points(spline.bezier_points, 3), _points(spline.points, 4)]
-    return placed, keys, shape, len(obj.modifiers), obj.parent, values_of(obj.offbook)
+    settings = values_of(obj.offbook)
+    del settings["lock_motion"]  # locking keeps the bake, and is no reason for another
+    return placed, keys, shape, len(obj.modifiers), obj.parent, settings
 
 
 def _points(points: Any, width: int) -> int:

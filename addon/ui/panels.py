@@ -88,8 +88,6 @@ class OFFBOOK_PT_bake(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout = self.form()
-        if not has_agent(context.scene):
-            paragraph(context, layout, FIRST_STEPS)
         row = layout.row(align=True)
         row.operator_menu_enum("offbook.add_character", "kind", text="Character", icon="ADD")
         row.operator_menu_enum("offbook.open_sample", "sample", text="Sample", icon="SCENE_DATA")
@@ -113,6 +111,8 @@ class OFFBOOK_PT_bake(SidebarPanel):
                 layout.label(text=f"Changed: {changed}", icon="ERROR")
             elif take_fingerprint(context.scene):
                 layout.label(text="No change since the bake", icon="CHECKMARK")
+            elif not has_agent(context.scene):
+                paragraph(context, layout, FIRST_STEPS)
 
 
 class OFFBOOK_UL_messages(bpy.types.UIList):

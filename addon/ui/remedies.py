@@ -14,6 +14,7 @@ from ..scene.scenery import set_objects
 from ..scene.settings import copy_settings
 from ..scene.slips import hidden_scenery
 from .selection import select_character, select_only
+from .takes.route import ROUTE
 
 UNDER_THE_SILL = 0.1  # metres, so that the box surely holds the floor
 
@@ -167,6 +168,8 @@ class OFFBOOK_OT_show_message(bpy.types.Operator):
             show_line(context, message.source, message.line)
         if message.object is not None:
             select_character(context, message.object, message.member)
+        if message.member:  # or nothing would show which it is
+            ROUTE.show(True)
         if message.has_frame:
             context.scene.frame_set(message.frame)
         return {"FINISHED"}

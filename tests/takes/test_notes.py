@@ -9,7 +9,8 @@ from support.staging import agent, bake, empty, goal, ground, key, texts, wall
 from offbook.addon.bake.changes import changed_since_bake
 from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.scene.read import read_scene
-from offbook.addon.ui.takes.inspecting import explain, pick
+from offbook.addon.ui.takes.looking import explain
+from offbook.addon.ui.takes.picking import pick
 from offbook.core.world.work import finish
 
 ROUNDING = 1e-6

@@ -7,7 +7,11 @@ from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, texts, wall
 
 from offbook.addon.bake.changes import changed_since_bake
-from offbook.addon.ui.takes.inspecting import explain
+from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.scene.read import read_scene
+from offbook.addon.ui.takes.looking import explain
+from offbook.core.sim.takes.review import review
+from offbook.core.world.work import finish
 
 ROUNDING = 1e-6
 
@@ -109,6 +113,18 @@ def test_review_finds_each_blemish_and_goes_to_its_frame(scene):
     assert apart.length < 0.4
 
 
+def test_one_who_goes_there_and_back_is_not_stuck(scene):
+    ground()
+    mia = agent((-3, 0), (1, 0))
+    goal(mia, "GO_TO", empty((-3, 0)))
+    bake(10)
+    take = whole_take(scene)
+    # Out and back at one pace, so that it passes each spot twice, some four seconds apart.
+    take.position[:, 0, 0] = 1 - np.abs(np.arange(take.clock.steps) - 72) / 18
+    found = finish(review(take, finish(read_scene(scene)).stage))
+    assert not texts(found)
+
+
 def test_review_finds_feet_that_slide(scene):
     ground(30)
     bpy.ops.offbook.add_character(kind="BIRD")
@@ -125,6 +141,9 @@ def test_the_panel_knows_when_the_scene_has_changed_since_the_bake(scene, tmp_pa
     mia, crate = agent((0, 0), (3, 0)), wall(5, 5, 6, 6, name="Crate")
     bake(2)
     scene.frame_set(20)
+    mia.offbook.lock_motion = True
+    mia.update_tag()
+    bpy.context.view_layer.update()
     assert changed_since_bake(scene) == ""
     for obj, name, value in ((crate, "location", (1, 0, 0)), (mia.offbook, "speed", 2.0)):
         was = np.copy(getattr(obj, name)).tolist()

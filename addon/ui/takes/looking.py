@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ....core.sim.takes.naming import label
+from ....core.sim.takes.why import Why, why
 from ....core.world.stage import STEPS_PER_SECOND
 from ....core.world.take import Take
 from ...bake.crowds.records import RECORD, whole_take
@@ -76,3 +77,15 @@ def why_kept(context: Any) -> str:
     if role == "HERO":
         return "Your keys"
     return "Lock Motion" if holder is not None and holder.offbook.lock_motion else ""
+
+
+def explain(context: Any) -> Why | None:
+    scene, (holder, row) = context.scene, picked(context)
+    if row is None or (baked := baked_in(scene)) is None:
+        return None
+    answer = why(baked.take, lambda entity: baked.name(scene, entity), row, baked.step(scene))
+    ranges, frame = holder.offbook.hand_ranges, scene.frame_current
+    by_hand = any(each.start_frame <= frame <= each.end_frame for each in ranges)
+    if given := why_kept(context) or ("Your keys" if by_hand else ""):
+        return Why(given, "None. The others make way for it", [], answer.route)
+    return answer

@@ -15,8 +15,8 @@ from ...scene.crowds.promoting import promoted
 from ...scene.geometry import metres_per_unit
 from ..baking import LongJob, Running
 from ..selection import select_character, select_only
-from .inspecting import ROUTE
 from .looking import Baked, baked_in, label_of, picked, why_kept
+from .route import ROUTE
 from .settings import NOTE_KINDS
 
 KNOT_SPACING = 1.5  # metres

@@ -6,8 +6,8 @@ import bpy
 
 from ...bake.store import take_fingerprint
 from ..panels import SidebarPanel, paragraph
-from . import inspecting, keeping, noting, searching
-from .looking import label_of, picked
+from . import keeping, noting, picking, route, searching
+from .looking import explain, label_of, picked
 from .settings import NOTE_KINDS
 
 NOTE_LOOKS = {name: (label, icon) for name, label, _, icon, _ in NOTE_KINDS}
@@ -32,7 +32,7 @@ class OFFBOOK_UL_notes(bpy.types.UIList):
         layout.prop(item, "enabled", text="")
         row = layout.row()
         row.alignment = "LEFT"
-        text = f"{label} {label_of(item.object, item.member)}"
+        text = f"{label_of(item.object, item.member)}: {label}"
         row.operator("offbook.show_note", text=text, icon=kind_icon, emboss=False).index = index
 
 
@@ -52,9 +52,7 @@ class OFFBOOK_PT_notes(SidebarPanel):
         line = layout.row(align=True)
         name = "Pick a Character" if row is None else label_of(holder, settings.picked_member)
         line.operator("offbook.pick_character", text=name, icon="EYEDROPPER")
-        line.operator(
-            "offbook.toggle_route", text="", icon="OVERLAY", depress=inspecting.ROUTE.shown
-        )
+        line.operator("offbook.toggle_route", text="", icon="OVERLAY", depress=route.ROUTE.shown)
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for kind, (label, icon) in NOTE_LOOKS.items():
             cell = grid.row(align=True)
@@ -84,7 +82,7 @@ class OFFBOOK_PT_why(SidebarPanel):
     bl_parent_id = "OFFBOOK_PT_notes"
 
     def draw(self, context: Any) -> None:
-        layout, answer = self.form(), inspecting.explain(context)
+        layout, answer = self.form(), explain(context)
         if answer is None:
             paragraph(context, layout, "Pick a character to see what it is doing, and why.")
             return
@@ -133,7 +131,8 @@ class OFFBOOK_PT_takes(SidebarPanel):
 
 
 CLASSES = (
-    *inspecting.CLASSES,
+    *picking.CLASSES,
+    *route.CLASSES,
     *keeping.CLASSES,
     *noting.CLASSES,
     OFFBOOK_UL_notes,

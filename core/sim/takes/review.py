@@ -67,7 +67,9 @@ def _stuck(take: Take, sizes: Sizes) -> Found:
     stuck = np.zeros((len(starts), len(sizes.radius)), dtype=bool)
     for index, start in enumerate(starts.tolist()):
         end = start + STUCK_FOR
-        still = length(take.position[end] - take.position[start]) < STUCK_WITHIN * sizes.radius
+        # All through the spell, since one who has been there and back is not stuck.
+        strayed = length(take.position[start : end + 1 : STEPS_PER_SECOND] - take.position[start])
+        still = strayed.max(axis=0) < STUCK_WITHIN * sizes.radius
         has_moved = length(take.position[start] - take.position[0]) > sizes.radius
         going = _going(take, start) & _going(take, end)
         stuck[index] = still & has_moved & going & _there(take)[end]
