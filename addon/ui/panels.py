@@ -40,7 +40,7 @@ GOAL_SETTINGS = {
 }
 FIRST_STEPS = "Select an object or add a character. Press Walk Here, click on the floor, and Bake."
 LETTER_WIDTH = 6.2  # pixels, on average
-PANEL_MARGINS, LIST_MARGINS = 60, 100
+PANEL_MARGINS, LIST_MARGINS = 60, 90
 LINE_SPACING = 0.75
 
 
