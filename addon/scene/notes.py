@@ -60,8 +60,9 @@ def _note(stage: Stage, settings: Any, places: dict[Any, int], scale: float) -> 
         x, y, z = (each * scale for each in settings.offset)
         return replace(note, offset=(x, y, z))
     if note.kind == NoteKind.ROUTE:
-        is_curve = settings.curve is not None and settings.curve.type == "CURVE"
-        line = curve_line(settings.curve, scale) if is_curve else np.zeros((0, 3))
+        curve = settings.curve  # a deleted one lives on while the note points at it
+        is_curve = curve is not None and curve.type == "CURVE" and curve.users_scene
+        line = curve_line(curve, scale) if is_curve else np.zeros((0, 3))
         if len(line) < 2 or distances_along(line)[-1] < SHORTEST_CURVE:
             raise Unusable("it has no Curve with any length. Pick one, or remove the note.")
         return replace(note, line=line)

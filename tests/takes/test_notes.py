@@ -137,6 +137,9 @@ def test_a_route_is_redrawn_with_its_timing_kept(scene):
     played.assert_clean()
     assert played.position[:, 0, 1].max() == pytest.approx(1.5, abs=0.1)
     assert played.last_moving_frame() == pytest.approx(arrival, abs=2)
+    scene.collection.objects.unlink(scene.offbook.notes[0].curve)
+    apply()
+    assert "it has no Curve" in texts(scene.offbook.messages)[0]
 
 
 def test_another_agent_takes_over_a_part(scene):

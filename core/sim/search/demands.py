@@ -36,9 +36,8 @@ class Demand(NamedTuple):
     def merit(self, holds: Mask, frames: Floats) -> tuple[bool, float]:
         """Whether it is met, and from 0 to 1 how well, or how nearly."""
         inside = (frames >= self.first) & (frames <= self.last)
-        inside[
-            np.abs(frames - np.clip(self.last, frames[0], frames[-1])).argmin()
-        ] |= not inside.any()
+        if not inside.any():  # it falls between two of the frames that are judged
+            inside[np.abs(frames - min(self.last, frames[-1])).argmin()] = True
         if self.habit == Habit.EVER:
             is_met = bool(holds[inside].any())
             # Of two that miss a frame, the one that gets there at all is nearer.

@@ -110,13 +110,17 @@ class Sidesteps:
             return False
         position, heading = self._take.position, self._take.heading
         forward = direction_of(heading[steps, row])
-        drift = np.gradient(offsets[:, :2], STEP, axis=0)
-        onward = dot(np.gradient(position[steps, row, :2], STEP, axis=0) + drift, forward)
+        drift = _velocity(offsets)
+        onward = dot(_velocity(position[steps, row]) + drift, forward)
         turn = np.arctan2(dot(drift, left_of(forward)), np.maximum(onward, CREEP))
         heading[steps, row] += _softened(turn)
         position[steps, row] += offsets
         position[steps[aside], row, 2] += _softened(rise)
         return True
+
+
+def _velocity(points: Floats) -> Floats:
+    return np.diff(points, axis=0, append=points[-1:])[:, :2] / STEP
 
 
 def _softened(values: Floats) -> Floats:
