@@ -5,7 +5,18 @@ Points come as arrays (..., samples, 3), with the frame of each sample beside th
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, Ints, Mask, dot, fraction_along, length
+from ..world.arrays import (
+    TINY,
+    Floats,
+    Ints,
+    Mask,
+    angle_of,
+    direction_of,
+    dot,
+    fraction_along,
+    left_of,
+    length,
+)
 from ..world.scenery import Mover
 from .figures import capsule
 from .footage import Footage
@@ -164,8 +175,12 @@ class _Bodies:
         boxed = (feet[..., :2] + reach >= low[:, None]) & (feet[..., :2] - reach <= high[:, None])
         sample, column = np.nonzero(boxed.all(axis=2) & self._footage.present(frames, rows))
         feet, row = feet[sample, column], rows[column]
-        gaps = _gaps_to_points(flat_starts[:, sample], flat_ends[:, sample], feet[:, :2])
-        line, pair = np.nonzero(gaps < self._reach[row] + within)
+        # Each line is taken to go on for ever, which costs far less and lets few more through.
+        normal = left_of(direction_of(angle_of(flat_ends - flat_starts)))
+        terms = np.dstack([normal, dot(normal, flat_starts)]).astype(np.float32)
+        (a, b, c), (x, y, _) = terms.transpose(2, 0, 1), feet.T.astype(np.float32)
+        aside = np.abs(a[:, sample] * x + b[:, sample] * y - c[:, sample])
+        line, pair = np.nonzero(aside < (self._reach[row] + within).astype(np.float32))
         return line, sample[pair], row[pair], feet[pair]
 
 

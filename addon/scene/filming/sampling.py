@@ -35,6 +35,8 @@ class Sampler:
 
     def play(self, skins: list[Any]) -> Work[None]:
         """`skins` are objects whose shapes nobody will ask for."""
+        if not self._watched:
+            return
         with _undeformed(self._scene, skins):
             for done, frame in enumerate(self.frames.tolist()):
                 self._scene.frame_set(frame)
