@@ -9,25 +9,27 @@ from PIL import Image
 
 import offbook
 from offbook.addon.bake.filming.booth import booth, render_still
-from offbook.sample_scenes import cinemasaurus, great_escape, street
+from offbook.sample_scenes import cafe, cinemasaurus, great_escape, street
 
 PICTURE = Path(__file__).resolve().parents[1] / "images" / "offbook.gif"
 WIDTH, EVERY, COLOURS = 560, 2, 40  # pixels, frames, and colours to a shot
-GAMMA = 1.3  # solid shading is dark
+EXPOSURE = 0.6  # stops, since solid shading is dark
 
 
 class Excerpt(NamedTuple):
-    """Of the first shot whose reason has some words in it. Times are in seconds."""
+    """Of one of the shots whose reasons have some words in them. Times are in seconds."""
 
     words: str
     skip: float
     lasts: float
+    which: int = 0
 
 
 REEL = (
-    (cinemasaurus, (Excerpt("Rex speaks", 0.3, 1.5), Excerpt("Rex chases", 2.0, 1.5))),
-    (street, (Excerpt("stirs", 0.5, 1.5), Excerpt("reaction", 0.5, 1.5))),
-    (great_escape, (Excerpt("chases", 0.5, 2.5),)),
+    (cinemasaurus, (Excerpt("Rex speaks", 0.7, 1.4),)),
+    (street, (Excerpt("stirs", 0.7, 1.3), Excerpt("reaction", 0.5, 1.3))),
+    (cafe, (Excerpt("Mia hands over", 0, 1.6),)),
+    (great_escape, (Excerpt("chases", 0.8, 2.2, which=-1), Excerpt("loses", 0, 1.3))),
 )
 
 
@@ -49,7 +51,7 @@ def main() -> None:
 
 
 def frames_of(scene: Any, excerpt: Excerpt) -> range:
-    shot = next(shot for shot in scene.offbook.shots if excerpt.words in shot.reason)
+    shot = [shot for shot in scene.offbook.shots if excerpt.words in shot.reason][excerpt.which]
     skip, count = (round(seconds * scene.render.fps) for seconds in (excerpt.skip, excerpt.lasts))
     return range(shot.first, shot.last + 1)[skip : skip + count : EVERY]
 
@@ -59,7 +61,7 @@ def rendered(scene: Any, frames: range) -> list[Image.Image]:
     with TemporaryDirectory() as folder, booth(scene, WIDTH) as copy:
         # Noise and soft edges are what make a GIF large.
         copy.render.dither_intensity, copy.display.shading.show_cavity = 0, False
-        copy.view_settings.gamma = GAMMA
+        copy.view_settings.exposure = EXPOSURE
         for frame in frames:
             path = Path(folder, f"{frame}.png")
             render_still(copy, frame, path)
