@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.sim.live import Rehearsal
+from ...core.sim.live import RunThrough
 from ...core.sim.live.dragging import facing_along
 from ...core.sim.live.lengthening import ending_on, held
 from ...core.world.arrays import Floats
@@ -23,9 +23,11 @@ from ..scene.read import Reading
 from ..scene.stance import parent_space, stance_of
 
 
-def keep(scene: Any, reading: Reading, rehearsal: Rehearsal, dragged: dict[Any, str]) -> Work[None]:
+def keep(
+    scene: Any, reading: Reading, run_through: RunThrough, dragged: dict[Any, str]
+) -> Work[None]:
     """Call once the scene is restored. `dragged` gives each object's name among the offsets."""
-    take = rehearsal.take()
+    take = run_through.take()
     if take.clock.last_frame <= scene.frame_start:
         raise OffbookError(
             "The preview has not reached the shot's first frame. Let it play longer."
@@ -33,16 +35,16 @@ def keep(scene: Any, reading: Reading, rehearsal: Rehearsal, dragged: dict[Any, 
     steps = take.clock.steps
     reading = replace(
         reading,
-        stage=ending_on(rehearsal.stage, take.clock.last_frame),
+        stage=ending_on(run_through.stage, take.clock.last_frame),
         members=[_lasting(member, steps) for member in reading.members],
         props={index: _lasting(prop, steps) for index, prop in reading.props.items()},
     )
     with ExitStack() as undo:
         for obj, name in dragged.items():
-            _key_drag(obj, rehearsal.offsets[name][:steps], reading, take, undo)
+            _key_drag(obj, run_through.offsets[name][:steps], reading, take, undo)
         undo.callback(setattr, scene, "frame_end", scene.frame_end)
         scene.frame_end = take.clock.last_frame
-        yield from finish_take(scene, reading, take, rehearsal.state.situation.router)
+        yield from finish_take(scene, reading, take, run_through.state.situation.router)
         undo.pop_all()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from mathutils import Vector
 
-from ...core.sim.live import rehearse
+from ...core.sim.live import begin_run_through
 from ...core.sim.live.recasting import with_texts
 from ...core.world.arrays import Floats
 from ...core.world.business import CARRY_HEIGHT
@@ -49,19 +49,19 @@ class Session:
 
     @property
     def seconds(self) -> float:
-        return self.rehearsal.state.situation.now
+        return self.run_through.state.situation.now
 
     def advance(self, steps: int = 1) -> None:
         self._follow_drags()
         for _ in range(steps):
-            if not self.rehearsal.is_over:
-                self.rehearsal.advance()
+            if not self.run_through.is_over:
+                self.run_through.advance()
                 for look in self._looks:
-                    look.understudies.advance(self.rehearsal.state.situation)
+                    look.understudies.advance(self.run_through.state.situation)
 
     def show(self) -> None:
         """Bring the viewport up to the present step."""
-        situation = self.rehearsal.state.situation
+        situation = self.run_through.state.situation
         if self._has_keys:
             self.scene.frame_set(int(situation.stage.clock.frame(situation.now)))
         self._show_props()
@@ -92,9 +92,9 @@ class Session:
     def lead(self, row: int, point: Floats) -> None:
         """Send a character to a point in metres. One that is animated by hand is put there."""
         if row not in self.reading.stage.tracks:
-            self.rehearsal.lead(row, point)
+            self.run_through.lead(row, point)
             return
-        root, position = self.object_of(row), self.rehearsal.stage.tracks[row].position[-1]
+        root, position = self.object_of(row), self.run_through.stage.tracks[row].position[-1]
         way = Vector((point - position) / self.reading.scale)
         if not is_keyed(root):
             root.location += parent_space(root).to_3x3().inverted_safe() @ way
@@ -104,7 +104,7 @@ class Session:
         """Drop a crumb at a point in metres."""
         pattern = crumbs.pattern_for(self.scene, self.reading.scale)
         copy = Scattered(pattern, Drop(point, self.seconds, point, self.seconds))
-        self.reading.scattered[self.rehearsal.add(copy.target())] = copy
+        self.reading.scattered[self.run_through.add(copy.target())] = copy
 
     def stop(self) -> None:
         self._restore()
@@ -114,7 +114,7 @@ class Session:
         self._restore(keeps_staging=True)
         try:
             with self._staging:
-                finish(keep(self.scene, self.reading, self.rehearsal, self._dragged))
+                finish(keep(self.scene, self.reading, self.run_through, self._dragged))
         finally:
             crumbs.forget_crumb()
 
@@ -122,8 +122,8 @@ class Session:
         self._staging.enter_context(staged(self.scene))
         self.reading = self._read()
         self._cast = stage = self.reading.stage
-        self.rehearsal = finish(rehearse(stage, router_for(stage.scenery)))
-        self._looks = looks_of(self.reading, self.rehearsal.state.situation)
+        self.run_through = finish(begin_run_through(stage, router_for(stage.scenery)))
+        self._looks = looks_of(self.reading, self.run_through.state.situation)
         self.picture = Picture(self._looks, self.reading.scale)
         self._watcher = Watcher(self.scene, self.reading.scale)
         self._dragged: dict[Any, str] = {}
@@ -136,7 +136,7 @@ class Session:
 
     def _recast(self, stage: Stage) -> bool:
         self._cast = stage
-        return self.rehearsal.recast(stage)
+        return self.run_through.recast(stage)
 
     def _restore(self, keeps_staging: bool = False) -> None:
         give_back(self.scene)
@@ -166,10 +166,10 @@ class Session:
                 goals |= dict.fromkeys(family, offset)
                 self._dragged[obj] = family[0]
         if goals:
-            self.rehearsal.drag(goals)
+            self.run_through.drag(goals)
 
     def _show_props(self) -> None:
-        situation, business = self.rehearsal.state.situation, self.rehearsal.state.business
+        situation, business = self.run_through.state.situation, self.run_through.state.business
         things, bodies = situation.things, situation.bodies
         carriers = {int(business.holds[row]): row for row in np.flatnonzero(business.holds >= 0)}
         for index, prop in self.reading.props.items():

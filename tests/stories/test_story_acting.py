@@ -243,7 +243,7 @@ def test_the_builder_adds_to_a_live_preview_as_things_then_stand(scene, pair):
         assert bpy.ops.offbook.add_line(sentence="Mia looks at Tom.") == {"FINISHED"}
         session.take_up_changes()
         session.advance(2)
-        spans = session.rehearsal.state.situation.spans
+        spans = session.run_through.state.situation.spans
         assert [(span.verb, span.start > 70) for span in spans] == [("pick up", 0), ("look", 1)]
     finally:
         PLAYER.session = None

@@ -23,12 +23,12 @@ class OFFBOOK_PT_crowd(CrowdPanel):
 
     @classmethod
     def unregister(cls) -> None:
-        STARTS.sleep()
+        STARTS.show(False)
 
     def draw(self, context: Any) -> None:
         layout, crowd = self.form(), active_holder(context)[0]
         settings = crowd.offbook
-        STARTS.wake(context.object)
+        STARTS.show(STARTS.is_wanted(context))
         layout.prop(settings, "count")
         if note := STARTS.note_for(crowd):
             paragraph(context, layout.box(), note)

@@ -102,7 +102,7 @@ class OFFBOOK_OT_fire_event(bpy.types.Operator):
 
     def execute(self, context: Any) -> Any:
         if PLAYER.session:
-            PLAYER.session.rehearsal.fire(self.event)
+            PLAYER.session.run_through.fire(self.event)
         return {"FINISHED"}
 
 

@@ -160,7 +160,7 @@ def _notes_on(scene: Any, sentence: str) -> list[Note]:
 
 def _in_preview(story: Text, line: Line) -> Rehearsal:
     assert PLAYER.session is not None
-    situation = PLAYER.session.rehearsal.state.situation
+    situation = PLAYER.session.run_through.state.situation
     others = [each for each in texts_of(situation.stage) if each.owner]
     script = read_script([Owned(story), *others], situation.stage.dressing.things)
     for each in script.stories:

@@ -16,7 +16,7 @@ _logs: dict[int, tuple[Clock, dict[tuple[int, str], list[Decision]]]] = {}
 def decision_at(scene: Any, agent: Any, mind: str = TABLE) -> Decision | None:
     """The one that led to what the agent is doing on this frame."""
     if PLAYER.session:
-        return _latest(PLAYER.session.rehearsal.state.situation, agent.name, mind)
+        return _latest(PLAYER.session.run_through.state.situation, agent.name, mind)
     key = take_fingerprint(scene)
     if key not in _logs:
         take = stored_take(scene)

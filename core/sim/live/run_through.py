@@ -27,12 +27,12 @@ from .recasting import can_carry_on, carry_on
 NEW_LEAD = 1.0  # radii that the pointer must move before a character is sent after it again
 
 
-def rehearse(stage: Stage, router: Router) -> Work["Rehearsal"]:
+def begin_run_through(stage: Stage, router: Router) -> Work["RunThrough"]:
     stage = lengthened(stage)
-    return Rehearsal(stage, (yield from begin(stage, router)))
+    return RunThrough(stage, (yield from begin(stage, router)))
 
 
-class Rehearsal:
+class RunThrough:
     def __init__(self, stage: Stage, state: State) -> None:
         self.state = state
         self.offsets: dict[str, Floats] = {}
@@ -58,7 +58,7 @@ class Rehearsal:
             led.release(rows[led.status[rows] != Status.RUNNING])
 
     def take(self) -> Take:
-        """What has been seen so far. It ends the rehearsal."""
+        """What has been seen so far. It ends the run-through."""
         return self._recorder.take(self.state)
 
     def drag(self, goals: dict[str, Floats]) -> None:
