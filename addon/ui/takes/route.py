@@ -3,13 +3,12 @@
 from typing import Any
 
 import bpy
-import gpu
 import numpy as np
-from gpu_extras.batch import batch_for_shader
 
 from ....core.world.arrays import direction_of, shifted
 from ...scene.geometry import metres_per_unit
 from ..baking import redraw
+from ..viewport import draw, shape
 from .looking import explain
 
 COLOUR = (0.2, 1.0, 0.45, 1.0)
@@ -40,13 +39,9 @@ class _Route:
             return
         if not len(answer.route):
             return
-        shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-        shader.uniform_float("color", COLOUR)
-        shader.uniform_float("viewportSize", (context.region.width, context.region.height))
-        shader.uniform_float("lineWidth", WIDTH)
-        for line in (answer.route, shifted(answer.route[0], RING)):
-            points: Any = ((line + LIFT) / metres_per_unit(context.scene)).astype(np.float32)
-            batch_for_shader(shader, "LINE_STRIP", {"pos": points}).draw(shader)
+        scale, ring = metres_per_unit(context.scene), shifted(answer.route[0], RING)
+        lines = ((line + LIFT) / scale for line in (answer.route, ring))
+        draw([shape("LINE_STRIP", line, COLOUR, WIDTH) for line in lines], in_front=True)
 
 
 ROUTE = _Route()
