@@ -20,6 +20,7 @@ from offbook.core.acting.situation import Situation
 from offbook.core.nav.router import Router
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
+from offbook.core.world.arrays import Floats
 from offbook.core.world.stage import STEPS_PER_SECOND, Stage
 from offbook.core.world.work import finish
 from offbook.sample_scenes import ambush, great_escape, rescue, territory, undersea
@@ -37,10 +38,9 @@ def rows_of(situation: Situation, name: str) -> list[int]:
 
 
 def expelled(run: Run) -> float:
-    """The share of the raptors that have gone right through the passage."""
-    out = np.zeros(territory.RAPTORS, dtype=bool)
+    """The share of the raptors that end up beyond the passage."""
     for now in run:
-        out |= now.bodies.position[rows_of(now, "Raptor"), 1] > territory.PASSAGE
+        out = now.bodies.position[rows_of(now, "Raptor"), 1] > territory.PASSAGE
         if out.all():
             break
     return float(out.mean())
@@ -67,12 +67,13 @@ def escaped(run: Run) -> float:
     return False
 
 
-def timid_survivors(run: Run) -> float:
+def survivors(run: Run) -> tuple[int, int]:
+    """Of the four timid mermen, and of the other two."""
     for now in run:
-        alive = int(now.bodies.present[rows_of(now, "Timid")].sum())
-        if not alive:
+        timid, others = (now.bodies.present[rows_of(now, name)] for name in ("Timid", "Brave"))
+        if not (timid.any() or others.any()):
             break
-    return alive
+    return timid.sum(), others.sum()
 
 
 def trapped(run: Run) -> float:
@@ -105,29 +106,31 @@ def only_fleeing(objects: Any) -> None:
     goal.kind, goal.target, goal.distance = "FLEE", objects["Shark"], IN_PURSUIT
 
 
-def without(name: str) -> Callable[[Any], None]:
-    def remove(objects: Any) -> None:
-        named = [obj for obj in objects if obj.name.startswith(name)]
-        bpy.data.batch_remove(named)
+def without_rocks(objects: Any) -> None:
+    bpy.data.batch_remove([obj for obj in objects if obj.name.startswith("Rock")])
 
-    return remove
+
+def all_timid(objects: Any) -> None:
+    for obj in objects:
+        if "brave" in obj.offbook.program_settings:
+            obj.offbook.program_settings["brave"].flag = False
 
 
 class World(NamedTuple):
     build: Callable[[Any], None]
     change: Callable[[Any], None]
-    measure: Callable[[Run], float]
+    measure: Callable[[Run], Any]
 
 
 WORLDS = {
     "herd": World(territory.build, as_built, expelled),
     "herd-one-move": World(territory.build, one_move_ahead, expelled),
-    "open-water": World(undersea.build, without("Rock"), caught),
+    "open-water": World(undersea.build, without_rocks, caught),
     "rocks": World(undersea.build, as_built, caught),
     "rocks-only-fleeing": World(undersea.build, only_fleeing, caught),
     "great-escape": World(great_escape.build, as_built, escaped),
-    "rescue": World(rescue.build, as_built, timid_survivors),
-    "rescue-no-brave": World(rescue.build, without("Brave"), timid_survivors),
+    "rescue": World(rescue.build, as_built, survivors),
+    "rescue-all-timid": World(rescue.build, all_timid, survivors),
     "ambush": World(ambush.build, as_built, trapped),
 }
 
@@ -155,6 +158,10 @@ def stirred(stage: Stage, seed: int) -> Stage:
     return replace(stage, characters=characters, seed=seed)
 
 
+def shown(figures: Floats) -> str:
+    return "+".join(f"{figure:.3g}" for figure in figures)
+
+
 def report(name: str, seeds: range, seconds: int) -> None:
     world, results, played = WORLDS[name], [], 0
     stage = stage_of(world, seconds)
@@ -170,10 +177,11 @@ def report(name: str, seeds: range, seconds: int) -> None:
 
     print(f"{name} ({world.measure.__name__}):", end="", flush=True)
     for seed in seeds:
-        results.append(float(world.measure(run(stirred(stage, seed)))))
-        print(f" {results[-1]:g}", end="", flush=True)
+        results.append(np.atleast_1d(world.measure(run(stirred(stage, seed)))).astype(float))
+        print(f" {shown(results[-1])}", end="", flush=True)
     cost = (time.process_time() - began) * STEPS_PER_SECOND / played
-    print(f"\n  total {sum(results):g}, mean {np.mean(results):.2f}; {cost:.2f} CPU-s a second")
+    total, mean = shown(np.sum(results, axis=0)), shown(np.mean(results, axis=0))
+    print(f"\n  total {total}, mean {mean}; simulating takes {cost:.2f} CPU-s a second")
 
 
 def main() -> None:

@@ -45,7 +45,9 @@ def build(scene: Any) -> None:
     company.mark("Nest", NEST)
     company.mark("Glade", (0, 42))
     rex = company.agent("T-Rex", (-16, -22), 90, "TREX")
-    wilds.plan_by(rex, "herd", Flock="raptor", gate=company.mark("Gate", (0, 0)), pen=jungle)
+    distances = {"stride": 6, "fright": 10, "earshot": 16}
+    gate = company.mark("Gate", (0, 0))
+    wilds.plan_by(rex, "herd", Flock="raptor", gate=gate, pen=jungle, **distances)
     table = wilds.table_text("raptor.csv", RAPTOR_TABLE)
     for number, (x, y) in enumerate(circle(4.5, RAPTORS)):
         raptor = company.agent("Raptor", (NEST[0] + x, NEST[1] + y), 40 * number, "RAPTOR", number)

@@ -10,6 +10,7 @@ from support.shapes import block
 from support.staging import agent, bake, empty, goal, ground, mesh_object, texts, wall
 
 from offbook.addon.bake.store import stored_take
+from offbook.addon.presets import table_from_preset
 from offbook.addon.ui.programs.panels import thoughts
 from offbook.addon.ui.tables.watching import decision_at
 from offbook.core.world.presets import presets
@@ -156,6 +157,38 @@ def test_a_hunter_eats_what_it_catches(scene):
     pick_preset(wolf, "hunt", Prey="hare")
     assert texts(bake(4)) == []
     assert [e.target for e in stored_take(scene).events if e.kind == "consumed"] == ["Hare"]
+
+
+def test_a_dog_pens_sheep_with_the_presets_as_they_come(scene):
+    ground(12)
+    wall(-12, -0.1, -1.5, 0.1)
+    wall(1.5, -0.1, 12, 0.1)
+    pen, dog = mesh_object("Pen", block(-4, 0, 4, 7), "PLACE"), agent((-7, -6), name="Dog")
+    flock = [agent((1 + k % 2, -5 - k // 2), name="Sheep") for k in range(4)]
+    for sheep in flock:
+        sheep.offbook.table = table_from_preset("sheep")
+    pick_preset(dog, "herd", Flock="sheep", gate=empty((0, 0), "Gate"), pen=pen)
+    assert texts(bake(22)) == []
+    assert all(path_of(sheep)[-1, 1] > 0 for sheep in flock)
+
+
+def test_one_who_evades_runs_to_its_refuge_and_stays(scene):
+    ground(15)
+    agent((-6, 0), name="Dog")
+    mia = facing_east()
+    pick_preset(mia, "evade", Threat="dog", refuge=empty((3, 2), "Home"))
+    assert texts(bake(5)) == []
+    assert np.linalg.norm(path_of(mia)[-1] - (3, 2)) < 0.3
+
+
+def test_between_two_threats_it_gets_away_from_both(scene):
+    ground(15)
+    for x in (-3, 3):
+        agent((x, 0), name="Dog")
+    mia = facing_east()
+    pick_preset(mia, "evade", Threat="dog")
+    assert texts(bake(3)) == []
+    assert abs(path_of(mia)[-1, 1]) > 4
 
 
 @pytest.mark.parametrize("preset", presets("programs"))

@@ -181,7 +181,7 @@ def _may_pick_up(situation: Situation, business: Business, row: int) -> bool:
     holder, is_named = business.holder_of(index), named_prop(situation, row) != NOTHING
     sitters = np.setdiff1d(np.flatnonzero(business.seated & (business.seat == index)), row)
     if index == HOME or not targets[index].is_prop:
-        fail(situation, row, f"{cannot}, which is not a prop. Pick another Target.")
+        fail(situation, row, f"{cannot}, which is not a prop. Set its Role to Prop.")
     elif np.isfinite(situation.things.destroyed_at[situation.things.first_target + index]):
         fail(situation, row, f"{cannot}: it has been eaten. Pick it up sooner.")
     elif business.holds[row] != NOTHING and not is_named:

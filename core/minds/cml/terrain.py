@@ -7,12 +7,13 @@ batched queries. So each patch of ground is asked of them once, and kept as dist
 import math
 from array import array
 from collections.abc import Callable, Container, Sequence
+from itertools import product
 
 import numpy as np
 
 from ...acting.situation import Situation
 from ...nav.surface import Surface
-from ...world.arrays import TINY, Floats, dot, length
+from ...world.arrays import TINY, Floats, Mask, direction_of, dot, length
 from ...world.triangles import TriangleTree
 
 Patch = tuple[int, int]
@@ -25,7 +26,7 @@ SEGMENTS_AT_ONCE = 256
 RUNG = 1.35  # sizes are rounded to its powers
 NO_TRIANGLES = np.zeros((0, 3, 3))
 NARROWS_APART = 8  # cells
-HALF_CIRCLE = [(math.cos(turn * math.pi / 6), math.sin(turn * math.pi / 6)) for turn in range(6)]
+HALF_CIRCLE = direction_of(np.linspace(0, np.pi, 6, endpoint=False))
 
 
 class Grid(dict[Patch, Sequence[float]]):
@@ -58,21 +59,27 @@ class Grid(dict[Patch, Sequence[float]]):
         if (patch, least, most) not in self._narrows:
             room = np.array(self[patch]).reshape(PATCH_CELLS, PATCH_CELLS)
             cells = np.argwhere((room >= least) & (room < most))
-            found: dict[Patch, list[float]] = {}
-            for i, j in sorted(cells.tolist(), key=lambda cell: -room[cell[0], cell[1]]):
-                x, y = ((np.array(patch) * PATCH_CELLS + (i, j) + 0.5) * self.cell).tolist()
-                block = i // NARROWS_APART, j // NARROWS_APART
-                if block not in found and self._is_between_walls(x, y, room[i, j]):
-                    found[block] = [x, y]
-            self._narrows[patch, least, most] = list(found.values())
+            cells = cells[np.argsort(-room[tuple(cells.T)], kind="stable")]
+            points = (np.array(patch) * PATCH_CELLS + cells + 0.5) * self.cell
+            narrow = self._are_between_walls(points, room[tuple(cells.T)])
+            _, roomiest = np.unique(cells[narrow] // NARROWS_APART, axis=0, return_index=True)
+            self._narrows[patch, least, most] = points[narrow][np.sort(roomiest)].tolist()
         return self._narrows[patch, least, most]
 
-    def _is_between_walls(self, x: float, y: float, room: float) -> bool:
-        return any(
-            self.room(x + across * room, y + along * room, None) < room / 2
-            and self.room(x - across * room, y - along * room, None) < room / 2
-            for across, along in HALF_CIRCLE
-        )
+    def _are_between_walls(self, points: Floats, room: Floats) -> Mask:
+        across = HALF_CIRCLE[:, None] * room[:, None]
+        one_side, other = (self._rooms(points + way * across) < room / 2 for way in (1, -1))
+        return np.count_nonzero(one_side & other, axis=0) > 0
+
+    def _rooms(self, points: Floats) -> Floats:
+        patches, cells = np.divmod(np.floor(points / self.cell).astype(int), PATCH_CELLS)
+        index, rooms = cells @ (PATCH_CELLS, 1), np.zeros(points.shape[:-1])
+        columns, rows = patches[..., 0], patches[..., 1]
+        for column, row in product(np.unique(columns).tolist(), np.unique(rows).tolist()):
+            inside = (columns == column) & (rows == row)
+            if inside.any():
+                rooms[inside] = np.asarray(self[column, row])[index[inside]]
+        return rooms
 
     def reach(
         self,
