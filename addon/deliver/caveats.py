@@ -37,11 +37,21 @@ def _of_filming(scene: Any, kind: Format) -> Iterator[str]:
         yield f"{kind.label} gets every camera, but no cuts. Export the Cut List too."
     if any(obj.type == "LIGHT" for obj in scene.objects):
         yield "Lights are left out."
-    cameras = (obj for obj in scene.objects if obj.type == "CAMERA")
-    if kind == Format.GLTF and (zooms := [c for c in cameras if "lens" in _keyed(c.data)]):
-        yield f"glTF cannot zoom, so {_named(zooms)} will keep one lens. The other formats can."
+    yield from _of_cameras([obj for obj in scene.objects if obj.type == "CAMERA"], kind)
     if kind == Format.ALEMBIC:
         yield "Alembic keeps only the names of materials."
+
+
+def _of_cameras(cameras: list[Any], kind: Format) -> Iterator[str]:
+    carried = {"PERSP", "ORTHO"} if kind in {Format.GLTF, Format.FBX} else {"PERSP"}
+    if odd := [each for each in cameras if each.data.type not in carried]:
+        yield f"{kind.label} cannot carry the type of lens on {_named(odd)}. Make it Perspective."
+    if kind != Format.GLTF:
+        return
+    if zooms := [each for each in cameras if "lens" in _keyed(each.data)]:
+        yield f"glTF cannot zoom, so {_named(zooms)} will keep one lens. The other formats can."
+    if shifted := [each for each in cameras if each.data.shift_x or each.data.shift_y]:
+        yield f"glTF has no lens shift, so {_named(shifted)} will be centred. The others have."
 
 
 def _of_crowds(scene: Any, choices: Choices) -> Iterator[str]:

@@ -145,3 +145,21 @@ def test_stopped_anywhere_or_refused_it_leaves_both_files_as_they_were(scene, tm
     with pytest.raises(RuntimeError, match="holds 5,000"):
         bpy.ops.offbook.export(filepath=str(path), format="FBX")
     assert path.read_text() == "yesterday's"
+
+
+@pytest.mark.parametrize(
+    ("kind", "setting", "warned"),
+    [
+        (Format.USD, ("type", "ORTHO"), True),
+        (Format.ALEMBIC, ("type", "ORTHO"), True),
+        (Format.GLTF, ("type", "ORTHO"), False),
+        (Format.FBX, ("type", "PANO"), True),
+        (Format.GLTF, ("shift_y", 0.1), True),
+        (Format.FBX, ("shift_y", 0.1), False),
+    ],
+)
+def test_a_lens_that_a_format_cannot_carry_is_named_beforehand(scene, kind, setting, warned):
+    camera = bpy.data.objects.new("Plan View", bpy.data.cameras.new("Lens"))
+    scene.collection.objects.link(camera)
+    setattr(camera.data, *setting)
+    assert any("Plan View" in each.text for each in caveats(scene, Choices(kind))) == warned
