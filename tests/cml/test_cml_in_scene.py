@@ -172,6 +172,15 @@ def test_a_dog_pens_sheep_with_the_presets_as_they_come(scene):
     assert all(path_of(sheep)[-1, 1] > 0 for sheep in flock)
 
 
+def test_a_herder_whose_gate_is_its_pen_says_so(scene):
+    ground(6)
+    pen, dog = mesh_object("Pen", block(-4, -1, -2, 1), "PLACE"), facing_east("Dog")
+    agent((3, 0), name="Sheep")
+    pick_preset(dog, "herd", Flock="sheep", gate=pen, pen=pen)
+    [warning] = texts(bake(0.5))
+    assert "gate != pen is false" in warning
+
+
 def test_one_who_evades_runs_to_its_refuge_and_stays(scene):
     ground(15)
     agent((-6, 0), name="Dog")
@@ -199,7 +208,8 @@ def test_every_preset_runs_with_its_parameters_filled_in(scene, preset):
     mia = facing_east()
     pick_preset(mia, preset)
     for setting in mia.offbook.program_settings:
-        setting.thing, setting.group = place, "tom"
+        setting.thing = empty((-1, 0), "Gate") if setting.name == "gate" else place
+        setting.group = "tom"
     assert texts(bake(0.5)) == []
     assert choices()
 
