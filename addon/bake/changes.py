@@ -114,7 +114,8 @@ def _describe(obj: Any) -> object:
     """All that does not depend on the current frame."""
     curves = own_curves(obj)
     keyed = {curve.data_path for curve in curves}
-    placed = [getattr(obj, name)[:] for name in PLACEMENT if name not in keyed]
+    names = PLACEMENT + ("rotation_axis_angle",) * (obj.rotation_mode == "AXIS_ANGLE")
+    placed = [getattr(obj, name)[:] for name in names if name not in keyed]
     keys = [_points(curve.keyframe_points, 2) for curve in curves]
     shape = [_points(obj.data.vertices, 3)] if obj.type == "MESH" else []
     for spline in obj.data.splines if obj.type == "CURVE" else ():

@@ -139,13 +139,18 @@ def test_review_finds_feet_that_slide(scene):
 def test_the_panel_knows_when_the_scene_has_changed_since_the_bake(scene, tmp_path):
     ground()
     mia, crate = agent((0, 0), (3, 0)), wall(5, 5, 6, 6, name="Crate")
+    crate.rotation_mode = "AXIS_ANGLE"
     bake(2)
     scene.frame_set(20)
     mia.offbook.lock_motion = True
     mia.update_tag()
     bpy.context.view_layer.update()
     assert changed_since_bake(scene) == ""
-    for obj, name, value in ((crate, "location", (1, 0, 0)), (mia.offbook, "speed", 2.0)):
+    for obj, name, value in (
+        (crate, "location", (1, 0, 0)),
+        (crate, "rotation_axis_angle", (1, 0, 0, 1)),
+        (mia.offbook, "speed", 2.0),
+    ):
         was = np.copy(getattr(obj, name)).tolist()
         setattr(obj, name, value)
         obj.id_data.update_tag()
