@@ -13,7 +13,7 @@ from ..rigs.copies import MOST_COPIES
 from ..scene.bodies import purpose_of
 from ..scene.geometry import metres_per_unit
 from .options import FOLDER
-from .panels import SidebarPanel, paragraph
+from .panels import RowList, SidebarPanel, paragraph
 from .selection import active_agent, active_root
 
 TRAVELLING = (WALK, RUN)
@@ -169,19 +169,8 @@ class OFFBOOK_OT_make_copies(_ClipOperator):
         context.view_layer.update()
 
 
-class OFFBOOK_UL_clips(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class OFFBOOK_UL_clips(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         layout.alert = not (item.purpose and item.action)
         split = layout.split(factor=0.4)
         split.label(text=item.purpose.title() or "(no purpose)")

@@ -82,6 +82,27 @@ class SidebarPanel(bpy.types.Panel):
         return layout
 
 
+class RowList(bpy.types.UIList):
+    """Blender insists on all these arguments, and a row needs few of them."""
+
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        self.draw_row(context, layout, item, index)
+
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        raise NotImplementedError
+
+
 class OFFBOOK_PT_bake(SidebarPanel):
     bl_label = "Offbook"
     bl_order = 0
@@ -115,20 +136,9 @@ class OFFBOOK_PT_bake(SidebarPanel):
                 paragraph(context, layout, FIRST_STEPS)
 
 
-class OFFBOOK_UL_messages(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
-        is_blemish = active_property == "active_blemish"
+class OFFBOOK_UL_messages(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        is_blemish = self.list_id == "blemishes"
         text = f"{item.frame}: {item.text}" if is_blemish and item.has_frame else item.text
         show = list_button(context, layout, "offbook.show_message", text, LEVEL_ICONS[item.level])
         show.index, show.is_blemish = index, is_blemish
@@ -225,19 +235,8 @@ class OFFBOOK_PT_body(SidebarPanel):
             layout.prop(holder.offbook, "volume")
 
 
-class OFFBOOK_UL_goals(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class OFFBOOK_UL_goals(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         label, kind_icon = GOAL_LOOKS[item.kind]
         subject = (item.kind == "PATROL" and item.stops) or (item.kind != "WAIT" and item.target)
         layout.alert = not subject and item.kind not in {"WAIT", "WANDER", "PUT_DOWN", "STYLE"}

@@ -8,7 +8,7 @@ from ....core.camera.vocabulary import BROKEN, Rule, Size
 from ...bake.filming.listing import shot_name, shot_of
 from ...bake.filming.sealing import is_ours
 from ...bake.filming.storyboard import describe
-from ..panels import SidebarPanel, paragraph
+from ..panels import RowList, SidebarPanel, paragraph
 from ..selection import active_holder
 from . import operators
 
@@ -44,19 +44,8 @@ class OFFBOOK_PT_director(SidebarPanel):
         )
 
 
-class OFFBOOK_UL_shots(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class OFFBOOK_UL_shots(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         row = layout.row(align=True)
         look = {"text": "", "icon": "ERROR" if item.broken else "PLAY", "emboss": False}
         row.operator("offbook.go_to_shot", **look).index = index
@@ -116,19 +105,8 @@ class OFFBOOK_PT_shots(SidebarPanel):
         column.operator("offbook.lay_out_edit", icon="SEQUENCE")
 
 
-class OFFBOOK_UL_camera_events(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class OFFBOOK_UL_camera_events(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         layout.alert = not (item.who and item.whom)
         relation = "near" if item.relation == "NEAR" else "far from"
         layout.label(text=f"{index + 1}. {item.who or '?'} {relation} {item.whom or '?'}")

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..crowds.panels import CrowdPanel
-from ..panels import SidebarPanel, has_agent, paragraph
+from ..panels import RowList, SidebarPanel, has_agent, paragraph
 from ..preview import PLAYER
 from . import operators
 from .operators import active_crowd, active_in
@@ -49,22 +49,11 @@ def _draw_settings(layout: Any, owner: Any, *names: str) -> None:
         layout.prop(owner, name)
 
 
-class OFFBOOK_UL_direction(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
-        if active_property == "active_group":
+class OFFBOOK_UL_direction(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
+        if self.list_id == "group":
             layout.prop(item, "name", text="", emboss=False, icon=ICONS[item.nature])
-        elif active_property == "active_event":
+        elif self.list_id == "event":
             layout.prop(item, "name", text="", emboss=False, icon="LIGHT_SUN")
         else:
             layout.label(text=LABELS[item.kind], icon=ICONS[item.kind])

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ....core.acting.referents import Refusal, Surroundings
@@ -15,26 +14,15 @@ from ...scene.geometry import metres_per_unit
 from ...scene.roles import Roles
 from ...scene.stories.reading import quantity_setting
 from ...scene.stories.things import Describer
-from ..panels import SidebarPanel, list_button, paragraph
+from ..panels import RowList, SidebarPanel, list_button, paragraph
 from ..selection import active_holder
 from . import builder, operators
 
 NEARBY = 0.3  # metres beyond an object's bounds, in which it may hold another
 
 
-class OFFBOOK_UL_story_lines(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class OFFBOOK_UL_story_lines(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         layout.alert, mark = item.has_problem, "ERROR" if item.has_problem else "NONE"
         frames = f"{item.first_frame}\u2013{item.last_frame}  " if item.was_acted else ""
         list_button(context, layout, "offbook.show_line", frames + item.name, mark).index = index

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import bpy
-
 from ...bake.store import take_fingerprint
-from ..panels import SidebarPanel, paragraph
+from ..panels import RowList, SidebarPanel, paragraph
 from . import keeping, noting, picking, route, searching
 from .looking import explain, label_of, picked
 from .settings import NOTE_KINDS
@@ -14,19 +12,8 @@ NOTE_LOOKS = {name: (label, icon) for name, label, _, icon, _ in NOTE_KINDS}
 NOTE_SETTINGS = {"DELAY": "frames", "SHIFT": "offset", "ROUTE": "curve", "PROMOTE": "stand_in"}
 
 
-class OFFBOOK_UL_notes(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class OFFBOOK_UL_notes(RowList):
+    def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         label, kind_icon = NOTE_LOOKS[item.kind]
         layout.use_property_split = False
         layout.prop(item, "enabled", text="")
