@@ -14,7 +14,7 @@ from pathlib import Path
 import bpy
 
 import offbook
-from offbook.addon.bake.filming.job import clear_shots
+from offbook.addon.bake.filming.clearing import clear_shots
 from offbook.sample_scenes import SAMPLES
 
 sys.path += [str(Path(__file__).resolve().parents[1] / "tests" / part) for part in ("", "director")]

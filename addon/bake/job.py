@@ -22,7 +22,7 @@ from .. import baked
 from ..scene.read import Reading, read_scene
 from .changes import forget_scene, replaying
 from .crowds.records import baked_crowds, check_whole, clear_crowds, whole_take
-from .filming.job import clear_shots, edited_equipment
+from .filming.clearing import clear_shots, edited_equipment
 from .scattering import remove_scattered, scattered_in
 from .store import store_messages, store_take, take_fingerprint
 from .stories import clear_stories, staged

@@ -13,7 +13,6 @@ import numpy as np
 from ...core.perform import Performance
 from ...core.world.arrays import Floats
 from ...core.world.messages import Message
-from ...core.world.stage import STEP
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
 from .. import baked
@@ -48,7 +47,7 @@ def write_take(
     """It returns the Take's messages, and the director's."""
     filming = Filming(scene) if scene.offbook.use_director else None
     simulated = {row: member for row, member in enumerate(reading.members) if member.is_simulated}
-    frames = take.clock.first_frame + np.arange(take.clock.steps) * STEP * take.clock.fps
+    frames = take.clock.step_frames
     roots = [member.root for member in simulated.values()]
     voices = [*roots, *(scene.objects[crowd.character.name] for crowd in reading.stage.crowds)]
     old_speakers, old_scattered = speakers_of(voices), scattered_in(scene)

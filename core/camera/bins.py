@@ -14,7 +14,7 @@ from .rushes import Rush, search
 from .setups import Setup
 from .sight import Sight
 from .sizes import widest_medium
-from .smoothing import as_slice, middle, overlap
+from .stretches import as_slice, middle, overlap
 from .vocabulary import Placement, Rule, Size
 
 DUTY = 2.0

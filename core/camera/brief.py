@@ -65,8 +65,6 @@ class Pin:
 class Brief:
     taste: Taste = field(default_factory=Taste)
     gate: Gate = field(default_factory=Gate)
-    first_frame: int | None = None
-    """After any pre-roll."""
     figures: Mapping[int, Figure] = field(default_factory=dict)
     """The bodies that were measured, by row, all on the same frames. The rest are estimated."""
     member_sizes: Floats | None = None

@@ -21,7 +21,7 @@ from .places import Places
 from .review import Review, Screened
 from .shots import Shot, ShotList
 from .sight import Sight
-from .smoothing import as_slice, overlap, runs
+from .stretches import as_slice, overlap, runs
 from .ties import Ties
 from .vocabulary import Framing, Rule
 

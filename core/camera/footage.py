@@ -7,15 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, angle_of, length
-from ..world.stage import STEP, Stage, Target
+from ..world.naming import entity_name
+from ..world.stage import ADULT_HEIGHT, STEP, Stage, Target
 from ..world.take import Take
 from .brief import Brief
 from .figures import Figure, estimated, still_life
 from .sizes import fields_of
-from .smoothing import as_slice, resampled, runs, smoothed
+from .smoothing import resampled, smoothed
+from .stretches import as_slice, runs
 
 AIM_STEADINESS, DOLLY_STEADINESS = 0.25, 0.5  # seconds
-ADULT_HEIGHT, ADULT_PACE = 1.75, 1.34
+ADULT_PACE = 1.34
 STIRRING = 0.2  # of its natural pace, above which a character is on the move
 SHORTEST_MOVE, SHORTEST_PAUSE = 0.4, 1.0  # seconds
 MOST_FEATURED, A_FLOCK, ALWAYS_A_FLOCK = 24, 5, 12
@@ -46,10 +48,10 @@ class Footage:
     def __init__(self, stage: Stage, take: Take, brief: Brief) -> None:
         self.stage, self.take, self.brief = stage, take, brief
         self.gate, self.fps = brief.gate, take.clock.fps
-        self.first = take.clock.first_frame if brief.first_frame is None else brief.first_frame
+        self.first = take.clock.first_frame
         self.count = take.clock.last_frame - self.first + 1
         self.whole = range(self.count)
-        self._moments = (np.arange(self.count) / self.fps + take.clock.seconds(self.first)) / STEP
+        self._moments = np.arange(self.count) / self.fps / STEP
         self.steps = np.minimum(np.rint(self._moments).astype(int), len(take.position) - 1)
         self.singles = len(stage.characters)
         self.radius = np.array([each.radius for each in stage.directed])[stage.casting]
@@ -102,12 +104,7 @@ class Footage:
         return bool(self.take.aloft[self.steps[as_slice(frames)], row].any())
 
     def name(self, row: int) -> str:
-        if self.is_thing(row):
-            return self.stage.targets[row - len(self.radius)].name
-        name, casting = self.stage.character_at(row).name, self.stage.casting
-        if row < self.singles:
-            return name
-        return f"{name} #{row - int(np.searchsorted(casting, casting[row])) + 1}"
+        return entity_name(self.stage, row)
 
     def row_named(self, name: str) -> int | None:
         """The opposite of `name`."""

@@ -14,7 +14,8 @@ from ..world.arrays import (
 )
 from .footage import Footage
 from .setups import Setup
-from .smoothing import as_slice, at_frames, resampled, smoothed
+from .smoothing import at_frames, resampled, smoothed
+from .stretches import as_slice
 from .vocabulary import Fragment, Placement
 
 BEFORE_THE_FACE = 0.6  # head lengths from the eyes to a point-of-view camera

@@ -1,6 +1,7 @@
 """Reads the words for one shot, such as `close-up on Mia over Tom's shoulder`."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -39,6 +40,8 @@ _PHRASES: tuple[tuple[Term, str], ...] = (
 )
 TERMS = {phrase: term for term, phrases in _PHRASES for phrase in phrases.split("|")}
 _ANY_TERM = "|".join(each.replace(" ", r"[\s\-]+") for each in sorted(TERMS, key=len, reverse=True))
+_HAS_A_TERM = re.compile(rf"\b({_ANY_TERM})\b", re.IGNORECASE)
+_QUOTED = '"[^"]+"|“[^”]+”'
 _GRAMMAR = rf"""
 shot: (TERM | mention | _PAUSE)*
 mention: LINK name OWNED? | name OWNED? | LINK TERM -> linked_term
@@ -49,7 +52,7 @@ OWNED.4: /['\u2019]s?\s+(shoulder|point[\s\-]+of[\s\-]+view|pov|eyes|face)\b/i
 LINK.3: /(on|of|at|to|in|with|and|over|past|from|through)\b/i | "&"
 _PAUSE.3: /(shot|cut)\b/i | /[,;:!]|\.(?!\w)/
 ARTICLE.3: /(the|an?)\b(?=\s+\w)/i
-QUOTED: /"[^"]+"|“[^”]+”/
+QUOTED: /{_QUOTED}/
 WORD: /[\w#]([\w\-]|\.(?=\w))*/
 %ignore ARTICLE
 %ignore /\s+/
@@ -77,12 +80,15 @@ class Wording(NamedTuple):
     other: str | None
 
 
-def parse_shot(words: str) -> Wording:
-    """A refusal says what is wrong in the words. The caller adds where they are."""
+def parse_shot(words: str, names: Iterable[str] = ()) -> Wording:
+    """A refusal says what is wrong in the words. The caller adds where they are.
+
+    The scene's `names` are taken as names even when they are camera words too, as Dolly is.
+    """
     if len(words) > MOST_LETTERS:
         raise OffbookError(f"A shot may take {MOST_LETTERS} letters at most. {EXAMPLE}")
     try:
-        parts: list[Any] = _parser().parse(words).children
+        parts: list[Any] = _parser().parse(_quoting(words, names)).children
     except UnexpectedInput:
         raise OffbookError(f'"{words.strip()}" does not describe a shot. {EXAMPLE}') from None
     if not parts:
@@ -104,6 +110,23 @@ def parse_shot(words: str) -> Wording:
             other = called
             terms.append(placement)
     return Wording(_framing(terms, len(on)), tuple(on), other)
+
+
+def _quoting(words: str, names: Iterable[str]) -> str:
+    """Capitals tell the two apart, except in the first word, which has one anyway."""
+    doubtful = [
+        name for name in names if name in words and name[:1].isupper() and _HAS_A_TERM.search(name)
+    ]
+    if not doubtful:
+        return words
+    any_name = "|".join(map(re.escape, sorted(doubtful, key=len, reverse=True)))
+
+    def quoted(found: re.Match[str]) -> str:
+        is_first_term = not found.start() and _spaced(found[0]) in TERMS and not found["owns"]
+        return found[0] if is_first_term or not found["name"] else f'"{found[0]}"'
+
+    pattern = rf"""{_QUOTED}|\b(?P<name>{any_name})(?![\w\-])(?=(?P<owns>['\u2019])?)"""
+    return re.sub(pattern, quoted, words.strip())
 
 
 def _framing(terms: list[Term], subjects: int) -> Framing:

@@ -9,7 +9,8 @@ from .footage import Footage
 from .optics import Views
 from .rushes import Rush
 from .sizes import widest_medium
-from .smoothing import as_slice, eased_clock, smoothed
+from .smoothing import eased_clock, smoothed
+from .stretches import as_slice
 from .vocabulary import Fragment
 
 EASES = (0.5, 0.25, 0.0)  # seconds

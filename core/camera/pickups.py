@@ -11,7 +11,7 @@ from .places import Places
 from .review import Screened
 from .setups import set_up
 from .sight import Sight
-from .smoothing import middle, overlap
+from .stretches import middle, overlap
 from .vocabulary import Framing, Rule, Size
 
 ESTABLISHING, ESTABLISHING_LASTS = 7.5, 2.2  # worth, and seconds

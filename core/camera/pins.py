@@ -15,7 +15,8 @@ from .optics import Views
 from .rushes import Rush, judge_for, search
 from .setups import Setup, set_up
 from .sight import Sight
-from .smoothing import middle, resampled
+from .smoothing import resampled
+from .stretches import middle
 from .ties import Ties
 from .vocabulary import Framing, Placement
 

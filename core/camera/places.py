@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.arrays import Floats, Mask, fraction_along, left_of, length, unit_and_length
-from ..world.stage import Shape
+from ..world.stage import ADULT_HEIGHT, Shape
 from .footage import Footage
 from .optics import Views
 from .sight import Sight
-from .smoothing import as_slice, middle, runs, smoothed
+from .smoothing import smoothed
+from .stretches import as_slice, middle, runs
 
 SAME_STOREY = 1.0  # metres
 ELSEWHERE = 14.0  # heights of the subject, or of an adult if that is more
-ADULT = 1.75
 LOOKS_A_SECOND = 4
 STAYS = 1.25  # seconds in a place, to be more than passing a pillar
 ASLANT = 0.13  # seconds
@@ -68,7 +68,7 @@ class Places:
         footage = self._footage
         probes = np.array(frames[:: footage.frames(1 / LOOKS_A_SECOND)])
         figure, is_new = footage.figure(row), np.ones(len(probes), dtype=bool)
-        heads, far = figure.head[probes], ELSEWHERE * max(figure.build.height, ADULT)
+        heads, far = figure.head[probes], ELSEWHERE * max(figure.build.height, ADULT_HEIGHT)
         named = {name: inside[probes] for name, inside in self.occupied_by(row).items()}
         nameless = ~np.any([~is_new, *named.values()], axis=0)
         for each in reversed(shown):
@@ -97,7 +97,7 @@ class Places:
         if row not in self._doorways:
             footage = self._footage
             figure, bearing = footage.figure(row), footage.bearing(row)
-            reach = DOORWAY * max(figure.build.height, ADULT)
+            reach = DOORWAY * max(figure.build.height, ADULT_HEIGHT)
             left = np.pad(left_of(unit_and_length(bearing.velocity[:, :2])[0]), ((0, 0), (0, 1)))
             hemmed = bearing.moving & figure.present
             for way in (np.tile([0, 0, 1.0], (footage.count, 1)), left, -left):
@@ -120,8 +120,9 @@ class Places:
         """Whether each line goes through one of the doorways that a character uses."""
         figure = self._footage.figure(row)
         parted = np.zeros(len(ends), dtype=bool)
+        reach = DOORWAY * max(figure.build.height, ADULT_HEIGHT)
         for door in figure.head[self.doorways(row)]:
             along = fraction_along(door, start, ends - start)
             gap = length(start + (ends - start) * along[..., None] - door)
-            parted |= (along > 0) & (along < 1) & (gap < DOORWAY * max(figure.build.height, ADULT))
+            parted |= (along > 0) & (along < 1) & (gap < reach)
         return parted

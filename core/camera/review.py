@@ -17,7 +17,7 @@ from .optics import Views
 from .places import Overview, Places
 from .rushes import Rush, judge_for
 from .sight import Sight
-from .smoothing import as_slice, middle, overlap, runs
+from .stretches import as_slice, middle, overlap, runs
 from .vocabulary import Placement, Rule, Size
 
 LONGEST_HIDDEN = 0.5  # seconds

@@ -1,8 +1,8 @@
-"""The operator's steady hand, and other small operations over time."""
+"""The operator's steady hand over tracks that have a value for each frame."""
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, interpolated
+from ..world.arrays import Floats, Ints, interpolated
 
 WIDTHS = 3  # of the bell curve, each way
 
@@ -41,26 +41,3 @@ def eased_clock(count: int, ramp: float) -> Floats:
         return frames
     early, late = np.maximum(ramp - frames, 0), np.maximum(ramp - frames[::-1], 0)
     return frames + (early**2 - late**2) / (2 * ramp)
-
-
-def runs(mask: Mask, shortest: float = 1, bridge: float = 0) -> list[range]:
-    """The stretches over which something holds, ignoring gaps no longer than `bridge`."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
-    found: list[range] = []
-    for start, stop in zip(edges[::2], edges[1::2], strict=True):
-        if found and start - found[-1].stop <= bridge:
-            start = found.pop().start
-        found.append(range(start, stop))
-    return [each for each in found if len(each) >= shortest]
-
-
-def overlap(one: range, other: range) -> range:
-    return range(max(one.start, other.start), min(one.stop, other.stop))
-
-
-def middle(frames: range) -> int:
-    return (frames.start + frames.stop - 1) // 2
-
-
-def as_slice(frames: range) -> slice:
-    return slice(frames.start, frames.stop)

@@ -24,6 +24,7 @@ from .triangles import TriangleTree
 STEPS_PER_SECOND = 24
 """The same at every frame rate, so that the same thing happens at the same second."""
 STEP = 1 / STEPS_PER_SECOND
+ADULT_HEIGHT = 1.75  # metres
 THINK_EVERY = 6  # steps between the decisions that need not be made at every one
 GRAVITY = 9.81
 
@@ -41,6 +42,16 @@ class Clock:
     def steps(self) -> int:
         """How many moments are recorded, the first included."""
         return math.ceil(round(self.seconds(self.last_frame) * STEPS_PER_SECOND, 6)) + 1
+
+    @property
+    def step_frames(self) -> Floats:
+        """The frame of each step, which is seldom a whole one."""
+        return self.first_frame + np.arange(self.steps) * STEP * self.fps
+
+    def nearest_steps(self, frames: Floats) -> Ints:
+        """The first or the last step, for frames beyond the ends."""
+        moments = (frames - self.first_frame) / self.fps * STEPS_PER_SECOND
+        return np.clip(np.rint(moments).astype(int), 0, self.steps - 1)
 
     def seconds(self, frame: float) -> float:
         return (frame - self.first_frame) / self.fps
@@ -171,7 +182,7 @@ class Character:
     heading: float = 0.0
     """Anticlockwise from +X."""
     radius: float = 0.22
-    height: float = 1.75
+    height: float = ADULT_HEIGHT
     speed: float = 1.34
     top_speed: float = 0.0
     """How fast it may go to be on time, or to chase or flee. Zero is its speed."""

@@ -44,6 +44,7 @@ from offbook.core.minds.cml.language import CmlError
         ("planner(6); }", "planner(6);", 15, 25, 'Add the missing "}"'),
         ("planner(6);", "main; up(5);", 15, 15, "without doing an action"),
         ("planner(6);", "pick(k) test(k > 1);", 15, 20, "Put a type"),
+        ("defined goal", "defined Undesirable(n) := On(n); defined goal", 10, 9, "take 0"),
         ("proc main", "proc other", 1, 1, 'no proc "main"'),
     ],
 )

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.shapes import floor, scenery
 
+from offbook.core.acting.orders import Status, Verb
 from offbook.core.camera import film
 from offbook.core.camera.figures import Build
 from offbook.core.camera.idioms import Occasion, read_script, script_for
@@ -137,6 +138,19 @@ def throng(velocity_at, height, aloft):
     return finish(film(stage, take)).shots
 
 
+def test_one_who_chases_a_crowds_members_in_turn_is_after_the_group():
+    clock, steps = Clock(1, 144), np.arange(144)
+    starts = np.array([(-3, 0, 0), *((0, y, 0) for y in range(-2, 3))], dtype=float)
+    flock = Crowd(Character(2, "Flock", np.zeros(3), noun="sheep"), 5, np.zeros((0, 3, 3)))
+    wolf = Character(1, "Wolf", starts[0])
+    stage = Stage(scenery(floor(80)), (wolf,), clock=clock, crowds=(flock,))
+    orders = [(step, 0, 0, Verb.CHASE, 1 + step // 3 % 5, Status.RUNNING, 0) for step in steps[::3]]
+    position = starts + steps[:, None, None] * (0.1, 0, 0)
+    take = Take(clock, (1,), position, np.zeros((144, 6)), orders=np.array(orders))
+    shots = finish(film(stage, take)).shots
+    assert "Wolf chases the sheep group" in {shot.reason for shot in shots}
+
+
 def test_a_flock_is_followed():
     shots = throng(lambda _: (3, 0, 0), 0.3, aloft=True)
     assert {shot.reason for shot in shots if shot.placement != Placement.ESTABLISHING} == {
@@ -148,3 +162,17 @@ def test_a_flock_is_followed():
 def test_a_crowd_that_bolts_gets_a_reaction():
     shots = throng(lambda seconds: (2.0 * (seconds > 6), 0, 0), 1.75, aloft=False)
     assert "Throng: a crowd's reaction" in [shot.reason for shot in shots if shot.last > 150]
+
+
+@pytest.mark.parametrize(
+    ("words", "fragment", "on", "other"),
+    [
+        ("close-up on Dolly", None, ("Dolly",), None),
+        ("Dolly on Dolly and Peter Pan", Fragment.TRACK, ("Dolly", "Peter Pan"), None),
+        ('pan to "Dolly"', Fragment.PAN, ("Dolly",), None),
+        ("Dolly's POV of Peter Pan", None, ("Peter Pan",), "Dolly"),
+    ],
+)
+def test_a_name_may_be_a_camera_word(words, fragment, on, other):
+    wording = parse_shot(words, ["Dolly", "Peter Pan"])
+    assert (wording.framing.fragment, wording.on, wording.other) == (fragment, on, other)

@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from film_checking import check
 from film_sets import stroll, two_talking
-from support.staging import agent, bake, empty, goal, ground
+from support.staging import agent, bake, empty, goal, ground, key
 
 from offbook.addon.bake.filming.job import film_scene
 from offbook.addon.bake.filming.listing import stored_shots
 from offbook.addon.bake.filming.strips import strips_of
 from offbook.addon.bake.job import bake_scene
+from offbook.core.world.work import finish
 
 KINDS = ("objects", "cameras", "lights", "actions", "collections", "scenes")
 
@@ -232,9 +233,9 @@ def test_each_shot_has_three_lamps_with_the_key_on_one_side(talk):
             lit = {obj for obj in talk.objects if obj.type == "LIGHT" and not obj.hide_render}
             assert lit == {shot.key, shot.fill, shot.rim, talk.objects["Sun"]}
         subject, axes = talk.objects[shot.subject].location, shot.camera.matrix_world.col
-        key, fill, rim = (lamp.location - subject for lamp in (shot.key, shot.fill, shot.rim))
-        sides.add((key.dot(axes[0].xyz) > 0, fill.dot(axes[0].xyz) > 0))
-        assert rim.xy.dot(axes[2].xy) < 0 < key.xy.dot(axes[2].xy)
+        main, fill, rim = (lamp.location - subject for lamp in (shot.key, shot.fill, shot.rim))
+        sides.add((main.dot(axes[0].xyz) > 0, fill.dot(axes[0].xyz) > 0))
+        assert rim.xy.dot(axes[2].xy) < 0 < main.xy.dot(axes[2].xy)
     assert sides in ({(True, False)}, {(False, True)})
     talk.offbook.use_lights = False
     bpy.ops.offbook.film()
@@ -259,8 +260,48 @@ def test_an_edit_keeps_its_cameras_when_the_scene_is_filmed_again(talk):
     assert all(strip.scene_camera.name in talk.objects for strip in strips if strip.type == "SCENE")
 
 
-def test_a_focus_set_by_hand_locks_its_shot(talk):
+def test_a_setting_changed_by_hand_locks_its_shot(talk):
+    talk.offbook.use_lights = True
     bpy.ops.offbook.film()
-    talk.offbook.shots[1].camera.data.dof.focus_distance = 9
+    first, second, third, fourth = talk.offbook.shots[:4]
+    first.camera.data.dof.focus_distance, second.camera.data.dof.aperture_blades = 9, 6
+    third.key.data.size, fourth.rim.scale = 3, (2, 2, 2)
     bpy.ops.offbook.film()
-    assert talk.offbook.shots[1].camera.data.dof.focus_distance == 9
+    first, second, third, fourth = talk.offbook.shots[:4]
+    assert (first.camera.data.dof.focus_distance, second.camera.data.dof.aperture_blades) == (9, 6)
+    assert (third.key.data.size, fourth.rim.scale.x) == (3, 2)
+
+
+def test_clear_asks_before_removing_a_resting_shot_changed_by_hand(talk):
+    bpy.ops.offbook.film()
+    talk.offbook.shots[-1].camera.location.z += 0.05
+    talk.frame_end = 100
+    bpy.ops.offbook.film()
+    with pytest.raises(RuntimeError, match="by hand"):
+        bpy.ops.offbook.clear()
+
+
+def test_a_marker_bound_to_what_is_no_camera_is_passed_over(talk):
+    bpy.ops.offbook.film()
+    talk.timeline_markers["Shot 02"].camera = talk.objects["Sun"]
+    bpy.ops.offbook.film()
+    assert talk.timeline_markers["Shot 02"].camera.type == "CAMERA"
+
+
+def test_filming_a_linked_copy_of_the_scene_leaves_the_original_its_film(talk):
+    talk.offbook.use_lights = True
+    bpy.ops.offbook.film()
+    before, objects, copy = layout(talk), set(talk.objects), talk.copy()
+    copy.offbook.closeness = -1
+    finish(film_scene(copy))
+    assert (layout(talk), set(talk.objects)) == (before, objects)
+    assert layout(copy) != before
+    assert len([obj for obj in copy.objects if obj.type == "LIGHT"]) == 3 * len(layout(copy)) + 1
+
+
+def test_a_hero_who_grows_from_nothing_is_framed_at_full_size(talk):
+    key(talk.objects["Tom"], "scale", {1: (0.01,) * 3, 12: (1, 1, 1)})
+    bpy.ops.offbook.film()
+    tom = talk.objects["Tom"].location
+    assert min((shot.camera.location - tom).xy.length for shot in talk.offbook.shots) > 0.6
+    assert check(talk).failures == []

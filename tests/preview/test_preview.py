@@ -276,3 +276,35 @@ def test_it_plays_on_past_the_end_of_a_locked_crowds_bake(scene):
     assert bodies.position[1:] == pytest.approx(last_baked)
     assert bpy.ops.offbook.stop(keep=True) == {"FINISHED"}
     assert scene.frame_end == 49
+
+
+def with_preset(obj, preset):
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.offbook.new_program(preset=preset)
+    return obj.offbook.program_settings
+
+
+def test_a_program_carries_on_after_a_drag_and_a_drop(scene):
+    ground()
+    post, thief = empty((0, 0), "Post"), agent((9, 9), name="Thief", role="HERO")
+    settings = with_preset(agent((0, 0), name="Guard"), "guard")
+    settings["post"].thing, settings["Intruder"].group = post, thief.name
+    play(0.5)
+    drag(post, (-5, -5), 1)
+    watch(8)
+    assert np.linalg.norm(seen()[:2] - (-5, -5)) < 2
+    PLAYER.session.drop(np.array([0.0, -2, 0]))
+    drag(post, (-5, 2), 1)
+    watch(8)
+    assert np.linalg.norm(seen()[:2] - (-5, 2)) < 2
+
+
+def test_a_hunter_can_still_eat_after_a_drag(scene):
+    ground()
+    agent((0, -5), name="Hare")
+    crate = wall(6, 6, 7, 7, name="Crate")
+    with_preset(agent((0, 0), name="Wolf"), "hunt")["Prey"].group = "hare"
+    play(0.25)
+    drag(crate, (1, 0), 0.25)
+    watch(5)
+    assert len(PLAYER.session.run_through.take().destroyed) == 1

@@ -334,3 +334,30 @@ def test_applying_notes_does_not_pass_for_a_bake_of_other_changes(scene):
         assert changed_since_bake(scene) == target.name
     bake()
     assert changed_since_bake(scene) == ""
+
+
+def test_a_line_is_still_said_when_its_listener_is_removed(scene):
+    ground()
+    agent((-1, 0), name="Mia")
+    tom = agent((1, 0), name="Tom")
+    scene.offbook.story = bpy.data.texts.new("Story")
+    scene.offbook.story.from_string('Mia says to Tom "Hello."')
+    bake(3)
+    note(tom, "REMOVE")
+    apply()
+    assert [(each.words, each.listener) for each in whole_take(scene).speeches] == [
+        ("Hello.", None)
+    ]
+
+
+@pytest.mark.parametrize("noted", ["Wolf", "Hare"])
+def test_a_delay_warns_that_a_meal_stays_when_it_was(scene, noted):
+    ground()
+    agent((0, -2), name="Hare")
+    wolf = bpy.context.view_layer.objects.active = agent((0, 0), name="Wolf")
+    bpy.ops.offbook.new_program(preset="hunt")
+    wolf.offbook.program_settings["Prey"].group = "hare"
+    bake(4)
+    note(scene.objects[noted], "DELAY", frames=24)
+    apply()
+    assert any("may no longer meet" in text for text in texts(scene.offbook.messages))

@@ -162,3 +162,14 @@ def test_the_panel_knows_when_the_scene_has_changed_since_the_bake(scene, tmp_pa
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
     assert changed_since_bake(bpy.context.scene) == ""
+
+
+def test_a_second_visit_is_not_taken_for_a_late_first_one(scene):
+    ground()
+    mia, door = agent((0, 0)), empty((2, 0), "Door")
+    goal(mia, "GO_TO", door, use_arrive=True, arrive_frame=72)
+    goal(mia, "GO_TO", empty((0, 0)))
+    goal(mia, "GO_TO", door)
+    bake(10)
+    bpy.ops.offbook.review()
+    assert texts(scene.offbook.blemishes) == ["No blemishes."]

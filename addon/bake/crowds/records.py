@@ -9,7 +9,7 @@ import numpy as np
 from ....core.perform.reels import ABSENT
 from ....core.world.arrays import Floats, Ints
 from ....core.world.messages import OffbookError
-from ....core.world.stage import STEP, STEPS_PER_SECOND, Clock
+from ....core.world.stage import Clock
 from ....core.world.take import Take
 from ..store import stored_take
 from .data import read_column, remove_unused
@@ -119,9 +119,7 @@ def kept_motion(members: Any, clock: Clock) -> Take:
     take = _stored_motion(record, own)
     if own == clock:
         return take
-    frames = clock.first_frame + np.arange(clock.steps) * STEP * clock.fps
-    moments = (frames - own.first_frame) / own.fps * STEPS_PER_SECOND
-    steps = np.clip(np.rint(moments).astype(int), 0, own.steps - 1)
+    steps = own.nearest_steps(clock.step_frames)
     arrays = {name: getattr(take, name) for name in (*_PER_ROW, "clip")}
     retimed: dict[str, Any] = {name: a[steps] for name, a in arrays.items() if a is not None}
     return replace(take, clock=clock, **retimed)

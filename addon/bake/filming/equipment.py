@@ -12,6 +12,7 @@ from ....core.world.arrays import Floats, angle_of, length
 from ....core.world.curves import fit_keys
 from ... import actions
 from ...scene.filming.cameras import sensor_of
+from ...scene.geometry import metres_per_unit
 from .sealing import TAG, curves_of, is_edited, is_ours, seal
 
 COLLECTION = "Offbook Shots"
@@ -28,8 +29,10 @@ LAMP_SPREAD = np.radians(140)
 class Equipment:
     """All that it makes goes again if the filming fails."""
 
-    def __init__(self, scene: Any, model: Any, scale: float, undo: ExitStack) -> None:
-        self._scene, self._model, self._scale = scene, model, scale
+    def __init__(self, scene: Any, model: Any, foreign: set[Any], undo: ExitStack) -> None:
+        """It keeps out of the collections that hold `foreign`, other scenes' equipment."""
+        self._scene, self._model, self._scale = scene, model, metres_per_unit(scene)
+        self._taken = {home for obj in foreign for home in obj.users_collection}
         self._made: list[Any] = []
         undo.callback(lambda: bpy.data.batch_remove(self._made))
 
@@ -96,7 +99,8 @@ class Equipment:
 
     def _collection(self) -> Any:
         root = self._scene.collection
-        found = next((each for each in root.children_recursive if is_ours(each)), None)
+        ours = filter(is_ours, root.children_recursive)
+        found = next((each for each in ours if each not in self._taken), None)
         if found is None:
             found = self._keep(bpy.data.collections.new(COLLECTION))
             root.children.link(found)

@@ -1,4 +1,4 @@
-"""Filming a scene, and clearing its shots."""
+"""Filming a scene."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -6,17 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from ....core.camera import Pin, ShotList, film
-from ....core.camera.smoothing import middle
+from ....core.camera.stretches import middle
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.take import Take
 from ....core.world.work import Work, share
 from ...scene.filming.cameras import WatchedCamera
 from ...scene.filming.reading import read_for_filming
-from ...scene.geometry import metres_per_unit
 from ...scene.roles import Roles
 from ..crowds.records import crowds_in, whole_take
 from ..store import store_messages
-from .equipment import Equipment, rename, retime, strike
+from .clearing import listed_elsewhere, retire
+from .equipment import Equipment, rename, retime
 from .listing import (
     LAMPS,
     Entry,
@@ -27,8 +27,7 @@ from .listing import (
     store_entries,
     stored_entries,
 )
-from .sealing import TAG, is_edited, is_ours
-from .strips import cameras_in_strips
+from .sealing import TAG, is_ours
 
 READ_UNTIL = 0.3
 MOST_TURNED_DOWN = 5  # angles, after which the first comes round again
@@ -77,7 +76,7 @@ class Filming:
         filming = film(stage, played, replace(brief, pins=self._pins))
         shots: ShotList = yield from share(filming, READ_UNTIL, 1)
         self.messages += [*stage.messages, *shots.messages]
-        equipment = Equipment(scene, self._model, metres_per_unit(scene), undo)
+        equipment = Equipment(scene, self._model, listed_elsewhere(scene), undo)
         for shot in shots.shots:
             yield None
             entry = Entry(shot, None)
@@ -114,7 +113,7 @@ class Filming:
         store_entries(scene, entries, dormant)
         for obj in {obj for entry in dormant for obj in entry.equipment} - used:
             rename(obj, "Resting Shot")
-        _retire(scene, set(self._old) - used - {obj for e in dormant for obj in e.equipment})
+        retire(scene, set(self._old) - used - {obj for e in dormant for obj in e.equipment})
         _number(entries)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
@@ -125,31 +124,6 @@ class Filming:
             self.messages.append(Message(Level.INFO, text, frame=entry.shot.first))
         if entry.fate == Fate.FREE and (entry.locked or keeps_all):
             entry.fate = Fate.KEEP
-
-
-def clear_shots(scene: Any) -> None:
-    """Take away the director's cameras, lamps and markers, and go back to the scene's camera."""
-    if entries := stored_entries(scene) + stored_entries(scene, dormant=True):
-        store_entries(scene, [], [])
-        _retire(scene, {obj for entry in entries for obj in entry.equipment})
-        scene.camera, scene.offbook.own_camera = scene.offbook.own_camera, None
-
-
-def _retire(scene: Any, equipment: set[Any]) -> None:
-    """A camera that an edit or a marker of the animator's uses becomes theirs. The rest go."""
-    theirs = cameras_in_strips() | {marker.camera for marker in scene.timeline_markers}
-    for camera in equipment & theirs:
-        rename(camera, f"Kept {camera.name}")
-        del camera[TAG]
-    strike(list(equipment - theirs))
-
-
-def edited_equipment(objects: list[Any]) -> list[Any]:
-    """The director's cameras and lamps among some objects that have been changed by hand."""
-    edited = [obj for obj in objects if is_ours(obj) and is_edited(obj)]
-    scenes = {scene for obj in edited for scene in obj.users_scene}
-    listed = {obj for scene in scenes for each in stored_entries(scene) for obj in each.equipment}
-    return [obj for obj in edited if obj in listed]
 
 
 def _pin(entry: Entry, camera: WatchedCamera | None) -> Pin:

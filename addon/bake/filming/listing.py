@@ -53,15 +53,11 @@ def shot_name(index: int) -> str:
 
 def stored_entries(scene: Any, dormant: bool = False) -> list[Entry]:
     """The film's shots, or the locked ones that it has no room for, less what was deleted."""
-
-    def alive(obj: Any) -> bool:
-        return obj is not None and scene.objects.get(obj.name) == obj
-
     return [
         Entry(
             shot_of(item),
-            item.camera if alive(item.camera) and item.camera.type == "CAMERA" else None,
-            [lamp for name in LAMPS if alive(lamp := getattr(item, name))],
+            item.camera if _is_camera(scene, item.camera) else None,
+            [lamp for name in LAMPS if _is_in(scene, lamp := getattr(item, name))],
             item.locked,
             item.by_marker,
             tuple(json.loads(item.turned_down or "[]")),
@@ -126,7 +122,7 @@ def adopt_marker_changes(scene: Any, entries: list[Entry]) -> None:
     """A marker that was dragged has moved a cut. One that was rebound has changed a camera."""
     for index, marker in our_markers(scene).items():
         entry = entries[index]
-        if marker.camera not in (None, entry.camera) and marker.camera.name in scene.objects:
+        if marker.camera != entry.camera and _is_camera(scene, marker.camera):
             put_in(entry, marker.camera)
         earliest = entries[index - 1].shot.first + 1
         if (
@@ -186,6 +182,15 @@ def shot_of(item: Any) -> Shot:
         tuple(sorted(Rule[name] for name in item.broken)),
         (first, last),
     )
+
+
+def _is_in(scene: Any, obj: Any) -> bool:
+    return obj is not None and scene.objects.get(obj.name) == obj
+
+
+def _is_camera(scene: Any, obj: Any) -> bool:
+    """Blender lets a marker be bound to any object."""
+    return _is_in(scene, obj) and obj.type == "CAMERA"
 
 
 def _fill_in(item: Any, entry: Entry) -> None:

@@ -16,6 +16,10 @@ _SETTINGS = {
     ),
     "LIGHT": ("energy", "color", "type", "use_shadow"),
 }
+_OPTICS = {
+    "PERSP": ("dof.aperture_blades", "dof.aperture_rotation", "dof.aperture_ratio"),
+    "AREA": ("shape", "size", "size_y", "spread", "diffuse_factor", "specular_factor"),
+}
 HANDLE_DIGITS = 1  # Blender rounds handles afresh whenever it tidies a curve
 
 
@@ -28,7 +32,8 @@ def seal(obj: Any) -> None:
 
 
 def is_edited(obj: Any) -> bool:
-    return bool(obj[TAG] != _fingerprint(obj))
+    """A stored seal may be only the first part of the fingerprint, and answers for that part."""
+    return not _fingerprint(obj).startswith(obj[TAG])
 
 
 def curves_of(obj: Any) -> list[Any]:
@@ -51,4 +56,6 @@ def _fingerprint(obj: Any) -> str:
     values = [tuple(getattr(obj, p)) for p in ("location", "rotation_euler") if p not in keyed]
     values += [obj.data.path_resolve(path) for path in _SETTINGS[obj.type] if path not in keyed]
     digest.update(repr([*values, len(obj.constraints), obj.parent is None]).encode())
-    return digest.hexdigest()
+    optics = [obj.data.path_resolve(p) for p in _OPTICS.get(obj.data.type, ()) if p not in keyed]
+    scale = () if "scale" in keyed else tuple(obj.scale)
+    return digest.hexdigest() + hashlib.sha256(repr([*optics, scale]).encode()).hexdigest()

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ....core.camera import Shot
-from ....core.camera.smoothing import middle
+from ....core.camera.stretches import middle
 from ....core.camera.vocabulary import Fragment, Placement
 from ....core.world.messages import OffbookError
 from ....core.world.work import Progress, Work

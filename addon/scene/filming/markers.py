@@ -6,11 +6,12 @@ from typing import Any
 from ....core.camera import Note
 from ....core.world.messages import Level, Message
 from ....core.world.nouns import nearest_spelling, plain
-from ....core.world.stage import STEP, Clock
+from ....core.world.speech import loudness_of
+from ....core.world.stage import STEP, STEPS_PER_SECOND, Clock
 from ....core.world.take import Speech
 
 SOURCE = "Markers"
-WORDS_A_SECOND, SHORTEST_LINE = 2.5, 1.0  # as people speak, and in seconds
+SHORTEST_LINE = STEPS_PER_SECOND
 SILENCE = {"silence", "pause", "end", "-"}
 _ADDRESS = re.compile(r"\s+to\s+|\s*-?>\s*", re.IGNORECASE)
 
@@ -30,7 +31,7 @@ def marker_speeches(markers: Any, names: list[str], clock: Clock) -> tuple[Speec
     for number, (start, parties, name) in enumerate(cues, start=1):
         if parties:
             words = name.partition(":")[2].strip()
-            to_say = round(max(len(words.split()) / WORDS_A_SECOND, SHORTEST_LINE) / STEP)
+            to_say = max(len(loudness_of(words)), SHORTEST_LINE)
             last_end = start + to_say if words else clock.steps
             end = next((step for step, *_ in cues if step > start), last_end)
             speeches.append(Speech(*parties, start, end, words, SOURCE, number))

@@ -15,13 +15,14 @@ from ....core.world.messages import OffbookError
 from ....core.world.stage import STEP, Character, Clock, Stage
 from ....core.world.take import Take
 from ....core.world.work import Work
+from ... import actions
 from ...bake.crowds.records import RECORD, crowd_of, member_sizes
 from ..bodies import ADULT, FACING
 from ..characters import noun_for, text_of
 from ..geometry import CUBE, metres_per_unit, read_pieces, world_matrix
 from ..identities import identify
 from ..read import depsgraph_of
-from ..roles import Roles
+from ..roles import Roles, ancestors
 from ..stance import turn_of
 from ..timeline import at_frame, clock_of
 from .bodies import Body
@@ -34,6 +35,7 @@ from .sampling import Sampler
 from .skins import Anchor, clouds_of
 
 VANISHED = 1e-4  # of its usual scale
+NEARLY_GROWN = 0.95
 
 
 class Subject(NamedTuple):
@@ -109,8 +111,11 @@ class _Actor:
         self._root, self._sampler, self._clock = root, sampler, take.clock
         self._settings = roles.characters[root].offbook
         self._present = np.ones(take.clock.steps) if take.present is None else take.present[:, row]
-        self.first_step = int(self._present.argmax())
         follows_take = was_baked and roles.role(root) == "AGENT"
+        self.first_step = int(self._present.argmax())
+        """The one on which it is measured."""
+        if not follows_take:
+            self.first_step = max(self.first_step, _first_at_usual_size(root, take.clock))
         self._heading = float(take.heading[self.first_step, row]) if follows_take else None
         self._shown = sampler.watch(self._is_shown)
 
@@ -128,15 +133,26 @@ class _Actor:
 
     def figure(self) -> Figure:
         clock = self._clock
-        frames = clock.first_frame + np.arange(clock.steps) * STEP * clock.fps
         wanted = np.arange(clock.first_frame, clock.last_frame + 1.0)
-        present: Mask = resampled(self._present.astype(float), frames, wanted) > 0.5
+        present: Mask = resampled(self._present.astype(float), clock.step_frames, wanted) > 0.5
         return self._body.figure(present & (self._sampler.by_frame(self._shown) > 0.99))
 
     def _is_shown(self) -> bool:
         skins = [part for part in self.parts if part.type == "MESH"] or self.parts
         shrunk = max(map(abs, world_matrix(self._root).to_scale())) < VANISHED
         return not shrunk and not all(part.hide_render for part in skins)
+
+
+def _first_at_usual_size(root: Any, clock: Clock) -> int:
+    """A step. A hero may be keyed to grow from nothing."""
+    played = (each.animation_data for each in (root, *ancestors(root)))
+    curves = [c for each in played if each and each.action for c in actions.fcurves(each.action)]
+    scales = [curve for curve in curves if curve.data_path == "scale"]
+    sizes = np.abs([[curve.evaluate(frame) for frame in clock.step_frames] for curve in scales])
+    volume = np.cbrt(sizes.reshape(len(scales), clock.steps).prod(axis=0))
+    if not (volume > VANISHED).any():
+        return 0
+    return int(np.argmax(volume >= NEARLY_GROWN * np.median(volume[volume > VANISHED])))
 
 
 def _character(holder: Any, identity: int, figure: Figure) -> Character:
@@ -150,7 +166,7 @@ def _as_played(take: Take, figures: list[Figure]) -> Take:
     """Heroes and hand-polished keys may have changed since the bake, so the scene has the say."""
     clock = take.clock
     frames = np.arange(clock.last_frame - clock.first_frame + 1.0)
-    moments = np.arange(clock.steps) * STEP * clock.fps
+    moments = clock.step_frames - clock.first_frame
     present = np.ones(take.heading.shape, dtype=bool) if take.present is None else take.present
     for row, figure in enumerate(figures):
         take.position[:, row] = resampled(figure.feet, frames, moments)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats
-from ....core.world.stage import STEP, Clock
+from ....core.world.stage import Clock
 from ....core.world.work import Progress, Work
 from ...bake.crowds.records import baked_crowds
 
@@ -48,8 +48,7 @@ class Sampler:
         return self._at(samples, self._every_frame.astype(float))
 
     def by_step(self, samples: Any) -> Floats:
-        clock = self._clock
-        return self._at(samples, clock.first_frame + np.arange(clock.steps) * STEP * clock.fps)
+        return self._at(samples, self._clock.step_frames)
 
     def _at(self, samples: Any, frames: Floats) -> Floats:
         return resampled(np.array(samples, dtype=float), self.frames.astype(float), frames)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ....core.sim.takes.naming import label
 from ....core.sim.takes.why import Why, why
+from ....core.world.naming import label
 from ....core.world.stage import STEPS_PER_SECOND
 from ....core.world.take import Take
 from ...bake.crowds.records import RECORD, whole_take

@@ -10,7 +10,7 @@ from ...world.stage import STEP
 from ...world.take import OrderLog
 from ..footage import Footage
 from ..idioms import Occasion
-from ..smoothing import as_slice, runs
+from ..stretches import as_slice, runs
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 from .chases import WITHIN_REACH, Chase, spans_apart

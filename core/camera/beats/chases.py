@@ -9,7 +9,7 @@ from ...acting.orders import Status, Verb
 from ...world.arrays import Floats, Mask, dot, length, unit_and_length
 from ...world.take import OrderLog
 from ..footage import Footage
-from ..smoothing import as_slice, runs
+from ..stretches import as_slice, runs
 
 HURRY = 1.35  # times a natural pace
 AT_ITS_HEELS, RUNNING_AWAY = 0.8, 0.2  # cosines

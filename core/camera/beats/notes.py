@@ -12,7 +12,7 @@ from ..footage import Footage
 from ..language import KNOWN_WORDS, parse_shot
 from ..naming import Names
 from ..setups import PAST_THE_OTHER
-from ..smoothing import middle, overlap
+from ..stretches import middle, overlap
 from ..vocabulary import Placement
 from .beat import Beat
 from .talk import Line
@@ -59,8 +59,10 @@ def _story_notes(footage: Footage) -> list[Note]:
 def _beat(
     footage: Footage, names: Names, note: Note, frames: range, others: list[Beat]
 ) -> Beat | None:
+    stage = footage.stage
+    named = [each.name for each in stage.directed] + [each.name for each in stage.targets]
     try:
-        framing, on, past = parse_shot(note.words)
+        framing, on, past = parse_shot(note.words, named)
     except OffbookError as error:
         raise OffbookError(f"{note.where}: {error}") from None
     going_on = sorted(others, key=lambda beat: -beat.weight * len(overlap(beat.frames, frames)))

@@ -8,7 +8,7 @@ from ...world.arrays import Mask, dot, unit_and_length
 from ..footage import Footage
 from ..idioms import Occasion
 from ..sight import Sight
-from ..smoothing import as_slice, runs
+from ..stretches import as_slice, runs
 from .beat import Beat, Duty, together
 from .catches import catches_of, escapes_of
 from .chases import WITHIN_REACH, Chase, find_chases, heads_for, hurries, spans_apart
@@ -46,7 +46,7 @@ def _chasing(footage: Footage, chase: Chase) -> Iterator[Beat | Duty]:
     herd = close_to(footage, quarry, others, frames)
     occasion, whom = Occasion.CHASING, footage.name(quarry)
     if len(herd) > A_HERD:
-        occasion, whom = Occasion.HERDING, f"the {footage.stage.characters[quarry].noun} group"
+        occasion, whom = Occasion.HERDING, f"the {footage.stage.character_at(quarry).noun} group"
     reason = f"{footage.name(chaser)} chases {whom}"
     yield Beat(occasion, frames, CHASING, reason, chaser, quarry, herd)
     yield from together(footage, frames, chaser, quarry)

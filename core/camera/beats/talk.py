@@ -8,7 +8,7 @@ import numpy as np
 from ...world.arrays import direction_of, dot, unit_and_length
 from ..footage import Footage
 from ..idioms import Occasion
-from ..smoothing import as_slice, middle, overlap, runs
+from ..stretches import as_slice, middle, overlap, runs
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 

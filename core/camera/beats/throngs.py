@@ -7,7 +7,7 @@ import numpy as np
 from ...world.arrays import Ints, length
 from ..footage import A_FLOCK, Footage
 from ..idioms import Occasion
-from ..smoothing import as_slice, runs
+from ..stretches import as_slice, runs
 from .beat import Beat
 from .chases import spans_apart
 

@@ -11,7 +11,7 @@ from ..footage import Footage
 from ..idioms import Occasion
 from ..places import Places
 from ..sight import Sight
-from ..smoothing import as_slice, runs
+from ..stretches import as_slice, runs
 from .beat import Beat
 
 WAITING, WALKING, MEETING, ENTERING = 0.3, 0.6, 0.9, 1.2

@@ -9,6 +9,7 @@ from ...acting.orders import HOME
 from ...acting.percepts.moment import called
 from ...acting.things import Things
 from ...world.arrays import Mask
+from ...world.naming import entity_name
 from ...world.stage import Shape
 from .language import Symbol
 
@@ -31,8 +32,7 @@ class CastList:
         self.is_prop = self._of_targets([t.is_prop or t.is_scattered for t in stage.targets], False)
         self.is_mark = np.isin(shape, (Shape.PLACE, Shape.POINT, Shape.CURVE)) & ~self.is_prop
         """There is nothing there to see, so a character is told where it is."""
-        moves = self._of_targets([target.track is not None for target in stage.targets], True)
-        self.may_move = moves | self.is_prop
+        self.follow(things)
         nouns = [each.noun for each in stage.directed] + [each.noun for each in stage.targets]
         self.kinds: dict[str, Mask | str] = {_type_name(noun): noun for noun in nouns}
         self.kinds |= {
@@ -42,11 +42,15 @@ class CastList:
             "Place": shape == Shape.PLACE,
         }
 
+    def follow(self, things: Things) -> None:
+        """The same things, once a preview has dragged some of them."""
+        tracked = [target.track is not None for target in things.stage.targets]
+        self.things, self.may_move = things, self._of_targets(tracked, True) | self.is_prop
+
     def name(self, entity: int) -> Symbol:
         if entity not in self._names:
-            name = self.things.name(entity)
-            is_member = len(self.things.stage.characters) <= entity < self.things.first_target
-            if is_member or name in self.entities:
+            name = entity_name(self.things.stage, entity)
+            if name in self.entities:
                 name = f"{name} #{entity}"
             self._names[entity], self.entities[name] = Symbol(name), entity
         return self._names[entity]

@@ -12,7 +12,8 @@ from ...steering.styles import parse_blend
 from ...world.clips import NO_CLIP
 from ...world.messages import OffbookError
 from ...world.nouns import plain
-from ...world.stage import STEP, STEPS_PER_SECOND, Shape
+from ...world.speech import loudness_of
+from ...world.stage import STEP, Shape
 from ...world.take import Event, Happened, Speech
 from .language import Action, Value, Vector, show
 from .senses import Senses
@@ -46,7 +47,6 @@ TIMED = ("follow", "flee", "wait", "wander", "play", "moveIn")
 LOST_AFTER = 0.6  # seconds out of sight, after which it cannot go on steering by a thing
 PASSING = 0.5  # seconds short of a point, at which it goes on to the next
 BITE = 1.5  # times the distance at which two bodies touch, nose to tail
-SECONDS_A_WORD = 0.4
 
 
 class Refusal(Exception):
@@ -204,8 +204,8 @@ class Doer:
 
     def _say(self, task: Task, words: str) -> Task:
         situation = self._senses.situation
-        seconds = SECONDS_A_WORD * (len(words.split()) + 1)
-        end = situation.step + round(seconds * STEPS_PER_SECOND)
+        steps = len(loudness_of(words))
+        seconds, end = steps * STEP, situation.step + steps
         situation.speeches.append(Speech(self._row, None, situation.step, end, words))
         self._give(Order(Verb.WAIT))
         self._gesture("talk", situation.now + seconds)

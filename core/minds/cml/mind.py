@@ -54,8 +54,12 @@ class Programs:
                 f"{len(rows)} characters have programs, and the limit is {MOST_THINKERS}. "
                 "Give the rest a behavior table instead."
             )
-        for row in self._thinkers.keys() - set(rows):
-            self._thinkers.pop(row).doer.let_go()
+        for row, thinker in list(self._thinkers.items()):
+            # Its types list their members, so it starts afresh when something has been dropped in.
+            if row in rows and len(thinker.senses.cast.things) == len(situation.things):
+                thinker.senses.cast.follow(situation.things)
+            else:
+                self._thinkers.pop(row).doer.let_go()
         cast = CastList(situation.things) if rows else None
         for row in rows:
             if cast and not self._is_current(stage, row):

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...acting.situation import Situation
 from ...nav.surface import Surface
-from ...world.arrays import TINY, Floats, Mask, direction_of, dot, length
+from ...world.arrays import Floats, Mask, direction_of, fraction_along, length
 from ...world.triangles import TriangleTree
 
 Patch = tuple[int, int]
@@ -178,6 +178,6 @@ def _distances(points: Floats, segments: Floats, most: float) -> Floats:
     for first in range(0, len(segments), SEGMENTS_AT_ONCE):
         start, end = segments[first : first + SEGMENTS_AT_ONCE].transpose(1, 0, 2)
         offset, span = points[:, None] - start, end - start
-        share = np.clip(dot(offset, span) / (dot(span, span) + TINY), 0, 1)
+        share = fraction_along(points[:, None], start, span)
         nearest = np.minimum(nearest, length(offset - span * share[..., None]).min(axis=1))
     return nearest

@@ -9,7 +9,7 @@ from ...acting.percepts import evaluate
 from ...acting.percepts.replay import Replay
 from ...nav.router import Router
 from ...world.messages import Level
-from ...world.stage import STEP, Stage
+from ...world.stage import Stage
 from ...world.work import Work
 from ..run import simulate
 from ..takes.fitting import fitted
@@ -45,7 +45,7 @@ def try_seed(stage: Stage, judge: Judge, router: Router) -> Work[Verdict]:
             evaluate(d.condition, moment, np.array([0]))[0][0] for d in judge.demands
         ]
         yield None
-    frames = clock.first_frame + steps * STEP * clock.fps
+    frames = clock.step_frames[steps]
     marks = [demand.merit(row, frames) for demand, row in zip(judge.demands, holds, strict=True)]
     missed = tuple(
         d.words for d, (is_met, _) in zip(judge.demands, marks, strict=True) if not is_met

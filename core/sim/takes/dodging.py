@@ -8,11 +8,11 @@ from ...nav.solids import Solids
 from ...world.arrays import Ints, Mask
 from ...world.business import SIT
 from ...world.messages import Level, Message
+from ...world.naming import message_about, row_name
 from ...world.stage import STEPS_PER_SECOND, Stage
 from ...world.take import Take
 from ...world.work import Progress, Work
 from .meetings import HIT, Sizes, overlapping
-from .naming import message_about, row_name
 from .sidesteps import Encounter, Sidesteps
 
 ONE_ENCOUNTER = STEPS_PER_SECOND  # hits that are fewer steps apart are dodged as one

@@ -19,7 +19,7 @@ from ...world.arrays import (
 from ...world.messages import Level, Message
 from ...world.notes import Note, NoteKind
 from ...world.stage import STEPS_PER_SECOND, Stage
-from ...world.take import COLUMNS, RECORDS, OrderLog, Take
+from ...world.take import COLUMNS, RECORDS, Happened, OrderLog, Take
 from .records import ROWS, renumbered, retimed
 
 CHORD = 0.3  # metres either way, over which the direction of a route is taken
@@ -159,16 +159,18 @@ def _settle(take: Take, row: int, before: Floats, solids: Solids) -> None:
 
 
 def _warn_of_business(take: Take, note: Note, stage: Stage) -> Take:
-    """Props, seats and other people's hands stay where and when they were."""
+    """Props, seats, meals and other people's hands stay where and when they were."""
     handles = [each for each in take.handovers if note.row in (each.giver, each.taker)]
     shares = any(None not in (each.giver, each.taker) for each in handles)
     sits = any(each.character == note.row for each in take.sittings)
     moves = note.kind in (NoteKind.SHIFT, NoteKind.ROUTE)
-    if not (shares or (moves and (handles or sits))):
+    eats = any(e.character == note.row and e.kind == Happened.CONSUMED for e in take.events)
+    is_eaten = any(each.entity == note.row for each in take.destroyed)
+    if not (shares or eats or is_eaten or (moves and (handles or sits))):
         return take
     name = stage.character_at(note.row).name
     text = (
-        f"A note changes {name}, but not the props, seats or people that it deals with, so they "
+        f"A note changes {name}, but not the props, seats or others that it deals with, so they "
         "may no longer meet. Check them, or change its goals and Bake instead."
     )
     return replace(take, messages=(*take.messages, Message(Level.WARNING, text, name)))

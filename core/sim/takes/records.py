@@ -19,6 +19,8 @@ ROWS = {
     "uses": ("character",),
     "spans": ("character",),
 }
+DISPENSABLE = {"listener"}
+"""A line is still said when the one who was to hear it has gone."""
 TARGETS = {"handovers": ("prop",), "uses": ("prop",)}
 ENTITIES = {"destroyed": ("entity",)}
 STEPS = {
@@ -67,4 +69,5 @@ def actor_of(kind: str, record: Any) -> int | None:
 def _renumbered(record: Any, fields: tuple[str, ...], number: Renumbering) -> Any:
     old = {name: getattr(record, name) for name in fields}
     new = {name: number(value) for name, value in old.items() if value is not None and value >= 0}
-    return None if None in new.values() else record._replace(**new)
+    is_lost = any(value is None for name, value in new.items() if name not in DISPENSABLE)
+    return None if is_lost else record._replace(**new)

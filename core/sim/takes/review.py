@@ -11,11 +11,11 @@ from ...steering.pairs import close_pairs
 from ...world.arrays import Ints, Mask, flat_distance, length
 from ...world.clips import GAITS
 from ...world.messages import Message
-from ...world.stage import STEP, STEPS_PER_SECOND, Stage
+from ...world.naming import entity_name, message_about, row_name
+from ...world.stage import STEP, STEPS_PER_SECOND, GoalKind, Stage
 from ...world.take import Happened, OrderLog, Take
 from ...world.work import Progress, Work
 from .meetings import Sizes, overlapping
-from .naming import entity_name, message_about, row_name
 
 OVERLAP = 0.75  # of the two radii
 LOOK_EVERY = 3  # steps
@@ -116,15 +116,24 @@ def _missed(take: Take, stage: Stage) -> Found:
     promoted = {note.stand_in for note in stage.notes if note.row >= singles}
     for row in set(np.flatnonzero(_going(take, last)[:singles]).tolist()) - promoted:
         yield last, row, "has not arrived when the shot ends."
-    arrivals = [event for event in take.events if event.kind == Happened.ARRIVED]
-    for event in (each for each in arrivals if 0 <= each.character < singles):
-        for goal in stage.characters[event.character].goals:
-            is_it = goal.targets and stage.targets[goal.targets[0]].name == event.target
-            if is_it and goal.arrive is not None and event.seconds > goal.arrive + LATE:
-                words = (
-                    f"reaches {event.target} late, not by frame {take.clock.frame_by(goal.arrive)}."
-                )
-                yield round(event.seconds / STEP), event.character, words
+    for row in range(singles):
+        yield from _late(take, stage, row)
+
+
+def _late(take: Take, stage: Stage, row: int) -> Found:
+    """Each goal has the next arrival at its target, since a place may be visited twice."""
+    arrivals = [e for e in take.events if e.kind == Happened.ARRIVED and e.character == row]
+    for goal in stage.characters[row].goals:
+        if goal.kind not in (GoalKind.GO_TO, GoalKind.FOLLOW_PATH) or not goal.targets:
+            continue
+        target = stage.targets[goal.targets[0]].name
+        arrival = next((each for each in arrivals if each.target == target), None)
+        if arrival is None:
+            continue
+        del arrivals[: arrivals.index(arrival) + 1]
+        if goal.arrive is not None and arrival.seconds > goal.arrive + LATE:
+            words = f"reaches {target} late, not by frame {take.clock.frame_by(goal.arrive)}."
+            yield round(arrival.seconds / STEP), row, words
 
 
 def _going(take: Take, step: int) -> Mask:

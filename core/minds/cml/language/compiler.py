@@ -114,7 +114,7 @@ class Compiler:
         code = self.compile(definition.body, scope.fixing(LAST_ACTION, constant(None)))
         run, default = code.run, False if definition.is_relation else None
         if code.is_constant:
-            return constant(_unwrapped(code.value, default))
+            return constant(unwrapped(code.value, default))
         if code.pattern and definition.is_relation:
             return code
 
@@ -228,7 +228,7 @@ def _answer(value: Code) -> Code:
     return Code(lambda state, variables: (run(state, variables),))
 
 
-def _unwrapped(answer: Value, default: Value) -> Value:
+def unwrapped(answer: Value, default: Value) -> Value:
     return answer[0] if type(answer) is tuple else answer or default
 
 

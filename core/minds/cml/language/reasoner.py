@@ -1,6 +1,6 @@
 """The reasoner: all that a host needs to run a program."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -48,13 +48,11 @@ class Reasoner:
         self,
         state: State | None = None,
         *,
-        procedure: str = "main",
-        arguments: Sequence[Value] = (),
         budget: int = BUDGET,
         breadth: bool = False,
     ) -> Outcome:
         """The first plan in the order written or, breadth first, a shortest."""
-        frontier, start = Frontier(self._world), self._begin(state, procedure, arguments)
+        frontier, start = Frontier(self._world), self._begin(state)
         with self._within_the_stack():
             plan = first_plan(frontier, start, budget, breadth)
             if plan is None:
@@ -63,7 +61,7 @@ class Reasoner:
 
     def every_plan(self, budget: int = BUDGET) -> PlanGraph:
         with self._within_the_stack():
-            return PlanGraph(Frontier(self._world), self._begin(None, "main", ()), budget)
+            return PlanGraph(Frontier(self._world), self._begin(None), budget)
 
     def after(self, state: State, action: Action) -> State:
         """The situation once an action, planned or exogenous, has happened."""
@@ -105,8 +103,8 @@ class Reasoner:
         world = self._world
         world.memory.forget_all_but(state, self.start, world.compiler.origin)
 
-    def _begin(self, state: State | None, name: str, arguments: Sequence[Value]) -> Point:
-        declared = self._world.rules.names.procedures
+    def _begin(self, state: State | None) -> Point:
+        name, declared = "main", self._world.rules.names.procedures
         if name not in declared:
             advice = suggest(name, declared) and "Check its spelling."
             raise CmlError(
@@ -114,10 +112,10 @@ class Reasoner:
                 f'There is no proc "{name}". {advice or f"Add one: proc {name}() {{ ... }}"}',
             )
         head = declared[name].head
-        if len(head.parts) != len(arguments):
-            raise CmlError(head.place, f'"{name}" must take {len(arguments)} arguments. Change it.')
+        if head.parts:
+            raise CmlError(head.place, f'"{name}" must take 0 arguments. Change it.')
         state = self._world.compiler.origin = self.start if state is None else state
-        return self._procedures[name].first, tuple(arguments), NO_CALLER, state, NO_ACTIONS
+        return self._procedures[name].first, (), NO_CALLER, state, NO_ACTIONS
 
     @contextmanager
     def _within_the_stack(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from .code import Code, Run, Variables, Write, conjunction, constant, disjunction
-from .compiler import Compiler, Scope
+from .compiler import Compiler, Scope, unwrapped
 from .memory import Cell, Memory, State
 from .resolving import needs_type
 from .rules import LAST_ACTION, Rules, argument_names, conflict
@@ -50,6 +50,12 @@ class World:
 
     def reader(self, name: str, arguments: Sequence[Value]) -> Code:
         """Of a fluent, defined or not."""
+        if (self.rules.fluents.get(name) or self.rules.definitions[name]).arity != len(arguments):
+            advice = f'Have it take {len(arguments)}, and use "exists" to cover a whole type.'
+            raise CmlError(
+                self.rules.names.declared[name],
+                f'"{name}" has the wrong number of arguments. {advice}',
+            )
         if name in self.rules.fluents:
             return Code(lambda state, _: self.memory.read(state, name, tuple(arguments)))
         return self.compiler.defined(name, [constant(argument) for argument in arguments])
@@ -184,8 +190,7 @@ class World:
                 continue
             answer = clauses(state, (action,))
             if answer or not persists:
-                value = answer[0] if type(answer) is tuple else answer or None
-                state = memory.write(state, cell, memory.number(cell, value))
+                state = memory.write(state, cell, memory.number(cell, unwrapped(answer, None)))
         return state
 
 

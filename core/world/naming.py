@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...world.messages import Level, Message
-from ...world.stage import STEP, Stage
+from .messages import Level, Message
+from .stage import STEP, Stage
 
 
 def member_number(stage: Stage, row: int) -> int:
