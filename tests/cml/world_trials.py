@@ -1,0 +1,156 @@
+"""The five CML worlds, the variants that they are compared with, and the measure of each."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from offbook.addon.scene.read import read_scene
+from offbook.core.acting.situation import Situation
+from offbook.core.nav.router import Router
+from offbook.core.sim.state import begin
+from offbook.core.sim.step import step
+from offbook.core.world.stage import STEPS_PER_SECOND, Stage
+from offbook.core.world.work import finish
+from offbook.sample_scenes import ambush, great_escape, rescue, territory, undersea
+
+Run = Iterator[Situation]
+HELD_FOR = 3 * STEPS_PER_SECOND
+AT_AN_END = 2.0  # metres outside the passage within which a raptor still closes it
+STIR = 1.0  # metres
+IN_PURSUIT = 15.0  # metres
+
+
+def rows_of(situation: Situation, name: str) -> list[int]:
+    characters = situation.stage.characters
+    return [row for row, each in enumerate(characters) if each.name.split(".")[0] == name]
+
+
+def expelled(run: Run) -> float:
+    """The share of the raptors that end up beyond the passage."""
+    for now in run:
+        out = now.bodies.position[rows_of(now, "Raptor"), 1] > territory.PASSAGE
+        if out.all():
+            break
+    return float(out.mean())
+
+
+def caught(run: Run) -> float:
+    return any(not now.bodies.present[rows_of(now, "Duffy")].all() for now in run)
+
+
+def escaped(run: Run) -> float:
+    """He goes in at one end of the crack with the shark after him, and comes out of the other."""
+    came_from, entered = 0.0, False
+    for now in run:
+        [duffy], [shark], bodies = rows_of(now, "Duffy"), rows_of(now, "Shark"), now.bodies
+        across, along = bodies.position[duffy, :2] - great_escape.CRACK
+        if not bodies.present[duffy]:
+            return False
+        if abs(along) > great_escape.DEPTH / 2:
+            if entered and along * came_from < 0:
+                return True
+            came_from, entered = along, False
+        elif abs(across) < great_escape.CRACK_WIDTH / 2:
+            entered |= np.linalg.norm(bodies.position[shark] - bodies.position[duffy]) < IN_PURSUIT
+    return False
+
+
+def survivors(run: Run) -> tuple[int, int]:
+    """Of the four timid mermen, and of the other two."""
+    for now in run:
+        timid, others = (now.bodies.present[rows_of(now, name)] for name in ("Timid", "Brave"))
+        if not (timid.any() or others.any()):
+            break
+    return timid.sum(), others.sum()
+
+
+def trapped(run: Run) -> float:
+    """For three seconds the T-Rex is in the passage, with pack mates in it before and behind."""
+    held = 0
+    for now in run:
+        x, y, _ = now.bodies.position.T
+        [rex], pack = rows_of(now, "T-Rex"), rows_of(now, "Raptor")
+        within = np.abs(y - territory.PASSAGE / 2) < territory.PASSAGE / 2 + AT_AN_END
+        sides = {
+            bool(y[row] > y[rex]) for row in pack if within[row] and abs(x[row]) < territory.GAP
+        }
+        held = held + 1 if 0 < y[rex] < territory.PASSAGE and len(sides) == 2 else 0
+        if held >= HELD_FOR:
+            return True
+    return False
+
+
+def as_built(objects: Any) -> None:
+    pass
+
+
+def one_move_ahead(objects: Any) -> None:
+    objects["T-Rex"].offbook.program_settings["lookAhead"].whole = 1
+
+
+def only_fleeing(objects: Any) -> None:
+    settings = objects["Duffy"].offbook
+    settings.program, goal = None, settings.goals.add()
+    goal.kind, goal.target, goal.distance = "FLEE", objects["Shark"], IN_PURSUIT
+
+
+def without_rocks(objects: Any) -> None:
+    bpy.data.batch_remove([obj for obj in objects if obj.name.startswith("Rock")])
+
+
+def all_timid(objects: Any) -> None:
+    for obj in objects:
+        if "brave" in obj.offbook.program_settings:
+            obj.offbook.program_settings["brave"].flag = False
+
+
+class World(NamedTuple):
+    build: Callable[[Any], None]
+    change: Callable[[Any], None]
+    measure: Callable[[Run], Any]
+
+
+WORLDS = {
+    "herd": World(territory.build, as_built, expelled),
+    "herd-one-move": World(territory.build, one_move_ahead, expelled),
+    "open-water": World(undersea.build, without_rocks, caught),
+    "rocks": World(undersea.build, as_built, caught),
+    "rocks-only-fleeing": World(undersea.build, only_fleeing, caught),
+    "great-escape": World(great_escape.build, as_built, escaped),
+    "rescue": World(rescue.build, as_built, survivors),
+    "rescue-all-timid": World(rescue.build, all_timid, survivors),
+    "ambush": World(ambush.build, as_built, trapped),
+}
+
+
+def stage_of(world: World, seconds: int) -> Stage:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = bpy.context.scene
+    world.build(scene)
+    world.change(scene.objects)
+    scene.frame_end = seconds * scene.render.fps
+    return finish(read_scene(scene)).stage
+
+
+def stirred(stage: Stage, seed: int) -> Stage:
+    """Each seed also moves and turns everyone's start, so that no two runs are the same chase."""
+    chance = np.random.default_rng(seed)
+    characters = tuple(
+        replace(
+            each,
+            position=each.position + np.append(chance.uniform(-STIR, STIR, 2), 0),
+            heading=each.heading + chance.uniform(-1, 1),
+        )
+        for each in stage.characters
+    )
+    return replace(stage, characters=characters, seed=seed)
+
+
+def played(stage: Stage, router: Router) -> Run:
+    state = finish(begin(stage, router))
+    for _ in range(stage.clock.steps - 1):
+        finish(step(stage, state))
+        yield state.situation
