@@ -69,7 +69,8 @@ def _bake(scene: Any, from_frame: int | None) -> Work[list[Message]]:
         last_step = math.ceil(stage.clock.seconds(from_frame) * STEPS_PER_SECOND)
         opening = Opening(*fitted(baked_take(scene), stage), max(last_step, 0))
     take = yield from share(simulate(stage, router, opening), READ_UNTIL, SIMULATE_UNTIL)
-    finishing = finish_take(scene, reading, take, router, is_approved)
+    kept_until = -math.inf if from_frame is None else from_frame
+    finishing = finish_take(scene, reading, take, router, is_approved, kept_until)
     return (yield from share(finishing, SIMULATE_UNTIL, 1))
 
 
@@ -84,13 +85,14 @@ def new_seed(scene: Any, seed: int) -> Iterator[None]:
         raise
 
 
-def write_again(scene: Any, take: Take) -> Work[list[Message]]:
+def write_again(scene: Any, take: Take, cut_held_until: float = math.inf) -> Work[list[Message]]:
     """Write a Take that has been simulated already, with the notes as they now stand."""
     reading = yield from share(read_scene(scene), 0, READ_UNTIL)
     stage = reading.stage
     take = for_replay(take, stage)
     take = replace(take, messages=tuple(dict.fromkeys((*take.messages, *stage.messages))))
-    finishing = finish_take(scene, reading, take, router_for(stage.scenery), scene.offbook.approved)
+    router, is_approved = router_for(stage.scenery), scene.offbook.approved
+    finishing = finish_take(scene, reading, take, router, is_approved, cut_held_until)
     with replaying(scene):
         return (yield from share(finishing, READ_UNTIL, 1))
 
@@ -105,14 +107,20 @@ def baked_take(scene: Any) -> Take:
 
 
 def finish_take(
-    scene: Any, reading: Reading, take: Take, router: Router, is_approved: bool = False
+    scene: Any,
+    reading: Reading,
+    take: Take,
+    router: Router,
+    is_approved: bool = False,
+    cut_held_until: float = -math.inf,
 ) -> Work[list[Message]]:
-    """All that follows the simulation."""
+    """All that follows the simulation. The director keeps what shots it can before a frame."""
     reading = replace(reading, stage=replace(reading.stage, seed=take.seed))
     take = yield from share(revise(take, reading.stage, router.surface.solids, is_approved), 0, 0)
     performing = perform_take(reading.stage, take, router.surface.solids)
     performances = yield from share(performing, 0, PERFORMING_SHARE)
-    return (yield from share(write_take(scene, reading, take, performances), PERFORMING_SHARE, 1))
+    writing = write_take(scene, reading, take, performances, cut_held_until)
+    return (yield from share(writing, PERFORMING_SHARE, 1))
 
 
 def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -> None:

@@ -20,6 +20,7 @@ from ..rigs.record import record_of
 from ..scene.characters import Member
 from ..scene.slips import view_layer_of
 from ..scene.timeline import at_frame
+from ..scene.undeformed import undeformed
 from .gestures import in_bone_axes
 from .performance.layers import write_layer
 
@@ -89,7 +90,8 @@ def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:
     for humanoid in humanoids:
         for step in humanoid.steps.tolist():
             due.setdefault(step, []).append(humanoid)
-    with at_frame(scene, scene.frame_current):
+    skins = [part for humanoid in humanoids for part in parts_of(humanoid.armature)]
+    with at_frame(scene, scene.frame_current), undeformed(scene, skins):
         for step in sorted(due):
             frame = round(float(frames[step]), 5)
             scene.frame_set(math.floor(frame), subframe=frame % 1)

@@ -1,6 +1,7 @@
 """Named takes, which are kept in the file, and the review of the one that is baked."""
 
 from itertools import count
+from math import inf
 from typing import Any
 
 from ...core.sim.takes.fitting import for_replay
@@ -36,7 +37,7 @@ def save_take(scene: Any, name: str) -> None:
 def switch_take(scene: Any, item: Any) -> Work[list[Message]]:
     take = Take.from_text(item.data)
     with replaying(scene), new_seed(scene, take.seed):
-        messages = yield from write_again(scene, take)
+        messages = yield from write_again(scene, take, cut_held_until=-inf)
         remember_scene(scene)  # or the take's own seed would count as a change
     return messages
 

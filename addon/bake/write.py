@@ -5,6 +5,7 @@ what the last bake left, since a deletion cannot be undone.
 """
 
 from contextlib import ExitStack
+from math import inf
 from typing import Any
 
 import bpy
@@ -12,7 +13,7 @@ import numpy as np
 
 from ...core.perform import Performance
 from ...core.world.arrays import Floats
-from ...core.world.messages import Message
+from ...core.world.messages import Level, Message
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
 from .. import baked
@@ -40,12 +41,18 @@ from .store import store_messages, store_take
 from .stories import write_stories
 from .vanishing import write_vanishing
 
+OLD_SHOTS = "The director is off, so the shots are those of an earlier bake. Press Film Again."
+
 
 def write_take(
-    scene: Any, reading: Reading, take: Take, performances: dict[int, Performance]
+    scene: Any,
+    reading: Reading,
+    take: Take,
+    performances: dict[int, Performance],
+    cut_held_until: float = -inf,
 ) -> Work[list[Message]]:
     """It returns the Take's messages, and the director's."""
-    filming = Filming(scene) if scene.offbook.use_director else None
+    filming = Filming(scene, held_until=cut_held_until) if scene.offbook.use_director else None
     simulated = {row: member for row, member in enumerate(reading.members) if member.is_simulated}
     frames = take.clock.step_frames
     roots = [member.root for member in simulated.values()]
@@ -95,7 +102,9 @@ def write_take(
     scene.offbook.format = FORMAT
     if filming:
         filming.finish()
-    messages = [*take.messages, *(filming.messages if filming else ())]
+    messages = [*take.messages, *reading.skipped_notes, *(filming.messages if filming else ())]
+    if scene.offbook.shots and not filming:
+        messages.append(Message(Level.INFO, OLD_SHOTS))
     store_messages(scene, messages)
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
     store_messages(scene, [], scene.offbook.blemishes)

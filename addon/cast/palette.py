@@ -41,12 +41,15 @@ COLOURS = {
 
 def material(colour: str) -> Any:
     """The material of a palette colour, made the first time it is asked for."""
+    name = f"Cast {colour}"
     for existing in bpy.data.materials:
-        if existing.get(TAG) == colour and existing.library is None:
+        # A copy has the tag too, and a crowd's copy shifts the colour.
+        is_original = existing.name.rstrip(".0123456789") == name
+        if is_original and existing.get(TAG) == colour and existing.library is None:
             return existing
     srgb = Color([channel / 255 for channel in bytes.fromhex(COLOURS[colour])])
     rgba = (*srgb.from_srgb_to_scene_linear(), 1.0)
-    made: Any = bpy.data.materials.new(f"Cast {colour}")
+    made: Any = bpy.data.materials.new(name)
     made[TAG] = colour
     made.diffuse_color = rgba
     made.roughness = ROUGHNESS

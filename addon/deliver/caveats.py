@@ -17,7 +17,7 @@ HIDING = {"hide_render", "hide_viewport", "delta_scale"}
 def caveats(scene: Any, choices: Choices) -> list[Message]:
     texts = []
     if changed := changed_since_bake(scene):
-        texts.append(f"Since the bake, {changed} has changed. Bake again to export the change.")
+        texts.append(f"Changed since the bake: {changed}. Bake again to export the change.")
     if choices.format != Format.CSV and _has_sound(scene):
         texts.append("Sound is left out. Save it with Render > Render Audio.")
     if choices.format.has_geometry:

@@ -17,19 +17,17 @@ STANDS_IN = {"LOOK", "PROMOTE"}
 
 
 def with_notes(
-    stage: Stage,
-    scene: Any,
-    members: list[Member],
-    crowds: list[Any],
-    scale: float,
-    messages: list[Message],
-) -> Stage:
-    """A stand-in keeps off the stage even while its note is switched off."""
+    stage: Stage, scene: Any, members: list[Member], crowds: list[Any], scale: float
+) -> tuple[Stage, tuple[Message, ...]]:
+    """And a warning for each that is skipped.
+
+    A stand-in keeps off the stage even while its note is switched off.
+    """
     if not scene.offbook.notes:
-        return stage
+        return stage, ()
     places = {obj: row for row, m in enumerate(members) for obj in (m.root, m.holder)}
     places |= {obj: place for place, obj in enumerate(crowds, start=len(members))}
-    notes, stand_ins = [], set()
+    notes, stand_ins, messages = [], set(), []
     for number, settings in enumerate(scene.offbook.notes, start=1):
         if settings.kind in STANDS_IN:
             stand_ins.add(places.get(settings.stand_in))
@@ -45,7 +43,7 @@ def with_notes(
         replace(each, stands_in=True, goals=()) if row in stand_ins else each
         for row, each in enumerate(stage.characters)
     )
-    return replace(stage, characters=characters, notes=tuple(notes))
+    return replace(stage, characters=characters, notes=tuple(notes)), tuple(messages)
 
 
 def _note(stage: Stage, settings: Any, places: dict[Any, int], scale: float) -> Note:
@@ -69,6 +67,8 @@ def _note(stage: Stage, settings: Any, places: dict[Any, int], scale: float) -> 
     if note.kind == NoteKind.LOOK and is_member:
         models = stage.crowds[place - len(stage.characters)].models
         return replace(note, model=(settings.look - 1) % len(models))
+    if note.kind == NoteKind.PROMOTE and settings.stand_in not in places:
+        raise Unusable("it has no promoted character. Remove the note, and press Promote.")
     if settings.kind in STANDS_IN:
         stand_in = places.get(settings.stand_in, len(stage.characters))
         if stand_in >= len(stage.characters) or stand_in == place:

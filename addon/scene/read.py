@@ -50,6 +50,8 @@ class Reading:
     """In the order of the Stage's."""
     scattered: dict[int, Scattered]
     """By their place among the Stage's targets, where they come last."""
+    skipped_notes: tuple[Message, ...] = ()
+    """Apart from the Stage's messages, which a Take keeps when the notes have changed."""
 
     def identities(self) -> dict[Any, int]:
         """Of every object that the Stage knows by one."""
@@ -136,11 +138,13 @@ def read_scene(
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
     messages += slips.shared_characters(scene, [m.root for m in members if m.is_simulated])
-    stage = with_notes(stage, scene, members, [source.obj for source in crowds], scale, messages)
+    stage, skipped = with_notes(stage, scene, members, [source.obj for source in crowds], scale)
     stage, scattered = emitters.add_to(stage, identities)
     messages += [*emitters.messages, *table_sound_messages(stage)]
     stage = replace(stage, messages=tuple(messages))
-    return Reading(stage, members, scale, targets.props, targets.objects, crowds, scattered)
+    return Reading(
+        stage, members, scale, targets.props, targets.objects, crowds, scattered, skipped
+    )
 
 
 def _may_name_anything(scene: Any, roles: Roles) -> bool:

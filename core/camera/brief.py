@@ -59,6 +59,8 @@ class Pin:
     """The yaws of the cameras that have been turned down for it."""
     like: float | None = None
     """The yaw that its camera should keep to."""
+    is_loose: bool = False
+    """It is given up if its camera no longer shows its subject."""
 
 
 @dataclass(frozen=True, eq=False)

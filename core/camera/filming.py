@@ -45,7 +45,7 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     action = find_action(footage, sight, places, [*brief.watches, *script.watches])
     beats = action.beats + _for_the_gaps(footage, action.beats)
 
-    placed = place_pins(footage, ties, messages)
+    placed = place_pins(footage, sight, ties, messages)
     points = _cut_points(footage, placed, beats)
     talks = _talks_at(action, points)
     rushes = Bin(footage, sight, points, action.duties)
@@ -147,8 +147,18 @@ def _mid_deed(footage: Footage, action: Action, points: Ints) -> Mask:
 
 
 def _reason(rushes: Bin, brief: Brief, shot: Screened, beats: list[Beat]) -> str:
-    pin = shot.rush.pin
-    return rushes.reason_for(shot.cutting, beats) if pin is None else brief.pins[pin].shot.reason
+    """A pinned shot keeps its reason, but quotes the line as it now reads."""
+    if shot.rush.pin is None:
+        return rushes.reason_for(shot.cutting, beats)
+    was = brief.pins[shot.rush.pin].shot.reason
+    lead, quote, _ = was.partition('"')
+    lines = [
+        beat
+        for beat in beats
+        if quote and overlap(beat.frames, shot.frames) and beat.reason.startswith(lead + quote)
+    ]
+    line = max(lines, key=lambda beat: len(overlap(beat.frames, shot.frames)), default=None)
+    return line.reason if line else was
 
 
 def _listed(

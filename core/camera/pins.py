@@ -5,23 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, shortest_turn
+from ..world.arrays import Floats, Ints, Mask, shortest_turn
 from ..world.messages import Level, Message
 from .brief import Pin
 from .editor import cut_costs
 from .footage import Footage
 from .judging import RULES
 from .optics import Views
+from .review import faults_of
 from .rushes import Rush, judge_for, search
 from .setups import Setup, set_up
 from .sight import Sight
 from .smoothing import resampled
-from .stretches import middle
+from .stretches import as_slice, middle
 from .ties import Ties
-from .vocabulary import Framing, Placement
+from .vocabulary import Framing, Placement, Rule
 
 MOSTLY = 0.75  # of a shot, which must lie in the frame range for it to be used
 LOOKS_A_SECOND = 4
+SPOILING = frozenset({Rule.IN_FRAME, Rule.UNHIDDEN, Rule.CLEAR_OF_BODIES})
 SAME_ANGLE = np.radians(22)
 TURNED_DOWN, NOT_AS_IT_WAS, OTHER_PLACEMENT = 30.0, 3.0, 0.25
 OTHER_SUBJECT = 1.0  # in screen coordinates, against one who is nearer the middle
@@ -34,7 +36,7 @@ class Placed(NamedTuple):
     frames: range
 
 
-def place_pins(footage: Footage, ties: Ties, messages: list[Message]) -> list[Placed]:
+def place_pins(footage: Footage, sight: Sight, ties: Ties, messages: list[Message]) -> list[Placed]:
     """In order, and not overlapping. Where two now meet, the later keeps its first frame."""
     wanted = []
     for number, pin in enumerate(footage.brief.pins):
@@ -44,14 +46,16 @@ def place_pins(footage: Footage, ties: Ties, messages: list[Message]) -> list[Pl
         stop = stop if stop > start else start + len(pin.shot.frames)
         frames = footage.around(range(start - footage.first, stop - footage.first), 0, 0)
         fits = len(frames) >= MOSTLY * (stop - start) or not pin.shot.subject
-        wanted.append(Placed(number, pin, frames if fits else range(0)))
+        each = Placed(number, pin, frames if fits else range(0))
+        if not pin.is_loose or _still_shows_its_subject(footage, sight, each):
+            wanted.append(each)
     wanted.sort(key=lambda each: each.frames.start)
     limits = [each.frames.start for each in wanted[1:]] + [footage.count]
     placed = []
     for each, limit in zip(wanted, limits, strict=False):
         if frames := range(each.frames.start, min(each.frames.stop, limit)):
             placed.append(each._replace(frames=frames))
-        else:
+        elif not each.pin.is_loose:
             text = (
                 f"The locked shot that began on frame {each.pin.shot.first} has no room in the "
                 "frame range. It is kept, and comes back when there is."
@@ -80,12 +84,25 @@ def pinned_rushes(footage: Footage, sight: Sight, placed: list[Placed], points: 
 
 def _still_serves(footage: Footage, sight: Sight, placed: Placed) -> bool:
     """A camera that may be replaced is kept if it breaks no rule on its new frames."""
-    pin, frames = placed.pin, np.array(placed.frames)
-    if pin.like is None or pin.shot.views is None:
+    if placed.pin.like is None:
         return True
-    views = _Stretched(pin.shot.views, placed.frames)(frames.astype(float))
+    return not any(broken.any() for broken in _breaches(footage, sight, placed).values())
+
+
+def _still_shows_its_subject(footage: Footage, sight: Sight, placed: Placed) -> bool:
+    shot, subject = placed.pin.shot, footage.row_named(placed.pin.shot.subject)
+    if subject is None or not footage.figure(subject).present[as_slice(placed.frames)].any():
+        return False
+    faults = faults_of(footage, _breaches(footage, sight, placed))
+    return SPOILING.isdisjoint(faults.keys() - set(shot.broken))
+
+
+def _breaches(footage: Footage, sight: Sight, placed: Placed) -> dict[Rule, Mask]:
+    assert placed.pin.shot.views is not None
+    frames = np.array(placed.frames)
+    views = _Stretched(placed.pin.shot.views, placed.frames)(frames.astype(float))
     judge = judge_for(footage, sight, _setup_of(footage, placed, None))
-    return not any(broken.any() for broken in judge.breaches(views[None], frames, RULES).values())
+    return judge.breaches(views[None], frames, RULES)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,15 @@ class Screened:
         return self.cutting.rush
 
 
+def faults_of(footage: Footage, breaches: dict[Rule, Mask]) -> dict[Rule, Mask]:
+    """Those of one camera's breaches that last long enough to count."""
+    faults = {r: mask[0] for r, mask in breaches.items() if mask.mean() > ALLOWED.get(r, 0)}
+    hidden = breaches[Rule.UNHIDDEN][0]
+    if runs(hidden, LONGEST_HIDDEN * footage.fps + 1):
+        faults[Rule.UNHIDDEN] = hidden
+    return faults
+
+
 class Review:
     def __init__(
         self,
@@ -111,19 +120,12 @@ class Review:
         judge, at = judge_for(self._footage, self._sight, rush.setup), np.array(frames)
         tried = []
         for views in moves(self._footage, rush, frames):
-            faults = self._faults(judge.breaches(views[None], at, RULES))
+            faults = faults_of(self._footage, judge.breaches(views[None], at, RULES))
             strays = judge.composition(views[None], at, WITH_ROOM_TO_SPARE)[Rule.EYE_LINE].any()
             tried.append(((len(faults), strays), views, faults))
             if not (faults or strays):
                 break
         return min(tried, key=lambda each: each[0])[1:]
-
-    def _faults(self, breaches: dict[Rule, Mask]) -> dict[Rule, Mask]:
-        faults = {r: mask[0] for r, mask in breaches.items() if mask.mean() > ALLOWED.get(r, 0)}
-        hidden = breaches[Rule.UNHIDDEN][0]
-        if runs(hidden, LONGEST_HIDDEN * self._footage.fps + 1):
-            faults[Rule.UNHIDDEN] = hidden
-        return faults
 
     def _check_places(self, shots: list[Screened]) -> None:
         """Once a place has been found new it counts as shown, so that it is complained of once."""

@@ -92,6 +92,7 @@ def test_a_bake_with_the_director_off_leaves_the_shots_alone(walk):
     before, walk.offbook.use_director = census(walk), False
     bake()
     assert census(walk) == before
+    assert "Press Film Again" in walk.offbook.messages[-1].text
 
 
 def test_with_nothing_baked_and_no_hero_filming_is_refused(scene):
@@ -212,6 +213,7 @@ def test_a_locked_shot_follows_its_line_when_an_earlier_one_gets_longer(scene):
     bake(11)
     shot = next(shot for shot in scene.offbook.shots if "I heard" in shot.reason)
     shot.locked, camera, was = True, shot.camera, (shot.first, shot.last)
+    lines = lines.replace("the first time", "second time")
     longer = lines.format(
         "There is something that I have to say, and I will say it only once more."
     )
@@ -220,6 +222,7 @@ def test_a_locked_shot_follows_its_line_when_an_earlier_one_gets_longer(scene):
     shot = next(shot for shot in scene.offbook.shots if shot.camera == camera)
     assert shot.first > was[0] + 40
     assert shot.last - shot.first == pytest.approx(was[1] - was[0], abs=6)
+    assert "second time" in shot.reason
     assert "SPEAKER_SEEN" not in {rule for each in scene.offbook.shots for rule in each.broken}
 
 
@@ -305,3 +308,31 @@ def test_a_hero_who_grows_from_nothing_is_framed_at_full_size(talk):
     tom = talk.objects["Tom"].location
     assert min((shot.camera.location - tom).xy.length for shot in talk.offbook.shots) > 0.6
     assert check(talk).failures == []
+
+
+def test_a_note_leaves_the_cut_alone_until_it_spoils_a_shot(scene):
+    scene.render.fps = 12
+    ground(8)
+    agent((-3, 0), to=empty((3, 0)))
+    bystander = agent((7, 7), name="Tom")
+    bystander.offbook.importance = 0
+    scene.offbook.use_director, scene.offbook.shot_length = True, 1.5
+    bake(6)
+    cameras, before = [shot.camera for shot in scene.offbook.shots], layout(scene)
+    note = scene.offbook.notes.add()
+    note.kind, note.object = "REMOVE", bystander
+    scene.offbook.closeness = -1  # which a fresh cut would show
+    bpy.ops.offbook.apply_notes()
+    assert ([shot.camera for shot in scene.offbook.shots], layout(scene)) == (cameras, before)
+    assert not any(shot.locked for shot in scene.offbook.shots)
+    note.kind, note.object, note.offset = "SHIFT", scene.objects["Mia"], (0, -5, 0)
+    bpy.ops.offbook.apply_notes()
+    assert layout(scene) != before
+    assert check(scene).figures["head in the central 80%"] >= 0.95
+
+
+def test_baking_from_a_frame_keeps_the_shots_before_it(walk):
+    before, join = layout(walk), walk.offbook.shots[-1].first
+    walk.objects["Goal"].location.y, walk.offbook.closeness = 4, -1
+    bpy.ops.offbook.bake_from(frame=join)
+    assert layout(walk)[: len(before) - 1] == before[:-1]

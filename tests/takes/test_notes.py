@@ -361,3 +361,14 @@ def test_a_delay_warns_that_a_meal_stays_when_it_was(scene, noted):
     note(scene.objects[noted], "DELAY", frames=24)
     apply()
     assert any("may no longer meet" in text for text in texts(scene.offbook.messages))
+
+
+def test_the_warning_about_a_skipped_note_goes_with_the_note(scene):
+    ground()
+    agent((0, 0), (1, 0))
+    scene.offbook.notes.add().kind = "REMOVE"
+    bake(1)
+    assert any("Note 1 was skipped" in text for text in texts(scene.offbook.messages))
+    scene.offbook.notes.clear()
+    apply()
+    assert not any("skipped" in text for text in texts(scene.offbook.messages))

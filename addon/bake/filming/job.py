@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from ....core.camera import Pin, ShotList, film
@@ -53,7 +54,8 @@ def film_scene(scene: Any, change: Change | None = None) -> Work[list[Message]]:
 class Filming:
     """`shoot` only adds, and says how to undo that. `finish` then replaces the last film."""
 
-    def __init__(self, scene: Any, change: Change | None = None) -> None:
+    def __init__(self, scene: Any, change: Change | None = None, held_until: float = -inf) -> None:
+        """Shots that begin before `held_until` stay, if they still show their subjects."""
         self.messages: list[Message] = []
         self._scene, self._entries = scene, list[Entry]()
         earlier = stored_entries(scene)
@@ -62,6 +64,8 @@ class Filming:
         adopt_marker_changes(scene, earlier)
         for index, entry in enumerate(earlier):
             self._decide(index, entry, keeps_all=change is not None)
+            if entry.fate == Fate.FREE and entry.camera and entry.shot.first < held_until:
+                entry.fate = Fate.HOLD
         if change:
             change(earlier)
         theirs = marked_by_the_animator(scene) + [replace(e, fate=Fate.KEEP) for e in dormant]
@@ -85,7 +89,7 @@ class Filming:
                 entry = replace(
                     was, shot=shot, turned_down=self._pins[shot.pin].avoid or was.turned_down
                 )
-            if entry.fate != Fate.KEEP or entry.camera is None:
+            if entry.fate not in {Fate.KEEP, Fate.HOLD} or entry.camera is None:
                 entry.camera = equipment.camera(shot)
             if not (shot.lamps and entry.lamps and entry.is_edited):
                 entry.lamps = [equipment.lamp(shot, lamp) for lamp in shot.lamps]
@@ -136,7 +140,7 @@ def _pin(entry: Entry, camera: WatchedCamera | None) -> Pin:
     if entry.fate == Fate.REFRAME:
         stands_still = not entry.shot.fragment.turns
         return Pin(replace(entry.shot, views=views if stands_still else None), like=yaw)
-    return Pin(replace(entry.shot, views=views))
+    return Pin(replace(entry.shot, views=views), is_loose=entry.fate == Fate.HOLD)
 
 
 def _number(entries: list[Entry]) -> None:

@@ -22,6 +22,8 @@ class Fate(Enum):
     REFRAME = 2
     """Its frames have changed, so it is shot again from the same side, unless it still serves."""
     ANOTHER_ANGLE = 3
+    HOLD = 4
+    """Kept, unless what has changed spoils it."""
 
 
 @dataclass(eq=False)

@@ -1,7 +1,6 @@
 """Plays the scene once, and notes where things are a few times a second."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,10 @@ from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats
 from ....core.world.stage import Clock
 from ....core.world.work import Progress, Work
-from ...bake.crowds.records import baked_crowds
+from ..undeformed import undeformed
 
 LOOKS_A_SECOND, FEWEST_LOOKS = 12.0, 2.0
 BODIES_AT_FULL_RATE = 8
-FORGETFUL = {"ARMATURE", "CORRECTIVE_SMOOTH", "LATTICE", "MIRROR", "SOLIDIFY", "SUBSURF"}
-"""Modifiers that keep nothing from frame to frame, as cloth does."""
 
 
 class Sampler:
@@ -37,7 +34,7 @@ class Sampler:
         """`skins` are objects whose shapes nobody will ask for."""
         if not self._watched:
             return
-        with _undeformed(self._scene, skins):
+        with undeformed(self._scene, skins):
             for done, frame in enumerate(self.frames.tolist()):
                 self._scene.frame_set(frame)
                 for look, samples in self._watched:
@@ -52,24 +49,3 @@ class Sampler:
 
     def _at(self, samples: Any, frames: Floats) -> Floats:
         return resampled(np.array(samples, dtype=float), self.frames.astype(float), frames)
-
-
-@contextmanager
-def _undeformed(scene: Any, skins: list[Any]) -> Iterator[None]:
-    """Only bones are looked at, and a crowd's motion is in the Take. Shapes cost the most."""
-    carriers = {obj.parent for obj in scene.objects}  # a child may ride on their vertices
-    plain = [
-        obj
-        for obj in skins
-        if obj.library is None
-        and obj not in carriers
-        and {m.type for m in obj.modifiers} <= FORGETFUL
-    ]
-    shown = [m for obj in (*plain, *baked_crowds(scene)) for m in obj.modifiers if m.show_viewport]
-    try:
-        for modifier in shown:
-            modifier.show_viewport = False
-        yield
-    finally:
-        for modifier in shown:
-            modifier.show_viewport = True

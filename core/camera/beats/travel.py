@@ -41,7 +41,7 @@ def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Bea
         if heights[1] > UNLIKE * heights[0]:
             continue
         for frames in runs(_face_to_face(footage, one, other), footage.frames(SHORTEST_MEETING)):
-            reason = f"{footage.name(one)} meets {footage.name(other)}"
+            reason = f"{footage.name(one)} is with {footage.name(other)}"
             yield Beat(Occasion.MEETING, frames, MEETING, reason, one, other)
 
 

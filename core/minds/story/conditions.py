@@ -13,7 +13,7 @@ from ...world.dressing import Dressing, Sort
 from ...world.messages import OffbookError
 from ...world.take import Happened
 from ...world.vocabulary import Nouns
-from .grammar import parse_state
+from .grammar import WHAT_TO_ASK, parse_state
 from .reading import vocabulary_of
 from .syntax import Clause, Script
 from .words import words_in
@@ -148,7 +148,4 @@ class _Finder:
         raise self._unknown(state)
 
     def _unknown(self, state: Clause) -> Refusal:
-        return Refusal(
-            f"nobody can tell when '{state.text}'. Ask whether someone is in a room, is near "
-            "something, sees it, has it, is seated or speaks."
-        )
+        return Refusal(f"nobody can tell when '{state.text}'. {WHAT_TO_ASK}")

@@ -48,6 +48,10 @@ phrase: PRONOUN
 %declare TIME TIMES UNTIL VERB WHEN WHILE WORD
 """
 LONGEST_SENTENCE = 120  # words
+WHAT_TO_ASK = (
+    "Ask whether someone is in a room, is near something, sees, touches or has it, is seated or "
+    "speaks."
+)
 NEGATIONS = {"not", "never", "doesnt", "dont", "cannot", "cant", "wont"}
 MOST_RETRIES = 300
 _FIELDS = {"QUOTE": "quote", "LASTS": "lasts", "METRES": "metres", "TIMES": "times"}
@@ -161,7 +165,8 @@ class _Reader:
         known = [verb + ending for verb in (*lexicon.VERBS, *self._vocabulary.own_verbs)]
         known = [verb for verb in known if verb[0] == word.key[0]]
         remedy = suggestion(word.key, known, "")
-        otherwise = "Give the character a clip of that name, or define the verb."
+        to_teach = "Give the character a clip of that name, or define the verb."
+        otherwise = WHAT_TO_ASK if self._start == "state" else to_teach
         if any(each.key == ":" for each in self._words) and word.text[0].isupper():
             otherwise = f"If it is spoken, put it in quotes. {otherwise}"
         return Refusal(f"there is no verb '{word.text}'. {remedy} {otherwise}".replace("  ", " "))

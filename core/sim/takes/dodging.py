@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...nav.solids import Solids
-from ...world.arrays import Ints, Mask
+from ...world.arrays import Ints
 from ...world.business import SIT
 from ...world.messages import Level, Message
 from ...world.naming import message_about, row_name
@@ -18,7 +18,7 @@ from .sidesteps import Encounter, Sidesteps
 ONE_ENCOUNTER = STEPS_PER_SECOND  # hits that are fewer steps apart are dodged as one
 TRIES = 2  # the first may leave a little for the second, or others may since have made room
 MOST_MESSAGES = 50
-FIXED = "it is locked, keyed by hand, has a note, or has a seat or a prop to keep to"
+HAS_A_SEAT = "it has a seat to keep to"
 
 
 def dodge(
@@ -26,17 +26,21 @@ def dodge(
 ) -> Work[tuple[Take, Ints]]:
     """It writes in the Take's arrays. Returns the Take and the rows that have moved."""
     sizes, fixed = Sizes.of(stage), _fixed(take, stage, changed)
+
+    def held_by(encounter: Encounter) -> str:
+        return fixed.get(encounter.row) or (HAS_A_SEAT if _sits(take, encounter) else "")
+
     sidesteps = Sidesteps(take, approved, sizes, stage, solids)
     moved: dict[int, Encounter] = {}
     for _ in range(TRIES):
         encounters = _encounters(take, approved, changed, sizes)
         for done, each in enumerate(encounters):
             yield Progress("Making way", done / len(encounters))
-            if not (fixed[each.row] or _sits(take, each)) and sidesteps.step_aside(each):
+            if not held_by(each) and sidesteps.step_aside(each):
                 moved.setdefault(each.row, each)
     bumped = {each.row: each for each in _encounters(take, approved, changed, sizes)[::-1]}
     messages = [
-        _warning(stage, each, fixed[row] or _sits(take, each))
+        _warning(stage, each, held_by(each))
         for row, each in bumped.items()
         if row not in changed or row < each.other  # two who are both changed get one between them
     ]
@@ -45,14 +49,18 @@ def dodge(
     return replace(take, messages=tuple(messages)), np.array([*moved], dtype=int)
 
 
-def _fixed(take: Take, stage: Stage, changed: Ints) -> Mask:
+def _fixed(take: Take, stage: Stage, changed: Ints) -> dict[int, str]:
+    """By row: why it may not be moved."""
     kept = [bool(each.track or each.by_hand) for each in stage.characters]
     kept += [crowd.kept is not None for crowd in stage.crowds]
-    fixed = np.array(kept)[stage.casting]
     handling = (row for each in take.handovers for row in (each.giver, each.taker))
-    seated = (each.character for each in take.sittings)
-    fixed[[*changed, *seated, *(row for row in handling if row is not None)]] = True
-    return fixed
+    reasons = {
+        "it handles a prop": [row for row in handling if row is not None],
+        HAS_A_SEAT: [each.character for each in take.sittings],
+        "a note of its own moves it": changed.tolist(),
+        "it is locked or keyed by hand": np.flatnonzero(np.array(kept)[stage.casting]).tolist(),
+    }
+    return {row: reason for reason, rows in reasons.items() for row in rows}
 
 
 def _sits(take: Take, encounter: Encounter) -> bool:
@@ -82,10 +90,10 @@ def _notice(stage: Stage, encounter: Encounter) -> Message:
     return message_about(stage, encounter.row, encounter.first, words, Level.INFO)
 
 
-def _warning(stage: Stage, encounter: Encounter, is_fixed: bool) -> Message:
+def _warning(stage: Stage, encounter: Encounter, held_by: str) -> Message:
     words = (
         f"is now bumped into by {row_name(stage, encounter.other)}, and cannot make way because "
-        f"{FIXED if is_fixed else 'there is no room'}. Alter the change, or switch Approved off "
+        f"{held_by or 'there is no room at that moment'}. Alter the change, or switch Approved off "
         "and Bake."
     )
     return message_about(stage, encounter.row, encounter.first, words)
