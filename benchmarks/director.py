@@ -2,7 +2,8 @@
 
     python benchmarks/director.py [--boards FOLDER] [--aspect 16:9] [SCENE ...]
 
-The share is the CPU time of filming, reading and writing included, over the film's length.
+The share is the time of filming, reading and writing included, over the film's length. Blender
+plays the action on every core, so there is more CPU time than time on the clock.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 import offbook
 from offbook.addon.bake.filming.clearing import clear_shots
@@ -59,13 +61,13 @@ def film(name: str, aspect: str, every: int, boards: Path | None) -> int:
     scene = bpy.context.scene
     shape(scene, aspect)
     clear_shots(scene)
-    started = time.process_time()
+    started = np.array([time.perf_counter(), time.process_time()])
     bpy.ops.offbook.film()
     seconds = (scene.frame_end - scene.frame_start + 1) / scene.render.fps
-    share = (time.process_time() - started) / seconds
+    share, cpu = ([time.perf_counter(), time.process_time()] - started) / seconds
     verdict = check(scene, every)
     figures = ", ".join(f"{label} {value:.3g}" for label, value in verdict.figures.items())
-    print(f"{name} at {aspect}: share {share:.2f}, {figures}", flush=True)
+    print(f"{name} at {aspect}: share {share:.2f} (CPU {cpu:.2f}), {figures}", flush=True)
     for failure in verdict.failures:
         print(f"    BROKEN {failure}")
     for shot in scene.offbook.shots:

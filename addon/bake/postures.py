@@ -18,6 +18,7 @@ from ..rigs.keying import rotation_rows
 from ..rigs.parts import bone_path, parts_of
 from ..rigs.record import record_of
 from ..scene.characters import Member
+from ..scene.geometry import as_array
 from ..scene.slips import view_layer_of
 from ..scene.timeline import at_frame
 from ..scene.undeformed import undeformed
@@ -56,8 +57,8 @@ class Humanoid:
     def look(self, depsgraph: Any) -> None:
         armature = self.armature.evaluated_get(depsgraph)
         bones = [armature.pose.bones[bone.name] for bone in self.bones.values()]
-        self.world.append([np.array(armature.matrix_world @ bone.matrix) for bone in bones])
-        self.basis.append([np.array(bone.matrix_basis) for bone in bones])
+        self.world.append([as_array(armature.matrix_world @ bone.matrix) for bone in bones])
+        self.basis.append([as_array(bone.matrix_basis) for bone in bones])
 
     def matrices(self, role: str, count: int, own: bool = False) -> Floats:
         """A bone's at every step, in the world or its own. Unwatched steps borrow a neighbour's."""

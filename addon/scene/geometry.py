@@ -24,9 +24,16 @@ def metres_per_unit(scene: Any) -> float:
     return 1.0 if units.system == "NONE" else float(units.scale_length)
 
 
+def as_array(matrix: Any) -> Floats:
+    """Of a Matrix or a list of them. NumPy reads their rows four times as fast as tuples."""
+    if isinstance(matrix, list):
+        return np.array([as_array(each) for each in matrix])
+    return np.array([row[:] for row in matrix] if isinstance(matrix, Matrix) else matrix)
+
+
 def in_metres(matrix: Any, scale: float) -> Floats:
     """A matrix into the world in Blender's units, as one into the world in metres."""
-    return np.array(matrix) * np.array([scale, scale, scale, 1])[:, None]
+    return as_array(matrix) * np.array([scale, scale, scale, 1])[:, None]
 
 
 @dataclass(frozen=True, eq=False)
