@@ -4,7 +4,7 @@
 #   make zip     build dist/offbook-<version>.zip
 #   make test    run the tests on every supported Blender
 #   make lint    run ruff, mypy and import-linter
-#   make bench   run every script in benchmarks/
+#   make bench   run the longest tests, and every script in benchmarks/
 #
 # One Blender, some tests: make test ARGS="--blender 4.5 -k routes"
 

@@ -1,5 +1,6 @@
 """Loads the checkout as the package `offbook`, whatever its folder is called."""
 
+import gc
 import importlib.util
 import sys
 from pathlib import Path
@@ -7,6 +8,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+
+# At Python's usual 700 allocations, looking for cycles among so many modules is slow.
+gc.set_threshold(50_000)
 
 spec = importlib.util.spec_from_file_location("offbook", ROOT / "__init__.py")
 sys.modules["offbook"] = importlib.util.module_from_spec(spec)

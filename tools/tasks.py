@@ -34,19 +34,21 @@ def build_zip(blender: str, extra: list[str]) -> None:
 
 
 def test(blender: str, extra: list[str]) -> None:
-    """Run the tests on every Blender. Further arguments go to pytest."""
+    """Run the tests on every Blender, but for the long ones. Further arguments go to pytest."""
     # The tests of installing use uv too.
     os.environ["UV"] = str(uv())
     # Many tests start a Python, which would otherwise compile Blender's scripts and ours again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(VENVS / "bytecode")
+    # Each core has a test of its own, so NumPy's spare threads would only spin.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     failed = []
     for version in [blender] if blender else BLENDERS:
         print(f"Testing on Blender {version}", flush=True)
         repeat = not blender and version != MAIN_BLENDER
         pytest = [with_blender(version, "test"), "-m", "pytest", "-n", "auto", "--dist=worksteal"]
         try:
-            run(*pytest, "-q", *(["-m", "every_blender"] if repeat else []), *extra)
+            run(*pytest, "-q", "-m", "every_blender" if repeat else "not long", *extra)
         except subprocess.CalledProcessError as error:
             if not (repeat and error.returncode == NO_TESTS_SELECTED):
                 failed.append(version)
@@ -84,7 +86,8 @@ def _source_under_its_own_name(python: Path) -> Path:
 
 
 def bench(blender: str, extra: list[str]) -> None:
-    """Run every script in benchmarks/, one at a time."""
+    """Run the long tests, and then every script in benchmarks/, one at a time."""
+    test(blender or MAIN_BLENDER, ["-m", "long"])
     python = with_blender(blender or MAIN_BLENDER, "peers")
     for script in sorted(ROOT.glob("benchmarks/[!_]*.py")):
         print(script.relative_to(ROOT), flush=True)

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...core.world.arrays import Floats, transform
-from ..scene.geometry import mesh_triangles
+from ..scene.geometry import as_array, mesh_triangles
 from .motion import Pose
 from .parts import Channel, bone_path, write_property
 
@@ -65,7 +65,7 @@ class StandIn:
         matrices = []
         for part in self.parts:
             evaluated = part.evaluated_get(self._layer.depsgraph)
-            world = np.array(evaluated.matrix_world)
+            world = as_array(evaluated.matrix_world)
             matrices.append(world[None])
             if part.type == "ARMATURE":
                 bones = np.empty((len(evaluated.pose.bones), 4, 4), dtype=np.float32)

@@ -38,7 +38,7 @@ class Playback:
         matrices, self.mover_trees = [], []
         for frame in self.frames:
             scene.frame_set(int(frame), subframe=frame % 1)
-            matrices.append([np.array(obj.matrix_world) for obj in objects])
+            matrices.append([[row[:] for row in obj.matrix_world] for obj in objects])
             if moving:
                 self.mover_trees.append(set_tree(self.unit, lambda obj: obj == moving))
         matrices = np.array(matrices)
