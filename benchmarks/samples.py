@@ -66,9 +66,10 @@ def check(sample: Any, folder: Path) -> bool:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene, blend = bpy.context.scene, str(folder / f"{sample.identifier}.blend")
     sample.build(scene)
-    began = time.process_time()
+    began, cpu_began = time.perf_counter(), time.process_time()
     bpy.ops.offbook.bake()
-    took, plays = time.process_time() - began, (scene.frame_end - scene.frame_start) / 24
+    took, cpu = time.perf_counter() - began, time.process_time() - cpu_began
+    plays = (scene.frame_end - scene.frame_start) / 24
     warnings = [each.text for each in scene.offbook.messages if each.level != "INFO"]
     bpy.ops.wm.save_as_mainfile(filepath=blend, copy=True)
     here = watch(scene, list(range(FRAMES)), blend)
@@ -77,7 +78,8 @@ def check(sample: Any, folder: Path) -> bool:
         changed = [name for name in here if differs(name, here[name], there[name])]
     outcome = f"DIFFERENTLY: {', '.join(changed)}" if changed else "the same"
     print(
-        f"{sample.label}: {plays:.0f} s baked in {took:.0f} s, and plays {outcome}",
+        f"{sample.label}: {plays:.0f} s baked in {took:.0f} s ({cpu:.0f} s of CPU),"
+        f" and plays {outcome}",
         *warnings,
         sep="\n  ",
         flush=True,
