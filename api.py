@@ -60,7 +60,7 @@ def bake(scene: Any) -> list[Message]:
 
 
 def clear(scene: Any, *, discard_edits: bool = False) -> None:
-    """Remove what bakes wrote to a scene. Unless told to, it will not lose keys edited by hand."""
-    from .addon.bake.job import clear_objects
+    """Remove what bakes wrote to a scene. Unless told to, it loses nothing changed or locked."""
+    from .addon.bake.clearing import clear_scene
 
-    clear_objects(scene, list(scene.objects), discard_edits)
+    clear_scene(scene, discard_edits)

@@ -8,6 +8,7 @@ import bpy
 
 from .bake import changes
 from .bake.job import forget_router
+from .bake.readying import upgrade_file
 from .ui import (
     adding,
     baking,
@@ -98,6 +99,7 @@ def unregister() -> None:
 def _handlers() -> list[tuple[Any, Any]]:
     return [
         (bpy.app.handlers.save_pre, overrides.name_rows),
+        (bpy.app.handlers.load_post, upgrade_file),
         *preview.handlers(),
         *changes.handlers(),
     ]

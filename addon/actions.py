@@ -7,6 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
+_KEY_COLUMNS = {
+    **dict.fromkeys(("interpolation", "handle_left_type", "handle_right_type"), (np.int32, 1)),
+    **dict.fromkeys(("co", "handle_left", "handle_right"), (np.float32, 2)),
+}
 
 
 def new_action(name: str, id_type: str = "OBJECT") -> Any:
@@ -37,6 +41,21 @@ def stash(animation: Any, action: Any, slot: Any = None) -> Any:
     track.name, track.mute = action.name, True
     assign(track.strips.new(action.name, 0, action), action, slot)
     return track
+
+
+def stashes_of(animation: Any, action: Any) -> list[Any]:
+    """The muted tracks that hold nothing but an action."""
+    muted = (track for track in animation.nla_tracks if track.mute)
+    return [track for track in muted if [strip.action for strip in track.strips] == [action]]
+
+
+def end_solo(animation: Any) -> None:
+    """Let every track play. Blender stays in solo mode even when the starred track has gone."""
+    for track in animation.nla_tracks:
+        track.is_solo = False
+    for track in animation.nla_tracks[:1]:
+        track.is_solo = True
+        track.is_solo = False
 
 
 def fcurves(action: Any, slot: Any = None) -> list[Any]:
@@ -92,6 +111,18 @@ def set_linear_keys_singly(curve: Any, frames: NDArray[Any], values: NDArray[Any
     for point, frame, value in zip(points, frames, values, strict=True):
         point.co, point.interpolation = (frame, value), "LINEAR"
     curve.update()
+
+
+def copy_fcurves(source: Any, target: Any) -> None:
+    """Copy curves that Offbook wrote into an action that `new_action` made."""
+    for curve in fcurves(source):
+        group = curve.group.name if curve.group else ""
+        copy = new_fcurve(target, curve.data_path, curve.array_index, group)
+        copy.keyframe_points.add(len(curve.keyframe_points))
+        for name, (dtype, width) in _KEY_COLUMNS.items():
+            values = np.empty(len(curve.keyframe_points) * width, dtype=dtype)
+            curve.keyframe_points.foreach_get(name, values)
+            copy.keyframe_points.foreach_set(name, values)
 
 
 def _set_enum(points: Any, name: str, item: str) -> None:

@@ -1,19 +1,16 @@
-"""How Offbook knows the motion that it wrote, and what it must remember to take it away again.
+"""An object's baked motion, and what it must remember in order to take that away again.
 
 All of it is kept on the action, which is always local data and which follows a duplicate.
 """
 
-import hashlib
 from typing import Any
 
-import numpy as np
-
-from . import actions
+from . import actions, ownership
 
 TRACK_NAME = "Offbook Motion"
-
-_TAG = "offbook_motion"
-_HANDLE_SLACK = 1e-4  # Blender rounds aligned handles afresh whenever it tidies a curve
+STRIP = "strip"
+"""The label, in the action's seal, of the strip that plays it."""
+MOTION = "offbook_motion"
 
 
 def turning_channel(obj: Any) -> str:
@@ -23,12 +20,13 @@ def turning_channel(obj: Any) -> str:
 
 
 def is_motion(action: Any) -> bool:
-    return action is not None and _TAG in action
+    """Whether it is baked motion or a copy of some, whoever owns it."""
+    return action is not None and MOTION in action
 
 
 def baked_paths(action: Any) -> set[str]:
     """What Offbook keyed in an action. Anything else in it, the animator has keyed since."""
-    return set(action[_TAG]["before"].keys()) if is_motion(action) else set()
+    return set(action[MOTION]["before"].keys()) if is_motion(action) else set()
 
 
 def own_keys_of(action: Any) -> Any:
@@ -37,17 +35,25 @@ def own_keys_of(action: Any) -> Any:
     if all(curve.data_path in paths for curve in actions.fcurves(action)):
         return None
     own = action.copy()
-    del own[_TAG]
+    disown(own)
     actions.remove_fcurves(own, paths)
     return own
 
 
 def motion_users(obj: Any) -> list[tuple[Any, Any]]:
-    """What plays an object's baked motion: its animation data, or a strip with its track."""
+    """What plays an object's baked motion: its animation data, or a strip with its track.
+
+    A muted track of the animator's own only stashes an action.
+    """
     animation = obj.animation_data
     if animation is None:
         return []
-    strips = [(strip, track) for track in animation.nla_tracks for strip in track.strips]
+    strips = [
+        (strip, track)
+        for track in animation.nla_tracks
+        for strip in track.strips
+        if not track.mute or strip.name.startswith(TRACK_NAME)
+    ]
     return [(user, track) for user, track in [(animation, None), *strips] if is_motion(user.action)]
 
 
@@ -58,72 +64,42 @@ def motion_of(obj: Any) -> Any:
 def unbaked(obj: Any, name: str) -> list[float]:
     """A property's value as the animator left it."""
     action = motion_of(obj)
-    stored = action[_TAG]["before"] if action else {}
+    stored = action[MOTION]["before"] if action else {}
     return list(stored.get(name, getattr(obj, name)))
 
 
 def had_animation(obj: Any) -> bool:
     """Whether it had animation data before it was first baked."""
     action = motion_of(obj)
-    return bool(action[_TAG]["had_animation"] if action else obj.animation_data)
+    return bool(action[MOTION]["had_animation"] if action else obj.animation_data)
 
 
-def seal(action: Any, before: dict[str, list[float]], had_animation_data: bool) -> None:
-    """Mark a finished action as Offbook's."""
-    digest, handles = _fingerprint(action, set(before))
-    action[_TAG] = {
-        "before": before,
-        "had_animation": had_animation_data,
-        "digest": digest,
-        "handles": handles,
-    }
+def remember(action: Any, before: dict[str, list[float]], had_animation_data: bool) -> None:
+    action[MOTION] = {"before": before, "had_animation": had_animation_data}
 
 
 def disown(action: Any) -> None:
-    """Make an action the animator's own."""
-    del action[_TAG]
+    """Make an action plain keys, of which Offbook knows nothing."""
+    for name in [name for name in action.keys() if name.startswith("offbook_")]:  # noqa: SIM118
+        del action[name]
 
 
 def values_to_restore(action: Any) -> dict[str, list[float]]:
-    return {name: list(values) for name, values in action[_TAG]["before"].items()}
+    return {name: list(values) for name, values in action[MOTION]["before"].items()}
 
 
 def is_edited(obj: Any) -> bool:
-    """Whether the animator has changed its baked keys, or moved or retimed their strip."""
-    for user, track in motion_users(obj):
-        # Keys on other channels of the active action are not edits: `own_keys_of` keeps them.
-        paths = (
-            {c.data_path for c in actions.fcurves(user.action)}
-            if track
-            else baked_paths(user.action)
-        )
-        digest, handles = _fingerprint(user.action, paths)
-        record = user.action[_TAG]
-        bent = abs(handles - record["handles"]) > _HANDLE_SLACK * (1 + handles)
-        if bent or digest != record["digest"]:
-            return True
-        if track and (user.frame_start != user.action_frame_start or user.scale != 1):
-            return True
-    return False
+    """Whether the animator has changed its baked keys, or how they are played."""
+    users = motion_users(obj)
+    return len(users) > 1 or any(_is_edited(*each) for each in users)
 
 
-def _fingerprint(action: Any, paths: set[str]) -> tuple[str, float]:
-    digest, handles = hashlib.sha256(), 0.0
-    curves = [curve for curve in actions.fcurves(action) if curve.data_path in paths]
-    for curve in sorted(curves, key=lambda c: (c.data_path, c.array_index)):
-        points = curve.keyframe_points
-        keys, left, right = np.empty((3, len(points) * 2), dtype=np.float32)
-        for name, values in (("co", keys), ("handle_left", left), ("handle_right", right)):
-            points.foreach_get(name, values)
-        easing = np.empty(len(points), dtype=np.int32)
-        points.foreach_get("interpolation", easing)
-        about = (
-            curve.data_path,
-            curve.array_index,
-            len(curve.modifiers),
-            curve.extrapolation,
-            curve.mute,
-        )
-        digest.update(repr(about).encode() + keys.tobytes() + easing.tobytes())
-        handles += float(np.abs(left - keys)[1::2].sum() + np.abs(right - keys)[1::2].sum())
-    return digest.hexdigest(), handles
+def _is_edited(user: Any, track: Any) -> bool:
+    changed = ownership.changes(user.action)
+    if track is None:  # keys on other channels of the active action are kept by `own_keys_of`
+        return ownership.keys_changed(changed)
+    if ownership.keys_changed(changed, or_added=True) or track.mute:
+        return True
+    # A strip that the animator pushed down is not in the seal.
+    is_retimed = user.frame_start != user.action_frame_start or user.scale != 1
+    return is_retimed or bool(ownership.part_changes(user.action, STRIP, user))

@@ -16,8 +16,8 @@ from support.everything import build, names, picture
 from support.staging import bake, texts
 
 import offbook
+from offbook.addon.bake.clearing import Clearing
 from offbook.addon.bake.crowds.records import whole_take
-from offbook.addon.bake.job import edited_among
 
 FILE = Path(__file__).parent / "files" / "baked_in_4.2.blend"
 FRAMES = (72, 1, 40)
@@ -46,7 +46,7 @@ def test_a_file_baked_in_4_2_plays_and_bakes_again(scene):
     scene, record = bpy.context.scene, json.loads(bpy.data.texts[RECORD].as_string())
     for frame, expected in zip(FRAMES, record["pictures"], strict=True):
         assert picture(scene, frame) == pytest.approx(np.array(expected), abs=1e-3)
-    assert edited_among(list(scene.objects)) == []
+    assert Clearing(scene).losses() == []
     assert whole_take(scene).handovers
 
     scene.objects["Mia"].location.x += 0.3

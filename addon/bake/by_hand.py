@@ -1,16 +1,14 @@
 """Hands a character's root and bones over to the animator's keys, within their ranges."""
 
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-import bpy
 import numpy as np
 from mathutils import Matrix, Quaternion
 
 from ...core.world.arrays import Floats
 from .. import actions
+from ..ownership import Transaction
 from ..rigs.keying import write_curve
-from ..rigs.record import TAG
 from ..scene.by_hand import TRANSFORM, ByHand, own_action, own_matrix, own_pose
 from ..scene.conflicts import own_curves
 
@@ -43,7 +41,7 @@ def still_keyed(member: "Member", frames: Floats) -> tuple[Floats, Floats]:
     return np.array([location for location, _ in poses]), np.array(undoing)
 
 
-def hold_stance(member: "Member", hand: ByHand, frame: float, undo: ExitStack) -> None:
+def hold_stance(member: "Member", hand: ByHand, frame: float, undo: Transaction) -> None:
     """Once its action is set aside, it must stand where that has it at the start."""
     for curve in (each for each in hand.curves if each.data_path in TRANSFORM):
         values = getattr(member.root, curve.data_path)
@@ -51,21 +49,18 @@ def hold_stance(member: "Member", hand: ByHand, frame: float, undo: ExitStack) -
         values[curve.array_index] = curve.evaluate(frame)
 
 
-def bone_keys(part: Any, undo: ExitStack) -> Any:
-    """A copy of the part's own action that moves only bones, or None if none would be left."""
+def bone_curves(part: Any) -> list[Any]:
+    """Those of the part's own action that move bones."""
     action, slot = own_action(part)
-    paths = {curve.data_path for curve in actions.fcurves(action, slot)} if action else set()
-    if not any(path.startswith("pose.") for path in paths):
-        return None
-    name = f"{part.name} By Hand (Offbook)"
-    copy = actions.new_action(name)
-    undo.callback(bpy.data.actions.remove, copy)
-    copy[TAG] = name
-    for curve in (c for c in actions.fcurves(action, slot) if c.data_path.startswith("pose.")):
+    curves = actions.fcurves(action, slot) if action else []
+    return [curve for curve in curves if curve.data_path.startswith("pose.")]
+
+
+def copy_curves(curves: list[Any], action: Any) -> None:
+    for curve in curves:
         first, last = curve.range()
         frames = np.arange(np.floor(first), np.ceil(last) + 1)
         values = np.array([curve.evaluate(frame) for frame in frames.tolist()])
         write_curve(
-            actions.new_fcurve(copy, curve.data_path, curve.array_index, ""), frames, values
+            actions.new_fcurve(action, curve.data_path, curve.array_index, ""), frames, values
         )
-    return copy

@@ -1,7 +1,6 @@
 """Writes what a character does over its other clips: gestures of the arms, and the jaw."""
 
 import math
-from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from ...core.perform.sitting import seatedness_of
 from ...core.perform.uses import Layer, layers_of, loudness
 from ...core.world.arrays import Floats, direction_of, left_of, unit
 from ...core.world.take import Take
+from ..ownership import Transaction
 from ..rigs.keying import rotation_rows
 from ..rigs.names import words
 from ..rigs.parts import bone_path, parts_of
@@ -28,7 +28,7 @@ LEG_WORDS = {"foot", "paw", "toe", "hoof"}
 HEAD_WORDS = {"neck", "head"}
 
 
-def write_gestures(reading: Reading, take: Take, frames: Floats, undo: ExitStack) -> None:
+def write_gestures(reading: Reading, take: Take, frames: Floats, undo: Transaction) -> None:
     rows = {each.speaker for each in take.speeches} | {each.listener for each in take.speeches}
     rows |= {use.character for use in take.uses}
     for row, member in enumerate(reading.members):
@@ -73,7 +73,7 @@ def _write_clip(
     purpose: str,
     layer: Layer,
     frames: Floats,
-    undo: ExitStack,
+    undo: Transaction,
 ) -> None:
     assert member.figure is not None
     motion = prepare(member.figure.study, (purpose,)).motions[purpose]

@@ -18,15 +18,13 @@ from ...core.world.scenery import Scenery
 from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Work, share
-from .. import baked
 from ..scene.read import Reading, read_scene
-from .changes import forget_scene, replaying
-from .crowds.records import baked_crowds, check_whole, clear_crowds, whole_take
-from .filming.clearing import clear_shots, edited_equipment
-from .scattering import remove_scattered, scattered_in
-from .store import store_messages, store_take, take_fingerprint
-from .stories import clear_stories, staged
-from .write import unbake, with_edited_keys, write_take
+from .changes import replaying
+from .crowds.records import check_whole, whole_take
+from .readying import ready
+from .store import take_fingerprint
+from .stories import staged
+from .write import write_take
 
 READ_UNTIL, SIMULATE_UNTIL = 0.15, 0.65
 PERFORMING_SHARE = 0.3  # of what follows
@@ -51,6 +49,7 @@ def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]
 
     With a frame, all that the last bake has before it is kept.
     """
+    ready(scene)
     with staged(scene):
         return (yield from _bake(scene, from_frame))
 
@@ -87,6 +86,7 @@ def new_seed(scene: Any, seed: int) -> Iterator[None]:
 
 def write_again(scene: Any, take: Take, cut_held_until: float = math.inf) -> Work[list[Message]]:
     """Write a Take that has been simulated already, with the notes as they now stand."""
+    ready(scene)
     reading = yield from share(read_scene(scene), 0, READ_UNTIL)
     stage = reading.stage
     take = for_replay(take, stage)
@@ -121,31 +121,3 @@ def finish_take(
     performances = yield from share(performing, 0, PERFORMING_SHARE)
     writing = write_take(scene, reading, take, performances, cut_held_until)
     return (yield from share(writing, PERFORMING_SHARE, 1))
-
-
-def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -> None:
-    """Take away all that bakes have written to some objects."""
-    if not discard_edits and (edited := edited_among(objects)):
-        raise OffbookError(
-            f"{edited[0].name}'s baked keys were edited by hand, and Clear would lose that work. "
-            "Confirm in the panel, or pass discard_edits=True.",
-            edited[0].name,
-        )
-    is_whole_scene = set(objects) >= set(scene.objects)
-    unbake(objects)
-    clear_crowds(scene, objects)
-    if is_whole_scene:
-        clear_shots(scene)
-    is_all = not baked_crowds(scene) and not any(baked.motion_of(obj) for obj in scene.objects)
-    clear_stories(scene, objects, is_all)
-    if is_all:
-        remove_scattered(scattered_in(scene))
-        store_take(scene, None)
-        store_messages(scene, [])
-        store_messages(scene, [], scene.offbook.blemishes)
-        forget_scene(scene)
-        scene.offbook.approved = False
-
-
-def edited_among(objects: list[Any]) -> list[Any]:
-    return with_edited_keys(objects) + edited_equipment(objects)

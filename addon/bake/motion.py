@@ -1,36 +1,101 @@
-"""Puts baked motion on an object and takes it off. Every change says how to undo it."""
+"""Puts baked motion on an object and takes it off."""
 
-from contextlib import ExitStack
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core.world.curves import Keys
-from .. import actions, baked
+from .. import actions, baked, ownership
+from ..ownership import Transaction
 
 GROUP = "Offbook"
 
 
-def write_motion(obj: Any, channels: dict[str, Keys], undo: ExitStack) -> None:
-    """Replace an object's baked motion. The old action stays in the file until `tidy`."""
+def write_motion(obj: Any, channels: dict[str, Keys], undo: Transaction) -> None:
+    """Replace an object's baked motion, in the same action where that harms nothing."""
     before = {path: baked.unbaked(obj, path) for path in channels}
-    had_animation = baked.had_animation(obj)
-    remove_motion(obj, undo)
-    action = actions.new_action(_name_for(obj))
-    undo.callback(bpy.data.actions.remove, action)
+    had_animation, earlier = baked.had_animation(obj), baked.motion_of(obj)
+    _put_back(obj, undo)
+    action = undo.action(f"{obj.name} Motion (Offbook)", earlier)
+    if action != earlier:
+        remove_motion(obj, undo)
     for path, keys in channels.items():
-        undo.callback(setattr, obj, path, list(getattr(obj, path)))
-        for index, (values, slopes) in enumerate(zip(keys.values.T, keys.slopes.T, strict=True)):
-            kept = slice(None) if np.ptp(values) > 0 else slice(1)
-            curve = actions.new_fcurve(action, path, index, GROUP)
-            actions.set_keys(curve, keys.frames[kept], values[kept], slopes[kept])
-    baked.seal(action, before, had_animation)
+        key_channel(obj, action, path, keys, undo)
+    baked.remember(action, before, had_animation)
 
     if obj.animation_data is None:
         obj.animation_data_create()
         undo.callback(obj.animation_data_clear)
     animation = obj.animation_data
+    if action != earlier:
+        _play(animation, action, undo)
+    for strip, track in baked.motion_users(obj):
+        if track is not None:
+            let_all_tracks_play(animation, undo)
+            fit_strip(strip, undo)
+
+
+def key_channel(obj: Any, action: Any, path: str, keys: Keys, undo: Transaction) -> None:
+    undo.callback(setattr, obj, path, list(getattr(obj, path)))
+    for index, (values, slopes) in enumerate(zip(keys.values.T, keys.slopes.T, strict=True)):
+        kept = slice(None) if np.ptp(values) > 0 else slice(1)
+        curve = actions.new_fcurve(action, path, index, GROUP)
+        actions.set_keys(curve, keys.frames[kept], values[kept], slopes[kept])
+
+
+def fit_strip(strip: Any, undo: Transaction) -> None:
+    """Have a strip play the whole of its action, in the timeline's own frames."""
+    undo.callback(_span, strip, strip.action_frame_start, strip.action_frame_end)
+    _span(strip, *strip.action.frame_range)
+    if strip.name.startswith(baked.TRACK_NAME):
+        undo.seal_part(strip.action, baked.STRIP, strip)
+
+
+def let_all_tracks_play(animation: Any, undo: Transaction) -> None:
+    for track in (each for each in animation.nla_tracks if each.is_solo):
+        undo.callback(setattr, track, "is_solo", True)
+    actions.end_solo(animation)
+    undo.change(animation, "use_nla", True)
+
+
+def remove_motion(obj: Any, undo: Transaction) -> None:
+    """Stop an object playing its baked motion, and put its transform back."""
+    _put_back(obj, undo)
+    for user, track in baked.motion_users(obj):
+        action, animation = user.action, obj.animation_data
+        if track is None:
+            if own := baked.own_keys_of(action):
+                own.name = f"{obj.name}Action"
+                undo.callback(bpy.data.actions.remove, own)
+                undo.amend(action).discard(ownership.ADDED_CURVES)  # they are safe in `own`
+            undo.callback(actions.assign, user, action, actions.slot_of(user))
+            actions.assign(user, own)
+        else:
+            undo.callback(_add_track, animation, action)
+            track.strips.remove(user)
+            if not track.strips:
+                track.is_solo = False
+                animation.nla_tracks.remove(track)
+        _set_aside(action, animation, undo)
+
+
+def _set_aside(action: Any, animation: Any, undo: Transaction) -> None:
+    """What the animator has put by, or made by copying, outlasts the bake that it came from."""
+    is_stashed = any(s.action == action for track in animation.nla_tracks for s in track.strips)
+    if not (undo.owns(action) or action.users):
+        undo.change(action, "use_fake_user", True)
+    elif is_stashed or action.use_fake_user:
+        undo.release(action)
+
+
+def _put_back(obj: Any, undo: Transaction) -> None:
+    for user, _ in baked.motion_users(obj):
+        for path, values in baked.values_to_restore(user.action).items():
+            undo.change(obj, path, values)
+
+
+def _play(animation: Any, action: Any, undo: Transaction) -> None:
     # As the active action, the keys show in the timeline, ready to edit.
     if animation.action is None and animation.action_blend_type == "REPLACE":
         actions.assign(animation, action)
@@ -40,36 +105,10 @@ def write_motion(obj: Any, channels: dict[str, Keys], undo: ExitStack) -> None:
         undo.callback(animation.nla_tracks.remove, track)
 
 
-def remove_motion(obj: Any, undo: ExitStack) -> None:
-    """Stop an object playing its baked motion, and put its transform back."""
-    for user, track in baked.motion_users(obj):
-        action = user.action
-        if track is None:
-            if own := baked.own_keys_of(action):
-                own.name = f"{obj.name}Action"
-                undo.callback(bpy.data.actions.remove, own)
-            undo.callback(actions.assign, user, action, actions.slot_of(user))
-            actions.assign(user, own)
-        else:
-            undo.callback(_add_track, obj.animation_data, action)
-            track.strips.remove(user)
-            if not track.strips:
-                obj.animation_data.nla_tracks.remove(track)
-        for path, values in baked.values_to_restore(action).items():
-            undo.callback(setattr, obj, path, list(getattr(obj, path)))
-            setattr(obj, path, values)
-
-
-def tidy(objects: list[Any]) -> None:
-    """Delete motion that nothing plays, and give the new actions the names that frees."""
-    bpy.data.batch_remove([a for a in bpy.data.actions if baked.is_motion(a) and not a.users])
-    for obj in objects:
-        if action := baked.motion_of(obj):
-            action.name = _name_for(obj)
-
-
-def _name_for(obj: Any) -> str:
-    return f"{obj.name} Motion (Offbook)"
+def _span(strip: Any, first: float, last: float) -> None:
+    # Each end is clamped by the other, so whichever way they move, one must be set twice.
+    strip.action_frame_end, strip.action_frame_start = last, first
+    strip.action_frame_end, strip.frame_start_ui = last, first
 
 
 def _add_track(animation: Any, action: Any) -> Any:
@@ -77,6 +116,7 @@ def _add_track(animation: Any, action: Any) -> Any:
     track = animation.nla_tracks.new()
     track.name = baked.TRACK_NAME
     strip = track.strips.new(baked.TRACK_NAME, int(action.frame_range[0]), action)
+    strip.name = baked.TRACK_NAME
     actions.assign(strip, action)
     if active is not None:
         animation.nla_tracks.active = active

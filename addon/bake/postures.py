@@ -1,7 +1,6 @@
 """Reads a humanoid's joints as its baked clips move them, and keys a posture over those."""
 
 import math
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +12,7 @@ from ...core.perform.limbs import NO_TURN, Joints
 from ...core.perform.rotations import compose, in_axes, inverse
 from ...core.world.arrays import Floats, Ints, direction_of, left_of
 from ...core.world.work import Work
+from ..ownership import Transaction
 from ..rigs.humanoid import map_humanoid
 from ..rigs.keying import rotation_rows
 from ..rigs.parts import bone_path, parts_of
@@ -102,7 +102,7 @@ def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:
 
 
 def write_posture(
-    humanoid: Humanoid, posture: Posture, frames: Floats, scale: float, undo: ExitStack
+    humanoid: Humanoid, posture: Posture, frames: Floats, scale: float, undo: Transaction
 ) -> None:
     write_layer(humanoid.armature, LAYER, _layer_values(humanoid, posture, scale), frames, undo)
 

@@ -1,6 +1,5 @@
 """Writes a Take's stage business: the props' keys, and the poses of those who hold them or sit."""
 
-from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from ...core.world.arrays import UP, Floats, angle_of, shortest_turn, unit_and_l
 from ...core.world.take import Take
 from ...core.world.work import Work
 from .. import baked
+from ..ownership import Transaction
 from ..scene.props import CARRIERS
 from ..scene.read import Reading
 from .channels import channels_of
@@ -23,7 +23,7 @@ STEEPEST = np.radians(89.7)
 
 
 def write_business(
-    scene: Any, reading: Reading, take: Take, frames: Floats, undo: ExitStack
+    scene: Any, reading: Reading, take: Take, frames: Floats, undo: Transaction
 ) -> Work[list[Any]]:
     """Call once the characters' own motion is written. Returns the props that were moved."""
     write_gestures(reading, take, frames, undo)

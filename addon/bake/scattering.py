@@ -1,6 +1,6 @@
 """The copies that emitters scatter: each is keyed to appear, fall and, if eaten, vanish."""
 
-from contextlib import ExitStack
+from collections import Counter
 from typing import Any
 
 import bpy
@@ -12,75 +12,82 @@ from ...core.world.stage import GRAVITY, STEP, Clock
 from ...core.world.take import Take
 from ...core.world.work import Work
 from .. import actions
+from ..ownership import Kind, Transaction, keys_changed, owned
 from ..scene.emitters import Scattered
 from ..scene.read import Reading
 from .motion import GROUP
 from .vanishing import CUT, SIZE
 
 COLLECTION = "Offbook Scattered"
-_TAG = "offbook_scattered"
 _WHOLE, _GONE = 1.0, 0.0
 
 
-def write_scattered(scene: Any, reading: Reading, take: Take, undo: ExitStack) -> Work[None]:
-    """Into a new collection. The last bake's stays until `remove_scattered`."""
+def write_scattered(reading: Reading, take: Take, undo: Transaction) -> Work[None]:
     last = take.clock.seconds(take.clock.last_frame)
     due = {index: each for index, each in reading.scattered.items() if each.drop.leaves <= last}
-    if not due:
-        return
-    collection: Any = bpy.data.collections.new(COLLECTION)
-    collection[_TAG] = True
-    undo.callback(remove_scattered, [collection])
     eaten = {entity - len(reading.stage.casting): step * STEP for entity, step in take.destroyed}
+    copies, counts = [], Counter[int]()
     for index, each in due.items():
-        copy = _copy_of(each, collection, reading.scale)
-        action = actions.new_action(f"{copy.name} (Offbook)")
-        action[_TAG] = True
-        _key_size(action, each.drop, eaten.get(index), take.clock)
-        if each.drop.lands > each.drop.leaves:
-            _key_flight(action, each.drop, take.clock, reading.scale)
-        actions.assign(copy.animation_data_create(), action)
+        counts[each.identity] += 1
+        key = f"{each.identity} {each.pattern.obj.type} {counts[each.identity]}"
+        copy = undo.find(Kind.SCATTERED, key) or _new_copy(each, key, undo)
+        _place(copy, each, reading.scale, undo)
+        copies.append(copy)
+        if action := _empty_action(copy, undo):
+            _key_size(action, each.drop, eaten.get(index), take.clock)
+            if each.drop.lands > each.drop.leaves:
+                _key_flight(action, each.drop, take.clock, reading.scale)
         yield None
-    scene.collection.children.link(collection)
+    undo.discard_others(Kind.SCATTERED, copies)
 
 
 def scattered_in(scene: Any) -> list[Any]:
-    """The collections that bakes have made."""
-    collections = scene.collection.children_recursive
-    return [each for each in collections if _TAG in each and not each.library]
+    return owned(scene, Kind.SCATTERED)
 
 
-def remove_scattered(collections: list[Any]) -> None:
-    """What the animator has put in them stays, and they with it."""
-    if not collections:
-        return
-    bpy.data.batch_remove([obj for each in collections for obj in each.objects if _TAG in obj])
-    unused = [action for action in bpy.data.actions if action.get(_TAG) and not action.users]
-    empty = [each for each in collections if not (each.objects or each.children)]
-    bpy.data.batch_remove([*unused, *empty])
-
-
-def name_scattered(scene: Any) -> None:
-    """Call once the last bake's collection has gone, and freed its name."""
-    for collection in scattered_in(scene):
-        collection.name = COLLECTION
-
-
-def _copy_of(scattered: Scattered, collection: Any, scale: float) -> Any:
-    pattern, drop = scattered.pattern.obj, scattered.drop
-    copy: Any = bpy.data.objects.new(f"Scattered {pattern.name}", pattern.data)
-    copy[_TAG], copy.offbook.role = True, "IGNORE"
-    collection.objects.link(copy)
-    copy.color = pattern.color
-    if pattern.instance_type == "COLLECTION":
-        copy.instance_type, copy.instance_collection = "COLLECTION", pattern.instance_collection
-    for own, slot in zip(copy.material_slots, pattern.material_slots, strict=False):
-        if slot.link == "OBJECT":
-            own.link, own.material = "OBJECT", slot.material
-    turn = Matrix.Rotation(drop.turn, 3, "Z")
-    place = (Vector(drop.spot) + turn @ Vector(scattered.pattern.origin)) / scale
-    copy.matrix_basis = Matrix.Translation(place) @ (turn @ scattered.pattern.axes).to_4x4()
+def _new_copy(scattered: Scattered, key: str, undo: Transaction) -> Any:
+    pattern = scattered.pattern.obj
+    copy = bpy.data.objects.new(f"Scattered {pattern.name}", pattern.data)
+    undo.add(copy, Kind.SCATTERED, key).offbook.role = "IGNORE"
+    undo.collection(COLLECTION).objects.link(copy)
     return copy
+
+
+def _place(copy: Any, scattered: Scattered, scale: float, undo: Transaction) -> None:
+    pattern, drop = scattered.pattern.obj, scattered.drop
+    turn = Matrix.Rotation(drop.turn, 3, "Z")
+    _, rotation, size = (turn @ scattered.pattern.axes).to_4x4().decompose()
+    values = {
+        "location": (Vector(drop.spot) + turn @ Vector(scattered.pattern.origin)) / scale,
+        "rotation_euler": rotation.to_euler(),
+        "scale": size,
+        "color": pattern.color,
+        "delta_location": (0, 0, 0),
+    }
+    if pattern.data:
+        values["data"] = pattern.data
+    elif pattern.instance_type == "COLLECTION":
+        values |= {
+            name: getattr(pattern, name) for name in ("instance_type", "instance_collection")
+        }
+    for path, value in values.items():
+        undo.update(copy, path, value)
+    for index, slot in enumerate(pattern.material_slots[: len(copy.material_slots)]):
+        if slot.link == "OBJECT":
+            undo.update(copy, f"material_slots[{index}].link", "OBJECT")
+            undo.update(copy, f"material_slots[{index}].material", slot.material)
+
+
+def _empty_action(copy: Any, undo: Transaction) -> Any:
+    """None where the animator has keyed the copy themselves."""
+    animation = copy.animation_data_create()
+    earlier = animation.action
+    if earlier and (not undo.owns(earlier) or keys_changed(undo.amend(earlier), or_added=True)):
+        return None
+    action = undo.action(f"{copy.name} (Offbook)", earlier)
+    undo.callback(actions.assign, animation, earlier)
+    actions.assign(animation, action)
+    return action
 
 
 def _key_size(action: Any, drop: Drop, eaten: float | None, clock: Clock) -> None:

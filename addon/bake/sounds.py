@@ -1,10 +1,13 @@
-"""Clips' sounds as speakers that follow their characters.
+"""Sounds as speakers. A clip's follows its character, and a line's stays before the camera.
 
 A script cannot add a second sound strip to a speaker, so each playing has a speaker of its own.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -14,82 +17,124 @@ from ...core.perform.sounds import sound_starts
 from ...core.world.messages import OffbookError
 from ...core.world.stage import STEP
 from ...core.world.take import Take
+from ..ownership import Kind, Transaction, key_of, owned
 from ..scene.read import Reading
 from ..scene.sounds import sounds_of
 from ..scene.stories.recordings import recording_files
 from ..scene.tables import action_playings
-from .store import own_collection
 
 COLLECTION = "Offbook Sounds"
 MOST_SPEAKERS = 5000
 SPEAKER_SIZE = 0.05
 FULL_VOLUME_WITHIN = 4.0  # metres of the camera
-
-_TAG = "offbook_sound"
+_START = "animation_data.nla_tracks[0].strips[0].frame_start_ui"
+_DOPPLER = "offbook_doppler_factor"
+"""On a scene whose Doppler Factor a bake has set to 0: what it was."""
 
 
 def write_sounds(
-    scene: Any, reading: Reading, take: Take, performances: dict[int, Performance], undo: ExitStack
+    scene: Any,
+    reading: Reading,
+    take: Take,
+    performances: dict[int, Performance],
+    undo: Transaction,
 ) -> None:
-    """Add the speakers. Those that they replace stay until `remove_speakers`."""
-    playings = list(_playings(reading, performances))
-    playings += action_playings(scene, reading.stage, [m.root for m in reading.members], take)
-    playings += _spoken(scene, reading, take, undo)
-    count = sum(len(frames) for *_, frames in playings)
+    """A character who keeps its last bake keeps its speakers too."""
+    effects = list(_playings(reading, performances))
+    effects += action_playings(scene, reading.stage, [m.root for m in reading.members], take)
+    lines = list(_spoken(scene, reading, take, undo))
+    count = sum(len(frames) for *_, frames in (*effects, *lines))
     if count > MOST_SPEAKERS:
         raise OffbookError(
             f"The sounds would play {count:,} times, and the limit is {MOST_SPEAKERS:,}. "
             "Take the Sound off the clips and tables of characters in the background."
         )
-    if not count:
-        return
-    collection = own_collection(scene, COLLECTION, _TAG, undo)
-    with _pattern() as pattern:
-        for root, purpose, sound, frames in playings:
-            name = f"{root.name} {purpose.title()} Sound"
-            data: Any = bpy.data.speakers.new(name)
-            undo.callback(bpy.data.speakers.remove, data)
-            data.sound, data.distance_reference = sound, FULL_VOLUME_WITHIN / reading.scale
-            for frame in frames:
-                speaker = pattern.copy()
-                undo.callback(bpy.data.objects.remove, speaker)
-                speaker.data, speaker[_TAG] = data, f"{name} {frame:.0f}"
-                speaker.animation_data.nla_tracks[0].strips[0].frame_start_ui = frame
-                speaker.constraints.new("COPY_LOCATION").target = root
-                collection.objects.link(speaker)
+    with ExitStack() as temporary:
+        writer = _Speakers(reading, cache(lambda: temporary.enter_context(_pattern())), undo)
+        for playing in effects:
+            writer.write(*playing, is_line=False)
+        for playing in lines:
+            writer.write(*playing, is_line=True)
+    settled = [member.identity for member in reading.members if not member.is_simulated]
+    undo.discard_others(Kind.SPEAKER, [*writer.written, *speakers_of(scene, settled)])
+    if count:
+        _stop_doppler(scene, undo)
 
 
-def speakers_of(roots: list[Any]) -> list[Any]:
-    """The speakers that bakes gave to some characters, and to any that have been deleted."""
-    owners = {*roots, None}
-    speakers = (obj for obj in bpy.data.objects if _is_ours(obj))
-    return [obj for obj in speakers if _owner_of(obj) in owners]
+def speakers_of(scene: Any, identities: list[int]) -> list[Any]:
+    """The speakers that bakes gave to some characters."""
+    wanted = set(map(str, identities))
+    speakers = owned(scene, Kind.SPEAKER)
+    return [each for each in speakers if key_of(each).partition(" ")[0] in wanted]
 
 
-def remove_speakers(speakers: list[Any]) -> None:
-    if not speakers:
-        return
-    datas = {speaker.data for speaker in speakers}
-    bpy.data.batch_remove(speakers)
-    ours = [each for each in bpy.data.collections if _is_ours(each)]
-    empty = [each for each in ours if not (each.objects or each.children)]
-    bpy.data.batch_remove([*empty, *(data for data in datas if not data.users)])
-    bpy.data.batch_remove([each for each in bpy.data.sounds if _is_ours(each) and not each.users])
+def speaker_key(identity: int, purpose: str, number: int) -> str:
+    return f"{identity} {purpose} {number}"
 
 
-def name_speakers(speakers: list[Any]) -> None:
-    """Call once those that they replace have gone, and freed their names."""
-    for speaker in speakers:
-        speaker.name = speaker[_TAG]
-        speaker.data.name = speaker[_TAG].rpartition(" ")[0]
+def restore_doppler(scene: Any) -> None:
+    factor = scene.pop(_DOPPLER, None)
+    if factor is not None and not scene.audio_doppler_factor:
+        scene.audio_doppler_factor = factor
 
 
-def _is_ours(data: Any) -> bool:
-    return _TAG in data and not data.library
+def _stop_doppler(scene: Any, undo: Transaction) -> None:
+    """At a cut the listener jumps, and all that is heard would chirp."""
+    if _DOPPLER not in scene:
+        scene[_DOPPLER] = scene.audio_doppler_factor
+        undo.callback(scene.pop, _DOPPLER)
+        undo.change(scene, "audio_doppler_factor", 0.0)
 
 
-def _owner_of(speaker: Any) -> Any:
-    return getattr(speaker.constraints[0], "target", None) if speaker.constraints else None
+class _Speakers:
+    def __init__(self, reading: Reading, pattern: Callable[[], Any], undo: Transaction) -> None:
+        self.written: list[Any] = []
+        self._pattern, self._undo, self._scale = pattern, undo, reading.scale
+        self._identities = reading.identities() | {m.root: m.identity for m in reading.members}
+        self._counts = Counter[tuple[Any, str]]()
+
+    def write(
+        self, root: Any, purpose: str, sound: Any, frames: list[float], is_line: bool
+    ) -> None:
+        undo, identity = self._undo, self._identities[root]
+        name = f"{root.name} {purpose.title()} Sound"
+        key = f"{identity} {purpose} {'' if is_line else sound.name}"
+        data = undo.find(Kind.DATA, key) or undo.add(bpy.data.speakers.new(name), key=key)
+        undo.name(data, name)
+        undo.update(data, "sound", sound)
+        undo.update(data, "distance_reference", FULL_VOLUME_WITHIN / self._scale)
+        undo.update(data, "attenuation", 0.0 if is_line else 1.0)
+        for frame in frames:
+            self._counts[root, purpose] += 1
+            key = speaker_key(identity, purpose, self._counts[root, purpose])
+            speaker = undo.find(Kind.SPEAKER, key) or self._new(key, is_line)
+            undo.name(speaker, f"{name} {frame:.0f}")
+            undo.update(speaker, "data", data)
+            if not is_line:
+                undo.update(speaker, "constraints[0].target", root)
+            undo.update(speaker, _START, frame)
+            self.written.append(speaker)
+
+    def _new(self, key: str, is_line: bool) -> Any:
+        speaker = self._undo.add(self._pattern().copy(), Kind.SPEAKER, key)
+        if is_line:
+            _keep_before_the_camera(speaker)
+        else:
+            speaker.constraints.new("COPY_LOCATION")
+        self._undo.collection(COLLECTION).objects.link(speaker)
+        return speaker
+
+
+def _keep_before_the_camera(speaker: Any) -> None:
+    """Dialogue is mixed to the centre, through every cut. These drivers need no Python."""
+    for axis, curve in enumerate(speaker.driver_add("location")):
+        for name, column in (("place", 3), ("back", 2)):
+            variable = curve.driver.variables.new()
+            variable.name, variable.type = name, "CONTEXT_PROP"
+            target = variable.targets[0]
+            target.data_path = f"camera.matrix_world[{column}][{axis}]"
+            target.use_fallback_value = True
+        curve.driver.expression = "place - back"
 
 
 def _playings(
@@ -108,20 +153,25 @@ def _playings(
 
 
 def _spoken(
-    scene: Any, reading: Reading, take: Take, undo: ExitStack
+    scene: Any, reading: Reading, take: Take, undo: Transaction
 ) -> Iterator[tuple[Any, str, Any, list[float]]]:
     """The same for the recordings of a story's lines."""
     is_recorded = bool(reading.stage.dressing.recordings)
     files = {file.name: file for file in recording_files(scene)} if is_recorded else {}
     for speech in take.speeches:
         if speech.sound in files and speech.start < take.clock.steps:
-            sound: Any = bpy.data.sounds.load(str(files[speech.sound]), check_existing=False)
-            undo.callback(bpy.data.sounds.remove, sound)
-            sound.use_mono, sound[_TAG] = True, True
-            if bpy.data.filepath and scene.offbook.recordings.startswith("//"):
-                sound.filepath = bpy.path.relpath(sound.filepath)
+            sound = _recording(scene, str(files[speech.sound]), undo)
             frame = take.clock.frame(speech.start * STEP)
             yield reading.members[speech.speaker].root, f"line {speech.line}", sound, [frame]
+
+
+def _recording(scene: Any, path: str, undo: Transaction) -> Any:
+    key = Path(path).name
+    sound = undo.find(Kind.DATA, key) or undo.add(bpy.data.sounds.load(path), key=key)
+    is_relative = bpy.data.filepath and scene.offbook.recordings.startswith("//")
+    undo.update(sound, "filepath", bpy.path.relpath(path) if is_relative else path)
+    undo.update(sound, "use_mono", True)
+    return sound
 
 
 @contextmanager

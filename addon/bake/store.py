@@ -1,6 +1,5 @@
-"""What a bake leaves on the scene itself: its messages, its Take and its collections."""
+"""What a bake leaves on the scene itself: its messages and its Take."""
 
-from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -11,23 +10,21 @@ from ...core.world.take import Take
 _TAKE = "offbook_take"
 
 
-def own_collection(scene: Any, name: str, tag: str, undo: ExitStack) -> Any:
-    """The scene's local collection that has a tag. It is made if there is none."""
-    for collection in scene.collection.children_recursive:
-        if tag in collection and not collection.library:
-            return collection
-    collection = bpy.data.collections.new(name)
-    undo.callback(bpy.data.collections.remove, collection)
-    collection[tag] = True
-    scene.collection.children.link(collection)
-    return collection
-
-
 def store_messages(scene: Any, messages: list[Message], into: Any = None) -> None:
     """The gravest first. They go in the scene's own list, unless another is given."""
     if into is None:
         into, scene.offbook.active_message = scene.offbook.messages, 0
     into.clear()
+    _append(scene, messages, into)
+
+
+def tell(scene: Any, messages: list[Message]) -> None:
+    """Add to the scene's messages whatever they do not say already."""
+    said = {item.text for item in scene.offbook.messages}
+    _append(scene, [each for each in messages if each.text not in said], scene.offbook.messages)
+
+
+def _append(scene: Any, messages: list[Message], into: Any) -> None:
     for message in sorted(messages, key=lambda message: -message.level.value):
         item = into.add()
         item.level, item.text = message.level.name, message.text

@@ -1,7 +1,6 @@
 """Keys that scale what was consumed to nothing, as part of its baked motion."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -10,16 +9,17 @@ from ...core.world.arrays import Mask
 from ...core.world.curves import Keys
 from ...core.world.stage import STEP
 from ...core.world.take import Take
-from .. import actions, baked
+from .. import baked
+from ..ownership import Transaction
 from ..scene.read import Reading
-from .motion import GROUP, write_motion
+from .motion import fit_strip, key_channel, write_motion
 
 CUT = 0.004
 """Seconds. A slow shrinking would send a thing flying to its origin, which may be far off."""
 SIZE = "delta_scale"
 
 
-def write_vanishing(reading: Reading, take: Take, moved: list[Any], undo: ExitStack) -> list[Any]:
+def write_vanishing(reading: Reading, take: Take, moved: list[Any], undo: Transaction) -> list[Any]:
     """`moved` are those whose motion this bake has written. Returns the others that it keys."""
     others = []
     for obj, present in _comings_and_goings(reading, take):
@@ -47,11 +47,11 @@ def _comings_and_goings(reading: Reading, take: Take) -> Iterator[tuple[Any, Mas
             yield prop.root, np.arange(max(take.clock.steps, step + 1)) < max(step, 1)
 
 
-def _add_to_motion(obj: Any, keys: Keys, undo: ExitStack) -> None:
+def _add_to_motion(obj: Any, keys: Keys, undo: Transaction) -> None:
     action = baked.motion_of(obj)
     before = {**baked.values_to_restore(action), SIZE: baked.unbaked(obj, SIZE)}
-    undo.callback(setattr, obj, SIZE, list(obj.delta_scale))
-    for axis in range(3):
-        curve = actions.new_fcurve(action, SIZE, axis, GROUP)
-        actions.set_keys(curve, keys.frames, keys.values[:, axis], keys.slopes[:, axis])
-    baked.seal(action, before, baked.had_animation(obj))
+    key_channel(obj, action, SIZE, keys, undo)
+    baked.remember(action, before, baked.had_animation(obj))
+    for strip, track in baked.motion_users(obj):
+        if track is not None:
+            fit_strip(strip, undo)

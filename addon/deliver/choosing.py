@@ -17,7 +17,7 @@ def chosen_objects(scene: Any, with_set: bool) -> set[Any]:
     roles = Roles(scene)
     acting = {obj for obj in rendered if roles.role(obj) in {*CHARACTER_ROLES, "PROP"}}
     moved = {part for obj in roles.objects if baked.motion_of(obj) for part in roles.parts(obj)}
-    scattered = {obj for each in scattered_in(scene) for obj in each.objects}
+    scattered = set(scattered_in(scene))
     return rendered & (acting | moved | scattered)
 
 

@@ -1,9 +1,9 @@
 """Stand-ins for the characters: bare triangles, since a rig is too slow to play by the hundred."""
 
 from collections.abc import Hashable
-from contextlib import ExitStack
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...core.acting.situation import Situation
@@ -16,6 +16,7 @@ from ...core.world.triangles import normals
 from ...core.world.work import finish
 from ..bake.crowds.data import Store
 from ..bake.crowds.snapshots import take_snapshots
+from ..ownership import Transaction
 from ..rigs.parts import parts_of
 from ..scene.characters import Member
 from ..scene.crowds.actors import Actor, actor_of
@@ -40,7 +41,7 @@ class Look:
         if not (missing := [each for each in wanted if each not in self._surfaces]):
             return
         missing = list({pose for each in missing for pose in poses_of_clip(each)})
-        with ExitStack() as undo:
+        with Transaction(bpy.context.scene) as undo:
             mesh, poses = finish(take_snapshots(Store("Preview", undo), self._actor, missing))
             corners = np.array([triangle.vertices for triangle in mesh.loop_triangles])
             paints = [each.diffuse_color[:] if each else UNPAINTED for each in mesh.materials]

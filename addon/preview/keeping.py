@@ -1,6 +1,5 @@
 """Keep: what a preview showed becomes a bake, and what was dragged gets keys of its own."""
 
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +16,7 @@ from .. import baked
 from ..bake.channels import channels_of
 from ..bake.job import finish_take
 from ..bake.motion import write_motion
+from ..ownership import Transaction
 from ..scene.bodies import Body
 from ..scene.characters import Member
 from ..scene.read import Reading
@@ -39,20 +39,20 @@ def keep(
         members=[_lasting(member, steps) for member in reading.members],
         props={index: _lasting(prop, steps) for index, prop in reading.props.items()},
     )
-    with ExitStack() as undo:
+    with Transaction(scene) as undo:
         for obj, name in dragged.items():
             _key_drag(obj, run_through.offsets[name][:steps], reading, take, undo)
         undo.callback(setattr, scene, "frame_end", scene.frame_end)
         scene.frame_end = take.clock.last_frame
         yield from finish_take(scene, reading, take, run_through.state.situation.router)
-        undo.pop_all()
+        undo.commit()
 
 
 def _lasting(member: Member, steps: int) -> Member:
     return replace(member, parent_spaces=held(member.parent_spaces, steps))
 
 
-def _key_drag(obj: Any, offsets: Floats, reading: Reading, take: Take, undo: ExitStack) -> None:
+def _key_drag(obj: Any, offsets: Floats, reading: Reading, take: Take, undo: Transaction) -> None:
     """The keys are the animator's, so a later bake plays against them and Clear leaves them."""
     hero = next((member for member in reading.members if member.root == obj), None)
     member = hero or _as_member(obj, len(offsets), reading.scale)
@@ -62,6 +62,7 @@ def _key_drag(obj: Any, offsets: Floats, reading: Reading, take: Take, undo: Exi
     write_motion(obj, channels_of(member, *poses, take.clock, reading.scale), undo)
     action = baked.motion_of(obj)
     baked.disown(action)
+    undo.release(action)
     action.name = f"{obj.name} Dragged"
 
 

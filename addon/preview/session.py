@@ -16,6 +16,7 @@ from ...core.world.work import finish
 from .. import baked
 from ..bake.crowds.records import baked_crowds
 from ..bake.job import router_for
+from ..bake.readying import ready
 from ..bake.scattering import scattered_in
 from ..bake.stories import staged
 from ..rigs import RigCache
@@ -119,6 +120,7 @@ class Session:
             crumbs.forget_crumb()
 
     def _begin(self) -> None:
+        ready(self.scene)
         self._staging.enter_context(staged(self.scene))
         self.reading = self._read()
         self._cast = stage = self.reading.stage
@@ -154,8 +156,7 @@ class Session:
         for member in self.reading.members:
             for part in roles.parts(member.root) if member.is_simulated else ():
                 borrow(self.scene, part, "hide_viewport", True)
-        scattered = [obj for each in scattered_in(self.scene) for obj in each.objects]
-        for obj in (*baked_crowds(self.scene), *scattered):
+        for obj in (*baked_crowds(self.scene), *scattered_in(self.scene)):
             borrow(self.scene, obj, "hide_viewport", True)
 
     def _follow_drags(self) -> None:

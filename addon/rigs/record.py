@@ -8,8 +8,11 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-TAG = "offbook_performance"
-_RECORD = "offbook_record"
+PERFORMANCE = "offbook_performance"
+"""On an action that a bake derived from the clips, or a copy of one: it is no clip itself."""
+TRACK_PREFIX = "Offbook "
+RETIRED = "Replaced "
+RECORD = "offbook_record"
 _HELD_ACTION = "offbook_held_action"
 
 
@@ -23,31 +26,50 @@ class Record:
     muted_tracks: list[str] = field(default_factory=list)
     solo_track: str = ""
     values: dict[str, list[float]] = field(default_factory=dict)
-    digest: str = ""  # of what was written, to tell whether it has been edited
     held_action: Any = None  # the active action, which would have hidden the strips
+    is_stashed: bool = False  # whether the bake gave that action a track
 
     def store(self, action: Any) -> None:
         plain = replace(self, held_action=None)
-        action[_RECORD] = json.dumps(asdict(plain))
+        action[RECORD] = json.dumps(asdict(plain))
+        action.pop(_HELD_ACTION, None)
         if self.held_action is not None:
-            # A pointer counts as a user, so Blender keeps the action while nothing plays it.
             action[_HELD_ACTION] = self.held_action
 
 
 def is_ours(action: Any) -> bool:
-    return action is not None and TAG in action
+    return action is not None and PERFORMANCE in action
+
+
+def our_strips(track: Any) -> list[Any]:
+    """Those whose action was deleted too, but none that the animator made of one of our actions."""
+    prefixes = TRACK_PREFIX, RETIRED + TRACK_PREFIX
+    named = (strip for strip in track.strips if strip.name.startswith(prefixes))
+    return [strip for strip in named if strip.action is None or is_ours(strip.action)]
 
 
 def our_tracks(part: Any) -> list[Any]:
     tracks = part.animation_data.nla_tracks if part.animation_data else ()
-    return [track for track in tracks if any(is_ours(strip.action) for strip in track.strips)]
+    return [track for track in tracks if our_strips(track)]
+
+
+def retired_action(part: Any, label: str) -> Any:
+    """What a strip plays that the bake now being written replaces."""
+    name = RETIRED + TRACK_PREFIX + label
+    strips = (strip for track in our_tracks(part) for strip in track.strips)
+    return next((strip.action for strip in strips if strip.name == name), None)
+
+
+def keeper_of(part: Any) -> Any:
+    """The action that holds a part's record."""
+    played = (strip.action for track in reversed(our_tracks(part)) for strip in our_strips(track))
+    return next((action for action in played if action and RECORD in action), None)
 
 
 def record_of(part: Any) -> Record | None:
-    for track in reversed(our_tracks(part)):
-        for strip in track.strips:
-            if strip.action is not None and _RECORD in strip.action:
-                record = Record(**json.loads(strip.action[_RECORD]))
-                record.held_action = strip.action.get(_HELD_ACTION)
-                return record
-    return None
+    action = keeper_of(part)
+    if action is None:
+        return None
+    stored = json.loads(action[RECORD])
+    known = {name: stored[name] for name in vars(Record()) if name in stored}
+    return replace(Record(**known), held_action=action.get(_HELD_ACTION))

@@ -9,13 +9,15 @@ from bpy.props import BoolProperty
 
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.work import Progress, Work, finish
-from ..bake.job import bake_scene, clear_objects, edited_among
+from ..bake.clearing import Clearing
+from ..bake.job import bake_scene
 from ..bake.store import store_messages
 from ..scene.roles import Roles
 
 SLICE = (0.08, 0.5)  # the least and most seconds of work between two redraws
 WORK_PER_REDRAW = 4
 TICK = 0.001
+MOST_LOSSES = 4  # that Clear lists when it asks
 LOOKING_AROUND = {
     "MIDDLEMOUSE",
     "WHEELUPMOUSE",
@@ -153,7 +155,7 @@ class OFFBOOK_OT_clear(bpy.types.Operator):
     )
     discard_edits: BoolProperty(
         name="Discard Edits",
-        description="Also remove baked keys that were edited by hand",
+        description="Also remove what was changed by hand, is locked or approved, or is shared",
         options={"SKIP_SAVE"},
     )
 
@@ -162,33 +164,35 @@ class OFFBOOK_OT_clear(bpy.types.Operator):
         return Running.is_idle()
 
     def invoke(self, context: Any, event: Any) -> Any:
-        edited = edited_among(self._objects(context))
-        if not edited:
+        losses = self._clearing(context).losses()
+        if not losses:
             return self.execute(context)
         self.discard_edits = True
-        others = f" and {len(edited) - 1} more" if len(edited) > 1 else ""
+        lines = [loss.text for loss in losses[:MOST_LOSSES]]
+        lines += [f"And {len(losses) - MOST_LOSSES} more."] * (len(losses) > MOST_LOSSES)
         return context.window_manager.invoke_confirm(
             self,
             event,
-            title="Discard Your Edits?",
-            message=f"The baked keys of {edited[0].name}{others} were edited by hand.",
+            title="Clear This Too?",
+            message="\n".join(lines),
             confirm_text="Clear",
             icon="WARNING",
         )
 
     def execute(self, context: Any) -> Any:
         try:
-            clear_objects(context.scene, self._objects(context), self.discard_edits)
+            self._clearing(context).carry_out(self.discard_edits)
         except OffbookError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
 
-    def _objects(self, context: Any) -> list[Any]:
+    def _clearing(self, context: Any) -> Clearing:
         if not self.only_selected:
-            return list(context.scene.objects)
+            return Clearing(context.scene)
         roots = Roles(context.scene).root_of
-        return list(dict.fromkeys(roots.get(obj, obj) for obj in context.selected_objects))
+        chosen = dict.fromkeys(roots.get(obj, obj) for obj in context.selected_objects)
+        return Clearing(context.scene, list(chosen))
 
 
 CLASSES = (OFFBOOK_OT_bake, OFFBOOK_OT_clear)

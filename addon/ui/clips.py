@@ -7,7 +7,7 @@ from bpy.props import IntProperty, StringProperty
 
 from ...core.world.clips import RUN, WALK
 from ...core.world.messages import OffbookError
-from ..bake.write import unbake
+from ..bake.clearing import unbake_copies
 from ..rigs import Choice, add_clips, find_clips, make_copies, measure
 from ..rigs.copies import MOST_COPIES
 from ..scene.bodies import purpose_of
@@ -165,7 +165,7 @@ class OFFBOOK_OT_make_copies(_ClipOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def act(self, context: Any, root: Any, settings: Any) -> None:
-        unbake(make_copies(root, self.count))
+        unbake_copies(context.scene, make_copies(root, self.count))
         context.view_layer.update()
 
 

@@ -1,13 +1,12 @@
 """Sends characters along exact paths, such as a side-step, which no goal would give."""
 
-from contextlib import ExitStack
-
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
 from offbook.addon import actions
 from offbook.addon.bake.performance import finish_performances, write_performance
+from offbook.addon.ownership import Transaction
 from offbook.addon.rigs import RigCache, find_clips, measure
 from offbook.core.perform import Cues, perform
 from offbook.core.world.work import finish
@@ -49,11 +48,12 @@ def drive(roots, paths, ground=None, attention=None, gesture=None):
     scene = bpy.context.scene
     frames = scene.frame_start + np.arange(len(positions)) * STEP * scene.render.fps
     scene.frame_end = int(frames[-1])
-    with ExitStack() as undo:
+    with Transaction(scene) as undo:
         for root, figure, performance in zip(roots, figures, performances, strict=True):
             write_performance(root, figure, performance, frames, undo)
-        undo.pop_all()
-    finish_performances(roots)
+        undo.keep()
+        finish_performances(roots)
+        undo.commit()
     for root, figure, performance, route in zip(roots, figures, performances, paths, strict=True):
         carry(root, figure, frames, *route, performance.pitch)
     return performances

@@ -1,13 +1,13 @@
-"""The data that a crowd's bake keeps out of sight, and how it is found and taken away."""
+"""The data that a crowd's bake keeps out of sight, and how it is found."""
 
-from contextlib import ExitStack
 from typing import Any
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-TAG = "offbook_crowd_data"
+from ...ownership import Transaction
+
 EXACT = 1 << 24
 """Math nodes count exactly up to here, so no table may have more points."""
 
@@ -20,29 +20,21 @@ _COLUMNS = {kind: (width, field, dtype) for (_, width), (kind, field, dtype) in 
 
 
 class Store:
-    """Makes data that is tagged as a crowd's, and that goes again if the bake fails."""
+    """Makes a crowd's data, which lasts for as long as something uses it."""
 
-    def __init__(self, name: str, undo: ExitStack) -> None:
-        self._name = name
-        self._made: list[Any] = []
-        undo.callback(remove_unused)
-        undo.callback(lambda: bpy.data.batch_remove(self._made))
-
-    def keep(self, block: Any) -> Any:
-        block[TAG] = True
-        self._made.append(block)
-        return block
+    def __init__(self, name: str, undo: Transaction) -> None:
+        self._name, self.undo = name, undo
 
     def mesh(self, label: str) -> Any:
-        return self.keep(bpy.data.meshes.new(self._hidden(label)))
+        return self.undo.add(bpy.data.meshes.new(self._hidden(label)))
 
     def tree(self, label: str) -> Any:
         trees: Any = bpy.data.node_groups
-        return self.keep(trees.new(self._hidden(label), "GeometryNodeTree"))
+        return self.undo.add(trees.new(self._hidden(label), "GeometryNodeTree"))
 
     def holder(self, mesh: Any) -> Any:
         """An object in no scene, which only a node tree uses."""
-        return self.keep(bpy.data.objects.new(mesh.name, mesh))
+        return self.undo.add(bpy.data.objects.new(mesh.name, mesh))
 
     def table(self, label: str, **columns: NDArray[Any]) -> Any:
         """An object whose points have an attribute for each column."""
@@ -68,8 +60,16 @@ def read_column(table: Any, name: str) -> NDArray[Any]:
     return values.reshape(-1, width) if width > 1 else values
 
 
-def remove_unused() -> None:
-    """Delete crowds' data that nothing uses any more. Each round frees what the last one held."""
-    kinds: Any = (bpy.data.objects, bpy.data.node_groups, bpy.data.meshes, bpy.data.materials)
-    while unused := [each for kind in kinds for each in kind if TAG in each and not each.users]:
-        bpy.data.batch_remove(unused)
+def data_under(block: Any) -> list[Any]:
+    """An object or a node tree, with all the trees, objects and meshes that it plays from.
+
+    There is a None for each that has been deleted.
+    """
+    if isinstance(block, bpy.types.Object):
+        used = [each.node_group for each in block.modifiers if each.type == "NODES"]
+        return [block, block.data, *(each for tree in used for each in data_under(tree))]
+    if block is None:
+        return [None]
+    used = [node.node_tree for node in block.nodes if node.type == "GROUP"]
+    used += [node.inputs[0].default_value for node in block.nodes if node.type == "OBJECT_INFO"]
+    return [block, *(each for inner in used for each in data_under(inner))]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ....core.perform.reels import ABSENT
@@ -11,11 +10,13 @@ from ....core.world.arrays import Floats, Ints
 from ....core.world.messages import OffbookError
 from ....core.world.stage import Clock
 from ....core.world.take import Take
-from ..store import stored_take
-from .data import read_column, remove_unused
+from ...ownership import Kind, Transaction, adopt, changes, is_sealed, owned
+from ..store import stored_take, take_fingerprint
+from .data import data_under, read_column
 
 RECORD = "offbook_members"
 """On the object that shows a crowd's members: their crowd, and where their points are."""
+MODIFIER = "Offbook Crowd"
 HIDDEN_AREA = {"hide_render": True, "display_type": "WIRE"}
 _SHOWN_AREA = "offbook_shown_area"
 """On a crowd's own object, so that it follows a duplicate: how it looked before it was hidden."""
@@ -24,7 +25,7 @@ _PER_ROW = {"position": 0.0, "heading": 0.0, "tilt": 0.0, "aloft": False, "prese
 
 def baked_crowds(scene: Any) -> list[Any]:
     """The objects that show members, in the order of the last bake's rows."""
-    found = [obj for obj in scene.objects if RECORD in obj]
+    found = (obj for obj in owned(scene, Kind.MEMBERS) if RECORD in obj)
     return sorted(found, key=lambda obj: obj[RECORD]["identity"])
 
 
@@ -36,43 +37,69 @@ def members_of(scene: Any, crowd: Any) -> Any:
     return next((each for each in baked_crowds(scene) if crowd_of(each) == crowd), None)
 
 
+def adopt_duplicated_crowds(scene: Any) -> None:
+    """Members that were duplicated or appended along with their crowd are that crowd's."""
+    for obj in (obj for obj in scene.objects if RECORD in obj and not obj.library):
+        crowd = crowd_of(obj)
+        is_new = crowd and (
+            crowd.offbook.identity_name != crowd.name or not take_fingerprint(scene)
+        )
+        if is_new and members_of(scene, crowd) is None:
+            adopt(scene, obj, Kind.MEMBERS)
+            for block in set(played_data(obj)).difference(owned(scene, Kind.DATA), [None]):
+                adopt(scene, block)
+
+
+def modifier_of(members: Any) -> Any:
+    """The one that plays the crowd, under whatever name."""
+    trees = [each for each in members.modifiers if each.type == "NODES"]
+    ours = (each for each in trees if each.node_group and is_sealed(each.node_group))
+    return next(ours, next((each for each in trees if each.name == MODIFIER), None))
+
+
+def played_data(members: Any) -> list[Any]:
+    """All the hidden data that holds the members' motion. None stands for what was deleted."""
+    record, modifier = members[RECORD], modifier_of(members)
+    tables = [record["members"], *record["spools"].values()] if "spools" in record else []
+    blocks = [*tables, *([modifier.node_group] if modifier else [])]
+    return list(dict.fromkeys(each for block in blocks for each in data_under(block)))
+
+
+def is_intact(members: Any) -> bool:
+    return None not in played_data(members)
+
+
+def is_edited(members: Any) -> bool:
+    """Whether the animator has changed its nodes or its points, which a bake would replace."""
+    found = (changes(block) for block in played_data(members) if block)
+    return any(changed - {"name", "use_fake_user"} for changed in found)
+
+
 def hide_area(area: Any) -> None:
-    if area.library is not None:
-        return
-    if _SHOWN_AREA not in area:
+    if area.library is None and _SHOWN_AREA not in area:
         area[_SHOWN_AREA] = {name: getattr(area, name) for name in HIDDEN_AREA}
-    for name, value in HIDDEN_AREA.items():
-        setattr(area, name, value)
-
-
-def _show_area(area: Any) -> None:
-    if area.library is None and _SHOWN_AREA in area:
-        for name, value in area.pop(_SHOWN_AREA).items():
+        for name, value in HIDDEN_AREA.items():
             setattr(area, name, value)
 
 
-def remove_members(objects: list[Any]) -> None:
-    """Delete baked members with all their data, and show their areas as they were."""
+def show_area(area: Any) -> None:
+    """What the animator has set since it was hidden stays."""
+    if area is not None and area.library is None and _SHOWN_AREA in area:
+        for name, value in area.pop(_SHOWN_AREA).items():
+            if getattr(area, name) == HIDDEN_AREA[name]:
+                setattr(area, name, value)
+
+
+def remove_members(objects: list[Any], undo: Transaction) -> None:
+    """Call when nothing more can fail. Their areas are shown as they were."""
     for members in objects:
-        if (crowd := crowd_of(members)) is not None and crowd.library is None:
-            if before := members[RECORD].get("before"):  # where older files keep it
-                crowd[_SHOWN_AREA] = before.to_dict()
-            _show_area(crowd)
-    bpy.data.batch_remove(objects)
-    remove_unused()
-
-
-def clear_crowds(scene: Any, objects: list[Any]) -> None:
-    """Of the crowds among some objects, whether given by their areas or their members."""
-    chosen = set(objects)
-    for obj in (obj for obj in scene.objects if obj in chosen):
-        _show_area(obj)
-    remove_members([each for each in baked_crowds(scene) if chosen & {each, crowd_of(each)}])
+        show_area(crowd_of(members))
+    undo.discard(objects)
 
 
 def crowds_in(scene: Any, take: Take) -> list[Any]:
-    """Those that show a Take's members: no duplicates, and none appended from another bake."""
-    found = {each[RECORD]["identity"]: each for each in baked_crowds(scene)}
+    """Those that show a Take's members, and none appended from another bake."""
+    found = {each[RECORD]["identity"]: each for each in baked_crowds(scene) if is_intact(each)}
     return [found[identity] for identity, _ in take.crowds if identity in found]
 
 

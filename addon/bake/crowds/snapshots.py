@@ -24,7 +24,7 @@ def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[t
     purposes = list(dict.fromkeys(snapshot.purpose for snapshot in wanted))
     motions = dict(zip(purposes, actor.motions(purposes), strict=True))
     axes = level_axes(actor.body.heading)
-    with actor.parts() as parts, stand_in(parts, actor.matrix) as rig:
+    with store.undo.adding(), actor.parts() as parts, stand_in(parts, actor.matrix) as rig:
         layer = rig.parts[0].users_scene[0].view_layers[0]
         for modifier in (each for part in rig.parts for each in part.modifiers):
             modifier.show_viewport = modifier.show_render

@@ -1,9 +1,12 @@
 """Copies of a cast's materials that shift their colour for each member. Skin keeps its hue."""
 
+import zlib
 from typing import Any
 
 import bpy
 
+from ...ownership import Kind
+from ...ownership.snapshot import snapshot
 from .data import Store
 from .graphs import Graph, Inputs
 from .playback import TINT
@@ -14,11 +17,14 @@ HUE, SATURATION, BRIGHTNESS = 0.5, 0.4, 0.6
 SKIN_HUE, SKIN_RANGE, SKIN_EDGE = 0.05, 0.06, 0.05  # fur, wood and leather are in here too
 SKIN_SATURATION = 0.3  # of the change that the rest gets
 UNCHANGED_HUE = 0.5
+_ORIGINAL = "offbook_original"
 
 
 class Tints:
+    """A copy is made afresh when its original changes, unless the animator has changed the copy."""
+
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._undo = store.undo
         self._copies: dict[str, Any] = {}
 
     def apply(self, mesh: Any) -> None:
@@ -29,8 +35,14 @@ class Tints:
                 mesh.materials[slot] = self._copies[material.name_full]
 
     def _tinted(self, material: Any) -> Any:
-        copy = self._store.keep(material.copy())
-        copy.name, copy.use_fake_user = f"{material.name} (Crowd)", False
+        undo, key = self._undo, f"tint of {material.name_full}"
+        earlier = undo.find(Kind.DATA, key)
+        digest = zlib.crc32(repr(snapshot(material)).encode()) >> 1
+        if earlier is not None and (undo.amend(earlier) or earlier.get(_ORIGINAL) == digest):
+            return earlier
+        copy = undo.add(material.copy(), key=key)
+        copy[_ORIGINAL], copy.use_fake_user = digest, False
+        undo.name(copy, f"{material.name} (Crowd)")
         if not _has_nodes(copy):
             _give_nodes(copy)
         graph = Graph(copy.node_tree)

@@ -1,7 +1,6 @@
 """Writes each crowd's members as one object beside it."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -18,20 +17,29 @@ from ....core.world.clips import Repertoire
 from ....core.world.stage import Locomotion
 from ....core.world.take import Take
 from ....core.world.work import Progress, Work
+from ...ownership import Kind, Transaction
 from ...scene.crowds.reading import CrowdSource
 from ...scene.read import Reading
 from .data import Store
 from .playback import TINT, Stored, playback_tree
 from .posing import posed_model
-from .records import RECORD, baked_crowds, hide_area, members_of, remove_members
+from .records import (
+    MODIFIER,
+    RECORD,
+    baked_crowds,
+    hide_area,
+    members_of,
+    modifier_of,
+    remove_members,
+)
 from .snapshots import take_snapshots
 from .tinting import Tints
 
 SPOOL_POINTS = 1 << 22
 
 
-def write_crowds(scene: Any, reading: Reading, take: Take, undo: ExitStack) -> Work[list[Any]]:
-    """The objects that now show the scene's crowds. The old ones stay until `finish_crowds`."""
+def write_crowds(scene: Any, reading: Reading, take: Take, undo: Transaction) -> Work[list[Any]]:
+    """The objects that now show the scene's crowds."""
     written = []
     for source, (crowd, rows) in zip(reading.crowds, crowd_rows(reading.stage), strict=True):
         if crowd.kept is None:
@@ -42,15 +50,13 @@ def write_crowds(scene: Any, reading: Reading, take: Take, undo: ExitStack) -> W
     return written
 
 
-def finish_crowds(scene: Any, reading: Reading, written: list[Any]) -> None:
-    remove_members([each for each in baked_crowds(scene) if each not in written])
+def finish_crowds(reading: Reading, written: list[Any], undo: Transaction) -> None:
+    remove_members([each for each in baked_crowds(undo.scene) if each not in written], undo)
     for source, members in zip(reading.crowds, written, strict=True):
-        area = source.obj
-        if source.crowd.kept is None:
-            members.name = _name_for(area)
+        undo.name(members, _name_for(source.obj))
         # The duplicate of a locked crowd keeps its members, under a new identity.
         members[RECORD]["identity"] = source.crowd.character.identity
-        hide_area(area)
+        hide_area(source.obj)
 
 
 def _name_for(area: Any) -> str:
@@ -87,16 +93,24 @@ class _Writer:
             "tilts": self._tilts,
             "purposes": "\n".join(take.purposes),
         }
-        members = store.keep(bpy.data.objects.new(_name_for(area), store.mesh("Stand")))
+        tree = None
         if self._spawns:
             stored = yield from self._stored()
             tree = playback_tree(store, stored, take.clock)
-            members.modifiers.new("Offbook Crowd", "NODES").node_group = tree
             spools = {str(k * stored.spool_steps): each for k, each in enumerate(stored.spools)}
             record |= {"members": stored.members, "spools": spools}
-        members.offbook.role = "IGNORE"
-        members.lock_location = members.lock_rotation = members.lock_scale = (True, True, True)
+        members = members_of(scene, area) or self._new_members(scene)
+        _play(members, tree, store.undo)
+        if RECORD in members:
+            store.undo.callback(members.__setitem__, RECORD, members[RECORD].to_dict())
         members[RECORD] = record
+        return members
+
+    def _new_members(self, scene: Any) -> Any:
+        area, store = self._source.obj, self._store
+        members = bpy.data.objects.new(_name_for(area), store.mesh("Stand"))
+        store.undo.add(members, Kind.MEMBERS).offbook.role = "IGNORE"
+        members.lock_location = members.lock_rotation = members.lock_scale = (True, True, True)
         _home_for(scene, area).objects.link(members)
         return members
 
@@ -176,9 +190,19 @@ def _joined(parts: Sequence[Columns]) -> Columns:
     return {name: np.concatenate([each[name] for each in parts]) for name in parts[0]}
 
 
+def _play(members: Any, tree: Any, undo: Transaction) -> None:
+    undo.amend(members)
+    modifier = modifier_of(members)
+    if modifier is None:
+        modifier = members.modifiers.new(MODIFIER, "NODES")
+        undo.callback(members.modifiers.remove, modifier)
+        members.modifiers.move(len(members.modifiers) - 1, 0)
+    undo.change(modifier, "node_group", tree)
+
+
 def _home_for(scene: Any, area: Any) -> Any:
-    """Where its last members were, if the animator has filed them, and else beside the crowd."""
-    homes = (members_of(scene, area) or area).users_collection
+    """Beside the crowd, unless that would hide them."""
+    homes = area.users_collection
     usable = {scene.collection, *scene.collection.children_recursive}
     local = [
         each for each in homes if each in usable and not (each.library or each.override_library)

@@ -2,59 +2,58 @@
 
 from typing import Any
 
-import bpy
-
-from .equipment import rename, strike
-from .listing import store_entries, stored_entries
-from .sealing import TAG, is_edited, is_ours
-from .strips import cameras_in_strips
+from ... import ownership
+from ...ownership import Kind, Transaction
+from .listing import equipment_in, our_markers, shot_name, store_entries
 
 
-def clear_shots(scene: Any) -> None:
-    """Take away the director's cameras, lamps and markers, and go back to the scene's camera."""
-    if scene.offbook.shots or scene.offbook.dormant_shots:
-        equipment = listed_in(scene)
+def clear_shots(scene: Any, undo: Transaction) -> set[Any]:
+    """Take away the director's cameras, lamps and markers. Returns those that it leaves."""
+    settings, equipment = scene.offbook, equipment_in(scene)
+    if settings.shots or settings.dormant_shots:
         store_entries(scene, [], [])
-        retire(scene, equipment)
-        scene.camera, scene.offbook.own_camera = scene.offbook.own_camera, None
+        scene.camera, settings.own_camera = settings.own_camera, None
+    return retire(scene, equipment, undo)
 
 
-def listed_in(scene: Any) -> set[Any]:
-    """What Offbook made for its shots, the resting ones too."""
-    entries = stored_entries(scene) + stored_entries(scene, dormant=True)
-    return {obj for entry in entries for obj in entry.equipment}
+def kept_shots(scene: Any) -> list[str]:
+    """What there is to say of the shots that the animator means to keep."""
+    settings = scene.offbook
+    locked = [k for k, shot in enumerate(settings.shots) if shot.locked and not shot.by_marker]
+    texts = [f"{shot_name(index)} is locked." for index in locked]
+    texts += ["A shot outside the frame range is locked."] * bool(settings.dormant_shots)
+    named = (marker.name for k, marker in our_markers(scene).items() if marker.name != shot_name(k))
+    return texts + [f'The marker "{name}" was named by hand.' for name in named]
 
 
-def listed_elsewhere(scene: Any) -> set[Any]:
-    """A linked copy of a scene begins with the same cameras and lamps as the original."""
-    return {obj for other in bpy.data.scenes if other != scene for obj in listed_in(other)}
+def note_own_camera(scene: Any) -> None:
+    """One that the animator has made active since the last filming, before a marker ousts it."""
+    shots = scene.offbook.shots
+    in_film = {*equipment_in(scene), *(shot.camera for shot in shots), None}
+    if shots and scene.camera not in in_film:
+        scene.offbook.own_camera = scene.camera
 
 
-def retire(scene: Any, equipment: set[Any]) -> None:
-    """A camera that an edit or a marker of the animator's uses becomes theirs. The rest go."""
-    shared = equipment & listed_elsewhere(scene)
+def retire(scene: Any, equipment: set[Any], undo: Transaction) -> set[Any]:
+    """What an edit, a marker or another scene uses stays, and is returned. The rest go."""
+    shared = set(ownership.shared_with(scene, equipment))
     _leave_to_other_scenes(scene, shared)
-    equipment = equipment - shared
-    theirs = cameras_in_strips() | {marker.camera for marker in scene.timeline_markers}
-    for camera in equipment & theirs:
-        rename(camera, f"Kept {camera.name}")
-        del camera[TAG]
-    strike(list(equipment - theirs))
-
-
-def edited_equipment(objects: list[Any]) -> list[Any]:
-    """The director's cameras and lamps among some objects that have been changed by hand."""
-    edited = [obj for obj in objects if is_ours(obj) and is_edited(obj)]
-    scenes = {scene for obj in edited for scene in obj.users_scene}
-    listed = {obj for scene in scenes for obj in listed_in(scene)}
-    return [obj for obj in edited if obj in listed]
+    users = ownership.users_of(scene, equipment - shared)
+    used = {obj for obj in users if users[obj]}
+    for obj in used:
+        if "name" not in ownership.changes(obj):
+            obj.name = obj.data.name = f"Kept {obj.name}"
+    for obj in used | shared:
+        undo.release(obj)
+    undo.discard(equipment)
+    return used | shared
 
 
 def _leave_to_other_scenes(scene: Any, shared: set[Any]) -> None:
     """Let go of their collection, so that their lamps do not light this scene too."""
     root = scene.collection
     homes = {home for obj in shared for home in obj.users_collection}
-    for home in filter(is_ours, homes & set(root.children)):
+    for home in homes.intersection(root.children, ownership.owned(scene, Kind.COLLECTION)):
         for obj in set(home.objects) - shared - set(root.objects):
             root.objects.link(obj)
         root.children.unlink(home)

@@ -1,58 +1,66 @@
 """Filming a scene."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import replace
 from math import inf
 from typing import Any
 
-from ....core.camera import Pin, ShotList, film
+import bpy
+
+from ....core.camera import Pin, Shot, ShotList, film
 from ....core.camera.stretches import middle
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.take import Take
 from ....core.world.work import Work, share
+from ...ownership import Transaction, changed_with_data, users_of
 from ...scene.filming.cameras import WatchedCamera
 from ...scene.filming.reading import read_for_filming
 from ...scene.roles import Roles
 from ..crowds.records import crowds_in, whole_take
+from ..readying import ready
 from ..store import store_messages
-from .clearing import listed_elsewhere, retire
+from .clearing import retire
 from .equipment import Equipment, rename, retime
 from .listing import (
     LAMPS,
     Entry,
     Fate,
     adopt_marker_changes,
+    equipment_in,
     marked_by_the_animator,
+    our_markers,
     shot_name,
     store_entries,
     stored_entries,
 )
-from .sealing import TAG, is_ours
+from .strips import cameras_in_strips
 
 READ_UNTIL = 0.3
 MOST_TURNED_DOWN = 5  # angles, after which the first comes round again
+STAYING = {Fate.KEEP, Fate.HOLD}
 
 Change = Callable[[list[Entry]], None]
 
 
 def film_scene(scene: Any, change: Change | None = None) -> Work[list[Message]]:
     """Film the last bake again. With a change to make to the list, all else in it is kept."""
+    ready(scene)
     take = whole_take(scene)
     roles = Roles(scene)
     if take is None and not any(roles.role(root) == "HERO" for root in roles.characters):
         raise OffbookError("There is nothing to film yet. Bake first, or make a character a Hero.")
-    with ExitStack() as undo:
+    with Transaction(scene) as undo:
         filming = Filming(scene, change)
         yield from filming.shoot(take, crowds_in(scene, take) if take else [], undo)
-        undo.pop_all()
-    filming.finish()
+        undo.keep()
+        filming.finish(undo)
+        filming.messages += undo.commit()
     store_messages(scene, [*(take.messages if take else ()), *filming.messages])
     return filming.messages
 
 
 class Filming:
-    """`shoot` only adds, and says how to undo that. `finish` then replaces the last film."""
+    """All that `shoot` does can be undone. `finish` then replaces the last film."""
 
     def __init__(self, scene: Any, change: Change | None = None, held_until: float = -inf) -> None:
         """Shots that begin before `held_until` stay, if they still show their subjects."""
@@ -61,6 +69,7 @@ class Filming:
         earlier = stored_entries(scene)
         dormant = stored_entries(scene, dormant=True)
         self._old = [obj for each in (*earlier, *dormant) for obj in each.equipment]
+        self._users = users_of(scene, equipment_in(scene))
         adopt_marker_changes(scene, earlier)
         for index, entry in enumerate(earlier):
             self._decide(index, entry, keeps_all=change is not None)
@@ -72,7 +81,7 @@ class Filming:
         self._pinned = [e for e in earlier if e.fate != Fate.FREE and not e.by_marker] + theirs
         self._model = scene.offbook.own_camera if earlier else scene.camera
 
-    def shoot(self, take: Take | None, crowds: list[Any], undo: ExitStack) -> Work[None]:
+    def shoot(self, take: Take | None, crowds: list[Any], undo: Transaction) -> Work[None]:
         scene, cameras = self._scene, [entry.camera for entry in self._pinned if entry.camera]
         reading = read_for_filming(scene, take, crowds, self._model, cameras)
         stage, played, brief, watched = yield from share(reading, 0, READ_UNTIL)
@@ -80,49 +89,71 @@ class Filming:
         filming = film(stage, played, replace(brief, pins=self._pins))
         shots: ShotList = yield from share(filming, READ_UNTIL, 1)
         self.messages += [*stage.messages, *shots.messages]
-        equipment = Equipment(scene, self._model, listed_elsewhere(scene), undo)
-        for shot in shots.shots:
+        self._entries = [self._entry_for(shot) for shot in shots.shots]
+        unshot = [each for each in self._entries if each.fate not in STAYING or not each.camera]
+        unlit = [e for e in self._entries if not (e.shot.lamps and e.lamps and self._is_theirs(e))]
+        equipment = Equipment(scene, self._model, self._spare(unshot, unlit), undo)
+        for entry in unshot:
             yield None
-            entry = Entry(shot, None)
-            if shot.pin is not None:
-                was = self._pinned[shot.pin]
-                entry = replace(
-                    was, shot=shot, turned_down=self._pins[shot.pin].avoid or was.turned_down
-                )
-            if entry.fate not in {Fate.KEEP, Fate.HOLD} or entry.camera is None:
-                entry.camera = equipment.camera(shot)
-            if not (shot.lamps and entry.lamps and entry.is_edited):
-                entry.lamps = [equipment.lamp(shot, lamp) for lamp in shot.lamps]
-                entry.lit = shot.frames
-            self._entries.append(entry)
+            entry.camera = equipment.camera(entry.shot, entry.camera)
+        for entry in unlit:
+            entry.lamps = [equipment.lamp(entry.shot, lamp) for lamp in entry.shot.lamps]
+            entry.lit = entry.shot.frames
+            yield None
+        self._kept = [entry for entry in self._entries if entry not in unshot]
 
-    def finish(self) -> None:
-        scene, entries = self._scene, self._entries
-        used = {obj for entry in entries for obj in (entry.camera, *entry.lamps)}
-        listed = {entry.shot.pin for entry in entries}
-        left_out = (entry for pin, entry in enumerate(self._pinned) if pin not in listed)
-        dormant = [entry for entry in left_out if entry.locked and not entry.by_marker]
-        for entry in self._pinned:
-            if is_ours(entry.camera) and entry.camera not in self._old:
-                del entry.camera[TAG]  # a copy of one of ours is the animator's own
+    def finish(self, undo: Transaction) -> None:
+        scene, entries, dormant = self._scene, self._entries, self._dormant()
         retimed: set[Any] = set()
-        for entry in entries:
-            pin = None if entry.shot.pin is None else self._pinned[entry.shot.pin]
-            if pin and pin.camera == entry.camera and entry.camera in set(self._old) - retimed:
-                retime(entry.camera, pin.shot.frames, entry.shot.frames)
+        for entry in self._kept:
+            if entry.shot.pin is not None and entry.camera in set(self._old) - retimed:
+                was = self._pinned[entry.shot.pin].shot.frames
+                retime(entry.camera, was, entry.shot.frames, undo)
                 retimed.add(entry.camera)
+        for entry in entries:
             for lamp in entry.lamps:
-                retime(lamp, entry.lit, entry.shot.frames)
+                retime(lamp, entry.lit, entry.shot.frames, undo)
         scene.offbook.own_camera = self._model
         store_entries(scene, entries, dormant)
-        for obj in {obj for entry in dormant for obj in entry.equipment} - used:
-            rename(obj, "Resting Shot")
-        retire(scene, set(self._old) - used - {obj for e in dormant for obj in e.equipment})
-        _number(entries)
+        names = {obj: "Resting Shot" for entry in dormant for obj in entry.equipment}
+        for index, entry in enumerate(entries):
+            for part, obj in zip(("", *LAMPS), (entry.camera, *entry.lamps), strict=False):
+                names[obj] = f"{shot_name(index)} {part.title()}".strip()
+        for obj in filter(undo.owns, names):
+            rename(obj, names[obj], undo)
+        retire(scene, equipment_in(scene) - names.keys(), undo)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
+    def _entry_for(self, shot: Shot) -> Entry:
+        if shot.pin is None:
+            return Entry(shot, None)
+        was = self._pinned[shot.pin]
+        return replace(was, shot=shot, turned_down=self._pins[shot.pin].avoid or was.turned_down)
+
+    def _dormant(self) -> list[Entry]:
+        listed = {entry.shot.pin for entry in self._entries}
+        left_out = (entry for pin, entry in enumerate(self._pinned) if pin not in listed)
+        return [entry for entry in left_out if entry.locked and not entry.by_marker]
+
+    def _spare(self, unshot: list[Entry], unlit: list[Entry]) -> list[Any]:
+        """What the last film had and this one does not keep, unless it matters to the animator."""
+        scene, ours = self._scene, list(our_markers(self._scene).values())
+        busy = cameras_in_strips() | {m.camera for m in scene.timeline_markers if m not in ours}
+        busy |= {obj for obj, users in self._users.items() if users - {scene}}
+        for entry in (*self._entries, *self._dormant()):
+            busy |= {entry.camera} if entry not in unshot else set()
+            busy |= set(entry.lamps) if entry not in unlit else set()
+        free = (obj for obj in dict.fromkeys(self._old) if obj not in busy)
+        return [obj for obj in free if not changed_with_data(obj)]
+
+    def _is_theirs(self, entry: Entry) -> bool:
+        """Whether the animator has changed a shot, or built on its camera or its lamps."""
+        users = (user for obj in entry.equipment for user in self._users[obj])
+        is_built_on = any(not isinstance(user, bpy.types.Scene) for user in users)
+        return bool(is_built_on or entry.label or entry.is_edited)
+
     def _decide(self, index: int, entry: Entry, keeps_all: bool) -> None:
-        if entry.is_edited and not entry.locked:
+        if not entry.locked and self._is_theirs(entry):
             entry.locked = True
             text = f"{shot_name(index)} was changed by hand, so it is now locked and was kept."
             self.messages.append(Message(Level.INFO, text, frame=entry.shot.first))
@@ -141,17 +172,3 @@ def _pin(entry: Entry, camera: WatchedCamera | None) -> Pin:
         stands_still = not entry.shot.fragment.turns
         return Pin(replace(entry.shot, views=views if stands_still else None), like=yaw)
     return Pin(replace(entry.shot, views=views), is_loose=entry.fate == Fate.HOLD)
-
-
-def _number(entries: list[Entry]) -> None:
-    """In two passes, since a kept camera may have the name that another now needs."""
-    named = {
-        obj: f"{shot_name(index)} {part.title()}".strip()
-        for index, entry in enumerate(entries)
-        for part, obj in zip(("", *LAMPS), (entry.camera, *entry.lamps), strict=False)
-        if is_ours(obj)
-    }
-    for obj, name in named.items():
-        rename(obj, f"~{name}")
-    for obj, name in named.items():
-        rename(obj, name)

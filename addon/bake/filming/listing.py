@@ -1,6 +1,7 @@
 """The ShotList as the scene stores it, and its markers on the timeline."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
@@ -8,8 +9,8 @@ from typing import Any
 from ....core.camera import Shot, ShotList
 from ....core.camera.shots import Tie
 from ....core.camera.vocabulary import Fragment, Placement, Rule, Size
+from ...ownership import Kind, changed_with_data, owned
 from ...scene.timeline import clock_of
-from .sealing import is_edited, is_ours
 
 LAMPS = ("key", "fill", "rim")
 
@@ -38,23 +39,32 @@ class Entry:
     fate: Fate = Fate.FREE
     lit: range = range(0)
     """The frames on which its lamps are keyed to be on."""
+    label: str = ""
+    """What the animator has called its marker."""
+    ours: Collection[Any] = ()
+    """All the cameras and lamps that Offbook owns in its scene."""
 
     @property
     def equipment(self) -> list[Any]:
         """What Offbook made for it."""
-        return [obj for obj in (self.camera, *self.lamps) if is_ours(obj)]
+        return [obj for obj in (self.camera, *self.lamps) if obj in self.ours]
 
     @property
     def is_edited(self) -> bool:
-        return any(map(is_edited, self.equipment))
+        return any(map(changed_with_data, self.equipment))
 
 
 def shot_name(index: int) -> str:
     return f"Shot {index + 1:02d}"
 
 
+def equipment_in(scene: Any) -> set[Any]:
+    return set(owned(scene, Kind.CAMERA, Kind.LAMP))
+
+
 def stored_entries(scene: Any, dormant: bool = False) -> list[Entry]:
     """The film's shots, or the locked ones that it has no room for, less what was deleted."""
+    ours = equipment_in(scene)
     return [
         Entry(
             shot_of(item),
@@ -64,6 +74,8 @@ def stored_entries(scene: Any, dormant: bool = False) -> list[Entry]:
             item.by_marker,
             tuple(json.loads(item.turned_down or "[]")),
             lit=range(item.first, item.last + 1),
+            label=item.name,
+            ours=ours,
         )
         for item in (scene.offbook.dormant_shots if dormant else scene.offbook.shots)
     ]
@@ -83,7 +95,7 @@ def our_markers(scene: Any) -> dict[int, Any]:
     markers = [(each, each.name, each.camera, each.frame) for each in scene.timeline_markers]
     found: dict[int, Any] = {}
     for index, item in enumerate(scene.offbook.shots):
-        own_name, own_camera, first = shot_name(index), item.camera, item.first
+        own_name, own_camera, first = item.name or shot_name(index), item.camera, item.first
         likeness = [
             (name == own_name) + (camera is not None and camera == own_camera) + (frame == first)
             for _, name, camera, frame in markers
@@ -105,7 +117,7 @@ def store_entries(scene: Any, entries: list[Entry], dormant: list[Entry]) -> Non
     for index, entry in enumerate(entries):
         _fill_in(settings.shots.add(), entry)
         if not entry.by_marker:
-            marker = markers.new(shot_name(index), frame=entry.shot.first)
+            marker = markers.new(entry.label or shot_name(index), frame=entry.shot.first)
             marker.camera, marker.select = entry.camera, False
     settings.active_shot = min(settings.active_shot, max(len(entries) - 1, 0))
 
@@ -116,7 +128,7 @@ def move_cut(entries: list[Entry], index: int, frame: int) -> None:
     before.shot = replace(before.shot, last=frame - 1, ties=(before.shot.ties[0], None))
     after.shot = replace(after.shot, first=frame, ties=(None, after.shot.ties[1]))
     for entry in (before, after):
-        is_the_directors = is_ours(entry.camera) and not entry.is_edited
+        is_the_directors = entry.camera in entry.ours and not entry.is_edited
         entry.locked, entry.fate = True, Fate.REFRAME if is_the_directors else Fate.KEEP
 
 
@@ -124,6 +136,7 @@ def adopt_marker_changes(scene: Any, entries: list[Entry]) -> None:
     """A marker that was dragged has moved a cut. One that was rebound has changed a camera."""
     for index, marker in our_markers(scene).items():
         entry = entries[index]
+        entry.label = "" if marker.name == shot_name(index) else marker.name
         if marker.camera != entry.camera and _is_camera(scene, marker.camera):
             put_in(entry, marker.camera)
         earliest = entries[index - 1].shot.first + 1
@@ -197,6 +210,7 @@ def _is_camera(scene: Any, obj: Any) -> bool:
 
 def _fill_in(item: Any, entry: Entry) -> None:
     shot = entry.shot
+    item.name = entry.label
     item.first, item.last, item.reason = shot.first, shot.last, shot.reason
     item.subject, item.other, item.size = shot.subject, shot.other, shot.size.name
     item.placement, item.fragment = shot.placement.name, shot.fragment.name

@@ -30,12 +30,21 @@ def anchor_text(strip: Any, across: str, up: str) -> None:
         strip.align_x, strip.align_y = across, up
 
 
+def _handles(strip: Any) -> tuple[str, str]:
+    is_renamed = hasattr(strip, "left_handle")
+    return (
+        ("left_handle", "right_handle") if is_renamed else ("frame_final_start", "frame_final_end")
+    )
+
+
+def frames_of(strip: Any) -> range:
+    return range(*(getattr(strip, name) for name in _handles(strip)))
+
+
 def trim(strip: Any, frames: range) -> None:
-    names = ("right_handle", "left_handle")
-    if not hasattr(strip, names[0]):
-        names = ("frame_final_end", "frame_final_start")
-    for name, frame in zip(names, (frames.stop, frames.start), strict=True):
-        setattr(strip, name, frame)
+    left, right = _handles(strip)
+    setattr(strip, right, frames.stop)
+    setattr(strip, left, frames.start)
 
 
 def set_format(scene: Any, file_format: str) -> None:

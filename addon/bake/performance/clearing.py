@@ -1,54 +1,79 @@
 """Removes performances, and tells whether one has been edited."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
-import bpy
-
-from ... import actions
+from ... import actions, ownership
+from ...ownership import Transaction
 from ...rigs import RigCache
 from ...rigs.parts import parts_of
-from ...rigs.record import TAG, Record, is_ours, our_tracks, record_of
-from .making_room import change, restore_values
-from .strips import digest_strips
+from ...rigs.record import (
+    RETIRED,
+    Record,
+    keeper_of,
+    our_strips,
+    our_tracks,
+    record_of,
+)
+from .making_room import restore_values
 
-TRACK_PREFIX = "Offbook "
-_RETIRED = "Replaced "
+STRIPS = "strips"
+"""Their label in the seal of the action that keeps the record."""
 
 
-def retire(tracks: list[Any], undo: ExitStack) -> None:
+def retire(tracks: list[Any], undo: Transaction) -> None:
     """Silence an earlier bake's tracks and free their names, until `finish_performances`."""
     for track in tracks:
-        change(track, "mute", True, undo)
-        for named in (track, *track.strips):
-            change(named, "name", _RETIRED + named.name, undo)
+        undo.change(track, "mute", True)
+        for named in (track, *our_strips(track)):
+            undo.change(named, "name", RETIRED + named.name)
+
+
+def seal_strips(part: Any, undo: Transaction) -> None:
+    strips = [strip for track in our_tracks(part) if not track.mute for strip in track.strips]
+    undo.seal_part(keeper_of(part), STRIPS, strips)
 
 
 def finish_performances(roots: Iterable[Any]) -> None:
     """Remove what `write_performance` replaced. Call it once, when nothing more can fail."""
-    for root in roots:
-        for part in parts_of(root):
-            tracks = our_tracks(part)
-            _remove(part, [track for track in tracks if track.name.startswith(_RETIRED)])
-    _tidy_actions()
+    for part in (part for root in roots for part in parts_of(root)):
+        tracks = {our_strips(track)[0].name: track for track in our_tracks(part)}
+        retired = {name: track for name, track in tracks.items() if name.startswith(RETIRED)}
+        for name, track in retired.items():
+            if heir := tracks.get(name.removeprefix(RETIRED)):
+                heir.name, heir.lock = track.name.removeprefix(RETIRED), track.lock
+        _remove(part, list(retired.values()))
 
 
 def clear_performance(root: Any) -> None:
     """Put a character back as it was before its first bake."""
     for part in parts_of(root):
         _remove(part, our_tracks(part))
-    _tidy_actions()
+
+
+def performed_actions(root: Any) -> set[Any]:
+    tracks = (track for part in parts_of(root) for track in our_tracks(part))
+    return {strip.action for track in tracks for strip in our_strips(track)} - {None}
 
 
 def performance_edited(root: Any, cache: RigCache | None = None) -> bool:
     """Whether the animator has changed the strips or keys that a bake wrote."""
-    for part in parts_of(root):
-        if tracks := our_tracks(part):
-            record = record_of(part)
-            if record is None or record.digest != digest_strips(tracks, cache or RigCache()):
-                return True
-    return False
+    return any(_is_edited(part, cache or RigCache()) for part in parts_of(root) if our_tracks(part))
+
+
+def _is_edited(part: Any, cache: RigCache) -> bool:
+    tracks, keeper = our_tracks(part), keeper_of(part)
+    strips = [strip for track in tracks for strip in track.strips]
+    played = {strip.action for strip in strips}
+    for action in played - {None}:
+        changed = cache.get(("changes", action), partial(ownership.changes, action))
+        if ownership.keys_changed(changed, or_added=True):
+            return True
+    if None in played:  # an action was deleted, which only another bake can mend
+        return False
+    is_muted = any(track.mute for track in tracks)
+    return keeper is None or is_muted or bool(ownership.part_changes(keeper, STRIPS, strips))
 
 
 def _remove(part: Any, tracks: list[Any]) -> None:
@@ -58,9 +83,10 @@ def _remove(part: Any, tracks: list[Any]) -> None:
     animation = part.animation_data
     animation.use_tweak_mode = False
     for track in tracks:
-        for strip in [strip for strip in track.strips if is_ours(strip.action)]:
+        for strip in our_strips(track):
             track.strips.remove(strip)
         if not track.strips:
+            track.is_solo = False
             animation.nla_tracks.remove(track)
     if record is not None and not our_tracks(part):
         _restore(part, record)
@@ -76,27 +102,19 @@ def _restore(part: Any, record: Record) -> None:
             track.is_solo = True
     animation.use_nla = record.used_nla
     if held := record.held_action:
-        slot = actions.slot_by_handle(held, record.held_slot)
-        if animation.action is None:
-            actions.assign(animation, held, slot)
-        else:
-            _stash(animation, held, slot)
+        _give_back(animation, held, record)
     if not (record.had_animation or animation.action or animation.nla_tracks or animation.drivers):
         part.animation_data_clear()
     part.update_tag()
 
 
-def _stash(animation: Any, action: Any, slot: Any) -> None:
-    """Keep an action whose place has been taken, since Blender drops those that nothing uses."""
-    if all(strip.action != action for track in animation.nla_tracks for strip in track.strips):
+def _give_back(animation: Any, action: Any, record: Record) -> None:
+    """Where another action has taken its place, it stays stashed."""
+    slot = actions.slot_by_handle(action, record.held_slot)
+    stashes = actions.stashes_of(animation, action)
+    if animation.action is None:
+        actions.assign(animation, action, slot)
+        for track in stashes[-1:] if record.is_stashed else ():
+            animation.nla_tracks.remove(track)
+    elif not stashes:
         actions.stash(animation, action, slot)
-
-
-def _tidy_actions() -> None:
-    ours = [action for action in bpy.data.actions if is_ours(action) and not action.library]
-    kept = [action for action in ours if action.users]
-    if len(kept) < len(ours):
-        bpy.data.batch_remove([action for action in ours if not action.users])
-    for action in kept:
-        if action.name != action[TAG] and action[TAG] not in bpy.data.actions:
-            action.name = action[TAG]

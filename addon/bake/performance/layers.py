@@ -1,24 +1,21 @@
 """Strips that go on top of a performance, and are replaced and cleared with the rest of it."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
-import bpy
-
 from ....core.world.arrays import Floats
-from ... import actions
-from ...rigs import RigCache
+from ...ownership import Transaction
 from ...rigs.keying import write_channel
-from ...rigs.record import our_tracks, record_of
-from .clearing import TRACK_PREFIX
+from ...rigs.record import TRACK_PREFIX, our_tracks, record_of
+from .clearing import seal_strips
 from .making_room import restore_values
-from .played import tag
-from .strips import add_layer_strip, digest_strips
+from .played import layer_action
+from .strips import add_layer_strip
 
 
 def write_layer(
-    armature: Any, layer: str, values: dict[str, Floats], frames: Floats, undo: ExitStack
+    armature: Any, layer: str, values: dict[str, Floats], frames: Floats, undo: Transaction
 ) -> None:
     """Add values, given for every step, to what the strips below give."""
     with new_layer(armature, layer, values, frames, undo) as (track, action):
@@ -27,13 +24,10 @@ def write_layer(
 
 @contextmanager
 def new_layer(
-    armature: Any, layer: str, values: dict[str, Floats], frames: Floats, undo: ExitStack
+    armature: Any, layer: str, values: dict[str, Floats], frames: Floats, undo: Transaction
 ) -> Iterator[tuple[Any, Any]]:
     """A track, and an action with the values at the frames. The block adds the strip."""
-    name = f"{armature.name} {layer} (Offbook)"
-    action = actions.new_action(name)
-    undo.callback(bpy.data.actions.remove, action)
-    tag(action, name)
+    action = layer_action(armature, layer, undo)
     for path, rows in values.items():
         write_channel(action, path, frames, rows)
 
@@ -48,6 +42,5 @@ def new_layer(
     if active is not None:
         tracks.active = active
     yield track, action
-    playing = [each for each in our_tracks(armature) if not each.mute]
-    record.digest = digest_strips(playing, RigCache())
     record.store(action)
+    seal_strips(armature, undo)

@@ -1,22 +1,29 @@
-"""Sets aside the animator's own animation where it would hide a performance or show through it."""
+"""Sets aside clips that would hide a performance or show through it. Acting plays on over it."""
 
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
-from ... import actions
+from ... import actions, baked
+from ...ownership import Transaction
 from ...rigs.parts import read_property, write_property
-from ...rigs.record import Record, is_ours
+from ...rigs.record import Record, is_ours, our_strips
+from ..motion import let_all_tracks_play
+from .acting import is_clip
 from .played import Played
-
-WHOLE_POSE = 0.5  # of the channels: an action that keys more is a clip, and not a layer of polish
 
 
 def make_room(
-    part: Any, index: int, played: Played, earlier: Record | None, undo: ExitStack
+    root: Any,
+    part: Any,
+    paths: set[str],
+    earlier: Record | None,
+    is_by_hand: bool,
+    undo: Transaction,
 ) -> Record:
-    """Ready a part for its strips, and return what Clear will need to put it back."""
-    paths = {channel.path for channel in played.channels if channel.part == index}
+    """Ready a part for strips that key some paths, and return what Clear will need to undo it.
+
+    With By Hand ranges, its action plays only in those, from a strip.
+    """
     values = {path: _numbers(part, path) for path in sorted(paths)}
     undo.callback(restore_values, part, values)
     if earlier is not None:
@@ -26,22 +33,29 @@ def make_room(
         if not record.had_animation:
             part.animation_data_create()
             undo.callback(part.animation_data_clear)
-        _mute_tracks(part.animation_data, paths, record, undo)
+        _mute_clips(root, part, paths, record, undo)
 
-    # What was made active after a bake is the animator's layer over it, unless it hides it.
     animation = part.animation_data
-    shared = _shared_paths(animation, paths)
-    hides = animation.action_blend_type == "REPLACE" and shared > WHOLE_POSE * len(paths)
-    if record.held_action is None and (hides or (shared and earlier is None)):
-        slot = actions.slot_of(animation)
-        record.held_action, record.held_slot = animation.action, actions.slot_handle(slot)
-        undo.callback(actions.assign, animation, animation.action, slot)
-        animation.action = None
-
-    for channel, rest in played.unkeyed.items():
-        if channel.part == index and values[channel.path] != rest.tolist():
-            write_property(part, channel.path, rest)
+    let_all_tracks_play(animation, undo)
+    share = _share_of(animation, paths)
+    is_layer = earlier is not None and animation.action_blend_type != "REPLACE"
+    if share and (is_by_hand or (not is_layer and is_clip(root, part, animation, share))):
+        _stash_active(animation, record, undo)
     return record
+
+
+def rest_unkeyed(part: Any, index: int, played: Played) -> None:
+    for channel, rest in played.unkeyed.items():
+        if channel.part == index and _numbers(part, channel.path) != rest.tolist():
+            write_property(part, channel.path, rest)
+
+
+def acting_tracks(part: Any, paths: set[str]) -> list[Any]:
+    """The animator's tracks that play on some of the paths, from the lowest up."""
+    tracks = (
+        each for each in part.animation_data.nla_tracks if not (each.mute or our_strips(each))
+    )
+    return [track for track in tracks if any(_share_of(strip, paths) for strip in track.strips)]
 
 
 def restore_values(part: Any, values: dict[str, list[float]]) -> None:
@@ -51,28 +65,36 @@ def restore_values(part: Any, values: dict[str, list[float]]) -> None:
             write_property(part, path, numbers)
 
 
-def change(owner: Any, name: str, value: Any, undo: ExitStack) -> None:
-    undo.callback(setattr, owner, name, getattr(owner, name))
-    setattr(owner, name, value)
-
-
-def _mute_tracks(animation: Any, paths: set[str], record: Record, undo: ExitStack) -> None:
+def _mute_clips(root: Any, part: Any, paths: set[str], record: Record, undo: Transaction) -> None:
+    animation = part.animation_data
     record.used_nla = animation.use_nla
-    change(animation, "use_nla", True, undo)
-    for track in animation.nla_tracks:
-        if track.is_solo:
-            record.solo_track = track.name
-            change(track, "is_solo", False, undo)
-        if not track.mute and any(_shared_paths(strip, paths) for strip in track.strips):
+    record.solo_track = next((track.name for track in animation.nla_tracks if track.is_solo), "")
+    for track in acting_tracks(part, paths):
+        shares = ((strip, _share_of(strip, paths)) for strip in track.strips)
+        if any(share and is_clip(root, part, strip, share) for strip, share in shares):
             record.muted_tracks.append(track.name)
-            change(track, "mute", True, undo)
+            undo.change(track, "mute", True)
 
 
-def _shared_paths(user: Any, paths: set[str]) -> int:
-    if user.action is None or is_ours(user.action):
+def _stash_active(animation: Any, record: Record, undo: Transaction) -> None:
+    """Blender drops an action that nothing uses, so it gets a muted track if it has none."""
+    action, slot = animation.action, actions.slot_of(animation)
+    needs_track = not actions.stashes_of(animation, action)
+    if needs_track:
+        undo.callback(animation.nla_tracks.remove, actions.stash(animation, action, slot))
+    if record.held_action is None:
+        record.held_action, record.held_slot = action, actions.slot_handle(slot)
+        record.is_stashed = needs_track
+    undo.callback(actions.assign, animation, action, slot)
+    animation.action = None
+
+
+def _share_of(user: Any, paths: set[str]) -> float:
+    """How much of the paths an action of the animator's keys."""
+    if user.action is None or is_ours(user.action) or baked.is_motion(user.action):
         return 0
     curves = actions.fcurves(user.action, actions.slot_of(user))
-    return len(paths.intersection(curve.data_path for curve in curves))
+    return len(paths.intersection(curve.data_path for curve in curves)) / max(len(paths), 1)
 
 
 def _numbers(part: Any, path: str) -> list[float]:

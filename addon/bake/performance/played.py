@@ -4,18 +4,17 @@ Each starts at frame 0, stays on the spot, and keys the same channels as the oth
 character share them. The animator's own actions are only ever read.
 """
 
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+import hashlib
+from dataclasses import dataclass
 from typing import Any
 
-import bpy
 import numpy as np
 
-from ...rigs import RigCache
+from ...ownership import Kind, Transaction, keys_changed
 from ...rigs.keying import write_motion
 from ...rigs.motion import Motion, Pose, harmonise
 from ...rigs.parts import Channel
-from ...rigs.record import TAG
+from ...rigs.record import PERFORMANCE, retired_action
 from ...rigs.study import Study
 
 STILL = 1e-5
@@ -26,8 +25,6 @@ class Played:
     motions: dict[str, Motion]
     unkeyed: Pose  # channels that no clip moves from rest. Leaving them out speeds up playback
     channels: list[Channel]
-    actions: dict[Any, Any]  # shared by all that are prepared from one study
-    digests: RigCache = field(default_factory=RigCache)
 
 
 def prepare(study: Study, purposes: tuple[str, ...]) -> Played:
@@ -43,28 +40,31 @@ def prepare(study: Study, purposes: tuple[str, ...]) -> Played:
                 unkeyed[channel] = rest
                 for motion in motions:
                     del motion.values[channel]
-        shared = study.prepared.setdefault("actions", {})
         by_purpose = dict(zip(purposes, motions, strict=True))
-        study.prepared[purposes] = Played(by_purpose, unkeyed, channels, shared)
+        study.prepared[purposes] = Played(by_purpose, unkeyed, channels)
     played: Played = study.prepared[purposes]
     return played
 
 
-def played_action(played: Played, purpose: str, part: int, name: str, undo: ExitStack) -> Any:
-    """The action for one part's share of a clip."""
-    key = (purpose, part, frozenset(played.motions[purpose].values))
-    if key not in played.actions:
-        action = write_motion(name, played.motions[purpose], part)
-        tag(action, name)
-        played.actions[key] = action
-        undo.callback(bpy.data.actions.remove, action)
-        undo.callback(played.actions.pop, key)
-    return played.actions[key]
+def played_action(motion: Motion, part: int, name: str, undo: Transaction) -> Any:
+    """The action for one part's share of a clip. One that holds the same already is used again."""
+    digest = hashlib.sha256(f"{name} {motion.frames}".encode())
+    for channel, rows in motion.values.items():
+        if channel.part == part:
+            digest.update(channel.path.encode() + rows.tobytes())
+    action = undo.find(Kind.DATA, digest.hexdigest())
+    if action is None or keys_changed(undo.amend(action), or_added=True):
+        action = undo.add(write_motion(name, motion, part), Kind.DATA, digest.hexdigest())
+        action[PERFORMANCE] = True
+    undo.name(action, name)
+    return action
 
 
-def tag(action: Any, name: str) -> None:
-    """Mark an action as Offbook's. It takes the name once any that it replaces has gone."""
-    action[TAG] = name
+def layer_action(part: Any, label: str, undo: Transaction) -> Any:
+    """An empty action for one of a part's own strips."""
+    action = undo.action(f"{part.name} {label} (Offbook)", retired_action(part, label))
+    action[PERFORMANCE] = True
+    return action
 
 
 def _is_on_bone(channel: Channel) -> bool:

@@ -1,16 +1,12 @@
 """NLA strips that span the shot."""
 
-import hashlib
 from typing import Any
 
 import numpy as np
 
 from ....core.world.arrays import TINY, Floats
 from ... import actions
-from ...rigs.cache import RigCache, digest_curves
 from ...rigs.keying import write_curve
-
-_STRIP_SETTINGS = ("frame_start", "frame_end", "mute", "blend_type", "use_animated_influence")
 
 
 def influences(weights: Floats) -> Floats:
@@ -53,20 +49,9 @@ def add_layer_strip(track: Any, action: Any, frames: Floats) -> None:
     strip.blend_type = "COMBINE"
 
 
-def digest_strips(tracks: list[Any], cache: RigCache) -> str:
-    """Changes with any edit to the tracks' strips, their keys, or their actions' keys."""
-    digest = hashlib.sha256()
-    for track in tracks:
-        digest.update(bytes([track.mute]))
-        for strip in track.strips:
-            keys = strip.action and cache.action_digest(strip.action, None)
-            settings = [getattr(strip, name) for name in _STRIP_SETTINGS]
-            digest.update(f"{settings}{keys}{digest_curves(strip.fcurves)}".encode())
-    return digest.hexdigest()
-
-
 def _add_strip(track: Any, action: Any, frames: Floats) -> Any:
     strip = track.strips.new(track.name, int(frames[0]), action)
+    strip.name = track.name
     actions.assign(strip, action)
     strip.use_sync_length = False
     strip.extrapolation = "HOLD"

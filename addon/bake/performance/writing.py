@@ -1,9 +1,8 @@
 """Writes one character's performance."""
 
-from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ....core.perform import Performance
@@ -11,18 +10,20 @@ from ....core.world.arrays import Floats
 from ....core.world.clips import GAITS
 from ....core.world.messages import OffbookError
 from ... import actions
+from ...ownership import Transaction
 from ...rigs import Figure, check_editable
 from ...rigs.keying import write_channel
+from ...rigs.motion import Motion
 from ...rigs.names import without_number
 from ...rigs.parts import parts_of
-from ...rigs.record import our_tracks, record_of
+from ...rigs.record import TRACK_PREFIX, our_tracks, record_of
 from ...scene.by_hand import ByHand
-from ..by_hand import bone_keys
+from ..by_hand import bone_curves, copy_curves
 from .adjustments import adjustments
-from .clearing import TRACK_PREFIX, retire
-from .making_room import make_room
-from .played import played_action, prepare, tag
-from .strips import add_clip_strip, add_layer_strip, digest_strips, influences
+from .clearing import retire, seal_strips
+from .making_room import acting_tracks, make_room, rest_unkeyed
+from .played import layer_action, played_action, prepare
+from .strips import add_clip_strip, add_layer_strip, influences
 
 BY_HAND = "By Hand"
 ADJUSTMENTS = "Feet and Gaze"
@@ -33,7 +34,7 @@ def write_performance(
     figure: Figure,
     performance: Performance,
     frames: Floats,
-    undo: ExitStack,
+    undo: Transaction,
     by_hand: ByHand | None = None,
 ) -> None:
     """Write a performance whose steps fall on the given frames.
@@ -43,7 +44,7 @@ def write_performance(
     """
     parts = parts_of(root)
     records = [record_of(part) for part in parts]
-    own_keys = [bone_keys(part, undo) if by_hand else None for part in parts]
+    own_keys = [bone_curves(part) if by_hand else [] for part in parts]
     earlier = [our_tracks(part) for part in parts]
     clips = figure.repertoire.clips
     if clips:
@@ -64,15 +65,18 @@ def write_performance(
 
     for index in sorted({channel.part for channel in played.channels}):
         part = parts[index]
-        record = make_room(part, index, played, records[index], undo)
-        tracks = _TrackStack(part, earlier[index], undo)
+        paths = {channel.path for channel in played.channels if channel.part == index}
+        record = make_room(root, part, paths, records[index], by_hand is not None, undo)
+        rest_unkeyed(part, index, played)
+        tracks = _TrackStack(part, earlier[index], paths, undo)
         for row in np.flatnonzero(used):
             purpose = clips[row].purpose
             name = f"{without_number(part.name)} {purpose.title()} (Offbook)"
+            motion = _without(played.motions[purpose], tracks.acted_below)
             add_clip_strip(
                 tracks.add(purpose.title()),
-                played_action(played, purpose, index, name, undo),
-                played.motions[purpose].frames,
+                played_action(motion, index, name, undo),
+                motion.frames,
                 frames,
                 performance.phases[:, row],
                 shares[:, row],
@@ -82,41 +86,50 @@ def write_performance(
         add_layer_strip(tracks.add(ADJUSTMENTS), action, frames)
         if by_hand and own_keys[index]:
             held, shares_by_hand = by_hand.nearest(frames)
-            end = max(float(held.max()), 1.0)
-            add_clip_strip(
-                tracks.add(BY_HAND), own_keys[index], end, frames, held / end, shares_by_hand
-            )
-        record.digest = digest_strips(tracks.added, played.digests)
+            end, keyed = max(float(held.max()), 1.0), layer_action(part, BY_HAND, undo)
+            copy_curves(own_keys[index], keyed)
+            add_clip_strip(tracks.add(BY_HAND), keyed, end, frames, held / end, shares_by_hand)
         record.store(action)
+        seal_strips(part, undo)
 
 
 class _TrackStack:
-    """New tracks go where the last bake's were, beneath whatever the animator layered on them."""
+    """New tracks go where the last bake's were, and at first beneath the animator's acting."""
 
-    def __init__(self, part: Any, earlier: list[Any], undo: ExitStack) -> None:
-        self.added: list[Any] = []
-        self._tracks = part.animation_data.nla_tracks
-        self._earlier = earlier
-        self._undo = undo
+    def __init__(self, part: Any, earlier: list[Any], paths: set[str], undo: Transaction) -> None:
+        self._tracks, self._undo = part.animation_data.nla_tracks, undo
+        stack, acting = list(self._tracks), acting_tracks(part, paths)
+        self._below = earlier[-1] if earlier else None
+        if acting and not earlier:
+            self._below = stack[max(stack.index(acting[0]) - 1, 0)]
+        lower = stack[: stack.index(self._below) + 1] if self._below else []
+        played = (strip for track in acting if track in lower for strip in track.strips)
+        self.acted_below = {
+            curve.data_path
+            for strip in played
+            if strip.action
+            for curve in actions.fcurves(strip.action, actions.slot_of(strip))
+        }
+        """No track can be added under the lowest, so the clips leave these paths to it."""
 
     def add(self, name: str) -> Any:
-        below = (self.added or self._earlier or [None])[-1]
         active = self._tracks.active
-        track = self._tracks.new(prev=below)
+        track = self._below = self._tracks.new(prev=self._below)
         self._undo.callback(self._tracks.remove, track)
         track.name = TRACK_PREFIX + name
         if active is not None:
             self._tracks.active = active
-        self.added.append(track)
         return track
 
 
-def _write_layer(part: Any, values: dict[str, Floats], frames: Floats, undo: ExitStack) -> Any:
+def _without(motion: Motion, paths: set[str]) -> Motion:
+    values = {each: rows for each, rows in motion.values.items() if each.path not in paths}
+    return replace(motion, values=values)
+
+
+def _write_layer(part: Any, values: dict[str, Floats], frames: Floats, undo: Transaction) -> Any:
     """The part's own action, which also keeps its record, and so is written even if empty."""
-    name = f"{part.name} {ADJUSTMENTS} (Offbook)"
-    action = actions.new_action(name)
-    undo.callback(bpy.data.actions.remove, action)
-    tag(action, name)
+    action = layer_action(part, ADJUSTMENTS, undo)
     for path, rows in values.items():
         write_channel(action, path, np.linspace(frames[0], frames[-1], len(rows)), rows)
     return action

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -13,18 +13,19 @@ from ....core.world.arrays import Floats
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.stage import Text
 from ....core.world.take import Take
+from ...ownership import Kind, Transaction, owned
 from ...scene.geometry import metres_per_unit
 from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
 from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
 from ...scene.timeline import at_frame, clock_of
 from ...scene.vanished import at_full_size
-from ..store import store_messages
-from .casting import add_stand_ins, declared_in, names_of, remove_stand_ins, stand_ins_in
+from ..store import store_messages, tell
+from .casting import add_stand_ins, declared_in, dismiss, names_of, stand_ins_in
 from .lines import store_lines
-from .mouths import mouths_of, remove_mouths, write_mouths
+from .mouths import remove_mouths, write_mouths
 from .placing import place_all, put_back
-from .subtitles import remove_subtitles, subtitles_in, write_subtitles
+from .subtitles import write_subtitles
 
 __all__ = [
     "check_stories",
@@ -39,7 +40,9 @@ __all__ = [
 @contextmanager
 def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
     """The scene as the stories' headers set it. With `keeps`, it stays so if the block succeeds."""
-    with ExitStack() as undo:
+    with Transaction(scene) as undo:
+        for stand_in in owned(scene, Kind.STAND_IN):
+            undo.amend(stand_in)
         put_back(list(scene.objects), undo)
         roles = Roles(scene)
         stale = stand_ins_in(scene)
@@ -48,13 +51,10 @@ def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
             with at_frame(scene, clock_of(scene).first_frame), at_full_size(scene):
                 declared = _arrange(scene, roles, undo)
             stale = [obj for obj in stale if declared.isdisjoint(names_of(obj))]
-        for obj in stale:
-            undo.callback(setattr, obj.offbook, "role", obj.offbook.role)
-            obj.offbook.role = "IGNORE"
+        dismiss(stale, undo)
         yield
         if keeps:
-            undo.pop_all()
-            remove_stand_ins(stale)
+            tell(scene, undo.commit())
 
 
 def rehearse_scene(
@@ -88,17 +88,14 @@ def check_stories(scene: Any) -> list[Message]:
 
 
 def write_stories(
-    scene: Any, reading: Reading, take: Take, frames: Floats, undo: ExitStack
+    scene: Any, reading: Reading, take: Take, frames: Floats, undo: Transaction
 ) -> Callable[[], None]:
     """Returns what is left to do once the whole bake has succeeded."""
-    roots = [member.root for member in reading.members if member.is_simulated]
-    old_mouths, old_subtitles = mouths_of(roots), subtitles_in(scene)
-    write_mouths(reading, take, frames, undo)
-    write_subtitles(scene, take, undo)
+    silent = write_mouths(reading, take, frames, undo)
 
     def finish() -> None:
-        remove_mouths(old_mouths)
-        remove_subtitles(scene, old_subtitles)
+        remove_mouths(silent)
+        write_subtitles(scene, take, undo)
         cast = reading.stage.character_at
         found: dict[tuple[str, int], list[str]] = {}
         for span in (span for span in take.spans if span.character >= 0):
@@ -111,17 +108,10 @@ def write_stories(
     return finish
 
 
-def clear_stories(scene: Any, objects: list[Any], is_all: bool) -> None:
-    """Call once the objects' motion has gone. `is_all` says that nothing baked is left."""
-    cleared = set(objects)  # some of which, such as speakers, have been deleted by now
-    remove_mouths(mouths_of([obj for obj in scene.objects if obj in cleared]))
-    if is_all:
-        remove_subtitles(scene, subtitles_in(scene))
-        with ExitStack() as undo:
-            put_back(list(scene.objects), undo)
-            undo.pop_all()
-        remove_stand_ins(stand_ins_in(scene))
-        scene.offbook.story_lines.clear()
+def clear_stories(scene: Any, undo: Transaction) -> None:
+    """Call once nothing baked is left."""
+    put_back(list(scene.objects), undo)
+    scene.offbook.story_lines.clear()
 
 
 def _cues_past_the_end(scene: Any, stories: Stories) -> list[Message]:
@@ -134,7 +124,7 @@ def _cues_past_the_end(scene: Any, stories: Stories) -> list[Message]:
     ]
 
 
-def _arrange(scene: Any, roles: Roles, undo: ExitStack) -> set[str]:
+def _arrange(scene: Any, roles: Roles, undo: Transaction) -> set[str]:
     """Returns the plain names of all that is declared."""
     stories, scale = read_as_it_stands(scene, roles), metres_per_unit(scene)
     new = add_stand_ins(scene, stories.script, stories.dressing.things, scale, undo)

@@ -1,6 +1,5 @@
 """Adds to the scene what a story's header declares, and takes it away again."""
 
-from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -10,17 +9,16 @@ from ....core.minds.story.syntax import Declaration, Script
 from ....core.world.dressing import Sort, Thing
 from ....core.world.messages import Level, OffbookError
 from ....core.world.vocabulary import Nouns, squashed
+from ... import baked
+from ...ownership import Kind, Transaction, changes, owned, users_of
 from ...rigs.names import without_number
-from ...scene.stories.reading import STAND_IN
-from ..store import own_collection
+from ..performance import performance_edited
 from .stand_ins import new_character, new_floor, new_mesh
 
 COLLECTION = "Offbook Stand-Ins"
 MOST_STAND_INS = 300
 ROOM_SIZE, ROOM_MARGIN = 6.0, 1.5  # metres
 FLOOR_THICKNESS, NARROWEST_FLOOR = 0.6, 2.5  # metres
-_BROUGHT = "offbook_came_with_stand_ins"
-_KINDS_OF_DATA = ("meshes", "armatures", "actions", "materials")
 
 
 def declared_in(script: Script) -> dict[str, Declaration]:
@@ -30,7 +28,7 @@ def declared_in(script: Script) -> dict[str, Declaration]:
 
 
 def add_stand_ins(
-    scene: Any, script: Script, things: tuple[Thing, ...], scale: float, undo: ExitStack
+    scene: Any, script: Script, things: tuple[Thing, ...], scale: float, undo: Transaction
 ) -> list[Any]:
     known = {squashed(obj.name) for obj in scene.objects}
     known.update(*map(names_of, stand_ins_in(scene)))
@@ -42,26 +40,33 @@ def add_stand_ins(
         )
     if not lacking:
         return []
-    before = _all_data()
-    undo.callback(lambda: bpy.data.batch_remove(_all_data() - before))
-    collection, nouns, added = (
-        own_collection(scene, COLLECTION, STAND_IN, undo),
-        Nouns(script.kinds),
-        [],
-    )
+    with undo.adding():
+        return _add(scene, lacking, script, things, scale, undo)
+
+
+def _add(
+    scene: Any,
+    lacking: list[Declaration],
+    script: Script,
+    things: tuple[Thing, ...],
+    scale: float,
+    undo: Transaction,
+) -> list[Any]:
+    collection, nouns, added = undo.collection(COLLECTION), Nouns(script.kinds), []
     edges = [t.centre[0] + t.half[:2].max() for t in things if t.sort == Sort.ROOM]
     east, people = max(edges, default=0.0), len(collection.objects)
     floor = None if edges else _floor_of_the_set(script, things)
     for number, (line, noun, name) in enumerate(lacking):
-        if name in bpy.data.objects:
+        if (namesake := bpy.data.objects.get(name)) and not namesake.users_scene:
+            undo.change(namesake, "name", f"Deleted {name}")  # something still points at it
+        elif namesake:
             text = f'"{name}" is in another scene, so no stand-in can have that name. Rename one.'
             raise OffbookError(line.message(Level.ERROR, text).text)
         with bpy.context.temp_override(scene=scene):
             obj = new_character(noun, nouns, collection, people + number)
         if obj:
             obj.offbook.role = "AGENT"
-            undo.callback(bpy.data.objects.remove, obj.children[0])
-            obj.children[0].name = f"{name} Body"
+            undo.add(obj.children[0], Kind.STAND_IN).name = f"{name} Body"
         elif "room" in nouns.kinds_of(noun) and floor is not None:
             obj = _room_over(floor, name, collection, scale)
             floor = None
@@ -71,17 +76,17 @@ def add_stand_ins(
             obj.offbook.role, obj.location.x, east = "PLACE", east / scale, east + width
         else:
             obj = _linked(collection, new_mesh(noun, nouns))
-        undo.callback(bpy.data.objects.remove, obj)
-        obj.name, obj.offbook.noun, obj[STAND_IN] = name, noun, True
+        undo.add(obj, Kind.STAND_IN)
+        obj.name, obj.offbook.noun = name, noun
         obj.scale /= scale
         added.append(obj)
-    for data in _all_data() - before:
-        data[_BROUGHT] = True
     return added
 
 
 def stand_ins_in(scene: Any) -> list[Any]:
-    return [obj for obj in scene.objects if STAND_IN in obj and not obj.library]
+    """Without the characters' bodies."""
+    ours = owned(scene, Kind.STAND_IN)
+    return [obj for obj in ours if not (obj.parent in ours and obj.parent.type == "ARMATURE")]
 
 
 def names_of(stand_in: Any) -> set[str]:
@@ -89,19 +94,21 @@ def names_of(stand_in: Any) -> set[str]:
     return {squashed(stand_in.name), squashed(without_number(stand_in.name))}
 
 
-def remove_stand_ins(stand_ins: list[Any]) -> None:
-    if not stand_ins:
-        return
-    bodies = [child for obj in stand_ins if obj.type == "ARMATURE" for child in obj.children]
-    bpy.data.batch_remove([*stand_ins, *(each for each in bodies if _BROUGHT in (each.data or ()))])
-    ours = [each for each in bpy.data.collections if each.get(STAND_IN)]
-    bpy.data.batch_remove([each for each in ours if not (each.objects or each.children)])
-    while unused := [d for d in _all_data() if _BROUGHT in d and d.users <= d.use_fake_user]:
-        bpy.data.batch_remove(unused)
-
-
-def _all_data() -> set[Any]:
-    return {each for kind in _KINDS_OF_DATA for each in getattr(bpy.data, kind)}
+def dismiss(stand_ins: list[Any], undo: Transaction) -> None:
+    """Those that the animator has worked on stay in the scene. The rest leave it at once."""
+    for obj in stand_ins:
+        parts = [part for part in (obj, *obj.children) if undo.owns(part)]
+        is_used = any(
+            not undo.owns(user) for own in users_of(undo.scene, parts).values() for user in own
+        )
+        is_polished = baked.is_edited(obj) or performance_edited(obj)
+        is_changed = any(undo.amend(part) or changes(part.data) for part in parts)
+        if is_used or is_polished or is_changed:
+            for part in parts:
+                undo.leave(part)
+        else:
+            undo.change(obj.offbook, "role", "IGNORE")
+            undo.discard(parts)
 
 
 def _floor_of_the_set(script: Script, things: tuple[Thing, ...]) -> Thing | None:

@@ -1,60 +1,90 @@
 """A shape key that opens the mouth, keyed to the voice on a strip of its own."""
 
-from contextlib import ExitStack
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
 from ....core.perform.uses import loudness
 from ....core.world.arrays import Floats
 from ....core.world.take import Take
-from ... import actions
+from ... import actions, ownership
+from ...ownership import Transaction
 from ...rigs.keying import write_curve
 from ...rigs.names import words
 from ...scene.read import Reading
+from ..motion import fit_strip
 from ..performance.strips import add_layer_strip
 
 TRACK = "Offbook Speech"
 OPEN_MOUTHS = ({"jaw", "open"}, {"mouth", "open"}, {"jaw"}, {"jawopen"}, {"mouthopen"}, {"aa"})
-_TAG = "offbook_speech"
+SPEECH = "offbook_speech"
+"""On the action: the shape key that it opens, and the value that this had."""
+STRIP = "strip"
 
 
-def write_mouths(reading: Reading, take: Take, frames: Floats, undo: ExitStack) -> None:
-    """Those that they replace stay until `remove_mouths`."""
+class Mouth(NamedTuple):
+    keys: Any
+    track: Any
+    strip: Any
+
+    @property
+    def is_edited(self) -> bool:
+        action = self.strip.action
+        if action is None:
+            return False
+        is_rekeyed = ownership.keys_changed(ownership.changes(action), or_added=True)
+        is_replayed = self.track.mute or ownership.part_changes(action, STRIP, self.strip)
+        return bool(is_rekeyed or is_replayed)
+
+
+def write_mouths(reading: Reading, take: Take, frames: Floats, undo: Transaction) -> list[Mouth]:
+    """One that was edited by hand stays as it is. Returns the earlier ones, for `remove_mouths`."""
+    earlier = mouths_of([member.root for member in reading.members if member.is_simulated])
+    edited = {mouth.keys for mouth in earlier if mouth.is_edited}
     for row in sorted(
         {each.speaker for each in take.speeches if each.speaker < len(reading.members)}
     ):
         member = reading.members[row]
         for keys in _shape_keys_of([member.root]) if member.is_simulated else ():
             blocks = {frozenset(words(block.name)): block for block in keys.key_blocks[1:]}
-            if mouth := next(
-                (blocks[each] for each in map(frozenset, OPEN_MOUTHS) if each in blocks), None
-            ):
-                _key(keys, mouth, loudness(take, reading.stage.dressing, row), frames, undo)
+            shapes = (blocks[each] for each in map(frozenset, OPEN_MOUTHS) if each in blocks)
+            if keys not in edited and (shape := next(shapes, None)):
+                voice = loudness(take, reading.stage.dressing, row)
+                mouth = next((each for each in earlier if each.keys == keys), None)
+                if _key(keys, shape, mouth, voice, frames, undo):
+                    earlier.remove(mouth)
+    return [mouth for mouth in earlier if mouth.keys not in edited]
 
 
-def mouths_of(roots: list[Any]) -> list[tuple[Any, Any]]:
-    """Each shape key block and action that bakes gave to some characters."""
-    if not any(action.get(_TAG) for action in bpy.data.actions):
+def mouths_of(roots: list[Any]) -> list[Mouth]:
+    """Those that bakes gave to some characters."""
+    if not any(keys.animation_data for keys in bpy.data.shape_keys):
         return []
     animated = [keys for keys in _shape_keys_of(roots) if keys.animation_data]
-    strips = [
-        (k, s) for k in animated for track in k.animation_data.nla_tracks for s in track.strips
+    tracks = [(keys, track) for keys in animated for track in keys.animation_data.nla_tracks]
+    return [
+        Mouth(keys, track, strip)
+        for keys, track in tracks
+        for strip in track.strips
+        if strip.name.startswith(TRACK) and (strip.action is None or SPEECH in strip.action)
     ]
-    return [(keys, strip.action) for keys, strip in strips if strip.action and _TAG in strip.action]
 
 
-def remove_mouths(mouths: list[tuple[Any, Any]]) -> None:
-    for keys, action in mouths:
-        animation, record = keys.animation_data, action[_TAG]
-        for track in list(animation.nla_tracks):
-            if any(strip.action == action for strip in track.strips):
-                animation.nla_tracks.remove(track)
-        if record["key"] in keys.key_blocks:
+def mouth_edited(root: Any) -> bool:
+    return any(mouth.is_edited for mouth in mouths_of([root]))
+
+
+def remove_mouths(mouths: list[Mouth]) -> None:
+    for keys, track, strip in mouths:
+        animation, record = keys.animation_data, strip.action and strip.action[SPEECH]
+        track.strips.remove(strip)
+        if not track.strips:
+            track.is_solo = False
+            animation.nla_tracks.remove(track)
+        if record and record["key"] in keys.key_blocks:
             keys.key_blocks[record["key"]].value = record["value"]
         if not (animation.action or animation.nla_tracks or animation.drivers):
             keys.animation_data_clear()
-        bpy.data.actions.remove(action)
 
 
 def _shape_keys_of(roots: list[Any]) -> list[Any]:
@@ -63,19 +93,28 @@ def _shape_keys_of(roots: list[Any]) -> list[Any]:
     return [keys for keys in dict.fromkeys(found) if keys and not keys.library]
 
 
-def _key(keys: Any, mouth: Any, voice: Floats, frames: Floats, undo: ExitStack) -> None:
+def _key(
+    keys: Any, shape: Any, earlier: Mouth | None, voice: Floats, frames: Floats, undo: Transaction
+) -> bool:
+    """Returns whether the earlier strip goes on playing."""
     if keys.animation_data is None:
         keys.animation_data_create()
         undo.callback(keys.animation_data_clear)
+    before = earlier.strip.action if earlier else None
+    value = before[SPEECH]["value"] if before else shape.value
+    action = undo.action(f"{keys.user.name} Speech (Offbook)", before, "KEY")
+    action[SPEECH] = {"key": shape.name, "value": value}
+    undo.callback(setattr, shape, "value", shape.value)
+    write_curve(actions.new_fcurve(action, shape.path_from_id("value"), 0, "Speech"), frames, voice)
+    if earlier and action == before:
+        fit_strip(earlier.strip, undo)
+        undo.seal_part(action, STRIP, earlier.strip)
+        return True
     tracks = keys.animation_data.nla_tracks
-    earlier = [s.action[_TAG] for t in tracks for s in t.strips if s.action and _TAG in s.action]
-    action = actions.new_action(f"{keys.user.name} Speech (Offbook)", "KEY")
-    undo.callback(bpy.data.actions.remove, action)
-    action[_TAG] = {"key": mouth.name, "value": earlier[0]["value"] if earlier else mouth.value}
-    undo.callback(setattr, mouth, "value", mouth.value)
-    write_curve(actions.new_fcurve(action, mouth.path_from_id("value"), 0, "Speech"), frames, voice)
     track = tracks.new()
     undo.callback(tracks.remove, track)
     track.name = TRACK
     add_layer_strip(track, action, frames)
     track.strips[0].blend_type = "REPLACE"
+    undo.seal_part(action, STRIP, track.strips[0])
+    return False

@@ -1,6 +1,6 @@
 """Puts things where a story's header says. Each remembers where the animator had it."""
 
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from ....core.world.arrays import Floats, angle_of, flat_distance
 from ....core.world.dressing import Sort
 from ....core.world.stage import Shape, Target
 from ....core.world.vocabulary import Nouns
+from ...ownership import Transaction
 from ...scene.geometry import own_triangles
 from ...scene.roles import Roles
 from ...scene.stance import parent_space, stance_of
@@ -28,7 +29,7 @@ _PLACED = "offbook_placed"
 
 
 def place_all(
-    stories: Stories, roles: Roles, new: list[Any], depsgraph: Any, scale: float, undo: ExitStack
+    stories: Stories, roles: Roles, new: list[Any], depsgraph: Any, scale: float, undo: Transaction
 ) -> None:
     """New stand-ins that the header does not place are given free floor."""
     world = Surroundings(stories.dressing, Nouns(stories.script.kinds))
@@ -60,14 +61,16 @@ def place_all(
         depsgraph.update()
 
 
-def put_back(objects: list[Any], undo: ExitStack) -> None:
-    """Whatever the animator has moved since stays where it is."""
+def put_back(objects: list[Any], undo: Transaction) -> None:
+    """Whatever the animator has moved since stays where it is, and so does a duplicate."""
+    names = {obj.name for obj in objects}
     for obj in objects:
         if _PLACED in obj and obj.library is None:
             record = obj[_PLACED].to_dict()
             undo.callback(obj.__setitem__, _PLACED, record)
             del obj[_PLACED]
-            if np.allclose(obj.location, record["to"]):
+            is_duplicate = record.get("name") in names - {obj.name}
+            if np.allclose(obj.location, record["to"]) and not is_duplicate:
                 undo.callback(setattr, obj, "location", list(obj.location))
                 obj.location = record["from"]
 
@@ -138,9 +141,9 @@ def _first_free(
     return points[0]
 
 
-def _shift(obj: Any, offset: Floats, undo: ExitStack) -> None:
+def _shift(obj: Any, offset: Floats, undo: Transaction) -> None:
     before = list(obj.location)
     undo.callback(setattr, obj, "location", before)
     obj.location += parent_space(obj).to_3x3().inverted_safe() @ Vector(offset.tolist())
-    obj[_PLACED] = {"from": before, "to": list(obj.location)}
+    obj[_PLACED] = {"name": obj.name, "from": before, "to": list(obj.location)}
     undo.callback(obj.pop, _PLACED, None)

@@ -3,87 +3,135 @@
 A scene's sequencer cannot show that same scene.
 """
 
-from contextlib import ExitStack
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import bpy
 
 from ....core.world.stage import STEP
 from ....core.world.take import Take
+from ... import actions
+from ...ownership import Kind, Transaction, owned
+from ..filming.strips import add_text, anchor_text, frames_of, strips_of, trim
 
 SIZE = 0.045  # of the picture's height
 PLACE = (0.5, 0.07)
 WRAP = 0.8  # of its width
 LINGER = 6  # steps
-TOP_CHANNEL = 128
-_TAG = "offbook_subtitles"
-_SHARED = {
-    "": ("frame_start", "frame_end"),
-    "render": (
-        "resolution_x",
-        "resolution_y",
-        "resolution_percentage",
-        "fps",
-        "fps_base",
-        "filepath",
-    ),
-    "render.image_settings": ("media_type", "file_format"),
-    "render.ffmpeg": ("format", "codec", "audio_codec"),
-    "view_settings": ("view_transform", "look", "exposure"),
-}
+FIRST_CHANNEL, TOP_CHANNEL = 2, 128
+NAME_LENGTH = 14  # letters, which fit Blender's 63 bytes in any script
+PICTURE = "Picture"
+SHOWS = "offbook_subtitles"
+"""On the subtitled scene: the one that it shows."""
+SHARED = (
+    *(("frame_start",), ("frame_end",), ("render.filepath",), ("render.fps", "render.fps_base")),
+    ("render.resolution_x", "render.resolution_y", "render.resolution_percentage"),
+    ("render.image_settings.media_type", "render.image_settings.file_format"),
+    ("render.ffmpeg.format", "render.ffmpeg.codec", "render.ffmpeg.audio_codec"),
+    ("view_settings.view_transform", "view_settings.look", "view_settings.exposure"),
+)
+"""Each group follows the scene's own until the animator changes any of it."""
 
 
-def write_subtitles(scene: Any, take: Take, undo: ExitStack) -> None:
-    """Those that they replace stay until `remove_subtitles`."""
-    spoken = [each for each in take.speeches if each.words and each.start < take.clock.steps]
-    if not (scene.offbook.use_subtitles and spoken):
+class Subtitle(NamedTuple):
+    words: str
+    frames: range
+    row: int
+
+
+def write_subtitles(scene: Any, take: Take, undo: Transaction) -> None:
+    """Call when nothing more can fail."""
+    subtitles = subtitles_of(take) if scene.offbook.use_subtitles else {}
+    edit = next(iter(subtitles_in(scene)), None)
+    if not subtitles:
+        undo.discard(subtitles_in(scene))
         return
-    edit: Any = bpy.data.scenes.new(_name_for(scene))
-    undo.callback(bpy.data.scenes.remove, edit)
-    edit[_TAG] = scene
-    for path, names in _SHARED.items():
-        source, copy = (each.path_resolve(path) if path else each for each in (scene, edit))
-        for name in (name for name in names if hasattr(source, name)):
-            setattr(copy, name, getattr(source, name))
-    edit.sequence_editor_create()
-    strips = strips_of(edit)
-    strips.new_scene("Picture", scene, 1, scene.frame_start)
-    ends: list[int] = []
-    for speech in spoken:
+    if edit is None:
+        edit = undo.add(bpy.data.scenes.new(name_for(scene)), Kind.SUBTITLES)
+        edit[SHOWS] = scene
+    undo.name(edit, name_for(scene))
+    for paths in (paths for paths in SHARED if undo.amend(edit).isdisjoint(paths)):
+        for path, value in shared_values(scene, paths):
+            undo.update(edit, path, value)
+    changes = _remove_unchanged(edit, undo)
+    if PICTURE not in strips_of(edit):
+        strips_of(edit).new_scene(PICTURE, scene, 1, scene.frame_start)
+        undo.seal_part(edit, PICTURE, strips_of(edit)[PICTURE])
+    for name, subtitle in subtitles.items():
+        strip = strips_of(edit).get(name)
+        if strip is None:
+            undo.seal_part(edit, name, _new_text(edit, name, subtitle))
+        elif name in changes:
+            _follow_line(strip, subtitle, changes[name])
+            undo.seal_part(edit, name, strip, changes[name])
+
+
+def subtitles_in(scene: Any) -> list[Any]:
+    """A copy of a scene begins with the original's in its record."""
+    return [each for each in owned(scene, Kind.SUBTITLES) if each.get(SHOWS) == scene]
+
+
+def name_for(scene: Any) -> str:
+    return f"{scene.name} Subtitled"
+
+
+def shared_values(scene: Any, paths: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
+    """Those that this version of Blender has."""
+    for path in paths:
+        within, _, name = path.rpartition(".")
+        if hasattr(scene.path_resolve(within) if within else scene, name):
+            yield path, scene.path_resolve(path)
+
+
+def subtitles_of(take: Take) -> dict[str, Subtitle]:
+    """By their strips' names, which come from their words and so outlast edits to other lines."""
+    subtitles, ends, counts = {}, list[int](), Counter[str]()
+    for speech in (each for each in take.speeches if each.words and each.start < take.clock.steps):
         first = take.clock.frame_by(speech.start * STEP)
         last = max(take.clock.frame_by((speech.end + LINGER) * STEP), first + 1)
         # Two who speak at once have a row each.
         row = next((k for k, end in enumerate(ends) if end <= first), len(ends))
         ends[row : row + 1] = [last]
-        strip = _new_text(strips, min(2 + row, TOP_CHANNEL), first, last)
-        strip.text, strip.font_size = speech.words, SIZE * scene.render.resolution_y
-        strip.location = PLACE[0], PLACE[1] + row * 3 * SIZE
-        strip.wrap_width, strip.use_box, strip.blend_type = WRAP, True, "ALPHA_OVER"
-        setattr(strip, "anchor_y" if hasattr(strip, "anchor_y") else "align_y", "BOTTOM")
+        opening = speech.words[:NAME_LENGTH]
+        counts[opening] += 1
+        subtitles[f"{opening} {counts[opening]}"] = Subtitle(speech.words, range(first, last), row)
+    return subtitles
 
 
-def subtitles_in(scene: Any) -> list[Any]:
-    """The scenes that bakes have made to subtitle one."""
-    return [each for each in bpy.data.scenes if each.get(_TAG) == scene and not each.library]
+def _remove_unchanged(edit: Any, undo: Transaction) -> dict[str, set[str]]:
+    """Of our strips. Returns the animator's changes to those that stay, by name."""
+    strips, animation = strips_of(edit), edit.animation_data
+    curves = actions.fcurves(animation.action) if animation and animation.action else []
+    paths = tuple(curve.data_path for curve in (*curves, *(animation.drivers if animation else ())))
+    inputs = {getattr(strip, name, None) for strip in strips for name in ("input_1", "input_2")}
+    staying = {}
+    for strip in list(strips):
+        changed = undo.part_changes(edit, strip.name, strip)
+        is_used = strip in inputs or any(path.startswith(strip.path_from_id()) for path in paths)
+        if changed is not None and (changed or is_used):
+            staying[strip.name] = changed
+        elif changed is not None:
+            strips.remove(strip)
+    return staying
 
 
-def remove_subtitles(scene: Any, edits: list[Any]) -> None:
-    for edit in edits:
-        bpy.data.scenes.remove(edit)
-    for edit in subtitles_in(scene):
-        edit.name = _name_for(scene)
+def _follow_line(strip: Any, subtitle: Subtitle, changed: set[str]) -> None:
+    if "text" not in changed:
+        strip.text = subtitle.words
+    is_retimed = any(column.startswith(("frame_", "left_", "right_")) for column in changed)
+    if not is_retimed and frames_of(strip) != subtitle.frames:
+        trim(
+            strip, range(min(frames_of(strip).start, subtitle.frames.start), frames_of(strip).stop)
+        )
+        trim(strip, subtitle.frames)
 
 
-def strips_of(scene: Any) -> Any:
-    editor = scene.sequence_editor
-    return editor.strips if hasattr(editor, "strips") else editor.sequences
-
-
-def _name_for(scene: Any) -> str:
-    return f"{scene.name} Subtitled"
-
-
-def _new_text(strips: Any, channel: int, first: int, last: int) -> Any:
-    takes_length = "length" in strips.bl_rna.functions["new_effect"].parameters
-    span = {"length": last - first} if takes_length else {"frame_end": last}
-    return strips.new_effect("Subtitle", "TEXT", channel, first, **span)
+def _new_text(edit: Any, name: str, subtitle: Subtitle) -> Any:
+    channel = min(FIRST_CHANNEL + subtitle.row, TOP_CHANNEL)
+    size = SIZE * edit.render.resolution_y
+    strip = add_text(edit, subtitle.words, channel, subtitle.frames, size)
+    strip.name, strip.location = name, (PLACE[0], PLACE[1] + subtitle.row * 3 * SIZE)
+    strip.wrap_width, strip.use_box, strip.blend_type = WRAP, True, "ALPHA_OVER"
+    anchor_text(strip, "CENTER", "BOTTOM")
+    return strip

@@ -10,7 +10,6 @@ import bpy
 import numpy as np
 
 from ... import actions
-from ...bake.crowds.data import TAG
 from ...cast import build_character, keying
 from ...rigs import Figure, RigCache, find_clips, measure
 from ...rigs.cache import digest_curves
@@ -90,6 +89,4 @@ def _built(kind: str, variant: int, clips: bool = False) -> Iterator[list[Any]]:
         yield parts_of(root)
     finally:
         data.batch_remove(made)
-        for material in paints:
-            material[TAG] = True
         data.batch_remove([material for material in paints if not material.users])

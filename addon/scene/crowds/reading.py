@@ -12,7 +12,7 @@ from ....core.world.crowds import Crowd
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.stage import Character, Clock, Goal, GoalKind, Locomotion
 from ....core.world.work import Progress, Work
-from ...bake.crowds.records import kept_motion, members_of
+from ...bake.crowds.records import is_edited, is_intact, kept_motion, members_of
 from ...rigs import RigCache
 from ..characters import noun_for, text_of
 from ..geometry import in_metres, own_triangles, world_matrix
@@ -66,7 +66,7 @@ class CrowdReader:
         sources = []
         for obj in sorted(roles.crowds, key=identities.__getitem__):
             yield Progress("Measuring the cast", 0)
-            is_locked = obj.offbook.lock_motion and members_of(self._scene, obj) is not None
+            is_locked = self._is_settled(obj)
             source = self._source(
                 obj, identities[obj], () if is_locked else self._goals(obj, goals)
             )
@@ -133,10 +133,25 @@ class CrowdReader:
         )
         return CrowdSource(obj, crowd, actors)
 
+    def _is_settled(self, obj: Any) -> bool:
+        members, name = members_of(self._scene, obj), obj.name
+        if members is None or not is_intact(members):
+            return False
+        if obj.offbook.lock_motion:
+            text = f'"{name}" is locked, so it keeps its last bake whatever has changed since.'
+            self.messages.append(Message(Level.INFO, text, name))
+            return True
+        if not is_edited(members):
+            return False
+        text = (
+            f'The nodes or points of "{members.name}" were edited by hand, so it was kept as if '
+            "locked. Clear it to let Offbook move it again."
+        )
+        self.messages.append(Message(Level.WARNING, text, name))
+        return True
+
     def _locked(self, source: CrowdSource) -> CrowdSource:
-        name, crowd = source.obj.name, source.crowd
-        text = f'"{name}" is locked, so it keeps its last bake whatever has changed since.'
-        self.messages.append(Message(Level.INFO, text, name))
+        crowd = source.crowd
         kept = kept_motion(members_of(self._scene, source.obj), self._clock)
         character = replace(crowd.character, table=None, story=None)
         crowd = replace(crowd, character=character, rows=kept.position.shape[1], kept=kept)

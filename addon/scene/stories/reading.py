@@ -10,12 +10,12 @@ from ....core.world.dressing import QUANTITIES, Dressing, Sort
 from ....core.world.messages import Level, Message
 from ....core.world.stage import Text
 from ....core.world.vocabulary import Nouns, squashed
+from ...ownership import Kind, owned
 from ...rigs import RigCache
 from ..roles import Roles
 from .recordings import measure_recording, recording_files
 from .things import Describer
 
-STAND_IN = "offbook_stand_in"
 TINY = 0.35  # metres long: nobody needs to walk round it
 
 
@@ -88,9 +88,10 @@ def dress(
 def setting_messages(scene: Any, stories: Stories) -> list[Message]:
     """About stand-ins and recordings."""
     messages, nouns = [], Nouns(stories.script.kinds)
-    stand_ins = {squashed(obj.name) for obj in stories.objects if STAND_IN in obj}
+    made = set(owned(scene, Kind.STAND_IN))
+    stand_ins = {squashed(obj.name) for obj in stories.objects if obj in made}
     pairs = zip(stories.objects, stories.dressing.things, strict=True)
-    has_a_set = any(thing.sort == Sort.ROOM and STAND_IN not in obj for obj, thing in pairs)
+    has_a_set = any(thing.sort == Sort.ROOM and obj not in made for obj, thing in pairs)
     for line, noun, name in stories.script.declarations:
         if squashed(name) not in stand_ins:
             continue

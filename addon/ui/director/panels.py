@@ -5,8 +5,7 @@ from typing import Any
 import bpy
 
 from ....core.camera.vocabulary import BROKEN, Rule, Size
-from ...bake.filming.listing import shot_name, shot_of
-from ...bake.filming.sealing import is_ours
+from ...bake.filming.listing import equipment_in, shot_name, shot_of
 from ...bake.filming.storyboard import describe
 from ..panels import RowList, SidebarPanel, paragraph
 from ..selection import active_holder
@@ -64,7 +63,7 @@ class OFFBOOK_MT_own_cameras(bpy.types.Menu):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        listed = {shot.camera for shot in context.scene.offbook.shots if is_ours(shot.camera)}
+        listed = equipment_in(context.scene)
         cameras = [
             obj for obj in context.scene.objects if obj.type == "CAMERA" and obj not in listed
         ]

@@ -1,0 +1,24 @@
+"""What comes before Offbook looks at what it has written in a scene."""
+
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from .crowds.records import adopt_duplicated_crowds
+from .filming.clearing import note_own_camera
+from .format_1 import upgrade
+
+
+def ready(scene: Any) -> None:
+    """It changes nothing that shows, so it needs no undoing."""
+    if scene.library is None:
+        upgrade(scene)
+        adopt_duplicated_crowds(scene)
+        note_own_camera(scene)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def upgrade_file(*_: Any) -> None:
+    for scene in [each for each in bpy.data.scenes if each.library is None]:
+        upgrade(scene)

@@ -1,0 +1,83 @@
+"""What was written to a datablock, kept on it so that the animator's changes can be found.
+
+A seal follows a copy and an appended block. It says what the block was, and never whose it is.
+"""
+
+import base64
+import json
+import zlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+
+from .. import actions
+from .snapshot import CURVES, Snapshot, differences, snapshot
+
+PROPERTY = "offbook_seal"
+ADDED_CURVES = "added curves"
+"""The change to an action that has gained curves on properties that Offbook did not key."""
+
+
+@dataclass
+class Seal:
+    written: Snapshot = field(default_factory=dict)
+    paths: list[str] | None = None
+    """Of an action: what was keyed."""
+    parts: dict[str, Snapshot] = field(default_factory=dict)
+    """Of what is no datablock and goes with this one, such as the strip that plays an action."""
+    theirs: list[str] = field(default_factory=list)
+    """Columns that count as changed, whatever they hold."""
+
+    @classmethod
+    def of(cls, block: Any) -> "Seal":
+        packed = block[PROPERTY].get("data") if PROPERTY in block else None
+        return cls(**json.loads(zlib.decompress(base64.b64decode(packed)))) if packed else cls()
+
+    def store(self, block: Any) -> None:
+        packed = base64.b64encode(zlib.compress(json.dumps(vars(self)).encode(), 1)).decode()
+        # In a group, so that the Custom Properties panel does not try to draw it.
+        block[PROPERTY] = {"key": key_of(block), "data": packed}
+
+    def changes(self, block: Any) -> set[str]:
+        if not self.written:
+            return set(self.theirs)
+        found = differences(self.written, snapshot(block, self.paths)).union(self.theirs)
+        if self.paths is not None and keyed_paths(block).difference(self.paths):
+            found.add(ADDED_CURVES)
+        return found
+
+    def renew(self, block: Any, changed: set[str]) -> None:
+        """Take the block as it now is for what was written, but for the animator's changes."""
+        if isinstance(block, bpy.types.Action) and ADDED_CURVES not in changed:
+            self.paths = sorted(keyed_paths(block))
+        before = {name: self.written[name] for name in changed & self.written.keys()}
+        self.written = snapshot(block, self.paths) | before
+
+
+def is_sealed(block: Any) -> bool:
+    return PROPERTY in block
+
+
+def key_of(block: Any) -> str:
+    """What its writer finds it by."""
+    return str(block[PROPERTY]["key"]) if PROPERTY in block else ""
+
+
+def changes(block: Any) -> set[str]:
+    """The columns of a datablock that are no longer as they were written."""
+    return Seal.of(block).changes(block)
+
+
+def part_changes(block: Any, label: str, part: Any) -> set[str]:
+    return differences(Seal.of(block).parts.get(label, {}), snapshot(part))
+
+
+def keys_changed(changed: set[str], or_added: bool = False) -> bool:
+    """Whether an action's changes reach the curves that were written."""
+    is_added_to = or_added and ADDED_CURVES in changed
+    return is_added_to or any(column.startswith(CURVES) for column in changed)
+
+
+def keyed_paths(action: Any) -> set[str]:
+    return {curve.data_path for curve in actions.fcurves(action)}

@@ -1,0 +1,283 @@
+"""All that can be set on a piece of Blender data, read through RNA and boiled down to digests.
+
+There is one digest for each column: a property's path with its indices left out, such as
+`modifiers.show_render`. So a snapshot's size does not grow with the data, and two versions of
+Blender can still compare the columns that both have.
+"""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from .. import actions
+
+Snapshot = dict[str, Any]
+
+CURVES = "fcurves"
+OWN_PREFIX = "offbook"
+HANDLE_SLACK = 1e-4  # Blender rounds aligned handles afresh whenever it tidies a curve
+
+# What is selected, folded or in view is nobody's work.
+_EDITOR_STATE = re.compile(
+    r"select(_.*)?|active(_.*)?|.*_active_slot|paint_clone_slot|show_expanded.*|use_pin|is_solo"
+    r"|tag|use_extra_user|is_runtime_data|preview|use_tweak_mode|is_active|is_valid|bl_.*"
+)
+# By type: more of the editors' state, and what only repeats or follows from other properties.
+_LEFT_OUT = {
+    "ID": {"original", "library", "library_weak_reference", "override_library"},
+    "Action": {"layers", "fcurves", "groups", "id_root", "frame_range"},
+    "ActionGroup": {"channels", "colors", "color_set"},
+    "ActionSlot": {"identifier"},
+    "AnimData": {"action_slot", "action_slot_handle", "action_suitable_slots"}
+    | {"last_slot_identifier"},
+    "NlaStrip": {"action_slot", "action_suitable_slots", "last_slot_identifier"}
+    | {"action_slot_handle"},
+    "FCurve": {"color", "hide", "group"},
+    "Keyframe": {"co_ui"},
+    "Object": {"matrix_world", "matrix_local", "matrix_basis", "dimensions"},
+    "PoseBone": {"matrix", "matrix_basis", "bone", "child", "hide"},
+    "Bone": {"children", "collections", "hide"},
+    "Armature": {"edit_bones", "collections_all"},
+    "Mesh": {"texspace_location", "texspace_size"},
+    "Material": {"texture_paint_images", "texture_paint_slots"},
+    "Collection": {"objects", "all_objects", "children"}
+    | {"collection_objects", "collection_children"},
+    "Node": {"internal_links", "location_absolute", "height", "width"},
+    "NodeTree": {"interface"},
+    "Scene": {"objects", "frame_current", "frame_subframe", "frame_float", "cursor"}
+    | {"tool_settings", "keying_sets_all", "transform_orientation_slots"},
+    "ViewLayer": {"objects", "layer_collection", "depsgraph"},
+    "SequenceEditor": {"sequences_all", "strips_all", "meta_stack"},
+}
+_NUMBERS = {"FLOAT": np.float32, "INT": np.int32, "ENUM": np.int32, "BOOLEAN": np.bool_}
+_EDITING_LAYERS = (".select", ".hide", ".vs.", ".es.", ".pn.", ".uv_select")
+
+
+class _Plan(NamedTuple):
+    """The properties of one type that are read."""
+
+    values: list[Any]
+    pointers: list[str]
+    collections: list[str]
+
+
+_plans: dict[str, _Plan] = {}
+
+
+def snapshot(struct: Any, paths: Collection[str] | None = None) -> Snapshot:
+    """Of a datablock, part of one, or a list of parts. `paths` chooses among an action's curves."""
+    reader = _Reader()
+    for each in struct if isinstance(struct, list) else [struct]:
+        reader.read(each, "")
+    if isinstance(struct, bpy.types.Action):
+        curves = [c for c in actions.fcurves(struct) if paths is None or c.data_path in paths]
+        reader.read_curves(sorted(curves, key=lambda c: (c.data_path, c.array_index)), CURVES)
+    return reader.digests()
+
+
+def differences(then: Snapshot, now: Snapshot) -> set[str]:
+    """The columns that have changed."""
+    return {name for name in then.keys() & now.keys() if _differs(then[name], now[name])}
+
+
+def column_of(path: str) -> str:
+    return re.sub(r'\[(\d+|"(\\.|[^"\\])*")\]', "", path)
+
+
+def without_number(name: str) -> str:
+    """A name without the number that Blender gives to a duplicate."""
+    return re.sub(r"\.\d{3,}$", "", name)
+
+
+def _differs(then: Any, now: Any) -> bool:
+    if isinstance(then, float):
+        return bool(abs(then - now) > HANDLE_SLACK * (1 + then))
+    if isinstance(then, list) and isinstance(now, list):
+        return len(then) != len(now) or any(map(_is_repointed, then, now))
+    return bool(then != now)
+
+
+def _is_repointed(then: str, now: str) -> bool:
+    """A pointer is known by its target's name, but renaming or deleting that is no change to it."""
+    if without_number(then) == without_number(now):
+        return False
+    id_type, _, name = then.partition(":")
+    listed = (p.identifier for p in bpy.data.bl_rna.properties if p.type == "COLLECTION")
+    found = (getattr(bpy.data, each).get(name) for each in listed)
+    return not then or any(block and block.id_type == id_type for block in found)
+
+
+def _target(block: Any) -> str:
+    return f"{block.id_type}:{block.name}" if block else ""
+
+
+def _plan_for(struct: Any) -> _Plan:
+    rna = struct.bl_rna
+    if rna.identifier not in _plans:
+        left_out, base = {"rna_type"}, rna
+        while base:
+            left_out |= _LEFT_OUT.get(base.identifier, set())
+            base = base.base
+        plan = _plans[rna.identifier] = _Plan([], [], [])
+        for each in rna.properties:
+            name = each.identifier
+            is_obsolete = getattr(each, "is_deprecated", False)
+            if name in left_out or each.is_hidden or is_obsolete or _EDITOR_STATE.fullmatch(name):
+                continue
+            if each.type == "POINTER":
+                plan.pointers.append(name)
+            elif each.type == "COLLECTION":
+                plan.collections.append(name)
+            elif not each.is_readonly:
+                plan.values.append(_Value(name, each.type, getattr(each, "array_length", 0)))
+    return _plans[rna.identifier]
+
+
+class _Value(NamedTuple):
+    name: str
+    type: str
+    length: int
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._values: dict[str, list[Any]] = defaultdict(list)
+        self._targets: dict[str, list[str]] = defaultdict(list)
+        self._bends: dict[str, float] = defaultdict(float)
+        self._animated: set[str] = set()
+        self._open: list[Any] = []
+
+    def digests(self) -> Snapshot:
+        """Without what is animated, whose value only says which frame it is."""
+        values = {name: zlib.crc32(repr(each).encode()) for name, each in self._values.items()}
+        columns: Snapshot = values | self._targets | self._bends
+        return {name: each for name, each in columns.items() if name not in self._animated}
+
+    def read(self, struct: Any, prefix: str) -> None:
+        self._open.append(struct)
+        plan = _plan_for(struct)
+        for name, *_ in plan.values:
+            self._values[prefix + name].append(_plain(getattr(struct, name)))
+        for name in plan.pointers:
+            self._read_pointer(getattr(struct, name), prefix + name)
+        if isinstance(struct, bpy.types.Mesh):
+            self._read_mesh(struct)
+        else:
+            for name in plan.collections:
+                self._read_collection(getattr(struct, name), prefix + name)
+        if isinstance(struct, bpy.types.ID):
+            self._read_datablock(struct, prefix)
+        elif isinstance(struct, bpy.types.NlaStrip):
+            self._animated.update(prefix + curve.data_path for curve in struct.fcurves)
+        self._open.pop()
+
+    def read_curves(self, curves: list[Any], column: str) -> None:
+        self._read_collection(curves, column)
+        self._values[f"{column}.group"] += [c.group and c.group.mute for c in curves]
+
+    def _read_datablock(self, block: Any, prefix: str) -> None:
+        self._values[prefix + "name"] = [without_number(block.name)]
+        custom = {
+            name: _plain(value)
+            for name, value in block.items()
+            if not (name.startswith(OWN_PREFIX) or name in block.bl_rna.properties)
+        }
+        self._values[prefix + "custom properties"].append(sorted(custom.items()))
+        self._animated.update(prefix + column_of(path) for path in _animated_paths(block))
+        if isinstance(block, bpy.types.Armature):  # its rest pose is set only in Edit Mode
+            self._read_array(block.bones, _Value("matrix_local", "FLOAT", 16), "bones")
+        if isinstance(block, bpy.types.Action) and not block.use_frame_range:
+            self._animated.update(("frame_start", "frame_end"))
+
+    def _read_pointer(self, value: Any, column: str) -> None:
+        is_datablock = isinstance(value, bpy.types.ID) and not value.is_embedded_data
+        if is_datablock or value is None:
+            self._targets[column].append(_target(value))
+            return
+        self._targets[column].append("PART")
+        is_own_part = isinstance(value, bpy.types.ID | bpy.types.PropertyGroup)
+        if isinstance(value, bpy.types.NodeSocket) or value in self._open:
+            return
+        if is_own_part or "name" not in value.bl_rna.properties:
+            self.read(value, f"{column}.")
+        else:  # a bone, a node or the like, which is read in its own list
+            self._values[f"{column}.name"].append(value.name)
+
+    def _read_collection(self, items: Any, column: str) -> None:
+        first = items[0] if len(items) else None
+        if isinstance(first, bpy.types.NodeSocket):
+            self._read_sockets(items, column)
+            return
+        self._values[column].append(len(items))
+        if isinstance(first, bpy.types.Keyframe):
+            for value in _plan_for(first).values:
+                self._read_array(items, value, column)
+        elif isinstance(first, bpy.types.ID):
+            self._targets[f"{column}.targets"] += map(_target, items)
+        else:
+            for item in filter(None, items):
+                self.read(item, f"{column}.")
+
+    def _read_sockets(self, sockets: Any, column: str) -> None:
+        """Each has its own column, since versions of Blender give a node different ones."""
+        for socket in sockets:
+            if hasattr(socket, "default_value") and not socket.is_linked:
+                own = f"{column}.{self._open[-1].bl_idname}.{socket.identifier}"
+                if isinstance(value := socket.default_value, bpy.types.ID) or value is None:
+                    self._targets[own].append(_target(value))
+                else:
+                    self._values[own].append(_plain(value))
+
+    def _read_array(self, items: Any, value: _Value, column: str) -> None:
+        numbers = _numbers(items, value)
+        if value.name in {"handle_left", "handle_right"}:
+            keys = _numbers(items, value._replace(name="co"))
+            self._bends[f"{column}.{value.name}"] += float(np.abs(numbers - keys).sum())
+        else:
+            self._values[f"{column}.{value.name}"].append(zlib.crc32(numbers))
+
+    def _read_mesh(self, mesh: Any) -> None:
+        """Its attributes hold all of it, apart from its materials and its weights."""
+        self._targets["materials"] += map(_target, mesh.materials)
+        layers = [each for each in mesh.attributes if not each.name.startswith(_EDITING_LAYERS)]
+        self._values["attributes"].append(sorted(each.name for each in layers))
+        for layer in (each for each in layers if len(each.data)):
+            stored = (value for value in _plan_for(layer.data[0]).values if value.type in _NUMBERS)
+            if value := next(stored, None):
+                self._read_array(layer.data, value, f"attributes.{layer.name}")
+        if len(mesh.polygons) and len(mesh.vertices[0].groups):
+            weights = [(g.group, g.weight) for vertex in mesh.vertices for g in vertex.groups]
+            self._values["vertices.groups"].append(weights)
+
+
+def _numbers(items: Any, value: _Value) -> Any:
+    numbers = np.empty(len(items) * max(value.length, 1), dtype=_NUMBERS[value.type])
+    items.foreach_get(value.name, numbers)
+    return numbers
+
+
+def _animated_paths(block: Any) -> Iterable[str]:
+    animation = getattr(block, "animation_data", None)
+    if animation is None:
+        return ()
+    users = [animation, *(strip for track in animation.nla_tracks for strip in track.strips)]
+    curves = (curve for user in users if user.action for curve in actions.fcurves(user.action))
+    return {curve.data_path for curve in (*curves, *animation.drivers)}
+
+
+def _plain(value: Any) -> Any:
+    """With nothing in it that differs between sessions."""
+    if isinstance(value, int | float | str | bytes) or value is None:
+        return value
+    if isinstance(value, set):
+        return sorted(value)
+    if isinstance(value, bpy.types.ID):
+        return value.id_type
+    if hasattr(value, "items"):
+        return [(name, _plain(each)) for name, each in value.items()]
+    return [_plain(each) for each in value]
