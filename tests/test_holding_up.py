@@ -122,7 +122,7 @@ def test_a_duplicate_crowd_is_a_crowd_of_its_own(scene, everything, copied):
     bake()
     bpy.ops.offbook.review()
     assert whole_take(scene).heading.shape[1] == 3 + 2 * 4
-    bpy.ops.offbook.clear()
+    bpy.ops.offbook.clear(discard_edits=True)
     assert [obj.hide_render for obj in scene.objects if "Extras" in obj.name] == [False, False]
 
 

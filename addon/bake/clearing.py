@@ -58,7 +58,7 @@ class Clearing:
         found = [(obj, "has baked keys that were edited by hand") for obj in edited]
         changed = [*filter(ownership.changed_with_data, self._made)]
         changed += filter(crowds.is_edited, self._members)
-        found += [(block, "was changed by hand") for block in changed]
+        found += [(block, "was changed by hand") for block in dict.fromkeys(changed)]
         found += self._in_use()
         areas = filter(None, map(crowds.crowd_of, self._members))
         found += [(obj, "is locked") for obj in (*moved, *areas) if obj.offbook.lock_motion]

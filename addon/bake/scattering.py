@@ -49,6 +49,7 @@ def _new_copy(scattered: Scattered, key: str, undo: Transaction) -> Any:
     pattern = scattered.pattern.obj
     copy = bpy.data.objects.new(f"Scattered {pattern.name}", pattern.data)
     undo.add(copy, Kind.SCATTERED, key).offbook.role = "IGNORE"
+    undo.name(copy, f"Scattered {pattern.name}")
     undo.collection(COLLECTION).objects.link(copy)
     return copy
 

@@ -19,7 +19,8 @@ from .. import actions
 Snapshot = dict[str, Any]
 
 CURVES = "fcurves"
-OWN_PREFIX = "offbook"
+_BLENDER = "blender"
+_ADD_ONS = ("offbook", "cycles")  # these keep data of their own among the custom properties
 HANDLE_SLACK = 1e-4  # Blender rounds aligned handles afresh whenever it tidies a curve
 
 # What is selected, folded or in view is nobody's work.
@@ -43,17 +44,34 @@ _LEFT_OUT = {
     "PoseBone": {"matrix", "matrix_basis", "bone", "child", "hide"},
     "Bone": {"children", "collections", "hide"},
     "Armature": {"edit_bones", "collections_all"},
-    "Mesh": {"texspace_location", "texspace_size"},
+    "Mesh": {
+        "texspace_location",
+        "texspace_size",
+        "uv_layer_clone_index",
+        "uv_layer_stencil_index",
+    },
     "Material": {"texture_paint_images", "texture_paint_slots"},
     "Collection": {"objects", "all_objects", "children"}
     | {"collection_objects", "collection_children"},
     "Node": {"internal_links", "location_absolute", "height", "width"},
+    "NodesModifier": {"node_warnings", "panels"},
+    "Sound": {"packed_file"},
     "NodeTree": {"interface"},
     "Scene": {"objects", "frame_current", "frame_subframe", "frame_float", "cursor"}
     | {"tool_settings", "keying_sets_all", "transform_orientation_slots"},
+    # Blender complains when these are read in a new scene.
+    "FFmpegSettings": {"ffmpeg_preset"},
+    "View3DShading": {"wireframe_color_type"},
+    "ColorManagedInputColorspaceSettings": {"name"},
+    "ColorManagedSequencerColorspaceSettings": {"name"},
     "ViewLayer": {"objects", "layer_collection", "depsgraph"},
     "SequenceEditor": {"sequences_all", "strips_all", "meta_stack"},
 }
+# What a later Blender rewrites when it opens a file.
+_UPGRADED = {"node_tree", "render.engine", "node_tree.nodes.subsurface_method"}
+_UPGRADED |= {"use_backface_culling_lightprobe_volume"}
+_LISTED = (bpy.types.Bone, bpy.types.PoseBone, bpy.types.BoneCollection, bpy.types.Node)
+"""These are read in their own lists, so a pointer to one is only its name."""
 _NUMBERS = {"FLOAT": np.float32, "INT": np.int32, "ENUM": np.int32, "BOOLEAN": np.bool_}
 _EDITING_LAYERS = (".select", ".hide", ".vs.", ".es.", ".pn.", ".uv_select")
 
@@ -77,12 +95,13 @@ def snapshot(struct: Any, paths: Collection[str] | None = None) -> Snapshot:
     if isinstance(struct, bpy.types.Action):
         curves = [c for c in actions.fcurves(struct) if paths is None or c.data_path in paths]
         reader.read_curves(sorted(curves, key=lambda c: (c.data_path, c.array_index)), CURVES)
-    return reader.digests()
+    return reader.digests() | {_BLENDER: "{}.{}".format(*bpy.app.version)}
 
 
 def differences(then: Snapshot, now: Snapshot) -> set[str]:
     """The columns that have changed."""
-    return {name for name in then.keys() & now.keys() if _differs(then[name], now[name])}
+    found = {name for name in then.keys() & now.keys() if _differs(then[name], now[name])}
+    return found - {_BLENDER, *_UPGRADED} if _BLENDER in found else found
 
 
 def column_of(path: str) -> str:
@@ -162,9 +181,9 @@ class _Reader:
         self._open.append(struct)
         plan = _plan_for(struct)
         for name, *_ in plan.values:
-            self._values[prefix + name].append(_plain(getattr(struct, name)))
+            self._values[prefix + name].append(_plain(getattr(struct, name, None)))
         for name in plan.pointers:
-            self._read_pointer(getattr(struct, name), prefix + name)
+            self._read_pointer(getattr(struct, name, None), prefix + name)
         if isinstance(struct, bpy.types.Mesh):
             self._read_mesh(struct)
         else:
@@ -182,17 +201,17 @@ class _Reader:
 
     def _read_datablock(self, block: Any, prefix: str) -> None:
         self._values[prefix + "name"] = [without_number(block.name)]
+        if isinstance(block, bpy.types.Sound):  # saving elsewhere rewrites the folder
+            self._values["filepath"] = [bpy.path.basename(block.filepath)]
         custom = {
             name: _plain(value)
             for name, value in block.items()
-            if not (name.startswith(OWN_PREFIX) or name in block.bl_rna.properties)
+            if not (name.startswith(_ADD_ONS) or name in block.bl_rna.properties)
         }
         self._values[prefix + "custom properties"].append(sorted(custom.items()))
         self._animated.update(prefix + column_of(path) for path in _animated_paths(block))
         if isinstance(block, bpy.types.Armature):  # its rest pose is set only in Edit Mode
             self._read_array(block.bones, _Value("matrix_local", "FLOAT", 16), "bones")
-        if isinstance(block, bpy.types.Action) and not block.use_frame_range:
-            self._animated.update(("frame_start", "frame_end"))
 
     def _read_pointer(self, value: Any, column: str) -> None:
         is_datablock = isinstance(value, bpy.types.ID) and not value.is_embedded_data
@@ -200,13 +219,12 @@ class _Reader:
             self._targets[column].append(_target(value))
             return
         self._targets[column].append("PART")
-        is_own_part = isinstance(value, bpy.types.ID | bpy.types.PropertyGroup)
         if isinstance(value, bpy.types.NodeSocket) or value in self._open:
             return
-        if is_own_part or "name" not in value.bl_rna.properties:
-            self.read(value, f"{column}.")
-        else:  # a bone, a node or the like, which is read in its own list
+        if isinstance(value, _LISTED) or hasattr(value, "channel"):  # or a sequencer's strip
             self._values[f"{column}.name"].append(value.name)
+        else:
+            self.read(value, f"{column}.")
 
     def _read_collection(self, items: Any, column: str) -> None:
         first = items[0] if len(items) else None

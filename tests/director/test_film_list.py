@@ -165,7 +165,7 @@ def test_a_camera_of_ones_own_goes_in_and_is_never_changed(talk):
     bpy.ops.offbook.film()
     bpy.ops.offbook.go_to_shot(index=1)
     assert (talk.camera, talk.frame_current) == (mine, talk.offbook.shots[1].first)
-    bpy.ops.offbook.clear()
+    bpy.ops.offbook.clear(discard_edits=True)
     assert (mine.name, mine.location[:], mine.animation_data) == ("Mine", (0, -7, 1.5), None)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...ownership import Transaction
+from ...rigs.names import without_number
 
 EXACT = 1 << 24
 """Math nodes count exactly up to here, so no table may have more points."""
@@ -26,15 +27,15 @@ class Store:
         self._name, self.undo = name, undo
 
     def mesh(self, label: str) -> Any:
-        return self.undo.add(bpy.data.meshes.new(self._hidden(label)))
+        return self._add(bpy.data.meshes.new(label), label)
 
     def tree(self, label: str) -> Any:
         trees: Any = bpy.data.node_groups
-        return self.undo.add(trees.new(self._hidden(label), "GeometryNodeTree"))
+        return self._add(trees.new(label, "GeometryNodeTree"), label)
 
     def holder(self, mesh: Any) -> Any:
         """An object in no scene, which only a node tree uses."""
-        return self.undo.add(bpy.data.objects.new(mesh.name, mesh))
+        return self._add(bpy.data.objects.new(mesh.name, mesh), without_number(mesh.name))
 
     def table(self, label: str, **columns: NDArray[Any]) -> Any:
         """An object whose points have an attribute for each column."""
@@ -47,9 +48,10 @@ class Store:
             attribute.data.foreach_set(field, np.ascontiguousarray(values, dtype=dtype).ravel())
         return self.holder(mesh)
 
-    def _hidden(self, label: str) -> str:
+    def _add(self, block: Any, label: str) -> Any:
         """Blender's menus leave out names that begin with a dot."""
-        return f".{self._name} {label}"
+        self.undo.name(self.undo.add(block), f".{self._name} {label}")
+        return block
 
 
 def read_column(table: Any, name: str) -> NDArray[Any]:

@@ -47,7 +47,8 @@ def adopt_duplicated_crowds(scene: Any) -> None:
         if is_new and members_of(scene, crowd) is None:
             adopt(scene, obj, Kind.MEMBERS)
             for block in set(played_data(obj)).difference(owned(scene, Kind.DATA), [None]):
-                adopt(scene, block)
+                if is_sealed(block):
+                    adopt(scene, block)
 
 
 def modifier_of(members: Any) -> Any:

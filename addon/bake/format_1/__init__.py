@@ -13,6 +13,7 @@ import bpy
 
 from ... import baked
 from ...ownership import Kind, Transaction, is_sealed
+from ...ownership.record import has_record
 from ...ownership.snapshot import CURVES, differences, snapshot, without_number
 from ...rigs.record import keeper_of, our_strips, our_tracks
 from .. import scattering, sounds
@@ -58,6 +59,7 @@ def upgrade(scene: Any) -> None:
     tagged = [obj for obj in objects if _is_old(obj) and not _TAGS.isdisjoint(obj.keys())]
     if not (moved or parts or tagged):
         return
+    was_upgraded = has_record(scene)
     with Transaction(scene) as undo:
         _take_over_keys(moved, parts, undo)
         _take_over_equipment(undo)
@@ -65,7 +67,8 @@ def upgrade(scene: Any) -> None:
         _take_over_speakers([obj for obj in tagged if _SOUND in obj], undo)
         _take_over_scattered([obj for obj in tagged if _SCATTERED in obj], undo)
         _take_over_stand_ins([obj for obj in tagged if _STAND_IN in obj], undo)
-        _take_over_subtitles(undo)
+        if not was_upgraded:
+            _take_over_subtitles(undo)
         for collection in filter(_is_old, scene.collection.children_recursive):
             for tag in _COLLECTIONS.keys() & set(collection.keys()):
                 undo.take_over(collection, Kind.COLLECTION, _COLLECTIONS[tag])
@@ -121,7 +124,7 @@ def _take_over_members(objects: list[Any], undo: Transaction) -> None:
     by_crowd: dict[Any, list[Any]] = {}
     for obj in objects:
         by_crowd.setdefault(crowd_of(obj), []).append(obj)
-        for block in filter(_is_old, played_data(obj)):
+        for block in (each for each in played_data(obj) if _is_old(each) and _CROWD_DATA in each):
             undo.take_over(block)
             _take_over_data(block, undo)
     for crowd, shown in by_crowd.items():
