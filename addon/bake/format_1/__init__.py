@@ -146,7 +146,7 @@ def _take_over_speakers(objects: list[Any], undo: Transaction) -> None:
             undo.take_over(obj, Kind.SPEAKER, key, _unlike_new(obj, Kind.SPEAKER))
             if _is_old(obj.data):
                 undo.take_over(obj.data)
-            _take_over_data(obj, undo)
+                _take_over_data(obj.data, undo)
 
 
 def _take_over_scattered(objects: list[Any], undo: Transaction) -> None:
