@@ -74,7 +74,7 @@ class Clearing:
         scene = self._scene
         if not discard_edits and (losses := self.losses()):
             raise OffbookError(
-                f"{losses[0].text} Clear would lose that. Confirm in the panel, or pass "
+                f"{losses[0].text} To clear it anyway, confirm in the panel or pass "
                 "discard_edits=True.",
                 losses[0].subject,
             )
@@ -98,6 +98,7 @@ class Clearing:
     def _in_use(self) -> list[tuple[Any, str]]:
         """An edit's cameras are left to it, and what another scene has is told of apart."""
         made = [block for block in self._made if getattr(block, "type", "") not in _LEFT_TO_USERS]
+        made = list(set(made).difference(ownership.shared_with(self._scene, made)))
         ours = {*self._made, *ownership.owned(self._scene, Kind.DATA)}
         return [
             (block, f'is used by "{min(user.name for user in users - ours)}"')

@@ -104,8 +104,9 @@ def dismiss(stand_ins: list[Any], undo: Transaction) -> None:
         is_polished = baked.is_edited(obj) or performance_edited(obj)
         is_changed = any(undo.amend(part) or changes(part.data) for part in parts)
         if is_used or is_polished or is_changed:
+            undo.leave(obj)
             for part in parts:
-                undo.leave(part)
+                undo.release(part)
         else:
             undo.change(obj.offbook, "role", "IGNORE")
             undo.discard(parts)
