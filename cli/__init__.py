@@ -3,17 +3,13 @@
 import argparse
 import os
 import sys
-import tomllib
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..core.world.messages import OffbookError
 from .bake import add_bake
 from .plan import add_plan
 from .search import add_search
-from .shared import DONE, FAILED, INTERRUPTED, report
-
-MANIFEST = Path(__file__).parents[1] / "blender_manifest.toml"
+from .shared import DONE, FAILED, INTERRUPTED, report, version
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,9 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    manifest = tomllib.loads(MANIFEST.read_text("utf-8"))
     parser = argparse.ArgumentParser(prog="offbook", description="Direct characters in Blender.")
-    parser.add_argument("--version", action="version", version=f"offbook {manifest['version']}")
+    parser.add_argument("--version", action="version", version=f"offbook {version()}")
     commands = parser.add_subparsers(dest="command", required=True)
     add_bake(commands)
     add_plan(commands)

@@ -16,6 +16,7 @@ from .shared import (
     report,
     save,
     seed_number,
+    skipped_drivers,
     with_a_bar,
 )
 
@@ -55,6 +56,7 @@ def _bake_file(options: argparse.Namespace) -> int:
         if options.seed is not None:
             scene.offbook.seed = options.seed
         messages += with_a_bar(bake_scene(scene))
+        messages += skipped_drivers(scene)
         for message in messages:
             report(message)
         _check_outcome(messages, options.strict)

@@ -2,14 +2,16 @@
 
 import argparse
 import os
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from ..core.sim.search import ranked
-from ..core.world.messages import OffbookError
+from ..core.sim.search import Verdict, ranked
+from ..core.world.messages import Level, Message, OffbookError
+from .cluster import dask_cluster
 from .shared import (
     DONE,
     blend_path,
@@ -20,11 +22,12 @@ from .shared import (
     report,
     save,
     seed_number,
+    skipped_drivers,
     with_a_bar,
 )
-from .workers import InThisProcess, Workers, dask_cluster, processes, verdicts
+from .workers import InThisProcess, Workers, processes, verdicts
 
-NOT_FOUND = 3
+NOT_FOUND, CUT_SHORT = 3, 4
 MOST = 10_000
 ON_A_CLUSTER = 64  # seeds in hand at once, unless --jobs says otherwise
 EXIT_CODES = """exit codes:
@@ -32,6 +35,7 @@ EXIT_CODES = """exit codes:
   1    refused or failed; nothing was written
   2    bad usage
   3    no take meets them all; with -o, the nearest was baked and saved
+  4    the workers failed part-way; the finished seeds are listed, and with -o the best was saved
   130  stopped with Ctrl-C; nothing was written"""
 
 
@@ -74,7 +78,8 @@ def _search_file(options: argparse.Namespace) -> int:
     with blender() as bpy:
         from ..addon.bake.searching import SeededScene, bake_best, describe
 
-        open_file(bpy, options.input)
+        for message in open_file(bpy, options.input):
+            report(message)
         scene = choose_scene(bpy, options.scene)
         settings = scene.offbook
         settings.seed = settings.seed if options.seed is None else options.seed
@@ -83,14 +88,32 @@ def _search_file(options: argparse.Namespace) -> int:
             options.seeds or settings.search_count,
             SeededScene(scene, settings.search_for),
         )
+        for message in skipped_drivers(scene):
+            report(message)
         coming = verdicts(seeded.stages(count), seeded.judge, workers, at_once)
-        found = ranked(tqdm(coming, total=count, desc="Searching", unit="take"))
+        found = ranked(_gather(coming, count))
         print(*map(describe, found), sep="\n")
         if options.output:
             for message in with_a_bar(bake_best(scene, found)):
                 report(message)
             save(bpy, options.output)
+    if len(found) < count:
+        return CUT_SHORT
     return NOT_FOUND if found[0].missed else DONE
+
+
+def _gather(coming: Iterator[Verdict], count: int) -> list[Verdict]:
+    """Seeds that have finished are kept, whatever becomes of the rest."""
+    found = []
+    try:
+        for verdict in tqdm(coming, total=count, desc="Searching", unit="take"):
+            found.append(verdict)
+    except OffbookError as failure:
+        if not found:
+            raise
+        report(failure.message)
+        report(Message(Level.WARNING, f"Only {len(found)} of the {count} seeds were tried."))
+    return found
 
 
 def _workers(options: argparse.Namespace) -> tuple[Workers, int]:

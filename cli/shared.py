@@ -4,8 +4,9 @@ import argparse
 import importlib
 import signal
 import sys
+import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,17 @@ from tqdm import tqdm
 
 from .. import register, unregister
 from ..core.world.messages import Level, Message, OffbookError
+from ..core.world.saving import saving
 from ..core.world.work import Progress, Result, Work, finish
 
 DONE, FAILED, INTERRUPTED = 0, 1, 130
 BAR_FORMAT = "{desc:<28.28} {percentage:3.0f}%|{bar}| {elapsed}"
 LARGEST_SEED = 2**31 - 1
+MANIFEST = Path(__file__).parents[1] / "blender_manifest.toml"
+
+
+def version() -> str:
+    return str(tomllib.loads(MANIFEST.read_text("utf-8"))["version"])
 
 
 def blend_path(text: str) -> Path:
@@ -74,6 +81,29 @@ def open_file(bpy: Any, path: Path) -> list[Message]:
     return [Message(Level.WARNING, text)]
 
 
+def skipped_drivers(scene: Any) -> list[Message]:
+    """Once the scene has been read, Blender has marked those that it would not run."""
+    names = [obj.name for obj in scene.objects if any(map(_is_skipped, _drivers_of(obj)))]
+    if not names:
+        return []
+    others = f" and {len(names) - 1} more" if len(names) > 1 else ""
+    text = (
+        f'A Python driver on "{names[0]}"{others} was not run, so the bake did not see what it '
+        "does. If that matters, bake in Blender, or turn the driver into keys."
+    )
+    return [Message(Level.WARNING, text, names[0])]
+
+
+def _drivers_of(obj: Any) -> list[Any]:
+    blocks = obj, obj.data, getattr(obj.data, "shape_keys", None)
+    animations = (getattr(block, "animation_data", None) for block in blocks)
+    return [curve.driver for each in animations if each for curve in each.drivers]
+
+
+def _is_skipped(driver: Any) -> bool:
+    return driver.type == "SCRIPTED" and not (driver.is_simple_expression or driver.is_valid)
+
+
 def choose_scene(bpy: Any, name: str | None) -> Any:
     if name is None:
         return bpy.context.scene
@@ -84,13 +114,22 @@ def choose_scene(bpy: Any, name: str | None) -> Any:
 
 
 def save(bpy: Any, path: Path) -> None:
-    """Blender writes beside the target and then renames, so a failure leaves no half a file."""
+    linked = {Path(bpy.path.abspath(each.filepath)).resolve() for each in bpy.data.libraries}
+    if path.resolve() in linked:
+        raise OffbookError(
+            f'The file links to "{path}", which would be lost. Give -o another name.'
+        )
     # Saving cannot be stopped, so a Ctrl-C from here on would misreport what was written.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, relative_remap=True)
-    except RuntimeError as error:
-        raise OffbookError(f'Blender cannot save "{path}": {_reason(error)}') from error
+    keeps_backup = bpy.context.preferences.filepaths.save_version > 0
+    with saving(path, Path(f"{path}1") if keeps_backup else None) as drafts:
+        # Relative paths are counted from where Blender saves, so that is the target's own folder.
+        draft = drafts.main.parent.absolute().with_suffix(".blend")
+        # The check of the draft decides. Blender's own reason is often that of an earlier error.
+        with suppress(RuntimeError):
+            bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True, relative_remap=True)
+        if draft.exists():
+            draft.replace(drafts.main)
 
 
 def _reason(error: RuntimeError) -> str:
@@ -113,6 +152,8 @@ def blender() -> Iterator[Any]:
         yield bpy
     finally:
         unregister()
+        # A Python driver leaves `bpy` in here. It is then never freed, and the process never ends.
+        bpy.app.driver_namespace.clear()
 
 
 def with_a_bar(work: Work[Result]) -> Result:

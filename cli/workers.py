@@ -10,7 +10,7 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     wait,
 )
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from itertools import islice
 from typing import Any
 
@@ -19,12 +19,12 @@ from ..core.sim.search import Judge, Verdict, try_seed
 from ..core.world.messages import OffbookError
 from ..core.world.stage import Stage
 from ..core.world.work import finish
+from .cluster import LOOK_EVERY, Cluster
 
 Workers = Callable[[], AbstractContextManager[Executor]]
 """Starts some workers, or joins them. It is called again if they are lost."""
 
 MOST_RESTARTS = 3
-CONNECT_WITHIN = 30  # seconds
 
 
 def judged(stage: Stage, judge: Judge) -> Verdict:
@@ -41,24 +41,6 @@ class InThisProcess(Executor):
 def processes(count: int) -> Executor:
     """They start afresh, and so without Blender."""
     return ProcessPoolExecutor(count, mp_context=multiprocessing.get_context("spawn"))
-
-
-@contextmanager
-def dask_cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise OffbookError(
-            'A cluster needs Dask. Install Offbook with its extra: pip install ".[bpy,dask]".'
-        ) from error
-    try:
-        client = Client(address, timeout=CONNECT_WITHIN)
-    except (OSError, ValueError) as error:
-        raise OffbookError(
-            f'No Dask scheduler answers at "{address}". Check the address.'
-        ) from error
-    with client:
-        yield client.get_executor(pure=False)
 
 
 def verdicts(
@@ -92,8 +74,23 @@ def _work_through(
             running.add(executor.submit(judged, stage, judge))
         if not running:
             return
-        done, running = wait(running, return_when=FIRST_COMPLETED)
-        for future in done:
+        done, running = wait(running, LOOK_EVERY, FIRST_COMPLETED)
+        failed = {future for future in done if future.cancelled() or future.exception()}
+        for future in done - failed:
             verdict = future.result()
             del unfinished[verdict.seed]
             yield verdict
+        if isinstance(executor, Cluster) and (failed or not done):
+            executor.check()
+        for future in failed:
+            _raise_failure(future)
+
+
+def _raise_failure(future: Future[Verdict]) -> None:
+    """Dask cancels what it has lost track of."""
+    error = BrokenExecutor() if future.cancelled() else future.exception()
+    if isinstance(error, OffbookError | BrokenExecutor):
+        raise error
+    raise OffbookError(
+        f"A worker failed: {error!r}. Read its log, or search with --jobs 1 and no --cluster."
+    ) from error

@@ -10,6 +10,7 @@ from pathlib import Path
 import bpy
 import pytest
 from conftest import ROOT
+from support.disks import room_for
 
 # Importing conftest loads the checkout as `offbook`.
 COMMAND = [sys.executable, "-c", "import conftest, offbook.cli; exit(offbook.cli.main())"]
@@ -22,9 +23,9 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def offbook(*arguments):
+def offbook(*arguments, timeout=300):
     command = [*COMMAND, *arguments]
-    return subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, timeout=300)
+    return subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, timeout=timeout)
 
 
 def add_walker(scene, name="Walker"):
@@ -103,6 +104,53 @@ def test_scripts_in_the_file_are_not_run(scene):
     save()
     assert offbook(*BAKE).returncode == 0
     assert not Path("script_ran").exists()
+
+
+@pytest.mark.every_blender
+@pytest.mark.parametrize(
+    "arguments", [BAKE, ("search", "in.blend", "Walker is near Goal", "--seeds=1", "--jobs=1")]
+)
+def test_it_exits_though_the_file_has_a_python_driver_and_names_it(scene, arguments):
+    add_walker(scene)
+    door = bpy.data.objects.new("Door", None)
+    scene.collection.objects.link(door)
+    door.driver_add("location", 0).driver.expression = "noise.random() + 50"
+    scene.frame_end = 120
+    save()
+    done = offbook(*arguments, timeout=120)
+    assert done.returncode == 0, done.stderr
+    assert 'A Python driver on "Door" was not run' in done.stderr
+
+
+@pytest.mark.every_blender
+@pytest.mark.parametrize("compress", [False, True])
+def test_a_full_disk_fails_and_leaves_the_earlier_output(scene, compress):
+    add_walker(scene)
+    scene.frame_end = 24
+    Path("out.blend").write_text("yesterday's bake")
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("in.blend").absolute()), compress=compress)
+    before = files()
+    with room_for(16_384):
+        done = offbook(*BAKE)
+    assert (done.returncode, files()) == (1, before)
+    assert '"out.blend" was not saved' in done.stderr
+    assert "Baked" not in done.stdout
+    assert offbook(*BAKE).returncode == 0
+    assert Path("out.blend1").read_text() == "yesterday's bake"
+
+
+def test_it_does_not_save_over_a_library_that_the_file_links(scene):
+    library = str(Path("out.blend").absolute())
+    bpy.data.libraries.write(library, {bpy.data.objects.new("Tree", None)})
+    with bpy.data.libraries.load(library, link=True) as (_, wanted):
+        wanted.objects = ["Tree"]
+    scene.collection.objects.link(wanted.objects[0])
+    add_walker(scene)
+    scene.frame_end = 24
+    before = save()
+    done = offbook(*BAKE)
+    assert (done.returncode, files()) == (1, before)
+    assert 'links to "out.blend"' in done.stderr
 
 
 def test_a_warning_is_printed_and_fails_only_when_strict(scene):

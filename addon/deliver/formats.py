@@ -8,8 +8,13 @@ from typing import Any
 import bpy
 
 from ...core.world.messages import OffbookError
+from ...core.world.saving import blender_writing, check_room, check_written
+from .timing import retime
 
 USUAL_MEMBERS, MOST_MEMBERS = 50, 500
+# Bytes in an Alembic file, rounded up: for a point or a normal, for any attribute's value, for an
+# object's bookkeeping on one frame, and for all else about an object.
+VECTOR, VALUE, SAMPLE, OBJECT = 13, 20, 1_000, 10_000
 
 
 class Format(Enum):
@@ -77,7 +82,6 @@ _EXPORTERS: dict[Format, tuple[str, str, dict[str, Any]]] = {
             "export_animation": True,
             "export_armatures": False,
             "export_shapekeys": False,
-            "relative_paths": False,
             # Later Blenders have the second of these in place of the first.
             "export_textures": False,
             "export_textures_mode": "KEEP",
@@ -97,16 +101,34 @@ def exporter_of(kind: Format) -> Any:
     return getattr(operators, name)
 
 
-def write_scene(scene: Any, kind: Format, path: Path) -> None:
-    """The scene must be the context's."""
+def write_scene(scene: Any, kind: Format, path: Path, relative_paths: bool) -> None:
+    """The scene must be the context's, and a temporary one."""
     exporter = exporter_of(kind)
     wanted = {**_EXPORTERS[kind][2], "start": scene.frame_start, "end": scene.frame_end}
+    wanted["relative_paths"] = relative_paths
     known = exporter.get_rna_type().properties
     options = {name: value for name, value in wanted.items() if name in known}
+    if kind == Format.ALEMBIC:  # whose library takes Blender down with it if the disk fills
+        check_room(path, _most_alembic_bytes(scene))
+    base = scene.render.fps_base
+    if kind == Format.GLTF:
+        scene.render.fps_base = 1
     try:
-        exporter(filepath=str(path), **options)
-    except RuntimeError as error:
-        reason = str(error).strip().splitlines()[-1]
-        raise OffbookError(
-            f"Blender's {kind.label} exporter failed: {reason} Try another format."
-        ) from error
+        with blender_writing():
+            exporter(filepath=str(path), **options)
+    except OSError as error:
+        raise OSError(f"Blender's {kind.label} exporter failed: {error}") from error
+    if kind == Format.GLTF:
+        check_written(path)
+        retime(path, scene.frame_start, scene.render.fps, base)
+
+
+def _most_alembic_bytes(scene: Any) -> int:
+    frames = scene.frame_end - scene.frame_start + 1
+    size = OBJECT + len(scene.objects) * (OBJECT + frames * SAMPLE)
+    for obj in (each for each in scene.objects if each.type == "MESH"):
+        mesh = obj.data
+        shapes = frames if obj.modifiers or mesh.shape_keys else 1
+        size += shapes * VECTOR * (len(mesh.vertices) + len(mesh.loops))
+        size += VALUE * sum(len(attribute.data) for attribute in mesh.attributes)
+    return size

@@ -1,15 +1,14 @@
 """An export from start to end. Whether it ends well or not, the Blender file is as it was."""
 
 from contextlib import ExitStack
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
 
 from ...core.world.messages import Message, OffbookError
+from ...core.world.saving import Drafts, saving
 from ...core.world.work import Progress, Work, share
-from ..bake.filming.booth import deliver, output_path
+from ..bake.filming.booth import output_path
 from ..bake.store import take_fingerprint
 from .caveats import caveats
 from .cuts import write_cuts
@@ -18,6 +17,7 @@ from .formats import MOST_MEMBERS, Choices, Format, exporter_of, write_scene
 from .members import rig_members, untint
 from .recording import Recording
 from .routes import write_routes
+from .textures import Textures
 
 READ, BUILT = 0.4, 0.7  # of the whole job
 ASIDE = "Offbook Aside"
@@ -27,19 +27,17 @@ def export_scene(scene: Any, filepath: str, choices: Choices) -> Work[list[Messa
     """It returns what the file leaves out."""
     path = output_path(filepath, choices.format.ending)
     messages = caveats(scene, choices)
-    with TemporaryDirectory() as folder:
-        draft = Path(folder) / path.name
+    with saving(path) as drafts:
         if choices.format == Format.CSV:
-            yield from write_routes(scene, draft)
+            yield from write_routes(scene, drafts.main)
         elif choices.format == Format.OTIO:
-            write_cuts(scene, draft)
+            write_cuts(scene, drafts.main)
         else:
-            yield from _write_geometry(scene, choices, draft)
-        deliver(draft, path)
+            yield from _write_geometry(scene, choices, drafts)
     return messages
 
 
-def _write_geometry(scene: Any, choices: Choices, path: Path) -> Work[None]:
+def _write_geometry(scene: Any, choices: Choices, drafts: Drafts) -> Work[None]:
     if not take_fingerprint(scene):
         raise OffbookError("There is nothing to export yet. Press Bake first.")
     if not 0 <= choices.members <= MOST_MEMBERS:
@@ -54,21 +52,25 @@ def _write_geometry(scene: Any, choices: Choices, path: Path) -> Work[None]:
         surfaces = list(recording.surfaces.values())
         yield from rig_members(scene, surfaces)
         untint(surfaces, made)
+        textures = Textures(drafts, made)
+        if choices.format == Format.USD:
+            textures.carry(surfaces)
         doubles = Doubles(scene, recording, made)
         yield from share(doubles.build(), READ, BUILT)
         yield Progress(f"Writing {choices.format.label}", BUILT)
-        _borrow_names(doubles.names, names)
+        objects = doubles.names
+        # Some readers name an object after its data.
+        data = {obj.data: name for obj, name in objects.items() if obj.type != "ARMATURE"}
+        _borrow_names(objects | data | textures.names, names)
         with doubles.as_context():
-            write_scene(doubles.scene, choices.format, path)
+            write_scene(doubles.scene, choices.format, drafts.main, textures.are_relative)
 
 
-def _borrow_names(wanted: dict[Any, str], undo: ExitStack) -> None:
+def _borrow_names(names: dict[Any, str], undo: ExitStack) -> None:
     """So that the file says "Mia", and not "Mia.001". An override cannot lend its name."""
     data: Any = bpy.data
-    kinds = (data.objects, data.meshes, data.cameras)
+    kinds = (data.objects, data.meshes, data.cameras, data.materials)
     owners = {(b.id_type, b.name): b for kind in kinds for b in kind if not b.library}
-    # Some readers name an object after its data.
-    names = wanted | {obj.data: name for obj, name in wanted.items() if obj.type != "ARMATURE"}
     for double, name in names.items():
         owner = owners.pop((double.id_type, name), None)
         if owner and owner not in names and not owner.override_library:

@@ -2,10 +2,18 @@
 
 import bpy
 import numpy as np
+import pytest
 from mathutils.kdtree import KDTree
+
+from offbook.addon import actions
 
 ENDINGS = {"GLTF": ".glb", "FBX": ".fbx", "ALEMBIC": ".abc", "USD": ".usdc"}
 SPECK = 0.002
+
+
+def skip_gltf_on_the_oldest():
+    if bpy.app.version < (4, 3):
+        pytest.skip("after a glTF export, the 4.2 wheel crashes at exit")
 
 
 def export(folder, kind, **options):
@@ -16,11 +24,14 @@ def export(folder, kind, **options):
     return path
 
 
-def import_afresh(path, fps=24):
+def import_afresh(path, fps=24, first_frame=1):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.scene.render.fps = fps
     if path.suffix == ".glb":
         bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
+        for curve in (each for action in bpy.data.actions for each in actions.fcurves(action)):
+            for point in curve.keyframe_points:
+                point.co.x += first_frame  # a glTF starts at 0 s
     elif path.suffix == ".fbx":
         bpy.ops.import_scene.fbx(filepath=str(path), anim_offset=0)
     elif path.suffix == ".abc":

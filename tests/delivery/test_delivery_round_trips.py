@@ -7,7 +7,16 @@ import subprocess
 
 import bpy
 import pytest
-from delivery_watching import ENDINGS, bodies, census, export, gap, import_afresh, views
+from delivery_watching import (
+    ENDINGS,
+    bodies,
+    census,
+    export,
+    gap,
+    import_afresh,
+    skip_gltf_on_the_oldest,
+    views,
+)
 from support.shapes import block, floor
 from support.staging import agent, bake, empty, goal, ground, key, mesh_object, wall
 
@@ -18,11 +27,6 @@ VALIDATE = """
 const bytes = new Uint8Array(require('fs').readFileSync(process.argv[1]));
 require('gltf-validator').validateBytes(bytes).then(r => console.log(JSON.stringify(r.issues)));
 """
-
-
-def skip_gltf_on_the_oldest():
-    if bpy.app.version < (4, 3):
-        pytest.skip("after a glTF export, the 4.2 wheel crashes at exit")
 
 
 def camera(scale=1):
@@ -122,6 +126,6 @@ def test_a_messy_scene_in_centimetres_comes_back_in_metres(scene, tmp_path, kind
     camera(100)
     bake(0.6)
     seen = {frame: bodies(frame) + views(frame) for frame in (9, 17, 26)}
-    import_afresh(export(tmp_path, kind, with_set=True), fps=30)
+    import_afresh(export(tmp_path, kind, with_set=True), fps=30, first_frame=9)
     for frame, points in seen.items():
         assert gap(points, bodies(frame) + views(frame)) < 0.01

@@ -15,6 +15,7 @@ from support.staging import agent, goal, ground, wall
 
 from offbook.addon.bake.searching import SeededScene
 from offbook.cli import main, workers
+from offbook.cli.cluster import dask_cluster
 from offbook.core.sim.search import ranked, read_demands
 from offbook.core.world.messages import OffbookError
 
@@ -107,5 +108,5 @@ def test_processes_and_a_cluster_match_one_process_though_a_worker_is_killed(
     distributed = pytest.importorskip("distributed")
     shape = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with distributed.LocalCluster(host="127.0.0.1", **shape) as cluster:
-        on_cluster = search(partial(workers.dask_cluster, cluster.scheduler_address))
+        on_cluster = search(partial(dask_cluster, cluster.scheduler_address))
         assert ranked(with_a_killing(on_cluster, kill_one)) == alone

@@ -1,6 +1,5 @@
 """Quick renders, made in a copy of the scene so that its own settings are never touched."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ import bpy
 
 from ....core.camera import Shot
 from ....core.world.messages import OffbookError
+from ....core.world.saving import blender_writing, check_written
 from .listing import stored_shots
 from .strips import set_format
 
@@ -23,13 +23,13 @@ def shots_to_show(scene: Any) -> tuple[Shot, ...]:
     return shots
 
 
-def output_path(filepath: str, ending: str) -> Path:
+def output_path(filepath: str, ending: str = "") -> Path:
     if not Path(filepath).name or (filepath.startswith("//") and not bpy.data.filepath):
         raise OffbookError("Choose a folder and a name for the file.")
     path = Path(bpy.path.ensure_ext(bpy.path.abspath(filepath), ending))
     if not path.parent.is_dir():
         raise OffbookError(f'There is no folder "{path.parent}". Make it, or choose another.')
-    return path
+    return path.resolve() if path.is_symlink() else path
 
 
 @contextmanager
@@ -66,19 +66,10 @@ def render_still(scene: Any, frame: int, path: Path) -> None:
     scene.render.filepath, scene.render.use_file_extension = str(path), False
     scene.frame_current = frame
     render(scene, write_still=True)
+    check_written(path)
 
 
 def render(scene: Any, **how: bool) -> None:
     """The operator takes its frame from the context's scene, whichever it is told to render."""
-    with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+    with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]), blender_writing():
         bpy.ops.render.render(**how)  # type: ignore[arg-type]
-
-
-def deliver(made: Path, path: Path) -> None:
-    """Nothing is written where the user asked until the whole file is ready."""
-    try:
-        shutil.copyfile(made, path)
-    except OSError as error:
-        raise OffbookError(
-            f'"{path}" cannot be written: {error.strerror}. Choose another.'
-        ) from None

@@ -1,6 +1,7 @@
 """One sheet with a picture and a caption for each shot."""
 
 import math
+import shutil
 import textwrap
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,8 +13,9 @@ from ....core.camera import Shot
 from ....core.camera.stretches import middle
 from ....core.camera.vocabulary import Fragment, Placement
 from ....core.world.messages import OffbookError
+from ....core.world.saving import saving
 from ....core.world.work import Progress, Work
-from .booth import booth, deliver, output_path, render_still, resize, shots_to_show
+from .booth import booth, output_path, render_still, resize, shots_to_show
 from .strips import add_effect, add_text, anchor_text, strips_of
 
 PICTURE, GAP, CAPTION, LETTERS = 400, 14, 76, 14  # pixels
@@ -36,7 +38,7 @@ def make_storyboard(scene: Any, filepath: str) -> Work[Path]:
     path, shots = output_path(filepath, ".png"), shots_to_show(scene)
     if len(shots) > MOST_SHOTS:
         raise OffbookError(f"A storyboard holds {MOST_SHOTS} shots at most. Film a shorter range.")
-    with TemporaryDirectory() as folder:
+    with saving(path) as drafts, TemporaryDirectory() as folder:
         pictures = [Path(folder, f"{number}.png") for number in range(len(shots))]
         with booth(scene, PICTURE) as copy:
             size = copy.render.resolution_x, copy.render.resolution_y
@@ -48,7 +50,7 @@ def make_storyboard(scene: Any, filepath: str) -> Work[Path]:
             sheet.paste(
                 list(enumerate(zip(shots, pictures, strict=True)))[start : start + PER_LAYER]
             )
-        deliver(sheet.file, path)
+        shutil.copyfile(sheet.file, drafts.main)
     return path
 
 

@@ -1,12 +1,14 @@
 """A quick video of the cut, with its sound, and each shot's number burnt in."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from ....core.camera import Shot
+from ....core.world.saving import check_written, saving
 from ....core.world.work import Progress, Work
-from .booth import booth, deliver, output_path, render, render_still, shots_to_show
+from .booth import booth, output_path, render, render_still, shots_to_show
 from .listing import shot_name
 from .strips import add_text, anchor_text, set_format, strips_of
 
@@ -19,7 +21,7 @@ def make_video(scene: Any, filepath: str, longest_side: int = LONGEST_SIDE) -> W
     """The frames are rendered one by one, so that the work can be stopped, and then joined."""
     path, shots = output_path(filepath, ".mp4"), shots_to_show(scene)
     frames = range(shots[0].first, shots[-1].last + 1)
-    with TemporaryDirectory() as folder, booth(scene, longest_side) as copy:
+    with saving(path) as drafts, TemporaryDirectory() as folder, booth(scene, longest_side) as copy:
         names = [f"{number:06d}.jpg" for number in range(len(frames))]
         for done, (frame, name) in enumerate(zip(frames, names, strict=True)):
             yield Progress("Rendering the preview", done / len(frames))
@@ -31,8 +33,11 @@ def make_video(scene: Any, filepath: str, longest_side: int = LONGEST_SIDE) -> W
             pictures.elements.append(name)
         for index, shot in enumerate(shots):
             _burn_in(copy, index, shot)
-        _encode(copy, frames, Path(folder, "preview.mp4"))
-        deliver(Path(folder, "preview.mp4"), path)
+        video = Path(folder, "preview.mp4")
+        _encode(copy, frames, video)
+        check_written(video)
+        # Blender would take a # in the folder's name for the frame number.
+        shutil.copyfile(video, drafts.main)
     return path
 
 
