@@ -9,6 +9,7 @@ from .core.sim import run
 from .core.sim.modules import register_module
 from .core.sim.scripted import scripted_stage
 from .core.steering.styles import Wish, register_style
+from .core.world.files import tidied
 from .core.world.messages import Level, Message, OffbookError
 from .core.world.stage import Clock, Text
 from .core.world.take import Take
@@ -45,10 +46,10 @@ def simulate(
     """Run a crowd script with no Blender, at 24 frames a second. With camera events, film it."""
     if frames < 2:
         raise OffbookError("A run needs two frames at least. Raise `frames`.")
-    texts = [Text("crowd", crowd), Text("places", places)]
+    texts = [Text("crowd", tidied(crowd)), Text("places", tidied(places))]
     stage = scripted_stage(texts, Clock(1, frames), seed, modules)
     take = finish(run.simulate(stage))
-    brief = Brief(script=Text("camera", camera))
+    brief = Brief(script=Text("camera", tidied(camera)))
     return Run(take, finish(film(stage, take, brief)) if camera else None)
 
 

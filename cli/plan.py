@@ -6,12 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..core.minds.cml.language import BUDGET, LARGEST_BUDGET, LONGEST_TEXT, Reasoner, parse
-from ..core.world.files import decode
-from ..core.world.messages import OffbookError
-from .shared import (
-    DONE,
-    FAILED,
-)
+from ..core.world.files import AUTOMATIC, ENCODINGS, read_text
+from ..core.world.messages import Level, Message
+from .shared import DONE, FAILED, report
 
 PLAN_EXIT_CODES = """exit codes:
   0    there is a plan
@@ -41,6 +38,13 @@ def add_plan(commands: Any) -> None:
         metavar="N",
         help=f"how many situations to consider (default: {BUDGET})",
     )
+    plan.add_argument(
+        "--encoding",
+        choices=ENCODINGS,
+        default=AUTOMATIC,
+        metavar="NAME",
+        help=f"how the file was saved, one of: {', '.join(ENCODINGS)} (default: found from it)",
+    )
     plan.set_defaults(run=_plan_file)
 
 
@@ -51,7 +55,8 @@ def _budget(text: str) -> int:
 
 
 def _plan_file(options: argparse.Namespace) -> int:
-    reasoner = Reasoner(parse(_read_program(options.input), str(options.input)))
+    program = _read_program(options.input, options.encoding)
+    reasoner = Reasoner(parse(program, str(options.input)))
     if options.all and _print_every_plan(reasoner, options):
         return DONE
     outcome = reasoner.plan(budget=options.budget, breadth=options.breadth)
@@ -75,12 +80,8 @@ def _print_every_plan(reasoner: Reasoner, options: argparse.Namespace) -> bool:
     return found
 
 
-def _read_program(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LONGEST_FILE)
-    except OSError as error:
-        raise OffbookError(
-            f'Cannot read "{path}": {error.strerror}. Check its name and folder.'
-        ) from error
-    return decode(data)
+def _read_program(path: Path, encoding: str) -> str:
+    text = read_text(path, LONGEST_FILE, "plain text", encoding)
+    if doubt := text.doubt(path.name, "--encoding"):
+        report(Message(Level.WARNING, doubt))
+    return text.body

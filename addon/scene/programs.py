@@ -3,13 +3,14 @@
 from typing import Any
 
 from ...core.minds.cml.language import CmlError, Parameter, ParameterKind, parse
+from .texts import contents_of
 
 WHOLE_THINGS = {"AGENT", "HERO", "PROP"}
 
 
 def parameters_of(text: Any) -> list[Parameter]:
     """Raises CmlError for a text that does not parse."""
-    return parse(text.as_string(), text.name).parameters
+    return parse(contents_of(text), text.name).parameters
 
 
 def field_of(parameter: Parameter) -> str:

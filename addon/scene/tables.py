@@ -16,6 +16,7 @@ from ...core.world.messages import Level, Message
 from ...core.world.nouns import nearest_spelling, noun_of, plain
 from ...core.world.stage import Stage
 from ...core.world.take import Happened, Take
+from .texts import contents_of
 
 SOUND_ENDINGS = (".wav", ".ogg", ".mp3", ".flac", ".aif", ".aiff")
 
@@ -35,7 +36,7 @@ def _checked(body: str, *_: int) -> Table | TableError:
 
 def consumed_among(objects: list[Any]) -> set[Any]:
     """The objects that some table's action consumes."""
-    tables = (checked(text.as_string()) for text in {obj.offbook.table for obj in objects} if text)
+    tables = (checked(contents_of(text)) for text in {obj.offbook.table for obj in objects} if text)
     actions = [action for table in tables if isinstance(table, Table) for action in table.actions]
     foods = {word for action in actions if action.consumes for word in meanings(action.consumes)}
     return {

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
-from ...core.world.messages import Message, OffbookError
+from ...core.world.messages import Message
 from ...core.world.work import Work
 from ..bake.store import take_fingerprint
 from ..deliver.caveats import caveats
@@ -29,9 +29,6 @@ class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
         subtype="FILE_PATH",
         options={"SKIP_SAVE", *RELATIVE},
     )
-    check_existing: BoolProperty(
-        description="Warn before saving over a file", default=True, options={"HIDDEN"}
-    )
     format: EnumProperty(
         name="Format",
         description="The kind of file",
@@ -54,9 +51,9 @@ class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
     def description(cls, context: Any, properties: Any) -> str:
         return Format[properties.format].purpose
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        self.ending = Format[self.format].ending
-        return super().invoke(context, event)
+    @property
+    def ending(self) -> str:  # type: ignore[override]
+        return Format[self.format].ending
 
     def draw(self, context: Any) -> None:
         """Beside the file browser, so that what will be left out is read before it is saved."""
@@ -75,11 +72,6 @@ class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
         for message in messages:
             self.report({"WARNING"}, message.text)
         return messages
-
-    def _refuse(self, context: Any, error: OffbookError) -> Any:
-        """The bake's own messages stay in their list."""
-        self.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
 
     def _choices(self) -> Choices:
         return Choices(Format[self.format], self.members, self.with_set)

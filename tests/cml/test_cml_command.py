@@ -25,7 +25,14 @@ def run(tmp_path, capsys):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_it_prints_one_action_to_a_line(run, encoding):
     text = ("// café\n" + LIFT).replace("\n", "\r\n")
-    assert run(text, "--breadth", encoding=encoding) == (0, SHORTEST, "")
+    code, plan, said = run(text, "--breadth", encoding=encoding)
+    assert (code, plan) == (0, SHORTEST)
+    assert ('guessed: Western, which gives "café"' in said) if encoding == "cp1252" else not said
+
+
+def test_the_encoding_can_be_given(run):
+    text = "action иди possible when true;\rproc main() { иди; }"
+    assert run(text, "--encoding", "cp1251", encoding="cp1251") == (0, "иди\n", "")
 
 
 def test_all_prints_every_plan_with_a_blank_line_between(run):

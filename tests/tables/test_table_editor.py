@@ -99,7 +99,7 @@ def test_a_spreadsheets_file_comes_in_with_its_mistake_and_goes_out_mended(text,
     assert not cell.is_number
     cell.typed = "0.5"
     bpy.ops.offbook.export_table(filepath=str(saved))
-    assert (read_table(saved.read_text("utf-8")).weights == read_table(PIGEON).weights).all()
+    assert (read_table(saved.read_text("utf-8-sig")).weights == read_table(PIGEON).weights).all()
 
 
 def test_a_workbook_or_a_missing_file_is_refused(text, tmp_path):

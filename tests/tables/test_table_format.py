@@ -31,7 +31,6 @@ SPELLINGS = {
     "decimal commas": SEMICOLONS.replace(".", ","),
     "quoted decimal commas": PIGEON.replace("0.2", '"0,2"'),
     "tabs": PIGEON.replace(",", "\t"),
-    "a BOM": "\ufeff" + PIGEON,
     "capitals": PIGEON.upper(),
     "small letters": PIGEON.lower(),
     "blank rows": PIGEON.replace("\n", "\n\n,,,\n"),
@@ -83,7 +82,8 @@ def test_every_spelling_gives_the_same_table(spelling):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_may_be_in_any_usual_encoding(encoding):
-    assert read_sheet(decode(",Café\nalways,1".encode(encoding))).actions == ["Café"]
+    data = ",Wander,Café\nalways,1,0".encode(encoding)
+    assert read_sheet(decode(data).body).actions == ["Wander", "Café"]
 
 
 def test_scopes_and_the_users_own_percepts():

@@ -17,6 +17,7 @@ from ...bake.filming.sequencer import lay_out
 from ...bake.filming.storyboard import make_storyboard
 from ...bake.filming.video import make_video
 from ..baking import LongJob, Running
+from ..dialogs import SaveDialog
 from ..options import FILE
 
 IDIOMS_HEAD = """\
@@ -141,11 +142,8 @@ class OFFBOOK_OT_go_to_shot(OnShots, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class FileJob(OnShots, LongJob):
+class FileJob(SaveDialog, OnShots, LongJob):
     """Asks where to save, and then makes the file."""
-
-    filepath: str
-    ending: str
 
     def make(self, scene: Any) -> Work[Path]:
         raise NotImplementedError
@@ -158,9 +156,7 @@ class FileJob(OnShots, LongJob):
         self._is_interactive = True
         is_alone = bpy.data.is_saved and len(bpy.data.scenes) == 1
         name = Path(bpy.data.filepath).stem if is_alone else bpy.path.clean_name(context.scene.name)
-        self.filepath = self.filepath or name + self.ending
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.choose_file(context, name)
 
     def execute(self, context: Any) -> Any:
         if not getattr(self, "_is_interactive", False):
@@ -170,6 +166,11 @@ class FileJob(OnShots, LongJob):
     def cancel(self, context: Any) -> None:
         if Running.progress is not None:  # and not when the file browser is closed
             super().cancel(context)
+
+    def _refuse(self, context: Any, error: OffbookError) -> Any:
+        """The bake's own messages stay in their list."""
+        self.report({"ERROR"}, str(error))
+        return {"CANCELLED"}
 
 
 class OFFBOOK_OT_storyboard(FileJob, bpy.types.Operator):

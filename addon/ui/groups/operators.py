@@ -9,6 +9,7 @@ from ....core.world.messages import OffbookError
 from ....core.world.stage import Text
 from ...bake.store import store_messages
 from ...scene.groups.making import load_script, make_street
+from ...scene.texts import contents_of, garbling
 from ..overrides import edit_rows
 from ..preview import PLAYER
 from ..selection import active_holder
@@ -149,13 +150,16 @@ class OFFBOOK_OT_load_crowd_script(bpy.types.Operator):
                 raise OffbookError(
                     "Pick the script's text block. Open it in the Text Editor first."
                 )
-            bodies = [Text(name, texts[name].as_string()) for name in names]
+            bodies = [Text(name, contents_of(texts[name])) for name in names]
             crowd = load_script(context.scene, active_crowd(context), bodies)
         except OffbookError as error:
             store_messages(context.scene, [error.message])
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         context.view_layer.objects.active = crowd
+        for name in names:
+            if message := garbling(texts[name]):
+                self.report({"WARNING"}, message.text)
         return {"FINISHED"}
 
 

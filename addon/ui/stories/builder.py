@@ -16,6 +16,7 @@ from ....core.world.messages import Level, OffbookError
 from ....core.world.stage import Text
 from ....core.world.vocabulary import Nouns, words_of
 from ...bake.stories import read_as_it_stands, rehearse_scene
+from ...scene.texts import contents_of
 from ..preview import PLAYER
 from .operators import new_story
 from .settings import form_identifier
@@ -138,7 +139,7 @@ class OFFBOOK_OT_add_line(bpy.types.Operator):
 
 
 def _append(text: Any, sentence: str) -> None:
-    text.from_string(_with_line(text.as_string(), sentence))
+    text.from_string(_with_line(contents_of(text), sentence))
 
 
 def _with_line(body: str, sentence: str) -> str:
@@ -148,7 +149,7 @@ def _with_line(body: str, sentence: str) -> str:
 def _notes_on(scene: Any, sentence: str) -> list[Note]:
     """As things will be when the story gets there, or in a preview, as they are now."""
     text = scene.offbook.story
-    story = Text(text.name, text.as_string()) if text else Text("Story", "")
+    story = Text(text.name, contents_of(text)) if text else Text("Story", "")
     story = Text(story.name, _with_line(story.body, sentence))
     line = Line(story.name, story.body.count("\n"))
     rehearsal = _in_preview(story, line) if PLAYER.session else rehearse_scene(scene, story)[1]

@@ -7,9 +7,9 @@ import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ....core.minds.story.fountain import story_from_fountain
-from ....core.world.files import decode
 from ....core.world.messages import Level, OffbookError
 from ...bake.stories import check_stories, read_as_it_stands
+from ..dialogs import OpenTextDialog
 from ..options import FILE
 
 LARGEST_FILE = 2 << 20  # bytes
@@ -83,7 +83,7 @@ class OFFBOOK_OT_show_line(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class OFFBOOK_OT_import_fountain(bpy.types.Operator):
+class OFFBOOK_OT_import_fountain(OpenTextDialog, bpy.types.Operator):
     """Make this scene's story from a screenplay in Fountain. The present story stays in the file"""
 
     bl_idname = "offbook.import_fountain"
@@ -100,14 +100,18 @@ class OFFBOOK_OT_import_fountain(bpy.types.Operator):
     def execute(self, context: Any) -> Any:
         file, scene = Path(bpy.path.abspath(self.filepath)), context.scene
         try:
-            story = story_from_fountain(_decoded(file), read_as_it_stands(scene).dressing)
+            screenplay, doubt = self.read(file, LARGEST_FILE, "Fountain")
+            story = story_from_fountain(screenplay, read_as_it_stands(scene).dressing)
         except OffbookError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         scene.offbook.story = text = bpy.data.texts.new(file.stem)
         text.from_string(story)
         show_text(context, text)
-        return _check(self, scene)
+        outcome = _check(self, scene)
+        if doubt:
+            self.report({"WARNING"}, doubt)
+        return outcome
 
 
 def _check(operator: Any, scene: Any) -> set[str]:
@@ -120,20 +124,6 @@ def _check(operator: Any, scene: Any) -> set[str]:
     verdict = f"{count} problem{'s' * (count > 1)}: see Messages" if count else "No problems"
     operator.report({"WARNING" if count else "INFO"}, verdict)
     return {"FINISHED"}
-
-
-def _decoded(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise OffbookError(
-            f'"{file}" cannot be read: {error.strerror}. Choose it again.'
-        ) from error
-    text = decode(data)
-    if "\0" in text or text.startswith("%PDF"):
-        raise OffbookError(f'"{file.name}" is not plain text. Export it as Fountain, in UTF-8.')
-    return text
 
 
 CLASSES = (

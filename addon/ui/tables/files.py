@@ -5,23 +5,25 @@ from typing import Any
 
 import bpy
 from bpy.props import StringProperty
-from bpy_extras.io_utils import ExportHelper, ImportHelper
+from bpy_extras.io_utils import ImportHelper
 
 from ....core.minds.behavior import editing
 from ....core.minds.behavior.labels import Setting
 from ....core.minds.behavior.reading import read_table
 from ....core.minds.behavior.sheet import MOST_LETTERS, Sheet, read_sheet, write_sheet
-from ....core.world.files import decode
 from ....core.world.messages import OffbookError
+from ....core.world.saving import saving
+from ...bake.filming.booth import output_path
 from ...presets import table_from_preset
 from ...scene.tables import checked
+from ...scene.texts import contents_of
+from ..dialogs import OpenTextDialog, SaveDialog
 from ..options import FILE
 from ..selection import active_agent, selected_holders
 from .operators import THINKERS, TableEdit, active_table
 from .syncing import commit, grid_of
 
 BLANK = ",Wander,Rest\nalways,0.5,0.5\nStyle,wander,still\nMode,proportional\n"
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MOST_BYTES_A_LETTER = 4
 MOVES_BY = {"fly": {"WALK", "FLY"}, "swim": {"SWIM"}}
 
@@ -73,12 +75,12 @@ def _suit_crowd(obj: Any, text: Any) -> None:
     """A crowd with no cast would be people, whatever creature the preset is for."""
     settings = obj.offbook
     if settings.role == "CROWD" and not (settings.cast or settings.locomotion):
-        clips = {action.clip for action in read_table(text.as_string()).actions}
+        clips = {action.clip for action in read_table(contents_of(text)).actions}
         ways = [ways for clip, ways in MOVES_BY.items() if clip in clips]
         settings.locomotion = ways[0] if ways else set()
 
 
-class OFFBOOK_OT_import_table(TableSource, ImportHelper):  # type: ignore[misc]
+class OFFBOOK_OT_import_table(OpenTextDialog, TableSource, ImportHelper):  # type: ignore[misc]
     """Read a table that a spreadsheet has saved as CSV, for the selected agents and crowds"""
 
     bl_idname = "offbook.import_table"
@@ -90,30 +92,29 @@ class OFFBOOK_OT_import_table(TableSource, ImportHelper):  # type: ignore[misc]
     def execute(self, context: Any) -> Any:
         path = Path(bpy.path.abspath(_file_of(self)))
         try:
-            with path.open("rb") as file:
-                data = file.read(MOST_BYTES_A_LETTER * (MOST_LETTERS + 1))
-            if data.startswith(WORKBOOKS):
-                raise OffbookError("This is a workbook. In the spreadsheet, save it as CSV.")
-            body = write_sheet(read_sheet(decode(data)))
-        except (OSError, OffbookError) as error:
-            reason = getattr(error, "strerror", None) or error
-            self.report({"ERROR"}, f'"{path.name}" could not be imported. {reason}')
+            typed, doubt = self.read(path, MOST_BYTES_A_LETTER * (MOST_LETTERS + 1), "CSV")
+            body = write_sheet(read_sheet(typed))
+        except OffbookError as error:
+            self.report({"ERROR"}, f'"{path.name}" could not be imported. {error}')
             return {"CANCELLED"}
         text = bpy.data.texts.new(path.stem)
         text.from_string(body)
         self.give(context, text)
         if isinstance(mistake := checked(body), OffbookError):
             self.report({"WARNING"}, f"The table has a mistake to mend in the grid. {mistake}")
+        if doubt:
+            self.report({"WARNING"}, doubt)
         return {"FINISHED"}
 
 
-class OFFBOOK_OT_export_table(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
+class OFFBOOK_OT_export_table(SaveDialog, bpy.types.Operator):
     """Save the table as CSV, to open in a spreadsheet"""
 
     bl_idname = "offbook.export_table"
     bl_label = "Export Table"
+    ending = ".csv"
 
-    filename_ext = ".csv"
+    filepath: StringProperty(name="File", description="Where to save it", **FILE)
     filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
 
     @classmethod
@@ -121,15 +122,18 @@ class OFFBOOK_OT_export_table(bpy.types.Operator, ExportHelper):  # type: ignore
         cls.poll_message_set("Select an agent or a crowd that has a table")
         return bool(active_table(context))
 
+    def invoke(self, context: Any, event: Any) -> Any:
+        return self.choose_file(context, bpy.path.clean_name(active_table(context).name))
+
     def execute(self, context: Any) -> Any:
         commit(grid_of(context))
-        path = Path(bpy.path.abspath(_file_of(self)))
         try:
-            body = write_sheet(read_sheet(active_table(context).as_string()))
-            path.write_text(body, encoding="utf-8-sig")  # without a BOM, Excel garbles accents
-        except (OSError, OffbookError) as error:
-            reason = getattr(error, "strerror", None) or error
-            self.report({"ERROR"}, f'"{path.name}" could not be written. {reason}')
+            body = write_sheet(read_sheet(contents_of(active_table(context))))
+            with saving(output_path(self.filepath)) as drafts:
+                # Without a byte order mark, Excel garbles accents.
+                drafts.main.write_text(body, encoding="utf-8-sig")
+        except OffbookError as error:
+            self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
 

@@ -12,6 +12,7 @@ from ....core.minds.behavior.reading import OTHER_RISE, USUAL_RISES
 from ....core.minds.behavior.sheet import Sheet, read_sheet, write_sheet
 from ....core.world.messages import OffbookError
 from ....core.world.nouns import plain
+from ...scene.texts import contents_of
 from ..selection import active_agent
 from .syncing import Shown, commit, grid_of, show
 
@@ -40,7 +41,7 @@ class TableEdit(bpy.types.Operator):
         try:
             commit(grid)
             show(grid, text)
-            sheet = read_sheet(text.as_string())
+            sheet = read_sheet(contents_of(text))
             self.edit(sheet, grid)
         except OffbookError as error:
             self.report({"ERROR"}, str(error))

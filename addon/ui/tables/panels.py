@@ -14,6 +14,7 @@ from ....core.world.take import Decision
 from ...scene.bodies import purpose_of
 from ...scene.characters import noun_for
 from ...scene.tables import checked
+from ...scene.texts import contents_of
 from ..baking import Running
 from ..panels import SidebarPanel, paragraph
 from ..selection import active_agent, active_holder
@@ -128,7 +129,7 @@ class OFFBOOK_PT_table(SidebarPanel):
         row.menu("OFFBOOK_MT_table", text="" if text else "Presets", icon="PRESET")
         if text is None:
             return
-        table = checked(text.as_string())
+        table = checked(contents_of(text))
         if problem := Shown.problem or (isinstance(table, TableError) and str(table)):
             box = layout.box()
             box.alert = True
@@ -161,7 +162,7 @@ class GridPanel(SidebarPanel):
     @classmethod
     def poll(cls, context: Any) -> bool:
         text = active_table(context)
-        is_shown = text and (Shown.name, Shown.body) == (text.name, text.as_string())
+        is_shown = text and (Shown.name, Shown.body) == (text.name, contents_of(text))
         return bool(
             is_shown and text.library is None and len(getattr(grid_of(context), cls.listed))
         )

@@ -23,6 +23,7 @@ from ....core.minds.behavior.table import Table
 from ....core.world.messages import OffbookError
 from ....core.world.nouns import plain
 from ...scene.tables import checked
+from ...scene.texts import contents_of
 
 UNDO_AFTER = 0.5  # seconds without a change, so that one drag of a slider is one undo step
 ACTION_WORDS = {
@@ -40,7 +41,8 @@ ACTION_WORDS = {
 class Shown:
     """What the grid's fields were last filled from."""
 
-    name, body, filling = "", None, ""
+    name, filling = "", ""
+    body: str | None = None
     values: list[Any] = []
     problem = ""
     """Why the last change was refused."""
@@ -64,7 +66,7 @@ def commit(grid: Any) -> bool:
     text = bpy.data.texts.get((Shown.name, None))
     if text is None or not _is_showing(grid, text) or _values(grid) == Shown.values:
         return False
-    sheet, Shown.problem = read_sheet(text.as_string()), ""
+    sheet, Shown.problem = read_sheet(contents_of(text)), ""
     typed = len(sheet.rows)
     fields = list(_fields(grid, sheet))
     for (owner, name, _, write), before in zip(fields, Shown.values, strict=True):
@@ -98,7 +100,7 @@ def _push_undo() -> None:
 
 def _is_showing(grid: Any, text: Any) -> bool:
     """Loading a file brings other fields, which must not be taken for edits."""
-    return (Shown.name, Shown.body, Shown.filling) == (text.name, text.as_string(), grid.filling)
+    return (Shown.name, Shown.body, Shown.filling) == (text.name, contents_of(text), grid.filling)
 
 
 def _values(grid: Any) -> list[Any]:
@@ -109,7 +111,7 @@ def _values(grid: Any) -> list[Any]:
 
 def _fill(grid: Any, text: Any) -> None:
     """In place, since a slider that is being dragged points into these lists."""
-    body = text.as_string()
+    body = contents_of(text)
     sheet = read_sheet(body)
     drives = _drives_in(sheet, checked(body))
     _resize(grid.percepts, len(editing.percept_rows(sheet)))

@@ -32,7 +32,7 @@ _UNIT = re.compile(r"\s*[(\[](m|s|m/s|deg|degrees|metres|meters|seconds|°)[)\]]
 # Another spreadsheet may split a cell at a semicolon, so what follows one is guarded too.
 _FORMULA = re.compile(r"(^|[;|])(?=[ \"']*[=+\-@])")
 _GUARD = re.compile(r"(^|[;|])'(?=[ \"']*[=+\-@])")
-_LOOKALIKES = str.maketrans({"\u2212": "-", "\ufeff": None, "\u200b": None, "\0": None})
+_LOOKALIKES = str.maketrans({"\u2212": "-", "\u200b": None, "\0": None})
 
 
 @dataclass

@@ -62,7 +62,7 @@ vectors: vector* | /<[^<>\n]*>/
 vector: "(" NUMBER+ ")"
 NAME: /[^\W\d]\w*(\.\d+)?/
 NUMBER: /[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?/
-%ignore /[\s\ufeff]+|\.\.\.|…|#[^\n]*/
+%ignore /\s+|\.\.\.|…|#[^\n]*/
 """
 
 
@@ -99,10 +99,9 @@ def _parse(text: Text) -> Any:
     if len(text.body) > MOST_LETTERS:
         problem = f'"{text.name}" is over the limit of {MOST_LETTERS:,} letters. Shorten it.'
         raise OffbookError(problem, source=text.name)
-    body = text.body.replace("\r\n", "\n").replace("\r", "\n")
     parser = _parser()
     try:
-        return parser.parse(body)
+        return parser.parse(text.body)
     except UnexpectedInput as error:
         found = str(getattr(error, "token", None) or getattr(error, "char", ""))
         expected = getattr(error, "expected", ())

@@ -48,7 +48,7 @@ class Demand(NamedTuple):
 
 def read_demands(text: str, stage: Stage) -> tuple[Demand, ...]:
     """One to a line, or with semicolons between. The Stage must have every object as a target."""
-    lines = [line.strip(" .\ufeff\t") for line in re.split(r"[;\r\n]", text)]
+    lines = [line.strip(" .\t") for line in re.split(r"[;\r\n]", text)]
     lines = [line for line in lines if line]
     if not 0 < len(lines) <= MOST_DEMANDS or max(map(len, lines)) > LONGEST_DEMAND:
         raise OffbookError(

@@ -1,6 +1,5 @@
 """From text to a Program."""
 
-import re
 from functools import lru_cache
 from typing import Any
 
@@ -19,7 +18,7 @@ LONGEST_QUOTE = 70  # characters of a program that a message repeats
 PLAIN_SIGNS = str.maketrans(
     {"\u2212": "-", "\u2013": "-", "\u2217": "*", "\u00d7": "*", "\u2264": "<=", "\u2265": ">="}
     | {"\u2260": "!=", "\u201c": '"', "\u201d": '"', "\u27e8": "[", "\u27e9": "]"}
-    | {"\u2206": "\u0394", "\ufeff": "", "\u200b": "", "\x1a": ""}
+    | {"\u2206": "\u0394", "\u200b": "", "\x1a": ""}
 )
 PLAIN_NODES = {
     "any": Kind.OR,
@@ -52,7 +51,7 @@ def parse(text: str, source: str = "Program") -> Program:
             Place(source, 1, 1),
             f"The text has {len(text):,} characters and the limit is {LONGEST_TEXT:,}. Shorten it.",
         )
-    text = re.sub(r"\r\n?", "\n", text).translate(PLAIN_SIGNS)
+    text = text.translate(PLAIN_SIGNS)
     try:
         tree = grammar().parse(text)
     except UnexpectedInput as error:
