@@ -12,7 +12,7 @@ from .shared import version
 
 # All in seconds.
 ANSWER_WITHIN = 10
-WORKERS_WITHIN = 15  # for a first worker to join, or a lost one to come back
+WORKERS_WITHIN = 10  # for a first worker to join, or a lost one to come back
 CLOSE_WITHIN = 2
 LOOK_EVERY = 1
 INSTALL = 'Install this version of Offbook there, as in: pip install ".[dask]".'

@@ -68,22 +68,33 @@ def _work_through(
     at_once: int,
 ) -> Iterator[Verdict]:
     running = {executor.submit(judged, stage, judge) for stage in unfinished.values()}
-    while True:
-        for stage in islice(waiting, at_once - len(running)):
-            unfinished[stage.seed] = stage
-            running.add(executor.submit(judged, stage, judge))
-        if not running:
-            return
-        done, running = wait(running, LOOK_EVERY, FIRST_COMPLETED)
-        failed = {future for future in done if future.cancelled() or future.exception()}
-        for future in done - failed:
-            verdict = future.result()
-            del unfinished[verdict.seed]
-            yield verdict
-        if isinstance(executor, Cluster) and (failed or not done):
-            executor.check()
-        for future in failed:
-            _raise_failure(future)
+    try:
+        while True:
+            for stage in islice(waiting, at_once - len(running)):
+                unfinished[stage.seed] = stage
+                running.add(executor.submit(judged, stage, judge))
+            if not running:
+                return
+            done, _ = wait(running, LOOK_EVERY, FIRST_COMPLETED)
+            yield from _take_finished(running, unfinished)
+            failed = done & running
+            if isinstance(executor, Cluster) and (failed or not done):
+                executor.check()
+            for future in failed:
+                _raise_failure(future)
+    except OffbookError:
+        yield from _take_finished(running, unfinished)
+        raise
+
+
+def _take_finished(
+    running: set[Future[Verdict]], unfinished: dict[int, Stage]
+) -> Iterator[Verdict]:
+    for future in [each for each in running if each.done()]:
+        if not (future.cancelled() or future.exception()):
+            running.remove(future)
+            del unfinished[future.result().seed]
+            yield future.result()
 
 
 def _raise_failure(future: Future[Verdict]) -> None:

@@ -78,7 +78,9 @@ def saving(target: Path, backup: Path | None = None) -> Iterator[Drafts]:
 def check_written(path: Path) -> None:
     """Blender's writers can run out of room and still report success."""
     if not path.is_file() or not is_whole(path):
-        raise OSError(f'only a part of "{path}" could be written, as on a full disk')
+        # Drafts and scratch files are each in a folder of their own, which is about to go.
+        where = path.absolute().parents[1]
+        raise OSError(f'only a part could be written in "{where}", as on a full disk')
 
 
 def check_room(draft: Path, size: int) -> None:

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from contextlib import suppress
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -84,6 +85,25 @@ def test_every_spelling_gives_the_same_table(spelling):
 def test_a_file_may_be_in_any_usual_encoding(encoding):
     data = ",Wander,Café\nalways,1,0".encode(encoding)
     assert read_sheet(decode(data).body).actions == ["Wander", "Café"]
+
+
+@pytest.mark.parametrize("corner", ["", "What it notices"])
+def test_columns_may_be_in_any_order(corner):
+    rows = [
+        [corner, "Wander", "Eat", "Range", "Notes"],
+        ["see(feed)", "0.2", "0.8", "6", "Keen"],
+        ["hungry", "0", "1", "", "Very"],
+        ["Style", "wander", "still", "", ""],
+    ]
+
+    def read(order):
+        lines = [",".join(row[column] for column in order) for row in rows]
+        sheet = read_sheet("\n".join(["Pigeon", *lines, "# The end"]))
+        cells = [dict(zip(sheet.actions, row.cells, strict=True)) for row in sheet.rows]
+        return cells, [(row.label, row.scope) for row in sheet.rows]
+
+    for order in permutations(range(5)):
+        assert read(order) == read(range(5)), order
 
 
 def test_scopes_and_the_users_own_percepts():

@@ -37,6 +37,7 @@ def test_a_blend_flees_what_was_noticed():
     ("table", "complaint"),
     [
         (",Flee\nevent(Alarm),1", "Fill in its Target"),
+        (",Wander\nsee(Êðîøêà),1", "import the table again with its Encoding set"),
         (",Wander\nevent(Alram),1", 'Did you mean "Alarm"'),
         (",Wander\nhungry,1\nEffect on hungr,-1", 'Did you mean "hunger"'),
     ],

@@ -15,6 +15,8 @@ from .feeding import edible
 from .ordering import PLAYED_BY_SPEED
 from .table import Table
 
+GARBLED = " If its letters are wrong, import the table again with its Encoding set."
+
 
 def report_slips(situation: Situation, name: str, table: Table, users: list[int]) -> None:
     """A preset may name things that are not there, so only a likely misspelling is a warning."""
@@ -35,6 +37,8 @@ def report_slips(situation: Situation, name: str, table: Table, users: list[int]
         if problem := missing_thing(word, situation.things):
             is_slip = problem.endswith("?")
             remedy = "" if is_slip else " To have it noticed, give something that name or Noun."
+            if not (is_slip or word.isascii()):  # so it is from no preset
+                is_slip, remedy = True, remedy + GARBLED
             level = Level.WARNING if is_slip else Level.INFO
             say(level, word.casefold(), problem + remedy, characters[0].name)
 

@@ -7,6 +7,7 @@ import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
 
 from ...world.messages import OffbookError
@@ -87,7 +88,7 @@ def read_sheet(text: str) -> Sheet:
         problem = f"the text has {len(text):,} letters, and a table's limit is {MOST_LETTERS:,}."
         raise TableError(f"{problem} Choose the right text, or shorten it.", 1)
     text = unicodedata.normalize("NFC", text.translate(_LOOKALIKES))
-    readings = [_split(text, delimiter) for delimiter in DELIMITERS]
+    readings = [_percepts_first(_split(text, delimiter)) for delimiter in DELIMITERS]
     headers = [_find_header(lines) for lines in readings]
     best = max(range(len(readings)), key=lambda index: headers[index][1:])
     lines, (start, _, width) = readings[best], headers[best]
@@ -152,6 +153,31 @@ def _rejoined(cells: list[str], delimiter: str) -> list[str]:
     return joined
 
 
+def _percepts_first(lines: list[Line]) -> list[Line]:
+    """Columns may be in any order. The percepts' is the one with words beside the weights."""
+    rows = [cells for _, cells in lines if not cells[0].startswith("#")]
+    weighted = [cells for cells in rows if any(number_in(cell) is not None for cell in cells)]
+    words = Counter(
+        column
+        for cells in weighted
+        for column, cell in enumerate(cells)
+        if cell and number_in(cell) is None
+    )
+    sides = {column for cells in rows for column, cell in enumerate(cells) if side_column(cell)}
+    wordy = [column for column, count in words.items() if 2 * count > len(weighted)]
+    at = min(set(wordy) - sides, default=0)
+    before = [cell for cells in rows for cell in cells[:at]]
+    if not any(side_column(c) or number_in(c) is not None for c in before):
+        return lines
+    return [(line, _to_the_front(cells, at)) for line, cells in lines]
+
+
+def _to_the_front(cells: list[str], at: int) -> list[str]:
+    if len(cells) == 1 or cells[0].startswith("#"):  # a title or a comment
+        return cells
+    return [cells[at] if at < len(cells) else "", *cells[:at], *cells[at + 1 :]]
+
+
 def _find_header(lines: list[Line]) -> tuple[int, bool, int]:
     """Its place among the lines, whether its corner is a usual one, and how many names it has."""
     found = 0, False, 0
@@ -171,7 +197,7 @@ def _find_header(lines: list[Line]) -> tuple[int, bool, int]:
 
 def _has_weights_below(lines: list[Line], index: int) -> bool:
     below = [cell for _, cells in lines[index + 1 : index + 2] for cell in cells[1:] if cell]
-    return bool(below) and number_in(below[0]) is not None
+    return any(number_in(cell) is not None for cell in below)
 
 
 def _sheet_of(lines: list[Line], start: int) -> Sheet:
