@@ -1,22 +1,21 @@
 """The `offbook` command, which is also `blender --command offbook`."""
 
 import argparse
+import io
 import os
 import sys
-import tomllib
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..core.world.messages import OffbookError
 from .bake import add_bake
 from .plan import add_plan
 from .search import add_search
-from .shared import DONE, FAILED, INTERRUPTED, report
-
-MANIFEST = Path(__file__).parents[1] / "blender_manifest.toml"
+from .shared import DONE, FAILED, INTERRUPTED, report, version
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(arguments)
     try:
         return options.run(options)
@@ -33,9 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    manifest = tomllib.loads(MANIFEST.read_text("utf-8"))
     parser = argparse.ArgumentParser(prog="offbook", description="Direct characters in Blender.")
-    parser.add_argument("--version", action="version", version=f"offbook {manifest['version']}")
+    parser.add_argument("--version", action="version", version=f"offbook {version()}")
     commands = parser.add_subparsers(dest="command", required=True)
     add_bake(commands)
     add_plan(commands)
