@@ -20,7 +20,8 @@ def blender_extension(*arguments: object) -> None:
 
 def fetch_wheel(wheel: Path) -> None:
     name, version = wheel.name.split("-")[:2]
-    download = ["download", "--quiet", "--no-deps", "--only-binary", ":all:", "--dest"]
+    download = ["download", "--quiet", "--no-deps", "--only-binary", ":all:"]
+    download += ["--platform", "any", "--dest"]  # the pure wheel, where there are compiled ones too
     command = [sys.executable, "-m", "pip", *download, str(wheel.parent), f"{name}=={version}"]
     subprocess.run(command, check=True)
 

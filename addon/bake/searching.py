@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...core.sim.search import Judge, Verdict, ranked, read_demands, try_seed
+from ...core.world.files import tidied
 from ...core.world.messages import Message, OffbookError
 from ...core.world.stage import Stage
 from ...core.world.work import Progress, Work, finish, share
@@ -22,7 +23,7 @@ class SeededScene:
     def __init__(self, scene: Any, demands: str) -> None:
         self._scene, self._studies = scene, dict[Any, Any]()
         stage = self._read(scene.offbook.seed, everything=True)
-        self.judge = Judge(stage, read_demands(demands, stage))
+        self.judge = Judge(stage, read_demands(tidied(demands), stage))
 
     def stages(self, count: int) -> Iterator[Stage]:
         """From the scene's own seed upwards."""

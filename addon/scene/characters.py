@@ -25,6 +25,7 @@ from .identities import identify
 from .programs import program_settings_of
 from .roles import Roles
 from .stance import Stance, parent_space, stance_of, turn_of
+from .texts import contents_of
 from .timeline import Timeline, may_move
 
 KIND_NOUNS = {kind.identifier: plain(kind.label) for kind in KINDS}
@@ -96,7 +97,7 @@ def noun_for(obj: Any) -> str:
 
 
 def text_of(block: Any) -> Text | None:
-    return Text(block.name, block.as_string()) if block else None
+    return Text(block.name, contents_of(block)) if block else None
 
 
 def read_members(

@@ -27,6 +27,7 @@ from .sounds import sound_messages
 from .stories.reading import dress
 from .tables import table_sound_messages
 from .targets import TargetReader
+from .texts import text_messages
 from .timeline import Timeline, at_frame, clock_of
 from .vanished import at_full_size
 from .volumes import VolumeReader
@@ -140,7 +141,7 @@ def read_scene(
     messages += slips.shared_characters(scene, [m.root for m in members if m.is_simulated])
     stage, skipped = with_notes(stage, scene, members, [source.obj for source in crowds], scale)
     stage, scattered = emitters.add_to(stage, identities)
-    messages += [*emitters.messages, *table_sound_messages(stage)]
+    messages += [*emitters.messages, *table_sound_messages(stage), *text_messages(scene)]
     stage = replace(stage, messages=tuple(messages))
     return Reading(
         stage, members, scale, targets.props, targets.objects, crowds, scattered, skipped

@@ -18,6 +18,7 @@ from ...scene.geometry import metres_per_unit
 from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
 from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
+from ...scene.texts import text_messages
 from ...scene.timeline import at_frame, clock_of
 from ...scene.vanished import at_full_size
 from ..store import store_messages, tell
@@ -81,6 +82,7 @@ def check_stories(scene: Any) -> list[Message]:
     stories, rehearsal, messages = rehearse_scene(scene)
     if not stories.script.stories:
         raise OffbookError("There is no story to check. Press New in the Story panel.")
+    messages = [*text_messages(scene), *messages]
     store_messages(scene, messages)
     found = {line[:2]: names for line, names in rehearsal.found.items()}
     store_lines(scene, [story.source for story in stories.script.stories], found, messages)

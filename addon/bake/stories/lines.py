@@ -8,6 +8,7 @@ from ....core.minds.story.words import lines_of
 from ....core.world.messages import Level, Message
 from ....core.world.stage import STEP
 from ....core.world.take import Take
+from ...scene.texts import contents_of
 
 Where = tuple[str, int]
 """The name of a text, and a line of it."""
@@ -25,7 +26,7 @@ def store_lines(
     faulty = {(each.source, each.line) for each in messages if each.level != Level.INFO}
     spans = take.spans if take else ()
     texts = {name: bpy.data.texts[name] for name in sources if name in bpy.data.texts}
-    lines = {name: lines_of(text.as_string()) for name, text in texts.items()}
+    lines = {name: lines_of(contents_of(text)) for name, text in texts.items()}
     for name, number in ((own, k + 1) for own in lines for k in range(len(lines[own]))):
         if not lines[name][number - 1].partition("#")[0].strip():
             continue

@@ -13,6 +13,7 @@ from ....core.world.vocabulary import Nouns, squashed
 from ...ownership import Kind, owned
 from ...rigs import RigCache
 from ..roles import Roles
+from ..texts import contents_of
 from .recordings import measure_recording, recording_files
 from .things import Describer
 
@@ -35,7 +36,7 @@ def texts_in(scene: Any, roles: Roles) -> list[Owned]:
     """The scene's story, and then each character's own, by name."""
     owners = sorted((*roles.characters.values(), *roles.crowds), key=lambda obj: obj.name)
     blocks = [(scene.offbook.story, ""), *((obj.offbook.story, obj.name) for obj in owners)]
-    return [Owned(Text(block.name, block.as_string()), owner) for block, owner in blocks if block]
+    return [Owned(Text(block.name, contents_of(block)), owner) for block, owner in blocks if block]
 
 
 def read_stories(
