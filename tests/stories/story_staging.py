@@ -1,4 +1,4 @@
-"""Sets with plain prisms for a cast, and a way to act a story for only as long as it lasts."""
+"""Sets with the built-in Person for a cast, and a way to act a story for as long as it lasts."""
 
 import math
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from itertools import pairwise
 import bpy
 import numpy as np
 from support.shapes import block
-from support.staging import agent, mesh_object
+from support.staging import mesh_object
 
 from offbook.addon.bake.job import router_for
 from offbook.addon.bake.stories import staged
-from offbook.addon.cast.motions.person import STANDING_CLIPS
+from offbook.addon.cast import build_character
 from offbook.addon.rigs import RigCache
 from offbook.addon.scene.read import read_scene
 from offbook.core.acting.business import Ledger
@@ -23,20 +23,25 @@ from offbook.core.world.messages import Level
 from offbook.core.world.work import finish
 from offbook.sample_scenes import cafe
 
+STUDIES = {}
+"""The measures of rigs, which go by their contents, so that each build is measured once."""
 
-def person(name, at, facing=0.0, speed=2.5):
-    """`facing` is degrees anticlockwise from +X. It is brisk, to keep the tests short."""
-    obj = agent(at, name=name)
-    obj.rotation_euler.z, obj.offbook.speed = math.radians(facing + 90), speed
-    return obj
+
+def person(name, at, facing=0.0, speed=None, kind="HUMAN", variant=0):
+    """`facing` is degrees anticlockwise from +X."""
+    rig = build_character(kind, bpy.context.scene.collection, variant)
+    rig.name, rig.children[0].name, rig.offbook.role = name, f"{name} Body", "AGENT"
+    rig.location, rig.rotation_euler.z = (*at, 0)[:3], math.radians(facing + 90)
+    if speed:
+        rig.offbook.speed = speed
+    return rig
 
 
 def cafe_set(scene):
+    """With the Café sample's own cast."""
     cafe.build_set(scene)
-    for name, at, turn, _ in cafe.CAST:
-        clips = person(name, at, turn - 90).offbook.clips
-        for clip in STANDING_CLIPS:
-            clips.add().purpose = clip.name
+    for name, at, turn, variant in cafe.CAST:
+        person(name, at, turn - 90, variant=variant)
 
 
 def thing(name, at, size=(0.08, 0.08, 0.1), colour=None, turn=0.0):
@@ -120,18 +125,17 @@ class Acted:
         return next(s for s in self.take.spans if s.line == line and verb in (None, s.verb))
 
 
-def read(seconds=90, studies=None):
-    """`studies` is a dict in which to keep the measures of rigs for the next reading."""
+def read(seconds=90):
     scene = bpy.context.scene
     scene.frame_end = round(seconds * scene.render.fps)
     with staged(scene):
-        return finish(read_scene(scene, cache=RigCache(studies))).stage
+        return finish(read_scene(scene, cache=RigCache(STUDIES))).stage
 
 
-def act(text=None, seconds=90, studies=None):
+def act(text=None, seconds=90):
     if text is not None:
         tell(text)
-    return act_on(read(seconds, studies))
+    return act_on(read(seconds))
 
 
 def act_on(stage):

@@ -9,6 +9,7 @@ from story_staging import act, person, read, room, tell, thing
 from support.staging import empty, goal, ground, key, wall
 
 from offbook.addon.bake.job import router_for
+from offbook.addon.cast import build_character
 from offbook.addon.preview.session import Session
 from offbook.addon.ui.preview import PLAYER
 from offbook.core.acting.percepts import Replay, evaluate
@@ -165,7 +166,7 @@ def test_a_story_too_long_for_its_shot_offers_to_extend_it(pair):
 
 
 def test_goals_resume_when_the_story_lets_go(pair):
-    goal(pair[1], "GO_TO", empty((-3, 1.6)))
+    goal(pair[1], "GO_TO", empty((-1.5, 1.6)))
     acted = act("Tom waits for 1 second.\nMia waits for 3 seconds.")
     assert acted.take.position[24, acted.row("Tom"), 0] == pytest.approx(0, abs=0.01)
     assert acted.gap("Tom", "Goal") < 0.1
@@ -186,7 +187,7 @@ def test_along_and_around_keep_close_to_their_landmark(scene):
 def guests(count):
     crowd = room("Guests", [(-3, -2), (0, -2), (0, 2), (-3, 2)])
     models = bpy.data.collections.new("Models")
-    models.objects.link(person("Model", (0, 9)))
+    build_character("HUMAN", models)
     settings = crowd.offbook
     settings.role, settings.count, settings.cast, settings.speed = "CROWD", count, models, 2.5
     return crowd

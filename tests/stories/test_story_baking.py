@@ -11,7 +11,6 @@ from support.staging import bake, ground, texts, wall
 from offbook.addon.bake.job import bake_scene
 from offbook.addon.bake.store import stored_take
 from offbook.addon.bake.stories.subtitles import strips_of
-from offbook.addon.cast import build_character
 
 KINDS = (
     "objects",
@@ -79,7 +78,7 @@ def test_stand_ins_last_while_they_are_declared_and_clear_undoes_a_placing(scene
     assert not bake(1.5)
     text.from_string("Cup cup\nMia at Study 2 1\nMia nods.")
     assert not bake(1.5)
-    assert {obj.name for obj in scene.objects} == {"Mia", "cup", "Study"}
+    assert {obj.name for obj in scene.objects} == {"Mia", "Mia Body", "cup", "Study"}
     assert at(mia, 1)[:2] == pytest.approx((2, 1), abs=0.01)
     bpy.ops.offbook.clear()
     assert at(mia, 1) == pytest.approx((9, 9, 0))
@@ -87,9 +86,9 @@ def test_stand_ins_last_while_they_are_declared_and_clear_undoes_a_placing(scene
 
 @pytest.mark.every_blender
 def test_recordings_time_the_lines_open_the_mouth_and_are_subtitled(scene, tmp_path):
-    mia = person("Mia", (0, 0))
-    mia.shape_key_add(name="Basis")
-    mouth = mia.shape_key_add(name="jawOpen")
+    [body] = person("Mia", (0, 0)).children
+    body.shape_key_add(name="Basis")
+    mouth = body.shape_key_add(name="jawOpen")
     mouth.value = 0
     record(tmp_path / "line 2.wav", [1, 0, 1])
     record(tmp_path / "line 10.wav", [1])
@@ -113,7 +112,7 @@ def test_recordings_time_the_lines_open_the_mouth_and_are_subtitled(scene, tmp_p
     assert shown == [(first.start + 1, "One."), (second.start + 1, "Two,")]
     bpy.ops.offbook.clear()
     assert census() == before
-    assert (mouth.value, mia.data.shape_keys.animation_data) == (0, None)
+    assert (mouth.value, body.data.shape_keys.animation_data) == (0, None)
 
 
 def test_recordings_that_do_not_match_are_reported(scene, tmp_path):
@@ -129,8 +128,7 @@ def test_recordings_that_do_not_match_are_reported(scene, tmp_path):
 @pytest.mark.every_blender
 def test_a_person_talks_while_walking_with_a_cup_and_then_drinks(scene):
     ground()
-    mia = build_character("HUMAN", scene.collection)
-    mia.name, mia.offbook.role = "Mia", "AGENT"
+    mia = person("Mia", (0, 0), facing=-90)
     thing("Stool", (0, -0.55), (0.3, 0.3, 0.8))
     cup = thing("Cup", (0, -0.47, 0.8))
     thing("Post", (3.2, 0), (0.2, 0.2, 2))

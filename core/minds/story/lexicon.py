@@ -1,6 +1,7 @@
 """The words of the language. Any other word is a name, a noun or an adjective."""
 
 from collections.abc import Iterator
+from functools import cache
 
 
 def _table(**groups: str) -> dict[str, str]:
@@ -67,6 +68,13 @@ VERBS = _table(
     arrive="arrive",
     finish="finish speaking, finish talking, stop speaking, stop talking",
 )
+IDIOMS = (
+    *("take off", "put on", "put out", "turn on", "turn off", "turn over", "hang up the phone"),
+    *("take a picture", "take a photo", "take a note", "take notes", "take a bath", "take a bow"),
+    *("take a shower", "take a call", "take a pill", "take the stairs", "take the lift"),
+    *("go to bed", "go to sleep", "hold on", "give up", "pass out", "throw up"),
+)
+"""These begin with a verb above, and mean something else. Only a clip of that name acts one."""
 PREPOSITIONS = _table(
     to="to, towards, toward, up to, as far as",
     into="into",
@@ -141,6 +149,9 @@ PARTICLES = (
 )
 FAST = {"quickly", "briskly", "hurriedly", "hastily", "rapidly", "fast", "swiftly"}
 SLOW = {"slowly", "leisurely", "cautiously"}
+NOT_QUITE = {"nearly", "hardly", "scarcely", "practically", "virtually", "partly", "partially"}
+NOT_QUITE |= {"vainly", "unsuccessfully", "supposedly", "seemingly", "mentally"}
+"""With one of these, what the verb says does not happen."""
 FILLERS = {"again", "also", "too", "together", "now", "first", "finally", "both", "each", "please"}
 FILLERS |= {"straight", "once", "all"}
 LINKS: tuple[str, ...] = (",", ";", "and", "then", "and then", "but", "before")
@@ -189,3 +200,13 @@ def inflections(verb: str) -> Iterator[str]:
     forms += [f"{helper} {form}" for helper in ("is", "are") for form in ongoing]
     forms += [f"{helper} {form}" for helper in ("has", "have") for form in past]
     return (form + space + rest for form in forms)
+
+
+def lemma_of(written: str) -> str:
+    """A verb as VERBS lists it. That of a clip or of a defined verb is empty."""
+    return _lemmas().get(" ".join(written.lower().split()), "")
+
+
+@cache
+def _lemmas() -> dict[str, str]:
+    return {form: verb for verb in VERBS for form in inflections(verb)}

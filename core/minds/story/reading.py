@@ -68,7 +68,7 @@ def has_header(texts: Sequence[Owned], names: list[str], cast: list[str]) -> boo
     script, rows = _opened(texts)
     rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), _BUILT_IN)]
     if rows:
-        _read_headers(script, rows, Vocabulary(names, cast, ()))
+        _read_headers(script, rows, Vocabulary(names, cast))
     return bool(script.declarations or script.placements)
 
 
@@ -79,7 +79,7 @@ def vocabulary_of(script: Script, things: Sequence[Thing], verbs: Sequence[str] 
     names = [thing.name for thing in things] + [each.name for each in script.declarations]
     names += [each.landmark for each in script.placements if each.offsets]
     clips = sorted({clip for thing in things for clip in thing.clips if clip.strip()} | {"wave"})
-    return Vocabulary(names, cast, [*verbs, *script.definitions, *clips])
+    return Vocabulary(names, cast, [*verbs, *script.definitions], clips)
 
 
 def spoken_clauses(script: Script) -> list[Clause]:

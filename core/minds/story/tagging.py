@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 from ...acting.referents.matching import EXTREMES
 from ...acting.referents.rooms import PARTS, QUARTER_TURNS
 from ...world.dressing import QUANTITIES
-from ...world.vocabulary import COLOURS, SAME_LOOK, squashed, words_of
+from ...world.vocabulary import COLOURS, SAME_LOOK, Nouns, squashed, words_of
 from . import lexicon
 from .syntax import Length
 from .words import OWNS, QUOTE, Word, name_at
 
 LONGEST_PHRASE = 5  # words
 _NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,9})?")
+_NOUNS = Nouns()
 _Phrases = dict[tuple[str, ...], list[tuple[str, Any]]]
 _NEVER_NOUNS = {"DETERMINER", "PRONOUN", "POSSESSIVE", "PREPOSITION", "LINK", "WHILE", "NOT"}
 _NEVER_NOUNS |= {"WHEN", "UNTIL", "MEANWHILE", "OWNS", "COLON"}
@@ -38,12 +39,20 @@ class Tag(NamedTuple):
 class Vocabulary:
     """The lexicon, with one scene's names, clips and defined verbs."""
 
-    def __init__(self, things: Iterable[str], cast: Iterable[str], verbs: Iterable[str]) -> None:
-        things = list(things)
+    def __init__(
+        self,
+        things: Iterable[str],
+        cast: Iterable[str],
+        verbs: Iterable[str] = (),
+        clips: Iterable[str] = (),
+    ) -> None:
+        things, clips = list(things), list(clips)
         self.cast = {squashed(name) for name in cast}
         self.names = ({squashed(name) for name in things} | self.cast) - {""}
         self._name_words = {word for name in things if "ly" in name for word in words_of(name)}
-        self.own_verbs = list(dict.fromkeys(verbs))
+        self._clips = {squashed(clip) for clip in clips}
+        clips = [clip for clip in clips if not self._reads_as_a_verb(clip)]
+        self.own_verbs = list(dict.fromkeys([*verbs, *clips]))
         self._verbs: _Phrases = {}
         for verb in self.own_verbs:
             for form in lexicon.inflections(verb):
@@ -68,6 +77,8 @@ class Vocabulary:
             tags.insert(0, Tag("WORD", 1))
         if key == "her" and self._ends_phrase(words, place + 1):
             tags.insert(0, Tag("PRONOUN", 1, key))
+        if _follows_play(words, place) and (length := name_at(words, place, self._clips)):
+            tags.insert(0, Tag("WORD", length))
         if length := name_at(words, place, self.names):
             name = squashed("".join(word.text for word in words[place : place + length]))
             tags.append(Tag("NAME" if name in self.cast else "WORD", length))
@@ -80,6 +91,13 @@ class Vocabulary:
         if is_word and (not is_closed or key in _ALSO_ADJECTIVES):
             tags.append(Tag("WORD", 1))
         return list(dict.fromkeys(tags))
+
+    def _reads_as_a_verb(self, clip: str) -> bool:
+        """`Sit down` and `open door` are the language's own words, but `walk injured` is not."""
+        first, *rest = map(squashed, clip.split())
+        if clip in lexicon.IDIOMS or not lexicon.lemma_of(first):
+            return False
+        return all(is_keyword(word) or word in self.names or _NOUNS.known(word) for word in rest)
 
     def _listed(self, words: list[Word], place: int) -> Iterator[Tag]:
         keys = tuple(word.key for word in words[place : place + LONGEST_PHRASE])
@@ -102,6 +120,16 @@ class Vocabulary:
         if words[place].key not in (*lexicon.VERBS, *self.own_verbs):
             return False
         return any(tag.kind in _AFTER_VERBS for tag in self.tags_at(words, place + 1))
+
+
+def is_keyword(key: str) -> bool:
+    """Whether the language has a meaning of its own for a word."""
+    return (key,) in _built_in()
+
+
+def _follows_play(words: list[Word], place: int) -> bool:
+    before = [word.key for word in words[max(place - 2, 0) : place] if word.key != "the"]
+    return bool(before) and lexicon.VERBS.get(lexicon.lemma_of(before[-1])) == "play"
 
 
 @cache
