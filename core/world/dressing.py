@@ -44,6 +44,8 @@ class Thing:
     """Why it cannot be moved or directed, with the remedy."""
     pronoun: str = ""
     clips: tuple[str, ...] = ()
+    is_stand_in: bool = False
+    """It lasts only while a story declares it."""
     hinge: Floats | None = None
     """Of a door that is free to swing: a point on the line that it turns about."""
     outline: Floats | None = None

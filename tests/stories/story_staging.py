@@ -125,11 +125,11 @@ class Acted:
         return next(s for s in self.take.spans if s.line == line and verb in (None, s.verb))
 
 
-def read(seconds=90):
+def read(seconds=90, everything=False):
     scene = bpy.context.scene
     scene.frame_end = round(seconds * scene.render.fps)
     with staged(scene):
-        return finish(read_scene(scene, cache=RigCache(STUDIES))).stage
+        return finish(read_scene(scene, cache=RigCache(STUDIES), everything=everything)).stage
 
 
 def act(text=None, seconds=90):

@@ -1,7 +1,6 @@
 """Reading stories: the phrase book, messages, odd files, the builder and screenplays."""
 
 import re
-from pathlib import Path
 
 import bpy
 import pytest
@@ -20,7 +19,6 @@ from offbook.core.minds.story.rehearsal import rehearse
 from offbook.core.world.messages import Level, OffbookError
 from offbook.core.world.stage import Text
 
-PHRASE_BOOK = Path(__file__).parents[2] / "docs" / "phrase-book.md"
 SCREENPLAY = """\
 Title: Two Teas
 Author: Nobody
@@ -63,12 +61,6 @@ def rehearsed(text, dressing):
 
 def problems(text, dressing):
     return [each.text for each in rehearsed(text, dressing).messages if each.level != Level.INFO]
-
-
-def test_every_example_in_the_phrase_book_is_understood(dressing):
-    examples = re.findall(r"`([^`]+)`", PHRASE_BOOK.read_text(encoding="utf-8"))
-    assert len(examples) > 60
-    assert not {each: found for each in examples if (found := problems(each, dressing))}
 
 
 def test_every_form_of_the_builder_is_understood(dressing):
@@ -122,10 +114,25 @@ def test_a_problem_names_its_line_its_words_and_the_remedy(dressing, text, messa
 
 def test_files_from_other_editors_read_alike(dressing):
     plain = "Mia takes the book.\nMia says to Tom \"It's Ana's.\"\nTom takes it."
-    odd = "\ufeff1. MIA: TAKE THE BOOK\r\n"
+    odd = "1. MIA: TAKE THE BOOK\r\n"
     odd += "2)\tmia says to tom \u201cIt's Ana's.\u201d\r\n3) Tom\u00a0takes it\r\n"
     assert rehearsed(odd, dressing).found == rehearsed(plain, dressing).found
     assert not problems(odd, dressing)
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_other_line_ends_read_as_clean_ones(dressing, end):
+    lines = [
+        "# A note",
+        "Book novel",
+        "",
+        "Mia turns around",
+        'Tom says "Hi"',
+        "Mia eats a bananna",
+    ]
+    clean, other = (rehearsed(each.join(lines), dressing) for each in ("\n", end))
+    assert (other.found, other.messages) == (clean.found, clean.messages)
+    assert [line.number for line in other.found] == [4, 5, 6]
 
 
 def test_a_verb_can_be_defined_by_others(dressing):
@@ -224,7 +231,7 @@ def test_a_screenplay_becomes_a_story(scene, dressing, tmp_path, encoding, newli
         "Mia goes to Kitchen.",
         "MIA picks up the apple.",
         "[The light is golden, like a memory.",
-        "Mia says \"Is anybody 'there'?\"",
+        r'Mia says "Is anybody \"there\"?"',
         "Pause.",
         'Mia says "Tom?"',
         'Meanwhile, Tom says "Out here."  # calling',

@@ -6,7 +6,7 @@ from typing import Any
 from ....core.minds.story.reading import Owned, read_script, spoken_clauses
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.minds.story.syntax import Script
-from ....core.world.dressing import QUANTITIES, Dressing, Sort
+from ....core.world.dressing import QUANTITIES, Dressing, Sort, Thing
 from ....core.world.messages import Level, Message
 from ....core.world.stage import Text
 from ....core.world.vocabulary import Nouns, squashed
@@ -51,15 +51,17 @@ def read_stories(
     script = read_script(texts_in(scene, roles), [thing for _, thing in named])
     declared = {squashed(each.name): each.noun for each in script.declarations}
     things = tuple(
-        replace(thing, noun=obj.offbook.noun or declared[squashed(thing.name)])
-        if squashed(thing.name) in declared
-        else thing
-        for obj, thing in named
+        _as_declared(obj, thing, declared.get(squashed(thing.name), "")) for obj, thing in named
     )
     settings = scene.offbook
     quantities = {each: getattr(settings, quantity_setting(each)) for each in QUANTITIES}
     dressing = Dressing(things, quantities, settings.close_to * scale)
     return Stories(script, dressing, [obj for obj, _ in named])
+
+
+def _as_declared(obj: Any, thing: Thing, noun: str) -> Thing:
+    thing = replace(thing, noun=obj.offbook.noun or noun) if noun else thing
+    return replace(thing, is_stand_in=True) if STAND_IN in obj else thing
 
 
 def dress(

@@ -18,6 +18,7 @@ FLAT_AGAINST = 0.2  # metres: the thickest that a wall hanging or its board is, 
 STANDOFFS = np.array([0.3, 0.45, 0.65, 0.9, 1.2])  # metres from a landmark's side
 WIDE_BERTH = 0.65
 POINTS_AROUND = 8
+INSIDE_THE_EDGE = 0.8  # of the way from a landmark's middle
 
 
 def related(world: Surroundings, things: Ints, relation: str, landmarks: Ints) -> Mask:
@@ -103,6 +104,17 @@ def spots_by(world: Surroundings, relation: str, landmark: int) -> tuple[Floats,
     offsets[:, axis], offsets[:, 1 - axis] = way * (half[axis] + out.ravel()), across.ravel()
     ideal = STANDOFFS[2 if world.sort[landmark] == Sort.CHARACTER else 1]
     return _placed(world, landmark, offsets), np.abs(out.ravel() - ideal) + np.abs(across.ravel())
+
+
+def spots_within(world: Surroundings, relation: str, landmark: int) -> tuple[Floats, Floats]:
+    """Points `on`, `in` or `under` a landmark, and how many metres each is from its middle."""
+    across = np.linspace(-INSIDE_THE_EDGE, INSIDE_THE_EDGE, 7)
+    offsets = np.stack(np.meshgrid(across, across), axis=-1).reshape(-1, 2)
+    offsets *= world.half[landmark, :2]
+    points = _placed(world, landmark, offsets)
+    if relation == "on":
+        points[:, 2] += 2 * world.half[landmark, 2]
+    return points, length(offsets)
 
 
 def path_by(world: Surroundings, relation: str, landmark: int, start: Floats) -> Floats:

@@ -72,6 +72,11 @@ class Resolver:
 
     def one(self, phrase: Phrase, suits: Suits | None = None) -> int:
         first, *others = self.resolve(phrase, suits)
+        if others and phrase.also:
+            raise Refusal(
+                f"'{phrase.whole_text}' is more than one, where one is needed. Give each a "
+                "sentence of its own."
+            )
         if others:
             text = f"'{phrase.whole_text}' is {len(others) + 1} things, and only one is needed"
             self._note(Level.INFO, f"{text}: {self.world.name(first)} is used.")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...acting.referents import Refusal
+from .words import quoted
 
 
 class Form(NamedTuple):
@@ -24,7 +25,7 @@ FORMS = (
     Form("Face", "face {place}"),
     Form("Look At", "look at {place}"),
     Form("Point At", "point at {place}"),
-    Form("Say", 'say to {whom} "{words}"'),
+    Form("Say", "say to {whom} {words}"),
     Form("Wait", "wait for {seconds} seconds"),
     Form("Pick Up", "pick up {thing}"),
     Form("Carry", "carry {thing} to {place}"),
@@ -61,7 +62,7 @@ def compose(form: Form, fields: Mapping[str, str]) -> str:
             raise Refusal(f"Choose {_ASKS[slot]}.")
     described = DESCRIPTION if given.get("landmark") else DESCRIPTION[:3]
     given["thing"] = " ".join(filter(None, (given.get(name) for name in described)))
-    given["words"] = given.get("words", "").translate({ord(mark): "'" for mark in '"\u201c\u201d'})
+    given["words"] = quoted(given.get("words", ""))
     verb, space, rest = pattern.format_map(given).partition(" ")
     verb = verb[:-1] + "ies" if verb == "carry" else verb + "s"
     when = f"{given['when']}, " if given.get("when") else ""

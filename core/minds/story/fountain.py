@@ -1,9 +1,9 @@
 """Turns a screenplay in Fountain into a story."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+import textwrap
+from collections.abc import Collection
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,195 +15,197 @@ from ...world.pronouns import guess_pronoun
 from ...world.stage import Text
 from ...world.vocabulary import squashed
 from .reading import LONGEST_TEXT, Owned, read_script
-from .rehearsal import rehearse
+from .rehearsal import Rehearsal, rehearse
+from .roster import ROOM, Roster
+from .screenplay import Scene, Speech, scenes_in
 from .syntax import Script
+from .tagging import is_keyword
+from .words import LONGEST_LINE, quoted
 
-_HEADING = re.compile(r"(?:\.(?=\w)|(?:int\.?/ext|ext\.?/int|i/e|int|ext|est)[. ]+)(.+)", re.I)
-_BETWEEN_PARTS = re.compile(r"\s+[-\u2013\u2014]+\s+|\s*#[\w.-]+#\s*$")
-_UNSEEN_SPEAKER = re.compile(r"\((V\.?O|O\.?S|O\.?C)\.?\)", re.I)
+MOST_AT_ONCE = 10  # subjects of a sentence
+LONGEST_SPEECH = LONGEST_LINE // 3  # characters, which leaves room for escapes and names
 _IN_PASSING = re.compile(r" ?\([^()]*\)")
 _ENTERS = re.compile(r"(.+?) (enters?|comes? in|walks? in)\.?", re.I)
-_CUE = re.compile(r"@?(?P<name>[^(^]+?)\s*(?:\([^)]*\)\s*)*(?P<dual>\^)?")
-_TITLE_KEY = re.compile(r"(title|credit|authors?|source|draft date|date|contact|notes):", re.I)
-_UNSEEN = re.compile(r"/\*(?:(?!/\*).)*?\*/|\[\[(?:(?!\[\[).)*?\]\]", re.DOTALL)
-_EMPHASIS = re.compile(r"(?<!\\)[*_]|\\(?=[*_])")
-_SENTENCE_END = re.compile(r"(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.)(?<=[.!?])\s+")
+_PLAIN_NAME = re.compile(r"[^\W\d_]\w*(?:['\u2019-]\w+)*(?: \w+(?:['\u2019-]\w+)*){0,3}")
 _PAUSES = {"beat", "pause", "a beat"}
-_QUOTES = {ord(mark): "'" for mark in '"\u201c\u201d\u201e\u00ab\u00bb'}
 _USUAL_CLIPS = ("wave", "talk", "listen", "point")
 _FLOOR = np.array([[(0, 0, 0), (6, 0, 0), (6, 6, 0)], [(0, 0, 0), (6, 6, 0), (0, 6, 0)]], float)
 
 
-class _Speech(NamedTuple):
-    speaker: str
-    words: str
-    direction: str
-    is_dual: bool
-    is_seen: bool = True
-    """False for a voice from off screen, whose owner stays where it is."""
+class _Line(NamedTuple):
+    pattern: str
+    """With `{}` for each name."""
+    names: tuple[str, ...] = ()
+    ending: str = ""
+    """The screenplay's own words."""
+    is_action: bool = False
 
 
-@dataclass
-class _Scene:
-    place: str = ""
-    heading: str = ""
-    events: list[_Speech | str] = field(default_factory=list)
-    """Speeches, and sentences of action."""
+def story_from_fountain(screenplay: str, dressing: Dressing, taken: Collection[str] = ()) -> str:
+    """Action that cannot be acted in this scene goes in square brackets, which is a pause.
 
-    @cached_property
-    def speakers(self) -> set[str]:
-        """Those who are seen. Ask only once the scene is whole."""
-        return {each.speaker for each in self.events if isinstance(each, _Speech) and each.is_seen}
-
-
-def story_from_fountain(screenplay: str, dressing: Dressing) -> str:
-    """Action that cannot be acted in this scene goes in square brackets, which is a pause."""
+    `taken` has the names of the file's objects, which no new person or room may have.
+    """
     if len(screenplay) > LONGEST_TEXT:
         raise OffbookError(
             f"The screenplay has {len(screenplay):,} characters, and the limit is "
             f"{LONGEST_TEXT:,}. Import it a scene at a time."
         )
-    known = {squashed(thing.name): thing.name for thing in dressing.things}
-    scenes = _scenes(screenplay, known)
+    scenes = scenes_in(screenplay)
     if not any(scene.events for scene in scenes):
         raise OffbookError("The screenplay has no action and no dialogue. Choose a Fountain file.")
-    speakers = [e.speaker for scene in scenes for e in scene.events if isinstance(e, _Speech)]
-    cast = list(dict.fromkeys(speakers))
-    places = dict.fromkeys(scene.place for scene in scenes if scene.place)
-    lines = [f"Room {place}" for place in places if squashed(place) not in known]
-    lines += [f"Person {name}" for name in cast if squashed(name) not in known]
-    firsts = {
-        name: next((s for s in scenes if name in _cast_of(s, cast)), _Scene()) for name in cast
-    }
-    whereabouts = {
-        name: first.place for name, first in firsts.items() if squashed(name) not in known
-    }
-    lines += [f"{name} in {place}" for name, place in whereabouts.items() if place]
-    cast += [thing.name for thing in dressing.things if thing.sort == Sort.CHARACTER]
-    cast, actions = list(dict.fromkeys(cast)), set()
+    roster = Roster(dressing.things, taken)
     for scene in scenes:
-        lines += ["", f"# {scene.heading}"] if scene.heading else []
-        comers = [name for name in _cast_of(scene, cast) if whereabouts.get(name) != scene.place]
-        whereabouts |= dict.fromkeys(comers, scene.place)
-        if scene.place and comers:
-            lines.append(
-                f"{' and '.join(comers)} {'go' if comers[1:] else 'goes'} to {scene.place}."
-            )
-        for place, event in enumerate(scene.events):
-            if isinstance(event, _Speech):
-                lines += _spoken(event, _listener(scene, place))
+        scene.events = [
+            each._replace(speaker=roster.speaker(each.speaker))
+            if isinstance(each, Speech)
+            else each
+            for each in scene.events
+        ]
+    places = [roster.place(scene.places) for scene in scenes]
+    dressing = _with_declared(dressing, roster.declared)
+    lines = _lines(scenes, places, roster.declared, dressing)
+    names = {name for line in lines for name in line.names}
+    # Plain names read better. If any is then misread, all go in braces.
+    for braced in ({name for name in names if not _is_plain(name)}, names):
+        texts = [_written(line, braced) for line in lines]
+        script = _read(lines, texts, dressing)
+        rehearsal = rehearse(script, dressing)
+        if _is_read_as_meant(lines, script, rehearsal):
+            break
+    return "\n".join(_flagged(lines, texts, script, rehearsal)).strip() + "\n"
+
+
+def _lines(
+    scenes: list[Scene], places: list[str], declared: dict[str, str], dressing: Dressing
+) -> list[_Line]:
+    rooms_first = sorted(declared, key=lambda name: declared[name] != ROOM)
+    lines = [_Line(f"{declared[name]} {{}}", (name,)) for name in rooms_first]
+    cast = [each.name for each in dressing.things if each.sort == Sort.CHARACTER and not each.fixed]
+    present = [_cast_of(scene, cast) for scene in scenes]
+    whereabouts: dict[str, str] = {}
+    for place, names in zip(places, present, strict=True):
+        whereabouts = {name: place for name in names if name in declared and place} | whereabouts
+    lines += [_Line("{} in {}", (name, whereabouts[name])) for name in cast if name in whereabouts]
+    for scene, place, names in zip(scenes, places, present, strict=True):
+        lines += [_Line(""), _Line("# ", ending=scene.heading)] if scene.heading else []
+        if place:
+            lines += _going([name for name in names if whereabouts.get(name) != place], place)
+            whereabouts |= dict.fromkeys(names, place)
+        speakers = _speakers_seen(scene)
+        for number, event in enumerate(scene.events):
+            if isinstance(event, Speech):
+                lines += _spoken(event, _listener(scene, number, speakers))
             else:
-                entrance = _ENTERS.fullmatch(event) if scene.place else None
-                lines.append(f"{entrance[1]} goes to {scene.place}." if entrance else event)
-                actions.add(len(lines))
-    return "\n".join(_flagged(lines, actions, dressing)).strip() + "\n"
+                lines.append(_Line("{}", (place,) if place else (), event, is_action=True))
+    return lines
 
 
-def _scenes(screenplay: str, known: dict[str, str]) -> list[_Scene]:
-    def named(capitals: str) -> str:
-        name = " ".join(re.sub(r'["#:,\[\]]', " ", capitals).split())
-        titled = " ".join(word.capitalize() for word in name.split()) if name.isupper() else name
-        return known.get(squashed(name), titled)
-
-    scenes = [_Scene()]
-    for first, *rest in _paragraphs(screenplay):
-        cue = _CUE.fullmatch(first)
-        if heading := _HEADING.fullmatch(first):
-            parts = [named(part) for part in _BETWEEN_PARTS.split(heading[1])]
-            place = next((part for part in parts[::-1] if squashed(part) in known), parts[0])
-            scenes.append(_Scene(place, first.lstrip(".")))
-            scenes[-1].events += _action(rest)
-        elif rest and cue and first[0] != "!" and (first[0] == "@" or cue["name"].isupper()):
-            is_seen = not _UNSEEN_SPEAKER.search(first)
-            speeches = _speeches(named(cue["name"]), rest, bool(cue["dual"]))
-            scenes[-1].events += [speech._replace(is_seen=is_seen) for speech in speeches]
-        elif rest or not (first.isupper() and first.endswith((":", "OUT."))):
-            scenes[-1].events += _action([first, *rest])
-    return [scene for scene in scenes if scene.events or scene.place]
+def _going(comers: list[str], place: str) -> list[_Line]:
+    lines = []
+    for start in range(0, len(comers), MOST_AT_ONCE):
+        some = comers[start : start + MOST_AT_ONCE]
+        pattern = " and ".join(["{}"] * len(some)) + (" go to {}." if some[1:] else " goes to {}.")
+        lines.append(_Line(f"Meanwhile, {pattern}" if start else pattern, (*some, place)))
+    return lines
 
 
-def _paragraphs(screenplay: str) -> Iterator[list[str]]:
-    """Without the title page, notes, sections, synopses, page breaks and forced transitions."""
-    text = _UNSEEN.sub(
-        "", screenplay.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    )
-    for number, block in enumerate(re.split(r"\n(?:[\t ]?|[\t ]{3,})\n", text.strip())):
-        lines = [" ".join(_EMPHASIS.sub("", line).split()) for line in block.split("\n")]
-        lines = [line for line in lines if line and line[0] not in "#=>"]
-        if lines and not (number == 0 and _TITLE_KEY.match(lines[0])):
-            yield lines
+def _speakers_seen(scene: Scene) -> set[str]:
+    return {each.speaker for each in scene.events if isinstance(each, Speech) and each.is_seen}
 
 
-def _action(lines: list[str]) -> list[str]:
-    text = _IN_PASSING.sub("", " ".join(line.removeprefix("!") for line in lines))
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence]
-
-
-def _speeches(speaker: str, lines: list[str], is_dual: bool) -> list[_Speech]:
-    """A parenthetical begins a new one."""
-    speeches = [_Speech(speaker, "", "", is_dual)]
-    for line in lines:
-        if line.startswith("(") and line.endswith(")"):
-            is_first = is_dual and not speeches[0].words
-            speeches.append(_Speech(speaker, "", line[1:-1].strip(), is_first))
-        else:
-            words = f"{speeches[-1].words} {line.removeprefix('~')}".strip()
-            speeches[-1] = speeches[-1]._replace(words=words.translate(_QUOTES))
-    return [speech for speech in speeches if speech.words]
-
-
-def _cast_of(scene: _Scene, cast: list[str]) -> list[str]:
+def _cast_of(scene: Scene, cast: list[str]) -> list[str]:
+    """Those who speak in it or are named. One called `A` or `It` is not named by every `a`."""
     action = " ".join(event for event in scene.events if isinstance(event, str))
-    return [
-        n for n in cast if n in scene.speakers or re.search(rf"\b{re.escape(n)}\b", action, re.I)
-    ]
+    speakers = _speakers_seen(scene)
+
+    def is_named(name: str) -> bool:
+        pattern = rf"(?<!\w){re.escape(name)}(?!\w)"
+        return not is_keyword(squashed(name)) and bool(re.search(pattern, action, re.I))
+
+    return [name for name in cast if name in speakers or is_named(name)]
 
 
-def _listener(scene: _Scene, place: int) -> str:
+def _listener(scene: Scene, number: int, speakers: set[str]) -> str:
     """Whom a parenthetical names, or else whoever spoke last, or speaks next."""
-    speech = scene.events[place]
-    assert isinstance(speech, _Speech)
+    speech = scene.events[number]
+    assert isinstance(speech, Speech)
     if not speech.is_seen:
         return ""
-    others = {squashed(f"to {name}"): name for name in scene.speakers if name != speech.speaker}
+    others = {squashed(f"to {name}"): name for name in speakers if name != speech.speaker}
     if not others or squashed(speech.direction) in others:
         return others.get(squashed(speech.direction), "")
-    around = (scene.events[k] for k in chain(range(place)[::-1], range(place, len(scene.events))))
-    seen = (each.speaker for each in around if isinstance(each, _Speech) and each.is_seen)
+    around = (scene.events[k] for k in chain(range(number)[::-1], range(number, len(scene.events))))
+    seen = (each.speaker for each in around if isinstance(each, Speech) and each.is_seen)
     return next(name for name in seen if name != speech.speaker)
 
 
-def _spoken(speech: _Speech, listener: str) -> list[str]:
+def _spoken(speech: Speech, listener: str) -> list[_Line]:
     is_a_pause = speech.direction.lower() in _PAUSES
-    line = f'{speech.speaker} says{f" to {listener}" if listener else ""} "{speech.words}"'
-    line = f"Meanwhile, {line}" if speech.is_dual else line
-    line += f"  # {speech.direction}" if speech.direction and not is_a_pause else ""
-    return ["Pause.", line] if is_a_pause else [line]
+    pattern = "{} says to {} " if listener else "{} says "
+    names = (speech.speaker, listener) if listener else (speech.speaker,)
+    pieces = textwrap.wrap(speech.words, LONGEST_SPEECH, break_on_hyphens=False)
+    first, *rest = (_Line(pattern, names, quoted(piece)) for piece in pieces)
+    if speech.is_dual:
+        first = first._replace(pattern=f"Meanwhile, {pattern}")
+    if speech.direction and not is_a_pause:
+        first = first._replace(ending=f"{first.ending}  # {speech.direction}")
+    return [_Line("Pause."), first, *rest] if is_a_pause else [first, *rest]
 
 
-def _flagged(lines: list[str], actions: set[int], dressing: Dressing) -> list[str]:
-    def aside(line: str) -> str:
-        return f"[{line.translate({ord('['): '(', ord(']'): ')'})}]"
+def _is_plain(name: str) -> bool:
+    return bool(_PLAIN_NAME.fullmatch(name)) and not any(map(is_keyword, name.lower().split()))
 
+
+def _written(line: _Line, braced: set[str]) -> str:
+    names = [f"{{{name}}}" if name in braced else name for name in line.names]
+    if not line.is_action:
+        return line.pattern.format(*names) + line.ending
+    action = _IN_PASSING.sub("", line.ending)
+    entrance = _ENTERS.fullmatch(action)
+    return f"{entrance[1]} goes to {names[0]}." if entrance and names else action
+
+
+def _read(lines: list[_Line], texts: list[str], dressing: Dressing) -> Script:
     # A pause goes before each action, so that none is taken for a line of the header.
-    tried = [f"Pause. {line}" if n in actions else line for n, line in enumerate(lines, start=1)]
-    script = read_script([Owned(Text("", "\n".join(tried)))], dressing.things)
-    rehearsal = rehearse(script, _with_declared(dressing, script))
-    faulty = {line.number for line in (*rehearsal.refused, *script.stories[0].unclosed)} & actions
+    pairs = zip(lines, texts, strict=True)
+    tried = "\n".join(f"Pause. {text}" if line.is_action else text for line, text in pairs)
+    return read_script([Owned(Text("", tried))], dressing.things)
+
+
+def _is_read_as_meant(lines: list[_Line], script: Script, rehearsal: Rehearsal) -> bool:
+    """Whether every line but the actions refers to just the names that it was written with."""
+    read = {line.number: set(names) for line, names in rehearsal.found.items()}
+    read |= {each.line.number: {each.name} for each in script.declarations}
+    read |= {each.line.number: {each.name, each.landmark} for each in script.placements}
+    own = [(number, line) for number, line in enumerate(lines, start=1) if not line.is_action]
+    return all(read.get(number, set()) == set(line.names) for number, line in own)
+
+
+def _flagged(
+    lines: list[_Line], texts: list[str], script: Script, rehearsal: Rehearsal
+) -> list[str]:
+    faulty = {line.number for line in (*rehearsal.refused, *script.stories[0].unclosed)}
     why = {message.line: message.text.partition(": ")[2] for message in rehearsal.messages}
-    return [
-        f"{aside(line)}  # {why.get(number, '')}" if number in faulty else line
-        for number, line in enumerate(lines, start=1)
-    ]
+    flagged = []
+    for number, (line, text) in enumerate(zip(lines, texts, strict=True), start=1):
+        # What follows a hash sign would be taken for a note, and dropped.
+        if line.is_action and (number in faulty or "#" in text or not text.strip()):
+            aside = line.ending.translate(str.maketrans("[]", "()"))
+            flagged.append(f"[{aside}]  # {why.get(number, '')}".removesuffix("  # "))
+        else:
+            flagged.append(text)
+    return flagged
 
 
-def _with_declared(dressing: Dressing, script: Script) -> Dressing:
+def _with_declared(dressing: Dressing, declared: dict[str, str]) -> Dressing:
     """With the people and the rooms that a bake will add, all in one spot."""
     added, middle = [], _FLOOR.mean(axis=(0, 1))
-    for _, noun, name in script.declarations:
-        if noun == "room":
+    for name, noun in declared.items():
+        if noun == ROOM:
             added.append(Thing(name, Sort.ROOM, middle, middle, outline=_FLOOR))
         else:
-            person = Thing(name, Sort.CHARACTER, middle, np.zeros(3), noun=noun)
+            person = Thing(name, Sort.CHARACTER, middle, np.zeros(3), noun="person")
             added.append(replace(person, pronoun=guess_pronoun(name), clips=_USUAL_CLIPS))
-    return replace(dressing, things=(*dressing.things, *added))
+    modelled = [thing for thing in dressing.things if not thing.is_stand_in]
+    return replace(dressing, things=(*modelled, *added))

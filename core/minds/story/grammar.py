@@ -11,9 +11,10 @@ from ...acting.referents import Phrase, Refusal
 from ...acting.referents.phrases import Qualifier, suggestion
 from ...world.vocabulary import squashed
 from . import lexicon
+from .linking import joined
 from .syntax import Clause, Cue
 from .tagging import Tag, Vocabulary
-from .words import OWNS, Word
+from .words import NAMED, OWNS, Word
 
 GRAMMAR = """
 sentence: clause ((LINK | WHILE) clause | LINK ellipsis)*
@@ -81,6 +82,8 @@ def parse_sentence(line: str, words: list[Word], vocabulary: Vocabulary) -> tupl
                 clause = replace(clause, verb=clauses[-1].verb, written=clauses[-1].written)
             elif link.lower() == "who":
                 clause = replace(clause, subject=Phrase(link, pronoun="who"))
+            if clauses and child.data != "ellipsis":
+                clauses[-1], clause = joined(clauses[-1], link.lower(), clause)
             clauses.append(clause)
     return tuple(clauses)
 
@@ -243,6 +246,8 @@ class _Reader:
         for word in self._words_of(tokens):
             if word.key == OWNS:
                 keys[-1] += squashed(word.text)
+            elif word.key == NAMED:
+                keys.append(squashed(word.text))
             elif squashed(word.key):
                 keys.append(squashed(word.key))
         return tuple(keys)

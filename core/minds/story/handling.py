@@ -13,7 +13,8 @@ from ...acting.referents.relations import SIDES, support_of
 from ...acting.things import NOTHING
 from ...world.dressing import Sort
 from ...world.messages import Level
-from . import going
+from . import going, ways
+from .moves import Aside
 from .plan import Plan
 from .putting import hand_to, place, set_down, top_at_hand
 from .syntax import Length
@@ -21,6 +22,10 @@ from .syntax import Length
 PLACES = {"on", "onto", "above", "in", "into", "under", "near", "at", "to", *SIDES}
 POURERS = ("teapot", "jug", "kettle", "bottle", "pot", "can")
 WATERERS = ("can", "jug", "bottle")
+GARMENTS = (
+    *("hat", "cap", "bonnet", "coat", "overcoat", "jacket", "cloak", "shawl", "scarf"),
+    *("glove", "gloves", "shoe", "shoes", "boots", "glasses", "mask", "apron", "ring"),
+)
 A_BITE = Length(1.6)
 
 
@@ -41,23 +46,57 @@ def take(plan: Plan) -> None:
     if not clause.parts and clause.particles == ("up",):
         going.stand(plan)
         return
+    if clause.metres:  # `takes two steps back`
+        if clause.lemma != "take":
+            raise plan.stray("a distance")
+        plan.verb = "go"
+        going.go(plan)
+        return
     what, where = _what_and_whom(plan, {"to", "into", "onto", "for"})
-    if not what or (clause.verb == "deliver" and not where):
+    # `Carries the mail` only has it in hand, but `carries the mail out` goes somewhere.
+    is_bound = clause.verb in {"deliver", "bring"} or clause.lemma == "show"
+    is_bound |= bool(clause.particles) and (clause.verb == "carry" or "over" in clause.particles)
+    if not what or (is_bound and not where):
         raise plan.lacks(f"{clause.written} the cup to Tom")
     things = plan.props(what, held_first=bool(where))
     for thing in things:
+        if not where and len(what) == 1:
+            _check_taken(plan, thing)
         plan.fetch(thing)
     if not where:
         return
     phrase = plan.phrase(where, [where[0].relation])
-    is_area = bool(going.region_spots(plan, phrase))
+    is_area = bool(ways.region_spots(plan, phrase))
     landmark = NOTHING if is_area else int(plan.resolver.matcher.matches(phrase)[0][0])
     if not is_area and plan.is_cast(landmark) and clause.verb != "carry":
-        hand_to(plan, things, plan.resolver.one(phrase, plan.is_cast))
+        hand_to(plan, things, _taker(plan, phrase))
     elif clause.verb == "deliver":
         place(plan, things, where)
     else:
-        going.go_by(plan, [where[0]._replace(relation="to"), *where[1:]], is_last=True)
+        ways.go_by(plan, [where[0]._replace(relation="to"), *where[1:]], is_last=True)
+        if clause.lemma == "show" and not is_area and plan.is_cast(landmark):
+            plan.add(Aside.LOOK, plan.actor, actor=landmark)
+            plan.target = landmark
+
+
+def _check_taken(plan: Plan, thing: int) -> None:
+    """`Takes a chair` sits, `clears the table` empties it, and `removes her hat` undresses."""
+    lemma, is_a = plan.clause.lemma, plan.world.names.is_a
+    if lemma == "take" and is_a(thing, "seat"):
+        raise plan.other_sense("Write 'sits on' or 'picks up'.")
+    if lemma == "clear" and is_a(thing, "furniture", "container"):
+        raise plan.other_sense("Say what is taken from it.")
+    if lemma == "remove" and is_a(thing, *GARMENTS):
+        raise plan.other_sense("Nothing is worn. Write 'picks up', or play a clip.")
+
+
+def _taker(plan: Plan, phrase: Phrase) -> int:
+    taker, *others = plan.resolver.resolve(phrase, plan.is_cast)
+    if others:
+        raise Refusal(
+            f"'{phrase.whole_text}' is {len(others) + 1} takers. Give each a sentence of its own."
+        )
+    return taker
 
 
 def give(plan: Plan) -> None:
@@ -65,7 +104,7 @@ def give(plan: Plan) -> None:
     if not whom:
         raise plan.lacks("gives the cup to Tom")
     things = plan.props(what, held_first=True)
-    taker = plan.resolver.one(plan.phrase(whom, ["to", "onto"]), plan.is_cast)
+    taker = _taker(plan, plan.phrase(whom, ["to", "onto"]))
     if not plan.is_cast(taker):
         raise Refusal(f"{plan.world.name(taker)} is not a character. Say 'puts' instead.")
     hand_to(plan, things, taker)
@@ -75,6 +114,10 @@ def put(plan: Plan) -> None:
     clause, world = plan.clause, plan.world
     what, where = plan.split(PLACES)
     things = plan.props(what, held_first=True)
+    if clause.lemma in {"throw", "toss"} and not _is_thrown_away(plan, where):
+        raise plan.other_sense("Nothing flies through the air. Write 'drops', 'puts' or 'gives'.")
+    if clause.verb == "leave" and not where and (world.holder[things] != plan.actor).any():
+        raise plan.other_sense(f"{plan.who} is not holding it. Say where {plan.who} goes.")
     if where:
         place(plan, things, where)
         return
@@ -93,10 +136,17 @@ def put(plan: Plan) -> None:
             set_down(plan, thing, Verb.PUT_DOWN, top)
 
 
+def _is_thrown_away(plan: Plan, where: Sequence[Qualifier]) -> bool:
+    """`Throws it in the bin` tells where it ends, and not how it gets there."""
+    if not where or where[0].relation not in {"in", "into"}:
+        return False
+    return plan.world.names.is_a(plan.resolver.matcher.matches(where[0].phrase)[0][0], "container")
+
+
 def move(plan: Plan) -> None:
     """Oneself, or as in `moves the book to the table`, a prop."""
     parts = plan.clause.parts
-    if len(parts) > 1 and not parts[0].relation and plan.clause.written.lower().startswith("mov"):
+    if parts and not parts[0].relation and plan.clause.lemma == "move":
         plan.clause, plan.verb = replace(plan.clause, verb="deliver"), "put"
         take(plan)
     else:
@@ -108,15 +158,28 @@ def leave(plan: Plan) -> None:
     parts = plan.clause.parts
     if parts and not parts[0].relation:
         found = int(plan.resolver.matcher.matches(parts[0].phrase)[0][0])
-        if plan.is_portable(found):
+        is_furniture = plan.world.names.is_a(found, "furniture") and len(parts) == 1
+        if plan.is_portable(found) and not is_furniture:
             plan.verb = "put"
-            put(plan)
+            if not _is_left_there(plan, parts):
+                put(plan)
             return
     if any(part.relation in going.LEGS for part in parts):
         plan.clause = replace(plan.clause, parts=parts[not parts[0].relation :])
         going.go(plan)
     else:
-        going.leave(plan, plan.phrase(parts, ["", "from"]) if parts else None)
+        ways.leave(plan, plan.phrase(parts, ["", "from"]) if parts else None)
+
+
+def _is_left_there(plan: Plan, parts: Sequence[Qualifier]) -> bool:
+    """`Leaves the cup on the table`, where it stands already."""
+    phrase = plan.phrase(parts)
+    holders = plan.world.holder[plan.resolver.matcher.matches(parts[0].phrase)[0]]
+    if plan.actor in holders or len(parts) == 1 or not plan.resolver.fits(phrase):
+        return False
+    plan.target = plan.resolver.one(phrase)
+    plan.note(Level.INFO, f"{plan.world.name(plan.target)} is {parts[1].text} already.")
+    return True
 
 
 def eat(plan: Plan) -> None:
@@ -179,12 +242,13 @@ def open_or_close(plan: Plan) -> None:
         if world.sort[thing] > Sort.MARK:
             raise Refusal(f"{world.name(thing)} does not {plan.verb}. Name a door or a cupboard.")
         parts = plan.doors_of(thing) or [thing]
-        if (world.is_open[parts] == opens).all():
-            state = "open" if opens else "shut"
-            plan.note(Level.INFO, f"{world.name(thing)} is {state} already.")
-        elif any(world.things[part].hinge is None for part in parts):
+        if any(world.things[part].hinge is None for part in parts):
             text = f"{world.name(thing)} has no door that is free to swing, so {plan.who} mimes."
             plan.note(Level.WARNING, f"{text} Give it a child called Door, with no keys.")
+            world.is_open[parts] = not opens  # nothing tells how it was modelled
+        elif (world.is_open[parts] == opens).all():
+            state = "open" if opens else "shut"
+            plan.note(Level.INFO, f"{world.name(thing)} is {state} already.")
         plan.open(thing, opens)
         plan.target = thing
 
@@ -195,7 +259,7 @@ def pin_up(plan: Plan) -> None:
     things = plan.props(what, held_first=True)
     if where:
         board = plan.resolver.one(plan.phrase(where, [where[0].relation]))
-    elif world.names.of_kind("board").any():
+    elif world.names.of_kind("board").any() and _are_notices(plan, things):
         board = plan.resolver.one(Phrase("the board", ("board",), "the"))
     else:
         raise plan.lacks("pins up the poster on the wall")
@@ -206,11 +270,19 @@ def pin_up(plan: Plan) -> None:
         plan.release(thing, world.centre[board])
 
 
+def _are_notices(plan: Plan, things: list[int]) -> bool:
+    """A coat or a phone that is hung up does not go on the noticeboard."""
+    is_a = plan.world.names.is_a
+    return plan.clause.lemma != "hang" or all(is_a(k, "picture", "paper", "mail") for k in things)
+
+
 def water(plan: Plan) -> None:
     what, tool = plan.split({"with", "from"})
     if not what:
         raise plan.lacks("waters the plant")
     plants = plan.resolver.resolve(plan.phrase(what))
+    if any(map(plan.is_cast, plants)):
+        raise plan.other_sense("Name a plant.")
     can = (
         plan.resolver.one(plan.phrase(tool, ["with", "from"])) if tool else _any_of(plan, WATERERS)
     )
@@ -238,9 +310,22 @@ def fill(plan: Plan) -> None:
     for each in vessels:
         if plan.world.sort[each] > Sort.MARK:
             raise Refusal(f"{plan.world.name(each)} cannot be filled. Name a cup or a container.")
+        if not supply:
+            _check_filled(plan, each, is_named_as_filled=is_reversed or plan.clause.verb == "fill")
         named = plan.phrase(supply, [supply[0].relation]) if supply else None
         _fill(plan, each, plan.resolver.resolve(named) if named else [_any_of(plan, POURERS, each)])
     plan.resolver.memory.mention(vessels)
+
+
+def _check_filled(plan: Plan, vessel: int, is_named_as_filled: bool) -> None:
+    """Of what is to be filled from whatever pot is nearest."""
+    is_a = plan.world.names.is_a
+    if not is_named_as_filled and is_a(vessel, *POURERS):  # `pours the teapot`
+        raise plan.lacks(f"{plan.clause.written} the teapot into the cup")
+    if plan.clause.lemma == "load":
+        raise plan.lacks(f"{plan.clause.written} the copier with the paper")
+    if not is_a(vessel, "vessel", "bowl", "vase", "bucket"):
+        raise plan.lacks("fills it from the teapot")
 
 
 def _fill(plan: Plan, vessel: int, sources: list[int]) -> None:

@@ -10,11 +10,11 @@ from ...world.messages import Level, Message
 from ...world.vocabulary import Nouns, squashed, words_of
 from .syntax import Declaration, Line, Placement, Script
 from .tagging import Vocabulary
-from .words import Word, name_at
+from .words import ASIDE, NAMED, QUOTE, Word, name_at
 
 LONGEST_DECLARED = 4  # words in a name
 _ARTICLES = {"a", "an"}
-_NO_NAMES = {"the", "at", "on", "in", "to", ":", ",", '"', "["}
+_NO_NAMES = {"the", "at", "on", "in", "to", ":", ",", QUOTE, ASIDE, NAMED}
 _OFFSET = re.compile(r"-?\d{1,4}(\.\d+)?")
 
 
@@ -35,6 +35,10 @@ def declaration_in(
 ) -> Declaration | None:
     """`Book novel`. A noun that is not known must be followed by a single word."""
     noun, *name = words
+    if [word.key for word in name] == [NAMED] and nouns.known(noun.key):
+        return Declaration(line, nouns.known(noun.key) or noun.key, name[0].text)
+    if _is_titled(text, words) and not name_at(words, 0, vocabulary.cast):
+        return Declaration(line, noun.key, text[name[0].start : name[-1].end])
     if not name or len(name) > LONGEST_DECLARED or not noun.key.isalpha():
         return None
     if _NO_NAMES & {word.key for word in words} or name_at(words, 0, vocabulary.cast):
@@ -58,28 +62,45 @@ def declaration_in(
     return Declaration(line, known or noun.key, text[name[0].start : name[-1].end])
 
 
+def _is_titled(text: str, words: list[Word]) -> bool:
+    """`Person Man In Black` or `Room The Kitchen`, whose capitals show that all is one name."""
+    noun, *name = words
+    if noun.text not in {"Person", "Room"} or not name or text.rstrip().endswith((".", "!")):
+        return False
+    is_marked = not {QUOTE, ASIDE, NAMED, ":"}.isdisjoint(word.key for word in name)
+    return not is_marked and not any(word.text[0].islower() for word in name)
+
+
 def placement_in(
     line: Line, text: str, words: list[Word], vocabulary: Vocabulary
 ) -> Placement | None:
     """`jack at Study 2 3`, `novel on table`, or `Mia is in the kitchen`."""
-    words = [word for word in words if word.key not in {"the", ","}]
-    length = name_at(words, 0, vocabulary.names) if words else 0
-    rest = words[length:]
+    if words[0].key == "the" and not name_at(words, 0, vocabulary.names):
+        words = words[1:]
+    length = name_at(words, 0, vocabulary.names)
+    rest = [word for word in words[length:] if word.key != ","]
     if rest and rest[0].key in {"is", "starts"}:
         rest = rest[1:]
     if not length or len(rest) < 2 or rest[0].key not in {"at", "on", "in"}:
         return None
     relation, *place = rest
+    if place[0].key == "the" and place[1:] and not name_at(place, 0, vocabulary.names):
+        place = place[1:]
     numbers = 0
     while numbers < min(len(place) - 1, 2) and _OFFSET.fullmatch(place[-1 - numbers].key):
         numbers += 1
     landmark, offsets = (place[:-2], place[-2:]) if numbers == 2 else (place, [])
-    where = text[landmark[0].start : landmark[-1].end]
+    where = _typed(text, landmark)
     is_sentence = any(vocabulary.is_verb(landmark, k) for k in range(1, len(landmark)))
     if is_sentence and squashed(where) not in vocabulary.names:
         return None
-    name = text[words[0].start : words[length - 1].end]
+    name = _typed(text, words[:length])
     return Placement(line, name, relation.key, where, tuple(float(each.key) for each in offsets))
+
+
+def _typed(text: str, words: list[Word]) -> str:
+    """Without a name's braces."""
+    return words[0].text if len(words) == 1 else text[words[0].start : words[-1].end]
 
 
 def placed(placement: Placement, world: Surroundings) -> tuple[int, int]:

@@ -11,10 +11,12 @@ from ...acting.referents.phrases import Qualifier
 from ...acting.things import NOTHING
 from ...world.dressing import Sort
 from ...world.messages import Level
-from . import going, handling, lexicon, sitting, talking
+from . import gesturing, going, handling, lexicon, sitting, talking, waiting
 from .conditions import awaited
 from .moves import TIMED, Aside, Move
+from .overlapping import check_overlap, is_at_rest
 from .plan import Plan
+from .senses import check_sense
 from .syntax import Clause, Definition
 
 DEEPEST_DEFINITION = 8
@@ -42,7 +44,7 @@ class Meaning(NamedTuple):
 
 _GOING_TAKES = "up down back out over off in inside around round about left right forward forwards "
 _GOING_TAKES += "away outside metres by_frame times"
-_GESTURE = Meaning("play", talking.gesture, "back lasts times until", Channel.GESTURE)
+_GESTURE = Meaning("play", gesturing.gesture, "back lasts times until", Channel.GESTURE)
 _MEANINGS = {
     ("go", "run", "approach", "return"): Meaning("go", handling.move, _GOING_TAKES),
     ("circle",): Meaning("go", going.circle, "times"),
@@ -53,19 +55,21 @@ _MEANINGS = {
     ("face", "turn", "shun"): Meaning("face", going.face, "around round left right back lasts"),
     ("stand",): Meaning("stand", going.stand, "up back still lasts"),
     ("sit",): Meaning("sit", sitting.sit, "down back lasts"),
-    ("wait", "stop"): Meaning("wait", talking.wait, "still lasts until"),
+    ("wait", "stop"): Meaning("wait", waiting.wait, "still lasts until"),
     ("say", "tell"): Meaning("say", talking.say, "back out quote lasts", Channel.VOICE),
     ("talk",): Meaning("say", talking.say, "quote lasts", Channel.VOICE),
     ("look", "watch"): Meaning(
         "look",
-        talking.look,
+        gesturing.look,
         "around round about up down back over out in inside lasts until",
         Channel.GAZE,
     ),
-    ("read",): Meaning("look", talking.look, "lasts until"),
-    ("point",): Meaning("point", talking.point, "up down back over out lasts", Channel.GESTURE),
+    ("read",): Meaning("look", gesturing.look, "lasts until"),
+    ("point",): Meaning("point", gesturing.point, "up down back over out lasts", Channel.GESTURE),
     ("pick up",): Meaning("pick up", handling.pick_up, "up back lasts"),
-    ("take", "carry", "bring"): Meaning("pick up", handling.take, "up out back over down off"),
+    ("take", "carry", "bring"): Meaning(
+        "pick up", handling.take, "up out back over down off metres"
+    ),
     ("deliver",): Meaning("put", handling.take, "back"),
     ("give",): Meaning("give", handling.give, "back over"),
     ("put", "drop"): Meaning("put", handling.put, "down back away"),
@@ -137,6 +141,9 @@ class Planner:
                 raise Refusal(
                     f"{world.name(actor)} cannot be directed: {world.things[actor].fixed}"
                 )
+        both = [actor for actor in found if actor in memory.subjects]
+        if both and clause.during and self._take_the_body(clause, clause.during):
+            check_overlap(clause, world.name(both[0]))
         memory.subjects = found
         return found, notes
 
@@ -150,8 +157,13 @@ class Planner:
             )
         meaning = MEANINGS.get(clause.verb, _GESTURE)
         plan = Plan(clause, self.world, memory, actor, meaning.verb)
-        _check_extras(plan, meaning)
-        meaning.plan(plan)
+        plan.stays_put = is_at_rest(clause)
+        try:
+            check_sense(plan)
+            _check_extras(plan, meaning)
+            meaning.plan(plan)
+        except Refusal as refusal:
+            raise _with_clip_offered(plan, refusal) from None
         if clause.until and plan.moves[-1:] and plan.moves[-1].deed in _CAN_LAST:
             until = awaited(clause.until, self.world, memory, actor)
             plan.moves[-1] = replace(plan.moves[-1], until=until, lasts=clause.lasts)
@@ -164,6 +176,9 @@ class Planner:
             actor, plan.verb, plan.target, plan.moves, resolver.notes, resolver.found, props
         )
 
+    def _take_the_body(self, *clauses: Clause) -> bool:
+        return all(self.channel_of(clause) == Channel.BODY for clause in clauses)
+
     def _defined(self, clause: Clause, memory: Memory, actor: int, depth: int) -> Part:
         if depth >= DEEPEST_DEFINITION:
             raise Refusal(
@@ -172,7 +187,7 @@ class Planner:
             )
         definition, whole = self._definitions[clause.verb], Part(actor, clause.verb)
         plan = Plan(clause, self.world, memory, actor, clause.verb)
-        _check_extras(plan, Meaning("", talking.wait, " ".join(definition.pattern.particles)))
+        _check_extras(plan, Meaning("", waiting.wait, " ".join(definition.pattern.particles)))
         given = _arguments(plan, definition.pattern)
         whole.notes, whole.found = plan.resolver.notes, plan.resolver.found
         first = next(iter(given), "")
@@ -212,6 +227,15 @@ def _check_extras(plan: Plan, meaning: Meaning) -> None:
             raise plan.stray(str(words))
     for adverb in set(clause.adverbs) - lexicon.FAST - lexicon.SLOW - lexicon.FILLERS:
         plan.note(Level.INFO, f"'{adverb}' changes nothing. Only 'slowly' and 'quickly' do.")
+
+
+def _with_clip_offered(plan: Plan, refusal: Refusal) -> Refusal:
+    """Where the words are also the name of one of the character's clips."""
+    clause = plan.clause
+    name = " ".join([clause.lemma, *clause.particles])
+    if plan.actor == NOTHING or clause.parts or name not in plan.world.things[plan.actor].clips:
+        return refusal
+    return Refusal(f"{refusal} For the clip alone, write 'plays {name}'.")
 
 
 def _check_for_crowd(plan: Plan) -> None:

@@ -48,6 +48,7 @@ class Move:
     turn: float = 0.0
     """Radians to the left of however it then stands."""
     pace: float = 1.0
+    flies: bool = False
     passing: bool = False
     """It need not stop there."""
     holds: bool = False

@@ -15,7 +15,7 @@ from ...acting.referents.phrases import Qualifier
 from ...acting.referents.relations import TOUCHING, offsets_and_gaps, related
 from ...acting.referents.rooms import Region
 from ...acting.things import NOTHING
-from ...world.arrays import FLAT, unit_and_length
+from ...world.arrays import FLAT, flat_distance, unit_and_length
 from ...world.dressing import Sort
 from ...world.messages import Level
 from . import lexicon
@@ -25,7 +25,10 @@ from .syntax import Clause
 BULKY = 0.5  # metres long, beyond which a thing takes both hands and all of them
 MOST_CARRIED = 12
 ARMS_LENGTH = 0.5
+AT_HAND = 1.4  # metres from a character's middle: a stretch, or a step
+SMALL = 0.35  # metres long: nobody stands on it, sits on it or walks round it
 FLOORS = {("floor",), ("ground",)}
+_UNHURRIED = {"creep", "sneak"}
 _PLAINLY_DESTINATIONS = {"to", "into", "onto"}
 
 
@@ -39,14 +42,18 @@ class Plan:
         self.target = NOTHING
         """What it is chiefly about, for the record."""
         adverbs = set(clause.adverbs)
-        self.pace = BRISK if adverbs & lexicon.FAST else AMBLE if adverbs & lexicon.SLOW else 1.0
+        is_slow = adverbs & lexicon.SLOW or clause.lemma in _UNHURRIED
+        self.pace = BRISK if adverbs & lexicon.FAST else AMBLE if is_slow else 1.0
+        self.stays_put = False
+        """It is to be done where the character sits or stands, with what is at hand."""
 
     @property
     def who(self) -> str:
         return self.world.name(self.actor)
 
     def add(self, deed: Verb | Aside, target: int = NOTHING, **details: Any) -> None:
-        self.moves.append(replace(Move(self.actor, deed, target, pace=self.pace), **details))
+        move = Move(self.actor, deed, target, pace=self.pace, flies=self.clause.lemma == "fly")
+        self.moves.append(replace(move, **details))
         self.target = self.target if target == NOTHING else target
 
     def note(self, level: Level, text: str) -> None:
@@ -54,6 +61,9 @@ class Plan:
 
     def lacks(self, example: str) -> Refusal:
         return Refusal(f"'{self.clause.text}' does not say enough. Write it as '{example}'.")
+
+    def other_sense(self, remedy: str) -> Refusal:
+        return Refusal(f"'{self.clause.text}' cannot be acted in that sense. {remedy}")
 
     def stray(self, words: str) -> Refusal:
         return Refusal(
@@ -99,6 +109,9 @@ class Plan:
     def is_portable(self, thing: int) -> bool:
         return self.world.things[thing].sort <= Sort.MARK and not self.world.things[thing].fixed
 
+    def is_small(self, thing: int) -> bool:
+        return self.is_portable(thing) and 2 * self.world.half[thing].max() < SMALL
+
     def is_cast(self, thing: int) -> bool:
         return self.world.things[thing].sort == Sort.CHARACTER
 
@@ -112,6 +125,11 @@ class Plan:
             reason = world.things[thing].fixed if world.sort[thing] <= Sort.MARK else ""
             reason = reason or "it is not a prop. Name something that can be carried."
             raise Refusal(f"{self.who} cannot pick up {world.name(thing)}: {reason}")
+        if self.stays_put and flat_distance(*world.centre[[thing, self.actor]]) > AT_HAND:
+            raise Refusal(
+                f"{self.who} does not have {world.name(thing)} at hand for '{self.clause.text}'. "
+                "Have it picked up first."
+            )
         self.free_hands(self.actor, thing)
         if holder != NOTHING:
             self.go_to(holder)

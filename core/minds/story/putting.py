@@ -11,10 +11,11 @@ from ...acting.referents.relations import SIDES, related, spots_by, support_of
 from ...acting.things import NOTHING
 from ...world.arrays import FLAT, Floats, length, unit
 from ...world.dressing import Sort
-from . import going
+from . import ways
 from .plan import FLOORS, Plan
 
 BESIDE = 0.08  # metres between two props
+UPRIGHT = ("door", "wall")
 
 
 def hand_to(plan: Plan, things: list[int], taker: int) -> None:
@@ -75,8 +76,8 @@ def _destination(
         return (
             _destination(plan, things, where[1:]) if where[1:] else (Verb.PUT_DOWN, NOTHING, None)
         )
-    if going.region_spots(plan, phrase):
-        going.go_by(plan, [where[0]._replace(relation="to"), *where[1:]], is_last=True)
+    if ways.region_spots(plan, phrase):
+        ways.go_by(plan, [where[0]._replace(relation="to"), *where[1:]], is_last=True)
         return Verb.PUT_DOWN, NOTHING, None
     landmark = plan.resolver.one(phrase, lambda each: each not in things)
     if landmark in things:
@@ -93,7 +94,17 @@ def _destination(
             f"nothing can be put {relation} {world.name(landmark)} just then. Say 'gives', or name "
             "something that is standing still."
         )
-    is_container = world.names.is_a(landmark, "container")
+    is_a = world.names.is_a
+    if relation in {"on", "onto"} and is_a(landmark, "wall", "board"):
+        return Verb.PIN_UP, landmark, None
+    is_container = is_a(landmark, "container")
+    has_a_top = not (plan.is_small(landmark) or is_a(landmark, *UPRIGHT))
+    if relation in {"to", "at"} and not (is_container or has_a_top or is_a(landmark, "dish")):
+        if plan.clause.verb != "deliver" and where[0].written.lower() == "to":
+            raise plan.other_sense("Say what it is put on, in or next to.")
+        return _by(plan, things[0], "near", landmark)
+    if is_a(landmark, *UPRIGHT):
+        raise plan.other_sense("Name a top or a container to put it on or in.")
     inside = relation in {"in", "into"} or (relation in {"to", "at"} and is_container)
     return Verb.PUT_IN if inside else Verb.PUT_DOWN, landmark, None
 

@@ -24,7 +24,7 @@ UNREAD = "(unread)"
 """The verb that holds the place of a sentence that could not be read."""
 ASIDE_VERB = "(aside)"
 """Of something in square brackets, which is a pause with a reminder."""
-_CAMERA = re.compile(r"\s*(?:\d+[.)]\s*)?(?P<cue>[^:\"#]*,\s*)?camera\s*:(?P<words>[^#]*)", re.I)
+_CAMERA = re.compile(r"\s*(?:\d+[.)]\s*)?(?P<cue>[^:\"#{]*,\s*)?camera\s*:(?P<words>[^#]*)", re.I)
 _BUILT_IN = Nouns()
 _NO_VERB_WORDS = {*lexicon.STAND_INS, *lexicon.PREPOSITIONS, ":"}
 

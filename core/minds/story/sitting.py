@@ -12,6 +12,7 @@ from ...acting.referents.rooms import Region
 from ...acting.things import NOTHING
 from ...world.arrays import Ints, direction_of, dot, unit_and_length
 from ...world.dressing import Sort
+from .moves import Aside
 from .plan import FLOORS, Plan
 
 PER_METRE_APART = 0.2  # against two seats facing squarely, which counts 2
@@ -21,6 +22,10 @@ _SEATED_BY = {"at", "near", "with", "opposite", "facing", "nearest"}
 
 def sit(plan: Plan) -> None:
     world, parts = plan.world, plan.clause.parts
+    is_an_animal = world.names.is_a(plan.actor, "animal")
+    if is_an_animal and not parts and "sit" in world.things[plan.actor].clips:
+        plan.add(Aside.CLIP, words="sit", lasts=plan.clause.lasts)  # where it is, on the ground
+        return
 
     def is_free(seat: int) -> bool:
         taken = np.delete(world.seat, plan.actor)
@@ -37,7 +42,7 @@ def sit(plan: Plan) -> None:
         if phrase.words in FLOORS:
             raise Refusal(f"{plan.who} cannot sit on the floor. Name a seat.")
         seat = plan.resolver.one(phrase, is_free)
-        if world.sort[seat] > Sort.MARK:
+        if world.sort[seat] > Sort.MARK or plan.is_small(seat):
             raise Refusal(f"{plan.who} cannot sit on {world.name(seat)}. Name a seat.")
     else:
         seat = _seat_by(plan, parts, is_free)
@@ -71,7 +76,9 @@ def _seat_by(plan: Plan, parts: Sequence[Qualifier], is_free: Suits) -> int:
         first = parts[0]._replace(relation="near" if relation in _SEATED_BY else relation)
         seats = plan.resolver.matcher.narrowed(seats, (first, *parts[1:]), "a free seat")
         if relation in _SEATED_BY and not Region.of(first.phrase.words):
-            plan.resolver.resolve(plan.phrase(parts, _SEATED_BY))
+            company = plan.resolver.resolve(plan.phrase(parts, _SEATED_BY))
+            if relation == "with" and world.sort[company[0]] < Sort.CHARACTER:
+                raise plan.other_sense("Have it picked up first, and then write 'sits down'.")
     plan.resolver.found.append(int(seats[0]))
     return int(seats[0])
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...acting.referents import Phrase
 from ...acting.referents.phrases import Qualifier
 from ...world.messages import Level, Message
+from .lexicon import lemma_of
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,21 @@ class Clause:
     """It follows `while`, and so begins with the clause before it."""
     leads_on: bool = False
     """Another clause of its sentence follows."""
+    during: "Clause | None" = None
+    """The clause before it, where `while` or a participle has both happen at once."""
+
+    @property
+    def lemma(self) -> str:
+        """Which of the verbs that share its meaning was typed."""
+        return lemma_of(self.written)
+
+    @property
+    def is_participle(self) -> bool:
+        return self.written.lower().partition(" ")[0].endswith("ing") and self.is_inflected
+
+    @property
+    def is_inflected(self) -> bool:
+        return self.written.lower() != (self.lemma or self.verb)
 
 
 class Line(NamedTuple):

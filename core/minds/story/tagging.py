@@ -14,7 +14,7 @@ from ...world.dressing import QUANTITIES
 from ...world.vocabulary import COLOURS, SAME_LOOK, Nouns, squashed, words_of
 from . import lexicon
 from .syntax import Length
-from .words import OWNS, QUOTE, Word, name_at
+from .words import NAMED, OWNS, QUOTE, Word, name_at
 
 LONGEST_PHRASE = 5  # words
 _NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,9})?")
@@ -67,6 +67,8 @@ class Vocabulary:
         return any(tag.kind == "VERB" for tag in self._listed(words, place))
 
     def tags_at(self, words: list[Word], place: int) -> list[Tag]:
+        if words[place].key == NAMED:
+            return [Tag("NAME" if squashed(words[place].text) in self.cast else "WORD", 1)]
         listed, key = list(self._listed(words, place)), words[place].key
         tags = [*_quotes(words, place), *_measures(words, place), *listed]
         if key == "to" and self._is_purpose(words, place + 1):

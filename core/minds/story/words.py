@@ -8,14 +8,17 @@ from typing import NamedTuple
 from ...acting.referents import Refusal
 from ...world.vocabulary import squashed
 
-QUOTE, ASIDE, OWNS = '"', "[", "'s"
-"""The keys of something said, of something in square brackets, and of a possessive."""
-LONGEST_NAME = 8  # words
+QUOTE, ASIDE, NAMED, OWNS = '"', "[", "{", "'s"
+"""The keys of a speech, of what is in square brackets, of a name in braces, and of a possessive."""
+LONGEST_NAME = 12  # words
 LONGEST_LINE = 5000  # characters
 _WORD = re.compile(
     r"""
       (?P<comment>\#.*)
-    | ["\u201c\u201d\u201e\u00ab](?P<said>[^"\u201c\u201d\u00bb]*)(?P<closed>["\u201c\u201d\u00bb])?
+    | ["\u201c\u201d\u201e\u00ab]
+      (?:(?P<said>(?:\\["\u201c\u201d\u00bb]|[^"\u201c\u201d\u00bb])*)["\u201c\u201d\u00bb]
+        | (?P<unclosed>.*))
+    | \{(?P<named>[^{}]*)\}
     | (?<![\w.])['\u2018](?P<single>.+?)['\u2019](?!\w)
     | \[(?P<aside>[^\]]*)\]
     | (?P<owns>(?<=\w)['\u2019][sS]\b|(?<=s)['\u2019](?!\w))
@@ -25,6 +28,8 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+_ENDS_SPEECH = re.compile('["\u201c\u201d\u00bb]')
+_ESCAPE = re.compile(rf"\\(?={_ENDS_SPEECH.pattern})")
 _GOES_ON = {"to", "and", "then", "while", "as", "at", "for", "when", "after", "before", "with"}
 
 
@@ -43,10 +48,12 @@ def words_in(line: str) -> list[Word]:
         key, text = match[0], match[0]
         if match["comment"]:
             break
-        if match["said"] is not None and not match["closed"]:
+        if match["unclosed"] is not None:
             raise Refusal(f"the speech {match[0].strip()} is never closed. End it with a quote.")
         if match["said"] is not None or match["single"]:
-            key, text = QUOTE, (match["said"] or match["single"] or "").strip()
+            key, text = QUOTE, _ESCAPE.sub("", match["said"] or match["single"] or "").strip()
+        elif match["named"] is not None:
+            key, text = NAMED if squashed(match["named"]) else "", match["named"].strip()
         elif match["aside"] is not None:
             key, text = ASIDE, match["aside"].strip()
         elif match["owns"]:
@@ -61,16 +68,24 @@ def words_in(line: str) -> list[Word]:
 
 
 def lines_of(body: str) -> list[str]:
-    """Numbered as Blender's text editor numbers them."""
-    return unicodedata.normalize("NFC", body).replace("\ufeff", "").split("\n")
+    """Only LF, CR and CRLF end one, so they are numbered as a text editor numbers them."""
+    return re.split(r"\r\n?|\n", unicodedata.normalize("NFC", body))
+
+
+def quoted(speech: str) -> str:
+    """As a line must hold it, for these very words to be said."""
+    escaped = _ENDS_SPEECH.sub(r"\\\g<0>", speech)
+    return f'"{escaped} "' if speech.endswith("\\") else f'"{escaped}"'
 
 
 def name_at(words: list[Word], start: int, names: Container[str]) -> int:
     """How many words the longest name that starts here has, or 0."""
+    if start < len(words) and words[start].key == NAMED:
+        return int(squashed(words[start].text) in names)
     longest, key = 0, ""
     for count, word in enumerate(words[start : start + LONGEST_NAME], start=1):
         part = "" if word.key == QUOTE else squashed(word.text)
-        if not (part or key) or word.key in {QUOTE, ASIDE, ":"}:
+        if not (part or key) or word.key in {QUOTE, ASIDE, NAMED, ":"}:
             break
         key += part
         if part and key in names:

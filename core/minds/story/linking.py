@@ -1,0 +1,48 @@
+"""What the word between two clauses, and the form of their verbs, say of who acts and when."""
+
+from dataclasses import replace
+
+from ...acting.referents import Refusal
+from . import lexicon
+from .syntax import Clause
+
+_BEFORE_A_PURPOSE = {"go", "run", "approach", "return", "leave", "stop", "wait", "face", "turn"}
+_BEFORE_A_PURPOSE |= {"stand", "sit", "pick up", "take", "put", "open", "close", "look"}
+"""After any other verb, `to` may begin what someone else is to do."""
+_BODY = {*lexicon.VERBS.values()} - {"say", "tell", "talk", "look", "watch", "point", "nod"}
+_BODY -= {"shake", "play"}
+
+
+def joined(first: Clause, link: str, second: Clause) -> tuple[Clause, Clause]:
+    if link == "to" and first.verb not in _BEFORE_A_PURPOSE:
+        raise Refusal(
+            f"'to {second.text}' does not say who does that. Give it a sentence of its own."
+        )
+    if link == "and" and first.is_inflected and not second.is_inflected:
+        _check_agreement(first, second)
+    if not link and first.is_participle and first.subject is None and second.subject:
+        # `Picking up the cup, Mia goes out.`
+        first, second = replace(first, subject=second.subject), replace(second, subject=None)
+    has_a_participle = not link and first.is_participle != second.is_participle
+    if second.alongside:
+        second = replace(second, during=first)
+    elif has_a_participle and second.subject is None:
+        is_aside = any(each.verb not in _BODY for each in (first, second))
+        second = replace(second, during=first, alongside=is_aside)
+    return first, second
+
+
+def _check_agreement(first: Clause, second: Clause) -> None:
+    """What follows `and` may belong to the object before it."""
+    subject = second.subject
+    is_one_name = subject and len(subject.words) == 1 and not (subject.determiner or subject.also)
+    if is_one_name and first.verb == "watch":
+        raise Refusal(
+            f"'{first.text} and {second.text}' is two things in one. Say what they do, and then "
+            "'Meanwhile' and who watches."
+        )
+    if second.text == second.written and first.parts and not first.parts[0].relation:
+        raise Refusal(
+            f"'{second.text}' could be a verb or a thing. Write 'the {second.text}' or "
+            f"'then {second.text}'."
+        )

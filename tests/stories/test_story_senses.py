@@ -1,0 +1,169 @@
+"""A sentence is acted as it was meant, or refused. Verbs come before the names of clips."""
+
+from dataclasses import replace
+
+import bpy
+import pytest
+from story_staging import act, cafe_set, check, person, thing
+from support.staging import ground
+
+from offbook.addon.bake.stories import read_as_it_stands
+from offbook.core.acting.referents import Surroundings
+from offbook.core.minds.story.beats import Thread
+from offbook.core.minds.story.meanings import Planner
+from offbook.core.minds.story.reading import Owned, read_script
+from offbook.core.minds.story.rehearsal import rehearse
+from offbook.core.world.messages import Level
+from offbook.core.world.stage import Text
+from offbook.core.world.vocabulary import Nouns
+from offbook.sample_scenes.kit import interiors
+from offbook.sample_scenes.kit.layout import Layout
+
+OTHER_SENSES = """\
+turns the key | turns off the lamp | spins the plate | turns Tom around | catches the key
+moves the book | crosses the letter out | enters the key | circles the letter | reaches out
+reaches into the bin | runs into Tom | goes through the letter | goes through the cupboard
+stands on the sofa | steps on the letter | goes under the round table | stands up to Tom
+flies to the counter | comes from the kitchen | walks away and sits down | leaves the book
+walks to the counter twice | looks up the book | looks through the book | looks away from Tom
+reads to Tom | points the banana | holds up the letter | takes her hat off | removes her hat
+takes a picture | takes a chair | clears the round table | brings the book | carries the book out
+throws the apple | throws the apple at the sofa | puts the key in the front door
+takes the book and puts on her hat | takes the book and drops onto the sofa | hangs up the hat
+gives the book to Tom and Ana | gives the book to everyone | sits back | sits on the cake
+sits the book on the sofa | fills out the letter | fills the letter | pours the teapot | waters Tom
+closes the book | idles to the counter | nearly drops the book | asks Tom to open the cupboard
+waves to Tom to sit on the sofa | watches Tom and Ana walk to the sofa | takes the book and phone
+walks in, eating the cake | walks to Tom, eating the cake | walks to Tom while reading the letter
+leaves the café, taking the book | eats the cake, sitting on the sofa
+sits on the sofa, drinking from the red cup"""
+CLIP_NAMES = (
+    *("walk", "sit", "sit down", "stand up", "pick up", "pick up book", "turn left", "get up"),
+    *("look around", "walk back", "open door", "run fast", "walking", "put down", "take a seat"),
+)
+
+
+@pytest.fixture(scope="module")
+def dressing(_addon):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    cafe_set(bpy.context.scene)
+    for number, name in enumerate(("Key", "Lamp", "Mia's Hat", "Phone")):
+        thing(name, (number / 4, 0))
+    bpy.context.view_layer.update()
+    return read_as_it_stands(bpy.context.scene).dressing
+
+
+def script_of(text, dressing):
+    return read_script([Owned(Text("Story", text))], dressing.things)
+
+
+def planned(text, dressing):
+    """Each move's deed, with its target's name or its clip's."""
+    script, world = script_of(text, dressing), Surroundings(dressing, Nouns())
+    assert not script.stories[0].problems
+    thread, planner, moves = Thread(script.stories[0], []), Planner(world, {}), []
+    for beat in thread.beats:
+        memory = thread.memory_for(beat)
+        beat.subjects, _ = planner.subjects(beat.clause, memory, "")
+        moves += planner.part(beat.clause, memory, beat.subjects[0]).moves
+        beat.mentions = memory.since_start()
+    names = [each.name for each in dressing.things]
+    about = [move.words or (names[move.target] if move.target >= 0 else "") for move in moves]
+    return [f"{move.deed.name} {what}".strip() for move, what in zip(moves, about, strict=True)]
+
+
+@pytest.mark.parametrize("words", OTHER_SENSES.replace("\n", " | ").split(" | "))
+def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(dressing, words):
+    messages = rehearse(script_of(f"Mia {words}.", dressing), dressing).messages
+    [warning] = [each.text for each in messages if each.level == Level.WARNING]
+    assert "there is no" not in warning, "it is the sense that is refused"
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("Mia turns to the key.", ["FACE Key"]),
+        ("Mia catches Tom.", ["CHASE Tom"]),
+        ("Mia goes to the sofa and the window.", ["GO_TO Sofa", "GO_TO Window"]),
+        ("Mia nods to Tom and Ana.", ["NOD nod", "NOD nod"]),
+        ("Mia goes out and comes back in.", ["GO_TO Street", "GO_TO Café"]),
+        ("Mia leaves the book on the round table.", []),
+        ("Mia sits on the sofa. She stays on the sofa.", ["SIT Sofa", "WAIT"]),
+        ("Mia puts the poster on the noticeboard.", ["PICK_UP Poster", "PIN_UP Noticeboard"]),
+        ("Mia looks in the cupboard.", ["OPEN Cupboard Door", "LOOK Cupboard"]),
+        ("Mia throws the letter in the bin.", ["PICK_UP Letter", "PUT_IN Bin"]),
+        (
+            "Mia takes the cake. She sits on the sofa, eating it.",
+            ["PICK_UP Cake", "SIT Sofa", "EAT Cake"],
+        ),
+        (
+            "Tom takes the key. Picking up the book, Mia goes to him.",
+            ["PICK_UP Key", "PICK_UP Book", "GO_TO Tom"],
+        ),
+    ],
+)
+def test_the_sense_that_can_be_acted_is(dressing, text, moves):
+    assert planned(text, dressing) == moves
+
+
+def test_no_clip_changes_what_a_verb_does(dressing):
+    def with_clips(clips):
+        things = [replace(each, clips=clips) if each.clips else each for each in dressing.things]
+        return replace(dressing, things=tuple(things))
+
+    text = (
+        "Mia walks to the sofa, sits down, stands up, takes a seat, gets up and turns left. She "
+        "picks up book, looks around, runs fast to the front door, opens door and walks back. "
+        "She puts down the book."
+    )
+    rigged = with_clips((*CLIP_NAMES, "walk injured", "take off"))
+    assert planned(text, rigged) == planned(text, with_clips(("idle",)))
+    for name in CLIP_NAMES:
+        assert planned(f"Mia plays {name}.", rigged) == [f"CLIP {name}"]
+    assert planned("Mia walks injured and takes off.", rigged) == [
+        "CLIP walk injured",
+        "CLIP take off",
+    ]
+
+
+def test_a_refusal_offers_the_clip_of_that_name(scene):
+    person("Mia", (0, 0))
+    [warning] = check("Mia sits down.")
+    assert warning.endswith("or name what to sit on. For the clip alone, write 'plays sit down'.")
+
+
+def test_a_dog_sits_where_it_is(scene):
+    person("Rex", (0, 0), kind="DOG")
+    acted = act("Rex sits down.")
+    assert (acted.did("sit"), acted.warnings) == ([""], [])
+
+
+def test_a_bird_that_is_told_to_fly_does_not_walk(scene):
+    ground()
+    person("Gull", (0, 0), kind="BIRD")
+    thing("Crumb", (1.5, 0), (0.02, 0.02, 0.02))
+    acted = act("Gull flies to the crumb.")
+    assert acted.take.position[:, 0, 2].max() > 0.1
+    assert acted.gap("Gull", "Crumb") < 0.5
+
+
+def test_someone_walks_onto_a_platform_and_not_up_to_it(scene):
+    ground()
+    thing("Platform", (3, 0), (3, 3, 0.1))
+    person("Mia", (0, 0))
+    acted = act("Mia steps onto the platform.")
+    assert acted.at("Mia") == pytest.approx((3, 0, 0.1), abs=0.06)
+
+
+def test_a_downloaded_rig_sits_on_the_chair_and_stands_up(scene, outside_data):
+    ground()
+    bpy.ops.import_scene.gltf(
+        filepath=str(outside_data / "rigs/AnimationLibrary_Godot_Standard.gltf")
+    )
+    [rig] = [obj for obj in scene.objects if obj.type == "ARMATURE"]
+    rig.name, rig.offbook.role = "Mia", "AGENT"
+    Layout(scene, "Seats").put(interiors.chair(), (2, 0))
+    acted = act("Mia sits down, then stands up.")
+    assert {"sit down", "stand up"} <= set(acted.situation.stage.dressing.named["Mia"].clips)
+    assert (acted.did("sat down"), acted.seat_of("Mia")) == (["Chair"], None)
+    assert not acted.warnings
