@@ -145,6 +145,15 @@ def test_any_words_can_be_quoted(speech):
     assert [word.text for word in words_in(f'{quoted(speech)}  # "note"')] == [speech.strip()]
 
 
+def test_someone_may_be_called_as_a_clip_is(scene, imported):
+    assert not imported("PHONE\nRing.\n\nIDLE\nWho is it?\n")
+    assert said_in(act()) == [("Phone", "Ring."), ("Idle", "Who is it?")]
+
+
+def test_action_alone_is_imported_into_an_empty_scene():
+    assert story_from_fountain("Rain falls.", Dressing()).startswith("[Rain falls.]")
+
+
 def test_a_long_speech_loses_no_word():
     speech = " ".join(f"word{number}" for number in range(1500))
     clauses = spoken_clauses(read(f"TOM\n{speech}\n"))

@@ -36,7 +36,7 @@ closes the book | idles to the counter | nearly drops the book | asks Tom to ope
 waves to Tom to sit on the sofa | watches Tom and Ana walk to the sofa | takes the book and phone
 walks in, eating the cake | walks to Tom, eating the cake | walks to Tom while reading the letter
 leaves the café, taking the book | eats the cake, sitting on the sofa
-sits on the sofa, drinking from the red cup"""
+sits on the sofa, drinking from the red cup | goes out, left | enters Tom | exits Tom"""
 CLIP_NAMES = (
     *("walk", "sit", "sit down", "stand up", "pick up", "pick up book", "turn left", "get up"),
     *("look around", "walk back", "open door", "run fast", "walking", "put down", "take a seat"),
@@ -87,6 +87,8 @@ def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(dressing, words):
         ("Mia goes to the sofa and the window.", ["GO_TO Sofa", "GO_TO Window"]),
         ("Mia nods to Tom and Ana.", ["NOD nod", "NOD nod"]),
         ("Mia goes out and comes back in.", ["GO_TO Street", "GO_TO Café"]),
+        ("Mia goes to the street and comes in slowly.", ["GO_TO Street", "GO_TO Café"]),
+        ("Mia goes into the other room.", ["GO_TO Street"]),
         ("Mia leaves the book on the round table.", []),
         ("Mia sits on the sofa. She stays on the sofa.", ["SIT Sofa", "WAIT"]),
         ("Mia puts the poster on the noticeboard.", ["PICK_UP Poster", "PIN_UP Noticeboard"]),

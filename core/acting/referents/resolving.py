@@ -161,6 +161,8 @@ class Resolver:
             problem = f"no {noun} has been used before. Say 'a' or 'the'"
         elif phrase.determiner == "other":
             last = [thing for *_, thing in uses if thing in things][-1:]
+            here = int(self.world.room_of(np.array([self.actor]))[0])
+            last = [here] if here in things else last
             kept = [thing for thing in things if thing not in last and thing != self.actor]
             problem = f"there is no other {noun}. Add one, or say 'the same'"
         else:

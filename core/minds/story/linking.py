@@ -18,6 +18,8 @@ def joined(first: Clause, link: str, second: Clause) -> tuple[Clause, Clause]:
         raise Refusal(
             f"'to {second.text}' does not say who does that. Give it a sentence of its own."
         )
+    if second.text.lower() == "left" and first.written.lower().endswith(("s", "ing")):
+        raise Refusal("'left' could be a way or a verb. Write 'leaves', or name a place to go to.")
     if link == "and" and first.is_inflected and not second.is_inflected:
         _check_agreement(first, second)
     if not link and first.is_participle and first.subject is None and second.subject:

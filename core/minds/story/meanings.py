@@ -167,7 +167,7 @@ class Planner:
         if clause.until and plan.moves[-1:] and plan.moves[-1].deed in _CAN_LAST:
             until = awaited(clause.until, self.world, memory, actor)
             plan.moves[-1] = replace(plan.moves[-1], until=until, lasts=clause.lasts)
-        if self.world.sort[actor] == Sort.CROWD and actor != NOTHING:
+        if actor != NOTHING and self.world.sort[actor] == Sort.CROWD:
             _check_for_crowd(plan)
         resolver = plan.resolver
         props = {move.thing for move in plan.moves} - {NOTHING}

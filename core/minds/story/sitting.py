@@ -42,7 +42,8 @@ def sit(plan: Plan) -> None:
         if phrase.words in FLOORS:
             raise Refusal(f"{plan.who} cannot sit on the floor. Name a seat.")
         seat = plan.resolver.one(phrase, is_free)
-        if world.sort[seat] > Sort.MARK or plan.is_small(seat):
+        is_a_way = world.names.is_a(seat, "door", "doorway")
+        if world.sort[seat] > Sort.MARK or plan.is_small(seat) or is_a_way:
             raise Refusal(f"{plan.who} cannot sit on {world.name(seat)}. Name a seat.")
     else:
         seat = _seat_by(plan, parts, is_free)

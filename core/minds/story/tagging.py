@@ -83,13 +83,18 @@ class Vocabulary:
             tags.insert(0, Tag("WORD", length))
         if length := name_at(words, place, self.names):
             name = squashed("".join(word.text for word in words[place : place + length]))
-            tags.append(Tag("NAME" if name in self.cast else "WORD", length))
+            named = Tag("NAME" if name in self.cast else "WORD", length)
+            # In `Wave says "Hello"`, it is someone called Wave.
+            is_subject = name in self.cast and self.is_verb(words, place + length)
+            tags.insert(0 if is_subject else len(tags), named)
         is_word = key[0].isalnum()
-        if is_word and key.endswith("ly") and not length and key not in self._name_words:
+        is_adverb = is_word and key.endswith("ly") and not length and key not in self._name_words
+        if is_adverb:
             tags.append(Tag("ADVERB", 1, key))
         tags.sort(key=lambda tag: -tag.length)
         is_closed = any(tag.kind in _NEVER_NOUNS and tag.length == 1 for tag in listed)
         is_closed |= place == 0 and length == 1 and key in self.cast
+        is_closed |= is_adverb and words[place - 1].key in lexicon.PARTICLES  # `comes in slowly`
         if is_word and (not is_closed or key in _ALSO_ADJECTIVES):
             tags.append(Tag("WORD", 1))
         return list(dict.fromkeys(tags))

@@ -59,6 +59,8 @@ def leave(plan: Plan, phrase: Phrase | None = None) -> None:
     here = int(world.room_of(np.array([plan.actor]))[0])
     room = plan.resolver.one(phrase) if phrase else here
     if room != NOTHING and world.sort[room] != Sort.ROOM:
+        if plan.clause.lemma == "exit" and plan.is_cast(room):
+            raise plan.other_sense(f"Write it as '{world.name(room)} exits'.")
         if plan.is_small(room) or (phrase and phrase.qualifiers and plan.is_cast(room)):
             raise plan.other_sense("Name the room to go out of.")
         _go_away(plan, room)
