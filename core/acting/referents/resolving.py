@@ -72,6 +72,11 @@ class Resolver:
 
     def one(self, phrase: Phrase, suits: Suits | None = None) -> int:
         first, *others = self.resolve(phrase, suits)
+        if others and phrase.also:
+            raise Refusal(
+                f"'{phrase.whole_text}' is more than one, where one is needed. Give each a "
+                "sentence of its own."
+            )
         if others:
             text = f"'{phrase.whole_text}' is {len(others) + 1} things, and only one is needed"
             self._note(Level.INFO, f"{text}: {self.world.name(first)} is used.")
@@ -156,6 +161,8 @@ class Resolver:
             problem = f"no {noun} has been used before. Say 'a' or 'the'"
         elif phrase.determiner == "other":
             last = [thing for *_, thing in uses if thing in things][-1:]
+            here = int(self.world.room_of(np.array([self.actor]))[0])
+            last = [here] if here in things else last
             kept = [thing for thing in things if thing not in last and thing != self.actor]
             problem = f"there is no other {noun}. Add one, or say 'the same'"
         else:
