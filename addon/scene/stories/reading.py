@@ -51,8 +51,10 @@ def read_stories(
     named = [*described.items(), *groups]
     script = read_script(texts_in(scene, roles), [thing for _, thing in named])
     declared = {squashed(each.name): each.noun for each in script.declarations}
+    made = set(owned(scene, Kind.STAND_IN))
     things = tuple(
-        _as_declared(obj, thing, declared.get(squashed(thing.name), "")) for obj, thing in named
+        _as_declared(obj, thing, declared.get(squashed(thing.name), ""), obj in made)
+        for obj, thing in named
     )
     settings = scene.offbook
     quantities = {each: getattr(settings, quantity_setting(each)) for each in QUANTITIES}
@@ -60,9 +62,9 @@ def read_stories(
     return Stories(script, dressing, [obj for obj, _ in named])
 
 
-def _as_declared(obj: Any, thing: Thing, noun: str) -> Thing:
+def _as_declared(obj: Any, thing: Thing, noun: str, is_stand_in: bool) -> Thing:
     thing = replace(thing, noun=obj.offbook.noun or noun) if noun else thing
-    return replace(thing, is_stand_in=True) if STAND_IN in obj else thing
+    return replace(thing, is_stand_in=is_stand_in)
 
 
 def dress(
@@ -91,10 +93,9 @@ def dress(
 def setting_messages(scene: Any, stories: Stories) -> list[Message]:
     """About stand-ins and recordings."""
     messages, nouns = [], Nouns(stories.script.kinds)
-    made = set(owned(scene, Kind.STAND_IN))
-    stand_ins = {squashed(obj.name) for obj in stories.objects if obj in made}
-    pairs = zip(stories.objects, stories.dressing.things, strict=True)
-    has_a_set = any(thing.sort == Sort.ROOM and obj not in made for obj, thing in pairs)
+    things = stories.dressing.things
+    stand_ins = {squashed(thing.name) for thing in things if thing.is_stand_in}
+    has_a_set = any(thing.sort == Sort.ROOM and not thing.is_stand_in for thing in things)
     for line, noun, name in stories.script.declarations:
         if squashed(name) not in stand_ins:
             continue

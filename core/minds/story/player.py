@@ -104,7 +104,7 @@ class Player:
         crew, situation, liaison = self.crew, self.crew.situation, self.crew.liaison
         rows, bodies = liaison.rows[move.actor], situation.bodies
         row, point = liaison.row(move.actor), move.point
-        order = Order(verb, int(liaison.target[move.target]), holds=move.holds)
+        order = Order(verb, int(liaison.target[move.target]), holds=move.holds, flies=move.flies)
         if verb == Verb.FACE and liaison.is_seated(row):
             self.moves[0] = replace(move, deed=Aside.LOOK)
             self._begin(self.moves[0])

@@ -1,33 +1,24 @@
-"""The verbs of the voice, the eyes and the hands, and waiting."""
+"""The verbs of the voice."""
 
-from dataclasses import replace
-
-from ...acting.orders import Verb
-from ...acting.referents import Phrase, Refusal
-from ...acting.referents.phrases import Qualifier, suggestion
 from ...acting.things import NOTHING
 from ...world.arrays import flat_distance
-from ...world.dressing import Sort
-from ...world.vocabulary import squashed
-from . import going
+from .gesturing import addressed
 from .moves import Aside
 from .plan import Plan
 from .syntax import Length
 
 CHAT, TURN_TO_TALK, A_WORD = 4.0, 2.0, 1.2  # seconds
 TALKING_DISTANCE = 2.5  # metres
-A_PAUSE = Length(1.0)
 USUAL_FPS = 24.0
-GREETINGS = {("goodbye",), ("hello",)}
 MOST_TURNS = 100
 
 
 def say(plan: Plan) -> None:
     clause = plan.clause
-    listeners = _addressed(plan, ["", "to", "at", "with"])
+    listeners = addressed(plan, ["", "to", "at", "with"])
     if clause.quote is not None:
         plan.add(Aside.SAY, *listeners[:1], words=clause.quote, listeners=tuple(listeners))
-    elif clause.verb == "talk" or clause.written.lower().startswith(("speak", "spoke")):
+    elif clause.verb == "talk" or clause.lemma == "speak":
         _chat(plan, listeners)
     elif listeners:
         lasts = clause.lasts or Length(A_WORD)
@@ -58,75 +49,3 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
 
 def _can_talk(plan: Plan, who: int) -> bool:
     return plan.is_cast(who) and not plan.world.things[who].fixed
-
-
-def look(plan: Plan) -> None:
-    clause = plan.clause
-    if not clause.parts and {"around", "round", "about"} & set(clause.particles):
-        plan.add(Aside.GLANCE, lasts=clause.lasts)
-        return
-    if clause.parts and clause.parts[0].relation == "around":
-        plan.add(Aside.GLANCE, lasts=clause.lasts)
-        return
-    if not clause.parts and {"out", "in", "inside"} & set(clause.particles):
-        plan.clause = replace(clause, parts=(Qualifier("at", Phrase("it", pronoun="it")),))
-    things = _addressed(plan, ["", "at", "to", "in", "into", "from", "through", "under"])
-    if not things:
-        raise plan.lacks(f"{clause.written} at Tom")
-    for thing in things:
-        if clause.verb == "read" and plan.is_portable(thing):
-            plan.fetch(thing)
-        plan.add(Aside.LOOK, thing, lasts=clause.lasts)
-
-
-def point(plan: Plan) -> None:
-    if not (things := _addressed(plan, ["", "at", "to"])):
-        raise plan.lacks("points at the door")
-    for thing in things:
-        plan.add(Aside.POINT, thing, lasts=plan.clause.lasts)
-
-
-def gesture(plan: Plan) -> None:
-    """A nod, a shake of the head, or a clip."""
-    clause, clips = plan.clause, plan.world.things[plan.actor].clips
-    name = clause.verb
-    if name == "play":
-        if not clause.parts:
-            raise plan.lacks("plays wave")
-        wanted = "".join(word for word in clause.parts[0].phrase.words if word != "clip")
-        name = next((clip for clip in clips if squashed(clip) == wanted), wanted)
-        plan.clause = replace(clause, parts=clause.parts[1:])
-    elif clause.parts and clause.parts[0].phrase.words in GREETINGS:
-        plan.clause = replace(clause, parts=clause.parts[1:])
-    deed = Aside.CLIP if name in clips else {"nod": Aside.NOD, "shake": Aside.SHAKE}.get(name)
-    if deed is None:
-        remedy = suggestion(name, clips, "Add one under Role > Clips.")
-        raise Refusal(f"{plan.who} has no clip called '{name}'. {remedy}")
-    towards = _addressed(plan, ["at", "to"])[:1]
-    for _ in range(clause.times):
-        plan.add(deed, *towards, words=name, lasts=clause.lasts)
-
-
-def wait(plan: Plan) -> None:
-    clause = plan.clause
-    if clause.parts and clause.parts[0].relation == "for":
-        raise Refusal(
-            f"'{clause.text}' does not say until when. Give it seconds, or write it as 'waits "
-            "until Tom is near Mia'. If it is spoken, put it in quotes."
-        )
-    if clause.parts:
-        plan.clause = replace(clause, verb="stand")
-        going.go(plan)
-    if clause.verb != "stop" or clause.lasts or not clause.parts:
-        plan.add(Verb.WAIT, lasts=clause.lasts or (None if clause.until else A_PAUSE))
-
-
-def _addressed(plan: Plan, relations: list[str]) -> list[int]:
-    if not plan.clause.parts:
-        return []
-    phrase = plan.phrase(plan.clause.parts, relations)
-    is_spoken = plan.verb == "say"
-    found = plan.resolver.resolve(phrase, plan.is_cast if is_spoken else None)
-    if is_spoken and plan.clause.quote is None and plan.world.sort[found[0]] < Sort.CHARACTER:
-        raise Refusal(f"'{phrase.whole_text}' is not a character. Put what is said in quotes.")
-    return [thing for thing in found if thing != plan.actor]
