@@ -23,6 +23,7 @@ from ..scene.read import Reading, read_scene
 from .changes import forget_scene, replaying
 from .crowds.records import baked_crowds, check_whole, clear_crowds, whole_take
 from .filming.clearing import clear_shots, edited_equipment
+from .playback import overridden
 from .scattering import remove_scattered, scattered_in
 from .store import store_messages, store_take, take_fingerprint
 from .stories import clear_stories, staged
@@ -120,7 +121,10 @@ def finish_take(
     performing = perform_take(reading.stage, take, router.surface.solids)
     performances = yield from share(performing, 0, PERFORMING_SHARE)
     writing = write_take(scene, reading, take, performances, cut_held_until)
-    return (yield from share(writing, PERFORMING_SHARE, 1))
+    messages = yield from share(writing, PERFORMING_SHARE, 1)
+    if faults := overridden(scene, reading, take):
+        store_messages(scene, [*messages, *faults])
+    return [*messages, *faults]
 
 
 def clear_objects(scene: Any, objects: list[Any], discard_edits: bool = False) -> None:

@@ -1,8 +1,9 @@
 """Reads a humanoid's joints as its baked clips move them, and keys a posture over those."""
 
 import math
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from ...core.world.work import Work
 from ..rigs.humanoid import map_humanoid
 from ..rigs.keying import rotation_rows
 from ..rigs.parts import bone_path, parts_of
-from ..rigs.record import record_of
+from ..rigs.record import our_tracks, record_of
 from ..scene.characters import Member
 from ..scene.geometry import as_array
 from ..scene.slips import view_layer_of
@@ -46,13 +47,16 @@ class Humanoid:
 
     @classmethod
     def of(cls, member: Member, steps: Ints) -> "Humanoid | None":
-        for part in parts_of(member.root):
-            if part.type == "ARMATURE" and record_of(part) and (bones := map_humanoid(part)):
+        for part in (part for part in parts_of(member.root) if part.type == "ARMATURE"):
+            if (record_of(part) or not member.is_simulated) and (bones := map_humanoid(part)):
                 ahead = in_bone_axes(
                     member, part, bones["Head"], direction_of(np.array(member.body.heading))
                 )
                 return cls(part, bones, steps, ahead * MOUTH_AHEAD * member.body.height)
         return None
+
+    def unwatched(self) -> "Humanoid":
+        return replace(self, world=[], basis=[])
 
     def look(self, depsgraph: Any) -> None:
         armature = self.armature.evaluated_get(depsgraph)
@@ -99,6 +103,20 @@ def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:
             for humanoid in due[step]:
                 humanoid.look(view_layer_of(scene).depsgraph)
             yield None
+
+
+@contextmanager
+def without_postures(humanoids: list[Humanoid]) -> Iterator[None]:
+    """Those whose bake is kept, as they played before their postures were laid over them."""
+    tracks = [track for each in humanoids for track in our_tracks(each.armature)]
+    postures = [track for track in tracks if track.name.endswith(LAYER) and not track.mute]
+    try:
+        for track in postures:
+            track.mute = True
+        yield
+    finally:
+        for track in postures:
+            track.mute = False
 
 
 def write_posture(

@@ -7,8 +7,10 @@ import numpy as np
 
 from ...core.perform.business import act_out, busy_steps
 from ...core.perform.handled import PropPath
+from ...core.perform.limbs import Joints
 from ...core.perform.rotations import FORWARD, LEFT, about, compose, rotate
 from ...core.world.arrays import UP, Floats, angle_of, shortest_turn, unit_and_length
+from ...core.world.parts import parts_in
 from ...core.world.take import Take
 from ...core.world.work import Work
 from .. import baked
@@ -17,7 +19,7 @@ from ..scene.read import Reading
 from .channels import channels_of
 from .gestures import write_gestures
 from .motion import write_motion
-from .postures import Humanoid, watch, write_posture
+from .postures import Humanoid, watch, without_postures, write_posture
 
 STEEPEST = np.radians(89.7)
 
@@ -27,17 +29,26 @@ def write_business(
 ) -> Work[list[Any]]:
     """Call once the characters' own motion is written. Returns the props that were moved."""
     write_gestures(reading, take, frames, undo)
+    members, takers = reading.members, {each.taker for each in take.handovers}
     humanoids = {
         row: humanoid
         for row, steps in busy_steps(take, reading.stage).items()
-        if (humanoid := Humanoid.of(reading.members[row], steps))
+        if members[row].is_simulated or row in takers
+        if (humanoid := Humanoid.of(members[row], steps))
     }
-    yield from watch(scene, list(humanoids.values()), frames)
-    joints = {
-        row: humanoid.joints(take.heading[:, row], reading.scale)
-        for row, humanoid in humanoids.items()
-    }
-    paths, postures = act_out(reading.stage, take, joints)
+    keyed = {row: each for row, each in humanoids.items() if not members[row].is_simulated}
+    kept = {row: each.unwatched() for row, each in keyed.items() if members[row].is_kept}
+    with without_postures(list(kept.values())):
+        yield from watch(scene, list(humanoids.values()), frames)
+    yield from watch(scene, list(kept.values()), frames)
+
+    def joints_of(watched: dict[int, Humanoid]) -> dict[int, Joints]:
+        return {k: each.joints(take.heading[:, k], reading.scale) for k, each in watched.items()}
+
+    palms = {row: joints.palms for row, joints in joints_of(keyed | kept).items()}
+    paths, postures = act_out(reading.stage, take, joints_of(humanoids), palms)
+    paths = _left_lying(reading, take) | paths
+    paths = {index: path for index, path in paths.items() if not reading.props[index].is_kept}
     for row, posture in postures.items():
         write_posture(humanoids[row], posture, frames, reading.scale, undo)
         yield None
@@ -47,11 +58,19 @@ def write_business(
         level = np.zeros(len(frames))
         channels = channels_of(prop, path.base, heading, level, take.clock, reading.scale, tilt)
         write_motion(prop.root, channels, undo)
-        takers = {each.taker for each in take.handovers if each.prop == index}
-        carriers = [take.identities[row] for row in takers if row is not None]
+        holders = {each.taker for each in take.handovers if each.prop == index}
+        carriers = [take.identities[row] for row in holders if row is not None]
         baked.motion_of(prop.root)[CARRIERS] = carriers
         yield None
     return [reading.props[index].root for index in paths]
+
+
+def _left_lying(reading: Reading, take: Take) -> dict[int, PropPath]:
+    """What kept characters once handled. Any that they now miss must not keep its old motion."""
+    parts = parts_in(reading.stage).values()
+    handled = {each.prop for part in parts for each in part.recorded.take.handovers}
+    targets, steps = reading.stage.targets, take.clock.steps
+    return {k: PropPath.at_rest(targets[k], steps) for k in sorted(handled & reading.props.keys())}
 
 
 def _angles(path: PropPath) -> tuple[Floats, Floats | None]:

@@ -43,7 +43,8 @@ def _comings_and_goings(reading: Reading, take: Take) -> Iterator[tuple[Any, Mas
         if member.is_simulated and take.present is not None and not take.present[:, row].all():
             yield member.root, take.present[:, row]
     for entity, step in take.destroyed:
-        if prop := reading.props.get(entity - len(reading.stage.casting)):
+        prop = reading.props.get(entity - len(reading.stage.casting))
+        if prop and not prop.is_kept:
             yield prop.root, np.arange(max(take.clock.steps, step + 1)) < max(step, 1)
 
 

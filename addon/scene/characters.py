@@ -1,19 +1,22 @@
 """Agents and heroes, as the Stage's characters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ...core.sim.performing import own_pace
+from ...core.sim.takes.parts import with_parts
 from ...core.world.arrays import Floats
-from ...core.world.messages import Level, Message
+from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.nouns import noun_of, plain
-from ...core.world.stage import Character, Goal, Text, Track
+from ...core.world.stage import Character, Goal, Locomotion, Stage, Text, Track
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..bake.performance import performance_edited
+from ..bake.store import stored_take
 from ..cast import KINDS
 from ..rigs import Figure, RigCache, hips_of
 from ..rigs.record import our_tracks
@@ -46,10 +49,18 @@ class Member:
     watched: Floats | None
     """For one that is not simulated: its rotation and the place of its feet, at each step."""
     by_hand: ByHand | None = None
+    is_kept: bool = False
+    """Whether it has baked motion that is locked or polished, which no bake may write over."""
 
     @property
     def is_simulated(self) -> bool:
+        """Whether a bake writes its motion."""
         return self.watched is None
+
+    @property
+    def has_a_mind(self) -> bool:
+        """One that is kept goes on playing its part, so that the others can play theirs."""
+        return self.is_simulated or self.is_kept
 
     def character(self, goals: tuple[Goal, ...], scale: float) -> Character:
         body, settings = self.body, self.holder.offbook
@@ -70,22 +81,26 @@ class Member:
             kind=KIND_NOUNS.get(self.holder.get("offbook_kind"), ""),
             locomotion=body.locomotion,
             length=body.length,
+            story=text_of(settings.story),
         )
-        if self.watched is None:
-            return replace(
+        if self.has_a_mind:
+            character = replace(
                 character,
                 by_hand=self.by_hand.ranges if self.by_hand else (),
                 air_speed=body.air_speed,
                 air_top_speed=body.air_top_speed,
                 table=text_of(settings.table),
-                story=text_of(settings.story),
                 program=text_of(settings.program),
                 program_settings=program_settings_of(settings, scale),
             )
+        if self.watched is None:
+            return character
         turns = np.unwrap([turn_of(Matrix(matrix.tolist())) for matrix in self.watched])
         track = Track(
             self.watched[:, :3, 3] * scale, body.heading + turns - turn_of(self.stance.matrix)
         )
+        if self.is_kept:
+            return replace(character, track=track)
         return replace(
             character, position=track.position[0], heading=track.heading[0], track=track, goals=()
         )
@@ -120,23 +135,38 @@ def read_members(
         pace = own_pace(seed, identities[holder])
         body = body_of(root, holder.offbook, stance.matrix, figure, triangles, scale, pace)
         is_hero = roles.role(root) == "HERO"
-        watched, by_hand = None, None
+        watched, by_hand, is_kept = None, None, False
         if is_hero or _is_left_alone(root, holder, parts, body, scale, messages):
-            by_hips = is_hero or baked.motion_of(root) is None
+            is_kept = baked.motion_of(root) is not None
             bulk = max(parts, key=lambda part: sum(len(p.local) for p in pieces.get(part, [])))
             watched = timeline.watch(
-                _feet_matrix(root, bulk, stance, body, triangles, scale, by_hips)
+                baked_feet(root, stance, body, scale)
+                if is_kept
+                else _keyed_feet(root, bulk, stance, body, triangles, scale)
             )
         else:
-            by_hand = read_by_hand(root, holder, stance, body, timeline.clock, scale)
-            messages += check_movable(roles, root, keys_are_meant=by_hand is not None)
+            check_movable(roles, root)
             messages += figure.messages if figure else ()
+        if watched is None or (is_kept and not is_hero):
+            by_hand = read_by_hand(root, holder, stance, body, timeline.clock, scale)
         moving_parent = watched is None and root.parent is not None and may_move(root.parent)
         spaces = timeline.watch(lambda root=root: parent_space(root), moving_parent)  # type: ignore[misc]
+        identity = identities[holder]
         members.append(
-            Member(root, holder, identities[holder], stance, body, figure, spaces, watched, by_hand)
+            Member(root, holder, identity, stance, body, figure, spaces, watched, by_hand, is_kept)
         )
     return members
+
+
+def with_kept_parts(stage: Stage, scene: Any, members: list[Member]) -> Stage:
+    """Those who are kept get what the last bake has them do. Call once the Stage is whole."""
+    if not (rows := {row for row, member in enumerate(members) if member.is_kept}):
+        return stage
+    try:
+        last = stored_take(scene)
+    except OffbookError:  # baking again is the remedy for a damaged take
+        last = None
+    return with_parts(stage, last, rows)
 
 
 def _is_left_alone(
@@ -167,17 +197,30 @@ def _is_left_alone(
     return True
 
 
-def _feet_matrix(
-    root: Any, bulk: Any, stance: Stance, body: Body, triangles: Floats, scale: float, by_hips: bool
-) -> Any:
-    """A function that gives the root's rotation, placed at the ground under the body."""
-    hips = hips_of(root) if by_hips else None
+def baked_feet(root: Any, stance: Stance, body: Body, scale: float) -> Callable[[], Any]:
+    """A function that gives the root's rotation, placed where a Take would have its feet."""
+    # A flier tilts about its middle, and a walker about its feet.
+    lift = Vector((0, 0, body.height / 2 / scale * (body.locomotion != Locomotion.WALK)))
+    pivot = stance.matrix.inverted_safe() @ (Vector((body.feet / scale).tolist()) + lift)
+
+    def on_the_ground() -> Any:
+        matrix = world_matrix(root).copy()
+        matrix.translation = matrix @ pivot - lift
+        return matrix
+
+    return on_the_ground
+
+
+def _keyed_feet(
+    root: Any, bulk: Any, stance: Stance, body: Body, triangles: Floats, scale: float
+) -> Callable[[], Any]:
+    """The same for one that is animated by hand: at the ground under its body."""
+    hips = hips_of(root)
     if hips is None:
         feet = stance.matrix.inverted_safe() @ Matrix.Translation((body.feet / scale).tolist())
         # The keys may be on the largest part, under a root that stays where it is.
-        anchor = bulk if by_hips else root
-        to_root = world_matrix(anchor).inverted_safe() @ world_matrix(root)
-        return lambda: world_matrix(anchor) @ to_root @ Matrix.Translation(feet.translation)
+        to_root = world_matrix(bulk).inverted_safe() @ world_matrix(root)
+        return lambda: world_matrix(bulk) @ to_root @ Matrix.Translation(feet.translation)
     armature, bone = hips[0], hips[0].pose.bones[hips[1]]
     lowest = triangles[:, :, 2].min() if len(triangles) else body.feet[2]
     leg = (armature.matrix_world @ bone.head).z - lowest / scale

@@ -4,14 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.messages import OffbookError
 from .. import actions, baked
 from ..rigs import check_editable
 from .roles import Roles, ancestors
-
-MOVING_CONSTRAINTS = {"COPY_LOCATION", "COPY_TRANSFORMS", "FOLLOW_PATH", "CLAMP_TO", "CHILD_OF"}
-TURNING_CONSTRAINTS = {"COPY_ROTATION", "TRACK_TO", "DAMPED_TRACK", "LOCKED_TRACK"}
-SWAY = 0.35  # radians of its own turning that still read as facing the way it goes
 
 
 def own_curves(root: Any) -> list[Any]:
@@ -36,8 +32,8 @@ def keyed_range(root: Any, path: str, indices: tuple[int, ...]) -> float:
     return max((float(np.ptp(each)) for each in values if each), default=0.0)
 
 
-def check_movable(roles: Roles, root: Any, keys_are_meant: bool) -> list[Message]:
-    """Refuse what cannot be written to, and warn of what would not play as it was baked."""
+def check_movable(roles: Roles, root: Any) -> None:
+    """Refuse what cannot be written to."""
     check_editable(root)
     name = root.name
     for parent in ancestors(root):
@@ -56,39 +52,6 @@ def check_movable(roles: Roles, root: Any, keys_are_meant: bool) -> list[Message
             "needs. Parent it to an empty, and make the empty the agent.",
             name,
         )
-    return [Message(Level.WARNING, text, name) for text in _interference(root, keys_are_meant)]
-
-
-def _interference(root: Any, keys_are_meant: bool) -> list[str]:
-    name, animation = root.name, root.animation_data
-    texts = [
-        f'The constraint "{constraint.name}" overrides how {name} moves. Switch it off.'
-        for constraint in root.constraints
-        if constraint.type in MOVING_CONSTRAINTS | TURNING_CONSTRAINTS
-        and constraint.enabled
-        and constraint.influence
-    ]
-    if is_moved_by_physics(root):
-        texts.append(
-            f"{name} is a rigid body, which ignores keys. Tick Animated in its Physics tab."
-        )
-    turns = (
-        keyed_range(root, "rotation_euler", (2,)),
-        2 * keyed_range(root, "rotation_quaternion", (3,)),
-    )
-    if max(turns) > SWAY and not keys_are_meant:
-        texts.append(
-            f"{name} has rotation keys of its own, which turn it off its way. Delete them."
-        )
-    # A rig's tracks are set aside for its clips. A plain object's stay as they are.
-    if animation and root.type != "ARMATURE":
-        if any(track.is_solo for track in animation.nla_tracks):
-            texts.append(f"{name} has a soloed NLA track, which hides its bake. Turn the star off.")
-        elif not animation.use_nla and own_curves(root):
-            texts.append(
-                f"{name}'s NLA is switched off, which hides its bake. Tick it in the NLA editor."
-            )
-    return texts
 
 
 def is_moved_by_physics(obj: Any) -> bool:

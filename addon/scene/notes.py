@@ -33,7 +33,7 @@ def with_notes(
             stand_ins.add(places.get(settings.stand_in))
         try:
             if settings.enabled:
-                notes.append(_note(stage, settings, places, scale))
+                notes.append(_note(stage, settings, places, members, scale))
         except Unusable as problem:
             subject = settings.object.name if settings.object else ""
             messages.append(
@@ -46,12 +46,15 @@ def with_notes(
     return replace(stage, characters=characters, notes=tuple(notes)), tuple(messages)
 
 
-def _note(stage: Stage, settings: Any, places: dict[Any, int], scale: float) -> Note:
+def _note(
+    stage: Stage, settings: Any, places: dict[Any, int], members: list[Member], scale: float
+) -> Note:
     place = places.get(settings.object)
     if place is None:
         raise Unusable("its character is no longer in the scene. Remove the note.")
-    note = Note(NoteKind[settings.kind], _row(stage, place, settings.member))
     is_member = place >= len(stage.characters)
+    has_a_part = not is_member and members[place].is_kept and not _stands_in(settings)
+    note = Note(NoteKind[settings.kind], _row(stage, place, settings.member, has_a_part))
     if note.kind == NoteKind.DELAY:
         return replace(note, seconds=settings.frames / stage.clock.fps)
     if note.kind == NoteKind.SHIFT:
@@ -77,10 +80,16 @@ def _note(stage: Stage, settings: Any, places: dict[Any, int], scale: float) -> 
     return note
 
 
-def _row(stage: Stage, place: int, member: int) -> int:
+def _stands_in(settings: Any) -> bool:
+    notes = settings.id_data.offbook.notes
+    return any(each.kind in STANDS_IN and each.stand_in == settings.object for each in notes)
+
+
+def _row(stage: Stage, place: int, member: int, has_a_part: bool) -> int:
+    """One with a part keeps the notes that it was baked with, which only its part can tell."""
     character, rows = stage.directed[place], np.flatnonzero(stage.casting == place)
     crowd = stage.crowds[place - len(stage.characters)] if place >= len(stage.characters) else None
-    if character.track or (crowd and crowd.kept):
+    if (character.track and not has_a_part) or (crowd and crowd.kept):
         raise Unusable(f"{character.name} is locked or keyed by hand, so it stays as it is.")
     if crowd and member > len(rows):
         raise Unusable(f'"{character.name}" now has no member {member}. Raise its Count again.')

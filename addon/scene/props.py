@@ -1,10 +1,12 @@
 """Props: the things that characters can pick up."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from ...core.world.arrays import transform, underside
+from ...core.world.messages import Level, Message
 from ...core.world.stage import Shape, Target
 from .. import baked
 from .bodies import Body
@@ -19,27 +21,27 @@ CARRIERS = "offbook_carriers"
 
 
 def is_kept(obj: Any, members: list[Member]) -> bool:
-    """Whether a prop's baked motion must outlast a bake, as that of one who carries it does."""
+    """Whether a prop's baked motion must outlast a bake that has given it none."""
     action = baked.motion_of(obj)
     if action is None:
         return False
-    settled = {m.identity for m in members if not m.is_simulated and baked.motion_of(m.root)}
-    carried_by_settled = not settled.isdisjoint(action.get(CARRIERS, ()))
-    return carried_by_settled or obj.offbook.lock_motion or baked.is_edited(obj)
+    kept = {member.identity for member in members if member.is_kept}
+    return not kept.isdisjoint(action.get(CARRIERS, ())) or _is_polished(obj)
 
 
-def why_immovable(roles: Roles, obj: Any, members: list[Member]) -> str | None:
+def edited_props(props: Iterable[Member]) -> list[Message]:
+    names = [prop.root.name for prop in props if prop.is_kept and baked.is_edited(prop.root)]
+    text = '"{}" was edited by hand, so its keys were kept. Clear it to let Offbook move it again.'
+    return [Message(Level.WARNING, text.format(name), name) for name in names]
+
+
+def why_immovable(roles: Roles, obj: Any) -> str | None:
     """What stops an object from being picked up, with the remedy."""
     name = f'"{obj.name}"'
     if obj in roles.root_of:
         return f"{name} is a character, or part of one. Clear its parent, or pick another Target."
     if obj.library is not None:
         return f"{name} is linked from another file. Choose Object > Library Override > Make."
-    if is_kept(obj, members):
-        return (
-            f"the baked motion of {name} is kept, because it or a character who carries it is "
-            "locked or was edited by hand. Unlock or Clear that."
-        )
     for each in (obj, *ancestors(obj)):
         if each != obj and each in roles.picked_up:
             return f'{name} is a child of the prop "{each.name}". Clear its parent.'
@@ -66,7 +68,11 @@ def read_prop(
     target = Target(obj.name, shape, base, triangles, is_prop=True)
     body = Body(base, 0.0, target.radius, target.height)
     spaces = np.broadcast_to(np.array(parent_space(obj)), (steps, 4, 4))
-    return target, Member(obj, obj, 0, stance, body, None, spaces, None)
+    return target, Member(obj, obj, 0, stance, body, None, spaces, None, is_kept=_is_polished(obj))
+
+
+def _is_polished(obj: Any) -> bool:
+    return baked.motion_of(obj) is not None and (obj.offbook.lock_motion or baked.is_edited(obj))
 
 
 def _moves_by_itself(obj: Any) -> bool:

@@ -1,6 +1,6 @@
 """Acts out a Take's business: the props' paths, and the poses that go with them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -62,14 +62,18 @@ def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
 
 
 def act_out(
-    stage: Stage, take: Take, humanoids: dict[int, Joints]
+    stage: Stage, take: Take, humanoids: dict[int, Joints], keyed_palms: dict[int, Floats]
 ) -> tuple[dict[int, PropPath], dict[int, Posture]]:
-    """Paths by target, and postures by row. The joints are as the clips move them."""
+    """Paths by target, and postures by row. The joints are as the clips move them.
+
+    Those whose palms are keyed already, by hand or by a bake that is kept, get no posture.
+    """
     bends, carriers = {}, {}
     for row, joints in humanoids.items():
         onto_seats = shift_onto_seats(stage, take, row, joints)
         bends[row] = _stoops(stage, take, row, joints, onto_seats)
-        carriers[row] = _with_hands(take, row, joints, onto_seats)
+        carrier = _with_hands(take, row, joints, onto_seats)
+        carriers[row] = replace(carrier, palms=keyed_palms.get(row))
     takers = {each.taker for each in take.handovers if each.taker is not None}
     carriers |= {row: _without_hands(stage, take, row) for row in takers - carriers.keys()}
     paths = {}
@@ -84,6 +88,8 @@ def act_out(
             grasps[row].append(grasp)
     postures = {}
     for row, joints in humanoids.items():
+        if row in keyed_palms:
+            continue
         own = [use for use in take.uses if use.character == row]
         reaches = _reaches(joints, bends[row], grasps[row], own)
         postures[row] = _posture(joints, bends[row], [*grasps[row], *reaches])

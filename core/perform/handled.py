@@ -25,6 +25,8 @@ class Carrier:
     mouth: Floats
     hand_aside: float = 0.0
     """How far to the right of the front a hand holds a small thing. Zero with no hands."""
+    palms: Floats | None = None
+    """By step and side, of one whose arms are keyed already and cannot follow the prop."""
 
     @property
     def axes(self) -> Floats:

@@ -46,6 +46,12 @@ class Joints:
         upper, lower = length(np.diff(self.arms[0, 0], axis=0))
         return float(upper + lower * (1 + PALM_BEYOND_WRIST))
 
+    @property
+    def palms(self) -> Floats:
+        """By step and side."""
+        _, elbow, wrist = np.moveaxis(self.arms, 2, 0)
+        return wrist + PALM_BEYOND_WRIST * (wrist - elbow)
+
     def at(self, steps: list[int]) -> "Joints":
         return Joints(*(array[steps] for array in vars(self).values()))
 

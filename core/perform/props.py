@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..world.arrays import UP, Floats, shortest_turn, smoothstep
+from ..world.arrays import TINY, UP, Floats, length, shortest_turn, smoothstep
 from ..world.business import Handover, Manner, Use
 from ..world.stage import Target
 from .handled import Carrier, PropPath, handle, let_be
@@ -22,6 +22,7 @@ PALM = 0.015  # metres from the hand's bone to its skin
 SHARED, YIELDS = 0.99, 0.005
 """Of two claims on the left hand, the heavier wins. These put a pile before a second hand."""
 LETTING_GO = 10  # steps
+ON_THE_PROP, HANGING = 0.02, 0.15  # metres from a keyed palm to where it should be
 SIDES = np.array([1.0, -1.0])
 
 
@@ -106,8 +107,28 @@ def carry(
     for taken, given, grip, stowed, own in spells:
         assert taken.taker is not None
         grasp = _grasp(path, carriers[taken.taker], taken, given, grip)
-        grasps.append((taken.taker, _with_uses(grasp, stowed, own)))
+        grasp = _with_uses(grasp, stowed, own)
+        grasps.append((taken.taker, grasp))
+        if (palms := carriers[taken.taker].palms) is not None:
+            _follow_hands(path, grasp, palms, taken, given)
     return path, grasps
+
+
+def _follow_hands(
+    path: PropPath, grasp: Grasp, palms: Floats, taken: Handover, given: Handover | None
+) -> None:
+    """Where keyed hands are not on a prop that they hold, the prop goes to them."""
+    steps, spell = len(palms), slice(taken.step, given.step if given else None)
+    weights = grasp.weights[..., None]
+    gap = ((palms - grasp.palms) * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), TINY)
+    share = smoothstep((length(gap) - ON_THE_PROP) / ON_THE_PROP)
+    # Between two hands that hang, a crate would be inside the body.
+    is_two_handed = grasp.weights.min(axis=1)
+    share *= 1 - is_two_handed * smoothstep((length(gap) - HANGING) / HANGING)
+    in_hand = path.base + gap
+    for handover in filter(None, (taken, given)):
+        in_hand += (np.array(handover.base) - in_hand) * nearness(handover, steps)[:, None]
+    path.base[spell] += ((in_hand - path.base) * share[:, None])[spell]
 
 
 def _with_uses(grasp: Grasp, stowed: Floats, uses: list[Use]) -> Grasp:

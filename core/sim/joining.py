@@ -36,9 +36,9 @@ class Opening:
             return
         astray = length(bodies.position - take.position[now]) > ASTRAY
         astray |= np.abs(bodies.heading - take.heading[now]) > ASTRAY
-        astray[list(situation.stage.tracks)] = False
+        astray &= ~state.business.followed
         self._forced |= astray & self._known
-        rows = np.flatnonzero(self._forced)
+        rows = np.flatnonzero(self._forced & ~state.business.followed)
         before = max(now - 1, 0)
         move = (take.position[now, rows] - take.position[before, rows]) / STEP
         bodies.position[rows], bodies.heading[rows] = (

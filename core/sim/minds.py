@@ -7,6 +7,7 @@ from ..minds.behavior import BehaviorTables
 from ..minds.cml.mind import Programs
 from ..minds.goals import GoalLists
 from ..minds.story import Stories
+from ..world.arrays import Mask
 from .hand_offs import HandOffs
 from .modules import Modules
 
@@ -16,13 +17,13 @@ class Mind(Protocol):
         """Write on its own slate what it wants for this step."""
 
 
-def minds_for(situation: Situation) -> list[Mind]:
+def minds_for(situation: Situation, followed: Mask) -> list[Mind]:
     """Those that the Stage has a use for."""
     return [
         GoalLists(situation),
         BehaviorTables(situation),
         Programs(),
-        Stories(),
+        Stories(followed),
         HandOffs(situation),
         Modules(situation),
     ]

@@ -10,6 +10,7 @@ from ..perform.strokes import add_strokes
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw
 from ..world.clips import NO_CLIP, Repertoire
+from ..world.parts import track_of
 from ..world.stage import STEP, Stage
 from ..world.take import Take
 from ..world.work import Work
@@ -32,7 +33,7 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     repertoires = {
         row: character.repertoire
         for row, character in enumerate(stage.characters)
-        if character.repertoire and character.track is None
+        if character.repertoire and track_of(character) is None
     }
     if not repertoires:
         return {}

@@ -73,6 +73,7 @@ class Recorder:
             clock = replace(clock, last_frame=int(clock.frame(situation.now)))
             kept = slice(clock.steps)
         perch(stage, self.position[kept], business.sittings)
+        state.following.restore_tracks(situation, self.position[kept])
         gone = np.flatnonzero(np.isfinite(situation.things.destroyed_at))
         gone_at = np.rint(situation.things.destroyed_at[gone] / STEP).astype(int)
         return Take(

@@ -25,6 +25,7 @@ from ..steering.traffic import Traffic
 from ..world.arrays import resample
 from ..world.stage import Stage
 from ..world.work import Progress, Work
+from .following import Following
 from .minds import Mind, minds_for
 from .populating import populate
 
@@ -39,6 +40,7 @@ class State:
     """By mover and the step at which it came to rest."""
     walkers: Walkers
     business: Business
+    following: Following
     styling: Styling
     air: Air | None
     """If anybody can fly or swim."""
@@ -74,8 +76,9 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     situation.things.sense(bodies, 0, situation.displaced)
     traffic = Traffic.of(stage.scenery.movers)
     business, styling = Business(len(bodies)), Styling(situation)
-    walkers = Walkers(situation, traffic)
-    return State(situation, minds_for(situation), resting, walkers, business, styling, air)
+    walkers, minds = Walkers(situation, traffic), minds_for(situation, business.followed)
+    following = Following(situation, business)
+    return State(situation, minds, resting, walkers, business, following, styling, air)
 
 
 def movers_at_rest(

@@ -6,14 +6,12 @@ from ..acting.air import choose_ways, direct_fliers, move_fliers, take_off
 from ..acting.business import do_business, pause_for_gifts
 from ..acting.journeys import Mode
 from ..acting.travel import take_up_fresh_orders
-from ..world.stage import STEP, Stage
+from ..world.stage import Stage
 from ..world.work import Work
 from .hand_offs import HandOffs
 from .modules import Modules
 from .populating import replay_locked
 from .state import State, movers_at_rest
-
-STANDING_STILL = 0.02  # metres a second, below which a track's sway is not travel
 
 
 def step(stage: Stage, state: State) -> Work[None]:
@@ -21,17 +19,19 @@ def step(stage: Stage, state: State) -> Work[None]:
     situation = state.situation
     bodies = situation.bodies
     _sense_movers(stage, state)
-    _sense_tracks(stage, state)
+    state.following.sense(situation)
     situation.things.sense(bodies, situation.step, situation.displaced)
 
     _decide(state)
     if state.air:
         choose_ways(situation, state.air)
     yield from do_business(situation, state.business)
+    yield from state.following.act(situation)
     take_up_fresh_orders(situation)
 
     wishes = yield from state.walkers.wish(situation)
     pause_for_gifts(situation, state.business, wishes)
+    state.following.steer(situation, wishes)
     yield from state.styling.steer(situation, wishes)
     state.mind(Modules).steer(situation, wishes)
     if state.air:
@@ -53,6 +53,7 @@ def _decide(state: State) -> None:
     slates.report(orders)
     for mind in state.minds:
         mind.decide(situation)
+    state.following.drop_orders(situation)
     busy = np.isfinite(state.business.busy_until)
     slates.settle(orders, situation.bodies.position, situation.errands.home, busy)
 
@@ -75,18 +76,8 @@ def _sense_movers(stage: Stage, state: State) -> None:
     state.resting = resting
 
 
-def _sense_tracks(stage: Stage, state: State) -> None:
-    bodies, now = state.situation.bodies, state.situation.step
-    for row, track in stage.tracks.items():
-        # Over a few steps, so that the sway of hand-keyed hips does not read as a swerve.
-        soon = track.position[now : now + 6, :2]
-        velocity = (soon[-1] - soon[0]) / (max(len(soon) - 1, 1) * STEP)
-        bodies.velocity[row] = velocity * (np.linalg.norm(velocity) > STANDING_STILL)
-
-
 def _follow_tracks(stage: Stage, state: State) -> None:
-    bodies, now = state.situation.bodies, state.situation.step
-    for row, track in stage.tracks.items():
-        bodies.position[row], bodies.heading[row] = track.position[now], track.heading[now]
-    replay_locked(stage, bodies, now)
-    state.mind(HandOffs).follow(state.situation)
+    situation = state.situation
+    replay_locked(stage, situation.bodies, situation.step)
+    state.mind(HandOffs).follow(situation)
+    state.following.move(situation)

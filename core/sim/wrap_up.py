@@ -9,6 +9,7 @@ from ..acting.situation import Situation
 from ..minds.goals import YIELDING, GoalLists
 from ..world.arrays import distances_along, length
 from ..world.messages import Fix, Level, Message, Remedy
+from ..world.parts import track_of
 from ..world.stage import STEP, Goal, GoalKind
 from .state import State
 
@@ -24,7 +25,7 @@ BUSINESS_TIME = 3.5  # seconds to turn and reach, or to sit down and stand up
 def wrap_up(state: State) -> list[Message]:
     situation = state.situation
     overruns = {}
-    for row in sorted(set(range(len(situation.stage.characters))) - situation.stage.tracks.keys()):
+    for row in (k for k, each in enumerate(situation.stage.characters) if not track_of(each)):
         if situation.bodies.stalled[row] > STUCK:
             situation.say("stuck", Level.WARNING, row, _why_stuck(situation, row))
         elif (finish := _finishing_time(state, row)) > situation.now:

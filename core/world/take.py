@@ -15,7 +15,7 @@ from .arrays import Floats, Ints, Mask
 from .business import Handover, Sitting, Use
 from .messages import Fix, Level, Message, OffbookError, Remedy
 from .spans import Span
-from .stage import Clock
+from .stage import Clock, Track
 
 FORMAT = 1
 EVERYONE = -1
@@ -102,6 +102,15 @@ class Destruction(NamedTuple):
     step: int
 
 
+class Recorded(NamedTuple):
+    """One character's share of the bake that wrote its keys."""
+
+    take: "Take"
+    """As simulated. Its `identities` and columns are the character's, and then its partners'."""
+    written: Track
+    """As its notes left it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Take:
     """Its rows are the single characters and then the crowds' members."""
@@ -146,6 +155,8 @@ class Take:
     styles: tuple[str, ...] = ()
     unnoted: "Take | None" = None
     """What notes have altered, as it was. Its `identities` are the rows that it holds."""
+    parts: tuple[Recorded, ...] = ()
+    """Of those who are locked or polished, handed on from bake to bake."""
 
     def to_bytes(self, with_crowds: bool = False) -> bytes:
         """Arrays and JSON in NumPy's zip format. A baked crowd's rows are left to its points."""
@@ -153,6 +164,7 @@ class Take:
             "format": FORMAT,
             "clock": vars(self.clock),
             "seed": self.seed,
+            "parts": len(self.parts),
             "messages": [_message_to_json(message) for message in self.messages],
             **{name: getattr(self, name) for name in (*_LISTS, *RECORDS, "crowds")},
         }
@@ -165,6 +177,10 @@ class Take:
         arrays |= {"model": self.model[rows], "orders": self.orders}
         if self.unnoted:
             arrays["unnoted"] = np.frombuffer(self.unnoted.to_bytes(True), dtype=np.uint8)
+        for number, (take, written) in enumerate(self.parts):
+            arrays[f"part {number}"] = np.frombuffer(take.to_bytes(), dtype=np.uint8)
+            poses = np.column_stack([written.position, written.heading])
+            arrays[f"written {number}"] = poses.astype(np.float32)
         file = io.BytesIO()
         encoded = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
         np.savez_compressed(file, header=encoded, **arrays)
@@ -198,6 +214,10 @@ class Take:
             stored: dict[str, Any] = {name: arrays[name] for name in arrays if name != "header"}
         if "unnoted" in stored:
             stored["unnoted"] = cls.from_bytes(stored["unnoted"].tobytes())
+        parts = []
+        for number in range(header.get("parts", 0)):
+            take, poses = stored.pop(f"part {number}"), stored.pop(f"written {number}")
+            parts.append(Recorded(cls.from_bytes(take.tobytes()), Track(poses[:, :3], poses[:, 3])))
         for name, record in RECORDS.items():
             stored[name] = tuple(record(*each) for each in header.get(name, ()))
         stored |= {name: tuple(header.get(name, ())) for name in _LISTS}
@@ -206,6 +226,7 @@ class Take:
             messages=tuple(_message_from_json(*message) for message in header["messages"]),
             crowds=tuple(map(tuple, header.get("crowds", ()))),
             seed=header.get("seed", 0),
+            parts=tuple(parts),
             **stored,
         )
 

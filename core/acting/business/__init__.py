@@ -1,7 +1,18 @@
 """Orders that use things: pick up, put down, give, sit, eat, drink, pour, pin up and open."""
 
 from .attending import do_business, pause_for_gifts
+from .keyed import KeyedOrders
 from .ledger import Ledger
+from .meetings import Meetings
+from .replay import Replay
 from .state import Business
 
-__all__ = ["Business", "Ledger", "do_business", "pause_for_gifts"]
+__all__ = [
+    "Business",
+    "KeyedOrders",
+    "Ledger",
+    "Meetings",
+    "Replay",
+    "do_business",
+    "pause_for_gifts",
+]

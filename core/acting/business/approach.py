@@ -95,6 +95,11 @@ def crowding(situation: Situation, row: int, points: Floats) -> Floats:
 
 def go_or_fail(situation: Situation, row: int, spots: Spots, complaint: str) -> Work[bool]:
     """Whether it has set off. If not, its order fails: with the complaint, or a better reason."""
+    if situation.bodies.given[row]:  # its own keys take it there, or not
+        if len(spots.points):
+            gaps = flat_distance(spots.points, situation.bodies.position[row])
+            situation.errands.mark[row] = spots.points[gaps.argmin()]
+        return True
     going = (yield from _set_off(situation, row, spots)) if len(spots.points) else None
     if not going:
         fail(situation, row, complaint if going is None else "")

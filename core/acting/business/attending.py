@@ -12,6 +12,7 @@ from ..orders import Status, Verb
 from ..situation import Situation
 from ..things import NOTHING
 from . import doors, handling, seating, using
+from .meetings import gives_to_followed
 from .seated import do_seated
 from .state import Business
 
@@ -56,10 +57,11 @@ def do_business(situation: Situation, business: Business) -> Work[None]:
         business.doors = doors.doors_of(situation.stage)
     if _has_none(situation, business):
         return
-    business.approaching &= ~orders.fresh & _has_business(situation)
+    has_business = _has_business(situation) & ~gives_to_followed(situation, business)
+    business.approaching &= ~orders.fresh & has_business
     business.done_at[orders.fresh] = np.inf
     _finish_what_is_due(situation, business)
-    engaged = _has_business(situation) & ~orders.fresh & ~situation.bodies.given
+    engaged = has_business & orders.is_running & ~orders.fresh & ~situation.bodies.given
     if not engaged.any():
         return
     engaged &= situation.errands.yields_to == NOBODY
@@ -98,14 +100,15 @@ def pause_for_gifts(situation: Situation, business: Business, wishes: Wishes) ->
 
 def _has_none(situation: Situation, business: Business) -> bool:
     """Most crowds handle nothing, and should not pay for it at every step."""
-    return not business.doors and GOING.keys().isdisjoint(situation.orders.book["verb"].tolist())
+    is_begun = business.doors or business.handovers or business.sittings
+    return not is_begun and GOING.keys().isdisjoint(situation.orders.book["verb"].tolist())
 
 
 def _finish_what_is_due(situation: Situation, business: Business) -> None:
     orders, now = situation.orders, situation.step
     released = business.busy_until <= now
     business.busy_until[released] = np.inf
-    situation.bodies.given[released & ~business.seated] = False
+    situation.bodies.given[released & ~business.seated & ~business.followed] = False
     done = np.flatnonzero(business.done_at <= now)
     business.done_at[done] = np.inf
     situation.end_orders(done, Status.DONE)

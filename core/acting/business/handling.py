@@ -125,18 +125,8 @@ def go_to_give(situation: Situation, business: Business, row: int) -> Work[None]
     if other < 0:
         fail(situation, row, f"{cannot}, which is not a character. Use Put Down instead.")
         return
-    if other in situation.stage.tracks:
-        fail(situation, row, f"{cannot}, whose motion is locked or keyed by hand. Pick an agent.")
-        return
     business.aim[row] = there = business.whereabouts(situation)[other]
-    pair = [row, other]
-    best = max(
-        MEETING_DISTANCE * bodies.height[pair].sum(),
-        ELBOW_ROOM * sum(length_ahead(situation, each) for each in pair) + 2 * prop.radius,
-    )
-    above = HAND_HEIGHT * min(bodies.height[row], bodies.height[other])
-    furthest = best + LEAST_LEEWAY * bodies.height[row]
-    spots = spots_round(situation, row, there + np.array([0, 0, above]), best, furthest)
+    spots = spots_to_meet(situation, row, other, there, prop)
     if business.seated[other]:
         offsets = (spots.points - there)[:, :2]
         before = dot(offsets, direction_of(bodies.heading[other])) > FACING_A_SEAT * length(offsets)
@@ -145,22 +135,46 @@ def go_to_give(situation: Situation, business: Business, row: int) -> Work[None]
     yield from go_or_fail(situation, row, spots, complaint)
 
 
+def meeting_distance(situation: Situation, pair: list[int], prop: Target) -> float:
+    return float(
+        max(
+            MEETING_DISTANCE * situation.bodies.height[pair].sum(),
+            ELBOW_ROOM * sum(length_ahead(situation, each) for each in pair) + 2 * prop.radius,
+        )
+    )
+
+
+def spots_to_meet(situation: Situation, row: int, other: int, there: Floats, prop: Target) -> Spots:
+    """Where a row can stand to pass a prop to or from another, who is at a point."""
+    heights, best = situation.bodies.height, meeting_distance(situation, [row, other], prop)
+    above = HAND_HEIGHT * min(heights[row], heights[other])
+    furthest = best + LEAST_LEEWAY * heights[row]
+    return spots_round(situation, row, there + np.array([0, 0, above]), best, furthest)
+
+
 def give(situation: Situation, business: Business, row: int) -> None:
     targets, index = situation.stage.targets, prop_to_use(situation, business, row)
     other = targets[target_of(situation, row)].character
-    if business.holds[other] != NOTHING and named_prop(situation, row) == NOTHING:
+    if not has_full_hands(situation, business, row, other):
+        base = meeting_point(situation, business, [row, other], targets[index])
+        hand_over(situation, business, index, row, other, base)
+
+
+def has_full_hands(situation: Situation, business: Business, row: int, other: int) -> bool:
+    """Whether the other cannot take what a row is told to give. If so, the order fails."""
+    targets, index = situation.stage.targets, prop_to_use(situation, business, row)
+    is_full = bool(business.holds[other] != NOTHING and named_prop(situation, row) == NOTHING)
+    if is_full:
         name = situation.name(other)
         reason = (
             f'cannot give "{targets[index].name}" to {name}, whose hands are full with '
             f'"{targets[business.holds[other]].name}". Have {name} put that down first.'
         )
         fail(situation, row, reason)
-        return
-    base = _meeting_point(situation, business, [row, other], targets[index])
-    hand_over(situation, business, index, row, other, base)
+    return is_full
 
 
-def _meeting_point(
+def meeting_point(
     situation: Situation, business: Business, pair: list[int], prop: Target
 ) -> Floats:
     """In the gap between two, and nearer the shorter, whose arms are shorter too."""

@@ -49,6 +49,8 @@ def do_seated(situation: Situation, business: Business, row: int) -> bool:
 
 def _give(situation: Situation, business: Business, row: int) -> bool:
     bodies, other = situation.bodies, situation.stage.targets[target_of(situation, row)].character
+    if business.followed[row] or (other >= 0 and business.followed[other]):
+        return True  # it waits for the meeting
     there = business.whereabouts(situation)[other] + np.array([0, 0, bodies.height[other] / 2])
     if other < 0 or not _in_reach(situation, business, row, there, HANDS_MEET).all():
         return False

@@ -41,6 +41,8 @@ class Business:
         """When it will have finished reaching, sitting down or standing up."""
         self.rises_at = np.full(count, np.inf)
         self.done_at = np.full(count, np.inf)
+        self.followed = np.zeros(count, dtype=bool)
+        """Who is where its own keys put it: a hero, or one that is locked or polished."""
         self.handovers: list[Handover] = []
         self.sittings: list[Sitting] = []
 

@@ -9,16 +9,18 @@ from ...acting.orders import HOME, Order, OwnOrders, Verb
 from ...acting.percepts import Moment, evaluate
 from ...acting.situation import Situation
 from ...acting.slates import Rank, Slate
-from ...world.arrays import Floats, Ints
+from ...world.arrays import Floats, Ints, Mask
 from ...world.messages import Level, Message
+from ...world.spans import Span
+from ...world.take import Speech, Take
 from .conditions import Awaited
 from .liaison import Liaison
 from .syntax import Line
 
 
 class Crew:
-    def __init__(self, situation: Situation, liaison: Liaison) -> None:
-        self.situation, self.liaison = situation, liaison
+    def __init__(self, situation: Situation, liaison: Liaison, followed: Mask) -> None:
+        self.situation, self.liaison, self._followed = situation, liaison, followed
         self.ordered: dict[int, object] = {}
         """By actor: the player whose order it is carrying out, unless that is only to wait."""
         self._held: dict[int, Order] = {}
@@ -28,6 +30,37 @@ class Crew:
     @cached_property
     def slate(self) -> Slate:
         return self.situation.slates[Rank.STORY]
+
+    def is_followed(self, actor: int) -> bool:
+        """Whether it goes where its own keys take it, whatever it is told."""
+        row = self.liaison.row(actor)
+        return row >= 0 and bool(self._followed[row])
+
+    def recorded_span(self, actor: int, words: str) -> Span | None:
+        """When a locked or polished actor played the clause that it is about to."""
+        row = self.liaison.row(actor)
+        if (take := self._record_of(row)) is None:
+            return None
+        played = sum((each.character, each.words) == (row, words) for each in self.situation.spans)
+        return next(iter([each for each in take.spans if each.words == words][played:]), None)
+
+    def recorded_speech(self, speech: Speech) -> Speech | None:
+        """The same for the latest speech."""
+        if (take := self._record_of(speech.speaker)) is None:
+            return None
+        said, recorded = (
+            [
+                each
+                for each in speeches
+                if (each.speaker, each.words) == (speech.speaker, speech.words)
+            ]
+            for speeches in (self.situation.speeches, take.speeches)
+        )
+        return next(iter(recorded[len(said) - 1 :]), None)
+
+    def _record_of(self, row: int) -> Take | None:
+        part = self.situation.stage.character_at(row).part if row >= 0 else None
+        return part.recorded.take if part else None
 
     def give(
         self, rows: Ints, order: Order, focus: int = -1, point: Floats | float = np.nan

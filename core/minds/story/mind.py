@@ -6,6 +6,7 @@ from ...acting.orders import Verb
 from ...acting.referents import Note, Refusal, Surroundings
 from ...acting.situation import Situation
 from ...acting.things import NOTHING
+from ...world.arrays import Mask
 from ...world.clips import NO_CLIP
 from ...world.messages import Level
 from ...world.spans import CAMERA, Span
@@ -40,7 +41,8 @@ def texts_of(stage: Stage) -> list[Owned]:
 class Stories:
     """It takes up a Stage that is swapped in between steps, with whatever lines were added."""
 
-    def __init__(self) -> None:
+    def __init__(self, followed: Mask) -> None:
+        self._followed = followed
         self._stage: Stage | None = None
         self._crew: Crew | None = None
         self._threads: dict[tuple[str, str], Thread] = {}
@@ -81,7 +83,7 @@ class Stories:
         world = Surroundings(stage.dressing, Nouns(script.kinds))
         liaison = Liaison(situation, world)
         if self._crew is None:
-            self._crew = Crew(situation, liaison)
+            self._crew = Crew(situation, liaison, self._followed)
         else:
             world.came_in, self._crew.liaison = self._crew.liaison.world.came_in, liaison
         self._planner = Planner(world, script.definitions)
@@ -134,6 +136,9 @@ class Stories:
             actors, notes = self._planner.subjects(clause, turn.memory, turn.thread.owner)
             beat.subjects, turn.is_cast = [actor for actor in actors if actor != NOTHING], True
             self._tell(crew, turn, notes)
+        recorded = (crew.recorded_span(actor, clause.text) for actor in beat.subjects)
+        if any(span and span.start > crew.situation.step for span in recorded):
+            return False
         channel = self._planner.channel_of(clause)
         return not any((actor, channel) in self._busy for actor in beat.subjects)
 
@@ -159,7 +164,8 @@ class Stories:
             target = "" if part.target == NOTHING else things[part.target].name
             where = beat.line.source, beat.line.number, row
             span = Span(*where, part.verb, target, situation.step, last, clause.text, False)
-            player = Player(crew, beat.line, part, self._recordings.get(id(clause)))
+            recorded = crew.recorded_span(part.actor, clause.text)
+            player = Player(crew, beat.line, part, self._recordings.get(id(clause)), recorded)
             turn.players.append((player, len(situation.spans)))
             situation.spans.append(span)
             if 0 <= row < len(situation.stage.characters):
@@ -226,7 +232,10 @@ class Stories:
     def _break_deadlock(self, crew: Crew) -> None:
         """When every line waits for something that only another could bring about, drop one."""
         waits = [awaited_by(turn) for turn in self._turns.values() if not is_queued(turn)]
-        is_hopeless = bool(waits) and all(wait and not may_come(crew, wait) for wait in waits)
+        is_hopeless = bool(waits) and all(
+            wait and not (may_come(crew, wait) or any(map(crew.is_followed, wait.about)))
+            for wait in waits
+        )
         self._idle = self._idle + 1 if is_hopeless else 0
         if self._idle > THINK_EVERY and self._let_later_lines_by():
             self._idle = 0

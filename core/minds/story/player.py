@@ -10,7 +10,8 @@ from ...acting.slates import Rank
 from ...acting.things import NOTHING
 from ...world.arrays import Floats, angle_of, direction_of, flat_distance, length, shifted
 from ...world.messages import Level, Remedy
-from ...world.stage import STEPS_PER_SECOND
+from ...world.spans import Span
+from ...world.stage import STEP, STEPS_PER_SECOND
 from .asides import Asides
 from .crew import Crew
 from .meanings import Part
@@ -25,11 +26,15 @@ AT_REST = 0.05  # metres a second
 FAR_OFF = 100.0  # metres to a point that only gives a direction
 MOST_OF_A_CROWD = 0.9
 BY_THE_POINT = 0.1
+TALKING_OVER = STEPS_PER_SECOND // 2
 
 
 class Player:
-    def __init__(self, crew: Crew, line: Line, part: Part, recording: int | None) -> None:
-        self.crew, self.line, self.part = crew, line, part
+    def __init__(
+        self, crew: Crew, line: Line, part: Part, recording: int | None, recorded: Span | None
+    ) -> None:
+        """`recorded` is when a locked or polished actor's keys show it playing this."""
+        self.crew, self.line, self.part, self._recorded = crew, line, part, recorded
         self.moves = list(part.moves)
         self.failed = False
         self._asides = Asides(crew, line, recording)
@@ -53,6 +58,8 @@ class Player:
             self._end(move)
         if self.moves and self.part.actor != NOTHING and isinstance(self.moves[0].deed, Verb):
             self.crew.hold(self.part.actor, Order(Verb.WAIT))
+        if self._recorded and self._is_replayed(self.part.actor):
+            return bool(self.moves) or self.crew.situation.step < self._recorded.end
         return bool(self.moves)
 
     def give_up(self, reason: str) -> None:
@@ -65,8 +72,14 @@ class Player:
         self.give_up(reason)
         self._end(self.moves[0])
 
+    def _is_replayed(self, actor: int) -> bool:
+        """Whether its keys and its recorded business do all that its orders would."""
+        return bool(self._recorded) and actor == self.part.actor and self.crew.is_followed(actor)
+
     def _is_over(self, move: Move) -> bool:
         crew, now = self.crew, self.crew.situation.step
+        if isinstance(move.deed, Verb) and self._is_replayed(move.actor):
+            return True
         if move.deed == Verb.SIT and self._ends is None and self._sits_there(move):
             return True
         is_order = isinstance(move.deed, Verb) and move.deed != Verb.WAIT
@@ -95,10 +108,31 @@ class Player:
         self._last_moved, self._resting, self._said = situation.step, 0, set(situation.messages)
         if isinstance(move.deed, Aside):
             self._ends = self._asides.begin(move, seconds)
+            if move.deed == Aside.SAY:
+                self._ends += self._time_to_keys()
             return
         self._ends = situation.step + seconds * STEPS_PER_SECOND if move.deed in TIMED else np.inf
         if move.deed != Verb.WAIT:
             self._order(move, move.deed, seconds)
+
+    def _time_to_keys(self) -> int:
+        """Move the speech just begun to where a locked mouth says it. Returns by how many steps."""
+        situation = self.crew.situation
+        speech = situation.speeches[-1]
+        speaker, recorded = situation.stage.character_at(speech.speaker), None
+        if speaker.part and not (recorded := self.crew.recorded_speech(speech)):
+            text = f"{speaker.name} is locked or edited by hand, so its mouth stays as it is keyed."
+            self.crew.say(self.line, Level.INFO, text, speaker.name)
+        shift = recorded.start - speech.start if recorded else 0
+        situation.speeches[-1] = speech._replace(start=speech.start + shift, end=speech.end + shift)
+        if shift < -TALKING_OVER:
+            frame = situation.stage.clock.frame_by((speech.start + shift) * STEP)
+            text = (
+                f"{speaker.name} is locked or edited by hand, and says this on frame {frame}, "
+                f"before what comes first has ended. Shorten that, or unlock or Clear it."
+            )
+            self.crew.say(self.line, Level.WARNING, text, speaker.name)
+        return shift
 
     def _order(self, move: Move, verb: Verb, seconds: float) -> None:
         crew, situation, liaison = self.crew, self.crew.situation, self.crew.liaison
@@ -176,6 +210,7 @@ class Player:
         here = situation.bodies.position[liaison.rows[move.actor]].mean(axis=0)
         row = liaison.row(move.actor)
         is_held_up = situation.errands.held_up[row] or situation.slates.holder[row] > Rank.STORY
+        is_held_up |= self.crew.is_followed(move.actor)
         if flat_distance(here, self._last_place) > PROGRESS or is_held_up or move.by_frame:
             self._last_place, self._last_moved = here, situation.step
         if situation.step - self._last_moved < PATIENCE:

@@ -46,7 +46,7 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
     gaps = flat_distance(world.centre[plan.actor], world.centre[listeners[:1]])
     if world.seat[plan.actor] == NOTHING and (gaps > TALKING_DISTANCE).any():
         plan.go_to(listeners[0])
-    talkers = [plan.actor, *(who for who in listeners if _can_talk(plan, who))]
+    talkers = [plan.actor, *(who for who in listeners if plan.is_cast(who))]
     turns = max(round(lasts.at(USUAL_FPS) / TURN_TO_TALK), 1) if len(talkers) > 1 else 1
     each = Length(lasts.seconds / turns, lasts.frames / turns)
     for turn in range(min(turns, MOST_TURNS)):
@@ -54,10 +54,6 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
         others = tuple(who for who in (plan.actor, *listeners) if who != speaker)
         plan.add(Aside.SAY, *others[:1], actor=speaker, lasts=each, listeners=others)
     plan.target = listeners[0] if listeners else NOTHING
-
-
-def _can_talk(plan: Plan, who: int) -> bool:
-    return plan.is_cast(who) and not plan.world.things[who].fixed
 
 
 def look(plan: Plan) -> None:

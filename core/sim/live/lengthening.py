@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...world.arrays import Floats
-from ...world.stage import STEP, Stage, Track
+from ...world.stage import STEP, Character, Stage, Track
 
 LONGEST = 180.0  # seconds
 MOST_POSES = 20_000_000
@@ -26,10 +26,7 @@ def lengthened(stage: Stage) -> Stage:
 def ending_on(stage: Stage, last_frame: int) -> Stage:
     clock = replace(stage.clock, last_frame=last_frame)
     steps = clock.steps
-    characters = tuple(
-        each if each.track is None else replace(each, track=_held_track(each.track, steps))
-        for each in stage.characters
-    )
+    characters = tuple(_held_character(each, steps) for each in stage.characters)
     targets = tuple(
         each if each.track is None else replace(each, track=held(each.track, steps))
         for each in stage.targets
@@ -37,6 +34,12 @@ def ending_on(stage: Stage, last_frame: int) -> Stage:
     movers = tuple(replace(m, matrices=held(m.matrices, steps)) for m in stage.scenery.movers)
     scenery = replace(stage.scenery, movers=movers)
     return replace(stage, clock=clock, characters=characters, targets=targets, scenery=scenery)
+
+
+def _held_character(character: Character, steps: int) -> Character:
+    if part := character.part:
+        return replace(character, part=replace(part, track=_held_track(part.track, steps)))
+    return replace(character, track=character.track and _held_track(character.track, steps))
 
 
 def _held_track(track: Track, steps: int) -> Track:

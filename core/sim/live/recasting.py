@@ -52,7 +52,7 @@ def with_texts(stage: Stage, bodies: dict[str, str]) -> Stage:
 def _outline(stage: Stage) -> object:
     characters = [
         (
-            (each.identity, each.name, each.track is None, each.locomotion),
+            (each.identity, each.name, each.track is None, each.part is None, each.locomotion),
             np.round([each.radius, each.height, each.step_height, each.max_slope], 4).tolist(),
             (each.table is None, each.story is None, each.program),
         )

@@ -101,7 +101,7 @@ class RunThrough:
         if not can_carry_on(replace(old, targets=old.targets[: self._read_targets]), stage):
             return False
         characters = tuple(
-            before if before.track else now
+            before if before.track else replace(now, part=before.part)
             for before, now in zip(old.characters, stage.characters, strict=True)
         )
         self._undragged = replace(

@@ -9,6 +9,7 @@ from ...world.arrays import Ints
 from ...world.business import SIT
 from ...world.messages import Level, Message
 from ...world.naming import message_about, row_name
+from ...world.parts import track_of
 from ...world.stage import STEPS_PER_SECOND, Stage
 from ...world.take import Take
 from ...world.work import Progress, Work
@@ -51,7 +52,7 @@ def dodge(
 
 def _fixed(take: Take, stage: Stage, changed: Ints) -> dict[int, str]:
     """By row: why it may not be moved."""
-    kept = [bool(each.track or each.by_hand) for each in stage.characters]
+    kept = [bool(track_of(each) or each.by_hand) for each in stage.characters]
     kept += [crowd.kept is not None for crowd in stage.crowds]
     handling = (row for each in take.handovers for row in (each.giver, each.taker))
     reasons = {

@@ -28,7 +28,7 @@ LINE_SPACING = 0.05  # metres
 
 
 def editable(take: Take, stage: Stage) -> Take:
-    """A copy to be written in, with the tracks as they now are and the stand-ins off stage."""
+    """A copy to be written in, with the heroes where they now are and the stand-ins off stage."""
     arrays: dict[str, Any] = {
         name: array.copy()
         for name in (*COLUMNS, "attention", "model", "orders")

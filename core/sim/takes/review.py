@@ -12,6 +12,7 @@ from ...world.arrays import Ints, Mask, flat_distance, length
 from ...world.clips import GAITS
 from ...world.messages import Message
 from ...world.naming import entity_name, message_about, row_name
+from ...world.parts import track_of
 from ...world.stage import STEP, STEPS_PER_SECOND, GoalKind, Stage
 from ...world.take import Happened, OrderLog, Take
 from ...world.work import Progress, Work
@@ -82,7 +83,7 @@ def _sliding(take: Take, stage: Stage) -> Found:
     on_the_spot = np.array([*(p not in {*GAITS, *OFF_THE_GROUND} for p in take.purposes), False])
     for index, character in enumerate(stage.directed):
         repertoire = character.repertoire
-        if character.track or repertoire is None or not repertoire.walk_speed:
+        if track_of(character) or repertoire is None or not repertoire.walk_speed:
             continue
         rows = np.flatnonzero(stage.casting == index)
         position, late = take.position[::SLIDING_FOR, rows], slice(SLIDING_FOR, None, SLIDING_FOR)

@@ -12,36 +12,41 @@ from ...world.take import Take
 from ...world.work import Work
 from .dodging import dodge
 from .noting import apply_note, editable, with_original
+from .parts import REKEYED, as_played, notes_to_apply, polished_in, with_parts_stored
 
-REKEYED = 0.02  # metres
 MOVING = {NoteKind.DELAY, NoteKind.SHIFT, NoteKind.ROUTE}
 
 
 def revise(take: Take, stage: Stage, solids: Solids, is_approved: bool = False) -> Work[Take]:
     """Apply the Stage's notes. In an approved Take, others make way for them and for new keys."""
-    take = _as_stored(take)
+    take = _as_stored(replace(take, parts=()))
     rekeyed = [
         row
         for row, track in stage.tracks.items()
         if length(track.position - take.position[:, row]).max() > REKEYED
     ]
     waiting = [row for row, character in enumerate(stage.characters) if character.stands_in]
-    if not (stage.notes or rekeyed or waiting):
-        return take
+    polished = polished_in(take, stage)
+    if not (stage.notes or rekeyed or waiting or polished):
+        return with_parts_stored(take, stage)
+    notes, skipped = notes_to_apply(stage, solids)
     noted = editable(take, stage)
     # A stand-in plays the part as the part's notes leave it, and then takes notes of its own.
-    for note in sorted(stage.notes, key=lambda n: (n.row in waiting, n.stand_in is not None)):
+    for note in sorted(notes, key=lambda n: (n.row in waiting, n.stand_in is not None)):
         noted = apply_note(noted, note, stage, solids)
-    rows = {*stage.tracks, *waiting, *(note.row for note in stage.notes)}
+    noted = replace(noted, messages=(*noted.messages, *skipped))
+    rows = {*stage.tracks, *polished, *waiting, *(note.row for note in notes)}
+    noted, displaced = as_played(noted, stage)
     if is_approved:
-        moved = {note.row for note in stage.notes if note.kind in MOVING}
+        moved = {note.row for note in notes if note.kind in MOVING}
         moved |= {
-            note.stand_in for note in stage.notes if note.row in moved and note.stand_in is not None
+            note.stand_in for note in notes if note.row in moved and note.stand_in is not None
         }
-        changed = np.array(sorted({*moved, *rekeyed}), dtype=int)
+        changed = np.array(sorted({*moved, *rekeyed, *displaced}), dtype=int)
         noted, dodgers = yield from dodge(noted, take, changed, stage, solids)
         rows.update(dodgers.tolist())
-    return with_original(_as_stored(noted), take, np.array(sorted(rows), dtype=int))
+    noted = with_original(_as_stored(noted), take, np.array(sorted(rows), dtype=int))
+    return with_parts_stored(noted, stage)
 
 
 def _as_stored(take: Take) -> Take:
