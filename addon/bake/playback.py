@@ -41,13 +41,14 @@ class Mark:
     """NaN if it does not matter."""
     played: Callable[[], Any]
     scale: float
+    bounces: bool = False
+    """Whether keys of its own lift it, which takes it off no way."""
 
     def miss(self) -> float:
         """At the present frame. Above 1, it shows."""
         member, matrix = self.member, self.played()
         offset = np.array(matrix.translation) * self.scale - self.position
-        if keyed_range(member.root, "location", (2,)):
-            offset[2] = 0  # it is keyed to bounce or hover
+        offset[2] *= not self.bounces
         heading = member.body.heading + turn_of(matrix) - turn_of(member.stance.matrix)
         turn = np.nan_to_num(abs(shortest_turn(np.array(heading - self.heading))))
         return float(max(length(offset) / max(ASTRAY, member.body.radius), turn / SWAY))
@@ -59,7 +60,8 @@ def overridden(scene: Any, reading: Reading, take: Take) -> list[Message]:
     frames, messages = take.clock.step_frames, dict[Any, Message]()
     if not marks:
         return []
-    with at_frame(scene, scene.frame_current), undeformed(scene, list(scene.objects)):
+    skins = [obj for obj in scene.objects if any(m.type == "ARMATURE" for m in obj.modifiers)]
+    with at_frame(scene, scene.frame_current), undeformed(scene, skins):
         for step in sorted({mark.step for mark in marks}):
             frame = round(float(frames[step]), 5)
             scene.frame_set(math.floor(frame), subframe=frame % 1)
@@ -101,13 +103,15 @@ def _characters_marks(reading: Reading, take: Take) -> Iterator[Mark]:
     for row, member in members.items():
         played = baked_feet(member.root, member.stance, member.body, reading.scale)
         ranges = member.by_hand.ranges if member.by_hand else ()
+        bounces = keyed_range(member.root, "location", (2,)) > 0
         for step in steps:
             is_there = take.present is None or take.present[max(step - 1, 0) : step + 2, row].all()
             if is_there and not any(r.first - r.blend <= step <= r.last + r.blend for r in ranges):
                 heading = float(take.heading[step, row])
                 if take.tilt is not None and np.abs(take.tilt[step, row]).max() > LEVEL:
                     heading = math.nan
-                yield Mark(member, step, take.position[step, row], heading, played, reading.scale)
+                position = take.position[step, row]
+                yield Mark(member, step, position, heading, played, reading.scale, bounces)
 
 
 def _props_marks(reading: Reading, take: Take) -> Iterator[Mark]:

@@ -109,23 +109,29 @@ def carry(
         grasp = _grasp(path, carriers[taken.taker], taken, given, grip)
         grasp = _with_uses(grasp, stowed, own)
         grasps.append((taken.taker, grasp))
-        if (palms := carriers[taken.taker].palms) is not None:
-            _follow_hands(path, grasp, palms, taken, given)
+        _follow_hands(path, grasp, carriers[taken.taker], taken, given)
     return path, grasps
 
 
 def _follow_hands(
-    path: PropPath, grasp: Grasp, palms: Floats, taken: Handover, given: Handover | None
+    path: PropPath, grasp: Grasp, carrier: Carrier, taken: Handover, given: Handover | None
 ) -> None:
     """Where keyed hands are not on a prop that they hold, the prop goes to them."""
+    if (palms := carrier.palms) is None:
+        return
     steps, spell = len(palms), slice(taken.step, given.step if given else None)
-    weights = grasp.weights[..., None]
-    gap = ((palms - grasp.palms) * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), TINY)
+    weights = (grasp.weights / np.maximum(grasp.weights.sum(axis=1, keepdims=True), TINY))[
+        ..., None
+    ]
+    gap = ((palms - grasp.palms) * weights).sum(axis=1)
     share = smoothstep((length(gap) - ON_THE_PROP) / ON_THE_PROP)
     # Between two hands that hang, a crate would be inside the body.
     is_two_handed = grasp.weights.min(axis=1)
     share *= 1 - is_two_handed * smoothstep((length(gap) - HANGING) / HANGING)
-    in_hand = path.base + gap
+    # A prop is beside the palm, where for an arm that hangs the thigh is. There it goes in front.
+    aside = ((grasp.palms - path.base[:, None]) * weights).sum(axis=1) * (1, 1, 0)
+    in_front = aside + carrier.axes[:, :, 0] * length(aside)[:, None]
+    in_hand = path.base + gap + in_front * smoothstep(-gap[:, 2:] / HANGING - 1 / 2)
     for handover in filter(None, (taken, given)):
         in_hand += (np.array(handover.base) - in_hand) * nearness(handover, steps)[:, None]
     path.base[spell] += ((in_hand - path.base) * share[:, None])[spell]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..acting.business import Business, KeyedOrders, Meetings, Replay
+from ..acting.business import Business, KeyedOrders, Meetings, Replay, cannot_meet
 from ..acting.situation import Situation
 from ..acting.slates import Rank
 from ..steering.bodies import Wishes
@@ -76,7 +76,7 @@ class Following:
             part = situation.stage.characters[row].part
             bodies.heading[row] += shortest_turn(turn) if part else turn
             if part and (present := part.recorded.take.present) is not None:
-                bodies.present[row] = present[part.step_in_record(now), 0]
+                _show(situation, row, bool(present[part.step_in_record(now), 0]))
 
     def restore_tracks(self, situation: Situation, position: Floats) -> None:
         """In an array by step and row. Keys already put those who have them on their seats."""
@@ -102,6 +102,18 @@ class Following:
         business.rises_at[row], situation.bodies.given[row] = np.inf, True
         self.move(situation)
         situation.stand(np.array([row]))
+
+
+def _show(situation: Situation, row: int, is_present: bool) -> None:
+    """Its keys say when it vanishes, whoever does or does not eat it."""
+    if is_present == situation.bodies.present[row]:
+        return
+    if not is_present:
+        cannot_meet(situation, row, situation.step, "vanishes", "nothing takes it then")
+    elif np.isfinite(situation.things.destroyed_at[row]):
+        cannot_meet(situation, row, situation.step, "plays on", "it is eaten then")
+    situation.bodies.present[row] = is_present
+    situation.things.destroyed_at[row] = np.inf if is_present else situation.now
 
 
 def _has_left(situation: Situation, part: Part) -> bool:

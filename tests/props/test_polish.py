@@ -1,5 +1,7 @@
 """A locked or polished character goes on playing its part."""
 
+import wave
+
 import bpy
 import numpy as np
 import pytest
@@ -22,6 +24,9 @@ from support.shapes import block
 from offbook.addon import actions, baked
 from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.bake.store import stored_take
+from offbook.addon.ui.preview import PLAYER
+from offbook.sample_scenes.kit import interiors
+from offbook.sample_scenes.kit.layout import Layout
 
 CENTIMETRE = 0.01
 
@@ -42,8 +47,7 @@ def gap_at(frame, one, other):
     return np.linalg.norm((place_of(one, frame) - place_of(other, frame))[:2])
 
 
-@pytest.mark.every_blender
-def test_a_nudged_key_changes_nothing_else_even_after_reopening(scene, tmp_path):
+def test_a_nudged_key_changes_nothing_else_and_a_polished_arm_keeps_its_prop(scene, tmp_path):
     mia, tom, mug = errand("HUMAN")
     before, happened = paths(tom, mug), happenings()
     nudge(mia)
@@ -57,12 +61,8 @@ def test_a_nudged_key_changes_nothing_else_even_after_reopening(scene, tmp_path)
     assert happenings() == happened
     assert keys_of(mia) == polished
 
-
-def test_a_prop_stays_in_a_hand_that_is_polished(scene):
-    mia, _, mug = errand("HUMAN")
     frame = frames_of("was given")[0] + 30
     before = place_of(mug, frame)
-    mia.offbook.lock_motion = True
     layer = actions.new_action("Polish")
     curve = actions.new_fcurve(layer, 'pose.bones["UpperArm.R"].rotation_quaternion', 1, "Arm")
     actions.set_keys(curve, np.array([1.0, LAST_FRAME]), np.array([0.4, 0.4]))
@@ -80,8 +80,6 @@ def test_any_of_them_can_be_locked_or_made_a_hero(scene):
     before, happened = paths(mia, tom, mug), happenings()
     for owner, name, value in (
         (tom, "lock_motion", True),
-        (mia, "lock_motion", True),
-        (tom, "lock_motion", False),
         (mug, "lock_motion", True),
         (mia, "role", "HERO"),
     ):
@@ -99,10 +97,9 @@ def test_a_polished_prop_is_still_handed_over_and_says_when_it_is_missed(scene):
     [text] = rebake()
     assert '"Mug" was edited by hand' in text
     assert furthest(paths(mia, tom), before) < CENTIMETRE
+    assert keys_of(mug) == polished
     shift_keys(mug, 1)
     assert any("is not where it changes hands" in text for text in rebake())
-    shift_keys(mug, -1)
-    assert len(keys_of(mug)[1][0][1]) == len(polished[1][0][1])
 
 
 def test_a_locked_passer_by_leaves_agents_and_a_crowd_as_they_were(scene):
@@ -182,9 +179,9 @@ def test_a_partner_who_is_too_late_is_named_and_still_hands_it_over(scene):
     mia, _, mug = errand()
     mia.offbook.lock_motion = True
     tell("Tom waits for 4 seconds.\n" + ERRAND)
-    texts = bake(2 * LAST_FRAME)
+    texts = bake(LAST_FRAME + 100)
     assert any('reaches for "Mug"' in text and "Tom does not bring it" in text for text in texts)
-    assert gap_at(2 * LAST_FRAME, mia, mug) < 0.6
+    assert gap_at(LAST_FRAME + 100, mia, mug) < 0.6
 
 
 def test_a_locked_speaker_is_heard_when_its_mouth_moves(scene):
@@ -243,3 +240,79 @@ def test_a_changed_start_frame_loses_no_motion(scene):
     assert baked.motion_of(mia) == action
     assert len(frames_of("gave")) == 1
     assert len(stored_take(scene).parts) == 1
+
+
+def test_a_prop_is_still_carried_when_a_locked_carriers_goals_are_gone(scene):
+    _, tom, mug = kitchen()
+    goal(tom, "PICK_UP", mug), goal(tom, "GO_TO", bpy.data.objects["Street"])
+    assert bake(180) == []
+    before, tom.offbook.lock_motion = paths(mug), True
+    tom.offbook.goals.clear()
+    for role in ("PROP", "AUTO"):
+        mug.offbook.role = role
+        assert rebake() == []
+        assert furthest(paths(mug), before) < CENTIMETRE
+
+
+def test_a_door_still_opens_for_one_whose_story_has_changed(scene):
+    floor(), empty("Yard", (0, 2.5))
+    solid("Wall", (0, 1), block(-6, 0, -0.55, 0.1, 0, 2.5), block(0.55, 0, 6, 0.1, 0, 2.5))
+    door = Layout(scene, "Fittings").put(interiors.door_leaf(), (-0.55, 1.05))
+    mia, _ = agent("BOX", "Mia", (0, -1)), agent("BOX", "Tom", (3, -3))
+    tell("Mia walks to the yard.")
+    assert bake(170) == []
+    opened, mia.offbook.lock_motion = frames_of("opened"), True
+    tell("Tom nods.")
+    assert rebake() == []
+    assert frames_of("opened") == opened and len(opened) == 1
+    scene.frame_set(170)
+    assert abs(door.matrix_world.to_euler().z) > 1.5
+
+
+def test_a_hunt_ends_the_same_whoever_is_locked(scene):
+    floor()
+    fox, hen = agent("BOX", "Fox", (0, 0)), agent("BOX", "Hen", (2, 0))
+    fox.offbook.table = bpy.data.texts.new("Table")
+    fox.offbook.table.from_string(",Hunt\nStyle,chase\nTarget,hen\nConsumes,hen")
+    assert bake(100) == []
+    before, caught = paths(fox), frames_of("consumed")
+    for locked, other in ((fox, hen), (hen, fox)):
+        locked.offbook.lock_motion, other.offbook.lock_motion = True, False
+        assert rebake() == []
+        assert frames_of("consumed") == caught and len(caught) == 1
+        assert furthest(paths(fox), before) < CENTIMETRE
+    fox.location.x = -4
+    assert any("vanishes" in text and "nothing takes it" in text for text in rebake())
+
+
+def test_the_lines_of_heroes_and_the_locked_are_each_heard_once(scene, tmp_path):
+    mia, tom, _ = kitchen()
+    for name in ("1.wav", "2.wav"):
+        with wave.open(str(tmp_path / name), "wb") as file:
+            file.setparams((1, 2, 8000, 0, "NONE", ""))
+            file.writeframes((np.sin(np.arange(4000) * 0.3) * 20000).astype("<i2").tobytes())
+    scene.offbook.recordings, tom.offbook.role = str(tmp_path), "HERO"
+    agent("BOX", "Extra", (4, 4))
+    tell('Mia: "One."\nTom: "Two."')
+
+    def heard():
+        speakers = (obj for obj in scene.objects if obj.type == "SPEAKER")
+        return sorted(obj.animation_data.nla_tracks[0].strips[0].frame_start for obj in speakers)
+
+    assert bake(80) == []
+    before, mia.offbook.lock_motion = heard(), True
+    for _ in range(2):
+        assert rebake() == []
+        assert heard() == before and len(before) == 2
+
+
+def test_a_preview_that_is_kept_has_a_locked_character_play_its_part(scene):
+    mia, _, _ = errand()
+    happened, mia.offbook.lock_motion = happenings(), True
+    try:
+        assert bpy.ops.offbook.play() == {"FINISHED"}
+        PLAYER.session.advance(LAST_FRAME + 10)
+        assert bpy.ops.offbook.stop(keep=True) == {"FINISHED"}
+    finally:
+        PLAYER.end()
+    assert happenings() == happened

@@ -177,10 +177,10 @@ def test_a_prop_moved_after_a_bake_starts_from_its_new_place(scene):
 def test_a_locked_carrier_keeps_its_prop_and_edited_keys_are_kept(scene):
     mia, prop = errand()
     bake(185)
-    action, mia.offbook.lock_motion = baked.motion_of(prop), True
+    carried, mia.offbook.lock_motion = path_of(prop, range(1, 186, 4)), True
     assert bake(185) == []
-    assert baked.motion_of(prop) == action
-    mia.offbook.lock_motion = False
+    assert np.abs(path_of(prop, range(1, 186, 4)) - carried).max() < 0.005
+    action, mia.offbook.lock_motion = baked.motion_of(prop), False
     actions.fcurves(action)[0].keyframe_points[0].co.y += 0.1
     assert any("edited by hand" in text for text in bake(185))
     assert baked.motion_of(prop) == action

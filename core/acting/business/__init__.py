@@ -4,7 +4,7 @@ from .attending import do_business, pause_for_gifts
 from .keyed import KeyedOrders
 from .ledger import Ledger
 from .meetings import Meetings
-from .replay import Replay
+from .replay import Replay, cannot_meet
 from .state import Business
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Ledger",
     "Meetings",
     "Replay",
+    "cannot_meet",
     "do_business",
     "pause_for_gifts",
 ]

@@ -12,6 +12,7 @@ from ...steering.bodies import Wishes
 from ...world.arrays import Floats, Mask, angle_of, direction_of, flat_distance, shifted
 from ...world.business import Handover
 from ...world.messages import Level
+from ...world.naming import message_about
 from ...world.parts import Part, track_of
 from ...world.stage import STEP, STEPS_PER_SECOND, Track
 from ..journeys import DETOUR
@@ -136,7 +137,12 @@ class Meetings:
                 base = part.as_played(np.array(gift.base), gift.step)
             else:
                 base = meeting_point(situation, business, pair, prop)
-            hand_over(situation, business, meeting.prop, meeting.giver, meeting.taker, base)
+            step = hand_over(situation, business, meeting.prop, meeting.giver, meeting.taker, base)
+            if not gift:
+                frame = situation.stage.clock.frame_by(step * STEP)
+                words = f'follows its keys. Key its hand to meet "{prop.name}" on frame {frame}.'
+                notice = message_about(situation.stage, meeting.host, step, words, Level.INFO)
+                situation.messages["meeting", meeting.prop, step] = notice
             meeting.is_made = True
             return
         if gift:
