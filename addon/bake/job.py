@@ -21,8 +21,9 @@ from ...core.world.work import Work, share
 from ..scene.read import Reading, read_scene
 from .changes import replaying
 from .crowds.records import check_whole, whole_take
+from .playback import overridden
 from .readying import ready
-from .store import take_fingerprint
+from .store import take_fingerprint, tell
 from .stories import staged
 from .write import write_take
 
@@ -120,4 +121,7 @@ def finish_take(
     performing = perform_take(reading.stage, take, router.surface.solids)
     performances = yield from share(performing, 0, PERFORMING_SHARE)
     writing = write_take(scene, reading, take, performances, cut_held_until)
-    return (yield from share(writing, PERFORMING_SHARE, 1))
+    messages = yield from share(writing, PERFORMING_SHARE, 1)
+    faults = overridden(scene, reading, take)
+    tell(scene, faults)
+    return [*messages, *faults]

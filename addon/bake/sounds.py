@@ -39,7 +39,7 @@ def write_sounds(
     performances: dict[int, Performance],
     undo: Transaction,
 ) -> None:
-    """A character who keeps its last bake keeps its speakers too."""
+    """A character who keeps its last bake keeps its clips' speakers too."""
     effects = list(_playings(reading, performances))
     effects += action_playings(scene, reading.stage, [m.root for m in reading.members], take)
     lines = list(_spoken(scene, reading, take, undo))
@@ -55,8 +55,7 @@ def write_sounds(
             writer.write(*playing, is_line=False)
         for playing in lines:
             writer.write(*playing, is_line=True)
-    settled = [member.identity for member in reading.members if not member.is_simulated]
-    undo.discard_others(Kind.SPEAKER, [*writer.written, *speakers_of(scene, settled)])
+    undo.discard_others(Kind.SPEAKER, [*writer.written, *_of_kept_clips(scene, reading)])
     if count:
         _stop_doppler(scene, undo)
 
@@ -76,6 +75,13 @@ def restore_doppler(scene: Any) -> None:
     factor = scene.pop(_DOPPLER, None)
     if factor is not None and not scene.audio_doppler_factor:
         scene.audio_doppler_factor = factor
+
+
+def _of_kept_clips(scene: Any, reading: Reading) -> list[Any]:
+    kept = (member for member in reading.members if not member.is_simulated)
+    clips = {f"{member.identity} {purpose}" for member in kept for purpose in sounds_of(member)}
+    speakers = owned(scene, Kind.SPEAKER)
+    return [each for each in speakers if key_of(each).rpartition(" ")[0] in clips]
 
 
 def _stop_doppler(scene: Any, undo: Transaction) -> None:

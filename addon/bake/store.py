@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...core.world.messages import Message
+from ...core.world.messages import Level, Message
 from ...core.world.take import Take
 
 _TAKE = "offbook_take"
@@ -20,8 +20,12 @@ def store_messages(scene: Any, messages: list[Message], into: Any = None) -> Non
 
 def tell(scene: Any, messages: list[Message]) -> None:
     """Add to the scene's messages whatever they do not say already."""
-    said = {item.text for item in scene.offbook.messages}
-    _append(scene, [each for each in messages if each.text not in said], scene.offbook.messages)
+    listed = scene.offbook.messages
+    said = {item.text for item in listed}
+    for message in (each for each in messages if each.text not in said):
+        graver = sum(Level[item.level].value >= message.level.value for item in listed)
+        _append(scene, [message], listed)
+        listed.move(len(listed) - 1, graver)
 
 
 def _append(scene: Any, messages: list[Message], into: Any) -> None:

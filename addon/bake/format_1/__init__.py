@@ -142,7 +142,10 @@ def _take_over_speakers(objects: list[Any], undo: Transaction) -> None:
         name = obj[_SOUND]
         if obj.name == name or (without_number(obj.name) == name and name not in names):
             owner = getattr(obj.constraints[0], "target", None) if obj.constraints else None
-            key = sounds.speaker_key(owner.offbook.identity if owner else 0, "earlier", number)
+            purpose = name.removeprefix(owner.name if owner else "").rpartition(" Sound ")[0]
+            identity = owner.offbook.identity if owner else 0
+            # No bake has such numbers, since it could not update these in place.
+            key = sounds.speaker_key(identity, purpose.strip().lower(), -number)
             undo.take_over(obj, Kind.SPEAKER, key, _unlike_new(obj, Kind.SPEAKER))
             if _is_old(obj.data):
                 undo.take_over(obj.data)

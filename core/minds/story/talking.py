@@ -37,7 +37,7 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
     gaps = flat_distance(world.centre[plan.actor], world.centre[listeners[:1]])
     if world.seat[plan.actor] == NOTHING and (gaps > TALKING_DISTANCE).any():
         plan.go_to(listeners[0])
-    talkers = [plan.actor, *(who for who in listeners if _can_talk(plan, who))]
+    talkers = [plan.actor, *(who for who in listeners if plan.is_cast(who))]
     turns = max(round(lasts.at(USUAL_FPS) / TURN_TO_TALK), 1) if len(talkers) > 1 else 1
     each = Length(lasts.seconds / turns, lasts.frames / turns)
     for turn in range(min(turns, MOST_TURNS)):
@@ -47,5 +47,3 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
     plan.target = listeners[0] if listeners else NOTHING
 
 
-def _can_talk(plan: Plan, who: int) -> bool:
-    return plan.is_cast(who) and not plan.world.things[who].fixed
