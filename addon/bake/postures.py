@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -110,7 +110,9 @@ def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:
 def without_postures(humanoids: list[Humanoid]) -> Iterator[None]:
     """Those whose bake is kept, as they played before their postures were laid over them."""
     tracks = [track for each in humanoids for track in our_tracks(each.armature)]
-    postures = [track for track in tracks if track.strips[0].name.endswith(LAYER) and not track.mute]
+    postures = [
+        track for track in tracks if track.strips[0].name.endswith(LAYER) and not track.mute
+    ]
     try:
         for track in postures:
             track.mute = True

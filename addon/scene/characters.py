@@ -171,7 +171,13 @@ def with_kept_parts(stage: Stage, scene: Any, members: list[Member]) -> Stage:
 
 
 def _is_left_alone(
-    root: Any, holder: Any, parts: list[Any], body: Body, scale: float, cache: RigCache, messages: list[Message]
+    root: Any,
+    holder: Any,
+    parts: list[Any],
+    body: Body,
+    scale: float,
+    cache: RigCache,
+    messages: list[Message],
 ) -> bool:
     """Whether an agent's motion is already settled: locked, polished, or keyed by hand."""
     name = holder.name

@@ -12,7 +12,7 @@ from ...core.world.stage import Stage
 from ...core.world.work import Progress, Work
 from ..rigs import RigCache
 from . import slips
-from .characters import Member, read_members, text_of
+from .characters import Member, read_members, text_of, with_kept_parts
 from .crowds.reading import CrowdReader, CrowdSource, check_crowd_size
 from .emitters import EmitterReader, Scattered
 from .geometry import metres_per_unit, read_pieces
@@ -21,6 +21,7 @@ from .ground import GroundReader
 from .groups import DirectionReader, WatchedLens, directs_crowds
 from .identities import identify
 from .notes import with_notes
+from .props import edited_props
 from .roles import Roles
 from .scenery import SET_ROLES, SetReader, set_objects
 from .sounds import sound_messages
@@ -106,7 +107,7 @@ def read_scene(
             targets.read_everything()
         emitters = EmitterReader(roles, timeline, depsgraph, scale)
         goal_reader = GoalReader(roles, targets, clock, scale)
-        goals = [goal_reader.goals_of(m.holder) if m.is_simulated else () for m in members]
+        goals = [goal_reader.goals_of(m.holder) if m.has_a_mind else () for m in members]
         volume_reader = VolumeReader(scene, depsgraph, scale)
         volumes = [volume_reader.volume_of(m.holder, m.body.locomotion) for m in members]
         crowd_reader = CrowdReader(scene, depsgraph, clock, scale, cache)
@@ -141,8 +142,9 @@ def read_scene(
     messages += slips.shared_characters(scene, [m.root for m in members if m.is_simulated])
     stage, skipped = with_notes(stage, scene, members, [source.obj for source in crowds], scale)
     stage, scattered = emitters.add_to(stage, identities)
+    messages += edited_props(targets.props.values())
     messages += [*emitters.messages, *table_sound_messages(stage), *text_messages(scene)]
-    stage = replace(stage, messages=tuple(messages))
+    stage = with_kept_parts(replace(stage, messages=tuple(messages)), scene, members)
     return Reading(
         stage, members, scale, targets.props, targets.objects, crowds, scattered, skipped
     )

@@ -67,7 +67,7 @@ class TargetReader:
         return obj.type == "CURVE" and obj not in self._pieces
 
     def why_immovable(self, obj: Any) -> str | None:
-        return why_immovable(self._roles, obj, self._members)
+        return why_immovable(self._roles, obj)
 
     def targets(self, identities: dict[Any, int]) -> tuple[Target, ...]:
         """Call once the timeline has played."""

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from .notes import Note
 from .nouns import plain
 from .scenery import Scenery
 from .triangles import TriangleTree
+
+if TYPE_CHECKING:
+    from .parts import Part
 
 STEPS_PER_SECOND = 24
 """The same at every frame rate, so that the same thing happens at the same second."""
@@ -211,6 +214,8 @@ class Character:
     by_hand: tuple[HandRange, ...] = ()
     stands_in: bool = False
     """It is not simulated: a note gives it another's part."""
+    part: "Part | None" = None
+    """What it was last baked doing, if that is locked or polished."""
 
 
 @dataclass(frozen=True, eq=False)

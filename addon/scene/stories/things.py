@@ -106,8 +106,8 @@ class Describer:
         if not listed and is_animated and (root.type == "ARMATURE" or root.children):
             listed = [choice.purpose for choice in find_clips(root, self._cache)]
         fixed = ""
-        if role == "HERO" or (settings.lock_motion and baked.motion_of(root)):
-            fixed = "its motion is locked or keyed by hand. Unlock it, or make it an Agent."
+        if role == "HERO" and not baked.motion_of(root):
+            fixed = "its motion is keyed by hand. Make it an Agent."
         half = np.append(np.minimum(thing.half[:2], BODY[:2]), thing.half[2])
         half = half if half.any() else BODY
         return replace(
@@ -171,7 +171,7 @@ class Describer:
 
     def _why_immovable(self, obj: Any) -> str:
         is_plain = not (obj.animation_data or obj.constraints or obj.rigid_body or obj.parent)
-        return "" if is_plain and not obj.library else why_immovable(self._roles, obj, []) or ""
+        return "" if is_plain and not obj.library else why_immovable(self._roles, obj) or ""
 
     def _hinge(self, obj: Any, thing: Thing, matrix: Any) -> Floats | None:
         """At its origin if that is at one edge, and otherwise at its left."""

@@ -137,10 +137,6 @@ class Planner:
         for actor in found:
             if world.sort[actor] < Sort.CHARACTER:
                 raise Refusal(f"{world.name(actor)} is not a character. Set its Role to Agent.")
-            if world.things[actor].fixed:
-                raise Refusal(
-                    f"{world.name(actor)} cannot be directed: {world.things[actor].fixed}"
-                )
         both = [actor for actor in found if actor in memory.subjects]
         if both and clause.during and self._take_the_body(clause, clause.during):
             check_overlap(clause, world.name(both[0]))

@@ -22,8 +22,6 @@ def hand_to(plan: Plan, things: list[int], taker: int) -> None:
     world = plan.world
     if taker == plan.actor:
         raise Refusal(f"{plan.who} is both the giver and the taker. Name someone else.")
-    if world.things[taker].fixed:
-        raise Refusal(f"{world.name(taker)} cannot be given anything: {world.things[taker].fixed}")
     for thing in things:
         plan.fetch(thing)
     for thing in things:

@@ -45,5 +45,3 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
         others = tuple(who for who in (plan.actor, *listeners) if who != speaker)
         plan.add(Aside.SAY, *others[:1], actor=speaker, lasts=each, listeners=others)
     plan.target = listeners[0] if listeners else NOTHING
-
-
