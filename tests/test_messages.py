@@ -105,25 +105,6 @@ def test_action_that_overruns_the_range_extends_it(scene):
     assert scene.frame_end - played.last_moving_frame() < 100
 
 
-@pytest.mark.parametrize("how", ["eye", "monitor", "collection"])
-def test_scenery_hidden_only_in_the_viewport_is_shown(scene, how):
-    ground()
-    screen = wall(0, -2, 0.1, 2, name="Screen")
-    if how == "collection":
-        group = bpy.data.collections.new("Walls")
-        scene.collection.children.link(group)
-        scene.collection.objects.unlink(screen)
-        group.objects.link(screen)
-        group.hide_viewport = True
-    else:
-        screen.hide_viewport = how == "monitor"
-        screen.hide_set(how == "eye")
-    mia = agent((-3, 0), (3, 0))
-    [warning] = bake(9)
-    assert '"Screen" is hidden' in warning.text
-    fix_and_arrive(mia, (3, 0)).assert_clean()
-
-
 def test_a_set_a_hundred_times_too_large_is_fitted(scene):
     for piece in (floor(6), block(0, -2, 0.1, 2), block(2, 2, 3, 4, 0, 0.75)):
         mesh_object("Set", piece * 100)
@@ -193,7 +174,7 @@ def test_a_hero_who_fills_the_only_doorway_is_named(scene):
     assert "stuck behind Guard" in bake(14)[0].text
 
 
-@pytest.mark.parametrize("slip", ["rigid body", "constraint", "rotation keys", "vanish", "curve"])
+@pytest.mark.parametrize("slip", ["rigid body", "constraint", "rotation keys", "curve"])
 def test_what_would_spoil_the_playback_is_pointed_out(scene, slip):
     ground()
     mia = agent((0, 0), (1, 0))
@@ -204,8 +185,6 @@ def test_what_would_spoil_the_playback_is_pointed_out(scene, slip):
         mia.constraints.new("LOCKED_TRACK").target = empty((5, 5))
     elif slip == "rotation keys":
         key(mia, "rotation_euler", {1: (0, 0, 0), 30: (0, 0, 3)})
-    elif slip == "vanish":
-        key(wall(5, 5, 6, 6), "hide_render", {1: True, 10: False})
     else:
         mia.offbook.goals[0].target = curve([(0, 0), (3, 0)])
     assert any(slip in text for text in texts(bake(3)))

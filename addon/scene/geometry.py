@@ -1,19 +1,20 @@
 """Triangles, lines and matrices out of evaluated objects, in metres."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix
-from mathutils.geometry import interpolate_bezier
 
 from ...core.world.arrays import Floats, transform
+from ...core.world.deformation import Mesh
 from ...core.world.messages import OffbookError
+from .curves import local_line
 
 MOST_TRIANGLES = 20_000_000
-BEZIER_POINTS = 24
 CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], dtype=float)
 CUBE_SIDES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 CUBE_TRIANGLES = CUBE[[t for a, b, c, d in CUBE_SIDES for t in ((a, b, c), (a, c, d))]]
@@ -49,18 +50,32 @@ class Piece:
         return transform(self.matrix, self.local)
 
 
-def read_pieces(depsgraph: Any, scale: float, wanted: set[Any]) -> dict[Any, list[Piece]]:
-    """The meshes in view, by the object of the scene that they belong to."""
+Filter = Callable[[Any, Any], bool]
+"""Of an owner and one of its instances."""
+
+
+def instances_of(
+    depsgraph: Any, owners: set[Any], keeps: Filter | None
+) -> Iterator[tuple[Any, Any]]:
+    """The meshes in view, each after the object of the scene that it belongs to."""
+    for instance in depsgraph.object_instances:
+        owner = (instance.parent if instance.is_instance else instance.object).original
+        is_wanted = owner in owners and instance.object.type == "MESH"
+        if is_wanted and (keeps is None or keeps(owner, instance)):
+            yield owner, instance
+
+
+def read_pieces(
+    depsgraph: Any, scale: float, wanted: set[Any], keeps: Filter | None = None
+) -> dict[Any, list[Piece]]:
+    """By the object of the scene that they belong to."""
     meshes: dict[int, Floats] = {}
     pieces: dict[Any, list[Piece]] = {}
     total = 0
-    for instance in depsgraph.object_instances:
-        owner = (instance.parent if instance.is_instance else instance.object).original
-        if instance.object.type != "MESH" or owner not in wanted:
-            continue
+    for owner, instance in instances_of(depsgraph, wanted, keeps):
         mesh = instance.object.data
         if mesh.as_pointer() not in meshes:
-            meshes[mesh.as_pointer()] = mesh_triangles(mesh)
+            meshes[mesh.as_pointer()] = evaluated_mesh(instance.object).triangles
         local = meshes[mesh.as_pointer()]
         piece = Piece(instance.object.original, local, in_metres(instance.matrix_world, scale))
         pieces.setdefault(owner, []).append(piece)
@@ -74,16 +89,38 @@ def read_pieces(depsgraph: Any, scale: float, wanted: set[Any]) -> dict[Any, lis
     return pieces
 
 
+@contextmanager
+def mesh_of(evaluated: Any) -> Iterator[Any]:
+    """An evaluated object's mesh. In Edit Mode its own is empty, and a copy has the edits."""
+    if evaluated.type == "MESH" and not evaluated.data.is_editmode:
+        yield evaluated.data
+        return
+    try:
+        yield evaluated.to_mesh()
+    finally:
+        evaluated.to_mesh_clear()
+
+
+def evaluated_mesh(evaluated: Any) -> Mesh:
+    with mesh_of(evaluated) as mesh:
+        return _arrays_of(mesh)
+
+
 def mesh_triangles(mesh: Any) -> Floats:
+    return _arrays_of(mesh).triangles
+
+
+def _arrays_of(mesh: Any) -> Mesh:
+    """Triangles with a broken point are left out."""
     mesh.calc_loop_triangles()
-    points = np.empty(len(mesh.vertices) * 3, dtype=np.float32)
-    corners = np.empty(len(mesh.loop_triangles) * 3, dtype=np.int32)
-    mesh.vertices.foreach_get("co", points)
-    mesh.loop_triangles.foreach_get("vertices", corners)
-    triangles = points.reshape(-1, 3)[corners.reshape(-1, 3)].astype(float)
+    points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
+    corners = np.empty((len(mesh.loop_triangles), 3), dtype=np.int32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    mesh.loop_triangles.foreach_get("vertices", corners.ravel())
     if np.isfinite(points).all():
-        return triangles
-    return triangles[np.isfinite(triangles).all(axis=(1, 2))]
+        return Mesh(points, corners)
+    is_whole = np.isfinite(points.sum(axis=1))
+    return Mesh(np.where(is_whole[:, None], points, 0), corners[is_whole[corners].all(axis=1)])
 
 
 def joined(pieces: list[Piece]) -> Floats:
@@ -104,56 +141,19 @@ def own_triangles(obj: Any, depsgraph: Any, scale: float) -> Floats:
     matrix = in_metres(world_matrix(obj), scale)
     if obj.type not in {"MESH", "CURVE", "FONT", "SURFACE"}:
         return transform(matrix, CUBE_TRIANGLES * obj.empty_display_size)
-    evaluated = obj.evaluated_get(depsgraph)
-    triangles = mesh_triangles(evaluated.to_mesh())
-    evaluated.to_mesh_clear()
-    return transform(matrix, triangles)
+    return transform(matrix, evaluated_mesh(obj.evaluated_get(depsgraph)).triangles)
 
 
-def box_of(obj: Any, scale: float) -> Floats:
+def box_of(obj: Any, depsgraph: Any, scale: float) -> Floats:
     """The matrix from the cube between -1 and 1 to an object's bounds."""
     corners = CUBE * obj.empty_display_size
-    if obj.type == "MESH" and len(obj.data.vertices):
-        corners = np.array([vertex.co for vertex in obj.data.vertices])
+    if obj.type == "MESH" and len(points := evaluated_mesh(obj.evaluated_get(depsgraph)).points):
+        corners = points.astype(float)
     low, high = corners.min(axis=0), corners.max(axis=0)
     bounds = Matrix.LocRotScale(((low + high) / 2).tolist(), None, ((high - low) / 2).tolist())
     return in_metres(world_matrix(obj) @ bounds, scale)
 
 
 def curve_line(obj: Any, scale: float) -> Floats:
-    """The first spline of a curve, without its bevel. A closed one ends where it begins."""
-    if not obj.data.splines:
-        return np.zeros((0, 3))
-    spline = obj.data.splines[0]
-    if spline.type == "BEZIER":
-        knots = list(spline.bezier_points)
-        knots += knots[:1] * spline.use_cyclic_u
-        arcs = (
-            interpolate_bezier(a.co, a.handle_right, b.handle_left, b.co, BEZIER_POINTS)[1:]
-            for a, b in pairwise(knots)
-        )
-        line = np.array([knots[0].co, *(point for arc in arcs for point in arc)])
-    else:
-        line = _tessellated(spline)
-    if spline.use_cyclic_u and len(line):
-        line = np.vstack([line[: -1 if spline.type == "BEZIER" else None], line[0]])
+    line = local_line(obj, bpy.context.evaluated_depsgraph_get())
     return transform(in_metres(world_matrix(obj), scale), line)
-
-
-def _tessellated(spline: Any) -> Floats:
-    """Blender evaluates a NURBS only as part of an object, so a bare copy is made for a moment."""
-    curve: Any = bpy.data.curves.new("Offbook", "CURVE")
-    obj = bpy.data.objects.new("Offbook", curve)
-    try:
-        curve.dimensions = "3D"
-        copy = curve.splines.new(spline.type)
-        copy.points.add(len(spline.points) - 1)
-        for point, original in zip(copy.points, spline.points, strict=True):
-            point.co = original.co
-        for name in ("order_u", "use_cyclic_u", "use_endpoint_u", "use_bezier_u"):
-            setattr(copy, name, getattr(spline, name))
-        mesh: Any = obj.to_mesh()
-        return np.array([vertex.co for vertex in mesh.vertices]).reshape(-1, 3)
-    finally:
-        bpy.data.objects.remove(obj)
-        bpy.data.curves.remove(curve)

@@ -1,6 +1,6 @@
 """Reads a whole scene into a Stage."""
 
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,26 +10,33 @@ from ...core.sim.run import check_size
 from ...core.world.messages import Message, OffbookError
 from ...core.world.stage import Stage
 from ...core.world.work import Progress, Work
+from .. import baked
 from ..rigs import RigCache
 from . import slips
+from .animated import Animated, check_rigs_play, find_animated
 from .characters import Member, read_members, text_of
 from .crowds.reading import CrowdReader, CrowdSource, check_crowd_size
 from .emitters import EmitterReader, Scattered
+from .following import Follower
 from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .ground import GroundReader
 from .groups import DirectionReader, WatchedLens, directs_crowds
 from .identities import identify
+from .libraries import check_libraries
 from .notes import with_notes
-from .roles import Roles
-from .scenery import SET_ROLES, SetReader, set_objects
+from .props import is_kept
+from .render_view import RenderView
+from .roles import Roles, ancestors
+from .scenery import SetReader
 from .sounds import sound_messages
 from .stories.reading import dress
 from .tables import table_sound_messages
 from .targets import TargetReader
-from .timeline import Timeline, at_frame, clock_of
+from .timeline import Timeline, clock_of, playing, run_up
 from .vanished import at_full_size
-from .volumes import VolumeReader
+from .visibility import SET_ROLES, RenderedRoles
+from .volumes import VolumeReader, VolumeWatcher
 
 FORMAT = 1
 """Of the settings that a scene stores."""
@@ -73,33 +80,48 @@ def read_scene(
     """
     if scene.offbook.format > FORMAT:
         raise OffbookError("This scene was baked with a newer Offbook. Update the add-on.")
-    roles, clock, scale = Roles(scene), clock_of(scene), metres_per_unit(scene)
+    check_libraries(scene)
+    roles, clock, scale = RenderedRoles(scene), clock_of(scene), metres_per_unit(scene)
     acting = {"AGENT", "HERO"} if scene.offbook.use_director else {"AGENT"}
     if not roles.crowds and not any(roles.role(root) in acting for root in roles.characters):
-        raise OffbookError(
-            "There is no agent in this scene. Select an object and set its Role to Agent, "
-            "or use Walk Here."
-        )
+        raise OffbookError(_why_nobody_acts(roles))
     check_size(len(roles.characters), clock.steps)
     check_crowd_size(roles.crowds, clock.steps)
     yield Progress("Reading the scene", 0)
     cache = cache or RigCache()
-    timeline = Timeline(scene, clock, plays)
-    messages: list[Message] = []
-    depsgraph = depsgraph_of(scene)
-    with at_frame(scene, clock.first_frame) if plays else nullcontext(), at_full_size(scene):
+    messages = roles.messages()
+    with playing(scene) if plays else ExitStack() as undo:
+        view, in_set = RenderView(scene, undo), roles.set_objects()
+        marks = _marks(roles)
+        view.show({*in_set, *marks, *_bodies(roles)})
+        depsgraph, animated = depsgraph_of(scene), Animated()
+        if plays:
+            check_rigs_play(in_set)
+            scene.frame_set(clock.first_frame)
+        view.shape([*in_set, *marks], scale)
+        if plays:
+            animated = find_animated(scene, depsgraph, clock.first_frame, [*in_set, *marks])
+            yield from run_up(scene, animated, clock.first_frame)
+        timeline = Timeline(scene, clock, animated, plays)
+        undo.enter_context(at_full_size(scene))
         dressing = dress(scene, roles, depsgraph, scale, cache, everything, messages)
-        in_set = set_objects(roles)
+        in_set = [obj for obj in in_set if roles.role(obj) in SET_ROLES]  # stories make props
         needs_everything = everything or _may_name_anything(scene, roles)
         needed = set(roles.objects) if needs_everything else _needed(roles, in_set)
-        pieces = read_pieces(depsgraph, scale, needed)
+        pieces = read_pieces(depsgraph, scale, needed, view.renders)
         members = yield from read_members(
             roles, pieces, timeline, scale, scene.offbook.seed, cache, messages
         )
-        set_reader = SetReader(roles, in_set, pieces, timeline, scale)
-        ground_reader = GroundReader(timeline, clock, plays, scale)
-        ground_reader.read(roles, pieces, depsgraph)
-        messages += ground_reader.messages
+        followed = [
+            obj for obj in in_set if obj in roles.background or not _is_to_be_cleared(obj, members)
+        ]
+        follower = Follower(followed, pieces, view, animated, depsgraph, clock.steps, scale)
+        if follower.is_needed:
+            timeline.tell(follower.look)
+        set_reader = SetReader(roles, in_set, follower, depsgraph, scale)
+        ground_reader = GroundReader(timeline, view, depsgraph, scale)
+        ground_reader.read(roles, in_set, follower)
+        messages += [*follower.messages, *ground_reader.messages]
         targets = TargetReader(roles, members, pieces, timeline, depsgraph, clock.steps, scale)
         if needs_everything:
             targets.read_everything()
@@ -112,13 +134,14 @@ def read_scene(
         crowds = yield from crowd_reader.read(roles, goal_reader)
         direction = DirectionReader(scene, roles, targets, clock, scale)
         crowds = [direction.planned(source) for source in crowds]
+        inside = [m.holder for m, own in zip(members, volumes, strict=True) if own is not None]
+        inside += [each.obj for each in crowds if each.crowd.character.volume is not None]
+        watcher = VolumeWatcher(inside, timeline, depsgraph, scale)
         lens = WatchedLens(scene, roles, members, timeline, depsgraph, scale)
         messages += [*crowd_reader.messages, *direction.messages]
-        messages += slips.hidden_scenery_message(slips.hidden_scenery(scene, in_set))
-        messages += slips.keyed_visibility([o for o in roles.objects if roles.role(o) in SET_ROLES])
-        yield from timeline.play()
+        yield from timeline.play(view.refresh)
     characters = tuple(
-        replace(member.character(own, scale), volume=volume)
+        watcher.with_track(replace(member.character(own, scale), volume=volume), member.holder)
         for member, own, volume in zip(members, goals, volumes, strict=True)
     )
     identities = identify(list({*roles.objects, *targets.objects}))
@@ -128,7 +151,10 @@ def read_scene(
         targets.targets(identities),
         clock,
         scene.offbook.seed,
-        crowds=tuple(source.crowd for source in crowds),
+        crowds=tuple(
+            replace(each.crowd, character=watcher.with_track(each.crowd.character, each.obj))
+            for each in crowds
+        ),
         ground=ground_reader.zones(),
         markers=tuple((each.name, clock.seconds(each.frame)) for each in scene.timeline_markers),
         story=text_of(scene.offbook.story),
@@ -144,6 +170,43 @@ def read_scene(
     stage = replace(stage, messages=tuple(messages))
     return Reading(
         stage, members, scale, targets.props, targets.objects, crowds, scattered, skipped
+    )
+
+
+def _why_nobody_acts(roles: RenderedRoles) -> str:
+    if roles.left_out:
+        return (
+            f"{roles.left_out[0].name} does not render, and nobody else is here to act. Enable "
+            "it in renders, and include its collection in a view layer."
+        )
+    return (
+        "There is no agent in this scene. Select an object and set its Role to Agent, "
+        "or use Walk Here."
+    )
+
+
+def _bodies(roles: RenderedRoles) -> list[Any]:
+    """What renders of the characters and the props, and the rigs that move them."""
+    props = (obj for obj in roles.objects if roles.role(obj) == "PROP")
+    parts = (*roles.root_of, *props)
+    return [obj for obj in parts if roles.renders(obj) or obj.type in {"ARMATURE", "EMPTY"}]
+
+
+def _marks(roles: Roles) -> list[Any]:
+    """Places, paths, volumes and goals, which count whether or not they render."""
+    marks = {obj for obj in roles.objects if roles.role(obj) in {"PLACE", "PASSAGE"}}
+    for holder in (*roles.characters.values(), *roles.crowds):
+        marks.add(holder.offbook.volume)
+        for goal in holder.offbook.goals:
+            marks.update([goal.target, *(goal.stops.all_objects if goal.stops else ())])
+    marks.update(roles.crowds)
+    return [obj for obj in roles.objects if obj in marks and obj not in roles.root_of]
+
+
+def _is_to_be_cleared(obj: Any, members: list[Member]) -> bool:
+    """Whether it has only an earlier bake's motion, as a prop or an agent that is so no longer."""
+    return any(
+        baked.motion_of(each) and not is_kept(each, members) for each in (obj, *ancestors(obj))
     )
 
 

@@ -27,8 +27,9 @@ class Roles:
                 self._skins.setdefault(armature, []).append(obj)
             for carrier in _carriers_of(obj):
                 self._attached.setdefault(carrier, []).append(obj)
-        self._from_collection: dict[Any, str] = {}
-        self._inherit(scene.collection, "AUTO")
+        self._giving_collection: dict[Any, Any] = {}
+        for each in (*backgrounds(scene), scene):
+            self._inherit(each.collection, None)
 
         self.crowds = [obj for obj in self.objects if self._is_crowd(obj)]
         casts = {crowd.offbook.cast for crowd in self.crowds} - {None}
@@ -128,20 +129,27 @@ class Roles:
         for each in (obj, *ancestors(obj)):
             if each.offbook.role != "AUTO":
                 return str(each.offbook.role)
-        return self._from_collection.get(obj, "AUTO")
+        giver = self._giving_collection.get(obj)
+        return str(giver.offbook.role) if giver else "AUTO"
 
-    def _inherit(self, collection: Any, role: str) -> None:
+    def _inherit(self, collection: Any, giver: Any) -> None:
         if collection.offbook.role != "AUTO":
-            role = collection.offbook.role
-        if role != "AUTO":
-            self._from_collection.update(dict.fromkeys(collection.objects, role))
+            giver = collection
+        if giver:
+            self._giving_collection.update(dict.fromkeys(collection.objects, giver))
         for child in collection.children:
-            self._inherit(child, role)
+            self._inherit(child, giver)
 
 
 def ancestors(obj: Any) -> Iterator[Any]:
     while (obj := obj.parent) is not None:
         yield obj
+
+
+def backgrounds(scene: Any) -> Iterator[Any]:
+    """Its Background Scene, and that one's, and so on."""
+    while scene := scene.background_set:
+        yield scene
 
 
 def _carriers_of(obj: Any) -> list[Any]:

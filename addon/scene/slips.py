@@ -10,10 +10,7 @@ from ...core.world.messages import Fix, Level, Message, OffbookError, Remedy
 from ...core.world.stage import Stage
 from ...core.world.triangles import corner_bounds
 from ..bake.store import take_fingerprint
-from .conflicts import keyed_range
-from .roles import in_renders
 
-VISIBILITY = ("hide_render", "hide_viewport")
 GIANT_FURNITURE = 22  # times a character's height
 DISTANT_GOAL = 40
 HOPELESS_GOAL = 300
@@ -22,50 +19,8 @@ MILLIMETRES_FROM = 1000
 """Of two sets that are too large, the one whose parts tower by more was modelled in millimetres."""
 
 
-def hidden_scenery(scene: Any, objects: list[Any]) -> list[Any]:
-    """Of the set's objects, those that would be rendered but are not in the viewport."""
-    rendered = {obj for obj in in_renders(scene.collection) if not obj.hide_render}
-    layer = view_layer_of(scene)
-    in_layer = set(layer.objects)
-    return [
-        obj
-        for obj in objects
-        if (obj.type == "MESH" or obj.instance_collection)
-        and obj in in_layer
-        and (obj in rendered or obj.offbook.role != "AUTO")
-        and not obj.visible_get(view_layer=layer)
-    ]
-
-
 def view_layer_of(scene: Any) -> Any:
     return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
-
-
-def hidden_scenery_message(hidden: list[Any]) -> list[Message]:
-    if not hidden:
-        return []
-    what = (
-        f'"{hidden[0].name}" is'
-        if len(hidden) == 1
-        else f'"{hidden[0].name}" and {len(hidden) - 1} more are'
-    )
-    text = (
-        f"{what} hidden in the viewport but not in renders, so characters will walk straight "
-        "through. Show the scenery, or set its role to Ignore."
-    )
-    return [Message(Level.WARNING, text, hidden[0].name, fix=Fix(Remedy.SHOW_SCENERY))]
-
-
-def keyed_visibility(objects: list[Any]) -> list[Message]:
-    text = (
-        '"{}" is keyed to appear or vanish, but characters take it as it is on the first frame. '
-        "Key it to move out of the way instead, or set its role to Ignore."
-    )
-    return [
-        Message(Level.WARNING, text.format(obj.name), obj.name)
-        for obj in objects
-        if obj.type == "MESH" and max(keyed_range(obj, path, (0,)) for path in VISIBILITY) > 0
-    ]
 
 
 def shared_characters(scene: Any, roots: list[Any]) -> list[Message]:

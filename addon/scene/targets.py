@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+from mathutils import Matrix, Vector
 
 from ...core.world.arrays import Floats, angle_of, distances_along, underside
 from ...core.world.scenery import STILL
@@ -12,11 +14,12 @@ from ...core.world.stage import Shape, Target
 from .characters import Member, noun_for
 from .geometry import Piece, curve_line, in_metres, joined, own_triangles, world_matrix
 from .props import read_prop, why_immovable
-from .roles import Roles
-from .timeline import Timeline
+from .timeline import ShapeWatch, Timeline
+from .visibility import RenderedRoles
 
 THINNEST_SOLID = 0.05  # metres; anything flatter is a mark on the floor
 SHORTEST_CURVE = 0.01
+STIRRING = 0.5  # metres
 NO_THINGS = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER", "LATTICE"}
 
 
@@ -27,7 +30,7 @@ class Unusable(Exception):
 class TargetReader:
     def __init__(
         self,
-        roles: Roles,
+        roles: RenderedRoles,
         members: list[Member],
         pieces: dict[Any, list[Piece]],
         timeline: Timeline,
@@ -45,6 +48,8 @@ class TargetReader:
         self._rows = {member.root: row for row, member in enumerate(members)}
         self._index: dict[tuple[Any, bool], int] = {}
         self._targets: list[tuple[Target, Floats | None]] = []
+        self._deforming: set[int] = set()
+        self._lines: dict[int, ShapeWatch] = {}
 
     def index_of(self, obj: Any, as_curve: bool = False) -> int:
         obj = self._roles.holder(obj)
@@ -67,23 +72,32 @@ class TargetReader:
         return obj.type == "CURVE" and obj not in self._pieces
 
     def why_immovable(self, obj: Any) -> str | None:
+        if obj in self._roles.background:
+            return f'"{obj.name}" is in the Background Scene. Move it into this scene.'
         return why_immovable(self._roles, obj, self._members)
 
     def targets(self, identities: dict[Any, int]) -> tuple[Target, ...]:
         """Call once the timeline has played."""
         targets = []
-        for obj, (target, matrices) in zip(self.objects, self._targets, strict=True):
-            if matrices is not None and np.ptp(matrices, axis=0).max() > STILL:
+        for index, (target, matrices) in enumerate(self._targets):
+            if index in self._lines:
+                target = replace(target, line_track=self._lines[index].track())
+            # A flag or a tree that only stirs is not something to be chased.
+            least = STIRRING / self._scale if index in self._deforming else STILL
+            if matrices is not None and np.ptp(matrices, axis=0).max() > least:
                 matrices = in_metres(matrices, self._scale)
                 point = np.linalg.pinv(matrices[0]) @ np.append(target.position, 1)
                 target = replace(target, track=matrices[:, :3] @ point)
-            targets.append(replace(target, identity=identities[obj]))
+            targets.append(replace(target, identity=identities[self.objects[index]]))
         return tuple(targets)
 
     def _curve(self, obj: Any) -> Target:
-        line = curve_line(obj, self._scale)
+        changes = obj in self._timeline.animated
+        watch = self._timeline.watch_shape(partial(curve_line, obj, self._scale), changes)
+        line = watch.shapes[0]
         if len(line) < 2 or distances_along(line)[-1] < SHORTEST_CURVE:
             raise Unusable(f'the curve "{obj.name}" has no length. Draw it out along the floor.')
+        self._lines[len(self._targets)] = watch
         return Target(obj.name, Shape.CURVE, line[0], line=line)
 
     def _thing(self, obj: Any) -> tuple[Target, Floats | None]:
@@ -101,7 +115,7 @@ class TargetReader:
         triangles = joined([piece for each in family for piece in self._pieces.get(each, [])])
         if not len(triangles) and (is_place or obj.type == "MESH"):
             triangles = own_triangles(obj, self._depsgraph, self._scale)
-        matrices = self._timeline.follow(obj)
+        matrices = self._motion(obj, family)
         if not len(triangles):
             position = np.array(world_matrix(obj).translation) * self._scale
             return Target(obj.name, Shape.POINT, position), matrices
@@ -109,3 +123,18 @@ class TargetReader:
         shape = Shape.SOLID if high[2] - low[2] > THINNEST_SOLID else Shape.POINT
         position = underside(low, high)
         return Target(obj.name, Shape.PLACE if is_place else shape, position, triangles), matrices
+
+    def _motion(self, obj: Any, family: list[Any]) -> Floats:
+        """What a bone or a shape key moves is followed by the middle of its largest mesh."""
+        meshes = [each for each in family if each.type == "MESH"]
+        sizes = {each: sum(len(p.local) for p in self._pieces.get(each, [])) for each in meshes}
+        bulk = max(meshes, key=sizes.__getitem__, default=obj)
+        if bulk.type != "MESH" or bulk not in self._timeline.animated.reshaped:
+            return self._timeline.follow(obj)
+
+        def placed() -> Any:
+            box = bulk.evaluated_get(self._depsgraph).bound_box
+            return world_matrix(bulk) @ Matrix.Translation((Vector(box[0]) + Vector(box[6])) / 2)
+
+        self._deforming.add(len(self._targets))
+        return self._timeline.watch(placed)

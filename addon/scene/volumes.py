@@ -1,16 +1,20 @@
 """The volume that a flier or a swimmer stays inside."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...core.sim.populating.shells import is_closed
 from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
-from ...core.world.stage import Locomotion
+from ...core.world.stage import Character, Locomotion
 from .geometry import own_triangles
+from .roles import backgrounds
+from .timeline import ShapeWatch, Timeline
 
 
 class VolumeReader:
-    """Reads each mesh once, as it is at the first frame, however many stay inside it."""
+    """Reads each mesh once, at the first frame, however many stay inside it."""
 
     def __init__(self, scene: Any, depsgraph: Any, scale: float) -> None:
         self._scene, self._depsgraph, self._scale = scene, depsgraph, scale
@@ -25,7 +29,8 @@ class VolumeReader:
         return self._read[obj]
 
     def _triangles(self, holder: Any, obj: Any) -> Floats:
-        if self._scene.objects.get(obj.name) != obj:
+        scenes = self._scene, *backgrounds(self._scene)
+        if all(scene.objects.get(obj.name) != obj for scene in scenes):
             problem = "is no longer in the scene. Pick another, or clear Stay Inside"
         elif obj.type != "MESH":
             problem = "is not a mesh. Pick a closed mesh, such as a cube"
@@ -39,3 +44,28 @@ class VolumeReader:
         raise OffbookError(
             f'{holder.name} is to stay inside "{obj.name}", which {problem}.', obj.name
         )
+
+
+class VolumeWatcher:
+    """Follows the volumes that move or deform."""
+
+    def __init__(
+        self, holders: list[Any], timeline: Timeline, depsgraph: Any, scale: float
+    ) -> None:
+        self._watches: dict[Any, ShapeWatch] = {
+            obj: timeline.watch_shape(partial(own_triangles, obj, depsgraph, scale), True)
+            for obj in {_volume_object(holder) for holder in holders}
+            if obj in timeline.animated and obj.type == "MESH"
+        }
+
+    def with_track(self, character: Character, holder: Any) -> Character:
+        """Call once the timeline has played."""
+        watch = self._watches.get(_volume_object(holder))
+        if watch is None or character.volume is None:
+            return character
+        return replace(character, volume_track=watch.track())
+
+
+def _volume_object(holder: Any) -> Any:
+    """A crowd with no other stays inside its own mesh."""
+    return holder.offbook.volume or holder

@@ -10,9 +10,8 @@ from mathutils import Matrix
 from ...core.world.messages import Remedy
 from ..scene.geometry import metres_per_unit
 from ..scene.roles import Roles
-from ..scene.scenery import set_objects
 from ..scene.settings import copy_settings
-from ..scene.slips import hidden_scenery
+from ..scene.timeline import rendered_frame
 from .selection import select_character, select_only
 from .takes.route import ROUTE
 
@@ -33,19 +32,8 @@ def _add_passage(context: Any, _: Any, values: Sequence[float]) -> None:
 
 
 def _extend_range(context: Any, _: Any, values: Sequence[float]) -> None:
-    context.scene.frame_end = max(context.scene.frame_end, round(values[0]))
-
-
-def _show_scenery(context: Any, _: Any, __: Sequence[float]) -> None:
-    hidden = set(hidden_scenery(context.scene, set_objects(Roles(context.scene))))
-    layers = [context.view_layer.layer_collection]
-    for layer in layers:
-        layers.extend(child for child in layer.children if not child.exclude)
-        if layer != layers[0] and hidden.intersection(layer.collection.all_objects):
-            layer.hide_viewport = layer.collection.hide_viewport = False
-    for obj in hidden:
-        obj.hide_viewport = False
-        obj.hide_set(False)
+    scene = context.scene
+    scene.frame_end = max(scene.frame_end, rendered_frame(scene, round(values[0])))
 
 
 def _fit_to_set(context: Any, _: Any, values: Sequence[float]) -> None:
@@ -101,7 +89,6 @@ class Button(NamedTuple):
 BUTTONS = {
     Remedy.ADD_PASSAGE: Button("Add Passage", _add_passage),
     Remedy.EXTEND_RANGE: Button("Extend Frame Range", _extend_range),
-    Remedy.SHOW_SCENERY: Button("Show Scenery", _show_scenery),
     Remedy.FIT_TO_SET: Button("Scale Agents to Set", _fit_to_set),
     Remedy.SET_ARRIVAL: Button("Use Earliest Frame", _set_arrival),
     Remedy.MAKE_OVERRIDE: Button("Make Override", _make_override),
@@ -119,7 +106,7 @@ class OFFBOOK_OT_fix(bpy.types.Operator):
 
     def execute(self, context: Any) -> Any:
         messages = context.scene.offbook.messages
-        if self.index >= len(messages) or messages[self.index].remedy == "NONE":
+        if self.index >= len(messages) or messages[self.index].remedy not in Remedy.__members__:
             self.report({"ERROR"}, "That message offers no fix.")
             return {"CANCELLED"}
         message = messages[self.index]
@@ -171,7 +158,7 @@ class OFFBOOK_OT_show_message(bpy.types.Operator):
         if message.member:  # or nothing would show which it is
             ROUTE.show(True)
         if message.has_frame:
-            context.scene.frame_set(message.frame)
+            context.scene.frame_set(rendered_frame(context.scene, message.frame))
         return {"FINISHED"}
 
 

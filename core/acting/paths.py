@@ -5,7 +5,8 @@ import numpy as np
 from ..nav.destination import on_ground
 from ..nav.router import Request
 from ..nav.sight import in_sight_of_one
-from ..world.arrays import Floats, Ints, distances_along, flat_distance, is_loop, resample
+from ..world.arrays import Floats, Ints, Mask, distances_along, flat_distance, is_loop, resample
+from ..world.shape_track import at_shares, with_shares
 from ..world.work import Work
 from .planning import fall_short, smoothed
 from .situation import Situation
@@ -13,12 +14,29 @@ from .situation import Situation
 SWERVE_POINTS = 4  # radii before an obstacle at which to leave the curve
 
 
+def on_changed_curves(situation: Situation, tracing: Mask) -> Mask:
+    """Of those who follow curves, whose has moved since they last planned."""
+    changed = situation.stage.curves_to_replan(situation.step)
+    return tracing & np.isin(situation.orders.target, changed) if changed else tracing & False
+
+
+def relaid(situation: Situation, row: int, points: Floats, here: Floats, near: float) -> Floats:
+    """Points of a curve, with their shares of it, put where the curve now is."""
+    target = situation.stage.targets[situation.orders.target[row]]
+    if target.line_track is None:
+        return points
+    now = at_shares(target.line_at(situation.step), points[:, 3])
+    # It makes for the curve a little way ahead, and not for the point beside it.
+    is_far = np.append(flat_distance(now[:-1], here) > near, True)
+    return np.column_stack([now, points[:, 3]])[is_far.argmax() :]
+
+
 def plan_path(situation: Situation, row: int) -> Work[None]:
     """Route one character along what is left of its order's curve."""
     errands, walker = situation.errands, situation.walker(row)
     errands.reaches[row], errands.held_up[row] = True, False
     points = _points_left(situation, row)
-    stops, index = yield from _standable(situation, row, points)
+    stops, index = yield from _standable(situation, row, points[:, :3])
     stops = np.vstack([situation.bodies.position[row], stops])
     clear = in_sight_of_one(situation.surface, *walker, stops[:-1], stops[1:])
     breaks = np.flatnonzero(~clear | (flat_distance(stops[:-1], stops[1:]) > 2 * walker.radius))
@@ -45,18 +63,23 @@ def plan_path(situation: Situation, row: int) -> Work[None]:
 
 
 def _points_left(situation: Situation, row: int) -> Floats:
+    """Each with its share of the curve."""
+    walker, here = situation.walker(row), situation.bodies.position[row]
     if row in situation.errands.paths:
         points, from_end = situation.errands.paths[row]
         passed = int((from_end > situation.errands.path_left[row]).sum())
-        return points[min(passed, len(points) - 1) :]
-    order, walker = situation.orders.book[situation.orders.index[row]], situation.walker(row)
-    line = situation.stage.targets[situation.orders.target[row]].line
+        points = points[min(passed, len(points) - 1) :]
+        points = relaid(situation, row, points, here, SWERVE_POINTS * walker.radius)
+        points[:, :3] = on_ground(situation.surface, walker.profile, points[:, :3])
+        return points
+    order = situation.orders.book[situation.orders.index[row]]
+    line = situation.stage.targets[situation.orders.target[row]].line_at(situation.step)
     closed = is_loop(line)
     line = on_ground(situation.surface, walker.profile, resample(line, walker.radius))
-    line = line[:: np.sign(order["laps"])]
+    line = with_shares(line)[:: np.sign(order["laps"])]
     if not closed:
         return line
-    nearest = int(np.linalg.norm(line[:-1] - situation.bodies.position[row], axis=1).argmin())
+    nearest = int(np.linalg.norm(line[:-1, :3] - here, axis=1).argmin())
     lap = np.roll(line[:-1], -nearest, axis=0)
     return np.vstack([np.tile(lap, (abs(order["laps"]), 1)), lap[0]])
 

@@ -11,7 +11,7 @@ from . import courtesy, roaming
 from .gathering import claim_spots
 from .journeys import Mode
 from .orders import Verb
-from .paths import plan_path
+from .paths import on_changed_curves, plan_path
 from .planning import plan_to_targets
 from .situation import Situation
 from .travel import (
@@ -74,6 +74,7 @@ def carry_out(
 
 def _renew_ways(situation: Situation, going: Mask, tracing: Mask) -> Work[None]:
     stale = situation.journeys.stale
+    stale |= on_changed_curves(situation, tracing)
     rows, on_paths = np.flatnonzero(going & stale), np.flatnonzero(tracing & stale)
     stale[going | tracing] = False
     if len(rows):

@@ -100,7 +100,7 @@ class _MovingPart:
 
     def __init__(self, mover: Mover, footage: Footage) -> None:
         self._caster = footage.brief.caster(mover.triangles)
-        self._inverses = np.linalg.pinv(mover.matrices)
+        self._inverses = mover.inverses
         low, high = mover.triangles.min(axis=(0, 1)), mover.triangles.max(axis=(0, 1))
         self._centres = mover.matrices[:, :3] @ np.append((low + high) / 2, 1)
         corners = (high - low) / 2 * np.array([(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)])

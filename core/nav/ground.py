@@ -4,6 +4,7 @@ import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, flat_distance, run_starts, spread
 from ..world.ground import Going, Zone
+from ..world.shape_track import REPLAN_EVERY
 from ..world.triangles import normals
 from .coverage import in_place, on_faces
 from .surface import Surface
@@ -13,6 +14,8 @@ COSTS = {Going.ORDINARY: 1.0, Going.PREFERRED: 0.3, Going.AVOIDED: 6.0, Going.FO
 CLOSED_FOR_NOW = 2.0  # times what it will cost once it opens
 SHORT_CUT = 3.0  # metres, over which it is not worth looking for better ground
 SLACK = 1.05
+FORESEEN = np.arange(0, 3 * REPLAN_EVERY + 1, 3)
+"""Steps ahead. Ground that moves counts wherever it is about to be."""
 
 
 class Ground:
@@ -29,16 +32,22 @@ class Ground:
         """By zone. One that is to open again is worth going to, and waiting at."""
         self.forbidden = self.opens = np.zeros(len(self._going), dtype=bool)
         self._now = np.zeros(0, dtype=int)
+        self._shapes: dict[int, list[int]] = {}
+        """By zone, of those that move: the numbers of the shapes that count now."""
         self.set_step(0)
 
     def set_step(self, step: int) -> bool:
         """Returns whether any zone has changed."""
         step = min(step, self._going.shape[1] - 1)
-        if np.array_equal(self._going[:, step], self._now):
+        has_moved = self._follow_zones(step)
+        if not has_moved and np.array_equal(self._going[:, step], self._now):
             return False
         self._now = self._going[:, step]
         allowed = self._going[:, step:] != Going.FORBIDDEN
         self.forbidden, self.opens = ~allowed[:, 0], ~allowed[:, 0] & allowed.any(axis=1)
+        for number, zone in enumerate(self._zones, start=1):
+            if zone.track and zone.track.number_at(step) < zone.track.numbers[-1]:
+                self.opens[number] = self.forbidden[number]  # it may yet move out of the way
         soonest = self._going[np.arange(len(allowed)), step + allowed.argmax(axis=1)]
         costs = np.array([COSTS[going] for going in Going])[soonest]
         self.costs = costs * np.where(self.opens, CLOSED_FOR_NOW, 1)
@@ -94,10 +103,26 @@ class Ground:
         short = flat_distance(starts, ends) < SHORT_CUT
         return dearest <= SLACK * np.where(short, at_ends, self.costs.min())
 
+    def _follow_zones(self, step: int) -> bool:
+        moments = (step - step % REPLAN_EVERY + FORESEEN).tolist()
+        shapes = {
+            number: sorted({zone.track.number_at(moment) for moment in moments})
+            for number, zone in enumerate(self._zones, start=1)
+            if zone.track
+        }
+        if shapes == self._shapes:
+            return False
+        self._shapes, self._marked[:-1] = shapes, False
+        return True
+
     def _mark(self, slot: int, profile: int) -> None:
         tile, first = self._surface.tiles[slot], self._surface.first_nodes[slot]
+        self._zone_of[first : first + len(tile.column)] = 0
         for number, zone in enumerate(self._zones, start=1):
             covers = on_faces if zone.is_paint else in_place
-            inside = covers(tile, self._surface.profiles[profile], zone.triangles)
+            triangles = zone.triangles
+            if zone.track:
+                triangles = np.concatenate([zone.track.shapes[k] for k in self._shapes[number]])
+            inside = covers(tile, self._surface.profiles[profile], triangles)
             self._zone_of[first + np.flatnonzero(inside)] = number
         self._marked[slot] = True

@@ -1,6 +1,7 @@
 """What there is to stand on and walk into: the still set, and the movers that are at rest."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,8 @@ LEVEL_BIAS = 1e-4  # of a slab's two faces, equally near, the upper is the floor
 @dataclass(frozen=True, eq=False)
 class RestingMover:
     triangles: Floats
+    whole: Floats
+    """With no passages cut out."""
     part: int
     low: Floats
     high: Floats
@@ -28,7 +31,9 @@ class RestingMover:
         whole = mover.triangles_at(step)
         triangles, _ = cut_passages(whole, passages)
         key = fingerprint(triangles, np.array(mover.part))
-        return cls(triangles, mover.part, whole.min(axis=(0, 1)), whole.max(axis=(0, 1)), key)
+        return cls(
+            triangles, whole, mover.part, whole.min(axis=(0, 1)), whole.max(axis=(0, 1)), key
+        )
 
     def touches(self, low: Floats, high: Floats) -> bool:
         return bool((self.low <= high).all() and (self.high >= low).all())
@@ -43,6 +48,12 @@ class Solids:
         self.bounds = _bounds(scenery)
         self.part_of = scenery.part_of[source]
         self._walkable = np.append(scenery.walkable, True)  # the last is for a made-up floor
+        self._uncut = scenery.triangles if scenery.passages else None
+
+    @cached_property
+    def opaque(self) -> TriangleTree:
+        """What stops sight. A passage lets bodies through a shut door, but nobody sees through."""
+        return self.tree if self._uncut is None else TriangleTree(self._uncut)
 
     def gather(
         self, low: Floats, high: Floats, resting: list[RestingMover], plane: float | None

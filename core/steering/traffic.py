@@ -14,6 +14,7 @@ STEPS_AHEAD = np.array([2, 5, 8, 12, 16, 20, 25, 30, 36, 44])
 FAST = 4.0  # metres a second
 STEPS_AHEAD_OF_FAST = 84  # time to cross a lane, or to think better of it
 LONGEST_GAP = (3.0, 6)  # between two looks at a fast mover: in metres, and in steps
+WARNING = 12  # steps for which its place is kept clear, before something appears
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,17 +27,23 @@ class Traffic:
     bottom: Floats
     top: Floats
     moving: Mask
+    present: Mask
 
     @classmethod
     def of(cls, movers: tuple[Mover, ...]) -> "Traffic | None":
         if not movers:
             return None
-        return cls(*(np.stack(column, axis=1) for column in zip(*map(_box, movers), strict=True)))
+        boxes = (np.stack(column, axis=1) for column in zip(*map(_box, movers), strict=True))
+        centre, axis, half_size, bottom, top = boxes
+        present = np.stack([mover.present for mover in movers], axis=1)
+        coming = _about_to_appear(present, np.array([mover.part for mover in movers]))
+        moving = np.stack([mover.moving for mover in movers], axis=1) | coming
+        return cls(centre, axis, half_size, bottom, top, moving, present | coming)
 
     @cached_property
     def steps_ahead(self) -> Ints:
         """The moments at which a walker asks where the movers will be."""
-        furthest = length(np.diff(self.centre, axis=0)).max(initial=0)
+        furthest = length(np.diff(self.centre, axis=0))[self.present[1:]].max(initial=0)
         if furthest < FAST * STEP:
             return STEPS_AHEAD
         gap = int(np.clip(LONGEST_GAP[0] / furthest, 2, LONGEST_GAP[1]))
@@ -59,6 +66,7 @@ class Traffic:
         at = np.minimum(step, len(self.moving) - 1), mover
         return (
             (self.moving[at] | self.moving[now, mover])
+            & self.present[at]
             & (self.top[at] > feet)
             & (self.bottom[at] < head)
         )
@@ -76,7 +84,17 @@ class Traffic:
         return outside + np.minimum(deepest, 0), axis * way[..., :1] + left_of(axis) * way[..., 1:]
 
 
-def _box(mover: Mover) -> tuple[Floats, Floats, Floats, Floats, Floats, Mask]:
+def _about_to_appear(present: Mask, parts: Ints) -> Mask:
+    """Not those that only take over from another shape of the same part."""
+    coming = np.zeros_like(present)
+    for before, mover in np.argwhere(present[1:] & ~present[:-1]).tolist():
+        gone = present[before] & ~present[before + 1]
+        if not gone[parts == parts[mover]].any():
+            coming[max(before + 1 - WARNING, 0) : before + 1, mover] = True
+    return coming
+
+
+def _box(mover: Mover) -> tuple[Floats, Floats, Floats, Floats, Floats]:
     low, high = mover.triangles.min(axis=(0, 1)), mover.triangles.max(axis=(0, 1))
     turn = mover.matrices[:, :3, :3]
     centre = turn @ ((low + high) / 2) + mover.matrices[:, :3, 3]
@@ -86,11 +104,4 @@ def _box(mover: Mover) -> tuple[Floats, Floats, Floats, Floats, Floats, Mask]:
     half = [np.abs(dot(arms[:, :, :2], way[:, None])).sum(axis=1) for way in (axis, left_of(axis))]
     rise = np.abs(arms[:, :, 2]).sum(axis=1)
     level = centre[:, 2]
-    return (
-        centre[:, :2],
-        axis,
-        np.column_stack(half),
-        level - rise,
-        level + rise,
-        mover.rest_began < 0,
-    )
+    return centre[:, :2], axis, np.column_stack(half), level - rise, level + rise

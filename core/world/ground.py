@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from .arrays import Floats, Ints
+from .shape_track import ShapeTrack
 
 
 class Going(IntEnum):
@@ -23,3 +24,5 @@ class Zone:
     """At each step."""
     is_paint: bool = False
     """Whether the triangles are the very faces walked on, and not a place marked over them."""
+    track: ShapeTrack | None = None
+    """Its triangles at each step, if they change."""

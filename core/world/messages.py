@@ -15,7 +15,6 @@ class Remedy(Enum):
 
     ADD_PASSAGE = 1  # the middle of the sill (x, y, z), heading, depth, width, height
     EXTEND_RANGE = 2  # the new last frame
-    SHOW_SCENERY = 3
     FIT_TO_SET = 4  # how many times too large the set is
     SET_ARRIVAL = 5  # which goal, the new frame
     MAKE_OVERRIDE = 6

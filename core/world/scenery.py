@@ -1,4 +1,4 @@
-"""The set: what stands still, what is keyed to move, and where it does not block."""
+"""The set: what stands still, what moves or comes and goes, and where it does not block."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from .arrays import Floats, Ints, Mask, transform
 
 STILL = 1e-5  # the most that a matrix's numbers change in a step while at rest
 SHORTEST_REST = 12  # steps; a briefer pause is part of the movement
+FAR_OFF = 1e9
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,50 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Mover:
-    """A rigid part that is keyed by hand, such as a door."""
+    """A rigid piece that moves, appears or vanishes, such as a door.
+
+    A part that deforms is several of these, each there for as long as the part has its shape.
+    """
 
     part: int
     triangles: Floats
     """In its own space."""
     matrices: Floats
     """Its own space to the world, at each step."""
+    shown: Mask = field(default_factory=lambda: np.ones(1, dtype=bool))
+    """Whether it is there, at each step. The last holds from then on."""
+
+    @cached_property
+    def present(self) -> Mask:
+        return self.shown[np.minimum(np.arange(len(self.matrices)), len(self.shown) - 1)]
 
     @cached_property
     def rest_began(self) -> Ints:
-        """At each step, the step at which it came to rest, or -1 while it moves."""
+        """At each step, the step at which it came to rest, or -1 while it moves or is absent."""
         moves = np.abs(np.diff(self.matrices, axis=0)).max(axis=(1, 2)) > STILL
+        moves |= self.present[1:] != self.present[:-1]
         starts = np.flatnonzero(np.concatenate([[True], moves]))
         lengths = np.diff(starts, append=len(self.matrices))
-        return np.repeat(np.where(lengths >= SHORTEST_REST, starts, -1), lengths)
+        return np.repeat(
+            np.where((lengths >= SHORTEST_REST) & self.present[starts], starts, -1), lengths
+        )
+
+    @cached_property
+    def moving(self) -> Mask:
+        return self.present & (self.rest_began < 0)
+
+    @property
+    def size(self) -> float:
+        """Its longest side in the world, at its largest."""
+        sides = np.abs(self.matrices[:, :3, :3]) @ np.ptp(self.triangles, axis=(0, 1))
+        return float(sides.max())
+
+    @cached_property
+    def inverses(self) -> Floats:
+        """The world to its own space. While it is absent, every point lands far from it."""
+        inverses: Floats = np.linalg.pinv(self.matrices)
+        inverses[~self.present, :3] = [0, 0, 0, FAR_OFF]
+        return inverses
 
     def triangles_at(self, step: int) -> Floats:
         return transform(self.matrices[step], self.triangles)

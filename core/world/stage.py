@@ -19,6 +19,7 @@ from .messages import Message
 from .notes import Note
 from .nouns import plain
 from .scenery import Scenery
+from .shape_track import ShapeTrack
 from .triangles import TriangleTree
 
 STEPS_PER_SECOND = 24
@@ -114,6 +115,11 @@ class Target:
     """Of its front, which is its -Y side."""
     identity: int = 0
     """What a stored Take knows it by. Scattered copies have their emitter's."""
+    line_track: ShapeTrack | None = None
+    """A curve's line at each step, if it changes."""
+
+    def line_at(self, step: int) -> Floats:
+        return self.line_track.at(step) if self.line_track else self.line
 
     @cached_property
     def footprint(self) -> TriangleTree:
@@ -211,6 +217,11 @@ class Character:
     by_hand: tuple[HandRange, ...] = ()
     stands_in: bool = False
     """It is not simulated: a note gives it another's part."""
+    volume_track: ShapeTrack | None = None
+    """Its volume at each step, if that changes."""
+
+    def volume_at(self, step: int) -> Floats | None:
+        return self.volume_track.at(step) if self.volume_track else self.volume
 
 
 @dataclass(frozen=True, eq=False)
@@ -271,6 +282,14 @@ class Stage:
             for index, target in enumerate(self.targets)
             if target.shape == Shape.CHARACTER or target.track is not None
         ]
+
+    @cached_property
+    def changing_curves(self) -> dict[int, ShapeTrack]:
+        """By target."""
+        return {k: each.line_track for k, each in enumerate(self.targets) if each.line_track}
+
+    def curves_to_replan(self, step: int) -> list[int]:
+        return [k for k, track in self.changing_curves.items() if track.calls_for_new_plans(step)]
 
     @cached_property
     def tracks(self) -> dict[int, Track]:

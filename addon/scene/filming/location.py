@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ....core.world.arrays import Floats, transform, underside
-from ....core.world.scenery import STILL, Mover, Part, Scenery
+from ....core.world.scenery import STILL, Part, Scenery
 from ....core.world.stage import Shape, Target
 from ...bake.crowds.records import RECORD
 from ..characters import noun_for
+from ..following import Follower
 from ..geometry import (
     CUBE_TRIANGLES,
     Piece,
@@ -21,6 +22,7 @@ from ..geometry import (
 from ..roles import Roles
 from ..targets import NO_THINGS
 from ..timeline import may_move
+from ..visibility import RenderedRoles
 from .sampling import Sampler
 
 BLOCKING = {"SCENERY", "OBSTACLE", "IGNORE"}
@@ -29,17 +31,11 @@ CLEAR_FROM = 0.5  # of transmission, or of transparency
 CLEAR_SHADERS = {"BSDF_GLASS", "BSDF_TRANSPARENT", "BSDF_REFRACTION"}
 
 
-def rendered(collection: Any) -> set[Any]:
-    if collection.hide_render:
-        return set()
-    own = {obj for obj in collection.objects if not obj.hide_render and obj.visible_camera}
-    return own.union(*map(rendered, collection.children))
-
-
-def blockers(scene: Any, roles: Roles) -> list[Any]:
+def blockers(roles: RenderedRoles) -> list[Any]:
     """Crowds' members are left out, since they are followed as bodies."""
-    found = (obj for obj in rendered(scene.collection) if RECORD not in obj)
-    return sorted((obj for obj in found if roles.role(obj) in BLOCKING), key=lambda obj: obj.name)
+    found = (obj for obj in roles.objects if roles.renders(obj) and obj.visible_camera)
+    found = (obj for obj in found if RECORD not in obj and roles.role(obj) in BLOCKING)
+    return sorted(found, key=lambda obj: obj.name)
 
 
 class Location:
@@ -50,18 +46,17 @@ class Location:
         roles: Roles,
         blocking: list[Any],
         pieces: dict[Any, list[Piece]],
+        follower: Follower,
         depsgraph: Any,
         scale: float,
         sampler: Sampler,
     ) -> None:
         self._scale, self._sampler = scale, sampler
-        self._solids, panes = dict[Any, Floats](), list[Piece]()
-        for obj in blocking:
-            own = pieces.get(obj, [])
-            panes += [piece for piece in own if _is_clear(piece.source)]
-            if len(solid := joined([piece for piece in own if not _is_clear(piece.source)])):
-                self._solids[obj] = solid
-        self.glass = joined(panes)
+        self._blocking, self._follower = blocking, follower
+        own = (piece for obj in blocking for piece in pieces.get(obj, []))
+        self.glass = joined([piece for piece in own if _is_clear(piece.source)])
+        if follower.is_needed:
+            sampler.watch(lambda: follower.look(sampler.moment))
         things = [
             obj
             for obj in roles.objects
@@ -73,19 +68,16 @@ class Location:
             if RECORD not in obj
         }
         self._matrices = {
-            obj: sampler.watch(partial(world_matrix, obj))
-            for obj in {*self._solids, *self._things}
-            if may_move(obj)
+            obj: sampler.watch(partial(world_matrix, obj)) for obj in self._things if may_move(obj)
         }
 
     def scenery(self) -> Scenery:
         still: list[Floats] = [np.zeros((0, 3, 3))]
         movers = []
-        for obj, triangles in self._solids.items():
-            if (matrices := self._motion(obj)) is None:
-                still.append(triangles)
-            elif np.ptp(triangles, axis=(0, 1)).max() > TOO_SMALL_TO_MATTER:
-                movers.append(Mover(0, transform(np.linalg.pinv(matrices[0]), triangles), matrices))
+        for obj in self._blocking:
+            for solid in self._follower.followed(obj, _is_solid).values():
+                still += solid.still
+                movers += [mover for mover in solid.movers if mover.size > TOO_SMALL_TO_MATTER]
         triangles = np.concatenate(still)
         part_of = np.zeros(len(triangles), dtype=int)
         return Scenery(triangles, part_of, (Part("Set"),), movers=tuple(movers))
@@ -119,6 +111,10 @@ def _thing(obj: Any, is_place: bool, depsgraph: Any, scale: float) -> tuple[Shap
     low, high = corners.min(axis=0), corners.max(axis=0)
     box = (low + high) / 2 + CUBE_TRIANGLES * (high - low) / 2
     return Shape.SOLID, transform(in_metres(world_matrix(obj), scale), box)
+
+
+def _is_solid(_: Any, source: Any) -> bool | None:
+    return None if _is_clear(source) else True
 
 
 def _is_clear(obj: Any) -> bool:

@@ -17,14 +17,18 @@ from ....core.world.take import Take
 from ....core.world.work import Work
 from ... import actions
 from ...bake.crowds.records import RECORD, crowd_of, member_sizes
+from ..animated import find_animated
 from ..bodies import ADULT, FACING
 from ..characters import noun_for, text_of
+from ..following import Follower
 from ..geometry import CUBE, metres_per_unit, read_pieces, world_matrix
 from ..identities import identify
 from ..read import depsgraph_of
+from ..render_view import RenderView
 from ..roles import Roles, ancestors
 from ..stance import turn_of
-from ..timeline import at_frame, clock_of
+from ..timeline import playing, run_up, shot_clock
+from ..visibility import RenderedRoles
 from .bodies import Body
 from .cameras import WatchedCamera, gate_of
 from .casting import FastCaster
@@ -49,19 +53,24 @@ def read_for_filming(
     scene: Any, baked: Take | None, crowds: list[Any], model: Any, cameras: list[Any]
 ) -> Work[Subject]:
     """`crowds` show the Take's members. `model` is the camera whose sensor is to be used."""
-    roles, scale, whole = Roles(scene), metres_per_unit(scene), clock_of(scene)
-    clock = Clock(scene.frame_start, max(scene.frame_end, scene.frame_start + 1), whole.fps)
+    roles, scale, clock = RenderedRoles(scene), metres_per_unit(scene), shot_clock(scene)
     if not roles.characters and not crowds:
         raise OffbookError("There is nobody to film. Set a character's Role to Agent or Hero.")
     identities = identify(list(roles.characters.values()))
     cast = sorted(roles.characters.items(), key=lambda pair: identities[pair[1]])
     take = conformed(baked, clock, [identities[holder] for _, holder in cast])
     sampler, gate = Sampler(scene, clock, len(cast)), gate_of(scene, model)
-    depsgraph = depsgraph_of(scene)
-    with at_frame(scene, clock.first_frame):
-        blocking = blockers(scene, roles)
-        pieces = read_pieces(depsgraph, scale, set(blocking))
-        location = Location(roles, blocking, pieces, depsgraph, scale, sampler)
+    with playing(scene) as undo:
+        view, blocking = RenderView(scene, undo), blockers(roles)
+        view.show([*blocking, *filter(roles.renders, roles.root_of)])
+        depsgraph = depsgraph_of(scene)
+        scene.frame_set(clock.first_frame)
+        view.shape(blocking, scale)
+        animated = find_animated(scene, depsgraph, clock.first_frame, blocking)
+        yield from run_up(scene, animated, clock.first_frame)
+        pieces = read_pieces(depsgraph, scale, set(blocking), view.renders)
+        follower = Follower(blocking, pieces, view, animated, depsgraph, clock.steps, scale)
+        location = Location(roles, blocking, pieces, follower, depsgraph, scale, sampler)
         known = set(baked.identities if baked else ())
         actors = [
             _Actor(roles, root, take, row, take.identities[row] in known, sampler)
@@ -75,7 +84,8 @@ def read_for_filming(
                 actor.measure(clouds_of(actor.parts, pieces, depsgraph, scale), scale)
                 yield None
         watched = {each: WatchedCamera(scene, each, gate, scale, sampler) for each in cameras}
-        yield from sampler.play([part for actor in actors for part in actor.parts])
+        parts = [part for actor in actors for part in actor.parts]
+        yield from sampler.play(parts, animated, view.refresh)
 
     figures = [actor.figure() for actor in actors]
     holders = [holder for _, holder in cast]

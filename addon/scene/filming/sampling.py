@@ -7,8 +7,10 @@ import numpy as np
 
 from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats
-from ....core.world.stage import Clock
+from ....core.world.stage import STEP, Clock
 from ....core.world.work import Progress, Work
+from ..animated import Animated
+from ..timeline import run_up
 from ..undeformed import undeformed
 
 LOOKS_A_SECOND, FEWEST_LOOKS = 12.0, 2.0
@@ -30,16 +32,26 @@ class Sampler:
         self._watched.append((look, []))
         return self._watched[-1][1]
 
-    def play(self, skins: list[Any]) -> Work[None]:
+    @property
+    def moment(self) -> float:
+        """Of the frame that is being looked at, in steps."""
+        return self._clock.seconds(self._scene.frame_current) / STEP
+
+    def play(self, skins: list[Any], animated: Animated, refresh: Callable[[], None]) -> Work[None]:
         """`skins` are objects whose shapes nobody will ask for."""
         if not self._watched:
             return
+        wanted = set(self.frames.tolist())
+        # Physics cannot skip a frame.
+        frames = self.frames if animated.simulated_from is None else self._every_frame
         with undeformed(self._scene, skins):
-            for done, frame in enumerate(self.frames.tolist()):
+            yield from run_up(self._scene, animated, self._clock.first_frame)
+            for done, frame in enumerate(frames.tolist()):
                 self._scene.frame_set(frame)
-                for look, samples in self._watched:
+                refresh()
+                for look, samples in self._watched if frame in wanted else ():
                     samples.append(look())
-                yield Progress("Watching the action", done / len(self.frames))
+                yield Progress("Watching the action", done / len(frames))
 
     def by_frame(self, samples: Any) -> Floats:
         return self._at(samples, self._every_frame.astype(float))

@@ -16,6 +16,7 @@ from ...world.arrays import (
 )
 from ...world.work import Work
 from ..orders import Status, Verb
+from ..paths import on_changed_curves
 from ..situation import Situation
 from ..travel import end_errands
 from . import roaming
@@ -92,6 +93,7 @@ def _has_restless_target(situation: Situation, air: Air, flying: Mask) -> Mask:
 
 def _renew_ways(situation: Situation, air: Air, going: Mask, tracing: Mask) -> Work[None]:
     stale = air.courses.stale
+    stale |= on_changed_curves(situation, tracing)
     if situation.step % RETRY_EVERY == 0:
         stale |= situation.bodies.stalled > GIVE_UP_AFTER
     rows, on_paths = np.flatnonzero(going & stale), np.flatnonzero(tracing & stale)

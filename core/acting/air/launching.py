@@ -60,6 +60,7 @@ def move_fliers(situation: Situation, air: Air, wishes: Wishes) -> None:
     """Bring everyone aloft up to the present step."""
     for flight in air.flights:
         flight.advance(situation.bodies, air.fliers, air.skies, wishes, situation.step - 1)
+    air.follow_volumes(situation)
     _touch_down(situation, air, wishes)
 
 
@@ -121,7 +122,7 @@ def _has_path_in_the_air(situation: Situation, air: Air, rows: Ints) -> Mask:
         target = situation.stage.targets[index]
         if target.shape == Shape.CURVE:
             floor = situation.surface.solids.floor_near(
-                target.line, LOW_OVER_GROUND * height, height
+                target.line_at(situation.step), LOW_OVER_GROUND * height, height
             )
             in_the_air[targets == index] = np.isnan(floor).any()
     return in_the_air

@@ -10,8 +10,10 @@ from ...nav.air.skies import size_of
 from ...steering.air.fliers import middles
 from ...world.arrays import UP, Floats, Ints, Mask, flat_distance, is_loop, length, unit_and_length
 from ...world.messages import Level
+from ...world.shape_track import with_shares
 from ...world.work import Work
 from ..orders import HOME
+from ..paths import relaid
 from ..situation import Situation
 from .courses import bend_speeds, evenly
 from .spots import spots_for
@@ -78,7 +80,8 @@ def plan_path(situation: Situation, air: Air, row: int) -> Work[None]:
     situation.errands.reaches[row], situation.errands.held_up[row] = True, False
     volume, girth = int(air.skies.volume_of[row]), float(air.fliers.girth[row])
     airspace, rows = air.skies.airspace(volume), np.array([row])
-    points = air.paths[row] = _points_left(situation, air, row)
+    air.paths[row] = _points_left(situation, air, row)
+    points = air.paths[row][:, :3]
     points, room = airspace.ease(points, APPROACH * girth)
     fits = (room >= girth) & air.skies.contains(volume, points)
     joined = airspace.is_clear(points[:-1], points[1:], SLACK * girth)
@@ -163,15 +166,15 @@ def _round_obstacles(
 def _fall_short(situation: Situation, air: Air, row: int, barrier: Barrier) -> None:
     situation.errands.reaches[row] = False
     scenery = situation.stage.scenery
-    movers = {mover.part: mover.rest_began[situation.step :] for mover in scenery.movers}
-    if barrier.part in movers and np.ptp(movers[barrier.part]):
+    movers = [mover for mover in scenery.movers if mover.part == barrier.part]
+    if any(np.ptp(mover.rest_began[situation.step :]) for mover in movers):
         situation.errands.held_up[row] = True
         return
     if situation.is_only_trying(row):
         return
     width = 2 * air.fliers.girth[row]
     part = f'"{scenery.parts[barrier.part].name}"' if barrier.part >= 0 else "its volume's edge"
-    if barrier.part in movers:
+    if movers:
         reason = f"{part} blocks the way and never moves again. Key it to open."
     elif barrier.gap:
         reason = (
@@ -214,14 +217,17 @@ def _points_left(situation: Situation, air: Air, row: int) -> Floats:
     here = middles(situation.bodies, np.array([row]))
     if row in air.paths:
         points = air.paths[row]
-        from_end = np.cumsum(length(np.diff(points[::-1], axis=0, prepend=points[-1:])))[::-1]
-        return points[min(int((from_end > air.courses.remaining[row]).sum()), len(points) - 1) :]
+        backwards = points[::-1, :3]
+        from_end = np.cumsum(length(np.diff(backwards, axis=0, prepend=backwards[:1])))[::-1]
+        points = points[min(int((from_end > air.courses.remaining[row]).sum()), len(points) - 1) :]
+        return relaid(situation, row, points, here, RUN_UP * air.fliers.reach[row])
     laps = int(situation.orders.book["laps"][situation.orders.index[row]])
-    line = situation.stage.targets[situation.orders.target[row]].line
+    line = situation.stage.targets[situation.orders.target[row]].line_at(situation.step)
     spacing = length(np.diff(line, axis=0)).sum() / MOST_PATH_POINTS
     closed = is_loop(line)
-    line = evenly(line, max(PATH_SPACING * air.fliers.girth[row], spacing))[:: np.sign(laps)]
+    line = evenly(line, max(PATH_SPACING * air.fliers.girth[row], spacing))
+    line = with_shares(line)[:: np.sign(laps)]
     if not closed:
         return line
-    lap = np.roll(line[:-1], -int(length(line[:-1] - here).argmin()), axis=0)
+    lap = np.roll(line[:-1], -int(length(line[:-1, :3] - here).argmin()), axis=0)
     return np.vstack([np.tile(lap, (abs(laps), 1)), lap[0]])

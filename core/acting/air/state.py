@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...nav.air.skies import Skies
-from ...steering.air.fliers import Fliers
+from ...steering.air.fliers import Fliers, middles
 from ...steering.air.flight import Flight
-from ...world.arrays import Floats, Ints, Mask
-from ..orders import HOME
+from ...world.arrays import Floats, Ints, Mask, transform
+from ..orders import HOME, Verb
 from ..situation import Situation
 from .courses import Courses
 
@@ -23,7 +23,7 @@ class Air:
     flights: list[Flight]
     target_moving: Mask
     paths: dict[int, Floats] = field(default_factory=dict)
-    """By row: the points of the curve that it is following."""
+    """By row: the points of the curve that it is following, each with its share of it."""
 
     @classmethod
     def of(cls, situation: Situation) -> "Air":
@@ -40,6 +40,20 @@ class Air:
         if self.skies.sense(situation.stage, situation.step, situation.surface.resting):
             self.fliers.sensed_at[:] = np.inf
             self.courses.stale[:] = True
+
+    def follow_volumes(self, situation: Situation) -> None:
+        """A volume that moves takes along those inside, as a tank does its water."""
+        bodies, skies, step = situation.bodies, self.skies, situation.step
+        for volume, motion in skies.follow_volumes(step).items():
+            rows = np.flatnonzero((skies.volume_of == volume) & self.fliers.flying(bodies))
+            here = middles(bodies, rows)
+            bodies.position[rows] += transform(motion, here) - here
+            self.fliers.sensed_at[rows] = np.inf
+            rows = rows[~situation.orders.running(Verb.GO_TO, Verb.FOLLOW_PATH)[rows]]
+            self.courses.spot[rows] = transform(motion, self.courses.spot[rows])
+        if volumes := skies.volumes_to_replan(step):
+            bound = situation.orders.running(Verb.GO_TO, Verb.FOLLOW_PATH)
+            self.courses.stale |= bound & np.isin(skies.volume_of, volumes)
 
     def hover(self, situation: Situation, rows: Ints) -> None:
         """Stop, and take the place at which it will come to rest as the place to be."""

@@ -56,6 +56,8 @@ class Trail:
 class Tracer:
     def __init__(self, count: int) -> None:
         self._trails: dict[tuple[int, int, int], Trail] = {}
+        self._lines: dict[tuple[int, int, int], Floats] = {}
+        """The curve as it was when each trail was laid."""
         self._station, self._end, self._offset, self._half_width = np.zeros((4, count))
         self._width = np.ones(count)
         self._joined = np.zeros(count, dtype=bool)
@@ -73,16 +75,19 @@ class Tracer:
             new = ~self._joined[party]
             if new.any():
                 self._join(situation, trail, party[new], len(party))
+            if not trail.closed:
+                self._end[party] = trail.along[-1]  # the curve may have grown or shrunk
             beyond[routes == route] = self._advance(situation, trail, party, blocked, courses)
         return beyond
 
     def _trail(self, situation: Situation, row: int, index: int, backwards: int) -> Trail:
         profile, radius = situation.walker(row)
-        if (index, backwards, profile) not in self._trails:
-            line = resample(situation.stage.targets[index].line, 2 * radius)
-            line = on_ground(situation.surface, profile, line)
-            self._trails[index, backwards, profile] = Trail(line[::-1] if backwards else line)
-        return self._trails[index, backwards, profile]
+        key = index, backwards, profile
+        curve = situation.stage.targets[index].line_at(situation.step)
+        if self._lines.get(key) is not curve:
+            line = on_ground(situation.surface, profile, resample(curve, 2 * radius))
+            self._lines[key], self._trails[key] = curve, Trail(line[::-1] if backwards else line)
+        return self._trails[key]
 
     def _join(self, situation: Situation, trail: Trail, rows: Ints, count: int) -> None:
         bodies, orders = situation.bodies, situation.orders

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...world.arrays import UP, Floats, Ints, Mask, direction_of, transform
+from ...world.business import Use
 from ...world.nouns import plain
 from ...world.scenery import Mover
 from ...world.stage import STEP, Stage
@@ -19,6 +20,7 @@ from ...world.triangles import TriangleTree
 from ..inner import Inner
 from ..situation import Situation
 from ..things import Things
+from .doors import Leaf, door_leaves
 
 ECHO = 0.5  # seconds for which a sound is still heard
 _ALTERNATIVES = re.compile(r"\s+or\s+|\|", re.IGNORECASE)
@@ -41,13 +43,14 @@ class Moment:
     inner: Inner
     events: Sequence[Event]
     speeches: Sequence[Speech]
+    uses: Sequence[Use]
 
     @classmethod
     def of(cls, situation: Situation) -> "Moment":
         return cls(
             situation.things,
             situation.step,
-            situation.surface.solids.tree,
+            situation.surface.solids.opaque,
             situation.bodies.heading,
             situation.bodies.aloft,
             situation.clips_asked(),
@@ -55,6 +58,7 @@ class Moment:
             situation.inner,
             situation.events,
             situation.speeches,
+            situation.uses,
         )
 
     @property
@@ -114,6 +118,10 @@ class Moment:
         noisy[[each.speaker for each in self.speeches if each.start <= self.step < each.end]] = True
         return noisy
 
+    @cached_property
+    def _leaves(self) -> list[Leaf]:
+        return door_leaves(self.stage, self.uses, self.step)
+
     def of_bodies(self, by_row: NDArray[Any], otherwise: float = 0) -> NDArray[Any]:
         """An array by row, made up to one by entity."""
         rest = np.full(len(self.things) - self.bodies, otherwise, dtype=by_row.dtype)
@@ -136,11 +144,14 @@ class Moment:
         return self.now - latest
 
     def hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]:
-        """Every crossing of a segment with the set, movers included: which, and how far along."""
+        """Every crossing of a segment with the set, a mover or a door: which, and how far along."""
         found = [self.scenery.hits(starts, ends)]
         for mover in self.stage.scenery.movers if len(starts) else ():
-            inwards = np.linalg.pinv(mover.matrices[min(self.step, len(mover.matrices) - 1)])
-            found.append(_tree_of(mover).hits(transform(inwards, starts), transform(inwards, ends)))
+            step = min(self.step, len(mover.matrices) - 1)
+            if mover.present[step]:
+                found.append(_hits(_tree_of(mover), mover.inverses[step], starts, ends))
+        for door, matrix in self._leaves if len(starts) else ():
+            found.append(_hits(door.footprint, np.linalg.inv(matrix), starts, ends))
         rays, _, fractions = zip(*found, strict=True)
         return np.concatenate(rays), np.concatenate(fractions)
 
@@ -166,6 +177,12 @@ def _half_sizes(stage: Stage) -> Floats:
         halves = [each.max(axis=(0, 1), initial=0) for each in reaches]
         _HALF_SIZES[stage] = np.array(halves).reshape(-1, 3)
     return _HALF_SIZES[stage]
+
+
+def _hits(
+    tree: TriangleTree, inwards: Floats, starts: Floats, ends: Floats
+) -> tuple[Ints, Ints, Floats]:
+    return tree.hits(transform(inwards, starts), transform(inwards, ends))
 
 
 def _tree_of(mover: Mover) -> TriangleTree:

@@ -25,7 +25,7 @@ class Replay:
 
     def __init__(self, stage: Stage, take: Take, solids: Solids | None = None) -> None:
         self.stage, self.take = stage, take
-        self._scenery = (solids or Solids(stage.scenery)).tree
+        self._scenery = (solids or Solids(stage.scenery)).opaque
         self._things = things = Things(stage)
         for name in ("radius", "height"):
             sizes = np.array([getattr(each, name) for each in stage.directed])
@@ -53,7 +53,7 @@ class Replay:
         for now, steps in ((heading, take.heading), (aloft, take.aloft), (clip, take.clip)):
             if steps is not None:
                 now[recorded] = steps[step]
-        happenings = self._inner(step), take.events, take.speeches
+        happenings = self._inner(step), take.events, take.speeches, take.uses
         return Moment(things, step, self._scenery, heading, aloft, clip, take.purposes, *happenings)
 
     def _displaced(self, step: int) -> dict[int, Floats]:

@@ -11,9 +11,9 @@ from itertools import product
 
 import numpy as np
 
+from ...acting.percepts.doors import door_leaves
 from ...acting.situation import Situation
-from ...nav.surface import Surface
-from ...world.arrays import Floats, Mask, direction_of, fraction_along, length
+from ...world.arrays import Floats, Mask, direction_of, fraction_along, length, transform
 from ...world.triangles import TriangleTree
 
 Patch = tuple[int, int]
@@ -118,21 +118,23 @@ class Terrain:
     def __init__(self) -> None:
         self._grids: dict[object, Grid] = {}
         self._resting: tuple[bytes, ...] = ()
-        self._movers = TriangleTree(NO_TRIANGLES)
+        self._movers = self._screens = TriangleTree(NO_TRIANGLES)
 
     def grids(self, situation: Situation, row: int) -> tuple[Grid, Grid]:
         """Of what stops a character's body, and of what stops its sight."""
         surface, bodies = situation.surface, situation.bodies
-        self._follow_movers(surface)
+        self._follow_movers(situation)
         # Rounded, so that those of a size share grids, and neither a slope nor bobbing in the
         # water makes a new one at each step.
         height = _rung(float(bodies.height[row]))
         cell = _rung(float(bodies.radius[row]) / CELLS_TO_A_RADIUS)
         feet = round(float(bodies.position[row, 2]) / height) * height
-        sight = self._section(None, cell, feet + EYE_LEVEL * height, surface)
+        screens = surface.solids.opaque, self._screens
+        sight = self._section(None, cell, feet + EYE_LEVEL * height, screens)
         if bodies.aloft[row]:
-            volume = situation.stage.character_at(row).volume
-            return self._section(volume, cell, feet + height / 2, surface), sight
+            volume = situation.stage.character_at(row).volume_at(situation.step)
+            walls = surface.solids.tree, self._movers
+            return self._section(volume, cell, feet + height / 2, walls), sight
         profile = int(bodies.profile[row])
 
         def on_foot(points: Floats) -> Floats:
@@ -140,15 +142,22 @@ class Terrain:
 
         return self._grids.setdefault((profile, cell, feet), Grid(cell, feet, on_foot)), sight
 
-    def _follow_movers(self, surface: Surface) -> None:
-        resting = tuple(mover.key for mover in surface.resting)
+    def _follow_movers(self, situation: Situation) -> None:
+        movers = situation.surface.resting
+        leaves = door_leaves(situation.stage, situation.uses, situation.step)
+        resting = (*(mover.key for mover in movers), *(leaf.matrix.tobytes() for leaf in leaves))
         if resting != self._resting:
-            triangles = [NO_TRIANGLES, *(mover.triangles for mover in surface.resting)]
-            self._resting, self._movers = resting, TriangleTree(np.concatenate(triangles))
+            walls = [NO_TRIANGLES, *(mover.triangles for mover in movers)]
+            screens = [NO_TRIANGLES, *(mover.whole for mover in movers)]
+            screens += [transform(matrix, door.triangles) for door, matrix in leaves]
+            self._resting, self._movers = resting, TriangleTree(np.concatenate(walls))
+            self._screens = TriangleTree(np.concatenate(screens))
             self._grids.clear()
 
-    def _section(self, volume: Floats | None, cell: float, level: float, surface: Surface) -> Grid:
-        most, trees = MOST_ROOM * cell, (surface.solids.tree, self._movers)
+    def _section(
+        self, volume: Floats | None, cell: float, level: float, trees: tuple[TriangleTree, ...]
+    ) -> Grid:
+        most = MOST_ROOM * cell
         bounds = NO_TRIANGLES if volume is None else volume
 
         def to_walls(points: Floats) -> Floats:
@@ -157,7 +166,9 @@ class Terrain:
             near = [bounds, *(tree.triangles[tree.within(low, high)] for tree in trees)]
             return _distances(points[:, :2], _cut(np.concatenate(near), level), most)
 
-        return self._grids.setdefault((bounds.tobytes(), cell, level), Grid(cell, level, to_walls))
+        return self._grids.setdefault(
+            (bounds.tobytes(), cell, level, trees), Grid(cell, level, to_walls)
+        )
 
 
 def _rung(size: float) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...world.arrays import TINY, Floats, Ints, Mask, dot, transform
 from ...world.scenery import fingerprint
-from ...world.stage import STEP, Stage
+from ...world.stage import STEP, Character, Stage
 from ...world.triangles import normals
 from ..solids import RestingMover, Solids
 from .airspace import VOLUME, Airspace, Contacts, Layer
@@ -23,15 +23,14 @@ PROBES = np.array([[0.31, 0.17, 0.93], [-0.83, 0.41, -0.37], [0.29, -0.91, -0.23
 
 class Skies:
     def __init__(self, stage: Stage, solids: Solids) -> None:
-        shapes = {fingerprint(c.volume): c.volume for c in stage.directed if c.volume is not None}
-        numbers = {key: number for number, key in enumerate(shapes, start=OPEN_SKY + 1)}
-        own = [
-            OPEN_SKY if each.volume is None else numbers[fingerprint(each.volume)]
-            for each in stage.directed
-        ]
-        self.volume_of: Ints = np.array(own)[stage.casting]
-        self._volumes = [Layer.of([]), *(Layer.of([(each, VOLUME)]) for each in shapes.values())]
-        self._planes = [None, *map(planes_if_convex, shapes.values())]
+        keys = [_volume_key(each) for each in stage.directed]
+        owners = {key: each for key, each in zip(keys, stage.directed, strict=True) if key}
+        numbers = {key: number for number, key in enumerate(owners, start=OPEN_SKY + 1)}
+        self.volume_of: Ints = np.array([numbers.get(key, OPEN_SKY) for key in keys])[stage.casting]
+        shapes = [each.volume for each in owners.values() if each.volume is not None]
+        self._volumes = [Layer.of([]), *(Layer.of([(each, VOLUME)]) for each in shapes)]
+        self._planes = [None, *map(planes_if_convex, shapes)]
+        self._tracks = {numbers[k]: c.volume_track for k, c in owners.items() if c.volume_track}
         self._still = Layer(solids.tree, solids.part_of)
         self._resting: tuple[tuple[bytes, ...], Layer] = (), Layer.of([])
         self._roadmaps: dict[tuple[int, int], Roadmap] = {}
@@ -42,8 +41,8 @@ class Skies:
     def sense(self, stage: Stage, step: int, resting: list[RestingMover]) -> bool:
         """Put the movers where they are after a step. Returns whether the still set has changed."""
         after = min(step + 1, stage.clock.steps - 1)
-        movers = [mover for mover in stage.scenery.movers if mover.rest_began[step] < 0]
-        movers += [m for m in stage.scenery.movers if m.rest_began[step] >= 0 > m.rest_began[after]]
+        movers = [mover for mover in stage.scenery.movers if mover.moving[step]]
+        movers += [m for m in stage.scenery.movers if m.rest_began[step] >= 0 and m.moving[after]]
         if movers or self.moving.layers:
             self.moving = _airspace(Layer.of([(m.triangles_at(after), m.part) for m in movers]))
         self._motions = {
@@ -55,6 +54,21 @@ class Skies:
         self._resting = key, Layer.of([(mover.triangles, mover.part) for mover in resting])
         self._roadmaps.clear()
         return True
+
+    def follow_volumes(self, step: int) -> dict[int, Floats]:
+        """Bring the volumes up to a step. Returns a matrix for how each that changed has moved."""
+        motions = {}
+        for volume, track in self._tracks.items():
+            before, now = track.at(step - 1), track.at(step)
+            if before is not now:
+                self._volumes[volume] = Layer.of([(now, VOLUME)])
+                self._planes[volume] = planes_if_convex(now)
+                self._roadmaps = {k: each for k, each in self._roadmaps.items() if k[0] != volume}
+                motions[volume] = _motion(before, now)
+        return motions
+
+    def volumes_to_replan(self, step: int) -> list[int]:
+        return [volume for volume, track in self._tracks.items() if track.calls_for_new_plans(step)]
 
     def airspace(self, volume: int) -> Airspace:
         """All that is still."""
@@ -143,6 +157,22 @@ class Skies:
     def _walls(self, rows: Ints) -> Iterator[tuple[Airspace, Ints]]:
         for volume, mine in self._by_volume(rows):
             yield self.airspace(volume if self._planes[volume] is None else OPEN_SKY), mine
+
+
+def _volume_key(character: Character) -> bytes:
+    if character.volume is None:
+        return b""
+    track = character.volume_track
+    return fingerprint(track.numbers, *track.shapes) if track else fingerprint(character.volume)
+
+
+def _motion(before: Floats, after: Floats) -> Floats:
+    """The affine map that best takes one shape to the other, if their corners correspond."""
+    if before.shape != after.shape:
+        return np.eye(4)
+    points = np.insert(before.reshape(-1, 3), 3, 1, axis=1)
+    fit = np.linalg.lstsq(points, after.reshape(-1, 3), rcond=None)[0]
+    return np.vstack([fit.T, [0, 0, 0, 1]])
 
 
 def planes_if_convex(triangles: Floats) -> Floats | None:
