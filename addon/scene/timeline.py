@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.camera import Shot
 from ...core.world.arrays import Floats
 from ...core.world.deformation import Looks
 from ...core.world.shape_track import ShapeTrack
@@ -51,6 +52,11 @@ def rendered_frames(scene: Any, frames: range) -> range:
     """Those of the scene's range that show some keyed frames."""
     first, stop = (rendered_frame(scene, each) for each in (frames.start, frames.stop))
     return range(max(first, scene.frame_start), min(stop, scene.frame_end + 1))
+
+
+def rendered_shot(scene: Any, shot: Shot) -> Shot:
+    frames = rendered_frames(scene, shot.frames)
+    return replace(shot, first=frames.start, last=max(frames.stop - 1, frames.start))
 
 
 def current_frame(scene: Any) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty
 
+from ..scene.timeline import current_frame
 from .overrides import edit_rows
 from .panels import SidebarPanel, paragraph
 from .selection import active_holder
@@ -22,7 +23,7 @@ class OFFBOOK_OT_add_hand_range(bpy.types.Operator):
     def execute(self, context: Any) -> Any:
         added, frame = (
             active_holder(context)[0].offbook.hand_ranges.add(),
-            context.scene.frame_current,
+            current_frame(context.scene),
         )
         added.start_frame, added.end_frame = frame, frame + USUAL_LENGTH
         return {"FINISHED"}

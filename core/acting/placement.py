@@ -25,10 +25,7 @@ Box = tuple[Floats, Floats]
 
 def fit_profiles(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
     """Drop everyone onto the floor, or give them one, and note which surface each walks on."""
-    floor = surface.solids.floor_near(bodies.position, LONGEST_DROP * bodies.height, bodies.height)
-    for mover in surface.resting:
-        on_it = ((bodies.position >= mover.low) & (bodies.position <= mover.high + 0.1)).all(axis=1)
-        floor = np.where(on_it & np.isnan(floor), mover.high[2], floor)
+    floor = surface.floor_near(bodies.position, LONGEST_DROP * bodies.height, bodies.height)
     messages = []
     for row in np.flatnonzero(bodies.walking).tolist():
         character, plane = stage.character_at(row), None

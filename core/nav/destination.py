@@ -88,12 +88,12 @@ def at_point(surface: Surface, walker: Walker, point: Floats) -> Destination:
 def on_ground(surface: Surface, profile: int, points: Floats) -> Floats:
     """Points dropped onto the floor under them, or raised out of a hill."""
     plane = surface.profiles[profile].plane
-    floor = surface.solids.floor_near(points, LONGEST_DROP, SUNK)
+    floor = surface.floor_near(points, LONGEST_DROP, SUNK)
     if plane is not None:
         floor = np.fmax(floor, plane)
     buried = np.isnan(floor)
     if buried.any():
-        floor[buried] = surface.solids.floor_near(points[buried], 0, LONGEST_DROP)
+        floor[buried] = surface.floor_near(points[buried], 0, LONGEST_DROP)
     return np.column_stack([points[:, :2], np.where(np.isnan(floor), points[:, 2], floor)])
 
 

@@ -1,5 +1,6 @@
 """What there is to stand on and walk into: the still set, and the movers that are at rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -34,6 +35,10 @@ class RestingMover:
         return cls(
             triangles, whole, mover.part, whole.min(axis=(0, 1)), whole.max(axis=(0, 1)), key
         )
+
+    @cached_property
+    def tree(self) -> TriangleTree:
+        return TriangleTree(self.triangles)
 
     def touches(self, low: Floats, high: Floats) -> bool:
         return bool((self.low <= high).all() and (self.high >= low).all())
@@ -71,16 +76,32 @@ class Solids:
         part = np.concatenate(parts)
         return np.concatenate(triangles), part, self._walkable[part]
 
-    def floor_near(self, points: Floats, below: Floats | float, above: Floats | float) -> Floats:
+    def floor_near(
+        self,
+        points: Floats,
+        below: Floats | float,
+        above: Floats | float,
+        resting: Sequence[RestingMover] = (),
+    ) -> Floats:
         """The height of the level ground nearest to each point, within a range of it, or NaN."""
         starts, ends = points.copy(), points.copy()
         starts[:, 2] += above
         ends[:, 2] -= below
-        ray, triangle, fraction = self.tree.hits(starts, ends)
+        low, high = ends.min(axis=0, initial=np.inf), starts.max(axis=0, initial=-np.inf)
+        layers = [(self.tree, self.part_of)]
+        layers += [
+            (m.tree, np.full(len(m.triangles), m.part)) for m in resting if m.touches(low, high)
+        ]
+        found = []
+        for tree, part_of in layers:
+            ray, triangle, fraction = tree.hits(starts, ends)
+            level = np.abs(normals(tree.triangles[triangle])[0][:, 2]) > FLOOR_FLATNESS
+            level &= self._walkable[part_of[triangle]]
+            found.append((ray[level], fraction[level]))
+        ray, fraction = (np.concatenate(column) for column in zip(*found, strict=True))
+        order = np.argsort(ray, kind="stable")
+        ray, fraction = ray[order], fraction[order]
         height = starts[ray, 2] + (ends - starts)[ray, 2] * fraction
-        level = np.abs(normals(self.tree.triangles[triangle])[0][:, 2]) > FLOOR_FLATNESS
-        level &= self._walkable[self.part_of[triangle]]
-        ray, height = ray[level], height[level]
         nearest = best_of_runs(ray, -np.abs(height - points[ray, 2] - LEVEL_BIAS))
         floor = np.full(len(points), np.nan)
         floor[ray[nearest]] = height[nearest]

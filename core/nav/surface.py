@@ -80,6 +80,16 @@ class Surface:
         self.resting = resting
         self._keys, self._slots = self._keys[-1:], self._slots[-1:]
 
+    @property
+    def bounds(self) -> tuple[Floats, Floats]:
+        """Of all that stands still just now."""
+        lows, highs = zip(self.solids.bounds, *((m.low, m.high) for m in self.resting), strict=True)
+        return np.min(lows, axis=0), np.max(highs, axis=0)
+
+    def floor_near(self, points: Floats, below: Floats | float, above: Floats | float) -> Floats:
+        """As the solids answer, with the movers that are at rest."""
+        return self.solids.floor_near(points, below, above, self.resting)
+
     def places(self, profile: Ints, points: Floats) -> Ints:
         """Which tile each point is in, counted along x and y."""
         return (

@@ -43,7 +43,7 @@ class Wayfinder:
         """Beyond which there is no ground."""
         if self.surface.profiles[self.walker.profile].plane is not None:
             return np.full(3, -np.inf), np.full(3, np.inf)
-        return self.surface.solids.bounds
+        return self.surface.bounds
 
     @property
     def is_allowed(self) -> Mask:

@@ -12,7 +12,7 @@ from ....core.world.presets import presets
 from ....core.world.take import Decision
 from ...scene.geometry import metres_per_unit
 from ...scene.programs import field_of, parameters_of, setting_for
-from ...scene.timeline import clock_of
+from ...scene.timeline import clock_of, current_frame
 from ..panels import SidebarPanel, paragraph
 from ..selection import active_holder
 from ..tables.watching import decision_at
@@ -196,7 +196,7 @@ class OFFBOOK_PT_program_thoughts(SidebarPanel):
 
 def thoughts(scene: Any, decision: Decision) -> dict[str, list[str]]:
     """What the inspector says, under its headings."""
-    reasons, now = decision.reasons, clock_of(scene).seconds(scene.frame_current)
+    reasons, now = decision.reasons, clock_of(scene).seconds(current_frame(scene))
     doing = f"Now: {decision.choice}" if decision.choice else "Nothing to do: goals and table act"
     things = [
         f"{name}: {'in view' if seen is None else f'known {max(now - seen, 0):.0f} s ago'} "

@@ -8,6 +8,7 @@ from ....core.acting.situation import Situation
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Decision, Take
 from ...bake.store import stored_take, take_fingerprint
+from ...scene.timeline import current_frame
 from ..preview import PLAYER
 
 _logs: dict[int, tuple[Clock, dict[tuple[int, str], list[Decision]]]] = {}
@@ -26,7 +27,7 @@ def decision_at(scene: Any, agent: Any, mind: str = TABLE) -> Decision | None:
         _logs[key] = take.clock, _by_identity(take)
     clock, logs = _logs[key]
     log = logs.get((agent.offbook.identity, mind), [])
-    step = round(clock.seconds(scene.frame_current) / STEP, 6)
+    step = round(clock.seconds(current_frame(scene)) / STEP, 6)
     made = bisect_right(log, step, key=lambda decision: decision.step)
     return log[made - 1] if made else None
 

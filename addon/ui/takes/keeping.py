@@ -9,6 +9,7 @@ from ....core.world.messages import Message, OffbookError
 from ....core.world.work import Work
 from ...bake.job import bake_scene
 from ...bake.takes import review_bake, save_take, switch_take
+from ...scene.timeline import current_frame
 from ..baking import LongJob
 
 
@@ -86,7 +87,7 @@ class OFFBOOK_OT_bake_from(LongJob, bpy.types.Operator):
 
     def job(self, context: Any) -> Work[list[Message]]:
         is_given = self.properties.is_property_set("frame")
-        return bake_scene(context.scene, self.frame if is_given else context.scene.frame_current)
+        return bake_scene(context.scene, self.frame if is_given else current_frame(context.scene))
 
 
 class OFFBOOK_OT_review(LongJob, bpy.types.Operator):

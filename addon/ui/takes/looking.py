@@ -10,6 +10,7 @@ from ....core.world.stage import STEPS_PER_SECOND
 from ....core.world.take import Take
 from ...bake.crowds.records import RECORD, whole_take
 from ...bake.store import take_fingerprint
+from ...scene.timeline import current_frame
 from ..selection import active_holder
 
 _last: dict[int, "Baked"] = {}
@@ -23,7 +24,7 @@ class Baked:
         self._firsts = np.cumsum([0, *counts])
 
     def step(self, scene: Any) -> int:
-        step = round(self.take.clock.seconds(scene.frame_current) * STEPS_PER_SECOND)
+        step = round(self.take.clock.seconds(current_frame(scene)) * STEPS_PER_SECOND)
         return int(min(max(step, 0), self.take.clock.steps - 1))
 
     def row_of(self, holder: Any, member: int) -> int | None:
@@ -84,7 +85,7 @@ def explain(context: Any) -> Why | None:
     if row is None or (baked := baked_in(scene)) is None:
         return None
     answer = why(baked.take, lambda entity: baked.name(scene, entity), row, baked.step(scene))
-    ranges, frame = holder.offbook.hand_ranges, scene.frame_current
+    ranges, frame = holder.offbook.hand_ranges, current_frame(scene)
     by_hand = any(each.start_frame <= frame <= each.end_frame for each in ranges)
     if given := why_kept(context) or ("Your keys" if by_hand else ""):
         return Why(given, "None. The others make way for it", [], answer.route)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...bake.store import take_fingerprint
+from ...scene.timeline import current_frame
 from ..panels import RowList, SidebarPanel, paragraph
 from . import keeping, noting, picking, route, searching
 from .looking import explain, label_of, picked
@@ -106,7 +107,7 @@ class OFFBOOK_PT_takes(SidebarPanel):
         layout, settings = self.form(), context.scene.offbook
         column = layout.column()
         column.enabled = bool(take_fingerprint(context.scene))
-        column.operator("offbook.bake_from", text=f"Bake From Frame {context.scene.frame_current}")
+        column.operator("offbook.bake_from", text=f"Bake From Frame {current_frame(context.scene)}")
         column.operator("offbook.save_take", icon="ADD")
         if settings.takes:
             line = layout.row()

@@ -190,7 +190,7 @@ def _come_down_if_still(situation: Situation, wishes: Wishes, rows: Ints) -> Non
     """One that can stand has no need to hover, if there is ground to glide down to."""
     bodies = situation.bodies
     rows = rows[(length(wishes.velocity[rows]) == 0) & (wishes.climb[rows] == 0)]
-    floor = situation.surface.solids.floor_near(
+    floor = situation.surface.floor_near(
         bodies.position[rows], LONGEST_DESCENT, bodies.height[rows] / 2
     )
     rows, floor = rows[~np.isnan(floor)], floor[~np.isnan(floor)]

@@ -101,7 +101,7 @@ def _is_out_of_walking_reach(situation: Situation, air: Air, rows: Ints) -> Mask
     """A goal's own Speed, if it is one that can be run, asks for a walk however long."""
     bodies, asked = situation.bodies, situation.orders["speed"][rows]
     here, there, height = bodies.position[rows], top_of(situation, rows), bodies.height[rows]
-    floor = situation.surface.solids.floor_near(there, LOW_OVER_GROUND * height, height)
+    floor = situation.surface.floor_near(there, LOW_OVER_GROUND * height, height)
     is_level = np.abs(np.where(np.isnan(floor), there[:, 2], floor) - here[:, 2]) < height
     strolls = (asked > 0) & (asked <= bodies.top_speed[rows]) & (is_level | ~np.isnan(floor))
     distance = flat_distance(here, there) - situation.orders["distance"][rows]
@@ -121,7 +121,7 @@ def _has_path_in_the_air(situation: Situation, air: Air, rows: Ints) -> Mask:
     for index in np.unique(targets).tolist():
         target = situation.stage.targets[index]
         if target.shape == Shape.CURVE:
-            floor = situation.surface.solids.floor_near(
+            floor = situation.surface.floor_near(
                 target.line_at(situation.step), LOW_OVER_GROUND * height, height
             )
             in_the_air[targets == index] = np.isnan(floor).any()

@@ -26,7 +26,7 @@ def start_aloft(stage: Stage, bodies: Bodies, surface: Surface) -> None:
     both &= bodies.locomotion != Locomotion.WALK.value
     rows = np.flatnonzero(both & (bodies.crowd == NOBODY))
     height = bodies.height[rows]
-    floor = surface.solids.floor_near(bodies.position[rows], LOW_OVER_GROUND * height, height)
+    floor = surface.floor_near(bodies.position[rows], LOW_OVER_GROUND * height, height)
     bodies.aloft[rows] = np.isnan(floor)
     for row in rows.tolist():
         each = stage.characters[row]

@@ -55,7 +55,7 @@ def spots_for(situation: Situation, air: Air, rows: Ints) -> tuple[Floats, Mask]
 def standing_room(situation: Situation, row: int, feet: Floats, drop: float) -> tuple[Floats, Mask]:
     """Points put on the floor near them, and which have room for a body to stand."""
     surface, bodies = situation.surface, situation.bodies
-    floor = surface.solids.floor_near(feet, drop, bodies.height[row])
+    floor = surface.floor_near(feet, drop, bodies.height[row])
     fits = ~np.isnan(floor)
     feet = np.column_stack([feet[:, :2], np.where(fits, floor, feet[:, 2])])
     profile = np.full(fits.sum(), bodies.profile[row])
