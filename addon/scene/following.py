@@ -17,7 +17,7 @@ from .render_view import RenderView
 MOST_INSTANCES = 20_000  # of one object, followed one by one
 MANY_INSTANCES = 500
 EFFORT = 20_000_000  # points of one object over the shot, beyond which it is looked at less often
-INSTANCE_EFFORT = 40  # points
+INSTANCE_EFFORT = 15, 200  # points, for one that stays and for one that may move
 CRUMB = 0.1  # metres: nobody steps round a raindrop or a spark
 INSTANCING = {"NODES", "PARTICLE_SYSTEM"}
 
@@ -164,8 +164,7 @@ class Follower:
         is_flattened = obj in self._changing and not world_matrix(obj).determinant()
         if obj in self._reshaped or is_flattened or not self._changing.isdisjoint(inside):
             if len(own) <= MOST_INSTANCES:
-                points = sum(len(p.local) for p in own if self._reshaped & {obj, p.source}) / 2
-                effort = (points + INSTANCE_EFFORT * len(own)) * self._steps
+                effort = sum(self._effort(obj, piece) for piece in own) * self._steps
                 self._watches[obj] = _Watch(max(math.ceil(effort / EFFORT), 1))
                 return
             text = (
@@ -176,6 +175,11 @@ class Follower:
             self.messages.append(Message(Level.WARNING, text, obj.name))
         if own and obj in self._changing:
             self._wholes[obj] = []
+
+    def _effort(self, owner: Any, piece: Piece) -> float:
+        if self._reshaped.isdisjoint((owner, piece.source)):
+            return INSTANCE_EFFORT[piece.source in self._changing]
+        return INSTANCE_EFFORT[1] + len(piece.local) / 2  # a mesh has two triangles to a point
 
     def _seen(self, owners: set[Any]) -> Iterator[tuple[Any, tuple[Any, ...], Any, Any]]:
         """Each piece's owner, a key to know it by, its evaluated object and its matrix."""

@@ -154,6 +154,6 @@ def box_of(obj: Any, depsgraph: Any, scale: float) -> Floats:
     return in_metres(world_matrix(obj) @ bounds, scale)
 
 
-def curve_line(obj: Any, scale: float) -> Floats:
-    line = local_line(obj, bpy.context.evaluated_depsgraph_get())
+def curve_line(obj: Any, scale: float, depsgraph: Any = None) -> Floats:
+    line = local_line(obj, depsgraph or bpy.context.evaluated_depsgraph_get())
     return transform(in_metres(world_matrix(obj), scale), line)

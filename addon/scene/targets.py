@@ -93,7 +93,8 @@ class TargetReader:
 
     def _curve(self, obj: Any) -> Target:
         changes = obj in self._timeline.animated
-        watch = self._timeline.watch_shape(partial(curve_line, obj, self._scale), changes)
+        shape = partial(curve_line, obj, self._scale, self._depsgraph)
+        watch = self._timeline.watch_shape(shape, changes)
         line = watch.shapes[0]
         if len(line) < 2 or distances_along(line)[-1] < SHORTEST_CURVE:
             raise Unusable(f'the curve "{obj.name}" has no length. Draw it out along the floor.')

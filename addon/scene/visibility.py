@@ -37,7 +37,10 @@ class RenderedRoles(Roles):
 
     def role(self, obj: Any) -> str:
         if obj not in self.background:
-            return super().role(obj)
+            role = super().role(obj)
+            # A spare in an excluded collection is nothing that a table or a story could mean.
+            is_spare = obj not in self._in_layers and obj.type == "MESH" and role in SET_ROLES
+            return "IGNORE" if is_spare else role
         given = self._given_role(obj)
         if given in {"AGENT", "HERO", "PROP"}:
             return "OBSTACLE"

@@ -135,7 +135,7 @@ def follow(
     recording = _Recording(pose_of, world @ np.linalg.pinv(stance), shown, looks, into)
     first = poses[0]
     if all(p.corners is first.corners and len(p.points) == len(first.points) for p in poses):
-        points = np.array([transform(stance, p.points) for p in poses], dtype=np.float32)
+        points = np.array([transform(stance, p.points).astype(np.float32) for p in poses])
         recording.add_deformed(points, first.corners)
     else:
         recording.add_rebuilt([transform(stance, pose.triangles) for pose in poses])
@@ -189,6 +189,10 @@ class _Recording:
         if _misfit(base, turns, points).max() < EXACT:
             self.into.add(base[corners], self._by_step(turns), self.shown)
             return
+        if self._heaves(points):
+            poses = points[np.linspace(0, len(points) - 1, SWEPT_POSES).astype(int)]
+            self.into.add(poses[:, corners].reshape(-1, 3, 3), self.motion, self.shown)
+            return
         # Something that is only stretched should not be made to turn.
         for frames in (np.broadcast_to(_rigid_fits(base, widest[None]), turns.shape), turns):
             unturned = map(transform, np.linalg.inv(frames), points)
@@ -197,6 +201,14 @@ class _Recording:
                 self.into.add(base[corners], self._by_step(fits), self.shown)
                 return
         self._add_reshaping([each[corners] for each in points], base[corners], fits)
+
+    def _heaves(self, points: Floats) -> bool:
+        """Whether it is wide, and never rests or goes anywhere, as the sea."""
+        across = float(length(np.ptp(points[0], axis=0)[:2]))
+        travel = max(float(length(pose - points[0]).max()) for pose in points)
+        changes = sum(not np.array_equal(before, after) for before, after in pairwise(points))
+        is_restless = changes > RESTLESS * (len(self.pose_of) - 1)
+        return is_restless and across > SPRAWLS_FROM and travel < SWAY[1] * across
 
     def _add_reshaping(self, shapes: list[Floats], base: Floats, fits: Floats) -> None:
         """Each shape that it rests in, and one mover for all the times between."""
