@@ -14,7 +14,7 @@ COSTS = {Going.ORDINARY: 1.0, Going.PREFERRED: 0.3, Going.AVOIDED: 6.0, Going.FO
 CLOSED_FOR_NOW = 2.0  # times what it will cost once it opens
 SHORT_CUT = 3.0  # metres, over which it is not worth looking for better ground
 SLACK = 1.05
-FORESEEN = np.arange(0, 3 * REPLAN_EVERY + 1, 3)
+FORESEEN = np.arange(0, 6 * REPLAN_EVERY + 1, 3)
 """Steps ahead. Ground that moves counts wherever it is about to be."""
 
 

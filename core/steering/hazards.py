@@ -71,10 +71,18 @@ def _turned(vectors: Floats, turn: Floats) -> Floats:
 
 
 def keep_off(bodies: Bodies, ground: Ground, rows: Ints, before: Floats) -> None:
-    """Take back any move that has ended on forbidden ground, as a wall would."""
-    if ground.forbidden.any():
-        back = ground.trespasses(bodies.profile[rows], before, bodies.position[rows])
-        bodies.position[rows[back]], bodies.velocity[rows[back]] = before[back], 0
+    """Take back as much of any move as has ended on forbidden ground, as a wall would."""
+    if not ground.forbidden.any():
+        return
+    back = ground.trespasses(bodies.profile[rows], before, bodies.position[rows])
+    rows, before = rows[back], before[back]
+    for axis in (0, 1):  # the ground's edges run along the cells
+        slid = bodies.position[rows]
+        slid[:, axis] = before[:, axis]
+        free = ~ground.trespasses(bodies.profile[rows], before, slid)
+        bodies.position[rows[free]], bodies.velocity[rows[free], axis] = slid[free], 0
+        rows, before = rows[~free], before[~free]
+    bodies.position[rows], bodies.velocity[rows] = before, 0
 
 
 def mind_traffic(

@@ -236,6 +236,16 @@ def test_forbidden_ground_follows_its_keys(scene, kind):
     assert route[-1, :2] == pytest.approx(END, abs=0.1)
 
 
+def test_she_gets_round_ground_that_creeps_across_her_way(scene):
+    mia = walker()
+    fire = wall(-1, 4.5, 1, 7.5, 0, 0.01, name="Fire", role="PLACE")
+    fire.offbook.ground = "FORBIDDEN"
+    key(fire, "location", {1: (0, 0, 0), 120: (0, -9, 0)})
+    assert texts(bake(12)) == []
+    offsets = np.abs(route_of(mia) - route_of(fire) - (0, 6, 0))
+    assert not ((offsets[:, 0] < 0.95) & (offsets[:, 1] < 1.45)).any()
+
+
 def test_she_waits_for_forbidden_ground_that_will_move_away(scene):
     mia = walker()
     fire = wall(-1, -11, 1, 11, 0, 0.01, name="Fire", role="PLACE")
