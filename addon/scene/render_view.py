@@ -175,13 +175,18 @@ class RenderView:
             self._set(render, "simplify_subdivision", wanted)
 
     def _deny_viewport(self, tree: Any, seen: set[Any]) -> None:
-        """A muted Is Viewport node gives False."""
+        """Put False in the place of every Is Viewport node."""
         if tree is None or tree in seen:
             return
         seen.add(tree)
-        for node in tree.nodes:
+        for node in list(tree.nodes):
             if node.bl_idname == "GeometryNodeIsViewport":
-                self._set(node, "mute", True)
+                false = tree.nodes.new("FunctionNodeInputBool")
+                self._undo.callback(tree.nodes.remove, false)
+                answer = node.outputs[0]
+                for socket in [link.to_socket for link in answer.links if not link.is_muted]:
+                    tree.links.new(false.outputs[0], socket)
+                    self._undo.callback(tree.links.new, answer, socket)
             elif node.type == "GROUP":
                 self._deny_viewport(node.node_tree, seen)
 

@@ -155,7 +155,8 @@ NOT_RENDERING = [
 def settings(struct):
     simple = (p for p in struct.bl_rna.properties if p.type in {"BOOLEAN", "INT", "ENUM"})
     own = (p for p in simple if not (p.is_readonly or getattr(p, "is_array", False)))
-    return {p.identifier: getattr(struct, p.identifier) for p in own}
+    names = {p.identifier for p in own} - {"use_nodes"}  # deprecated
+    return {name: getattr(struct, name) for name in names}
 
 
 def state_of_the_file(scene):
@@ -168,7 +169,9 @@ def state_of_the_file(scene):
     nodes = [node for tree in bpy.data.node_groups for node in tree.nodes]
     structs = [*objects, *modifiers, *nodes, *layers, *bpy.data.collections, scene, scene.render]
     bases = [(obj.name, obj.hide_get(), obj.select_get(), obj.mode) for obj in layer.objects]
-    return [*map(settings, structs), sorted(bases), scene.collection.objects.keys()]
+    links = [link for tree in bpy.data.node_groups for link in tree.links]
+    joined = sorted((link.from_node.name, link.to_node.name) for link in links)
+    return [*map(settings, structs), sorted(bases), joined, scene.collection.objects.keys()]
 
 
 @pytest.mark.parametrize("arrange", RENDERING)
