@@ -16,6 +16,7 @@ from rendered_staging import (
 from support.staging import agent, bake, goal, key, texts
 
 from offbook.addon.scene.read import read_scene
+from offbook.core.world.triangles import TriangleTree
 from offbook.core.world.work import finish
 
 pytestmark = pytest.mark.every_blender
@@ -174,7 +175,24 @@ def state_of_the_file(scene):
     return [*map(settings, structs), sorted(bases), joined, scene.collection.objects.keys()]
 
 
-@pytest.mark.parametrize("arrange", RENDERING)
+def is_in_the_way(scene):
+    scene.frame_end = 3
+    stage = finish(read_scene(scene)).stage
+    assert [each.name for each in stage.characters] == ["Mia"]
+    rays, _, _ = TriangleTree(stage.scenery.triangles).hits(
+        *np.array([[(-4, 0.1, 1)], [(4, 0.1, 1)]])
+    )
+    return len(rays) > 0
+
+
+@pytest.mark.parametrize("arrange", RENDERING + NOT_RENDERING)
+def test_the_set_is_what_renders(scene, arrange):
+    walker()
+    arrange(scene)
+    assert is_in_the_way(scene) == (arrange in RENDERING)
+
+
+@pytest.mark.parametrize("arrange", [hidden_two_background_scenes_away, moved_in_edit_mode])
 def test_what_renders_is_walked_round(scene, arrange):
     mia = walker()
     arrange(scene)
@@ -184,10 +202,10 @@ def test_what_renders_is_walked_round(scene, arrange):
     assert np.abs(route[np.abs(route[:, 0]) < 0.5, 1]).min() > 1.7
 
 
-@pytest.mark.parametrize("arrange", NOT_RENDERING)
-def test_what_does_not_render_is_no_obstacle(scene, arrange):
+def test_what_does_not_render_is_walked_through(scene):
     mia = walker()
-    arrange(scene)
+    for arrange in (in_a_collection_that_does_not_render, an_excluded_agent):
+        arrange(scene)
     assert texts(bake(7)) == []
     assert sidestep(mia) < 0.01
 
