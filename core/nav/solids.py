@@ -1,6 +1,8 @@
 """What there is to stand on and walk into: the still set, and the movers that are at rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +19,8 @@ LEVEL_BIAS = 1e-4  # of a slab's two faces, equally near, the upper is the floor
 @dataclass(frozen=True, eq=False)
 class RestingMover:
     triangles: Floats
+    whole: Floats
+    """With no passages cut out."""
     part: int
     low: Floats
     high: Floats
@@ -28,7 +32,13 @@ class RestingMover:
         whole = mover.triangles_at(step)
         triangles, _ = cut_passages(whole, passages)
         key = fingerprint(triangles, np.array(mover.part))
-        return cls(triangles, mover.part, whole.min(axis=(0, 1)), whole.max(axis=(0, 1)), key)
+        return cls(
+            triangles, whole, mover.part, whole.min(axis=(0, 1)), whole.max(axis=(0, 1)), key
+        )
+
+    @cached_property
+    def tree(self) -> TriangleTree:
+        return TriangleTree(self.triangles)
 
     def touches(self, low: Floats, high: Floats) -> bool:
         return bool((self.low <= high).all() and (self.high >= low).all())
@@ -43,6 +53,12 @@ class Solids:
         self.bounds = _bounds(scenery)
         self.part_of = scenery.part_of[source]
         self._walkable = np.append(scenery.walkable, True)  # the last is for a made-up floor
+        self._uncut = scenery.triangles if scenery.passages else None
+
+    @cached_property
+    def opaque(self) -> TriangleTree:
+        """What stops sight. A passage lets bodies through a shut door, but nobody sees through."""
+        return self.tree if self._uncut is None else TriangleTree(self._uncut)
 
     def gather(
         self, low: Floats, high: Floats, resting: list[RestingMover], plane: float | None
@@ -60,16 +76,32 @@ class Solids:
         part = np.concatenate(parts)
         return np.concatenate(triangles), part, self._walkable[part]
 
-    def floor_near(self, points: Floats, below: Floats | float, above: Floats | float) -> Floats:
+    def floor_near(
+        self,
+        points: Floats,
+        below: Floats | float,
+        above: Floats | float,
+        resting: Sequence[RestingMover] = (),
+    ) -> Floats:
         """The height of the level ground nearest to each point, within a range of it, or NaN."""
         starts, ends = points.copy(), points.copy()
         starts[:, 2] += above
         ends[:, 2] -= below
-        ray, triangle, fraction = self.tree.hits(starts, ends)
+        low, high = ends.min(axis=0, initial=np.inf), starts.max(axis=0, initial=-np.inf)
+        layers = [(self.tree, self.part_of)]
+        layers += [
+            (m.tree, np.full(len(m.triangles), m.part)) for m in resting if m.touches(low, high)
+        ]
+        found = []
+        for tree, part_of in layers:
+            ray, triangle, fraction = tree.hits(starts, ends)
+            level = np.abs(normals(tree.triangles[triangle])[0][:, 2]) > FLOOR_FLATNESS
+            level &= self._walkable[part_of[triangle]]
+            found.append((ray[level], fraction[level]))
+        ray, fraction = (np.concatenate(column) for column in zip(*found, strict=True))
+        order = np.argsort(ray, kind="stable")
+        ray, fraction = ray[order], fraction[order]
         height = starts[ray, 2] + (ends - starts)[ray, 2] * fraction
-        level = np.abs(normals(self.tree.triangles[triangle])[0][:, 2]) > FLOOR_FLATNESS
-        level &= self._walkable[self.part_of[triangle]]
-        ray, height = ray[level], height[level]
         nearest = best_of_runs(ray, -np.abs(height - points[ray, 2] - LEVEL_BIAS))
         floor = np.full(len(points), np.nan)
         floor[ray[nearest]] = height[nearest]
