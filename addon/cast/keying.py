@@ -12,23 +12,23 @@ from .. import actions
 from .clip import Clip
 from .posing import Posture, solve
 from .skeleton import Skeleton
+from .timing import TAG, frame_rate_of, tag_for
 
-TAG = "offbook_cast_clip"
+__all__ = ["TAG", "stash_clips"]
+
 STILL = 1e-6
 
 
 def stash_clips(rig: Any, label: str, skeleton: Skeleton, clips: Sequence[Clip]) -> None:
     """Give the rig a muted track for each clip, reusing the actions that the file already has."""
-    scene: Any = bpy.context.scene
-    render = scene.render
-    frame_rate = render.fps / render.fps_base
+    frame_rate = frame_rate_of(bpy.context.scene)
     made: dict[Any, Any] = {
         action.get(TAG): action for action in bpy.data.actions if action.library is None
     }
     animation = rig.animation_data_create()
     for clip in clips:
         name = f"{label} {clip.name}"
-        tag = f"{name} at {frame_rate:.3f}"
+        tag = tag_for(name, frame_rate)
         action = made.get(tag)
         if action is None:
             # The same clip may be there already, timed for another frame rate.

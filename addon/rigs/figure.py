@@ -12,6 +12,7 @@ from mathutils import Matrix
 from ...core.world.arrays import Floats
 from ...core.world.clips import GAITS, WALK, Repertoire
 from ...core.world.messages import Level, Message
+from ..cast.timing import frame_rate_of
 from ..scene.stance import stance_of, turn_of
 from .cache import RigCache
 from .parts import parts_of
@@ -64,9 +65,9 @@ def measure(
             text = f'"{action.name}" does not fit "{root.name}". Choose another {purpose} clip.'
             messages.append(Message(Level.WARNING, text, root.name))
 
-    scene: Any = bpy.context.scene
-    fps = scene.render.fps / scene.render.fps_base
-    key = (_rig_key(parts, upright, cache), _clips_key(chosen, cache), tuple(speeds.items()))
+    fps = frame_rate_of(bpy.context.scene)
+    clips = _clips_key(chosen, cache), tuple(speeds.items()), fps
+    key = _rig_key(parts, upright, cache), clips
     if key not in cache.studies:
         cache.studies[key] = study_rig(parts, upright, chosen, speeds, fps)
     study = cache.studies[key]

@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from ...core.world.messages import OffbookError
 from .. import actions
+from ..cast.timing import RATE, frame_rate_of
 from .cache import RigCache
 from .keying import rotation_rows, write_motion
 from .motion import Motion, continuous, read_motion
@@ -157,5 +158,6 @@ def _unprefixed(bone_name: str) -> str:
 
 def _stash(armature: Any, name: str, motion: Motion) -> Any:
     action = write_motion(name, motion, part=0)
+    action[RATE] = frame_rate_of(bpy.context.scene)
     actions.stash(armature.animation_data or armature.animation_data_create(), action)
     return action

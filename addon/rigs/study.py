@@ -11,6 +11,7 @@ import numpy as np
 from ...core.world.arrays import Floats, direction_of
 from ...core.world.clips import CYCLES_ALOFT, FLY, GAITS, IDLE, RUN, SWIM, WALK, Clip, Repertoire
 from ...core.world.stage import Locomotion
+from ..cast.timing import stretch
 from . import gaits
 from .anatomy import Foot, find_feet
 from .body import Body, fit_body, fit_hull
@@ -59,8 +60,9 @@ def study_rig(
     motions: dict[str, Callable[[], Motion]] = {}
     clips = {}
     for purpose, sources in chosen.items():
-        motions[purpose] = cache(partial(read_motion, sources, base))
-        clips[purpose] = Clip(purpose, frame_span(sources)[1] / fps, ends_as_it_starts(sources))
+        frames = frame_span(sources)[1] * stretch(sources[0].action, fps)
+        motions[purpose] = cache(partial(_lasting, frames, sources, base))
+        clips[purpose] = Clip(purpose, frames / fps, ends_as_it_starts(sources))
     locomotion = _locomotion_of(set(chosen))
     on_offer = loans_for(parts, fps) if Locomotion.WALK in locomotion else []
     loans = [loan for loan in on_offer if loan[0].purpose not in clips]
@@ -183,6 +185,10 @@ def _ladder(cycles: dict[str, Cycle]) -> list[Cycle]:
 
 def _layer(clip: Clip) -> int:
     return GAITS.index(clip.purpose) if clip.purpose in GAITS else len(GAITS)
+
+
+def _lasting(frames: float, sources: list[Source], base: BaseValue) -> Motion:
+    return replace(read_motion(sources, base), frames=frames)
 
 
 def _looped(read: Callable[[], Motion]) -> Motion:

@@ -11,7 +11,7 @@ from rigs.rig_baking import activate, bake, send
 from rigs.rig_making import MIXAMO_FEET, mixamo, person
 from rigs.rig_watching import drift, snapshot, watch
 
-from offbook.addon.rigs import add_clips, find_clips
+from offbook.addon.rigs import add_clips, find_clips, measure
 from offbook.core.world.messages import OffbookError
 
 # In a process of its own, since an export stops Blender 4.2 from exiting cleanly.
@@ -58,6 +58,14 @@ def test_clips_are_named_by_file_and_nothing_else_is_kept(scene, tmp_path, walk_
     feet = watch(rig, MIXAMO_FEET)
     assert drift(feet) < 0.03
     assert feet[..., 2].min() == pytest.approx(0.025, abs=0.01)
+
+
+def test_an_added_clip_keeps_its_speed_when_the_frame_rate_changes(scene, tmp_path, walk_file):
+    shutil.copy(walk_file.with_suffix(".glb"), tmp_path / "Walking.glb")
+    rig = mixamo()
+    choices = add_clips(rig, tmp_path)
+    scene.render.fps = 60
+    assert measure(rig, choices).repertoire.walk_speed == pytest.approx(1.5, rel=0.03)
 
 
 def test_bad_folders_are_refused_and_change_nothing(scene, tmp_path, walk_file):
