@@ -1,56 +1,176 @@
-"""Tells whether the scene has changed since it was baked."""
+"""Tells whether the scene has changed since it was baked, by reading its Stage again."""
 
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
-import numpy as np
-from bpy.app.handlers import persistent
 
-from ..scene.conflicts import own_curves
+from ...core.world.fingerprints import (
+    NOTES,
+    SHOT,
+    Fingerprint,
+    Fingerprints,
+    differing,
+    fingerprint_of,
+    fingerprints_of,
+)
+from ...core.world.messages import OffbookError
+from ...core.world.work import Work, finish
+from ..rigs import RigCache
+from ..scene.read import Reading, read_scene
 from ..scene.roles import Roles
 from ..scene.settings import values_of
+from ..scene.unkeyed import keeping_unkeyed
+from .store import take_fingerprint
 
+FORMAT = 2
+"""Raise it with any release that reads the same scene as another Stage."""
 _RECORD = "offbook_baked_from"
-_SHOT, _NOTES = "the scene's settings", "the notes"
-UNSEEN = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
-PLACEMENT = ("location", "rotation_euler", "rotation_quaternion", "scale")
-DECIMALS = 4
 
-_known: dict[int, int] = {}
-"""Each object's digest, by its session's id, until Blender says that it has changed."""
+remembered: list[Callable[[Any, str | None], None]] = []
+"""Handlers that each write tells of the scene, and of what is still changed in it, if that is known."""
 
 
-def remember_scene(scene: Any) -> None:
-    _known.clear()
-    _store(scene, _digests(scene))
+@dataclass(frozen=True)
+class Source:
+    """What a take was baked from."""
+
+    stage: Fingerprints
+    settings: Fingerprints
+    """They also cover what is written and not simulated, such as cameras, sounds and subtitles."""
+    locked: list[str]
+    triangles: int
+    is_assumed: bool = False
+    """The take has no record of its own, so this is the scene as it was when first compared."""
+
+
+def changed_since_bake(scene: Any) -> str:
+    """The name of something that has, or nothing. It reads the whole scene: never draw with it."""
+    return finish(find_change(scene))
+
+
+def find_change(scene: Any, cache: RigCache | None = None) -> Work[str]:
+    if not take_fingerprint(scene):
+        return ""
+    before = source_of(scene)
+    try:
+        with keeping_unkeyed(scene), _locked_as(scene, before):
+            now = _source_from(scene, (yield from read_scene(scene, cache=cache)))
+    except OffbookError as error:  # it could be read when it was baked
+        return error.message.subject or "the scene"
+    if before is None:
+        store_source(scene, replace(now, is_assumed=True))
+        return ""
+    # Who comes and goes is for the Stage to say.
+    shared = before.settings.keys() & now.settings.keys()
+    reset = (name for name in differing(before.settings, now.settings) if name in shared)
+    return next(reset, "") or next(differing(before.stage, now.stage), "")
+
+
+def remember_scene(scene: Any, reading: Reading) -> None:
+    store_source(scene, _source_from(scene, reading))
+    _tell(scene, "")
+
+
+def forget_scene(scene: Any) -> None:
+    store_source(scene, None)
 
 
 @contextmanager
 def replaying(scene: Any) -> Iterator[None]:
     """Round a write that simulates nothing, so that what it takes no account of stays changed."""
-    _known.clear()
-    before, changed = _stored(scene), set(_changes(scene)) - _replayed(scene)
+    before = source_of(scene)
     yield
-    digests = {name: each for name, each in _stored(scene).items() if name not in changed}
-    _store(scene, digests | {name: before[name] for name in changed if name in before})
+    now = source_of(scene)
+    assert now is not None
+    if before is None:
+        store_source(scene, replace(now, is_assumed=True))
+        return
+    replayed = _replayed(scene)
+    stage = {name: each for name, each in before.stage.items() if name not in replayed}
+    stage |= {name: each for name, each in now.stage.items() if name in replayed}
+    store_source(scene, replace(before, stage=stage, settings=now.settings))
+    is_comparable = set(now.locked) <= set(before.locked)
+    _tell(scene, next(differing(stage, now.stage), "") if is_comparable else None)
 
 
-def forget_scene(scene: Any) -> None:
-    scene.pop(_RECORD, None)
+def source_of(holder: Any) -> Source | None:
+    """Of a scene's bake, or of a take that is kept."""
+    if source_size(holder) is None:
+        return None
+    record = holder[_RECORD]
+    stored = json.loads(record["data"])
+    stage, settings = (
+        {name: Fingerprint(*each) for name, each in stored[key].items()}
+        for key in ("stage", "settings")
+    )
+    return Source(stage, settings, stored["locked"], record["triangles"], is_assumed(holder))
 
 
-def changed_since_bake(scene: Any) -> str:
-    """The name of something that has, or nothing."""
-    return next(_changes(scene), "")
+def source_size(holder: Any) -> int | None:
+    """The triangles of its set, if it has a record. It costs far less than `source_of`."""
+    record = holder.get(_RECORD, {})
+    return record["triangles"] if record.get("format") == FORMAT else None
 
 
-def _changes(scene: Any) -> Iterator[str]:
-    if _RECORD in scene:
-        before, now = _stored(scene), _digests(scene)
-        yield from (name for name in (*now, *before) if before.get(name) != now.get(name))
+def is_assumed(holder: Any) -> bool:
+    return bool(holder.get(_RECORD, {}).get("is_assumed"))
+
+
+def store_source(holder: Any, source: Source | None) -> None:
+    if source is None:
+        holder.pop(_RECORD, None)
+        return
+    data = {"stage": source.stage, "settings": source.settings, "locked": source.locked}
+    holder[_RECORD] = {
+        "format": FORMAT,
+        "data": json.dumps(data),
+        "triangles": source.triangles,
+        "is_assumed": source.is_assumed,
+    }
+
+
+def _tell(scene: Any, changed: str | None) -> None:
+    for handler in remembered:
+        handler(scene, changed)
+
+
+def _source_from(scene: Any, reading: Reading) -> Source:
+    shot = values_of(scene.offbook)
+    settings = {NOTES: shot.pop("notes"), SHOT: (shot, reading.scale)}
+    for obj in sorted(reading.identities(), key=lambda obj: obj.name):
+        own = values_of(obj.offbook)
+        del own["lock_motion"]
+        settings[obj.name] = own
+    return Source(
+        fingerprints_of(reading.stage),
+        {name: fingerprint_of(_named(values)) for name, values in settings.items()},
+        [obj.name for obj in scene.objects if obj.offbook.lock_motion],
+        len(reading.stage.scenery.triangles),
+    )
+
+
+def _named(value: Any) -> Any:
+    """Settings with each datablock as its name."""
+    if isinstance(value, dict):
+        return {key: _named(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_named(each) for each in value]
+    return value.name if isinstance(value, bpy.types.ID) else value
+
+
+@contextmanager
+def _locked_as(scene: Any, source: Source | None) -> Iterator[None]:
+    """Locking keeps the bake and is no reason for another, so later locks are lifted meanwhile."""
+    with ExitStack() as undo:
+        for obj in scene.objects:
+            if source and obj.offbook.lock_motion and obj.name not in source.locked:
+                undo.callback(setattr, obj.offbook, "lock_motion", True)
+                obj.offbook.lock_motion = False
+        yield
 
 
 def _replayed(scene: Any) -> set[str]:
@@ -60,90 +180,4 @@ def _replayed(scene: Any) -> set[str]:
     roles = Roles(scene)
     parts = {part for obj in objects for part in obj.children_recursive}
     heroes = {obj for obj in scene.objects if settings.approved and roles.role(obj) == "HERO"}
-    return {_NOTES, *(obj.name for obj in (*objects, *parts, *heroes))}
-
-
-def _store(scene: Any, digests: dict[str, int]) -> None:
-    scene[_RECORD] = {"names": "\n".join(digests), "digests": list(digests.values())}
-
-
-def _stored(scene: Any) -> dict[str, int]:
-    record = scene.get(_RECORD, {"names": "", "digests": []})
-    return dict(zip(record["names"].split("\n"), record["digests"], strict=False))
-
-
-def handlers() -> list[tuple[Any, Any]]:
-    lists = bpy.app.handlers
-    afresh = lists.load_post, lists.undo_post, lists.redo_post
-    return [(lists.depsgraph_update_post, _note_updates), *((each, _forget) for each in afresh)]
-
-
-@persistent  # type: ignore[untyped-decorator]
-def _note_updates(_: Any, depsgraph: Any) -> None:
-    for update in depsgraph.updates if _known else ():
-        if isinstance(update.id, bpy.types.Action):
-            _known.clear()
-        _known.pop(update.id.original.session_uid, None)
-
-
-@persistent  # type: ignore[untyped-decorator]
-def _forget(*_: Any) -> None:
-    _known.clear()
-
-
-def _digests(scene: Any) -> dict[str, int]:
-    values = values_of(scene.offbook)
-    shot = scene.frame_start, scene.frame_end, scene.render.fps, values
-    notes = (
-        values.pop("notes"),
-        [_describe(each.curve) for each in scene.offbook.notes if each.curve],
-    )
-    digests = {_NOTES: _digest(notes), _SHOT: _digest(shot)}
-    texts = {scene.offbook.story}
-    for obj in scene.objects:
-        settings = obj.offbook
-        if obj.type not in UNSEEN and settings.role != "IGNORE":
-            if obj.session_uid not in _known:
-                _known[obj.session_uid] = _digest(_describe(obj))
-            digests[obj.name] = _known[obj.session_uid]
-            texts |= {settings.table, settings.story, settings.program}
-    return digests | {f'"{text.name}"': _digest(text.as_string()) for text in texts if text}
-
-
-def _describe(obj: Any) -> object:
-    """All that does not depend on the current frame."""
-    curves = own_curves(obj)
-    keyed = {curve.data_path for curve in curves}
-    names = PLACEMENT + ("rotation_axis_angle",) * (obj.rotation_mode == "AXIS_ANGLE")
-    placed = [getattr(obj, name)[:] for name in names if name not in keyed]
-    keys = [_points(curve.keyframe_points, 2) for curve in curves]
-    shape = [_points(obj.data.vertices, 3)] if obj.type == "MESH" else []
-    for spline in obj.data.splines if obj.type == "CURVE" else ():
-        shape += [_points(spline.bezier_points, 3), _points(spline.points, 4)]
-    settings = values_of(obj.offbook)
-    del settings["lock_motion"]  # locking keeps the bake, and is no reason for another
-    return placed, keys, shape, len(obj.modifiers), obj.parent, settings
-
-
-def _points(points: Any, width: int) -> int:
-    values = np.empty(len(points) * width, dtype=np.float32)
-    points.foreach_get("co", values)
-    return zlib.crc32(values.tobytes())
-
-
-def _digest(value: object) -> int:
-    """Blender's integers are signed."""
-    return zlib.crc32(repr(_plain(value)).encode()) >> 1
-
-
-def _plain(value: object) -> object:
-    """With nothing in it that differs between sessions."""
-    if isinstance(value, dict):
-        return [_plain(each) for each in value.values()]
-    if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
-    if isinstance(value, set):
-        return sorted(value)
-    if isinstance(value, float):
-        return round(value, DECIMALS)
-    return value.name if isinstance(value, bpy.types.ID) else value
+    return {NOTES, *(obj.name for obj in (*objects, *parts, *heroes))}

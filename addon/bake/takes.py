@@ -1,5 +1,6 @@
 """Named takes, which are kept in the file, and the review of the one that is baked."""
 
+from contextlib import ExitStack
 from itertools import count
 from math import inf
 from typing import Any
@@ -10,7 +11,7 @@ from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..scene.read import read_scene
-from .changes import remember_scene, replaying
+from .changes import source_of, store_source
 from .crowds.records import whole_take
 from .job import READ_UNTIL, baked_take, new_seed, write_again
 from .store import store_messages
@@ -31,14 +32,17 @@ def save_take(scene: Any, name: str) -> None:
     free = (f"Take {n}" for n in count(len(takes) + 1) if f"Take {n}" not in takes)
     name, item = name or next(free), takes.add()
     item.name, item.data = name, data
+    store_source(item, source_of(scene))
     scene.offbook.active_take = len(takes) - 1
 
 
 def switch_take(scene: Any, item: Any) -> Work[list[Message]]:
     take = Take.from_text(item.data)
-    with replaying(scene), new_seed(scene, take.seed):
+    with ExitStack() as undo, new_seed(scene, take.seed):
+        undo.callback(store_source, scene, source_of(scene))
+        store_source(scene, source_of(item))
         messages = yield from write_again(scene, take, cut_held_until=-inf)
-        remember_scene(scene)  # or the take's own seed would count as a change
+        undo.pop_all()
     return messages
 
 

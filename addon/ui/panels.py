@@ -9,10 +9,10 @@ import bpy
 from ...core.world.messages import Remedy
 from ...core.world.nouns import noun_of
 from .. import baked
-from ..bake.changes import changed_since_bake
 from ..bake.store import take_fingerprint
 from ..scene.roles import CHARACTER_ROLES
 from .baking import Running
+from .changes import draw_changes
 from .overlay import OVERLAY
 from .properties import GOAL_KINDS, ROLES
 from .remedies import BUTTONS
@@ -127,11 +127,8 @@ class OFFBOOK_PT_bake(SidebarPanel):
             bake = "Bake (Approved)" if context.scene.offbook.approved else "Bake"
             split.operator("offbook.bake", text=bake, icon="PLAY")
             split.operator("offbook.clear")
-            # Always one line, so that the buttons below stay under the pointer.
-            if changed := changed_since_bake(context.scene):
-                layout.label(text=f"Changed: {changed}", icon="ERROR")
-            elif take_fingerprint(context.scene):
-                layout.label(text="No change since the bake", icon="CHECKMARK")
+            if take_fingerprint(context.scene):
+                draw_changes(layout, context.scene)
             elif not has_agent(context.scene):
                 paragraph(context, layout, FIRST_STEPS)
 

@@ -16,6 +16,7 @@ from ...core.world.work import Work, finish
 from ..rigs import RigCache
 from ..scene.read import Reading, read_scene
 from .baking import Running, redraw
+from .measuring import Measuring, measuring
 
 SETTLE = 0.3  # seconds with no edits before it looks again
 SLICE = 0.04  # seconds of work between redraws
@@ -57,8 +58,6 @@ class LiveOverlay:
 
     It lives as long as Blender does, and is never saved.
     """
-
-    _is_reading = False
 
     def __init__(self) -> None:
         self.found: Any = None
@@ -109,7 +108,7 @@ class LiveOverlay:
                 bpy.app.timers.unregister(self._timer)
 
     def _note_edit(self) -> None:
-        if not LiveOverlay._is_reading:
+        if not Measuring.is_on:
             self._changed_at = time.monotonic()
 
     def _work_a_while(self) -> float | None:
@@ -138,12 +137,9 @@ class LiveOverlay:
         return SETTLE / 2
 
     def _read(self, context: Any) -> Reading:
-        self._changed_at, LiveOverlay._is_reading = None, True
-        try:
+        with measuring(context):
+            self._changed_at = None
             return finish(read_scene(context.scene, plays=False, cache=RigCache(self._studies)))
-        finally:
-            context.view_layer.update()  # so that measuring is not taken for an edit
-            LiveOverlay._is_reading = False
 
     def _draw(self) -> None:
         context: Any = bpy.context
