@@ -56,9 +56,33 @@ def with_blender(version: str = MAIN_BLENDER, group: str = "") -> Path:
     ]
     python = program(_environment(version, blender.python, requirements), "python")
     packages = _output(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))")
-    loader = CHECKOUT_LOADER.format(path=str(ROOT / "__init__.py"))
-    (Path(packages) / "offbook.py").write_text(loader, encoding="utf-8")
+    _add_checkout(Path(packages))
     return python
+
+
+def with_windows_blender(version: str = MAIN_BLENDER) -> list[object]:
+    """The same for Windows: the command that runs its Python under Wine."""
+    if missing := [tool for tool in ("wine", "micromamba") if not shutil.which(tool)]:
+        sys.exit(f"Install {' and '.join(missing)} first.")
+    blender, folder = BLENDERS[version], VENVS / f"windows-{version}"
+    python, packages = folder / "python.exe", folder / "Lib" / "site-packages"
+    if not python.exists():
+        print(f"Installing {folder.relative_to(ROOT)}", flush=True)
+        create = ["micromamba", "create", "--yes", "--quiet", "--prefix", folder]
+        channel = ["--platform", "win-64", "--override-channels", "--channel", "conda-forge"]
+        run(*create, *channel, f"python={blender.python}", "ucrt")
+    install = [uv(), "pip", "install", "--quiet", "--python", with_blender(version)]
+    install += ["--python-platform", "windows", "--target", packages]
+    run(*install, "--requirements", "pyproject.toml", f"bpy=={version}.*", blender.numpy)
+    _add_checkout(packages)
+    # Wine's own C runtime lacks functions that NumPy calls.
+    settings = [f"WINEPREFIX={VENVS / 'wine'}", "WINEDLLOVERRIDES=ucrtbase=n,b", "WINEDEBUG=-all"]
+    return ["env", *settings, "wine", python]
+
+
+def _add_checkout(packages: Path) -> None:
+    loader = CHECKOUT_LOADER.format(path=str(ROOT / "__init__.py"))
+    (packages / "offbook.py").write_text(loader, encoding="utf-8")
 
 
 def with_linters() -> Path:

@@ -17,6 +17,7 @@ from environments import (
     uv,
     with_blender,
     with_linters,
+    with_windows_blender,
 )
 
 NO_TESTS_SELECTED = 5  # pytest's exit code
@@ -34,7 +35,7 @@ def build_zip(blender: str, extra: list[str]) -> None:
 
 
 def test(blender: str, extra: list[str]) -> None:
-    """Run the tests on every Blender, but for the long ones. Further arguments go to pytest."""
+    """Run the tests on every Blender. Further arguments go to pytest."""
     # The tests of installing use uv too.
     os.environ["UV"] = str(uv())
     # Many tests start a Python, which would otherwise compile Blender's scripts and ours again.
@@ -48,7 +49,7 @@ def test(blender: str, extra: list[str]) -> None:
         repeat = not blender and version != MAIN_BLENDER
         pytest = [with_blender(version, "test"), "-m", "pytest", "-n", "auto", "--dist=worksteal"]
         try:
-            run(*pytest, "-q", "-m", "every_blender" if repeat else "not long", *extra)
+            run(*pytest, "-q", *(["-m", "every_blender"] if repeat else []), *extra)
         except subprocess.CalledProcessError as error:
             if not (repeat and error.returncode == NO_TESTS_SELECTED):
                 failed.append(version)
@@ -86,21 +87,37 @@ def _source_under_its_own_name(python: Path) -> Path:
 
 
 def bench(blender: str, extra: list[str]) -> None:
-    """Run the long tests, and then every script in benchmarks/, one at a time."""
-    test(blender or MAIN_BLENDER, ["-m", "long"])
+    """Run every script in benchmarks/, one at a time."""
     python = with_blender(blender or MAIN_BLENDER, "peers")
     for script in sorted(ROOT.glob("benchmarks/[!_]*.py")):
         print(script.relative_to(ROOT), flush=True)
         run(python, script, *extra)
 
 
-TASKS = {"demo": demo, "zip": build_zip, "test": test, "lint": lint, "bench": bench}
+def windows(blender: str, extra: list[str]) -> None:
+    """Bake the samples here and, under Wine, on Windows, and compare the takes."""
+    version, takes = blender or MAIN_BLENDER, Path("build", "takes")
+    here, under_wine = with_blender(version), with_windows_blender(version)
+    shutil.rmtree(ROOT / takes, ignore_errors=True)
+    run(here, "tools/platforms.py", "bake", takes / "here", *extra)
+    run(*under_wine, "tools/platforms.py", "bake", takes / "windows", *extra)
+    run(here, "tools/platforms.py", "compare", takes / "here", takes / "windows")
+
+
+TASKS = {
+    "demo": demo,
+    "zip": build_zip,
+    "test": test,
+    "lint": lint,
+    "bench": bench,
+    "windows": windows,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description="Each task first installs what it needs into .venvs/.",
-        epilog="\n".join(f"{name:7}{task.__doc__}" for name, task in TASKS.items()),
+        epilog="\n".join(f"{name:9}{task.__doc__}" for name, task in TASKS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )

@@ -51,7 +51,7 @@ class Drop(NamedTuple):
 
 def scatter(emitter: Emitter, ground: TriangleTree, seed: int) -> list[Drop]:
     """At an even rate. More of them leaves the earlier ones' spots as they were."""
-    identities = emitter.identity + np.arange(emitter.count)
+    identities = emitter.identity + np.arange(emitter.count, dtype=np.int64)
     across, round_, turn, pick = draw(seed, identities, f"scatter {emitter.identity}", 4).T
     leaves = np.linspace(emitter.start, emitter.end, emitter.count)
     steps = np.clip(np.rint(leaves / STEP).astype(int), 0, len(emitter.track) - 1)

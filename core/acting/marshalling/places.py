@@ -76,9 +76,9 @@ class Place:
     def _staggered(self, seed: int) -> Ints:
         """The points nearest to those of a rough pattern like brickwork."""
         x, y = ((self._points - self._points.min(axis=0))[:, :2] / self._spacing).T
-        row = y.astype(int)
+        row = y.astype(np.int64)
         x = x + row % 2 / 2
-        level = (self._points[:, 2] / (STOREY * self._lattice.size) + 0.5).astype(int)
+        level = (self._points[:, 2] / (STOREY * self._lattice.size) + 0.5).astype(np.int64)
         brick = ((level - level.min()) * (row.max() + 1) + row) * int(x.max() + 1) + x.astype(int)
         bricks, which = np.unique(brick, return_inverse=True)
         jitter = UNEVENNESS * (draw(seed, bricks, "spot", 2) - 0.5)[which]

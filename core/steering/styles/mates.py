@@ -24,7 +24,7 @@ MOST_IN_A_CELL = 6.0  # on average; in a tighter crush only the nearest are noti
 NARROWING = 0.7
 CELL_BITS = 20
 CORNERS = np.array(list(product((0, 1), repeat=3)))
-CELL_STRIDES = 1 << CELL_BITS * np.arange(3)
+CELL_STRIDES = 1 << CELL_BITS * np.arange(3, dtype=np.int64)
 
 
 def spacing_of(radius: Floats, speed: Floats) -> Floats:
