@@ -173,7 +173,7 @@ def test_the_wheel_holds_every_package_and_nothing_else(wheel):
 
 
 @needs_uv
-@pytest.mark.parametrize("origin", ["wheel", pytest.param("git", marks=pytest.mark.long)])
+@pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_it_installs_outside_the_checkout_first_without_blender_then_with(
     origin, request, scene, tmp_path
 ):

@@ -74,7 +74,6 @@ def test_ten_sent_to_one_point_gather_round_it_and_stand_still(scene, starts):
     assert np.linalg.norm(played.end, axis=1).max() < 1.5
 
 
-@pytest.mark.long
 def test_many_with_one_goal_file_through_a_door(scene):
     ground()
     wall(0, 0.5, 0.1, 10)

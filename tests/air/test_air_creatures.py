@@ -84,7 +84,6 @@ def test_a_fish_swims_as_hard_as_it_goes_and_idles_when_it_stops():
     assert weight_of(fish, "Idle")[-1] > 0.99
 
 
-@pytest.mark.long
 def test_a_merman_slips_through_a_crack_that_a_shark_cannot():
     sea = mesh_object("Sea", block(-10, -5, 10, 5, 0, 5), "IGNORE")
     cliff = [block(-0.3, -6, 0.3, -0.45, -1, 6), block(-0.3, 0.45, 0.3, 6, -1, 6)]

@@ -24,14 +24,7 @@ def report(name, speed, own, baked):
     print(f"\n{name} at {speed:.2f} m/s: {100 * baked:.1f} cm, its clips {100 * own:.1f} cm")
 
 
-@pytest.mark.parametrize(
-    "kind",
-    [
-        "HUMAN",
-        "DOG",
-        *(pytest.param(kind, marks=pytest.mark.long) for kind in ("CHILD", "BIRD", "RAPTOR")),
-    ],
-)
+@pytest.mark.parametrize("kind", ["HUMAN", "DOG", "CHILD", "BIRD", "RAPTOR"])
 def test_the_cast_plant_their_feet_from_half_a_walk_to_a_run(scene, kind):
     for speed, own, baked in drift_round_a_corner(*cast_member(kind)):
         report(kind, speed, own, baked)

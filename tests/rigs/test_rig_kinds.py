@@ -150,7 +150,6 @@ def test_a_humanoid_in_a_t_pose_borrows_a_walk(scene, mode):
     assert snapshot() == before
 
 
-@pytest.mark.long
 def test_a_rigify_human_walks_on_its_controls_and_stands_with_only_a_walk(scene, tmp_path):
     rig = making.rigify_human(tmp_path)
     assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.0, rel=0.03)

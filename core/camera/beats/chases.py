@@ -72,9 +72,8 @@ def _ordered(footage: Footage, verb: Verb, styles: set[str]) -> dict[tuple[int, 
         verbs, about = own[:, OrderLog.VERB], own[:, OrderLog.ABOUT]
         counts = (verbs == verb) | ((verbs == Verb.STYLE) & np.isin(own[:, OrderLog.STYLE], blends))
         whom = np.where(counts & (own[:, OrderLog.STATUS] == Status.RUNNING), about, -1)
-        by_frame = np.append(-1, whom)[
-            np.searchsorted(own[:, OrderLog.STEP], footage.steps, "right")
-        ]
+        given = np.searchsorted(own[:, OrderLog.STEP], footage.steps, "right")
+        by_frame = np.concatenate([[-1], whom])[given]
         for other in np.unique(by_frame[by_frame >= 0]).tolist():
             found[row, other] = by_frame == other
     return found
