@@ -31,7 +31,7 @@ FORMAT = 2
 _RECORD = "offbook_baked_from"
 
 remembered: list[Callable[[Any, str | None], None]] = []
-"""Handlers that each write tells of the scene, and of what is still changed in it, if that is known."""
+"""Handlers for after a write: of the scene, and of what is still changed in it if that is known."""
 
 
 @dataclass(frozen=True)

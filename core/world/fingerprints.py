@@ -152,6 +152,7 @@ class _Walk:
             return repr([self._stage.targets[k].name if k >= 0 else k for k in indices])
         if name in _ANGLES and isinstance(value, float):
             return math.cos(value), math.sin(value)
+        # A mover's part is its name, and a character's is a result of the bake.
         return None if name == "part" or name in _said_elsewhere(owner) else value
 
 

@@ -1,0 +1,7 @@
+"""The sequencer's strips, whose ends Blender 5 has renamed."""
+
+
+def frames_of(strip):
+    if hasattr(strip, "left_handle"):
+        return range(strip.left_handle, strip.right_handle)
+    return range(strip.frame_final_start, strip.frame_final_end)
