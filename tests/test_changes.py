@@ -14,11 +14,10 @@ from support.staging import agent, bake, empty, goal, ground, key, wall
 from offbook.addon.bake.changes import changed_since_bake
 from offbook.addon.ui import changes
 from offbook.addon.ui.changes import WATCH
+from offbook.addon.ui.preview import PLAYER
 from offbook.core.world.fingerprints import SHOT, differing, fingerprint_of, fingerprints_of
 from offbook.core.world.scenery import Scenery
 from offbook.core.world.stage import Stage
-
-pytestmark = pytest.mark.every_blender
 
 
 @pytest.fixture
@@ -93,6 +92,7 @@ def test_a_marker_counts_only_when_something_waits_for_it(shot):
     assert changed_since_bake(shot) == "the markers"
 
 
+@pytest.mark.every_blender
 def test_looking_round_locking_lighting_and_reopening_change_nothing(scene, tmp_path):
     build(scene, rigged=True)
     bake()
@@ -122,6 +122,7 @@ def test_an_older_bake_gives_no_alarm_and_is_followed_from_the_first_check(scene
     assert changed_since_bake(scene) == "Floor"
 
 
+@pytest.mark.every_blender
 def test_a_take_is_compared_with_the_scene_that_it_was_baked_from(shot, tmp_path):
     bpy.ops.offbook.save_take()
     shot.offbook.seed += 1
@@ -135,6 +136,17 @@ def test_a_take_is_compared_with_the_scene_that_it_was_baked_from(shot, tmp_path
     assert changed_since_bake(scene) == WATCH.answer(scene) == "Crate"
 
 
+def test_a_preview_that_is_kept_is_no_change(shot):
+    bpy.ops.offbook.play()
+    PLAYER.session.advance(6)
+    PLAYER.session.show()
+    assert bpy.ops.offbook.stop(keep=True) == {"FINISHED"}
+    assert changed_since_bake(shot) == ""
+    shot.objects["Crate"].location.x = 1
+    assert changed_since_bake(shot) == "Crate"
+
+
+@pytest.mark.every_blender
 def test_a_pose_that_is_not_keyed_yet_is_kept_and_is_no_change(shot):
     bpy.ops.offbook.add_character(kind="DOG")
     dog, door = bpy.context.object, shot.objects["Door"]
@@ -175,6 +187,7 @@ def frames_played():
     bpy.app.handlers.frame_change_post.pop()
 
 
+@pytest.mark.every_blender
 def test_the_panel_reads_a_light_scene_once_after_each_edit(idle, shot, frames_played):
     shot.frame_set(7)
     select(shot.objects["Crate"])
@@ -191,6 +204,7 @@ def test_the_panel_reads_a_light_scene_once_after_each_edit(idle, shot, frames_p
     assert idle() == SHOT
 
 
+@pytest.mark.every_blender
 def test_the_panel_notices_typing_and_deleting(idle, shot):
     shot.objects["Mia"].offbook.table = table = text(",Rest\nalways,1\nStyle,still")
     select(shot.objects["Crate"])

@@ -72,7 +72,13 @@ def find_change(scene: Any, cache: RigCache | None = None) -> Work[str]:
 
 def remember_scene(scene: Any, reading: Reading) -> None:
     store_source(scene, _source_from(scene, reading))
-    _tell(scene, "")
+    scene[_RECORD]["changed"] = ""
+
+
+def remember_as_it_stands(scene: Any) -> None:
+    """After keeping a preview, whose own Stage has other targets and another length."""
+    with announced(scene):
+        remember_scene(scene, finish(read_scene(scene)))
 
 
 def forget_scene(scene: Any) -> None:
@@ -80,10 +86,23 @@ def forget_scene(scene: Any) -> None:
 
 
 @contextmanager
+def announced(scene: Any) -> Iterator[None]:
+    """Round all of a job that writes, so that its last touches do not pass for an edit."""
+    yield
+    for handler in remembered:
+        handler(scene, scene[_RECORD].get("changed"))
+
+
+@contextmanager
 def replaying(scene: Any) -> Iterator[None]:
     """Round a write that simulates nothing, so that what it takes no account of stays changed."""
     before = source_of(scene)
-    yield
+    with announced(scene):
+        yield
+        _keep_what_was_simulated(scene, before)
+
+
+def _keep_what_was_simulated(scene: Any, before: Source | None) -> None:
     now = source_of(scene)
     assert now is not None
     if before is None:
@@ -93,8 +112,8 @@ def replaying(scene: Any) -> Iterator[None]:
     stage = {name: each for name, each in before.stage.items() if name not in replayed}
     stage |= {name: each for name, each in now.stage.items() if name in replayed}
     store_source(scene, replace(before, stage=stage, settings=now.settings))
-    is_comparable = set(now.locked) <= set(before.locked)
-    _tell(scene, next(differing(stage, now.stage), "") if is_comparable else None)
+    if set(now.locked) <= set(before.locked):
+        scene[_RECORD]["changed"] = next(differing(stage, now.stage), "")
 
 
 def source_of(holder: Any) -> Source | None:
@@ -131,11 +150,6 @@ def store_source(holder: Any, source: Source | None) -> None:
         "triangles": source.triangles,
         "is_assumed": source.is_assumed,
     }
-
-
-def _tell(scene: Any, changed: str | None) -> None:
-    for handler in remembered:
-        handler(scene, changed)
 
 
 def _source_from(scene: Any, reading: Reading) -> Source:
