@@ -22,7 +22,7 @@ def keeping_unkeyed(scene: Any) -> Iterator[None]:
         yield
     finally:
         for block, path, value in values:
-            if value is not None and not np.array_equal(value, read_property(block, path)):
+            if value is not None and np.any(value != read_property(block, path)):
                 write_property(block, path, value)
         view_layer_of(scene).update()
 

@@ -141,7 +141,8 @@ def _is_busy(context: Any) -> bool:
         for operator in window.modal_operators
     )
     is_playing = any(window.screen.is_animation_playing for window in windows)
-    return is_dragging or is_playing or not Running.is_idle() or bpy.app.is_job_running("RENDER")
+    is_rendering = bool(bpy.app.is_job_running("RENDER"))
+    return is_dragging or is_playing or is_rendering or not Running.is_idle()
 
 
 def _has_physics(scene: Any) -> bool:
