@@ -6,13 +6,13 @@ from typing import Any
 
 import bpy
 
-from .bake import changes
 from .bake.job import forget_router
 from .bake.readying import upgrade_file
 from .ui import (
     adding,
     baking,
     by_hand,
+    changes,
     clips,
     delivery,
     directing,
@@ -39,6 +39,7 @@ from .ui.takes import route
 _MODULES = (
     properties,
     baking,
+    changes,
     directing,
     remedies,
     adding,
@@ -84,6 +85,7 @@ def unregister() -> None:
     while _commands:
         bpy.utils.unregister_cli_command(_commands.pop())
     preview.PLAYER.end()
+    changes.WATCH.stop()
     route.ROUTE.show(False)
     overlay.OVERLAY.show(False)
     forget_router()

@@ -19,7 +19,7 @@ from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..scene.read import Reading, read_scene
-from .changes import replaying
+from .changes import announced, replaying
 from .crowds.records import check_whole, whole_take
 from .playback import overridden
 from .readying import ready
@@ -51,7 +51,7 @@ def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]
     With a frame, all that the last bake has before it is kept.
     """
     ready(scene)
-    with staged(scene):
+    with announced(scene), staged(scene):
         return (yield from _bake(scene, from_frame))
 
 

@@ -19,7 +19,7 @@ from ..scene.read import Reading
 from ..scene.roles import ancestors
 from ..scene.slips import view_layer_of
 from ..scene.stance import parent_space, turn_of
-from ..scene.timeline import at_frame
+from ..scene.timeline import playing
 from ..scene.undeformed import undeformed
 
 EVEN_STEPS, MOST_STEPS = 5, 24
@@ -61,7 +61,7 @@ def overridden(scene: Any, reading: Reading, take: Take) -> list[Message]:
     if not marks:
         return []
     skins = [obj for obj in scene.objects if any(m.type == "ARMATURE" for m in obj.modifiers)]
-    with at_frame(scene, scene.frame_current), undeformed(scene, skins):
+    with playing(scene), undeformed(scene, skins):
         for step in sorted({mark.step for mark in marks}):
             frame = round(float(frames[step]), 5)
             scene.frame_set(math.floor(frame), subframe=frame % 1)

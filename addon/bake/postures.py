@@ -22,7 +22,7 @@ from ..rigs.record import our_tracks, record_of
 from ..scene.characters import Member
 from ..scene.geometry import as_array
 from ..scene.slips import view_layer_of
-from ..scene.timeline import at_frame
+from ..scene.timeline import playing
 from ..scene.undeformed import undeformed
 from .gestures import in_bone_axes
 from .performance.layers import write_layer
@@ -97,7 +97,7 @@ def watch(scene: Any, humanoids: list[Humanoid], frames: Floats) -> Work[None]:
         for step in humanoid.steps.tolist():
             due.setdefault(step, []).append(humanoid)
     skins = [part for humanoid in humanoids for part in parts_of(humanoid.armature)]
-    with at_frame(scene, scene.frame_current), undeformed(scene, skins):
+    with playing(scene), undeformed(scene, skins):
         for step in sorted(due):
             frame = round(float(frames[step]), 5)
             scene.frame_set(math.floor(frame), subframe=frame % 1)

@@ -22,6 +22,7 @@ from ..scene.read import Reading
 from ..scene.sounds import sounds_of
 from ..scene.stories.recordings import recording_files
 from ..scene.tables import action_playings
+from ..scene.timeline import stretch_of
 
 COLLECTION = "Offbook Sounds"
 MOST_SPEAKERS = 5000
@@ -118,7 +119,7 @@ class _Speakers:
             undo.update(speaker, "data", data)
             if not is_line:
                 undo.update(speaker, "constraints[0].target", root)
-            undo.update(speaker, _START, frame)
+            undo.update(speaker, _START, frame * stretch_of(undo.scene))  # sound is not stretched
             self.written.append(speaker)
 
     def _new(self, key: str, is_line: bool) -> Any:

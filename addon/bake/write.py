@@ -101,7 +101,7 @@ def write_take(
     store_messages(scene, messages)
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
     store_messages(scene, [], scene.offbook.blemishes)
-    remember_scene(scene)
+    remember_scene(scene, reading)
     return messages
 
 

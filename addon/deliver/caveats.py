@@ -5,7 +5,6 @@ from typing import Any
 
 from ...core.world.messages import Level, Message
 from .. import actions
-from ..bake.changes import changed_since_bake
 from ..bake.crowds.records import baked_crowds, crowd_of
 from ..scene.roles import BODY_TYPES
 from .choosing import chosen_members, chosen_objects, member_count
@@ -14,9 +13,9 @@ from .formats import MOST_MEMBERS, Choices, Format
 HIDING = {"hide_render", "hide_viewport", "delta_scale"}
 
 
-def caveats(scene: Any, choices: Choices) -> list[Message]:
+def caveats(scene: Any, choices: Choices, changed: str | None = None) -> list[Message]:
     texts = []
-    if changed := changed_since_bake(scene):
+    if changed:
         texts.append(f"Changed since the bake: {changed}. Bake again to export the change.")
     if choices.format != Format.CSV and _has_sound(scene):
         texts.append("Sound is left out. Save it with Render > Render Audio.")

@@ -1,12 +1,13 @@
 """The director's cut list, as OpenTimelineIO."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...core.world.messages import OffbookError
 from ..bake.filming.listing import Entry, adopt_marker_changes, shot_name, stored_entries
-from ..scene.timeline import clock_of
+from ..scene.timeline import clock_of, rendered_shot
 
 
 def write_cuts(scene: Any, path: Path) -> None:
@@ -15,6 +16,7 @@ def write_cuts(scene: Any, path: Path) -> None:
     if not entries:
         raise OffbookError("There are no shots yet. Press Film in the Director panel first.")
     adopt_marker_changes(scene, entries)
+    entries = [replace(entry, shot=rendered_shot(scene, entry.shot)) for entry in entries]
     fps = clock_of(scene).fps
     clips = [_clip(shot_name(index), entry, fps) for index, entry in enumerate(entries)]
     track = _item("Track.1", "Shots", kind="Video", children=clips)

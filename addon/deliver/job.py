@@ -8,6 +8,7 @@ import bpy
 from ...core.world.messages import Message, OffbookError
 from ...core.world.saving import Drafts, saving
 from ...core.world.work import Progress, Work, share
+from ..bake.changes import find_change
 from ..bake.filming.booth import output_path
 from ..bake.store import take_fingerprint
 from .caveats import caveats
@@ -26,7 +27,7 @@ ASIDE = "Offbook Aside"
 def export_scene(scene: Any, filepath: str, choices: Choices) -> Work[list[Message]]:
     """It returns what the file leaves out."""
     path = output_path(filepath, choices.format.ending)
-    messages = caveats(scene, choices)
+    messages = caveats(scene, choices, (yield from share(find_change(scene), 0, 0)))
     with saving(path) as drafts:
         if choices.format == Format.CSV:
             yield from write_routes(scene, drafts.main)

@@ -13,6 +13,7 @@ from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
 from ..bake.crowds.records import check_whole, whole_take
+from ..scene.timeline import rendered_frames, stretch_of
 
 HEADINGS = ("name", "member", "frame", "seconds", "x", "y", "z", "heading")
 DECIMALS = 4
@@ -24,10 +25,9 @@ def write_routes(scene: Any, path: Path) -> Work[None]:
         raise OffbookError("There are no routes yet. Press Bake first.")
     check_whole(take)
     clock, rows = take.clock, take.heading.shape[1]
-    first, last = max(scene.frame_start, clock.first_frame), min(scene.frame_end, clock.last_frame)
-    frames = np.arange(first, last + 1)
+    frames = np.array(rendered_frames(scene, range(clock.first_frame, clock.last_frame + 1)))
     steps = np.arange(clock.steps)
-    moments = (frames - clock.first_frame) / clock.fps * STEPS_PER_SECOND
+    moments = (frames / stretch_of(scene) - clock.first_frame) / clock.fps * STEPS_PER_SECOND
     seconds = (frames - scene.frame_start) / clock.fps
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)

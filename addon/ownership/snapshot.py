@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ...core.world.nouns import without_number
 from .. import actions
 
 Snapshot = dict[str, Any]
@@ -106,11 +107,6 @@ def differences(then: Snapshot, now: Snapshot) -> set[str]:
 
 def column_of(path: str) -> str:
     return re.sub(r'\[(\d+|"(\\.|[^"\\])*")\]', "", path)
-
-
-def without_number(name: str) -> str:
-    """A name without the number that Blender gives to a duplicate."""
-    return re.sub(r"\.\d{3,}$", "", name)
 
 
 def _differs(then: Any, now: Any) -> bool:

@@ -13,6 +13,7 @@ from ...core.world.messages import OffbookError
 from ...core.world.take import Take
 from ...core.world.work import Work
 from .. import baked
+from ..bake.changes import remember_as_it_stands
 from ..bake.channels import channels_of
 from ..bake.job import finish_take
 from ..bake.motion import write_motion
@@ -21,6 +22,7 @@ from ..scene.bodies import Body
 from ..scene.characters import Member
 from ..scene.read import Reading
 from ..scene.stance import parent_space, stance_of
+from ..scene.timeline import rendered_frame, stretch_of
 
 
 def keep(
@@ -28,7 +30,7 @@ def keep(
 ) -> Work[None]:
     """Call once the scene is restored. `dragged` gives each object's name among the offsets."""
     take = run_through.take()
-    if take.clock.last_frame <= scene.frame_start:
+    if rendered_frame(scene, take.clock.last_frame) <= scene.frame_start:
         raise OffbookError(
             "The preview has not reached the shot's first frame. Let it play longer."
         )
@@ -43,9 +45,10 @@ def keep(
         for obj, name in dragged.items():
             _key_drag(obj, run_through.offsets[name][:steps], reading, take, undo)
         undo.callback(setattr, scene, "frame_end", scene.frame_end)
-        scene.frame_end = take.clock.last_frame
+        scene.frame_end = int(take.clock.last_frame * stretch_of(scene))
         yield from finish_take(scene, reading, take, run_through.state.situation.router)
         undo.commit()
+    remember_as_it_stands(scene)
 
 
 def _lasting(member: Member, steps: int) -> Member:

@@ -23,6 +23,7 @@ from ..rigs import RigCache
 from ..scene.emitters import Scattered
 from ..scene.read import Reading, read_scene
 from ..scene.stance import parent_space
+from ..scene.timeline import stretch_of
 from . import crumbs
 from .borrowing import borrow, give_back, shown_again
 from .drawing import Picture
@@ -64,7 +65,9 @@ class Session:
         """Bring the viewport up to the present step."""
         situation = self.run_through.state.situation
         if self._has_keys:
-            self.scene.frame_set(int(situation.stage.clock.frame(situation.now)))
+            self.scene.frame_set(
+                int(situation.stage.clock.frame(situation.now) * stretch_of(self.scene))
+            )
         self._show_props()
         self.picture.update(situation)
 

@@ -65,8 +65,3 @@ def body_part(bone_name: str) -> tuple[str, str]:
     side = next((_SIDES[word] for word in all_words if word in _SIDES), "")
     others = [word for word in all_words if word not in _SIDES]
     return (others[-1] if others else ""), side
-
-
-def without_number(name: str) -> str:
-    """A name without the number that Blender gives to a duplicate."""
-    return re.sub(r"\.\d{3,}$", "", name)

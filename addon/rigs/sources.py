@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ...core.world.nouns import without_number
 from .. import actions
 from .cache import RigCache
-from .names import without_number
 from .parts import Channel, is_placement, name_in
 from .record import is_ours, record_of
 

@@ -86,7 +86,7 @@ class TargetReader:
             least = STIRRING / self._scale if index in self._deforming else STILL
             if matrices is not None and np.ptp(matrices, axis=0).max() > least:
                 matrices = in_metres(matrices, self._scale)
-                point = np.linalg.pinv(matrices[0]) @ np.append(target.position, 1)
+                point = np.linalg.pinv(matrices[0]) @ np.append(target.position, [1])
                 target = replace(target, track=matrices[:, :3] @ point)
             targets.append(replace(target, identity=identities[self.objects[index]]))
         return tuple(targets)

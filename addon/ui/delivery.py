@@ -12,6 +12,7 @@ from ..deliver.caveats import caveats
 from ..deliver.formats import MOST_MEMBERS, USUAL_MEMBERS, Choices, Format
 from ..deliver.job import export_scene
 from .baking import Running
+from .changes import WATCH
 from .director.operators import FileJob
 from .options import RELATIVE
 from .panels import SidebarPanel, paragraph
@@ -63,7 +64,7 @@ class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
         if choices.format.has_geometry:
             layout.prop(self, "members")
             layout.prop(self, "with_set")
-        for message in caveats(context.scene, choices):
+        for message in caveats(context.scene, choices, WATCH.answer(context.scene)):
             paragraph(context, layout.box(), message.text)
 
     def job(self, context: Any) -> Work[list[Message]]:

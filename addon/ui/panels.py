@@ -170,7 +170,7 @@ class OFFBOOK_PT_messages(SidebarPanel):
             row = column.row()
             row.alignment = "LEFT"
             row.operator("offbook.show_message", text=line, emboss=False).index = index
-        if message.remedy != "NONE":
+        if message.remedy in Remedy.__members__:
             label = BUTTONS[Remedy[message.remedy]].label
             box.operator("offbook.fix", text=label, icon="CHECKMARK").index = index
 

@@ -7,6 +7,7 @@ from ..acting.journeys import DETOUR, Mode
 from ..acting.orders import Status
 from ..acting.situation import Situation
 from ..minds.goals import YIELDING, GoalLists
+from ..nav.riding import rides
 from ..world.arrays import distances_along, length
 from ..world.messages import Fix, Level, Message, Remedy
 from ..world.parts import track_of
@@ -25,8 +26,12 @@ BUSINESS_TIME = 3.5  # seconds to turn and reach, or to sit down and stand up
 def wrap_up(state: State) -> list[Message]:
     situation = state.situation
     overruns = {}
-    for row in (k for k, each in enumerate(situation.stage.characters) if not track_of(each)):
-        if situation.bodies.stalled[row] > STUCK:
+    rows = [row for row, each in enumerate(situation.stage.characters) if not track_of(each)]
+    riders = rides(situation.stage, situation.bodies.position, rows)
+    for row in rows:
+        if row in riders:  # more time would not help it
+            situation.messages["rides", row] = riders[row]
+        elif situation.bodies.stalled[row] > STUCK:
             situation.say("stuck", Level.WARNING, row, _why_stuck(situation, row))
         elif (finish := _finishing_time(state, row)) > situation.now:
             overruns[row] = finish

@@ -21,7 +21,7 @@ from .groups import Cue, Group, Plan, Reaction
 from .messages import Message
 from .nouns import plain
 from .scenery import Scenery
-from .stage import Goal, Shape, Stage, Target, Text
+from .stage import Character, Goal, Shape, Stage, Target, Text
 
 SHOT, NOTES, SET, MARKERS = "the scene's settings", "the notes", "the set", "the markers"
 BLOCK = 4096  # numbers that are summed together
@@ -152,7 +152,9 @@ class _Walk:
             return repr([self._stage.targets[k].name if k >= 0 else k for k in indices])
         if name in _ANGLES and isinstance(value, float):
             return math.cos(value), math.sin(value)
-        # A mover's part is its name, and a character's is a result of the bake.
+        if name == "part" and isinstance(owner, Character):  # only large polish matters to others
+            return value.departs_at if value else math.inf
+        # A mover's part is its name.
         return None if name == "part" or name in _said_elsewhere(owner) else value
 
 

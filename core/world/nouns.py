@@ -10,6 +10,11 @@ def plain(name: str) -> str:
     return " ".join(name.casefold().replace("_", " ").split())
 
 
+def without_number(name: str) -> str:
+    """A name without the number that Blender gives to a duplicate."""
+    return re.sub(r"\.\d{3,}$", "", name)
+
+
 def noun_of(name: str) -> str:
     """What an object is, going by its name: `Banana.003` is a banana."""
     return plain(re.sub(r"[\s._-]*\d+$", "", name)) or plain(name)

@@ -271,5 +271,6 @@ def _message_from_json(
     line: int = 0,
     member: int = 0,
 ) -> Message:
-    offer = Fix(Remedy(fix[0]), tuple(fix[1])) if fix else None
+    offered = {remedy.value for remedy in Remedy}  # a stored take may name one that is gone
+    offer = Fix(Remedy(fix[0]), tuple(fix[1])) if fix and fix[0] in offered else None
     return Message(Level(level), text, subject, frame, offer, source, line, member)

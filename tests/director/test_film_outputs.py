@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from film_sets import two_talking
+from support.strips import content_start, frames_of
 
 from offbook.addon.bake.filming.strips import strips_of
 
@@ -91,10 +92,8 @@ def test_the_edit_has_a_strip_for_each_shot_and_each_line(talk):
     bpy.ops.offbook.lay_out_edit()
     strips = list(strips_of(bpy.data.scenes["Scene Edit"]))
     shots = [s for s in strips if s.type == "SCENE"]
-    assert [
-        (s.frame_final_start, s.frame_final_end - 1, s.scene_camera, s.channel) for s in shots
-    ] == [(shot.first, shot.last, shot.camera, 1) for shot in talk.offbook.shots]
-    assert all(strip.frame_start == talk.frame_start for strip in shots)
-    assert ("Hello, Mia.", 16) in [
-        (s.text, s.frame_final_start) for s in strips if s.type == "TEXT"
+    assert [(frames_of(s)[0], frames_of(s)[-1], s.scene_camera, s.channel) for s in shots] == [
+        (shot.first, shot.last, shot.camera, 1) for shot in talk.offbook.shots
     ]
+    assert all(content_start(strip) == talk.frame_start for strip in shots)
+    assert ("Hello, Mia.", 16) in [(s.text, frames_of(s).start) for s in strips if s.type == "TEXT"]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from story_staging import person, tell, thing
 from support.staging import bake, ground, texts, wall
+from support.strips import frames_of
 
 from offbook.addon.bake.job import bake_scene
 from offbook.addon.bake.store import stored_take
@@ -108,7 +109,7 @@ def test_recordings_time_the_lines_open_the_mouth_and_are_subtitled(scene, tmp_p
     assert sum(obj.type == "SPEAKER" for obj in scene.objects) == 2
     edit = bpy.data.scenes["Scene Subtitled"]
     assert [s.scene for s in strips_of(edit) if s.type == "SCENE"] == [scene]
-    shown = sorted((s.frame_final_start, s.text[:4]) for s in strips_of(edit) if s.type == "TEXT")
+    shown = sorted((frames_of(s).start, s.text[:4]) for s in strips_of(edit) if s.type == "TEXT")
     assert shown == [(first.start + 1, "One."), (second.start + 1, "Two,")]
     bpy.ops.offbook.clear()
     assert census() == before

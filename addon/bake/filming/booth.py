@@ -10,6 +10,7 @@ import bpy
 from ....core.camera import Shot
 from ....core.world.messages import OffbookError
 from ....core.world.saving import blender_writing, check_written
+from ...scene.timeline import rendered_shot
 from .listing import stored_shots
 from .strips import set_format
 
@@ -20,7 +21,7 @@ def shots_to_show(scene: Any) -> tuple[Shot, ...]:
         raise OffbookError(
             "There are no shots yet. Switch the Director on and Bake, or press Film."
         )
-    return shots
+    return tuple(rendered_shot(scene, shot) for shot in shots)
 
 
 def output_path(filepath: str, ending: str = "") -> Path:

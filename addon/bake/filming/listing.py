@@ -10,7 +10,7 @@ from ....core.camera import Shot, ShotList
 from ....core.camera.shots import Tie
 from ....core.camera.vocabulary import Fragment, Placement, Rule, Size
 from ...ownership import Kind, changed_with_data, owned
-from ...scene.timeline import clock_of
+from ...scene.timeline import clock_of, shot_clock
 
 LAMPS = ("key", "fill", "rim")
 
@@ -157,8 +157,8 @@ def put_in(entry: Entry, camera: Any) -> None:
 
 def marked_by_the_animator(scene: Any) -> list[Entry]:
     """Each of their own camera markers begins a shot of the usual length."""
-    clock = clock_of(scene)
-    lasts = round(scene.offbook.shot_length * clock.fps)
+    shot = shot_clock(scene)
+    lasts = round(scene.offbook.shot_length * shot.fps)
     ours = list(our_markers(scene).values())
     theirs = (each for each in scene.timeline_markers if each.camera and each not in ours)
     return [
@@ -179,7 +179,7 @@ def marked_by_the_animator(scene: Any) -> list[Entry]:
             fate=Fate.KEEP,
         )
         for marker in theirs
-        if scene.frame_start <= marker.frame <= scene.frame_end and marker.camera.type == "CAMERA"
+        if shot.first_frame <= marker.frame <= shot.last_frame and marker.camera.type == "CAMERA"
     ]
 
 

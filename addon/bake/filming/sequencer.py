@@ -9,7 +9,7 @@ from ....core.world.take import Speech
 from ...scene.filming.markers import marker_speeches
 from ...scene.identities import identify
 from ...scene.roles import Roles
-from ...scene.timeline import clock_of
+from ...scene.timeline import clock_of, stretch_of
 from ..store import stored_take
 from .booth import shots_to_show
 from .listing import shot_name
@@ -50,7 +50,8 @@ def _add_dialogue(edit: Any, scene: Any) -> None:
     """Each speaker has a channel. Recordings are heard through the shots' own strips."""
     channels: dict[str, int] = {}
     for name, speech, clock in _speeches(scene):
-        frames = range(*(round(clock.frame(step * STEP)) for step in (speech.start, speech.end)))
+        ends = (clock.frame(step * STEP) for step in (speech.start, speech.end))
+        frames = range(*(round(frame * stretch_of(scene)) for frame in ends))
         if frames:
             channel = channels.setdefault(name, min(WORDS + len(channels), SCRATCH))
             size = WORDS_SIZE * edit.render.resolution_y

@@ -11,10 +11,11 @@ from typing import Any
 
 import bpy
 
+from ....core.world.nouns import without_number
 from ... import baked
 from ...ownership import Kind, Transaction, is_sealed
 from ...ownership.record import has_record
-from ...ownership.snapshot import CURVES, differences, snapshot, without_number
+from ...ownership.snapshot import CURVES, differences, snapshot
 from ...rigs.record import keeper_of, our_strips, our_tracks
 from .. import scattering, sounds
 from ..crowds.records import MODIFIER, RECORD, crowd_of, played_data
@@ -182,7 +183,7 @@ def _take_over_subtitles(undo: Transaction) -> None:
     theirs = {path for path, value in shared if edit.path_resolve(path) != value}
     theirs |= _named(edit, subtitles.name_for(scene))
     undo.take_over(edit, Kind.SUBTITLES, theirs=theirs - {"frame_start", "frame_end"})
-    lines = subtitles.subtitles_of(take)
+    lines = subtitles.subtitles_of(scene, take)
     by_start = {line.frames.start: name for name, line in lines.items()}
     for strip in list(strips_of(edit)):
         name = (

@@ -9,12 +9,12 @@ from ....core.perform import Performance
 from ....core.world.arrays import Floats
 from ....core.world.clips import GAITS
 from ....core.world.messages import OffbookError
+from ....core.world.nouns import without_number
 from ... import actions
 from ...ownership import Transaction
 from ...rigs import Figure, check_editable
 from ...rigs.keying import write_channel
 from ...rigs.motion import Motion
-from ...rigs.names import without_number
 from ...rigs.parts import parts_of
 from ...rigs.record import TRACK_PREFIX, our_tracks, record_of
 from ...scene.by_hand import ByHand

@@ -19,8 +19,9 @@ from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
 from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
 from ...scene.texts import text_messages
-from ...scene.timeline import at_frame, clock_of
+from ...scene.timeline import clock_of, on_first_frame
 from ...scene.vanished import at_full_size
+from ...scene.visibility import RenderedRoles
 from ..store import store_messages, tell
 from .casting import add_stand_ins, declared_in, dismiss, names_of, stand_ins_in
 from .lines import store_lines
@@ -49,7 +50,7 @@ def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
         stale = stand_ins_in(scene)
         cast = [holder.name for holder in roles.characters.values()]
         if has_header(texts_in(scene, roles), [obj.name for obj in roles.objects], cast):
-            with at_frame(scene, clock_of(scene).first_frame), at_full_size(scene):
+            with on_first_frame(scene), at_full_size(scene):
                 declared = _arrange(scene, roles, undo)
             stale = [obj for obj in stale if declared.isdisjoint(names_of(obj))]
         dismiss(stale, undo)
@@ -64,7 +65,7 @@ def rehearse_scene(
     """Without baking, and leaving the scene as it was. `story` stands in for the scene's own."""
     with (
         staged(scene, keeps=False),
-        at_frame(scene, clock_of(scene).first_frame),
+        on_first_frame(scene),
         at_full_size(scene),
     ):
         stories = read_as_it_stands(scene)
@@ -117,12 +118,13 @@ def clear_stories(scene: Any, undo: Transaction) -> None:
 
 
 def _cues_past_the_end(scene: Any, stories: Stories) -> list[Message]:
-    text = f"it begins after the shot ends, on frame {scene.frame_end}. Extend the frame range."
+    last = clock_of(scene).last_frame
+    text = f"it begins after the shot ends, on frame {last}. Extend the frame range."
     return [
         sentence.line.message(Level.WARNING, text)
         for story in stories.script.stories
         for sentence in story.sentences
-        if any((clause.cue.frame or -math.inf) > scene.frame_end for clause in sentence.clauses)
+        if any((clause.cue.frame or -math.inf) > last for clause in sentence.clauses)
     ]
 
 
@@ -139,4 +141,6 @@ def _arrange(scene: Any, roles: Roles, undo: Transaction) -> set[str]:
 
 
 def read_as_it_stands(scene: Any, roles: Roles | None = None) -> Stories:
-    return read_stories(scene, roles or Roles(scene), depsgraph_of(scene), metres_per_unit(scene))
+    return read_stories(
+        scene, roles or RenderedRoles(scene), depsgraph_of(scene), metres_per_unit(scene)
+    )

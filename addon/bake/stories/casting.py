@@ -8,10 +8,10 @@ from mathutils import Matrix, Vector
 from ....core.minds.story.syntax import Declaration, Script
 from ....core.world.dressing import Sort, Thing
 from ....core.world.messages import Level, OffbookError
+from ....core.world.nouns import without_number
 from ....core.world.vocabulary import Nouns, squashed
 from ... import baked
 from ...ownership import Kind, Transaction, changes, owned, users_of
-from ...rigs.names import without_number
 from ..performance import performance_edited
 from .stand_ins import new_character, new_floor, new_mesh
 

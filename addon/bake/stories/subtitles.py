@@ -13,6 +13,7 @@ from ....core.world.stage import STEP
 from ....core.world.take import Take
 from ... import actions
 from ...ownership import Kind, Transaction, owned
+from ...scene.timeline import rendered_frame
 from ..filming.strips import add_text, anchor_text, frames_of, strips_of, trim
 
 SIZE = 0.045  # of the picture's height
@@ -42,7 +43,7 @@ class Subtitle(NamedTuple):
 
 def write_subtitles(scene: Any, take: Take, undo: Transaction) -> None:
     """Call when nothing more can fail."""
-    subtitles = subtitles_of(take) if scene.offbook.use_subtitles else {}
+    subtitles = subtitles_of(scene, take) if scene.offbook.use_subtitles else {}
     edit = next(iter(subtitles_in(scene)), None)
     if not subtitles:
         undo.discard(subtitles_in(scene))
@@ -84,12 +85,12 @@ def shared_values(scene: Any, paths: tuple[str, ...]) -> Iterator[tuple[str, Any
             yield path, scene.path_resolve(path)
 
 
-def subtitles_of(take: Take) -> dict[str, Subtitle]:
+def subtitles_of(scene: Any, take: Take) -> dict[str, Subtitle]:
     """By their strips' names, which come from their words and so outlast edits to other lines."""
     subtitles, ends, counts = {}, list[int](), Counter[str]()
     for speech in (each for each in take.speeches if each.words and each.start < take.clock.steps):
-        first = take.clock.frame_by(speech.start * STEP)
-        last = max(take.clock.frame_by((speech.end + LINGER) * STEP), first + 1)
+        first = rendered_frame(scene, take.clock.frame(speech.start * STEP))
+        last = max(rendered_frame(scene, take.clock.frame((speech.end + LINGER) * STEP)), first + 1)
         # Two who speak at once have a row each.
         row = next((k for k, end in enumerate(ends) if end <= first), len(ends))
         ends[row : row + 1] = [last]

@@ -16,6 +16,7 @@ from ...bake.filming.listing import shot_name
 from ...bake.filming.sequencer import lay_out
 from ...bake.filming.storyboard import make_storyboard
 from ...bake.filming.video import make_video
+from ...scene.timeline import current_frame, rendered_frame
 from ..baking import LongJob, Running
 from ..dialogs import SaveDialog
 from ..options import FILE
@@ -96,7 +97,7 @@ class OFFBOOK_OT_move_cut(ShotChange, bpy.types.Operator):
 
     def change(self, context: Any) -> Change:
         is_given = self.properties.is_property_set("frame")
-        frame = self.frame if is_given else context.scene.frame_current
+        frame = self.frame if is_given else current_frame(context.scene)
         return changes.cut_on(chosen(self, context), frame)
 
 
@@ -136,7 +137,7 @@ class OFFBOOK_OT_go_to_shot(OnShots, bpy.types.Operator):
             self.report({"ERROR"}, f"There is no {shot_name(index)}. Choose one from the list.")
             return {"CANCELLED"}
         scene.offbook.active_shot = index
-        scene.frame_set(scene.offbook.shots[index].first)
+        scene.frame_set(rendered_frame(scene, scene.offbook.shots[index].first))
         if view := getattr(context.space_data, "region_3d", None):
             view.view_perspective = "CAMERA"
         return {"FINISHED"}

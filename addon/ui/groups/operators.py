@@ -10,6 +10,7 @@ from ....core.world.stage import Text
 from ...bake.store import store_messages
 from ...scene.groups.making import load_script, make_street
 from ...scene.texts import contents_of, garbling
+from ...scene.timeline import current_frame
 from ..overrides import edit_rows
 from ..preview import PLAYER
 from ..selection import active_holder
@@ -85,7 +86,7 @@ def _begin(context: Any, noun: str, item: Any) -> None:
         names = (f"{noun.title()} {number + 1}" for number in range(len(taken) + 1))
         item.name = next(name for name in names if name not in taken)
     if noun == "event":
-        item.frame = scene.frame_current
+        item.frame = current_frame(scene)
 
 
 class OFFBOOK_OT_fire_event(bpy.types.Operator):

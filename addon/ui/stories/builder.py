@@ -17,6 +17,7 @@ from ....core.world.stage import Text
 from ....core.world.vocabulary import Nouns, words_of
 from ...bake.stories import read_as_it_stands, rehearse_scene
 from ...scene.texts import contents_of
+from ...scene.timeline import current_frame
 from ..preview import PLAYER
 from .operators import new_story
 from .settings import form_identifier
@@ -57,7 +58,7 @@ def sentence_of(draft: Any) -> str:
 
 def entries_for(field: str, scene: Any) -> list[str]:
     if field in WORDS:
-        timed = [f"At frame {scene.frame_current}"] if field == "when" else []
+        timed = [f"At frame {current_frame(scene)}"] if field == "when" else []
         return [*WORDS[field], *timed]
     stories, draft = read_as_it_stands(scene), scene.offbook.draft
     things, nouns = stories.dressing.things, Nouns(stories.script.kinds)

@@ -9,6 +9,7 @@ from bpy.props import IntProperty, StringProperty
 from ....core.minds.story.fountain import story_from_fountain
 from ....core.world.messages import Level, OffbookError
 from ...bake.stories import check_stories, read_as_it_stands
+from ...scene.timeline import rendered_frame
 from ..dialogs import OpenTextDialog
 from ..options import FILE
 
@@ -70,7 +71,7 @@ class OFFBOOK_OT_show_line(bpy.types.Operator):
             return {"CANCELLED"}
         row, settings.active_story_line = settings.story_lines[self.index], self.index
         if row.was_acted:
-            scene.frame_set(row.first_frame)
+            scene.frame_set(rendered_frame(scene, row.first_frame))
         if row.source and row.line <= len(row.source.lines):
             show_text(context, row.source, row.line)
         names = set(row.refers_to.split("\n"))

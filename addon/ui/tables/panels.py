@@ -15,6 +15,7 @@ from ...scene.bodies import purpose_of
 from ...scene.characters import noun_for
 from ...scene.tables import checked
 from ...scene.texts import contents_of
+from ...scene.timeline import current_frame
 from ..baking import Running
 from ..panels import SidebarPanel, paragraph
 from ..selection import active_agent, active_holder
@@ -147,7 +148,7 @@ class OFFBOOK_PT_table(SidebarPanel):
         if decision:
             about = decision.reasons["target"]
             doing = f"{decision.choice} ({about})" if about else decision.choice
-            when = "Now" if Running.previews else f"Frame {context.scene.frame_current}"
+            when = "Now" if Running.previews else f"Frame {current_frame(context.scene)}"
             body.label(text=f"{when}: {doing}")
         row = body.row(align=True)
         row.menu("OFFBOOK_MT_table_percepts", text="Percept", icon="ADD")

@@ -132,7 +132,7 @@ def _candidates(
     else:
         listed, starts, ends = _grid(moment, observers, things, reach)
     counts = ends - starts
-    batch = np.cumsum(counts.sum(axis=1)) // PAIRS_AT_ONCE
+    batch = np.cumsum(counts.sum(axis=1), dtype=np.int64) // PAIRS_AT_ONCE
     for some in np.split(np.arange(len(observers)), run_starts(batch)[1:]):
         run, rank = spread(counts[some].ravel())
         yield some[run // counts.shape[1]], listed[starts[some].ravel()[run] + rank]
@@ -145,7 +145,8 @@ def _grid(moment: Moment, observers: Ints, things: Ints, reach: float) -> tuple[
     own_size = moment.half[observers, :2].max(axis=1) + moment.rounding[observers]
     cell = max(reach + size[~outsized].max() + own_size.max(), SMALLEST_CELL)
     ordinary = things[~outsized]
-    cells = np.floor(moment.middle[np.concatenate([observers, ordinary]), :2] / cell).astype(int)
+    places = moment.middle[np.concatenate([observers, ordinary]), :2]
+    cells = np.floor(places / cell).astype(np.int64)
     cells -= cells.min(axis=0) - 1
     width = cells[:, 1].max() + 2
     own_keys, keys = np.split(cells[:, 0] * width + cells[:, 1], [len(observers)])

@@ -53,7 +53,7 @@ class Flow:
         self._full = int(situation.bodies.present[rows].sum())
         self._bound_for = np.full(len(rows), NO_DOOR)
         self._last_seen = np.full(len(rows), -np.inf)
-        self._turn = np.zeros(len(rows), dtype=int)
+        self._turn = np.zeros(len(rows), dtype=np.int64)
         """The same throughout a party, so that all of it chooses one exit."""
         self._owed, self._shut_for = 0.0, 0.0
         self._choose_exits(situation, rows, np.full(len(rows), NO_DOOR))

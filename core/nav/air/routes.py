@@ -188,7 +188,7 @@ def lined_up(airspace: Airspace, line: Floats, girth: float, run_up: float) -> F
 def _without_needless_corners(
     airspace: Airspace, lines: list[Floats], wanted: float
 ) -> list[Floats]:
-    points, ends = np.vstack(lines), np.cumsum([len(line) for line in lines])
+    points, ends = np.vstack(lines), np.cumsum([len(line) for line in lines], dtype=np.int64)
     room = SLACK * airspace.nearest(points, wanted).distance
     at, last = np.append(0, ends[:-1]), ends - 1
     kept = np.zeros(len(points), dtype=bool)

@@ -116,7 +116,7 @@ class Room:
     def _floor(self, points: Floats) -> Floats:
         depth = float(self._high[2] - self._low[2]) if self._closed else 0.0
         above = max(self.height, depth)
-        return self._surface.solids.floor_near(points, LONGEST_DROP * self.height, above)
+        return self._surface.floor_near(points, LONGEST_DROP * self.height, above)
 
     def _standing(self, points: Floats) -> Floats:
         settled, clearance = self._surface.settle(np.full(len(points), self._profile), points)
@@ -137,7 +137,7 @@ class Room:
         """Those at rest are part of the surface. The rest are taken as their boxes."""
         inside = np.zeros(len(middles), dtype=bool)
         for mover in self._stage.scenery.movers:
-            if mover.rest_began[0] < 0 or self.is_aloft:
+            if mover.present[0] and (mover.moving[0] or self.is_aloft):
                 matrix = mover.matrices[0]
                 local = transform(np.linalg.pinv(matrix), middles)
                 low, high = mover.triangles.min(axis=(0, 1)), mover.triangles.max(axis=(0, 1))

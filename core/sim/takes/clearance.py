@@ -45,7 +45,7 @@ class Clearance:
         if (volume := self._stage.character_at(row).volume) is not None:
             yield TriangleTree(volume), as_it_is
         for tree, mover in self._movers:
-            yield tree, np.linalg.pinv(mover.matrices[steps])
+            yield tree, mover.inverses[steps]
 
     def _touches(
         self, tree: TriangleTree, to_own: Floats, row: int, old: Floats, new: Floats

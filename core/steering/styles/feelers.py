@@ -74,7 +74,7 @@ def ground_under(agents: Agents, points: Floats, drop: float = 1000.0) -> Floats
 def is_screened(agents: Agents, eyes: Floats, points: Floats) -> Mask:
     """Whether scenery stands between each eye and each point."""
     eyes = np.broadcast_to(eyes, points.shape).reshape(-1, 3)
-    hit, _ = agents.setting.surface.solids.tree.first_hits(eyes, points.reshape(-1, 3))
+    hit, _ = agents.setting.surface.solids.opaque.first_hits(eyes, points.reshape(-1, 3))
     return (hit >= 0).reshape(points.shape[:-1])
 
 

@@ -22,7 +22,7 @@ def path_following(agents: Agents) -> Wish:
     aims, ended = agents.target.position.copy(), np.ones(len(agents), dtype=bool)
     for mine, target in agents.by_target():
         if target.shape == Shape.CURVE:
-            aims[mine], ended[mine] = _lead_along(agents[mine], target.line)
+            aims[mine], ended[mine] = _lead_along(agents[mine], target.line_at(agents.setting.step))
     velocity = np.where(ended[:, None], agents.arrive(aims), agents.head_for(aims))
     there = ended & (agents.toward(aims)[1] < agents.radius)
     return Wish(velocity, spot=aims, stops=ended, done=there)
@@ -34,7 +34,7 @@ def flow_field(agents: Agents) -> Wish:
     flow = np.where(known[:, None], agents.target.forward, eddies(agents, EDDY_LOOKS * agents.look))
     for mine, target in agents.by_target():
         if target.shape == Shape.CURVE:
-            points, _ = _evenly(target.line)
+            points, _ = _evenly(target.line_at(agents.setting.step))
             nearest = _nearest(agents.position[mine], points)
             flow[mine] = np.gradient(points, axis=0)[nearest]
     return Wish(agents.go(flow))

@@ -62,12 +62,19 @@ class Setting:
         self.resting = np.zeros(count, dtype=bool)
         """It is as near to its spot as it can get."""
         self.quirks = draw(self.stage.seed, self.bodies.identity, "quirks", QUIRKS)
-        self.bounds = np.array([_bounds(each.volume) for each in self.stage.directed])
-        """By casting: the least and the greatest corner of the box round its volume."""
+        self._bounds = np.array([_bounds(each.volume) for each in self.stage.directed])
         sizes = np.bincount(self.stage.casting)[self.stage.casting]
         in_huge_flock = (sizes >= FLOCK_SIZES[-1]) & self.bodies.aloft
         self.ask_every = np.select([in_huge_flock, sizes >= LARGE], ASK_EVERY[:0:-1], ASK_EVERY[0])
         self.flocks = Flocks()
+
+    @property
+    def bounds(self) -> Floats:
+        """By casting: the least and the greatest corner of the box round its volume."""
+        for casting, each in enumerate(self.stage.directed):
+            if each.volume_track:
+                self._bounds[casting] = _bounds(each.volume_at(self.step))
+        return self._bounds
 
     def begin(self, rows: Ints, distance: Floats) -> None:
         """Start some rows on a style."""
