@@ -270,7 +270,7 @@ class _Reader:
 
 
 def _numbers(items: Any, value: _Value) -> Any:
-    numbers = np.empty(len(items) * max(value.length, 1), dtype=_NUMBERS[value.type])
+    numbers: Any = np.empty(len(items) * max(value.length, 1), dtype=_NUMBERS[value.type])
     items.foreach_get(value.name, numbers)
     return numbers
 

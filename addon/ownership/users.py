@@ -10,7 +10,8 @@ def users_of(scene: Any, blocks: Collection[Any]) -> dict[Any, set[Any]]:
     """The datablocks that use each. To be in the scene, or in any record, is not to be used."""
     if not blocks:
         return {}
-    users: Any = bpy.data.user_map(subset=blocks)
+    data: Any = bpy.data
+    users = data.user_map(subset=blocks)
     homes = {scene.collection, *scene.collection.children_recursive}
     passed_over = homes.union(bpy.data.scenes)
     found = {block: own - passed_over - {block} for block, own in users.items()}

@@ -67,11 +67,11 @@ def data_under(block: Any) -> list[Any]:
 
     There is a None for each that has been deleted.
     """
-    if isinstance(block, bpy.types.Object):
-        used = [each.node_group for each in block.modifiers if each.type == "NODES"]
-        return [block, block.data, *(each for tree in used for each in data_under(tree))]
     if block is None:
         return [None]
+    if block.id_type == "OBJECT":
+        used = [each.node_group for each in block.modifiers if each.type == "NODES"]
+        return [block, block.data, *(each for tree in used for each in data_under(tree))]
     used = [node.node_tree for node in block.nodes if node.type == "GROUP"]
     used += [node.inputs[0].default_value for node in block.nodes if node.type == "OBJECT_INFO"]
     return [block, *(each for inner in used for each in data_under(inner))]

@@ -51,7 +51,7 @@ def write_mouths(reading: Reading, take: Take, frames: Floats, undo: Transaction
             if keys not in edited and (shape := next(shapes, None)):
                 voice = loudness(take, reading.stage.dressing, row)
                 mouth = next((each for each in earlier if each.keys == keys), None)
-                if _key(keys, shape, mouth, voice, frames, undo):
+                if _key(keys, shape, mouth, voice, frames, undo) and mouth:
                     earlier.remove(mouth)
     return [mouth for mouth in earlier if mouth.keys not in edited]
 
