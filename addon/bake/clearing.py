@@ -1,10 +1,11 @@
 """Clear: takes away what bakes wrote, and asks first where that would lose anything."""
 
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
 
 import bpy
 
-from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.messages import OffbookError
 from .. import baked, ownership
 from ..ownership import Kind, Transaction
 from ..rigs import RigCache
@@ -16,16 +17,22 @@ from .crowds import records as crowds
 from .duplicates import adopt_duplicates, is_duplicate
 from .filming.clearing import clear_shots, kept_shots
 from .motion import remove_motion
-from .performance import clear_performance, performance_edited
+from .performance import clear_performance, performance_edited, performed_actions
 from .readying import ready
 from .sounds import restore_doppler, speakers_of
 from .store import store_messages, store_take
 from .stories import clear_stories
-from .stories.mouths import mouth_edited, mouths_of, remove_mouths
+from .stories.mouths import mouths_of, remove_mouths
 from .stories.subtitles import subtitles_in
 
 _MADE = (Kind.MEMBERS, Kind.CAMERA, Kind.LAMP, Kind.SPEAKER, Kind.SCATTERED, Kind.STAND_IN)
 _LEFT_TO_USERS = {"CAMERA", "LIGHT"}
+
+
+class Loss(NamedTuple):
+    text: str
+    blocks: Collection[Any] = ()
+    """What the animator gives up by agreeing."""
 
 
 class Clearing:
@@ -33,50 +40,45 @@ class Clearing:
 
     def __init__(self, scene: Any, chosen: list[Any] | None = None) -> None:
         ready(scene)
-        self._scene, self._is_whole = scene, chosen is None
-        objects = _baked_by_offbook(scene) if chosen is None else _with_props(scene, chosen)
-        self._objects, cleared = objects, set(objects)
-        everyone = crowds.baked_crowds(scene)
+        self._scene, self._is_whole, self._roles = scene, chosen is None, Roles(scene)
+        self._ours = set(ownership.owned(scene, Kind.DATA))
+        baked_here = self._without_copies()
+        self._objects = baked_here if chosen is None else self._with_props(chosen)
+        cleared, everyone = set(self._objects), crowds.baked_crowds(scene)
         self._members = [each for each in everyone if cleared & {each, crowds.crowd_of(each)}]
-        moved = (obj for obj in _baked_by_offbook(scene) if baked.motion_of(obj))
+        moved = filter(baked.motion_of, baked_here)
         self._is_all = self._members == everyone and cleared.issuperset(moved)
-        ours = set(ownership.owned(scene, Kind.DATA))
-        originals = (
-            obj for obj in objects if baked.motion_of(obj) in ours or not is_duplicate(obj)
-        )
-        identities = [obj.offbook.identity for obj in originals]
-        self._made = [*self._members, *speakers_of(scene, identities)]
+        self._made = [*self._members, *speakers_of(scene, self._identities(self._objects))]
         if self._is_all:
             kinds = set(_MADE) - (set() if self._is_whole else {Kind.CAMERA, Kind.LAMP})
             self._made = [*ownership.owned(scene, *kinds), *subtitles_in(scene)]
 
-    def losses(self) -> list[Message]:
+    def losses(self) -> list[Loss]:
         """What the animator should agree to first, the gravest at the top."""
         scene = self._scene
         moved = [obj for obj in self._objects if baked.motion_of(obj)]
-        edited = [*with_edited_keys(self._objects), *filter(mouth_edited, moved)]
-        found = [(obj, "has baked keys that were edited by hand") for obj in edited]
-        changed = [*filter(ownership.changed_with_data, self._made)]
-        changed += filter(crowds.is_edited, self._members)
-        found += [(block, "was changed by hand") for block in dict.fromkeys(changed)]
-        found += self._in_use()
+        losses = [*self._edits(moved), *self._uses()]
         areas = filter(None, map(crowds.crowd_of, self._members))
-        found += [(obj, "is locked") for obj in (*moved, *areas) if obj.offbook.lock_motion]
-        for obj, other in ownership.shared_with(scene, [*moved, *self._members]).items():
-            found.append((obj, f'is also in the scene "{other.name}", which would lose its bake'))
-        losses = [Message(Level.WARNING, f'"{b.name}" {text}.', b.name) for b, text in found]
-        texts = kept_shots(scene) if self._is_whole else []
+        locked = (obj for obj in (*moved, *areas) if self._roles.holder(obj).offbook.lock_motion)
+        losses += [Loss(f'"{obj.name}" is locked.') for obj in locked]
+        for obj, other in ownership.shared_with(scene, [*moved, *self._made]).items():
+            if obj.type not in _LEFT_TO_USERS:
+                text = (
+                    f'"{obj.name}" is also in the scene "{other.name}", which would lose its bake.'
+                )
+                losses.append(Loss(text, [obj]))
+        losses += map(Loss, kept_shots(scene) if self._is_whole else ())
         if scene.offbook.approved and (moved or self._members):
-            texts.append("This take is approved.")
-        return losses + [Message(Level.WARNING, text) for text in texts]
+            losses.append(Loss("This take is approved."))
+        return losses
 
     def carry_out(self, discard_edits: bool) -> None:
-        scene = self._scene
-        if not discard_edits and (losses := self.losses()):
+        scene, losses = self._scene, self.losses()
+        self._check_no_strip_is_open()
+        if losses and not discard_edits:
             raise OffbookError(
                 f"{losses[0].text} To clear it anyway, confirm in the panel or pass "
-                "discard_edits=True.",
-                losses[0].subject,
+                "discard_edits=True."
             )
         with Transaction(scene) as undo:
             for stand_in in ownership.owned(scene, Kind.STAND_IN):
@@ -91,20 +93,65 @@ class Clearing:
             if self._is_all:
                 clear_stories(scene, undo)
                 _forget_bake(scene)
-            undo.commit(discard_edits)
+            undo.commit([block for loss in losses for block in loss.blocks])
         if self._is_all and not scene.offbook.shots and not scene.offbook.dormant_shots:
             ownership.release_all(scene)
 
-    def _in_use(self) -> list[tuple[Any, str]]:
+    def _edits(self, moved: list[Any]) -> Iterator[Loss]:
+        for obj in with_edited_keys(self._objects):
+            text = f'"{obj.name}" has baked keys that were edited by hand.'
+            yield Loss(text, {baked.motion_of(obj), *performed_actions(obj)})
+        for mouth in (each for each in mouths_of(moved) if each.is_edited):
+            action = mouth.strip.action
+            yield Loss(f'"{action.name}" was edited by hand.', [action])
+        for block in self._made:
+            is_members = block in self._members
+            if ownership.changed_with_data(block) or (is_members and crowds.is_edited(block)):
+                hidden = crowds.played_data(block) if is_members else []
+                blocks = [*ownership.with_data(block), *hidden]
+                yield Loss(f'"{block.name}" was changed by hand.', blocks)
+
+    def _uses(self) -> Iterator[Loss]:
         """An edit's cameras are left to it, and what another scene has is told of apart."""
-        made = [block for block in self._made if getattr(block, "type", "") not in _LEFT_TO_USERS]
-        made = list(set(made).difference(ownership.shared_with(self._scene, made)))
-        ours = {*self._made, *ownership.owned(self._scene, Kind.DATA)}
-        return [
-            (block, f'is used by "{min(user.name for user in users - ours)}"')
-            for block, users in ownership.users_of(self._scene, made).items()
-            if users - ours
+        made = {block for block in self._made if getattr(block, "type", "") not in _LEFT_TO_USERS}
+        made.difference_update(ownership.shared_with(self._scene, made))
+        ours = self._ours.union(self._made)
+        for block, users in ownership.users_of(self._scene, made).items():
+            if names := [user.name for user in users - ours]:
+                yield Loss(f'"{block.name}" is used by "{min(names)}".', [block])
+
+    def _without_copies(self) -> list[Any]:
+        """The scene's objects, but for the animator's copies that play what they came with."""
+        roles, objects = self._roles, self._scene.objects
+        playing = (obj for obj in objects if (a := baked.motion_of(obj)) and a not in self._ours)
+        apart = (obj for obj in playing if roles.role(obj) in {"HERO", "IGNORE"})
+        copies = {part for obj in apart for part in roles.family(obj)}
+        return [obj for obj in objects if obj not in copies and not obj.library]
+
+    def _with_props(self, chosen: list[Any]) -> list[Any]:
+        """What they carried would be left in mid-air."""
+        carriers = set(self._identities(chosen))
+        moved = ((obj, baked.motion_of(obj)) for obj in self._scene.objects)
+        props = [
+            obj for obj, action in moved if action and carriers & set(action.get(CARRIERS, ()))
         ]
+        return list(dict.fromkeys([*chosen, *props]))
+
+    def _identities(self, objects: list[Any]) -> list[int]:
+        """A duplicate that was never baked has its original's."""
+        holders = ((obj, self._roles.holder(obj)) for obj in objects)
+        return [
+            holder.offbook.identity
+            for obj, holder in holders
+            if baked.motion_of(obj) in self._ours or not is_duplicate(holder)
+        ]
+
+    def _check_no_strip_is_open(self) -> None:
+        for part in (part for obj in self._objects for part in self._roles.family(obj)):
+            if part.animation_data and part.animation_data.use_tweak_mode:
+                raise OffbookError(
+                    f'A strip of "{part.name}" is being edited. Press Tab in the NLA editor.'
+                )
 
 
 def clear_scene(scene: Any, discard_edits: bool = False) -> None:
@@ -114,8 +161,11 @@ def clear_scene(scene: Any, discard_edits: bool = False) -> None:
 def unbake_copies(scene: Any, copies: list[Any]) -> None:
     with Transaction(scene) as undo:
         adopt_duplicates(copies, undo, even_if_changed=True)
+        brought = [
+            each for obj in copies for each in (baked.motion_of(obj), *performed_actions(obj))
+        ]
         unbake(copies, undo)
-        undo.commit(discard_edits=True)
+        undo.commit(agreed=brought)
 
 
 def with_edited_keys(objects: list[Any]) -> list[Any]:
@@ -141,28 +191,6 @@ def unbake(objects: list[Any], undo: Transaction) -> None:
         animation = obj.animation_data
         if animation and not (animation.action or animation.nla_tracks or animation.drivers):
             obj.animation_data_clear()
-
-
-def _baked_by_offbook(scene: Any) -> list[Any]:
-    """All of a scene's objects but the animator's copies that only play what they came with."""
-    roles, ours = Roles(scene), set(ownership.owned(scene, Kind.DATA))
-    copies = {
-        part
-        for obj in scene.objects
-        if (action := baked.motion_of(obj)) and action not in ours
-        if roles.role(obj) in {"HERO", "IGNORE"} and is_duplicate(obj)
-        for part in roles.family(obj)
-    }
-    return [obj for obj in scene.objects if obj not in copies and not obj.library]
-
-
-def _with_props(scene: Any, chosen: list[Any]) -> list[Any]:
-    """What they carried would be left in mid-air."""
-    ours = set(ownership.owned(scene, Kind.DATA))
-    identities = {obj.offbook.identity for obj in chosen if baked.motion_of(obj) in ours}
-    moved = ((obj, baked.motion_of(obj)) for obj in scene.objects)
-    props = [obj for obj, action in moved if action and identities & set(action.get(CARRIERS, ()))]
-    return list(dict.fromkeys([*chosen, *props]))
 
 
 def _forget_bake(scene: Any) -> None:

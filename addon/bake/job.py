@@ -1,4 +1,4 @@
-"""Bake and Clear, from end to end."""
+"""Bake, from end to end."""
 
 import math
 from collections.abc import Iterator

@@ -8,6 +8,7 @@ import numpy as np
 from ...core.world.curves import Keys
 from .. import actions, baked, ownership
 from ..ownership import Transaction
+from ..rigs.record import TRACK_PREFIX
 
 GROUP = "Offbook"
 
@@ -48,7 +49,7 @@ def fit_strip(strip: Any, undo: Transaction) -> None:
     """Have a strip play the whole of its action, in the timeline's own frames."""
     undo.callback(_span, strip, strip.action_frame_start, strip.action_frame_end)
     _span(strip, *strip.action.frame_range)
-    if strip.name.startswith(baked.TRACK_NAME):
+    if strip.name.startswith(TRACK_PREFIX):  # and not one that the animator pushed down
         undo.seal_part(strip.action, baked.STRIP, strip)
 
 

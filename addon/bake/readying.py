@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import bpy
 from bpy.app.handlers import persistent
 
-from .crowds.records import adopt_duplicated_crowds
+from .crowds.records import sort_out_copies
 from .filming.clearing import note_own_camera
 from .format_1 import upgrade
 
@@ -13,12 +12,11 @@ from .format_1 import upgrade
 def ready(scene: Any) -> None:
     """It changes nothing that shows, so it needs no undoing."""
     if scene.library is None:
-        upgrade(scene)
-        adopt_duplicated_crowds(scene)
+        upgrade()
+        sort_out_copies(scene)
         note_own_camera(scene)
 
 
 @persistent  # type: ignore[untyped-decorator]
 def upgrade_file(*_: Any) -> None:
-    for scene in [each for each in bpy.data.scenes if each.library is None]:
-        upgrade(scene)
+    upgrade()

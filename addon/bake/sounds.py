@@ -105,6 +105,8 @@ class _Speakers:
     ) -> None:
         undo, identity = self._undo, self._identities[root]
         name = f"{root.name} {purpose.title()} Sound"
+        # A line is known by its recording, since its number changes as others are typed.
+        purpose = key_of(sound) if is_line else purpose
         key = f"{identity} {purpose} {'' if is_line else sound.name}"
         data = undo.find(Kind.DATA, key) or undo.add(bpy.data.speakers.new(name), key=key)
         undo.name(data, name)

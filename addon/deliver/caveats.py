@@ -7,6 +7,7 @@ from ...core.world.messages import Level, Message
 from .. import actions
 from ..bake.crowds.records import baked_crowds, crowd_of
 from ..scene.roles import BODY_TYPES
+from ..sequences import all_strips
 from .choosing import chosen_members, chosen_objects, member_count
 from .formats import MOST_MEMBERS, Choices, Format
 
@@ -26,9 +27,7 @@ def caveats(scene: Any, choices: Choices, changed: str | None = None) -> list[Me
 
 
 def _has_sound(scene: Any) -> bool:
-    editor = scene.sequence_editor
-    strips = getattr(editor, "strips_all", None) or getattr(editor, "sequences_all", ())
-    return any(each.type in {"SPEAKER", "SOUND"} for each in (*scene.objects, *strips))
+    return any(each.type in {"SPEAKER", "SOUND"} for each in (*scene.objects, *all_strips(scene)))
 
 
 def _of_filming(scene: Any, kind: Format) -> Iterator[str]:

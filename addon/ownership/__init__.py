@@ -6,25 +6,32 @@ differs from it is the animator's change. Every writer works in a `Transaction`,
 owned datablocks in place around those changes, and deletes only what nobody changed or uses.
 """
 
-from .record import Kind, adopt, owned, release_all, shared_with
+from .record import Kind, adopt, has_record, owned, read_record, release_all, shared_with
 from .seal import ADDED_CURVES, changes, is_sealed, key_of, keys_changed, part_changes
-from .sweeping import changed_with_data
+from .snapshot import CURVES, differences, snapshot
+from .sweeping import changed_with_data, with_data
 from .transaction import Transaction
 from .users import users_of
 
 __all__ = [
     "ADDED_CURVES",
+    "CURVES",
     "Kind",
     "Transaction",
     "adopt",
     "changed_with_data",
     "changes",
+    "differences",
+    "has_record",
     "is_sealed",
     "key_of",
     "keys_changed",
     "owned",
     "part_changes",
+    "read_record",
     "release_all",
     "shared_with",
+    "snapshot",
     "users_of",
+    "with_data",
 ]

@@ -5,6 +5,7 @@ A seal follows a copy and an appended block. It says what the block was, and nev
 
 import base64
 import json
+import secrets
 import zlib
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,9 +13,9 @@ from typing import Any
 import bpy
 
 from .. import actions
-from .snapshot import CURVES, Snapshot, differences, snapshot
+from .snapshot import CURVES, SEAL, Snapshot, differences, snapshot
 
-PROPERTY = "offbook_seal"
+MARK_BYTES = 6
 ADDED_CURVES = "added curves"
 """The change to an action that has gained curves on properties that Offbook did not key."""
 
@@ -31,13 +32,12 @@ class Seal:
 
     @classmethod
     def of(cls, block: Any) -> "Seal":
-        packed = block[PROPERTY].get("data") if PROPERTY in block else None
+        packed = block[SEAL].get("data") if SEAL in block else None
         return cls(**json.loads(zlib.decompress(base64.b64decode(packed)))) if packed else cls()
 
     def store(self, block: Any) -> None:
         packed = base64.b64encode(zlib.compress(json.dumps(vars(self)).encode(), 1)).decode()
-        # In a group, so that the Custom Properties panel does not try to draw it.
-        block[PROPERTY] = {"key": key_of(block), "data": packed}
+        block[SEAL]["data"] = packed
 
     def changes(self, block: Any) -> set[str]:
         if not self.written:
@@ -55,13 +55,18 @@ class Seal:
         self.written = snapshot(block, self.paths) | before
 
 
+def begin_seal(block: Any, key: str) -> None:
+    """In a group, so that the Custom Properties panel does not try to draw it."""
+    block[SEAL] = {"key": key, "mark": secrets.token_hex(MARK_BYTES)}
+
+
 def is_sealed(block: Any) -> bool:
-    return PROPERTY in block
+    return SEAL in block
 
 
 def key_of(block: Any) -> str:
     """What its writer finds it by."""
-    return str(block[PROPERTY]["key"]) if PROPERTY in block else ""
+    return str(block[SEAL]["key"]) if SEAL in block else ""
 
 
 def changes(block: Any) -> set[str]:

@@ -19,7 +19,9 @@ from .. import actions
 
 Snapshot = dict[str, Any]
 
+SEAL = "offbook_seal"
 CURVES = "fcurves"
+_MARK = "\t"  # which begins no name
 _BLENDER = "blender"
 _ADD_ONS = ("offbook", "cycles")  # these keep data of their own among the custom properties
 HANDLE_SLACK = 1e-4  # Blender rounds aligned handles afresh whenever it tidies a curve
@@ -118,17 +120,31 @@ def _differs(then: Any, now: Any) -> bool:
 
 
 def _is_repointed(then: str, now: str) -> bool:
-    """A pointer is known by its target's name, but renaming or deleting that is no change to it."""
-    if without_number(then) == without_number(now):
+    """Renaming or deleting a pointer's target is no change to the pointer."""
+    if then == now:
         return False
-    id_type, _, name = then.partition(":")
-    listed = (p.identifier for p in bpy.data.bl_rna.properties if p.type == "COLLECTION")
-    found = (getattr(bpy.data, each).get(name) for each in listed)
-    return not then or any(block and block.id_type == id_type for block in found)
+    id_type, _, known_by = then.partition(":")
+    if not known_by or (now and known_by.startswith(_MARK)):
+        return True
+    return any(_target(block) == then for block in _all_of(id_type))
 
 
 def _target(block: Any) -> str:
-    return f"{block.id_type}:{block.name}" if block else ""
+    """By a mark that outlasts renaming, where it has one. A copy of a scene numbers its data."""
+    if block is None:
+        return ""
+    mark = block.get(SEAL, {}).get("mark") or (block.id_type == "OBJECT" and block.offbook.identity)
+    return (
+        f"{block.id_type}:{_MARK}{mark}"
+        if mark
+        else f"{block.id_type}:{without_number(block.name)}"
+    )
+
+
+def _all_of(id_type: str) -> Any:
+    names = (each.identifier for each in bpy.data.bl_rna.properties if each.type == "COLLECTION")
+    lists = (getattr(bpy.data, name) for name in names)
+    return next((each for each in lists if len(each) and each[0].id_type == id_type), ())
 
 
 def _plan_for(struct: Any) -> _Plan:
@@ -259,11 +275,14 @@ class _Reader:
         """Its attributes hold all of it, apart from its materials and its weights."""
         self._targets["materials"] += map(_target, mesh.materials)
         layers = [each for each in mesh.attributes if not each.name.startswith(_EDITING_LAYERS)]
-        self._values["attributes"].append(sorted(each.name for each in layers))
+        names = []
         for layer in (each for each in layers if len(each.data)):
             stored = (value for value in _plan_for(layer.data[0]).values if value.type in _NUMBERS)
             if value := next(stored, None):
-                self._read_array(layer.data, value, f"attributes.{layer.name}")
+                numbers = _numbers(layer.data, value)
+                self._values[f"attributes.{layer.name}"].append(zlib.crc32(numbers))
+                names += [layer.name] if numbers.any() else []  # Edit Mode drops the empty ones
+        self._values["attributes"].append(sorted(names))
         if len(mesh.polygons) and len(mesh.vertices[0].groups):
             weights = [(g.group, g.weight) for vertex in mesh.vertices for g in vertex.groups]
             self._values["vertices.groups"].append(weights)

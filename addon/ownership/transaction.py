@@ -1,7 +1,9 @@
 """One set of changes to the file, which all happen or are all undone."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -11,7 +13,7 @@ from .. import actions
 from . import seal
 from .record import Kind, adopt, missing, owned, read_record, store_record
 from .seal import Seal, key_of, keys_changed
-from .snapshot import CURVES, column_of, differences, snapshot
+from .snapshot import CURVES, SEAL, column_of, differences, snapshot
 from .sweeping import sweep
 
 _MADE_BY_BUILDERS = ("meshes", "armatures", "actions", "materials")
@@ -34,6 +36,7 @@ class Transaction:
         self._open: dict[Any, tuple[Seal, set[str]]] = {}
         """What is being written, each with its seal and the animator's changes to it."""
         self._by_key: dict[Kind, dict[str, Any]] = {}
+        self._collections: dict[str, Any] = {}
         self._names: dict[Any, str] = {}
         self._added: list[Any] = []
         self._backups: list[Any] = []
@@ -61,7 +64,7 @@ class Transaction:
 
     def add(self, block: Any, kind: Kind = Kind.DATA, key: str = "") -> Any:
         """Own a datablock that has just been made."""
-        block[seal.PROPERTY] = {"key": key}
+        seal.begin_seal(block, key)
         self._added.append(block)
         self._open[block] = Seal(), set()
         self.adopt(block, kind)
@@ -84,7 +87,7 @@ class Transaction:
     ) -> None:
         """Own and seal what was written before there were seals, with the changes found on it."""
         if not seal.is_sealed(block):
-            block[seal.PROPERTY] = {"key": key}
+            seal.begin_seal(block, key)
             theirs = [*theirs, *["use_fake_user"] * block.use_fake_user]
         self.adopt(block, kind)
         changed = self.amend(block)
@@ -139,12 +142,14 @@ class Transaction:
 
     def collection(self, name: str, avoiding: set[Any] | None = None) -> Any:
         """Offbook's collection for a purpose. It is made if there is none, and goes when empty."""
-        ours = (each for each in owned(self.scene, Kind.COLLECTION) if key_of(each) == name)
-        found = next((each for each in ours if each not in (avoiding or ())), None)
-        if found is None:
-            found = self.add(bpy.data.collections.new(name), Kind.COLLECTION, name)
-            self.scene.collection.children.link(found)
-        return found
+        if name not in self._collections:
+            ours = (each for each in owned(self.scene, Kind.COLLECTION) if key_of(each) == name)
+            found = next((each for each in ours if each not in (avoiding or ())), None)
+            if found is None:
+                found = self.add(bpy.data.collections.new(name), Kind.COLLECTION, name)
+                self.scene.collection.children.link(found)
+            self._collections[name] = found
+        return self._collections[name]
 
     def action(self, name: str, earlier: Any = None, id_type: str = "OBJECT") -> Any:
         """An empty action: the earlier one, if its one user is all that it matters to."""
@@ -152,7 +157,7 @@ class Transaction:
             action, backup = earlier, earlier.copy()
             self._backups.append(backup)
             self.callback(_restore_action, action, backup)
-            action[seal.PROPERTY] = {"key": key_of(action)}
+            action[SEAL].pop("data", None)
             actions.remove_fcurves(action, seal.keyed_paths(action))
         else:
             action = self.add(actions.new_action(name, id_type))
@@ -187,8 +192,19 @@ class Transaction:
         self.release(block)
         self._left.append(block)
 
-    def commit(self, discard_edits: bool = False) -> list[Message]:
-        """Call once nothing more can fail. It says what the animator should know."""
+    def seal_now(self) -> None:
+        """Before the animator is given back the window, so that what they then do is theirs."""
+        for block, (own, changed) in self._open.items():
+            self.callback(block.__setitem__, SEAL, block[SEAL].to_dict())
+            own.renew(block, changed)
+            own.store(block)
+        self._open.clear()
+
+    def commit(self, agreed: Collection[Any] = ()) -> list[Message]:
+        """Call once nothing more can fail. It says what the animator should know.
+
+        They have `agreed` to lose some datablocks, whether changed or in use.
+        """
         self.keep()
         bpy.data.batch_remove(self._backups)
         record = read_record(self.scene)  # a transaction within this one may have changed it
@@ -202,7 +218,7 @@ class Transaction:
         present = set(owned(self.scene, *(set(Kind) - {Kind.DATA})))
         gone = {block for block, kind in record.items() if kind != Kind.DATA} - present
         unwanted = self._unwanted & record.keys()
-        kept = sweep(self.scene, record, unwanted - gone, gone, discard_edits)
+        kept = sweep(self.scene, record, unwanted - gone, gone, set(agreed))
         self._finish([block for block in self._open if block in record])
         store_record(self.scene, record)
         return self._messages([block for block in (*kept, *self._left) if block in present])
@@ -241,13 +257,14 @@ class Transaction:
     def _can_refill(self, action: Any) -> bool:
         if not self.owns(action) or action.use_fake_user:
             return False
-        records = (each for each in bpy.data.scenes if action in self._data_of(each))
-        if action.users != 1 + sum(1 for _ in records):
+        if action.users != 2 + self._in_other_records[action]:  # its player, and the record
             return False
         return not keys_changed(self.amend(action), or_added=True)
 
-    def _data_of(self, scene: Any) -> Any:
-        return self._record if scene == self.scene else owned(scene, Kind.DATA)
+    @cached_property
+    def _in_other_records(self) -> Counter[Any]:
+        others = (each for each in bpy.data.scenes if each != self.scene)
+        return Counter(block for each in others for block in owned(each, Kind.DATA))
 
     def _take_back(self, record: dict[Any, Kind]) -> None:
         store_record(self.scene, record)

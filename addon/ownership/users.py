@@ -5,6 +5,9 @@ from typing import Any
 
 import bpy
 
+from .. import sequences
+from .record import read_record
+
 
 def users_of(scene: Any, blocks: Collection[Any]) -> dict[Any, set[Any]]:
     """The datablocks that use each. To be in the scene, or in any record, is not to be used."""
@@ -13,11 +16,12 @@ def users_of(scene: Any, blocks: Collection[Any]) -> dict[Any, set[Any]]:
     data: Any = bpy.data
     users = data.user_map(subset=blocks)
     homes = {scene.collection, *scene.collection.children_recursive}
-    passed_over = homes.union(bpy.data.scenes)
-    found = {block: own - passed_over - {block} for block, own in users.items()}
+    found = {block: own - homes - {block} for block, own in users.items()}
     for each in bpy.data.scenes:
-        for block in found.keys() & set(_pointed_at_by(each, is_home=each == scene)):
-            found[block].add(each)
+        # Blender counts these as used by the scene, so its real uses must be looked for.
+        doubtful = found.keys() if each == scene else found.keys() & read_record(each).keys()
+        for block in doubtful - set(_pointed_at_by(each, is_home=each == scene)):
+            found[block].discard(each)
     return found
 
 
@@ -30,7 +34,5 @@ def _pointed_at_by(scene: Any, is_home: bool) -> Iterator[Any]:
     if animation := scene.animation_data:
         variables = (each for curve in animation.drivers for each in curve.driver.variables)
         yield from (target.id for variable in variables for target in variable.targets)
-    if editor := scene.sequence_editor:
-        strips = editor.strips_all if hasattr(editor, "strips") else editor.sequences_all
-        for name in ("scene", "scene_camera", "sound"):
-            yield from (getattr(strip, name, None) for strip in strips)
+    for name in ("scene", "scene_camera", "sound"):
+        yield from (getattr(strip, name, None) for strip in sequences.all_strips(scene))

@@ -9,8 +9,8 @@ from support.staging import agent, bake, empty, goal, ground, key
 
 from offbook.addon.bake.filming.job import film_scene
 from offbook.addon.bake.filming.listing import stored_shots
-from offbook.addon.bake.filming.strips import strips_of
 from offbook.addon.bake.job import bake_scene
+from offbook.addon.sequences import strips_of
 from offbook.core.world.work import finish
 
 KINDS = ("objects", "cameras", "lights", "actions", "collections", "scenes")

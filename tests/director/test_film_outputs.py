@@ -8,7 +8,7 @@ import pytest
 from film_sets import two_talking
 from support.strips import content_start, frames_of
 
-from offbook.addon.bake.filming.strips import strips_of
+from offbook.addon.sequences import strips_of
 
 
 def pixels(path):

@@ -29,6 +29,9 @@ def make_file():
         final = edit.copy()
         final.name, final.use_fake_user = "Final Edit", True
         edit.sequence_editor.sequences["Subtitle"].text = "Hullo"
+        lighting = bpy.data.scenes.new("Lighting")
+        lighting.collection.children.link(bpy.data.collections["Offbook Sounds"])
+        lighting.collection.objects.link(scene.objects["Extras Members"])
         scene.objects["Extras Members"].pass_index = 7
         scene.objects["Shot 01"].driver_add("delta_rotation_euler", 1).driver.expression = "0.01"
         scene.objects["desk"].modifiers.new("Bevel", "BEVEL")
@@ -44,13 +47,13 @@ def old(scene):
 
 
 def test_a_bake_keeps_its_copies_and_its_changes_and_doubles_nothing(old):
-    from offbook.addon.bake.filming.strips import strips_of
+    from offbook.addon.sequences import strips_of
 
-    before = {obj.name for obj in old.objects if obj.type != "SPEAKER"}
+    before = set(old.objects.keys())
     bpy.ops.offbook.bake()
     assert set(old.objects.keys()) == before
     assert not any("edited by hand" in message.text for message in old.offbook.messages)
-    assert bpy.data.scenes.keys() == ["Final Edit", "Scene", "Scene Subtitled"]
+    assert bpy.data.scenes.keys() == ["Final Edit", "Lighting", "Scene", "Scene Subtitled"]
     strips = strips_of(bpy.data.scenes["Scene Subtitled"])
     assert [strip.text for strip in strips if strip.type == "TEXT"] == ["Hullo"]
     assert old.objects["Extras Members"].pass_index == 7
@@ -63,6 +66,6 @@ def test_clear_asks_and_then_leaves_the_copies(old):
     bpy.ops.offbook.clear(discard_edits=True)
     assert {"Background", "desk.001"} <= set(old.objects.keys())
     assert not {"Extras Members", "desk", "Shot 01", "Scattered Feed"} & set(old.objects.keys())
-    assert bpy.data.scenes.keys() == ["Final Edit", "Scene"]
+    assert bpy.data.scenes.keys() == ["Final Edit", "Lighting", "Scene"]
     assert not [action.name for action in bpy.data.actions if "Offbook" in action.name]
     assert not (bpy.data.speakers or bpy.data.sounds or bpy.data.lights)

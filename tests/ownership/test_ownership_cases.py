@@ -10,7 +10,8 @@ from support.everything import text
 from support.staging import agent, bake, empty, goal, ground, key, texts, wall
 
 from offbook.addon import actions
-from offbook.addon.bake.filming.strips import add_text, frames_of, strips_of
+from offbook.addon.preview.session import Session
+from offbook.addon.sequences import add_text, frames_of, strips_of
 
 NOD = (0.9, 0.4, 0, 0)
 
@@ -129,12 +130,13 @@ def test_a_bake_that_was_stashed_keeps_its_keys_and_can_be_played_again(scene):
     assert place(mia, 120)[1] == pytest.approx(0, abs=0.1)
 
 
-def test_a_copy_of_a_character_that_is_set_apart_keeps_its_motion(scene, mia):
+@pytest.mark.parametrize("role", ["HERO", "IGNORE"])
+def test_a_copy_of_a_character_that_is_set_apart_keeps_its_motion(scene, mia, role):
     bake()
     select(mia, *mia.children)
     bpy.ops.object.duplicate()
     ghost = bpy.context.object
-    ghost.offbook.role, before = "IGNORE", place(ghost, 48)
+    ghost.offbook.role, before = role, place(ghost, 48)
     bake()
     bpy.ops.offbook.clear()
     assert place(ghost, 48) == pytest.approx(before) and swing(ghost, "Thigh.L") > 0.1
@@ -153,6 +155,9 @@ def test_a_copy_of_a_crowds_members_plays_on_after_clear(scene, tmp_path):
         e for e in drawn if e.parent and e.parent.original == background and e.object.type == "MESH"
     ]
     assert len(shown) == 2
+    tree = background.modifiers[0].node_group
+    bake()
+    assert background.modifiers[0].node_group == tree and "Extras Members" in scene.objects
 
 
 def test_clear_selected_puts_back_what_was_carried(scene):
@@ -270,3 +275,103 @@ def test_dialogue_keeps_its_pitch_and_its_loudness_through_cuts(scene, tmp_path)
     assert spectra.argmax(axis=1) * rate / 16384 == pytest.approx(440, abs=5)
     bpy.ops.offbook.clear()
     assert scene.audio_doppler_factor == 1
+
+
+@pytest.fixture
+def whole(scene, tmp_path):
+    build(scene, tmp_path)
+    bake()
+    return scene
+
+
+def test_agreeing_to_one_loss_loses_nothing_else(whole):
+    bpy.data.materials["Coat (Crowd)"].roughness, whole.offbook.approved = 0.125, True
+    bpy.ops.offbook.clear(discard_edits=True)
+    assert bpy.data.materials["Coat (Crowd)"].use_fake_user
+
+
+def test_animation_that_was_cleared_from_a_speaker_or_a_lamp_stays_off(whole):
+    stripped = [
+        next(obj for obj in whole.objects if obj.type == "SPEAKER"),
+        whole.objects["Shot 01 Key"],
+    ]
+    for obj in stripped:
+        obj.animation_data_clear()
+    bake()
+    assert [obj.animation_data for obj in stripped] == [None, None]
+
+
+def test_giving_a_characters_name_to_another_is_no_edit(whole):
+    whole.objects["Mia"].name = "Anna"
+    person("Mia", (2, 2))
+    for _ in range(2):
+        assert not [each for each in texts(bake()) if "by hand" in each]
+    bpy.ops.offbook.clear()
+
+
+@pytest.mark.parametrize("work", ["own material", "in a preview", "another scene's camera"])
+def test_clear_asks_or_keeps_however_the_work_was_done(whole, work):
+    desk, camera = whole.objects["desk"], whole.objects["Shot 01"]
+    if work == "own material":
+        desk.data.materials[0] = desk.data.materials[0].copy()
+        desk.data.materials[0].roughness = 0.125
+    elif work == "in a preview":
+        session = Session(whole)
+        session.advance(10)
+        desk.modifiers.new("Bevel", "BEVEL")
+        session.keep()
+    else:
+        other = bpy.data.scenes.new("Other")
+        other.camera = camera
+        bpy.ops.offbook.clear()
+        assert other.camera.name == "Kept Shot 01"
+        return
+    with pytest.raises(RuntimeError, match='"desk" was changed'):
+        bpy.ops.offbook.clear()
+
+
+def test_looking_at_a_stand_in_in_edit_mode_is_no_change(whole):
+    select(whole.objects["desk"])
+    for mode in ("EDIT", "OBJECT"):
+        bpy.ops.object.mode_set(mode=mode)
+    bpy.ops.offbook.clear()
+    assert "desk" not in whole.objects
+
+
+@pytest.mark.every_blender
+def test_a_line_that_was_worked_on_is_not_doubled_when_it_moves_down(whole):
+    [speaker] = [obj for obj in whole.objects if obj.type == "SPEAKER"]
+    strips, story = strips_of(bpy.data.scenes["Scene Subtitled"]), whole.offbook.story
+    speaker.data.volume, strips["Hello 1"].name = 0.5, "Greeting"
+    story.from_string("\n" + story.as_string())
+    bake()
+    assert [obj for obj in whole.objects if obj.type == "SPEAKER"] == [speaker]
+    assert [strip.name for strip in strips if strip.type == "TEXT"] == ["Greeting"]
+
+
+def test_clear_heeds_a_role_that_is_on_the_body_and_not_the_rig(scene):
+    ground()
+    mia, cup = (
+        person("Mia", (0, 0)),
+        wall(-0.05, -0.65, 0.05, -0.55, 0, 0.1, name="Cup", role="PROP"),
+    )
+    body = mia.children[0]
+    mia.offbook.role, body.offbook.role = "AUTO", "AGENT"
+    goal(body, "PICK_UP", cup)
+    agent((4, 4), (4, 0), name="Tom")
+    bake(4)
+    body.offbook.lock_motion = True
+    select(body)
+    with pytest.raises(RuntimeError, match="is locked"):
+        bpy.ops.offbook.clear(only_selected=True)
+    bpy.ops.offbook.clear(only_selected=True, discard_edits=True)
+    assert place(cup, 96) == pytest.approx(0)
+
+
+def test_clear_waits_until_a_strip_is_closed(scene, mia):
+    bake()
+    animation = mia.animation_data
+    track = animation.nla_tracks.active = animation.nla_tracks["Offbook Walk"]
+    track.strips[0].select = animation.use_tweak_mode = True
+    with pytest.raises(RuntimeError, match="Press Tab"):
+        bpy.ops.offbook.clear()

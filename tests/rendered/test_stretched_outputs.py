@@ -7,7 +7,7 @@ import pytest
 from rendered_staging import walker
 from support.staging import bake, texts
 
-from offbook.addon.bake.filming.strips import strips_of
+from offbook.addon.sequences import strips_of
 
 
 def starts(scene):

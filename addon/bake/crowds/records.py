@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ....core.perform.reels import ABSENT
@@ -37,18 +38,23 @@ def members_of(scene: Any, crowd: Any) -> Any:
     return next((each for each in baked_crowds(scene) if crowd_of(each) == crowd), None)
 
 
-def adopt_duplicated_crowds(scene: Any) -> None:
-    """Members that were duplicated or appended along with their crowd are that crowd's."""
-    for obj in (obj for obj in scene.objects if RECORD in obj and not obj.library):
+def sort_out_copies(scene: Any) -> None:
+    """Members that were duplicated or appended along with their crowd are that crowd's.
+
+    Any other copy is the animator's, and forgets the crowd, so that it is never taken for those.
+    """
+    copies = {obj for obj in scene.objects if RECORD in obj and not obj.library}
+    recorded = {block for each in bpy.data.scenes for block in owned(each, Kind.MEMBERS)}
+    for obj in sorted(filter(crowd_of, copies - recorded), key=lambda obj: obj.name):
         crowd = crowd_of(obj)
-        is_new = crowd and (
-            crowd.offbook.identity_name != crowd.name or not take_fingerprint(scene)
-        )
-        if is_new and members_of(scene, crowd) is None:
-            adopt(scene, obj, Kind.MEMBERS)
-            for block in set(played_data(obj)).difference(owned(scene, Kind.DATA), [None]):
-                if is_sealed(block):
-                    adopt(scene, block)
+        is_new = crowd.offbook.identity_name != crowd.name or not take_fingerprint(scene)
+        if not is_new or members_of(scene, crowd):
+            del obj[RECORD]["crowd"]
+            continue
+        adopt(scene, obj, Kind.MEMBERS)
+        for block in set(played_data(obj)).difference(owned(scene, Kind.DATA), [None]):
+            if is_sealed(block):
+                adopt(scene, block)
 
 
 def modifier_of(members: Any) -> Any:

@@ -5,8 +5,7 @@ from typing import Any
 
 import bpy
 
-from ...ownership import Kind
-from ...ownership.snapshot import snapshot
+from ...ownership import Kind, snapshot
 from .data import Store
 from .graphs import Graph, Inputs
 from .playback import TINT

@@ -11,8 +11,8 @@ from ....core.camera import Shot
 from ....core.world.messages import OffbookError
 from ....core.world.saving import blender_writing, check_written
 from ...scene.timeline import rendered_shot
+from ...sequences import set_format
 from .listing import stored_shots
-from .strips import set_format
 
 
 def shots_to_show(scene: Any) -> tuple[Shot, ...]:

@@ -16,6 +16,7 @@ from ...ownership import Transaction, changed_with_data, users_of
 from ...scene.filming.cameras import WatchedCamera
 from ...scene.filming.reading import read_for_filming
 from ...scene.roles import Roles
+from ...sequences import all_strips
 from ..crowds.records import crowds_in, whole_take
 from ..readying import ready
 from ..store import store_messages
@@ -33,7 +34,6 @@ from .listing import (
     store_entries,
     stored_entries,
 )
-from .strips import cameras_in_strips
 
 READ_UNTIL = 0.3
 MOST_TURNED_DOWN = 5  # angles, after which the first comes round again
@@ -138,7 +138,8 @@ class Filming:
     def _spare(self, unshot: list[Entry], unlit: list[Entry]) -> list[Any]:
         """What the last film had and this one does not keep, unless it matters to the animator."""
         scene, ours = self._scene, list(our_markers(self._scene).values())
-        busy = cameras_in_strips() | {m.camera for m in scene.timeline_markers if m not in ours}
+        busy = {marker.camera for marker in scene.timeline_markers if marker not in ours}
+        busy |= {getattr(strip, "scene_camera", None) for strip in all_strips(scene)}
         busy |= {obj for obj, users in self._users.items() if users - {scene}}
         for entry in (*self._entries, *self._dormant()):
             busy |= {entry.camera} if entry not in unshot else set()

@@ -10,10 +10,10 @@ from ...scene.filming.markers import marker_speeches
 from ...scene.identities import identify
 from ...scene.roles import Roles
 from ...scene.timeline import clock_of, stretch_of
+from ...sequences import add_text, strips_of, trim
 from ..store import stored_take
 from .booth import shots_to_show
 from .listing import shot_name
-from .strips import add_text, strips_of, trim
 
 SHOTS, WORDS, SCRATCH = 1, 2, 100  # channels
 WORDS_SIZE, WORDS_AT = 0.035, (0.5, 0.08)  # of the frame

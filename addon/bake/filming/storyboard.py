@@ -15,8 +15,8 @@ from ....core.camera.vocabulary import Fragment, Placement
 from ....core.world.messages import OffbookError
 from ....core.world.saving import saving
 from ....core.world.work import Progress, Work
+from ...sequences import add_effect, add_text, anchor_text, strips_of
 from .booth import booth, output_path, render_still, resize, shots_to_show
-from .strips import add_effect, add_text, anchor_text, strips_of
 
 PICTURE, GAP, CAPTION, LETTERS = 400, 14, 76, 14  # pixels
 LETTER_WIDTH = 0.61  # of its height

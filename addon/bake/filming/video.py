@@ -8,9 +8,9 @@ from typing import Any
 from ....core.camera import Shot
 from ....core.world.saving import check_written, saving
 from ....core.world.work import Progress, Work
+from ...sequences import add_text, anchor_text, set_format, strips_of
 from .booth import booth, output_path, render, render_still, shots_to_show
 from .listing import shot_name
-from .strips import add_text, anchor_text, set_format, strips_of
 
 LONGEST_SIDE = 960  # pixels
 PICTURES, NUMBERS = 127, 128  # channels, above whatever the scene has

@@ -13,19 +13,27 @@ import bpy
 
 from ....core.world.nouns import without_number
 from ... import baked
-from ...ownership import Kind, Transaction, is_sealed
-from ...ownership.record import has_record
-from ...ownership.snapshot import CURVES, differences, snapshot
+from ...ownership import (
+    CURVES,
+    Kind,
+    Transaction,
+    adopt,
+    differences,
+    has_record,
+    is_sealed,
+    read_record,
+    snapshot,
+)
 from ...rigs.record import keeper_of, our_strips, our_tracks
+from ...sequences import frames_of, strips_of
 from .. import scattering, sounds
 from ..crowds.records import MODIFIER, RECORD, crowd_of, played_data
 from ..filming import equipment
 from ..filming.listing import LAMPS
-from ..filming.strips import frames_of, strips_of
 from ..performance.clearing import seal_strips
-from ..store import stored_take
+from ..store import stored_take, take_fingerprint
 from ..stories import casting, subtitles
-from ..stories.mouths import STRIP, mouths_of
+from ..stories.mouths import mouths_of
 from . import digests
 
 _SOUND, _SCATTERED, _STAND_IN = "offbook_sound", "offbook_scattered", "offbook_stand_in"
@@ -52,8 +60,29 @@ _WRITTEN = {
 _SHOT_NAME = re.compile(r"(Shot \d+( Key| Fill| Rim)?|Resting Shot)")
 
 
-def upgrade(scene: Any) -> None:
-    """It also seals the motion of characters that were appended from a file of format 1."""
+def upgrade() -> None:
+    """Every scene of the file. It also seals characters that were appended from an older one."""
+    local = [scene for scene in bpy.data.scenes if scene.library is None]
+    was_baked = [each for each in local if take_fingerprint(each) or each.offbook.shots]
+    waiting = [scene for scene in was_baked if not has_record(scene)]
+    for scene in dict.fromkeys([*was_baked, *local]):  # a scene may only link another's objects
+        _upgrade_scene(scene)
+    for scene in waiting:
+        for other in (each for each in waiting if each != scene):
+            _share_record(other, scene)
+
+
+def _share_record(scene: Any, copy: Any) -> None:
+    """A linked copy of a scene has the same bake."""
+    linked = {*copy.objects, *copy.collection.children_recursive}
+    if not linked.isdisjoint(scene.objects):
+        known = read_record(copy)
+        for block, kind in read_record(scene).items():
+            if block not in known and (kind == Kind.DATA or block in linked):
+                adopt(copy, block, kind)
+
+
+def _upgrade_scene(scene: Any) -> None:
     objects = [obj for obj in scene.objects if obj.library is None]
     moved = [obj for obj in objects if _is_old(baked.motion_of(obj))]
     parts = [obj for obj in objects if obj.animation_data and _is_old(keeper_of(obj))]
@@ -105,7 +134,7 @@ def _take_over_keys(moved: list[Any], parts: list[Any], undo: Transaction) -> No
     for mouth in mouths_of(moved):
         if _is_old(action := mouth.strip.action):
             undo.take_over(action)
-            undo.seal_part(action, STRIP, mouth.strip)
+            undo.seal_part(action, baked.STRIP, mouth.strip)
 
 
 def _take_over_equipment(undo: Transaction) -> None:

@@ -53,6 +53,7 @@ def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
             with on_first_frame(scene), at_full_size(scene):
                 declared = _arrange(scene, roles, undo)
             stale = [obj for obj in stale if declared.isdisjoint(names_of(obj))]
+        undo.seal_now()
         dismiss(stale, undo)
         yield
         if keeps:

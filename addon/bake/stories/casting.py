@@ -11,7 +11,7 @@ from ....core.world.messages import Level, OffbookError
 from ....core.world.nouns import without_number
 from ....core.world.vocabulary import Nouns, squashed
 from ... import baked
-from ...ownership import Kind, Transaction, changes, owned, users_of
+from ...ownership import Kind, Transaction, changed_with_data, owned, users_of
 from ..performance import performance_edited
 from .stand_ins import new_character, new_floor, new_mesh
 
@@ -96,19 +96,18 @@ def names_of(stand_in: Any) -> set[str]:
 
 def dismiss(stand_ins: list[Any], undo: Transaction) -> None:
     """Those that the animator has worked on stay in the scene. The rest leave it at once."""
+    users = users_of(undo.scene, owned(undo.scene, Kind.STAND_IN) if stand_ins else ())
     for obj in stand_ins:
-        parts = [part for part in (obj, *obj.children) if undo.owns(part)]
-        is_used = any(
-            not undo.owns(user) for own in users_of(undo.scene, parts).values() for user in own
-        )
+        parts = [part for part in (obj, *obj.children) if part in users]
+        is_used = any(not undo.owns(user) for part in parts for user in users[part])
         is_polished = baked.is_edited(obj) or performance_edited(obj)
-        is_changed = any(undo.amend(part) or changes(part.data) for part in parts)
+        is_changed = any(map(changed_with_data, parts))
         if is_used or is_polished or is_changed:
             undo.leave(obj)
             for part in parts:
                 undo.release(part)
         else:
-            undo.change(obj.offbook, "role", "IGNORE")
+            undo.update(obj, "offbook.role", "IGNORE")
             undo.discard(parts)
 
 

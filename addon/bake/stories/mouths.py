@@ -8,6 +8,7 @@ from ....core.perform.uses import loudness
 from ....core.world.arrays import Floats
 from ....core.world.take import Take
 from ... import actions, ownership
+from ...baked import STRIP
 from ...ownership import Transaction
 from ...rigs.keying import write_curve
 from ...rigs.names import words
@@ -19,7 +20,6 @@ TRACK = "Offbook Speech"
 OPEN_MOUTHS = ({"jaw", "open"}, {"mouth", "open"}, {"jaw"}, {"jawopen"}, {"mouthopen"}, {"aa"})
 SPEECH = "offbook_speech"
 """On the action: the shape key that it opens, and the value that this had."""
-STRIP = "strip"
 
 
 class Mouth(NamedTuple):
@@ -70,10 +70,6 @@ def mouths_of(roots: list[Any]) -> list[Mouth]:
     ]
 
 
-def mouth_edited(root: Any) -> bool:
-    return any(mouth.is_edited for mouth in mouths_of([root]))
-
-
 def remove_mouths(mouths: list[Mouth]) -> None:
     for keys, track, strip in mouths:
         animation, record = keys.animation_data, strip.action and strip.action[SPEECH]
@@ -108,7 +104,6 @@ def _key(
     write_curve(actions.new_fcurve(action, shape.path_from_id("value"), 0, "Speech"), frames, voice)
     if earlier and action == before:
         fit_strip(earlier.strip, undo)
-        undo.seal_part(action, STRIP, earlier.strip)
         return True
     tracks = keys.animation_data.nla_tracks
     track = tracks.new()

@@ -14,7 +14,7 @@ from ....core.world.take import Take
 from ... import actions
 from ...ownership import Kind, Transaction, owned
 from ...scene.timeline import rendered_frame
-from ..filming.strips import add_text, anchor_text, frames_of, strips_of, trim
+from ...sequences import add_text, anchor_text, frames_of, strips_of, trim
 
 SIZE = 0.045  # of the picture's height
 PLACE = (0.5, 0.07)
@@ -23,6 +23,7 @@ LINGER = 6  # steps
 FIRST_CHANNEL, TOP_CHANNEL = 2, 128
 NAME_LENGTH = 14  # letters, which fit Blender's 63 bytes in any script
 PICTURE = "Picture"
+_LABEL = "offbook_label"
 SHOWS = "offbook_subtitles"
 """On the subtitled scene: the one that it shows."""
 SHARED = (
@@ -55,17 +56,17 @@ def write_subtitles(scene: Any, take: Take, undo: Transaction) -> None:
     for paths in (paths for paths in SHARED if undo.amend(edit).isdisjoint(paths)):
         for path, value in shared_values(scene, paths):
             undo.update(edit, path, value)
-    changes = _remove_unchanged(edit, undo)
-    if PICTURE not in strips_of(edit):
-        strips_of(edit).new_scene(PICTURE, scene, 1, scene.frame_start)
-        undo.seal_part(edit, PICTURE, strips_of(edit)[PICTURE])
-    for name, subtitle in subtitles.items():
-        strip = strips_of(edit).get(name)
-        if strip is None:
-            undo.seal_part(edit, name, _new_text(edit, name, subtitle))
-        elif name in changes:
-            _follow_line(strip, subtitle, changes[name])
-            undo.seal_part(edit, name, strip, changes[name])
+    staying = _remove_unchanged(edit, undo)
+    if PICTURE not in staying:
+        picture = strips_of(edit).new_scene(PICTURE, scene, 1, scene.frame_start)
+        _seal(edit, PICTURE, picture, set(), undo)
+    for label, subtitle in subtitles.items():
+        if label in staying:
+            strip, changed = staying[label]
+            _follow_line(strip, subtitle, changed)
+            _seal(edit, label, strip, changed, undo)
+        else:
+            _seal(edit, label, _new_text(edit, label, subtitle), set(), undo)
 
 
 def subtitles_in(scene: Any) -> list[Any]:
@@ -86,7 +87,7 @@ def shared_values(scene: Any, paths: tuple[str, ...]) -> Iterator[tuple[str, Any
 
 
 def subtitles_of(scene: Any, take: Take) -> dict[str, Subtitle]:
-    """By their strips' names, which come from their words and so outlast edits to other lines."""
+    """By their strips' labels, which come from their words and so outlast edits to other lines."""
     subtitles, ends, counts = {}, list[int](), Counter[str]()
     for speech in (each for each in take.speeches if each.words and each.start < take.clock.steps):
         first = rendered_frame(scene, take.clock.frame(speech.start * STEP))
@@ -100,18 +101,25 @@ def subtitles_of(scene: Any, take: Take) -> dict[str, Subtitle]:
     return subtitles
 
 
-def _remove_unchanged(edit: Any, undo: Transaction) -> dict[str, set[str]]:
-    """Of our strips. Returns the animator's changes to those that stay, by name."""
+def _seal(edit: Any, label: str, strip: Any, changed: set[str], undo: Transaction) -> None:
+    strip[_LABEL] = label
+    undo.seal_part(edit, label, strip, changed)
+
+
+def _remove_unchanged(edit: Any, undo: Transaction) -> dict[str, tuple[Any, set[str]]]:
+    """Of our strips. Returns those that stay, by label, with the animator's changes to them."""
     strips, animation = strips_of(edit), edit.animation_data
     curves = actions.fcurves(animation.action) if animation and animation.action else []
     paths = tuple(curve.data_path for curve in (*curves, *(animation.drivers if animation else ())))
     inputs = {getattr(strip, name, None) for strip in strips for name in ("input_1", "input_2")}
+    # A copy of a strip has its label too, but not its name.
+    ranked = sorted(strips, key=lambda strip: strip.get(_LABEL, strip.name) == strip.name)
     staying = {}
-    for strip in list(strips):
-        changed = undo.part_changes(edit, strip.name, strip)
+    for label, strip in {strip.get(_LABEL, strip.name): strip for strip in ranked}.items():
+        changed = undo.part_changes(edit, label, strip)
         is_used = strip in inputs or any(path.startswith(strip.path_from_id()) for path in paths)
         if changed is not None and (changed or is_used):
-            staying[strip.name] = changed
+            staying[label] = strip, changed
         elif changed is not None:
             strips.remove(strip)
     return staying

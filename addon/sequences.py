@@ -54,10 +54,9 @@ def set_format(scene: Any, file_format: str) -> None:
     settings.file_format = file_format
 
 
-def cameras_in_strips() -> set[Any]:
-    """All that any scene's sequencer shows a scene through."""
-    editors: Any = [scene.sequence_editor for scene in bpy.data.scenes if scene.sequence_editor]
-    strips = (
-        each.strips_all if hasattr(each, "strips") else each.sequences_all for each in editors
-    )
-    return {strip.scene_camera for own in strips for strip in own if strip.type == "SCENE"}
+def all_strips(scene: Any) -> Any:
+    """Those inside meta strips too."""
+    editor = scene.sequence_editor
+    if editor is None:
+        return ()
+    return editor.strips_all if hasattr(editor, "strips") else editor.sequences_all
