@@ -14,11 +14,12 @@ from ...core.perform.limbs import NO_TURN, Joints
 from ...core.perform.rotations import compose, in_axes, inverse
 from ...core.world.arrays import Floats, Ints, direction_of, left_of
 from ...core.world.work import Work
+from .. import actions
 from ..ownership import Transaction
 from ..rigs.humanoid import map_humanoid
 from ..rigs.keying import rotation_rows
 from ..rigs.parts import bone_path, parts_of
-from ..rigs.record import our_tracks, record_of
+from ..rigs.record import is_ours, our_tracks, record_of
 from ..scene.characters import Member
 from ..scene.geometry import as_array
 from ..scene.slips import view_layer_of
@@ -55,6 +56,15 @@ class Humanoid:
                 )
                 return cls(part, bones, steps, ahead * MOUTH_AHEAD * member.body.height)
         return None
+
+    @property
+    def is_acted(self) -> bool:
+        """Whether keys of the animator's own play on its bones."""
+        animation = self.armature.animation_data
+        tracks = (track for track in animation.nla_tracks if not track.mute)
+        played = (user.action for user in (animation, *(s for t in tracks for s in t.strips)))
+        own = (action for action in played if action and not is_ours(action))
+        return any(c.data_path.startswith("pose.") for each in own for c in actions.fcurves(each))
 
     def unwatched(self) -> "Humanoid":
         return replace(self, world=[], basis=[])

@@ -47,11 +47,18 @@ def write_business(
 
     palms = {row: joints.palms for row, joints in joints_of(keyed | kept).items()}
     paths, postures = act_out(reading.stage, take, joints_of(humanoids), palms)
-    paths = _left_lying(reading, take) | paths
-    paths = {index: path for index, path in paths.items() if not reading.props[index].is_kept}
     for row, posture in postures.items():
         write_posture(humanoids[row], posture, frames, reading.scale, undo)
         yield None
+    # The animator's own keys play over a posture, and may take the hand elsewhere.
+    carriers = takers & humanoids.keys() - keyed.keys()
+    acted = {row: humanoids[row].unwatched() for row in carriers if humanoids[row].is_acted}
+    if acted:
+        yield from watch(scene, list(acted.values()), frames)
+        palms |= {row: joints.palms for row, joints in joints_of(acted).items()}
+        paths, _ = act_out(reading.stage, take, joints_of(humanoids), palms)
+    paths = _left_lying(reading, take) | paths
+    paths = {index: path for index, path in paths.items() if not reading.props[index].is_kept}
     for index, path in paths.items():
         prop = reading.props[index]
         heading, tilt = _angles(path)
@@ -59,8 +66,8 @@ def write_business(
         channels = channels_of(prop, path.base, heading, level, take.clock, reading.scale, tilt)
         write_motion(prop.root, channels, undo)
         holders = {each.taker for each in take.handovers if each.prop == index}
-        carriers = [take.identities[row] for row in holders if row is not None]
-        baked.motion_of(prop.root)[CARRIERS] = carriers
+        identities = [take.identities[row] for row in holders if row is not None]
+        baked.motion_of(prop.root)[CARRIERS] = identities
         yield None
     return [reading.props[index].root for index in paths]
 

@@ -13,7 +13,7 @@ from typing import Any
 import bpy
 
 from .. import actions
-from .snapshot import CURVES, SEAL, Snapshot, differences, snapshot
+from .snapshot import CURVES, SEAL, Snapshot, column_of, differences, snapshot
 
 MARK_BYTES = 6
 ADDED_CURVES = "added curves"
@@ -24,7 +24,7 @@ ADDED_CURVES = "added curves"
 class Seal:
     written: Snapshot = field(default_factory=dict)
     paths: list[str] | None = None
-    """Of an action: what was keyed."""
+    """Of an action: the columns that were keyed."""
     parts: dict[str, Snapshot] = field(default_factory=dict)
     """Of what is no datablock and goes with this one, such as the strip that plays an action."""
     theirs: list[str] = field(default_factory=list)
@@ -43,14 +43,14 @@ class Seal:
         if not self.written:
             return set(self.theirs)
         found = differences(self.written, snapshot(block, self.paths)).union(self.theirs)
-        if self.paths is not None and keyed_paths(block).difference(self.paths):
+        if self.paths is not None and _keyed_columns(block).difference(self.paths):
             found.add(ADDED_CURVES)
         return found
 
     def renew(self, block: Any, changed: set[str]) -> None:
         """Take the block as it now is for what was written, but for the animator's changes."""
         if isinstance(block, bpy.types.Action) and ADDED_CURVES not in changed:
-            self.paths = sorted(keyed_paths(block))
+            self.paths = sorted(_keyed_columns(block))
         before = {name: self.written[name] for name in changed & self.written.keys()}
         self.written = snapshot(block, self.paths) | before
 
@@ -86,3 +86,7 @@ def keys_changed(changed: set[str], or_added: bool = False) -> bool:
 
 def keyed_paths(action: Any) -> set[str]:
     return {curve.data_path for curve in actions.fcurves(action)}
+
+
+def _keyed_columns(action: Any) -> set[str]:
+    return set(map(column_of, keyed_paths(action)))

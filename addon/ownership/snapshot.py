@@ -9,6 +9,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import bpy
@@ -90,14 +91,13 @@ class _Plan(NamedTuple):
 _plans: dict[str, _Plan] = {}
 
 
-def snapshot(struct: Any, paths: Collection[str] | None = None) -> Snapshot:
-    """Of a datablock, part of one, or a list of parts. `paths` chooses among an action's curves."""
+def snapshot(struct: Any, keyed: Collection[str] | None = None) -> Snapshot:
+    """Of a datablock, part of one, or a list of parts. `keyed` picks an action's columns."""
     reader = _Reader()
     for each in struct if isinstance(struct, list) else [struct]:
         reader.read(each, "")
     if isinstance(struct, bpy.types.Action):
-        curves = [c for c in actions.fcurves(struct) if paths is None or c.data_path in paths]
-        reader.read_curves(sorted(curves, key=lambda c: (c.data_path, c.array_index)), CURVES)
+        reader.read_curves(actions.fcurves(struct), keyed)
     return reader.digests() | {_BLENDER: "{}.{}".format(*bpy.app.version)}
 
 
@@ -207,9 +207,13 @@ class _Reader:
             self._animated.update(prefix + curve.data_path for curve in struct.fcurves)
         self._open.pop()
 
-    def read_curves(self, curves: list[Any], column: str) -> None:
-        self._read_collection(curves, column)
-        self._values[f"{column}.group"] += [c.group and c.group.mute for c in curves]
+    def read_curves(self, curves: list[Any], keyed: Collection[str] | None) -> None:
+        """By column, since Blender rewrites their paths when a bone is renamed."""
+        found = sorted(((column_of(c.data_path), c) for c in curves), key=itemgetter(0))
+        found = [(column, curve) for column, curve in found if keyed is None or column in keyed]
+        self._read_collection([curve for _, curve in found], CURVES)
+        self._values[f"{CURVES}.data_path"] = [column for column, _ in found]
+        self._values[f"{CURVES}.group"] = [curve.group and curve.group.mute for _, curve in found]
 
     def _read_datablock(self, block: Any, prefix: str) -> None:
         self._values[prefix + "name"] = [without_number(block.name)]

@@ -99,7 +99,8 @@ def _rig_key(parts: list[Any], upright: Any, cache: RigCache) -> Hashable:
     fixed = [part for part in parts[1:] if part.type == "ARMATURE" or not part.animation_data]
     matrices = np.array([upright, *(part.matrix_basis for part in fixed)])
     shapes = tuple((cache.shape_digest(part), len(part.modifiers)) for part in parts)
-    return shapes, (matrices.round(DECIMALS) + 0.0).tobytes()
+    modes = tuple(bone.rotation_mode for part in parts if part.pose for bone in part.pose.bones)
+    return shapes, modes, (matrices.round(DECIMALS) + 0.0).tobytes()
 
 
 def _clips_key(chosen: dict[str, list[Source]], cache: RigCache) -> Hashable:

@@ -1,5 +1,6 @@
 """Writes arrays as keys."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from mathutils import Quaternion
 
 from ...core.world.arrays import Floats
 from .. import actions
-from .motion import Motion
+from .motion import QUATERNION, Motion
 from .parts import name_in
 
 STRAIGHT = 2e-6  # a key this near the line between its neighbours says nothing
@@ -38,6 +39,21 @@ def write_curve(curve: Any, frames: Floats, values: Floats) -> None:
         actions.set_linear_keys_singly(curve, frames[kept], values[kept])
     else:
         actions.set_keys(curve, frames[kept], values[kept])
+
+
+def in_rotation_modes(motion: Motion, parts: list[Any]) -> Motion:
+    """A bone that has been switched to Euler angles takes no notice of a clip's quaternions."""
+    values = {}
+    for channel, rows in motion.values.items():
+        owner = channel.path.removesuffix(f".{QUATERNION}")
+        if owner != channel.path:
+            mode = parts[channel.part].path_resolve(owner).rotation_mode
+            name, converted = rotation_rows(mode, rows)
+            if (wanted := channel._replace(path=f"{owner}.{name}")) not in motion.values:
+                values[wanted] = converted
+                continue
+        values[channel] = rows
+    return replace(motion, values=values)
 
 
 def rotation_rows(mode: str, rotations: Any) -> tuple[str, Floats]:

@@ -5,6 +5,7 @@ import wave
 import bpy
 import numpy as np
 import pytest
+from mathutils import Vector
 from owned_scene import build, record
 from support.everything import text
 from support.staging import agent, bake, empty, goal, ground, key, texts, wall
@@ -83,7 +84,9 @@ def test_acting_keyed_on_every_bone_is_no_clip(scene, mia):
     assert mia.animation_data.action == acting
 
 
-@pytest.mark.parametrize("file", ["Mage.glb", "Fox.glb", "RobotExpressive.glb"])
+@pytest.mark.parametrize(
+    "file", ["Mage.glb", "Fox.glb", "RobotExpressive.glb", "AnimationLibrary_Godot_Standard.gltf"]
+)
 def test_an_importers_default_clip_is_stashed(scene, outside_data, file):
     ground(500)
     bpy.ops.import_scene.gltf(filepath=str(next((outside_data / "rigs").rglob(file))))
@@ -375,3 +378,53 @@ def test_clear_waits_until_a_strip_is_closed(scene, mia):
     track.strips[0].select = animation.use_tweak_mode = True
     with pytest.raises(RuntimeError, match="Press Tab"):
         bpy.ops.offbook.clear()
+
+
+def test_blocking_with_straight_keys_and_a_placed_clip_are_acting(scene, mia):
+    upper = [mia.pose.bones["Spine"], *mia.pose.bones["Spine"].children_recursive]
+    for bone in upper:
+        key(bone, "rotation_quaternion", {1: (1, 0, 0, 0), 40: (1, 0.05, 0, 0)})
+    blocking = mia.animation_data.action
+    for curve in actions.fcurves(blocking):
+        for point in curve.keyframe_points:
+            point.interpolation = "LINEAR"
+    tracks = mia.animation_data.nla_tracks
+    track = tracks.new()
+    track.strips.new("Wave", 20, bpy.data.actions["Person Wave"]).blend_type = "COMBINE"
+    bake()
+    assert mia.animation_data.action == blocking
+    assert not track.mute and tracks.find(track.name) > tracks.find("Offbook Walk")
+
+
+def test_a_prop_stays_in_a_hand_whose_arm_was_keyed(scene):
+    ground()
+    mia, cup = (
+        person("Mia", (0, 0)),
+        wall(-0.05, -0.65, 0.05, -0.55, 0, 0.1, name="Cup", role="PROP"),
+    )
+    goal(mia, "PICK_UP", cup)
+    key(mia.pose.bones["UpperArm.R"], "rotation_quaternion", {1: (0.8, 0.6, 0, 0)})
+    bake(5)
+    scene.frame_set(120)
+    held = np.array(cup.matrix_world @ Vector((0, -0.6, 0.05)))
+    assert np.linalg.norm(held - mia.matrix_world @ mia.pose.bones["Hand.R"].head) < 0.16
+
+
+def test_bones_that_were_switched_to_euler_angles_still_walk(scene, mia):
+    def foot():
+        bake()
+        scene.frame_set(30)
+        return np.array([mia.matrix_world @ mia.pose.bones[n].head for n in ("Foot.L", "Hand.R")])
+
+    expected = foot()
+    bpy.ops.offbook.clear()
+    for bone in mia.pose.bones:
+        bone.rotation_mode = "XYZ"
+    assert foot() == pytest.approx(expected, abs=0.03)
+
+
+@pytest.mark.every_blender
+def test_renaming_a_bone_is_no_edit(scene, mia):
+    bake()
+    mia.data.bones["Head"].name = "Skull"
+    assert not [each for each in texts(bake()) if "by hand" in each]
