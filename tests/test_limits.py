@@ -56,7 +56,7 @@ def texts_that_a_careless_pattern_would_choke_on():
         ("table", ",Rest\nalways," + "0" * 99_000 + "x", "not a"),
         ("story", "Mia waits " + "[" * 199_000, "Break it up"),
         ("screenplay", "Mia waits." + " [[" * 66_000, "Mia waits"),
-        ("screenplay", "MIA" + " " * 199_000 + "(x\nHello", "MIA"),
+        ("screenplay", "MIA" + " " * 199_000 + "(x\nHello", 'Mia says "Hello"'),
     ):
         assert words in said(READERS[name].read, text), name
 

@@ -168,7 +168,8 @@ def test_a_dog_pens_sheep_with_the_presets_as_they_come(scene):
     for sheep in flock:
         sheep.offbook.table = table_from_preset("sheep")
     pick_preset(dog, "herd", Flock="sheep", gate=empty((0, 0), "Gate"), pen=pen)
-    assert texts(bake(22)) == []
+    # One usually strays and is fetched: 20 to 36 s over six seeds, and rounding decides which.
+    assert texts(bake(45)) == []
     assert all(path_of(sheep)[-1, 1] > 0 for sheep in flock)
 
 

@@ -149,10 +149,16 @@ def test_a_bake_that_is_stopped_after_writing_a_prop_leaves_the_last_one(scene):
     mia, prop = errand("HUMAN")
     bake(100)
     action, before, pose = baked.motion_of(prop), contents(), hand_gap(mia, prop, 80)
+
+    def keys():
+        return [key.co[:] for curve in actions.fcurves(action) for key in curve.keyframe_points]
+
+    mia.offbook.speed, first = 0.7, keys()
     work = bake_scene(scene)
-    while baked.motion_of(prop) == action:
+    while keys() == first:
         next(work)
     work.close()
+    assert keys() == first and not baked.is_edited(prop)
     assert (baked.motion_of(prop), contents()) == (action, before)
     assert hand_gap(mia, prop, 80) == pytest.approx(pose, abs=1e-5)
 
