@@ -51,7 +51,7 @@ def write_business(
         write_posture(humanoids[row], posture, frames, reading.scale, undo)
         yield None
     # The animator's own keys play over a posture, and may take the hand elsewhere.
-    carriers = takers & humanoids.keys() - keyed.keys()
+    carriers = [row for row in humanoids if row in takers and row not in keyed]
     acted = {row: humanoids[row].unwatched() for row in carriers if humanoids[row].is_acted}
     if acted:
         yield from watch(scene, list(acted.values()), frames)

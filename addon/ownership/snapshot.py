@@ -42,7 +42,7 @@ _LEFT_OUT = {
     | {"last_slot_identifier"},
     "NlaStrip": {"action_slot", "action_suitable_slots", "last_slot_identifier"}
     | {"action_slot_handle"},
-    "FCurve": {"color", "hide", "group"},
+    "FCurve": {"color", "hide", "group", "keyframe_points"},
     "Keyframe": {"co_ui"},
     "Object": {"matrix_world", "matrix_local", "matrix_basis", "dimensions"},
     "PoseBone": {"matrix", "matrix_basis", "bone", "child", "hide"},
@@ -227,7 +227,8 @@ class _Reader:
         self._values[prefix + "custom properties"].append(sorted(custom.items()))
         self._animated.update(prefix + column_of(path) for path in _animated_paths(block))
         if isinstance(block, bpy.types.Armature):  # its rest pose is set only in Edit Mode
-            self._read_array(block.bones, _Value("matrix_local", "FLOAT", 16), "bones")
+            rest = _numbers([block.bones], _Value("matrix_local", "FLOAT", 16))
+            self._values["bones.matrix_local"].append(zlib.crc32(rest))
 
     def _read_pointer(self, value: Any, column: str) -> None:
         is_datablock = isinstance(value, bpy.types.ID) and not value.is_embedded_data
@@ -248,10 +249,9 @@ class _Reader:
             self._read_sockets(items, column)
             return
         self._values[column].append(len(items))
-        if isinstance(first, bpy.types.Keyframe):
-            for value in _plan_for(first).values:
-                self._read_array(items, value, column)
-        elif isinstance(first, bpy.types.ID):
+        if isinstance(first, bpy.types.FCurve):
+            self._read_keys([curve.keyframe_points for curve in items], f"{column}.keyframe_points")
+        if isinstance(first, bpy.types.ID):
             self._targets[f"{column}.targets"] += map(_target, items)
         else:
             for item in filter(None, items):
@@ -267,13 +267,17 @@ class _Reader:
                 else:
                     self._values[own].append(_plain(value))
 
-    def _read_array(self, items: Any, value: _Value, column: str) -> None:
-        numbers = _numbers(items, value)
-        if value.name in {"handle_left", "handle_right"}:
-            keys = _numbers(items, value._replace(name="co"))
-            self._bends[f"{column}.{value.name}"] += float(np.abs(numbers - keys).sum())
-        else:
-            self._values[f"{column}.{value.name}"].append(zlib.crc32(numbers))
+    def _read_keys(self, lists: list[Any], column: str) -> None:
+        """Of many curves at once, since there are thousands of them in a bake."""
+        lists = [points for points in lists if len(points)]
+        self._values[column].append([len(points) for points in lists])
+        values = _plan_for(lists[0][0]).values if lists else ()
+        columns = {value.name: _numbers(lists, value) for value in values}
+        for name, numbers in columns.items():
+            if name in {"handle_left", "handle_right"}:
+                self._bends[f"{column}.{name}"] += float(np.abs(numbers - columns["co"]).sum())
+            else:
+                self._values[f"{column}.{name}"].append(zlib.crc32(numbers))
 
     def _read_mesh(self, mesh: Any) -> None:
         """Its attributes hold all of it, apart from its materials and its weights."""
@@ -283,7 +287,7 @@ class _Reader:
         for layer in (each for each in layers if len(each.data)):
             stored = (value for value in _plan_for(layer.data[0]).values if value.type in _NUMBERS)
             if value := next(stored, None):
-                numbers = _numbers(layer.data, value)
+                numbers = _numbers([layer.data], value)
                 self._values[f"attributes.{layer.name}"].append(zlib.crc32(numbers))
                 names += [layer.name] if numbers.any() else []  # Edit Mode drops the empty ones
         self._values["attributes"].append(sorted(names))
@@ -292,9 +296,14 @@ class _Reader:
             self._values["vertices.groups"].append(weights)
 
 
-def _numbers(items: Any, value: _Value) -> Any:
-    numbers: Any = np.empty(len(items) * max(value.length, 1), dtype=_NUMBERS[value.type])
-    items.foreach_get(value.name, numbers)
+def _numbers(lists: list[Any], value: _Value) -> Any:
+    """One property of every item in some lists."""
+    sizes = [len(items) * max(value.length, 1) for items in lists]
+    numbers: Any = np.empty(sum(sizes), dtype=_NUMBERS[value.type])
+    start = 0
+    for items, size in zip(lists, sizes, strict=True):
+        items.foreach_get(value.name, numbers[start : start + size])
+        start += size
     return numbers
 
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from air_staging import LENGTH, RADIUS, events, flier, room
 from air_watching import Flight
+from support.everything import text
 from support.shapes import block
 from support.staging import (
     agent,
@@ -250,3 +251,11 @@ def test_a_volume_must_be_closed():
     flier((0, 0, 1)).offbook.volume = mesh_object("Bowl", block(-2, -2, 2, 2, 0, 2)[:-2], "IGNORE")
     with pytest.raises(RuntimeError, match='stay inside "Bowl", which is not closed'):
         bake(1)
+
+
+def test_a_flier_that_is_told_to_open_a_door_says_why_it_cannot(scene):
+    ground()
+    wall(4, -0.45, 4.05, 0.45, 0, 2, name="Door")
+    agent((0, 0, 1.5), name="Nemo", height=0.3).offbook.locomotion = {"FLY"}
+    scene.offbook.story = text("Nemo opens the door.")
+    assert "cannot handle things or sit while it flies" in texts(bake(2))[0]

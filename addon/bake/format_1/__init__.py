@@ -62,7 +62,7 @@ _SHOT_NAME = re.compile(r"(Shot \d+( Key| Fill| Rim)?|Resting Shot)")
 
 def upgrade() -> None:
     """Every scene of the file. It also seals characters that were appended from an older one."""
-    local = [scene for scene in bpy.data.scenes if scene.library is None]
+    local: list[Any] = [scene for scene in bpy.data.scenes if scene.library is None]
     was_baked = [each for each in local if take_fingerprint(each) or each.offbook.shots]
     waiting = [scene for scene in was_baked if not has_record(scene)]
     for scene in dict.fromkeys([*was_baked, *local]):  # a scene may only link another's objects

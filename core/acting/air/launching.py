@@ -9,6 +9,7 @@ from ...steering.bodies import Wishes
 from ...world.arrays import Ints, Mask, dot, flat_distance, length, limit_length
 from ...world.messages import Level
 from ...world.stage import Shape
+from ..attention import HANDLING
 from ..orders import Status, Verb
 from ..situation import Situation
 from ..travel import finish_orders
@@ -19,7 +20,7 @@ from .state import LATE, Air, whereabouts
 LONGEST_WALK = 12.0  # heights
 STARTLED = 0.5  # of the distance at which it feels safe
 TOUCHING = 0.06  # of its height
-BUSINESS = (Verb.PICK_UP, Verb.PUT_DOWN, Verb.GIVE, Verb.SIT)
+BUSINESS = (*HANDLING, Verb.GIVE, Verb.SIT)
 
 
 def choose_ways(situation: Situation, air: Air) -> None:
