@@ -25,6 +25,8 @@ class RenderedRoles(Roles):
         # Blender renders a Background Scene through the first of its layers that is in use.
         for each in backgrounds(scene):
             layers.append(next((one for one in each.view_layers if one.use), each.view_layers[0]))
+        for layer in (each for each in layers if each.layer_collection is None):
+            layer.update()  # in Blender 5, one that was never evaluated has no collections yet
         self.rendered = {obj for layer in layers for obj in _in_render(layer.layer_collection)}
         """In a collection that renders. An object's own switch may be keyed."""
         self._in_layers = {obj for layer in (*layers, *scene.view_layers) for obj in layer.objects}
