@@ -7,7 +7,7 @@ import pytest
 from rendered_staging import walker
 from support.staging import bake, texts
 
-from offbook.addon.sequences import strips_of
+from offbook.addon.sequences import frames_of, strips_of
 
 
 def starts(scene):
@@ -15,7 +15,7 @@ def starts(scene):
     [speaker] = [obj for obj in scene.objects if obj.type == "SPEAKER"]
     [subtitled] = [each for each in bpy.data.scenes if each != scene]
     [words] = [strip for strip in strips_of(subtitled) if strip.type == "TEXT"]
-    return speaker.animation_data.nla_tracks[0].strips[0].frame_start, words.frame_final_start
+    return speaker.animation_data.nla_tracks[0].strips[0].frame_start, frames_of(words).start
 
 
 def test_a_line_is_heard_and_subtitled_when_it_is_seen_to_be_said(scene, tmp_path):
