@@ -81,8 +81,7 @@ class Clearing:
                 "discard_edits=True."
             )
         with Transaction(scene) as undo:
-            for stand_in in ownership.owned(scene, Kind.STAND_IN):
-                undo.amend(stand_in)
+            undo.amend_all(Kind.STAND_IN)
             adopt_duplicates(self._objects, undo, even_if_changed=True)
             unbake(self._objects, undo)
             for obj in self._objects:

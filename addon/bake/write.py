@@ -15,7 +15,7 @@ from ...core.world.messages import Level, Message
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
 from .. import baked
-from ..ownership import Kind, Transaction, owned
+from ..ownership import Kind, Transaction
 from ..scene.identities import store_identity
 from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
@@ -55,8 +55,7 @@ def write_take(
     frames = take.clock.step_frames
     roots = [member.root for member in simulated.values()]
     with Transaction(scene) as undo:
-        for stand_in in owned(scene, Kind.STAND_IN):
-            undo.amend(stand_in)
+        undo.amend_all(Kind.STAND_IN)
         adopt_duplicates([*roots, *(prop.root for prop in reading.props.values())], undo)
         for done, (row, member) in enumerate(simulated.items()):
             yield Progress("Writing keys", done / len(simulated))

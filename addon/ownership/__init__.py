@@ -8,7 +8,7 @@ owned datablocks in place around those changes, and deletes only what nobody cha
 
 from .record import Kind, adopt, has_record, owned, read_record, release_all, shared_with
 from .seal import ADDED_CURVES, changes, is_sealed, key_of, keys_changed, part_changes
-from .snapshot import CURVES, differences, snapshot
+from .snapshot import CURVES, EDITING_LAYERS, differences, snapshot
 from .sweeping import changed_with_data, with_data
 from .transaction import Transaction
 from .users import users_of
@@ -16,6 +16,7 @@ from .users import users_of
 __all__ = [
     "ADDED_CURVES",
     "CURVES",
+    "EDITING_LAYERS",
     "Kind",
     "Transaction",
     "adopt",

@@ -77,7 +77,7 @@ _UPGRADED |= {"use_backface_culling_lightprobe_volume"}
 _LISTED = (bpy.types.Bone, bpy.types.PoseBone, bpy.types.BoneCollection, bpy.types.Node)
 """These are read in their own lists, so a pointer to one is only its name."""
 _NUMBERS = {"FLOAT": np.float32, "INT": np.int32, "ENUM": np.int32, "BOOLEAN": np.bool_}
-_EDITING_LAYERS = (".select", ".hide", ".vs.", ".es.", ".pn.", ".uv_select")
+EDITING_LAYERS = (".select", ".hide", ".vs.", ".es.", ".pn.", ".uv_select")
 
 
 class _Plan(NamedTuple):
@@ -282,7 +282,7 @@ class _Reader:
     def _read_mesh(self, mesh: Any) -> None:
         """Its attributes hold all of it, apart from its materials and its weights."""
         self._targets["materials"] += map(_target, mesh.materials)
-        layers = [each for each in mesh.attributes if not each.name.startswith(_EDITING_LAYERS)]
+        layers = [each for each in mesh.attributes if not each.name.startswith(EDITING_LAYERS)]
         names = []
         for layer in (each for each in layers if len(each.data)):
             stored = (value for value in _plan_for(layer.data[0]).values if value.type in _NUMBERS)

@@ -121,6 +121,11 @@ class Transaction:
             self._open[block] = own, own.changes(block)
         return self._open[block][1]
 
+    def amend_all(self, kind: Kind) -> None:
+        """Call before changing whichever datablocks of a kind the scene owns."""
+        for block in owned(self.scene, kind):
+            self.amend(block)
+
     def update(self, block: Any, path: str, value: Any) -> None:
         """Set a property of ours, unless the animator has changed it."""
         changed, (within, _, name) = self.amend(block), path.rpartition(".")

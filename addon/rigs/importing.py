@@ -63,13 +63,14 @@ def _read(file: Path, armature: Any) -> dict[str, Motion]:
     context: Any = bpy.context
     render, layer = context.scene.render, context.view_layer
     rate = render.fps, render.fps_base
+    frame_rate = frame_rate_of(context.scene)
     layer.update()
     selected, active = list(layer.objects.selected), layer.objects.active
     before = _all_data()
     try:
         _import(file)
         # The FBX importer gives the scene the file's frame rate, and keys at that rate.
-        retime = (rate[0] / rate[1]) / (render.fps / render.fps_base)
+        retime = frame_rate / frame_rate_of(context.scene)
         rigs = [each for each in _all_data() - before if getattr(each, "type", "") == "ARMATURE"]
         if not rigs:
             return {}

@@ -18,6 +18,7 @@ from ...core.world.deformation import Looks
 from ...core.world.shape_track import ShapeTrack
 from ...core.world.stage import STEP, Clock
 from ...core.world.work import Progress, Work
+from ..cast.timing import frame_rate_of
 from .animated import Animated
 from .geometry import world_matrix
 from .roles import ancestors
@@ -34,7 +35,7 @@ def shot_clock(scene: Any) -> Clock:
     """Over the frames that render."""
     first = math.floor(round(scene.frame_start / stretch_of(scene), 6))
     last = math.ceil(round(scene.frame_end / stretch_of(scene), 6))
-    return Clock(first, max(last, first + 1), scene.render.fps / scene.render.fps_base)
+    return Clock(first, max(last, first + 1), frame_rate_of(scene))
 
 
 def clock_of(scene: Any) -> Clock:

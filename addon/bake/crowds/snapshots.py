@@ -11,12 +11,11 @@ from ....core.perform.rotations import level_axes
 from ....core.world.arrays import Floats, transform
 from ....core.world.messages import OffbookError
 from ....core.world.work import Work
+from ...ownership import EDITING_LAYERS
 from ...rigs.motion import Motion, Pose
 from ...rigs.stand_in import stand_in
 from ...scene.crowds.actors import Actor
 from .data import EXACT, Store
-
-EDITING_STATE = (".select", ".hide", ".vs.", ".es.", ".pn.", ".uv_select")
 
 
 def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[tuple[Any, Floats]]:
@@ -95,7 +94,7 @@ def _joined(mesh: Any, layer: Any) -> Any:
         whole.verts.layers.deform.remove(weights)
     whole.to_mesh(mesh)
     whole.free()
-    for name in [each.name for each in mesh.attributes if each.name.startswith(EDITING_STATE)]:
+    for name in [each.name for each in mesh.attributes if each.name.startswith(EDITING_LAYERS)]:
         mesh.attributes.remove(mesh.attributes[name])
 
     for material in materials:

@@ -13,7 +13,7 @@ from ....core.world.arrays import Floats
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.stage import Text
 from ....core.world.take import Take
-from ...ownership import Kind, Transaction, owned
+from ...ownership import Kind, Transaction
 from ...scene.geometry import metres_per_unit
 from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
@@ -43,8 +43,7 @@ __all__ = [
 def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
     """The scene as the stories' headers set it. With `keeps`, it stays so if the block succeeds."""
     with Transaction(scene) as undo:
-        for stand_in in owned(scene, Kind.STAND_IN):
-            undo.amend(stand_in)
+        undo.amend_all(Kind.STAND_IN)
         put_back(list(scene.objects), undo)
         roles = Roles(scene)
         stale = stand_ins_in(scene)
