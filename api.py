@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from .core.acting.percepts import register_percept
 from .core.camera import Brief, ShotList, film
+from .core.motion.styles import Wish, register_style
 from .core.sim import run
 from .core.sim.modules import register_module
 from .core.sim.scripted import scripted_stage
-from .core.steering.styles import Wish, register_style
+from .core.vocabulary.percepts import register_percept
 from .core.world.files import tidied
 from .core.world.messages import Level, Message, OffbookError
 from .core.world.stage import Clock, Text

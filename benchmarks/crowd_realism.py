@@ -10,12 +10,14 @@ from typing import Any
 import bpy
 import numpy as np
 
-sys.path += [str(Path(__file__).parents[1] / d) for d in ("tests", "tests/throng", "tests/crowds")]
+sys.path += [
+    str(Path(__file__).parents[1] / d) for d in ("tests", "tests/crowd_solver", "tests/crowds")
+]
 
-import throng_checks as checks
+import solver_checks as checks
 from crowd_staging import crowd, prism_cast
+from solver_staging import distance_to, overlaps, patch, slab
 from support.staging import goal, mesh_object
-from throng_staging import distance_to, overlaps, patch, slab
 
 import offbook
 from offbook.addon.bake.crowds.records import baked_crowds, member_sizes, whole_take

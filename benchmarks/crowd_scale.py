@@ -11,12 +11,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("tests", "tests/throng")]
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("tests", "tests/crowd_solver")]
 
 from crowd_instances import peak_gigabytes
+from solver_checks import two_streams
+from solver_staging import distance_to, overlaps
 from support.staging import goal, mesh_object
-from throng_checks import two_streams
-from throng_staging import distance_to, overlaps
 
 import offbook
 from offbook.addon.bake.crowds.records import baked_crowds, member_sizes, whole_take

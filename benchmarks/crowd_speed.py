@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("tests", "tests/throng")]
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("tests", "tests/crowd_solver")]
 
 import _crowd_peers as peers
-from throng_checks import PILLAR, pillars, two_streams
-from throng_staging import Run
+from solver_checks import PILLAR, pillars, two_streams
+from solver_staging import Run
 
 from offbook.core.nav.router import Router
 from offbook.core.sim.recording import Recorder

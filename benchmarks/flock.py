@@ -15,12 +15,12 @@ import numpy as np
 
 import offbook
 from offbook.addon.scene.read import read_scene
+from offbook.core.motion.styles.mates import NOTICE, spacing_of
 from offbook.core.nav.router import Router
 from offbook.core.sim.recording import Recorder
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
-from offbook.core.steering.pairs import close_pairs
-from offbook.core.steering.styles.mates import NOTICE, spacing_of
+from offbook.core.world.pairs import close_pairs
 from offbook.core.world.stage import STEPS_PER_SECOND
 from offbook.core.world.work import finish
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .kit import reef
-from .kit.company import Company
+from .kit.company import AgentArrays
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
 from .kit.model import box
@@ -22,10 +22,10 @@ def build(scene: Any) -> None:
     scene.offbook.pre_roll = frames(2)
 
 
-def _lay_out(solid: Layout, dressing: Layout) -> None:
+def _lay_out(solid: Layout, semantics: Layout) -> None:
     """Fish swim through the kelp, and the water's own box keeps them off the glass."""
-    dressing.put(reef.tank(ACROSS, DEEP, HEIGHT))
-    dressing.put(reef.glass(ACROSS, DEEP, HEIGHT))
+    semantics.put(reef.tank(ACROSS, DEEP, HEIGHT))
+    semantics.put(reef.glass(ACROSS, DEEP, HEIGHT))
     solid.put(reef.arch(span=3.8, height=2.5, thickness=0.9), (3.6, 1.0), turn=-20)
     rocks = {
         (-6.0, 2.2): (3.2, 2.2, 4.2),
@@ -40,7 +40,7 @@ def _lay_out(solid: Layout, dressing: Layout) -> None:
     for seed, (at, paint) in enumerate(corals.items()):
         solid.put(reef.coral(paint, 0.9, seed), at)
     for seed, at in enumerate([(-7.2, 0.3), (-2.2, 2.8), (0.9, 2.9), (6.9, 2.6), (7.2, 0.9)]):
-        dressing.put(reef.kelp(3.8, seed), at)
+        semantics.put(reef.kelp(3.8, seed), at)
 
 
 def _stock(scene: Any) -> None:
@@ -56,5 +56,5 @@ def _stock(scene: Any) -> None:
     settings.role, settings.count, settings.locomotion = "CROWD", FISH, {"SWIM"}
     settings.volume, settings.table = water, table_from_preset("schooling fish")
 
-    shark = Company(scene).agent("Shark", (-5.5, -1.0, 2.0), turn=90, kind="SHARK").rig
+    shark = AgentArrays(scene).agent("Shark", (-5.5, -1.0, 2.0), turn=90, kind="SHARK").rig
     shark.offbook.volume, shark.offbook.table = water, table_from_preset("predator")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .kit import building, furniture, interiors, things
-from .kit.company import Company
+from .kit.company import AgentArrays
 from .kit.filming import Shoot
 from .kit.interiors import CUPBOARD_DEPTH, CUPBOARD_WIDTH, DOORWAY, SHELF, TABLE_TOP, WORKTOP
 from .kit.layout import Layout
@@ -33,7 +33,7 @@ STORY = """
 
 def build(scene: Any) -> None:
     build_set(scene)
-    company = Company(scene)
+    company = AgentArrays(scene)
     for name, at, turn, variant in CAST:
         company.agent(name, at, turn, variant=variant)
     scene.offbook.story = story("Café", STORY)

@@ -4,7 +4,7 @@ from typing import Any
 
 from .kit import building, fittings, furniture, plants
 from .kit.building import DECK_THICKNESS, RISER, TREAD, Arch
-from .kit.company import Company
+from .kit.company import AgentArrays
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
 from .kit.model import about, circle
@@ -28,7 +28,7 @@ def build(scene: Any) -> None:
     _build_hall(Layout(scene, "Hall"))
     _fit_out(Layout(scene, "Fittings", role="OBSTACLE"))
     _furnish(Layout(scene, "Furniture", role="OBSTACLE"))
-    company = Company(scene)
+    company = AgentArrays(scene)
     _direct_the_check_in(company)
     _direct_the_stairs(company)
     _direct_the_hall(company)
@@ -95,7 +95,7 @@ def _furnish(room: Layout) -> None:
     room.put_each(plants.tree(), (-14, 4), (-12, 8), (-18, 7), (-16, 11))
 
 
-def _direct_the_check_in(company: Company) -> None:
+def _direct_the_check_in(company: AgentArrays) -> None:
     clerk = company.agent("Clerk", (-2.6, 4.5), -90, variant=5)
     guest = company.agent("Guest", (-10.4, 0.0), 90, variant=1)
     clerk.then("GO_TO", company.mark("Desk", (-4.4, 4.25)), start_frame=frames(1))
@@ -107,7 +107,7 @@ def _direct_the_check_in(company: Company) -> None:
     company.agent("Porter", (5.6, 3.2), variant=9).then("WANDER", distance=2.0, speed=0.8)
 
 
-def _direct_the_stairs(company: Company) -> None:
+def _direct_the_stairs(company: AgentArrays) -> None:
     street = company.mark("Street", (LEFT - 0.8, ENTRANCE.middle))
     early_riser = company.agent("Early Riser", (5.2, 4.4, UPSTAIRS), -90, variant=4)
     early_riser.then("GO_TO", street, speed=1.4)
@@ -118,7 +118,7 @@ def _direct_the_stairs(company: Company) -> None:
     housekeeper.then("PATROL", room_1, speed=0.9)
 
 
-def _direct_the_hall(company: Company) -> None:
+def _direct_the_hall(company: AgentArrays) -> None:
     loop = [(TABLE_X + x, TABLE_Y + y) for x, y in circle(1.65, 6)]
     dog = company.agent("Dog", loop[3], kind="DOG")
     dog.then("PATROL", company.path("Round the Table", loop, closed=True))

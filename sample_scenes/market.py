@@ -3,7 +3,7 @@
 from typing import Any
 
 from .kit import building, interiors, plants, square, things, town, wilds
-from .kit.company import Company
+from .kit.company import AgentArrays
 from .kit.filming import Shoot, frames
 from .kit.interiors import TABLE_TOP
 from .kit.layout import Layout
@@ -25,7 +25,7 @@ def build(scene: Any) -> None:
     shoot = Shoot(scene, seconds=24)
     shoot.daylight(towards=(0.5, 0.6, -0.75), sun=4.0, sky=0.8)
     shoot.camera(at=(0, -11, 4.0), looking_at=(0, 1, 1.0), lens=30)
-    stall, company = _build_market(scene), Company(scene)
+    stall, company = _build_market(scene), AgentArrays(scene)
     company.agent("Mia", (-7.0, -0.2), 90, variant=1)
     company.agent("Tom", (STALL[0] + 0.3, STALL[1] + 0.9), variant=0)
     scene.offbook.story = story("Market", STORY)
@@ -49,7 +49,7 @@ def _build_market(scene: Any) -> Any:
     return furniture.put(interiors.table(width=1.6, depth=0.7), STALL, name="Stall")
 
 
-def _add_pigeons(company: Company, props: Layout) -> None:
+def _add_pigeons(company: AgentArrays, props: Layout) -> None:
     # Imported late, because the add-on's menus import the list of samples.
     from ..addon.presets import table_from_preset
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .kit import building, interiors, things
-from .kit.company import Company
+from .kit.company import AgentArrays
 from .kit.filming import Shoot
 from .kit.interiors import TABLE_TOP
 from .kit.layout import Layout
@@ -33,7 +33,7 @@ STUDENT = """
 
 def build(scene: Any) -> None:
     build_set(scene)
-    company = Company(scene)
+    company = AgentArrays(scene)
     for name, at, variant, lines in (
         ("Administrator", (-4.5, -3.0), 3, ADMINISTRATOR),
         ("Housekeeper", (5.0, -2.6), 7, HOUSEKEEPER),

@@ -21,7 +21,7 @@ def timings(scene):
     """Of every clip of every character, and of every crowd's models."""
     stage = finish(read_scene(scene, plays=False)).stage
     models = [*stage.characters, *(model for crowd in stage.crowds for model in crowd.cast)]
-    clips = [clip for each in models if each.repertoire for clip in each.repertoire.clips]
+    clips = [clip for each in models if each.clip_set for clip in each.clip_set.clips]
     assert clips
     return np.array([(clip.duration, clip.speed) for clip in clips])
 

@@ -9,7 +9,7 @@ from conftest import ROOT
 from support.everything import text
 from support.staging import agent, bake, empty, ground, wall
 
-from offbook.core.acting.percepts import PERCEPTS
+from offbook.core.vocabulary.percepts import PERCEPTS
 
 
 def run_example(page):

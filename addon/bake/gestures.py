@@ -35,8 +35,8 @@ def write_gestures(reading: Reading, take: Take, frames: Floats, undo: Transacti
         if row not in rows or not (member.figure and member.is_simulated):
             continue
         seated = seatedness_of(take, reading.stage, row)
-        layers = layers_of(take, row, member.figure.repertoire, seated)
-        voice = loudness(take, reading.stage.dressing, row)
+        layers = layers_of(take, row, member.figure.clip_set, seated)
+        voice = loudness(take, reading.stage.semantics, row)
         for index, part in enumerate(parts_of(member.root)):
             if part.type == "ARMATURE" and record_of(part):
                 for purpose, layer in layers.items():

@@ -10,9 +10,9 @@ from ...core.nav.router import Router
 from ...core.sim.joining import Opening
 from ...core.sim.performing import perform_take
 from ...core.sim.run import simulate
-from ...core.sim.takes.fitting import fitted, for_replay
-from ...core.sim.takes.noting import without_notes
-from ...core.sim.takes.revising import revise
+from ...core.takes.fitting import fitted, for_replay
+from ...core.takes.noting import without_notes
+from ...core.takes.revising import revise
 from ...core.world.messages import Message, OffbookError
 from ...core.world.scenery import Scenery
 from ...core.world.stage import STEPS_PER_SECOND

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ...core.perform.business import Posture
+from ...core.perform.interactions import Posture
 from ...core.perform.limbs import NO_TURN, Joints
 from ...core.perform.rotations import compose, in_axes, inverse
 from ...core.world.arrays import Floats, Ints, direction_of, left_of

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core.perform.business import act_out, busy_steps
 from ...core.perform.handled import PropPath
+from ...core.perform.interactions import act_out, busy_steps
 from ...core.perform.limbs import Joints
 from ...core.perform.rotations import FORWARD, LEFT, about, compose, rotate
 from ...core.world.arrays import UP, Floats, angle_of, shortest_turn, unit_and_length
@@ -24,7 +24,7 @@ from .postures import Humanoid, watch, without_postures, write_posture
 STEEPEST = np.radians(89.7)
 
 
-def write_business(
+def write_interactions(
     scene: Any, reading: Reading, take: Take, frames: Floats, undo: Transaction
 ) -> Work[list[Any]]:
     """Call once the characters' own motion is written. Returns the props that were moved."""

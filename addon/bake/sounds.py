@@ -151,10 +151,10 @@ def _playings(
 ) -> Iterator[tuple[Any, str, Any, list[float]]]:
     """Each character's root, with a clip's purpose, its sound and the frames that it starts on."""
     for row, performance in performances.items():
-        member, repertoire = reading.members[row], reading.stage.characters[row].repertoire
+        member, clip_set = reading.members[row], reading.stage.characters[row].clip_set
         for purpose, sound in sounds_of(member).items():
-            if repertoire and (clip := repertoire.clip(purpose)):
-                column = repertoire.index(purpose)
+            if clip_set and (clip := clip_set.clip(purpose)):
+                column = clip_set.index(purpose)
                 weights, phases = performance.weights[:, column], performance.phases[:, column]
                 steps = sound_starts(clip, weights, phases).tolist()
                 if frames := [reading.stage.clock.frame(step * STEP) for step in steps]:
@@ -165,7 +165,7 @@ def _spoken(
     scene: Any, reading: Reading, take: Take, undo: Transaction
 ) -> Iterator[tuple[Any, str, Any, list[float]]]:
     """The same for the recordings of a story's lines."""
-    is_recorded = bool(reading.stage.dressing.recordings)
+    is_recorded = bool(reading.stage.semantics.recordings)
     files = {file.name: file for file in recording_files(scene)} if is_recorded else {}
     for speech in take.speeches:
         if speech.sound in files and speech.start < take.clock.steps:

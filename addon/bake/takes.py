@@ -5,8 +5,8 @@ from itertools import count
 from math import inf
 from typing import Any
 
-from ...core.sim.takes.fitting import for_replay
-from ...core.sim.takes.review import review
+from ...core.takes.fitting import for_replay
+from ...core.takes.review import review
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.take import Take
 from ...core.world.work import Work, share

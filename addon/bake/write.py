@@ -32,7 +32,7 @@ from .performance import (
     finish_performances,
     write_performance,
 )
-from .props import write_business
+from .props import write_interactions
 from .scattering import write_scattered
 from .sounds import write_sounds
 from .store import store_messages, store_take
@@ -72,7 +72,7 @@ def write_take(
             tilt = None if take.tilt is None else take.tilt[:, row]
             channels = channels_of(member, *poses, take.clock, reading.scale, tilt)
             write_motion(member.root, channels, undo)
-        props = yield from write_business(scene, reading, take, frames, undo)
+        props = yield from write_interactions(scene, reading, take, frames, undo)
         props += write_vanishing(reading, take, [*roots, *props], undo)
         yield from write_scattered(reading, take, undo)
         finish_stories = write_stories(scene, reading, take, frames, undo)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ...core.world.nouns import without_number
+from ...core.world.spelling import without_number
 from .. import actions
 
 Snapshot = dict[str, Any]

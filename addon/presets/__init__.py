@@ -8,8 +8,8 @@ import bpy
 
 from ...core.minds.behavior.reading import read_table
 from ...core.world.messages import OffbookError
-from ...core.world.nouns import nearest_spelling
 from ...core.world.presets import presets
+from ...core.world.spelling import nearest_spelling
 from ..scene.tables import sound_called
 from .voices import VOICES, wave_file
 

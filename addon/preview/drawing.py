@@ -7,8 +7,8 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
-from ...core.acting.situation import Situation
-from ...core.perform.reels import Snapshot
+from ...core.orders.view import Situation
+from ...core.perform.pose_cache import Snapshot
 from ...core.perform.rotations import body_axes
 from ...core.world.arrays import Floats, Ints
 from .figures import Look

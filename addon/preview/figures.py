@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.acting.situation import Situation
-from ...core.perform.reels import Snapshot
+from ...core.orders.view import Situation
+from ...core.perform.pose_cache import Snapshot
 from ...core.perform.rotations import level_axes
 from ...core.sim.live.showing import Understudies, poses_of_clip
 from ...core.sim.populating import crowd_rows
@@ -69,7 +69,7 @@ def looks_of(reading: Reading, situation: Situation) -> list[Look]:
             actor = actor_of(parts, first.holder, first.figure, reading.scale)
             relative = np.array(sizes) / sizes[0]
             looks.append(
-                Look(actor, Understudies(situation, np.array(rows), actor.repertoire, relative))
+                Look(actor, Understudies(situation, np.array(rows), actor.clip_set, relative))
             )
     for source, (crowd, span) in zip(reading.crowds, crowd_rows(reading.stage), strict=True):
         for model, actor in enumerate(source.actors if crowd.kept is None else ()):
@@ -77,7 +77,7 @@ def looks_of(reading: Reading, situation: Situation) -> list[Look]:
             if len(spawns):
                 own = crowd.sizes(reading.stage.seed)[spawns]
                 looks.append(
-                    Look(actor, Understudies(situation, span.start + spawns, actor.repertoire, own))
+                    Look(actor, Understudies(situation, span.start + spawns, actor.clip_set, own))
                 )
     return looks
 

@@ -9,8 +9,8 @@ from mathutils import Vector
 from ...core.sim.live import begin_run_through
 from ...core.sim.live.recasting import with_texts
 from ...core.world.arrays import Floats
-from ...core.world.business import CARRY_HEIGHT
 from ...core.world.emitters import Drop
+from ...core.world.interactions import CARRY_HEIGHT
 from ...core.world.stage import Stage
 from ...core.world.work import finish
 from .. import baked
@@ -173,9 +173,14 @@ class Session:
             self.run_through.drag(goals)
 
     def _show_props(self) -> None:
-        situation, business = self.run_through.state.situation, self.run_through.state.business
+        situation, interactions = (
+            self.run_through.state.situation,
+            self.run_through.state.interactions,
+        )
         things, bodies = situation.things, situation.bodies
-        carriers = {int(business.holds[row]): row for row in np.flatnonzero(business.holds >= 0)}
+        carriers = {
+            int(interactions.holds[row]): row for row in np.flatnonzero(interactions.holds >= 0)
+        }
         for index, prop in self.reading.props.items():
             entity = things.first_target + index
             if np.isfinite(things.destroyed_at[entity]) and not prop.root.hide_viewport:

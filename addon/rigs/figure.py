@@ -10,7 +10,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.world.arrays import Floats
-from ...core.world.clips import GAITS, WALK, Repertoire
+from ...core.world.clips import GAITS, WALK, ClipSet
 from ...core.world.messages import Level, Message
 from ..cast.timing import frame_rate_of
 from ..scene.stance import stance_of, turn_of
@@ -26,7 +26,7 @@ DECIMALS = 4  # to which the transforms of copies must agree
 class Figure:
     """A character's measures, in metres and seconds."""
 
-    repertoire: Repertoire
+    clip_set: ClipSet
     facing: float  # radians from +X, in the world, as the animator placed it
     radius: float
     height: float
@@ -75,7 +75,7 @@ def measure(
     metres = scale * metres_per_unit
     ground = np.array(Matrix.Rotation(heading, 3, "Z")) @ study.body.ground * scale
     return Figure(
-        repertoire=cache.get((study, round(metres, 9)), lambda: study.repertoire.scaled(metres)),
+        clip_set=cache.get((study, round(metres, 9)), lambda: study.clip_set.scaled(metres)),
         facing=math.remainder(study.space.facing + heading, math.tau),
         radius=study.body.radius * metres,
         height=study.body.height * metres,
@@ -114,7 +114,7 @@ def _clips_key(chosen: dict[str, list[Source]], cache: RigCache) -> Hashable:
 def _notes(root: Any, parts: list[Any], study: Study) -> list[Message]:
     if borrowed := [purpose for purpose in GAITS if purpose in study.borrowed]:
         text = f'"{root.name}" borrows from the built-in person: {", ".join(borrowed)}.'
-    elif study.repertoire.clip(WALK) is None and any(part.type == "ARMATURE" for part in parts):
+    elif study.clip_set.clip(WALK) is None and any(part.type == "ARMATURE" for part in parts):
         text = f'"{root.name}" has no walk, so it glides. Choose one in its clips, or Add Clips.'
     else:
         return []

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.perform import footfalls
+from ...core.perform.clip_tables import WALK_LEVEL, gait_weights
 from ...core.perform.rotations import level_axes
-from ...core.perform.troupe import WALK_RUNG, gait_weights
 from ...core.world.arrays import Floats, Mask, length, unit
 from ...core.world.clips import LEVELS, PHASES, Strides
 from .anatomy import Foot, foot_tracks, rotations
@@ -130,13 +130,16 @@ def measure_blends(
     if feet:
         tracks = np.array([space.points(foot_tracks(rig, each, feet)) for each in table])
         # A blend can push a foot through the floor. It will be lifted, so it counts as on it.
-        floors = np.percentile(tracks[::WALK_RUNG, ..., 2], footfalls.FLOOR_PERCENTILE, axis=1)
+        floors = np.percentile(tracks[::WALK_LEVEL, ..., 2], footfalls.FLOOR_PERCENTILE, axis=1)
         tracks[..., 2] = np.maximum(tracks[..., 2], np.tensordot(weights, floors, 1)[:, None])
-        for rung in range(1, len(LEVELS)):
-            planted[rung] = footfalls.planted_feet(tracks[max(rung, WALK_RUNG)], space.height)
-            if 1 < LEVELS[rung] < 2 and cycles[2] is not cycles[1]:
-                strides[rung] = (
-                    footfalls.stride_length(tracks[rung], planted[rung]) or strides[rung]
+        for blend_level in range(1, len(LEVELS)):
+            planted[blend_level] = footfalls.planted_feet(
+                tracks[max(blend_level, WALK_LEVEL)], space.height
+            )
+            if 1 < LEVELS[blend_level] < 2 and cycles[2] is not cycles[1]:
+                strides[blend_level] = (
+                    footfalls.stride_length(tracks[blend_level], planted[blend_level])
+                    or strides[blend_level]
                 )
     return _tabulate(
         table, strides, planted if controls.legs else planted[..., :0], controls, space

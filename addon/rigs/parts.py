@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.world.arrays import Floats
 from ...core.world.messages import Fix, OffbookError, Remedy
-from ...core.world.nouns import without_number
+from ...core.world.spelling import without_number
 from .names import body_part
 
 _TRANSFORMS = ("location", "rotation_", "scale", "delta_")

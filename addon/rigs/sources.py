@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ...core.world.nouns import without_number
+from ...core.world.spelling import without_number
 from .. import actions
 from .cache import RigCache
 from .parts import Channel, is_placement, name_in

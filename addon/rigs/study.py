@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...core.world.arrays import Floats, direction_of
-from ...core.world.clips import CYCLES_ALOFT, FLY, GAITS, IDLE, RUN, SWIM, WALK, Clip, Repertoire
+from ...core.world.clips import CYCLES_ALOFT, FLY, GAITS, IDLE, RUN, SWIM, WALK, Clip, ClipSet
 from ...core.world.stage import Locomotion
 from ..cast.timing import stretch
 from . import gaits
@@ -39,7 +39,7 @@ RUNNING_STANCE = 0.35  # of a cycle: feet that are down for less are running
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    repertoire: Repertoire
+    clip_set: ClipSet
     body: Body
     space: Space
     controls: Controls
@@ -106,8 +106,8 @@ def study_rig(
 
     in_order = sorted(clips.values(), key=_layer)
     borrowed = tuple(clip.purpose for clip, _ in loans)
-    repertoire = Repertoire(tuple(in_order), strides)
-    return Study(repertoire, body, space, controls, motions, base, borrowed, locomotion)
+    clip_set = ClipSet(tuple(in_order), strides)
+    return Study(clip_set, body, space, controls, motions, base, borrowed, locomotion)
 
 
 def recognise_gait(parts: list[Any], matrix: Any, sources: list[Source]) -> str | None:

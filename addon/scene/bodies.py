@@ -85,10 +85,8 @@ def body_of(
     if settings.forward != "AUTO":
         body = replace(body, heading=turn_of(matrix) + FACING[settings.forward])
     # Legs swing like pendulums, so a natural speed goes with the root of the size.
-    walk = (figure and figure.repertoire.walk_speed) or ADULT.speed * math.sqrt(
-        height / ADULT.height
-    )
-    run = (figure and figure.repertoire.run_speed) or HURRY * walk
+    walk = (figure and figure.clip_set.walk_speed) or ADULT.speed * math.sqrt(height / ADULT.height)
+    run = (figure and figure.clip_set.run_speed) or HURRY * walk
     if figure:
         walk, run = pace * walk, pace * run
     asked = settings.speed * scale
@@ -105,7 +103,7 @@ def body_of(
 
 def _speeds_aloft(body: Body, figure: Figure | None, pace: float) -> tuple[float, float]:
     winged = bool(body.locomotion & Locomotion.FLY)
-    clip = figure.repertoire.clip(FLY if winged else SWIM) if figure else None
+    clip = figure.clip_set.clip(FLY if winged else SWIM) if figure else None
     size = max(body.length, body.height, 2 * body.radius)
     cruise = ((clip and clip.speed) or natural_speed(size, winged)) * (pace if figure else 1)
     return cruise, cruise * (FLYING_HURRY if winged else SWIMMING_HURRY)

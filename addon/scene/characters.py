@@ -8,10 +8,10 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...core.sim.performing import own_pace
-from ...core.sim.takes.parts import with_parts
+from ...core.takes.parts import with_parts
 from ...core.world.arrays import Floats
 from ...core.world.messages import Level, Message, OffbookError
-from ...core.world.nouns import noun_of, plain
+from ...core.world.spelling import noun_of, plain
 from ...core.world.stage import Character, Goal, Locomotion, Stage, Text, Track
 from ...core.world.work import Progress, Work
 from .. import baked
@@ -77,7 +77,7 @@ class Member:
             settings.step_height * scale,
             settings.max_slope,
             goals,
-            repertoire=self.figure.repertoire if self.figure else None,
+            clip_set=self.figure.clip_set if self.figure else None,
             noun=noun_for(self.holder),
             kind=KIND_NOUNS.get(self.holder.get("offbook_kind"), ""),
             locomotion=body.locomotion,

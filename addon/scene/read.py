@@ -105,7 +105,7 @@ def read_scene(
             yield from run_up(scene, animated, clock.first_frame)
         timeline = Timeline(scene, clock, animated, plays)
         undo.enter_context(at_full_size(scene))
-        dressing = dress(scene, roles, depsgraph, scale, cache, everything, messages)
+        semantics = dress(scene, roles, depsgraph, scale, cache, everything, messages)
         in_set = [obj for obj in in_set if roles.role(obj) in SET_ROLES]  # stories make props
         needs_everything = everything or _may_name_anything(scene, roles)
         needed = set(roles.objects) if needs_everything else _needed(roles, in_set)
@@ -159,7 +159,7 @@ def read_scene(
         ground=ground_reader.zones(),
         markers=tuple((each.name, clock.seconds(each.frame)) for each in scene.timeline_markers),
         story=text_of(scene.offbook.story),
-        dressing=dressing,
+        semantics=semantics,
     )
     stage = direction.add_to(stage, lens)
     messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]

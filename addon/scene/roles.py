@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.world.nouns import without_number
+from ...core.world.spelling import without_number
 from .tables import consumed_among
 
 CHARACTER_ROLES = {"AGENT", "HERO"}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...core.steering.styles import STYLES, UnknownStyle, blend_text, parse_blend
+from ...core.motion.styles import STYLES, UnknownStyle, blend_text, parse_blend
 from .targets import Unusable
 
 

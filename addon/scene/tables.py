@@ -6,14 +6,14 @@ from typing import Any
 
 import bpy
 
-from ...core.acting.percepts import PERCEPTS
-from ...core.acting.percepts.moment import meanings
 from ...core.minds.behavior.reading import read_table
 from ...core.minds.behavior.sheet import TableError
 from ...core.minds.behavior.table import Table
-from ...core.steering.styles import STYLES
+from ...core.motion.styles import STYLES
+from ...core.vocabulary.percepts import PERCEPTS
+from ...core.vocabulary.percepts.moment import meanings
 from ...core.world.messages import Level, Message
-from ...core.world.nouns import nearest_spelling, noun_of, plain
+from ...core.world.spelling import nearest_spelling, noun_of, plain
 from ...core.world.stage import Stage
 from ...core.world.take import Happened, Take
 from .texts import contents_of

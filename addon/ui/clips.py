@@ -34,7 +34,7 @@ def _measure_speeds(root: Any, settings: Any) -> None:
     """Measuring is too slow for a redraw, so the list keeps the answers."""
     figure = measure(root, [Choice(purpose_of(clip), clip.action) for clip in settings.clips])
     for clip in settings.clips:
-        if clip.action and (measured := figure.repertoire.clip(purpose_of(clip))):
+        if clip.action and (measured := figure.clip_set.clip(purpose_of(clip))):
             clip.measured_speed, clip.measured_for = measured.speed, _measured_for(root, clip)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...core.world.messages import Remedy
-from ...core.world.nouns import noun_of
+from ...core.world.spelling import noun_of
 from .. import baked
 from ..bake.store import take_fingerprint
 from ..scene.roles import CHARACTER_ROLES

@@ -12,10 +12,10 @@ import numpy as np
 from ..world.arrays import Floats, Ints, Mask
 from ..world.chance import draw
 from ..world.work import Work
+from .candidates import Candidate
 from .cuts import NOBODY, STRICTER, Cameras, cut_breaches
 from .footage import Footage
 from .optics import Views
-from .rushes import Rush
 from .variety import NONE, Variety
 from .vocabulary import Placement, Size
 
@@ -32,7 +32,7 @@ WIDER_IS_LONGER = 1.06  # for each size
 class Cutting(NamedTuple):
     """One shot: a rush between two cut points."""
 
-    rush: Rush
+    candidate: Candidate
     start: int
     stop: int
 
@@ -46,17 +46,17 @@ class Editor:
         self._footage, self._points, self._talks = footage, points, talks
         self._cut_costs: dict[int, Floats] = {}
 
-    def edit(self, rushes: list[Rush], costs: list[Floats]) -> Work[list[Cutting]]:
+    def edit(self, pool: list[Candidate], costs: list[Floats]) -> Work[list[Cutting]]:
         """Each rush has a cost for each of its intervals. Rushes may be added between calls."""
-        starts, stops = np.array([(rush.start, rush.stop) for rush in rushes]).T
-        shape = len(rushes), int((stops - starts).max())
+        starts, stops = np.array([(candidate.start, candidate.stop) for candidate in pool]).T
+        shape = len(pool), int((stops - starts).max())
         spent, entering = np.zeros(shape), np.full(shape, np.inf)
         for index, own in enumerate(costs):
             spent[index, 1 : len(own) + 1] = np.cumsum(own)
         began, since = np.zeros((2, *shape), dtype=int)
-        came_from, variety = np.full(shape, NONE), Variety(self._footage, rushes, self._points)
+        came_from, variety = np.full(shape, NONE), Variety(self._footage, pool, self._points)
         entering[starts == 0, 0] = 0
-        paces, last = self._paces(rushes), len(self._points) - 1
+        paces, last = self._paces(pool), len(self._points) - 1
         for point in range(1, last + 1):
             yield None
             on = np.flatnonzero((starts <= point) & (point < stops))
@@ -67,7 +67,7 @@ class Editor:
             began[on, local] = totals.argmin(axis=1)
             ending = totals.min(axis=1) + spent[on, local]
             if point < last:
-                onward = ending[:, None] + self._cuts_at(point, [rushes[i] for i in on])
+                onward = ending[:, None] + self._cuts_at(point, [pool[i] for i in on])
                 onward += MID_DEED * self._mid_deed[point]
                 opened, frame = (on, began[on, local]), self._points[point]
                 if self._talks[point] is None:  # a dialogue goes back and forth by design
@@ -81,50 +81,59 @@ class Editor:
         index, stop, shots = int(on[ending.argmin()]), last, list[Cutting]()
         while stop > 0:
             start = int(starts[index] + began[index, stop - starts[index]])
-            shots.append(Cutting(rushes[index], start, stop))
+            shots.append(Cutting(pool[index], start, stop))
             index, stop = int(came_from[index, start - starts[index]]), start
         return _joined(shots[::-1])
 
-    def _paces(self, rushes: list[Rush]) -> Floats:
+    def _paces(self, pool: list[Candidate]) -> Floats:
         """The length that suits each rush, or NaN for one whose length is settled."""
         footage = self._footage
-        sizes = np.array([rush.setup.size - Size.MEDIUM_SHOT for rush in rushes])
-        keys = np.array([rush.setup.core.start * len(Size) + rush.setup.size for rush in rushes])
+        sizes = np.array([candidate.setup.size - Size.MEDIUM_SHOT for candidate in pool])
+        keys = np.array(
+            [candidate.setup.core.start * len(Size) + candidate.setup.size for candidate in pool]
+        )
         whims = np.exp(PACE_SPREAD * (2 * draw(footage.stage.seed, keys, "pace")[:, 0] - 1))
         paces = footage.brief.taste.shot_length * WIDER_IS_LONGER**sizes * whims
-        return np.where([rush.pin is None for rush in rushes], paces, np.nan)
+        return np.where([candidate.pin is None for candidate in pool], paces, np.nan)
 
-    def _cuts_at(self, point: int, rushes: list[Rush]) -> Floats:
+    def _cuts_at(self, point: int, pool: list[Candidate]) -> Floats:
         known = self._cut_costs.get(point)
-        if known is None or len(known) != len(rushes):
-            views = [rush.views[point - rush.start] for rush in rushes]
+        if known is None or len(known) != len(pool):
+            views = [candidate.views[point - candidate.start] for candidate in pool]
             frame = int(self._points[point])
-            known = cut_costs(self._footage, frame, rushes, views, self._talks[point])
+            known = cut_costs(self._footage, frame, pool, views, self._talks[point])
             self._cut_costs[point] = known
         return known
 
 
-def cameras_of(rushes: list[Rush], views: list[Views]) -> Cameras:
+def cameras_of(pool: list[Candidate], views: list[Views]) -> Cameras:
     columns = zip(*((v.position, v.yaw, v.pitch, v.lens) for v in views), strict=True)
     return Cameras(
         Views(*map(np.array, columns)),
-        np.array([rush.setup.subject for rush in rushes]),
-        np.array([NOBODY if rush.setup.other is None else rush.setup.other for rush in rushes]),
+        np.array([candidate.setup.subject for candidate in pool]),
+        np.array(
+            [
+                NOBODY if candidate.setup.other is None else candidate.setup.other
+                for candidate in pool
+            ]
+        ),
     )
 
 
 def cut_costs(
     footage: Footage,
     frame: int,
-    rushes: list[Rush],
+    pool: list[Candidate],
     views: list[Views],
     talk: tuple[int, int] | None,
 ) -> Floats:
     """By the rush that is left, and the one cut to."""
-    cameras = cameras_of(rushes, views)
+    cameras = cameras_of(pool, views)
     breaches = cut_breaches(footage, frame, cameras, talk, STRICTER)
     subject, other = cameras.subject, cameras.other
-    size, placement = np.array([(rush.setup.size, rush.setup.placement) for rush in rushes]).T
+    size, placement = np.array(
+        [(candidate.setup.size, candidate.setup.placement) for candidate in pool]
+    ).T
     same_subject, same_size = subject[:, None] == subject, size[:, None] == size
     answers = subject[:, None] == other
     costs = ANY_CUT + BROKEN_CUT * np.sum(list(breaches.values()), axis=0)
@@ -150,7 +159,7 @@ def _joined(shots: list[Cutting]) -> list[Cutting]:
     """A cut from a rush to itself is no cut."""
     joined = shots[:1]
     for shot in shots[1:]:
-        if shot.rush is joined[-1].rush:
+        if shot.candidate is joined[-1].candidate:
             joined[-1] = joined[-1]._replace(stop=shot.stop)
         else:
             joined.append(shot)

@@ -8,17 +8,17 @@ from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work, share
 from .beats import Action, Beat, Duty, find_action
-from .bins import Bin
 from .brief import Brief
 from .coverage import cover
 from .editor import Editor
+from .extra_coverage import ExtraCoverage
 from .footage import Footage
 from .idioms import Occasion, script_for
 from .lighting import key_side, light
-from .pickups import Pickups
-from .pins import Placed, pinned_rushes, place_pins
+from .pins import Placed, pinned_candidates, place_pins
 from .places import Places
 from .review import Review, Screened
+from .shot_pool import ShotPool
 from .shots import Shot, ShotList
 from .sight import Sight
 from .stretches import as_slice, overlap, runs
@@ -48,12 +48,12 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     placed = place_pins(footage, sight, ties, messages)
     points = _cut_points(footage, placed, beats)
     talks = _talks_at(action, points)
-    rushes = Bin(footage, sight, points, action.duties)
-    for rush in pinned_rushes(footage, sight, placed, points):
-        rushes.add_pinned(rush)
-    pickups = Pickups(footage, sight, places, script, beats)
+    pool = ShotPool(footage, sight, points, action.duties)
+    for candidate in pinned_candidates(footage, sight, placed, points):
+        pool.add_pinned(candidate)
+    extra_coverage = ExtraCoverage(footage, sight, places, script, beats)
     yield from share(
-        rushes.shoot(cover(footage, script, beats) | pickups.opening()), 0, FIRST_SHOOT
+        pool.shoot(cover(footage, script, beats) | extra_coverage.opening()), 0, FIRST_SHOOT
     )
 
     editor = Editor(footage, points, talks, _mid_deed(footage, action, points))
@@ -62,26 +62,26 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     for cut in range(1, MOST_CUTS_OF_THE_FILM + 1):
         done = FIRST_SHOOT + (1 - FIRST_SHOOT) * (cut - 1) / MOST_CUTS_OF_THE_FILM
         yield Progress("Editing", done)
-        shots = review.screen((yield from editor.edit(rushes.rushes, rushes.costs())))
+        shots = review.screen((yield from editor.edit(pool.candidates, pool.costs())))
         neglected = review.neglected(shots, action.duties)
         neglected = [duty for duty in neglected if not _is_overruled(duty, action)]
-        more = pickups.after(shots, neglected)
+        more = extra_coverage.after(shots, neglected)
         is_too_wide = review.is_too_wide_in_talk(shots, action.duties)
         cuts.append((sum(len(shot.broken) for shot in shots) + is_too_wide, shots))
         if not (more or is_too_wide) or cut == MOST_CUTS_OF_THE_FILM:
             break
-        rushes.wide_in_talk += CLOSER * is_too_wide
+        pool.wide_in_talk += CLOSER * is_too_wide
         for duty in neglected:
-            rushes.urgency[duty] *= MORE_URGENT
+            pool.urgency[duty] *= MORE_URGENT
         for shot in shots:
-            for frames in shot.faults.values() if shot.rush.pin is None else ():
-                rushes.mark(shot.rush, shot.frames.start + np.flatnonzero(frames))
-        yield from share(rushes.shoot(more), done, done)
+            for frames in shot.faults.values() if shot.candidate.pin is None else ():
+                pool.mark(shot.candidate, shot.frames.start + np.flatnonzero(frames))
+        yield from share(pool.shoot(more), done, done)
 
     _, shots = min(reversed(cuts), key=lambda each: each[0])
     side = key_side(footage, shots)
     listed = tuple(
-        _listed(footage, sight, ties, shot, _reason(rushes, brief, shot, beats), side)
+        _listed(footage, sight, ties, shot, _reason(pool, brief, shot, beats), side)
         for shot in shots
     )
     return ShotList(listed, footage.fps, (*action.messages, *messages, *_summary(listed)))
@@ -146,11 +146,11 @@ def _mid_deed(footage: Footage, action: Action, points: Ints) -> Mask:
     return during[points]
 
 
-def _reason(rushes: Bin, brief: Brief, shot: Screened, beats: list[Beat]) -> str:
+def _reason(pool: ShotPool, brief: Brief, shot: Screened, beats: list[Beat]) -> str:
     """A pinned shot keeps its reason, but quotes the line as it now reads."""
-    if shot.rush.pin is None:
-        return rushes.reason_for(shot.cutting, beats)
-    was = brief.pins[shot.rush.pin].shot.reason
+    if shot.candidate.pin is None:
+        return pool.reason_for(shot.cutting, beats)
+    was = brief.pins[shot.candidate.pin].shot.reason
     lead, quote, _ = was.partition('"')
     lines = [
         beat
@@ -164,7 +164,7 @@ def _reason(rushes: Bin, brief: Brief, shot: Screened, beats: list[Beat]) -> str
 def _listed(
     footage: Footage, sight: Sight, ties: Ties, shot: Screened, reason: str, side: float
 ) -> Shot:
-    setup, pin = shot.rush.setup, shot.rush.pin
+    setup, pin = shot.candidate.setup, shot.candidate.pin
     start, stop = footage.first + shot.frames.start, footage.first + shot.frames.stop
     eyes = footage.bearing(setup.subject).eyes[np.array(shot.frames)]
     return Shot(

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from lark import Lark, UnexpectedInput
 
 from ..world.messages import OffbookError
-from ..world.nouns import nearest_spelling
 from ..world.presets import presets
+from ..world.spelling import nearest_spelling
 from ..world.stage import Text
 from .brief import Watch
 from .language import TERMS, Wording, parse_shot

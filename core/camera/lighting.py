@@ -37,7 +37,7 @@ def key_side(footage: Footage, shots: list[Screened]) -> float:
     """1 for the right of the frame and -1 for the left: the side that most subjects look to."""
     looks = 0.0
     for shot in shots:
-        facing = footage.figure(shot.rush.setup.subject).facing[
+        facing = footage.figure(shot.candidate.setup.subject).facing[
             shot.frames.start : shot.frames.stop
         ]
         looks += float(np.sin(shot.views.yaw - facing).sum())
@@ -46,7 +46,7 @@ def key_side(footage: Footage, shots: list[Screened]) -> float:
 
 def light(footage: Footage, sight: Sight, shot: Screened, side: float) -> tuple[Lamp, ...]:
     """The lamps keep their bearings, and go along with a subject who moves."""
-    row, frames = shot.rush.setup.subject, np.array(shot.frames)
+    row, frames = shot.candidate.setup.subject, np.array(shot.frames)
     build, target = footage.figure(row).build, footage.bearing(row).path[frames]
     if not footage.bearing(row).moving[frames].any():
         target = np.tile(target.mean(axis=0), (len(frames), 1))

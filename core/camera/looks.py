@@ -17,7 +17,7 @@ DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
 DWARFED = 0.6  # for a subject e times smaller than in a long shot
 CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.8  # if all of the frame were
 LOW_IN_THE_FRAME = 0.7
-IN_A_THRONG = 0.25  # of those costs, where the others are what the shot is of
+IN_A_CROWD = 0.25  # of those costs, where the others are what the shot is of
 CUT_FACE, EDGE = 0.9, 1.5  # for a partner's head within this much of the frame, in a single
 FOREGROUND = 0.6  # of the way to the subject
 HORIZON = 80.0  # metres
@@ -73,7 +73,7 @@ def company_hidden(
     return COMPANY_LOST / len(setup.company) * hidden
 
 
-def dressing(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:
+def semantics(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:
     """By stance and frame: things that loom in the foreground, and what is behind."""
     near = FOREGROUND * length(footage.figure(setup.subject).eyes[frames] - views.position)
     ends = views.position + _rays(footage, views, GRID) * near[..., None]
@@ -88,8 +88,8 @@ def dressing(footage: Footage, sight: Sight, setup: Setup, views: Views, frames:
     shows_body &= not footage.is_thing(setup.subject)
     in_the_way = BODY_HIDDEN * (shows_body & sight.is_hidden(views.position, middle, frames, own))
     in_the_way += INTRUDER * sight.meets_body(views.position, ends, frames, own).mean(axis=0)
-    is_of_a_throng = len(setup.company) >= A_FLOCK
-    return cost + in_the_way * (IN_A_THRONG if is_of_a_throng else 1.0)
+    is_of_a_crowd = len(setup.company) >= A_FLOCK
+    return cost + in_the_way * (IN_A_CROWD if is_of_a_crowd else 1.0)
 
 
 def backdrop(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:

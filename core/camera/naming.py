@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..acting.percepts import missing_thing
-from ..acting.percepts.moment import called
-from ..acting.things import Things
+from ..vocabulary.percepts import missing_thing
+from ..vocabulary.percepts.moment import called
+from ..vocabulary.things import Things
 from ..world.arrays import Mask
 from ..world.messages import OffbookError
 from ..world.stage import Shape

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..world.arrays import Floats
+from .candidates import Candidate
 from .footage import Footage
 from .optics import Views
-from .rushes import Rush
 from .sizes import widest_medium
 from .smoothing import eased_clock, smoothed
 from .stretches import as_slice
@@ -19,15 +19,17 @@ FASTEST_TURN = 0.47  # frame widths a second
 WRIST = 0.04  # seconds over which a change of tilt is rounded
 
 
-def moves(footage: Footage, rush: Rush, frames: range) -> list[Views]:
+def moves(footage: Footage, candidate: Candidate, frames: range) -> list[Views]:
     """A pan starts and ends at rest, as gently as it can without losing its subject."""
-    fragment, subject = rush.setup.fragment, rush.setup.subject
-    eases = EASES if fragment == Fragment.PAN and not rush.is_given else EASES[-1:]
-    plain = [rush.shoot(frames.start + eased_clock(len(frames), s * footage.fps)) for s in eases]
+    fragment, subject = candidate.setup.fragment, candidate.setup.subject
+    eases = EASES if fragment == Fragment.PAN and not candidate.is_given else EASES[-1:]
+    plain = [
+        candidate.shoot(frames.start + eased_clock(len(frames), s * footage.fps)) for s in eases
+    ]
     eyes = footage.figure(subject).eyes[as_slice(frames)]
     field = np.median(plain[0].field_at(eyes, footage.gate))
     is_on_the_eyes = field < widest_medium(footage.bearing(subject).fields)
-    if rush.is_given or not (fragment.turns and is_on_the_eyes and len(frames) > 1):
+    if candidate.is_given or not (fragment.turns and is_on_the_eyes and len(frames) > 1):
         return plain
     return [each for views in plain for each in (views, _tilted(footage, views, eyes))]
 

@@ -8,12 +8,12 @@ import numpy as np
 from ..world.arrays import Floats, Ints, Mask, shortest_turn
 from ..world.messages import Level, Message
 from .brief import Pin
+from .candidates import Candidate, judge_for, search
 from .editor import cut_costs
 from .footage import Footage
 from .judging import RULES
 from .optics import Views
 from .review import faults_of
-from .rushes import Rush, judge_for, search
 from .setups import Setup, set_up
 from .sight import Sight
 from .smoothing import resampled
@@ -64,22 +64,26 @@ def place_pins(footage: Footage, sight: Sight, ties: Ties, messages: list[Messag
     return placed
 
 
-def pinned_rushes(footage: Footage, sight: Sight, placed: list[Placed], points: Ints) -> list[Rush]:
+def pinned_candidates(
+    footage: Footage, sight: Sight, placed: list[Placed], points: Ints
+) -> list[Candidate]:
     """Those whose cameras are settled come first, so that the others can be cut to match."""
-    rushes: dict[int, Rush] = {}
+    candidates: dict[int, Candidate] = {}
     for each in sorted(placed, key=lambda each: each.pin.shot.views is None):
         start = int(np.searchsorted(points, each.frames.start))
         is_given = each.pin.shot.views is not None and _still_serves(footage, sight, each)
         if each.pin.shot.views is None or not is_given:
-            found = _retake(footage, sight, each, (rushes.get(start - 1), rushes.get(start + 1)))
+            found = _retake(
+                footage, sight, each, (candidates.get(start - 1), candidates.get(start + 1))
+            )
             setup, shoot = found.setup, found.shoot
         else:
             shoot = _Stretched(each.pin.shot.views, each.frames)
             setup = _setup_of(footage, each, shoot(np.array([float(middle(each.frames))]))[0])
         ends = shoot(np.array([each.frames.start, each.frames.stop - 1], dtype=float))
         free = np.zeros(2)
-        rushes[start] = Rush(setup, start, ends, free, free, shoot, each.number, is_given)
-    return list(rushes.values())
+        candidates[start] = Candidate(setup, start, ends, free, free, shoot, each.number, is_given)
+    return list(candidates.values())
 
 
 def _still_serves(footage: Footage, sight: Sight, placed: Placed) -> bool:
@@ -139,8 +143,11 @@ def _setup_of(footage: Footage, placed: Placed, view: Views | None) -> Setup:
 
 
 def _retake(
-    footage: Footage, sight: Sight, placed: Placed, neighbours: tuple[Rush | None, Rush | None]
-) -> Rush:
+    footage: Footage,
+    sight: Sight,
+    placed: Placed,
+    neighbours: tuple[Candidate | None, Candidate | None],
+) -> Candidate:
     """The best camera for exactly these frames that cuts with the shots on either side."""
     pin, frames = placed.pin, placed.frames
     own = _setup_of(footage, placed, None)
@@ -149,18 +156,26 @@ def _retake(
         setups.append(setups[0]._replace(placement=Placement.FIXED))
     looks = max(round(len(frames) / footage.fps * LOOKS_A_SECOND), 2)
     points = np.unique(np.linspace(frames.start, frames.stop - 1, looks).astype(int))
-    rushes = [rush for setup in setups for rush in search(footage, sight, setup, points)]
+    candidates = [
+        candidate for setup in setups for candidate in search(footage, sight, setup, points)
+    ]
 
-    costs = np.array([(rush.breaches + rush.blemishes).mean() for rush in rushes])
-    costs += [OTHER_PLACEMENT * (rush.setup.placement != own.placement) for rush in rushes]
-    yaws = np.array([rush.views.yaw[len(points) // 2] for rush in rushes])
+    costs = np.array(
+        [(candidate.breaches + candidate.blemishes).mean() for candidate in candidates]
+    )
+    costs += [
+        OTHER_PLACEMENT * (candidate.setup.placement != own.placement) for candidate in candidates
+    ]
+    yaws = np.array([candidate.views.yaw[len(points) // 2] for candidate in candidates])
     for yaw in pin.avoid:
         costs += TURNED_DOWN * (np.abs(shortest_turn(yaws - yaw)) < SAME_ANGLE)
     if pin.like is not None:
         costs += NOT_AS_IT_WAS * np.abs(shortest_turn(yaws - pin.like))
     for neighbour, own_end, its_end in zip(neighbours, (0, -1), (-1, 0), strict=True):
         if neighbour is not None:
-            views = [rush.views[own_end] for rush in rushes] + [neighbour.views[its_end]]
+            views = [candidate.views[own_end] for candidate in candidates] + [
+                neighbour.views[its_end]
+            ]
             at = int(points[own_end])
-            costs += cut_costs(footage, at, [*rushes, neighbour], views, None)[-1, :-1]
-    return rushes[int(costs.argmin())]
+            costs += cut_costs(footage, at, [*candidates, neighbour], views, None)[-1, :-1]
+    return candidates[int(costs.argmin())]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..world.arrays import Ints, Mask
 from .beats import Duty
-from .bins import can_be_seen, spoken
+from .candidates import Candidate, judge_for
 from .cuts import AS_RULED, cut_breaches
 from .editor import SHORTEST_SHOT, Cutting, cameras_of
 from .footage import Footage
@@ -15,7 +15,7 @@ from .judging import RULES, WITH_ROOM_TO_SPARE
 from .operating import moves
 from .optics import Views
 from .places import Overview, Places
-from .rushes import Rush, judge_for
+from .shot_pool import can_be_seen, spoken
 from .sight import Sight
 from .stretches import as_slice, middle, overlap, runs
 from .vocabulary import Placement, Rule, Size
@@ -40,8 +40,8 @@ class Screened:
     """The frame from which its subject is somewhere that has not been established."""
 
     @property
-    def rush(self) -> Rush:
-        return self.cutting.rush
+    def candidate(self) -> Candidate:
+        return self.cutting.candidate
 
 
 def faults_of(footage: Footage, breaches: dict[Rule, Mask]) -> dict[Rule, Mask]:
@@ -69,7 +69,9 @@ class Review:
     def screen(self, cuttings: list[Cutting]) -> list[Screened]:
         shots = [self._shot(cutting) for cutting in cuttings]
         for before, after in pairwise(shots):
-            cameras = cameras_of([before.rush, after.rush], [before.views[-1], after.views[0]])
+            cameras = cameras_of(
+                [before.candidate, after.candidate], [before.views[-1], after.views[0]]
+            )
             talk = self._talks[after.cutting.start]
             breaches = cut_breaches(self._footage, after.frames.start, cameras, talk, AS_RULED)
             breaches[Rule.JUMP] &= cameras.subject[0] == cameras.subject[1]
@@ -105,9 +107,9 @@ class Review:
     def _shot(self, cutting: Cutting) -> Screened:
         frames = range(*self._points[[cutting.start, cutting.stop]].tolist())
         if cutting not in self._screened:
-            self._screened[cutting] = self._best_move(cutting.rush, frames)
+            self._screened[cutting] = self._best_move(cutting.candidate, frames)
         views, faults = self._screened[cutting]
-        size = judge_for(self._footage, self._sight, cutting.rush.setup).size(
+        size = judge_for(self._footage, self._sight, cutting.candidate.setup).size(
             views, np.array(frames)
         )
         broken = set(faults)
@@ -115,11 +117,11 @@ class Review:
             broken.add(Rule.LENGTH)
         return Screened(cutting, frames, views, size, broken, faults)
 
-    def _best_move(self, rush: Rush, frames: range) -> tuple[Views, dict[Rule, Mask]]:
+    def _best_move(self, candidate: Candidate, frames: range) -> tuple[Views, dict[Rule, Mask]]:
         """The first that keeps every rule and its eye line with room to spare, or the least bad."""
-        judge, at = judge_for(self._footage, self._sight, rush.setup), np.array(frames)
+        judge, at = judge_for(self._footage, self._sight, candidate.setup), np.array(frames)
         tried = []
-        for views in moves(self._footage, rush, frames):
+        for views in moves(self._footage, candidate, frames):
             faults = faults_of(self._footage, judge.breaches(views[None], at, RULES))
             strays = judge.composition(views[None], at, WITH_ROOM_TO_SPARE)[Rule.EYE_LINE].any()
             tried.append(((len(faults), strays), views, faults))
@@ -131,8 +133,8 @@ class Review:
         """Once a place has been found new it counts as shown, so that it is complained of once."""
         shown: list[Overview] = []
         for shot in shots:
-            setup = shot.rush.setup
-            is_wide = shot.rush.is_given and shot.size >= Size.LONG_SHOT
+            setup = shot.candidate.setup
+            is_wide = shot.candidate.is_given and shot.size >= Size.LONG_SHOT
             establishes = setup.placement == Placement.ESTABLISHING or is_wide
             there: range | None = shot.frames
             if self._footage.is_thing(setup.subject) and not establishes:

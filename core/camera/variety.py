@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask, shortest_turn
+from .candidates import Candidate
 from .footage import Footage
-from .rushes import Rush
 from .stretches import middle
 
 TIRES = (4.5, 11.0)  # seconds on one subject: when it begins to pall, and when it has
@@ -16,8 +16,8 @@ NONE = -1
 class Variety:
     """Rushes are given by their places in the list."""
 
-    def __init__(self, footage: Footage, rushes: list[Rush], points: Ints) -> None:
-        setups = [rush.setup for rush in rushes]
+    def __init__(self, footage: Footage, candidates: list[Candidate], points: Ints) -> None:
+        setups = [candidate.setup for candidate in candidates]
         rows = [setup.subject for setup in setups]
         self._party = np.array([r if footage.is_thing(r) else footage.parties[r] for r in rows])
         self._matters = np.array(
@@ -25,7 +25,7 @@ class Variety:
         )
         self._kind = np.array([(setup.placement, setup.fragment) for setup in setups])
         self._travels = np.array([setup.fragment.travels for setup in setups])
-        views = [rush.views[_heart(rush, points)] for rush in rushes]
+        views = [candidate.views[_heart(candidate, points)] for candidate in candidates]
         self._yaw = np.array([view.yaw for view in views])
         eyes = [footage.figure(setup.subject).eyes[middle(setup.core)] for setup in setups]
         fields = [view.field_at(at, footage.gate) for view, at in zip(views, eyes, strict=True)]
@@ -53,6 +53,8 @@ class Variety:
         return self.same_subject(one, other) & same_size & (same_way | same_move)
 
 
-def _heart(rush: Rush, points: Ints) -> int:
+def _heart(candidate: Candidate, points: Ints) -> int:
     """Which of its own cut points is nearest to the middle of what it was composed for."""
-    return int(np.abs(points[rush.start : rush.stop] - middle(rush.setup.core)).argmin())
+    return int(
+        np.abs(points[candidate.start : candidate.stop] - middle(candidate.setup.core)).argmin()
+    )

@@ -17,10 +17,10 @@ from ..world.arrays import (
     smoothstep,
 )
 from ..world.clips import ANKLE, HIP, KNEE, SOLE
+from .clip_tables import ClipTables, look_up
 from .footholds import LEVEL, PROBES, choose_footholds
 from .gait import SHUFFLE_LEVEL, Gait
 from .rotations import body_axes
-from .troupe import Troupe, look_up
 
 Ground = Callable[[Floats], Floats]
 
@@ -62,8 +62,8 @@ class Feet:
     pitch: Floats  # (characters,): of a body on more than two legs, nose up
 
     @classmethod
-    def unplaced(cls, troupe: Troupe) -> "Feet":
-        shape = troupe.has_leg.shape
+    def unplaced(cls, clip_tables: ClipTables) -> "Feet":
+        shape = clip_tables.has_leg.shape
         return cls(
             place=np.full((*shape, 2), np.nan),
             held=np.zeros((*shape, 2)),
@@ -73,8 +73,8 @@ class Feet:
             swing_done=np.ones(shape),
             clearance=np.zeros(shape),
             shift=np.zeros((*shape, 3)),
-            crouch=np.zeros(len(troupe)),
-            pitch=np.zeros(len(troupe)),
+            crouch=np.zeros(len(clip_tables)),
+            pitch=np.zeros(len(clip_tables)),
         )
 
 
@@ -87,36 +87,41 @@ class Bodies:
     velocity: Floats
 
 
-def unsettled(troupe: Troupe, feet: Feet, gait: Gait) -> Mask:
-    allowed = np.where(gait.level >= SHUFFLE_LEVEL, SETTLED, ASTRAY) * troupe.leg_length
+def unsettled(clip_tables: ClipTables, feet: Feet, gait: Gait) -> Mask:
+    allowed = np.where(gait.level >= SHUFFLE_LEVEL, SETTLED, ASTRAY) * clip_tables.leg_length
     astray = length(feet.held - feet.foothold) > allowed[:, None]
-    return np.asarray((astray & troupe.has_leg).any(axis=1))
+    return np.asarray((astray & clip_tables.has_leg).any(axis=1))
 
 
-def strain(troupe: Troupe, feet: Feet) -> Floats:
+def strain(clip_tables: ClipTables, feet: Feet) -> Floats:
     """How far each character's feet are from where its gait would have them, in legs."""
-    furthest = (length(feet.held - feet.foothold) * troupe.has_leg).max(axis=1, initial=0)
-    return furthest / np.maximum(troupe.leg_length, TINY)
+    furthest = (length(feet.held - feet.foothold) * clip_tables.has_leg).max(axis=1, initial=0)
+    return furthest / np.maximum(clip_tables.leg_length, TINY)
 
 
 def place_feet(
-    troupe: Troupe, feet: Feet, gait: Gait, bodies: Bodies, ground: Ground | None, dt: float
+    clip_tables: ClipTables,
+    feet: Feet,
+    gait: Gait,
+    bodies: Bodies,
+    ground: Ground | None,
+    dt: float,
 ) -> None:
     """Move every foot on by one step."""
     if ground is not None:
-        _pitch_bodies(troupe, feet, bodies, ground, dt)
+        _pitch_bodies(clip_tables, feet, bodies, ground, dt)
     axes = body_axes(bodies.heading, feet.pitch)
-    joints = look_up(troupe.joints, troupe.kind, gait.level, gait.phase)
+    joints = look_up(clip_tables.joints, clip_tables.kind, gait.level, gait.phase)
     soles = joints[:, :, SOLE]
-    swing_done, swing_left = troupe.swing_at(gait.level, gait.phase)
+    swing_done, swing_left = clip_tables.swing_at(gait.level, gait.phase)
 
     paced = soles.copy()
-    paced[..., 0] -= (soles - troupe.stance)[..., 0] * (1 - gait.reach[:, None])
+    paced[..., 0] -= (soles - clip_tables.stance)[..., 0] * (1 - gait.reach[:, None])
     on_the_spot = np.maximum(1 - np.abs(gait.reach) / SHORT_STEP, 0)
-    paced[..., 1] -= (soles - troupe.stance)[..., 1] * on_the_spot[:, None]
+    paced[..., 1] -= (soles - clip_tables.stance)[..., 1] * on_the_spot[:, None]
     free = bodies.position[:, None, :2] + (paced @ axes.transpose(0, 2, 1))[..., :2]
     was_at = feet.place
-    _hold(troupe, feet, gait, free, swing_done)
+    _hold(clip_tables, feet, gait, free, swing_done)
     lands = (swing_done == 0) & (feet.swing_done > 0)
     foot_speed = np.nan_to_num(length(feet.place - was_at)) / dt * ~lands
 
@@ -124,32 +129,34 @@ def place_feet(
     if ground is None:
         feet.floor = np.broadcast_to(bodies.position[:, 2:], feet.floor.shape)
     else:
-        landing = _landing_places(troupe, feet, gait, bodies, swing_left)
-        _find_footholds(troupe, feet, bodies, ground, landing, swing_done > 0)
+        landing = _landing_places(clip_tables, feet, gait, bodies, swing_left)
+        _find_footholds(clip_tables, feet, bodies, ground, landing, swing_done > 0)
         landing += feet.foothold * (swing_done > 0)[..., None]
-        goal = _meet_ground(troupe, feet, bodies, ground, landing, swing_done)
+        goal = _meet_ground(clip_tables, feet, bodies, ground, landing, swing_done)
         # The hips sink through the whole of a step down, and not all at once as the foot lands.
         body_height = bodies.position[:, 2:] + _seconds(gait, swing_left) * bodies.velocity[:, 2:]
         step_down = (body_height - goal) * smoothstep(swing_done)
     feet.swing_done = swing_done
 
-    height = feet.floor + soles[..., 2] + _lift(troupe, feet, gait, foot_speed)
+    height = feet.floor + soles[..., 2] + _lift(clip_tables, feet, gait, foot_speed)
     wanted = np.dstack([feet.place, height]) - bodies.position[:, None]
-    feet.shift = (wanted @ axes - soles) * troupe.has_leg[..., None]
-    _crouch(troupe, feet, joints, step_down, dt)
+    feet.shift = (wanted @ axes - soles) * clip_tables.has_leg[..., None]
+    _crouch(clip_tables, feet, joints, step_down, dt)
 
 
-def lift_off(troupe: Troupe, feet: Feet, aloft: Mask) -> None:
+def lift_off(clip_tables: ClipTables, feet: Feet, aloft: Mask) -> None:
     """Feet in the air are where the clips put them, and forget where they stood."""
     if aloft.any():
-        unplaced = Feet.unplaced(troupe)
+        unplaced = Feet.unplaced(clip_tables)
         for field in fields(Feet):
             values = np.array(getattr(feet, field.name))
             values[aloft] = getattr(unplaced, field.name)[aloft]
             setattr(feet, field.name, values)
 
 
-def _hold(troupe: Troupe, feet: Feet, gait: Gait, free: Floats, swing_done: Floats) -> None:
+def _hold(
+    clip_tables: ClipTables, feet: Feet, gait: Gait, free: Floats, swing_done: Floats
+) -> None:
     """Keep planted feet where they are, and let swinging ones catch up."""
     # In the short steps of a start or a stop, a foot rises before it sets off.
     peeling = (1 - smoothstep(swing_done / PEEL_OFF)) * (gait.level < 1)[:, None]
@@ -157,28 +164,30 @@ def _hold(troupe: Troupe, feet: Feet, gait: Gait, free: Floats, swing_done: Floa
     catching_up = _share_of_the_rest(feet.swing_done, swing_done) * (swing_done > 0)
     held = feet.held + (feet.foothold - feet.held) * catching_up[..., None]
     held += np.nan_to_num(feet.place - free - held) * stays
-    held -= _overshoot(troupe, feet, gait, np.nan_to_num(free + held - feet.place), swing_done)
-    most = MOST_HELD * troupe.leg_length[:, None]
+    held -= _overshoot(clip_tables, feet, gait, np.nan_to_num(free + held - feet.place), swing_done)
+    most = MOST_HELD * clip_tables.leg_length[:, None]
     feet.held = limit_length(held, most)
     feet.place = free + feet.held
 
 
-def _overshoot(troupe: Troupe, feet: Feet, gait: Gait, move: Floats, swing_done: Floats) -> Floats:
+def _overshoot(
+    clip_tables: ClipTables, feet: Feet, gait: Gait, move: Floats, swing_done: Floats
+) -> Floats:
     """The part of a swing's first or last move that would be made along the floor."""
-    clearance = look_up(troupe.clearance, troupe.kind, gait.level, gait.phase)
-    rise = np.maximum(clearance, SKIM_HEIGHT * troupe.leg_length[:, None])
+    clearance = look_up(clip_tables.clearance, clip_tables.kind, gait.level, gait.phase)
+    rise = np.maximum(clearance, SKIM_HEIGHT * clip_tables.leg_length[:, None])
     height = np.where(swing_done > 0, rise, feet.clearance)
     changes = (swing_done > 0) != (feet.swing_done > 0)
     return (move - limit_length(move, FLATTEST * height)) * changes[..., None]
 
 
-def _lift(troupe: Troupe, feet: Feet, gait: Gait, foot_speed: Floats) -> Floats:
+def _lift(clip_tables: ClipTables, feet: Feet, gait: Gait, foot_speed: Floats) -> Floats:
     """Above the clip's pose. A foot that is hurried, or pulled off its place, must not scuff."""
-    needed = np.minimum(SKIM_TIME * foot_speed, SKIM_HEIGHT * troupe.leg_length[:, None])
-    clearance = look_up(troupe.clearance, troupe.kind, gait.level, gait.phase)
+    needed = np.minimum(SKIM_TIME * foot_speed, SKIM_HEIGHT * clip_tables.leg_length[:, None])
+    clearance = look_up(clip_tables.clearance, clip_tables.kind, gait.level, gait.phase)
     extra = np.clip(needed - clearance, 0, needed)
     feet.clearance = np.maximum(clearance, needed)
-    return look_up(troupe.lift, troupe.kind, gait.level, gait.phase) + extra
+    return look_up(clip_tables.lift, clip_tables.kind, gait.level, gait.phase) + extra
 
 
 def _share_of_the_rest(before: Floats, now: Floats) -> Floats:
@@ -188,45 +197,59 @@ def _share_of_the_rest(before: Floats, now: Floats) -> Floats:
 
 
 def _landing_places(
-    troupe: Troupe, feet: Feet, gait: Gait, bodies: Bodies, swing_left: Floats
+    clip_tables: ClipTables, feet: Feet, gait: Gait, bodies: Bodies, swing_left: Floats
 ) -> Floats:
     """Where each swinging foot will come down if the body keeps going; planted ones stay."""
     ahead = np.empty_like(swing_left)
     for leg in range(ahead.shape[1]):
-        forward = troupe.joints[:, :, :, leg, SOLE, 0]
-        ahead[:, leg] = look_up(forward, troupe.kind, gait.level, gait.phase + swing_left[:, leg])
-        ahead[:, leg] -= look_up(forward, troupe.kind, gait.level, gait.phase)
+        forward = clip_tables.joints[:, :, :, leg, SOLE, 0]
+        ahead[:, leg] = look_up(
+            forward, clip_tables.kind, gait.level, gait.phase + swing_left[:, leg]
+        )
+        ahead[:, leg] -= look_up(forward, clip_tables.kind, gait.level, gait.phase)
     stride = (ahead * gait.reach[:, None])[..., None] * direction_of(bodies.heading)[:, None]
     travel = _seconds(gait, swing_left)[..., None] * bodies.velocity[:, None, :2]
     return feet.place + stride + travel - feet.held * (swing_left > 0)[..., None]
 
 
 def _find_footholds(
-    troupe: Troupe, feet: Feet, bodies: Bodies, ground: Ground, landing: Floats, swinging: Mask
+    clip_tables: ClipTables,
+    feet: Feet,
+    bodies: Bodies,
+    ground: Ground,
+    landing: Floats,
+    swinging: Mask,
 ) -> None:
     """Aim the swinging feet. Each keeps to the tread that it chose, for as long as it can."""
-    size = np.maximum(troupe.leg_length, TINY)[:, None, None]
+    size = np.maximum(clip_tables.leg_length, TINY)[:, None, None]
     along = size * direction_of(bodies.heading)[:, None]
     spots = landing[:, :, None] + PROBES[:, None] * along[:, :, None]
-    ends = _heights(troupe, bodies, ground, spots[:, :, [0, -1]], swinging & troupe.has_leg)
+    ends = _heights(
+        clip_tables, bodies, ground, spots[:, :, [0, -1]], swinging & clip_tables.has_leg
+    )
     uneven = np.ptp(ends / size, axis=2) > LEVEL
     shift = np.zeros(swinging.shape)
     if uneven.any():
-        heights = _heights(troupe, bodies, ground, spots, uneven) / size
+        heights = _heights(clip_tables, bodies, ground, spots, uneven) / size
         chosen = dot(feet.foothold, along / size**2) * (feet.swing_done > 0)
         shift[uneven] = choose_footholds(heights[uneven], chosen[uneven])
     feet.foothold = np.where(swinging[..., None], shift[..., None] * along, feet.foothold)
 
 
 def _meet_ground(
-    troupe: Troupe, feet: Feet, bodies: Bodies, ground: Ground, landing: Floats, swing_done: Floats
+    clip_tables: ClipTables,
+    feet: Feet,
+    bodies: Bodies,
+    ground: Ground,
+    landing: Floats,
+    swing_done: Floats,
 ) -> Floats:
     """Carry each foot from the height that it left to that of its landing, which is returned."""
-    size = troupe.leg_length[:, None]
+    size = clip_tables.leg_length[:, None]
     along = (size * direction_of(bodies.heading))[:, None]
     spots = [landing + share * along for share in (HEEL, (HEEL + TOE) / 2, TOE)]
     spots += [feet.place + share * along for share in (HEEL, TOE)]
-    heights = _heights(troupe, bodies, ground, np.stack(spots, axis=2), troupe.has_leg)
+    heights = _heights(clip_tables, bodies, ground, np.stack(spots, axis=2), clip_tables.has_leg)
     heel, middle, toe, heel_now, toe_now = np.moveaxis(heights, 2, 0)
 
     even = np.abs(heel + toe - 2 * middle) < EVEN * size
@@ -248,14 +271,16 @@ def _meet_ground(
     return goal
 
 
-def _pitch_bodies(troupe: Troupe, feet: Feet, bodies: Bodies, ground: Ground, dt: float) -> None:
-    many_legs = troupe.has_leg.sum(axis=1) > 2
+def _pitch_bodies(
+    clip_tables: ClipTables, feet: Feet, bodies: Bodies, ground: Ground, dt: float
+) -> None:
+    many_legs = clip_tables.has_leg.sum(axis=1) > 2
     if not many_legs.any():
         return
-    forward = troupe.stance[..., 0]
+    forward = clip_tables.stance[..., 0]
     ends = np.column_stack([forward.min(axis=1), forward.max(axis=1)])
     spots = bodies.position[:, None, :2] + ends[..., None] * direction_of(bodies.heading)[:, None]
-    rear, front = _heights(troupe, bodies, ground, spots, many_legs).T
+    rear, front = _heights(clip_tables, bodies, ground, spots, many_legs).T
     pitch = np.clip(np.arctan2(front - rear, np.ptp(ends, axis=1)), -STEEPEST, STEEPEST)
     first_step = np.isnan(feet.floor[:, 0])
     # Easing as well as a limit, so that stairs read as one slope and not as a series of jolts.
@@ -263,7 +288,9 @@ def _pitch_bodies(troupe: Troupe, feet: Feet, bodies: Bodies, ground: Ground, dt
     feet.pitch = np.where(first_step, pitch, approach(feet.pitch, pitch, most))
 
 
-def _heights(troupe: Troupe, bodies: Bodies, ground: Ground, spots: Floats, asked: Mask) -> Floats:
+def _heights(
+    clip_tables: ClipTables, bodies: Bodies, ground: Ground, spots: Floats, asked: Mask
+) -> Floats:
     """The ground at spots (characters, ..., 2); where there is none in reach, the body's own."""
     shape = (-1,) + (1,) * (spots.ndim - 2)
     level = np.broadcast_to(bodies.position[:, 2].reshape(shape), spots.shape[:-1])
@@ -272,11 +299,13 @@ def _heights(troupe: Troupe, bodies: Bodies, ground: Ground, spots: Floats, aske
     if points.size:
         heights[asked] = ground(points.reshape(-1, 3)).reshape(points.shape[:-1])
     distance = length(spots - bodies.position[:, :2].reshape(*shape, 2))
-    reach = np.maximum(HIGHEST_STEP * troupe.leg_length.reshape(shape), distance)
+    reach = np.maximum(HIGHEST_STEP * clip_tables.leg_length.reshape(shape), distance)
     return np.where(np.abs(heights - level) <= reach, heights, level)
 
 
-def _crouch(troupe: Troupe, feet: Feet, joints: Floats, step_down: Floats, dt: float) -> None:
+def _crouch(
+    clip_tables: ClipTables, feet: Feet, joints: Floats, step_down: Floats, dt: float
+) -> None:
     hip, knee, ankle = joints[:, :, HIP], joints[:, :, KNEE], joints[:, :, ANKLE]
     longest = STRAIGHTEST * (length(knee - hip) + length(ankle - knee))
     longest = np.maximum(longest, length(ankle - hip))
@@ -285,9 +314,9 @@ def _crouch(troupe: Troupe, feet: Feet, joints: Floats, step_down: Floats, dt: f
     # A foot in mid-swing need not reach its place, so it does not pull the body down.
     bearing = smoothstep(np.abs(2 * feet.swing_done - 1))
     needed = np.maximum((-leg[..., 2] - tallest) * bearing, step_down).max(axis=1)
-    deepest = np.where(troupe.has_leg.sum(axis=1) > 2, DEEPEST_ON_ALL_FOURS, DEEPEST_CROUCH)
-    needed = np.clip(needed, 0, deepest * troupe.leg_length)
-    feet.crouch = np.maximum(needed, feet.crouch - RISE_RATE * troupe.leg_length * dt)
+    deepest = np.where(clip_tables.has_leg.sum(axis=1) > 2, DEEPEST_ON_ALL_FOURS, DEEPEST_CROUCH)
+    needed = np.clip(needed, 0, deepest * clip_tables.leg_length)
+    feet.crouch = np.maximum(needed, feet.crouch - RISE_RATE * clip_tables.leg_length * dt)
 
 
 def _seconds(gait: Gait, cycles: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Mask, approach, length, smoothstep
-from .troupe import WALK_RUNG, Troupe
+from .clip_tables import WALK_LEVEL, ClipTables
 
 STILL_SPEED = 0.02  # of the walk's speed
 STILL_TURN = 0.25  # radians a second
@@ -35,23 +35,23 @@ class Gait:
     gradient: Floats
 
 
-def wanted_level(troupe: Troupe, speed: Floats, was_running: Mask) -> Floats:
+def wanted_level(clip_tables: ClipTables, speed: Floats, was_running: Mask) -> Floats:
     """The blend that suits a steady speed."""
-    walk = np.maximum(troupe.stride[:, WALK_RUNG] * _natural_cadence(troupe, 1), TINY)
-    run = troupe.stride[:, -1] * _natural_cadence(troupe, 2)
+    walk = np.maximum(clip_tables.stride[:, WALK_LEVEL] * _natural_cadence(clip_tables, 1), TINY)
+    run = clip_tables.stride[:, -1] * _natural_cadence(clip_tables, 2)
     walking = np.where(speed > STILL_SPEED * walk, np.minimum(speed / (FULL_WALK * walk), 1), 0)
     blend_from = FASTEST_WALK * walk
     blend_over = np.maximum(FULL_RUN * run - blend_from, FULL_WALK * walk)
     running = np.clip((speed - blend_from) / blend_over, 0, 1)
     # Four legs fall in another order at a run, and stiff ones would slide: both change outright.
     change_at = np.sqrt(walk * run) * np.where(was_running, 1 - RELUCTANCE, 1 + RELUCTANCE)
-    running = np.where(troupe.has_leg.sum(axis=1) == 2, running, speed > change_at)
-    _, has_walk, has_run = (troupe.gaits >= 0).T
+    running = np.where(clip_tables.has_leg.sum(axis=1) == 2, running, speed > change_at)
+    _, has_walk, has_run = (clip_tables.gaits >= 0).T
     return walking * has_walk + running * has_run * (walking == 1)
 
 
 def advance(
-    troupe: Troupe,
+    clip_tables: ClipTables,
     gait: Gait,
     velocity: Floats,
     turn_rate: Floats,
@@ -61,9 +61,9 @@ def advance(
 ) -> None:
     """Move on by one step. Velocity is forward, left and up; unsettled feet need another step."""
     speed = length(velocity[:, :2])
-    level = wanted_level(troupe, speed, gait.level > 1)
+    level = wanted_level(clip_tables, speed, gait.level > 1)
     stepping = (level > 0) | (np.abs(turn_rate) > STILL_TURN) | unsettled
-    stepping &= troupe.gaits[:, 1] >= 0
+    stepping &= clip_tables.gaits[:, 1] >= 0
     level = np.where(stepping, np.maximum(level, SHUFFLE_LEVEL), 0)
     gait.level = approach(gait.level, level, LEVEL_RATE * dt)
 
@@ -71,26 +71,26 @@ def advance(
     gait.gradient = approach(gait.gradient, gradient, GRADIENT_RATE * dt)
 
     # Legs that cannot be bent into shorter steps must keep to the clip's own stride.
-    bends = troupe.has_leg.any(axis=1)
-    stride = np.maximum(troupe.stride_at(np.maximum(gait.level, level)), TINY)
+    bends = clip_tables.has_leg.any(axis=1)
+    stride = np.maximum(clip_tables.stride_at(np.maximum(gait.level, level)), TINY)
     by_distance = speed / stride * (1 + CLIMB_CADENCE * gait.gradient * bends)
     on_the_spot = 1 - smoothstep((level - SHUFFLE_LEVEL) / (1 - SHUFFLE_LEVEL))
     slowest = np.where(bends, SLOWEST_CADENCE, FULL_WALK * on_the_spot)
     slowest += on_the_spot * TURN_CADENCE * (1 + np.abs(turn_rate))
-    walk, run = _natural_cadence(troupe, 1), _natural_cadence(troupe, 2)
+    walk, run = _natural_cadence(clip_tables, 1), _natural_cadence(clip_tables, 2)
     natural = walk + (run - walk) * np.maximum(gait.level - 1, 0) * bends
     cadence = np.maximum(by_distance, slowest * natural)
     # A foot that is being left behind must lift sooner, or the body would lunge to keep it.
     hurried = cadence * (1 + STRAIN_CADENCE * np.maximum(strain - EASY_STRAIN, 0))
-    two_legs = troupe.has_leg.sum(axis=1) == 2
+    two_legs = clip_tables.has_leg.sum(axis=1) == 2
     cadence = np.maximum(cadence, np.minimum(hurried, QUICKEST_HURRY) * two_legs)
 
     gait.cadence = cadence * (gait.level > 0)
     backwards = ~bends & (velocity[:, 0] < -np.abs(velocity[:, 1]))
     gait.phase = gait.phase + np.where(backwards, -gait.cadence, gait.cadence) * dt
-    covered = np.maximum(cadence * troupe.stride_at(gait.level), TINY)
+    covered = np.maximum(cadence * clip_tables.stride_at(gait.level), TINY)
     gait.reach = np.clip(velocity[:, 0] / covered, -1, 1)
 
 
-def _natural_cadence(troupe: Troupe, gait: int) -> Floats:
-    return 1 / troupe.duration[np.arange(len(troupe)), troupe.gaits[:, gait]]
+def _natural_cadence(clip_tables: ClipTables, gait: int) -> Floats:
+    return 1 / clip_tables.duration[np.arange(len(clip_tables)), clip_tables.gaits[:, gait]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..world.arrays import UP, Floats, shortest_turn
-from ..world.business import Manner, Use
+from ..world.interactions import Manner, Use
 from ..world.stage import Target
 from .rotations import about, level_axes, rotate
 from .uses import after, extent

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask
-from ..world.clips import GAITS, HOP, IDLE, LAND, NO_CLIP, RUN, TAKE_OFF, WALK, Repertoire
+from ..world.clips import GAITS, HOP, IDLE, LAND, NO_CLIP, RUN, TAKE_OFF, WALK, ClipSet
 from ..world.stage import STEP
 from .gait import FULL_WALK, RELUCTANCE
 from .performer import PACE_SPREAD
-from .reels import (
+from .pose_cache import (
     AT_REST,
     FADE_STEPS,
     FIRST_CLIP,
@@ -17,7 +17,7 @@ from .reels import (
     SHORTEST_STEPS,
     SHUFFLING,
     WALKING,
-    Reels,
+    PoseCache,
 )
 
 STILL_SPEED = 0.06  # of the walk's speed
@@ -31,39 +31,39 @@ LAST_PHASE = 0.9999
 OFF_THE_GROUND = frozenset({HOP, TAKE_OFF, LAND})
 
 
-def true_to_soles(repertoire: Repertoire, walk: Floats) -> Repertoire:
+def true_to_soles(clip_set: ClipSet, walk: Floats) -> ClipSet:
     """With the walk's speed taken from the surface itself, given as points over one cycle.
 
     Bones tell it only to a few per cent, and a member has no legs to bend and take up the rest.
     """
-    clip, heights = repertoire.clip(WALK), walk[..., 2]
+    clip, heights = clip_set.clip(WALK), walk[..., 2]
     down = heights < np.median(heights.min(axis=1)) + ON_THE_FLOOR * np.ptp(heights)
     pushes = (walk - np.roll(walk, -1, axis=0))[down & np.roll(down, -1, axis=0), 0]
     if clip is None or not len(pushes):
-        return repertoire
+        return clip_set
     speed = float(np.median(pushes)) * len(walk) / clip.duration
     if abs(speed - clip.speed) > MOST_CORRECTION * clip.speed:
-        return repertoire
-    clips = (replace(each, speed=speed) if each is clip else each for each in repertoire.clips)
-    return replace(repertoire, clips=tuple(clips))
+        return clip_set
+    clips = (replace(each, speed=speed) if each is clip else each for each in clip_set.clips)
+    return replace(clip_set, clips=tuple(clips))
 
 
 class Player:
     """Lengths are the model's own, so those of a larger member are divided by its size."""
 
-    def __init__(self, repertoire: Repertoire, chance: Floats) -> None:
+    def __init__(self, clip_set: ClipSet, chance: Floats) -> None:
         """`chance` has two numbers from 0 to 1 for each member, to put them out of step."""
-        self.reels = Reels(repertoire)
-        clips = repertoire.clips
+        self.pose_cache = PoseCache(clip_set)
+        clips = clip_set.clips
         self._rates = np.array([0.0] * FIRST_CLIP + [STEP / clip.duration for clip in clips])
         self._loops = np.array([True] * FIRST_CLIP + [clip.loops for clip in clips])
         self._is_gait = np.array([*(clip.purpose in GAITS for clip in clips), True])
         self._travels = np.array([*(clip.purpose in OFF_THE_GROUND for clip in clips), False])
-        self._idle = FIRST_CLIP + repertoire.index(IDLE) if repertoire.clip(IDLE) else AT_REST
+        self._idle = FIRST_CLIP + clip_set.index(IDLE) if clip_set.clip(IDLE) else AT_REST
 
-        walk, run = repertoire.clip(WALK), repertoire.clip(RUN)
-        self._walk_speed = repertoire.walk_speed or np.inf
-        self._run_from = np.sqrt(self._walk_speed * (repertoire.run_speed or np.inf))
+        walk, run = clip_set.clip(WALK), clip_set.clip(RUN)
+        self._walk_speed = clip_set.walk_speed or np.inf
+        self._run_from = np.sqrt(self._walk_speed * (clip_set.run_speed or np.inf))
         strides = [clip.speed * clip.duration if clip else 0.0 for clip in (walk, run or walk)]
         self._strides = np.interp(np.arange(FIRST_CLIP), (AT_REST, WALKING, RUNNING), (0, *strides))
         self._shuffle = SHUFFLE_CADENCE * STEP / walk.duration if walk else 0.0
@@ -89,37 +89,41 @@ class Player:
         the next few steps; `turn` in radians a second; and `asked` a clip, or NO_CLIP, to play at
         `rate` times its own pace.
         """
-        rung = self._wanted_rung(soon, turn)
+        blend_level = self._wanted_level(soon, turn)
         can_play = aloft | self._travels[asked] | (soon < STANDING * self._walk_speed)
         plays = (asked != NO_CLIP) & can_play & (aloft | ~self._is_gait[asked])
-        wanted = np.where(plays, FIRST_CLIP + asked, np.where(rung > AT_REST, rung, self._idle))
+        wanted = np.where(
+            plays, FIRST_CLIP + asked, np.where(blend_level > AT_REST, blend_level, self._idle)
+        )
 
         # One who has only now come into view is already doing what it does.
         self._loop[self._unseen], self._fade[self._unseen] = wanted[self._unseen], 0
         self._phase[self._unseen & ~self._loops[wanted]] = 0
         self._unseen = ~present
         self._fade_towards(wanted)
-        self._step_gait(wanted, rung, travel)
+        self._step_gait(wanted, blend_level, travel)
         playing = np.flatnonzero((self._fade == 0) & (self._loop >= FIRST_CLIP))
         loop = self._loop[playing]
         pace = self._pace if rate is None else self._pace * rate
         phase = self._phase[playing] + self._rates[loop] * pace[playing]
         self._phase[playing] = np.where(self._loops[loop], phase % 1, np.minimum(phase, LAST_PHASE))
 
-        reel = self.reels.number(self._loop, self._phase, self._towards, self._fade)
+        cycle = self.pose_cache.number(self._loop, self._phase, self._towards, self._fade)
         # A fade is one pose at any phase, so its last step can lead into the next clip's first.
         arriving = (self._fade == FADE_STEPS) & (self._towards >= FIRST_CLIP)
-        return reel, np.where(arriving, 0, self._phase)
+        return cycle, np.where(arriving, 0, self._phase)
 
-    def _wanted_rung(self, speed: Floats, turn: Floats) -> Ints:
+    def _wanted_level(self, speed: Floats, turn: Floats) -> Ints:
         now = np.where(self._loop < FIRST_CLIP, self._loop, AT_REST)
         exact = np.minimum(speed * (WALKING / (FULL_WALK * self._walk_speed)), WALKING)
-        rung = np.maximum(np.ceil(exact).astype(int), SHORTEST_STEPS)
-        rung = np.where((rung == now - 1) & (exact > rung - STICKINESS), now, rung)
+        blend_level = np.maximum(np.ceil(exact).astype(int), SHORTEST_STEPS)
+        blend_level = np.where(
+            (blend_level == now - 1) & (exact > blend_level - STICKINESS), now, blend_level
+        )
         moves = speed > STILL_SPEED * self._walk_speed * np.where(now > AT_REST, 0.5, 1)
         shuffles = (np.abs(turn) > SHUFFLE_TURN) & bool(self._strides[WALKING])
         runs = speed > self._run_from * np.where(now > WALKING, 1 - RELUCTANCE, 1 + RELUCTANCE)
-        return np.where(runs, RUNNING, np.where(moves, rung, shuffles * SHUFFLING))
+        return np.where(runs, RUNNING, np.where(moves, blend_level, shuffles * SHUFFLING))
 
     def _fade_towards(self, wanted: Ints) -> None:
         """A fade goes from where one loop stopped to where the next begins, and is seen through."""
@@ -136,9 +140,9 @@ class Player:
         self._towards[leaving] = np.where(wanted[leaving] < FIRST_CLIP, AT_REST, wanted[leaving])
         self._fade[leaving] = 1
 
-    def _step_gait(self, wanted: Ints, rung: Ints, travel: Floats) -> None:
+    def _step_gait(self, wanted: Ints, blend_level: Ints, travel: Floats) -> None:
         rows = np.flatnonzero((self._fade == 0) & (self._loop < FIRST_CLIP))
-        goal = np.where(wanted[rows] < FIRST_CLIP, rung[rows], AT_REST)
+        goal = np.where(wanted[rows] < FIRST_CLIP, blend_level[rows], AT_REST)
         loop = self._loop[rows] + np.sign(goal - self._loop[rows])
         stride = self._strides[np.maximum(loop, np.minimum(goal, WALKING))]
         cycles = np.abs(travel[rows]) / np.maximum(stride, TINY)

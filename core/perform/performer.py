@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..world.arrays import Floats, Ints, Mask, length
-from ..world.clips import Repertoire
+from ..world.clips import ClipSet
 from ..world.work import Progress, Work
+from .clip_tables import ClipTables, gait_weights
 from .feet import Bodies, Feet, Ground, lift_off, place_feet, strain, unsettled
 from .gait import Gait, advance, wanted_level
 from .gaze import turn_heads
 from .gestures import Gestures, join_in, play
 from .rotations import body_axes
-from .troupe import Troupe, gait_weights
 
 PACE_SPREAD = 0.16  # so that copies who begin a clip together drift apart
 
@@ -27,7 +27,7 @@ class Cues:
     position: Floats  # (..., 3): the ground beneath each
     heading: Floats  # radians, unwrapped, counter-clockwise from +X
     attention: Floats | None = None  # (..., 3): a point to look at, or NaN
-    gesture: Ints | None = None  # a clip to play over the gait (`Repertoire.index`), or -1
+    gesture: Ints | None = None  # a clip to play over the gait (`ClipSet.index`), or -1
     rate: Floats | None = None  # how many times its own pace that clip plays at
     aloft: Mask | None = None  # its gait stands idle, and its feet are left alone
 
@@ -66,11 +66,11 @@ class PerformerState:
 
 
 def start(
-    troupe: Troupe, position: Floats, heading: Floats, speed: Floats, chance: Floats
+    clip_tables: ClipTables, position: Floats, heading: Floats, speed: Floats, chance: Floats
 ) -> PerformerState:
     """The state before the first step. `chance`, from 0 to 1, puts copies out of step."""
-    count = len(troupe)
-    level = wanted_level(troupe, speed, was_running=np.zeros(count, dtype=bool))
+    count = len(clip_tables)
+    level = wanted_level(clip_tables, speed, was_running=np.zeros(count, dtype=bool))
     return PerformerState(
         position=position.copy(),
         heading=heading.copy(),
@@ -78,40 +78,47 @@ def start(
         idle_pace=1.0 + PACE_SPREAD * (chance - 0.5),
         gaze=np.zeros((count, 2)),
         gait=Gait(level, chance.copy(), *np.zeros((3, count))),
-        feet=Feet.unplaced(troupe),
-        gestures=Gestures(*np.zeros((2, *troupe.duration.shape))),
+        feet=Feet.unplaced(clip_tables),
+        gestures=Gestures(*np.zeros((2, *clip_tables.duration.shape))),
     )
 
 
 def step(
-    troupe: Troupe, state: PerformerState, cues: Cues, dt: float, ground: Ground | None = None
+    clip_tables: ClipTables,
+    state: PerformerState,
+    cues: Cues,
+    dt: float,
+    ground: Ground | None = None,
 ) -> Performance:
     """Advance the state to the cues, and say how everyone is posed there."""
-    afoot = ~_or_filled(cues.aloft, (len(troupe),), False)
+    afoot = ~_or_filled(cues.aloft, (len(clip_tables),), False)
     moves = (cues.position - state.position) * afoot[:, None]
     bodies = Bodies(cues.position, cues.heading, moves / dt)
     turn_rate = (cues.heading - state.heading) * afoot / dt
     state.position, state.heading = cues.position.copy(), cues.heading.copy()
 
-    velocity = _in_body_space(bodies.velocity, cues.heading, np.zeros(len(troupe)))
-    astray, stretched = unsettled(troupe, state.feet, state.gait), strain(troupe, state.feet)
-    advance(troupe, state.gait, velocity, turn_rate, astray, stretched, dt)
-    place_feet(troupe, state.feet, state.gait, bodies, ground, dt)
-    lift_off(troupe, state.feet, ~afoot)
+    velocity = _in_body_space(bodies.velocity, cues.heading, np.zeros(len(clip_tables)))
+    astray, stretched = (
+        unsettled(clip_tables, state.feet, state.gait),
+        strain(clip_tables, state.feet),
+    )
+    advance(clip_tables, state.gait, velocity, turn_rate, astray, stretched, dt)
+    place_feet(clip_tables, state.feet, state.gait, bodies, ground, dt)
+    lift_off(clip_tables, state.feet, ~afoot)
     asked, rate = _or_filled(cues.gesture, afoot.shape, -1), _or_filled(cues.rate, afoot.shape, 1.0)
-    play(troupe, state.gestures, asked, rate, dt)
+    play(clip_tables, state.gestures, asked, rate, dt)
 
     attention = _or_filled(cues.attention, cues.position.shape, np.nan)
     target = _in_body_space(attention - cues.position, cues.heading, state.feet.pitch)
-    state.gaze = turn_heads(state.gaze, target - troupe.eyes, dt)
+    state.gaze = turn_heads(state.gaze, target - clip_tables.eyes, dt)
 
-    idle_duration = troupe.duration[np.arange(len(troupe)), troupe.gaits[:, 0]]
+    idle_duration = clip_tables.duration[np.arange(len(clip_tables)), clip_tables.gaits[:, 0]]
     state.idle_phase = state.idle_phase + dt * state.idle_pace / idle_duration
-    return _performance(troupe, state)
+    return _performance(clip_tables, state)
 
 
 def perform(
-    repertoires: Sequence[Repertoire],
+    clip_sets: Sequence[ClipSet],
     cues: Cues,
     chance: Floats,
     dt: float,
@@ -121,33 +128,33 @@ def perform(
 
     `ground` gives the height of the ground near points (n, 3), or NaN where there is none.
     """
-    troupe = Troupe.of(repertoires)
+    clip_tables = ClipTables.of(clip_sets)
     # A shot may open on characters who are already moving.
     first_move = cues.position[min(1, len(cues.position) - 1)] - cues.position[0]
     aloft = _or_filled(cues.at(0).aloft, chance.shape, False)
     speed = length(first_move[:, :2]) * ~aloft / dt
-    state = start(troupe, cues.position[0] - first_move, cues.heading[0], speed, chance)
+    state = start(clip_tables, cues.position[0] - first_move, cues.heading[0], speed, chance)
     if cues.gesture is not None:
-        join_in(troupe, state.gestures, np.where(aloft, cues.gesture[0], -1), chance)
+        join_in(clip_tables, state.gestures, np.where(aloft, cues.gesture[0], -1), chance)
     steps = []
     for index in range(len(cues.position)):
         yield Progress("Placing feet", index / len(cues.position))
-        steps.append(step(troupe, state, cues.at(index), dt, ground))
+        steps.append(step(clip_tables, state, cues.at(index), dt, ground))
     tracks = [
         np.stack([getattr(each, field.name) for each in steps], axis=1)
         for field in fields(Performance)
     ]
-    return [Performance(*(track[row] for track in tracks)) for row in range(len(troupe))]
+    return [Performance(*(track[row] for track in tracks)) for row in range(len(clip_tables))]
 
 
-def _performance(troupe: Troupe, state: PerformerState) -> Performance:
+def _performance(clip_tables: ClipTables, state: PerformerState) -> Performance:
     gait, feet = state.gait, state.feet
     weights, phases = state.gestures.weight.copy(), state.gestures.phase.copy()
     gait_share = np.maximum(1 - weights.sum(axis=1), 0)
-    rows, gaits = np.nonzero(troupe.gaits >= 0)
-    clips = troupe.gaits[rows, gaits]
+    rows, gaits = np.nonzero(clip_tables.gaits >= 0)
+    clips = clip_tables.gaits[rows, gaits]
     weights[rows, clips] = gait_weights(gait.level)[rows, gaits] * gait_share[rows]
-    in_step = gait.phase[rows] + troupe.left_contact[rows, clips]
+    in_step = gait.phase[rows] + clip_tables.left_contact[rows, clips]
     phases[rows, clips] = np.where(gaits == 0, state.idle_phase[rows], in_step)
     # The feet were placed for the gait's pose, so a clip played over it takes them back.
     return Performance(

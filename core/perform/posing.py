@@ -9,9 +9,9 @@ import numpy as np
 
 from ..world.arrays import TINY, UP, Floats, dot, length, unit
 from ..world.clips import ANKLE, HIP, KNEE, SOLE, Strides
+from .clip_tables import WALK_LEVEL, look_up
 from .performer import Performance
 from .rotations import LEFT, about, between, compose, in_axes, inverse, rotate
-from .troupe import WALK_RUNG, look_up
 
 HINGE_BIAS = 0.05  # how much a knee's usual axis counts against its present one
 
@@ -83,7 +83,7 @@ def _at_each_step(table: Floats, performance: Performance) -> Floats:
 
 
 def _usual_hinges(strides: Strides) -> Floats:
-    walk = strides.joints[WALK_RUNG]
+    walk = strides.joints[WALK_LEVEL]
     thigh, shin = walk[:, :, KNEE] - walk[:, :, HIP], walk[:, :, ANKLE] - walk[:, :, KNEE]
     return unit(np.cross(thigh, shin).sum(axis=0) + TINY * LEFT)
 

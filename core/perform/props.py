@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..world.arrays import TINY, UP, Floats, length, shortest_turn, smoothstep
-from ..world.business import Handover, Manner, Use
+from ..world.interactions import Handover, Manner, Use
 from ..world.stage import Target
 from .handled import Carrier, PropPath, handle, let_be
 from .rotations import level_axes

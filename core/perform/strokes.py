@@ -15,7 +15,7 @@ from ..world.clips import (
     SWIM,
     SWIM_FAST,
     TAKE_OFF,
-    Repertoire,
+    ClipSet,
 )
 from ..world.stage import GRAVITY, STEP, Character, Locomotion
 from ..world.take import Take
@@ -45,19 +45,19 @@ class Strokes:
     """For some rows of a Take that share a repertoire. Ask for the steps in order."""
 
     def __init__(
-        self, take: Take, rows: Ints, character: Character, repertoire: Repertoire, chance: Floats
+        self, take: Take, rows: Ints, character: Character, clip_set: ClipSet, chance: Floats
     ) -> None:
         """`chance` has a number from 0 to 1 for each row, to put them out of step."""
-        self._take, self._rows, self._repertoire, self._chance = take, rows, repertoire, chance
+        self._take, self._rows, self._clip_set, self._chance = take, rows, clip_set, chance
         flies, swims = (way in character.locomotion for way in (Locomotion.FLY, Locomotion.SWIM))
-        self._winged = flies and not (swims and repertoire.clip(FLY) is None)
-        if repertoire.clip(FLY if self._winged else SWIM) is None:
-            self._winged = repertoire.clip(FLY) is not None
-        own = repertoire.clip(FLY if self._winged else SWIM)
+        self._winged = flies and not (swims and clip_set.clip(FLY) is None)
+        if clip_set.clip(FLY if self._winged else SWIM) is None:
+            self._winged = clip_set.clip(FLY) is not None
+        own = clip_set.clip(FLY if self._winged else SWIM)
         size = max(character.length, character.height)
         self._natural = (own and own.speed) or natural_speed(size, self._winged)
         self._cruise = character.air_speed or character.speed
-        purposes = [clip.purpose for clip in repertoire.clips]
+        purposes = [clip.purpose for clip in clip_set.clips]
         self._is_stroke = np.array([*(each in STROKES for each in purposes), False])
         self._is_gait = np.array([*(each in GAITS for each in purposes), True])
         self._clip, self._rate = np.full(len(rows), NO_CLIP), np.ones(len(rows))
@@ -80,7 +80,7 @@ class Strokes:
         rate = np.where(own, self._rate, 1.0)
         if self._changes:
             for purpose, playing in self._transitions(step, aloft):
-                clip[playing], rate[playing] = self._repertoire.index(purpose), 1
+                clip[playing], rate[playing] = self._clip_set.index(purpose), 1
         return clip, rate
 
     def _choose(self, step: int) -> None:
@@ -101,16 +101,16 @@ class Strokes:
 
     def _flap_or_glide(self, step: int, speed: Floats, gradient: Floats) -> None:
         rests = (step * STEP / BOUT_SECONDS + self._chance) % 1 < GLIDING_SHARE
-        glide = self._repertoire.index(GLIDE)
+        glide = self._clip_set.index(GLIDE)
         keen = np.where(self._clip == glide, 1 - RELUCTANCE, 1)
         glides = (gradient < SINKING * keen) | (rests & (gradient * keen < CLIMBING))
         glides &= (speed > GLIDING_SPEED * keen * self._cruise) & (glide != NO_CLIP)
-        self._clip = np.where(glides, glide, self._repertoire.index(FLY))
+        self._clip = np.where(glides, glide, self._clip_set.index(FLY))
         effort = np.maximum(gradient, 0.5 - speed / self._cruise)
         self._rate = np.where(glides, 1, 1 + EFFORT_RATE * np.clip(effort, -0.2, 0.5))
 
     def _swim(self, share: Floats, turn: Floats) -> None:
-        idle, swim, fast = map(self._repertoire.index, (IDLE, SWIM, SWIM_FAST))
+        idle, swim, fast = map(self._clip_set.index, (IDLE, SWIM, SWIM_FAST))
         was_fast, was_idle = self._clip == fast, self._clip == idle
         hurries = (share > FAST * np.where(was_fast, 1 - RELUCTANCE, 1)) & (fast != NO_CLIP)
         drifts = (share < DRIFTING * np.where(was_idle, 1, 1 - RELUCTANCE)) & (turn < SCULLING_TURN)
@@ -122,13 +122,13 @@ class Strokes:
         """Each begins before the feet leave or touch. Later ones win."""
         since, until = self._since[step] * STEP, self._until[-1 - step] * STEP
         found = []
-        if clip := self._repertoire.clip(LAND):
+        if clip := self._clip_set.clip(LAND):
             before, after = TOUCHES_AT * clip.duration, (1 - TOUCHES_AT) * clip.duration
             found.append((LAND, np.where(aloft, until < before, since < after)))
-        if clip := self._repertoire.clip(TAKE_OFF):
+        if clip := self._clip_set.clip(TAKE_OFF):
             before, after = LEAVES_AT * clip.duration, (1 - LEAVES_AT) * clip.duration
             found.append((TAKE_OFF, np.where(aloft, since < after, until < before)))
-        if self._repertoire.clip(HOP):
+        if self._clip_set.clip(HOP):
             found.append((HOP, self._is_near_hop(step)))
         return found
 
@@ -148,9 +148,9 @@ def add_strokes(
     """By step, for some single characters by their rows: the clips to play, and their rates."""
     clips, rates = asked.copy(), np.ones(asked.shape)
     for column, (row, character) in enumerate(characters.items()):
-        if character.repertoire and character.locomotion != Locomotion.WALK:
+        if character.clip_set and character.locomotion != Locomotion.WALK:
             own = slice(column, column + 1)
-            strokes = Strokes(take, np.array([row]), character, character.repertoire, chance[own])
+            strokes = Strokes(take, np.array([row]), character, character.clip_set, chance[own])
             for step, wanted in enumerate(asked[:, own]):
                 clips[step, own], rates[step, own] = strokes.at(step, wanted)
     return clips, rates

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.arrays import Floats, length, smoothstep
-from ..world.business import Manner, Use
-from ..world.clips import Repertoire
-from ..world.dressing import Dressing
+from ..world.clips import ClipSet
+from ..world.interactions import Manner, Use
+from ..world.semantics import Semantics
 from ..world.speech import loudness_during
 from ..world.stage import STEP
 from ..world.take import Speech, Take
@@ -51,19 +51,19 @@ def extent(use: Use, steps: int) -> Floats:
     return np.max([during(edges[k], edges[k + 1], ease, steps) for k in range(turns)], axis=0)
 
 
-def loudness(take: Take, dressing: Dressing, row: int) -> Floats:
+def loudness(take: Take, semantics: Semantics, row: int) -> Floats:
     """Of a character's voice, at each step."""
     voice = np.zeros(take.clock.steps)
     for speech in (each for each in take.speeches if each.speaker == row):
         heard = voice[speech.start : speech.end]
-        heard[:] = loudness_during(speech, dressing)[: len(heard)]
+        heard[:] = loudness_during(speech, semantics)[: len(heard)]
     return voice
 
 
-def head_turns(take: Take, dressing: Dressing, row: int) -> tuple[Floats, Floats]:
+def head_turns(take: Take, semantics: Semantics, row: int) -> tuple[Floats, Floats]:
     """Down and to the left, in radians: nods, shakes, and the stresses of speech."""
     steps = take.clock.steps
-    voice = loudness(take, dressing, row)
+    voice = loudness(take, semantics, row)
     down = EMPHASIS * np.convolve(np.pad(voice, len(PHRASE) // 2), PHRASE, "valid")
     left = np.zeros(steps)
     heard = [each for each in _heard_by(take, row) if each.end - each.start > LONG_ENOUGH_TO_NOD]
@@ -80,7 +80,7 @@ def head_turns(take: Take, dressing: Dressing, row: int) -> tuple[Floats, Floats
     return down, left
 
 
-def layers_of(take: Take, row: int, repertoire: Repertoire, is_seated: Floats) -> dict[str, Layer]:
+def layers_of(take: Take, row: int, clip_set: ClipSet, is_seated: Floats) -> dict[str, Layer]:
     """By purpose, the lowest first: listening, talking, and then whatever was asked for."""
     steps = take.clock.steps
     spells = [(LISTEN, each.start, each.end + FADE) for each in _heard_by(take, row)]
@@ -90,7 +90,7 @@ def layers_of(take: Take, row: int, repertoire: Repertoire, is_seated: Floats) -
     spells += [(use.clip, use.start, use.end) for use in own]
     layers: dict[str, Layer] = {}
     for purpose, start, end in spells:
-        if (clip := repertoire.clip(purpose)) and start < steps - 1:
+        if (clip := clip_set.clip(purpose)) and start < steps - 1:
             layer = layers.setdefault(purpose, Layer(np.zeros(steps), np.zeros(steps)))
             # A clip that is still showing plays on, so that it never jumps.
             first = max(start, 0)

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..acting.business import Business, KeyedOrders, Meetings, Replay, cannot_meet
-from ..acting.situation import Situation
-from ..acting.slates import Rank
-from ..steering.bodies import Wishes
+from ..motion.bodies import Preferred
+from ..orders.arbitration import Rank
+from ..orders.interactions import Interactions, KeyedOrders, Meetings, Replay, cannot_meet
+from ..orders.view import Situation
 from ..world.arrays import Floats, length, shortest_turn
 from ..world.parts import Part, parts_in, track_of
 from ..world.stage import STEP, STEPS_PER_SECOND, Track
@@ -25,11 +25,11 @@ WARNING_OF_POLISH = 3 * STEPS_PER_SECOND  # steps that the others get to see it 
 
 
 class Following:
-    def __init__(self, situation: Situation, business: Business) -> None:
-        self._business = business
+    def __init__(self, situation: Situation, interactions: Interactions) -> None:
+        self._interactions = interactions
         self._since = dict.fromkeys(situation.stage.tracks, 0)
         """By row: the step from which its track is followed."""
-        business.followed[list(self._since)] = True
+        interactions.followed[list(self._since)] = True
         self._replays = {row: Replay(row, part) for row, part in parts_in(situation.stage).items()}
         self._meetings, self._orders = Meetings(), KeyedOrders()
         self._notice_departures(situation)
@@ -52,26 +52,26 @@ class Following:
 
     def act(self, situation: Situation) -> Work[None]:
         """Call once the others have got on with their business."""
-        business = self._business
+        interactions = self._interactions
         if self._since:
-            self._meetings.keep(situation, business)
+            self._meetings.keep(situation, interactions)
         for row, replay in self._replays.items():
-            if row not in self._since and replay.is_behind(situation, business):
+            if row not in self._since and replay.is_behind(situation, interactions):
                 self._begin_following(situation, row)
-                self._meetings.keep(situation, business)
+                self._meetings.keep(situation, interactions)
             if row in self._since:
-                replay.play(situation, business)
+                replay.play(situation, interactions)
         if self._since:
-            yield from self._orders.carry_out(situation, business)
+            yield from self._orders.carry_out(situation, interactions)
 
-    def steer(self, situation: Situation, wishes: Wishes) -> None:
-        self._meetings.steady_guests(situation, wishes)
+    def steer(self, situation: Situation, preferred: Preferred) -> None:
+        self._meetings.steady_guests(situation, preferred)
 
     def move(self, situation: Situation) -> None:
         """Call once the step has been counted."""
         bodies, now = situation.bodies, situation.step
         for row, track in self._tracks(situation):
-            bodies.position[row], bodies.given[row] = track.position[now], True
+            bodies.position[row], bodies.kinematic[row] = track.position[now], True
             turn = track.heading[now] - bodies.heading[row]
             part = situation.stage.characters[row].part
             bodies.heading[row] += shortest_turn(turn) if part else turn
@@ -80,7 +80,7 @@ class Following:
 
     def restore_tracks(self, situation: Situation, position: Floats) -> None:
         """In an array by step and row. Keys already put those who have them on their seats."""
-        sitters = {each.character for each in self._business.sittings}
+        sitters = {each.character for each in self._interactions.sittings}
         for row, track in self._tracks(situation):
             if row in sitters:
                 position[self._since[row] :, row] = track.position[self._since[row] : len(position)]
@@ -97,9 +97,9 @@ class Following:
                 self._begin_following(situation, row)
 
     def _begin_following(self, situation: Situation, row: int) -> None:
-        self._since[row], business = situation.step, self._business
-        business.followed[row], business.approaching[row] = True, False
-        business.rises_at[row], situation.bodies.given[row] = np.inf, True
+        self._since[row], interactions = situation.step, self._interactions
+        interactions.followed[row], interactions.approaching[row] = True, False
+        interactions.rises_at[row], situation.bodies.kinematic[row] = np.inf, True
         self.move(situation)
         situation.stand(np.array([row]))
 
@@ -132,5 +132,5 @@ def _has_left(situation: Situation, part: Part) -> bool:
     return any(
         length(bodies.position[each] - take.position[then, column]) > ASTRAY
         for column, each in enumerate(part.rows)
-        if each in awaited and not bodies.given[each]
+        if each in awaited and not bodies.kinematic[each]
     )

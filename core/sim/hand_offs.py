@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..acting.journeys import DETOUR
-from ..acting.orders import Order, Verb
-from ..acting.situation import Situation
-from ..acting.slates import Rank
+from ..navigation.paths import DETOUR
+from ..orders.arbitration import Rank
+from ..orders.order import Order, Verb
+from ..orders.view import Situation
 from ..world.arrays import Floats, flat_distance, length, shortest_turn, smoothstep
 from ..world.by_hand import HandRange
 from ..world.messages import Level
@@ -30,7 +30,7 @@ class HandOffs:
         bodies = situation.bodies
         for row, each in self._ranges:
             slate, left = situation.slates[Rank.GUIDE], (each.first - situation.step) * STEP
-            if each in self._called or left < 0 or bodies.given[row]:
+            if each in self._called or left < 0 or bodies.kinematic[row]:
                 continue
             mark = _leading_in(each, -each.blend / 2)
             if left < DETOUR * length(mark - bodies.position[row]) / bodies.speed[row] + SPARE:
@@ -47,7 +47,7 @@ class HandOffs:
             elif each.first - each.blend <= now <= each.last:
                 position, heading = self._pose(situation, row, each)
                 bodies.velocity[row] = (position - bodies.position[row])[:2] / STEP * bool(now)
-                bodies.position[row], bodies.given[row] = position, True
+                bodies.position[row], bodies.kinematic[row] = position, True
                 bodies.heading[row] += shortest_turn(np.array(heading - bodies.heading[row]))
 
     def _pose(self, situation: Situation, row: int, each: HandRange) -> tuple[Floats, float]:
@@ -66,14 +66,18 @@ class HandOffs:
 
     def _let_go(self, situation: Situation, row: int) -> None:
         bodies, rows = situation.bodies, np.array([row])
-        bodies.given[row], bodies.turning[row], bodies.choice[row] = False, 0, bodies.velocity[row]
+        bodies.kinematic[row], bodies.turning[row], bodies.choice[row] = (
+            False,
+            0,
+            bodies.velocity[row],
+        )
         if not bodies.aloft[row]:
             profile, surface = bodies.profile[rows], situation.surface
             clear = surface.keep_clear(profile, bodies.position[rows], bodies.radius[rows])
             bodies.position[rows] = surface.settle(profile, clear, bodies.height[row])[0]
         situation.slates[Rank.GUIDE].release(rows)
         situation.stand(rows)
-        situation.journeys.stale[row] = True
+        situation.paths.stale[row] = True
 
 
 def _leading_in(each: HandRange, since: float) -> Floats:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..acting.journeys import Mode
-from ..acting.orders import HOME, Status
+from ..navigation.paths import Mode
+from ..orders.order import HOME, Status
 from ..world.arrays import Mask, length
 from ..world.stage import STEP
 from ..world.take import COLUMNS, Happened, Take
@@ -36,9 +36,9 @@ class Opening:
             return
         astray = length(bodies.position - take.position[now]) > ASTRAY
         astray |= np.abs(bodies.heading - take.heading[now]) > ASTRAY
-        astray &= ~state.business.followed
+        astray &= ~state.interactions.followed
         self._forced |= astray & self._known
-        rows = np.flatnonzero(self._forced & ~state.business.followed)
+        rows = np.flatnonzero(self._forced & ~state.interactions.followed)
         before = max(now - 1, 0)
         move = (take.position[now, rows] - take.position[before, rows]) / STEP
         bodies.position[rows], bodies.heading[rows] = (
@@ -85,9 +85,9 @@ class Opening:
     def _let_go(self, state: State) -> None:
         """Each takes up its order afresh, from where it now is."""
         situation = state.situation
-        forced = self._forced & ~situation.bodies.given
-        situation.stand(np.flatnonzero(forced & (situation.journeys.mode == Mode.STILL)))
-        situation.journeys.stale |= forced
+        forced = self._forced & ~situation.bodies.kinematic
+        situation.stand(np.flatnonzero(forced & (situation.paths.mode == Mode.STILL)))
+        situation.paths.stale |= forced
         situation.errands.claimed[forced & situation.orders.is_running] = False
         if state.air:
             state.air.courses.stale |= forced

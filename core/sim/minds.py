@@ -2,11 +2,11 @@
 
 from typing import Protocol
 
-from ..acting.situation import Situation
 from ..minds.behavior import BehaviorTables
 from ..minds.cml.mind import Programs
 from ..minds.goals import GoalLists
 from ..minds.story import Stories
+from ..orders.view import Situation
 from ..world.arrays import Mask
 from .hand_offs import HandOffs
 from .modules import Modules

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from ..acting.orders import Order, Verb
-from ..acting.percepts.moment import called
-from ..acting.situation import Situation
-from ..acting.slates import Rank
-from ..acting.switchboard import Query, Routes, Switchboard, parse_rules
 from ..minds.crowd import Crowds
-from ..steering.bodies import Wishes
+from ..motion.bodies import Preferred
+from ..orders.arbitration import Rank
+from ..orders.order import Order, Verb
+from ..orders.view import Situation
+from ..vocabulary.percepts.moment import called
+from ..vocabulary.query_router import Query, QueryRouter, Routes, parse_rules
 from ..world.arrays import Floats, Ints
 from ..world.messages import Level, Message, OffbookError
-from ..world.nouns import nearest_spelling
+from ..world.spelling import nearest_spelling
 
 OWN_RULES = """
 SEND LOCATIONAL(PLACE) QUERY TO ENV
@@ -43,8 +43,8 @@ def register_module(name: str, module: Callable[["World"], Any], rules: str = ""
 class World:
     """What a module sees of the simulation, and can do to it. Lengths are in metres."""
 
-    def __init__(self, situation: Situation, switchboard: Switchboard) -> None:
-        self._situation, self._switchboard = situation, switchboard
+    def __init__(self, situation: Situation, queries: QueryRouter) -> None:
+        self._situation, self._queries = situation, queries
         self._go = situation.orders.define_one(Order(Verb.GO_TO))
 
     @property
@@ -57,7 +57,7 @@ class World:
 
     def ask(self, kind: str, about: str, name: str = "") -> Any:
         """The answer of the module to which the rules send this kind of query."""
-        return self._switchboard.ask(kind, about, name)
+        return self._queries.ask(kind, about, name)
 
     def positions(self, who: str) -> Floats:
         """Of everyone present who has a name or a noun, or is in a group."""
@@ -88,12 +88,12 @@ class World:
 
 class Modules:
     def __init__(self, situation: Situation) -> None:
-        self._switchboard = switchboard = Switchboard()
+        self._queries = queries = QueryRouter()
         self._situation = situation
         self._crowds: Crowds | None = None
-        world = self._world = World(situation, switchboard)
-        switchboard.routes = parse_rules(OWN_RULES)
-        switchboard.answerers = {"ENV": self._find_place, "CROWD": self._find_people}
+        world = self._world = World(situation, queries)
+        queries.routes = parse_rules(OWN_RULES)
+        queries.answerers = {"ENV": self._find_place, "CROWD": self._find_people}
         self._steps: list[Callable[[], None]] = []
         for name in dict.fromkeys(name.upper() for name in situation.stage.modules):
             if name not in _registered:
@@ -103,9 +103,9 @@ class Modules:
                 )
             make, routes = _registered[name]
             module = make(world)
-            switchboard.routes |= routes
+            queries.routes |= routes
             if hasattr(module, "answer"):
-                switchboard.answerers[name] = module.answer
+                queries.answerers[name] = module.answer
             if hasattr(module, "step"):
                 self._steps.append(module.step)
         self._wake_crowds(situation)
@@ -116,14 +116,14 @@ class Modules:
         if crowds := self._wake_crowds(situation):
             crowds.decide(situation)
 
-    def steer(self, situation: Situation, wishes: Wishes) -> None:
+    def steer(self, situation: Situation, preferred: Preferred) -> None:
         if self._crowds:
-            self._crowds.steer(situation, wishes)
+            self._crowds.steer(situation, preferred)
 
     def _wake_crowds(self, situation: Situation) -> Crowds | None:
         """A scene may get its first event while the live preview plays."""
         if self._crowds is None and Crowds.are_directed(situation.stage):
-            self._crowds = Crowds(situation, self._switchboard)
+            self._crowds = Crowds(situation, self._queries)
         return self._crowds
 
     def _find_place(self, query: Query) -> Floats | None:

@@ -9,7 +9,7 @@ from ..perform.sitting import sitting_clips
 from ..perform.strokes import add_strokes
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw
-from ..world.clips import NO_CLIP, Repertoire
+from ..world.clips import NO_CLIP, ClipSet
 from ..world.parts import track_of
 from ..world.stage import STEP, Stage
 from ..world.take import Take
@@ -30,32 +30,32 @@ def own_pace(seed: int, identity: int) -> float:
 
 def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Performance]]:
     """By the character's row."""
-    repertoires = {
-        row: character.repertoire
+    clip_sets = {
+        row: character.clip_set
         for row, character in enumerate(stage.characters)
-        if character.repertoire and track_of(character) is None
+        if character.clip_set and track_of(character) is None
     }
-    if not repertoires:
+    if not clip_sets:
         return {}
-    rows = list(repertoires)
+    rows = list(clip_sets)
     ground = _ground_of(solids, take.position[0, rows])
     attention = None if take.attention is None else take.attention[:, rows]
-    sitting = sitting_clips(take, repertoires)
-    clips = np.where(sitting >= 0, sitting, _asked_clips(take, repertoires))
+    sitting = sitting_clips(take, clip_sets)
+    clips = np.where(sitting >= 0, sitting, _asked_clips(take, clip_sets))
     chance = draw(stage.seed, np.array(take.identities)[rows], "phase")[:, 0]
     clips, rates = add_strokes(take, {row: stage.characters[row] for row in rows}, clips, chance)
     aloft = None if take.aloft is None else take.aloft[:, rows]
     cues = Cues(take.position[:, rows], take.heading[:, rows], attention, clips, rates, aloft)
-    performances = yield from perform(list(repertoires.values()), cues, chance, STEP, ground)
+    performances = yield from perform(list(clip_sets.values()), cues, chance, STEP, ground)
     return dict(zip(rows, performances, strict=True))
 
 
-def _asked_clips(take: Take, repertoires: dict[int, Repertoire]) -> Ints:
+def _asked_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:
     """By step, for each of some characters, which of its own clips it is asked for, if any."""
-    clips = np.full((take.clock.steps, len(repertoires)), NO_CLIP)
+    clips = np.full((take.clock.steps, len(clip_sets)), NO_CLIP)
     if take.clip is not None:
-        for column, (row, repertoire) in enumerate(repertoires.items()):
-            clips[:, column] = repertoire.indices(take.purposes)[take.clip[:, row]]
+        for column, (row, clip_set) in enumerate(clip_sets.items()):
+            clips[:, column] = clip_set.indices(take.purposes)[take.clip[:, row]]
     return clips
 
 

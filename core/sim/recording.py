@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..acting.attention import attend
-from ..acting.situation import Situation
-from ..acting.things import NOTHING
+from ..motion.bodies import EYE_LEVEL
+from ..orders.attention import attend
+from ..orders.view import Situation
 from ..perform.sitting import perch
-from ..steering.bodies import EYE_LEVEL
+from ..vocabulary.things import NOTHING
 from ..world.arrays import Floats, Ints
 from ..world.stage import STEP, Locomotion, Stage
 from ..world.take import Destruction, OrderLog, Take
@@ -66,13 +66,13 @@ class Recorder:
 
     def take(self, state: State) -> Take:
         """All that has been recorded."""
-        situation, business = state.situation, state.business
+        situation, interactions = state.situation, state.interactions
         stage, kept = situation.stage, slice(situation.step + 1)
         clock = stage.clock
         if situation.step + 1 < clock.steps:
             clock = replace(clock, last_frame=int(clock.frame(situation.now)))
             kept = slice(clock.steps)
-        perch(stage, self.position[kept], business.sittings)
+        perch(stage, self.position[kept], interactions.sittings)
         state.following.restore_tracks(situation, self.position[kept])
         gone = np.flatnonzero(np.isfinite(situation.things.destroyed_at))
         gone_at = np.rint(situation.things.destroyed_at[gone] / STEP).astype(int)
@@ -84,8 +84,8 @@ class Recorder:
             tuple(situation.events),
             tuple(wrap_up(state)),
             self.attention[kept],
-            tuple(business.handovers),
-            tuple(business.sittings),
+            tuple(interactions.handovers),
+            tuple(interactions.sittings),
             tilt=None if self.tilt is None else self.tilt[kept],
             aloft=None if self.aloft is None else self.aloft[kept],
             present=self.present[kept],

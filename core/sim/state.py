@@ -5,29 +5,30 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..acting.air import Air, begin_flight, start_aloft
-from ..acting.business import Business
-from ..acting.errands import Errands
-from ..acting.inner import Inner
-from ..acting.journeys import Journeys
-from ..acting.orders import Orders
-from ..acting.placement import fit_profiles, make_room
-from ..acting.situation import Situation
-from ..acting.slates import Slates
-from ..acting.styling import Styling
-from ..acting.things import Things
-from ..acting.walkers import Walkers
+from ..motion.bodies import Bodies
+from ..motion.dynamic_obstacles import DynamicObstacles
 from ..nav.router import Router
 from ..nav.solids import RestingMover
 from ..nav.wayfinder import Wayfinders
-from ..steering.bodies import Bodies
-from ..steering.traffic import Traffic
+from ..navigation.air import Air
+from ..navigation.errands import Errands
+from ..navigation.paths import Paths
+from ..navigation.styling import Styling
+from ..orders.arbitration import Slates
+from ..orders.interactions import Interactions
+from ..orders.order import Orders
+from ..orders.view import Situation
+from ..vocabulary.drives import Drives
+from ..vocabulary.things import Things
 from ..world.arrays import resample
 from ..world.stage import Stage
 from ..world.work import Progress, Work
 from .following import Following
 from .minds import Mind, minds_for
+from .placement.afoot import fit_profiles, make_room
+from .placement.aloft import begin_flight, start_aloft
 from .populating import populate
+from .walkers import Walkers
 
 Kind = TypeVar("Kind")
 
@@ -39,7 +40,7 @@ class State:
     resting: dict[tuple[int, int], RestingMover]
     """By mover and the step at which it came to rest."""
     walkers: Walkers
-    business: Business
+    interactions: Interactions
     following: Following
     styling: Styling
     air: Air | None
@@ -64,21 +65,21 @@ def begin(stage: Stage, router: Router) -> Work[State]:
         router,
         bodies,
         Orders(len(bodies)),
-        Journeys(bodies.position),
+        Paths(bodies.position),
         Errands.at_start(bodies),
         Slates(len(bodies)),
         Things(stage),
-        Inner(len(bodies)),
+        Drives(len(bodies)),
         Wayfinders(router.surface, stage.ground),
     )
     situation.messages.update(enumerate(messages))
     air = begin_flight(situation)
     situation.things.sense(bodies, 0, situation.displaced)
-    traffic = Traffic.of(stage.scenery.movers)
-    business, styling = Business(len(bodies)), Styling(situation)
-    walkers, minds = Walkers(situation, traffic), minds_for(situation, business.followed)
-    following = Following(situation, business)
-    return State(situation, minds, resting, walkers, business, following, styling, air)
+    obstacles = DynamicObstacles.of(stage.scenery.movers)
+    interactions, styling = Interactions(len(bodies)), Styling(situation)
+    walkers, minds = Walkers(situation, obstacles), minds_for(situation, interactions.followed)
+    following = Following(situation, interactions)
+    return State(situation, minds, resting, walkers, interactions, following, styling, air)
 
 
 def movers_at_rest(

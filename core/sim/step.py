@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..acting.air import choose_ways, direct_fliers, move_fliers, take_off
-from ..acting.business import do_business, pause_for_gifts
-from ..acting.journeys import Mode
-from ..acting.travel import take_up_fresh_orders
+from ..navigation.air import choose_ways, direct_fliers, move_fliers, take_off
+from ..navigation.pacing import take_up_fresh_orders
+from ..navigation.paths import Mode
+from ..orders.interactions import do_business, pause_for_gifts
 from ..world.stage import Stage
 from ..world.work import Work
 from .hand_offs import HandOffs
@@ -25,26 +25,26 @@ def step(stage: Stage, state: State) -> Work[None]:
     _decide(state)
     if state.air:
         choose_ways(situation, state.air)
-    yield from do_business(situation, state.business)
+    yield from do_business(situation, state.interactions)
     yield from state.following.act(situation)
     take_up_fresh_orders(situation)
 
-    wishes = yield from state.walkers.wish(situation)
-    pause_for_gifts(situation, state.business, wishes)
-    state.following.steer(situation, wishes)
-    yield from state.styling.steer(situation, wishes)
-    state.mind(Modules).steer(situation, wishes)
+    preferred = yield from state.walkers.wish(situation)
+    pause_for_gifts(situation, state.interactions, preferred)
+    state.following.steer(situation, preferred)
+    yield from state.styling.steer(situation, preferred)
+    state.mind(Modules).steer(situation, preferred)
     if state.air:
-        take_off(situation, state.air, wishes)
-        yield from direct_fliers(situation, state.air, wishes)
+        take_off(situation, state.air, preferred)
+        yield from direct_fliers(situation, state.air, preferred)
 
-    state.walkers.steer(situation, wishes)
+    state.walkers.steer(situation, preferred)
 
     situation.step += 1
     _follow_tracks(stage, state)
-    state.walkers.move(situation, wishes)
+    state.walkers.move(situation, preferred)
     if state.air:
-        move_fliers(situation, state.air, wishes)
+        move_fliers(situation, state.air, preferred)
 
 
 def _decide(state: State) -> None:
@@ -54,7 +54,7 @@ def _decide(state: State) -> None:
     for mind in state.minds:
         mind.decide(situation)
     state.following.drop_orders(situation)
-    busy = np.isfinite(state.business.busy_until)
+    busy = np.isfinite(state.interactions.busy_until)
     slates.settle(orders, situation.bodies.position, situation.errands.home, busy)
 
 
@@ -67,12 +67,12 @@ def _sense_movers(stage: Stage, state: State) -> None:
     situation.router.set_resting(list(resting.values()))
     situation.forget_destinations()
     situation.wayfinders.forget(set_has_changed=True)
-    journeys, bodies = situation.journeys, situation.bodies
-    journeys.stale |= ~situation.errands.reaches | (journeys.mode == Mode.FIELD)
+    paths, bodies = situation.paths, situation.bodies
+    paths.stale |= ~situation.errands.reaches | (paths.mode == Mode.FIELD)
     for key in resting.keys() - state.resting.keys():
         width, height = 2 * bodies.radius.max(), bodies.height.max()
         low = resting[key].low - np.array([width, width, height])
-        journeys.stale[journeys.passing(low, resting[key].high + width)] = True
+        paths.stale[paths.passing(low, resting[key].high + width)] = True
     state.resting = resting
 
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..acting.complaints import too_late
-from ..acting.journeys import DETOUR, Mode
-from ..acting.orders import Status
-from ..acting.situation import Situation
 from ..minds.goals import YIELDING, GoalLists
 from ..nav.riding import rides
+from ..navigation.complaints import too_late
+from ..navigation.paths import DETOUR, Mode
+from ..orders.order import Status
+from ..orders.view import Situation
 from ..world.arrays import distances_along, length
 from ..world.messages import Fix, Level, Message, Remedy
 from ..world.parts import track_of
@@ -44,7 +44,7 @@ def wrap_up(state: State) -> list[Message]:
 def _why_stuck(situation: Situation, row: int) -> str:
     bodies, name = situation.bodies, situation.name(row)
     apart = length(bodies.position - bodies.position[row]) / (bodies.radius + bodies.radius[row])
-    apart[~(bodies.given & bodies.present)] = np.inf
+    apart[~(bodies.kinematic & bodies.present)] = np.inf
     if apart.min() < IN_THE_WAY:
         other = situation.name(int(apart.argmin()))
         return f"{name} is stuck behind {other}, who cannot be asked to move. Move {other} aside."
@@ -62,12 +62,12 @@ def _finishing_time(state: State, row: int) -> float:
             goals = goals[1:]
         elif goals[0].kind in BUSINESS:
             time = _end_of_business(state, row, goals.pop(0))
-            place = situation.journeys.spot[row]
+            place = situation.paths.spot[row]
         elif goals[0].kind not in YIELDING and (
-            situation.bodies.aloft[row] or situation.journeys.mode[row] != Mode.STILL
+            situation.bodies.aloft[row] or situation.paths.mode[row] != Mode.STILL
         ):
             time = _arrival(state, row, goals.pop(0))
-            place = situation.journeys.spot[row]
+            place = situation.paths.spot[row]
         elif goals[0].duration and len(goals) > 1:
             time, goals = float(state.mind(GoalLists).until[row]), goals[1:]
         elif len(goals) == 1 or goals[1].start is None:
@@ -91,14 +91,14 @@ def _finishing_time(state: State, row: int) -> float:
 
 
 def _end_of_business(state: State, row: int, goal: Goal) -> float:
-    if np.isfinite(state.business.done_at[row]):
-        return float(state.business.done_at[row]) * STEP
+    if np.isfinite(state.interactions.done_at[row]):
+        return float(state.interactions.done_at[row]) * STEP
     return _arrival(state, row, goal) + BUSINESS_TIME + (goal.duration or 0)
 
 
 def _arrival(state: State, row: int, goal: Goal) -> float:
     situation = state.situation
-    bodies, remaining = situation.bodies, float(situation.journeys.remaining[row])
+    bodies, remaining = situation.bodies, float(situation.paths.remaining[row])
     if goal.arrive is None:
         return (
             situation.now

@@ -59,7 +59,7 @@ class Strides:
 
 
 @dataclass(frozen=True, eq=False)
-class Repertoire:
+class ClipSet:
     """A character's clips, one to a purpose. With none, it glides."""
 
     clips: tuple[Clip, ...] = ()
@@ -85,18 +85,18 @@ class Repertoire:
     def run_speed(self) -> float:
         return self._speed(RUN)
 
-    def scaled(self, factor: float) -> "Repertoire":
+    def scaled(self, factor: float) -> "ClipSet":
         """The same for a character this many times the size."""
         clips = tuple(replace(clip, speed=clip.speed * factor) for clip in self.clips)
         if self.strides is None:
-            return Repertoire(clips)
+            return ClipSet(clips)
         strides = replace(
             self.strides,
             length=self.strides.length * factor,
             joints=self.strides.joints * factor,
             eyes=self.strides.eyes * factor,
         )
-        return Repertoire(clips, strides)
+        return ClipSet(clips, strides)
 
     def _speed(self, purpose: str) -> float:
         clip = self.clip(purpose)

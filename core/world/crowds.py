@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .chance import draw
-from .clips import Repertoire
+from .clips import ClipSet
 from .groups import Plan
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Model:
     speed: float
     top_speed: float
     weight: float = 1.0
-    repertoire: Repertoire | None = None
+    clip_set: ClipSet | None = None
     length: float = 0.0
 
 
@@ -57,9 +57,7 @@ class Crowd:
     @property
     def models(self) -> tuple[Model, ...]:
         own = self.character
-        plain = Model(
-            own.radius, own.height, own.speed, own.top_speed, 1, own.repertoire, own.length
-        )
+        plain = Model(own.radius, own.height, own.speed, own.top_speed, 1, own.clip_set, own.length)
         return self.cast or (plain,)
 
     @property

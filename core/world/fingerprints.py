@@ -16,11 +16,11 @@ import numpy as np
 
 from .arrays import Floats
 from .chance import draw
-from .dressing import Sort, Thing
 from .groups import Cue, Group, Plan, Reaction
 from .messages import Message
-from .nouns import plain
 from .scenery import Scenery
+from .semantics import Sort, Thing
+from .spelling import plain
 from .stage import Character, Goal, Shape, Stage, Target, Text
 
 SHOT, NOTES, SET, MARKERS = "the scene's settings", "the notes", "the set", "the markers"

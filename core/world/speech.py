@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from .arrays import Floats
-from .dressing import Dressing
+from .semantics import Semantics
 from .stage import STEP
 from .take import Speech
 
@@ -34,8 +34,8 @@ def loudness_of(words: str) -> Floats:
     return np.interp(np.arange(0, max(times[-1], SHORTEST) + STEP, STEP), times, levels)
 
 
-def loudness_during(speech: Speech, dressing: Dressing) -> Floats:
+def loudness_during(speech: Speech, semantics: Semantics) -> Floats:
     """At each step of a speech: its recording's, or its words', or else a murmur."""
-    recorded = [each.loudness for each in dressing.recordings if each.name == speech.sound]
+    recorded = [each.loudness for each in semantics.recordings if each.name == speech.sound]
     loudness = recorded[0] if recorded else loudness_of(speech.words or _MUMBLE)
     return np.resize(loudness, max(speech.end - speech.start, 0))

@@ -10,16 +10,16 @@ import numpy as np
 
 from .arrays import Floats, Ints, flat_distance
 from .by_hand import HandRange
-from .clips import Repertoire
+from .clips import ClipSet
 from .crowds import Crowd
-from .dressing import Dressing
 from .ground import Zone
 from .groups import Cue, Lens
 from .messages import Message
 from .notes import Note
-from .nouns import plain
 from .scenery import Scenery
+from .semantics import Semantics
 from .shape_track import ShapeTrack
+from .spelling import plain
 from .triangles import TriangleTree
 
 if TYPE_CHECKING:
@@ -200,7 +200,7 @@ class Character:
     max_slope: float = math.radians(45)
     goals: tuple[Goal, ...] = ()
     track: Track | None = None
-    repertoire: Repertoire | None = None
+    clip_set: ClipSet | None = None
     noun: str = ""
     kind: str = ""
     """What a built-in character is, which it answers to whatever it has been named."""
@@ -247,7 +247,7 @@ class Stage:
     lens: Lens | None = None
     modules: tuple[str, ...] = ()
     story: Text | None = None
-    dressing: Dressing = field(default_factory=Dressing)
+    semantics: Semantics = field(default_factory=Semantics)
     """Filled in when the scene has a story."""
 
     @cached_property

@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from .arrays import Floats, Ints, Mask
-from .business import Handover, Sitting, Use
+from .interactions import Handover, Sitting, Use
 from .messages import Fix, Level, Message, OffbookError, Remedy
 from .spans import Span
 from .stage import Clock, Track

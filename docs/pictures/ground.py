@@ -7,9 +7,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 ROOT = Path(__file__).parents[2]
-sys.path += [str(ROOT / "tests"), str(ROOT / "tests" / "throng")]
+sys.path += [str(ROOT / "tests"), str(ROOT / "tests" / "crowd_solver")]
 
-from throng_staging import crowd, go_to, patch, place, play, slab, stage_of  # noqa: E402
+from solver_staging import crowd, go_to, patch, place, play, slab, stage_of  # noqa: E402
 
 from offbook.core.world.ground import Going, Zone  # noqa: E402
 

@@ -25,7 +25,7 @@ class Excerpt(NamedTuple):
     which: int = 0
 
 
-REEL = (
+CYCLE = (
     (cinemasaurus, (Excerpt("Rex speaks", 0.7, 1.4),)),
     (street, (Excerpt("stirs", 0.7, 1.3), Excerpt("reaction", 0.5, 1.3))),
     (cafe, (Excerpt("Mia hands over", 0, 1.6),)),
@@ -36,7 +36,7 @@ REEL = (
 def main() -> None:
     offbook.register()
     pictures = []
-    for sample, excerpts in REEL:
+    for sample, excerpts in CYCLE:
         bpy.ops.wm.read_homefile(use_empty=True)
         scene = bpy.context.scene
         sample.build(scene)

@@ -23,7 +23,7 @@ class Agent:
         return self
 
 
-class Company:
+class AgentArrays:
     """The agents of a scene, and the marks and paths that they head for."""
 
     def __init__(self, scene: Any) -> None:

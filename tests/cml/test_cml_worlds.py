@@ -6,8 +6,8 @@ import pytest
 from world_trials import WORLDS, played, rows_of, stage_of, stirred
 
 from offbook.addon.scene.read import read_scene
-from offbook.core.acting.orders import Verb
 from offbook.core.nav.router import Router
+from offbook.core.orders.order import Verb
 from offbook.core.sim.run import simulate
 from offbook.core.world.work import finish
 from offbook.sample_scenes import great_escape, territory

@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 
 from offbook.addon.scene.read import read_scene
-from offbook.core.acting.situation import Situation
 from offbook.core.nav.router import Router
+from offbook.core.orders.view import Situation
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
 from offbook.core.world.stage import STEPS_PER_SECOND, Stage

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from support.shapes import block, box, floor, scenery, turned
 from support.staging import agent, bake, ground, key, mesh_object, texts, wall
 
+from offbook.core.motion.bodies import Bodies
 from offbook.core.nav.router import Router
 from offbook.core.sim.populating import populate
-from offbook.core.steering.bodies import Bodies
 from offbook.core.world.crowds import Crowd, Model
 from offbook.core.world.scenery import Scenery
 from offbook.core.world.stage import Character, Locomotion, Stage

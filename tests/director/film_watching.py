@@ -111,7 +111,7 @@ class Puppet:
         return (skin.matrix_world @ nearest - position).length
 
 
-class Throng:
+class CrowdSolver:
     """All the crowds' members, as upright cylinders where their stored points put them."""
 
     def __init__(self, scene, take):
@@ -145,18 +145,18 @@ class Throng:
 
 class Member:
     def __init__(self, throng, name):
-        self._throng, self._row = throng, throng.names.index(name)
+        self._solver, self._row = throng, throng.names.index(name)
 
     def look(self, depsgraph, frame):
-        feet, heading, present = (each[self._row] for each in self._throng.at(frame))
-        height = self._throng.height[self._row]
+        feet, heading, present = (each[self._row] for each in self._solver.at(frame))
+        height = self._solver.height[self._row]
         head = Vector(feet) + Vector((0, 0, PLAIN_EYE_LEVEL * height))
         gaze = Vector((np.cos(heading), np.sin(heading), 0))
         return Sighting(head, head, gaze, Vector(feet), height) if present else None
 
     def is_own(self, obj, point, sighting):
-        reach = max(2 * self._throng.radius[self._row], LEAST_BODY)
-        return obj in self._throng.objects and (point - sighting.head).length < reach
+        reach = max(2 * self._solver.radius[self._row], LEAST_BODY)
+        return obj in self._solver.objects and (point - sighting.head).length < reach
 
 
 def watch(scene, every=1):
@@ -164,7 +164,7 @@ def watch(scene, every=1):
     take, shots = whole_take(scene), scene.offbook.shots
     roots = [obj for obj in scene.objects if obj.offbook.role in {"AGENT", "HERO"}]
     puppets = {obj.name: Puppet(obj) for obj in roots}
-    throng = Throng(scene, take) if baked_crowds(scene) else None
+    throng = CrowdSolver(scene, take) if baked_crowds(scene) else None
     named = {name for shot in shots for name in (shot.subject, shot.other)}
     cast = puppets | {
         name: Member(throng, name) for name in named if throng and name in throng.names

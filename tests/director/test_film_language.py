@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.shapes import floor, scenery
 
-from offbook.core.acting.orders import Status, Verb
 from offbook.core.camera import film
 from offbook.core.camera.figures import Build
 from offbook.core.camera.idioms import Occasion, read_script, script_for
@@ -16,6 +15,7 @@ from offbook.core.camera.language import parse_shot
 from offbook.core.camera.optics import Gate, aimed
 from offbook.core.camera.sizes import fields_of
 from offbook.core.camera.vocabulary import Fragment, Placement, Size
+from offbook.core.orders.order import Status, Verb
 from offbook.core.world.crowds import Crowd
 from offbook.core.world.messages import OffbookError
 from offbook.core.world.stage import Character, Clock, Stage, Text

@@ -9,7 +9,7 @@ from groups.group_staging import Watched, added, apart, collected, event, mark, 
 from mathutils import Vector
 from support.staging import agent, bake, curve, goal, ground, key, wall
 
-from offbook.core.steering.pairs import close_pairs
+from offbook.core.world.pairs import close_pairs
 from offbook.sample_scenes.kit import square
 from offbook.sample_scenes.kit.layout import Layout
 

@@ -10,8 +10,8 @@ from support.staging import agent, bake, empty, ground, key, texts, wall
 
 from offbook.addon.scene.filming.reading import read_for_filming
 from offbook.addon.scene.read import read_scene
-from offbook.core.acting.percepts import Replay
 from offbook.core.sim.run import simulate
+from offbook.core.vocabulary.percepts import Replay
 from offbook.core.world.work import finish
 
 

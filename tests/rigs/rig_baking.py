@@ -81,7 +81,7 @@ def reload(folder):
 def drift_round_a_corner(root, armature, feet):
     """Rows of a speed, the drift of the clips that it plays, and the drift of the bake."""
     figure = figure_of(root)
-    walk, run = figure.repertoire.walk_speed, figure.repertoire.run_speed
+    walk, run = figure.clip_set.walk_speed, figure.clip_set.run_speed
     # A foot is down when it is within 1 cm of the floor, or less on a body smaller than ours.
     margin = 0.01 * min(1, figure.height / ADULT_HEIGHT)
     clips = {choice.purpose: choice.action for choice in find_clips(root)}

@@ -42,9 +42,7 @@ def drive(roots, paths, ground=None, attention=None, gesture=None):
     positions, headings = (np.stack(each, axis=1) for each in zip(*paths, strict=True))
     cues = Cues(positions, headings, attention, gesture)
     chance = np.random.default_rng(1).random(len(roots))
-    performances = finish(
-        perform([each.repertoire for each in figures], cues, chance, STEP, ground)
-    )
+    performances = finish(perform([each.clip_set for each in figures], cues, chance, STEP, ground))
     scene = bpy.context.scene
     frames = scene.frame_start + np.arange(len(positions)) * STEP * scene.render.fps
     scene.frame_end = int(frames[-1])

@@ -65,7 +65,7 @@ def test_an_added_clip_keeps_its_speed_when_the_frame_rate_changes(scene, tmp_pa
     rig = mixamo()
     choices = add_clips(rig, tmp_path)
     scene.render.fps = 60
-    assert measure(rig, choices).repertoire.walk_speed == pytest.approx(1.5, rel=0.03)
+    assert measure(rig, choices).clip_set.walk_speed == pytest.approx(1.5, rel=0.03)
 
 
 def test_bad_folders_are_refused_and_change_nothing(scene, tmp_path, walk_file):

@@ -97,7 +97,7 @@ def test_measuring_ignores_a_bake(scene):
     bake(24)
     scene.frame_set(10)
     after = figure_of(rig)
-    assert after.repertoire.clips == before.repertoire.clips
+    assert after.clip_set.clips == before.clip_set.clips
     assert (after.radius, after.height) == pytest.approx((before.radius, before.height))
 
 

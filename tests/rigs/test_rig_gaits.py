@@ -46,7 +46,7 @@ def test_frame_rate_and_unit_scale_change_nothing(scene, fps, unit):
     rig.scale /= unit
     figure = figure_of(rig)
     assert 1.6 < figure.height < 1.9
-    assert 1.1 < figure.repertoire.walk_speed < 1.5
+    assert 1.1 < figure.clip_set.walk_speed < 1.5
     drive([rig], [path(1.3, 3, turn=0.5)])
     assert drift(watch(rig, PERSON_FEET)) < MOST_DRIFT
 
@@ -109,7 +109,7 @@ def test_the_head_turns_to_what_it_attends_to_and_back(scene):
 def test_a_clip_plays_over_the_gait_while_it_is_asked_for(scene):
     rig = person()
     times = np.arange(97)[:, None] * STEP
-    wave = figure_of(rig).repertoire.index("wave")
+    wave = figure_of(rig).clip_set.index("wave")
     drive([rig], [path(0)], gesture=np.where((times > 1) & (times < 3), wave, -1))
     hand = watch(rig, ["Hand.L", "Hand.R"], per_frame=1)[..., 2].max(axis=1)
     assert hand[24:72].max() > 1.3

@@ -116,7 +116,7 @@ def test_facing_is_measured_from_the_motion(scene):
 def test_travelling_hips_neither_move_twice_nor_snap_back(scene, first, cycles):
     rig = mixamo()
     mixamo_walk(rig, first=first, cycles=cycles)
-    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.2, rel=0.02)
+    assert figure_of(rig).clip_set.walk_speed == pytest.approx(1.2, rel=0.02)
     send(rig, (2, -9, 0))
     for rig.offbook.speed in (0.6, 1.2, 2.4):
         bake(72)
@@ -129,7 +129,7 @@ def test_travelling_hips_neither_move_twice_nor_snap_back(scene, first, cycles):
 def test_a_speed_can_be_overridden(scene):
     rig = mixamo()
     figure = measure(rig, [("walk", mixamo_walk(rig), 0.9)], metres_per_unit=2.0)
-    assert figure.repertoire.walk_speed == pytest.approx(1.8)
+    assert figure.clip_set.walk_speed == pytest.approx(1.8)
 
 
 @pytest.mark.parametrize("mode", ["QUATERNION", "XYZ"])
@@ -152,7 +152,7 @@ def test_a_humanoid_in_a_t_pose_borrows_a_walk(scene, mode):
 
 def test_a_rigify_human_walks_on_its_controls_and_stands_with_only_a_walk(scene, tmp_path):
     rig = making.rigify_human(tmp_path)
-    assert figure_of(rig).repertoire.walk_speed == pytest.approx(1.0, rel=0.03)
+    assert figure_of(rig).clip_set.walk_speed == pytest.approx(1.0, rel=0.03)
     feet = ["DEF-toe.L", "DEF-toe.R"]
     add_corner()
     send(rig, ROUND_THE_CORNER)
@@ -223,7 +223,7 @@ def test_a_linked_character_walks_in_a_crowd_and_can_be_promoted(scene, tmp_path
     crowd, scene.frame_end = bpy.context.object, 12
     crowd.offbook.role, crowd.offbook.count, crowd.offbook.cast = "CROWD", 2, cast
     assert bpy.ops.offbook.bake() == {"FINISHED"}
-    assert finish(read_scene(scene)).stage.crowds[0].models[0].repertoire.walk_speed > 1
+    assert finish(read_scene(scene)).stage.crowds[0].models[0].clip_set.walk_speed > 1
     assert bpy.ops.offbook.add_note(kind="PROMOTE") == {"FINISHED"}
     assert bpy.ops.offbook.apply_notes() == {"FINISHED"}
     rig = scene.offbook.notes[0].stand_in
@@ -339,5 +339,5 @@ def test_copies_are_measured_once_whatever_their_place_and_size(scene):
     assert first.study is turned.study is large.study
     assert turned.facing == pytest.approx(first.facing + 1.0)
     assert turned.ground == pytest.approx(np.array(copy.location), abs=1e-4)
-    assert large.repertoire.walk_speed == pytest.approx(2 * first.repertoire.walk_speed)
+    assert large.clip_set.walk_speed == pytest.approx(2 * first.clip_set.walk_speed)
     assert copy.children[0].modifiers[0].object == copy

@@ -14,8 +14,8 @@ from offbook.addon.bake.stories import staged
 from offbook.addon.cast import build_character
 from offbook.addon.rigs import RigCache
 from offbook.addon.scene.read import read_scene
-from offbook.core.acting.business import Ledger
 from offbook.core.minds.story import Stories
+from offbook.core.orders.interactions import Ledger
 from offbook.core.sim.recording import Recorder
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step

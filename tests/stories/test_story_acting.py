@@ -12,10 +12,10 @@ from offbook.addon.bake.job import router_for
 from offbook.addon.cast import build_character
 from offbook.addon.preview.session import Session
 from offbook.addon.ui.preview import PLAYER
-from offbook.core.acting.percepts import Replay, evaluate
 from offbook.core.minds.story import Stories, parse_english_condition
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
+from offbook.core.vocabulary.percepts import Replay, evaluate
 from offbook.core.world.stage import Text
 from offbook.core.world.work import finish
 from offbook.sample_scenes.kit import interiors
@@ -49,7 +49,7 @@ def test_when_starts_a_line_in_the_middle_of_another(pair):
     assert inside.argmax() <= acted.span(2).start <= inside.argmax() + 6 < acted.span(1).end
 
     stage, solids = acted.situation.stage, acted.situation.surface.solids
-    condition = parse_english_condition("Mia is in the yard", stage.dressing)
+    condition = parse_english_condition("Mia is in the yard", stage.semantics)
     replay = Replay(stage, acted.take, solids)
     holds = [
         evaluate(condition, replay.moment(k), np.array([0]))[0][0] for k in (0, len(inside) - 1)

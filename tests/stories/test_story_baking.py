@@ -11,7 +11,7 @@ from support.strips import frames_of
 
 from offbook.addon.bake.job import bake_scene
 from offbook.addon.bake.store import stored_take
-from offbook.addon.bake.stories.subtitles import strips_of
+from offbook.addon.sequences import strips_of
 
 KINDS = (
     "objects",

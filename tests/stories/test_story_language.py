@@ -50,20 +50,20 @@ Evening, doctor.
 
 
 @pytest.fixture
-def dressing(scene):
+def semantics(scene):
     cafe_set(scene)
-    return read_as_it_stands(scene).dressing
+    return read_as_it_stands(scene).semantics
 
 
-def rehearsed(text, dressing):
-    return rehearse(read_script([Owned(Text("Story", text))], dressing.things), dressing)
+def rehearsed(text, semantics):
+    return rehearse(read_script([Owned(Text("Story", text))], semantics.things), semantics)
 
 
-def problems(text, dressing):
-    return [each.text for each in rehearsed(text, dressing).messages if each.level != Level.INFO]
+def problems(text, semantics):
+    return [each.text for each in rehearsed(text, semantics).messages if each.level != Level.INFO]
 
 
-def test_every_form_of_the_builder_is_understood(dressing):
+def test_every_form_of_the_builder_is_understood(semantics):
     fields = {"who": "Mia", "whom": "Tom", "place": "the counter", "seconds": "2", "clip": "wave"}
     fields |= {
         "words": 'A "b".',
@@ -76,7 +76,7 @@ def test_every_form_of_the_builder_is_understood(dressing):
     for form in FORMS:
         own = {"look": "", "thing": special[form.label]} if form.label in special else {}
         sentence = compose(form, fields | own)
-        assert not problems(sentence, dressing), sentence
+        assert not problems(sentence, semantics), sentence
 
 
 @pytest.mark.parametrize(
@@ -107,21 +107,21 @@ def test_every_form_of_the_builder_is_understood(dressing):
         ("Mia at Kitchen 9 9", 'that is outside "Kitchen", which is 4.0 by 6.0 m'),
     ],
 )
-def test_a_problem_names_its_line_its_words_and_the_remedy(dressing, text, message):
-    [problem] = problems(text, dressing)
+def test_a_problem_names_its_line_its_words_and_the_remedy(semantics, text, message):
+    [problem] = problems(text, semantics)
     assert message in problem
 
 
-def test_files_from_other_editors_read_alike(dressing):
+def test_files_from_other_editors_read_alike(semantics):
     plain = "Mia takes the book.\nMia says to Tom \"It's Ana's.\"\nTom takes it."
     odd = "1. MIA: TAKE THE BOOK\r\n"
     odd += "2)\tmia says to tom \u201cIt's Ana's.\u201d\r\n3) Tom\u00a0takes it\r\n"
-    assert rehearsed(odd, dressing).found == rehearsed(plain, dressing).found
-    assert not problems(odd, dressing)
+    assert rehearsed(odd, semantics).found == rehearsed(plain, semantics).found
+    assert not problems(odd, semantics)
 
 
 @pytest.mark.parametrize("end", ["\r", "\r\n"])
-def test_other_line_ends_read_as_clean_ones(dressing, end):
+def test_other_line_ends_read_as_clean_ones(semantics, end):
     lines = [
         "# A note",
         "Book novel",
@@ -130,19 +130,19 @@ def test_other_line_ends_read_as_clean_ones(dressing, end):
         'Tom says "Hi"',
         "Mia eats a bananna",
     ]
-    clean, other = (rehearsed(each.join(lines), dressing) for each in ("\n", end))
+    clean, other = (rehearsed(each.join(lines), semantics) for each in ("\n", end))
     assert (other.found, other.messages) == (clean.found, clean.messages)
     assert [line.number for line in other.found] == [4, 5, 6]
 
 
-def test_a_verb_can_be_defined_by_others(dressing):
+def test_a_verb_can_be_defined_by_others(semantics):
     text = (
         "To tidy something: pick it up, then put it in the bin.\n"
         'To present something to someone: give it to someone. Say "Enjoy".\n'
         "Mia tidies all the bananas.\nAna presents the cake to Tom."
     )
-    assert not problems(text, dressing)
-    world = rehearsed(text, dressing).world
+    assert not problems(text, semantics)
+    world = rehearsed(text, semantics).world
     assert world.holder[world.index["Cake"]] == world.index["Tom"]
     for name in ("Banana", "Banana.001", "Banana.002"):
         assert world.centre[world.index[name], :2] == pytest.approx((6.55, -0.8))
@@ -155,7 +155,7 @@ def test_a_text_past_the_limit_is_refused(scene):
         bpy.ops.offbook.check_story()
 
 
-def test_random_text_gives_messages_and_never_a_traceback(dressing):
+def test_random_text_gives_messages_and_never_a_traceback(semantics):
     words = [*lexicon.VERBS, *lexicon.PREPOSITIONS, *lexicon.DETERMINERS, *lexicon.PRONOUNS]
     words += [*lexicon.PARTICLES, *lexicon.LINKS, *lexicon.WHENS, *lexicon.QUANTIFIERS, "until"]
     words += ["corner", "far", "left", "0", "2", "-1", "seconds", "frame", "'s", ":", '"Hi"', "."]
@@ -174,9 +174,9 @@ def test_random_text_gives_messages_and_never_a_traceback(dressing):
     @settings(max_examples=40, deadline=None, derandomize=True, database=None)
     @given(st.lists(line, min_size=3, max_size=6).map("\n".join))
     def survives(text):
-        assert all(re.match(r"Line \d+: \S", each) for each in problems(text, dressing))
+        assert all(re.match(r"Line \d+: \S", each) for each in problems(text, semantics))
         try:
-            story_from_fountain(text, dressing)
+            story_from_fountain(text, semantics)
         except OffbookError as error:
             assert "no action and no dialogue" in str(error)
 
@@ -196,7 +196,7 @@ def test_check_changes_nothing_and_a_line_selects_what_it_refers_to(scene):
     assert {obj.name for obj in bpy.context.selected_objects} == {"Mia", "Cup"}
 
 
-def test_the_builder_writes_a_line_from_the_scenes_own_words(scene, dressing):
+def test_the_builder_writes_a_line_from_the_scenes_own_words(scene, semantics):
     draft = scene.offbook.draft
     draft.who, draft.verb, draft.thing, draft.look, draft.whom = "Mia", "GIVE", "cup", "red", "Tom"
     menus = {field: entries_for(field, scene) for field in MENUS}
@@ -210,7 +210,7 @@ def test_the_builder_writes_a_line_from_the_scenes_own_words(scene, dressing):
     assert scene.offbook.story.as_string().splitlines()[1:] == ["Mia gives the red cup to Tom."]
 
 
-def test_the_panel_says_what_it_has_worked_out(scene, dressing):
+def test_the_panel_says_what_it_has_worked_out(scene, semantics):
     described = description_of(bpy.context, scene.objects["Banana.002"])
     assert described == "The green rectangular banana, on Kitchen Table. It is also: fruit, food."
     assert "in Cupboard" in description_of(bpy.context, scene.objects["Cup.002"])
@@ -218,10 +218,10 @@ def test_the_panel_says_what_it_has_worked_out(scene, dressing):
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\n")])
-def test_a_screenplay_becomes_a_story(scene, dressing, tmp_path, encoding, newline):
+def test_a_screenplay_becomes_a_story(scene, semantics, tmp_path, encoding, newline):
     file = tmp_path / "Two Teas.fountain"
     file.write_text(SCREENPLAY, encoding=encoding, newline=newline)
-    story = story_from_fountain(SCREENPLAY, dressing)
+    story = story_from_fountain(SCREENPLAY, semantics)
     assert [line.partition("]  # ")[0] for line in story.splitlines()] == [
         "Room Garden",
         "Person McCoy",

@@ -11,8 +11,8 @@ from story_staging import check, person, refers_to, room, thing
 from support.shapes import block
 from support.staging import mesh_object
 
-from offbook.core.acting.referents.rooms import Region, Room, region_cells
-from offbook.core.world.dressing import Sort, Thing
+from offbook.core.vocabulary.referents.rooms import Region, Room, region_cells
+from offbook.core.world.semantics import Sort, Thing
 
 RED, BLUE = (0.8, 0.02, 0.02), (0.02, 0.1, 0.8)
 

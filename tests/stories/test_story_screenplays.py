@@ -13,7 +13,7 @@ from offbook.core.minds.story.fountain import story_from_fountain
 from offbook.core.minds.story.reading import Owned, read_script, spoken_clauses
 from offbook.core.minds.story.screenplay import Speech, scenes_in
 from offbook.core.minds.story.words import quoted, words_in
-from offbook.core.world.dressing import Dressing
+from offbook.core.world.semantics import Semantics
 from offbook.core.world.stage import Text
 
 KEYWORDS = [*lexicon.VERBS, *lexicon.PREPOSITIONS, *lexicon.DETERMINERS, *lexicon.PRONOUNS]
@@ -42,7 +42,7 @@ def said_in(acted):
 
 
 def read(screenplay):
-    story = story_from_fountain(screenplay, Dressing())
+    story = story_from_fountain(screenplay, Semantics())
     return read_script([Owned(Text("Story", story))], ())
 
 
@@ -151,7 +151,7 @@ def test_someone_may_be_called_as_a_clip_is(scene, imported):
 
 
 def test_action_alone_is_imported_into_an_empty_scene():
-    assert story_from_fountain("Rain falls.", Dressing()).startswith("[Rain falls.]")
+    assert story_from_fountain("Rain falls.", Semantics()).startswith("[Rain falls.]")
 
 
 def test_a_long_speech_loses_no_word():

@@ -8,14 +8,14 @@ from story_staging import act, cafe_set, check, person, thing
 from support.staging import ground
 
 from offbook.addon.bake.stories import read_as_it_stands
-from offbook.core.acting.referents import Surroundings
 from offbook.core.minds.story.beats import Thread
 from offbook.core.minds.story.meanings import Planner
 from offbook.core.minds.story.reading import Owned, read_script
 from offbook.core.minds.story.rehearsal import rehearse
+from offbook.core.vocabulary.nouns import Nouns
+from offbook.core.vocabulary.referents import Surroundings
 from offbook.core.world.messages import Level
 from offbook.core.world.stage import Text
-from offbook.core.world.vocabulary import Nouns
 from offbook.sample_scenes.kit import interiors
 from offbook.sample_scenes.kit.layout import Layout
 
@@ -44,22 +44,22 @@ CLIP_NAMES = (
 
 
 @pytest.fixture(scope="module")
-def dressing(_addon):
+def semantics(_addon):
     bpy.ops.wm.read_homefile(use_empty=True)
     cafe_set(bpy.context.scene)
     for number, name in enumerate(("Key", "Lamp", "Mia's Hat", "Phone")):
         thing(name, (number / 4, 0))
     bpy.context.view_layer.update()
-    return read_as_it_stands(bpy.context.scene).dressing
+    return read_as_it_stands(bpy.context.scene).semantics
 
 
-def script_of(text, dressing):
-    return read_script([Owned(Text("Story", text))], dressing.things)
+def script_of(text, semantics):
+    return read_script([Owned(Text("Story", text))], semantics.things)
 
 
-def planned(text, dressing):
+def planned(text, semantics):
     """Each move's deed, with its target's name or its clip's."""
-    script, world = script_of(text, dressing), Surroundings(dressing, Nouns())
+    script, world = script_of(text, semantics), Surroundings(semantics, Nouns())
     assert not script.stories[0].problems
     thread, planner, moves = Thread(script.stories[0], []), Planner(world, {}), []
     for beat in thread.beats:
@@ -67,14 +67,14 @@ def planned(text, dressing):
         beat.subjects, _ = planner.subjects(beat.clause, memory, "")
         moves += planner.part(beat.clause, memory, beat.subjects[0]).moves
         beat.mentions = memory.since_start()
-    names = [each.name for each in dressing.things]
+    names = [each.name for each in semantics.things]
     about = [move.words or (names[move.target] if move.target >= 0 else "") for move in moves]
     return [f"{move.deed.name} {what}".strip() for move, what in zip(moves, about, strict=True)]
 
 
 @pytest.mark.parametrize("words", OTHER_SENSES.replace("\n", " | ").split(" | "))
-def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(dressing, words):
-    messages = rehearse(script_of(f"Mia {words}.", dressing), dressing).messages
+def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(semantics, words):
+    messages = rehearse(script_of(f"Mia {words}.", semantics), semantics).messages
     [warning] = [each.text for each in messages if each.level == Level.WARNING]
     assert "there is no" not in warning, "it is the sense that is refused"
 
@@ -104,14 +104,14 @@ def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(dressing, words):
         ),
     ],
 )
-def test_the_sense_that_can_be_acted_is(dressing, text, moves):
-    assert planned(text, dressing) == moves
+def test_the_sense_that_can_be_acted_is(semantics, text, moves):
+    assert planned(text, semantics) == moves
 
 
-def test_no_clip_changes_what_a_verb_does(dressing):
+def test_no_clip_changes_what_a_verb_does(semantics):
     def with_clips(clips):
-        things = [replace(each, clips=clips) if each.clips else each for each in dressing.things]
-        return replace(dressing, things=tuple(things))
+        things = [replace(each, clips=clips) if each.clips else each for each in semantics.things]
+        return replace(semantics, things=tuple(things))
 
     text = (
         "Mia walks to the sofa, sits down, stands up, takes a seat, gets up and turns left. She "
@@ -166,6 +166,6 @@ def test_a_downloaded_rig_sits_on_the_chair_and_stands_up(scene, outside_data):
     rig.name, rig.offbook.role = "Mia", "AGENT"
     Layout(scene, "Seats").put(interiors.chair(), (2, 0))
     acted = act("Mia sits down, then stands up.")
-    assert {"sit down", "stand up"} <= set(acted.situation.stage.dressing.named["Mia"].clips)
+    assert {"sit down", "stand up"} <= set(acted.situation.stage.semantics.named["Mia"].clips)
     assert (acted.did("sat down"), acted.seat_of("Mia")) == (["Chair"], None)
     assert not acted.warnings

@@ -13,7 +13,7 @@ from support.staging import agent, bake, empty, goal, ground, texts
 
 from offbook import api
 from offbook.addon.ui.styles import HEADINGS
-from offbook.core.steering.styles import STYLES, registry
+from offbook.core.motion.styles import STYLES, registry
 from offbook.core.world.arrays import length
 from offbook.core.world.crowds import Crowd
 from offbook.core.world.stage import Character

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from offbook.core.steering.styles import STYLES, UnknownStyle, blend_text, parse_blend
+from offbook.core.motion.styles import STYLES, UnknownStyle, blend_text, parse_blend
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=150)
 

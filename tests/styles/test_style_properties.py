@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from style_scenes import BEND, LOOP, SCENES, YARD, play, scene_of, stage_of
 
-from offbook.core.steering.styles import STYLES
+from offbook.core.motion.styles import STYLES
 from offbook.core.world.arrays import angle_of, length, shortest_turn, unit_and_length
 from offbook.core.world.triangles import TriangleTree
 

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from .staging import agent, empty, goal, ground, wall
+from offbook.tests.support.staging import agent, empty, goal, ground, wall
 
 KINDS = ("objects", "meshes", "actions", "collections", "scenes", "materials", "node_groups")
 KINDS += ("cameras", "lights", "speakers", "curves", "armatures", "texts")

@@ -5,7 +5,7 @@ import numpy as np
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from .staging import HEIGHT, RADIUS
+from offbook.tests.support.staging import HEIGHT, RADIUS
 
 SAMPLES_PER_FRAME = 2
 KNEES = 0.3

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offbook.core.acting.percepts import parse_condition
 from offbook.core.camera import idioms
 from offbook.core.camera.language import parse_shot
 from offbook.core.minds.behavior.reading import read_table
@@ -14,15 +13,15 @@ from offbook.core.minds.crowd import script
 from offbook.core.minds.story import reading
 from offbook.core.minds.story.fountain import story_from_fountain
 from offbook.core.minds.story.rehearsal import rehearse
+from offbook.core.motion.styles import UnknownStyle, parse_blend
 from offbook.core.sim.search.demands import read_demands
-from offbook.core.steering.styles import UnknownStyle, parse_blend
-from offbook.core.world.dressing import Dressing, Sort, Thing
+from offbook.core.vocabulary.percepts import parse_condition
 from offbook.core.world.messages import OffbookError
 from offbook.core.world.presets import presets
+from offbook.core.world.semantics import Semantics, Sort, Thing
 from offbook.core.world.stage import Clock, Stage, Text
 from offbook.core.world.take import Event, Speech, Take
-
-from .shapes import floor, scenery
+from offbook.tests.support.shapes import floor, scenery
 
 REFUSALS = (OffbookError, UnknownStyle)
 PLANNING_BUDGET = 200
@@ -32,7 +31,7 @@ def _thing(name, sort, at, half, **details):
     return Thing(name, sort, np.array(at, float), np.array(half, float), **details)
 
 
-DRESSING = Dressing(
+DRESSING = Semantics(
     (
         _thing("Mia", Sort.CHARACTER, (0, 0, 0.9), (0.2, 0.2, 0.9), noun="woman", pronoun="she"),
         _thing("Tom", Sort.CHARACTER, (2, 0, 0.9), (0.2, 0.2, 0.9), noun="man", pronoun="he"),
@@ -41,7 +40,7 @@ DRESSING = Dressing(
         _thing("Kitchen", Sort.ROOM, (0, 0, 0), (4, 4, 0), noun="room", outline=floor(4)),
     )
 )
-STAGE = Stage(scenery(floor()), (), clock=Clock(1, 250), dressing=DRESSING)
+STAGE = Stage(scenery(floor()), (), clock=Clock(1, 250), semantics=DRESSING)
 TAKE = Take(
     Clock(1, 4),
     (7,),

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from .shapes import block, floor
+from offbook.tests.support.shapes import block, floor
 
 RADIUS, HEIGHT = 0.22, 1.75
 

@@ -3,11 +3,11 @@
 import numpy as np
 from support.shapes import box, floor, scenery
 
-from offbook.core.acting.percepts import Moment, evaluate, parse_condition
 from offbook.core.nav.router import Router
 from offbook.core.sim.run import simulate
 from offbook.core.sim.state import begin
-from offbook.core.world.nouns import noun_of
+from offbook.core.vocabulary.percepts import Moment, evaluate, parse_condition
+from offbook.core.world.spelling import noun_of
 from offbook.core.world.stage import Character, Clock, Shape, Stage, Target, Text
 from offbook.core.world.work import finish
 

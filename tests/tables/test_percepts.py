@@ -10,7 +10,7 @@ from support.shapes import block
 from table_stages import body, noticed, stage_of, state_of, take_of, thing
 
 from offbook import api
-from offbook.core.acting.percepts import (
+from offbook.core.vocabulary.percepts import (
     PERCEPTS,
     And,
     Ask,

@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from table_stages import PIGEON
 
-from offbook.core.acting.percepts import Ask, Not, Or, Scope
 from offbook.core.minds.behavior.reading import read_table
 from offbook.core.minds.behavior.sheet import (
     Row,
@@ -22,6 +21,7 @@ from offbook.core.minds.behavior.sheet import (
     write_sheet,
 )
 from offbook.core.minds.behavior.table import Mode
+from offbook.core.vocabulary.percepts import Ask, Not, Or, Scope
 from offbook.core.world.files import decode
 from offbook.core.world.presets import presets
 

@@ -64,7 +64,7 @@ def test_a_wandering_pigeon_that_sees_feed_goes_for_it():
 def test_the_papers_pigeon_gets_to_eat(mode, seed):
     table = f"{PIGEON}{STARVED}Mode,{mode}"
     state = state_of(stage_of([pigeon(table)], [feed((1, 0.3))], seconds=30, seed=seed))
-    things, hunger = state.situation.things, state.situation.inner.drive("hunger")
+    things, hunger = state.situation.things, state.situation.drives.level("hunger")
     while things.present[1] and state.situation.now < 29:
         run(state, 0.25)
     assert not things.present[1] and hunger[0] < 0.9
@@ -145,11 +145,11 @@ def test_a_table_swapped_between_steps_keeps_drives_and_action():
         character = replace(situation.stage.characters[0], table=Text("Table", text))
         situation.stage = replace(situation.stage, characters=(character,))
         run(state, 2)
-        return situation.inner.actions[situation.inner.action[0]]
+        return situation.drives.actions[situation.drives.action[0]]
 
     run(state, 2)
     assert swap(table.replace(",Work,Sit\nalways,0,1", ",Play,Work,Sit\nalways,1,1,1")) == "Sit"
-    assert situation.inner.drive("tiredness")[0] == pytest.approx(0.375)
+    assert situation.drives.level("tiredness")[0] == pytest.approx(0.375)
     assert swap(table.replace("0,1", "2,1")) == "Work"
     assert swap(table.replace("always", "alwyas")) == "Work"
     assert any("alwyas" in message.text for message in situation.messages.values())

@@ -6,8 +6,8 @@ import numpy as np
 from conftest import ROOT
 from table_stages import body, stage_of, take_of, thing
 
-from offbook.core.acting.percepts import parse_condition
 from offbook.core.minds.behavior.reading import read_table
+from offbook.core.vocabulary.percepts import parse_condition
 from offbook.core.world.presets import presets
 from offbook.core.world.stage import Locomotion
 

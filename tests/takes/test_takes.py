@@ -10,7 +10,7 @@ from offbook.addon.bake.changes import changed_since_bake
 from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.scene.read import read_scene
 from offbook.addon.ui.takes.looking import explain
-from offbook.core.sim.takes.review import review
+from offbook.core.takes.review import review
 from offbook.core.world.work import finish
 
 ROUNDING = 1e-6

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ....core.world.nouns import without_number
+from ....core.world.spelling import without_number
 from ...ownership import Transaction
 
 EXACT = 1 << 24

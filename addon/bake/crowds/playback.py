@@ -7,7 +7,7 @@ math nodes to index exactly, and each ends with the step that the next begins wi
 from dataclasses import dataclass
 from typing import Any
 
-from ....core.perform.reels import ABSENT
+from ....core.perform.pose_cache import ABSENT
 from ....core.world.stage import STEPS_PER_SECOND, Clock
 from .data import Store
 from .graphs import GeometryGraph, Inputs
@@ -26,8 +26,8 @@ class Stored:
     """For each: its `first` pose, and how many `poses` it has."""
     models: dict[int, Any]
     """Each has its poses as instances."""
-    spools: list[Any]
-    spool_steps: int
+    chunks: list[Any]
+    chunk_steps: int
     tilts: bool
 
 
@@ -65,7 +65,7 @@ def _placed(graph: GeometryGraph, stored: Stored, member: "_Member") -> Any:
     turn = graph.value(
         "FunctionNodeEulerToRotation", {0: graph.value("ShaderNodeCombineXYZ", angles)}
     )
-    is_there = graph.math("GREATER_THAN", member.reel, ABSENT)
+    is_there = graph.math("GREATER_THAN", member.cycle, ABSENT)
     columns = (
         ("turn", "QUATERNION", turn),
         ("pose", "INT", member.pose(graph.geometry_of(stored.reels))),
@@ -91,16 +91,16 @@ class _Member:
     def __init__(self, graph: GeometryGraph, stored: Stored, clock: Clock) -> None:
         self._graph, self.table = graph, graph.geometry_of(stored.members)
         step, share = _moment(graph, clock)
-        spool = graph.math("DIVIDE", graph.math("ADD", step, 0.5), stored.spool_steps)
-        spool = graph.math("FLOOR", spool)
-        self._spool = graph.one_of(stored.spools, spool)
-        step = graph.math("MULTIPLY_ADD", spool, -stored.spool_steps, step)
+        chunk = graph.math("DIVIDE", graph.math("ADD", step, 0.5), stored.chunk_steps)
+        chunk = graph.math("FLOOR", chunk)
+        self._chunk = graph.one_of(stored.chunks, chunk)
+        step = graph.math("MULTIPLY_ADD", chunk, -stored.chunk_steps, step)
 
         count = len(stored.members.data.vertices)
         before = graph.math("MULTIPLY_ADD", step, count, graph.value("GeometryNodeInputIndex"))
         self._points = before, graph.math("ADD", before, count)
         reels, is_late = self._ends("reel", "INT"), graph.math("GREATER_THAN", share, 0.5)
-        self.reel = graph.mix(*reels, is_late)
+        self.cycle = graph.mix(*reels, is_late)
         # One who enters or leaves between the steps must not streak from where it was parked.
         stays = graph.math("GREATER_THAN", graph.math("MINIMUM", *reels), ABSENT)
         self._share = graph.mix(is_late, share, stays)
@@ -119,14 +119,14 @@ class _Member:
         start, end = self._ends("phase", "FLOAT")
         advance = graph.math("WRAP", graph.math("SUBTRACT", end, start), 0.5, -0.5)
         phase = graph.math("FRACT", graph.math("MULTIPLY_ADD", advance, self._share, start))
-        reel = graph.math("ADD", graph.attribute("reels", "INT"), self.reel)
-        first, poses = (graph.look_up(reels, name, "INT", reel) for name in ("first", "poses"))
+        cycle = graph.math("ADD", graph.attribute("reels", "INT"), self.cycle)
+        first, poses = (graph.look_up(reels, name, "INT", cycle) for name in ("first", "poses"))
         within = graph.math("FLOOR", graph.math("MULTIPLY", phase, poses))
         within = graph.math("MINIMUM", within, graph.math("SUBTRACT", poses, 1))
         return graph.math("ADD", first, within)
 
     def _ends(self, name: str, kind: str) -> tuple[Any, Any]:
-        start, end = (self._graph.look_up(self._spool, name, kind, at) for at in self._points)
+        start, end = (self._graph.look_up(self._chunk, name, kind, at) for at in self._points)
         return start, end
 
 

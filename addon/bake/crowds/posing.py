@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.perform.reels import Library
+from ....core.perform.pose_cache import Library
 from ....core.world.arrays import Floats
 from .data import Store
 from .graphs import GeometryGraph, Inputs

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.perform.reels import ABSENT
+from ....core.perform.pose_cache import ABSENT
 from ....core.world.arrays import Floats, Ints
 from ....core.world.messages import OffbookError
 from ....core.world.stage import Clock
@@ -168,16 +168,16 @@ def _stored_motion(record: Any, clock: Clock) -> Take:
     if "members" in record:
         rows = read_column(record["members"], "id")
         models[rows] = read_column(record["members"], "model")
-    for first, spool in record.get("spools", {}).items():
-        count = len(spool.data.vertices) // len(rows)
+    for first, chunk in record.get("spools", {}).items():
+        count = len(chunk.data.vertices) // len(rows)
         at = slice(int(first), int(first) + count), rows
-        position[at] = read_column(spool, "position").reshape(count, -1, 3) * record["scale"]
-        heading[at] = read_column(spool, "heading").reshape(count, -1)
-        present[at] = read_column(spool, "reel").reshape(count, -1) != ABSENT
-        if "doing" in spool.data.attributes:
-            doing[at] = read_column(spool, "doing").reshape(count, -1)
+        position[at] = read_column(chunk, "position").reshape(count, -1, 3) * record["scale"]
+        heading[at] = read_column(chunk, "heading").reshape(count, -1)
+        present[at] = read_column(chunk, "reel").reshape(count, -1) != ABSENT
+        if "doing" in chunk.data.attributes:
+            doing[at] = read_column(chunk, "doing").reshape(count, -1)
         if tilt is not None:
-            angles = [read_column(spool, name).reshape(count, -1) for name in ("pitch", "bank")]
+            angles = [read_column(chunk, name).reshape(count, -1) for name in ("pitch", "bank")]
             tilt[at] = np.stack(angles, axis=-1)
     return Take(
         clock,

@@ -6,7 +6,7 @@ from typing import Any
 import bmesh
 import numpy as np
 
-from ....core.perform.reels import Snapshot
+from ....core.perform.pose_cache import Snapshot
 from ....core.perform.rotations import level_axes
 from ....core.world.arrays import Floats, transform
 from ....core.world.messages import OffbookError

@@ -7,13 +7,13 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.perform.chunks import Chunker, Columns
 from ....core.perform.members import true_to_soles
-from ....core.perform.reels import Reels
-from ....core.perform.spooling import Columns, Spooler
+from ....core.perform.pose_cache import PoseCache
 from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
 from ....core.world.chance import draw
-from ....core.world.clips import Repertoire
+from ....core.world.clips import ClipSet
 from ....core.world.stage import Locomotion
 from ....core.world.take import Take
 from ....core.world.work import Progress, Work
@@ -35,7 +35,7 @@ from .records import (
 from .snapshots import take_snapshots
 from .tinting import Tints
 
-SPOOL_POINTS = 1 << 22
+CHUNK_POINTS = 1 << 22
 
 
 def write_crowds(scene: Any, reading: Reading, take: Take, undo: Transaction) -> Work[list[Any]]:
@@ -97,8 +97,8 @@ class _Writer:
         if self._spawns:
             stored = yield from self._stored()
             tree = playback_tree(store, stored, take.clock)
-            spools = {str(k * stored.spool_steps): each for k, each in enumerate(stored.spools)}
-            record |= {"members": stored.members, "spools": spools}
+            chunks = {str(k * stored.chunk_steps): each for k, each in enumerate(stored.chunks)}
+            record |= {"members": stored.members, "spools": chunks}
         members = members_of(scene, area) or self._new_members(scene)
         _play(members, tree, store.undo)
         if RECORD in members:
@@ -116,14 +116,14 @@ class _Writer:
 
     def _stored(self) -> Work[Stored]:
         store, source = self._store, self._source
-        repertoires = yield from self._repertoires()
-        spoolers = {model: self._spooler(model, repertoires[model]) for model in self._spawns}
-        spool_steps = max(SPOOL_POINTS // sum(map(len, self._spawns.values())) - 1, 1)
-        spools = yield from self._spools(list(spoolers.values()), spool_steps)
+        clip_sets = yield from self._clip_sets()
+        chunkers = {model: self._chunker(model, clip_sets[model]) for model in self._spawns}
+        chunk_steps = max(CHUNK_POINTS // sum(map(len, self._spawns.values())) - 1, 1)
+        chunks = yield from self._chunks(list(chunkers.values()), chunk_steps)
 
         tints, models, members, reels = Tints(store), {}, [], list[Columns]()
-        for model, spooler in spoolers.items():
-            library = spooler.player.reels.library()
+        for model, chunker in chunkers.items():
+            library = chunker.player.pose_cache.library()
             mesh, points = yield from take_snapshots(store, source.actors[model], library.snapshots)
             mesh.vertices.foreach_set("co", points[0].ravel())
             if source.obj.offbook.colour_variation:
@@ -132,29 +132,27 @@ class _Writer:
             members.append(self._members(model, sum(len(each["first"]) for each in reels)))
             reels.append({"first": library.first, "poses": library.poses})
         tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(reels))
-        return Stored(*tables, models, spools, spool_steps, self._tilts)
+        return Stored(*tables, models, chunks, chunk_steps, self._tilts)
 
-    def _repertoires(self) -> Work[dict[int, Repertoire]]:
+    def _clip_sets(self) -> Work[dict[int, ClipSet]]:
         """By model. Those that share their clips are measured once."""
-        trued: dict[Repertoire, Repertoire] = {}
+        trued: dict[ClipSet, ClipSet] = {}
         actors = {model: self._source.actors[model] for model in self._spawns}
         walks = Locomotion.WALK in self._source.crowd.character.locomotion
         for actor in actors.values():
-            own = actor.repertoire
+            own = actor.clip_set
             if walks and own.walk_speed and own not in trued:
-                _, points = yield from take_snapshots(self._store, actor, Reels(own).walk())
+                _, points = yield from take_snapshots(self._store, actor, PoseCache(own).walk())
                 trued[own] = true_to_soles(own, points)
-        return {
-            model: trued.get(each.repertoire, each.repertoire) for model, each in actors.items()
-        }
+        return {model: trued.get(each.clip_set, each.clip_set) for model, each in actors.items()}
 
-    def _spooler(self, model: int, repertoire: Repertoire) -> Spooler:
+    def _chunker(self, model: int, clip_set: ClipSet) -> Chunker:
         spawns, crowd = self._spawns[model], self._source.crowd
-        character = replace(crowd.character, repertoire=repertoire)
+        character = replace(crowd.character, clip_set=clip_set)
         chance = draw(self._seed, self._identities[spawns], "phase", 2)
-        return Spooler(self._take, self._first_row + spawns, character, self._sizes[spawns], chance)
+        return Chunker(self._take, self._first_row + spawns, character, self._sizes[spawns], chance)
 
-    def _members(self, model: int, first_reel: int) -> Columns:
+    def _members(self, model: int, first_cycle: int) -> Columns:
         spawns, crowd = self._spawns[model], self._source.crowd
         sizes = self._sizes[spawns] / self._scale
         # Those who are there at the start have the first spawn numbers.
@@ -163,27 +161,27 @@ class _Writer:
         return {
             "id": spawns,  # by which a renderer follows an instance, to blur it
             "model": np.full(len(spawns), model),
-            "reels": np.full(len(spawns), first_reel),
+            "reels": np.full(len(spawns), first_cycle),
             "size": sizes,
             "radius": sizes * crowd.models[model].radius,
             "height": sizes * crowd.models[model].height,
             TINT: self._source.obj.offbook.colour_variation * shades,
         }
 
-    def _spools(self, spoolers: list[Spooler], spool_steps: int) -> Work[list[Any]]:
-        spools, steps = [], self._take.clock.steps
+    def _chunks(self, chunkers: list[Chunker], chunk_steps: int) -> Work[list[Any]]:
+        chunks, steps = [], self._take.clock.steps
         held: list[Columns] = []
-        for step, parts in enumerate(zip(*(each.steps() for each in spoolers), strict=True)):
+        for step, parts in enumerate(zip(*(each.steps() for each in chunkers), strict=True)):
             yield Progress("Writing the crowd", step / steps)
             held.append(_joined(parts))
-            if len(held) > spool_steps or step == steps - 1:
+            if len(held) > chunk_steps or step == steps - 1:
                 whole = _joined(held)
                 whole["position"] /= self._scale
                 if not whole["doing"].any():
                     del whole["doing"]
-                spools.append(self._store.table("Spool", **whole))
+                chunks.append(self._store.table("Spool", **whole))
                 held = held[-1:]
-        return spools
+        return chunks
 
 
 def _joined(parts: Sequence[Columns]) -> Columns:

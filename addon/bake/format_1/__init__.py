@@ -11,7 +11,7 @@ from typing import Any
 
 import bpy
 
-from ....core.world.nouns import without_number
+from ....core.world.spelling import without_number
 from ... import baked
 from ...ownership import (
     CURVES,

@@ -18,7 +18,7 @@ UNSEEN = 1e-4  # metres, or about a hundredth of a degree
 
 def adjustments(figure: Figure, performance: Performance) -> dict[Channel, Floats]:
     """Evenly spaced rows from the first step to the last, for each channel that needs any."""
-    strides = figure.repertoire.strides
+    strides = figure.clip_set.strides
     if strides is None:
         return {}
     controls = figure.study.controls

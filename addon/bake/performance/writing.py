@@ -9,7 +9,7 @@ from ....core.perform import Performance
 from ....core.world.arrays import Floats
 from ....core.world.clips import GAITS
 from ....core.world.messages import OffbookError
-from ....core.world.nouns import without_number
+from ....core.world.spelling import without_number
 from ... import actions
 from ...ownership import Transaction
 from ...rigs import Figure, check_editable
@@ -46,7 +46,7 @@ def write_performance(
     records = [record_of(part) for part in parts]
     own_keys = [bone_curves(part) if by_hand else [] for part in parts]
     earlier = [our_tracks(part) for part in parts]
-    clips = figure.repertoire.clips
+    clips = figure.clip_set.clips
     if clips:
         _check_writable(root, parts)
     for replaced in earlier:

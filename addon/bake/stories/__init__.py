@@ -73,9 +73,9 @@ def rehearse_scene(
     if story:
         others = [each for each in texts_in(scene, Roles(scene)) if each.owner]
         stories = replace(
-            stories, script=read_script([Owned(story), *others], stories.dressing.things)
+            stories, script=read_script([Owned(story), *others], stories.semantics.things)
         )
-    rehearsal = rehearse(stories.script, stories.dressing)
+    rehearsal = rehearse(stories.script, stories.semantics)
     return stories, rehearsal, [*rehearsal.messages, *messages, *_cues_past_the_end(scene, stories)]
 
 
@@ -131,7 +131,7 @@ def _cues_past_the_end(scene: Any, stories: Stories) -> list[Message]:
 def _arrange(scene: Any, roles: Roles, undo: Transaction) -> set[str]:
     """Returns the plain names of all that is declared."""
     stories, scale = read_as_it_stands(scene, roles), metres_per_unit(scene)
-    new = add_stand_ins(scene, stories.script, stories.dressing.things, scale, undo)
+    new = add_stand_ins(scene, stories.script, stories.semantics.things, scale, undo)
     if new:
         roles = Roles(scene)
         stories = read_as_it_stands(scene, roles)

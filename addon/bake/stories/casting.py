@@ -6,10 +6,10 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ....core.minds.story.syntax import Declaration, Script
-from ....core.world.dressing import Sort, Thing
+from ....core.vocabulary.nouns import Nouns, squashed
 from ....core.world.messages import Level, OffbookError
-from ....core.world.nouns import without_number
-from ....core.world.vocabulary import Nouns, squashed
+from ....core.world.semantics import Sort, Thing
+from ....core.world.spelling import without_number
 from ... import baked
 from ...ownership import Kind, Transaction, changed_with_data, owned, users_of
 from ..performance import performance_edited

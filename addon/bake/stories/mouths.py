@@ -49,7 +49,7 @@ def write_mouths(reading: Reading, take: Take, frames: Floats, undo: Transaction
             blocks = {frozenset(words(block.name)): block for block in keys.key_blocks[1:]}
             shapes = (blocks[each] for each in map(frozenset, OPEN_MOUTHS) if each in blocks)
             if keys not in edited and (shape := next(shapes, None)):
-                voice = loudness(take, reading.stage.dressing, row)
+                voice = loudness(take, reading.stage.semantics, row)
                 mouth = next((each for each in earlier if each.keys == keys), None)
                 if _key(keys, shape, mouth, voice, frames, undo) and mouth:
                     earlier.remove(mouth)

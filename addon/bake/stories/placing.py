@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from mathutils import Vector
 
-from ....core.acting.business.furniture import floors_in, tops_for
-from ....core.acting.referents import Refusal, Surroundings
-from ....core.acting.referents.relations import SIDES, offsets_and_gaps, spots_by
 from ....core.minds.story.header import placed
 from ....core.minds.story.syntax import Placement
+from ....core.orders.interactions.furniture import floors_in, tops_for
+from ....core.vocabulary.nouns import Nouns
+from ....core.vocabulary.referents import Refusal, Surroundings
+from ....core.vocabulary.referents.relations import SIDES, offsets_and_gaps, spots_by
 from ....core.world.arrays import Floats, angle_of, flat_distance
-from ....core.world.dressing import Sort
+from ....core.world.semantics import Sort
 from ....core.world.stage import Shape, Target
-from ....core.world.vocabulary import Nouns
 from ...ownership import Transaction
 from ...scene.geometry import own_triangles
 from ...scene.roles import Roles
@@ -32,7 +32,7 @@ def place_all(
     stories: Stories, roles: Roles, new: list[Any], depsgraph: Any, scale: float, undo: Transaction
 ) -> None:
     """New stand-ins that the header does not place are given free floor."""
-    world = Surroundings(stories.dressing, Nouns(stories.script.kinds))
+    world = Surroundings(stories.semantics, Nouns(stories.script.kinds))
     asked: dict[int, tuple[Placement, int]] = {}
     for placement in stories.script.placements:
         with suppress(Refusal):  # the story's own messages report it

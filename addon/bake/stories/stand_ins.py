@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ....core.world.vocabulary import Nouns
+from ....core.vocabulary.nouns import Nouns
 from ....sample_scenes.kit import furniture, interiors, things
 from ...cast import build_character
 

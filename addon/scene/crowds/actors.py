@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from ....core.perform.reels import Snapshot
+from ....core.perform.pose_cache import Snapshot
 from ....core.world.arrays import Floats
-from ....core.world.clips import Repertoire
+from ....core.world.clips import ClipSet
 from ....core.world.crowds import Model
 from ....core.world.messages import Message, OffbookError
 from ....core.world.stage import Locomotion
@@ -33,7 +33,7 @@ class Actor:
     weight: float
     triangles: int
     body: Body
-    repertoire: Repertoire
+    clip_set: ClipSet
     matrix: Any
     """Of its root, where `body` was measured."""
     scale: float
@@ -47,7 +47,7 @@ class Actor:
     def model(self) -> Model:
         body = self.body
         speeds = body.speed, body.top_speed
-        return Model(body.radius, body.height, *speeds, self.weight, self.repertoire, body.length)
+        return Model(body.radius, body.height, *speeds, self.weight, self.clip_set, body.length)
 
 
 class Sizing(NamedTuple):
@@ -148,7 +148,7 @@ def actor_of(
         holder.offbook.cast_weight,
         len(triangles),
         body_of(root, sizing or holder.offbook, matrix, figure, triangles, scale, 1.0),
-        figure.repertoire if figure else Repertoire(),
+        figure.clip_set if figure else ClipSet(),
         matrix,
         scale,
         lambda: nullcontext(parts),
@@ -161,7 +161,7 @@ def _motions(figure: Figure | None, purposes: list[str]) -> list[Motion]:
         return [Motion(1, {}) for _ in purposes]
     motions = []
     for purpose in purposes:
-        clip = figure.repertoire.clip(purpose)
+        clip = figure.clip_set.clip(purpose)
         motion = figure.study.motions[purpose]() if clip else Motion(1, {})
         motions.append(motion.looped() if clip and clip.loops else motion)
     return harmonise(motions, (), figure.study.base)

@@ -60,7 +60,7 @@ def _measure(kind: str) -> tuple[Figure, list[Actor]]:
         choices = [choice for choice in find_clips(root, cache) if choice.action in own]
         figure = measure(root, choices, 1.0, cache)
         first = actor_of(parts, root, figure, 1.0)
-        purposes = [clip.purpose for clip in first.repertoire.clips]
+        purposes = [clip.purpose for clip in first.clip_set.clips]
         motions = dict(zip(purposes, first.motions(purposes), strict=True))
     return figure, [
         replace(

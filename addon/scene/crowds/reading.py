@@ -110,7 +110,7 @@ class CrowdReader:
             step_height=settings.step_height * scale,
             max_slope=settings.max_slope,
             goals=goals,
-            repertoire=usual.repertoire,
+            clip_set=usual.clip_set,
             noun=noun_for(obj),
             locomotion=body.locomotion,
             length=body.length,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.sim.takes.records import ENTITIES, ROWS, STEPS, renumbered
+from ....core.takes.records import ENTITIES, ROWS, STEPS, renumbered
 from ....core.world.arrays import Ints
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import OrderLog, Take

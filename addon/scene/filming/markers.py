@@ -5,8 +5,8 @@ from typing import Any
 
 from ....core.camera import Note
 from ....core.world.messages import Level, Message
-from ....core.world.nouns import nearest_spelling, plain
 from ....core.world.speech import loudness_of
+from ....core.world.spelling import nearest_spelling, plain
 from ....core.world.stage import STEP, STEPS_PER_SECOND, Clock
 from ....core.world.take import Speech
 

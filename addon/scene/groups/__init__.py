@@ -19,7 +19,7 @@ from ....core.world.groups import (
     Response,
 )
 from ....core.world.messages import Level, Message, OffbookError
-from ....core.world.nouns import plain
+from ....core.world.spelling import plain
 from ....core.world.stage import STEP, Clock, Stage
 from ..roles import Roles
 from ..targets import TargetReader, Unusable

@@ -10,7 +10,7 @@ from ....core.minds.crowd.script import Script, read_script
 from ....core.sim.scripted import area_of
 from ....core.world.arrays import Floats, transform
 from ....core.world.groups import NO_TARGET, Cue, Group
-from ....core.world.nouns import plain
+from ....core.world.spelling import plain
 from ....core.world.stage import Text
 from ..geometry import metres_per_unit
 from ..timeline import clock_of

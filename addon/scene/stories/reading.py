@@ -6,10 +6,10 @@ from typing import Any
 from ....core.minds.story.reading import Owned, read_script, spoken_clauses
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.minds.story.syntax import Script
-from ....core.world.dressing import QUANTITIES, Dressing, Sort, Thing
+from ....core.vocabulary.nouns import Nouns, squashed
 from ....core.world.messages import Level, Message
+from ....core.world.semantics import QUANTITIES, Semantics, Sort, Thing
 from ....core.world.stage import Text
-from ....core.world.vocabulary import Nouns, squashed
 from ...ownership import Kind, owned
 from ...rigs import RigCache
 from ..roles import Roles
@@ -23,7 +23,7 @@ TINY = 0.35  # metres long: nobody needs to walk round it
 @dataclass(frozen=True, eq=False)
 class Stories:
     script: Script
-    dressing: Dressing
+    semantics: Semantics
     objects: list[Any]
     """For each of the Dressing's things."""
 
@@ -58,8 +58,8 @@ def read_stories(
     )
     settings = scene.offbook
     quantities = {each: getattr(settings, quantity_setting(each)) for each in QUANTITIES}
-    dressing = Dressing(things, quantities, settings.close_to * scale)
-    return Stories(script, dressing, [obj for obj, _ in named])
+    semantics = Semantics(things, quantities, settings.close_to * scale)
+    return Stories(script, semantics, [obj for obj, _ in named])
 
 
 def _as_declared(obj: Any, thing: Thing, noun: str, is_stand_in: bool) -> Thing:
@@ -75,25 +75,25 @@ def dress(
     cache: RigCache,
     everything: bool,
     messages: list[Message],
-) -> Dressing:
+) -> Semantics:
     """For a bake. It makes props of what the stories may handle, so call it before the set is read.
 
     With `everything`, lines may yet be added, so all that is tiny is a prop.
     """
     if not (everything or texts_in(scene, roles)):
-        return Dressing()
+        return Semantics()
     stories = read_stories(scene, roles, depsgraph, scale, cache)
-    props = _props(stories, rehearse(stories.script, stories.dressing), everything)
+    props = _props(stories, rehearse(stories.script, stories.semantics), everything)
     roles.picked_up.update(stories.objects[thing] for thing in props)
     messages += setting_messages(scene, stories)
     files = recording_files(scene)[: len(spoken_clauses(stories.script))]
-    return replace(stories.dressing, recordings=tuple(map(measure_recording, files)))
+    return replace(stories.semantics, recordings=tuple(map(measure_recording, files)))
 
 
 def setting_messages(scene: Any, stories: Stories) -> list[Message]:
     """About stand-ins and recordings."""
     messages, nouns = [], Nouns(stories.script.kinds)
-    things = stories.dressing.things
+    things = stories.semantics.things
     stand_ins = {squashed(thing.name) for thing in things if thing.is_stand_in}
     has_a_set = any(thing.sort == Sort.ROOM and not thing.is_stand_in for thing in things)
     for line, noun, name in stories.script.declarations:
@@ -120,7 +120,7 @@ def setting_messages(scene: Any, stories: Stories) -> list[Message]:
 
 
 def _props(stories: Stories, rehearsal: Rehearsal, everything: bool) -> set[int]:
-    things, script = stories.dressing.things, stories.script
+    things, script = stories.semantics.things, stories.script
     sentences = [sentence for story in script.stories for sentence in story.sentences]
     parts = [part for each in sentences for clause in each.clauses for part in clause.parts]
     words = {phrase.words[-1:] for part in parts for phrase in (part.phrase, *part.phrase.also)}

@@ -9,8 +9,8 @@ import bpy
 import numpy as np
 
 from ....core.world.arrays import Floats
-from ....core.world.dressing import Recording
 from ....core.world.messages import OffbookError
+from ....core.world.semantics import Recording
 from ....core.world.stage import STEP
 
 SUFFIXES = {".wav", ".flac", ".ogg", ".mp3", ".aiff", ".aif", ".m4a", ".opus"}

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix, Vector
 
+from ....core.vocabulary.nouns import COLOURS, SAME_LOOK, SHAPES, Nouns, squashed, words_of
 from ....core.world.arrays import Floats, direction_of, transform
-from ....core.world.dressing import Sort, Thing
 from ....core.world.pronouns import guess_pronoun
-from ....core.world.vocabulary import COLOURS, SAME_LOOK, SHAPES, Nouns, squashed, words_of
+from ....core.world.semantics import Sort, Thing
 from ... import baked
 from ...cast.motions.person import STANDING_CLIPS
 from ...rigs import RigCache, find_clips

@@ -5,16 +5,16 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
-from ....core.acting.referents import Note, Refusal
 from ....core.minds.story.composing import DESCRIPTION, FORMS, Form, compose
 from ....core.minds.story.mind import texts_of
 from ....core.minds.story.reading import Owned, read_script
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.minds.story.syntax import Line
-from ....core.world.dressing import QUANTITIES, Sort, Thing
+from ....core.vocabulary.nouns import Nouns, words_of
+from ....core.vocabulary.referents import Note, Refusal
 from ....core.world.messages import Level, OffbookError
+from ....core.world.semantics import QUANTITIES, Sort, Thing
 from ....core.world.stage import Text
-from ....core.world.vocabulary import Nouns, words_of
 from ...bake.stories import read_as_it_stands, rehearse_scene
 from ...scene.texts import contents_of
 from ...scene.timeline import current_frame
@@ -61,7 +61,7 @@ def entries_for(field: str, scene: Any) -> list[str]:
         timed = [f"At frame {current_frame(scene)}"] if field == "when" else []
         return [*WORDS[field], *timed]
     stories, draft = read_as_it_stands(scene), scene.offbook.draft
-    things, nouns = stories.dressing.things, Nouns(stories.script.kinds)
+    things, nouns = stories.semantics.things, Nouns(stories.script.kinds)
     cast = [thing for thing in things if thing.sort >= Sort.CHARACTER]
     solids = [thing for thing in things if thing.sort == Sort.SOLID]
 
@@ -164,10 +164,10 @@ def _in_preview(story: Text, line: Line) -> Rehearsal:
     assert PLAYER.session is not None
     situation = PLAYER.session.run_through.state.situation
     others = [each for each in texts_of(situation.stage) if each.owner]
-    script = read_script([Owned(story), *others], situation.stage.dressing.things)
+    script = read_script([Owned(story), *others], situation.stage.semantics.things)
     for each in script.stories:
         each.sentences = [sentence for sentence in each.sentences if sentence.line == line]
-    return rehearse(script, situation.stage.dressing, situation)
+    return rehearse(script, situation.stage.semantics, situation)
 
 
 def _ask_which(context: Any, sentence: str, note: Note) -> None:

@@ -102,8 +102,8 @@ class OFFBOOK_OT_import_fountain(OpenTextDialog, bpy.types.Operator):
         file, scene = Path(bpy.path.abspath(self.filepath)), context.scene
         try:
             screenplay, doubt = self.read(file, LARGEST_FILE, "Fountain")
-            dressing = read_as_it_stands(scene).dressing
-            story = story_from_fountain(screenplay, dressing, bpy.data.objects.keys())
+            semantics = read_as_it_stands(scene).semantics
+            story = story_from_fountain(screenplay, semantics, bpy.data.objects.keys())
         except OffbookError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

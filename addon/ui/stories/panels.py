@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ....core.acting.referents import Refusal, Surroundings
-from ....core.acting.referents.relations import support_of
-from ....core.acting.things import NOTHING
-from ....core.world.dressing import QUANTITIES, Dressing, Sort, Thing
-from ....core.world.vocabulary import Nouns, words_of
+from ....core.vocabulary.nouns import Nouns, words_of
+from ....core.vocabulary.referents import Refusal, Surroundings
+from ....core.vocabulary.referents.relations import support_of
+from ....core.vocabulary.things import NOTHING
+from ....core.world.semantics import QUANTITIES, Semantics, Sort, Thing
 from ...rigs import RigCache
 from ...scene.geometry import metres_per_unit
 from ...scene.roles import Roles
@@ -126,7 +126,7 @@ def description_of(context: Any, obj: Any) -> str:
     thing = describer.describe(obj)
     noun = thing.noun or nouns.head_of(words_of(obj.name)) or "thing"
     if thing.sort == Sort.ROOM:
-        room = Surroundings(Dressing((thing,)), nouns).room(0)
+        room = Surroundings(Semantics((thing,)), nouns).room(0)
         (width, length), (across, along) = sorted(room.size), sorted(room.cells)
         return (
             f"A room of {width:.1f} by {length:.1f} m, with corners of {across:g} by {along:g} m."
@@ -136,7 +136,7 @@ def description_of(context: Any, obj: Any) -> str:
     whose = f"{thing.owner}'s" if thing.owner else "The"
     text = " ".join(filter(None, (whose, thing.colour, thing.shape, noun)))
     nearby = [o for o in roles.objects if o != obj and _may_hold(o, thing, scale)]
-    world = Surroundings(Dressing((thing, *map(describer.describe, nearby))), nouns)
+    world = Surroundings(Semantics((thing, *map(describer.describe, nearby))), nouns)
     relation, support = support_of(world, 0)
     text += "." if support == NOTHING else f", {relation} {world.things[support].name}."
     kinds = [kind for kind in nouns.kinds_of(noun)[1:] if kind != "thing"]

@@ -14,7 +14,7 @@ from bpy.props import (
 )
 
 from ....core.minds.story.composing import FORMS, Form
-from ....core.world.dressing import CLOSE, QUANTITIES
+from ....core.world.semantics import CLOSE, QUANTITIES
 from ..options import FIXED, FOLDER, HIDDEN, LENGTH
 
 COLOUR_NUMBERS = {"red": 1, "orange": 2, "yellow": 3, "green": 4, "cyan": 5, "blue": 6}

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ....core.steering.styles import STYLES, Blend, UnknownStyle, blend_text, parse_blend
+from ....core.motion.styles import STYLES, Blend, UnknownStyle, blend_text, parse_blend
 from ...scene.styles import read_style
 from ...scene.targets import Unusable
 from ..selection import active_agent

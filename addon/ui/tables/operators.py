@@ -5,13 +5,13 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
-from ....core.acting.percepts import DRIVES, PERCEPTS, About
 from ....core.minds.behavior import editing
 from ....core.minds.behavior.labels import Setting, setting_of
 from ....core.minds.behavior.reading import OTHER_RISE, USUAL_RISES
 from ....core.minds.behavior.sheet import Sheet, read_sheet, write_sheet
+from ....core.vocabulary.percepts import DRIVES, PERCEPTS, About
 from ....core.world.messages import OffbookError
-from ....core.world.nouns import plain
+from ....core.world.spelling import plain
 from ...scene.texts import contents_of
 from ..selection import active_agent
 from .syncing import Shown, commit, grid_of, show

@@ -4,11 +4,11 @@ from typing import Any
 
 import bpy
 
-from ....core.acting.percepts import DRIVES, PERCEPTS
 from ....core.minds.behavior.cells import ROUTES
 from ....core.minds.behavior.sheet import TableError
 from ....core.minds.behavior.table import USUAL_LEAST_DURATION
-from ....core.steering.styles import STYLES
+from ....core.motion.styles import STYLES
+from ....core.vocabulary.percepts import DRIVES, PERCEPTS
 from ....core.world.presets import presets
 from ....core.world.take import Decision
 from ...scene.bodies import purpose_of

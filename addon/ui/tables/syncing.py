@@ -21,7 +21,7 @@ from ....core.minds.behavior.sheet import (
 )
 from ....core.minds.behavior.table import Table
 from ....core.world.messages import OffbookError
-from ....core.world.nouns import plain
+from ....core.world.spelling import plain
 from ...scene.tables import checked
 from ...scene.texts import contents_of
 

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from typing import Any
 
-from ....core.acting.percepts.replay import TABLE
-from ....core.acting.situation import Situation
+from ....core.orders.view import Situation
+from ....core.vocabulary.percepts.replay import TABLE
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Decision, Take
 from ...bake.store import stored_take, take_fingerprint

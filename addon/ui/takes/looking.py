@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.sim.takes.why import Why, why
+from ....core.takes.why import Why, why
 from ....core.world.naming import label
 from ....core.world.stage import STEPS_PER_SECOND
 from ....core.world.take import Take

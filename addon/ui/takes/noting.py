@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty, IntProperty
 
-from ....core.sim.takes.noting import route_of
+from ....core.takes.noting import route_of
 from ....core.world.arrays import Floats, distances_along, interpolated
 from ....core.world.messages import Message, OffbookError
 from ....core.world.work import Work

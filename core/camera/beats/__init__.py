@@ -12,13 +12,13 @@ from ..naming import Names
 from ..places import Places
 from ..sight import Sight
 from .beat import Beat, Duty
-from .business import business_beats
 from .cognitive import program_beats
+from .crowds import crowd_beats
 from .events import event_beats
+from .interactions import interaction_beats
 from .notes import note_beats
 from .pursuit import pursuit_beats
 from .talk import conversations, lines_of, talk_beats
-from .throngs import throng_beats
 from .travel import travel_beats
 
 __all__ = ["Action", "Beat", "Duty", "find_action"]
@@ -40,8 +40,8 @@ def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Wa
         *talk_beats(footage, lines),
         *travel_beats(footage, sight, places),
         *pursuit_beats(footage, sight),
-        *business_beats(footage),
-        *throng_beats(footage),
+        *interaction_beats(footage),
+        *crowd_beats(footage),
         *event_beats(footage, names, watches, messages),
     ]
     beats = [_weighed(footage, each) for each in found if isinstance(each, Beat) and each.frames]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...acting.orders import Status, Verb
+from ...orders.order import Status, Verb
 from ...world.arrays import Mask, flat_distance
 from ...world.stage import STEP
 from ...world.take import OrderLog

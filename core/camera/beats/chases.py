@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.orders import Status, Verb
+from ...orders.order import Status, Verb
 from ...world.arrays import Floats, Mask, dot, length, unit_and_length
 from ...world.take import OrderLog
 from ..footage import Footage

@@ -6,8 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ...acting.percepts import Moment, Replay, Scope, nearest
-from ...acting.things import NOTHING
+from ...vocabulary.percepts import Moment, Replay, Scope, nearest
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.messages import Level, Message
 from ..brief import Watch
@@ -16,7 +16,7 @@ from ..idioms import Occasion
 from ..naming import Names
 from ..vocabulary import Rule
 from .beat import Beat, Duty
-from .throngs import party_of
+from .crowds import party_of
 
 EVENT = 2.6
 NEAR, FAR = 2.0, 10.0  # metres

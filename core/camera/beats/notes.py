@@ -15,8 +15,8 @@ from ..setups import PAST_THE_OTHER
 from ..stretches import middle, overlap
 from ..vocabulary import Placement
 from .beat import Beat
+from .crowds import party_of
 from .talk import Line
-from .throngs import party_of
 
 ASKED_FOR = 12.0
 SHORTEST, USUAL = 1.5, 3.0  # seconds

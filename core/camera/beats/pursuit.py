@@ -12,7 +12,7 @@ from ..stretches import as_slice, runs
 from .beat import Beat, Duty, together
 from .catches import catches_of, escapes_of
 from .chases import WITHIN_REACH, Chase, find_chases, heads_for, hurries, spans_apart
-from .throngs import close_to
+from .crowds import close_to
 
 CLOSING_IN, CHASING, HIDING, SEARCHING, STILL_HIDING = 2.1, 1.8, 1.7, 1.0, 0.8
 A_HERD = 2  # who run with the quarry
@@ -75,8 +75,8 @@ def _cat_and_mouse(
 
 def _ambush(footage: Footage, sight: Sight, victim: int) -> Iterator[Beat | Duty]:
     """Several rush at one of another kind from opposite sides, and stay at it."""
-    rushes = {row: _rush(footage, row, victim) for row in footage.unlike(victim)}
-    charges = {row: frames for row, frames in rushes.items() if frames}
+    candidates = {row: _rush(footage, row, victim) for row in footage.unlike(victim)}
+    charges = {row: frames for row, frames in candidates.items() if frames}
     if len(charges) < 2:
         return
     middle = int(np.median([frames.stop for frames in charges.values()]))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...acting.percepts import Moment, Scope, gaps, nearest
-from ...acting.things import NOTHING
+from ...vocabulary.percepts import Moment, Scope, gaps, nearest
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints
 from .table import Table
 

@@ -3,10 +3,10 @@
 import math
 import re
 
-from ...acting.orders import Verb
-from ...steering.styles import STYLES, parse_blend
+from ...motion.styles import STYLES, parse_blend
+from ...orders.order import Verb
 from ...world.messages import OffbookError
-from ...world.nouns import nearest_spelling, plain
+from ...world.spelling import nearest_spelling, plain
 from .sheet import number_in
 from .table import Mode, Pace, Travel
 

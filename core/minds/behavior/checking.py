@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...acting.percepts import PERCEPTS, Ask, missing_thing, nodes, words_in
-from ...acting.percepts.moment import called
-from ...acting.percepts.registry import About
-from ...acting.situation import Situation
+from ...orders.view import Situation
+from ...vocabulary.percepts import PERCEPTS, Ask, missing_thing, nodes, words_in
+from ...vocabulary.percepts.moment import called
+from ...vocabulary.percepts.registry import About
 from ...world.messages import Level, Message
-from ...world.nouns import nearest_spelling, plain
+from ...world.spelling import nearest_spelling, plain
 from ...world.stage import Stage
 from .feeding import edible
 from .ordering import PLAYED_BY_SPEED
@@ -54,7 +54,7 @@ def report_slips(situation: Situation, name: str, table: Table, users: list[int]
 
     asked = {action.clip: action.name for action in table.actions if action.clip}
     for character in characters:
-        own = [clip.purpose for clip in character.repertoire.clips] if character.repertoire else []
+        own = [clip.purpose for clip in character.clip_set.clips] if character.clip_set else []
         for clip in sorted(asked.keys() - PLAYED_BY_SPEED - set(own)) if own else ():
             text = (
                 f'{asked[clip]} plays "{clip}", and {character.name} has no such clip.'

@@ -4,7 +4,7 @@ import re
 from itertools import count
 
 from ...world.messages import OffbookError
-from ...world.nouns import plain
+from ...world.spelling import plain
 from .labels import OF_WHOLE_TABLE, Setting, SettingLabel, definition_in, setting_of
 from .sheet import MOST_ACTIONS, MOST_ROWS, Row, Sheet, side_column
 

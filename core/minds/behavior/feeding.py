@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...acting.percepts import Moment, Scope, nearest
-from ...acting.percepts.senses import REACH
-from ...acting.situation import Situation
-from ...acting.things import NOTHING
+from ...orders.view import Situation
+from ...vocabulary.percepts import Moment, Scope, nearest
+from ...vocabulary.percepts.senses import REACH
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.chance import draw
 from ...world.stage import STEP, THINK_EVERY
@@ -22,7 +22,7 @@ def start_drives(situation: Situation, table: Table, rows: Ints, habits: Habits)
         felt = habits.felt.setdefault(drive.name, np.zeros(len(situation.bodies), dtype=bool))
         new = rows[~felt[rows]]
         chance = draw(situation.stage.seed, situation.bodies.identity[new], drive.name)[:, 0]
-        situation.inner.drive(drive.name)[new] = np.interp(chance, (0, 1), drive.starts)
+        situation.drives.level(drive.name)[new] = np.interp(chance, (0, 1), drive.starts)
         felt[new] = True
 
 
@@ -30,7 +30,7 @@ def feel(situation: Situation, table: Table, rows: Ints, acting: Ints) -> None:
     """Move the drives on by one thought. `acting` is the column that has its effect, or -1."""
     for drive in table.drives if situation.step else ():
         rates = np.array([drive.rises if own is None else own for own in (*drive.effects, None)])
-        levels = situation.inner.drive(drive.name)
+        levels = situation.drives.level(drive.name)
         levels[rows] = np.clip(levels[rows] + rates[acting] * THOUGHT, 0, 1)
 
 
@@ -63,7 +63,7 @@ def feed(
 def edible(situation: Situation) -> Mask:
     """Props, what emitters scatter, and characters who are not animated by hand."""
     loose = [each.is_prop or each.is_scattered for each in situation.stage.targets]
-    return np.append(~situation.bodies.given, np.array(loose, dtype=bool))
+    return np.append(~situation.bodies.kinematic, np.array(loose, dtype=bool))
 
 
 def _swallow(situation: Situation, eaters: Ints, food: Ints) -> None:

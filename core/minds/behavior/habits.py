@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...acting.orders import NO_ORDER, Order, Status
-from ...acting.situation import Situation
-from ...acting.slates import Rank
-from ...acting.things import NOTHING
+from ...orders.arbitration import Rank
+from ...orders.order import NO_ORDER, Order, Status
+from ...orders.view import Situation
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask
 
 

@@ -5,8 +5,8 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...acting.percepts import DRIVES
-from ...world.nouns import plain
+from ...vocabulary.percepts import DRIVES
+from ...world.spelling import plain
 from .sheet import STYLE, number_in, without_unit
 
 _NAME = r"[^\W\d][\w ]*?"

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.inner import NO_ACTION
-from ...acting.percepts import Moment
-from ...acting.situation import Situation
+from ...orders.view import Situation
+from ...vocabulary.drives import NO_ACTION
+from ...vocabulary.percepts import Moment
 from ...world.messages import Level, OffbookError
 from ...world.stage import Stage, Text
 from .checking import report_slips
@@ -49,9 +49,9 @@ class BehaviorTables:
                 species = Species(situation, text.name, table, indices, self._habits)
                 self._species[text], has_table[species.rows] = species, True
                 report_slips(situation, text.name, table, indices)
-        lapsed = np.flatnonzero(~has_table & (situation.inner.action != NO_ACTION))
+        lapsed = np.flatnonzero(~has_table & (situation.drives.action != NO_ACTION))
         self._habits.release(situation, lapsed)
-        situation.inner.action[lapsed] = NO_ACTION
+        situation.drives.action[lapsed] = NO_ACTION
         self._stage = stage
 
     def _table(

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...acting.orders import HOME, NO_ORDER, Order, Verb
-from ...acting.situation import Situation
-from ...acting.slates import Rank
-from ...acting.things import NOTHING
+from ...orders.arbitration import Rank
+from ...orders.order import HOME, NO_ORDER, Order, Verb
+from ...orders.view import Situation
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.clips import FLY, GAITS, NO_CLIP, SWIM, SWIM_FAST
 from ...world.stage import Character, Locomotion

@@ -8,9 +8,9 @@ from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
 
-from ...acting.percepts import Ask, Condition, Scope, Vocabulary, nodes, parse_condition, scoped
+from ...vocabulary.percepts import Ask, Condition, Scope, Vocabulary, nodes, parse_condition, scoped
 from ...world.messages import OffbookError
-from ...world.nouns import nearest_spelling, plain
+from ...world.spelling import nearest_spelling, plain
 from . import cells
 from .labels import OF_A_DRIVE, Setting, SettingLabel, definition_in, setting_of
 from .sheet import HIDDEN, RANGE, VIEW, Row, Sheet, TableError, number_in, read_sheet

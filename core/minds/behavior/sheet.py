@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from ...world.messages import OffbookError
-from ...world.nouns import plain
+from ...world.spelling import plain
 
 MOST_LETTERS = 100_000
 MOST_ACTIONS, MOST_ROWS = 64, 200

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...acting.orders import Status
-from ...acting.percepts import Moment, evaluate, gaps
-from ...acting.percepts.replay import TABLE
-from ...acting.percepts.senses import REACH
-from ...acting.situation import Situation
-from ...acting.things import NOTHING
+from ...orders.order import Status
+from ...orders.view import Situation
+from ...vocabulary.percepts import Moment, evaluate, gaps
+from ...vocabulary.percepts.replay import TABLE
+from ...vocabulary.percepts.senses import REACH
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
 from ...world.stage import STEP
@@ -34,7 +34,7 @@ class Species:
         self.name, self.table, self._habits = name, table, habits
         self.rows = np.flatnonzero(np.isin(situation.stage.casting, users))
         self._playbook = Playbook(situation, table, users, habits)
-        self._numbers = np.array([situation.inner.action_number(a.name) for a in table.actions])
+        self._numbers = np.array([situation.drives.action_number(a.name) for a in table.actions])
         self._least, self._interrupts = self._column("least_duration"), self._column("interrupts")
         self._consumes, self._sounds = self._column("consumes") != "", self._column("sound") != ""
         self._approaches = np.array([action.travel.approaches for action in table.actions])
@@ -43,7 +43,9 @@ class Species:
 
     def think(self, situation: Situation, moment: Moment) -> None:
         habits, table = self._habits, self.table
-        rows = self.rows[situation.bodies.present[self.rows] & ~situation.bodies.given[self.rows]]
+        rows = self.rows[
+            situation.bodies.present[self.rows] & ~situation.bodies.kinematic[self.rows]
+        ]
         if not len(rows):
             return
         current = self._current(situation, rows)
@@ -64,7 +66,7 @@ class Species:
         chosen = self._choose(situation, rows, scores, current, spent)
         begins = chosen != current
         habits.bite_at[rows[begins]] = np.inf
-        situation.inner.action[rows] = self._numbers[chosen]
+        situation.drives.action[rows] = self._numbers[chosen]
 
         kept = np.where(begins, NOTHING, habits.focus[rows])
         kept[kept == habits.shunned[rows]] = NOTHING
@@ -93,9 +95,9 @@ class Species:
 
     def _current(self, situation: Situation, rows: Ints) -> Ints:
         """Each one's column, or -1 if it has no action, or one that this table lacks."""
-        columns = np.full(len(situation.inner.actions) + 1, -1)
+        columns = np.full(len(situation.drives.actions) + 1, -1)
         columns[self._numbers] = np.arange(len(self._numbers))
-        return columns[situation.inner.action[rows]]
+        return columns[situation.drives.action[rows]]
 
     def _sense(self, moment: Moment, rows: Ints) -> tuple[Mask, Ints]:
         """By creature and percept: whether it holds, and what was noticed."""
@@ -146,7 +148,7 @@ class Species:
         state = np.column_stack([chosen, held])[: len(rows)]
         changed = np.flatnonzero((state != self._logged[rows]).any(axis=1))
         self._logged[rows] = state
-        table, drives = self.table, situation.inner.drives
+        table, drives = self.table, situation.drives.levels
         names = [action.name for action in table.actions]
         for index, row in zip(changed.tolist(), rows[changed].tolist(), strict=True):
             focus = int(self._habits.focus[row])

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
-from ...acting.orders import Verb
-from ...acting.percepts import Condition
-from ...steering.styles import Blend
+from ...motion.styles import Blend
+from ...orders.order import Verb
+from ...vocabulary.percepts import Condition
 from ...world.arrays import Floats
 
 USUAL_LEAST_DURATION = 1.0

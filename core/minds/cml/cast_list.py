@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ...acting.orders import HOME
-from ...acting.percepts.moment import called
-from ...acting.things import Things
+from ...orders.order import HOME
+from ...vocabulary.percepts.moment import called
+from ...vocabulary.things import Things
 from ...world.arrays import Mask
 from ...world.naming import entity_name
 from ...world.stage import Shape

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.orders import HOME, Order, OwnOrders, Status, Verb
-from ...acting.slates import Rank
-from ...acting.things import NOTHING
-from ...steering.styles import parse_blend
+from ...motion.styles import parse_blend
+from ...orders.arbitration import Rank
+from ...orders.order import HOME, Order, OwnOrders, Status, Verb
+from ...vocabulary.things import NOTHING
 from ...world.clips import NO_CLIP
 from ...world.messages import OffbookError
-from ...world.nouns import plain
 from ...world.speech import loudness_of
+from ...world.spelling import plain
 from ...world.stage import STEP, Shape
 from ...world.take import Event, Happened, Speech
 from .language import Action, Value, Vector, show
@@ -223,7 +223,7 @@ class Doer:
     def _eat(self, entity: int) -> None:
         situation, things = self._senses.situation, self._cast.things
         is_body = entity < things.first_target
-        if not (self._cast.is_prop[entity] or (is_body and not situation.bodies.given[entity])):
+        if not (self._cast.is_prop[entity] or (is_body and not situation.bodies.kinematic[entity])):
             raise Refusal("only props and simulated characters can be eaten")
         if not (things.present[entity] and self._can_bite(entity)):
             raise Refusal("that is out of reach")

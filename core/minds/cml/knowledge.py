@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.percepts import Moment
+from ...vocabulary.percepts import Moment
 from ...world.arrays import Ints
 from .language import Vector
 

@@ -3,7 +3,7 @@
 import math
 from itertools import product
 
-from ...acting.percepts.senses import SIGHT
+from ...vocabulary.percepts.senses import SIGHT
 from .language import Vector
 from .terrain import PATCH_CELLS, Grid, Patch
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.percepts import Moment, Scope
-from ...acting.percepts.nearby import within_scope
-from ...acting.situation import Situation
+from ...orders.view import Situation
+from ...vocabulary.percepts import Moment, Scope
+from ...vocabulary.percepts.nearby import within_scope
 from ...world.arrays import Ints
 from ...world.messages import Level, OffbookError
 from ...world.stage import STEP, THINK_EVERY, Stage

@@ -8,9 +8,9 @@ from hashlib import blake2s
 
 import numpy as np
 
-from ...acting.percepts import PERCEPTS, Ask, Moment, Scope, measure
-from ...acting.situation import Situation
-from ...world.nouns import plain
+from ...orders.view import Situation
+from ...vocabulary.percepts import PERCEPTS, Ask, Moment, Scope, measure
+from ...world.spelling import plain
 from .cast_list import CastList
 from .knowledge import Knowledge, Sighting
 from .language import Interval, Value, Vector, show

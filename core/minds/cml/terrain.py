@@ -11,8 +11,8 @@ from itertools import product
 
 import numpy as np
 
-from ...acting.percepts.doors import door_leaves
-from ...acting.situation import Situation
+from ...orders.view import Situation
+from ...vocabulary.percepts.doors import door_leaves
 from ...world.arrays import Floats, Mask, direction_of, fraction_along, length, transform
 from ...world.triangles import TriangleTree
 
@@ -23,7 +23,7 @@ CELLS_TO_A_RADIUS = 3
 MOST_ROOM = 12  # cells; further walls are not looked for
 EYE_LEVEL = 0.8  # of the height
 SEGMENTS_AT_ONCE = 256
-RUNG = 1.35  # sizes are rounded to its powers
+BLEND_LEVEL = 1.35  # sizes are rounded to its powers
 NO_TRIANGLES = np.zeros((0, 3, 3))
 NARROWS_APART = 8  # cells
 HALF_CIRCLE = direction_of(np.linspace(0, np.pi, 6, endpoint=False))
@@ -126,8 +126,8 @@ class Terrain:
         self._follow_movers(situation)
         # Rounded, so that those of a size share grids, and neither a slope nor bobbing in the
         # water makes a new one at each step.
-        height = _rung(float(bodies.height[row]))
-        cell = _rung(float(bodies.radius[row]) / CELLS_TO_A_RADIUS)
+        height = _blend_level(float(bodies.height[row]))
+        cell = _blend_level(float(bodies.radius[row]) / CELLS_TO_A_RADIUS)
         feet = round(float(bodies.position[row, 2]) / height) * height
         screens = surface.solids.opaque, self._screens
         sight = self._section(None, cell, feet + EYE_LEVEL * height, screens)
@@ -171,8 +171,8 @@ class Terrain:
         )
 
 
-def _rung(size: float) -> float:
-    return RUNG ** round(math.log(size, RUNG))
+def _blend_level(size: float) -> float:
+    return BLEND_LEVEL ** round(math.log(size, BLEND_LEVEL))
 
 
 def _cut(triangles: Floats, level: float) -> Floats:

@@ -3,8 +3,8 @@
 from collections import deque
 from typing import Any
 
-from ...acting.orders import Status
-from ...acting.percepts import Moment
+from ...orders.order import Status
+from ...vocabulary.percepts import Moment
 from ...world.arrays import Ints
 from ...world.messages import Level, Message, OffbookError
 from ...world.stage import STEP, THINK_EVERY

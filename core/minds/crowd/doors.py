@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...acting.orders import Order, Verb
-from ...acting.situation import Situation
 from ...nav.destination import on_ground
+from ...orders.order import Order, Verb
+from ...orders.view import Situation
 from ...world.arrays import (
     Floats,
     direction_of,

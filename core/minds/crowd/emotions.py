@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.situation import Situation
+from ...orders.view import Situation
 from ...world.arrays import Ints
 from ...world.groups import Emotion
 
@@ -41,6 +41,6 @@ class Moods:
             bodies.hurry[rows] = np.maximum(bearing.hurry, flat_out)
             bodies.space[rows] = bearing.space
             if emotion != Emotion.CALM and len(rows) + len(over):
-                drive = situation.inner.drive(emotion.name.lower())
+                drive = situation.drives.level(emotion.name.lower())
                 drive[rows], drive[over] = 1, 0
         self._felt = felt

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ...acting.percepts import Moment, evaluate, missing_thing, parse_condition, words_in
-from ...acting.percepts.moment import called
-from ...acting.situation import Situation
-from ...acting.things import NOTHING
+from ...orders.view import Situation
+from ...vocabulary.percepts import Moment, evaluate, missing_thing, parse_condition, words_in
+from ...vocabulary.percepts.moment import called
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
 from ...world.groups import NO_TARGET, Cue, Nature, Response
 from ...world.messages import Level, Message, OffbookError
-from ...world.nouns import plain
+from ...world.spelling import plain
 from ...world.stage import STEP
 
 QUICKEST = 0.3  # of the usual delay
@@ -121,8 +121,8 @@ class Happening:
         stage = situation.stage
         casts = [(each,) for each in stage.characters] + [crowd.models for crowd in stage.crowds]
         parts = np.unique(stage.casting[self.audience]).tolist()
-        repertoires = [each.repertoire for k in parts for each in casts[k] if each.repertoire]
-        known = sorted({clip.purpose for each in repertoires for clip in each.clips})
+        clip_sets = [each.clip_set for k in parts for each in casts[k] if each.clip_set]
+        known = sorted({clip.purpose for each in clip_sets for clip in each.clips})
         for reaction in self.cue.reactions:
             if reaction.kind == Response.PLAY and reaction.clip not in known:
                 remedy = f"Use one of: {', '.join(known)}." if known else "Give them clips."

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from ...acting.orders import Status
-from ...acting.situation import Situation
-from ...acting.slates import Rank
-from ...steering.pairs import close_across, close_pairs
-from ...steering.throng import LOOK_SECONDS
+from ...motion.crowd import LOOK_SECONDS
+from ...orders.arbitration import Rank
+from ...orders.order import Status
+from ...orders.view import Situation
 from ...world.arrays import Floats, Ints, Mask, angle_of, flat_distance, length, spread
 from ...world.chance import draw
 from ...world.crowds import SPAWN_BITS
 from ...world.groups import NO_TARGET, Plan
 from ...world.messages import Level
+from ...world.pairs import close_across, close_pairs
 from .doors import Door, doors_of
 from .lens import in_view
 from .parties import OWN, Parties

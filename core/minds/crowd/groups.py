@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...acting.orders import Order, OwnOrders, Status, Verb
-from ...acting.situation import Situation
-from ...acting.slates import Rank
-from ...acting.switchboard import Switchboard
-from ...steering.bodies import Wishes
-from ...steering.throng import LOOK_SECONDS
+from ...motion.bodies import Preferred
+from ...motion.crowd import LOOK_SECONDS
+from ...orders.arbitration import Rank
+from ...orders.order import Order, OwnOrders, Status, Verb
+from ...orders.view import Situation
+from ...vocabulary.query_router import QueryRouter
 from ...world.arrays import Floats, Ints, Mask, flat_distance, shifted, unit
 from ...world.groups import NO_TARGET, Group, Nature
 from ...world.messages import Level
@@ -44,8 +44,8 @@ class Band:
 
 
 class Groups:
-    def __init__(self, situation: Situation, parties: Parties, switchboard: Switchboard) -> None:
-        self._parties, self._switchboard = parties, switchboard
+    def __init__(self, situation: Situation, parties: Parties, queries: QueryRouter) -> None:
+        self._parties, self._queries = parties, queries
         self._orders = OwnOrders(situation.orders)
         self._guided = np.zeros(len(parties.head), dtype=bool)
         self.bands: list[Band] = []
@@ -76,14 +76,14 @@ class Groups:
         slate.release(np.flatnonzero(~engaged & np.isin(slate.index, [*self._orders.values()])))
         return engaged
 
-    def steer(self, situation: Situation, wishes: Wishes) -> None:
+    def steer(self, situation: Situation, preferred: Preferred) -> None:
         for band in self.bands:
             if (group := band.group(situation)).repulsion != NO_TARGET:
                 things = situation.things
                 entity = things.of_targets(np.array([group.repulsion] * 2))
                 ends, velocities = things.position[entity, :2], things.velocity[entity, :2]
                 rows = band.rows[situation.bodies.walking[band.rows]]
-                shun(situation, wishes, rows, ends, velocities, group.berth)
+                shun(situation, preferred, rows, ends, velocities, group.berth)
 
     def _direct(self, situation: Situation, band: Band, group: Group) -> bool:
         has_left = "parted" in band.done
@@ -149,7 +149,7 @@ class Groups:
         return "noticed" in band.done
 
     def _follow(self, situation: Situation, band: Band, group: Group) -> bool:
-        answer, rows, bodies = self._switchboard.locate(group.follows), band.rows, situation.bodies
+        answer, rows, bodies = self._queries.locate(group.follows), band.rows, situation.bodies
         if answer is None:
             text = (
                 f'The group "{group.name}" follows "{group.follows}", but nothing of that name is '

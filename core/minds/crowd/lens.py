@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...acting.percepts import Moment
-from ...acting.situation import Situation
-from ...steering.bodies import NOBODY, Bodies, Wishes
+from ...motion.bodies import NOBODY, Bodies, Preferred
+from ...orders.view import Situation
+from ...vocabulary.percepts import Moment
 from ...world.arrays import Floats, Mask, fraction_along, left_of, shifted, unit
 from ...world.groups import Lens
 from ...world.stage import STEP
@@ -44,7 +44,7 @@ def in_view(situation: Situation, feet: Floats, radius: Floats, height: Floats) 
     return seen
 
 
-def keep_clear(situation: Situation, wishes: Wishes) -> None:
+def keep_clear(situation: Situation, preferred: Preferred) -> None:
     lens, bodies = situation.stage.lens, situation.bodies
     if lens is None:
         return
@@ -55,7 +55,7 @@ def keep_clear(situation: Situation, wishes: Wishes) -> None:
     for hero, ends, reach in reversed(list(sight_lines(lens, bodies, situation.step))):
         rows = members[is_level(ends, reach, bodies.position[members], bodies.height[members])]
         velocities = np.array([velocity, velocity if hero == NOBODY else bodies.velocity[hero]])
-        shun(situation, wishes, rows, ends[:, :2], velocities, reach)
+        shun(situation, preferred, rows, ends[:, :2], velocities, reach)
 
 
 def sight_lines(lens: Lens, bodies: Bodies, step: int) -> Iterator[tuple[int, Floats, float]]:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...acting.orders import Order, Verb
-from ...acting.situation import Situation
-from ...acting.slates import Rank
-from ...acting.switchboard import Switchboard
-from ...steering.bodies import NOBODY, Wishes
-from ...steering.throng import LOOK_EVERY
+from ...motion.bodies import NOBODY, Preferred
+from ...motion.crowd import LOOK_EVERY
+from ...orders.arbitration import Rank
+from ...orders.order import Order, Verb
+from ...orders.view import Situation
+from ...vocabulary.query_router import QueryRouter
 from ...world.arrays import Ints, Mask
 from ...world.groups import NO_TARGET, Emotion, Plan
 from ...world.stage import Stage
@@ -24,10 +24,10 @@ STROLL = 60.0  # radii from where it began, for a walker with nowhere to go
 
 
 class Crowds:
-    def __init__(self, situation: Situation, switchboard: Switchboard) -> None:
+    def __init__(self, situation: Situation, queries: QueryRouter) -> None:
         self.parties = parties = Parties(situation)
         self._pastimes = Pastimes(situation, parties)
-        self._groups = Groups(situation, parties, switchboard)
+        self._groups = Groups(situation, parties, queries)
         self._reactions, self._moods = Reactions(situation), Moods(len(parties.head))
         self._flows = [
             Flow(situation, parties, number)
@@ -56,11 +56,11 @@ class Crowds:
         for flow in self._flows:
             flow.decide(situation, free, admits=not self._reactions.is_leaving[flow.rows].any())
 
-    def steer(self, situation: Situation, wishes: Wishes) -> None:
+    def steer(self, situation: Situation, preferred: Preferred) -> None:
         if situation.step % LOOK_EVERY == 0:
-            self.parties.keep_together(situation, wishes)
-            self._groups.steer(situation, wishes)
-            keep_clear(situation, wishes)
+            self.parties.keep_together(situation, preferred)
+            self._groups.steer(situation, preferred)
+            keep_clear(situation, preferred)
 
     def _usual_emotions(self, situation: Situation) -> Ints:
         plans = [crowd.plan for crowd in situation.stage.crowds]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...acting.situation import Situation
 from ...nav.lattice import Lattice
+from ...orders.view import Situation
 from ...world.arrays import Floats, Ints, flat_distance, fraction_along, length
 from ...world.work import finish
 from .doors import spots_at

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...acting.orders import HOME, Order, Verb
-from ...acting.situation import Situation
-from ...acting.slates import Rank
+from ...motion.bodies import Preferred
 from ...nav.sight import walk_straight
-from ...steering.bodies import Wishes
+from ...orders.arbitration import Rank
+from ...orders.order import HOME, Order, Verb
+from ...orders.view import Situation
 from ...world.arrays import (
     Floats,
     Ints,
@@ -94,20 +94,20 @@ class Parties:
         slate = situation.slates[OWN]
         slate.release(np.flatnonzero(rows & (slate.index == self._to_point)))
 
-    def keep_together(self, situation: Situation, wishes: Wishes) -> None:
+    def keep_together(self, situation: Situation, preferred: Preferred) -> None:
         """Those with one destination each find their own way, and lean towards their places."""
         bodies, orders = situation.bodies, situation.orders
         is_trailing = orders.index == self._to_point
-        wishes.velocity[is_trailing] *= self.pace[is_trailing, None]
+        preferred.velocity[is_trailing] *= self.pace[is_trailing, None]
         going = bodies.walking & (self.size > 1) & (self.looseness > 0) & ~is_trailing
-        going &= orders.running(Verb.GO_TO, Verb.FOLLOW_PATH) & wishes.velocity.any(axis=1)
+        going &= orders.running(Verb.GO_TO, Verb.FOLLOW_PATH) & preferred.velocity.any(axis=1)
         rows = np.flatnonzero(
             going & going[self.head] & (orders.target == orders.target[self.head])
         )
         if not len(rows):
             return
         head = self.head[rows]
-        way, speed = unit_and_length(wishes.velocity[rows])
+        way, speed = unit_and_length(preferred.velocity[rows])
         spots = shifted(
             bodies.position[head],
             self.offsets(situation, rows, direction_of(bodies.heading[head])),
@@ -122,7 +122,7 @@ class Parties:
         leaning *= bodies.headway[rows] > UNHINDERED
         speed *= 1 + np.clip(faster, -MOST_SLOWER, MOST_FASTER)
         way = unit(way + left_of(way) * leaning[:, None])
-        wishes.velocity[rows] = way * speed[:, None]
+        preferred.velocity[rows] = way * speed[:, None]
 
 
 def _party_means(head: Ints, values: Floats) -> Floats:

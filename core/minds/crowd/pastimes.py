@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.business.furniture import seats_on
-from ...acting.orders import Order, Verb
-from ...acting.situation import Situation
 from ...nav.surface import Surface
-from ...steering.pairs import close_across
+from ...orders.interactions.furniture import seats_on
+from ...orders.order import Order, Verb
+from ...orders.view import Situation
 from ...world.arrays import Floats, Ints, angle_of, flat_distance, shifted
-from ...world.business import SIT, STAND_UP, steps_to
 from ...world.chance import draw
 from ...world.clips import NO_CLIP
 from ...world.crowds import Crowd
+from ...world.interactions import SIT, STAND_UP, steps_to
 from ...world.messages import Level
+from ...world.pairs import close_across
 from ...world.stage import Stage
 from .parties import OWN, Parties
 from .roster import Pastime
@@ -78,7 +78,7 @@ class Pastimes:
         self._rise(situation, rows[called & is_seated & np.isinf(self._up_at[rows])])
         slate.gesture[rows] = self._clips(situation, rows)
         over = rows[np.where(is_seated, self._up_at[rows] <= situation.step, called)]
-        parties.pastime[over], slate.gesture[over], bodies.given[over] = (
+        parties.pastime[over], slate.gesture[over], bodies.kinematic[over] = (
             Pastime.WALK,
             NO_CLIP,
             False,
@@ -105,7 +105,7 @@ class Pastimes:
     def _rise(self, situation: Situation, rows: Ints) -> None:
         stage = situation.stage
         for number in np.unique(stage.casting[rows]).tolist():
-            steps = steps_to(stage.directed[number].repertoire, STAND_UP)
+            steps = steps_to(stage.directed[number].clip_set, STAND_UP)
             self._up_at[rows[stage.casting[rows] == number]] = situation.step + steps
 
     def _seat(self, situation: Situation, number: int) -> None:
@@ -119,10 +119,10 @@ class Pastimes:
         seats = seats_of(situation.stage, crowd, situation.surface)
         sitter, seat = close_across(bodies.position[rows], seats.feet, ON_ITS_SEAT)
         seated = rows[sitter]
-        can_sit = [bool(each.repertoire and each.repertoire.clip(SIT)) for each in crowd.models]
+        can_sit = [bool(each.clip_set and each.clip_set.clip(SIT)) for each in crowd.models]
         bodies.heading[seated] = seats.heading[seat]
         seated = seated[np.array(can_sit)[bodies.model[seated]]]
-        pastime[np.setdiff1d(rows, seated)], bodies.given[seated] = Pastime.WALK, True
+        pastime[np.setdiff1d(rows, seated)], bodies.kinematic[seated] = Pastime.WALK, True
         if len(seated) < len(rows):
             text = (
                 f'"{crowd.character.name}" seats {len(seated)} of its {len(rows)} sitters, and the '

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ...acting.orders import HOME, Order, Status, Verb
-from ...acting.situation import Situation
-from ...acting.slates import Rank
-from ...acting.things import NOTHING
+from ...orders.arbitration import Rank
+from ...orders.order import HOME, Order, Status, Verb
+from ...orders.view import Situation
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
 from ...world.clips import NO_CLIP
 from ...world.groups import Cue, Reaction, Response
-from ...world.nouns import plain
+from ...world.spelling import plain
 from ...world.stage import STEP
 from ...world.take import EVERYONE, Decision
 from .emotions import NO_EMOTION

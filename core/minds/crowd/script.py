@@ -19,7 +19,7 @@ from ...world.groups import (
     Response,
 )
 from ...world.messages import OffbookError
-from ...world.nouns import nearest_spelling, plain
+from ...world.spelling import nearest_spelling, plain
 from ...world.stage import Clock, Text
 
 MOST_LETTERS = 1_000_000

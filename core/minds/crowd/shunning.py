@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...acting.situation import Situation
-from ...steering.bodies import Wishes
+from ...motion.bodies import Preferred
+from ...orders.view import Situation
 from ...world.arrays import (
     Floats,
     Ints,
@@ -23,7 +23,7 @@ STEP_CLEAR = 0.6  # metres
 
 def shun(
     situation: Situation,
-    wishes: Wishes,
+    preferred: Preferred,
     rows: Ints,
     ends: Floats,
     velocities: Floats,
@@ -39,10 +39,10 @@ def shun(
     motion = velocities[0] + share[:, None] * (velocities[1] - velocities[0])
     least = dot(motion, outward) - gap / FORESIGHT + RETREAT * (gap < 0)
     least = np.minimum(least, URGENT * bodies.speed[rows])
-    bent = dot(wishes.velocity[rows], outward) < least
+    bent = dot(preferred.velocity[rows], outward) < least
     rows, outward, least, share = rows[bent], outward[bent], least[bent], share[bent]
 
-    wished, tangent = wishes.velocity[rows], left_of(outward)
+    wished, tangent = preferred.velocity[rows], left_of(outward)
     guide = np.where(((share > 0) & (share < 1))[:, None], span, wished)
     onward = np.sqrt(np.maximum(length(wished) ** 2 - least**2, 0))
     crossing = dot(wished, outward) < 0
@@ -50,7 +50,7 @@ def shun(
     # One who stands in its path steps aside, instead of being driven before it.
     driven = np.copysign(np.maximum(dot(motion[bent], outward), 0), -dot(motion[bent], tangent))
     aside = np.where(wished.any(axis=1), aside, driven)
-    wishes.velocity[rows] = outward * least[:, None] + tangent * aside[:, None]
-    standing = rows[wishes.remaining[rows] == 0]
-    wishes.remaining[rows] = np.maximum(wishes.remaining[rows], STEP_CLEAR)
+    preferred.velocity[rows] = outward * least[:, None] + tangent * aside[:, None]
+    standing = rows[preferred.remaining[rows] == 0]
+    preferred.remaining[rows] = np.maximum(preferred.remaining[rows], STEP_CLEAR)
     situation.errands.mark[standing] = bodies.position[standing]

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ...acting.orders import HOME, STAND_BY, Order, Status, Verb
-from ...acting.situation import Situation
-from ...acting.slates import Rank
-from ...steering.styles import parse_blend
+from ...motion.styles import parse_blend
+from ...orders.arbitration import Rank
+from ...orders.order import HOME, STAND_BY, Order, Status, Verb
+from ...orders.view import Situation
 from ...world.arrays import Ints, Mask, distances_along, is_loop
 from ...world.messages import Level
 from ...world.stage import STEP, Character, Goal, GoalKind, Shape, Stage

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...acting.orders import Order, Verb
-from ...acting.things import NOTHING
+from ...orders.order import Order, Verb
+from ...vocabulary.things import NOTHING
 from ...world.arrays import angle_of, shortest_turn
-from ...world.business import Manner, Use, as_point
+from ...world.interactions import Manner, Use, as_point
 from ...world.speech import loudness_of
 from ...world.stage import STEP, STEPS_PER_SECOND
 from ...world.take import Event, Happened, Speech
-from .crew import Crew
+from .dispatch import Dispatch
 from .moves import Aside, Move
 from .syntax import Line
 
@@ -23,29 +23,29 @@ OVER_THE_SHOULDER = np.radians(55)
 class Asides:
     """One player's."""
 
-    def __init__(self, crew: Crew, line: Line, recording: int | None) -> None:
-        self._crew, self._line, self._recording = crew, line, recording
+    def __init__(self, dispatch: Dispatch, line: Line, recording: int | None) -> None:
+        self._dispatch, self._line, self._recording = dispatch, line, recording
         self._turning: set[int] = set()
         self._use: int | None = None
         """Its place among the situation's uses."""
 
     def begin(self, move: Move, seconds: float) -> float:
         """Returns the step at which it ends. `seconds` is infinite if the line gives none."""
-        situation, liaison = self._crew.situation, self._crew.liaison
-        row, now = liaison.row(move.actor), situation.step
+        situation, binding = self._dispatch.situation, self._dispatch.binding
+        row, now = binding.row(move.actor), situation.step
         self._turning, self._use = set(), None
         if move.deed == Aside.SAY:
             return self._speak(move, seconds)
         if np.isinf(seconds) and not move.until:
-            repertoire = situation.stage.character_at(row).repertoire
-            clip = repertoire.clip(move.words) if repertoire else None
+            clip_set = situation.stage.character_at(row).clip_set
+            clip = clip_set.clip(move.words) if clip_set else None
             seconds = SECONDS.get(Aside(move.deed), clip.duration if clip else USUAL_CLIP)
         end = now + seconds * STEPS_PER_SECOND
         if move.deed == Aside.LOOK:
             return end
         situation.events.append(Event(situation.now, row, move.words or Aside(move.deed).value, ""))
         if move.deed != Aside.CLIP or self._is_occupied(move.actor):
-            point = np.zeros(3) if move.target == NOTHING else liaison.point_of(move.target)
+            point = np.zeros(3) if move.target == NOTHING else binding.point_of(move.target)
             last = round(min(end, situation.stage.clock.steps))
             use = Use(row, Manner[move.deed.name], now, last, -1, as_point(point), clip=move.words)
             self._use = len(situation.uses)
@@ -54,46 +54,46 @@ class Asides:
 
     def keep_up(self, move: Move) -> None:
         """Call at every step."""
-        crew, liaison = self._crew, self._crew.liaison
-        rows = liaison.rows[move.actor]
+        dispatch, binding = self._dispatch, self._dispatch.binding
+        rows = binding.rows[move.actor]
         if move.deed == Aside.CLIP and self._use is None:
-            if len(rows) == 1 and move.actor in crew.ordered:  # it has set off meanwhile
+            if len(rows) == 1 and move.actor in dispatch.ordered:  # it has set off meanwhile
                 self._layer_the_rest(move)
             else:
-                crew.slate.gesture[rows] = crew.situation.purpose(move.words)
-                crew.hold(move.actor, Order(Verb.WAIT))
+                dispatch.slate.gesture[rows] = dispatch.situation.purpose(move.words)
+                dispatch.hold(move.actor, Order(Verb.WAIT))
         if move.target != NOTHING:
             self._attend(move.actor, move.target, squarely=move.deed != Aside.LOOK)
         for listener in move.listeners:
-            if listener in liaison.rows:
+            if listener in binding.rows:
                 self._attend(listener, move.actor, squarely=True)
 
     def end(self, move: Move) -> None:
-        situation, liaison = self._crew.situation, self._crew.liaison
+        situation, binding = self._dispatch.situation, self._dispatch.binding
         if self._use is not None:
             situation.uses[self._use] = situation.uses[self._use]._replace(end=situation.step)
         if move.deed == Aside.SAY:
             situation.events.append(
-                Event(situation.now, liaison.row(move.actor), Happened.SPOKE, "")
+                Event(situation.now, binding.row(move.actor), Happened.SPOKE, "")
             )
 
     def _layer_the_rest(self, move: Move) -> None:
-        situation = self._crew.situation
-        row, last = self._crew.liaison.row(move.actor), situation.stage.clock.steps
+        situation = self._dispatch.situation
+        row, last = self._dispatch.binding.row(move.actor), situation.stage.clock.steps
         self._use = len(situation.uses)
         situation.uses.append(Use(row, Manner.CLIP, situation.step, last, clip=move.words))
 
     def _speak(self, move: Move, seconds: float) -> float:
-        situation, liaison = self._crew.situation, self._crew.liaison
-        recordings, sound = situation.stage.dressing.recordings, ""
+        situation, binding = self._dispatch.situation, self._dispatch.binding
+        recordings, sound = situation.stage.semantics.recordings, ""
         steps = round(seconds / STEP) if np.isfinite(seconds) else len(loudness_of(move.words))
         if move.words and self._recording is not None and self._recording < len(recordings):
             sound, steps = (
                 recordings[self._recording].name,
                 len(recordings[self._recording].loudness),
             )
-        start, listener = situation.step + BREATH_BEFORE, liaison.row(move.target)
-        speaker, (source, number, _) = liaison.row(move.actor), self._line
+        start, listener = situation.step + BREATH_BEFORE, binding.row(move.target)
+        speaker, (source, number, _) = binding.row(move.actor), self._line
         heard_by = None if listener == NOTHING else listener
         speech = Speech(speaker, heard_by, start, start + steps, move.words, source, number, sound)
         situation.speeches.append(speech)
@@ -101,21 +101,23 @@ class Asides:
 
     def _is_occupied(self, actor: int) -> bool:
         """Whether its legs are needed for something else."""
-        crew, rows = self._crew, self._crew.liaison.rows[actor]
-        return len(rows) == 1 and (actor in crew.ordered or crew.liaison.is_seated(int(rows[0])))
+        dispatch, rows = self._dispatch, self._dispatch.binding.rows[actor]
+        return len(rows) == 1 and (
+            actor in dispatch.ordered or dispatch.binding.is_seated(int(rows[0]))
+        )
 
     def _attend(self, actor: int, thing: int, squarely: bool) -> None:
         """Look at something, and turn to it if standing idle."""
-        crew, liaison = self._crew, self._crew.liaison
-        bodies, row = crew.situation.bodies, liaison.row(actor)
-        if liaison.world.things[actor].fixed or len(liaison.rows[actor]) != 1:
+        dispatch, binding = self._dispatch, self._dispatch.binding
+        bodies, row = dispatch.situation.bodies, binding.row(actor)
+        if binding.world.things[actor].fixed or len(binding.rows[actor]) != 1:
             return
-        is_held = liaison.world.holder[thing] == actor
-        crew.slate.gaze[row] = NOTHING if is_held else liaison.entity(thing)
-        if is_held or self._is_occupied(actor) or liaison.target[thing] < 0:
+        is_held = binding.world.holder[thing] == actor
+        dispatch.slate.gaze[row] = NOTHING if is_held else binding.entity(thing)
+        if is_held or self._is_occupied(actor) or binding.target[thing] < 0:
             return
-        turn = angle_of(liaison.point_of(thing) - bodies.position[row]) - bodies.heading[row]
+        turn = angle_of(binding.point_of(thing) - bodies.position[row]) - bodies.heading[row]
         if squarely or abs(shortest_turn(turn)) > OVER_THE_SHOULDER:
             self._turning.add(actor)
-        facing = Order(Verb.FACE, int(liaison.target[thing]), holds=True)
-        crew.hold(actor, facing if actor in self._turning else Order(Verb.WAIT))
+        facing = Order(Verb.FACE, int(binding.target[thing]), holds=True)
+        dispatch.hold(actor, facing if actor in self._turning else Order(Verb.WAIT))

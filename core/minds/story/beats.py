@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from ...acting.referents import Memory
+from ...vocabulary.referents import Memory
 from ...world.spans import CAMERA
 from .syntax import Clause, Line, Sentence, Story
 

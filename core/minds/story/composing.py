@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ...acting.referents import Refusal
+from ...vocabulary.referents import Refusal
 from .words import quoted
 
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.percepts import PERCEPTS, And, Ask, Condition, Not, Of, Or, Scope, nodes
-from ...acting.referents import Memory, Phrase, Refusal, Resolver, Surroundings
-from ...acting.referents.rooms import Region
-from ...acting.things import NOTHING
-from ...world.dressing import Dressing, Sort
+from ...vocabulary.nouns import Nouns
+from ...vocabulary.percepts import PERCEPTS, And, Ask, Condition, Not, Of, Or, Scope, nodes
+from ...vocabulary.referents import Memory, Phrase, Refusal, Resolver, Surroundings
+from ...vocabulary.referents.rooms import Region
+from ...vocabulary.things import NOTHING
 from ...world.messages import OffbookError
+from ...world.semantics import Semantics, Sort
 from ...world.take import Happened
-from ...world.vocabulary import Nouns
 from .grammar import WHAT_TO_ASK, parse_state
 from .reading import vocabulary_of
 from .syntax import Clause, Script
@@ -50,12 +50,12 @@ class Awaited(NamedTuple):
         return not {"exists", "open"}.isdisjoint(asks)
 
 
-def parse_english_condition(text: str, dressing: Dressing) -> Condition:
+def parse_english_condition(text: str, semantics: Semantics) -> Condition:
     """For a condition on its own, outside any story."""
     try:
-        vocabulary = vocabulary_of(Script(), dressing.things)
+        vocabulary = vocabulary_of(Script(), semantics.things)
         state = parse_state(text, [word for word in words_in(text) if word.key != "."], vocabulary)
-        world = Surroundings(dressing, Nouns())
+        world = Surroundings(semantics, Nouns())
         return awaited(state, world, Memory(), world.cast[0] if world.cast else NOTHING).condition
     except Refusal as refusal:
         raise OffbookError(f"In '{text}', {refusal}") from None
@@ -133,7 +133,7 @@ class _Finder:
         if relation not in {"", "to", "at", "near"}:
             raise self._unknown(state)
         return Ask(
-            "near", names, Scope(self._world.dressing.close) if relation == "near" else ARRIVED
+            "near", names, Scope(self._world.semantics.close) if relation == "near" else ARRIVED
         )
 
     def _quality(self, name: str, word: str, state: Clause) -> Condition:

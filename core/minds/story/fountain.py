@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.dressing import Dressing, Sort, Thing
+from ...vocabulary.nouns import squashed
 from ...world.messages import OffbookError
 from ...world.pronouns import guess_pronoun
+from ...world.semantics import Semantics, Sort, Thing
 from ...world.stage import Text
-from ...world.vocabulary import squashed
 from .reading import LONGEST_TEXT, Owned, read_script
 from .rehearsal import Rehearsal, rehearse
 from .roster import ROOM, Roster
@@ -41,7 +41,7 @@ class _Line(NamedTuple):
     is_action: bool = False
 
 
-def story_from_fountain(screenplay: str, dressing: Dressing, taken: Collection[str] = ()) -> str:
+def story_from_fountain(screenplay: str, semantics: Semantics, taken: Collection[str] = ()) -> str:
     """Action that cannot be acted in this scene goes in square brackets, which is a pause.
 
     `taken` has the names of the file's objects, which no new person or room may have.
@@ -54,7 +54,7 @@ def story_from_fountain(screenplay: str, dressing: Dressing, taken: Collection[s
     scenes = scenes_in(screenplay)
     if not any(scene.events for scene in scenes):
         raise OffbookError("The screenplay has no action and no dialogue. Choose a Fountain file.")
-    roster = Roster(dressing.things, taken)
+    roster = Roster(semantics.things, taken)
     for scene in scenes:
         scene.events = [
             each._replace(speaker=roster.speaker(each.speaker))
@@ -63,25 +63,27 @@ def story_from_fountain(screenplay: str, dressing: Dressing, taken: Collection[s
             for each in scene.events
         ]
     places = [roster.place(scene.places) for scene in scenes]
-    dressing = _with_declared(dressing, roster.declared)
-    lines = _lines(scenes, places, roster.declared, dressing)
+    semantics = _with_declared(semantics, roster.declared)
+    lines = _lines(scenes, places, roster.declared, semantics)
     names = {name for line in lines for name in line.names}
     # Plain names read better. If any is then misread, all go in braces.
     for braced in ({name for name in names if not _is_plain(name)}, names):
         texts = [_written(line, braced) for line in lines]
-        script = _read(lines, texts, dressing)
-        rehearsal = rehearse(script, dressing)
+        script = _read(lines, texts, semantics)
+        rehearsal = rehearse(script, semantics)
         if _is_read_as_meant(lines, script, rehearsal):
             break
     return "\n".join(_flagged(lines, texts, script, rehearsal)).strip() + "\n"
 
 
 def _lines(
-    scenes: list[Scene], places: list[str], declared: dict[str, str], dressing: Dressing
+    scenes: list[Scene], places: list[str], declared: dict[str, str], semantics: Semantics
 ) -> list[_Line]:
     rooms_first = sorted(declared, key=lambda name: declared[name] != ROOM)
     lines = [_Line(f"{declared[name]} {{}}", (name,)) for name in rooms_first]
-    cast = [each.name for each in dressing.things if each.sort == Sort.CHARACTER and not each.fixed]
+    cast = [
+        each.name for each in semantics.things if each.sort == Sort.CHARACTER and not each.fixed
+    ]
     present = [_cast_of(scene, cast) for scene in scenes]
     whereabouts: dict[str, str] = {}
     for place, names in zip(places, present, strict=True):
@@ -166,11 +168,11 @@ def _written(line: _Line, braced: set[str]) -> str:
     return f"{entrance[1]} goes to {names[0]}." if entrance and names else action
 
 
-def _read(lines: list[_Line], texts: list[str], dressing: Dressing) -> Script:
+def _read(lines: list[_Line], texts: list[str], semantics: Semantics) -> Script:
     # A pause goes before each action, so that none is taken for a line of the header.
     pairs = zip(lines, texts, strict=True)
     tried = "\n".join(f"Pause. {text}" if line.is_action else text for line, text in pairs)
-    return read_script([Owned(Text("", tried))], dressing.things)
+    return read_script([Owned(Text("", tried))], semantics.things)
 
 
 def _is_read_as_meant(lines: list[_Line], script: Script, rehearsal: Rehearsal) -> bool:
@@ -198,7 +200,7 @@ def _flagged(
     return flagged
 
 
-def _with_declared(dressing: Dressing, declared: dict[str, str]) -> Dressing:
+def _with_declared(semantics: Semantics, declared: dict[str, str]) -> Semantics:
     """With the people and the rooms that a bake will add, all in one spot."""
     added, middle = [], _FLOOR.mean(axis=(0, 1))
     for name, noun in declared.items():
@@ -207,5 +209,5 @@ def _with_declared(dressing: Dressing, declared: dict[str, str]) -> Dressing:
         else:
             person = Thing(name, Sort.CHARACTER, middle, np.zeros(3), noun="person")
             added.append(replace(person, pronoun=guess_pronoun(name), clips=_USUAL_CLIPS))
-    modelled = [thing for thing in dressing.things if not thing.is_stand_in]
-    return replace(dressing, things=(*modelled, *added))
+    modelled = [thing for thing in semantics.things if not thing.is_stand_in]
+    return replace(semantics, things=(*modelled, *added))

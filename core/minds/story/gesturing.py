@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ...acting.referents import Phrase, Refusal
-from ...acting.referents.phrases import Qualifier, suggestion
-from ...acting.things import NOTHING
-from ...world.dressing import Sort
-from ...world.vocabulary import squashed
+from ...vocabulary.nouns import squashed
+from ...vocabulary.referents import Phrase, Refusal
+from ...vocabulary.referents.phrases import Qualifier, suggestion
+from ...vocabulary.things import NOTHING
+from ...world.semantics import Sort
 from .moves import Aside
 from .plan import Plan
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.orders import Verb
-from ...acting.referents import Phrase, Refusal
-from ...acting.referents.phrases import Qualifier
-from ...acting.things import NOTHING
+from ...orders.order import Verb
+from ...vocabulary.referents import Phrase, Refusal
+from ...vocabulary.referents.phrases import Qualifier
+from ...vocabulary.things import NOTHING
 from ...world.arrays import UP, direction_of
-from ...world.dressing import Sort
+from ...world.semantics import Sort
 from .moves import RUN
 from .plan import Plan
 from .syntax import Length

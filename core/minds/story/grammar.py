@@ -7,9 +7,9 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
 
-from ...acting.referents import Phrase, Refusal
-from ...acting.referents.phrases import Qualifier, suggestion
-from ...world.vocabulary import squashed
+from ...vocabulary.nouns import squashed
+from ...vocabulary.referents import Phrase, Refusal
+from ...vocabulary.referents.phrases import Qualifier, suggestion
 from . import lexicon
 from .linking import joined
 from .syntax import Clause, Cue

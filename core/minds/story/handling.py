@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.orders import Verb
-from ...acting.referents import Phrase, Refusal
-from ...acting.referents.naming import DRINKS
-from ...acting.referents.phrases import Qualifier
-from ...acting.referents.relations import SIDES, support_of
-from ...acting.things import NOTHING
-from ...world.dressing import Sort
+from ...orders.order import Verb
+from ...vocabulary.referents import Phrase, Refusal
+from ...vocabulary.referents.naming import DRINKS
+from ...vocabulary.referents.phrases import Qualifier
+from ...vocabulary.referents.relations import SIDES, support_of
+from ...vocabulary.things import NOTHING
 from ...world.messages import Level
+from ...world.semantics import Sort
 from . import going, ways
 from .moves import Aside
 from .plan import Plan

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from ...acting.referents import Phrase, Refusal, Surroundings
-from ...world.dressing import Sort
+from ...vocabulary.nouns import Nouns, squashed, words_of
+from ...vocabulary.referents import Phrase, Refusal, Surroundings
 from ...world.messages import Level, Message
-from ...world.vocabulary import Nouns, squashed, words_of
+from ...world.semantics import Sort
 from .syntax import Declaration, Line, Placement, Script
 from .tagging import Vocabulary
 from .words import ASIDE, NAMED, QUOTE, Word, name_at

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...acting.referents import Refusal
+from ...vocabulary.referents import Refusal
 from . import lexicon
 from .syntax import Clause
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from ...acting.orders import TRAVEL, Verb
-from ...acting.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
-from ...acting.referents.phrases import Qualifier
-from ...acting.things import NOTHING
-from ...world.dressing import Sort
+from ...orders.order import TRAVEL, Verb
+from ...vocabulary.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
+from ...vocabulary.referents.phrases import Qualifier
+from ...vocabulary.things import NOTHING
 from ...world.messages import Level
+from ...world.semantics import Sort
 from . import gesturing, going, handling, lexicon, sitting, talking, waiting
 from .conditions import awaited
 from .moves import TIMED, Aside, Move

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from ...acting.orders import Verb
-from ...acting.referents import Note, Refusal, Surroundings
-from ...acting.situation import Situation
-from ...acting.things import NOTHING
+from ...orders.order import Verb
+from ...orders.view import Situation
+from ...vocabulary.nouns import Nouns
+from ...vocabulary.referents import Note, Refusal, Surroundings
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Mask
 from ...world.clips import NO_CLIP
 from ...world.messages import Level
 from ...world.spans import CAMERA, Span
 from ...world.stage import STEP, STEPS_PER_SECOND, THINK_EVERY, Stage
 from ...world.take import Decision
-from ...world.vocabulary import Nouns
 from .beats import Beat, BeatState, Thread
+from .binding import SceneBinding
 from .conditions import awaited
-from .crew import Crew
+from .dispatch import Dispatch
 from .header import header_problems
-from .liaison import Liaison
 from .meanings import Channel, Part, Planner
 from .moves import Move
 from .player import Player
@@ -44,7 +44,7 @@ class Stories:
     def __init__(self, followed: Mask) -> None:
         self._followed = followed
         self._stage: Stage | None = None
-        self._crew: Crew | None = None
+        self._dispatch: Dispatch | None = None
         self._threads: dict[tuple[str, str], Thread] = {}
         self._turns: dict[Beat, Turn] = {}
         self._busy: dict[tuple[int, Channel], Beat] = {}
@@ -59,33 +59,33 @@ class Stories:
     def decide(self, situation: Situation) -> None:
         if situation.stage is not self._stage:
             self._read(situation)
-        if (crew := self._crew) is None:
+        if (dispatch := self._dispatch) is None:
             return
-        crew.slate.gesture[:], crew.slate.gaze[:] = NO_CLIP, NOTHING
+        dispatch.slate.gesture[:], dispatch.slate.gaze[:] = NO_CLIP, NOTHING
         if situation.thinks:
-            crew.liaison.watch_doorways()
+            dispatch.binding.watch_doorways()
         for turn in [turn for turn in self._turns.values() if turn.players]:
-            self._play(crew, turn)
+            self._play(dispatch, turn)
         for thread in self._threads.values():
             for beat in thread.unfinished():
                 if beat.state == BeatState.WAITING and thread.is_reached(beat):
-                    self._try_to_begin(crew, thread, beat)
-        self._break_deadlock(crew)
-        crew.settle()
+                    self._try_to_begin(dispatch, thread, beat)
+        self._break_deadlock(dispatch)
+        dispatch.settle()
         if situation.step == situation.stage.clock.steps - 2:
-            report_unfinished(crew, self._threads.values(), self._turns, self._recordings)
+            report_unfinished(dispatch, self._threads.values(), self._turns, self._recordings)
 
     def _read(self, situation: Situation) -> None:
         stage = self._stage = situation.stage
         if not (texts := texts_of(stage)):
             return
-        script = read_script(texts, stage.dressing.things)
-        world = Surroundings(stage.dressing, Nouns(script.kinds))
-        liaison = Liaison(situation, world)
-        if self._crew is None:
-            self._crew = Crew(situation, liaison, self._followed)
+        script = read_script(texts, stage.semantics.things)
+        world = Surroundings(stage.semantics, Nouns(script.kinds))
+        binding = SceneBinding(situation, world)
+        if self._dispatch is None:
+            self._dispatch = Dispatch(situation, binding, self._followed)
         else:
-            world.came_in, self._crew.liaison = self._crew.liaison.world.came_in, liaison
+            world.came_in, self._dispatch.binding = self._dispatch.binding.world.came_in, binding
         self._planner = Planner(world, script.definitions)
         problems = header_problems(script, world)
         for story in script.stories:
@@ -97,75 +97,77 @@ class Stories:
         self._turns = {beat: turn for beat, turn in self._turns.items() if turn.players}
         self._recordings = {id(clause): k for k, clause in enumerate(spoken_clauses(script))}
 
-    def _try_to_begin(self, crew: Crew, thread: Thread, beat: Beat) -> None:
+    def _try_to_begin(self, dispatch: Dispatch, thread: Thread, beat: Beat) -> None:
         try:
-            turn = self._turns.get(beat) or self._reach(crew, thread, beat)
-            if self._is_cued(crew, turn) and self._is_free(crew, turn):
-                self._begin(crew, turn)
-                self._play(crew, turn)
+            turn = self._turns.get(beat) or self._reach(dispatch, thread, beat)
+            if self._is_cued(dispatch, turn) and self._is_free(dispatch, turn):
+                self._begin(dispatch, turn)
+                self._play(dispatch, turn)
         except Refusal as refusal:
-            crew.say(beat.line, Level.WARNING, str(refusal), thread.owner)
+            dispatch.say(beat.line, Level.WARNING, str(refusal), thread.owner)
             self._abandon(thread, beat)
 
-    def _reach(self, crew: Crew, thread: Thread, beat: Beat) -> Turn:
-        turn = Turn(thread, beat, thread.memory_for(beat), crew.situation.step)
+    def _reach(self, dispatch: Dispatch, thread: Thread, beat: Beat) -> Turn:
+        turn = Turn(thread, beat, thread.memory_for(beat), dispatch.situation.step)
         if state := beat.clause.cue.when:
-            crew.liaison.catch_up()
+            dispatch.binding.catch_up()
             asker = (turn.memory.subjects or [NOTHING])[0]
             turn.cue = awaited(state, self._planner.world, turn.memory, asker)
         self._turns[beat] = turn
         return turn
 
-    def _is_cued(self, crew: Crew, turn: Turn) -> bool:
-        situation, cue = crew.situation, turn.beat.clause.cue
+    def _is_cued(self, dispatch: Dispatch, turn: Turn) -> bool:
+        situation, cue = dispatch.situation, turn.beat.clause.cue
         if turn.cue:
-            if not (situation.thinks and crew.holds(turn.cue)):
+            if not (situation.thinks and dispatch.holds(turn.cue)):
                 return False
             turn.cue, turn.reached_at = None, situation.step
         delay = cue.delay.at(situation.stage.clock.fps) if cue.delay else 0.0
-        due = max(due_at(crew, turn.beat), turn.reached_at * STEP) + delay
+        due = max(due_at(dispatch, turn.beat), turn.reached_at * STEP) + delay
         return situation.now + STEP / 2 >= due
 
-    def _is_free(self, crew: Crew, turn: Turn) -> bool:
+    def _is_free(self, dispatch: Dispatch, turn: Turn) -> bool:
         """Whether its subjects have finished whatever else needs the same part of them."""
         beat, clause = turn.beat, turn.beat.clause
         if clause.verb in {CAMERA, UNREAD, ASIDE_VERB}:
             return True
         if not turn.is_cast:
-            crew.liaison.catch_up()
+            dispatch.binding.catch_up()
             actors, notes = self._planner.subjects(clause, turn.memory, turn.thread.owner)
             beat.subjects, turn.is_cast = [actor for actor in actors if actor != NOTHING], True
-            self._tell(crew, turn, notes)
-        recorded = (crew.recorded_span(actor, clause.text) for actor in beat.subjects)
-        if any(span and span.start > crew.situation.step for span in recorded):
+            self._tell(dispatch, turn, notes)
+        recorded = (dispatch.recorded_span(actor, clause.text) for actor in beat.subjects)
+        if any(span and span.start > dispatch.situation.step for span in recorded):
             return False
         channel = self._planner.channel_of(clause)
         return not any((actor, channel) in self._busy for actor in beat.subjects)
 
-    def _begin(self, crew: Crew, turn: Turn) -> None:
-        situation, beat, clause = crew.situation, turn.beat, turn.beat.clause
+    def _begin(self, dispatch: Dispatch, turn: Turn) -> None:
+        situation, beat, clause = dispatch.situation, turn.beat, turn.beat.clause
         if clause.verb == UNREAD:
             self._abandon(turn.thread, beat)
             return
-        parts = self._parts(crew, turn)
+        parts = self._parts(dispatch, turn)
         beat.stands_by = False
         beat.state, beat.mentions = BeatState.PLAYING, turn.memory.since_start()
         for actor in beat.subjects:
             self._busy[actor, self._planner.channel_of(clause)] = beat
-        if situation.now > max(due_at(crew, beat), 0) + LATE and np.isfinite(due_at(crew, beat)):
+        if situation.now > max(due_at(dispatch, beat), 0) + LATE and np.isfinite(
+            due_at(dispatch, beat)
+        ):
             text = (
                 f"'{clause.text}' begins late, as what comes before it had not ended. Cue it later."
             )
-            crew.say(beat.line, Level.WARNING, text)
+            dispatch.say(beat.line, Level.WARNING, text)
         last, things = situation.stage.clock.steps - 1, self._planner.world.things
         for part in parts:
-            self._tell(crew, turn, part.notes)
-            row = crew.liaison.row(part.actor)
+            self._tell(dispatch, turn, part.notes)
+            row = dispatch.binding.row(part.actor)
             target = "" if part.target == NOTHING else things[part.target].name
             where = beat.line.source, beat.line.number, row
             span = Span(*where, part.verb, target, situation.step, last, clause.text, False)
-            recorded = crew.recorded_span(part.actor, clause.text)
-            player = Player(crew, beat.line, part, self._recordings.get(id(clause)), recorded)
+            recorded = dispatch.recorded_span(part.actor, clause.text)
+            player = Player(dispatch, beat.line, part, self._recordings.get(id(clause)), recorded)
             turn.players.append((player, len(situation.spans)))
             situation.spans.append(span)
             if 0 <= row < len(situation.stage.characters):
@@ -178,19 +180,19 @@ class Stories:
                     Decision(situation.step, row, "story", clause.text, reasons)
                 )
 
-    def _parts(self, crew: Crew, turn: Turn) -> list[Part]:
+    def _parts(self, dispatch: Dispatch, turn: Turn) -> list[Part]:
         clause, world = turn.beat.clause, self._planner.world
         if clause.verb == CAMERA:
             return [Part(NOTHING, CAMERA)]
         if clause.verb == ASIDE_VERB:
             pause = Move(NOTHING, Verb.WAIT, lasts=ASIDE_PAUSE)
             return [Part(NOTHING, "wait", moves=[pause], notes=[aside_note(clause)])]
-        crew.liaison.catch_up()
+        dispatch.binding.catch_up()
         came_in, claims, parts = dict(world.came_in), world.claimed_by.copy(), []
         try:
             for actor in turn.beat.subjects or [NOTHING]:
                 parts.append(self._planner.part(clause, turn.memory, actor))
-                crew.liaison.catch_up()
+                dispatch.binding.catch_up()
         except Refusal:
             world.claimed_by[:] = claims
             raise
@@ -202,12 +204,12 @@ class Stories:
         about = "" if move.target == NOTHING else self._planner.world.things[move.target].name
         return f"{move.deed.name.lower().replace('_', ' ')} {about or move.place}".strip()
 
-    def _tell(self, crew: Crew, turn: Turn, notes: list[Note]) -> None:
+    def _tell(self, dispatch: Dispatch, turn: Turn, notes: list[Note]) -> None:
         for note in notes:
-            crew.say(turn.beat.line, note.level, note.text, turn.thread.owner)
+            dispatch.say(turn.beat.line, note.level, note.text, turn.thread.owner)
 
-    def _play(self, crew: Crew, turn: Turn) -> None:
-        situation, claims = crew.situation, self._planner.world.claimed_by
+    def _play(self, dispatch: Dispatch, turn: Turn) -> None:
+        situation, claims = dispatch.situation, self._planner.world.claimed_by
         for player, place in list(turn.players):
             if not player.play():
                 span = situation.spans[place]
@@ -229,11 +231,11 @@ class Stories:
         self._turns.pop(beat, None)
         self._busy = {key: other for key, other in self._busy.items() if other is not beat}
 
-    def _break_deadlock(self, crew: Crew) -> None:
+    def _break_deadlock(self, dispatch: Dispatch) -> None:
         """When every line waits for something that only another could bring about, drop one."""
         waits = [awaited_by(turn) for turn in self._turns.values() if not is_queued(turn)]
         is_hopeless = bool(waits) and all(
-            wait and not (may_come(crew, wait) or any(map(crew.is_followed, wait.about)))
+            wait and not (may_come(dispatch, wait) or any(map(dispatch.is_followed, wait.about)))
             for wait in waits
         )
         self._idle = self._idle + 1 if is_hopeless else 0
@@ -251,7 +253,7 @@ class Stories:
             f"{f', while {rest}' if rest else ''}. Have an earlier line do that."
         )
         if turn.cue:
-            crew.say(turn.beat.line, Level.WARNING, text, turn.thread.owner)
+            dispatch.say(turn.beat.line, Level.WARNING, text, turn.thread.owner)
             self._abandon(turn.thread, turn.beat)
         for player, _ in turn.players:
             player.stop(text)

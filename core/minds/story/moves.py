@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from ...acting.orders import Verb
-from ...acting.things import NOTHING
+from ...orders.order import Verb
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats
 from .conditions import Awaited
 from .syntax import Length

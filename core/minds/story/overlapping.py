@@ -4,7 +4,7 @@ The voice, the eyes and a gesture go with anything. Of what takes the whole body
 does, and the rest is refused rather than acted in turn.
 """
 
-from ...acting.referents import Refusal
+from ...vocabulary.referents import Refusal
 from .syntax import Clause
 
 _POSTURES = {"sit", "stand", "wait", "stop"}

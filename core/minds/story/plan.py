@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ...acting.orders import Verb
-from ...acting.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
-from ...acting.referents.phrases import Qualifier
-from ...acting.referents.relations import TOUCHING, offsets_and_gaps, related
-from ...acting.referents.rooms import Region
-from ...acting.things import NOTHING
+from ...orders.order import Verb
+from ...vocabulary.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
+from ...vocabulary.referents.phrases import Qualifier
+from ...vocabulary.referents.relations import TOUCHING, offsets_and_gaps, related
+from ...vocabulary.referents.rooms import Region
+from ...vocabulary.things import NOTHING
 from ...world.arrays import FLAT, flat_distance, unit_and_length
-from ...world.dressing import Sort
 from ...world.messages import Level
+from ...world.semantics import Sort
 from . import lexicon
 from .moves import AMBLE, BRISK, Aside, Move
 from .syntax import Clause

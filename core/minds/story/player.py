@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.business import Ledger
-from ...acting.orders import HOME, Order, Status, Verb
-from ...acting.slates import Rank
-from ...acting.things import NOTHING
+from ...orders.arbitration import Rank
+from ...orders.interactions import Ledger
+from ...orders.order import HOME, Order, Status, Verb
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, angle_of, direction_of, flat_distance, length, shifted
 from ...world.messages import Level, Remedy
 from ...world.spans import Span
 from ...world.stage import STEP, STEPS_PER_SECOND
 from .asides import Asides
-from .crew import Crew
+from .dispatch import Dispatch
 from .meanings import Part
 from .moves import RUN, TIMED, Aside, Move
 from .syntax import Line
@@ -31,18 +31,23 @@ TALKING_OVER = STEPS_PER_SECOND // 2
 
 class Player:
     def __init__(
-        self, crew: Crew, line: Line, part: Part, recording: int | None, recorded: Span | None
+        self,
+        dispatch: Dispatch,
+        line: Line,
+        part: Part,
+        recording: int | None,
+        recorded: Span | None,
     ) -> None:
         """`recorded` is when a locked or polished actor's keys show it playing this."""
-        self.crew, self.line, self.part, self._recorded = crew, line, part, recorded
+        self.dispatch, self.line, self.part, self._recorded = dispatch, line, part, recorded
         self.moves = list(part.moves)
         self.failed = False
-        self._asides = Asides(crew, line, recording)
+        self._asides = Asides(dispatch, line, recording)
         self._ends: float | None = None
         """The step at which the present move is over at the latest. None until it begins."""
         self._said: set[object] = set()
         self._resting = 0
-        self._last_moved = crew.situation.step
+        self._last_moved = dispatch.situation.step
         self._last_place = np.zeros(3)
 
     @property
@@ -57,15 +62,15 @@ class Player:
         while self.moves and self._is_over(move := self.moves[0]):
             self._end(move)
         if self.moves and self.part.actor != NOTHING and isinstance(self.moves[0].deed, Verb):
-            self.crew.hold(self.part.actor, Order(Verb.WAIT))
+            self.dispatch.hold(self.part.actor, Order(Verb.WAIT))
         if self._recorded and self._is_replayed(self.part.actor):
-            return bool(self.moves) or self.crew.situation.step < self._recorded.end
+            return bool(self.moves) or self.dispatch.situation.step < self._recorded.end
         return bool(self.moves)
 
     def give_up(self, reason: str) -> None:
-        name = self.crew.liaison.world.things[self.part.actor].name
+        name = self.dispatch.binding.world.things[self.part.actor].name
         if reason:
-            self.crew.say(self.line, Level.WARNING, reason, name)
+            self.dispatch.say(self.line, Level.WARNING, reason, name)
         self.failed, self.moves = True, self.moves[:1]
 
     def stop(self, reason: str) -> None:
@@ -74,17 +79,19 @@ class Player:
 
     def _is_replayed(self, actor: int) -> bool:
         """Whether its keys and its recorded business do all that its orders would."""
-        return bool(self._recorded) and actor == self.part.actor and self.crew.is_followed(actor)
+        return (
+            bool(self._recorded) and actor == self.part.actor and self.dispatch.is_followed(actor)
+        )
 
     def _is_over(self, move: Move) -> bool:
-        crew, now = self.crew, self.crew.situation.step
+        dispatch, now = self.dispatch, self.dispatch.situation.step
         if isinstance(move.deed, Verb) and self._is_replayed(move.actor):
             return True
         if move.deed == Verb.SIT and self._ends is None and self._sits_there(move):
             return True
         is_order = isinstance(move.deed, Verb) and move.deed != Verb.WAIT
         if self._ends is None:
-            if is_order and move.actor in crew.ordered:
+            if is_order and move.actor in dispatch.ordered:
                 return self._is_stuck(move)
             self._begin(move)
             if self.failed or is_order:
@@ -92,18 +99,18 @@ class Player:
         if isinstance(move.deed, Aside):
             self._asides.keep_up(move)
         if now >= (self._ends or 0) or (
-            move.until and crew.situation.thinks and crew.holds(move.until)
+            move.until and dispatch.situation.thinks and dispatch.holds(move.until)
         ):
             return True
         return is_order and self._is_carried_out(move)
 
     def _sits_there(self, move: Move) -> bool:
-        liaison = self.crew.liaison
-        seat = Ledger.of(self.crew.situation.events).seats.get(liaison.row(move.actor))
-        return seat == liaison.world.things[move.target].name
+        binding = self.dispatch.binding
+        seat = Ledger.of(self.dispatch.situation.events).seats.get(binding.row(move.actor))
+        return seat == binding.world.things[move.target].name
 
     def _begin(self, move: Move) -> None:
-        situation = self.crew.situation
+        situation = self.dispatch.situation
         seconds = move.lasts.at(situation.stage.clock.fps) if move.lasts else np.inf
         self._last_moved, self._resting, self._said = situation.step, 0, set(situation.messages)
         if isinstance(move.deed, Aside):
@@ -117,12 +124,12 @@ class Player:
 
     def _time_to_keys(self) -> int:
         """Move the speech just begun to where a locked mouth says it. Returns by how many steps."""
-        situation = self.crew.situation
+        situation = self.dispatch.situation
         speech = situation.speeches[-1]
         speaker, recorded = situation.stage.character_at(speech.speaker), None
-        if speaker.part and not (recorded := self.crew.recorded_speech(speech)):
+        if speaker.part and not (recorded := self.dispatch.recorded_speech(speech)):
             text = f"{speaker.name} is locked or edited by hand, so its mouth stays as it is keyed."
-            self.crew.say(self.line, Level.INFO, text, speaker.name)
+            self.dispatch.say(self.line, Level.INFO, text, speaker.name)
         shift = recorded.start - speech.start if recorded else 0
         situation.speeches[-1] = speech._replace(start=speech.start + shift, end=speech.end + shift)
         if shift < -TALKING_OVER:
@@ -131,28 +138,28 @@ class Player:
                 f"{speaker.name} is locked or edited by hand, and says this on frame {frame}, "
                 f"before what comes first has ended. Shorten that, or unlock or Clear it."
             )
-            self.crew.say(self.line, Level.WARNING, text, speaker.name)
+            self.dispatch.say(self.line, Level.WARNING, text, speaker.name)
         return shift
 
     def _order(self, move: Move, verb: Verb, seconds: float) -> None:
-        crew, situation, liaison = self.crew, self.crew.situation, self.crew.liaison
-        rows, bodies = liaison.rows[move.actor], situation.bodies
-        row, point = liaison.row(move.actor), move.point
-        order = Order(verb, int(liaison.target[move.target]), holds=move.holds, flies=move.flies)
-        if verb == Verb.FACE and liaison.is_seated(row):
+        dispatch, situation, binding = self.dispatch, self.dispatch.situation, self.dispatch.binding
+        rows, bodies = binding.rows[move.actor], situation.bodies
+        row, point = binding.row(move.actor), move.point
+        order = Order(verb, int(binding.target[move.target]), holds=move.holds, flies=move.flies)
+        if verb == Verb.FACE and binding.is_seated(row):
             self.moves[0] = replace(move, deed=Aside.LOOK)
             self._begin(self.moves[0])
             return
         if move.spots:
-            point = liaison.choose_spot(row, move.spots)
+            point = binding.choose_spot(row, move.spots)
             if point is None:
-                who = liaison.world.name(move.actor)
+                who = binding.world.name(move.actor)
                 self.give_up(f"{who} finds no free floor to walk to at {move.place}. Clear some.")
                 return
         elif verb == Verb.FACE and (move.target == NOTHING or move.turn):
             point, order = self._direction(move, row), order._replace(target=HOME)
         elif move.target != NOTHING and order.target == HOME:  # a crowd, or something ignored
-            point = liaison.point_of(move.target)
+            point = binding.point_of(move.target)
         if move.pace != 1:
             fastest, usual = bodies.top_speed[rows].mean(), bodies.speed[rows].mean()
             speed = fastest if move.pace == RUN else min(move.pace * usual, fastest)
@@ -163,60 +170,62 @@ class Player:
             order = order._replace(stay=seconds)
         if verb in {Verb.PUT_DOWN, Verb.PUT_IN} and point is not None:
             order = order._replace(distance=BY_THE_POINT)
-        focus = NOTHING if move.thing == NOTHING else liaison.entity(move.thing)
-        crew.give(rows, order, focus, np.nan if point is None else point)
-        crew.ordered[move.actor] = self
+        focus = NOTHING if move.thing == NOTHING else binding.entity(move.thing)
+        dispatch.give(rows, order, focus, np.nan if point is None else point)
+        dispatch.ordered[move.actor] = self
 
     def _direction(self, move: Move, row: int) -> Floats:
         """A point to face."""
-        bodies, liaison = self.crew.situation.bodies, self.crew.liaison
+        bodies, binding = self.dispatch.situation.bodies, self.dispatch.binding
         heading = bodies.heading[row] if move.heading is None else move.heading
-        towards = move.point if move.target == NOTHING else liaison.point_of(move.target)
+        towards = move.point if move.target == NOTHING else binding.point_of(move.target)
         if towards is not None:
             heading = angle_of(towards - bodies.position[row])
         return shifted(bodies.position[row], direction_of(np.array(heading + move.turn)) * FAR_OFF)
 
     def _is_carried_out(self, move: Move) -> bool:
-        situation, rows = self.crew.situation, self.crew.liaison.rows[move.actor]
+        situation, rows = self.dispatch.situation, self.dispatch.binding.rows[move.actor]
         rows = rows[situation.bodies.present[rows]]
         if not len(rows):
-            self.give_up(f"{self.crew.liaison.world.name(move.actor)} is no longer in the scene.")
+            self.give_up(
+                f"{self.dispatch.binding.world.name(move.actor)} is no longer in the scene."
+            )
             return True
-        status = self.crew.slate.status[rows]
+        status = self.dispatch.slate.status[rows]
         if (status == Status.FAILED).all():
             self.give_up(self._complaint(move))
             return True
         if (status != Status.RUNNING).mean() >= MOST_OF_A_CROWD:
             return True
-        if move.passing and not self.crew.slate.fresh[rows[0]]:
-            return bool(situation.journeys.remaining[rows[0]] < PASSING)
+        if move.passing and not self.dispatch.slate.fresh[rows[0]]:
+            return bool(situation.paths.remaining[rows[0]] < PASSING)
         if move.deed == Verb.FOLLOW and self._ends == np.inf and not move.until:
             return self._has_caught_up(move)
         return move.deed not in TIMED - {Verb.CHASE} and self._is_stuck(move)
 
     def _has_caught_up(self, move: Move) -> bool:
         """With no time given, it follows until both have come to rest."""
-        situation, liaison = self.crew.situation, self.crew.liaison
-        leader, rows = liaison.entity(move.target), liaison.rows[move.actor]
+        situation, binding = self.dispatch.situation, self.dispatch.binding
+        leader, rows = binding.entity(move.target), binding.rows[move.actor]
         speeds = length(situation.things.velocity[[*rows, leader]])
         is_still = (
             speeds < AT_REST
-        ).mean() >= MOST_OF_A_CROWD and move.target not in self.crew.ordered
+        ).mean() >= MOST_OF_A_CROWD and move.target not in self.dispatch.ordered
         self._resting = self._resting + 1 if is_still else 0
         return self._resting > CAUGHT_UP
 
     def _is_stuck(self, move: Move) -> bool:
-        situation, liaison = self.crew.situation, self.crew.liaison
-        here = situation.bodies.position[liaison.rows[move.actor]].mean(axis=0)
-        row = liaison.row(move.actor)
+        situation, binding = self.dispatch.situation, self.dispatch.binding
+        here = situation.bodies.position[binding.rows[move.actor]].mean(axis=0)
+        row = binding.row(move.actor)
         is_held_up = situation.errands.held_up[row] or situation.slates.holder[row] > Rank.STORY
-        is_held_up |= self.crew.is_followed(move.actor)
+        is_held_up |= self.dispatch.is_followed(move.actor)
         if flat_distance(here, self._last_place) > PROGRESS or is_held_up or move.by_frame:
             self._last_place, self._last_moved = here, situation.step
         if situation.step - self._last_moved < PATIENCE:
             return False
         self.give_up(
-            f"{liaison.world.name(move.actor)} got no further for {PATIENCE // STEPS_PER_SECOND} "
+            f"{binding.world.name(move.actor)} got no further for {PATIENCE // STEPS_PER_SECOND} "
             "seconds, and gave up. Clear the way, or let the others finish first."
         )
         return True
@@ -225,29 +234,28 @@ class Player:
         """Passes on what the order had to say. Returns a text only if it had nothing."""
         if self._adopt_messages(move):
             return ""
-        return (
-            f"{self.crew.liaison.world.name(move.actor)} could not {self.part.verb}. Clear the way."
-        )
+        who = self.dispatch.binding.world.name(move.actor)
+        return f"{who} could not {self.part.verb}. Clear the way."
 
     def _adopt_messages(self, move: Move) -> bool:
         messages, name = (
-            self.crew.situation.messages,
-            self.crew.liaison.world.things[move.actor].name,
+            self.dispatch.situation.messages,
+            self.dispatch.binding.world.things[move.actor].name,
         )
         topics = [t for t in messages if t not in self._said and messages[t].subject == name]
         own = [messages.pop(topic) for topic in topics if not messages[topic].line]
         for message in own:
             text = message.text.replace("its starting point", move.place or "that point")
             fix = message.fix if message.fix and message.fix.remedy != Remedy.SET_ARRIVAL else None
-            self.crew.post(replace(self.line.message(message.level, text, name), fix=fix))
+            self.dispatch.post(replace(self.line.message(message.level, text, name), fix=fix))
         return bool(own)
 
     def _end(self, move: Move) -> None:
-        if self.crew.ordered.get(move.actor) is self:
+        if self.dispatch.ordered.get(move.actor) is self:
             self._adopt_messages(move)
-            del self.crew.ordered[move.actor]
-            self.crew.slate.release(self.crew.liaison.rows[move.actor])
+            del self.dispatch.ordered[move.actor]
+            self.dispatch.slate.release(self.dispatch.binding.rows[move.actor])
         if isinstance(move.deed, Aside) and self._ends is not None:
             self._asides.end(move)
         self.moves, self._ends = self.moves[1:], None
-        self._last_moved = self.crew.situation.step
+        self._last_moved = self.dispatch.situation.step

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...acting.orders import Verb
-from ...acting.referents import Refusal, Surroundings
-from ...acting.referents.phrases import Qualifier
-from ...acting.referents.relations import SIDES, related, spots_by, support_of
-from ...acting.things import NOTHING
+from ...orders.order import Verb
+from ...vocabulary.referents import Refusal, Surroundings
+from ...vocabulary.referents.phrases import Qualifier
+from ...vocabulary.referents.relations import SIDES, related, spots_by, support_of
+from ...vocabulary.things import NOTHING
 from ...world.arrays import FLAT, Floats, length, unit
-from ...world.dressing import Sort
+from ...world.semantics import Sort
 from . import ways
 from .plan import FLOORS, Plan
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...acting.referents import Note, Refusal
-from ...world.dressing import Sort, Thing
+from ...vocabulary.nouns import Nouns
+from ...vocabulary.referents import Note, Refusal
 from ...world.messages import Level, OffbookError
+from ...world.semantics import Sort, Thing
 from ...world.spans import CAMERA
 from ...world.stage import Text
-from ...world.vocabulary import Nouns
 from . import lexicon
 from .grammar import parse_sentence
 from .header import declaration_in, kind_in, placement_in

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from ...acting.referents import Note, Refusal, Surroundings
-from ...acting.situation import Situation
-from ...acting.things import NOTHING
-from ...world.dressing import Dressing
+from ...orders.view import Situation
+from ...vocabulary.nouns import Nouns
+from ...vocabulary.referents import Note, Refusal, Surroundings
+from ...vocabulary.things import NOTHING
 from ...world.messages import Level, Message
+from ...world.semantics import Semantics
 from ...world.spans import CAMERA
-from ...world.vocabulary import Nouns
 from .beats import Beat, BeatState, Thread
+from .binding import SceneBinding
 from .conditions import awaited
 from .header import header_problems
-from .liaison import Liaison
 from .meanings import Planner
 from .reading import ASIDE_VERB, UNREAD, aside_note
 from .syntax import Line, Script
@@ -31,14 +31,14 @@ class Rehearsal:
     handled: set[int] = field(default_factory=set)
 
 
-def rehearse(script: Script, dressing: Dressing, now: Situation | None = None) -> Rehearsal:
+def rehearse(script: Script, semantics: Semantics, now: Situation | None = None) -> Rehearsal:
     """From the start, or from where a simulation has got to.
 
     Texts that run side by side take turns. Whether there is a way to walk is left to a bake.
     """
-    rehearsal = Rehearsal(Surroundings(dressing, Nouns(script.kinds)))
+    rehearsal = Rehearsal(Surroundings(semantics, Nouns(script.kinds)))
     if now:
-        Liaison(now, rehearsal.world).catch_up()
+        SceneBinding(now, rehearsal.world).catch_up()
     rehearsal.messages = [message for story in script.stories for message in story.problems]
     rehearsal.messages += header_problems(script, rehearsal.world)
     planner = Planner(rehearsal.world, script.definitions)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import count
 
-from ...world.dressing import Sort, Thing
-from ...world.vocabulary import squashed
+from ...vocabulary.nouns import squashed
+from ...world.semantics import Sort, Thing
 
 PERSON, ROOM = "Person", "Room"
 LONGEST_NAME = 50  # bytes. Blender 4 keeps 63, and a stand-in's parts add words to its name.

@@ -6,8 +6,8 @@ checks need only the words. Each verb's plan checks the kinds of thing that they
 
 from typing import NamedTuple
 
-from ...acting.referents import Refusal
-from ...world.vocabulary import squashed
+from ...vocabulary.nouns import squashed
+from ...vocabulary.referents import Refusal
 from . import lexicon
 from .plan import Plan
 from .syntax import Clause

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...acting.orders import Verb
-from ...acting.referents import Refusal
-from ...acting.referents.phrases import Qualifier
-from ...acting.referents.resolving import Suits
-from ...acting.referents.rooms import Region
-from ...acting.things import NOTHING
+from ...orders.order import Verb
+from ...vocabulary.referents import Refusal
+from ...vocabulary.referents.phrases import Qualifier
+from ...vocabulary.referents.resolving import Suits
+from ...vocabulary.referents.rooms import Region
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, direction_of, dot, unit_and_length
-from ...world.dressing import Sort
+from ...world.semantics import Sort
 from .moves import Aside
 from .plan import FLOORS, Plan
 

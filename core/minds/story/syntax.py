@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...acting.referents import Phrase
-from ...acting.referents.phrases import Qualifier
+from ...vocabulary.referents import Phrase
+from ...vocabulary.referents.phrases import Qualifier
 from ...world.messages import Level, Message
 from .lexicon import lemma_of
 

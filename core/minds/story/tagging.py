@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...acting.referents.matching import EXTREMES
-from ...acting.referents.rooms import PARTS, QUARTER_TURNS
-from ...world.dressing import QUANTITIES
-from ...world.vocabulary import COLOURS, SAME_LOOK, Nouns, squashed, words_of
+from ...vocabulary.nouns import COLOURS, SAME_LOOK, Nouns, squashed, words_of
+from ...vocabulary.referents.matching import EXTREMES
+from ...vocabulary.referents.rooms import PARTS, QUARTER_TURNS
+from ...world.semantics import QUANTITIES
 from . import lexicon
 from .syntax import Length
 from .words import NAMED, OWNS, QUOTE, Word, name_at

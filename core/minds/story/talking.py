@@ -1,6 +1,6 @@
 """The verbs of the voice."""
 
-from ...acting.things import NOTHING
+from ...vocabulary.things import NOTHING
 from ...world.arrays import flat_distance
 from .gesturing import addressed
 from .moves import Aside

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.orders import Verb
-from ...acting.referents import Refusal
-from ...acting.things import NOTHING
+from ...orders.order import Verb
+from ...vocabulary.referents import Refusal
+from ...vocabulary.things import NOTHING
 from . import going
 from .plan import Plan
 from .syntax import Length

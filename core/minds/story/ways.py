@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...acting.orders import Verb
-from ...acting.referents import Phrase, Refusal
-from ...acting.referents.phrases import Qualifier
-from ...acting.referents.relations import SIDES, path_by, spots_by, spots_within
-from ...acting.referents.rooms import Region
-from ...acting.things import NOTHING
+from ...orders.order import Verb
+from ...vocabulary.referents import Phrase, Refusal
+from ...vocabulary.referents.phrases import Qualifier
+from ...vocabulary.referents.relations import SIDES, path_by, spots_by, spots_within
+from ...vocabulary.referents.rooms import Region
+from ...vocabulary.things import NOTHING
 from ...world.arrays import FLAT, Floats, direction_of, dot, length, unit
-from ...world.dressing import Sort
+from ...world.semantics import Sort
 from .moves import Spots
 from .plan import Plan
 from .syntax import Length

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Container
 from typing import NamedTuple
 
-from ...acting.referents import Refusal
-from ...world.vocabulary import squashed
+from ...vocabulary.nouns import squashed
+from ...vocabulary.referents import Refusal
 
 QUOTE, ASIDE, NAMED, OWNS = '"', "[", "{", "'s"
 """The keys of a speech, of what is in square brackets, of a name in braces, and of a possessive."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...minds.goals import GoalLists
-from ...steering.bodies import Bodies
+from ...motion.bodies import Bodies
 from ...world.stage import Character, Stage, Text
 from ..state import State
 

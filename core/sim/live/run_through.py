@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting.air import Air
-from ...acting.orders import Order, Status, Verb
-from ...acting.slates import Rank
-from ...acting.styling import Styling
-from ...acting.things import Things
-from ...acting.walkers import Walkers
+from ...motion.dynamic_obstacles import DynamicObstacles
 from ...nav.router import Router
 from ...nav.wayfinder import Wayfinders
-from ...steering.traffic import Traffic
+from ...navigation.air import Air
+from ...navigation.styling import Styling
+from ...orders.arbitration import Rank
+from ...orders.order import Order, Status, Verb
+from ...vocabulary.things import Things
 from ...world.arrays import Floats, length
 from ...world.stage import Stage, Target
 from ...world.take import Take
@@ -20,6 +19,7 @@ from ...world.work import Work, finish
 from ..recording import Recorder
 from ..state import State, begin
 from ..step import step
+from ..walkers import Walkers
 from .dragging import dragged, ease_to, loosened
 from .lengthening import lengthened
 from .recasting import can_carry_on, carry_on
@@ -119,7 +119,7 @@ class RunThrough:
         things.heard_at[: len(before)] = before.heard_at
         things.sense(situation.bodies, situation.step, situation.displaced)
         situation.forget_trails()
-        self.state.walkers.traffic = Traffic.of(stage.scenery.movers)
+        self.state.walkers.obstacles = DynamicObstacles.of(stage.scenery.movers)
 
     def _rebuild_surface(self) -> None:
         """What was still has become a mover, so the ground under it must be found."""
@@ -129,8 +129,8 @@ class RunThrough:
             situation.surface.number_of(profile)
         self.state.resting = {}
         situation.forget_destinations()
-        situation.journeys.stale[:] = True
+        situation.paths.stale[:] = True
         situation.wayfinders = Wayfinders(situation.surface, self.stage.ground)
-        self.state.walkers = Walkers(situation, self.state.walkers.traffic)
+        self.state.walkers = Walkers(situation, self.state.walkers.obstacles)
         self.state.styling = Styling(situation)
         self.state.air = self.state.air and Air.of(situation)

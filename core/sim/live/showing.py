@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...acting.situation import Situation
+from ...orders.view import Situation
 from ...perform.members import Player
-from ...perform.reels import Snapshot
+from ...perform.pose_cache import Snapshot
 from ...world.arrays import Floats, Ints, length
 from ...world.chance import draw
-from ...world.clips import FLY, NO_CLIP, SWIM, Repertoire
+from ...world.clips import FLY, NO_CLIP, SWIM, ClipSet
 from ...world.stage import STEP
 
 POSES_PER_CLIP = 10
@@ -17,30 +17,28 @@ POSES_PER_CLIP = 10
 class Understudies:
     """The rows that share a model. They play its clips as a crowd's members do."""
 
-    def __init__(
-        self, situation: Situation, rows: Ints, repertoire: Repertoire, sizes: Floats
-    ) -> None:
+    def __init__(self, situation: Situation, rows: Ints, clip_set: ClipSet, sizes: Floats) -> None:
         self.rows, self.sizes = rows, sizes
-        self._repertoire = repertoire
+        self._clip_set = clip_set
         chance = draw(situation.stage.seed, situation.bodies.identity[rows], "phase", 2)
-        self._player = Player(repertoire, chance)
+        self._player = Player(clip_set, chance)
         self.advance(situation)
 
     def advance(self, situation: Situation) -> None:
         bodies, rows = situation.bodies, self.rows
         speed = length(bodies.velocity[rows]) / self.sizes
-        own = self._repertoire.indices(situation.purposes)
+        own = self._clip_set.indices(situation.purposes)
         asked, aloft = own[situation.clips_asked()[rows]], bodies.aloft[rows]
-        airborne = max(self._repertoire.index(FLY), self._repertoire.index(SWIM))
+        airborne = max(self._clip_set.index(FLY), self._clip_set.index(SWIM))
         asked = np.where(aloft & (asked == NO_CLIP), airborne, asked)
-        self._reel, self._phase = self._player.advance(
+        self._cycle, self._phase = self._player.advance(
             speed * STEP, speed, bodies.turning[rows], asked, aloft, bodies.present[rows]
         )
 
     def shown(self) -> list[Snapshot]:
         """For each row, the nearest of a few poses to the one that a bake would show."""
-        places = zip(self._reel.tolist(), self._phase.tolist(), strict=True)
-        return [_coarse(self._player.reels.strongest(*place)) for place in places]
+        places = zip(self._cycle.tolist(), self._phase.tolist(), strict=True)
+        return [_coarse(self._player.pose_cache.strongest(*place)) for place in places]
 
 
 def _coarse(snapshot: Snapshot) -> Snapshot:

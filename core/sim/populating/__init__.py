@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...motion.bodies import Bodies
 from ...nav.profile import Profile
 from ...nav.surface import Surface
-from ...steering.bodies import Bodies
 from ...world.arrays import Floats, Ints, angle_of
 from ...world.chance import draw
 from ...world.crowds import Crowd
@@ -58,7 +58,7 @@ def replay_locked(stage: Stage, bodies: Bodies, step: int) -> None:
         if (kept := crowd.kept) is not None:
             last = len(kept.position) - 1  # a preview runs on past it
             now = min(step, last)
-            bodies.given[rows] = True
+            bodies.kinematic[rows] = True
             bodies.position[rows], bodies.heading[rows] = kept.position[now], kept.heading[now]
             soon = kept.position[min(step + 1, last)]
             bodies.velocity[rows] = (soon - kept.position[now])[:, :2] / STEP

@@ -9,13 +9,12 @@ from ...minds.crowd.lens import is_level, sight_lines
 from ...minds.crowd.parties import GAP
 from ...minds.crowd.pastimes import seats_of
 from ...minds.crowd.roster import GOLDEN_ANGLE, HUDDLE, Pastime, Roster
+from ...motion.bodies import Bodies
 from ...nav.destination import on_ground
 from ...nav.ground import Ground
 from ...nav.profile import Profile
 from ...nav.sight import walk_straight
 from ...nav.surface import Surface
-from ...steering.bodies import Bodies
-from ...steering.pairs import close_pairs
 from ...world.arrays import (
     TINY,
     Floats,
@@ -29,6 +28,7 @@ from ...world.arrays import (
 from ...world.chance import draw
 from ...world.crowds import Crowd
 from ...world.groups import NO_TARGET, Plan
+from ...world.pairs import close_pairs
 from ...world.stage import Stage
 from .room import Room
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...steering.bodies import Bodies
+from ...motion.bodies import Bodies
 from ...world.arrays import UP, Floats, direction_of, shifted
 from ...world.stage import Stage
 from . import crowd_rows
@@ -21,7 +21,7 @@ class Marks(NamedTuple):
 
 
 def marks_of(stage: Stage, bodies: Bodies) -> Marks:
-    rows = np.flatnonzero(bodies.present & (bodies.crowd >= 0) & ~bodies.given)
+    rows = np.flatnonzero(bodies.present & (bodies.crowd >= 0) & ~bodies.kinematic)
     feet, rise = bodies.position[rows], bodies.height[rows, None] * UP
     level = feet + rise * np.where(bodies.aloft[rows], 0.5, LIFT)[:, None]
     offsets = direction_of(bodies.heading[rows, None] + ARROW) * bodies.radius[rows, None, None]

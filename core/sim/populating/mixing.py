@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...steering.pairs import close_pairs
 from ...world.arrays import TINY, Floats, Ints, Mask, length
 from ...world.chance import draw
 from ...world.crowds import Crowd
+from ...world.pairs import close_pairs
 
 NEIGHBOURHOOD = 1.5  # times the usual distance between neighbours
 FARTHEST = 4.0  # times the size of a body

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ...acting.placement import LONGEST_DROP
 from ...nav.air.airspace import NO_PART, VOLUME, Airspace, Layer
 from ...nav.ground import Ground
 from ...nav.profile import Profile
@@ -13,6 +12,7 @@ from ...world.crowds import Crowd
 from ...world.stage import Locomotion, Stage
 from ...world.triangles import ANY_HEIGHT, TriangleTree, normals, random_points
 from ...world.work import Work
+from ..placement.afoot import LONGEST_DROP
 from .shells import Shells, is_closed
 
 FLOOR_PROBES = 256

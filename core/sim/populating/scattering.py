@@ -5,9 +5,9 @@ Nothing but the last cut depends on how many are wanted, so a higher count only 
 
 import numpy as np
 
-from ...steering.bodies import Bodies
-from ...steering.pairs import close_across, close_pairs
+from ...motion.bodies import Bodies
 from ...world.arrays import Floats, Mask, flat_distance, length
+from ...world.pairs import close_across, close_pairs
 from ...world.work import Progress, Work
 from .room import Room
 

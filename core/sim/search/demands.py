@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.percepts import Condition
 from ...minds.story import parse_english_condition
+from ...vocabulary.percepts import Condition
 from ...world.arrays import Floats, Mask
 from ...world.messages import OffbookError
 from ...world.stage import Stage
@@ -76,4 +76,4 @@ def _demand(words: str, stage: Stage) -> Demand:
     if not any(letter.isalpha() for letter in state):
         raise OffbookError(f"'{words}' does not say what must happen. Name someone, and a state.")
     habit = Habit(habits[0].lower()) if habits else Habit.EVER
-    return Demand(words, parse_english_condition(state, stage.dressing), habit, first, last)
+    return Demand(words, parse_english_condition(state, stage.semantics), habit, first, last)

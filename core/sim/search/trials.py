@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...acting.percepts import evaluate
-from ...acting.percepts.replay import Replay
 from ...nav.router import Router
+from ...takes.fitting import fitted
+from ...vocabulary.percepts import evaluate
+from ...vocabulary.percepts.replay import Replay
 from ...world.messages import Level
 from ...world.stage import Stage
 from ...world.work import Work
 from ..run import simulate
-from ..takes.fitting import fitted
 from .demands import Demand
 
 JUDGE_EVERY = 3  # steps

@@ -1,0 +1,99 @@
+"""Searches a setup for clear views. What is found is a rush: footage that the editor may use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, run_starts, spread
+from .footage import Footage
+from .judging import WITH_ROOM_TO_SPARE, Judge, cost_of
+from .looks import backdrop, company_hidden, semantics, staging
+from .optics import Views
+from .setups import Setup, Stances
+from .sight import Sight
+from .smoothing import resampled
+from .solver import Solver
+from .vocabulary import Placement, Size
+
+HANDLES = 2.0  # seconds beyond its core for which a rush runs
+SHORTLIST, FINALISTS = 4, 2  # on each side
+DRESSED_EVERY = 6  # cut points
+
+
+@dataclass(eq=False)
+class Candidate:
+    setup: Setup
+    start: int
+    """The first of the editor's cut points that it covers."""
+    views: Views
+    """At each cut point that it covers, as are the costs."""
+    breaches: Floats
+    blemishes: Floats
+    shoot: Callable[[Floats], Views]
+    """The camera at any frames."""
+    pin: int | None = None
+    is_given: bool = False
+    """Its camera is the user's, or was locked, and is not to be altered."""
+    seen: dict[int, Floats] = field(default_factory=dict)
+    """By row: how well that character can be seen, once somebody has asked."""
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.breaches)
+
+
+def judge_for(footage: Footage, sight: Sight, setup: Setup) -> Judge:
+    seer = setup.other if setup.placement == Placement.POINT_OF_VIEW else None
+    return Judge(footage, sight, setup.subject, seer)
+
+
+def search(footage: Footage, sight: Sight, setup: Setup, points: Ints) -> list[Candidate]:
+    """The best camera on each side. `points` are the frames on which the editor may cut."""
+    reach = footage.around(setup.core, HANDLES, HANDLES)
+    start = max(int(np.searchsorted(points, reach.start, side="right")) - 1, 0)
+    covered = points[start : int(np.searchsorted(points, reach.stop)) + 1]
+    frames = np.minimum(covered, footage.count - 1)
+    solver, judge = Solver(footage, sight, setup), judge_for(footage, sight, setup)
+    stances = _finalists(footage, sight, solver, judge)
+
+    views = solver.views(stances, frames)
+    breaches = cost_of(judge.breaches(views, frames, WITH_ROOM_TO_SPARE))
+    blemishes = stances.cost[:, None] + staging(footage, solver, views, frames)
+    few = slice(None, None, DRESSED_EVERY)
+    hidden = company_hidden(footage, sight, setup, views[:, few], frames[few])
+    blemishes += resampled(hidden.T, frames[few].astype(float), frames.astype(float)).T
+    in_core = (covered >= setup.core.start) & (covered <= setup.core.stop)
+    totals = ((breaches + blemishes) * np.where(in_core, 1.0, 0.1)).sum(axis=1)
+    best = _best_on_each_side(stances.side, totals, 1)
+    dressed = semantics(footage, sight, setup, views[best][:, few], frames[few])
+    blemishes[best] += resampled(dressed.T, frames[few].astype(float), frames.astype(float)).T
+    return [
+        Candidate(setup, start, views[i], breaches[i], blemishes[i], _shooter(solver, stances[[i]]))
+        for i in best.tolist()
+    ]
+
+
+def _finalists(footage: Footage, sight: Sight, solver: Solver, judge: Judge) -> Stances:
+    """Many are tried at a few moments, and the better of those are looked at more closely."""
+    stances, probes = solver.stances(), solver.probes
+    views = solver.views(stances, probes)
+    faults = cost_of(judge.at_a_glance(views, probes)) + staging(footage, solver, views, probes)
+    costs = stances.cost + faults.mean(axis=1)
+    costs += company_hidden(footage, sight, solver.setup, views[:, 1::2], probes[1::2]).mean(axis=1)
+    if solver.setup.size >= Size.LONG_SHOT:
+        costs += backdrop(footage, sight, solver.setup, views[:, 2:3], probes[2:3])[:, 0]
+    kept = _best_on_each_side(stances.side, costs, SHORTLIST)
+    stances, views, costs = stances[kept], views[kept][:, 2:3], costs[kept]
+    costs += semantics(footage, sight, solver.setup, views, probes[2:3])[:, 0]
+    return stances[_best_on_each_side(stances.side, costs, FINALISTS)]
+
+
+def _best_on_each_side(sides: Ints, costs: Floats, count: int) -> Ints:
+    order = np.lexsort((costs, sides))
+    sizes = np.diff(run_starts(sides[order]), append=len(order))
+    return order[spread(sizes)[1] < count]
+
+
+def _shooter(solver: Solver, stance: Stances) -> Callable[[Floats], Views]:
+    return lambda frames: solver.views(stance, frames)[0]

@@ -1,0 +1,145 @@
+"""Ties the things that stories speak of to the simulation's rows, targets and entities."""
+
+import numpy as np
+
+from ...nav.destination import on_ground
+from ...nav.router import Request
+from ...orders.arbitration import Rank
+from ...orders.interactions import Ledger
+from ...orders.view import Situation
+from ...vocabulary.referents import Surroundings
+from ...vocabulary.referents.rooms import Room
+from ...vocabulary.things import NOTHING
+from ...world.arrays import UP, Floats, Ints, flat_distance, resample
+from ...world.semantics import Sort
+from ...world.work import finish
+from .moves import Spots
+
+ELBOW_ROOM = 1.3  # radii
+PER_METRE_AMISS = 4.0  # metres of walking
+MOST_SPOTS = 40
+SAME_FLOOR = 0.4  # metres
+
+
+class SceneBinding:
+    def __init__(self, situation: Situation, world: Surroundings) -> None:
+        self.situation, self.world = situation, world
+        stage = situation.stage
+        targets = {target.name: k for k, target in reversed(list(enumerate(stage.targets)))}
+        self.target = np.array([targets.get(thing.name, NOTHING) for thing in world.things] + [-1])
+        """By thing. The last is for NOTHING."""
+        self.rows: dict[int, Ints] = {
+            world.index[character.name]: np.flatnonzero(stage.casting == number)
+            for number, character in enumerate(stage.directed)
+            if character.name in world.index
+        }
+        for name in stage.groups.keys() & world.index.keys():
+            self.rows.setdefault(world.index[name], stage.group_rows(name))
+        self._singles = np.array([k for k in self.rows if world.sort[k] == Sort.CHARACTER], int)
+        self._single_rows = np.array([self.rows[k][0] for k in self._singles], dtype=int)
+        self._was_in: dict[int, Ints] = {}
+        world.find_entrance = self._entrance
+
+    def entity(self, thing: int) -> int:
+        if thing in self.rows:
+            return self.row(thing)
+        return int(self.situation.things.of_targets(self.target[[thing]])[0])
+
+    def row(self, thing: int) -> int:
+        """The first of a crowd's."""
+        return int(next(iter(self.rows.get(thing, ())), NOTHING))
+
+    def watch_doorways(self) -> None:
+        """Note the way by which each character comes into a room."""
+        points = self.situation.bodies.position[self._single_rows]
+        for index in self.world.rooms:
+            room = self.world.room(index)
+            inside = np.flatnonzero(room.holds(points))
+            for k in np.setdiff1d(inside, self._was_in.get(index, inside)).tolist():
+                self.world.came_in[int(self._singles[k]), index] = room.way_in(points[k])
+            self._was_in[index] = inside
+
+    def catch_up(self) -> None:
+        """Put everything where it really is, whatever earlier plans foresaw."""
+        situation, world = self.situation, self.world
+        bodies, things = situation.bodies, situation.things
+        came_in, lift = dict(world.came_in), world.half * UP
+        known = np.flatnonzero(self.target[:-1] >= 0)
+        entities = things.first_target + self.target[known]
+        starts = np.array([situation.stage.targets[k].position for k in self.target[known]])
+        world.centre[:] = world.first_centre
+        world.centre[known] += things.position[entities] - starts.reshape(-1, 3)
+        world.present[known] = things.present[entities] & np.isinf(things.destroyed_at[entities])
+        for thing, rows in self.rows.items():
+            here = rows[bodies.present[rows]]
+            world.present[thing] = len(here) > 0
+            if len(here):
+                world.centre[thing] = bodies.position[here].mean(axis=0) + lift[thing]
+                world.front[thing] = bodies.heading[here[0]]
+        ledger, who = Ledger.of(situation.events), {self.row(k): k for k in self.rows}
+        world.holder[:] = world.seat[:] = NOTHING
+        for name, row in ledger.holders.items():
+            world.holder[world.index[name]] = who[row]
+            world.centre[world.index[name]] = world.centre[who[row]]
+        # A crowd's members sit too, but a story knows them only as a whole.
+        for single, row in zip(self._singles.tolist(), self._single_rows.tolist(), strict=True):
+            world.seat[single] = world.index.get(ledger.seats.get(row, ""), NOTHING)
+        world.is_open[:] = [thing.name in ledger.opened for thing in world.things]
+        world.is_open[world.part_of[world.is_open & (world.part_of != NOTHING)]] = True
+        world.came_in = came_in
+
+    def is_seated(self, row: int) -> bool:
+        return row in Ledger.of(self.situation.events).seats
+
+    def point_of(self, thing: int) -> Floats:
+        """The middle of something, as it is now."""
+        things, entity = self.situation.things, self.entity(thing)
+        holder = Ledger.of(self.situation.events).holders.get(self.world.things[thing].name)
+        entity = entity if holder is None else holder
+        if entity == NOTHING:
+            return self.world.centre[thing].copy()
+        return things.position[entity] + np.array([0, 0, things.height[entity] / 2])
+
+    def choose_spot(self, row: int, choices: tuple[Spots, ...]) -> Floats | None:
+        """The best point that is free and can be walked to, in the first choice that has one."""
+        situation = self.situation
+        bodies, walker = situation.bodies, situation.walker(row)
+        if bodies.aloft[row]:
+            points, amiss = choices[0]
+            return np.append(points[amiss.argmin(), :2], bodies.position[row, 2])
+        others = np.flatnonzero(bodies.present[: len(situation.stage.characters)])
+        others = others[others != row]
+        for asked, amiss in choices:
+            # What it is to stand by may hang on a wall, or stand on a table.
+            points = on_ground(situation.surface, walker.profile, asked)
+            spots, clearance = situation.surface.settle(
+                np.full(len(points), walker.profile), points
+            )
+            free = clearance >= ELBOW_ROOM * walker.radius
+            free &= np.abs(spots[:, 2] - points[:, 2]) < SAME_FLOOR
+            gaps = (
+                flat_distance(spots[:, None], self._resting_places(others)) - bodies.radius[others]
+            )
+            free &= (gaps > ELBOW_ROOM * walker.radius).all(axis=1)
+            best = np.flatnonzero(free)[np.argsort(amiss[free], kind="stable")[:MOST_SPOTS]]
+            if len(best):
+                costs = PER_METRE_AMISS * (amiss[best] - amiss[best].min())
+                request = Request(walker, bodies.position[row].copy(), spots[best], costs)
+                [way] = finish(situation.router.find([request], get_near=False))
+                if way.reaches:
+                    return way.corners[-1]
+        return None
+
+    def _resting_places(self, rows: Ints) -> Floats:
+        """Where each is standing, or has just been sent."""
+        slate = self.situation.slates[Rank.STORY]
+        is_sent = slate.fresh[rows] & ~np.isnan(slate.point[rows, 0])
+        return np.where(is_sent[:, None], slate.point[rows], self.situation.paths.spot[rows])
+
+    def _entrance(self, who: int, room: Room) -> Floats:
+        situation, row = self.situation, self.row(who)
+        start = self.world.base(who)
+        request = Request.to_point(situation.walker(row), start, room.middle)
+        [way] = finish(situation.router.find([request]))
+        line = resample(way.corners, situation.bodies.radius[row])
+        return line[room.holds(line).argmax()]

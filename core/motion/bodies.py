@@ -1,0 +1,146 @@
+"""Every character's body, as rows of shared arrays, and what each would like to do this step."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..world.arrays import Floats, Ints, Mask, spread
+from ..world.crowds import SPAWN_BITS
+from ..world.stage import Locomotion, Stage
+
+ACCELERATION_PER_ROOT_SPEED = 2.2  # gives a walking adult 2.5 m/s² and a sprinter 6
+TURN_RATE = 4.0  # radians a second
+NIMBLE_RADIUS = 0.5  # anything wider turns more slowly
+EYE_LEVEL = 0.9  # of the height
+NOBODY = -1
+
+
+@dataclass(eq=False)
+class Bodies:
+    identity: Ints
+    position: Floats
+    velocity: Floats
+    """Flat."""
+    heading: Floats
+    turning: Floats
+    """Radians a second."""
+    radius: Floats
+    height: Floats
+    speed: Floats
+    top_speed: Floats
+    acceleration: Floats
+    turn_rate: Floats
+    kinematic: Mask
+    """Moved by a track. The others make way for these."""
+    profile: Ints
+    route_radius: Floats
+    choice: Floats
+    """The velocity that it has lately been choosing."""
+    pick: Floats
+    """What it last took from the fan instead of its wish, or NaN."""
+    veer: Floats
+    """How much it is bearing right for a throng ahead."""
+    headway: Floats
+    """Of late, the share of its wished speed that it has made good."""
+    stalled: Floats
+    """For how many seconds it has been getting nowhere."""
+    crowd: Ints
+    """Its place among the Stage's crowds, or NOBODY for a single character."""
+    model: Ints
+    """Its place in its crowd's cast."""
+    locomotion: Ints
+    present: Mask
+    """Not so before it enters, after it leaves, or once it is eaten."""
+    aloft: Mask
+    """In the air or the water."""
+    climb: Floats
+    """Metres a second upwards, while aloft."""
+    pitch: Floats
+    bank: Floats
+    space: Floats
+    """What its personal space is multiplied by."""
+    hurry: Floats
+    """What its speed is multiplied by."""
+
+    @classmethod
+    def of(cls, stage: Stage) -> "Bodies":
+        """Crowds' members are absent until they are given places."""
+        characters, casting = stage.directed, stage.casting
+
+        def column(name: str, kind: type = float) -> Any:
+            return np.array([getattr(each, name) for each in characters], dtype=kind)[casting]
+
+        count, radius, speed = len(casting), column("radius"), column("speed")
+        crowd = np.maximum(casting - len(stage.characters), NOBODY)
+        identity, locomotion = column("identity", np.int64), column("locomotion", np.int8)
+        _, spawn = spread(np.bincount(casting))
+        fastest = [max(c.speed, 0.0, *(goal.speed for goal in c.goals)) for c in characters]
+        return cls(
+            identity=np.where(crowd == NOBODY, identity, (identity << SPAWN_BITS) + spawn),
+            position=column("position"),
+            velocity=np.zeros((count, 2)),
+            heading=column("heading"),
+            turning=np.zeros(count),
+            radius=radius,
+            height=column("height"),
+            speed=speed,
+            top_speed=np.maximum(column("top_speed"), speed),
+            acceleration=ACCELERATION_PER_ROOT_SPEED * np.sqrt(fastest)[casting],
+            turn_rate=TURN_RATE * np.sqrt(np.minimum(1, NIMBLE_RADIUS / radius)),
+            kinematic=np.array([character.track is not None for character in characters])[casting],
+            profile=np.zeros(count, dtype=int),
+            route_radius=radius.copy(),
+            choice=np.zeros((count, 2)),
+            pick=np.full((count, 2), np.nan),
+            veer=np.zeros(count),
+            headway=np.ones(count),
+            stalled=np.zeros(count),
+            crowd=crowd,
+            model=np.zeros(count, dtype=int),
+            locomotion=locomotion,
+            present=(crowd == NOBODY) & ~column("stands_in", bool),
+            aloft=locomotion & Locomotion.WALK == 0,
+            climb=np.zeros(count),
+            pitch=np.zeros(count),
+            bank=np.zeros(count),
+            space=np.ones(count),
+            hurry=np.ones(count),
+        )
+
+    @property
+    def walking(self) -> Mask:
+        """Who is simulated, and on the ground."""
+        return self.present & ~self.kinematic & ~self.aloft
+
+    def __len__(self) -> int:
+        return len(self.identity)
+
+
+@dataclass(eq=False)
+class Preferred:
+    velocity: Floats
+    heading: Floats
+    """Which way to face while not going anywhere. NaN for no preference."""
+    remaining: Floats
+    """How far it means to go. It need not avoid anything beyond that."""
+    quarry: Ints
+    """Someone whom it is not to avoid, or NOBODY."""
+    climb: Floats
+    """Metres a second upwards. One who can fly takes off for this."""
+    pitch: Floats
+    """How far up to point its nose while aloft. NaN follows its velocity."""
+    lands: Mask
+    """Whether it means to touch down, instead of keeping clear of the ground."""
+
+    @classmethod
+    def none(cls, count: int) -> "Preferred":
+        return cls(
+            velocity=np.zeros((count, 2)),
+            heading=np.full(count, np.nan),
+            remaining=np.zeros(count),
+            quarry=np.full(count, NOBODY),
+            climb=np.zeros(count),
+            pitch=np.full(count, np.nan),
+            lands=np.zeros(count, dtype=bool),
+        )

@@ -1,0 +1,92 @@
+"""Moves the bodies. Walls, movers and other bodies are hard limits here, not forces."""
+
+import numpy as np
+
+from ..nav.surface import Surface
+from ..world.arrays import Floats, Ints, dot, length, limit_length, shifted, unit_and_length
+from ..world.stage import STEP
+from .bodies import Bodies
+from .dynamic_obstacles import DynamicObstacles
+from .limits import SQUEEZE, touching_distance
+from .neighbours import Neighbours
+
+LONGEST_MOVE = 0.5  # radii between two looks at the walls
+PARTING_ROUNDS = 6
+SOFTNESS = 0.04  # of the two radii: an overlap that is left alone
+WEDGED = 0.012  # metres into a wall
+AT_REST = 1e-4
+
+
+def move(
+    bodies: Bodies,
+    neighbours: Neighbours,
+    surface: Surface,
+    obstacles: DynamicObstacles | None,
+    step: int,
+) -> None:
+    """Advance the simulated bodies to a step. The given ones must be there already."""
+    free = np.flatnonzero(neighbours.steered)
+    before = bodies.position.copy()
+    touch = touching_distance(bodies, neighbours)
+    tightest = (bodies.radius[:, None] + bodies.radius[neighbours.rows]) * (1 - SQUEEZE)
+    # Two who have squeezed together walk apart in their own time, and are not thrown apart.
+    already = np.maximum(length(neighbours.offsets(before)), tightest)
+    touch = np.where(bodies.kinematic[neighbours.rows], touch, np.minimum(touch, already))
+    touch *= 1 - SOFTNESS
+    slide(bodies, surface, free, bodies.velocity[free] * STEP)
+    for _ in range(PARTING_ROUNDS):
+        push = _apart(bodies, neighbours, touch)[free]
+        if obstacles:
+            push += out_of_obstacles(bodies, surface, obstacles, free, step)
+        if length(push).max(initial=0) < AT_REST:
+            break
+        slide(bodies, surface, free, push)
+    # What stopped a body takes its speed away, but a shove gives it none.
+    direction, speed = unit_and_length(bodies.velocity[free])
+    made_good = dot((bodies.position - before)[free, :2], direction) / STEP
+    bodies.velocity[free] = direction * np.clip(made_good, 0, speed)[:, None]
+
+
+def slide(bodies: Bodies, surface: Surface, rows: Ints, moves: Floats) -> None:
+    while (going := length(moves) > AT_REST / 10).any():
+        rows, moves = rows[going], moves[going]
+        profile, radius = bodies.profile[rows], bodies.radius[rows]
+        radius = np.maximum(radius, np.sqrt(2) * surface.cell[profile])
+        part = limit_length(moves, LONGEST_MOVE * radius)
+        tried = surface.keep_clear(profile, shifted(bodies.position[rows], part), radius)
+        tried, clearance = surface.settle(profile, tried, surface.step[profile] + radius)
+        fits = clearance >= radius - WEDGED
+        # A body that is in a wall already, as when a door comes to rest on it, may work free.
+        tight = np.flatnonzero(~fits)
+        was = surface.settle(profile[tight], bodies.position[rows[tight]])[1] if len(tight) else 0
+        fits[tight] = clearance[tight] > was
+        bodies.position[rows[fits]] = tried[fits]
+        rows, moves = rows[fits], (moves - part)[fits]
+
+
+def _apart(bodies: Bodies, neighbours: Neighbours, touch: Floats) -> Floats:
+    toward, distance = unit_and_length(neighbours.offsets(bodies.position))
+    overlap = np.maximum(touch - distance, 0) * neighbours.real
+    # Whoever walked into the other gives the ground back.
+    speed = length(bodies.velocity) + AT_REST
+    share = speed[:, None] / (speed[:, None] + speed[neighbours.rows])
+    deep = np.clip(overlap / (2 * SOFTNESS * touch) - 1, 0, 1)
+    share = np.where(bodies.kinematic[neighbours.rows], 1, share + (0.5 - share) * deep)
+    return -(toward * (overlap * share)[..., None]).sum(axis=1)
+
+
+def out_of_obstacles(
+    bodies: Bodies, surface: Surface, obstacles: DynamicObstacles, rows: Ints, step: int
+) -> Floats:
+    now = np.array([step])
+    index, mover = obstacles.near(bodies, rows, now, np.zeros(len(rows)))
+    body = rows[index]
+    feet, radius = bodies.position[body, 2], bodies.radius[body]
+    knees = feet + surface.step[bodies.profile[body]]
+    distance, outward = obstacles.distance(now, mover, bodies.position[body, :2])
+    solid = obstacles.in_the_way(step, now, mover, knees, feet + bodies.height[body])
+    # Someone deep inside is under an arch or aboard, which the box cannot tell from solid.
+    depth = np.maximum(radius - distance, 0) * (solid & (distance > -2 * radius))
+    push = np.zeros((len(rows), 2))
+    np.add.at(push, index, outward * depth[:, None])
+    return push

@@ -1,0 +1,152 @@
+"""What each member makes of those ahead: how dense they are, and how to pass them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...world.arrays import Floats, Ints
+from .agent_arrays import SLOWEST, AgentArrays, at
+
+AHEAD = 0.45  # of its sight, from a member to the middle of what it watches
+BATCH = 2048  # members at a time, so that the arrays of pairs stay in the processor's cache
+CLOSE = 0.3  # of the two radii, beyond what it will walk in the time gap
+CLOSE_SECONDS = 0.6
+SHARED_HEIGHT = 0.8
+NOTICE_SECONDS = 2.5  # of the travel of someone who is not a member
+
+PERSONAL_SPACE = 0.3  # of the two radii together
+HERO_SPACE = 0.4  # more
+KEEP_RIGHT = 0.12  # of the two radii: how far off centre a meeting must be to pass on the left
+REACTION = 0.25  # seconds
+FORESIGHT = 4.0
+SHARE = 0.8  # of the sidestep that two who meet need
+ELBOW_ROOM = 0.6  # of the two radii together
+SPREADING = 0.35
+FILING = 1.2
+PASSING = 0.8  # how much less those coming the other way slow it, since they will soon be gone
+BEARING_RIGHT = 0.12
+ELBOWING = 0.8  # a second
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    density: Floats
+    """In two rows: of all whom it sees, and of those who slow it."""
+    dodge_x: Floats
+    dodge_y: Floats
+    """What it would add to its velocity so as to pass everyone."""
+    me: Ints
+    other: Ints
+    """Pairs of a member and anyone close by, in order of the member."""
+
+
+def look(agents: AgentArrays) -> View:
+    count, c = agents.members, agents
+    middle_x, middle_y = c.x + AHEAD * c.sight * c.way_x, c.y + AHEAD * c.sight * c.way_y
+    storeyed = bool(np.ptp(c.z) > SHARED_HEIGHT * c.height.min())
+    watchers, watched = _watching_outsiders(agents)
+    totals, close = np.zeros((4, count), dtype=np.float32), []
+    for first in range(0, count, BATCH):
+        batch = slice(first, min(first + BATCH, count))
+        me, other = c.grid.within(middle_x[batch], middle_y[batch], c.sight[batch])
+        me += first
+        mine = (watchers >= first) & (watchers < batch.stop)
+        if mine.any():
+            me, other = np.append(me, watchers[mine]), np.append(other, watched[mine])
+        if storeyed:
+            rise = at(c.z, other) - at(c.z, me)
+            level = np.flatnonzero(
+                (rise < SHARED_HEIGHT * at(c.height, me))
+                & (-rise < SHARED_HEIGHT * at(c.height, other))
+            )
+            me, other = at(me, level), at(other, level)
+        totals[:, batch], near = _weigh(agents, me, other, batch)
+        near = near[np.argsort(at(me, near), kind="stable")] if mine.any() else near
+        close.append((at(me, near), at(other, near)))
+    density, (dodge_x, dodge_y) = totals[:2], totals[2:]
+    density *= (2 / np.pi) * (c.size / c.sight)[:count] ** 2
+    return View(density, dodge_x, dodge_y, *map(np.concatenate, zip(*close, strict=True)))
+
+
+def _watching_outsiders(agents: AgentArrays) -> tuple[Ints, Ints]:
+    """Heroes and single agents may be large or fast, so each finds the members who must mind it."""
+    c, outside = agents, slice(agents.members, None)
+    if len(c.rows) == c.members:
+        return np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)
+    lead_x, lead_y = (NOTICE_SECONDS / 2 * v[outside] for v in (c.velocity_x, c.velocity_y))
+    reach = np.hypot(lead_x, lead_y) + c.radius[outside] + c.sight[: c.members].max()
+    outsider, member = c.grid.within(c.x[outside] + lead_x, c.y[outside] + lead_y, reach)
+    return member, outsider + c.members
+
+
+def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[list[Floats], Ints]:
+    """For each of a batch, the weight of those it sees and its dodge; and the close pairs."""
+    c = agents
+    x, y = at(c.x, other) - at(c.x, me), at(c.y, other) - at(c.y, me)
+    way_x, way_y, pace = at(c.way_x, me), at(c.way_y, me), at(c.pace, me)
+    sight, touch = at(c.sight, me), at(c.radius, me) + at(c.radius, other)
+    squared, ahead = x * x + y * y, x * way_x + y * way_y
+    weight = np.maximum(1 - AHEAD**2 - (squared - 2 * AHEAD * sight * ahead) / sight**2, 0)
+
+    closing_x = way_x * pace - at(c.expected_x, other)
+    closing_y = way_y * pace - at(c.expected_y, other)
+    approach, miss = x * closing_x + y * closing_y, closing_x * y - closing_y * x
+    rate = np.sqrt(closing_x * closing_x + closing_y * closing_y)
+    seen = (weight > 0) | (other >= c.members)
+    meeting = np.flatnonzero(seen & (approach > 0) & (np.abs(miss) < 2 * touch * rate))
+    rate = at(rate, meeting) + SLOWEST
+    approach, miss = at(approach, meeting) / rate, at(miss, meeting) / rate
+    dodge = _sidestep(
+        c, at(me, meeting), at(other, meeting), at(touch, meeting), approach, miss, rate
+    )
+    reach = touch * (1 + CLOSE) + CLOSE_SECONDS * pace
+    near = np.flatnonzero((squared < reach * reach) & (me != other))
+
+    def total(pairs: Ints | slice, values: Floats) -> Floats:
+        sums = np.bincount(me[pairs] - batch.start, values, batch.stop - batch.start)
+        return sums.astype(float, copy=False)
+
+    leftward = total(near, _elbow(c, at(me, near), at(x, near), at(y, near), at(touch, near)))
+    # It drifts to where it is less crowded, and above all to where fewer are coming the other way.
+    against = np.maximum(-way_x * at(c.way_x, other) - way_y * at(c.way_y, other), 0) * weight
+    oncoming = weight * (closing_x * way_x + closing_y * way_y)
+    pressure = (SPREADING * pace * weight + FILING * oncoming) * (way_x * y - way_y * x) / sight
+    pressure += BEARING_RIGHT * np.maximum(oncoming - weight * pace, 0)
+    leftward = leftward - total(slice(None), pressure) * (c.size / c.sight)[batch] ** 2
+    return [
+        total(slice(None), weight),
+        total(slice(None), weight - PASSING * against),
+        total(meeting, -dodge * at(closing_y, meeting) / rate) - leftward * c.way_y[batch],
+        total(meeting, dodge * at(closing_x, meeting) / rate) + leftward * c.way_x[batch],
+    ], near
+
+
+def _sidestep(
+    c: AgentArrays,
+    me: Ints,
+    other: Ints,
+    touch: Floats,
+    approach: Floats,
+    miss: Floats,
+    rate: Floats,
+) -> Floats:
+    """How fast to move to the left of the course on which two are closing, so as to clear."""
+    is_hero = at(c.kinematic, other)
+    comfort = touch * (1 + PERSONAL_SPACE * at(c.space, me) + np.float32(HERO_SPACE) * is_hero)
+    miss = miss + KEEP_RIGHT * touch
+    gap = np.maximum(approach - touch, 0)
+    seconds = gap / rate
+    needed = np.maximum(comfort - np.abs(miss), 0) / (seconds + REACTION)
+    # Someone who is standing leaves it to another member to go round, but not to anyone else.
+    minds = ((other >= c.members) & (at(c.wished, me) == 0)) | (gap < at(c.remaining, me))
+    minds &= at(c.rows, other) != at(c.quarry, me)
+    urgency = np.maximum(1 - seconds / FORESIGHT, 0) * minds
+    return -np.copysign(needed * urgency * np.where(is_hero, np.float32(1.5), SHARE), miss)
+
+
+def _elbow(c: AgentArrays, me: Ints, x: Floats, y: Floats, touch: Floats) -> Floats:
+    """How fast to drift left, away from someone who is too close for comfort."""
+    distance = np.sqrt(x * x + y * y) + SLOWEST
+    on_left = (at(c.way_x, me) * y - at(c.way_y, me) * x) / distance
+    crowding = np.maximum(touch * (1 + ELBOW_ROOM * at(c.space, me)) - distance, 0)
+    return -ELBOWING * crowding * on_left * np.minimum(at(c.pace, me), 1)

@@ -1,0 +1,151 @@
+"""Keeps fliers clear of each other, and of walkers and heroes."""
+
+from typing import Any
+
+import numpy as np
+
+from ...nav.air.closest import between_segments
+from ...world.arrays import TINY, Floats, Ints, dot, length, limit_length, unit, unit_and_length
+from ..bodies import Bodies, Preferred
+from .fliers import Airborne, Fliers, capsules, middles, vectors, velocities
+from .limits import rows_of
+from .lookout import BERTH, FORESIGHT
+
+SOONEST = 0.5  # seconds in which it means to get out of the way
+HARDEST = 0.7  # of its speed
+KEEP_RIGHT = 0.15  # of the berth
+CLOSING_SECONDS = 0.3
+SOFTNESS = 0.16  # of the two girths: an overlap that is left alone
+SLACK = 0.01  # of the two girths, so that parting them comes to an end
+PARTING_ROUNDS = 8
+CUSHION = 0.25  # of the two girths, which they try to keep between them
+UNMOVED = 0.04  # metres a second, so that of two who are still either can be pushed
+
+
+class Encounters:
+    """Pairs that may soon meet, the first of each being one of the airborne.
+
+    Arrays are by side, first or second, and then by pair.
+    """
+
+    def __init__(self, bodies: Bodies, fliers: Fliers, air: Airborne, pairs: Ints) -> None:
+        place = np.full(len(bodies), len(air.rows))
+        place[air.rows] = np.arange(len(air.rows))
+        kept = (place.take(pairs[0]) < len(air.rows)) & bodies.present.take(pairs[1])
+        self._rows, self._count = pairs[:, kept], len(air.rows)
+        self._places = place.take(self._rows)
+        self._is_other = np.flatnonzero(self._places[1] == self._count)
+        self._gives_way = fliers.flying(bodies).take(self._rows)
+        shapes = [capsules(bodies, fliers, rows) for rows in self._rows]
+        self._girth = np.array([girth for girth, _ in shapes])
+        self._girths, self._spine = self._girth.sum(axis=0), [spine for _, spine in shapes]
+        self._offset = middles(bodies, self._rows[1]) - middles(bodies, self._rows[0])
+        self._velocity = [velocities(bodies, rows) for rows in self._rows]
+        self._toward, self._gap = self._gaps(self._offset, np.arange(len(self._girths)))
+
+    def dodge(self, air: Airborne, preferred: Preferred) -> Floats:
+        """What to add to wishes, to turn them from whoever they would soon lead into."""
+        wish = self._both(air.wish, self._velocity[1])
+        # Halfway between what they do and what they want, so that a dodge does not undo itself.
+        course = [(wished + real) / 2 for wished, real in zip(wish, self._velocity, strict=True)]
+        offset, closing = self._offset, course[0] - course[1]
+        when = dot(offset, closing) / (dot(closing, closing) + TINY)
+        remaining = np.append(air.remaining, np.inf).take(self._places)
+        lasts = remaining / (np.array([length(each) for each in course]) + TINY)
+        soon = np.clip(when, 0, np.minimum(FORESIGHT, lasts.max(axis=0)))
+        berth = BERTH * self._girths
+        right = unit(vectors(closing[:, 1], -closing[:, 0], closing[:, 2] / 9))
+        passing = offset - closing * np.maximum(when, 0)[:, None]
+        aside = unit(right * (KEEP_RIGHT * berth)[:, None] - passing)
+        berth += np.abs(dot(self._spine[0], aside)) + np.abs(dot(self._spine[1], aside))
+        lack = np.maximum(berth - length(offset - closing * soon[:, None]), 0) * (when > 0)
+        swerve = aside * (2 * lack / np.maximum(when, SOONEST))[:, None]
+
+        heeds = preferred.quarry.take(self._rows) != self._rows[::-1]
+        swerves = self._summed(swerve, self._shares(wish) * heeds)
+        return limit_length(swerves, HARDEST * np.maximum(length(air.wish), air.cruise))
+
+    def hold_back(self, velocity: Floats) -> None:
+        """Take from velocities as much as would close on someone too fast."""
+        own, toward, gap = self._both(velocity, self._velocity[1]), self._toward, self._gap
+        direction, speed = unit_and_length(own[0] - own[1])
+        cosine = dot(direction, toward)
+        # Two who will pass each other need not slow down for it.
+        miss = np.sqrt(np.maximum(1 - cosine**2, 0)) * (1 + gap / self._girths)
+        squarely = np.clip((BERTH - miss) / (BERTH - 1), 0, 1) ** 2
+        excess = np.maximum(
+            speed * cosine * squarely - (gap - CUSHION * self._girths) / CLOSING_SECONDS, 0
+        )
+        velocity += self._summed(-toward * excess[:, None], self._shares(own))
+
+    def part(self, air: Airborne, moves: Floats, forward: Floats) -> None:
+        """Change moves so that no two bodies end up in each other, or pass through on the way."""
+        turned = self._both(forward * air.spine[:, None], self._spine[1])
+        swing = length(turned[0] - self._spine[0]) + length(turned[1] - self._spine[1])
+        self._spine = turned
+        own = self._both(moves, self._velocity[1] * air.seconds)
+        shares, closing = self._shares(self._velocity, UNMOVED), own[0] - own[1]
+        pairs: Ints = np.arange(len(swing))
+        for _ in range(PARTING_ROUNDS):
+            approach = dot(rows_of(closing, pairs), rows_of(self._toward, pairs))
+            pairs = pairs[self._gap[pairs] < swing[pairs] + np.maximum(approach, 0)]
+            pairs, pushes = self._overlaps(pairs, rows_of(closing, pairs))
+            if not len(pairs):
+                break
+            # Only the pairs of those who are pushed need another look.
+            shoves, places = np.zeros((self._count + 1, 3)), self._places[:, pairs]
+            np.add.at(shoves, places[0], pushes * shares[0, pairs, None])
+            np.add.at(shoves, places[1], -pushes * shares[1, pairs, None])
+            shoves[-1] = 0
+            is_pushed = np.bincount(places.ravel(), minlength=len(shoves)) > 0
+            pushed = np.flatnonzero(is_pushed[:-1])
+            moves[pushed] += shoves[pushed]
+            pairs = np.flatnonzero(is_pushed[self._places[0]] | is_pushed[self._places[1]])
+            closing[pairs] += shoves[self._places[0, pairs]] - shoves[self._places[1, pairs]]
+
+    def _overlaps(self, pairs: Ints, closing: Floats) -> tuple[Ints, Floats]:
+        """The pairs that some moves would put in each other, and the push that would part them."""
+        offset, girths = rows_of(self._offset, pairs), self._girths[pairs]
+        nearest = dot(offset, closing) / (dot(closing, closing) + TINY)
+        # Only those that would pass each other are judged before the end of the move.
+        passes = (nearest > 0) & (nearest < 1) & (length(closing) > girths / 2)
+        share = np.where(passes, nearest, 1)
+        toward, gap = self._gaps(offset - closing * share[:, None], pairs)
+        # Two that would cross are put back on the sides that they came from.
+        before = rows_of(self._toward, pairs)
+        crossed = (dot(toward, before) < 0) & (gap < 0)
+        toward[crossed], gap[crossed] = before[crossed], -girths[crossed]
+        deep = gap < -SOFTNESS * girths
+        # Only the excess is taken out, or two who press together would be flung apart in turns.
+        excess = gap + (SOFTNESS - SLACK) * girths
+        return pairs[deep], toward[deep] * (excess / np.maximum(share, 0.5))[deep, None]
+
+    def _gaps(self, offset: Floats, pairs: Ints) -> tuple[Floats, Floats]:
+        """The way from the first capsule to the second, and the space between them."""
+        mine, theirs = (rows_of(spine, pairs) for spine in self._spine)
+        along_mine, along_theirs = between_segments(-mine, 2 * mine, offset - theirs, 2 * theirs)
+        offset = offset + theirs * (2 * along_theirs - 1)[:, None]
+        offset -= mine * (2 * along_mine - 1)[:, None]
+        offset[:, 2] += 2 * TINY  # two in the very same place must part somehow
+        toward, distance = unit_and_length(offset)
+        return toward, distance - self._girths[pairs]
+
+    def _both(self, of_airborne: Floats, of_seconds: Floats) -> list[Floats]:
+        """A vector for each side. A second who is not one of the airborne keeps its own."""
+        both = [rows_of(of_airborne, np.minimum(side, self._count - 1)) for side in self._places]
+        both[1][self._is_other] = of_seconds[self._is_other]
+        return both
+
+    def _shares(self, velocity: list[Floats], least: float = TINY) -> Floats:
+        """The small and the quick give way to the large and the still."""
+        speeds = np.array([length(each) for each in velocity]) + least
+        readiness = speeds / self._girth**2 * self._gives_way
+        return readiness / readiness.sum(axis=0)
+
+    def _summed(self, pushes: Floats, shares: Floats) -> Floats:
+        """For each who is airborne: its share of pushes that point away from a pair's second."""
+        signed, count = shares * np.array([[1], [-1]]), self._count + 1
+        sums: list[Any] = [
+            np.bincount(self._places.ravel(), (signed * axis).ravel(), count) for axis in pushes.T
+        ]
+        return vectors(*(each[:-1] for each in sums))

@@ -1,0 +1,1 @@
+"""The navigator of single walkers, who each follow a route of their own."""

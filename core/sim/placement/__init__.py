@@ -1,0 +1,1 @@
+"""Where everyone starts, clear of the set and of each other."""

@@ -1,0 +1,176 @@
+"""Applies a director's notes to a Take, and takes them off again."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..nav.solids import Solids
+from ..world.arrays import (
+    TINY,
+    Floats,
+    Ints,
+    angle_of,
+    distances_along,
+    interpolated,
+    length,
+    resample,
+)
+from ..world.messages import Level, Message
+from ..world.notes import Note, NoteKind
+from ..world.stage import STEPS_PER_SECOND, Stage
+from ..world.take import COLUMNS, RECORDS, Happened, OrderLog, Take
+from .records import ROWS, renumbered, retimed
+
+CHORD = 0.3  # metres either way, over which the direction of a route is taken
+FLOOR_REACH = 0.6  # metres above and below
+LINE_SPACING = 0.05  # metres
+
+
+def editable(take: Take, stage: Stage) -> Take:
+    """A copy to be written in, with the heroes where they now are and the stand-ins off stage."""
+    arrays: dict[str, Any] = {
+        name: array.copy()
+        for name in (*COLUMNS, "attention", "model", "orders")
+        if (array := getattr(take, name)) is not None
+    }
+    take = replace(take, **arrays)
+    for row, track in stage.tracks.items():
+        take.position[:, row], take.heading[:, row] = track.position, track.heading
+        _present(take)[:, row] = True
+    waiting = [
+        row for row, each in enumerate(stage.characters) if each.stands_in and not each.track
+    ]
+    _present(take)[:, waiting] = False
+    return take
+
+
+def apply_note(take: Take, note: Note, stage: Stage, solids: Solids) -> Take:
+    """It writes in the Take's arrays."""
+    row = note.row
+    if note.stand_in is not None:
+        return _stand_in(take, row, note.stand_in, note.stand_in in stage.tracks)
+    if note.kind == NoteKind.LOOK:
+        take.model[row] = note.model
+        return take
+    take = _warn_of_interactions(take, note, stage)
+    if note.kind == NoteKind.REMOVE:
+        _present(take)[:, row] = False
+        return renumbered(take, ROWS, lambda each: None if each == row else each)
+    if note.kind == NoteKind.DELAY:
+        return _delay(take, row, round(note.seconds * STEPS_PER_SECOND))
+    before = take.position[:, row].copy()
+    if note.line is None:
+        take.position[:, row] += note.offset
+    else:
+        _reroute(take, row, note.line)
+    _settle(take, row, before, solids)
+    return take
+
+
+def with_original(noted: Take, original: Take, rows: Ints) -> Take:
+    """The noted Take, holding what some rows were before, so that notes can be taken off."""
+    columns: dict[str, Any] = {
+        name: array[:, rows] for name in COLUMNS if (array := getattr(original, name)) is not None
+    }
+    columns |= {"model": original.model[rows], "attention": original.attention}
+    return replace(noted, unnoted=replace(original, identities=tuple(rows.tolist()), **columns))
+
+
+def without_notes(take: Take) -> Take:
+    if (original := take.unnoted) is None:
+        return take
+    rows, restored = list(original.identities), dict[str, Any]()
+    for name in COLUMNS:
+        if (array := getattr(take, name)) is not None:
+            restored[name] = array.copy()
+            restored[name][:, rows] = getattr(original, name)
+    restored["model"] = take.model.copy()
+    restored["model"][rows] = original.model
+    whole = {
+        name: getattr(original, name) for name in (*RECORDS, "messages", "attention", "orders")
+    }
+    return replace(take, unnoted=None, **restored, **whole)
+
+
+def route_of(take: Take, row: int) -> Floats:
+    """By step. Before it enters and after it leaves, it is where it does so."""
+    if take.present is None or not take.present[:, row].any():
+        return take.position[:, row].astype(float)
+    there = np.flatnonzero(take.present[:, row])
+    latest = np.searchsorted(there, np.arange(take.clock.steps), side="right") - 1
+    return take.position[there[np.maximum(latest, 0)], row].astype(float)
+
+
+def _present(take: Take) -> Any:
+    assert take.present is not None
+    return take.present
+
+
+def _stand_in(take: Take, row: int, stand_in: int, is_polished: bool) -> Take:
+    for name in () if is_polished else COLUMNS:
+        if (array := getattr(take, name)) is not None:
+            array[:, stand_in] = array[:, row]
+    if take.attention is not None and row < len(take.identities):
+        take.attention[:, stand_in] = take.attention[:, row]
+    _present(take)[:, row] = False
+    take.orders[take.orders[:, OrderLog.ROW] == row, OrderLog.ROW] = stand_in
+    return renumbered(take, ROWS, lambda each: stand_in if each == row else each)
+
+
+def _delay(take: Take, row: int, steps: int) -> Take:
+    source = np.clip(np.arange(take.clock.steps) - steps, 0, take.clock.steps - 1)
+    for name in (*COLUMNS, "attention"):
+        if (array := getattr(take, name)) is not None and row < array.shape[1]:
+            array[:, row] = array[source, row]
+    take.orders[take.orders[:, OrderLog.ROW] == row, OrderLog.STEP] += steps
+    return retimed(take, row, steps)
+
+
+def _reroute(take: Take, row: int, line: Floats) -> None:
+    """It keeps its timing: at each step it is the same share of the way along."""
+    old, line = route_of(take, row), resample(line, LINE_SPACING)
+    walked, along = distances_along(old), distances_along(line)
+    stations = walked / max(walked[-1], TINY) * along[-1]
+    take.position[:, row] = interpolated(line, along, stations)
+    turn = _direction(stations, along, line) - _direction(walked, walked, old)
+    take.heading[:, row] += np.unwrap(turn)
+
+
+def _direction(stations: Floats, along: Floats, line: Floats) -> Floats:
+    ahead = interpolated(line, along, stations + CHORD)
+    behind = interpolated(line, along, stations - CHORD)
+    return angle_of(ahead - behind)
+
+
+def _settle(take: Take, row: int, before: Floats, solids: Solids) -> None:
+    """Keep a walker as near the ground as it was, which on stairs is not quite on it."""
+    position = take.position[:, row]
+    floor = solids.floor_near(position.astype(float), FLOOR_REACH, FLOOR_REACH)
+    walks = ~np.isnan(floor) & (True if take.aloft is None else ~take.aloft[:, row])
+    if not walks.any() or not length(position - before).any():
+        return
+    # A running mean over a stride turns a stair's steps into its slope.
+    walked = distances_along(position)
+    samples = np.interp(
+        walked[:, None] + np.linspace(-CHORD, CHORD, 7) / 2, walked[walks], floor[walks]
+    )
+    position[walks, 2] = samples.mean(axis=1)[walks]
+
+
+def _warn_of_interactions(take: Take, note: Note, stage: Stage) -> Take:
+    """Props, seats, meals and other people's hands stay where and when they were."""
+    handles = [each for each in take.handovers if note.row in (each.giver, each.taker)]
+    shares = any(None not in (each.giver, each.taker) for each in handles)
+    sits = any(each.character == note.row for each in take.sittings)
+    moves = note.kind in (NoteKind.SHIFT, NoteKind.ROUTE)
+    eats = any(e.character == note.row and e.kind == Happened.CONSUMED for e in take.events)
+    is_eaten = any(each.entity == note.row for each in take.destroyed)
+    if not (shares or eats or is_eaten or (moves and (handles or sits))):
+        return take
+    name = stage.character_at(note.row).name
+    text = (
+        f"A note changes {name}, but not the props, seats or others that it deals with, so they "
+        "may no longer meet. Check them, or change its goals and Bake instead."
+    )
+    return replace(take, messages=(*take.messages, Message(Level.WARNING, text, name)))

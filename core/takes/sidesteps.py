@@ -1,0 +1,128 @@
+"""The least that a character can leave its way, for a while, to keep clear of everyone."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..nav.solids import Solids
+from ..world.arrays import (
+    Floats,
+    Ints,
+    direction_of,
+    dot,
+    flat_distance,
+    left_of,
+    length,
+    smoothstep,
+)
+from ..world.stage import STEP, STEPS_PER_SECOND, Stage
+from ..world.take import Take
+from .clearance import Clearance
+from .meetings import HIT, Sizes, separation
+
+WAYS = 16  # level ones
+SIZES = np.array([0.2, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 2.5])  # of the two radii
+CLEAR = 1.05  # of the two radii: what it aims for
+ALONG_COST = 1.0  # hurrying or hanging back shows more than swerving
+HIT_COST, CLOSE_COST = 50.0, 2.0  # for each step, at full depth
+BYSTANDER_COST = 20.0  # times as much, for hitting one who was clear of it
+MOST_TRIED = 30  # against the set, which is slow
+DRIFT = 0.5  # metres a second: the fastest that it leaves its way
+SMOOTHSTEP_PEAK = 1.5  # times its mean slope
+SHORTEST_EASE = STEPS_PER_SECOND
+LEAD = STEPS_PER_SECOND // 8  # steps for which it is aside before the hit, and after
+CREEP = 0.3  # metres a second: any slower, and it turns as if it went so fast
+SOFTENING = np.hanning(STEPS_PER_SECOND // 2 + 1)
+
+
+class Encounter(NamedTuple):
+    first: int
+    last: int
+    """Both are steps."""
+    row: int
+    other: int
+    """The changed row that hits it."""
+
+
+class Sidesteps:
+    """Tries offsets of every size and direction, each eased in before the hit and out after it."""
+
+    def __init__(
+        self, take: Take, approved: Take, sizes: Sizes, stage: Stage, solids: Solids
+    ) -> None:
+        self._take, self._approved, self._sizes = take, approved, sizes
+        self._clearance = Clearance(take, sizes, stage, solids)
+
+    def step_aside(self, encounter: Encounter) -> bool:
+        """It writes in the Take's arrays. False if nothing is better than staying."""
+        row, radius = encounter.row, self._sizes.radius
+        distances = SIZES * (radius[row] + radius[encounter.other])
+        eases = np.maximum(SMOOTHSTEP_PEAK * distances / DRIFT / STEP, SHORTEST_EASE)
+        first, last, longest = encounter.first - LEAD, encounter.last + LEAD, int(eases[-1]) + 1
+        steps = np.arange(max(first - longest, 0), min(last + longest, self._take.clock.steps))
+        outside = np.maximum(first - steps, steps - last)
+        swells = distances[:, None] * smoothstep(1 - outside / eases[:, None])
+        ways, dearness = self._ways(encounter)
+        others = self._near(row, steps, distances[-1])
+        crowding = np.array(
+            [self._crowding(row, steps, others, swell[:, None] * ways[:, None]) for swell in swells]
+        )
+        costs = crowding + SIZES[:, None] * dearness
+        [staying] = self._crowding(row, steps, others, np.zeros((1, len(steps), 3)))
+        better = np.argsort(costs, axis=None)[: np.count_nonzero(costs < staying)]
+        for choice in better[:MOST_TRIED].tolist():
+            size, way = divmod(choice, len(ways))
+            if self._move(row, steps, swells[size, :, None] * ways[way]):
+                return True
+        return False
+
+    def _ways(self, encounter: Encounter) -> tuple[Floats, Floats]:
+        """Directions to step in, and how much each shows."""
+        take, at = self._take, (encounter.first, encounter.row)
+        turns = np.linspace(0, 2 * np.pi, WAYS, endpoint=False)
+        ways = np.column_stack([direction_of(take.heading[at] + turns), np.zeros(WAYS)])
+        dearness = 1 + ALONG_COST * np.abs(np.cos(turns))
+        if take.aloft is not None and take.aloft[at]:
+            return np.vstack([ways, [(0, 0, 1), (0, 0, -1)]]), np.append(dearness, [1, 1])
+        return ways, dearness
+
+    def _near(self, row: int, steps: Ints, reach: float) -> Ints:
+        position, radius = self._take.position[steps], self._sizes.radius
+        apart = flat_distance(position, position[:, row, None]).min(axis=0)
+        near = np.flatnonzero(apart < reach + CLEAR * (radius[row] + radius))
+        return near[near != row]
+
+    def _crowding(self, row: int, steps: Ints, others: Ints, offsets: Floats) -> Floats:
+        """For each run of offsets: how much nearer than was approved it comes to the others."""
+        pairs = self._sizes, steps[:, None], np.array([row]), others, HIT
+        before = separation(self._approved, *pairs)
+        after = separation(self._take, *pairs, offsets[:, :, None])
+        hit, close = (np.maximum(np.minimum(before, most) - after, 0) for most in (HIT, CLEAR))
+        is_hit = (separation(self._take, *pairs) < np.minimum(before, HIT)).any(axis=0)
+        hit *= np.where(is_hit, 1, BYSTANDER_COST)
+        return (HIT_COST * hit + CLOSE_COST * close).sum(axis=(1, 2))
+
+    def _move(self, row: int, steps: Ints, offsets: Floats) -> bool:
+        """False if the set is in the way."""
+        aside = length(offsets) > 0
+        rise = self._clearance.rise(row, steps[aside], offsets[aside])
+        if rise is None:
+            return False
+        position, heading = self._take.position, self._take.heading
+        forward = direction_of(heading[steps, row])
+        drift = _velocity(offsets)
+        onward = dot(_velocity(position[steps, row]) + drift, forward)
+        turn = np.arctan2(dot(drift, left_of(forward)), np.maximum(onward, CREEP))
+        heading[steps, row] += _softened(turn)
+        position[steps, row] += offsets
+        position[steps[aside], row, 2] += _softened(rise)
+        return True
+
+
+def _velocity(points: Floats) -> Floats:
+    return np.diff(points, axis=0, append=points[-1:])[:, :2] / STEP
+
+
+def _softened(values: Floats) -> Floats:
+    padded = np.pad(values, len(SOFTENING) // 2, "edge")
+    return np.convolve(padded, SOFTENING / SOFTENING.sum(), "valid")

@@ -1,0 +1,1 @@
+"""What characters can name and notice: things, nouns, referents and percepts."""

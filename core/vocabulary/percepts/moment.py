@@ -1,0 +1,191 @@
+"""One instant of a simulation or of a finished Take, as percepts read it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...orders.view import Situation
+from ...world.arrays import UP, Floats, Ints, Mask, direction_of, transform
+from ...world.interactions import Use
+from ...world.scenery import Mover
+from ...world.spelling import plain
+from ...world.stage import STEP, Stage
+from ...world.take import EVERYONE, Event, Speech
+from ...world.triangles import TriangleTree
+from ..drives import Drives
+from ..things import Things
+from .doors import Leaf, door_leaves
+
+ECHO = 0.5  # seconds for which a sound is still heard
+_ALTERNATIVES = re.compile(r"\s+or\s+|\|", re.IGNORECASE)
+_PLURAL_ENDINGS = ("s", "es", "ren")
+_HALF_SIZES: WeakKeyDictionary[Stage, Floats] = WeakKeyDictionary()
+_TREES: WeakKeyDictionary[Mover, TriangleTree] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """Its arrays are by entity, bodies first, unless they say by row. Make one for each step."""
+
+    things: Things
+    step: int
+    scenery: TriangleTree
+    row_heading: Floats
+    row_aloft: Mask
+    row_clip: Ints
+    purposes: Sequence[str]
+    drives: Drives
+    events: Sequence[Event]
+    speeches: Sequence[Speech]
+    uses: Sequence[Use]
+
+    @classmethod
+    def of(cls, situation: Situation) -> "Moment":
+        return cls(
+            situation.things,
+            situation.step,
+            situation.surface.solids.opaque,
+            situation.bodies.heading,
+            situation.bodies.aloft,
+            situation.clips_asked(),
+            situation.purposes,
+            situation.drives,
+            situation.events,
+            situation.speeches,
+            situation.uses,
+        )
+
+    @property
+    def stage(self) -> Stage:
+        return self.things.stage
+
+    @property
+    def now(self) -> float:
+        """In seconds."""
+        return self.step * STEP
+
+    @property
+    def bodies(self) -> int:
+        """How many of the entities are bodies."""
+        return self.things.first_target
+
+    @property
+    def position(self) -> Floats:
+        """Of the feet, or of the middle of the underside."""
+        return self.things.position
+
+    @property
+    def velocity(self) -> Floats:
+        return self.things.velocity
+
+    @property
+    def present(self) -> Mask:
+        return self.things.present
+
+    @cached_property
+    def heading(self) -> Floats:
+        """NaN for what is not a body."""
+        return self.of_bodies(self.row_heading, np.nan)
+
+    @cached_property
+    def forward(self) -> Floats:
+        return direction_of(self.heading)
+
+    @cached_property
+    def half(self) -> Floats:
+        """Half the sides of each one's box. A body's is an upright line, with `rounding`."""
+        half = np.concatenate([np.zeros((self.bodies, 3)), _half_sizes(self.stage)])
+        half[:, 2] = self.things.height / 2
+        return half
+
+    @cached_property
+    def rounding(self) -> Floats:
+        return self.of_bodies(self.things.radius[: self.bodies])
+
+    @cached_property
+    def middle(self) -> Floats:
+        return self.position + self.half * UP
+
+    @cached_property
+    def noisy(self) -> Mask:
+        noisy: Mask = self.things.heard_at > self.now - ECHO
+        noisy[[each.speaker for each in self.speeches if each.start <= self.step < each.end]] = True
+        return noisy
+
+    @cached_property
+    def _leaves(self) -> list[Leaf]:
+        return door_leaves(self.stage, self.uses, self.step)
+
+    def of_bodies(self, by_row: NDArray[Any], otherwise: float = 0) -> NDArray[Any]:
+        """An array by row, made up to one by entity."""
+        rest = np.full(len(self.things) - self.bodies, otherwise, dtype=by_row.dtype)
+        return np.concatenate([by_row, rest])
+
+    def called(self, word: str) -> Mask:
+        """Those with a name or a noun. `dogs` and `dog or child` work too."""
+        return called(self.things, word)
+
+    def since(self, name: str) -> Floats:
+        """Seconds since a marker or an event of this name last came for each, or inf."""
+        name, now = plain(name), self.now + STEP / 2
+        shared = [at for marker, at in self.stage.markers if at <= now and plain(marker) == name]
+        latest = np.full(len(self.things), max(shared, default=-np.inf))
+        kinds = {kind for kind in {event.kind for event in self.events} if plain(kind) == name}
+        for event in self.events if kinds else ():
+            if event.kind in kinds and event.seconds <= now:
+                whom = slice(None) if event.character == EVERYONE else event.character
+                latest[whom] = np.maximum(latest[whom], event.seconds)
+        return self.now - latest
+
+    def hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]:
+        """Every crossing of a segment with the set, a mover or a door: which, and how far along."""
+        found = [self.scenery.hits(starts, ends)]
+        for mover in self.stage.scenery.movers if len(starts) else ():
+            step = min(self.step, len(mover.matrices) - 1)
+            if mover.present[step]:
+                found.append(_hits(_tree_of(mover), mover.inverses[step], starts, ends))
+        for door, matrix in self._leaves if len(starts) else ():
+            found.append(_hits(door.footprint, np.linalg.inv(matrix), starts, ends))
+        rays, _, fractions = zip(*found, strict=True)
+        return np.concatenate(rays), np.concatenate(fractions)
+
+
+def called(things: Things, word: str) -> Mask:
+    """The entities that a word in a percept's brackets stands for."""
+    named = things.called(word)
+    if named.any():
+        return named
+    return np.any([things.called(each) for each in meanings(word)], axis=0)
+
+
+def meanings(word: str) -> set[str]:
+    """The names that a word stands for when nothing is called exactly that."""
+    parts = [plain(part) for part in (word, *_ALTERNATIVES.split(word))]
+    forms = {part.removesuffix(ending) for part in parts for ending in _PLURAL_ENDINGS}
+    return {*parts, *filter(None, forms)}
+
+
+def _half_sizes(stage: Stage) -> Floats:
+    if stage not in _HALF_SIZES:
+        reaches = [np.abs(each.triangles - each.position) for each in stage.targets]
+        halves = [each.max(axis=(0, 1), initial=0) for each in reaches]
+        _HALF_SIZES[stage] = np.array(halves).reshape(-1, 3)
+    return _HALF_SIZES[stage]
+
+
+def _hits(
+    tree: TriangleTree, inwards: Floats, starts: Floats, ends: Floats
+) -> tuple[Ints, Ints, Floats]:
+    return tree.hits(transform(inwards, starts), transform(inwards, ends))
+
+
+def _tree_of(mover: Mover) -> TriangleTree:
+    if mover not in _TREES:
+        _TREES[mover] = TriangleTree(mover.triangles)
+    return _TREES[mover]

@@ -1,0 +1,99 @@
+"""All that can be noticed, as arrays by entity: first the bodies, and then the Stage's targets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..motion.bodies import Bodies
+from ..world.arrays import Floats, Ints, Mask
+from ..world.spelling import plain
+from ..world.stage import STEP, Character, Shape, Stage, Target
+
+NOTHING = -1
+"""In place of an entity, a target or a story's thing."""
+NEVER = -np.inf
+
+
+class Things:
+    """A target that stands for a character is never present: its body is the entity."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.first_target = len(stage.casting)
+        count = self.first_target + len(stage.targets)
+        self.position, self.velocity = np.zeros((2, count, 3))
+        self.radius, self.height = np.zeros((2, count))
+        self.present = np.zeros(count, dtype=bool)
+        self.destroyed_at = np.full(count, np.inf)
+        """In seconds."""
+        self.heard_at = np.full(count, NEVER)
+        """When it last made a sound, in seconds."""
+
+        targets, own = stage.targets, slice(self.first_target, None)
+        self._origins = np.array([target.position for target in targets]).reshape(-1, 3)
+        self.position[own] = self._origins
+        self.radius[own] = [target.radius for target in targets]
+        self.height[own] = [target.height for target in targets]
+        self._appears = np.array([_appearance(target) for target in targets])
+        self._tracks = {k: t.track for k, t in enumerate(targets) if t.track is not None}
+        stands_for = [t.character if t.shape == Shape.CHARACTER else NOTHING for t in targets]
+        self._entities = np.append(np.arange(self.first_target, count), NOTHING)
+        self._entities[:-1] = np.where(np.array(stands_for) >= 0, stands_for, self._entities[:-1])
+        self._called: dict[str, Mask] = {}
+
+    def __len__(self) -> int:
+        return len(self.present)
+
+    def of_targets(self, targets: Ints) -> Ints:
+        """The entity that each target is, or NOTHING for a negative one."""
+        return self._entities[np.maximum(targets, -1)]
+
+    def name(self, entity: int) -> str:
+        if entity >= self.first_target:
+            return self.stage.targets[entity - self.first_target].name
+        return self.stage.character_at(entity).name
+
+    def called(self, word: str) -> Mask:
+        """The entities that have a name or a noun, whether or not they are present."""
+        word = plain(word)
+        if word not in self._called:
+            is_kind = np.array(
+                [each.kind == word != "" for each in self.stage.directed], dtype=bool
+            )
+            bodies = (_answer_to(word, self.stage.directed) | is_kind)[self.stage.casting]
+            bodies[self.stage.group_rows(word)] = True
+            targets = _answer_to(word, self.stage.targets) & np.isfinite(self._appears)
+            self._called[word] = np.concatenate([bodies, targets])
+        return self._called[word]
+
+    def sense(self, bodies: Bodies, step: int, displaced: dict[int, Floats]) -> None:
+        """Bring the arrays up to a step."""
+        first = self.first_target
+        self.position[:first] = bodies.position
+        self.velocity[:first, :2], self.velocity[:first, 2] = bodies.velocity, bodies.climb
+        self.radius[:first], self.height[:first] = bodies.radius, bodies.height
+        self.present[:first] = bodies.present
+        self.sense_targets(step, displaced)
+
+    def sense_targets(self, step: int, displaced: dict[int, Floats]) -> None:
+        first, now = self.first_target, step * STEP
+        self.present[first:] = (self._appears <= now) & (self.destroyed_at[first:] > now)
+        for index, track in self._tracks.items():
+            here, soon = track[np.minimum([step, step + 1], len(track) - 1)]
+            self.position[first + index], self.velocity[first + index] = here, (soon - here) / STEP
+        for index, offset in displaced.items():
+            self.position[first + index] = self._origins[index] + offset
+
+    def destroy(self, entities: Ints, bodies: Bodies, seconds: float) -> None:
+        """Take things out of the scene for good, as when they are eaten."""
+        self.destroyed_at[entities] = np.minimum(self.destroyed_at[entities], seconds)
+        self.present[entities] = False
+        bodies.present[entities[entities < self.first_target]] = False
+
+
+def _appearance(target: Target) -> float:
+    return np.inf if target.shape == Shape.CHARACTER else target.appears
+
+
+def _answer_to(word: str, named: Sequence[Character | Target]) -> Mask:
+    return np.array([word in (plain(each.name), each.noun) for each in named], dtype=bool)

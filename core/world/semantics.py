@@ -1,0 +1,74 @@
+"""What stories know of a scene beyond its geometry: how each thing would be described."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats
+
+QUANTITIES = {"a lot of": 10, "many": 8, "several": 6, "a few": 4, "a couple": 2, "any": 1}
+CLOSE = 1.5  # metres between two things
+
+
+class Sort(IntEnum):
+    SOLID = 0
+    MARK = 1
+    """An empty, or something flat on the floor."""
+    ROOM = 2
+    CURVE = 3
+    CHARACTER = 4
+    CROWD = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    """One object, in a box that is upright and turned to its front."""
+
+    name: str
+    sort: Sort
+    centre: Floats
+    half: Floats
+    """From the centre to the front, the left and the top."""
+    front: float = -np.pi / 2
+    """Anticlockwise from +X."""
+    noun: str = ""
+    colour: str = ""
+    shape: str = ""
+    owner: str = ""
+    rests_on: str = ""
+    """What the animator says it is on or in, whatever the geometry suggests."""
+    part_of: str = ""
+    fixed: str = ""
+    """Why it cannot be moved or directed, with the remedy."""
+    pronoun: str = ""
+    clips: tuple[str, ...] = ()
+    is_stand_in: bool = False
+    """It lasts only while a story declares it."""
+    hinge: Floats | None = None
+    """Of a door that is free to swing: a point on the line that it turns about."""
+    outline: Floats | None = None
+    """A room's triangles."""
+    region_cells: tuple[int, int] = (0, 0)
+    """How far a room's corners reach across it and along it. Zero is automatic."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    name: str
+    loudness: Floats
+    """From 0 to 1, at each step that it lasts."""
+
+
+@dataclass(frozen=True, eq=False)
+class Semantics:
+    things: tuple[Thing, ...] = ()
+    quantities: dict[str, int] = field(default_factory=QUANTITIES.copy)
+    close: float = CLOSE
+    recordings: tuple[Recording, ...] = ()
+    """For the spoken lines, in their order."""
+
+    @cached_property
+    def named(self) -> dict[str, Thing]:
+        return {thing.name: thing for thing in self.things}
