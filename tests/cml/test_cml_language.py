@@ -3,7 +3,7 @@
 import pytest
 from cml_examples import LIFT, plan, reason
 
-from offbook.core.minds.cml.language import Action, Arrival, Interval
+from offbook.core.minds.cml.language import Action, Host, Interval
 
 HERDING = """
 type Raptor = 1..2;
@@ -154,7 +154,7 @@ proc drive(n) { if (n > 0) { choose steer; or { look; steer; } drive(n - 1); } }
 
 
 def test_an_interval_widens_until_the_character_has_to_sense():
-    host = Arrival(senses={"dial": lambda: 30})
+    host = Host(senses={"dial": lambda: 30})
     assert plan(DRIVE, host) == "look steer steer steer look steer steer"
 
 
@@ -165,7 +165,7 @@ def test_an_interval_compares_only_when_it_is_certain():
 
 
 def test_a_host_offers_types_senses_actions_and_settings():
-    host = Arrival(
+    host = Host(
         types={"Fruit": ["fig", "plum", "pear"]},
         senses={"far": lambda fruit: {"fig": 900, "plum": 200, "pear": 40}[fruit]},
         actions={"eat": 1},

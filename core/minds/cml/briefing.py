@@ -9,7 +9,7 @@ from ...vocabulary.percepts.senses import SIGHT
 from ...world.messages import Level
 from .cast_list import CastList, Interests
 from .doing import ACTIONS
-from .language import Arrival, CmlError, Parameter, ParameterKind, Reasoner, Value, Vector, parse
+from .language import CmlError, Host, Parameter, ParameterKind, Reasoner, Value, Vector, parse
 from .senses import Senses
 
 EVENTS = {"sense": 0, "tick": 1, "spotted": 1, "lost": 1, "failed": 1, "heard": 2, "cue": 1}
@@ -40,7 +40,7 @@ class Briefing:
     def reasoner(self, senses: Senses) -> Reasoner:
         home = Vector(self._situation.bodies.position[self._row].tolist())
         constants = {**self._cast.named, "me": self._cast.name(self._row), "home": home}
-        host = Arrival(self.interests, constants, senses.by_name(), ACTIONS, EVENTS, self._settings)
+        host = Host(self.interests, constants, senses.by_name(), ACTIONS, EVENTS, self._settings)
         reasoner = Reasoner(self._program, host)
         furthest = max(FURTHEST_SIGHT * self.character.radius, 2 * (SIGHT.range or 0))
         sight = self._number(reasoner, "sight", SIGHT.range or 0, furthest)

@@ -3,7 +3,7 @@
 text ──parse──▶ Program ──with a Host──▶ Rules ──compile──▶ World and steps ──search──▶ plan
 """
 
-from .host import Arrival
+from .host import Host
 from .parser import LONGEST_TEXT, parse
 from .reasoner import BUDGET, LARGEST_BUDGET, Outcome, Reasoner
 from .syntax import CmlError, Parameter, ParameterKind, Program
@@ -14,8 +14,8 @@ __all__ = [
     "LARGEST_BUDGET",
     "LONGEST_TEXT",
     "Action",
-    "Arrival",
     "CmlError",
+    "Host",
     "Interval",
     "Outcome",
     "Parameter",

@@ -8,7 +8,7 @@ from .values import Value
 
 
 @dataclass(frozen=True)
-class Arrival:
+class Host:
     """A program's own declarations hide any of these that have the same name."""
 
     types: Mapping[str, Sequence[Value]] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .faults import argument_counts, check_count, circular, misuse, suggest
 from .functions import CONSTANTS, FUNCTIONS, MISUSE, OPERATORS, compound
-from .host import Arrival
+from .host import Host
 from .syntax import CmlError, Declaration, Kind, Node, ParameterKind, Place, Program
 from .values import Symbol, Value, show
 
@@ -23,7 +23,7 @@ class Fluent:
 
 
 class Names:
-    def __init__(self, program: Program, host: Arrival) -> None:
+    def __init__(self, program: Program, host: Host) -> None:
         self.program, self.host = program, host
         self.types: dict[str, tuple[Value, ...]] = {}
         self.constants: dict[str, Value] = {}

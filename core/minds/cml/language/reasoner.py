@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .explaining import why_no_plan, why_not
 from .faults import suggest
-from .host import Arrival
+from .host import Host
 from .memory import State
 from .names import Names
 from .procedures import compile_procedures
@@ -37,10 +37,10 @@ class Reasoner:
     Any method may raise CmlError, for a fault in the program.
     """
 
-    def __init__(self, program: Program, host: Arrival | None = None) -> None:
+    def __init__(self, program: Program, host: Host | None = None) -> None:
         self.program = program
         with self._within_the_stack():
-            self._world = World(Rules(Names(program, host or Arrival())))
+            self._world = World(Rules(Names(program, host or Host())))
             self._procedures = compile_procedures(self._world)
         self.start: State = self._world.start
 
