@@ -38,7 +38,7 @@ def place_at(obj, frame):
 def test_a_style_that_is_done_hands_over_to_the_next_goal(scene):
     ground()
     mia = agent((0, 0))
-    goal(mia, "STYLE", empty((0, -2)), style="Host")
+    goal(mia, "STYLE", empty((0, -2)), style="Arrival")
     goal(mia, "GO_TO", empty((2, -2)))
     assert texts(bake(7)) == []
     path = np.array([place_at(mia, frame) for frame in range(1, scene.frame_end, 3)])

@@ -68,7 +68,7 @@ def test_why_names_the_mind_the_order_and_what_was_noticed(scene):
     assert answer.route[-1] == pytest.approx((2, 0, 0), abs=0.1)
     scene.frame_set(90)
     answer = explain(bpy.context)
-    assert (answer.mind, answer.order) == ("Its table", "Host Lamp")
+    assert (answer.mind, answer.order) == ("Its table", "Arrival Lamp")
     assert "lamp" in dict(answer.reasons)["Percepts"]
 
 
