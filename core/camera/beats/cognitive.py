@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from ...minds.cml.language import Action, Arrival, Program, Reasoner, parse
+from ...minds.cml.language import Action, Host, Program, Reasoner, parse
 from ...world.messages import OffbookError
 from ...world.stage import Text
 from ..footage import Footage
@@ -46,7 +46,7 @@ class _Run:
         self._rows = {footage.name(row): row for row in parties if row is not None}
 
     def plan(self, program: Program, source: str) -> tuple[Action, ...]:
-        host = Arrival(
+        host = Host(
             types={"Actor": list(self._rows)},
             constants={"nobody": ""},
             senses={"speaks": self._speaks},
