@@ -34,9 +34,9 @@ def report(name: str, seeds: range, seconds: int) -> None:
 
     def run(stage: Stage) -> Run:
         nonlocal steps
-        for situation in played(stage, router):
+        for view in played(stage, router):
             steps += 1
-            yield situation
+            yield view
 
     print(f"{name} ({world.measure.__name__}):", end="", flush=True)
     for seed in seeds:

@@ -65,7 +65,7 @@ def baked_crowd(count: int) -> Any:
     router = Router(reading.stage.scenery)
     with_ground, _ = timed(lambda: finish(begin(reading.stage, router)))
     placing, state = timed(lambda: finish(begin(reading.stage, router)))
-    bodies = state.situation.bodies
+    bodies = state.view.bodies
     take = milling(bodies, reading.stage.clock)
     writing, _ = timed(lambda: finish(write_take(scene, reading, take, {})))
     print(

@@ -57,7 +57,7 @@ def main() -> None:
     state, recorder = finish(begin(stage, Router(stage.scenery))), Recorder(stage)
     recorder.record(state)
     set_up = time.process_time() - start
-    bodies, side = state.situation.bodies, COUNT**0.5
+    bodies, side = state.view.bodies, COUNT**0.5
     way = np.where(bodies.crowd == 0, 1, -1)
     hall = peers.Hall(
         side,
@@ -66,7 +66,7 @@ def main() -> None:
     )
 
     def advance() -> None:
-        finish(step(stage, state))
+        finish(step(state))
         recorder.record(state)
 
     runners = [ours := Runner("Offbook", advance, STEPS_PER_SECOND, set_up)]
@@ -92,7 +92,7 @@ def main() -> None:
             f"{whole[0] / whole[1]:12.3f}"
         )
     print(f"The target is a share of at most {MOST_OF_PEERS:.2f}.")
-    run = Run(recorder.position, recorder.heading, recorder.present, state.situation)
+    run = Run(recorder.position, recorder.heading, recorder.present, state.view)
     speed = (run.position[-1, :, 0] - run.position[0, :, 0]) * way / seconds
     print(f"Headway {speed.mean():.2f} m/s. {run.cleanness(walls)}")
 

@@ -47,13 +47,13 @@ def start_fish(scene: Any, count: int) -> tuple[Callable[[], None], Callable[[],
     goal.kind, goal.style = "STYLE", "flocking"
     stage = finish(read_scene(scene)).stage
     state, recorder = finish(begin(stage, Router(stage.scenery))), Recorder(stage)
-    bodies = state.situation.bodies
+    bodies = state.view.bodies
     if not bodies.present.all():
         raise SystemExit(f"Only {bodies.present.sum()} fish had room.")
 
     def second() -> None:
         for _ in range(STEPS_PER_SECOND):
-            finish(step(stage, state))
+            finish(step(state))
             recorder.record(state)
 
     return second, lambda: 2 * len(close_pairs(bodies.position, SIGHT)[0]) / count

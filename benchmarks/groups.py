@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.nav.router import Router
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
 from offbook.core.world.crowds import Crowd
 from offbook.core.world.groups import Cue, Group, Lens, Plan, Reaction, Response
 from offbook.core.world.scenery import Scenery
-from offbook.core.world.stage import Character, Clock, Goal, GoalKind, Shape, Stage, Target
+from offbook.core.world.stage import Character, Clock, Goal, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 SECONDS = 6
@@ -25,7 +26,9 @@ def stages(count: int) -> dict[str, Stage]:
     ends = [SQUARE * (3, side, 0) + (x, 0, 0) for x in (-3, side)]
     doors = tuple(Target("End", Shape.PLACE, each.mean(axis=(0, 1)), each) for each in ends)
     walker = Character(1, "People", np.zeros(3))
-    bare = Crowd(replace(walker, goals=(Goal(GoalKind.GO_TO, (1,)),)), count, SQUARE * side)
+    bare = Crowd(
+        replace(walker, goals=(Goal(GOAL_KINDS["GO_TO"].item.number, (1,)),)), count, SQUARE * side
+    )
     groups = tuple(Group(f"Group {number}", 10, stops=(number % 2,)) for number in range(10))
     plan = Plan(groups, accompanied=0.45, chatting=0.15, entrances=(0, 1), exits=(0, 1))
     street = Crowd(walker, count + count // 10, SQUARE * side, spare=count // 10, plan=plan)
@@ -46,7 +49,7 @@ def main() -> None:
             state = finish(begin(stage, Router(stage.scenery)))
             ready = time.process_time()
             for _ in range(stage.clock.steps - 1):
-                finish(step(stage, state))
+                finish(step(state))
             each = (time.process_time() - ready) / SECONDS
             print(f"{count:,}, {name}: {ready - began:.2f} s to begin, {each:.2f} s a second")
 

@@ -50,16 +50,16 @@ def square_with(count: int) -> State:
 
 def cost_of_table(state: State) -> float:
     """For each simulated second."""
-    situation, mind = state.situation, state.mind(BehaviorTables)
+    view, mind = state.view, state.mind(BehaviorTables)
     began = time.process_time()
-    for situation.step in range(SECONDS * STEPS_PER_SECOND):
-        mind.decide(situation)
+    for view.step in range(SECONDS * STEPS_PER_SECOND):
+        mind.decide(view)
     return (time.process_time() - began) / SECONDS
 
 
 def cost_of_all_pairs(state: State) -> float:
     """Of finding each one's nearest neighbour four times, with no view and no scenery."""
-    x, y, _ = state.situation.bodies.position.T
+    x, y, _ = state.view.bodies.position.T
     began = time.process_time()
     for rows in np.array_split(np.arange(len(x)), len(x) // 100):
         squares = (x[rows, None] - x) ** 2 + (y[rows, None] - y) ** 2

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from support.shapes import block, box, floor, scenery, turned
 
-from offbook.core.nav.flow import build_field
 from offbook.core.nav.profile import Profile
 from offbook.core.nav.router import Request, Router, Walker
 from offbook.core.nav.snake import drape, smooth
+from offbook.core.nav.wayfinder import Wayfinder
 from offbook.core.world.work import finish
 
 
@@ -143,11 +143,11 @@ def test_a_gap_10_cm_wider_than_the_body_is_passable_at_any_angle(seed, spare, p
     assert way_between(router, radius, start, end).reaches == passable
 
     walker = walker_for(router, radius)
-    field = finish(
-        build_field(router.surface, walker, end[None], np.zeros(1), shift - 6, shift + 6)
-    )
-    nodes, _ = router.surface.locate(np.array([walker.profile]), start[None])
-    assert np.isfinite(field.read(nodes)[1][0]) == passable
+    finder = Wayfinder(router.surface, walker, None)
+    finish(finder.cover(np.array([shift - 6, shift + 6])))
+    here, there = finder.blocks_at(np.array([start, end]))
+    slot = finish(finder.fields.add("end", np.array([there])))
+    assert np.isfinite(finder.fields.metres[slot, here]) == passable
 
 
 def test_a_goal_shut_in_on_a_vast_plain_is_given_up_without_mapping_the_plain():

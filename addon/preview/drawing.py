@@ -7,7 +7,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
-from ...core.orders.view import Situation
+from ...core.orders.view import View
 from ...core.perform.pose_cache import Snapshot
 from ...core.perform.rotations import body_axes
 from ...core.world.arrays import Floats, Ints
@@ -29,14 +29,14 @@ class Picture:
         self.figures: list[tuple[Look, Snapshot, Any]] = []
         self._strokes, self._crumbs = np.zeros((2, 0, 3))
 
-    def update(self, situation: Situation) -> None:
-        bodies, things = situation.bodies, situation.things
-        drawn = bodies.present & ~np.isin(np.arange(len(bodies)), [*situation.stage.tracks])
+    def update(self, view: View) -> None:
+        bodies, things = view.bodies, view.things
+        drawn = bodies.present & ~np.isin(np.arange(len(bodies)), [*view.stage.tracks])
         self.figures = []
         for look in self._looks if len(bodies) <= MOST_FIGURES else ():
             rows, poses = look.understudies.rows, look.understudies.shown()
             look.prepare(set(poses))
-            matrices = self._matrices(situation, rows, look.understudies.sizes).tolist()
+            matrices = self._matrices(view, rows, look.understudies.sizes).tolist()
             self.figures += [
                 (look, pose, Matrix(matrix))
                 for pose, matrix, present in zip(poses, matrices, drawn[rows], strict=True)
@@ -78,8 +78,8 @@ class Picture:
             content: Any = {"pos": (points / self._scale).astype(np.float32)}
             batch_for_shader(shader, kind, content).draw(shader)
 
-    def _matrices(self, situation: Situation, rows: Ints, sizes: Floats) -> Floats:
-        bodies = situation.bodies
+    def _matrices(self, view: View, rows: Ints, sizes: Floats) -> Floats:
+        bodies = view.bodies
         matrices = np.tile(np.eye(4), (len(rows), 1, 1))
         axes = body_axes(bodies.heading[rows], bodies.pitch[rows])
         cos, sin = np.cos(bodies.bank[rows, None]), np.sin(bodies.bank[rows, None])

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.orders.view import Situation
+from ...core.orders.view import View
 from ...core.perform.pose_cache import Snapshot
 from ...core.perform.rotations import level_axes
 from ...core.sim.live.showing import Understudies, poses_of_clip
@@ -56,7 +56,7 @@ class Look:
         return self._surfaces[snapshot]
 
 
-def looks_of(reading: Reading, situation: Situation) -> list[Look]:
+def looks_of(reading: Reading, view: View) -> list[Look]:
     alike: dict[Hashable, list[int]] = {}
     for row, member in enumerate(reading.members):
         if member.is_simulated:
@@ -68,16 +68,14 @@ def looks_of(reading: Reading, situation: Situation) -> list[Look]:
         if any(part.type == "MESH" and not part.hide_render for part in parts):
             actor = actor_of(parts, first.holder, first.figure, reading.scale)
             relative = np.array(sizes) / sizes[0]
-            looks.append(
-                Look(actor, Understudies(situation, np.array(rows), actor.clip_set, relative))
-            )
+            looks.append(Look(actor, Understudies(view, np.array(rows), actor.clip_set, relative)))
     for source, (crowd, span) in zip(reading.crowds, crowd_rows(reading.stage), strict=True):
         for model, actor in enumerate(source.actors if crowd.kept is None else ()):
-            spawns = np.flatnonzero(situation.bodies.model[span] == model)
+            spawns = np.flatnonzero(view.bodies.model[span] == model)
             if len(spawns):
                 own = crowd.sizes(reading.stage.seed)[spawns]
                 looks.append(
-                    Look(actor, Understudies(situation, span.start + spawns, actor.clip_set, own))
+                    Look(actor, Understudies(view, span.start + spawns, actor.clip_set, own))
                 )
     return looks
 

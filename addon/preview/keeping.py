@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ...core.sim.lengthening import ending_on, held
 from ...core.sim.live import RunThrough
 from ...core.sim.live.dragging import facing_along
-from ...core.sim.live.lengthening import ending_on, held
 from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
 from ...core.world.take import Take
@@ -46,7 +46,7 @@ def keep(
             _key_drag(obj, run_through.offsets[name][:steps], reading, take, undo)
         undo.callback(setattr, scene, "frame_end", scene.frame_end)
         scene.frame_end = int(take.clock.last_frame * stretch_of(scene))
-        yield from finish_take(scene, reading, take, run_through.state.situation.router)
+        yield from finish_take(scene, reading, take, run_through.state.view.router)
         undo.commit()
     remember_as_it_stands(scene)
 

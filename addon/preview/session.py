@@ -51,7 +51,7 @@ class Session:
 
     @property
     def seconds(self) -> float:
-        return self.run_through.state.situation.now
+        return self.run_through.state.view.now
 
     def advance(self, steps: int = 1) -> None:
         self._follow_drags()
@@ -59,17 +59,15 @@ class Session:
             if not self.run_through.is_over:
                 self.run_through.advance()
                 for look in self._looks:
-                    look.understudies.advance(self.run_through.state.situation)
+                    look.understudies.advance(self.run_through.state.view)
 
     def show(self) -> None:
         """Bring the viewport up to the present step."""
-        situation = self.run_through.state.situation
+        view = self.run_through.state.view
         if self._has_keys:
-            self.scene.frame_set(
-                int(situation.stage.clock.frame(situation.now) * stretch_of(self.scene))
-            )
+            self.scene.frame_set(int(view.stage.clock.frame(view.now) * stretch_of(self.scene)))
         self._show_props()
-        self.picture.update(situation)
+        self.picture.update(view)
 
     def take_up_changes(self) -> None:
         """Carry on with what has been set or typed, or start again where that cannot be done."""
@@ -128,7 +126,7 @@ class Session:
         self.reading = self._read()
         self._cast = stage = self.reading.stage
         self.run_through = finish(begin_run_through(stage, router_for(stage.scenery)))
-        self._looks = looks_of(self.reading, self.run_through.state.situation)
+        self._looks = looks_of(self.reading, self.run_through.state.view)
         self.picture = Picture(self._looks, self.reading.scale)
         self._watcher = Watcher(self.scene, self.reading.scale)
         self._dragged: dict[Any, str] = {}
@@ -173,11 +171,9 @@ class Session:
             self.run_through.drag(goals)
 
     def _show_props(self) -> None:
-        situation, interactions = (
-            self.run_through.state.situation,
-            self.run_through.state.interactions,
-        )
-        things, bodies = situation.things, situation.bodies
+        view = self.run_through.state.view
+        interactions = view.interactions
+        things, bodies = view.things, view.bodies
         carriers = {
             int(interactions.holds[row]): row for row in np.flatnonzero(interactions.holds >= 0)
         }
@@ -185,7 +181,7 @@ class Session:
             entity = things.first_target + index
             if np.isfinite(things.destroyed_at[entity]) and not prop.root.hide_viewport:
                 borrow(self.scene, prop.root, "hide_viewport", True)
-            elif index in carriers or index in situation.displaced:
+            elif index in carriers or index in view.things.displaced:
                 place = things.position[entity]
                 if (row := carriers.get(index)) is not None:
                     place = bodies.position[row] + (0, 0, CARRY_HEIGHT * bodies.height[row])

@@ -3,17 +3,13 @@
 from itertools import pairwise
 from typing import Any
 
-from ...core.minds.goals import ENDLESS
+from ...core.minds.goals.kinds import GOAL_KINDS, PATROL, GoalKind, kind_of
+from ...core.orders.verb import Ends, Needs
 from ...core.world.messages import Level, Message
-from ...core.world.stage import Clock, Goal, GoalKind
+from ...core.world.stage import Clock, Goal
 from .roles import Roles
 from .styles import can_end, read_style
 from .targets import TargetReader, Unusable
-
-NEEDS_NO_TARGET = {GoalKind.WAIT, GoalKind.WANDER, GoalKind.PUT_DOWN, GoalKind.STYLE}
-UNTIMED = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE}
-WALKS_CURVES = {GoalKind.FOLLOW_PATH, GoalKind.PATROL, GoalKind.STYLE}
-ARRIVES = {GoalKind.GO_TO, GoalKind.FOLLOW_PATH}
 
 
 class GoalReader:
@@ -30,7 +26,7 @@ class GoalReader:
             except Unusable as problem:
                 self._warn(holder, f"goal {number + 1} was skipped: {problem}")
         for goal, following in pairwise(goals):
-            endless = goal.kind in ENDLESS and not can_end(goal.style)
+            endless = kind_of(goal).ends == Ends.NEVER and not can_end(goal.style)
             if endless and goal.duration is None and following.start is None:
                 self._warn(
                     holder,
@@ -43,21 +39,22 @@ class GoalReader:
         self.messages.append(Message(Level.WARNING, f"{holder.name}'s {text}", holder.name))
 
     def _goal(self, holder: Any, number: int, settings: Any) -> Goal:
-        kind, clock = GoalKind[settings.kind], self._clock
-        timed = settings.arrive_frame and kind in ARRIVES
+        kind, clock = GOAL_KINDS[settings.kind], self._clock
+        shown = kind.item.settings
+        timed = settings.arrive_frame and "arrive_frame" in shown
         return Goal(
-            kind,
+            kind.item.number,
             tuple(self._target(holder, obj, kind) for obj in _objects_of(settings, kind)),
             start=clock.seconds(settings.start_frame) if settings.start_frame else None,
             arrive=clock.seconds(settings.arrive_frame) if timed else None,
             duration=settings.duration / clock.fps
-            if settings.duration and kind not in ARRIVES | UNTIMED
+            if settings.duration and "duration" in shown
             else None,
             distance=settings.distance * self._scale,
             speed=settings.speed * self._scale,
             laps=settings.laps,
             number=number,
-            style=read_style(settings) if kind == GoalKind.STYLE else "",
+            style=read_style(settings) if "style" in shown else "",
         )
 
     def _target(self, holder: Any, obj: Any, kind: GoalKind) -> int:
@@ -65,25 +62,28 @@ class GoalReader:
             raise Unusable(f'"{obj.name}" is no longer in the scene. Pick another Target.')
         if self._roles.holder(obj) == holder:
             raise Unusable("its target is the character itself. Pick another Target.")
-        if kind == GoalKind.PICK_UP and (reason := self._targets.why_immovable(obj)):
+        if kind.needs == Needs.PROP and (reason := self._targets.why_immovable(obj)):
             raise Unusable(reason)
         is_bare_curve = self._targets.is_bare_curve(obj)
-        if kind == GoalKind.FOLLOW_PATH and obj.type != "CURVE":
+        if kind.needs == Needs.CURVE and obj.type != "CURVE":
             raise Unusable(
                 f'"{obj.name}" is not a curve. Pick a curve, or change the goal to Go To.'
             )
-        if kind == GoalKind.GO_TO and is_bare_curve:
+        if kind.ends == Ends.ON_ARRIVAL and kind.needs != Needs.CURVE and is_bare_curve:
             raise Unusable(
                 f'"{obj.name}" is a curve. To walk along it, change the goal to Follow Path.'
             )
-        as_curve = obj.type == "CURVE" and kind in WALKS_CURVES
+        takes_curves = kind.needs == Needs.CURVE or kind is PATROL or "style" in kind.item.settings
+        as_curve = obj.type == "CURVE" and takes_curves
         return self._targets.index_of(obj, as_curve)
 
 
 def _objects_of(settings: Any, kind: GoalKind) -> list[Any]:
-    if kind == GoalKind.PATROL and settings.stops and settings.stops.all_objects:
+    if "stops" in kind.item.settings and settings.stops and settings.stops.all_objects:
         return sorted(settings.stops.all_objects, key=lambda obj: obj.name)
-    if kind == GoalKind.WAIT or (kind in NEEDS_NO_TARGET and settings.target is None):
+    if kind.needs == Needs.NOTHING or (
+        kind.needs == Needs.TARGET_OR_NOT and settings.target is None
+    ):
         return []
     if settings.target is None:
         raise Unusable("it has no Target, or that was deleted. Pick one, or remove the goal.")

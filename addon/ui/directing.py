@@ -13,7 +13,7 @@ from ..scene.roles import CHARACTER_ROLES, Roles
 from ..scene.settings import copy_settings
 from .baking import LOOKING_AROUND
 from .overrides import edit_rows
-from .properties import GOAL_KINDS, ROLES
+from .properties import GOAL_ITEMS, ROLES
 from .selection import active_agent, selected_holders
 
 MARKER_SIZE = 0.3  # metres
@@ -141,7 +141,7 @@ class OFFBOOK_OT_add_goal(_GoalOperator):
     bl_idname = "offbook.add_goal"
     bl_label = "Add Goal"
 
-    kind: EnumProperty(name="Goal", items=GOAL_KINDS)
+    kind: EnumProperty(name="Goal", items=GOAL_ITEMS)
 
     def execute(self, context: Any) -> Any:
         settings = active_agent(context).offbook

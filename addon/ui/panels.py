@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from ...core.minds.goals.kinds import GOAL_KINDS
+from ...core.orders.verb import Needs
 from ...core.world.messages import Remedy
 from ...core.world.spelling import noun_of
 from .. import baked
@@ -14,30 +16,13 @@ from ..scene.roles import CHARACTER_ROLES
 from .baking import Running
 from .changes import draw_changes
 from .overlay import OVERLAY
-from .properties import GOAL_KINDS, ROLES
+from .properties import ROLES
 from .remedies import BUTTONS
 from .selection import active_agent, active_holder, active_root
 from .styles import draw_style
 
 LEVEL_ICONS = {"INFO": "INFO", "WARNING": "ERROR", "ERROR": "CANCEL"}
 ROLE_LABELS = {identifier: label for identifier, label, *_ in ROLES}
-GOAL_LOOKS = {identifier: (label, icon) for identifier, label, _, icon, _ in GOAL_KINDS}
-GOAL_SETTINGS = {
-    "GO_TO": ("target", "start_frame", "arrive_frame", "speed"),
-    "FOLLOW_PATH": ("target", "laps", "start_frame", "arrive_frame", "speed"),
-    "FOLLOW": ("target", "distance", "start_frame", "duration", "speed"),
-    "CHASE": ("target", "start_frame", "duration", "speed"),
-    "FLEE": ("target", "distance", "start_frame", "duration", "speed"),
-    "PATROL": ("target", "stops", "start_frame", "duration", "speed"),
-    "WANDER": ("target", "distance", "start_frame", "duration", "speed"),
-    "FACE": ("target", "start_frame", "duration"),
-    "WAIT": ("start_frame", "duration"),
-    "STYLE": ("style", "target", "distance", "start_frame", "duration", "speed"),
-    "PICK_UP": ("target", "start_frame", "speed"),
-    "PUT_DOWN": ("target", "start_frame", "speed"),
-    "GIVE": ("target", "start_frame", "speed"),
-    "SIT": ("target", "start_frame", "duration", "speed"),
-}
 FIRST_STEPS = "Select an object or add a character. Press Walk Here, click on the floor, and Bake."
 LETTER_WIDTH = 6.2  # pixels, on average
 PANEL_MARGINS, LIST_MARGINS = 60, 90
@@ -234,12 +219,13 @@ class OFFBOOK_PT_body(SidebarPanel):
 
 class OFFBOOK_UL_goals(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
-        label, kind_icon = GOAL_LOOKS[item.kind]
-        subject = (item.kind == "PATROL" and item.stops) or (item.kind != "WAIT" and item.target)
-        layout.alert = not subject and item.kind not in {"WAIT", "WANDER", "PUT_DOWN", "STYLE"}
-        label = item.style.title() if item.kind == "STYLE" and item.style else label
+        kind = GOAL_KINDS[item.kind]
+        stops = "stops" in kind.item.settings and item.stops
+        subject = stops or (kind.needs != Needs.NOTHING and item.target)
+        layout.alert = not subject and kind.needs not in (Needs.NOTHING, Needs.TARGET_OR_NOT)
+        label = (("style" in kind.item.settings and item.style) or kind.name).title()
         about = subject.name if subject else "(no target)" if layout.alert else ""
-        layout.label(text=f"{index + 1}. {label} {about}", icon=kind_icon)
+        layout.label(text=f"{index + 1}. {label} {about}", icon=kind.item.icon)
 
 
 class OFFBOOK_PT_goals(SidebarPanel):
@@ -264,7 +250,7 @@ class OFFBOOK_PT_goals(SidebarPanel):
         buttons.operator("offbook.move_goal", text="", icon="TRIA_DOWN").direction = "DOWN"
         if 0 <= settings.active_goal < len(settings.goals):
             goal, column = settings.goals[settings.active_goal], layout.column()
-            for name in ("kind", *GOAL_SETTINGS[goal.kind]):
+            for name in ("kind", *GOAL_KINDS[goal.kind].item.settings):
                 column.prop(goal, name)
                 if name == "style":
                     draw_style(column, goal, partial(paragraph, context))

@@ -163,7 +163,7 @@ class OFFBOOK_OT_play(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def _grab(self, context: Any, session: Session, eye: Floats, way: Floats) -> bool:
-        bodies = session.run_through.state.situation.bodies
+        bodies = session.run_through.state.view.bodies
         offsets = bodies.position + np.outer(bodies.height / 2, (0, 0, 1)) - eye
         depth = dot(offsets, way)
         miss = length(offsets - np.outer(depth, way)) - np.maximum(bodies.radius, bodies.height / 2)
@@ -202,7 +202,7 @@ def pointer_ray(context: Any, event: Any, scale: float) -> tuple[Floats, Floats]
 
 def _pointed_at(session: Session, eye: Floats, way: Floats, level: float) -> Floats:
     """The point of the still set that a ray meets, or else of a level plane."""
-    tree = session.run_through.state.situation.surface.solids.tree
+    tree = session.run_through.state.view.surface.solids.tree
     triangle, fraction = tree.first_hits(eye[None], (eye + FAR * way)[None])
     if triangle[0] >= 0:
         return eye + FAR * fraction[0] * way
@@ -260,7 +260,7 @@ class OFFBOOK_PT_preview(SidebarPanel):
         layout.label(text=f"{session.seconds:.0f} s played{over}")
         paragraph(context, layout, session.notice or HINT)
         layout.prop(context.scene.offbook, "preview_drop")
-        for message in list(session.run_through.state.situation.messages.values())[-1:]:
+        for message in list(session.run_through.state.view.log.messages.values())[-1:]:
             paragraph(context, layout.box(), message.text)
 
 

@@ -15,8 +15,9 @@ from bpy.props import (
     StringProperty,
 )
 
+from ...core.minds.goals.kinds import GOAL_KINDS
 from ...core.world.messages import Level, Remedy
-from ...core.world.stage import GoalKind, Locomotion
+from ...core.world.stage import Locomotion
 from .crowds.settings import CrowdSettings
 from .director import settings as director
 from .ground.settings import GroundSettings, OffbookMaterial
@@ -39,29 +40,9 @@ ROLES = [
     ("PLACE", "Place", "An area that characters can go into", "MESH_PLANE", 8),
     ("PROP", "Prop", "Can be picked up and carried, and is in nobody's way", "PACKAGE", 9),
 ]
-GOAL_KINDS = [
-    (kind.name, label, description, icon, kind.value)
-    for kind, label, description, icon in (
-        (GoalKind.GO_TO, "Go To", "Walk to an empty, up to a solid, or into a place", "TRACKER"),
-        (GoalKind.FOLLOW_PATH, "Follow Path", "Walk along a curve", "CURVE_PATH"),
-        (GoalKind.FOLLOW, "Follow", "Keep behind something that moves", "LINKED"),
-        (GoalKind.CHASE, "Chase", "Cut something off and catch it", "FORWARD"),
-        (GoalKind.FLEE, "Flee", "Keep away from something", "BACK"),
-        (
-            GoalKind.PATROL,
-            "Patrol",
-            "Go round a curve or some stops, or to and fro",
-            "FILE_REFRESH",
-        ),
-        (GoalKind.WANDER, "Wander", "Stroll about", "FORCE_TURBULENCE"),
-        (GoalKind.FACE, "Face", "Turn towards something", "HIDE_OFF"),
-        (GoalKind.WAIT, "Wait", "Stand still", "PAUSE"),
-        (GoalKind.STYLE, "Style", "Move in a style, such as flocking", "MOD_PARTICLES"),
-        (GoalKind.PICK_UP, "Pick Up", "Fetch something, and carry it from then on", "EXPORT"),
-        (GoalKind.PUT_DOWN, "Put Down", "On a solid, at an empty, or where it stands", "IMPORT"),
-        (GoalKind.GIVE, "Give", "Hand what it carries to another agent", "VIEW_PAN"),
-        (GoalKind.SIT, "Sit", "Sit on a chair, a bench or a box", "ANCHOR_BOTTOM"),
-    )
+GOAL_ITEMS = [
+    (identifier, kind.name.title(), kind.item.description, kind.item.icon, kind.item.number)
+    for identifier, kind in GOAL_KINDS.items()
 ]
 FORWARD_AXES = [
     ("AUTO", "Automatic", "The way its walk goes, or else -Y", 0),
@@ -79,7 +60,7 @@ REMEDY_VALUES = 7
 
 
 class OffbookGoal(bpy.types.PropertyGroup):
-    kind: EnumProperty(name="Goal", description="What to do", items=GOAL_KINDS, **FIXED)
+    kind: EnumProperty(name="Goal", description="What to do", items=GOAL_ITEMS, **FIXED)
     target: PointerProperty(
         name="Target", description="What the goal is about", type=bpy.types.Object, **FIXED
     )

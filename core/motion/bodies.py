@@ -1,6 +1,7 @@
 """Every character's body, as rows of shared arrays, and what each would like to do this step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from enum import IntFlag
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,18 @@ TURN_RATE = 4.0  # radians a second
 NIMBLE_RADIUS = 0.5  # anything wider turns more slowly
 EYE_LEVEL = 0.9  # of the height
 NOBODY = -1
+EASING, EASING_ALOFT = 0.6, 0.5  # the share of its acceleration with which a body means to stop
+
+
+class Control(IntFlag):
+    """What moves a body, when the kernels do not."""
+
+    TRACK = 1
+    """Its own keys, to the end of the shot: a hero's, or those of a bake that is kept."""
+    HAND_RANGE = 2
+    """The animator's keys, for a while."""
+    INTERACTION = 4
+    """It is held on its spot, reaching or sitting."""
 
 
 @dataclass(eq=False)
@@ -31,8 +44,8 @@ class Bodies:
     top_speed: Floats
     acceleration: Floats
     turn_rate: Floats
-    kinematic: Mask
-    """Moved by a track. The others make way for these."""
+    control: Ints
+    """Flags of `Control`."""
     profile: Ints
     route_radius: Floats
     choice: Floats
@@ -62,6 +75,8 @@ class Bodies:
     """What its personal space is multiplied by."""
     hurry: Floats
     """What its speed is multiplied by."""
+    rank: Ints
+    """Who gives way to whom: 1 for a lead, and 0 for an extra."""
 
     @classmethod
     def of(cls, stage: Stage) -> "Bodies":
@@ -88,7 +103,7 @@ class Bodies:
             top_speed=np.maximum(column("top_speed"), speed),
             acceleration=ACCELERATION_PER_ROOT_SPEED * np.sqrt(fastest)[casting],
             turn_rate=TURN_RATE * np.sqrt(np.minimum(1, NIMBLE_RADIUS / radius)),
-            kinematic=np.array([character.track is not None for character in characters])[casting],
+            control=np.array([Control.TRACK * bool(c.track) for c in characters], np.int8)[casting],
             profile=np.zeros(count, dtype=int),
             route_radius=radius.copy(),
             choice=np.zeros((count, 2)),
@@ -106,7 +121,17 @@ class Bodies:
             bank=np.zeros(count),
             space=np.ones(count),
             hurry=np.ones(count),
+            rank=np.zeros(count, dtype=np.int8),
         )
+
+    @property
+    def kinematic(self) -> Mask:
+        """Who is not moved by the kernels. The others make way for these."""
+        return self.control != 0
+
+    @property
+    def tracked(self) -> Mask:
+        return self.control & Control.TRACK.value != 0
 
     @property
     def walking(self) -> Mask:
@@ -115,6 +140,28 @@ class Bodies:
 
     def __len__(self) -> int:
         return len(self.identity)
+
+    def take_control(self, rows: Ints | int, control: Control) -> None:
+        self.control[rows] |= control.value
+        if control == Control.INTERACTION:
+            self.velocity[rows], self.turning[rows] = 0, 0
+
+    def release_control(self, rows: Ints | int, control: Control) -> None:
+        self.control[rows] &= ~control.value
+
+    def impose(self, rows: Ints | int, **columns: Floats | Ints | Mask | float) -> None:
+        """Put bodies as keys or an entrance have them, and not as the kernels would."""
+        for name, values in columns.items():
+            getattr(self, name)[rows] = values
+
+    def set_bearing(self, hurry: Floats, space: Floats) -> None:
+        self.hurry[:], self.space[:] = hurry, space
+
+    def set_ranks(self, is_lead: Mask) -> None:
+        self.rank[:] = is_lead
+
+    def forget_stalling(self, rows: Ints) -> None:
+        self.stalled[rows] = 0
 
 
 @dataclass(eq=False)
@@ -144,3 +191,7 @@ class Preferred:
             pitch=np.full(count, np.nan),
             lands=np.zeros(count, dtype=bool),
         )
+
+    def take_from(self, other: "Preferred", rows: Ints | slice) -> None:
+        for each in fields(self):
+            getattr(self, each.name)[rows] = getattr(other, each.name)[rows]

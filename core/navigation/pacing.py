@@ -1,102 +1,76 @@
-"""What all travel orders share: taking them up, their pace, their end, and which way to face."""
+"""Turns guidance into preferred velocities: the pace, the braking, and which way to face."""
 
 import numpy as np
 
-from ..motion import styles
-from ..motion.bodies import NOBODY
-from ..orders.order import Status, Verb
-from ..orders.view import Situation
-from ..world.arrays import Floats, Ints, Mask, angle_of, flat_distance, length, shortest_turn
+from ..motion.bodies import EASING, EASING_ALOFT, Bodies, Preferred
+from ..world.arrays import Floats, Ints, Mask, length
 from ..world.stage import STEP
-from ..world.take import Happened
-from .complaints import too_late
-from .paths import Mode
-from .routes import deadlock as courtesy
+from .aims import Course, Guidance
+from .state import Navigation
 
 SLOWEST_PACE = 0.5  # of its speed; with more time in hand it sets off later
-LATE = 2.5 * STEP
-LAST_INCH = 3 * STEP  # what stopping just short of the spot saves
-FACING = np.radians(1.5)
-CREEP = 0.05  # of its speed
+LAST_INCH = 3 * STEP  # seconds that a walker saves by stopping just short of its spot
+AT_REST = 0.05  # of its speed
 
 
-def ordered_speed(situation: Situation) -> Floats:
-    bodies, orders = situation.bodies, situation.orders
-    eager, asked = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE), orders["speed"]
-    speed = np.where(asked > 0, asked, np.where(eager, bodies.top_speed, bodies.speed))
-    # Hurry makes a walker run, but adds nothing to what is a run already.
-    return np.minimum(speed * bodies.hurry, np.maximum(speed, bodies.speed * bodies.hurry))
+def braking(bodies: Bodies, rows: Ints) -> Floats:
+    """How hard each means to slow down."""
+    return np.where(bodies.aloft[rows], EASING_ALOFT, EASING) * bodies.acceleration[rows]
 
 
-def take_up_fresh_orders(situation: Situation) -> None:
-    errands, rows = situation.errands, np.flatnonzero(situation.orders.fresh)
-    situation.orders.fresh[rows] = False
-    travelling = rows[
-        (situation.paths.mode[rows] != Mode.STILL) & (errands.yields_to[rows] == NOBODY)
-    ]
-    situation.stand(travelling)
-    situation.paths.stale[rows] = True
-    errands.under_way[rows] = errands.content[rows] = False
-    errands.claimed[rows] &= situation.orders.verb[rows] == Verb.WAIT
-    for row in errands.paths.keys() & set(rows.tolist()):
-        del errands.paths[row]
+def stopping_speed(bodies: Bodies, rows: Ints, distance: Floats) -> Floats:
+    """The most speed from which each can stop comfortably within a distance."""
+    return np.sqrt(2 * braking(bodies, rows) * np.maximum(distance, 0))
 
 
-def has_restless_target(situation: Situation) -> Mask:
-    """Whether each row's target is a character, or is moving on its track."""
-    now = min(situation.step, situation.stage.clock.steps - 2)
-    restless = np.zeros(len(situation.stage.targets) + 1, dtype=bool)  # the last is for HOME
-    for index in situation.stage.movable_targets:
-        track = situation.stage.targets[index].track
-        restless[index] = track is None or (track[now] != track[now + 1]).any()
-    was, is_now = situation.errands.target_moving, restless[situation.orders.target]
-    situation.paths.stale |= was != is_now
-    situation.errands.target_moving = is_now
-    return is_now
+def pace(nav: Navigation, guided: Mask, guidance: Guidance, preferred: Preferred) -> None:
+    """Write the preferred velocities of those who have been guided."""
+    aims, paths = nav.aims, nav.paths
+    rows = np.flatnonzero(guided & ~paths.is_still)
+    left, speed = paths.remaining.take(rows), aims.speed.take(rows)
+    if len(timed := np.flatnonzero(~np.isnan(aims.deadline.take(rows)))):
+        speed[timed] = _timely(nav, rows[timed], left[timed], speed[timed])
+    speed = np.minimum(speed, guidance.most_speed.take(rows))
+    brakes = aims.brakes.take(rows) | ~paths.direct.take(rows)
+    speed = np.where(brakes, np.minimum(speed, stopping_speed(nav.bodies, rows, left)), speed)
+    horizon = guidance.horizon.take(rows)
+    preferred.remaining[rows] = np.where(np.isnan(horizon), left, horizon) * (speed > 0)
+    preferred.quarry[rows] = aims.quarry.take(rows)
+    x, y, z = (axis.take(rows) * speed for axis in guidance.direction.T)
+    preferred.velocity[:, 0][rows], preferred.velocity[:, 1][rows] = x, y
+    preferred.climb[rows] += z
+    preferred.heading[rows] = np.where(
+        (speed > 0) & ~nav.bodies.aloft[rows], np.arctan2(y, x), np.nan
+    )
+    _face(nav, guided, preferred)
 
 
-def keep_time(situation: Situation, rows: Ints, speed: Floats) -> None:
-    """Pace those who are to arrive on a frame."""
-    bodies, errands = situation.bodies, situation.errands
-    left = situation.orders["arrive"][rows] - situation.now + LAST_INCH
-    needed = styles.timely_speed(bodies, rows, situation.paths.remaining[rows], left)
-    errands.under_way[rows] |= needed >= SLOWEST_PACE * speed[rows]
-    limit = np.where(situation.orders["speed"][rows] > 0, speed[rows], bodies.top_speed[rows])
-    speed[rows] = np.minimum(needed, limit) * errands.under_way[rows]
+def _timely(nav: Navigation, rows: Ints, left: Floats, usual: Floats) -> Floats:
+    """The speeds that stop those with a deadline on time, as far as they can."""
+    bodies, aims, paths = nav.bodies, nav.aims, nav.paths
+    seconds = aims.deadline[rows] - nav.now + LAST_INCH * ~bodies.aloft[rows]
+    slowing = braking(bodies, rows)
+    slack = seconds**2 - 2 * left / slowing
+    is_possible = (slack > 0) & (seconds > 0)
+    needed = np.where(is_possible, slowing * (seconds - np.sqrt(np.abs(slack))), np.inf)
+    limit = np.where(aims.asked_speed[rows] > 0, usual, bodies.top_speed[rows])
+    waiting = ~paths.has_set_off[rows]
+    paths.started_late[rows[waiting]] = (needed > limit)[waiting]
+    paths.has_set_off[rows] |= needed >= SLOWEST_PACE * usual
+    return np.minimum(needed, limit) * paths.has_set_off[rows]
 
 
-def headings_at_rest(situation: Situation, idle: Mask, directions: Floats) -> Floats:
-    """Which way each faces when it is not moving: its way, its target, or as it first stood."""
-    bodies, errands, orders = situation.bodies, situation.errands, situation.orders
-    moving = length(bodies.velocity) > CREEP * bodies.speed
-    errands.last_going[moving] = situation.now
-    settled = idle & ~moving & (bodies.turning == 0) & np.isnan(errands.rest_heading)
-    errands.rest_heading[settled] = bodies.heading[settled]
-
-    rows = np.flatnonzero(idle & orders.running(Verb.FACE))
-    if len(rows):
-        errands.rest_heading[rows] = angle_of(
-            situation.whereabouts(rows)[0] - bodies.position[rows]
-        )
-        facing = np.abs(shortest_turn(errands.rest_heading - bodies.heading)[rows]) < FACING
-        orders.status[rows[facing & ~orders["holds"][rows]]] = Status.DONE
-    on_mark = flat_distance(bodies.position, errands.mark) < courtesy.OFF_MARK * bodies.radius
-    headings = np.where(idle & on_mark & ~moving, errands.rest_heading, np.nan)
-    return np.where(length(directions) > 0, angle_of(directions), headings)
-
-
-def end_errands(situation: Situation, rows: Ints, leeway: float) -> None:
-    """For those at the end of their ways: done where that led all the way, and failed where not."""
-    reaches = situation.errands.reaches[rows]
-    finish_orders(situation, rows[reaches], Status.DONE, leeway)
-    finish_orders(situation, rows[~reaches], Status.FAILED)
-
-
-def finish_orders(situation: Situation, rows: Ints, status: Status, leeway: float = 0.0) -> None:
-    """Single characters' are recorded. One who is more than `leeway` seconds late says so."""
-    orders, is_done = situation.orders, status == Status.DONE
-    for row in rows[rows < len(situation.stage.characters)].tolist():
-        situation.record(row, Happened.ARRIVED if is_done else Happened.FAILED)
-        if is_done and situation.now > orders.book["arrive"][orders.index[row]] + leeway:
-            too_late(situation, row, situation.now)
-    situation.end_orders(rows, status)
+def _face(nav: Navigation, guided: Mask, preferred: Preferred) -> None:
+    """One who stands on its mark faces as it is told to, or else as it came to rest."""
+    bodies, aims, paths = nav.bodies, nav.aims, nav.paths
+    moving = length(bodies.velocity) > AT_REST * bodies.speed
+    paths.last_going[moving] = nav.now
+    rows = np.flatnonzero(guided & aims.are(Course.STAND))
+    told, aloft, rest = aims.heading[rows], bodies.aloft[rows], paths.rest_heading[rows]
+    settles = ~moving[rows] & (bodies.turning[rows] == 0) & np.isnan(rest)
+    rest = np.where(np.isnan(told), np.where(settles, bodies.heading[rows], rest), told)
+    paths.rest_heading[rows], aims.heading[rows] = rest, np.nan
+    at_rest = nav.is_on_mark(rows) & ~moving[rows] & (preferred.remaining[rows] == 0)
+    preferred.heading[rows] = np.where(
+        aloft, told, np.where(at_rest, rest, preferred.heading[rows])
+    )

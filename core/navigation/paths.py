@@ -1,34 +1,16 @@
-"""Where each character is going just now, and by which way."""
+"""Where each body is going just now, by which way, and how it is getting on."""
 
+from collections.abc import Hashable
 from enum import IntEnum
 
 import numpy as np
 
-from ..motion.bodies import Bodies
-from ..nav.flow import FlowField
-from ..nav.sight import in_sight
-from ..nav.surface import Surface
-from ..world.arrays import (
-    TINY,
-    Floats,
-    Ints,
-    Mask,
-    distances_along,
-    dot,
-    flat_distance,
-    resample,
-    shifted,
-    spread,
-    unit,
-)
+from ..motion.bodies import NOBODY, Bodies
+from ..nav.router import Walker
+from ..world.arrays import Floats, Ints, Mask
+from .following import Follower
 
-LOOK_AHEAD = 0.4  # seconds along the route
-LEAST_LOOK_AHEAD = 2.0  # radii
-REJOIN = 3.0  # metres further ahead for each metre off the route
-TOLERANT_RADIUS = 0.6  # of a body, for asking whether it has lost sight of its way
-FIELD_STRIDES = 3
 DETOUR = 1.4  # how much longer than the straight line a way not yet found is taken to be
-SPARE_POINTS = 20_000
 
 
 class Mode(IntEnum):
@@ -39,22 +21,52 @@ class Mode(IntEnum):
 
 
 class Paths:
-    """All routes lie end to end in one array, so that one search finds everybody's place."""
+    """Its arrays are by row."""
 
-    def __init__(self, positions: Floats) -> None:
-        count = len(positions)
-        self.mode = np.full(count, Mode.STILL)
-        self.spot = positions.copy()
+    def __init__(self, bodies: Bodies) -> None:
+        count = len(bodies)
+        self.mode = np.full(count, Mode.STILL, dtype=np.int8)
+        self.spot = bodies.position.copy()
         """Where it is going, or standing."""
         self.remaining = np.zeros(count)
         self.stale = np.zeros(count, dtype=bool)
         """It needs a new way."""
-        self.progress = np.zeros(count)
-        self.route_end = np.zeros(count)
-        self.extra_look = np.zeros(count)
-        self.field = np.zeros(count, dtype=int)
-        self.fields: list[FlowField] = []
-        self._points, self._along = np.zeros((1, 3)), np.zeros(1)
+        self.direct = np.zeros(count, dtype=bool)
+        """Nothing is between it and its aim's point."""
+        self.planned_for = np.zeros((count, 3))
+        """Where that point was when the way round to it was found."""
+        self.reaches = np.ones(count, dtype=bool)
+        """Its way leads all the way there."""
+        self.held_up = np.zeros(count, dtype=bool)
+        """It is waiting for a mover to clear its way."""
+        self.claimed = np.zeros(count, dtype=bool)
+        """Its spot is its arrival slot: others will stand elsewhere."""
+        self.among_others = np.zeros(count, dtype=bool)
+        """Its target's own slot was taken, so it is one of a group."""
+        self.has_set_off = np.zeros(count, dtype=bool)
+        """For one with a deadline, which may leave it time to wait."""
+
+        self.started_late = np.zeros(count, dtype=bool)
+        """Even with nobody in its way, it could not have met the deadline."""
+
+        self.mark = bodies.position.copy()
+        """Where it stands when it has nowhere to go."""
+        self.rest_heading = bodies.heading.copy()
+        self.last_going = np.zeros(count)
+        """The second at which it last moved."""
+        self.yields_to = np.full(count, NOBODY)
+        """The one for whom it has stepped aside."""
+
+        self.routes = Follower(count, axes=2)
+        self.curves: dict[int, tuple[Floats, Floats]] = {}
+        """The points of a curve being followed, and how far from the route's end each is."""
+        self.curve_left = np.zeros(count)
+        self.shared: dict[int, tuple[Walker, Hashable]] = {}
+        """For a single walker on a flow field: whose size it is for, and its key."""
+
+    @property
+    def is_still(self) -> Mask:
+        return self.mode == Mode.STILL.value
 
     def stop(self, rows: Ints, positions: Floats) -> None:
         self.mode[rows], self.spot[rows], self.remaining[rows] = Mode.STILL, positions[rows], 0
@@ -62,124 +74,10 @@ class Paths:
     def go_straight(self, rows: Ints, spots: Floats) -> None:
         self.mode[rows], self.spot[rows] = Mode.STRAIGHT, spots
 
-    def go_by_field(self, rows: Ints, field: FlowField) -> None:
-        self.fields.append(field)
-        self.mode[rows], self.field[rows] = Mode.FIELD, len(self.fields) - 1
-        flowing = np.flatnonzero(self.mode == Mode.FIELD)
-        used, self.field[flowing] = np.unique(self.field[flowing], return_inverse=True)
-        self.fields = [self.fields[k] for k in used]
+    def go_by_routes(self, rows: Ints, lines: list[Floats], follower: Follower) -> None:
+        follower.follow(rows.tolist(), lines, self.mode == Mode.ROUTE.value)
+        self.mode[rows], self.remaining[rows] = Mode.ROUTE, follower.end[rows]
+        self.spot[rows] = [line[-1, :3] for line in lines]
 
-    def go_by_routes(self, rows: Ints, lines: list[Floats]) -> None:
-        self._drop_walked_points()
-        alongs, end = [self._along], self._along[-1]
-        for row, line in zip(rows.tolist(), lines, strict=True):
-            # Whole metres apart, so that where a route is stored barely alters its sums.
-            alongs.append(np.ceil(end) + 1 + distances_along(line))
-            self.progress[row], self.route_end[row] = alongs[-1][0], alongs[-1][-1]
-            self.spot[row], end = line[-1], alongs[-1][-1]
-        self.mode[rows], self.extra_look[rows] = Mode.ROUTE, 0
-        self.remaining[rows] = self.route_end[rows] - self.progress[rows]
-        self._points, self._along = np.concatenate([self._points, *lines]), np.concatenate(alongs)
-
-    def advance(self, bodies: Bodies, surface: Surface, walkers: Mask) -> Floats:
-        """Note how far some have got, and return the direction in which each should go."""
-        aims, going = self.spot.copy(), np.flatnonzero(walkers & (self.mode != Mode.STILL))
-        self.remaining[walkers] = 0
-        self.remaining[going] = flat_distance(aims[going], bodies.position[going])
-        rows = np.flatnonzero(self.mode == Mode.ROUTE)
-        aims[rows] = self._advance_on_routes(bodies, rows)
-        for number, field in enumerate(self.fields):
-            rows = np.flatnonzero((self.mode == Mode.FIELD) & (self.field == number))
-            trail, self.remaining[rows] = _down_field(field, surface, bodies, rows, FIELD_STRIDES)
-            aims[rows] = trail[-1]
-            self.stale[rows] |= np.isinf(self.remaining[rows])
-        directions = np.zeros((len(aims), 2))
-        directions[going] = unit(aims[going, :2] - bodies.position[going, :2])
-        return directions
-
-    def check_sight(self, bodies: Bodies, surface: Surface) -> None:
-        """Those pushed off a route rejoin it gently if they can, and are stale if they cannot."""
-        rows = np.flatnonzero(self.mode == Mode.ROUTE)
-        off = flat_distance(self._point(rows, 0), bodies.position[rows])
-        self.extra_look[rows] = 0
-        strayed = (off > bodies.radius[rows] / 2) | (bodies.stalled[rows] > 0)
-        rows, off = rows[strayed], off[strayed]
-        look = _look_ahead(bodies, rows)
-        twice = np.tile(rows, 2)
-        aims = self._point(twice, np.concatenate([look + REJOIN * off, look]))
-        radius = bodies.radius[twice] * np.repeat([1, TOLERANT_RADIUS], len(rows))
-        far, near = in_sight(
-            surface, bodies.profile[twice], radius, bodies.position[twice], aims
-        ).reshape(2, -1)
-        self.extra_look[rows] = REJOIN * off * far
-        self.stale[rows] |= ~far & ~near
-
-    def ahead(self, row: int, bodies: Bodies, surface: Surface, metres: float) -> Floats:
-        """The next stretch of one character's way, as points about a radius apart."""
-        here, radius = bodies.position[row], bodies.radius[row]
-        count = int(min(metres, self.remaining[row]) / radius) + 2
-        if self.mode[row] == Mode.ROUTE:
-            return self._point(np.full(count, row), np.arange(count) * radius)
-        if self.mode[row] == Mode.FIELD:
-            field = self.fields[self.field[row]]
-            return np.concatenate(_down_field(field, surface, bodies, np.array([row]), count)[0])
-        return resample(np.array([here, self.spot[row]]), radius)[:count]
-
-    def passing(self, low: Floats, high: Floats) -> Ints:
-        """The rows whose routes have yet to pass through a box."""
-        inside = ((self._points >= low) & (self._points <= high)).all(axis=1)
-        along = np.append(self._along[inside], np.inf)
-        soonest = along[np.searchsorted(along, self.progress)]
-        return np.flatnonzero((self.mode == Mode.ROUTE) & (soonest <= self.route_end))
-
-    def _point(self, rows: Ints, further: Floats | float) -> Floats:
-        station = np.minimum(self.progress[rows] + further, self.route_end[rows])
-        after = np.clip(np.searchsorted(self._along, station), 1, len(self._along) - 1)
-        begin, end = self._along[after - 1], self._along[after]
-        fraction = (station - begin) / np.maximum(end - begin, TINY)
-        start = self._points[after - 1]
-        return start + (self._points[after] - start) * fraction[:, None]
-
-    def _advance_on_routes(self, bodies: Bodies, rows: Ints) -> Floats:
-        here, look = bodies.position[rows], _look_ahead(bodies, rows)
-        level, aim = self._point(rows, 0), self._point(rows, look)
-        gained = dot((here - level)[:, :2], unit((aim - level)[:, :2]))
-        # At a hairpin nothing is gained that way, so the aim is also kept from coming too close.
-        gained = np.maximum(gained, look / 2 - flat_distance(aim, here))
-        self.progress[rows] = np.minimum(
-            self.progress[rows] + np.clip(gained, 0, look), self.route_end[rows]
-        )
-        look = np.minimum(look + self.extra_look[rows], self.route_end[rows] - self.progress[rows])
-        aim = self._point(rows, look)
-        beyond = self.route_end[rows] - self.progress[rows] - look
-        self.remaining[rows] = flat_distance(aim, here) + beyond
-        return aim
-
-    def _drop_walked_points(self) -> None:
-        if len(self._along) < SPARE_POINTS:
-            return
-        rows = np.flatnonzero(self.mode == Mode.ROUTE)
-        first = np.maximum(np.searchsorted(self._along, self.progress[rows]) - 1, 0)
-        route, rank = spread(np.searchsorted(self._along, self.route_end[rows], "right") - first)
-        kept = np.union1d(first[route] + rank, [0, len(self._along) - 1])
-        self._points, self._along = self._points[kept], self._along[kept]
-
-
-def _look_ahead(bodies: Bodies, rows: Ints) -> Floats:
-    speed = np.sqrt(dot(bodies.velocity[rows], bodies.velocity[rows]))
-    return np.maximum(LOOK_AHEAD * speed, LEAST_LOOK_AHEAD * bodies.radius[rows])
-
-
-def _down_field(
-    field: FlowField, surface: Surface, bodies: Bodies, rows: Ints, strides: int
-) -> tuple[list[Floats], Floats]:
-    """The points that a few strides along a field lead through, and how far its end is."""
-    trail, distances = [bodies.position[rows]], []
-    for _ in range(strides):
-        nodes, ground = surface.locate(bodies.profile[rows], trail[-1])
-        direction, distance = field.read(nodes)
-        point = shifted(trail[-1], direction * bodies.radius[rows, None])
-        point[np.isfinite(distance), 2] = ground[np.isfinite(distance)]
-        trail.append(point)
-        distances.append(distance)
-    return trail, distances[0]
+    def expect_a_way(self, rows: Ints | int) -> None:
+        self.reaches[rows], self.held_up[rows] = True, False

@@ -1,1 +1,1 @@
-"""Orders, which every mind gives, and how characters carry them out."""
+"""Orders: which mind's order wins, what each verb does, and how an order ends."""

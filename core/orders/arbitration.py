@@ -1,37 +1,60 @@
-"""Each mind writes what it wants on a slate of its own. On each channel, the highest one wins."""
+"""Order arbitration by fixed priority, as in subsumption (Brooks 1986).
 
-from enum import IntEnum
+Each mind writes what it wants on a slate of its own. On each channel the highest one wins, and the
+lower resumes afterwards.
+"""
+
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 
-from ..vocabulary.things import NOTHING
+from ..motion.bodies import Bodies
+from ..navigation.formations import Formation
+from ..navigation.keep_out import KeepOut
+from ..vocabulary.things import NOTHING, Things
 from ..world.arrays import Floats, Ints, Mask
 from ..world.clips import NO_CLIP
-from .order import HOME, STAND_BY, Orders, Status
+from .order import STAND_BY, Order, Orders, Status
 
 NO_MIND = -1
 AS_ORDERED = -2
-"""As a target: the one in the order's own record."""
+"""As an entity: the target in the order's own record."""
 
 
 class Rank(IntEnum):
+    """Whose slate it is, from the lowest up."""
+
     TABLE = 0
-    GOALS = 1
-    PROGRAM = 2
-    STORY = 3
-    REACTION = 4
-    GUIDE = 5
+    GOALS = auto()
+    CROWD_DOORS = auto()
+    CROWD = auto()
+    PROGRAM = auto()
+    STORY = auto()
+    TABLE_INTERRUPTION = auto()
+    EVENT = auto()
+    GROUP_GUIDE = auto()
+    MODULE = auto()
+    POINTER = auto()
+    MEETING = auto()
+    HAND_OFF = auto()
+
+
+class Entrance(NamedTuple):
+    rows: Ints
+    position: Floats
+    heading: Floats
 
 
 class Slate:
     """What one mind wants of each row."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, orders: Orders) -> None:
+        count, self._orders = len(orders.index), orders
         self.wants = np.zeros(count, dtype=bool)
         """It has given an order, and keeps the travel channel until it releases it."""
         self.index = np.full(count, STAND_BY)
-        self.target = np.full(count, AS_ORDERED)
-        self.focus = np.full(count, NOTHING)
+        self.about, self.prop = np.full(count, AS_ORDERED), np.full(count, NOTHING)
         self.point = np.full((count, 3), np.nan)
         self.status = np.full(count, Status.RUNNING, dtype=np.int8)
         """An order that waits for a higher mind is still running."""
@@ -40,81 +63,117 @@ class Slate:
         """The hands channel: the purpose of a clip to play, whatever the order."""
         self.gaze = np.full(count, NOTHING, dtype=np.int32)
         """The gaze channel: an entity to look at."""
+        self.bearing: Floats | None = None
+        """In two rows: what speed and personal space are multiplied by."""
+        self.formation: Formation | None = None
+        self.keep_out: list[KeepOut] = []
+        self.entrances: list[Entrance] = []
+        self.exits: list[Ints] = []
+        self.meals: list[tuple[Ints, Ints]] = []
 
     def give(
         self,
         rows: Ints,
-        index: Ints | int,
-        target: Ints | int = AS_ORDERED,
-        focus: Ints | int = NOTHING,
+        order: Order | Ints | int,
+        about: Ints | int = AS_ORDERED,
+        prop: int = NOTHING,
         point: Floats | float = np.nan,
     ) -> None:
-        """Give an order from the book.
+        """Give an order, or several by their numbers.
 
-        `target` replaces the order's own. `focus` is the entity that a style is about, if not its
-        target. `point` is what HOME means: by default, where the row stands when it begins.
+        `about` is an entity in place of the order's own target. `point` is what HOME means: by
+        default, where the row stands when it begins.
         """
-        self.index[rows], self.target[rows], self.focus[rows] = index, target, focus
-        self.point[rows], self.status[rows] = point, Status.RUNNING
+        self.index[rows] = self._orders.number(order) if isinstance(order, Order) else order
+        self.about[rows], self.prop[rows], self.point[rows] = about, prop, point
+        self.status[rows] = Status.RUNNING
         self.wants[rows] = self.fresh[rows] = True
 
     def release(self, rows: Ints) -> None:
         """Hand the travel channel back to the minds below."""
         self.wants[rows] = self.fresh[rows] = False
 
+    def has_given(self, rows: Ints, order: Order) -> Mask:
+        return self.wants[rows] & (self.index[rows] == self._orders.number(order))
 
-class Slates(dict[Rank, Slate]):
-    """Made when first asked for, so that a mind that is not in the scene costs nothing."""
+    def set_bearing(self, rows: Ints, hurry: Floats | float, space: float = 1.0) -> None:
+        if self.bearing is None:
+            self.bearing = np.ones((2, len(self.wants)))
+        self.bearing[0, rows], self.bearing[1, rows] = hurry, space
 
-    def __init__(self, count: int) -> None:
-        super().__init__()
+    def enter(self, rows: Ints, position: Floats, heading: Floats) -> None:
+        """Ask for some to appear. This and the next two are done before orders are settled."""
+        self.entrances.append(Entrance(rows, position, heading))
+
+    def leave(self, rows: Ints) -> None:
+        self.exits.append(rows)
+
+    def consume(self, rows: Ints, entities: Ints) -> None:
+        self.meals.append((rows, entities))
+
+
+class Arbiter:
+    def __init__(self, orders: Orders) -> None:
+        count, self._orders = len(orders.index), orders
+        self.slates: dict[Rank, Slate] = {}
         self.holder = np.full(count, NO_MIND, dtype=np.int8)
         """The rank whose order each row is carrying out."""
         self.gesture = np.full(count, NO_CLIP, dtype=np.int16)
         self.gaze = np.full(count, NOTHING, dtype=np.int32)
 
-    def __missing__(self, rank: Rank) -> Slate:
-        return self.setdefault(rank, Slate(len(self.holder)))
+    def slate(self, rank: Rank) -> Slate:
+        """Made when first asked for, so that a mind that is not in the scene costs nothing."""
+        if rank not in self.slates:
+            self.slates = dict(sorted({**self.slates, rank: Slate(self._orders)}.items()))
+        return self.slates[rank]
 
-    def report(self, orders: Orders) -> None:
+    def report(self) -> None:
         """Tell each mind how the orders that it holds are going."""
-        for rank, slate in self.items():
-            news = (self.holder == int(rank)) & ~slate.fresh & (slate.status != orders.status)
+        status = self._orders.status
+        for rank, slate in self.slates.items():
+            news = (self.holder == int(rank)) & ~slate.fresh & (slate.status != status)
             if news.any():
-                slate.status[news] = orders.status[news]
+                slate.status[news] = status[news]
 
-    def settle(self, orders: Orders, position: Floats, home: Floats, busy: Mask) -> None:
-        """Pass on the winners' orders. Whoever is `busy` first finishes reaching or sitting."""
-        winner = np.full(len(self.holder), NO_MIND, dtype=np.int8)
+    def settle_gestures(self) -> None:
         self.gesture[:], self.gaze[:] = NO_CLIP, NOTHING
-        for rank, slate in sorted(self.items()):
-            winner += slate.wants * (np.int8(rank) - winner)
+        for slate in self.slates.values():
             for won, asked in ((self.gesture, slate.gesture), (self.gaze, slate.gaze)):
-                if asked.max() >= 0:
+                if asked.max(initial=NOTHING) >= 0:
                     np.copyto(won, asked, where=asked >= 0)
+
+    def settle(self, bodies: Bodies, things: Things, busy: Mask) -> None:
+        """Pass on the winners' orders. Whoever is `busy` first finishes reaching or sitting."""
+        orders, simulated = self._orders, ~bodies.tracked
+        winner = np.full(len(self.holder), NO_MIND, dtype=np.int8)
+        for rank, slate in self.slates.items():
+            if rank != Rank.STORY:  # nothing else has anything to tell one who follows its keys
+                slate.wants &= simulated
+                slate.fresh &= simulated
+            winner += slate.wants * (np.int8(rank) - winner)
         if busy.any():
             np.copyto(winner, self.holder, where=busy & (winner > self.holder) & orders.is_running)
         changed = winner != self.holder
-        if not (changed.any() or any(slate.fresh.any() for slate in self.values())):
+        if not (changed.any() or any(slate.fresh.any() for slate in self.slates.values())):
             return
         # An order that has ended stays, since those who gather later look for who came before.
-        dropped = np.flatnonzero(changed & (winner == NO_MIND) & orders.is_running)
-        orders.give(dropped, STAND_BY)
-        for rank, slate in self.items():
-            rows = np.flatnonzero((winner == int(rank)) & (changed | slate.fresh))
-            if len(rows):
-                _pass_on(slate, rows, orders, position, home)
+        orders.give(np.flatnonzero(changed & (winner == NO_MIND) & orders.is_running), STAND_BY)
+        for rank, slate in self.slates.items():
+            if len(rows := np.flatnonzero((winner == int(rank)) & (changed | slate.fresh))):
+                _pass_on(slate, rows, orders, things)
         self.holder = winner
 
 
-def _pass_on(slate: Slate, rows: Ints, orders: Orders, position: Floats, home: Floats) -> None:
+def _pass_on(slate: Slate, rows: Ints, orders: Orders, things: Things) -> None:
     ended = slate.status[rows] != Status.RUNNING
     orders.give(rows[ended], STAND_BY)
     orders.status[rows[ended]] = slate.status[rows[ended]]
+
     rows = rows[~ended]
     orders.give(rows, slate.index[rows])
-    aimed = rows[slate.target[rows] >= HOME]
-    orders.target[aimed], orders.focus[rows] = slate.target[aimed], slate.focus[rows]
+    own = things.of_targets(orders.column("target", rows))
+    orders.about[rows] = np.where(slate.about[rows] == AS_ORDERED, own, slate.about[rows])
     unplaced = rows[np.isnan(slate.point[rows, 0])]
-    slate.point[unplaced] = position[unplaced]
-    home[rows], slate.fresh[rows] = slate.point[rows], False
+    slate.point[unplaced] = things.position[unplaced]
+    orders.prop[rows], orders.point[rows] = slate.prop[rows], slate.point[rows]
+    slate.fresh[rows] = False

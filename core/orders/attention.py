@@ -1,9 +1,11 @@
-"""What each character looks at."""
+"""What each single character looks at."""
 
 import numpy as np
 
-from ..motion.bodies import Bodies
+from ..motion.bodies import EYE_LEVEL, Bodies
+from ..vocabulary.things import NOTHING
 from ..world.arrays import (
+    UP,
     Floats,
     Ints,
     best_of_runs,
@@ -11,82 +13,87 @@ from ..world.arrays import (
     direction_of,
     dot,
     flat_distance,
+    groups_of,
     left_of,
     length,
     unit_and_length,
 )
 from ..world.pairs import pairs_within
 from ..world.stage import Shape
-from .order import HOME, Verb
-from .view import Situation
+from .traits import ESCAPES, where
+from .verb import Gaze
+from .view import View
 
 # Shares of a body's height.
 GAZE_LEVEL = 0.92
 NEARING = 2.0  # from what it is going to
 PASSING = 1.5  # from a hero
 
-HANDLING = (Verb.PICK_UP, Verb.PUT_DOWN, Verb.PUT_IN, Verb.PIN_UP, Verb.POUR, Verb.OPEN, Verb.CLOSE)
 STROLL = 0.2  # metres a second between the two, below which nobody is passing
 GLANCE_EVERY, GLANCE_FOR = 2.5, 0.8  # seconds
 BEHIND = -0.3  # the cosine of the angle beyond which it takes a glance over the shoulder
 LEFT_HANDED = 0.25  # so that a pursuer right behind does not make the head wag
 
+_WHEN_NEAR = where(lambda verb: verb.gaze == Gaze.WHEN_NEAR)
+_ALWAYS = where(lambda verb: verb.gaze == Gaze.ALWAYS)
 
-def attend(situation: Situation) -> Floats:
-    """The point that each looks at, or NaN. Its order's target matters more than a passer-by."""
-    bodies, orders = situation.bodies, situation.orders
-    points = _passing_heroes(bodies)
-    watching = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.FACE, Verb.GIVE)
-    paths = situation.paths
+
+def attend(view: View) -> Floats:
+    """The point, or NaN. A mind's wish comes first, then its order's target, then a passer-by."""
+    bodies, things, singles = view.bodies, view.things, slice(len(view.stage.characters))
+    points, height = _passing_heroes(bodies)[singles], bodies.height[singles]
+    about, verb = view.orders.about[singles], view.orders.verb[singles]
+    running = view.orders.is_running[singles] & (about != NOTHING)
+    fleeing = running & ESCAPES[verb]
+    watching = fleeing | (running & _ALWAYS[verb])
     # Only a few are ever near their targets, and the rest need not be looked at one by one.
-    going = orders.running(Verb.GO_TO, *HANDLING) & (paths.remaining < 2 * NEARING * bodies.height)
-    targets = np.where(watching | going, orders.target, HOME)
-    for index in np.unique(targets[targets != HOME]).tolist():
-        target, rows = situation.stage.targets[index], np.flatnonzero(targets == index)
-        if target.shape not in (Shape.SOLID, Shape.CHARACTER):
-            rows = rows[watching[rows]]
-        if len(rows):
-            sights = _sights(situation, index, rows)
-            gap = flat_distance(sights, bodies.position[rows]) - target.radius
-            seen = watching[rows] | (gap < NEARING * bodies.height[rows])
-            points[rows[seen]] = sights[seen]
-    _glance_back(situation, np.flatnonzero(orders.running(Verb.FLEE)), points)
+    nearing = running & _WHEN_NEAR[verb]
+    nearing &= view.paths.remaining[singles] < 2 * NEARING * height
+    for rows in groups_of(np.flatnonzero(watching | nearing), about[:, None]):
+        entity = int(about[rows[0]])
+        target, sights = things.target(entity), _sights(view, entity, rows)
+        gap = flat_distance(sights, bodies.position[rows]) - (target.radius if target else 0)
+        is_worth_a_look = target is None or target.shape == Shape.SOLID
+        seen = watching[rows] | (is_worth_a_look & (gap < NEARING * height[rows]))
+        points[rows[seen]] = sights[seen]
+    if fleeing.any():
+        _glance_back(view, np.flatnonzero(fleeing), points)
+
+    rows = np.flatnonzero(view.arbiter.gaze[singles] != NOTHING)
+    points[rows] = things.position[view.arbiter.gaze[rows]]
+    points[rows, 2] += EYE_LEVEL * things.height[view.arbiter.gaze[rows]]
     return points
 
 
 def _eyes(bodies: Bodies, rows: Ints) -> Floats:
-    eyes = bodies.position[rows]
-    eyes[:, 2] += GAZE_LEVEL * bodies.height[rows]
-    return eyes
+    return bodies.position[rows] + UP * GAZE_LEVEL * bodies.height[rows, None]
 
 
-def _sights(situation: Situation, index: int, rows: Ints) -> Floats:
+def _sights(view: View, entity: int, rows: Ints) -> Floats:
     """The point of a target that each looks at: a face, or else as near to eye level as it has."""
-    target = situation.stage.targets[index]
-    if target.shape == Shape.CHARACTER:
-        return _eyes(situation.bodies, np.full(len(rows), target.character))
-    place = situation.base_of(index)
+    if (target := view.things.target(entity)) is None:
+        return _eyes(view.bodies, np.full(len(rows), entity))
+    place = view.things.base_of(entity - view.things.first_target)
     # A marker on the floor stands for something there, and is not itself worth staring down at.
     low, high = place[2], np.inf
     if target.shape == Shape.SOLID:
         heights = target.triangles[..., 2] + place[2] - target.position[2]
         low, high = heights.min(), heights.max()
     sights = np.tile(place, (len(rows), 1))
-    sights[:, 2] = np.clip(_eyes(situation.bodies, rows)[:, 2], low, high)
+    sights[:, 2] = np.clip(_eyes(view.bodies, rows)[:, 2], low, high)
     return sights
 
 
 def _passing_heroes(bodies: Bodies) -> Floats:
     """The face of the nearest that is moved by hand, while one goes by the other."""
-    points = np.full((len(bodies), 3), np.nan)
-    if not bodies.kinematic.any():
+    points, kinematic = np.full((len(bodies), 3), np.nan), bodies.kinematic
+    if not kinematic.any():
         return points
     me, other = pairs_within(bodies.position, PASSING * bodies.height.max())
     distance = length(bodies.position[other] - bodies.position[me])
     rise = np.abs(bodies.position[other, 2] - bodies.position[me, 2])
-    noticed = bodies.kinematic[other] & ~bodies.kinematic[me] & (rise < bodies.height[me])
-    noticed &= bodies.present[other]
-    noticed &= distance < PASSING * bodies.height[me]
+    noticed = kinematic[other] & ~kinematic[me] & (rise < bodies.height[me])
+    noticed &= bodies.present[other] & (distance < PASSING * bodies.height[me])
     noticed &= length(bodies.velocity[other] - bodies.velocity[me]) > STROLL
     me, other = me[noticed], other[noticed]
     nearest = best_of_runs(me, -distance[noticed])
@@ -94,13 +101,13 @@ def _passing_heroes(bodies: Bodies) -> Floats:
     return points
 
 
-def _glance_back(situation: Situation, rows: Ints, points: Floats) -> None:
+def _glance_back(view: View, rows: Ints, points: Floats) -> None:
     """No neck turns right round, so now and then those who flee look over a shoulder."""
-    bodies = situation.bodies
+    bodies = view.bodies
     facing = direction_of(bodies.heading[rows])
-    towards, distance = unit_and_length((points - bodies.position)[rows, :2])
+    towards, distance = unit_and_length((points[rows] - bodies.position[rows])[:, :2])
     # Each keeps its own time, so that a fleeing group does not look round as one.
-    moment = (situation.now + bodies.identity[rows] / np.pi) % GLANCE_EVERY
+    moment = (view.now + bodies.identity[rows] / np.pi) % GLANCE_EVERY
     glancing = (dot(facing, towards) < BEHIND) & (moment < GLANCE_FOR)
     side = np.where(cross(facing, towards) > -LEFT_HANDED, distance, -distance)
     aside = bodies.position[rows, :2] + left_of(facing) * side[:, None]

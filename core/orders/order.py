@@ -6,38 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints, Mask
 from ..world.clips import NO_CLIP
 
 HOME = -1
 """As a target: the point given with the order, or else where the character stood to begin it."""
-
-
-class Verb(IntEnum):
-    WAIT = 0
-    GO_TO = 1
-    FOLLOW_PATH = 2
-    FOLLOW = 3
-    CHASE = 4
-    FLEE = 5
-    WANDER = 6
-    FACE = 7
-    PICK_UP = 8
-    PUT_DOWN = 9
-    GIVE = 10
-    SIT = 11
-    STYLE = 12
-    STAND_UP = 20
-    PUT_IN = 21
-    PIN_UP = 22
-    EAT = 23
-    DRINK = 24
-    POUR = 25
-    OPEN = 26
-    CLOSE = 27
-
-
-TRAVEL = (Verb.GO_TO, Verb.FOLLOW_PATH, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER)
+STAND_BY = 0
+"""The book's first order, which is to wait. That verb's number is the same."""
+NO_ORDER = -1
 
 
 class Status(IntEnum):
@@ -46,86 +23,101 @@ class Status(IntEnum):
     FAILED = 2
 
 
+class Origin(NamedTuple):
+    """Where an order came from, for messages about it."""
+
+    goal: int = -1
+    """Its place in the panel's list."""
+    source: str = ""
+    line: int = 0
+    citation: str = ""
+    """That line in words, with which a message begins."""
+    place: str = ""
+    """What its point is called."""
+
+
 class Order(NamedTuple):
-    verb: Verb
+    verb: int
+    """The number of a `Verb`."""
     target: int = HOME
+    """An index into the Stage's targets."""
     arrive: float = np.nan
     """When to be there, in seconds."""
     distance: float = 0.0
     speed: float = 0.0
     laps: int = 1
-    """Of a path. A negative number walks it from its end."""
-    holds: bool = False
-    """Whether to carry on facing, once facing."""
-    label: int = -1
-    """The panel goal that it came from."""
-    stay: float = 0.0
-    """Seconds to sit before standing up. With none, it is done once seated."""
+    """Of a curve. A negative number follows it from its end."""
+    seconds: float = 0.0
+    """For how long to sit, eat or drink. Zero is the verb's own time."""
+    keeps_on: bool = False
+    """It goes on until its mind ends it, even once it faces its target or its style is done."""
+    by_point: bool = False
+    """A prop goes as near to the order's point as its target allows."""
     clip: int = NO_CLIP
-    """The purpose of a clip to play meanwhile, as `Situation.purpose` numbers it."""
+    """The purpose of a clip to play meanwhile, as `Log.purpose` numbers it."""
     blend: int = -1
-    """For a style: which, as `Situation.blend` numbers it."""
+    """For a style: which, as `Styles.number` numbers it."""
     flies: bool = False
     """One that can fly takes off for it."""
+    is_trial: bool = False
+    """Its mind thought of it, and will think again, so failing is no fault."""
+    origin: Origin = Origin()
 
 
-_RECORD = np.dtype(
-    [(name, int if kind is Verb else kind) for name, kind in Order.__annotations__.items()]
-)
-STAND_BY = 0
-"""The book's first order, which is to wait."""
-NO_ORDER = -1
+_RECORD = np.dtype(list(Order.__annotations__.items())[:-1])
 
 
 class Orders:
-    """The orders there are, and which one each character is carrying out."""
+    """The orders there are, and which one each row is carrying out."""
 
     def __init__(self, count: int) -> None:
-        self.book = np.array([Order(Verb.WAIT)], dtype=_RECORD)
-        self.index = np.full(count, STAND_BY)
-        self.verb = np.full(count, Verb.WAIT, dtype=np.int8)
-        self.target = np.full(count, HOME)
-        self.focus = np.full(count, -1)
-        """The entity that a style is about, or the prop to be used, if not its target."""
+        self.book: list[Order] = []
+        self.verbs_in_book: list[int] = []
+        self._numbers: dict[Order, int] = {}
+        self._columns = np.zeros(1, dtype=_RECORD)
+        self.index = np.full(count, self.number(Order(STAND_BY)))
+        self.verb = np.full(count, STAND_BY, dtype=np.int8)
+        self.about = np.full(count, NOTHING)
+        """Its target, as an entity."""
+        self.prop = np.full(count, NOTHING)
+        """The target that it is to be carried out with. With none, whatever is in the hand."""
+        self.point = np.zeros((count, 3))
         self.status = np.full(count, Status.RUNNING, dtype=np.int8)
         self.fresh = np.zeros(count, dtype=bool)
         """Given, and not yet taken up."""
+        self.is_explained = np.zeros(count, dtype=bool)
+        """A message has said what is wrong with it."""
+        self.is_settled = np.zeros(count, dtype=bool)
+        """It has got as near to a moving target, now at rest, as others let it."""
 
-    def __getitem__(self, field: str) -> NDArray[Any]:
-        """One field of every character's order. For `verb` and `target`, use the attributes."""
-        return self.book[field].take(self.index)
+    def __getitem__(self, row: int) -> Order:
+        return self.book[self.index[row]]
 
-    def define(self, orders: list[Order]) -> Ints:
-        """Add orders to the book, and return their indices."""
-        self.book = np.concatenate([self.book, np.array(orders, dtype=_RECORD)])
-        return np.arange(len(self.book) - len(orders), len(self.book))
+    def column(self, field: str, rows: Ints | slice = slice(None)) -> NDArray[Any]:
+        """One field of some rows' orders."""
+        return self.field(field, self.index[rows])
 
-    def define_one(self, order: Order) -> int:
-        return int(self.define([order])[0])
+    def field(self, name: str, numbers: Ints) -> NDArray[Any]:
+        """The same for orders by their numbers."""
+        return self._columns[name].take(numbers)
+
+    def number(self, order: Order) -> int:
+        """Its place in the book, where it is written the first time."""
+        if order not in self._numbers:
+            if len(self.book) == len(self._columns):
+                self._columns = np.resize(self._columns, 2 * len(self.book))
+            self._numbers[order], self._columns[len(self.book)] = len(self.book), order[:-1]
+            self.book.append(order)
+            self.verbs_in_book = sorted({*self.verbs_in_book, order.verb})
+        return self._numbers[order]
 
     def give(self, rows: Ints, index: Ints | int) -> None:
         """Minds do not call this: they write on their slates."""
         self.index[rows], self.status[rows], self.fresh[rows] = index, Status.RUNNING, True
-        self.verb[rows], self.target[rows] = self.book["verb"][index], self.book["target"][index]
-        self.focus[rows] = -1
+        self.verb[rows] = self._columns["verb"][index]
+        self.about[rows] = self.prop[rows] = NOTHING
+        self.is_explained[rows] = self.is_settled[rows] = False
 
     @property
     def is_running(self) -> Mask:
         return self.status == Status.RUNNING.value
-
-    def running(self, *verbs: Verb) -> Mask:
-        told = np.zeros(len(self.verb), dtype=bool)
-        for verb in verbs:
-            told |= self.verb == int(verb)
-        return told & self.is_running
-
-
-class OwnOrders(dict[Order, int]):
-    """One mind's indices into the book. An order is defined when it is first looked up."""
-
-    def __init__(self, orders: Orders) -> None:
-        super().__init__()
-        self._orders = orders
-
-    def __missing__(self, order: Order) -> int:
-        return self.setdefault(order, self._orders.define_one(order))

@@ -163,7 +163,7 @@ def _with_hands(take: Take, row: int, joints: Joints, onto_seats: Floats) -> Car
 
 
 def _without_hands(stage: Stage, take: Take, row: int) -> Carrier:
-    offset, heading = np.array(front_of(stage.characters[row])), take.heading[:, row]
+    offset, heading = np.array(front_of(stage.character_at(row))), take.heading[:, row]
     front = take.position[:, row] + level_axes(heading) @ offset
     return Carrier(heading, front, front)
 

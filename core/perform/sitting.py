@@ -43,8 +43,8 @@ def sitting_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:
     columns = {row: column for column, row in enumerate(clip_sets)}
     for row, _, sits, rises in (each for each in take.sittings if each.character in columns):
         clip_set, own = clip_sets[row], clips[:, columns[row]]
-        own[sits:rises] = clip_set.index(SIT)
-        if clip_set.clip(SIT_DOWN):
+        own[max(sits, 0) : rises] = clip_set.index(SIT)
+        if clip_set.clip(SIT_DOWN) and sits >= 0:
             own[sits : sits + steps_to(clip_set, SIT_DOWN)] = clip_set.index(SIT_DOWN)
         if rises is not None:
             own[rises : rises + steps_to(clip_set, STAND_UP)] = clip_set.index(STAND_UP)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..navigation.paths import Mode
-from ..orders.order import HOME, Status
+from ..orders.finishing import finish
+from ..orders.order import Status
+from ..vocabulary.things import NOTHING
 from ..world.arrays import Mask, length
 from ..world.stage import STEP
 from ..world.take import COLUMNS, Happened, Take
@@ -30,30 +31,26 @@ class Opening:
 
     def impose(self, state: State) -> None:
         """Call after each step. Whoever has done just what it did before is left alone."""
-        situation, take = state.situation, self._take
-        bodies, now = situation.bodies, situation.step
+        view, take = state.view, self._take
+        bodies, now = view.bodies, view.step
         if now > self._last:
             return
         astray = length(bodies.position - take.position[now]) > ASTRAY
         astray |= np.abs(bodies.heading - take.heading[now]) > ASTRAY
-        astray &= ~state.interactions.followed
+        astray &= ~bodies.tracked
         self._forced |= astray & self._known
-        rows = np.flatnonzero(self._forced & ~state.interactions.followed)
+        rows = np.flatnonzero(self._forced & ~bodies.tracked)
         before = max(now - 1, 0)
         move = (take.position[now, rows] - take.position[before, rows]) / STEP
-        bodies.position[rows], bodies.heading[rows] = (
-            take.position[now, rows],
-            take.heading[now, rows],
-        )
-        bodies.velocity[rows] = bodies.choice[rows] = move[:, :2]
-        bodies.turning[rows] = (take.heading[now, rows] - take.heading[before, rows]) / STEP
-        bodies.stalled[rows], bodies.model[rows] = 0, take.model[rows]
+        turning = (take.heading[now, rows] - take.heading[before, rows]) / STEP
+        bodies.impose(rows, position=take.position[now, rows], heading=take.heading[now, rows])
+        bodies.impose(rows, velocity=move[:, :2], choice=move[:, :2], turning=turning)
+        bodies.impose(rows, stalled=0, model=take.model[rows])
         if take.present is not None:
-            bodies.present[rows] = take.present[now, rows]
+            bodies.impose(rows, present=take.present[now, rows])
         if take.aloft is not None and take.tilt is not None:
-            bodies.aloft[rows] = take.aloft[now, rows]
-            bodies.climb[rows] = move[:, 2] * bodies.aloft[rows]
-            bodies.pitch[rows], bodies.bank[rows] = take.tilt[now, rows].T
+            aloft, (pitch, bank) = take.aloft[now, rows], take.tilt[now, rows].T
+            bodies.impose(rows, aloft=aloft, climb=move[:, 2] * aloft, pitch=pitch, bank=bank)
         self._arrive_as_before(state)
         if now == self._last:
             self._let_go(state)
@@ -74,20 +71,18 @@ class Opening:
 
     def _arrive_as_before(self, state: State) -> None:
         """One who was put at its goal has got there, even if not to the spot it had in mind."""
-        situation, orders = state.situation, state.situation.orders
-        for event in self._arrivals[situation.step]:
-            row, target = event.character, orders.target[event.character]
-            name = "" if target == HOME else situation.stage.targets[target].name
+        view, orders = state.view, state.view.orders
+        for event in self._arrivals[view.step]:
+            row, about = event.character, int(orders.about[event.character])
+            name = "" if about == NOTHING else view.things.name(about)
             if self._forced[row] and orders.status[row] == Status.RUNNING and name == event.target:
-                situation.events.append(event)
-                situation.end_orders(np.array([row]), Status.DONE)
+                view.log.add(event)
+                finish(view, row, Status.DONE)
 
     def _let_go(self, state: State) -> None:
         """Each takes up its order afresh, from where it now is."""
-        situation = state.situation
-        forced = self._forced & ~situation.bodies.kinematic
-        situation.stand(np.flatnonzero(forced & (situation.paths.mode == Mode.STILL)))
-        situation.paths.stale |= forced
-        situation.errands.claimed[forced & situation.orders.is_running] = False
-        if state.air:
-            state.air.courses.stale |= forced
+        view = state.view
+        forced = self._forced & ~view.bodies.kinematic
+        view.navigation.stand(np.flatnonzero(forced & view.paths.is_still))
+        view.navigation.replan(np.flatnonzero(forced))
+        view.navigation.give_up_slots(np.flatnonzero(forced & view.orders.is_running))

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from ..minds.crowd import Crowds
-from ..motion.bodies import Preferred
 from ..orders.arbitration import Rank
-from ..orders.order import Order, Verb
-from ..orders.view import Situation
+from ..orders.traits import going_to
+from ..orders.view import View
 from ..vocabulary.percepts.moment import called
 from ..vocabulary.query_router import Query, QueryRouter, Routes, parse_rules
 from ..world.arrays import Floats, Ints
@@ -43,17 +42,16 @@ def register_module(name: str, module: Callable[["World"], Any], rules: str = ""
 class World:
     """What a module sees of the simulation, and can do to it. Lengths are in metres."""
 
-    def __init__(self, situation: Situation, queries: QueryRouter) -> None:
-        self._situation, self._queries = situation, queries
-        self._go = situation.orders.define_one(Order(Verb.GO_TO))
+    def __init__(self, view: View, queries: QueryRouter) -> None:
+        self._view, self._queries = view, queries
 
     @property
     def seconds(self) -> float:
-        return self._situation.now
+        return self._view.now
 
     @property
     def frame(self) -> float:
-        return self._situation.stage.clock.frame(self.seconds)
+        return self._view.stage.clock.frame(self.seconds)
 
     def ask(self, kind: str, about: str, name: str = "") -> Any:
         """The answer of the module to which the rules send this kind of query."""
@@ -61,41 +59,41 @@ class World:
 
     def positions(self, who: str) -> Floats:
         """Of everyone present who has a name or a noun, or is in a group."""
-        return self._situation.bodies.position[self._rows(who)]
+        return self._view.bodies.position[self._rows(who)]
 
     def fire(self, event: str) -> None:
-        self._situation.announce(event)
+        self._view.announce(event)
 
     def send(self, who: str, point: Sequence[float]) -> None:
         """Guide them to a point. They heed nothing else until they are released."""
         spot = np.array(point, dtype=float)
         if spot.shape != (3,) or not np.isfinite(spot).all():
             raise OffbookError(f'A module sent "{who}" to {point}. Give it three finite numbers.')
-        self._situation.slates[Rank.GUIDE].give(self._rows(who), self._go, point=spot)
+        self._view.slate(Rank.MODULE).give(self._rows(who), going_to(), point=spot)
 
     def release(self, who: str) -> None:
-        self._situation.slates[Rank.GUIDE].release(self._rows(who))
+        self._view.slate(Rank.MODULE).release(self._rows(who))
 
     def say(self, text: str) -> None:
         """Add a line to the bake's messages, once."""
-        frame = self._situation.stage.clock.frame_by(self.seconds)
-        self._situation.messages.setdefault(text, Message(Level.INFO, text, frame=frame))
+        frame = self._view.stage.clock.frame_by(self.seconds)
+        self._view.log.say(text, Message(Level.INFO, text, frame=frame))
 
     def _rows(self, who: str) -> Ints:
-        present = self._situation.bodies.present
-        return np.flatnonzero(called(self._situation.things, who)[: len(present)] & present)
+        present = self._view.bodies.present
+        return np.flatnonzero(called(self._view.things, who)[: len(present)] & present)
 
 
 class Modules:
-    def __init__(self, situation: Situation) -> None:
+    def __init__(self, view: View) -> None:
         self._queries = queries = QueryRouter()
-        self._situation = situation
+        self._view = view
         self._crowds: Crowds | None = None
-        world = self._world = World(situation, queries)
+        world = self._world = World(view, queries)
         queries.routes = parse_rules(OWN_RULES)
         queries.answerers = {"ENV": self._find_place, "CROWD": self._find_people}
         self._steps: list[Callable[[], None]] = []
-        for name in dict.fromkeys(name.upper() for name in situation.stage.modules):
+        for name in dict.fromkeys(name.upper() for name in view.stage.modules):
             if name not in _registered:
                 raise OffbookError(
                     f'There is no module "{name}".{nearest_spelling(name, _registered)} Run the '
@@ -108,26 +106,26 @@ class Modules:
                 queries.answerers[name] = module.answer
             if hasattr(module, "step"):
                 self._steps.append(module.step)
-        self._wake_crowds(situation)
+        self._wake_crowds(view)
 
-    def decide(self, situation: Situation) -> None:
+    def decide(self, view: View) -> None:
         for step in self._steps:
             step()
-        if crowds := self._wake_crowds(situation):
-            crowds.decide(situation)
+        if crowds := self._wake_crowds(view):
+            crowds.decide(view)
 
-    def steer(self, situation: Situation, preferred: Preferred) -> None:
-        if self._crowds:
-            self._crowds.steer(situation, preferred)
+    def dismiss(self) -> None:
+        """Call the user's modules no more."""
+        self._steps.clear()
 
-    def _wake_crowds(self, situation: Situation) -> Crowds | None:
+    def _wake_crowds(self, view: View) -> Crowds | None:
         """A scene may get its first event while the live preview plays."""
-        if self._crowds is None and Crowds.are_directed(situation.stage):
-            self._crowds = Crowds(situation, self._queries)
+        if self._crowds is None and Crowds.are_directed(view.stage):
+            self._crowds = Crowds(view, self._queries)
         return self._crowds
 
     def _find_place(self, query: Query) -> Floats | None:
-        things = self._situation.things
+        things = self._view.things
         found = np.flatnonzero(things.called(query.name) & things.present)
         found = found[found >= things.first_target]
         return things.position[found[0]].copy() if len(found) else None

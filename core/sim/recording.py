@@ -4,19 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..motion.bodies import EYE_LEVEL
+from ..orders.arbitration import Rank
 from ..orders.attention import attend
-from ..orders.view import Situation
+from ..orders.view import View
 from ..perform.sitting import perch
 from ..vocabulary.things import NOTHING
-from ..world.arrays import Floats, Ints
+from ..world.arrays import Ints
 from ..world.stage import STEP, Locomotion, Stage
-from ..world.take import Destruction, OrderLog, Take
+from ..world.take import Destruction, Giver, OrderLog, Take
 from .state import State
 from .wrap_up import wrap_up
 
 MOST_LOGGED = 1_000_000  # changes of order; beyond that, only single characters' are kept
-_ORDER_MARKS = ("index", "target", "focus", "status")
+_ORDER_MARKS = ("index", "about", "prop", "status")
+_GIVER_OF = {
+    Rank.TABLE: Giver.TABLE,
+    Rank.GOALS: Giver.GOALS,
+    Rank.CROWD_DOORS: Giver.CROWD,
+    Rank.CROWD: Giver.CROWD,
+    Rank.PROGRAM: Giver.PROGRAM,
+    Rank.STORY: Giver.STORY,
+    Rank.TABLE_INTERRUPTION: Giver.REACTION,
+    Rank.EVENT: Giver.REACTION,
+}
+_GIVERS = np.array([*(_GIVER_OF.get(rank, Giver.GUIDE) for rank in Rank), Giver.NOBODY])
 
 
 class Recorder:
@@ -35,83 +46,72 @@ class Recorder:
         self._logged, self._last_orders = 0, np.zeros((len(_ORDER_MARKS), shape[1]), dtype=int)
 
     def record(self, state: State) -> None:
-        situation = state.situation
-        bodies, now = situation.bodies, situation.step
+        view = state.view
+        bodies, now = view.bodies, view.step
         self.position[now], self.heading[now] = bodies.position, bodies.heading
         self.present[now] = bodies.present
-        self.clip[now] = situation.clips_asked()
+        self.clip[now] = view.clips_asked()
         if self.tilt is not None and self.aloft is not None:
             self.tilt[now, :, 0], self.tilt[now, :, 1] = bodies.pitch, bodies.bank
             self.aloft[now] = bodies.aloft
         if now:
-            self._log_orders(situation)
-        if situation.stage.characters:
-            self.attention[now] = _attention(state)
+            self._log_orders(view)
+        if view.stage.characters:
+            self.attention[now] = attend(view)
 
-    def _log_orders(self, situation: Situation) -> None:
-        orders, holder = situation.orders, situation.slates.holder
-        if situation.stage.crowds and not (situation.thinks or situation.step == 1):
+    def _log_orders(self, view: View) -> None:
+        orders, holder = view.orders, view.arbiter.holder
+        if view.stage.crowds and not (view.thinks or view.step == 1):
             return
         marks = np.array([getattr(orders, name) for name in _ORDER_MARKS])
         rows = np.flatnonzero((marks != self._last_orders).any(axis=0))
         self._last_orders = marks
         if self._logged > MOST_LOGGED:
-            rows = rows[rows < len(situation.stage.characters)]
-        target = situation.things.of_targets(orders.target[rows])
-        about = np.where(orders.focus[rows] != NOTHING, orders.focus[rows], target)
-        step, style = np.full(len(rows), situation.step), orders.book["blend"][orders.index[rows]]
-        columns = step, rows, holder[rows], orders.verb[rows], about, orders.status[rows], style
+            rows = rows[rows < len(view.stage.characters)]
+        prop = view.things.of_targets(orders.prop[rows])
+        about, giver = np.where(prop != NOTHING, prop, orders.about[rows]), _GIVERS[holder[rows]]
+        step, style = np.full(len(rows), view.step), orders.column("blend", rows)
+        columns = step, rows, giver, orders.verb[rows], about, orders.status[rows], style
         self._orders.append(np.column_stack(columns).astype(np.int32))
         self._logged += len(rows)
 
     def take(self, state: State) -> Take:
         """All that has been recorded."""
-        situation, interactions = state.situation, state.interactions
-        stage, kept = situation.stage, slice(situation.step + 1)
+        view = state.view
+        stage, kept = view.stage, slice(view.step + 1)
         clock = stage.clock
-        if situation.step + 1 < clock.steps:
-            clock = replace(clock, last_frame=int(clock.frame(situation.now)))
+        if view.step + 1 < clock.steps:
+            clock = replace(clock, last_frame=int(clock.frame(view.now)))
             kept = slice(clock.steps)
-        perch(stage, self.position[kept], interactions.sittings)
-        state.following.restore_tracks(situation, self.position[kept])
-        gone = np.flatnonzero(np.isfinite(situation.things.destroyed_at))
-        gone_at = np.rint(situation.things.destroyed_at[gone] / STEP).astype(int)
+        perch(stage, self.position[kept], view.log.sittings)
+        state.following.restore_tracks(view, self.position[kept])
+        gone = np.flatnonzero(np.isfinite(view.things.destroyed_at))
+        gone_at = np.rint(view.things.destroyed_at[gone] / STEP).astype(int)
         return Take(
             clock,
             tuple(character.identity for character in stage.characters),
             self.position[kept],
             self.heading[kept],
-            tuple(situation.events),
+            tuple(view.log.events),
             tuple(wrap_up(state)),
             self.attention[kept],
-            tuple(interactions.handovers),
-            tuple(interactions.sittings),
+            tuple(view.log.handovers),
+            tuple(view.log.sittings),
             tilt=None if self.tilt is None else self.tilt[kept],
             aloft=None if self.aloft is None else self.aloft[kept],
             present=self.present[kept],
             clip=self.clip[kept],
-            purposes=tuple(situation.purposes),
-            model=situation.bodies.model,
+            purposes=tuple(view.log.purposes),
+            model=view.bodies.model,
             crowds=tuple((crowd.character.identity, crowd.rows) for crowd in stage.crowds),
             targets=tuple(target.name for target in stage.targets),
             target_identities=tuple(target.identity for target in stage.targets),
             seed=stage.seed,
             orders=np.vstack([np.zeros((0, len(OrderLog)), dtype=np.int32), *self._orders]),
-            styles=tuple(" + ".join(name for name, _ in blend) for blend in situation.blends),
-            speeches=tuple(situation.speeches),
-            uses=tuple(situation.uses),
-            spans=tuple(situation.spans),
-            decisions=tuple(situation.decisions),
+            styles=tuple(" + ".join(name for name, _ in blend) for blend in view.styles.blends),
+            speeches=tuple(view.log.speeches),
+            uses=tuple(view.log.uses),
+            spans=tuple(view.log.spans),
+            decisions=tuple(view.log.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),
         )
-
-
-def _attention(state: State) -> Floats:
-    """A mind's wish on the gaze channel comes before what an order would have it look at."""
-    situation = state.situation
-    singles, things = len(situation.stage.characters), situation.things
-    points, gaze = attend(situation)[:singles], situation.slates.gaze[:singles]
-    looking = gaze != NOTHING
-    points[looking] = things.position[gaze[looking]]
-    points[looking, 2] += EYE_LEVEL * things.height[gaze[looking]]
-    return points

@@ -1,13 +1,16 @@
 """Turns a Stage into a Take."""
 
+from dataclasses import replace
+
 from ..nav.router import Router
 from ..world.messages import OffbookError
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work, share
 from .joining import Opening
+from .overruns import overruns
 from .recording import Recorder
-from .state import begin
+from .state import State, begin
 from .step import step
 
 BYTES_PER_POSE = 200  # the Take, and the curves that are fitted to it
@@ -33,12 +36,21 @@ def simulate(
     check_size(len(stage.characters), steps)
     state = yield from share(begin(stage, router or Router(stage.scenery)), 0, SURVEY_SHARE)
     recorder = Recorder(stage)
-    for now in range(steps):
-        if now:
-            yield Progress("Simulating", SURVEY_SHARE + (1 - SURVEY_SHARE) * now / steps)
-            yield from step(stage, state)
+    if opening:
+        opening.impose(state)
+    recorder.record(state)
+    take = yield from share(resume(state, recorder, opening), SURVEY_SHARE, 1)
+    return opening.joined(take) if opening else take
+
+
+def resume(state: State, recorder: Recorder, opening: Opening | None = None) -> Work[Take]:
+    """Run from wherever a State has got to, as far as the end of the shot. That spends it."""
+    steps = state.view.stage.clock.steps
+    for now in range(state.view.step + 1, steps):
+        yield Progress("Simulating", now / steps)
+        yield from step(state)
         if opening:
             opening.impose(state)
         recorder.record(state)
     take = recorder.take(state)
-    return opening.joined(take) if opening else take
+    return replace(take, messages=(*take.messages, *(yield from overruns(state))))

@@ -1,97 +1,119 @@
-"""The State: all that changes, minds included."""
+"""The State: all that changes, as data that can be copied. Each part has one writing package."""
 
-from dataclasses import dataclass
-from typing import TypeVar
+from copy import deepcopy
+from typing import Protocol, TypeVar
 
 import numpy as np
 
+from ..minds.behavior.mind import BehaviorTables
+from ..minds.cml.mind import Programs
+from ..minds.goals.mind import GoalLists
+from ..minds.story.mind import Stories
 from ..motion.bodies import Bodies
 from ..motion.dynamic_obstacles import DynamicObstacles
+from ..motion.flight.air import Air
+from ..motion.walkers import Walkers
 from ..nav.router import Router
 from ..nav.solids import RestingMover
 from ..nav.wayfinder import Wayfinders
-from ..navigation.air import Air
-from ..navigation.errands import Errands
-from ..navigation.paths import Paths
-from ..navigation.styling import Styling
-from ..orders.arbitration import Slates
-from ..orders.interactions import Interactions
-from ..orders.order import Orders
-from ..orders.view import Situation
-from ..vocabulary.drives import Drives
+from ..navigation.environment import Environment
+from ..navigation.navigators import Navigators
+from ..navigation.state import Navigation
+from ..orders.presence import change_presence
+from ..orders.view import View
 from ..vocabulary.things import Things
 from ..world.arrays import resample
+from ..world.log import Log
 from ..world.stage import Stage
 from ..world.work import Progress, Work
 from .following import Following
-from .minds import Mind, minds_for
+from .hand_offs import HandOffs
+from .modules import Modules
 from .placement.afoot import fit_profiles, make_room
-from .placement.aloft import begin_flight, start_aloft
+from .placement.aloft import make_room_aloft, start_aloft
 from .populating import populate
-from .walkers import Walkers
+from .populating.seating import seat_sitters
 
 Kind = TypeVar("Kind")
 
 
-@dataclass(eq=False)
+class Mind(Protocol):
+    def decide(self, view: View) -> None:
+        """Write on its own slates what it wants for this step."""
+
+
 class State:
-    situation: Situation
-    minds: list[Mind]
-    resting: dict[tuple[int, int], RestingMover]
-    """By mover and the step at which it came to rest."""
-    walkers: Walkers
-    interactions: Interactions
-    following: Following
-    styling: Styling
-    air: Air | None
-    """If anybody can fly or swim."""
+    def __init__(self, stage: Stage, router: Router, bodies: Bodies, log: Log) -> None:
+        """For bodies that have their places on the ground."""
+        wayfinders = Wayfinders(router.surface, stage.ground)
+        self.environment = Environment(stage, router, wayfinders, bodies, Things(stage))
+        self.resting = movers_at_rest(stage, 0, {})
+        """By mover and the step at which it came to rest."""
+        self.obstacles = DynamicObstacles.of(stage.scenery.movers)
+        self.walkers, self.air = Walkers(len(bodies)), Air.of(stage, bodies, router.surface)
+        navigation = Navigation(self.environment, self.air)
+        self.navigators = Navigators(navigation)
+        self.view = view = View(self.environment, navigation, log)
+        if self.air:
+            make_room_aloft(view, self.air)
+            navigation.stand(np.flatnonzero(bodies.aloft))
+        seat_sitters(view)
+        view.things.sense(bodies, 0)
+        self.minds: list[Mind] = [
+            GoalLists(view),
+            BehaviorTables(view),
+            Programs(),
+            Stories(),
+            HandOffs(view),
+            Modules(view),
+        ]
+        change_presence(view)
+        view.arbiter.settle_gestures()
+        self.following = Following(view)
 
     def mind(self, kind: type[Kind]) -> Kind:
         return next(mind for mind in self.minds if isinstance(mind, kind))
 
+    def copy(self) -> "State":
+        """It shares the Stage, and what has been worked out from the set alone."""
+        view = self.view
+        shared = view.stage, view.router, view.surface, view.surface.solids.opaque, self.obstacles
+        return deepcopy(self, {id(each): each for each in (*shared, *self.resting.values())})
+
+    def restage(self, stage: Stage) -> None:
+        """Carry on with a Stage that has the same characters."""
+        environment = self.environment
+        environment.stage, environment.things = stage, environment.things.restaged(stage)
+        environment.things.sense(environment.bodies, environment.step)
+        self.view.navigation.forget_targets()
+        self.obstacles = DynamicObstacles.of(stage.scenery.movers)
+
+    def resurface(self, router: Router) -> None:
+        """Carry on with a set in which something that was still has become a mover."""
+        environment, navigation = self.environment, self.view.navigation
+        for profile in environment.router.surface.profiles:
+            router.surface.number_of(profile)
+        environment.router = router
+        environment.wayfinders = Wayfinders(router.surface, environment.stage.ground)
+        self.resting, self.walkers = {}, Walkers(len(environment.bodies))
+        if self.air:
+            self.air.resurface(environment.stage, environment.step, router.surface)
+        self.navigators = Navigators(navigation)
+        navigation.forget_ways()
+
 
 def begin(stage: Stage, router: Router) -> Work[State]:
     """The State before the first step: everyone on the ground and clear of the set."""
-    bodies = Bodies.of(stage)
-    resting = movers_at_rest(stage, 0, {})
-    router.set_resting(list(resting.values()))
+    bodies, log = Bodies.of(stage), Log()
+    router.set_resting(list(movers_at_rest(stage, 0, {}).values()))
     start_aloft(stage, bodies, router.surface)
     messages = [*stage.messages, *fit_profiles(stage, bodies, router.surface)]
     yield from _survey(stage, bodies, router)
     messages += make_room(stage, bodies, router.surface)
     messages += yield from populate(stage, bodies, router.surface)
-    situation = Situation(
-        stage,
-        router,
-        bodies,
-        Orders(len(bodies)),
-        Paths(bodies.position),
-        Errands.at_start(bodies),
-        Slates(len(bodies)),
-        Things(stage),
-        Drives(len(bodies)),
-        Wayfinders(router.surface, stage.ground),
-    )
-    situation.messages.update(enumerate(messages))
-    air = begin_flight(situation)
-    situation.things.sense(bodies, 0, situation.displaced)
-    obstacles = DynamicObstacles.of(stage.scenery.movers)
-    interactions, styling = Interactions(len(bodies)), Styling(situation)
-    walkers, minds = Walkers(situation, obstacles), minds_for(situation, interactions.followed)
-    following = Following(situation, interactions)
-    return State(situation, minds, resting, walkers, interactions, following, styling, air)
-
-
-def movers_at_rest(
-    stage: Stage, step: int, known: dict[tuple[int, int], RestingMover]
-) -> dict[tuple[int, int], RestingMover]:
-    movers, passages = stage.scenery.movers, stage.scenery.passages
-    rests = [(k, int(mover.rest_began[step])) for k, mover in enumerate(movers)]
-    return {
-        (k, began): known.get((k, began)) or RestingMover.of(movers[k], began, passages)
-        for k, began in rests
-        if began >= 0
-    }
+    for topic, message in enumerate(messages):
+        log.say(topic, message)
+    return State(stage, router, bodies, log)
 
 
 def _survey(stage: Stage, bodies: Bodies, router: Router) -> Work[None]:
@@ -109,3 +131,15 @@ def _survey(stage: Stage, bodies: Bodies, router: Router) -> Work[None]:
     for done, (profile, *place) in enumerate(wanted):
         surface.tiles_at(np.array([profile]), np.array([place]))
         yield Progress("Finding the walkable surface", done / len(wanted))
+
+
+def movers_at_rest(
+    stage: Stage, step: int, known: dict[tuple[int, int], RestingMover]
+) -> dict[tuple[int, int], RestingMover]:
+    movers, passages = stage.scenery.movers, stage.scenery.passages
+    rests = [(k, int(mover.rest_began[step])) for k, mover in enumerate(movers)]
+    return {
+        (k, began): known.get((k, began)) or RestingMover.of(movers[k], began, passages)
+        for k, began in rests
+        if began >= 0
+    }

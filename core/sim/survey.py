@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..minds.goals.kinds import GoalKind, kind_of
 from ..nav.destination import destination_of, on_ground
-from ..nav.flow import build_field
+from ..nav.footing import Footing
 from ..nav.router import Request, Router, Walker
 from ..nav.snake import drape, smooth
+from ..nav.wayfinder import Wayfinder
+from ..orders.verb import Gaze, Needs
 from ..world.arrays import Floats, resample, shifted
-from ..world.stage import GoalKind, Shape, Stage
+from ..world.stage import Shape, Stage
 from ..world.work import Work
 from .state import begin
 
-HEADS_FOR = {GoalKind.GO_TO, GoalKind.FOLLOW_PATH, GoalKind.FOLLOW, GoalKind.CHASE, GoalKind.PATROL}
-HEADS_FOR |= {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE, GoalKind.SIT}
 MARGIN = 1.5  # tiles round the characters and their routes
 MOST_TILES_SHOWN = 120
 CELL_CORNERS = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]]) / 2
@@ -30,16 +31,22 @@ class Survey:
 
 def survey(stage: Stage, router: Router, focus: int) -> Work[Survey]:
     """Everyone's routes, and the ground that one character can get to."""
-    situation = (yield from begin(stage, router)).situation
-    rows = np.flatnonzero(situation.bodies.walking & (situation.bodies.crowd < 0)).tolist()
-    walkers = {row: situation.walker(row) for row in rows}
-    starts = {row: situation.bodies.position[row] for row in rows}
+    view = (yield from begin(stage, router)).view
+    rows = np.flatnonzero(view.bodies.walking & (view.bodies.crowd < 0)).tolist()
+    walkers = {row: view.walker(row) for row in rows}
+    starts = {row: view.bodies.position[row] for row in rows}
     routes = yield from _routes(stage, router, walkers, dict(starts))
     if not rows:
         return Survey(np.zeros((0, 4, 3)), routes)
     focus = focus if focus in rows else rows[0]
     points = np.vstack([*starts.values(), *(line for line, _ in routes)])
     return Survey((yield from _ground(router, walkers[focus], starts[focus], points)), routes)
+
+
+def _heads_for_target(kind: GoalKind) -> bool:
+    """One that has no speed stays where it is, and one that has no need of a target roams."""
+    roams = kind.needs == Needs.TARGET_OR_NOT and not kind.verb.interaction
+    return "speed" in kind.item.settings and not roams and kind.verb.gaze != Gaze.OVER_THE_SHOULDER
 
 
 def _routes(
@@ -50,7 +57,7 @@ def _routes(
         row: [
             stage.targets[index]
             for goal in stage.characters[row].goals
-            if goal.kind in HEADS_FOR
+            if _heads_for_target(kind_of(goal))
             for index in goal.targets
         ]
         for row in walkers
@@ -87,9 +94,12 @@ def _ground(router: Router, walker: Walker, start: Floats, points: Floats) -> Wo
     furthest = np.sqrt(MOST_TILES_SHOWN) / 2 * profile.tile_size
     points = np.clip(points, start - furthest, start + furthest)
     low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
-    field = yield from build_field(surface, walker, start[None], np.zeros(1), low, high)
+    finder = Wayfinder(surface, walker, None)
+    yield from finder.cover(np.array([low, high]))
     nodes, centres = surface.nodes_within(walker.profile, low, high)
-    reached = np.isfinite(field.read(nodes)[1])
+    island = finder.lattice.island
+    reached = island[finder.lattice.blocks_at(nodes)] == island[finder.blocks_at(start[None])]
+    reached &= Footing.of(surface, walker, nodes, centres).fits
     cells = shifted(centres[reached, None], CELL_CORNERS * profile.cell)
     cells[:, :, 2] = surface.nodes["heights"][nodes[reached]]
     return cells

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..navigation.pacing import LATE
-from ..orders.order import Status, Verb
+from ..minds.goals.kinds import kind_of
+from ..orders.finishing import LATE
+from ..orders.order import Status
+from ..orders.traits import where
+from ..orders.verb import Ends
 from ..perform.members import OFF_THE_GROUND
 from ..world.arrays import Ints, Mask, flat_distance, length
 from ..world.clips import GAITS
@@ -13,7 +16,7 @@ from ..world.messages import Message
 from ..world.naming import entity_name, message_about, row_name
 from ..world.pairs import close_pairs
 from ..world.parts import track_of
-from ..world.stage import STEP, STEPS_PER_SECOND, GoalKind, Stage
+from ..world.stage import STEP, STEPS_PER_SECOND, Stage
 from ..world.take import Happened, OrderLog, Take
 from ..world.work import Progress, Work
 from .meetings import Sizes, overlapping
@@ -26,7 +29,7 @@ SLIDING_FOR = STEPS_PER_SECOND // 2
 CREEP = 0.3  # of its walk's speed
 BEYOND_THE_RUN = 1.3
 MOST_OF_A_KIND = 50
-ARRIVES = (Verb.GO_TO, Verb.FOLLOW_PATH)
+ARRIVES = np.flatnonzero(where(lambda verb: verb.ends == Ends.ON_ARRIVAL))
 
 Found = Iterator[tuple[int, int, str]]
 """The step, the row, and words that follow its name."""
@@ -125,7 +128,7 @@ def _late(take: Take, stage: Stage, row: int) -> Found:
     """Each goal has the next arrival at its target, since a place may be visited twice."""
     arrivals = [e for e in take.events if e.kind == Happened.ARRIVED and e.character == row]
     for goal in stage.characters[row].goals:
-        if goal.kind not in (GoalKind.GO_TO, GoalKind.FOLLOW_PATH) or not goal.targets:
+        if kind_of(goal).ends != Ends.ON_ARRIVAL or not goal.targets:
             continue
         target = stage.targets[goal.targets[0]].name
         arrival = next((each for each in arrivals if each.target == target), None)

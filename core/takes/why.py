@@ -4,23 +4,24 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..minds.cml.thinker import MIND as PROGRAM
-from ..orders.arbitration import NO_MIND, Rank
-from ..orders.order import Status, Verb
+from ..orders.order import Status
+from ..orders.verbs import VERBS
 from ..world.arrays import Floats
 from ..world.stage import STEP
-from ..world.take import EVERYONE, OrderLog, Take
+from ..world.take import EVERYONE, Giver, OrderLog, Take
 from .noting import route_of
 
 MINDS = {
-    NO_MIND: "Nothing",
-    Rank.TABLE: "Its table",
-    Rank.GOALS: "Its goals",
-    Rank.PROGRAM: "Its program",
-    Rank.STORY: "The story",
-    Rank.REACTION: "A reaction",
-    Rank.GUIDE: "A guide",
+    Giver.NOBODY: "Nothing",
+    Giver.TABLE: "Its table",
+    Giver.GOALS: "Its goals",
+    Giver.PROGRAM: "Its program",
+    Giver.STORY: "The story",
+    Giver.REACTION: "A reaction",
+    Giver.GUIDE: "A guide",
+    Giver.CROWD: "Its crowd or group",
 }
-CROWD, ABSENT = "Its crowd or group", "None. It is not in the shot on this frame"
+ABSENT = "None. It is not in the shot on this frame"
 ENDINGS = {Status.RUNNING: "", Status.DONE: " (done)", Status.FAILED: " (failed)"}
 
 
@@ -36,25 +37,25 @@ class Why(NamedTuple):
 def why(take: Take, name_of: Callable[[int], str], row: int, step: int) -> Why:
     """`name_of` takes an entity."""
     if take.present is not None and not take.present[step, row]:
-        return Why(MINDS[NO_MIND], ABSENT, [], take.position[:0, row])
+        return Why(MINDS[Giver.NOBODY], ABSENT, [], take.position[:0, row])
     own = take.orders[take.orders[:, OrderLog.ROW] == row]
     past, coming = own[own[:, OrderLog.STEP] <= step], own[own[:, OrderLog.STEP] > step]
     until = coming[0, OrderLog.STEP] if len(coming) else take.clock.steps
     route, reasons = route_of(take, row)[step : until + 1], _reasons(take, row, step)
     if not len(past):
-        return Why(MINDS[NO_MIND], "Stand by", reasons, route)
-    _, _, rank, verb, about, status, blend = past[-1].tolist()
-    words = take.styles[blend] if verb == Verb.STYLE else Verb(verb).name.replace("_", " ")
+        return Why(MINDS[Giver.NOBODY], "Stand by", reasons, route)
+    _, _, giver, verb, about, status, blend = past[-1].tolist()
+    words = take.styles[blend] if blend >= 0 else VERBS[verb].name
     order = f"{words.capitalize()} {name_of(about) if about >= 0 else ''}".rstrip()
-    if rank == Rank.REACTION and not any(each.character == row for each in take.decisions):
+    if giver == Giver.REACTION and not any(each.character == row for each in take.decisions):
         reasons = [*_events_so_far(take, step), *reasons]
-    return Why(_mind(take, row, rank), order + ENDINGS[status], reasons, route)
+    return Why(_mind(take, row, giver), order + ENDINGS[status], reasons, route)
 
 
-def _mind(take: Take, row: int, rank: int) -> str:
-    """A crowd's groups and street life give their orders at the rank of a program."""
+def _mind(take: Take, row: int, giver: int) -> str:
+    """A take of the first release logs a crowd's own orders as a program's."""
     plans = any(each.character == row and each.mind == PROGRAM for each in take.decisions)
-    return CROWD if rank == Rank.PROGRAM and not plans else MINDS[rank]
+    return MINDS[Giver.CROWD if giver == Giver.PROGRAM and not plans else Giver(giver)]
 
 
 def _events_so_far(take: Take, step: int) -> list[tuple[str, str]]:

@@ -12,6 +12,8 @@ class Drives:
         self.actions: list[str] = []
         self.action = np.full(count, NO_ACTION)
         """By row: an index into `actions`."""
+        self.sounded_at = np.full(count, -np.inf)
+        """The second at which it last made a sound."""
         self.levels: dict[str, Floats] = {}
         """By name, in lower case: each row's level, from 0 to 1."""
 

@@ -11,14 +11,13 @@ from ..world.stage import STEP, Character, Shape, Stage, Target
 
 NOTHING = -1
 """In place of an entity, a target or a story's thing."""
-NEVER = -np.inf
 
 
 class Things:
     """A target that stands for a character is never present: its body is the entity."""
 
     def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+        self.stage, self.step = stage, 0
         self.first_target = len(stage.casting)
         count = self.first_target + len(stage.targets)
         self.position, self.velocity = np.zeros((2, count, 3))
@@ -26,8 +25,8 @@ class Things:
         self.present = np.zeros(count, dtype=bool)
         self.destroyed_at = np.full(count, np.inf)
         """In seconds."""
-        self.heard_at = np.full(count, NEVER)
-        """When it last made a sound, in seconds."""
+        self.displaced: dict[int, Floats] = {}
+        """By target: how far a prop is from where it began, as of when it last changed hands."""
 
         targets, own = stage.targets, slice(self.first_target, None)
         self._origins = np.array([target.position for target in targets]).reshape(-1, 3)
@@ -48,6 +47,31 @@ class Things:
         """The entity that each target is, or NOTHING for a negative one."""
         return self._entities[np.maximum(targets, -1)]
 
+    def target(self, entity: int) -> Target | None:
+        """None for a body, and for NOTHING."""
+        return (
+            self.stage.targets[entity - self.first_target] if entity >= self.first_target else None
+        )
+
+    def base_of(self, index: int) -> Floats:
+        """Where a target stands now, or where it last changed hands."""
+        target = self.stage.targets[index]
+        start = target.position if target.track is None else target.track[self.step]
+        return start + self.displaced.get(index, 0)
+
+    def offset_of(self, index: int) -> Floats:
+        """How far that is from where it began."""
+        return self.base_of(index) - self.stage.targets[index].position
+
+    def move(self, index: int, base: Floats) -> None:
+        self.displaced[index] = base - self.stage.targets[index].position
+
+    def restaged(self, stage: Stage) -> "Things":
+        """For a Stage with the same things, and perhaps more."""
+        things = Things(stage)
+        things.destroyed_at[: len(self)], things.displaced = self.destroyed_at, self.displaced
+        return things
+
     def name(self, entity: int) -> str:
         if entity >= self.first_target:
             return self.stage.targets[entity - self.first_target].name
@@ -66,17 +90,17 @@ class Things:
             self._called[word] = np.concatenate([bodies, targets])
         return self._called[word]
 
-    def sense(self, bodies: Bodies, step: int, displaced: dict[int, Floats]) -> None:
+    def sense(self, bodies: Bodies, step: int) -> None:
         """Bring the arrays up to a step."""
         first = self.first_target
         self.position[:first] = bodies.position
         self.velocity[:first, :2], self.velocity[:first, 2] = bodies.velocity, bodies.climb
         self.radius[:first], self.height[:first] = bodies.radius, bodies.height
         self.present[:first] = bodies.present
-        self.sense_targets(step, displaced)
+        self.sense_targets(step, self.displaced)
 
     def sense_targets(self, step: int, displaced: dict[int, Floats]) -> None:
-        first, now = self.first_target, step * STEP
+        first, now, self.step = self.first_target, step * STEP, step
         self.present[first:] = (self._appears <= now) & (self.destroyed_at[first:] > now)
         for index, track in self._tracks.items():
             here, soon = track[np.minimum([step, step + 1], len(track) - 1)]
@@ -84,11 +108,13 @@ class Things:
         for index, offset in displaced.items():
             self.position[first + index] = self._origins[index] + offset
 
-    def destroy(self, entities: Ints, bodies: Bodies, seconds: float) -> None:
-        """Take things out of the scene for good, as when they are eaten."""
+    def destroy(self, entities: Ints | int, seconds: float) -> None:
+        """Take things out of the scene for good, now or at a moment to come."""
         self.destroyed_at[entities] = np.minimum(self.destroyed_at[entities], seconds)
-        self.present[entities] = False
-        bodies.present[entities[entities < self.first_target]] = False
+        self.present[entities] &= seconds > self.step * STEP
+
+    def restore(self, entity: int) -> None:
+        self.destroyed_at[entity] = np.inf
 
 
 def _appearance(target: Target) -> float:

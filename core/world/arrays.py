@@ -181,3 +181,11 @@ def thin(keep: Mask, error: Callable[[Ints, Ints], Floats]) -> Mask:
         if not len(worst):
             return keep
         keep[worst] = True
+
+
+def groups_of(index: Ints, keys: NDArray[Any]) -> list[Ints]:
+    """Some indices, sorted into those whose rows of keys are the same."""
+    if not len(index):
+        return []
+    index = index[np.lexsort(keys[index].T)]
+    return np.split(index, np.flatnonzero(np.diff(keys[index], axis=0).any(axis=1)) + 1)

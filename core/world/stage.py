@@ -137,28 +137,10 @@ class Target:
         return float((self.triangles[..., 2] - self.position[2]).max(initial=0))
 
 
-class GoalKind(IntEnum):
-    """The numbers are stored in users' files."""
-
-    GO_TO = 0
-    FOLLOW_PATH = 1
-    FOLLOW = 2
-    CHASE = 3
-    FLEE = 4
-    WANDER = 5
-    WAIT = 6
-    PATROL = 7
-    FACE = 8
-    STYLE = 9
-    PICK_UP = 10
-    PUT_DOWN = 11
-    GIVE = 12
-    SIT = 13
-
-
 @dataclass(frozen=True)
 class Goal:
-    kind: GoalKind
+    kind: int
+    """The number of a `GoalKind`."""
     targets: tuple[int, ...] = ()
     """Indices into the Stage's targets. Only a patrol has more than one."""
     start: float | None = None

@@ -85,12 +85,25 @@ class Decision(NamedTuple):
     """What it noticed, scored, planned or believed, as data that JSON can hold."""
 
 
+class Giver(IntEnum):
+    """Which kind of mind gave an order. The numbers are stored."""
+
+    NOBODY = -1
+    TABLE = 0
+    GOALS = 1
+    PROGRAM = 2
+    STORY = 3
+    REACTION = 4
+    GUIDE = 5
+    CROWD = 6
+
+
 class OrderLog(IntEnum):
     """The columns of `Take.orders`."""
 
     STEP = 0
     ROW = 1
-    RANK = 2
+    GIVER = 2
     VERB = 3
     ABOUT = 4  # an entity, or -1
     STATUS = 5

@@ -14,8 +14,8 @@ WALL_HEIGHT = 0.5
 
 
 def from_above(axes: Any, run: Any, second: int, trail: int, title: str, box: Any) -> None:
-    now, bodies = 24 * second, run.situation.bodies
-    for triangle in run.situation.stage.scenery.triangles:
+    now, bodies = 24 * second, run.view.bodies
+    for triangle in run.view.stage.scenery.triangles:
         if triangle[:, 2].min() > WALL_HEIGHT:
             axes.fill(*triangle[:, :2].T, color="0.6")
     here = run.present[now]

@@ -29,7 +29,7 @@ def main() -> None:
     ends = [place((-12, 3.5, -6, 7)), place((-12, -7, -6, -3.5))]
     run = play(stage_of([slab(-12, -7, 12, 7)], crowds, ends, SECONDS, ground=(road, crossing)))
     figure, panels = plt.subplots(1, 2, figsize=(10, 3.4), layout="constrained")
-    colours = np.array(["#d9731a", "#2a6fb0"])[run.situation.bodies.crowd]
+    colours = np.array(["#d9731a", "#2a6fb0"])[run.view.bodies.crowd]
     for axes, (second, title) in zip(panels, SHOWN.items(), strict=True):
         for zone, shade in ((road, "0.75"), (crossing, "0.92")):
             for triangle in zone.triangles:

@@ -6,18 +6,10 @@ from air_staging import ellipsoid
 from air_watching import Flight
 from support.shapes import block, floor, scenery
 
+from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.sim.run import simulate
 from offbook.core.world.crowds import Crowd
-from offbook.core.world.stage import (
-    Character,
-    Clock,
-    Goal,
-    GoalKind,
-    Locomotion,
-    Shape,
-    Stage,
-    Target,
-)
+from offbook.core.world.stage import Character, Clock, Goal, Locomotion, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 FISH = {"radius": 0.05, "height": 0.15, "length": 0.3, "speed": 0.5, "top_speed": 1.25}
@@ -31,7 +23,7 @@ def swimmer(name, measures, volume, *goals, at=(0, 0, 0)):
 
 
 def style(name, *targets, **settings):
-    return Goal(GoalKind.STYLE, targets, style=name, **settings)
+    return Goal(GOAL_KINDS["STYLE"].item.number, targets, style=name, **settings)
 
 
 def largest_group(middles):
@@ -55,7 +47,13 @@ def test_three_hundred_fish_in_a_tank_part_round_a_shark_and_close_again():
     middle = Target("Middle", Shape.POINT, np.array([0, 0.4, 2.0]))
     far_end = Target("Far End", Shape.POINT, np.array([5.5, 1.6, 2.0]))
     hunter = Target("Shark", Shape.CHARACTER, np.zeros(3), character=0)
-    shark = swimmer("Shark", SHARK, tank, Goal(GoalKind.GO_TO, (1,), start=1.0), at=(-5.7, 0, 1.6))
+    shark = swimmer(
+        "Shark",
+        SHARK,
+        tank,
+        Goal(GOAL_KINDS["GO_TO"].item.number, (1,), start=1.0),
+        at=(-5.7, 0, 1.6),
+    )
     fish = swimmer("Fish", FISH, tank, style("flocking + evasion", 2))
     school = Crowd(fish, 300, block(-1.6, -1.2, 1.6, 1.6, 1, 3))
     stage = Stage(

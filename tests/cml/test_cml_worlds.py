@@ -7,7 +7,7 @@ from world_trials import WORLDS, played, rows_of, stage_of, stirred
 
 from offbook.addon.scene.read import read_scene
 from offbook.core.nav.router import Router
-from offbook.core.orders.order import Verb
+from offbook.core.orders.verbs.chase import CHASE
 from offbook.core.sim.run import simulate
 from offbook.core.world.work import finish
 from offbook.sample_scenes import great_escape, territory
@@ -45,7 +45,7 @@ def test_among_rocks_the_merman_shakes_off_a_chase(scene):
     for now in first_run("rocks"):
         [shark], [duffy] = rows_of(now, "Shark"), rows_of(now, "Duffy")
         assert now.bodies.present[duffy]
-        if now.orders.running(Verb.CHASE)[shark]:
+        if CHASE.running(now)[shark]:
             chased_until = now.now
         elif chased_until and now.now > chased_until + 5:
             return
@@ -56,7 +56,7 @@ def test_a_brave_merman_draws_the_shark(scene):
     def is_after_the_brave(now):
         [shark] = rows_of(now, "Shark")
         quarry = now.things.of_targets(now.orders.target)[shark]
-        return now.orders.running(Verb.CHASE)[shark] and quarry in rows_of(now, "Brave")
+        return CHASE.running(now)[shark] and quarry in rows_of(now, "Brave")
 
     now = next(filter(is_after_the_brave, first_run("rescue")))
     assert now.bodies.present[rows_of(now, "Timid")].sum() >= 2

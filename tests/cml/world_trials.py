@@ -9,22 +9,22 @@ import numpy as np
 
 from offbook.addon.scene.read import read_scene
 from offbook.core.nav.router import Router
-from offbook.core.orders.view import Situation
+from offbook.core.orders.view import View
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
 from offbook.core.world.stage import STEPS_PER_SECOND, Stage
 from offbook.core.world.work import finish
 from offbook.sample_scenes import ambush, great_escape, rescue, territory, undersea
 
-Run = Iterator[Situation]
+Run = Iterator[View]
 HELD_FOR = 3 * STEPS_PER_SECOND
 AT_AN_END = 2.0  # metres outside the passage within which a raptor still closes it
 STIR = 1.0  # metres
 IN_PURSUIT = 15.0  # metres
 
 
-def rows_of(situation: Situation, name: str) -> list[int]:
-    characters = situation.stage.characters
+def rows_of(view: View, name: str) -> list[int]:
+    characters = view.stage.characters
     return [row for row, each in enumerate(characters) if each.name.split(".")[0] == name]
 
 
@@ -152,5 +152,5 @@ def stirred(stage: Stage, seed: int) -> Stage:
 def played(stage: Stage, router: Router) -> Run:
     state = finish(begin(stage, router))
     for _ in range(stage.clock.steps - 1):
-        finish(step(stage, state))
-        yield state.situation
+        finish(step(state))
+        yield state.view

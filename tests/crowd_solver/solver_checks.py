@@ -108,10 +108,10 @@ def speed_at(density, seconds=20):
     pieces = [slab(-2, -1, length + 32, width + 1), *corridor(length + 30, width)]
     end = place((length + 29, 0, length + 30, width))
 
-    def pack(situation):
+    def pack(view):
         """Chance alone leaves too many gaps for a crush, so they start in staggered rows."""
-        if situation.step == 0 and density > 2.5:
-            bodies = situation.bodies
+        if view.step == 0 and density > 2.5:
+            bodies = view.bodies
             rank, file = np.divmod(np.arange(len(bodies)), 7)
             bodies.position[:, 0] = (rank + file % 2 / 2) * length / (rank.max() + 1)
             bodies.position[:, 1], bodies.present[:] = (file + 0.5) * width / 7, True
@@ -134,7 +134,7 @@ def counterflow(density=1.0, length=60, width=6, seconds=24, seed=0):
 def lanes(run, now, west, east):
     """Between two values of x: the share of those in line ahead who go the same way, and the
     mean speed towards the goal."""
-    way = np.where(run.situation.bodies.crowd == 0, 1, -1)
+    way = np.where(run.view.bodies.crowd == 0, 1, -1)
     x, y, _ = run.position[now].T
     inside = run.present[now] & (x > west) & (x < east)
     in_line = (np.abs(y[inside, None] - y) < 0.3) & (np.abs(x[inside, None] - x) < 4)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from support.shapes import block, scenery
 
+from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.nav.router import Router
 from offbook.core.orders.order import Status
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
 from offbook.core.world.crowds import Crowd
 from offbook.core.world.pairs import close_pairs
-from offbook.core.world.stage import STEP, Character, Clock, Goal, GoalKind, Shape, Stage, Target
+from offbook.core.world.stage import STEP, Character, Clock, Goal, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 VARIATION = {"size_variation": 0.06, "pace_variation": 0.15}
@@ -36,7 +37,7 @@ def point(*at, name="Point"):
 
 
 def go_to(target=0, **settings):
-    return Goal(GoalKind.GO_TO, (target,), **settings)
+    return Goal(GOAL_KINDS["GO_TO"].item.number, (target,), **settings)
 
 
 def crowd(count, area, *goals, identity=1, variation=VARIATION, **settings):
@@ -59,7 +60,7 @@ class Run:
     position: np.ndarray
     heading: np.ndarray
     present: np.ndarray
-    situation: object
+    view: object
 
     @property
     def seconds(self):
@@ -71,15 +72,15 @@ class Run:
 
     @property
     def radius(self):
-        return self.situation.bodies.radius
+        return self.view.bodies.radius
 
     @property
     def done(self):
-        return self.situation.orders.status == Status.DONE
+        return self.view.orders.status == Status.DONE
 
     @property
     def messages(self):
-        return [message.text for message in self.situation.messages.values()]
+        return [message.text for message in self.view.log.messages.values()]
 
     def overlap_share(self, every=2):
         """The share of agent-steps with an overlap of more than a quarter of the two radii."""
@@ -135,15 +136,15 @@ def distance_to(box, flat):
 def play(stage, leave=False, each_step=None):
     """Run a stage. With `leave`, whoever arrives is gone, and it ends when all are."""
     state = finish(begin(stage, Router(stage.scenery)))
-    situation, frames = state.situation, []
-    bodies = situation.bodies
+    view, frames = state.view, []
+    bodies = view.bodies
     while True:
         poses = bodies.position.astype(np.float32), bodies.heading.astype(np.float32)
         frames.append((*poses, bodies.present.copy()))
         if len(frames) == stage.clock.steps or not bodies.present.any():
-            return Run(*map(np.array, zip(*frames, strict=True)), situation)
+            return Run(*map(np.array, zip(*frames, strict=True)), view)
         if each_step:
-            each_step(situation)
-        finish(step(stage, state))
+            each_step(view)
+        finish(step(state))
         if leave:
-            bodies.present &= situation.orders.status != Status.DONE
+            bodies.present &= view.orders.status != Status.DONE

@@ -8,10 +8,12 @@ from solver_checks import room
 from solver_staging import crowd, go_to, place, play, point, slab, stage_of
 from support.shapes import block, box, scenery
 
+from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.orders.arbitration import Rank
-from offbook.core.orders.order import Order, Status, Verb
+from offbook.core.orders.order import Status
+from offbook.core.orders.traits import going_to
 from offbook.core.world.scenery import Mover, Part
-from offbook.core.world.stage import STEP, Character, Goal, GoalKind, Shape, Target, Track
+from offbook.core.world.stage import STEP, Character, Goal, Shape, Target, Track
 
 FLOOR = slab(-15, -7, 15, 7)
 
@@ -115,7 +117,7 @@ def test_a_way_that_leads_far_afield_is_found():
 def test_a_crowd_that_is_shut_in_says_so_once():
     people = crowd(10, (0, 0, 4, 4), go_to())
     run = play(stage_of([FLOOR, *room(4, 4)], [people], [point(8, 2)], 10))
-    assert (run.situation.orders.status == Status.FAILED).all()
+    assert (run.view.orders.status == Status.FAILED).all()
     assert len(run.messages) == 1 and 'Crowd 1 cannot reach "Point"' in run.messages[0]
 
 
@@ -131,7 +133,7 @@ def test_a_crowd_waits_for_a_door_that_is_keyed_to_open():
 def test_a_crowd_streams_along_a_curve_and_round_what_stands_on_it():
     line = np.array([(-12, -4, 0), (4, -4, 0), (4, 4, 0), (-6, 4, 0)], dtype=float)
     path, pillar = Target("Path", Shape.CURVE, line[0], line=line), block(-2.5, -4.5, -1.5, -3.5)
-    people = crowd(30, (-14, -6, -8, -2), Goal(GoalKind.FOLLOW_PATH, (0,)))
+    people = crowd(30, (-14, -6, -8, -2), Goal(GOAL_KINDS["FOLLOW_PATH"].item.number, (0,)))
     run = play(stage_of([FLOOR, pillar], [people], [path], 42))
     assert run.done.all() and distance(run, line[-1]).max() < 10
     assert run.position[..., 0].max(axis=0).min() > 0.5
@@ -140,7 +142,7 @@ def test_a_crowd_streams_along_a_curve_and_round_what_stands_on_it():
 
 
 def test_a_crowd_patrols_between_two_stops():
-    people = crowd(20, (-3, -3, 3, 3), Goal(GoalKind.PATROL, (0, 1)))
+    people = crowd(20, (-3, -3, 3, 3), Goal(GOAL_KINDS["PATROL"].item.number, (0, 1)))
     run = play(stage_of([FLOOR], [people], [point(5, 0), point(-5, 0)], 22))
     x = run.position[..., 0]
     assert (x.max(axis=0) > 3).all() and (x.min(axis=0) < -3).all()
@@ -148,14 +150,16 @@ def test_a_crowd_patrols_between_two_stops():
     assert_clean(run)
 
 
-@pytest.mark.parametrize("kind", [GoalKind.FOLLOW, GoalKind.CHASE])
+@pytest.mark.parametrize(
+    "kind", [GOAL_KINDS["FOLLOW"].item.number, GOAL_KINDS["CHASE"].item.number]
+)
 def test_a_crowd_goes_after_a_hero_round_a_wall(kind):
     wall, leader = block(-3, -3, -2.8, 3), hero((0, 0), (0.6, 0), 22)
     target = Target("Hero", Shape.CHARACTER, leader.position, character=0)
     people = crowd(12, (-8, -2, -4, 2), Goal(kind, (0,)), top_speed=2.5)
     run = play(stage_of([FLOOR, wall], [people], [target], 22, characters=(leader,)))
     gaps = np.linalg.norm(run.position[:, 1:] - run.position[:, :1], axis=2)
-    if kind == GoalKind.CHASE:
+    if kind == GOAL_KINDS["CHASE"].item.number:
         assert run.done[1:].all() and gaps.min(axis=0).max() < 1
     else:
         assert gaps.min() > 0.5 and gaps[-1].max() < 4
@@ -164,14 +168,16 @@ def test_a_crowd_goes_after_a_hero_round_a_wall(kind):
 
 def test_a_crowd_flees_out_of_a_room_by_its_door():
     walls = room(6, 5, north=(3,))
-    people = crowd(20, (0, 1, 6, 5), Goal(GoalKind.FLEE, (0,), distance=9), top_speed=3)
+    people = crowd(
+        20, (0, 1, 6, 5), Goal(GOAL_KINDS["FLEE"].item.number, (0,), distance=9), top_speed=3
+    )
     run = play(stage_of([slab(-12, -7, 18, 18), *walls], [people], [point(3, 0.5)], 22))
     assert distance(run, (3, 0.5)).min() > 8.9 and not run.restless().any()
     assert_clean(run, walls)
 
 
 def test_a_crowd_wanders_in_a_place_that_it_must_first_go_to():
-    people = crowd(20, (-8, -3, -4, 3), Goal(GoalKind.WANDER, (0,)))
+    people = crowd(20, (-8, -3, -4, 3), Goal(GOAL_KINDS["WANDER"].item.number, (0,)))
     run = play(stage_of([FLOOR], [people], [place((0, -6, 12, 6))], 20))
     assert (run.position[-120:, :, 0] > -0.5).all() and (
         np.abs(run.position[-120:, :, 1]) < 6.5
@@ -181,7 +187,7 @@ def test_a_crowd_wanders_in_a_place_that_it_must_first_go_to():
 
 
 def test_a_crowd_turns_to_face_something():
-    people = crowd(20, (-8, -3, -4, 3), Goal(GoalKind.FACE, (0,), start=0.1))
+    people = crowd(20, (-8, -3, -4, 3), Goal(GOAL_KINDS["FACE"].item.number, (0,), start=0.1))
     run = play(stage_of([FLOOR], [people], [point(0, 5)], 4))
     x, y, _ = run.position[-1].T
     assert run.done.all() and np.array_equal(run.position[0], run.position[-1])
@@ -192,11 +198,10 @@ def test_each_member_goes_to_a_point_of_its_own_in_a_hurry():
     wall = block(0, -3, 0.2, 3)
     points = np.array([(x, y, 0) for x in (6, 4, 2) for y in (-3, -1, 1, 3)], dtype=float)
 
-    def direct(situation):
-        if situation.step == 0:
-            situation.bodies.hurry[:] = 2
-            [index] = situation.orders.define([Order(Verb.GO_TO)])
-            situation.slates[Rank.REACTION].give(np.arange(12), index, point=points)
+    def direct(view):
+        if view.step == 0:
+            view.slate(Rank.EVENT).set_bearing(np.arange(12), hurry=2)
+            view.slate(Rank.EVENT).give(np.arange(12), going_to(), point=points)
 
     run = play(stage_of([FLOOR, wall], [crowd(12, (-8, -3, -3, 3))], [], 14), each_step=direct)
     assert run.done.all() and np.linalg.norm(run.position[-1] - points, axis=1).max() < 0.25

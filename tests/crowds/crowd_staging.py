@@ -46,8 +46,8 @@ def crowd(count, triangles=None, cast=None, name="Crowd", **settings):
 def starting(scene):
     """The bodies before the first step, and the messages so far."""
     stage = finish(read_scene(scene)).stage
-    situation = finish(begin(stage, Router(stage.scenery))).situation
-    return situation.bodies, [message.text for message in situation.messages.values()]
+    view = finish(begin(stage, Router(stage.scenery))).view
+    return view.bodies, [message.text for message in view.log.messages.values()]
 
 
 def instances(frame):
@@ -84,7 +84,7 @@ def bake_given(scene, act, purposes=()):
     """Write a motion of the test's own. `act` fills in arrays that start with everyone still."""
     reading = finish(read_scene(scene))
     stage = reading.stage
-    bodies = finish(begin(stage, Router(stage.scenery))).situation.bodies
+    bodies = finish(begin(stage, Router(stage.scenery))).view.bodies
     shape = stage.clock.steps, len(bodies)
     take = Take(
         stage.clock,

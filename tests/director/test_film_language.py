@@ -15,7 +15,8 @@ from offbook.core.camera.language import parse_shot
 from offbook.core.camera.optics import Gate, aimed
 from offbook.core.camera.sizes import fields_of
 from offbook.core.camera.vocabulary import Fragment, Placement, Size
-from offbook.core.orders.order import Status, Verb
+from offbook.core.orders.order import Status
+from offbook.core.orders.verbs.chase import CHASE
 from offbook.core.world.crowds import Crowd
 from offbook.core.world.messages import OffbookError
 from offbook.core.world.stage import Character, Clock, Stage, Text
@@ -144,7 +145,9 @@ def test_one_who_chases_a_crowds_members_in_turn_is_after_the_group():
     flock = Crowd(Character(2, "Flock", np.zeros(3), noun="sheep"), 5, np.zeros((0, 3, 3)))
     wolf = Character(1, "Wolf", starts[0])
     stage = Stage(scenery(floor(80)), (wolf,), clock=clock, crowds=(flock,))
-    orders = [(step, 0, 0, Verb.CHASE, 1 + step // 3 % 5, Status.RUNNING, 0) for step in steps[::3]]
+    orders = [
+        (step, 0, 0, CHASE.number, 1 + step // 3 % 5, Status.RUNNING, 0) for step in steps[::3]
+    ]
     position = starts + steps[:, None, None] * (0.1, 0, 0)
     take = Take(clock, (1,), position, np.zeros((144, 6)), orders=np.array(orders))
     shots = finish(film(stage, take)).shots

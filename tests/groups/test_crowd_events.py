@@ -108,7 +108,7 @@ def test_the_live_preview_fires_an_event_and_a_guided_group_follows_a_drag(scene
     bpy.ops.offbook.play()
     try:
         session = PLAYER.session
-        position = session.run_through.state.situation.bodies.position
+        position = session.run_through.state.view.bodies.position
         session.advance(48)
         assert position[:, 0].min() > -4
         bpy.ops.offbook.fire_event(event="Alarm")

@@ -269,7 +269,7 @@ def test_it_plays_on_past_the_end_of_a_locked_crowds_bake(scene):
     bake(1)
     crowd.offbook.lock_motion = True
     play(1)
-    bodies = PLAYER.session.run_through.state.situation.bodies
+    bodies = PLAYER.session.run_through.state.view.bodies
     last_baked = bodies.position[1:].copy()
     watch(1)
     assert PLAYER.session.seconds == pytest.approx(2)

@@ -12,7 +12,7 @@ CHECK = re.compile(r"(?P<subject>.+?) (?P<word>[a-z_]+)(?: (?P<names>.+))?")
 
 
 def holds(acted, subject, word, name):
-    things, take = acted.situation.stage.semantics.named, acted.take
+    things, take = acted.view.stage.semantics.named, acted.take
     if word in {"near", "in", "on"}:
         thing, point = things[name], acted.at(subject)
         cos, sin = np.cos(thing.front), np.sin(thing.front)

@@ -15,10 +15,10 @@ from offbook.addon.cast import build_character
 from offbook.addon.rigs import RigCache
 from offbook.addon.scene.read import read_scene
 from offbook.core.minds.story import Stories
-from offbook.core.orders.interactions import Ledger
 from offbook.core.sim.recording import Recorder
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
+from offbook.core.vocabulary.percepts.ledger import Ledger
 from offbook.core.world.messages import Level
 from offbook.core.world.work import finish
 from offbook.sample_scenes import cafe
@@ -81,7 +81,7 @@ def refers_to(line=1):
 
 @dataclass
 class Acted:
-    situation: object
+    view: object
     take: object
 
     @property
@@ -93,12 +93,12 @@ class Acted:
         return Ledger.of(self.take.events)
 
     def row(self, name):
-        return [each.name for each in self.situation.stage.characters].index(name)
+        return [each.name for each in self.view.stage.characters].index(name)
 
     def at(self, name):
         """Where a character's feet, or the middle of a thing's underside, end up."""
-        things = self.situation.things
-        things.sense(self.situation.bodies, self.situation.step, self.situation.displaced)
+        things = self.view.things
+        things.sense(self.view.bodies, self.view.step, self.view.things.displaced)
         named = [k for k in range(len(things)) if things.name(k) == name]
         return things.position[named[0]]
 
@@ -109,7 +109,7 @@ class Acted:
     def off_facing(self, name, other):
         """Degrees by which a character fails to face something."""
         way = self.at(other) - self.at(name)
-        turn = math.atan2(way[1], way[0]) - self.situation.bodies.heading[self.row(name)]
+        turn = math.atan2(way[1], way[0]) - self.view.bodies.heading[self.row(name)]
         return abs(math.degrees((turn + math.pi) % math.tau - math.pi))
 
     def held_by(self, name):
@@ -141,9 +141,9 @@ def act(text=None, seconds=90):
 def act_on(stage):
     state, recorder = finish(begin(stage, router_for(stage.scenery))), Recorder(stage)
     recorder.record(state)
-    while state.situation.step < stage.clock.steps - 1:
-        finish(step(stage, state))
+    while state.view.step < stage.clock.steps - 1:
+        finish(step(state))
         recorder.record(state)
-        if state.mind(Stories).is_over and state.situation.step > 1:
+        if state.mind(Stories).is_over and state.view.step > 1:
             break
-    return Acted(state.situation, recorder.take(state))
+    return Acted(state.view, recorder.take(state))

@@ -48,7 +48,7 @@ def test_when_starts_a_line_in_the_middle_of_another(pair):
     inside = acted.take.position[:, acted.row("Mia"), 0] < -2
     assert inside.argmax() <= acted.span(2).start <= inside.argmax() + 6 < acted.span(1).end
 
-    stage, solids = acted.situation.stage, acted.situation.surface.solids
+    stage, solids = acted.view.stage, acted.view.surface.solids
     condition = parse_english_condition("Mia is in the yard", stage.semantics)
     replay = Replay(stage, acted.take, solids)
     holds = [
@@ -70,7 +70,7 @@ def test_someone_talks_while_walking_and_stops_on_a_mark_as_it_faces(pair):
     acted = act('Mia stands on Spot.\nMeanwhile, Mia says to Tom "Watch."')
     assert acted.take.speeches[0].end < acted.span(1).end
     assert acted.gap("Mia", "Spot") < 0.05
-    assert np.sin(acted.situation.bodies.heading[acted.row("Mia")]) > 0.99
+    assert np.sin(acted.view.bodies.heading[acted.row("Mia")]) > 0.99
 
 
 def test_a_sitter_uses_what_is_in_reach_and_stands_up_for_the_rest(scene, pair):
@@ -212,7 +212,7 @@ def test_a_crowd_can_be_the_subject(scene):
     room("Yard", [(2, -2), (6, -2), (6, 2), (2, 2)])
     guests(10)
     acted = act("The guests go to the yard.\nThey sit down.", seconds=15)
-    assert (acted.situation.bodies.position[:, 0] > 2).sum() >= 9
+    assert (acted.view.bodies.position[:, 0] > 2).sum() >= 9
     assert acted.span(1).done
     assert acted.warnings[0].startswith("Line 2: ")
 
@@ -225,9 +225,9 @@ def test_lines_added_while_it_runs_are_acted(pair):
         if now == 40:
             assert state.mind(Stories).is_over
             longer = Text(stage.story.name, "Mia nods.\nShe faces Tom.")
-            state.situation.stage = stage = replace(stage, story=longer)
-        finish(step(stage, state))
-    spans = state.situation.spans
+            state.view.stage = stage = replace(stage, story=longer)
+        finish(step(state))
+    spans = state.view.log.spans
     assert [(span.verb, span.start, span.done) for span in spans] == [
         ("play", 0, True),
         ("face", 40, True),
@@ -244,7 +244,7 @@ def test_the_builder_adds_to_a_live_preview_as_things_then_stand(scene, pair):
         assert bpy.ops.offbook.add_line(sentence="Mia looks at Tom.") == {"FINISHED"}
         session.take_up_changes()
         session.advance(2)
-        spans = session.run_through.state.situation.spans
+        spans = session.run_through.state.view.log.spans
         assert [(span.verb, span.start > 70) for span in spans] == [("pick up", 0), ("look", 1)]
     finally:
         PLAYER.session = None

@@ -74,7 +74,7 @@ def test_the_header_places_what_the_scene_has(study):
 def test_a_couple_of_yellow_bananas_are_eaten_with_no_warning(offices):
     person("Mia", (-1.6, 1.0))
     acted = act("Mia: Eat a couple of yellow bananas.")
-    things = acted.situation.stage.semantics.named
+    things = acted.view.stage.semantics.named
     assert [things[name].colour for name in acted.did("ate")] == ["yellow", "yellow"]
     assert len(acted.take.destroyed) == 2
     assert not acted.warnings

@@ -37,7 +37,7 @@ def imported(scene, tmp_path):
 
 
 def said_in(acted):
-    name = acted.situation.stage.character_at
+    name = acted.view.stage.character_at
     return [(name(each.speaker).name, each.words) for each in acted.take.speeches]
 
 

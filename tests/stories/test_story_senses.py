@@ -166,6 +166,6 @@ def test_a_downloaded_rig_sits_on_the_chair_and_stands_up(scene, outside_data):
     rig.name, rig.offbook.role = "Mia", "AGENT"
     Layout(scene, "Seats").put(interiors.chair(), (2, 0))
     acted = act("Mia sits down, then stands up.")
-    assert {"sit down", "stand up"} <= set(acted.situation.stage.semantics.named["Mia"].clips)
+    assert {"sit down", "stand up"} <= set(acted.view.stage.semantics.named["Mia"].clips)
     assert (acted.did("sat down"), acted.seat_of("Mia")) == (["Chair"], None)
     assert not acted.warnings

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from support.shapes import block, floor, scenery
 
+from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.sim.run import simulate
 from offbook.core.world.stage import (
     STEP,
     Character,
     Clock,
     Goal,
-    GoalKind,
     Locomotion,
     Shape,
     Stage,
@@ -113,7 +113,7 @@ def stage_of(style, starts, seconds, target=None, hero=None, walls=(), body=WALK
     clock = Clock(1, 1 + round(seconds * 24))
     if hero:
         target = Target("Hero", Shape.CHARACTER, point(hero[0]), character=len(starts))
-    goals = (Goal(GoalKind.STYLE, (0,) if target else (), style=style, **goal),)
+    goals = (Goal(GOAL_KINDS["STYLE"].item.number, (0,) if target else (), style=style, **goal),)
     cast = [
         Character(k + 1, f"Agent {k}", point(at), np.radians(heading), goals=goals, **body)
         for k, (at, heading) in enumerate(starts)
@@ -135,7 +135,9 @@ def play(stage):
 
 def after_taking_off(stage, seconds, height):
     """The same scene, in which everyone first climbs to a height."""
-    climb = Goal(GoalKind.STYLE, style="take off", distance=height, duration=seconds)
+    climb = Goal(
+        GOAL_KINDS["STYLE"].item.number, style="take off", distance=height, duration=seconds
+    )
     cast = [replace(each, goals=(climb, *each.goals)) for each in stage.characters]
     return replace(stage, characters=tuple(cast))
 
@@ -250,7 +252,7 @@ def side_by_side(stages):
                 replace(g, targets=tuple(first_target + t for t in g.targets)) for g in each.goals
             ]
             if goals:
-                goals.append(Goal(GoalKind.WAIT, start=stage.clock.steps * STEP))
+                goals.append(Goal(GOAL_KINDS["WAIT"].item.number, start=stage.clock.steps * STEP))
             held = np.minimum(np.arange(steps), stage.clock.steps - 1)
             track = each.track and Track(
                 each.track.position[held] + shift, each.track.heading[held]

@@ -57,6 +57,6 @@ def take_of(stage):
 def noticed(text, moment, row=0):
     """The name of what a row notices; True if the condition holds of nothing; or else False."""
     if isinstance(moment, Stage):
-        moment = Moment.of(state_of(moment).situation)
+        moment = Moment.of(state_of(moment).view)
     [holds], [entity] = evaluate(parse_condition(text), moment, np.array([row]))
     return moment.things.name(entity) if entity >= 0 else bool(holds)

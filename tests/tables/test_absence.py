@@ -6,13 +6,17 @@ import numpy as np
 import pytest
 from table_stages import body, stage_of, take_of, thing
 
-from offbook.core.world.stage import Goal, GoalKind, Shape, Target
+from offbook.core.minds.goals.kinds import GOAL_KINDS
+from offbook.core.world.stage import Goal, Shape, Target
 
 MARK = Target("Mark", Shape.POINT, np.array([2.0, 0, 0]))
 CUP = thing("Cup", (2.5, 0), is_prop=True)
 
 
-@pytest.mark.parametrize(("kind", "target"), [(GoalKind.GO_TO, MARK), (GoalKind.PICK_UP, CUP)])
+@pytest.mark.parametrize(
+    ("kind", "target"),
+    [(GOAL_KINDS["GO_TO"].item.number, MARK), (GOAL_KINDS["PICK_UP"].item.number, CUP)],
+)
 def test_someone_absent_changes_nobodys_way(kind, target):
     mia = body("Mia", (-2, 0), goals=(Goal(kind, (0,)),))
     ghost = body("Ghost", (2, 0), stands_in=True)

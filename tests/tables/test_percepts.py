@@ -10,6 +10,7 @@ from support.shapes import block
 from table_stages import body, noticed, stage_of, state_of, take_of, thing
 
 from offbook import api
+from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.vocabulary.percepts import (
     PERCEPTS,
     And,
@@ -26,7 +27,7 @@ from offbook.core.vocabulary.percepts import (
     parse_condition,
 )
 from offbook.core.world.scenery import Mover
-from offbook.core.world.stage import Clock, Goal, GoalKind, Shape
+from offbook.core.world.stage import Clock, Goal, Shape
 from offbook.core.world.take import EVERYONE, Event, Speech, Take
 
 WALL = block(2, -1, 2.1, 1)
@@ -44,7 +45,7 @@ def yard():
         thing("Front Yard", (0, 0), (2, 2, 0), Shape.PLACE),
         thing("Late", (1, 0), appears=3.0),
     ]
-    return Moment.of(state_of(stage_of(bodies, things, [WALL])).situation)
+    return Moment.of(state_of(stage_of(bodies, things, [WALL])).view)
 
 
 @pytest.mark.parametrize(
@@ -86,21 +87,19 @@ def test_what_mia_notices(yard, text, answer):
 
 def test_speech_events_markers_and_things_destroyed_are_noticed_for_a_while():
     pair = [body("Mia", (0, 0)), body("Tom", (-3, 0))]
-    situation = state_of(
-        stage_of(pair, [thing("Crumb", (1, 0))], markers=(("Bang", 1.0),))
-    ).situation
-    situation.speeches.append(Speech(1, None, 24, 48))
-    situation.events += [Event(1.0, 1, "arrived", "Door"), Event(1.0, EVERYONE, "Alarm", "")]
+    view = state_of(stage_of(pair, [thing("Crumb", (1, 0))], markers=(("Bang", 1.0),))).view
+    view.log.add(Speech(1, None, 24, 48))
+    view.log.events += [Event(1.0, 1, "arrived", "Door"), Event(1.0, EVERYONE, "Alarm", "")]
     texts = "hear(Tom)", "event(bang)", "event(alarm)", "event(arrived)", "after(bang)"
 
     def answers(step):
-        situation.step = step
-        return [noticed(text, Moment.of(situation)) for text in (*texts, "destroyed(crumb)")]
+        view.step = step
+        return [noticed(text, view.moment()) for text in (*texts, "destroyed(crumb)")]
 
-    situation.things.destroy(np.array([2]), situation.bodies, 1.0)
+    view.things.destroy(np.array([2]), view.bodies, 1.0)
     assert answers(23) == [False] * 6
     assert answers(30) == ["Tom", True, True, False, True, "Crumb"]
-    assert noticed("event(arrived)", Moment.of(situation), row=1)
+    assert noticed("event(arrived)", view.moment(), row=1)
     assert answers(50) == [False, False, False, False, True, False]
 
 
@@ -114,7 +113,7 @@ def test_a_keyed_door_hides_only_while_it_is_shut():
 
 
 def test_a_stored_take_answers_as_the_walk_went():
-    mia = body("Mia", (0, 0), goals=(Goal(GoalKind.GO_TO, (0,)),))
+    mia = body("Mia", (0, 0), goals=(Goal(GOAL_KINDS["GO_TO"].item.number, (0,)),))
     stage = stage_of([mia], [thing("Kitchen", (4, 0), (2, 2, 0), Shape.PLACE)])
     replay = Replay(stage, Take.from_bytes(take_of(stage).to_bytes()))
     assert noticed("moving and not in(kitchen)", replay.moment(24))

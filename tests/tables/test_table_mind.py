@@ -9,8 +9,9 @@ from support.shapes import block
 from table_stages import PIGEON, body, stage_of, state_of, take_of, thing
 
 from offbook.core.minds.behavior.choosing import highest, in_proportion
+from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.sim.step import step
-from offbook.core.world.stage import Goal, GoalKind, Shape, Text
+from offbook.core.world.stage import Goal, Shape, Text
 from offbook.core.world.work import finish
 
 FED_UP = "Hunger starts,0\n"
@@ -33,7 +34,7 @@ def stretches(take, row=0):
 
 def run(state, seconds):
     for _ in range(round(24 * seconds)):
-        finish(step(state.situation.stage, state))
+        finish(step(state))
 
 
 def test_the_papers_pigeon_scores_as_worked_out_on_paper():
@@ -64,8 +65,8 @@ def test_a_wandering_pigeon_that_sees_feed_goes_for_it():
 def test_the_papers_pigeon_gets_to_eat(mode, seed):
     table = f"{PIGEON}{STARVED}Mode,{mode}"
     state = state_of(stage_of([pigeon(table)], [feed((1, 0.3))], seconds=30, seed=seed))
-    things, hunger = state.situation.things, state.situation.drives.level("hunger")
-    while things.present[1] and state.situation.now < 29:
+    things, hunger = state.view.things, state.view.drives.level("hunger")
+    while things.present[1] and state.view.now < 29:
         run(state, 0.25)
     assert not things.present[1] and hunger[0] < 0.9
     assert np.linalg.norm(things.position[0] - things.position[1]) < 0.25
@@ -102,7 +103,7 @@ def test_drives_rise_with_time_and_fall_with_actions():
 
 def test_goals_come_before_the_table_but_for_an_action_that_interrupts():
     table = ",Idle,Freeze\nalways,1\nevent(bang),,2\nInterrupts,,yes\nAnimation,preen,duck"
-    mia = body("Mia", (-3, 0), table, goals=(Goal(GoalKind.GO_TO, (0,)),))
+    mia = body("Mia", (-3, 0), table, goals=(Goal(GOAL_KINDS["GO_TO"].item.number, (0,)),))
     door = thing("Door", (3, 0), shape=Shape.POINT)
     take = take_of(stage_of([mia], [door], seconds=9, markers=(("Bang", 2.0),)))
     speed = np.linalg.norm(np.diff(take.position[:, 0], axis=0), axis=1) * 24
@@ -139,17 +140,17 @@ def test_one_added_far_away_changes_nobody_else():
 def test_a_table_swapped_between_steps_keeps_drives_and_action():
     table = ",Work,Sit\nalways,0,1\ntired,0,0\nTiredness rises,0.1\nTiredness starts,0"
     state = state_of(stage_of([pigeon(table)], seconds=20))
-    situation = state.situation
+    view = state.view
 
     def swap(text):
-        character = replace(situation.stage.characters[0], table=Text("Table", text))
-        situation.stage = replace(situation.stage, characters=(character,))
+        character = replace(view.stage.characters[0], table=Text("Table", text))
+        view.stage = replace(view.stage, characters=(character,))
         run(state, 2)
-        return situation.drives.actions[situation.drives.action[0]]
+        return view.drives.actions[view.drives.action[0]]
 
     run(state, 2)
     assert swap(table.replace(",Work,Sit\nalways,0,1", ",Play,Work,Sit\nalways,1,1,1")) == "Sit"
-    assert situation.drives.level("tiredness")[0] == pytest.approx(0.375)
+    assert view.drives.level("tiredness")[0] == pytest.approx(0.375)
     assert swap(table.replace("0,1", "2,1")) == "Work"
     assert swap(table.replace("always", "alwyas")) == "Work"
-    assert any("alwyas" in message.text for message in situation.messages.values())
+    assert any("alwyas" in message.text for message in view.log.messages.values())

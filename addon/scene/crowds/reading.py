@@ -10,7 +10,7 @@ from ....core.sim.run import MOST_BYTES
 from ....core.world.arrays import Floats, transform
 from ....core.world.crowds import Crowd
 from ....core.world.messages import Level, Message, OffbookError
-from ....core.world.stage import Character, Clock, Goal, GoalKind, Locomotion
+from ....core.world.stage import Character, Clock, Goal, Locomotion
 from ....core.world.work import Progress, Work
 from ...bake.crowds.records import is_edited, is_intact, kept_motion, members_of
 from ...rigs import RigCache
@@ -25,7 +25,6 @@ from .actors import Actor, read_cast
 from .built_in import built_in_cast
 
 BYTES_PER_MEMBER = 8192  # its state, and a square metre of walkable surface
-NEEDS_HANDS = {GoalKind.PICK_UP, GoalKind.PUT_DOWN, GoalKind.GIVE}
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,25 +66,13 @@ class CrowdReader:
         for obj in sorted(roles.crowds, key=identities.__getitem__):
             yield Progress("Measuring the cast", 0)
             is_locked = self._is_settled(obj)
-            source = self._source(
-                obj, identities[obj], () if is_locked else self._goals(obj, goals)
-            )
+            source = self._source(obj, identities[obj], () if is_locked else goals.goals_of(obj))
             sources.append(self._locked(source) if is_locked else source)
         peopled = (each.crowd.rows or each.obj.offbook.entry_rate for each in sources)
         if sources and not roles.characters and not any(peopled):
             name = sources[0].obj.name
             raise OffbookError(f'There is nobody to bake. Raise the Count of "{name}".', name)
         return sources
-
-    def _goals(self, obj: Any, reader: GoalReader) -> tuple[Goal, ...]:
-        goals = reader.goals_of(obj)
-        for goal in (each for each in goals if each.kind in NEEDS_HANDS):
-            text = (
-                f"{obj.name}'s goal {goal.number + 1} was skipped: a crowd's members cannot handle "
-                "props. Give that goal to an agent."
-            )
-            self.messages.append(Message(Level.WARNING, text, obj.name))
-        return tuple(goal for goal in goals if goal.kind not in NEEDS_HANDS)
 
     def _source(self, obj: Any, identity: int, goals: tuple[Goal, ...]) -> CrowdSource:
         settings, scale = obj.offbook, self._scale

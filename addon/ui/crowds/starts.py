@@ -23,7 +23,7 @@ class _Starts(LiveOverlay):
 
     def find(self, reading: Reading) -> Work[Marks]:
         state = yield from begin(reading.stage, router_for(reading.stage.scenery))
-        marks = marks_of(reading.stage, state.situation.bodies)
+        marks = marks_of(reading.stage, state.view.bodies)
         return marks._replace(lines=marks.lines / reading.scale)
 
     def shapes(self, found: Marks) -> list[Shape]:

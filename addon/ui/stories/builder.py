@@ -162,12 +162,12 @@ def _notes_on(scene: Any, sentence: str) -> list[Note]:
 
 def _in_preview(story: Text, line: Line) -> Rehearsal:
     assert PLAYER.session is not None
-    situation = PLAYER.session.run_through.state.situation
-    others = [each for each in texts_of(situation.stage) if each.owner]
-    script = read_script([Owned(story), *others], situation.stage.semantics.things)
+    view = PLAYER.session.run_through.state.view
+    others = [each for each in texts_of(view.stage) if each.owner]
+    script = read_script([Owned(story), *others], view.stage.semantics.things)
     for each in script.stories:
         each.sentences = [sentence for sentence in each.sentences if sentence.line == line]
-    return rehearse(script, situation.stage.semantics, situation)
+    return rehearse(script, view.stage.semantics, view)
 
 
 def _ask_which(context: Any, sentence: str, note: Note) -> None:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from typing import Any
 
-from ....core.orders.view import Situation
+from ....core.orders.view import View
 from ....core.vocabulary.percepts.replay import TABLE
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Decision, Take
@@ -17,7 +17,7 @@ _logs: dict[int, tuple[Clock, dict[tuple[int, str], list[Decision]]]] = {}
 def decision_at(scene: Any, agent: Any, mind: str = TABLE) -> Decision | None:
     """The one that led to what the agent is doing on this frame."""
     if PLAYER.session:
-        return _latest(PLAYER.session.run_through.state.situation, agent.name, mind)
+        return _latest(PLAYER.session.run_through.state.view, agent.name, mind)
     key = take_fingerprint(scene)
     if key not in _logs:
         take = stored_take(scene)
@@ -32,9 +32,9 @@ def decision_at(scene: Any, agent: Any, mind: str = TABLE) -> Decision | None:
     return log[made - 1] if made else None
 
 
-def _latest(situation: Situation, name: str, mind: str) -> Decision | None:
-    its_own = (each for each in reversed(situation.decisions) if each.mind == mind)
-    return next((each for each in its_own if situation.name(each.character) == name), None)
+def _latest(view: View, name: str, mind: str) -> Decision | None:
+    its_own = (each for each in reversed(view.log.decisions) if each.mind == mind)
+    return next((each for each in its_own if view.name(each.character) == name), None)
 
 
 def _by_identity(take: Take) -> dict[tuple[int, str], list[Decision]]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...orders.order import Status, Verb
+from ...orders.order import Status
+from ...orders.traits import HUNTS
 from ...world.arrays import Mask, flat_distance
 from ...world.stage import STEP
 from ...world.take import OrderLog
@@ -26,7 +27,7 @@ A_LONG_CHASE, GIVES_UP_FOR = 4.5, 1.5
 def catches_of(footage: Footage, chases: list[Chase]) -> Iterator[Beat | Duty]:
     """A chase that is carried out or comes to touching, or one who vanishes at another's mouth."""
     take, log = footage.take, footage.take.orders
-    done = (log[:, OrderLog.VERB] == Verb.CHASE) & (log[:, OrderLog.STATUS] == Status.DONE)
+    done = HUNTS[log[:, OrderLog.VERB]] & (log[:, OrderLog.STATUS] == Status.DONE)
     catches = log[done][:, [OrderLog.STEP, OrderLog.ROW, OrderLog.ABOUT]].tolist()
     catches += [[step, _eater(footage, row, step), row] for row, step in take.destroyed]
     for chaser, quarry, frames, _ in chases:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...orders.order import Status, Verb
+from ...orders.order import Status
+from ...orders.traits import ESCAPES, HUNTS
 from ...world.arrays import Floats, Mask, dot, length, unit_and_length
 from ...world.take import OrderLog
 from ..footage import Footage
@@ -29,8 +30,8 @@ class Chase(NamedTuple):
 
 
 def find_chases(footage: Footage) -> list[Chase]:
-    hunts = _ordered(footage, Verb.CHASE, HUNTING_STYLES)
-    flights = _ordered(footage, Verb.FLEE, FLEEING_STYLES)
+    hunts = _ordered(footage, HUNTS, HUNTING_STYLES)
+    flights = _ordered(footage, ESCAPES, FLEEING_STYLES)
     hunted, chases = _hunted(footage, [*hunts, *(pair[::-1] for pair in flights)]), list[Chase]()
     for chaser in footage.featured:
         signs = {}
@@ -63,14 +64,14 @@ def heads_for(footage: Footage, row: int, other: int) -> Mask:
     return dot(towards, unit_and_length(footage.bearing(row).velocity)[0]) > AT_ITS_HEELS
 
 
-def _ordered(footage: Footage, verb: Verb, styles: set[str]) -> dict[tuple[int, int], Mask]:
+def _ordered(footage: Footage, such: Mask, styles: set[str]) -> dict[tuple[int, int], Mask]:
     """By who and about whom: the frames on which such an order is being carried out."""
     take, found = footage.take, dict[tuple[int, int], Mask]()
     blends = [index for index, name in enumerate(take.styles) if styles & set(name.split())]
     for row in footage.featured:
         own = take.orders[take.orders[:, OrderLog.ROW] == row]
         verbs, about = own[:, OrderLog.VERB], own[:, OrderLog.ABOUT]
-        counts = (verbs == verb) | ((verbs == Verb.STYLE) & np.isin(own[:, OrderLog.STYLE], blends))
+        counts = such[verbs] | np.isin(own[:, OrderLog.STYLE], blends)
         whom = np.where(counts & (own[:, OrderLog.STATUS] == Status.RUNNING), about, -1)
         given = np.searchsorted(own[:, OrderLog.STEP], footage.steps, "right")
         by_frame = np.concatenate([[-1], whom])[given]

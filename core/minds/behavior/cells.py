@@ -4,7 +4,7 @@ import math
 import re
 
 from ...motion.styles import STYLES, parse_blend
-from ...orders.order import Verb
+from ...orders import verbs
 from ...world.messages import OffbookError
 from ...world.spelling import nearest_spelling, plain
 from .sheet import number_in
@@ -15,13 +15,13 @@ FASTEST = 100.0  # metres a second
 YES, NO = ("yes", "y", "true", "x", "1", "on"), ("no", "n", "false", "0", "off", "")
 NONE = ("", "-", "none")
 ROUTES = {
-    "go to": (Verb.GO_TO, "arrival"),
-    "follow": (Verb.FOLLOW, "leader following"),
-    "chase": (Verb.CHASE, "pursuit"),
-    "flee": (Verb.FLEE, "flee"),
-    "stroll": (Verb.WANDER, "wander"),
+    "go to": (verbs.GO_TO, "arrival"),
+    "follow": (verbs.FOLLOW, "leader following"),
+    "chase": (verbs.CHASE, "pursuit"),
+    "flee": (verbs.FLEE, "flee"),
+    "stroll": (verbs.WANDER, "wander"),
 }
-"""Words for routed travel, each with the style that stands in where there can be no route."""
+"""Words for routed travel, each with the style that stands in for it aloft."""
 APPROACHES = {"seek", "arrival", "pursuit", "docking"}
 
 _FILE_ENDING = re.compile(r"\.(asf|amc|bvh|fbx|glb|gltf|anim)$", re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...orders.view import Situation
+from ...orders.view import View
 from ...vocabulary.percepts import PERCEPTS, Ask, missing_thing, nodes, words_in
 from ...vocabulary.percepts.moment import called
 from ...vocabulary.percepts.registry import About
@@ -18,23 +18,23 @@ from .table import Table
 GARBLED = " If its letters are wrong, import the table again with its Encoding set."
 
 
-def report_slips(situation: Situation, name: str, table: Table, users: list[int]) -> None:
+def report_slips(view: View, name: str, table: Table, users: list[int]) -> None:
     """A preset may name things that are not there, so only a likely misspelling is a warning."""
-    characters = [situation.stage.directed[user] for user in users]
+    characters = [view.stage.directed[user] for user in users]
 
     def say(level: Level, topic: str, text: str, subject: str) -> None:
         message = Message(level, f'In the table "{name}", {text}', subject, source=name)
-        situation.messages.setdefault(("table", name, topic), message)
+        view.log.say(("table", name, topic), message)
 
-    for topic in [each for each in situation.messages if _is_about(each, name)]:
-        del situation.messages[topic]  # a preview has changed the table or the scene
-    for topic, text in _idle_words(table, situation.stage):
+    for topic in [each for each in view.log.messages if _is_about(each, name)]:
+        view.log.retract(topic)  # a preview has changed the table or the scene
+    for topic, text in _idle_words(table, view.stage):
         say(Level.WARNING, topic, text, characters[0].name)
 
     words = [word for percept in table.percepts for word in words_in(percept.condition)]
     words += [word for action in table.actions for word in (action.target, action.consumes) if word]
     for word in dict.fromkeys(words):
-        if problem := missing_thing(word, situation.things):
+        if problem := missing_thing(word, view.things):
             is_slip = problem.endswith("?")
             remedy = "" if is_slip else " To have it noticed, give something that name or Noun."
             if not (is_slip or word.isascii()):  # so it is from no preset
@@ -43,9 +43,9 @@ def report_slips(situation: Situation, name: str, table: Table, users: list[int]
             say(level, word.casefold(), problem + remedy, characters[0].name)
 
     for action in (each for each in table.actions if each.consumes):
-        food = called(situation.things, action.consumes)
-        if food.any() and not (food & edible(situation)).any():
-            thing = situation.things.name(int(np.argmax(food)))
+        food = called(view.things, action.consumes)
+        if food.any() and not (food & edible(view)).any():
+            thing = view.things.name(int(np.argmax(food)))
             text = (
                 f'{action.name} cannot consume "{thing}". Make it a Prop or an Agent, with no '
                 "keys of its own and its motion unlocked."

@@ -2,40 +2,40 @@
 
 import numpy as np
 
-from ...orders.view import Situation
+from ...orders.arbitration import Rank
+from ...orders.view import View
 from ...vocabulary.percepts import Moment, Scope, nearest
 from ...vocabulary.percepts.senses import REACH
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.chance import draw
 from ...world.stage import STEP, THINK_EVERY
-from ...world.take import Event, Happened
 from .habits import Habits
 from .table import Table
 
 THOUGHT = THINK_EVERY * STEP
 
 
-def start_drives(situation: Situation, table: Table, rows: Ints, habits: Habits) -> None:
+def start_drives(view: View, table: Table, rows: Ints, habits: Habits) -> None:
     """Give a first level to those who have not had the drive before."""
     for drive in table.drives:
-        felt = habits.felt.setdefault(drive.name, np.zeros(len(situation.bodies), dtype=bool))
+        felt = habits.felt.setdefault(drive.name, np.zeros(len(view.bodies), dtype=bool))
         new = rows[~felt[rows]]
-        chance = draw(situation.stage.seed, situation.bodies.identity[new], drive.name)[:, 0]
-        situation.drives.level(drive.name)[new] = np.interp(chance, (0, 1), drive.starts)
+        chance = draw(view.stage.seed, view.bodies.identity[new], drive.name)[:, 0]
+        view.drives.level(drive.name)[new] = np.interp(chance, (0, 1), drive.starts)
         felt[new] = True
 
 
-def feel(situation: Situation, table: Table, rows: Ints, acting: Ints) -> None:
+def feel(view: View, table: Table, rows: Ints, acting: Ints) -> None:
     """Move the drives on by one thought. `acting` is the column that has its effect, or -1."""
-    for drive in table.drives if situation.step else ():
+    for drive in table.drives if view.step else ():
         rates = np.array([drive.rises if own is None else own for own in (*drive.effects, None)])
-        levels = situation.drives.level(drive.name)
+        levels = view.drives.level(drive.name)
         levels[rows] = np.clip(levels[rows] + rates[acting] * THOUGHT, 0, 1)
 
 
 def feed(
-    situation: Situation, moment: Moment, table: Table, rows: Ints, acting: Ints, habits: Habits
+    view: View, moment: Moment, table: Table, rows: Ints, acting: Ints, habits: Habits
 ) -> Mask:
     """Consume what has been within reach for long enough. Returns who had food within reach.
 
@@ -48,30 +48,19 @@ def feed(
             continue
         eaters = rows[mine]
         reach = REACH * moment.rounding[eaters]
-        wanted = moment.called(action.consumes) & moment.present & edible(situation)
+        wanted = moment.called(action.consumes) & moment.present & edible(view)
         food, gap = nearest(moment, eaters, wanted, Scope(float(reach.max())))
         food[gap > reach] = NOTHING
         fed[mine] = food != NOTHING
         bite = 0.0 if action.travel.approaches else action.least_duration - THOUGHT
-        due = np.minimum(habits.bite_at[eaters], situation.now + bite)
-        swallows = fed[mine] & (due <= situation.now + STEP / 2)
+        due = np.minimum(habits.bite_at[eaters], view.now + bite)
+        swallows = fed[mine] & (due <= view.now + STEP / 2)
         habits.bite_at[eaters] = np.where(fed[mine] & ~swallows, due, np.inf)
-        _swallow(situation, eaters[swallows], food[swallows])
+        view.slate(Rank.TABLE).consume(eaters[swallows], food[swallows])
     return fed
 
 
-def edible(situation: Situation) -> Mask:
+def edible(view: View) -> Mask:
     """Props, what emitters scatter, and characters who are not animated by hand."""
-    loose = [each.is_prop or each.is_scattered for each in situation.stage.targets]
-    return np.append(~situation.bodies.kinematic, np.array(loose, dtype=bool))
-
-
-def _swallow(situation: Situation, eaters: Ints, food: Ints) -> None:
-    """Of two with one morsel, the first gets it."""
-    food, first = np.unique(food, return_index=True)
-    situation.things.destroy(food, situation.bodies, situation.now)
-
-    for row, entity in zip(eaters[first].tolist(), food.tolist(), strict=True):
-        situation.events.append(
-            Event(situation.now, row, Happened.CONSUMED, situation.things.name(entity))
-        )
+    loose = [each.is_prop or each.is_scattered for each in view.stage.targets]
+    return np.append(~view.bodies.kinematic, np.array(loose, dtype=bool))

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...orders.view import Situation
+from ...orders.view import View
 from ...vocabulary.drives import NO_ACTION
-from ...vocabulary.percepts import Moment
 from ...world.messages import Level, OffbookError
 from ...world.stage import Stage, Text
 from .checking import report_slips
@@ -18,47 +17,47 @@ from .table import Table
 
 
 class BehaviorTables:
-    """It follows the Situation's Stage, so a preview may swap tables between steps."""
+    """It follows the View's Stage, so a preview may swap tables between steps."""
 
-    def __init__(self, situation: Situation) -> None:
-        self._habits = Habits(len(situation.bodies))
+    def __init__(self, view: View) -> None:
+        self._habits = Habits(len(view.bodies))
         self._species: dict[Text, Species] = {}
         self._stage: Stage | None = None
-        self._take_up_tables(situation)
+        self._take_up_tables(view)
 
-    def decide(self, situation: Situation) -> None:
-        if situation.stage is not self._stage:
-            if _outline(situation.stage) != _outline(self._stage or situation.stage):
-                self._take_up_tables(situation)
-            self._stage = situation.stage
-        if self._species and situation.thinks:
-            moment = Moment.of(situation)
+    def decide(self, view: View) -> None:
+        if view.stage is not self._stage:
+            if _outline(view.stage) != _outline(self._stage or view.stage):
+                self._take_up_tables(view)
+            self._stage = view.stage
+        if self._species and view.thinks:
+            moment = view.moment()
             for species in self._species.values():
-                species.think(situation, moment)
+                species.think(view, moment)
 
-    def _take_up_tables(self, situation: Situation) -> None:
+    def _take_up_tables(self, view: View) -> None:
         """Those who share a table think together. Each keeps its drives and its action."""
-        stage, users = situation.stage, dict[Text, list[int]]()
+        stage, users = view.stage, dict[Text, list[int]]()
         for index, character in enumerate(stage.directed):
             if character.table and character.track is None:
                 users.setdefault(character.table, []).append(index)
         before, self._species = self._species, {}
-        has_table = np.zeros(len(situation.bodies), dtype=bool)
+        has_table = np.zeros(len(view.bodies), dtype=bool)
         for text, indices in users.items():
-            if table := self._table(situation, text, stage.directed[indices[0]].name, before):
-                species = Species(situation, text.name, table, indices, self._habits)
+            if table := self._table(view, text, stage.directed[indices[0]].name, before):
+                species = Species(view, text.name, table, indices, self._habits)
                 self._species[text], has_table[species.rows] = species, True
-                report_slips(situation, text.name, table, indices)
-        lapsed = np.flatnonzero(~has_table & (situation.drives.action != NO_ACTION))
-        self._habits.release(situation, lapsed)
-        situation.drives.action[lapsed] = NO_ACTION
+                report_slips(view, text.name, table, indices)
+        lapsed = np.flatnonzero(~has_table & (view.drives.action != NO_ACTION))
+        self._habits.release(view, lapsed)
+        view.drives.action[lapsed] = NO_ACTION
         self._stage = stage
 
     def _table(
-        self, situation: Situation, text: Text, user: str, before: dict[Text, Species]
+        self, view: View, text: Text, user: str, before: dict[Text, Species]
     ) -> Table | None:
         """A mistake refuses a bake. Typed during a preview, it leaves the last good table on."""
-        situation.messages.pop(("table", text.name), None)
+        view.log.retract(("table", text.name))
         try:
             return read_table(text.body)
         except TableError as error:
@@ -67,7 +66,7 @@ class BehaviorTables:
             )
         if self._stage is None:
             raise refusal
-        situation.messages["table", text.name] = replace(refusal.message, level=Level.WARNING)
+        view.log.say(("table", text.name), replace(refusal.message, level=Level.WARNING))
         return next((old.table for key, old in before.items() if key.name == text.name), None)
 
 

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ...motion.styles import Blend
-from ...orders.order import Verb
+from ...orders.verb import Verb
 from ...vocabulary.percepts import Condition
 from ...world.arrays import Floats
 

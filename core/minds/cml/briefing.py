@@ -3,7 +3,7 @@
 import math
 import re
 
-from ...orders.view import Situation
+from ...orders.view import View
 from ...vocabulary.percepts import Scope
 from ...vocabulary.percepts.senses import SIGHT
 from ...world.messages import Level
@@ -18,9 +18,9 @@ FURTHEST_SIGHT = 500  # radii
 
 
 class Briefing:
-    def __init__(self, situation: Situation, cast: CastList, row: int) -> None:
-        self._situation, self._cast, self._row = situation, cast, row
-        self.character = character = situation.stage.characters[row]
+    def __init__(self, view: View, cast: CastList, row: int) -> None:
+        self._view, self._cast, self._row = view, cast, row
+        self.character = character = view.stage.characters[row]
         assert character.program is not None
         self._program = program = parse(character.program.body, character.program.name)
         self.interests = Interests(cast, row)
@@ -38,7 +38,7 @@ class Briefing:
         self.budget, self.shortest = BUDGET, False
 
     def reasoner(self, senses: Senses) -> Reasoner:
-        home = Vector(self._situation.bodies.position[self._row].tolist())
+        home = Vector(self._view.bodies.position[self._row].tolist())
         constants = {**self._cast.named, "me": self._cast.name(self._row), "home": home}
         host = Host(self.interests, constants, senses.by_name(), ACTIONS, EVENTS, self._settings)
         reasoner = Reasoner(self._program, host)
@@ -69,7 +69,7 @@ class Briefing:
             if value and not self._cast.members(value).any():
                 text = f'{self.character.name}\'s {label_of(parameter)} is "{value}", and nothing '
                 text += "in the scene has that name or noun. Change it in the Program panel."
-                self._situation.say(("nobody", parameter.name), Level.WARNING, self._row, text)
+                self._view.say(("nobody", parameter.name), Level.WARNING, self._row, text)
             return members
         if parameter.kind == ParameterKind.THING and value is not None:
             if value not in self._cast.named:

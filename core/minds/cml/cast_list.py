@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ...orders.order import HOME
 from ...vocabulary.percepts.moment import called
 from ...vocabulary.things import Things
 from ...world.arrays import Mask
@@ -60,10 +59,6 @@ class CastList:
         if name not in self.entities:
             raise ValueError
         return self.entities[name]
-
-    def target(self, entity: int) -> int:
-        """Its place among the Stage's targets. A crowd's member has none."""
-        return self._targets.get(entity, HOME)
 
     def members(self, kind: Mask | str) -> Mask:
         """Of a type, or of words such as "shark or eel"."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...orders.view import Situation
+from ...orders.view import View
 from ...vocabulary.percepts import Moment, Scope
 from ...vocabulary.percepts.nearby import within_scope
 from ...world.arrays import Ints
@@ -25,7 +25,7 @@ MOST_THINKERS = 200
 
 
 class Programs:
-    """It follows the Situation's Stage, so a preview may swap programs between steps."""
+    """It follows the View's Stage, so a preview may swap programs between steps."""
 
     def __init__(self) -> None:
         self._stage: Stage | None = None
@@ -33,20 +33,20 @@ class Programs:
         self._terrain = Terrain()
         self._events_read = 0
 
-    def decide(self, situation: Situation) -> None:
-        if situation.stage is not self._stage:
-            self._take_up_programs(situation)
-        thinkers = [each for row, each in self._thinkers.items() if situation.bodies.present[row]]
-        if thinkers and situation.thinks:
-            self._sense(situation, thinkers)
+    def decide(self, view: View) -> None:
+        if view.stage is not self._stage:
+            self._take_up_programs(view)
+        thinkers = [each for row, each in self._thinkers.items() if view.bodies.present[row]]
+        if thinkers and view.thinks:
+            self._sense(view, thinkers)
         for thinker in thinkers:
-            with _blaming(situation, thinker.row):
-                thinker.act(situation.thinks)
+            with _blaming(view, thinker.row):
+                thinker.act(view.thinks)
         for caller in thinkers:
             _pass_on_calls(caller, thinkers)
 
-    def _take_up_programs(self, situation: Situation) -> None:
-        stage, is_preview = situation.stage, self._stage is not None
+    def _take_up_programs(self, view: View) -> None:
+        stage, is_preview = view.stage, self._stage is not None
         self._stage = stage
         rows = [row for row, c in enumerate(stage.characters) if c.program and c.track is None]
         if len(rows) > MOST_THINKERS:
@@ -56,20 +56,21 @@ class Programs:
             )
         for row, thinker in list(self._thinkers.items()):
             # Its types list their members, so it starts afresh when something has been dropped in.
-            if row in rows and len(thinker.senses.cast.things) == len(situation.things):
-                thinker.senses.cast.follow(situation.things)
+            if row in rows and len(thinker.senses.cast.things) == len(view.things):
+                thinker.senses.cast.follow(view.things)
             else:
                 self._thinkers.pop(row).doer.let_go()
-        cast = CastList(situation.things) if rows else None
+        cast = CastList(view.things) if rows else None
         for row in rows:
             if cast and not self._is_current(stage, row):
                 try:
-                    with _blaming(situation, row):
-                        self._thinkers[row] = self._thinker(situation, cast, row)
+                    with _blaming(view, row):
+                        self._thinkers[row] = self._thinker(view, cast, row)
                 except OffbookError as error:
                     if not is_preview:
                         raise
-                    situation.messages["program", row] = replace(error.message, level=Level.WARNING)
+                    view.log.retract(("program", row))
+                    view.log.say(("program", row), replace(error.message, level=Level.WARNING))
 
     def _is_current(self, stage: Stage, row: int) -> bool:
         if row not in self._thinkers:
@@ -77,35 +78,35 @@ class Programs:
         had, has = self._thinkers[row].briefing.character, stage.characters[row]
         return (had.program, had.program_settings) == (has.program, has.program_settings)
 
-    def _thinker(self, situation: Situation, cast: CastList, row: int) -> Thinker:
+    def _thinker(self, view: View, cast: CastList, row: int) -> Thinker:
         briefing, knowledge, moment = (
-            Briefing(situation, cast, row),
+            Briefing(view, cast, row),
             Knowledge(row),
-            Moment.of(situation),
+            view.moment(),
         )
         marks = np.flatnonzero(cast.is_mark & moment.present).tolist()
         for entity in (row, *marks, *briefing.landmarks):
             knowledge.sightings[entity] = sighting(moment, entity)
-        mental_map = MentalMap(girth(situation, row), self._terrain.grids(situation, row))
-        thinker = Thinker(briefing, Senses(situation, moment, cast, knowledge, mental_map))
+        mental_map = MentalMap(girth(view, row), self._terrain.grids(view, row))
+        thinker = Thinker(briefing, Senses(view, moment, cast, knowledge, mental_map))
         mental_map.sight = briefing.sight.range or 0
         return thinker
 
-    def _sense(self, situation: Situation, thinkers: list[Thinker]) -> None:
-        moment, cues = Moment.of(situation), self._cues(situation)
+    def _sense(self, view: View, thinkers: list[Thinker]) -> None:
+        moment, cues = view.moment(), self._cues(view)
         for thinker, seen in _look(moment, thinkers):
             mental_map = thinker.senses.map
-            mental_map.walls, mental_map.screens = self._terrain.grids(situation, thinker.row)
-            with _blaming(situation, thinker.row):
+            mental_map.walls, mental_map.screens = self._terrain.grids(view, thinker.row)
+            with _blaming(view, thinker.row):
                 thinker.notice(moment, seen)
                 for cue in cues:
                     thinker.cue(cue)
 
-    def _cues(self, situation: Situation) -> list[str]:
+    def _cues(self, view: View) -> list[str]:
         """The markers and the scene's events since the last thought."""
-        now, events = situation.now + STEP / 2, situation.events[self._events_read :]
-        self._events_read = len(situation.events)
-        markers = [n for n, at in situation.stage.markers if 0 <= now - at < THINK_EVERY * STEP]
+        now, events = view.now + STEP / 2, view.log.events[self._events_read :]
+        self._events_read = len(view.log.events)
+        markers = [n for n, at in view.stage.markers if 0 <= now - at < THINK_EVERY * STEP]
         return markers + [event.kind for event in events if event.character == EVERYONE]
 
 
@@ -140,10 +141,10 @@ def _pass_on_calls(caller: Thinker, thinkers: list[Thinker]) -> None:
 
 
 @contextmanager
-def _blaming(situation: Situation, row: int) -> Iterator[None]:
+def _blaming(view: View, row: int) -> Iterator[None]:
     """A program's fault is shown as that of the character who ran into it."""
     try:
         yield
     except OffbookError as error:
-        error.message = replace(error.message, subject=situation.name(row))
+        error.message = replace(error.message, subject=view.name(row))
         raise

@@ -8,7 +8,7 @@ from hashlib import blake2s
 
 import numpy as np
 
-from ...orders.view import Situation
+from ...orders.view import View
 from ...vocabulary.percepts import PERCEPTS, Ask, Moment, Scope, measure
 from ...world.spelling import plain
 from .cast_list import CastList
@@ -24,7 +24,7 @@ FOOTPRINT_CELL = 0.25  # metres
 
 @dataclass(eq=False)
 class Senses:
-    situation: Situation
+    view: View
     moment: Moment
     cast: CastList
     knowledge: Knowledge
@@ -83,14 +83,14 @@ class Senses:
         return seen and Vector((math.cos(seen.heading), math.sin(seen.heading), 0.0))
 
     def _radius(self, thing: Value) -> float:
-        return girth(self.situation, self.cast.entity(thing))
+        return girth(self.view, self.cast.entity(thing))
 
     def _narrows(self, thing: Value) -> Value:
         level = self.knowledge.sightings[self.knowledge.row].position[2]
         return self.map.narrows(self._radius(thing), level)
 
     def _top_speed(self, thing: Value) -> float:
-        entity, bodies = self.cast.entity(thing), self.situation.bodies
+        entity, bodies = self.cast.entity(thing), self.view.bodies
         seen = self.knowledge.sightings.get(entity)
         last = abs(seen.velocity) if seen else 0.0
         return max(float(bodies.top_speed[entity]), last) if entity < len(bodies) else last
@@ -108,7 +108,7 @@ class Senses:
         seen = self.knowledge.sightings.get(entity)
         if entity < self.cast.things.first_target:
             raise ValueError
-        target = self.situation.stage.targets[self.cast.target(entity)]
+        target = self.view.stage.targets[entity - self.cast.things.first_target]
         if (
             seen is None
             or abs(Vector((*point[:2], seen.position[2])) - seen.position) > target.radius
@@ -122,7 +122,7 @@ class Senses:
 
     def _reach(self, start: Value, end: Value, thing: Value) -> float:
         entity = self.knowledge.row if thing is None else self.cast.entity(thing)
-        return self.map.reach(start, end, girth(self.situation, entity))
+        return self.map.reach(start, end, girth(self.view, entity))
 
     def _clear(self, start: Value, end: Value, thing: Value = None) -> bool:
         return self._reach(start, end, thing) == 1
@@ -133,8 +133,8 @@ class Senses:
 
     def _chance(self, which: Value = 0) -> float:
         """From 0 up to 1. It is the same throughout one plan, for the same argument."""
-        identity = self.situation.bodies.identity[self.knowledge.row]
-        key = f"{self.situation.stage.seed} {identity} {self.plans} {show(which, 3)}"
+        identity = self.view.bodies.identity[self.knowledge.row]
+        key = f"{self.view.stage.seed} {identity} {self.plans} {show(which, 3)}"
         return int.from_bytes(blake2s(key.encode(), digest_size=4).digest()) / 2**32
 
     def _percept(self, name: str, word: Value = "", within: Value = None) -> Value:

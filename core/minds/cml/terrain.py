@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 
-from ...orders.view import Situation
+from ...orders.view import View
 from ...vocabulary.percepts.doors import door_leaves
 from ...world.arrays import Floats, Mask, direction_of, fraction_along, length, transform
 from ...world.triangles import TriangleTree
@@ -105,9 +105,9 @@ class Grid(dict[Patch, Sequence[float]]):
         return 1.0
 
 
-def girth(situation: Situation, entity: int) -> float:
+def girth(view: View, entity: int) -> float:
     """Half the width of gap that a thing needs. Aloft, a body is as wide as it is high."""
-    things, aloft = situation.things, situation.bodies.aloft
+    things, aloft = view.things, view.bodies.aloft
     is_aloft = entity < len(aloft) and aloft[entity]
     return float(max(things.radius[entity], things.height[entity] / 2 * is_aloft))
 
@@ -120,10 +120,10 @@ class Terrain:
         self._resting: tuple[bytes, ...] = ()
         self._movers = self._screens = TriangleTree(NO_TRIANGLES)
 
-    def grids(self, situation: Situation, row: int) -> tuple[Grid, Grid]:
+    def grids(self, view: View, row: int) -> tuple[Grid, Grid]:
         """Of what stops a character's body, and of what stops its sight."""
-        surface, bodies = situation.surface, situation.bodies
-        self._follow_movers(situation)
+        surface, bodies = view.surface, view.bodies
+        self._follow_movers(view)
         # Rounded, so that those of a size share grids, and neither a slope nor bobbing in the
         # water makes a new one at each step.
         height = _blend_level(float(bodies.height[row]))
@@ -132,7 +132,7 @@ class Terrain:
         screens = surface.solids.opaque, self._screens
         sight = self._section(None, cell, feet + EYE_LEVEL * height, screens)
         if bodies.aloft[row]:
-            volume = situation.stage.character_at(row).volume_at(situation.step)
+            volume = view.stage.character_at(row).volume_at(view.step)
             walls = surface.solids.tree, self._movers
             return self._section(volume, cell, feet + height / 2, walls), sight
         profile = int(bodies.profile[row])
@@ -142,9 +142,9 @@ class Terrain:
 
         return self._grids.setdefault((profile, cell, feet), Grid(cell, feet, on_foot)), sight
 
-    def _follow_movers(self, situation: Situation) -> None:
-        movers = situation.surface.resting
-        leaves = door_leaves(situation.stage, situation.uses, situation.step)
+    def _follow_movers(self, view: View) -> None:
+        movers = view.surface.resting
+        leaves = door_leaves(view.stage, view.log.uses, view.step)
         resting = (*(mover.key for mover in movers), *(leaf.matrix.tobytes() for leaf in leaves))
         if resting != self._resting:
             walls = [NO_TRIANGLES, *(mover.triangles for mover in movers)]

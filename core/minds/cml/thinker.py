@@ -1,6 +1,7 @@
 """One character with a program: it senses, plans when it must, and carries the plan out."""
 
 from collections import deque
+from copy import copy, deepcopy
 from typing import Any
 
 from ...orders.order import Status
@@ -35,9 +36,16 @@ class Thinker:
         self._trouble = ""
         self._logged: Decision | None = None
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "Thinker":
+        twin = memo[id(self)] = copy(self)
+        plain = {name: each for name, each in vars(self).items() if each is not self._reasoner}
+        vars(twin).update(deepcopy(plain, memo))
+        twin._reasoner = self._reasoner.with_senses(twin.senses.by_name())
+        return twin
+
     @property
     def _now(self) -> float:
-        return self.senses.situation.now
+        return self.senses.view.now
 
     def notice(self, moment: Moment, seen: Ints) -> None:
         """Let time pass, and take in what is in view."""
@@ -85,8 +93,8 @@ class Thinker:
     def _think(self) -> None:
         senses = self.senses
         senses.plans += 1
-        if senses.moment.step != senses.situation.step:
-            senses.advance(Moment.of(senses.situation))
+        if senses.moment.step != senses.view.step:
+            senses.advance(senses.view.moment())
             senses.knowledge.sightings[self.row] = sighting(senses.moment, self.row)
         self._happen("sense")
         reasoner, briefing = self._reasoner, self.briefing
@@ -132,7 +140,7 @@ class Thinker:
         self._happen("failed", action)
 
     def _misused(self, action: Action, misuse: Misuse) -> OffbookError:
-        program, name = self._reasoner.program, self.senses.situation.name(self.row)
+        program, name = self._reasoner.program, self.senses.view.name(self.row)
         uses = (node for proc in program.procedures for node in proc.walk())
         place = next((node.place for node in uses if node.value == action.name), None)
         where = f"{program.source}, line {place.line}" if place else program.source
@@ -140,19 +148,19 @@ class Thinker:
         return OffbookError(text, name, source=program.source, line=place.line if place else 0)
 
     def _warn(self, why: str, line: int) -> None:
-        situation, source = self.senses.situation, self._reasoner.program.source
-        name, frame = situation.name(self.row), situation.stage.clock.frame_by(self._now)
+        view, source = self.senses.view, self._reasoner.program.source
+        name, frame = view.name(self.row), view.stage.clock.frame_by(self._now)
         text = f'{name} has no plan from "{source}" on frame {frame}, so its goals and table '
         text += f"take over. {' '.join(why.splitlines()).removeprefix('There is no plan. ')}"
         message = Message(Level.WARNING, text, name, frame, None, source, line)
-        situation.messages.setdefault(("no plan", self.row), message)
+        view.log.say(("no plan", self.row), message)
 
     def _log(self) -> None:
-        situation, last = self.senses.situation, self._logged
+        view, last = self.senses.view, self._logged
         choice = show(self._task.action, 1) if self._task else ""
         plan = [show(action, 1) for action in list(self._plan)[:MOST_LOGGED]]
         is_same = last is not None and (last.choice, last.reasons["then"]) == (choice, plan)
-        if last and is_same and (situation.step - last.step) * STEP < LOG_BELIEFS_EVERY:
+        if last and is_same and (view.step - last.step) * STEP < LOG_BELIEFS_EVERY:
             return
         reasons = {
             "program": self._reasoner.program.source,
@@ -164,8 +172,8 @@ class Thinker:
             "explored": round(self.senses.map.area),
         }
         if not (last and is_same and reasons == last.reasons):
-            self._logged = Decision(situation.step, self.row, MIND, choice, reasons)
-            situation.decisions.append(self._logged)
+            self._logged = Decision(view.step, self.row, MIND, choice, reasons)
+            view.log.add(self._logged)
 
     def _things_known(self) -> list[list[Any]]:
         """Each one's name, its place, and the second at which it was last seen, or None if now."""

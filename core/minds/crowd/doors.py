@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...nav.destination import on_ground
-from ...orders.order import Order, Verb
-from ...orders.view import Situation
+from ...orders.view import View
 from ...world.arrays import (
     Floats,
     direction_of,
@@ -20,6 +19,7 @@ from ...world.chance import draw
 from ...world.groups import NO_TARGET, Plan
 from ...world.stage import Shape, Target
 from ...world.triangles import normals, random_points
+from .words import visiting
 
 SPOTS = 256  # tried in each door
 ABOUT_A_POINT = 1.0  # metres
@@ -38,41 +38,41 @@ class Door:
     lets_out: bool
 
 
-def doors_of(situation: Situation, plan: Plan, row: int) -> list[Door]:
+def doors_of(view: View, plan: Plan, row: int) -> list[Door]:
     """For the crowd that a row belongs to."""
     if plan.curve != NO_TARGET:
-        return _ends(situation, plan, row)
+        return _ends(view, plan, row)
     doors = []
     for index in dict.fromkeys((*plan.entrances, *plan.exits)):
-        target, spots = situation.stage.targets[index], spots_at(situation, index, row)
-        order = situation.orders.define_one(Order(Verb.GO_TO, index))
+        target, spots = view.stage.targets[index], spots_at(view, index, row)
+        order = view.orders.number(visiting(view.stage, index))
         doors.append(Door(target.name, spots, order, index in plan.entrances, index in plan.exits))
     return doors
 
 
-def spots_at(situation: Situation, index: int, row: int) -> Floats:
+def spots_at(view: View, index: int, row: int) -> Floats:
     """Where one of a row's kind may stand in a place, or about any other target."""
-    points = _points_in(situation.stage.targets[index], _chance(situation))
-    return _standing_room(situation, row, points)
+    points = _points_in(view.stage.targets[index], _chance(view))
+    return _standing_room(view, row, points)
 
 
-def _ends(situation: Situation, plan: Plan, row: int) -> list[Door]:
+def _ends(view: View, plan: Plan, row: int) -> list[Door]:
     """Its start, and then its end. Nobody enters or leaves a closed curve."""
-    curve, chance = situation.stage.targets[plan.curve], _chance(situation)
+    curve, chance = view.stage.targets[plan.curve], _chance(view)
     is_open = not is_loop(curve.line)
     line, doors = resample(curve.line, THRESHOLD), []
     for laps, (end, inner) in ((-1, line[:2]), (1, line[:-3:-1])):
         across = left_of(unit((inner - end)[:2])) * plan.width
         points = shifted(end + (inner - end) * chance[:, :1], across * (chance[:, 1:2] - 0.5))
-        order = Order(Verb.FOLLOW_PATH, plan.curve, distance=plan.width / 2)
+        order = visiting(view.stage, plan.curve)._replace(distance=plan.width / 2)
         order = order._replace(laps=laps if is_open else laps * ENDLESS_LAPS)
-        index = situation.orders.define_one(order)
-        doors.append(Door(curve.name, _standing_room(situation, row, points), index, is_open, True))
+        index = view.orders.number(order)
+        doors.append(Door(curve.name, _standing_room(view, row, points), index, is_open, True))
     return doors
 
 
-def _chance(situation: Situation) -> Floats:
-    return draw(situation.stage.seed, np.arange(SPOTS), "doorway", 3)
+def _chance(view: View) -> Floats:
+    return draw(view.stage.seed, np.arange(SPOTS), "doorway", 3)
 
 
 def _points_in(target: Target, chance: Floats) -> Floats:
@@ -86,8 +86,8 @@ def _points_in(target: Target, chance: Floats) -> Floats:
     return points
 
 
-def _standing_room(situation: Situation, row: int, points: Floats) -> Floats:
-    bodies, surface = situation.bodies, situation.surface
+def _standing_room(view: View, row: int, points: Floats) -> Floats:
+    bodies, surface = view.bodies, view.surface
     if bodies.aloft[row]:
         return points
     profile, widest = (

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...orders.view import Situation
+from ...orders.arbitration import Rank
+from ...orders.view import View
 from ...world.arrays import Ints
 from ...world.groups import Emotion
 
@@ -31,16 +32,17 @@ class Moods:
     def __init__(self, count: int) -> None:
         self._felt = np.full(count, Emotion.CALM)
 
-    def feel(self, situation: Situation, usual: Ints, passing: Ints) -> None:
+    def feel(self, view: View, usual: Ints, passing: Ints) -> None:
         """Each emotion is also a drive of that name, at 1 while it is felt, for tables to read."""
-        bodies, felt = situation.bodies, np.where(passing == NO_EMOTION, usual, passing)
+        bodies, felt = view.bodies, np.where(passing == NO_EMOTION, usual, passing)
         changed = np.flatnonzero(felt != self._felt)
         for emotion, bearing in BEARINGS.items() if len(changed) else ():
             rows, over = (changed[each[changed] == emotion] for each in (felt, self._felt))
             flat_out = bodies.top_speed[rows] / bodies.speed[rows] * bearing.runs
-            bodies.hurry[rows] = np.maximum(bearing.hurry, flat_out)
-            bodies.space[rows] = bearing.space
+            view.slate(Rank.CROWD).set_bearing(
+                rows, np.maximum(bearing.hurry, flat_out), bearing.space
+            )
             if emotion != Emotion.CALM and len(rows) + len(over):
-                drive = situation.drives.level(emotion.name.lower())
+                drive = view.drives.level(emotion.name.lower())
                 drive[rows], drive[over] = 1, 0
         self._felt = felt

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...orders.view import Situation
-from ...vocabulary.percepts import Moment, evaluate, missing_thing, parse_condition, words_in
+from ...orders.view import View
+from ...vocabulary.percepts import evaluate, missing_thing, parse_condition, words_in
 from ...vocabulary.percepts.moment import called
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, length
@@ -20,91 +20,89 @@ SKEW = 2.1  # with chance squared, this makes the mean the usual delay
 class Happening:
     """One event as it unfolds. Its arrays are by row, in seconds."""
 
-    def __init__(self, situation: Situation, cue: Cue) -> None:
+    def __init__(self, view: View, cue: Cue) -> None:
         self.cue = cue
-        self.begins, self.ends = np.full((2, len(situation.bodies)), np.inf)
+        self.begins, self.ends = np.full((2, len(view.bodies)), np.inf)
         self._condition = None
         if cue.condition:
             try:
                 self._condition = parse_condition(cue.condition)
             except OffbookError as error:
                 raise OffbookError(f'The event "{cue.name}": {error}') from None
-        markers = situation.stage.markers if cue.marker else ()
+        markers = view.stage.markers if cue.marker else ()
         self._times = [at for name, at in markers if plain(name) == plain(cue.marker)]
         if cue.marker and not self._times:
-            self._warn(situation, f'there is no marker called "{cue.marker}". Add it.')
-        self._times = sorted(
-            at for at in (*self._times, cue.start) if at + cue.duration > situation.now
-        )
+            self._warn(view, f'there is no marker called "{cue.marker}". Add it.')
+        self._times = sorted(at for at in (*self._times, cue.start) if at + cue.duration > view.now)
         for word in (*cue.who, *(words_in(self._condition) if self._condition else ())):
-            if problem := missing_thing(word, situation.things):
-                self._warn(situation, problem)
-        self.audience = self._audience(situation)
+            if problem := missing_thing(word, view.things):
+                self._warn(view, problem)
+        self.audience = self._audience(view)
         self._over_at = -np.inf
-        self._check_clips(situation)
+        self._check_clips(view)
 
     def is_on(self, now: float) -> Mask:
         return (self.begins <= now) & (now < self.ends)
 
-    def watch(self, situation: Situation, is_fired: bool) -> None:
-        due = [at for at in self._times if at <= situation.now + STEP / 2]
+    def watch(self, view: View, is_fired: bool) -> None:
+        due = [at for at in self._times if at <= view.now + STEP / 2]
         self._times = self._times[len(due) :]
         if due or is_fired:
-            ago = 0.0 if is_fired else max(situation.now - due[-1], 0)
-            self._begin(situation, self.audience, self.source(situation), not is_fired, ago)
-        elif self._condition and situation.thinks:
-            self._notice(situation)
+            ago = 0.0 if is_fired else max(view.now - due[-1], 0)
+            self._begin(view, self.audience, self.source(view), not is_fired, ago)
+        elif self._condition and view.thinks:
+            self._notice(view)
 
-    def _notice(self, situation: Situation) -> None:
+    def _notice(self, view: View) -> None:
         assert self._condition is not None
-        if self.cue.spreads and situation.now < self._over_at:
+        if self.cue.spreads and view.now < self._over_at:
             return
-        unaware = np.isinf(self.begins) | (self.ends <= situation.now)
-        rows = self.audience[(unaware & situation.bodies.present)[self.audience]]
-        holds, noticed = evaluate(self._condition, Moment.of(situation), rows)
+        unaware = np.isinf(self.begins) | (self.ends <= view.now)
+        rows = self.audience[(unaware & view.bodies.present)[self.audience]]
+        holds, noticed = evaluate(self._condition, view.moment(), rows)
         if holds.any() and not self.cue.spreads:
-            self._begin(situation, rows[holds], None, announces=situation.now >= self._over_at)
+            self._begin(view, rows[holds], None, announces=view.now >= self._over_at)
         elif holds.any():
             first = holds.argmax()
             witness = rows[first] if noticed[first] == NOTHING else noticed[first]
-            source = self.source(situation)
-            source = situation.things.position[witness] if source is None else source
-            self._begin(situation, self.audience, source, announces=True)
+            source = self.source(view)
+            source = view.things.position[witness] if source is None else source
+            self._begin(view, self.audience, source, announces=True)
 
     def _begin(
         self,
-        situation: Situation,
+        view: View,
         rows: Ints,
         source: Floats | None,
         announces: bool,
         ago: float = 0.0,
     ) -> None:
         """One that came before the frame range keeps its own times."""
-        bodies, cue = situation.bodies, self.cue
-        chance = draw(situation.stage.seed, bodies.identity[rows], f"react {cue.name}")[:, 0]
+        bodies, cue = view.bodies, self.cue
+        chance = draw(view.stage.seed, bodies.identity[rows], f"react {cue.name}")[:, 0]
         delay = cue.delay * (QUICKEST + SKEW * chance**2) - ago
         if source is not None and cue.ripple:
             delay += length(bodies.position[rows] - source) / cue.ripple
-        was_on = self.is_on(situation.now)[rows]
-        self.begins[rows[~was_on]] = situation.now + delay[~was_on]
-        self.ends[rows] = situation.now + delay + cue.duration
-        self._over_at = float(self.ends[rows].max(initial=situation.now))
+        was_on = self.is_on(view.now)[rows]
+        self.begins[rows[~was_on]] = view.now + delay[~was_on]
+        self.ends[rows] = view.now + delay + cue.duration
+        self._over_at = float(self.ends[rows].max(initial=view.now))
         if announces:
-            situation.announce(cue.name)
+            view.announce(cue.name)
 
-    def source(self, situation: Situation) -> Floats | None:
+    def source(self, view: View) -> Floats | None:
         if self.cue.source == NO_TARGET:
             return None
-        things = situation.things
+        things = view.things
         return things.position[things.of_targets(np.array(self.cue.source))]
 
-    def _audience(self, situation: Situation) -> Ints:
+    def _audience(self, view: View) -> Ints:
         """A programmed group heeds only the events that name it."""
-        stage, rows = situation.stage, len(situation.bodies)
-        named = [called(situation.things, word)[:rows] for word in self.cue.who]
+        stage, rows = view.stage, len(view.bodies)
+        named = [called(view.things, word)[:rows] for word in self.cue.who]
         heeds = np.any(named, axis=0) if named else np.ones(rows, dtype=bool)
         for number, crowd in enumerate(stage.crowds):
-            heeds[situation.bodies.crowd == number] &= crowd.kept is None
+            heeds[view.bodies.crowd == number] &= crowd.kept is None
             for group in crowd.plan.groups:
                 if group.nature == Nature.PROGRAMMED:
                     heeds[stage.group_rows(group.name)] = plain(group.name) in map(
@@ -113,12 +111,12 @@ class Happening:
         heeds[[*stage.tracks]] = False
         # Nobody flees from, or goes to, itself.
         about = [index for reaction in self.cue.reactions for index in reaction.targets]
-        entities = situation.things.of_targets(np.array(about, dtype=int))
+        entities = view.things.of_targets(np.array(about, dtype=int))
         heeds[entities[entities < rows]] = False
         return np.flatnonzero(heeds)
 
-    def _check_clips(self, situation: Situation) -> None:
-        stage = situation.stage
+    def _check_clips(self, view: View) -> None:
+        stage = view.stage
         casts = [(each,) for each in stage.characters] + [crowd.models for crowd in stage.crowds]
         parts = np.unique(stage.casting[self.audience]).tolist()
         clip_sets = [each.clip_set for k in parts for each in casts[k] if each.clip_set]
@@ -126,8 +124,8 @@ class Happening:
         for reaction in self.cue.reactions:
             if reaction.kind == Response.PLAY and reaction.clip not in known:
                 remedy = f"Use one of: {', '.join(known)}." if known else "Give them clips."
-                self._warn(situation, f'nobody who reacts has a clip "{reaction.clip}". {remedy}')
+                self._warn(view, f'nobody who reacts has a clip "{reaction.clip}". {remedy}')
 
-    def _warn(self, situation: Situation, problem: str) -> None:
+    def _warn(self, view: View, problem: str) -> None:
         text = f'The event "{self.cue.name}": {problem}'
-        situation.messages[text] = Message(Level.WARNING, text)
+        view.log.say(text, Message(Level.WARNING, text))

@@ -1,21 +1,22 @@
 """Named groups. Each is one band, or two once it has split, and a band does one thing at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...motion.bodies import Preferred
 from ...motion.crowd import LOOK_SECONDS
+from ...navigation.keep_out import KeepOut
 from ...orders.arbitration import Rank
-from ...orders.order import Order, OwnOrders, Status, Verb
-from ...orders.view import Situation
+from ...orders.order import Order, Status
+from ...orders.view import View
 from ...vocabulary.query_router import QueryRouter
 from ...world.arrays import Floats, Ints, Mask, flat_distance, shifted, unit
 from ...world.groups import NO_TARGET, Group, Nature
 from ...world.messages import Level
 from ...world.stage import Shape
-from .parties import GAP, OWN, Parties
-from .shunning import shun
+from .parties import GAP, Parties
+from .words import following, visiting, watching
 
 SPREAD = 1.9  # times the usual gaps
 MOSTLY = 0.7  # of a band, for it to have arrived
@@ -39,146 +40,145 @@ class Band:
     done: set[str] = field(default_factory=set)
     last_seen: Floats | None = None
 
-    def group(self, situation: Situation) -> Group:
-        return situation.stage.crowds[self.crowd].plan.groups[self.number]
+    def group(self, view: View) -> Group:
+        return view.stage.crowds[self.crowd].plan.groups[self.number]
 
 
 class Groups:
-    def __init__(self, situation: Situation, parties: Parties, queries: QueryRouter) -> None:
+    def __init__(self, view: View, parties: Parties, queries: QueryRouter) -> None:
         self._parties, self._queries = parties, queries
-        self._orders = OwnOrders(situation.orders)
+        self._given: set[int] = set()
+        """The numbers of its orders."""
         self._guided = np.zeros(len(parties.head), dtype=bool)
         self.bands: list[Band] = []
-        for index, crowd in enumerate(situation.stage.crowds):
+        for index, crowd in enumerate(view.stage.crowds):
             for number in range(len(crowd.plan.groups)):
-                rows = np.flatnonzero((situation.bodies.crowd == index) & (parties.group == number))
+                rows = np.flatnonzero((view.bodies.crowd == index) & (parties.group == number))
                 self.bands += [Band(index, number, rows)] * bool(len(rows))
 
-    def decide(self, situation: Situation) -> Mask:
+    def decide(self, view: View) -> Mask:
         """Returns who has been given something to do."""
         engaged, guided = np.zeros((2, len(self._guided)), dtype=bool)
         for band in list(self.bands):
-            group, present = band.group(situation), band.rows[situation.bodies.present[band.rows]]
+            group, present = band.group(view), band.rows[view.bodies.present[band.rows]]
             if len(present) < len(band.rows):
                 band.rows = present
                 if not len(present):
                     self.bands.remove(band)
                     continue
                 self._parties.form(present)
-            if situation.now >= group.splits_at and "split" not in band.done:
+            if view.now >= group.splits_at and "split" not in band.done:
                 self._split(band)
             self._parties.looseness[band.rows] = group.together * (SPREAD if group.spreads else 1)
             guided[band.rows] = group.nature == Nature.GUIDED and group.leader != NO_TARGET
-            engaged[band.rows] = self._direct(situation, band, group)
+            engaged[band.rows] = self._direct(view, band, group)
         if (self._guided & ~guided).any():
-            situation.slates[Rank.GUIDE].release(np.flatnonzero(self._guided & ~guided))
-        self._guided, slate = guided, situation.slates[OWN]
-        slate.release(np.flatnonzero(~engaged & np.isin(slate.index, [*self._orders.values()])))
+            view.slate(Rank.GROUP_GUIDE).release(np.flatnonzero(self._guided & ~guided))
+        self._guided, slate = guided, view.slate(Rank.CROWD)
+        slate.release(np.flatnonzero(~engaged & np.isin(slate.index, [*self._given])))
         return engaged
 
-    def steer(self, situation: Situation, preferred: Preferred) -> None:
+    def repulsions(self, view: View) -> Iterator[KeepOut]:
+        things = view.things
         for band in self.bands:
-            if (group := band.group(situation)).repulsion != NO_TARGET:
-                things = situation.things
+            if (group := band.group(view)).repulsion != NO_TARGET:
                 entity = things.of_targets(np.array([group.repulsion] * 2))
                 ends, velocities = things.position[entity, :2], things.velocity[entity, :2]
-                rows = band.rows[situation.bodies.walking[band.rows]]
-                shun(situation, preferred, rows, ends, velocities, group.berth)
+                yield KeepOut(
+                    band.rows[view.bodies.walking[band.rows]], ends, velocities, group.berth
+                )
 
-    def _direct(self, situation: Situation, band: Band, group: Group) -> bool:
+    def _direct(self, view: View, band: Band, group: Group) -> bool:
         has_left = "parted" in band.done
         if group.leader != NO_TARGET and not has_left:
-            rank = Rank.GUIDE if group.nature == Nature.GUIDED else OWN
-            self._give(situation, band.rows, Order(Verb.FOLLOW, group.leader), rank)
+            rank = Rank.GROUP_GUIDE if group.nature == Nature.GUIDED else Rank.CROWD
+            self._give(view, band.rows, following(group.leader), rank)
             return True
-        if self._is_attracted(situation, band, group):
-            if self._visit(situation, band, group, group.attraction):
+        if self._is_attracted(view, band, group):
+            if self._visit(view, band, group, group.attraction):
                 band.done.add(ATTRACTION)
             return True
-        if group.follows and not has_left and self._follow(situation, band, group):
+        if group.follows and not has_left and self._follow(view, band, group):
             return True
         if group.changes_goal and not band.borrowed:
-            self._meet(situation, band)
-        stops = self._stops(situation, band)
+            self._meet(view, band)
+        stops = self._stops(view, band)
         if not stops:
             return False
         is_round = not (group.stops or band.borrowed)
         target = stops[band.stop % len(stops) if is_round else min(band.stop, len(stops) - 1)]
-        band.stop += self._visit(situation, band, group, target)
+        band.stop += self._visit(view, band, group, target)
         return True
 
-    def _stops(self, situation: Situation, band: Band) -> tuple[int, ...]:
+    def _stops(self, view: View, band: Band) -> tuple[int, ...]:
         """Its own, or else the crowd's places, at which each group begins with a different one."""
-        plan, own = situation.stage.crowds[band.crowd].plan, band.group(situation).stops
+        plan, own = view.stage.crowds[band.crowd].plan, band.group(view).stops
         if band.borrowed or own or not plan.places:
             return band.borrowed or (own[::-1] if "parted" in band.done else own)
         sharers = sum(not group.stops for group in plan.groups[: band.number])
         first = (sharers + ("parted" in band.done)) % len(plan.places)
         return plan.places[first:] + plan.places[:first]
 
-    def _visit(self, situation: Situation, band: Band, group: Group, index: int) -> bool:
+    def _visit(self, view: View, band: Band, group: Group, index: int) -> bool:
         """Go there and stay a while. True once that is over."""
-        rows, slate, shape = band.rows, situation.slates[OWN], situation.stage.targets[index].shape
-        order = Order(Verb.FOLLOW_PATH if shape == Shape.CURVE else Verb.GO_TO, index)
-        facing = Order(Verb.FACE, index, holds=True)
-        numbers = [self._orders[each] for each in (order, facing)]
+        rows, slate, shape = band.rows, view.slate(Rank.CROWD), view.stage.targets[index].shape
+        order, facing = visiting(view.stage, index), watching(index)
+        numbers = [view.orders.number(each) for each in (order, facing)]
         has_ended = (slate.status[rows] != Status.RUNNING) | (slate.index[rows] == numbers[1])
         there = slate.wants[rows] & np.isin(slate.index[rows], numbers) & has_ended
         huddles = group.together and not group.spreads and index != group.attraction
         if shape == Shape.PLACE and there[0] and huddles:
-            head = np.tile(situation.bodies.position[rows[0]], (len(rows) - 1, 1))
-            self._parties.trail(situation, rows[1:], head, np.zeros((len(head), 2)))
+            head = np.tile(view.bodies.position[rows[0]], (len(rows) - 1, 1))
+            self._parties.trail(view, rows[1:], head, np.zeros((len(head), 2)))
             there[:] = True
-        self._give(situation, rows[~there], order)
+        self._give(view, rows[~there], order)
         if shape in (Shape.SOLID, Shape.CHARACTER) or index == group.attraction:
-            self._give(situation, rows[there], facing)
+            self._give(view, rows[there], facing)
         if there.mean() < MOSTLY:
             band.leaves_at = np.inf
             return False
-        band.leaves_at = min(band.leaves_at, situation.now + group.stay)
-        return situation.now >= band.leaves_at
+        band.leaves_at = min(band.leaves_at, view.now + group.stay)
+        return view.now >= band.leaves_at
 
-    def _is_attracted(self, situation: Situation, band: Band, group: Group) -> bool:
+    def _is_attracted(self, view: View, band: Band, group: Group) -> bool:
         if group.attraction == NO_TARGET or ATTRACTION in band.done:
             return False
-        things = situation.things
+        things = view.things
         entity = things.of_targets(np.array(group.attraction))
         nearest = flat_distance(things.position[band.rows], things.position[entity]).min()
         if things.present[entity] and nearest - things.radius[entity] < group.reach:
             band.done.add("noticed")
         return "noticed" in band.done
 
-    def _follow(self, situation: Situation, band: Band, group: Group) -> bool:
-        answer, rows, bodies = self._queries.locate(group.follows), band.rows, situation.bodies
+    def _follow(self, view: View, band: Band, group: Group) -> bool:
+        answer, rows, bodies = self._queries.locate(group.follows), band.rows, view.bodies
         if answer is None:
             text = (
                 f'The group "{group.name}" follows "{group.follows}", but nothing of that name is '
                 "there. Name another group, a character or an object."
             )
-            situation.say(("follows", band.number), Level.WARNING, rows[0], text)
+            view.say(("follows", band.number), Level.WARNING, rows[0], text)
             return False
         there = np.array(answer, dtype=float)
         velocity = (there - (there if band.last_seen is None else band.last_seen))[
             :2
         ] / LOOK_SECONDS
         band.last_seen, velocity = there, velocity * (np.hypot(*velocity) < JUMP)
-        others = len(situation.stage.group_rows(group.follows))
+        others = len(view.stage.group_rows(group.follows))
         back = unit((bodies.position[rows[0]] - there)[:2])
         anchor = shifted(
             there, back * (BEHIND + GAP * bodies.radius[rows[0]] * np.sqrt(others) / 2)
         )
-        self._parties.trail(
-            situation, rows, *(np.tile(v, (len(rows), 1)) for v in (anchor, velocity))
-        )
+        self._parties.trail(view, rows, *(np.tile(v, (len(rows), 1)) for v in (anchor, velocity)))
         return True
 
-    def _meet(self, situation: Situation, band: Band) -> None:
+    def _meet(self, view: View, band: Band) -> None:
         """Take over where the first other group that it meets is going."""
-        position = situation.bodies.position
+        position = view.bodies.position
         for other in self.bands:
             apart = flat_distance(position[band.rows], position[other.rows[0]]).min()
             is_other = (other.crowd, other.number) != (band.crowd, band.number)
-            if is_other and apart < MEETING and (stops := self._stops(situation, other)):
+            if is_other and apart < MEETING and (stops := self._stops(view, other)):
                 band.borrowed, band.stop = stops[min(other.stop, len(stops) - 1) :], 0
                 return
 
@@ -191,6 +191,7 @@ class Groups:
             self._parties.form(band.rows)
             self._parties.form(rear)
 
-    def _give(self, situation: Situation, rows: Ints, order: Order, rank: Rank = OWN) -> None:
-        slate, index = situation.slates[rank], self._orders[order]
-        slate.give(rows[~slate.wants[rows] | (slate.index[rows] != index)], index)
+    def _give(self, view: View, rows: Ints, order: Order, rank: Rank = Rank.CROWD) -> None:
+        slate = view.slate(rank)
+        slate.give(rows[~slate.has_given(rows, order)], order)
+        self._given.add(view.orders.number(order))

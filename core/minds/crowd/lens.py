@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...motion.bodies import NOBODY, Bodies, Preferred
-from ...orders.view import Situation
-from ...vocabulary.percepts import Moment
+from ...motion.bodies import NOBODY, Bodies
+from ...navigation.keep_out import KeepOut
+from ...orders.view import View
 from ...world.arrays import Floats, Mask, fraction_along, left_of, shifted, unit
 from ...world.groups import Lens
 from ...world.stage import STEP
-from .shunning import shun
 
 SOON = 4  # steps
 LEEWAY = 2.2  # radii, to take in arms and a stride
@@ -21,15 +20,15 @@ CHEST = 0.6  # of a hero's height
 CUT = 15.0  # metres a second, above which a camera has not moved but been changed
 
 
-def in_view(situation: Situation, feet: Floats, radius: Floats, height: Floats) -> Mask:
+def in_view(view: View, feet: Floats, radius: Floats, height: Floats) -> Mask:
     """Whether any part of each body is in the picture about now, and not behind scenery."""
-    lens, seen = situation.stage.lens, np.zeros(len(feet), dtype=bool)
+    lens, seen = view.stage.lens, np.zeros(len(feet), dtype=bool)
     if lens is None or not len(feet):
         return seen
     size = np.column_stack([LEEWAY * radius, LEEWAY * radius, height])
     corners = feet[:, None] + CORNERS * size[:, None]
-    moment = Moment.of(situation)
-    for step in {_step(lens, situation.step + ahead) for ahead in (-1, 1, 2)}:
+    moment = view.moment()
+    for step in {_step(lens, view.step + ahead) for ahead in (-1, 1, 2)}:
         matrix, eye = lens.projection[step], lens.position[step]
         x, y, _, w = np.moveaxis(corners @ matrix[:, :3].T + matrix[:, 3], -1, 0)
         beyond = np.array([x > w, x < -w, y > w, y < -w]).all(axis=2).any(axis=0)
@@ -44,18 +43,18 @@ def in_view(situation: Situation, feet: Floats, radius: Floats, height: Floats) 
     return seen
 
 
-def keep_clear(situation: Situation, preferred: Preferred) -> None:
-    lens, bodies = situation.stage.lens, situation.bodies
+def sight_line_zones(view: View) -> Iterator[KeepOut]:
+    lens, bodies = view.stage.lens, view.bodies
     if lens is None:
         return
-    now, soon = (lens.position[_step(lens, situation.step + ahead)] for ahead in (0, SOON))
+    now, soon = (lens.position[_step(lens, view.step + ahead)] for ahead in (0, SOON))
     velocity = (soon - now)[:2] / (SOON * STEP)
     velocity *= np.hypot(*velocity) < CUT
     members = np.flatnonzero(bodies.walking & (bodies.crowd != NOBODY))
-    for hero, ends, reach in reversed(list(sight_lines(lens, bodies, situation.step))):
+    for hero, ends, reach in reversed(list(sight_lines(lens, bodies, view.step))):
         rows = members[is_level(ends, reach, bodies.position[members], bodies.height[members])]
         velocities = np.array([velocity, velocity if hero == NOBODY else bodies.velocity[hero]])
-        shun(situation, preferred, rows, ends[:, :2], velocities, reach)
+        yield KeepOut(rows, ends[:, :2], velocities, reach)
 
 
 def sight_lines(lens: Lens, bodies: Bodies, step: int) -> Iterator[tuple[int, Floats, float]]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...nav.lattice import Lattice
-from ...orders.view import Situation
+from ...orders.view import View
 from ...world.arrays import Floats, Ints, flat_distance, fraction_along, length
 from ...world.work import finish
 from .doors import spots_at
@@ -19,15 +19,13 @@ class Nearest:
         self._metres: dict[int, Floats] = {}
         self._spots: dict[int, Floats] = {}
 
-    def choose(
-        self, situation: Situation, rows: Ints, targets: Ints, source: Floats | None
-    ) -> Ints:
+    def choose(self, view: View, rows: Ints, targets: Ints, source: Floats | None) -> Ints:
         """For each row, a place among the targets. Few will pass a source to get to one."""
-        things, here = situation.things, situation.bodies.position[rows]
+        things, here = view.things, view.bodies.position[rows]
         places = things.position[things.of_targets(targets)]
         metres = length(places - here[:, None])
-        if (afoot := np.flatnonzero(~situation.bodies.aloft[rows])).size:
-            walks = self._walks(situation, rows[afoot], targets.tolist())
+        if (afoot := np.flatnonzero(~view.bodies.aloft[rows])).size:
+            walks = self._walks(view, rows[afoot], targets.tolist())
             metres[afoot] = np.where(np.isfinite(walks), walks, CUT_OFF + metres[afoot])
         if source is not None:
             spans = places - here[:, None]
@@ -35,14 +33,14 @@ class Nearest:
             metres += DREAD * np.maximum(WIDE_BERTH - flat_distance(passes, source), 0)
         return metres.argmin(axis=1)
 
-    def _walks(self, situation: Situation, rows: Ints, targets: list[int]) -> Floats:
+    def _walks(self, view: View, rows: Ints, targets: list[int]) -> Floats:
         """As the last of the rows would walk it, who is a member if any is."""
         finder, here = (
-            situation.wayfinders[situation.walker(rows[-1])],
-            situation.bodies.position[rows],
+            view.wayfinders[view.walker(rows[-1])],
+            view.bodies.position[rows],
         )
         for index in set(targets) - self._spots.keys():
-            self._spots[index] = spots_at(situation, index, int(rows[-1]))
+            self._spots[index] = spots_at(view, index, int(rows[-1]))
         finish(finder.cover(np.vstack([here, *(self._spots[index] for index in targets)])))
         if finder.lattice is not self._lattice:
             self._lattice, self._metres = finder.lattice, {}

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...orders.arbitration import Rank
-from ...orders.order import HOME, Order, Status, Verb
-from ...orders.view import Situation
+from ...orders.order import HOME, Order, Status
+from ...orders.view import View
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
@@ -17,24 +17,19 @@ from .emotions import NO_EMOTION
 from .events import Happening
 from .flow import is_there, vanish
 from .nearest import Nearest
+from .words import REACTIONS, STAYING
 
 NO_EVENT = -1
 USUAL_SECONDS = {Response.LOOK: 1.0, Response.PLAY: 2.5, Response.FLEE: 5.0, Response.GO_TO: np.inf}
 """Of a reaction that has no duration, when another follows it."""
-VERBS = {
-    Response.GO_TO: Verb.GO_TO,
-    Response.FLEE: Verb.FLEE,
-    Response.LOOK: Verb.FACE,
-    Response.PLAY: Verb.WAIT,
-}
 UNEVEN = (0.7, 1.3)  # what a look's duration is multiplied by, from member to member
 
 
 class Reactions:
     """Its arrays are by row."""
 
-    def __init__(self, situation: Situation) -> None:
-        count = len(situation.bodies)
+    def __init__(self, view: View) -> None:
+        count = len(view.bodies)
         self.emotion = np.full(count, NO_EMOTION)
         self.is_leaving = np.zeros(count, dtype=bool)
         """It has been told to leave the scene, or would be if it were there."""
@@ -43,33 +38,32 @@ class Reactions:
         self._heard = 0
         self._event, self._part = np.full(count, NO_EVENT), np.zeros(count, dtype=int)
         self._until = np.zeros(count)
-        self._orders: dict[tuple[Reaction, int], int] = {}
         self._nearest = Nearest()
-        self._follow_the_stage(situation)
+        self._follow_the_stage(view)
 
-    def decide(self, situation: Situation, head: Ints) -> None:
-        self._follow_the_stage(situation)
-        news = situation.events[self._heard :]
+    def decide(self, view: View, head: Ints) -> None:
+        self._follow_the_stage(view)
+        news = view.log.events[self._heard :]
         fired = {plain(each.kind) for each in news if each.character == EVERYONE}
         for happening in self._happenings:
-            happening.watch(situation, plain(happening.cue.name) in fired)
-        self._heard = len(situation.events)
+            happening.watch(view, plain(happening.cue.name) in fired)
+        self._heard = len(view.log.events)
         if not self._happenings and (self._event == NO_EVENT).all():
             self.emotion[:] = NO_EMOTION
             return
-        event = np.where(situation.bodies.present, self._take_stock(situation.now), NO_EVENT)
+        event = np.where(view.bodies.present, self._take_stock(view.now), NO_EVENT)
         changed = event != self._event
-        self._release(situation, np.flatnonzero(changed & (event == NO_EVENT)))
+        self._release(view, np.flatnonzero(changed & (event == NO_EVENT)))
         self._event, self._part[changed] = event, -1
         for number, happening in enumerate(self._happenings):
-            self._advance(situation, happening, np.flatnonzero(event == number), head)
+            self._advance(view, happening, np.flatnonzero(event == number), head)
 
-    def _follow_the_stage(self, situation: Situation) -> None:
+    def _follow_the_stage(self, view: View) -> None:
         """In the live preview, events may be edited as it plays."""
-        if situation.stage.cues != self._cues:
+        if view.stage.cues != self._cues:
             known = {each.cue: each for each in self._happenings}
-            self._cues = situation.stage.cues
-            self._happenings = [known.get(cue) or Happening(situation, cue) for cue in self._cues]
+            self._cues = view.stage.cues
+            self._happenings = [known.get(cue) or Happening(view, cue) for cue in self._cues]
             self._event[self._event != NO_EVENT] = len(self._cues)
 
     def _take_stock(self, now: float) -> Ints:
@@ -89,94 +83,92 @@ class Reactions:
                     event[latest], acted[latest] = number, begins[latest]
         return event
 
-    def _advance(self, situation: Situation, happening: Happening, rows: Ints, head: Ints) -> None:
-        slate, now, cue = situation.slates[Rank.REACTION], situation.now + STEP / 2, happening.cue
+    def _advance(self, view: View, happening: Happening, rows: Ints, head: Ints) -> None:
+        slate, now, cue = view.slate(Rank.EVENT), view.now + STEP / 2, happening.cue
         deeds = [each for each in cue.reactions if each.kind != Response.FEEL]
         part = self._part[rows]
         for number, reaction in enumerate(deeds):
             if len(reaction.targets) > 1:
-                self._think_again(situation, happening, reaction, rows[part == number])
+                self._think_again(view, happening, reaction, rows[part == number])
         has_ended = (slate.status[rows] != Status.RUNNING) & (part < len(deeds) - 1)
         moves_on = (part < 0) | ((part < len(deeds)) & (has_ended | (now >= self._until[rows])))
         for number, reaction in enumerate(deeds):
             if reaction.leaves:
-                waits = self._leave(situation, rows, part == number)
+                waits = self._leave(view, rows, part == number)
                 moves_on &= ~waits
             starting = rows[moves_on & (part == number - 1)]
             if len(starting):
-                self._time(situation, reaction, starting, is_last=number == len(deeds) - 1)
-                self._start(situation, reaction, starting, head, happening.source(situation))
-                self._log(situation, cue, reaction, starting)
+                self._time(view, reaction, starting, is_last=number == len(deeds) - 1)
+                self._start(view, reaction, starting, head, happening.source(view))
+                self._log(view, cue, reaction, starting)
         self._part[rows[moves_on]] += 1
-        self._release(situation, rows[moves_on & (part == len(deeds) - 1)])
+        self._release(view, rows[moves_on & (part == len(deeds) - 1)])
 
     def _think_again(
-        self, situation: Situation, happening: Happening, reaction: Reaction, rows: Ints
+        self, view: View, happening: Happening, reaction: Reaction, rows: Ints
     ) -> None:
         """Those whose way has been shut make for another of the places, if one is open."""
-        slate, errands = situation.slates[Rank.REACTION], situation.errands
-        is_shut = ~errands.reaches[rows] | errands.held_up[rows]
+        slate, paths = view.slate(Rank.EVENT), view.paths
+        is_shut = ~paths.reaches[rows] | paths.held_up[rows]
         rows = rows[is_shut | (slate.status[rows] == Status.FAILED)]
-        if len(rows) and situation.thinks:
-            orders = self._orders_for(situation, reaction, rows, happening.source(situation))
+        if len(rows) and view.thinks:
+            orders = self._orders_for(view, reaction, rows, happening.source(view))
             differs = orders != slate.index[rows]
             slate.give(rows[differs], orders[differs])
 
-    def _release(self, situation: Situation, rows: Ints) -> None:
-        """Tables' interruptions share this slate, and are left alone."""
+    def _release(self, view: View, rows: Ints) -> None:
         if len(rows):
-            slate = situation.slates[Rank.REACTION]
-            rows = rows[np.isin(slate.index[rows], [*self._orders.values()])]
+            slate = view.slate(Rank.EVENT)
             slate.release(rows)
             slate.gaze[rows] = NOTHING
 
-    def _leave(self, situation: Situation, rows: Ints, going: Mask) -> Mask:
+    def _leave(self, view: View, rows: Ints, going: Mask) -> Mask:
         """Members vanish once there. One who is in view waits until it is not."""
-        there = going & is_there(situation, Rank.REACTION, rows)
-        there &= situation.bodies.crowd[rows] >= 0
-        if situation.thinks:
-            vanish(situation, rows[there])
+        there = going & is_there(view, Rank.EVENT, rows)
+        there &= view.bodies.crowd[rows] >= 0
+        if view.thinks:
+            vanish(view, view.slate(Rank.EVENT), rows[there])
         return there
 
-    def _time(self, situation: Situation, reaction: Reaction, rows: Ints, is_last: bool) -> None:
+    def _time(self, view: View, reaction: Reaction, rows: Ints, is_last: bool) -> None:
         seconds = reaction.duration or (np.inf if is_last else USUAL_SECONDS[reaction.kind])
-        share = draw(situation.stage.seed, situation.bodies.identity[rows], "look")[:, 0]
+        share = draw(view.stage.seed, view.bodies.identity[rows], "look")[:, 0]
         uneven = np.interp(share, (0, 1), UNEVEN) if reaction.kind == Response.LOOK else 1
-        self._until[rows] = situation.now + seconds * uneven
+        self._until[rows] = view.now + seconds * uneven
 
     def _start(
         self,
-        situation: Situation,
+        view: View,
         reaction: Reaction,
         rows: Ints,
         head: Ints,
         source: Floats | None,
     ) -> None:
-        slate = situation.slates[Rank.REACTION]
-        choosers = np.where(situation.bodies.present[head[rows]], head[rows], rows)
-        slate.give(rows, self._orders_for(situation, reaction, choosers, source))
+        slate = view.slate(Rank.EVENT)
+        choosers = np.where(view.bodies.present[head[rows]], head[rows], rows)
+        slate.give(rows, self._orders_for(view, reaction, choosers, source))
         slate.gaze[rows] = NOTHING
         if reaction.kind == Response.LOOK:
-            slate.gaze[rows] = situation.things.of_targets(np.array(reaction.targets[0]))
+            slate.give(rows[view.interactions.seated[rows]], STAYING)
+            slate.gaze[rows] = view.things.of_targets(np.array(reaction.targets[0]))
 
     def _orders_for(
-        self, situation: Situation, reaction: Reaction, rows: Ints, source: Floats | None
+        self, view: View, reaction: Reaction, rows: Ints, source: Floats | None
     ) -> Ints:
         targets, choice = np.array(reaction.targets or (HOME,)), np.zeros(len(rows), dtype=int)
         if len(targets) > 1:
-            choice = self._nearest.choose(situation, rows, targets, source)
-        orders = np.array([self._order(situation, reaction, each) for each in targets.tolist()])
+            choice = self._nearest.choose(view, rows, targets, source)
+        orders = np.array([self._order(view, reaction, each) for each in targets.tolist()])
         return orders[choice]
 
-    def _order(self, situation: Situation, reaction: Reaction, target: int) -> int:
-        if (reaction, target) not in self._orders:
-            clip = situation.purpose(reaction.clip) if reaction.clip else NO_CLIP
-            order = Order(VERBS[reaction.kind], target, distance=reaction.distance, clip=clip)
-            order = order._replace(holds=reaction.kind == Response.LOOK)
-            self._orders[reaction, target] = situation.orders.define_one(order)
-        return self._orders[reaction, target]
+    def _order(self, view: View, reaction: Reaction, target: int) -> int:
+        clip = view.log.purpose(reaction.clip) if reaction.clip else NO_CLIP
+        order = Order(
+            REACTIONS[reaction.kind].number, target, distance=reaction.distance, clip=clip
+        )
+        return view.orders.number(order._replace(keeps_on=reaction.kind == Response.LOOK))
 
-    def _log(self, situation: Situation, cue: Cue, reaction: Reaction, rows: Ints) -> None:
+    def _log(self, view: View, cue: Cue, reaction: Reaction, rows: Ints) -> None:
         choice = f"{reaction.kind.name.replace('_', ' ').capitalize()}, because of {cue.name}"
-        for row in rows[rows < len(situation.stage.characters)].tolist():
-            situation.decisions.append(Decision(situation.step, row, "event", choice, {}))
+        for row in rows[rows < len(view.stage.characters)].tolist():
+            view.log.add(Decision(view.step, row, "event", choice, {}))

@@ -5,8 +5,8 @@ import numpy as np
 from ...nav.destination import on_ground
 from ...nav.router import Request
 from ...orders.arbitration import Rank
-from ...orders.interactions import Ledger
-from ...orders.view import Situation
+from ...orders.view import View
+from ...vocabulary.percepts.ledger import Ledger
 from ...vocabulary.referents import Surroundings
 from ...vocabulary.referents.rooms import Room
 from ...vocabulary.things import NOTHING
@@ -22,9 +22,9 @@ SAME_FLOOR = 0.4  # metres
 
 
 class SceneBinding:
-    def __init__(self, situation: Situation, world: Surroundings) -> None:
-        self.situation, self.world = situation, world
-        stage = situation.stage
+    def __init__(self, view: View, world: Surroundings) -> None:
+        self.view, self.world = view, world
+        stage = view.stage
         targets = {target.name: k for k, target in reversed(list(enumerate(stage.targets)))}
         self.target = np.array([targets.get(thing.name, NOTHING) for thing in world.things] + [-1])
         """By thing. The last is for NOTHING."""
@@ -43,7 +43,7 @@ class SceneBinding:
     def entity(self, thing: int) -> int:
         if thing in self.rows:
             return self.row(thing)
-        return int(self.situation.things.of_targets(self.target[[thing]])[0])
+        return int(self.view.things.of_targets(self.target[[thing]])[0])
 
     def row(self, thing: int) -> int:
         """The first of a crowd's."""
@@ -51,7 +51,7 @@ class SceneBinding:
 
     def watch_doorways(self) -> None:
         """Note the way by which each character comes into a room."""
-        points = self.situation.bodies.position[self._single_rows]
+        points = self.view.bodies.position[self._single_rows]
         for index in self.world.rooms:
             room = self.world.room(index)
             inside = np.flatnonzero(room.holds(points))
@@ -61,12 +61,12 @@ class SceneBinding:
 
     def catch_up(self) -> None:
         """Put everything where it really is, whatever earlier plans foresaw."""
-        situation, world = self.situation, self.world
-        bodies, things = situation.bodies, situation.things
+        view, world = self.view, self.world
+        bodies, things = view.bodies, view.things
         came_in, lift = dict(world.came_in), world.half * UP
         known = np.flatnonzero(self.target[:-1] >= 0)
         entities = things.first_target + self.target[known]
-        starts = np.array([situation.stage.targets[k].position for k in self.target[known]])
+        starts = np.array([view.stage.targets[k].position for k in self.target[known]])
         world.centre[:] = world.first_centre
         world.centre[known] += things.position[entities] - starts.reshape(-1, 3)
         world.present[known] = things.present[entities] & np.isinf(things.destroyed_at[entities])
@@ -76,11 +76,13 @@ class SceneBinding:
             if len(here):
                 world.centre[thing] = bodies.position[here].mean(axis=0) + lift[thing]
                 world.front[thing] = bodies.heading[here[0]]
-        ledger, who = Ledger.of(situation.events), {self.row(k): k for k in self.rows}
+        ledger, who = Ledger.of(view.log.events), {self.row(k): k for k in self.rows}
         world.holder[:] = world.seat[:] = NOTHING
+        casting = view.stage.casting
         for name, row in ledger.holders.items():
-            world.holder[world.index[name]] = who[row]
-            world.centre[world.index[name]] = world.centre[who[row]]
+            holder = who.get(row, who.get(int(np.searchsorted(casting, casting[row])), NOTHING))
+            world.holder[world.index[name]] = holder
+            world.centre[world.index[name]] = world.centre[holder]
         # A crowd's members sit too, but a story knows them only as a whole.
         for single, row in zip(self._singles.tolist(), self._single_rows.tolist(), strict=True):
             world.seat[single] = world.index.get(ledger.seats.get(row, ""), NOTHING)
@@ -89,12 +91,12 @@ class SceneBinding:
         world.came_in = came_in
 
     def is_seated(self, row: int) -> bool:
-        return row in Ledger.of(self.situation.events).seats
+        return bool(self.view.interactions.seated[row])
 
     def point_of(self, thing: int) -> Floats:
         """The middle of something, as it is now."""
-        things, entity = self.situation.things, self.entity(thing)
-        holder = Ledger.of(self.situation.events).holders.get(self.world.things[thing].name)
+        things, entity = self.view.things, self.entity(thing)
+        holder = Ledger.of(self.view.log.events).holders.get(self.world.things[thing].name)
         entity = entity if holder is None else holder
         if entity == NOTHING:
             return self.world.centre[thing].copy()
@@ -102,19 +104,17 @@ class SceneBinding:
 
     def choose_spot(self, row: int, choices: tuple[Spots, ...]) -> Floats | None:
         """The best point that is free and can be walked to, in the first choice that has one."""
-        situation = self.situation
-        bodies, walker = situation.bodies, situation.walker(row)
+        view = self.view
+        bodies, walker = view.bodies, view.walker(row)
         if bodies.aloft[row]:
             points, amiss = choices[0]
             return np.append(points[amiss.argmin(), :2], bodies.position[row, 2])
-        others = np.flatnonzero(bodies.present[: len(situation.stage.characters)])
+        others = np.flatnonzero(bodies.present[: len(view.stage.characters)])
         others = others[others != row]
         for asked, amiss in choices:
             # What it is to stand by may hang on a wall, or stand on a table.
-            points = on_ground(situation.surface, walker.profile, asked)
-            spots, clearance = situation.surface.settle(
-                np.full(len(points), walker.profile), points
-            )
+            points = on_ground(view.surface, walker.profile, asked)
+            spots, clearance = view.surface.settle(np.full(len(points), walker.profile), points)
             free = clearance >= ELBOW_ROOM * walker.radius
             free &= np.abs(spots[:, 2] - points[:, 2]) < SAME_FLOOR
             gaps = (
@@ -125,21 +125,21 @@ class SceneBinding:
             if len(best):
                 costs = PER_METRE_AMISS * (amiss[best] - amiss[best].min())
                 request = Request(walker, bodies.position[row].copy(), spots[best], costs)
-                [way] = finish(situation.router.find([request], get_near=False))
+                [way] = finish(view.router.find([request], get_near=False))
                 if way.reaches:
                     return way.corners[-1]
         return None
 
     def _resting_places(self, rows: Ints) -> Floats:
         """Where each is standing, or has just been sent."""
-        slate = self.situation.slates[Rank.STORY]
+        slate = self.view.slate(Rank.STORY)
         is_sent = slate.fresh[rows] & ~np.isnan(slate.point[rows, 0])
-        return np.where(is_sent[:, None], slate.point[rows], self.situation.paths.spot[rows])
+        return np.where(is_sent[:, None], slate.point[rows], self.view.paths.spot[rows])
 
     def _entrance(self, who: int, room: Room) -> Floats:
-        situation, row = self.situation, self.row(who)
+        view, row = self.view, self.row(who)
         start = self.world.base(who)
-        request = Request.to_point(situation.walker(row), start, room.middle)
-        [way] = finish(situation.router.find([request]))
-        line = resample(way.corners, situation.bodies.radius[row])
+        request = Request.to_point(view.walker(row), start, room.middle)
+        [way] = finish(view.router.find([request]))
+        line = resample(way.corners, view.bodies.radius[row])
         return line[room.holds(line).argmax()]

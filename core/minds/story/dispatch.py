@@ -6,42 +6,41 @@ from functools import cached_property
 import numpy as np
 
 from ...orders.arbitration import Rank, Slate
-from ...orders.order import HOME, Order, OwnOrders, Verb
-from ...orders.view import Situation
-from ...vocabulary.percepts import Moment, evaluate
-from ...world.arrays import Floats, Ints, Mask
+from ...orders.order import Order
+from ...orders.view import View
+from ...vocabulary.percepts import evaluate
 from ...world.messages import Level, Message
 from ...world.spans import Span
 from ...world.take import Speech, Take
 from .binding import SceneBinding
 from .conditions import Awaited
+from .moves import WAITING
 from .syntax import Line
 
 
 class Dispatch:
-    def __init__(self, situation: Situation, binding: SceneBinding, followed: Mask) -> None:
-        self.situation, self.binding, self._followed = situation, binding, followed
+    def __init__(self, view: View, binding: SceneBinding) -> None:
+        self.view, self.binding = view, binding
         self.ordered: dict[int, object] = {}
         """By actor: the player whose order it is carrying out, unless that is only to wait."""
         self._held: dict[int, Order] = {}
         self._wanted: dict[int, Order] = {}
-        self._orders = OwnOrders(situation.orders)
 
     @cached_property
     def slate(self) -> Slate:
-        return self.situation.slates[Rank.STORY]
+        return self.view.slate(Rank.STORY)
 
     def is_followed(self, actor: int) -> bool:
         """Whether it goes where its own keys take it, whatever it is told."""
         row = self.binding.row(actor)
-        return row >= 0 and bool(self._followed[row])
+        return row >= 0 and bool(self.view.bodies.tracked[row])
 
     def recorded_span(self, actor: int, words: str) -> Span | None:
         """When a locked or polished actor played the clause that it is about to."""
         row = self.binding.row(actor)
         if (take := self._record_of(row)) is None:
             return None
-        played = sum((each.character, each.words) == (row, words) for each in self.situation.spans)
+        played = sum((each.character, each.words) == (row, words) for each in self.view.log.spans)
         return next(iter([each for each in take.spans if each.words == words][played:]), None)
 
     def recorded_speech(self, speech: Speech) -> Speech | None:
@@ -54,23 +53,17 @@ class Dispatch:
                 for each in speeches
                 if (each.speaker, each.words) == (speech.speaker, speech.words)
             ]
-            for speeches in (self.situation.speeches, take.speeches)
+            for speeches in (self.view.log.speeches, take.speeches)
         )
         return next(iter(recorded[len(said) - 1 :]), None)
 
     def _record_of(self, row: int) -> Take | None:
-        part = self.situation.stage.character_at(row).part if row >= 0 else None
+        part = self.view.stage.character_at(row).part if row >= 0 else None
         return part.recorded.take if part else None
-
-    def give(
-        self, rows: Ints, order: Order, focus: int = -1, point: Floats | float = np.nan
-    ) -> None:
-        index = self._orders[order._replace(target=HOME)]  # one record serves every target
-        self.slate.give(rows, index, order.target, focus, point)
 
     def hold(self, actor: int, order: Order) -> None:
         """Keep an actor waiting or facing for this step, unless a line has a use for it."""
-        if order.verb != Verb.WAIT or actor not in self._wanted:
+        if order != WAITING or actor not in self._wanted:
             self._wanted[actor] = order
 
     def settle(self) -> None:
@@ -83,16 +76,16 @@ class Dispatch:
             self.slate.release(rows[actor])
         for actor, order in wanted.items():
             if self._held.get(actor) != order:
-                self.give(rows[actor], order)
+                self.slate.give(rows[actor], order)
         self._held, self._wanted = wanted, {}
 
     def holds(self, awaited: Awaited) -> bool:
-        holds, _ = evaluate(awaited.condition, Moment.of(self.situation), np.array([0]))
+        holds, _ = evaluate(awaited.condition, self.view.moment(), np.array([0]))
         return bool(holds[0])
 
     def say(self, line: Line, level: Level, text: str, subject: str = "") -> None:
         self.post(line.message(level, text, subject))
 
     def post(self, message: Message) -> None:
-        frame = self.situation.stage.clock.frame_by(self.situation.now)
-        self.situation.messages.setdefault(message.text, replace(message, frame=frame))
+        frame = self.view.stage.clock.frame_by(self.view.now)
+        self.view.log.say(message.text, replace(message, frame=frame))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...orders.order import Verb
+from ...orders import verbs
 from ...vocabulary.referents import Phrase, Refusal
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.things import NOTHING
@@ -39,7 +39,7 @@ def go(plan: Plan) -> None:
     if not ways and clause.verb != "stand":
         _go_unaided(plan)
     elif not ways and clause.lemma in {"stand", "rise"}:  # `stands facing Tom`
-        plan.add(Verb.STAND_UP)
+        plan.add(verbs.STAND_UP)
         plan.world.seat[plan.actor] = NOTHING
     if clause.by_frame is not None and plan.moves:
         plan.moves[-1] = replace(plan.moves[-1], by_frame=clause.by_frame)
@@ -56,10 +56,10 @@ def stand(plan: Plan) -> None:
         plan.verb, plan.clause = "go", replace(plan.clause, verb="go", written="step")
         go(plan)
     else:
-        plan.add(Verb.STAND_UP)
+        plan.add(verbs.STAND_UP)
         plan.world.seat[plan.actor] = NOTHING
     if plan.clause.lasts:
-        plan.add(Verb.WAIT, lasts=plan.clause.lasts)
+        plan.add(verbs.WAIT, lasts=plan.clause.lasts)
 
 
 def circle(plan: Plan) -> None:
@@ -79,9 +79,9 @@ def follow(plan: Plan) -> None:
     if plan.clause.lemma == "catch" and plan.world.sort[leader] < Sort.CHARACTER:
         raise plan.other_sense("Write 'picks up' or 'chases', or play a clip.")
     if plan.world.sort[leader] == Sort.CURVE:
-        plan.add(Verb.FOLLOW_PATH, leader)
+        plan.add(verbs.FOLLOW_PATH, leader)
     else:
-        deed = Verb.CHASE if plan.clause.verb == "chase" else Verb.FOLLOW
+        deed = verbs.CHASE if plan.clause.verb == "chase" else verbs.FOLLOW
         plan.add(deed, leader, lasts=plan.clause.lasts)
         plan.stand_by(leader)
     if where:
@@ -96,7 +96,7 @@ def flee(plan: Plan) -> None:
         plan.pace = RUN
         leave(plan, Phrase(plan.world.things[threat].name, meant=(threat,)))
     else:
-        plan.add(Verb.FLEE, threat, lasts=plan.clause.lasts or FLEEING)
+        plan.add(verbs.FLEE, threat, lasts=plan.clause.lasts or FLEEING)
 
 
 def wander(plan: Plan) -> None:
@@ -107,7 +107,7 @@ def wander(plan: Plan) -> None:
     where = (
         plan.resolver.one(plan.phrase(parts, ["", "in", "around", "near"])) if parts else NOTHING
     )
-    plan.add(Verb.WANDER, where, lasts=plan.clause.lasts or WANDERING)
+    plan.add(verbs.WANDER, where, lasts=plan.clause.lasts or WANDERING)
 
 
 def face(plan: Plan) -> None:
@@ -115,24 +115,24 @@ def face(plan: Plan) -> None:
     turns = [TURNS[word] for word in clause.particles if word in TURNS]
     if clause.parts and (clause.parts[0].relation == "from" or clause.verb == "shun"):
         landmark = plan.resolver.one(plan.phrase(clause.parts, ["", "from"]))
-        plan.add(Verb.FACE, landmark, turn=np.pi)
+        plan.add(verbs.FACE, landmark, turn=np.pi)
     elif clause.parts and clause.parts[0].phrase.words[-1:] not in {("left",), ("right",)}:
         turn_to(plan, plan.phrase(clause.parts, ["", "to", "facing"]))
     elif clause.parts or turns or clause.leads_on:
         turn = TURNS[clause.parts[0].phrase.words[-1]] if clause.parts else (turns or [0.0])[0]
-        plan.add(Verb.FACE, turn=turn)
+        plan.add(verbs.FACE, turn=turn)
     else:
         raise plan.lacks("turns to Tom' or 'turns around")
     if clause.lasts:
-        plan.add(Verb.WAIT, lasts=clause.lasts)
+        plan.add(verbs.WAIT, lasts=clause.lasts)
 
 
 def turn_to(plan: Plan, phrase: Phrase) -> None:
     if region := region_spots(plan, phrase):
         points, amiss = region[0]
-        plan.add(Verb.FACE, point=points[amiss.argmin()])
+        plan.add(verbs.FACE, point=points[amiss.argmin()])
     else:
-        plan.add(Verb.FACE, plan.resolver.one(phrase))
+        plan.add(verbs.FACE, plan.resolver.one(phrase))
 
 
 def _legs(parts: Sequence[Qualifier]) -> list[list[Qualifier]]:
@@ -160,7 +160,7 @@ def _go_unaided(plan: Plan) -> None:
     turns = [WAYS[word] for word in clause.particles if word in WAYS]
     is_stepping = clause.metres or clause.lemma == "step"
     if {"around", "round", "about"} & set(clause.particles) and not is_stepping:
-        plan.add(Verb.WANDER, lasts=clause.lasts or WANDERING)
+        plan.add(verbs.WANDER, lasts=clause.lasts or WANDERING)
     elif {"in", "inside"} & set(clause.particles) or clause.lemma == "enter":
         _go_indoors(plan)
     elif clause.verb == "return" or ("back" in clause.particles and not is_stepping):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...orders.order import Verb
+from ...orders import verbs
 from ...vocabulary.referents import Phrase, Refusal
 from ...vocabulary.referents.naming import DRINKS
 from ...vocabulary.referents.phrases import Qualifier
@@ -37,7 +37,7 @@ def pick_up(plan: Plan) -> None:
             plan.note(Level.INFO, f"{plan.who} already has {plan.world.name(thing)}.")
         plan.fetch(thing)
     if plan.clause.lasts:
-        plan.add(Verb.WAIT, lasts=plan.clause.lasts)
+        plan.add(verbs.WAIT, lasts=plan.clause.lasts)
 
 
 def take(plan: Plan) -> None:
@@ -129,11 +129,11 @@ def put(plan: Plan) -> None:
             world.holder[thing], world.centre[thing] = NOTHING, world.first_centre[thing]
             (relation, support), point = support_of(world, thing), world.base(thing)
             set_down(
-                plan, thing, Verb.PUT_IN if relation == "in" else Verb.PUT_DOWN, support, point
+                plan, thing, verbs.PUT_IN if relation == "in" else verbs.PUT_DOWN, support, point
             )
         else:
             top = top_at_hand(world, plan.actor) if clause.verb == "put" else NOTHING
-            set_down(plan, thing, Verb.PUT_DOWN, top)
+            set_down(plan, thing, verbs.PUT_DOWN, top)
 
 
 def _is_thrown_away(plan: Plan, where: Sequence[Qualifier]) -> bool:
@@ -197,7 +197,7 @@ def eat(plan: Plan) -> None:
             plan.note(Level.WARNING, text)
         plan.fetch_to_seat(thing)
         is_a_bite = plan.clause.verb == "bite"
-        plan.add(Verb.EAT, thing, thing=thing, lasts=A_BITE if is_a_bite else None)
+        plan.add(verbs.EAT, thing, thing=thing, lasts=A_BITE if is_a_bite else None)
         if not is_a_bite:
             world.present[thing], world.holder[thing] = False, NOTHING
 
@@ -222,7 +222,7 @@ def drink(plan: Plan) -> None:
             text = f"{world.name(thing)} is not known to hold a drink."
             plan.note(Level.WARNING, f"{text} If it does, add 'A {noun} is a vessel.'")
         for _ in range(plan.clause.times):
-            plan.add(Verb.DRINK, thing, thing=thing, lasts=plan.clause.lasts)
+            plan.add(verbs.DRINK, thing, thing=thing, lasts=plan.clause.lasts)
 
 
 def open_or_close(plan: Plan) -> None:
@@ -265,7 +265,7 @@ def pin_up(plan: Plan) -> None:
         raise plan.lacks("pins up the poster on the wall")
     for thing in things:
         plan.fetch(thing)
-        plan.add(Verb.PIN_UP, board, thing=thing)
+        plan.add(verbs.PIN_UP, board, thing=thing)
         plan.stand_by(board)
         plan.release(thing, world.centre[board])
 
@@ -336,7 +336,7 @@ def _fill(plan: Plan, vessel: int, sources: list[int]) -> None:
         )
     if not plan.is_portable(source):  # a tap, or a machine
         plan.fetch(vessel)
-        plan.add(Verb.POUR, source, thing=vessel, holds=True)
+        plan.add(verbs.FILL, source, thing=vessel)
         plan.stand_by(source)
     elif world.names.is_a(source, "vessel"):
         _pour(plan, source, vessel)
@@ -344,7 +344,7 @@ def _fill(plan: Plan, vessel: int, sources: list[int]) -> None:
         for each in sources:
             plan.fetch(each)
         for each in sources:
-            set_down(plan, each, Verb.PUT_IN, vessel)
+            set_down(plan, each, verbs.PUT_IN, vessel)
     plan.target = vessel
 
 
@@ -355,10 +355,10 @@ def _pour(plan: Plan, source: int, into: int) -> None:
     (_, support), point = support_of(world, source), world.base(source)
     if source != NOTHING:
         plan.fetch(source)
-    plan.add(Verb.POUR, into, thing=source)
+    plan.add(verbs.POUR, into, thing=source)
     plan.stand_by(into)
     if not was_held and plan.verb == "fill" and support != NOTHING:
-        set_down(plan, source, Verb.PUT_DOWN, support, point)
+        set_down(plan, source, verbs.PUT_DOWN, support, point)
 
 
 def _any_of(plan: Plan, nouns: Sequence[str], but: int = NOTHING) -> int:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from ...orders.order import TRAVEL, Verb
 from ...vocabulary.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.things import NOTHING
@@ -83,7 +82,6 @@ _MEANINGS = {
     ("play", "nod", "shake"): _GESTURE,
 }
 MEANINGS = {verb: meaning for verbs, meaning in _MEANINGS.items() for verb in verbs}
-_FOR_CROWDS = {*TRAVEL, Verb.FACE, Verb.WAIT, Verb.STAND_UP}
 _CAN_LAST = {*TIMED, Aside.LOOK, Aside.CLIP}
 
 
@@ -235,9 +233,10 @@ def _with_clip_offered(plan: Plan, refusal: Refusal) -> Refusal:
 
 
 def _check_for_crowd(plan: Plan) -> None:
-    if any(move.deed not in {*_FOR_CROWDS, Aside.CLIP} for move in plan.moves):
+    deeds = {move.deed for move in plan.moves if not move.sits} - {Aside.CLIP}
+    if any(isinstance(deed, Aside) or deed.interaction for deed in deeds):
         raise Refusal(
-            f"{plan.who} is a crowd, which can go, follow, face, wait and play clips. Give "
+            f"{plan.who} is a crowd, which can go, follow, face, wait, sit and play clips. Give "
             f"'{plan.clause.written}' to a single character."
         )
 

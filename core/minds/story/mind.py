@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from ...orders.order import Verb
-from ...orders.view import Situation
+from ...orders.view import View
 from ...vocabulary.nouns import Nouns
 from ...vocabulary.referents import Note, Refusal, Surroundings
 from ...vocabulary.things import NOTHING
-from ...world.arrays import Mask
 from ...world.clips import NO_CLIP
 from ...world.messages import Level
 from ...world.spans import CAMERA, Span
@@ -19,11 +17,11 @@ from .conditions import awaited
 from .dispatch import Dispatch
 from .header import header_problems
 from .meanings import Channel, Part, Planner
-from .moves import Move
+from .moves import Move, pause
 from .player import Player
 from .reading import ASIDE_VERB, UNREAD, Owned, aside_note, read_script, spoken_clauses
 from .syntax import Length
-from .turns import Turn, awaited_by, due_at, is_queued, may_come, report_unfinished
+from .turns import Turn, Unfinished, awaited_by, due_at, is_queued, may_come, unfinished
 
 DEADLOCK = 2 * STEPS_PER_SECOND  # steps for which everyone may wait for everyone else
 REFERS_TO = "refers to"
@@ -41,8 +39,7 @@ def texts_of(stage: Stage) -> list[Owned]:
 class Stories:
     """It takes up a Stage that is swapped in between steps, with whatever lines were added."""
 
-    def __init__(self, followed: Mask) -> None:
-        self._followed = followed
+    def __init__(self) -> None:
         self._stage: Stage | None = None
         self._dispatch: Dispatch | None = None
         self._threads: dict[tuple[str, str], Thread] = {}
@@ -56,13 +53,13 @@ class Stories:
         """Whether every line so far has been acted or given up."""
         return not any(thread.unfinished() for thread in self._threads.values())
 
-    def decide(self, situation: Situation) -> None:
-        if situation.stage is not self._stage:
-            self._read(situation)
+    def decide(self, view: View) -> None:
+        if view.stage is not self._stage:
+            self._read(view)
         if (dispatch := self._dispatch) is None:
             return
         dispatch.slate.gesture[:], dispatch.slate.gaze[:] = NO_CLIP, NOTHING
-        if situation.thinks:
+        if view.thinks:
             dispatch.binding.watch_doorways()
         for turn in [turn for turn in self._turns.values() if turn.players]:
             self._play(dispatch, turn)
@@ -72,18 +69,19 @@ class Stories:
                     self._try_to_begin(dispatch, thread, beat)
         self._break_deadlock(dispatch)
         dispatch.settle()
-        if situation.step == situation.stage.clock.steps - 2:
-            report_unfinished(dispatch, self._threads.values(), self._turns, self._recordings)
 
-    def _read(self, situation: Situation) -> None:
-        stage = self._stage = situation.stage
+    def unfinished(self) -> list[Unfinished]:
+        return unfinished(self._threads.values(), self._turns)
+
+    def _read(self, view: View) -> None:
+        stage = self._stage = view.stage
         if not (texts := texts_of(stage)):
             return
         script = read_script(texts, stage.semantics.things)
         world = Surroundings(stage.semantics, Nouns(script.kinds))
-        binding = SceneBinding(situation, world)
+        binding = SceneBinding(view, world)
         if self._dispatch is None:
-            self._dispatch = Dispatch(situation, binding, self._followed)
+            self._dispatch = Dispatch(view, binding)
         else:
             world.came_in, self._dispatch.binding = self._dispatch.binding.world.came_in, binding
         self._planner = Planner(world, script.definitions)
@@ -93,9 +91,9 @@ class Stories:
             self._threads.setdefault(key, Thread(story, self._uses)).rewrite(story)
             problems += story.problems
         for message in problems:
-            situation.messages.setdefault(message.text, message)
+            view.log.say(message.text, message)
         self._turns = {beat: turn for beat, turn in self._turns.items() if turn.players}
-        self._recordings = {id(clause): k for k, clause in enumerate(spoken_clauses(script))}
+        self._spoken = list(spoken_clauses(script))
 
     def _try_to_begin(self, dispatch: Dispatch, thread: Thread, beat: Beat) -> None:
         try:
@@ -108,7 +106,7 @@ class Stories:
             self._abandon(thread, beat)
 
     def _reach(self, dispatch: Dispatch, thread: Thread, beat: Beat) -> Turn:
-        turn = Turn(thread, beat, thread.memory_for(beat), dispatch.situation.step)
+        turn = Turn(thread, beat, thread.memory_for(beat), dispatch.view.step)
         if state := beat.clause.cue.when:
             dispatch.binding.catch_up()
             asker = (turn.memory.subjects or [NOTHING])[0]
@@ -117,14 +115,14 @@ class Stories:
         return turn
 
     def _is_cued(self, dispatch: Dispatch, turn: Turn) -> bool:
-        situation, cue = dispatch.situation, turn.beat.clause.cue
+        view, cue = dispatch.view, turn.beat.clause.cue
         if turn.cue:
-            if not (situation.thinks and dispatch.holds(turn.cue)):
+            if not (view.thinks and dispatch.holds(turn.cue)):
                 return False
-            turn.cue, turn.reached_at = None, situation.step
-        delay = cue.delay.at(situation.stage.clock.fps) if cue.delay else 0.0
+            turn.cue, turn.reached_at = None, view.step
+        delay = cue.delay.at(view.stage.clock.fps) if cue.delay else 0.0
         due = max(due_at(dispatch, turn.beat), turn.reached_at * STEP) + delay
-        return situation.now + STEP / 2 >= due
+        return view.now + STEP / 2 >= due
 
     def _is_free(self, dispatch: Dispatch, turn: Turn) -> bool:
         """Whether its subjects have finished whatever else needs the same part of them."""
@@ -137,13 +135,13 @@ class Stories:
             beat.subjects, turn.is_cast = [actor for actor in actors if actor != NOTHING], True
             self._tell(dispatch, turn, notes)
         recorded = (dispatch.recorded_span(actor, clause.text) for actor in beat.subjects)
-        if any(span and span.start > dispatch.situation.step for span in recorded):
+        if any(span and span.start > dispatch.view.step for span in recorded):
             return False
         channel = self._planner.channel_of(clause)
         return not any((actor, channel) in self._busy for actor in beat.subjects)
 
     def _begin(self, dispatch: Dispatch, turn: Turn) -> None:
-        situation, beat, clause = dispatch.situation, turn.beat, turn.beat.clause
+        view, beat, clause = dispatch.view, turn.beat, turn.beat.clause
         if clause.verb == UNREAD:
             self._abandon(turn.thread, beat)
             return
@@ -152,41 +150,36 @@ class Stories:
         beat.state, beat.mentions = BeatState.PLAYING, turn.memory.since_start()
         for actor in beat.subjects:
             self._busy[actor, self._planner.channel_of(clause)] = beat
-        if situation.now > max(due_at(dispatch, beat), 0) + LATE and np.isfinite(
-            due_at(dispatch, beat)
-        ):
+        if view.now > max(due_at(dispatch, beat), 0) + LATE and np.isfinite(due_at(dispatch, beat)):
             text = (
                 f"'{clause.text}' begins late, as what comes before it had not ended. Cue it later."
             )
             dispatch.say(beat.line, Level.WARNING, text)
-        last, things = situation.stage.clock.steps - 1, self._planner.world.things
+        last, things = view.stage.clock.steps - 1, self._planner.world.things
+        recording = next((k for k, each in enumerate(self._spoken) if each is clause), None)
         for part in parts:
             self._tell(dispatch, turn, part.notes)
             row = dispatch.binding.row(part.actor)
             target = "" if part.target == NOTHING else things[part.target].name
             where = beat.line.source, beat.line.number, row
-            span = Span(*where, part.verb, target, situation.step, last, clause.text, False)
+            span = Span(*where, part.verb, target, view.step, last, clause.text, False)
             recorded = dispatch.recorded_span(part.actor, clause.text)
-            player = Player(dispatch, beat.line, part, self._recordings.get(id(clause)), recorded)
-            turn.players.append((player, len(situation.spans)))
-            situation.spans.append(span)
-            if 0 <= row < len(situation.stage.characters):
+            player = Player(dispatch, beat.line, part, recording, recorded)
+            turn.players.append((player, view.log.add(span)))
+            if 0 <= row < len(view.stage.characters):
                 reasons = {"line": beat.line.number, "plan": [self._told(m) for m in part.moves]}
                 reasons |= {
                     "text": beat.line.source,
                     REFERS_TO: [things[k].name for k in part.found],
                 }
-                situation.decisions.append(
-                    Decision(situation.step, row, "story", clause.text, reasons)
-                )
+                view.log.add(Decision(view.step, row, "story", clause.text, reasons))
 
     def _parts(self, dispatch: Dispatch, turn: Turn) -> list[Part]:
         clause, world = turn.beat.clause, self._planner.world
         if clause.verb == CAMERA:
             return [Part(NOTHING, CAMERA)]
         if clause.verb == ASIDE_VERB:
-            pause = Move(NOTHING, Verb.WAIT, lasts=ASIDE_PAUSE)
-            return [Part(NOTHING, "wait", moves=[pause], notes=[aside_note(clause)])]
+            return [Part(NOTHING, "wait", moves=[pause(ASIDE_PAUSE)], notes=[aside_note(clause)])]
         dispatch.binding.catch_up()
         came_in, claims, parts = dict(world.came_in), world.claimed_by.copy(), []
         try:
@@ -209,11 +202,11 @@ class Stories:
             dispatch.say(turn.beat.line, note.level, note.text, turn.thread.owner)
 
     def _play(self, dispatch: Dispatch, turn: Turn) -> None:
-        situation, claims = dispatch.situation, self._planner.world.claimed_by
+        view, claims = dispatch.view, self._planner.world.claimed_by
         for player, place in list(turn.players):
             if not player.play():
-                span = situation.spans[place]
-                situation.spans[place] = span._replace(end=situation.step, done=not player.failed)
+                span = view.log.spans[place]
+                view.log.amend(place, span._replace(end=view.step, done=not player.failed))
                 turn.players.remove((player, place))
                 claims[claims == player.part.actor] = NOTHING
                 turn.has_failed |= player.failed

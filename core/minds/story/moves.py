@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from ...orders.order import Verb
+from ...orders import verbs
+from ...orders.order import Order
+from ...orders.verb import Verb
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats
 from .conditions import Awaited
@@ -13,7 +15,7 @@ Spots = tuple[Floats, Floats]
 """Points to choose from, and how many metres each is from the best."""
 RUN, BRISK, AMBLE = 0.0, 1.4, 0.6
 """Paces: factors on a character's speed, or zero for its fastest."""
-TIMED = {Verb.WAIT, Verb.FOLLOW, Verb.CHASE, Verb.FLEE, Verb.WANDER}
+TIMED = {verbs.WAIT, verbs.FOLLOW, verbs.CHASE, verbs.FLEE, verbs.WANDER}
 """The orders that go on for as long as the line says."""
 
 
@@ -51,11 +53,37 @@ class Move:
     flies: bool = False
     passing: bool = False
     """It need not stop there."""
-    holds: bool = False
-    """Of pouring: the prop is held level, to be filled."""
     by_frame: float | None = None
     lasts: Length | None = None
     until: Awaited | None = None
     words: str = ""
     """What is said, or the name of a clip."""
     listeners: tuple[int, ...] = ()
+
+    @property
+    def is_order(self) -> bool:
+        """Whether it needs more of its actor than to wait."""
+        return isinstance(self.deed, Verb) and self.deed is not verbs.WAIT
+
+    @property
+    def turns(self) -> bool:
+        return self.deed is verbs.FACE
+
+    @property
+    def sits(self) -> bool:
+        return self.deed is verbs.SIT
+
+    @property
+    def trails(self) -> bool:
+        return self.deed is verbs.FOLLOW
+
+
+WAITING = Order(verbs.WAIT.number)
+
+
+def facing(target: int) -> Order:
+    return Order(verbs.FACE.number, target, keeps_on=True)
+
+
+def pause(length: Length) -> Move:
+    return Move(NOTHING, verbs.WAIT, lasts=length)

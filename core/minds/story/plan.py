@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ...orders.order import Verb
+from ...orders import verbs
+from ...orders.verb import Verb
 from ...vocabulary.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.referents.relations import TOUCHING, offsets_and_gaps, related
@@ -133,12 +134,12 @@ class Plan:
         self.free_hands(self.actor, thing)
         if holder != NOTHING:
             self.go_to(holder)
-            self.add(Verb.GIVE, self.actor, actor=holder, thing=thing)
+            self.add(verbs.GIVE, self.actor, actor=holder, thing=thing)
             self.target = thing
         else:
             for container in self.shut_round(thing):
                 self.open(container, True)
-            self.add(Verb.PICK_UP, thing, thing=thing)
+            self.add(verbs.PICK_UP, thing, thing=thing)
             self.stand_by(thing)
         world.holder[thing], world.claimed_by[thing] = self.actor, self.actor
         world.centre[thing] = world.centre[self.actor]
@@ -148,7 +149,7 @@ class Plan:
         seat, moves = int(self.world.seat[self.actor]), len(self.moves)
         self.fetch(thing)
         if seat != NOTHING and len(self.moves) > moves:
-            self.add(Verb.SIT, seat)
+            self.add(verbs.SIT, seat)
             self.stand_at(self.world.base(seat))
             self.world.seat[self.actor] = seat
 
@@ -157,7 +158,7 @@ class Plan:
         world, held = self.world, self.world.held_by(who)
         is_bulky = 2 * world.half[[wanted, *held]].max() > BULKY
         for thing in held if is_bulky else held[MOST_CARRIED - 1 :]:
-            self.add(Verb.PUT_DOWN, actor=who, thing=thing)
+            self.add(verbs.PUT_DOWN, actor=who, thing=thing)
             self.release(thing, world.base(who))
             text = f"{world.name(who)} puts {world.name(thing)} down to take {world.name(wanted)}."
             self.note(Level.INFO, text)
@@ -169,7 +170,7 @@ class Plan:
     def go_to(self, thing: int, **details: Any) -> None:
         holder = int(self.world.holder[thing])
         if self.actor not in (thing, holder):
-            self.add(Verb.GO_TO, thing if holder == NOTHING else holder, **details)
+            self.add(verbs.GO_TO, thing if holder == NOTHING else holder, **details)
             self.stand_by(thing)
 
     def stand_by(self, thing: int) -> None:
@@ -212,7 +213,7 @@ class Plan:
         world = self.world
         for part in self.doors_of(thing) or [thing]:
             if world.is_open[part] != is_open:
-                self.add(Verb.OPEN if is_open else Verb.CLOSE, part)
+                self.add(verbs.OPEN if is_open else verbs.CLOSE, part)
                 self.stand_by(part)
             world.is_open[part] = is_open
         world.is_open[thing] = is_open

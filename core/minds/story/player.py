@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from ...orders.arbitration import Rank
-from ...orders.interactions import Ledger
-from ...orders.order import HOME, Order, Status, Verb
+from ...orders.order import HOME, Order, Origin, Status
+from ...orders.verb import Ends, Verb
 from ...vocabulary.things import NOTHING
-from ...world.arrays import Floats, angle_of, direction_of, flat_distance, length, shifted
-from ...world.messages import Level, Remedy
+from ...world.arrays import Floats, Ints, angle_of, direction_of, flat_distance, length, shifted
+from ...world.messages import Level
 from ...world.spans import Span
 from ...world.stage import STEP, STEPS_PER_SECOND
 from .asides import Asides
 from .dispatch import Dispatch
 from .meanings import Part
-from .moves import RUN, TIMED, Aside, Move
+from .moves import RUN, TIMED, WAITING, Aside, Move
 from .syntax import Line
 
 PASSING = 0.55  # metres short of a point, from where it heads for the next
@@ -25,7 +25,6 @@ CAUGHT_UP = STEPS_PER_SECOND // 2
 AT_REST = 0.05  # metres a second
 FAR_OFF = 100.0  # metres to a point that only gives a direction
 MOST_OF_A_CROWD = 0.9
-BY_THE_POINT = 0.1
 TALKING_OVER = STEPS_PER_SECOND // 2
 
 
@@ -45,9 +44,8 @@ class Player:
         self._asides = Asides(dispatch, line, recording)
         self._ends: float | None = None
         """The step at which the present move is over at the latest. None until it begins."""
-        self._said: set[object] = set()
         self._resting = 0
-        self._last_moved = dispatch.situation.step
+        self._last_moved = dispatch.view.step
         self._last_place = np.zeros(3)
 
     @property
@@ -62,9 +60,9 @@ class Player:
         while self.moves and self._is_over(move := self.moves[0]):
             self._end(move)
         if self.moves and self.part.actor != NOTHING and isinstance(self.moves[0].deed, Verb):
-            self.dispatch.hold(self.part.actor, Order(Verb.WAIT))
+            self.dispatch.hold(self.part.actor, WAITING)
         if self._recorded and self._is_replayed(self.part.actor):
-            return bool(self.moves) or self.dispatch.situation.step < self._recorded.end
+            return bool(self.moves) or self.dispatch.view.step < self._recorded.end
         return bool(self.moves)
 
     def give_up(self, reason: str) -> None:
@@ -84,56 +82,56 @@ class Player:
         )
 
     def _is_over(self, move: Move) -> bool:
-        dispatch, now = self.dispatch, self.dispatch.situation.step
+        dispatch, now = self.dispatch, self.dispatch.view.step
         if isinstance(move.deed, Verb) and self._is_replayed(move.actor):
             return True
-        if move.deed == Verb.SIT and self._ends is None and self._sits_there(move):
+        if move.sits and self._ends is None and self._sits_there(move):
             return True
-        is_order = isinstance(move.deed, Verb) and move.deed != Verb.WAIT
         if self._ends is None:
-            if is_order and move.actor in dispatch.ordered:
+            if move.is_order and move.actor in dispatch.ordered:
                 return self._is_stuck(move)
             self._begin(move)
-            if self.failed or is_order:
+            if self.failed or move.is_order:
                 return self.failed
         if isinstance(move.deed, Aside):
             self._asides.keep_up(move)
         if now >= (self._ends or 0) or (
-            move.until and dispatch.situation.thinks and dispatch.holds(move.until)
+            move.until and dispatch.view.thinks and dispatch.holds(move.until)
         ):
             return True
-        return is_order and self._is_carried_out(move)
+        return move.is_order and self._is_carried_out(move)
 
     def _sits_there(self, move: Move) -> bool:
-        binding = self.dispatch.binding
-        seat = Ledger.of(self.dispatch.situation.events).seats.get(binding.row(move.actor))
-        return seat == binding.world.things[move.target].name
+        view, binding = self.dispatch.view, self.dispatch.binding
+        rows = binding.rows[move.actor]
+        is_on_it = view.interactions.seat[rows] == binding.target[move.target]
+        return bool((view.interactions.seated[rows] & is_on_it).all())
 
     def _begin(self, move: Move) -> None:
-        situation = self.dispatch.situation
-        seconds = move.lasts.at(situation.stage.clock.fps) if move.lasts else np.inf
-        self._last_moved, self._resting, self._said = situation.step, 0, set(situation.messages)
+        view = self.dispatch.view
+        seconds = move.lasts.at(view.stage.clock.fps) if move.lasts else np.inf
+        self._last_moved, self._resting = view.step, 0
         if isinstance(move.deed, Aside):
             self._ends = self._asides.begin(move, seconds)
             if move.deed == Aside.SAY:
                 self._ends += self._time_to_keys()
             return
-        self._ends = situation.step + seconds * STEPS_PER_SECOND if move.deed in TIMED else np.inf
-        if move.deed != Verb.WAIT:
+        self._ends = view.step + seconds * STEPS_PER_SECOND if move.deed in TIMED else np.inf
+        if move.is_order:
             self._order(move, move.deed, seconds)
 
     def _time_to_keys(self) -> int:
         """Move the speech just begun to where a locked mouth says it. Returns by how many steps."""
-        situation = self.dispatch.situation
-        speech = situation.speeches[-1]
-        speaker, recorded = situation.stage.character_at(speech.speaker), None
+        view = self.dispatch.view
+        speech = view.log.speeches[-1]
+        speaker, recorded = view.stage.character_at(speech.speaker), None
         if speaker.part and not (recorded := self.dispatch.recorded_speech(speech)):
             text = f"{speaker.name} is locked or edited by hand, so its mouth stays as it is keyed."
             self.dispatch.say(self.line, Level.INFO, text, speaker.name)
         shift = recorded.start - speech.start if recorded else 0
-        situation.speeches[-1] = speech._replace(start=speech.start + shift, end=speech.end + shift)
+        view.log.amend(-1, speech._replace(start=speech.start + shift, end=speech.end + shift))
         if shift < -TALKING_OVER:
-            frame = situation.stage.clock.frame_by((speech.start + shift) * STEP)
+            frame = view.stage.clock.frame_by((speech.start + shift) * STEP)
             text = (
                 f"{speaker.name} is locked or edited by hand, and says this on frame {frame}, "
                 f"before what comes first has ended. Shorten that, or unlock or Clear it."
@@ -142,11 +140,15 @@ class Player:
         return shift
 
     def _order(self, move: Move, verb: Verb, seconds: float) -> None:
-        dispatch, situation, binding = self.dispatch, self.dispatch.situation, self.dispatch.binding
-        rows, bodies = binding.rows[move.actor], situation.bodies
+        dispatch, view, binding = self.dispatch, self.dispatch.view, self.dispatch.binding
+        rows, bodies = binding.rows[move.actor], view.bodies
         row, point = binding.row(move.actor), move.point
-        order = Order(verb, int(binding.target[move.target]), holds=move.holds, flies=move.flies)
-        if verb == Verb.FACE and binding.is_seated(row):
+        line = self.line
+        origin = Origin(-1, line.source, line.number, line.citation, move.place or "that point")
+        order = Order(
+            verb.number, int(binding.target[move.target]), flies=move.flies, origin=origin
+        )
+        if move.turns and binding.is_seated(row):
             self.moves[0] = replace(move, deed=Aside.LOOK)
             self._begin(self.moves[0])
             return
@@ -156,7 +158,7 @@ class Player:
                 who = binding.world.name(move.actor)
                 self.give_up(f"{who} finds no free floor to walk to at {move.place}. Clear some.")
                 return
-        elif verb == Verb.FACE and (move.target == NOTHING or move.turn):
+        elif move.turns and (move.target == NOTHING or move.turn):
             point, order = self._direction(move, row), order._replace(target=HOME)
         elif move.target != NOTHING and order.target == HOME:  # a crowd, or something ignored
             point = binding.point_of(move.target)
@@ -165,18 +167,17 @@ class Player:
             speed = fastest if move.pace == RUN else min(move.pace * usual, fastest)
             order = order._replace(speed=float(speed))
         if move.by_frame is not None:
-            order = order._replace(arrive=situation.stage.clock.seconds(move.by_frame))
-        if verb in {Verb.EAT, Verb.DRINK} and np.isfinite(seconds):
-            order = order._replace(stay=seconds)
-        if verb in {Verb.PUT_DOWN, Verb.PUT_IN} and point is not None:
-            order = order._replace(distance=BY_THE_POINT)
-        focus = NOTHING if move.thing == NOTHING else binding.entity(move.thing)
-        dispatch.give(rows, order, focus, np.nan if point is None else point)
+            order = order._replace(arrive=view.stage.clock.seconds(move.by_frame))
+        if verb.interaction:
+            order = order._replace(seconds=seconds if np.isfinite(seconds) else 0.0)
+            order = order._replace(by_point=point is not None)
+        prop = int(binding.target[move.thing])
+        dispatch.slate.give(rows, order, prop=prop, point=np.nan if point is None else point)
         dispatch.ordered[move.actor] = self
 
     def _direction(self, move: Move, row: int) -> Floats:
         """A point to face."""
-        bodies, binding = self.dispatch.situation.bodies, self.dispatch.binding
+        bodies, binding = self.dispatch.view.bodies, self.dispatch.binding
         heading = bodies.heading[row] if move.heading is None else move.heading
         towards = move.point if move.target == NOTHING else binding.point_of(move.target)
         if towards is not None:
@@ -184,8 +185,8 @@ class Player:
         return shifted(bodies.position[row], direction_of(np.array(heading + move.turn)) * FAR_OFF)
 
     def _is_carried_out(self, move: Move) -> bool:
-        situation, rows = self.dispatch.situation, self.dispatch.binding.rows[move.actor]
-        rows = rows[situation.bodies.present[rows]]
+        view, rows = self.dispatch.view, self.dispatch.binding.rows[move.actor]
+        rows = rows[view.bodies.present[rows]]
         if not len(rows):
             self.give_up(
                 f"{self.dispatch.binding.world.name(move.actor)} is no longer in the scene."
@@ -193,21 +194,22 @@ class Player:
             return True
         status = self.dispatch.slate.status[rows]
         if (status == Status.FAILED).all():
-            self.give_up(self._complaint(move))
+            self.give_up(self._complaint(move, rows))
             return True
         if (status != Status.RUNNING).mean() >= MOST_OF_A_CROWD:
             return True
         if move.passing and not self.dispatch.slate.fresh[rows[0]]:
-            return bool(situation.paths.remaining[rows[0]] < PASSING)
-        if move.deed == Verb.FOLLOW and self._ends == np.inf and not move.until:
+            return bool(view.paths.remaining[rows[0]] < PASSING)
+        if move.trails and self._ends == np.inf and not move.until:
             return self._has_caught_up(move)
-        return move.deed not in TIMED - {Verb.CHASE} and self._is_stuck(move)
+        is_endless = isinstance(move.deed, Verb) and move.deed.ends == Ends.NEVER
+        return not is_endless and self._is_stuck(move)
 
     def _has_caught_up(self, move: Move) -> bool:
         """With no time given, it follows until both have come to rest."""
-        situation, binding = self.dispatch.situation, self.dispatch.binding
+        view, binding = self.dispatch.view, self.dispatch.binding
         leader, rows = binding.entity(move.target), binding.rows[move.actor]
-        speeds = length(situation.things.velocity[[*rows, leader]])
+        speeds = length(view.things.velocity[[*rows, leader]])
         is_still = (
             speeds < AT_REST
         ).mean() >= MOST_OF_A_CROWD and move.target not in self.dispatch.ordered
@@ -215,14 +217,14 @@ class Player:
         return self._resting > CAUGHT_UP
 
     def _is_stuck(self, move: Move) -> bool:
-        situation, binding = self.dispatch.situation, self.dispatch.binding
-        here = situation.bodies.position[binding.rows[move.actor]].mean(axis=0)
+        view, binding = self.dispatch.view, self.dispatch.binding
+        here = view.bodies.position[binding.rows[move.actor]].mean(axis=0)
         row = binding.row(move.actor)
-        is_held_up = situation.errands.held_up[row] or situation.slates.holder[row] > Rank.STORY
+        is_held_up = view.paths.held_up[row] or view.arbiter.holder[row] > Rank.STORY
         is_held_up |= self.dispatch.is_followed(move.actor)
         if flat_distance(here, self._last_place) > PROGRESS or is_held_up or move.by_frame:
-            self._last_place, self._last_moved = here, situation.step
-        if situation.step - self._last_moved < PATIENCE:
+            self._last_place, self._last_moved = here, view.step
+        if view.step - self._last_moved < PATIENCE:
             return False
         self.give_up(
             f"{binding.world.name(move.actor)} got no further for {PATIENCE // STEPS_PER_SECOND} "
@@ -230,32 +232,18 @@ class Player:
         )
         return True
 
-    def _complaint(self, move: Move) -> str:
-        """Passes on what the order had to say. Returns a text only if it had nothing."""
-        if self._adopt_messages(move):
+    def _complaint(self, move: Move, rows: Ints) -> str:
+        """Nothing, if the order has said what was wrong."""
+        if self.dispatch.view.orders.is_explained[rows].any():
             return ""
         who = self.dispatch.binding.world.name(move.actor)
         return f"{who} could not {self.part.verb}. Clear the way."
 
-    def _adopt_messages(self, move: Move) -> bool:
-        messages, name = (
-            self.dispatch.situation.messages,
-            self.dispatch.binding.world.things[move.actor].name,
-        )
-        topics = [t for t in messages if t not in self._said and messages[t].subject == name]
-        own = [messages.pop(topic) for topic in topics if not messages[topic].line]
-        for message in own:
-            text = message.text.replace("its starting point", move.place or "that point")
-            fix = message.fix if message.fix and message.fix.remedy != Remedy.SET_ARRIVAL else None
-            self.dispatch.post(replace(self.line.message(message.level, text, name), fix=fix))
-        return bool(own)
-
     def _end(self, move: Move) -> None:
         if self.dispatch.ordered.get(move.actor) is self:
-            self._adopt_messages(move)
             del self.dispatch.ordered[move.actor]
             self.dispatch.slate.release(self.dispatch.binding.rows[move.actor])
         if isinstance(move.deed, Aside) and self._ends is not None:
             self._asides.end(move)
         self.moves, self._ends = self.moves[1:], None
-        self._last_moved = self.dispatch.situation.step
+        self._last_moved = self.dispatch.view.step

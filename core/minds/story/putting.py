@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...orders.order import Verb
+from ...orders import verbs
+from ...orders.verb import Verb
 from ...vocabulary.referents import Refusal, Surroundings
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.referents.relations import SIDES, related, spots_by, support_of
@@ -27,7 +28,7 @@ def hand_to(plan: Plan, things: list[int], taker: int) -> None:
     for thing in things:
         plan.fetch(thing)
         plan.free_hands(taker, thing)
-        plan.add(Verb.GIVE, taker, thing=thing)
+        plan.add(verbs.GIVE, taker, thing=thing)
         plan.stand_by(taker)
         world.holder[thing] = world.claimed_by[thing] = taker
 
@@ -46,14 +47,14 @@ def place(plan: Plan, things: list[int], where: Sequence[Qualifier]) -> None:
 def set_down(plan: Plan, thing: int, deed: Verb, support: int, point: Floats | None = None) -> None:
     """With no support, on the floor. With no point, wherever is handy."""
     world = plan.world
-    if deed == Verb.PUT_IN and plan.doors_of(support):
+    if deed == verbs.PUT_IN and plan.doors_of(support):
         plan.open(support, True)
     plan.add(deed, support, thing=thing, point=point)
     if support == NOTHING:
         plan.release(thing, world.base(plan.actor) if point is None else point)
         return
     plan.stand_by(support)
-    height = world.half[support, 2] * (1 if deed == Verb.PUT_IN else 2)
+    height = world.half[support, 2] * (1 if deed == verbs.PUT_IN else 2)
     inside = world.base(support) + np.array([0, 0, height])
     plan.release(thing, inside if point is None else point)
 
@@ -72,19 +73,19 @@ def _destination(
     phrase = plan.phrase(where, [relation])
     if phrase.words in FLOORS:
         return (
-            _destination(plan, things, where[1:]) if where[1:] else (Verb.PUT_DOWN, NOTHING, None)
+            _destination(plan, things, where[1:]) if where[1:] else (verbs.PUT_DOWN, NOTHING, None)
         )
     if ways.region_spots(plan, phrase):
         ways.go_by(plan, [where[0]._replace(relation="to"), *where[1:]], is_last=True)
-        return Verb.PUT_DOWN, NOTHING, None
+        return verbs.PUT_DOWN, NOTHING, None
     landmark = plan.resolver.one(phrase, lambda each: each not in things)
     if landmark in things:
         raise Refusal(f"{world.name(landmark)} cannot go {relation} itself. Name something else.")
     if world.sort[landmark] == Sort.ROOM:
         plan.go_to(landmark)
-        return Verb.PUT_DOWN, NOTHING, None
+        return verbs.PUT_DOWN, NOTHING, None
     if relation == "under":
-        return Verb.PUT_DOWN, NOTHING, _beside(plan, things[0], landmark, inwards=True)
+        return verbs.PUT_DOWN, NOTHING, _beside(plan, things[0], landmark, inwards=True)
     if relation in {*SIDES, "near"}:
         return _by(plan, things[0], relation, landmark)
     if world.sort[landmark] > Sort.MARK or world.holder[landmark] != NOTHING:
@@ -94,7 +95,7 @@ def _destination(
         )
     is_a = world.names.is_a
     if relation in {"on", "onto"} and is_a(landmark, "wall", "board"):
-        return Verb.PIN_UP, landmark, None
+        return verbs.PIN_UP, landmark, None
     is_container = is_a(landmark, "container")
     has_a_top = not (plan.is_small(landmark) or is_a(landmark, *UPRIGHT))
     if relation in {"to", "at"} and not (is_container or has_a_top or is_a(landmark, "dish")):
@@ -104,7 +105,7 @@ def _destination(
     if is_a(landmark, *UPRIGHT):
         raise plan.other_sense("Name a top or a container to put it on or in.")
     inside = relation in {"in", "into"} or (relation in {"to", "at"} and is_container)
-    return Verb.PUT_IN if inside else Verb.PUT_DOWN, landmark, None
+    return verbs.PUT_IN if inside else verbs.PUT_DOWN, landmark, None
 
 
 def _by(plan: Plan, thing: int, relation: str, landmark: int) -> tuple[Verb, int, Floats]:
@@ -116,9 +117,9 @@ def _by(plan: Plan, thing: int, relation: str, landmark: int) -> tuple[Verb, int
     if support != NOTHING and world.names.is_a(support, "floor", "rug"):
         support = NOTHING
     if relation == "near":
-        return Verb.PUT_DOWN, support, _beside(plan, thing, landmark)
+        return verbs.PUT_DOWN, support, _beside(plan, thing, landmark)
     points, amiss = spots_by(world, relation, landmark)
-    return Verb.PUT_DOWN, support, points[(amiss + length(points - world.base(landmark))).argmin()]
+    return verbs.PUT_DOWN, support, points[(amiss + length(points - world.base(landmark))).argmin()]
 
 
 def _beside(plan: Plan, thing: int, landmark: int, inwards: bool = False) -> Floats:

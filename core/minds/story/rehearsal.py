@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from ...orders.view import Situation
+from ...orders.view import View
 from ...vocabulary.nouns import Nouns
 from ...vocabulary.referents import Note, Refusal, Surroundings
 from ...vocabulary.things import NOTHING
@@ -31,7 +31,7 @@ class Rehearsal:
     handled: set[int] = field(default_factory=set)
 
 
-def rehearse(script: Script, semantics: Semantics, now: Situation | None = None) -> Rehearsal:
+def rehearse(script: Script, semantics: Semantics, now: View | None = None) -> Rehearsal:
     """From the start, or from where a simulation has got to.
 
     Texts that run side by side take turns. Whether there is a way to walk is left to a bake.

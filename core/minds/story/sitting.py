@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...orders.order import Verb
+from ...orders import verbs
 from ...vocabulary.referents import Refusal
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.referents.resolving import Suits
@@ -48,11 +48,11 @@ def sit(plan: Plan) -> None:
     else:
         seat = _seat_by(plan, parts, is_free)
     if world.seat[plan.actor] != seat:
-        plan.add(Verb.SIT, seat)
+        plan.add(verbs.SIT, seat)
     plan.stand_at(np.append(world.centre[seat, :2], world.base(seat)[2]))
     world.seat[plan.actor], world.claimed_by[seat], plan.target = seat, plan.actor, seat
     if plan.clause.lasts:
-        plan.add(Verb.WAIT, lasts=plan.clause.lasts)
+        plan.add(verbs.WAIT, lasts=plan.clause.lasts)
 
 
 def _is_area(plan: Plan, parts: Sequence[Qualifier]) -> bool:

@@ -79,9 +79,14 @@ class Line(NamedTuple):
     is_own: bool = False
     """The text is one character's, so messages must say which text."""
 
+    @property
+    def citation(self) -> str:
+        return f'Line {self.number} of "{self.source}"' if self.is_own else f"Line {self.number}"
+
     def message(self, level: Level, text: str, subject: str = "") -> Message:
-        where = f'Line {self.number} of "{self.source}"' if self.is_own else f"Line {self.number}"
-        return Message(level, f"{where}: {text}", subject, source=self.source, line=self.number)
+        return Message(
+            level, f"{self.citation}: {text}", subject, source=self.source, line=self.number
+        )
 
 
 class Sentence(NamedTuple):

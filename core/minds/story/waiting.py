@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...orders.order import Verb
+from ...orders import verbs
 from ...vocabulary.referents import Refusal
 from ...vocabulary.things import NOTHING
 from . import going
@@ -25,7 +25,7 @@ def wait(plan: Plan) -> None:
         plan.clause = replace(clause, verb="stand")
         going.go(plan)
     if clause.verb != "stop" or clause.lasts or not clause.parts:
-        plan.add(Verb.WAIT, lasts=clause.lasts or (None if clause.until else A_PAUSE))
+        plan.add(verbs.WAIT, lasts=clause.lasts or (None if clause.until else A_PAUSE))
 
 
 def _is_there(plan: Plan) -> bool:

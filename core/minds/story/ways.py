@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...orders.order import Verb
+from ...orders import verbs
 from ...vocabulary.referents import Phrase, Refusal
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.referents.relations import SIDES, path_by, spots_by, spots_within
@@ -91,7 +91,7 @@ def region_spots(plan: Plan, phrase: Phrase) -> list[Spots]:
 
 
 def go_among(plan: Plan, spots: list[Spots], place: str, passing: bool = False) -> None:
-    plan.add(Verb.GO_TO, spots=tuple(spots), place=place, passing=passing)
+    plan.add(verbs.GO_TO, spots=tuple(spots), place=place, passing=passing)
     points, amiss = spots[0]
     plan.stand_at(points[(amiss + length(points - plan.world.base(plan.actor))).argmin()])
 
@@ -123,7 +123,7 @@ def _go_by_landmark(plan: Plan, way: Qualifier, landmark: int, is_last: bool) ->
     elif relation in {*AT, "from"}:
         plan.go_to(landmark)
         if relation in {"on", "onto", "at"} and world.sort[landmark] == Sort.MARK:
-            plan.add(Verb.FACE, heading=float(world.front[landmark]))
+            plan.add(verbs.FACE, heading=float(world.front[landmark]))
     else:
         raise plan.stray(way.text)
 
@@ -160,7 +160,7 @@ def _go_within(plan: Plan, way: Qualifier, relation: str, landmark: int) -> None
     """Onto a rug or a stage, into a hut, under an arch. A bake finds whether there is a way."""
     world = plan.world
     if world.sort[landmark] == Sort.CURVE:
-        plan.add(Verb.FOLLOW_PATH, landmark)
+        plan.add(verbs.FOLLOW_PATH, landmark)
     elif world.sort[landmark] == Sort.CROWD:
         plan.go_to(landmark)
     elif _has_floor(plan, landmark):
@@ -183,7 +183,7 @@ def _has_floor(plan: Plan, thing: int) -> bool:
 def walk_by(plan: Plan, relation: str, landmark: int) -> None:
     world = plan.world
     if world.sort[landmark] == Sort.CURVE:
-        plan.add(Verb.FOLLOW_PATH, landmark)
+        plan.add(verbs.FOLLOW_PATH, landmark)
         return
     once = path_by(world, relation, landmark, world.base(plan.actor))
     path = np.vstack([once, *[once[1:]] * (plan.clause.times - 1)])
@@ -212,7 +212,7 @@ def _go_past(plan: Plan, landmark: int, is_last: bool) -> None:
 
 
 def _go_away(plan: Plan, landmark: int) -> None:
-    plan.add(Verb.FLEE, landmark, lasts=plan.clause.lasts or FLEEING)
+    plan.add(verbs.FLEE, landmark, lasts=plan.clause.lasts or FLEEING)
 
 
 def _go_beyond(plan: Plan, landmark: int, is_last: bool) -> None:

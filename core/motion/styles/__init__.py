@@ -1,6 +1,5 @@
 """Navigating styles: each a small function from `Agents` to the velocity that they wish for."""
 
-from .footwork import escape_point, pursuit_point, stopping_speed, stroll_points, timely_speed
 from .registry import (
     STYLES,
     Blend,
@@ -20,12 +19,7 @@ __all__ = [
     "UnknownStyle",
     "Wish",
     "blend_text",
-    "escape_point",
     "find_style",
     "parse_blend",
-    "pursuit_point",
     "register_style",
-    "stopping_speed",
-    "stroll_points",
-    "timely_speed",
 ]

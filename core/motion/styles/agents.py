@@ -8,7 +8,7 @@ import numpy as np
 from ...world.arrays import FLAT, Floats, Ints, Mask, length, unit, unit_and_length
 from ...world.chance import draw
 from ...world.stage import STEP, THINK_EVERY, Locomotion, Target
-from .footwork import EASING
+from ..bodies import EASING
 from .setting import Focus, Setting
 from .vectors import level_way, scaled
 

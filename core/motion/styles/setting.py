@@ -82,7 +82,6 @@ class Setting:
         self.origin[rows] = self.bodies.position[rows]
 
     def forget(self, rows: Ints) -> None:
-        self.resting[rows] = False
         for remembered in self.memory.values():
             remembered[rows] = np.nan
 

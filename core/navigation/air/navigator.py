@@ -1,206 +1,217 @@
-"""Carries out the travel orders of everyone aloft, and says how each would like to move."""
+"""Guides everyone aloft: straight, or along routes on the air's roadmap."""
 
 import numpy as np
 
-from ...motion.bodies import Preferred
-from ...motion.flight.fliers import middles
-from ...orders.order import Status, Verb
-from ...orders.view import Situation
+from ...motion.bodies import Bodies, Preferred
+from ...motion.flight.air import Air
+from ...motion.flight.fliers import forward_of
+from ...nav.air.airspace import NO_PART
+from ...vocabulary.things import NOTHING
 from ...world.arrays import (
     Floats,
     Ints,
     Mask,
-    angle_of,
     direction_of,
+    dot,
     length,
-    shortest_turn,
+    transform,
     unit_and_length,
 )
+from ...world.stage import THINK_EVERY
 from ...world.work import Work
-from ..pacing import end_errands
-from ..routes.curves import on_changed_curves
-from . import roaming
-from .courses import EASING
-from .planning import plan_path, plan_to_targets
-from .state import LATE, Air, whereabouts
+from ..aims import Course, Guidance
+from ..curves import note_changed_curves
+from ..open_spots import FLIGHT_SECONDS, spots_aloft
+from ..pacing import stopping_speed
+from ..paths import Mode
+from ..state import Navigation
+from .launching import needing_wings
+from .planning import BESIDE_SOLID, LEAST_LOOK_AHEAD, LOOK_AHEAD, Planner
 
 THERE = 0.2  # girths from the spot
 NEAR_ENOUGH = 4.0  # times its reach, for one that can get no nearer
-GIVE_UP_AFTER = 1.0  # seconds
+GIVE_UP_AFTER = 1.0  # seconds of getting nowhere
 RETRY_EVERY = 48  # steps
+REPLAN_AFTER = 8.0  # girths that a point has moved from where the route leads
 LAST_SECONDS = 0.2  # in which it eases onto its spot
-SLOWEST_PACE = 0.5  # of its speed; with more time in hand it sets off later
 OFF_MARK = 1.5  # girths
 FINAL_APPROACH = 5.0  # girths from a perch
-FACING = np.radians(1.5)
-CREEP = 0.02  # of its speed
+AT_REST = 0.02  # of its speed
 GLIDING, SINKING = 0.6, 0.22  # of its speed, forwards and down
 LONGEST_DESCENT = 200.0  # metres
 PRESSING = 2.0  # girths a second, so that it does come down on its perch
 
 
-def direct_fliers(situation: Situation, air: Air, preferred: Preferred) -> Work[None]:
-    """Styles have made their wishes already."""
-    bodies, orders, courses = situation.bodies, situation.orders, air.courses
-    flying = air.fliers.flying(bodies)
-    styled = flying & orders.running(Verb.STYLE)
-    if (styled & air.fliers.walks).any():
-        _come_down_if_still(situation, preferred, np.flatnonzero(styled & air.fliers.walks))
-    flying &= ~styled
-    if not flying.any():
-        return
-    restless = _has_restless_target(situation, air, flying)
-    going = flying & orders.running(Verb.GO_TO) & ~restless
-    tracing = flying & orders.running(Verb.FOLLOW_PATH)
-    pursuing = flying & orders.running(Verb.FOLLOW, Verb.CHASE, Verb.GO_TO) & ~going
-    fleeing, wandering = flying & orders.running(Verb.FLEE), flying & orders.running(Verb.WANDER)
-    idle = flying & ~(going | tracing | pursuing | fleeing | wandering)
+class AirNavigator:
+    def __init__(self, air: Air, count: int) -> None:
+        self._air, self._planner = air, Planner(air, count)
 
-    hurried = orders.running(Verb.FOLLOW, Verb.CHASE, Verb.FLEE)
-    speed = np.where(hurried, bodies.top_speed, bodies.speed * bodies.hurry)
-    speed = np.where(orders["speed"] > 0, orders["speed"], speed)
-    yield from _renew_ways(situation, air, going, tracing)
-    roaming.wander(situation, air, np.flatnonzero(wandering))
-    if fleeing.any():
-        safe = roaming.flee(situation, air, np.flatnonzero(fleeing))
-        air.hover(situation, safe[courses.going[safe]])
-        _come_down_if_still(situation, preferred, safe[air.fliers.walks[safe]])
-    if pursuing.any():
-        yield from _pursue(situation, air, np.flatnonzero(pursuing), speed, preferred)
-    if idle.any():
-        _rest(situation, air, np.flatnonzero(idle), preferred)
+    def flying(self, nav: Navigation) -> Mask:
+        return self._air.fliers.flying(nav.bodies)
 
-    rows = np.flatnonzero(flying & courses.going)
-    if not len(rows):
-        return
-    stops = ~(pursuing & ~courses.routed)[rows]
-    _steer(situation, air, rows, speed[rows], stops, preferred)
-    preferred.remaining[(wandering | fleeing) & courses.going] = np.inf
-    _arrive(situation, air, rows[(going | tracing | idle)[rows]], going | tracing)
+    def take_off(self, nav: Navigation) -> None:
+        """Have those on the ground take off if their aims need it, and note what has moved."""
+        air, aims, paths = self._air, nav.aims, nav.paths
+        if air.sense_movers(nav.stage, nav.step, nav.surface):
+            paths.stale |= nav.bodies.aloft
+        bound = aims.are(Course.TO_TARGET) | aims.are(Course.ALONG_CURVE)
+        for rows, motion in air.carried:
+            rows = rows[~bound[rows]]
+            for points in (paths.spot, paths.mark, aims.point):
+                points[rows] = transform(motion, points[rows])
+        if volumes := air.skies.volumes_to_replan(nav.step):
+            paths.stale |= bound & np.isin(air.skies.volume_of, volumes)
+        self._planner.perches &= ~aims.is_fresh
+        if len(rows := needing_wings(nav, air.fliers.walks & nav.bodies.walking)):
+            air.fliers.set_aloft(nav.bodies, rows, True)
+            nav.stand(rows)
+            nav.replan(rows)
 
+    def touch_down(self, nav: Navigation, preferred: Preferred) -> Ints:
+        """Returns those who have landed on their perches."""
+        rows = self._air.touch_down(nav.bodies, nav.surface, preferred.lands)
+        perched = rows[self._planner.perches[rows]]
+        self._planner.perches[rows] = False
+        nav.stand(rows)
+        nav.replan(rows)
+        return perched
 
-def _has_restless_target(situation: Situation, air: Air, flying: Mask) -> Mask:
-    """Whether each row's target is a character, or is moving on its track."""
-    things, rows = situation.things, np.flatnonzero(flying)
-    entity = things.of_targets(situation.orders.target[rows])
-    restless = np.zeros(len(flying), dtype=bool)
-    is_body = entity < things.first_target
-    restless[rows] = (entity >= 0) & (is_body | things.velocity[entity].any(axis=1))
-    air.courses.stale |= flying & (restless != air.target_moving)
-    air.target_moving = restless
-    return restless
+    def guide(
+        self, nav: Navigation, fliers: Mask, guidance: Guidance, preferred: Preferred
+    ) -> Work[None]:
+        aims, paths = nav.aims, nav.paths
+        going, tracing = (fliers & aims.are(c) for c in (Course.TO_TARGET, Course.ALONG_CURVE))
+        yield from self._renew_ways(nav, going, tracing)
+        rows = np.flatnonzero(fliers & aims.are(Course.STRAIGHT))
+        paths.go_straight(rows, aims.point[rows])
+        if len(rows := np.flatnonzero(fliers & aims.are(Course.TO_POINT))):
+            yield from self._head_for_points(nav, rows)
+        if len(rows := np.flatnonzero(fliers & aims.are(Course.AWAY))):
+            _escape(nav, rows)
+        if len(rows := np.flatnonzero(fliers & aims.are(Course.STAND))):
+            _keep_places(nav, rows)
+        paths.stale[fliers] = False
+        if len(rows := np.flatnonzero(fliers & ~paths.is_still)):
+            self._steer(nav, rows, guidance, preferred)
+            paths.curve_left[tracing] = paths.remaining[tracing]
+            self._arrive(nav, rows[aims.course[rows] < Course.TO_POINT.value], guidance)
 
+    def glide_down(self, nav: Navigation, preferred: Preferred) -> None:
+        """One that can stand does not hover when it is safe or its style is still."""
+        bodies, aims = nav.bodies, nav.aims
+        may_land = self._air.fliers.walks & (aims.is_styled | aims.are(Course.AWAY))
+        rows = np.flatnonzero(may_land & self.flying(nav))
+        rows = rows[(length(preferred.velocity[rows]) == 0) & (preferred.climb[rows] == 0)]
+        if not len(rows):
+            return
+        feet = bodies.position[rows]
+        drop = feet[:, 2] - nav.surface.floor_near(feet, LONGEST_DESCENT, bodies.height[rows] / 2)
+        rows, drop = rows[~np.isnan(drop)], drop[~np.isnan(drop)]
+        speed = np.minimum(GLIDING * bodies.speed[rows], drop / LAST_SECONDS)
+        preferred.velocity[rows] = direction_of(bodies.heading[rows]) * speed[:, None]
+        preferred.climb[rows], preferred.remaining[rows] = -SINKING * bodies.speed[rows], np.inf
+        preferred.lands[rows] = True
 
-def _renew_ways(situation: Situation, air: Air, going: Mask, tracing: Mask) -> Work[None]:
-    stale = air.courses.stale
-    stale |= on_changed_curves(situation, tracing)
-    if situation.step % RETRY_EVERY == 0:
-        stale |= situation.bodies.stalled > GIVE_UP_AFTER
-    rows, on_paths = np.flatnonzero(going & stale), np.flatnonzero(tracing & stale)
-    stale[going | tracing] = False
-    if len(rows):
-        yield from plan_to_targets(situation, air, rows)
-    for row in on_paths.tolist():
-        yield from plan_path(situation, air, row)
+    def _renew_ways(self, nav: Navigation, going: Mask, tracing: Mask) -> Work[None]:
+        note_changed_curves(nav, tracing)
+        stale = nav.paths.stale
+        if nav.step % RETRY_EVERY == 0:
+            stale = stale | (nav.bodies.stalled > GIVE_UP_AFTER)
+        if len(rows := np.flatnonzero(going & stale)):
+            yield from self._planner.to_targets(nav, rows)
+        for row in np.flatnonzero(tracing & stale).tolist():
+            yield from self._planner.along_curve(nav, row)
 
+    def _head_for_points(self, nav: Navigation, rows: Ints) -> Work[None]:
+        aims, paths = nav.aims, nav.paths
+        if len(due := rows[paths.stale[rows] | nav.thinks]):
+            seen, points = self._is_in_sight(nav, due), aims.point[due]
+            outdated = length(paths.planned_for[due] - points) > REPLAN_AFTER * nav.girth(due)
+            outdated |= paths.stale[due] | (paths.mode[due] != Mode.ROUTE)
+            paths.expect_a_way(due[seen])
+            paths.go_straight(due[seen], points[seen])
+            if len(lost := due[~seen & outdated]):
+                paths.planned_for[lost], self._planner.perches[lost] = aims.point[lost], False
+                spots = self._planner.eased(lost, aims.point[lost], BESIDE_SOLID)
+                yield from self._planner.to_spots(nav, lost, spots)
+        paths.direct[rows] = (paths.mode[rows] != Mode.ROUTE) & paths.reaches[rows]
+        rows = rows[paths.direct[rows]]
+        paths.go_straight(rows, aims.point[rows] + aims.lead[rows])
 
-def _pursue(
-    situation: Situation, air: Air, rows: Ints, speed: Floats, preferred: Preferred
-) -> Work[None]:
-    needed, close = yield from roaming.pursue(situation, air, rows)
-    speed[rows] = np.minimum(speed[rows], needed)
-    preferred.quarry[rows] = situation.quarry_of(rows)
-    _finish(situation, air, rows[close & (situation.orders.verb[rows] != Verb.FOLLOW)])
+    def _is_in_sight(self, nav: Navigation, rows: Ints) -> Mask:
+        skies, girth = self._air.skies, nav.girth(rows)
+        here, points = nav.centre(rows), nav.aims.point[rows]
+        toward, distance = unit_and_length(points - here)
+        short = nav.aims.distance[rows] + girth + nav.spine(rows)
+        near_enough = here + toward * np.maximum(distance - short, 0)[:, None]
+        room = skies.nearest(rows, here, girth).distance
+        met = skies.cast(rows, near_enough, points, girth / 100).part
+        # A target that is part of the set does not hide itself.
+        names = {nav.things.name(each) for each in set(nav.aims.target[rows].tolist()) - {NOTHING}}
+        own = [k for k, part in enumerate(nav.stage.scenery.parts) if part.name in names]
+        return skies.is_clear(rows, here, near_enough, 0.9 * room) & np.isin(met, [NO_PART, *own])
 
+    def _steer(self, nav: Navigation, rows: Ints, guidance: Guidance, preferred: Preferred) -> None:
+        bodies, aims, paths, routes = nav.bodies, nav.aims, nav.paths, self._planner.routes
+        here, ahead, girth = nav.centre(rows), paths.spot[rows], nav.girth(rows)
+        left, most = length(ahead - here), np.full(len(rows), np.inf)
+        if len(mine := np.flatnonzero(paths.mode[rows] == Mode.ROUTE)):
+            routed = rows[mine]
+            look = LOOK_AHEAD * _speeds(bodies, routed)
+            look = np.maximum(look, LEAST_LOOK_AHEAD * self._air.fliers.reach[routed])
+            routes.advance(routed, here[mine], look)
+            ahead[mine], left[mine] = routes.lead(routed, here[mine], look)
+            to_bend, bend_speed = routes.next_corner(routed)
+            slowing = stopping_speed(bodies, routed, to_bend - look / 2)
+            most[mine] = np.hypot(bend_speed, slowing)
+        direction, distance = unit_and_length(ahead - here)
+        stops = aims.brakes[rows] | ~paths.direct[rows]
+        guidance.head(rows, direction)
+        guidance.most_speed[rows] = np.where(stops, np.minimum(most, left / LAST_SECONDS), most)
+        guidance.horizon[rows] = np.where(aims.course[rows] >= Course.STRAIGHT, np.inf, distance)
+        paths.remaining[rows] = left
+        preferred.lands[rows] = lands = self._planner.perches[rows] & (
+            left < FINAL_APPROACH * girth
+        )
+        preferred.climb[rows] -= PRESSING * girth * (lands & (left < girth / 2))
 
-def _rest(situation: Situation, air: Air, rows: Ints, preferred: Preferred) -> None:
-    """Those with nowhere to go keep their places, and face what they are told to."""
-    bodies, orders, courses = situation.bodies, situation.orders, air.courses
-    here = middles(bodies, rows)
-    stopped = _speeds(situation, rows) < CREEP * bodies.speed[rows]
-    unmarked = stopped & np.isnan(courses.spot[rows, 0])
-    courses.spot[rows[unmarked]] = here[unmarked]
-    astray = stopped & (length(courses.spot[rows] - here) > OFF_MARK * air.fliers.girth[rows])
-    if situation.step % RETRY_EVERY == 0:
-        courses.going[rows[astray]] = True
-
-    rows = rows[orders.running(Verb.FACE)[rows]]
-    preferred.heading[rows] = angle_of(whereabouts(situation, rows)[0] - bodies.position[rows])
-    facing = np.abs(shortest_turn(preferred.heading[rows] - bodies.heading[rows])) < FACING
-    orders.status[rows[facing & ~orders["holds"][rows]]] = Status.DONE
-
-
-def _steer(
-    situation: Situation, air: Air, rows: Ints, speed: Floats, stops: Mask, preferred: Preferred
-) -> None:
-    bodies, courses, girth = situation.bodies, air.courses, air.fliers.girth[rows]
-    here, acceleration = middles(bodies, rows), bodies.acceleration[rows]
-    aims, most = courses.advance(
-        rows, here, _speeds(situation, rows), air.fliers.reach[rows], acceleration
-    )
-    remaining = courses.remaining[rows]
-    stopping = np.minimum(np.sqrt(2 * EASING * acceleration * remaining), remaining / LAST_SECONDS)
-    speed = np.minimum(_timely(situation, rows, remaining, speed), most)
-    speed = np.where(stops, np.minimum(speed, stopping), speed)
-    direction, distance = unit_and_length(aims - here)
-    preferred.velocity[rows] = direction[:, :2] * speed[:, None]
-    preferred.climb[rows] = direction[:, 2] * speed
-    preferred.remaining[rows] = np.where(speed > 0, distance, 0)
-    lands = courses.perches[rows] & (remaining < FINAL_APPROACH * girth)
-    preferred.lands[rows] = lands
-    preferred.climb[rows] -= PRESSING * girth * (lands & (remaining < girth / 2))
-    situation.paths.remaining[rows] = remaining
-    situation.paths.spot[rows] = courses.spot[rows]
-
-
-def _timely(situation: Situation, rows: Ints, distance: Floats, speed: Floats) -> Floats:
-    """The speeds, but for those who are to arrive on a frame: the speed that stops them on time."""
-    bodies, errands, orders = situation.bodies, situation.errands, situation.orders
-    left = orders["arrive"][rows] - situation.now
-    timed = np.flatnonzero(~np.isnan(left) & orders.is_running[rows])
-    rows, left, speed = rows[timed], left[timed], speed.copy()
-    braking = EASING * bodies.acceleration[rows]
-    slack = left**2 - 2 * distance[timed] / braking
-    needed = np.where((slack > 0) & (left > 0), braking * (left - np.sqrt(np.abs(slack))), np.inf)
-    errands.under_way[rows] |= needed >= SLOWEST_PACE * speed[timed]
-    limit = np.where(orders["speed"][rows] > 0, speed[timed], bodies.top_speed[rows])
-    speed[timed] = np.minimum(needed, limit) * errands.under_way[rows]
-    return speed
-
-
-def _arrive(situation: Situation, air: Air, rows: Ints, on_errand: Mask) -> None:
-    courses, remaining = air.courses, air.courses.remaining[rows]
-    there = (remaining < THERE * air.fliers.girth[rows]) & ~courses.perches[rows]
-    stuck = situation.bodies.stalled[rows] > GIVE_UP_AFTER
-    there |= stuck & (remaining < NEAR_ENOUGH * air.fliers.reach[rows])
-    if not there.any():
-        return
-    rows = rows[there]
-    courses.stop(rows)
-    _finish(situation, air, rows[on_errand[rows] & ~situation.errands.held_up[rows]])
-
-
-def _finish(situation: Situation, air: Air, rows: Ints) -> None:
-    end_errands(situation, rows, LATE)
-    air.courses.stop(rows)
-    air.hover(situation, rows[~situation.errands.claimed[rows]])
+    def _arrive(self, nav: Navigation, rows: Ints, guidance: Guidance) -> None:
+        paths, left = nav.paths, nav.paths.remaining[rows]
+        there = (left < THERE * nav.girth(rows)) & ~self._planner.perches[rows]
+        is_stuck = nav.bodies.stalled[rows] > GIVE_UP_AFTER
+        rows = rows[there | (is_stuck & (left < NEAR_ENOUGH * self._air.fliers.reach[rows]))]
+        paths.stop(rows, nav.bodies.position)
+        guidance.arrived[rows], self._planner.perches[rows] = True, False
 
 
-def _come_down_if_still(situation: Situation, preferred: Preferred, rows: Ints) -> None:
-    """One that can stand has no need to hover, if there is ground to glide down to."""
-    bodies = situation.bodies
-    rows = rows[(length(preferred.velocity[rows]) == 0) & (preferred.climb[rows] == 0)]
-    floor = situation.surface.floor_near(
-        bodies.position[rows], LONGEST_DESCENT, bodies.height[rows] / 2
-    )
-    rows, floor = rows[~np.isnan(floor)], floor[~np.isnan(floor)]
-    speed = np.minimum(
-        GLIDING * bodies.speed[rows], (bodies.position[rows, 2] - floor) / LAST_SECONDS
-    )
-    preferred.velocity[rows] = direction_of(bodies.heading[rows]) * speed[:, None]
-    preferred.climb[rows], preferred.remaining[rows] = -SINKING * bodies.speed[rows], np.inf
-    preferred.lands[rows] = True
+def _escape(nav: Navigation, rows: Ints) -> None:
+    """To the spot that is furthest from the threat, by a way that does not lead past it."""
+    bodies, paths, threats = nav.bodies, nav.paths, nav.aims.point[rows]
+    danger = nav.aims.distance[rows] - length(threats - nav.centre(rows))
+    body = 2 * (nav.girth(rows) + nav.spine(rows))
+    is_safe = (danger < -body) | ((danger < 0) & paths.is_still[rows])
+    nav.stand(rows[is_safe])
+    due = ~is_safe & (paths.stale[rows] | (nav.step % (2 * THINK_EVERY) == 0))
+    if len(rows := rows[due]):
+        spots, ways = spots_aloft(nav, rows, FLIGHT_SECONDS * bodies.top_speed[rows])
+        here, threats = nav.centre(rows)[:, None], threats[due, None]
+        score = length(spots - threats) + length((spots + here) / 2 - threats)
+        ahead = forward_of(bodies.heading[rows], bodies.pitch[rows])[:, None]
+        score += dot(ways, ahead) * length(spots - here) / 4
+        paths.go_straight(rows, spots[np.arange(len(rows)), score.argmax(axis=1)])
 
 
-def _speeds(situation: Situation, rows: Ints) -> Floats:
-    return np.hypot(length(situation.bodies.velocity[rows]), situation.bodies.climb[rows])
+def _keep_places(nav: Navigation, rows: Ints) -> None:
+    """Those with nowhere to go hover where they came to rest, and return if they are pushed."""
+    bodies, paths = nav.bodies, nav.paths
+    rows = rows[_speeds(bodies, rows) < AT_REST * bodies.speed[rows]]
+    unmarked = rows[np.isnan(paths.mark[rows, 0])]
+    paths.mark[unmarked] = bodies.position[unmarked]
+    if nav.step % RETRY_EVERY == 0:
+        back = paths.mark[rows] - bodies.position[rows]
+        astray = length(back) > OFF_MARK * nav.girth(rows)
+        paths.go_straight(rows[astray], (nav.centre(rows) + back)[astray])
+
+
+def _speeds(bodies: Bodies, rows: Ints) -> Floats:
+    return np.hypot(length(bodies.velocity[rows]), bodies.climb[rows])

@@ -1,15 +1,14 @@
-"""Where a flier should be to be at its target: a place in the air, or a perch to land on."""
+"""Arrival slots aloft: a place in the air for each, or a perch to land on."""
 
 import numpy as np
 
-from ...motion.flight.fliers import middles
+from ...motion.flight.air import Air
 from ...nav.air.airspace import Airspace, Layer
-from ...orders.order import HOME
-from ...orders.view import Situation
+from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, flat_distance, length, resample
 from ...world.stage import Shape, Target
 from ...world.triangles import normals
-from .state import Air, whereabouts
+from ..state import Navigation
 
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 ROOM = 1.15  # times its reach from its middle, round a spot in the air
@@ -23,38 +22,31 @@ MOST_FACES = 200
 HEIGHT_WEIGHT = 4.0
 
 
-def top_of(situation: Situation, rows: Ints) -> Floats:
+def top_of(nav: Navigation, rows: Ints) -> Floats:
     """Where a bird's feet would be at each target: on a solid, or else at the foot of the thing."""
-    points, _, _ = whereabouts(situation, rows)
-    things, targets = situation.things, situation.orders.target[rows]
-    solids = [t.shape == Shape.SOLID and not t.is_prop for t in situation.stage.targets]
-    height = np.where(
-        targets == HOME, situation.bodies.height[rows], things.height[things.of_targets(targets)]
-    )
-    points[:, 2] += np.where(np.array([*solids, False])[targets], height, -height) / 2
+    things, entity = nav.things, nav.aims.target[rows]
+    points = np.where(entity[:, None] == NOTHING, nav.aims.origin[rows], things.position[entity])
+    solids = [t.shape == Shape.SOLID and not t.is_prop for t in nav.stage.targets]
+    is_solid = np.array([*solids, False])[np.maximum(entity - things.first_target, -1)]
+    points[:, 2] += things.height[entity] * is_solid
     return points
 
 
-def spots_for(situation: Situation, air: Air, rows: Ints) -> tuple[Floats, Mask]:
+def slots_for(nav: Navigation, air: Air, rows: Ints, taken: Floats) -> tuple[Floats, Mask]:
     """A spot each for the middles of some of one kind with one target, and which are perches."""
-    index = int(situation.orders.target[rows[0]])
-    target = None if index == HOME else situation.stage.targets[index]
+    target = nav.target_of(rows[0])
     spots, perches = np.full((len(rows), 3), np.nan), np.zeros(len(rows), dtype=bool)
-    others = situation.errands.claimed & situation.bodies.present & air.fliers.able
-    others[rows] = False
-    taken = air.courses.spot[others]
-    taken = taken[~np.isnan(taken[:, 0])]
     if air.fliers.walks[rows[0]]:
-        found = _perches(situation, air, rows, target, taken)
+        found = _perches(nav, air, rows, target, taken)
         spots[: len(found)], perches[: len(found)] = found, True
     if not perches.all():
-        spots[~perches] = _in_the_air(situation, air, rows[~perches], target, taken)
+        spots[~perches] = _in_the_air(nav, air, rows[~perches], target, taken)
     return spots, perches
 
 
-def standing_room(situation: Situation, row: int, feet: Floats, drop: float) -> tuple[Floats, Mask]:
+def _standing_room(nav: Navigation, row: int, feet: Floats, drop: float) -> tuple[Floats, Mask]:
     """Points put on the floor near them, and which have room for a body to stand."""
-    surface, bodies = situation.surface, situation.bodies
+    surface, bodies = nav.surface, nav.bodies
     floor = surface.floor_near(feet, drop, bodies.height[row])
     fits = ~np.isnan(floor)
     feet = np.column_stack([feet[:, :2], np.where(fits, floor, feet[:, 2])])
@@ -66,11 +58,9 @@ def standing_room(situation: Situation, row: int, feet: Floats, drop: float) -> 
     return feet, fits
 
 
-def _perches(
-    situation: Situation, air: Air, rows: Ints, target: Target | None, taken: Floats
-) -> Floats:
-    bodies, row = situation.bodies, int(rows[0])
-    [top], height, radius = top_of(situation, rows[:1]), bodies.height[row], bodies.radius[row]
+def _perches(nav: Navigation, air: Air, rows: Ints, target: Target | None, taken: Floats) -> Floats:
+    bodies, row = nav.bodies, int(rows[0])
+    [top], height, radius = top_of(nav, rows[:1]), bodies.height[row], bodies.radius[row]
     apart = APART * air.fliers.girth[rows].max()
     rank = np.arange(PERCHES_TRIED * (len(rows) + int((length(taken - top) < 20 * apart).sum())))
     rim = target.radius + radius if target and target.is_prop else 0
@@ -80,7 +70,7 @@ def _perches(
     if target and target.shape == Shape.SOLID and not target.is_prop:
         offset = top - target.position - np.array([0, 0, target.height])
         tried = np.vstack([tried, _on_faces(target.triangles + offset, apart / 2)])
-    feet, fits = standing_room(situation, row, tried, drop)
+    feet, fits = _standing_room(nav, row, tried, drop)
     spots = feet[fits] + np.array([0, 0, height / 2])
     cost = flat_distance(spots, top) + HEIGHT_WEIGHT * np.abs(feet[fits, 2] - top[2])
     spots = spots[np.argsort(cost, kind="stable")]
@@ -106,15 +96,15 @@ def _on_faces(triangles: Floats, spacing: float) -> Floats:
 
 
 def _in_the_air(
-    situation: Situation, air: Air, rows: Ints, target: Target | None, taken: Floats
+    nav: Navigation, air: Air, rows: Ints, target: Target | None, taken: Floats
 ) -> Floats:
     volume, reach = int(air.skies.volume_of[rows[0]]), float(air.fliers.reach[rows].max())
     airspace, girth = air.skies.airspace(volume), float(air.fliers.girth[rows].max())
-    points, _, _ = whereabouts(situation, rows[:1])
+    points = nav.whereabouts(rows[:1]).point
     if target and target.shape == Shape.SOLID:
         offset = points[0] - target.position - np.array([0, 0, target.height / 2])
         solid = Airspace((Layer.of([(target.triangles + offset, 0)]),))
-        beside = solid.nearest(middles(situation.bodies, rows[:1]), np.inf)
+        beside = solid.nearest(nav.centre(rows[:1]), np.inf)
         points = beside.point + beside.normal * STANDOFF * reach
     eased, room = airspace.ease(points, ROOM * reach)
     first = eased if room[0] >= girth else points

@@ -7,13 +7,12 @@ import numpy as np
 from ...motion.crowd import LOOK_SECONDS
 from ...nav.fields import Fields
 from ...nav.wayfinder import Wayfinder
-from ...orders.view import Situation
 from ...world.arrays import Ints, Mask, length
 from ...world.work import Work
-from ..paths import Mode
+from ..state import Navigation
 from .access import inquire
-from .courses import STANDING_ROOM, Courses
 from .goals import FieldGoal, bounds_of, goal_of
+from .waypoints import STANDING_ROOM, Waypoints
 
 PASSING_SECONDS = 4.0  # for which one who has come and gone still takes up room
 BACK_OF_GATHERING = (1.5, 8.0)  # times its extent, plus radii
@@ -30,45 +29,45 @@ class Arrival:
         self._goals: dict[Hashable, FieldGoal] = {}
         self._fields: Fields | None = None
         self._guest_of = np.full(count, -1)
-        """The target at which it has a spot, while its errand says that it has claimed one."""
+        """The target at which it has a spot, while it has claimed one."""
 
-    def lead(self, situation: Situation, rows: Ints, hemmed: Mask, courses: Courses) -> Work[None]:
-        """For members who have no spot yet. Those who get one are given it as their aim."""
-        targets = situation.orders.target[rows]
+    def lead(self, nav: Navigation, rows: Ints, hemmed: Mask, waypoints: Waypoints) -> Work[None]:
+        """For members who have no spot yet. Those who get one are given it as their waypoint."""
+        targets = nav.aims.target[rows] - nav.things.first_target
         indices = np.flatnonzero(np.bincount(targets)).tolist()
         parties = {index: rows[targets == index] for index in indices}
-        while (found := (yield from self._goals_for(situation, rows, parties))) is None:
+        while (found := (yield from self._goals_for(nav, rows, parties))) is None:
             pass
         goals, blocks = found
         finder, slots = self.finder, np.zeros(max(indices) + 1, dtype=int)
         for index, party in parties.items():
             slots[index] = yield from goals[index].slot(finder)
-            courses.left[party] = finder.fields.metres[slots[index]].take(blocks.take(party))
-            self._receive(situation, goals[index], slots[index], party, blocks, hemmed, courses)
-        here = situation.bodies.position.take(rows, axis=0)
-        courses.slot[rows] = slots[targets]
-        courses.set_direction(rows, finder.fields.directions(slots[targets], blocks[rows], here))
+            waypoints.left[party] = finder.fields.metres[slots[index]].take(blocks.take(party))
+            self._receive(nav, goals[index], slots[index], party, blocks, hemmed, waypoints)
+        here = nav.bodies.position.take(rows, axis=0)
+        waypoints.slot[rows] = slots[targets]
+        waypoints.guidance.head(rows, finder.fields.directions(slots[targets], blocks[rows], here))
 
     def _goals_for(
-        self, situation: Situation, rows: Ints, parties: dict[int, Ints]
+        self, nav: Navigation, rows: Ints, parties: dict[int, Ints]
     ) -> Work[tuple[dict[int, FieldGoal], Ints] | None]:
-        """Each party's venue and every row's block, or None if the lattice has had to grow."""
-        finder, here = self.finder, situation.bodies.position.take(rows, axis=0)
-        keys = {index: ("venue", index, *situation.offset_of(index)) for index in parties}
-        new = [bounds_of(situation, k) for k, key in keys.items() if key not in self._goals]
+        """Each party's goal and every row's block, or None if the lattice has had to grow."""
+        finder, here = self.finder, nav.bodies.position.take(rows, axis=0)
+        keys = {index: ("target", index, *nav.things.offset_of(index)) for index in parties}
+        new = [bounds_of(nav, k) for k, key in keys.items() if key not in self._goals]
         yield from finder.cover(np.vstack([here, *new]) if new else here)
         if finder.fields is not self._fields:
             self._fields, self._goals = finder.fields, {}
-        blocks = np.zeros(len(situation.bodies), dtype=int)
+        blocks = np.zeros(len(nav.bodies), dtype=int)
         blocks[rows] = finder.blocks_at(here)
         for index, party in parties.items():
             if keys[index] not in self._goals:
-                self._goals[keys[index]] = goal_of(situation, finder, party[0], keys[index])
+                self._goals[keys[index]] = goal_of(nav, finder, party[0], keys[index])
             goal, island = self._goals[keys[index]], finder.lattice.island.take(blocks[party])
             cut_off = ~goal.islands.take(island)
             for each in set(island[cut_off].tolist()) - goal.verdicts.keys():
                 if len(goal.verdicts) < MOST_INQUIRIES:
-                    verdict = yield from inquire(situation, finder, party[island == each][0])
+                    verdict = yield from inquire(nav, finder, party[island == each][0])
                     if verdict is None:
                         return None
                     goal.verdicts[each] = verdict
@@ -76,21 +75,21 @@ class Arrival:
 
     def _receive(
         self,
-        situation: Situation,
+        nav: Navigation,
         goal: FieldGoal,
         slot: int,
         party: Ints,
         blocks: Ints,
         hemmed: Mask,
-        courses: Courses,
+        waypoints: Waypoints,
     ) -> None:
-        bodies, errands, radius = situation.bodies, situation.errands, self.finder.walker.radius
-        index, left = situation.orders.target[party[0]], courses.left[party]
-        errands.reaches[party], errands.held_up[party] = True, False
-        self._turn_away(situation, goal, party[np.isinf(left)], blocks, courses)
-        guests = errands.claimed & (self._guest_of == index) & bodies.present
+        bodies, paths, radius = nav.bodies, nav.paths, self.finder.walker.radius
+        index, left = nav.aims.target[party[0]], waypoints.left[party]
+        paths.expect_a_way(party)
+        self._turn_away(nav, goal, party[np.isinf(left)], blocks, waypoints)
+        guests = paths.claimed & (self._guest_of == index) & bodies.present
         spacing = STANDING_ROOM * radius * np.sqrt(bodies.space[party[0]])
-        standing = np.count_nonzero(guests & (situation.paths.mode == Mode.STILL.value))
+        standing = np.count_nonzero(guests & nav.paths.is_still)
         goal.passers *= 1 - LOOK_SECONDS / PASSING_SECONDS
         extent = goal.extent(self.finder, slot, max(standing, goal.passers) * spacing**2)
         there = left <= extent
@@ -98,38 +97,38 @@ class Arrival:
         there |= behind & hemmed[party] & (bodies.stalled[party] > SETTLE_AFTER) & (standing > 0)
         if goal.place and (inside := np.flatnonzero(left == 0)).size:
             holders, newcomers = np.flatnonzero(guests), party[inside[:MOST_NEWCOMERS]]
-            count, held = len(holders) + len(party), situation.paths.spot[holders]
-            goal.place.lay_out(count, spacing, holders, held, situation.stage.seed)
+            count, held = len(holders) + len(party), nav.paths.spot[holders]
+            goal.place.lay_out(count, spacing, holders, held, nav.stage.seed)
             spots = goal.place.claim(bodies, newcomers, blocks[newcomers], guests, spacing)
             placed = ~np.isnan(spots[:, 0])
-            errands.claimed[newcomers], self._guest_of[newcomers] = True, index
-            courses.aim_at(newcomers[placed], spots[placed])
+            paths.claimed[newcomers], self._guest_of[newcomers] = True, index
+            waypoints.set(newcomers[placed], spots[placed])
             there[inside] = False
             there[inside[:MOST_NEWCOMERS]] = ~placed
         elif not goal.place:
             goal.passers += np.count_nonzero(there)
         # There is a little way to go yet in the last block, so nobody slows to a creep before it.
-        courses.left[party] = np.maximum(left - extent, 0) + radius
-        courses.there[party[there]] = errands.claimed[party[there]] = True
+        waypoints.left[party] = np.maximum(left - extent, 0) + radius
+        waypoints.guidance.arrived[party[there]] = paths.claimed[party[there]] = True
         self._guest_of[party[there]] = index
 
     def _turn_away(
-        self, situation: Situation, goal: FieldGoal, rows: Ints, blocks: Ints, courses: Courses
+        self, nav: Navigation, goal: FieldGoal, rows: Ints, blocks: Ints, waypoints: Waypoints
     ) -> None:
         """Those with no way there go as near as they can. One who is off the lattice tries on."""
         if not len(rows):
             return
         island = self.finder.lattice.island[blocks[rows]]
-        situation.errands.reaches[rows] = False
-        courses.aim_at(rows, situation.bodies.position[rows])
+        nav.paths.reaches[rows] = False
+        waypoints.set(rows, nav.bodies.position[rows])
         for each, verdict in goal.verdicts.items():
             party = rows[island == each]
-            verdict.pass_on(situation, party)
-            courses.aim_at(party, verdict.nearest)
-            nearest_first = np.argsort(length(situation.bodies.position[party] - verdict.nearest))
+            verdict.pass_on(nav, party)
+            waypoints.set(party, verdict.nearest)
+            nearest_first = np.argsort(length(nav.bodies.position[party] - verdict.nearest))
             spread = STANDING_ROOM * self.finder.walker.radius * np.sqrt(np.arange(len(party)))
-            courses.near_enough[party[nearest_first]] = spread
+            waypoints.near_enough[party[nearest_first]] = spread
         astray = rows[blocks[rows] == len(self.finder.lattice)]
         if len(astray):
-            situation.errands.held_up[astray] = True
-            courses.aim_at(astray, situation.whereabouts(astray)[0])
+            nav.paths.held_up[astray] = True
+            waypoints.set(astray, nav.whereabouts(astray).point)

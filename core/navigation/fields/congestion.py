@@ -5,9 +5,9 @@ import numpy as np
 from ...nav.fields import NO_FIELD, Fields
 from ...nav.layers import EAST, NORTH, SIDES, SOUTH, WEST
 from ...nav.wayfinder import Wayfinder
-from ...orders.view import Situation
 from ...world.arrays import Floats, Ints
 from ...world.work import Work
+from ..state import Navigation
 
 FEWEST_USERS = 6
 LEAST_AGE = 1.0  # seconds
@@ -26,12 +26,12 @@ class Congestion:
         self._delay, self._measured_at = np.zeros(0, dtype=np.float32), -np.inf
         self._renewed_at, self._allowance = np.zeros(0), 0.0
 
-    def renew(self, situation: Situation, slots: Ints) -> Work[None]:
+    def renew(self, nav: Navigation, slots: Ints) -> Work[None]:
         """Work out again the field that has waited longest, as often as its users can afford."""
         slots = slots[slots != NO_FIELD]
         if len(slots) < FEWEST_USERS:
             return
-        fields, now = self.finder.fields, situation.now
+        fields, now = self.finder.fields, nav.now
         blocks = len(fields.lattice)
         if fields is not self._fields:
             self._start(fields)
@@ -45,17 +45,17 @@ class Congestion:
         slot = int(busy[self._renewed_at[busy].argmin()])
         self._allowance, self._renewed_at[slot] = self._allowance - blocks, now
         kept = np.exp((self._measured_at - now) / FORGETTING)
-        self._delay += (1 - kept) * (self._measure(situation) - self._delay)
+        self._delay += (1 - kept) * (self._measure(nav) - self._delay)
         self._measured_at = now
         yield from fields.congest(slot, self._delay)
 
-    def _measure(self, situation: Situation) -> Floats:
+    def _measure(self, nav: Navigation) -> Floats:
         """By what share the people in each block make it take longer."""
-        bodies, lattice = situation.bodies, self.finder.lattice
+        bodies, lattice = nav.bodies, self.finder.lattice
         rows = np.flatnonzero(bodies.present & ~bodies.aloft)
         rows = rows[self.finder.covers(bodies.position.take(rows, axis=0))]
         slowness = 1 / np.maximum(bodies.headway[rows], 1 / (1 + JAMMED)) - 1
-        still = (situation.paths.remaining[rows] == 0) & ~bodies.velocity[rows].any(axis=1)
+        still = (nav.paths.remaining[rows] == 0) & ~bodies.velocity[rows].any(axis=1)
         blocks = self.finder.blocks_at(bodies.position.take(rows, axis=0))
         room = (bodies.radius[rows] / self.finder.walker.radius) ** 2
         weight = np.where(still, STANDING, slowness) * room * (2 * lattice.size) ** 2

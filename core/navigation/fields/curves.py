@@ -2,17 +2,15 @@
 
 import numpy as np
 
+from ...motion.crowd import LOOK_EVERY
 from ...nav.destination import on_ground
-from ...orders.view import Situation
 from ...world.arrays import (
     Floats,
     Ints,
-    Mask,
     cross,
     distances_along,
-    dot,
     flat_distance,
-    interpolated,
+    groups_of,
     is_loop,
     left_of,
     length,
@@ -21,108 +19,97 @@ from ...world.arrays import (
     unit,
 )
 from ...world.chance import draw
-from .courses import STANDING_ROOM, Courses
+from ..aims import Course
+from ..following import Follower
+from ..state import Navigation
+from .waypoints import STANDING_ROOM, Waypoints
 
 LOOK_AHEAD = 10.0  # radii
 HALF_WIDTH = (0.55, 2.5, 14.0)  # radii for each root of their number, and the least and the most
-JOINING_POINTS = 200
+JOINING_POINTS = 200  # of a curve, among which a newcomer finds the nearest
 NARROWING, WIDENING = 0.8, 1.03  # in each look, with its line blocked and with it clear
-NARROWEST = 0.05
-
-
-class Trail:
-    """A curve on the ground, in the direction in which it is walked."""
-
-    def __init__(self, line: Floats) -> None:
-        self.line, self.along = line, distances_along(line)
-        self.closed = is_loop(line)
-
-    def at(self, station: Floats) -> Floats:
-        station = station % self.along[-1] if self.closed else station
-        return interpolated(self.line, self.along, station)
-
-    def direction(self, station: Floats, over: Floats) -> Floats:
-        return unit((self.at(station + over) - self.at(station - over))[:, :2])
-
-    def nearest(self, points: Floats) -> Floats:
-        best, stations = np.full(len(points), np.inf), np.zeros(len(points))
-        every = len(self.line) // JOINING_POINTS + 1
-        for point, station in zip(self.line[::every], self.along[::every], strict=True):
-            distance = length(points - point)
-            stations[distance < best], best = station, np.minimum(best, distance)
-        return stations
+NARROWEST = 0.05  # of its distance from the line
 
 
 class CurveGuide:
+    """For the members of one size."""
+
     def __init__(self, count: int) -> None:
-        self._trails: dict[tuple[int, int, int], Trail] = {}
-        self._lines: dict[tuple[int, int, int], Floats] = {}
-        """The curve as it was when each trail was laid."""
-        self._station, self._end, self._offset, self._half_width = np.zeros((4, count))
-        self._width = np.ones(count)
+        self._follower = Follower(count, axes=2)
+        self._offset, self._half_width, self._width = np.zeros((3, count))
         self._joined = np.zeros(count, dtype=bool)
 
-    def leave(self, rows: Mask) -> None:
-        self._joined &= ~rows
+    def trace(self, nav: Navigation, rows: Ints, waypoints: Waypoints) -> Floats:
+        """Give some their waypoints. Returns how much of its curve each has beyond that."""
+        aims, paths, follower = nav.aims, nav.paths, self._follower
+        on_curves = np.zeros(len(self._joined), dtype=bool)
+        on_curves[rows] = True
+        self._joined &= on_curves & ~(paths.stale & paths.is_still)
+        if not len(rows):
+            return np.zeros(0)
+        paths.expect_a_way(rows)
+        for party in groups_of(rows, np.column_stack([aims.target, np.sign(aims.laps)])):
+            self._lay_curve(nav, party)
+            # Latecomers stop short, behind those who are standing at the end already.
+            there = (aims.target == aims.target[party[0]]) & aims.are(Course.STAND)
+            room = (STANDING_ROOM * nav.bodies.radius[party]) ** 2
+            width = 2 * (self._half_width[party] + nav.bodies.radius[party])
+            waypoints.near_enough[party] = (
+                np.count_nonzero(there & nav.bodies.present) * room / width
+            )
 
-    def trace(self, situation: Situation, rows: Ints, blocked: Mask, courses: Courses) -> Floats:
-        """Give members of one size their aims. Returns how much of its curve each has beyond."""
-        laps, beyond = situation.orders["laps"][rows], np.zeros(len(rows))
-        routes = 2 * situation.orders.target[rows] + (laps < 0)
-        for route in np.unique(routes).tolist():
-            party = rows[routes == route]
-            trail = self._trail(situation, party[0], *divmod(route, 2))
-            new = ~self._joined[party]
-            if new.any():
-                self._join(situation, trail, party[new], len(party))
-            if not trail.closed:
-                self._end[party] = trail.along[-1]  # the curve may have grown or shrunk
-            beyond[routes == route] = self._advance(situation, trail, party, blocked, courses)
-        return beyond
+        here, look = nav.bodies.position[rows], LOOK_AHEAD * nav.bodies.radius[rows]
+        near = flat_distance(here, follower.point(rows)) < 2 * look + np.abs(self._offset[rows])
+        in_lane = shifted(here, -self._aside(rows, look * 0, look / 4))
+        # Its waypoint keeps ahead of it at a hairpin, and runs on through an obstacle.
+        to_go = paths.remaining[rows] - np.maximum(follower.left[rows] - look, 0)
+        to_go = np.where(to_go >= 0, to_go - look / 4, np.inf)
+        follower.advance(rows[near], in_lane[near], look[near] / 2, to_go[near])
+        width = self._width[rows] * np.where(paths.direct[rows], WIDENING, NARROWING)
+        self._width[rows] = np.clip(width, NARROWEST, 1)
+        look = np.minimum(look, follower.left[rows])
+        aside = self._aside(rows, look, LOOK_AHEAD * nav.bodies.radius[rows] / 2)
+        waypoints.set(rows, shifted(follower.point(rows, look), aside))
+        return follower.left[rows] - look
 
-    def _trail(self, situation: Situation, row: int, index: int, backwards: int) -> Trail:
-        profile, radius = situation.walker(row)
-        key = index, backwards, profile
-        curve = situation.stage.targets[index].line_at(situation.step)
-        if self._lines.get(key) is not curve:
-            line = on_ground(situation.surface, profile, resample(curve, 2 * radius))
-            self._lines[key], self._trails[key] = curve, Trail(line[::-1] if backwards else line)
-        return self._trails[key]
+    def _direction(self, rows: Ints, further: Floats | float, over: Floats) -> Floats:
+        after, before = (self._follower.point(rows, further + way) for way in (over, -over))
+        return unit((after - before)[:, :2])
 
-    def _join(self, situation: Situation, trail: Trail, rows: Ints, count: int) -> None:
-        bodies, orders = situation.bodies, situation.orders
-        here, radius, asked = bodies.position[rows], bodies.radius[rows], orders["distance"][rows]
-        station = trail.nearest(here)
+    def _aside(self, rows: Ints, further: Floats, over: Floats) -> Floats:
+        """From the line to each one's lane."""
+        offset = self._offset[rows] * self._width[rows]
+        return left_of(self._direction(rows, further, over)) * offset[:, None]
+
+    def _lay_curve(self, nav: Navigation, party: Ints) -> None:
+        """For newcomers, and for all if it has changed shape."""
+        target, follower, new = nav.target_of(party[0]), self._follower, ~self._joined[party]
+        assert target is not None
+        curve, (profile, radius) = target.line_at(nav.step), nav.walker(party[0])
+        has_changed = curve is not target.line_at(max(nav.step - LOOK_EVERY, 0))
+        if not (new.any() or has_changed):
+            return
+        line = on_ground(nav.surface, profile, resample(curve, 2 * radius))
+        line, old = line[:: np.sign(nav.aims.laps[party[0]])], party[~new]
+        progress, end = follower.progress[old], follower.end[old]
+        follower.follow([party], [line], self._joined)
+        follower.resume(old, progress, end if is_loop(curve) else follower.length[old])
+        self._join(nav, party[new], line, len(party))
+
+    def _join(self, nav: Navigation, rows: Ints, line: Floats, count: int) -> None:
+        bodies, follower, along = nav.bodies, self._follower, distances_along(line)
+        here, radius, asked = bodies.position[rows], bodies.radius[rows], nav.aims.distance[rows]
+        best, station = np.full(len(rows), np.inf), np.zeros(len(rows))
+        every = len(line) // JOINING_POINTS + 1
+        for point, each in zip(line[::every], along[::every], strict=True):
+            distance = length(here - point)
+            station[distance < best], best = each, np.minimum(best, distance)
+        laps = np.abs(nav.aims.laps[rows]) * follower.length[rows]
+        follower.resume(rows, station, station + laps if is_loop(line) else follower.length[rows])
+
         half = radius * np.clip(HALF_WIDTH[0] * np.sqrt(count), *HALF_WIDTH[1:])
         self._half_width[rows] = half = np.where(asked > 0, asked, half)
-        offset = cross(trail.direction(station, radius), (here - trail.at(station))[:, :2])
-        by_chance = draw(situation.stage.seed, bodies.identity[rows], "lane")[:, 0] * 2 - 1
+        offset = cross(self._direction(rows, 0, radius), (here - follower.point(rows))[:, :2])
+        by_chance = draw(nav.stage.seed, bodies.identity[rows], "lane")[:, 0] * 2 - 1
         self._offset[rows] = np.where(np.abs(offset) <= half, offset, by_chance * half)
-        laps = np.abs(orders["laps"][rows]) * trail.along[-1]
-        self._end[rows] = station + laps if trail.closed else trail.along[-1]
-        self._station[rows], self._width[rows], self._joined[rows] = station, 1, True
-
-    def _advance(
-        self, situation: Situation, trail: Trail, rows: Ints, blocked: Mask, courses: Courses
-    ) -> Floats:
-        here, station = situation.bodies.position[rows], self._station[rows]
-        look, end = LOOK_AHEAD * situation.bodies.radius[rows], self._end[rows]
-        gained = dot((here - trail.at(station))[:, :2], trail.direction(station, look / 4))
-        # At a hairpin or an obstacle nothing is gained that way, so the aim also keeps ahead.
-        to_aim = situation.paths.remaining[rows] - np.maximum(end - station - look, 0)
-        gained = np.maximum(gained, (look / 2 - to_aim) * (to_aim >= 0))
-        near = flat_distance(here, trail.at(station)) < 2 * look + np.abs(self._offset[rows])
-        self._station[rows] = station = np.minimum(
-            station + np.clip(gained, 0, look / 2) * near, end
-        )
-        width = self._width[rows] * np.where(blocked[rows], NARROWING, WIDENING)
-        self._width[rows] = width = np.clip(width, NARROWEST, 1)
-        ahead = np.minimum(station + look, end)
-        aside = left_of(trail.direction(ahead, look / 2)) * (self._offset[rows] * width)[:, None]
-        courses.aim_at(rows, shifted(trail.at(ahead), aside))
-        # Latecomers stop short, behind those who are standing at the end already.
-        orders, radius = situation.orders, situation.bodies.radius[rows]
-        there = (orders.target == orders.target[rows[0]]) & ~orders.is_running
-        area = np.count_nonzero(there & situation.bodies.present) * (STANDING_ROOM * radius) ** 2
-        courses.near_enough[rows] = area / (2 * (self._half_width[rows] + radius))
-        return end - ahead
+        self._width[rows] = self._joined[rows] = nav.paths.direct[rows] = True

@@ -8,10 +8,10 @@ import numpy as np
 from ...nav.coverage import in_place
 from ...nav.lattice import Lattice
 from ...nav.wayfinder import Wayfinder
-from ...orders.view import Situation
 from ...world.arrays import Floats, Ints, Mask
 from ...world.stage import Shape
 from ...world.work import Work
+from ..state import Navigation
 from .access import Verdicts
 from .slots import Place
 
@@ -58,33 +58,33 @@ class FieldGoal:
         return float(np.interp(area, self._area, self._metres))
 
 
-def bounds_of(situation: Situation, index: int) -> Floats:
-    target = situation.stage.targets[index]
+def bounds_of(nav: Navigation, index: int) -> Floats:
+    target = nav.stage.targets[index]
     points = np.vstack([target.position, target.triangles.reshape(-1, 3)])
     points = points[1:] if target.shape == Shape.PLACE and len(points) > 1 else points
-    return np.array([points.min(axis=0), points.max(axis=0)]) + situation.offset_of(index)
+    return np.array([points.min(axis=0), points.max(axis=0)]) + nav.things.offset_of(index)
 
 
-def goal_of(situation: Situation, finder: Wayfinder, row: int, key: Hashable) -> FieldGoal:
+def goal_of(nav: Navigation, finder: Wayfinder, row: int, key: Hashable) -> FieldGoal:
     """For a member's target, which the lattice must cover."""
-    index, lattice = int(situation.orders.target[row]), finder.lattice
-    if situation.stage.targets[index].shape == Shape.PLACE:
-        nodes, points = _nodes_in(situation, finder, index)
+    index, lattice = int(nav.aims.target[row]) - nav.things.first_target, finder.lattice
+    if nav.stage.targets[index].shape == Shape.PLACE:
+        nodes, points = _nodes_in(nav, finder, index)
         blocks = lattice.blocks_at(nodes)
-        fits = situation.surface.nodes["clearance"][nodes] >= finder.walker.radius
+        fits = nav.surface.nodes["clearance"][nodes] >= finder.walker.radius
         fits &= blocks < len(lattice)
         if fits.any():
-            area = fits.sum() * situation.surface.cell[finder.walker.profile] ** 2
+            area = fits.sum() * nav.surface.cell[finder.walker.profile] ** 2
             place = Place(points[fits], blocks[fits], area, lattice)
             return FieldGoal.on(lattice, key, blocks[fits], place)
-    blocks = finder.blocks_at(situation.destination(row).spots)
+    blocks = finder.blocks_at(nav.destination(row).spots)
     return FieldGoal.on(lattice, key, blocks[blocks < len(lattice)], None)
 
 
-def _nodes_in(situation: Situation, finder: Wayfinder, index: int) -> tuple[Ints, Floats]:
-    surface, profile = situation.surface, finder.walker.profile
-    triangles = situation.stage.targets[index].triangles + situation.offset_of(index)
-    places = surface.tiles_within(profile, *bounds_of(situation, index))
+def _nodes_in(nav: Navigation, finder: Wayfinder, index: int) -> tuple[Ints, Floats]:
+    surface, profile = nav.surface, finder.walker.profile
+    triangles = nav.stage.targets[index].triangles + nav.things.offset_of(index)
+    places = surface.tiles_within(profile, *bounds_of(nav, index))
     nodes, points = [], []
     for slot in surface.tiles_at(np.full(len(places), profile), places).tolist():
         inside = np.flatnonzero(in_place(surface.tiles[slot], surface.profiles[profile], triangles))

@@ -1,4 +1,4 @@
-"""Where two cannot pass, one steps aside or backs out, waits, and then carries on."""
+"""Deadlock resolution: of two who cannot pass, one steps aside or backs out, and waits."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,6 @@ import numpy as np
 from ...motion.bodies import NOBODY
 from ...motion.neighbours import Acquaintances
 from ...nav.sight import in_sight_of_one
-from ...orders.view import Situation
 from ...world.arrays import (
     Floats,
     Mask,
@@ -21,7 +20,8 @@ from ...world.arrays import (
     unit_and_length,
 )
 from ...world.work import Work
-from ..paths import Mode
+from ..state import Navigation
+from .ahead import way_ahead
 from .planning import plan_to_points
 
 STALLED_FOR = 0.5  # seconds
@@ -32,10 +32,9 @@ IN_FRONT = 0.35  # cosine
 OPPOSED = -0.3
 FURTHEST_RETREAT = 120  # radii
 SIDE_STEPS = np.array([-1.3, 1.3, -2.0, 2.0, -3.0, 3.0])  # times the two radii
-ELBOW_ROOM = 1.15
+REFUGE_BERTH = 1.15  # times the radii, from the way and from those who stand
 SPARE_SECONDS = 4.0
 RETURN_AFTER = 1.0  # seconds of being left in peace
-OFF_MARK = 0.7  # radii
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,66 +45,67 @@ class _Refuge:
     walk: float
 
 
-def give_way(situation: Situation, neighbours: Acquaintances, directions: Floats) -> Work[None]:
-    """Let go those who have been passed, and untangle those who are stuck."""
-    _release(situation)
-    errands = situation.errands
-    movers: list[int] = []
-    for stuck, blocker in _blocked_pairs(situation, neighbours, directions):
-        if stuck in movers or blocker in movers:
-            continue
-        choice = _who_yields(situation, stuck, blocker)
-        if choice:
-            row, to, refuge = choice
-            situation.paths.spot[row] = refuge.spot
-            errands.yields_to[row], errands.claimed[row] = to, False
-            errands.yields_at[row], errands.yields_along[row] = refuge.beside, refuge.along
-            slower = min(situation.bodies.speed[[row, to]])
-            errands.yields_until[row] = situation.now + 2 * refuge.walk / slower + SPARE_SECONDS
-            situation.bodies.stalled[[stuck, blocker]] = 0
-            movers.append(row)
-    yielding = (errands.yields_to != NOBODY) & situation.paths.stale
-    rows = np.union1d(np.array(movers, dtype=int), np.flatnonzero(yielding))
-    situation.paths.stale[rows] = False
-    yield from plan_to_points(situation, rows, situation.paths.spot[rows])
+class Deadlocks:
+    def __init__(self, count: int) -> None:
+        self._until = np.zeros(count)
+        self._beside, self._along = np.zeros((count, 3)), np.zeros((count, 2))
+        """The point of the other's way that each has stepped aside from, and its direction."""
+
+    def resolve(self, nav: Navigation, neighbours: Acquaintances, directions: Floats) -> Work[None]:
+        """Let go those who have been passed, and untangle those who are stuck."""
+        self._release(nav)
+        paths, movers = nav.paths, list[int]()
+        for stuck, blocker in _blocked_pairs(nav, neighbours, directions):
+            if stuck in movers or blocker in movers:
+                continue
+            if choice := _who_yields(nav, stuck, blocker):
+                row, to, refuge = choice
+                paths.spot[row], paths.yields_to[row], paths.claimed[row] = refuge.spot, to, False
+                self._beside[row], self._along[row] = refuge.beside, refuge.along
+                slower = min(nav.bodies.speed[[row, to]])
+                self._until[row] = nav.now + 2 * refuge.walk / slower + SPARE_SECONDS
+                nav.bodies.forget_stalling(np.array([stuck, blocker]))
+                movers.append(row)
+        paths.stale[movers] = True
+        rows = np.flatnonzero((paths.yields_to != NOBODY) & paths.stale)
+        paths.stale[rows] = False
+        yield from plan_to_points(nav, rows, paths.spot[rows])
+
+    def _release(self, nav: Navigation) -> None:
+        bodies, paths = nav.bodies, nav.paths
+        rows = np.flatnonzero(paths.yields_to != NOBODY)
+        other = paths.yields_to[rows]
+        touch = bodies.radius[rows] + bodies.radius[other]
+        beyond = (bodies.position[other] - self._beside[rows])[:, :2]
+        passed = (dot(beyond, self._along[rows]) > touch / 2) & (length(beyond) < 6 * touch)
+        stopped = paths.is_still[other] | (paths.yields_to[other] != NOBODY)
+        rows = rows[passed | stopped | (nav.now > self._until[rows])]
+        paths.yields_to[rows], paths.stale[rows] = NOBODY, True
+        paths.stop(rows, bodies.position)
 
 
-def return_to_marks(situation: Situation, idle: Mask) -> Work[None]:
+def return_to_marks(nav: Navigation, idle: Mask) -> Work[None]:
     """Send back those who were standing somewhere and had to make way."""
-    bodies, errands, paths = situation.bodies, situation.errands, situation.paths
-    astray = idle & (flat_distance(bodies.position, errands.mark) > OFF_MARK * bodies.radius)
-    at_ease = (paths.mode == Mode.STILL) & (situation.now - errands.last_going > RETURN_AFTER)
-    rows = np.flatnonzero(astray & (at_ease | paths.stale))
-    gaps = flat_distance(errands.mark[rows, None], bodies.position) - bodies.radius
+    bodies, paths = nav.bodies, nav.paths
+    at_ease = paths.is_still & (nav.now - paths.last_going > RETURN_AFTER)
+    rows = np.flatnonzero(idle & (at_ease | paths.stale))
+    rows = rows[~nav.is_on_mark(rows)]
+    gaps = flat_distance(paths.mark[rows, None], bodies.position) - bodies.radius
     gaps[np.arange(len(rows)), rows] = gaps[:, ~bodies.present] = np.inf
-    gaps[np.abs(errands.mark[rows, None, 2] - bodies.position[:, 2]) > bodies.height] = np.inf
+    gaps[np.abs(paths.mark[rows, None, 2] - bodies.position[:, 2]) > bodies.height] = np.inf
     rows = rows[gaps.min(axis=1, initial=np.inf) > bodies.radius[rows]]
     paths.stale[idle] = False
-    yield from plan_to_points(situation, rows, errands.mark[rows])
-
-
-def _release(situation: Situation) -> None:
-    bodies, errands, paths = situation.bodies, situation.errands, situation.paths
-    rows = np.flatnonzero(errands.yields_to != NOBODY)
-    other = errands.yields_to[rows]
-    touch = bodies.radius[rows] + bodies.radius[other]
-    beyond = (bodies.position[other] - errands.yields_at[rows])[:, :2]
-    passed = (dot(beyond, errands.yields_along[rows]) > touch / 2) & (length(beyond) < 6 * touch)
-    stopped = (paths.mode[other] == Mode.STILL) | (errands.yields_to[other] != NOBODY)
-    rows = rows[passed | stopped | (situation.now > errands.yields_until[rows])]
-    errands.yields_to[rows] = NOBODY
-    paths.stop(rows, bodies.position)
-    paths.stale[rows] = True
+    yield from plan_to_points(nav, rows, paths.mark[rows])
 
 
 def _blocked_pairs(
-    situation: Situation, neighbours: Acquaintances, directions: Floats
+    nav: Navigation, neighbours: Acquaintances, directions: Floats
 ) -> list[list[int]]:
     """Each stuck character with the nearest in front of it who is standing or coming at it."""
-    bodies = situation.bodies
+    bodies = nav.bodies
     stuck_ones = np.flatnonzero(bodies.stalled[neighbours.rows] > STALLED_FOR)
     rows = neighbours.rows[stuck_ones]
-    _, clearance = situation.surface.settle(bodies.profile[rows], bodies.position[rows])
+    _, clearance = nav.surface.settle(bodies.profile[rows], bodies.position[rows])
     in_the_open = clearance > 2.5 * bodies.radius[rows]
     stuck_ones = stuck_ones[~in_the_open | (bodies.stalled[rows] > STALLED_IN_THE_OPEN)]
     rows, others = neighbours.rows[stuck_ones], neighbours.others[stuck_ones]
@@ -115,14 +115,14 @@ def _blocked_pairs(
     touch = bodies.radius[rows, None] + bodies.radius[others]
     blocks = neighbours.real[stuck_ones] & (distance < touch * (1 + BLOCKING_GAP))
     blocks &= dot(toward, directions[rows, None]) > IN_FRONT
-    standing = situation.paths.mode[others] == Mode.STILL
+    standing = nav.paths.is_still[others]
     opposed = dot(directions[others], directions[rows, None]) < OPPOSED
     # Two whose ways cross can also hold each other up, when each is in front of the other.
     locked = (dot(toward, directions[others]) < 0) & (bodies.stalled[others] > LOCKED_FOR)
     blocks &= standing | opposed | locked
     # Among those who are gathering, a latecomer settles for where it is.
-    target = situation.orders.target
-    gathering = situation.errands.claimed[rows, None] & (target[others] == target[rows, None])
+    target = nav.aims.target
+    gathering = nav.paths.claimed[rows, None] & (target[others] == target[rows, None])
     blocks &= ~gathering | locked
     nearest = np.where(blocks, distance, np.inf).argmin(axis=1)
     pairs = np.column_stack([rows, others[np.arange(len(rows)), nearest]])
@@ -130,17 +130,17 @@ def _blocked_pairs(
     return stuck
 
 
-def _who_yields(situation: Situation, stuck: int, blocker: int) -> tuple[int, int, _Refuge] | None:
+def _who_yields(nav: Navigation, stuck: int, blocker: int) -> tuple[int, int, _Refuge] | None:
     """The one who gives way, whom to, and where."""
-    yields_to = situation.errands.yields_to
+    yields_to = nav.paths.yields_to
     # Someone who is backing out clears the way on behalf of whoever it is backing out for.
     stuck_for, blocker_for = (
         int(yields_to[row]) if yields_to[row] != NOBODY else row for row in (stuck, blocker)
     )
     if stuck_for == blocker_for:
-        parked = situation.paths.mode[blocker] == Mode.STILL and blocker != blocker_for
+        parked = nav.paths.is_still[blocker] and blocker != blocker_for
         choices = [(blocker, blocker_for)] if parked else []
-    elif situation.paths.mode[blocker] == Mode.STILL:
+    elif nav.paths.is_still[blocker]:
         choices = [(blocker, stuck_for)]
     elif (stuck_for != stuck) != (blocker_for != blocker):
         choices = [(blocker, stuck_for) if stuck_for != stuck else (stuck, blocker_for)]
@@ -148,18 +148,16 @@ def _who_yields(situation: Situation, stuck: int, blocker: int) -> tuple[int, in
         choices = [(blocker, stuck_for) if stuck_for < blocker_for else (stuck, blocker_for)]
     else:
         choices = [(stuck, blocker), (blocker, stuck)]
-    offers = [
-        (row, to, refuge) for row, to in choices if (refuge := _find_refuge(situation, row, to))
-    ]
+    offers = [(row, to, refuge) for row, to in choices if (refuge := _find_refuge(nav, row, to))]
     return min(offers, key=lambda offer: offer[2].walk, default=None)
 
 
-def _find_refuge(situation: Situation, row: int, other: int) -> _Refuge | None:
+def _find_refuge(nav: Navigation, row: int, other: int) -> _Refuge | None:
     """The nearest spot that is off the other's way, and that the other is not in front of."""
-    bodies, surface, paths = situation.bodies, situation.surface, situation.paths
-    profile, radius = situation.walker(row)
+    bodies, surface, paths = nav.bodies, nav.surface, nav.paths
+    profile, radius = nav.walker(row)
     touch = radius + bodies.radius[other]
-    way = paths.ahead(other, bodies, surface, FURTHEST_RETREAT * radius)
+    way = way_ahead(nav, other, FURTHEST_RETREAT * radius)
     along = unit(np.gradient(way[:, :2], axis=0))
     first = int(flat_distance(way, bodies.position[row]).argmin())
     station = np.repeat(np.arange(first, len(way)), len(SIDE_STEPS))
@@ -174,15 +172,15 @@ def _find_refuge(situation: Situation, row: int, other: int) -> _Refuge | None:
         profiles, shifted(way[station], offsets), bodies.height[row] / 2
     )
     good = (clearance >= radius) & (
-        flat_distance(spots[:, None], way).min(axis=1) >= ELBOW_ROOM * touch
+        flat_distance(spots[:, None], way).min(axis=1) >= REFUGE_BERTH * touch
     )
     good &= flat_distance(spots, bodies.position[other]) >= 2 * touch
-    yielding = situation.errands.yields_to != NOBODY
-    taken = (yielding | (paths.mode == Mode.STILL)) & (np.arange(len(bodies)) != row)
+    yielding = nav.paths.yields_to != NOBODY
+    taken = (yielding | paths.is_still) & (np.arange(len(bodies)) != row)
     taken &= bodies.present
     taken &= length(bodies.position - bodies.position[row]) < FURTHEST_RETREAT * radius
     room = length(spots[:, None] - paths.spot[taken]) - bodies.radius[taken]
-    good &= room.min(axis=1, initial=np.inf) >= ELBOW_ROOM * radius
+    good &= room.min(axis=1, initial=np.inf) >= REFUGE_BERTH * radius
     good[good] = in_sight_of_one(surface, profile, radius * 0.9, way[station[good]], spots[good])
     if not good.any():
         return None

@@ -1,105 +1,159 @@
-"""Carries out single characters' travel orders for one step: how each would like to move."""
+"""Guides single walkers along routes of their own."""
 
 import numpy as np
 
-from ...motion import styles
-from ...motion.bodies import NOBODY, Preferred
+from ...motion.bodies import NOBODY, Bodies
 from ...motion.neighbours import Acquaintances
-from ...orders.order import Verb
-from ...orders.view import Situation
-from ...world.arrays import Floats, Ints, Mask, dot
+from ...nav.sight import in_sight
+from ...world.arrays import Floats, Ints, Mask, dot, flat_distance, length, shifted, unit
 from ...world.work import Work
-from .. import roaming
-from ..pacing import (
-    LATE,
-    end_errands,
-    has_restless_target,
-    headings_at_rest,
-    keep_time,
-    ordered_speed,
-)
+from ..aims import Course, Guidance
+from ..curves import note_changed_curves
+from ..escape import escape
 from ..paths import Mode
-from . import deadlock as courtesy
-from .curves import on_changed_curves, plan_path
-from .planning import plan_to_targets
+from ..sighting import can_go_straight
+from ..state import Navigation
+from .ahead import down_fields
+from .curves import plan_curve
+from .deadlock import Deadlocks, return_to_marks
+from .planning import plan_to_points, route_to_targets
+from .sharing import plan_to_targets
 from .slots import claim_spots
 
 THERE = 0.15  # radii from the spot
 OVERSHOT = 0.6  # radii from the spot, at which it is not worth turning back
 SETTLE_WITHIN = 3.0  # radii; from further off it tries for longer
 SETTLE_AFTER = 1.5  # seconds of getting no nearer to a spot in a group
+REPLAN_AFTER = 5.0  # radii that a point has moved from where the route leads
+LOOK_AHEAD = 0.4  # seconds along the route
+LEAST_LOOK_AHEAD = 2.0  # radii
+REJOIN = 3.0  # metres further ahead for each metre off the route
+TOLERANT_RADIUS = 0.6  # of a body, for asking whether it has lost sight of its way
+FIELD_STRIDES = 3  # radii that one on a flow field looks ahead
 
 
-def carry_out(
-    situation: Situation, walkers: Mask, neighbours: Acquaintances, preferred: Preferred
-) -> Work[None]:
-    bodies, orders, paths = situation.bodies, situation.orders, situation.paths
-    attentive = walkers & (situation.errands.yields_to == NOBODY)
-    restless = has_restless_target(situation)
-    going = attentive & orders.running(Verb.GO_TO) & ~restless
-    tracing = attentive & orders.running(Verb.FOLLOW_PATH)
-    pursuing = attentive & (
-        orders.running(Verb.FOLLOW, Verb.CHASE) | (orders.running(Verb.GO_TO) & restless)
-    )
-    fleeing, wandering = (
-        attentive & orders.running(Verb.FLEE),
-        attentive & orders.running(Verb.WANDER),
-    )
-    styled = orders.running(Verb.STYLE)
-    idle = attentive & ~(going | tracing | pursuing | fleeing | wandering | styled)
+class RouteNavigator:
+    def __init__(self, count: int) -> None:
+        self._deadlocks = Deadlocks(count)
+        self._extra_look = np.zeros(count)
 
-    speed = ordered_speed(situation)
-    yield from _renew_ways(situation, going, tracing)
-    yield from claim_spots(situation, going)
-    roaming.flee(situation, np.flatnonzero(fleeing))
-    yield from roaming.wander(situation, np.flatnonzero(wandering))
-    if pursuing.any():
-        yield from _pursue(situation, np.flatnonzero(pursuing), speed, preferred)
-    if situation.thinks:
-        yield from courtesy.return_to_marks(situation, idle)
+    def guide(
+        self, nav: Navigation, walkers: Mask, neighbours: Acquaintances, guidance: Guidance
+    ) -> Work[None]:
+        aims, paths = nav.aims, nav.paths
+        attentive = walkers & (paths.yields_to == NOBODY)
+        going, tracing = (attentive & aims.are(c) for c in (Course.TO_TARGET, Course.ALONG_CURVE))
+        self._extra_look[paths.stale] = 0
+        yield from _renew_ways(nav, going, tracing)
+        yield from claim_spots(nav, going)
+        yield from _take_up_points(nav, attentive)
+        if nav.thinks:
+            yield from return_to_marks(nav, attentive & aims.are(Course.STAND))
 
-    directions = paths.advance(bodies, situation.surface, walkers)
-    situation.errands.path_left[tracing] = paths.remaining[tracing]
-    keep_time(situation, np.flatnonzero((going | tracing) & ~np.isnan(orders["arrive"])), speed)
-    _arrive(situation, going | tracing, ~pursuing & walkers, directions)
-    if situation.thinks:
-        paths.check_sight(bodies, situation.surface)
-        yield from courtesy.give_way(situation, neighbours, directions)
+        directions = self._advance(nav, walkers)
+        paths.curve_left[tracing] = paths.remaining[tracing]
+        may_stop = walkers & (aims.brakes | ~attentive) & ~(aims.is_styled & paths.direct)
+        guidance.arrived |= _arrive(nav, may_stop, directions) & attentive
+        if nav.thinks:
+            self._check_sight(nav, walkers)
+            yield from self._deadlocks.resolve(nav, neighbours, directions)
+        rows = np.flatnonzero(walkers)
+        guidance.head(rows, directions[rows])
 
-    everyone = np.arange(len(bodies))
-    speed = np.minimum(speed, styles.stopping_speed(bodies, everyone, paths.remaining))
-    preferred.velocity = directions * speed[:, None]
-    preferred.remaining = np.where(speed > 0, paths.remaining, 0)
-    preferred.heading = headings_at_rest(situation, idle, directions * (speed > 0)[:, None])
+    def _advance(self, nav: Navigation, walkers: Mask) -> Floats:
+        """Note how far each has got, and return the direction in which it should go."""
+        bodies, paths = nav.bodies, nav.paths
+        ahead, going = paths.spot.copy(), np.flatnonzero(walkers & ~paths.is_still)
+        paths.remaining[walkers] = 0
+        paths.remaining[going] = flat_distance(ahead[going], bodies.position[going])
+        if len(rows := going[paths.mode[going] == Mode.ROUTE]):
+            here, look = bodies.position[rows], _look_ahead(bodies, rows)
+            paths.routes.advance(rows, here, look)
+            look += self._extra_look[rows]
+            ahead[rows], paths.remaining[rows] = paths.routes.lead(rows, here, look)
+        if len(rows := going[paths.mode[going] == Mode.FIELD]):
+            trail, paths.remaining[rows] = down_fields(nav, rows, FIELD_STRIDES)
+            ahead[rows] = trail[-1]
+            paths.stale[rows] |= np.isinf(paths.remaining[rows])
+        directions = np.zeros((len(ahead), 2))
+        directions[going] = unit(ahead[going, :2] - bodies.position[going, :2])
+        return directions
+
+    def _check_sight(self, nav: Navigation, walkers: Mask) -> None:
+        """Those pushed off a route rejoin it gently if they can, and are stale if they cannot."""
+        bodies, paths = nav.bodies, nav.paths
+        rows = np.flatnonzero(walkers & (paths.mode == Mode.ROUTE))
+        off = flat_distance(paths.routes.point(rows), bodies.position[rows])
+        self._extra_look[rows] = 0
+        strayed = (off > bodies.radius[rows] / 2) | (bodies.stalled[rows] > 0)
+        rows, off = rows[strayed], off[strayed]
+        look, twice = _look_ahead(bodies, rows), np.tile(rows, 2)
+        ends = paths.routes.point(twice, np.concatenate([look + REJOIN * off, look]))
+        radius = bodies.radius[twice] * np.repeat([1, TOLERANT_RADIUS], len(rows))
+        seen = in_sight(nav.surface, bodies.profile[twice], radius, bodies.position[twice], ends)
+        far, near = seen.reshape(2, -1)
+        self._extra_look[rows] = REJOIN * off * far
+        paths.stale[rows] |= ~far & ~near
 
 
-def _renew_ways(situation: Situation, going: Mask, tracing: Mask) -> Work[None]:
-    stale = situation.paths.stale
-    stale |= on_changed_curves(situation, tracing)
-    rows, on_paths = np.flatnonzero(going & stale), np.flatnonzero(tracing & stale)
-    stale[going | tracing] = False
+def _look_ahead(bodies: Bodies, rows: Ints) -> Floats:
+    speed = length(bodies.velocity[rows])
+    return np.maximum(LOOK_AHEAD * speed, LEAST_LOOK_AHEAD * bodies.radius[rows])
+
+
+def _renew_ways(nav: Navigation, going: Mask, tracing: Mask) -> Work[None]:
+    note_changed_curves(nav, tracing)
+    paths = nav.paths
+    rows, on_curves = np.flatnonzero(going & paths.stale), np.flatnonzero(tracing & paths.stale)
+    paths.stale[going | tracing] = False
     if len(rows):
-        yield from plan_to_targets(situation, rows)
-    for row in on_paths.tolist():
-        yield from plan_path(situation, row)
+        yield from plan_to_targets(nav, rows)
+    for row in on_curves.tolist():
+        yield from plan_curve(nav, row)
 
 
-def _pursue(situation: Situation, rows: Ints, speed: Floats, preferred: Preferred) -> Work[None]:
-    needed, close = yield from roaming.pursue(situation, rows)
-    speed[rows] = np.minimum(speed[rows], needed)
-    preferred.quarry[rows] = situation.quarry_of(rows)
-    ended = rows[close & (situation.orders.verb[rows] != Verb.FOLLOW)]
-    end_errands(situation, ended, LATE)
+def _take_up_points(nav: Navigation, walkers: Mask) -> Work[None]:
+    """For all whose aims are about a point."""
+    aims, paths = nav.aims, nav.paths
+    walkers = walkers & (aims.course >= Course.TO_POINT.value)
+    if not walkers.any():
+        return
+    paths.stop(np.flatnonzero(walkers & aims.are(Course.FREE)), nav.bodies.position)
+    rows: Ints = np.flatnonzero(walkers & aims.are(Course.STRAIGHT))
+    paths.go_straight(rows, aims.point[rows])
+    due = walkers & (paths.stale | nav.thinks)
+    for walker, rows in nav.by_walker(np.flatnonzero(due & aims.are(Course.AWAY))):
+        direction, left = yield from escape(nav, walker, rows)
+        paths.go_straight(rows, shifted(nav.bodies.position[rows], direction * left[:, None]))
+        nav.stand(rows[left == 0])
+    if len(rows := np.flatnonzero(due & aims.are(Course.TO_POINT))):
+        yield from _look_for_points(nav, rows)
+    rows = np.flatnonzero(walkers & aims.are(Course.TO_POINT) & paths.direct)
+    paths.go_straight(rows, aims.point[rows] + aims.lead[rows])
+    paths.stale[walkers] = False
 
 
-def _arrive(situation: Situation, on_errand: Mask, may_stop: Mask, directions: Floats) -> None:
-    bodies, paths, errands = situation.bodies, situation.paths, situation.errands
+def _look_for_points(nav: Navigation, rows: Ints) -> Work[None]:
+    """Straight at a point in plain sight; otherwise by a route, renewed as the point moves."""
+    aims, paths, points = nav.aims, nav.paths, nav.aims.point[rows]
+    seen = can_go_straight(nav, rows, points, aims.distance[rows])
+    outdated = length(paths.planned_for[rows] - points) > REPLAN_AFTER * nav.bodies.radius[rows]
+    outdated |= paths.stale[rows] | paths.direct[rows]
+    paths.direct[rows] = seen
+    paths.expect_a_way(rows[seen])
+    rows = rows[~seen & outdated]
+    paths.planned_for[rows], styled = aims.point[rows], aims.is_styled[rows]
+    yield from plan_to_points(nav, rows[styled], aims.point[rows[styled]])
+    yield from route_to_targets(nav, rows[~styled])
+
+
+def _arrive(nav: Navigation, may_stop: Mask, directions: Floats) -> Mask:
+    bodies, paths = nav.bodies, nav.paths
     radii_left = paths.remaining / bodies.radius
-    there = (radii_left < THERE) | (
-        (radii_left < OVERSHOT) & ((dot(bodies.velocity, directions) < 0) | (bodies.stalled > 0))
-    )
+    is_past = (dot(bodies.velocity, directions) < 0) | (bodies.stalled > 0)
+    there = (radii_left < THERE) | ((radii_left < OVERSHOT) & is_past)
     patience = SETTLE_AFTER * np.maximum(radii_left / SETTLE_WITHIN, 1)
-    there |= errands.claimed & errands.among_others & (bodies.stalled > patience)
-    there &= may_stop & (paths.mode != Mode.STILL) & (paths.mode != Mode.FIELD)
-    end_errands(situation, np.flatnonzero(there & on_errand & ~errands.held_up), LATE)
+    there |= paths.claimed & paths.among_others & (bodies.stalled > patience)
+    there &= may_stop & ~paths.is_still & (paths.mode != Mode.FIELD.value)
     paths.stop(np.flatnonzero(there), bodies.position)
+    return there

@@ -5,81 +5,72 @@ import numpy as np
 from ...vocabulary.things import NOTHING
 from ...world.arrays import UP, Floats, Mask, direction_of, flat_distance, shifted
 from ...world.stage import Shape, Target
-from ..order import HOME, Verb
-from ..view import Situation
-from .approach import GRAZE, in_view, length_ahead
+from ..finishing import fail
+from ..order import HOME
+from ..view import View
+from .approach import GRAZE, in_view, length_ahead, stay
 from .furniture import floors_in, tops_for
 from .hands import prop_to_use
-from .state import Interactions, fail, target_of
+from .interaction import target_of
 
 BEFORE_THE_FEET = 0.1  # of the height, beyond the body
 WAYS_TO_TURN = np.radians([0, -45, 45, -90, 90, -135, 135, 180])
 MOST_PLACES_TRIED = 12
 
 
-def has_a_point(situation: Situation, row: int) -> bool:
-    """An order with a distance means its prop to go by the point that came with it."""
-    return bool(situation.orders["distance"][row] > 0 and situation.orders.focus[row] >= 0)
+def where_in_words(view: View, row: int) -> str:
+    return "there" if view.orders.about[row] == NOTHING else f"at {view.target_name(row)}"
 
 
-def where_in_words(situation: Situation, row: int) -> str:
-    return "there" if target_of(situation, row) == HOME else f"at {situation.target_name(row)}"
+def is_solid(view: View, index: int) -> bool:
+    return index != HOME and view.stage.targets[index].shape == Shape.SOLID
 
 
-def is_solid(situation: Situation, index: int) -> bool:
-    solid_shapes = (Shape.SOLID, Shape.CHARACTER)
-    return index != HOME and situation.stage.targets[index].shape in solid_shapes
-
-
-def choose_floor(situation: Situation, interactions: Interactions, row: int, prop: Target) -> None:
+def choose_floor(view: View, row: int, prop: Target) -> None:
     """Before its feet, or else the nearest way round that the floor is free."""
-    bodies = situation.bodies
+    bodies = view.bodies
     here, height = bodies.position[row], bodies.height[row]
-    distance = length_ahead(situation, row) + prop.radius + BEFORE_THE_FEET * height
+    distance = length_ahead(view, row) + prop.radius + BEFORE_THE_FEET * height
     directions = direction_of(bodies.heading[row] + WAYS_TO_TURN)
     profiles = np.full(len(directions), bodies.profile[row])
-    places, clearance = situation.surface.settle(profiles, shifted(here, directions * distance))
+    places, clearance = view.surface.settle(profiles, shifted(here, directions * distance))
     free = (clearance >= min(prop.radius, bodies.radius[row])) & (clearance > 0)
-    free &= in_view(situation, row, np.broadcast_to(here, places.shape), places)
-    free &= are_vacant(situation, interactions, row, prop, places)
+    free &= in_view(view, row, np.broadcast_to(here, places.shape), places)
+    free &= are_vacant(view, row, prop, places)
     if not free.any():
         reason = f'has no room to put "{prop.name}" down where it stands. Say where to put it.'
-        fail(situation, row, reason)
+        fail(view, row, reason)
         return
-    interactions.aim[row] = places[free.argmax()]
-    situation.stand(np.array([row]))
+    stay(view, row, places[free.argmax()])
 
 
-def places_for(situation: Situation, interactions: Interactions, row: int) -> Floats:
+def places_for(view: View, row: int, goes_in: bool) -> Floats:
     """Some points of the order's target where the prop could stand, the nearest first."""
-    index, wanted = target_of(situation, row), situation.errands.home[row]
-    prop = situation.stage.targets[prop_to_use(situation, interactions, row)]
-    if index == HOME:
-        return wanted[None].copy()
-    target, base = situation.stage.targets[index], situation.base_of(index)
-    if not is_solid(situation, index):
+    index, wanted = target_of(view, row), view.orders.point[row]
+    prop = view.stage.targets[prop_to_use(view, row)]
+    if index == HOME:  # nothing can be put on a character
+        return wanted[None][: int(view.orders.about[row] == NOTHING)].copy()
+    target, base = view.stage.targets[index], view.things.base_of(index)
+    if not is_solid(view, index):
         return base[None]
-    goes_in = situation.orders.verb[row] == Verb.PUT_IN
     places = (floors_in if goes_in else tops_for)(target, prop.radius) + (base - target.position)
-    free = are_vacant(situation, interactions, row, prop, places)
+    free = are_vacant(view, row, prop, places)
     if goes_in and not len(places):  # a block that stands for a container
         return (base + UP * max(target.height / 2 - prop.height, 0))[None]
     if not goes_in:
-        tree, above = situation.surface.solids.tree, places + UP * (prop.height + GRAZE)
+        tree, above = view.surface.solids.tree, places + UP * (prop.height + GRAZE)
         free &= tree.first_hits(above, places + UP * GRAZE)[1] >= 1
     if free.any() or not goes_in:
         places = places[free]
-    near = wanted if has_a_point(situation, row) else interactions.whereabouts(situation)[row]
+    near = wanted if view.orders[row].by_point else view.interactions.whereabouts(view.bodies)[row]
     places = places[np.argsort(flat_distance(places, near))]
     return places[:: max(len(places) // MOST_PLACES_TRIED, 1)]
 
 
-def let_go_at(situation: Situation, row: int, place: Floats) -> Floats:
+def let_go_at(view: View, row: int, place: Floats) -> Floats:
     """What goes into a box is dropped from its mouth. A cupboard is reached into."""
-    if situation.orders.verb[row] != Verb.PUT_IN:
-        return place
-    index = target_of(situation, row)
-    target, base = situation.stage.targets[index], situation.base_of(index)
+    index = target_of(view, row)
+    target, base = view.stage.targets[index], view.things.base_of(index)
     mouth = np.append(place[:2], base[2] + target.height + GRAZE)
     start, end = np.array([mouth, place + UP * GRAZE])[:, None] - (base - target.position)
     surfaces = np.unique(target.footprint.hits(start, end)[2].round(4))
@@ -87,18 +78,16 @@ def let_go_at(situation: Situation, row: int, place: Floats) -> Floats:
     return place if has_a_roof else mouth
 
 
-def are_vacant(
-    situation: Situation, interactions: Interactions, row: int, prop: Target, places: Floats
-) -> Mask:
+def are_vacant(view: View, row: int, prop: Target, places: Floats) -> Mask:
     """Whether each place is clear of the props that are standing about."""
-    vacant, things = np.ones(len(places), dtype=bool), situation.things
-    for index, other in enumerate(situation.stage.targets):
-        if not other.is_prop or index in interactions.doors or index == target_of(situation, row):
+    vacant, things = np.ones(len(places), dtype=bool), view.things
+    for index, other in enumerate(view.stage.targets):
+        if not other.is_prop or index in view.interactions.doors or index == target_of(view, row):
             continue
-        base = situation.base_of(index)
+        base = view.things.base_of(index)
         level = np.abs(places[:, 2] - base[2]) < min(prop.height, other.height) / 2 + GRAZE
         taken = level & (flat_distance(places, base) <= prop.radius + other.radius)
         is_there = taken.any() and things.present[things.first_target + index]
-        if is_there and interactions.holder_of(index) == NOTHING:
+        if is_there and view.interactions.holder_of(index) == NOTHING:
             vacant &= ~taken
     return vacant

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...minds.goals import GoalLists
+from ...minds.goals.mind import GoalLists
 from ...motion.bodies import Bodies
 from ...world.stage import Character, Stage, Text
 from ..state import State
@@ -16,18 +16,19 @@ def can_carry_on(old: Stage, new: Stage) -> bool:
 
 
 def carry_on(state: State, old: Stage) -> None:
-    """Call once the Situation has its new Stage. Minds that have texts follow it by themselves."""
-    situation = state.situation
-    before, now = Bodies.of(old), Bodies.of(situation.stage)
+    """Call once the State has its new Stage. Minds that have texts follow it by themselves."""
+    view = state.view
+    before, now = Bodies.of(old), Bodies.of(view.stage)
     # By ratio, so that each member of a crowd keeps its own pace.
     for name in ("speed", "top_speed", "acceleration"):
         was = getattr(before, name)
-        getattr(situation.bodies, name)[was > 0] *= getattr(now, name)[was > 0] / was[was > 0]
-    pairs = zip(old.directed, situation.stage.directed, strict=True)
+        ratio = np.divide(getattr(now, name), was, out=np.ones(len(was)), where=was > 0)
+        view.bodies.impose(np.arange(len(was)), **{name: getattr(view.bodies, name) * ratio})
+    pairs = zip(old.directed, view.stage.directed, strict=True)
     same = np.array([one.goals == other.goals for one, other in pairs])
     if not same.all():
         goals = state.mind(GoalLists)
-        state.minds[state.minds.index(goals)] = goals.renewed(situation, same[old.casting])
+        state.minds[state.minds.index(goals)] = goals.renewed(view, same[old.casting])
 
 
 def with_texts(stage: Stage, bodies: dict[str, str]) -> Stage:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...orders.view import Situation
+from ...orders.view import View
 from ...perform.members import Player
 from ...perform.pose_cache import Snapshot
 from ...world.arrays import Floats, Ints, length
@@ -17,18 +17,18 @@ POSES_PER_CLIP = 10
 class Understudies:
     """The rows that share a model. They play its clips as a crowd's members do."""
 
-    def __init__(self, situation: Situation, rows: Ints, clip_set: ClipSet, sizes: Floats) -> None:
+    def __init__(self, view: View, rows: Ints, clip_set: ClipSet, sizes: Floats) -> None:
         self.rows, self.sizes = rows, sizes
         self._clip_set = clip_set
-        chance = draw(situation.stage.seed, situation.bodies.identity[rows], "phase", 2)
+        chance = draw(view.stage.seed, view.bodies.identity[rows], "phase", 2)
         self._player = Player(clip_set, chance)
-        self.advance(situation)
+        self.advance(view)
 
-    def advance(self, situation: Situation) -> None:
-        bodies, rows = situation.bodies, self.rows
+    def advance(self, view: View) -> None:
+        bodies, rows = view.bodies, self.rows
         speed = length(bodies.velocity[rows]) / self.sizes
-        own = self._clip_set.indices(situation.purposes)
-        asked, aloft = own[situation.clips_asked()[rows]], bodies.aloft[rows]
+        own = self._clip_set.indices(view.log.purposes)
+        asked, aloft = own[view.clips_asked()[rows]], bodies.aloft[rows]
         airborne = max(self._clip_set.index(FLY), self._clip_set.index(SWIM))
         asked = np.where(aloft & (asked == NO_CLIP), airborne, asked)
         self._cycle, self._phase = self._player.advance(

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ...motion.bodies import NOBODY, Bodies
+from ...motion.flight.air import Air
 from ...motion.flight.fliers import forward_of, middles
 from ...nav.air.airspace import NO_PART, VOLUME
 from ...nav.profile import Profile
 from ...nav.surface import Surface
 from ...navigation.air.slots import LOW_OVER_GROUND
-from ...navigation.air.state import Air
-from ...orders.view import Situation
+from ...orders.view import View
 from ...world.arrays import Floats, Ints, length
 from ...world.messages import Level, OffbookError
 from ...world.pairs import close_pairs
@@ -35,19 +35,9 @@ def start_aloft(stage: Stage, bodies: Bodies, surface: Surface) -> None:
         bodies.route_radius[row] = profile.route_radius(each.radius)
 
 
-def begin_flight(situation: Situation) -> Air | None:
-    """The State of those who can fly or swim, if there are any."""
-    bodies = situation.bodies
-    if ((bodies.locomotion == Locomotion.WALK.value) | bodies.kinematic).all():
-        return None
-    air = Air.of(situation)
-    _make_room(situation, air)
-    return air
-
-
-def _make_room(situation: Situation, air: Air) -> None:
+def make_room_aloft(view: View, air: Air) -> None:
     """Move any who start in the set, outside their volumes or in another, to the nearest room."""
-    bodies, skies = situation.bodies, air.skies
+    bodies, skies = view.bodies, air.skies
     rows = np.flatnonzero(air.fliers.flying(bodies))
     if not len(rows):
         return
@@ -66,31 +56,31 @@ def _make_room(situation: Situation, air: Air) -> None:
     ] = True
     for k in np.flatnonzero(misplaced).tolist():
         row = int(rows[k])
-        move = _free_spot(situation, air, row, half[k], rows[rows != row]) - here[k]
+        move = _free_spot(view, air, row, half[k], rows[rows != row]) - here[k]
         bodies.position[row] += move
         if bodies.crowd[row] == NOBODY and length(move) > NOTICEABLE * air.fliers.reach[row]:
             text = (
-                f"{situation.name(row)} starts {_where(situation, int(cause[k]))} and was moved "
+                f"{view.name(row)} starts {_where(view, int(cause[k]))} and was moved "
                 f"{length(move):.2f} m. Move it clear to choose the spot yourself."
             )
-            situation.say("misplaced", Level.WARNING, row, text)
+            view.say("misplaced", Level.WARNING, row, text)
 
 
-def _where(situation: Situation, part: int) -> str:
+def _where(view: View, part: int) -> str:
     if part == VOLUME:
         return "outside its volume"
     if part == NO_PART:
         return "inside another character"
-    return f'inside "{situation.stage.scenery.parts[part].name}"'
+    return f'inside "{view.stage.scenery.parts[part].name}"'
 
 
-def _free_spot(situation: Situation, air: Air, row: int, half: Floats, others: Ints) -> Floats:
+def _free_spot(view: View, air: Air, row: int, half: Floats, others: Ints) -> Floats:
     volume, girth, reach = int(air.skies.volume_of[row]), air.fliers.girth[row], air.fliers.reach
-    airspace, here = air.skies.airspace(volume), middles(situation.bodies, np.array([row]))
+    airspace, here = air.skies.airspace(volume), middles(view.bodies, np.array([row]))
     if not air.skies.contains(volume, here)[0]:
         edge = air.skies.bounds_of(volume).nearest(here, np.inf)
         here = edge.point - edge.normal * reach[row]
-    theirs = middles(situation.bodies, others)
+    theirs = middles(view.bodies, others)
     for spacing, count in SEARCHES:
         cells = np.indices((2 * count + 1,) * 3).reshape(3, -1).T - count
         # Of two spots as near, the higher: one that is sunk in the floor comes up out of it.
@@ -107,7 +97,7 @@ def _free_spot(situation: Situation, air: Air, row: int, half: Floats, others: I
             if fits.any():
                 seen = airspace.in_sight(tried[fits], np.tile(here, (fits.sum(), 1)))
                 return tried[fits][seen.argmax()]
-    name = situation.name(row)
+    name = view.name(row)
     raise OffbookError(
         f"{name} has no room anywhere near where it starts. It is {2 * girth:.2f} m across and "
         f"{2 * reach[row]:.2f} m long. Move it, scale it down or enlarge its volume.",

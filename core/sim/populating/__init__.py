@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...motion.bodies import Bodies
+from ...minds.goals.kinds import PATROL, kind_of
+from ...motion.bodies import Bodies, Control
 from ...nav.profile import Profile
 from ...nav.surface import Surface
+from ...orders.verb import Gaze
 from ...world.arrays import Floats, Ints, angle_of
 from ...world.chance import draw
 from ...world.crowds import Crowd
 from ...world.messages import Level, Message
-from ...world.stage import STEP, GoalKind, Stage
+from ...world.stage import STEP, Stage
 from ...world.work import Work
 from .grouping import arrange
 from .mixing import cast_members
 from .room import Room
 from .scattering import scatter
-
-FACES_ITS_TARGET = {GoalKind.GO_TO, GoalKind.FOLLOW, GoalKind.CHASE, GoalKind.FACE}
 
 
 def crowd_rows(stage: Stage) -> Iterator[tuple[Crowd, slice]]:
@@ -54,16 +54,18 @@ def populate(stage: Stage, bodies: Bodies, surface: Surface) -> Work[list[Messag
 
 def replay_locked(stage: Stage, bodies: Bodies, step: int) -> None:
     """Put the members of locked crowds where their last bake has them."""
-    for crowd, rows in crowd_rows(stage):
+    for crowd, span in crowd_rows(stage):
         if (kept := crowd.kept) is not None:
             last = len(kept.position) - 1  # a preview runs on past it
             now = min(step, last)
-            bodies.kinematic[rows] = True
-            bodies.position[rows], bodies.heading[rows] = kept.position[now], kept.heading[now]
-            soon = kept.position[min(step + 1, last)]
-            bodies.velocity[rows] = (soon - kept.position[now])[:, :2] / STEP
-            bodies.present[rows] = True if kept.present is None else kept.present[now]
-            bodies.aloft[rows] = False if kept.aloft is None else kept.aloft[now]
+            velocity = (kept.position[min(step + 1, last)] - kept.position[now])[:, :2] / STEP
+            rows = np.arange(span.start, span.stop)
+            bodies.take_control(rows, Control.TRACK)
+            bodies.impose(
+                rows, position=kept.position[now], heading=kept.heading[now], velocity=velocity
+            )
+            bodies.impose(rows, present=True if kept.present is None else kept.present[now])
+            bodies.impose(rows, aloft=False if kept.aloft is None else kept.aloft[now])
 
 
 def _embody(
@@ -94,7 +96,8 @@ def _embody(
 
 def _headings(stage: Stage, crowd: Crowd, places: Floats) -> Floats:
     first = next(iter(crowd.character.goals), None)
-    if first and first.kind in FACES_ITS_TARGET and first.start is None:
+    verb = first and first.start is None and kind_of(first) is not PATROL and kind_of(first).verb
+    if first and verb and verb.gaze in (Gaze.WHEN_NEAR, Gaze.ALWAYS) and first.targets:
         return angle_of(stage.targets[first.targets[0]].position - places)
     return 2 * np.pi * draw(stage.seed, crowd.identities, "heading")[:, 0]
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...minds.crowd.lens import is_level, sight_lines
 from ...minds.crowd.parties import GAP
-from ...minds.crowd.pastimes import seats_of
 from ...minds.crowd.roster import GOLDEN_ANGLE, HUDDLE, Pastime, Roster
 from ...motion.bodies import Bodies
 from ...nav.destination import on_ground
@@ -31,6 +30,7 @@ from ...world.groups import NO_TARGET, Plan
 from ...world.pairs import close_pairs
 from ...world.stage import Stage
 from .room import Room
+from .seating import seats_of
 
 TRIES = 12
 CLEAR = 2.05  # radii between two bodies

@@ -1,10 +1,10 @@
 """Percepts: what a character can notice, and conditions made of them.
 
 condition = parse_condition("see(dog, 6) and not in(Yard)")
-holds, noticed = evaluate(condition, Moment.of(situation), rows)
+holds, noticed = evaluate(condition, view.moment(), rows)
 """
 
-from . import senses
+from . import ledger, senses
 from .checking import missing_thing, words_in
 from .conditions import And, Ask, Compare, Condition, Not, Of, Or, Scope, nodes, scoped
 from .evaluating import evaluate, measure
@@ -16,6 +16,7 @@ from .replay import Replay
 
 __all__ = [
     "DRIVES", "PERCEPTS", "About", "And", "Ask", "Compare", "Condition", "Moment", "Not", "Noticed",
-    "Of", "Or", "Replay", "Scope", "Vocabulary", "evaluate", "gaps", "measure", "missing_thing",
+    "Of", "Or", "Replay", "Scope", "Vocabulary", "evaluate", "gaps", "ledger",
+    "measure", "missing_thing",
     "nearest", "nodes", "parse_condition", "register_percept", "scoped", "senses", "words_in",
 ]  # fmt: skip

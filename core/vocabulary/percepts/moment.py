@@ -10,7 +10,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ...orders.view import Situation
 from ...world.arrays import UP, Floats, Ints, Mask, direction_of, transform
 from ...world.interactions import Use
 from ...world.scenery import Mover
@@ -44,22 +43,6 @@ class Moment:
     events: Sequence[Event]
     speeches: Sequence[Speech]
     uses: Sequence[Use]
-
-    @classmethod
-    def of(cls, situation: Situation) -> "Moment":
-        return cls(
-            situation.things,
-            situation.step,
-            situation.surface.solids.opaque,
-            situation.bodies.heading,
-            situation.bodies.aloft,
-            situation.clips_asked(),
-            situation.purposes,
-            situation.drives,
-            situation.events,
-            situation.speeches,
-            situation.uses,
-        )
 
     @property
     def stage(self) -> Stage:
@@ -114,7 +97,7 @@ class Moment:
 
     @cached_property
     def noisy(self) -> Mask:
-        noisy: Mask = self.things.heard_at > self.now - ECHO
+        noisy: Mask = self.of_bodies(self.drives.sounded_at > self.now - ECHO)
         noisy[[each.speaker for each in self.speeches if each.start <= self.step < each.end]] = True
         return noisy
 

@@ -37,10 +37,7 @@ class Replay:
         take, things = self.take, copy(self._things)
         rows, recorded = things.first_target, slice(take.position.shape[1])
         things.position, things.velocity = things.position.copy(), things.velocity.copy()
-        things.present, things.heard_at = things.present.copy(), things.heard_at.copy()
-        for event in take.events:
-            if event.kind == Happened.SOUNDED and event.seconds <= step * STEP:
-                things.heard_at[event.character] = event.seconds
+        things.present = things.present.copy()
         before = max(step - 1, 0)
         things.position[recorded] = take.position[step]
         things.velocity[recorded] = (take.position[step] - take.position[before]) / STEP
@@ -74,4 +71,7 @@ class Replay:
             drives.action[row] = drives.action_number(decision.choice)
             for name, level in decision.reasons.get("drives", {}).items():
                 drives.level(name)[row] = level
+        for event in self.take.events:
+            if event.kind == Happened.SOUNDED and event.seconds <= step * STEP:
+                drives.sounded_at[event.character] = event.seconds
         return drives

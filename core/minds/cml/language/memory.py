@@ -5,7 +5,6 @@ value. Zero is false or no value, so an instance can be given its bits when it i
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import count
 from typing import NamedTuple
 
 from .names import Fluent
@@ -32,7 +31,7 @@ class Memory:
         self.values: dict[int, Value] = {0: None, TRUE: True, FALSE: False}
         self._numbers: dict[Value, int] = {None: 0}
         self._kept = set(self.values)
-        self._unused = count(len(self.values))
+        self._unused = len(self.values)
         self._bits = 0
 
     def cell(self, name: str, arguments: tuple[Value, ...]) -> Cell:
@@ -56,7 +55,8 @@ class Memory:
             return TRUE if value else FALSE
         number = self._numbers.get(value)
         if number is None:
-            number = self._numbers[value] = next(self._unused)
+            number = self._numbers[value] = self._unused
+            self._unused += 1
             self.values[number] = value
         return number
 

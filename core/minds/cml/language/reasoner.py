@@ -1,11 +1,12 @@
 """The reasoner: all that a host needs to run a program."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .explaining import why_no_plan, why_not
 from .faults import suggest
+from .functions import Function
 from .host import Host
 from .memory import State
 from .names import Names
@@ -37,12 +38,21 @@ class Reasoner:
     Any method may raise CmlError, for a fault in the program.
     """
 
-    def __init__(self, program: Program, host: Host | None = None) -> None:
+    def __init__(
+        self, program: Program, host: Host | None = None, like: "Reasoner | None" = None
+    ) -> None:
+        """It can carry on from the situations of one that it is `like`."""
         self.program = program
         with self._within_the_stack():
-            self._world = World(Rules(Names(program, host or Host())))
+            self._world: World = World(
+                Rules(Names(program, host or Host())), like._world if like else None
+            )
             self._procedures = compile_procedures(self._world)
         self.start: State = self._world.start
+
+    def with_senses(self, senses: Mapping[str, Function]) -> "Reasoner":
+        """A copy that asks other functions. Compiled code holds on to them, so it compiles anew."""
+        return Reasoner(self.program, replace(self._world.rules.names.host, senses=senses), self)
 
     def plan(
         self,

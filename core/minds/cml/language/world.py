@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -37,13 +38,17 @@ class Operator(NamedTuple):
 
 
 class World:
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.memory = rules, Memory(rules.fluents)
+    def __init__(self, rules: Rules, like: "World | None" = None) -> None:
+        """The situations of a world that it is `like` mean the same in it."""
+        self.rules = rules
+        self.memory: Memory = deepcopy(like.memory) if like else Memory(rules.fluents)
         self.compiler = Compiler(rules, self.memory)
         self._operators: dict[Action, Operator] = {}
         self._general: dict[str, tuple[Code, Code]] = {}
         self._remembered = self._remembered_cells()
-        self.start = self.compiler.origin = self.compiler.unchanging = self._first_situation()
+        self.start: State = like.start if like else self._first_situation()
+        self.compiler.unchanging = self.start
+        self.compiler.origin = like.compiler.origin if like else self.start
         self.undesirable: Run | None = None
         if UNDESIRABLE in rules.definitions or UNDESIRABLE in rules.fluents:
             self.undesirable = self.reader(UNDESIRABLE, ()).run

@@ -1,0 +1,29 @@
+"""The orders that the crowds' mind gives."""
+
+from ...orders import verbs
+from ...orders.order import Order
+from ...world.groups import Response
+from ...world.stage import Shape, Stage
+
+REACTIONS = {
+    Response.GO_TO: verbs.GO_TO,
+    Response.FLEE: verbs.FLEE,
+    Response.LOOK: verbs.FACE,
+    Response.PLAY: verbs.WAIT,
+}
+STAYING = Order(verbs.WAIT.number)
+TRAILING = Order(verbs.GO_TO.number, is_trial=True)
+STROLLING = Order(verbs.WANDER.number)
+
+
+def visiting(stage: Stage, index: int) -> Order:
+    verb = verbs.FOLLOW_PATH if stage.targets[index].shape == Shape.CURVE else verbs.GO_TO
+    return Order(verb.number, index)
+
+
+def watching(index: int) -> Order:
+    return Order(verbs.FACE.number, index, keeps_on=True)
+
+
+def following(index: int) -> Order:
+    return Order(verbs.FOLLOW.number, index)

@@ -1,0 +1,126 @@
+"""The panel's goal list: each character works through its goals in order."""
+
+from itertools import zip_longest
+
+import numpy as np
+
+from ...orders.arbitration import Rank
+from ...orders.order import Status
+from ...orders.view import View
+from ...world.arrays import Ints, Mask
+from ...world.messages import Level
+from ...world.stage import STEP, Goal
+from .kinds import PATROL, kind_of, orders_for
+
+ON_TIME = 0.25  # seconds
+
+
+class GoalLists:
+    """Every character's goals lie end to end, each list closed by a place for "no more"."""
+
+    def __init__(self, view: View) -> None:
+        stage = view.stage
+        self.goals: list[Goal | None] = []
+        firsts, legs = [], []
+        for character in stage.directed:
+            firsts.append(len(self.goals))
+            goals = () if character.track else character.goals
+            self.goals += [*goals, None]
+            legs += [*(orders_for(view, character, goal) for goal in goals), []]
+        self._leg_count = np.array([len(orders) for orders in legs])
+        indices = [view.orders.number(order) for orders in legs for order in orders]
+        self._legs = np.array(indices, dtype=int)
+        self._first_leg = np.cumsum(self._leg_count) - self._leg_count
+        self._start = np.array([np.inf if g is None else g.start or 0.0 for g in self.goals])
+        self._duration = np.array([_time_limit(goal) for goal in self.goals])
+        self._repeats = np.array([g is not None and kind_of(g) is PATROL for g in self.goals])
+        # When the goal after it takes over, whether or not it has ended.
+        cues = [g.start if g and g.start is not None else np.inf for g in [*self.goals[1:], None]]
+        self._cut_at = np.where(
+            [g is not None and kind_of(g).yields for g in self.goals], cues, np.inf
+        )
+
+        self._firsts = np.array(firsts)[stage.casting]
+        self.current = self._firsts.copy()
+        self.active = np.zeros(len(self.current), dtype=bool)
+        self.until = np.full(len(self.current), np.inf)
+        self._leg = np.zeros(len(self.current), dtype=int)
+        self._next_due, self._present = -np.inf, self.active.copy()
+
+    def decide(self, view: View) -> None:
+        slate, now = view.slate(Rank.GOALS), view.now + STEP / 2
+        ended = self.active & (slate.status != Status.RUNNING.value)
+        present = view.bodies.present
+        if now < self._next_due and not ended.any() and np.array_equal(present, self._present):
+            return
+        again = ended & self._repeats[self.current] & (slate.status == Status.DONE.value)
+        over = (ended & ~again) | (self.active & (now >= self.until))
+        self._leg[again] += 1
+        rows = np.flatnonzero(again & ~over)
+        slate.give(rows, self._order(rows), point=slate.point[rows])
+
+        slate.release(np.flatnonzero(over))
+        self.current[over] += 1
+        self.active[over] = False
+        if view.stage.crowds:
+            self._start_over(view)
+        due = now >= self._start[self.current]
+        rows = np.flatnonzero(~self.active & due & view.bodies.present)
+        goal = self.current[rows]
+        self.active[rows], self._leg[rows] = True, 0
+        self.until[rows] = np.minimum(view.now + self._duration[goal], self._cut_at[goal])
+        slate.give(rows, self._order(rows))
+        self._note_late_starts(view, rows[rows < len(view.stage.characters)])
+        waits_until = np.where(present, self._start[self.current], np.inf)
+        self._next_due = float(np.where(self.active, self.until, waits_until).min())
+        self._present = present.copy()
+
+    def _start_over(self, view: View) -> None:
+        """A member who has left may come back as somebody new."""
+        bodies = view.bodies
+        gone = np.flatnonzero(~bodies.present & (self.active | (self.current != self._firsts)))
+        gone = gone[bodies.crowd[gone] >= 0]
+        self.current[gone], self.active[gone] = self._firsts[gone], False
+        view.slate(Rank.GOALS).release(gone)
+
+    def renewed(self, view: View, unchanged: Mask) -> "GoalLists":
+        """For a Stage with other goals. Rows whose goals have changed begin them again."""
+        lists = GoalLists(view)
+        lists.current[unchanged] += (self.current - self._firsts)[unchanged]
+        lists.active, lists.until, lists._leg = self.active & unchanged, self.until, self._leg
+        view.slate(Rank.GOALS).release(np.flatnonzero(~unchanged))
+        return lists
+
+    def awaited(self, row: int) -> list[Goal]:
+        """A character's goals that a shot should last for. A last wait or wander may run on."""
+        end = self.goals.index(None, self.current[row])
+        goals = [goal for goal in self.goals[self.current[row] : end] if goal]
+        for place, (goal, following) in enumerate(zip_longest(goals, goals[1:])):
+            kind = kind_of(goal)
+            is_open = kind.yields or (kind.verb.interaction is None and goal.duration is not None)
+            has_end = following and (goal.duration or following.start is not None)
+            if is_open and not has_end:
+                is_begun = place == 0 and self.active[row]
+                return goals[: place + (goal.start is not None and not is_begun)]
+        return goals
+
+    def _order(self, rows: Ints) -> Ints:
+        goal = self.current[rows]
+        return self._legs[self._first_leg[goal] + self._leg[rows] % self._leg_count[goal]]
+
+    def _note_late_starts(self, view: View, rows: Ints) -> None:
+        clock = view.stage.clock
+        for row in rows.tolist():
+            goal = self.goals[self.current[row]]
+            if goal and goal.start and view.now > max(goal.start, 0) + ON_TIME:
+                text = (
+                    f"{view.name(row)} starts goal {goal.number + 1} on frame "
+                    f"{clock.frame_by(view.now)}, not {clock.frame_by(goal.start)}, because "
+                    "the goal before it had not ended. Start it later, or raise its Speed."
+                )
+                view.say(("starts late", goal.number), Level.WARNING, row, text)
+
+
+def _time_limit(goal: Goal | None) -> float:
+    """An interaction is timed by its order, as from when the character is seated."""
+    return (goal and not kind_of(goal).verb.interaction and goal.duration) or np.inf

@@ -1,0 +1,59 @@
+"""Bends walkers' preferred velocities round something that they are to keep away from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..motion.bodies import Preferred
+from ..world.arrays import (
+    Floats,
+    Ints,
+    direction_of,
+    dot,
+    fraction_along,
+    left_of,
+    length,
+    unit_and_length,
+)
+from .state import Navigation
+
+FORESIGHT = 1.2  # seconds in which it may use up the room that is left
+RETREAT = 0.35  # metres a second, at the least, out of where it should not be
+URGENT = 1.6  # times its speed
+STEP_CLEAR = 0.6  # metres
+
+
+class KeepOut(NamedTuple):
+    """Some rows are to stay out of reach of a flat segment, and cross it round its second end."""
+
+    rows: Ints
+    ends: Floats
+    velocities: Floats
+    reach: float
+
+
+def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
+    bodies, (rows, ends, velocities, reach) = nav.bodies, zone
+    here, span = bodies.position[rows, :2], ends[1] - ends[0]
+    share = fraction_along(here, ends[0], span) if span.any() else np.zeros(len(rows))
+    outward, distance = unit_and_length(here - ends[0] - share[:, None] * span)
+    outward[distance == 0] = direction_of(bodies.heading[rows[distance == 0]])
+    gap = distance - reach - bodies.radius[rows]
+    motion = velocities[0] + share[:, None] * (velocities[1] - velocities[0])
+    least = dot(motion, outward) - gap / FORESIGHT + RETREAT * (gap < 0)
+    least = np.minimum(least, URGENT * bodies.speed[rows])
+    bent = dot(preferred.velocity[rows], outward) < least
+    rows, outward, least, share = rows[bent], outward[bent], least[bent], share[bent]
+
+    wanted, tangent = preferred.velocity[rows], left_of(outward)
+    guide = np.where(((share > 0) & (share < 1))[:, None], span, wanted)
+    onward = np.sqrt(np.maximum(length(wanted) ** 2 - least**2, 0))
+    crossing = dot(wanted, outward) < 0
+    aside = np.where(crossing, np.copysign(onward, dot(guide, tangent)), dot(wanted, tangent))
+    # One who stands in its path steps aside, instead of being driven before it.
+    driven = np.copysign(np.maximum(dot(motion[bent], outward), 0), -dot(motion[bent], tangent))
+    aside = np.where(wanted.any(axis=1), aside, driven)
+    preferred.velocity[rows] = outward * least[:, None] + tangent * aside[:, None]
+    standing = rows[preferred.remaining[rows] == 0]
+    preferred.remaining[rows] = np.maximum(preferred.remaining[rows], STEP_CLEAR)
+    nav.paths.mark[standing] = bodies.position[standing]

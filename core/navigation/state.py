@@ -1,0 +1,189 @@
+"""Navigation: what the three navigators share, and what the layers above may ask of them."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..motion.bodies import NOBODY
+from ..motion.flight.air import Air
+from ..nav.destination import Destination, at_point, destination_of, on_ground
+from ..nav.diagnosis import Diagnosis
+from ..vocabulary.things import NOTHING
+from ..world.arrays import Floats, Ints, Mask, flat_distance
+from ..world.messages import Fix
+from ..world.stage import Shape, Target
+from .aims import Aim, Aims, Brief
+from .environment import Environment, Observer
+from .paths import Mode, Paths
+
+TRAIL_STEPS = 48  # of a target's track that are put on the ground at once
+OFF_MARK = 0.7  # radii
+
+
+class Obstruction(NamedTuple):
+    """Why a row has no way to its target."""
+
+    row: int
+    reason: str
+    """In words, with the remedy."""
+    fix: Fix | None = None
+
+
+class Whereabouts(NamedTuple):
+    """Of some rows' targets: on the ground for a walker, and their middles for one aloft."""
+
+    point: Floats
+    velocity: Floats
+    radius: Floats
+
+
+class Navigation(Observer):
+    def __init__(self, environment: Environment, air: Air | None) -> None:
+        super().__init__(environment)
+        self.aims, self.paths = Aims(self.bodies.position), Paths(self.bodies)
+        self.air = air
+        """If anybody can fly or swim."""
+        self.pauses: list[tuple[Ints, Floats | float]] = []
+        self.obstructions: list[Obstruction] = []
+        self.diagnoses: dict[Hashable, Diagnosis] = {}
+        self._destinations: dict[Hashable, Destination] = {}
+        self._trails: dict[tuple[int, int, int], Floats] = {}
+
+    def begin(self, rows: Ints, brief: Brief, keeps_slot: Mask) -> None:
+        """Drop what some rows were doing, for a new order."""
+        aims, paths = self.aims, self.paths
+        was_going = ~paths.is_still[rows] | aims.is_styled[rows]
+        aims.clear(rows)
+        for name, values in brief._asdict().items():
+            getattr(aims, name)[rows] = values
+        self.stand(rows[was_going & (paths.yields_to[rows] == NOBODY)])
+        paths.expect_a_way(rows)
+        aims.is_fresh[rows] = paths.stale[rows] = True
+        paths.has_set_off[rows] = paths.direct[rows] = False
+        paths.claimed[rows] &= keeps_slot
+        for row in paths.curves.keys() & set(rows.tolist()) if paths.curves else ():
+            del paths.curves[row]
+
+    def aim(self, rows: Ints, aim: Aim) -> None:
+        if np.any(changed := self.aims.course.take(rows) != aim.course):
+            self.paths.stale[rows[changed]] = True
+        self.aims.set(rows, aim)
+
+    def end(self, rows: Ints) -> None:
+        """Some rows' orders are over."""
+        self.aims.clear(rows)
+        self.stand(rows)
+
+    def stand(self, rows: Ints) -> None:
+        """Stop, and take this as the place to be. One aloft takes where it comes to rest."""
+        paths, bodies = self.paths, self.bodies
+        paths.stop(rows, bodies.position)
+        paths.mark[rows] = np.where(bodies.aloft[rows, None], np.nan, bodies.position[rows])
+        paths.rest_heading[rows] = np.nan
+
+    def settle_here(self, rows: Ints) -> None:
+        """For an order that needs no way."""
+        self.stand(rows)
+        self.paths.expect_a_way(rows)
+        self.paths.stale[rows] = False
+
+    def pause(self, rows: Ints, heading: Floats | float = np.nan) -> None:
+        """Hold some still for this step. Their ways wait."""
+        self.pauses.append((rows, heading))
+
+    def replan(self, rows: Ints) -> None:
+        self.paths.stale[rows] = True
+
+    def give_up_slots(self, rows: Ints) -> None:
+        self.paths.claimed[rows] = False
+
+    def obstruct(self, row: int, reason: str, fix: Fix | None = None) -> None:
+        """Once is enough for all of a crowd who share a target."""
+        aims, casting = self.aims, self.stage.casting
+        if aims.explains[row]:
+            aims.explains[(casting == casting[row]) & (aims.target == aims.target[row])] = False
+            self.obstructions.append(Obstruction(row, reason, fix))
+
+    def take_obstructions(self) -> list[Obstruction]:
+        found, self.obstructions = self.obstructions, []
+        return found
+
+    def forget_targets(self) -> None:
+        """Call when the ground or the targets' tracks have changed."""
+        self._destinations.clear()
+        self._trails.clear()
+
+    def forget_ways(self) -> None:
+        """Call when the surface is a new one."""
+        self.forget_targets()
+        self.paths.stop(np.flatnonzero(self.paths.mode >= Mode.ROUTE), self.bodies.position)
+        self.paths.stale[:] = True
+
+    def is_on_mark(self, rows: Ints) -> Mask:
+        off = flat_distance(self.bodies.position[rows], self.paths.mark[rows])
+        return off < OFF_MARK * self.bodies.radius[rows]
+
+    def centre(self, rows: Ints) -> Floats:
+        """The point of each body that its aims are for."""
+        points = self.bodies.position.take(rows, axis=0)
+        points[:, 2] += self.bodies.height[rows] / 2 * self.bodies.aloft[rows]
+        return points
+
+    def girth(self, rows: Ints) -> Floats:
+        """From each body's middle to its side."""
+        radius = self.bodies.radius[rows]
+        if self.air is None:
+            return radius
+        return np.where(self.bodies.aloft[rows], self.air.fliers.girth[rows], radius)
+
+    def spine(self, rows: Ints) -> Floats:
+        """How much further than that it is to its nose."""
+        if self.air is None:
+            return np.zeros(len(rows))
+        return self.air.fliers.spine[rows] * self.bodies.aloft[rows]
+
+    def target_of(self, row: int) -> Target | None:
+        return self.things.target(int(self.aims.target[row]))
+
+    def destination(self, row: int) -> Destination:
+        """Where a walker may stand to be at its target, as that is now."""
+        entity, walker = int(self.aims.target[row]), self.walker(row)
+        if (target := self.target_of(row)) is None:
+            return at_point(self.surface, walker, self.whereabouts(np.array([row])).point[0])
+        offset = self.things.offset_of(entity - self.things.first_target)
+        key = entity, walker, offset.tobytes()
+        if key not in self._destinations:
+            self._destinations[key] = destination_of(self.surface, walker, target, offset)
+        return self._destinations[key]
+
+    def whereabouts(self, rows: Ints, in_space: bool = False) -> Whereabouts:
+        """`in_space` has a walker see its target as a flier would."""
+        things, entity = self.things, self.aims.target[rows]
+        known, aloft = entity != NOTHING, self.bodies.aloft[rows] | in_space
+        point = np.where(known[:, None], things.position[entity], self.aims.origin[rows])
+        found = Whereabouts(
+            point, things.velocity[entity] * known[:, None], things.radius[entity] * known
+        )
+        if aloft.any():
+            half = np.where(known, things.height[entity], self.bodies.height[rows]) * aloft / 2
+            point[:, 2] += half
+            np.maximum(found.radius, np.minimum(half, 2 * found.radius), out=found.radius)
+        found.velocity[:, 2] *= aloft
+        for each in np.unique(entity[~aloft & (entity >= things.first_target)]).tolist():
+            mine = np.flatnonzero((entity == each) & ~aloft)
+            self._put_on_ground(found, mine, each, int(self.bodies.profile[rows[mine[0]]]))
+        return found
+
+    def _put_on_ground(self, found: Whereabouts, mine: Ints, entity: int, profile: int) -> None:
+        index = entity - self.things.first_target
+        target = self.stage.targets[index]
+        first = 0 if target.track is None else self.step - self.step % TRAIL_STEPS
+        if (index, profile, first) not in self._trails:
+            track = target.position[None] if target.track is None else target.track
+            stretch = track[first : first + TRAIL_STEPS]
+            self._trails[index, profile, first] = on_ground(self.surface, profile, stretch)
+        trail = self._trails[index, profile, first]
+        found.point[mine] = trail[min(self.step % TRAIL_STEPS, len(trail) - 1)]
+        found.point[mine, :2] += self.things.displaced.get(index, np.zeros(3))[:2]
+        found.radius[mine] *= target.shape == Shape.SOLID

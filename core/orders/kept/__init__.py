@@ -1,0 +1,1 @@
+"""The interactions of characters who follow their keys: heroes, and the locked or polished."""

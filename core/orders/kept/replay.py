@@ -1,0 +1,169 @@
+"""Does what a locked or polished character's keys show it doing, at the steps that they show it."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ...vocabulary.things import NOTHING
+from ...world.arrays import Floats, flat_distance, length
+from ...world.interactions import Handover, Manner, Sitting, Use
+from ...world.log import Log
+from ...world.messages import Level
+from ...world.parts import Part
+from ...world.stage import STEP
+from ...world.take import Destruction, Event, Happened
+from ..interactions.furniture import SITTING_WIDTH, seats_on
+from ..interactions.hands import hand_over
+from ..presence import destroy
+from ..verbs.sit import seat, stand_up
+from ..view import View
+
+ARMS_REACH = 0.7  # of the height
+AMISS = 0.15  # metres
+WITH_THINGS = {Manner.EAT, Manner.DRINK, Manner.POUR, Manner.PIN, Manner.FALL, Manner.SWING}
+DEEDS = {
+    *(Happened.ARRIVED, Happened.OPENED, Happened.CLOSED, Happened.ATE, Happened.BIT),
+    *(Happened.DRANK, Happened.POURED, Happened.CONSUMED, Happened.SOUNDED),
+}
+"""The events that neither a story's line nor a handover or a sitting brings with it."""
+Record = Handover | Sitting | Use | Event | Destruction
+
+
+def cannot_meet(view: View, row: int, step: int, deed: str, why: str) -> None:
+    """Warn that what a character's keys show no longer fits the scene."""
+    name, frame = view.name(row), view.stage.clock.frame_by(step * STEP)
+    text = (
+        f"{name} is locked or edited by hand, and {deed} on frame {frame}, but {why}. "
+        f"Undo that change, or unlock or Clear {name} and Bake again."
+    )
+    view.say((deed, step), Level.WARNING, row, text)
+
+
+def is_made(handover: Handover, log: Log) -> bool:
+    """Whether it has begun, here or at the same moment somewhere near."""
+    begins = handover.step - handover.reach
+    return any(
+        each[:3] == handover[:3] and each.step - each.reach == begins for each in log.handovers
+    )
+
+
+class Replay:
+    """One character's. Gifts are left to `Meetings`."""
+
+    def __init__(self, row: int, part: Part) -> None:
+        self._row, self._part, take = row, part, part.recorded.take
+        self._due: dict[int, list[Record]] = defaultdict(list)
+        for handover in take.handovers:
+            self._due[handover.step - handover.reach].append(handover)
+        for sitting in take.sittings:
+            self._due[sitting.sits].append(sitting)
+        for use in (use for use in take.uses if use.manner in WITH_THINGS):
+            self._due[use.start].append(use)
+        for event in (event for event in take.events if event.kind in DEEDS):
+            self._due[round(event.seconds / STEP)].append(event)
+        for destruction in take.destroyed:
+            self._due[destruction.step].append(destruction)
+        self._rises = {each.rises for each in take.sittings}
+
+    def is_behind(self, view: View) -> bool:
+        """Whether the simulation has left undone something that is due."""
+        if view.step in self._rises and view.interactions.seated[self._row]:
+            return True
+        return any(not isinstance(each, Event) for each in self._undone(view))
+
+    def play(self, view: View) -> None:
+        if view.step in self._rises and view.interactions.seated[self._row]:
+            stand_up(view, self._row)
+        for record in self._undone(view):
+            if isinstance(record, Handover):
+                self._handle(view, record)
+            elif isinstance(record, Sitting):
+                self._sit(view, record)
+            elif isinstance(record, Use):
+                self._use(view, record)
+            elif isinstance(record, Event):
+                view.log.add(record)
+            else:
+                self._consume(view, record.entity)
+
+    def _undone(self, view: View) -> list[Record]:
+        def is_done(record: Record) -> bool:
+            if isinstance(record, Handover):
+                return is_made(record, view.log)
+            if isinstance(record, Sitting):
+                return bool(view.interactions.seated[self._row])
+            if isinstance(record, Use):
+                return any(each[:3] == record[:3] for each in view.log.uses)
+            if isinstance(record, Event):
+                return record in view.log.events
+            return bool(np.isfinite(view.things.destroyed_at[record.entity]))
+
+        return [each for each in self._due.get(view.step, ()) if not is_done(each)]
+
+    def _handle(self, view: View, handover: Handover) -> None:
+        index, giver, taker, step, *_ = handover
+        row, prop, holder = self._row, view.stage.targets[index], view.interactions.holder_of(index)
+        if None not in (giver, taker) or (taker == row and holder == row):
+            return
+        deed = f'{"picks up" if giver is None else "puts down"} "{prop.name}"'
+        base = view.things.base_of(index) if giver is None else np.array(handover.base)
+        gap = float(length(base - self._part.as_played(np.array(handover.base), step)))
+        if not prop.is_prop:
+            cannot_meet(view, row, step, deed, "that can no longer be carried")
+        elif holder != (NOTHING if giver is None else row):
+            who = "nobody" if holder == NOTHING else view.name(holder)
+            cannot_meet(view, row, step, deed, f"{who} has it then")
+        else:
+            if gap > AMISS:
+                cannot_meet(view, row, step, deed, f"its hand is {gap:.1f} m from the place")
+            if giver is not None or gap < ARMS_REACH * view.bodies.height[row]:
+                hand_over(view, index, giver, taker, base, handover.turn)
+
+    def _sit(self, view: View, sitting: Sitting) -> None:
+        row, targets = self._row, view.stage.targets
+        sat = view.now, row, Happened.SAT_DOWN
+        name = next((e.target for e in self._part.recorded.take.events if e[:3] == sat), "")
+        index = next((k for k, each in enumerate(targets) if each.name == name), NOTHING)
+        hips = self._part.as_played(np.array(sitting.seat), sitting.sits)
+        if why := _why_no_seat(view, index, hips):
+            cannot_meet(view, row, sitting.sits, f'sits on "{name}"', why)
+        seat(view, index, sitting._replace(rises=None), name)
+        view.interactions.hips[row] = hips
+
+    def _use(self, view: View, use: Use) -> None:
+        if use.manner == Manner.SWING:
+            if door := view.interactions.doors.get(use.prop):
+                if flat_distance(
+                    door.hinge, self._part.as_played(np.array(use.point), use.start)
+                ) > (length(door.leaf) / 2):
+                    deed = f'swings "{view.stage.targets[use.prop].name}"'
+                    cannot_meet(view, self._row, use.start, deed, "the door is out of reach")
+                door.angle, door.still_from = use.amount, use.end
+                view.log.add(use._replace(point=tuple(door.hinge.tolist())))
+        elif any(each.prop == use.prop for each in view.log.handovers):
+            view.log.add(use)
+            if use.manner == Manner.FALL:
+                view.interactions.dropped_from[use.prop] = view.things.base_of(use.prop)
+                view.things.move(use.prop, np.array(use.point))
+
+    def _consume(self, view: View, entity: int) -> None:
+        things, row = view.things, self._row
+        is_held = view.interactions.holds[row] == entity - things.first_target
+        reach = view.bodies.height[row] + view.bodies.radius[row]
+        if is_held or length(things.position[entity] - view.bodies.position[row]) < reach:
+            destroy(view, np.array([entity]))
+        if is_held:
+            view.interactions.holds[row] = NOTHING
+
+
+def _why_no_seat(view: View, index: int, hips: Floats) -> str:
+    if index == NOTHING:
+        return ""  # nothing refers to it any more, so it has not been read
+    seats = seats_on(view.stage.targets[index])
+    places = np.zeros((0, 3)) if seats is None else seats.hips + view.things.offset_of(index)
+    if length(places - hips).min(initial=np.inf) > AMISS:
+        return "the seat is not under it"
+    taken = view.interactions.seated & (
+        flat_distance(view.interactions.hips, hips) < SITTING_WIDTH / 2
+    )
+    return f"{view.name(int(taken.argmax()))} is sitting there" if taken.any() else ""

@@ -1,0 +1,47 @@
+"""What bends a walker's way without changing its order: its party, and places to keep out of."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..motion.bodies import Preferred
+from ..motion.crowd import LOOK_EVERY
+from ..navigation.formations import keep_formation
+from ..navigation.keep_out import KeepOut, keep_out
+from ..world.arrays import length
+from ..world.stage import STEPS_PER_SECOND
+from .view import View
+
+TALKING_RANGE = 4.0  # metres; two who are further apart are calling across the set
+TALK_ROOM = 0.3  # metres to either side of the line between two who talk
+TALK_WARNING, TALK_LINGERS = STEPS_PER_SECOND // 2, 2 * STEPS_PER_SECOND  # steps round a speech
+
+
+def mind_manners(view: View, preferred: Preferred) -> None:
+    nav = view.navigation
+    for slate in view.arbiter.slates.values() if view.step % LOOK_EVERY == 0 else ():
+        if slate.formation:
+            keep_formation(nav, preferred, slate.formation)
+        for zone in slate.keep_out:
+            keep_out(nav, preferred, zone)
+    for zone in _conversations(view):
+        keep_out(nav, preferred, zone)
+
+
+def _conversations(view: View) -> Iterator[KeepOut]:
+    """Extras keep out from between two who talk."""
+    bodies, now = view.bodies, view.step
+    talks = (s for s in view.log.speeches if s.start - TALK_WARNING <= now < s.end + TALK_LINGERS)
+    pairs = {
+        (min(s.speaker, s.listener), max(s.speaker, s.listener))
+        for s in talks
+        if s.listener is not None
+    }
+    for pair in sorted(pairs):
+        ends = view.interactions.whereabouts(bodies)[list(pair)]
+        if length(ends[1] - ends[0]) > TALKING_RANGE:
+            continue
+        extras = bodies.walking & (bodies.rank == 0) & ~view.navigation.aims.is_exact
+        extras &= np.abs(bodies.position[:, 2] - ends[0, 2]) < bodies.height
+        extras[[span.character for span in view.log.spans if span.character >= 0]] = False
+        yield KeepOut(np.flatnonzero(extras), ends[:, :2], bodies.velocity[list(pair)], TALK_ROOM)

@@ -1,0 +1,105 @@
+"""The order pipeline: from the slates to each row's aim, and from arrival to an order's end."""
+
+from functools import reduce
+
+import numpy as np
+
+from ..motion.bodies import Control
+from ..navigation.aims import Brief
+from ..vocabulary.things import NOTHING
+from ..world.arrays import Ints
+from ..world.clips import NO_CLIP
+from ..world.work import Work
+from .arbitration import Rank
+from .finishing import arrive, complain, finish
+from .interactions.doors import open_doors_in_the_way
+from .interactions.interaction import Interaction
+from .order import Status
+from .presence import change_presence
+from .traits import where
+from .verbs import VERBS
+from .verbs.sit import stand_up
+from .verbs.wait import WAIT
+from .view import View
+
+REFUSED_ALOFT = (
+    "cannot handle things or sit while it flies or swims. Have it land first, or remove the goal."
+)
+
+
+def settle(view: View) -> None:
+    """Do what the slates ask for, on every channel."""
+    change_presence(view)
+    view.arbiter.settle_gestures()
+    view.arbiter.settle(view.bodies, view.things, np.isfinite(view.interactions.busy_until))
+    if bearings := [s.bearing for s in view.arbiter.slates.values() if s.bearing is not None]:
+        view.bodies.set_bearing(*reduce(np.multiply, bearings))
+    if len(rows := np.flatnonzero(view.orders.fresh)):
+        _take_up(view, rows)
+    if len(rows) or view.thinks:
+        is_timed = ~np.isnan(view.navigation.aims.deadline)
+        view.bodies.set_ranks((view.arbiter.holder == Rank.STORY.value) | is_timed)
+
+
+def carry_out(view: View) -> Work[None]:
+    """Have each verb give its rows their aims."""
+    orders, nav = view.orders, view.navigation
+    if view.interactions.is_begun:
+        _move_interactions_on(view)
+    free = orders.is_running & view.bodies.present & ~view.bodies.kinematic
+    for number in view.orders.verbs_in_book:
+        verb, told = VERBS[number], free & (orders.verb == number)
+        if told.any():
+            told &= verb.due(view) | nav.aims.is_fresh
+        if not len(rows := np.flatnonzero(told)):
+            continue
+        if isinstance(verb.run, Interaction):
+            nav.aim(rows, (yield from verb.run.attend(view, rows)))
+        else:
+            nav.aim(rows, verb.run(view, rows))
+        if len(ended := rows[orders.status.take(rows) != Status.RUNNING.value]):
+            nav.end(ended)
+    open_doors_in_the_way(view)
+
+
+def conclude(view: View, arrived: Ints) -> None:
+    """Say what the navigators found, and end the orders of those who have got to the end."""
+    for row, reason, fix in view.navigation.take_obstructions():
+        target = view.target_name(row)
+        complain(view, row, ("unreachable", target), f"cannot reach {target}: {reason}", fix)
+    arrive(view, arrived[view.orders.is_running[arrived]])
+
+
+def _take_up(view: View, rows: Ints) -> None:
+    orders = view.orders
+    orders.fresh[rows] = False
+    speed, deadline, laps, flies, is_trial = (
+        orders.column(name, rows) for name in ("speed", "arrive", "laps", "flies", "is_trial")
+    )
+    brief = Brief(orders.about[rows], orders.point[rows], speed, deadline, laps, flies, ~is_trial)
+    view.navigation.begin(rows, brief, keeps_slot=orders.verb[rows] == WAIT.number)
+    view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
+
+    interacts = where(lambda verb: verb.interaction is not None)[orders.verb[rows]]
+    finish(view, rows[interacts & view.bodies.aloft[rows]], Status.FAILED, REFUSED_ALOFT)
+
+
+def _move_interactions_on(view: View) -> None:
+    """End what is over. One who sits does what it can from there, and gets up for the rest."""
+    orders, interactions, now = view.orders, view.interactions, view.step
+    released = np.flatnonzero(interactions.busy_until <= now)
+    interactions.busy_until[released] = np.inf
+    standing = released[~interactions.seated[released]]
+    view.bodies.release_control(standing, Control.INTERACTION)
+    interactions.posture[standing] = NO_CLIP
+    done = np.flatnonzero(interactions.done_at <= now)
+    interactions.done_at[done] = np.inf
+    finish(view, done, Status.DONE)
+
+    has_more = orders.is_running & (orders.verb != WAIT.number) & np.isinf(interactions.done_at)
+    restless = interactions.seated & (has_more | (interactions.rises_at <= now))
+    for row in np.flatnonzero(restless & np.isinf(interactions.busy_until)).tolist():
+        interaction = VERBS[orders.verb[row]].interaction
+        may_stay = has_more[row] and orders.prop[row] != NOTHING
+        if not (may_stay and interaction and interaction.seated(view, row)):
+            stand_up(view, row)

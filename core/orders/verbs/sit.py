@@ -1,0 +1,137 @@
+"""Sitting down and standing up. The feet stay before the seat, where the others see the body."""
+
+import numpy as np
+
+from ...motion.bodies import Control
+from ...navigation.aims import Aim, Course
+from ...vocabulary.things import NOTHING
+from ...world import interactions as postures
+from ...world.arrays import Ints, flat_distance, shifted
+from ...world.interactions import Sitting, as_point, steps_to
+from ...world.stage import STEP
+from ...world.take import Event, Happened
+from ...world.work import Work
+from ..finishing import fail, finish
+from ..interactions.approach import STANDING_CLEARANCE, Spots, crowding, go_or_fail, length_ahead
+from ..interactions.furniture import SITTING_WIDTH, seats_on
+from ..interactions.interaction import Interaction, occupy, target_of
+from ..order import HOME, Status
+from ..verb import GoalItem, Verb
+from ..view import View
+
+LOWEST_SEAT, HIGHEST_SEAT = 0.15, 0.9  # metres
+STEPS_BACK = np.array([0.03, 0.08, 0.14, 0.2])  # metres from the seat, for legs that stick out
+TAKEN_WITHIN = 0.75 * SITTING_WIDTH
+
+
+def _approach(view: View, row: int) -> Work[None]:
+    interactions = view.interactions
+    index, cannot = target_of(view, row), f"cannot sit on {view.target_name(row)}"
+    seats = None if index == HOME else seats_on(view.stage.targets[index])
+    if seats is None:
+        fail(view, row, f"{cannot}: it has no seat. Pick a chair, a bench or a box.")
+        return
+    if _is_carried(view, row):
+        return
+    target, surface = view.stage.targets[index], view.surface
+    moved = view.things.offset_of(index)
+    profile, radius = view.walker(row)
+    place = np.repeat(np.arange(len(seats.hips)), len(STEPS_BACK))
+    # An animal is about as long behind as it is ahead.
+    back = max(radius, length_ahead(view, row)) + np.tile(STEPS_BACK, len(seats.hips))
+    hips = seats.hips[place] + moved
+    feet = shifted(seats.edges[place] + moved, seats.fronts[place] * back[:, None])
+    feet[:, 2] = target.position[2] + moved[2]
+    feet, clearance = surface.settle(np.full(len(feet), profile), feet, HIGHEST_SEAT)
+
+    rise = hips[:, 2] - feet[:, 2]
+    roomy = clearance >= STANDING_CLEARANCE * radius
+    usable = roomy & (rise > LOWEST_SEAT) & (rise < HIGHEST_SEAT)
+    claimed = interactions.seated | (interactions.approaching & SIT.running(view))
+    claimed[row] = False
+    taken = np.where(interactions.seated[:, None], interactions.hips, interactions.aim)[claimed]
+    free = usable & (flat_distance(hips[:, None], taken) > TAKEN_WITHIN).all(axis=1)
+    if not roomy.any():
+        fail(view, row, f"{cannot}: there is no room to stand in front of it. Pull it out.")
+    elif not usable.any():
+        reason = (
+            f"{cannot}: its top is {rise[roomy].max():.2f} m high, and a seat is between "
+            f"{LOWEST_SEAT} and {HIGHEST_SEAT} m. Resize it, or pick another seat."
+        )
+        fail(view, row, reason)
+    elif not free.any():
+        fail(view, row, f"{cannot}: it is taken. Pick another seat, or sit down later.")
+    else:
+        _, nearest_each = np.unique(place[free], return_index=True)
+        feet, hips = feet[free][nearest_each], hips[free][nearest_each]
+        spots = Spots(feet, crowding(view, row, feet))
+        no_way_up = f"{cannot}: there is no way up to it. Move it to the floor."
+        if (spot := (yield from go_or_fail(view, row, spots, no_way_up))) is not None:
+            interactions.aim[row] = hips[flat_distance(feet, spot).argmin()]
+
+
+def _is_carried(view: View, row: int) -> bool:
+    """Whether someone is holding the seat, which fails the order."""
+    holders = np.flatnonzero(view.interactions.holds == target_of(view, row))
+    if len(holders):
+        name, holder = view.target_name(row), view.name(holders[0])
+        fail(view, row, f"cannot sit on {name}: {holder} is holding it. Put it down first.")
+    return len(holders) > 0
+
+
+def _sit_down(view: View, row: int) -> None:
+    if _is_carried(view, row):
+        return
+    interactions, clip_set = view.interactions, view.stage.character_at(row).clip_set
+    occupy(view, row, steps_to(clip_set, postures.SIT_DOWN))
+    interactions.done_at[row] = interactions.busy_until[row]
+    if seconds := view.orders[row].seconds:
+        interactions.rises_at[row] = interactions.busy_until[row] + round(seconds / STEP)
+        interactions.done_at[row] = interactions.rises_at[row] + steps_to(
+            clip_set, postures.STAND_UP
+        )
+    seat(view, target_of(view, row), Sitting(row, as_point(interactions.aim[row]), view.step))
+
+
+def seat(view: View, index: int, sitting: Sitting, name: str = "") -> None:
+    """The one way to be seated. A sitting may have begun before the first step."""
+    interactions, row = view.interactions, sitting.character
+    view.bodies.take_control(row, Control.INTERACTION)
+    interactions.seated[row], interactions.seat[row], interactions.hips[row] = (
+        True,
+        index,
+        sitting.seat,
+    )
+    interactions.sitting[row], interactions.is_begun = view.log.add(sitting), True
+    _show_posture(view, row, postures.SIT)
+    name = name if index == NOTHING else view.stage.targets[index].name
+    view.log.add(Event(sitting.sits * STEP, row, Happened.SAT_DOWN, name))
+
+
+def stand_up(view: View, row: int) -> None:
+    interactions, place = view.interactions, int(view.interactions.sitting[row])
+    occupy(view, row, steps_to(view.stage.character_at(row).clip_set, postures.STAND_UP))
+    interactions.seated[row], interactions.rises_at[row] = False, np.inf
+    _show_posture(view, row, postures.STAND_UP)
+    view.log.amend(place, view.log.sittings[place]._replace(rises=view.step))
+    view.log.add(Event(view.now, row, Happened.STOOD_UP, ""))
+
+
+def _show_posture(view: View, row: int, purpose: str) -> None:
+    view.interactions.posture[row] = view.log.purpose(purpose)
+
+
+def _have_risen(view: View, rows: Ints) -> Aim:
+    """Any order gets a sitter up, so once this one runs there is nothing left to do."""
+    finish(view, rows, Status.DONE)
+    return Aim(Course.STAND)
+
+
+_GOAL = GoalItem(
+    13,
+    "Sit on a chair, a bench or a box",
+    "ANCHOR_BOTTOM",
+    ("target", "start_frame", "duration", "speed"),
+)
+SIT = Verb(11, "sit", Interaction(_approach, _sit_down, backs_in=True), goal=_GOAL)
+STAND_UP = Verb(20, "stand up", _have_risen)

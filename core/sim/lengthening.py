@@ -1,0 +1,46 @@
+"""A preview runs on past the shot's end, while all that is keyed holds its last pose."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..world.arrays import Floats
+from ..world.stage import STEP, Character, Stage, Track
+
+LONGEST = 180.0  # seconds
+MOST_POSES = 20_000_000
+
+
+def held(values: Floats, steps: int) -> Floats:
+    """A copy with exactly so many steps: cut short, or with the last repeated."""
+    return values[np.minimum(np.arange(steps), len(values) - 1)]
+
+
+def lengthened(stage: Stage) -> Stage:
+    """With tracks of its own, which a drag may write to."""
+    seconds = min(LONGEST, MOST_POSES / len(stage.casting) * STEP)
+    last_frame = max(stage.clock.last_frame, int(stage.clock.frame(seconds)))
+    return ending_on(stage, last_frame)
+
+
+def ending_on(stage: Stage, last_frame: int) -> Stage:
+    clock = replace(stage.clock, last_frame=last_frame)
+    steps = clock.steps
+    characters = tuple(_held_character(each, steps) for each in stage.characters)
+    targets = tuple(
+        each if each.track is None else replace(each, track=held(each.track, steps))
+        for each in stage.targets
+    )
+    movers = tuple(replace(m, matrices=held(m.matrices, steps)) for m in stage.scenery.movers)
+    scenery = replace(stage.scenery, movers=movers)
+    return replace(stage, clock=clock, characters=characters, targets=targets, scenery=scenery)
+
+
+def _held_character(character: Character, steps: int) -> Character:
+    if part := character.part:
+        return replace(character, part=replace(part, track=_held_track(part.track, steps)))
+    return replace(character, track=character.track and _held_track(character.track, steps))
+
+
+def _held_track(track: Track, steps: int) -> Track:
+    return Track(held(track.position, steps), held(track.heading, steps))

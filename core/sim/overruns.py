@@ -1,0 +1,135 @@
+"""How much longer a shot would have to be, found by simulating on past its end, unrecorded.
+
+That stops once everyone is on the last leg of its last goal, or when it has cost too much. What is
+left then is estimated.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ..minds.goals.mind import GoalLists
+from ..minds.story.mind import Stories
+from ..navigation.aims import Course
+from ..navigation.paths import DETOUR
+from ..orders.arbitration import Rank
+from ..orders.order import Status
+from ..orders.view import View
+from ..world.arrays import distances_along, length
+from ..world.messages import Fix, Level, Message, OffbookError, Remedy
+from ..world.parts import track_of
+from ..world.stage import STEP, THINK_EVERY, Clock
+from ..world.work import Progress, Work
+from .lengthening import ending_on
+from .modules import Modules
+from .state import State
+from .step import step
+from .wrap_up import STOPPING, beyond_help
+
+LONGEST = 120.0  # seconds, for a few characters; more of them run on for less
+FEW = 10
+MEMBERS_FOR_ONE = 20  # members who cost as much as a single character
+HOLD_UPS = 1.05  # how much longer a last leg takes than at an even pace
+SECONDS_A_GOAL = 2.0  # to turn, reach or set off, in an estimate
+MOST_NAMES = 3
+
+
+def overruns(state: State) -> Work[list[Message]]:
+    """This spends the State."""
+    view, clock = state.view, state.view.stage.clock
+    hopeless, goals = beyond_help(view), state.mind(GoalLists)
+    rows = [row for row, each in enumerate(view.stage.characters) if not track_of(each)]
+    rows = [row for row in rows if row not in hopeless and _is_awaited(view, goals, row)]
+    texts = [each for each in state.mind(Stories).unfinished() if not each.awaits]
+    if not (rows or texts):
+        return []
+    finishes, story_ends = yield from _run_on(state, rows, bool(texts))
+    messages = []
+    for line, owner, *_ in texts:
+        frame = clock.frame_by(story_ends)
+        text = (
+            f"the shot ends on frame {clock.last_frame}, before this line does. The story "
+            f"needs until about frame {frame}. Extend the frame range."
+        )
+        message, fix = line.message(Level.WARNING, text, owner), Fix(Remedy.EXTEND_RANGE, (frame,))
+        messages.append(replace(message, frame=clock.last_frame, fix=fix))
+    return [*messages, _about_goals(view, clock, finishes)] if finishes else messages
+
+
+def _is_awaited(view: View, goals: GoalLists, row: int) -> bool:
+    has_just_ended = goals.active[row] and view.slate(Rank.GOALS).status[row] != Status.RUNNING
+    has_just_ended |= view.arbiter.holder[row] == Rank.GOALS and not view.orders.is_running[row]
+    return bool(view.bodies.present[row]) and len(goals.awaited(row)) > has_just_ended
+
+
+def _run_on(state: State, rows: list[int], has_story: bool) -> Work[tuple[dict[int, float], float]]:
+    """The second at which each row finishes its goals, and that at which the stories end."""
+    view, goals, stories = state.view, state.mind(GoalLists), state.mind(Stories)
+    stage, resting, finishes = view.stage, list(view.surface.resting), dict[int, float]()
+    singles = len(stage.characters)
+    cost = singles + (len(view.bodies) - singles) / MEMBERS_FOR_ONE
+    seconds = view.now + LONGEST / np.sqrt(max(cost / FEW, 1))
+    state.mind(Modules).dismiss()
+    story_ends = view.now
+    # A fault that comes after the shot's end is none of this bake's.
+    with suppress(OffbookError):
+        while view.now < seconds:
+            for row in (row for row in rows if row not in finishes):
+                if (finish := _known_finish(view, goals, row)) is not None:
+                    finishes[row] = finish
+            if has_story and (has_story := bool(stories.unfinished())):
+                story_ends = view.now + THINK_EVERY * STEP
+            if len(finishes) == len(rows) and not has_story:
+                break
+            if view.stage is stage:
+                state.restage(ending_on(stage, stage.clock.frame_by(seconds + 1)))
+            for _ in range(THINK_EVERY):
+                yield from step(state)
+            yield Progress("Finding how long the action needs", 1)
+    view.router.set_resting(resting)
+    finishes |= {row: _estimate(view, goals, row) for row in rows if row not in finishes}
+    rates = [text.left / max(text.done, 1) for text in stories.unfinished() if not text.awaits]
+    return finishes, story_ends * (1 + max(rates, default=0)) + STOPPING
+
+
+def _known_finish(view: View, goals: GoalLists, row: int) -> float | None:
+    if not _is_awaited(view, goals, row):
+        return view.now + STOPPING
+    aims, paths = view.navigation.aims, view.paths
+    is_last = len(goals.awaited(row)) == 1 and view.arbiter.holder[row] == Rank.GOALS
+    is_bound = aims.course[row] in (Course.TO_TARGET, Course.ALONG_CURVE) and paths.reaches[row]
+    if not (is_last and is_bound) or paths.is_still[row] or paths.stale[row]:
+        return None
+    order, speed = view.orders[row], aims.speed[row]
+    if not np.isnan(order.arrive):
+        speed = order.speed or view.bodies.top_speed[row]
+    return np.fmax(view.now + HOLD_UPS * paths.remaining[row] / speed, order.arrive) + 2 * STOPPING
+
+
+def _estimate(view: View, goals: GoalLists, row: int) -> float:
+    seconds, place = view.now, view.bodies.position[row]
+    for goal in goals.awaited(row):
+        seconds = max(seconds, goal.start or 0) + (goal.duration or 0) + SECONDS_A_GOAL
+        for target in (view.stage.targets[index] for index in goal.targets[:1]):
+            line = target.line if len(target.line) else target.position[None]
+            distance = DETOUR * length(line[0] - place) + goal.laps * distances_along(line)[-1]
+            seconds += distance / (goal.speed or view.bodies.speed[row])
+            seconds, place = max(seconds, goal.arrive or 0), line[-1]
+    return seconds
+
+
+def _about_goals(view: View, clock: Clock, finishes: dict[int, float]) -> Message:
+    rows = sorted(finishes, key=finishes.__getitem__, reverse=True)
+    names = [view.name(row) for row in rows[:MOST_NAMES]]
+    if len(rows) > MOST_NAMES:
+        names.append(f"{len(rows) - MOST_NAMES} more")
+    who = f"{', '.join(names[:-1])} and {names[-1]} have" if len(names) > 1 else f"{names[0]} has"
+    frame = clock.frame_by(finishes[rows[0]])
+    text = (
+        f"{who} not finished when the shot ends on frame {clock.last_frame}. "
+        f"The action needs until about frame {frame}. Extend the frame range."
+    )
+    return Message(
+        Level.WARNING, text, names[0], clock.last_frame, Fix(Remedy.EXTEND_RANGE, (frame,))
+    )

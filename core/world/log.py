@@ -1,0 +1,63 @@
+"""The Log: what has happened so far in a simulation, and what there is to say about it."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from .interactions import Handover, Sitting, Use
+from .messages import Message
+from .spans import Span
+from .take import Decision, Event, Speech
+
+Entry = Event | Speech | Use | Span | Decision | Handover | Sitting
+
+
+class Log:
+    """Anyone may read its lists, and add to them through its methods."""
+
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.speeches: list[Speech] = []
+        self.uses: list[Use] = []
+        self.spans: list[Span] = []
+        self.decisions: list[Decision] = []
+        self.handovers: list[Handover] = []
+        self.sittings: list[Sitting] = []
+        self.purposes: list[str] = []
+        """Of the clips that have been asked for."""
+        self.messages: dict[Hashable, Message] = {}
+        """By topic, so that nothing is said twice."""
+
+    def add(self, entry: Entry) -> int:
+        """Returns its place among those of its kind."""
+        entries = self._entries_like(entry)
+        entries.append(entry)
+        return len(entries) - 1
+
+    def amend(self, place: int, entry: Entry) -> None:
+        """Replace an entry, as when its end has become known."""
+        self._entries_like(entry)[place] = entry
+
+    def say(self, topic: Hashable, message: Message) -> None:
+        """The first message on a topic stands, until it is retracted."""
+        self.messages.setdefault(topic, message)
+
+    def retract(self, topic: Hashable) -> None:
+        self.messages.pop(topic, None)
+
+    def purpose(self, name: str) -> int:
+        """The number by which orders and gestures ask for a clip."""
+        if name not in self.purposes:
+            self.purposes.append(name)
+        return self.purposes.index(name)
+
+    def _entries_like(self, entry: Entry) -> list[Any]:
+        lists: dict[type, list[Any]] = {
+            Event: self.events,
+            Speech: self.speeches,
+            Use: self.uses,
+            Span: self.spans,
+            Decision: self.decisions,
+            Handover: self.handovers,
+            Sitting: self.sittings,
+        }
+        return lists[type(entry)]
