@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..motion.bodies import NOBODY, Preferred
+from ..motion.bodies import NOBODY, Bodies, Preferred
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Floats, Ints, Mask
 
@@ -57,11 +57,11 @@ class Aim(NamedTuple):
 class Aims:
     """Every row's aim, and what its order settled for as long as it lasts."""
 
-    def __init__(self, positions: Floats) -> None:
-        count = len(positions)
+    def __init__(self, bodies: Bodies) -> None:
+        count, positions = len(bodies), bodies.position
         self.course = np.full(count, Course.STAND, dtype=np.int8)
         self.point, self.lead = positions.copy(), np.zeros((count, 3))
-        self.distance, self.speed = np.zeros((2, count))
+        self.distance, self.speed = np.zeros(count), bodies.speed.copy()
         self.brakes = np.ones(count, dtype=bool)
         self.heading = np.full(count, np.nan)
         self.quarry = np.full(count, NOBODY)
@@ -85,11 +85,6 @@ class Aims:
         if aim.preferred:
             self.preferred.take_from(aim.preferred, own)
             self.is_styled[own] = True
-
-    def clear(self, rows: Ints) -> None:
-        self.course[rows], self.lead[rows], self.quarry[rows] = Course.STAND, 0, NOBODY
-        self.is_exact[rows] = self.is_styled[rows] = False
-        self.brakes[rows], self.deadline[rows] = True, np.nan
 
     def are(self, course: Course) -> Mask:
         return self.course == course.value

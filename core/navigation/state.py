@@ -13,7 +13,7 @@ from ..vocabulary.things import NOTHING
 from ..world.arrays import Floats, Ints, Mask, flat_distance
 from ..world.messages import Fix
 from ..world.stage import Shape, Target
-from .aims import Aim, Aims, Brief
+from .aims import Aim, Aims, Brief, Course
 from .environment import Environment, Observer
 from .paths import Mode, Paths
 
@@ -41,7 +41,7 @@ class Whereabouts(NamedTuple):
 class Navigation(Observer):
     def __init__(self, environment: Environment, air: Air | None) -> None:
         super().__init__(environment)
-        self.aims, self.paths = Aims(self.bodies.position), Paths(self.bodies)
+        self.aims, self.paths = Aims(self.bodies), Paths(self.bodies)
         self.air = air
         """If anybody can fly or swim."""
         self.pauses: list[tuple[Ints, Floats | float]] = []
@@ -54,7 +54,7 @@ class Navigation(Observer):
         """Drop what some rows were doing, for a new order."""
         aims, paths = self.aims, self.paths
         was_going = ~paths.is_still[rows] | aims.is_styled[rows]
-        aims.clear(rows)
+        self._clear(rows)
         for name, values in brief._asdict().items():
             getattr(aims, name)[rows] = values
         self.stand(rows[was_going & (paths.yields_to[rows] == NOBODY)])
@@ -72,8 +72,15 @@ class Navigation(Observer):
 
     def end(self, rows: Ints) -> None:
         """Some rows' orders are over."""
-        self.aims.clear(rows)
+        self._clear(rows)
         self.stand(rows)
+
+    def _clear(self, rows: Ints) -> None:
+        aims, bodies = self.aims, self.bodies
+        aims.course[rows], aims.lead[rows], aims.quarry[rows] = Course.STAND, 0, NOBODY
+        aims.is_exact[rows] = aims.is_styled[rows] = False
+        aims.brakes[rows], aims.deadline[rows] = True, np.nan
+        aims.speed[rows] = bodies.speed[rows] * bodies.hurry[rows]
 
     def stand(self, rows: Ints) -> None:
         """Stop, and take this as the place to be. One aloft takes where it comes to rest."""

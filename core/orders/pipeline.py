@@ -17,6 +17,7 @@ from .interactions.interaction import Interaction
 from .order import Status
 from .presence import change_presence
 from .traits import where
+from .verb import ordered_speed
 from .verbs import VERBS
 from .verbs.sit import stand_up
 from .verbs.wait import WAIT
@@ -54,7 +55,8 @@ def carry_out(view: View) -> Work[None]:
         if not len(rows := np.flatnonzero(told)):
             continue
         if isinstance(verb.run, Interaction):
-            nav.aim(rows, (yield from verb.run.attend(view, rows)))
+            aim = yield from verb.run.attend(view, rows)
+            nav.aim(rows, aim._replace(speed=ordered_speed(view, rows)))
         else:
             nav.aim(rows, verb.run(view, rows))
         if len(ended := rows[orders.status.take(rows) != Status.RUNNING.value]):
