@@ -4,10 +4,10 @@ from functools import reduce
 
 import numpy as np
 
-from ..motion.bodies import Control
+from ..motion.bodies import NOBODY, Control
 from ..navigation.aims import Brief
 from ..vocabulary.things import NOTHING
-from ..world.arrays import Ints
+from ..world.arrays import Ints, groups_of, length
 from ..world.clips import NO_CLIP
 from ..world.work import Work
 from .arbitration import Rank
@@ -26,6 +26,8 @@ from .view import View
 REFUSED_ALOFT = (
     "cannot handle things or sit while it flies or swims. Have it land first, or remove the goal."
 )
+_INTERACTS = where(lambda verb: verb.interaction is not None)
+_FOR_ONE = where(lambda verb: bool(verb.interaction and verb.interaction.is_for_one))
 
 
 def settle(view: View) -> None:
@@ -82,8 +84,24 @@ def _take_up(view: View, rows: Ints) -> None:
     view.navigation.begin(rows, brief, keeps_slot=orders.verb[rows] == WAIT.number)
     view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
 
-    interacts = where(lambda verb: verb.interaction is not None)[orders.verb[rows]]
-    finish(view, rows[interacts & view.bodies.aloft[rows]], Status.FAILED, REFUSED_ALOFT)
+    aloft = view.bodies.aloft[rows]
+    finish(view, rows[_INTERACTS[orders.verb[rows]] & aloft], Status.FAILED, REFUSED_ALOFT)
+    members = rows[_FOR_ONE[orders.verb[rows]] & ~aloft & (view.bodies.crowd[rows] != NOBODY)]
+    for party in groups_of(members, view.bodies.crowd[:, None]):
+        finish(view, party[party != _deputy(view, party)], Status.DONE)
+
+
+def _deputy(view: View, party: Ints) -> int:
+    """The member who handles things for a crowd: whoever is at it already, or else the nearest."""
+    bodies, interactions = view.bodies, view.interactions
+    is_at_it = (interactions.holds != NOTHING) | interactions.approaching
+    is_at_it |= np.isfinite(interactions.done_at)
+    is_at_it &= _FOR_ONE[view.orders.verb] | (interactions.holds != NOTHING)
+    is_at_it &= bodies.present & (bodies.crowd == bodies.crowd[party[0]])
+    if is_at_it.any():
+        return int(is_at_it.argmax())
+    gaps = length(view.navigation.whereabouts(party).point - bodies.position[party])
+    return int(party[gaps.argmin()])
 
 
 def _move_interactions_on(view: View) -> None:

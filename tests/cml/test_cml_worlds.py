@@ -55,7 +55,7 @@ def test_among_rocks_the_merman_shakes_off_a_chase(scene):
 def test_a_brave_merman_draws_the_shark(scene):
     def is_after_the_brave(now):
         [shark] = rows_of(now, "Shark")
-        quarry = now.things.of_targets(now.orders.target)[shark]
+        quarry = now.orders.about[shark]
         return CHASE.running(now)[shark] and quarry in rows_of(now, "Brave")
 
     now = next(filter(is_after_the_brave, first_run("rescue")))

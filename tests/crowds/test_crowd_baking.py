@@ -186,11 +186,6 @@ def test_a_locked_crowd_keeps_its_motion_and_others_go_round_it(scene):
     assert np.linalg.norm(take.position[:, 0] - take.position[:, 1], axis=1).min() > 0.38
 
 
-def test_a_goal_that_needs_hands_is_skipped_with_a_warning(scene):
-    goal(marching(2), "PUT_DOWN")
-    assert "members cannot handle props" in bake(0.2)[0].text
-
-
 def test_baking_again_does_not_tint_the_tinted_materials(scene):
     ground()
     crowd(3)

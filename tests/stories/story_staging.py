@@ -98,7 +98,7 @@ class Acted:
     def at(self, name):
         """Where a character's feet, or the middle of a thing's underside, end up."""
         things = self.view.things
-        things.sense(self.view.bodies, self.view.step, self.view.things.displaced)
+        things.sense(self.view.bodies, self.view.step)
         named = [k for k in range(len(things)) if things.name(k) == name]
         return things.position[named[0]]
 

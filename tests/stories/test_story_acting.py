@@ -225,7 +225,7 @@ def test_lines_added_while_it_runs_are_acted(pair):
         if now == 40:
             assert state.mind(Stories).is_over
             longer = Text(stage.story.name, "Mia nods.\nShe faces Tom.")
-            state.view.stage = stage = replace(stage, story=longer)
+            state.restage(stage := replace(stage, story=longer))
         finish(step(state))
     spans = state.view.log.spans
     assert [(span.verb, span.start, span.done) for span in spans] == [

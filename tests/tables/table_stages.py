@@ -6,7 +6,7 @@ from support.shapes import box, floor, scenery
 from offbook.core.nav.router import Router
 from offbook.core.sim.run import simulate
 from offbook.core.sim.state import begin
-from offbook.core.vocabulary.percepts import Moment, evaluate, parse_condition
+from offbook.core.vocabulary.percepts import evaluate, parse_condition
 from offbook.core.world.spelling import noun_of
 from offbook.core.world.stage import Character, Clock, Shape, Stage, Target, Text
 from offbook.core.world.work import finish
@@ -57,6 +57,6 @@ def take_of(stage):
 def noticed(text, moment, row=0):
     """The name of what a row notices; True if the condition holds of nothing; or else False."""
     if isinstance(moment, Stage):
-        moment = Moment.of(state_of(moment).view)
+        moment = state_of(moment).view.moment()
     [holds], [entity] = evaluate(parse_condition(text), moment, np.array([row]))
     return moment.things.name(entity) if entity >= 0 else bool(holds)

@@ -87,16 +87,17 @@ def test_what_mia_notices(yard, text, answer):
 
 def test_speech_events_markers_and_things_destroyed_are_noticed_for_a_while():
     pair = [body("Mia", (0, 0)), body("Tom", (-3, 0))]
-    view = state_of(stage_of(pair, [thing("Crumb", (1, 0))], markers=(("Bang", 1.0),))).view
+    state = state_of(stage_of(pair, [thing("Crumb", (1, 0))], markers=(("Bang", 1.0),)))
+    view = state.view
     view.log.add(Speech(1, None, 24, 48))
     view.log.events += [Event(1.0, 1, "arrived", "Door"), Event(1.0, EVERYONE, "Alarm", "")]
     texts = "hear(Tom)", "event(bang)", "event(alarm)", "event(arrived)", "after(bang)"
 
     def answers(step):
-        view.step = step
+        state.environment.step = step
         return [noticed(text, view.moment()) for text in (*texts, "destroyed(crumb)")]
 
-    view.things.destroy(np.array([2]), view.bodies, 1.0)
+    view.things.destroy(2, 1.0)
     assert answers(23) == [False] * 6
     assert answers(30) == ["Tom", True, True, False, True, "Crumb"]
     assert noticed("event(arrived)", view.moment(), row=1)

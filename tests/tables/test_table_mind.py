@@ -144,7 +144,7 @@ def test_a_table_swapped_between_steps_keeps_drives_and_action():
 
     def swap(text):
         character = replace(view.stage.characters[0], table=Text("Table", text))
-        view.stage = replace(view.stage, characters=(character,))
+        state.restage(replace(view.stage, characters=(character,)))
         run(state, 2)
         return view.drives.actions[view.drives.action[0]]
 

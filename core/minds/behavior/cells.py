@@ -22,6 +22,7 @@ ROUTES = {
     "stroll": (verbs.WANDER, "wander"),
 }
 """Words for routed travel, each with the style that stands in for it aloft."""
+UNROUTED = verbs.STYLE
 APPROACHES = {"seek", "arrival", "pursuit", "docking"}
 
 _FILE_ENDING = re.compile(r"\.(asf|amc|bvh|fbx|glb|gltf|anim)$", re.IGNORECASE)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ...orders import verbs
 from ...orders.arbitration import Rank
 from ...orders.order import NO_ORDER, Order
 from ...orders.view import View
@@ -10,6 +9,7 @@ from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.clips import FLY, GAITS, NO_CLIP, SWIM, SWIM_FAST
 from ...world.stage import Character, Locomotion
+from . import cells
 from .habits import Habits
 from .table import Action, Table
 
@@ -65,7 +65,7 @@ def _orders_for(view: View, character: Character, action: Action) -> list[Order]
     fastest = max(character.top_speed, character.speed)
     asks_for_clip = action.clip and action.clip not in PLAYED_BY_SPEED
     order = Order(
-        verbs.STYLE.number,
+        cells.UNROUTED.number,
         distance=action.distance,
         speed=pace.metres_a_second + pace.of_own * character.speed + pace.of_top * fastest,
         keeps_on=True,
@@ -78,4 +78,8 @@ def _orders_for(view: View, character: Character, action: Action) -> list[Order]
         if travel.route is None
         else order._replace(verb=travel.route.number, blend=-1, keeps_on=False)
     )
-    return [order, routed, Order(verbs.STYLE.number, blend=view.styles.number((("wander", 1.0),)))]
+    return [
+        order,
+        routed,
+        Order(cells.UNROUTED.number, blend=view.styles.number((("wander", 1.0),))),
+    ]

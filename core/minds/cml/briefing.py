@@ -8,9 +8,9 @@ from ...vocabulary.percepts import Scope
 from ...vocabulary.percepts.senses import SIGHT
 from ...world.messages import Level
 from .cast_list import CastList, Interests
-from .doing import ACTIONS
 from .language import CmlError, Host, Parameter, ParameterKind, Reasoner, Value, Vector, parse
 from .senses import Senses
+from .words import ACTIONS
 
 EVENTS = {"sense": 0, "tick": 1, "spotted": 1, "lost": 1, "failed": 1, "heard": 2, "cue": 1}
 BUDGET, LARGEST_BUDGET = 2000, 200_000  # situations for one plan

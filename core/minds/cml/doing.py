@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...motion.styles import parse_blend
-from ...orders import verbs
 from ...orders.arbitration import Rank
 from ...orders.order import Order, Status
 from ...orders.verb import Ends, Needs, Verb
@@ -17,34 +16,11 @@ from ...world.speech import loudness_of
 from ...world.spelling import plain
 from ...world.stage import STEP, Shape
 from ...world.take import Speech
+from ..story.lexicon import VERBS
 from .language import Action, Value, Vector, show
 from .senses import Senses
+from .words import ABOUT_A_PLACE, ABOUT_A_THING, IN_A_STYLE, JOURNEYS, ON_ITS_OWN, STANDING, TIMED
 
-ACTIONS = {
-    **dict.fromkeys(("goTo", "runTo", "followPath", "chase", "face", "wait", "wander"), 1),
-    **dict.fromkeys(("pickUp", "putDown", "give", "sit", "eat", "say", "lookAt"), 1),
-    **dict.fromkeys(("follow", "flee", "play", "gesture", "call"), 2),
-    "moveIn": 3,
-}
-"""With how many arguments each takes."""
-JOURNEYS = ("goTo", "runTo")
-ABOUT_A_THING = {
-    "followPath": verbs.FOLLOW_PATH,
-    "chase": verbs.CHASE,
-    "follow": verbs.FOLLOW,
-    "flee": verbs.FLEE,
-    "pickUp": verbs.PICK_UP,
-    "give": verbs.GIVE,
-    "sit": verbs.SIT,
-}
-ABOUT_A_PLACE = {
-    "goTo": verbs.GO_TO,
-    "runTo": verbs.GO_TO,
-    "face": verbs.FACE,
-    "putDown": verbs.PUT_DOWN,
-}
-ON_ITS_OWN = {"wait": verbs.WAIT, "wander": verbs.WANDER}
-TIMED = ("follow", "flee", "wait", "wander", "play", "moveIn")
 LOST_AFTER = 0.6  # seconds out of sight, after which it cannot go on steering by a thing
 PASSING = 0.5  # seconds short of a point, at which it goes on to the next
 BITE = 1.5  # times the distance at which two bodies touch, nose to tail
@@ -87,10 +63,10 @@ class Doer:
             case "wait" | "wander", _:
                 self._give(Order(ON_ITS_OWN[name].number))
             case "play", (clip, _):
-                self._give(Order(verbs.WAIT.number))
+                self._give(STANDING)
                 self._gesture(clip, task.until)
             case "moveIn", (style, thing, _):
-                order = Order(verbs.STYLE.number, keeps_on=True, blend=self._blend(style))
+                order = IN_A_STYLE._replace(blend=self._blend(style))
                 if thing is not None:
                     return self._pursue(task, order, self._known(thing))
                 self._give(order)
@@ -167,7 +143,7 @@ class Doer:
         return bool(cast.may_move[entity] and not cast.is_mark[entity] and not cast.is_prop[entity])
 
     def _pursue(self, task: Task, order: Order, entity: int) -> Task:
-        target, verb = self._cast.things.target(entity), verbs.VERBS[order.verb]
+        target, verb = self._cast.things.target(entity), VERBS[order.verb]
         if verb.needs == Needs.CURVE and not (target and target.shape == Shape.CURVE):
             raise Misuse("a curve")
         self._give(order._replace(is_trial=verb.ends == Ends.ON_A_CATCH), entity)
@@ -197,7 +173,7 @@ class Doer:
         steps = len(loudness_of(words))
         seconds, end = steps * STEP, view.step + steps
         view.log.add(Speech(self._row, None, view.step, end, words))
-        self._give(Order(verbs.WAIT.number))
+        self._give(STANDING)
         self._gesture("talk", view.now + seconds)
         return task._replace(until=view.now + seconds)
 

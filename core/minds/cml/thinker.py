@@ -11,10 +11,11 @@ from ...world.messages import Level, Message, OffbookError
 from ...world.stage import STEP, THINK_EVERY
 from ...world.take import Decision
 from .briefing import Briefing
-from .doing import ACTIONS, JOURNEYS, Doer, Misuse, Refusal, Task
+from .doing import Doer, Misuse, Refusal, Task
 from .knowledge import Sighting, sighting
 from .language import Action, Reasoner, Value, show
 from .senses import Senses
+from .words import ACTIONS, JOURNEYS
 
 MIND = "program"
 REPLAN = "Replan"

@@ -233,10 +233,9 @@ def _with_clip_offered(plan: Plan, refusal: Refusal) -> Refusal:
 
 
 def _check_for_crowd(plan: Plan) -> None:
-    deeds = {move.deed for move in plan.moves if not move.sits} - {Aside.CLIP}
-    if any(isinstance(deed, Aside) or deed.interaction for deed in deeds):
+    if any(isinstance(move.deed, Aside) and move.deed != Aside.CLIP for move in plan.moves):
         raise Refusal(
-            f"{plan.who} is a crowd, which can go, follow, face, wait, sit and play clips. Give "
+            f"{plan.who} is a crowd, which cannot speak, look, point or nod as one. Give "
             f"'{plan.clause.written}' to a single character."
         )
 

@@ -196,7 +196,8 @@ class Player:
         if (status == Status.FAILED).all():
             self.give_up(self._complaint(move, rows))
             return True
-        if (status != Status.RUNNING).mean() >= MOST_OF_A_CROWD:
+        is_travel = isinstance(move.deed, Verb) and not move.deed.interaction
+        if (status != Status.RUNNING).mean() >= (MOST_OF_A_CROWD if is_travel else 1):
             return True
         if move.passing and not self.dispatch.slate.fresh[rows[0]]:
             return bool(view.paths.remaining[rows[0]] < PASSING)

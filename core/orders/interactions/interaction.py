@@ -37,6 +37,8 @@ class Interaction:
     is_awaited: Callable[[View, Ints], Mask] = _everyone
     """Called at each step for those who approach: whether their partners are ready."""
     backs_in: bool = False
+    is_for_one: bool = True
+    """Of a crowd that is told to, one member does it, and the rest go on to what comes next."""
 
     def attend(self, view: View, rows: Ints) -> Generator[Progress | None, None, Aim]:
         """Move some rows on by a step."""

@@ -133,5 +133,7 @@ _GOAL = GoalItem(
     "ANCHOR_BOTTOM",
     ("target", "start_frame", "duration", "speed"),
 )
-SIT = Verb(11, "sit", Interaction(_approach, _sit_down, backs_in=True), goal=_GOAL)
+SIT = Verb(
+    11, "sit", Interaction(_approach, _sit_down, backs_in=True, is_for_one=False), goal=_GOAL
+)
 STAND_UP = Verb(20, "stand up", _have_risen)

@@ -1,0 +1,32 @@
+"""A program's primitive actions, and the verbs that they mean."""
+
+from ...orders import verbs
+from ...orders.order import Order
+
+ACTIONS = {
+    **dict.fromkeys(("goTo", "runTo", "followPath", "chase", "face", "wait", "wander"), 1),
+    **dict.fromkeys(("pickUp", "putDown", "give", "sit", "eat", "say", "lookAt"), 1),
+    **dict.fromkeys(("follow", "flee", "play", "gesture", "call"), 2),
+    "moveIn": 3,
+}
+"""With how many arguments each takes."""
+JOURNEYS = ("goTo", "runTo")
+ABOUT_A_THING = {
+    "followPath": verbs.FOLLOW_PATH,
+    "chase": verbs.CHASE,
+    "follow": verbs.FOLLOW,
+    "flee": verbs.FLEE,
+    "pickUp": verbs.PICK_UP,
+    "give": verbs.GIVE,
+    "sit": verbs.SIT,
+}
+ABOUT_A_PLACE = {
+    "goTo": verbs.GO_TO,
+    "runTo": verbs.GO_TO,
+    "face": verbs.FACE,
+    "putDown": verbs.PUT_DOWN,
+}
+ON_ITS_OWN = {"wait": verbs.WAIT, "wander": verbs.WANDER}
+TIMED = ("follow", "flee", "wait", "wander", "play", "moveIn")
+STANDING = Order(verbs.WAIT.number)
+IN_A_STYLE = Order(verbs.STYLE.number, keeps_on=True)

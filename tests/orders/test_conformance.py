@@ -1,0 +1,236 @@
+"""Every verb means the same to an agent, to crowds of 1, 3 and 30, to a flier and to a flock."""
+
+import bpy
+import numpy as np
+import pytest
+from order_staging import cast_of, every_cast, every_walker, gaps
+from support.shapes import block
+from support.staging import agent, bake, curve, empty, goal, ground, key, mesh_object, texts, wall
+
+from offbook.addon.scene.read import read_scene
+from offbook.core.nav.router import Router
+from offbook.core.orders.arbitration import Rank
+from offbook.core.orders.order import Order, Status
+from offbook.core.orders.verbs import VERBS
+from offbook.core.sim.state import begin
+from offbook.core.sim.step import step
+from offbook.core.world.work import finish
+
+GOING = {"go to", "follow path", "face", "wait"}
+KEEPING_UP = {"chase", "follow"}
+ROAMING = {"wander", "style"}
+FLEEING = {"flee"}
+CARRYING = {"pick up", "put down", "give"}
+SITTING = {"sit", "stand up"}
+USING = {"open", "close", "put in", "pin up", "eat", "drink", "pour", "fill"}
+REFUSAL = "Mia cannot handle things or sit while it flies or swims."
+
+
+def test_no_verb_is_left_out():
+    tried = GOING | KEEPING_UP | ROAMING | FLEEING | CARRYING | SITTING | USING
+    assert sorted(tried) == sorted(verb.name for verb in VERBS.values())
+
+
+def tell(text):
+    bpy.context.scene.offbook.story = story = bpy.data.texts.new("Story")
+    story.from_string(text)
+
+
+def solid(name, at, size, role="AUTO"):
+    x, y, z = size
+    obj = mesh_object(name, block(-x / 2, -y / 2, x / 2, y / 2, 0, z), role)
+    obj.location = (*at, 0)[:3]
+    return obj
+
+
+@every_cast
+def test_going_round_a_wall_along_a_curve_and_facing(scene, kind):
+    ground(20)
+    wall(3, -2, 3.2, 2)
+    cast = cast_of(kind)
+    goal(cast.obj, "GO_TO", empty((8, 0, cast.level), "Mark"))
+    goal(cast.obj, "WAIT", duration=12)
+    goal(
+        cast.obj, "FOLLOW_PATH", curve([(8, 4, cast.level), (8, 7, cast.level), (2, 7, cast.level)])
+    )
+    goal(cast.obj, "FACE", empty((2, 19, cast.level), "Far"))
+
+    assert texts(bake(27)) == []
+    assert cast.verbs() >= GOING
+    assert cast.statuses() == {Status.DONE}
+    assert cast.events() == [[("arrived", "Mark"), ("arrived", "Path")]] * cast.count
+    played = cast.played()
+    assert gaps(played.end, (2, 7)).max() < 1.5 * cast.spread
+    way = (2, 19) - played.end[:, :2]
+    assert ((way * played.forward[-1, :, :2]).sum(axis=1) > 0.98 * gaps(way, (0, 0))).all()
+
+
+@every_cast
+def test_catching_something_and_then_following_it(scene, kind):
+    ground(25)
+    cast = cast_of(kind)
+    hare = empty((5, 0, cast.level), "Hare")
+    stops = {1: (5, 0), 100: (7, 0), 340: (7, 0), 530: (7, 7)}
+    key(hare, "location", {frame: (*at, cast.level) for frame, at in stops.items()})
+    goal(cast.obj, "CHASE", hare)
+    goal(cast.obj, "FOLLOW", hare, start_frame=330)
+
+    assert texts(bake(29)) == []
+    assert cast.verbs() >= KEEPING_UP
+    assert cast.statuses() == {Status.RUNNING}
+    assert cast.events() == [[("arrived", "Hare")]] * cast.count
+    played = cast.played()
+    assert gaps(played.at(325), (7, 0)).max() < 0.5 + cast.spread
+    assert gaps(played.end, (7, 7)).max() < 1.2 + cast.spread
+
+
+@every_cast
+def test_wandering_within_range_and_then_arriving_in_a_style(scene, kind):
+    ground(25)
+    cast = cast_of(kind)
+    goal(cast.obj, "WANDER", empty((0, 0, cast.level), "Centre"), distance=6, duration=240)
+    goal(cast.obj, "STYLE", empty((9, 0, cast.level), "Mark"), style="arrival")
+
+    assert texts(bake(26)) == []
+    assert cast.verbs() >= ROAMING
+    assert cast.statuses() == {Status.RUNNING}
+    assert cast.events() == [[]] * cast.count
+    played = cast.played(at_rest=False)
+    wandering = played.frames[1:] < 240
+    assert played.speed[wandering].mean(axis=0).min() > 0.5
+    assert gaps(played.position[1:][wandering], (0, 0)).max() < 7.5
+    assert gaps(played.end, (9, 0)).max() < 0.5 + cast.spread
+
+
+@every_cast
+def test_fleeing_out_of_a_room_by_its_door(scene, kind):
+    ground(25)
+    for bounds in ((-4.2, 4, 4.2, 4.2), (-4.2, -4.2, 4.2, -4), (-4.2, -4, -4, 4)):
+        wall(*bounds)
+    wall(4, -4, 4.2, -2.4), wall(4, -1, 4.2, 4)
+    cast = cast_of(kind, at=(1, 1))
+    goal(cast.obj, "FLEE", empty((-3, 0, cast.level), "Bomb"), distance=10)
+
+    assert texts(bake(32)) == []
+    assert cast.verbs() == FLEEING
+    assert cast.statuses() == {Status.RUNNING}
+    assert cast.events() == [[]] * cast.count
+    end = cast.played().end
+    assert np.linalg.norm(end - (-3, 0, cast.level), axis=1).min() > 9.8
+
+
+@every_cast
+def test_a_goal_that_is_shut_in_fails_and_says_why(scene, kind):
+    ground(20)
+    solid("Vault", (7, 0, -0.1), (4, 4, 4))
+    cast = cast_of(kind)
+    goal(cast.obj, "GO_TO", empty((7, 0, cast.level), "Gold"))
+
+    [warning] = texts(bake(14))
+    assert warning.startswith('Mia cannot reach "Gold": "Vault" closes off every way there.')
+    assert cast.statuses() == {Status.FAILED}
+    assert cast.events() == [[("failed", "Gold")]] * cast.count
+    cast.played()
+
+
+@every_cast
+def test_an_arrive_frame_is_met_or_else_warned_of_with_one_that_can_be(scene, kind):
+    ground(20)
+    cast = cast_of(kind)
+    going = goal(cast.obj, "GO_TO", empty((9, 0, cast.level), "Mark"), arrive_frame=24)
+
+    [warning] = bake(16)
+    assert warning.text.startswith('Mia cannot reach "Mark" by frame 24: the earliest is frame')
+    going.arrive_frame = int(warning.text.split("earliest is frame ")[1].split(".")[0])
+    assert texts(bake()) == []
+    assert cast.events() == [[("arrived", "Mark")]] * cast.count
+    frames = [cast.take.clock.frame(event.seconds) for event in cast.take.events]
+    assert abs(np.median(frames) - going.arrive_frame) < (24 if cast.count > 1 else 6)
+
+
+@every_walker
+def test_one_carries_a_prop_and_gives_it(scene, kind):
+    ground(20)
+    cast, tom = cast_of(kind), agent((7, 3), name="Tom")
+    cup = solid("Cup", (5, 0), (0.1, 0.1, 0.12), "PROP")
+    goal(cast.obj, "PICK_UP", cup)
+    goal(cast.obj, "PUT_DOWN", empty((7, 0), "Mark"))
+    goal(cast.obj, "PICK_UP", cup)
+    goal(cast.obj, "GIVE", tom)
+
+    assert texts(bake(20)) == []
+    assert cast.verbs() >= CARRYING
+    assert cast.statuses() == {Status.DONE}
+    deeds = [(deed, "Cup") for deed in ("picked up", "put down", "picked up", "gave")]
+    assert [each for each in cast.events() if each] == [deeds]
+    cast.played()
+    scene.frame_set(scene.frame_end)
+    assert gaps(np.array(cup.matrix_world.translation), tom.matrix_world.translation) < 0.5
+
+
+@every_walker
+def test_each_sits_on_a_seat_of_its_own_and_stands_up(scene, kind):
+    ground(20)
+    cast = cast_of(kind)
+    solid("Bench", (0, 6), (22, 0.45, 0.45))
+    solid("Backrest", (0, 6.3), (22, 0.1, 1))
+    tell("Mia sits on the bench. Mia waits for 2 seconds. Mia stands up.")
+
+    assert texts(bake(34)) == []
+    assert cast.verbs() >= SITTING
+    assert cast.events() == [[("sat down", "Bench"), ("stood up", "")]] * cast.count
+    seats = np.array([sitting.seat for sitting in cast.take.sittings])
+    assert (gaps(seats[:, None], seats) > 0.4).sum() == cast.count * (cast.count - 1)
+    cast.played()
+
+
+@every_walker
+def test_one_uses_things(scene, kind):
+    ground(20)
+    cast = cast_of(kind)
+    solid("Table", (5, 0), (0.6, 2.4, 0.75))
+    for name, y in (("Apple", -1), ("Cup", -0.5), ("Teapot", 0), ("Poster", 0.5), ("Letter", 1)):
+        solid(name, (4.85, y, 0.75), (0.1, 0.1, 0.02 if y > 0 else 0.1))
+    solid("Board", (5, 3, 0.9), (0.05, 1.2, 1))
+    solid("Box", (5, -3), (0.5, 0.5, 0.5))
+    solid("Door", (7, 5), (0.05, 0.9, 2))
+    solid("Machine", (7, -5), (0.5, 0.5, 1.2))
+    tell(
+        "Mia eats the apple. Mia puts the letter in the box. Mia pins the poster on the board. "
+        "Mia fills the cup from the teapot. Mia drinks from the cup. "
+        "Mia fills the cup from the machine. Mia opens the door. Mia closes the door."
+    )
+
+    assert texts(bake(75)) == []
+    assert cast.verbs() >= USING
+    happened = [(e.kind, e.target) for e in cast.take.events if e.kind != "picked up"]
+    assert [each for each in happened if each != ("put down", "Teapot")] == [
+        *(("ate", "Apple"), ("put down", "Letter"), ("put down", "Poster")),
+        *(("poured", "Cup"), ("drank", "Cup"), ("poured", "Machine")),
+        *(("opened", "Door"), ("closed", "Door")),
+    ]
+    cast.played()
+
+
+@pytest.mark.parametrize("kind", ["flier", "flock"])
+def test_those_aloft_refuse_every_interaction(scene, kind):
+    ground(20)
+    cast = cast_of(kind)
+    goal(cast.obj, "PICK_UP", solid("Cup", (5, 0), (0.1, 0.1, 0.12), "PROP"))
+
+    [warning] = texts(bake(2))
+    assert warning.startswith(REFUSAL)
+    assert cast.statuses() == {Status.FAILED}
+    assert cast.events() == [[("failed", "Cup")]] * cast.count
+    cast.played()
+
+    # No mind gets as far as the rest, since each begins with picking something up.
+    stage = finish(read_scene(scene)).stage
+    for verb in VERBS.values():
+        if verb.name in (CARRYING | SITTING | USING) - {"stand up"}:
+            state = finish(begin(stage, Router(stage.scenery)))
+            state.view.slate(Rank.MODULE).give(np.arange(cast.count), Order(verb.number, 0))
+            finish(step(state))
+            assert (state.view.orders.status == Status.FAILED).all(), verb.name
+            [message] = state.view.log.messages.values()
+            assert message.text.startswith(REFUSAL)
