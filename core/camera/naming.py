@@ -48,8 +48,8 @@ class Names:
         singles, first_target = self._footage.singles, self._things.first_target
         found = np.zeros(len(self._things), dtype=bool)
         if word in {"agent", "anyone", "anybody", "someone", "everyone", "character"}:
-            found[:singles] = True
-        elif word in {"group", "crowd"}:
+            found[: singles or first_target] = True
+        elif word in {"group", "crowd", "member"}:
             found[singles:first_target] = True
         elif word == "place":
             found[first_target:] = [t.shape == Shape.PLACE for t in self._footage.stage.targets]

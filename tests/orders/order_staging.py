@@ -70,8 +70,8 @@ class Cast:
         return played
 
 
-def cast_of(kind, at=(0, 0), half=None):
-    """All are called Mia. A crowd starts in a square, as roomy as it needs unless `half` is given."""
+def cast_of(kind, at=(0, 0)):
+    """All are called Mia. A crowd starts in a square that is as roomy as it needs."""
     count, level = (WALKERS | FLIERS)[kind], ALTITUDE * (kind in FLIERS)
     sizes = {"radius": FLIERS_RADIUS, "height": 2 * FLIERS_RADIUS} if level else {}
     model = agent((*at, level), name="Model" if count else "Mia", **sizes)
@@ -84,7 +84,7 @@ def cast_of(kind, at=(0, 0), half=None):
     bpy.context.scene.collection.children.link(models)
     bpy.context.scene.collection.objects.unlink(model)
     models.objects.link(model)
-    half = half or 0.45 * np.sqrt(count)
+    half = 0.45 * np.sqrt(count)
     corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * half + (*at, level)
     area = mesh_object("Mia", corners[np.array([(0, 1, 2), (0, 2, 3)])], "CROWD")
     area.offbook.count, area.offbook.cast = count, models

@@ -41,7 +41,8 @@ def test_the_stored_numbers_of_verbs_and_goals_never_change():
     assert released.items() <= {(number, name) for name, number in numbers.items()}
     assert len(set(numbers.values())) == len(numbers)
 
-    goals = "GO_TO FOLLOW_PATH FOLLOW CHASE FLEE WANDER WAIT PATROL FACE STYLE PICK_UP PUT_DOWN GIVE SIT"
+    goals = "GO_TO FOLLOW_PATH FOLLOW CHASE FLEE WANDER WAIT PATROL FACE STYLE"
+    goals += " PICK_UP PUT_DOWN GIVE SIT"
     assert [GOAL_KINDS[name].item.number for name in goals.split()] == list(range(14))
     assert len({kind.item.number for kind in GOAL_KINDS.values()}) == len(GOAL_KINDS)
 

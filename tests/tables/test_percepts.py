@@ -16,7 +16,6 @@ from offbook.core.vocabulary.percepts import (
     And,
     Ask,
     Compare,
-    Moment,
     Not,
     Or,
     Replay,
@@ -45,7 +44,7 @@ def yard():
         thing("Front Yard", (0, 0), (2, 2, 0), Shape.PLACE),
         thing("Late", (1, 0), appears=3.0),
     ]
-    return Moment.of(state_of(stage_of(bodies, things, [WALL])).view)
+    return state_of(stage_of(bodies, things, [WALL])).view.moment()
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from ...motion.styles import parse_blend
 from ...orders.arbitration import Rank
 from ...orders.order import Order, Status
 from ...orders.verb import Ends, Needs, Verb
+from ...orders.verbs import VERBS
 from ...vocabulary.things import NOTHING
 from ...world.clips import NO_CLIP
 from ...world.messages import OffbookError
@@ -16,7 +17,6 @@ from ...world.speech import loudness_of
 from ...world.spelling import plain
 from ...world.stage import STEP, Shape
 from ...world.take import Speech
-from ..story.lexicon import VERBS
 from .language import Action, Value, Vector, show
 from .senses import Senses
 from .words import ABOUT_A_PLACE, ABOUT_A_THING, IN_A_STYLE, JOURNEYS, ON_ITS_OWN, STANDING, TIMED
