@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...core.minds.behavior.reading import read_table
 from ...core.minds.behavior.sheet import TableError
 from ...core.minds.behavior.table import Table
 from ...core.motion.styles import STYLES
+from ...core.vocabulary.matcher import Matcher, label_of
+from ...core.vocabulary.nouns import Nouns
 from ...core.vocabulary.percepts import PERCEPTS
-from ...core.vocabulary.percepts.moment import meanings
 from ...core.world.messages import Level, Message
-from ...core.world.spelling import nearest_spelling, noun_of, plain
+from ...core.world.semantics import Sort
+from ...core.world.spelling import nearest_spelling, plain
 from ...core.world.stage import Stage
 from ...core.world.take import Happened, Take
 from .texts import contents_of
@@ -38,13 +42,14 @@ def consumed_among(objects: list[Any]) -> set[Any]:
     """The objects that some table's action consumes."""
     tables = (checked(contents_of(text)) for text in {obj.offbook.table for obj in objects} if text)
     actions = [action for table in tables if isinstance(table, Table) for action in table.actions]
-    foods = {word for action in actions if action.consumes for word in meanings(action.consumes)}
-    return {
-        obj
-        for obj in (objects if foods else ())
-        if not obj.offbook.emits
-        and not foods.isdisjoint((plain(obj.name), plain(obj.offbook.noun) or noun_of(obj.name)))
-    }
+    foods = {action.consumes for action in actions if action.consumes}
+    if not foods:
+        return set()
+    matcher = Matcher(
+        [label_of(obj.name, Sort.SOLID, obj.offbook.noun) for obj in objects], Nouns()
+    )
+    eaten = np.any([matcher.called(food) for food in foods], axis=0)
+    return {obj for obj in compress(objects, eaten) if not obj.offbook.emits}
 
 
 def sound_called(name: str) -> Any:

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from ..vocabulary.percepts import missing_thing
-from ..vocabulary.percepts.moment import called
 from ..vocabulary.things import Things
 from ..world.arrays import Mask
 from ..world.messages import OffbookError
@@ -20,15 +19,18 @@ class Names:
 
     def mask(self, word: str, where: str) -> Mask:
         """By entity. `agent`, `group` and `place` stand for any of that kind."""
-        found = called(self._things, word)
-        if not found.any():
-            word = re.sub(r"^(the|an?)\s+", "", word, flags=re.IGNORECASE)
-            found = called(self._things, word)
-        if not found.any():
-            found = self._any_of_a_kind(word.casefold().removesuffix("s"))
-        if not found.any():
-            raise OffbookError(f"{where}: {missing_thing(word, self._things)}")
-        return found
+        names = self._things.names
+        bare = re.sub(r"^(the|an?)\s+", "", word, flags=re.IGNORECASE)
+        meanings = (
+            names.called(word, by_kind=False),
+            names.called(bare, by_kind=False),
+            self._any_of_a_kind(bare.casefold().removesuffix("s")),
+            names.called(bare),
+        )
+        for found in meanings:
+            if found.any():
+                return found
+        raise OffbookError(f"{where}: {missing_thing(bare, self._things)}")
 
     def bodies(self, word: str, where: str) -> Mask:
         """By row."""

@@ -13,7 +13,6 @@ from ..minds.crowd import Crowds
 from ..orders.arbitration import Rank
 from ..orders.traits import going_to
 from ..orders.view import View
-from ..vocabulary.percepts.moment import called
 from ..vocabulary.query_router import Query, QueryRouter, Routes, parse_rules
 from ..world.arrays import Floats, Ints
 from ..world.messages import Level, Message, OffbookError
@@ -81,7 +80,7 @@ class World:
 
     def _rows(self, who: str) -> Ints:
         present = self._view.bodies.present
-        return np.flatnonzero(called(self._view.things, who)[: len(present)] & present)
+        return np.flatnonzero(self._view.things.called(who)[: len(present)] & present)
 
 
 class Modules:

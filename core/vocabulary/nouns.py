@@ -66,7 +66,6 @@ _SYNONYMS = {
 _IRREGULAR = {
     "mice": "mouse",
     "people": "person",
-    "children": "child",
     "feet": "foot",
     "teeth": "tooth",
     "geese": "goose",
@@ -75,7 +74,10 @@ _IRREGULAR = {
     "cacti": "cactus",
     "fungi": "fungus",
 }
-_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
+_ENDINGS = (
+    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe")),
+    *(("men", "man"), ("children", "child")),
+)
 COLOURS = (
     *("red", "orange", "yellow", "green", "cyan", "blue"),
     *("purple", "pink", "brown", "white", "grey", "black"),

@@ -1,16 +1,19 @@
 """All that can be noticed, as arrays by entity: first the bodies, and then the Stage's targets."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ..motion.bodies import Bodies
 from ..world.arrays import Floats, Ints, Mask
-from ..world.spelling import plain
-from ..world.stage import STEP, Character, Shape, Stage, Target
+from ..world.semantics import Sort
+from ..world.stage import STEP, Shape, Stage, Target
+from .matcher import Label, Matcher, label_of
+from .nouns import Nouns
 
 NOTHING = -1
 """In place of an entity, a target or a story's thing."""
+_SORTS = {Shape.POINT: Sort.MARK, Shape.PLACE: Sort.ROOM, Shape.CURVE: Sort.CURVE}
 
 
 class Things:
@@ -38,7 +41,7 @@ class Things:
         stands_for = [t.character if t.shape == Shape.CHARACTER else NOTHING for t in targets]
         self._entities = np.append(np.arange(self.first_target, count), NOTHING)
         self._entities[:-1] = np.where(np.array(stands_for) >= 0, stands_for, self._entities[:-1])
-        self._called: dict[str, Mask] = {}
+        self.names = EntityNames(stage)
 
     def __len__(self) -> int:
         return len(self.present)
@@ -78,17 +81,8 @@ class Things:
         return self.stage.character_at(entity).name
 
     def called(self, word: str) -> Mask:
-        """The entities that have a name or a noun, whether or not they are present."""
-        word = plain(word)
-        if word not in self._called:
-            is_kind = np.array(
-                [each.kind == word != "" for each in self.stage.directed], dtype=bool
-            )
-            bodies = (_answer_to(word, self.stage.directed) | is_kind)[self.stage.casting]
-            bodies[self.stage.group_rows(word)] = True
-            targets = _answer_to(word, self.stage.targets) & np.isfinite(self._appears)
-            self._called[word] = np.concatenate([bodies, targets])
-        return self._called[word]
+        """The entities that a word stands for, whether or not they are present."""
+        return self.names.called(word)
 
     def sense(self, bodies: Bodies, step: int) -> None:
         """Bring the arrays up to a step."""
@@ -117,9 +111,48 @@ class Things:
         self.destroyed_at[entity] = np.inf
 
 
+class EntityNames:
+    """The matcher, for a Stage's entities."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._called: dict[tuple[str, bool], Mask] = {}
+
+    @property
+    def kinds(self) -> list[str]:
+        """Every noun that something answers to."""
+        return sorted(self._matcher.kinds)
+
+    def called(self, word: str, by_kind: bool = True) -> Mask:
+        if (word, by_kind) not in self._called:
+            owners = [owner for _, owner in self._labels]
+            found = np.zeros(len(self._stage.casting) + len(self._stage.targets), dtype=bool)
+            for index in np.flatnonzero(self._matcher.called(word, by_kind)).tolist():
+                found[owners[index]] = True
+            self._called[word, by_kind] = found
+        return self._called[word, by_kind]
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher([label for label, _ in self._labels], Nouns())
+
+    @cached_property
+    def _labels(self) -> list[tuple[Label, Ints | range | int]]:
+        """Each with the entities that it is of."""
+        stage = self._stage
+        labels: list[tuple[Label, Ints | range | int]] = []
+        for place, each in enumerate(stage.directed):
+            sort = Sort.CHARACTER if place < len(stage.characters) else Sort.CROWD
+            rows = np.flatnonzero(stage.casting == place)
+            labels.append((label_of(each.name, sort, each.noun, each.kind), rows))
+        labels += [(label_of(name, Sort.CROWD, name), rows) for name, rows in stage.groups.items()]
+        for entity, target in enumerate(stage.targets, start=len(stage.casting)):
+            if target.shape != Shape.CHARACTER:
+                is_loose = target.is_prop or target.is_scattered
+                sort = Sort.SOLID if is_loose else _SORTS.get(target.shape, Sort.SOLID)
+                labels.append((label_of(target.name, sort, target.noun), entity))
+        return labels
+
+
 def _appearance(target: Target) -> float:
     return np.inf if target.shape == Shape.CHARACTER else target.appears
-
-
-def _answer_to(word: str, named: Sequence[Character | Target]) -> Mask:
-    return np.array([word in (plain(each.name), each.noun) for each in named], dtype=bool)

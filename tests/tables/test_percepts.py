@@ -10,6 +10,7 @@ from support.shapes import block
 from table_stages import body, noticed, stage_of, state_of, take_of, thing
 
 from offbook import api
+from offbook.core.minds.cml.cast_list import CastList, Interests
 from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.vocabulary.percepts import (
     PERCEPTS,
@@ -26,6 +27,7 @@ from offbook.core.vocabulary.percepts import (
     nearest,
     parse_condition,
 )
+from offbook.core.vocabulary.things import Things
 from offbook.core.world.scenery import Mover
 from offbook.core.world.stage import Clock, Goal, Shape
 from offbook.core.world.take import EVERYONE, Event, Speech, Take
@@ -190,3 +192,33 @@ def test_a_script_adds_a_percept(yard):
     assert holds.tolist() == [True, False, True]
     with pytest.raises(api.OffbookError, match="own percepts"):
         api.register_percept("See", print)
+
+
+@pytest.mark.parametrize(
+    ("word", "names"),
+    [
+        ("cup", {"Red_Cup", "BlueMug.001"}),
+        ("red cups", {"Red_Cup"}),
+        ("food", {"Banana"}),
+        ("fruit or person", {"Banana", "Cherry"}),
+        ("cherry", {"Cherry"}),
+        ("plate", {"Plate"}),
+        ("plates", {"Plate"}),
+        ("dish", {"Plate", "Side Plate"}),
+        ("Red_Cup.002", set()),
+        ("water", set()),
+        ("shark", set()),
+        ("side", set()),
+    ],
+)
+def test_a_word_means_what_it_does_in_a_story_but_an_exact_name_wins(word, names):
+    props = ["Red_Cup", "BlueMug.001", "Banana", "Plate", "Side Plate", "Shark Tank"]
+    cherry = body("Cherry", (0, 0), kind="person")
+    things = Things(stage_of([cherry], [thing(name, (1, 0)) for name in props]))
+    assert {things.name(entity) for entity in np.flatnonzero(things.called(word))} == names
+
+
+def test_a_program_has_a_type_for_each_wider_noun():
+    props = [thing("Red_Cup", (1, 0)), thing("Banana", (2, 0))]
+    types = Interests(CastList(Things(stage_of([body("Mia", (0, 0))], props))), row=0)
+    assert (types["Cup"], types["RedCup"], types["Food"]) == (["Red_Cup"], ["Red_Cup"], ["Banana"])

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...orders.view import View
 from ...vocabulary.percepts import PERCEPTS, Ask, missing_thing, nodes, words_in
-from ...vocabulary.percepts.moment import called
 from ...vocabulary.percepts.registry import About
 from ...world.messages import Level, Message
 from ...world.spelling import nearest_spelling, plain
@@ -43,7 +42,7 @@ def report_slips(view: View, name: str, table: Table, users: list[int]) -> None:
             say(level, word.casefold(), problem + remedy, characters[0].name)
 
     for action in (each for each in table.actions if each.consumes):
-        food = called(view.things, action.consumes)
+        food = view.things.called(action.consumes)
         if food.any() and not (food & edible(view)).any():
             thing = view.things.name(int(np.argmax(food)))
             text = (

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ...vocabulary.percepts.moment import called
 from ...vocabulary.things import Things
 from ...world.arrays import Mask
 from ...world.naming import entity_name
@@ -32,7 +31,8 @@ class CastList:
         self.is_mark = np.isin(shape, (Shape.PLACE, Shape.POINT, Shape.CURVE)) & ~self.is_prop
         """There is nothing there to see, so a character is told where it is."""
         self.follow(things)
-        nouns = [each.noun for each in stage.directed] + [each.noun for each in stage.targets]
+        nouns = [*things.names.kinds, *(each.noun for each in stage.directed)]
+        nouns += [each.noun for each in stage.targets]
         self.kinds: dict[str, Mask | str] = {_type_name(noun): noun for noun in nouns}
         self.kinds |= {
             "Thing": is_body | (shape != Shape.CHARACTER),
@@ -62,7 +62,7 @@ class CastList:
 
     def members(self, kind: Mask | str) -> Mask:
         """Of a type, or of words such as "shark or eel"."""
-        return called(self.things, kind) if isinstance(kind, str) else kind
+        return self.things.called(kind) if isinstance(kind, str) else kind
 
     def _of_targets(self, values: Sequence[int], for_bodies: int) -> Mask:
         return np.array([for_bodies] * self.things.first_target + list(values))

@@ -4,7 +4,6 @@ import numpy as np
 
 from ...orders.view import View
 from ...vocabulary.percepts import evaluate, missing_thing, parse_condition, words_in
-from ...vocabulary.percepts.moment import called
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
@@ -99,7 +98,7 @@ class Happening:
     def _audience(self, view: View) -> Ints:
         """A programmed group heeds only the events that name it."""
         stage, rows = view.stage, len(view.bodies)
-        named = [called(view.things, word)[:rows] for word in self.cue.who]
+        named = [view.things.called(word)[:rows] for word in self.cue.who]
         heeds = np.any(named, axis=0) if named else np.ones(rows, dtype=bool)
         for number, crowd in enumerate(stage.crowds):
             heeds[view.bodies.crowd == number] &= crowd.kept is None

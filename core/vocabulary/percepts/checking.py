@@ -6,7 +6,6 @@ from ...world.spelling import nearest_spelling
 from ...world.stage import Character, Target
 from ..things import Things
 from .conditions import Ask, Condition, Of, nodes
-from .moment import called
 from .registry import PERCEPTS, About
 
 
@@ -22,7 +21,7 @@ def words_in(condition: Condition) -> Iterator[str]:
 
 def missing_thing(word: str, things: Things) -> str | None:
     """If nothing answers to a word, a clause that says so, with the nearest spelling."""
-    if called(things, word).any():
+    if things.called(word).any():
         return None
     everything: tuple[Character | Target, ...] = (*things.stage.directed, *things.stage.targets)
     known = {name for each in everything for name in (each.noun, each.name) if name}

@@ -1,6 +1,5 @@
 """One instant of a simulation or of a finished Take, as percepts read it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,8 +21,6 @@ from ..things import Things
 from .doors import Leaf, door_leaves
 
 ECHO = 0.5  # seconds for which a sound is still heard
-_ALTERNATIVES = re.compile(r"\s+or\s+|\|", re.IGNORECASE)
-_PLURAL_ENDINGS = ("s", "es", "ren")
 _HALF_SIZES: WeakKeyDictionary[Stage, Floats] = WeakKeyDictionary()
 _TREES: WeakKeyDictionary[Mover, TriangleTree] = WeakKeyDictionary()
 
@@ -111,8 +108,8 @@ class Moment:
         return np.concatenate([by_row, rest])
 
     def called(self, word: str) -> Mask:
-        """Those with a name or a noun. `dogs` and `dog or child` work too."""
-        return called(self.things, word)
+        """Those that a word stands for, such as `Rex`, `dogs`, `animal` or `dog or child`."""
+        return self.things.called(word)
 
     def since(self, name: str) -> Floats:
         """Seconds since a marker or an event of this name last came for each, or inf."""
@@ -137,21 +134,6 @@ class Moment:
             found.append(_hits(door.footprint, np.linalg.inv(matrix), starts, ends))
         rays, _, fractions = zip(*found, strict=True)
         return np.concatenate(rays), np.concatenate(fractions)
-
-
-def called(things: Things, word: str) -> Mask:
-    """The entities that a word in a percept's brackets stands for."""
-    named = things.called(word)
-    if named.any():
-        return named
-    return np.any([things.called(each) for each in meanings(word)], axis=0)
-
-
-def meanings(word: str) -> set[str]:
-    """The names that a word stands for when nothing is called exactly that."""
-    parts = [plain(part) for part in (word, *_ALTERNATIVES.split(word))]
-    forms = {part.removesuffix(ending) for part in parts for ending in _PLURAL_ENDINGS}
-    return {*parts, *filter(None, forms)}
 
 
 def _half_sizes(stage: Stage) -> Floats:
