@@ -19,7 +19,7 @@ def table_from_preset(name: str) -> Any:
     tables = presets("tables")
     preset = tables.get(name.casefold().replace(" ", "_"))
     if preset is None:
-        hint = nearest_spelling(name, tables) or f" Choose one of {', '.join(tables)}."
+        hint = nearest_spelling(name, tables, f"Choose one of {', '.join(tables)}.")
         raise OffbookError(f'There is no preset table "{name}".{hint}')
     local = (each for each in bpy.data.texts if each.library is None)
     text = next((each for each in local if each.as_string() == preset.body), None)

@@ -158,7 +158,7 @@ class _Reader:
     def _begin(self, name: str, number: int) -> None:
         name = " ".join(name.casefold().replace("\u2019", "'").rstrip(".:").split())
         if name not in _OCCASIONS:
-            hint = nearest_spelling(name, _OCCASIONS) or f" There are: {', '.join(_OCCASIONS)}."
+            hint = nearest_spelling(name, _OCCASIONS, f"There are: {', '.join(_OCCASIONS)}.")
             raise OffbookError(f'there is no idiom "{name}".{hint}')
         if earlier := self._headings.get(_OCCASIONS[name]):
             raise OffbookError(f'"{name}" is already on line {earlier}. Keep one of the two.')
@@ -190,7 +190,7 @@ class _Reader:
 
 def _role(word: str) -> Role:
     if word.casefold() not in _ROLES:
-        hint = nearest_spelling(word, [*_ROLES, *TERMS]) or " Use subject, other or group."
+        hint = nearest_spelling(word, [*_ROLES, *TERMS], "Use subject, other or group.")
         raise OffbookError(f'"{word}" is neither a word for a shot nor a part in an idiom.{hint}')
     return _ROLES[word.casefold()]
 

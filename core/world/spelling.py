@@ -4,6 +4,8 @@ import difflib
 import re
 from collections.abc import Iterable
 
+LIKENESS = 0.66  # of their letters, in common between a slip and its name: two in three
+
 
 def plain(name: str) -> str:
     """A name as it is compared: in one case, with single spaces."""
@@ -20,8 +22,13 @@ def noun_of(name: str) -> str:
     return plain(re.sub(r"[\s._-]*\d+$", "", name)) or plain(name)
 
 
-def nearest_spelling(word: str, known: Iterable[str]) -> str:
-    """A question to end a message with, or nothing when no name is close."""
-    by_key = {plain(name): name for name in known}
-    close = difflib.get_close_matches(plain(word), by_key, n=1, cutoff=0.55)
-    return f' Did you mean "{by_key[close[0]]}"?' if close else ""
+def nearest_spelling(word: str, known: Iterable[str], otherwise: str = "", quote: str = '"') -> str:
+    """What to end a message with, after a space: "Did you mean", or else another remedy, if any."""
+    key, by_key = plain(word), dict[str, str]()
+    for name in known:
+        if name != word:
+            by_key.setdefault(plain(name), name)
+    jumbled = [each for each in by_key if sorted(each) == sorted(key)]
+    if close := jumbled or difflib.get_close_matches(key, by_key, n=1, cutoff=LIKENESS):
+        return f" Did you mean {quote}{by_key[close[0]]}{quote}?"
+    return otherwise and f" {otherwise}"

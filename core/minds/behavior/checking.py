@@ -57,7 +57,7 @@ def report_slips(view: View, name: str, table: Table, users: list[int]) -> None:
         for clip in sorted(asked.keys() - PLAYED_BY_SPEED - set(own)) if own else ():
             text = (
                 f'{asked[clip]} plays "{clip}", and {character.name} has no such clip.'
-                f"{nearest_spelling(clip, own) or ' Add it in the Clips panel.'}"
+                f"{nearest_spelling(clip, own, 'Add it in the Clips panel.')}"
             )
             say(Level.WARNING, f"clip {clip}", text, character.name)
 

@@ -223,7 +223,7 @@ class _Reader:
         for name in names:
             if plain(name) == plain(word):
                 return name
-        hint = nearest_spelling(str(word), names) or " Define it, or check its spelling."
+        hint = nearest_spelling(str(word), names, "Define it, or check its spelling.")
         raise self._error(word, f'"{word[:40]}" is not known here.{hint}')
 
     def _seconds(self, frame: Token) -> float:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from ...vocabulary.nouns import squashed
 from ...vocabulary.referents import Phrase, Refusal
-from ...vocabulary.referents.phrases import Qualifier, suggestion
+from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.things import NOTHING
 from ...world.semantics import Sort
+from ...world.spelling import nearest_spelling
 from .moves import Aside
 from .plan import Plan
 
@@ -63,8 +64,8 @@ def gesture(plan: Plan) -> None:
         plan.clause = replace(clause, parts=clause.parts[1:])
     deed = Aside.CLIP if name in clips else {"nod": Aside.NOD, "shake": Aside.SHAKE}.get(name)
     if deed is None:
-        remedy = suggestion(name, clips, "Add one under Role > Clips.")
-        raise Refusal(f"{plan.who} has no clip called '{name}'. {remedy}")
+        remedy = nearest_spelling(name, clips, "Add one under Role > Clips.", "'")
+        raise Refusal(f"{plan.who} has no clip called '{name}'.{remedy}")
     towards = addressed(plan, ["at", "to"])
     if name not in SIGNALS and (clause.particles or not _is_at_someone(plan, towards)):
         raise plan.other_sense(f"'{name}' is played on the spot. Have {plan.who} go there first.")

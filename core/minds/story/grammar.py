@@ -9,7 +9,8 @@ from lark import Lark, Token, Tree, UnexpectedToken
 
 from ...vocabulary.nouns import squashed
 from ...vocabulary.referents import Phrase, Refusal
-from ...vocabulary.referents.phrases import Qualifier, suggestion
+from ...vocabulary.referents.phrases import Qualifier
+from ...world.spelling import nearest_spelling
 from . import lexicon
 from .linking import joined
 from .syntax import Clause, Cue
@@ -167,12 +168,12 @@ class _Reader:
         ending = "s" if word.key.endswith("s") else ""
         known = [verb + ending for verb in (*lexicon.VERBS, *self._vocabulary.own_verbs)]
         known = [verb for verb in known if verb[0] == word.key[0]]
-        remedy = suggestion(word.key, known, "")
+        remedy = nearest_spelling(word.key, known, quote="'")
         to_teach = "Give the character a clip of that name, or define the verb."
         otherwise = WHAT_TO_ASK if self._start == "state" else to_teach
         if any(each.key == ":" for each in self._words) and word.text[0].isupper():
             otherwise = f"If it is spoken, put it in quotes. {otherwise}"
-        return Refusal(f"there is no verb '{word.text}'. {remedy} {otherwise}".replace("  ", " "))
+        return Refusal(f"there is no verb '{word.text}'.{remedy} {otherwise}")
 
     def clause(self, tree: Tree[Token]) -> Clause:
         fields: dict[str, Any] = {"verb": "say", "parts": (), "particles": (), "adverbs": ()}

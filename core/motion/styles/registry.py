@@ -1,14 +1,15 @@
 """Styles by name: the built-in ones, those that scripts add, and blends as people type them."""
 
-import difflib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from ...world.arrays import Floats
 from ...world.messages import OffbookError
+from ...world.spelling import nearest_spelling
 from . import approaching, escaping, escorting, flight, guided, roaming, social
 from .agents import Agents
 from .wish import Wish
@@ -103,13 +104,10 @@ def find_style(name: str) -> Style:
     key = _key(name)
     if key in _NAMES:
         return STYLES[_NAMES[key]]
-    nearest = difflib.get_close_matches(key[:LONGEST_NAME], _NAMES, n=1)
-    remedy = (
-        f'Did you mean "{_NAMES[nearest[0]]}"?'
-        if nearest
-        else "Pick one from the Style menu, or run the script that adds it."
-    )
-    raise UnknownStyle(f'There is no style called "{name.strip()[:LONGEST_NAME]}". {remedy}')
+    known = chain(STYLES, *OTHER_NAMES.values())
+    pick = "Pick one from the Style menu, or run the script that adds it."
+    remedy = nearest_spelling(key[:LONGEST_NAME], known, pick)
+    raise UnknownStyle(f'There is no style called "{name.strip()[:LONGEST_NAME]}".{remedy}')
 
 
 def parse_blend(text: str) -> Blend:

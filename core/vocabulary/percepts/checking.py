@@ -24,6 +24,6 @@ def missing_thing(word: str, things: Things) -> str | None:
     if things.called(word).any():
         return None
     everything: tuple[Character | Target, ...] = (*things.stage.directed, *things.stage.targets)
-    known = {name for each in everything for name in (each.noun, each.name) if name}
-    known.update(things.stage.groups)
-    return f'nothing in the scene is called "{word}".{nearest_spelling(word, sorted(known))}'
+    known = [*(each.noun for each in everything), *(each.name for each in everything)]
+    hint = nearest_spelling(word, [*known, *things.stage.groups])
+    return f'nothing in the scene is called "{word}".{hint}'

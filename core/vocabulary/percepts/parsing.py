@@ -170,7 +170,7 @@ class _Builder:
         first, _, rest = name.partition(" ")
         if rest and plain(first) in PERCEPTS and PERCEPTS[plain(first)].about != About.NOTHING:
             raise OffbookError(f'There is no percept "{name}". Did you mean "{first}({rest})"?')
-        hint = nearest_spelling(name, self._known) or " Use see, hear, near, touch or in, say."
+        hint = nearest_spelling(name, self._known, "Use see, hear, near, touch or in, say.")
         raise OffbookError(f'There is no percept "{name}".{hint}')
 
 

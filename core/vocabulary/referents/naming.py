@@ -4,9 +4,10 @@ import numpy as np
 
 from ...world.arrays import Mask
 from ...world.semantics import Sort, Thing
+from ...world.spelling import nearest_spelling
 from ..matcher import LOOKS, Matcher
 from ..nouns import COLOURS, SAME_LOOK, Nouns, singulars, squashed, words_of
-from .phrases import Phrase, Refusal, listed, suggestion
+from .phrases import Phrase, Refusal, listed
 
 DRINKS = {"coffee", "tea", "water", "milk", "juice", "wine", "beer", "drink", "espresso"}
 
@@ -66,18 +67,17 @@ class Names(Matcher):
             typed = " ".join(phrase.text.split()[-len(words) :])
             if not words[-1].isdigit():
                 typed = typed.split()[-1]
-            remedy = "Name an object so, or set its Noun."
-            if not self._nouns.known(words[-1]):
-                remedy = suggestion(typed, known, remedy)
-            return Refusal(f"there is no '{typed}'. {remedy}")
-        kind = [self._things[k] for k in np.flatnonzero(self.described(words[-1:])[0])]
+            slips = [] if self._nouns.known(words[-1]) else known
+            remedy = nearest_spelling(typed, slips, "Name an object so, or set its Noun.", "'")
+            return Refusal(f"there is no '{typed}'.{remedy}")
+        kind = [self._things[k] for k in np.flatnonzero(self.described(words[-1:])[0]).tolist()]
         wrong = next(
             (word for word in words[:-1] if not self.described((word, words[-1]))[0].any()), ""
         )
         if (look := SAME_LOOK.get(wrong, wrong)) in LOOKS:
             found = {thing.colour if look in COLOURS else thing.shape for thing in kind}
-            remedy = f"The set has {listed(sorted(found - {''})) or 'plain'} ones."
+            remedy = f" The set has {listed(sorted(found - {''})) or 'plain'} ones."
         else:
             others = listed([f'"{thing.name}"' for thing in kind])
-            remedy = suggestion(wrong, filter(None, self._traits), f"The set has {others}.")
-        return Refusal(f"there is no '{' '.join(words)}'. {remedy}")
+            remedy = nearest_spelling(wrong, self._traits, f"The set has {others}.", "'")
+        return Refusal(f"there is no '{' '.join(words)}'.{remedy}")

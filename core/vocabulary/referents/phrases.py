@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from ...world.messages import Level
 
 MOST_LISTED = 4
-LIKENESS = 0.72
 
 
 @dataclass(frozen=True)
@@ -60,13 +58,6 @@ class Note(NamedTuple):
 
 class Refusal(Exception):
     """Why something cannot be acted, and the remedy. It follows "Line 4: "."""
-
-
-def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
-    known = list(known)
-    jumbled = [each for each in known if sorted(each.lower()) == sorted(word.lower())]
-    likely = jumbled or get_close_matches(word, known, 1, LIKENESS)
-    return f"Did you mean '{likely[0]}'?" if likely else otherwise
 
 
 def listed(names: list[str], last: str = "and") -> str:

@@ -1,20 +1,10 @@
 """The errors that several passes over a program raise."""
 
 import inspect
-from collections.abc import Iterable
-from difflib import get_close_matches
 
 from .functions import Function
 from .syntax import CmlError, Node, Place
 from .values import Value, show
-
-MISSPELT = 0.7  # how alike two names are when one is taken for a slip
-
-
-def suggest(name: str, known: Iterable[str]) -> str:
-    by_case = {candidate.lower(): candidate for candidate in known if candidate != name}
-    close = get_close_matches(name.lower(), by_case, 1, MISSPELT)
-    return f'Did you mean "{by_case[close[0]]}"?' if close else ""
 
 
 def argument_counts(function: Function) -> tuple[int, int]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from .faults import argument_counts, check_count, circular, misuse, suggest
+from ....world.spelling import nearest_spelling
+from .faults import argument_counts, check_count, circular, misuse
 from .functions import CONSTANTS, FUNCTIONS, MISUSE, OPERATORS, compound
 from .host import Host
 from .syntax import CmlError, Declaration, Kind, Node, ParameterKind, Place, Program
@@ -59,17 +60,18 @@ class Names:
             return self._limited(node.place, self.host.types[node.value])
         if node.value in OPEN_TYPES:
             return None
-        advice = suggest(node.value, [*self.types, *self.host.types])
-        advice = advice or f"Declare it, as in: type {node.value} = {{a, b}};"
-        raise CmlError(node.place, f'There is no type "{node.value}". {advice}')
+        declare = f"Declare it, as in: type {node.value} = {{a, b}};"
+        advice = nearest_spelling(node.value, [*self.types, *self.host.types], declare)
+        raise CmlError(node.place, f'There is no type "{node.value}".{advice}')
 
     def unknown(self, node: Node) -> CmlError:
         known = [*self.constants, *self.fluents, *self.definitions, *self.actions, *FUNCTIONS]
-        advice = suggest(node.value, [*known, *self.host.senses, *self.host.constants])
-        advice = advice or 'Declare it with "const", "initially" or "defined", or in a type.'
+        known += [*self.host.senses, *self.host.constants]
+        declare = 'Declare it with "const", "initially" or "defined", or in a type.'
+        advice = nearest_spelling(node.value, known, declare)
         if "-" in node.value:
             advice += " To subtract, put spaces round the minus."
-        return CmlError(node.place, f'The name "{node.value}" is unknown. {advice}')
+        return CmlError(node.place, f'The name "{node.value}" is unknown.{advice}')
 
     def _claim(self, name: str, place: Place) -> None:
         if name in self.declared or name in CONSTANTS:
@@ -146,8 +148,8 @@ class Names:
         if node.kind == Kind.NAME and name in FUNCTIONS:
             check_count(node, *argument_counts(FUNCTIONS[name]))
         elif node.kind != Kind.OPERATION:
-            advice = suggest(str(name), self.declared) or "Use numbers and other constants."
-            raise CmlError(node.place, f'"{node.place.words}" is not a known constant. {advice}')
+            advice = nearest_spelling(str(name), self.declared, "Use numbers and other constants.")
+            raise CmlError(node.place, f'"{node.place.words}" is not a known constant.{advice}')
         try:
             return (FUNCTIONS if node.kind == Kind.NAME else OPERATORS)[name](*values)
         except MISUSE as error:
@@ -197,8 +199,8 @@ class Names:
         with_effects = {rule.name for rule in program.occurrences}
         without = [action.name for action in program.actions if action.name not in with_effects]
         called = (node.value for proc in program.procedures for node in proc.walk())
-        if (advice := suggest(head.value, without)) and head.value not in called:
-            raise CmlError(head.place, f'The action "{head.value}" is unknown. {advice}')
+        if (advice := nearest_spelling(head.value, without)) and head.value not in called:
+            raise CmlError(head.place, f'The action "{head.value}" is unknown.{advice}')
 
 
 def _listed(declaration: Declaration) -> tuple[Node, ...]:

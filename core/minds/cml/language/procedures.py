@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from ....world.spelling import nearest_spelling
 from .binding import Binder, free_variables
 from .code import Code, constant, together
 from .compiler import Scope
-from .faults import check_count, suggest
+from .faults import check_count
 from .matching import Matcher
 from .steps import Call, Choose, Do, DoAny, Join, Pick, Procedure, Return, Step, Test
 from .syntax import CmlError, Declaration, Kind, Node
@@ -104,13 +105,13 @@ class _Statements:
             check_count(node, 1)
             return self._test(node, as_name, scope, then)
         if name in scope.codes:
-            advice = f"To do the action that it holds, write do({name})."
+            advice = f" To do the action that it holds, write do({name})."
         elif name in self.names.fluents or name in self.names.definitions:
-            advice = f"To require it, write test({name})."
+            advice = f" To require it, write test({name})."
         else:
-            advice = suggest(name, [*self.procedures, *self.names.actions])
-        advice = advice or 'Declare it with "action" or "proc".'
-        raise CmlError(node.place, f'The action or proc "{name}" is unknown. {advice}')
+            known = [*self.procedures, *self.names.actions]
+            advice = nearest_spelling(name, known, 'Declare it with "action" or "proc".')
+        raise CmlError(node.place, f'The action or proc "{name}" is unknown.{advice}')
 
     def _pick(self, node: Node, scope: Scope, then: Step) -> Step:
         binder, body, *order = node.parts

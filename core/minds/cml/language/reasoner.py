@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from ....world.spelling import nearest_spelling
 from .explaining import why_no_plan, why_not
-from .faults import suggest
 from .functions import Function
 from .host import Host
 from .memory import State
@@ -116,7 +116,7 @@ class Reasoner:
     def _begin(self, state: State | None) -> Point:
         name, declared = "main", self._world.rules.names.procedures
         if name not in declared:
-            advice = suggest(name, declared) and "Check its spelling."
+            advice = nearest_spelling(name, declared) and "Check its spelling."
             raise CmlError(
                 Place(self.program.source, 1, 1),
                 f'There is no proc "{name}". {advice or f"Add one: proc {name}() {{ ... }}"}',

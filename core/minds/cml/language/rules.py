@@ -8,9 +8,10 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 
+from ....world.spelling import nearest_spelling
 from .binding import Binder
 from .domains import Domains
-from .faults import check_count, circular, suggest
+from .faults import check_count, circular
 from .names import Fluent, Names
 from .resolving import Resolver, is_condition
 from .syntax import CmlError, Declaration, Kind, Node, Place
@@ -210,8 +211,8 @@ class Rules:
     def _match_last_action(self, resolver: Resolver, head: Node) -> tuple[list[Node], set[str]]:
         actions = self.names.actions
         if head.value not in actions:
-            advice = suggest(head.value, actions) or 'Declare it with "action".'
-            raise CmlError(head.place, f'The action "{head.value}" is unknown. {advice}')
+            advice = nearest_spelling(head.value, actions, 'Declare it with "action".')
+            raise CmlError(head.place, f'The action "{head.value}" is unknown.{advice}')
         if head.parts:
             check_count(head, actions[head.value])
         action = (Node(Kind.VARIABLE, head.place, LAST_ACTION),)
