@@ -18,7 +18,7 @@ from ..world.arrays import (
     length,
     unit_and_length,
 )
-from ..world.pairs import pairs_within
+from ..world.pairs import pairs_between
 from ..world.stage import Shape
 from .traits import ESCAPES, where
 from .verb import Gaze
@@ -89,7 +89,7 @@ def _passing_heroes(bodies: Bodies) -> Floats:
     points, kinematic = np.full((len(bodies), 3), np.nan), bodies.kinematic
     if not kinematic.any():
         return points
-    me, other = pairs_within(bodies.position, PASSING * bodies.height.max())
+    me, other = pairs_between(bodies.position, bodies.position, PASSING * bodies.height.max())
     distance = length(bodies.position[other] - bodies.position[me])
     rise = np.abs(bodies.position[other, 2] - bodies.position[me, 2])
     noticed = kinematic[other] & ~kinematic[me] & (rise < bodies.height[me])

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...world.arrays import Floats, Ints, Mask
+from ...world.pairs import Grid
 from ..bodies import Bodies, Preferred
-from .grid import Grid
 
 ADULT_RADII = (0.2, 0.25)
 NEIGHBOURS_SEEN = 7.0
@@ -68,7 +68,7 @@ class AgentArrays:
         origin = bodies.position[members[0], :2].round()
         flat = bodies.position.take(members, axis=0).T
         usual = _size(bodies.radius[members[:1]])[0] * _sight(density[0].take(members).mean())
-        grid = Grid(flat[0] - origin[0], flat[1] - origin[1], STRIP * float(usual))
+        grid = Grid((flat[0] - origin[0], flat[1] - origin[1]), STRIP * float(usual))
         rows = np.concatenate([members.take(grid.order), others])
 
         def column(values: Floats) -> Floats:

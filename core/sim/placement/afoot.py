@@ -8,7 +8,7 @@ from ...nav.sight import in_sight_of_one
 from ...nav.surface import Surface
 from ...world.arrays import FLAT, Floats, Ints, direction_of, flat_distance, length, shifted
 from ...world.messages import Level, Message, OffbookError
-from ...world.pairs import pairs_within
+from ...world.pairs import pairs_between
 from ...world.stage import Stage
 
 LONGEST_DROP = 6.0  # heights
@@ -80,9 +80,8 @@ def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
 
 def _in_others(bodies: Bodies) -> Ints:
     here = np.flatnonzero(bodies.present & ~bodies.aloft)
-    me, other = (
-        here[side] for side in pairs_within(bodies.position[here], 2 * bodies.radius.max())
-    )
+    feet = bodies.position[here]
+    me, other = (here[side] for side in pairs_between(feet, feet, 2 * bodies.radius.max()))
     touch = TOO_CLOSE * (bodies.radius[me] + bodies.radius[other])
     inside = flat_distance(bodies.position[me], bodies.position[other]) < touch
     rise = bodies.position[other, 2] - bodies.position[me, 2]

@@ -15,6 +15,7 @@ from ...world.arrays import (
     run_starts,
     spread,
 )
+from ...world.pairs import Grid, ranges
 from ..things import NOTHING
 from .conditions import Scope
 from .moment import Moment
@@ -125,40 +126,36 @@ def _within(
 def _candidates(
     moment: Moment, observers: Ints, things: Ints, reach: float
 ) -> Iterator[tuple[Ints, Ints]]:
-    """Pairs in neighbouring cells of a flat grid."""
+    """Pairs that may be within reach, in batches."""
+    who: Ints = np.arange(len(observers))
     if len(observers) * len(things) <= FEW_PAIRS or not np.isfinite(reach):
-        listed, starts = things, np.zeros((len(observers), 1), dtype=int)
-        ends = starts + len(things)
+        listed, first, end = things, np.zeros_like(who), np.full_like(who, len(things))
     else:
-        listed, starts, ends = _grid(moment, observers, things, reach)
-    counts = ends - starts
-    batch = np.cumsum(counts.sum(axis=1), dtype=np.int64) // PAIRS_AT_ONCE
-    for some in np.split(np.arange(len(observers)), run_starts(batch)[1:]):
-        run, rank = spread(counts[some].ravel())
-        yield some[run // counts.shape[1]], listed[starts[some].ravel()[run] + rank]
+        listed, who, first, end = _runs_near(moment, observers, things, reach)
+    batch = np.cumsum(np.bincount(who, end - first, len(observers))) // PAIRS_AT_ONCE
+    for some in np.split(np.arange(len(who)), run_starts(batch[who])[1:]):
+        run, place = ranges(first[some], end[some])
+        yield who[some][run], listed[place]
 
 
-def _grid(moment: Moment, observers: Ints, things: Ints, reach: float) -> tuple[Ints, Ints, Ints]:
-    """The things in order of cell, and for each observer the runs of them that may be near."""
-    size = moment.half[things, :2].max(axis=1) + moment.rounding[things]
-    outsized = size > OUTSIZED * np.median(size) + SMALLEST_CELL
-    own_size = moment.half[observers, :2].max(axis=1) + moment.rounding[observers]
-    cell = max(reach + size[~outsized].max() + own_size.max(), SMALLEST_CELL)
-    ordinary = things[~outsized]
-    places = moment.middle[np.concatenate([observers, ordinary]), :2]
-    cells = np.floor(places / cell).astype(np.int64)
-    cells -= cells.min(axis=0) - 1
-    width = cells[:, 1].max() + 2
-    own_keys, keys = np.split(cells[:, 0] * width + cells[:, 1], [len(observers)])
-    order = np.argsort(keys, kind="stable")
-    columns = own_keys[:, None] + np.array([-width, 0, width])
-    starts = np.searchsorted(keys[order], columns - 1)
-    ends = np.searchsorted(keys[order], columns + 1, side="right")
-    return (
-        np.concatenate([ordinary[order], things[outsized]]),
-        np.column_stack([starts, np.full(len(observers), len(ordinary))]),
-        np.column_stack([ends, np.full(len(observers), len(things))]),
+def _runs_near(
+    moment: Moment, observers: Ints, things: Ints, reach: float
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """The things in the grid's order, and runs of them: each one's observer, first and end."""
+    size, own_size = (
+        length(moment.half[each, :2]) + moment.rounding[each] for each in (things, observers)
     )
+    outsized = size > OUTSIZED * np.median(size) + SMALLEST_CELL
+    ordinary, radius = things[~outsized], reach + size[~outsized].max() + own_size
+    x, y = moment.middle[:, 0], moment.middle[:, 1]
+    grid = Grid((x[ordinary], y[ordinary]), max(float(radius.max()), SMALLEST_CELL))
+    runs = np.array(grid.runs_within(x[observers], y[observers], radius))
+    if outsized.any():
+        last = np.broadcast_arrays(np.arange(len(observers)), len(ordinary), len(things))
+        runs = np.column_stack([runs, np.array(last)])
+        runs = runs[:, np.argsort(runs[0], kind="stable")]
+    who, first, end = runs
+    return np.concatenate([ordinary[grid.order], things[outsized]]), who, first, end
 
 
 def _in_view(moment: Moment, observers: Ints, things: Ints, field_of_view: float) -> Mask:
