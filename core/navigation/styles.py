@@ -1,11 +1,13 @@
 """Asks the styles how their agents would move, and makes an aim of that."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..motion.bodies import NOBODY, Preferred
 from ..motion.styles.agents import Agents
 from ..motion.styles.blending import Blended, blend_wishes
-from ..motion.styles.feelers import is_screened, open_way
+from ..motion.styles.feelers import open_way
 from ..motion.styles.registry import Blend
 from ..motion.styles.setting import Focus, Setting
 from ..motion.styles.vectors import either, level_way, scaled
@@ -23,6 +25,7 @@ from ..world.arrays import (
     unit,
     unit_and_length,
 )
+from ..world.interactions import Use
 from ..world.stage import Shape
 from .aims import Aim, Course
 from .state import Navigation
@@ -33,11 +36,12 @@ NO_ORDER = -1
 
 
 class Styles:
-    def __init__(self, nav: Navigation) -> None:
+    def __init__(self, nav: Navigation, uses: Sequence[Use]) -> None:
+        """`uses` is the log's own list, which tells how far each door stands open."""
         stage, count, self._nav = nav.stage, len(nav.bodies), nav
         nouns = np.unique([each.noun or each.name for each in stage.directed], return_inverse=True)
         kinds, ground = nouns[1][stage.casting], nav.wayfinders.ground
-        self._setting = Setting(stage, nav.bodies, nav.surface, self._focus_of, kinds, ground)
+        self._setting = Setting(stage, nav.bodies, nav.surface, self._focus_of, kinds, ground, uses)
         self._walkers = StyledWalkers(count)
         self._order, self._asked_at = np.full((2, count), NO_ORDER)
         self.blends: list[Blend] = []
@@ -148,7 +152,7 @@ def _round_obstacles(agents: Agents, blended: Blended) -> None:
         way, distance = unit_and_length(spots - some.position)
         far = np.clip(distance - _slack(some, spots) - some.radius, 0, some.look)
         middles = some.position + scaled(UP, some.height / 2)
-        blocked = is_screened(some, middles, middles + scaled(way, far))
+        blocked = some.setting.sight.hides(middles, middles + scaled(way, far))
         ways = np.zeros_like(way)
         ways[blocked] = open_way(some[blocked], way[blocked], far[blocked] + some.radius[blocked])
         return ways

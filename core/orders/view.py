@@ -15,6 +15,7 @@ from ..world.arrays import Ints
 from ..world.clips import NO_CLIP
 from ..world.log import Log
 from ..world.messages import Level, Message
+from ..world.sight import Sight
 from ..world.take import EVERYONE, Event
 from .arbitration import Arbiter, Rank, Slate
 from .interaction_state import Interactions
@@ -28,7 +29,7 @@ class View(Observer):
         super().__init__(environment)
         count = len(self.bodies)
         self.navigation, self.log = navigation, log
-        self.styles = Styles(navigation)
+        self.styles = Styles(navigation, log.uses)
         self.orders = Orders(count)
         self.arbiter = Arbiter(self.orders)
         self.interactions = Interactions(self.stage)
@@ -37,6 +38,10 @@ class View(Observer):
     @property
     def paths(self) -> Paths:
         return self.navigation.paths
+
+    @property
+    def sight(self) -> Sight:
+        return Sight(self.stage, self.surface.solids.opaque, self.log.uses, self.step)
 
     def slate(self, rank: Rank) -> Slate:
         return self.arbiter.slate(rank)

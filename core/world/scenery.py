@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats, Ints, Mask, transform
+from .triangles import TriangleTree
 
 STILL = 1e-5  # the most that a matrix's numbers change in a step while at rest
 SHORTEST_REST = 12  # steps; a briefer pause is part of the movement
@@ -70,6 +71,19 @@ class Mover:
 
     def triangles_at(self, step: int) -> Floats:
         return transform(self.matrices[step], self.triangles)
+
+    def hits(self, step: int, starts: Floats, ends: Floats) -> tuple[Ints, Floats]:
+        """Every crossing of a segment with it at a step: which, and how far along."""
+        step = min(step, len(self.matrices) - 1)
+        if not self.present[step]:
+            return np.zeros(0, dtype=np.intp), np.zeros(0)
+        inwards = self.inverses[step]
+        ray, _, fraction = self._tree.hits(transform(inwards, starts), transform(inwards, ends))
+        return ray, fraction
+
+    @cached_property
+    def _tree(self) -> TriangleTree:
+        return TriangleTree(self.triangles)
 
 
 @dataclass(frozen=True, eq=False)

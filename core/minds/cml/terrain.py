@@ -12,7 +12,6 @@ from itertools import product
 import numpy as np
 
 from ...orders.view import View
-from ...vocabulary.percepts.doors import door_leaves
 from ...world.arrays import Floats, Mask, direction_of, fraction_along, length, transform
 from ...world.triangles import TriangleTree
 
@@ -144,12 +143,12 @@ class Terrain:
 
     def _follow_movers(self, view: View) -> None:
         movers = view.surface.resting
-        leaves = door_leaves(view.stage, view.log.uses, view.step)
+        leaves = view.sight.leaves
         resting = (*(mover.key for mover in movers), *(leaf.matrix.tobytes() for leaf in leaves))
         if resting != self._resting:
             walls = [NO_TRIANGLES, *(mover.triangles for mover in movers)]
             screens = [NO_TRIANGLES, *(mover.whole for mover in movers)]
-            screens += [transform(matrix, door.triangles) for door, matrix in leaves]
+            screens += [transform(leaf.matrix, leaf.door.triangles) for leaf in leaves]
             self._resting, self._movers = resting, TriangleTree(np.concatenate(walls))
             self._screens = TriangleTree(np.concatenate(screens))
             self._grids.clear()

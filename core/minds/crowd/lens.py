@@ -27,7 +27,7 @@ def in_view(view: View, feet: Floats, radius: Floats, height: Floats) -> Mask:
         return seen
     size = np.column_stack([LEEWAY * radius, LEEWAY * radius, height])
     corners = feet[:, None] + CORNERS * size[:, None]
-    moment = view.moment()
+    sight = view.sight
     for step in {_step(lens, view.step + ahead) for ahead in (-1, 1, 2)}:
         matrix, eye = lens.projection[step], lens.position[step]
         x, y, _, w = np.moveaxis(corners @ matrix[:, :3].T + matrix[:, 3], -1, 0)
@@ -36,10 +36,7 @@ def in_view(view: View, feet: Floats, radius: Floats, height: Floats) -> Mask:
         across = left_of(unit((feet[framed] - eye)[:, :2])) * size[framed, :1]
         points = shifted(feet[framed, None], across[:, None] * SIGHTINGS[:, :1])
         points[..., 2] += height[framed, None] * SIGHTINGS[:, 1]
-        points = points.reshape(-1, 3)
-        hidden = np.zeros(len(points), dtype=bool)
-        hidden[moment.hits(np.tile(eye, (len(points), 1)), points)[0]] = True
-        seen[framed] = ~hidden.reshape(-1, len(SIGHTINGS)).all(axis=1)
+        seen[framed] = ~sight.hides(eye, points).all(axis=1)
     return seen
 
 

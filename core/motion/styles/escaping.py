@@ -6,7 +6,7 @@ from ...world.arrays import FLAT, UP, Floats, Mask, dot, length, ramp, unit, uni
 from ..bodies import EYE_LEVEL
 from .agents import Agents
 from .approaching import LONGEST_LEAD
-from .feelers import ALL_ROUND, best_of, fan_about, is_screened, reach
+from .feelers import ALL_ROUND, best_of, fan_about, reach
 from .footwork import escape_point
 from .vectors import either, leftward, scaled
 from .wish import Wish
@@ -46,9 +46,8 @@ def hide(agents: Agents) -> Wish:
     held = agents.recall("cover")
     exposed = np.zeros(len(agents), dtype=bool)
     if agents.thinks(LOOK_OUT_EVERY):
-        exposed = ~_is_hidden(agents, either(np.isnan(held[:, 0]), agents.position, held)[:, None])[
-            :, 0
-        ]
+        spots = either(np.isnan(held[:, 0]), agents.position, held)
+        exposed = ~_is_hidden(agents, spots[:, None])[:, 0]
     spot = agents.decide("cover", exposed, _cover)
     return Wish(agents.arrive(spot, agents.top_speed), spot=spot, stops=True)
 
@@ -88,12 +87,11 @@ def _way_out(walkers: Agents, threats: Floats) -> Floats:
 def _is_hidden(agents: Agents, spots: Floats) -> Mask:
     """Whether the target could see neither side of a body at each of several spots."""
     target = agents.target
-    eyes = (target.position + scaled(UP, np.maximum(target.height, agents.height) * EYE_LEVEL))[
-        :, None
-    ]
+    level = np.maximum(target.height, agents.height) * EYE_LEVEL
+    eyes, sight = (target.position + scaled(UP, level))[:, None], agents.setting.sight
     chests = spots + scaled(UP, agents.height * CHEST)[:, None]
     side = unit(leftward(chests - eyes)) * 2 * agents.radius[:, None, None]
-    return is_screened(agents, eyes, chests + side) & is_screened(agents, eyes, chests - side)
+    return sight.hides(eyes, chests + side) & sight.hides(eyes, chests - side)
 
 
 def _cover(agents: Agents) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...nav.sight import walk_straight
-from ...world.arrays import UP, Floats, Mask, angle_of, dot, length, unit
+from ...world.arrays import UP, Floats, angle_of, dot, length, unit
 from .agents import Agents
 from .vectors import either, leftward, level_way, scaled
 
@@ -69,13 +69,6 @@ def ground_under(agents: Agents, points: Floats, drop: float = 1000.0) -> Floats
     starts = points + scaled(UP, agents.height / 2)
     hit, share = agents.setting.surface.solids.tree.first_hits(starts, starts - drop * UP)
     return either(hit >= 0, starts - scaled(UP, drop * share), points)
-
-
-def is_screened(agents: Agents, eyes: Floats, points: Floats) -> Mask:
-    """Whether scenery stands between each eye and each point."""
-    eyes = np.broadcast_to(eyes, points.shape).reshape(-1, 3)
-    hit, _ = agents.setting.surface.solids.opaque.first_hits(eyes, points.reshape(-1, 3))
-    return (hit >= 0).reshape(points.shape[:-1])
 
 
 def _share_flown(agents: Agents, starts: Floats, spans: Floats, radius: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """All that the styles read and remember, by the row of each body."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ from ...nav.ground import Ground
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
+from ...world.interactions import Use
+from ...world.sight import Sight
 from ...world.stage import Stage
 from ..bodies import Bodies
 from ..flight.flight import FLOCK_SIZES, STRIDES
@@ -46,6 +48,7 @@ class Setting:
     kinds: Ints
     """A number for each body's noun."""
     ground: Ground | None = None
+    uses: Sequence[Use] = ()
     step: int = 0
     memory: dict[str, Floats] = field(default_factory=dict)
     """By topic. NaN is nothing remembered."""
@@ -75,6 +78,10 @@ class Setting:
             if each.volume_track:
                 self._bounds[casting] = _bounds(each.volume_at(self.step))
         return self._bounds
+
+    @property
+    def sight(self) -> Sight:
+        return Sight(self.stage, self.surface.solids.opaque, self.uses, self.step)
 
     def begin(self, rows: Ints, distance: Floats) -> None:
         """Start some rows on a style."""

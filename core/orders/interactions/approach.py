@@ -87,6 +87,10 @@ def in_view(view: View, row: int, spots: Floats, things: Floats) -> Mask:
     """Whether each thing could be seen from its spot, or for a high one, from level with it."""
     eyes = spots + np.array([0, 0, EYE_LEVEL * view.bodies.height[row]])
     eyes[:, 2] = np.maximum(eyes[:, 2], things[:, 2])
+    seen = ~view.sight.hides(eyes, things, GRAZE)
+    if seen.any():
+        return seen
+    # A keyed lid may be open by the time that it gets there, and it can reach into a passage.
     _, fraction = view.surface.solids.tree.first_hits(eyes, things)
     return (1 - fraction) * length(things - eyes) <= GRAZE
 

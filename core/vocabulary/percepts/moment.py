@@ -9,20 +9,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ...world.arrays import UP, Floats, Ints, Mask, direction_of, transform
+from ...world.arrays import UP, Floats, Ints, Mask, direction_of
 from ...world.interactions import Use
-from ...world.scenery import Mover
+from ...world.sight import Sight
 from ...world.spelling import plain
 from ...world.stage import STEP, Stage
 from ...world.take import EVERYONE, Event, Speech
 from ...world.triangles import TriangleTree
 from ..drives import Drives
 from ..things import Things
-from .doors import Leaf, door_leaves
 
 ECHO = 0.5  # seconds for which a sound is still heard
 _HALF_SIZES: WeakKeyDictionary[Stage, Floats] = WeakKeyDictionary()
-_TREES: WeakKeyDictionary[Mover, TriangleTree] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +97,8 @@ class Moment:
         return noisy
 
     @cached_property
-    def _leaves(self) -> list[Leaf]:
-        return door_leaves(self.stage, self.uses, self.step)
+    def sight(self) -> Sight:
+        return Sight(self.stage, self.scenery, self.uses, self.step)
 
     def of_bodies(self, by_row: NDArray[Any], otherwise: float = 0) -> NDArray[Any]:
         """An array by row, made up to one by entity."""
@@ -123,18 +121,6 @@ class Moment:
                 latest[whom] = np.maximum(latest[whom], event.seconds)
         return self.now - latest
 
-    def hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]:
-        """Every crossing of a segment with the set, a mover or a door: which, and how far along."""
-        found = [self.scenery.hits(starts, ends)]
-        for mover in self.stage.scenery.movers if len(starts) else ():
-            step = min(self.step, len(mover.matrices) - 1)
-            if mover.present[step]:
-                found.append(_hits(_tree_of(mover), mover.inverses[step], starts, ends))
-        for door, matrix in self._leaves if len(starts) else ():
-            found.append(_hits(door.footprint, np.linalg.inv(matrix), starts, ends))
-        rays, _, fractions = zip(*found, strict=True)
-        return np.concatenate(rays), np.concatenate(fractions)
-
 
 def _half_sizes(stage: Stage) -> Floats:
     if stage not in _HALF_SIZES:
@@ -142,15 +128,3 @@ def _half_sizes(stage: Stage) -> Floats:
         halves = [each.max(axis=(0, 1), initial=0) for each in reaches]
         _HALF_SIZES[stage] = np.array(halves).reshape(-1, 3)
     return _HALF_SIZES[stage]
-
-
-def _hits(
-    tree: TriangleTree, inwards: Floats, starts: Floats, ends: Floats
-) -> tuple[Ints, Ints, Floats]:
-    return tree.hits(transform(inwards, starts), transform(inwards, ends))
-
-
-def _tree_of(mover: Mover) -> TriangleTree:
-    if mover not in _TREES:
-        _TREES[mover] = TriangleTree(mover.triangles)
-    return _TREES[mover]

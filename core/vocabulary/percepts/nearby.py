@@ -16,6 +16,7 @@ from ...world.arrays import (
     spread,
 )
 from ...world.pairs import Grid, ranges
+from ...world.sight import OWN_SURFACE
 from ..things import NOTHING
 from .conditions import Scope
 from .moment import Moment
@@ -28,7 +29,6 @@ OUTSIZED = 4.0  # times the usual size, from which a thing is kept out of the gr
 SMALLEST_CELL = 0.05
 LOOK_AT = 0.75  # of the height
 ABOVE_FLOOR = 0.02
-OWN_SURFACE = 0.03  # metres round a thing in which a ray's hit is on the thing itself
 
 Pairs = tuple[Ints, Ints, Floats]
 """Places among the observers, entities, and the gaps between the two."""
@@ -176,7 +176,7 @@ def _in_sight(moment: Moment, observers: Ints, things: Ints) -> Mask:
     eyes, aims = moment.middle[observers], moment.middle[things]
     eyes[:, 2] += (2 * EYE_LEVEL - 1) * moment.half[observers, 2]
     aims[:, 2] += (2 * LOOK_AT - 1) * moment.half[things, 2] + ABOVE_FLOOR
-    ray, fraction = moment.hits(eyes, aims)
+    ray, fraction = moment.sight.hits(eyes, aims)
     points = eyes[ray] + (aims - eyes)[ray] * fraction[:, None]
     blocks = np.ones(len(ray), dtype=bool)
     for ends in (observers[ray], things[ray]):  # a piece of scenery does not hide itself
