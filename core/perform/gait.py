@@ -35,19 +35,36 @@ class Gait:
     gradient: Floats
 
 
-def wanted_level(clip_tables: ClipTables, speed: Floats, was_running: Mask) -> Floats:
-    """The blend that suits a steady speed."""
-    walk = np.maximum(clip_tables.stride[:, WALK_LEVEL] * _natural_cadence(clip_tables, 1), TINY)
-    run = clip_tables.stride[:, -1] * _natural_cadence(clip_tables, 2)
-    walking = np.where(speed > STILL_SPEED * walk, np.minimum(speed / (FULL_WALK * walk), 1), 0)
+def choose_level(
+    speed: Floats,
+    walk: Floats | float,
+    run: Floats | float,
+    was_running: Mask,
+    still: Floats | float = STILL_SPEED,
+    blends: Mask | bool = False,
+) -> Floats:
+    """The gait that suits a steady speed, for single characters and crowds' members alike.
+
+    `walk` and `run` are the clips' own speeds, and `still` the share of the walk's below which it
+    stands. Unless it `blends` the two, it changes outright from a walk to a run.
+    """
+    walking = np.where(speed > still * walk, np.minimum(speed / (FULL_WALK * walk), 1), 0)
     blend_from = FASTEST_WALK * walk
     blend_over = np.maximum(FULL_RUN * run - blend_from, FULL_WALK * walk)
-    running = np.clip((speed - blend_from) / blend_over, 0, 1)
-    # Four legs fall in another order at a run, and stiff ones would slide: both change outright.
+    blended = np.clip((speed - blend_from) / blend_over, 0, 1)
     change_at = np.sqrt(walk * run) * np.where(was_running, 1 - RELUCTANCE, 1 + RELUCTANCE)
-    running = np.where(clip_tables.has_leg.sum(axis=1) == 2, running, speed > change_at)
+    return walking + np.where(blends, blended, speed > change_at) * (walking == 1)
+
+
+def wanted_level(clip_tables: ClipTables, speed: Floats, was_running: Mask) -> Floats:
+    """Of single characters, as far as each has the clips."""
+    walk = np.maximum(clip_tables.stride[:, WALK_LEVEL] * _natural_cadence(clip_tables, 1), TINY)
+    run = clip_tables.stride[:, -1] * _natural_cadence(clip_tables, 2)
+    # Four legs fall in another order at a run, and stiff ones would slide: neither can blend.
+    two_legs = clip_tables.has_leg.sum(axis=1) == 2
+    level = choose_level(speed, walk, run, was_running, blends=two_legs)
     _, has_walk, has_run = (clip_tables.gaits >= 0).T
-    return walking * has_walk + running * has_run * (walking == 1)
+    return np.minimum(level, 1 + has_run) * has_walk
 
 
 def advance(

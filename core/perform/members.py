@@ -7,7 +7,7 @@ import numpy as np
 from ..world.arrays import TINY, Floats, Ints, Mask
 from ..world.clips import GAITS, HOP, IDLE, LAND, NO_CLIP, RUN, TAKE_OFF, WALK, ClipSet
 from ..world.stage import STEP
-from .gait import FULL_WALK, RELUCTANCE
+from .gait import choose_level
 from .performer import PACE_SPREAD
 from .pose_cache import (
     AT_REST,
@@ -20,7 +20,7 @@ from .pose_cache import (
     PoseCache,
 )
 
-STILL_SPEED = 0.06  # of the walk's speed
+SETS_OFF, STOPS = 0.06, 0.03  # of the walk's speed: more than for one alone, as a crowd jostles
 STICKINESS = 0.6  # rungs, so that a speed between two does not flicker
 SHUFFLE_TURN = 1.0  # radians a second, from which a turn on the spot takes steps
 SHUFFLE_CADENCE = 0.8  # of the walk's own
@@ -63,7 +63,7 @@ class Player:
 
         walk, run = clip_set.clip(WALK), clip_set.clip(RUN)
         self._walk_speed = clip_set.walk_speed or np.inf
-        self._run_from = np.sqrt(self._walk_speed * (clip_set.run_speed or np.inf))
+        self._run_speed = clip_set.run_speed or np.inf
         strides = [clip.speed * clip.duration if clip else 0.0 for clip in (walk, run or walk)]
         self._strides = np.interp(np.arange(FIRST_CLIP), (AT_REST, WALKING, RUNNING), (0, *strides))
         self._shuffle = SHUFFLE_CADENCE * STEP / walk.duration if walk else 0.0
@@ -114,16 +114,16 @@ class Player:
         return cycle, np.where(arriving, 0, self._phase)
 
     def _wanted_level(self, speed: Floats, turn: Floats) -> Ints:
+        """The chosen gait, rounded to the blend levels that have poses."""
+        if not self._strides[WALKING]:
+            return np.full(len(speed), AT_REST)
         now = np.where(self._loop < FIRST_CLIP, self._loop, AT_REST)
-        exact = np.minimum(speed * (WALKING / (FULL_WALK * self._walk_speed)), WALKING)
-        blend_level = np.maximum(np.ceil(exact).astype(int), SHORTEST_STEPS)
-        blend_level = np.where(
-            (blend_level == now - 1) & (exact > blend_level - STICKINESS), now, blend_level
-        )
-        moves = speed > STILL_SPEED * self._walk_speed * np.where(now > AT_REST, 0.5, 1)
-        shuffles = (np.abs(turn) > SHUFFLE_TURN) & bool(self._strides[WALKING])
-        runs = speed > self._run_from * np.where(now > WALKING, 1 - RELUCTANCE, 1 + RELUCTANCE)
-        return np.where(runs, RUNNING, np.where(moves, blend_level, shuffles * SHUFFLING))
+        still = np.where(now > AT_REST, STOPS, SETS_OFF)
+        speeds = self._walk_speed, self._run_speed
+        exact = WALKING * choose_level(speed, *speeds, was_running=now > WALKING, still=still)
+        level = np.maximum(np.ceil(exact).astype(int), SHORTEST_STEPS)
+        level = np.where((level == now - 1) & (exact > level - STICKINESS), now, level)
+        return np.where(exact > 0, level, (np.abs(turn) > SHUFFLE_TURN) * SHUFFLING)
 
     def _fade_towards(self, wanted: Ints) -> None:
         """A fade goes from where one loop stopped to where the next begins, and is seen through."""
