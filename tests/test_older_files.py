@@ -1,7 +1,8 @@
 """A file that Blender 4.2 baked plays, bakes again and clears in every Blender.
 
-The file also stands for those that users have stored, so make it anew only if you must:
-run `python -c "import conftest, test_older_files as t; t.make_file()"` here, with bpy 4.2.
+The file also stands for those that users have stored, so make it anew only if you must: run
+`python -c "import conftest, test_older_files as t; t.make_file()"` in the tests of 0.1.0, with
+bpy 4.2.
 """
 
 import json

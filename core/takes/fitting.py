@@ -120,9 +120,9 @@ def _places(wanted: Ints, among: Ints) -> Ints:
 
 def _target_places(take: Take, stage: Stage) -> Ints:
     """Where each of the Take's targets is among the Stage's."""
-    now = (each.identity if take.target_identities else each.name for each in stage.targets)
-    places = {key: index for index, key in enumerate(_counted(now))}
-    was = _counted(take.target_identities or take.targets)
+    now = _counted(each.identity for each in stage.targets)
+    places = {key: index for index, key in enumerate(now)}
+    was = _counted(take.target_identities)
     return np.array([places.get(key, UNKNOWN) for key in was], dtype=int)
 
 

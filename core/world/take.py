@@ -160,7 +160,6 @@ class Take:
     targets: tuple[str, ...] = ()
     """The names of the Stage's."""
     target_identities: tuple[int, ...] = ()
-    """Empty in an older Take, whose targets are known by their names."""
     seed: int = 0
     """The one that its characters' sizes, colours and phases come from."""
     orders: Ints = field(default_factory=lambda: np.zeros((0, len(OrderLog)), dtype=np.int32))
@@ -221,24 +220,24 @@ class Take:
     @classmethod
     def _unpacked(cls, data: bytes) -> "Take":
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            header = json.loads(arrays["header"].tobytes())
+            header = _ADDED_SINCE_RELEASE | json.loads(arrays["header"].tobytes())
             if header["format"] > FORMAT:
                 raise OffbookError("This take was saved by a newer Offbook. Update the add-on.")
             stored: dict[str, Any] = {name: arrays[name] for name in arrays if name != "header"}
         if "unnoted" in stored:
             stored["unnoted"] = cls.from_bytes(stored["unnoted"].tobytes())
         parts = []
-        for number in range(header.get("parts", 0)):
+        for number in range(header["parts"]):
             take, poses = stored.pop(f"part {number}"), stored.pop(f"written {number}")
             parts.append(Recorded(cls.from_bytes(take.tobytes()), Track(poses[:, :3], poses[:, 3])))
         for name, record in RECORDS.items():
-            stored[name] = tuple(record(*each) for each in header.get(name, ()))
-        stored |= {name: tuple(header.get(name, ())) for name in _LISTS}
+            stored[name] = tuple(record(*each) for each in header[name])
+        stored |= {name: tuple(header[name]) for name in _LISTS}
         return cls(
             Clock(**header["clock"]),
             messages=tuple(_message_from_json(*message) for message in header["messages"]),
-            crowds=tuple(map(tuple, header.get("crowds", ()))),
-            seed=header.get("seed", 0),
+            crowds=tuple(map(tuple, header["crowds"])),
+            seed=header["seed"],
             parts=tuple(parts),
             **stored,
         )
@@ -247,6 +246,8 @@ class Take:
 COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip")
 """The arrays that are by step and row."""
 _LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
+_ADDED_SINCE_RELEASE = {"parts": 0}
+"""What stands in for the entries of the header that 0.1.0 did not write."""
 _ARRAYS = {
     "position": np.float32,
     "heading": np.float32,
@@ -280,9 +281,9 @@ def _message_from_json(
     subject: str,
     frame: int | None,
     fix: tuple[int, list[float]] | None,
-    source: str = "",
-    line: int = 0,
-    member: int = 0,
+    source: str,
+    line: int,
+    member: int,
 ) -> Message:
     offered = {remedy.value for remedy in Remedy}  # a stored take may name one that is gone
     offer = Fix(Remedy(fix[0]), tuple(fix[1])) if fix and fix[0] in offered else None
