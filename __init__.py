@@ -4,8 +4,9 @@
 def register() -> None:
     """Switch the add-on on. Imported late, so that `api` loads without Blender."""
     from . import addon
+    from .sample_scenes.opening import OFFBOOK_OT_open_sample
 
-    addon.register(_run_command)
+    addon.register(_run_command, OFFBOOK_OT_open_sample)
 
 
 def unregister() -> None:

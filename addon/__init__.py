@@ -60,12 +60,14 @@ _MODULES = (
     delivery,
 )
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
+_registered: list[Any] = []
 _commands: list[Any] = []
 
 
-def register(command: Callable[[list[str]], int]) -> None:
-    """Add Offbook's properties, operators and panels to Blender."""
-    for each in _CLASSES:
+def register(command: Callable[[list[str]], int] | None = None, *classes: type) -> None:
+    """Add Offbook's properties, operators and panels to Blender, and those built on them."""
+    _registered[:] = [*_CLASSES, *classes]
+    for each in _registered:
         bpy.utils.register_class(each)
     properties.attach()
     grid.attach()
@@ -75,7 +77,7 @@ def register(command: Callable[[list[str]], int]) -> None:
     # Run as a Python module, Blender hangs at exit on operators that a script left registered.
     if not __name__.startswith("bl_ext."):
         atexit.register(unregister)
-    else:
+    elif command:
         _commands.append(bpy.utils.register_cli_command("offbook", command))
 
 
@@ -94,7 +96,7 @@ def unregister() -> None:
         handlers.remove(handler)
     grid.detach()
     properties.detach()
-    for each in reversed(_CLASSES):
+    for each in reversed(_registered):
         bpy.utils.unregister_class(each)
 
 

@@ -13,8 +13,8 @@ import bpy
 import numpy as np
 
 import offbook
-from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.bake.write import write_take
+from offbook.addon.baked.crowds import whole_take
 from offbook.addon.scene.read import read_scene
 from offbook.core.nav.router import Router
 from offbook.core.sim.state import begin

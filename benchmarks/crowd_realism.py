@@ -20,7 +20,7 @@ from solver_staging import distance_to, overlaps, patch, slab
 from support.staging import goal, mesh_object
 
 import offbook
-from offbook.addon.bake.crowds.records import baked_crowds, member_sizes, whole_take
+from offbook.addon.baked.crowds import baked_crowds, member_sizes, whole_take
 
 DENSITIES = (0.5, 0.75, 1.0, 1.5, 2.0, 2.5, 3.0, 3.2)
 PANIC_SPEED, PANIC_SECONDS = 4.0, 75

@@ -19,8 +19,8 @@ from solver_staging import distance_to, overlaps
 from support.staging import goal, mesh_object
 
 import offbook
-from offbook.addon.bake.crowds.records import baked_crowds, member_sizes, whole_take
 from offbook.addon.bake.job import READ_UNTIL, SIMULATE_UNTIL, bake_scene
+from offbook.addon.baked.crowds import baked_crowds, member_sizes, whole_take
 from offbook.core.world.work import Progress, finish
 
 COUNTS, FRAMES = (10_000, 100_000), 250

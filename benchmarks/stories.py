@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 
 import offbook
-from offbook.sample_scenes.kit import interiors, things
+from offbook.addon.models import interiors, things
 from offbook.sample_scenes.kit.layout import Layout
 from offbook.sample_scenes.kit.storytelling import add_room, story
 

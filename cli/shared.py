@@ -12,7 +12,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from .. import register, unregister
 from ..core.world.messages import Level, Message, OffbookError
 from ..core.world.saving import saving
 from ..core.world.work import Progress, Result, Work, finish
@@ -147,11 +146,13 @@ def blender() -> Iterator[Any]:
     if hasattr(bpy.types.Object, "offbook"):
         yield bpy
         return
-    register()
+    from .. import addon
+
+    addon.register()
     try:
         yield bpy
     finally:
-        unregister()
+        addon.unregister()
         # A Python driver leaves `bpy` in here. It is then never freed, and the process never ends.
         bpy.app.driver_namespace.clear()
 

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from ..addon.models.model import box
+from ..addon.presets import table_from_preset
 from .kit import reef
 from .kit.company import AgentArrays
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
-from .kit.model import box
 
 ACROSS, DEEP, HEIGHT = (-8.0, 8.0), (-3.5, 3.5), 5.5
 WATER_LEVEL = 5.2
@@ -44,9 +45,6 @@ def _lay_out(solid: Layout, semantics: Layout) -> None:
 
 
 def _stock(scene: Any) -> None:
-    # Imported late, because the add-on's menus import the list of samples.
-    from ..addon.presets import table_from_preset
-
     boxes = Layout(scene, "Water", role="IGNORE")
     water = boxes.put(box("Water", "Cyan", ACROSS, DEEP, (0, WATER_LEVEL)))
     school = boxes.put(box("Fish", "Cyan", (0.5, 5.5), (-2.8, -0.3), (1.5, 4.2)))

@@ -2,10 +2,18 @@
 
 from typing import Any
 
-from .kit import building, furniture, interiors, things
+from ..addon.models import furniture, interiors, things
+from ..addon.models.interiors import (
+    CUPBOARD_DEPTH,
+    CUPBOARD_WIDTH,
+    DOORWAY,
+    SHELF,
+    TABLE_TOP,
+    WORKTOP,
+)
+from .kit import building
 from .kit.company import AgentArrays
 from .kit.filming import Shoot
-from .kit.interiors import CUPBOARD_DEPTH, CUPBOARD_WIDTH, DOORWAY, SHELF, TABLE_TOP, WORKTOP
 from .kit.layout import Layout
 from .kit.storytelling import add_room, story
 

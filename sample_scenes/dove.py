@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..addon.presets import table_from_preset
 from .kit import building, plants, square
 from .kit.building import Arch
 from .kit.company import AgentArrays
@@ -52,9 +53,6 @@ def _feed_the_birds(company: AgentArrays, props: Layout) -> None:
 
 
 def _cast_the_creatures(company: AgentArrays) -> None:
-    # Imported late, because the add-on's menus import the list of samples.
-    from ..addon.presets import table_from_preset
-
     tables = {name: table_from_preset(name) for name in ("pigeon", "dog", "child")}
     for number in range(PIGEONS):
         turn, out = number * GOLDEN_ANGLE, 0.38 * math.sqrt(number + 1)

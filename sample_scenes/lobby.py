@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from .kit import building, fittings, furniture, plants
+from ..addon.models import furniture
+from ..addon.models.model import about, circle
+from .kit import building, fittings, plants
 from .kit.building import DECK_THICKNESS, RISER, TREAD, Arch
 from .kit.company import AgentArrays
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
-from .kit.model import about, circle
 
 LEFT, RIGHT, FRONT, BACK, HEIGHT = -8.0, 9.0, -11.0, 6.0, 8.0
 RISERS = 20

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from .kit import building, interiors, plants, square, things, town, wilds
+from ..addon.models import interiors, things
+from ..addon.models.interiors import TABLE_TOP
+from ..addon.presets import table_from_preset
+from .kit import building, plants, square, town, wilds
 from .kit.company import AgentArrays
 from .kit.filming import Shoot, frames
-from .kit.interiors import TABLE_TOP
 from .kit.layout import Layout
 from .kit.storytelling import story
 
@@ -50,9 +52,6 @@ def _build_market(scene: Any) -> Any:
 
 
 def _add_pigeons(company: AgentArrays, props: Layout) -> None:
-    # Imported late, because the add-on's menus import the list of samples.
-    from ..addon.presets import table_from_preset
-
     table = table_from_preset("pigeon")
     for number, (x, y) in enumerate(PIGEONS, start=1):
         at = FLOCK[0] + x, FLOCK[1] + y

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from .kit import building, interiors, things
+from ..addon.models import interiors, things
+from ..addon.models.interiors import TABLE_TOP
+from .kit import building
 from .kit.company import AgentArrays
 from .kit.filming import Shoot
-from .kit.interiors import TABLE_TOP
 from .kit.layout import Layout
 from .kit.storytelling import add_room, story
 

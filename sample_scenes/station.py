@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ..addon.models.model import about, spread
 from .kit import building, fittings, town
 from .kit.building import RISER, TREAD, Arch
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
-from .kit.model import about, spread
 
 LEFT, RIGHT, FRONT, BACK, HEIGHT = -36.0, 36.0, -44.0, 24.0, 16.0
 DIVIDE = 12.0  # departures are to its left, and arrivals to its right

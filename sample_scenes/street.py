@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ..addon.models.palette import material
 from .kit import building, plants, square, town
 from .kit.company import AgentArrays
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
-from .kit.palette import material
 
 ENDS, NEAR, FAR = 19.0, -5.0, 6.0
 ALLEY = (-8.0, -5.0)

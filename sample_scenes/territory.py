@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ..addon.models.model import circle
 from .kit import plants, wilds
 from .kit.company import AgentArrays
 from .kit.filming import Shoot
 from .kit.layout import Layout
-from .kit.model import circle
 
 RAPTORS = 8
 NEST = (6.0, -22.0)

@@ -24,7 +24,7 @@ from support.staging import (
 from offbook import api
 from offbook.addon import actions
 from offbook.addon.bake import job, write
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 
 TRANSFORMS = (
     "location",

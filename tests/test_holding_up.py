@@ -8,8 +8,8 @@ from support.staging import agent, bake, ground, texts
 
 from offbook import api
 from offbook.addon.bake.changes import changed_since_bake
-from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.bake.job import bake_scene
+from offbook.addon.baked.crowds import whole_take
 
 CUP_IN_HAND = 60
 

@@ -18,7 +18,7 @@ from support.staging import bake, texts
 
 import offbook
 from offbook.addon.bake.clearing import Clearing
-from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.baked.crowds import whole_take
 
 FILE = Path(__file__).parent / "files" / "baked_in_4.2.blend"
 FRAMES = (72, 1, 40)

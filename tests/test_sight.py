@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from support.shapes import block, floor, scenery
 
-from offbook.core.minds.goals.kinds import GoalKind
+from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.nav.solids import Solids
 from offbook.core.sim.run import simulate
 from offbook.core.world.interactions import Manner, Use
@@ -42,7 +42,7 @@ def test_a_door_hides_what_is_behind_it_until_it_swings_and_never_its_own_handle
 
 
 def test_one_who_hides_stays_behind_a_parked_mover():
-    hides = Goal(GoalKind.STYLE, (0,), style="hide")
+    hides = Goal(GOAL_KINDS["STYLE"].item.number, (0,), style="hide")
     mia = Character(1, "Mia", np.array([4.0, 0.0, 0.0]), goals=(hides,))
     threat = Target("Threat", Shape.POINT, np.zeros(3))
     take = finish(simulate(with_parked_mover(block(2, -2, 3, 2), (mia,), (threat,))))
@@ -50,7 +50,7 @@ def test_one_who_hides_stays_behind_a_parked_mover():
 
 
 def test_nobody_reaches_through_a_parked_mover():
-    mia = Character(1, "Mia", np.zeros(3), goals=(Goal(GoalKind.PICK_UP, (0,)),))
+    mia = Character(1, "Mia", np.zeros(3), goals=(Goal(GOAL_KINDS["PICK_UP"].item.number, (0,)),))
     cup = Target("Cup", Shape.POINT, np.array([2.1, 0.0, 1.0]), is_prop=True)
     take = finish(simulate(with_parked_mover(block(1.95, -1, 2, 1), (mia,), (cup,))))
     [picked_up] = take.handovers

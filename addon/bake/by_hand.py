@@ -1,6 +1,6 @@
 """Hands a character's root and bones over to the animator's keys, within their ranges."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from mathutils import Matrix, Quaternion
@@ -10,14 +10,12 @@ from .. import actions
 from ..ownership import Transaction
 from ..rigs.keying import write_curve
 from ..scene.by_hand import TRANSFORM, ByHand, own_action, own_matrix, own_pose
+from ..scene.characters import Member
 from ..scene.conflicts import own_curves
-
-if TYPE_CHECKING:  # reading characters asks whether their performances were edited
-    from ..scene.characters import Member
 
 
 def handed_over(
-    member: "Member", hand: ByHand, frames: Floats, origin: Floats, turn: Floats
+    member: Member, hand: ByHand, frames: Floats, origin: Floats, turn: Floats
 ) -> tuple[Floats, Floats]:
     """The root's origin and its turn from its stance: the keys' in a range, easing out of it."""
     held, shares = hand.nearest(frames)
@@ -33,7 +31,7 @@ def handed_over(
     return origins, turns
 
 
-def still_keyed(member: "Member", frames: Floats) -> tuple[Floats, Floats]:
+def still_keyed(member: Member, frames: Floats) -> tuple[Floats, Floats]:
     """The root's own location at each frame, and what undoes its own turning since its stance."""
     curves = own_curves(member.root)
     poses = [own_pose(member.root, curves, frame) for frame in frames.tolist()]
@@ -41,7 +39,7 @@ def still_keyed(member: "Member", frames: Floats) -> tuple[Floats, Floats]:
     return np.array([location for location, _ in poses]), np.array(undoing)
 
 
-def hold_stance(member: "Member", hand: ByHand, frame: float, undo: Transaction) -> None:
+def hold_stance(member: Member, hand: ByHand, frame: float, undo: Transaction) -> None:
     """Once its action is set aside, it must stand where that has it at the start."""
     for curve in (each for each in hand.curves if each.data_path in TRANSFORM):
         values = getattr(member.root, curve.data_path)

@@ -19,12 +19,12 @@ from ...core.world.fingerprints import (
 )
 from ...core.world.messages import OffbookError
 from ...core.world.work import Work, finish
+from ..baked.store import take_fingerprint
 from ..rigs import RigCache
 from ..scene.read import Reading, read_scene
 from ..scene.roles import Roles
 from ..scene.settings import values_of
 from ..scene.unkeyed import keeping_unkeyed
-from .store import take_fingerprint
 
 FORMAT = 2
 """Raise it with any release that reads the same scene as another Stage."""

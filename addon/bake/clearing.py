@@ -7,20 +7,20 @@ import bpy
 
 from ...core.world.messages import OffbookError
 from .. import baked, ownership
+from ..baked import crowds
+from ..baked.store import store_messages, store_take
 from ..ownership import Kind, Transaction
 from ..rigs import RigCache
-from ..rigs.record import our_tracks
+from ..rigs.record import our_tracks, performance_edited
 from ..scene.props import CARRIERS
 from ..scene.roles import Roles, ancestors
 from .changes import forget_scene
-from .crowds import records as crowds
 from .duplicates import adopt_duplicates, is_duplicate
 from .filming.clearing import clear_shots, kept_shots
 from .motion import remove_motion
-from .performance import clear_performance, performance_edited, performed_actions
+from .performance import clear_performance, performed_actions
 from .readying import ready
 from .sounds import restore_doppler, speakers_of
-from .store import store_messages, store_take
 from .stories import clear_stories
 from .stories.mouths import mouths_of, remove_mouths
 from .stories.subtitles import subtitles_in

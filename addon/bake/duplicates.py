@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from .. import baked, ownership
+from ..baked.store import take_fingerprint
 from ..ownership import Transaction
 from .performance import performed_actions
-from .store import take_fingerprint
 from .stories.mouths import mouths_of
 
 

@@ -18,12 +18,12 @@ from ...core.world.scenery import Scenery
 from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Work, share
+from ..baked.crowds import check_whole, whole_take
+from ..baked.store import take_fingerprint, tell
 from ..scene.read import Reading, read_scene
 from .changes import announced, replaying
-from .crowds.records import check_whole, whole_take
 from .playback import overridden
 from .readying import ready
-from .store import take_fingerprint, tell
 from .stories import staged
 from .write import write_take
 

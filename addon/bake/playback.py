@@ -14,13 +14,13 @@ from ...core.world.take import Take
 from .. import actions, baked
 from ..scene.characters import Member, baked_feet
 from ..scene.conflicts import is_moved_by_physics, keyed_range, own_curves
-from ..scene.geometry import world_matrix
 from ..scene.read import Reading
 from ..scene.roles import ancestors
 from ..scene.slips import view_layer_of
-from ..scene.stance import parent_space, turn_of
 from ..scene.timeline import playing
 from ..scene.undeformed import undeformed
+from ..spatial.geometry import world_matrix
+from ..spatial.stance import parent_space, turn_of
 
 EVEN_STEPS, MOST_STEPS = 5, 24
 ASTRAY = 0.15  # metres

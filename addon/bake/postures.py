@@ -21,10 +21,10 @@ from ..rigs.keying import rotation_rows
 from ..rigs.parts import bone_path, parts_of
 from ..rigs.record import is_ours, our_tracks, record_of
 from ..scene.characters import Member
-from ..scene.geometry import as_array
 from ..scene.slips import view_layer_of
 from ..scene.timeline import playing
 from ..scene.undeformed import undeformed
+from ..spatial.geometry import as_array
 from .gestures import in_bone_axes
 from .performance.layers import write_layer
 

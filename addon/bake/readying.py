@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.app.handlers import persistent
 
-from .crowds.records import sort_out_copies
+from ..baked.crowds import sort_out_copies
 from .filming.clearing import note_own_camera
 from .format_1 import upgrade
 

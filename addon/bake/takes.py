@@ -10,11 +10,11 @@ from ...core.takes.review import review
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.take import Take
 from ...core.world.work import Work, share
+from ..baked.crowds import whole_take
+from ..baked.store import store_messages
 from ..scene.read import read_scene
 from .changes import source_of, store_source
-from .crowds.records import whole_take
 from .job import READ_UNTIL, baked_take, new_seed, write_again
-from .store import store_messages
 
 MOST_POSES = 10_000_000
 

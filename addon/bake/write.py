@@ -15,6 +15,7 @@ from ...core.world.messages import Level, Message
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
 from .. import baked
+from ..baked.store import store_messages, store_take
 from ..ownership import Kind, Transaction
 from ..scene.identities import store_identity
 from ..scene.props import is_kept
@@ -26,7 +27,7 @@ from .channels import channels_of
 from .clearing import unbake, with_edited_keys
 from .crowds.writing import finish_crowds, write_crowds
 from .duplicates import adopt_duplicates
-from .filming.job import Filming
+from .film import Filming
 from .motion import write_motion
 from .performance import (
     finish_performances,
@@ -35,7 +36,6 @@ from .performance import (
 from .props import write_interactions
 from .scattering import write_scattered
 from .sounds import write_sounds
-from .store import store_messages, store_take
 from .stories import write_stories
 from .vanishing import write_vanishing
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...core.world.messages import Level, Message
 from .. import actions
-from ..bake.crowds.records import baked_crowds, crowd_of
+from ..baked.crowds import baked_crowds, crowd_of
 from ..scene.roles import BODY_TYPES
 from ..sequences import all_strips
 from .choosing import chosen_members, chosen_objects, member_count

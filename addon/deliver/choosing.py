@@ -3,9 +3,9 @@
 from typing import Any
 
 from .. import baked
-from ..bake.crowds.data import read_column
-from ..bake.crowds.records import RECORD, baked_crowds
 from ..bake.scattering import scattered_in
+from ..baked.crowd_data import read_column
+from ..baked.crowds import RECORD, baked_crowds
 from ..scene.roles import CHARACTER_ROLES, Roles, in_renders
 
 

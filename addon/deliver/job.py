@@ -10,7 +10,7 @@ from ...core.world.saving import Drafts, saving
 from ...core.world.work import Progress, Work, share
 from ..bake.changes import find_change
 from ..bake.filming.booth import output_path
-from ..bake.store import take_fingerprint
+from ..baked.store import take_fingerprint
 from .caveats import caveats
 from .cuts import write_cuts
 from .doubles import Doubles

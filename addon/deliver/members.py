@@ -15,7 +15,7 @@ from ..bake.crowds.playback import TINT
 from ..rigs.stand_in import stand_in
 from ..scene.crowds.actors import cast_of
 from ..scene.crowds.built_in import built_in_cast
-from ..scene.geometry import in_metres, metres_per_unit, world_matrix
+from ..spatial.geometry import in_metres, metres_per_unit, world_matrix
 from .fitting import Skeleton, Weights, poses_for, rigid, unskinned
 from .recording import Rig, Surface
 from .skins import points_of, pose_of, skeleton_of, weights_of

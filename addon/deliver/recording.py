@@ -10,10 +10,10 @@ import numpy as np
 from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
 from ...core.world.work import Progress, Work
-from ..bake.crowds.records import crowd_of
-from ..scene.geometry import in_metres, metres_per_unit
+from ..baked.crowds import crowd_of
 from ..scene.slips import view_layer_of
 from ..scene.timeline import at_frame
+from ..spatial.geometry import in_metres, metres_per_unit
 from .choosing import chosen_members, chosen_objects
 from .fitting import Skeleton, Weights
 from .formats import Choices

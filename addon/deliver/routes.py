@@ -12,7 +12,7 @@ from ...core.world.messages import OffbookError
 from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
-from ..bake.crowds.records import check_whole, whole_take
+from ..baked.crowds import check_whole, whole_take
 from ..scene.timeline import rendered_frames, stretch_of
 
 HEADINGS = ("name", "member", "frame", "seconds", "x", "y", "z", "heading")

@@ -14,14 +14,14 @@ from ...core.sim.populating import crowd_rows
 from ...core.world.arrays import Floats
 from ...core.world.triangles import normals
 from ...core.world.work import finish
-from ..bake.crowds.data import Store
 from ..bake.crowds.snapshots import take_snapshots
+from ..baked.crowd_data import Store
 from ..ownership import Transaction
 from ..rigs.parts import parts_of
 from ..scene.characters import Member
 from ..scene.crowds.actors import Actor, actor_of
 from ..scene.read import Reading
-from ..scene.stance import turn_of
+from ..spatial.stance import turn_of
 
 UNPAINTED = (0.8, 0.8, 0.8, 1.0)
 SHADOW = 0.55  # how bright an upright face is, beside a level one

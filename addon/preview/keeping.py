@@ -21,8 +21,8 @@ from ..ownership import Transaction
 from ..scene.bodies import Body
 from ..scene.characters import Member
 from ..scene.read import Reading
-from ..scene.stance import parent_space, stance_of
 from ..scene.timeline import rendered_frame, stretch_of
+from ..spatial.stance import parent_space, stance_of
 
 
 def keep(

@@ -10,20 +10,19 @@ from ...core.sim.live import begin_run_through
 from ...core.sim.live.recasting import with_texts
 from ...core.world.arrays import Floats
 from ...core.world.emitters import Drop
-from ...core.world.interactions import CARRY_HEIGHT
-from ...core.world.stage import Stage
+from ...core.world.stage import CARRY_HEIGHT, Stage
 from ...core.world.work import finish
 from .. import baked
-from ..bake.crowds.records import baked_crowds
 from ..bake.job import router_for
 from ..bake.readying import ready
 from ..bake.scattering import scattered_in
 from ..bake.stories import staged
+from ..baked.crowds import baked_crowds
 from ..rigs import RigCache
 from ..scene.emitters import Scattered
 from ..scene.read import Reading, read_scene
-from ..scene.stance import parent_space
 from ..scene.timeline import stretch_of
+from ..spatial.stance import parent_space
 from . import crumbs
 from .borrowing import borrow, give_back, shown_again
 from .drawing import Picture

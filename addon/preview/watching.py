@@ -10,7 +10,7 @@ from ...core.world.arrays import Floats
 from ..scene.conflicts import keyed_range
 from ..scene.roles import Roles
 from ..scene.settings import values_of
-from ..scene.stance import parent_space
+from ..spatial.stance import parent_space
 from .borrowing import PLACEMENT, remember
 
 ACTING = {"AGENT", "HERO", "CROWD"}

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from .. import actions
-from ..scene.stance import stance_of
+from ..spatial.stance import stance_of
 from .cache import RigCache
 from .figure import split_placement
 from .names import guess_purpose, plain_name, words

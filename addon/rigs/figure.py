@@ -13,7 +13,7 @@ from ...core.world.arrays import Floats
 from ...core.world.clips import GAITS, WALK, ClipSet
 from ...core.world.messages import Level, Message
 from ..cast.timing import frame_rate_of
-from ..scene.stance import stance_of, turn_of
+from ..spatial.stance import stance_of, turn_of
 from .cache import RigCache
 from .parts import parts_of
 from .sources import Choice, Source, clip_sources, own_sources

@@ -6,13 +6,20 @@ local data, so the record survives on a library override, and it follows a dupli
 
 import json
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any
+
+from .. import ownership
+from .cache import RigCache
+from .parts import parts_of
 
 PERFORMANCE = "offbook_performance"
 """On an action that a bake derived from the clips, or a copy of one: it is no clip itself."""
 TRACK_PREFIX = "Offbook "
 RETIRED = "Replaced "
 RECORD = "offbook_record"
+STRIPS = "strips"
+"""Their label in the seal of the action that keeps the record."""
 _HELD_ACTION = "offbook_held_action"
 
 
@@ -73,3 +80,22 @@ def record_of(part: Any) -> Record | None:
     stored = json.loads(action[RECORD])
     known = {name: stored[name] for name in vars(Record()) if name in stored}
     return replace(Record(**known), held_action=action.get(_HELD_ACTION))
+
+
+def performance_edited(root: Any, cache: RigCache | None = None) -> bool:
+    """Whether the animator has changed the strips or keys that a bake wrote."""
+    return any(_is_edited(part, cache or RigCache()) for part in parts_of(root) if our_tracks(part))
+
+
+def _is_edited(part: Any, cache: RigCache) -> bool:
+    tracks, keeper = our_tracks(part), keeper_of(part)
+    strips = [strip for track in tracks for strip in track.strips]
+    played = {strip.action for strip in strips}
+    for action in played - {None}:
+        changed = cache.get(("changes", action), partial(ownership.changes, action))
+        if ownership.keys_changed(changed, or_added=True):
+            return True
+    if None in played:  # an action was deleted, which only another bake can mend
+        return False
+    is_muted = any(track.mute for track in tracks)
+    return keeper is None or is_muted or bool(ownership.part_changes(keeper, STRIPS, strips))

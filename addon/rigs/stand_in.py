@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...core.world.arrays import Floats, transform
-from ..scene.geometry import as_array, mesh_triangles
+from ..spatial.geometry import as_array, mesh_triangles
 from .motion import Pose
 from .parts import Channel, bone_path, write_property
 

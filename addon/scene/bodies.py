@@ -12,8 +12,8 @@ from ...core.world.clips import FLY, SWIM
 from ...core.world.messages import OffbookError
 from ...core.world.stage import Character, Locomotion
 from ..rigs import Choice, Figure, RigCache, find_clips, measure
-from .geometry import in_metres, world_matrix
-from .stance import turn_of
+from ..spatial.geometry import in_metres, world_matrix
+from ..spatial.stance import turn_of
 
 ADULT = Character(0, "", np.zeros(3))
 DECIMALS = 4

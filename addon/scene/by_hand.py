@@ -16,8 +16,8 @@ from .. import actions, baked
 from ..rigs.parts import hips_of, parts_of, read_property
 from ..rigs.record import record_of
 from ..rigs.stand_in import stand_in
+from ..spatial.stance import Stance, parent_space, turn_of
 from .bodies import Body
-from .stance import Stance, parent_space, turn_of
 
 TRANSFORM = ("location", "rotation_euler", "rotation_quaternion")
 

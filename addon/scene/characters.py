@@ -15,19 +15,18 @@ from ...core.world.spelling import noun_of, plain
 from ...core.world.stage import Character, Goal, Locomotion, Stage, Text, Track
 from ...core.world.work import Progress, Work
 from .. import baked
-from ..bake.performance import performance_edited
-from ..bake.store import stored_take
+from ..baked.store import stored_take
 from ..cast import KINDS
 from ..rigs import Figure, RigCache, hips_of
-from ..rigs.record import our_tracks
+from ..rigs.record import our_tracks, performance_edited
+from ..spatial.geometry import Piece, joined, world_matrix
+from ..spatial.stance import Stance, parent_space, stance_of, turn_of
 from .bodies import Body, body_of, figure_of
 from .by_hand import ByHand, read_by_hand
 from .conflicts import check_movable, keyed_range
-from .geometry import Piece, joined, world_matrix
 from .identities import identify
 from .programs import program_settings_of
 from .roles import Roles
-from .stance import Stance, parent_space, stance_of, turn_of
 from .texts import contents_of
 from .timeline import Timeline, may_move
 

@@ -11,8 +11,8 @@ from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.scenery import Scenery
 from ...core.world.stage import Clock, Stage, Target
 from ...core.world.triangles import TriangleTree
+from ..spatial.geometry import own_triangles, world_matrix
 from .characters import noun_for
-from .geometry import own_triangles, world_matrix
 from .roles import Roles
 from .timeline import Timeline
 

@@ -10,8 +10,8 @@ import numpy as np
 from ...core.world.arrays import Floats, transform
 from ...core.world.deformation import Followed, Looks, Mesh, follow
 from ...core.world.messages import Level, Message
+from ..spatial.geometry import Piece, evaluated_mesh, in_metres, instances_of, joined, world_matrix
 from .animated import Animated
-from .geometry import Piece, evaluated_mesh, in_metres, instances_of, joined, world_matrix
 from .render_view import RenderView
 
 MOST_INSTANCES = 20_000  # of one object, followed one by one

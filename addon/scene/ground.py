@@ -13,8 +13,8 @@ from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.stage import STEP
 from ...core.world.triangles import normals
 from ..actions import fcurves, slot_of
+from ..spatial.geometry import in_metres, instances_of, mesh_of, mesh_triangles, own_triangles
 from .following import Follower
-from .geometry import in_metres, instances_of, mesh_of, mesh_triangles, own_triangles
 from .render_view import RenderView
 from .roles import Roles
 from .timeline import ShapeWatch, Timeline

@@ -9,8 +9,8 @@ from ...core.world.arrays import distances_along
 from ...core.world.messages import Level, Message
 from ...core.world.notes import Note, NoteKind
 from ...core.world.stage import Stage
+from ..spatial.geometry import curve_line
 from .characters import Member
-from .geometry import curve_line
 from .targets import SHORTEST_CURVE, Unusable
 
 STANDS_IN = {"LOOK", "PROMOTE"}

@@ -9,12 +9,12 @@ from ...core.world.arrays import transform, underside
 from ...core.world.messages import Level, Message
 from ...core.world.stage import Shape, Target
 from .. import baked
+from ..spatial.geometry import Piece, in_metres, joined, world_matrix
+from ..spatial.stance import parent_space, stance_of
 from .bodies import Body
 from .characters import Member
 from .conflicts import is_moved_by_physics, own_curves
-from .geometry import Piece, in_metres, joined, world_matrix
 from .roles import Roles, ancestors
-from .stance import parent_space, stance_of
 
 CARRIERS = "offbook_carriers"
 """On a prop's baked action: the identities of those who hold it."""

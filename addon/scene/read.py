@@ -12,13 +12,13 @@ from ...core.world.stage import Stage
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..rigs import RigCache
+from ..spatial.geometry import metres_per_unit, read_pieces
 from . import slips
 from .animated import Animated, check_rigs_play, find_animated
 from .characters import Member, read_members, text_of, with_kept_parts
 from .crowds.reading import CrowdReader, CrowdSource, check_crowd_size
 from .emitters import EmitterReader, Scattered
 from .following import Follower
-from .geometry import metres_per_unit, read_pieces
 from .goals import GoalReader
 from .ground import GroundReader
 from .groups import DirectionReader, WatchedLens, directs_crowds
@@ -134,7 +134,7 @@ def read_scene(
         crowd_reader = CrowdReader(scene, depsgraph, clock, scale, cache)
         crowds = yield from crowd_reader.read(roles, goal_reader)
         direction = DirectionReader(scene, roles, targets, clock, scale)
-        crowds = [direction.planned(source) for source in crowds]
+        crowds = [replace(each, crowd=direction.planned(each.obj, each.crowd)) for each in crowds]
         inside = [m.holder for m, own in zip(members, volumes, strict=True) if own is not None]
         inside += [each.obj for each in crowds if each.crowd.character.volume is not None]
         watcher = VolumeWatcher(inside, timeline, depsgraph, scale)

@@ -9,8 +9,8 @@ from ...core.world.arrays import Floats, length
 from ...core.world.deformation import is_restless, swept
 from ...core.world.messages import Level, Message
 from ...core.world.scenery import STILL, Mover, Part, Scenery
+from ..spatial.geometry import box_of
 from .following import Follower
-from .geometry import box_of
 from .roles import Roles
 
 ON_THE_SPOT = 0.1  # metres

@@ -9,7 +9,7 @@ from ...core.world.arrays import flat_distance, run_starts
 from ...core.world.messages import Fix, Level, Message, OffbookError, Remedy
 from ...core.world.stage import Stage
 from ...core.world.triangles import corner_bounds
-from ..bake.store import take_fingerprint
+from ..baked.store import take_fingerprint
 
 GIANT_FURNITURE = 22  # times a character's height
 DISTANT_GOAL = 40

@@ -11,8 +11,8 @@ from mathutils import Matrix, Vector
 from ...core.world.arrays import Floats, angle_of, distances_along, underside
 from ...core.world.scenery import STILL
 from ...core.world.stage import Shape, Target
+from ..spatial.geometry import Piece, curve_line, in_metres, joined, own_triangles, world_matrix
 from .characters import Member, noun_for
-from .geometry import Piece, curve_line, in_metres, joined, own_triangles, world_matrix
 from .props import read_prop, why_immovable
 from .timeline import ShapeWatch, Timeline
 from .visibility import RenderedRoles

@@ -19,8 +19,8 @@ from ...core.world.shape_track import ShapeTrack
 from ...core.world.stage import STEP, Clock
 from ...core.world.work import Progress, Work
 from ..cast.timing import frame_rate_of
+from ..spatial.geometry import world_matrix
 from .animated import Animated
-from .geometry import world_matrix
 from .roles import ancestors
 
 UNMOVED = 1e-4  # metres

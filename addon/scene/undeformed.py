@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..bake.crowds.records import baked_crowds
+from ..baked.crowds import baked_crowds
 
 FORGETFUL = {"ARMATURE", "CORRECTIVE_SMOOTH", "LATTICE", "MIRROR", "SOLIDIFY", "SUBSURF"}
 """Modifiers that keep nothing from frame to frame, as cloth does."""

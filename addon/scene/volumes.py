@@ -8,7 +8,7 @@ from ...core.sim.populating.shells import is_closed
 from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
 from ...core.world.stage import Character, Locomotion
-from .geometry import own_triangles
+from ..spatial.geometry import own_triangles
 from .roles import backgrounds
 from .timeline import ShapeWatch, Timeline
 

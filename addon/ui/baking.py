@@ -11,7 +11,7 @@ from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.work import Progress, Work, finish
 from ..bake.clearing import Clearing
 from ..bake.job import bake_scene
-from ..bake.store import store_messages
+from ..baked.store import store_messages
 from ..scene.roles import Roles
 
 SLICE = (0.08, 0.5)  # the least and most seconds of work between two redraws

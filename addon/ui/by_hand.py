@@ -7,8 +7,8 @@ from bpy.props import IntProperty
 
 from ..scene.timeline import current_frame
 from .overrides import edit_rows
-from .panels import SidebarPanel, paragraph
 from .selection import active_holder
+from .widgets import SidebarPanel, paragraph
 
 USUAL_LENGTH = 48  # frames
 

@@ -15,7 +15,7 @@ from bpy.app.handlers import persistent
 from ...core.world.messages import Message
 from ...core.world.work import Work
 from ..bake.changes import find_change, is_assumed, remembered, source_size
-from ..bake.store import take_fingerprint
+from ..baked.store import take_fingerprint
 from ..rigs import RigCache
 from ..scene.slips import view_layer_of
 from .baking import LongJob, Running, redraw

@@ -11,10 +11,10 @@ from ..bake.clearing import unbake_copies
 from ..rigs import Choice, add_clips, find_clips, make_copies, measure
 from ..rigs.copies import MOST_COPIES
 from ..scene.bodies import purpose_of
-from ..scene.geometry import metres_per_unit
+from ..spatial.geometry import metres_per_unit
 from .options import FOLDER
-from .panels import RowList, SidebarPanel, paragraph
 from .selection import active_agent, active_root
+from .widgets import RowList, SidebarPanel, paragraph
 
 TRAVELLING = (WALK, RUN)
 USUAL_COPIES = 5

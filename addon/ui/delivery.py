@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.world.messages import Message
 from ...core.world.work import Work
-from ..bake.store import take_fingerprint
+from ..baked.store import take_fingerprint
 from ..deliver.caveats import caveats
 from ..deliver.formats import MOST_MEMBERS, USUAL_MEMBERS, Choices, Format
 from ..deliver.job import export_scene
@@ -15,7 +15,7 @@ from .baking import Running
 from .changes import WATCH
 from .director.operators import FileJob
 from .options import RELATIVE
-from .panels import SidebarPanel, paragraph
+from .widgets import SidebarPanel, paragraph
 
 
 class OFFBOOK_OT_export(FileJob, bpy.types.Operator):

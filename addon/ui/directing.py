@@ -8,9 +8,9 @@ from bpy_extras import view3d_utils
 from mathutils import Vector
 from mathutils.geometry import intersect_line_plane
 
-from ..scene.geometry import metres_per_unit
 from ..scene.roles import CHARACTER_ROLES, Roles
 from ..scene.settings import copy_settings
+from ..spatial.geometry import metres_per_unit
 from .baking import LOOKING_AROUND
 from .overrides import edit_rows
 from .properties import GOAL_ITEMS, ROLES

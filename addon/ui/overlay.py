@@ -8,8 +8,8 @@ import numpy as np
 from ...core.sim.survey import Survey, survey
 from ...core.world.work import Work
 from ..bake.job import router_for
-from ..scene.geometry import metres_per_unit
 from ..scene.read import Reading
+from ..spatial.geometry import metres_per_unit
 from .baking import redraw
 from .selection import active_holder
 from .viewport import LiveOverlay, Shape, shape

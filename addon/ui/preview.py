@@ -14,11 +14,11 @@ from mathutils.geometry import intersect_line_plane
 from ...core.world.arrays import Floats, dot, length
 from ...core.world.messages import OffbookError
 from ...core.world.stage import STEP
-from ..bake.store import store_messages
+from ..baked.store import store_messages
 from ..preview.borrowing import give_back
 from ..preview.session import Session
 from .baking import Running, redraw
-from .panels import SidebarPanel, has_agent, paragraph
+from .widgets import SidebarPanel, has_agent, paragraph
 
 MOST_STEPS = 6  # between two redraws; a slower scene plays in slow motion
 LOOK_EVERY = 0.2  # seconds between looks at the settings and the texts

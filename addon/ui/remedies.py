@@ -8,10 +8,10 @@ from bpy.props import BoolProperty, IntProperty
 from mathutils import Matrix
 
 from ...core.world.messages import Remedy
-from ..scene.geometry import metres_per_unit
 from ..scene.roles import Roles
 from ..scene.settings import copy_settings
 from ..scene.timeline import rendered_frame
+from ..spatial.geometry import metres_per_unit
 from .selection import select_character, select_only
 from .takes.route import ROUTE
 

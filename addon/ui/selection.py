@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..bake.crowds.records import RECORD, crowd_of
+from ..baked.crowds import RECORD, crowd_of
 from ..scene.roles import CHARACTER_ROLES, Roles, ancestors
 
 

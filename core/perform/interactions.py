@@ -6,13 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..world.arrays import UP, Floats, Ints, length, unit
-from ..world.interactions import (
-    Handover,
-    Manner,
-    Use,
-    front_of,
-)
-from ..world.stage import Stage
+from ..world.interactions import Handover, Manner, Use
+from ..world.stage import Stage, front_of
 from ..world.take import Take
 from .handled import Carrier, PropPath
 from .limbs import NO_TURN, Bend, Joints, bend_to_reach, plant_legs, reach_arms

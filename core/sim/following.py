@@ -16,7 +16,8 @@ from ..orders.kept.meetings import Meetings
 from ..orders.kept.replay import Replay, cannot_meet
 from ..orders.view import View
 from ..world.arrays import Floats, length, shortest_turn
-from ..world.parts import Part, parts_in, track_of
+from ..world.parts import parts_in, track_of
+from ..world.polish import Part
 from ..world.stage import STEP, STEPS_PER_SECOND, Track
 from ..world.work import Work
 

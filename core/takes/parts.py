@@ -11,7 +11,8 @@ from ..world.arrays import Floats, length, shortest_turn
 from ..world.messages import Level, Message
 from ..world.naming import message_about
 from ..world.notes import Note
-from ..world.parts import Part, leeway_of, parts_in, track_of
+from ..world.parts import leeway_of, parts_in, track_of
+from ..world.polish import Part
 from ..world.stage import STEP, Character, Clock, Locomotion, Stage, Track
 from ..world.take import Happened, Recorded, Take
 from .fitting import UNKNOWN, Numbering

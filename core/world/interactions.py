@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from .arrays import Floats
 from .clips import ClipSet
-from .stage import STEPS_PER_SECOND, Character
+from .clock import STEPS_PER_SECOND
 
 Point = tuple[float, float, float]
 
 SIT_DOWN, SIT, STAND_UP = "sit down", "sit", "stand up"
 USUAL_CHANGE_OF_POSTURE = 0.75  # seconds, for a character with no clip for it
-CARRY_HEIGHT = 0.6  # of the height
-MUZZLE, JAW = 0.22, 0.03  # of the height: beyond the eyes, and below them
 
 
 class Handover(NamedTuple):
@@ -82,15 +80,6 @@ class Sitting(NamedTuple):
 def as_point(point: Floats) -> Point:
     x, y, z = point.tolist()
     return x, y, z
-
-
-def front_of(character: Character) -> Point:
-    """Where it holds things if it has no hands, in its own space: at its mouth or its chest."""
-    strides = character.clip_set and character.clip_set.strides
-    if strides and strides.eyes[0] > character.radius / 2:
-        ahead, _, above = strides.eyes.tolist()
-        return ahead + MUZZLE * character.height, 0.0, above - JAW * character.height
-    return character.radius, 0.0, CARRY_HEIGHT * character.height
 
 
 def steps_to(clip_set: ClipSet | None, purpose: str) -> int:

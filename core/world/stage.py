@@ -2,70 +2,43 @@
 
 import math
 from dataclasses import dataclass, field
-from enum import IntEnum, IntFlag
+from enum import IntEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Floats, Ints, flat_distance
 from .by_hand import HandRange
+from .chance import draw
 from .clips import ClipSet
-from .crowds import Crowd
+from .clock import STEP, STEPS_PER_SECOND, Clock
+from .crowds import SPAWN_BITS, Model
 from .ground import Zone
-from .groups import Cue, Lens
+from .groups import Cue, Lens, Plan
+from .interactions import Point
 from .messages import Message
 from .notes import Note
+from .polish import Part
 from .scenery import Scenery
 from .semantics import Semantics
 from .shape_track import ShapeTrack
 from .spelling import plain
+from .take import Take
+from .tracks import Locomotion, Track
 from .triangles import TriangleTree
 
-if TYPE_CHECKING:
-    from .parts import Part
+__all__ = [
+    "ADULT_HEIGHT", "GRAVITY", "STEP", "STEPS_PER_SECOND", "THINK_EVERY", "Character", "Clock",
+    "Crowd", "Goal", "Locomotion", "Shape", "Stage", "Target", "Text", "Track",
+    "front_of",
+]  # fmt: skip
 
-STEPS_PER_SECOND = 24
-"""The same at every frame rate, so that the same thing happens at the same second."""
-STEP = 1 / STEPS_PER_SECOND
 ADULT_HEIGHT = 1.75  # metres
 THINK_EVERY = 6  # steps between the decisions that need not be made at every one
-GRAVITY = 9.81
-
-
-@dataclass(frozen=True)
-class Clock:
-    """Ties seconds since the first step to the timeline's frames."""
-
-    first_frame: int = 1
-    """Where the simulation begins: before the shot does, when there is pre-roll."""
-    last_frame: int = 250
-    fps: float = 24.0
-
-    @property
-    def steps(self) -> int:
-        """How many moments are recorded, the first included."""
-        return math.ceil(round(self.seconds(self.last_frame) * STEPS_PER_SECOND, 6)) + 1
-
-    @property
-    def step_frames(self) -> Floats:
-        """The frame of each step, which is seldom a whole one."""
-        return self.first_frame + np.arange(self.steps) * STEP * self.fps
-
-    def nearest_steps(self, frames: Floats) -> Ints:
-        """The first or the last step, for frames beyond the ends."""
-        moments = (frames - self.first_frame) / self.fps * STEPS_PER_SECOND
-        return np.clip(np.rint(moments).astype(int), 0, self.steps - 1)
-
-    def seconds(self, frame: float) -> float:
-        return (frame - self.first_frame) / self.fps
-
-    def frame(self, seconds: float) -> float:
-        return self.first_frame + seconds * self.fps
-
-    def frame_by(self, seconds: float) -> int:
-        """The first whole frame that is not before a moment."""
-        return math.ceil(round(self.frame(seconds), 6))
+GRAVITY = 9.81  # metres a second, each second
+CARRY_HEIGHT = 0.6  # of the height
+MUZZLE, JAW = 0.22, 0.03  # of the height: beyond the eyes, and below them
 
 
 class Text(NamedTuple):
@@ -73,14 +46,6 @@ class Text(NamedTuple):
 
     name: str
     body: str
-
-
-class Locomotion(IntFlag):
-    """The numbers are stored in users' files."""
-
-    WALK = 1
-    FLY = 2
-    SWIM = 4
 
 
 class Shape(IntEnum):
@@ -157,14 +122,6 @@ class Goal:
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
-    """Poses that are given, not simulated: one for each step."""
-
-    position: Floats
-    heading: Floats
-
-
-@dataclass(frozen=True, eq=False)
 class Character:
     identity: int
     name: str
@@ -202,7 +159,7 @@ class Character:
     by_hand: tuple[HandRange, ...] = ()
     stands_in: bool = False
     """It is not simulated: a note gives it another's part."""
-    part: "Part | None" = None
+    part: Part | None = None
     """What it was last baked doing, if that is locked or polished."""
     volume_track: ShapeTrack | None = None
     """Its volume at each step, if that changes."""
@@ -212,11 +169,59 @@ class Character:
 
 
 @dataclass(frozen=True, eq=False)
+class Crowd:
+    """Many members who share one character's settings."""
+
+    character: Character
+    """The name, goals, table and sizes that apply to every member."""
+    rows: int
+    """How many members it has in all, whether or not they are there at the start."""
+    triangles: Floats
+    """Of the area or the volume that it fills."""
+    spare: int = 0
+    """How many of its last rows start absent, for those who enter later."""
+    density: Floats | None = None
+    """From 0 to 1, at each corner of each triangle."""
+    cast: tuple[Model, ...] = ()
+    """With none, all are like `character`."""
+    size_variation: float = 0.0
+    pace_variation: float = 0.0
+    """Both are shares, either way."""
+    radius: float = 0.0
+    height: float = 0.0
+    """Unless zero, these two are every member's, whatever its model and size."""
+    kept: Take | None = None
+    """The motion of a locked crowd, whose members are not simulated."""
+    plan: Plan = field(default_factory=Plan)
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        own = self.character
+        plain = Model(own.radius, own.height, own.speed, own.top_speed, 1, own.clip_set, own.length)
+        return self.cast or (plain,)
+
+    @property
+    def identities(self) -> Ints:
+        return (np.int64(self.character.identity) << SPAWN_BITS) + np.arange(self.rows)
+
+    def sizes(self, seed: int) -> Floats:
+        """What each member's model is scaled by."""
+        return self._varied(seed, "size", self.size_variation)
+
+    def paces(self, seed: int) -> Floats:
+        return self._varied(seed, "pace", self.pace_variation)
+
+    def _varied(self, seed: int, purpose: str, variation: float) -> Floats:
+        """Most are near the middle, as people are."""
+        return 1 + variation * (draw(seed, self.identities, purpose, 2).sum(axis=1) - 1)
+
+
+@dataclass(frozen=True, eq=False)
 class Stage:
     scenery: Scenery
     characters: tuple[Character, ...]
     targets: tuple[Target, ...] = ()
-    clock: Clock = Clock()
+    clock: Clock = field(default_factory=Clock)
     seed: int = 0
     messages: tuple[Message, ...] = ()
     """What reading the scene had to say."""
@@ -282,3 +287,12 @@ class Stage:
     def tracks(self) -> dict[int, Track]:
         """By the character's row."""
         return {row: c.track for row, c in enumerate(self.characters) if c.track is not None}
+
+
+def front_of(character: Character) -> Point:
+    """Where it holds things if it has no hands, in its own space: at its mouth or its chest."""
+    strides = character.clip_set and character.clip_set.strides
+    if strides and strides.eyes[0] > character.radius / 2:
+        ahead, _, above = strides.eyes.tolist()
+        return ahead + MUZZLE * character.height, 0.0, above - JAW * character.height
+    return character.radius, 0.0, CARRY_HEIGHT * character.height

@@ -12,10 +12,11 @@ from zipfile import BadZipFile
 import numpy as np
 
 from .arrays import Floats, Ints, Mask
+from .clock import Clock
 from .interactions import Handover, Sitting, Use
 from .messages import Fix, Level, Message, OffbookError, Remedy
 from .spans import Span
-from .stage import Clock, Track
+from .tracks import Track
 
 FORMAT = 1
 EVERYONE = -1

@@ -8,7 +8,7 @@ from pathlib import Path
 import bpy
 
 import offbook
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 from offbook.core.world.stage import STEP
 from offbook.sample_scenes import dove
 

@@ -13,7 +13,7 @@ from mathutils import Vector
 from PIL import Image, ImageDraw
 
 import offbook
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 from offbook.sample_scenes import cafe, office
 
 PICTURE = Path(__file__).parents[1] / "images" / "stories.jpg"

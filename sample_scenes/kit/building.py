@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mathutils import Vector
 
-from .model import Model, Point, Span, about, box, spread
+from ...addon.models.model import Model, Point, Span, about, box, spread
 
 RISER, TREAD = 0.17, 0.29
 WALL_THICKNESS = 0.3

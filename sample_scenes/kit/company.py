@@ -5,8 +5,9 @@ from typing import Any
 
 import bpy
 
+from ...addon.cast import build_character
+from ...addon.models.model import Point, placement
 from .layout import Layout
-from .model import Point, placement
 
 
 class Agent:
@@ -34,9 +35,6 @@ class AgentArrays:
     def agent(
         self, name: str, at: Point, turn: float = 0.0, kind: str = "HUMAN", variant: int = 0
     ) -> Agent:
-        # Imported late, because the add-on's menus import the list of samples.
-        from ...addon.cast import build_character
-
         # Clips are timed for the context's scene, which may have another frame rate.
         with bpy.context.temp_override(scene=self._scene):
             rig = build_character(kind, self._cast.collection, variant)

@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+from ...addon.models.model import Point
+from ...addon.models.palette import linear, node_of
 from .layout import Layout
-from .model import Point
-from .palette import linear, node_of
 
 FRAME_RATE = 24
 SUNLIGHT, SKYLIGHT, LAMPLIGHT = "ffe6bd", "dbe9ff", "ffe8c4"

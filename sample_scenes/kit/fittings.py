@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from .model import Model, about, circle, spread
-from .palette import material
+from ...addon.models.model import Model, about, circle, spread
+from ...addon.models.palette import material
 
 
 def door() -> Any:

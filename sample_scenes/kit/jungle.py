@@ -4,7 +4,7 @@ import math
 from random import Random
 from typing import Any
 
-from .model import Model, circle, spread
+from ...addon.models.model import Model, circle, spread
 from .plants import GOLDEN_ANGLE, GREENS
 
 FRONDS, FROND_JOINTS = 11, 6

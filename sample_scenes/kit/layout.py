@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from .model import Placer, Point, placement
+from ...addon.models.model import Placer, Point, placement
 
 
 class Layout(Placer):

@@ -6,7 +6,7 @@ from typing import Any
 
 from mathutils import Vector
 
-from .model import Model, spread
+from ...addon.models.model import Model, spread
 
 GOLDEN_ANGLE = 137.5
 GREENS = ("Leaf", "Shoot", "Leaf")

@@ -8,8 +8,8 @@ import bmesh
 import bpy
 from mathutils import Vector, noise
 
-from .model import Model, Span, about, circle, spread
-from .palette import linear, node_of
+from ...addon.models.model import Model, Span, about, circle, spread
+from ...addon.models.palette import linear, node_of
 from .plants import GOLDEN_ANGLE
 
 GLASS, CLEARNESS = "9fe3ee", 0.95

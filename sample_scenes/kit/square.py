@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .furniture import SEAT_HEIGHT
-from .model import Model, about, spread
+from ...addon.models.furniture import SEAT_HEIGHT
+from ...addon.models.model import Model, about, spread
 
 
 def fountain(radius: float) -> Any:

@@ -5,9 +5,9 @@ from typing import Any
 
 import bpy
 
-from . import interiors
+from ...addon.models import interiors
+from ...addon.models.model import Span
 from .layout import Layout
-from .model import Span
 
 
 def add_room(rooms: Layout, name: str, x: Span, y: Span) -> Any:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ...addon.models.model import Model, Span, about, spread
 from .layout import Layout
-from .model import Model, Span, about, spread
 
 STOREY = 3.2
 BAY = 2.4

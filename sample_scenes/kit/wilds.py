@@ -8,10 +8,11 @@ from typing import Any
 
 import bpy
 
+from ...addon.models.model import Model, Point, Span, about, circle
+from ...addon.models.palette import linear, node_of
+from ...addon.ui.programs.panels import give_preset
 from .company import Agent
 from .layout import Layout
-from .model import Model, Point, Span, about, circle
-from .palette import linear, node_of
 
 ROCK_SIDES = 10
 ROCK_PROFILE = ((1.12, -0.03), (1.0, 0.15), (0.97, 0.5), (0.92, 0.82), (0.55, 1.0))
@@ -100,9 +101,6 @@ def reef(scene: Any, rocks: Sequence[tuple[float, float, float]]) -> None:
 
 def plan_by(agent: Agent, preset: str, **parameters: Any) -> None:
     """Pick a preset and fill in its parameters, as the Program panel does."""
-    # Imported late, because the add-on's menus import the list of samples.
-    from ...addon.ui.programs.panels import give_preset
-
     give_preset(agent.rig, preset)
     for name, value in parameters.items():
         setting = agent.rig.offbook.program_settings[name]

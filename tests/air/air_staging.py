@@ -58,7 +58,7 @@ def room(width=0.7, height=0.7, sill=1.4, middle=1.0):
 
 
 def events():
-    from offbook.addon.bake.store import stored_take
+    from offbook.addon.baked.store import stored_take
 
     return [(event.kind, event.target) for event in stored_take(bpy.context.scene).events]
 

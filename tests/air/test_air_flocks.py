@@ -8,8 +8,7 @@ from support.shapes import block, floor, scenery
 
 from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.sim.run import simulate
-from offbook.core.world.crowds import Crowd
-from offbook.core.world.stage import Character, Clock, Goal, Locomotion, Shape, Stage, Target
+from offbook.core.world.stage import Character, Clock, Crowd, Goal, Locomotion, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 FISH = {"radius": 0.05, "height": 0.15, "length": 0.3, "speed": 0.5, "top_speed": 1.25}

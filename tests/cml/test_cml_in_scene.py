@@ -9,7 +9,7 @@ from conftest import ROOT
 from support.shapes import block
 from support.staging import agent, bake, empty, goal, ground, mesh_object, texts, wall
 
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 from offbook.addon.presets import table_from_preset
 from offbook.addon.ui.programs.panels import thoughts
 from offbook.addon.ui.tables.watching import decision_at

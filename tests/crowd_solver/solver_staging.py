@@ -10,9 +10,8 @@ from offbook.core.nav.router import Router
 from offbook.core.orders.order import Status
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
-from offbook.core.world.crowds import Crowd
 from offbook.core.world.pairs import close_pairs
-from offbook.core.world.stage import STEP, Character, Clock, Goal, Shape, Stage, Target
+from offbook.core.world.stage import STEP, Character, Clock, Crowd, Goal, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 VARIATION = {"size_variation": 0.06, "pace_variation": 0.15}

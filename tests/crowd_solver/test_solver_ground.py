@@ -7,7 +7,7 @@ from solver_staging import patch
 from support.shapes import block
 from support.staging import agent, bake, empty, goal, key, mesh_object, texts
 
-from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.baked.crowds import whole_take
 
 
 def material(name, ground):

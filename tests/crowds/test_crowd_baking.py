@@ -11,8 +11,8 @@ from support.shapes import box
 from support.staging import agent, bake, empty, goal, ground
 
 from offbook.addon.bake.crowds import writing
-from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.bake.job import bake_scene
+from offbook.addon.baked.crowds import whole_take
 
 WITHOUT_OFFBOOK = """
 import bpy, sys

@@ -17,7 +17,7 @@ from crowd_staging import (
 from support.shapes import box
 from support.staging import bake, empty, goal, ground, wall
 
-from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.baked.crowds import whole_take
 
 
 @pytest.mark.parametrize("fps", [24, 60])

@@ -12,9 +12,9 @@ from support.staging import agent, bake, ground, key, mesh_object, texts, wall
 from offbook.core.motion.bodies import Bodies
 from offbook.core.nav.router import Router
 from offbook.core.sim.populating import populate
-from offbook.core.world.crowds import Crowd, Model
+from offbook.core.world.crowds import Model
 from offbook.core.world.scenery import Scenery
-from offbook.core.world.stage import Character, Locomotion, Stage
+from offbook.core.world.stage import Character, Crowd, Locomotion, Stage
 from offbook.core.world.work import finish
 
 PERSON = Character(7, "Crowd", np.zeros(3))

@@ -7,7 +7,7 @@ import numpy as np
 from film_watching import STEPS_A_SECOND, watch
 from mathutils import Vector
 
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 
 CLOSE_OR_MEDIUM = {"EXTREME_CLOSE_UP", "CLOSE_UP", "MEDIUM_CLOSE_UP", "MEDIUM_SHOT"}
 DEEDS = {"picked up", "put down", "gave", "sat down", "stood up"}

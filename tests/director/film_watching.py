@@ -10,7 +10,7 @@ import numpy as np
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
-from offbook.addon.bake.crowds.records import baked_crowds, crowd_of, member_sizes, whole_take
+from offbook.addon.baked.crowds import baked_crowds, crowd_of, member_sizes, whole_take
 
 STEPS_A_SECOND = 24
 PLAIN_EYE_LEVEL = 0.93  # of the height of something with no head

@@ -7,7 +7,7 @@ from film_checking import check
 from film_sets import stroll, two_talking
 from support.staging import agent, bake, empty, goal, ground, key
 
-from offbook.addon.bake.filming.job import film_scene
+from offbook.addon.bake.film import film_scene
 from offbook.addon.bake.filming.listing import stored_shots
 from offbook.addon.bake.job import bake_scene
 from offbook.addon.sequences import strips_of

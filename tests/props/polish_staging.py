@@ -5,7 +5,7 @@ import numpy as np
 from props_staging import agent, bake, chair, cup, empty, floor, go_to_frame, table
 
 from offbook.addon import actions, baked
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 
 ERRAND = """Tom picks up the mug. Meanwhile, Mia walks to the spot.
 Tom gives the mug to Mia.

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from support.shapes import block, turned
 
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 from offbook.addon.cast import build_character
 from offbook.addon.rigs.humanoid import map_humanoid
 

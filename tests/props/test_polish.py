@@ -22,10 +22,10 @@ from props_staging import agent, bake, empty, floor, frames_of, goal, hand_gap, 
 from support.shapes import block
 
 from offbook.addon import actions, baked
-from offbook.addon.bake.crowds.records import whole_take
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.crowds import whole_take
+from offbook.addon.baked.store import stored_take
+from offbook.addon.models import interiors
 from offbook.addon.ui.preview import PLAYER
-from offbook.sample_scenes.kit import interiors
 from offbook.sample_scenes.kit.layout import Layout
 
 CENTIMETRE = 0.01

@@ -9,8 +9,8 @@ from rigs.rig_watching import drift, snapshot, watch
 
 from offbook.addon import actions
 from offbook.addon.bake.job import bake_scene
-from offbook.addon.bake.performance import performance_edited
 from offbook.addon.rigs import make_copies
+from offbook.addon.rigs.record import performance_edited
 
 GOAL = (2, -3, 0)
 BONES = [*PERSON_FEET, "Hand.R", "Head"]

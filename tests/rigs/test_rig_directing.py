@@ -8,7 +8,7 @@ from rigs.rig_making import mixamo, mixamo_walk, person
 from rigs.rig_watching import head_yaw, watch
 from support.shapes import block
 
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 
 FAR_AHEAD = (0, -200, 0)
 

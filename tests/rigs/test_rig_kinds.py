@@ -13,9 +13,9 @@ from rigs.rig_watching import drift, snapshot, watch
 from support.staging import empty
 
 from offbook.addon import actions
-from offbook.addon.bake.performance import performance_edited
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 from offbook.addon.rigs import RigCache, find_clips, hips_of, make_copies, measure
+from offbook.addon.rigs.record import performance_edited
 from offbook.addon.scene.read import read_scene
 from offbook.core.world.work import finish
 

@@ -10,6 +10,7 @@ from support.staging import empty, goal, ground, key, wall
 
 from offbook.addon.bake.job import router_for
 from offbook.addon.cast import build_character
+from offbook.addon.models import interiors
 from offbook.addon.preview.session import Session
 from offbook.addon.ui.preview import PLAYER
 from offbook.core.minds.story import Stories, parse_english_condition
@@ -18,7 +19,6 @@ from offbook.core.sim.step import step
 from offbook.core.vocabulary.percepts import Replay, evaluate
 from offbook.core.world.stage import Text
 from offbook.core.world.work import finish
-from offbook.sample_scenes.kit import interiors
 from offbook.sample_scenes.kit.layout import Layout
 
 

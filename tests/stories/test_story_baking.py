@@ -10,7 +10,7 @@ from support.staging import bake, ground, texts, wall
 from support.strips import frames_of
 
 from offbook.addon.bake.job import bake_scene
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 from offbook.addon.sequences import strips_of
 
 KINDS = (

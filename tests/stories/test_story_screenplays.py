@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from story_staging import act, check, person, room, thing
 from support.staging import bake, ground, texts
 
-from offbook.addon.bake.store import stored_take
+from offbook.addon.baked.store import stored_take
 from offbook.core.minds.story import lexicon
 from offbook.core.minds.story.fountain import story_from_fountain
 from offbook.core.minds.story.reading import Owned, read_script, spoken_clauses

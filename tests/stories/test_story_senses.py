@@ -8,6 +8,7 @@ from story_staging import act, cafe_set, check, person, thing
 from support.staging import ground
 
 from offbook.addon.bake.stories import read_as_it_stands
+from offbook.addon.models import interiors
 from offbook.core.minds.story.beats import Thread
 from offbook.core.minds.story.meanings import Planner
 from offbook.core.minds.story.reading import Owned, read_script
@@ -16,7 +17,6 @@ from offbook.core.vocabulary.nouns import Nouns
 from offbook.core.vocabulary.referents import Surroundings
 from offbook.core.world.messages import Level
 from offbook.core.world.stage import Text
-from offbook.sample_scenes.kit import interiors
 from offbook.sample_scenes.kit.layout import Layout
 
 OTHER_SENSES = """\

@@ -15,8 +15,7 @@ from offbook import api
 from offbook.addon.ui.styles import HEADINGS
 from offbook.core.motion.styles import STYLES, registry
 from offbook.core.world.arrays import length
-from offbook.core.world.crowds import Crowd
-from offbook.core.world.stage import Character
+from offbook.core.world.stage import Character, Crowd
 
 MANUAL = Path(__file__).parents[2] / "docs" / "styles.md"
 

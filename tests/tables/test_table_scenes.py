@@ -7,8 +7,8 @@ from crowds.crowd_staging import prism_cast
 from support.staging import agent, bake, empty, ground, key, texts, wall
 from table_stages import PIGEON
 
-from offbook.addon.bake.crowds.records import whole_take
 from offbook.addon.bake.job import bake_scene
+from offbook.addon.baked.crowds import whole_take
 from offbook.addon.ui.tables.watching import decision_at
 
 GLUTTON = """,Eat,Fetch

@@ -7,7 +7,7 @@ from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, key, texts, wall
 
 from offbook.addon.bake.changes import changed_since_bake
-from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.baked.crowds import whole_take
 from offbook.addon.scene.read import read_scene
 from offbook.addon.ui.takes.looking import explain
 from offbook.addon.ui.takes.picking import pick

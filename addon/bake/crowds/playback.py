@@ -9,7 +9,7 @@ from typing import Any
 
 from ....core.perform.pose_cache import ABSENT
 from ....core.world.stage import STEPS_PER_SECOND, Clock
-from .data import Store
+from ...baked.crowd_data import Store
 from .graphs import GeometryGraph, Inputs
 
 TINT = "offbook_tint"

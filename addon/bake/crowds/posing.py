@@ -10,7 +10,7 @@ import numpy as np
 
 from ....core.perform.pose_cache import Library
 from ....core.world.arrays import Floats
-from .data import Store
+from ...baked.crowd_data import Store
 from .graphs import GeometryGraph, Inputs
 
 BATCH = 32

@@ -11,11 +11,11 @@ from ....core.perform.rotations import level_axes
 from ....core.world.arrays import Floats, transform
 from ....core.world.messages import OffbookError
 from ....core.world.work import Work
+from ...baked.crowd_data import EXACT, Store
 from ...ownership import EDITING_LAYERS
 from ...rigs.motion import Motion, Pose
 from ...rigs.stand_in import stand_in
 from ...scene.crowds.actors import Actor
-from .data import EXACT, Store
 
 
 def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[tuple[Any, Floats]]:

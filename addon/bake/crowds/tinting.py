@@ -5,8 +5,8 @@ from typing import Any
 
 import bpy
 
+from ...baked.crowd_data import Store
 from ...ownership import Kind, snapshot
-from .data import Store
 from .graphs import Graph, Inputs
 from .playback import TINT
 

@@ -17,13 +17,8 @@ from ....core.world.clips import ClipSet
 from ....core.world.stage import Locomotion
 from ....core.world.take import Take
 from ....core.world.work import Progress, Work
-from ...ownership import Kind, Transaction
-from ...scene.crowds.reading import CrowdSource
-from ...scene.read import Reading
-from .data import Store
-from .playback import TINT, Stored, playback_tree
-from .posing import posed_model
-from .records import (
+from ...baked.crowd_data import Store
+from ...baked.crowds import (
     MODIFIER,
     RECORD,
     baked_crowds,
@@ -32,6 +27,11 @@ from .records import (
     modifier_of,
     remove_members,
 )
+from ...ownership import Kind, Transaction
+from ...scene.crowds.reading import CrowdSource
+from ...scene.read import Reading
+from .playback import TINT, Stored, playback_tree
+from .posing import posed_model
 from .snapshots import take_snapshots
 from .tinting import Tints
 

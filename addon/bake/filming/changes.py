@@ -1,10 +1,12 @@
 """The changes that the animator can make to one shot of the list."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ....core.world.messages import OffbookError
-from .job import Change
 from .listing import Entry, Fate, move_cut, put_in, shot_name
+
+Change = Callable[[list[Entry]], None]
 
 
 def another_angle(index: int) -> Change:

@@ -12,7 +12,7 @@ from ....core.world.curves import fit_keys
 from ... import actions
 from ...ownership import Kind, Transaction, shared_with
 from ...scene.filming.cameras import sensor_of
-from ...scene.geometry import metres_per_unit
+from ...spatial.geometry import metres_per_unit
 from .listing import equipment_in
 
 COLLECTION = "Offbook Shots"

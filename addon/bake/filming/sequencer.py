@@ -6,12 +6,12 @@ import bpy
 
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Speech
+from ...baked.store import stored_take
 from ...scene.filming.markers import marker_speeches
 from ...scene.identities import identify
 from ...scene.roles import Roles
 from ...scene.timeline import clock_of, stretch_of
 from ...sequences import add_text, strips_of, trim
-from ..store import stored_take
 from .booth import shots_to_show
 from .listing import shot_name
 

@@ -13,6 +13,8 @@ import bpy
 
 from ....core.world.spelling import without_number
 from ... import baked
+from ...baked.crowds import MODIFIER, RECORD, crowd_of, played_data
+from ...baked.store import stored_take, take_fingerprint
 from ...ownership import (
     CURVES,
     Kind,
@@ -27,11 +29,9 @@ from ...ownership import (
 from ...rigs.record import keeper_of, our_strips, our_tracks
 from ...sequences import frames_of, strips_of
 from .. import scattering, sounds
-from ..crowds.records import MODIFIER, RECORD, crowd_of, played_data
 from ..filming import equipment
 from ..filming.listing import LAMPS
 from ..performance.clearing import seal_strips
-from ..store import stored_take, take_fingerprint
 from ..stories import casting, subtitles
 from ..stories.mouths import mouths_of
 from . import digests

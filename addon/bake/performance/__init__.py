@@ -3,7 +3,6 @@
 from .clearing import (
     clear_performance,
     finish_performances,
-    performance_edited,
     performed_actions,
 )
 from .writing import write_performance
@@ -11,7 +10,6 @@ from .writing import write_performance
 __all__ = [
     "clear_performance",
     "finish_performances",
-    "performance_edited",
     "performed_actions",
     "write_performance",
 ]

@@ -1,15 +1,14 @@
 """Removes performances, and tells whether one has been edited."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
-from ... import actions, ownership
+from ... import actions
 from ...ownership import Transaction
-from ...rigs import RigCache
 from ...rigs.parts import parts_of
 from ...rigs.record import (
     RETIRED,
+    STRIPS,
     Record,
     keeper_of,
     our_strips,
@@ -17,9 +16,6 @@ from ...rigs.record import (
     record_of,
 )
 from .making_room import restore_values
-
-STRIPS = "strips"
-"""Their label in the seal of the action that keeps the record."""
 
 
 def retire(tracks: list[Any], undo: Transaction) -> None:
@@ -55,25 +51,6 @@ def clear_performance(root: Any) -> None:
 def performed_actions(root: Any) -> set[Any]:
     tracks = (track for part in parts_of(root) for track in our_tracks(part))
     return {strip.action for track in tracks for strip in our_strips(track)} - {None}
-
-
-def performance_edited(root: Any, cache: RigCache | None = None) -> bool:
-    """Whether the animator has changed the strips or keys that a bake wrote."""
-    return any(_is_edited(part, cache or RigCache()) for part in parts_of(root) if our_tracks(part))
-
-
-def _is_edited(part: Any, cache: RigCache) -> bool:
-    tracks, keeper = our_tracks(part), keeper_of(part)
-    strips = [strip for track in tracks for strip in track.strips]
-    played = {strip.action for strip in strips}
-    for action in played - {None}:
-        changed = cache.get(("changes", action), partial(ownership.changes, action))
-        if ownership.keys_changed(changed, or_added=True):
-            return True
-    if None in played:  # an action was deleted, which only another bake can mend
-        return False
-    is_muted = any(track.mute for track in tracks)
-    return keeper is None or is_muted or bool(ownership.part_changes(keeper, STRIPS, strips))
 
 
 def _remove(part: Any, tracks: list[Any]) -> None:

@@ -13,8 +13,8 @@ from ....core.world.arrays import Floats
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.stage import Text
 from ....core.world.take import Take
+from ...baked.store import store_messages, tell
 from ...ownership import Kind, Transaction
-from ...scene.geometry import metres_per_unit
 from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
 from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
@@ -22,7 +22,7 @@ from ...scene.texts import text_messages
 from ...scene.timeline import clock_of, on_first_frame
 from ...scene.vanished import at_full_size
 from ...scene.visibility import RenderedRoles
-from ..store import store_messages, tell
+from ...spatial.geometry import metres_per_unit
 from .casting import add_stand_ins, declared_in, dismiss, names_of, stand_ins_in
 from .lines import store_lines
 from .mouths import remove_mouths, write_mouths

@@ -12,7 +12,7 @@ from ....core.world.semantics import Sort, Thing
 from ....core.world.spelling import without_number
 from ... import baked
 from ...ownership import Kind, Transaction, changed_with_data, owned, users_of
-from ..performance import performance_edited
+from ...rigs.record import performance_edited
 from .stand_ins import new_character, new_floor, new_mesh
 
 COLLECTION = "Offbook Stand-Ins"

@@ -16,10 +16,10 @@ from ....core.world.arrays import Floats, angle_of, flat_distance
 from ....core.world.semantics import Sort
 from ....core.world.stage import Shape, Target
 from ...ownership import Transaction
-from ...scene.geometry import own_triangles
 from ...scene.roles import Roles
-from ...scene.stance import parent_space, stance_of
 from ...scene.stories.reading import Stories
+from ...spatial.geometry import own_triangles
+from ...spatial.stance import parent_space, stance_of
 
 ELBOW_ROOM = 0.7  # metres round whatever is stood on the floor
 ON_A_TOP = 0.03

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from ....core.vocabulary.nouns import Nouns
-from ....sample_scenes.kit import furniture, interiors, things
 from ...cast import build_character
+from ...models import furniture, interiors, things
 
 CAST = {"child": "CHILD", "dog": "DOG", "bird": "BIRD", "shark": "SHARK", "fish": "FISH"}
 CAST |= {"merman": "MERMAN", "trex": "TREX", "dinosaur": "RAPTOR", "animal": "DOG"}

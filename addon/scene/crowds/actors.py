@@ -16,10 +16,10 @@ from ...rigs import Figure, RigCache
 from ...rigs.motion import Motion, harmonise
 from ...rigs.parts import instances_rig, parts_of
 from ...rigs.stand_in import stand_in
+from ...spatial.geometry import world_matrix
+from ...spatial.stance import stance_of
 from ..bodies import Body, body_of, figure_of
-from ..geometry import world_matrix
 from ..roles import BODY_TYPES, CHARACTER_ROLES, Roles
-from ..stance import stance_of
 
 MOST_MODELS = 64
 MOST_TRIANGLES = 400_000  # in a whole cast, since each model is kept in hundreds of poses

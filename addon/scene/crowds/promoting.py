@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ....core.world.crowds import Crowd
 from ....core.world.messages import OffbookError
-from ....core.world.stage import Character
+from ....core.world.stage import Character, Crowd
 from ...cast import build_character
 from ...rigs.copies import local_copies
 from ...rigs.parts import parts_of
-from ..geometry import metres_per_unit
+from ...spatial.geometry import metres_per_unit
 from .actors import cast_of
 from .built_in import VARIANTS, kind_for
 

@@ -8,14 +8,13 @@ import numpy as np
 from ....core.sim.populating.shells import is_closed
 from ....core.sim.run import MOST_BYTES
 from ....core.world.arrays import Floats, transform
-from ....core.world.crowds import Crowd
 from ....core.world.messages import Level, Message, OffbookError
-from ....core.world.stage import Character, Clock, Goal, Locomotion
+from ....core.world.stage import Character, Clock, Crowd, Goal, Locomotion
 from ....core.world.work import Progress, Work
-from ...bake.crowds.records import is_edited, is_intact, kept_motion, members_of
+from ...baked.crowds import is_edited, is_intact, kept_motion, members_of
 from ...rigs import RigCache
+from ...spatial.geometry import in_metres, own_triangles, world_matrix
 from ..characters import noun_for, text_of
-from ..geometry import in_metres, own_triangles, world_matrix
 from ..goals import GoalReader
 from ..groups.flow import BYTES_PER_POSE, ribbon
 from ..identities import identify

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....core.camera.optics import Gate, Views
 from ....core.world.arrays import angle_of, unit_and_length
-from ..geometry import world_matrix
+from ...spatial.geometry import world_matrix
 from .sampling import Sampler
 
 FULL_FRAME = "AUTO", 36.0, 24.0

@@ -8,10 +8,8 @@ import numpy as np
 from ....core.world.arrays import Floats, transform, underside
 from ....core.world.scenery import STILL, Part, Scenery
 from ....core.world.stage import Shape, Target
-from ...bake.crowds.records import RECORD
-from ..characters import noun_for
-from ..following import Follower
-from ..geometry import (
+from ...baked.crowds import RECORD
+from ...spatial.geometry import (
     CUBE_TRIANGLES,
     Piece,
     in_metres,
@@ -19,6 +17,8 @@ from ..geometry import (
     own_triangles,
     world_matrix,
 )
+from ..characters import noun_for
+from ..following import Follower
 from ..roles import Roles
 from ..targets import NO_THINGS
 from ..timeline import may_move

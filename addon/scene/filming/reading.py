@@ -9,24 +9,23 @@ from ....core.camera import Brief, Taste, Watch
 from ....core.camera.figures import Figure
 from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats, Mask
-from ....core.world.crowds import Crowd
 from ....core.world.groups import Group, Plan
 from ....core.world.messages import OffbookError
-from ....core.world.stage import STEP, Character, Clock, Stage
+from ....core.world.stage import STEP, Character, Clock, Crowd, Stage
 from ....core.world.take import Take
 from ....core.world.work import Work
 from ... import actions
-from ...bake.crowds.records import RECORD, crowd_of, member_sizes
+from ...baked.crowds import RECORD, crowd_of, member_sizes
+from ...spatial.geometry import CUBE, metres_per_unit, read_pieces, world_matrix
+from ...spatial.stance import turn_of
 from ..animated import find_animated
 from ..bodies import ADULT, FACING
 from ..characters import noun_for, text_of
 from ..following import Follower
-from ..geometry import CUBE, metres_per_unit, read_pieces, world_matrix
 from ..identities import identify
 from ..read import depsgraph_of
 from ..render_view import RenderView
 from ..roles import Roles, ancestors
-from ..stance import turn_of
 from ..timeline import playing, run_up, shot_clock
 from ..visibility import RenderedRoles
 from .bodies import Body

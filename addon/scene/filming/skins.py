@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....core.world.arrays import Floats, transform
-from ..geometry import Piece, in_metres, joined, world_matrix
+from ...spatial.geometry import Piece, in_metres, joined, world_matrix
 
 MOST_POINTS = 600  # from one mesh
 LEAST_WEIGHT = 0.3

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,14 +20,11 @@ from ....core.world.groups import (
 )
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.spelling import plain
-from ....core.world.stage import STEP, Clock, Stage
+from ....core.world.stage import STEP, Clock, Crowd, Stage
 from ..roles import Roles
 from ..targets import TargetReader, Unusable
 from .flow import spare_rows
 from .lens import WatchedLens
-
-if TYPE_CHECKING:
-    from ..crowds.reading import CrowdSource
 
 PERCENT = 100
 MINUTE = 60
@@ -58,12 +55,11 @@ class DirectionReader:
             raise OffbookError(f"A scene may have {MOST_EVENTS} events at most. Remove some.")
         self._cues = tuple(map(self._cue, scene.offbook.events))
 
-    def planned(self, source: "CrowdSource") -> "CrowdSource":
+    def planned(self, obj: Any, crowd: Crowd) -> Crowd:
         """A crowd with its plan, and with rows for those who enter later."""
-        obj, crowd = source.obj, source.crowd
         plan = self._plan(obj)
         if crowd.kept is not None:
-            return replace(source, crowd=replace(crowd, plan=Plan(plan.groups)))
+            return replace(crowd, plan=Plan(plan.groups))
         if (named := sum(group.size for group in plan.groups)) > crowd.rows:
             raise OffbookError(
                 f'The groups of "{obj.name}" have {named} members in all, and its Count is '
@@ -71,9 +67,7 @@ class DirectionReader:
                 obj.name,
             )
         spare = spare_rows(obj.name, plan, crowd.rows, self._clock.steps * STEP)
-        return replace(
-            source, crowd=replace(crowd, plan=plan, rows=crowd.rows + spare, spare=spare)
-        )
+        return replace(crowd, plan=plan, rows=crowd.rows + spare, spare=spare)
 
     def add_to(self, stage: Stage, lens: WatchedLens) -> Stage:
         modules = words_of(self._settings.modules)

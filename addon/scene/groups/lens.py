@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ....core.world.groups import Lens
+from ...spatial.geometry import world_matrix
 from ..characters import Member
-from ..geometry import world_matrix
 from ..roles import Roles
 from ..timeline import Timeline, may_move
 

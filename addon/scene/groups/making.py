@@ -12,7 +12,7 @@ from ....core.world.arrays import Floats, transform
 from ....core.world.groups import NO_TARGET, Cue, Group
 from ....core.world.spelling import plain
 from ....core.world.stage import Text
-from ..geometry import metres_per_unit
+from ...spatial.geometry import metres_per_unit
 from ..timeline import clock_of
 
 STREET = {"accompanied": 45, "chatting": 15, "phoning": 7, "sitting": 8}

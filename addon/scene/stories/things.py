@@ -7,17 +7,17 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ....core.vocabulary.nouns import COLOURS, SAME_LOOK, SHAPES, Nouns, squashed, words_of
+from ....core.vocabulary.pronouns import guess_pronoun
 from ....core.world.arrays import Floats, direction_of, transform
-from ....core.world.pronouns import guess_pronoun
 from ....core.world.semantics import Sort, Thing
 from ... import baked
 from ...cast.motions.person import STANDING_CLIPS
 from ...rigs import RigCache, find_clips
+from ...spatial.geometry import own_triangles, world_matrix
+from ...spatial.stance import stance_of, turn_of
 from ..bodies import FACING, purpose_of
-from ..geometry import own_triangles, world_matrix
 from ..props import why_immovable
 from ..roles import Roles
-from ..stance import stance_of, turn_of
 from ..targets import NO_THINGS
 from .looks import Looks
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ...bake.crowds.records import members_of
+from ...baked.crowds import members_of
 from ...scene.crowds.actors import cast_of
-from ..panels import SidebarPanel, paragraph
 from ..selection import active_holder
+from ..widgets import SidebarPanel, paragraph
 from .starts import STARTS
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from ....core.sim.populating.marks import Marks, marks_of
 from ....core.sim.state import begin
 from ....core.world.work import Work
-from ...bake.crowds.records import members_of
 from ...bake.job import router_for
+from ...baked.crowds import members_of
 from ...scene.read import Reading
 from ..baking import Running
 from ..viewport import LiveOverlay, Shape, shape

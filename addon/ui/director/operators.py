@@ -10,8 +10,9 @@ from ....core.camera.vocabulary import BROKEN, Rule
 from ....core.world.messages import Message, OffbookError
 from ....core.world.presets import presets
 from ....core.world.work import Work
+from ...bake.film import film_scene
 from ...bake.filming import changes
-from ...bake.filming.job import Change, film_scene
+from ...bake.filming.changes import Change
 from ...bake.filming.listing import shot_name
 from ...bake.filming.sequencer import lay_out
 from ...bake.filming.storyboard import make_storyboard

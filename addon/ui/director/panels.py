@@ -7,8 +7,8 @@ import bpy
 from ....core.camera.vocabulary import BROKEN, Rule, Size
 from ...bake.filming.listing import equipment_in, shot_name, shot_of
 from ...bake.filming.storyboard import describe
-from ..panels import RowList, SidebarPanel, paragraph
 from ..selection import active_holder
+from ..widgets import RowList, SidebarPanel, paragraph
 from . import operators
 
 SHORT_SIZES = dict(zip(Size, ("ECU", "CU", "MCU", "MS", "FS", "LS", "ELS"), strict=True))

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..panels import SidebarPanel
 from ..selection import active_holder
+from ..widgets import SidebarPanel
 
 
 class OFFBOOK_PT_ground(SidebarPanel):

@@ -7,7 +7,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ....core.world.messages import OffbookError
 from ....core.world.stage import Text
-from ...bake.store import store_messages
+from ...baked.store import store_messages
 from ...scene.groups.making import load_script, make_street
 from ...scene.texts import contents_of, garbling
 from ...scene.timeline import current_frame

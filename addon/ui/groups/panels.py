@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 
 from ..crowds.panels import CrowdPanel
-from ..panels import RowList, SidebarPanel, has_agent, paragraph
 from ..preview import PLAYER
+from ..widgets import RowList, SidebarPanel, has_agent, paragraph
 from . import operators
 from .operators import active_crowd, active_in
 from .settings import NATURES, RESPONSES

@@ -10,12 +10,12 @@ from ....core.minds.cml.language import CmlError, Parameter, ParameterKind, show
 from ....core.minds.cml.thinker import MIND
 from ....core.world.presets import presets
 from ....core.world.take import Decision
-from ...scene.geometry import metres_per_unit
 from ...scene.programs import field_of, parameters_of, setting_for
 from ...scene.timeline import clock_of, current_frame
-from ..panels import SidebarPanel, paragraph
+from ...spatial.geometry import metres_per_unit
 from ..selection import active_holder
 from ..tables.watching import decision_at
+from ..widgets import SidebarPanel, paragraph
 from .settings import add_missing_settings
 
 BLANK = """// Say what it knows with "initially" and "occurrence", and what it wants in main.

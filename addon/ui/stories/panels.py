@@ -10,12 +10,12 @@ from ....core.vocabulary.referents.relations import support_of
 from ....core.vocabulary.things import NOTHING
 from ....core.world.semantics import QUANTITIES, Semantics, Sort, Thing
 from ...rigs import RigCache
-from ...scene.geometry import metres_per_unit
 from ...scene.roles import Roles
 from ...scene.stories.reading import quantity_setting
 from ...scene.stories.things import Describer
-from ..panels import RowList, SidebarPanel, list_button, paragraph
+from ...spatial.geometry import metres_per_unit
 from ..selection import active_holder
+from ..widgets import RowList, SidebarPanel, list_button, paragraph
 from . import builder, operators
 
 NEARBY = 0.3  # metres beyond an object's bounds, in which it may hold another

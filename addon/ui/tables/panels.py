@@ -17,8 +17,8 @@ from ...scene.tables import checked
 from ...scene.texts import contents_of
 from ...scene.timeline import current_frame
 from ..baking import Running
-from ..panels import SidebarPanel, paragraph
 from ..selection import active_agent, active_holder
+from ..widgets import SidebarPanel, paragraph
 from . import files, operators
 from . import grid as fields
 from .drawing import LABEL_WIDTH, MARGINS, draw_grid

@@ -7,7 +7,7 @@ from ....core.orders.view import View
 from ....core.vocabulary.percepts.replay import TABLE
 from ....core.world.stage import STEP, Clock
 from ....core.world.take import Decision, Take
-from ...bake.store import stored_take, take_fingerprint
+from ...baked.store import stored_take, take_fingerprint
 from ...scene.timeline import current_frame
 from ..preview import PLAYER
 

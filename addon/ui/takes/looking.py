@@ -8,8 +8,8 @@ from ....core.takes.why import Why, why
 from ....core.world.naming import label
 from ....core.world.stage import STEPS_PER_SECOND
 from ....core.world.take import Take
-from ...bake.crowds.records import RECORD, whole_take
-from ...bake.store import take_fingerprint
+from ...baked.crowds import RECORD, whole_take
+from ...baked.store import take_fingerprint
 from ...scene.timeline import current_frame
 from ..selection import active_holder
 

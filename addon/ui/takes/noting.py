@@ -12,7 +12,7 @@ from ....core.world.messages import Message, OffbookError
 from ....core.world.work import Work
 from ...bake.job import baked_take, write_again
 from ...scene.crowds.promoting import promoted
-from ...scene.geometry import metres_per_unit
+from ...spatial.geometry import metres_per_unit
 from ..baking import LongJob, Running
 from ..selection import select_character, select_only
 from .looking import Baked, baked_in, label_of, picked, why_kept

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ...bake.store import take_fingerprint
+from ...baked.store import take_fingerprint
 from ...scene.timeline import current_frame
-from ..panels import RowList, SidebarPanel, paragraph
+from ..widgets import RowList, SidebarPanel, paragraph
 from . import keeping, noting, picking, route, searching
 from .looking import explain, label_of, picked
 from .settings import NOTE_KINDS

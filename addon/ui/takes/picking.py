@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ....core.world.arrays import dot, length
-from ...scene.geometry import metres_per_unit
+from ...spatial.geometry import metres_per_unit
 from ..baking import LOOKING_AROUND, redraw
 from ..preview import pointer_ray
 from ..selection import select_character

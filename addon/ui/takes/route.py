@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ....core.world.arrays import direction_of, shifted
-from ...scene.geometry import metres_per_unit
+from ...spatial.geometry import metres_per_unit
 from ..baking import redraw
 from ..viewport import draw, shape
 from .looking import explain

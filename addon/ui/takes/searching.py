@@ -8,7 +8,7 @@ from ....core.world.messages import Message, OffbookError
 from ....core.world.work import Work
 from ...bake.searching import bake_seed, search_scene
 from ..baking import LongJob
-from ..panels import SidebarPanel, paragraph
+from ..widgets import SidebarPanel, paragraph
 
 
 class OFFBOOK_OT_search(LongJob, bpy.types.Operator):

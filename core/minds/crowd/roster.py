@@ -6,7 +6,7 @@ import numpy as np
 
 from ...world.arrays import Floats, Ints, direction_of, spread
 from ...world.chance import draw
-from ...world.crowds import Crowd
+from ...world.stage import Crowd
 
 NO_GROUP = -1
 THREESOMES = 0.25  # of the parties that walk together

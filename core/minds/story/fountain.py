@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...vocabulary.nouns import squashed
+from ...vocabulary.pronouns import guess_pronoun
 from ...world.messages import OffbookError
-from ...world.pronouns import guess_pronoun
 from ...world.semantics import Semantics, Sort, Thing
 from ...world.stage import Text
 from .reading import LONGEST_TEXT, Owned, read_script

@@ -18,8 +18,7 @@ from ...world.arrays import (
     length,
     unit_and_length,
 )
-from ...world.interactions import front_of
-from ...world.stage import Target
+from ...world.stage import Target, front_of
 from ...world.work import Work
 from ..finishing import fail
 from ..view import View

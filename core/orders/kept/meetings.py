@@ -14,7 +14,8 @@ from ...world.arrays import Floats, Mask, angle_of, direction_of, flat_distance,
 from ...world.interactions import Handover
 from ...world.messages import Level
 from ...world.naming import message_about
-from ...world.parts import Part, track_of
+from ...world.parts import track_of
+from ...world.polish import Part
 from ...world.stage import STEP, STEPS_PER_SECOND, Track
 from ..arbitration import NO_MIND, Rank
 from ..finishing import complain, fail

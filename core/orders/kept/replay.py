@@ -9,7 +9,7 @@ from ...world.arrays import Floats, flat_distance, length
 from ...world.interactions import Handover, Manner, Sitting, Use
 from ...world.log import Log
 from ...world.messages import Level
-from ...world.parts import Part
+from ...world.polish import Part
 from ...world.stage import STEP
 from ...world.take import Destruction, Event, Happened
 from ..interactions.furniture import SITTING_WIDTH, seats_on

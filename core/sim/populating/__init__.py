@@ -11,9 +11,8 @@ from ...nav.surface import Surface
 from ...orders.verb import Gaze
 from ...world.arrays import Floats, Ints, angle_of
 from ...world.chance import draw
-from ...world.crowds import Crowd
 from ...world.messages import Level, Message
-from ...world.stage import STEP, Stage
+from ...world.stage import STEP, Crowd, Stage
 from ...world.work import Work
 from .grouping import arrange
 from .mixing import cast_members

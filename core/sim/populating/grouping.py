@@ -25,10 +25,9 @@ from ...world.arrays import (
     shifted,
 )
 from ...world.chance import draw
-from ...world.crowds import Crowd
 from ...world.groups import NO_TARGET, Plan
 from ...world.pairs import close_pairs
-from ...world.stage import Stage
+from ...world.stage import Crowd, Stage
 from .room import Room
 from .seating import seats_of
 

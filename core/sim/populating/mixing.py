@@ -4,8 +4,8 @@ import numpy as np
 
 from ...world.arrays import TINY, Floats, Ints, Mask, length
 from ...world.chance import draw
-from ...world.crowds import Crowd
 from ...world.pairs import close_pairs
+from ...world.stage import Crowd
 
 NEIGHBOURHOOD = 1.5  # times the usual distance between neighbours
 FARTHEST = 4.0  # times the size of a body

@@ -8,8 +8,7 @@ from ...nav.profile import Profile
 from ...nav.surface import Surface
 from ...world.arrays import TINY, UP, Floats, Mask, cross, dot, transform
 from ...world.chance import draw
-from ...world.crowds import Crowd
-from ...world.stage import Locomotion, Stage
+from ...world.stage import Crowd, Locomotion, Stage
 from ...world.triangles import ANY_HEIGHT, TriangleTree, normals, random_points
 from ...world.work import Work
 from ..placement.afoot import LONGEST_DROP

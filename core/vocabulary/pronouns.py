@@ -1,6 +1,6 @@
 """A guess at whether a character is a he or a she, from common first names and nouns."""
 
-from ..vocabulary.nouns import words_of
+from .nouns import words_of
 
 _SHE = """
 woman girl lady waitress actress mother mum mom sister daughter wife aunt grandmother queen

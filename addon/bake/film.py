@@ -1,28 +1,27 @@
 """Filming a scene."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 from typing import Any
 
 import bpy
 
-from ....core.camera import Pin, Shot, ShotList, film
-from ....core.camera.stretches import middle
-from ....core.world.messages import Level, Message, OffbookError
-from ....core.world.take import Take
-from ....core.world.work import Work, share
-from ...ownership import Transaction, changed_with_data, users_of
-from ...scene.filming.cameras import WatchedCamera
-from ...scene.filming.reading import read_for_filming
-from ...scene.roles import Roles
-from ...sequences import all_strips
-from ..crowds.records import crowds_in, whole_take
-from ..readying import ready
-from ..store import store_messages
-from .clearing import retire
-from .equipment import Equipment, rename, retime
-from .listing import (
+from ...core.camera import Pin, Shot, ShotList, film
+from ...core.camera.stretches import middle
+from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.take import Take
+from ...core.world.work import Work, share
+from ..baked.crowds import crowds_in, whole_take
+from ..baked.store import store_messages
+from ..ownership import Transaction, changed_with_data, users_of
+from ..scene.filming.cameras import WatchedCamera
+from ..scene.filming.reading import read_for_filming
+from ..scene.roles import Roles
+from ..sequences import all_strips
+from .filming.changes import Change
+from .filming.clearing import retire
+from .filming.equipment import Equipment, rename, retime
+from .filming.listing import (
     LAMPS,
     Entry,
     Fate,
@@ -34,12 +33,11 @@ from .listing import (
     store_entries,
     stored_entries,
 )
+from .readying import ready
 
 READ_UNTIL = 0.3
 MOST_TURNED_DOWN = 5  # angles, after which the first comes round again
 STAYING = {Fate.KEEP, Fate.HOLD}
-
-Change = Callable[[list[Entry]], None]
 
 
 def film_scene(scene: Any, change: Change | None = None) -> Work[list[Message]]:

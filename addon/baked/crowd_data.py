@@ -6,8 +6,8 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ....core.world.spelling import without_number
-from ...ownership import Transaction
+from ...core.world.spelling import without_number
+from ..ownership import Transaction
 
 EXACT = 1 << 24
 """Math nodes count exactly up to here, so no table may have more points."""

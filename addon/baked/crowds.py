@@ -6,14 +6,14 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.perform.pose_cache import ABSENT
-from ....core.world.arrays import Floats, Ints
-from ....core.world.messages import OffbookError
-from ....core.world.stage import Clock
-from ....core.world.take import Take
-from ...ownership import Kind, Transaction, adopt, changes, is_sealed, owned
-from ..store import stored_take, take_fingerprint
-from .data import data_under, read_column
+from ...core.perform.pose_cache import ABSENT
+from ...core.world.arrays import Floats, Ints
+from ...core.world.messages import OffbookError
+from ...core.world.stage import Clock
+from ...core.world.take import Take
+from ..ownership import Kind, Transaction, adopt, changes, is_sealed, owned
+from .crowd_data import data_under, read_column
+from .store import stored_take, take_fingerprint
 
 RECORD = "offbook_members"
 """On the object that shows a crowd's members: their crowd, and where their points are."""

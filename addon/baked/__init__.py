@@ -5,7 +5,7 @@ All of it is kept on the action, which is always local data and which follows a 
 
 from typing import Any
 
-from . import actions, ownership
+from .. import actions, ownership
 
 TRACK_NAME = "Offbook Motion"
 STRIP = "strip"
