@@ -1,10 +1,13 @@
 """Actions and F-curves. All that differs before and after Blender 4.4's slots is here."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
+
+from ..core.world.messages import OffbookError
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
 _KEY_COLUMNS = {
@@ -160,3 +163,13 @@ def remove_fcurves(action: Any, paths: set[str]) -> None:
     for owner in _channelbags(action) if HAS_SLOTS else [action]:
         for curve in [curve for curve in owner.fcurves if curve.data_path in paths]:
             owner.fcurves.remove(curve)
+
+
+def check_no_strip_is_open(objects: Iterable[Any]) -> None:
+    """In the NLA editor's tweak mode, tracks can be neither added nor removed."""
+    for obj in objects:
+        if obj.animation_data and obj.animation_data.use_tweak_mode:
+            raise OffbookError(
+                f'A strip of "{obj.name}" is being edited. Press Tab in the NLA editor to finish.',
+                obj.name,
+            )

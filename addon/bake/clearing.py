@@ -7,6 +7,7 @@ import bpy
 
 from ...core.world.messages import OffbookError
 from .. import baked, ownership
+from ..actions import check_no_strip_is_open
 from ..baked import crowds
 from ..baked.store import store_messages, store_take
 from ..ownership import Kind, Transaction
@@ -74,7 +75,7 @@ class Clearing:
 
     def carry_out(self, discard_edits: bool) -> None:
         scene, losses = self._scene, self.losses()
-        self._check_no_strip_is_open()
+        check_no_strip_is_open(part for obj in self._objects for part in self._roles.family(obj))
         if losses and not discard_edits:
             raise OffbookError(
                 f"{losses[0].text} To clear it anyway, confirm in the panel or pass "
@@ -144,13 +145,6 @@ class Clearing:
             for obj, holder in holders
             if baked.motion_of(obj) in self._ours or not is_duplicate(holder)
         ]
-
-    def _check_no_strip_is_open(self) -> None:
-        for part in (part for obj in self._objects for part in self._roles.family(obj)):
-            if part.animation_data and part.animation_data.use_tweak_mode:
-                raise OffbookError(
-                    f'A strip of "{part.name}" is being edited. Press Tab in the NLA editor.'
-                )
 
 
 def clear_scene(scene: Any, discard_edits: bool = False) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.world.messages import OffbookError
 from .. import actions, baked
+from ..actions import check_no_strip_is_open
 from ..rigs import check_editable
 from .roles import Roles, ancestors
 
@@ -43,8 +44,7 @@ def check_movable(roles: Roles, root: Any) -> None:
                 "role to Automatic so that it is carried along.",
                 name,
             )
-    if root.animation_data and root.animation_data.use_tweak_mode:
-        raise OffbookError(f"A strip of {name} is being edited. Press Tab in the NLA editor.", name)
+    check_no_strip_is_open([root])
     ours = {"delta_location", baked.turning_channel(root)}
     if clash := next((c.data_path for c in own_curves(root) if c.data_path in ours), None):
         raise OffbookError(

@@ -11,8 +11,8 @@ from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.work import Progress, Work, finish
 from ..bake.clearing import Clearing
 from ..bake.job import bake_scene
-from ..baked.store import store_messages
 from ..scene.roles import Roles
+from .refusing import may_refuse, may_refuse_in_messages, refuse
 
 SLICE = (0.08, 0.5)  # the least and most seconds of work between two redraws
 WORK_PER_REDRAW = 4
@@ -61,11 +61,9 @@ class LongJob:
     def job(self, context: Any) -> Work[list[Message]]:
         raise NotImplementedError
 
+    @may_refuse_in_messages
     def execute(self, context: Any) -> Any:
-        try:
-            return self._succeed(finish(self.job(context)))
-        except OffbookError as error:
-            return self._refuse(context, error)
+        return self._succeed(finish(self.job(context)))
 
     def invoke(self, context: Any, event: Any) -> Any:
         if context.screen.is_animation_playing:
@@ -91,7 +89,7 @@ class LongJob:
             return self._succeed(stop.value)
         except OffbookError as error:
             self.cancel(context)
-            return self._refuse(context, error)
+            return refuse(self, context, error, is_listed=True)
         except BaseException:
             self.cancel(context)
             raise
@@ -124,11 +122,6 @@ class LongJob:
         else:
             self.report({"INFO"}, f"{self.done}.")
         return {"FINISHED"}
-
-    def _refuse(self, context: Any, error: OffbookError) -> Any:
-        store_messages(context.scene, [error.message])
-        self.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
 
 
 class OFFBOOK_OT_bake(LongJob, bpy.types.Operator):
@@ -179,12 +172,9 @@ class OFFBOOK_OT_clear(bpy.types.Operator):
             icon="WARNING",
         )
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
-        try:
-            self._clearing(context).carry_out(self.discard_edits)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        self._clearing(context).carry_out(self.discard_edits)
         return {"FINISHED"}
 
     def _clearing(self, context: Any) -> Clearing:

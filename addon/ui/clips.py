@@ -13,6 +13,7 @@ from ..rigs.copies import MOST_COPIES
 from ..scene.bodies import purpose_of
 from ..spatial.geometry import metres_per_unit
 from .options import FOLDER
+from .refusing import may_refuse
 from .selection import active_agent, active_root
 from .widgets import RowList, SidebarPanel, paragraph
 
@@ -53,12 +54,9 @@ class _ClipOperator(bpy.types.Operator):
         agent = active_agent(context)
         return agent is not None and agent.library is None and context.mode == "OBJECT"
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
-        try:
-            self.act(context, active_root(context), active_agent(context).offbook)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        self.act(context, active_root(context), active_agent(context).offbook)
         return {"FINISHED"}
 
     def act(self, context: Any, root: Any, settings: Any) -> None:

@@ -14,10 +14,10 @@ from mathutils.geometry import intersect_line_plane
 from ...core.world.arrays import Floats, dot, length
 from ...core.world.messages import OffbookError
 from ...core.world.stage import STEP
-from ..baked.store import store_messages
 from ..preview.borrowing import give_back
 from ..preview.session import Session
 from .baking import Running, redraw
+from .refusing import may_refuse, may_refuse_in_messages
 from .widgets import SidebarPanel, has_agent, paragraph
 
 MOST_STEPS = 6  # between two redraws; a slower scene plays in slow motion
@@ -122,13 +122,9 @@ class OFFBOOK_OT_play(bpy.types.Operator):
     def poll(cls, context: Any) -> bool:
         return Running.is_idle()
 
+    @may_refuse_in_messages
     def execute(self, context: Any) -> Any:
-        try:
-            PLAYER.start(context.scene)
-        except OffbookError as error:
-            store_messages(context.scene, [error.message])
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        PLAYER.start(context.scene)
         return {"FINISHED"}
 
     def invoke(self, context: Any, event: Any) -> Any:
@@ -227,12 +223,9 @@ class OFFBOOK_OT_stop(bpy.types.Operator):
     def poll(cls, context: Any) -> bool:
         return Running.previews
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
-        try:
-            PLAYER.end(self.keep)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        PLAYER.end(self.keep)
         return {"FINISHED"}
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from ....core.perform import Performance
 from ....core.world.arrays import Floats
 from ....core.world.clips import GAITS
-from ....core.world.messages import OffbookError
 from ....core.world.spelling import without_number
 from ... import actions
+from ...actions import check_no_strip_is_open
 from ...ownership import Transaction
 from ...rigs import Figure, check_editable
 from ...rigs.keying import write_channel
@@ -48,7 +48,8 @@ def write_performance(
     earlier = [our_tracks(part) for part in parts]
     clips = figure.clip_set.clips
     if clips:
-        _check_writable(root, parts)
+        check_editable(root)
+        check_no_strip_is_open(parts)
     for replaced in earlier:
         retire(replaced, undo)
     if not clips:
@@ -133,12 +134,3 @@ def _write_layer(part: Any, values: dict[str, Floats], frames: Floats, undo: Tra
     for path, rows in values.items():
         write_channel(action, path, np.linspace(frames[0], frames[-1], len(rows)), rows)
     return action
-
-
-def _check_writable(root: Any, parts: list[Any]) -> None:
-    check_editable(root)
-    if any(part.animation_data and part.animation_data.use_tweak_mode for part in parts):
-        raise OffbookError(
-            f'A strip of "{root.name}" is being edited. Press Tab in the NLA editor to finish.',
-            root.name,
-        )

@@ -21,6 +21,7 @@ from ...scene.timeline import current_frame, rendered_frame
 from ..baking import LongJob, Running
 from ..dialogs import SaveDialog
 from ..options import FILE
+from ..refusing import may_refuse
 
 IDIOMS_HEAD = """\
 # An idiom here takes the place of the built-in one of the same name. Delete those that you leave
@@ -211,12 +212,9 @@ class OFFBOOK_OT_lay_out_edit(OnShots, bpy.types.Operator):
     bl_label = "Lay Out in Sequencer"
     bl_options = {"UNDO"}
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
-        try:
-            edit = lay_out(context.scene)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        edit = lay_out(context.scene)
         self.report({"INFO"}, f'Open the scene "{edit.name}" in the Video Sequencer.')
         return {"FINISHED"}
 

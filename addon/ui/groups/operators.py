@@ -7,12 +7,12 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ....core.world.messages import OffbookError
 from ....core.world.stage import Text
-from ...baked.store import store_messages
 from ...scene.groups.making import load_script, make_street
 from ...scene.texts import contents_of, garbling
 from ...scene.timeline import current_frame
 from ..overrides import edit_rows
 from ..preview import PLAYER
+from ..refusing import may_refuse_in_messages
 from ..selection import active_holder
 
 LISTS = [
@@ -143,20 +143,14 @@ class OFFBOOK_OT_load_crowd_script(bpy.types.Operator):
         for name in ("script", "places"):
             layout.prop_search(self, name, bpy.data, "texts")
 
+    @may_refuse_in_messages
     def execute(self, context: Any) -> Any:
         texts: Any = bpy.data.texts
         names = list(dict.fromkeys([self.script, self.places or self.script]))
-        try:
-            if any(name not in texts for name in names):
-                raise OffbookError(
-                    "Pick the script's text block. Open it in the Text Editor first."
-                )
-            bodies = [Text(name, contents_of(texts[name])) for name in names]
-            crowd = load_script(context.scene, active_crowd(context), bodies)
-        except OffbookError as error:
-            store_messages(context.scene, [error.message])
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        if any(name not in texts for name in names):
+            raise OffbookError("Pick the script's text block. Open it in the Text Editor first.")
+        bodies = [Text(name, contents_of(texts[name])) for name in names]
+        crowd = load_script(context.scene, active_crowd(context), bodies)
         context.view_layer.objects.active = crowd
         for name in names:
             if message := garbling(texts[name]):

@@ -19,6 +19,7 @@ from ...bake.stories import read_as_it_stands, rehearse_scene
 from ...scene.texts import contents_of
 from ...scene.timeline import current_frame
 from ..preview import PLAYER
+from ..refusing import refuse
 from .operators import new_story
 from .settings import form_identifier
 
@@ -126,8 +127,7 @@ class OFFBOOK_OT_add_line(bpy.types.Operator):
             sentence = " ".join(self.sentence.split()) or sentence_of(scene.offbook.draft)
             notes = _notes_on(scene, sentence)
         except (Refusal, OffbookError) as refusal:
-            self.report({"ERROR"}, str(refusal))
-            return {"CANCELLED"}
+            return refuse(self, context, OffbookError(str(refusal)))
         notes = [note for note in notes if note.level != Level.INFO]
         unclear = next((note for note in notes if note.choices and note.phrase in sentence), None)
         if unclear and asks:

@@ -7,11 +7,12 @@ import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ....core.minds.story.fountain import story_from_fountain
-from ....core.world.messages import Level, OffbookError
+from ....core.world.messages import Level
 from ...bake.stories import check_stories, read_as_it_stands
 from ...scene.timeline import rendered_frame
 from ..dialogs import OpenTextDialog
 from ..options import FILE
+from ..refusing import may_refuse
 
 LARGEST_FILE = 2 << 20  # bytes
 FIRST_LINES = "# One sentence or more on each line, such as: Mia walks to the table.\n"
@@ -53,7 +54,7 @@ class OFFBOOK_OT_check_story(bpy.types.Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Any) -> Any:
-        return _check(self, context.scene)
+        return _check(self, context)
 
 
 class OFFBOOK_OT_show_line(bpy.types.Operator):
@@ -98,30 +99,24 @@ class OFFBOOK_OT_import_fountain(OpenTextDialog, bpy.types.Operator):
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
         file, scene = Path(bpy.path.abspath(self.filepath)), context.scene
-        try:
-            screenplay, doubt = self.read(file, LARGEST_FILE, "Fountain")
-            semantics = read_as_it_stands(scene).semantics
-            story = story_from_fountain(screenplay, semantics, bpy.data.objects.keys())
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        screenplay, doubt = self.read(file, LARGEST_FILE, "Fountain")
+        semantics = read_as_it_stands(scene).semantics
+        story = story_from_fountain(screenplay, semantics, bpy.data.objects.keys())
         scene.offbook.story = text = bpy.data.texts.new(file.stem)
         text.from_string(story)
         show_text(context, text)
-        outcome = _check(self, scene)
+        outcome = _check(self, context)
         if doubt:
             self.report({"WARNING"}, doubt)
         return outcome
 
 
-def _check(operator: Any, scene: Any) -> set[str]:
-    try:
-        messages = check_stories(scene)
-    except OffbookError as error:
-        operator.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
+@may_refuse
+def _check(operator: Any, context: Any) -> set[str]:
+    messages = check_stories(context.scene)
     count = sum(message.level != Level.INFO for message in messages)
     verdict = f"{count} problem{'s' * (count > 1)}: see Messages" if count else "No problems"
     operator.report({"WARNING" if count else "INFO"}, verdict)

@@ -10,6 +10,7 @@ from bpy.props import BoolProperty, StringProperty
 from ....core.motion.styles import STYLES, Blend, UnknownStyle, blend_text, parse_blend
 from ...scene.styles import read_style
 from ...scene.targets import Unusable
+from ..refusing import may_refuse
 from ..selection import active_agent
 
 BLENDED_WEIGHT = 0.5
@@ -56,15 +57,12 @@ class OFFBOOK_OT_pick_style(bpy.types.Operator):
         style = STYLES.get(properties.style)
         return style.description if style else ""
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
         goal = _active_goal(context)
         kept = _blend_of(goal) if self.blend else ()
         added = (self.style, BLENDED_WEIGHT if kept else 1.0)
-        try:
-            goal.style = blend_text(parse_blend(blend_text((*kept, added))))
-        except UnknownStyle as problem:
-            self.report({"ERROR"}, str(problem))
-            return {"CANCELLED"}
+        goal.style = blend_text(parse_blend(blend_text((*kept, added))))
         return {"FINISHED"}
 
 

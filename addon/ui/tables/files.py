@@ -19,6 +19,7 @@ from ...scene.tables import checked
 from ...scene.texts import contents_of
 from ..dialogs import OpenTextDialog, SaveDialog
 from ..options import FILE
+from ..refusing import may_refuse
 from ..selection import active_agent, selected_holders
 from .operators import THINKERS, TableEdit, active_table
 from .syncing import commit, grid_of
@@ -56,16 +57,13 @@ class OFFBOOK_OT_new_table(TableSource):
         options={"SKIP_SAVE"},
     )
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
-        try:
-            if self.preset:
-                text = table_from_preset(self.preset)
-            else:
-                text = bpy.data.texts.new(f"{active_agent(context).name} Table")
-                text.from_string(BLANK)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        if self.preset:
+            text = table_from_preset(self.preset)
+        else:
+            text = bpy.data.texts.new(f"{active_agent(context).name} Table")
+            text.from_string(BLANK)
         self.give(context, text)
         _suit_crowd(active_agent(context), text)
         return {"FINISHED"}
@@ -89,14 +87,14 @@ class OFFBOOK_OT_import_table(OpenTextDialog, TableSource, ImportHelper):  # typ
     filepath: StringProperty(name="File", description="The file to read", **FILE)
     filter_glob: StringProperty(default="*.csv;*.tsv;*.txt", options={"HIDDEN"})
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
         path = Path(bpy.path.abspath(_file_of(self)))
         try:
             typed, doubt = self.read(path, MOST_BYTES_A_LETTER * (MOST_LETTERS + 1), "CSV")
             body = write_sheet(read_sheet(typed))
         except OffbookError as error:
-            self.report({"ERROR"}, f'"{path.name}" could not be imported. {error}')
-            return {"CANCELLED"}
+            raise OffbookError(f'"{path.name}" could not be imported. {error}') from error
         text = bpy.data.texts.new(path.stem)
         text.from_string(body)
         self.give(context, text)
@@ -125,16 +123,13 @@ class OFFBOOK_OT_export_table(SaveDialog, bpy.types.Operator):
     def invoke(self, context: Any, event: Any) -> Any:
         return self.choose_file(context, bpy.path.clean_name(active_table(context).name))
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
         commit(grid_of(context))
-        try:
-            body = write_sheet(read_sheet(contents_of(active_table(context))))
-            with saving(output_path(self.filepath)) as drafts:
-                # Without a byte order mark, Excel garbles accents.
-                drafts.main.write_text(body, encoding="utf-8-sig")
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        body = write_sheet(read_sheet(contents_of(active_table(context))))
+        with saving(output_path(self.filepath)) as drafts:
+            # Without a byte order mark, Excel garbles accents.
+            drafts.main.write_text(body, encoding="utf-8-sig")
         return {"FINISHED"}
 
 

@@ -13,6 +13,7 @@ from ....core.vocabulary.percepts import DRIVES, PERCEPTS, About
 from ....core.world.messages import OffbookError
 from ....core.world.spelling import plain
 from ...scene.texts import contents_of
+from ..refusing import may_refuse
 from ..selection import active_agent
 from .syncing import Shown, commit, grid_of, show
 
@@ -36,16 +37,13 @@ class TableEdit(bpy.types.Operator):
     def edit(self, sheet: Sheet, grid: Any) -> None:
         raise NotImplementedError
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
         text, grid = active_table(context), grid_of(context)
-        try:
-            commit(grid)
-            show(grid, text)
-            sheet = read_sheet(contents_of(text))
-            self.edit(sheet, grid)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        commit(grid)
+        show(grid, text)
+        sheet = read_sheet(contents_of(text))
+        self.edit(sheet, grid)
         text.from_string(write_sheet(sheet))
         Shown.problem = ""
         return {"FINISHED"}

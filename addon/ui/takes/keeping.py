@@ -11,6 +11,7 @@ from ...bake.job import bake_scene
 from ...bake.takes import review_bake, save_take, switch_take
 from ...scene.timeline import current_frame
 from ..baking import LongJob
+from ..refusing import may_refuse
 
 
 class OFFBOOK_OT_save_take(bpy.types.Operator):
@@ -22,12 +23,9 @@ class OFFBOOK_OT_save_take(bpy.types.Operator):
 
     name: StringProperty(name="Name", description="What to call it", options={"SKIP_SAVE"})
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
-        try:
-            save_take(context.scene, self.name)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        save_take(context.scene, self.name)
         return {"FINISHED"}
 
 

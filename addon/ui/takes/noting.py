@@ -14,6 +14,7 @@ from ...bake.job import baked_take, write_again
 from ...scene.crowds.promoting import promoted
 from ...spatial.geometry import metres_per_unit
 from ..baking import LongJob, Running
+from ..refusing import may_refuse
 from ..selection import select_character, select_only
 from .looking import Baked, baked_in, label_of, picked, why_kept
 from .route import ROUTE
@@ -43,6 +44,7 @@ class OFFBOOK_OT_add_note(bpy.types.Operator):
         cls.poll_message_set("Bake, and then pick a character")
         return Running.is_idle() and picked(context)[1] is not None
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
         scene, (holder, row) = context.scene, picked(context)
         baked, settings = baked_in(scene), scene.offbook
@@ -56,11 +58,7 @@ class OFFBOOK_OT_add_note(bpy.types.Operator):
             note.enabled = True
             note.look += self.kind == "LOOK"
         else:
-            try:
-                values = _first_values(scene, self.kind, holder, member, baked, row)
-            except OffbookError as error:
-                self.report({"ERROR"}, str(error))
-                return {"CANCELLED"}
+            values = _first_values(scene, self.kind, holder, member, baked, row)
             note, settings.active_note = settings.notes.add(), len(given)
             note.kind, note.object, note.member = self.kind, holder, member
             for setting, value in values.items():
