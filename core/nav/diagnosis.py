@@ -1,6 +1,7 @@
 """Works out why there is no way, by trying again with one difficulty taken away."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -21,7 +22,7 @@ from ..world.arrays import (
 from ..world.scenery import Scenery
 from ..world.triangles import corner_bounds
 from ..world.work import Work
-from .profile import Profile
+from .profile import STEP_PER_HEIGHT, Profile
 from .router import Request, Router, Walker
 from .snake import drape
 from .surface import Surface
@@ -29,6 +30,9 @@ from .walls import LEDGE
 
 THINNER = 0.45
 SHORTER = 0.4
+"""Both are shares of its size, with which it tries again."""
+SIDE_ROOM = 0.02  # metres by which a gap must be wider than a route
+HALVINGS = 4  # of the range in which the largest size that gets through is looked for
 DOOR_WIDTH = (0.5, 3.2)
 DOOR_HEIGHT = (0.8, 3.2)
 DOOR_THICKNESS = 0.45
@@ -42,6 +46,9 @@ class Cause(Enum):
     MOVER = auto()
     NARROW = auto()
     LOW = auto()
+    TOO_WIDE = auto()
+    TOO_TALL = auto()
+    """These two are for a way that measures enough, as a spiral stair does, and yet stops it."""
     DOOR = auto()
     WALL = auto()
     NO_GROUND = auto()
@@ -54,7 +61,9 @@ class Diagnosis:
     cause: Cause
     part: int = LEDGE
     size: float = 0.0
-    """The gap's width, the headroom, or how far above the goal is."""
+    """The gap's width, the headroom, a radius or height that gets through, or the goal's rise."""
+    needs: float = 0.0
+    """The width or the headroom, which is always more than the size."""
     passage: tuple[float, ...] = ()
     """One that would open the way, as `Remedy.ADD_PASSAGE` takes it."""
 
@@ -69,14 +78,29 @@ def diagnose(router: Router, scenery: Scenery, request: Request) -> Work[Diagnos
     _, [room] = surface.settle(np.array([number]), goal[None])
     if room < radius / 2:
         return Diagnosis(Cause.NO_GROUND)
-    thin = Profile.of(radius * THINNER, profile.height, profile.step, profile.slope, profile.plane)
-    walker = Walker(surface.number_of(thin), thin.route_radius(radius * THINNER))
-    if (line := (yield from _way_for(router, walker, request))) is not None:
-        return _narrowest(router, walker, line)
-    short = replace(profile, height=max(profile.height * SHORTER, 2.1 * profile.step))
-    walker = Walker(surface.number_of(short), radius)
-    if (line := (yield from _way_for(router, walker, request))) is not None:
-        return _lowest(router, profile, line)
+
+    def with_radius(size: float) -> Walker:
+        body = Profile.of(size, profile.height, profile.step, profile.slope, profile.plane)
+        return Walker(surface.number_of(body), body.route_radius(size))
+
+    def with_height(size: float) -> Walker:
+        body = Profile.of(radius, size, profile.step, profile.slope, profile.plane)
+        return Walker(surface.number_of(body), radius)
+
+    thin = _rounded(radius * THINNER)
+    if (line := (yield from _way_for(router, with_radius(thin), request))) is not None:
+        part, width = _narrowest(surface, with_radius(thin), line)
+        if _falls_short(width, needs := 2 * radius + SIDE_ROOM):
+            return Diagnosis(Cause.NARROW, part, width, needs)
+        fits = yield from _largest_through(router, request, with_radius, thin, radius)
+        return Diagnosis(Cause.TOO_WIDE, _first_in_the_way(surface, request.walker, line), fits)
+    short = _rounded(max(profile.height * SHORTER, profile.step / STEP_PER_HEIGHT[1]))
+    if (line := (yield from _way_for(router, with_height(short), request))) is not None:
+        part, headroom = _lowest(surface, profile, line)
+        if _falls_short(headroom, profile.height):
+            return Diagnosis(Cause.LOW, part, headroom, profile.height)
+        fits = yield from _largest_through(router, request, with_height, short, profile.height)
+        return Diagnosis(Cause.TOO_TALL, _first_in_the_way(surface, request.walker, line), fits)
     return (yield from _barrier(router, scenery, request, goal))
 
 
@@ -105,24 +129,57 @@ def _way_for(router: Router, walker: Walker, request: Request) -> Work[Floats | 
     return resample(drape(router.surface, [walker], [way.corners])[0], walker.radius / 8)
 
 
-def _narrowest(router: Router, walker: Walker, line: Floats) -> Diagnosis:
-    surface = router.surface
+def _largest_through(
+    router: Router, request: Request, sized: Callable[[float], Walker], fits: float, fails: float
+) -> Work[float]:
+    """A size between two that has been tried, just as a message gives it."""
+    for _ in range(HALVINGS):
+        size = _rounded((fits + fails) / 2)
+        if not fits < size < fails:
+            break
+        is_through = (yield from _way_for(router, sized(size), request)) is not None
+        fits, fails = (size, fails) if is_through else (fits, size)
+    return fits
+
+
+def _rounded(size: float) -> float:
+    """To two figures, which serves a mouse as well as a giant."""
+    return float(f"{size:.2g}")
+
+
+def _falls_short(size: float, needs: float) -> bool:
+    """In the centimetres that a message shows."""
+    return round(size, 2) < round(needs, 2)
+
+
+def _first_in_the_way(surface: Surface, walker: Walker, line: Floats) -> int:
+    """The part nearest to where a body would first be stopped, along a smaller one's way."""
+    profiles = np.full(len(line), walker.profile)
+    stop = int((surface.settle(profiles, line)[1] < walker.radius).argmax())
+    [node], _ = surface.locate(profiles[:1], line[stop, None])
+    parts = surface.walls["part"][surface.nodes["walls"][node]]
+    return int(next(iter(parts[parts != LEDGE]), LEDGE))
+
+
+def _narrowest(surface: Surface, walker: Walker, line: Floats) -> tuple[int, float]:
+    """The part beside the narrowest gap along a line, and its width."""
     node, _ = surface.locate(np.full(len(line), walker.profile), line)
     away = surface.away_from_walls(node, line)
     opposed = (away[:, :1] * away).sum(axis=2) < 0
     widths = np.where(opposed, length(away - away[:, :1]), np.inf).min(axis=1)
     tightest = widths.argmin()
     part = surface.walls["part"][surface.nodes["walls"][node[tightest], 0]]
-    return Diagnosis(Cause.NARROW, int(part), float(widths[tightest]))
+    return int(part), float(widths[tightest])
 
 
-def _lowest(router: Router, profile: Profile, line: Floats) -> Diagnosis:
-    solids, up = router.surface.solids, np.array([0, 0, 1])
+def _lowest(surface: Surface, profile: Profile, line: Floats) -> tuple[int, float]:
+    """The part that hangs lowest over a line, and the headroom under it."""
+    solids, up = surface.solids, np.array([0, 0, 1])
     ceiling = profile.height + profile.step
     triangle, fraction = solids.tree.first_hits(line + up * profile.step, line + up * ceiling)
     lowest = fraction.argmin()
     part = solids.part_of[triangle[lowest]] if triangle[lowest] >= 0 else LEDGE
-    return Diagnosis(Cause.LOW, int(part), float(profile.step + fraction[lowest] * profile.height))
+    return int(part), float(profile.step + fraction[lowest] * profile.height)
 
 
 def _barrier(router: Router, scenery: Scenery, request: Request, goal: Floats) -> Work[Diagnosis]:

@@ -94,7 +94,7 @@ def build_lattice(
     surface: Surface, walker: Walker, low: Floats, high: Floats, known: Pieces
 ) -> Work[Lattice]:
     """The lattice over the tiles that a box touches."""
-    places = surface.tiles_within(walker.profile, low, high)
+    places = surface.tiles_to_build(walker.profile, low, high)
     slots = []
     for place in places:
         [slot] = surface.tiles_at(np.array([walker.profile]), place[None]).tolist()

@@ -83,6 +83,9 @@ class Router:
         """The shortest way for each. With none, a way to the nearest point, if that is wanted."""
         if not requests:
             return []
+        for request in requests:
+            nearest = request.spots[length(request.spots - request.start).argmin()]
+            self.surface.check_room_along(request.walker.profile, request.start, nearest)
         requests = self._off_the_walls(requests)
         straight = self._straight_costs(requests)
         ways = [_straight_way(r, costs) for r, costs in zip(requests, straight, strict=True)]

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..world.arrays import TINY, Floats, Ints, fraction_along, run_starts, unit_and_length
+from ..world.arrays import (
+    TINY,
+    Floats,
+    Ints,
+    fraction_along,
+    limit_length,
+    resample,
+    run_starts,
+    unit_and_length,
+)
 from ..world.messages import OffbookError
 from ..world.scenery import Scenery
 from .profile import TILE_BITS, TILE_CELLS, Profile
@@ -14,7 +23,8 @@ from .solids import RestingMover, Solids
 from .tile import GRID_ORIGIN, Details, Tile, build_tile, tile_bounds
 from .walls import WALLS_PER_NODE
 
-MOST_TILES = 4096
+MOST_TILES = 4096  # about 2 GB
+LOOKS_PER_TILE = 4  # along a line, so that few tiles whose corners it cuts are missed
 NOWHERE = 0
 """The node for a column with no floor, and the wall that is no wall."""
 FAR = 1e7
@@ -100,12 +110,33 @@ class Surface:
         """Indices into `tiles`."""
         return self._tiles_at(profile, places[:, 0], places[:, 1])
 
+    def check_room(self, profile: Ints, places: Ints) -> None:
+        """Refuse tiles that are sure to be too many, before any of them is built."""
+        if len(places) > MOST_TILES:
+            # Bodies with cells of one size may share their tiles.
+            distinct = np.unique(np.column_stack([self.cell[profile], places]), axis=0)
+            if len(distinct) > MOST_TILES:
+                raise _too_much_ground(self.profiles[profile[0]])
+
+    def check_room_along(self, profile: int, start: Floats, end: Floats) -> None:
+        """Refuse a way that has ground under it for more tiles than there may be."""
+        size = self.profiles[profile].tile_size
+        if np.abs(end - start)[:2].sum() < (MOST_TILES - 2) * size:
+            return
+        end = start + limit_length(end - start, 2 * MOST_TILES * size)
+        line = resample(np.array([start, end]), size / LOOKS_PER_TILE)
+        if self.profiles[profile].plane is None:
+            line = line[self.solids.tree.covers(line)]
+        profiles = np.full(len(line), profile)
+        self.check_room(profiles, self.places(profiles, line))
+
     def _tiles_at(self, profile: Ints, along_x: Ints, along_y: Ints) -> Ints:
         keys = (((profile.astype(np.int64) << PLACE_BITS) + along_x) << PLACE_BITS) + along_y
         found = np.searchsorted(self._keys, keys)
         missing = np.flatnonzero(self._keys[found] != keys)
         if len(missing):
             new, first = np.unique(keys[missing], return_index=True)
+            self.check_room(profile[missing], np.column_stack([along_x, along_y])[missing])
             slots = [
                 self._tile(profile[k], (int(along_x[k]), int(along_y[k]))) for k in missing[first]
             ]
@@ -143,6 +174,13 @@ class Surface:
         first, last = self.places(np.full(2, profile), np.array([low, high]))
         return np.mgrid[first[0] : last[0] + 1, first[1] : last[1] + 1].reshape(2, -1).T
 
+    def tiles_to_build(self, profile: int, low: Floats, high: Floats) -> Ints:
+        """The same for one who will need them all. Too many are refused."""
+        first, last = self.places(np.full(2, profile), np.array([low, high]))
+        if np.prod(last - first + 1, dtype=float) > MOST_TILES:
+            raise _too_much_ground(self.profiles[profile])
+        return self.tiles_within(profile, low, high)
+
     def whole_tiles(self, profile: int, box: Floats) -> Floats:
         """A flat box, as its two corners, grown to just inside the edges of its tiles."""
         size = self.profiles[profile].tile_size
@@ -153,7 +191,7 @@ class Surface:
         self, profile: int, low: Floats, high: Floats, every: int = 1
     ) -> tuple[Ints, Floats]:
         """The nodes in a box and their centres, taking one cell in `every` each way."""
-        places = self.tiles_within(profile, low, high)
+        places = self.tiles_to_build(profile, low, high)
         nodes, centres = [], []
         for slot in self.tiles_at(np.full(len(places), profile), places).tolist():
             tile = self.tiles[slot]
@@ -236,10 +274,7 @@ class Surface:
             if shortest < profile.height <= tallest:
                 return slot
         if len(self.tiles) >= MOST_TILES:
-            raise OffbookError(
-                f"The characters would need more than {MOST_TILES * profile.tile_size**2:,.0f} m² "
-                "of ground. Bring their goals nearer, or check the scale of the set."
-            )
+            raise _too_much_ground(profile)
         triangles, part, walkable = self.solids.gather(low, high, resting, profile.plane)
         built.append(self._add(*build_tile(triangles, part, walkable, profile, place)))
         return built[-1]
@@ -267,3 +302,10 @@ class Surface:
         start, end = tile.walls.start[:, :2], tile.walls.end[:, :2]
         self.walls.extend(line=np.hstack([start, end - start]), part=tile.walls.part)
         return slot
+
+
+def _too_much_ground(profile: Profile) -> OffbookError:
+    return OffbookError(
+        f"The characters would need more than {MOST_TILES * profile.tile_size**2:,.0f} m² "
+        "of ground. Bring their goals nearer, or check the scale of the set."
+    )

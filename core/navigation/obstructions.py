@@ -41,15 +41,17 @@ def explain_on_foot(nav: Navigation, row: int, request: Request, nearest: Floats
 def _reason(nav: Navigation, row: int, diagnosis: Diagnosis) -> str:
     parts, size = nav.stage.scenery.parts, diagnosis.size
     part = "the edge" if diagnosis.part == LEDGE else f'"{parts[diagnosis.part].name}"'
-    bodies = nav.bodies
-    width = max(2 * bodies.radius[row], 2 * bodies.route_radius[row] + 0.02)
-    step = nav.surface.step[bodies.profile[row]]
+    needs, step = diagnosis.needs, nav.surface.step[nav.bodies.profile[row]]
     return {
         Cause.MOVER: BLOCKED_FOR_GOOD.format(part),
-        Cause.NARROW: f"the gap near {part} is {size:.2f} m wide and it needs {width:.2f} m. "
+        Cause.NARROW: f"the gap near {part} is {size:.2f} m wide and it needs {needs:.2f} m. "
         "Widen the gap or lower its Radius.",
         Cause.LOW: f"there is {size:.2f} m of headroom under {part} and it needs "
-        f"{bodies.height[row]:.2f} m. Raise that or lower its Height.",
+        f"{needs:.2f} m. Raise that or lower its Height.",
+        Cause.TOO_WIDE: f"the way near {part} is too tight for it. Widen the way, or lower its "
+        f"Radius to {size:g} m.",
+        Cause.TOO_TALL: f"the way near {part} is too low for it. Raise what hangs over the way, "
+        f"or lower its Height to {size:g} m.",
         Cause.DOOR: f"{part} is shut across the way. Put a Passage there, or key it to open.",
         Cause.WALL: f"{part} closes off every way there. If a door is modelled shut, "
         "put a Passage over it.",

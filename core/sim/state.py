@@ -128,6 +128,8 @@ def _survey(stage: Stage, bodies: Bodies, router: Router) -> Work[None]:
         line = resample(line, surface.profiles[profile].tile_size / 4)
         places = surface.places(np.full(len(line), profile), line)
         wanted.update(dict.fromkeys((profile, *place) for place in places.tolist()))
+    every = np.array(list(wanted), dtype=int).reshape(-1, 3)
+    surface.check_room(every[:, 0], every[:, 1:])
     for done, (profile, *place) in enumerate(wanted):
         surface.tiles_at(np.array([profile]), np.array([place]))
         yield Progress("Finding the walkable surface", done / len(wanted))

@@ -84,7 +84,7 @@ def goal_of(nav: Navigation, finder: Wayfinder, row: int, key: Hashable) -> Fiel
 def _nodes_in(nav: Navigation, finder: Wayfinder, index: int) -> tuple[Ints, Floats]:
     surface, profile = nav.surface, finder.walker.profile
     triangles = nav.stage.targets[index].triangles + nav.things.offset_of(index)
-    places = surface.tiles_within(profile, *bounds_of(nav, index))
+    places = surface.tiles_to_build(profile, *bounds_of(nav, index))
     nodes, points = [], []
     for slot in surface.tiles_at(np.full(len(places), profile), places).tolist():
         inside = np.flatnonzero(in_place(surface.tiles[slot], surface.profiles[profile], triangles))
