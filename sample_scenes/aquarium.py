@@ -5,7 +5,7 @@ from typing import Any
 from ..addon.models.model import box
 from ..addon.presets import table_from_preset
 from .kit import reef
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
 
@@ -54,5 +54,5 @@ def _stock(scene: Any) -> None:
     settings.role, settings.count, settings.locomotion = "CROWD", FISH, {"SWIM"}
     settings.volume, settings.table = water, table_from_preset("schooling fish")
 
-    shark = AgentArrays(scene).agent("Shark", (-5.5, -1.0, 2.0), turn=90, kind="SHARK").rig
+    shark = Company(scene).agent("Shark", (-5.5, -1.0, 2.0), turn=90, kind="SHARK").rig
     shark.offbook.volume, shark.offbook.table = water, table_from_preset("predator")

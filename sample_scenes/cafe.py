@@ -12,7 +12,7 @@ from ..addon.models.interiors import (
     WORKTOP,
 )
 from .kit import building
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot
 from .kit.layout import Layout
 from .kit.storytelling import add_room, story
@@ -41,7 +41,7 @@ STORY = """
 
 def build(scene: Any) -> None:
     build_set(scene)
-    company = AgentArrays(scene)
+    company = Company(scene)
     for name, at, turn, variant in CAST:
         company.agent(name, at, turn, variant=variant)
     scene.offbook.story = story("Café", STORY)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core.world.presets import presets
 from .kit import jungle, plants
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot
 from .kit.layout import Layout
 from .kit.storytelling import story
@@ -59,7 +59,7 @@ def build(scene: Any) -> None:
     shoot.daylight(towards=(0.4, 0.7, -0.8), sun=5.0, sky=1.0)
     shoot.camera(at=(0, -16, 3), looking_at=(-1, 0, 2.2), lens=28)
     _plant(Layout(scene, "Ground"), Layout(scene, "Jungle", role="OBSTACLE"))
-    company = AgentArrays(scene)
+    company = Company(scene)
     company.mark("Thicket", (70, 0))
     rex = company.agent("Rex", (-6.5, 0), 90, "TREX")
     raptor = company.agent("Raptor", (4, 0), -90, "RAPTOR")

@@ -8,7 +8,7 @@ import bpy
 from ..addon.presets import table_from_preset
 from .kit import building, plants, square
 from .kit.building import Arch
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
 from .kit.plants import GOLDEN_ANGLE
@@ -26,7 +26,7 @@ def build(scene: Any) -> None:
     shoot.daylight(towards=(0.6, 0.5, -0.75), sun=4.0, sky=0.8)
     shoot.camera(at=(1.2, -6.6, 1.7), looking_at=(-0.4, 0.5, 1.0), lens=28)
     _build_square(Layout(scene, "Square"), Layout(scene, "Furniture", role="OBSTACLE"))
-    company = AgentArrays(scene)
+    company = Company(scene)
     _feed_the_birds(company, Layout(scene, "Crumbs", role="PROP"))
     _cast_the_creatures(company)
     scene.offbook.pre_roll = frames(1)
@@ -43,7 +43,7 @@ def _build_square(ground: Layout, furniture: Layout) -> None:
     furniture.put_each(plants.tree(), (-8.8, 4.6), (8.5, 4.6))
 
 
-def _feed_the_birds(company: AgentArrays, props: Layout) -> None:
+def _feed_the_birds(company: Company, props: Layout) -> None:
     feeder = company.agent("Feeder", FEEDER, variant=3).rig.offbook
     feeder.table = bpy.data.texts.new("Feeder Table")
     feeder.table.from_string(FEEDING)
@@ -52,7 +52,7 @@ def _feed_the_birds(company: AgentArrays, props: Layout) -> None:
     hand.emit_count, hand.emit_spread, hand.emit_end = 80, 1.8, frames(18)
 
 
-def _cast_the_creatures(company: AgentArrays) -> None:
+def _cast_the_creatures(company: Company) -> None:
     tables = {name: table_from_preset(name) for name in ("pigeon", "dog", "child")}
     for number in range(PIGEONS):
         turn, out = number * GOLDEN_ANGLE, 0.38 * math.sqrt(number + 1)

@@ -6,7 +6,7 @@ from ..addon.models import furniture
 from ..addon.models.model import about, circle
 from .kit import building, fittings, plants
 from .kit.building import DECK_THICKNESS, RISER, TREAD, Arch
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
 
@@ -29,7 +29,7 @@ def build(scene: Any) -> None:
     _build_hall(Layout(scene, "Hall"))
     _fit_out(Layout(scene, "Fittings", role="OBSTACLE"))
     _furnish(Layout(scene, "Furniture", role="OBSTACLE"))
-    company = AgentArrays(scene)
+    company = Company(scene)
     _direct_the_check_in(company)
     _direct_the_stairs(company)
     _direct_the_hall(company)
@@ -96,7 +96,7 @@ def _furnish(room: Layout) -> None:
     room.put_each(plants.tree(), (-14, 4), (-12, 8), (-18, 7), (-16, 11))
 
 
-def _direct_the_check_in(company: AgentArrays) -> None:
+def _direct_the_check_in(company: Company) -> None:
     clerk = company.agent("Clerk", (-2.6, 4.5), -90, variant=5)
     guest = company.agent("Guest", (-10.4, 0.0), 90, variant=1)
     clerk.then("GO_TO", company.mark("Desk", (-4.4, 4.25)), start_frame=frames(1))
@@ -108,7 +108,7 @@ def _direct_the_check_in(company: AgentArrays) -> None:
     company.agent("Porter", (5.6, 3.2), variant=9).then("WANDER", distance=2.0, speed=0.8)
 
 
-def _direct_the_stairs(company: AgentArrays) -> None:
+def _direct_the_stairs(company: Company) -> None:
     street = company.mark("Street", (LEFT - 0.8, ENTRANCE.middle))
     early_riser = company.agent("Early Riser", (5.2, 4.4, UPSTAIRS), -90, variant=4)
     early_riser.then("GO_TO", street, speed=1.4)
@@ -119,7 +119,7 @@ def _direct_the_stairs(company: AgentArrays) -> None:
     housekeeper.then("PATROL", room_1, speed=0.9)
 
 
-def _direct_the_hall(company: AgentArrays) -> None:
+def _direct_the_hall(company: Company) -> None:
     loop = [(TABLE_X + x, TABLE_Y + y) for x, y in circle(1.65, 6)]
     dog = company.agent("Dog", loop[3], kind="DOG")
     dog.then("PATROL", company.path("Round the Table", loop, closed=True))

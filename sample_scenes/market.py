@@ -6,7 +6,7 @@ from ..addon.models import interiors, things
 from ..addon.models.interiors import TABLE_TOP
 from ..addon.presets import table_from_preset
 from .kit import building, plants, square, town, wilds
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
 from .kit.storytelling import story
@@ -27,7 +27,7 @@ def build(scene: Any) -> None:
     shoot = Shoot(scene, seconds=24)
     shoot.daylight(towards=(0.5, 0.6, -0.75), sun=4.0, sky=0.8)
     shoot.camera(at=(0, -11, 4.0), looking_at=(0, 1, 1.0), lens=30)
-    stall, company = _build_market(scene), AgentArrays(scene)
+    stall, company = _build_market(scene), Company(scene)
     company.agent("Mia", (-7.0, -0.2), 90, variant=1)
     company.agent("Tom", (STALL[0] + 0.3, STALL[1] + 0.9), variant=0)
     scene.offbook.story = story("Market", STORY)
@@ -51,7 +51,7 @@ def _build_market(scene: Any) -> Any:
     return furniture.put(interiors.table(width=1.6, depth=0.7), STALL, name="Stall")
 
 
-def _add_pigeons(company: AgentArrays, props: Layout) -> None:
+def _add_pigeons(company: Company, props: Layout) -> None:
     table = table_from_preset("pigeon")
     for number, (x, y) in enumerate(PIGEONS, start=1):
         at = FLOCK[0] + x, FLOCK[1] + y

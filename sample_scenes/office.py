@@ -5,7 +5,7 @@ from typing import Any
 from ..addon.models import interiors, things
 from ..addon.models.interiors import TABLE_TOP
 from .kit import building
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot
 from .kit.layout import Layout
 from .kit.storytelling import add_room, story
@@ -34,7 +34,7 @@ STUDENT = """
 
 def build(scene: Any) -> None:
     build_set(scene)
-    company = AgentArrays(scene)
+    company = Company(scene)
     for name, at, variant, lines in (
         ("Administrator", (-4.5, -3.0), 3, ADMINISTRATOR),
         ("Housekeeper", (5.0, -2.6), 7, HOUSEKEEPER),

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..addon.models.palette import material
 from .kit import building, plants, square, town
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot, frames
 from .kit.layout import Layout
 
@@ -26,7 +26,7 @@ def build(scene: Any) -> None:
     shoot.daylight(towards=(0.5, 0.6, -0.75), sun=4.0, sky=0.8)
     shoot.camera(at=(0, -13, 5.0), looking_at=(0, 2, 1.4), lens=30)
     benches, plinth = _build_street(scene)
-    company = AgentArrays(scene)
+    company = Company(scene)
     statue = _raise_the_statue(company)
     exits = _fill_the_street(scene, company, benches, plinth)
     _start_a_panic(scene, statue, exits)
@@ -48,7 +48,7 @@ def _build_street(scene: Any) -> tuple[Any, Any]:
     return benches.collection, plinth
 
 
-def _raise_the_statue(company: AgentArrays) -> Any:
+def _raise_the_statue(company: Company) -> Any:
     """It is a hero, animated by hand: it holds the first pose of its roar until that begins."""
     statue = company.agent("Statue", (*STATUE, PLINTH_HEIGHT), -65, "RAPTOR").rig
     statue.offbook.role = "HERO"
@@ -63,7 +63,7 @@ def _raise_the_statue(company: AgentArrays) -> Any:
     return statue
 
 
-def _fill_the_street(scene: Any, company: AgentArrays, benches: Any, plinth: Any) -> Any:
+def _fill_the_street(scene: Any, company: Company, benches: Any, plinth: Any) -> Any:
     doors = Layout(scene, "Exits")
     for name, x in (("West End", (-ENDS, 2 - ENDS)), ("East End", (ENDS - 2, ENDS))):
         town.area(doors, name, "PLACE", x, (NEAR, FAR - 1))

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..addon.models.model import circle
 from .kit import plants, wilds
-from .kit.company import AgentArrays
+from .kit.company import Company
 from .kit.filming import Shoot
 from .kit.layout import Layout
 
@@ -54,7 +54,7 @@ def build(scene: Any) -> None:
         raptor.rig.offbook.table = table
 
 
-def valley(scene: Any, seconds: float) -> tuple[AgentArrays, Layout]:
+def valley(scene: Any, seconds: float) -> tuple[Company, Layout]:
     """Two territories walled by cliffs, and the passage that joins them at a corner."""
     shoot = Shoot(scene, seconds)
     shoot.daylight(towards=(0.6, 0.5, -0.8), sun=6.0, sky=1.0)
@@ -72,4 +72,4 @@ def valley(scene: Any, seconds: float) -> tuple[AgentArrays, Layout]:
     rocks.put(wilds.rock(1.8, 3.5, 2, "Iron"), (14, -31))
     trees = Layout(scene, "Trees", role="OBSTACLE")
     trees.put_each(plants.tree(11), (-20, 32), (21, 36), (-17, 50), (15, 52), (-36, 16), (38, 20))
-    return AgentArrays(scene), Layout(scene, "Places")
+    return Company(scene), Layout(scene, "Places")

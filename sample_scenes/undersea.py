@@ -3,7 +3,7 @@
 from typing import Any
 
 from .kit import wilds
-from .kit.company import Agent, AgentArrays
+from .kit.company import Agent, Company
 from .kit.filming import Shoot
 
 WIDTH = 44.0
@@ -31,7 +31,7 @@ def build(scene: Any) -> None:
     wilds.plan_by(duffy, "evade", Threat="shark", Cover="rock")
 
 
-def dive(scene: Any, rocks: Any, seconds: float = 45) -> tuple[AgentArrays, Any]:
+def dive(scene: Any, rocks: Any, seconds: float = 45) -> tuple[Company, Any]:
     """The set that the undersea samples share. Returns its company and its water."""
     shoot = Shoot(scene, seconds)
     shoot.daylight(towards=(0.3, 0.4, -1), sun=4.0, sky=0.9)
@@ -39,11 +39,11 @@ def dive(scene: Any, rocks: Any, seconds: float = 45) -> tuple[AgentArrays, Any]
     shoot.camera(at=(4, -38, 34), looking_at=(0, -1, 0), lens=30)
     water = wilds.sea(scene, WIDTH)
     wilds.reef(scene, rocks)
-    return AgentArrays(scene), water
+    return Company(scene), water
 
 
 def swimmer(
-    company: AgentArrays,
+    company: Company,
     water: Any,
     name: str,
     at: tuple[float, float],

@@ -22,10 +22,10 @@ from ..scene.undeformed import undeformed
 from ..spatial.geometry import world_matrix
 from ..spatial.stance import parent_space, turn_of
 
-EVEN_STEPS, MOST_STEPS = 5, 24
-ASTRAY = 0.15  # metres
-SWAY = 0.35  # radians of its own turning that still read as facing the way it goes
-LEVEL = 0.2  # radians of a flier's tilt, beyond which its heading cannot be read off
+EVEN_STEPS, MOST_STEPS_CHECKED = 5, 24
+OFF_ITS_BAKE = 0.15  # metres
+OWN_TURNING = 0.35  # radians of its own turning that still read as facing the way it goes
+MOST_TILT_CHECKED = 0.2  # radians of a flier's tilt, beyond which its heading cannot be read off
 UNMOVED = 1e-3
 PLACING = ("location", "rotation_", "delta_location", "delta_rotation_")
 
@@ -51,7 +51,9 @@ class Mark:
         offset[2] *= not self.bounces
         heading = member.body.heading + turn_of(matrix) - turn_of(member.stance.matrix)
         turn = np.nan_to_num(abs(shortest_turn(np.array(heading - self.heading))))
-        return float(max(length(offset) / max(ASTRAY, member.body.radius), turn / SWAY))
+        return float(
+            max(length(offset) / max(OFF_ITS_BAKE, member.body.radius), turn / OWN_TURNING)
+        )
 
 
 def overridden(scene: Any, reading: Reading, take: Take) -> list[Message]:
@@ -99,7 +101,7 @@ def _characters_marks(reading: Reading, take: Take) -> Iterator[Mark]:
     for row in members:  # a limit shows where it goes furthest, or turns most
         poses = np.column_stack([take.position[: last + 1, row], take.heading[: last + 1, row]])
         steps += [*poses.argmin(axis=0).tolist(), *poses.argmax(axis=0).tolist()]
-    steps = [*dict.fromkeys(steps)][:MOST_STEPS]
+    steps = [*dict.fromkeys(steps)][:MOST_STEPS_CHECKED]
     for row, member in members.items():
         played = baked_feet(member.root, member.stance, member.body, reading.scale)
         ranges = member.by_hand.ranges if member.by_hand else ()
@@ -108,7 +110,7 @@ def _characters_marks(reading: Reading, take: Take) -> Iterator[Mark]:
             is_there = take.present is None or take.present[max(step - 1, 0) : step + 2, row].all()
             if is_there and not any(r.first - r.blend <= step <= r.last + r.blend for r in ranges):
                 heading = float(take.heading[step, row])
-                if take.tilt is not None and np.abs(take.tilt[step, row]).max() > LEVEL:
+                if take.tilt is not None and np.abs(take.tilt[step, row]).max() > MOST_TILT_CHECKED:
                     heading = math.nan
                 position = take.position[step, row]
                 yield Mark(member, step, position, heading, played, reading.scale, bounces)

@@ -1,4 +1,4 @@
-"""Writes a Take's stage business: the props' keys, and the poses of those who hold them or sit."""
+"""Writes a Take's interactions: the props' keys, and the poses of those who hold them or sit."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ from .gestures import write_gestures
 from .motion import write_motion
 from .postures import Humanoid, watch, without_postures, write_posture
 
-STEEPEST = np.radians(89.7)
+ALMOST_UPRIGHT = np.radians(89.7)
 
 
 def write_interactions(
@@ -86,7 +86,7 @@ def _angles(path: PropPath) -> tuple[Floats, Floats | None]:
         return path.turn, None
     axis, angle = unit_and_length(path.tip)
     # Short of a right angle, at which heading and bank would be one and the same.
-    turn = compose(about(axis, np.clip(angle, 0, STEEPEST)), about(UP, path.turn))
+    turn = compose(about(axis, np.clip(angle, 0, ALMOST_UPRIGHT)), about(UP, path.turn))
     ahead, left, up = (rotate(turn, each) for each in (FORWARD, LEFT, UP))
     heading = path.turn + shortest_turn(angle_of(ahead) - path.turn)
     pitch, bank = np.arcsin(np.clip(ahead[:, 2], -1, 1)), np.arctan2(-left[:, 2], up[:, 2])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...core.world.spelling import without_number
 from ..ownership import Transaction
 
-EXACT = 1 << 24
+EXACT_IN_A_FLOAT = 1 << 24
 """Math nodes count exactly up to here, so no table may have more points."""
 
 _KINDS = {

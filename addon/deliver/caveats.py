@@ -9,7 +9,7 @@ from ..baked.crowds import baked_crowds, crowd_of
 from ..scene.roles import BODY_TYPES
 from ..sequences import all_strips
 from .choosing import chosen_members, chosen_objects, member_count
-from .formats import MOST_MEMBERS, Choices, Format
+from .formats import MOST_EXPORTED_MEMBERS, Choices, Format
 
 HIDING = {"hide_render", "hide_viewport", "delta_scale"}
 
@@ -55,7 +55,7 @@ def _of_cameras(cameras: list[Any], kind: Format) -> Iterator[str]:
 def _of_crowds(scene: Any, choices: Choices) -> Iterator[str]:
     count = member_count(scene)
     if count > choices.members:
-        remedy = "Raise Members" if choices.members < MOST_MEMBERS else "That is the limit"
+        remedy = "Raise Members" if choices.members < MOST_EXPORTED_MEMBERS else "That is the limit"
         yield (
             f"Only {choices.members:,} of the {count:,} crowd members are exported. {remedy}. "
             "Routes has them all."

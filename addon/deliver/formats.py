@@ -11,7 +11,7 @@ from ...core.world.messages import OffbookError
 from ...core.world.saving import blender_writing, check_room, check_written
 from .timing import retime
 
-USUAL_MEMBERS, MOST_MEMBERS = 50, 500
+USUAL_MEMBERS, MOST_EXPORTED_MEMBERS = 50, 500
 # Bytes in an Alembic file, rounded up: for a point or a normal, for any attribute's value, for an
 # object's bookkeeping on one frame, and for all else about an object.
 VECTOR, VALUE, SAMPLE, OBJECT = 13, 20, 1_000, 10_000

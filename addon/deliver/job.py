@@ -14,7 +14,7 @@ from ..baked.store import take_fingerprint
 from .caveats import caveats
 from .cuts import write_cuts
 from .doubles import Doubles
-from .formats import MOST_MEMBERS, Choices, Format, exporter_of, write_scene
+from .formats import MOST_EXPORTED_MEMBERS, Choices, Format, exporter_of, write_scene
 from .members import rig_members, untint
 from .recording import Recording
 from .routes import write_routes
@@ -41,8 +41,10 @@ def export_scene(scene: Any, filepath: str, choices: Choices) -> Work[list[Messa
 def _write_geometry(scene: Any, choices: Choices, drafts: Drafts) -> Work[None]:
     if not take_fingerprint(scene):
         raise OffbookError("There is nothing to export yet. Press Bake first.")
-    if not 0 <= choices.members <= MOST_MEMBERS:
-        raise OffbookError(f"An export holds from 0 to {MOST_MEMBERS} members. Change Members.")
+    if not 0 <= choices.members <= MOST_EXPORTED_MEMBERS:
+        raise OffbookError(
+            f"An export holds from 0 to {MOST_EXPORTED_MEMBERS} members. Change Members."
+        )
     exporter_of(choices.format)  # refuses now, and not after the long part
     made: list[Any] = []
     with ExitStack() as undo:

@@ -16,7 +16,7 @@ from ...core.world.saving import Drafts, blender_writing, check_written
 from .recording import Surface
 
 TILE = "<UDIM>"
-LONGEST_NAME = 50  # letters
+LONGEST_FILE_NAME = 50  # letters
 ENDINGS = {"JPEG": ".jpg", "OPEN_EXR": ".exr", "TIFF": ".tif", "TARGA": ".tga", "HDR": ".hdr"}
 ENDINGS |= {"TARGA_RAW": ".tga", "BMP": ".bmp", "WEBP": ".webp", "PNG": ".png"}
 
@@ -84,7 +84,7 @@ class Textures:
         return moved
 
     def _free_stem(self, image: Any) -> str:
-        plain = re.sub(r"\W", "_", re.sub(r"\.[a-zA-Z]{3,4}$", "", image.name))[:LONGEST_NAME]
+        plain = re.sub(r"\W", "_", re.sub(r"\.[a-zA-Z]{3,4}$", "", image.name))[:LONGEST_FILE_NAME]
         stem, count = plain, 1
         while stem.casefold() in self._stems:
             count += 1

@@ -21,9 +21,9 @@ from ..rigs.parts import parts_of
 from ..scene.characters import Member
 from ..scene.crowds.actors import Actor, actor_of
 from ..scene.read import Reading
+from ..scene.stories.looks import UNPAINTED
 from ..spatial.stance import turn_of
 
-UNPAINTED = (0.8, 0.8, 0.8, 1.0)
 SHADOW = 0.55  # how bright an upright face is, beside a level one
 DECIMALS = 3
 
@@ -44,7 +44,9 @@ class Look:
         with Transaction(bpy.context.scene) as undo:
             mesh, poses = finish(take_snapshots(Store("Preview", undo), self._actor, missing))
             corners = np.array([triangle.vertices for triangle in mesh.loop_triangles])
-            paints = [each.diffuse_color[:] if each else UNPAINTED for each in mesh.materials]
+            paints = [
+                each.diffuse_color[:] if each else (*UNPAINTED, 1.0) for each in mesh.materials
+            ]
             colours = np.array(paints)[[each.material_index for each in mesh.loop_triangles]]
         for snapshot, points in zip(missing, poses, strict=True):
             triangles, lit = points[corners], colours.copy()

@@ -19,7 +19,9 @@ from .parts import Channel, bone_path
 
 # Limbs rest at any angle, so each is first aimed as the person's is: at the joint named here.
 _AIMED_AT = {"Thigh": "Shin", "Shin": "Foot", "UpperArm": "Forearm", "Forearm": "Hand"}
-SQUARE = 0.97  # the cosine within which a body's up and left are taken to be the armature's axes
+ALIGNED_AXES = (
+    0.97  # the cosine within which a body's up and left are taken to be the armature's axes
+)
 
 
 def loans_for(parts: list[Any], fps: float) -> list[tuple[Clip, Callable[[], Motion]]]:
@@ -110,4 +112,4 @@ def _leg_length(joints: dict[str, Any]) -> float:
 def _squared(direction: Any) -> Any:
     direction = direction.normalized()
     axis = Vector([round(component) for component in direction])
-    return axis if axis.length == 1 and axis.dot(direction) > SQUARE else direction
+    return axis if axis.length == 1 and axis.dot(direction) > ALIGNED_AXES else direction

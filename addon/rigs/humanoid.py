@@ -6,7 +6,7 @@ from .names import body_part, words
 
 _ENDS = {"Head": {"head"}, "Hand": {"hand", "wrist"}, "Foot": {"foot", "ankle"}}
 _HELPER_WORDS = {"twist", "roll", "ik", "pole", "target"}
-STRAIGHT = 0.85  # the cosine between the legs and the trunk of one who stands upright
+STANDS_STRAIGHT = 0.85  # the cosine between the legs and the trunk of one who stands upright
 
 
 def map_humanoid(armature: Any) -> dict[str, Any] | None:
@@ -68,4 +68,4 @@ def _stands_upright(roles: dict[str, Any]) -> bool:
     at = {role: bone.bone.head_local for role, bone in roles.items()}
     hips = (at["Thigh.L"] + at["Thigh.R"]) / 2
     legs = hips - (at["Foot.L"] + at["Foot.R"]) / 2
-    return bool(legs.normalized().dot((at["Head"] - hips).normalized()) > STRAIGHT)
+    return bool(legs.normalized().dot((at["Head"] - hips).normalized()) > STANDS_STRAIGHT)

@@ -11,7 +11,7 @@ from .. import actions
 from .motion import QUATERNION, Motion
 from .parts import name_in
 
-STRAIGHT = 2e-6  # a key this near the line between its neighbours says nothing
+ON_THE_LINE = 2e-6  # a key this near the line between its neighbours says nothing
 
 
 def write_motion(name: str, motion: Motion, part: int) -> Any:
@@ -32,8 +32,8 @@ def write_channel(action: Any, path: str, frames: Floats, rows: Floats) -> None:
 def write_curve(curve: Any, frames: Floats, values: Floats) -> None:
     """Fill an empty curve from even samples, leaving out those that lie on a straight line."""
     kept = np.ones(len(values), dtype=bool)
-    kept[1:-1] = np.abs(values[2:] - 2 * values[1:-1] + values[:-2]) > STRAIGHT
-    if np.abs(np.interp(frames, frames[kept], values[kept]) - values).max() > 100 * STRAIGHT:
+    kept[1:-1] = np.abs(values[2:] - 2 * values[1:-1] + values[:-2]) > ON_THE_LINE
+    if np.abs(np.interp(frames, frames[kept], values[kept]) - values).max() > 100 * ON_THE_LINE:
         kept[:] = True
     if curve.id_data.override_library:
         actions.set_linear_keys_singly(curve, frames[kept], values[kept])

@@ -3,7 +3,7 @@
 import zlib
 from typing import Any
 
-LARGEST = 2**31 - 1
+LARGEST_IDENTITY = 2**31 - 1  # that an IntProperty holds
 
 
 def identify(holders: list[Any]) -> dict[Any, int]:
@@ -17,7 +17,7 @@ def identify(holders: list[Any]) -> dict[Any, int]:
     for obj in sorted(holders, key=seniority):
         identity, attempt = obj.offbook.identity, 0
         while identity in taken:
-            identity = zlib.crc32(obj.name.encode(), attempt) % LARGEST
+            identity = zlib.crc32(obj.name.encode(), attempt) % LARGEST_IDENTITY
             attempt += 1
         identities[obj] = identity
         taken.add(identity)

@@ -15,7 +15,7 @@ from .roles import Roles
 
 ON_THE_SPOT = 0.1  # metres
 MOVING_FLOOR = 1.5  # metres each way, at least
-FLAT = 4  # times wider than thick
+SHEET_RATIO = 4  # times wider than thick
 
 
 class SetReader:
@@ -78,7 +78,7 @@ def _is_moving_floor(mover: Mover) -> bool:
     if not mover.moving.any() or np.ptp(mover.matrices, axis=0).max() <= STILL:
         return False
     *across, thickness = np.ptp(mover.triangles_at(int(mover.present.argmax())), axis=(0, 1))
-    return bool(min(across) > max(MOVING_FLOOR, FLAT * thickness))
+    return bool(min(across) > max(MOVING_FLOOR, SHEET_RATIO * thickness))
 
 
 def _turns_on_the_spot(mover: Mover) -> bool:

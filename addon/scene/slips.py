@@ -14,7 +14,7 @@ from ..baked.store import take_fingerprint
 GIANT_FURNITURE = 22  # times a character's height
 DISTANT_GOAL = 40
 HOPELESS_GOAL = 300
-FLAT = 0.02  # of a part's width
+FLOOR_THICKNESS = 0.02  # of a part's width
 MILLIMETRES_FROM = 1000
 """Of two sets that are too large, the one whose parts tower by more was modelled in millimetres."""
 
@@ -46,7 +46,7 @@ def oversized_set(stage: Stage) -> list[Message]:
     starts = run_starts(stage.scenery.part_of)
     low, high = corner_bounds(stage.scenery.triangles)
     sizes = np.maximum.reduceat(high, starts) - np.minimum.reduceat(low, starts)
-    upright = sizes[sizes[:, 2] > FLAT * sizes.max(axis=1), 2]
+    upright = sizes[sizes[:, 2] > FLOOR_THICKNESS * sizes.max(axis=1), 2]
     marches = [
         flat_distance(stage.targets[goal.targets[0]].position, agent.position) / height
         for agent in agents

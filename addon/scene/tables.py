@@ -12,7 +12,7 @@ from ...core.minds.behavior.reading import read_table
 from ...core.minds.behavior.sheet import TableError
 from ...core.minds.behavior.table import Table
 from ...core.motion.styles import STYLES
-from ...core.vocabulary.matcher import Matcher, label_of
+from ...core.vocabulary.matcher import NounMatcher, label_of
 from ...core.vocabulary.nouns import Nouns
 from ...core.vocabulary.percepts import PERCEPTS
 from ...core.world.messages import Level, Message
@@ -45,7 +45,7 @@ def consumed_among(objects: list[Any]) -> set[Any]:
     foods = {action.consumes for action in actions if action.consumes}
     if not foods:
         return set()
-    matcher = Matcher(
+    matcher = NounMatcher(
         [label_of(obj.name, Sort.SOLID, obj.offbook.noun) for obj in objects], Nouns()
     )
     eaten = np.any([matcher.called(food) for food in foods], axis=0)

@@ -16,7 +16,7 @@ from .refusing import may_refuse, may_refuse_in_messages, refuse
 
 SLICE = (0.08, 0.5)  # the least and most seconds of work between two redraws
 WORK_PER_REDRAW = 4
-TICK = 0.001
+TIMER_SECONDS = 0.001  # so that work goes on as soon as Blender has redrawn
 MOST_LOSSES = 4  # that Clear lists when it asks
 LOOKING_AROUND = {
     "MIDDLEMOUSE",
@@ -69,7 +69,7 @@ class LongJob:
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
         self._work, self._paused_at = self.job(context), time.monotonic()
-        self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
+        self._timer = context.window_manager.event_timer_add(TIMER_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         Running.progress = Progress("Starting", 0)
         return {"RUNNING_MODAL"}

@@ -23,7 +23,7 @@ from .measuring import Measuring, measuring
 
 SETTLE = 0.7  # seconds with no edits before it looks
 MOMENT = 0.25  # seconds for which it may hold up the window
-MOST_TRIANGLES = 200_000  # a larger set cannot be read in a moment
+MOST_WATCHED_TRIANGLES = 200_000  # a larger set cannot be read in a moment
 SIMULATED = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM", "FLUID", "DYNAMIC_PAINT"}
 
 
@@ -100,7 +100,7 @@ class _Watch:
 
     def _may_read(self, context: Any) -> bool:
         scene, size = context.scene, source_size(context.scene)
-        is_light = size is not None and size <= MOST_TRIANGLES
+        is_light = size is not None and size <= MOST_WATCHED_TRIANGLES
         if not is_light or scene.session_uid in self._too_slow or context.mode != "OBJECT":
             return False
         return not _has_physics(scene)

@@ -9,7 +9,7 @@ from ...core.world.messages import Message
 from ...core.world.work import Work
 from ..baked.store import take_fingerprint
 from ..deliver.caveats import caveats
-from ..deliver.formats import MOST_MEMBERS, USUAL_MEMBERS, Choices, Format
+from ..deliver.formats import MOST_EXPORTED_MEMBERS, USUAL_MEMBERS, Choices, Format
 from ..deliver.job import export_scene
 from .baking import Running
 from .changes import WATCH
@@ -40,7 +40,7 @@ class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
         description="The most crowd members to export. Each becomes a rigged character",
         default=USUAL_MEMBERS,
         min=0,
-        max=MOST_MEMBERS,
+        max=MOST_EXPORTED_MEMBERS,
     )
     with_set: BoolProperty(name="Set", description="Also export every other mesh that renders")
 

@@ -20,11 +20,11 @@ from .baking import Running, redraw
 from .refusing import may_refuse, may_refuse_in_messages
 from .widgets import SidebarPanel, has_agent, paragraph
 
-MOST_STEPS = 6  # between two redraws; a slower scene plays in slow motion
-LOOK_EVERY = 0.2  # seconds between looks at the settings and the texts
+MOST_STEPS_A_REDRAW = 6  # between two redraws; a slower scene plays in slow motion
+LOOK_SECONDS = 0.2  # seconds between looks at the settings and the texts
 SOONEST = 0.002
 GRAB = 0.02  # radians from the pointer, beyond the body itself
-FAR = 1e4  # metres
+POINTER_REACH = 1e4  # metres
 HINT = "Drag a character to lead it, or move anything with G. Ctrl+click drops a crumb."
 
 
@@ -58,12 +58,15 @@ class _Player:
     def play_a_while(self, session: Session) -> float:
         """Returns the seconds until the next step is due."""
         now = time.monotonic()
-        if now > self._looked_at + LOOK_EVERY:
+        if now > self._looked_at + LOOK_SECONDS:
             session.take_up_changes()
             self._looked_at = time.monotonic()
         steps = int((now - self._due) / STEP) + 1
-        self._due = max(self._due, now - MOST_STEPS * STEP) + min(steps, MOST_STEPS) * STEP
-        session.advance(min(steps, MOST_STEPS))
+        self._due = (
+            max(self._due, now - MOST_STEPS_A_REDRAW * STEP)
+            + min(steps, MOST_STEPS_A_REDRAW) * STEP
+        )
+        session.advance(min(steps, MOST_STEPS_A_REDRAW))
         session.show()
         redraw(bpy.context)
         return max(self._due - time.monotonic(), SOONEST)
@@ -199,9 +202,9 @@ def pointer_ray(context: Any, event: Any, scale: float) -> tuple[Floats, Floats]
 def _pointed_at(session: Session, eye: Floats, way: Floats, level: float) -> Floats:
     """The point of the still set that a ray meets, or else of a level plane."""
     tree = session.run_through.state.view.surface.solids.tree
-    triangle, fraction = tree.first_hits(eye[None], (eye + FAR * way)[None])
+    triangle, fraction = tree.first_hits(eye[None], (eye + POINTER_REACH * way)[None])
     if triangle[0] >= 0:
-        return eye + FAR * fraction[0] * way
+        return eye + POINTER_REACH * fraction[0] * way
     point = intersect_line_plane(Vector(eye), Vector(eye + way), (0, 0, level), (0, 0, 1))
     return eye if point is None else np.array(point)
 

@@ -1,4 +1,4 @@
-"""Searches a setup for clear views. What is found is a rush: footage that the editor may use."""
+"""Searches a setup for clear views. Each is a candidate shot, which the editor may use."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from .smoothing import resampled
 from .solver import Solver
 from .vocabulary import Placement, Size
 
-HANDLES = 2.0  # seconds beyond its core for which a rush runs
+HANDLES = 2.0  # seconds beyond its core for which a candidate runs
 SHORTLIST, FINALISTS = 4, 2  # on each side
 DRESSED_EVERY = 6  # cut points
 

@@ -29,7 +29,7 @@ RIVALS = 2  # beats that are covered at any one time
 OUTCLASSED = 0.55  # of the best weight
 COMES_IN_NUMBERS = {Occasion.CHASING, Occasion.HERDING, Occasion.HIDING, Occasion.CROWD_REACTION}
 A_LULL = 1.0  # the weight under which a lesser beat is worth having, to cut away to
-MOSTLY = 0.75
+MOSTLY_BEATEN = 0.75  # of a beat's frames, on which a rival outweighs it
 NEVER_LEFT_OUT = 1.4  # the weight of a line or a deed
 
 
@@ -52,7 +52,7 @@ def cover(footage: Footage, script: Script, beats: list[Beat]) -> Coverage:
             during = as_slice(overlap(window, beat.frames))
             bar = np.where(best[during] > A_LULL, OUTCLASSED, OUTCLASSED / 2)
             beaten = (rivals[during] >= RIVALS) | (beat.weight < bar * best[during])
-            is_open = (rivals[during] == 0).any() or beaten.mean() < MOSTLY
+            is_open = (rivals[during] == 0).any() or beaten.mean() < MOSTLY_BEATEN
             is_due = beat.weight >= NEVER_LEFT_OUT and beat.occasion not in COMES_IN_NUMBERS
             if is_open or is_due:
                 rivals[during] += 1

@@ -1,8 +1,8 @@
 """Chooses the cuts over the whole Take at once, by dynamic programming.
 
-The cheapest film up to a cut point that ends on a given rush depends only on where that last shot
-began, so the work grows with the film's length and no faster. Variety looks further back, and is
-judged along the cheapest film to each point only.
+The cheapest film up to a cut point that ends on a given candidate depends only on where that last
+shot began, so the work grows with the film's length and no faster. Variety looks further back, and
+is judged along the cheapest film to each point only.
 """
 
 from typing import NamedTuple
@@ -25,12 +25,12 @@ ANY_CUT, NEW_FACES, SAME_SIZE, MATCHING_REVERSE = 0.15, 0.5, 0.2, -0.15
 ESTABLISHED_TWICE, MID_DEED = 5.0, 1.5
 OFF_PACE = 1.1  # for a shot e times too long or too short
 BRIEF, BRIEF_UNDER = 0.7, 1.45  # a cost, and seconds
-PACE_SPREAD = 0.35  # between rushes, so that the cuts do not tick like a clock
+SHOT_LENGTH_SPREAD = 0.35  # between candidates, so that the cuts do not tick like a clock
 WIDER_IS_LONGER = 1.06  # for each size
 
 
 class Cutting(NamedTuple):
-    """One shot: a rush between two cut points."""
+    """One shot: a candidate between two cut points."""
 
     candidate: Candidate
     start: int
@@ -47,7 +47,7 @@ class Editor:
         self._cut_costs: dict[int, Floats] = {}
 
     def edit(self, pool: list[Candidate], costs: list[Floats]) -> Work[list[Cutting]]:
-        """Each rush has a cost for each of its intervals. Rushes may be added between calls."""
+        """Each candidate has a cost for each of its intervals. More may come between calls."""
         starts, stops = np.array([(candidate.start, candidate.stop) for candidate in pool]).T
         shape = len(pool), int((stops - starts).max())
         spent, entering = np.zeros(shape), np.full(shape, np.inf)
@@ -86,13 +86,13 @@ class Editor:
         return _joined(shots[::-1])
 
     def _paces(self, pool: list[Candidate]) -> Floats:
-        """The length that suits each rush, or NaN for one whose length is settled."""
+        """The length that suits each candidate, or NaN for one whose length is settled."""
         footage = self._footage
         sizes = np.array([candidate.setup.size - Size.MEDIUM_SHOT for candidate in pool])
         keys = np.array(
             [candidate.setup.core.start * len(Size) + candidate.setup.size for candidate in pool]
         )
-        whims = np.exp(PACE_SPREAD * (2 * draw(footage.stage.seed, keys, "pace")[:, 0] - 1))
+        whims = np.exp(SHOT_LENGTH_SPREAD * (2 * draw(footage.stage.seed, keys, "pace")[:, 0] - 1))
         paces = footage.brief.taste.shot_length * WIDER_IS_LONGER**sizes * whims
         return np.where([candidate.pin is None for candidate in pool], paces, np.nan)
 
@@ -127,7 +127,7 @@ def cut_costs(
     views: list[Views],
     talk: tuple[int, int] | None,
 ) -> Floats:
-    """By the rush that is left, and the one cut to."""
+    """By the candidate that is left, and the one cut to."""
     cameras = cameras_of(pool, views)
     breaches = cut_breaches(footage, frame, cameras, talk, STRICTER)
     subject, other = cameras.subject, cameras.other
@@ -156,7 +156,7 @@ def _length_costs(seconds: Floats, paces: Floats) -> Floats:
 
 
 def _joined(shots: list[Cutting]) -> list[Cutting]:
-    """A cut from a rush to itself is no cut."""
+    """A cut from a candidate to itself is no cut."""
     joined = shots[:1]
     for shot in shots[1:]:
         if shot.candidate is joined[-1].candidate:

@@ -18,6 +18,7 @@ from .stretches import as_slice, runs
 
 AIM_STEADINESS, DOLLY_STEADINESS = 0.25, 0.5  # seconds
 ADULT_PACE = 1.34
+LOOKS_A_SECOND = 4  # at what changes no faster than a character walks
 STIRRING = 0.2  # of its natural pace, above which a character is on the move
 SHORTEST_MOVE, SHORTEST_PAUSE = 0.4, 1.0  # seconds
 MOST_FEATURED, A_FLOCK, ALWAYS_A_FLOCK = 24, 5, 12

@@ -16,7 +16,7 @@ from .brief import Watch
 from .language import TERMS, Wording, parse_shot
 from .vocabulary import Framing
 
-MOST_LINES, MOST_SHOTS, MOST_WATCHES = 2000, 12, 32
+MOST_LINES, MOST_SHOTS_IN_AN_IDIOM, MOST_WATCHES = 2000, 12, 32
 
 
 class Occasion(Enum):
@@ -169,8 +169,10 @@ class _Reader:
         if not self._headings:
             raise OffbookError('this shot belongs to no idiom. Put "Idiom: walking" or such above.')
         options = self.script.idioms[next(reversed(self._headings))]
-        if len(options) == MOST_SHOTS:
-            raise OffbookError(f"an idiom may have {MOST_SHOTS} shots at most. Take some out.")
+        if len(options) == MOST_SHOTS_IN_AN_IDIOM:
+            raise OffbookError(
+                f"an idiom may have {MOST_SHOTS_IN_AN_IDIOM} shots at most. Take some out."
+            )
         on = tuple(_role(word) for word in wording.on)
         if wording.other is not None:
             past = _role(wording.other)

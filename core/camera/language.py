@@ -10,7 +10,7 @@ from lark import Lark, Token, UnexpectedInput
 from ..world.messages import OffbookError
 from .vocabulary import Fragment, Framing, Placement, Size, Term
 
-MOST_LETTERS = 300
+MOST_LETTERS_IN_A_DIRECTION = 300
 EXAMPLE = 'Write it like this: "close-up on Mia" or "medium shot, tracking, on Mia and Tom".'
 KNOWN_WORDS = (
     "Its words are close-up, medium, full, wide, two-shot, over the shoulder, profile, "
@@ -85,8 +85,10 @@ def parse_shot(words: str, names: Iterable[str] = ()) -> Wording:
 
     The scene's `names` are taken as names even when they are camera words too, as Dolly is.
     """
-    if len(words) > MOST_LETTERS:
-        raise OffbookError(f"A shot may take {MOST_LETTERS} letters at most. {EXAMPLE}")
+    if len(words) > MOST_LETTERS_IN_A_DIRECTION:
+        raise OffbookError(
+            f"A shot may take {MOST_LETTERS_IN_A_DIRECTION} letters at most. {EXAMPLE}"
+        )
     try:
         parts: list[Any] = _parser().parse(_quoting(words, names)).children
     except UnexpectedInput:

@@ -30,7 +30,7 @@ JOBS = (
 STANDS_OFF = 1.4  # heights or lengths of the subject
 SHORT_OF_THE_WALL = 0.75  # of the free way
 ROOM_ENOUGH = 0.6
-NEAREST = 0.15  # of the distance that is wanted
+NEAREST_LAMP = 0.15  # of the distance that is wanted
 
 
 def key_side(footage: Footage, shots: list[Screened]) -> float:
@@ -61,7 +61,7 @@ def light(footage: Footage, sight: Sight, shot: Screened, side: float) -> tuple[
         ends = target[probes] + ways[:, None] / SHORT_OF_THE_WALL
         free: Floats = sight.reach(target[probes], ends, frames[probes]).min(axis=1)
         best = int(np.minimum(free, ROOM_ENOUGH).argmax())
-        way = ways[best] * max(float(free[best]), NEAREST)
+        way = ways[best] * max(float(free[best]), NEAREST_LAMP)
         lamps.append(
             Lamp(job.name, target + way, target, job.brightness, job.width * float(length(way)))
         )

@@ -65,7 +65,7 @@ def _is_a_single(footage: Footage, setup: Setup) -> bool:
 def company_hidden(
     footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints
 ) -> Floats:
-    """Only the first of the company is looked for, since a throng always hides some of its own."""
+    """Only the first of the company is looked for, since a crowd always hides some of its own."""
     if not setup.company:
         return np.zeros(views.yaw.shape)
     row = setup.company[0]

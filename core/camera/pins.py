@@ -10,7 +10,7 @@ from ..world.messages import Level, Message
 from .brief import Pin
 from .candidates import Candidate, judge_for, search
 from .editor import cut_costs
-from .footage import Footage
+from .footage import LOOKS_A_SECOND, Footage
 from .judging import RULES
 from .optics import Views
 from .review import faults_of
@@ -21,8 +21,7 @@ from .stretches import as_slice, middle
 from .ties import Ties
 from .vocabulary import Framing, Placement, Rule
 
-MOSTLY = 0.75  # of a shot, which must lie in the frame range for it to be used
-LOOKS_A_SECOND = 4
+MOSTLY_IN_RANGE = 0.75  # of a shot, which must lie in the frame range for it to be used
 SPOILING = frozenset({Rule.IN_FRAME, Rule.UNHIDDEN, Rule.CLEAR_OF_BODIES})
 SAME_ANGLE = np.radians(22)
 TURNED_DOWN, NOT_AS_IT_WAS, OTHER_PLACEMENT = 30.0, 3.0, 0.25
@@ -45,7 +44,7 @@ def place_pins(footage: Footage, sight: Sight, ties: Ties, messages: list[Messag
         start, stop = (was if now is None else now for was, now in zip(edges, moved, strict=True))
         stop = stop if stop > start else start + len(pin.shot.frames)
         frames = footage.around(range(start - footage.first, stop - footage.first), 0, 0)
-        fits = len(frames) >= MOSTLY * (stop - start) or not pin.shot.subject
+        fits = len(frames) >= MOSTLY_IN_RANGE * (stop - start) or not pin.shot.subject
         each = Placed(number, pin, frames if fits else range(0))
         if not pin.is_loose or _still_shows_its_subject(footage, sight, each):
             wanted.append(each)

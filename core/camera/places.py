@@ -6,7 +6,7 @@ import numpy as np
 
 from ..world.arrays import Floats, Mask, fraction_along, left_of, length, unit_and_length
 from ..world.stage import ADULT_HEIGHT, Shape
-from .footage import Footage
+from .footage import LOOKS_A_SECOND, Footage
 from .optics import Views
 from .sight import Sight
 from .smoothing import smoothed
@@ -14,7 +14,6 @@ from .stretches import as_slice, middle, runs
 
 SAME_STOREY = 1.0  # metres
 ELSEWHERE = 14.0  # heights of the subject, or of an adult if that is more
-LOOKS_A_SECOND = 4
 STAYS = 1.25  # seconds in a place, to be more than passing a pillar
 ASLANT = 0.13  # seconds
 DOORWAY = 0.6  # heights from the head to the jambs and the lintel, at most

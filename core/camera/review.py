@@ -23,7 +23,7 @@ from .vocabulary import Placement, Rule, Size
 LONGEST_HIDDEN = 0.5  # seconds
 ALLOWED = {Rule.IN_FRAME: 0.05, Rule.UNHIDDEN: 0.1, Rule.EYE_LINE: 0.04, Rule.LOOKING_ROOM: 0.1}
 """The share of a shot's frames on which a rule may be broken."""
-IN_TALK, WIDE_IN_TALK = 0.45, 0.35  # of a shot's frames, and of such shots
+IN_TALK, MOST_WIDE_IN_TALK = 0.45, 0.35  # of a shot's frames, and of such shots
 A_GOOD_LOOK = 0.6  # seconds, or half of a duty that is shorter than twice that
 
 
@@ -97,7 +97,9 @@ class Review:
         speaks = spoken(self._footage, duties)
         talk = [shot.size for shot in shots if speaks[as_slice(shot.frames)].mean() > IN_TALK]
         wide = sum(size > Size.MEDIUM_SHOT for size in talk)
-        return self._footage.brief.taste.closeness >= 0 and wide > max(WIDE_IN_TALK * len(talk), 1)
+        return self._footage.brief.taste.closeness >= 0 and wide > max(
+            MOST_WIDE_IN_TALK * len(talk), 1
+        )
 
     def _seen(self, shot: Screened, duty: Duty) -> Mask:
         frames = np.array(overlap(shot.frames, duty.frames))

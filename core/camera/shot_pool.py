@@ -1,4 +1,4 @@
-"""The editor's bin: all the rushes so far, and what each is worth at each moment."""
+"""The shot pool: all the candidate shots so far, and what each is worth at each moment."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ DUTY = 2.0
 UNASKED = 2.5  # a second, for a shot that was asked for, outside its own frames
 FOUND_AT_FAULT = 8.0  # a second
 FORBIDDEN = 1e5  # a second
-WELL_INSIDE = 0.9  # of the frame
+WELL_FRAMED = 0.9  # of the frame
 IN_HAND = 0.15  # metres about a prop, within which a hand does not hide it
 IN_THE_BACKGROUND = 0.5  # of a duty's worth
 WIDE_IN_TALK = 0.5
@@ -34,7 +34,7 @@ def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: 
     """By frame: whether a character's head is in the picture, unhidden, and large enough."""
     head = footage.figure(row).head[frames]
     across, up, _ = views.project(head, footage.gate)
-    seen = np.maximum(np.abs(across), np.abs(up)) < WELL_INSIDE
+    seen = np.maximum(np.abs(across), np.abs(up)) < WELL_FRAMED
     seen &= (_smallness(footage, row, views, frames) < TOO_SMALL) & footage.figure(row).present[
         frames
     ]
@@ -85,13 +85,13 @@ class ShotPool:
             self.offers.setdefault(setup, []).extend(offers)
 
     def mark(self, candidate: Candidate, frames: Ints) -> None:
-        """Note faults that fell between the moments at which a rush was looked at."""
+        """Note faults that fell between the moments at which a candidate was looked at."""
         points = self._points[candidate.start : candidate.stop]
         nearest = np.abs(points[:, None] - frames).argmin(axis=0)
         candidate.breaches[nearest] += FOUND_AT_FAULT
 
     def costs(self) -> list[Floats]:
-        """For each rush, of each interval between two of its cut points."""
+        """For each candidate, of each interval between two of its cut points."""
         return [self._costs_of(candidate) for candidate in self.candidates]
 
     def reason_for(self, cutting: Cutting, beats: list[Beat]) -> str:

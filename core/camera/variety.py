@@ -14,7 +14,7 @@ NONE = -1
 
 
 class Variety:
-    """Rushes are given by their places in the list."""
+    """Candidates are given by their places in the list."""
 
     def __init__(self, footage: Footage, candidates: list[Candidate], points: Ints) -> None:
         setups = [candidate.setup for candidate in candidates]
@@ -35,7 +35,7 @@ class Variety:
         return self._party[one] == self._party[other]
 
     def costs(self, before: Ints, left: Ints, seconds: Floats) -> Floats:
-        """Of cutting from each of some rushes to each of them.
+        """Of cutting from each of some candidates to each of them.
 
         `before` led to each, or is NONE, and `seconds` is how long its subject has been on.
         """

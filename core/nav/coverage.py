@@ -9,7 +9,7 @@ from .profile import TILE_CELLS, Profile
 from .raster import Fragments, rasterize
 from .tile import Tile
 
-FLUSH = 0.002  # metres
+ON_THE_FACE = 0.002  # metres between a floor and the painted face that it is
 NEAR_ENOUGH = 0.6  # of the height, for a place that floats over its floor or is sunk in it
 
 
@@ -31,7 +31,7 @@ def on_faces(tile: Tile, profile: Profile, triangles: Floats) -> Mask:
     painted = np.zeros(len(tile.column), dtype=bool)
     if found := _fragments_over(tile, profile, triangles):
         fragments, node, fragment = found
-        painted[node[np.abs(fragments.middle[fragment] - tile.floor[node]) < FLUSH]] = True
+        painted[node[np.abs(fragments.middle[fragment] - tile.floor[node]) < ON_THE_FACE]] = True
     return painted
 
 

@@ -19,23 +19,22 @@ from ..world.arrays import (
     spread,
     underside,
 )
-from ..world.stage import Shape, Target
+from ..world.stage import CHEST_LEVEL, Shape, Target
 from ..world.triangles import TriangleTree
 from .router import Walker
 from .surface import Surface
 
 ARMS_REACH = 1.0  # metres, beyond the body, from which something counts as reached
-STANDOFF = 0.7  # radii between a body and the solid that it has gone to
+ARRIVAL_GAP = 0.7  # radii between a body and the solid that it has gone to
 PER_METRE_SHORT = 4.0  # metres of walking that it is worth to stand a metre nearer
 PER_METRE_FROM_MIDDLE = 1.2
 OUTSIDE_PLACE = 20.0
-SECTORS = 8
+RIM_POINTS = 8  # round a body, to tell how much of it is in a place
 TRIED_PER_SECTOR = 4
 MOST_OUTLINE_POINTS = 200
 MOST_CELLS_ACROSS = 64
-SUNK = 0.5  # metres that a goal may lie under its floor
+UNDER_FLOOR = 0.5  # metres that a goal may lie under its floor
 LONGEST_DROP = 30.0
-CHEST = 0.7  # of the height
 THINNEST_WALL = 0.02
 
 
@@ -69,7 +68,7 @@ def at_point(surface: Surface, walker: Walker, point: Floats) -> Destination:
     def cost_of(points: Floats) -> Floats:
         return PER_METRE_SHORT * flat_distance(points, ground)
 
-    floor = np.append(ground[:2], ground[2] - surface.height[walker.profile] * CHEST)
+    floor = np.append(ground[:2], ground[2] - surface.height[walker.profile] * CHEST_LEVEL)
     near = _standing_room(surface, walker, floor, ground, ARMS_REACH + walker.radius)
     # On a table there is room too, so the floor round about must be on offer as well.
     if is_open and (near[:, 2] >= ground[2] - surface.step[walker.profile]).all():
@@ -88,7 +87,7 @@ def at_point(surface: Surface, walker: Walker, point: Floats) -> Destination:
 def on_ground(surface: Surface, profile: int, points: Floats) -> Floats:
     """Points dropped onto the floor under them, or raised out of a hill."""
     plane = surface.profiles[profile].plane
-    floor = surface.floor_near(points, LONGEST_DROP, SUNK)
+    floor = surface.floor_near(points, LONGEST_DROP, UNDER_FLOOR)
     if plane is not None:
         floor = np.fmax(floor, plane)
     buried = np.isnan(floor)
@@ -103,14 +102,14 @@ def _beside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
     base = on_ground(surface, walker.profile, underside(low, high)[None])[0]
     # A tree is reached at its trunk, not at the edge of its crown.
     outline = _outline(triangles[triangles[:, :, 2].min(axis=1) < max(base[2], low[2]) + height])
-    wanted = walker.radius * (1 + STANDOFF)
+    wanted = walker.radius * (1 + ARRIVAL_GAP)
     footprint = TriangleTree(triangles)
 
     def cost_of(points: Floats) -> Floats:
         gap = flat_distance(points[:, None], outline).min(axis=1)
         return PER_METRE_SHORT * np.abs(gap - wanted) + footprint.covers(points) * wanted
 
-    lowest = np.append(low[:2], min(base[2], low[2]) - height * CHEST)
+    lowest = np.append(low[:2], min(base[2], low[2]) - height * CHEST_LEVEL)
     near = _standing_room(surface, walker, lowest, high, ARMS_REACH + walker.radius)
     near = near[near[:, 2] < high[2] - THINNEST_WALL]
     gaps = flat_distance(near[:, None], outline)
@@ -119,7 +118,7 @@ def _beside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
     # Rays are dear, so only the likeliest few in each direction are tried.
     likely = _first_in_each_direction(near - base, np.abs(gaps.min(axis=1) - wanted))
     near, gaps = near[likely], gaps[likely]
-    eye_level = np.clip(near[:, 2] + height * CHEST, low[2], high[2])
+    eye_level = np.clip(near[:, 2] + height * CHEST_LEVEL, low[2], high[2])
     near = near[
         _can_see(surface, walker, near, np.column_stack([outline[gaps.argmin(axis=1)], eye_level]))
     ]
@@ -137,11 +136,11 @@ def _inside(surface: Surface, walker: Walker, triangles: Floats) -> Destination 
     low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
     middle = on_ground(surface, walker.profile, underside(low, high)[None])[0]
     footprint = TriangleTree(triangles)
-    rim = direction_of(np.arange(SECTORS) * 2 * np.pi / SECTORS) * walker.radius
+    rim = direction_of(np.arange(RIM_POINTS) * 2 * np.pi / RIM_POINTS) * walker.radius
 
     def cost_of(points: Floats) -> Floats:
         around = shifted(points[:, None], rim).reshape(-1, 3)
-        share_outside = 1 - footprint.covers(around).reshape(-1, SECTORS).mean(axis=1)
+        share_outside = 1 - footprint.covers(around).reshape(-1, RIM_POINTS).mean(axis=1)
         return PER_METRE_FROM_MIDDLE * flat_distance(points, middle) + OUTSIDE_PLACE * share_outside
 
     lowest = np.append(low[:2], min(middle[2], low[2]) - height / 2)
@@ -182,19 +181,19 @@ def _best_round(
 
 def _first_in_each_direction(offsets: Floats, misfit: Floats) -> Ints:
     """Of points round a middle, those that fit best in each sector and on each level."""
-    group = _sector(offsets) + SECTORS * np.round(offsets[:, 2] / SUNK).astype(int)
+    group = _sector(offsets) + RIM_POINTS * np.round(offsets[:, 2] / UNDER_FLOOR).astype(int)
     order = np.lexsort((misfit, group))
     _, rank = spread(np.diff(run_starts(group[order]), append=len(order)))
     return order[rank < TRIED_PER_SECTOR]
 
 
 def _sector(offsets: Floats) -> Ints:
-    return np.round(angle_of(offsets) * SECTORS / (2 * np.pi)).astype(int) % SECTORS
+    return np.round(angle_of(offsets) * RIM_POINTS / (2 * np.pi)).astype(int) % RIM_POINTS
 
 
 def _can_see(surface: Surface, walker: Walker, spots: Floats, things: Floats) -> Mask:
     """Near is not enough: a spot in the next room is near too."""
-    eyes = spots + np.array([0, 0, surface.height[walker.profile] * CHEST])
+    eyes = spots + np.array([0, 0, surface.height[walker.profile] * CHEST_LEVEL])
     _, fraction = surface.solids.tree.first_hits(eyes, things)
     return (1 - fraction) * length(things - eyes) <= THINNEST_WALL
 

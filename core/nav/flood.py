@@ -5,7 +5,7 @@ import numpy as np
 from ..world.arrays import Floats, Ints
 from ..world.work import Work
 
-WORTH_IT = 0.04  # of a usual stride; a smaller gain is not passed on
+LEAST_SHARE_GAINED = 0.04  # of a usual stride; a smaller gain is not passed on
 BAND = 3.0  # usual strides; what is further than this behind the nearest waits its turn
 ROUNDS_PER_BREATH = 100
 
@@ -38,7 +38,7 @@ def flood(
         around = distance.take(around_each.take(nodes, axis=0).T)
         offer, known = _offer(around, stride.take(nodes)), distance.take(nodes)
         distance[nodes] = np.minimum(known, offer)
-        fresh = nodes[(offer < known - WORTH_IT * usual) & ~is_pending.take(nodes)]
+        fresh = nodes[(offer < known - LEAST_SHARE_GAINED * usual) & ~is_pending.take(nodes)]
         is_pending[fresh] = True
         pending = np.concatenate([pending, fresh])
         rounds += 1

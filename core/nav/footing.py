@@ -10,7 +10,7 @@ from .sight import GRAZE
 from .surface import Surface
 
 LONGEST_SHIFT = 0.75  # cells by which a node may stand off its centre to fit a narrow gap
-ELBOW_ROOM = 1.2  # radii
+CRAMPED_WITHIN = 1.2  # radii between a body and a wall, under which the place feels cramped
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Footing:
 
     def cramped(self, walker: Walker) -> Floats:
         """From 0, in the open, to 1, brushing a wall."""
-        return np.clip(1 - (self.room / walker.radius - 1) / ELBOW_ROOM, 0, 1)
+        return np.clip(1 - (self.room / walker.radius - 1) / CRAMPED_WITHIN, 0, 1)
 
     def passable(self, surface: Surface, walker: Walker, here: Ints, there: Ints) -> Mask:
         """Two neighbours that each fit may still be on either side of a gap that is too narrow."""

@@ -26,7 +26,7 @@ from .tile import Tile
 SPARE = 0.008  # metres between a vertex and where a body would touch the wall
 BULGE = 0.015  # the most that the polygon round a corner stands out from the true arc
 TANGENT_SLACK = 0.1
-STRAIGHT = 0.02  # a wall that bends less than this has no corner
+LEAST_BEND = 0.02  # a wall that bends less than this has no corner
 TWINS = 1.5  # radii
 GLUE_EVERY = 8  # cells
 EDGE_GRAIN = 0.03  # metres between the points at which a tile's edge is tried
@@ -152,7 +152,7 @@ def _round_corners(tile: Tile, facets: int, distance: float) -> tuple[Floats, Fl
     walls = tile.walls
     onward = unit((walls.end - walls.start)[:, :2])
     back = np.where((walls.previous >= 0)[:, None], -onward[walls.previous], 0)
-    juts = (cross(back, onward) > STRAIGHT) | (dot(back, onward) >= 0)
+    juts = (cross(back, onward) > LEAST_BEND) | (dot(back, onward) >= 0)
     loose_end = ~np.isin(np.arange(len(onward)), walls.previous)
     corners = np.concatenate([walls.start[juts], walls.end[loose_end]])
     arms = (
@@ -161,7 +161,7 @@ def _round_corners(tile: Tile, facets: int, distance: float) -> tuple[Floats, Fl
     )
     spokes = direction_of((np.arange(facets) + 0.5) * 2 * np.pi / facets)
     leaning = np.maximum(*(arm @ spokes.T for arm in arms))
-    corner, spoke = np.nonzero(leaning <= math.sin(math.pi / facets) + STRAIGHT)
+    corner, spoke = np.nonzero(leaning <= math.sin(math.pi / facets) + LEAST_BEND)
     points = corners[corner]
     points[:, :2] += spokes[spoke] * distance
     return points, spokes[spoke]

@@ -13,7 +13,7 @@ COSTS = {Going.ORDINARY: 1.0, Going.PREFERRED: 0.3, Going.AVOIDED: 6.0, Going.FO
 """How many metres of ordinary ground a walker would go to save one of each."""
 CLOSED_FOR_NOW = 2.0  # times what it will cost once it opens
 SHORT_CUT = 3.0  # metres, over which it is not worth looking for better ground
-SLACK = 1.05
+COST_LEEWAY = 1.05  # times the least cost, up to which ground still suits
 FORESEEN = np.arange(0, 6 * REPLAN_EVERY + 1, 3)
 """Steps ahead. Ground that moves counts wherever it is about to be."""
 
@@ -101,7 +101,7 @@ class Ground:
         """Whether each straight line is as good a way as any."""
         dearest, at_ends = self.costs_along(profile, starts, ends)
         short = flat_distance(starts, ends) < SHORT_CUT
-        return dearest <= SLACK * np.where(short, at_ends, self.costs.min())
+        return dearest <= COST_LEEWAY * np.where(short, at_ends, self.costs.min())
 
     def _follow_zones(self, step: int) -> bool:
         moments = (step - step % REPLAN_EVERY + FORESEEN).tolist()

@@ -19,7 +19,7 @@ FLUSH = 0.02  # an obstacle this far under the floor's top still spoils it
 SLOPE_SLACK = 1e-3
 SMALLEST_RISER = 0.03
 STAIR_BLURS = 3
-EVEN = 1e-5
+LEVEL_WITHIN = 1e-5  # metres between neighbouring floors, which is only rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Layers:
     def is_even(self) -> bool:
         """Whether every floor is level, with no slope, step or kerb."""
         rises = (_neighbours(self.middle, self.links, side) - self.middle for side in (EAST, NORTH))
-        return all(np.abs(rise).max(initial=0) < EVEN for rise in rises)
+        return all(np.abs(rise).max(initial=0) < LEVEL_WITHIN for rise in rises)
 
 
 def find_layers(fragments: Fragments, walkable: Mask, profile: Profile) -> Layers:

@@ -5,7 +5,7 @@ import numpy as np
 from ..world.arrays import Floats, Ints, transform
 from ..world.triangles import corner_bounds, normals, split
 
-FLOOR_FLATNESS = 0.7
+KEPT_FLOOR_RISE = 0.7  # the upward part of a normal, from which a face may be floor
 SILL_GRAIN = 0.02
 ABOVE_SILL = 0.05
 HIGHEST_SILL = 0.5
@@ -45,7 +45,7 @@ def _sill(inside: Floats, box: Floats) -> float:
     normal, area = normals(inside)
     level = inside[:, :, 2].mean(axis=1)
     half_height = np.abs(box[2, :3]).sum()
-    floor = (np.abs(normal[:, 2]) > FLOOR_FLATNESS) & (
+    floor = (np.abs(normal[:, 2]) > KEPT_FLOOR_RISE) & (
         level < box[2, 3] + HIGHEST_SILL * half_height
     )
     if not floor.any():

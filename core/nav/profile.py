@@ -51,8 +51,8 @@ class Profile:
     @property
     def shoulder(self) -> float:
         """Its height rounded down, so that similar bodies find the very same walls."""
-        blend_level = math.floor(math.log(self.height, HEIGHT_LADDER))
-        return max(HEIGHT_LADDER**blend_level, 2 * self.step)
+        power = math.floor(math.log(self.height, HEIGHT_LADDER))
+        return max(HEIGHT_LADDER**power, 2 * self.step)
 
     @property
     def reach(self) -> float:

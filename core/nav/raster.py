@@ -7,12 +7,12 @@ import numpy as np
 from ..world.arrays import Floats, Ints, Mask, spread
 from ..world.triangles import corner_bounds, normals
 
-UPRIGHT = 1e-3  # a normal with less height than this has no plane that gives heights
-NUDGE = 1e-6  # stands in for the zero run of an edge that lies along the grid
+NO_RISE = 1e-3  # a normal with less height than this has no plane that gives heights
+LEAST_RUN = 1e-6  # stands in for the zero run of an edge that lies along the grid
 CELL_CORNERS = np.array([[0, 1, 1, 0], [0, 0, 1, 1]], dtype=np.float32)[:, :, None]
 WHOLE = -1
 WHOLE_OUTLINE = np.pad(CELL_CORNERS, ((0, 0), (6, 0), (0, 0)), constant_values=np.nan)
-WELL_INSIDE = 0.01  # cells
+CELL_INSET = 0.01  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def rasterize(triangles: Floats, corner: Floats, cell: float, size: int) -> Frag
     normal, _ = normals(triangles)
     local = (triangles - np.append(corner, 0)) / np.array([cell, cell, 1])
     triangle, i, j = _cells_touched(local, size)
-    has_plane = np.abs(normal[:, 2]) > UPRIGHT
+    has_plane = np.abs(normal[:, 2]) > NO_RISE
     gradient = -cell * normal[:, :2] / np.where(has_plane, normal[:, 2], 1)[:, None]
     rise_x, rise_y = gradient.T.take(triangle, axis=1)
     first_x, first_y, first_z = local[:, 0].T.take(triangle, axis=1)
@@ -90,7 +90,7 @@ def _covers_cell(triangles: Floats, triangle: Ints, i: Ints, j: Ints) -> Mask:
     way_round = np.sign(run[0] * rise[1] - rise[0] * run[1])
     run, rise = run * way_round, rise * way_round
     x, y, _ = triangles.T
-    spare = (np.abs(run) + np.abs(rise)) * (0.5 + WELL_INSIDE)
+    spare = (np.abs(run) + np.abs(rise)) * (0.5 + CELL_INSET)
     at_origin = run * (0.5 - y) - rise * (0.5 - x) - spare
     inside = np.ones(len(triangle), dtype=bool)
     for edge in range(3):
@@ -139,7 +139,7 @@ def _whole_numbers_between(low: Floats, high: Floats, size: int) -> tuple[Ints, 
 def _inside_unit_band(values: Floats) -> tuple[Floats, Floats]:
     """Between which fractions of each edge a coordinate is from 0 to 1."""
     run = np.roll(values, -1, axis=0) - values
-    run[run == 0] = NUDGE
+    run[run == 0] = LEAST_RUN
     at_zero, at_one = -values / run, (1 - values) / run
     return np.minimum(at_zero, at_one), np.maximum(at_zero, at_one)
 

@@ -31,7 +31,7 @@ NEAREST_VERTICES = 96
 NEAREST_SLIDES = 40
 WALK_WEIGHT = 0.25  # it is not worth walking round the house to stand a metre nearer
 HEIGHT_WEIGHT = 2.0  # a metre below the goal feels further than a metre beside it
-LONGEST_SHORTCUT = 5  # vertices
+MOST_VERTICES_SKIPPED = 5  # by one shortcut
 
 
 class Walker(NamedTuple):
@@ -260,7 +260,7 @@ def _without_twins(line: Floats, apart: float) -> Floats:
 
 def _jumps(count: int) -> Ints:
     """Pairs of vertices with a few others between them, in order of the first."""
-    first, rank = spread(np.clip(count - 2 - np.arange(count), 0, LONGEST_SHORTCUT))
+    first, rank = spread(np.clip(count - 2 - np.arange(count), 0, MOST_VERTICES_SKIPPED))
     return np.column_stack([first, first + 2 + rank])
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..world.arrays import Floats, Ints, length
 from .graph import INNER, Graph, Graphs
 
-WORTH_IT = 0.015  # metres; a smaller gain is not passed on
+LEAST_GAIN = 0.015  # metres; a smaller gain is not passed on
 NO_PARENT = -1
 
 Links = dict[Graph, tuple[Floats, Ints]]
@@ -111,7 +111,7 @@ class Search:
         self, graph: Graph, vertices: Ints, costs: Floats, source: Graph, parents: Ints
     ) -> None:
         visit = self._visit(graph)
-        gains = np.flatnonzero(costs < visit.cost[vertices] - WORTH_IT)
+        gains = np.flatnonzero(costs < visit.cost[vertices] - LEAST_GAIN)
         if not len(gains):
             return
         before = visit.cost.copy()
@@ -123,7 +123,7 @@ class Search:
             offers = graph.lengths.take(fresh, axis=0)
             offers += visit.cost[fresh, None]
             cheapest = offers.min(axis=0)
-            better = np.flatnonzero(cheapest < visit.cost - WORTH_IT)
+            better = np.flatnonzero(cheapest < visit.cost - LEAST_GAIN)
             visit.cost[better] = cheapest[better]
             visit.parent[better] = fresh[offers[:, better].argmin(axis=0)]
             visit.parent_graph[better] = graph
@@ -134,7 +134,7 @@ class Search:
         visit = self._visits[graph]
         if graph in self._exits:
             totals = visit.cost + self._exits[graph][0]
-            if totals.min() < self._best_cost - WORTH_IT:
+            if totals.min() < self._best_cost - LEAST_GAIN:
                 self._best_cost, self._best = float(totals.min()), (graph, int(totals.argmin()))
         sides, promise = graph.vertices.side[gained], visit.cost[gained] + visit.estimate[gained]
         for side in sorted(set(sides.tolist()) - {INNER}):

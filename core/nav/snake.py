@@ -6,8 +6,8 @@ from ..world.arrays import Floats, Ints, flat_distance, run_starts, spread, unit
 from .router import Walker
 from .surface import Surface
 
-SPACING = 1.25  # radii between points
-ELBOW_ROOM = 0.9  # radii that a walker likes to leave between itself and a wall
+POINT_SPACING = 1.25  # radii between points
+WALL_BERTH = 0.9  # radii that a walker likes to leave between itself and a wall
 TENSION = 0.25
 REPULSION = 0.5
 LONGEST_MOVE = 0.25  # radii in one round, so that no point leaves its floor
@@ -23,7 +23,7 @@ def drape(surface: Surface, walkers: list[Walker], lines: list[Floats]) -> list[
     is_last = np.roll(rank, -1) == 0
     ends = np.where(is_last[:, None], corners, np.roll(corners, -1, axis=0))
     profile, radius = _columns(walkers, line)
-    spacing = np.minimum(SPACING * radius, surface.height[profile] / 2)
+    spacing = np.minimum(POINT_SPACING * radius, surface.height[profile] / 2)
     counts = np.maximum(np.ceil(flat_distance(corners, ends) / spacing), 1).astype(int)
     leg, rank = spread(counts)
     points = corners[leg] + (ends - corners)[leg] * (rank / counts[leg])[:, None]
@@ -44,7 +44,7 @@ def smooth(surface: Surface, walkers: list[Walker], lines: list[Floats]) -> list
     points = np.concatenate(lines)
     free = np.flatnonzero((rank > 0) & (np.roll(rank, -1) > 0))
     profile, radius = _columns(walkers, line[free])
-    comfort = np.minimum(radius * (1 + ELBOW_ROOM), surface.reach[profile])
+    comfort = np.minimum(radius * (1 + WALL_BERTH), surface.reach[profile])
     for _ in range(ROUNDS):
         here = points[free]
         node, here[:, 2] = surface.locate(profile, here)

@@ -12,7 +12,7 @@ from ..world.triangles import TriangleTree, normals
 from .passages import cut_passages
 from .walls import LEDGE
 
-FLOOR_FLATNESS = 0.3
+LEAST_FLOOR_RISE = 0.3  # the upward part of the normal of any face that could be stood on
 LEVEL_BIAS = 1e-4  # of a slab's two faces, equally near, the upper is the floor
 
 
@@ -95,7 +95,7 @@ class Solids:
         found = []
         for tree, part_of in layers:
             ray, triangle, fraction = tree.hits(starts, ends)
-            level = np.abs(normals(tree.triangles[triangle])[0][:, 2]) > FLOOR_FLATNESS
+            level = np.abs(normals(tree.triangles[triangle])[0][:, 2]) > LEAST_FLOOR_RISE
             level &= self._walkable[part_of[triangle]]
             found.append((ray[level], fraction[level]))
         ray, fraction = (np.concatenate(column) for column in zip(*found, strict=True))

@@ -27,7 +27,7 @@ MOST_TILES = 4096  # about 2 GB
 LOOKS_PER_TILE = 4  # along a line, so that few tiles whose corners it cuts are missed
 NOWHERE = 0
 """The node for a column with no floor, and the wall that is no wall."""
-FAR = 1e7
+OUT_OF_THE_WORLD = 1e7  # metres off, where the node and the wall that stand for none are
 PLACE_BITS = 24
 PUSHES = 3
 
@@ -68,15 +68,17 @@ class Surface:
         self._keys, self._slots = np.array([np.iinfo(np.int64).max]), np.array([-1])
         self._columns = _Table(first=np.zeros(0, dtype=np.int32))
         self.nodes = _Table(
-            heights=np.full((1, 4), -FAR, dtype=np.float32),
-            level=np.array([-FAR], dtype=np.float32),
+            heights=np.full((1, 4), -OUT_OF_THE_WORLD, dtype=np.float32),
+            level=np.array([-OUT_OF_THE_WORLD], dtype=np.float32),
             next_layer=np.array([np.inf], dtype=np.float32),
             clearance=np.zeros(1, dtype=np.float32),
             walls=np.zeros((1, WALLS_PER_NODE), dtype=np.int32),
             tile=np.array([-1], dtype=np.int16),
             is_even=np.zeros(1, dtype=bool),
         )
-        self.walls = _Table(line=np.array([[FAR, FAR, 0, 0]]), part=np.array([-1]))
+        self.walls = _Table(
+            line=np.array([[OUT_OF_THE_WORLD, OUT_OF_THE_WORLD, 0, 0]]), part=np.array([-1])
+        )
 
     def number_of(self, profile: Profile) -> int:
         if profile not in self.profiles:

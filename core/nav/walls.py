@@ -25,7 +25,7 @@ from .profile import Profile
 from .raster import Fragments
 
 LEDGE = -1
-TOLERANCE = 0.06  # cells
+WALL_TOLERANCE = 0.06  # cells by which a thinned wall may miss the true one
 OWN_FLOOR = 0.9  # of a body's height
 SQUARELY = 0.9  # cosine
 SECTORS = 8
@@ -176,7 +176,7 @@ def _corners_between(
     way, span = unit_and_length(np.roll(points, -1, axis=0) - points)
     gap, fragment = np.concatenate([face, face - 1]), np.concatenate([blocker, blocker])
     order = np.argsort(gap, kind="stable")
-    order = order[continues[gap[order]] & (span[gap[order]] > TOLERANCE)]
+    order = order[continues[gap[order]] & (span[gap[order]] > WALL_TOLERANCE)]
     gap, fragment = gap[order], fragment[order]
 
     x, y = fragments.outline(fragment)
@@ -184,7 +184,7 @@ def _corners_between(
     way_x, way_y = way[gap].T.astype(np.float32)
     along = (x - from_x) * way_x + (y - from_y) * way_y
     jut = (y - from_y) * way_x - (x - from_x) * way_y
-    counts = (along > 0) & (along < span[gap]) & (jut > TOLERANCE / 2)
+    counts = (along > 0) & (along < span[gap]) & (jut > WALL_TOLERANCE / 2)
     found, jutting, _ = _best_points(gap, fragment, x, y, np.where(counts, jut, np.nan))
     corners = points.copy()
     corners[found] = jutting
@@ -199,7 +199,9 @@ def _segments(line: Floats, outline: Ints, maker: Ints, faces: _Faces, profile: 
         start, span = line[before], line[after] - line[before]
         fraction = fraction_along(line[:, :2], start[:, :2], span[:, :2])
         miss = line - start - span * fraction[:, None]
-        return np.maximum(length(miss[:, :2]) / TOLERANCE, np.abs(miss[:, 2]) / profile.step * 2)
+        return np.maximum(
+            length(miss[:, :2]) / WALL_TOLERANCE, np.abs(miss[:, 2]) / profile.step * 2
+        )
 
     kept = np.flatnonzero(thin(begins | ends, error))
     within = ~ends[kept[:-1]]

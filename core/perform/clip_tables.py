@@ -1,4 +1,4 @@
-"""Many characters' repertoires as arrays, so that one step serves them all."""
+"""Many characters' clip sets as arrays, so that one step serves them all."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -18,7 +18,7 @@ from ..world.arrays import (
 )
 from ..world.clips import ANKLE, HIP, KNEE, SOLE
 from .clip_tables import ClipTables, look_up
-from .footholds import LEVEL, PROBES, choose_footholds
+from .footholds import LEVEL_FOOTHOLD, PROBES, choose_footholds
 from .gait import SHUFFLE_LEVEL, Gait
 from .rotations import body_axes
 
@@ -26,11 +26,15 @@ Ground = Callable[[Floats], Floats]
 
 # Lengths are shares of the leg's length.
 MOST_HELD = 0.65  # a foot held further than this from the clip's place for it is dragged along
-SETTLED = 0.08  # a character that stops keeps stepping until its feet are this near their places
-ASTRAY = 0.2  # and steps again if, by creeping or turning, it leaves them this far behind
+FOOT_SETTLED = (
+    0.08  # a character that stops keeps stepping until its feet are this near their places
+)
+FOOT_ASTRAY = 0.2  # and steps again if, by creeping or turning, it leaves them this far behind
 HEEL, TOE = -0.2, 0.1  # from the sole's joint
 HIGHEST_STEP = 0.75  # ground further above or below than this is another storey, or a drop
-EVEN = 0.01  # ground that bends less than this under a foot is a slope, and not a stair's edge
+FLAT_UNDERFOOT = (
+    0.01  # ground that bends less than this under a foot is a slope, and not a stair's edge
+)
 DEEPEST_CROUCH = 0.4
 DEEPEST_ON_ALL_FOURS = 0.15  # any lower, and an animal seems to crawl
 SKIM_HEIGHT = 0.07  # the most that a foot is raised for the sake of its speed over the ground
@@ -42,7 +46,7 @@ SHORT_STEP = 0.5  # of the clip's stride: shorter steps land nearer to the idle'
 PEEL_OFF = 0.25  # of a swing
 STRAIGHTEST = 0.995
 CLIMB_BY = 0.65  # of its swing, a foot has risen to the step that it will land on
-STEEPEST = 0.7  # radians, for a foot or a body
+MOST_TILT = 0.7  # radians, for a foot or a body
 PITCH_RATE = 1.5  # radians a second
 
 
@@ -88,7 +92,9 @@ class Bodies:
 
 
 def unsettled(clip_tables: ClipTables, feet: Feet, gait: Gait) -> Mask:
-    allowed = np.where(gait.level >= SHUFFLE_LEVEL, SETTLED, ASTRAY) * clip_tables.leg_length
+    allowed = (
+        np.where(gait.level >= SHUFFLE_LEVEL, FOOT_SETTLED, FOOT_ASTRAY) * clip_tables.leg_length
+    )
     astray = length(feet.held - feet.foothold) > allowed[:, None]
     return np.asarray((astray & clip_tables.has_leg).any(axis=1))
 
@@ -227,7 +233,7 @@ def _find_footholds(
     ends = _heights(
         clip_tables, bodies, ground, spots[:, :, [0, -1]], swinging & clip_tables.has_leg
     )
-    uneven = np.ptp(ends / size, axis=2) > LEVEL
+    uneven = np.ptp(ends / size, axis=2) > LEVEL_FOOTHOLD
     shift = np.zeros(swinging.shape)
     if uneven.any():
         heights = _heights(clip_tables, bodies, ground, spots, uneven) / size
@@ -252,7 +258,7 @@ def _meet_ground(
     heights = _heights(clip_tables, bodies, ground, np.stack(spots, axis=2), clip_tables.has_leg)
     heel, middle, toe, heel_now, toe_now = np.moveaxis(heights, 2, 0)
 
-    even = np.abs(heel + toe - 2 * middle) < EVEN * size
+    even = np.abs(heel + toe - 2 * middle) < FLAT_UNDERFOOT * size
     gradient = np.where(even, (toe - heel) / np.maximum((TOE - HEEL) * size, TINY), 0)
     goal = np.where(even, toe - gradient * TOE * size, np.maximum(heel, toe))
 
@@ -262,7 +268,7 @@ def _meet_ground(
     swinging = swing_done > 0
     share = np.where(swinging, share, feet.swing_done > 0)
     floor += (goal - floor) * share
-    slope = np.clip(np.arctan(gradient), -STEEPEST, STEEPEST)
+    slope = np.clip(np.arctan(gradient), -MOST_TILT, MOST_TILT)
     feet.slope = feet.slope + (slope - feet.slope) * share
 
     lean = np.tan(feet.slope) * size
@@ -281,7 +287,7 @@ def _pitch_bodies(
     ends = np.column_stack([forward.min(axis=1), forward.max(axis=1)])
     spots = bodies.position[:, None, :2] + ends[..., None] * direction_of(bodies.heading)[:, None]
     rear, front = _heights(clip_tables, bodies, ground, spots, many_legs).T
-    pitch = np.clip(np.arctan2(front - rear, np.ptp(ends, axis=1)), -STEEPEST, STEEPEST)
+    pitch = np.clip(np.arctan2(front - rear, np.ptp(ends, axis=1)), -MOST_TILT, MOST_TILT)
     first_step = np.isnan(feet.floor[:, 0])
     # Easing as well as a limit, so that stairs read as one slope and not as a series of jolts.
     most = np.minimum(np.abs(pitch - feet.pitch) / 3, PITCH_RATE * dt)

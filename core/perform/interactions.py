@@ -1,4 +1,4 @@
-"""Acts out a Take's business: the props' paths, and the poses that go with them."""
+"""Acts out a Take's interactions: the props' paths, and the poses that go with them."""
 
 from dataclasses import dataclass, replace
 
@@ -35,7 +35,7 @@ class Posture:
 
 
 def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
-    """For each character with any business, the steps at which its pose matters to it."""
+    """For each character with any interaction, the steps at which its pose matters to it."""
     busy: dict[int, set[int]] = {}
     steps = take.clock.steps
     for handovers in _by_prop(take).values():

@@ -1,4 +1,4 @@
-"""Chooses, step by step, the reel and the phase of each crowd member who shares a model."""
+"""Chooses, step by step, the cycle and the phase of each crowd member who shares a model."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ from .pose_cache import (
 )
 
 SETS_OFF, STOPS = 0.06, 0.03  # of the walk's speed: more than for one alone, as a crowd jostles
-STICKINESS = 0.6  # rungs, so that a speed between two does not flicker
+STICKINESS = 0.6  # blend levels, so that a speed between two does not flicker
 SHUFFLE_TURN = 1.0  # radians a second, from which a turn on the spot takes steps
 SHUFFLE_CADENCE = 0.8  # of the walk's own
 STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot would skate
@@ -83,7 +83,7 @@ class Player:
         present: Mask,
         rate: Floats | None = None,
     ) -> tuple[Ints, Floats]:
-        """The reels and phases after one more step.
+        """The cycles and phases after one more step.
 
         `travel` is the ground that it covered, negative backwards; `soon` the highest speed over
         the next few steps; `turn` in radians a second; and `asked` a clip, or NO_CLIP, to play at

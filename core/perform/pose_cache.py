@@ -1,4 +1,4 @@
-"""The poses that a crowd's members share, in reels that each cover one cycle.
+"""The poses that a crowd's members share, in cycles that each cover one loop or fade.
 
 An instance cannot be bent, so every pose that any member shows is made once: a mix of up to three
 snapshots of the model's clips.
@@ -13,7 +13,7 @@ from ..world.arrays import Floats, Ints
 from ..world.clips import IDLE, RUN, WALK, Clip, ClipSet
 from ..world.stage import STEPS_PER_SECOND
 
-# A loop is a rung of the gait, or a clip, which is numbered from FIRST_CLIP.
+# A loop is a blend level of the gait, or a clip, which is numbered from FIRST_CLIP.
 AT_REST, SHUFFLING, SHORTEST_STEPS, WALKING, RUNNING, FIRST_CLIP = 0, 1, 2, 4, 8, 9
 POSES_ON_LEVEL = (1, 8, 20, 32, 64, 12, 12, 12, 40)
 """A planted foot slips by a stride over this many: 2 cm for an adult's walk. Blender handles
@@ -24,7 +24,7 @@ EXITS = 16  # the most phases at which a loop can be left
 FADE_STEPS = 5
 TERMS = 3
 ABSENT = -1
-"""The reel of a member who is not there."""
+"""The cycle of a member who is not there."""
 
 
 class Snapshot(NamedTuple):
@@ -54,13 +54,13 @@ class Library(NamedTuple):
     weights: Floats
     rises: Floats
     first: Ints
-    """For each reel, its first pose."""
+    """For each cycle, its first pose."""
     poses: Ints
-    """For each reel, how many it has."""
+    """For each cycle, how many it has."""
 
 
 class PoseCache:
-    """Numbers the reels of one model as they are first asked for."""
+    """Numbers the cycles of one model as they are first asked for."""
 
     def __init__(self, clip_set: ClipSet) -> None:
         self._clip_set = clip_set
@@ -73,7 +73,7 @@ class PoseCache:
         self._pose_cache: list[list[Mix]] = []
 
     def number(self, loop: Ints, phase: Floats, towards: Ints, fade: Ints) -> Ints:
-        """The reel of a loop, or where `fade` is above zero, of a step from it towards another."""
+        """The cycle of a loop, or where `fade` is above zero, of a step from it towards another."""
         code = loop * (self._numbers.size // len(self._poses))
         fading = np.flatnonzero(fade)
         left = loop[fading]
@@ -92,7 +92,7 @@ class PoseCache:
         return numbers[code]
 
     def strongest(self, cycle: int, phase: float) -> Snapshot:
-        """The snapshot that counts for most in a reel's pose."""
+        """The snapshot that counts for most in a cycle's pose."""
         mixes = self._pose_cache[cycle]
         mix = mixes[min(int(phase * len(mixes)), len(mixes) - 1)]
         return max(mix, key=lambda term: term.weight).snapshot

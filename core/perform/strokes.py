@@ -26,7 +26,7 @@ SPAN = 6  # steps either side, over which motion is judged
 DRIFTING = 0.15  # of its natural speed
 SCULLING_TURN = 0.6  # radians a second, from which a turn on the spot takes strokes
 FAST, FAST_STROKE = 1.6, 2.3  # times its natural speed: from when, and what the clip suits
-RELUCTANCE = 0.15  # of a speed, to change clips
+STROKE_RELUCTANCE = 0.15  # of a speed, to change clips
 RATES = (0.5, 1.8)
 GLIDING_SPEED = 0.55  # of its cruising speed; any slower, and it must flap
 SINKING, CLIMBING = -0.08, 0.06  # gradients, with the gain in speed counted as height
@@ -42,7 +42,7 @@ def natural_speed(size: float, winged: bool) -> float:
 
 
 class Strokes:
-    """For some rows of a Take that share a repertoire. Ask for the steps in order."""
+    """For some rows of a Take that share a clip set. Ask for the steps in order."""
 
     def __init__(
         self, take: Take, rows: Ints, character: Character, clip_set: ClipSet, chance: Floats
@@ -102,7 +102,7 @@ class Strokes:
     def _flap_or_glide(self, step: int, speed: Floats, gradient: Floats) -> None:
         rests = (step * STEP / BOUT_SECONDS + self._chance) % 1 < GLIDING_SHARE
         glide = self._clip_set.index(GLIDE)
-        keen = np.where(self._clip == glide, 1 - RELUCTANCE, 1)
+        keen = np.where(self._clip == glide, 1 - STROKE_RELUCTANCE, 1)
         glides = (gradient < SINKING * keen) | (rests & (gradient * keen < CLIMBING))
         glides &= (speed > GLIDING_SPEED * keen * self._cruise) & (glide != NO_CLIP)
         self._clip = np.where(glides, glide, self._clip_set.index(FLY))
@@ -112,8 +112,10 @@ class Strokes:
     def _swim(self, share: Floats, turn: Floats) -> None:
         idle, swim, fast = map(self._clip_set.index, (IDLE, SWIM, SWIM_FAST))
         was_fast, was_idle = self._clip == fast, self._clip == idle
-        hurries = (share > FAST * np.where(was_fast, 1 - RELUCTANCE, 1)) & (fast != NO_CLIP)
-        drifts = (share < DRIFTING * np.where(was_idle, 1, 1 - RELUCTANCE)) & (turn < SCULLING_TURN)
+        hurries = (share > FAST * np.where(was_fast, 1 - STROKE_RELUCTANCE, 1)) & (fast != NO_CLIP)
+        drifts = (share < DRIFTING * np.where(was_idle, 1, 1 - STROKE_RELUCTANCE)) & (
+            turn < SCULLING_TURN
+        )
         self._clip = np.where(drifts | (swim == NO_CLIP), idle, np.where(hurries, fast, swim))
         rate = np.clip(np.where(hurries, share / FAST_STROKE, share), *RATES)
         self._rate = np.where(drifts, 1, rate)

@@ -17,11 +17,11 @@ TALK, LISTEN = "talk", "listen"
 EASE = {Manner.TOUCH: 11, Manner.POINT: 12, Manner.POUR: 20, Manner.DRINK: 18, Manner.EAT: 13}
 """Steps for a hand to get there, and again to come back."""
 FADE = 9  # steps for a clip to come in over the pose
-BITE = 1.5  # seconds
+BITE_SECONDS = 1.5
 NOD, SHAKE, GLANCE, EMPHASIS = np.radians([14, 24, 50, 5])
 NODS_A_SECOND = 1.7
 LONG_ENOUGH_TO_NOD = 30  # steps of speech
-WALKING = 0.3  # metres a second
+WALKS_FROM = 0.3  # metres a second
 PHRASE = np.hanning(9) / np.hanning(9).sum()
 
 
@@ -45,7 +45,11 @@ def after(use: Use, steps: int) -> Floats:
 
 def extent(use: Use, steps: int) -> Floats:
     """At each step: how far the hand has gone. An eater's goes up once for each bite."""
-    turns = max(round((use.end - use.start) * STEP / BITE), 1) if use.manner == Manner.EAT else 1
+    turns = (
+        max(round((use.end - use.start) * STEP / BITE_SECONDS), 1)
+        if use.manner == Manner.EAT
+        else 1
+    )
     edges = np.linspace(use.start, use.end, turns + 1).astype(int)
     ease = EASE[Manner(use.manner)]
     return np.max([during(edges[k], edges[k + 1], ease, steps) for k in range(turns)], axis=0)
@@ -100,7 +104,7 @@ def layers_of(take: Take, row: int, clip_set: ClipSet, is_seated: Floats) -> dic
             np.maximum(layer.weight, during(start, end, FADE, steps), out=layer.weight)
     if LISTEN in layers:  # hands that are clasped belong to someone standing still
         speed = length(np.gradient(take.position[:, row, :2], axis=0)) / STEP
-        still = np.convolve(np.pad(speed < WALKING, len(PHRASE) // 2, "edge"), PHRASE, "valid")
+        still = np.convolve(np.pad(speed < WALKS_FROM, len(PHRASE) // 2, "edge"), PHRASE, "valid")
         layers[LISTEN].weight[:] *= still * (1 - is_seated)
     return {purpose: layer for purpose, layer in layers.items() if layer.weight.any()}
 

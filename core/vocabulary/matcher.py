@@ -43,7 +43,7 @@ def label_of(name: str, sort: Sort, noun: str, kind: str = "") -> Label:
     return Label(name, sort, kind if noun == from_name else noun, also=(noun, kind))
 
 
-class Matcher:
+class NounMatcher:
     """Its masks are by place among the things that it was given."""
 
     def __init__(self, things: Sequence[Thing | Label], nouns: Nouns) -> None:

@@ -10,7 +10,7 @@ from ..world.arrays import Floats
 from ..world.messages import OffbookError
 
 LOCATIONAL = "LOCATIONAL"
-DEEPEST = 32  # queries that are asked in answering a query
+MOST_NESTED_QUERIES = 32  # that are asked in answering one, beyond which it is a circle
 _GRAMMAR = r"""
 start: rule*
 rule: "SEND"i WORD "(" WORD ")" "QUERY"i "TO"i WORD
@@ -70,7 +70,7 @@ class QueryRouter:
                 f'A rule sends {topic} to "{module}", which is not running or has no answer(). '
                 "Add it to the scene's Modules."
             )
-        if self._depth >= DEEPEST:
+        if self._depth >= MOST_NESTED_QUERIES:
             raise OffbookError(f"{topic} goes round in a circle. Mend the routing rules.")
         self._depth += 1
         try:

@@ -8,7 +8,7 @@ from ..motion.bodies import Bodies
 from ..world.arrays import Floats, Ints, Mask
 from ..world.semantics import Sort
 from ..world.stage import STEP, Shape, Stage, Target
-from .matcher import Label, Matcher, label_of
+from .matcher import Label, NounMatcher, label_of
 from .nouns import Nouns
 
 NOTHING = -1
@@ -133,8 +133,8 @@ class EntityNames:
         return self._called[word, by_kind]
 
     @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher([label for label, _ in self._labels], Nouns())
+    def _matcher(self) -> NounMatcher:
+        return NounMatcher([label for label, _ in self._labels], Nouns())
 
     @cached_property
     def _labels(self) -> list[tuple[Label, Ints | range | int]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Floats, Ints, length, thin
 
-STILL = 1e-3  # of the tolerance: a smaller change in a frame is none
+LEAST_CHANGE = 1e-3  # of the tolerance: a smaller change in a frame is none
 SHORTEST_HOLD = 3  # frames
 
 
@@ -19,7 +19,7 @@ class Keys(NamedTuple):
 
 def fit_keys(frames: Floats, values: Floats, tolerance: float) -> Keys:
     """Keys whose curve is never further than the tolerance from any row of values."""
-    moves = length(np.diff(values, axis=0)) > STILL * tolerance
+    moves = length(np.diff(values, axis=0)) > LEAST_CHANGE * tolerance
     moves_before, moves_after = np.append(moves[:1], moves), np.append(moves, moves[-1:])
     slopes = np.gradient(values, frames, axis=0) * (moves_before & moves_after)[:, None]
 

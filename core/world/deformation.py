@@ -24,12 +24,12 @@ from .arrays import (
 )
 from .scenery import SHORTEST_REST, STILL, Mover
 
-EXACT = 0.02  # metres by which a fit may be out
+FIT_TOLERANCE = 0.02  # metres by which a fit may be out
 SWAY = 0.5, 0.15  # metres, or a share of its height: a restless thing that goes no further stays
 SLIGHT_SWAY = 0.1  # metres, within which one pose stands for all
 RESTLESS = 0.95  # of the shot
 SWEPT_POSES = 8
-MOST_GROUPS = 48
+MOST_RIGID_GROUPS = 48  # that one deforming part is followed as
 GROUP_CELL = 2.0  # metres, for the loose parts that are left over
 TRIAL_POSES = 8
 SPRAWLS_FROM = 6.0  # metres across, when a box says too little of a shape
@@ -86,10 +86,10 @@ class Followed:
     def _add_mover(self, mover: Mover) -> None:
         """Pieces that move as one, as an asset's do, make one mover."""
         widest = np.abs(np.linalg.det(mover.matrices)).argmax()
-        for index, other in list(enumerate(self.movers))[-MOST_GROUPS:]:
+        for index, other in list(enumerate(self.movers))[-MOST_RIGID_GROUPS:]:
             if np.array_equal(other.present, mover.present):
                 into_other = np.linalg.pinv(other.matrices[widest]) @ mover.matrices[widest]
-                if np.abs(other.matrices @ into_other - mover.matrices).max() < EXACT / 20:
+                if np.abs(other.matrices @ into_other - mover.matrices).max() < FIT_TOLERANCE / 20:
                     triangles = np.vstack([other.triangles, transform(into_other, mover.triangles)])
                     self.movers[index] = Mover(0, triangles, other.matrices, other.shown)
                     return
@@ -158,7 +158,7 @@ class _Recording:
             travel = np.maximum(travel, length(after - points[0]))
             changes += (after != before).any(axis=1)
         is_restless = changes > RESTLESS * (len(self.pose_of) - 1)
-        stays = (travel < EXACT) | (is_restless & (travel < _most_sway(points[0])))
+        stays = (travel < FIT_TOLERANCE) | (is_restless & (travel < _most_sway(points[0])))
         is_still = stays[corners].all(axis=1)
         sways = is_still & (travel[corners].max(axis=1) > SLIGHT_SWAY)
         others = points[np.linspace(0, len(points) - 1, SWEPT_POSES).astype(int)[1:]]
@@ -186,7 +186,7 @@ class _Recording:
         widest = max(points, key=_bulk)
         base = widest @ _squaring_turn(widest)
         turns = _rigid_fits(base, points)
-        if _misfit(base, turns, points).max() < EXACT:
+        if _misfit(base, turns, points).max() < FIT_TOLERANCE:
             self.into.add(base[corners], self._by_step(turns), self.shown)
             return
         if self._heaves(points):
@@ -197,7 +197,7 @@ class _Recording:
         for frames in (np.broadcast_to(_rigid_fits(base, widest[None]), turns.shape), turns):
             unturned = map(transform, np.linalg.inv(frames), points)
             fits = frames @ np.array([_box_fit(base, each) for each in unturned])
-            if _misfit(base, fits, points).max() < EXACT:
+            if _misfit(base, fits, points).max() < FIT_TOLERANCE:
                 self.into.add(base[corners], self._by_step(fits), self.shown)
                 return
         self._add_reshaping([each[corners] for each in points], base[corners], fits)
@@ -236,12 +236,14 @@ def _rigid_groups(points: Floats, corners: Ints) -> list[Ints]:
     trials = points[np.linspace(0, len(points) - 1, TRIAL_POSES).astype(int)].astype(float)
     island = _islands(corners, points.shape[1])
     groups: list[Ints] = []
-    while len(corners) and len(groups) < MOST_GROUPS:
+    while len(corners) and len(groups) < MOST_RIGID_GROUPS:
         of_triangle, used = island[corners[:, 0]], np.unique(corners)
         largest = np.bincount(of_triangle).argmax()
         own = trials[:, used[island[used] == largest]]
         misfit = _misfit(trials[0, used], _rigid_fits(own[0], own), trials[:, used])
-        joins = ~np.isin(of_triangle, island[used[misfit > EXACT]]) | (of_triangle == largest)
+        joins = ~np.isin(of_triangle, island[used[misfit > FIT_TOLERANCE]]) | (
+            of_triangle == largest
+        )
         groups.append(corners[joins])
         corners = corners[~joins]
     cells = np.floor(points[0, island[corners[:, 0]]] / GROUP_CELL)
@@ -282,7 +284,9 @@ def _misfit(base: Floats, fits: Floats, poses: Floats) -> Floats:
 def _box_fit(base: Floats, points: Floats) -> Floats:
     """The scale and shift that give the base the bounds of some points."""
     size = np.ptp(base, axis=0)
-    scale = np.where(size > EXACT, np.ptp(points, axis=0) / np.maximum(size, EXACT), 1)
+    scale = np.where(
+        size > FIT_TOLERANCE, np.ptp(points, axis=0) / np.maximum(size, FIT_TOLERANCE), 1
+    )
     fit = np.diag([*scale, 1])
     ends, own_ends = (each.min(axis=0) + each.max(axis=0) for each in (points, base))
     fit[:3, 3] = (ends - scale * own_ends) / 2
@@ -296,11 +300,11 @@ def _squaring_turn(points: Floats) -> Floats:
 
 
 def _bulk(points: Floats) -> float:
-    return float((np.ptp(points, axis=0) + EXACT).prod())
+    return float((np.ptp(points, axis=0) + FIT_TOLERANCE).prod())
 
 
 def _keys_of(triangles: Floats) -> Ints:
     """A number for each triangle, the same wherever its corners are the same, in any order."""
-    cells = np.rint(triangles / (EXACT / 20)).astype(np.int64)
+    cells = np.rint(triangles / (FIT_TOLERANCE / 20)).astype(np.int64)
     corners = cells @ np.array([73_856_093, 19_349_663_001, 83_492_791_000_003], dtype=np.int64)
     return np.asarray((corners * (corners >> 17)).sum(axis=1))

@@ -1,4 +1,4 @@
-"""Stage business: the record of props that changed hands, and of who sat where."""
+"""Interactions: the record of props that changed hands, and of who sat where."""
 
 from enum import StrEnum
 from typing import NamedTuple

@@ -11,7 +11,7 @@ from .take import Speech
 
 SYLLABLE = 0.24  # seconds, which makes about 170 words a minute
 COMMA, FULL_STOP = 0.22, 0.4  # seconds
-SHORTEST = 0.5
+SHORTEST_LINE = 0.5  # seconds
 _SOUNDS = re.compile(r"(?P<stop>[.!?\u2026]+)|(?P<comma>[,;:\u2014])|(?P<word>[\w'\u2019]+)")
 _SYLLABLES = re.compile(r"[aeiouy\u00e0-\u00ff]+|\d|[^\W\x00-\u024f]")
 _SILENT_E = re.compile(r"(?<=[aeiouy][^aeiouy])e[sd]?$")
@@ -31,7 +31,7 @@ def loudness_of(words: str) -> Floats:
             times += [times[-1] + SYLLABLE * 0.4, times[-1] + SYLLABLE]
             levels += [_OPENNESS.get(vowel[0], _OPENNESS["e"]), 0.12]
     levels[-1] = 0.0
-    return np.interp(np.arange(0, max(times[-1], SHORTEST) + STEP, STEP), times, levels)
+    return np.interp(np.arange(0, max(times[-1], SHORTEST_LINE) + STEP, STEP), times, levels)
 
 
 def loudness_during(speech: Speech, semantics: Semantics) -> Floats:

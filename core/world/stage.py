@@ -35,6 +35,7 @@ __all__ = [
 ]  # fmt: skip
 
 ADULT_HEIGHT = 1.75  # metres
+CHEST_LEVEL = 0.7  # of the height
 THINK_EVERY = 6  # steps between the decisions that need not be made at every one
 GRAVITY = 9.81  # metres a second, each second
 CARRY_HEIGHT = 0.6  # of the height

@@ -24,7 +24,7 @@ class Agent:
         return self
 
 
-class AgentArrays:
+class Company:
     """The agents of a scene, and the marks and paths that they head for."""
 
     def __init__(self, scene: Any) -> None:

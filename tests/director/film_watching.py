@@ -111,7 +111,7 @@ class Puppet:
         return (skin.matrix_world @ nearest - position).length
 
 
-class CrowdSolver:
+class Members:
     """All the crowds' members, as upright cylinders where their stored points put them."""
 
     def __init__(self, scene, take):
@@ -144,19 +144,19 @@ class CrowdSolver:
 
 
 class Member:
-    def __init__(self, throng, name):
-        self._solver, self._row = throng, throng.names.index(name)
+    def __init__(self, members, name):
+        self._members, self._row = members, members.names.index(name)
 
     def look(self, depsgraph, frame):
-        feet, heading, present = (each[self._row] for each in self._solver.at(frame))
-        height = self._solver.height[self._row]
+        feet, heading, present = (each[self._row] for each in self._members.at(frame))
+        height = self._members.height[self._row]
         head = Vector(feet) + Vector((0, 0, PLAIN_EYE_LEVEL * height))
         gaze = Vector((np.cos(heading), np.sin(heading), 0))
         return Sighting(head, head, gaze, Vector(feet), height) if present else None
 
     def is_own(self, obj, point, sighting):
-        reach = max(2 * self._solver.radius[self._row], LEAST_BODY)
-        return obj in self._solver.objects and (point - sighting.head).length < reach
+        reach = max(2 * self._members.radius[self._row], LEAST_BODY)
+        return obj in self._members.objects and (point - sighting.head).length < reach
 
 
 def watch(scene, every=1):
@@ -164,10 +164,10 @@ def watch(scene, every=1):
     take, shots = whole_take(scene), scene.offbook.shots
     roots = [obj for obj in scene.objects if obj.offbook.role in {"AGENT", "HERO"}]
     puppets = {obj.name: Puppet(obj) for obj in roots}
-    throng = CrowdSolver(scene, take) if baked_crowds(scene) else None
+    members = Members(scene, take) if baked_crowds(scene) else None
     named = {name for shot in shots for name in (shot.subject, shot.other)}
     cast = puppets | {
-        name: Member(throng, name) for name in named if throng and name in throng.names
+        name: Member(members, name) for name in named if members and name in members.names
     }
     bodies = {skin for each in puppets.values() for skin in each.skins} | set(baked_crowds(scene))
     frames = {}
@@ -185,8 +185,8 @@ def watch(scene, every=1):
                     frame.people[name] = _framed(scene, rays, frame, each, sighting, own)
                     if name in puppets and each is not own:
                         frame.gaps[name] = each.gap(rays.depsgraph, frame.position)
-            if throng:
-                frame.gaps["a crowd's member"] = throng.gap(number, frame.position)
+            if members:
+                frame.gaps["a crowd's member"] = members.gap(number, frame.position)
             if before:
                 frame.through_scenery = rays.meets_set(before.position, frame.position)
             if subject := frame.people.get(shot.subject):

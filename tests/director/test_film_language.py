@@ -126,7 +126,7 @@ def test_sizes_widen_in_order_and_a_full_shot_holds_any_creature(height, length,
     assert fields[Size.FULL_SHOT] > max(height, length / aspect)
 
 
-def throng(velocity_at, height, aloft):
+def shots_of_a_crowd(velocity_at, height, aloft):
     """Forty in a block, all moving alike, for twelve seconds."""
     clock = Clock(1, 288)
     starts = np.array([(x, y, 6.0 * aloft) for x in range(8) for y in range(5)], dtype=float)
@@ -154,7 +154,7 @@ def test_one_who_chases_a_crowds_members_in_turn_is_after_the_group():
 
 
 def test_a_flock_is_followed():
-    shots = throng(lambda _: (3, 0, 0), 0.3, aloft=True)
+    shots = shots_of_a_crowd(lambda _: (3, 0, 0), 0.3, aloft=True)
     assert {shot.reason for shot in shots if shot.placement != Placement.ESTABLISHING} == {
         "Throng: a flock"
     }
@@ -162,7 +162,7 @@ def test_a_flock_is_followed():
 
 
 def test_a_crowd_that_bolts_gets_a_reaction():
-    shots = throng(lambda seconds: (2.0 * (seconds > 6), 0, 0), 1.75, aloft=False)
+    shots = shots_of_a_crowd(lambda seconds: (2.0 * (seconds > 6), 0, 0), 1.75, aloft=False)
     assert "Throng: a crowd's reaction" in [shot.reason for shot in shots if shot.last > 150]
 
 

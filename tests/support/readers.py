@@ -31,7 +31,7 @@ def _thing(name, sort, at, half, **details):
     return Thing(name, sort, np.array(at, float), np.array(half, float), **details)
 
 
-DRESSING = Semantics(
+SEMANTICS = Semantics(
     (
         _thing("Mia", Sort.CHARACTER, (0, 0, 0.9), (0.2, 0.2, 0.9), noun="woman", pronoun="she"),
         _thing("Tom", Sort.CHARACTER, (2, 0, 0.9), (0.2, 0.2, 0.9), noun="man", pronoun="he"),
@@ -40,7 +40,7 @@ DRESSING = Semantics(
         _thing("Kitchen", Sort.ROOM, (0, 0, 0), (4, 4, 0), noun="room", outline=floor(4)),
     )
 )
-STAGE = Stage(scenery(floor()), (), clock=Clock(1, 250), semantics=DRESSING)
+STAGE = Stage(scenery(floor()), (), clock=Clock(1, 250), semantics=SEMANTICS)
 TAKE = Take(
     Clock(1, 4),
     (7,),
@@ -101,8 +101,8 @@ LIST_OF_VERTEX ( 0 0 0 ) ( 9 0 0 ) ( 0 9 0 ) LIST_OF_FACES ( 0 1 2 )
 
 
 def _read_story(text):
-    read = reading.read_script([reading.Owned(Text("Story", text))], DRESSING.things)
-    return read, rehearse(read, DRESSING).messages
+    read = reading.read_script([reading.Owned(Text("Story", text))], SEMANTICS.things)
+    return read, rehearse(read, SEMANTICS).messages
 
 
 class Reader(NamedTuple):
@@ -118,7 +118,7 @@ READERS = {
         lambda text: script.read_script([Text("Crowd", text)], Clock(), []), CROWD_SCRIPT
     ),
     "story": Reader(_read_story, STORY),
-    "screenplay": Reader(lambda text: story_from_fountain(text, DRESSING), SCREENPLAY),
+    "screenplay": Reader(lambda text: story_from_fountain(text, SEMANTICS), SCREENPLAY),
     "program": Reader(
         lambda text: Reasoner(parse(text, "Lift")).plan(budget=PLANNING_BUDGET).plan, PROGRAM
     ),

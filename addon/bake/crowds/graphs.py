@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-COLUMN, ROW, ROWS = 220, 260, 6
+COLUMN_WIDTH, ROW_HEIGHT = 220, 260  # in the node editor's units
+ROWS = 6
 
 Inputs = dict[str | int, Any]
 
@@ -18,7 +19,7 @@ class Graph:
     def node(self, kind: str, inputs: Inputs | None = None, **settings: Any) -> Any:
         made = self.tree.nodes.new(kind)
         column, row = divmod(len(self.tree.nodes), ROWS)
-        made.location = column * COLUMN, -row * ROW
+        made.location = column * COLUMN_WIDTH, -row * ROW_HEIGHT
         for name, value in settings.items():
             setattr(made, name, value)
         for key, value in (inputs or {}).items():

@@ -1,6 +1,6 @@
 """The nodes that put a pose on each member at the current frame.
 
-A spool holds one point for each member at each of a run of steps. Spools are short enough for
+A chunk holds one point for each member at each of a run of steps. Chunks are short enough for
 math nodes to index exactly, and each ends with the step that the next begins with.
 """
 
@@ -21,8 +21,8 @@ class Stored:
     """The objects that hold a crowd."""
 
     members: Any
-    """For each: `id`, `model`, `size`, `radius`, `height`, a tint, and its model's first reel."""
-    reels: Any
+    """For each: `id`, `model`, `size`, `radius`, `height`, a tint, and its model's first cycle."""
+    cycles: Any
     """For each: its `first` pose, and how many `poses` it has."""
     models: dict[int, Any]
     """Each has its poses as instances."""
@@ -68,7 +68,7 @@ def _placed(graph: GeometryGraph, stored: Stored, member: "_Member") -> Any:
     is_there = graph.math("GREATER_THAN", member.cycle, ABSENT)
     columns = (
         ("turn", "QUATERNION", turn),
-        ("pose", "INT", member.pose(graph.geometry_of(stored.reels))),
+        ("pose", "INT", member.pose(graph.geometry_of(stored.cycles))),
         ("shown", "INT", graph.mix(ABSENT, graph.attribute("model", "INT"), is_there)),
     )
     points = member.table
@@ -86,7 +86,7 @@ def _placed(graph: GeometryGraph, stored: Stored, member: "_Member") -> Any:
 
 
 class _Member:
-    """Fields that read a member from its spool, between the steps either side of the frame."""
+    """Fields that read a member from its chunk, between the steps either side of the frame."""
 
     def __init__(self, graph: GeometryGraph, stored: Stored, clock: Clock) -> None:
         self._graph, self.table = graph, graph.geometry_of(stored.members)
@@ -99,10 +99,10 @@ class _Member:
         count = len(stored.members.data.vertices)
         before = graph.math("MULTIPLY_ADD", step, count, graph.value("GeometryNodeInputIndex"))
         self._points = before, graph.math("ADD", before, count)
-        reels, is_late = self._ends("reel", "INT"), graph.math("GREATER_THAN", share, 0.5)
-        self.cycle = graph.mix(*reels, is_late)
+        cycles, is_late = self._ends("reel", "INT"), graph.math("GREATER_THAN", share, 0.5)
+        self.cycle = graph.mix(*cycles, is_late)
         # One who enters or leaves between the steps must not streak from where it was parked.
-        stays = graph.math("GREATER_THAN", graph.math("MINIMUM", *reels), ABSENT)
+        stays = graph.math("GREATER_THAN", graph.math("MINIMUM", *cycles), ABSENT)
         self._share = graph.mix(is_late, share, stays)
 
     def position(self) -> Any:
@@ -113,14 +113,14 @@ class _Member:
     def angle(self, name: str) -> Any:
         return self._graph.mix(*self._ends(name, "FLOAT"), self._share)
 
-    def pose(self, reels: Any) -> Any:
+    def pose(self, cycles: Any) -> Any:
         """The phase runs on between steps, or feet would slip at other frame rates."""
         graph = self._graph
         start, end = self._ends("phase", "FLOAT")
         advance = graph.math("WRAP", graph.math("SUBTRACT", end, start), 0.5, -0.5)
         phase = graph.math("FRACT", graph.math("MULTIPLY_ADD", advance, self._share, start))
         cycle = graph.math("ADD", graph.attribute("reels", "INT"), self.cycle)
-        first, poses = (graph.look_up(reels, name, "INT", cycle) for name in ("first", "poses"))
+        first, poses = (graph.look_up(cycles, name, "INT", cycle) for name in ("first", "poses"))
         within = graph.math("FLOOR", graph.math("MULTIPLY", phase, poses))
         within = graph.math("MINIMUM", within, graph.math("SUBTRACT", poses, 1))
         return graph.math("ADD", first, within)

@@ -13,7 +13,7 @@ from ....core.world.arrays import Floats
 from ...baked.crowd_data import Store
 from .graphs import GeometryGraph, Inputs
 
-BATCH = 32
+POSES_IN_A_BATCH = 32  # in the inner of two repeat zones
 """Joining compares every instance with every other, so poses are gathered in batches."""
 
 
@@ -26,9 +26,9 @@ def posed_model(store: Store, model: Any, snapshots: Floats, library: Library) -
 
     graph = GeometryGraph(store.tree("Poses"), Model="Geometry")
     tables = graph.geometry_of(points), graph.geometry_of(mixes)
-    batches, batches_end = graph.repeat(-(-len(starts) // BATCH))
+    batches, batches_end = graph.repeat(-(-len(starts) // POSES_IN_A_BATCH))
     left = graph.math("SUBTRACT", len(starts), batches.outputs["Count"])
-    poses, poses_end = graph.repeat(graph.math("MINIMUM", left, BATCH))
+    poses, poses_end = graph.repeat(graph.math("MINIMUM", left, POSES_IN_A_BATCH))
     graph.feed(poses.inputs["Count"], batches.outputs["Count"])
     number = poses.outputs["Count"]
     inputs: Inputs = {0: graph.given[0], "Position": _mixed(graph, *tables, number)}

@@ -11,7 +11,7 @@ from ....core.perform.rotations import level_axes
 from ....core.world.arrays import Floats, transform
 from ....core.world.messages import OffbookError
 from ....core.world.work import Work
-from ...baked.crowd_data import EXACT, Store
+from ...baked.crowd_data import EXACT_IN_A_FLOAT, Store
 from ...ownership import EDITING_LAYERS
 from ...rigs.motion import Motion, Pose
 from ...rigs.stand_in import stand_in
@@ -45,10 +45,10 @@ def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[t
 
 
 def _check_size(actor: Actor, vertices: int, snapshots: int) -> None:
-    if vertices * snapshots > EXACT:
+    if vertices * snapshots > EXACT_IN_A_FLOAT:
         raise OffbookError(
             f'"{actor.name}" has {vertices:,} vertices, and with the clips that it plays a crowd '
-            f"can hold {EXACT // snapshots:,}. Use a lighter model, or Decimate it.",
+            f"can hold {EXACT_IN_A_FLOAT // snapshots:,}. Use a lighter model, or Decimate it.",
             actor.name,
         )
 

@@ -121,7 +121,7 @@ class _Writer:
         chunk_steps = max(CHUNK_POINTS // sum(map(len, self._spawns.values())) - 1, 1)
         chunks = yield from self._chunks(list(chunkers.values()), chunk_steps)
 
-        tints, models, members, reels = Tints(store), {}, [], list[Columns]()
+        tints, models, members, cycles = Tints(store), {}, [], list[Columns]()
         for model, chunker in chunkers.items():
             library = chunker.player.pose_cache.library()
             mesh, points = yield from take_snapshots(store, source.actors[model], library.snapshots)
@@ -129,9 +129,9 @@ class _Writer:
             if source.obj.offbook.colour_variation:
                 tints.apply(mesh)
             models[model] = posed_model(store, mesh, points, library)
-            members.append(self._members(model, sum(len(each["first"]) for each in reels)))
-            reels.append({"first": library.first, "poses": library.poses})
-        tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(reels))
+            members.append(self._members(model, sum(len(each["first"]) for each in cycles)))
+            cycles.append({"first": library.first, "poses": library.poses})
+        tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(cycles))
         return Stored(*tables, models, chunks, chunk_steps, self._tilts)
 
     def _clip_sets(self) -> Work[dict[int, ClipSet]]:

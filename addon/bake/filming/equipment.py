@@ -19,7 +19,7 @@ COLLECTION = "Offbook Shots"
 GROUP = "Offbook"
 PLACE_WITHIN, FOCUS_WITHIN = 0.001, 0.01  # metres
 TURN_WITHIN = 1e-4  # radians
-NEAREST, FURTHEST = 0.05, 2000.0  # metres that a camera sees
+CLIP_START, CLIP_END = 0.05, 2000.0  # metres that a camera sees
 F_STOP = 4.0
 DRAWN_SIZE = 0.25  # metres
 KEY_WATTS = 9.0  # at one metre
@@ -48,8 +48,8 @@ class Equipment:
             "sensor_width": width,
             "sensor_height": height,
             "lens": views.lens[0],
-            "clip_start": NEAREST / scale,
-            "clip_end": FURTHEST / scale,
+            "clip_start": CLIP_START / scale,
+            "clip_end": CLIP_END / scale,
             "display_size": DRAWN_SIZE / scale,
             "dof.use_dof": True,
             "dof.aperture_fstop": F_STOP,

@@ -19,11 +19,11 @@ from ...sequences import add_effect, add_text, anchor_text, strips_of
 from .booth import booth, output_path, render_still, resize, shots_to_show
 
 PICTURE, GAP, CAPTION, LETTERS = 400, 14, 76, 14  # pixels
-LETTER_WIDTH = 0.61  # of its height
+LETTER_ASPECT = 0.61  # of its height
 SHEET_WIDTH = 1700
 CAPTION_LINES = 4
 PER_LAYER = 60  # the sequencer has 128 channels, and each shot takes two
-MOST_SHOTS = 600
+MOST_PANELS = 600
 PAPER, INK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 
 
@@ -36,8 +36,8 @@ def describe(shot: Shot) -> str:
 
 def make_storyboard(scene: Any, filepath: str) -> Work[Path]:
     path, shots = output_path(filepath, ".png"), shots_to_show(scene)
-    if len(shots) > MOST_SHOTS:
-        raise OffbookError(f"A storyboard holds {MOST_SHOTS} shots at most. Film a shorter range.")
+    if len(shots) > MOST_PANELS:
+        raise OffbookError(f"A storyboard holds {MOST_PANELS} shots at most. Film a shorter range.")
     with saving(path) as drafts, TemporaryDirectory() as folder:
         pictures = [Path(folder, f"{number}.png") for number in range(len(shots))]
         with booth(scene, PICTURE) as copy:
@@ -88,7 +88,7 @@ class _Sheet:
         image.blend_type = "ALPHA_OVER"
         image.transform.offset_x = left + (self._picture[0] - width) / 2
         image.transform.offset_y = top - (self._picture[1] + height) / 2
-        letters = int((self._cell[0] - GAP) / (LETTERS * LETTER_WIDTH))
+        letters = int((self._cell[0] - GAP) / (LETTERS * LETTER_ASPECT))
         heading = f"{index + 1}   {shot.first}-{shot.last}   {shot.subject}: {describe(shot)}"
         lines = textwrap.wrap(heading, letters, max_lines=2, placeholder="…")
         room = CAPTION_LINES - len(lines)

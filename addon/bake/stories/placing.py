@@ -21,7 +21,7 @@ from ...scene.stories.reading import Stories
 from ...spatial.geometry import own_triangles
 from ...spatial.stance import parent_space, stance_of
 
-ELBOW_ROOM = 0.7  # metres round whatever is stood on the floor
+FLOOR_MARGIN = 0.7  # metres round whatever is stood on the floor
 ON_A_TOP = 0.03
 ROW = np.array([(x, y, 0) for y in range(0, 12, 2) for x in (0, 2, -2, 4, -4, 6, -6)], dtype=float)
 MOST_TRIED = 200
@@ -103,13 +103,13 @@ def _candidates(
 ) -> tuple[Floats, float]:
     """Points for its base, the best first, and the room that it wants round it."""
     if landmark < 0:
-        return ROW, ELBOW_ROOM
+        return ROW, FLOOR_MARGIN
     if world.sort[landmark] == Sort.ROOM:
         room = world.room(landmark)
         if placement and placement.offsets:
             return room.point_at(np.array([placement.offsets])), 0
         points = room.points[room.inside]
-        return points[np.argsort(flat_distance(points, room.middle), kind="stable")], ELBOW_ROOM
+        return points[np.argsort(flat_distance(points, room.middle), kind="stable")], FLOOR_MARGIN
     assert placement is not None
     base = world.base(landmark)
     if world.sort[landmark] == Sort.MARK:
@@ -133,7 +133,7 @@ def _first_free(
     others = np.flatnonzero(world.present & np.isin(world.sort, (Sort.SOLID, Sort.CHARACTER)))
     tops = world.centre[others, 2] + world.half[others, 2]
     others = others[(tops > points[0, 2] + ON_A_TOP / 10) & (others != landmark)]
-    others = others[world.half[others, :2].min(axis=1) < ELBOW_ROOM * 3]  # not a whole building
+    others = others[world.half[others, :2].min(axis=1) < FLOOR_MARGIN * 3]  # not a whole building
     for point in points[:: max(len(points) // MOST_TRIED, 1)]:
         world.move(thing, point)
         if (offsets_and_gaps(world, np.array([thing]), others)[1] >= margin).all():

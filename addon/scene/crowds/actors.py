@@ -22,7 +22,7 @@ from ..bodies import Body, body_of, figure_of
 from ..roles import BODY_TYPES, CHARACTER_ROLES, Roles
 
 MOST_MODELS = 64
-MOST_TRIANGLES = 400_000  # in a whole cast, since each model is kept in hundreds of poses
+MOST_CAST_TRIANGLES = 400_000  # in a whole cast, since each model is kept in hundreds of poses
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,11 +87,11 @@ def read_cast(
         own = holder.offbook
         sizing = Sizing(ways, crowd.offbook.speed or own.speed, own.radius, own.height, own.forward)
         actors.append(actor_of(parts, holder, figure, scale, sizing))
-    if (triangles := sum(actor.triangles for actor in actors)) > MOST_TRIANGLES:
+    if (triangles := sum(actor.triangles for actor in actors)) > MOST_CAST_TRIANGLES:
         heaviest = max(actors, key=lambda actor: actor.triangles).name
         raise OffbookError(
             f'The Cast of "{name}" has {triangles:,} triangles, and the limit is '
-            f'{MOST_TRIANGLES:,}. Use lighter models, beginning with "{heaviest}".',
+            f'{MOST_CAST_TRIANGLES:,}. Use lighter models, beginning with "{heaviest}".',
             name,
         )
     return actors

@@ -13,8 +13,8 @@ from .skins import Anchor, Poser
 MOST_LIMBS = 16
 ENCLOSED = 92  # per cent of a limb's points
 ROUNDED_ENDS = 0.7  # of a limb's radius, by which its capsule's axis stops short
-UPRIGHT = 1.8  # times taller than long
-MUZZLE = 1.3  # times longer than tall, from which a head has its eyes high and well back
+UPRIGHT_RATIO = 1.8  # times taller than long
+MUZZLE_RATIO = 1.3  # times longer than tall, from which a head has its eyes high and well back
 EYES_OF_A_FACE = np.array([0.33, 0.0, 0.02])  # of the head's box, from its middle
 EYES_OF_A_MUZZLE, MID_SKULL = 0.76, 0.12  # of the skull's height, and of the head's length
 THINNEST = 0.01  # metres
@@ -102,7 +102,7 @@ def _named_head(clouds: dict[Anchor, Floats]) -> Head | None:
     eyes = centre + size * EYES_OF_A_FACE
     # Going by the skull half way along, a crest, horns or ears do not raise the eyes.
     skull = points[np.abs(points[:, 0] - centre[0]) < MID_SKULL * size[0], 2]
-    if size[0] > MUZZLE * size[2] and len(skull):
+    if size[0] > MUZZLE_RATIO * size[2] and len(skull):
         eyes = np.append(centre[:2], skull.min() + EYES_OF_A_MUZZLE * np.ptp(skull))
     return Head(anchor, centre, size, eyes)
 
@@ -110,7 +110,7 @@ def _named_head(clouds: dict[Anchor, Floats]) -> Head | None:
 def _guessed_head(clouds: dict[Anchor, Floats], extent: Floats) -> Head:
     """On top of what stands upright, and at the front of anything else."""
     points = np.concatenate(list(clouds.values()))
-    is_upright = extent[2] > UPRIGHT * extent[0]
+    is_upright = extent[2] > UPRIGHT_RATIO * extent[0]
     size = extent[2] / HEADS_TALL if is_upright else min(extent[0], extent[2]) / 2
     towards = np.array([0.0 if is_upright else 1.0, 0.0, 1.0])
     reach = points @ towards

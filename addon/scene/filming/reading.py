@@ -89,10 +89,10 @@ def read_for_filming(
     figures = [actor.figure() for actor in actors]
     holders = [holder for _, holder in cast]
     characters = tuple(map(_character, holders, take.identities, figures))
-    throngs, sizes = [_crowd(each) for each in crowds], [_member_sizes(each) for each in crowds]
+    filmed, sizes = [_crowd(each) for each in crowds], [_member_sizes(each) for each in crowds]
     stage = Stage(
         location.scenery(), characters, location.targets(), clock, scene.offbook.seed,
-        crowds=tuple(throngs),
+        crowds=tuple(filmed),
     )  # fmt: skip
     markers = [marker for marker in scene.timeline_markers if marker.camera is None]
     names = [each.name for each in characters]

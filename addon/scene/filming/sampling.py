@@ -13,14 +13,14 @@ from ..animated import Animated
 from ..timeline import run_up
 from ..undeformed import undeformed
 
-LOOKS_A_SECOND, FEWEST_LOOKS = 12.0, 2.0
+SAMPLES_A_SECOND, FEWEST_LOOKS = 12.0, 2.0
 BODIES_AT_FULL_RATE = 8
 
 
 class Sampler:
     def __init__(self, scene: Any, clock: Clock, bodies: int) -> None:
         """Many bodies make each frame slow to evaluate, so they are looked at less often."""
-        rate = max(LOOKS_A_SECOND * min(BODIES_AT_FULL_RATE / max(bodies, 1), 1), FEWEST_LOOKS)
+        rate = max(SAMPLES_A_SECOND * min(BODIES_AT_FULL_RATE / max(bodies, 1), 1), FEWEST_LOOKS)
         self._scene, self._clock = scene, clock
         self._every_frame = np.arange(clock.first_frame, clock.last_frame + 1)
         spaced = self._every_frame[:: max(round(clock.fps / rate), 1)]

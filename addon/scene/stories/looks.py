@@ -15,9 +15,9 @@ HUES = (
 COLOURLESS, BLACK, WHITE = 0.17, 0.2, 0.78  # a saturation, and two values
 BROWN_BELOW, PALE = 0.72, 0.45  # a value; a saturation
 CORNERED = 1.65  # how far out a corner is: 2 for a box, and the root of 2 for a circle
-EVEN = 1.2  # the most that one side may be longer than the other
+MOST_OBLONG = 1.2  # the most that one side may be longer than the other
 GAMMA = 2.2
-UNPAINTED = (0.8, 0.8, 0.8)
+UNPAINTED = (0.8, 0.8, 0.8)  # the colour of Blender's new materials
 
 
 def colour_name(linear: Any) -> str:
@@ -59,7 +59,7 @@ class Looks:
             return ""
         if (obj.data, upright) not in self._corners:
             self._corners[obj.data, upright] = _furthest_corner(obj.data, upright)
-        is_even = broad <= EVEN * narrow
+        is_even = broad <= MOST_OBLONG * narrow
         if self._corners[obj.data, upright] < CORNERED:
             return "round" if is_even else "oval"
         return "square" if is_even else "rectangular"

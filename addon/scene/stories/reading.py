@@ -1,4 +1,4 @@
-"""Reads a scene's stories, and the Dressing that they are told in."""
+"""Reads a scene's stories, and the semantics of the things that they tell of."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,7 +17,7 @@ from ..texts import contents_of
 from .recordings import measure_recording, recording_files
 from .things import Describer
 
-TINY = 0.35  # metres long: nobody needs to walk round it
+TINY_THING = 0.35  # metres long: nobody needs to walk round it
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Stories:
     script: Script
     semantics: Semantics
     objects: list[Any]
-    """For each of the Dressing's things."""
+    """For each of the semantics' things."""
 
 
 def quantity_setting(quantifier: str) -> str:
@@ -126,7 +126,7 @@ def _props(stories: Stories, rehearsal: Rehearsal, everything: bool) -> set[int]
     words = {phrase.words[-1:] for part in parts for phrase in (part.phrase, *part.phrase.also)}
     names = rehearsal.world.names
     mentioned = {int(k) for word in words if word for k in names.described(word)[0].nonzero()[0]}
-    tiny = {k for k, thing in enumerate(things) if 2 * thing.half.max() <= TINY}
+    tiny = {k for k, thing in enumerate(things) if 2 * thing.half.max() <= TINY_THING}
     props = rehearsal.handled | (tiny if everything else tiny & mentioned)
     props = {k for k in props if things[k].sort <= Sort.MARK and not things[k].fixed}
     # A part goes with its whole.

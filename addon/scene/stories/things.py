@@ -22,7 +22,7 @@ from ..targets import NO_THINGS
 from .looks import Looks
 
 LONGEST_CARRIED = 1.2  # metres
-FLAT = 0.005  # metres from the middle of a mark on the floor to its top
+MARK_HALF_HEIGHT = 0.005  # metres from the middle of a mark on the floor to its top
 BODY = np.array([0.22, 0.22, 0.875])  # half an adult
 THICKEST_DOOR, SMALLEST_DOOR = 0.12, 0.08  # metres from its middle
 HINGED_FROM = 0.6  # of the way from a door's middle to its edge, where its origin is the hinge
@@ -85,7 +85,9 @@ class Describer:
         hinge = self._hinge(obj, thing, matrix)
         return replace(
             thing,
-            sort=Sort.MARK if half[2] < FLAT and (fixed or not half.any()) else Sort.SOLID,
+            sort=Sort.MARK
+            if half[2] < MARK_HALF_HEIGHT and (fixed or not half.any())
+            else Sort.SOLID,
             colour=colour or self._looks.colour(shown),
             shape=shape or self._looks.shape(shown, upright, half),
             owner=owner,

@@ -14,7 +14,7 @@ from ..dialogs import OpenTextDialog
 from ..options import FILE
 from ..refusing import may_refuse
 
-LARGEST_FILE = 2 << 20  # bytes
+LARGEST_SCREENPLAY = 2 << 20  # bytes
 FIRST_LINES = "# One sentence or more on each line, such as: Mia walks to the table.\n"
 
 
@@ -102,7 +102,7 @@ class OFFBOOK_OT_import_fountain(OpenTextDialog, bpy.types.Operator):
     @may_refuse
     def execute(self, context: Any) -> Any:
         file, scene = Path(bpy.path.abspath(self.filepath)), context.scene
-        screenplay, doubt = self.read(file, LARGEST_FILE, "Fountain")
+        screenplay, doubt = self.read(file, LARGEST_SCREENPLAY, "Fountain")
         semantics = read_as_it_stands(scene).semantics
         story = story_from_fountain(screenplay, semantics, bpy.data.objects.keys())
         scene.offbook.story = text = bpy.data.texts.new(file.stem)

@@ -19,7 +19,7 @@ from .chases import WITHIN_REACH, Chase, spans_apart
 CATCHING, ESCAPE = 2.2, 2.0
 TOUCHING = 0.55  # spans of the smaller, between their heads
 # In seconds.
-INSTANT, A_MOMENT = 0.3, 1.0
+ROUND_A_CATCH, A_MOMENT = 0.3, 1.0
 BEFORE_THE_CATCH, AFTER_THE_CATCH, SAME_CATCH = 1.6, 1.2, 6.0
 A_LONG_CHASE, GIVES_UP_FOR = 4.5, 1.5
 
@@ -45,7 +45,9 @@ def catches_of(footage: Footage, chases: list[Chase]) -> Iterator[Beat | Duty]:
             frames = footage.around(moment, BEFORE_THE_CATCH, AFTER_THE_CATCH)
             reason = f"{footage.name(catcher)} catches {footage.name(caught)}"
             yield Beat(Occasion.CATCHING, frames, CATCHING, reason, catcher, caught)
-            yield Duty(catcher, footage.around(moment, INSTANT, INSTANT), Rule.ACTION_SEEN)
+            yield Duty(
+                catcher, footage.around(moment, ROUND_A_CATCH, ROUND_A_CATCH), Rule.ACTION_SEEN
+            )
             yield Duty(caught, footage.around(moment, A_MOMENT, 0), None)
 
 

@@ -12,11 +12,11 @@ from ...world.take import OrderLog
 from ..footage import Footage
 from ..stretches import as_slice, runs
 
-HURRY = 1.35  # times a natural pace
+CHASING_PACE = 1.35  # times a natural pace
 AT_ITS_HEELS, RUNNING_AWAY = 0.8, 0.2  # cosines
 OUT_OF_REACH = 0.5  # the sine of a climb
 WITHIN, WITHIN_REACH = 10.0, 1.0  # spans of the larger
-SHORTEST, LOSES_GROUND, SINGLES_OUT = 1.0, 1.0, 2.0  # seconds
+SHORTEST_CHASE, LOSES_GROUND, SINGLES_OUT = 1.0, 1.0, 2.0  # seconds
 HUNTING_STYLES, FLEEING_STYLES = {"pursuit"}, {"flee", "evasion"}
 SEEMS, FLEES, MEANS_TO = 1.0, 1.0, 3.0  # how sure each sign makes it
 
@@ -49,7 +49,7 @@ def find_chases(footage: Footage) -> list[Chase]:
 
 def hurries(footage: Footage, row: int) -> Mask:
     bearing = footage.bearing(row)
-    return (length(bearing.velocity) > HURRY * bearing.pace) & footage.figure(row).present
+    return (length(bearing.velocity) > CHASING_PACE * bearing.pace) & footage.figure(row).present
 
 
 def spans_apart(footage: Footage, one: int, other: int) -> Floats:
@@ -108,7 +108,7 @@ def _nearness(footage: Footage, chaser: int, quarry: int) -> Floats:
 
 def _one_at_a_time(footage: Footage, chaser: int, signs: dict[int, Floats]) -> Iterator[Chase]:
     """One who runs at a flock is after the likeliest of it, for as long as that one lasts."""
-    shortest, bridge = footage.frames(SHORTEST), footage.frames(LOSES_GROUND)
+    shortest, bridge = footage.frames(SHORTEST_CHASE), footage.frames(LOSES_GROUND)
     spells = [(run, row) for row, sure in signs.items() for run in runs(sure > 0, shortest, bridge)]
     start = 0
     while spells := [(run, row) for run, row in spells if run.stop - start >= shortest]:

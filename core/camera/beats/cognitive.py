@@ -12,7 +12,7 @@ from ..vocabulary import Framing, Placement, Size
 from .beat import Beat
 from .talk import Line
 
-TICK = 0.1  # seconds
+THOUGHT_SECONDS = 0.1
 PROGRAMMED, INSTEAD = 4.5, 3.7
 NO_SHOULDER = Framing(Size.MEDIUM_SHOT, Placement.INTERNAL)
 SITUATIONS_A_TICK, LEAST_BUDGET = 200, 20_000
@@ -52,7 +52,7 @@ class _Run:
             senses={"speaks": self._speaks},
             actions={"tick": 0, "setCount": 0, **dict.fromkeys(SHOTS, 2)},
         )
-        ticks = (self._lines[-1].frames.stop - self._start) / self._footage.fps / TICK
+        ticks = (self._lines[-1].frames.stop - self._start) / self._footage.fps / THOUGHT_SECONDS
         outcome = Reasoner(program, host).plan(budget=LEAST_BUDGET + int(SITUATIONS_A_TICK * ticks))
         if outcome.plan is None:
             raise OffbookError(
@@ -90,7 +90,7 @@ class _Run:
         return Beat(SHOTS[shot.name], frames, PROGRAMMED, reason, rows[0], rows[1], (), scene)
 
     def _frame(self, tick: float) -> int:
-        return self._start + round(tick * TICK * self._footage.fps)
+        return self._start + round(tick * THOUGHT_SECONDS * self._footage.fps)
 
     def _speaks(self, speaker: Any, listener: Any, tick: Any) -> bool:
         pair, frame = (self._rows.get(speaker), self._rows.get(listener)), self._frame(tick)

@@ -11,7 +11,7 @@ from ..stretches import as_slice, runs
 from .beat import Beat
 from .chases import spans_apart
 
-BACKDROP, CROWD, FLOCK, REACTION = 0.05, 0.55, 0.8, 1.6
+BACKDROP, CROWD, FLOCK, REACTION_WEIGHT = 0.05, 0.55, 0.8, 1.6
 MOST_LOOKED_AT = 300
 COMPANY = 7
 TURN = 5.0  # seconds before another leader is chosen
@@ -40,7 +40,7 @@ def crowd_beats(footage: Footage) -> Iterator[Beat]:
                     _cause(footage, party[0], frames),
                 )
                 yield Beat(
-                    Occasion.CROWD_REACTION, frames, REACTION, reason, party[0], cause, party
+                    Occasion.CROWD_REACTION, frames, REACTION_WEIGHT, reason, party[0], cause, party
                 )
 
 

@@ -19,7 +19,7 @@ from .beat import Beat, Duty
 from .crowds import party_of
 
 EVENT = 2.6
-NEAR, FAR = 2.0, 10.0  # metres
+NEAR, FAR_FROM_EVENT = 2.0, 10.0  # metres
 LOOKS_EVERY = 0.25  # seconds
 LINGERS, ONSET = 0.75, 1.5  # seconds
 MOST_OBSERVERS = 200
@@ -55,7 +55,7 @@ class _Lookout:
         rows = np.flatnonzero(self._watched)
         self._rows = rows[:: -(-len(rows) // MOST_OBSERVERS)]
         self._wanted = names.mask(watch.whom, watch.where)
-        self._distance = watch.distance or (NEAR if watch.near else FAR)
+        self._distance = watch.distance or (NEAR if watch.near else FAR_FROM_EVENT)
         self._relation = "is near" if watch.near else "is far from"
         self.phrase = f'"{watch.who} {self._relation} {watch.whom}"'
         self.sightings: list[Sighting | None] = []

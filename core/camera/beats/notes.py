@@ -19,7 +19,7 @@ from .crowds import party_of
 from .talk import Line
 
 ASKED_FOR = 12.0
-SHORTEST, USUAL = 1.5, 3.0  # seconds
+SHORTEST_NOTE, USUAL = 1.5, 3.0  # seconds
 FOLLOWS_WITHIN = 0.5  # seconds from a note to the line that it is for
 
 
@@ -35,7 +35,7 @@ def note_beats(
         soon = footage.around(range(start, start), FOLLOWS_WITHIN / 4, FOLLOWS_WITHIN)
         ends = [each.stop for each in actions if each and each.start in soon]
         stop = max(
-            min(ends, default=start + footage.frames(USUAL)), start + footage.frames(SHORTEST)
+            min(ends, default=start + footage.frames(USUAL)), start + footage.frames(SHORTEST_NOTE)
         )
         frames = range(start, min(stop, limit, footage.count))
         try:

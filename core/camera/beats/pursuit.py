@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...world.arrays import Mask, dot, unit_and_length
-from ..footage import Footage
+from ..footage import LOOKS_A_SECOND, Footage
 from ..idioms import Occasion
 from ..sight import Sight
 from ..stretches import as_slice, runs
@@ -16,10 +16,9 @@ from .crowds import close_to
 
 CLOSING_IN, CHASING, HIDING, SEARCHING, STILL_HIDING = 2.1, 1.8, 1.7, 1.0, 0.8
 A_HERD = 2  # who run with the quarry
-SHORTEST, NEWS_FOR = 1.0, 4.5  # seconds
+SHORTEST_PURSUIT, NEWS_FOR = 1.0, 4.5  # seconds
 DANGER_WITHIN = 4.0  # spans of the larger
 SPRINGS_WITHIN, HOLDS_FOR = 4.0, 1.5  # seconds
-LOOKS_A_SECOND = 4
 
 
 def pursuit_beats(footage: Footage, sight: Sight) -> Iterator[Beat | Duty]:
@@ -63,7 +62,7 @@ def _cat_and_mouse(
             lull[as_slice(footage.around(chase.frames, 0, 2 * NEWS_FOR))] = True
     lull[:since] = False
     lull &= _parted(footage, sight, seeker, hider)
-    shortest = footage.frames(SHORTEST)
+    shortest = footage.frames(SHORTEST_PURSUIT)
     for frames in runs(lull & ~footage.bearing(hider).moving, shortest, shortest):
         yield from _hiding(footage, frames, hider, seeker)
     for chase in chases:
@@ -94,7 +93,7 @@ def _ambush(footage: Footage, sight: Sight, victim: int) -> Iterator[Beat | Duty
     for row in pack:
         yield Duty(row, frames, None)
         lurks = ~footage.bearing(row).moving & _parted(footage, sight, victim, row)
-        for wait in runs(lurks[: charges[row].stop], 2 * footage.frames(SHORTEST))[-1:]:
+        for wait in runs(lurks[: charges[row].stop], 2 * footage.frames(SHORTEST_PURSUIT))[-1:]:
             yield from _hiding(footage, wait, row, victim, "lies in wait for")
 
 
@@ -104,7 +103,9 @@ def _rush(footage: Footage, row: int, victim: int) -> range | None:
     if not charging.any():
         return None
     near = spans_apart(footage, row, victim) < WITHIN_REACH
-    for frames in runs(charging & heads_for(footage, row, victim), footage.frames(SHORTEST / 2)):
+    for frames in runs(
+        charging & heads_for(footage, row, victim), footage.frames(SHORTEST_PURSUIT / 2)
+    ):
         after = footage.around(range(frames.stop, frames.stop), 0, HOLDS_FOR)
         if after and near[as_slice(after)].all() and not near[frames.start]:
             return frames

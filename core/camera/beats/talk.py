@@ -18,7 +18,7 @@ ANTICIPATION, AFTERMATH = 0.15, 0.8  # seconds
 EARSHOT = 4.0  # heights of the taller
 VOCAL_CLIPS = ("talk", "roar", "bark")
 SHORTEST_CALL = 0.4  # seconds
-MOST_LETTERS = 70
+MOST_LETTERS_QUOTED = 70
 
 
 class Line(NamedTuple):
@@ -78,8 +78,8 @@ def _unanswered(footage: Footage, calls: list[Line]) -> Iterator[Beat | Duty]:
 
 def _reason(footage: Footage, line: Line) -> str:
     name, words = footage.name(line.speaker), " ".join(line.words.split())
-    if len(words) > MOST_LETTERS:
-        words = words[:MOST_LETTERS].rpartition(" ")[0] + "…"
+    if len(words) > MOST_LETTERS_QUOTED:
+        words = words[:MOST_LETTERS_QUOTED].rpartition(" ")[0] + "…"
     return f'{name} says "{words}"' if words else f"{name} {line.call or 'speak'}s"
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...world.arrays import FLAT, UP, Floats, Mask, dot, length, ramp, unit, unit_and_length
+from ...world.stage import CHEST_LEVEL
 from ..bodies import EYE_LEVEL
 from .agents import Agents
 from .approaching import LONGEST_LEAD
@@ -15,7 +16,6 @@ SAFE_RADII = 36.0
 SAFE_SECONDS = 4.0
 CALMING = 0.8  # of the safe distance, from which it slows
 FORESEEN = 0.7  # of the way along its path to the agent, where a threat is taken to be
-CHEST = 0.7  # of the height
 FLEEING_RISE = 0.25  # of a flier's speed, so that it is not driven into the ground
 HIDING_LEGS = np.array([0.15, 0.35, 0.65, 1.0])  # of the safe distance
 DUCKING = np.array([0.0, -3.0, 3.0, -7.0, 7.0])  # radii to one side, at the end of a leg
@@ -89,7 +89,7 @@ def _is_hidden(agents: Agents, spots: Floats) -> Mask:
     target = agents.target
     level = np.maximum(target.height, agents.height) * EYE_LEVEL
     eyes, sight = (target.position + scaled(UP, level))[:, None], agents.setting.sight
-    chests = spots + scaled(UP, agents.height * CHEST)[:, None]
+    chests = spots + scaled(UP, agents.height * CHEST_LEVEL)[:, None]
     side = unit(leftward(chests - eyes)) * 2 * agents.radius[:, None, None]
     return sight.hides(eyes, chests + side) & sight.hides(eyes, chests - side)
 

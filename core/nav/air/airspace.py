@@ -21,7 +21,7 @@ from ...world.triangles import TriangleTree, corner_bounds
 from .closest import between_segments_and_triangles, cross_product, on_triangles
 
 NO_PART, VOLUME = -1, -2
-BATCH = 2000  # queries at a time, which bounds the memory that a dense mesh takes
+QUERIES_AT_ONCE = 2000  # which bounds the memory that they take
 EASING_STRIDES = (0.6, 0.4, 0.25, 0.12, 0.06, 0.03)  # of the room that is wanted
 ON_SURFACE = 1e-6
 
@@ -94,8 +94,8 @@ class Airspace:
     def in_sight(self, starts: Floats, ends: Floats) -> Mask:
         seen = np.ones(len(starts), dtype=bool)
         for layer in self.layers:
-            for first in range(0, len(starts), BATCH):
-                batch = slice(first, first + BATCH)
+            for first in range(0, len(starts), QUERIES_AT_ONCE):
+                batch = slice(first, first + QUERIES_AT_ONCE)
                 seen[batch][layer.tree.hits(starts[batch], ends[batch])[0]] = False
         return seen
 
@@ -146,14 +146,14 @@ class Airspace:
 
     def _candidates(self, count: int, touches: BoxTest) -> Iterator[tuple[Ints, Floats, Ints]]:
         """In batches, and in order of query: the query, a triangle near it, and its part."""
-        for first in range(0, count if self.layers else 0, BATCH):
+        for first in range(0, count if self.layers else 0, QUERIES_AT_ONCE):
 
             def in_batch(query: Ints, low: Floats, high: Floats, first: int = first) -> Mask:
                 return touches(query + first, low, high)
 
             pairs = []
             for tree, part_of in self.layers:
-                query, triangle = tree.descend(min(BATCH, count - first), in_batch)
+                query, triangle = tree.descend(min(QUERIES_AT_ONCE, count - first), in_batch)
                 pairs.append((query + first, tree.triangles[triangle], part_of[triangle]))
             query, triangles, part = (np.concatenate(each) for each in zip(*pairs, strict=True))
             if len(query):

@@ -10,7 +10,7 @@ from .waypoints import STAND_OFF, find_waypoints
 DIRECTIONS = 27
 NODES_AT_A_TIME = 200
 TIGHTNESS_COST = 1.5  # a way that only just fits counts as this much longer, on top
-NOBODY = -1
+NO_NODE = -1
 
 
 class Roadmap:
@@ -75,7 +75,7 @@ class Roadmap:
         tightness = (STAND_OFF - self.room[fits] / self.girth) / (STAND_OFF - 1)
         size = length(self.points[tail] - self.points[head]) + TINY
         size *= 1 + TIGHTNESS_COST * tightness
-        cost, onward = np.full(len(self.points), np.inf), np.full(len(self.points), NOBODY)
+        cost, onward = np.full(len(self.points), np.inf), np.full(len(self.points), NO_NODE)
         cost[nodes] = costs
         while len(gains := np.flatnonzero(cost[head] + size < cost[tail])):
             offers = cost[head[gains]] + size[gains]
@@ -84,13 +84,13 @@ class Roadmap:
         return cost, onward
 
     def narrowest(self, start: Mask, end: Mask) -> int:
-        """The tightest link on the roomiest way between two sets of nodes, or NOBODY."""
-        room, link = np.where(start, np.inf, 0), np.full(len(start), NOBODY)
+        """The tightest link on the roomiest way between two sets of nodes, or NO_NODE."""
+        room, link = np.where(start, np.inf, 0), np.full(len(start), NO_NODE)
         while True:
             offers = np.minimum(room[self.head], self.room)
             gains = np.flatnonzero(offers > room[self.tail])
             if not len(gains):
-                return int(link[end][room[end].argmax()]) if end.any() else NOBODY
+                return int(link[end][room[end].argmax()]) if end.any() else NO_NODE
             best = gains[best_of_runs(self.tail[gains], offers[gains])]
             tighter = self.room[best] < room[self.head[best]]
             link[self.tail[best]] = np.where(tighter, best, link[self.head[best]])

@@ -7,10 +7,10 @@ import numpy as np
 from ...world.arrays import Floats, Ints, Mask, best_of_runs, length, unit
 from ...world.work import Work
 from .airspace import NO_PART, Airspace
-from .roadmap import NOBODY, Roadmap
+from .roadmap import NO_NODE, Roadmap
 from .waypoints import STAND_OFF
 
-MARGIN = 0.35  # of the distance, round the start and the goal
+SEARCH_MARGIN = 0.35  # of the distance, round the start and the goal
 LEAST_MARGIN = 12  # girths
 ATTEMPTS = 5
 WIDENING = 0.6  # of a region's size, on each side
@@ -18,7 +18,7 @@ FINE_ENOUGH = 1.3
 SLACK = 0.97  # of the room at its ends, which a shortcut must keep
 TIGHT = 1.5  # girths of room
 GAP_SEARCHES = (0.7, 0.5, 0.15, 0.04)  # of the room found so far
-LONGEST_SHORTCUT = 12  # nodes
+MOST_NODES_SKIPPED = 12  # by one shortcut
 
 
 class Barrier(NamedTuple):
@@ -38,7 +38,7 @@ def find_ways(roadmap: Roadmap, starts: Floats, goal: Floats, comfort: float) ->
     airspace, ends = roadmap.airspace, np.vstack([starts, goal])
     # A body that is pressed against a wall may still fly away from it.
     radius = SLACK * airspace.nearest(ends, roadmap.girth).distance
-    margin = max(MARGIN * length(starts - goal).max(), LEAST_MARGIN * roadmap.girth)
+    margin = max(SEARCH_MARGIN * length(starts - goal).max(), LEAST_MARGIN * roadmap.girth)
     if not roadmap.covers(ends.min(axis=0), ends.max(axis=0)):
         yield from roadmap.grow(ends.min(axis=0) - margin, ends.max(axis=0) + margin)
     for attempt in range(ATTEMPTS):
@@ -80,7 +80,7 @@ def find_ways(roadmap: Roadmap, starts: Floats, goal: Floats, comfort: float) ->
 def _cheapest(point: Ints, node: Ints, offers: Floats, count: int) -> tuple[Ints, Floats]:
     best = best_of_runs(point, -offers)
     best = best[np.isfinite(offers[best])]
-    entry, total = np.full(count, NOBODY), np.full(count, np.inf)
+    entry, total = np.full(count, NO_NODE), np.full(count, np.inf)
     entry[point[best]], total[point[best]] = node[best], offers[best]
     return entry, total
 
@@ -101,7 +101,7 @@ def _look_closer(roadmap: Roadmap, sides: tuple[tuple[Mask, Floats], ...]) -> Wo
 
 def _trace(roadmap: Roadmap, start: Floats, node: int, onward: Ints, end: Floats | None) -> Floats:
     points = [start]
-    while node != NOBODY:
+    while node != NO_NODE:
         points.append(roadmap.points[node])
         node = onward[node]
     return np.array([*points, points[-1] if end is None else end])
@@ -119,7 +119,7 @@ def _barrier(
     roadmap: Roadmap, reached: Mask, at_goal: Mask, near: Floats, start: Floats, goal: Floats
 ) -> Barrier:
     link = roadmap.narrowest(reached, at_goal)
-    if link != NOBODY:
+    if link != NO_NODE:
         return Barrier(int(roadmap.part[link]), _width_of_gap(roadmap, link))
     for origin in (*near, start):
         part = roadmap.airspace.cast(origin[None], goal[None], SLACK * roadmap.girth).part[0]
@@ -194,7 +194,7 @@ def _without_needless_corners(
     kept = np.zeros(len(points), dtype=bool)
     kept[at] = True
     while len(at):
-        ahead = np.minimum(at[:, None] + np.arange(1, LONGEST_SHORTCUT + 1), last[:, None])
+        ahead = np.minimum(at[:, None] + np.arange(1, MOST_NODES_SKIPPED + 1), last[:, None])
         pairs, index = np.unique(at[:, None] * len(points) + ahead, return_inverse=True)
         tail, head = np.divmod(pairs, len(points))
         clear = airspace.is_clear(points[tail], points[head], np.minimum(room[tail], room[head]))

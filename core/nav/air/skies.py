@@ -17,8 +17,10 @@ GIRTH_LADDER = 1.04  # bodies this close in size share a roadmap
 MOST_WAYPOINTS = 6000
 MOST_FACES, FACE_DECIMALS = 80, 4
 CONVEX_WITHIN = 1e-3  # metres
-FAR = 1e4
-PROBES = np.array([[0.31, 0.17, 0.93], [-0.83, 0.41, -0.37], [0.29, -0.91, -0.23]]) * FAR
+PAST_THE_VOLUME = 1e4  # metres, which is further than any volume reaches
+PROBES = (
+    np.array([[0.31, 0.17, 0.93], [-0.83, 0.41, -0.37], [0.29, -0.91, -0.23]]) * PAST_THE_VOLUME
+)
 
 
 class Skies:
@@ -106,7 +108,9 @@ class Skies:
     def nearest_wall(self, rows: Ints, points: Floats, reach: Floats) -> Contacts:
         found = Contacts.none(points, reach)
         for walls, mine in self._walls(rows):
-            found.put(mine, walls.nearest(points[mine], reach[mine] if walls.layers else FAR))
+            found.put(
+                mine, walls.nearest(points[mine], reach[mine] if walls.layers else PAST_THE_VOLUME)
+            )
         return found
 
     def cast_at_walls(self, rows: Ints, starts: Floats, ends: Floats, radius: Floats) -> Contacts:
@@ -188,7 +192,7 @@ def planes_if_convex(triangles: Floats) -> Floats | None:
 
 
 def size_of(girth: Floats) -> Ints:
-    """The rung of the smallest roadmap that serves each girth."""
+    """The size class of the smallest roadmap that serves each girth."""
     return np.ceil(np.log(girth) / np.log(GIRTH_LADDER) - 1e-9).astype(int)
 
 

@@ -8,7 +8,7 @@ from .airspace import Airspace
 from .closest import cross_product
 
 STAND_OFF = 1.6  # girths from an edge
-FLAT = 0.995  # the cosine between two faces whose shared edge is no corner
+COPLANAR = 0.995  # the cosine between two faces whose shared edge is no corner
 WELD = 1e-4  # metres
 MOST_TRIED = 12_000
 MOST_OPEN, MOST_NARROW = 350, 350
@@ -68,7 +68,7 @@ def _corners(starts: Floats, ends: Floats, normal: Floats) -> Ints:
     twins = (lesser[one] == lesser[other]) & (greater[one] == greater[other])
     # The two sides of a sheet that is modelled twice face opposite ways, and do have an edge.
     facing = dot(normal[one], normal[other]) * np.where(codes[0][one] == codes[0][other], -1, 1)
-    flat = twins & (facing > FLAT)
+    flat = twins & (facing > COPLANAR)
     kept = length(normal) > 0
     kept[one[flat]] = kept[other[flat]] = False
     return np.flatnonzero(kept)

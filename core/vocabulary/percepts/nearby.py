@@ -26,7 +26,7 @@ FEW_PAIRS = 4_000  # fewer than this are quicker to compare than to sort into a 
 SINGLES_LOOKS, MEMBERS_LOOKS = 24, 3
 """How many of the nearest things an observer tries to see past the scenery."""
 OUTSIZED = 4.0  # times the usual size, from which a thing is kept out of the grid
-SMALLEST_CELL = 0.05
+LEAST_REACH = 0.05  # metres, so that things on one spot still have a grid
 LOOK_AT = 0.75  # of the height
 ABOVE_FLOOR = 0.02
 
@@ -95,7 +95,7 @@ def _nearest_few(
     limit = np.inf if scope.range is None else scope.range
     everything = np.ptp(moment.middle[np.concatenate([observers, things])], axis=0).sum()
     spacing = np.ptp(moment.middle[things, :2], axis=0).max() / np.sqrt(len(things))
-    reach, looking = max(float(spacing), SMALLEST_CELL), np.arange(len(observers))
+    reach, looking = max(float(spacing), LEAST_REACH), np.arange(len(observers))
     while len(looking):
         is_last = reach >= min(limit, everything) or len(looking) * len(things) <= FEW_PAIRS
         reach = limit if is_last else reach
@@ -145,10 +145,10 @@ def _runs_near(
     size, own_size = (
         length(moment.half[each, :2]) + moment.rounding[each] for each in (things, observers)
     )
-    outsized = size > OUTSIZED * np.median(size) + SMALLEST_CELL
+    outsized = size > OUTSIZED * np.median(size) + LEAST_REACH
     ordinary, radius = things[~outsized], reach + size[~outsized].max() + own_size
     x, y = moment.middle[:, 0], moment.middle[:, 1]
-    grid = Grid((x[ordinary], y[ordinary]), max(float(radius.max()), SMALLEST_CELL))
+    grid = Grid((x[ordinary], y[ordinary]), max(float(radius.max()), LEAST_REACH))
     runs = np.array(grid.runs_within(x[observers], y[observers], radius))
     if outsized.any():
         last = np.broadcast_arrays(np.arange(len(observers)), len(ordinary), len(things))

@@ -16,7 +16,7 @@ from .conditions import And, Ask, Compare, Condition, Not, Of, Or, Scope, nodes
 from .registry import PERCEPTS, About
 
 MOST_LETTERS = 500
-DEEPEST = 20  # brackets within brackets
+MOST_NESTED_BRACKETS = 20  # which keeps the parser within Python's stack
 MOST_PARTS = 200  # once the user's own percepts are written out
 FELT_FROM = 0.5  # the level at which a drive's name alone holds
 DRIVES = {"hunger": "hungry", "thirst": "thirsty", "fear": "afraid", "tiredness": "tired"}
@@ -72,8 +72,11 @@ def parse_condition(text: str, vocabulary: Vocabulary | None = None) -> Conditio
             f"This condition has {len(text):,} letters, and the limit is {MOST_LETTERS}. "
             "Split it into several."
         )
-    if max(accumulate((each == "(") - (each == ")") for each in text), default=0) > DEEPEST:
-        raise OffbookError(f"Brackets may go {DEEPEST} deep at most. Take some away.")
+    if (
+        max(accumulate((each == "(") - (each == ")") for each in text), default=0)
+        > MOST_NESTED_BRACKETS
+    ):
+        raise OffbookError(f"Brackets may go {MOST_NESTED_BRACKETS} deep at most. Take some away.")
     try:
         tree = _parser().parse(text)
     except UnexpectedInput as error:

@@ -5,14 +5,14 @@ import numpy as np
 from ...world.arrays import Mask
 from ...world.semantics import Sort, Thing
 from ...world.spelling import nearest_spelling
-from ..matcher import LOOKS, Matcher
+from ..matcher import LOOKS, NounMatcher
 from ..nouns import COLOURS, SAME_LOOK, Nouns, singulars, squashed, words_of
 from .phrases import Phrase, Refusal, listed
 
 DRINKS = {"coffee", "tea", "water", "milk", "juice", "wine", "beer", "drink", "espresso"}
 
 
-class Names(Matcher):
+class Names(NounMatcher):
     def __init__(self, things: tuple[Thing, ...], nouns: Nouns) -> None:
         super().__init__(things, nouns)
         self.labels = [words_of(thing.name) for thing in things]
