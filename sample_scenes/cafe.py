@@ -2,10 +2,18 @@
 
 from typing import Any
 
-from .kit import building, furniture, interiors, things
-from .kit.company import AgentArrays
+from ..addon.models import furniture, interiors, things
+from ..addon.models.interiors import (
+    CUPBOARD_DEPTH,
+    CUPBOARD_WIDTH,
+    DOORWAY,
+    SHELF,
+    TABLE_TOP,
+    WORKTOP,
+)
+from .kit import building
+from .kit.company import Company
 from .kit.filming import Shoot
-from .kit.interiors import CUPBOARD_DEPTH, CUPBOARD_WIDTH, DOORWAY, SHELF, TABLE_TOP, WORKTOP
 from .kit.layout import Layout
 from .kit.storytelling import add_room, story
 
@@ -33,7 +41,7 @@ STORY = """
 
 def build(scene: Any) -> None:
     build_set(scene)
-    company = AgentArrays(scene)
+    company = Company(scene)
     for name, at, turn, variant in CAST:
         company.agent(name, at, turn, variant=variant)
     scene.offbook.story = story("Café", STORY)

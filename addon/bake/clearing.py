@@ -7,20 +7,21 @@ import bpy
 
 from ...core.world.messages import OffbookError
 from .. import baked, ownership
+from ..actions import check_no_strip_is_open
+from ..baked import crowds
+from ..baked.store import store_messages, store_take
 from ..ownership import Kind, Transaction
 from ..rigs import RigCache
-from ..rigs.record import our_tracks
+from ..rigs.record import our_tracks, performance_edited
 from ..scene.props import CARRIERS
 from ..scene.roles import Roles, ancestors
 from .changes import forget_scene
-from .crowds import records as crowds
 from .duplicates import adopt_duplicates, is_duplicate
 from .filming.clearing import clear_shots, kept_shots
 from .motion import remove_motion
-from .performance import clear_performance, performance_edited, performed_actions
+from .performance import clear_performance, performed_actions
 from .readying import ready
 from .sounds import restore_doppler, speakers_of
-from .store import store_messages, store_take
 from .stories import clear_stories
 from .stories.mouths import mouths_of, remove_mouths
 from .stories.subtitles import subtitles_in
@@ -74,7 +75,7 @@ class Clearing:
 
     def carry_out(self, discard_edits: bool) -> None:
         scene, losses = self._scene, self.losses()
-        self._check_no_strip_is_open()
+        check_no_strip_is_open(part for obj in self._objects for part in self._roles.family(obj))
         if losses and not discard_edits:
             raise OffbookError(
                 f"{losses[0].text} To clear it anyway, confirm in the panel or pass "
@@ -144,13 +145,6 @@ class Clearing:
             for obj, holder in holders
             if baked.motion_of(obj) in self._ours or not is_duplicate(holder)
         ]
-
-    def _check_no_strip_is_open(self) -> None:
-        for part in (part for obj in self._objects for part in self._roles.family(obj)):
-            if part.animation_data and part.animation_data.use_tweak_mode:
-                raise OffbookError(
-                    f'A strip of "{part.name}" is being edited. Press Tab in the NLA editor.'
-                )
 
 
 def clear_scene(scene: Any, discard_edits: bool = False) -> None:

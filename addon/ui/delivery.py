@@ -7,15 +7,15 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.world.messages import Message
 from ...core.world.work import Work
-from ..bake.store import take_fingerprint
+from ..baked.store import take_fingerprint
 from ..deliver.caveats import caveats
-from ..deliver.formats import MOST_MEMBERS, USUAL_MEMBERS, Choices, Format
+from ..deliver.formats import MOST_EXPORTED_MEMBERS, USUAL_MEMBERS, Choices, Format
 from ..deliver.job import export_scene
 from .baking import Running
 from .changes import WATCH
 from .director.operators import FileJob
 from .options import RELATIVE
-from .panels import SidebarPanel, paragraph
+from .widgets import SidebarPanel, paragraph
 
 
 class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
@@ -40,7 +40,7 @@ class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
         description="The most crowd members to export. Each becomes a rigged character",
         default=USUAL_MEMBERS,
         min=0,
-        max=MOST_MEMBERS,
+        max=MOST_EXPORTED_MEMBERS,
     )
     with_set: BoolProperty(name="Set", description="Also export every other mesh that renders")
 

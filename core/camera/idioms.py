@@ -16,7 +16,7 @@ from .brief import Watch
 from .language import TERMS, Wording, parse_shot
 from .vocabulary import Framing
 
-MOST_LINES, MOST_SHOTS, MOST_WATCHES = 2000, 12, 32
+MOST_LINES, MOST_SHOTS_IN_AN_IDIOM, MOST_WATCHES = 2000, 12, 32
 
 
 class Occasion(Enum):
@@ -158,7 +158,7 @@ class _Reader:
     def _begin(self, name: str, number: int) -> None:
         name = " ".join(name.casefold().replace("\u2019", "'").rstrip(".:").split())
         if name not in _OCCASIONS:
-            hint = nearest_spelling(name, _OCCASIONS) or f" There are: {', '.join(_OCCASIONS)}."
+            hint = nearest_spelling(name, _OCCASIONS, f"There are: {', '.join(_OCCASIONS)}.")
             raise OffbookError(f'there is no idiom "{name}".{hint}')
         if earlier := self._headings.get(_OCCASIONS[name]):
             raise OffbookError(f'"{name}" is already on line {earlier}. Keep one of the two.')
@@ -169,8 +169,10 @@ class _Reader:
         if not self._headings:
             raise OffbookError('this shot belongs to no idiom. Put "Idiom: walking" or such above.')
         options = self.script.idioms[next(reversed(self._headings))]
-        if len(options) == MOST_SHOTS:
-            raise OffbookError(f"an idiom may have {MOST_SHOTS} shots at most. Take some out.")
+        if len(options) == MOST_SHOTS_IN_AN_IDIOM:
+            raise OffbookError(
+                f"an idiom may have {MOST_SHOTS_IN_AN_IDIOM} shots at most. Take some out."
+            )
         on = tuple(_role(word) for word in wording.on)
         if wording.other is not None:
             past = _role(wording.other)
@@ -190,7 +192,7 @@ class _Reader:
 
 def _role(word: str) -> Role:
     if word.casefold() not in _ROLES:
-        hint = nearest_spelling(word, [*_ROLES, *TERMS]) or " Use subject, other or group."
+        hint = nearest_spelling(word, [*_ROLES, *TERMS], "Use subject, other or group.")
         raise OffbookError(f'"{word}" is neither a word for a shot nor a part in an idiom.{hint}')
     return _ROLES[word.casefold()]
 

@@ -1,4 +1,4 @@
-"""Acts out a Take's business: the props' paths, and the poses that go with them."""
+"""Acts out a Take's interactions: the props' paths, and the poses that go with them."""
 
 from dataclasses import dataclass, replace
 
@@ -6,13 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..world.arrays import UP, Floats, Ints, length, unit
-from ..world.interactions import (
-    Handover,
-    Manner,
-    Use,
-    front_of,
-)
-from ..world.stage import Stage
+from ..world.interactions import Handover, Manner, Use
+from ..world.stage import Stage, front_of
 from ..world.take import Take
 from .handled import Carrier, PropPath
 from .limbs import NO_TURN, Bend, Joints, bend_to_reach, plant_legs, reach_arms
@@ -40,7 +35,7 @@ class Posture:
 
 
 def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
-    """For each character with any business, the steps at which its pose matters to it."""
+    """For each character with any interaction, the steps at which its pose matters to it."""
     busy: dict[int, set[int]] = {}
     steps = take.clock.steps
     for handovers in _by_prop(take).values():

@@ -17,13 +17,8 @@ from ....core.world.clips import ClipSet
 from ....core.world.stage import Locomotion
 from ....core.world.take import Take
 from ....core.world.work import Progress, Work
-from ...ownership import Kind, Transaction
-from ...scene.crowds.reading import CrowdSource
-from ...scene.read import Reading
-from .data import Store
-from .playback import TINT, Stored, playback_tree
-from .posing import posed_model
-from .records import (
+from ...baked.crowd_data import Store
+from ...baked.crowds import (
     MODIFIER,
     RECORD,
     baked_crowds,
@@ -32,6 +27,11 @@ from .records import (
     modifier_of,
     remove_members,
 )
+from ...ownership import Kind, Transaction
+from ...scene.crowds.reading import CrowdSource
+from ...scene.read import Reading
+from .playback import TINT, Stored, playback_tree
+from .posing import posed_model
 from .snapshots import take_snapshots
 from .tinting import Tints
 
@@ -121,7 +121,7 @@ class _Writer:
         chunk_steps = max(CHUNK_POINTS // sum(map(len, self._spawns.values())) - 1, 1)
         chunks = yield from self._chunks(list(chunkers.values()), chunk_steps)
 
-        tints, models, members, reels = Tints(store), {}, [], list[Columns]()
+        tints, models, members, cycles = Tints(store), {}, [], list[Columns]()
         for model, chunker in chunkers.items():
             library = chunker.player.pose_cache.library()
             mesh, points = yield from take_snapshots(store, source.actors[model], library.snapshots)
@@ -129,9 +129,9 @@ class _Writer:
             if source.obj.offbook.colour_variation:
                 tints.apply(mesh)
             models[model] = posed_model(store, mesh, points, library)
-            members.append(self._members(model, sum(len(each["first"]) for each in reels)))
-            reels.append({"first": library.first, "poses": library.poses})
-        tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(reels))
+            members.append(self._members(model, sum(len(each["first"]) for each in cycles)))
+            cycles.append({"first": library.first, "poses": library.poses})
+        tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(cycles))
         return Stored(*tables, models, chunks, chunk_steps, self._tilts)
 
     def _clip_sets(self) -> Work[dict[int, ClipSet]]:

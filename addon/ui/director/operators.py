@@ -10,8 +10,9 @@ from ....core.camera.vocabulary import BROKEN, Rule
 from ....core.world.messages import Message, OffbookError
 from ....core.world.presets import presets
 from ....core.world.work import Work
+from ...bake.film import film_scene
 from ...bake.filming import changes
-from ...bake.filming.job import Change, film_scene
+from ...bake.filming.changes import Change
 from ...bake.filming.listing import shot_name
 from ...bake.filming.sequencer import lay_out
 from ...bake.filming.storyboard import make_storyboard
@@ -20,6 +21,7 @@ from ...scene.timeline import current_frame, rendered_frame
 from ..baking import LongJob, Running
 from ..dialogs import SaveDialog
 from ..options import FILE
+from ..refusing import may_refuse
 
 IDIOMS_HEAD = """\
 # An idiom here takes the place of the built-in one of the same name. Delete those that you leave
@@ -210,12 +212,9 @@ class OFFBOOK_OT_lay_out_edit(OnShots, bpy.types.Operator):
     bl_label = "Lay Out in Sequencer"
     bl_options = {"UNDO"}
 
+    @may_refuse
     def execute(self, context: Any) -> Any:
-        try:
-            edit = lay_out(context.scene)
-        except OffbookError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        edit = lay_out(context.scene)
         self.report({"INFO"}, f'Open the scene "{edit.name}" in the Video Sequencer.')
         return {"FINISHED"}
 
