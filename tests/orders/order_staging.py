@@ -8,7 +8,7 @@ import pytest
 from support.playback import Playback
 from support.staging import agent, mesh_object
 
-from offbook.addon.bake.crowds.records import whole_take
+from offbook.addon.baked.crowds import whole_take
 from offbook.core.orders.order import Status
 from offbook.core.orders.verbs import VERBS
 from offbook.core.world.take import OrderLog
