@@ -92,7 +92,7 @@ def main() -> None:
             f"{whole[0] / whole[1]:12.3f}"
         )
     print(f"The target is a share of at most {MOST_OF_PEERS:.2f}.")
-    run = Run(recorder.position, recorder.heading, recorder.present, state.view)
+    run = Run(recorder.position, recorder.heading, recorder.present, state.view, stage.scenery)
     speed = (run.position[-1, :, 0] - run.position[0, :, 0]) * way / seconds
     print(f"Headway {speed.mean():.2f} m/s. {run.cleanness(walls)}")
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from support.cleanness import walking
 from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, key, ring, texts, wall
 
@@ -12,7 +13,7 @@ def all_arrive(trips, seconds, radii=0.22):
     radii = np.broadcast_to(radii, len(trips))
     walkers = [agent(*trip, radius=radius) for trip, radius in zip(trips, radii, strict=True)]
     assert texts(bake(seconds)) == []
-    played = Playback(walkers, radii)
+    played = Playback(walkers, [walking(radius) for radius in radii])
     played.assert_ends_at([end for _, end in trips], within=0.15)
     played.assert_clean()
     return played

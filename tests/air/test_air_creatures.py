@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from air_staging import built_in, events, room, weight_of
-from air_watching import Flight
+from support.cleanness import flying
+from support.playback import Playback
 from support.shapes import block
 from support.staging import agent, bake, empty, goal, ground, mesh_object, texts, wall
 
@@ -13,8 +14,8 @@ pytestmark = pytest.mark.usefixtures("scene")
 
 def watch_bird(bird):
     """Its torso: 0.16 m across, and 0.12 m above its feet."""
-    flight = Flight.played([bird], radius=0.08, lift=0.12)
-    flight.assert_clean(cruise=5, acceleration=15, at_rest=True)
+    flight = Playback([bird], flying(0.08, lift=0.12, cruise=5, acceleration=15))
+    flight.assert_clean()
     return flight
 
 
@@ -27,7 +28,7 @@ def test_a_bird_leaves_a_room_by_its_window_lands_level_and_walks_on():
     assert bake(9) == []
     flight = watch_bird(bird)
     assert events() == [("arrived", "Lawn"), ("arrived", "Crumb")]
-    assert flight.end[0] == pytest.approx((9.5, -1, 0.12), abs=0.07)
+    assert flight.middle[-1, 0] == pytest.approx((9.5, -1, 0.12), abs=0.07)
     height = flight.middle[::2, 0, 2] - 0.12
     touchdown = np.flatnonzero(height > 0.005)[-1] + 1
     assert np.abs(flight.pitch[2 * touchdown :]).max() < 3
@@ -50,7 +51,7 @@ def test_a_bird_lands_on_a_ledge_and_walks_along_it():
     goal(bird, "GO_TO", empty((3.8, 0.5, 3)))
     assert bake(7.5) == []
     flight = watch_bird(bird)
-    assert flight.end[0] == pytest.approx((3.8, 0.5, 3.12), abs=0.07)
+    assert flight.middle[-1, 0] == pytest.approx((3.8, 0.5, 3.12), abs=0.07)
     assert np.abs(flight.middle[-150:, 0, 2] - 3.12).max() < 0.01
 
 
@@ -61,8 +62,8 @@ def test_a_bird_flies_up_from_someone_who_comes_close_and_comes_down_again():
     assert bake(8) == []
     flight = watch_bird(bird)
     assert flight.middle[..., 2].max() > 1
-    assert flight.end[0, 2] == pytest.approx(0.12, abs=0.01)
-    assert np.linalg.norm(flight.end[0]) > 6
+    assert flight.middle[-1, 0, 2] == pytest.approx(0.12, abs=0.01)
+    assert np.linalg.norm(flight.middle[-1, 0]) > 6
 
 
 def test_a_bird_that_is_given_a_walking_speed_walks_however_far_it_is():
@@ -78,7 +79,7 @@ def test_a_fish_swims_as_hard_as_it_goes_and_idles_when_it_stops():
     goal(fish, "GO_TO", empty((0, -1, 1.2)))
     goal(fish, "GO_TO", empty((0, -4, 1.2)), speed=1.2)
     assert bake(7) == []
-    Flight.played([fish], 0.05, 0.3, 0.07).assert_clean(0.5, 4.5, at_rest=True)
+    Playback([fish], flying(0.05, 0.3, 0.07, cruise=0.5, acceleration=4.5)).assert_clean()
     assert weight_of(fish, "Swim")[24] > 0.99
     assert weight_of(fish, "Swim Fast")[100] > 0.99
     assert weight_of(fish, "Idle")[-1] > 0.99
@@ -97,9 +98,9 @@ def test_a_merman_slips_through_a_crack_that_a_shark_cannot():
     gap = float(text.partition('the gap near "Cliff" is about ')[2].split()[0])
     assert gap == pytest.approx(0.9, abs=0.05)
     assert sorted(events()) == [("arrived", "Merman's Cave"), ("failed", "Shark's Cave")]
-    flight = Flight.played([shark], 0.4, 3.3, 0.55)
-    assert flight.deepest_in_the_set() < 0.02
-    assert flight.end[0, 0] < 0
+    flight = Playback([shark], flying(0.4, 3.3, 0.55, cruise=1.2, acceleration=10))
+    flight.assert_out_of_the_set()
+    assert flight.middle[-1, 0, 0] < 0
     assert flight.forward[48, 0] @ flight.velocity[48, 0] > 0.3
 
 
@@ -110,9 +111,9 @@ def test_a_downloaded_fish_swims_head_first_with_no_settings(outside_data):
     wall(-4, -22, 4, -18, -8, 8, name="Rock")
     goal(fish, "GO_TO", empty((0, -38, 6)))
     assert bake(22) == []
-    flight = Flight.played([fish], radius=0.6, length=6, lift=0.2)
-    flight.assert_clean(cruise=2.5, acceleration=10, at_rest=True)
-    assert flight.end[0] == pytest.approx((0, -38, 6), abs=1)
+    flight = Playback([fish], flying(0.6, 6, 0.2, cruise=2.5, acceleration=10))
+    flight.assert_clean()
+    assert flight.middle[-1, 0] == pytest.approx((0, -38, 6), abs=1)
 
     rig, tails = bpy.data.objects["Armature"], []
     for frame in range(48, 80, 2):

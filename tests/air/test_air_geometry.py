@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from air_staging import ellipsoid
-from air_watching import tree_of
+from support.cleanness import tree_of
 from support.shapes import block
 
 from offbook.core.nav.air.airspace import Airspace, Layer

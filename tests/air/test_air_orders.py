@@ -4,8 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from air_staging import LENGTH, RADIUS, events, flier, room
-from air_watching import Flight
+from support.cleanness import flying
 from support.everything import text
+from support.playback import Playback
 from support.shapes import block
 from support.staging import (
     agent,
@@ -26,9 +27,10 @@ pytestmark = pytest.mark.usefixtures("scene")
 MOST_ACCELERATION = 11  # at 4 m/s, braking and cornering are 9.9 m/s²
 
 
-def watch(*objects, at_rest=True, cruise=4.0, moving=False):
-    flight = Flight.played(objects, RADIUS, LENGTH, moving=moving)
-    flight.assert_clean(cruise, MOST_ACCELERATION, at_rest)
+def watch(*objects, at_rest=True, cruise=4.0, moving=None):
+    body = flying(RADIUS, LENGTH, cruise=cruise, acceleration=MOST_ACCELERATION)
+    flight = Playback(objects, body, moving)
+    flight.assert_clean(at_rest=at_rest)
     return flight
 
 
@@ -77,10 +79,7 @@ def test_two_fliers_exactly_head_on_pass_each_other():
 def test_eight_that_cross_in_the_middle_all_arrive():
     flock = [flier((*at, 3), to=(*-at, 3), name=f"Gull {k}") for k, at in enumerate(ring(8, 6))]
     assert bake(8) == []
-    flight = Flight.played(flock, RADIUS, LENGTH)
-    flight.assert_clean(4.0, MOST_ACCELERATION, at_rest=True, in_a_crush=True)
-    assert_ends_at(flight, *((*-at, 3) for at in ring(8, 6)))
-    flight.expect_to_be_jostled(cruise=4.0)
+    assert_ends_at(watch(*flock), *((*-at, 3) for at in ring(8, 6)))
 
 
 def test_several_with_one_goal_gather_round_it():
@@ -133,7 +132,7 @@ def test_a_flier_waits_for_a_shutter_to_open():
     key(shutter, "location", {72: (0, 0, 0), 96: (0, -1.5, 0)})
     gull = flier((-2, -2, 1), to=(6, 1, 2))
     assert bake(9) == []
-    assert_ends_at(watch(gull, moving=True), (6, 1, 2))
+    assert_ends_at(watch(gull, moving=shutter), (6, 1, 2))
 
 
 def test_one_that_hovers_gets_out_of_the_way_of_a_mover_and_comes_back():
@@ -141,7 +140,7 @@ def test_one_that_hovers_gets_out_of_the_way_of_a_mover_and_comes_back():
     key(crate, "location", {1: (0, 0, 0), 120: (12, 0, 0)})
     gull = flier((0, 0.1, 2))
     assert bake(9) == []
-    assert_ends_at(watch(gull, moving=True), (0, 0.1, 2))
+    assert_ends_at(watch(gull, moving=crate), (0, 0.1, 2))
 
 
 def test_a_flier_goes_round_a_walker():
@@ -150,7 +149,7 @@ def test_a_flier_goes_round_a_walker():
     gull = flier((-8, 0, 1), to=(8, 0, 1))
     assert bake(8) == []
     flight = watch(gull)
-    hers = Flight.played([mia], 0.22).middle
+    hers = Playback([mia]).position
     assert np.linalg.norm((flight.middle - hers)[:, 0, :2], axis=1).min() > 0.22 + RADIUS
     assert_ends_at(flight, (8, 0, 1))
 

@@ -117,6 +117,7 @@ def speed_at(density, seconds=20):
             bodies.position[:, 1], bodies.present[:] = (file + 0.5) * width / 7, True
 
     run = play(stage_of(pieces, [people], [end], seconds), each_step=pack)
+    run.present[0] = False  # they had not been packed yet
     late = slice(len(run.velocity) // 2, None)
     inside = np.abs(run.position[1:][late, :, 0] - 0.6 * length) < 5
     return inside.sum(axis=1).mean() / (10 * width), run.velocity[late, :, 0][inside].mean(), run

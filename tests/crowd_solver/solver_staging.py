@@ -60,6 +60,7 @@ class Run:
     heading: np.ndarray
     present: np.ndarray
     view: object
+    scenery: object
 
     @property
     def seconds(self):
@@ -110,13 +111,6 @@ class Run:
         off = np.arctan2(velocity[..., 1], velocity[..., 0]) - self.heading[1:]
         return (np.cos(off[walking]) < np.cos(np.radians(30))).mean()
 
-    def restless(self, seconds=1.0):
-        """Who has moved a centimetre or turned two degrees a second, at the end."""
-        steps = round(seconds / STEP)
-        moved = np.linalg.norm(self.velocity[-steps:], axis=2).sum(axis=0) * STEP
-        turned = np.abs(np.diff(self.heading[-steps - 1 :], axis=0)).sum(axis=0)
-        return self.present[-1] & ((moved > 0.01 * seconds) | (turned > np.radians(2) * seconds))
-
 
 def overlaps(points, radius):
     """How many bodies overlap another by more than a quarter of the two radii."""
@@ -141,7 +135,7 @@ def play(stage, leave=False, each_step=None):
         poses = bodies.position.astype(np.float32), bodies.heading.astype(np.float32)
         frames.append((*poses, bodies.present.copy()))
         if len(frames) == stage.clock.steps or not bodies.present.any():
-            return Run(*map(np.array, zip(*frames, strict=True)), view)
+            return Run(*map(np.array, zip(*frames, strict=True)), view, stage.scenery)
         if each_step:
             each_step(view)
         finish(step(state))

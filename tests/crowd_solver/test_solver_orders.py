@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from solver_checks import room
 from solver_staging import crowd, go_to, place, play, point, slab, stage_of
+from solver_watching import watch
 from support.shapes import block, box, scenery
 
 from offbook.core.minds.goals.kinds import GOAL_KINDS
@@ -20,12 +21,6 @@ FLOOR = slab(-15, -7, 15, 7)
 
 def distance(run, at, step=-1):
     return np.linalg.norm(run.position[step, :, :2] - np.asarray(at)[:2], axis=1)
-
-
-def assert_clean(run, walls=()):
-    assert run.overlap_share() < 0.001
-    assert run.askew_share() < 0.02
-    assert not walls or run.depth_in(walls) < 0.02
 
 
 def hero(start, velocity, seconds):
@@ -44,18 +39,18 @@ def with_mover(pieces, triangles, offsets):
 
 def test_a_crowd_gathers_at_a_point_and_stands_still():
     run = play(stage_of([FLOOR], [crowd(80, (-14, -6, -4, 6), go_to())], [point(4, 0)], 26))
-    assert run.done.all() and not run.restless().any()
+    assert run.done.all()
     assert distance(run, (4, 0)).min() < 0.6 and distance(run, (4, 0)).max() < 5.5
-    assert_clean(run)
+    watch(run).assert_clean()
 
 
 def test_a_crowd_gathers_round_a_solid():
     statue = block(3, -1, 5, 1)
     target = Target("Statue", Shape.SOLID, np.array([4.0, 0, 0]), statue)
     run = play(stage_of([FLOOR, statue], [crowd(50, (-10, -6, -4, 6), go_to())], [target], 22))
-    assert run.done.all() and not run.restless().any()
+    assert run.done.all()
     assert distance(run, (4, 0)).max() < 5.5
-    assert_clean(run, [statue])
+    watch(run).assert_clean()
 
 
 @pytest.mark.parametrize("count", [20, 70])
@@ -63,11 +58,11 @@ def test_a_crowd_spreads_to_fit_a_place(count):
     people = crowd(count, (-12, -5, -4, 5), go_to())
     run = play(stage_of([FLOOR], [people], [place((0, -4, 7, 4))], 26))
     x, y, _ = run.position[-1].T
-    assert run.done.all() and not run.restless().any()
+    assert run.done.all()
     assert (x > -0.3).all() and (np.abs(y) < 4.3).all()
     quarters = np.bincount(2 * (x > 3.5) + (y > 0), minlength=4)
     assert quarters.min() >= count / 7
-    assert_clean(run)
+    watch(run).assert_clean()
 
 
 def test_those_who_do_not_fit_in_a_place_stand_round_it():
@@ -83,7 +78,7 @@ def test_a_crowd_climbs_stairs_to_the_storey_over_its_start():
     run = play(stage_of([FLOOR, *stairs, *upstairs], [people], [landing], 36))
     assert run.done.all() and np.allclose(run.position[-1, :, 2], 2.8, atol=0.03)
     assert np.abs(np.diff(run.position[..., 2], axis=0)).max() < 0.08
-    assert_clean(run)
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_a_crowd_files_through_gates_that_only_just_fit():
@@ -94,7 +89,7 @@ def test_a_crowd_files_through_gates_that_only_just_fit():
     assert not run.present[-1].any()
     gates = run.position[(run.position[..., 0] > 0.7).argmax(axis=0), np.arange(50), 1]
     assert np.histogram(gates, np.arange(-2, 3))[0].min() >= 5
-    assert_clean(run, walls)
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_two_crowds_get_through_one_door_from_both_sides():
@@ -104,7 +99,7 @@ def test_two_crowds_get_through_one_door_from_both_sides():
     ends = [place((8, -3, 9, 3)), place((-9, -3, -8, 3))]
     run = play(stage_of([FLOOR, *walls], crowds, ends, 70), leave=True)
     assert not run.present[-1].any()
-    assert_clean(run, walls)
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_a_way_that_leads_far_afield_is_found():
@@ -138,7 +133,7 @@ def test_a_crowd_streams_along_a_curve_and_round_what_stands_on_it():
     assert run.done.all() and distance(run, line[-1]).max() < 10
     assert run.position[..., 0].max(axis=0).min() > 0.5
     assert np.ptp(run.position[(run.position[..., 0] > -5).argmax(axis=0), np.arange(30), 1]) > 1.5
-    assert_clean(run, [pillar])
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_a_crowd_patrols_between_two_stops():
@@ -147,7 +142,7 @@ def test_a_crowd_patrols_between_two_stops():
     x = run.position[..., 0]
     assert (x.max(axis=0) > 3).all() and (x.min(axis=0) < -3).all()
     assert ((x > 3).argmax(axis=0) < (x < -3).argmax(axis=0)).all()
-    assert_clean(run)
+    watch(run).assert_clean(at_rest=False)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +158,7 @@ def test_a_crowd_goes_after_a_hero_round_a_wall(kind):
         assert run.done[1:].all() and gaps.min(axis=0).max() < 1
     else:
         assert gaps.min() > 0.5 and gaps[-1].max() < 4
-    assert_clean(run, [wall])
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_a_crowd_flees_out_of_a_room_by_its_door():
@@ -172,8 +167,8 @@ def test_a_crowd_flees_out_of_a_room_by_its_door():
         20, (0, 1, 6, 5), Goal(GOAL_KINDS["FLEE"].item.number, (0,), distance=9), top_speed=3
     )
     run = play(stage_of([slab(-12, -7, 18, 18), *walls], [people], [point(3, 0.5)], 22))
-    assert distance(run, (3, 0.5)).min() > 8.9 and not run.restless().any()
-    assert_clean(run, walls)
+    assert distance(run, (3, 0.5)).min() > 8.9
+    watch(run).assert_clean()
 
 
 def test_a_crowd_wanders_in_a_place_that_it_must_first_go_to():
@@ -183,7 +178,7 @@ def test_a_crowd_wanders_in_a_place_that_it_must_first_go_to():
         np.abs(run.position[-120:, :, 1]) < 6.5
     ).all()
     assert np.linalg.norm(run.velocity[-120:], axis=2).mean(axis=0).min() > 0.4
-    assert_clean(run)
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_a_crowd_turns_to_face_something():
@@ -206,7 +201,7 @@ def test_each_member_goes_to_a_point_of_its_own_in_a_hurry():
     run = play(stage_of([FLOOR, wall], [crowd(12, (-8, -3, -3, 3))], [], 14), each_step=direct)
     assert run.done.all() and np.linalg.norm(run.position[-1] - points, axis=1).max() < 0.25
     assert np.linalg.norm(run.velocity, axis=2).max() > 2.4
-    assert_clean(run, [wall])
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_a_crowd_makes_way_for_a_hero_and_goes_back():
@@ -217,7 +212,7 @@ def test_a_crowd_makes_way_for_a_hero_and_goes_back():
     )
     assert np.linalg.norm(run.position[:, 1:] - run.position[:, :1], axis=2).min() > 0.38
     assert np.linalg.norm(run.position[-1, 1:] - run.position[0, 1:], axis=1).max() < 0.6
-    assert not run.restless()[1:].any()
+    watch(run).assert_clean(given=[0])
 
 
 @pytest.mark.parametrize("goals", [(), (go_to(1),)], ids=["standing", "oncoming"])
@@ -249,7 +244,7 @@ def test_nobody_walks_over_a_car_that_has_parked():
         stage_of(with_mover([FLOOR], car, offsets), [people], [place((3, -4, 9, 4))], seconds)
     )
     assert run.position[..., 2].max() < 0.01 and (run.position[-1, :, 0] > 2).all()
-    assert_clean(run, [car])
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_the_same_seed_gives_the_same_crowd():

@@ -1,0 +1,13 @@
+"""Hands a run to the judge. It is apart from the staging, which benchmarks use without bpy."""
+
+import numpy as np
+from support.cleanness import Motion, walking
+
+
+def watch(run):
+    sizes = zip(run.radius, run.view.bodies.height, strict=True)
+    bodies = [walking(radius, height, member=True) for radius, height in sizes]
+    movers = run.scenery.movers
+    steps = range(len(run.position)) if movers else ()
+    moving = [np.concatenate([mover.triangles_at(step) for mover in movers]) for step in steps]
+    return Motion.of_take(run, bodies, run.scenery.triangles, moving)
