@@ -43,7 +43,6 @@ def largest_group(middles):
     return np.bincount(group).max()
 
 
-@pytest.mark.xfail(reason="bodies in a crush go sideways")
 def test_three_hundred_fish_in_a_tank_part_round_a_shark_and_close_again():
     tank = block(-7, -3, 7, 3, 0, 3.5)
     arch = [
@@ -103,7 +102,6 @@ def test_eighty_gulls_wheel_round_a_lighthouse():
     assert np.median(flight.bank[-48:] * np.sign(laps)) > 15
 
 
-@pytest.mark.xfail(reason="bodies in a crush go sideways")
 def test_a_flock_large_enough_to_steer_less_often_is_still_clean():
     tank, rock = block(-3, -3, 3, 3, 0, 3), ellipsoid((0, 0, 0), (2, 2, 4))
     school = Crowd(swimmer("Fish", FISH, tank, style("flocking")), 1000, tank)

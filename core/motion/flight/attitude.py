@@ -84,6 +84,19 @@ def pitch(
     return now + _within(_within(aim, STEEPEST * fliers.spread.take(rows)) - now, 2 * most)
 
 
+def cut_swing(
+    air: Airborne, bodies: Bodies, fliers: Fliers, heading: Floats, pitch: Floats, share: Floats
+) -> None:
+    """Change new headings and pitches, so that each body makes only a share of its turn."""
+    some = np.flatnonzero(share < 1)
+    rows, cut = air.rows[some], 1 - share[some]
+    heading[some] -= (heading[some] - bodies.heading[rows]) * cut
+    bodies.turning[rows] *= share[some]
+    unpitched = (pitch[some] - bodies.pitch[rows]) * cut
+    pitch[some] -= unpitched
+    fliers.slope[rows] -= unpitched
+
+
 def without_skidding(air: Airborne, wanted: Floats, along: Floats) -> Floats:
     """Where walls or others have turned a velocity from the way that a body lies, it slows."""
     ahead = dot(wanted, along)

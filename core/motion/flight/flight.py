@@ -83,12 +83,16 @@ class Flight:
         pairs = self._lookout.pairs
         others = Encounters(bodies, fliers, air, pairs) if pairs.size else None
         self._swerve(air, others.dodge(air, preferred) if others else np.zeros_like(air.wish))
+        if others:  # before it turns too, so that it faces the way that it is pressed to go
+            others.hold_back(air.wish)
         for bounds in limits:
             bounds.steer(air)
 
         heading, wanted = attitude.turn(air, bodies, preferred, all_room)
         pitch = attitude.pitch(air, bodies, fliers, preferred, wanted)
         if others:
+            share = others.room_to_swing(air, forward_of(heading, pitch))
+            attitude.cut_swing(air, bodies, fliers, heading, pitch, share)
             others.hold_back(wanted)
         for bounds in limits:
             bounds.slide(air, wanted)

@@ -46,8 +46,8 @@ class Lookout:
 
         offset, closing = (_differences(each, one, other) for each in (middle, velocity))
         when = np.clip(-dot(offset, closing) / (dot(closing, closing) + TINY), 0, FORESIGHT)
-        # Whoever looks again before it next steers needs no margin, and seldom meets nose to tail.
-        unseen = SWERVE_MARGIN * (air.seconds < LOOK_EVERY * STEP)
+        # Whoever looks again before it next steers needs less margin.
+        unseen = SWERVE_MARGIN if air.seconds < LOOK_EVERY * STEP else SWERVE_MARGIN / 2
         berth = np.maximum(BERTH * fliers.girth + fliers.spine / 2, reach) + unseen * speed
         miss = length(offset + closing * when[:, None])
         self.pairs = found[:, miss < berth.take(one) + berth.take(other)]

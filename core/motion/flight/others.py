@@ -14,10 +14,14 @@ from .lookout import BERTH, FORESIGHT
 SOONEST = 0.5  # seconds in which it means to get out of the way
 HARDEST = 0.7  # of its speed
 KEEP_RIGHT = 0.15  # of the berth
+TILT_OF_RIGHT = 1 / 9  # so that two who meet straight up and down have a side to take
+LEVELS = 5  # by which two choose who goes over, so that a ring of them does not close on itself
+OVER_OR_UNDER = 0.5  # times as much as they keep right, between the top level and the bottom
 CLOSING_SECONDS = 0.3
 SOFTNESS = 0.16  # of the two girths: an overlap that is left alone
 SLACK = 0.01  # of the two girths, so that parting them comes to an end
 PARTING_ROUNDS = 8
+LEAST_SWING = 0.1  # of the turn that it wants, so that nobody is locked in by its neighbours
 CUSHION = 0.25  # of the two girths, which they try to keep between them
 UNMOVED = 0.04  # metres a second, so that of two who are still either can be pushed
 
@@ -36,12 +40,15 @@ class Encounters:
         self._places = place.take(self._rows)
         self._is_other = np.flatnonzero(self._places[1] == self._count)
         self._gives_way = fliers.flying(bodies).take(self._rows)
-        shapes = [capsules(bodies, fliers, rows) for rows in self._rows]
-        self._girth = np.array([girth for girth, _ in shapes])
-        self._girths, self._spine = self._girth.sum(axis=0), [spine for _, spine in shapes]
-        self._offset = middles(bodies, self._rows[1]) - middles(bodies, self._rows[0])
-        self._velocity = [velocities(bodies, rows) for rows in self._rows]
-        self._toward, self._gap = self._gaps(self._offset, np.arange(len(self._girths)))
+        self._level = bodies.identity.take(self._rows) % LEVELS / (LEVELS - 1)
+        rows = self._rows.ravel()
+        girth, spine = capsules(bodies, fliers, rows)
+        self._girth, self._spine = girth.reshape(2, -1), _by_side(spine)
+        self._girths, self._velocity = self._girth.sum(axis=0), _by_side(velocities(bodies, rows))
+        first, second = _by_side(middles(bodies, rows))
+        self._offset = second - first
+        self._toward, distance, self._nearest = _between_spines(self._offset, *self._spine)
+        self._gap = distance - self._girths
 
     def dodge(self, air: Airborne, preferred: Preferred) -> Floats:
         """What to add to wishes, to turn them from whoever they would soon lead into."""
@@ -54,7 +61,8 @@ class Encounters:
         lasts = remaining / (np.array([length(each) for each in course]) + TINY)
         soon = np.clip(when, 0, np.minimum(FORESIGHT, lasts.max(axis=0)))
         berth = BERTH * self._girths
-        right = unit(vectors(closing[:, 1], -closing[:, 0], closing[:, 2] / 9))
+        right = unit(vectors(closing[:, 1], -closing[:, 0], closing[:, 2] * TILT_OF_RIGHT))
+        right[:, 2] += OVER_OR_UNDER * (self._level[0] - self._level[1])
         passing = offset - closing * np.maximum(when, 0)[:, None]
         aside = unit(right * (KEEP_RIGHT * berth)[:, None] - passing)
         berth += np.abs(dot(self._spine[0], aside)) + np.abs(dot(self._spine[1], aside))
@@ -64,6 +72,17 @@ class Encounters:
         heeds = preferred.quarry.take(self._rows) != self._rows[::-1]
         swerves = self._summed(swerve, self._shares(wish) * heeds)
         return limit_length(swerves, HARDEST * np.maximum(length(air.wish), air.cruise))
+
+    def room_to_swing(self, air: Airborne, forward: Floats) -> Floats:
+        """How much of a turn each can make without sweeping its nose or tail into another."""
+        turned = self._both(forward * air.spine[:, None], self._spine[1])
+        room = np.maximum(self._gap + SOFTNESS * self._girths, 0) * (air.seconds / CLOSING_SECONDS)
+        share = np.ones(self._count + 1)
+        for side, sign in enumerate((1, -1)):
+            swept = sign * self._nearest[side] * dot(turned[side] - self._spine[side], self._toward)
+            tight = np.flatnonzero(swept > room)
+            np.minimum.at(share, self._places[side, tight], room[tight] / swept[tight])
+        return np.maximum(share[:-1], LEAST_SWING)
 
     def hold_back(self, velocity: Floats) -> None:
         """Take from velocities as much as would close on someone too fast."""
@@ -89,7 +108,8 @@ class Encounters:
         for _ in range(PARTING_ROUNDS):
             approach = dot(rows_of(closing, pairs), rows_of(self._toward, pairs))
             pairs = pairs[self._gap[pairs] < swing[pairs] + np.maximum(approach, 0)]
-            pairs, pushes = self._overlaps(pairs, rows_of(closing, pairs))
+            if len(pairs):
+                pairs, pushes = self._overlaps(pairs, rows_of(closing, pairs))
             if not len(pairs):
                 break
             # Only the pairs of those who are pushed need another look.
@@ -110,7 +130,9 @@ class Encounters:
         # Only those that would pass each other are judged before the end of the move.
         passes = (nearest > 0) & (nearest < 1) & (length(closing) > girths / 2)
         share = np.where(passes, nearest, 1)
-        toward, gap = self._gaps(offset - closing * share[:, None], pairs)
+        spines = (rows_of(spine, pairs) for spine in self._spine)
+        toward, distance, _ = _between_spines(offset - closing * share[:, None], *spines)
+        gap = distance - girths
         # Two that would cross are put back on the sides that they came from.
         before = rows_of(self._toward, pairs)
         crossed = (dot(toward, before) < 0) & (gap < 0)
@@ -119,16 +141,6 @@ class Encounters:
         # Only the excess is taken out, or two who press together would be flung apart in turns.
         excess = gap + (SOFTNESS - SLACK) * girths
         return pairs[deep], toward[deep] * (excess / np.maximum(share, 0.5))[deep, None]
-
-    def _gaps(self, offset: Floats, pairs: Ints) -> tuple[Floats, Floats]:
-        """The way from the first capsule to the second, and the space between them."""
-        mine, theirs = (rows_of(spine, pairs) for spine in self._spine)
-        along_mine, along_theirs = between_segments(-mine, 2 * mine, offset - theirs, 2 * theirs)
-        offset = offset + theirs * (2 * along_theirs - 1)[:, None]
-        offset -= mine * (2 * along_mine - 1)[:, None]
-        offset[:, 2] += 2 * TINY  # two in the very same place must part somehow
-        toward, distance = unit_and_length(offset)
-        return toward, distance - self._girths[pairs]
 
     def _both(self, of_airborne: Floats, of_seconds: Floats) -> list[Floats]:
         """A vector for each side. A second who is not one of the airborne keeps its own."""
@@ -149,3 +161,16 @@ class Encounters:
             np.bincount(self._places.ravel(), (signed * axis).ravel(), count) for axis in pushes.T
         ]
         return vectors(*(each[:-1] for each in sums))
+
+
+def _by_side(values: Floats) -> list[Floats]:
+    half = len(values) // 2
+    return [values[:half], values[half:]]
+
+
+def _between_spines(offset: Floats, mine: Floats, theirs: Floats) -> tuple[Floats, Floats, Floats]:
+    """The way from one to the other, how far it is, and where on each, from -1 at the tail to 1."""
+    nearest = 2 * np.array(between_segments(-mine, 2 * mine, offset - theirs, 2 * theirs)) - 1
+    offset = offset + theirs * nearest[1, :, None] - mine * nearest[0, :, None]
+    offset[:, 2] += 2 * TINY  # two in the very same place must part somehow
+    return *unit_and_length(offset), nearest
