@@ -76,10 +76,12 @@ def test_two_fliers_exactly_head_on_pass_each_other():
     assert flight.speed[apart.argmin()].min() > 3.5
 
 
-def test_eight_that_cross_in_the_middle_all_arrive():
-    flock = [flier((*at, 3), to=(*-at, 3), name=f"Gull {k}") for k, at in enumerate(ring(8, 6))]
+@pytest.mark.parametrize("count", [8, 10])
+def test_a_ring_that_crosses_in_the_middle_all_arrives(count):
+    starts = ring(count, 6)
+    flock = [flier((*at, 3), to=(*-at, 3), name=f"Gull {k}") for k, at in enumerate(starts)]
     assert bake(8) == []
-    assert_ends_at(watch(*flock), *((*-at, 3) for at in ring(8, 6)))
+    assert_ends_at(watch(*flock), *((*-at, 3) for at in starts))
 
 
 def test_several_with_one_goal_gather_round_it():

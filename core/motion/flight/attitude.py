@@ -1,4 +1,4 @@
-"""How a body aloft answers its wish: it turns, pitches and banks within its limits."""
+"""How a body aloft answers its preferred velocity: it turns, pitches and banks within limits."""
 
 import math
 
@@ -7,46 +7,46 @@ import numpy as np
 from ...world.arrays import TINY, Floats, Mask, dot, length, limit_length, unit
 from ...world.stage import GRAVITY
 from ..bodies import Bodies, Preferred
-from .fliers import BRAKING, Airborne, Fliers, vectors
+from ..limits import BRAKING, SETTLED_ANGLE, TURN_RESPONSE
+from .fliers import Airborne, Fliers, vectors
 
-STEEPEST = np.radians(40)
+STEEPEST = np.radians(40)  # of a climb or a dive; anything steeper becomes a spiral
 SIDESLIP = 0.12  # of its speed: how fast it can go any way but forwards
+SKID = 0.25  # of its forward speed: how much faster walls and others may press it aside
 HOVER_CLIMB = 0.2  # of its speed: how fast it can rise or sink without going forwards
-LEAST_SKID, MOST_SKID = 0.12, 0.25  # of its speed, and on top of that of its forward speed
-CARRIES_ON = 0.35  # of its wished speed, through the tightest turn
+CARRIES_ON = 0.35  # of its preferred speed, through the tightest turn
 CORNERING = 0.8  # of its braking, which leaves some to slow down with
-RESPONSE, TURN_GAIN, PITCH_GAIN, BANK_GAIN = 22.0, 7.0, 7.0, 8.0  # a second
-TURN_RESPONSE = 0.18  # seconds to reach the full rate of turn
-PITCH_RATE = 0.45  # of its rate of turn
-BANK_RATE = 3.0  # radians a second
-SETTLED_ANGLE = 0.004
-LAST_STEP = 0.8  # girths from its spot, within which a body no longer turns towards it
+# Each is a second, and makes up two thirds of a difference in the inverse of that time.
+VELOCITY_GAIN, ATTITUDE_GAIN, BANK_GAIN = 22.0, 7.0, 8.0
+PITCH_RATE = 0.45  # of its rate of turn, since a body pitches less readily than it turns
+BANK_RATE = 3.0  # radians a second: from level to the full bank in a third of a second
+LAST_GLIDE = 0.8  # girths from its spot, within which a body no longer turns towards it
 TURNING_ROOM, ROOM_AHEAD = 1.5, 4.0  # times its reach, for an arc or a spiral
-WATER_GRAVITY = 4.0  # a swimmer is buoyed, so it leans more than its speed needs
+WATER_GRAVITY = 4.0  # m/s²; a swimmer is buoyed, so it leans more than its speed needs
 MOST_BANK, MOST_WATER_BANK = np.radians(55), np.radians(25)
-STRAIGHT_ON = 0.99  # a cosine
-AT_REST = 1e-5
+STRAIGHT_ON = 0.99  # the cosine within which a gain of speed is not cornering
+NEGLIGIBLE_SPEED = 1e-5  # m/s, which is taken for none so that a body comes to rest
 
 
 def ease_climb(air: Airborne, room: Floats) -> None:
-    """A wish that is too steep becomes a spiral, where there is room for one."""
-    needed = (np.abs(air.wish[:, 2]) - HOVER_CLIMB * air.cruise) / np.tan(STEEPEST)
-    lack = needed - length(air.wish[:, :2])
+    """A climb that is too steep becomes a spiral, where there is room for one."""
+    needed = (np.abs(air.preferred[:, 2]) - HOVER_CLIMB * air.cruise) / np.tan(STEEPEST)
+    lack = needed - length(air.preferred[:, :2])
     some = np.flatnonzero((lack > 0) & _has_room(air, room))
     if len(some):
-        speed = length(air.wish[some])
-        air.wish[some, :2] += unit(air.forward[some, :2]) * lack[some, None]
-        air.wish[some] = limit_length(air.wish[some], speed)
+        speed = length(air.preferred[some])
+        air.preferred[some, :2] += unit(air.forward[some, :2]) * lack[some, None]
+        air.preferred[some] = limit_length(air.preferred[some], speed)
 
 
 def turn(
     air: Airborne, bodies: Bodies, preferred: Preferred, room: Floats
 ) -> tuple[Floats, Floats]:
-    """The new heading, and the part of the wish that a body facing that way can make."""
-    rows, (x, y, z) = air.rows, air.wish.T
+    """The new heading, and as much of the preferred velocity as goes with it."""
+    rows, (x, y, z) = air.rows, air.preferred.T
     heading, turning = bodies.heading.take(rows), bodies.turning.take(rows)
     flat, slip = np.sqrt(x * x + y * y), SIDESLIP * air.cruise
-    going = (flat > slip / 2) & ((air.remaining > LAST_STEP * air.hull) | (air.remaining == 0))
+    going = (flat > slip / 2) & ((air.remaining > LAST_GLIDE * air.hull) | (air.remaining == 0))
     way = np.arctan2(y.astype(np.float32), x.astype(np.float32))
     error = np.where(going, way, preferred.heading.take(rows)) - heading
     error -= 2 * np.pi * np.rint(error / (2 * np.pi))
@@ -54,7 +54,7 @@ def turn(
     # At speed, the body can turn no faster than its path can bend.
     most = bodies.turn_rate.take(rows)
     fastest = np.minimum(most, CORNERING * air.braking / (length(air.velocity) + TINY))
-    change = _within(error * (_share(air, TURN_GAIN) / air.seconds), fastest) - turning
+    change = _within(error * (_share(air, ATTITUDE_GAIN) / air.seconds), fastest) - turning
     turning += _within(change, most * (air.seconds / TURN_RESPONSE))
     heading += turning * air.seconds
     bodies.turning[rows] = turning
@@ -74,7 +74,7 @@ def pitch(
     hover, most = HOVER_CLIMB * air.cruise, bodies.turn_rate.take(rows) * (PITCH_RATE * air.seconds)
     aim = np.arctan((wanted[:, 2] / np.maximum(flat, hover)).astype(np.float32))
     slope = fliers.slope.take(rows)
-    slope += _within(_share(air, PITCH_GAIN) * (_within(aim, STEEPEST) - slope), most)
+    slope += _within(_share(air, ATTITUDE_GAIN) * (_within(aim, STEEPEST) - slope), most)
     fliers.slope[rows] = slope
     along_slope = flat * np.tan(slope.astype(np.float32))
     wanted[:, 2] = along_slope + _within(wanted[:, 2] - along_slope, hover)
@@ -100,8 +100,8 @@ def cut_swing(
 def without_skidding(air: Airborne, wanted: Floats, along: Floats) -> Floats:
     """Where walls or others have turned a velocity from the way that a body lies, it slows."""
     ahead = dot(wanted, along)
-    skid = length(wanted - along * ahead[:, None]) - MOST_SKID * np.abs(ahead)
-    return wanted * np.minimum(LEAST_SKID * air.cruise / np.maximum(skid, TINY), 1)[:, None]
+    skid = length(wanted - along * ahead[:, None]) - SKID * np.abs(ahead)
+    return wanted * np.minimum(SIDESLIP * air.cruise / np.maximum(skid, TINY), 1)[:, None]
 
 
 def accelerate(air: Airborne, wanted: Floats, along: Floats) -> Floats:
@@ -109,13 +109,13 @@ def accelerate(air: Airborne, wanted: Floats, along: Floats) -> Floats:
     speed, wanted_speed = length(air.velocity), length(wanted)
     straight_on = dot(air.velocity, wanted) >= STRAIGHT_ON * speed * wanted_speed
     power = np.where(straight_on & (wanted_speed > speed), air.seconds / BRAKING, air.seconds)
-    change, most = _share(air, RESPONSE) * (wanted - air.velocity), air.braking * power
+    change, most = _share(air, VELOCITY_GAIN) * (wanted - air.velocity), air.braking * power
     # Keeping to the way that it lies comes first, and its speed takes what is left.
     ahead = dot(change, along)
     aside = limit_length(change - along * ahead[:, None], most)
     ahead = _within(ahead, np.sqrt(np.maximum(most**2 - dot(aside, aside), 0)))
     change = aside + along * ahead[:, None]
-    return (air.velocity + change) * (np.maximum(speed, wanted_speed) > AT_REST)[:, None]
+    return (air.velocity + change) * (np.maximum(speed, wanted_speed) > NEGLIGIBLE_SPEED)[:, None]
 
 
 def bank(air: Airborne, bodies: Bodies, fliers: Fliers, velocity: Floats) -> Floats:

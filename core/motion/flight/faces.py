@@ -9,17 +9,17 @@ from ...world.arrays import TINY, Floats, Ints, length
 from .fliers import Airborne
 from .limits import (
     FLOOR,
-    FORESIGHT,
     LAST_MOMENT,
-    NOSING,
+    WALL_FORESIGHT,
     closing_speed,
-    elbow_room,
+    nosing_in,
     rows_of,
     turn_aside,
+    wall_margin,
 )
 
-PUSHES = 4
-SKIN = 1e-6
+FACE_PUSHES = 4  # enough for the three faces of a corner, and one to spare
+ROUNDING_DEPTH = 1e-6  # metres through a face that are left alone, so that the pushing ends
 
 
 class Faces:
@@ -31,19 +31,17 @@ class Faces:
         near = np.flatnonzero(self.room < sight.take(some))
         self._near = some = some.take(near)
         self._gap = distance.take(near, axis=1) - self._extent(air, some, air.forward)
-        remaining = air.remaining.take(some)
-        self._is_led = np.isfinite(remaining) & (remaining > 0)
+        self._is_led = air.is_led.take(some)
         self._is_ground = (self._normals[:, 2:] > FLOOR) & air.lands.take(some)
 
     def steer(self, air: Airborne) -> None:
-        some, wish = self._near, rows_of(air.wish, self._near)
-        margin, shying = elbow_room(air, some, length(wish))
-        gap = self._gap - margin * ~self._is_ground
-        gap = np.maximum(gap, np.where(self._is_led, NOSING * air.hull.take(some), -np.inf))
-        seconds = np.where(self._is_led, LAST_MOMENT, FORESIGHT)
+        some, preferred = self._near, rows_of(air.preferred, self._near)
+        margin, shying = wall_margin(air, some, length(preferred))
+        gap = nosing_in(air, some, self._gap - margin * ~self._is_ground)
+        seconds = np.where(self._is_led, LAST_MOMENT, WALL_FORESIGHT)
         allowed = np.maximum(closing_speed(air, some, gap, self._is_ground, seconds), -shying)
-        hit, away = self._corrections(-self._normals @ wish.T - allowed)
-        turn_aside(air, some.take(hit), rows_of(wish, hit) + away, away, np.zeros(len(hit)))
+        hit, away = self._corrections(-self._normals @ preferred.T - allowed)
+        turn_aside(air, some.take(hit), rows_of(preferred, hit) + away, away, np.zeros(len(hit)))
 
     def slide(self, air: Airborne, velocity: Floats) -> None:
         """Take from velocities as much as would close on a face too fast."""
@@ -55,10 +53,10 @@ class Faces:
     def keep_in(self, air: Airborne, moves: Floats, forward: Floats) -> None:
         """Change moves so that no body ends up through a face."""
         some = self._near
-        for _ in range(PUSHES):
+        for _ in range(FACE_PUSHES):
             middle = rows_of(air.middle, some) + rows_of(moves, some)
             depth = self._extent(air, some, forward) + self._offsets - self._normals @ middle.T
-            hit, away = self._corrections(depth - SKIN)
+            hit, away = self._corrections(depth - ROUNDING_DEPTH)
             if not len(hit):
                 break
             some = some.take(hit)
@@ -74,5 +72,5 @@ class Faces:
         excess = np.maximum(excess.take(hit, axis=1), 0)
         away = self._normals.T @ excess
         # The faces of a round tank all push much the same way, and must not add up.
-        kinematic = (self._normals @ away)[excess.argmax(axis=0), np.arange(len(hit))]
-        return hit, (away * np.minimum(excess.max(axis=0) / np.maximum(kinematic, TINY), 1)).T
+        achieved = (self._normals @ away)[excess.argmax(axis=0), np.arange(len(hit))]
+        return hit, (away * np.minimum(excess.max(axis=0) / np.maximum(achieved, TINY), 1)).T

@@ -14,9 +14,8 @@ from ..bodies import ACCELERATION_PER_ROOT_SPEED, TURN_RATE, Bodies
 WING_POWER = 1.4  # times a walker's acceleration at the same speed
 WATER_DRAG = 0.7  # of the rate of turn in air
 NIMBLE_LENGTH = 0.5  # metres; anything longer turns more slowly
-BRAKING = 1.6  # times the acceleration, to slow down or to corner
 LIMITS = ("speed", "top_speed", "acceleration", "turn_rate")
-NEAREST, WISHED, AHEAD, MOVER = range(4)
+NEAREST, PREFERRED, AHEAD, MOVER = range(4)
 """The walls that each knows of: the nearest, the first where it wants to go and where it is
 going, and the nearest that moves."""
 
@@ -136,8 +135,12 @@ class Airborne:
     middle: Floats
     velocity: Floats
     forward: Floats
-    wish: Floats
+    preferred: Floats
+    """The preferred velocity, which walls and others then turn aside."""
     remaining: Floats
+    """Metres to its spot, or infinite for one who roams."""
+    is_led: Mask
+    """On its way to a spot, by a way that is known to be clear."""
     lands: Mask
     hull: Floats
     """The capsule's radius. One that stands on the ground is a ball as high as itself."""

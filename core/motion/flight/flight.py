@@ -6,22 +6,23 @@ from ...nav.air.skies import Skies
 from ...world.arrays import TINY, Floats, Ints, Mask, dot, length, limit_length
 from ...world.stage import STEP
 from ..bodies import NOBODY, Bodies, Preferred
+from ..limits import BRAKING, HEADWAY_MEMORY
 from . import attitude
 from .faces import Faces
-from .fliers import BRAKING, NEAREST, Airborne, Fliers, forward_of, middles, vectors, velocities
+from .fliers import NEAREST, Airborne, Fliers, forward_of, middles, vectors, velocities
 from .limits import FLOOR, sight_of
 from .lookout import LOOK_EVERY, Lookout
 from .others import Encounters
 from .walls import Walls, keep_out, sense_walls
 
 FLOCK_SIZES, STRIDES = (1000, 5000), (1, 4, 6)  # steps: below, between and above those sizes
-SWERVE_SECONDS = 0.3
-FORGOTTEN = 0.005  # of its speed
-SPREAD_RATE = 3.0  # a second
+SWERVE_SECONDS = 0.3  # in which a dodge builds or fades
+FADED_SWERVE = 0.005  # of its speed: what is left of a dodge is dropped, so that it comes to rest
+SPREAD_RATE = 3.0  # a second: it is in full flight a third of a second after taking off
 FLARE = 2.5  # girths above the ground, from which it levels out
-FLARE_SECONDS = 0.2
-HEADWAY_MEMORY, STALLED_BELOW = 0.5, 0.2
-RECOVERY = 3.0  # times as fast as it stalled
+FLARE_SECONDS = 0.2  # its height over this is how much faster than a run it may come in
+STALLED_ALOFT = 0.2  # the headway below which it is getting nowhere
+STALL_RECOVERY = 3.0  # times as fast as it stalled, so that a brief hold-up is soon forgotten
 
 
 class Flight:
@@ -57,8 +58,9 @@ class Flight:
                 )
                 self._steer(air, bodies, fliers, skies, preferred, step)
         columns = *bodies.position.T, bodies.heading, bodies.pitch, bodies.bank
-        for column, change in zip(columns, self._changes, strict=True):
-            column += change * flying
+        changes = self._changes if flying.all() else self._changes * flying
+        for column, change in zip(columns, changes, strict=True):
+            column += change
         self._changes[:3] += self._bend
 
     def _steer(
@@ -71,7 +73,7 @@ class Flight:
         step: int,
     ) -> None:
         looks = self._stride >= LOOK_EVERY or step % LOOK_EVERY == 0
-        wished_speed, sight = length(air.wish), sight_of(air)
+        preferred_speed, sight = length(air.preferred), sight_of(air)
         room, near = sense_walls(air, fliers, skies, sight, looks)
         faces, all_room = _faces_of_volumes(air, skies, sight, room)
         walls = [Walls(air, fliers, near)] if len(near) else []
@@ -82,9 +84,9 @@ class Flight:
             self._lookout.look(bodies, fliers, air)
         pairs = self._lookout.pairs
         others = Encounters(bodies, fliers, air, pairs) if pairs.size else None
-        self._swerve(air, others.dodge(air, preferred) if others else np.zeros_like(air.wish))
+        self._swerve(air, others.dodge(air, preferred) if others else np.zeros_like(air.preferred))
         if others:  # before it turns too, so that it faces the way that it is pressed to go
-            others.hold_back(air.wish)
+            others.hold_back(air.preferred)
         for bounds in limits:
             bounds.steer(air)
 
@@ -96,52 +98,48 @@ class Flight:
             others.hold_back(wanted)
         for bounds in limits:
             bounds.slide(air, wanted)
-        along, forward = (
-            forward_of(heading, fliers.slope.take(air.rows)),
-            forward_of(heading, pitch),
-        )
+        along = forward_of(heading, fliers.slope.take(air.rows))
         velocity = attitude.accelerate(air, attitude.without_skidding(air, wanted, along), along)
 
         # Over a stride, the path bends from the old velocity to the new.
         bend = (velocity - air.velocity) * (STEP / self._stride)
         free = velocity * air.seconds - bend * (self._stride * (self._stride - 1) / 2)
-        moves = free.copy(order="K")
+        moves, forward = free.copy(order="K"), forward_of(heading, pitch)
         if others:
             others.part(air, moves, forward)
         for each in faces:
             each.keep_in(air, moves, forward)
         wedged = keep_out(air, skies, room, moves, forward)
-        heading[wedged], pitch[wedged] = (
-            bodies.heading[air.rows[wedged]],
-            bodies.pitch[air.rows[wedged]],
-        )
+        heading[wedged] = bodies.heading[air.rows[wedged]]
+        pitch[wedged] = bodies.pitch[air.rows[wedged]]
         # What stopped a body takes its speed away, but a shove gives it none.
-        velocity *= np.clip((dot(moves, free) + TINY**2) / (dot(free, free) + TINY**2), 0, 1)[
-            :, None
-        ]
+        made_good = (dot(moves, free) + TINY**2) / (dot(free, free) + TINY**2)
+        velocity *= np.clip(made_good, 0, 1)[:, None]
         bend *= (all_room > air.reach + 2 * length(moves))[:, None]
 
-        first = moves / self._stride - bend * ((self._stride - 1) / 2)
         angles = heading, pitch, attitude.bank(air, bodies, fliers, velocity)
-        for axis, (now, then) in enumerate(
-            zip((bodies.heading, bodies.pitch, bodies.bank), angles, strict=True)
-        ):
-            self._changes[axis][air.rows], self._bend[axis][air.rows] = (
-                first[:, axis],
-                bend[:, axis],
-            )
-            self._changes[3 + axis][air.rows] = (then - now.take(air.rows)) / self._stride
+        self._share_out(air.rows, bodies, moves, bend, angles)
         for column, values in zip((*bodies.velocity.T, bodies.climb), velocity.T, strict=True):
             column[air.rows] = values
-        _note_headway(air, bodies, wished_speed, length(velocity))
+        _note_headway(air, bodies, preferred_speed, length(velocity))
+
+    def _share_out(
+        self, rows: Ints, bodies: Bodies, moves: Floats, bend: Floats, angles: tuple[Floats, ...]
+    ) -> None:
+        """Divide a stride's moves and turns among its steps."""
+        first = moves / self._stride - bend * ((self._stride - 1) / 2)
+        for axis, now in enumerate((bodies.heading, bodies.pitch, bodies.bank)):
+            self._changes[axis][rows] = first[:, axis]
+            self._bend[axis][rows] = bend[:, axis]
+            self._changes[3 + axis][rows] = (angles[axis] - now.take(rows)) / self._stride
 
     def _swerve(self, air: Airborne, dodge: Floats) -> None:
         """A dodge builds and fades, so that a school does not twitch."""
         swerve = self._swerves.take(air.rows, axis=1).T
         swerve += (dodge - swerve) * (1 - np.exp(-air.seconds / SWERVE_SECONDS))
-        swerve *= (length(swerve) > FORGOTTEN * air.cruise)[:, None] | (dodge != 0)
+        swerve *= (length(swerve) > FADED_SWERVE * air.cruise)[:, None] | (dodge != 0)
         self._swerves[:, air.rows] = swerve.T
-        air.wish += swerve
+        air.preferred += swerve
 
 
 def _gather(
@@ -150,14 +148,16 @@ def _gather(
     spread, standing = fliers.spread.take(rows), bodies.height.take(rows) / 2
     hull = standing + (fliers.girth.take(rows) - standing) * spread
     spine, (x, y) = fliers.spine.take(rows) * spread, preferred.velocity.take(rows, axis=0).T
+    remaining = preferred.remaining.take(rows)
     return Airborne(
         rows=rows,
         seconds=seconds,
         middle=middles(bodies, rows),
         velocity=velocities(bodies, rows),
         forward=forward_of(bodies.heading.take(rows), bodies.pitch.take(rows)),
-        wish=vectors(x, y, preferred.climb.take(rows)),
-        remaining=preferred.remaining.take(rows),
+        preferred=vectors(x, y, preferred.climb.take(rows)),
+        remaining=remaining,
+        is_led=np.isfinite(remaining) & (remaining > 0),
         lands=preferred.lands.take(rows) & fliers.walks.take(rows),
         hull=hull,
         spine=spine,
@@ -189,16 +189,16 @@ def _spread(air: Airborne, fliers: Fliers, walls: list[Walls]) -> None:
             rows = air.rows[low]
             spread[low] = np.minimum(spread[low], height / (FLARE * fliers.girth[rows]))
             most = fliers.running_speed(rows) + height / FLARE_SECONDS
-            air.wish[low, :2] = limit_length(
-                air.wish[low, :2], np.where(air.lands[low], most, np.inf)
+            air.preferred[low, :2] = limit_length(
+                air.preferred[low, :2], np.where(air.lands[low], most, np.inf)
             )
     fliers.spread[air.rows] = spread
 
 
-def _note_headway(air: Airborne, bodies: Bodies, wished: Floats, speed: Floats) -> None:
-    share = np.minimum((speed + TINY) / (np.minimum(wished, air.cruise / 2) + TINY), 1)
+def _note_headway(air: Airborne, bodies: Bodies, preferred_speed: Floats, speed: Floats) -> None:
+    share = np.minimum((speed + TINY) / (np.minimum(preferred_speed, air.cruise / 2) + TINY), 1)
     headway, stalled = bodies.headway.take(air.rows), bodies.stalled.take(air.rows)
     headway += (share - headway) * (air.seconds / HEADWAY_MEMORY)
-    stalled += np.where(headway < STALLED_BELOW, air.seconds, -RECOVERY * air.seconds)
+    stalled += np.where(headway < STALLED_ALOFT, air.seconds, -STALL_RECOVERY * air.seconds)
     bodies.headway[air.rows] = headway
-    bodies.stalled[air.rows] = np.maximum(stalled, 0) * (wished > 0)
+    bodies.stalled[air.rows] = np.maximum(stalled, 0) * (preferred_speed > 0)

@@ -9,11 +9,12 @@ from ..bodies import Bodies
 from .fliers import Airborne, Fliers, middles, velocities
 from .limits import rows_of
 
-LOOK_EVERY = 4  # steps
-FORESIGHT = 1.2  # seconds
-BERTH = 1.35  # times the two girths
+LOOK_EVERY = 4  # steps, since the search costs more than the steering
+MEETING_FORESIGHT = 1.2  # seconds before a meeting at which two begin to dodge
+BERTH = 1.35  # times the two girths: how far apart they mean to pass
 SWERVE_MARGIN = 0.1  # seconds of their speeds, for what they may do before the next look
-LARGE = 2.0  # times the usual size
+STRIDE_MARGIN = 0.03  # the same, for those who look each time that they steer
+OUTSIZE = 2.0  # times the usual reach; larger ones would coarsen the search for all
 FEW_PAIRS, FEW_BODIES = 40_000, 4  # so few that to try them all is quickest
 PAIRS_EACH, PAIRS_IN_ALL = 1, 6000  # how many are looked at, where there is a choice
 
@@ -28,16 +29,16 @@ class Lookout:
         everyone, reach = np.arange(len(bodies)), fliers.reach
         middle, velocity = middles(bodies, everyone), velocities(bodies, everyone)
         speed = length(velocity)
-        speed[air.rows] = np.maximum(speed.take(air.rows), length(air.wish))
+        speed[air.rows] = np.maximum(speed.take(air.rows), length(air.preferred))
         is_own, is_small = np.zeros((2, len(bodies)), dtype=bool)
         is_own[air.rows] = True
-        is_small[air.rows] = reach.take(air.rows) <= LARGE * reach.take(air.rows).mean()
+        is_small[air.rows] = reach.take(air.rows) <= OUTSIZE * reach.take(air.rows).mean()
 
         pairs = [self._among(np.flatnonzero(is_small), middle, reach, speed)]
         for others in (bodies.present & ~is_own, is_own & ~is_small):
             if others.any():
                 found = _between(
-                    middle, air.rows, np.flatnonzero(others), reach + FORESIGHT * speed
+                    middle, air.rows, np.flatnonzero(others), reach + MEETING_FORESIGHT * speed
                 )
                 pairs.append(
                     found[:, is_small[found[0]] | ~is_own[found[1]] | (found[0] < found[1])]
@@ -45,9 +46,8 @@ class Lookout:
         one, other = found = np.hstack(pairs)
 
         offset, closing = (_differences(each, one, other) for each in (middle, velocity))
-        when = np.clip(-dot(offset, closing) / (dot(closing, closing) + TINY), 0, FORESIGHT)
-        # Whoever looks again before it next steers needs less margin.
-        unseen = SWERVE_MARGIN if air.seconds < LOOK_EVERY * STEP else SWERVE_MARGIN / 2
+        when = np.clip(-dot(offset, closing) / (dot(closing, closing) + TINY), 0, MEETING_FORESIGHT)
+        unseen = SWERVE_MARGIN if air.seconds < LOOK_EVERY * STEP else STRIDE_MARGIN
         berth = np.maximum(BERTH * fliers.girth + fliers.spine / 2, reach) + unseen * speed
         miss = length(offset + closing * when[:, None])
         self.pairs = found[:, miss < berth.take(one) + berth.take(other)]
@@ -55,10 +55,12 @@ class Lookout:
     def _among(self, rows: Ints, middle: Floats, reach: Floats, speed: Floats) -> Ints:
         allowed = max(PAIRS_EACH * len(rows), PAIRS_IN_ALL)
         notice = max(self._notice, LOOK_EVERY * STEP / 2)
-        notice = FORESIGHT if len(rows) ** 2 < 2 * allowed else notice
+        notice = MEETING_FORESIGHT if len(rows) ** 2 < 2 * allowed else notice
         distance = 2 * (reach.take(rows).max() + notice * speed.take(rows).mean())
         found = np.array(close_pairs(rows_of(middle, rows), distance))
-        self._notice = min(notice * min(np.cbrt(allowed / (found.shape[1] + 1)), 2), FORESIGHT)
+        self._notice = min(
+            notice * min(np.cbrt(allowed / (found.shape[1] + 1)), 2), MEETING_FORESIGHT
+        )
         return rows.take(found)
 
 

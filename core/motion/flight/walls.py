@@ -8,20 +8,28 @@ import numpy as np
 from ...nav.air.airspace import NO_PART, Contacts
 from ...nav.air.skies import Skies
 from ...world.arrays import Floats, Ints, Mask, dot, length, unit_and_length
-from .fliers import AHEAD, MOVER, NEAREST, WISHED, Airborne, Fliers
-from .limits import FLOOR, FORESIGHT, LAST_MOMENT, NOSING, closing_speed, elbow_room, turn_aside
+from .fliers import AHEAD, MOVER, NEAREST, PREFERRED, Airborne, Fliers
+from .limits import (
+    FLOOR,
+    LAST_MOMENT,
+    WALL_FORESIGHT,
+    closing_speed,
+    nosing_in,
+    turn_aside,
+    wall_margin,
+)
 
-WALL_SECONDS = np.array([LAST_MOMENT, FORESIGHT, 0.4, 1.2])[:, None]  # by the kind of wall
-HORIZON = 4.0  # times as far as it foresees
+WALL_SECONDS = np.array([LAST_MOMENT, WALL_FORESIGHT, 0.4, 1.2])[:, None]  # by the kind of wall
+SENSING_RANGE = 4.0  # times as far as it foresees, so that in open air it seldom asks again
 STALE_SHARE = 0.5  # of the gap to the nearest wall, after which it looks again
-FEELER = 1.25  # girths
-SWERVING = 0.96  # the cosine between its wish and its way, below which it looks along both
-PUSHES = 3
-SKIN = 1e-3  # of the hull
-WEDGED = 0.03
+FEELER_WIDTH = 1.25  # girths, so that a roamer notices what it would only just miss
+SWERVING = 0.96  # the cosine from its way to its preferred way, below which it looks along both
+WALL_PUSHES = 3  # one for each wall of a corner
+WALL_SKIN = 1e-3  # of the hull: a depth that is left alone, so that the pushing ends
+WEDGED = 0.03  # of the hull: a depth, after pushing, at which the move is undone
 WORK_FREE = 1.0  # girths a second, out of a wall that it is in already
-LONGEST_MOVE = 0.7  # girths between two looks at the walls
-MOST_SUBSTEPS = 64
+LONGEST_MOVE = 0.7  # girths between two looks at the walls, so that it cannot skip one
+MOST_SUBSTEPS = 64  # a bound on the work for a tiny, fast body
 
 
 def sense_walls(
@@ -34,19 +42,19 @@ def sense_walls(
         (had - moved < sight) & (moved > STALE_SHARE * (had - air.reach)) & (moved > 0)
     )
     if len(due):
-        found = skies.nearest_wall(rows[due], air.middle[due], HORIZON * sight[due])
+        found = skies.nearest_wall(rows[due], air.middle[due], SENSING_RANGE * sight[due])
         fliers.sensed_at[rows[due]], fliers.room[rows[due]] = air.middle[due], found.distance
         had[due], moved[due] = found.distance, 0
         _remember(fliers, NEAREST, rows[due], found)
     room = had - moved
     is_near = room < sight
     if feels:
-        fliers.wall_offset[WISHED][rows] = fliers.wall_offset[AHEAD][rows] = -np.inf
+        fliers.wall_offset[PREFERRED][rows] = fliers.wall_offset[AHEAD][rows] = -np.inf
         if len(near := np.flatnonzero(is_near)):
             _feel_ahead(air, fliers, skies, near, sight, room)
     fliers.wall_offset[MOVER][rows] = -np.inf
     if skies.moving.layers:
-        found = skies.moving.nearest(air.middle, HORIZON * sight)
+        found = skies.moving.nearest(air.middle, SENSING_RANGE * sight)
         _remember(fliers, MOVER, rows, found)
         fliers.mover_speed[rows] = dot(skies.velocity_at(found), found.normal)
         is_near |= found.part != NO_PART
@@ -62,24 +70,22 @@ class Walls:
         self.near, self.normal = near, fliers.wall_normal[:, rows]
         self.true_gap = dot(self.normal, air.middle[near]) - fliers.wall_offset[:, rows] - hull
         self.true_gap -= air.spine[near] * np.abs(dot(self.normal, air.forward[near]))
-        # A plane is a poor likeness of a window frame, so one that is led to a spot may nose in.
-        self._is_led = is_led = np.isfinite(air.remaining[near]) & (air.remaining[near] > 0)
         self._gap = self.true_gap.copy()
-        self._gap[:MOVER] = np.maximum(self._gap[:MOVER], np.where(is_led, NOSING * hull, -np.inf))
+        self._gap[:MOVER] = nosing_in(air, near, self._gap[:MOVER])
         self._is_ground = air.lands[near] & (self.normal[..., 2] > FLOOR)
         self._oncoming = fliers.mover_speed[rows]
         self._known = np.flatnonzero(np.isfinite(self._gap).any(axis=1))[::-1]
 
     def steer(self, air: Airborne) -> None:
-        """Turn wishes aside."""
-        wish = air.wish[self.near]
-        allowed = self._allowed(air, *elbow_room(air, self.near, length(wish)))
-        allowed[NEAREST, self._is_led] = np.inf  # its way is known to be clear of that
-        excess = np.maximum(-dot(wish, self.normal) - allowed, 0)
+        """Turn preferred velocities aside."""
+        preferred = air.preferred[self.near]
+        allowed = self._allowed(air, *wall_margin(air, self.near, length(preferred)))
+        allowed[NEAREST, air.is_led[self.near]] = np.inf  # its way is known to be clear of that
+        excess = np.maximum(-dot(preferred, self.normal) - allowed, 0)
         if excess.any():
             away = (self.normal * excess[..., None]).sum(axis=0)
             # What is run at by a mover steps aside, and is not just driven before it.
-            turn_aside(air, self.near, self._cut(wish, allowed), away, excess[MOVER])
+            turn_aside(air, self.near, self._cut(preferred, allowed), away, excess[MOVER])
 
     def slide(self, air: Airborne, velocity: Floats) -> None:
         """Take from velocities as much as would close on a wall too fast."""
@@ -132,7 +138,7 @@ def _slide(
     middle, half = before + moves, forward[some] * spine
     found = skies.sweep(rows, middle - half, middle + half, hull)
     wedged = np.zeros(len(some), dtype=bool)
-    tight = np.flatnonzero(found.distance < hull * (1 - SKIN))
+    tight = np.flatnonzero(found.distance < hull * (1 - WALL_SKIN))
     if not len(tight):
         return middle, wedged
     was_half = air.forward[some[tight]] * spine[tight]
@@ -142,11 +148,11 @@ def _slide(
     ).distance
     is_hit = skies.velocity_at(found).any(axis=1)
     least = np.where(is_hit, hull, np.minimum(hull, had + WORK_FREE * air.seconds * hull))
-    for _ in range(PUSHES):
+    for _ in range(WALL_PUSHES):
         middle[tight] += found.normal[tight] * np.maximum(least - found.distance, 0)[tight, None]
         ends = middle[tight] - half[tight], middle[tight] + half[tight]
         found.put(tight, skies.sweep(rows[tight], *ends, hull[tight]))
-        tight = tight[found.distance[tight] < least[tight] * (1 - SKIN)]
+        tight = tight[found.distance[tight] < least[tight] * (1 - WALL_SKIN)]
         if not len(tight):
             break
     wedged = found.distance < np.minimum(hull * (1 - WEDGED), had)
@@ -156,17 +162,19 @@ def _slide(
 def _feel_ahead(
     air: Airborne, fliers: Fliers, skies: Skies, near: Ints, look: Floats, room: Floats
 ) -> None:
-    wished, wished_speed = unit_and_length(air.wish[near])
+    preferred, preferred_speed = unit_and_length(air.preferred[near])
     ahead, speed = unit_and_length(air.velocity[near])
-    swerves = (dot(wished, ahead) < SWERVING) & (speed > 0)
+    swerves = (dot(preferred, ahead) < SWERVING) & (speed > 0)
     reach = air.reach[near]
-    far = np.minimum(look[near] * (wished_speed > 0), air.remaining[near])
+    far = np.minimum(look[near] * (preferred_speed > 0), air.remaining[near])
     stopping = air.spine[near] + speed * (WALL_SECONDS[AHEAD] + speed / (2 * air.braking[near]))
-    spans = np.vstack([wished * far[:, None], (ahead * stopping[:, None])[swerves]])
+    spans = np.vstack([preferred * far[:, None], (ahead * stopping[:, None])[swerves]])
     some = np.concatenate([near, near[swerves]])
-    kind = np.repeat([WISHED, AHEAD], [len(near), int(swerves.sum())])
+    kind = np.repeat([PREFERRED, AHEAD], [len(near), int(swerves.sum())])
     # Thinner than the room that it has, so that a wall alongside does not hide one ahead.
-    radius = np.minimum(FEELER * air.hull[some], np.maximum(0.9 * room[some], air.hull[some] / 2))
+    radius = np.minimum(
+        FEELER_WIDTH * air.hull[some], np.maximum(0.9 * room[some], air.hull[some] / 2)
+    )
     radius = np.where(np.isinf(air.remaining[some]), radius, np.minimum(radius, air.hull[some] / 2))
     useful = length(spans) + np.concatenate([reach, reach[swerves]]) > room[some]
     useful &= length(spans) > 0
