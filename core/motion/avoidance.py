@@ -21,6 +21,7 @@ from ..world.arrays import (
 from ..world.stage import STEP
 from .bodies import Bodies, Preferred
 from .dynamic_obstacles import DynamicObstacles
+from .lanes import straying
 from .neighbours import Neighbours
 
 FORESIGHT = 3.0  # seconds
@@ -39,6 +40,7 @@ ONCOMING = (1, 4)  # from none of the veer to all of it
 VEER = 1.0
 VEER_SECONDS = 1.5
 VEER_UNTIL = 12  # radii from where it is going
+STRAYING_COST = 4.0
 WALL_COST = 6.0
 WALL_PROBE = 1.8  # radii
 TRUST = 0.7  # that someone on the same way will hold to it, or two would mirror each other's sway
@@ -98,7 +100,11 @@ def _choose(
     # With a throng ahead, all bearing right turns a jam into a roundabout.
     wanted = np.interp(neighbours.oncoming, ONCOMING, (0, VEER))
     bodies.veer = np.maximum(wanted, bodies.veer - VEER * LOOK_EVERY * STEP / VEER_SECONDS)
-    veer = bodies.veer * (preferred.remaining > VEER_UNTIL * bodies.radius)
+    veer = (
+        bodies.veer
+        * (preferred.remaining > VEER_UNTIL * bodies.radius)
+        * ~preferred.lane_inward.any(axis=1)
+    )
     rows = rows[(danger[:, 0] > 0) | (veer[rows] > 0)]
     chosen = np.full(preferred.velocity.shape, np.nan)
     if not len(rows):
@@ -118,6 +124,7 @@ def _choose(
     cost += LEFT_COST * (FAN[:, 1] > TINY) + veer[rows, None] * FAN[:, 1]
     cost[:, -1] += STANDING_COST * np.minimum(bodies.stalled[rows], PATIENCE)
     cost += _danger(bodies, preferred, neighbours, obstacles, step, rows, options)
+    cost += STRAYING_COST * straying(preferred, rows, options) / pace[:, None]
     walled = _wall_cost(bodies, surface, rows, options)
     cost += np.maximum(walled - walled[:, :1] * ~idle[:, None], 0)  # the route knows its walls
     best = cost.argmin(axis=1)

@@ -54,6 +54,10 @@ class Bodies:
     """What it last took from the fan instead of its wish, or NaN."""
     veer: Floats
     """How much it is bearing right for a throng ahead."""
+    in_lane: Mask
+    """It is keeping to a lane in counterflow, where there is room for two to pass."""
+    in_stripe: Mask
+    """That lane is one of many side by side, and not one that walls dictate."""
     headway: Floats
     """Of late, the share of its wished speed that it has made good."""
     stalled: Floats
@@ -109,6 +113,8 @@ class Bodies:
             choice=np.zeros((count, 2)),
             pick=np.full((count, 2), np.nan),
             veer=np.zeros(count),
+            in_lane=np.zeros(count, dtype=bool),
+            in_stripe=np.zeros(count, dtype=bool),
             headway=np.ones(count),
             stalled=np.zeros(count),
             crowd=crowd,
@@ -173,6 +179,10 @@ class Preferred:
     """How far it means to go. It need not avoid anything beyond that."""
     quarry: Ints
     """Someone whom it is not to avoid, or NOBODY."""
+    lane_inward: Floats
+    """Across the nearest edge of its lane, or zero."""
+    lane_leeway: Floats
+    """How fast it may close on that edge."""
     climb: Floats
     """Metres a second upwards. One who can fly takes off for this."""
     pitch: Floats
@@ -187,6 +197,8 @@ class Preferred:
             heading=np.full(count, np.nan),
             remaining=np.zeros(count),
             quarry=np.full(count, NOBODY),
+            lane_inward=np.zeros((count, 2)),
+            lane_leeway=np.zeros(count),
             climb=np.zeros(count),
             pitch=np.full(count, np.nan),
             lands=np.zeros(count, dtype=bool),

@@ -11,10 +11,10 @@ from ..world.arrays import Ints, Mask
 from .avoidance import avoid
 from .bodies import NOBODY, Bodies, Preferred
 from .contacts import move
-from .crowd import CrowdSolver
+from .crowd import LOOK_EVERY, CrowdSolver
 from .dynamic_obstacles import DynamicObstacles
-from .flight.lookout import LOOK_EVERY
 from .hazards import keep_off, mind_ground
+from .lanes import Lanes
 from .limits import note_headway, walk
 from .neighbours import Acquaintances, Neighbours, find_neighbours, within_notice
 
@@ -25,10 +25,10 @@ Columns = TypeVar("Columns", Bodies, Preferred)
 
 
 class Walkers:
-    """Each step, call `divide`, `steer` and `move`."""
+    """Each step, call `divide`, `form_lanes`, `steer` and `move`."""
 
     def __init__(self, count: int) -> None:
-        self._solver = CrowdSolver(count)
+        self._solver, self._lanes = CrowdSolver(count), Lanes(count)
         self.hemmed, self.barred_by = self._solver.hemmed, self._solver.barred_by
         self._members = self._singles = np.zeros(count, dtype=bool)
         self._near = np.zeros(0, dtype=int)
@@ -50,6 +50,19 @@ class Walkers:
             self._near = within_notice(bodies, self._singles)
             self._neighbours = find_neighbours(_part(bodies, self._near), self._singles[self._near])
         return self._singles, self._members
+
+    def form_lanes(
+        self,
+        bodies: Bodies,
+        preferred: Preferred,
+        targets: Ints,
+        surface: Surface,
+        ground: Ground | None,
+        step: int,
+    ) -> None:
+        """Turn the preferred velocities of those in counterflow into their lanes."""
+        if self._neighbours or step % LOOK_EVERY == 0:
+            self._lanes.steer(bodies, preferred, _parties(bodies, targets), surface, ground, step)
 
     def steer(
         self,
@@ -74,7 +87,7 @@ class Walkers:
             walk(near, wanted, chosen, neighbours, surface)
             self._put_back(near, bodies, STEERED)
         if step % LOOK_EVERY == 0:
-            party = np.where(targets < 0, -2 - bodies.crowd, targets)
+            party = _parties(bodies, targets)
             self._solver.steer(
                 bodies, preferred, self._members, party, surface, ground, obstacles, step
             )
@@ -114,6 +127,11 @@ class Walkers:
         own = np.flatnonzero(self._singles[self._near] & near.walking)
         for name in names:
             getattr(bodies, name)[self._near[own]] = getattr(near, name)[own]
+
+
+def _parties(bodies: Bodies, targets: Ints) -> Ints:
+    """The same number for those who share a target, or who have none and are of one crowd."""
+    return np.where(targets < 0, -2 - bodies.crowd, targets)
 
 
 def _part(whole: Columns, rows: Ints) -> Columns:

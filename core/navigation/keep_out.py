@@ -54,6 +54,7 @@ def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
     driven = np.copysign(np.maximum(dot(motion[bent], outward), 0), -dot(motion[bent], tangent))
     aside = np.where(wanted.any(axis=1), aside, driven)
     preferred.velocity[rows] = outward * least[:, None] + tangent * aside[:, None]
+    preferred.lane_inward[rows] = 0
     standing = rows[preferred.remaining[rows] == 0]
     preferred.remaining[rows] = np.maximum(preferred.remaining[rows], STEP_CLEAR)
     nav.paths.mark[standing] = bodies.position[standing]

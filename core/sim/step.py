@@ -26,6 +26,8 @@ def step(state: State) -> Work[None]:
     yield from state.following.act(view)
     preferred, arrived = yield from state.navigators.guide(navigation, state.walkers)
     conclude(view, np.flatnonzero(arrived))
+    around = view.surface, view.wayfinders.ground
+    state.walkers.form_lanes(view.bodies, preferred, navigation.aims.target, *around, view.step)
     mind_manners(view, preferred)
     state.following.steer(view, preferred)
 

@@ -132,15 +132,19 @@ def distance_to(box, flat):
     return np.linalg.norm(np.maximum(np.maximum(low - flat, flat - high), 0), axis=-1)
 
 
-def play(stage, leave=False, each_step=None):
-    """Run a stage. With `leave`, whoever arrives is gone, and it ends when all are."""
+def play(stage, leave=False, each_step=None, until=None):
+    """Run a stage. With `leave`, whoever arrives is gone, and it ends when all are.
+
+    It also ends once `until` holds of the first and the latest positions.
+    """
     state = finish(begin(stage, Router(stage.scenery)))
     view, frames = state.view, []
     bodies = view.bodies
     while True:
         poses = bodies.position.astype(np.float32), bodies.heading.astype(np.float32)
         frames.append((*poses, bodies.present.copy()))
-        if len(frames) == stage.clock.steps or not bodies.present.any():
+        is_over = until and until(frames[0][0], bodies.position)
+        if is_over or len(frames) == stage.clock.steps or not bodies.present.any():
             return Run(*map(np.array, zip(*frames, strict=True)), view)
         if each_step:
             each_step(view)

@@ -13,6 +13,7 @@ from ...world.stage import STEP
 from ..bodies import Bodies, Preferred
 from ..dynamic_obstacles import DynamicObstacles
 from ..hazards import mind_ground, mind_obstacles
+from ..lanes import straying
 from ..limits import along_walls
 from .agent_arrays import SLOWEST, AgentArrays
 from .anticipation import View, look
@@ -76,6 +77,9 @@ class CrowdSolver:
         for known, seen in zip(self.density, view.density, strict=True):
             known[rows] += NOTICING * (seen - known.take(rows))
         chosen = self._choose(bodies, agents, view)
+        if bodies.in_lane.any():
+            inward = preferred.lane_inward.take(rows, axis=0)
+            chosen += inward * straying(preferred, rows, chosen[:, None])
         profile, radius = bodies.profile.take(rows), agents.radius[: len(rows)]
         nodes = surface.nodes_under(profile, bodies.position.take(rows, axis=0))
         room = room_at(surface, profile, nodes)

@@ -59,6 +59,7 @@ class AgentArrays:
     sight: Floats
     kinematic: Mask
     quarry: Ints
+    in_lane: Mask
 
     @classmethod
     def of(
@@ -111,6 +112,7 @@ class AgentArrays:
             stalled=column(bodies.stalled),
             sight=sight,
             kinematic=bodies.kinematic.take(rows),
+            in_lane=bodies.in_lane.take(rows),
             quarry=preferred.quarry.take(rows),
         )
 

@@ -112,7 +112,9 @@ def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[li
     oncoming = weight * (closing_x * way_x + closing_y * way_y)
     pressure = (SPREADING * pace * weight + FILING * oncoming) * (way_x * y - way_y * x) / sight
     pressure += BEARING_RIGHT * np.maximum(oncoming - weight * pace, 0)
-    leftward = leftward - total(slice(None), pressure) * (c.size / c.sight)[batch] ** 2
+    leftward = (
+        leftward - total(slice(None), pressure) * ~c.in_lane[batch] * (c.size / c.sight)[batch] ** 2
+    )
     return [
         total(slice(None), weight),
         total(slice(None), weight - PASSING * against),

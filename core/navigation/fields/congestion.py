@@ -55,6 +55,8 @@ class Congestion:
         rows = np.flatnonzero(bodies.present & ~bodies.aloft)
         rows = rows[self.finder.covers(bodies.position.take(rows, axis=0))]
         slowness = 1 / np.maximum(bodies.headway[rows], 1 / (1 + JAMMED)) - 1
+        # Stripes are the quickest way through counterflow, and a way round would cut across them.
+        slowness[bodies.in_stripe[rows]] = 0
         still = (nav.paths.remaining[rows] == 0) & ~bodies.velocity[rows].any(axis=1)
         blocks = self.finder.blocks_at(bodies.position.take(rows, axis=0))
         room = (bodies.radius[rows] / self.finder.walker.radius) ** 2

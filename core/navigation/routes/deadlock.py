@@ -27,6 +27,7 @@ from .planning import plan_to_points
 STALLED_FOR = 0.5  # seconds
 STALLED_IN_THE_OPEN = 1.5
 LOCKED_FOR = 2.0
+LOCKED_IN_LANES = 20.0  # seconds; a long queue for a two-way door stands for less
 BLOCKING_GAP = 1.0  # times the two radii
 IN_FRONT = 0.35  # cosine
 OPPOSED = -0.3
@@ -119,7 +120,10 @@ def _blocked_pairs(
     opposed = dot(directions[others], directions[rows, None]) < OPPOSED
     # Two whose ways cross can also hold each other up, when each is in front of the other.
     locked = (dot(toward, directions[others]) < 0) & (bodies.stalled[others] > LOCKED_FOR)
-    blocks &= standing | opposed | locked
+    # Two who each have a lane will slip past, and to back out would be to go against one.
+    in_lanes = bodies.in_lane[rows, None] | bodies.in_lane[others]
+    in_lanes &= np.minimum(bodies.stalled[rows, None], bodies.stalled[others]) < LOCKED_IN_LANES
+    blocks &= standing | ((opposed | locked) & ~in_lanes)
     # Among those who are gathering, a latecomer settles for where it is.
     target = nav.aims.target
     gathering = nav.paths.claimed[rows, None] & (target[others] == target[rows, None])
