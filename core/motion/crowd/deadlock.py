@@ -11,6 +11,7 @@ from .headway import InLine
 PRESS_AFTER = 0.7  # seconds of getting nowhere
 PRESS_STANDING_AFTER = 2.5
 LOCKED_AFTER = 6.0  # the same in the open, where lanes should be given time to form
+LOCKED_IN_LANE = 10.0
 RESOLVE = 9  # looks for which one who has the right of way keeps it
 ASKED_ON = 5  # how many people deep a request is passed back, and for how many looks it holds
 ASKED_BY_ONE = 3
@@ -39,6 +40,7 @@ class Yielding:
         self._resolve -= self._resolve > 0
         stuck = c.stalled > LOCKED_AFTER
         stuck[walled] = c.stalled[walled] > PRESS_AFTER
+        stuck &= ~c.in_lane | (c.stalled > LOCKED_IN_LANE)
         urgent = stuck | ((resolve > 0) & (c.pace < IN_A_CRUSH * c.wished))
         pairs = np.flatnonzero(at(urgent, view.me))
         me, other = view.me[pairs], view.other[pairs]
