@@ -25,6 +25,7 @@ from .lanes import straying
 from .neighbours import Neighbours
 
 FORESIGHT = 3.0  # seconds
+LEAD_FORESIGHT = 0.8
 PERSONAL_SPACE = 0.35  # of the two radii together
 HERO_SPACE = 0.7
 REACTION = 0.25  # seconds, which keep the cost of a bump that is due now finite
@@ -159,10 +160,13 @@ def _bump_cost(
     space = bodies.space[rows, None]
     touch: Floats = bodies.radius[rows, None] + bodies.radius[others]
     comfort: Floats = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * space * manners))
+    # A lead counts on extras to clear its way, and swerves only for one who has not.
+    outranks = (bodies.rank[rows, None] > bodies.rank[others]) & ~bodies.kinematic[others]
+    comfort = np.where(outranks, touch, comfort)
     weight = _bump_weight(bodies, preferred, rows, others, offset, manners) * neighbours.real[rows]
     to_arrive = preferred.remaining[rows, None] / np.maximum(length(options), TINY)
 
-    x, y, their_x, their_y, touch, comfort, weight, least_horizon = (
+    x, y, their_x, their_y, touch, comfort, weight, least_horizon, foresight = (
         _by_neighbour(values)
         for values in (
             *np.moveaxis(offset, 2, 0),
@@ -171,6 +175,7 @@ def _bump_cost(
             np.minimum(comfort, length(offset)),
             weight,
             FORESIGHT * is_hero,
+            np.where(outranks, LEAD_FORESIGHT, FORESIGHT),
         )
     )
     own_x, own_y = np.ascontiguousarray(options.T, dtype=np.float32)
@@ -184,7 +189,7 @@ def _bump_cost(
     when = np.maximum(travel - np.sqrt(np.maximum(comfort**2 - miss_squared, 0)), 0) / rate
     # A slow brush matters less than a walk straight in.
     force = np.minimum(rate / bodies.speed[rows].astype(np.float32), 1)
-    urgency = np.maximum(1 - when / FORESIGHT, 0) / (when + REACTION)
+    urgency = np.maximum(1 - when / foresight, 0) / (when + REACTION)
     return (depth * force * urgency * weight).max(axis=0, initial=0).T
 
 

@@ -83,6 +83,7 @@ def find_neighbours(bodies: Bodies, steered: Mask) -> Neighbours:
     noticed = level & (gap < np.maximum(notice[me], notice[other] * bodies.kinematic[other]))
     me, other, gap = me[noticed], other[noticed], gap[noticed]
     meets = _will_meet(bodies, me, other, offset[noticed]) & (bodies.crowd[other] == NOBODY)
+    meets &= bodies.rank[other] >= bodies.rank[me]
     oncoming = np.bincount(me[meets], minlength=len(bodies))
     ahead = dot(offset[noticed], direction_of(bodies.heading)[me]) / (distance[noticed] + 1e-6)
     urgency = np.where(

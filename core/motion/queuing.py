@@ -23,6 +23,7 @@ def queuing_speed(bodies: Bodies, preferred: Preferred, neighbours: Neighbours) 
     lead = dot(offset, unit(way[:, None] + way[others]))
     senior = bodies.identity[others] < bodies.identity[:, None]
     goes_first = np.where(np.abs(lead) < ABREAST * touch, senior, lead > 0)
+    goes_first &= bodies.rank[others] >= bodies.rank[:, None]
     goes_first &= neighbours.real & (dot(way[:, None], way[others]) > SAME_WAY)
 
     forward = direction_of(bodies.heading)[:, None]

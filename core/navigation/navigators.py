@@ -16,6 +16,7 @@ from .air.navigator import AirNavigator
 from .fields.navigator import FieldNavigator
 from .pacing import pace
 from .paths import Mode
+from .right_of_way import RightOfWay
 from .routes.navigator import RouteNavigator
 from .state import Navigation
 
@@ -27,6 +28,7 @@ class Navigators:
         count = len(nav.bodies)
         self._routes, self._fields = RouteNavigator(count), FieldNavigator()
         self._air = nav.air and AirNavigator(nav.air, count)
+        self.right_of_way = RightOfWay()
         self._barred_for = np.zeros(count)
         self._hopeless: set[int] = set()
         """Targets that someone has given up on."""

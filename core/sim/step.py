@@ -28,6 +28,7 @@ def step(state: State) -> Work[None]:
     conclude(view, np.flatnonzero(arrived))
     around = view.surface, view.wayfinders.ground
     state.walkers.form_lanes(view.bodies, preferred, navigation.aims.target, *around, view.step)
+    state.navigators.right_of_way.steer(navigation, preferred)
     mind_manners(view, preferred)
     state.following.steer(view, preferred)
 

@@ -75,7 +75,8 @@ class Lanes:
         here, way = bodies.position.take(rows, axis=0), unit(preferred.velocity.take(rows, axis=0))
         axis, to_middle, held = self._stripes(rows, here, way, now)
         way = np.where(held[:, None], unit(axis + AXIS_DRIFT * way), way)
-        platoons = Platoons(here, way, preferred.remaining[rows], _scale(bodies, rows), party[rows])
+        scale, rank = _scale(bodies, rows), bodies.rank[rows]
+        platoons = Platoons(here, way, preferred.remaining[rows], scale, party[rows], rank)
         self._until[rows[platoons.in_counterflow()]] = now + LANE_MEMORY
         striped = (self._until[rows] > now) & platoons.suit_stripes(self._in_narrows[rows])
         self._striped_until[rows[striped]] = now + STRIPE_MEMORY

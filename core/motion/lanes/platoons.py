@@ -38,12 +38,12 @@ class Platoons:
     """Arguments and results are by walker."""
 
     def __init__(
-        self, position: Floats, way: Floats, remaining: Floats, scale: Floats, party: Ints
+        self, position: Floats, way: Floats, remaining: Floats, scale: Floats, party: Ints, rank: Ints
     ) -> None:
         position = position / scale[:, None]
         quarter = np.rint(angle_of(way) / (np.pi / 2)) % 4
         key = party.astype(np.int64)
-        for column in (quarter, np.log2(scale), *np.floor(position.T / PLATOON_SIZE)):
+        for column in (quarter, rank, np.log2(scale), *np.floor(position.T / PLATOON_SIZE)):
             key = key * _KEY_BASE + column.astype(np.int64)
         _, first, self._of = np.unique(key, return_index=True, return_inverse=True)
         self._size, self._scale = np.bincount(self._of), scale
@@ -56,8 +56,9 @@ class Platoons:
         mine, theirs = self._way.take(one, axis=0), self._way.take(other, axis=0)
         cosine = dot(mine, theirs)
         axis = unit(mine + np.copysign(1, cosine)[:, None] * theirs)
-        ahead, scale = dot(axis, apart), scale[first]
+        ahead, scale, rank = dot(axis, apart), scale[first], rank[first]
         near = (np.abs(cross(axis, apart)) < BESIDE) & (scale[one] == scale[other])
+        near &= rank[one] == rank[other]
         near = np.flatnonzero(near & (np.abs(apart[:, 2]) < STOREY + STAIR * np.abs(ahead)))
         self._one, self._other, self._apart = one[near], other[near], apart.take(near, axis=0)
         self._cosine, self._ahead = cosine[near], ahead[near]

@@ -136,7 +136,7 @@ def _blocked_pairs(
 
 def _who_yields(nav: Navigation, stuck: int, blocker: int) -> tuple[int, int, _Refuge] | None:
     """The one who gives way, whom to, and where."""
-    yields_to = nav.paths.yields_to
+    yields_to, rank = nav.paths.yields_to, nav.bodies.rank
     # Someone who is backing out clears the way on behalf of whoever it is backing out for.
     stuck_for, blocker_for = (
         int(yields_to[row]) if yields_to[row] != NOBODY else row for row in (stuck, blocker)
@@ -146,6 +146,8 @@ def _who_yields(nav: Navigation, stuck: int, blocker: int) -> tuple[int, int, _R
         choices = [(blocker, blocker_for)] if parked else []
     elif nav.paths.is_still[blocker]:
         choices = [(blocker, stuck_for)]
+    elif rank[stuck_for] != rank[blocker_for]:
+        choices = [(stuck, blocker_for), (blocker, stuck_for)]
     elif (stuck_for != stuck) != (blocker_for != blocker):
         choices = [(blocker, stuck_for) if stuck_for != stuck else (stuck, blocker_for)]
     elif stuck_for != stuck:
@@ -153,7 +155,8 @@ def _who_yields(nav: Navigation, stuck: int, blocker: int) -> tuple[int, int, _R
     else:
         choices = [(stuck, blocker), (blocker, stuck)]
     offers = [(row, to, refuge) for row, to in choices if (refuge := _find_refuge(nav, row, to))]
-    return min(offers, key=lambda offer: offer[2].walk, default=None)
+    # A lead gives way only where the extra has nowhere to go.
+    return min(offers, key=lambda offer: (-rank[offer[1]], offer[2].walk), default=None)
 
 
 def _find_refuge(nav: Navigation, row: int, other: int) -> _Refuge | None:
