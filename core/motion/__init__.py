@@ -1,1 +1,1 @@
-"""From a wish to move to a step that is safe and within a body's limits."""
+"""From a preferred velocity to a step that is safe and within a body's limits."""

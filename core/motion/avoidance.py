@@ -1,5 +1,5 @@
-"""Looking ahead as people do: of a fan of velocities, take the one that best trades a detour
-against how soon and how squarely it would bump into someone."""
+"""Velocity sampling: of a fan of velocities, take the one that best trades a detour against
+how soon and how squarely it would bump into someone."""
 
 import numpy as np
 
@@ -22,47 +22,47 @@ from ..world.stage import STEP
 from .bodies import Bodies, Preferred
 from .dynamic_obstacles import DynamicObstacles
 from .lanes import straying
+from .limits import SLOWEST
 from .neighbours import Neighbours
 
-FORESIGHT = 3.0  # seconds
-LEAD_FORESIGHT = 0.8
-PERSONAL_SPACE = 0.35  # of the two radii together
-HERO_SPACE = 0.7
-REACTION = 0.25  # seconds, which keep the cost of a bump that is due now finite
-SLOWEST_CLOSING = 1e-3
-BUMP_COST = 2.5
-HERO_BUMP_COST = 8.0
-FICKLE_COST = 0.45
-LOOK_EVERY = 2  # steps
-DECIDING = 0.15  # seconds
-SAME_CHOICE = 0.15  # of its speed
+BUMP_HORIZON = 3.0  # seconds, beyond which a bump costs nothing
+LEAD_HORIZON = 0.8  # the same for a lead with an extra, who should have moved by then
+PERSONAL_SPACE = 0.35  # of the two radii together, which it would like to leave between them
+HERO_SPACE = 0.7  # the same for a hero, who will not meet it half way
+BUMP_REACTION = 0.25  # seconds, which keep the cost of a bump that is due now finite
+BUMP_COST = 2.5  # all costs are against 1 for standing still
+HERO_BUMP_COST = 8.0  # more, since a hero will not stop
+FICKLE_COST = 0.45  # for a change of choice as large as its speed, so that it does not dither
+SAMPLE_EVERY = 2  # steps
+DECIDING = 0.15  # seconds over which picks are blended
+SAME_CHOICE = 0.15  # of its speed: a change too small to need blending
 LEFT_COST = 0.08  # so that two who meet squarely both keep right
-ONCOMING = (1, 4)  # from none of the veer to all of it
-VEER = 1.0
-VEER_SECONDS = 1.5
+ONCOMING = (1, 4)  # how many will meet it: from none of the veer to all of it
+VEER = 1.0  # the cost of a full step to the left, with a crowd ahead
+VEER_SECONDS = 1.5  # in which that wears off
 VEER_UNTIL = 12  # radii from where it is going
-STRAYING_COST = 4.0
-WALL_COST = 6.0
-WALL_PROBE = 1.8  # radii
+STRAYING_COST = 4.0  # for leaving its lane at full speed: worse than any detour within it
+WALL_COST = 6.0  # for heading right into one
+WALL_PROBE = 1.8  # radii ahead at which walls are felt for
 TRUST = 0.7  # that someone on the same way will hold to it, or two would mirror each other's sway
-IN_FRONT = 0.5  # cosine
+QUEUED_BEHIND = 0.5  # cosine: within this, one who is held up is ahead of it and not alongside
 STANDING_COST = 0.6  # for each second of getting nowhere
-SWERVE_COST = 0.3
+SWERVE_COST = 0.3  # for a full step sideways, besides the headway that is lost
 RIGHT_OF_WAY = 0.5  # of two on crossing ways, the one who has the other on its right does more
 IMPATIENCE = 0.75  # how much less a bump counts for someone who is getting nowhere
-PATIENCE = 2.0  # seconds of getting nowhere after which personal space is given up
-OBSTACLE_SPACE = 0.6  # radii
-OBSTACLE_COST = 10.0
+MANNERS_LAST = 2.0  # seconds of getting nowhere after which personal space is given up
+OBSTACLE_SPACE = 0.6  # radii that it leaves to a dynamic obstacle
+OBSTACLE_COST = 10.0  # more than a hero, since it cannot be squeezed past
 
 _TURNS_BY_PACE = {
     1.0: (0, 7, -7, 15, -15, 25, -25, 38, -38, 55, -55, 90, -90),
     0.55: (0, 30, -30, 60, -60, 90, -90, 135, -135, 180),
     0.0: (0,),
 }
-FAN = np.concatenate(
+VELOCITY_FAN = np.concatenate(
     [pace * direction_of(np.radians(turns)) for pace, turns in _TURNS_BY_PACE.items()]
 )
-"""Forward and leftward, as shares of the wished speed. The wish is first, and standing last."""
+"""Forward and leftward, as shares of the preferred speed. The preferred is first, standing last."""
 
 
 def avoid(
@@ -74,10 +74,10 @@ def avoid(
     step: int,
 ) -> Floats:
     """The velocity that each body chooses."""
-    if step % LOOK_EVERY == 0:
+    if step % SAMPLE_EVERY == 0:
         bodies.pick = _choose(bodies, preferred, neighbours, surface, obstacles, step)
     chosen = np.where(np.isnan(bodies.pick), preferred.velocity, bodies.pick)
-    # The fan is coarse, so its picks are blended; the wish itself is passed on at once.
+    # The fan is coarse, so its picks are blended; the preferred velocity is passed on at once.
     unhindered = (chosen == preferred.velocity).all(axis=1) & (
         length(chosen - bodies.choice) < SAME_CHOICE * bodies.speed
     )
@@ -98,9 +98,9 @@ def _choose(
     danger = _danger(
         bodies, preferred, neighbours, obstacles, step, rows, preferred.velocity[rows, None]
     )
-    # With a throng ahead, all bearing right turns a jam into a roundabout.
+    # With a crowd ahead, all bearing right turns a jam into a roundabout.
     wanted = np.interp(neighbours.oncoming, ONCOMING, (0, VEER))
-    bodies.veer = np.maximum(wanted, bodies.veer - VEER * LOOK_EVERY * STEP / VEER_SECONDS)
+    bodies.veer = np.maximum(wanted, bodies.veer - VEER * SAMPLE_EVERY * STEP / VEER_SECONDS)
     veer = (
         bodies.veer
         * (preferred.remaining > VEER_UNTIL * bodies.radius)
@@ -111,19 +111,21 @@ def _choose(
     if not len(rows):
         return chosen
 
-    forward, wished = unit_and_length(preferred.velocity[rows])
-    idle = wished == 0
+    forward, preferred_speed = unit_and_length(preferred.velocity[rows])
+    idle = preferred_speed == 0
     forward[idle] = direction_of(bodies.heading[rows[idle]])
-    pace = np.where(idle, bodies.speed[rows], np.maximum(wished, bodies.speed[rows] / 2))
-    options = FAN[:, :1] * forward[:, None] + FAN[:, 1:] * left_of(forward)[:, None]
+    pace = np.where(idle, bodies.speed[rows], np.maximum(preferred_speed, bodies.speed[rows] / 2))
+    options = (
+        VELOCITY_FAN[:, :1] * forward[:, None] + VELOCITY_FAN[:, 1:] * left_of(forward)[:, None]
+    )
     options *= pace[:, None, None]
     options[:, 0] = np.where(idle[:, None], options[:, 0], preferred.velocity[rows])
 
-    detour = 1 - FAN[:, 0] + SWERVE_COST * np.abs(FAN[:, 1])
-    cost = np.where(idle[:, None], length(FAN), detour)
+    detour = 1 - VELOCITY_FAN[:, 0] + SWERVE_COST * np.abs(VELOCITY_FAN[:, 1])
+    cost = np.where(idle[:, None], length(VELOCITY_FAN), detour)
     cost += FICKLE_COST * length(options - bodies.choice[rows, None]) / pace[:, None]
-    cost += LEFT_COST * (FAN[:, 1] > TINY) + veer[rows, None] * FAN[:, 1]
-    cost[:, -1] += STANDING_COST * np.minimum(bodies.stalled[rows], PATIENCE)
+    cost += LEFT_COST * (VELOCITY_FAN[:, 1] > TINY) + veer[rows, None] * VELOCITY_FAN[:, 1]
+    cost[:, -1] += STANDING_COST * np.minimum(bodies.stalled[rows], MANNERS_LAST)
     cost += _danger(bodies, preferred, neighbours, obstacles, step, rows, options)
     cost += STRAYING_COST * straying(preferred, rows, options) / pace[:, None]
     walled = _wall_cost(bodies, surface, rows, options)
@@ -156,7 +158,7 @@ def _bump_cost(
     others = neighbours.rows[rows]
     is_hero = _strides_on(bodies)[others]
     offset = bodies.position[others, :2] - bodies.position[rows, None, :2]
-    manners = np.clip(1 - bodies.stalled[rows, None] / PATIENCE, 0, 1)
+    manners = np.clip(1 - bodies.stalled[rows, None] / MANNERS_LAST, 0, 1)
     space = bodies.space[rows, None]
     touch: Floats = bodies.radius[rows, None] + bodies.radius[others]
     comfort: Floats = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * space * manners))
@@ -174,14 +176,14 @@ def _bump_cost(
             touch,
             np.minimum(comfort, length(offset)),
             weight,
-            FORESIGHT * is_hero,
-            np.where(outranks, LEAD_FORESIGHT, FORESIGHT),
+            BUMP_HORIZON * is_hero,
+            np.where(outranks, LEAD_HORIZON, BUMP_HORIZON),
         )
     )
     own_x, own_y = np.ascontiguousarray(options.T, dtype=np.float32)
-    horizon = np.maximum(np.minimum(to_arrive.T, FORESIGHT).astype(np.float32), least_horizon)
+    horizon = np.maximum(np.minimum(to_arrive.T, BUMP_HORIZON).astype(np.float32), least_horizon)
     closing_x, closing_y = own_x - their_x, own_y - their_y
-    rate = np.sqrt(closing_x**2 + closing_y**2) + SLOWEST_CLOSING
+    rate = np.sqrt(closing_x**2 + closing_y**2) + SLOWEST
     approach = (x * closing_x + y * closing_y) / rate
     travel = np.minimum(np.maximum(approach, 0), rate * horizon)
     miss_squared = np.maximum(x * x + y * y - travel * (2 * approach - travel), 0)
@@ -189,7 +191,7 @@ def _bump_cost(
     when = np.maximum(travel - np.sqrt(np.maximum(comfort**2 - miss_squared, 0)), 0) / rate
     # A slow brush matters less than a walk straight in.
     force = np.minimum(rate / bodies.speed[rows].astype(np.float32), 1)
-    urgency = np.maximum(1 - when / foresight, 0) / (when + REACTION)
+    urgency = np.maximum(1 - when / foresight, 0) / (when + BUMP_REACTION)
     return (depth * force * urgency * weight).max(axis=0, initial=0).T
 
 
@@ -224,7 +226,7 @@ def _expected(bodies: Bodies, preferred: Preferred, rows: Ints, others: Ints) ->
     held_up = np.clip(2 * (1 - bodies.headway[others]), 0, 1)
     # One who is held up alongside may be waiting for this very body, and must be gone round.
     offset = (bodies.position[others] - bodies.position[rows, None])[..., :2]
-    in_front = dot(unit(offset), way[others]) > IN_FRONT
+    in_front = dot(unit(offset), way[others]) > QUEUED_BEHIND
     trust = np.where(in_front, np.maximum(held_up, TRUST), TRUST * (1 - held_up))
     actual = bodies.velocity[others]
     return actual + (preferred.velocity[others] - actual) * (same_way * trust)[..., None]
@@ -254,7 +256,7 @@ def obstacle_cost(
     head = feet + bodies.height[body, None]
     solid = obstacles.in_the_way(step, moments, mover[:, None], feet + radius[:, 0], head)
     depth = np.clip((1 + OBSTACLE_SPACE - distance / radius) / (1 + OBSTACLE_SPACE), 0, 2)
-    worst = (depth * solid[:, None] / (seconds + REACTION)).max(axis=2, initial=0)
+    worst = (depth * solid[:, None] / (seconds + BUMP_REACTION)).max(axis=2, initial=0)
     cost = np.zeros(options.shape[:2])
     np.maximum.at(cost, index, OBSTACLE_COST * worst)
     return cost
@@ -263,7 +265,7 @@ def obstacle_cost(
 def _wall_cost(bodies: Bodies, surface: Surface, rows: Ints, options: Floats) -> Floats:
     radius = bodies.radius[rows, None]
     probes = shifted(bodies.position[rows, None], unit(options) * WALL_PROBE * radius[..., None])
-    profile = np.repeat(bodies.profile[rows], len(FAN))
-    climb = surface.step[profile] + WALL_PROBE * np.repeat(radius, len(FAN))
+    profile = np.repeat(bodies.profile[rows], len(VELOCITY_FAN))
+    climb = surface.step[profile] + WALL_PROBE * np.repeat(radius, len(VELOCITY_FAN))
     _, clearance = surface.settle(profile, probes.reshape(-1, 3), climb)
-    return WALL_COST * np.maximum(1 - clearance.reshape(-1, len(FAN)) / radius, 0)
+    return WALL_COST * np.maximum(1 - clearance.reshape(-1, len(VELOCITY_FAN)) / radius, 0)

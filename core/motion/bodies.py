@@ -51,15 +51,15 @@ class Bodies:
     choice: Floats
     """The velocity that it has lately been choosing."""
     pick: Floats
-    """What it last took from the fan instead of its wish, or NaN."""
+    """What it last took from the fan instead of its preferred velocity, or NaN."""
     veer: Floats
-    """How much it is bearing right for a throng ahead."""
+    """How much it is bearing right for a crowd ahead."""
     in_lane: Mask
     """It is keeping to a lane in counterflow, where there is room for two to pass."""
     in_stripe: Mask
     """That lane is one of many side by side, and not one that walls dictate."""
     headway: Floats
-    """Of late, the share of its wished speed that it has made good."""
+    """Of late, the share of its preferred speed that it has made good."""
     stalled: Floats
     """For how many seconds it has been getting nowhere."""
     crowd: Ints

@@ -1,4 +1,4 @@
-"""Moves the bodies. Walls, movers and other bodies are hard limits here, not forces."""
+"""Moves the bodies. Walls, dynamic obstacles and other bodies are hard limits here, not forces."""
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from .dynamic_obstacles import DynamicObstacles
 from .limits import SQUEEZE, touching_distance
 from .neighbours import Neighbours
 
-LONGEST_MOVE = 0.5  # radii between two looks at the walls
-PARTING_ROUNDS = 6
-SOFTNESS = 0.04  # of the two radii: an overlap that is left alone
-WEDGED = 0.012  # metres into a wall
-AT_REST = 1e-4
+LONGEST_SLIDE = 0.5  # radii between two looks at the walls
+CONTACT_ROUNDS = 6  # enough for a push to pass through a queue
+CONTACT_SLOP = 0.04  # of the two radii: an overlap that is left alone, so that nobody jitters
+WALL_SLOP = 0.012  # metres into a wall, well inside the 2 cm of clean motion
+LEAST_MOVE = 1e-4  # metres in a step: any less is not worth making
 
 
 def move(
@@ -24,7 +24,7 @@ def move(
     obstacles: DynamicObstacles | None,
     step: int,
 ) -> None:
-    """Advance the simulated bodies to a step. The given ones must be there already."""
+    """Advance the simulated bodies to a step. The kinematic ones must be there already."""
     free = np.flatnonzero(neighbours.steered)
     before = bodies.position.copy()
     touch = touching_distance(bodies, neighbours)
@@ -32,13 +32,13 @@ def move(
     # Two who have squeezed together walk apart in their own time, and are not thrown apart.
     already = np.maximum(length(neighbours.offsets(before)), tightest)
     touch = np.where(bodies.kinematic[neighbours.rows], touch, np.minimum(touch, already))
-    touch *= 1 - SOFTNESS
+    touch *= 1 - CONTACT_SLOP
     slide(bodies, surface, free, bodies.velocity[free] * STEP)
-    for _ in range(PARTING_ROUNDS):
+    for _ in range(CONTACT_ROUNDS):
         push = _apart(bodies, neighbours, touch)[free]
         if obstacles:
             push += out_of_obstacles(bodies, surface, obstacles, free, step)
-        if length(push).max(initial=0) < AT_REST:
+        if length(push).max(initial=0) < LEAST_MOVE:
             break
         slide(bodies, surface, free, push)
     # What stopped a body takes its speed away, but a shove gives it none.
@@ -48,14 +48,14 @@ def move(
 
 
 def slide(bodies: Bodies, surface: Surface, rows: Ints, moves: Floats) -> None:
-    while (going := length(moves) > AT_REST / 10).any():
+    while (going := length(moves) > LEAST_MOVE / 10).any():
         rows, moves = rows[going], moves[going]
         profile, radius = bodies.profile[rows], bodies.radius[rows]
         radius = np.maximum(radius, np.sqrt(2) * surface.cell[profile])
-        part = limit_length(moves, LONGEST_MOVE * radius)
+        part = limit_length(moves, LONGEST_SLIDE * radius)
         tried = surface.keep_clear(profile, shifted(bodies.position[rows], part), radius)
         tried, clearance = surface.settle(profile, tried, surface.step[profile] + radius)
-        fits = clearance >= radius - WEDGED
+        fits = clearance >= radius - WALL_SLOP
         # A body that is in a wall already, as when a door comes to rest on it, may work free.
         tight = np.flatnonzero(~fits)
         was = surface.settle(profile[tight], bodies.position[rows[tight]])[1] if len(tight) else 0
@@ -68,9 +68,11 @@ def _apart(bodies: Bodies, neighbours: Neighbours, touch: Floats) -> Floats:
     toward, distance = unit_and_length(neighbours.offsets(bodies.position))
     overlap = np.maximum(touch - distance, 0) * neighbours.real
     # Whoever walked into the other gives the ground back.
-    speed = length(bodies.velocity) + AT_REST
+    speed = length(bodies.velocity) + LEAST_MOVE
     share = speed[:, None] / (speed[:, None] + speed[neighbours.rows])
-    deep = np.clip(overlap / (2 * SOFTNESS * touch) - 1, 0, 1)
+    deep = np.clip(overlap / (2 * CONTACT_SLOP * touch) - 1, 0, 1)
+    outranked = np.sign(bodies.rank[neighbours.rows] - bodies.rank[:, None])
+    share = np.clip(share + outranked, 0, 1)  # but an extra gives it to a lead
     share = np.where(bodies.kinematic[neighbours.rows], 1, share + (0.5 - share) * deep)
     return -(toward * (overlap * share)[..., None]).sum(axis=1)
 

@@ -1,4 +1,4 @@
-"""Changes of course for what is not a body: forbidden ground, and movers that are coming."""
+"""Changes of course for what is not a body: forbidden ground, and dynamic obstacles."""
 
 import numpy as np
 
@@ -19,16 +19,18 @@ from .bodies import Bodies, Preferred
 from .dynamic_obstacles import DynamicObstacles
 
 KERB = (1.2, 0.45)  # radii, plus seconds of its speed: how far ahead it minds the ground
-BERTH = 1.6  # radii
-SHYING = direction_of(np.radians([-20, 20]))
+KERB_BERTH = 1.6  # radii to either side at which it minds an edge
+OFF_KERB = direction_of(
+    np.radians([-20, 20])
+)  # the turns away from one on the left and on the right
 _TURNS = direction_of(np.radians([0, -25, 25, -50, 50]))
 ALONG_EDGE = np.vstack([_TURNS[1:], 0.45 * _TURNS])
 """Forward and leftward, in the order in which they are tried."""
-ESCAPES = np.array([[1, 0], [0.5, 0], [0, 0], [1.7, 0], [0.7, -0.7], [0.7, 0.7], [0, -1], [0, 1]])
-ESCAPES = np.vstack([ESCAPES, [[-1, 0]]])
+EVASIONS = np.array([[1, 0], [0.5, 0], [0, 0], [1.7, 0], [0.7, -0.7], [0.7, 0.7], [0, -1], [0, 1]])
+EVASIONS = np.vstack([EVASIONS, [[-1, 0]]])
 """Forward and leftward, as shares of its speed."""
-RELUCTANCE = np.array([0, 0.3, 0.4, 0.9, 0.7, 0.75, 1.2, 1.25, 1.5])
-RELUCTANCE_AT_REST = 0.5 * length(ESCAPES)
+EVASION_COST = np.array([0, 0.3, 0.4, 0.9, 0.7, 0.75, 1.2, 1.25, 1.5])  # in the same order
+EVASION_COST_AT_REST = 0.5 * length(EVASIONS)
 
 
 def mind_ground(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> Ints:
@@ -60,10 +62,10 @@ def mind_ground(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> I
 def _shy_of_edges(bodies: Bodies, ground: Ground, rows: Ints, chosen: Floats) -> None:
     """Bear away from an edge alongside, so that the whole body keeps off the road."""
     here, profile = bodies.position[rows], bodies.profile[rows]
-    aside = left_of(unit(chosen)) * (BERTH * bodies.radius[rows, None])
+    aside = left_of(unit(chosen)) * (KERB_BERTH * bodies.radius[rows, None])
     left, right = (ground.trespasses(profile, here, shifted(here, way)) for way in (aside, -aside))
-    chosen[left & ~right] = _turned(chosen[left & ~right], SHYING[0])
-    chosen[right & ~left] = _turned(chosen[right & ~left], SHYING[1])
+    chosen[left & ~right] = _turned(chosen[left & ~right], OFF_KERB[0])
+    chosen[right & ~left] = _turned(chosen[right & ~left], OFF_KERB[1])
 
 
 def _turned(vectors: Floats, turn: Floats) -> Floats:
@@ -93,7 +95,7 @@ def mind_obstacles(
     rows: Ints,
     chosen: Floats,
 ) -> Mask:
-    """Change the velocities that would meet a mover. Returns whose were changed."""
+    """Change the velocities that would meet a dynamic obstacle. Returns whose were."""
     threatened = obstacle_cost(bodies, preferred, obstacles, step, rows, chosen[:, None])[:, 0] > 0
     rows = rows[threatened]
     if not len(rows):
@@ -101,9 +103,9 @@ def mind_obstacles(
     forward, speed = unit_and_length(chosen[threatened])
     idle = speed == 0
     forward[idle] = direction_of(bodies.heading[rows[idle]])
-    options = ESCAPES[:, :1] * forward[:, None] + ESCAPES[:, 1:] * left_of(forward)[:, None]
+    options = EVASIONS[:, :1] * forward[:, None] + EVASIONS[:, 1:] * left_of(forward)[:, None]
     options *= np.maximum(speed, bodies.speed[rows])[:, None, None]
     cost = obstacle_cost(bodies, preferred, obstacles, step, rows, options)
-    cost += np.where(idle[:, None], RELUCTANCE_AT_REST, RELUCTANCE)
+    cost += np.where(idle[:, None], EVASION_COST_AT_REST, EVASION_COST)
     chosen[threatened] = options[np.arange(len(rows)), cost.argmin(axis=1)]
     return threatened

@@ -1,9 +1,16 @@
-"""How a walker's body answers a chosen velocity: it turns first, and keeps within its limits."""
+"""Locomotion limits: a walker turns towards its chosen velocity, and speeds up as it can.
+
+The crowd solver shares `next_turning`, `stride`, `accelerated` and `note_progress`, which is why
+they take vectors by axis and keep the precision that they are given.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..nav.surface import Surface
 from ..world.arrays import (
+    TINY,
     Floats,
     Ints,
     Mask,
@@ -11,7 +18,6 @@ from ..world.arrays import (
     cross,
     direction_of,
     dot,
-    left_of,
     length,
     limit_length,
     shortest_turn,
@@ -23,20 +29,33 @@ from .bodies import Bodies, Preferred
 from .neighbours import Neighbours
 from .queuing import queuing_speed
 
-BRAKING = 1.6  # times the acceleration
-SIDESTEP = 0.16  # of its speed
-TURN_GAIN = 6.0  # a second
-TURN_RESPONSE = 0.18  # seconds to reach the full rate of turn
-SETTLED_ANGLE = 0.004
-LAST_STEP = 0.6  # radii from its spot, within which a body no longer turns towards it
+SLOWEST = 1e-3  # metres a second: the least that is divided by
+WALKERS_BRAKING = 1.6  # times the acceleration: people stop more sharply than they start
+SIDEWAYS_SPEED = 0.16  # of its speed: the most that it can make without turning
+HEADING_GAIN = 6.0  # radians a second for each radian still to turn
+TURN_ONSET = 0.18  # seconds to reach the full rate of turn
+HEADING_TOLERANCE = 0.004  # radians, so that one who stands does not creep round
+FINAL_SHUFFLE = 0.6  # radii from its spot, within which a body no longer turns towards it
 FOLLOWING_GAP = 0.45  # seconds behind someone
-WALL_GAP = 0.2  # seconds from a wall
+WALL_SECONDS = 0.2  # in which it may use up the gap to a wall
 SQUEEZE = 0.12  # of the two radii, once patience has run out
-SQUEEZE_AFTER = 1.5  # seconds
-WAITING = 0.35  # of its speed
-YIELD_ROUNDS = 2
-HEADWAY_MEMORY = 0.5  # seconds
-STALLED_BELOW = 0.3
+SQUEEZE_AFTER = 1.5  # seconds of getting nowhere
+QUEUING_BELOW = 0.35  # of its speed: held to less, it is waiting its turn
+YIELD_ROUNDS = 2  # two, for a corner or a pair of neighbours
+
+
+class Stalling(NamedTuple):
+    """When a walker counts as getting nowhere."""
+
+    memory: float
+    """Seconds over which its headway is averaged."""
+    below: float
+    """That headway, as a share of its preferred speed."""
+    recovery: float
+    """Seconds of stalling that it forgets in each second of getting on."""
+
+
+SINGLES_STALLING = Stalling(memory=0.5, below=0.3, recovery=3)
 
 
 def walk(
@@ -46,29 +65,64 @@ def walk(
     free = neighbours.steered
     most_speed = queuing_speed(bodies, preferred, neighbours)
     # Someone waiting their turn faces the way they want to go, and does not cast about.
-    waiting = most_speed < WAITING * bodies.speed
+    waiting = most_speed < QUEUING_BELOW * bodies.speed
     chosen = np.where(waiting[:, None], preferred.velocity, chosen)
     chosen[free] = _off_walls(bodies, surface, np.flatnonzero(free), chosen[free])
     _turn(bodies, preferred, chosen, free)
-    wanted = limit_length(_stride(bodies, chosen), most_speed)
+    wanted = limit_length(_stride(bodies, _slowed_to_turn(bodies, chosen)), most_speed)
     wanted = _keep_distance(bodies, neighbours, wanted)
     wanted[free] = _off_walls(bodies, surface, np.flatnonzero(free), wanted[free])
-    change = _stride(bodies, wanted, slow_to_turn=False) - bodies.velocity
-    slowing = dot(change, bodies.velocity) < 0
-    most = bodies.acceleration * np.where(slowing, BRAKING, 1) * STEP
-    bodies.velocity[free] += limit_length(change, most)[free]
+    (x, y), (wanted_x, wanted_y) = bodies.velocity.T, _stride(bodies, wanted).T
+    velocity = accelerated(x, y, wanted_x, wanted_y, bodies.acceleration)
+    bodies.velocity[free] = np.column_stack(velocity)[free]
+
+
+def next_turning(
+    error: Floats, turning: Floats, speed: Floats, acceleration: Floats, turn_rate: Floats
+) -> Floats:
+    """Radians a second, for headings that are off by `error`."""
+    error = error * (np.abs(error) >= HEADING_TOLERANCE)
+    # At speed, the body can turn no faster than its path can bend.
+    fastest = np.minimum(turn_rate, WALKERS_BRAKING * acceleration / np.maximum(speed, SLOWEST))
+    change = _within(HEADING_GAIN * error, fastest) - turning
+    return turning + _within(change, turn_rate * (STEP / TURN_ONSET))
+
+
+def stride(
+    heading: Floats, x: Floats, y: Floats, sideways: Floats, backwards: Floats
+) -> tuple[Floats, Floats]:
+    """The part of a velocity that legs can make: forwards, with a small step any other way."""
+    cos, sin = np.cos(heading), np.sin(heading)
+    ahead, aside = np.maximum(x * cos + y * sin, -backwards), _within(y * cos - x * sin, sideways)
+    return ahead * cos - aside * sin, ahead * sin + aside * cos
+
+
+def accelerated(
+    x: Floats, y: Floats, wanted_x: Floats, wanted_y: Floats, acceleration: Floats
+) -> tuple[Floats, Floats]:
+    """A velocity after one step of changing towards another."""
+    change_x, change_y = wanted_x - x, wanted_y - y
+    slowing = change_x * x + change_y * y < 0
+    most = STEP * np.where(slowing, WALKERS_BRAKING * acceleration, acceleration)
+    share = most / np.maximum(np.sqrt(change_x**2 + change_y**2), most + TINY)
+    return x + change_x * share, y + change_y * share
+
+
+def note_progress(
+    bodies: Bodies, rows: Ints, share: Floats, going: Mask, seconds: float, rule: Stalling
+) -> None:
+    """Keep count of who is getting nowhere. `share` is of its preferred speed, over some time."""
+    headway = bodies.headway.take(rows)
+    headway += (np.where(going, share, 1) - headway) * (seconds / rule.memory)
+    change = np.where(headway < rule.below, seconds, -rule.recovery * seconds)
+    bodies.headway[rows] = headway
+    bodies.stalled[rows] = np.maximum(bodies.stalled.take(rows) + change, 0) * going
 
 
 def note_headway(bodies: Bodies, preferred: Preferred) -> None:
-    """Keep count of who is getting nowhere."""
-    direction, wished = unit_and_length(preferred.velocity)
-    share = np.where(wished > 0, dot(bodies.velocity, direction) / np.maximum(wished, 1e-3), 1)
-    bodies.headway += (np.clip(share, -1, 1) - bodies.headway) * STEP / HEADWAY_MEMORY
-    stuck = bodies.headway < STALLED_BELOW
-    bodies.stalled[:] = np.where(
-        stuck, bodies.stalled + STEP, np.maximum(bodies.stalled - 3 * STEP, 0)
-    )
-    bodies.stalled[wished == 0] = 0
+    direction, speed = unit_and_length(preferred.velocity)
+    share = _within(dot(bodies.velocity, direction) / np.maximum(speed, SLOWEST), 1)
+    note_progress(bodies, np.arange(len(bodies)), share, speed > 0, STEP, SINGLES_STALLING)
 
 
 def touching_distance(bodies: Bodies, neighbours: Neighbours) -> Floats:
@@ -79,29 +133,30 @@ def touching_distance(bodies: Bodies, neighbours: Neighbours) -> Floats:
 
 
 def _turn(bodies: Bodies, preferred: Preferred, chosen: Floats, free: Mask) -> None:
-    going = length(chosen) > SIDESTEP * bodies.speed / 2
-    going &= (preferred.remaining > LAST_STEP * bodies.radius) | (preferred.remaining == 0)
+    going = length(chosen) > SIDEWAYS_SPEED * bodies.speed / 2
+    going &= (preferred.remaining > FINAL_SHUFFLE * bodies.radius) | (preferred.remaining == 0)
     aim = np.where(going, angle_of(chosen), preferred.heading)
     error = np.nan_to_num(shortest_turn(aim - bodies.heading))
-    error[np.abs(error) < SETTLED_ANGLE] = 0
-    # At speed, the body can turn no faster than its path can bend.
-    cornering = bodies.acceleration * BRAKING / np.maximum(length(bodies.velocity), 1e-3)
-    fastest = np.minimum(bodies.turn_rate, cornering)
-    rate = np.clip(TURN_GAIN * error, -fastest, fastest)
-    most = bodies.turn_rate * STEP / TURN_RESPONSE
-    bodies.turning[free] += np.clip(rate - bodies.turning, -most, most)[free]
-    bodies.heading[free] += bodies.turning[free] * STEP
+    speed = length(bodies.velocity)
+    turning = next_turning(error, bodies.turning, speed, bodies.acceleration, bodies.turn_rate)
+    bodies.turning[free] = turning[free]
+    bodies.heading[free] += turning[free] * STEP
 
 
-def _stride(bodies: Bodies, velocity: Floats, slow_to_turn: bool = True) -> Floats:
-    """The part of a velocity that legs can make: forwards, with a small step any other way."""
+def _stride(bodies: Bodies, velocity: Floats) -> Floats:
+    shuffle = SIDEWAYS_SPEED * bodies.speed
+    x, y = velocity.T
+    return np.column_stack(stride(bodies.heading, x, y, shuffle, shuffle / 2))
+
+
+def _slowed_to_turn(bodies: Bodies, velocity: Floats) -> Floats:
     forward = direction_of(bodies.heading)
-    ahead, aside = dot(velocity, forward), cross(forward, velocity)
-    if slow_to_turn:
-        ahead *= np.abs(dot(unit(velocity), forward))
-    shuffle = SIDESTEP * bodies.speed
-    ahead, aside = np.maximum(ahead, -shuffle / 2), np.clip(aside, -shuffle, shuffle)
-    return forward * ahead[:, None] + left_of(forward) * aside[:, None]
+    lost = dot(velocity, forward) * (1 - np.abs(dot(unit(velocity), forward)))
+    return velocity - forward * lost[:, None]
+
+
+def _within(values: Floats, most: Floats | float) -> Floats:
+    return np.minimum(np.maximum(values, -most), most)
 
 
 def _keep_distance(bodies: Bodies, neighbours: Neighbours, velocity: Floats) -> Floats:
@@ -137,7 +192,7 @@ def _off_walls(bodies: Bodies, surface: Surface, rows: Ints, velocity: Floats) -
 
 def along_walls(velocity: Floats, outward: Floats, gap: Floats) -> Floats:
     """Slide along a wall instead of walking into it. The last two are by body and wall."""
-    allowed = np.maximum(gap, 0) / WALL_GAP
+    allowed = np.maximum(gap, 0) / WALL_SECONDS
     for _ in range(YIELD_ROUNDS):
         excess = np.maximum(-dot(velocity[:, None], outward) - allowed, 0)
         worst = np.arange(len(velocity)), excess.argmax(axis=1)

@@ -8,13 +8,13 @@ from ..world.arrays import TINY, Floats, Ints, Mask, direction_of, dot, length, 
 from ..world.pairs import pairs_between
 from .bodies import NOBODY, Bodies
 
-MOST_NEIGHBOURS = 10
+MOST_NEIGHBOURS = 10  # as in RVO2; further ones hardly change a choice
 NOTICE_SECONDS = 3.5  # of its own walking
 MEMBER_NOTICE = 1.5  # the same for a crowd's members, who are many, and who mind it in turn
-AHEAD_BIAS = 0.3  # someone ahead counts as this much nearer, someone behind as further
+FORWARD_ATTENTION = 0.3  # someone ahead counts as this much nearer, someone behind as further
 SHARED_HEIGHT = 0.1  # metres by which two bodies must overlap in height to meet
-CROSSING = 0.85  # cosine
-NEAR_MISS = 2.5  # times the two radii
+CROSSING = 0.85  # cosine, below which two ways cross and do not merely merge
+NEAR_MISS = 2.5  # times the two radii, within which a passing counts as a meeting
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ def find_neighbours(bodies: Bodies, steered: Mask) -> Neighbours:
     oncoming = np.bincount(me[meets], minlength=len(bodies))
     ahead = dot(offset[noticed], direction_of(bodies.heading)[me]) / (distance[noticed] + 1e-6)
     urgency = np.where(
-        bodies.kinematic[other], gap / NOTICE_SECONDS, gap * (1 - AHEAD_BIAS * ahead)
+        bodies.kinematic[other], gap / NOTICE_SECONDS, gap * (1 - FORWARD_ATTENTION * ahead)
     )
 
     order = np.argsort(me * (4 * furthest) + urgency, kind="stable")

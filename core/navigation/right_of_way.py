@@ -31,10 +31,11 @@ from .state import Navigation
 MOMENTS = np.arange(0.25, 3.6, 0.25)  # seconds ahead, at which plans are compared
 RESERVED = (-0.2, 0.6)  # seconds of a lead's way, behind and before it, that are its own
 LEAD_BERTH = (1.2, 1.45)  # times the two radii: within which to step aside, and how far
-SIDE_STEPS = np.array([1.0, 2.0, 3.0, 4.5, 6.5, 9.0])  # radii
-DIRECTIONS = direction_of(np.radians(np.arange(0, 360, 22.5)))
+STEP_LENGTHS = np.array([1.0, 2.0, 3.0, 4.5, 6.5, 9.0])  # radii
+STEP_DIRECTIONS = direction_of(np.radians(np.arange(0, 360, 22.5)))
 SETTING_OFF = 0.25  # seconds, and as much again for each quarter turn
-ON_THE_SPOT = 0.3  # radii
+STEPPED_ASIDE = 0.3  # radii from its spot
+STAIR_RISE = 3.0  # berths of height within which two may meet, since plans are taken to be level
 STEP_COST = 0.04  # for each radius; to be right in a lead's way a second from now costs 1
 JOSTLING_COST = 1.5  # for walking right into another extra
 SECOND_THOUGHTS = 0.12  # the cost of changing its spot
@@ -52,7 +53,7 @@ class RightOfWay:
             return
         bodies = nav.bodies
         direction, left = unit_and_length((self._spots - bodies.position[rows])[:, :2])
-        left *= left > ON_THE_SPOT * bodies.radius[rows]
+        left *= left > STEPPED_ASIDE * bodies.radius[rows]
         speed = np.minimum(bodies.speed[rows], stopping_speed(bodies, rows, left))
         preferred.velocity[rows], preferred.remaining[rows] = direction * speed[:, None], left
         preferred.heading[rows], preferred.lane_inward[rows] = np.nan, 0
@@ -97,7 +98,9 @@ def _encounters(nav: Navigation, preferred: Preferred) -> tuple[Ints, Ints]:
     if not len(leads) or not len(extras := np.flatnonzero(bodies.walking & (bodies.rank == 0))):
         return leads[:0], leads[:0]
     speed = length(preferred.velocity[leads]).max() + bodies.speed[extras].max()
-    lead, extra = pairs_between(bodies.position[leads], bodies.position[extras], speed * MOMENTS[-1])
+    lead, extra = pairs_between(
+        bodies.position[leads], bodies.position[extras], speed * MOMENTS[-1]
+    )
     lead, extra = leads[lead], extras[extra]
     meets: Mask = length(bodies.position[lead] - bodies.position[extra]) < speed * MOMENTS[-1]
     meets &= (target[lead] != extra) & (target[extra] != lead)
@@ -116,25 +119,22 @@ def _intrusion(plans: Floats, reserved: Floats, berth: Floats) -> Floats:
     """How deep and how soon some plans, by pair, option and moment, are in a lead's way."""
     start, end = reserved[:, None, :, 0], reserved[:, None, :, 1]
     depth = np.maximum(1 - _distance_to(plans, start, end) / berth[:, None, None], 0)
-    # A plan is taken to be level, so the height may be off by as much as a stair rises in it.
-    depth *= np.abs(plans[..., 2] - start[..., 2]) < 3 * berth[:, None, None]
+    depth *= np.abs(plans[..., 2] - start[..., 2]) < STAIR_RISE * berth[:, None, None]
     return (depth / MOMENTS).sum(axis=2)
 
 
 def _spots_round(nav: Navigation, rows: Ints) -> Floats:
     """By row and option, where each could walk straight to. The first two are where it is."""
-    bodies, count = nav.bodies, len(DIRECTIONS)
-    here, radius, profile = (
-        column[rows].repeat(count, axis=0)
-        for column in (bodies.position, bodies.radius, bodies.profile)
-    )
-    direction = np.tile(DIRECTIONS, (len(rows), 1))
-    ends = shifted(here, direction * SIDE_STEPS[-1] * radius[:, None])
+    bodies, count = nav.bodies, len(STEP_DIRECTIONS)
+    each = rows.repeat(count)
+    here, radius, profile = bodies.position[each], bodies.radius[each], bodies.profile[each]
+    direction = np.tile(STEP_DIRECTIONS, (len(rows), 1))
+    ends = shifted(here, direction * STEP_LENGTHS[-1] * radius[:, None])
     reached, _ = walk_straight(nav.surface, profile, radius, here, ends)
     free = flat_distance(reached, here)
     if ground := nav.wayfinders.ground:
         free *= ~ground.trespasses(profile, here, reached)
-    steps = np.minimum(SIDE_STEPS * radius[:, None], free[:, None])
+    steps = np.minimum(STEP_LENGTHS * radius[:, None], free[:, None])
     spots = shifted(here[:, None], direction[:, None] * steps[..., None]).reshape(len(rows), -1, 3)
     return np.concatenate([bodies.position[rows, None].repeat(2, axis=1), spots], axis=1)
 
@@ -154,7 +154,7 @@ def _jostling(nav: Navigation, rows: Ints, spots: Floats) -> Floats:
     """By row and option: how much deeper into other extras the walk to each spot leads."""
     bodies = nav.bodies
     others = np.flatnonzero(bodies.present & ~bodies.aloft & (bodies.rank == 0))
-    reach = (SIDE_STEPS[-1] + 2) * bodies.radius[rows].max()
+    reach = (STEP_LENGTHS[-1] + 2) * bodies.radius[rows].max()
     own, other = pairs_between(bodies.position[rows], bodies.position[others], reach)
     me, other = rows[own], others[other]
     apart = length(bodies.position[me] - bodies.position[other])

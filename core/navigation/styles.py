@@ -1,6 +1,7 @@
 """Asks the styles how their agents would move, and makes an aim of that."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -140,8 +141,16 @@ class Styles:
         remaining[stopping] = length(blended.spot[stopping] - self._nav.bodies.position[stopping])
         remaining[length(velocity) == 0] = 0
         quarry = np.where(blended.touches & (entity < len(entity)), entity, NOBODY)
-        climb = velocity[:, 2]
-        return Preferred(velocity[:, :2], heading, remaining, quarry, climb, pitch, blended.lands)
+        return replace(
+            Preferred.none(len(entity)),
+            velocity=velocity[:, :2],
+            heading=heading,
+            remaining=remaining,
+            quarry=quarry,
+            climb=velocity[:, 2],
+            pitch=pitch,
+            lands=blended.lands,
+        )
 
 
 def _round_obstacles(agents: Agents, blended: Blended) -> None:

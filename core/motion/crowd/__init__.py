@@ -1,4 +1,4 @@
-"""Steering for crowds. Members look round a few times a second, and walk on in between.
+"""The crowd solver. Members look round a few times a second, and walk on in between.
 
 Each sidesteps those whom it is about to meet, slows as measured crowds do with the density ahead,
 and keeps a time gap to the one in front. Walls and other bodies are hard limits.
@@ -14,31 +14,30 @@ from ..bodies import Bodies, Preferred
 from ..dynamic_obstacles import DynamicObstacles
 from ..hazards import mind_ground, mind_obstacles
 from ..lanes import straying
-from ..limits import along_walls
-from .agent_arrays import SLOWEST, AgentArrays
+from ..limits import SLOWEST, Stalling, along_walls, note_progress
+from .agent_arrays import AgentArrays
 from .anticipation import View, look
 from .deadlock import Yielding
 from .headway import headway, in_line, may_touch, skirting
 from .integrator import Integrator, Intent, room_at
 
-LOOK_EVERY = 4  # steps
+LOOK_EVERY = 4  # steps: six times a second, about as often as people react
 LOOK_SECONDS = LOOK_EVERY * STEP
 NOTICING = 0.6  # the share of a change of density that one look takes in
-STEADINESS = 0.45  # the share of its last dodge that it keeps
-LEAST_FORWARD = 0.15  # of its pace
+DODGE_KEPT = 0.45  # the share of its last dodge that it keeps
+LEAST_FORWARD = 0.15  # of its pace, so that no dodge turns it back
 WIDEST_DODGE = (1.0, 0.25)  # times its pace, plus metres a second
 STEPPING_ASIDE = (0.12, 1.0)  # of its speed: the least that is worth it, and the most
-STANDING = 0.04  # metres a second, for an adult; any slower, and it stands
-FACING_WAY = 0.25  # metres a second of its wished way that count towards where it faces
+LEAST_WALK = 0.04  # metres a second, for an adult; any slower, and it stands
+FACING_WAY = 0.25  # metres a second of its preferred way that count towards where it faces
 PLAY = 0.6  # radians by which someone standing in a queue may face off its way
 SHUFFLE = 0.6  # metres a second, from which there is none
-HEADWAY_MEMORY = 0.6  # seconds
-STALLED_BELOW = 0.12  # of its wished speed
-WAITING = 0.3  # the headway that it is taken to make at a kerb: a delay to others, but no jam
+MEMBERS_STALLING = Stalling(memory=0.6, below=0.12, recovery=2)  # a crowd creeps and is not stuck
+KERB_HEADWAY = 0.3  # what it is taken to make at a kerb: a delay to others, but no jam
 STAIRS = 1.3  # how much longer a metre takes for each metre that it rises or falls
-WALL_SPACE = 1.2  # radii
+WALL_SPACE = 1.2  # radii that it would like to leave to a wall
 SLEEVE = 0.12  # radii from a wall, nearer than which only a shove takes it
-WALL_SHYNESS = 0.4
+WALL_SHYNESS = 0.4  # the tangent of the angle by which it bears away from one that it touches
 
 
 class CrowdSolver:
@@ -115,7 +114,7 @@ class CrowdSolver:
         self._yielding.press(agents, line)
         most[backing] = np.maximum(most[backing], wanted[backing] / 2)
         speed = np.minimum(wanted, most)
-        speed *= speed > STANDING * np.minimum(agents.size[: agents.members], 1)
+        speed *= speed > LEAST_WALK * np.minimum(agents.size[: agents.members], 1)
         round_x, round_y = skirting(agents, line, wanted - speed)
         return x * speed + round_x, y * speed + round_y
 
@@ -125,7 +124,7 @@ class CrowdSolver:
         rows, way_x, way_y = agents.rows[own], agents.way_x[own], agents.way_y[own]
         pace = agents.pace[own] / (1 + STAIRS * self._slope(agents))
         dodge_x, dodge_y = (
-            STEADINESS * old.take(rows) + (1 - STEADINESS) * new
+            DODGE_KEPT * old.take(rows) + (1 - DODGE_KEPT) * new
             for old, new in zip(self._dodge, (view.dodge_x, view.dodge_y), strict=True)
         )
         self._dodge[0][rows], self._dodge[1][rows] = dodge_x, dodge_y
@@ -136,7 +135,7 @@ class CrowdSolver:
         ahead, aside = ahead * share, aside * share
         chosen = np.column_stack([ahead * way_x - aside * way_y, ahead * way_y + aside * way_x])
 
-        idle = np.flatnonzero(agents.wished[own] == 0)
+        idle = np.flatnonzero(agents.preferred_speed[own] == 0)
         urge = np.hypot(dodge_x[idle], dodge_y[idle]) / bodies.speed[rows[idle]] + SLOWEST
         share = np.minimum(STEPPING_ASIDE[1] / urge, 1) * (urge > STEPPING_ASIDE[0])
         chosen[idle] = np.column_stack([dodge_x[idle] * share, dodge_y[idle] * share])
@@ -173,7 +172,7 @@ def _headings(
     own = slice(agents.members)
     rows, lean = agents.rows[own], FACING_WAY * agents.size[own]
     heading = np.arctan2(y + lean * agents.way_y[own], x + lean * agents.way_x[own])
-    idle = np.flatnonzero((agents.wished[own] == 0) & (x * x + y * y < lean * lean))
+    idle = np.flatnonzero((agents.preferred_speed[own] == 0) & (x * x + y * y < lean * lean))
     at_rest = preferred.heading[rows[idle]]
     now = bodies.heading.take(rows)
     turn = (heading - now).astype(np.float32)
@@ -186,13 +185,10 @@ def _headings(
 
 
 def _note_headway(bodies: Bodies, agents: AgentArrays, waiting: Mask) -> None:
-    """Keep count of who is getting nowhere. To wait for a car or a light is not that."""
+    """To wait for a car or a light is not to be stalled."""
     c, own = agents, slice(agents.members)
-    rows, wished = c.rows[own], c.wished[own]
+    rows, preferred_speed = c.rows[own], c.preferred_speed[own]
     made_good = c.velocity_x[own] * c.way_x[own] + c.velocity_y[own] * c.way_y[own]
-    share = np.clip(made_good / np.maximum(wished, SLOWEST), 0, 1)
-    share[waiting], share[wished == 0] = WAITING, 1
-    lately = bodies.headway.take(rows)
-    lately += (share - lately) * (LOOK_SECONDS / HEADWAY_MEMORY)
-    stalled = c.stalled[own] + np.where(lately < STALLED_BELOW, LOOK_SECONDS, -2 * LOOK_SECONDS)
-    bodies.headway[rows], bodies.stalled[rows] = lately, np.maximum(stalled, 0) * (wished > 0)
+    share = np.clip(made_good / np.maximum(preferred_speed, SLOWEST), 0, 1)
+    share[waiting] = KERB_HEADWAY
+    note_progress(bodies, rows, share, preferred_speed > 0, LOOK_SECONDS, MEMBERS_STALLING)

@@ -5,27 +5,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...world.arrays import Floats, Ints
-from .agent_arrays import SLOWEST, AgentArrays, at
+from ..avoidance import BUMP_REACTION
+from ..limits import SLOWEST
+from .agent_arrays import AgentArrays, at
 
-AHEAD = 0.45  # of its sight, from a member to the middle of what it watches
+WATCHED_AHEAD = 0.45  # of its sight, from a member to the middle of what it watches
 BATCH = 2048  # members at a time, so that the arrays of pairs stay in the processor's cache
-CLOSE = 0.3  # of the two radii, beyond what it will walk in the time gap
-CLOSE_SECONDS = 0.6
-SHARED_HEIGHT = 0.8
-NOTICE_SECONDS = 2.5  # of the travel of someone who is not a member
+CLOSE_BY = 0.3  # of the two radii, beyond what it will walk in the time gap
+CLOSE_SECONDS = 0.6  # that time gap, with a look to spare
+SAME_FLOOR = 0.8  # of a body's height: any further above or below, and two cannot meet
+OUTSIDER_NOTICE = 2.5  # seconds of the travel of someone who is not a member
 
-PERSONAL_SPACE = 0.3  # of the two radii together
-HERO_SPACE = 0.4  # more
-KEEP_RIGHT = 0.12  # of the two radii: how far off centre a meeting must be to pass on the left
-REACTION = 0.25  # seconds
-FORESIGHT = 4.0
-SHARE = 0.8  # of the sidestep that two who meet need
-ELBOW_ROOM = 0.6  # of the two radii together
-SPREADING = 0.35
-FILING = 1.2
-PASSING = 0.8  # how much less those coming the other way slow it, since they will soon be gone
-BEARING_RIGHT = 0.12
-ELBOWING = 0.8  # a second
+MEMBERS_SPACE = 0.3  # of the two radii together; crowds stand closer than singles
+MORE_FOR_HERO = 0.4  # of the same
+PASSING_BIAS = 0.12  # of the two radii: how far off centre a meeting must be to pass on the left
+SIDESTEP_HORIZON = 4.0  # seconds, beyond which a meeting is ignored
+SIDESTEP_SHARE = 0.8  # of what two who meet need: over half, in case the other does less
+DEFERRING_SHARE = np.float32(1.5)  # the same for a hero or a lead, with some to spare
+TOO_CLOSE = 0.6  # of the two radii together: the gap within which neighbours drift apart
+SPREADING = 0.35  # how strongly it drifts from the side that is more crowded
+FILING = 1.2  # the same, from the side where more are coming at it
+ONCOMING_DISCOUNT = 0.8  # how much less those coming the other way slow it: they will soon be gone
+BEARING_RIGHT = 0.12  # a drift to the right, which breaks the tie when they are dead ahead
+DRIFTING_APART = 0.8  # metres a second for each metre too close
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +44,11 @@ class View:
 
 def look(agents: AgentArrays) -> View:
     count, c = agents.members, agents
-    middle_x, middle_y = c.x + AHEAD * c.sight * c.way_x, c.y + AHEAD * c.sight * c.way_y
-    storeyed = bool(np.ptp(c.z) > SHARED_HEIGHT * c.height.min())
+    middle_x, middle_y = (
+        c.x + WATCHED_AHEAD * c.sight * c.way_x,
+        c.y + WATCHED_AHEAD * c.sight * c.way_y,
+    )
+    storeyed = bool(np.ptp(c.z) > SAME_FLOOR * c.height.min())
     watchers, watched = _watching_outsiders(agents)
     totals, close = np.zeros((4, count), dtype=np.float32), []
     for first in range(0, count, BATCH):
@@ -56,8 +61,7 @@ def look(agents: AgentArrays) -> View:
         if storeyed:
             rise = at(c.z, other) - at(c.z, me)
             level = np.flatnonzero(
-                (rise < SHARED_HEIGHT * at(c.height, me))
-                & (-rise < SHARED_HEIGHT * at(c.height, other))
+                (rise < SAME_FLOOR * at(c.height, me)) & (-rise < SAME_FLOOR * at(c.height, other))
             )
             me, other = at(me, level), at(other, level)
         totals[:, batch], near = _weigh(agents, me, other, batch)
@@ -73,7 +77,7 @@ def _watching_outsiders(agents: AgentArrays) -> tuple[Ints, Ints]:
     c, outside = agents, slice(agents.members, None)
     if len(c.rows) == c.members:
         return np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp)
-    lead_x, lead_y = (NOTICE_SECONDS / 2 * v[outside] for v in (c.velocity_x, c.velocity_y))
+    lead_x, lead_y = (OUTSIDER_NOTICE / 2 * v[outside] for v in (c.velocity_x, c.velocity_y))
     reach = np.hypot(lead_x, lead_y) + c.radius[outside] + c.sight[: c.members].max()
     outsider, member = c.grid.within(c.x[outside] + lead_x, c.y[outside] + lead_y, reach)
     return member, outsider + c.members
@@ -86,7 +90,9 @@ def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[li
     way_x, way_y, pace = at(c.way_x, me), at(c.way_y, me), at(c.pace, me)
     sight, touch = at(c.sight, me), at(c.radius, me) + at(c.radius, other)
     squared, ahead = x * x + y * y, x * way_x + y * way_y
-    weight = np.maximum(1 - AHEAD**2 - (squared - 2 * AHEAD * sight * ahead) / sight**2, 0)
+    weight = np.maximum(
+        1 - WATCHED_AHEAD**2 - (squared - 2 * WATCHED_AHEAD * sight * ahead) / sight**2, 0
+    )
 
     closing_x = way_x * pace - at(c.expected_x, other)
     closing_y = way_y * pace - at(c.expected_y, other)
@@ -99,7 +105,7 @@ def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[li
     dodge = _sidestep(
         c, at(me, meeting), at(other, meeting), at(touch, meeting), approach, miss, rate
     )
-    reach = touch * (1 + CLOSE) + CLOSE_SECONDS * pace
+    reach = touch * (1 + CLOSE_BY) + CLOSE_SECONDS * pace
     near = np.flatnonzero((squared < reach * reach) & (me != other))
 
     def total(pairs: Ints | slice, values: Floats) -> Floats:
@@ -117,7 +123,7 @@ def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[li
     )
     return [
         total(slice(None), weight),
-        total(slice(None), weight - PASSING * against),
+        total(slice(None), weight - ONCOMING_DISCOUNT * against),
         total(meeting, -dodge * at(closing_y, meeting) / rate) - leftward * c.way_y[batch],
         total(meeting, dodge * at(closing_x, meeting) / rate) + leftward * c.way_x[batch],
     ], near
@@ -134,21 +140,23 @@ def _sidestep(
 ) -> Floats:
     """How fast to move to the left of the course on which two are closing, so as to clear."""
     is_hero = at(c.kinematic, other)
-    comfort = touch * (1 + PERSONAL_SPACE * at(c.space, me) + np.float32(HERO_SPACE) * is_hero)
-    miss = miss + KEEP_RIGHT * touch
+    comfort = touch * (1 + MEMBERS_SPACE * at(c.space, me) + np.float32(MORE_FOR_HERO) * is_hero)
+    miss = miss + PASSING_BIAS * touch
     gap = np.maximum(approach - touch, 0)
     seconds = gap / rate
-    needed = np.maximum(comfort - np.abs(miss), 0) / (seconds + REACTION)
-    # Someone who is standing leaves it to another member to go round, but not to anyone else.
-    minds = ((other >= c.members) & (at(c.wished, me) == 0)) | (gap < at(c.remaining, me))
+    needed = np.maximum(comfort - np.abs(miss), 0) / (seconds + BUMP_REACTION)
+    # Someone who is standing leaves it to a member of its rank to go round, but to nobody else.
+    defers = is_hero | (at(c.rank, other) > at(c.rank, me))
+    minds = (defers | (other >= c.members)) & (at(c.preferred_speed, me) == 0)
+    minds |= gap < at(c.remaining, me)
     minds &= at(c.rows, other) != at(c.quarry, me)
-    urgency = np.maximum(1 - seconds / FORESIGHT, 0) * minds
-    return -np.copysign(needed * urgency * np.where(is_hero, np.float32(1.5), SHARE), miss)
+    urgency = np.maximum(1 - seconds / SIDESTEP_HORIZON, 0) * minds
+    return -np.copysign(needed * urgency * np.where(defers, DEFERRING_SHARE, SIDESTEP_SHARE), miss)
 
 
 def _elbow(c: AgentArrays, me: Ints, x: Floats, y: Floats, touch: Floats) -> Floats:
     """How fast to drift left, away from someone who is too close for comfort."""
     distance = np.sqrt(x * x + y * y) + SLOWEST
     on_left = (at(c.way_x, me) * y - at(c.way_y, me) * x) / distance
-    crowding = np.maximum(touch * (1 + ELBOW_ROOM * at(c.space, me)) - distance, 0)
-    return -ELBOWING * crowding * on_left * np.minimum(at(c.pace, me), 1)
+    crowding = np.maximum(touch * (1 + TOO_CLOSE * at(c.space, me)) - distance, 0)
+    return -DRIFTING_APART * crowding * on_left * np.minimum(at(c.pace, me), 1)

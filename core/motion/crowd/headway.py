@@ -5,18 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...world.arrays import Floats, Ints, Mask, best_of_runs, run_starts
-from .agent_arrays import SLOWEST, AgentArrays, at
+from ..limits import SLOWEST
+from .agent_arrays import AgentArrays, at
 from .anticipation import View
 
-TIME_GAP = 0.45  # seconds behind the one in front
+MEMBERS_GAP = 0.45  # seconds behind the one in front, which gives measured flows through doors
 SHOULDERS = 0.88  # of the two radii: how closely one will brush past another
-SAME_WAY = 0.0  # cosine
+FELLOWS = 0.0  # cosine between two ways, above which one follows the other
 KEEPING_UP = 0.3  # of the speed of the one in front, which it counts on
-NUDGE = (0.6, 2.0)  # seconds of getting nowhere, from none of the nudge to all of it
+NUDGING = (0.6, 2.0)  # seconds of getting nowhere, from none of the nudge to all of it
 NUDGE_SPEED = 0.22  # metres a second, for an adult
-PRESSING_URGE = 2.0
-SKIRTING = 0.6  # metres a second, for an adult
-IN_REACH = 0.15  # of the two radii
+PRESSING_URGE = 2.0  # times the nudge, for one whose turn it is
+SKIRTING = 0.6  # metres a second, for an adult, round someone who is standing
+IN_REACH = 0.15  # of the two radii: a gap that a shove could close before the next look
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ def in_line(agents: AgentArrays, view: View, line_x: Floats, line_y: Floats) -> 
     ahead, aside, touch = at(ahead, kept), at(aside, kept), at(touch, kept)
     free = np.maximum(ahead - np.sqrt(touch * touch - aside * aside), 0)
     my_x, my_y, their_x, their_y = (at(v, k) for k in (me, other) for v in (c.way_x, c.way_y))
-    fellows = my_x * their_x + my_y * their_y > SAME_WAY
+    fellows = my_x * their_x + my_y * their_y > FELLOWS
     leads = fellows & (x * (my_x + their_x) + y * (my_y + their_y) < 0)
     return InLine(me, other, x, y, along_x, along_y, free, fellows, leads)
 
@@ -59,9 +60,11 @@ def headway(agents: AgentArrays, line: InLine, pressing: Ints) -> tuple[Floats, 
     """The most speed that leaves room to stop, and who is held up by someone standing."""
     c, me, other = agents, line.me, line.other
     receding = at(c.velocity_x, other) * line.along_x + at(c.velocity_y, other) * line.along_y
-    limit = line.free / (TIME_GAP * np.sqrt(at(c.space, me))) + KEEPING_UP * np.maximum(receding, 0)
+    limit = line.free / (MEMBERS_GAP * np.sqrt(at(c.space, me))) + KEEPING_UP * np.maximum(
+        receding, 0
+    )
     limit[line.leads | (at(c.rows, other) == at(c.quarry, me))] = np.inf
-    urge = np.clip((at(c.stalled, me) - NUDGE[0]) / (NUDGE[1] - NUDGE[0]), 0, 1)
+    urge = np.clip((at(c.stalled, me) - NUDGING[0]) / (NUDGING[1] - NUDGING[0]), 0, 1)
     urge[np.isin(me, pressing, kind="table")] = PRESSING_URGE
     nudges = ~line.fellows & ~at(c.kinematic, other)
     limit = np.maximum(limit, NUDGE_SPEED * urge * at(c.size, me) * nudges)
@@ -69,13 +72,13 @@ def headway(agents: AgentArrays, line: InLine, pressing: Ints) -> tuple[Floats, 
     most, hemmed = np.full(c.members, np.inf, dtype=np.float32), np.zeros(c.members, dtype=bool)
     starts = run_starts(me)
     most[at(me, starts)] = np.minimum.reduceat(limit, starts)
-    hemmed[me[(at(c.wished, other) == 0) & (line.free < 2 * at(c.radius, me))]] = True
+    hemmed[me[(at(c.preferred_speed, other) == 0) & (line.free < 2 * at(c.radius, me))]] = True
     return most, hemmed
 
 
 def skirting(agents: AgentArrays, line: InLine, lost: Floats) -> tuple[Floats, Floats]:
     """A velocity round the nearest who is standing in the way, for the speed lost to them."""
-    pairs = np.flatnonzero((at(agents.wished, line.other) == 0) & (at(lost, line.me) > 0))
+    pairs = np.flatnonzero((at(agents.preferred_speed, line.other) == 0) & (at(lost, line.me) > 0))
     pairs = pairs[best_of_runs(line.me[pairs], -line.free[pairs])]
     me, x, y = line.me[pairs], line.x[pairs], line.y[pairs]
     speed = np.minimum(lost[me], SKIRTING * agents.size[me]) / (np.hypot(x, y) + SLOWEST)

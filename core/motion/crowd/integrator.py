@@ -1,4 +1,4 @@
-"""Moves the members, a step at a time, as they chose when they last looked."""
+"""The integrator: moves the members, a step at a time, as they chose when they last looked."""
 
 from dataclasses import dataclass
 
@@ -9,23 +9,23 @@ from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask
 from ...world.stage import STEP
 from ..bodies import Bodies
-from ..contacts import AT_REST, out_of_obstacles, slide
+from ..contacts import LEAST_MOVE, out_of_obstacles, slide
 from ..dynamic_obstacles import DynamicObstacles
-from ..limits import BRAKING, SETTLED_ANGLE, SIDESTEP, TURN_GAIN, TURN_RESPONSE
+from ..limits import SIDEWAYS_SPEED, accelerated, next_turning, stride
 from .agent_arrays import AgentArrays, at
 
-CLOSEST = 0.9  # of the two radii
+CLOSEST = 0.9  # of the two radii: bodies are narrower from front to back than their circles
 SIDLING = 0.79  # the same for two who meet in a crush, and turn their shoulders
-PARTING_ROUNDS = 3
+MEMBERS_CONTACT_ROUNDS = 3  # fewer than for singles; what is left is parted in the next step
 FASTEST_PARTING = 0.2  # radii in a step, unless a hero is walking in
 GIVING = 6.0  # how readily someone who is giving ground is pushed
-PLANTED = 0.25  # how readily someone standing is pushed, beside someone walking
+PLANTED = 0.25  # the same for someone standing or a lead, beside an extra who is walking
 WHOLE_TURN = 2 * np.pi
 
 
 @dataclass(frozen=True, eq=False)
 class Intent:
-    """By member, in the company's order."""
+    """By member, in the order of the agent arrays."""
 
     agents: AgentArrays
     velocity_x: Floats
@@ -47,13 +47,14 @@ class Integrator:
         self._profile, self._radius = bodies.profile.take(rows), agents.radius[: len(rows)]
         self._acceleration = bodies.acceleration.take(rows).astype(np.float32)
         self._turn_rate = bodies.turn_rate.take(rows).astype(np.float32)
-        self._shuffle = SIDESTEP * bodies.speed.take(rows).astype(np.float32)
+        self._shuffle = SIDEWAYS_SPEED * bodies.speed.take(rows).astype(np.float32)
         one, other = intent.one, intent.other
         opposed = agents.way_x[one] * agents.way_x[other] + agents.way_y[one] * agents.way_y[other]
         held_up = np.maximum(agents.stalled[one], agents.stalled[other]) > 0
         closest = np.where((opposed < 0) & held_up & (other < len(rows)), SIDLING, CLOSEST)
         self._touch = closest.astype(np.float32) * (agents.radius[one] + agents.radius[other])
-        gives = np.where(agents.wished > 0, np.float32(1), np.float32(PLANTED))
+        gives = np.where(agents.preferred_speed > 0, np.float32(1), np.float32(PLANTED))
+        gives[agents.rank > 0] *= PLANTED
         gives[intent.backing], gives[len(rows) :] = GIVING, 0
         self._share = gives[intent.one] / (gives[intent.one] + gives[intent.other])
         self._most_parting = FASTEST_PARTING * self._radius
@@ -67,7 +68,7 @@ class Integrator:
         obstacles: DynamicObstacles | None,
         step: int,
     ) -> None:
-        """Advance to a step those who are still in the throng. Everyone else is there already."""
+        """Advance to a step those who are still with the solver. Everyone else is there already."""
         rows, agents = self.rows, self.intent.agents
         live = still_in.take(rows)
         velocity_x, velocity_y = bodies.velocity.take(rows, axis=0).T.astype(np.float32, order="C")
@@ -86,12 +87,12 @@ class Integrator:
         freely = live & (self._leeway >= 0)
         bodies.position[:, 0][rows] = before[: len(rows), 0] + move_x * freely
         bodies.position[:, 1][rows] = before[: len(rows), 1] + move_y * freely
-        if len(wary := np.flatnonzero(~freely & (distance > AT_REST))):
+        if len(wary := np.flatnonzero(~freely & (distance > LEAST_MOVE))):
             move_x[wary], move_y[wary] = self._walk(
                 bodies, surface, wary, before.take(wary, axis=0), move_x[wary], move_y[wary]
             )
         # What stopped a body takes its speed away, but a shove gives it none.
-        squared = STEP * (velocity_x**2 + velocity_y**2) + AT_REST**3
+        squared = STEP * (velocity_x**2 + velocity_y**2) + LEAST_MOVE**3
         kept = np.clip((move_x * velocity_x + move_y * velocity_y) / squared, 0, 1)
         own = slice(None) if live.all() else np.flatnonzero(live)
         rows = rows[own]
@@ -102,23 +103,13 @@ class Integrator:
     def _turn(self, bodies: Bodies, heading: Floats, speed: Floats) -> Floats:
         error = (self.intent.heading - heading).astype(np.float32)
         error -= WHOLE_TURN * np.rint(error / WHOLE_TURN)
-        error *= np.abs(error) >= SETTLED_ANGLE
-        # At speed, the body can turn no faster than its path can bend.
-        fastest = np.minimum(self._turn_rate, BRAKING * self._acceleration / (speed + AT_REST))
         turning = bodies.turning.take(self.rows).astype(np.float32)
-        change = _within(TURN_GAIN * error, fastest) - turning
-        return turning + _within(change, self._turn_rate * (STEP / TURN_RESPONSE))
+        return next_turning(error, turning, speed, self._acceleration, self._turn_rate)
 
     def _stride(self, heading: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """The next velocity: forwards, with a small step any other way, and no sudden change."""
-        cos, sin, intent = np.cos(heading), np.sin(heading), self.intent
-        ahead = np.maximum(intent.velocity_x * cos + intent.velocity_y * sin, -self._shuffle)
-        aside = _within(intent.velocity_y * cos - intent.velocity_x * sin, self._shuffle)
-        change_x, change_y = ahead * cos - aside * sin - x, ahead * sin + aside * cos - y
-        slowing = change_x * x + change_y * y < 0
-        most = self._acceleration * STEP * (1 + np.float32(BRAKING - 1) * slowing)
-        share = most / np.maximum(np.sqrt(change_x**2 + change_y**2), most)
-        return x + change_x * share, y + change_y * share
+        intent, shuffle = self.intent, self._shuffle
+        wanted = stride(heading, intent.velocity_x, intent.velocity_y, shuffle, shuffle)
+        return accelerated(x, y, *wanted, self._acceleration)
 
     def _parted(self, before: Floats, move_x: Floats, move_y: Floats) -> tuple[Floats, Floats]:
         """The moves, changed so that nobody ends up in anybody else."""
@@ -127,11 +118,11 @@ class Integrator:
         apart_x, apart_y = apart_x.astype(np.float32), apart_y.astype(np.float32)
         moves = np.zeros((2, count), dtype=np.float32)
         moves[:, : len(move_x)] = move_x, move_y
-        for _ in range(PARTING_ROUNDS):
+        for _ in range(MEMBERS_CONTACT_ROUNDS):
             x = apart_x + at(moves[0], other) - at(moves[0], one)
-            y = apart_y + at(moves[1], other) - at(moves[1], one) + AT_REST / 10
+            y = apart_y + at(moves[1], other) - at(moves[1], one) + LEAST_MOVE / 10
             distance = np.sqrt(x * x + y * y)
-            deep = np.flatnonzero(distance < self._touch - AT_REST)
+            deep = np.flatnonzero(distance < self._touch - LEAST_MOVE)
             if not len(deep):
                 break
             overlap, share = self._touch[deep] / distance[deep] - 1, self._share[deep]
@@ -170,7 +161,3 @@ class Integrator:
 def room_at(surface: Surface, profile: Ints, nodes: Ints) -> Floats:
     """At least how far from any wall it is, all over each node."""
     return surface.nodes["clearance"].take(nodes) - HALF_DIAGONAL * surface.cell.take(profile)
-
-
-def _within(values: Floats, most: Floats) -> Floats:
-    return np.minimum(np.maximum(values, -most), most)

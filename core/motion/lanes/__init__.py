@@ -39,7 +39,8 @@ class Lanes:
         self._in_the_open, self._in_narrows = np.zeros((2, count), dtype=bool)
         self._rows = np.zeros(0, dtype=int)
         """Those who have an edge. The rest is by these."""
-        self._inward, self._edge = np.zeros((0, 2)), np.zeros(0)
+        self._inward: Floats = np.zeros((0, 2))
+        self._edge: Floats = np.zeros(0)
         self._in_stripe = np.zeros(0, dtype=bool)
 
     def steer(

@@ -26,12 +26,12 @@ from ...world.pairs import pairs_between
 from ..bodies import Bodies
 
 _PROBE_REACH = np.array([0, 0.8, 0.8, 0.8, 0.8, 0.8, 1.8, 1.8])  # lane widths
-PROBES = _PROBE_REACH[:, None] * direction_of(np.radians([0, 0, 45, -45, 100, -100, 80, -80]))
+WALL_PROBES = _PROBE_REACH[:, None] * direction_of(np.radians([0, 0, 45, -45, 100, -100, 80, -80]))
 """Forward and leftward. The surface knows only the walls near a point, so several are asked."""
 PILLAR = 1.5  # lane widths across: lanes flow round anything smaller
 NO_WALL = 100.0  # lane widths
 TWO_LANES = 3.6  # lane widths: a passage up to this wide is simply halved
-FACING = 1.8  # the length of the difference of two walls' normals, which is 2 in a corridor
+WALLS_FACING = 1.8  # the length of the difference of two walls' normals: 2 in a corridor
 IN_A_CORNER = 0.3  # the same, where the two are nearly one wall and their middle is ill defined
 A_GAP = 0.8  # the same, from which they are the two sides of a gap
 TWO_ABREAST = 3.9  # radii, with shoulders turned
@@ -81,7 +81,7 @@ def find_passages(
     past_middle -= np.clip(width / 2 - radius, 0, radius)
     past_lane = np.where(has_left, left - lane_width, np.inf)
     narrow = left + right < TWO_LANES * lane_width
-    halved = has_left & has_right & ((past_middle > past_lane) | (narrow & (facing > FACING)))
+    halved = has_left & has_right & ((past_middle > past_lane) | (narrow & (facing > WALLS_FACING)))
     room = np.where(halved, past_middle, past_lane)
 
     lane = np.where(right < left, lane_width / 2 - right, left - 1.5 * lane_width)
@@ -136,9 +136,9 @@ def _nearest_walls(
     here, profile = bodies.position.take(rows, axis=0), bodies.profile[rows]
     x, y = surface.in_cells(profile, here)
     way_x, way_y = way.T * (lane_width / surface.cell[profile])
-    ahead, aside = PROBES.T[..., None]
+    ahead, aside = WALL_PROBES.T[..., None]
     x, y = (x + ahead * way_x - aside * way_y).T, (y + ahead * way_y + aside * way_x).T
-    walker = np.repeat(np.arange(len(rows)), len(PROBES))
+    walker = np.repeat(np.arange(len(rows)), len(WALL_PROBES))
     node = surface.nodes_at(profile[walker], x.ravel(), y.ravel(), here[walker, 2])
     walled = np.flatnonzero(surface.nodes["walls"][node, 0] != NOWHERE)
     walker, node = walker[walled], node[walled]

@@ -18,10 +18,10 @@ from ...world.pairs import close_pairs
 LANE_WIDTH = 1.2  # metres: room for two files
 PLATOON_SIZE = 3.0  # metres each way
 LANE_SIGHT = 12.0  # metres along the way: time for a block to sort itself before it meets the other
-BESIDE = 3.0  # metres across the way, within which platoons have to do with each other
-STOREY = 1.5  # metres of height, from which two are on different floors
+COUPLED_WITHIN = 3.0  # metres across the way, within which platoons have to do with each other
+OTHER_FLOOR = 1.5  # metres of height, from which two are on different floors
 STAIR = 0.15  # metres more for each metre between them
-PARALLEL = 0.6  # cosine, with either sign
+ONE_AXIS = 0.6  # cosine, with either sign
 FEWEST_ONCOMING = 3  # fewer are simply sidestepped
 ORDERLY = 0.75  # the mean squared cosine of the ways nearby: 1 in counterflow, 0.5 in a milling
 FUNNELLING = 0.1  # the share of those nearby who are in a passage, from which it sets the lanes
@@ -38,7 +38,13 @@ class Platoons:
     """Arguments and results are by walker."""
 
     def __init__(
-        self, position: Floats, way: Floats, remaining: Floats, scale: Floats, party: Ints, rank: Ints
+        self,
+        position: Floats,
+        way: Floats,
+        remaining: Floats,
+        scale: Floats,
+        party: Ints,
+        rank: Ints,
     ) -> None:
         position = position / scale[:, None]
         quarter = np.rint(angle_of(way) / (np.pi / 2)) % 4
@@ -57,9 +63,9 @@ class Platoons:
         cosine = dot(mine, theirs)
         axis = unit(mine + np.copysign(1, cosine)[:, None] * theirs)
         ahead, scale, rank = dot(axis, apart), scale[first], rank[first]
-        near = (np.abs(cross(axis, apart)) < BESIDE) & (scale[one] == scale[other])
+        near = (np.abs(cross(axis, apart)) < COUPLED_WITHIN) & (scale[one] == scale[other])
         near &= rank[one] == rank[other]
-        near = np.flatnonzero(near & (np.abs(apart[:, 2]) < STOREY + STAIR * np.abs(ahead)))
+        near = np.flatnonzero(near & (np.abs(apart[:, 2]) < OTHER_FLOOR + STAIR * np.abs(ahead)))
         self._one, self._other, self._apart = one[near], other[near], apart.take(near, axis=0)
         self._cosine, self._ahead = cosine[near], ahead[near]
 
@@ -67,7 +73,7 @@ class Platoons:
         """Who has a stream coming at it, or is in a stream that someone is walking into."""
         one, other = self._one, self._other
         # Those who close on one door from either side face each other too, but will not pass.
-        meet = (self._cosine < -PARALLEL) & (self._party[one] != self._party[other])
+        meet = (self._cosine < -ONE_AXIS) & (self._party[one] != self._party[other])
         meet &= self._ahead > -LANE_WIDTH
         meet &= self._ahead < self._remaining[one] + self._remaining[other]
         opposed = self._from_neighbours(meet, self._size) >= FEWEST_ONCOMING
@@ -88,12 +94,14 @@ class Platoons:
         `to_middle` is that so far, and `wall_lane` is where a wall would have it, or NaN.
         """
         one, other, size, of = self._one, self._other, self._size, self._of
-        sign = np.sign(self._cosine) * (np.abs(self._cosine) > PARALLEL)
+        sign = np.sign(self._cosine) * (np.abs(self._cosine) > ONE_AXIS)
         own = self._way.T * size
         axis = unit(np.column_stack([each + self._from_neighbours(sign, each) for each in own]))
         between = unit(axis.take(one, axis=0) + sign[:, None] * axis.take(other, axis=0))
         aside = cross(between, self._apart)
-        shift = _wave(aside) * (COUPLING * np.abs(sign) * np.maximum(1 - np.abs(aside) / BESIDE, 0))
+        shift = _wave(aside) * (
+            COUPLING * np.abs(sign) * np.maximum(1 - np.abs(aside) / COUPLED_WITHIN, 0)
+        )
 
         axis = axis.take(of, axis=0)
         place = cross(axis, self._offset)

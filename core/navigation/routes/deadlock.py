@@ -24,17 +24,17 @@ from ..state import Navigation
 from .ahead import way_ahead
 from .planning import plan_to_points
 
-STALLED_FOR = 0.5  # seconds
-STALLED_IN_THE_OPEN = 1.5
-LOCKED_FOR = 2.0
+STALLED_FOR = 0.5  # seconds, by a wall, before anyone is asked to move
+STALLED_IN_THE_OPEN = 1.5  # the same where avoidance can mostly find a way round
+LOCKED_FOR = 2.0  # the same for two whose ways only cross
 LOCKED_IN_LANES = 20.0  # seconds; a long queue for a two-way door stands for less
 BLOCKING_GAP = 1.0  # times the two radii
-IN_FRONT = 0.35  # cosine
-OPPOSED = -0.3
+BLOCKS_WITHIN = 0.35  # cosine from its way
+OPPOSED = -0.3  # cosine between two ways
 FURTHEST_RETREAT = 120  # radii
 SIDE_STEPS = np.array([-1.3, 1.3, -2.0, 2.0, -3.0, 3.0])  # times the two radii
 REFUGE_BERTH = 1.15  # times the radii, from the way and from those who stand
-SPARE_SECONDS = 4.0
+SPARE_SECONDS = 4.0  # beyond the walk to a refuge and back, after which it gives up waiting
 RETURN_AFTER = 1.0  # seconds of being left in peace
 
 
@@ -115,7 +115,7 @@ def _blocked_pairs(
     )
     touch = bodies.radius[rows, None] + bodies.radius[others]
     blocks = neighbours.real[stuck_ones] & (distance < touch * (1 + BLOCKING_GAP))
-    blocks &= dot(toward, directions[rows, None]) > IN_FRONT
+    blocks &= dot(toward, directions[rows, None]) > BLOCKS_WITHIN
     standing = nav.paths.is_still[others]
     opposed = dot(directions[others], directions[rows, None]) < OPPOSED
     # Two whose ways cross can also hold each other up, when each is in front of the other.
