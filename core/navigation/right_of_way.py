@@ -6,13 +6,12 @@ them samples spots nearby, goes to the best, and waits there until its plan is c
 
 import numpy as np
 
-from ..motion.bodies import NOBODY, Preferred
+from ..motion.bodies import Preferred
 from ..motion.crowd import LOOK_EVERY
 from ..nav.sight import walk_straight
 from ..world.arrays import (
     Floats,
     Ints,
-    Mask,
     direction_of,
     distances_along,
     dot,
@@ -21,15 +20,18 @@ from ..world.arrays import (
     interpolated,
     length,
     shifted,
+    spread,
     unit_and_length,
 )
 from ..world.pairs import pairs_between
 from .pacing import stopping_speed
+from .paths import Mode
 from .routes.ahead import way_ahead
 from .state import Navigation
 
 MOMENTS = np.arange(0.25, 3.6, 0.25)  # seconds ahead, at which plans are compared
 RESERVED = (-0.2, 0.6)  # seconds of a lead's way, behind and before it, that are its own
+LEADS_MINDED = 4  # the nearest, so that a whole crowd of leads costs little more than one
 LEAD_BERTH = (1.2, 1.45)  # times the two radii: within which to step aside, and how far
 STEP_LENGTHS = np.array([1.0, 2.0, 3.0, 4.5, 6.5, 9.0])  # radii
 STEP_DIRECTIONS = direction_of(np.radians(np.arange(0, 360, 22.5)))
@@ -65,7 +67,7 @@ class RightOfWay:
         if not len(extra):
             return
         leads, which = np.unique(lead, return_inverse=True)
-        reserved = np.array([_reserved(nav, preferred, row) for row in leads.tolist()])[which]
+        reserved = _reserved(nav, preferred, leads)[which]
         touch = bodies.radius[extra] + bodies.radius[lead]
         way, speed = unit_and_length(preferred.velocity[extra])
         speed *= bodies.headway[extra].clip(0)
@@ -90,29 +92,39 @@ class RightOfWay:
 
 
 def _encounters(nav: Navigation, preferred: Preferred) -> tuple[Ints, Ints]:
-    """Pairs of an extra and a single lead under way, near enough to meet and not meaning to."""
+    """Pairs of an extra and a lead under way, near enough to meet and not meaning to."""
     bodies, target = nav.bodies, nav.aims.target
     leads = np.flatnonzero(bodies.rank)
     is_going = bodies.walking[leads] & (preferred.remaining[leads] > 0) & ~nav.paths.is_still[leads]
-    leads = leads[is_going & (bodies.crowd[leads] == NOBODY)]
+    leads = leads[is_going]
     if not len(leads) or not len(extras := np.flatnonzero(bodies.walking & (bodies.rank == 0))):
         return leads[:0], leads[:0]
-    speed = length(preferred.velocity[leads]).max() + bodies.speed[extras].max()
-    lead, extra = pairs_between(
-        bodies.position[leads], bodies.position[extras], speed * MOMENTS[-1]
-    )
-    lead, extra = leads[lead], extras[extra]
-    meets: Mask = length(bodies.position[lead] - bodies.position[extra]) < speed * MOMENTS[-1]
-    meets &= (target[lead] != extra) & (target[extra] != lead)
-    return extra[meets], lead[meets]
+    speed = length(preferred.velocity[leads]).max() + length(preferred.velocity[extras]).max()
+    reach = speed * (MOMENTS[-1] + RESERVED[1])
+    extra, lead = pairs_between(bodies.position[extras], bodies.position[leads], reach)
+    extra, lead = extras[extra], leads[lead]
+    apart = length(bodies.position[lead] - bodies.position[extra])
+    meets = (apart < reach) & (target[lead] != extra) & (target[extra] != lead)
+    meets &= ~(bodies.in_lane[lead] & bodies.in_lane[extra])  # lanes are quicker for both
+    pairs = np.flatnonzero(meets)
+    pairs = pairs[np.lexsort((apart[pairs], extra[pairs]))]
+    _, nearness = spread(np.bincount(extra[pairs]))
+    pairs = pairs[nearness < LEADS_MINDED]
+    return extra[pairs], lead[pairs]
 
 
-def _reserved(nav: Navigation, preferred: Preferred, lead: int) -> Floats:
-    """By moment, the two ends of the stretch of its way that a lead needs."""
-    ahead = length(preferred.velocity[lead]) * (MOMENTS[:, None] + RESERVED)
-    way = way_ahead(nav, lead, ahead.max())
-    way[0] = nav.bodies.position[lead]
-    return interpolated(way, distances_along(way), ahead.ravel()).reshape(len(MOMENTS), 2, 3)
+def _reserved(nav: Navigation, preferred: Preferred, leads: Ints) -> Floats:
+    """By lead and moment, the two ends of the stretch of its way that it needs."""
+    bodies, (direction, speed) = nav.bodies, unit_and_length(preferred.velocity[leads])
+    ahead = speed[:, None] * (MOMENTS[:, None] + RESERVED).ravel()
+    ahead = np.clip(ahead, 0, preferred.remaining[leads, None])
+    ends = shifted(bodies.position[leads, None], direction[:, None] * ahead[..., None])
+    # A member has no route of its own, and is taken to go straight on.
+    for own in np.flatnonzero(nav.paths.mode[leads] >= Mode.ROUTE).tolist():
+        way = way_ahead(nav, leads[own], ahead[own, -1])
+        way[0] = bodies.position[leads[own]]
+        ends[own] = interpolated(way, distances_along(way), ahead[own])
+    return ends.reshape(len(leads), len(MOMENTS), 2, 3)
 
 
 def _intrusion(plans: Floats, reserved: Floats, berth: Floats) -> Floats:

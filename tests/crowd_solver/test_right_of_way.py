@@ -55,15 +55,8 @@ def test_where_only_one_fits_it_is_the_extra_who_backs_out(lead):
         for k, at in enumerate(starts)
     )
     walls, ends = corridor(5, 0.7), [point(10, 0.35), point(-5, 0.35)]
-    run = play(
-        stage_of(
-            [slab(-7, -0.2, -2, 3), slab(-2, 0, 7, 0.7), slab(7, -0.2, 12, 3), *walls],
-            [],
-            ends,
-            30,
-            characters=walkers,
-        )
-    )
+    floors = [slab(-7, -0.2, -2, 3), slab(-2, 0, 7, 0.7), slab(7, -0.2, 12, 3)]
+    run = play(stage_of([*floors, *walls], [], ends, 30, characters=walkers))
     onward = run.velocity[..., 0] * (1, -1)
     assert run.done.all() and onward[:, lead].min() > -0.2 > onward[:, 1 - lead].min()
     assert_clean(run, walls)

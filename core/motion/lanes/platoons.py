@@ -55,16 +55,16 @@ class Platoons:
         self._size, self._scale = np.bincount(self._of), scale
         centre, self._way = self._mean(position), unit(self._mean(way))
         self._offset = (position - centre.take(self._of, axis=0))[:, :2]
-        self._party, self._remaining = party[first], (remaining / scale)[first]
+        self._party, self._rank = party[first], rank[first]
+        self._remaining = (remaining / scale)[first]
 
         one, other = close_pairs(centre[:, :2], LANE_SIGHT)
         apart = centre.take(other, axis=0) - centre.take(one, axis=0)
         mine, theirs = self._way.take(one, axis=0), self._way.take(other, axis=0)
         cosine = dot(mine, theirs)
         axis = unit(mine + np.copysign(1, cosine)[:, None] * theirs)
-        ahead, scale, rank = dot(axis, apart), scale[first], rank[first]
+        ahead, scale = dot(axis, apart), scale[first]
         near = (np.abs(cross(axis, apart)) < COUPLED_WITHIN) & (scale[one] == scale[other])
-        near &= rank[one] == rank[other]
         near = np.flatnonzero(near & (np.abs(apart[:, 2]) < OTHER_FLOOR + STAIR * np.abs(ahead)))
         self._one, self._other, self._apart = one[near], other[near], apart.take(near, axis=0)
         self._cosine, self._ahead = cosine[near], ahead[near]
@@ -76,7 +76,11 @@ class Platoons:
         meet = (self._cosine < -ONE_AXIS) & (self._party[one] != self._party[other])
         meet &= self._ahead > -LANE_WIDTH
         meet &= self._ahead < self._remaining[one] + self._remaining[other]
-        opposed = self._from_neighbours(meet, self._size) >= FEWEST_ONCOMING
+        # Extras alone do not put a lead in a lane: they are to make way.
+        oncoming, leads = (
+            self._from_neighbours(meet, self._size * each) for each in (1, self._rank)
+        )
+        opposed = np.where(self._rank, leads, oncoming) >= FEWEST_ONCOMING
         opposed |= self._from_neighbours(meet, opposed) > 0
         return opposed[self._of]
 
