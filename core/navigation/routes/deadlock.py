@@ -24,16 +24,17 @@ from ..state import Navigation
 from .ahead import way_ahead
 from .planning import plan_to_points
 
-STALLED_FOR = 0.5  # seconds
-STALLED_IN_THE_OPEN = 1.5
-LOCKED_FOR = 2.0
+STALLED_FOR = 0.5  # seconds, by a wall, before anyone is asked to move
+STALLED_IN_THE_OPEN = 1.5  # the same where avoidance can mostly find a way round
+LOCKED_FOR = 2.0  # the same for two whose ways only cross
+LOCKED_IN_LANES = 20.0  # seconds; a long queue for a two-way door stands for less
 BLOCKING_GAP = 1.0  # times the two radii
-IN_FRONT = 0.35  # cosine
-OPPOSED = -0.3
+BLOCKS_WITHIN = 0.35  # cosine from its way
+OPPOSED = -0.3  # cosine between two ways
 FURTHEST_RETREAT = 120  # radii
 SIDE_STEPS = np.array([-1.3, 1.3, -2.0, 2.0, -3.0, 3.0])  # times the two radii
 REFUGE_BERTH = 1.15  # times the radii, from the way and from those who stand
-SPARE_SECONDS = 4.0
+SPARE_SECONDS = 4.0  # beyond the walk to a refuge and back, after which it gives up waiting
 RETURN_AFTER = 1.0  # seconds of being left in peace
 
 
@@ -114,12 +115,15 @@ def _blocked_pairs(
     )
     touch = bodies.radius[rows, None] + bodies.radius[others]
     blocks = neighbours.real[stuck_ones] & (distance < touch * (1 + BLOCKING_GAP))
-    blocks &= dot(toward, directions[rows, None]) > IN_FRONT
+    blocks &= dot(toward, directions[rows, None]) > BLOCKS_WITHIN
     standing = nav.paths.is_still[others]
     opposed = dot(directions[others], directions[rows, None]) < OPPOSED
     # Two whose ways cross can also hold each other up, when each is in front of the other.
     locked = (dot(toward, directions[others]) < 0) & (bodies.stalled[others] > LOCKED_FOR)
-    blocks &= standing | opposed | locked
+    # Two who each have a lane will slip past, and to back out would be to go against one.
+    in_lanes = bodies.in_lane[rows, None] | bodies.in_lane[others]
+    in_lanes &= np.minimum(bodies.stalled[rows, None], bodies.stalled[others]) < LOCKED_IN_LANES
+    blocks &= standing | ((opposed | locked) & ~in_lanes)
     # Among those who are gathering, a latecomer settles for where it is.
     target = nav.aims.target
     gathering = nav.paths.claimed[rows, None] & (target[others] == target[rows, None])
@@ -132,7 +136,7 @@ def _blocked_pairs(
 
 def _who_yields(nav: Navigation, stuck: int, blocker: int) -> tuple[int, int, _Refuge] | None:
     """The one who gives way, whom to, and where."""
-    yields_to = nav.paths.yields_to
+    yields_to, rank = nav.paths.yields_to, nav.bodies.rank
     # Someone who is backing out clears the way on behalf of whoever it is backing out for.
     stuck_for, blocker_for = (
         int(yields_to[row]) if yields_to[row] != NOBODY else row for row in (stuck, blocker)
@@ -142,6 +146,8 @@ def _who_yields(nav: Navigation, stuck: int, blocker: int) -> tuple[int, int, _R
         choices = [(blocker, blocker_for)] if parked else []
     elif nav.paths.is_still[blocker]:
         choices = [(blocker, stuck_for)]
+    elif rank[stuck_for] != rank[blocker_for]:
+        choices = [(stuck, blocker_for), (blocker, stuck_for)]
     elif (stuck_for != stuck) != (blocker_for != blocker):
         choices = [(blocker, stuck_for) if stuck_for != stuck else (stuck, blocker_for)]
     elif stuck_for != stuck:
@@ -149,7 +155,8 @@ def _who_yields(nav: Navigation, stuck: int, blocker: int) -> tuple[int, int, _R
     else:
         choices = [(stuck, blocker), (blocker, stuck)]
     offers = [(row, to, refuge) for row, to in choices if (refuge := _find_refuge(nav, row, to))]
-    return min(offers, key=lambda offer: offer[2].walk, default=None)
+    # A lead gives way only where the extra has nowhere to go.
+    return min(offers, key=lambda offer: (-rank[offer[1]], offer[2].walk), default=None)
 
 
 def _find_refuge(nav: Navigation, row: int, other: int) -> _Refuge | None:
