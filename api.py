@@ -9,9 +9,10 @@ from .core.sim import run
 from .core.sim.modules import register_module
 from .core.sim.scripted import scripted_stage
 from .core.vocabulary.percepts import register_percept
+from .core.world.clock import Clock
 from .core.world.files import tidied
 from .core.world.messages import Level, Message, OffbookError
-from .core.world.stage import Clock, Text
+from .core.world.stage import Text
 from .core.world.take import Take
 from .core.world.work import finish
 

@@ -16,7 +16,8 @@ import numpy as np
 import offbook
 from offbook.core.nav.router import Router
 from offbook.core.world.arrays import Floats
-from offbook.core.world.stage import STEPS_PER_SECOND, Stage
+from offbook.core.world.clock import STEPS_PER_SECOND
+from offbook.core.world.stage import Stage
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "cml"))
 

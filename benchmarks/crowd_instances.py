@@ -19,7 +19,7 @@ from offbook.addon.scene.read import read_scene
 from offbook.core.nav.router import Router
 from offbook.core.sim.state import begin
 from offbook.core.world.arrays import direction_of
-from offbook.core.world.stage import STEP
+from offbook.core.world.clock import STEP
 from offbook.core.world.take import Take
 from offbook.core.world.work import finish
 

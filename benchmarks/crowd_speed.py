@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from offbook.core.world.clock import STEPS_PER_SECOND
+
 sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("tests", "tests/crowd_solver")]
 
 import _crowd_peers as peers
@@ -21,7 +23,6 @@ from offbook.core.nav.router import Router
 from offbook.core.sim.recording import Recorder
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
-from offbook.core.world.stage import STEPS_PER_SECOND
 from offbook.core.world.work import finish
 
 COUNT, MOST_OF_PEERS = 10_000, 1 / 3

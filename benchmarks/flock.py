@@ -20,8 +20,8 @@ from offbook.core.nav.router import Router
 from offbook.core.sim.recording import Recorder
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
+from offbook.core.world.clock import STEPS_PER_SECOND
 from offbook.core.world.pairs import close_pairs
-from offbook.core.world.stage import STEPS_PER_SECOND
 from offbook.core.world.work import finish
 
 AGENTS, NEIGHBOURS = 10_000, 10

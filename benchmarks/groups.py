@@ -10,9 +10,10 @@ from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.nav.router import Router
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
+from offbook.core.world.clock import Clock
 from offbook.core.world.groups import Cue, Group, Lens, Plan, Reaction, Response
 from offbook.core.world.scenery import Scenery
-from offbook.core.world.stage import Character, Clock, Crowd, Goal, Shape, Stage, Target
+from offbook.core.world.stage import Character, Crowd, Goal, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 SECONDS = 6

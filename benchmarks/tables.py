@@ -11,17 +11,9 @@ import numpy as np
 from offbook.core.minds.behavior import BehaviorTables
 from offbook.core.nav.router import Router
 from offbook.core.sim.state import State, begin
+from offbook.core.world.clock import STEPS_PER_SECOND, Clock
 from offbook.core.world.scenery import Part, Scenery
-from offbook.core.world.stage import (
-    STEPS_PER_SECOND,
-    Character,
-    Clock,
-    Crowd,
-    Shape,
-    Stage,
-    Target,
-    Text,
-)
+from offbook.core.world.stage import Character, Crowd, Shape, Stage, Target, Text
 from offbook.core.world.work import finish
 
 COUNTS = (1_000, 10_000)

@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..core.sim.search import Verdict, ranked
+from ..core.takes.search import Verdict, ranked
 from ..core.world.messages import Level, Message, OffbookError
 from .cluster import dask_cluster
 from .shared import (

@@ -15,7 +15,7 @@ from itertools import islice
 from typing import Any
 
 from ..core.nav.router import Router
-from ..core.sim.search import Judge, Verdict, try_seed
+from ..core.takes.search import Judge, Verdict, try_seed
 from ..core.world.messages import OffbookError
 from ..core.world.stage import Stage
 from ..core.world.work import finish

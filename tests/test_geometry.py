@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from offbook.core.nav.raster import rasterize
 from offbook.core.world.chance import draw
+from offbook.core.world.clock import Clock
 from offbook.core.world.curves import fit_keys
 from offbook.core.world.messages import Fix, Level, Message, Remedy
-from offbook.core.world.stage import Clock
 from offbook.core.world.take import Event, Take
 from offbook.core.world.triangles import TriangleTree, normals, split
 

@@ -9,8 +9,9 @@ from support.shapes import FACES, block, floor, scenery
 from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.nav import surface
 from offbook.core.sim.run import simulate
+from offbook.core.world.clock import Clock
 from offbook.core.world.messages import OffbookError
-from offbook.core.world.stage import Character, Clock, Crowd, Goal, Shape, Stage, Target
+from offbook.core.world.stage import Character, Crowd, Goal, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 RISER, TREADS_A_TURN, TREADS = 0.18, 14, 21

@@ -8,11 +8,12 @@ from support.shapes import block, floor, scenery
 from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.nav.solids import Solids
 from offbook.core.sim.run import simulate
+from offbook.core.world.clock import Clock
 from offbook.core.world.interactions import Manner, Use
 from offbook.core.world.scenery import Mover
 from offbook.core.world.semantics import Semantics, Sort, Thing
 from offbook.core.world.sight import Sight
-from offbook.core.world.stage import Character, Clock, Goal, Shape, Stage, Target
+from offbook.core.world.stage import Character, Goal, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 EYE = np.array([0.0, 0.0, 1.5])

@@ -16,7 +16,7 @@ import numpy as np
 import offbook
 from offbook import api
 from offbook.addon.bake.job import baked_take
-from offbook.core.world.stage import STEPS_PER_SECOND
+from offbook.core.world.clock import STEPS_PER_SECOND
 from offbook.core.world.take import Take
 from offbook.sample_scenes import SAMPLES
 

@@ -13,9 +13,9 @@ from ...core.sim.run import simulate
 from ...core.takes.fitting import fitted, for_replay
 from ...core.takes.noting import without_notes
 from ...core.takes.revising import revise
+from ...core.world.clock import STEPS_PER_SECOND
 from ...core.world.messages import Message, OffbookError
 from ...core.world.scenery import Scenery
-from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..baked.crowds import check_whole, whole_take

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ...core.sim.search import Judge, Verdict, ranked, read_demands, try_seed
+from ...core.takes.search import Judge, Verdict, ranked, read_demands, try_seed
 from ...core.world.files import tidied
 from ...core.world.messages import Message, OffbookError
 from ...core.world.stage import Stage

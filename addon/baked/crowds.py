@@ -8,8 +8,8 @@ import numpy as np
 
 from ...core.perform.pose_cache import ABSENT
 from ...core.world.arrays import Floats, Ints
+from ...core.world.clock import Clock
 from ...core.world.messages import OffbookError
-from ...core.world.stage import Clock
 from ...core.world.take import Take
 from ..ownership import Kind, Transaction, adopt, changes, is_sealed, owned
 from .crowd_data import data_under, read_column

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...core.minds.behavior.sheet import guarded
+from ...core.world.clock import STEPS_PER_SECOND
 from ...core.world.messages import OffbookError
-from ...core.world.stage import STEPS_PER_SECOND
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
 from ..baked.crowds import check_whole, whole_take

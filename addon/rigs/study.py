@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.world.arrays import Floats, direction_of
 from ...core.world.clips import CYCLES_ALOFT, FLY, GAITS, IDLE, RUN, SWIM, WALK, Clip, ClipSet
-from ...core.world.stage import Locomotion
+from ...core.world.tracks import Locomotion
 from ..cast.timing import stretch
 from . import gaits
 from .anatomy import Foot, find_feet

@@ -10,7 +10,8 @@ from ...core.perform.strokes import natural_speed
 from ...core.world.arrays import Floats, flat_distance, length, transform, underside
 from ...core.world.clips import FLY, SWIM
 from ...core.world.messages import OffbookError
-from ...core.world.stage import Character, Locomotion
+from ...core.world.stage import Character
+from ...core.world.tracks import Locomotion
 from ..rigs import Choice, Figure, RigCache, find_clips, measure
 from ..spatial.geometry import in_metres, world_matrix
 from ..spatial.stance import turn_of

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.world.arrays import Floats, underside
+from ...core.world.clock import Clock
 from ...core.world.emitters import Drop, Emitter, scatter
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.scenery import Scenery
-from ...core.world.stage import Clock, Stage, Target
+from ...core.world.stage import Stage, Target
 from ...core.world.triangles import TriangleTree
 from ..spatial.geometry import own_triangles, world_matrix
 from .characters import noun_for

@@ -5,8 +5,9 @@ from typing import Any
 
 from ...core.minds.goals.kinds import GOAL_KINDS, PATROL, GoalKind, kind_of
 from ...core.orders.verb import Ends, Needs
+from ...core.world.clock import Clock
 from ...core.world.messages import Level, Message
-from ...core.world.stage import Clock, Goal
+from ...core.world.stage import Goal
 from .roles import Roles
 from .styles import can_end, read_style
 from .targets import TargetReader, Unusable

@@ -7,7 +7,8 @@ from typing import Any
 from ...core.sim.populating.shells import is_closed
 from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
-from ...core.world.stage import Character, Locomotion
+from ...core.world.stage import Character
+from ...core.world.tracks import Locomotion
 from ..spatial.geometry import own_triangles
 from .roles import backgrounds
 from .timeline import ShapeWatch, Timeline

@@ -13,7 +13,7 @@ from mathutils.geometry import intersect_line_plane
 
 from ...core.world.arrays import Floats, dot, length
 from ...core.world.messages import OffbookError
-from ...core.world.stage import STEP
+from ..cast.motions.bird import STEP
 from ..preview.borrowing import give_back
 from ..preview.session import Session
 from .baking import Running, redraw

@@ -17,7 +17,7 @@ from bpy.props import (
 
 from ...core.minds.goals.kinds import GOAL_KINDS
 from ...core.world.messages import Level, Remedy
-from ...core.world.stage import Locomotion
+from ...core.world.tracks import Locomotion
 from .crowds.settings import CrowdSettings
 from .director import settings as director
 from .ground.settings import GroundSettings, OffbookMaterial

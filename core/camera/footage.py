@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, angle_of, length
+from ..world.clock import STEP
 from ..world.naming import entity_name
-from ..world.stage import ADULT_HEIGHT, STEP, Stage, Target
+from ..world.stage import ADULT_HEIGHT, Stage, Target
 from ..world.take import Take
 from .brief import Brief
 from .figures import Figure, estimated, still_life

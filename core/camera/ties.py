@@ -3,8 +3,8 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from ..world.clock import STEP
 from ..world.spans import CAMERA
-from ..world.stage import STEP
 from .footage import Footage
 from .shots import Tie
 

@@ -18,7 +18,7 @@ from ..world.arrays import (
     unit,
     unit_and_length,
 )
-from ..world.stage import STEP
+from ..world.clock import STEP
 from .bodies import Bodies, Preferred
 from .dynamic_obstacles import DynamicObstacles
 from .lanes import straying

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, spread
 from ..world.crowds import SPAWN_BITS
-from ..world.stage import Locomotion, Stage
+from ..world.stage import Stage
+from ..world.tracks import Locomotion
 
 ACCELERATION_PER_ROOT_SPEED = 2.2  # gives a walking adult 2.5 m/s² and a sprinter 6
 TURN_RATE = 4.0  # radians a second

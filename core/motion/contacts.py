@@ -4,7 +4,7 @@ import numpy as np
 
 from ..nav.surface import Surface
 from ..world.arrays import Floats, Ints, dot, length, limit_length, shifted, unit_and_length
-from ..world.stage import STEP
+from ..world.clock import STEP
 from .bodies import Bodies
 from .dynamic_obstacles import DynamicObstacles
 from .limits import SQUEEZE, touching_distance

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, dot, left_of, length, unit_and_length
+from ..world.clock import STEP
 from ..world.scenery import Mover
-from ..world.stage import STEP
 from .bodies import Bodies
 
 STEPS_AHEAD = np.array([2, 5, 8, 12, 16, 20, 25, 30, 36, 44])

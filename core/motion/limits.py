@@ -24,7 +24,7 @@ from ..world.arrays import (
     unit,
     unit_and_length,
 )
-from ..world.stage import STEP
+from ..world.clock import STEP
 from .bodies import Bodies, Preferred
 from .neighbours import Neighbours
 from .queuing import queuing_speed

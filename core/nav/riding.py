@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.arrays import UP, Floats, transform
+from ..world.clock import STEP
 from ..world.messages import Level, Message
 from ..world.scenery import Mover
-from ..world.stage import STEP, Locomotion, Shape, Stage
+from ..world.stage import Shape, Stage
+from ..world.tracks import Locomotion
 from ..world.triangles import TriangleTree
 
 UNDERFOOT = 0.15  # metres above or below the feet

@@ -9,7 +9,8 @@ from ..nav.surface import Surface
 from ..nav.wayfinder import Wayfinders
 from ..vocabulary.things import Things
 from ..world.arrays import Ints
-from ..world.stage import STEP, THINK_EVERY, Stage
+from ..world.clock import STEP
+from ..world.stage import THINK_EVERY, Stage
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from ..nav.ground import Ground
 from ..nav.solids import RestingMover
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints, Mask
-from ..world.stage import STEP
+from ..world.clock import STEP
 from ..world.work import Work
 from .aims import Course, Guidance
 from .air.navigator import AirNavigator

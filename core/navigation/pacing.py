@@ -4,7 +4,7 @@ import numpy as np
 
 from ..motion.bodies import EASING, EASING_ALOFT, Bodies, Preferred
 from ..world.arrays import Floats, Ints, Mask, length
-from ..world.stage import STEP
+from ..world.clock import STEP
 from .aims import Course, Guidance
 from .state import Navigation
 

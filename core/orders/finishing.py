@@ -7,9 +7,10 @@ import numpy as np
 from ..motion.bodies import NOBODY
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints
+from ..world.clock import STEP
 from ..world.messages import Fix, Level, Message, Remedy
-from ..world.stage import STEP, Locomotion
 from ..world.take import Event, Happened
+from ..world.tracks import Locomotion
 from .order import Status
 from .view import View
 

@@ -9,7 +9,7 @@ from ..motion.crowd import LOOK_EVERY
 from ..navigation.formations import keep_formation
 from ..navigation.keep_out import KeepOut, keep_out
 from ..world.arrays import length
-from ..world.stage import STEPS_PER_SECOND
+from ..world.clock import STEPS_PER_SECOND
 from .view import View
 
 TALKING_RANGE = 4.0  # metres; two who are further apart are calling across the set

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length
 from ..world.clips import NO_CLIP, ClipSet
-from ..world.stage import STEP, Character, Locomotion
+from ..world.clock import STEP
+from ..world.stage import Character
 from ..world.take import Take
+from ..world.tracks import Locomotion
 from .members import Player
 from .pose_cache import ABSENT, FADE_STEPS
 from .sitting import sitting_clips

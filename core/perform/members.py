@@ -6,7 +6,7 @@ import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask
 from ..world.clips import GAITS, HOP, IDLE, LAND, NO_CLIP, RUN, TAKE_OFF, WALK, ClipSet
-from ..world.stage import STEP
+from ..world.clock import STEP
 from .gait import choose_level
 from .performer import PACE_SPREAD
 from .pose_cache import (

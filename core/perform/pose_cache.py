@@ -11,7 +11,7 @@ import numpy as np
 
 from ..world.arrays import Floats, Ints
 from ..world.clips import IDLE, RUN, WALK, Clip, ClipSet
-from ..world.stage import STEPS_PER_SECOND
+from ..world.clock import STEPS_PER_SECOND
 
 # A loop is a blend level of the gait, or a clip, which is numbered from FIRST_CLIP.
 AT_REST, SHUFFLING, SHORTEST_STEPS, WALKING, RUNNING, FIRST_CLIP = 0, 1, 2, 4, 8, 9

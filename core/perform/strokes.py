@@ -17,8 +17,10 @@ from ..world.clips import (
     TAKE_OFF,
     ClipSet,
 )
-from ..world.stage import GRAVITY, STEP, Character, Locomotion
+from ..world.clock import STEP
+from ..world.stage import GRAVITY, Character
 from ..world.take import Take
+from ..world.tracks import Locomotion
 
 FLYING_PACE, SWIMMING_PACE = 8.5, 0.9  # times the root of its length, in metres a second
 CHOOSE_EVERY = 4  # steps

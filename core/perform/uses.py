@@ -7,10 +7,10 @@ import numpy as np
 
 from ..world.arrays import Floats, length, smoothstep
 from ..world.clips import ClipSet
+from ..world.clock import STEP
 from ..world.interactions import Manner, Use
 from ..world.semantics import Semantics
 from ..world.speech import loudness_during
-from ..world.stage import STEP
 from ..world.take import Speech, Take
 
 TALK, LISTEN = "talk", "listen"

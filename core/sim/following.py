@@ -16,9 +16,10 @@ from ..orders.kept.meetings import Meetings
 from ..orders.kept.replay import Replay, cannot_meet
 from ..orders.view import View
 from ..world.arrays import Floats, length, shortest_turn
+from ..world.clock import STEP, STEPS_PER_SECOND
 from ..world.parts import parts_in, track_of
 from ..world.polish import Part
-from ..world.stage import STEP, STEPS_PER_SECOND, Track
+from ..world.tracks import Track
 from ..world.work import Work
 
 STANDING_STILL = 0.02  # metres a second, below which a track's sway is not travel

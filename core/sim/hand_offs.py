@@ -9,8 +9,8 @@ from ..orders.traits import going_to
 from ..orders.view import View
 from ..world.arrays import Floats, flat_distance, length, shortest_turn, smoothstep
 from ..world.by_hand import HandRange
+from ..world.clock import STEP
 from ..world.messages import Level
-from ..world.stage import STEP
 
 SPARE = 1.0  # seconds
 GLIDE = 2.0  # radii from its mark, beyond which a blend shows as a slide

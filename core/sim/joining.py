@@ -9,7 +9,7 @@ from ..orders.finishing import finish
 from ..orders.order import Status
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Mask, length
-from ..world.stage import STEP
+from ..world.clock import STEP
 from ..world.take import COLUMNS, Happened, Take
 from .state import State
 

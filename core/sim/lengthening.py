@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..world.arrays import Floats
-from ..world.stage import STEP, Character, Stage, Track
+from ..world.clock import STEP
+from ..world.stage import Character, Stage
+from ..world.tracks import Track
 
 LONGEST = 180.0  # seconds
 MOST_POSES = 20_000_000

@@ -17,9 +17,10 @@ from ..orders.arbitration import Rank
 from ..orders.order import Status
 from ..orders.view import View
 from ..world.arrays import distances_along, length
+from ..world.clock import STEP, Clock
 from ..world.messages import Fix, Level, Message, OffbookError, Remedy
 from ..world.parts import track_of
-from ..world.stage import STEP, THINK_EVERY, Clock
+from ..world.stage import THINK_EVERY
 from ..world.work import Progress, Work
 from .lengthening import ending_on
 from .modules import Modules

@@ -10,8 +10,9 @@ from ..perform.strokes import add_strokes
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw
 from ..world.clips import NO_CLIP, ClipSet
+from ..world.clock import STEP
 from ..world.parts import track_of
-from ..world.stage import STEP, Stage
+from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Work
 

@@ -1,6 +1,7 @@
 """Writes down each step, and makes a Take of them."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from ..orders.view import View
 from ..perform.sitting import perch
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints
-from ..world.stage import STEP, Locomotion, Stage
-from ..world.take import Destruction, Giver, OrderLog, Take
+from ..world.clock import STEP
+from ..world.stage import Stage
+from ..world.take import Destruction, Event, Giver, Happened, OrderLog, Take
+from ..world.tracks import Locomotion
 from .state import State
 from .wrap_up import wrap_up
 
@@ -92,7 +95,7 @@ class Recorder:
             tuple(character.identity for character in stage.characters),
             self.position[kept],
             self.heading[kept],
-            tuple(view.log.events),
+            tuple(sorted(view.log.events, key=partial(_is_routine, len(stage.characters)))),
             tuple(wrap_up(state)),
             self.attention[kept],
             tuple(view.log.handovers),
@@ -115,3 +118,8 @@ class Recorder:
             decisions=tuple(view.log.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),
         )
+
+
+def _is_routine(singles: int, event: Event) -> bool:
+    """Members' arrivals go last in a Take, or their thousands would bury all else."""
+    return event.character >= singles and event.kind in (Happened.ARRIVED, Happened.FAILED)

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..minds.crowd.script import Script, read_script
 from ..world.arrays import Floats
+from ..world.clock import Clock
 from ..world.groups import Plan
 from ..world.messages import OffbookError
 from ..world.scenery import Part, Scenery
-from ..world.stage import Character, Clock, Crowd, Shape, Stage, Target, Text
+from ..world.stage import Character, Crowd, Shape, Stage, Target, Text
 from .run import check_size
 
 MARGIN = 4.0  # metres round the places, and more for a large crowd

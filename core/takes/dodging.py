@@ -6,11 +6,12 @@ import numpy as np
 
 from ..nav.solids import Solids
 from ..world.arrays import Ints
+from ..world.clock import STEPS_PER_SECOND
 from ..world.interactions import SIT
 from ..world.messages import Level, Message
 from ..world.naming import message_about, row_name
 from ..world.parts import track_of
-from ..world.stage import STEPS_PER_SECOND, Stage
+from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work
 from .meetings import HIT, Sizes, overlapping

@@ -16,9 +16,10 @@ from ..world.arrays import (
     length,
     resample,
 )
+from ..world.clock import STEPS_PER_SECOND
 from ..world.messages import Level, Message
 from ..world.notes import Note, NoteKind
-from ..world.stage import STEPS_PER_SECOND, Stage
+from ..world.stage import Stage
 from ..world.take import COLUMNS, RECORDS, Happened, OrderLog, Take
 from .records import ROWS, renumbered, retimed
 

@@ -8,13 +8,15 @@ import numpy as np
 
 from ..nav.solids import Solids
 from ..world.arrays import Floats, length, shortest_turn
+from ..world.clock import STEP, Clock
 from ..world.messages import Level, Message
 from ..world.naming import message_about
 from ..world.notes import Note
 from ..world.parts import leeway_of, parts_in, track_of
 from ..world.polish import Part
-from ..world.stage import STEP, Character, Clock, Locomotion, Stage, Track
+from ..world.stage import Character, Stage
 from ..world.take import Happened, Recorded, Take
+from ..world.tracks import Locomotion, Track
 from .fitting import UNKNOWN, Numbering
 from .noting import apply_note
 from .records import ROWS

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ..world.stage import STEP
+from ..world.clock import STEP
 from ..world.take import Take
 
 Renumbering = Callable[[int], int | None]

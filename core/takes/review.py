@@ -12,11 +12,12 @@ from ..orders.verb import Ends
 from ..perform.members import OFF_THE_GROUND
 from ..world.arrays import Ints, Mask, flat_distance, length
 from ..world.clips import GAITS
+from ..world.clock import STEP, STEPS_PER_SECOND
 from ..world.messages import Message
 from ..world.naming import entity_name, message_about, row_name
 from ..world.pairs import close_pairs
 from ..world.parts import track_of
-from ..world.stage import STEP, STEPS_PER_SECOND, Stage
+from ..world.stage import Stage
 from ..world.take import Happened, OrderLog, Take
 from ..world.work import Progress, Work
 from .meetings import Sizes, overlapping

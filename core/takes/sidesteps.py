@@ -15,7 +15,8 @@ from ..world.arrays import (
     length,
     smoothstep,
 )
-from ..world.stage import STEP, STEPS_PER_SECOND, Stage
+from ..world.clock import STEP, STEPS_PER_SECOND
+from ..world.stage import Stage
 from ..world.take import Take
 from .clearance import Clearance
 from .meetings import HIT, Sizes, separation

@@ -7,7 +7,7 @@ from ..minds.cml.thinker import MIND as PROGRAM
 from ..orders.order import Status
 from ..orders.verbs import VERBS
 from ..world.arrays import Floats
-from ..world.stage import STEP
+from ..world.clock import STEP
 from ..world.take import EVERYONE, Giver, OrderLog, Take
 from .noting import route_of
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from ..motion.bodies import Bodies
 from ..world.arrays import Floats, Ints, Mask
+from ..world.clock import STEP
 from ..world.semantics import Sort
-from ..world.stage import STEP, Shape, Stage, Target
+from ..world.stage import Shape, Stage, Target
 from .matcher import Label, NounMatcher, label_of
 from .nouns import Nouns
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from .arrays import Floats, direction_of, length, shifted
 from .chance import draw
-from .stage import GRAVITY, STEP, Shape, Target
+from .clock import STEP
+from .stage import GRAVITY, Shape, Target
 from .triangles import TriangleTree, normals
 
 TOSS = 0.25  # seconds in the air for each metre across, up to the longest

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from .clock import STEP
 from .messages import Level, Message
-from .stage import STEP, Stage
+from .stage import Stage
 
 
 def member_number(stage: Stage, row: int) -> int:

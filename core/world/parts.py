@@ -1,7 +1,8 @@
 """Who on a Stage is locked or polished, and where each really plays."""
 
 from .polish import Part
-from .stage import Character, Stage, Track
+from .stage import Character, Stage
+from .tracks import Track
 
 LEAST_LEEWAY = 0.05  # metres
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from .arrays import Floats
+from .clock import STEP
 from .semantics import Semantics
-from .stage import STEP
 from .take import Speech
 
 SYLLABLE = 0.24  # seconds, which makes about 170 words a minute

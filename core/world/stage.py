@@ -12,7 +12,7 @@ from .arrays import Floats, Ints, flat_distance
 from .by_hand import HandRange
 from .chance import draw
 from .clips import ClipSet
-from .clock import STEP, STEPS_PER_SECOND, Clock
+from .clock import Clock
 from .crowds import SPAWN_BITS, Model
 from .ground import Zone
 from .groups import Cue, Lens, Plan
@@ -27,12 +27,6 @@ from .spelling import plain
 from .take import Take
 from .tracks import Locomotion, Track
 from .triangles import TriangleTree
-
-__all__ = [
-    "ADULT_HEIGHT", "GRAVITY", "STEP", "STEPS_PER_SECOND", "THINK_EVERY", "Character", "Clock",
-    "Crowd", "Goal", "Locomotion", "Shape", "Stage", "Target", "Text", "Track",
-    "front_of",
-]  # fmt: skip
 
 ADULT_HEIGHT = 1.75  # metres
 CHEST_LEVEL = 0.7  # of the height

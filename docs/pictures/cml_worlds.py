@@ -9,7 +9,7 @@ from matplotlib.collections import PolyCollection
 import offbook
 from offbook.addon.scene.read import read_scene
 from offbook.core.sim.run import simulate
-from offbook.core.world.stage import STEPS_PER_SECOND
+from offbook.core.world.clock import STEPS_PER_SECOND
 from offbook.core.world.work import finish
 from offbook.sample_scenes import great_escape
 

@@ -9,7 +9,7 @@ import bpy
 
 import offbook
 from offbook.addon.baked.store import stored_take
-from offbook.core.world.stage import STEP
+from offbook.core.world.clock import STEP
 from offbook.sample_scenes import dove
 
 PICTURE = Path(__file__).resolve().parents[1] / "images" / "dove.jpg"

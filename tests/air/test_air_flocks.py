@@ -8,7 +8,9 @@ from support.shapes import block, floor, scenery
 
 from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.sim.run import simulate
-from offbook.core.world.stage import Character, Clock, Crowd, Goal, Locomotion, Shape, Stage, Target
+from offbook.core.world.clock import Clock
+from offbook.core.world.stage import Character, Crowd, Goal, Shape, Stage, Target
+from offbook.core.world.tracks import Locomotion
 from offbook.core.world.work import finish
 
 FISH = {"radius": 0.05, "height": 0.15, "length": 0.3, "speed": 0.5, "top_speed": 1.25}

@@ -12,7 +12,8 @@ from offbook.core.nav.router import Router
 from offbook.core.orders.view import View
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
-from offbook.core.world.stage import STEPS_PER_SECOND, Stage
+from offbook.core.world.clock import STEPS_PER_SECOND
+from offbook.core.world.stage import Stage
 from offbook.core.world.work import finish
 from offbook.sample_scenes import ambush, great_escape, rescue, territory, undersea
 

@@ -6,7 +6,8 @@ import numpy as np
 from solver_staging import crowd, go_to, place, play, point, slab, stage_of
 from support.shapes import block
 
-from offbook.core.world.stage import STEP, Character
+from offbook.core.world.clock import STEP
+from offbook.core.world.stage import Character
 
 SPACING = 0.9  # metres between agents, as they start
 KINDS = ("agents", "crowds", "mixed")

@@ -4,7 +4,7 @@ import numpy as np
 from solver_staging import crowd, go_to, place, play, slab, stage_of
 from support.shapes import block
 
-from offbook.core.world.stage import STEP
+from offbook.core.world.clock import STEP
 
 WALL = 0.2
 

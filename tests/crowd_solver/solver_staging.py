@@ -10,8 +10,9 @@ from offbook.core.nav.router import Router
 from offbook.core.orders.order import Status
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
+from offbook.core.world.clock import STEP, Clock
 from offbook.core.world.pairs import close_pairs
-from offbook.core.world.stage import STEP, Character, Clock, Crowd, Goal, Shape, Stage, Target
+from offbook.core.world.stage import Character, Crowd, Goal, Shape, Stage, Target
 from offbook.core.world.work import finish
 
 VARIATION = {"size_variation": 0.06, "pace_variation": 0.15}

@@ -6,7 +6,8 @@ from solver_staging import crowd, distance_to, go_to, place, play, point, slab, 
 from support.shapes import block
 
 from offbook.core.minds.goals.kinds import GOAL_KINDS
-from offbook.core.world.stage import STEP, Character, Goal
+from offbook.core.world.clock import STEP
+from offbook.core.world.stage import Character, Goal
 
 WIDTH, DEPTH = 12.0, 7.0
 START, END = np.array([0.7, 1.0, 0.0]), np.array([10.7, 5.6, 0.0])  # 11 m apart

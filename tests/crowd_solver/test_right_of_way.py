@@ -8,7 +8,8 @@ from solver_checks import corridor
 from solver_staging import crowd, go_to, play, point, slab, stage_of
 from tavern_scene import FURNITURE, cross_tavern
 
-from offbook.core.world.stage import STEP, Character
+from offbook.core.world.clock import STEP
+from offbook.core.world.stage import Character
 
 both_kernels = pytest.mark.parametrize("kind", ["agents", "crowd"])
 

@@ -13,8 +13,10 @@ from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.orders.arbitration import Rank
 from offbook.core.orders.order import Status
 from offbook.core.orders.traits import going_to
+from offbook.core.world.clock import STEP
 from offbook.core.world.scenery import Mover, Part
-from offbook.core.world.stage import STEP, Character, Goal, Shape, Target, Track
+from offbook.core.world.stage import Character, Goal, Shape, Target
+from offbook.core.world.tracks import Track
 
 FLOOR = slab(-15, -7, 15, 7)
 

@@ -14,7 +14,8 @@ from offbook.core.nav.router import Router
 from offbook.core.sim.populating import populate
 from offbook.core.world.crowds import Model
 from offbook.core.world.scenery import Scenery
-from offbook.core.world.stage import Character, Crowd, Locomotion, Stage
+from offbook.core.world.stage import Character, Crowd, Stage
+from offbook.core.world.tracks import Locomotion
 from offbook.core.world.work import finish
 
 PERSON = Character(7, "Crowd", np.zeros(3))

@@ -17,8 +17,9 @@ from offbook.core.camera.sizes import fields_of
 from offbook.core.camera.vocabulary import Fragment, Placement, Size
 from offbook.core.orders.order import Status
 from offbook.core.orders.verbs.chase import CHASE
+from offbook.core.world.clock import Clock
 from offbook.core.world.messages import OffbookError
-from offbook.core.world.stage import Character, Clock, Crowd, Stage, Text
+from offbook.core.world.stage import Character, Crowd, Stage, Text
 from offbook.core.world.take import Take
 from offbook.core.world.work import finish
 

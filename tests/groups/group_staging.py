@@ -8,7 +8,7 @@ from support.staging import mesh_object
 from offbook.addon.scene.read import read_scene
 from offbook.core.nav.router import Router
 from offbook.core.sim.run import simulate
-from offbook.core.world.stage import STEP
+from offbook.core.world.clock import STEP
 from offbook.core.world.work import finish
 
 CROWD_SCRIPT = """CROWD_SCRIPT ...

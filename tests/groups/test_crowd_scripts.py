@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from offbook import api
 from offbook.core.minds.crowd.script import read_script
-from offbook.core.world.stage import Clock, Text
+from offbook.core.world.clock import Clock
+from offbook.core.world.stage import Text
 
 ROOT = Path(api.__file__).parent
 RESTAURANT, PARK = (-16.0988, -0.0066), (-7.27, 2.8487)

@@ -14,6 +14,7 @@ from offbook.addon.models import interiors
 from offbook.addon.preview.session import Session
 from offbook.addon.ui.preview import PLAYER
 from offbook.core.minds.story import Stories, parse_english_condition
+from offbook.core.sim.run import simulate
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
 from offbook.core.vocabulary.percepts import Replay, evaluate
@@ -159,8 +160,8 @@ def test_a_place_that_cannot_be_reached_is_reported_with_its_line(pair):
 
 
 def test_a_story_too_long_for_its_shot_offers_to_extend_it(pair):
-    acted = act("Mia waits for 3 seconds.\nTom nods.", seconds=1)
-    [message] = acted.take.messages
+    tell("Mia waits for 3 seconds.\nTom nods.")
+    [message] = finish(simulate(read(seconds=1))).messages
     assert message.text.startswith("Line 1: the shot ends on frame 24")
     assert message.fix.values[0] > 24 + 3 * 24
 

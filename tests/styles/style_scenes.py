@@ -9,18 +9,10 @@ from support.shapes import block, floor, scenery
 
 from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.sim.run import simulate
-from offbook.core.world.stage import (
-    STEP,
-    Character,
-    Clock,
-    Goal,
-    Locomotion,
-    Shape,
-    Stage,
-    Target,
-    Track,
-)
+from offbook.core.world.clock import STEP, Clock
+from offbook.core.world.stage import Character, Goal, Shape, Stage, Target
 from offbook.core.world.take import Take
+from offbook.core.world.tracks import Locomotion, Track
 from offbook.core.world.work import finish
 
 APART = 128.0  # metres

@@ -14,12 +14,13 @@ from offbook.core.minds.story import reading
 from offbook.core.minds.story.fountain import story_from_fountain
 from offbook.core.minds.story.rehearsal import rehearse
 from offbook.core.motion.styles import UnknownStyle, parse_blend
-from offbook.core.sim.search.demands import read_demands
+from offbook.core.takes.search.demands import read_demands
 from offbook.core.vocabulary.percepts import parse_condition
+from offbook.core.world.clock import Clock
 from offbook.core.world.messages import OffbookError
 from offbook.core.world.presets import presets
 from offbook.core.world.semantics import Semantics, Sort, Thing
-from offbook.core.world.stage import Clock, Stage, Text
+from offbook.core.world.stage import Stage, Text
 from offbook.core.world.take import Event, Speech, Take
 from offbook.tests.support.shapes import floor, scenery
 

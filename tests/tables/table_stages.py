@@ -7,8 +7,9 @@ from offbook.core.nav.router import Router
 from offbook.core.sim.run import simulate
 from offbook.core.sim.state import begin
 from offbook.core.vocabulary.percepts import evaluate, parse_condition
+from offbook.core.world.clock import Clock
 from offbook.core.world.spelling import noun_of
-from offbook.core.world.stage import Character, Clock, Shape, Stage, Target, Text
+from offbook.core.world.stage import Character, Shape, Stage, Target, Text
 from offbook.core.world.work import finish
 
 PIGEON = """,Wander,Eating,Pursuit

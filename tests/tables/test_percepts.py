@@ -27,8 +27,9 @@ from offbook.core.vocabulary.percepts import (
     parse_condition,
 )
 from offbook.core.vocabulary.things import Things
+from offbook.core.world.clock import Clock
 from offbook.core.world.scenery import Mover
-from offbook.core.world.stage import Clock, Goal, Shape
+from offbook.core.world.stage import Goal, Shape
 from offbook.core.world.take import EVERYONE, Event, Speech, Take
 
 WALL = block(2, -1, 2.1, 1)

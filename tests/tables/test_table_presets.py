@@ -9,7 +9,7 @@ from table_stages import body, stage_of, take_of, thing
 from offbook.core.minds.behavior.reading import read_table
 from offbook.core.vocabulary.percepts import parse_condition
 from offbook.core.world.presets import presets
-from offbook.core.world.stage import Locomotion
+from offbook.core.world.tracks import Locomotion
 
 TABLES = {name: text.body for name, text in presets("tables").items()}
 

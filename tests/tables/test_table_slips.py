@@ -7,7 +7,7 @@ from support.shapes import block
 from support.staging import agent, bake, ground, texts, wall
 from table_stages import PIGEON, body, stage_of, take_of, thing
 
-from offbook.core.world.stage import Locomotion
+from offbook.core.world.tracks import Locomotion
 
 BIRD = {"radius": 0.08, "height": 0.25, "speed": 0.3, "air_speed": 4.0}
 

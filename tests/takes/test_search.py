@@ -16,7 +16,7 @@ from support.staging import agent, goal, ground, wall
 from offbook.addon.bake.searching import SeededScene
 from offbook.cli import main, workers
 from offbook.cli.cluster import dask_cluster
-from offbook.core.sim.search import ranked, read_demands
+from offbook.core.takes.search import ranked, read_demands
 from offbook.core.world.messages import OffbookError
 
 DEMANDS = "Mia is in the kitchen by frame 70; Mia is never in the cellar"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....core.perform.pose_cache import ABSENT
-from ....core.world.stage import STEPS_PER_SECOND, Clock
+from ....core.world.clock import STEPS_PER_SECOND, Clock
 from ...baked.crowd_data import Store
 from .graphs import GeometryGraph, Inputs
 

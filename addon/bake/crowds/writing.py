@@ -14,8 +14,8 @@ from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
 from ....core.world.chance import draw
 from ....core.world.clips import ClipSet
-from ....core.world.stage import Locomotion
 from ....core.world.take import Take
+from ....core.world.tracks import Locomotion
 from ....core.world.work import Progress, Work
 from ...baked.crowd_data import Store
 from ...baked.crowds import (

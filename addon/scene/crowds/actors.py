@@ -11,7 +11,7 @@ from ....core.world.arrays import Floats
 from ....core.world.clips import ClipSet
 from ....core.world.crowds import Model
 from ....core.world.messages import Message, OffbookError
-from ....core.world.stage import Locomotion
+from ....core.world.tracks import Locomotion
 from ...rigs import Figure, RigCache
 from ...rigs.motion import Motion, harmonise
 from ...rigs.parts import instances_rig, parts_of

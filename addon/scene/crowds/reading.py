@@ -8,8 +8,10 @@ import numpy as np
 from ....core.sim.populating.shells import is_closed
 from ....core.sim.run import MOST_BYTES
 from ....core.world.arrays import Floats, transform
+from ....core.world.clock import Clock
 from ....core.world.messages import Level, Message, OffbookError
-from ....core.world.stage import Character, Clock, Crowd, Goal, Locomotion
+from ....core.world.stage import Character, Crowd, Goal
+from ....core.world.tracks import Locomotion
 from ....core.world.work import Progress, Work
 from ...baked.crowds import is_edited, is_intact, kept_motion, members_of
 from ...rigs import RigCache

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ....core.world.clock import Clock
 from ....core.world.groups import (
     MOST_EVENTS,
     MOST_GROUPS,
@@ -20,7 +21,8 @@ from ....core.world.groups import (
 )
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.spelling import plain
-from ....core.world.stage import STEP, Clock, Crowd, Stage
+from ....core.world.stage import Crowd, Stage
+from ...cast.motions.bird import STEP
 from ..roles import Roles
 from ..targets import TargetReader, Unusable
 from .flow import spare_rows

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ....core.takes.why import Why, why
+from ....core.world.clock import STEPS_PER_SECOND
 from ....core.world.naming import label
-from ....core.world.stage import STEPS_PER_SECOND
 from ....core.world.take import Take
 from ...baked.crowds import RECORD, whole_take
 from ...baked.store import take_fingerprint

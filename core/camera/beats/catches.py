@@ -7,7 +7,7 @@ import numpy as np
 from ...orders.order import Status
 from ...orders.traits import HUNTS
 from ...world.arrays import Mask, flat_distance
-from ...world.stage import STEP
+from ...world.clock import STEP
 from ...world.take import OrderLog
 from ..footage import Footage
 from ..idioms import Occasion

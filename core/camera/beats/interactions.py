@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...world.arrays import length
+from ...world.clock import STEP
 from ...world.spans import CAMERA, Span
-from ...world.stage import STEP
 from ...world.take import Happened
 from ..footage import Footage
 from ..idioms import Occasion

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...world.clock import STEP
 from ...world.messages import Level, Message, OffbookError
 from ...world.spans import CAMERA
-from ...world.stage import STEP
 from ..brief import Note
 from ..footage import Footage
 from ..language import KNOWN_WORDS, parse_shot

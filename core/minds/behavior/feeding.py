@@ -9,7 +9,8 @@ from ...vocabulary.percepts.senses import REACH
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.chance import draw
-from ...world.stage import STEP, THINK_EVERY
+from ...world.clock import STEP
+from ...world.stage import THINK_EVERY
 from .habits import Habits
 from .table import Table
 

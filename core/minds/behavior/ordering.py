@@ -8,7 +8,8 @@ from ...orders.view import View
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.clips import FLY, GAITS, NO_CLIP, SWIM, SWIM_FAST
-from ...world.stage import Character, Locomotion
+from ...world.stage import Character
+from ...world.tracks import Locomotion
 from . import cells
 from .habits import Habits
 from .table import Action, Table

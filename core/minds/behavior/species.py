@@ -13,7 +13,7 @@ from ...vocabulary.percepts.senses import REACH
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
-from ...world.stage import STEP
+from ...world.clock import STEP
 from ...world.take import Decision, Event, Happened
 from .aiming import aim
 from .choosing import SAME_SCORE, highest, in_proportion, scores_of

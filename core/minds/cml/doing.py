@@ -12,10 +12,11 @@ from ...orders.verb import Ends, Needs, Verb
 from ...orders.verbs import VERBS
 from ...vocabulary.things import NOTHING
 from ...world.clips import NO_CLIP
+from ...world.clock import STEP
 from ...world.messages import OffbookError
 from ...world.speech import loudness_of
 from ...world.spelling import plain
-from ...world.stage import STEP, Shape
+from ...world.stage import Shape
 from ...world.take import Speech
 from .language import Action, Value, Vector, show
 from .senses import Senses
@@ -162,7 +163,7 @@ class Doer:
         try:
             return self._senses.view.styles.number(parse_blend(show(style)))
         except OffbookError as error:
-            raise Misuse(f"a style. {error}".rstrip(".")) from None
+            raise Misuse(f"a style. {error}") from None
 
     def _gesture(self, clip: Value, until: float) -> None:
         self._slate.gesture[self._row] = self._senses.view.log.purpose(plain(show(clip)))

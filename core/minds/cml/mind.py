@@ -10,8 +10,9 @@ from ...orders.view import View
 from ...vocabulary.percepts import Moment, Scope
 from ...vocabulary.percepts.nearby import within_scope
 from ...world.arrays import Ints
+from ...world.clock import STEP
 from ...world.messages import Level, OffbookError
-from ...world.stage import STEP, THINK_EVERY, Stage
+from ...world.stage import THINK_EVERY, Stage
 from ...world.take import EVERYONE
 from .briefing import Briefing
 from .cast_list import CastList

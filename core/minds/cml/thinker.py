@@ -7,8 +7,9 @@ from typing import Any
 from ...orders.order import Status
 from ...vocabulary.percepts import Moment
 from ...world.arrays import Ints
+from ...world.clock import STEP
 from ...world.messages import Level, Message, OffbookError
-from ...world.stage import STEP, THINK_EVERY
+from ...world.stage import THINK_EVERY
 from ...world.take import Decision
 from .briefing import Briefing
 from .doing import Doer, Misuse, Refusal, Task
@@ -145,7 +146,8 @@ class Thinker:
         uses = (node for proc in program.procedures for node in proc.walk())
         place = next((node.place for node in uses if node.value == action.name), None)
         where = f"{program.source}, line {place.line}" if place else program.source
-        text = f"{where}: {name} cannot do {show(action, 2)}. Give {action.name} {misuse}."
+        text = f"{where}: {name} cannot do {show(action, 2)}. Give {action.name} {misuse}"
+        text += "" if text.endswith((".", "?")) else "."
         return OffbookError(text, name, source=program.source, line=place.line if place else 0)
 
     def _warn(self, why: str, line: int) -> None:

@@ -7,10 +7,10 @@ from ...vocabulary.percepts import evaluate, missing_thing, parse_condition, wor
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask, length
 from ...world.chance import draw
+from ...world.clock import STEP
 from ...world.groups import NO_TARGET, Cue, Nature, Response
 from ...world.messages import Level, Message, OffbookError
 from ...world.spelling import plain
-from ...world.stage import STEP
 
 QUICKEST = 0.3  # of the usual delay
 SKEW = 2.1  # with chance squared, this makes the mean the usual delay

@@ -8,8 +8,8 @@ from ...motion.bodies import NOBODY, Bodies
 from ...navigation.keep_out import KeepOut
 from ...orders.view import View
 from ...world.arrays import Floats, Mask, fraction_along, left_of, shifted, unit
+from ...world.clock import STEP
 from ...world.groups import Lens
-from ...world.stage import STEP
 
 SOON = 4  # steps
 LEEWAY = 2.2  # radii, to take in arms and a stride

@@ -9,9 +9,9 @@ from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
 from ...world.clips import NO_CLIP
+from ...world.clock import STEP
 from ...world.groups import Cue, Reaction, Response
 from ...world.spelling import plain
-from ...world.stage import STEP
 from ...world.take import EVERYONE, Decision
 from .emotions import NO_EMOTION
 from .events import Happening

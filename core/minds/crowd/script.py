@@ -8,6 +8,7 @@ import numpy as np
 from lark import Lark, Token, UnexpectedInput
 
 from ...world.arrays import Floats
+from ...world.clock import Clock
 from ...world.groups import (
     MOST_EVENTS,
     MOST_GROUPS,
@@ -20,7 +21,7 @@ from ...world.groups import (
 )
 from ...world.messages import OffbookError
 from ...world.spelling import nearest_spelling, plain
-from ...world.stage import Clock, Text
+from ...world.stage import Text
 
 MOST_LETTERS = 1_000_000
 MOST_AGENTS = MOST_FRAMES = 1_000_000

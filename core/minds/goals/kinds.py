@@ -11,7 +11,8 @@ from ...orders.order import HOME, Order, Origin
 from ...orders.verb import Ends, GoalItem, Needs, Verb
 from ...orders.view import View
 from ...world.arrays import distances_along, is_loop
-from ...world.stage import STEP, Character, Goal, Shape, Stage
+from ...world.clock import STEP
+from ...world.stage import Character, Goal, Shape, Stage
 
 
 class GoalKind(NamedTuple):

@@ -8,8 +8,9 @@ from ...orders.arbitration import Rank
 from ...orders.order import Status
 from ...orders.view import View
 from ...world.arrays import Ints, Mask
+from ...world.clock import STEP
 from ...world.messages import Level
-from ...world.stage import STEP, Goal
+from ...world.stage import Goal
 from .kinds import PATROL, kind_of, orders_for
 
 ON_TIME = 0.25  # seconds

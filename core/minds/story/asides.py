@@ -4,9 +4,9 @@ import numpy as np
 
 from ...vocabulary.things import NOTHING
 from ...world.arrays import angle_of, shortest_turn
+from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.interactions import Manner, Use, as_point
 from ...world.speech import loudness_of
-from ...world.stage import STEP, STEPS_PER_SECOND
 from ...world.take import Event, Happened, Speech
 from .dispatch import Dispatch
 from .moves import WAITING, Aside, Move, facing

@@ -7,9 +7,10 @@ from ...vocabulary.nouns import Nouns
 from ...vocabulary.referents import Note, Refusal, Surroundings
 from ...vocabulary.things import NOTHING
 from ...world.clips import NO_CLIP
+from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.messages import Level
 from ...world.spans import CAMERA, Span
-from ...world.stage import STEP, STEPS_PER_SECOND, THINK_EVERY, Stage
+from ...world.stage import THINK_EVERY, Stage
 from ...world.take import Decision
 from .beats import Beat, BeatState, Thread
 from .binding import SceneBinding

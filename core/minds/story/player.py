@@ -9,9 +9,9 @@ from ...orders.order import HOME, Order, Origin, Status
 from ...orders.verb import Ends, Verb
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, angle_of, direction_of, flat_distance, length, shifted
+from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.messages import Level
 from ...world.spans import Span
-from ...world.stage import STEP, STEPS_PER_SECOND
 from .asides import Asides
 from .dispatch import Dispatch
 from .meanings import Part

@@ -9,7 +9,7 @@ import numpy as np
 from ...nav.ground import Ground
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask, cross, left_of, unit, unit_and_length
-from ...world.stage import STEP
+from ...world.clock import STEP
 from ..bodies import Bodies, Preferred
 from ..dynamic_obstacles import DynamicObstacles
 from ..hazards import mind_ground, mind_obstacles

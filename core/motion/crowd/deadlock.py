@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...world.arrays import Floats, Ints, cross, dot, left_of, unit
-from ...world.stage import STEP
+from ...world.clock import STEP
 from .agent_arrays import AgentArrays, at
 from .anticipation import View
 from .headway import InLine

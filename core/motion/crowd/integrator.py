@@ -7,7 +7,7 @@ import numpy as np
 from ...nav.sight import HALF_DIAGONAL
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask
-from ...world.stage import STEP
+from ...world.clock import STEP
 from ..bodies import Bodies
 from ..contacts import LEAST_MOVE, out_of_obstacles, slide
 from ..dynamic_obstacles import DynamicObstacles

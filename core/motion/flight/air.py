@@ -5,7 +5,8 @@ import numpy as np
 from ...nav.air.skies import Skies
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask, dot, limit_length, transform
-from ...world.stage import Locomotion, Stage
+from ...world.stage import Stage
+from ...world.tracks import Locomotion
 from ..bodies import Bodies, Preferred
 from .fliers import NEAREST, Fliers, middles
 from .flight import Flight

@@ -7,7 +7,6 @@ import numpy as np
 from ...world.arrays import TINY, Floats, Mask, dot, length, limit_length, unit
 from ...world.stage import GRAVITY
 from ..bodies import Bodies, Preferred
-from ..limits import BRAKING, SETTLED_ANGLE, TURN_RESPONSE
 from .fliers import Airborne, Fliers, vectors
 
 STEEPEST = np.radians(40)  # of a climb or a dive; anything steeper becomes a spiral

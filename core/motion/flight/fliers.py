@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...world.arrays import Floats, Ints, Mask
-from ...world.stage import Locomotion, Stage
+from ...world.stage import Stage
+from ...world.tracks import Locomotion
 from ..bodies import ACCELERATION_PER_ROOT_SPEED, TURN_RATE, Bodies
 
 WING_POWER = 1.4  # times a walker's acceleration at the same speed

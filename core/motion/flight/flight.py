@@ -4,9 +4,8 @@ import numpy as np
 
 from ...nav.air.skies import Skies
 from ...world.arrays import TINY, Floats, Ints, Mask, dot, length, limit_length
-from ...world.stage import STEP
+from ...world.clock import STEP
 from ..bodies import NOBODY, Bodies, Preferred
-from ..limits import BRAKING, HEADWAY_MEMORY
 from . import attitude
 from .faces import Faces
 from .fliers import NEAREST, Airborne, Fliers, forward_of, middles, vectors, velocities

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...world.arrays import TINY, Floats, Ints, dot, length
+from ...world.clock import STEP
 from ...world.pairs import close_pairs
-from ...world.stage import STEP
 from ..bodies import Bodies
 from .fliers import Airborne, Fliers, middles, velocities
 from .limits import rows_of

@@ -10,7 +10,7 @@ import numpy as np
 from ...nav.ground import Ground
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask, cross, dot, left_of, shifted, unit, unit_and_length
-from ...world.stage import STEP
+from ...world.clock import STEP
 from ..bodies import NOBODY, Bodies, Preferred
 from .passages import find_passages, round_queues
 from .platoons import FEWEST_ONCOMING, LANE_WIDTH, Platoons

@@ -7,7 +7,9 @@ import numpy as np
 
 from ...world.arrays import FLAT, Floats, Ints, Mask, length, unit, unit_and_length
 from ...world.chance import draw
-from ...world.stage import STEP, THINK_EVERY, Locomotion, Target
+from ...world.clock import STEP
+from ...world.stage import THINK_EVERY, Target
+from ...world.tracks import Locomotion
 from ..bodies import EASING
 from .setting import Focus, Setting
 from .vectors import level_way, scaled

@@ -4,7 +4,8 @@ import numpy as np
 
 from ...world.arrays import UP, Floats, Ints, Mask, interpolated, is_loop, stations_of, unit
 from ...world.chance import draw
-from ...world.stage import STEP, Shape
+from ...world.clock import STEP
+from ...world.stage import Shape
 from .agents import Agents
 from .vectors import level_way, scaled
 from .wish import Wish

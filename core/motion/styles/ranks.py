@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...world.arrays import Ints, run_starts, spread
-from ...world.stage import STEP
+from ...world.clock import STEP
 from .agents import Agents
 
 

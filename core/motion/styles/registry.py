@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -104,9 +103,8 @@ def find_style(name: str) -> Style:
     key = _key(name)
     if key in _NAMES:
         return STYLES[_NAMES[key]]
-    known = chain(STYLES, *OTHER_NAMES.values())
     pick = "Pick one from the Style menu, or run the script that adds it."
-    remedy = nearest_spelling(key[:LONGEST_NAME], known, pick)
+    remedy = nearest_spelling(key[:LONGEST_NAME], STYLES, pick)
     raise UnknownStyle(f'There is no style called "{name.strip()[:LONGEST_NAME]}".{remedy}')
 
 

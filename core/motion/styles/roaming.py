@@ -14,7 +14,8 @@ from ...world.arrays import (
     unit,
     unit_and_length,
 )
-from ...world.stage import STEP, Shape
+from ...world.clock import STEP
+from ...world.stage import Shape
 from .agents import Agents
 from .feelers import ALL_ROUND, CLEAR, FAN, best_of, fan_about, ground_under, open_way, reach, room
 from .vectors import either, leftward, level_way, scaled

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...world.arrays import TINY, Floats, Ints, Mask, dot, transform
+from ...world.clock import STEP
 from ...world.scenery import fingerprint
-from ...world.stage import STEP, Character, Stage
+from ...world.stage import Character, Stage
 from ...world.triangles import normals
 from ..solids import RestingMover, Solids
 from .airspace import VOLUME, Airspace, Contacts, Layer

@@ -11,8 +11,8 @@ from ...world.arrays import (
     length,
     shifted,
 )
+from ...world.clock import STEP
 from ...world.interactions import Manner, Use, as_point
-from ...world.stage import STEP
 from ...world.take import Event, Happened
 from ..interaction_state import Door
 from ..view import View

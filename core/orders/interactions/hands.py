@@ -4,8 +4,8 @@ import numpy as np
 
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats
+from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.interactions import Handover, Manner, Use, as_point
-from ...world.stage import STEP, STEPS_PER_SECOND
 from ...world.take import Event, Happened
 from ..finishing import fail
 from ..view import View

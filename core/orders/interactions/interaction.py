@@ -8,7 +8,7 @@ import numpy as np
 from ...motion.bodies import NOBODY, Bodies, Control
 from ...navigation.aims import Aim, Course
 from ...world.arrays import Ints, Mask, angle_of, length, shortest_turn
-from ...world.stage import STEPS_PER_SECOND
+from ...world.clock import STEPS_PER_SECOND
 from ...world.work import Progress, Work
 from ..order import HOME, Status
 from ..view import View

@@ -4,9 +4,11 @@ import numpy as np
 
 from ...motion.bodies import NOBODY
 from ...world.arrays import Floats, flat_distance
+from ...world.clock import STEPS_PER_SECOND
 from ...world.parts import track_of
-from ...world.stage import STEPS_PER_SECOND, Shape, Track
+from ...world.stage import Shape
 from ...world.take import Happened
+from ...world.tracks import Track
 from ...world.work import Work
 from ..finishing import fail, finish
 from ..interactions.hands import REACH_TIME

@@ -11,12 +11,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ...motion.bodies import Preferred
 from ...navigation.paths import DETOUR
 from ...world.arrays import Floats, Mask, angle_of, direction_of, flat_distance, shifted
+from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.interactions import Handover
 from ...world.messages import Level
 from ...world.naming import message_about
 from ...world.parts import track_of
 from ...world.polish import Part
-from ...world.stage import STEP, STEPS_PER_SECOND, Track
+from ...world.tracks import Track
 from ..arbitration import NO_MIND, Rank
 from ..finishing import complain, fail
 from ..interactions.hands import REACH_TIME, hand_over, lacks_prop, prop_to_use

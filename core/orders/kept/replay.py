@@ -6,11 +6,11 @@ import numpy as np
 
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, flat_distance, length
+from ...world.clock import STEP
 from ...world.interactions import Handover, Manner, Sitting, Use
 from ...world.log import Log
 from ...world.messages import Level
 from ...world.polish import Part
-from ...world.stage import STEP
 from ...world.take import Destruction, Event, Happened
 from ..interactions.furniture import SITTING_WIDTH, seats_on
 from ..interactions.hands import hand_over

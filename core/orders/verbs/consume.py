@@ -5,8 +5,8 @@ from functools import partial
 
 from ...vocabulary.things import NOTHING
 from ...world.arrays import direction_of, shifted
+from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.interactions import Manner, Use
-from ...world.stage import STEP, STEPS_PER_SECOND
 from ...world.take import Event, Happened
 from ...world.work import Work
 from ..interactions.approach import stay

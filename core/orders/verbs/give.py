@@ -18,7 +18,8 @@ from ...world.arrays import (
     unit,
     unit_and_length,
 )
-from ...world.stage import STEPS_PER_SECOND, Target
+from ...world.clock import STEPS_PER_SECOND
+from ...world.stage import Target
 from ...world.work import Work
 from ..finishing import fail
 from ..interactions.approach import (

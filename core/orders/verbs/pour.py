@@ -4,8 +4,8 @@ import numpy as np
 
 from ...vocabulary.things import NOTHING
 from ...world.arrays import UP, Floats, direction_of, shifted
+from ...world.clock import STEP
 from ...world.interactions import Manner, Use, as_point
-from ...world.stage import STEP
 from ...world.take import Event, Happened
 from ...world.work import Work
 from ..interactions.approach import can_reach_seated, go_or_fail, spots_to_handle

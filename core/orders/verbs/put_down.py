@@ -5,8 +5,9 @@ from functools import partial
 import numpy as np
 
 from ...vocabulary.things import NOTHING
+from ...world.clock import STEPS_PER_SECOND
 from ...world.interactions import Manner, Use, as_point
-from ...world.stage import GRAVITY, STEPS_PER_SECOND
+from ...world.stage import GRAVITY
 from ...world.work import Work
 from ..finishing import complain, fail
 from ..interactions.approach import GRAZE, can_reach_seated, go_or_fail, spots_to_handle

@@ -7,8 +7,8 @@ from ...navigation.aims import Aim, Course
 from ...vocabulary.things import NOTHING
 from ...world import interactions as postures
 from ...world.arrays import Ints, flat_distance, shifted
+from ...world.clock import STEP
 from ...world.interactions import Sitting, as_point, steps_to
-from ...world.stage import STEP
 from ...world.take import Event, Happened
 from ...world.work import Work
 from ..finishing import fail, finish

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ...world.arrays import Floats, angle_of, length, shortest_turn
+from ...world.clock import STEP
 from ...world.scenery import Mover, Scenery
-from ...world.stage import STEP, Shape, Stage, Track
+from ...world.stage import Shape, Stage
+from ...world.tracks import Track
 
 CATCH_UP = 8  # steps in which a thing gets to the pointer, so that others can see it coming
 TRAVELLING = 0.3  # metres a second, from which a dragged character faces its way

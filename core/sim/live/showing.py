@@ -8,7 +8,7 @@ from ...perform.pose_cache import Snapshot
 from ...world.arrays import Floats, Ints, length
 from ...world.chance import draw
 from ...world.clips import FLY, NO_CLIP, SWIM, ClipSet
-from ...world.stage import STEP
+from ...world.clock import STEP
 
 POSES_PER_CLIP = 10
 """Each must be taken from the rig when it is first seen, so there are few."""

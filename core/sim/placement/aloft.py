@@ -13,7 +13,8 @@ from ...orders.view import View
 from ...world.arrays import Floats, Ints, length
 from ...world.messages import Level, OffbookError
 from ...world.pairs import close_pairs
-from ...world.stage import Locomotion, Stage
+from ...world.stage import Stage
+from ...world.tracks import Locomotion
 
 SEARCHES = ((0.5, 4), (2.0, 4), (8.0, 4))  # the spacing in reaches, and how many each way
 NOTICEABLE = 1.2  # times its reach

@@ -11,13 +11,15 @@ from ...nav.surface import Surface
 from ...orders.verb import Gaze
 from ...world.arrays import Floats, Ints, angle_of
 from ...world.chance import draw
+from ...world.clock import STEP
 from ...world.messages import Level, Message
-from ...world.stage import STEP, Crowd, Stage
+from ...world.stage import Crowd, Stage
 from ...world.work import Work
 from .grouping import arrange
 from .mixing import cast_members
 from .room import Room
 from .scattering import scatter
+from .sizes import share_sizes
 
 
 def crowd_rows(stage: Stage) -> Iterator[tuple[Crowd, slice]]:
@@ -48,6 +50,7 @@ def populate(stage: Stage, bodies: Bodies, surface: Surface) -> Work[list[Messag
         bodies.heading[rows] = _headings(stage, crowd, bodies.position[rows])
         if len(places) < wanted:
             messages.append(_too_few(stage, crowd, len(places), room))
+    share_sizes(bodies, surface)
     return messages
 
 

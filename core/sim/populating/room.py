@@ -8,7 +8,8 @@ from ...nav.profile import Profile
 from ...nav.surface import Surface
 from ...world.arrays import TINY, UP, Floats, Mask, cross, dot, transform
 from ...world.chance import draw
-from ...world.stage import Crowd, Locomotion, Stage
+from ...world.stage import Crowd, Stage
+from ...world.tracks import Locomotion
 from ...world.triangles import ANY_HEIGHT, TriangleTree, normals, random_points
 from ...world.work import Work
 from ..placement.afoot import LONGEST_DROP

@@ -11,10 +11,11 @@ from ...orders.verbs.sit import HIGHEST_SEAT, LOWEST_SEAT, seat
 from ...orders.view import View
 from ...world.arrays import Floats, Ints, angle_of, shifted
 from ...world.chance import draw
+from ...world.clock import STEPS_PER_SECOND
 from ...world.interactions import SIT, Sitting, as_point
 from ...world.messages import Level
 from ...world.pairs import close_across
-from ...world.stage import STEPS_PER_SECOND, Crowd, Stage
+from ...world.stage import Crowd, Stage
 
 OFF_THE_EDGE = 0.03  # metres between a sitter's legs and its seat
 LEG_ROOM = 0.7  # metres

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...world.arrays import UP, Floats, Ints, Mask, direction_of
+from ...world.clock import STEP
 from ...world.interactions import Use
 from ...world.sight import Sight
 from ...world.spelling import plain
-from ...world.stage import STEP, Stage
+from ...world.stage import Stage
 from ...world.take import EVERYONE, Event, Speech
 from ...world.triangles import TriangleTree
 from ..drives import Drives

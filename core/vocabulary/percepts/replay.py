@@ -7,7 +7,8 @@ import numpy as np
 from ...nav.solids import Solids
 from ...world.arrays import Floats
 from ...world.clips import NO_CLIP
-from ...world.stage import STEP, Stage
+from ...world.clock import STEP
+from ...world.stage import Stage
 from ...world.take import Happened, Take
 from ..drives import Drives
 from ..things import Things

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...nav.router import Router
-from ...takes.fitting import fitted
+from ...sim.run import simulate
 from ...vocabulary.percepts import evaluate
 from ...vocabulary.percepts.replay import Replay
 from ...world.messages import Level
 from ...world.stage import Stage
 from ...world.work import Work
-from ..run import simulate
+from ..fitting import fitted
 from .demands import Demand
 
 JUDGE_EVERY = 3  # steps
