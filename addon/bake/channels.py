@@ -7,10 +7,9 @@ import numpy as np
 from mathutils import Matrix, Quaternion
 
 from ...core.world.arrays import Floats, dot, unflipped, unit_and_length
-from ...core.world.clock import Clock
+from ...core.world.clock import STEP, Clock
 from ...core.world.curves import Keys, fit_keys
 from .. import baked
-from ..cast.motions.bird import STEP
 from ..scene.characters import Member
 from .by_hand import handed_over, still_keyed
 

@@ -7,13 +7,12 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...core.world.clock import Clock
+from ...core.world.clock import STEP, Clock
 from ...core.world.emitters import Drop
 from ...core.world.stage import GRAVITY
 from ...core.world.take import Take
 from ...core.world.work import Work
 from .. import actions
-from ..cast.motions.bird import STEP
 from ..ownership import Kind, Transaction, keys_changed, owned
 from ..scene.emitters import Scattered
 from ..scene.read import Reading

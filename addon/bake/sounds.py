@@ -14,9 +14,9 @@ import bpy
 
 from ...core.perform import Performance
 from ...core.perform.sounds import sound_starts
+from ...core.world.clock import STEP
 from ...core.world.messages import OffbookError
 from ...core.world.take import Take
-from ..cast.motions.bird import STEP
 from ..ownership import Kind, Transaction, key_of, owned
 from ..scene.read import Reading
 from ..scene.sounds import sounds_of

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...core.world.arrays import Mask
+from ...core.world.clock import STEP
 from ...core.world.curves import Keys
 from ...core.world.take import Take
 from .. import baked
-from ..cast.motions.bird import STEP
 from ..ownership import Transaction
 from ..scene.read import Reading
 from .motion import fit_strip, key_channel, write_motion

@@ -10,10 +10,9 @@ from mathutils import Euler, Matrix, Quaternion
 
 from ...core.world.arrays import Floats, transform
 from ...core.world.by_hand import HandRange
-from ...core.world.clock import STEPS_PER_SECOND, Clock
+from ...core.world.clock import STEP, STEPS_PER_SECOND, Clock
 from ...core.world.messages import OffbookError
 from .. import actions, baked
-from ..cast.motions.bird import STEP
 from ..rigs.parts import hips_of, parts_of, read_property
 from ..rigs.record import record_of
 from ..rigs.stand_in import stand_in

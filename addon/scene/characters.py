@@ -13,12 +13,11 @@ from ...core.world.arrays import Floats
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.spelling import noun_of, plain
 from ...core.world.stage import Character, Goal, Stage, Text
-from ...core.world.tracks import Locomotion
+from ...core.world.tracks import Locomotion, Track
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..baked.store import stored_take
 from ..cast import KINDS
-from ..deliver.recording import Track
 from ..rigs import Figure, RigCache, hips_of
 from ..rigs.record import our_tracks, performance_edited
 from ..spatial.geometry import Piece, joined, world_matrix

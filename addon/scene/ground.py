@@ -8,11 +8,11 @@ import bpy
 import numpy as np
 
 from ...core.world.arrays import Floats, transform
+from ...core.world.clock import STEP
 from ...core.world.ground import Going, Zone
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.triangles import normals
 from ..actions import fcurves, slot_of
-from ..cast.motions.bird import STEP
 from ..spatial.geometry import in_metres, instances_of, mesh_of, mesh_triangles, own_triangles
 from .following import Follower
 from .render_view import RenderView

@@ -14,11 +14,10 @@ import numpy as np
 
 from ...core.camera import Shot
 from ...core.world.arrays import Floats
-from ...core.world.clock import Clock
+from ...core.world.clock import STEP, Clock
 from ...core.world.deformation import Looks
 from ...core.world.shape_track import ShapeTrack
 from ...core.world.work import Progress, Work
-from ..cast.motions.bird import STEP
 from ..cast.timing import frame_rate_of
 from ..spatial.geometry import world_matrix
 from .animated import Animated

@@ -12,8 +12,8 @@ from mathutils import Vector
 from mathutils.geometry import intersect_line_plane
 
 from ...core.world.arrays import Floats, dot, length
+from ...core.world.clock import STEP
 from ...core.world.messages import OffbookError
-from ..cast.motions.bird import STEP
 from ..preview.borrowing import give_back
 from ..preview.session import Session
 from .baking import Running, redraw

@@ -30,7 +30,7 @@ from .neighbours import Neighbours
 from .queuing import queuing_speed
 
 SLOWEST = 1e-3  # metres a second: the least that is divided by
-WALKERS_BRAKING = 1.6  # times the acceleration: people stop more sharply than they start
+HARD_BRAKING = 1.6  # times the acceleration: bodies stop more sharply than they start
 SIDEWAYS_SPEED = 0.16  # of its speed: the most that it can make without turning
 HEADING_GAIN = 6.0  # radians a second for each radian still to turn
 TURN_ONSET = 0.18  # seconds to reach the full rate of turn
@@ -83,7 +83,7 @@ def next_turning(
     """Radians a second, for headings that are off by `error`."""
     error = error * (np.abs(error) >= HEADING_TOLERANCE)
     # At speed, the body can turn no faster than its path can bend.
-    fastest = np.minimum(turn_rate, WALKERS_BRAKING * acceleration / np.maximum(speed, SLOWEST))
+    fastest = np.minimum(turn_rate, HARD_BRAKING * acceleration / np.maximum(speed, SLOWEST))
     change = _within(HEADING_GAIN * error, fastest) - turning
     return turning + _within(change, turn_rate * (STEP / TURN_ONSET))
 
@@ -103,7 +103,7 @@ def accelerated(
     """A velocity after one step of changing towards another."""
     change_x, change_y = wanted_x - x, wanted_y - y
     slowing = change_x * x + change_y * y < 0
-    most = STEP * np.where(slowing, WALKERS_BRAKING * acceleration, acceleration)
+    most = STEP * np.where(slowing, HARD_BRAKING * acceleration, acceleration)
     share = most / np.maximum(np.sqrt(change_x**2 + change_y**2), most + TINY)
     return x + change_x * share, y + change_y * share
 

@@ -4,10 +4,9 @@ from typing import Any
 
 import bpy
 
-from ....core.world.clock import Clock
+from ....core.world.clock import STEP, Clock
 from ....core.world.take import Speech
 from ...baked.store import stored_take
-from ...cast.motions.bird import STEP
 from ...scene.filming.markers import marker_speeches
 from ...scene.identities import identify
 from ...scene.roles import Roles

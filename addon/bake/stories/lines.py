@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 
 from ....core.minds.story.words import lines_of
+from ....core.world.clock import STEP
 from ....core.world.messages import Level, Message
 from ....core.world.take import Take
-from ...cast.motions.bird import STEP
 from ...scene.texts import contents_of
 
 Where = tuple[str, int]

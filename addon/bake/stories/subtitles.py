@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ....core.world.clock import STEP
 from ....core.world.take import Take
 from ... import actions
-from ...cast.motions.bird import STEP
 from ...ownership import Kind, Transaction, owned
 from ...scene.timeline import rendered_frame
 from ...sequences import add_text, anchor_text, frames_of, strips_of, trim

@@ -7,9 +7,8 @@ import numpy as np
 
 from ....core.takes.records import ENTITIES, ROWS, STEPS, renumbered
 from ....core.world.arrays import Ints
-from ....core.world.clock import Clock
+from ....core.world.clock import STEP, Clock
 from ....core.world.take import OrderLog, Take
-from ...cast.motions.bird import STEP
 
 _USUAL = {"position": 0.0, "heading": 0.0, "aloft": False, "present": True, "clip": -1}
 _FILMED = ("purposes", "styles", "orders", "destroyed", "events", "speeches", "handovers", "spans")

@@ -4,12 +4,11 @@ import re
 from typing import Any
 
 from ....core.camera import Note
-from ....core.world.clock import STEPS_PER_SECOND, Clock
+from ....core.world.clock import STEP, STEPS_PER_SECOND, Clock
 from ....core.world.messages import Level, Message
 from ....core.world.speech import loudness_of
 from ....core.world.spelling import nearest_spelling, plain
 from ....core.world.take import Speech
-from ...cast.motions.bird import STEP
 
 SOURCE = "Markers"
 SHORTEST_LINE = STEPS_PER_SECOND

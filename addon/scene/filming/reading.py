@@ -9,7 +9,7 @@ from ....core.camera import Brief, Taste, Watch
 from ....core.camera.figures import Figure
 from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats, Mask
-from ....core.world.clock import Clock
+from ....core.world.clock import STEP, Clock
 from ....core.world.groups import Group, Plan
 from ....core.world.messages import OffbookError
 from ....core.world.stage import Character, Crowd, Stage
@@ -17,7 +17,6 @@ from ....core.world.take import Take
 from ....core.world.work import Work
 from ... import actions
 from ...baked.crowds import RECORD, crowd_of, member_sizes
-from ...cast.motions.bird import STEP
 from ...spatial.geometry import CUBE, metres_per_unit, read_pieces, world_matrix
 from ...spatial.stance import turn_of
 from ..animated import find_animated

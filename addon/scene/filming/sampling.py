@@ -7,9 +7,8 @@ import numpy as np
 
 from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats
-from ....core.world.clock import Clock
+from ....core.world.clock import STEP, Clock
 from ....core.world.work import Progress, Work
-from ...cast.motions.bird import STEP
 from ..animated import Animated
 from ..timeline import run_up
 from ..undeformed import undeformed

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.world.clock import Clock
+from ....core.world.clock import STEP, Clock
 from ....core.world.groups import (
     MOST_EVENTS,
     MOST_GROUPS,
@@ -22,7 +22,6 @@ from ....core.world.groups import (
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.spelling import plain
 from ....core.world.stage import Crowd, Stage
-from ...cast.motions.bird import STEP
 from ..roles import Roles
 from ..targets import TargetReader, Unusable
 from .flow import spare_rows

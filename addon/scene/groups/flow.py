@@ -14,9 +14,9 @@ from ....core.world.arrays import (
     shifted,
     unit,
 )
+from ....core.world.clock import STEP
 from ....core.world.groups import NO_TARGET, Plan
 from ....core.world.messages import OffbookError
-from ...cast.motions.bird import STEP
 from ...spatial.geometry import curve_line
 
 BYTES_PER_POSE = 64  # the Take, the stored points, and what is in hand while they are written

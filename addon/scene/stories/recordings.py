@@ -9,9 +9,9 @@ import bpy
 import numpy as np
 
 from ....core.world.arrays import Floats
+from ....core.world.clock import STEP
 from ....core.world.messages import OffbookError
 from ....core.world.semantics import Recording
-from ...cast.motions.bird import STEP
 
 SUFFIXES = {".wav", ".flac", ".ogg", ".mp3", ".aiff", ".aif", ".m4a", ".opus"}
 MOST_RECORDINGS, LARGEST = 2000, 200 << 20  # files; bytes

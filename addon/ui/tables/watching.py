@@ -5,10 +5,9 @@ from typing import Any
 
 from ....core.orders.view import View
 from ....core.vocabulary.percepts.replay import TABLE
-from ....core.world.clock import Clock
+from ....core.world.clock import STEP, Clock
 from ....core.world.take import Decision, Take
 from ...baked.store import stored_take, take_fingerprint
-from ...cast.motions.bird import STEP
 from ...scene.timeline import current_frame
 from ..preview import PLAYER
 

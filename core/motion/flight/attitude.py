@@ -7,6 +7,7 @@ import numpy as np
 from ...world.arrays import TINY, Floats, Mask, dot, length, limit_length, unit
 from ...world.stage import GRAVITY
 from ..bodies import Bodies, Preferred
+from ..limits import HARD_BRAKING, HEADING_TOLERANCE, TURN_ONSET
 from .fliers import Airborne, Fliers, vectors
 
 STEEPEST = np.radians(40)  # of a climb or a dive; anything steeper becomes a spiral
@@ -49,12 +50,12 @@ def turn(
     way = np.arctan2(y.astype(np.float32), x.astype(np.float32))
     error = np.where(going, way, preferred.heading.take(rows)) - heading
     error -= 2 * np.pi * np.rint(error / (2 * np.pi))
-    error = np.where(np.abs(error) > SETTLED_ANGLE, error, 0)
+    error = np.where(np.abs(error) > HEADING_TOLERANCE, error, 0)
     # At speed, the body can turn no faster than its path can bend.
     most = bodies.turn_rate.take(rows)
     fastest = np.minimum(most, CORNERING * air.braking / (length(air.velocity) + TINY))
     change = _within(error * (_share(air, ATTITUDE_GAIN) / air.seconds), fastest) - turning
-    turning += _within(change, most * (air.seconds / TURN_RESPONSE))
+    turning += _within(change, most * (air.seconds / TURN_ONSET))
     heading += turning * air.seconds
     bodies.turning[rows] = turning
 
@@ -107,7 +108,7 @@ def accelerate(air: Airborne, wanted: Floats, along: Floats) -> Floats:
     """The new velocity. Braking and cornering are stronger than speeding up."""
     speed, wanted_speed = length(air.velocity), length(wanted)
     straight_on = dot(air.velocity, wanted) >= STRAIGHT_ON * speed * wanted_speed
-    power = np.where(straight_on & (wanted_speed > speed), air.seconds / BRAKING, air.seconds)
+    power = np.where(straight_on & (wanted_speed > speed), air.seconds / HARD_BRAKING, air.seconds)
     change, most = _share(air, VELOCITY_GAIN) * (wanted - air.velocity), air.braking * power
     # Keeping to the way that it lies comes first, and its speed takes what is left.
     ahead = dot(change, along)

@@ -6,6 +6,7 @@ from ...nav.air.skies import Skies
 from ...world.arrays import TINY, Floats, Ints, Mask, dot, length, limit_length
 from ...world.clock import STEP
 from ..bodies import NOBODY, Bodies, Preferred
+from ..limits import HARD_BRAKING, SINGLES_STALLING
 from . import attitude
 from .faces import Faces
 from .fliers import NEAREST, Airborne, Fliers, forward_of, middles, vectors, velocities
@@ -162,7 +163,7 @@ def _gather(
         spine=spine,
         reach=hull + spine,
         cruise=bodies.speed.take(rows),
-        braking=BRAKING * bodies.acceleration.take(rows),
+        braking=HARD_BRAKING * bodies.acceleration.take(rows),
     )
 
 
@@ -197,7 +198,7 @@ def _spread(air: Airborne, fliers: Fliers, walls: list[Walls]) -> None:
 def _note_headway(air: Airborne, bodies: Bodies, preferred_speed: Floats, speed: Floats) -> None:
     share = np.minimum((speed + TINY) / (np.minimum(preferred_speed, air.cruise / 2) + TINY), 1)
     headway, stalled = bodies.headway.take(air.rows), bodies.stalled.take(air.rows)
-    headway += (share - headway) * (air.seconds / HEADWAY_MEMORY)
+    headway += (share - headway) * (air.seconds / SINGLES_STALLING.memory)
     stalled += np.where(headway < STALLED_ALOFT, air.seconds, -STALL_RECOVERY * air.seconds)
     bodies.headway[air.rows] = headway
     bodies.stalled[air.rows] = np.maximum(stalled, 0) * (preferred_speed > 0)
