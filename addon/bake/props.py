@@ -66,7 +66,7 @@ def write_interactions(
         channels = channels_of(prop, path.base, heading, level, take.clock, reading.scale, tilt)
         write_motion(prop.root, channels, undo)
         holders = {each.taker for each in take.handovers if each.prop == index}
-        identities = [take.identities[row] for row in holders if row is not None]
+        identities = [take.identities[row] for row in range(len(members)) if row in holders]
         baked.motion_of(prop.root)[CARRIERS] = identities
         yield None
     return [reading.props[index].root for index in paths]

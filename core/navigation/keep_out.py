@@ -8,6 +8,7 @@ from ..motion.bodies import Preferred
 from ..world.arrays import (
     Floats,
     Ints,
+    cross,
     direction_of,
     dot,
     fraction_along,
@@ -24,16 +25,18 @@ STEP_CLEAR = 0.6  # metres
 
 
 class KeepOut(NamedTuple):
-    """Some rows are to stay out of reach of a flat segment, and cross it round its second end."""
+    """Some rows are to stay out of reach of a flat segment."""
 
     rows: Ints
     ends: Floats
     velocities: Floats
     reach: float
+    either_end: bool = False
+    """Whether to cross it round the nearer end, and not always round the second."""
 
 
 def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
-    bodies, (rows, ends, velocities, reach) = nav.bodies, zone
+    bodies, (rows, ends, velocities, reach, either_end) = nav.bodies, zone
     here, span = bodies.position[rows, :2], ends[1] - ends[0]
     share = fraction_along(here, ends[0], span) if span.any() else np.zeros(len(rows))
     outward, distance = unit_and_length(here - ends[0] - share[:, None] * span)
@@ -47,6 +50,9 @@ def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
 
     wanted, tangent = preferred.velocity[rows], left_of(outward)
     guide = np.where(((share > 0) & (share < 1))[:, None], span, wanted)
+    if either_end:
+        across = left_of(span) * np.sign(cross(span, wanted))[:, None]
+        guide = np.where((share < 1 / 2)[:, None], -span, span) + across
     onward = np.sqrt(np.maximum(length(wanted) ** 2 - least**2, 0))
     crossing = dot(wanted, outward) < 0
     aside = np.where(crossing, np.copysign(onward, dot(guide, tangent)), dot(wanted, tangent))

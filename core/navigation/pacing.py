@@ -10,6 +10,7 @@ from .state import Navigation
 
 SLOWEST_PACE = 0.5  # of its speed; with more time in hand it sets off later
 LAST_INCH = 3 * STEP  # seconds that a walker saves by stopping just short of its spot
+NEARER = 0.25  # radii that count as progress
 AT_REST = 0.05  # of its speed
 
 
@@ -33,6 +34,10 @@ def pace(nav: Navigation, guided: Mask, guidance: Guidance, preferred: Preferred
     speed = np.minimum(speed, guidance.most_speed.take(rows))
     brakes = aims.brakes.take(rows) | ~paths.direct.take(rows)
     speed = np.where(brakes, np.minimum(speed, stopping_speed(nav.bodies, rows, left)), speed)
+    nearer = (left < paths.least_left.take(rows) - NEARER * nav.bodies.radius.take(rows)) | (
+        speed == 0
+    )
+    paths.least_left[rows[nearer]], paths.nearer_at[rows[nearer]] = left[nearer], nav.now
     horizon = guidance.horizon.take(rows)
     preferred.remaining[rows] = np.where(np.isnan(horizon), left, horizon) * (speed > 0)
     preferred.quarry[rows] = aims.quarry.take(rows)

@@ -49,6 +49,10 @@ class Paths:
         self.started_late = np.zeros(count, dtype=bool)
         """Even with nobody in its way, it could not have met the deadline."""
 
+        self.least_left = np.full(count, np.inf)
+        self.nearer_at = np.zeros(count)
+        """When it last got nearer to its spot than ever. One who circles that is never stalled."""
+
         self.mark = bodies.position.copy()
         """Where it stands when it has nowhere to go."""
         self.rest_heading = bodies.heading.copy()
@@ -77,7 +81,7 @@ class Paths:
     def go_by_routes(self, rows: Ints, lines: list[Floats], follower: Follower) -> None:
         follower.follow(rows.tolist(), lines, self.mode == Mode.ROUTE.value)
         self.mode[rows], self.remaining[rows] = Mode.ROUTE, follower.end[rows]
-        self.spot[rows] = [line[-1, :3] for line in lines]
+        self.spot[rows], self.least_left[rows] = [line[-1, :3] for line in lines], np.inf
 
     def expect_a_way(self, rows: Ints | int) -> None:
         self.reaches[rows], self.held_up[rows] = True, False

@@ -61,6 +61,7 @@ class Navigation(Observer):
         paths.expect_a_way(rows)
         aims.is_fresh[rows] = paths.stale[rows] = True
         paths.has_set_off[rows] = paths.direct[rows] = False
+        paths.least_left[rows], paths.nearer_at[rows] = np.inf, self.now
         paths.claimed[rows] &= keeps_slot
         for row in paths.curves.keys() & set(rows.tolist()) if paths.curves else ():
             del paths.curves[row]
@@ -68,6 +69,9 @@ class Navigation(Observer):
     def aim(self, rows: Ints, aim: Aim) -> None:
         if np.any(changed := self.aims.course.take(rows) != aim.course):
             self.paths.stale[rows[changed]] = True
+        if aim.point is not None:
+            has_moved = (aim.point != self.aims.point[rows]).any(axis=1)
+            self.paths.least_left[rows[has_moved]] = np.inf
         self.aims.set(rows, aim)
 
     def end(self, rows: Ints) -> None:

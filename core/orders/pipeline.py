@@ -26,6 +26,7 @@ from .view import View
 REFUSED_ALOFT = (
     "cannot handle things or sit while it flies or swims. Have it land first, or remove the goal."
 )
+_STAYS_PUT = where(lambda verb: verb.stays_put)
 _INTERACTS = where(lambda verb: verb.interaction is not None)
 _FOR_ONE = where(lambda verb: bool(verb.interaction and verb.interaction.is_for_one))
 
@@ -81,7 +82,7 @@ def _take_up(view: View, rows: Ints) -> None:
         orders.column(name, rows) for name in ("speed", "arrive", "laps", "flies", "is_trial")
     )
     brief = Brief(orders.about[rows], orders.point[rows], speed, deadline, laps, flies, ~is_trial)
-    view.navigation.begin(rows, brief, keeps_slot=orders.verb[rows] == WAIT.number)
+    view.navigation.begin(rows, brief, keeps_slot=_STAYS_PUT[orders.verb[rows]])
     view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
 
     aloft = view.bodies.aloft[rows]

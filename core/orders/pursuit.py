@@ -14,7 +14,8 @@ LONGEST_LEAD = 1.5  # seconds
 CLOSING_SECONDS = 0.7
 SLOWEST_CLOSING = (1 / 3, 1 / 5)  # of its speed: on foot, and aloft
 CREEP = (0.12, 0.05)  # of its speed, on foot and aloft; any slower, and it keeps still
-SETTLE_AFTER = 1.0  # seconds of getting no nearer to a target that stands still
+SETTLE_AFTER = 1.0  # seconds of being stalled, with a target that stands still
+CIRCLING = 2.0  # seconds of moving about, and getting no nearer to it
 SETTLE_WITHIN = 10.0  # times its reach
 
 
@@ -48,7 +49,8 @@ def pursue(
     # Of several round one target, not all can have the front row.
     creep = usual * np.take(CREEP, aloft)
     at_rest = length(velocity) < creep
-    crowded = (bodies.stalled[rows] > SETTLE_AFTER) & (excess < SETTLE_WITHIN * reach)
+    crowded = (bodies.stalled[rows] > SETTLE_AFTER) | (view.now - paths.nearer_at[rows] > CIRCLING)
+    crowded &= excess < SETTLE_WITHIN * reach
     orders.is_settled[rows] = settled = at_rest & (crowded | orders.is_settled[rows])
     shut_out = ~paths.reaches[rows] & (left < reach)
     needed[settled | shut_out | (needed < creep)] = 0

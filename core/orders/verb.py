@@ -74,6 +74,8 @@ class Verb:
     ends: Ends = Ends.WHEN_DONE
     needs: Needs = Needs.TARGET
     gaze: Gaze = Gaze.NEVER
+    stays_put: bool = False
+    """It goes nowhere, so it keeps its arrival slot."""
     goal: GoalItem | None = None
     due: Callable[[View], Mask] = at_each_look
     """Whose aims are worked out again at this step."""

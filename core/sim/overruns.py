@@ -1,7 +1,7 @@
 """How much longer a shot would have to be, found by simulating on past its end, unrecorded.
 
-That stops once everyone is on the last leg of its last goal, or when it has cost too much. What is
-left then is estimated.
+That stops once everyone is alone on the last leg of its last goal, or when it has cost too much.
+What is left then is estimated.
 """
 
 from contextlib import suppress
@@ -100,7 +100,9 @@ def _known_finish(view: View, goals: GoalLists, row: int) -> float | None:
     aims, paths = view.navigation.aims, view.paths
     is_last = len(goals.awaited(row)) == 1 and view.arbiter.holder[row] == Rank.GOALS
     is_bound = aims.course[row] in (Course.TO_TARGET, Course.ALONG_CURVE) and paths.reaches[row]
-    if not (is_last and is_bound) or paths.is_still[row] or paths.stale[row]:
+    # Those who gather hold each other up.
+    is_alone = np.count_nonzero((aims.target == aims.target[row]) & view.bodies.present) == 1
+    if not (is_last and is_bound and is_alone) or paths.is_still[row] or paths.stale[row]:
         return None
     order, speed = view.orders[row], aims.speed[row]
     if not np.isnan(order.arrive):

@@ -131,6 +131,9 @@ def _share_of(take: Take, row: int) -> Recorded:
         )
         for kind in REPLAYED
     }
+    # A crowd's members are not in it, so a gift to or from one is arranged afresh.
+    singles = {None, *range(len(take.identities))}
+    records["handovers"] = tuple(h for h in records["handovers"] if {h.giver, h.taker} <= singles)
     partners = {each for h in records["handovers"] for each in (h.giver, h.taker)} - {row, None}
     rows = [row, *sorted(partners)]
     columns: dict[str, Any] = {

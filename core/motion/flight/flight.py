@@ -201,4 +201,6 @@ def _note_headway(air: Airborne, bodies: Bodies, preferred_speed: Floats, speed:
     headway += (share - headway) * (air.seconds / SINGLES_STALLING.memory)
     stalled += np.where(headway < STALLED_ALOFT, air.seconds, -STALL_RECOVERY * air.seconds)
     bodies.headway[air.rows] = headway
-    bodies.stalled[air.rows] = np.maximum(stalled, 0) * (preferred_speed > 0)
+    bodies.stalled[air.rows] = np.maximum(stalled, 0) * (
+        preferred_speed > FADED_SWERVE * air.cruise
+    )

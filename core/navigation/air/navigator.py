@@ -4,7 +4,6 @@ import numpy as np
 
 from ...motion.bodies import Bodies, Preferred
 from ...motion.flight.air import Air
-from ...motion.flight.fliers import forward_of
 from ...nav.air.airspace import NO_PART
 from ...vocabulary.things import NOTHING
 from ...world.arrays import (
@@ -12,24 +11,22 @@ from ...world.arrays import (
     Ints,
     Mask,
     direction_of,
-    dot,
     length,
     transform,
     unit_and_length,
 )
-from ...world.stage import THINK_EVERY
 from ...world.work import Work
 from ..aims import Course, Guidance
 from ..curves import note_changed_curves
-from ..open_spots import FLIGHT_SECONDS, spots_aloft
 from ..pacing import stopping_speed
 from ..paths import Mode
 from ..state import Navigation
+from .escape import Escape
 from .launching import needing_wings
 from .planning import BESIDE_SOLID, LEAST_LOOK_AHEAD, LOOK_AHEAD, Planner
 
 THERE = 0.2  # girths from the spot
-NEAR_ENOUGH = 4.0  # times its reach, for one that can get no nearer
+NEAR_ENOUGH = 6.0  # times its reach, for one that can get no nearer
 GIVE_UP_AFTER = 1.0  # seconds of getting nowhere
 RETRY_EVERY = 48  # steps
 REPLAN_AFTER = 8.0  # girths that a point has moved from where the route leads
@@ -45,6 +42,7 @@ PRESSING = 2.0  # girths a second, so that it does come down on its perch
 class AirNavigator:
     def __init__(self, air: Air, count: int) -> None:
         self._air, self._planner = air, Planner(air, count)
+        self._escape = Escape(air, self._planner, count)
 
     def flying(self, nav: Navigation) -> Mask:
         return self._air.fliers.flying(nav.bodies)
@@ -87,7 +85,7 @@ class AirNavigator:
         if len(rows := np.flatnonzero(fliers & aims.are(Course.TO_POINT))):
             yield from self._head_for_points(nav, rows)
         if len(rows := np.flatnonzero(fliers & aims.are(Course.AWAY))):
-            _escape(nav, rows)
+            yield from self._escape.guide(nav, rows)
         if len(rows := np.flatnonzero(fliers & aims.are(Course.STAND))):
             _keep_places(nav, rows)
         paths.stale[fliers] = False
@@ -179,26 +177,10 @@ class AirNavigator:
         paths, left = nav.paths, nav.paths.remaining[rows]
         there = (left < THERE * nav.girth(rows)) & ~self._planner.perches[rows]
         is_stuck = nav.bodies.stalled[rows] > GIVE_UP_AFTER
+        is_stuck |= (nav.now - paths.nearer_at[rows] > GIVE_UP_AFTER) & ~self._planner.perches[rows]
         rows = rows[there | (is_stuck & (left < NEAR_ENOUGH * self._air.fliers.reach[rows]))]
         paths.stop(rows, nav.bodies.position)
         guidance.arrived[rows], self._planner.perches[rows] = True, False
-
-
-def _escape(nav: Navigation, rows: Ints) -> None:
-    """To the spot that is furthest from the threat, by a way that does not lead past it."""
-    bodies, paths, threats = nav.bodies, nav.paths, nav.aims.point[rows]
-    danger = nav.aims.distance[rows] - length(threats - nav.centre(rows))
-    body = 2 * (nav.girth(rows) + nav.spine(rows))
-    is_safe = (danger < -body) | ((danger < 0) & paths.is_still[rows])
-    nav.stand(rows[is_safe])
-    due = ~is_safe & (paths.stale[rows] | (nav.step % (2 * THINK_EVERY) == 0))
-    if len(rows := rows[due]):
-        spots, ways = spots_aloft(nav, rows, FLIGHT_SECONDS * bodies.top_speed[rows])
-        here, threats = nav.centre(rows)[:, None], threats[due, None]
-        score = length(spots - threats) + length((spots + here) / 2 - threats)
-        ahead = forward_of(bodies.heading[rows], bodies.pitch[rows])[:, None]
-        score += dot(ways, ahead) * length(spots - here) / 4
-        paths.go_straight(rows, spots[np.arange(len(rows)), score.argmax(axis=1)])
 
 
 def _keep_places(nav: Navigation, rows: Ints) -> None:

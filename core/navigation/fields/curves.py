@@ -4,6 +4,7 @@ import numpy as np
 
 from ...motion.crowd import LOOK_EVERY
 from ...nav.destination import on_ground
+from ...vocabulary.things import NOTHING
 from ...world.arrays import (
     Floats,
     Ints,
@@ -38,6 +39,7 @@ class CurveGuide:
         self._follower = Follower(count, axes=2)
         self._offset, self._half_width, self._width = np.zeros((3, count))
         self._joined = np.zeros(count, dtype=bool)
+        self._last_curve = np.full(count, NOTHING)
 
     def trace(self, nav: Navigation, rows: Ints, waypoints: Waypoints) -> Floats:
         """Give some their waypoints. Returns how much of its curve each has beyond that."""
@@ -45,13 +47,15 @@ class CurveGuide:
         on_curves = np.zeros(len(self._joined), dtype=bool)
         on_curves[rows] = True
         self._joined &= on_curves & ~(paths.stale & paths.is_still)
+        self._last_curve[~on_curves & ~aims.are(Course.STAND)] = NOTHING
         if not len(rows):
             return np.zeros(0)
         paths.expect_a_way(rows)
         for party in groups_of(rows, np.column_stack([aims.target, np.sign(aims.laps)])):
             self._lay_curve(nav, party)
             # Latecomers stop short, behind those who are standing at the end already.
-            there = (aims.target == aims.target[party[0]]) & aims.are(Course.STAND)
+            self._last_curve[party] = curve = aims.target[party[0]]
+            there = (self._last_curve == curve) & ~on_curves & aims.are(Course.STAND)
             room = (STANDING_ROOM * nav.bodies.radius[party]) ** 2
             width = 2 * (self._half_width[party] + nav.bodies.radius[party])
             waypoints.near_enough[party] = (

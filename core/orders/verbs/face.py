@@ -20,4 +20,4 @@ def _run(view: View, rows: Ints) -> Aim:
 
 
 _GOAL = GoalItem(8, "Turn towards something", "HIDE_OFF", ("target", "start_frame", "duration"))
-FACE = Verb(7, "face", _run, gaze=Gaze.ALWAYS, goal=_GOAL)
+FACE = Verb(7, "face", _run, gaze=Gaze.ALWAYS, stays_put=True, goal=_GOAL)

@@ -16,4 +16,6 @@ def _once(view: View) -> Mask:
 
 
 _GOAL = GoalItem(6, "Stand still", "PAUSE", ("start_frame", "duration"))
-WAIT = Verb(STAND_BY, "wait", _run, Ends.NEVER, Needs.NOTHING, goal=_GOAL, due=_once)
+WAIT = Verb(
+    STAND_BY, "wait", _run, Ends.NEVER, Needs.NOTHING, stays_put=True, goal=_GOAL, due=_once
+)
