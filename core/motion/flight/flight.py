@@ -12,7 +12,7 @@ from .faces import Faces
 from .fliers import NEAREST, Airborne, Fliers, forward_of, middles, vectors, velocities
 from .limits import FLOOR, sight_of
 from .lookout import LOOK_EVERY, Lookout
-from .others import Encounters
+from .others import PRESSED, Encounters
 from .walls import Walls, keep_out, sense_walls
 
 FLOCK_SIZES, STRIDES = (1000, 5000), (1, 4, 6)  # steps: below, between and above those sizes
@@ -86,7 +86,7 @@ class Flight:
         others = Encounters(bodies, fliers, air, pairs) if pairs.size else None
         self._swerve(air, others.dodge(air, preferred) if others else np.zeros_like(air.preferred))
         if others:  # before it turns too, so that it faces the way that it is pressed to go
-            others.hold_back(air.preferred)
+            others.hold_back(air.preferred, within=PRESSED)
         for bounds in limits:
             bounds.steer(air)
 

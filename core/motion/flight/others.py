@@ -17,6 +17,7 @@ PASSING_LEVELS = 5  # by which two choose who goes over, so that a closing ring 
 OVER_OR_UNDER = 0.125  # of the bias, for each level between them
 CLOSING_SECONDS = 0.3  # the least in which two may use up the gap between them
 CUSHION = 0.25  # of the two girths, which they try to keep between them
+PRESSED = 0.75  # of the two girths; to turn from one further off would be to flee it, not dodge it
 LEAST_SWING = 0.1  # of the turn that it wants, so that nobody is locked in by its neighbours
 SOFTNESS = 0.16  # of the two girths: an overlap that is left alone
 PARTING_SLACK = 0.01  # of the two girths, so that parting them comes to an end
@@ -85,12 +86,14 @@ class Encounters:
             np.minimum.at(share, self._places[side, tight], room[tight] / swept[tight])
         return np.maximum(share[:-1], LEAST_SWING)
 
-    def hold_back(self, velocity: Floats) -> None:
-        """Take from velocities as much as would close on someone too fast."""
+    def hold_back(self, velocity: Floats, within: float = np.inf) -> None:
+        """Take from velocities as much as would close too fast on someone within so many girths."""
         own = self._both(velocity, self._velocity[1])
         approach = dot(own[0] - own[1], self._toward)
         allowed = (self._gap - CUSHION * self._girths) / CLOSING_SECONDS
-        pairs = np.flatnonzero(np.maximum(approach, 0) > allowed)
+        pairs = np.flatnonzero(
+            (np.maximum(approach, 0) > allowed) & (self._gap < within * self._girths)
+        )
         if not len(pairs):
             return
         own, approach = [rows_of(each, pairs) for each in own], approach[pairs]
