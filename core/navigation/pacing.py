@@ -66,7 +66,7 @@ def _timely(nav: Navigation, rows: Ints, left: Floats, usual: Floats) -> Floats:
 
 
 def _face(nav: Navigation, guided: Mask, preferred: Preferred) -> None:
-    """One who stands on its mark faces as it is told to, or else as it came to rest."""
+    """One who stands faces as it is told to, or else on its mark, as it came to rest."""
     bodies, aims, paths = nav.bodies, nav.aims, nav.paths
     moving = length(bodies.velocity) > AT_REST * bodies.speed
     paths.last_going[moving] = nav.now
@@ -75,7 +75,8 @@ def _face(nav: Navigation, guided: Mask, preferred: Preferred) -> None:
     settles = ~moving[rows] & (bodies.turning[rows] == 0) & np.isnan(rest)
     rest = np.where(np.isnan(told), np.where(settles, bodies.heading[rows], rest), told)
     paths.rest_heading[rows], aims.heading[rows] = rest, np.nan
-    at_rest = nav.is_on_mark(rows) & ~moving[rows] & (preferred.remaining[rows] == 0)
+    at_rest = nav.is_on_mark(rows) | ~np.isnan(told)
+    at_rest &= ~moving[rows] & (preferred.remaining[rows] == 0)
     preferred.heading[rows] = np.where(
         aloft, told, np.where(at_rest, rest, preferred.heading[rows])
     )

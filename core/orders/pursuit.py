@@ -6,6 +6,7 @@ from ..motion.bodies import NOBODY
 from ..motion.flight.fliers import forward_of
 from ..navigation.aims import Aim, Course
 from ..navigation.pacing import stopping_speed
+from ..vocabulary.things import NOTHING
 from ..world.arrays import Floats, Ints, Mask, dot, length, unit_and_length
 from .view import View
 
@@ -16,6 +17,8 @@ SLOWEST_CLOSING = (1 / 3, 1 / 5)  # of its speed: on foot, and aloft
 CREEP = (0.12, 0.05)  # of its speed, on foot and aloft; any slower, and it keeps still
 SETTLE_AFTER = 1.0  # seconds of being stalled, with a target that stands still
 CIRCLING = 2.0  # seconds of moving about, and getting no nearer to it
+HELD_UP = 0.4  # the headway under which it settles for the back of a gathering
+GATHERING = 2.5  # times its reach for each root of their number: how far back that is
 SETTLE_WITHIN = 10.0  # times its reach
 
 
@@ -51,6 +54,8 @@ def pursue(
     at_rest = length(velocity) < creep
     crowded = (bodies.stalled[rows] > SETTLE_AFTER) | (view.now - paths.nearer_at[rows] > CIRCLING)
     crowded &= excess < SETTLE_WITHIN * reach
+    if (is_held_up := at_rest & (bodies.headway[rows] < HELD_UP)).any():
+        crowded |= is_held_up & (excess < GATHERING * reach * np.sqrt(_gathered(view, rows)))
     orders.is_settled[rows] = settled = at_rest & (crowded | orders.is_settled[rows])
     shut_out = ~paths.reaches[rows] & (left < reach)
     needed[settled | shut_out | (needed < creep)] = 0
@@ -70,3 +75,10 @@ def _tail(view: View, rows: Ints, toward: Floats) -> Floats:
     if not spine.any():
         return spine
     return spine * np.abs(dot(forward_of(bodies.heading[other], bodies.pitch[other]), toward))
+
+
+def _gathered(view: View, rows: Ints) -> Ints:
+    """How many have come to rest at each one's target."""
+    targets = view.navigation.aims.target - NOTHING
+    there = view.bodies.present & (view.paths.is_still | view.orders.is_settled)
+    return np.bincount(targets[there], minlength=targets.max() + 1)[targets[rows]]

@@ -60,7 +60,7 @@ def test_going_round_a_wall_along_a_curve_and_facing(scene, kind):
     assert cast.statuses() == {Status.DONE}
     assert cast.events() == [[("arrived", "Mark"), ("arrived", "Path")]] * cast.count
     played = cast.played()
-    assert gaps(played.end, (2, 7)).max() < 1.5 * cast.spread
+    assert gaps(played.end, (2, 7)).max() < 2 * cast.spread  # a stream stops as a column
     way = (2, 19) - played.end[:, :2]
     assert ((way * played.forward[-1, :, :2]).sum(axis=1) > 0.98 * gaps(way, (0, 0))).all()
 
