@@ -41,7 +41,7 @@ _ALWAYS = where(lambda verb: verb.gaze == Gaze.ALWAYS)
 def attend(view: View) -> Floats:
     """The point, or NaN. A mind's wish comes first, then its order's target, then a passer-by."""
     bodies, things, singles = view.bodies, view.things, slice(len(view.stage.characters))
-    points, height = _passing_heroes(bodies)[singles], bodies.height[singles]
+    points, height = _passing_heroes(bodies, singles), bodies.height[singles]
     about, verb = view.orders.about[singles], view.orders.verb[singles]
     running = view.orders.is_running[singles] & (about != NOTHING)
     fleeing = running & ESCAPES[verb]
@@ -84,16 +84,18 @@ def _sights(view: View, entity: int, rows: Ints) -> Floats:
     return sights
 
 
-def _passing_heroes(bodies: Bodies) -> Floats:
+def _passing_heroes(bodies: Bodies, singles: slice) -> Floats:
     """The face of the nearest that is moved by hand, while one goes by the other."""
-    points, kinematic = np.full((len(bodies), 3), np.nan), bodies.kinematic
-    if not kinematic.any():
+    here, kinematic = bodies.position[singles], bodies.kinematic
+    points, heroes = np.full_like(here, np.nan), np.flatnonzero(kinematic & bodies.present)
+    if not len(heroes) or kinematic[singles].all():
         return points
-    me, other = pairs_between(bodies.position, bodies.position, PASSING * bodies.height.max())
+    me, hero = pairs_between(here, bodies.position[heroes], PASSING * bodies.height[singles].max())
+    other = heroes[hero]
     distance = length(bodies.position[other] - bodies.position[me])
     rise = np.abs(bodies.position[other, 2] - bodies.position[me, 2])
-    noticed = kinematic[other] & ~kinematic[me] & (rise < bodies.height[me])
-    noticed &= bodies.present[other] & (distance < PASSING * bodies.height[me])
+    noticed = ~kinematic[me] & (rise < bodies.height[me])
+    noticed &= distance < PASSING * bodies.height[me]
     noticed &= length(bodies.velocity[other] - bodies.velocity[me]) > STROLL
     me, other = me[noticed], other[noticed]
     nearest = best_of_runs(me, -distance[noticed])

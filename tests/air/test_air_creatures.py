@@ -34,11 +34,11 @@ def test_a_bird_leaves_a_room_by_its_window_lands_level_and_walks_on():
     assert np.abs(flight.pitch[2 * touchdown :]).max() < 3
     assert np.abs(flight.bank[2 * touchdown :]).max() < 3
 
-    climbing, descending = height.argmax() - 10, touchdown - 26
-    assert height[descending] > height[descending + 1] + 0.02
+    climbing, descending = height.argmax() - 10, slice(touchdown - 38, touchdown - 27)
+    assert np.diff(height[descending]).max() < -0.02
     assert weight_of(bird, "Take Off")[6] > 0.9
     assert weight_of(bird, "Fly")[climbing] > 0.9
-    assert weight_of(bird, "Glide")[descending] > 0.9
+    assert weight_of(bird, "Glide")[descending].min() > 0.9
     assert weight_of(bird, "Land")[touchdown] > 0.9
     assert weight_of(bird, "Walk")[touchdown + 26] > 0.9
 

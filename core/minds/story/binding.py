@@ -15,7 +15,7 @@ from ...world.semantics import Sort
 from ...world.work import finish
 from .moves import Spots
 
-ELBOW_ROOM = 1.3  # radii
+MARK_CLEARANCE = 1.3  # radii round a mark, so that it can turn on it
 PER_METRE_AMISS = 4.0  # metres of walking
 MOST_SPOTS = 40
 SAME_FLOOR = 0.4  # metres
@@ -115,12 +115,12 @@ class SceneBinding:
             # What it is to stand by may hang on a wall, or stand on a table.
             points = on_ground(view.surface, walker.profile, asked)
             spots, clearance = view.surface.settle(np.full(len(points), walker.profile), points)
-            free = clearance >= ELBOW_ROOM * walker.radius
+            free = clearance >= MARK_CLEARANCE * walker.radius
             free &= np.abs(spots[:, 2] - points[:, 2]) < SAME_FLOOR
             gaps = (
                 flat_distance(spots[:, None], self._resting_places(others)) - bodies.radius[others]
             )
-            free &= (gaps > ELBOW_ROOM * walker.radius).all(axis=1)
+            free &= (gaps > MARK_CLEARANCE * walker.radius).all(axis=1)
             best = np.flatnonzero(free)[np.argsort(amiss[free], kind="stable")[:MOST_SPOTS]]
             if len(best):
                 costs = PER_METRE_AMISS * (amiss[best] - amiss[best].min())

@@ -12,7 +12,7 @@ from ...world.work import Progress, Work
 from .room import Room
 
 FIRST_THROW, PATIENT_THROW, LARGEST_THROW = 16, 4096, 32768
-ELBOW_ROOM = 0.6  # of the spacing that an even crowd would have, to keep chance from clumping it
+LEAST_SPACING = 0.6  # of the spacing that an even crowd would have, to keep chance from clumping it
 TIGHTER = 0.75
 POOR, HOPELESS = 0.15, 0.002  # shares of a throw that find a place
 GAP = 1.02  # times the two radii
@@ -24,12 +24,12 @@ def scatter(room: Room, wanted: int, bodies: Bodies) -> Work[Floats]:
     others = np.flatnonzero(bodies.present)
     taken = bodies.position[others], bodies.radius[others], bodies.height[others]
     thrown, throw = 0, FIRST_THROW
-    elbow_room = ELBOW_ROOM if room.is_even else 0.0
+    least_spacing = LEAST_SPACING if room.is_even else 0.0
     while len(places) < wanted:
         yield Progress("Placing the crowd", 0)
         points = room.throw(thrown, throw)
         thrown += throw
-        apart = elbow_room * room.spacing(len(places) + throw)
+        apart = least_spacing * room.spacing(len(places) + throw)
         sizes = np.full(len(places), room.radius), np.full(len(places), room.height)
         points = points[~_meets(room, points, places, *sizes, apart)]
         points = points[~_meets(room, points, *taken, 0.0)]
@@ -41,7 +41,7 @@ def scatter(room: Room, wanted: int, bodies: Bodies) -> Work[Floats]:
         if is_tight and found <= HOPELESS and throw >= PATIENT_THROW:
             break
         if found < POOR:
-            elbow_room, throw = elbow_room * TIGHTER, min(2 * throw, PATIENT_THROW)
+            least_spacing, throw = least_spacing * TIGHTER, min(2 * throw, PATIENT_THROW)
         throw = min(max(throw, len(places) // 2), LARGEST_THROW)
     return places[:wanted]
 
