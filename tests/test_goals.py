@@ -158,3 +158,13 @@ def test_pre_roll_opens_the_shot_with_everyone_moving(scene, mia):
     goal(mia, "GO_TO", empty((4, 0)))
     scene.offbook.pre_roll = 36
     assert played_cleanly([mia], 8).speed[0, 0] == pytest.approx(1.34, abs=0.05)
+
+
+def test_a_distance_that_the_panel_hides_changes_nothing(scene):
+    ground(15)
+    hunter = agent((0, 0))
+    goal(hunter, "CHASE", empty((8, 0), "Hare"), distance=6)
+
+    assert bake(6) == []
+    scene.frame_set(scene.frame_end)
+    assert hunter.matrix_world.translation.x > 7

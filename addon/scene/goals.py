@@ -51,7 +51,7 @@ class GoalReader:
             duration=settings.duration / clock.fps
             if settings.duration and "duration" in shown
             else None,
-            distance=settings.distance * self._scale,
+            distance=settings.distance * self._scale if "distance" in shown else 0.0,
             speed=settings.speed * self._scale,
             laps=settings.laps,
             number=number,

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ...core.minds.goals.kinds import GOAL_KINDS
+from ...core.orders.verb import Needs
 from ...core.world.spelling import without_number
 from .tables import consumed_among
 
@@ -49,7 +51,8 @@ class Roles:
             for held in self._attached.get(carrier, ()):
                 self.root_of = dict.fromkeys(self.family(held), root) | self.root_of
         goals = (goal for holder in self.characters.values() for goal in holder.offbook.goals)
-        self.picked_up = {goal.target for goal in goals if goal.kind == "PICK_UP" and goal.target}
+        fetching = (goal for goal in goals if GOAL_KINDS[goal.kind].needs == Needs.PROP)
+        self.picked_up = {goal.target for goal in fetching if goal.target}
         """These are props, marked or not."""
         self.picked_up.update(filter(self.is_unmarked, consumed_among(self.objects)))
 

@@ -1,6 +1,7 @@
 """Many flow fields over one lattice, in one table, so that all walkers are read at once."""
 
 from collections.abc import Hashable
+from copy import copy, deepcopy
 
 import numpy as np
 
@@ -32,6 +33,15 @@ class Fields:
         self._slots: dict[Hashable, int] = {}
         self._seeds: dict[int, tuple[Ints, Floats | float, float]] = {}
         self._read_at, self._reads = np.zeros(shape[0], dtype=int), 0
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Fields":
+        """Most of the table has never been written, and so takes no memory. Keep it so."""
+        twin = memo[id(self)] = copy(self)
+        for table in (self.felt, self.metres):
+            copied = memo[id(table)] = np.empty_like(table)
+            copied[self.serial > 0] = table[self.serial > 0]
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin
 
     def slot_of(self, key: Hashable) -> int:
         return self._slots.get(key, NO_FIELD)

@@ -80,6 +80,9 @@ class Lattice:
     def __len__(self) -> int:
         return len(self.area)
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "Lattice":
+        return self
+
     @cached_property
     def island(self) -> Ints:
         """The same for blocks that can be walked to from one another."""

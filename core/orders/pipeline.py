@@ -82,14 +82,16 @@ def _take_up(view: View, rows: Ints) -> None:
         orders.column(name, rows) for name in ("speed", "arrive", "laps", "flies", "is_trial")
     )
     brief = Brief(orders.about[rows], orders.point[rows], speed, deadline, laps, flies, ~is_trial)
-    view.navigation.begin(rows, brief, keeps_slot=_STAYS_PUT[orders.verb[rows]])
+    aloft = view.bodies.aloft[rows]
+    delegates = _FOR_ONE[orders.verb[rows]] & ~aloft & (view.bodies.crowd[rows] != NOBODY)
+    view.navigation.begin(rows, brief, keeps_slot=_STAYS_PUT[orders.verb[rows]] | delegates)
     view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
 
-    aloft = view.bodies.aloft[rows]
     finish(view, rows[_INTERACTS[orders.verb[rows]] & aloft], Status.FAILED, REFUSED_ALOFT)
-    members = rows[_FOR_ONE[orders.verb[rows]] & ~aloft & (view.bodies.crowd[rows] != NOBODY)]
-    for party in groups_of(members, view.bodies.crowd[:, None]):
-        finish(view, party[party != _deputy(view, party)], Status.DONE)
+    for party in groups_of(rows[delegates], view.bodies.crowd[:, None]):
+        acts = party == _deputy(view, party)
+        view.navigation.give_up_slots(party[acts])
+        finish(view, party[~acts], Status.DONE)
 
 
 def _deputy(view: View, party: Ints) -> int:

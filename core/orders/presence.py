@@ -11,9 +11,7 @@ def change_presence(view: View) -> None:
     bodies, nav = view.bodies, view.navigation
     for slate in view.arbiter.slates.values():
         while slate.exits:
-            rows = slate.exits.pop(0)
-            bodies.impose(rows, present=False, velocity=0)
-            nav.give_up_slots(rows)
+            _remove(view, slate.exits.pop(0))
         while slate.entrances:
             rows, position, heading = slate.entrances.pop(0)
             bodies.impose(rows, present=True, position=position, heading=heading, stalled=0)
@@ -25,7 +23,14 @@ def change_presence(view: View) -> None:
 
 def destroy(view: View, entities: Ints) -> None:
     view.things.destroy(entities, view.now)
-    view.bodies.impose(entities[entities < len(view.bodies)], present=False)
+    _remove(view, entities[entities < len(view.bodies)])
+
+
+def _remove(view: View, rows: Ints) -> None:
+    """Their slots and their seats are free for others."""
+    view.bodies.impose(rows, present=False, velocity=0)
+    view.navigation.give_up_slots(rows)
+    view.interactions.approaching[rows] = view.interactions.seated[rows] = False
 
 
 def _consume(view: View, eaters: Ints, food: Ints) -> None:

@@ -11,12 +11,13 @@ import numpy as np
 
 from ..minds.goals.mind import GoalLists
 from ..minds.story.mind import Stories
+from ..motion.bodies import NOBODY
 from ..navigation.aims import Course
 from ..navigation.paths import DETOUR
 from ..orders.arbitration import Rank
 from ..orders.order import Status
 from ..orders.view import View
-from ..world.arrays import distances_along, length
+from ..world.arrays import distances_along, groups_of, length
 from ..world.clock import STEP, Clock
 from ..world.messages import Fix, Level, Message, OffbookError, Remedy
 from ..world.parts import track_of
@@ -38,6 +39,26 @@ MOST_NAMES = 3
 
 def overruns(state: State) -> Work[list[Message]]:
     """This spends the State."""
+    of_crowds = _crowds_overruns(state.view, state.mind(GoalLists))
+    return [*(yield from _characters_overruns(state)), *of_crowds]
+
+
+def _crowds_overruns(view: View, goals: GoalLists) -> list[Message]:
+    """Only for information, and estimated, since most crowds are meant to outlast their shots."""
+    messages = []
+    for members in groups_of(
+        np.flatnonzero(view.bodies.crowd != NOBODY), view.bodies.crowd[:, None]
+    ):
+        members = members[view.bodies.present[members]]
+        seconds_left = view.paths.remaining[members] / view.bodies.speed[members]
+        laggard = members[np.lexsort([-seconds_left, goals.current[members]])[:1]]
+        for row in (row for row in laggard.tolist() if _is_awaited(view, goals, row)):
+            message = _about_goals(view, view.stage.clock, {row: _estimate(view, goals, row)})
+            messages.append(replace(message, level=Level.INFO))
+    return messages
+
+
+def _characters_overruns(state: State) -> Work[list[Message]]:
     view, clock = state.view, state.view.stage.clock
     hopeless, goals = beyond_help(view), state.mind(GoalLists)
     rows = [row for row, each in enumerate(view.stage.characters) if not track_of(each)]
@@ -98,11 +119,9 @@ def _known_finish(view: View, goals: GoalLists, row: int) -> float | None:
     if not _is_awaited(view, goals, row):
         return view.now + STOPPING
     aims, paths = view.navigation.aims, view.paths
-    is_last = len(goals.awaited(row)) == 1 and view.arbiter.holder[row] == Rank.GOALS
-    is_bound = aims.course[row] in (Course.TO_TARGET, Course.ALONG_CURVE) and paths.reaches[row]
     # Those who gather hold each other up.
     is_alone = np.count_nonzero((aims.target == aims.target[row]) & view.bodies.present) == 1
-    if not (is_last and is_bound and is_alone) or paths.is_still[row] or paths.stale[row]:
+    if not (is_alone and len(goals.awaited(row)) == 1 and _is_under_way(view, row)):
         return None
     order, speed = view.orders[row], aims.speed[row]
     if not np.isnan(order.arrive):
@@ -110,9 +129,21 @@ def _known_finish(view: View, goals: GoalLists, row: int) -> float | None:
     return np.fmax(view.now + HOLD_UPS * paths.remaining[row] / speed, order.arrive) + 2 * STOPPING
 
 
+def _is_under_way(view: View, row: int) -> bool:
+    """On a goal's way, whose length is known."""
+    paths, course = view.paths, view.navigation.aims.course[row]
+    is_bound = course in (Course.TO_TARGET, Course.ALONG_CURVE) and paths.reaches[row]
+    is_going = not (paths.is_still[row] or paths.stale[row])
+    return bool(is_bound and is_going and view.arbiter.holder[row] == Rank.GOALS)
+
+
 def _estimate(view: View, goals: GoalLists, row: int) -> float:
-    seconds, place = view.now, view.bodies.position[row]
-    for goal in goals.awaited(row):
+    seconds, place, awaited = view.now, view.bodies.position[row], goals.awaited(row)
+    if awaited and _is_under_way(view, row):
+        place = view.navigation.whereabouts(np.array([row])).point[0]
+        seconds += HOLD_UPS * view.paths.remaining[row] / view.navigation.aims.speed[row]
+        seconds = max(seconds, awaited.pop(0).arrive or 0) + 2 * STOPPING
+    for goal in awaited:
         seconds = max(seconds, goal.start or 0) + (goal.duration or 0) + SECONDS_A_GOAL
         for target in (view.stage.targets[index] for index in goal.targets[:1]):
             line = target.line if len(target.line) else target.position[None]

@@ -77,8 +77,11 @@ class State:
     def copy(self) -> "State":
         """It shares the Stage, and what has been worked out from the set alone."""
         view = self.view
-        shared = view.stage, view.router, view.surface, view.surface.solids.opaque, self.obstacles
-        return deepcopy(self, {id(each): each for each in (*shared, *self.resting.values())})
+        if view.stage.modules:
+            raise ValueError("A user's module may keep its State in a closure, so it has no copy.")
+        shared = [view.stage, view.router, view.surface, view.surface.solids.opaque, self.obstacles]
+        shared += self.resting.values()
+        return deepcopy(self, {id(each): each for each in shared})
 
     def restage(self, stage: Stage) -> None:
         """Carry on with a Stage that has the same characters."""

@@ -148,6 +148,23 @@ def test_an_arrive_frame_is_met_or_else_warned_of_with_one_that_can_be(scene, ki
     assert abs(np.median(frames) - going.arrive_frame) < (24 if cast.count > 1 else 6)
 
 
+@every_cast
+def test_a_late_start_and_a_shot_that_is_too_short_are_told_of(scene, kind):
+    ground(30)
+    cast = cast_of(kind)
+    goal(cast.obj, "GO_TO", empty((4, 0, cast.level), "Near"))
+    goal(cast.obj, "GO_TO", empty((22, 0, cast.level), "Far"), start_frame=10)
+    bake(8)
+
+    late, unfinished = (each.text for each in scene.offbook.messages if each.object == cast.obj)
+    assert late.startswith("Mia starts goal 2 on frame")
+    assert unfinished.startswith("Mia has not finished when the shot ends on frame 193.")
+    scene.frame_end = asked = int(unfinished.split("about frame ")[1].split(".")[0])
+    bake()
+    assert cast.statuses() == {Status.DONE}
+    assert cast.take.clock.frame(max(e.seconds for e in cast.take.events)) > 0.8 * asked
+
+
 @every_walker
 def test_one_carries_a_prop_and_gives_it(scene, kind):
     ground(20)

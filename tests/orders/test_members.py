@@ -66,3 +66,16 @@ def test_a_camera_event_may_speak_of_members_as_agents(scene):
 
     assert bpy.ops.offbook.film() == {"FINISHED"}
     assert any("is near Restaurant" in shot.reason for shot in scene.offbook.shots)
+
+
+def test_the_one_who_carries_joins_those_who_went_ahead(scene):
+    ground(15)
+    cast, cup = cast_of("crowd of 3"), wall(-2.05, -0.05, -1.95, 0.05, 0, 0.1, name="Cup")
+    goal(cast.obj, "PICK_UP", cup)
+    goal(cast.obj, "GO_TO", empty((5, 0), "Mark"))
+    goal(cast.obj, "PUT_DOWN")
+
+    assert texts(bake(15)) == []
+    last = max(each.seconds for each in cast.take.events if each.kind == "arrived")
+    there = cast.take.position[round(last * 24) - 36, list(cast.rows)]
+    assert gaps(there, (5, 0)).max() > 1, "it stood about before it counted as there"

@@ -29,6 +29,7 @@ WRITERS = {
     "orders": "orders",
     "arbiter": "orders",
     "interactions": "orders",
+    "drives": "minds",
     "log": "world",
 }
 """By part of the State. A mind's memory is private to it."""

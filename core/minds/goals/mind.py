@@ -41,6 +41,7 @@ class GoalLists:
             [g is not None and kind_of(g).yields for g in self.goals], cues, np.inf
         )
 
+        self._is_begun = np.zeros(len(self.goals), dtype=bool)
         self._firsts = np.array(firsts)[stage.casting]
         self.current = self._firsts.copy()
         self.active = np.zeros(len(self.current), dtype=bool)
@@ -71,7 +72,7 @@ class GoalLists:
         self.active[rows], self._leg[rows] = True, 0
         self.until[rows] = np.minimum(view.now + self._duration[goal], self._cut_at[goal])
         slate.give(rows, self._order(rows))
-        self._note_late_starts(view, rows[rows < len(view.stage.characters)])
+        self._note_late_starts(view, rows)
         waits_until = np.where(present, self._start[self.current], np.inf)
         self._next_due = float(np.where(self.active, self.until, waits_until).min())
         self._present = present.copy()
@@ -110,8 +111,11 @@ class GoalLists:
         return self._legs[self._first_leg[goal] + self._leg[rows] % self._leg_count[goal]]
 
     def _note_late_starts(self, view: View, rows: Ints) -> None:
+        """A crowd is on time if its first member is."""
         clock = view.stage.clock
-        for row in rows.tolist():
+        rows = rows[~self._is_begun[self.current[rows]] & (self.current != self._firsts)[rows]]
+        self._is_begun[self.current[rows]] = True
+        for row in rows[np.unique(self.current[rows], return_index=True)[1]].tolist():
             goal = self.goals[self.current[row]]
             if goal and goal.start and view.now > max(goal.start, 0) + ON_TIME:
                 text = (
