@@ -5,8 +5,8 @@ from support.cleanness import Motion, walking
 
 
 def watch(run):
-    sizes = zip(run.radius, run.view.bodies.height, strict=True)
-    bodies = [walking(radius, height, member=True) for radius, height in sizes]
+    sizes = zip(run.radius, run.view.bodies.height, run.view.bodies.crowd >= 0, strict=True)
+    bodies = [walking(*each) for each in sizes]
     movers = run.scenery.movers
     steps = range(len(run.position)) if movers else ()
     moving = [np.concatenate([mover.triangles_at(step) for mover in movers]) for step in steps]

@@ -3,18 +3,14 @@
 import counterflow_scenes as scenes
 import numpy as np
 import pytest
+from solver_watching import watch
 
 both_kernels = pytest.mark.parametrize("kind", ["agents", "crowds"])
 
 
-def assert_clean(run, walls):
-    assert run.overlap_share() < 0.001 and run.askew_share() < 0.01
-    assert not walls or run.depth_in(walls) < 0.02
-
-
-def assert_all_through(run, walls, seconds):
+def assert_all_through(run, _walls, seconds):
     assert seconds.max() < 45
-    assert_clean(run, walls)
+    watch(run).assert_clean(at_rest=False)
 
 
 @pytest.mark.parametrize("kind", scenes.KINDS)
@@ -46,7 +42,7 @@ def test_two_get_through_against_twenty(kind):
 @both_kernels
 @pytest.mark.parametrize("walled", [True, False])
 def test_opposed_blocks_form_lanes_and_keep_moving(kind, walled):
-    run, walls = scenes.blocks(kind, walled=walled, seconds=16)
+    run, _ = scenes.blocks(kind, walled=walled, seconds=16)
     speeds = scenes.passing_speeds(run)
     assert speeds.min() > 0.5
-    assert_clean(run, walls)
+    watch(run).assert_clean(at_rest=False)

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from solver_checks import corridor
 from solver_staging import crowd, go_to, play, point, slab, stage_of
-from tavern_scene import FURNITURE, cross_tavern
+from solver_watching import watch
+from tavern_scene import cross_tavern
 
 from offbook.core.world.clock import STEP
 from offbook.core.world.stage import Character
@@ -19,18 +20,12 @@ def seconds_alone():
     return cross_tavern(patrons=0, seconds=13)[1]
 
 
-def assert_clean(run, walls):
-    assert run.overlap_share() < 0.001 and run.askew_share() < 0.01
-    assert run.depth_in(walls) < 0.02
-
-
 @both_kernels
 @pytest.mark.parametrize("seed", [0, 1])
 def test_patrons_who_stand_let_a_lead_by_and_go_back(kind, seed):
     run, seconds = cross_tavern(kind, seed=seed, seconds=18)
     assert seconds < 1.15 * seconds_alone()
-    assert_clean(run, FURNITURE)
-    assert not run.restless().any()
+    watch(run).assert_clean()
     astray = np.linalg.norm(run.position[:, 1:] - run.position[0, 1:], axis=2)
     # Members do not go back for less than a step, and the lead may have taken someone's place.
     near_enough = 0.2 if kind == "agents" else 0.6
@@ -43,7 +38,7 @@ def test_patrons_who_stand_let_a_lead_by_and_go_back(kind, seed):
 def test_patrons_who_wander_let_a_lead_by(kind, seed):
     run, seconds = cross_tavern(kind, wandering=True, seed=seed, seconds=13)
     assert seconds < 1.15 * seconds_alone()
-    assert_clean(run, FURNITURE)
+    watch(run).assert_clean(at_rest=False)
 
 
 @pytest.mark.parametrize("lead", [0, 1])
@@ -60,7 +55,7 @@ def test_where_only_one_fits_it_is_the_extra_who_backs_out(lead):
     run = play(stage_of([*floors, *walls], [], ends, 30, characters=walkers))
     onward = run.velocity[..., 0] * (1, -1)
     assert run.done.all() and onward[:, lead].min() > -0.2 > onward[:, 1 - lead].min()
-    assert_clean(run, walls)
+    watch(run).assert_clean(at_rest=False)
 
 
 def test_a_standing_crowd_parts_for_a_crowd_with_an_arrive_frame():

@@ -90,9 +90,10 @@ def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[li
     way_x, way_y, pace = at(c.way_x, me), at(c.way_y, me), at(c.pace, me)
     sight, touch = at(c.sight, me), at(c.radius, me) + at(c.radius, other)
     squared, ahead = x * x + y * y, x * way_x + y * way_y
-    weight = np.maximum(
-        1 - WATCHED_AHEAD**2 - (squared - 2 * WATCHED_AHEAD * sight * ahead) / sight**2, 0
-    )
+    off_centre = (squared - 2 * WATCHED_AHEAD * sight * ahead) / sight**2
+    weight = np.maximum(1 - WATCHED_AHEAD**2 - off_centre, 0)
+    if np.ptp(c.rank):  # a lead counts on extras to clear its way
+        weight *= at(c.rank, other) >= at(c.rank, me)
 
     closing_x = way_x * pace - at(c.expected_x, other)
     closing_y = way_y * pace - at(c.expected_y, other)
