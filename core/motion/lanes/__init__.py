@@ -36,7 +36,7 @@ class Lanes:
         """Its stripe's direction, and a point on its centre line."""
         self._wall_lane = np.full(count, np.nan)
         """How far to its left a wall nearby would put that line."""
-        self._in_the_open, self._in_narrows = np.zeros((2, count), dtype=bool)
+        self._in_the_open, self._in_narrows, self._funnelling = np.zeros((3, count), dtype=bool)
         self._rows = np.zeros(0, dtype=int)
         """Those who have an edge. The rest is by these."""
         self._inward: Floats = np.zeros((0, 2))
@@ -79,7 +79,8 @@ class Lanes:
         scale, rank = _scale(bodies, rows), bodies.rank[rows]
         platoons = Platoons(here, way, preferred.remaining[rows], scale, party[rows], rank)
         self._until[rows[platoons.in_counterflow()]] = now + LANE_MEMORY
-        striped = (self._until[rows] > now) & platoons.suit_stripes(self._in_narrows[rows])
+        self._funnelling[rows] = platoons.funnelling(self._in_narrows[rows])
+        striped = (self._until[rows] > now) & platoons.orderly & ~self._funnelling[rows]
         self._striped_until[rows[striped]] = now + STRIPE_MEMORY
         if striped.any():
             axis, to_middle = platoons.stripes(to_middle * held, self._wall_lane[rows])
@@ -118,8 +119,9 @@ class Lanes:
         self._in_the_open[rows], self._in_the_open[rows[near]] = True, False
         self._wall_lane[rows], self._wall_lane[rows[near]] = np.nan, passages.lane
         self._in_narrows[rows], self._in_narrows[rows[near]] = False, passages.narrow
-        bodies.in_lane[rows], bodies.in_lane[rows[near]] = True, ~passages.single_file
         bodies.in_stripe[rows] = (self._striped_until[rows] > step * STEP) & ~self._in_narrows[rows]
+        bodies.in_lane[rows] = bodies.in_stripe[rows] | self._funnelling[rows]
+        bodies.in_lane[rows[near]] = ~passages.single_file
 
         to_middle[near] = np.where(passages.by_right_wall, passages.lane, to_middle[near])
         room = np.where(in_stripe, width / 2 - radius - np.abs(to_middle), np.inf)

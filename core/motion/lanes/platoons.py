@@ -64,8 +64,14 @@ class Platoons:
         cosine = dot(mine, theirs)
         axis = unit(mine + np.copysign(1, cosine)[:, None] * theirs)
         ahead, scale = dot(axis, apart), scale[first]
+        level = np.abs(apart[:, 2]) < OTHER_FLOOR + STAIR * np.abs(ahead)
+        self._one, self._other = one, other
+        order = self._from_neighbours(level * (cosine**2 - ORDERLY), self._size)
+        self.orderly: Mask = (order + (1 - ORDERLY) * self._size > 0)[self._of]
+        """Few within sight are crossing its way."""
+
         near = (np.abs(cross(axis, apart)) < COUPLED_WITHIN) & (scale[one] == scale[other])
-        near = np.flatnonzero(near & (np.abs(apart[:, 2]) < OTHER_FLOOR + STAIR * np.abs(ahead)))
+        near = np.flatnonzero(near & level)
         self._one, self._other, self._apart = one[near], other[near], apart.take(near, axis=0)
         self._cosine, self._ahead = cosine[near], ahead[near]
 
@@ -84,13 +90,11 @@ class Platoons:
         opposed |= self._from_neighbours(meet, opposed) > 0
         return opposed[self._of]
 
-    def suit_stripes(self, in_narrows: Mask) -> Mask:
-        """Where few cross the streams, and these are not funnelling into a passage."""
+    def funnelling(self, in_narrows: Mask) -> Mask:
+        """Who is in a passage, or on the way into or out of one."""
         size, narrows = self._size, np.bincount(self._of, in_narrows)
-        around = size + self._from_neighbours(1.0, size)
-        suits = size + self._from_neighbours(self._cosine**2, size) > ORDERLY * around
-        suits &= narrows + self._from_neighbours(1.0, narrows) <= FUNNELLING * around
-        return suits[self._of]
+        narrows = narrows + self._from_neighbours(1.0, narrows)
+        return (narrows > FUNNELLING * (size + self._from_neighbours(1.0, size)))[self._of]
 
     def stripes(self, to_middle: Floats, wall_lane: Floats) -> tuple[Floats, Floats]:
         """Each walker's axis, and how far to its left the middle of its stripe is.
