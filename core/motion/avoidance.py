@@ -127,7 +127,8 @@ def _choose(
     cost += LEFT_COST * (VELOCITY_FAN[:, 1] > TINY) + veer[rows, None] * VELOCITY_FAN[:, 1]
     cost[:, -1] += STANDING_COST * np.minimum(bodies.stalled[rows], MANNERS_LAST)
     cost += _danger(bodies, preferred, neighbours, obstacles, step, rows, options)
-    cost += STRAYING_COST * straying(preferred, rows, options) / pace[:, None]
+    lane = preferred.lane_inward[rows, None], preferred.lane_leeway[rows, None]
+    cost += STRAYING_COST * straying(*lane, options) / pace[:, None]
     walled = _wall_cost(bodies, surface, rows, options)
     cost += np.maximum(walled - walled[:, :1] * ~idle[:, None], 0)  # the route knows its walls
     best = cost.argmin(axis=1)

@@ -5,7 +5,8 @@ from support.cleanness import Motion, walking
 
 
 def watch(run):
-    sizes = zip(run.radius, run.view.bodies.height, run.view.bodies.crowd >= 0, strict=True)
+    is_single = (run.view.bodies.crowd < 0) & ~run.view.bodies.kinematic
+    sizes = zip(run.radius, run.view.bodies.height, ~is_single, strict=True)
     bodies = [walking(*each) for each in sizes]
     movers = run.scenery.movers
     steps = range(len(run.position)) if movers else ()

@@ -78,7 +78,7 @@ class CrowdSolver:
         chosen = self._choose(bodies, agents, view)
         if bodies.in_lane.any():
             inward = preferred.lane_inward.take(rows, axis=0)
-            chosen += inward * straying(preferred, rows, chosen[:, None])
+            chosen += inward * straying(inward, preferred.lane_leeway.take(rows), chosen)[:, None]
         profile, radius = bodies.profile.take(rows), agents.radius[: len(rows)]
         nodes = surface.nodes_under(profile, bodies.position.take(rows, axis=0))
         room = room_at(surface, profile, nodes)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints
+from ...world.arrays import Floats, Ints, run_starts
 from ..avoidance import BUMP_REACTION
 from ..limits import SLOWEST
 from .agent_arrays import AgentArrays, at
@@ -44,10 +44,8 @@ class View:
 
 def look(agents: AgentArrays) -> View:
     count, c = agents.members, agents
-    middle_x, middle_y = (
-        c.x + WATCHED_AHEAD * c.sight * c.way_x,
-        c.y + WATCHED_AHEAD * c.sight * c.way_y,
-    )
+    ahead = WATCHED_AHEAD * c.sight
+    middle_x, middle_y = c.x + ahead * c.way_x, c.y + ahead * c.way_y
     storeyed = bool(np.ptp(c.z) > SAME_FLOOR * c.height.min())
     watchers, watched = _watching_outsiders(agents)
     totals, close = np.zeros((4, count), dtype=np.float32), []
@@ -58,6 +56,8 @@ def look(agents: AgentArrays) -> View:
         mine = (watchers >= first) & (watchers < batch.stop)
         if mine.any():
             me, other = np.append(me, watchers[mine]), np.append(other, watched[mine])
+            order = np.argsort(me, kind="stable")
+            me, other = at(me, order), at(other, order)
         if storeyed:
             rise = at(c.z, other) - at(c.z, me)
             level = np.flatnonzero(
@@ -65,7 +65,6 @@ def look(agents: AgentArrays) -> View:
             )
             me, other = at(me, level), at(other, level)
         totals[:, batch], near = _weigh(agents, me, other, batch)
-        near = near[np.argsort(at(me, near), kind="stable")] if mine.any() else near
         close.append((at(me, near), at(other, near)))
     density, (dodge_x, dodge_y) = totals[:2], totals[2:]
     density *= (2 / np.pi) * (c.size / c.sight)[:count] ** 2
@@ -84,7 +83,10 @@ def _watching_outsiders(agents: AgentArrays) -> tuple[Ints, Ints]:
 
 
 def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[list[Floats], Ints]:
-    """For each of a batch, the weight of those it sees and its dodge; and the close pairs."""
+    """For each of a batch, the weight of those it sees and its dodge; and the close pairs.
+
+    The pairs come in order of the member.
+    """
     c = agents
     x, y = at(c.x, other) - at(c.x, me), at(c.y, other) - at(c.y, me)
     way_x, way_y, pace = at(c.way_x, me), at(c.way_y, me), at(c.pace, me)
@@ -109,25 +111,36 @@ def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[li
     reach = touch * (1 + CLOSE_BY) + CLOSE_SECONDS * pace
     near = np.flatnonzero((squared < reach * reach) & (me != other))
 
-    def total(pairs: Ints | slice, values: Floats) -> Floats:
-        sums = np.bincount(me[pairs] - batch.start, values, batch.stop - batch.start)
-        return sums.astype(float, copy=False)
-
-    leftward = total(near, _elbow(c, at(me, near), at(x, near), at(y, near), at(touch, near)))
+    elbow = _elbow(c, at(me, near), at(x, near), at(y, near), at(touch, near))
     # It drifts to where it is less crowded, and above all to where fewer are coming the other way.
     against = np.maximum(-way_x * at(c.way_x, other) - way_y * at(c.way_y, other), 0) * weight
     oncoming = weight * (closing_x * way_x + closing_y * way_y)
     pressure = (SPREADING * pace * weight + FILING * oncoming) * (way_x * y - way_y * x) / sight
     pressure += BEARING_RIGHT * np.maximum(oncoming - weight * pace, 0)
-    leftward = (
-        leftward - total(slice(None), pressure) * ~c.in_lane[batch] * (c.size / c.sight)[batch] ** 2
+
+    crowding, against, pressure = _totals(me, batch, weight, against, pressure)
+    [leftward] = _totals(at(me, near), batch, elbow)
+    leftward -= pressure * ~c.in_lane[batch] * (c.size[batch] / c.sight[batch]) ** 2
+    dodge /= rate
+    dodge_x, dodge_y = _totals(
+        at(me, meeting), batch, -dodge * at(closing_y, meeting), dodge * at(closing_x, meeting)
     )
     return [
-        total(slice(None), weight),
-        total(slice(None), weight - ONCOMING_DISCOUNT * against),
-        total(meeting, -dodge * at(closing_y, meeting) / rate) - leftward * c.way_y[batch],
-        total(meeting, dodge * at(closing_x, meeting) / rate) + leftward * c.way_x[batch],
+        crowding,
+        crowding - ONCOMING_DISCOUNT * against,
+        dodge_x - leftward * c.way_y[batch],
+        dodge_y + leftward * c.way_x[batch],
     ], near
+
+
+def _totals(me: Ints, batch: slice, *columns: Floats) -> Floats:
+    """By column and member of a batch, the sums over its pairs."""
+    starts = run_starts(me)
+    own = at(me, starts) - batch.start
+    totals = np.zeros((len(columns), batch.stop - batch.start), dtype=np.float32)
+    for total, column in zip(totals, columns, strict=True):
+        total[own] = np.add.reduceat(column, starts)
+    return totals
 
 
 def _sidestep(

@@ -16,6 +16,7 @@ from .agent_arrays import AgentArrays, at
 
 CLOSEST = 0.9  # of the two radii: bodies are narrower from front to back than their circles
 SIDLING = 0.79  # the same for two who meet in a crush, and turn their shoulders
+EASING_APART = 0.02  # of the two radii, from one look to the next
 MEMBERS_CONTACT_ROUNDS = 3  # fewer than for singles; what is left is parted in the next step
 FASTEST_PARTING = 0.2  # radii in a step, unless a hero is walking in
 GIVING = 6.0  # how readily someone who is giving ground is pushed
@@ -52,7 +53,12 @@ class Integrator:
         opposed = agents.way_x[one] * agents.way_x[other] + agents.way_y[one] * agents.way_y[other]
         held_up = np.maximum(agents.stalled[one], agents.stalled[other]) > 0
         closest = np.where((opposed < 0) & held_up & (other < len(rows)), SIDLING, CLOSEST)
-        self._touch = closest.astype(np.float32) * (agents.radius[one] + agents.radius[other])
+        radii = agents.radius[one] + agents.radius[other]
+        # Two who have squeezed together ease apart, and are not thrown apart.
+        x, y = (at(axis, other) - at(axis, one) for axis in (agents.x, agents.y))
+        apart = np.sqrt(x * x + y * y) / radii
+        eased = np.where(other < len(rows), np.maximum(apart + EASING_APART, SIDLING), closest)
+        self._touch = np.minimum(closest, eased).astype(np.float32) * radii
         gives = np.where(agents.preferred_speed > 0, np.float32(1), np.float32(PLANTED))
         gives[agents.rank > 0] *= PLANTED
         gives[intent.backing], gives[len(rows) :] = GIVING, 0

@@ -17,7 +17,7 @@ from .platoons import FEWEST_ONCOMING, LANE_WIDTH, Platoons
 
 SURVEY_EVERY = 24  # steps between two searches for counterflow
 EDGES_EVERY = 8  # steps; both fall on steps at which crowds' members choose
-WALLS_EVERY = 8  # of those: how often one in a stripe in the open looks for walls
+WALLS_EVERY = 12  # of those: how often one in a stripe in the open looks for walls
 LANE_MEMORY = 4.0  # seconds for which a lane is kept, so that it outlasts a gap in the other stream
 STRIPE_MEMORY = 2.5  # seconds, so that a stripe outlasts one doubtful survey
 LEAVES_LANE = 8.0  # radii from its goal
@@ -163,10 +163,9 @@ class Lanes:
         preferred.lane_leeway[rows] = np.maximum(room, 0) / MERGING_SECONDS
 
 
-def straying(preferred: Preferred, rows: Ints, velocities: Floats) -> Floats:
-    """By how much velocities, by body and option, would leave their lanes too fast."""
-    outward = -dot(velocities, preferred.lane_inward.take(rows, axis=0)[:, None])
-    return np.maximum(outward - preferred.lane_leeway.take(rows)[:, None], 0)
+def straying(inward: Floats, leeway: Floats, velocity: Floats) -> Floats:
+    """By how much a velocity closes too fast on the edge of a lane."""
+    return np.maximum(-dot(velocity, inward) - leeway, 0)
 
 
 def _scale(bodies: Bodies, rows: Ints) -> Floats:

@@ -89,12 +89,16 @@ def return_to_marks(nav: Navigation, idle: Mask) -> Work[None]:
     """Send back those who were standing somewhere and had to make way."""
     bodies, paths = nav.bodies, nav.paths
     at_ease = paths.is_still & (nav.now - paths.last_going > RETURN_AFTER)
-    rows = np.flatnonzero(idle & (at_ease | paths.stale))
+    is_due = at_ease | paths.stale
+    rows = np.flatnonzero(idle & (is_due | ~paths.is_still))
     rows = rows[~nav.is_on_mark(rows)]
     gaps = flat_distance(paths.mark[rows, None], bodies.position) - bodies.radius
     gaps[np.arange(len(rows)), rows] = gaps[:, ~bodies.present] = np.inf
     gaps[np.abs(paths.mark[rows, None, 2] - bodies.position[:, 2]) > bodies.height] = np.inf
-    rows = rows[gaps.min(axis=1, initial=np.inf) > bodies.radius[rows]]
+    taken = gaps <= bodies.radius[rows, None]
+    # One who is on the way back gives up when another comes to stand there, or it would circle.
+    paths.stop(rows[(taken & paths.is_still & ~bodies.kinematic).any(axis=1)], bodies.position)
+    rows = rows[is_due[rows] & ~taken.any(axis=1)]
     paths.stale[idle] = False
     yield from plan_to_points(nav, rows, paths.mark[rows])
 
