@@ -14,10 +14,12 @@ sys.path += [
     str(Path(__file__).parents[1] / d) for d in ("tests", "tests/crowd_solver", "tests/crowds")
 ]
 
+import counterflow_scenes as counterflow
 import solver_checks as checks
 from crowd_staging import crowd, prism_cast
 from solver_staging import distance_to, overlaps, patch, slab
 from support.staging import goal, mesh_object
+from tavern_scene import cross_tavern
 
 import offbook
 from offbook.addon.baked.crowds import baked_crowds, member_sizes, whole_take
@@ -73,6 +75,34 @@ def streams() -> dict[str, Any]:
     return {"density": density, "speed": speed, "lanes": lanes, "bend": bend}
 
 
+def two_way(seeds: int = 10) -> None:
+    for kind in ("agents", "crowds"):
+        for radius in (0.22, 0.25):
+            last = [
+                counterflow.corridor(kind, radius=radius, seed=seed)[2].max()
+                for seed in range(seeds)
+            ]
+            figure = f"all through in {min(last):.0f} to {max(last):.0f} s"
+            report(f"16 {kind} of {radius} m each way", figure, "45", max(last) < 45)
+        speeds = [
+            counterflow.passing_speeds(counterflow.blocks(kind, seed=seed, seconds=18)[0])
+            for seed in range(seeds)
+        ]
+        least, mean = min(map(min, speeds)), np.concatenate(speeds).mean()
+        figure = f"{mean:.2f} m/s, and {least:.2f} in the slowest second"
+        report(f"Opposed blocks of {kind}", figure, "0.5", least > 0.5)
+
+
+def tavern(seeds: int = 10) -> None:
+    _, alone = cross_tavern(patrons=0)
+    for kind in ("agents", "crowd"):
+        for doing in ("standing", "wandering"):
+            taken = [cross_tavern(kind, 40, doing == "wandering", k, 15)[1] for k in range(seeds)]
+            delay = np.array(taken) / alone - 1
+            figure = f"{delay.mean():.0%} longer than alone, and {delay.max():.0%} at most"
+            report(f"A lead among 40 {doing} ({kind})", figure, "15%", delay.max() <= 0.15)
+
+
 def panic(fps: int) -> None:
     """Baked in Blender, since only that side knows of frame rates."""
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -99,6 +129,8 @@ def main() -> dict[str, Any]:
     """Returns what the manual's plots are made from."""
     offbook.register()
     results = streams() | rimea()
+    two_way()
+    tavern()
     for fps in (12, 24, 60):
         panic(fps)
     return results

@@ -102,7 +102,9 @@ def _weigh(agents: AgentArrays, me: Ints, other: Ints, batch: slice) -> tuple[li
     approach, miss = x * closing_x + y * closing_y, closing_x * y - closing_y * x
     rate = np.sqrt(closing_x * closing_x + closing_y * closing_y)
     seen = (weight > 0) | (other >= c.members)
-    meeting = np.flatnonzero(seen & (approach > 0) & (np.abs(miss) < 2 * touch * rate))
+    widest = 1 + PASSING_BIAS + MEMBERS_SPACE * float(c.space[batch].max())
+    widest += MORE_FOR_HERO * (len(c.rows) > c.members)
+    meeting = np.flatnonzero(seen & (approach > 0) & (np.abs(miss) < widest * touch * rate))
     rate = at(rate, meeting) + SLOWEST
     approach, miss = at(approach, meeting) / rate, at(miss, meeting) / rate
     dodge = _sidestep(

@@ -117,13 +117,13 @@ class Platoons:
         walled = np.flatnonzero(~np.isnan(wall_lane))
         pinned = _wave((place + wall_lane / self._scale)[walled])
         pinned = WALL_WEIGHT * _sums(of[walled], pinned, len(size))
+        # An opposed platoon's left is the other way, and its lanes are those in between.
+        me, them = np.concatenate([one, other]), np.concatenate([other, one])
+        them += len(size) * np.tile(sign < 0, 2)
+        shift = np.concatenate([shift, np.where(sign < 0, shift, shift.conj())])
         for _ in range(AGREEING_ROUNDS):
             waves += pinned
-            # An opposed platoon's left is the other way, and its lanes are those in between.
-            theirs = shift * np.where(sign > 0, waves[other], -waves[other].conj())
-            mine = shift.conj() * waves[one]
-            mine = np.where(sign > 0, mine, -mine.conj())
-            waves += _sums(one, theirs, len(size)) + _sums(other, mine, len(size))
+            waves += _sums(me, shift * np.append(waves, -waves.conj()).take(them), len(size))
             waves *= size / (np.abs(waves) + TINY)
         phase = np.angle(waves)[of] / WAVENUMBER - place
         return axis, ((phase + LANE_WIDTH) % (2 * LANE_WIDTH) - LANE_WIDTH) * self._scale
