@@ -160,7 +160,7 @@ def _bump_cost(
     is_hero = _strides_on(bodies)[others]
     offset = bodies.position[others, :2] - bodies.position[rows, None, :2]
     manners = np.clip(1 - bodies.stalled[rows, None] / MANNERS_LAST, 0, 1)
-    space = bodies.space[rows, None]
+    space = (bodies.space * ~bodies.in_stripe)[rows, None]  # a stripe has none to spare
     touch: Floats = bodies.radius[rows, None] + bodies.radius[others]
     comfort: Floats = touch * (1 + np.where(is_hero, HERO_SPACE, PERSONAL_SPACE * space * manners))
     # A lead counts on extras to clear its way, and swerves only for one who has not.
