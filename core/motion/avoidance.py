@@ -37,9 +37,9 @@ SAMPLE_EVERY = 2  # steps
 DECIDING = 0.15  # seconds over which picks are blended
 SAME_CHOICE = 0.15  # of its speed: a change too small to need blending
 LEFT_COST = 0.08  # so that two who meet squarely both keep right
-ONCOMING = (1, 4)  # how many will meet it: from none of the veer to all of it
-VEER = 1.0  # the cost of a full step to the left, with a crowd ahead
-VEER_SECONDS = 1.5  # in which that wears off
+ONCOMING = (1, 4, 8)  # how many will meet it
+VEER = (0, 1.0, 1.6)  # for those: the cost of a full step to the left, and the gain of one right
+VEER_SECONDS = 1.5  # in which a veer of 1 wears off
 VEER_UNTIL = 12  # radii from where it is going
 STRAYING_COST = 4.0  # for leaving its lane at full speed: worse than any detour within it
 WALL_COST = 6.0  # for heading right into one
@@ -99,8 +99,8 @@ def _choose(
         bodies, preferred, neighbours, obstacles, step, rows, preferred.velocity[rows, None]
     )
     # With a crowd ahead, all bearing right turns a jam into a roundabout.
-    wanted = np.interp(neighbours.oncoming, ONCOMING, (0, VEER))
-    bodies.veer = np.maximum(wanted, bodies.veer - VEER * SAMPLE_EVERY * STEP / VEER_SECONDS)
+    wanted = np.interp(neighbours.oncoming, ONCOMING, VEER)
+    bodies.veer = np.maximum(wanted, bodies.veer - SAMPLE_EVERY * STEP / VEER_SECONDS)
     veer = (
         bodies.veer
         * (preferred.remaining > VEER_UNTIL * bodies.radius)
