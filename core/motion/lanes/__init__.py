@@ -17,7 +17,7 @@ from .platoons import FEWEST_ONCOMING, LANE_WIDTH, Platoons
 
 SURVEY_EVERY = 24  # steps between two searches for counterflow
 EDGES_EVERY = 8  # steps; both fall on steps at which crowds' members choose
-WALLS_EVERY = 8  # of those: how often one in a stripe in the open looks for walls
+WALLS_EVERY = 12  # of those: how often one in a stripe in the open looks for walls
 LANE_MEMORY = 4.0  # seconds for which a lane is kept, so that it outlasts a gap in the other stream
 STRIPE_MEMORY = 2.5  # seconds, so that a stripe outlasts one doubtful survey
 LEAVES_LANE = 8.0  # radii from its goal
@@ -36,7 +36,7 @@ class Lanes:
         """Its stripe's direction, and a point on its centre line."""
         self._wall_lane = np.full(count, np.nan)
         """How far to its left a wall nearby would put that line."""
-        self._in_the_open, self._in_narrows = np.zeros((2, count), dtype=bool)
+        self._in_the_open, self._in_narrows, self._funnelling = np.zeros((3, count), dtype=bool)
         self._rows = np.zeros(0, dtype=int)
         """Those who have an edge. The rest is by these."""
         self._inward: Floats = np.zeros((0, 2))
@@ -79,7 +79,8 @@ class Lanes:
         scale, rank = _scale(bodies, rows), bodies.rank[rows]
         platoons = Platoons(here, way, preferred.remaining[rows], scale, party[rows], rank)
         self._until[rows[platoons.in_counterflow()]] = now + LANE_MEMORY
-        striped = (self._until[rows] > now) & platoons.suit_stripes(self._in_narrows[rows])
+        self._funnelling[rows] = platoons.funnelling(self._in_narrows[rows])
+        striped = (self._until[rows] > now) & platoons.orderly & ~self._funnelling[rows]
         self._striped_until[rows[striped]] = now + STRIPE_MEMORY
         if striped.any():
             axis, to_middle = platoons.stripes(to_middle * held, self._wall_lane[rows])
@@ -118,8 +119,9 @@ class Lanes:
         self._in_the_open[rows], self._in_the_open[rows[near]] = True, False
         self._wall_lane[rows], self._wall_lane[rows[near]] = np.nan, passages.lane
         self._in_narrows[rows], self._in_narrows[rows[near]] = False, passages.narrow
-        bodies.in_lane[rows], bodies.in_lane[rows[near]] = True, ~passages.single_file
         bodies.in_stripe[rows] = (self._striped_until[rows] > step * STEP) & ~self._in_narrows[rows]
+        bodies.in_lane[rows] = bodies.in_stripe[rows] | self._funnelling[rows]
+        bodies.in_lane[rows[near]] = ~passages.single_file
 
         to_middle[near] = np.where(passages.by_right_wall, passages.lane, to_middle[near])
         room = np.where(in_stripe, width / 2 - radius - np.abs(to_middle), np.inf)
@@ -161,10 +163,9 @@ class Lanes:
         preferred.lane_leeway[rows] = np.maximum(room, 0) / MERGING_SECONDS
 
 
-def straying(preferred: Preferred, rows: Ints, velocities: Floats) -> Floats:
-    """By how much velocities, by body and option, would leave their lanes too fast."""
-    outward = -dot(velocities, preferred.lane_inward.take(rows, axis=0)[:, None])
-    return np.maximum(outward - preferred.lane_leeway.take(rows)[:, None], 0)
+def straying(inward: Floats, leeway: Floats, velocity: Floats) -> Floats:
+    """By how much a velocity closes too fast on the edge of a lane."""
+    return np.maximum(-dot(velocity, inward) - leeway, 0)
 
 
 def _scale(bodies: Bodies, rows: Ints) -> Floats:

@@ -64,8 +64,14 @@ class Platoons:
         cosine = dot(mine, theirs)
         axis = unit(mine + np.copysign(1, cosine)[:, None] * theirs)
         ahead, scale = dot(axis, apart), scale[first]
+        level = np.abs(apart[:, 2]) < OTHER_FLOOR + STAIR * np.abs(ahead)
+        self._one, self._other = one, other
+        order = self._from_neighbours(level * (cosine**2 - ORDERLY), self._size)
+        self.orderly: Mask = (order + (1 - ORDERLY) * self._size > 0)[self._of]
+        """Few within sight are crossing its way."""
+
         near = (np.abs(cross(axis, apart)) < COUPLED_WITHIN) & (scale[one] == scale[other])
-        near = np.flatnonzero(near & (np.abs(apart[:, 2]) < OTHER_FLOOR + STAIR * np.abs(ahead)))
+        near = np.flatnonzero(near & level)
         self._one, self._other, self._apart = one[near], other[near], apart.take(near, axis=0)
         self._cosine, self._ahead = cosine[near], ahead[near]
 
@@ -84,13 +90,11 @@ class Platoons:
         opposed |= self._from_neighbours(meet, opposed) > 0
         return opposed[self._of]
 
-    def suit_stripes(self, in_narrows: Mask) -> Mask:
-        """Where few cross the streams, and these are not funnelling into a passage."""
+    def funnelling(self, in_narrows: Mask) -> Mask:
+        """Who is in a passage, or on the way into or out of one."""
         size, narrows = self._size, np.bincount(self._of, in_narrows)
-        around = size + self._from_neighbours(1.0, size)
-        suits = size + self._from_neighbours(self._cosine**2, size) > ORDERLY * around
-        suits &= narrows + self._from_neighbours(1.0, narrows) <= FUNNELLING * around
-        return suits[self._of]
+        narrows = narrows + self._from_neighbours(1.0, narrows)
+        return (narrows > FUNNELLING * (size + self._from_neighbours(1.0, size)))[self._of]
 
     def stripes(self, to_middle: Floats, wall_lane: Floats) -> tuple[Floats, Floats]:
         """Each walker's axis, and how far to its left the middle of its stripe is.
@@ -113,13 +117,13 @@ class Platoons:
         walled = np.flatnonzero(~np.isnan(wall_lane))
         pinned = _wave((place + wall_lane / self._scale)[walled])
         pinned = WALL_WEIGHT * _sums(of[walled], pinned, len(size))
+        # An opposed platoon's left is the other way, and its lanes are those in between.
+        me, them = np.concatenate([one, other]), np.concatenate([other, one])
+        them += len(size) * np.tile(sign < 0, 2)
+        shift = np.concatenate([shift, np.where(sign < 0, shift, shift.conj())])
         for _ in range(AGREEING_ROUNDS):
             waves += pinned
-            # An opposed platoon's left is the other way, and its lanes are those in between.
-            theirs = shift * np.where(sign > 0, waves[other], -waves[other].conj())
-            mine = shift.conj() * waves[one]
-            mine = np.where(sign > 0, mine, -mine.conj())
-            waves += _sums(one, theirs, len(size)) + _sums(other, mine, len(size))
+            waves += _sums(me, shift * np.append(waves, -waves.conj()).take(them), len(size))
             waves *= size / (np.abs(waves) + TINY)
         phase = np.angle(waves)[of] / WAVENUMBER - place
         return axis, ((phase + LANE_WIDTH) % (2 * LANE_WIDTH) - LANE_WIDTH) * self._scale
