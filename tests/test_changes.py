@@ -223,7 +223,7 @@ def test_where_reading_would_be_felt_it_waits_for_the_button(
 ):
     crate = shot.objects["Crate"]
     if reason == "large":
-        monkeypatch.setattr(changes, "MOST_TRIANGLES", 10)
+        monkeypatch.setattr(changes, "MOST_WATCHED_TRIANGLES", 10)
     elif reason == "slow":
         monkeypatch.setattr(changes, "MOMENT", 0)
     elif reason == "physics":

@@ -11,7 +11,6 @@ from support.playback import Playback
 from support.staging import agent, bake, goal, ground, texts, wall
 
 from offbook.addon.scene.read import read_scene
-from offbook.addon.ui import properties
 from offbook.core.minds.goals.kinds import GOAL_KINDS
 from offbook.core.nav.router import Router
 from offbook.core.sim.survey import survey
@@ -56,7 +55,7 @@ def test_goals_are_added_moved_copied_and_removed(scene):
 
 def test_the_panel_knows_the_settings_of_every_goal_and_each_has_a_tooltip(scene):
     described = goal(agent((0, 0)), "WAIT").bl_rna.properties
-    for kind, *_ in properties.GOAL_KINDS:
+    for kind in GOAL_KINDS:
         assert all(described[name].description for name in GOAL_KINDS[kind].item.settings)
 
 

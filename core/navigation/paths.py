@@ -84,4 +84,6 @@ class Paths:
         self.spot[rows], self.least_left[rows] = [line[-1, :3] for line in lines], np.inf
 
     def expect_a_way(self, rows: Ints | int) -> None:
+        # How near it got to the end of a way that fell short says nothing of the next.
+        self.least_left[rows] = np.where(self.reaches[rows], self.least_left[rows], np.inf)
         self.reaches[rows], self.held_up[rows] = True, False

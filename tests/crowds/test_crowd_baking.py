@@ -61,7 +61,7 @@ def test_a_crowd_plays_with_no_add_on_as_its_take_says(scene, tmp_path):
 @pytest.mark.every_blender
 @pytest.mark.parametrize(("fps", "unit"), [(12, 1), (60, 0.01)])
 def test_members_move_evenly_at_any_rate_and_across_chunks(scene, monkeypatch, fps, unit):
-    monkeypatch.setattr(writing, "SPOOL_POINTS", 20)
+    monkeypatch.setattr(writing, "CHUNK_POINTS", 20)
     scene.render.fps, scene.frame_start, scene.frame_end = fps, 5, 5 + fps
     scene.unit_settings.scale_length = unit
     cast = prism_cast()
