@@ -93,8 +93,8 @@ class Platoons:
     def funnelling(self, in_narrows: Mask) -> Mask:
         """Who is in a passage, or on the way into or out of one."""
         size, narrows = self._size, np.bincount(self._of, in_narrows)
-        narrows = narrows + self._from_neighbours(1.0, narrows)
-        return (narrows > FUNNELLING * (size + self._from_neighbours(1.0, size)))[self._of]
+        nearby = narrows + self._from_neighbours(1.0, narrows)
+        return (nearby > FUNNELLING * (size + self._from_neighbours(1.0, size)))[self._of]
 
     def stripes(self, to_middle: Floats, wall_lane: Floats) -> tuple[Floats, Floats]:
         """Each walker's axis, and how far to its left the middle of its stripe is.
