@@ -52,7 +52,7 @@ def cost_of_table(state: State) -> float:
     """For each simulated second."""
     view, mind = state.view, state.mind(BehaviorTables)
     began = time.process_time()
-    for view.step in range(SECONDS * STEPS_PER_SECOND):
+    for state.environment.step in range(SECONDS * STEPS_PER_SECOND):
         mind.decide(view)
     return (time.process_time() - began) / SECONDS
 

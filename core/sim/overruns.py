@@ -31,6 +31,7 @@ from .wrap_up import STOPPING, beyond_help
 
 LONGEST = 120.0  # seconds, for a few characters; more of them run on for less
 FEW = 10
+FALLING_OFF = 3  # so steeply that running on adds little to any bake that is slow already
 MEMBERS_FOR_ONE = 20  # members who cost as much as a single character
 HOLD_UPS = 1.05  # how much longer a last leg takes than at an even pace
 SECONDS_A_GOAL = 2.0  # to turn, reach or set off, in an estimate
@@ -91,7 +92,7 @@ def _run_on(state: State, rows: list[int], has_story: bool) -> Work[tuple[dict[i
     stage, resting, finishes = view.stage, list(view.surface.resting), dict[int, float]()
     singles = len(stage.characters)
     cost = singles + (len(view.bodies) - singles) / MEMBERS_FOR_ONE
-    seconds = view.now + LONGEST / np.sqrt(max(cost / FEW, 1))
+    seconds = view.now + LONGEST / max(cost / FEW, 1) ** FALLING_OFF
     state.mind(Modules).dismiss()
     story_ends = view.now
     # A fault that comes after the shot's end is none of this bake's.
