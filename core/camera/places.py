@@ -98,15 +98,15 @@ class Places:
             figure, bearing = footage.figure(row), footage.bearing(row)
             reach = DOORWAY * max(figure.build.height, ADULT_HEIGHT)
             left = np.pad(left_of(unit_and_length(bearing.velocity[:, :2])[0]), ((0, 0), (0, 1)))
-            hemmed = bearing.moving & figure.present
+            is_blocked = bearing.moving & figure.present
             for way in (np.tile([0, 0, 1.0], (footage.count, 1)), left, -left):
-                at, hits = np.flatnonzero(hemmed), np.zeros(footage.count)
+                at, hits = np.flatnonzero(is_blocked), np.zeros(footage.count)
                 hits[at] = (
                     self._sight.reach(figure.head[at], figure.head[at] + reach * way[at], at) < 1
                 )
                 # One who goes through aslant passes each jamb at a different moment.
-                hemmed &= np.abs(smoothed(hits, ASLANT * footage.fps)) > 0
-            passages = runs(hemmed, bridge=footage.frames(STAYS))
+                is_blocked &= np.abs(smoothed(hits, ASLANT * footage.fps)) > 0
+            passages = runs(is_blocked, bridge=footage.frames(STAYS))
             self._doorways[row] = [
                 middle(run) for run in passages if len(run) < footage.frames(STAYS)
             ]

@@ -16,6 +16,7 @@ TURN_RATE = 4.0  # radians a second
 NIMBLE_RADIUS = 0.5  # anything wider turns more slowly
 EYE_LEVEL = 0.9  # of the height
 NOBODY = -1
+STILL_SPEED = 0.05  # metres a second, below which a body looks to be standing
 EASING, EASING_ALOFT = 0.6, 0.5  # the share of its acceleration with which a body means to stop
 
 
@@ -161,7 +162,7 @@ class Bodies:
         for name, values in columns.items():
             getattr(self, name)[rows] = values
 
-    def set_bearing(self, hurry: Floats, space: Floats) -> None:
+    def scale_speed_and_space(self, hurry: Floats, space: Floats) -> None:
         self.hurry[:], self.space[:] = hurry, space
 
     def set_ranks(self, is_lead: Mask) -> None:

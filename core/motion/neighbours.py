@@ -18,7 +18,7 @@ NEAR_MISS = 2.5  # times the two radii, within which a passing counts as a meeti
 
 
 @dataclass(frozen=True, eq=False)
-class Acquaintances:
+class NeighbourList:
     """Some bodies, and for each the neighbours who might be asked to make way."""
 
     rows: Ints
@@ -40,10 +40,10 @@ class Neighbours:
     def only(self, walking: Mask) -> "Neighbours":
         return replace(self, steered=self.steered & walking)
 
-    def among(self, rows: Ints) -> "Acquaintances":
+    def among(self, rows: Ints) -> "NeighbourList":
         """The same for steered bodies alone, by their rows in a whole that these are part of."""
         real = self.real & self.steered[self.rows]
-        return Acquaintances(rows[self.steered], rows[self.rows[self.steered]], real[self.steered])
+        return NeighbourList(rows[self.steered], rows[self.rows[self.steered]], real[self.steered])
 
     def offsets(self, positions: Floats) -> Floats:
         return positions[self.rows, :2] - positions[:, None, :2]

@@ -16,7 +16,7 @@ from .dynamic_obstacles import DynamicObstacles
 from .hazards import keep_off, mind_ground
 from .lanes import Lanes
 from .limits import note_headway, walk
-from .neighbours import Acquaintances, Neighbours, find_neighbours, within_notice
+from .neighbours import NeighbourList, Neighbours, find_neighbours, within_notice
 
 STEERED = ("velocity", "heading", "turning", "choice", "pick", "veer")
 MOVED = ("position", "velocity", "headway", "stalled")
@@ -29,14 +29,14 @@ class Walkers:
 
     def __init__(self, count: int) -> None:
         self._solver, self._lanes = CrowdSolver(count), Lanes(count)
-        self.hemmed, self.barred_by = self._solver.hemmed, self._solver.barred_by
+        self.is_blocked, self.barred_by = self._solver.is_blocked, self._solver.barred_by
         self._members = self._singles = np.zeros(count, dtype=bool)
         self._near = np.zeros(0, dtype=int)
         """The single walkers, and all whom they might notice."""
         self._neighbours: Neighbours | None = None
 
     @property
-    def acquaintances(self) -> Acquaintances:
+    def neighbour_list(self) -> NeighbourList:
         """Of the single walkers, if there are any."""
         assert self._neighbours is not None
         return self._neighbours.among(self._near)

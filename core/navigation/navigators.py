@@ -20,7 +20,7 @@ from .right_of_way import RightOfWay
 from .routes.navigator import RouteNavigator
 from .state import Navigation
 
-GIVE_UP_AFTER = 1.5  # seconds at the edge of ground that will never open
+BARRED_PATIENCE = 1.5  # seconds at the edge of ground that will never open
 
 
 class Navigators:
@@ -43,9 +43,9 @@ class Navigators:
         singles, members = walkers.divide(bodies, aims.is_exact)
         guided = singles | (members & (nav.step % LOOK_EVERY == 0))
         if singles.any():
-            yield from self._routes.guide(nav, singles, walkers.acquaintances, guidance)
+            yield from self._routes.guide(nav, singles, walkers.neighbour_list, guidance)
         if (members := members & guided).any():
-            yield from self._fields.guide(nav, members, walkers.hemmed, guidance)
+            yield from self._fields.guide(nav, members, walkers.is_blocked, guidance)
         if self._air and (fliers := self._air.flying(nav) & ~aims.are(Course.FREE)).any():
             yield from self._air.guide(nav, fliers, guidance, preferred)
             guided |= fliers
@@ -92,7 +92,9 @@ class Navigators:
         barred = (zones > 0) & ~ground.opens[zones]
         self._barred_for = np.maximum(self._barred_for + np.where(barred, STEP, -STEP / 2), 0)
         going = aims.are(Course.TO_TARGET)
-        ended = barred & (self._barred_for > GIVE_UP_AFTER) & (going | aims.are(Course.ALONG_CURVE))
+        ended = (
+            barred & (self._barred_for > BARRED_PATIENCE) & (going | aims.are(Course.ALONG_CURVE))
+        )
         for row in np.flatnonzero(ended).tolist():
             reason = (
                 f'"{ground.name(zones[row])}" is forbidden ground, and there is no way round. '
@@ -101,7 +103,7 @@ class Navigators:
             nav.obstruct(row, reason)
         self._hopeless.update(set(aims.target[ended].tolist()) - {NOTHING})
         if self._hopeless:
-            behind = going & walkers.hemmed & (nav.bodies.stalled > 0)
+            behind = going & walkers.is_blocked & (nav.bodies.stalled > 0)
             ended |= behind & np.isin(aims.target, list(self._hopeless))
         guidance.arrived |= ended
         nav.paths.reaches[ended] = nav.paths.held_up[ended] = False

@@ -1,6 +1,6 @@
 """Order arbitration by fixed priority, as in subsumption (Brooks 1986).
 
-Each mind writes what it wants on a slate of its own. On each channel the highest one wins, and the
+Each mind writes what it wants in a layer of its own. On each channel the highest one wins, and the
 lower resumes afterwards.
 """
 
@@ -23,7 +23,7 @@ AS_ORDERED = -2
 
 
 class Rank(IntEnum):
-    """Whose slate it is, from the lowest up."""
+    """Whose layer it is, from the lowest up."""
 
     TABLE = 0
     GOALS = auto()
@@ -46,7 +46,7 @@ class Entrance(NamedTuple):
     heading: Floats
 
 
-class Slate:
+class Layer:
     """What one mind wants of each row."""
 
     def __init__(self, orders: Orders) -> None:
@@ -63,7 +63,7 @@ class Slate:
         """The hands channel: the purpose of a clip to play, whatever the order."""
         self.gaze = np.full(count, NOTHING, dtype=np.int32)
         """The gaze channel: an entity to look at."""
-        self.bearing: Floats | None = None
+        self.scales: Floats | None = None
         """In two rows: what speed and personal space are multiplied by."""
         self.formation: Formation | None = None
         self.keep_out: list[KeepOut] = []
@@ -96,10 +96,10 @@ class Slate:
     def has_given(self, rows: Ints, order: Order) -> Mask:
         return self.wants[rows] & (self.index[rows] == self._orders.number(order))
 
-    def set_bearing(self, rows: Ints, hurry: Floats | float, space: float = 1.0) -> None:
-        if self.bearing is None:
-            self.bearing = np.ones((2, len(self.wants)))
-        self.bearing[0, rows], self.bearing[1, rows] = hurry, space
+    def scale_speed_and_space(self, rows: Ints, hurry: Floats | float, space: float = 1.0) -> None:
+        if self.scales is None:
+            self.scales = np.ones((2, len(self.wants)))
+        self.scales[0, rows], self.scales[1, rows] = hurry, space
 
     def enter(self, rows: Ints, position: Floats, heading: Floats) -> None:
         """Ask for some to appear. This and the next two are done before orders are settled."""
@@ -115,30 +115,30 @@ class Slate:
 class Arbiter:
     def __init__(self, orders: Orders) -> None:
         count, self._orders = len(orders.index), orders
-        self.slates: dict[Rank, Slate] = {}
+        self.layers: dict[Rank, Layer] = {}
         self.holder = np.full(count, NO_MIND, dtype=np.int8)
         """The rank whose order each row is carrying out."""
         self.gesture = np.full(count, NO_CLIP, dtype=np.int16)
         self.gaze = np.full(count, NOTHING, dtype=np.int32)
 
-    def slate(self, rank: Rank) -> Slate:
+    def layer(self, rank: Rank) -> Layer:
         """Made when first asked for, so that a mind that is not in the scene costs nothing."""
-        if rank not in self.slates:
-            self.slates = dict(sorted({**self.slates, rank: Slate(self._orders)}.items()))
-        return self.slates[rank]
+        if rank not in self.layers:
+            self.layers = dict(sorted({**self.layers, rank: Layer(self._orders)}.items()))
+        return self.layers[rank]
 
     def report(self) -> None:
         """Tell each mind how the orders that it holds are going."""
         status = self._orders.status
-        for rank, slate in self.slates.items():
-            news = (self.holder == int(rank)) & ~slate.fresh & (slate.status != status)
+        for rank, layer in self.layers.items():
+            news = (self.holder == int(rank)) & ~layer.fresh & (layer.status != status)
             if news.any():
-                slate.status[news] = status[news]
+                layer.status[news] = status[news]
 
     def settle_gestures(self) -> None:
         self.gesture[:], self.gaze[:] = NO_CLIP, NOTHING
-        for slate in self.slates.values():
-            for won, asked in ((self.gesture, slate.gesture), (self.gaze, slate.gaze)):
+        for layer in self.layers.values():
+            for won, asked in ((self.gesture, layer.gesture), (self.gaze, layer.gaze)):
                 if asked.max(initial=NOTHING) >= 0:
                     np.copyto(won, asked, where=asked >= 0)
 
@@ -146,34 +146,34 @@ class Arbiter:
         """Pass on the winners' orders. Whoever is `busy` first finishes reaching or sitting."""
         orders, simulated = self._orders, ~bodies.tracked
         winner = np.full(len(self.holder), NO_MIND, dtype=np.int8)
-        for rank, slate in self.slates.items():
+        for rank, layer in self.layers.items():
             if rank != Rank.STORY:  # nothing else has anything to tell one who follows its keys
-                slate.wants &= simulated
-                slate.fresh &= simulated
-            winner += slate.wants * (np.int8(rank) - winner)
+                layer.wants &= simulated
+                layer.fresh &= simulated
+            winner += layer.wants * (np.int8(rank) - winner)
         if busy.any():
             np.copyto(winner, self.holder, where=busy & (winner > self.holder) & orders.is_running)
         changed = winner != self.holder
-        if not (changed.any() or any(slate.fresh.any() for slate in self.slates.values())):
+        if not (changed.any() or any(layer.fresh.any() for layer in self.layers.values())):
             return
         # An order that has ended stays, since those who gather later look for who came before.
         orders.give(np.flatnonzero(changed & (winner == NO_MIND) & orders.is_running), STAND_BY)
-        for rank, slate in self.slates.items():
-            if len(rows := np.flatnonzero((winner == int(rank)) & (changed | slate.fresh))):
-                _pass_on(slate, rows, orders, things)
+        for rank, layer in self.layers.items():
+            if len(rows := np.flatnonzero((winner == int(rank)) & (changed | layer.fresh))):
+                _pass_on(layer, rows, orders, things)
         self.holder = winner
 
 
-def _pass_on(slate: Slate, rows: Ints, orders: Orders, things: Things) -> None:
-    ended = slate.status[rows] != Status.RUNNING
+def _pass_on(layer: Layer, rows: Ints, orders: Orders, things: Things) -> None:
+    ended = layer.status[rows] != Status.RUNNING
     orders.give(rows[ended], STAND_BY)
-    orders.status[rows[ended]] = slate.status[rows[ended]]
+    orders.status[rows[ended]] = layer.status[rows[ended]]
 
     rows = rows[~ended]
-    orders.give(rows, slate.index[rows])
+    orders.give(rows, layer.index[rows])
     own = things.of_targets(orders.column("target", rows))
-    orders.about[rows] = np.where(slate.about[rows] == AS_ORDERED, own, slate.about[rows])
-    unplaced = rows[np.isnan(slate.point[rows, 0])]
-    slate.point[unplaced] = things.position[unplaced]
-    orders.prop[rows], orders.point[rows] = slate.prop[rows], slate.point[rows]
-    slate.fresh[rows] = False
+    orders.about[rows] = np.where(layer.about[rows] == AS_ORDERED, own, layer.about[rows])
+    unplaced = rows[np.isnan(layer.point[rows, 0])]
+    layer.point[unplaced] = things.position[unplaced]
+    orders.prop[rows], orders.point[rows] = layer.prop[rows], layer.point[rows]
+    layer.fresh[rows] = False

@@ -19,10 +19,10 @@ TALK_WARNING, TALK_LINGERS = STEPS_PER_SECOND // 2, 2 * STEPS_PER_SECOND  # step
 
 def mind_manners(view: View, preferred: Preferred) -> None:
     nav = view.navigation
-    for slate in view.arbiter.slates.values() if view.step % LOOK_EVERY == 0 else ():
-        if slate.formation:
-            keep_formation(nav, preferred, slate.formation)
-        for zone in slate.keep_out:
+    for layer in view.arbiter.layers.values() if view.step % LOOK_EVERY == 0 else ():
+        if layer.formation:
+            keep_formation(nav, preferred, layer.formation)
+        for zone in layer.keep_out:
             keep_out(nav, preferred, zone)
     for zone in _conversations(view):
         keep_out(nav, preferred, zone)

@@ -112,7 +112,7 @@ class Orders:
         return self._numbers[order]
 
     def give(self, rows: Ints, index: Ints | int) -> None:
-        """Minds do not call this: they write on their slates."""
+        """Minds do not call this: they write in their layers."""
         self.index[rows], self.status[rows], self.fresh[rows] = index, Status.RUNNING, True
         self.verb[rows] = self._columns["verb"][index]
         self.about[rows] = self.prop[rows] = NOTHING

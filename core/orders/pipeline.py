@@ -1,4 +1,4 @@
-"""The order pipeline: from the slates to each row's aim, and from arrival to an order's end."""
+"""The order pipeline: from the layers to each row's aim, and from arrival to an order's end."""
 
 from functools import reduce
 
@@ -32,12 +32,12 @@ _FOR_ONE = where(lambda verb: bool(verb.interaction and verb.interaction.is_for_
 
 
 def settle(view: View) -> None:
-    """Do what the slates ask for, on every channel."""
+    """Do what the layers ask for, on every channel."""
     change_presence(view)
     view.arbiter.settle_gestures()
     view.arbiter.settle(view.bodies, view.things, np.isfinite(view.interactions.busy_until))
-    if bearings := [s.bearing for s in view.arbiter.slates.values() if s.bearing is not None]:
-        view.bodies.set_bearing(*reduce(np.multiply, bearings))
+    if scales := [s.scales for s in view.arbiter.layers.values() if s.scales is not None]:
+        view.bodies.scale_speed_and_space(*reduce(np.multiply, scales))
     if len(rows := np.flatnonzero(view.orders.fresh)):
         _take_up(view, rows)
     if len(rows) or view.thinks:

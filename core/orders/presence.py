@@ -9,16 +9,16 @@ from .view import View
 
 def change_presence(view: View) -> None:
     bodies, nav = view.bodies, view.navigation
-    for slate in view.arbiter.slates.values():
-        while slate.exits:
-            _remove(view, slate.exits.pop(0))
-        while slate.entrances:
-            rows, position, heading = slate.entrances.pop(0)
+    for layer in view.arbiter.layers.values():
+        while layer.exits:
+            _remove(view, layer.exits.pop(0))
+        while layer.entrances:
+            rows, position, heading = layer.entrances.pop(0)
             bodies.impose(rows, present=True, position=position, heading=heading, stalled=0)
             view.things.sense(bodies, view.step)
             nav.stand(rows)
-        while slate.meals:
-            _consume(view, *slate.meals.pop(0))
+        while layer.meals:
+            _consume(view, *layer.meals.pop(0))
 
 
 def destroy(view: View, entities: Ints) -> None:

@@ -15,7 +15,7 @@ LONGEST_LEAD = 1.5  # seconds
 CLOSING_SECONDS = 0.7
 SLOWEST_CLOSING = (1 / 3, 1 / 5)  # of its speed: on foot, and aloft
 CREEP = (0.12, 0.05)  # of its speed, on foot and aloft; any slower, and it keeps still
-SETTLE_AFTER = 1.0  # seconds of being stalled, with a target that stands still
+PURSUER_PATIENCE = 1.0  # seconds of being stalled, with a target that stands still
 CIRCLING = 2.0  # seconds of moving about, and getting no nearer to it
 HELD_UP = 0.4  # the headway under which it settles for the back of a gathering
 GATHERING = 2.5  # times its reach for each root of their number: how far back that is
@@ -52,7 +52,9 @@ def pursue(
     # Of several round one target, not all can have the front row.
     creep = usual * np.take(CREEP, aloft)
     at_rest = length(velocity) < creep
-    crowded = (bodies.stalled[rows] > SETTLE_AFTER) | (view.now - paths.nearer_at[rows] > CIRCLING)
+    crowded = (bodies.stalled[rows] > PURSUER_PATIENCE) | (
+        view.now - paths.nearer_at[rows] > CIRCLING
+    )
     crowded &= excess < SETTLE_WITHIN * reach
     if (is_held_up := at_rest & (bodies.headway[rows] < HELD_UP)).any():
         crowded |= is_held_up & (excess < GATHERING * reach * np.sqrt(_gathered(view, rows)))

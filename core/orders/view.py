@@ -17,13 +17,13 @@ from ..world.log import Log
 from ..world.messages import Level, Message
 from ..world.sight import Sight
 from ..world.take import EVERYONE, Event
-from .arbitration import Arbiter, Rank, Slate
+from .arbitration import Arbiter, Layer, Rank
 from .interaction_state import Interactions
 from .order import Orders
 
 
 class View(Observer):
-    """A mind writes only on its slate, in the log and in its drives."""
+    """A mind writes only in its layer, in the log and in its drives."""
 
     def __init__(self, environment: Environment, navigation: Navigation, log: Log) -> None:
         super().__init__(environment)
@@ -43,8 +43,8 @@ class View(Observer):
     def sight(self) -> Sight:
         return Sight(self.stage, self.surface.solids.opaque, self.log.uses, self.step)
 
-    def slate(self, rank: Rank) -> Slate:
-        return self.arbiter.slate(rank)
+    def layer(self, rank: Rank) -> Layer:
+        return self.arbiter.layer(rank)
 
     def moment(self) -> Moment:
         """This step, as percepts read it."""

@@ -30,13 +30,13 @@ class HandOffs:
         """Send each to where its keys begin, in time to be there."""
         bodies = view.bodies
         for row, each in self._ranges:
-            slate, left = view.slate(Rank.HAND_OFF), (each.first - view.step) * STEP
+            layer, left = view.layer(Rank.HAND_OFF), (each.first - view.step) * STEP
             if each in self._called or left < 0 or bodies.kinematic[row]:
                 continue
             mark = _leading_in(each, -each.blend / 2)
             if left < DETOUR * length(mark - bodies.position[row]) / bodies.speed[row] + SPARE:
                 order = going_to(arrive=(each.first - each.blend / 4) * STEP)
-                slate.give(np.array([row]), order, point=mark)
+                layer.give(np.array([row]), order, point=mark)
                 self._called.add(each)
 
     def follow(self, view: View) -> None:
@@ -74,7 +74,7 @@ class HandOffs:
             profile, surface = bodies.profile[rows], view.surface
             clear = surface.keep_clear(profile, bodies.position[rows], bodies.radius[rows])
             bodies.impose(rows, position=surface.settle(profile, clear, bodies.height[row])[0])
-        view.slate(Rank.HAND_OFF).release(rows)
+        view.layer(Rank.HAND_OFF).release(rows)
         view.navigation.stand(rows)
         view.navigation.replan(rows)
 

@@ -68,10 +68,10 @@ class World:
         spot = np.array(point, dtype=float)
         if spot.shape != (3,) or not np.isfinite(spot).all():
             raise OffbookError(f'A module sent "{who}" to {point}. Give it three finite numbers.')
-        self._view.slate(Rank.MODULE).give(self._rows(who), going_to(), point=spot)
+        self._view.layer(Rank.MODULE).give(self._rows(who), going_to(), point=spot)
 
     def release(self, who: str) -> None:
-        self._view.slate(Rank.MODULE).release(self._rows(who))
+        self._view.layer(Rank.MODULE).release(self._rows(who))
 
     def say(self, text: str) -> None:
         """Add a line to the bake's messages, once."""

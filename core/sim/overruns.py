@@ -29,9 +29,8 @@ from .state import State
 from .step import step
 from .wrap_up import STOPPING, beyond_help
 
-LONGEST = 120.0  # seconds, for a few characters; more of them run on for less
-FEW = 10
-FALLING_OFF = 3  # so steeply that running on adds little to any bake that is slow already
+LONGEST = 120.0  # seconds to run on
+CAST_SIZES = (10, 25)  # characters: all of that, and none, since their bake is slow already
 MEMBERS_FOR_ONE = 20  # members who cost as much as a single character
 HOLD_UPS = 1.05  # how much longer a last leg takes than at an even pace
 SECONDS_A_GOAL = 2.0  # to turn, reach or set off, in an estimate
@@ -81,7 +80,7 @@ def _characters_overruns(state: State) -> Work[list[Message]]:
 
 
 def _is_awaited(view: View, goals: GoalLists, row: int) -> bool:
-    has_just_ended = goals.active[row] and view.slate(Rank.GOALS).status[row] != Status.RUNNING
+    has_just_ended = goals.active[row] and view.layer(Rank.GOALS).status[row] != Status.RUNNING
     has_just_ended |= view.arbiter.holder[row] == Rank.GOALS and not view.orders.is_running[row]
     return bool(view.bodies.present[row]) and len(goals.awaited(row)) > has_just_ended
 
@@ -92,7 +91,7 @@ def _run_on(state: State, rows: list[int], has_story: bool) -> Work[tuple[dict[i
     stage, resting, finishes = view.stage, list(view.surface.resting), dict[int, float]()
     singles = len(stage.characters)
     cost = singles + (len(view.bodies) - singles) / MEMBERS_FOR_ONE
-    seconds = view.now + LONGEST / max(cost / FEW, 1) ** FALLING_OFF
+    seconds = view.now + float(np.interp(cost, CAST_SIZES, (LONGEST, 0)))
     state.mind(Modules).dismiss()
     story_ends = view.now
     # A fault that comes after the shot's end is none of this bake's.

@@ -39,7 +39,7 @@ Kind = TypeVar("Kind")
 
 class Mind(Protocol):
     def decide(self, view: View) -> None:
-        """Write on its own slates what it wants for this step."""
+        """Write in its own layers what it wants for this step."""
 
 
 class State:

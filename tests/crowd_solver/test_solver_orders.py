@@ -197,8 +197,8 @@ def test_each_member_goes_to_a_point_of_its_own_in_a_hurry():
 
     def direct(view):
         if view.step == 0:
-            view.slate(Rank.EVENT).set_bearing(np.arange(12), hurry=2)
-            view.slate(Rank.EVENT).give(np.arange(12), going_to(), point=points)
+            view.layer(Rank.EVENT).scale_speed_and_space(np.arange(12), hurry=2)
+            view.layer(Rank.EVENT).give(np.arange(12), going_to(), point=points)
 
     run = play(stage_of([FLOOR, wall], [crowd(12, (-8, -3, -3, 3))], [], 14), each_step=direct)
     assert run.done.all() and np.linalg.norm(run.position[-1] - points, axis=1).max() < 0.25

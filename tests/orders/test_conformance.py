@@ -246,7 +246,7 @@ def test_those_aloft_refuse_every_interaction(scene, kind):
     for verb in VERBS.values():
         if verb.name in (CARRYING | SITTING | USING) - {"stand up"}:
             state = finish(begin(stage, Router(stage.scenery)))
-            state.view.slate(Rank.MODULE).give(np.arange(cast.count), Order(verb.number, 0))
+            state.view.layer(Rank.MODULE).give(np.arange(cast.count), Order(verb.number, 0))
             finish(step(state))
             assert (state.view.orders.status == Status.FAILED).all(), verb.name
             [message] = state.view.log.messages.values()

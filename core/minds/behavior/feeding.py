@@ -57,7 +57,7 @@ def feed(
         due = np.minimum(habits.bite_at[eaters], view.now + bite)
         swallows = fed[mine] & (due <= view.now + STEP / 2)
         habits.bite_at[eaters] = np.where(fed[mine] & ~swallows, due, np.inf)
-        view.slate(Rank.TABLE).consume(eaters[swallows], food[swallows])
+        view.layer(Rank.TABLE).consume(eaters[swallows], food[swallows])
     return fed
 
 

@@ -1,4 +1,4 @@
-"""What each creature remembers of its action, and how its order gets onto a slate."""
+"""What each creature remembers of its action, and how its order gets into a layer."""
 
 import numpy as np
 
@@ -29,21 +29,21 @@ class Habits:
         """By drive: who has been given a first level."""
 
     def give(self, view: View, rows: Ints, orders: Ints, points: Floats) -> None:
-        view.slate(Rank.TABLE_INTERRUPTION).release(rows)
+        view.layer(Rank.TABLE_INTERRUPTION).release(rows)
         self.order[rows] = orders
-        view.slate(Rank.TABLE).give(rows, orders, self.focus[rows], point=points)
+        view.layer(Rank.TABLE).give(rows, orders, self.focus[rows], point=points)
 
     def interrupt(self, view: View, rows: Ints) -> None:
         """Put their orders above goals and stories."""
-        own, slate = view.slate(Rank.TABLE), view.slate(Rank.TABLE_INTERRUPTION)
-        rows = rows[~slate.wants[rows]]
-        slate.give(rows, own.index[rows], own.about[rows], point=own.point[rows])
+        own, layer = view.layer(Rank.TABLE), view.layer(Rank.TABLE_INTERRUPTION)
+        rows = rows[~layer.wants[rows]]
+        layer.give(rows, own.index[rows], own.about[rows], point=own.point[rows])
 
     def release(self, view: View, rows: Ints) -> None:
         if len(rows):
-            view.slate(Rank.TABLE_INTERRUPTION).release(rows)
-            view.slate(Rank.TABLE).release(rows)
-            view.slate(Rank.TABLE).gaze[rows] = NOTHING
+            view.layer(Rank.TABLE_INTERRUPTION).release(rows)
+            view.layer(Rank.TABLE).release(rows)
+            view.layer(Rank.TABLE).gaze[rows] = NOTHING
             self.order[rows] = NO_ORDER
 
     def in_charge(self, view: View, rows: Ints) -> Mask:

@@ -58,7 +58,7 @@ class Playbook:
         new = renewed | (orders != habits.order[rows])
         habits.give(view, rows[new], orders[new], points[new])
         watches = self._watches[chosen] & habits.in_charge(view, rows)
-        view.slate(Rank.TABLE).gaze[rows] = np.where(watches, focus, NOTHING)
+        view.layer(Rank.TABLE).gaze[rows] = np.where(watches, focus, NOTHING)
 
 
 def _orders_for(view: View, character: Character, action: Action) -> list[Order]:

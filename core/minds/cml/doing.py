@@ -1,4 +1,4 @@
-"""Carries out a program's primitive actions, as orders on the programs' slate."""
+"""Carries out a program's primitive actions, as orders in the programs' layer."""
 
 import math
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class Doer:
     def __init__(self, senses: Senses) -> None:
         self._senses, self._cast, self._row = senses, senses.cast, senses.knowledge.row
         self._rows = np.array([self._row])
-        self._slate = senses.view.slate(Rank.PROGRAM)
+        self._layer = senses.view.layer(Rank.PROGRAM)
         self._gesture_until = math.inf
         self.calls: list[tuple[str, int]] = []
         """Words called, each with the entity that it is about, for the mind to pass on."""
@@ -83,8 +83,8 @@ class Doer:
         senses, now = self._senses, self._senses.view.now
         if now + STEP / 2 >= task.until:
             return Status.DONE
-        if self._slate.status[self._row] != Status.RUNNING:
-            return Status(self._slate.status[self._row])
+        if self._layer.status[self._row] != Status.RUNNING:
+            return Status(self._layer.status[self._row])
         if task.tracks != NOTHING and now - senses.knowledge.last_seen(task.tracks) > LOST_AFTER:
             return Status.DONE if task.action.name == "flee" else Status.FAILED
         if goes_on and task.point is not None and task.action.name in JOURNEYS:
@@ -97,12 +97,12 @@ class Doer:
 
     def end_gesture_if_due(self) -> None:
         if self._senses.view.now + STEP / 2 >= self._gesture_until:
-            self._slate.gesture[self._row], self._gesture_until = NO_CLIP, math.inf
+            self._layer.gesture[self._row], self._gesture_until = NO_CLIP, math.inf
 
     def let_go(self) -> None:
         """Hand the character back to its goals and its table."""
-        self._slate.release(self._rows)
-        self._slate.gaze[self._row] = NOTHING
+        self._layer.release(self._rows)
+        self._layer.gaze[self._row] = NOTHING
 
     def _do_at_once(self, action: Action) -> None:
         view = self._senses.view
@@ -110,7 +110,7 @@ class Doer:
             case "gesture", (clip, seconds):
                 self._gesture(clip, view.now + _seconds(seconds))
             case "lookAt", (thing,):
-                self._slate.gaze[self._row] = NOTHING if thing is None else self._known(thing)
+                self._layer.gaze[self._row] = NOTHING if thing is None else self._known(thing)
             case "call", (word, thing):
                 about = self._row if thing is None else self._known(thing)
                 self.calls.append((plain(show(word)), about))
@@ -151,13 +151,13 @@ class Doer:
         return task._replace(tracks=entity if self._may_have_moved(entity) else NOTHING)
 
     def _give(self, order: Order, about: int = NOTHING, point: Vector | None = None) -> None:
-        slate, row = self._slate, self._row
-        is_same = slate.has_given(self._rows, order)[0] and slate.about[row] == about
-        is_there = point is None or np.array_equal(slate.point[row], point)
+        layer, row = self._layer, self._row
+        is_same = layer.has_given(self._rows, order)[0] and layer.about[row] == about
+        is_there = point is None or np.array_equal(layer.point[row], point)
         # A new plan that begins as the last did must not make it start afresh.
-        if not (is_same and is_there and slate.status[row] == Status.RUNNING):
+        if not (is_same and is_there and layer.status[row] == Status.RUNNING):
             at = np.nan if point is None else np.array(point, dtype=float)
-            slate.give(self._rows, order, about, point=at)
+            layer.give(self._rows, order, about, point=at)
 
     def _blend(self, style: Value) -> int:
         try:
@@ -166,7 +166,7 @@ class Doer:
             raise Misuse(f"a style. {error}") from None
 
     def _gesture(self, clip: Value, until: float) -> None:
-        self._slate.gesture[self._row] = self._senses.view.log.purpose(plain(show(clip)))
+        self._layer.gesture[self._row] = self._senses.view.log.purpose(plain(show(clip)))
         self._gesture_until = until
 
     def _say(self, task: Task, words: str) -> Task:
@@ -194,7 +194,7 @@ class Doer:
             raise Refusal("only props and simulated characters can be eaten")
         if not (things.present[entity] and self._can_bite(entity)):
             raise Refusal("that is out of reach")
-        self._slate.consume(self._rows, np.array([entity]))
+        self._layer.consume(self._rows, np.array([entity]))
         del self._senses.knowledge.sightings[entity]
         self._senses.knowledge.in_view.discard(entity)
 

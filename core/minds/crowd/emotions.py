@@ -39,7 +39,7 @@ class Moods:
         for emotion, bearing in BEARINGS.items() if len(changed) else ():
             rows, over = (changed[each[changed] == emotion] for each in (felt, self._felt))
             flat_out = bodies.top_speed[rows] / bodies.speed[rows] * bearing.runs
-            view.slate(Rank.CROWD).set_bearing(
+            view.layer(Rank.CROWD).scale_speed_and_space(
                 rows, np.maximum(bearing.hurry, flat_out), bearing.space
             )
             if emotion != Emotion.CALM and len(rows) + len(over):

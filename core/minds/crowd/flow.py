@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...motion.crowd import LOOK_SECONDS
-from ...orders.arbitration import Rank, Slate
+from ...orders.arbitration import Layer, Rank
 from ...orders.order import Status
 from ...orders.view import View
 from ...world.arrays import Floats, Ints, Mask, angle_of, flat_distance, length, spread
@@ -26,18 +26,18 @@ MOST_AT_ONCE = 64  # parties through one door in one look
 
 
 def is_there(view: View, rank: Rank, rows: Ints) -> Mask:
-    """Who has got where a slate sent it. A walker has on stepping into a place."""
-    slate, paths = view.slate(rank), view.paths
+    """Who has got where a layer sent it. A walker has on stepping into a place."""
+    layer, paths = view.layer(rank), view.paths
     is_inside = paths.claimed[rows] & paths.reaches[rows] & ~view.bodies.aloft[rows]
-    is_under_way = (view.arbiter.holder[rows] == rank) & ~slate.fresh[rows]
-    return is_under_way & ((slate.status[rows] == Status.DONE) | is_inside)
+    is_under_way = (view.arbiter.holder[rows] == rank) & ~layer.fresh[rows]
+    return is_under_way & ((layer.status[rows] == Status.DONE) | is_inside)
 
 
-def vanish(view: View, slate: Slate, rows: Ints) -> Mask:
+def vanish(view: View, layer: Layer, rows: Ints) -> Mask:
     """Have those leave whom the camera does not see. Returns which."""
     bodies = view.bodies
     gone = ~in_view(view, bodies.position[rows], bodies.radius[rows], bodies.height[rows])
-    slate.leave(rows[gone])
+    layer.leave(rows[gone])
     return gone
 
 
@@ -61,30 +61,30 @@ class Flow:
 
     def decide(self, view: View, free: Mask, admits: bool) -> None:
         """`free` is who has nothing else to do, and so makes for a door."""
-        bodies, slate, rows = view.bodies, view.slate(Rank.CROWD_DOORS), self.rows
+        bodies, layer, rows = view.bodies, view.layer(Rank.CROWD_DOORS), self.rows
         self._last_seen[bodies.present[rows]] = view.now
-        bound = slate.wants[rows]
+        bound = layer.wants[rows]
         self._see_off(view, rows[bound & (view.arbiter.holder[rows] == Rank.CROWD_DOORS)])
-        slate.release(rows[bound & ~(free & bodies.present)[rows]])
+        layer.release(rows[bound & ~(free & bodies.present)[rows]])
         if admits:
             self._admit(view)
         order = self._orders[self._bound_for]
         is_in = self._last_seen == view.now
         sent = free[rows] & is_in & (self._bound_for != NO_DOOR)
-        sent &= ~slate.wants[rows] | (slate.index[rows] != order)
-        slate.give(rows[sent], order[sent])
+        sent &= ~layer.wants[rows] | (layer.index[rows] != order)
+        layer.give(rows[sent], order[sent])
 
     def _plan(self, view: View) -> Plan:
         return view.stage.crowds[self._number].plan
 
     def _see_off(self, view: View, rows: Ints) -> None:
         """Those who get to a door in full view go on to another."""
-        slate = view.slate(Rank.CROWD_DOORS)
-        rows = rows[view.bodies.present[rows] & ~slate.fresh[rows]]
-        failed = rows[slate.status[rows] == Status.FAILED]
+        layer = view.layer(Rank.CROWD_DOORS)
+        rows = rows[view.bodies.present[rows] & ~layer.fresh[rows]]
+        failed = rows[layer.status[rows] == Status.FAILED]
         rows = rows[is_there(view, Rank.CROWD_DOORS, rows)]
-        seen = rows[~vanish(view, slate, rows)]
-        seen = seen[slate.status[seen] == Status.DONE]
+        seen = rows[~vanish(view, layer, rows)]
+        seen = seen[layer.status[seen] == Status.DONE]
         if len(seen):
             door = self._doors[self._bound_for[seen[0] - self.rows[0]]]
             text = (
@@ -167,7 +167,7 @@ class Flow:
                 heading[mine] = angle_of(way if number else -way)
             elif len(door.spots):
                 heading[mine] = angle_of(door.spots.mean(axis=0) - spots[mine])
-        view.slate(Rank.CROWD_DOORS).enter(rows, spots, heading)
+        view.layer(Rank.CROWD_DOORS).enter(rows, spots, heading)
 
 
 def _free_spots(view: View, door: Door, rows: Ints) -> Floats:
@@ -185,7 +185,7 @@ def _free_spots(view: View, door: Door, rows: Ints) -> Floats:
     reach = length(door.spots - middle).max() + ENTRY_GAP * radius
     others = bodies.position[bodies.present & (length(bodies.position - middle) < reach)]
     others = np.vstack(
-        [others, *(each.position for each in view.slate(Rank.CROWD_DOORS).entrances)]
+        [others, *(each.position for each in view.layer(Rank.CROWD_DOORS).entrances)]
     )
     spots = np.delete(spots, close_across(others, spots, ENTRY_GAP * radius)[1], 0)
     spots = np.delete(spots, np.max(close_pairs(spots, ENTRY_GAP * radius), axis=0), 0)

@@ -73,9 +73,9 @@ class Groups:
             guided[band.rows] = group.nature == Nature.GUIDED and group.leader != NO_TARGET
             engaged[band.rows] = self._direct(view, band, group)
         if (self._guided & ~guided).any():
-            view.slate(Rank.GROUP_GUIDE).release(np.flatnonzero(self._guided & ~guided))
-        self._guided, slate = guided, view.slate(Rank.CROWD)
-        slate.release(np.flatnonzero(~engaged & np.isin(slate.index, [*self._given])))
+            view.layer(Rank.GROUP_GUIDE).release(np.flatnonzero(self._guided & ~guided))
+        self._guided, layer = guided, view.layer(Rank.CROWD)
+        layer.release(np.flatnonzero(~engaged & np.isin(layer.index, [*self._given])))
         return engaged
 
     def repulsions(self, view: View) -> Iterator[KeepOut]:
@@ -121,11 +121,11 @@ class Groups:
 
     def _visit(self, view: View, band: Band, group: Group, index: int) -> bool:
         """Go there and stay a while. True once that is over."""
-        rows, slate, shape = band.rows, view.slate(Rank.CROWD), view.stage.targets[index].shape
+        rows, layer, shape = band.rows, view.layer(Rank.CROWD), view.stage.targets[index].shape
         order, facing = visiting(view.stage, index), watching(index)
         numbers = [view.orders.number(each) for each in (order, facing)]
-        has_ended = (slate.status[rows] != Status.RUNNING) | (slate.index[rows] == numbers[1])
-        there = slate.wants[rows] & np.isin(slate.index[rows], numbers) & has_ended
+        has_ended = (layer.status[rows] != Status.RUNNING) | (layer.index[rows] == numbers[1])
+        there = layer.wants[rows] & np.isin(layer.index[rows], numbers) & has_ended
         huddles = group.together and not group.spreads and index != group.attraction
         if shape == Shape.PLACE and there[0] and huddles:
             head = np.tile(view.bodies.position[rows[0]], (len(rows) - 1, 1))
@@ -192,6 +192,6 @@ class Groups:
             self._parties.form(rear)
 
     def _give(self, view: View, rows: Ints, order: Order, rank: Rank = Rank.CROWD) -> None:
-        slate = view.slate(rank)
-        slate.give(rows[~slate.has_given(rows, order)], order)
+        layer = view.layer(rank)
+        layer.give(rows[~layer.has_given(rows, order)], order)
         self._given.add(view.orders.number(order))

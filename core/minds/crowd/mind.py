@@ -50,14 +50,14 @@ class Crowds:
         self._moods.feel(view, self._usual_emotions(view), self._reactions.emotion)
         self._pastimes.decide(view)
         engaged = self._groups.decide(view) | (self.parties.pastime != Pastime.WALK)
-        free = ~engaged & ~view.slate(Rank.GOALS).wants
+        free = ~engaged & ~view.layer(Rank.GOALS).wants
         self._keep_company(view, ~engaged)
         self._send_strolling(view, free)
         for flow in self._flows:
             flow.decide(view, free, admits=not self._reactions.is_leaving[flow.rows].any())
-        slate = view.slate(Rank.CROWD)
-        slate.formation = self.parties.formation(view)
-        slate.keep_out = [*self._groups.repulsions(view), *sight_line_zones(view)]
+        layer = view.layer(Rank.CROWD)
+        layer.formation = self.parties.formation(view)
+        layer.keep_out = [*self._groups.repulsions(view), *sight_line_zones(view)]
 
     def _usual_emotions(self, view: View) -> Ints:
         plans = [crowd.plan for crowd in view.stage.crowds]
@@ -81,7 +81,7 @@ class Crowds:
 
     def _send_strolling(self, view: View, free: Mask) -> None:
         """In a street without exits, goals or a table, the walkers stroll."""
-        slate, bodies = view.slate(Rank.CROWD), view.bodies
+        layer, bodies = view.layer(Rank.CROWD), view.bodies
         strolls = [
             bool(plan.chatting or plan.phoning or plan.sitting or plan.accompanied)
             and not (plan.exits or plan.curve != NO_TARGET or own.goals or own.table)
@@ -89,8 +89,8 @@ class Crowds:
         ]
         idle = free & np.array([*strolls, False])[bodies.crowd] & (bodies.crowd != NOBODY)
         idle &= bodies.present & (self.parties.group == NO_GROUP)
-        slate.release(np.flatnonzero(~idle & (slate.index == self._stroll)))
-        slate.give(np.flatnonzero(idle & ~slate.wants), self._stroll)
+        layer.release(np.flatnonzero(~idle & (layer.index == self._stroll)))
+        layer.give(np.flatnonzero(idle & ~layer.wants), self._stroll)
 
 
 def _flows(plan: Plan) -> bool:

@@ -60,7 +60,7 @@ class Parties:
 
     def trail(self, view: View, rows: Ints, anchor: Floats, velocity: Floats) -> None:
         """Send each to its place about an anchor, as far as the walls let the party spread."""
-        bodies, slate = view.bodies, view.slate(Rank.CROWD)
+        bodies, layer = view.bodies, view.layer(Rank.CROWD)
         velocity = velocity * (length(velocity) > MILLING * bodies.speed[rows])[:, None]
         way, speed = unit_and_length(velocity)
         way = np.where(speed[:, None] > 0, way, direction_of(bodies.heading[self.head[rows]]))
@@ -74,19 +74,19 @@ class Parties:
         left = flat_distance(aims, bodies.position[rows])
         wanted = np.maximum(left / FORESIGHT / bodies.speed[rows], 1 - MOST_SLOWER)
         self.pace[rows] = np.minimum(wanted, TRAILING_SPEED + MOST_FASTER * (speed > 0))
-        is_mine = slate.wants[rows] & (slate.index[rows] == self._to_point)
+        is_mine = layer.wants[rows] & (layer.index[rows] == self._to_point)
         has_moved = flat_distance(anchor, self._anchor[rows]) > IN_PLACE * radius
         sent = ~is_mine | has_moved | (speed > 0) | self._was_moving[rows]
         self._anchor[rows[sent]], self._was_moving[rows] = anchor[sent], speed > 0
-        slate.give(rows[sent], self._to_point, point=aims[sent])
+        layer.give(rows[sent], self._to_point, point=aims[sent])
 
     def stop_trailing(self, view: View, rows: Mask) -> None:
-        slate = view.slate(Rank.CROWD)
-        slate.release(np.flatnonzero(rows & (slate.index == self._to_point)))
+        layer = view.layer(Rank.CROWD)
+        layer.release(np.flatnonzero(rows & (layer.index == self._to_point)))
 
     def formation(self, view: View) -> Formation:
         """Those who trail have points of their own, and only set their pace."""
-        is_trailing = view.slate(Rank.CROWD).has_given(np.arange(len(self.head)), TRAILING)
+        is_trailing = view.layer(Rank.CROWD).has_given(np.arange(len(self.head)), TRAILING)
         is_trailing &= view.arbiter.holder <= Rank.CROWD
         size = np.where(is_trailing | (self.looseness == 0), 1, self.size)
         rows, places = np.flatnonzero(size > 1), np.zeros((len(size), 2))

@@ -21,21 +21,21 @@ class Pastimes:
         unseated = (parties.pastime == Pastime.SIT) & ~view.interactions.seated
         parties.pastime[~view.bodies.present | unseated] = Pastime.WALK
         self._form_circles(view)
-        view.slate(Rank.CROWD).give(np.flatnonzero(parties.pastime != Pastime.WALK), STAYING)
+        view.layer(Rank.CROWD).give(np.flatnonzero(parties.pastime != Pastime.WALK), STAYING)
         self.decide(view)
 
     def decide(self, view: View) -> None:
         """One whom a higher mind calls away gives its pastime up for good."""
-        parties, slate = self._parties, view.slate(Rank.CROWD)
+        parties, layer = self._parties, view.layer(Rank.CROWD)
         rows = np.flatnonzero(parties.pastime != Pastime.WALK)
         sits = parties.pastime[rows] == Pastime.SIT
         if not sits.all():
-            slate.gesture[rows[~sits]] = self._clips(view, rows[~sits])
+            layer.gesture[rows[~sits]] = self._clips(view, rows[~sits])
         is_over = np.where(
             sits, ~view.interactions.seated[rows], view.arbiter.holder[rows] > Rank.CROWD
         )
-        parties.pastime[rows[is_over]], slate.gesture[rows[is_over]] = Pastime.WALK, NO_CLIP
-        slate.release(rows[is_over])
+        parties.pastime[rows[is_over]], layer.gesture[rows[is_over]] = Pastime.WALK, NO_CLIP
+        layer.release(rows[is_over])
 
     def _clips(self, view: View, rows: Ints) -> Ints:
         parties, pastime = self._parties, self._parties.pastime[rows]
@@ -61,4 +61,4 @@ class Pastimes:
         sums = [np.bincount(head, axis)[head] for axis in bodies.position[rows].T]
         middle = np.column_stack(sums) / np.bincount(head)[head, None]
         here = bodies.position[rows]
-        view.slate(Rank.CROWD).enter(rows, here, angle_of(middle - here))
+        view.layer(Rank.CROWD).enter(rows, here, angle_of(middle - here))

@@ -84,13 +84,13 @@ class Reactions:
         return event
 
     def _advance(self, view: View, happening: Happening, rows: Ints, head: Ints) -> None:
-        slate, now, cue = view.slate(Rank.EVENT), view.now + STEP / 2, happening.cue
+        layer, now, cue = view.layer(Rank.EVENT), view.now + STEP / 2, happening.cue
         deeds = [each for each in cue.reactions if each.kind != Response.FEEL]
         part = self._part[rows]
         for number, reaction in enumerate(deeds):
             if len(reaction.targets) > 1:
                 self._think_again(view, happening, reaction, rows[part == number])
-        has_ended = (slate.status[rows] != Status.RUNNING) & (part < len(deeds) - 1)
+        has_ended = (layer.status[rows] != Status.RUNNING) & (part < len(deeds) - 1)
         moves_on = (part < 0) | ((part < len(deeds)) & (has_ended | (now >= self._until[rows])))
         for number, reaction in enumerate(deeds):
             if reaction.leaves:
@@ -108,26 +108,26 @@ class Reactions:
         self, view: View, happening: Happening, reaction: Reaction, rows: Ints
     ) -> None:
         """Those whose way has been shut make for another of the places, if one is open."""
-        slate, paths = view.slate(Rank.EVENT), view.paths
+        layer, paths = view.layer(Rank.EVENT), view.paths
         is_shut = ~paths.reaches[rows] | paths.held_up[rows]
-        rows = rows[is_shut | (slate.status[rows] == Status.FAILED)]
+        rows = rows[is_shut | (layer.status[rows] == Status.FAILED)]
         if len(rows) and view.thinks:
             orders = self._orders_for(view, reaction, rows, happening.source(view))
-            differs = orders != slate.index[rows]
-            slate.give(rows[differs], orders[differs])
+            differs = orders != layer.index[rows]
+            layer.give(rows[differs], orders[differs])
 
     def _release(self, view: View, rows: Ints) -> None:
         if len(rows):
-            slate = view.slate(Rank.EVENT)
-            slate.release(rows)
-            slate.gaze[rows] = NOTHING
+            layer = view.layer(Rank.EVENT)
+            layer.release(rows)
+            layer.gaze[rows] = NOTHING
 
     def _leave(self, view: View, rows: Ints, going: Mask) -> Mask:
         """Members vanish once there. One who is in view waits until it is not."""
         there = going & is_there(view, Rank.EVENT, rows)
         there &= view.bodies.crowd[rows] >= 0
         if view.thinks:
-            vanish(view, view.slate(Rank.EVENT), rows[there])
+            vanish(view, view.layer(Rank.EVENT), rows[there])
         return there
 
     def _time(self, view: View, reaction: Reaction, rows: Ints, is_last: bool) -> None:
@@ -144,13 +144,13 @@ class Reactions:
         head: Ints,
         source: Floats | None,
     ) -> None:
-        slate = view.slate(Rank.EVENT)
+        layer = view.layer(Rank.EVENT)
         choosers = np.where(view.bodies.present[head[rows]], head[rows], rows)
-        slate.give(rows, self._orders_for(view, reaction, choosers, source))
-        slate.gaze[rows] = NOTHING
+        layer.give(rows, self._orders_for(view, reaction, choosers, source))
+        layer.gaze[rows] = NOTHING
         if reaction.kind == Response.LOOK:
-            slate.give(rows[view.interactions.seated[rows]], STAYING)
-            slate.gaze[rows] = view.things.of_targets(np.array(reaction.targets[0]))
+            layer.give(rows[view.interactions.seated[rows]], STAYING)
+            layer.gaze[rows] = view.things.of_targets(np.array(reaction.targets[0]))
 
     def _orders_for(
         self, view: View, reaction: Reaction, rows: Ints, source: Floats | None

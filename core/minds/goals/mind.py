@@ -50,18 +50,18 @@ class GoalLists:
         self._next_due, self._present = -np.inf, self.active.copy()
 
     def decide(self, view: View) -> None:
-        slate, now = view.slate(Rank.GOALS), view.now + STEP / 2
-        ended = self.active & (slate.status != Status.RUNNING.value)
+        layer, now = view.layer(Rank.GOALS), view.now + STEP / 2
+        ended = self.active & (layer.status != Status.RUNNING.value)
         present = view.bodies.present
         if now < self._next_due and not ended.any() and np.array_equal(present, self._present):
             return
-        again = ended & self._repeats[self.current] & (slate.status == Status.DONE.value)
+        again = ended & self._repeats[self.current] & (layer.status == Status.DONE.value)
         over = (ended & ~again) | (self.active & (now >= self.until))
         self._leg[again] += 1
         rows = np.flatnonzero(again & ~over)
-        slate.give(rows, self._order(rows), point=slate.point[rows])
+        layer.give(rows, self._order(rows), point=layer.point[rows])
 
-        slate.release(np.flatnonzero(over))
+        layer.release(np.flatnonzero(over))
         self.current[over] += 1
         self.active[over] = False
         if view.stage.crowds:
@@ -71,7 +71,7 @@ class GoalLists:
         goal = self.current[rows]
         self.active[rows], self._leg[rows] = True, 0
         self.until[rows] = np.minimum(view.now + self._duration[goal], self._cut_at[goal])
-        slate.give(rows, self._order(rows))
+        layer.give(rows, self._order(rows))
         self._note_late_starts(view, rows)
         waits_until = np.where(present, self._start[self.current], np.inf)
         self._next_due = float(np.where(self.active, self.until, waits_until).min())
@@ -83,14 +83,14 @@ class GoalLists:
         gone = np.flatnonzero(~bodies.present & (self.active | (self.current != self._firsts)))
         gone = gone[bodies.crowd[gone] >= 0]
         self.current[gone], self.active[gone] = self._firsts[gone], False
-        view.slate(Rank.GOALS).release(gone)
+        view.layer(Rank.GOALS).release(gone)
 
     def renewed(self, view: View, unchanged: Mask) -> "GoalLists":
         """For a Stage with other goals. Rows whose goals have changed begin them again."""
         lists = GoalLists(view)
         lists.current[unchanged] += (self.current - self._firsts)[unchanged]
         lists.active, lists.until, lists._leg = self.active & unchanged, self.until, self._leg
-        view.slate(Rank.GOALS).release(np.flatnonzero(~unchanged))
+        view.layer(Rank.GOALS).release(np.flatnonzero(~unchanged))
         return lists
 
     def awaited(self, row: int) -> list[Goal]:

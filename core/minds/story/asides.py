@@ -58,7 +58,7 @@ class Asides:
             if len(rows) == 1 and move.actor in dispatch.ordered:  # it has set off meanwhile
                 self._layer_the_rest(move)
             else:
-                dispatch.slate.gesture[rows] = dispatch.view.log.purpose(move.words)
+                dispatch.layer.gesture[rows] = dispatch.view.log.purpose(move.words)
                 dispatch.hold(move.actor, WAITING)
         if move.target != NOTHING:
             self._attend(move.actor, move.target, squarely=move.deed != Aside.LOOK)
@@ -108,7 +108,7 @@ class Asides:
         if binding.world.things[actor].fixed or len(binding.rows[actor]) != 1:
             return
         is_held = binding.world.holder[thing] == actor
-        dispatch.slate.gaze[row] = NOTHING if is_held else binding.entity(thing)
+        dispatch.layer.gaze[row] = NOTHING if is_held else binding.entity(thing)
         if is_held or self._is_occupied(actor) or binding.target[thing] < 0:
             return
         turn = angle_of(binding.point_of(thing) - bodies.position[row]) - bodies.heading[row]

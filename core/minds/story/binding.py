@@ -132,9 +132,9 @@ class SceneBinding:
 
     def _resting_places(self, rows: Ints) -> Floats:
         """Where each is standing, or has just been sent."""
-        slate = self.view.slate(Rank.STORY)
-        is_sent = slate.fresh[rows] & ~np.isnan(slate.point[rows, 0])
-        return np.where(is_sent[:, None], slate.point[rows], self.view.paths.spot[rows])
+        layer = self.view.layer(Rank.STORY)
+        is_sent = layer.fresh[rows] & ~np.isnan(layer.point[rows, 0])
+        return np.where(is_sent[:, None], layer.point[rows], self.view.paths.spot[rows])
 
     def _entrance(self, who: int, room: Room) -> Floats:
         view, row = self.view, self.row(who)

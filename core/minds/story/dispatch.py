@@ -1,11 +1,11 @@
-"""What all the lines that are playing share: the slate, and who is being told what."""
+"""What all the lines that are playing share: the layer, and who is being told what."""
 
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from ...orders.arbitration import Rank, Slate
+from ...orders.arbitration import Layer, Rank
 from ...orders.order import Order
 from ...orders.view import View
 from ...vocabulary.percepts import evaluate
@@ -27,8 +27,8 @@ class Dispatch:
         self._wanted: dict[int, Order] = {}
 
     @cached_property
-    def slate(self) -> Slate:
-        return self.view.slate(Rank.STORY)
+    def layer(self) -> Layer:
+        return self.view.layer(Rank.STORY)
 
     def is_followed(self, actor: int) -> bool:
         """Whether it goes where its own keys take it, whatever it is told."""
@@ -73,10 +73,10 @@ class Dispatch:
             actor: order for actor, order in self._wanted.items() if actor not in self.ordered
         }
         for actor in self._held.keys() - wanted.keys() - self.ordered.keys():
-            self.slate.release(rows[actor])
+            self.layer.release(rows[actor])
         for actor, order in wanted.items():
             if self._held.get(actor) != order:
-                self.slate.give(rows[actor], order)
+                self.layer.give(rows[actor], order)
         self._held, self._wanted = wanted, {}
 
     def holds(self, awaited: Awaited) -> bool:

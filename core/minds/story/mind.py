@@ -59,7 +59,7 @@ class Stories:
             self._read(view)
         if (dispatch := self._dispatch) is None:
             return
-        dispatch.slate.gesture[:], dispatch.slate.gaze[:] = NO_CLIP, NOTHING
+        dispatch.layer.gesture[:], dispatch.layer.gaze[:] = NO_CLIP, NOTHING
         if view.thinks:
             dispatch.binding.watch_doorways()
         for turn in [turn for turn in self._turns.values() if turn.players]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...motion.bodies import STILL_SPEED
 from ...orders.arbitration import Rank
 from ...orders.order import HOME, Order, Origin, Status
 from ...orders.verb import Ends, Verb
@@ -22,7 +23,6 @@ PASSING = 0.55  # metres short of a point, from where it heads for the next
 PATIENCE = 12 * STEPS_PER_SECOND  # steps for which it may get nowhere
 PROGRESS = 0.1  # metres
 CAUGHT_UP = STEPS_PER_SECOND // 2
-AT_REST = 0.05  # metres a second
 FAR_OFF = 100.0  # metres to a point that only gives a direction
 MOST_OF_A_CROWD = 0.9
 TALKING_OVER = STEPS_PER_SECOND // 2
@@ -172,7 +172,7 @@ class Player:
             order = order._replace(seconds=seconds if np.isfinite(seconds) else 0.0)
             order = order._replace(by_point=point is not None)
         prop = int(binding.target[move.thing])
-        dispatch.slate.give(rows, order, prop=prop, point=np.nan if point is None else point)
+        dispatch.layer.give(rows, order, prop=prop, point=np.nan if point is None else point)
         dispatch.ordered[move.actor] = self
 
     def _direction(self, move: Move, row: int) -> Floats:
@@ -192,14 +192,14 @@ class Player:
                 f"{self.dispatch.binding.world.name(move.actor)} is no longer in the scene."
             )
             return True
-        status = self.dispatch.slate.status[rows]
+        status = self.dispatch.layer.status[rows]
         if (status == Status.FAILED).all():
             self.give_up(self._complaint(move, rows))
             return True
         is_travel = isinstance(move.deed, Verb) and not move.deed.interaction
         if (status != Status.RUNNING).mean() >= (MOST_OF_A_CROWD if is_travel else 1):
             return True
-        if move.passing and not self.dispatch.slate.fresh[rows[0]]:
+        if move.passing and not self.dispatch.layer.fresh[rows[0]]:
             return bool(view.paths.remaining[rows[0]] < PASSING)
         if move.trails and self._ends == np.inf and not move.until:
             return self._has_caught_up(move)
@@ -212,7 +212,7 @@ class Player:
         leader, rows = binding.entity(move.target), binding.rows[move.actor]
         speeds = length(view.things.velocity[[*rows, leader]])
         is_still = (
-            speeds < AT_REST
+            speeds < STILL_SPEED
         ).mean() >= MOST_OF_A_CROWD and move.target not in self.dispatch.ordered
         self._resting = self._resting + 1 if is_still else 0
         return self._resting > CAUGHT_UP
@@ -243,7 +243,7 @@ class Player:
     def _end(self, move: Move) -> None:
         if self.dispatch.ordered.get(move.actor) is self:
             del self.dispatch.ordered[move.actor]
-            self.dispatch.slate.release(self.dispatch.binding.rows[move.actor])
+            self.dispatch.layer.release(self.dispatch.binding.rows[move.actor])
         if isinstance(move.deed, Aside) and self._ends is not None:
             self._asides.end(move)
         self.moves, self._ends = self.moves[1:], None

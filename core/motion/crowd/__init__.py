@@ -43,7 +43,7 @@ WALL_SHYNESS = 0.4  # the tangent of the angle by which it bears away from one t
 class CrowdSolver:
     def __init__(self, count: int) -> None:
         self.density = np.zeros((2, count), dtype=np.float32)
-        self.hemmed = np.zeros(count, dtype=bool)
+        self.is_blocked = np.zeros(count, dtype=bool)
         """Someone is standing right in its way."""
         self.barred_by = np.zeros(count, dtype=int)
         """The zone of forbidden ground that has stopped it, or zero."""
@@ -110,7 +110,7 @@ class CrowdSolver:
         wanted = np.sqrt(x * x + y * y)
         x, y = x / np.maximum(wanted, SLOWEST), y / np.maximum(wanted, SLOWEST)
         line = in_line(agents, view, x, y)
-        most, self.hemmed[agents.rows[: agents.members]] = headway(agents, line, pressing)
+        most, self.is_blocked[agents.rows[: agents.members]] = headway(agents, line, pressing)
         self._yielding.press(agents, line)
         most[backing] = np.maximum(most[backing], wanted[backing] / 2)
         speed = np.minimum(wanted, most)

@@ -69,11 +69,11 @@ def headway(agents: AgentArrays, line: InLine, pressing: Ints) -> tuple[Floats, 
     nudges = ~line.fellows & ~at(c.kinematic, other)
     limit = np.maximum(limit, NUDGE_SPEED * urge * at(c.size, me) * nudges)
 
-    most, hemmed = np.full(c.members, np.inf, dtype=np.float32), np.zeros(c.members, dtype=bool)
+    most, is_blocked = np.full(c.members, np.inf, dtype=np.float32), np.zeros(c.members, dtype=bool)
     starts = run_starts(me)
     most[at(me, starts)] = np.minimum.reduceat(limit, starts)
-    hemmed[me[(at(c.preferred_speed, other) == 0) & (line.free < 2 * at(c.radius, me))]] = True
-    return most, hemmed
+    is_blocked[me[(at(c.preferred_speed, other) == 0) & (line.free < 2 * at(c.radius, me))]] = True
+    return most, is_blocked
 
 
 def skirting(agents: AgentArrays, line: InLine, lost: Floats) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ from .wish import Wish
 
 STANDOFF = 1.5  # radii from a target's edge to the middle of one who has arrived
 LONGEST_LEAD = 3.0  # seconds
-THERE = 0.5  # radii
+STYLE_THERE = 0.5  # radii
 APPROACH = 8.0  # radii from a dock at which to be in line with it
 
 
@@ -25,7 +25,7 @@ def arrival(agents: Agents) -> Wish:
     direction, distance = agents.toward(middle)
     gap = agents.distance(_standoff(agents))
     spot = middle - scaled(direction, np.minimum(gap, distance))
-    there = distance < gap + THERE * agents.radius
+    there = distance < gap + STYLE_THERE * agents.radius
     return Wish(
         agents.arrive(spot),
         lands=agents.nears(spot),
@@ -61,7 +61,7 @@ def docking(agents: Agents) -> Wish:
     aim = berth + scaled(target.forward, lead)
     speed = length(agents.arrive(agents.position + (berth - agents.position) * FLAT))
     velocity = scaled(agents.toward(aim)[0], speed) + agents.grounded(target.velocity)
-    there = length(offset * FLAT) < 2 * THERE * agents.radius
+    there = length(offset * FLAT) < 2 * STYLE_THERE * agents.radius
     return Wish(
         velocity,
         -target.forward,

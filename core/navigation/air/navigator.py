@@ -23,17 +23,17 @@ from ..paths import Mode
 from ..state import Navigation
 from .escape import Escape
 from .launching import needing_wings
-from .planning import BESIDE_SOLID, LEAST_LOOK_AHEAD, LOOK_AHEAD, Planner
+from .planning import BESIDE_SOLID, LEAST_LOOK_ALOFT, LOOK_AHEAD_ALOFT, Planner
 
-THERE = 0.2  # girths from the spot
+THERE_ALOFT = 0.2  # girths from the spot
 NEAR_ENOUGH = 6.0  # times its reach, for one that can get no nearer
-GIVE_UP_AFTER = 1.0  # seconds of getting nowhere
+STUCK_ALOFT = 1.0  # seconds of getting nowhere
 RETRY_EVERY = 48  # steps
 REPLAN_AFTER = 8.0  # girths that a point has moved from where the route leads
 LAST_SECONDS = 0.2  # in which it eases onto its spot
-OFF_MARK = 1.5  # girths
+ADRIFT = 1.5  # girths
 FINAL_APPROACH = 5.0  # girths from a perch
-AT_REST = 0.02  # of its speed
+HOVERING = 0.02  # of its speed
 GLIDING, SINKING = 0.6, 0.22  # of its speed, forwards and down
 LONGEST_DESCENT = 200.0  # metres
 PRESSING = 2.0  # girths a second, so that it does come down on its perch
@@ -114,7 +114,7 @@ class AirNavigator:
         note_changed_curves(nav, tracing)
         stale = nav.paths.stale
         if nav.step % RETRY_EVERY == 0:
-            stale = stale | (nav.bodies.stalled > GIVE_UP_AFTER)
+            stale = stale | (nav.bodies.stalled > STUCK_ALOFT)
         if len(rows := np.flatnonzero(going & stale)):
             yield from self._planner.to_targets(nav, rows)
         for row in np.flatnonzero(tracing & stale).tolist():
@@ -155,8 +155,8 @@ class AirNavigator:
         left, most = length(ahead - here), np.full(len(rows), np.inf)
         if len(mine := np.flatnonzero(paths.mode[rows] == Mode.ROUTE)):
             routed = rows[mine]
-            look = LOOK_AHEAD * _speeds(bodies, routed)
-            look = np.maximum(look, LEAST_LOOK_AHEAD * self._air.fliers.reach[routed])
+            look = LOOK_AHEAD_ALOFT * _speeds(bodies, routed)
+            look = np.maximum(look, LEAST_LOOK_ALOFT * self._air.fliers.reach[routed])
             routes.advance(routed, here[mine], look)
             ahead[mine], left[mine] = routes.lead(routed, here[mine], look)
             to_bend, bend_speed = routes.next_corner(routed)
@@ -175,9 +175,9 @@ class AirNavigator:
 
     def _arrive(self, nav: Navigation, rows: Ints, guidance: Guidance) -> None:
         paths, left = nav.paths, nav.paths.remaining[rows]
-        there = (left < THERE * nav.girth(rows)) & ~self._planner.perches[rows]
-        is_stuck = nav.bodies.stalled[rows] > GIVE_UP_AFTER
-        is_stuck |= (nav.now - paths.nearer_at[rows] > GIVE_UP_AFTER) & ~self._planner.perches[rows]
+        there = (left < THERE_ALOFT * nav.girth(rows)) & ~self._planner.perches[rows]
+        is_stuck = nav.bodies.stalled[rows] > STUCK_ALOFT
+        is_stuck |= (nav.now - paths.nearer_at[rows] > STUCK_ALOFT) & ~self._planner.perches[rows]
         rows = rows[there | (is_stuck & (left < NEAR_ENOUGH * self._air.fliers.reach[rows]))]
         paths.stop(rows, nav.bodies.position)
         guidance.arrived[rows], self._planner.perches[rows] = True, False
@@ -186,12 +186,12 @@ class AirNavigator:
 def _keep_places(nav: Navigation, rows: Ints) -> None:
     """Those with nowhere to go hover where they came to rest, and return if they are pushed."""
     bodies, paths = nav.bodies, nav.paths
-    rows = rows[_speeds(bodies, rows) < AT_REST * bodies.speed[rows]]
+    rows = rows[_speeds(bodies, rows) < HOVERING * bodies.speed[rows]]
     unmarked = rows[np.isnan(paths.mark[rows, 0])]
     paths.mark[unmarked] = bodies.position[unmarked]
     if nav.step % RETRY_EVERY == 0:
         back = paths.mark[rows] - bodies.position[rows]
-        astray = length(back) > OFF_MARK * nav.girth(rows)
+        astray = length(back) > ADRIFT * nav.girth(rows)
         paths.go_straight(rows[astray], (nav.centre(rows) + back)[astray])
 
 

@@ -32,8 +32,8 @@ from ..obstructions import reason_aloft, will_move
 from ..state import Navigation
 from .slots import slots_for
 
-LOOK_AHEAD = 0.35  # seconds along the route
-LEAST_LOOK_AHEAD = 1.2  # times its reach
+LOOK_AHEAD_ALOFT = 0.35  # seconds along the route
+LEAST_LOOK_ALOFT = 1.2  # times its reach
 COMFORT_GIRTHS, COMFORT_SECONDS = 2.0, 0.12  # the room that it likes to have
 APPROACH = 1.6  # girths above a perch, from which it drops onto it
 BESIDE_SOLID = 1.1  # girths, for a point that is inside one
@@ -226,7 +226,7 @@ def _bend_speeds(
     half_turn = np.clip(np.arccos(np.clip(dot(*ways), -1, 1)) / 2, *HALF_TURNS)
     radius = np.minimum(spare[1:-1] / (1 / np.cos(half_turn) - 1), legs / (2 * np.sin(half_turn)))
     # Steering for a point ahead cuts the corner, by more at speed.
-    uncut = 2 * spare[1:-1] / (LOOK_AHEAD * np.sin(half_turn))
+    uncut = 2 * spare[1:-1] / (LOOK_AHEAD_ALOFT * np.sin(half_turn))
     speeds = np.maximum(np.minimum(np.sqrt(acceleration * radius), uncut), SLOWEST_BEND * girth)
     slowing = 2 * EASING_ALOFT * acceleration * along
     squares = np.concatenate([[np.inf], speeds**2, [np.inf]]) + slowing

@@ -16,7 +16,7 @@ from .waypoints import STANDING_ROOM, Waypoints
 
 PASSING_SECONDS = 4.0  # for which one who has come and gone still takes up room
 BACK_OF_GATHERING = (1.5, 8.0)  # times its extent, plus radii
-SETTLE_AFTER = 1.5  # seconds behind those who are there
+QUEUE_PATIENCE = 1.5  # seconds behind those who are there
 MOST_NEWCOMERS = 64  # to one place in one look
 MOST_INQUIRIES = 6  # about one target
 
@@ -31,7 +31,9 @@ class Arrival:
         self._guest_of = np.full(count, -1)
         """The target at which it has a spot, while it has claimed one."""
 
-    def lead(self, nav: Navigation, rows: Ints, hemmed: Mask, waypoints: Waypoints) -> Work[None]:
+    def lead(
+        self, nav: Navigation, rows: Ints, is_blocked: Mask, waypoints: Waypoints
+    ) -> Work[None]:
         """For members who have no spot yet. Those who get one are given it as their waypoint."""
         targets = nav.aims.target[rows] - nav.things.first_target
         indices = np.flatnonzero(np.bincount(targets)).tolist()
@@ -43,7 +45,7 @@ class Arrival:
         for index, party in parties.items():
             slots[index] = yield from goals[index].slot(finder)
             waypoints.left[party] = finder.fields.metres[slots[index]].take(blocks.take(party))
-            self._receive(nav, goals[index], slots[index], party, blocks, hemmed, waypoints)
+            self._receive(nav, goals[index], slots[index], party, blocks, is_blocked, waypoints)
         here = nav.bodies.position.take(rows, axis=0)
         waypoints.slot[rows] = slots[targets]
         waypoints.guidance.head(rows, finder.fields.directions(slots[targets], blocks[rows], here))
@@ -80,7 +82,7 @@ class Arrival:
         slot: int,
         party: Ints,
         blocks: Ints,
-        hemmed: Mask,
+        is_blocked: Mask,
         waypoints: Waypoints,
     ) -> None:
         bodies, paths, radius = nav.bodies, nav.paths, self.finder.walker.radius
@@ -94,7 +96,9 @@ class Arrival:
         extent = goal.extent(self.finder, slot, max(standing, goal.passers) * spacing**2)
         there = left <= extent
         behind = left < BACK_OF_GATHERING[0] * extent + BACK_OF_GATHERING[1] * radius
-        there |= behind & hemmed[party] & (bodies.stalled[party] > SETTLE_AFTER) & (standing > 0)
+        there |= (
+            behind & is_blocked[party] & (bodies.stalled[party] > QUEUE_PATIENCE) & (standing > 0)
+        )
         if goal.place and (inside := np.flatnonzero(left == 0)).size:
             holders, newcomers = np.flatnonzero(guests), party[inside[:MOST_NEWCOMERS]]
             count, held = len(holders) + len(party), nav.paths.spot[holders]

@@ -25,7 +25,7 @@ from ..following import Follower
 from ..state import Navigation
 from .waypoints import STANDING_ROOM, Waypoints
 
-LOOK_AHEAD = 10.0  # radii
+STREAM_LOOK_AHEAD = 10.0  # radii
 HALF_WIDTH = (0.55, 2.5, 14.0)  # radii for each root of their number, and the least and the most
 JOINING_POINTS = 200  # of a curve, among which a newcomer finds the nearest
 NARROWING, WIDENING = 0.8, 1.03  # in each look, with its line blocked and with it clear
@@ -62,7 +62,7 @@ class CurveGuide:
                 np.count_nonzero(there & nav.bodies.present) * room / width
             )
 
-        here, look = nav.bodies.position[rows], LOOK_AHEAD * nav.bodies.radius[rows]
+        here, look = nav.bodies.position[rows], STREAM_LOOK_AHEAD * nav.bodies.radius[rows]
         near = flat_distance(here, follower.point(rows)) < 2 * look + np.abs(self._offset[rows])
         in_lane = shifted(here, -self._aside(rows, look * 0, look / 4))
         # Its waypoint keeps ahead of it at a hairpin, and runs on through an obstacle.
@@ -72,7 +72,7 @@ class CurveGuide:
         width = self._width[rows] * np.where(paths.direct[rows], WIDENING, NARROWING)
         self._width[rows] = np.clip(width, NARROWEST, 1)
         look = np.minimum(look, follower.left[rows])
-        aside = self._aside(rows, look, LOOK_AHEAD * nav.bodies.radius[rows] / 2)
+        aside = self._aside(rows, look, STREAM_LOOK_AHEAD * nav.bodies.radius[rows] / 2)
         waypoints.set(rows, shifted(follower.point(rows, look), aside))
         return follower.left[rows] - look
 

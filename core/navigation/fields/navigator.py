@@ -18,25 +18,30 @@ from .curves import CurveGuide
 from .points import PointGuide
 from .waypoints import Waypoints
 
-THERE = 0.55  # radii from its point
+MEMBER_THERE = 0.55  # radii from its point
 ALL_BUT_THERE = 3.0  # radii
 PATIENCE = (1.0, 0.15)  # seconds behind someone standing, plus more for each radius still to go
-OFF_MARK = (2.5, 14.0)  # radii: from where it goes back after stepping aside, up to where it stays
+RETURN_RANGE = (
+    2.5,
+    14.0,
+)  # radii: from where it goes back after stepping aside, up to where it stays
 
 
 class FieldNavigator:
     def __init__(self) -> None:
         self._sizes: dict[Walker, _OneSize] = {}
 
-    def guide(self, nav: Navigation, members: Mask, hemmed: Mask, guidance: Guidance) -> Work[None]:
-        """`hemmed` is who has someone standing in its way."""
+    def guide(
+        self, nav: Navigation, members: Mask, is_blocked: Mask, guidance: Guidance
+    ) -> Work[None]:
+        """`is_blocked` is who has someone standing in its way."""
         bodies, aims, paths = nav.bodies, nav.aims, nav.paths
         waypoints, idle = Waypoints(guidance), members & aims.are(Course.STAND)
         _return_to_marks(nav, np.flatnonzero(idle), waypoints)
         for walker, rows in nav.by_walker(np.flatnonzero(members)):
             if walker not in self._sizes:
                 self._sizes[walker] = _OneSize(nav.wayfinders[walker], len(bodies))
-            yield from self._sizes[walker].guide(nav, rows, hemmed, waypoints)
+            yield from self._sizes[walker].guide(nav, rows, is_blocked, waypoints)
 
         moving = members & ~guidance.arrived & (waypoints.left > 0)
         paths.stop(np.flatnonzero(members & ~moving & ~paths.is_still), bodies.position)
@@ -57,7 +62,7 @@ class _OneSize:
         self._curves, self._congestion = CurveGuide(count), Congestion(finder)
 
     def guide(
-        self, nav: Navigation, members: Ints, hemmed: Mask, waypoints: Waypoints
+        self, nav: Navigation, members: Ints, is_blocked: Mask, waypoints: Waypoints
     ) -> Work[None]:
         aims, paths, guidance = nav.aims, nav.paths, waypoints.guidance
         courses = aims.course.take(members)
@@ -77,7 +82,7 @@ class _OneSize:
         waypoints.set(heading, aims.point[heading] + lead, aims.distance[heading])
         waypoints.insists[homing], waypoints.insists[heading] = True, ~aims.is_styled[heading]
         if len(rows := going[has_target & ~is_placed]):
-            yield from self._arrival.lead(nav, rows, hemmed, waypoints)
+            yield from self._arrival.lead(nav, rows, is_blocked, waypoints)
         if len(fleeing):
             direction, waypoints.left[fleeing] = yield from escape(nav, self._walker, fleeing)
             guidance.head(fleeing, direction)
@@ -87,7 +92,10 @@ class _OneSize:
             yield from self._points.head_for(nav, rows, waypoints)
             waypoints.left[tracing] += beyond
             _arrive(
-                nav, np.concatenate([going[waypoints.is_set[going]], tracing]), hemmed, waypoints
+                nav,
+                np.concatenate([going[waypoints.is_set[going]], tracing]),
+                is_blocked,
+                waypoints,
             )
         # What it pursues moves on, so it minds those who are beyond where that is now.
         rows = heading[~aims.brakes[heading]]
@@ -96,11 +104,11 @@ class _OneSize:
         yield from self._congestion.renew(nav, waypoints.slot.take(members))
 
 
-def _arrive(nav: Navigation, rows: Ints, hemmed: Mask, waypoints: Waypoints) -> None:
+def _arrive(nav: Navigation, rows: Ints, is_blocked: Mask, waypoints: Waypoints) -> None:
     radii_left = waypoints.left[rows] / nav.bodies.radius[rows]
     gives_up = nav.bodies.stalled[rows] > PATIENCE[0] + PATIENCE[1] * radii_left
-    gives_up &= hemmed[rows] | (radii_left < ALL_BUT_THERE)
-    there = (radii_left < THERE) | (waypoints.left[rows] < waypoints.near_enough[rows])
+    gives_up &= is_blocked[rows] | (radii_left < ALL_BUT_THERE)
+    there = (radii_left < MEMBER_THERE) | (waypoints.left[rows] < waypoints.near_enough[rows])
     waypoints.guidance.arrived[rows] = there | gives_up
 
 
@@ -108,10 +116,10 @@ def _return_to_marks(nav: Navigation, rows: Ints, waypoints: Waypoints) -> None:
     """Those who were standing somewhere and have stepped aside go back, if they can."""
     bodies, paths = nav.bodies, nav.paths
     radii: Floats = flat_distance(bodies.position[rows], paths.mark[rows]) / bodies.radius[rows]
-    rows, radii = rows[radii > THERE], radii[radii > THERE]
-    stays = (radii > OFF_MARK[1]) | (bodies.stalled[rows] > 0)
+    rows, radii = rows[radii > MEMBER_THERE], radii[radii > MEMBER_THERE]
+    stays = (radii > RETURN_RANGE[1]) | (bodies.stalled[rows] > 0)
     nav.stand(rows[stays])
-    at_ease = (nav.now - paths.last_going[rows] > RETURN_AFTER) & (radii > OFF_MARK[0])
+    at_ease = (nav.now - paths.last_going[rows] > RETURN_AFTER) & (radii > RETURN_RANGE[0])
     at_ease &= length(bodies.velocity[rows]) == 0
     rows = rows[~stays & (at_ease | ~paths.is_still[rows])]
     waypoints.set(rows, paths.mark[rows])

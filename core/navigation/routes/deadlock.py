@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...motion.bodies import NOBODY
-from ...motion.neighbours import Acquaintances
+from ...motion.neighbours import NeighbourList
 from ...nav.sight import in_sight_of_one
 from ...world.arrays import (
     Floats,
@@ -52,7 +52,7 @@ class Deadlocks:
         self._beside, self._along = np.zeros((count, 3)), np.zeros((count, 2))
         """The point of the other's way that each has stepped aside from, and its direction."""
 
-    def resolve(self, nav: Navigation, neighbours: Acquaintances, directions: Floats) -> Work[None]:
+    def resolve(self, nav: Navigation, neighbours: NeighbourList, directions: Floats) -> Work[None]:
         """Let go those who have been passed, and untangle those who are stuck."""
         self._release(nav)
         paths, movers = nav.paths, list[int]()
@@ -104,7 +104,7 @@ def return_to_marks(nav: Navigation, idle: Mask) -> Work[None]:
 
 
 def _blocked_pairs(
-    nav: Navigation, neighbours: Acquaintances, directions: Floats
+    nav: Navigation, neighbours: NeighbourList, directions: Floats
 ) -> list[list[int]]:
     """Each stuck character with the nearest in front of it who is standing or coming at it."""
     bodies = nav.bodies

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...motion.bodies import NOBODY, Bodies
-from ...motion.neighbours import Acquaintances
+from ...motion.neighbours import NeighbourList
 from ...nav.sight import in_sight
 from ...world.arrays import Floats, Ints, Mask, dot, flat_distance, length, shifted, unit
 from ...world.work import Work
@@ -38,7 +38,7 @@ class RouteNavigator:
         self._extra_look = np.zeros(count)
 
     def guide(
-        self, nav: Navigation, walkers: Mask, neighbours: Acquaintances, guidance: Guidance
+        self, nav: Navigation, walkers: Mask, neighbours: NeighbourList, guidance: Guidance
     ) -> Work[None]:
         aims, paths = nav.aims, nav.paths
         attentive = walkers & (paths.yields_to == NOBODY)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...motion.bodies import STILL_SPEED
 from ...navigation.routes.ahead import way_ahead
 from ...world.arrays import (
     Floats,
@@ -22,7 +23,6 @@ REACH, SWING = 12, 22  # steps
 STAND_BACK = 0.62  # metres from a door that it must open
 BRAKING = 3.5  # metres a second, each second
 NOTICED_FROM = 3.0  # metres
-AT_REST = 0.05  # metres a second
 
 
 def open_doors_in_the_way(view: View) -> None:
@@ -39,7 +39,7 @@ def open_doors_in_the_way(view: View) -> None:
                 continue
             view.navigation.pause(np.array([row]))
             is_free = door.angle == 0 and view.step >= door.still_from
-            if is_free and length(bodies.velocity[row]) < AT_REST:
+            if is_free and length(bodies.velocity[row]) < STILL_SPEED:
                 if row < len(view.stage.characters):
                     touch_door(view, row, door.handle())
                 swing_door(view, row, index, True)

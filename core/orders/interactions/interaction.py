@@ -14,7 +14,7 @@ from ..order import HOME, Status
 from ..view import View
 
 FACING = np.radians(3)
-AT_REST = 0.03  # of its speed
+STEADY = 0.03  # of its speed
 THINK_AGAIN = 2 * STEPS_PER_SECOND  # steps of getting nowhere
 
 
@@ -64,7 +64,7 @@ class Interaction:
 
 
 def is_at_rest(bodies: Bodies, rows: Ints) -> Mask:
-    return length(bodies.velocity[rows]) < AT_REST * bodies.speed[rows]
+    return length(bodies.velocity[rows]) < STEADY * bodies.speed[rows]
 
 
 def _needs_a_way(view: View, rows: Ints) -> Mask:

@@ -25,7 +25,7 @@ from ..view import View
 from .replay import ARMS_REACH
 
 IN_PLACE = (EAT, DRINK)
-THERE = 0.9  # of its height
+PASSING_REACH = 0.9  # of its height
 AS_NEAR = 0.05  # metres further off than at its nearest
 REACHING = round(REACH_TIME * STEPS_PER_SECOND)
 
@@ -81,7 +81,7 @@ class KeyedOrders:
 def _travel(view: View, row: int, track: Track) -> None:
     index, now, rows = target_of(view, row), view.step, np.array([row])
     points, _, radius = view.navigation.whereabouts(rows)
-    goal, reach = points[0], radius[0] + THERE * view.bodies.height[row]
+    goal, reach = points[0], radius[0] + PASSING_REACH * view.bodies.height[row]
     target = None if index == HOME else view.stage.targets[index]
     if target and target.shape == Shape.CURVE:
         goal = target.line[0 if view.orders[row].laps < 0 else -1]

@@ -156,11 +156,11 @@ class Meetings:
     def _end(self, view: View, meeting: Meeting, status: Status) -> None:
         del self._meetings[meeting.giver]
         if meeting.mark is not None:
-            view.slate(Rank.MEETING).release(np.array([meeting.guest]))
-            view.slate(Rank.MEETING).set_bearing(np.array([meeting.guest]), 1.0)
+            view.layer(Rank.MEETING).release(np.array([meeting.guest]))
+            view.layer(Rank.MEETING).scale_speed_and_space(np.array([meeting.guest]), 1.0)
         # A giver who was called away from its order has carried it out all the same.
         if meeting.asked_by not in (NO_MIND, view.arbiter.holder[meeting.giver]):
-            view.slate(Rank(meeting.asked_by)).status[meeting.giver] = status
+            view.layer(Rank(meeting.asked_by)).status[meeting.giver] = status
 
 
 def _part_of(view: View, row: int) -> Part | None:
@@ -232,22 +232,22 @@ def _call_guest(view: View, meeting: Meeting) -> None:
     """In time to be on its mark, and facing the host."""
     if meeting.mark is None:
         return
-    bodies, guest, slate = view.bodies, meeting.guest, view.slate(Rank.MEETING)
+    bodies, guest, layer = view.bodies, meeting.guest, view.layer(Rank.MEETING)
     rows, left = np.array([guest]), (meeting.begins - view.step) * STEP
     way = float(flat_distance(bodies.position[guest], meeting.mark))
     if bodies.kinematic[guest] and way < ON_TIME_WITHIN + bodies.radius[guest]:
         return  # it may stay seated
     if not meeting.is_called:
         if guest == meeting.giver or left < DETOUR * way / bodies.speed[guest] + SPARE:
-            slate.give(rows, Order(GO_TO.number), point=meeting.mark)
+            layer.give(rows, Order(GO_TO.number), point=meeting.mark)
             meeting.is_called = True
-    elif slate.status[guest] != Status.RUNNING:
+    elif layer.status[guest] != Status.RUNNING:
         host = _track_of(view, meeting.host).position[meeting.begins]
-        slate.give(rows, Order(FACE.number, keeps_on=True), point=host)
+        layer.give(rows, Order(FACE.number, keeps_on=True), point=host)
     elif meeting.recorded:
         needed = view.paths.remaining[guest] / max(left - TO_TURN, TO_TURN)
         speed = np.clip(needed, bodies.speed[guest], bodies.top_speed[guest])
-        slate.set_bearing(rows, speed / bodies.speed[guest])
+        layer.scale_speed_and_space(rows, speed / bodies.speed[guest])
 
 
 def _are_ready(view: View, meeting: Meeting) -> bool:

@@ -9,12 +9,12 @@ from ..order import Status
 from ..verb import Gaze, GoalItem, Verb
 from ..view import View
 
-FACING = np.radians(1.5)
+SQUARE_TO = np.radians(1.5)
 
 
 def _run(view: View, rows: Ints) -> Aim:
     heading = angle_of(view.navigation.whereabouts(rows).point - view.bodies.position[rows])
-    faces = np.abs(shortest_turn(heading - view.bodies.heading[rows])) < FACING
+    faces = np.abs(shortest_turn(heading - view.bodies.heading[rows])) < SQUARE_TO
     finish(view, rows[faces & ~view.orders.column("keeps_on", rows)], Status.DONE)
     return Aim(Course.STAND, heading=heading)
 

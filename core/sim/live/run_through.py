@@ -47,7 +47,7 @@ class RunThrough:
     def advance(self) -> None:
         finish(step(self.state))
         self._recorder.record(self.state)
-        if led := self.state.view.arbiter.slates.get(Rank.POINTER):
+        if led := self.state.view.arbiter.layers.get(Rank.POINTER):
             led.release(np.flatnonzero(led.status != Status.RUNNING))
 
     def take(self) -> Take:
@@ -71,10 +71,10 @@ class RunThrough:
     def lead(self, row: int, point: Floats) -> None:
         """Have a simulated character run to a point. Once there, it goes back to its own mind."""
         view = self.state.view
-        slate, bodies = view.slate(Rank.POINTER), view.bodies
-        if slate.wants[row] and length(slate.point[row] - point) < NEW_LEAD * bodies.radius[row]:
+        layer, bodies = view.layer(Rank.POINTER), view.bodies
+        if layer.wants[row] and length(layer.point[row] - point) < NEW_LEAD * bodies.radius[row]:
             return
-        slate.give(np.array([row]), going_to(speed=float(bodies.top_speed[row])), point=point)
+        layer.give(np.array([row]), going_to(speed=float(bodies.top_speed[row])), point=point)
 
     def add(self, target: Target) -> int:
         """Put one more thing in the scene, and return its place among the targets."""
