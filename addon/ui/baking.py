@@ -12,7 +12,7 @@ from ...core.world.work import Progress, Work, finish
 from ..bake.clearing import Clearing
 from ..bake.job import bake_scene
 from ..scene.roles import Roles
-from .refusing import may_refuse, may_refuse_in_messages, refuse
+from .refusing import may_refuse, refuse
 
 SLICE = (0.08, 0.5)  # the least and most seconds of work between two redraws
 WORK_PER_REDRAW = 4
@@ -51,6 +51,8 @@ class LongJob:
 
     done: str
     """What it reports when it has finished."""
+    lists_refusal = True
+    """In place of the last bake's messages."""
     report: Callable[[Any, str], None]
     _work: Work[list[Message]]
 
@@ -61,9 +63,11 @@ class LongJob:
     def job(self, context: Any) -> Work[list[Message]]:
         raise NotImplementedError
 
-    @may_refuse_in_messages
     def execute(self, context: Any) -> Any:
-        return self._succeed(finish(self.job(context)))
+        try:
+            return self._succeed(finish(self.job(context)))
+        except OffbookError as error:
+            return refuse(self, context, error, self.lists_refusal)
 
     def invoke(self, context: Any, event: Any) -> Any:
         if context.screen.is_animation_playing:
@@ -89,7 +93,7 @@ class LongJob:
             return self._succeed(stop.value)
         except OffbookError as error:
             self.cancel(context)
-            return refuse(self, context, error, is_listed=True)
+            return refuse(self, context, error, self.lists_refusal)
         except BaseException:
             self.cancel(context)
             raise

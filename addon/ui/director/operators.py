@@ -7,7 +7,7 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ....core.camera.vocabulary import BROKEN, Rule
-from ....core.world.messages import Message, OffbookError
+from ....core.world.messages import Message
 from ....core.world.presets import presets
 from ....core.world.work import Work
 from ...bake.film import film_scene
@@ -148,6 +148,8 @@ class OFFBOOK_OT_go_to_shot(OnShots, bpy.types.Operator):
 class FileJob(SaveDialog, OnShots, LongJob):
     """Asks where to save, and then makes the file."""
 
+    lists_refusal = False
+
     def make(self, scene: Any) -> Work[Path]:
         raise NotImplementedError
 
@@ -169,11 +171,6 @@ class FileJob(SaveDialog, OnShots, LongJob):
     def cancel(self, context: Any) -> None:
         if Running.progress is not None:  # and not when the file browser is closed
             super().cancel(context)
-
-    def _refuse(self, context: Any, error: OffbookError) -> Any:
-        """The bake's own messages stay in their list."""
-        self.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
 
 
 class OFFBOOK_OT_storyboard(FileJob, bpy.types.Operator):
