@@ -13,6 +13,7 @@ from .stand_in import StandIn
 ANKLE_HEIGHT = 0.11  # a foot's joints come at least this near the floor,
 LEAST_STRIDE = 0.04  # and travel at least this far
 SAME_PLACE = 0.02
+SHORTEST_STANCE = 25  # per cent of a cycle for which a sole is on the floor
 SHORTEST_SHIN = 0.08
 LOOSEST_ANKLE = 0.06  # how far a foot that is no child of its shin may stray from it
 LEAST_SWING = 0.05  # radians: a bone that turns less than this in a walk is part of the pelvis
@@ -35,8 +36,10 @@ def find_feet(rig: StandIn, walk: Floats, floor: float, height: float) -> list[F
         feet = []
         for ankle in _ankles(rig, joints, points, height):
             foot = [node for node in joints if node == ankle or ankle in rig.ancestors(node)]
-            ground = lowest[foot].min() + SAME_PLACE * height
-            soles = [node for node in foot if lowest[node] < ground]
+            # A bone past the toe dips through the floor as the foot swings, and bears nothing.
+            resting = np.maximum(np.percentile(points[..., 2], SHORTEST_STANCE, axis=0), floor)
+            ground = resting[foot].min() + SAME_PLACE * height
+            soles = [node for node in foot if resting[node] < ground]
             feet.append(Foot(ankle, min(soles, key=lambda node: len(rig.ancestors(node))), at_tip))
         if len(feet) >= 2:
             return feet

@@ -10,6 +10,7 @@ import numpy as np
 from ...core.world.arrays import Floats, unflipped, unit
 from ...core.world.clips import RUN, WALK
 from .. import actions
+from .cleaning import opens_with_rest_frame
 from .names import guess_purpose
 from .parts import Channel, is_placement, read_property
 from .record import record_of
@@ -49,7 +50,7 @@ class Motion:
         return Motion(self.frames, values)
 
 
-def frame_span(sources: Iterable[Source]) -> tuple[float, float]:
+def frame_span(sources: list[Source]) -> tuple[float, float]:
     """A clip's first frame and its length, which is a frame at least."""
     ends: list[float] = []
     for source in sources:
@@ -58,7 +59,10 @@ def frame_span(sources: Iterable[Source]) -> tuple[float, float]:
         else:
             curves = actions.fcurves(source.action, source.slot)
             ends += [end for curve in curves for end in curve.range()]
-    return min(ends), max(max(ends) - min(ends), 1.0)
+    first, frames = min(ends), max(max(ends) - min(ends), 1.0)
+    curves = [curve for each in sources for curve in actions.fcurves(each.action, each.slot)]
+    skipped = opens_with_rest_frame(curves, first, frames)
+    return first + skipped, frames - skipped
 
 
 def ends_as_it_starts(sources: list[Source]) -> bool:

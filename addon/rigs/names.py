@@ -32,6 +32,7 @@ _SPECIAL = {
     *("jump", "crouch", "attack", "death", "hit"),
 }
 _SIDES = {"l": "L", "left": "L", "r": "R", "right": "R"}
+_ANY_BONE = {"bone", "joint", "jnt", "jt", "bind", "skin", "def", "c", "m"}
 
 
 def words(name: str) -> list[str]:
@@ -63,5 +64,5 @@ def body_part(bone_name: str) -> tuple[str, str]:
     """What a bone's name calls it, and its side: ("hand", "L") for "rig:LeftHand"."""
     all_words = words(bone_name)
     side = next((_SIDES[word] for word in all_words if word in _SIDES), "")
-    others = [word for word in all_words if word not in _SIDES]
+    others = [word for word in all_words if word not in _SIDES and word not in _ANY_BONE]
     return (others[-1] if others else ""), side

@@ -16,6 +16,7 @@ from . import gaits
 from .anatomy import Foot, find_feet
 from .body import Body, fit_body, fit_hull
 from .borrowing import loans_for
+from .cleaning import from_the_origin
 from .controls import Controls, find_controls
 from .gaits import Cycle, Space
 from .keying import in_rotation_modes
@@ -62,7 +63,7 @@ def study_rig(
     clips = {}
     for purpose, sources in chosen.items():
         frames = frame_span(sources)[1] * stretch(sources[0].action, fps)
-        motions[purpose] = cache(partial(_lasting, frames, parts, sources, base))
+        motions[purpose] = cache(partial(_cleaned, frames, parts, matrix, sources, base))
         clips[purpose] = Clip(purpose, frames / fps, ends_as_it_starts(sources))
     locomotion = _locomotion_of(set(chosen))
     on_offer = loans_for(parts, fps) if Locomotion.WALK in locomotion else []
@@ -188,8 +189,11 @@ def _layer(clip: Clip) -> int:
     return GAITS.index(clip.purpose) if clip.purpose in GAITS else len(GAITS)
 
 
-def _lasting(frames: float, parts: list[Any], sources: list[Source], base: BaseValue) -> Motion:
-    return replace(in_rotation_modes(read_motion(sources, base), parts), frames=frames)
+def _cleaned(
+    frames: float, parts: list[Any], matrix: Any, sources: list[Source], base: BaseValue
+) -> Motion:
+    motion = in_rotation_modes(read_motion(sources, base), parts)
+    return Motion(frames, from_the_origin(motion.values, parts, matrix))
 
 
 def _looped(read: Callable[[], Motion]) -> Motion:
