@@ -61,7 +61,7 @@ def single_stride(rig: StandIn, cycle: Cycle, feet: list[Foot]) -> Cycle:
     strides = footfalls.count_cycles(foot_tracks(rig, cycle.matrices, feet)) if feet else 1
     if strides == 1:
         return cycle
-    first = play_on_the_spot(rig, cycle.motion.first_part(1 / strides))
+    first = play_on_the_spot(rig, cycle.motion.between(0, 1 / strides))
     return replace(first, travel=first.travel + cycle.travel / strides)
 
 

@@ -38,8 +38,9 @@ class Motion:
         means = {channel: rows.mean(axis=0, keepdims=True) for channel, rows in self.values.items()}
         return Motion(self.frames, {key: _normalised(key, rows) for key, rows in means.items()})
 
-    def first_part(self, share: float) -> "Motion":
-        return Motion(self.frames * share, self.at(np.linspace(0, share, LEAST_SAMPLES + 1)))
+    def between(self, start: float, end: float) -> "Motion":
+        phases = np.linspace(start, end, LEAST_SAMPLES + 1)
+        return Motion(self.frames * (end - start), self.at(phases))
 
     def looped(self) -> "Motion":
         """With its end brought to its start. That also takes out any travel."""

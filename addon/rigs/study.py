@@ -16,7 +16,7 @@ from . import gaits
 from .anatomy import Foot, find_feet
 from .body import Body, fit_body, fit_hull
 from .borrowing import loans_for
-from .cleaning import from_the_origin
+from .cleaning import best_loop, from_the_origin, on_the_floor_of
 from .controls import Controls, find_controls
 from .gaits import Cycle, Space
 from .keying import in_rotation_modes
@@ -63,13 +63,16 @@ def study_rig(
     clips = {}
     for purpose, sources in chosen.items():
         frames = frame_span(sources)[1] * stretch(sources[0].action, fps)
-        motions[purpose] = cache(partial(_cleaned, frames, parts, matrix, sources, base))
+        read = partial(_lasting, frames, parts, sources, base)
+        motions[purpose] = cache(partial(_cleaned, read, purpose, fps, parts, matrix))
         clips[purpose] = Clip(purpose, frames / fps, ends_as_it_starts(sources))
     locomotion = _locomotion_of(set(chosen))
     on_offer = loans_for(parts, fps) if Locomotion.WALK in locomotion else []
     loans = [loan for loan in on_offer if loan[0].purpose not in clips]
+    own = next((motions[purpose] for purpose in GAITS if purpose in motions), None)
     for clip, retarget in loans:
-        clips[clip.purpose], motions[clip.purpose] = clip, cache(retarget)
+        clips[clip.purpose] = clip
+        motions[clip.purpose] = cache(partial(_lent, retarget, own, parts, matrix))
 
     on_foot = WALK in motions or RUN in motions
     has_idle = IDLE in motions
@@ -189,11 +192,27 @@ def _layer(clip: Clip) -> int:
     return GAITS.index(clip.purpose) if clip.purpose in GAITS else len(GAITS)
 
 
+def _lasting(frames: float, parts: list[Any], sources: list[Source], base: BaseValue) -> Motion:
+    return replace(in_rotation_modes(read_motion(sources, base), parts), frames=frames)
+
+
 def _cleaned(
-    frames: float, parts: list[Any], matrix: Any, sources: list[Source], base: BaseValue
+    read: Callable[[], Motion], purpose: str, fps: float, parts: list[Any], matrix: Any
 ) -> Motion:
-    motion = in_rotation_modes(read_motion(sources, base), parts)
-    return Motion(frames, from_the_origin(motion.values, parts, matrix))
+    motion = read()
+    loop = best_loop(motion.values, motion.frames / fps) if purpose in (WALK, RUN) else None
+    if loop:
+        motion = motion.between(*loop)
+    return replace(motion, values=from_the_origin(motion.values, parts, matrix, bool(loop)))
+
+
+def _lent(
+    retarget: Callable[[], Motion], own: Callable[[], Motion] | None, parts: list[Any], matrix: Any
+) -> Motion:
+    lent = retarget()
+    if own is None:
+        return lent
+    return Motion(lent.frames, on_the_floor_of(own().values, lent.values, parts, matrix))
 
 
 def _looped(read: Callable[[], Motion]) -> Motion:

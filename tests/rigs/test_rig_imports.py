@@ -110,15 +110,19 @@ def test_a_rig_walks_forward_after_a_round_trip_through_fbx(scene, outside_data,
 
 # Blender's importer leaves the file open.
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
-def test_a_raw_take_that_starts_far_off_in_a_t_pose_is_walked_with(scene, outside_data):
-    [take, *_] = sorted((outside_data / "motion" / "cmu" / "walk").glob("*.bvh"))
+@pytest.mark.parametrize("name", ["02_01", "07_01"])
+def test_a_raw_take_of_several_strides_is_walked_with(scene, outside_data, name):
+    take = outside_data / "motion" / "cmu" / "walk" / f"{name}.bvh"
     bpy.ops.import_anim.bvh(filepath=str(take), use_fps_scale=True)
     rig = bpy.context.object
     rig.animation_data.action.name = "Walk"
-    bones = (f"{side}{part}" for part in ("UpLeg", "Foot", "Hand") for side in ("Left", "Right"))
-    places = walked(rig, rig, *bones)
+    parts = "UpLeg", "Foot", "Hand", "Leg"
+    places = walked(rig, rig, *(side + part for part in parts for side in ("Left", "Right")))
+    assert np.abs(places[24:96, 6, 1] - places[24:96, 7, 1]).max() < 0.3, "its knees splay"
     assert_walks_forward(places[:, :2], places[:, 2:4])
     assert np.abs(places[48:96, 4, 1] - places[48:96, 5, 1]).max() < 0.8
+    lower_ankle = places[:, 2:4, 2].min(axis=1)
+    assert lower_ankle.min() > 0 and lower_ankle.max() < 0.18
 
 
 def test_a_walk_that_opens_with_a_rest_frame_and_far_from_the_origin(scene):
