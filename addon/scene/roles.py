@@ -50,7 +50,8 @@ class Roles:
         for carrier, root in list(self.root_of.items()):
             for held in self._attached.get(carrier, ()):
                 self.root_of = dict.fromkeys(self.family(held), root) | self.root_of
-        goals = (goal for holder in self.characters.values() for goal in holder.offbook.goals)
+        holders = (*self.characters.values(), *self.crowds)
+        goals = (goal for holder in holders for goal in holder.offbook.goals)
         fetching = (goal for goal in goals if GOAL_KINDS[goal.kind].needs == Needs.PROP)
         self.picked_up = {goal.target for goal in fetching if goal.target}
         """These are props, marked or not."""

@@ -31,7 +31,7 @@ from .walls import LEDGE
 THINNER = 0.45
 SHORTER = 0.4
 """Both are shares of its size, with which it tries again."""
-SIDE_ROOM = 0.02  # metres by which a gap must be wider than a route
+SIDE_ROOM = 0.04  # metres by which a gap must be wider than a route
 HALVINGS = 4  # of the range in which the largest size that gets through is looked for
 DOOR_WIDTH = (0.5, 3.2)
 DOOR_HEIGHT = (0.8, 3.2)

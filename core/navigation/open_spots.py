@@ -4,11 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..motion.bodies import Bodies
 from ..motion.flight.fliers import forward_of
 from ..motion.styles.footwork import open_stretches
 from ..nav.air.airspace import NO_PART
-from ..world.arrays import Floats, Ints, dot, flat_distance, length
+from ..world.arrays import (
+    Floats,
+    Ints,
+    dot,
+    flat_distance,
+    length,
+    limit_length,
+    unit,
+    unit_and_length,
+)
 from ..world.chance import draw
+from ..world.pairs import pairs_between
 from .state import Navigation
 
 WALKING_OPTIONS, FLYING_OPTIONS = 10, 8
@@ -17,6 +28,8 @@ FLIGHT_SECONDS = 2.5
 STEEPEST = 0.45  # radians
 WALL_BERTH = 2.0  # times its reach, that a flier stops short of a wall
 BAD_GROUND = 0.5  # the appeal that each unit of distaste takes away
+CROWDING = 0.6  # the appeal that heading straight into a jam takes away
+CROWDING_RANGE = 7.0  # radii
 WHIM = 0.3  # the appeal that chance adds, aloft
 
 
@@ -47,9 +60,23 @@ def _on_foot(nav: Navigation, rows: Ints) -> tuple[Floats, Floats]:
     spots = open_stretches(bodies, nav.surface, rows, turns, stretch)
     openness = flat_distance(spots, bodies.position[rows, None]) / stretch
     appeal = openness * (2 + np.cos(turns)) / 3 * (1 + far) / 2
+    # Without this, those who are held up keep heading into whatever holds them, and it grows.
+    ways = unit((spots - bodies.position[rows, None])[..., :2])
+    appeal -= CROWDING * dot(ways, _density_gradient(bodies, rows)[:, None])
     if ground:
         appeal -= BAD_GROUND * ground.distaste(bodies.profile[rows], bodies.position[rows], spots)
     return spots, appeal
+
+
+def _density_gradient(bodies: Bodies, rows: Ints) -> Floats:
+    """Towards where more people are near each, and no longer than 1."""
+    others = np.flatnonzero(bodies.present & ~bodies.aloft)
+    here, there = bodies.position[rows], bodies.position.take(others, axis=0)
+    reach = CROWDING_RANGE * bodies.radius[rows]
+    me, other = pairs_between(here, there, reach.max())
+    toward, distance = unit_and_length(there[other] - here[me])
+    pull = toward[:, :2] * np.maximum(1 - distance / reach[me], 0)[:, None]
+    return limit_length(np.column_stack([np.bincount(me, axis, len(rows)) for axis in pull.T]), 1)
 
 
 def spots_aloft(nav: Navigation, rows: Ints, stretch: Floats) -> tuple[Floats, Floats]:

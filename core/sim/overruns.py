@@ -33,6 +33,7 @@ LONGEST = 120.0  # seconds to run on
 CAST_SIZES = (10, 25)  # characters: all of that, and none, since their bake is slow already
 MEMBERS_FOR_ONE = 20  # members who cost as much as a single character
 HOLD_UPS = 1.05  # how much longer a last leg takes than at an even pace
+GATHERING = 0.8  # seconds for each row of a crowd, taken as a square, to file into place
 SECONDS_A_GOAL = 2.0  # to turn, reach or set off, in an estimate
 MOST_NAMES = 3
 
@@ -53,8 +54,10 @@ def _crowds_overruns(view: View, goals: GoalLists) -> list[Message]:
         seconds_left = view.paths.remaining[members] / view.bodies.speed[members]
         laggard = members[np.lexsort([-seconds_left, goals.current[members]])[:1]]
         for row in (row for row in laggard.tolist() if _is_awaited(view, goals, row)):
-            message = _about_goals(view, view.stage.clock, {row: _estimate(view, goals, row)})
-            messages.append(replace(message, level=Level.INFO))
+            seconds = _estimate(view, goals, row) + GATHERING * (np.sqrt(len(members)) - 1)
+            message = _about_goals(view, view.stage.clock, {row: seconds})
+            text = f"{message.text} If they have to queue, it needs more."
+            messages.append(replace(message, level=Level.INFO, text=text))
     return messages
 
 

@@ -79,3 +79,20 @@ def test_the_one_who_carries_joins_those_who_went_ahead(scene):
     last = max(each.seconds for each in cast.take.events if each.kind == "arrived")
     there = cast.take.position[round(last * 24) - 36, list(cast.rows)]
     assert gaps(there, (5, 0)).max() > 1, "it stood about before it counted as there"
+
+
+def test_wanderers_in_a_furnished_room_do_not_clump(scene):
+    ground(15)
+    wall(-7, 2, 7, 3), wall(-7, -3.1, 7, -2.9)
+    for x in (-3, 0, 3):
+        wall(x - 0.45, -2.3, x + 0.45, -1.4, 0, 0.75)
+    corners = np.array([(-4.5, -2.7, 0), (4.5, -2.7, 0), (4.5, 1.9, 0), (-4.5, 1.9, 0)])
+    floor = corners[np.array([(0, 1, 2), (0, 2, 3)])]
+    extras = mesh_object("Extras", floor, "CROWD")
+    extras.offbook.count = 40
+    goal(extras, "WANDER", mesh_object("Room", floor, "PLACE"))
+
+    assert texts(bake(18)) == []
+    played = Playback([extras])
+    moved = np.linalg.norm(played.end - played.at(scene.frame_end - 24), axis=1)
+    assert np.count_nonzero(moved < 0.2) <= 10

@@ -2,6 +2,8 @@
 
 from ...vocabulary.things import NOTHING
 from ...world.arrays import flat_distance
+from ...world.clock import STEP
+from .asides import BREATH_AFTER, BREATH_BEFORE
 from .gesturing import addressed
 from .moves import Aside
 from .plan import Plan
@@ -39,7 +41,9 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
         plan.go_to(listeners[0])
     talkers = [plan.actor, *(who for who in listeners if plan.is_cast(who))]
     turns = max(round(lasts.at(USUAL_FPS) / TURN_TO_TALK), 1) if len(talkers) > 1 else 1
-    each = Length(lasts.seconds / turns, lasts.frames / turns)
+    # The time asked for includes the breaths between the turns.
+    breaths = min((BREATH_BEFORE + BREATH_AFTER) * STEP, lasts.at(USUAL_FPS) / turns / 2)
+    each = Length(lasts.seconds / turns - breaths, lasts.frames / turns)
     for turn in range(min(turns, MOST_TURNS)):
         speaker = talkers[turn % len(talkers)]
         others = tuple(who for who in (plan.actor, *listeners) if who != speaker)
