@@ -16,6 +16,7 @@ ON_THE_SPOT = 0.4  # radii
 WAKE = 1.5  # radii that a resting walker or its spot must move
 GIVE_UP_AFTER = 1.0  # seconds of getting nowhere, near the spot
 GIVE_UP_WITHIN = 6.0  # radii; from further off it tries for longer
+SIDLING = 0.2  # the share of its preferred speed that it makes good
 SIDELONG = 0.2  # cosine; a way round a wall that is any further from the wish is not worth taking
 
 
@@ -55,6 +56,9 @@ class StyledWalkers:
         settles: Mask = (radii_left < ON_THE_SPOT) & ~detours
         settles |= nav.bodies.stalled[rows] > patience
         settles |= detours & paths.is_still[rows]
+        # A latecomer would otherwise inch its way into a gathering, without ever stalling.
+        is_late = np.isnan(self._rested_at[rows, 0]) & (radii_left < GIVE_UP_WITHIN)
+        settles |= is_late & ~detours & (nav.bodies.headway[rows] < SIDLING)
         settles &= ~resting[rows] & (blended.stops[rows] | (length(agents.target.velocity) == 0))
         resting[rows[settles]] = True
         self._rested_for[rows[settles]] = spots[settles]

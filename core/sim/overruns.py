@@ -31,6 +31,8 @@ from .wrap_up import STOPPING, beyond_help
 
 LONGEST = 120.0  # seconds to run on
 CAST_SIZES = (10, 25)  # characters: all of that, and none, since their bake is slow already
+GATHERING_CAST_SIZES = (40, 100)  # the same where some gather, which no estimate foresees
+A_GATHERING = 8  # characters with one target
 MEMBERS_FOR_ONE = 20  # members who cost as much as a single character
 HOLD_UPS = 1.05  # how much longer a last leg takes than at an even pace
 GATHERING = 0.8  # seconds for each row of a crowd, taken as a square, to file into place
@@ -94,7 +96,9 @@ def _run_on(state: State, rows: list[int], has_story: bool) -> Work[tuple[dict[i
     stage, resting, finishes = view.stage, list(view.surface.resting), dict[int, float]()
     singles = len(stage.characters)
     cost = singles + (len(view.bodies) - singles) / MEMBERS_FOR_ONE
-    seconds = view.now + float(np.interp(cost, CAST_SIZES, (LONGEST, 0)))
+    _, sharing = np.unique(view.navigation.aims.target[rows], return_counts=True)
+    sizes = GATHERING_CAST_SIZES if sharing.max(initial=0) >= A_GATHERING else CAST_SIZES
+    seconds = view.now + float(np.interp(cost, sizes, (LONGEST, 0)))
     state.mind(Modules).dismiss()
     story_ends = view.now
     # A fault that comes after the shot's end is none of this bake's.

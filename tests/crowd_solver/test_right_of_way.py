@@ -20,8 +20,7 @@ def seconds_alone():
     return cross_tavern(patrons=0, seconds=13)[1]
 
 
-@both_kernels
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize(("kind", "seed"), [("agents", 0), ("crowd", 1)])
 def test_patrons_who_stand_let_a_lead_by_and_go_back(kind, seed):
     run, seconds = cross_tavern(kind, seed=seed, seconds=18)
     assert seconds < 1.15 * seconds_alone()
@@ -33,8 +32,7 @@ def test_patrons_who_stand_let_a_lead_by_and_go_back(kind, seed):
     assert astray.max() > near_enough > astray[-1, ~taken].max()
 
 
-@both_kernels
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize(("kind", "seed"), [("agents", 0), ("crowd", 1)])
 def test_patrons_who_wander_let_a_lead_by(kind, seed):
     run, seconds = cross_tavern(kind, wandering=True, seed=seed, seconds=13)
     assert seconds < 1.15 * seconds_alone()

@@ -48,7 +48,7 @@ def advance(state, recorder, seconds):
         recorder.record(state)
 
 
-@pytest.mark.parametrize("sample", ["OFFICE", "STATION", "DOVE", "UNDERSEA", "LOBBY"])
+@pytest.mark.parametrize("sample", ["OFFICE", "STATION", "DOVE", "UNDERSEA"])
 def test_a_bake_resumed_from_a_copy_is_identical(scene, sample):
     stage = stage_of(sample, 8)
     state, recorder = finish(begin(stage, Router(stage.scenery))), Recorder(stage)

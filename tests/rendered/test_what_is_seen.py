@@ -20,7 +20,7 @@ def is_hidden_at(scene, steps):
     stage = finish(read_scene(scene)).stage
     replay = Replay(stage, finish(simulate(stage)))
     line = np.array([[0.1, -1, 1.5]]), np.array([[0.1, 1, 1.5]])
-    return [len(replay.moment(step).hits(*line)[0]) > 0 for step in steps]
+    return [len(replay.moment(step).sight.hits(*line)[0]) > 0 for step in steps]
 
 
 @pytest.fixture

@@ -69,7 +69,8 @@ def planned(text, semantics):
         beat.mentions = memory.since_start()
     names = [each.name for each in semantics.things]
     about = [move.words or (names[move.target] if move.target >= 0 else "") for move in moves]
-    return [f"{move.deed.name} {what}".strip() for move, what in zip(moves, about, strict=True)]
+    deeds = [move.deed.name.upper().replace(" ", "_") for move in moves]
+    return [f"{deed} {what}".strip() for deed, what in zip(deeds, about, strict=True)]
 
 
 @pytest.mark.parametrize("words", OTHER_SENSES.replace("\n", " | ").split(" | "))

@@ -66,13 +66,13 @@ class Replay:
         return displaced
 
     def _drives(self, step: int) -> Drives:
-        drives = Drives(self._things.first_target)
+        replayed = Drives(self._things.first_target)
         made = (each for each in self.take.decisions if each.mind == TABLE and each.step <= step)
         for row, decision in {each.character: each for each in made}.items():
-            drives.action[row] = drives.action_number(decision.choice)
+            replayed.action[row] = replayed.action_number(decision.choice)
             for name, level in decision.reasons.get("drives", {}).items():
-                drives.level(name)[row] = level
+                replayed.level(name)[row] = level
         for event in self.take.events:
             if event.kind == Happened.SOUNDED and event.seconds <= step * STEP:
-                drives.sounded_at[event.character] = event.seconds
-        return drives
+                replayed.sounded_at[event.character] = event.seconds
+        return replayed
