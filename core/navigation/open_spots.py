@@ -28,7 +28,7 @@ FLIGHT_SECONDS = 2.5
 STEEPEST = 0.45  # radians
 WALL_BERTH = 2.0  # times its reach, that a flier stops short of a wall
 BAD_GROUND = 0.5  # the appeal that each unit of distaste takes away
-CROWDING = 0.6  # the appeal that heading straight into a jam takes away
+CROWDING = 1.0  # the appeal that heading into a jam loses, for one who is getting nowhere
 CROWDING_RANGE = 7.0  # radii
 WHIM = 0.3  # the appeal that chance adds, aloft
 
@@ -62,7 +62,8 @@ def _on_foot(nav: Navigation, rows: Ints) -> tuple[Floats, Floats]:
     appeal = openness * (2 + np.cos(turns)) / 3 * (1 + far) / 2
     # Without this, those who are held up keep heading into whatever holds them, and it grows.
     ways = unit((spots - bodies.position[rows, None])[..., :2])
-    appeal -= CROWDING * dot(ways, _density_gradient(bodies, rows)[:, None])
+    held_up = 1 - np.clip(bodies.headway[rows, None], 0, 1)
+    appeal -= CROWDING * held_up * dot(ways, _density_gradient(bodies, rows)[:, None])
     if ground:
         appeal -= BAD_GROUND * ground.distaste(bodies.profile[rows], bodies.position[rows], spots)
     return spots, appeal
