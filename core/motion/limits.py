@@ -84,8 +84,8 @@ def next_turning(
     error = error * (np.abs(error) >= HEADING_TOLERANCE)
     # At speed, the body can turn no faster than its path can bend.
     fastest = np.minimum(turn_rate, HARD_BRAKING * acceleration / np.maximum(speed, SLOWEST))
-    change = _within(HEADING_GAIN * error, fastest) - turning
-    return turning + _within(change, turn_rate * (STEP / TURN_ONSET))
+    change = clamped(HEADING_GAIN * error, fastest) - turning
+    return turning + clamped(change, turn_rate * (STEP / TURN_ONSET))
 
 
 def stride(
@@ -93,7 +93,7 @@ def stride(
 ) -> tuple[Floats, Floats]:
     """The part of a velocity that legs can make: forwards, with a small step any other way."""
     cos, sin = np.cos(heading), np.sin(heading)
-    ahead, aside = np.maximum(x * cos + y * sin, -backwards), _within(y * cos - x * sin, sideways)
+    ahead, aside = np.maximum(x * cos + y * sin, -backwards), clamped(y * cos - x * sin, sideways)
     return ahead * cos - aside * sin, ahead * sin + aside * cos
 
 
@@ -121,7 +121,7 @@ def note_progress(
 
 def note_headway(bodies: Bodies, preferred: Preferred) -> None:
     direction, speed = unit_and_length(preferred.velocity)
-    share = _within(dot(bodies.velocity, direction) / np.maximum(speed, SLOWEST), 1)
+    share = clamped(dot(bodies.velocity, direction) / np.maximum(speed, SLOWEST), 1)
     note_progress(bodies, np.arange(len(bodies)), share, speed > 0, STEP, SINGLES_STALLING)
 
 
@@ -155,7 +155,7 @@ def _slowed_to_turn(bodies: Bodies, velocity: Floats) -> Floats:
     return velocity - forward * lost[:, None]
 
 
-def _within(values: Floats, most: Floats | float) -> Floats:
+def clamped(values: Floats, most: Floats | float) -> Floats:
     return np.minimum(np.maximum(values, -most), most)
 
 

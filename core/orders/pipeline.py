@@ -97,9 +97,8 @@ def _take_up(view: View, rows: Ints) -> None:
 def _deputy(view: View, party: Ints) -> int:
     """The member who handles things for a crowd: whoever is at it already, or else the nearest."""
     bodies, interactions = view.bodies, view.interactions
-    is_at_it = (interactions.holds != NOTHING) | interactions.approaching
-    is_at_it |= np.isfinite(interactions.done_at)
-    is_at_it &= _FOR_ONE[view.orders.verb] | (interactions.holds != NOTHING)
+    is_busy = interactions.approaching | np.isfinite(interactions.done_at)
+    is_at_it = (interactions.holds != NOTHING) | (is_busy & _FOR_ONE[view.orders.verb])
     is_at_it &= bodies.present & (bodies.crowd == bodies.crowd[party[0]])
     if is_at_it.any():
         return int(is_at_it.argmax())

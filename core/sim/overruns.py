@@ -49,13 +49,12 @@ def overruns(state: State) -> Work[list[Message]]:
 def _crowds_overruns(view: View, goals: GoalLists) -> list[Message]:
     """Only for information, and estimated, since most crowds are meant to outlast their shots."""
     messages = []
-    for members in groups_of(
-        np.flatnonzero(view.bodies.crowd != NOBODY), view.bodies.crowd[:, None]
-    ):
-        members = members[view.bodies.present[members]]
-        seconds_left = view.paths.remaining[members] / view.bodies.speed[members]
-        laggard = members[np.lexsort([-seconds_left, goals.current[members]])[:1]]
-        for row in (row for row in laggard.tolist() if _is_awaited(view, goals, row)):
+    bodies = view.bodies
+    present = np.flatnonzero((bodies.crowd != NOBODY) & bodies.present)
+    for members in groups_of(present, bodies.crowd[:, None]):
+        seconds_left = view.paths.remaining[members] / bodies.speed[members]
+        row = int(members[np.lexsort([-seconds_left, goals.current[members]])[0]])
+        if _is_awaited(view, goals, row):
             seconds = _estimate(view, goals, row) + GATHERING * (np.sqrt(len(members)) - 1)
             message = _about_goals(view, view.stage.clock, {row: seconds})
             text = f"{message.text} If they have to queue, it needs more."

@@ -7,7 +7,7 @@ import numpy as np
 from ...world.arrays import TINY, Floats, Mask, dot, length, limit_length, unit
 from ...world.stage import GRAVITY
 from ..bodies import Bodies, Preferred
-from ..limits import HARD_BRAKING, HEADING_TOLERANCE, TURN_ONSET
+from ..limits import HARD_BRAKING, HEADING_TOLERANCE, TURN_ONSET, clamped
 from .fliers import Airborne, Fliers, vectors
 
 STEEPEST = np.radians(40)  # of a climb or a dive; anything steeper becomes a spiral
@@ -54,15 +54,15 @@ def turn(
     # At speed, the body can turn no faster than its path can bend.
     most = bodies.turn_rate.take(rows)
     fastest = np.minimum(most, CORNERING * air.braking / (length(air.velocity) + TINY))
-    change = _within(error * (_share(air, ATTITUDE_GAIN) / air.seconds), fastest) - turning
-    turning += _within(change, most * (air.seconds / TURN_ONSET))
+    change = clamped(error * (_share(air, ATTITUDE_GAIN) / air.seconds), fastest) - turning
+    turning += clamped(change, most * (air.seconds / TURN_ONSET))
     heading += turning * air.seconds
     bodies.turning[rows] = turning
 
     cos, sin = np.cos(heading.astype(np.float32)), np.sin(heading.astype(np.float32))
     ahead, aside = x * cos + y * sin, y * cos - x * sin
     least = np.where(_has_room(air, room) & going, CARRIES_ON * flat, -slip / 2)
-    ahead, aside = np.maximum(ahead * np.abs(ahead) / (flat + TINY), least), _within(aside, slip)
+    ahead, aside = np.maximum(ahead * np.abs(ahead) / (flat + TINY), least), clamped(aside, slip)
     return heading, vectors(cos * ahead - sin * aside, sin * ahead + cos * aside, z)
 
 
@@ -74,14 +74,14 @@ def pitch(
     hover, most = HOVER_CLIMB * air.cruise, bodies.turn_rate.take(rows) * (PITCH_RATE * air.seconds)
     aim = np.arctan((wanted[:, 2] / np.maximum(flat, hover)).astype(np.float32))
     slope = fliers.slope.take(rows)
-    slope += _within(_share(air, ATTITUDE_GAIN) * (_within(aim, STEEPEST) - slope), most)
+    slope += clamped(_share(air, ATTITUDE_GAIN) * (clamped(aim, STEEPEST) - slope), most)
     fliers.slope[rows] = slope
     along_slope = flat * np.tan(slope.astype(np.float32))
-    wanted[:, 2] = along_slope + _within(wanted[:, 2] - along_slope, hover)
+    wanted[:, 2] = along_slope + clamped(wanted[:, 2] - along_slope, hover)
 
     asked, now = preferred.pitch.take(rows), bodies.pitch.take(rows)
     aim = np.where(np.isnan(asked), slope, asked)
-    return now + _within(_within(aim, STEEPEST * fliers.spread.take(rows)) - now, 2 * most)
+    return now + clamped(clamped(aim, STEEPEST * fliers.spread.take(rows)) - now, 2 * most)
 
 
 def cut_swing(
@@ -113,7 +113,7 @@ def accelerate(air: Airborne, wanted: Floats, along: Floats) -> Floats:
     # Keeping to the way that it lies comes first, and its speed takes what is left.
     ahead = dot(change, along)
     aside = limit_length(change - along * ahead[:, None], most)
-    ahead = _within(ahead, np.sqrt(np.maximum(most**2 - dot(aside, aside), 0)))
+    ahead = clamped(ahead, np.sqrt(np.maximum(most**2 - dot(aside, aside), 0)))
     change = aside + along * ahead[:, None]
     return (air.velocity + change) * (np.maximum(speed, wanted_speed) > NEGLIGIBLE_SPEED)[:, None]
 
@@ -125,8 +125,8 @@ def bank(air: Airborne, bodies: Bodies, fliers: Fliers, velocity: Floats) -> Flo
     pull = length(velocity[:, :2]) * bodies.turning.take(rows)
     lean = np.arctan((pull / np.where(winged, GRAVITY, WATER_GRAVITY)).astype(np.float32))
     most = fliers.spread.take(rows) * (MOST_WATER_BANK + winged * (MOST_BANK - MOST_WATER_BANK))
-    eased = _within(now + _share(air, BANK_GAIN) * (_within(lean, most) - now), most)
-    return now + _within(eased - now, BANK_RATE * air.seconds)
+    eased = clamped(now + _share(air, BANK_GAIN) * (clamped(lean, most) - now), most)
+    return now + clamped(eased - now, BANK_RATE * air.seconds)
 
 
 def _has_room(air: Airborne, room: Floats) -> Mask:
@@ -136,7 +136,3 @@ def _has_room(air: Airborne, room: Floats) -> Mask:
 def _share(air: Airborne, gain: float) -> float:
     """How much of a difference is made up before it next steers."""
     return 1 - math.exp(-gain * air.seconds)
-
-
-def _within(values: Floats, most: Floats | float) -> Floats:
-    return np.minimum(np.maximum(values, -most), most)
