@@ -138,11 +138,15 @@ def _channelbags(action: Any) -> list[Any]:
     return [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
 
 
-def object_slots(action: Any) -> list[Any]:
-    """The slots that an object could play. Where there are no slots, the one answer is None."""
+def slots_for(action: Any, id_type: str = "OBJECT") -> list[Any]:
+    """The slots that a kind of block could play. Where there are no slots, the one answer is None."""
     if not HAS_SLOTS:
         return [None]
-    return [slot for slot in action.slots if slot.target_id_type in {"OBJECT", "UNSPECIFIED"}]
+    return [slot for slot in action.slots if slot.target_id_type in {id_type, "UNSPECIFIED"}]
+
+
+def has_several_slots(action: Any) -> bool:
+    return HAS_SLOTS and len(action.slots) > 1
 
 
 def slot_name(slot: Any) -> str:

@@ -20,13 +20,12 @@ from ...core.world.fingerprints import (
 from ...core.world.messages import OffbookError
 from ...core.world.work import Work, finish
 from ..baked.store import take_fingerprint
-from ..rigs import RigCache
 from ..scene.read import Reading, read_scene
 from ..scene.roles import Roles
 from ..scene.settings import values_of
 from ..scene.unkeyed import keeping_unkeyed
 
-FORMAT = 2
+FORMAT = 3
 """Raise it with any release that reads the same scene as another Stage."""
 _RECORD = "offbook_baked_from"
 
@@ -52,13 +51,13 @@ def changed_since_bake(scene: Any) -> str:
     return finish(find_change(scene))
 
 
-def find_change(scene: Any, cache: RigCache | None = None) -> Work[str]:
+def find_change(scene: Any) -> Work[str]:
     if not take_fingerprint(scene):
         return ""
     before = source_of(scene)
     try:
         with keeping_unkeyed(scene), _locked_as(scene, before):
-            now = _source_from(scene, (yield from read_scene(scene, cache=cache)))
+            now = _source_from(scene, (yield from read_scene(scene)))
     except OffbookError as error:  # it could be read when it was baked
         return error.message.subject or "the scene"
     if before is None:

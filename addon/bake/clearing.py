@@ -12,6 +12,7 @@ from ..baked import crowds
 from ..baked.store import store_messages, store_take
 from ..ownership import Kind, Transaction
 from ..rigs import RigCache
+from ..rigs.parts import animated
 from ..rigs.record import our_tracks, performance_edited
 from ..scene.props import CARRIERS
 from ..scene.roles import Roles, ancestors
@@ -197,6 +198,6 @@ def _forget_bake(scene: Any) -> None:
 
 def _performers_among(objects: list[Any]) -> list[Any]:
     """Found from the parts upwards, since Blender searches the whole file for children."""
-    parts = {obj for obj in bpy.data.objects if our_tracks(obj)}
+    parts = {obj for obj in bpy.data.objects if any(map(our_tracks, animated([obj])))}
     wholes = {each for part in parts for each in ancestors(part) if baked.motion_of(each)}
     return [obj for obj in objects if obj in parts or obj in wholes]

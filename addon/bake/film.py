@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 
 from ...core.camera import Pin, Shot, ShotList, film
-from ...core.camera.stretches import middle
 from ...core.world.messages import Level, Message, OffbookError
+from ...core.world.stretches import middle
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..baked.crowds import crowds_in, whole_take

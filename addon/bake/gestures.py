@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from mathutils import Vector
 
+from ...core.perform.names import words
 from ...core.perform.rotations import about
 from ...core.perform.sitting import seatedness_of
+from ...core.perform.skeleton.slots import ARM, sided
 from ...core.perform.uses import Layer, layers_of, loudness
 from ...core.world.arrays import Floats, direction_of, left_of, unit
 from ...core.world.take import Take
 from ..ownership import Transaction
-from ..rigs.keying import rotation_rows
-from ..rigs.names import words
-from ..rigs.parts import bone_path, parts_of
+from ..rigs.keying import rotation_rows, write_channel
+from ..rigs.parts import bone_path, name_in, parts_of
 from ..rigs.record import record_of
+from ..rigs.study import Study
 from ..scene.characters import Member
 from ..scene.read import Reading
 from .performance.layers import new_layer, write_layer
@@ -41,13 +43,16 @@ def write_gestures(reading: Reading, take: Take, frames: Floats, undo: Transacti
             if part.type == "ARMATURE" and record_of(part):
                 for purpose, layer in layers.items():
                     _write_clip(member, index, part, purpose, layer, frames, undo)
-                if voice.any() and (jaw := jaw_of(part)):
+                if voice.any() and (jaw := _jaw_of(part, member.figure.study, index)):
                     write_layer(part, "Speech", _opened(member, part, jaw, voice), frames, undo)
 
 
-def jaw_of(armature: Any) -> Any:
-    jaws = (bone for bone in armature.pose.bones if "jaw" in words(bone.name))
-    return next((bone for bone in jaws if not bone.constraints), None)
+def _jaw_of(armature: Any, study: Study, part: int) -> Any:
+    if humanoid := study.humanoid:
+        jaws = humanoid.nodes_of({"Jaw"})
+        return next((armature.pose.bones[node.name] for node in jaws if node.part == part), None)
+    named = (bone for bone in armature.pose.bones if "jaw" in words(bone.name))
+    return next((bone for bone in named if not bone.constraints), None)
 
 
 def in_bone_axes(member: Member, armature: Any, bone: Any, way: Floats) -> Floats:
@@ -77,20 +82,28 @@ def _write_clip(
 ) -> None:
     assert member.figure is not None
     motion = prepare(member.figure.study, (purpose,)).motions[purpose]
-    bones = tuple(bone_path(name, "") for name in _free_bones(armature))
+    bones = tuple(bone_path(name, "") for name in _free_bones(armature, member.figure.study))
     values = {
         channel.path: rows
         for channel, rows in motion.values.items()
         if channel.part == part and channel.path.startswith(bones)
     }
     if values:
-        keys = np.linspace(0, motion.frames, len(next(iter(values.values()))))
-        with new_layer(armature, f"{purpose.title()} Over", values, keys, undo) as (track, action):
+        with new_layer(armature, f"{purpose.title()} Over", values, undo) as (track, action):
+            for path, rows in values.items():
+                write_channel(action, path, np.linspace(0, motion.frames, len(rows)), rows)
             add_clip_strip(track, action, motion.frames, frames, layer.phase, layer.weight)
 
 
-def _free_bones(armature: Any) -> set[str]:
+def _free_bones(armature: Any, study: Study) -> set[str]:
     """The arms, or on a creature that walks on those, the neck and the head."""
+    if study.humanoid:
+        controls = study.humanoid.nodes_of(sided("Shoulder", *ARM))
+        own = [
+            armature.data.bones[each.name] for each in controls if each.name in armature.data.bones
+        ]
+        fingers = (name_in(channel.path) for channel in study.humanoid.in_the_hands)
+        return {*fingers, *(bone.name for top in own for bone in (top, *top.children_recursive))}
     for wanted in (ARM_WORDS, HEAD_WORDS):
         tops = [bone for bone in armature.data.bones if wanted & set(words(bone.name))]
         limbs = [[top, *top.children_recursive] for top in tops]

@@ -20,6 +20,7 @@ from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..baked.crowds import check_whole, whole_take
 from ..baked.store import take_fingerprint, tell
+from ..rigs.library import index_library
 from ..scene.read import Reading, read_scene
 from .changes import announced, replaying
 from .playback import overridden
@@ -51,6 +52,7 @@ def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]
     With a frame, all that the last bake has before it is kept.
     """
     ready(scene)
+    yield from share(index_library(), 0, 0)
     with announced(scene), staged(scene):
         return (yield from _bake(scene, from_frame))
 

@@ -19,7 +19,7 @@ from ..scene.read import Reading
 from .channels import channels_of
 from .gestures import write_gestures
 from .motion import write_motion
-from .postures import Humanoid, watch, without_postures, write_posture
+from .postures import Watched, watch, without_postures, write_posture
 
 ALMOST_UPRIGHT = np.radians(89.7)
 
@@ -34,7 +34,7 @@ def write_interactions(
         row: humanoid
         for row, steps in busy_steps(take, reading.stage).items()
         if members[row].is_simulated or row in takers
-        if (humanoid := Humanoid.of(members[row], steps))
+        if (humanoid := Watched.of(members[row], steps))
     }
     keyed = {row: each for row, each in humanoids.items() if not members[row].is_simulated}
     kept = {row: each.unwatched() for row, each in keyed.items() if members[row].is_kept}
@@ -42,7 +42,7 @@ def write_interactions(
         yield from watch(scene, list(humanoids.values()), frames)
     yield from watch(scene, list(kept.values()), frames)
 
-    def joints_of(watched: dict[int, Humanoid]) -> dict[int, Joints]:
+    def joints_of(watched: dict[int, Watched]) -> dict[int, Joints]:
         return {k: each.joints(take.heading[:, k], reading.scale) for k, each in watched.items()}
 
     palms = {row: joints.palms for row, joints in joints_of(keyed | kept).items()}

@@ -9,7 +9,6 @@ from ...core.world.files import tidied
 from ...core.world.messages import Message, OffbookError
 from ...core.world.stage import Stage
 from ...core.world.work import Progress, Work, finish, share
-from ..rigs import RigCache
 from ..scene.read import read_scene
 from .job import APPROVED, bake_scene, new_seed, router_for
 from .stories import staged
@@ -21,7 +20,7 @@ class SeededScene:
     """Paces and scattered props depend on the seed, so the scene is read again for each."""
 
     def __init__(self, scene: Any, demands: str) -> None:
-        self._scene, self._studies = scene, dict[Any, Any]()
+        self._scene = scene
         stage = self._read(scene.offbook.seed, everything=True)
         self.judge = Judge(stage, read_demands(tidied(demands), stage))
 
@@ -36,8 +35,7 @@ class SeededScene:
         scene.offbook.seed = seed
         try:
             with staged(scene, keeps=False):
-                cache = RigCache(self._studies)
-                return finish(read_scene(scene, cache=cache, everything=everything)).stage
+                return finish(read_scene(scene, everything=everything)).stage
         finally:
             scene.offbook.seed = own
 

@@ -17,6 +17,8 @@ from ...core.world.work import Progress, Work
 from .. import baked
 from ..baked.store import store_messages, store_take
 from ..ownership import Kind, Transaction
+from ..rigs.parts import parts_of
+from ..rigs.skeleton_map import main_armature, store_map
 from ..scene.identities import store_identity
 from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
@@ -89,6 +91,9 @@ def write_take(
         _unbake_retired(reading, props, undo)
         for obj, identity in reading.identities().items():
             store_identity(obj, identity)
+        for member in reading.members:
+            if member.figure and member.figure.study.found:
+                store_map(main_armature(parts_of(member.root)), member.figure.study.found)
         scene.offbook.format = FORMAT
         if filming:
             filming.finish(undo)

@@ -18,7 +18,6 @@ from ..bake.readying import ready
 from ..bake.scattering import scattered_in
 from ..bake.stories import staged
 from ..baked.crowds import baked_crowds
-from ..rigs import RigCache
 from ..scene.emitters import Scattered
 from ..scene.read import Reading, read_scene
 from ..scene.timeline import stretch_of
@@ -40,7 +39,6 @@ class Session:
         self.scene, self.notice = scene, ""
         self._frame = scene.frame_current
         self._selected = scene.view_layers[0].objects.selected[:]
-        self._studies: dict[Any, Any] = {}
         self._staging = ExitStack()
         try:
             self._begin()
@@ -134,7 +132,7 @@ class Session:
 
     def _read(self) -> Reading:
         with shown_again(self.scene):
-            return finish(read_scene(self.scene, cache=RigCache(self._studies), everything=True))
+            return finish(read_scene(self.scene, everything=True))
 
     def _recast(self, stage: Stage) -> bool:
         self._cast = stage

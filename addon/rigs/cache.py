@@ -14,10 +14,8 @@ Value = TypeVar("Value")
 class RigCache:
     """Lets copies of a rig share one measurement. Make a new one whenever the file may differ."""
 
-    def __init__(self, studies: dict[Hashable, Any] | None = None) -> None:
+    def __init__(self) -> None:
         self._values: dict[Hashable, Any] = {}
-        self.studies = {} if studies is None else studies
-        """By what a rig and its clips contain, so their sizes and speeds outlast any edit."""
 
     def get(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
         if key not in self._values:
@@ -35,18 +33,17 @@ class RigCache:
     def action_digest(self, action: Any, slot: Any) -> str:
         return self.get(
             ("keys", action, actions.slot_handle(slot)),
-            lambda: digest_curves(actions.fcurves(action, slot)),
+            lambda: digest_curves(actions.fcurves(action, slot)) + str(action.frame_range[:]),
         )
 
     def shape_digest(self, part: Any) -> Hashable:
         """The same for parts whose mesh or skeleton is the same, shared or not."""
         if part.type == "ARMATURE":
-            bones = part.data.bones
-            return self.get(part.data, lambda: (tuple(bones.keys()), _raw(bones, "head_local", 3)))
+            return self.get(part.data, lambda: _skeleton_digest(part.data.bones))
         if part.type == "MESH":
             return self.get(part.data, lambda: hash(_raw(part.data.vertices, "co", 3)))
-        shape: Hashable = part.data or part.instance_collection
-        return shape
+        shape = part.data or part.instance_collection
+        return int(shape.session_uid) if shape else None
 
 
 def digest_curves(curves: Any) -> str:
@@ -55,6 +52,11 @@ def digest_curves(curves: Any) -> str:
         digest.update(f"{curve.data_path}{curve.array_index}{curve.mute}".encode())
         digest.update(bytes(len(curve.modifiers)) + _raw(curve.keyframe_points, "co", 2))
     return digest.hexdigest()
+
+
+def _skeleton_digest(bones: Any) -> Hashable:
+    links = tuple((bone.name, bone.parent and bone.parent.name, bone.use_deform) for bone in bones)
+    return hash((links, _raw(bones, "matrix_local", 16), _raw(bones, "tail_local", 3)))
 
 
 def _raw(collection: Any, name: str, width: int) -> bytes:

@@ -5,57 +5,43 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ...core.perform.library.cleaning import best_loop
 from ...core.world.arrays import TINY, UP, Floats, length, unit
+from .motion import EULER, Motion, Pose
 from .parts import Channel, name_in
 
-PROBED_FRAMES = 6
-LEAST_JUMP = 0.25  # of a rotation's channel in one frame: about 30°, in a quaternion
-JUMP_RATIO = 5.0  # to the largest step in the frames that follow
+STIFF = 0.1  # a clip that turns nothing further than this walks on IK controls
 STRAY_START = 0.35  # of the skeleton's size; a seated clip starts nearer than this
 
-STRIDE_SECONDS = (0.5, 1.6)  # from a sprint to a stroll
-ROUGH_SEAM = 2.0  # times the best that a loop could have
 
-Channels = dict[Channel, Floats]
-
-
-def opens_with_rest_frame(curves: list[Any], first: float, frames: float) -> bool:
-    """Whether the pose jumps after the first frame, as from the T-pose that calibrates a take."""
-    turning = [curve for curve in curves if "rotation" in curve.data_path]
-    if frames < 2 * PROBED_FRAMES or not turning:
-        return False
-    times = first + np.arange(PROBED_FRAMES)
-    # Sizes alone, since a quaternion may change its sign and a half turn its direction.
-    values = np.abs([[curve.evaluate(time) for time in times] for curve in turning])
-    steps = np.abs(np.diff(values, axis=1))
-    is_jump = steps[:, 0] > np.maximum(LEAST_JUMP, JUMP_RATIO * steps[:, 1:].max(axis=1))
-    return (
-        len({curve.data_path for curve, jumps in zip(turning, is_jump, strict=True) if jumps}) > 1
-    )
+def clean(motion: Motion, is_gait: bool, fps: float, parts: list[Any], upright: Any) -> Motion:
+    """A gait is cut to one stride. Unless a clip is cut, a small offset is taken to be meant."""
+    poses = _poses(motion) if is_gait and motion.values else None
+    loop = None if poses is None else best_loop(poses, motion.frames / fps)
+    if poses is not None and loop:
+        motion = motion.between(*(frame / (len(poses) - 1) for frame in loop))
+    values = dict(motion.values)
+    for channel, up, size in _carriers(values, parts, upright):
+        start = values[channel][0]
+        aside = start - up * (start @ up)
+        if loop or length(aside) > STRAY_START * size:
+            values[channel] = values[channel] - aside
+    return Motion(motion.frames, values)
 
 
-def best_loop(values: Channels, seconds: float) -> tuple[float, float] | None:
-    """The phases between which a long take of a gait makes its smoothest stride.
-
-    None for a clip that was made to loop as it is.
-    """
-    angles = [rows for channel, rows in values.items() if channel.property == "rotation_euler"]
-    poses = [rows for channel, rows in values.items() if channel.property == "rotation_quaternion"]
-    poses += [circular(rows) / 2 for rows in angles for circular in (np.cos, np.sin)]
-    if seconds <= STRIDE_SECONDS[1] or not poses:
-        return None
-    pose, last = np.hstack(poses), len(poses[0]) - 1
-    shortest, longest = (round(each / seconds * last) for each in STRIDE_SECONDS)
-    choices = []
-    for lag in range(max(shortest, 2), longest + 1):
-        seam = length(pose[lag:] - pose[:-lag])
-        # Against the swing in between, or standing still would make the best loop.
-        roughness = seam / (length(pose[lag // 2 :][: len(seam)] - pose[:-lag]) + TINY)
-        start = int(roughness.argmin())
-        choices.append((roughness[start], seam[start], start, start + lag))
-    _, best_seam, start, end = min(choices)
-    is_rough = length(pose[-1] - pose[0]) > max(ROUGH_SEAM * best_seam, LEAST_JUMP)
-    return (start / last, end / last) if is_rough else None
+def _poses(motion: Motion) -> Floats:
+    """Locations count for their swing alone, without their travel or their unit."""
+    columns, shifts = [], []
+    for channel, rows in motion.values.items():
+        if channel.property == EULER:
+            columns += [np.cos(rows) / 2, np.sin(rows) / 2]
+        elif channel.property == "location":
+            shifts.append(rows - np.linspace(rows[0], rows[-1], len(rows)))
+        else:
+            columns.append(rows)
+    if shifts and not any(np.ptp(rows, axis=0).max() > STIFF for rows in columns):
+        columns += [rows / (np.ptp(shifts, axis=1).max() + TINY) for rows in shifts]
+    return np.hstack(columns)
 
 
 class _Carrier(NamedTuple):
@@ -65,34 +51,9 @@ class _Carrier(NamedTuple):
     up: Floats
     """In the bone's own space."""
     size: float
-    depth: float
-    """How far below the armature's origin the skeleton rests."""
 
 
-def from_the_origin(values: Channels, parts: list[Any], upright: Any, is_cut: bool) -> Channels:
-    """A clip's channels, moved over the ground to begin where the skeleton rests.
-
-    Unless it was cut from a longer one, a small offset is taken to be meant.
-    """
-    values = dict(values)
-    for channel, up, size, _ in _carriers(values, parts, upright):
-        start = values[channel][0]
-        aside = start - up * (start @ up)
-        if is_cut or length(aside) > STRAY_START * size:
-            values[channel] = values[channel] - aside
-    return values
-
-
-def on_the_floor_of(own: Channels, lent: Channels, parts: list[Any], upright: Any) -> Channels:
-    """A BVH skeleton rests with its hips on the floor, so a lent clip is raised as its own are."""
-    lent = dict(lent)
-    for channel, up, size, depth in _carriers(own, parts, upright):
-        if channel in lent and own[channel][0] @ up > STRAY_START * size:
-            lent[channel] = lent[channel] + up * depth
-    return lent
-
-
-def _carriers(values: Channels, parts: list[Any], upright: Any) -> list[_Carrier]:
+def _carriers(values: Pose, parts: list[Any], upright: Any) -> list[_Carrier]:
     found = []
     for channel in values:
         if channel.property != "location" or not channel.path.startswith("pose.bones"):
@@ -106,6 +67,5 @@ def _carriers(values: Channels, parts: list[Any], upright: Any) -> list[_Carrier
         up = unit(np.array(placed.to_3x3().inverted_safe()) @ UP)
         joints = np.array([end for each in bones for end in (each.head_local, each.tail_local)])
         own_up = up @ np.array(bone.matrix_local.to_3x3())
-        size, depth = np.ptp(joints, axis=0).max(), max(-(joints @ up).min(), 0)
-        found.append(_Carrier(channel, own_up, float(size), float(depth)))
+        found.append(_Carrier(channel, own_up, float(np.ptp(joints, axis=0).max())))
     return found

@@ -1,180 +1,232 @@
-"""Finds the bones that really move a leg, the hips and the head, by nudging them.
+"""Finds the controls of a skeleton's joints: the bones themselves, or a control rig's handles."""
 
-A bone that deforms the mesh may obey constraints, and then it is some other bone that has to be
-keyed. Trying each is the one test that works for any rig.
-"""
-
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
-from mathutils import Quaternion
 
-from ...core.perform.rotations import compose
-from ...core.world.arrays import Floats, length
-from .anatomy import SAME_PLACE, Foot, find_hip_and_knee, nodes_at, rotations
-from .motion import QUATERNION
-from .names import body_part
-from .parts import Channel, read_property
-from .stand_in import Node, StandIn
+from ...core.world.arrays import Floats, Ints, length
+from ...core.world.clips import Skeleton
+from .parts import Channel
+from .probing import TOLERANCE, Prober
+from .stand_in import Node
 
-NUDGE_ANGLE = 0.2  # radians
-NUDGE_DISTANCE = 0.005  # of the body's height
-TOLERANCE = 0.2  # of a nudge
-NEAR_THE_FOOT = 0.15  # of the body's height
-NEAR_THE_HIPS = 0.25
+NEAR = 0.25  # of the body's height: how far a control may be from its joint
+ENDS = ("Hand", "Foot")
+ROOT = -1
+"""As a carrier: the character's root object, which is the last node that is watched."""
 
 
 @dataclass(frozen=True, eq=False)
-class Mover:
-    """A bone to move. Its matrix turns a shift in the stand-in's world into a location."""
-
-    node: int
-    to_location: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Leg:
-    joints: tuple[int, int, int, int]  # hip, knee, ankle and sole
-    thigh: int | None  # the nodes to turn, where turning them works
-    shin: int | None
-    foot: int | None
-    mover: Mover | None  # for a foot that the shin does not carry
+class Control:
+    node: Node
+    watched: int
+    """Its place among the nodes that are watched."""
+    joint: int
+    """The one that it goes with."""
+    shares: Floats
+    """By joint: how much of that one's turn reaches it without being keyed."""
+    carrier: int
+    """The joint that takes it along, or ROOT."""
+    own_turn: Floats
+    """As it was probed."""
+    turns: bool = True
+    only_twists: bool = False
+    """It swivels an IK limb about its own length."""
+    to_location: Floats | None = None
+    """If it is moved: from a shift in its carrier's space."""
 
 
 @dataclass(frozen=True, eq=False)
 class Controls:
-    nodes: list[Node]
-    legs: dict[Foot, Leg]
-    hips: Mover | None
-    neck: list[int]  # from the body outwards
+    controls: tuple[Control, ...]
+    nodes: Ints
+    """Those that are watched: the joints', then any other controls', then the root."""
+    joints: Ints
+    """The place of each among those."""
+    rest: Floats  # (watched, 3, 4)
 
-    def channels(self) -> list[Channel]:
-        legs = self.legs.values()
-        turned = [*self.neck, *(node for leg in legs for node in (leg.thigh, leg.shin, leg.foot))]
-        movers = [self.hips, *(leg.mover for leg in legs)]
-        return [
-            *(self.nodes[node].rotation for node in turned if node is not None),
-            *(self.nodes[mover.node].channel("location") for mover in movers if mover),
-        ]
+    def within(self, skeleton: Skeleton) -> list[Control]:
+        return [each for each in self.controls if each.joint < len(skeleton.slots)]
+
+    def channels(self, skeleton: Skeleton) -> list[Channel]:
+        own = self.within(skeleton)
+        moved = [each.node.channel("location") for each in own if each.to_location is not None]
+        return [*(each.node.rotation for each in own if each.turns), *moved]
+
+    def turns(self, joint: int) -> bool:
+        return any(c.joint == joint and c.turns and not c.only_twists for c in self.controls)
+
+    def moves(self, joint: int) -> bool:
+        return any(c.joint == joint and c.to_location is not None for c in self.controls)
+
+    def bends(self, limb: Ints) -> bool:
+        """Whether a limb of three joints can be made to reach."""
+        return self.moves(limb[2]) or (self.turns(limb[0]) and self.turns(limb[1]))
 
 
 def find_controls(
-    rig: StandIn, walk: Floats, feet: list[Foot], keyed: Iterable[Channel], height: float
+    prober: Prober,
+    skeleton: Skeleton,
+    nodes: list[int],
+    fixed: Collection[int] = (),
+    adrift: dict[int, int] | None = None,
 ) -> Controls:
-    prober = _Prober(rig, walk, set(keyed), height)
-    legs = {foot: leg for foot in feet if (leg := _find_leg(prober, foot, feet))}
-    if len(legs) < len(feet):
-        legs = {}
-    neck = _find_neck(prober)
-    return Controls(rig.nodes, legs, _find_hips(prober, list(legs.values()), neck), neck)
+    """`nodes` are the joints'. Those that are `fixed` get no control.
+
+    `adrift` are other nodes that should go with a joint, though they do not hang from it.
+    """
+    search = _Search(prober, skeleton, nodes)
+    for joint in range(len(nodes)):
+        if joint not in fixed:
+            search.find(joint)
+    for node, joint in sorted((adrift or {}).items()):
+        search.bring_along(node, joint)
+    watched = list(dict.fromkeys([*nodes, *(each.watched for each in search.found)]))
+    controls = tuple(replace(c, watched=watched.index(c.watched)) for c in search.found)
+    joints, watched = np.array([watched.index(node) for node in nodes]), [*watched, 0]
+    return Controls(controls, np.array(watched), joints, prober.rest[watched, :3])
 
 
-class _Prober:
-    def __init__(self, rig: StandIn, walk: Floats, keyed: set[Channel], height: float) -> None:
-        self.rig, self.walk, self.keyed, self.height = rig, walk, keyed, height
-        self.before = rig.matrices()
+class _Search:
+    """From the hips outwards. Until it is over, a control is `watched` by its node's own number."""
 
-    def near(self, node: int, distance: float) -> list[int]:
-        """The bones that stay near a node. Those that the clips animate come first."""
-        nodes = self.rig.nodes
+    def __init__(self, prober: Prober, skeleton: Skeleton, nodes: list[int]) -> None:
+        self.found: list[Control] = []
+        self._prober, self._skeleton, self._nodes = prober, skeleton, nodes
+        self._turners: dict[int, int] = {}
+        self._joint_of = {node: joint for joint, node in reversed(list(enumerate(nodes)))}
+        free = [
+            k for k, node in enumerate(prober.rig.nodes) if node.is_bone and not node.constrained
+        ]
+        self._free = [node for node in free if prober.rig.nodes[node].has_shape] or free
+        self._deforms = np.array([node.deforms for node in prober.rig.nodes])
 
-        def rank(other: int) -> tuple[bool, bool, bool]:
-            channels = (nodes[other].rotation, nodes[other].channel("location"))
-            return self.keyed.isdisjoint(channels), nodes[other].constrained, other != node
+    def find(self, joint: int) -> None:
+        node, parent = self._nodes[joint], self._skeleton.parents[joint]
+        if joint == 0:
+            self._find_hips()
+            return
+        is_end = self._skeleton.slots[joint].startswith(ENDS)
+        mover = self._ik_target(joint) if is_end and parent not in self._turners else None
+        turners = (c for c in self._candidates(node, mover) if self._turns_only(c, joint))
+        if (turner := next(turners, None)) is not None:
+            self._turners[joint] = turner
+            is_loose = mover is None and not self._is_carried(turner, joint)
+            self._add(turner, joint, moves=turner == mover or (is_loose and turner == node))
+        if mover is not None:
+            if mover != turner:
+                self._add(mover, joint, moves=True, turns=False)
+            self._find_swivel(joint)
 
-        found = nodes_at(self.walk, node, distance * self.height)
-        return sorted((other for other in found if nodes[other].is_bone), key=rank)
+    def bring_along(self, node: int, joint: int) -> None:
+        is_left_behind = not self._is_carried(node, joint, by=joint)
+        if is_left_behind and self._hangs_from(node) != joint and self._prober.turns(node, node):
+            self._add(node, joint, moves=True)
+            self._joint_of[node] = joint
 
-    def turner(self, node: int) -> int | None:
-        return next((each for each in self.near(node, SAME_PLACE) if self.turns(each, node)), None)
+    def _find_hips(self) -> None:
+        """They carry the trunk and the tops of the legs, and as few of the feet as may be."""
+        prober, slots, nodes = self._prober, self._skeleton.slots, self._nodes
+        trunk = [n for n, s in zip(nodes, slots, strict=True) if s.startswith(("Thigh", "Head"))]
+        feet = [n for n, slot in zip(nodes, slots, strict=True) if slot.startswith("Foot")]
+        if prober.moves(nodes[0], nodes[0]) and self._skeleton.neutral is not None:
+            movers = [nodes[0]]
+        else:
+            above = [each for each in prober.rig.ancestors(nodes[0]) if each in self._free]
+            candidates = (*self._candidates(nodes[0]), *above)
+            movers = [c for c in candidates if c and all(prober.moves(c, n) for n in trunk)]
+        if movers:
+            hips = min(movers, key=lambda mover: sum(prober.moves(mover, foot) for foot in feet))
+            if turns := prober.turns(hips, nodes[0]):
+                self._turners[0] = hips
+            self._add(hips, 0, moves=True, turns=turns)
 
-    def turns(self, control: int, node: int) -> bool:
-        """Whether a node turns just as a control does."""
-        if self.rig.nodes[control].rotation_mode == "AXIS_ANGLE":
+    def _candidates(self, node: int, favourite: int | None = None) -> Iterator[int]:
+        """The node itself, and then the free bones near it, those that move the most first."""
+        yield from (each for each in (favourite, node) if each is not None)
+        prober, taken = self._prober, {each.watched for each in self.found}
+        gaps = length(prober.places - prober.places[node])
+        near = [c for c in self._free if gaps[c] < NEAR * prober.height and c not in taken]
+        yield from sorted(near, key=lambda control: (-self._reach(control), gaps[control]))
+
+    def _reach(self, control: int) -> int:
+        turned = length(self._prober.turned(control).turn) > TOLERANCE
+        return int(np.count_nonzero(turned & self._deforms))
+
+    def _turns_only(self, control: int, joint: int) -> bool:
+        """It turns a joint, and leaves the one above it much as it was."""
+        above = self._prober.turned(control).turn[self._nodes[self._skeleton.parents[joint]]]
+        return self._prober.turns(control, self._nodes[joint]) and length(above) < 1 - TOLERANCE
+
+    def _ik_target(self, joint: int) -> int | None:
+        """What moves the end of a limb, and so bends it."""
+        prober, end = self._prober, self._nodes[joint]
+        lower = self._nodes[self._skeleton.parents[joint]]
+        for control in self._candidates(end):
+            is_own = prober.moves(control, end) and not prober.moves(control, self._nodes[0])
+            if is_own and length(prober.moved(control).turn[lower]) > TOLERANCE:
+                return control
+        return None
+
+    def _find_swivel(self, end: int) -> None:
+        """What points an IK limb's knee or elbow: the limb's own first bone, or a pole target."""
+        prober, lower = self._prober, self._skeleton.parents[end]
+        upper = self._skeleton.parents[lower]
+        limb = [self._nodes[each] for each in (upper, lower)]
+
+        def swivels(turn: Floats, shift: Floats, lever: float) -> bool:
+            is_whole = length(turn[limb]).min() > TOLERANCE
+            return bool(is_whole and length(shift[[limb[0], self._nodes[end]]]).max() < lever / 10)
+
+        for control in self._candidates(limb[0]):
+            if swivels(*prober.turned(control), prober.height / 10):
+                self._add(control, upper, only_twists=True)
+                return
+        if (
+            pole := next((c for c in self._free if swivels(*prober.moved(c), 1)), None)
+        ) is not None:
+            self._add(pole, upper, moves=True, turns=False)
+
+    def _is_carried(self, node: int, joint: int, by: int | None = None) -> bool:
+        lineage = self._skeleton.lineage[self._skeleton.parents[joint] if by is None else by]
+        above = [each for each in np.flatnonzero(lineage).tolist() if each in self._turners]
+        hangs_from = self._hangs_from(node)
+        if hangs_from is not None and not lineage[hangs_from]:
             return False
-        pair = [control, node]
-        after = rotations(self.turned(control)[pair])
-        own, followed = after @ rotations(self.before[pair]).transpose(0, 2, 1)
-        amount = np.linalg.norm(own - np.eye(3))
-        return bool(
-            amount > NUDGE_ANGLE / 2 and np.linalg.norm(followed - own) < TOLERANCE * amount
-        )
+        return not above or self._prober.carries(self._turners[above[-1]], node)
 
-    def turned(self, control: int) -> Floats:
-        channel = self.rig.nodes[control].rotation
-        value = self._value(channel)
-        if channel.property == QUATERNION:
-            return self._with(channel, compose(value, np.array(Quaternion((1, 1, 1), NUDGE_ANGLE))))
-        return self._with(channel, value + NUDGE_ANGLE / np.sqrt(3))
+    def _hangs_from(self, node: int) -> int | None:
+        joints = (self._joint_of.get(each) for each in self._prober.rig.ancestors(node))
+        return next((joint for joint in joints if joint is not None), None)
 
-    def mover(self, control: int, moved: list[int], still: list[int]) -> Mover | None:
-        """The control as a mover, if it carries some nodes and leaves others where they are."""
-        channel = self.rig.nodes[control].channel("location")
-        distance = NUDGE_DISTANCE * self.height
-        amount = distance / length(self.before[control, :3, 0])
-        columns = []
-        for nudge in np.eye(3) * amount:
-            shifts = (self._with(channel, self._value(channel) + nudge) - self.before)[:, :3, 3]
-            errors = np.concatenate([shifts[moved] - shifts[control], shifts[still]])
-            if length(shifts[control]) < distance / 2 or length(errors).max() > distance / 2:
-                return None
-            columns.append(shifts[control] / amount)
-        return Mover(control, np.linalg.pinv(np.column_stack(columns)))
+    def _add(
+        self,
+        node: int,
+        joint: int,
+        moves: bool = False,
+        turns: bool = True,
+        only_twists: bool = False,
+    ) -> None:
+        prober, shares = self._prober, np.zeros(len(self._nodes))
+        carrier = self._skeleton.parents[joint] if only_twists else self._hangs_from(node)
+        if carrier is None:
+            carrier, shares = self._follows(node)
+        else:
+            shares[carrier] = 1
+        space = 0 if carrier == ROOT else self._nodes[carrier]
+        to_location = prober.to_location(node, space) if moves else None
+        about = node, joint, shares, carrier, prober.own_turn(node), turns, only_twists, to_location
+        self.found.append(Control(prober.rig.nodes[node], *about))
 
-    def _value(self, channel: Channel) -> Floats:
-        return np.asarray(read_property(self.rig.parts[channel.part], channel.path))
-
-    def _with(self, channel: Channel, value: Floats) -> Floats:
-        original = self._value(channel)
-        self.rig.pose({channel: value})
-        matrices = self.rig.matrices()
-        self.rig.pose({channel: original})
-        return matrices
-
-
-def _find_leg(prober: _Prober, foot: Foot, feet: list[Foot]) -> Leg | None:
-    found = find_hip_and_knee(prober.rig, prober.walk, foot, feet, prober.height)
-    if found is None:
-        return None
-    joints = (*found, foot.ankle, foot.sole)
-    thigh, shin = map(prober.turner, found)
-    if thigh is None or shin is None:
-        thigh = shin = None
-    else:
-        carried = length((prober.turned(thigh) - prober.before)[foot.ankle, :3, 3])
-        if carried > NUDGE_DISTANCE * prober.height:
-            return Leg(joints, thigh, shin, prober.turner(foot.ankle), None)
-    others = [other.ankle for other in feet if other != foot]
-    for control in prober.near(foot.ankle, NEAR_THE_FOOT):
-        if mover := prober.mover(control, [foot.ankle, foot.sole], others):
-            turner = control if prober.turns(control, foot.ankle) else None
-            return Leg(joints, thigh, shin, turner, mover)
-    return None
-
-
-def _find_hips(prober: _Prober, legs: list[Leg], neck: list[int]) -> Mover | None:
-    if not legs:
-        return None
-    hips = [leg.joints[0] for leg in legs]
-    free_feet = [leg.mover.node for leg in legs if leg.mover]
-    carriers = [node for node in prober.rig.ancestors(hips[0]) if prober.rig.nodes[node].is_bone]
-    carriers = [node for node in carriers if not prober.rig.nodes[node].constrained]
-    candidates = dict.fromkeys([*carriers, *prober.near(hips[0], NEAR_THE_HIPS)])
-    movers = (prober.mover(control, hips + neck, free_feet) for control in candidates)
-    return next(filter(None, movers), None)
-
-
-def _find_neck(prober: _Prober) -> list[int]:
-    nodes = prober.rig.nodes
-
-    def named(word: str) -> list[int]:
-        found = [index for index, node in enumerate(nodes) if body_part(node.name) == (word, "")]
-        found = [index for index in found if index > 0 and not nodes[index].constrained]
-        return sorted(found, key=lambda index: not nodes[index].is_bone)
-
-    head = next((node for node in named("head") if prober.turns(node, node)), None)
-    if head is None:
-        return []
-    neck = next((node for node in named("neck") if prober.turns(node, head)), None)
-    return [head] if neck is None else [neck, head]
+    def _follows(self, node: int) -> tuple[int, Floats]:
+        """The carrier and the shares of one that only constraints tie to the rest."""
+        prober, shares, carrier = self._prober, np.zeros(len(self._nodes)), ROOT
+        earlier = {joint: each for joint, each in self._turners.items() if each != node}
+        for joint, control in reversed(earlier.items()):
+            turn = prober.turned(control).turn
+            passed_on = shares[list(earlier)] @ turn[list(earlier.values())]
+            shares[joint] = round(float((turn[node] - passed_on) @ turn[control]), 1)
+            if carrier == ROOT and (shares[joint] or prober.carries(control, node)):
+                carrier = joint
+        return carrier, shares

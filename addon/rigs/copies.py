@@ -8,7 +8,7 @@ from mathutils import Vector
 from ...core.world.messages import OffbookError
 from .figure import measure
 from .parts import check_editable, parts_of
-from .stand_in import copy_parts
+from .stand_in import copy_parts, separate_shape_keys
 
 MOST_COPIES = 2000
 SPACING = 0.6  # of the body's height, or else four of its radii
@@ -44,6 +44,7 @@ def make_copies(root: Any, count: int) -> list[Any]:
 def local_copies(parts: list[Any]) -> list[Any]:
     """A new character of this file's own, even from linked parts. It is in no collection yet."""
     copies = copy_parts(parts)
+    separate_shape_keys(copies)
     for copy in copies:
         # A second override would be parented back to the first when the file is next opened.
         if copy.override_library:

@@ -5,15 +5,16 @@ from typing import Any
 
 import bpy
 
+from ...core.perform.names import guess_purpose, plain_name, words
 from .. import actions
+from ..cast.timing import frame_rate_of
 from ..spatial.stance import stance_of
+from .bearings import WAYS_TO_TRAVEL, recognise_gait
 from .cache import RigCache
 from .figure import split_placement
-from .names import guess_purpose, plain_name, words
-from .parts import parts_of
+from .parts import animated, is_armature, parts_of
 from .record import is_ours
 from .sources import Choice, Source, clip_sources, own_sources
-from .study import WAYS_TO_TRAVEL, recognise_gait
 
 MOST_WATCHED = 4  # a character with more clips than this has surely named its walk
 
@@ -22,9 +23,9 @@ def find_clips(root: Any, cache: RigCache | None = None) -> list[Choice]:
     """One clip for each purpose, the known purposes first. The character's own clips win."""
     cache = cache or RigCache()
     parts = parts_of(root)
-    own = own_sources(parts, cache)
+    own, holders = own_sources(parts, cache), animated(parts)
     labels: dict[str, Any] = {}
-    for source in sorted(own, key=lambda source: parts[source.part].type != "ARMATURE"):
+    for source in sorted(own, key=lambda source: not is_armature(holders[source.part])):
         if source.action not in labels.values():
             labels.setdefault(source.label, source.action)
     own_labels = list(labels)
@@ -77,7 +78,7 @@ def _fitting(parts: list[Any], candidates: list[Any], cache: RigCache) -> list[A
         if rig.type == "ARMATURE":
             bones = frozenset(rig.data.bones.keys())
             for source in own_sources([rig], cache):
-                if len(actions.object_slots(source.action)) == 1:  # else another slot may fit
+                if len(actions.slots_for(source.action)) == 1:  # else another slot may fit
                     holders.setdefault(source.action, set()).add(bones)
     free = [each for each in candidates if each not in holders or holders[each] & skeletons]
     return [action for action in free if clip_sources(parts, [], action, cache)]
@@ -86,4 +87,5 @@ def _fitting(parts: list[Any], candidates: list[Any], cache: RigCache) -> list[A
 def _watch(parts: list[Any], sources: list[Source], cache: RigCache) -> str | None:
     upright, _, _ = split_placement(stance_of(parts[0]).matrix)
     key = ("gait", *(cache.action_digest(source.action, source.slot) for source in sources))
-    return cache.get(key, lambda: recognise_gait(parts, upright, sources))
+    fps = frame_rate_of(bpy.context.scene)
+    return cache.get(key, lambda: recognise_gait(parts, upright, sources, fps))

@@ -10,15 +10,19 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.world.arrays import Floats
-from ...core.world.clips import GAITS, WALK, ClipSet
+from ...core.world.clips import GAITS, MATCHED, TRANSITIONS, WALK, ClipSet
 from ...core.world.messages import Level, Message
-from ..cast.timing import frame_rate_of
+from ..cast.timing import frame_rate_of, stretch
 from ..spatial.stance import stance_of, turn_of
 from .cache import RigCache
-from .parts import parts_of
-from .sources import Choice, Source, clip_sources, own_sources
-from .study import Study, study_rig
+from .library import current_library
+from .parts import name_in, parts_of
+from .record import record_of
+from .skeleton_map import picked_bones
+from .sources import Choice, Source, clip_sources, own_sources, playing_sources
+from .study import Chosen, Study, study_rig
 
+AT_REST = Matrix.Identity(4)
 DECIMALS = 4  # to which the transforms of copies must agree
 
 
@@ -53,25 +57,23 @@ def measure(
     parts = parts_of(root)
     own = own_sources(parts, cache)
 
-    chosen: dict[str, list[Source]] = {}
-    speeds = {}
-    messages = []
-    for purpose, action, speed in (Choice(*choice) for choice in choices):
-        if not purpose or action is None or purpose in chosen:
+    library = cache.get("library", current_library)
+    chosen, messages = Chosen({}, {}, [], library, frame_rate_of(bpy.context.scene)), []
+    choices = [Choice(*choice) for choice in choices]
+    has_transitions = any(each.action and each.purpose in TRANSITIONS for each in choices)
+    for purpose, action, speed in choices:
+        is_matched = has_transitions and purpose in MATCHED
+        if not purpose or action is None or (purpose in chosen.sources and not is_matched):
             continue
-        if sources := clip_sources(parts, own, action, cache):
-            chosen[purpose], speeds[purpose] = sources, speed / scale
-        else:
+        if not (sources := clip_sources(parts, own, action, cache)):
             text = f'"{action.name}" does not fit "{root.name}". Choose another {purpose} clip.'
             messages.append(Message(Level.WARNING, text, root.name))
-
-    fps = frame_rate_of(bpy.context.scene)
-    clips = _clips_key(chosen, cache), tuple(speeds.items()), fps
-    key = _rig_key(parts, upright, cache), clips
-    if key not in cache.studies:
-        cache.studies[key] = study_rig(parts, upright, chosen, speeds, fps)
-    study = cache.studies[key]
-
+            continue
+        chosen.matched.extend([sources] * is_matched)
+        if purpose not in (*chosen.sources, *TRANSITIONS):
+            chosen.sources[purpose], chosen.speeds[purpose] = sources, speed / scale
+    key = _rig_key(parts, upright, own, cache), _clips_key(parts, chosen, cache)
+    study = cache.get(("study", key), lambda: study_rig(parts, upright, chosen, key))
     metres = scale * metres_per_unit
     ground = np.array(Matrix.Rotation(heading, 3, "Z")) @ study.body.ground * scale
     return Figure(
@@ -94,21 +96,56 @@ def split_placement(matrix: Any) -> tuple[Any, float, float]:
     return upright.to_4x4(), heading, scale
 
 
-def _rig_key(parts: list[Any], upright: Any, cache: RigCache) -> Hashable:
+def _rig_key(parts: list[Any], upright: Any, own: list[Source], cache: RigCache) -> Hashable:
     # Where clips move a part, its transform depends on the frame and says nothing about the rig.
     fixed = [part for part in parts[1:] if part.type == "ARMATURE" or not part.animation_data]
     matrices = np.array([upright, *(part.matrix_basis for part in fixed)])
-    shapes = tuple((cache.shape_digest(part), len(part.modifiers)) for part in parts)
-    modes = tuple(bone.rotation_mode for part in parts if part.pose for bone in part.pose.bones)
-    return shapes, modes, (matrices.round(DECIMALS) + 0.0).tobytes()
-
-
-def _clips_key(chosen: dict[str, list[Source]], cache: RigCache) -> Hashable:
-    return tuple(
-        (purpose, source.part, cache.action_digest(source.action, source.slot))
-        for purpose, sources in chosen.items()
-        for source in sources
+    shapes = tuple((cache.shape_digest(part), _deformers(part), part.hide_render) for part in parts)
+    poses = tuple(
+        _pose_key(
+            part, {path for s in own if s.part == k for path in cache.paths(s.action, s.slot)}
+        )
+        for k, part in enumerate(parts)
+        if part.pose
     )
+    return shapes, poses, (matrices.round(DECIMALS) + 0.0).tobytes()
+
+
+def _deformers(part: Any) -> Hashable:
+    return tuple((each.type, each.show_viewport) for each in part.modifiers), len(
+        part.vertex_groups
+    )
+
+
+def _pose_key(armature: Any, keyed: set[str]) -> Hashable:
+    """All that decides how its bones answer to keys: modes, constraints, switches and any pose."""
+    record = record_of(armature)
+    moved = {name_in(path) for path in (*keyed, *(record.values if record else ()))}
+    bones = []
+    for bone in armature.pose.bones:
+        ties = [
+            (each.type, each.enabled, getattr(each, "subtarget", "")) for each in bone.constraints
+        ]
+        switches = [value for value in bone.values() if isinstance(value, int | float)]
+        is_posed = bone.name not in moved and bone.matrix_basis != AT_REST
+        bones.append((bone.rotation_mode, ties, switches, is_posed and bone.matrix_basis))
+    return repr((bones, picked_bones(armature)))
+
+
+def _clips_key(parts: list[Any], chosen: Chosen, cache: RigCache) -> Hashable:
+    def digests(sources: list[Source]) -> Hashable:
+        return tuple(
+            (
+                each.part,
+                cache.action_digest(each.action, each.slot),
+                stretch(each.action, chosen.fps),
+            )
+            for each in sources
+        )
+
+    played = tuple((purpose, digests(sources)) for purpose, sources in chosen.sources.items())
+    others = tuple(map(digests, (*chosen.matched, playing_sources(parts))))
+    return played, others, tuple(chosen.speeds.items()), chosen.library, chosen.fps
 
 
 def _notes(root: Any, parts: list[Any], study: Study) -> list[Message]:

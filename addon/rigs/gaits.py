@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.perform import footfalls
-from ...core.perform.clip_tables import WALK_LEVEL, gait_weights
+from ...core.perform.gait_tables import WALK_LEVEL, gait_weights
 from ...core.perform.rotations import level_axes
-from ...core.world.arrays import Floats, Mask, length, unit
-from ...core.world.clips import LEVELS, PHASES, Strides
-from .anatomy import Foot, foot_tracks, rotations
+from ...core.world.arrays import Floats, length, unit
+from ...core.world.clips import LEVELS, PHASES, Skeleton, Strides
+from .anatomy import Foot, foot_tracks
 from .controls import Controls
 from .motion import Motion
 from .stand_in import StandIn
@@ -56,15 +56,6 @@ def play_on_the_spot(rig: StandIn, motion: Motion) -> Cycle:
     return Cycle(looped, travel, rig.sample(looped.at(CYCLE)))
 
 
-def single_stride(rig: StandIn, cycle: Cycle, feet: list[Foot]) -> Cycle:
-    """A clip of several strides cut to its first, so that it can keep step with the others."""
-    strides = footfalls.count_cycles(foot_tracks(rig, cycle.matrices, feet)) if feet else 1
-    if strides == 1:
-        return cycle
-    first = play_on_the_spot(rig, cycle.motion.between(0, 1 / strides))
-    return replace(first, travel=first.travel + cycle.travel / strides)
-
-
 def find_facing(rig: StandIn, cycle: Cycle, feet: list[Foot], height: float) -> float | None:
     direction = None
     if length(cycle.travel) > LEAST_TRAVEL * height:
@@ -106,9 +97,17 @@ def measure_stride(rig: StandIn, cycle: Cycle, feet: list[Foot], space: Space) -
 
 
 def measure_blends(
-    rig: StandIn, cycles: list[Cycle], feet: list[Foot], controls: Controls, space: Space
-) -> Strides:
-    """Play the blends of an idle, a walk and a run just as the NLA will, and tabulate them."""
+    rig: StandIn,
+    cycles: list[Cycle],
+    feet: list[Foot],
+    skeleton: Skeleton,
+    controls: Controls,
+    space: Space,
+) -> tuple[Strides, Floats]:
+    """Play the blends of an idle, a walk and a run just as the NLA will, and tabulate them.
+
+    It also returns the matrices of the nodes that the controls watch.
+    """
     poses = [cycle.motion.at((CYCLE + cycle.left_contact) % 1) for cycle in cycles]
     weights = gait_weights(LEVELS)
     played: dict[tuple[float, ...], Floats] = {}
@@ -141,23 +140,8 @@ def measure_blends(
                     footfalls.stride_length(tracks[blend_level], planted[blend_level])
                     or strides[blend_level]
                 )
-    return _tabulate(
-        table, strides, planted if controls.legs else planted[..., :0], controls, space
-    )
-
-
-def _tabulate(
-    table: Floats, strides: Floats, planted: Mask, controls: Controls, space: Space
-) -> Strides:
-    legs = controls.legs.values()
-    joints = np.array([leg.joints for leg in legs], dtype=int).reshape(-1, 4)
-    turned = [[node or 0 for node in (leg.thigh, leg.shin, leg.foot)] for leg in legs]
-    head = table[0, 0, controls.neck[-1], :3, 3] if controls.neck else space.ground
-    return Strides(
-        length=strides,
-        joints=space.points(table[..., :3, 3][:, :, joints]),
-        planted=planted,
-        leg_axes=space.axes.T @ rotations(table[:, :, np.array(turned, dtype=int).reshape(-1, 3)]),
-        neck_axes=space.axes.T @ rotations(table[:, :, controls.neck]),
-        eyes=space.points(head),
-    )
+    watched = table[:, :, controls.nodes, :3].astype(np.float32)
+    joints = space.points(watched[..., 3][:, :, controls.joints[: len(skeleton.slots)]])
+    eyes = joints[0, 0, skeleton.slots.index("Head")] if "Head" in skeleton.slots else np.zeros(3)
+    planted = planted[..., : len(skeleton.legs)]
+    return Strides(skeleton, strides, joints, planted, eyes, can_crouch=controls.moves(0)), watched

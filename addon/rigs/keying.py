@@ -4,19 +4,21 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from mathutils import Quaternion
+from mathutils import Euler, Quaternion
 
-from ...core.world.arrays import Floats
+from ...core.world.arrays import Floats, unit
 from .. import actions
 from .motion import QUATERNION, Motion
 from .parts import name_in
 
 ON_THE_LINE = 2e-6  # a key this near the line between its neighbours says nothing
+UNSEEN = 1e-4
+LEAST_W = 0.7  # of a quaternion: up to a right angle, the rest interpolate well without it
 
 
-def write_motion(name: str, motion: Motion, part: int) -> Any:
+def write_motion(name: str, motion: Motion, part: int, id_type: str = "OBJECT") -> Any:
     """A new action that holds one part's channels, from frame 0."""
-    action = actions.new_action(name)
+    action = actions.new_action(name, id_type)
     for channel, rows in motion.values.items():
         if channel.part == part:
             write_channel(action, channel.path, np.linspace(0, motion.frames, len(rows)), rows)
@@ -27,6 +29,15 @@ def write_channel(action: Any, path: str, frames: Floats, rows: Floats) -> None:
     group = name_in(path) or "Object Transforms"
     for index, values in enumerate(rows.T):
         write_curve(actions.new_fcurve(action, path, index, group), frames, values)
+
+
+def write_added(action: Any, path: str, frames: Floats, rows: Floats) -> None:
+    """For a Combine strip, which needs no curve that adds nothing, and normalises quaternions."""
+    group, columns = name_in(path) or "Object Transforms", np.abs(rows).max(axis=0) > UNSEEN
+    if path.endswith(QUATERNION) and np.abs(rows[:, 0]).min() > LEAST_W:
+        rows, columns[0] = rows / rows[:, :1], False
+    for index in np.flatnonzero(columns).tolist():
+        write_curve(actions.new_fcurve(action, path, index, group), frames, rows[:, index])
 
 
 def write_curve(curve: Any, frames: Floats, values: Floats) -> None:
@@ -54,6 +65,14 @@ def in_rotation_modes(motion: Motion, parts: list[Any]) -> Motion:
                 continue
         values[channel] = rows
     return replace(motion, values=values)
+
+
+def quaternion_of(mode: str, value: Floats) -> Floats:
+    if mode == "QUATERNION":
+        return unit(value)
+    if mode == "AXIS_ANGLE":
+        return np.array(Quaternion(value[1:].tolist(), value[0]))
+    return np.array(Euler(value.tolist(), mode).to_quaternion())
 
 
 def rotation_rows(mode: str, rotations: Any) -> tuple[str, Floats]:

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ...core.perform.library.cleaning import PROBED_FRAMES, opens_with_rest_frame
+from ...core.perform.names import guess_purpose
 from ...core.world.arrays import Floats, unflipped, unit
 from ...core.world.clips import RUN, WALK
 from .. import actions
-from .cleaning import opens_with_rest_frame
-from .names import guess_purpose
-from .parts import Channel, is_placement, read_property
+from .parts import Channel, animated, is_placement, read_property
 from .record import record_of
 from .sources import Source, playing_sources
 
@@ -55,14 +55,16 @@ def frame_span(sources: list[Source]) -> tuple[float, float]:
     """A clip's first frame and its length, which is a frame at least."""
     ends: list[float] = []
     for source in sources:
-        if source.action.use_frame_range or len(actions.object_slots(source.action)) < 2:
+        if source.action.use_frame_range or not actions.has_several_slots(source.action):
             ends.extend(source.action.frame_range)
         else:
             curves = actions.fcurves(source.action, source.slot)
             ends += [end for curve in curves for end in curve.range()]
     first, frames = min(ends), max(max(ends) - min(ends), 1.0)
     curves = [curve for each in sources for curve in actions.fcurves(each.action, each.slot)]
-    skipped = opens_with_rest_frame(curves, first, frames)
+    turning = [curve for curve in curves if "rotation" in curve.data_path]
+    times = first + np.arange(PROBED_FRAMES) if frames >= 2 * PROBED_FRAMES else ()
+    skipped = opens_with_rest_frame(np.array([[c.evaluate(t) for c in turning] for t in times]))
     return first + skipped, frames - skipped
 
 
@@ -72,7 +74,7 @@ def ends_as_it_starts(sources: list[Source]) -> bool:
         abs(abs(curve.evaluate(first)) - abs(curve.evaluate(first + frames))) < SAME_POSE
         for source in sources
         for curve in actions.fcurves(source.action, source.slot)
-        if "rotation" in curve.data_path
+        if "rotation" in curve.data_path or curve.data_path.startswith("key_blocks")
     )
 
 
@@ -95,11 +97,12 @@ def read_motion(sources: list[Source], base: BaseValue) -> Motion:
 
 def base_values(parts: list[Any]) -> BaseValue:
     """What a channel holds in a clip that does not key it, whichever frame the timeline shows."""
-    records = [record_of(part) for part in parts]
+    holders = animated(parts)
+    records = [record_of(part) for part in holders]
 
     def unanimated(channel: Channel) -> Floats | None:
         record = records[channel.part]
-        current = read_property(parts[channel.part], channel.path)
+        current = read_property(holders[channel.part], channel.path)
         if current is not None and record and channel.path in record.values:
             return np.array(record.values[channel.path])
         return current

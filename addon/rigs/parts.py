@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ...core.perform.names import body_part
 from ...core.world.arrays import Floats
 from ...core.world.messages import Fix, OffbookError, Remedy
 from ...core.world.spelling import without_number
-from .names import body_part
 
 _TRANSFORMS = ("location", "rotation_", "scale", "delta_")
 _HIP_WORDS = {"hips", "hip", "pelvis"}
@@ -23,7 +23,7 @@ _IDENTITY = {
 
 
 class Channel(NamedTuple):
-    """A whole property of one part, which is an index into `parts_of`."""
+    """A whole property of one part, which is an index into `animated(parts_of(root))`."""
 
     part: int
     path: str
@@ -41,6 +41,24 @@ class Channel(NamedTuple):
 def parts_of(root: Any) -> list[Any]:
     """The root and its descendants, in an order that its copies share."""
     return [root, *sorted(root.children_recursive, key=lambda part: without_number(part.name))]
+
+
+def animated(parts: list[Any]) -> list[Any]:
+    """The parts, and then their meshes' shape keys, which have animation of their own."""
+    keys = (
+        part.data.shape_keys for part in parts if part.id_type == "OBJECT" and part.type == "MESH"
+    )
+    return [*parts, *filter(None, keys)]
+
+
+def plays_shape_keys(part: Any) -> bool:
+    keys = part.type == "MESH" and part.data.shape_keys
+    animation = keys and keys.animation_data
+    return bool(animation and (animation.action or animation.nla_tracks))
+
+
+def is_armature(part: Any) -> bool:
+    return bool(part.id_type == "OBJECT" and part.type == "ARMATURE")
 
 
 def is_placement(channel: Channel) -> bool:

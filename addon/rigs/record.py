@@ -11,10 +11,12 @@ from typing import Any
 
 from .. import ownership
 from .cache import RigCache
-from .parts import parts_of
+from .parts import animated, parts_of
 
 PERFORMANCE = "offbook_performance"
 """On an action that a bake derived from the clips, or a copy of one: it is no clip itself."""
+SPEECH = "offbook_speech"
+"""On the action that opens a mouth: the shape key, and the value that this had."""
 TRACK_PREFIX = "Offbook "
 RETIRED = "Replaced "
 RECORD = "offbook_record"
@@ -84,7 +86,8 @@ def record_of(part: Any) -> Record | None:
 
 def performance_edited(root: Any, cache: RigCache | None = None) -> bool:
     """Whether the animator has changed the strips or keys that a bake wrote."""
-    return any(_is_edited(part, cache or RigCache()) for part in parts_of(root) if our_tracks(part))
+    played = (part for part in animated(parts_of(root)) if our_tracks(part))
+    return any(_is_edited(part, cache or RigCache()) for part in played)
 
 
 def _is_edited(part: Any, cache: RigCache) -> bool:

@@ -7,8 +7,8 @@ import bpy
 from ...core.world.spelling import without_number
 from .. import actions
 from .cache import RigCache
-from .parts import Channel, is_placement, name_in
-from .record import is_ours, record_of
+from .parts import Channel, animated, is_placement, name_in
+from .record import SPEECH, is_ours, record_of
 
 LEAST_FIT = 0.85  # of the bones that a stranger's action animates must be the character's
 
@@ -33,12 +33,12 @@ class Source(NamedTuple):
 def own_sources(parts: list[Any], cache: RigCache) -> list[Source]:
     """All that the character's parts hold in their NLA, or have active."""
     sources = []
-    for index, part in enumerate(parts):
+    for index, part in enumerate(animated(parts)):
         if part.animation_data is None:
             continue
         for track in part.animation_data.nla_tracks:
             for strip in track.strips:
-                if strip.action is not None and not is_ours(strip.action):
+                if strip.action is not None and not _is_written(strip):
                     name = strip.action.name
                     # Before slots, importers named each part's action after the clip's track.
                     label = track.name if name.startswith(f"{track.name}_") else name
@@ -50,13 +50,13 @@ def own_sources(parts: list[Any], cache: RigCache) -> list[Source]:
 def playing_sources(parts: list[Any]) -> list[Source]:
     """The animator's own animation that plays, or would if there were no bake."""
     sources = []
-    for index, part in enumerate(parts):
+    for index, part in enumerate(animated(parts)):
         if part.animation_data is None:
             continue
         record = record_of(part)
         for track in part.animation_data.nla_tracks:
             if track.name in record.muted_tracks if record else not track.mute:
-                strips = [strip for strip in track.strips if strip.action is not None]
+                strips = [s for s in track.strips if s.action is not None and not _is_written(s)]
                 sources += [
                     Source(index, strip.action, actions.slot_of(strip), "") for strip in strips
                 ]
@@ -69,10 +69,14 @@ def clip_sources(parts: list[Any], own: list[Source], action: Any, cache: RigCac
     label = next((source.label for source in own if source.action == action), None)
     found = {source.part: source for source in reversed(own) if source.label == label}
     found |= {source.part: source for source in reversed(own) if source.action == action}
-    for index, part in enumerate(parts):
+    for index, part in enumerate(animated(parts)):
         if index not in found and (source := _fitting_source(index, part, action, cache)):
             found[index] = source
     return [found[index] for index in sorted(found)]
+
+
+def _is_written(strip: Any) -> bool:
+    return is_ours(strip.action) or SPEECH in strip.action
 
 
 def _active_sources(index: int, part: Any) -> list[Source]:
@@ -94,7 +98,9 @@ def _poses(source: Source, cache: RigCache) -> bool:
 
 def _fitting_source(index: int, part: Any, action: Any, cache: RigCache) -> Source | None:
     """The slot that suits a part: by its bones if it has any, and otherwise by its name."""
-    slots = actions.object_slots(action)
+    if part.id_type == "KEY":
+        return _fitting_shape_keys(index, part, action, cache)
+    slots = actions.slots_for(action)
     name = without_number(part.name)
     named = [slot for slot in slots if without_number(actions.slot_name(slot)) == name]
     if part.type == "ARMATURE":
@@ -103,6 +109,14 @@ def _fitting_source(index: int, part: Any, action: Any, cache: RigCache) -> Sour
         fitting = named if len(slots) > 1 else []
     sources = (Source(index, action, slot, action.name) for slot in fitting)
     return next((source for source in sources if _poses(source, cache)), None)
+
+
+def _fitting_shape_keys(index: int, keys: Any, action: Any, cache: RigCache) -> Source | None:
+    own = {block.path_from_id("value") for block in keys.key_blocks} | {"eval_time"}
+    for slot in actions.slots_for(action, "KEY") if SPEECH not in action else ():
+        if (paths := cache.paths(action, slot)) and paths <= own:
+            return Source(index, action, slot, action.name)
+    return None
 
 
 def _fits_bones(armature: Any, action: Any, slot: Any, cache: RigCache) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.world.arrays import Floats, transform
 from ..spatial.geometry import as_array, mesh_triangles
 from .motion import Pose
-from .parts import Channel, bone_path, write_property
+from .parts import Channel, animated, bone_path, plays_shape_keys, write_property
 
 _ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 
@@ -24,6 +24,7 @@ class Node(NamedTuple):
     parent: int  # or -1
     deforms: bool
     constrained: bool
+    has_shape: bool  # as the handles of a control rig have
     rotation_mode: str
     tip: tuple[float, ...]  # its far end, in its own space
 
@@ -39,7 +40,7 @@ class StandIn:
     """Poses the copy and reads it back. Matrices are (samples, nodes, 4, 4), in the world."""
 
     def __init__(self, parts: list[Any], layer: Any) -> None:
-        self.parts = parts
+        self.parts, self._animated = parts, animated(parts)
         self._layer = layer
         self._modifiers = [each for part in parts for each in part.modifiers if each.show_viewport]
         self._show_skin(False)
@@ -48,7 +49,7 @@ class StandIn:
 
     def pose(self, pose: Pose) -> None:
         for channel, values in pose.items():
-            write_property(self.parts[channel.part], channel.path, values.tolist())
+            write_property(self._animated[channel.part], channel.path, values.tolist())
 
     def sample(self, poses: dict[Channel, Floats]) -> Floats:
         """Play rows of values. The copy is left in the last pose."""
@@ -100,11 +101,14 @@ def stand_in(parts: list[Any], matrix: Any) -> Iterator[StandIn]:
     """A copy with no animation but its drivers, whose root has the given matrix."""
     scene: Any = bpy.data.scenes.new("Offbook Fitting Room")
     copies: list[Any] = []
+    meshes: list[Any] = []
     try:
         copies += copy_parts(parts)
+        meshes += separate_shape_keys(copies)
         for copy in copies:
             scene.collection.objects.link(copy)
             copy.hide_viewport = False
+        for copy in (*copies, *(mesh.shape_keys for mesh in meshes)):
             if copy.animation_data:
                 copy.animation_data.use_tweak_mode = False
                 copy.animation_data.action = None
@@ -117,7 +121,7 @@ def stand_in(parts: list[Any], matrix: Any) -> Iterator[StandIn]:
         root.matrix_basis = matrix
         yield StandIn(copies, scene.view_layers[0])
     finally:
-        bpy.data.batch_remove([scene, *copies])
+        bpy.data.batch_remove([scene, *copies, *meshes])
 
 
 def copy_parts(parts: list[Any]) -> list[Any]:
@@ -134,6 +138,14 @@ def copy_parts(parts: list[Any]) -> list[Any]:
                 if isinstance(target, bpy.types.Object) and target in copies:
                     setattr(holder, name, copies[target])
     return list(copies.values())
+
+
+def separate_shape_keys(parts: list[Any]) -> list[Any]:
+    """Shape keys belong to a mesh, so each part that plays clips on them gets a mesh of its own."""
+    keyed = [part for part in parts if plays_shape_keys(part)]
+    for part in keyed:
+        part.data = part.data.copy()
+    return [part.data for part in keyed]
 
 
 def _reference_holders(part: Any) -> Iterator[Any]:
@@ -172,7 +184,8 @@ def _list_nodes(parts: list[Any]) -> list[Node]:
                 is_bone=bool(name),
                 parent=indices.get(parent, -1),
                 deforms=deforms,
-                constrained=bool(owner.constraints),
+                constrained=any(not each.type.startswith("LIMIT_") for each in owner.constraints),
+                has_shape=bool(name and owner.custom_shape),
                 rotation_mode=owner.rotation_mode,
                 tip=tip,
             )

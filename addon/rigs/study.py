@@ -1,25 +1,41 @@
 """Everything about a rig that its copies have in common, at the stand-in's size and heading."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.world.arrays import Floats, direction_of
-from ...core.world.clips import CYCLES_ALOFT, FLY, GAITS, IDLE, RUN, SWIM, WALK, Clip, ClipSet
+from ...core.perform.library.cleaning import cleaned
+from ...core.perform.library.reference import ReferenceMotion
+from ...core.perform.matching.database import build_database
+from ...core.world.arrays import Floats
+from ...core.world.clips import (
+    CYCLES_ALOFT,
+    FLY,
+    GAITS,
+    IDLE,
+    RUN,
+    SWIM,
+    WALK,
+    Clip,
+    ClipSet,
+)
 from ...core.world.tracks import Locomotion
-from ..cast.timing import stretch
+from ..cast.timing import TAG, stretch
 from . import gaits
-from .anatomy import Foot, find_feet
-from .body import Body, fit_body, fit_hull
-from .borrowing import loans_for
-from .cleaning import best_loop, from_the_origin, on_the_floor_of
-from .controls import Controls, find_controls
+from .bearings import choose_gaits, find_bearings
+from .body import Body
+from .borrowing import Loan, built_in_loans
+from .captures import stored_capture
+from .cleaning import clean
+from .controls import Controls
+from .creatures import creature_controls
 from .gaits import Cycle, Space
+from .humanoids import Humanoid, find_humanoid, record
 from .keying import in_rotation_modes
+from .library import Library
 from .motion import (
     BaseValue,
     Motion,
@@ -29,13 +45,27 @@ from .motion import (
     harmonise,
     read_motion,
 )
+from .parts import Channel
+from .skeleton_map import Found, bones_of, main_armature
 from .sources import Source
 from .stand_in import StandIn, stand_in
 
-USUAL_FACING = -math.pi / 2
-BODY_PHASES = np.array([0.1, 0.35, 0.6, 0.85])
-WAYS_TO_TRAVEL = (WALK, RUN, SWIM, FLY)
-RUNNING_STANCE = 0.35  # of a cycle: feet that are down for less are running
+MOST_KEPT = 48
+Motions = dict[str, Callable[[], Motion]]
+_kept: dict[Hashable, "Study"] = {}
+"""By all that a rig and its clips contain. They refer to nothing in the file, so they outlast it."""
+
+
+class Chosen(NamedTuple):
+    """What a character is to play."""
+
+    sources: dict[str, list[Source]]
+    """By purpose."""
+    speeds: dict[str, float]
+    matched: list[list[Source]]
+    """All its idles, walks, runs, starts, stops and turns, if it has any of the last three."""
+    library: Library
+    fps: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,88 +73,134 @@ class Study:
     clip_set: ClipSet
     body: Body
     space: Space
-    controls: Controls
-    motions: dict[str, Callable[[], Motion]]  # by purpose; read only when they are played
-    base: BaseValue
-    borrowed: tuple[str, ...]
+    motions: Motions  # by purpose; read only when they are played
+    borrowed: tuple[str, ...]  # from the built-in person
     locomotion: Locomotion  # what its clips suggest
+    found: Found | None = None
+    humanoid: Humanoid | None = None
+    controls: Controls | None = None
+    watched: Floats | None = None  # (levels, phases, nodes, 3, 4): what the controls watch
+    base: BaseValue = Channel.identity
     prepared: dict[Any, Any] = field(default_factory=dict)  # for the bake to share among copies
 
 
-def study_rig(
-    parts: list[Any],
-    matrix: Any,
-    chosen: dict[str, list[Source]],
-    speeds: dict[str, float],
-    fps: float,
-) -> Study:
+def study_rig(parts: list[Any], matrix: Any, chosen: Chosen, key: Hashable) -> Study:
+    """A rig is measured once for as long as Blender is open, unless it or its clips change."""
     base = cache(base_values(parts))
-    motions: dict[str, Callable[[], Motion]] = {}
-    clips = {}
-    for purpose, sources in chosen.items():
-        frames = frame_span(sources)[1] * stretch(sources[0].action, fps)
-        read = partial(_lasting, frames, parts, sources, base)
-        motions[purpose] = cache(partial(_cleaned, read, purpose, fps, parts, matrix))
-        clips[purpose] = Clip(purpose, frames / fps, ends_as_it_starts(sources))
-    locomotion = _locomotion_of(set(chosen))
-    on_offer = loans_for(parts, fps) if Locomotion.WALK in locomotion else []
-    loans = [loan for loan in on_offer if loan[0].purpose not in clips]
-    own = next((motions[purpose] for purpose in GAITS if purpose in motions), None)
-    for clip, retarget in loans:
-        clips[clip.purpose] = clip
-        motions[clip.purpose] = cache(partial(_lent, retarget, own, parts, matrix))
+    own: Motions = {
+        purpose: cache(partial(_read, sources, purpose, parts, matrix, base, chosen.fps))
+        for purpose, sources in chosen.sources.items()
+    }
+    study = _kept.pop(key, None) or _measure(parts, matrix, chosen, own, base)
+    _kept[key] = study
+    for old in list(_kept)[:-MOST_KEPT]:
+        del _kept[old]
+    return replace(study, motions=own | study.motions, base=base, prepared={})
 
-    on_foot = WALK in motions or RUN in motions
-    has_idle = IDLE in motions
-    own_gaits = _choose_gaits(motions)
+
+def studies_kept() -> set[Hashable]:
+    return set(_kept)
+
+
+def _measure(parts: list[Any], matrix: Any, chosen: Chosen, own: Motions, base: BaseValue) -> Study:
+    fps, locomotion = chosen.fps, _locomotion_of(set(own))
+    clips = {p: _clip(p, sources, chosen) for p, sources in chosen.sources.items()}
+    armature, found, humanoid = main_armature(parts), None, None
     with stand_in(parts, matrix) as rig:
-        ready = harmonise(list(own_gaits.values()), (), base)
-        cycles = {
-            purpose: gaits.play_on_the_spot(rig, motion)
-            for purpose, motion in zip(own_gaits, ready, strict=True)
-        }
-        feet, body, space = _find_bearings(rig, cycles, on_foot, has_idle)
-        for purpose in cycles.keys() - {IDLE}:
-            single = gaits.single_stride(rig, cycles[purpose], feet)
-            cycles[purpose] = gaits.measure_stride(rig, single, feet, space)
-        for purpose, cycle in cycles.items():
-            duration = cycle.motion.frames / fps
-            speed = 0.0 if purpose == IDLE else speeds.get(purpose) or cycle.stride / duration
-            clips[purpose] = Clip(purpose, duration, True, speed, cycle.left_contact)
-            motions[purpose] = partial(_itself, cycle.motion)
-            if purpose != IDLE:
-                # With nothing to go by, a cycle is taken to cover the body's larger measure.
-                guess = max(body.height, 2 * body.radius)
-                cycles[purpose] = replace(cycle, stride=speed * duration or guess)
-        for purpose in motions.keys() & CYCLES_ALOFT:
-            clips[purpose] = replace(clips[purpose], loops=True, speed=speeds.get(purpose, 0.0))
-            motions[purpose] = cache(partial(_looped, motions[purpose]))
-        strides, controls = None, Controls(rig.nodes, {}, None, [])
-        if cycles:
-            ladder = _ladder(cycles)
-            rig.sample(ladder[1].motion.mean_pose().values)
-            keyed = ladder[1].motion.values
-            controls = find_controls(rig, ladder[1].matrices, feet, keyed, space.height)
-            strides = gaits.measure_blends(rig, ladder, feet, controls, space)
-            strides = replace(strides, idle_touches_floor=has_idle)
-
-    in_order = sorted(clips.values(), key=_layer)
-    borrowed = tuple(clip.purpose for clip, _ in loans)
-    clip_set = ClipSet(tuple(in_order), strides)
-    return Study(clip_set, body, space, controls, motions, base, borrowed, locomotion)
+        if armature is not None:
+            gait = next((own[purpose]().looped() for purpose in GAITS if purpose in own), None)
+            found, humanoid = find_humanoid(rig, armature, parts.index(armature), gait, base)
+        walker = humanoid if Locomotion.WALK in locomotion else None
+        loans = _loans(chosen) if walker else {}
+        clips |= {purpose: loan.clip for purpose, loan in loans.items()}
+        lent: Motions = {p: cache(partial(_lent, walker, loan, fps)) for p, loan in loans.items()}
+        database = build_database(_captures(rig, parts, walker, chosen, base)) if walker else None
+        study = _measure_gaits(rig, own | lent, clips, chosen, walker, base)
+    borrowed = tuple(p for p, loan in loans.items() if loan is built_in_loans().get(p))
+    return replace(
+        study,
+        clip_set=replace(study.clip_set, database=database),
+        motions=lent | study.motions,
+        borrowed=borrowed,
+        locomotion=locomotion,
+        found=found,
+        humanoid=humanoid,
+    )
 
 
-def recognise_gait(parts: list[Any], matrix: Any, sources: list[Source]) -> str | None:
-    """Whether a clip is a walk or a run, judged by what its feet do."""
-    with stand_in(parts, matrix) as rig:
-        cycle = gaits.play_on_the_spot(rig, read_motion(sources, base_values(parts)))
-        feet, body, space = _find_bearings(rig, {WALK: cycle}, on_foot=True, has_idle=False)
-        if not feet or gaits.find_facing(rig, cycle, feet, body.height) is None:
-            return None
-        cycle = gaits.measure_stride(rig, gaits.single_stride(rig, cycle, feet), feet, space)
-    if cycle.stride < gaits.LEAST_TRAVEL * body.height:
-        return None
-    return RUN if cycle.stance_share < RUNNING_STANCE else WALK
+def _measure_gaits(
+    rig: StandIn,
+    motions: Motions,
+    clips: dict[str, Clip],
+    chosen: Chosen,
+    humanoid: Humanoid | None,
+    base: BaseValue,
+) -> Study:
+    own_gaits, on_foot = choose_gaits(motions), WALK in motions or RUN in motions
+    ready = zip(own_gaits, harmonise(list(own_gaits.values()), (), base), strict=True)
+    cycles = {purpose: gaits.play_on_the_spot(rig, motion) for purpose, motion in ready}
+    feet, body, space = find_bearings(rig, cycles, on_foot, IDLE in motions, humanoid)
+    for purpose in cycles:
+        cycle, speed = cycles[purpose], 0.0
+        duration = cycle.motion.frames / chosen.fps
+        if purpose != IDLE:
+            cycle = gaits.measure_stride(rig, cycle, feet, space)
+            speed = chosen.speeds.get(purpose) or cycle.stride / duration
+            # With nothing to go by, a cycle is taken to cover the body's larger measure.
+            guess = max(body.height, 2 * body.radius)
+            cycles[purpose] = replace(cycle, stride=speed * duration or guess)
+        clips[purpose] = Clip(purpose, duration, True, speed, cycle.left_contact)
+    looped: Motions = {purpose: partial(_itself, cycle.motion) for purpose, cycle in cycles.items()}
+    in_order = tuple(sorted(clips.values(), key=_layer))
+    study = Study(ClipSet(in_order), body, space, looped, (), Locomotion.WALK)
+    if not cycles:
+        return study
+    ladder = _ladder(cycles)
+    if humanoid:
+        skeleton, controls = humanoid.body(space.facing, space.ground), humanoid.controls
+    else:
+        skeleton, controls = creature_controls(rig, ladder[1], feet, space)
+    strides, watched = gaits.measure_blends(rig, ladder, feet, skeleton, controls, space)
+    strides = replace(strides, idle_touches_floor=IDLE in motions)
+    return replace(study, clip_set=ClipSet(in_order, strides), controls=controls, watched=watched)
+
+
+def _clip(purpose: str, sources: list[Source], chosen: Chosen) -> Clip:
+    seconds = _frames(sources, chosen.fps) / chosen.fps
+    if purpose in CYCLES_ALOFT:
+        return Clip(purpose, seconds, True, chosen.speeds[purpose])
+    return Clip(purpose, seconds, ends_as_it_starts(sources))
+
+
+def _loans(chosen: Chosen) -> dict[str, Loan]:
+    """Its own clips come first, then the library's, and last the built-in ones."""
+    own = _own_purposes(chosen)
+    built_in = {p: loan for p, loan in built_in_loans().items() if p not in chosen.sources}
+    return built_in | {p: loan for p, loan in chosen.library.loans().items() if p not in own}
+
+
+def _own_purposes(chosen: Chosen) -> set[str]:
+    return {purpose for purpose, sources in chosen.sources.items() if TAG not in sources[0].action}
+
+
+def _captures(
+    rig: StandIn, parts: list[Any], humanoid: Humanoid, chosen: Chosen, base: BaseValue
+) -> list[ReferenceMotion]:
+    """One that has a walk of its own keeps to it, and takes no other's starts and stops."""
+    captures = [] if WALK in _own_purposes(chosen) else chosen.library.locomotion()
+    for sources in (each for each in chosen.matched if TAG not in each[0].action):
+        capture = stored_capture(sources[0].action)
+        if capture is None:
+            rig.matrices()
+            bones = bones_of(rig.parts[humanoid.part], rig.parts)
+            motion = in_rotation_modes(read_motion(sources, base), parts)
+            seconds = _frames(sources, chosen.fps) / chosen.fps
+            recording = record(rig, humanoid.part, bones, motion.values, seconds)
+            rig.pose({channel: np.asarray(base(channel)) for channel in motion.values})
+            slots = {slot: bones.names.index(name) for slot, name in humanoid.bones.items()}
+            capture = cleaned(recording, slots)
+        captures.append(capture)
+    return captures
 
 
 def _locomotion_of(purposes: set[str]) -> Locomotion:
@@ -134,51 +210,6 @@ def _locomotion_of(purposes: set[str]) -> Locomotion:
     if SWIM in purposes:
         return Locomotion.SWIM
     return Locomotion.FLY if FLY in purposes else Locomotion.WALK
-
-
-def _choose_gaits(motions: dict[str, Callable[[], Motion]]) -> dict[str, Motion]:
-    """The idle, walk and run, with the nearest thing standing in for the first two."""
-    chosen = {purpose: motions[purpose]() for purpose in GAITS if purpose in motions}
-    travel = next((purpose for purpose in WAYS_TO_TRAVEL if purpose in motions), None)
-    if travel is None:
-        return chosen
-    walk = chosen.pop(travel) if travel in chosen else motions[travel]()
-    # The mean of a walk has its feet under the body. Swimmers and fliers never hold still.
-    idle = walk.looped().mean_pose() if travel in GAITS else walk
-    return {IDLE: chosen.pop(IDLE, idle), WALK: walk, **chosen}
-
-
-def _find_bearings(
-    rig: StandIn, cycles: dict[str, Cycle], on_foot: bool, has_idle: bool
-) -> tuple[list[Foot], Body, Space]:
-    moving = cycles.get(WALK) or cycles.get(IDLE)
-    poses = _surfaces(rig, moving)
-    standing = _surfaces(rig, cycles[IDLE]) if has_idle else poses
-    facing, feet = None, []
-    if moving is not None and WALK in cycles:
-        rough = fit_body(poses, standing, direction_of(np.array(USUAL_FACING)))
-        feet = find_feet(rig, moving.matrices, rough.ground[2], rough.height) if on_foot else []
-        facing = gaits.find_facing(rig, moving, feet, rough.height)
-    facing = USUAL_FACING if facing is None else facing
-    if WALK in cycles and not on_foot:
-        body = fit_hull(poses, direction_of(np.array(facing)))
-    else:
-        body = fit_body(poses, standing, direction_of(np.array(facing)), limbed=bool(feet))
-    space = Space(facing, body.ground, body.height)
-    return gaits.bearing_feet(rig, moving, feet, space) if moving else [], body, space
-
-
-def _surfaces(rig: StandIn, cycle: Cycle | None) -> list[Floats]:
-    """The character's triangles in a few poses. A bare skeleton's joints stand in for them."""
-    poses = []
-    for phase in BODY_PHASES if cycle else BODY_PHASES[:1]:
-        matrices = rig.sample(cycle.motion.at(np.array([phase])) if cycle else {})[0]
-        triangles = rig.triangles()
-        if not len(triangles):
-            joints = matrices[[node.deforms for node in rig.nodes]]
-            triangles = np.repeat((joints if len(joints) else matrices)[:, None, :3, 3], 3, axis=1)
-        poses.append(triangles)
-    return poses
 
 
 def _ladder(cycles: dict[str, Cycle]) -> list[Cycle]:
@@ -192,31 +223,21 @@ def _layer(clip: Clip) -> int:
     return GAITS.index(clip.purpose) if clip.purpose in GAITS else len(GAITS)
 
 
-def _lasting(frames: float, parts: list[Any], sources: list[Source], base: BaseValue) -> Motion:
-    return replace(in_rotation_modes(read_motion(sources, base), parts), frames=frames)
+def _frames(sources: list[Source], fps: float) -> float:
+    return frame_span(sources)[1] * stretch(sources[0].action, fps)
 
 
-def _cleaned(
-    read: Callable[[], Motion], purpose: str, fps: float, parts: list[Any], matrix: Any
+def _read(
+    sources: list[Source], purpose: str, parts: list[Any], matrix: Any, base: BaseValue, fps: float
 ) -> Motion:
-    motion = read()
-    loop = best_loop(motion.values, motion.frames / fps) if purpose in (WALK, RUN) else None
-    if loop:
-        motion = motion.between(*loop)
-    return replace(motion, values=from_the_origin(motion.values, parts, matrix, bool(loop)))
+    motion = in_rotation_modes(read_motion(sources, base), parts)
+    motion = replace(motion, frames=motion.frames * stretch(sources[0].action, fps))
+    motion = clean(motion, purpose in (WALK, RUN), fps, parts, matrix)
+    return motion.looped() if purpose in CYCLES_ALOFT else motion
 
 
-def _lent(
-    retarget: Callable[[], Motion], own: Callable[[], Motion] | None, parts: list[Any], matrix: Any
-) -> Motion:
-    lent = retarget()
-    if own is None:
-        return lent
-    return Motion(lent.frames, on_the_floor_of(own().values, lent.values, parts, matrix))
-
-
-def _looped(read: Callable[[], Motion]) -> Motion:
-    return read().looped()
+def _lent(humanoid: Humanoid, loan: Loan, fps: float) -> Motion:
+    return humanoid.play(loan.motion(), fps)
 
 
 def _itself(motion: Motion) -> Motion:

@@ -12,7 +12,8 @@ from ...core.world.clips import FLY, SWIM
 from ...core.world.messages import OffbookError
 from ...core.world.stage import Character
 from ...core.world.tracks import Locomotion
-from ..rigs import Choice, Figure, RigCache, find_clips, measure
+from ..rigs import PURPOSES, Choice, Figure, RigCache, find_clips, measure
+from ..rigs.parts import plays_shape_keys
 from ..spatial.geometry import in_metres, world_matrix
 from ..spatial.stance import turn_of
 
@@ -45,10 +46,14 @@ def figure_of(
 ) -> Figure | None:
     """The measures and clips of a rigged character. A plain object has none."""
     has_armature = any(part.type == "ARMATURE" for part in parts)
-    if not has_armature and not any(part.animation_data for part in parts[1:]):
+    has_parts = has_armature or any(part.animation_data for part in parts[1:])
+    if not (has_parts or any(map(plays_shape_keys, parts))):
         return None
     listed = [Choice(purpose_of(clip), clip.action, clip.speed) for clip in settings.clips]
     choices = listed or find_clips(root, cache)
+    # Shape keys that only pull a face do not make a character of a plain object.
+    if not (has_parts or listed or any(each.purpose in PURPOSES for each in choices)):
+        return None
     return measure(root, choices, scale, cache) if choices or has_armature else None
 
 

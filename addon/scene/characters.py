@@ -14,11 +14,13 @@ from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.spelling import noun_of, plain
 from ...core.world.stage import Character, Goal, Stage, Text
 from ...core.world.tracks import Locomotion, Track
+from ...core.world.walks import WALKS, walk_number
 from ...core.world.work import Progress, Work
 from .. import baked
 from ..baked.store import stored_take
 from ..cast import KINDS
 from ..rigs import Figure, RigCache, hips_of
+from ..rigs.parts import animated
 from ..rigs.record import our_tracks, performance_edited
 from ..spatial.geometry import Piece, joined, world_matrix
 from ..spatial.stance import Stance, parent_space, stance_of, turn_of
@@ -83,6 +85,8 @@ class Member:
             locomotion=body.locomotion,
             length=body.length,
             story=text_of(settings.story),
+            walk=walk_number(settings.walk.lower()),
+            individuality=settings.individuality,
         )
         if self.has_a_mind:
             character = replace(
@@ -134,6 +138,8 @@ def read_members(
         stance = stance_of(root)
         figure = figure_of(root, holder.offbook, parts, scale, cache)
         pace = own_pace(seed, identities[holder])
+        if figure and figure.clip_set.is_person:
+            pace *= WALKS[holder.offbook.walk.lower()].pace
         body = body_of(root, holder.offbook, stance.matrix, figure, triangles, scale, pace)
         is_hero = roles.role(root) == "HERO"
         watched, by_hand, is_kept = None, None, False
@@ -181,7 +187,9 @@ def _is_left_alone(
 ) -> bool:
     """Whether an agent's motion is already settled: locked, polished, or keyed by hand."""
     name = holder.name
-    if baked.is_edited(root) or (any(map(our_tracks, parts)) and performance_edited(root, cache)):
+    if baked.is_edited(root) or (
+        any(map(our_tracks, animated(parts))) and performance_edited(root, cache)
+    ):
         text = (
             f"{name}'s baked keys were edited by hand, so it was kept as if locked. "
             "Clear it to let Offbook move it again."

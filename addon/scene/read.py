@@ -72,9 +72,7 @@ class Reading:
         )
 
 
-def read_scene(
-    scene: Any, plays: bool = True, cache: RigCache | None = None, everything: bool = False
-) -> Work[Reading]:
+def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work[Reading]:
     """The Stage for the whole shot, or without `plays` for a set frozen at the current frame.
 
     With `everything`, each object is a target even if nothing refers to it yet.
@@ -89,7 +87,7 @@ def read_scene(
     check_size(len(roles.characters), clock.steps)
     check_crowd_size(roles.crowds, clock.steps)
     yield Progress("Reading the scene", 0)
-    cache = cache or RigCache()
+    cache = RigCache()
     messages = roles.messages()
     with playing(scene) if plays else ExitStack() as undo:
         view, in_set = RenderView(scene, undo), roles.set_objects()

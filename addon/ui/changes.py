@@ -5,7 +5,7 @@ only when it is over in a moment and disturbs nothing. Otherwise the panel offer
 """
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from ...core.world.messages import Message
 from ...core.world.work import Work
 from ..bake.changes import find_change, is_assumed, remembered, source_size
 from ..baked.store import take_fingerprint
-from ..rigs import RigCache
+from ..rigs.study import studies_kept
 from ..scene.slips import view_layer_of
 from .baking import LongJob, Running, redraw
 from .measuring import Measuring, measuring
@@ -39,7 +39,6 @@ class _Watch:
         self._answers: dict[int, str | None] = {}
         """By the scene's id in this session."""
         self._too_slow: set[int] = set()
-        self._studies: dict[Hashable, Any] = {}
         self._edited_at = 0.0
         self._selection = _Selection([], 0)
         self._texts: object = None
@@ -71,7 +70,6 @@ class _Watch:
         self._answers, self._edited_at = {}, time.monotonic()
 
     def note_undo(self) -> None:
-        self._studies = {}  # they point into the file
         self.note_edit()
 
     def stop(self) -> None:
@@ -106,15 +104,15 @@ class _Watch:
         return not _has_physics(scene)
 
     def _read_for_a_moment(self, context: Any) -> str | None:
-        scene, studied = context.scene, len(self._studies)
+        scene, studied = context.scene, studies_kept()
         deadline = time.monotonic() + MOMENT
-        with measuring(context), closing(find_change(scene, RigCache(self._studies))) as work:
+        with measuring(context), closing(find_change(scene)) as work:
             try:
                 while time.monotonic() < deadline:
                     next(work)
             except StopIteration as stop:
                 return str(stop.value)
-        if len(self._studies) == studied:  # a rig is studied only once, so that was no fair trial
+        if studies_kept() == studied:  # a rig is studied only once, so that was no fair trial
             self._too_slow.add(scene.session_uid)
         return None
 

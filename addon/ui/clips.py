@@ -138,7 +138,7 @@ class OFFBOOK_OT_add_clips(_ClipOperator):
         if not self.directory:
             raise OffbookError("Choose the folder that holds the FBX or glTF files.")
         guesses = [] if settings.clips else find_clips(root)
-        added = add_clips(root, self.directory)
+        added = add_clips(root, [self.directory])
         _list_choices(root, settings, guesses + added)
         self.report({"INFO"}, f"Added {', '.join(choice.action.name for choice in added)}.")
 

@@ -16,8 +16,11 @@ from bpy.props import (
 )
 
 from ...core.minds.goals.kinds import GOAL_KINDS
+from ...core.perform.skeleton.slots import label_of
 from ...core.world.messages import Level, Remedy
 from ...core.world.tracks import Locomotion
+from ...core.world.walks import WALKS
+from ..rigs.skeleton_map import PICKABLE, setting_of
 from .crowds.settings import CrowdSettings
 from .director import settings as director
 from .ground.settings import GroundSettings, OffbookMaterial
@@ -55,6 +58,10 @@ LOCOMOTION = [
     ("WALK", "Walk", "It goes on the ground", Locomotion.WALK.value),
     ("FLY", "Fly", "It goes through the air", Locomotion.FLY.value),
     ("SWIM", "Swim", "It goes through water", Locomotion.SWIM.value),
+]
+WALK_ITEMS = [
+    (name.upper(), name.title(), f"At {walk.pace:.0%} of its usual speed", number)
+    for number, (name, walk) in enumerate(WALKS.items())
 ]
 REMEDY_VALUES = 7
 
@@ -147,6 +154,15 @@ class OffbookClip(bpy.types.PropertyGroup):
     measured_for: StringProperty(**HIDDEN)
 
 
+class OffbookSkeleton(bpy.types.PropertyGroup):
+    __annotations__ = {
+        setting_of(slot): StringProperty(
+            name=label_of(slot), description="The bone that is this part of the body", **FIXED
+        )
+        for slot in PICKABLE
+    } | {"found": StringProperty(**HIDDEN)}
+
+
 class OffbookObject(
     ThingSettings,
     director.FilmedSettings,
@@ -170,6 +186,21 @@ class OffbookObject(
         name="Speed",
         description="How fast it goes. 0 takes it from its walk or its size, and lets it hurry",
         **SPEED,
+    )
+    walk: EnumProperty(
+        name="Walk", description="The manner in which a humanoid walks", items=WALK_ITEMS, **FIXED
+    )
+    individuality: FloatProperty(
+        name="Individuality",
+        description="How much a humanoid's walk and idle are its own. 0 plays its clips as they are",
+        subtype="FACTOR",
+        default=1,
+        min=0,
+        max=1,
+        **FIXED,
+    )
+    skeleton: PointerProperty(
+        name="Skeleton", description="On an armature: its map", type=OffbookSkeleton, **FIXED
     )
     forward: EnumProperty(
         name="Forward",
@@ -312,6 +343,7 @@ CLASSES = (
     OffbookGoal,
     OffbookHandRange,
     OffbookClip,
+    OffbookSkeleton,
     OffbookObject,
     OffbookCollection,
     OffbookMaterial,

@@ -1,7 +1,7 @@
 """Drawing in the viewport, and keeping what is drawn up to date as the scene is edited."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import bpy
@@ -13,7 +13,6 @@ from gpu_extras.batch import batch_for_shader
 from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
 from ...core.world.work import Work, finish
-from ..rigs import RigCache
 from ..scene.read import Reading, read_scene
 from .baking import Running, redraw
 from .measuring import Measuring, measuring
@@ -66,7 +65,6 @@ class LiveOverlay:
         self._work: Work[Any] | None = None
         self._shapes: list[Shape] = []
         self._handle: Any = None
-        self._studies: dict[Hashable, Any] = {}
         # Blender knows these by their identities, which methods do not keep.
         self._on_edit = persistent(lambda *_: self._note_edit())
         self._timer: Callable[[], float | None] = self._work_a_while
@@ -92,7 +90,7 @@ class LiveOverlay:
     def show(self, shown: bool) -> None:
         if shown == self.shown:
             return
-        self.found, self.problem, self._work, self._shapes, self._studies = None, "", None, [], {}
+        self.found, self.problem, self._work, self._shapes = None, "", None, []
         space: Any = bpy.types.SpaceView3D
         edits = bpy.app.handlers.depsgraph_update_post
         if shown:
@@ -139,7 +137,7 @@ class LiveOverlay:
     def _read(self, context: Any) -> Reading:
         with measuring(context):
             self._changed_at = None
-            return finish(read_scene(context.scene, plays=False, cache=RigCache(self._studies)))
+            return finish(read_scene(context.scene, plays=False))
 
     def _draw(self) -> None:
         context: Any = bpy.context

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..world.arrays import Floats, Ints, run_starts, spread
+from ..world.smoothing import resampled
 from .footage import Footage
 from .judging import WITH_ROOM_TO_SPARE, Judge, cost_of
 from .looks import backdrop, company_hidden, semantics, staging
 from .optics import Views
 from .setups import Setup, Stances
 from .sight import Sight
-from .smoothing import resampled
 from .solver import Solver
 from .vocabulary import Placement, Size
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.chance import draw
+from ..world.stretches import as_slice, overlap
 from .beats import Beat
 from .footage import Footage
 from .idioms import Occasion, Option, Role, Script
 from .setups import Setup, set_up
-from .stretches import as_slice, overlap
 from .vocabulary import Framing
 
 LIKING = {"usually": 1.0, "sometimes": 0.88, "rarely": 0.72, "first": 0.75, "after": 0.4}

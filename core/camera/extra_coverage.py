@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..world.arrays import length
+from ..world.stretches import middle, overlap
 from .beats import Beat, Duty
 from .coverage import Coverage, Offer, propose
 from .footage import Footage
@@ -11,7 +12,6 @@ from .places import Places
 from .review import Screened
 from .setups import set_up
 from .sight import Sight
-from .stretches import middle, overlap
 from .vocabulary import Framing, Rule, Size
 
 ESTABLISHING, ESTABLISHING_LASTS = 7.5, 2.2  # worth, and seconds

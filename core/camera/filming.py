@@ -5,6 +5,7 @@ import numpy as np
 from ..world.arrays import Ints, Mask
 from ..world.messages import Level, Message, OffbookError
 from ..world.stage import Stage
+from ..world.stretches import as_slice, overlap, runs
 from ..world.take import Take
 from ..world.work import Progress, Work, share
 from .beats import Action, Beat, Duty, find_action
@@ -21,7 +22,6 @@ from .review import Review, Screened
 from .shot_pool import ShotPool
 from .shots import Shot, ShotList
 from .sight import Sight
-from .stretches import as_slice, overlap, runs
 from .ties import Ties
 from .vocabulary import Framing, Rule
 

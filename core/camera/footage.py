@@ -9,13 +9,13 @@ import numpy as np
 from ..world.arrays import Floats, Ints, Mask, angle_of, length
 from ..world.clock import STEP
 from ..world.naming import entity_name
+from ..world.smoothing import resampled, smoothed
 from ..world.stage import ADULT_HEIGHT, Stage, Target
+from ..world.stretches import as_slice, runs
 from ..world.take import Take
 from .brief import Brief
 from .figures import Figure, estimated, still_life
 from .sizes import fields_of
-from .smoothing import resampled, smoothed
-from .stretches import as_slice, runs
 
 AIM_STEADINESS, DOLLY_STEADINESS = 0.25, 0.5  # seconds
 ADULT_PACE = 1.34

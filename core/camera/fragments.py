@@ -12,10 +12,10 @@ from ..world.arrays import (
     left_of,
     unit_and_length,
 )
+from ..world.smoothing import at_frames, resampled, smoothed
+from ..world.stretches import as_slice
 from .footage import Footage
 from .setups import Setup
-from .smoothing import at_frames, resampled, smoothed
-from .stretches import as_slice
 from .vocabulary import Fragment, Placement
 
 BEFORE_THE_FACE = 0.6  # head lengths from the eyes to a point-of-view camera

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..world.arrays import Floats
+from ..world.smoothing import eased_clock, smoothed
+from ..world.stretches import as_slice
 from .candidates import Candidate
 from .footage import Footage
 from .optics import Views
 from .sizes import widest_medium
-from .smoothing import eased_clock, smoothed
-from .stretches import as_slice
 from .vocabulary import Fragment
 
 EASES = (0.5, 0.25, 0.0)  # seconds

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, shortest_turn
 from ..world.messages import Level, Message
+from ..world.smoothing import resampled
+from ..world.stretches import as_slice, middle
 from .brief import Pin
 from .candidates import Candidate, judge_for, search
 from .editor import cut_costs
@@ -16,8 +18,6 @@ from .optics import Views
 from .review import faults_of
 from .setups import Setup, set_up
 from .sight import Sight
-from .smoothing import resampled
-from .stretches import as_slice, middle
 from .ties import Ties
 from .vocabulary import Framing, Placement, Rule
 

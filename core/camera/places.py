@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.arrays import Floats, Mask, fraction_along, left_of, length, unit_and_length
+from ..world.smoothing import smoothed
 from ..world.stage import ADULT_HEIGHT, Shape
+from ..world.stretches import as_slice, middle, runs
 from .footage import LOOKS_A_SECOND, Footage
 from .optics import Views
 from .sight import Sight
-from .smoothing import smoothed
-from .stretches import as_slice, middle, runs
 
 SAME_STOREY = 1.0  # metres
 ELSEWHERE = 14.0  # heights of the subject, or of an adult if that is more

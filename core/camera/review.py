@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..world.arrays import Ints, Mask
+from ..world.stretches import as_slice, middle, overlap, runs
 from .beats import Duty
 from .candidates import Candidate, judge_for
 from .cuts import AS_RULED, cut_breaches
@@ -17,7 +18,6 @@ from .optics import Views
 from .places import Overview, Places
 from .shot_pool import can_be_seen, spoken
 from .sight import Sight
-from .stretches import as_slice, middle, overlap, runs
 from .vocabulary import Placement, Rule, Size
 
 LONGEST_HIDDEN = 0.5  # seconds

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..world.arrays import Floats, Ints, length
+from ..world.stretches import as_slice
 from .footage import Footage
-from .stretches import as_slice
 from .vocabulary import Fragment, Framing, Placement, Size
 
 HOLDS_WITHIN, PANS_WITHIN = 0.14, 0.7  # of the frame's height, for how far the subject strays

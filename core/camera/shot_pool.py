@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, unit_and_length
+from ..world.stretches import as_slice, middle, overlap
 from ..world.work import Progress, Work
 from .beats import Beat, Duty
 from .candidates import Candidate, search
@@ -14,7 +15,6 @@ from .optics import Views
 from .setups import Setup
 from .sight import Sight
 from .sizes import widest_medium
-from .stretches import as_slice, middle, overlap
 from .vocabulary import Placement, Rule, Size
 
 DUTY = 2.0

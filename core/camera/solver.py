@@ -12,6 +12,7 @@ from ..world.arrays import (
     shortest_turn,
     unit_and_length,
 )
+from ..world.smoothing import at_frames
 from .footage import A_FLOCK, Footage
 from .fragments import Carriage, offsets
 from .optics import Views, aimed, axes_of
@@ -19,7 +20,6 @@ from .placements import Spots, spots_for
 from .setups import Setup, Stances
 from .sight import Sight
 from .sizes import widest_medium
-from .smoothing import at_frames
 from .vocabulary import Fragment, Placement, Size
 
 PROBES, REFITS = 5, 2

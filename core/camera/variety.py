@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask, shortest_turn
+from ..world.stretches import middle
 from .candidates import Candidate
 from .footage import Footage
-from .stretches import middle
 
 TIRES = (4.5, 11.0)  # seconds on one subject: when it begins to pall, and when it has
 FRESH_FACE, SEEN_BEFORE, MORE_OF_THE_SAME = 2.5, 0.9, 0.9

@@ -59,6 +59,8 @@ class Order(NamedTuple):
     """For a style: which, as `Styles.number` numbers it."""
     flies: bool = False
     """One that can fly takes off for it."""
+    walk: int = 0
+    """The manner in which to go, as a place in WALKS. Zero is its own."""
     is_trial: bool = False
     """Its mind thought of it, and will think again, so failing is no fault."""
     origin: Origin = Origin()

@@ -6,7 +6,7 @@ foot is its sole. `size` is the height of the body, in the tracks' own units.
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, Mask, length, unit
+from ..world.arrays import Floats, Mask, length, unit
 
 LOW = 0.014  # of the body's height: a foot this near its lowest may be bearing weight
 FLOOR_PERCENTILE = 5  # not the very lowest, since a fast foot often dips through the floor
@@ -44,23 +44,6 @@ def middle_of_stance(planted: Mask) -> float:
     """The phase at which one foot is halfway through its stance."""
     turns = np.exp(2j * np.pi * np.flatnonzero(planted) / len(planted))
     return float(np.angle(turns.sum()) / (2 * np.pi) % 1)
-
-
-def count_cycles(tracks: Floats) -> int:
-    """How many strides a clip holds."""
-    strength = np.abs(np.fft.rfft(tracks[:, :, -1, :2], axis=0))[1:]
-    return int(np.argmax((strength**2).sum(axis=(1, 2)))) + 1
-
-
-def swing_progress(planted: Mask) -> tuple[Floats, Floats]:
-    """For stances (..., phases, feet): the share of the swing done, and the cycles left."""
-    phases = planted.shape[-2]
-    since = np.where(planted, 0.0, 1.0)
-    until = since.copy()
-    for shift in range(phases - 1, -1, -1):
-        since[np.roll(planted, shift, axis=-2)] = shift / phases
-        until[np.roll(planted, -shift, axis=-2)] = shift / phases
-    return since / np.maximum(since + until, TINY), until
 
 
 def _sole_motion(tracks: Floats) -> Floats:

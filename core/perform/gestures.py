@@ -1,42 +1,35 @@
-"""Plays a clip over the gait, once or in a loop, fading it in and out."""
-
-from dataclasses import dataclass
+"""Plays clips over the gait, once or in a loop, fading each in and out."""
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, approach
-from .clip_tables import ClipTables
+from ..world.arrays import Floats, Ints
+from ..world.clips import GAITS, NO_CLIP, ClipSet
+from ..world.clock import STEP
+from ..world.stretches import as_slice, runs
 
-FADE_TIME = 0.25  # seconds
-
-
-@dataclass
-class Gestures:
-    """Arrays of (characters, clips)."""
-
-    weight: Floats
-    phase: Floats
+FADE_STEPS = 6
 
 
-def play(clip_tables: ClipTables, gestures: Gestures, asked: Ints, rate: Floats, dt: float) -> None:
-    """Move on by one step. A clip that does not loop holds its last pose while it is asked for."""
-    wanted = _wanted(clip_tables, asked)
-    advance = np.where(wanted, rate[:, None], 1) * dt / clip_tables.duration
-    # Rewinding waits for a step at no weight, so that it never shows between two keys.
-    phase = np.where(gestures.weight > 0, gestures.phase + advance, 0)
-    gestures.phase = np.where(clip_tables.loops, phase, np.minimum(phase, 1))
-    weight = approach(gestures.weight, wanted.astype(float), dt / FADE_TIME)
-    gestures.weight = weight / np.maximum(weight.sum(axis=1, keepdims=True), 1)
+def play(
+    clip_set: ClipSet, asked: Ints, rate: Floats, joins_at: float | None
+) -> tuple[Floats, Floats]:
+    """Weights and phases, by step and clip. One that does not loop holds its last pose.
 
-
-def join_in(clip_tables: ClipTables, gestures: Gestures, asked: Ints, chance: Floats) -> None:
-    """Be in the middle of a clip already, as a flier is when the shot opens."""
-    wanted = _wanted(clip_tables, asked)
-    gestures.weight[wanted] = 1
-    gestures.phase += wanted * clip_tables.loops * chance[:, None]
-
-
-def _wanted(clip_tables: ClipTables, asked: Ints) -> Mask:
-    clips = np.arange(clip_tables.duration.shape[1])
-    is_gait = (clip_tables.gaits[:, :, None] == clips).any(axis=1)
-    return (asked[:, None] == clips) & ~is_gait
+    With `joins_at`, it is that far into its first clip already, as a flier is when a shot opens.
+    """
+    weights, phases = np.zeros((2, len(asked), len(clip_set.clips)))
+    for column in np.unique(asked[asked != NO_CLIP]).tolist():
+        clip, wanted = clip_set.clips[column], asked == column
+        if clip.purpose in GAITS:
+            continue
+        is_joined = joins_at is not None and bool(wanted[0])
+        history = np.concatenate([np.full(FADE_STEPS - 1, is_joined), wanted])
+        weights[:, column] = np.convolve(history, np.ones(FADE_STEPS), "valid") / FADE_STEPS
+        advance = np.where(wanted, rate, 1) * STEP / clip.duration
+        # Rewinding waits for a step at no weight, so that it never shows between two keys.
+        for showing in runs(weights[:, column] > 0):
+            own = as_slice(range(showing.start, showing.stop + 1))
+            first = (joins_at or 0) * (is_joined and clip.loops and showing.start == 0)
+            phase = first + np.cumsum(advance[own]) - advance[showing.start]
+            phases[own, column] = phase if clip.loops else np.minimum(phase, 1)
+    return weights, phases

@@ -25,7 +25,7 @@ RIGHT_HAND = np.array([0.0, 1.0])
 
 
 @dataclass(frozen=True, eq=False)
-class Posture:
+class NamedPosture:
     """What is laid over a humanoid's clips at each step."""
 
     shift: Floats
@@ -58,7 +58,7 @@ def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
 
 def act_out(
     stage: Stage, take: Take, humanoids: dict[int, Joints], keyed_palms: dict[int, Floats]
-) -> tuple[dict[int, PropPath], dict[int, Posture]]:
+) -> tuple[dict[int, PropPath], dict[int, NamedPosture]]:
     """Paths by target, and postures by row. The joints are as the clips move them.
 
     Those whose palms are keyed already, by hand or by a bake that is kept, get no posture.
@@ -163,7 +163,7 @@ def _without_hands(stage: Stage, take: Take, row: int) -> Carrier:
     return Carrier(heading, front, front)
 
 
-def _posture(joints: Joints, bend: Bend, grasps: list[Grasp]) -> Posture:
+def _posture(joints: Joints, bend: Bend, grasps: list[Grasp]) -> NamedPosture:
     palms, weights = np.zeros_like(joints.arms[:, :, 0]), np.zeros(joints.arms.shape[:2])
     for grasp in grasps:
         palms = np.where((grasp.weights > weights)[..., None], grasp.palms, palms)
@@ -174,4 +174,4 @@ def _posture(joints: Joints, bend: Bend, grasps: list[Grasp]) -> Posture:
         for bone, turn in zip(("Thigh", "Shin", "UpperArm", "Forearm"), limbs, strict=True):
             turns[f"{bone}.{side}"] = turn[:, column]
         turns[f"Foot.{side}"] = np.tile(NO_TURN, (len(weights), 1))
-    return Posture(bend.shift, turns)
+    return NamedPosture(bend.shift, turns)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..world.arrays import UP, Floats, length, unit
-from .posing import bend_knees
+from .legs import bend_knees
 from .props import SIDES
-from .rotations import about, between, compose, rotate
+from .rotations import NO_TURN, about, between, compose, rotate
 
 PALM_BEYOND_WRIST = 0.33  # of the forearm
 HIPS_SHARE = 0.65  # of a lean; the spine does the rest
@@ -22,7 +22,6 @@ KNEES_APART = 0.8  # radians each, for a drop of the leg's length in a full lean
 EASY_STRETCH = 0.96  # of the arm's length
 SHORTFALL_EFFORT = 300.0  # a metre
 UNMOVED = 1e-6  # metres
-NO_TURN = np.array([1.0, 0, 0, 0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,178 +1,140 @@
-"""One step of every character's performance, and the loop over a whole take."""
+"""Works out one character's performance, on arrays over a whole Take."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..world.arrays import Floats, Ints, Mask, length
-from ..world.clips import ClipSet
-from ..world.work import Progress, Work
-from .clip_tables import ClipTables, gait_weights
-from .feet import Bodies, Feet, Ground, lift_off, place_feet, strain, unsettled
-from .gait import Gait, advance, wanted_level
-from .gaze import turn_heads
-from .gestures import Gestures, join_in, play
-from .rotations import body_axes
+from ..world.arrays import Floats, Ints, Mask, unit
+from ..world.clips import GAITS, IDLE, NO_CLIP, SOLE, WALK, ClipSet, Strides
+from ..world.clock import STEP
+from ..world.smoothing import at_frames
+from ..world.walks import PLAIN, Walk
+from .gait import natural_paces
+from .gait_tables import gait_weights
+from .gaze import turn_head
+from .gestures import play
+from .individuality import Individual, carriage
+from .legs import Targets
+from .locomotion import Locomotion, blended_joints, plan_locomotion
+from .matching.search import Matched
+from .path import MARGIN, Ground, Path, padded
+from .posing import climbing_lean, faded, pose, sunk, weight_shift
+from .posture import Posture
+from .rotations import LEFT, body_axes
 
 PACE_SPREAD = 0.16  # so that copies who begin a clip together drift apart
+IDLE_DRIFT, IDLE_DRIFT_SECONDS = 0.35, 4.7  # of a person's idle's pace, so that it never repeats
+SHOT = slice(MARGIN, -MARGIN)
 
 
 @dataclass(frozen=True)
 class Cues:
-    """What the characters do: arrays of (characters, ...), or (steps, characters, ...)."""
+    """What a character does, at each step."""
 
-    position: Floats  # (..., 3): the ground beneath each
+    position: Floats  # the ground beneath it
     heading: Floats  # radians, unwrapped, counter-clockwise from +X
-    attention: Floats | None = None  # (..., 3): a point to look at, or NaN
-    gesture: Ints | None = None  # a clip to play over the gait (`ClipSet.index`), or -1
+    attention: Floats | None = None  # a point to look at, or NaN
+    gesture: Ints | None = None  # a clip to play over the gait (`ClipSet.index`), or NO_CLIP
     rate: Floats | None = None  # how many times its own pace that clip plays at
     aloft: Mask | None = None  # its gait stands idle, and its feet are left alone
-
-    def at(self, step: int) -> "Cues":
-        arrays = (getattr(self, field.name) for field in fields(self))
-        return Cues(*(None if array is None else array[step] for array in arrays))  # type: ignore[arg-type]
+    walk: Ints | None = None  # its manner, as a place in WALKS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """What is laid over the clips, at even times from the first step to the last."""
+
+    posture: Posture
+    """In the body's space."""
+    level: Floats
+    phase: Floats
+    matched: Matched | None
+
+
+@dataclass(frozen=True, eq=False)
 class Performance:
-    """Arrays whose first axis is the characters at one step, or the steps of one character."""
+    """Arrays by step."""
 
-    weights: Floats  # (..., clips): they sum to 1
-    phases: Floats  # (..., clips): unwrapped
-    level: Floats  # of the gait
-    gait_phase: Floats
-    gaze: Floats  # (..., 2): the head's yaw and pitch from where the clips point it
-    foot_shift: Floats  # (..., legs, 3): from where the clips put each sole, in the body's space
-    foot_tilt: Floats  # (..., legs): radians, toes up
-    crouch: Floats  # metres
+    weights: Floats  # (steps, clips): they sum to 1
+    phases: Floats  # (steps, clips): unwrapped
     pitch: Floats  # radians, nose up, about the ground point: for the caller to put on the root
+    correction: Correction | None = None
 
 
-@dataclass
-class PerformerState:
-    """All that the next step needs from the last."""
+def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | None) -> Performance:
+    steps, chance = len(cues.heading), float(who.chances("phase", 1)[0])
+    aloft = _or_filled(cues.aloft, steps, False)
+    asked, rate = _or_filled(cues.gesture, steps, NO_CLIP), _or_filled(cues.rate, steps, 1.0)
+    weights, phases = play(clip_set, asked, rate, chance if aloft[0] else None)
+    share = np.maximum(1 - weights.sum(axis=1), 0).round(6)
+    if idle := clip_set.clip(IDLE):
+        pace = np.full(steps, 1 + PACE_SPREAD * (chance - 0.5))
+        if clip_set.is_person:
+            pace += IDLE_DRIFT * who.amount * who.drift("idle", steps, IDLE_DRIFT_SECONDS)
+        weights[:, clip_set.index(IDLE)] = share
+        phases[:, clip_set.index(IDLE)] = chance + np.cumsum(pace) * STEP / idle.duration
+    strides = clip_set.strides
+    if strides is None:
+        return Performance(weights, phases, np.zeros(steps))
 
-    position: Floats
-    heading: Floats
-    idle_phase: Floats
-    idle_pace: Floats
-    gaze: Floats
-    gait: Gait
-    feet: Feet
-    gestures: Gestures
+    walk = clip_set.clip(WALK)
+    (speed, _), (cadence, _) = natural_paces(clip_set)
+    path = Path.of(cues.position, cues.heading, aloft | (walk is None), speed, speed / cadence)
+    manner = Walk(*np.tile(Walk(), (len(path.heading), 1)).T)
+    if clip_set.is_person:
+        manner = who.manner(padded(_or_filled(cues.walk, steps, PLAIN)))
+    plan = plan_locomotion(clip_set, path, who, manner, ground)
+    for purpose, weight in zip(GAITS, gait_weights(plan.steps.level[SHOT]).T, strict=True):
+        if clip := clip_set.clip(purpose):
+            weights[:, clip_set.index(purpose)] = weight * share
+            if purpose != IDLE:
+                phases[:, clip_set.index(purpose)] = plan.steps.phase[SHOT] + clip.left_contact
 
-
-def start(
-    clip_tables: ClipTables, position: Floats, heading: Floats, speed: Floats, chance: Floats
-) -> PerformerState:
-    """The state before the first step. `chance`, from 0 to 1, puts copies out of step."""
-    count = len(clip_tables)
-    level = wanted_level(clip_tables, speed, was_running=np.zeros(count, dtype=bool))
-    return PerformerState(
-        position=position.copy(),
-        heading=heading.copy(),
-        idle_phase=chance.copy(),
-        idle_pace=1.0 + PACE_SPREAD * (chance - 0.5),
-        gaze=np.zeros((count, 2)),
-        gait=Gait(level, chance.copy(), *np.zeros((3, count))),
-        feet=Feet.unplaced(clip_tables),
-        gestures=Gestures(*np.zeros((2, *clip_tables.duration.shape))),
-    )
-
-
-def step(
-    clip_tables: ClipTables,
-    state: PerformerState,
-    cues: Cues,
-    dt: float,
-    ground: Ground | None = None,
-) -> Performance:
-    """Advance the state to the cues, and say how everyone is posed there."""
-    afoot = ~_or_filled(cues.aloft, (len(clip_tables),), False)
-    moves = (cues.position - state.position) * afoot[:, None]
-    bodies = Bodies(cues.position, cues.heading, moves / dt)
-    turn_rate = (cues.heading - state.heading) * afoot / dt
-    state.position, state.heading = cues.position.copy(), cues.heading.copy()
-
-    velocity = _in_body_space(bodies.velocity, cues.heading, np.zeros(len(clip_tables)))
-    astray, stretched = (
-        unsettled(clip_tables, state.feet, state.gait),
-        strain(clip_tables, state.feet),
-    )
-    advance(clip_tables, state.gait, velocity, turn_rate, astray, stretched, dt)
-    place_feet(clip_tables, state.feet, state.gait, bodies, ground, dt)
-    lift_off(clip_tables, state.feet, ~afoot)
-    asked, rate = _or_filled(cues.gesture, afoot.shape, -1), _or_filled(cues.rate, afoot.shape, 1.0)
-    play(clip_tables, state.gestures, asked, rate, dt)
-
-    attention = _or_filled(cues.attention, cues.position.shape, np.nan)
-    target = _in_body_space(attention - cues.position, cues.heading, state.feet.pitch)
-    state.gaze = turn_heads(state.gaze, target - clip_tables.eyes, dt)
-
-    idle_duration = clip_tables.duration[np.arange(len(clip_tables)), clip_tables.gaits[:, 0]]
-    state.idle_phase = state.idle_phase + dt * state.idle_pace / idle_duration
-    return _performance(clip_tables, state)
+    attention = padded(_or_filled(cues.attention, (steps, 3), np.nan))
+    line = np.einsum("nij,ni->nj", body_axes(path.heading, plan.pitch), attention - path.position)
+    gaze, interest = turn_head(line - strides.eyes)
+    share = padded(share * (~aloft | (walk is None)))
+    shift, turns = weight_shift(plan, path, speed), np.zeros_like(plan.joints)
+    skeleton = strides.skeleton
+    if clip_set.is_person:
+        gait = np.minimum(plan.steps.level, 1), plan.steps.phase, 1 - interest
+        own, degrees = carriage(who, manner, skeleton, plan.joints, gait)
+        shift, turns = shift + own * skeleton.leg_length, np.radians(degrees)
+        turns[:, 0] += np.outer(climbing_lean(path), LEFT)
+    if plan.targets:
+        soles = plan.joints[:, skeleton.legs[:, SOLE]]
+        plan = replace(plan, targets=faded(plan.targets, soles, share))
+    turns *= share[:, None, None]
+    shift = sunk(strides, plan, shift * share[:, None], turns)
+    neck = [joint for joint, slot in enumerate(skeleton.slots) if slot in ("Neck", "Head")]
+    turns[:, neck] += gaze[:, None] / max(len(neck), 1)
+    correction = _correction(strides, plan, shift, turns, share)
+    return Performance(weights, phases, plan.pitch[SHOT], correction)
 
 
-def perform(
-    clip_sets: Sequence[ClipSet],
-    cues: Cues,
-    chance: Floats,
-    dt: float,
-    ground: Ground | None = None,
-) -> Work[list[Performance]]:
-    """Each character's performance over a whole take.
+def _correction(
+    strides: Strides, plan: Locomotion, shift: Floats, turns: Floats, share: Floats
+) -> Correction:
+    """A running leg moves so far in a step that, between two keys, its foot would dip and slide."""
+    is_running = plan.targets is not None and plan.steps.level[SHOT].max() > 1
+    last = len(share) - MARGIN - 1
+    times = np.linspace(MARGIN, last, (last - MARGIN) * (1 + is_running) + 1)
 
-    `ground` gives the height of the ground near points (n, 3), or NaN where there is none.
-    """
-    clip_tables = ClipTables.of(clip_sets)
-    # A shot may open on characters who are already moving.
-    first_move = cues.position[min(1, len(cues.position) - 1)] - cues.position[0]
-    aloft = _or_filled(cues.at(0).aloft, chance.shape, False)
-    speed = length(first_move[:, :2]) * ~aloft / dt
-    state = start(clip_tables, cues.position[0] - first_move, cues.heading[0], speed, chance)
-    if cues.gesture is not None:
-        join_in(clip_tables, state.gestures, np.where(aloft, cues.gesture[0], -1), chance)
-    steps = []
-    for index in range(len(cues.position)):
-        yield Progress("Placing feet", index / len(cues.position))
-        steps.append(step(clip_tables, state, cues.at(index), dt, ground))
-    tracks = [
-        np.stack([getattr(each, field.name) for each in steps], axis=1)
-        for field in fields(Performance)
-    ]
-    return [Performance(*(track[row] for track in tracks)) for row in range(len(clip_tables))]
+    def sampled(values: Floats) -> Floats:
+        return at_frames(values, times) if is_running else values[SHOT]
+
+    level, phase, matched = sampled(plan.steps.level), sampled(plan.steps.phase), plan.matched
+    if matched:
+        posture = Posture(sampled(matched.posture.shift), unit(sampled(matched.posture.turns)))
+        matched = replace(matched, influence=sampled(matched.influence * share), posture=posture)
+    joints = blended_joints(strides, level, phase, matched) if is_running else plan.joints[SHOT]
+    targets = plan.targets and Targets(*map(sampled, plan.targets))
+    posture = pose(strides, joints, targets, sampled(shift), sampled(turns))
+    compact = Posture(posture.shift, posture.turns.astype(np.float32))
+    return Correction(compact, level, phase, matched)
 
 
-def _performance(clip_tables: ClipTables, state: PerformerState) -> Performance:
-    gait, feet = state.gait, state.feet
-    weights, phases = state.gestures.weight.copy(), state.gestures.phase.copy()
-    gait_share = np.maximum(1 - weights.sum(axis=1), 0)
-    rows, gaits = np.nonzero(clip_tables.gaits >= 0)
-    clips = clip_tables.gaits[rows, gaits]
-    weights[rows, clips] = gait_weights(gait.level)[rows, gaits] * gait_share[rows]
-    in_step = gait.phase[rows] + clip_tables.left_contact[rows, clips]
-    phases[rows, clips] = np.where(gaits == 0, state.idle_phase[rows], in_step)
-    # The feet were placed for the gait's pose, so a clip played over it takes them back.
-    return Performance(
-        weights=weights,
-        phases=phases,
-        level=gait.level,
-        gait_phase=gait.phase,
-        gaze=state.gaze,
-        foot_shift=feet.shift * gait_share[:, None, None],
-        foot_tilt=(feet.slope - feet.pitch[:, None]) * gait_share[:, None],
-        crouch=feet.crouch * gait_share,
-        pitch=feet.pitch,
-    )
-
-
-def _in_body_space(vectors: Floats, heading: Floats, pitch: Floats) -> Floats:
-    return np.einsum("nij,ni->nj", body_axes(heading, pitch), vectors)
-
-
-def _or_filled(given: NDArray[Any] | None, shape: tuple[int, ...], value: float) -> NDArray[Any]:
+def _or_filled(given: NDArray[Any] | None, shape: Any, value: float) -> NDArray[Any]:
     return np.full(shape, value) if given is None else given

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..world.arrays import Floats, dot, unit
+from ..world.arrays import Floats, dot, unit, unit_and_length
 
 FORWARD, LEFT = np.eye(3)[:2]
+NO_TURN = np.array([1.0, 0, 0, 0])
 
 
 def about(axis: Floats, angle: Floats) -> Floats:
@@ -37,6 +38,38 @@ def in_axes(rotation: Floats, axes: Floats) -> Floats:
     """The same rotation, as seen by a bone whose axes are the columns of a matrix."""
     vector = np.einsum("...ij,...i->...j", axes, rotation[..., 1:])
     return unit(np.concatenate([rotation[..., :1], vector], axis=-1))
+
+
+def from_axes(axes: Floats) -> Floats:
+    """Of matrices whose columns are at right angles, by Shepperd's method."""
+    trace = np.trace(axes, axis1=-2, axis2=-1)
+    flipped = np.swapaxes(axes, -1, -2)
+    products = np.empty((*trace.shape, 4, 4))
+    products[..., 0, 0] = 1 + trace
+    products[..., 0, 1:] = products[..., 1:, 0] = (axes - flipped)[..., (2, 0, 1), (1, 2, 0)]
+    products[..., 1:, 1:] = axes + flipped + (1 - trace)[..., None, None] * np.eye(3)
+    largest = np.diagonal(products, axis1=-2, axis2=-1).argmax(axis=-1)
+    return shortest(unit(np.take_along_axis(products, largest[..., None, None], -2)[..., 0, :]))
+
+
+def to_axes(rotation: Floats) -> Floats:
+    return np.swapaxes(rotate(rotation[..., None, :], np.eye(3)), -1, -2)
+
+
+def shortest(rotation: Floats) -> Floats:
+    """The same rotation, the short way round."""
+    return np.where(rotation[..., :1] < 0, -rotation, rotation)
+
+
+def to_vector(rotation: Floats) -> Floats:
+    """Along its axis, and as long as its angle."""
+    rotation = shortest(rotation)
+    axis, sine = unit_and_length(rotation[..., 1:])
+    return axis * 2 * np.arctan2(sine, rotation[..., 0])[..., None]
+
+
+def from_vector(vector: Floats) -> Floats:
+    return about(*unit_and_length(vector))
 
 
 def body_axes(heading: Floats, pitch: Floats) -> Floats:

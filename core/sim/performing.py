@@ -3,18 +3,18 @@
 import numpy as np
 
 from ..nav.solids import Solids
-from ..perform import Cues, Performance, perform
-from ..perform.feet import Ground
+from ..perform import Cues, Individual, Performance, perform
+from ..perform.path import Ground
 from ..perform.sitting import sitting_clips
 from ..perform.strokes import add_strokes
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw
 from ..world.clips import NO_CLIP, ClipSet
-from ..world.clock import STEP
 from ..world.parts import track_of
 from ..world.stage import Stage
 from ..world.take import Take
-from ..world.work import Work
+from ..world.walks import PLAIN
+from ..world.work import Progress, Work
 
 FOOT_REACH = 0.45  # metres above and below a foot in which to look for the ground
 BURIED = 0.35  # metres: a floor with another this near above it is inside a flight of steps
@@ -40,15 +40,25 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
         return {}
     rows = list(clip_sets)
     ground = _ground_of(solids, take.position[0, rows])
-    attention = None if take.attention is None else take.attention[:, rows]
     sitting = sitting_clips(take, clip_sets)
     clips = np.where(sitting >= 0, sitting, _asked_clips(take, clip_sets))
     chance = draw(stage.seed, np.array(take.identities)[rows], "phase")[:, 0]
     clips, rates = add_strokes(take, {row: stage.characters[row] for row in rows}, clips, chance)
-    aloft = None if take.aloft is None else take.aloft[:, rows]
-    cues = Cues(take.position[:, rows], take.heading[:, rows], attention, clips, rates, aloft)
-    performances = yield from perform(list(clip_sets.values()), cues, chance, STEP, ground)
-    return dict(zip(rows, performances, strict=True))
+    performances = {}
+    for column, (row, clip_set) in enumerate(clip_sets.items()):
+        yield Progress("Placing feet", column / len(rows))
+        character = stage.characters[row]
+        attention, aloft, asked = (
+            None if each is None else each[:, row]
+            for each in (take.attention, take.aloft, take.walk)
+        )
+        walk = np.full(take.clock.steps, character.walk)
+        walk = walk if asked is None else np.where(asked == PLAIN, walk, asked)
+        played = clips[:, column], None if rates is None else rates[:, column]
+        cues = Cues(take.position[:, row], take.heading[:, row], attention, *played, aloft, walk)
+        who = Individual(stage.seed, take.identities[row], character.individuality)
+        performances[row] = perform(clip_set, cues, who, ground)
+    return performances
 
 
 def _asked_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:

@@ -41,6 +41,7 @@ class Recorder:
         self.heading = np.empty(shape, dtype=precision)
         self.present = np.empty(shape, dtype=bool)
         self.clip = np.empty(shape, dtype=np.int16)
+        self.walk = np.zeros(shape, dtype=np.int8)
         all_walk = all(each.locomotion == Locomotion.WALK for each in stage.directed)
         self.tilt = None if all_walk else np.empty((*shape, 2), dtype=np.float32)
         self.aloft = None if all_walk else np.empty(shape, dtype=bool)
@@ -54,6 +55,8 @@ class Recorder:
         self.position[now], self.heading[now] = bodies.position, bodies.heading
         self.present[now] = bodies.present
         self.clip[now] = view.clips_asked()
+        singles = slice(len(view.stage.characters))
+        self.walk[now, singles] = view.orders.column("walk", singles)
         if self.tilt is not None and self.aloft is not None:
             self.tilt[now, :, 0], self.tilt[now, :, 1] = bodies.pitch, bodies.bank
             self.aloft[now] = bodies.aloft
@@ -104,6 +107,7 @@ class Recorder:
             aloft=None if self.aloft is None else self.aloft[kept],
             present=self.present[kept],
             clip=self.clip[kept],
+            walk=self.walk[kept] if self.walk[:, : len(stage.characters)].any() else None,
             purposes=tuple(view.log.purposes),
             model=view.bodies.model,
             crowds=tuple((crowd.character.identity, crowd.rows) for crowd in stage.crowds),

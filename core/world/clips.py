@@ -6,14 +6,19 @@ ground beneath it.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask
+from .arrays import Floats, Ints, Mask, length
 
 NO_CLIP = -1
 IDLE, WALK, RUN = "idle", "walk", "run"
 GAITS = (IDLE, WALK, RUN)
+START, STOP, TURN, STEP_ASIDE = "start", "stop", "turn", "step"
+TRANSITIONS = (START, STOP, TURN, STEP_ASIDE)
+"""A character may have many of each. They are only ever played by motion matching."""
+MATCHED = (*GAITS, *TRANSITIONS)
 SWIM, SWIM_FAST, FLY, GLIDE = "swim", "swim fast", "fly", "glide"
 TAKE_OFF, LAND, HOP = "take off", "land", "hop"
 CYCLES_ALOFT = (SWIM, SWIM_FAST, FLY, GLIDE)
@@ -39,23 +44,62 @@ class Clip:
 
 
 @dataclass(frozen=True, eq=False)
+class Skeleton:
+    """The joints that a performance can correct. The hips come first, and parents before children."""
+
+    slots: tuple[str, ...]
+    parents: Ints
+    rest: Floats  # (joints, 3)
+    legs: Ints  # (legs, 4): hip, knee, ankle and sole, of those that can be bent
+    neutral: Floats | None = None
+    """For a humanoid: how each joint at rest is turned from the reference skeleton's."""
+    ankle_height: float = 0.0  # of a humanoid's flat foot
+
+    @cached_property
+    def lineage(self) -> Floats:
+        """By joint, a 1 for itself and for each that carries it."""
+        lineage = np.eye(len(self.slots))
+        for joint, parent in enumerate(self.parents[1:], 1):
+            lineage[joint] += lineage[parent]
+        return lineage
+
+    @cached_property
+    def leg_length(self) -> float:
+        parts = length(np.diff(self.rest[self.legs[:, :SOLE]], axis=1))
+        return float(parts.sum(axis=1).max(initial=0))
+
+    def scaled(self, factor: float) -> "Skeleton":
+        return replace(self, rest=self.rest * factor, ankle_height=self.ankle_height * factor)
+
+
+@dataclass(frozen=True, eq=False)
 class Strides:
-    """The gait cycle at each of LEVELS and PHASES, measured on the blended pose itself.
+    """The gait cycle at each of LEVELS and PHASES, measured on the blended pose itself."""
 
-    Only legs that can be bent to put a foot elsewhere are listed.
-    """
-
+    skeleton: Skeleton
     length: Floats  # (levels,): ground covered by one cycle
-    joints: Floats  # (levels, phases, legs, 4, 3): hip, knee, ankle and sole
+    joints: Floats  # (levels, phases, joints, 3)
     planted: Mask  # (levels, phases, legs)
-    leg_axes: Floats  # (levels, phases, legs, 3, 3, 3): thigh, shin and foot
-    neck_axes: Floats  # (levels, phases, bones, 3, 3): the bones that turn the head
     eyes: Floats  # (3,)
     idle_touches_floor: bool = True  # not so of one made from the mean of a walk
+    can_crouch: bool = True
 
-    @property
-    def legs(self) -> int:
-        return int(self.planted.shape[2])
+
+@dataclass(frozen=True, eq=False)
+class MotionDatabase:
+    """Frames of locomotion on the reference skeleton, one to a step, for motion matching.
+
+    Lengths are legs, in the space of the path that each clip takes.
+    """
+
+    turns: Floats  # (frames, slots, 4)
+    hips: Floats  # (frames, 3)
+    feet: Floats  # (frames, 2, 3): of the balls of the feet, with their clearance for height
+    foot_speed: Floats  # (frames, 2): over the ground
+    planted: Mask  # (frames, 2)
+    speed: Floats  # (frames,)
+    remaining: Ints  # frames until its clip ends
+    features: Floats  # (frames, features): the path ahead, and then the feet
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +108,11 @@ class ClipSet:
 
     clips: tuple[Clip, ...] = ()
     strides: Strides | None = None
+    database: MotionDatabase | None = None
+
+    @property
+    def is_person(self) -> bool:
+        return self.strides is not None and self.strides.skeleton.neutral is not None
 
     def clip(self, purpose: str) -> Clip | None:
         return next((clip for clip in self.clips if clip.purpose == purpose), None)
@@ -92,11 +141,12 @@ class ClipSet:
             return ClipSet(clips)
         strides = replace(
             self.strides,
+            skeleton=self.strides.skeleton.scaled(factor),
             length=self.strides.length * factor,
             joints=self.strides.joints * factor,
             eyes=self.strides.eyes * factor,
         )
-        return ClipSet(clips, strides)
+        return ClipSet(clips, strides, self.database)
 
     def _speed(self, purpose: str) -> float:
         clip = self.clip(purpose)

@@ -158,6 +158,9 @@ class Character:
     """What it was last baked doing, if that is locked or polished."""
     volume_track: ShapeTrack | None = None
     """Its volume at each step, if that changes."""
+    walk: int = 0
+    """Its usual manner of walking, as a place in WALKS."""
+    individuality: float = 1.0
 
     def volume_at(self, step: int) -> Floats | None:
         return self.volume_track.at(step) if self.volume_track else self.volume

@@ -170,6 +170,8 @@ class Take:
     """What notes have altered, as it was. Its `identities` are the rows that it holds."""
     parts: tuple[Recorded, ...] = ()
     """Of those who are locked or polished, handed on from bake to bake."""
+    walk: Ints | None = None
+    """By step and row: the manner that its order asks for, as a place in WALKS."""
 
     def to_bytes(self, with_crowds: bool = False) -> bytes:
         """Arrays and JSON in NumPy's zip format. A baked crowd's rows are left to its points."""
@@ -244,7 +246,7 @@ class Take:
         )
 
 
-COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip")
+COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip", "walk")
 """The arrays that are by step and row."""
 _LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
 _ADDED_SINCE_RELEASE = {"parts": 0}
@@ -257,6 +259,7 @@ _ARRAYS = {
     "aloft": np.bool_,
     "present": np.bool_,
     "clip": np.int16,
+    "walk": np.int8,
 }
 RECORDS = {
     "events": Event,

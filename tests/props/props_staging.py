@@ -6,7 +6,7 @@ from support.shapes import block, turned
 
 from offbook.addon.baked.store import stored_take
 from offbook.addon.cast import build_character
-from offbook.addon.rigs.humanoid import map_humanoid
+from offbook.addon.rigs.skeleton_map import setting_of
 
 TABLE_TOP, SEAT = 0.75, 0.45
 
@@ -108,7 +108,8 @@ def path_of(obj, frames):
 def joint(root, role):
     """Where a humanoid's joint is on the present frame."""
     armature = next(each for each in (root, *root.children_recursive) if each.type == "ARMATURE")
-    return np.array(armature.matrix_world @ map_humanoid(armature)[role].head)
+    bone = armature.pose.bones.get(getattr(armature.offbook.skeleton, setting_of(role)) or role)
+    return np.array(armature.matrix_world @ bone.head)
 
 
 def hand_gap(root, prop, frame, side="R"):

@@ -8,8 +8,7 @@ from offbook.addon import actions
 from offbook.addon.bake.performance import finish_performances, write_performance
 from offbook.addon.ownership import Transaction
 from offbook.addon.rigs import RigCache, find_clips, measure
-from offbook.core.perform import Cues, perform
-from offbook.core.world.work import finish
+from offbook.core.perform import Cues, Individual, perform
 
 STEP = 1 / 24
 CARRIER = "Test Carrier"
@@ -39,12 +38,12 @@ def drive(roots, paths, ground=None, attention=None, gesture=None):
     """Perform the paths. Each root rides on a keyed parent, so nothing of its own is touched."""
     cache = RigCache()
     figures = [figure_of(root, cache) for root in roots]
-    positions, headings = (np.stack(each, axis=1) for each in zip(*paths, strict=True))
-    cues = Cues(positions, headings, attention, gesture)
-    chance = np.random.default_rng(1).random(len(roots))
-    performances = finish(perform([each.clip_set for each in figures], cues, chance, STEP, ground))
+    performances = [
+        perform(figure.clip_set, Cues(*route, attention, gesture), Individual(1, row), ground)
+        for row, (figure, route) in enumerate(zip(figures, paths, strict=True))
+    ]
     scene = bpy.context.scene
-    frames = scene.frame_start + np.arange(len(positions)) * STEP * scene.render.fps
+    frames = scene.frame_start + np.arange(len(paths[0][0])) * STEP * scene.render.fps
     scene.frame_end = int(frames[-1])
     with Transaction(scene) as undo:
         for root, figure, performance in zip(roots, figures, performances, strict=True):

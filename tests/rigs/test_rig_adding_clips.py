@@ -63,7 +63,7 @@ def test_clips_are_named_by_file_and_nothing_else_is_kept(scene, tmp_path, walk_
 def test_an_added_clip_keeps_its_speed_when_the_frame_rate_changes(scene, tmp_path, walk_file):
     shutil.copy(walk_file.with_suffix(".glb"), tmp_path / "Walking.glb")
     rig = mixamo()
-    choices = add_clips(rig, tmp_path)
+    choices = add_clips(rig, [tmp_path])
     scene.render.fps = 60
     assert measure(rig, choices).clip_set.walk_speed == pytest.approx(1.5, rel=0.03)
 
@@ -79,7 +79,7 @@ def test_bad_folders_are_refused_and_change_nothing(scene, tmp_path, walk_file):
     cases = {tmp_path: "holds no FBX", other: "is not that of", broken: "could not import"}
     for folder, text in cases.items():
         with pytest.raises(OffbookError, match=text):
-            add_clips(rig, folder)
+            add_clips(rig, [folder])
         assert snapshot() == before
 
 

@@ -99,7 +99,7 @@ def test_the_head_turns_to_what_it_attends_to_and_back(scene):
     rig = person()
     drive([rig], [path(0, heading=0)])
     alone = [head_yaw(rig, frame) for frame in (40, 90)]
-    attention = np.full((97, 1, 3), np.nan)
+    attention = np.full((97, 3), np.nan)
     attention[:48] = (3, 3, 1.6)
     drive([rig], [path(0, heading=0)], attention=attention)
     assert head_yaw(rig, 40) - alone[0] == pytest.approx(45, abs=3)
@@ -108,7 +108,7 @@ def test_the_head_turns_to_what_it_attends_to_and_back(scene):
 
 def test_a_clip_plays_over_the_gait_while_it_is_asked_for(scene):
     rig = person()
-    times = np.arange(97)[:, None] * STEP
+    times = np.arange(97) * STEP
     wave = figure_of(rig).clip_set.index("wave")
     drive([rig], [path(0)], gesture=np.where((times > 1) & (times < 3), wave, -1))
     hand = watch(rig, ["Hand.L", "Hand.R"], per_frame=1)[..., 2].max(axis=1)

@@ -12,7 +12,6 @@ from support.staging import mesh_object
 from offbook.addon.bake.job import router_for
 from offbook.addon.bake.stories import staged
 from offbook.addon.cast import build_character
-from offbook.addon.rigs import RigCache
 from offbook.addon.scene.read import read_scene
 from offbook.core.minds.story import Stories
 from offbook.core.sim.recording import Recorder
@@ -23,7 +22,6 @@ from offbook.core.world.messages import Level
 from offbook.core.world.work import finish
 from offbook.sample_scenes import cafe
 
-STUDIES = {}
 """The measures of rigs, which go by their contents, so that each build is measured once."""
 
 
@@ -129,7 +127,7 @@ def read(seconds=90, everything=False):
     scene = bpy.context.scene
     scene.frame_end = round(seconds * scene.render.fps)
     with staged(scene):
-        return finish(read_scene(scene, cache=RigCache(STUDIES), everything=everything)).stage
+        return finish(read_scene(scene, everything=everything)).stage
 
 
 def act(text=None, seconds=90):

@@ -10,10 +10,10 @@ from typing import Any
 import bpy
 
 from ....core.camera import Shot
-from ....core.camera.stretches import middle
 from ....core.camera.vocabulary import Fragment, Placement
 from ....core.world.messages import OffbookError
 from ....core.world.saving import saving
+from ....core.world.stretches import middle
 from ....core.world.work import Progress, Work
 from ...sequences import add_effect, add_text, anchor_text, strips_of
 from .booth import booth, output_path, render_still, resize, shots_to_show

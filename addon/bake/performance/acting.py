@@ -8,7 +8,7 @@ import numpy as np
 from ....core.world.clips import GAITS
 from ... import actions
 from ...rigs import PURPOSES, find_clips
-from ...rigs.study import WAYS_TO_TRAVEL
+from ...rigs.bearings import WAYS_TO_TRAVEL
 
 MOST, ALL = 0.5, 0.9  # of the channels that the clips move
 SAMPLED = 0.9  # keys a frame, which nobody sets by hand

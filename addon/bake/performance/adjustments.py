@@ -1,59 +1,34 @@
 """The small turns and shifts that plant the feet and aim the head, as values to key."""
 
-from dataclasses import replace
-
-import numpy as np
-
-from ....core.perform import Performance
-from ....core.perform.posing import at_half_steps, pose_legs, pose_neck
-from ....core.world.arrays import UP, Floats
-from ....core.world.clips import Strides
+from ....core.perform.gait_tables import look_up
+from ....core.perform.performer import Correction
+from ....core.world.arrays import Floats
 from ...rigs import Figure
-from ...rigs.controls import Mover
-from ...rigs.keying import rotation_rows
+from ...rigs.driving import layer_values, pose_values, posed
 from ...rigs.parts import Channel
 
-UNSEEN = 1e-4  # metres, or about a hundredth of a degree
+Values = dict[Channel, Floats]
 
 
-def adjustments(figure: Figure, performance: Performance) -> dict[Channel, Floats]:
-    """Evenly spaced rows from the first step to the last, for each channel that needs any."""
-    strides = figure.clip_set.strides
-    if strides is None:
-        return {}
-    controls = figure.study.controls
-    if controls.hips is None:
-        performance = replace(performance, crouch=np.zeros_like(performance.crouch))
-    turns, shifts = _leg_adjustments(figure, strides, performance)
-    if performance.gaze.any():
-        turns += zip(controls.neck, pose_neck(strides, performance).swapaxes(0, 1), strict=True)
-
-    values = {}
-    for index, rotations in turns:
-        if index is not None and np.abs(rotations[:, 1:]).max() > UNSEEN:
-            node = controls.nodes[index]
-            values[node.rotation] = rotation_rows(node.rotation_mode, rotations)[1]
-    for mover, shift in shifts:
-        if mover is not None and np.abs(shift).max() > UNSEEN:
-            in_study = shift @ figure.study.space.axes.T / figure.metres
-            values[controls.nodes[mover.node].channel("location")] = in_study @ mover.to_location.T
-    return values
-
-
-def _leg_adjustments(
-    figure: Figure, strides: Strides, performance: Performance
-) -> tuple[list[tuple[int | None, Floats]], list[tuple[Mover | None, Floats]]]:
-    controls = figure.study.controls
-    if not controls.legs:
-        return [], []
-    if (performance.level > 1).any():
-        performance = at_half_steps(strides, performance)
-    poses = pose_legs(strides, performance)
-    turns: list[tuple[int | None, Floats]] = []
-    shifts: list[tuple[Mover | None, Floats]] = [(controls.hips, -performance.crouch[:, None] * UP)]
-    for column, leg in enumerate(controls.legs.values()):
-        foot = poses.foot if leg.mover is None else poses.free_foot
-        turns += [(leg.thigh, poses.thigh[:, column]), (leg.shin, poses.shin[:, column])]
-        turns.append((leg.foot, foot[:, column]))
-        shifts.append((leg.mover, poses.ankle_shift[:, column]))
-    return turns, shifts
+def adjustments(figure: Figure, correction: Correction | None) -> tuple[Values, Values]:
+    """Evenly spaced rows from the first step to the last: any matched motion, and what goes over it."""
+    study, strides = figure.study, figure.clip_set.strides
+    if correction is None:
+        return {}, {}
+    assert strides and study.controls and study.watched is not None
+    skeleton, controls, into_study = (
+        strides.skeleton,
+        study.controls,
+        (study.space.axes, 1 / figure.metres),
+    )
+    before, matched = look_up(study.watched, correction.level, correction.phase), {}
+    if correction.matched and correction.matched.influence.any():
+        assert study.humanoid
+        posture = correction.matched.posture.in_axes(*into_study)
+        before += (posed(controls, skeleton, posture) - before) * correction.matched.influence[
+            :, None, None, None
+        ]
+        matched = study.humanoid.body_at_rest() | pose_values(controls, skeleton, posture)
+    return matched, layer_values(
+        controls, skeleton, correction.posture.in_axes(*into_study), before
+    )

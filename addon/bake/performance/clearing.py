@@ -5,7 +5,7 @@ from typing import Any
 
 from ... import actions
 from ...ownership import Transaction
-from ...rigs.parts import parts_of
+from ...rigs.parts import animated, parts_of
 from ...rigs.record import (
     RETIRED,
     STRIPS,
@@ -33,7 +33,7 @@ def seal_strips(part: Any, undo: Transaction) -> None:
 
 def finish_performances(roots: Iterable[Any]) -> None:
     """Remove what `write_performance` replaced. Call it once, when nothing more can fail."""
-    for part in (part for root in roots for part in parts_of(root)):
+    for part in (part for root in roots for part in animated(parts_of(root))):
         tracks = {our_strips(track)[0].name: track for track in our_tracks(part)}
         retired = {name: track for name, track in tracks.items() if name.startswith(RETIRED)}
         for name, track in retired.items():
@@ -44,12 +44,12 @@ def finish_performances(roots: Iterable[Any]) -> None:
 
 def clear_performance(root: Any) -> None:
     """Put a character back as it was before its first bake."""
-    for part in parts_of(root):
+    for part in animated(parts_of(root)):
         _remove(part, our_tracks(part))
 
 
 def performed_actions(root: Any) -> set[Any]:
-    tracks = (track for part in parts_of(root) for track in our_tracks(part))
+    tracks = (track for part in animated(parts_of(root)) for track in our_tracks(part))
     return {strip.action for track in tracks for strip in our_strips(track)} - {None}
 
 

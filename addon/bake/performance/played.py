@@ -30,7 +30,11 @@ class Played:
 def prepare(study: Study, purposes: tuple[str, ...]) -> Played:
     if purposes not in study.prepared:
         own = [study.motions[purpose]() for purpose in purposes]
-        motions = harmonise(own, study.controls.channels(), study.base)
+        strides, humanoid = study.clip_set.strides, study.humanoid
+        corrected = study.controls.channels(strides.skeleton) if study.controls and strides else []
+        if humanoid and study.clip_set.database:
+            corrected += humanoid.body_at_rest()
+        motions = harmonise(own, corrected, study.base)
         channels = list(motions[0].values)
         unkeyed = {}
         for channel in channels:
@@ -46,7 +50,7 @@ def prepare(study: Study, purposes: tuple[str, ...]) -> Played:
     return played
 
 
-def played_action(motion: Motion, part: int, name: str, undo: Transaction) -> Any:
+def played_action(motion: Motion, part: int, name: str, undo: Transaction, id_type: str) -> Any:
     """The action for one part's share of a clip. One that holds the same already is used again."""
     digest = hashlib.sha256(f"{name} {motion.frames}".encode())
     for channel, rows in motion.values.items():
@@ -54,7 +58,7 @@ def played_action(motion: Motion, part: int, name: str, undo: Transaction) -> An
             digest.update(channel.path.encode() + rows.tobytes())
     action = undo.find(Kind.DATA, digest.hexdigest())
     if action is None or keys_changed(undo.amend(action), or_added=True):
-        action = undo.add(write_motion(name, motion, part), Kind.DATA, digest.hexdigest())
+        action = undo.add(write_motion(name, motion, part, id_type), Kind.DATA, digest.hexdigest())
         action[PERFORMANCE] = True
     undo.name(action, name)
     return action
@@ -62,7 +66,9 @@ def played_action(motion: Motion, part: int, name: str, undo: Transaction) -> An
 
 def layer_action(part: Any, label: str, undo: Transaction) -> Any:
     """An empty action for one of a part's own strips."""
-    action = undo.action(f"{part.name} {label} (Offbook)", retired_action(part, label))
+    action = undo.action(
+        f"{part.name} {label} (Offbook)", retired_action(part, label), part.id_type
+    )
     action[PERFORMANCE] = True
     return action
 

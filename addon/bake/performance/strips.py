@@ -49,6 +49,16 @@ def add_layer_strip(track: Any, action: Any, frames: Floats) -> None:
     strip.blend_type = "COMBINE"
 
 
+def add_blended_strip(track: Any, action: Any, frames: Floats, influence: Floats) -> None:
+    """The same, in place of a keyed share of what they give."""
+    add_layer_strip(track, action, frames)
+    strip = track.strips[0]
+    strip.blend_type, strip.use_animated_influence = "REPLACE", True
+    curve = strip.fcurves.find("influence")
+    curve.keyframe_points.clear()
+    write_curve(curve, frames, influence)
+
+
 def _add_strip(track: Any, action: Any, frames: Floats) -> Any:
     strip = track.strips.new(track.name, int(frames[0]), action)
     strip.name = track.name

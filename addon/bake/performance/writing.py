@@ -3,19 +3,21 @@
 from dataclasses import replace
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ....core.perform import Performance
 from ....core.world.arrays import Floats
 from ....core.world.clips import GAITS
+from ....core.world.smoothing import dilated
 from ....core.world.spelling import without_number
 from ... import actions
 from ...actions import check_no_strip_is_open
 from ...ownership import Transaction
 from ...rigs import Figure, check_editable
-from ...rigs.keying import write_channel
+from ...rigs.keying import write_added, write_channel
 from ...rigs.motion import Motion
-from ...rigs.parts import parts_of
+from ...rigs.parts import Channel, animated, parts_of, plays_shape_keys
 from ...rigs.record import TRACK_PREFIX, our_tracks, record_of
 from ...scene.by_hand import ByHand
 from ..by_hand import bone_curves, copy_curves
@@ -23,9 +25,10 @@ from .adjustments import adjustments
 from .clearing import retire, seal_strips
 from .making_room import acting_tracks, make_room, rest_unkeyed
 from .played import layer_action, played_action, prepare
-from .strips import add_clip_strip, add_layer_strip, influences
+from .strips import add_blended_strip, add_clip_strip, add_layer_strip, influences
 
 BY_HAND = "By Hand"
+MATCHED = "Starts, Stops and Turns"
 ADJUSTMENTS = "Feet and Gaze"
 
 
@@ -42,9 +45,10 @@ def write_performance(
     An earlier one is only muted, so that `undo` can bring it back: `finish_performances` removes
     it once the whole bake has succeeded.
     """
-    parts = parts_of(root)
+    _own_shape_keys(parts_of(root), figure, undo)
+    parts = animated(parts_of(root))
     records = [record_of(part) for part in parts]
-    own_keys = [bone_curves(part) if by_hand else [] for part in parts]
+    own_keys = [bone_curves(part) if by_hand and part.id_type == "OBJECT" else [] for part in parts]
     earlier = [our_tracks(part) for part in parts]
     clips = figure.clip_set.clips
     if clips:
@@ -62,7 +66,7 @@ def write_performance(
     ]
     played = prepare(figure.study, tuple(purposes))
     shares = influences(weights)
-    layer = adjustments(figure, performance)
+    matched, layer = adjustments(figure, performance.correction)
 
     for index in sorted({channel.part for channel in played.channels}):
         part = parts[index]
@@ -76,12 +80,14 @@ def write_performance(
             motion = _without(played.motions[purpose], tracks.acted_below)
             add_clip_strip(
                 tracks.add(purpose.title()),
-                played_action(motion, index, name, undo),
+                played_action(motion, index, name, undo, part.id_type),
                 motion.frames,
                 frames,
                 performance.phases[:, row],
                 shares[:, row],
             )
+        if own_matched := _without(Motion(1, _of_part(matched, index)), tracks.acted_below).values:
+            _write_matched(part, tracks.add(MATCHED), own_matched, performance, frames, undo)
         own = {channel.path: rows for channel, rows in layer.items() if channel.part == index}
         action = _write_layer(part, own, frames, undo)
         add_layer_strip(tracks.add(ADJUSTMENTS), action, frames)
@@ -123,6 +129,45 @@ class _TrackStack:
         return track
 
 
+def _own_shape_keys(parts: list[Any], figure: Figure, undo: Transaction) -> None:
+    """Linked duplicates share a mesh, and so its shape keys, which each must play for itself."""
+    if not any(channel.part >= len(parts) for channel in _gait_channels(figure)):
+        return
+    for part in filter(plays_shape_keys, parts):
+        if part.data.users - part.data.use_fake_user > 1 or part.data.library:
+            mesh = part.data.copy()
+            undo.callback(bpy.data.meshes.remove, mesh)
+            undo.change(part, "data", mesh)
+
+
+def _gait_channels(figure: Figure) -> list[Channel]:
+    gaits = tuple(clip.purpose for clip in figure.clip_set.clips if clip.purpose in GAITS)
+    return prepare(figure.study, gaits).channels if gaits else []
+
+
+def _of_part(values: dict[Channel, Floats], index: int) -> dict[Channel, Floats]:
+    return {channel: rows for channel, rows in values.items() if channel.part == index}
+
+
+def _write_matched(
+    part: Any,
+    track: Any,
+    values: dict[Channel, Floats],
+    performance: Performance,
+    frames: Floats,
+    undo: Transaction,
+) -> None:
+    """Keyed only where it shows."""
+    assert performance.correction and performance.correction.matched
+    influence, action = performance.correction.matched.influence, layer_action(part, MATCHED, undo)
+    times = np.linspace(frames[0], frames[-1], len(influence))
+    shows = np.flatnonzero(dilated(influence, 1))
+    for channel, rows in values.items():
+        own = shows if len(rows) > 1 else np.zeros(1, dtype=int)
+        write_channel(action, channel.path, times[own], rows[own])
+    add_blended_strip(track, action, times, influence)
+
+
 def _without(motion: Motion, paths: set[str]) -> Motion:
     values = {each: rows for each, rows in motion.values.items() if each.path not in paths}
     return replace(motion, values=values)
@@ -132,5 +177,5 @@ def _write_layer(part: Any, values: dict[str, Floats], frames: Floats, undo: Tra
     """The part's own action, which also keeps its record, and so is written even if empty."""
     action = layer_action(part, ADJUSTMENTS, undo)
     for path, rows in values.items():
-        write_channel(action, path, np.linspace(frames[0], frames[-1], len(rows)), rows)
+        write_added(action, path, np.linspace(frames[0], frames[-1], len(rows)), rows)
     return action

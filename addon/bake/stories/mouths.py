@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ....core.perform.names import words
 from ....core.perform.uses import loudness
 from ....core.world.arrays import Floats
 from ....core.world.take import Take
@@ -11,15 +12,13 @@ from ... import actions, ownership
 from ...baked import STRIP
 from ...ownership import Transaction
 from ...rigs.keying import write_curve
-from ...rigs.names import words
+from ...rigs.record import SPEECH
 from ...scene.read import Reading
 from ..motion import fit_strip
 from ..performance.strips import add_layer_strip
 
 TRACK = "Offbook Speech"
 OPEN_MOUTHS = ({"jaw", "open"}, {"mouth", "open"}, {"jaw"}, {"jawopen"}, {"mouthopen"}, {"aa"})
-SPEECH = "offbook_speech"
-"""On the action: the shape key that it opens, and the value that this had."""
 
 
 class Mouth(NamedTuple):

@@ -13,6 +13,7 @@ from ... import actions
 from ...cast import build_character, keying
 from ...rigs import Figure, RigCache, find_clips, measure
 from ...rigs.cache import digest_curves
+from ...rigs.library import Library, current_library
 from ...rigs.parts import parts_of
 from ..bodies import body_of
 from .actors import Actor, Sizing, actor_of
@@ -21,8 +22,8 @@ VARIANTS = {"HUMAN": range(6), "BIRD": (0, 2, 3), "FISH": range(4)}  # bird 1 is
 
 
 class _Measured(NamedTuple):
-    clips: list[tuple[str, str]]
-    """What the file's own copies of the clips held."""
+    clips: tuple[list[tuple[str, str]], Library]
+    """What the file's own copies of the clips held, and what the library did."""
     figure: Figure
     actors: list[Actor]
 
@@ -39,11 +40,12 @@ def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
     ways = crowd.offbook.locomotion
     kind = kind_for(ways)
     in_file: Any = bpy.data.actions
-    clips = sorted(
+    held = sorted(
         (action[keying.TAG], digest_curves(actions.fcurves(action)))
         for action in in_file
         if keying.TAG in action
     )
+    clips = held, current_library()
     if kind not in _measured or _measured[kind].clips != clips:
         _measured[kind] = _Measured(clips, *_measure(kind))
     _, figure, actors = _measured[kind]

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....core.camera.figures import HEADS_TALL, Build, Figure
+from ....core.perform.names import body_part
 from ....core.world.arrays import Floats, angle_of, length, transform
-from ...rigs.names import body_part
 from .sampling import Sampler
 from .skins import Anchor, Poser
 

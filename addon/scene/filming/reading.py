@@ -7,11 +7,11 @@ import numpy as np
 
 from ....core.camera import Brief, Taste, Watch
 from ....core.camera.figures import Figure
-from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats, Mask
 from ....core.world.clock import STEP, Clock
 from ....core.world.groups import Group, Plan
 from ....core.world.messages import OffbookError
+from ....core.world.smoothing import resampled
 from ....core.world.stage import Character, Crowd, Stage
 from ....core.world.take import Take
 from ....core.world.work import Work

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ....core.camera.smoothing import resampled
 from ....core.world.arrays import Floats
 from ....core.world.clock import STEP, Clock
+from ....core.world.smoothing import resampled
 from ....core.world.work import Progress, Work
 from ..animated import Animated
 from ..timeline import run_up

@@ -8,10 +8,10 @@ from ...orders.order import Status
 from ...orders.traits import HUNTS
 from ...world.arrays import Mask, flat_distance
 from ...world.clock import STEP
+from ...world.stretches import as_slice, runs
 from ...world.take import OrderLog
 from ..footage import Footage
 from ..idioms import Occasion
-from ..stretches import as_slice, runs
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 from .chases import WITHIN_REACH, Chase, spans_apart

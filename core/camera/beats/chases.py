@@ -8,9 +8,9 @@ import numpy as np
 from ...orders.order import Status
 from ...orders.traits import ESCAPES, HUNTS
 from ...world.arrays import Floats, Mask, dot, length, unit_and_length
+from ...world.stretches import as_slice, runs
 from ...world.take import OrderLog
 from ..footage import Footage
-from ..stretches import as_slice, runs
 
 CHASING_PACE = 1.35  # times a natural pace
 AT_ITS_HEELS, RUNNING_AWAY = 0.8, 0.2  # cosines

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...world.arrays import Ints, length
+from ...world.stretches import as_slice, runs
 from ..footage import A_FLOCK, Footage
 from ..idioms import Occasion
-from ..stretches import as_slice, runs
 from .beat import Beat
 from .chases import spans_apart
 

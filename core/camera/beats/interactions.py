@@ -7,10 +7,10 @@ import numpy as np
 from ...world.arrays import length
 from ...world.clock import STEP
 from ...world.spans import CAMERA, Span
+from ...world.stretches import as_slice, runs
 from ...world.take import Happened
 from ..footage import Footage
 from ..idioms import Occasion
-from ..stretches import as_slice, runs
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 

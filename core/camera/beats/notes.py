@@ -7,12 +7,12 @@ import numpy as np
 from ...world.clock import STEP
 from ...world.messages import Level, Message, OffbookError
 from ...world.spans import CAMERA
+from ...world.stretches import middle, overlap
 from ..brief import Note
 from ..footage import Footage
 from ..language import KNOWN_WORDS, parse_shot
 from ..naming import Names
 from ..setups import PAST_THE_OTHER
-from ..stretches import middle, overlap
 from ..vocabulary import Placement
 from .beat import Beat
 from .crowds import party_of

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...world.arrays import Mask, dot, unit_and_length
+from ...world.stretches import as_slice, runs
 from ..footage import LOOKS_A_SECOND, Footage
 from ..idioms import Occasion
 from ..sight import Sight
-from ..stretches import as_slice, runs
 from .beat import Beat, Duty, together
 from .catches import catches_of, escapes_of
 from .chases import WITHIN_REACH, Chase, find_chases, heads_for, hurries, spans_apart

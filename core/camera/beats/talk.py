@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...world.arrays import direction_of, dot, unit_and_length
+from ...world.stretches import as_slice, middle, overlap, runs
 from ..footage import Footage
 from ..idioms import Occasion
-from ..stretches import as_slice, middle, overlap, runs
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 

@@ -6,12 +6,12 @@ from itertools import combinations
 import numpy as np
 
 from ...world.arrays import Mask, direction_of, dot, length, unit_and_length
+from ...world.stretches import as_slice, runs
 from ...world.take import Happened
 from ..footage import Footage
 from ..idioms import Occasion
 from ..places import Places
 from ..sight import Sight
-from ..stretches import as_slice, runs
 from .beat import Beat
 
 WAITING, WALKING, MEETING, ENTERING = 0.3, 0.6, 0.9, 1.2

@@ -1,8 +1,9 @@
-"""The operator's steady hand over tracks that have a value for each frame."""
+"""Smooths and resamples tracks that have a value for each frame."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from ..world.arrays import Floats, Ints, interpolated
+from .arrays import Floats, Ints, interpolated
 
 WIDTHS = 3  # of the bell curve, each way
 
@@ -18,6 +19,12 @@ def smoothed(values: Floats, frames: float) -> Floats:
     padded = np.pad(columns, ((reach, reach), (0, 0)), mode="reflect", reflect_type="odd")
     blurred = [np.convolve(column, bell / bell.sum(), mode="valid") for column in padded.T]
     return np.column_stack(blurred).reshape(values.shape)
+
+
+def dilated(values: Floats, frames: int) -> Floats:
+    """The most within so many frames either way."""
+    padded = np.pad(values, [(frames, frames)] + [(0, 0)] * (values.ndim - 1), mode="edge")
+    return np.asarray(sliding_window_view(padded, 2 * frames + 1, axis=0).max(axis=-1))
 
 
 def resampled(values: Floats, given: Floats, wanted: Floats) -> Floats:

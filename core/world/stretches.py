@@ -1,8 +1,10 @@
 """Stretches of frames, as ranges."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from ..world.arrays import Mask
+from .arrays import Mask
 
 
 def runs(mask: Mask, shortest: float = 1, bridge: float = 0) -> list[range]:
@@ -14,6 +16,13 @@ def runs(mask: Mask, shortest: float = 1, bridge: float = 0) -> list[range]:
             start = found.pop().start
         found.append(range(start, stop))
     return [each for each in found if len(each) >= shortest]
+
+
+def mask_of(stretches: Iterable[range], frames: int) -> Mask:
+    mask = np.zeros(frames, dtype=bool)
+    for each in stretches:
+        mask[max(each.start, 0) : each.stop] = True
+    return mask
 
 
 def overlap(one: range, other: range) -> range:

@@ -33,6 +33,7 @@ _SPECIAL = {
 }
 _SIDES = {"l": "L", "left": "L", "r": "R", "right": "R"}
 _ANY_BONE = {"bone", "joint", "jnt", "jt", "bind", "skin", "def", "c", "m"}
+_QUALIFIERS = {"up", "upper", "lower", "fore"}
 
 
 def words(name: str) -> list[str]:
@@ -65,4 +66,5 @@ def body_part(bone_name: str) -> tuple[str, str]:
     all_words = words(bone_name)
     side = next((_SIDES[word] for word in all_words if word in _SIDES), "")
     others = [word for word in all_words if word not in _SIDES and word not in _ANY_BONE]
-    return (others[-1] if others else ""), side
+    is_compound = len(others) > 1 and others[-2] in _QUALIFIERS
+    return "".join(others[-2:] if is_compound else others[-1:]), side

@@ -1,0 +1,124 @@
+"""Turns a posture into values for a rig's controls."""
+
+import numpy as np
+
+from ...core.perform.posture import Posture
+from ...core.perform.rotations import (
+    NO_TURN,
+    compose,
+    from_axes,
+    in_axes,
+    inverse,
+    rotate,
+    shortest,
+    to_axes,
+)
+from ...core.world.arrays import Floats, length, shortest_turn, unit
+from ...core.world.clips import Skeleton
+from .anatomy import rotations
+from .controls import ROOT, Control, Controls
+from .keying import rotation_rows
+from .motion import continuous
+from .parts import Channel
+
+UNSEEN = 1e-4  # about a hundredth of a degree, or of a per cent of the rig's size
+TWIST = np.array([1, 0, 1, 0])  # the part of a quaternion that is about a bone's length
+
+
+def pose_values(controls: Controls, skeleton: Skeleton, posture: Posture) -> dict[Channel, Floats]:
+    """For a posture from rest: what each control holds."""
+    values = {}
+    for control, turn, shift in _changes(controls, skeleton, posture, controls.rest[None]):
+        if turn is not None:
+            rows = rotation_rows(control.node.rotation_mode, compose(control.own_turn, turn))[1]
+            values[control.node.rotation] = continuous(control.node.rotation, rows)
+        if shift is not None:
+            values[control.node.channel("location")] = shift
+    return values
+
+
+def layer_values(
+    controls: Controls, skeleton: Skeleton, posture: Posture, before: Floats
+) -> dict[Channel, Floats]:
+    """What a Combine strip must add to a pose, given as the watched nodes' matrices at each step."""
+    values = {}
+    size = float(np.ptp(controls.rest[controls.joints, :, 3], axis=0).max())
+    for control, turn, shift in _changes(controls, skeleton, posture, before):
+        if turn is not None and np.abs(turn[:, 1:]).max() > UNSEEN:
+            values |= _added_turn(controls, control, before, turn)
+        scale = length(controls.rest[control.watched, :, 0])
+        if shift is not None and np.abs(shift).max() * scale > UNSEEN * size:
+            values[control.node.channel("location")] = shift
+    return values
+
+
+def posed(controls: Controls, skeleton: Skeleton, posture: Posture) -> Floats:
+    """The watched nodes' matrices, in a posture from rest."""
+    owners, rest = np.zeros(len(controls.nodes), dtype=int), controls.rest
+    joints = controls.joints[: len(skeleton.slots)]
+    for control in controls.within(skeleton):
+        owners[control.watched] = control.joint
+    owners[joints] = np.arange(len(joints))
+    places = rest[joints, :, 3]
+    moved = (places + posture.moves(skeleton, places))[:, owners]
+    turns = to_axes(posture.turns)[:, owners]
+    matrices = turns @ np.dstack([rest[..., :3], rest[..., 3] - places[owners]])
+    matrices[..., 3] += moved
+    matrices[:, ROOT] = rest[ROOT]
+    return np.asarray(matrices)
+
+
+def _changes(
+    controls: Controls, skeleton: Skeleton, posture: Posture, before: Floats
+) -> list[tuple[Control, Floats | None, Floats | None]]:
+    """Each control's turn in its own axes, and the change in its location."""
+    own = controls.within(skeleton)
+    if not own:
+        return []
+    count, turns = len(skeleton.slots), shortest(posture.turns)
+    shares = np.array([each.shares[:count] for each in own])
+    carried = unit(shares @ turns + np.outer(1 - shares.sum(axis=1), NO_TURN))
+    keyed = compose(inverse(carried), turns[:, [each.joint for each in own]])
+    axes = before[:, [each.watched for each in own], :, :3]
+    # In a mirrored bone, the same turn goes the other way round.
+    axes = (
+        axes
+        / length(axes[..., 0])[..., None, None]
+        * np.sign(np.linalg.det(axes[0]))[:, None, None]
+    )
+    local = shortest(in_axes(keyed, axes))
+    places = before[..., 3][:, controls.joints[:count]]
+    moved = places + posture.moves(skeleton, places)
+
+    def taken_by(joint: int, point: Floats) -> Floats:
+        return moved[:, joint] + rotate(turns[:, joint], point - places[:, joint])
+
+    changes = []
+    for column, control in enumerate(own):
+        turn = unit(local[:, column] * TWIST) if control.only_twists else local[:, column]
+        shift, point, carrier = None, before[:, control.watched, :, 3], control.carrier
+        if control.to_location is not None:
+            gap, space = taken_by(control.joint, point) - point, before[:, ROOT, :, :3]
+            if carrier != ROOT:
+                gap = rotate(inverse(turns[:, carrier]), gap + point - taken_by(carrier, point))
+                space = before[:, controls.joints[carrier], :, :3]
+            shift = (np.linalg.inv(space) @ gap[..., None])[..., 0] @ control.to_location.T
+        changes.append((control, turn if control.turns else None, shift))
+    return changes
+
+
+def _added_turn(
+    controls: Controls, control: Control, before: Floats, turn: Floats
+) -> dict[Channel, Floats]:
+    """The NLA multiplies quaternions, but it adds other rotations number by number."""
+    mode = control.node.rotation_mode
+    if mode == "QUATERNION":
+        return {control.node.rotation: turn}
+    if mode == "AXIS_ANGLE":  # no sum of those is a rotation worth having
+        return {}
+    pair = [ROOT if control.carrier == ROOT else controls.joints[control.carrier], control.watched]
+    now, then = (rotations(each[..., pair, :, :]) for each in (before, controls.rest))
+    since_rest = (then[0].T @ then[1]).T @ now[:, 0].swapaxes(1, 2) @ now[:, 1]
+    held = compose(control.own_turn, from_axes(since_rest))
+    change = rotation_rows(mode, compose(held, turn))[1] - rotation_rows(mode, held)[1]
+    return {control.node.rotation: shortest_turn(change)}

@@ -1,0 +1,1 @@
+"""Clips for any humanoid: read onto the reference skeleton, cleaned, classed and retargeted."""

@@ -1,0 +1,105 @@
+"""Tells what each of some clips is for, by what it does, with its name as a hint."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...world.arrays import UP, angle_of, length, shortest_turn
+from ...world.clips import IDLE, MATCHED, RUN, START, STEP_ASIDE, STOP, TURN, WALK
+from ...world.interactions import SIT, SIT_DOWN, STAND_UP
+from ..names import guess_purpose, plain_name, words
+from ..rotations import rotate
+from ..skeleton.slots import BODY, sided
+from .reference import ReferenceMotion
+
+GESTURE = "gesture"
+CLASSES = (*MATCHED, SIT_DOWN, SIT, STAND_UP)
+# Lengths are legs, and speeds are legs a second.
+GOING, STILL, FAR = 0.45, 0.3, 0.8
+RUNNING_SPEED, IN_FLIGHT = 2.4, 0.12  # and the share of the time with both feet up
+LOW_HIPS, SEAT_HIPS = 0.72, (0.35, 0.8)
+LEVEL_THIGH, UPRIGHT, HANGING = 0.6, 0.75, 0.6  # cosines from the vertical
+BUSY_ARMS = 0.15  # of the time
+TURNED, ASTRAY = np.radians([30, 50])
+_PLAIN_WORDS = {
+    *("walk", "walking", "run", "running", "jog", "jogging", "idle", "stand", "standing", "to"),
+    *("start", "stop", "turn", "turning", "around", "left", "right", "back", "backward"),
+    *("backwards", "side", "step", "strafe", "change", "direction", "sit", "sitting", "down"),
+    *("up", "mixamo", "com", "layer", "quick", "slow", "fast", "sway"),
+}
+
+
+class Traits(NamedTuple):
+    """What is known of a clip without its frames."""
+
+    kind: str
+    unsteadiness: float = 0.0
+    """Of several walks, runs or idles, the steadiest is the one that is looped."""
+
+
+def traits_of(motion: ReferenceMotion) -> Traits:
+    position, heading = motion.path()
+    velocity = np.gradient(position, axis=0) * motion.rate
+    speed, unsteadiness = length(velocity), float(np.ptp(heading))
+    upright = {slot: rotate(motion.turns[:, BODY.index(slot)], UP)[:, 2] for slot in BODY}
+    thighs = np.maximum(*(upright[slot] for slot in sided("Thigh")))
+    hips = motion.hips[:, 2]
+    is_seated = (thighs < LEVEL_THIGH) & (hips > SEAT_HIPS[0]) & (hips < SEAT_HIPS[1])
+    is_seated &= upright["Chest"] > LEVEL_THIGH
+    if is_seated[0] or is_seated[-1]:
+        ends = {(True, True): SIT, (False, True): SIT_DOWN, (True, False): STAND_UP}
+        is_near = length(position[-1] - position[0]) < 2 * FAR
+        return Traits(ends[bool(is_seated[0]), bool(is_seated[-1])] if is_near else GESTURE)
+    if hips.min() < LOW_HIPS or upright["Chest"].min() < UPRIGHT:
+        return Traits(GESTURE)
+    if speed.max() < GOING or speed.sum() / motion.rate < FAR / 2:
+        arms = np.minimum.reduce([upright[slot] for slot in sided("UpperArm", "Forearm")])
+        is_busy = (arms < HANGING).mean() > BUSY_ARMS or not motion.planted.any(axis=1).all()
+        kind = GESTURE if is_busy else TURN if abs(heading[-1] - heading[0]) > 2 * TURNED else IDLE
+        return Traits(kind, unsteadiness)
+    going = speed > GOING
+    if np.median(np.abs(shortest_turn(angle_of(velocity) - heading))[going]) > ASTRAY:
+        return Traits(STEP_ASIDE)
+    if np.ptp(heading[going]) > TURNED:
+        return Traits(TURN)
+    if speed[0] < STILL or speed[-1] < STILL:
+        return Traits(START if speed[0] < speed[-1] else STOP)
+    flies = (~motion.planted.any(axis=1)).mean() > IN_FLIGHT
+    kind = RUN if flies and speed.mean() > RUNNING_SPEED else WALK
+    return Traits(kind, unsteadiness + float(speed.std() / speed.mean()))
+
+
+def assign_purposes(clips: dict[str, Traits]) -> dict[str, str]:
+    """By name, with the best of each class first. A gesture's purpose is its name.
+
+    Of "Walking" and "Drunk Walk", only the plainer is a walk.
+    """
+    named = {name: _words_of(name, clips) for name in clips}
+    kinds = {name: _kind(" ".join(named[name]), traits.kind) for name, traits in clips.items()}
+    extra = {name: len(set(own) - _PLAIN_WORDS) for name, own in named.items()}
+    purposes: dict[str, str] = {}
+    for name in sorted(clips, key=lambda n: (extra[n], len(named[n]), clips[n].unsteadiness, n)):
+        kind, own = kinds[name], " ".join(named[name])
+        rivals = (extra[other] for other in clips if kinds[other] == kind)
+        is_plain = kind != GESTURE and extra[name] == min(rivals)
+        if is_plain and (kind in MATCHED or kind not in purposes.values()):
+            purposes[name] = kind
+        else:
+            is_free = own and own not in (*CLASSES, *purposes.values())
+            purposes[name] = own if is_free else name.lower() if name.lower() != own else f"{own} 2"
+    return purposes
+
+
+def _words_of(name: str, clips: dict[str, Traits]) -> list[str]:
+    """Without serial letters, and the words that only say whose clips they all are."""
+    shared = set.intersection(*(set(words(each)) for each in clips)) - _PLAIN_WORDS
+    own = words(plain_name(name, without=shared if len(clips) > 1 else ()))
+    return [word for word in own if len(word) > 1]
+
+
+def _kind(name: str, seen: str) -> str:
+    """A name that says just one thing is believed, as is one for what the feet cannot tell."""
+    purpose, (others, _) = guess_purpose(name) or (seen, (1, 0))
+    if purpose not in CLASSES or not others:
+        return purpose
+    return seen

@@ -1,0 +1,140 @@
+"""Times the steps: the cycle is warped to meet each start, stair and matched footfall."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..world.arrays import Floats, Mask
+from ..world.clips import ClipSet
+from ..world.smoothing import at_frames, smoothed
+from ..world.stretches import mask_of, middle, runs
+from .gait import cycle_phase, direction, stepping_level
+from .gait_tables import WALK_LEVEL, GaitTables
+from .matching.search import Matched
+from .path import Path
+
+# Times are steps.
+RUN_UP = 28  # over which the cycle is bent to meet a footfall
+RESTED = 48  # of standing, after which it sets off on whichever foot suits
+LEVEL_EASE = 2.6
+FADES_EARLY = 4  # before the last foot lands
+SHORTEST_SWING = 2
+# Strides of the way still to go, when the first of the feet lands for good, and when the last does.
+NEARLY_THERE, THERE = 0.22, 0.025
+LIMP = 0.075  # cycles by which the sound leg hurries
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """At each step of a Path."""
+
+    level: Floats
+    phase: Floats  # in cycles, unwrapped; at whole numbers the left foot is under the body
+    planted: Mask  # (steps, legs)
+    is_standing: Mask
+
+
+class _Footfall(NamedTuple):
+    time: float
+    phase: float | None
+    """What it must then be, but for whole cycles. With none, either foot will do."""
+    follows: bool = False
+    """It is the very next step after the footfall before."""
+
+
+def time_steps(
+    clip_set: ClipSet,
+    tables: GaitTables,
+    path: Path,
+    manner: tuple[Floats, Floats],
+    flights: list[Floats],
+    matched: Matched | None,
+    chance: float,
+) -> Steps:
+    """`manner` is its stride and its limp, and `flights` the times at which it is over each tread."""
+    stride, limp = manner
+    wanted = stepping_level(clip_set, path)
+    steady = smoothed(np.maximum(wanted, 1), LEVEL_EASE)
+    phase = chance + cycle_phase(clip_set, path, smoothed(wanted, LEVEL_EASE), stride)
+    is_matched = matched.influence > 1 / 2 if matched else np.zeros(len(phase), dtype=bool)
+    footfalls = [each for each in _starts(tables, path, chance) if not is_matched[int(each.time)]]
+    footfalls += [_Footfall(t, None, k > 0) for flight in flights for k, t in enumerate(flight)]
+    phase = _warped(phase, sorted([*footfalls, *_matched_footfalls(matched)], key=lambda f: f.time))
+    phase += LIMP * limp * np.sin(2 * np.pi * phase)
+    planted = tables.planted(steady, phase)
+    if matched:
+        planted = np.where(is_matched[:, None], matched.planted, planted)
+    swings = [runs(~foot, SHORTEST_SWING, bridge=1) for foot in planted.T]
+    bouts = _bouts(path, swings)
+    stepping = mask_of(bouts, len(phase))
+    for leg, own in enumerate(swings):
+        planted[:, leg] = ~mask_of((each for each in own if stepping[middle(each)]), len(phase))
+    early = FADES_EARLY * bool(swings)
+    showing = [
+        range(b.start, max(b.stop - early * (b.stop < len(phase)), b.start + 1)) for b in bouts
+    ]
+    showing_mask = (mask_of(showing, len(phase)) | path.is_moving) & path.is_afoot
+    level = smoothed(wanted * showing_mask, LEVEL_EASE).round(6)
+    return Steps(np.clip(level, 0, wanted.max()), phase, planted, ~stepping)
+
+
+def _starts(tables: GaitTables, path: Path, chance: float) -> list[_Footfall]:
+    """Two legs lift the foot on the side that they go to, just as the body begins to move."""
+    if tables.centre.shape[1] != 2:
+        return []
+    footfalls, ways = [], direction(path)
+    for bout in (each for each in runs(path.is_moving, bridge=RESTED) if each.start > 1):
+        first = slice(bout.start, bout.start + RUN_UP // 2)
+        leftward = (path.velocity[first, 1] + path.turn_rate[first]).mean() + (chance - 0.5) / 10
+        leg = int(leftward < 0)
+        lifts = (
+            tables.centre[WALK_LEVEL, leg] + ways[bout.start] * tables.stance[WALK_LEVEL, leg] / 2
+        )
+        footfalls.append(_Footfall(bout.start, lifts))
+    return footfalls
+
+
+def _matched_footfalls(matched: Matched | None) -> list[_Footfall]:
+    """The cycle keeps in step under matched motion, so that it can take over at any moment."""
+    if matched is None:
+        return []
+    times = [(middle(each), leg) for leg in range(2) for each in runs(~matched.planted[:, leg])]
+    # In the middle of one foot's swing, the other is under the body.
+    return [_Footfall(time, (1 - leg) / 2) for time, leg in times if matched.influence[time] > 0]
+
+
+def _warped(phase: Floats, footfalls: list[_Footfall]) -> Floats:
+    times, offsets = [0.0], [0.0]
+    for time, wanted, follows in footfalls:
+        if time <= times[-1]:
+            continue
+        before, own = at_frames(phase, np.array([times[-1], time]))
+        if time - RUN_UP > times[-1] and not follows:
+            times.append(time - RUN_UP)
+            offsets.append(offsets[-1])
+        if follows:
+            offset = before + offsets[-1] + np.copysign(1 / 2, own - before) - own
+        else:
+            every = 1 / 2 if wanted is None else 1
+            miss = (wanted or 0) - own - offsets[-1]
+            offset = offsets[-1] + miss - every * round(miss / every)
+        times.append(time)
+        offsets.append(offset)
+    return phase + np.interp(np.arange(len(phase)), times, offsets)
+
+
+def _bouts(path: Path, swings: list[list[range]]) -> list[range]:
+    """Each stretch of moving, until every foot has landed where the body will stand."""
+    bouts, steps = [], len(path.effort)
+    timings = [
+        np.array([(middle(each), each.stop) for each in own]).reshape(-1, 2) for own in swings
+    ]
+    for bout in runs(path.is_moving):
+        left = path.effort[bout.stop - 1] - np.array([NEARLY_THERE, THERE])
+        near, there = np.maximum(np.searchsorted(path.effort, left), bout.start)
+        landings = [own[(own[:, 0] >= bout.start) & (own[:, 1] >= near), 1] for own in timings]
+        end = max([there, *(own[0] if len(own) else steps for own in landings)])
+        last = min((own[own >= end].min(initial=steps) for own in landings), default=bout.stop)
+        bouts.append(range(bout.start, max(last, bout.stop if bout.stop == steps else 0)))
+    return runs(mask_of(bouts, steps))
