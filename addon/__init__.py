@@ -16,12 +16,14 @@ from .ui import (
     clips,
     delivery,
     directing,
+    library,
     overlay,
     overrides,
     panels,
     preview,
     properties,
     remedies,
+    skeleton,
     styles,
 )
 from .ui.crowds import panels as crowd_panels
@@ -45,7 +47,9 @@ _MODULES = (
     adding,
     overlay,
     panels,
+    library,
     clips,
+    skeleton,
     styles,
     preview,
     crowd_panels,
@@ -90,6 +94,7 @@ def unregister() -> None:
     changes.WATCH.stop()
     route.ROUTE.show(False)
     overlay.OVERLAY.show(False)
+    skeleton.DRAWING.show(False)
     forget_router()
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
     for handlers, handler in _handlers():

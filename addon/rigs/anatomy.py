@@ -28,7 +28,7 @@ class Foot:
 
 def find_feet(rig: StandIn, walk: Floats, floor: float, height: float) -> list[Foot]:
     for at_tip in (False, True):
-        points = tips(rig, walk) if at_tip else walk[..., :3, 3]
+        points = _tips(rig, walk) if at_tip else walk[..., :3, 3]
         lowest = np.percentile(points[..., 2], 5, axis=0)
         stepping = length(np.ptp(points[..., :2], axis=0)) > LEAST_STRIDE * height
         stepping &= lowest < floor + ANKLE_HEIGHT * height
@@ -48,7 +48,7 @@ def find_feet(rig: StandIn, walk: Floats, floor: float, height: float) -> list[F
 
 def foot_tracks(rig: StandIn, matrices: Floats, feet: list[Foot]) -> Floats:
     """Each foot's ankle and sole: (phases, feet, 2, 3)."""
-    points = tips(rig, matrices) if feet[0].at_tip else matrices[..., :3, 3]
+    points = _tips(rig, matrices) if feet[0].at_tip else matrices[..., :3, 3]
     return points[:, np.array([[foot.ankle, foot.sole] for foot in feet])]
 
 
@@ -119,6 +119,6 @@ def _swings(rig: StandIn, walk: Floats, node: int) -> bool:
     return bool(np.ptp(relative, axis=0).max() > LEAST_SWING)
 
 
-def tips(rig: StandIn, matrices: Floats) -> Floats:
+def _tips(rig: StandIn, matrices: Floats) -> Floats:
     tips = np.array([(*node.tip, 1) for node in rig.nodes])
     return np.einsum("pnij,nj->pni", matrices[..., :3, :], tips)

@@ -15,6 +15,8 @@ from ..cast.bodies.person import SKELETON
 from ..cast.motions.person import CLIPS
 from ..cast.posing import solve
 
+FACING = -np.pi / 2
+
 
 class Loan(NamedTuple):
     clip: Clip
@@ -46,7 +48,8 @@ def _recorded(clip: Any) -> ReferenceMotion:
     )
     bones = Bones(names, parents, heads, tails, np.ones(len(names), bool), np.ones(len(names)))
     slots = {name: bone for bone, name in enumerate(names)}
-    return to_reference(Recording(bones, heads + moves, turns, clip.seconds), slots)
+    motion = to_reference(Recording(bones, heads + moves, turns, clip.seconds), slots)
+    return motion.seen_from(np.zeros(3), np.array(FACING))
 
 
 def _loops(clip: Any) -> bool:

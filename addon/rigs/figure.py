@@ -70,7 +70,7 @@ def measure(
             messages.append(Message(Level.WARNING, text, root.name))
             continue
         chosen.matched.extend([sources] * is_matched)
-        if purpose not in (*chosen.sources, *TRANSITIONS):
+        if purpose not in chosen.sources:
             chosen.sources[purpose], chosen.speeds[purpose] = sources, speed / scale
     key = _rig_key(parts, upright, own, cache), _clips_key(parts, chosen, cache)
     study = cache.get(("study", key), lambda: study_rig(parts, upright, chosen, key))

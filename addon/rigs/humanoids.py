@@ -19,7 +19,7 @@ from ...core.perform.skeleton.slots import BODY, sided
 from ...core.perform.skeleton.tree import NO_BONE, Bones, Tree
 from ...core.world.arrays import FLAT, UP, Floats, Ints, angle_of, length, shortest_turn
 from ...core.world.clips import ANKLE, HIP, Skeleton
-from .anatomy import Foot, rotations, tips
+from .anatomy import Foot, rotations
 from .controls import Controls, find_controls
 from .driving import pose_values
 from .motion import BaseValue, Motion, Pose
@@ -152,11 +152,10 @@ def _measured(
     rig: StandIn, part: int, bones: Bones, slots: Slots, nodes: Ints, played: Floats | None
 ) -> Humanoid | None:
     matrices = rig.matrices()
-    heads, tails = matrices[nodes, :3, 3], tips(rig, matrices[None])[0, nodes]
-    turns = None
+    heads, turns = matrices[nodes, :3, 3], None
     if played is not None and not is_at_ease(slots, heads):
         turns = from_axes(rotations(played[:, nodes]) @ rotations(matrices[nodes]).swapaxes(1, 2))
-    neutral = calibrate(slots, heads, tails, turns)
+    neutral = calibrate(slots, heads, turns)
     rest = {slot: heads[bone] for slot, bone in slots.items()}
     skeleton = humanoid_skeleton(rest, neutral, 0)
     joints = nodes[[slots[slot] for slot in skeleton.slots]]

@@ -135,7 +135,7 @@ def _further_knuckles(armature: Any, slot: str, name: str) -> dict[str, str]:
 def _refusal(armature: Any, reason: str) -> OffbookError:
     return OffbookError(
         f'"{armature.name}" cannot be animated: {reason}. Pick another under Role > Skeleton, or '
-        "press Find Again there.",
+        "press Find Bones there.",
         armature.name,
     )
 

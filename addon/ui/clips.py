@@ -1,20 +1,24 @@
 """The Clips panel, and the operators that fill its list and copy its character."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import IntProperty, StringProperty
+from bpy.props import CollectionProperty, IntProperty, StringProperty
 
-from ...core.world.clips import RUN, WALK
+from ...core.world.clips import RUN, TRANSITIONS, WALK
 from ...core.world.messages import OffbookError
 from ..bake.clearing import unbake_copies
 from ..rigs import Choice, add_clips, find_clips, make_copies, measure
+from ..rigs.clip_files import SUFFIXES
 from ..rigs.copies import MOST_COPIES
 from ..scene.bodies import purpose_of
 from ..spatial.geometry import metres_per_unit
+from .library import OFFBOOK_PT_library, draw_class
 from .options import FOLDER
 from .refusing import may_refuse
 from .selection import active_agent, active_root
+from .skeleton import may_be_humanoid
 from .widgets import RowList, SidebarPanel, paragraph
 
 TRAVELLING = (WALK, RUN)
@@ -22,10 +26,15 @@ USUAL_COPIES = 5
 
 
 def _list_choices(root: Any, settings: Any, choices: list[Choice]) -> None:
-    """Put choices in the list, each in the place of any row that has its purpose."""
+    """Put choices in the list, each in the place of any row that has its purpose.
+
+    Starts, stops and turns add up, and so do the second and later of one kind of gait.
+    """
+    replaced = set(TRANSITIONS)
     for choice in choices:
         same = (clip for clip in settings.clips if purpose_of(clip) == choice.purpose)
-        clip = next(same, None) or settings.clips.add()
+        clip = (choice.purpose not in replaced and next(same, None)) or settings.clips.add()
+        replaced.add(choice.purpose)
         if clip.action != choice.action:
             clip.purpose, clip.action, clip.speed = choice.purpose, choice.action, 0
     _measure_speeds(root, settings)
@@ -34,7 +43,7 @@ def _list_choices(root: Any, settings: Any, choices: list[Choice]) -> None:
 def _measure_speeds(root: Any, settings: Any) -> None:
     """Measuring is too slow for a redraw, so the list keeps the answers."""
     figure = measure(root, [Choice(purpose_of(clip), clip.action) for clip in settings.clips])
-    for clip in settings.clips:
+    for clip in {purpose_of(clip): clip for clip in reversed(settings.clips)}.values():
         if clip.action and (measured := figure.clip_set.clip(purpose_of(clip))):
             clip.measured_speed, clip.measured_for = measured.speed, _measured_for(root, clip)
 
@@ -120,7 +129,7 @@ class OFFBOOK_OT_remove_clip(_ClipOperator):
 
 
 class OFFBOOK_OT_add_clips(_ClipOperator):
-    """Add the animation of every FBX and glTF file in a folder, each named after its file"""
+    """Add the animation of BVH, FBX, glTF or .blend files, or of a whole folder, made for any humanoid"""
 
     bl_idname = "offbook.add_clips"
     bl_label = "Add Clips"
@@ -128,7 +137,13 @@ class OFFBOOK_OT_add_clips(_ClipOperator):
     directory: StringProperty(
         name="Folder", description="The folder that holds the files", **FOLDER
     )
-    filter_glob: StringProperty(default="*.fbx;*.glb;*.gltf", options={"HIDDEN"})
+    files: CollectionProperty(
+        name="Files",
+        description="Those in the folder to add. With none, all are",
+        type=bpy.types.OperatorFileListElement,
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+    filter_glob: StringProperty(default=";".join(f"*{s}" for s in SUFFIXES), options={"HIDDEN"})
 
     def invoke(self, context: Any, event: Any) -> Any:
         context.window_manager.fileselect_add(self)
@@ -136,11 +151,15 @@ class OFFBOOK_OT_add_clips(_ClipOperator):
 
     def act(self, context: Any, root: Any, settings: Any) -> None:
         if not self.directory:
-            raise OffbookError("Choose the folder that holds the FBX or glTF files.")
+            raise OffbookError("Choose the files to add, or their folder.")
         guesses = [] if settings.clips else find_clips(root)
-        added = add_clips(root, [self.directory])
-        _list_choices(root, settings, guesses + added)
-        self.report({"INFO"}, f"Added {', '.join(choice.action.name for choice in added)}.")
+        files = [
+            Path(bpy.path.abspath(self.directory), file.name) for file in self.files if file.name
+        ]
+        added = add_clips(root, files or [self.directory])
+        taken = {choice.purpose for choice in added}
+        _list_choices(root, settings, [g for g in guesses if g.purpose not in taken] + added)
+        self.report({"INFO"}, f"Added {len(added)} clips." if len(added) > 1 else "Added 1 clip.")
 
 
 class OFFBOOK_OT_make_copies(_ClipOperator):
@@ -203,10 +222,13 @@ class OFFBOOK_PT_clips(SidebarPanel):
         row = layout.row(align=True)
         row.operator("offbook.guess_clips", icon="VIEWZOOM")
         row.operator("offbook.add_clips", icon="FILE_FOLDER")
+        if may_be_humanoid(context):
+            layout.prop(settings, "individuality")
         layout.operator("offbook.make_copies", icon="DUPLICATE")
 
 
 def _draw_clip(context: Any, layout: Any, clip: Any) -> None:
+    draw_class(layout, clip, in_library=False)
     layout.prop(clip, "purpose")
     layout.prop(clip, "action")
     layout.template_ID(clip, "sound", open="sound.open_mono", text="Sound")
@@ -229,4 +251,5 @@ CLASSES = (
     OFFBOOK_OT_make_copies,
     OFFBOOK_UL_clips,
     OFFBOOK_PT_clips,
+    OFFBOOK_PT_library,
 )

@@ -16,6 +16,7 @@ from .overlay import OVERLAY
 from .properties import ROLES
 from .remedies import BUTTONS
 from .selection import active_agent, active_holder, active_root
+from .skeleton import may_be_humanoid
 from .styles import draw_style
 from .widgets import LINE_SPACING, RowList, SidebarPanel, has_agent, list_button, paragraph, wrapped
 
@@ -118,6 +119,8 @@ class OFFBOOK_PT_role(SidebarPanel):
             layout.operator_menu_enum("offbook.set_role", "role")
         if role == "AGENT":
             layout.prop(holder.offbook, "speed")
+            if may_be_humanoid(context):
+                layout.prop(holder.offbook, "walk")
         if role != "IGNORE":
             layout.prop(holder.offbook, "noun", placeholder=noun_of(holder.name))
         if role == "AGENT" and baked.motion_of(active_root(context)):

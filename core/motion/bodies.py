@@ -83,6 +83,8 @@ class Bodies:
     """What its speed is multiplied by."""
     rank: Ints
     """Who gives way to whom: 1 for a lead, and 0 for an extra."""
+    is_person: Mask
+    """It has a humanoid's body, and so a person's ways of starting, stopping and turning."""
 
     @classmethod
     def of(cls, stage: Stage) -> "Bodies":
@@ -97,6 +99,8 @@ class Bodies:
         identity, locomotion = column("identity", np.int64), column("locomotion", np.int8)
         _, spawn = spread(np.bincount(casting))
         fastest = [max(c.speed, 0.0, *(goal.speed for goal in c.goals)) for c in characters]
+        people = [bool(each.clip_set and each.clip_set.is_person) for each in stage.characters]
+        people += [all(m.clip_set and m.clip_set.is_person for m in c.models) for c in stage.crowds]
         return cls(
             identity=np.where(crowd == NOBODY, identity, (identity << SPAWN_BITS) + spawn),
             position=column("position"),
@@ -129,6 +133,7 @@ class Bodies:
             bank=np.zeros(count),
             space=np.ones(count),
             hurry=np.ones(count),
+            is_person=np.array(people, dtype=bool)[casting],
             rank=np.zeros(count, dtype=np.int8),
         )
 
@@ -191,6 +196,10 @@ class Preferred:
     """How far up to point its nose while aloft. NaN follows its velocity."""
     lands: Mask
     """Whether it means to touch down, instead of keeping clear of the ground."""
+    is_calm: Mask
+    """It takes its time over turning."""
+    steps_aside: Mask
+    """It goes backwards or sideways, and keeps its heading."""
 
     @classmethod
     def none(cls, count: int) -> "Preferred":
@@ -204,6 +213,8 @@ class Preferred:
             climb=np.zeros(count),
             pitch=np.full(count, np.nan),
             lands=np.zeros(count, dtype=bool),
+            is_calm=np.zeros(count, dtype=bool),
+            steps_aside=np.zeros(count, dtype=bool),
         )
 
     def take_from(self, other: "Preferred", rows: Ints | slice) -> None:

@@ -34,6 +34,7 @@ HARD_BRAKING = 1.6  # times the acceleration: bodies stop more sharply than they
 SIDEWAYS_SPEED = 0.16  # of its speed: the most that it can make without turning
 HEADING_GAIN = 6.0  # radians a second for each radian still to turn
 TURN_ONSET = 0.18  # seconds to reach the full rate of turn
+CALM_TURN = 0.56  # of its rate of turn, for a person in no hurry
 HEADING_TOLERANCE = 0.004  # radians, so that one who stands does not creep round
 FINAL_SHUFFLE = 0.6  # radii from its spot, within which a body no longer turns towards it
 FOLLOWING_GAP = 0.45  # seconds behind someone
@@ -69,10 +70,15 @@ def walk(
     chosen = np.where(waiting[:, None], preferred.velocity, chosen)
     chosen[free] = _off_walls(bodies, surface, np.flatnonzero(free), chosen[free])
     _turn(bodies, preferred, chosen, free)
-    wanted = limit_length(_stride(bodies, _slowed_to_turn(bodies, chosen)), most_speed)
+    aside = preferred.steps_aside[:, None]
+    wanted = np.where(aside, chosen, _stride(bodies, _slowed_to_turn(bodies, chosen)))
+    wanted = limit_length(wanted, most_speed)
     wanted = _keep_distance(bodies, neighbours, wanted)
     wanted[free] = _off_walls(bodies, surface, np.flatnonzero(free), wanted[free])
-    (x, y), (wanted_x, wanted_y) = bodies.velocity.T, _stride(bodies, wanted).T
+    (x, y), (wanted_x, wanted_y) = (
+        bodies.velocity.T,
+        np.where(aside, wanted, _stride(bodies, wanted)).T,
+    )
     velocity = accelerated(x, y, wanted_x, wanted_y, bodies.acceleration)
     bodies.velocity[free] = np.column_stack(velocity)[free]
 
@@ -135,10 +141,11 @@ def touching_distance(bodies: Bodies, neighbours: Neighbours) -> Floats:
 def _turn(bodies: Bodies, preferred: Preferred, chosen: Floats, free: Mask) -> None:
     going = length(chosen) > SIDEWAYS_SPEED * bodies.speed / 2
     going &= (preferred.remaining > FINAL_SHUFFLE * bodies.radius) | (preferred.remaining == 0)
-    aim = np.where(going, angle_of(chosen), preferred.heading)
+    aim = np.where(going & ~preferred.steps_aside, angle_of(chosen), preferred.heading)
     error = np.nan_to_num(shortest_turn(aim - bodies.heading))
     speed = length(bodies.velocity)
-    turning = next_turning(error, bodies.turning, speed, bodies.acceleration, bodies.turn_rate)
+    turn_rate = np.where(preferred.is_calm, CALM_TURN, 1) * bodies.turn_rate
+    turning = next_turning(error, bodies.turning, speed, bodies.acceleration, turn_rate)
     bodies.turning[free] = turning[free]
     bodies.heading[free] += turning[free] * STEP
 

@@ -6,6 +6,7 @@ from ..motion.bodies import EASING, EASING_ALOFT, Bodies, Preferred
 from ..world.arrays import Floats, Ints, Mask, length
 from ..world.clock import STEP
 from .aims import Course, Guidance
+from .composure import ease
 from .state import Navigation
 
 SLOWEST_PACE = 0.5  # of its speed; with more time in hand it sets off later
@@ -32,6 +33,8 @@ def pace(nav: Navigation, guided: Mask, guidance: Guidance, preferred: Preferred
     if len(timed := np.flatnonzero(~np.isnan(aims.deadline.take(rows)))):
         speed[timed] = _timely(nav, rows[timed], left[timed], speed[timed])
     speed = np.minimum(speed, guidance.most_speed.take(rows))
+    if nav.bodies.is_person.any():
+        speed = ease(nav, guided, rows, speed, guidance, preferred)
     brakes = aims.brakes.take(rows) | ~paths.direct.take(rows)
     speed = np.where(brakes, np.minimum(speed, stopping_speed(nav.bodies, rows, left)), speed)
     nearer = (left < paths.least_left.take(rows) - NEARER * nav.bodies.radius.take(rows)) | (
@@ -47,6 +50,7 @@ def pace(nav: Navigation, guided: Mask, guidance: Guidance, preferred: Preferred
     preferred.heading[rows] = np.where(
         (speed > 0) & ~nav.bodies.aloft[rows], np.arctan2(y, x), np.nan
     )
+    preferred.heading[preferred.steps_aside] = np.nan
     _face(nav, guided, preferred)
 
 

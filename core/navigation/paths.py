@@ -58,6 +58,10 @@ class Paths:
         self.rest_heading = bodies.heading.copy()
         self.last_going = np.zeros(count)
         """The second at which it last moved."""
+        self.at_rest_until = np.zeros(count)
+        """The second from which a person gathers speed."""
+        self.steps_aside = np.zeros(count, dtype=bool)
+        """Its way is so short that it goes without turning."""
         self.yields_to = np.full(count, NOBODY)
         """The one for whom it has stepped aside."""
 

@@ -27,17 +27,16 @@ from .path import Ground, Path
 
 # Lengths are shares of the leg's length.
 MOST_HELD = 0.7  # a foot held further than this from where the clip has it is dragged along
-LEAST_LIFT = 0.06
-SKIM_HEIGHT = 0.07  # the most that a foot is raised for the sake of its speed over the ground
+LEAST_LIFT = 0.05
+SKIM_HEIGHT = 0.04  # the most that a foot is raised for the sake of its speed over the ground
 SKIM_TIME = 0.03  # seconds: a moving foot is at least as high as it travels in this time
-ARC = 0.7  # a power of the sine, for a foot that is soon clear of the floor
 A_STAIR = 0.05  # between two footprints, in height
 SETTLED = 1000.0  # how much more a step of standing says about a footprint than one of walking
 PEEL_OFF = 0.12  # of a swing, over which a foot gathers speed, and at its end loses it
 EVEN_SWING = 0.15  # the share of a swing's timing that does not come from the clip
 CLIMB_BY = 0.6  # of its swing, a foot has risen to the stair that it will land on
 STAIR_DELAY = 1.5  # a power of its progress, so that it rises before it goes forward
-PIVOT = 0.09  # of the body's turning, which a planted foot follows on its ball
+PIVOT = 0.13  # of the body's turning, which a planted foot follows on its ball
 
 
 class Swings(NamedTuple):
@@ -138,5 +137,5 @@ def _lifted(clearance: Floats, place: Floats, done: Floats, is_cut: Mask, leg: f
     """A foot that is hurried, or pulled off its place, must not scuff."""
     moves = length(np.diff(place[:, :2], axis=0, prepend=place[:1, :2])) * ~is_cut
     skim = np.minimum(SKIM_TIME * (moves + np.roll(moves, -1)) / (2 * STEP), SKIM_HEIGHT * leg)
-    arc = LEAST_LIFT * leg * np.sin(np.pi * done) ** ARC
+    arc = LEAST_LIFT * leg * np.sin(np.pi * done)
     return np.maximum(clearance, np.maximum(arc, skim) * (done > 0))

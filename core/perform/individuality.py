@@ -13,8 +13,8 @@ from ..world.walks import WALKS, Walk
 from .rotations import FORWARD, LEFT
 from .skeleton.slots import SIDES, nearest
 
-LEAST = Walk(1, 0.9, 0.6, lean=-2.5, nod=-3, elbows=-4, width=-0.012)
-MOST = Walk(1, 1.04, 1.2, lean=3.5, nod=5, elbows=16, arms_out=5, width=0.022)
+LEAST = Walk(1, 0.88, 0.45, lean=-3.5, nod=-4, elbows=-6, width=-0.015)
+MOST = Walk(1, 1.04, 1.25, lean=5.5, nod=6, elbows=26, arms_out=8, width=0.035)
 """The range of plain walks."""
 LOPSIDED = (0.04, 0.2)  # how much more one arm swings, and how much less the other
 TOES_OUT = np.radians([0, 9])

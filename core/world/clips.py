@@ -17,7 +17,7 @@ IDLE, WALK, RUN = "idle", "walk", "run"
 GAITS = (IDLE, WALK, RUN)
 START, STOP, TURN, STEP_ASIDE = "start", "stop", "turn", "step"
 TRANSITIONS = (START, STOP, TURN, STEP_ASIDE)
-"""A character may have many of each. They are only ever played by motion matching."""
+"""A character may have many of each. Motion matching chooses among them."""
 MATCHED = (*GAITS, *TRANSITIONS)
 SWIM, SWIM_FAST, FLY, GLIDE = "swim", "swim fast", "fly", "glide"
 TAKE_OFF, LAND, HOP = "take off", "land", "hop"

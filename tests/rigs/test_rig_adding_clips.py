@@ -8,9 +8,10 @@ from pathlib import Path
 import bpy
 import pytest
 from rigs.rig_baking import activate, bake, send
-from rigs.rig_making import MIXAMO_FEET, mixamo, person
+from rigs.rig_making import MIXAMO_FEET, mixamo
 from rigs.rig_watching import drift, snapshot, watch
 
+from offbook.addon.cast import build_character
 from offbook.addon.rigs import add_clips, find_clips, measure
 from offbook.core.world.messages import OffbookError
 
@@ -69,14 +70,14 @@ def test_an_added_clip_keeps_its_speed_when_the_frame_rate_changes(scene, tmp_pa
 
 
 def test_bad_folders_are_refused_and_change_nothing(scene, tmp_path, walk_file):
-    other, broken = tmp_path / "other", tmp_path / "broken"
-    other.mkdir()
-    broken.mkdir()
+    bare, other, broken = (tmp_path / name for name in ("bare", "other", "broken"))
+    for folder in (bare, other, broken):
+        folder.mkdir()
     shutil.copy(walk_file.with_suffix(".glb"), other / "Walking.glb")
     (broken / "Walking.fbx").write_text("not a model")
-    rig = person()
+    rig = build_character("DOG", scene.collection)
     before = snapshot()
-    cases = {tmp_path: "holds no FBX", other: "is not that of", broken: "could not import"}
+    cases = {bare: "holds no BVH", other: "is not that of", broken: "could not import"}
     for folder, text in cases.items():
         with pytest.raises(OffbookError, match=text):
             add_clips(rig, [folder])

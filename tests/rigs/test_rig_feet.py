@@ -45,7 +45,7 @@ def test_feet_stand_on_stairs_and_never_in_them(scene, way):
     if way == "down":
         rig.location, rig.rotation_euler.z = UPSTAIRS, np.pi
     send(rig, (0, 0, 0) if way == "down" else UPSTAIRS)
-    bake(150)
+    bake(230)
     sole = rig.data.bones["Toe.L"].head_local.z * rig.scale.z
     for track in watch(rig, PERSON_FEET).swapaxes(0, 1):
         assert (track[:, 2] - stair_height(track)).min() > 0

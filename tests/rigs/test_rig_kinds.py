@@ -150,16 +150,16 @@ def test_a_humanoid_in_a_t_pose_borrows_a_walk(scene, mode):
     assert snapshot() == before
 
 
-def test_a_rigify_human_walks_on_its_controls_and_stands_with_only_a_walk(scene, tmp_path):
-    rig = making.rigify_human(tmp_path)
+def test_a_rigify_human_walks_on_its_controls_and_stands_with_only_a_walk(scene):
+    rig = making.rigify_human()
     assert figure_of(rig).clip_set.walk_speed == pytest.approx(1.0, rel=0.03)
     feet = ["DEF-toe.L", "DEF-toe.R"]
     add_corner()
     send(rig, ROUND_THE_CORNER)
     for rig.offbook.speed in (0.5, 1.0):
-        bake(180)
+        bake(240)
         assert drift(watch(rig, feet, last=150)) < MOST_DRIFT
-    standing = watch(rig, feet, first=170)
+    standing = watch(rig, feet, first=230)
     assert np.ptp(standing, axis=0).max() < 0.001
     assert standing[..., 2].max() < rig.data.bones["DEF-toe.L"].head_local.z + 0.01
 

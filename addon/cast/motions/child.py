@@ -26,7 +26,7 @@ CROUCHED: Pose = person.OVER_THE_FEET | {"move Hips": (0, 0.2, -0.12), "UpperArm
 CLIPS = PROPORTIONS.clips(
     (
         person.IDLE,
-        replace(WALK, seconds=5 / 6),
+        replace(WALK, seconds=11 / 12),
         replace(RUN, seconds=7 / 12),
         *person.STANDING_CLIPS,
         *person.sitting_clips(SEATED, HOPPING_UP, CROUCHED),

@@ -15,6 +15,7 @@ def _table(**groups: str) -> dict[str, str]:
 
 VERBS = _table(
     go="go, walk, move, head, come, step, cross, stroll, proceed, fly, swim, creep, sneak, "
+    "tiptoe, limp, hobble, stagger, lurch, trudge, plod, shuffle, totter, stride, "
     "make her way, make his way, make their way",
     run="run, hurry, rush, dash, jog, sprint, race",
     approach="goto, moveto, approach, enter, visit, join, reach, meet",
@@ -147,8 +148,17 @@ PARTICLES = (
     *("up", "down", "back", "away", "out", "over", "off", "around", "round", "in", "about"),
     *("left", "right", "forward", "forwards", "still", "inside", "outside"),
 )
-FAST = {"quickly", "briskly", "hurriedly", "hastily", "rapidly", "fast", "swiftly"}
+FAST = {"quickly", "hurriedly", "hastily", "rapidly", "fast", "swiftly"}
 SLOW = {"slowly", "leisurely", "cautiously"}
+MANNERS = _table(
+    tired="trudge, plod, tiredly, wearily",
+    brisk="stride, briskly",
+    sneaking="creep, sneak, tiptoe, stealthily, sneakily, furtively",
+    limping="limp, hobble, lamely",
+    old="shuffle, totter, feebly",
+    drunk="stagger, lurch, drunkenly, tipsily, unsteadily",
+)
+"""The verbs and adverbs that ask for each of WALKS."""
 NOT_QUITE = {"nearly", "hardly", "scarcely", "practically", "virtually", "partly", "partially"}
 NOT_QUITE |= {"vainly", "unsuccessfully", "supposedly", "seemingly", "mentally"}
 """With one of these, what the verb says does not happen."""

@@ -219,8 +219,12 @@ def _check_extras(plan: Plan, meaning: Meaning) -> None:
     for name, words in extras.items():
         if words and name not in allowed:
             raise plan.stray(str(words))
-    for adverb in set(clause.adverbs) - lexicon.FAST - lexicon.SLOW - lexicon.FILLERS:
-        plan.note(Level.INFO, f"'{adverb}' changes nothing. Only 'slowly' and 'quickly' do.")
+    for adverb in (
+        set(clause.adverbs) - lexicon.FAST - lexicon.SLOW - lexicon.FILLERS - lexicon.MANNERS.keys()
+    ):
+        plan.note(
+            Level.INFO, f"'{adverb}' changes nothing. Only those for a walk's pace or manner do."
+        )
 
 
 def _with_clip_offered(plan: Plan, refusal: Refusal) -> Refusal:

@@ -50,6 +50,8 @@ class Move:
     turn: float = 0.0
     """Radians to the left of however it then stands."""
     pace: float = 1.0
+    walk: int = 0
+    """A place in WALKS."""
     flies: bool = False
     passing: bool = False
     """It need not stop there."""

@@ -19,6 +19,7 @@ from ...vocabulary.things import NOTHING
 from ...world.arrays import FLAT, flat_distance, unit_and_length
 from ...world.messages import Level
 from ...world.semantics import Sort
+from ...world.walks import WALKS, walk_number
 from . import lexicon
 from .moves import AMBLE, BRISK, Aside, Move
 from .syntax import Clause
@@ -29,7 +30,6 @@ ARMS_LENGTH = 0.5
 AT_HAND = 1.4  # metres from a character's middle: a stretch, or a step
 SMALL = 0.35  # metres long: nobody stands on it, sits on it or walks round it
 FLOORS = {("floor",), ("ground",)}
-_UNHURRIED = {"creep", "sneak"}
 _PLAINLY_DESTINATIONS = {"to", "into", "onto"}
 
 
@@ -43,8 +43,10 @@ class Plan:
         self.target = NOTHING
         """What it is chiefly about, for the record."""
         adverbs = set(clause.adverbs)
-        is_slow = adverbs & lexicon.SLOW or clause.lemma in _UNHURRIED
-        self.pace = BRISK if adverbs & lexicon.FAST else AMBLE if is_slow else 1.0
+        manners = (lexicon.MANNERS.get(word) for word in (clause.lemma, *clause.adverbs))
+        manner = next(filter(None, manners), "plain")
+        self.walk, pace = walk_number(manner), WALKS[manner].pace
+        self.pace = BRISK if adverbs & lexicon.FAST else AMBLE if adverbs & lexicon.SLOW else pace
         self.stays_put = False
         """It is to be done where the character sits or stands, with what is at hand."""
 
@@ -53,7 +55,8 @@ class Plan:
         return self.world.name(self.actor)
 
     def add(self, deed: Verb | Aside, target: int = NOTHING, **details: Any) -> None:
-        move = Move(self.actor, deed, target, pace=self.pace, flies=self.clause.lemma == "fly")
+        flies = self.clause.lemma == "fly"
+        move = Move(self.actor, deed, target, pace=self.pace, walk=self.walk, flies=flies)
         self.moves.append(replace(move, **details))
         self.target = self.target if target == NOTHING else target
 

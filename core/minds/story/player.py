@@ -162,6 +162,7 @@ class Player:
             point, order = self._direction(move, row), order._replace(target=HOME)
         elif move.target != NOTHING and order.target == HOME:  # a crowd, or something ignored
             point = binding.point_of(move.target)
+        order = order._replace(walk=move.walk)
         if move.pace != 1:
             fastest, usual = bodies.top_speed[rows].mean(), bodies.speed[rows].mean()
             speed = fastest if move.pace == RUN else min(move.pace * usual, fastest)

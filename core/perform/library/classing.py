@@ -17,9 +17,10 @@ CLASSES = (*MATCHED, SIT_DOWN, SIT, STAND_UP)
 # Lengths are legs, and speeds are legs a second.
 GOING, STILL, FAR = 0.45, 0.3, 0.8
 RUNNING_SPEED, IN_FLIGHT = 2.4, 0.12  # and the share of the time with both feet up
-LOW_HIPS, SEAT_HIPS = 0.72, (0.35, 0.8)
-LEVEL_THIGH, UPRIGHT, HANGING = 0.6, 0.75, 0.6  # cosines from the vertical
-BUSY_ARMS = 0.15  # of the time
+LOW_HIPS, SEAT_HIPS = 0.68, (0.35, 0.8)
+OFF_THE_FLOOR = 0.35
+LEVEL_THIGH, UPRIGHT, HANGING, RAISED = 0.6, 0.7, 0.6, 0.15  # cosines from the vertical
+BRIEFLY, BUSY_ARMS = 0.08, 0.15  # of the time
 TURNED, ASTRAY = np.radians([30, 50])
 _PLAIN_WORDS = {
     *("walk", "walking", "run", "running", "jog", "jogging", "idle", "stand", "standing", "to"),
@@ -48,9 +49,11 @@ def traits_of(motion: ReferenceMotion) -> Traits:
     is_seated &= upright["Chest"] > LEVEL_THIGH
     if is_seated[0] or is_seated[-1]:
         ends = {(True, True): SIT, (False, True): SIT_DOWN, (True, False): STAND_UP}
-        is_near = length(position[-1] - position[0]) < 2 * FAR
+        is_near = length(position - position[0]).max() < 2 * FAR and speed.max() < RUNNING_SPEED / 2
         return Traits(ends[bool(is_seated[0]), bool(is_seated[-1])] if is_near else GESTURE)
-    if hips.min() < LOW_HIPS or upright["Chest"].min() < UPRIGHT:
+    is_raised = np.minimum(*(upright[slot] for slot in sided("UpperArm"))) < RAISED
+    is_unusual = (hips < LOW_HIPS) | (upright["Chest"] < UPRIGHT) | is_raised
+    if is_unusual.mean() > BRIEFLY or motion.feet[..., 2].min(axis=1).max() > OFF_THE_FLOOR:
         return Traits(GESTURE)
     if speed.max() < GOING or speed.sum() / motion.rate < FAR / 2:
         arms = np.minimum.reduce([upright[slot] for slot in sided("UpperArm", "Forearm")])
@@ -60,7 +63,7 @@ def traits_of(motion: ReferenceMotion) -> Traits:
     going = speed > GOING
     if np.median(np.abs(shortest_turn(angle_of(velocity) - heading))[going]) > ASTRAY:
         return Traits(STEP_ASIDE)
-    if np.ptp(heading[going]) > TURNED:
+    if np.ptp(np.percentile(heading[going], (10, 90))) > TURNED:
         return Traits(TURN)
     if speed[0] < STILL or speed[-1] < STILL:
         return Traits(START if speed[0] < speed[-1] else STOP)

@@ -100,7 +100,7 @@ class ReferenceMotion:
 
 def to_reference(recording: Recording, slots: Slots) -> ReferenceMotion:
     bones, heads = recording.bones, recording.heads
-    neutral = calibrate(slots, bones.heads, bones.tails, recording.turns)
+    neutral = calibrate(slots, bones.heads, recording.turns)
     names = tuple(slot for slot in PARENTS if slot in BODY or slot in slots)
     own = [nearest(slot, slots) for slot in names]
     turns = compose(

@@ -8,7 +8,7 @@ import numpy as np
 from ...world.arrays import UP, Floats, dot, length, unit
 from ..rotations import FORWARD, LEFT, about, between, compose, from_axes, inverse, rotate
 from .mapping import Slots, is_at_ease
-from .slots import ARM, LEG, PARENTS, SIDES, nearest
+from .slots import ARM, LEG, PARENTS, SIDES, TRUNK, nearest
 
 SQUARE = 0.97  # the cosine within which a body's up and left are taken to be the world's axes
 BEND_COUNTS = 3.0  # a joint that rests bent shows its own hinge
@@ -16,20 +16,16 @@ AGREES = 0.5  # the cosine within which that hinge is believed
 STRAIGHT_KNEE = 0.02  # how much the pelvis says about a hinge, against the sine of its bend
 UPRIGHT_SHIN = 8  # a power of the cosine: a foot is flat while its shin is upright
 ANKLE_ABOVE_TOE = np.radians(27)
-# How far forward the line to the next joint leans in someone who stands at ease.
-LEANS = {"Hips": 0.0, "Spine": 0.0, "Chest": np.radians(4), "Neck": np.radians(15), "Head": 0.0}
 
 
-def calibrate(
-    slots: Slots, heads: Floats, tails: Floats, turns: Floats | None
-) -> dict[str, Floats]:
+def calibrate(slots: Slots, heads: Floats, turns: Floats | None) -> dict[str, Floats]:
     """A quaternion for each slot. `turns` is (frames, bones, 4), from rest, if it ever moves."""
     rest = {slot: heads[bone] for slot, bone in slots.items()}
     if is_at_ease(slots, heads) or turns is None:
         neutral = _from_rest(rest)
     else:
         moving = {slot: turns[:, bone] for slot, bone in slots.items()}
-        neutral = _from_motion(rest, tails[slots["Head"]], moving)
+        neutral = _from_motion(rest, moving)
     for side in SIDES if turns is not None else ():
         neutral |= _level_foot(slots, neutral, turns, side)
     return {slot: neutral[nearest(slot, neutral)] for slot in slots}
@@ -51,9 +47,7 @@ def _from_rest(rest: dict[str, Floats]) -> dict[str, Floats]:
     return neutral
 
 
-def _from_motion(
-    rest: dict[str, Floats], crown: Floats, turns: dict[str, Floats]
-) -> dict[str, Floats]:
+def _from_motion(rest: dict[str, Floats], turns: dict[str, Floats]) -> dict[str, Floats]:
     """A bone's length gives one of its axes, and the way that it moves gives another."""
 
     def played(slot: str, vector: Floats) -> Floats:
@@ -63,12 +57,16 @@ def _from_motion(
         return np.asarray(rotate(inverse(turns[slot]), vectors).mean(axis=0))
 
     left = played("Hips", unit(rest["Thigh.L"] - rest["Thigh.R"]))
-    trunk = [slot for slot in LEANS if slot in rest]
+    # On the whole, the spine is taken to be straight, and the head to be held up.
+    trunk = [slot for slot in TRUNK if slot in rest]
     starts = [(rest["Thigh.L"] + rest["Thigh.R"]) / 2, *(rest[slot] for slot in trunk[1:])]
-    neutral = {}
-    for slot, start, end in zip(trunk, starts, (*starts[1:], crown), strict=True):
-        upright = about(LEFT, np.array(-LEANS[slot]))
-        neutral[slot] = compose(_frame(end - start, at_rest(slot, left)), upright)
+    parts = zip(trunk, np.diff(starts, axis=0), strict=False)
+    spine = unit(sum((played(slot, part) for slot, part in parts), np.zeros(3)))
+    held_up = spine + UP * np.maximum(spine[:, 2:], 0)
+    neutral = {
+        slot: _frame(at_rest(slot, held_up if slot == "Head" else spine), at_rest(slot, left))
+        for slot in trunk
+    }
     for side in SIDES:
         for limb, bends in ((ARM, -1), (LEG, 1)):
             top, middle, end = (f"{part}.{side}" for part in limb)
