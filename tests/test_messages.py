@@ -7,6 +7,10 @@ from support.playback import Playback
 from support.shapes import block, floor
 from support.staging import agent, bake, curve, empty, goal, ground, key, mesh_object, texts, wall
 
+from offbook.addon.scene.read import read_scene
+from offbook.core.sim.run import simulate
+from offbook.core.world.work import finish
+
 
 def wall_with_doorway(width):
     ground()
@@ -103,6 +107,22 @@ def test_action_that_overruns_the_range_extends_it(scene):
     assert "not finished" in warning.text
     played = fix_and_arrive(mia, (6, 4))
     assert scene.frame_end - played.last_moving_frame() < 100
+
+
+def test_a_crowd_that_queues_at_a_door_is_given_the_time_that_it_needs(scene):
+    ground(12)
+    wall(0, -12, 0.2, -0.5)
+    wall(0, 0.5, 0.2, 12)
+    crowd = mesh_object("Crowd", floor(2.5), "CROWD")
+    crowd.location.x, crowd.offbook.count = -3.5, 30
+    goal(crowd, "GO_TO", empty((7, 0)))
+    bake(1)
+    (notice,) = [k for k, each in enumerate(scene.offbook.messages) if "not finished" in each.text]
+    assert bpy.ops.offbook.fix(index=notice) == {"FINISHED"}
+    take = finish(simulate(finish(read_scene(scene)).stage))
+    arrivals = [event.seconds for event in take.events if event.kind == "arrived"]
+    assert len(arrivals) == 30
+    assert 0.85 < take.clock.frame(max(arrivals)) / scene.frame_end <= 1
 
 
 def test_a_set_a_hundred_times_too_large_is_fitted(scene):

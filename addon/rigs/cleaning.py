@@ -31,7 +31,7 @@ def clean(motion: Motion, is_gait: bool, fps: float, parts: list[Any], upright: 
 
 def _poses(motion: Motion) -> Floats:
     """Locations count for their swing alone, without their travel or their unit."""
-    columns, shifts = [], []
+    columns, shifts = list[Floats](), list[Floats]()
     for channel, rows in motion.values.items():
         if channel.property == EULER:
             columns += [np.cos(rows) / 2, np.sin(rows) / 2]

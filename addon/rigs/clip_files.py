@@ -63,7 +63,9 @@ def read_clips(file: Path, armature: Any = None, is_humanoid: bool = True) -> li
     for name, recording in recordings.items():
         reference = _reference(recording)
         exact = armature and transfer(recording, armature, is_humanoid and bool(reference))
-        clips.append(FileClip(name, reference, exact and Motion(recording.seconds * fps, exact)))
+        clips.append(
+            FileClip(name, reference, Motion(recording.seconds * fps, exact) if exact else None)
+        )
     return clips
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from ...core.world.arrays import Floats, Ints, length
 from ...core.world.clips import Skeleton
 from .parts import Channel
-from .probing import TOLERANCE, Prober
+from .probing import TOLERANCE, Prober, Response
 from .stand_in import Node
 
 NEAR = 0.25  # of the body's height: how far a control may be from its joint
-ENDS = ("Hand", "Foot")
+TOPS, ENDS = ("UpperArm", "Thigh"), ("Hand", "Foot")
 ROOT = -1
 """As a carrier: the character's root object, which is the last node that is watched."""
 
@@ -96,10 +96,9 @@ class _Search:
         self._prober, self._skeleton, self._nodes = prober, skeleton, nodes
         self._turners: dict[int, int] = {}
         self._joint_of = {node: joint for joint, node in reversed(list(enumerate(nodes)))}
-        free = [
-            k for k, node in enumerate(prober.rig.nodes) if node.is_bone and not node.constrained
-        ]
-        self._free = [node for node in free if prober.rig.nodes[node].has_shape] or free
+        bones = {k: node for k, node in enumerate(prober.rig.nodes) if node.is_bone}
+        shaped = [k for k, node in bones.items() if node.has_shape]
+        self._free = shaped or [k for k, node in bones.items() if not node.constrained]
         self._deforms = np.array([node.deforms for node in prober.rig.nodes])
 
     def find(self, joint: int) -> None:
@@ -109,8 +108,7 @@ class _Search:
             return
         is_end = self._skeleton.slots[joint].startswith(ENDS)
         mover = self._ik_target(joint) if is_end and parent not in self._turners else None
-        turners = (c for c in self._candidates(node, mover) if self._turns_only(c, joint))
-        if (turner := next(turners, None)) is not None:
+        if (turner := self._turner(joint, mover)) is not None:
             self._turners[joint] = turner
             is_loose = mover is None and not self._is_carried(turner, joint)
             self._add(turner, joint, moves=turner == mover or (is_loose and turner == node))
@@ -120,7 +118,8 @@ class _Search:
             self._find_swivel(joint)
 
     def bring_along(self, node: int, joint: int) -> None:
-        is_left_behind = not self._is_carried(node, joint, by=joint)
+        above = [self._turners[j] for j in self._turners if self._skeleton.lineage[joint, j]]
+        is_left_behind = above and length(self._prober.turned(above[-1]).turn[node]) < TOLERANCE
         if is_left_behind and self._hangs_from(node) != joint and self._prober.turns(node, node):
             self._add(node, joint, moves=True)
             self._joint_of[node] = joint
@@ -154,42 +153,70 @@ class _Search:
         turned = length(self._prober.turned(control).turn) > TOLERANCE
         return int(np.count_nonzero(turned & self._deforms))
 
+    def _turner(self, joint: int, favourite: int | None) -> int | None:
+        """The first that also carries the joints below, or else the first at all."""
+        below = [self._nodes[each] for each in np.flatnonzero(self._skeleton.parents == joint)]
+        first = None
+        for control in self._candidates(self._nodes[joint], favourite):
+            if self._turns_only(control, joint):
+                if all(self._prober.carries(control, node) for node in below):
+                    return control
+                first = control if first is None else first
+        return first
+
     def _turns_only(self, control: int, joint: int) -> bool:
-        """It turns a joint, and leaves the one above it much as it was."""
-        above = self._prober.turned(control).turn[self._nodes[self._skeleton.parents[joint]]]
-        return self._prober.turns(control, self._nodes[joint]) and length(above) < 1 - TOLERANCE
+        """It turns a joint, and leaves much as they were all that the joint does not carry."""
+        if control == self._nodes[joint]:
+            return self._prober.turns(control, control)
+        others = np.array(self._nodes)[self._skeleton.lineage[:, joint] == 0]
+        others = others[others != self._nodes[joint]]
+        is_alone = length(self._prober.turned(control).turn[others]).max() < 1 - TOLERANCE
+        if not is_alone or self._prober.turns(control, self._nodes[joint]):
+            return bool(is_alone)
+        # The top of a limb may be kept from twisting, and then the next bone tells.
+        below = [self._nodes[each] for each in np.flatnonzero(self._skeleton.parents == joint)]
+        is_top = self._skeleton.slots[joint].startswith(TOPS)
+        is_top = is_top and self._prober.is_at(control, self._nodes[joint])
+        return is_top and any(self._prober.turns(control, node) for node in below)
 
     def _ik_target(self, joint: int) -> int | None:
         """What moves the end of a limb, and so bends it."""
         prober, end = self._prober, self._nodes[joint]
-        lower = self._nodes[self._skeleton.parents[joint]]
-        for control in self._candidates(end):
+        lower = self._skeleton.parents[joint]
+        limb = [self._nodes[each] for each in (self._skeleton.parents[lower], lower)]
+
+        def bends(control: int) -> bool:
             is_own = prober.moves(control, end) and not prober.moves(control, self._nodes[0])
-            if is_own and length(prober.moved(control).turn[lower]) > TOLERANCE:
-                return control
-        return None
+            return is_own and length(prober.moved(control).turn[limb]).min() > TOLERANCE
+
+        targets = [
+            c for c in self._candidates(end) if not prober.rig.nodes[c].is_pinned and bends(c)
+        ]
+        # A foot's pivots hang from its main control.
+        return next((c for c in targets if set(targets).isdisjoint(prober.rig.ancestors(c))), None)
 
     def _find_swivel(self, end: int) -> None:
         """What points an IK limb's knee or elbow: the limb's own first bone, or a pole target."""
         prober, lower = self._prober, self._skeleton.parents[end]
         upper = self._skeleton.parents[lower]
-        limb = [self._nodes[each] for each in (upper, lower)]
+        top, middle, tip = (self._nodes[each] for each in (upper, lower, end))
+        aside = length(prober.places - prober.places[middle]) > NEAR * prober.height / 2
 
-        def swivels(turn: Floats, shift: Floats, lever: float) -> bool:
-            is_whole = length(turn[limb]).min() > TOLERANCE
-            return bool(is_whole and length(shift[[limb[0], self._nodes[end]]]).max() < lever / 10)
+        def swivels(response: Response) -> bool:
+            shifts = length(response.shift[[top, middle, tip]])
+            return bool(
+                length(response.turn[middle]) > TOLERANCE and shifts[::2].max() < shifts[1] / 4
+            )
 
-        for control in self._candidates(limb[0]):
-            if swivels(*prober.turned(control), prober.height / 10):
-                self._add(control, upper, only_twists=True)
-                return
-        if (
-            pole := next((c for c in self._free if swivels(*prober.moved(c), 1)), None)
-        ) is not None:
+        twisters = (c for c in self._candidates(top) if aside[c] and swivels(prober.turned(c)))
+        poles = (c for c in self._free if aside[c] and swivels(prober.moved(c)))
+        if (twister := next((c for c in twisters if prober.carries(c, top)), None)) is not None:
+            self._add(twister, upper, only_twists=True)
+        elif (pole := next(poles, None)) is not None:
             self._add(pole, upper, moves=True, turns=False)
 
-    def _is_carried(self, node: int, joint: int, by: int | None = None) -> bool:
-        lineage = self._skeleton.lineage[self._skeleton.parents[joint] if by is None else by]
+    def _is_carried(self, node: int, joint: int) -> bool:
+        lineage = self._skeleton.lineage[self._skeleton.parents[joint]]
         above = [each for each in np.flatnonzero(lineage).tolist() if each in self._turners]
         hangs_from = self._hangs_from(node)
         if hangs_from is not None and not lineage[hangs_from]:
@@ -208,7 +235,8 @@ class _Search:
         turns: bool = True,
         only_twists: bool = False,
     ) -> None:
-        prober, shares = self._prober, np.zeros(len(self._nodes))
+        prober = self._prober
+        shares: Floats = np.zeros(len(self._nodes))
         carrier = self._skeleton.parents[joint] if only_twists else self._hangs_from(node)
         if carrier is None:
             carrier, shares = self._follows(node)

@@ -1,5 +1,7 @@
 """The skeleton of a creature that is no humanoid: the legs that were seen to walk, and its head."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...core.perform.names import body_part
@@ -29,7 +31,7 @@ def creature_controls(
 
 
 def _rigged(
-    prober: Prober, legs: list[tuple[int, ...]], neck: dict[str, int], space: Space
+    prober: Prober, legs: Sequence[tuple[int, ...]], neck: dict[str, int], space: Space
 ) -> tuple[Skeleton, Controls]:
     tops = [leg[0] for leg in legs]
     above = [prober.rig.ancestors(top) for top in tops] or [[0]]

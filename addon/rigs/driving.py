@@ -5,6 +5,8 @@ import numpy as np
 from ...core.perform.posture import Posture
 from ...core.perform.rotations import (
     NO_TURN,
+    about,
+    between,
     compose,
     from_axes,
     in_axes,
@@ -13,7 +15,7 @@ from ...core.perform.rotations import (
     shortest,
     to_axes,
 )
-from ...core.world.arrays import Floats, length, shortest_turn, unit
+from ...core.world.arrays import Floats, dot, length, shortest_turn, unit
 from ...core.world.clips import Skeleton
 from .anatomy import rotations
 from .controls import ROOT, Control, Controls
@@ -22,7 +24,8 @@ from .motion import continuous
 from .parts import Channel
 
 UNSEEN = 1e-4  # about a hundredth of a degree, or of a per cent of the rig's size
-TWIST = np.array([1, 0, 1, 0])  # the part of a quaternion that is about a bone's length
+NEARLY_STRAIGHT = 0.03
+ALONG = np.array([0.0, 1.0, 0.0])  # a bone, in its own axes
 
 
 def pose_values(controls: Controls, skeleton: Skeleton, posture: Posture) -> dict[Channel, Floats]:
@@ -41,7 +44,7 @@ def layer_values(
     controls: Controls, skeleton: Skeleton, posture: Posture, before: Floats
 ) -> dict[Channel, Floats]:
     """What a Combine strip must add to a pose, given as the watched nodes' matrices at each step."""
-    values = {}
+    values: dict[Channel, Floats] = {}
     size = float(np.ptp(controls.rest[controls.joints, :, 3], axis=0).max())
     for control, turn, shift in _changes(controls, skeleton, posture, before):
         if turn is not None and np.abs(turn[:, 1:]).max() > UNSEEN:
@@ -95,16 +98,46 @@ def _changes(
 
     changes = []
     for column, control in enumerate(own):
-        turn = unit(local[:, column] * TWIST) if control.only_twists else local[:, column]
-        shift, point, carrier = None, before[:, control.watched, :, 3], control.carrier
+        turn = local[:, column]
+        if control.only_twists:
+            limb = _limb_from(skeleton, control.joint)
+            turn = _swivel(
+                turns[:, control.joint], carried[:, column], places[:, limb], moved[:, limb]
+            )
+        shift: Floats | None = None
+        point, carrier = before[:, control.watched, :, 3], control.carrier
         if control.to_location is not None:
-            gap, space = taken_by(control.joint, point) - point, before[:, ROOT, :, :3]
+            gap: Floats = taken_by(control.joint, point) - point
+            space = before[:, ROOT, :, :3]
             if carrier != ROOT:
                 gap = rotate(inverse(turns[:, carrier]), gap + point - taken_by(carrier, point))
                 space = before[:, controls.joints[carrier], :, :3]
             shift = (np.linalg.inv(space) @ gap[..., None])[..., 0] @ control.to_location.T
         changes.append((control, turn if control.turns else None, shift))
     return changes
+
+
+def _limb_from(skeleton: Skeleton, top: int) -> list[int]:
+    middle = int(np.argmax(skeleton.parents == top))
+    return [top, middle, int(np.argmax(skeleton.parents == middle))]
+
+
+def _swivel(turn: Floats, carried: Floats, limb: Floats, moved: Floats) -> Floats:
+    """IK swings a limb the short way to its target. This is the rest, about the limb's own line."""
+    (line, normal), (new_line, new_normal) = _plane_of(limb), _plane_of(moved)
+    whole = compose(between(rotate(turn, line), new_line), turn)
+    # The plane of a limb that is nearly straight says little.
+    normal = unit(rotate(whole, normal))
+    aside, along = dot(np.cross(normal, new_normal), new_line), np.abs(dot(normal, new_normal))
+    whole = compose(about(new_line, np.arctan2(aside, along + NEARLY_STRAIGHT)), whole)
+    whole = shortest(compose(inverse(carried), whole))
+    return about(ALONG, 2 * np.arctan2(dot(whole[:, 1:], line), whole[:, 0]))
+
+
+def _plane_of(limb: Floats) -> tuple[Floats, Floats]:
+    """The limb's line, and a normal that is as long as the sine of its bend."""
+    upper, lower = np.moveaxis(unit(np.diff(limb, axis=1)), 1, 0)
+    return unit(limb[:, 2] - limb[:, 0]), np.cross(upper, lower)
 
 
 def _added_turn(

@@ -16,7 +16,7 @@ from ..cast.timing import frame_rate_of, stretch
 from ..spatial.stance import stance_of, turn_of
 from .cache import RigCache
 from .library import current_library
-from .parts import name_in, parts_of
+from .parts import bone_path, name_in, parts_of
 from .record import record_of
 from .skeleton_map import picked_bones
 from .sources import Choice, Source, clip_sources, own_sources, playing_sources
@@ -72,7 +72,9 @@ def measure(
         chosen.matched.extend([sources] * is_matched)
         if purpose not in chosen.sources:
             chosen.sources[purpose], chosen.speeds[purpose] = sources, speed / scale
-    key = _rig_key(parts, upright, own, cache), _clips_key(parts, chosen, cache)
+    posing = {source.action for source in own}
+    playing = [source for source in playing_sources(parts) if source.action in posing]
+    key = _rig_key(parts, upright, own, cache), _clips_key(chosen, playing, cache)
     study = cache.get(("study", key), lambda: study_rig(parts, upright, chosen, key))
     metres = scale * metres_per_unit
     ground = np.array(Matrix.Rotation(heading, 3, "Z")) @ study.body.ground * scale
@@ -120,7 +122,8 @@ def _deformers(part: Any) -> Hashable:
 def _pose_key(armature: Any, keyed: set[str]) -> Hashable:
     """All that decides how its bones answer to keys: modes, constraints, switches and any pose."""
     record = record_of(armature)
-    moved = {name_in(path) for path in (*keyed, *(record.values if record else ()))}
+    moved_paths = {*keyed, *(record.values if record else ())}
+    moved = set(map(name_in, moved_paths))
     bones = []
     for bone in armature.pose.bones:
         ties = [
@@ -128,11 +131,12 @@ def _pose_key(armature: Any, keyed: set[str]) -> Hashable:
         ]
         switches = [value for value in bone.values() if isinstance(value, int | float)]
         is_posed = bone.name not in moved and bone.matrix_basis != AT_REST
-        bones.append((bone.rotation_mode, ties, switches, is_posed and bone.matrix_basis))
+        size = bone_path(bone.name, "scale") not in moved_paths and bone.scale[:]
+        bones.append((bone.rotation_mode, ties, switches, size, is_posed and bone.matrix_basis))
     return repr((bones, picked_bones(armature)))
 
 
-def _clips_key(parts: list[Any], chosen: Chosen, cache: RigCache) -> Hashable:
+def _clips_key(chosen: Chosen, playing: list[Source], cache: RigCache) -> Hashable:
     def digests(sources: list[Source]) -> Hashable:
         return tuple(
             (
@@ -144,7 +148,7 @@ def _clips_key(parts: list[Any], chosen: Chosen, cache: RigCache) -> Hashable:
         )
 
     played = tuple((purpose, digests(sources)) for purpose, sources in chosen.sources.items())
-    others = tuple(map(digests, (*chosen.matched, playing_sources(parts))))
+    others = tuple(map(digests, (*chosen.matched, playing)))
     return played, others, tuple(chosen.speeds.items()), chosen.library, chosen.fps
 
 

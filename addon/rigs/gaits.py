@@ -17,6 +17,7 @@ from .stand_in import StandIn
 CYCLE = np.arange(PHASES) / PHASES
 LEAST_TRAVEL = 0.1  # of the body's height, in a cycle, for a clip to count as travelling
 LEAST_STANCE = 0.3  # of the time for which the two steadiest feet are down
+SOLE_SKIN = 0.012  # of the body's height
 SQUARE = np.radians(6)  # a facing this near to an axis is taken to be that axis
 
 
@@ -144,4 +145,23 @@ def measure_blends(
     joints = space.points(watched[..., 3][:, :, controls.joints[: len(skeleton.slots)]])
     eyes = joints[0, 0, skeleton.slots.index("Head")] if "Head" in skeleton.slots else np.zeros(3)
     planted = planted[..., : len(skeleton.legs)]
-    return Strides(skeleton, strides, joints, planted, eyes, can_crouch=controls.moves(0)), watched
+    sunk = _sunk(rig, cycles[0], table, feet[: len(skeleton.legs)], space)
+    return Strides(
+        skeleton, strides, joints, planted, sunk, eyes, can_crouch=controls.moves(0)
+    ), watched
+
+
+def _sunk(rig: StandIn, idle: Cycle, table: Floats, feet: list[Foot], space: Space) -> Floats:
+    """Each foot is taken to be as long as the skin that is on the floor round it when it stands."""
+    sunk = np.zeros((*table.shape[:2], len(feet)))
+    standing, skin = rig.sample(idle.motion.values)[0], rig.triangles().reshape(-1, 3)
+    skin = skin[skin[:, 2] < space.ground[2] + SOLE_SKIN * space.height]
+    soles = standing[[foot.sole for foot in feet], :3, 3]
+    nearest = length(skin[:, None] - soles).argmin(axis=1) if feet else None
+    for leg, foot in enumerate(feet):
+        if len(own := skin[nearest == leg]):
+            ahead = space.points(own)[:, 0]
+            ends = (foot.ankle, own[ahead.argmin()]), (foot.sole, own[ahead.argmax()])
+            heights = [table[:, :, n, 2] @ np.linalg.solve(standing[n], (*p, 1)) for n, p in ends]
+            sunk[..., leg] = space.ground[2] - SOLE_SKIN * space.height / 2 - np.minimum(*heights)
+    return np.maximum(sunk, 0)

@@ -103,10 +103,9 @@ def find_humanoid(
     rig.pose(based)
     rig.matrices()
     bones = bones_of(rig.parts[part], rig.parts)
-    played = rig.sample(own.at(LOOKED_AT)) if own else None
-    found = find_map(
-        armature, bones, lambda: own and record(rig, part, bones, own.at(LOOKED_AT), 1)
-    )
+    poses = own.at(LOOKED_AT) if own else {}
+    played = rig.sample(poses) if poses else None
+    found = find_map(armature, bones, lambda: record(rig, part, bones, poses, 1) if poses else None)
     slots = with_picks(found, armature, bones)
     if not slots:
         rig.pose(based)

@@ -45,7 +45,8 @@ class Library:
 
 
 def preferences() -> Any:
-    addon = bpy.context.preferences.addons.get(ADD_ON)
+    context: Any = bpy.context
+    addon = context.preferences.addons.get(ADD_ON)
     return addon and addon.preferences
 
 
@@ -107,7 +108,8 @@ def _list(settings: Any, rows: dict[str, dict[str, Any]]) -> None:
         row.purpose = corrected.get(name, found)
     for file in stale - set(map(kept_in, settings.clips)):
         file.unlink(missing_ok=True)
-    bpy.context.preferences.is_dirty = True
+    context: Any = bpy.context
+    context.preferences.is_dirty = True
 
 
 def _values_of(row: Any) -> dict[str, Any]:

@@ -54,6 +54,9 @@ class Prober:
         miss = length(shift[node] - np.cross(turn[control], lever))
         return bool(miss < 2 * TOLERANCE * length(np.cross(turn[control], lever)) + self._near)
 
+    def is_at(self, control: int, node: int) -> bool:
+        return bool(length(self.places[control] - self.places[node]) < self._near)
+
     def moves(self, control: int, node: int) -> bool:
         shift = self.moved(control).shift
         obeys = length(shift[control]) > 1 - TOLERANCE

@@ -70,9 +70,27 @@ def clip_sources(parts: list[Any], own: list[Source], action: Any, cache: RigCac
     found = {source.part: source for source in reversed(own) if source.label == label}
     found |= {source.part: source for source in reversed(own) if source.action == action}
     for index, part in enumerate(animated(parts)):
-        if index not in found and (source := _fitting_source(index, part, action, cache)):
-            found[index] = source
+        sibling = cache.get("by take", _by_take).get((part.name, _take_of(action)))
+        for each in filter(None, (action, sibling)):
+            if index not in found and (source := _fitting_source(index, part, each, cache)):
+                found[index] = source
     return [found[index] for index in sorted(found)]
+
+
+def _take_of(action: Any) -> str:
+    return action.name.rpartition("|")[2] if action.name.count("|") > 1 else ""
+
+
+def _by_take() -> dict[tuple[str, str], Any]:
+    """The FBX importer splits a clip into an action for each part, named "part|…|clip"."""
+    split: dict[tuple[str, str], list[Any]] = {}
+    for action in (each for each in bpy.data.actions if _take_of(each)):
+        split.setdefault((action.name.partition("|")[0], _take_of(action)), []).append(action)
+    # Several takes can end alike, as all of Mixamo's do.
+    named = {
+        k: [a for a in own if a.name == f"{k[0]}|{k[0]}|{k[1]}"] or own for k, own in split.items()
+    }
+    return {key: own[0] for key, own in named.items() if len(own) == 1}
 
 
 def _is_written(strip: Any) -> bool:
@@ -106,7 +124,8 @@ def _fitting_source(index: int, part: Any, action: Any, cache: RigCache) -> Sour
     if part.type == "ARMATURE":
         fitting = [slot for slot in named + slots if _fits_bones(part, action, slot, cache)]
     else:
-        fitting = named if len(slots) > 1 else []
+        is_split_off = action.name.startswith(f"{part.name}|")
+        fitting = slots if is_split_off else named if len(slots) > 1 else []
     sources = (Source(index, action, slot, action.name) for slot in fitting)
     return next((source for source in sources if _poses(source, cache)), None)
 

@@ -25,6 +25,7 @@ class Node(NamedTuple):
     deforms: bool
     constrained: bool
     has_shape: bool  # as the handles of a control rig have
+    is_pinned: bool  # its location is locked
     rotation_mode: str
     tip: tuple[float, ...]  # its far end, in its own space
 
@@ -186,6 +187,7 @@ def _list_nodes(parts: list[Any]) -> list[Node]:
                 deforms=deforms,
                 constrained=any(not each.type.startswith("LIMIT_") for each in owner.constraints),
                 has_shape=bool(name and owner.custom_shape),
+                is_pinned=all(owner.lock_location),
                 rotation_mode=owner.rotation_mode,
                 tip=tip,
             )

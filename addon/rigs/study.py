@@ -113,7 +113,9 @@ def _measure(parts: list[Any], matrix: Any, chosen: Chosen, own: Motions, base: 
         walker = humanoid if Locomotion.WALK in locomotion else None
         loans = _loans(chosen) if walker else {}
         clips |= {purpose: loan.clip for purpose, loan in loans.items()}
-        lent: Motions = {p: cache(partial(_lent, walker, loan, fps)) for p, loan in loans.items()}
+        lent: Motions = {
+            p: cache(partial(_lent, walker, loan, fps)) for p, loan in loans.items() if walker
+        }
         database = build_database(_captures(rig, parts, walker, chosen, base)) if walker else None
         study = _measure_gaits(rig, own | lent, clips, chosen, walker, base)
     borrowed = tuple(p for p, loan in loans.items() if loan is built_in_loans().get(p))

@@ -147,7 +147,7 @@ class OFFBOOK_OT_preview_clip(bpy.types.Operator):
             return refuse(self, context, error)
         self._parts, self._ending = animated(parts_of(active_root(context))), ExitStack()
         for part, path in self._motion.values:
-            held = read_property(self._parts[part], path)
+            held = np.asarray(read_property(self._parts[part], path))
             self._ending.callback(write_property, self._parts[part], path, held)
         manager, self._rate = context.window_manager, frame_rate_of(context.scene)
         timer = manager.event_timer_add(1 / self._rate, window=context.window)

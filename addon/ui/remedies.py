@@ -7,11 +7,17 @@ import bpy
 from bpy.props import BoolProperty, IntProperty
 from mathutils import Matrix
 
-from ...core.world.messages import Remedy
+from ...core.sim.overruns import action_ends
+from ...core.world.messages import Message, OffbookError, Remedy
+from ...core.world.work import Work
+from ..bake.job import router_for
+from ..bake.stories import staged
+from ..scene.read import read_scene
 from ..scene.roles import Roles
 from ..scene.settings import copy_settings
 from ..scene.timeline import rendered_frame
 from ..spatial.geometry import metres_per_unit
+from .baking import LongJob
 from .selection import select_character, select_only
 from .takes.route import ROUTE
 
@@ -34,6 +40,9 @@ def _add_passage(context: Any, _: Any, values: Sequence[float]) -> None:
 def _extend_range(context: Any, _: Any, values: Sequence[float]) -> None:
     scene = context.scene
     scene.frame_end = max(scene.frame_end, rendered_frame(scene, round(values[0])))
+    if values[1]:  # that was only an estimate
+        operators: Any = bpy.ops
+        operators.offbook.fit_range("EXEC_DEFAULT" if bpy.app.background else "INVOKE_DEFAULT")
 
 
 def _fit_to_set(context: Any, _: Any, values: Sequence[float]) -> None:
@@ -122,6 +131,25 @@ class OFFBOOK_OT_fix(bpy.types.Operator):
         return {"FINISHED"}
 
 
+class OFFBOOK_OT_fit_range(LongJob, bpy.types.Operator):
+    """Simulate until everyone has finished, and end the shot there"""
+
+    bl_idname = "offbook.fit_range"
+    bl_label = "Extend Frame Range"
+    bl_options = {"UNDO", "INTERNAL"}
+    done, lists_refusal = "Extended", False
+
+    def job(self, context: Any) -> Work[list[Message]]:
+        scene = context.scene
+        with staged(scene, keeps=False):
+            stage = (yield from read_scene(scene)).stage
+        frame = yield from action_ends(stage, router_for(stage.scenery))
+        if frame is None:
+            raise OffbookError("Some never finish. Bake, and see under Review who is stuck.")
+        scene.frame_end = max(rendered_frame(scene, frame), scene.frame_start)
+        return []
+
+
 def show_line(context: Any, text: Any, line: int) -> None:
     """In any Text Editor that is open."""
     text.cursor_set(max(line - 1, 0))
@@ -162,4 +190,4 @@ class OFFBOOK_OT_show_message(bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (OFFBOOK_OT_fix, OFFBOOK_OT_show_message)
+CLASSES = (OFFBOOK_OT_fix, OFFBOOK_OT_fit_range, OFFBOOK_OT_show_message)

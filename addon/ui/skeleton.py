@@ -60,6 +60,7 @@ class _Drawing:
             return
         points = _on_screen(context, armature)
         size = context.preferences.system.ui_scale
+        middle = points["Hips"][0] if "Hips" in points else 0
         blf.size(0, LABEL_SIZE * size)
         for slot, point in points.items():
             part, _, side = slot.partition(".")
@@ -68,7 +69,7 @@ class _Drawing:
                 draw([shape("LINES", line, COLOURS[side], LINE_WIDTH)], in_front=True)
             if slot in BODY and part not in UNLABELLED:
                 label = label_of(slot)
-                is_leftward = point[0] < points.get("Hips", point)[0] and side
+                is_leftward = side and point[0] < middle
                 aside = -blf.dimensions(0, label)[0] - LABEL_GAP if is_leftward else LABEL_GAP
                 blf.color(0, *COLOURS[side])
                 blf.position(0, point[0] + aside, point[1], 0)
@@ -76,7 +77,7 @@ class _Drawing:
 
 
 def _on_screen(context: Any, armature: Any) -> dict[str, Any]:
-    points, view = {}, (context.region, context.region_data)
+    points, view = dict[str, Any](), (context.region, context.region_data)
     for slot in PICKABLE:
         if bone := armature.pose.bones.get(getattr(armature.offbook.skeleton, setting_of(slot))):
             points[slot] = location_3d_to_region_2d(*view, armature.matrix_world @ bone.head)

@@ -65,7 +65,9 @@ def place_feet(path: Path, swings: Swings, leg: float, ground: Ground | None) ->
     steps, legs = swings.planted.shape
     free = swings.free.swapaxes(0, 1).reshape(-1, 2)
     planted, speed, clearance = (
-        a.T.ravel() for a in (swings.planted, swings.speed, swings.clearance)
+        swings.planted.T.ravel(),
+        swings.speed.T.ravel(),
+        swings.clearance.T.ravel(),
     )
     now = np.tile(np.arange(steps), legs)
     bodies, heading = path.position[now], path.heading[now]

@@ -10,9 +10,9 @@ from ..world.interactions import Handover, Manner, Use
 from ..world.stage import Stage, front_of
 from ..world.take import Take
 from .handled import Carrier, PropPath
-from .limbs import NO_TURN, Bend, Joints, bend_to_reach, plant_legs, reach_arms
+from .limbs import Bend, Joints, bend_to_reach, plant_legs, reach_arms
 from .props import Grasp, carry, grip_on, nearness, turns_at
-from .rotations import about, compose, level_axes
+from .rotations import NO_TURN, about, compose, level_axes
 from .sitting import seatedness, shift_onto_seats
 from .uses import extent, head_turns
 

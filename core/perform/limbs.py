@@ -16,6 +16,9 @@ PALM_BEYOND_WRIST = 0.33  # of the forearm
 HIPS_SHARE = 0.65  # of a lean; the spine does the rest
 LEANS = np.radians(np.linspace(0, 70, 15))
 CROUCHES = np.linspace(0, 0.68, 18)  # of the leg's length
+FORWARDS = np.linspace(0, 0.15, 4)  # likewise, as the weight goes onto the toes
+UPRIGHT_LEAN = np.radians(25.5)
+FORWARD_EFFORT = 4.0
 CROUCH_EFFORT = 4.0  # against the square of a lean in radians
 BACK_FOR_LEAN, BACK_FOR_CROUCH = 0.1, 0.16  # the hips go back, to keep the weight over the feet
 KNEES_APART = 0.8  # radians each, for a drop of the leg's length in a full lean
@@ -75,16 +78,20 @@ class Bend:
 
 def bend_to_reach(joints: Joints, step: int, palms: Floats, used: Floats, seated: bool) -> Bend:
     """The least lean and crouch that bring some palms within reach: a Bend of one row."""
-    grid = np.meshgrid(LEANS, CROUCHES[:1] if seated else CROUCHES)
-    lean, crouch = (each.ravel() for each in grid)
+    grid = np.meshgrid(LEANS, *((each[:1] if seated else each) for each in (CROUCHES, FORWARDS)))
+    lean, crouch, forward = (each.ravel() for each in grid)
     trials = joints.at([step] * len(lean))
-    back = (BACK_FOR_LEAN * lean + BACK_FOR_CROUCH * crouch) * (not seated)
+    back = (BACK_FOR_LEAN * lean + BACK_FOR_CROUCH * crouch - forward) * (not seated)
     # Hips that go back must sink a little too, or the feet would be dragged after them.
     drop = np.maximum(crouch, 1 - np.sqrt(1 - back**2))
     shift = (np.cross(UP, trials.left) * back[:, None] - UP * drop[:, None]) * joints.leg_length
     stretch = length(palms - Bend(lean, shift).shoulders(trials)) * used
     shortfall = np.maximum(stretch.max(axis=1) - EASY_STRETCH * joints.arm_length, 0)
-    best = [np.argmin(lean**2 + CROUCH_EFFORT * crouch + SHORTFALL_EFFORT * shortfall)]
+    effort = lean**2 + CROUCH_EFFORT * crouch + FORWARD_EFFORT * forward**2
+    # Only what is low is worth bowing for.
+    is_low = (palms[used > 0, 2] < joints.hips[step, 2]).any()
+    effort = np.where(is_low | (lean <= UPRIGHT_LEAN), effort, np.inf)
+    best = [np.argmin(effort + SHORTFALL_EFFORT * shortfall)]
     return Bend(lean[best], shift[best])
 
 

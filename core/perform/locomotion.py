@@ -68,13 +68,14 @@ def plan_locomotion(
     floor = at_level(tables.floor, steps.level)
     speed = look_up(tables.foot_speed, np.maximum(steps.level, 1), steps.phase)
     paced, is_standing = _paced(strides, path, steps, soles), steps.is_standing.astype(float)
-    clearance, toes_out = soles[..., 2] - floor, 0.0
+    sunk, toes_out = look_up(strides.sunk, steps.level, steps.phase), 0.0
     if matched:
         share = matched.influence[:, None]
         floor = floor + (flat_foot(skeleton)[1] - floor) * share
-        paced, clearance = paced + (soles - paced) * share[..., None], soles[..., 2] - floor
+        paced, sunk = paced + (soles - paced) * share[..., None], sunk * (1 - share)
         speed = speed + (matched.foot_speed * skeleton.leg_length - speed) * share
         is_standing *= matched.influence == 0
+    clearance = soles[..., 2] - floor + sunk
     if clip_set.is_person:
         aside, toes_out = who.stance(manner)
         paced[..., 1] += aside * skeleton.leg_length * np.minimum(steps.level, 1)[:, None]

@@ -29,7 +29,7 @@ _FILLER = {"loop", "cycle", "fwd", "forward", "action", "armature", "anim", "lay
 # Variations that would look wrong as a character's ordinary way to stand or to get about.
 _SPECIAL = {
     *("back", "backward", "backwards", "left", "right", "strafe", "turn", "start", "stop"),
-    *("jump", "crouch", "attack", "death", "hit"),
+    *("jump", "crouch", "attack", "death", "hit", "lie", "lying", "floor", "ground"),
 }
 _SIDES = {"l": "L", "left": "L", "r": "R", "right": "R"}
 _ANY_BONE = {"bone", "joint", "jnt", "jt", "bind", "skin", "def", "c", "m"}
@@ -51,7 +51,10 @@ def plain_name(name: str, without: Collection[str] = ()) -> str:
 
 def guess_purpose(name: str) -> tuple[str, tuple[int, int]] | None:
     """The known purpose that a clip's name suggests, and a rank: the lower, the surer."""
-    plain = plain_name(name)
+    # FBX puts the names of objects before a clip's.
+    if "|" in name and (guess := guess_purpose(name.rpartition("|")[2])):
+        return guess
+    plain = plain_name(name, without={"chair"})
     if _SPECIAL.intersection(plain.split()):
         return None
     for purpose, phrases in _PURPOSE_WORDS.items():

@@ -19,7 +19,7 @@ RUN_UP = 28  # over which the cycle is bent to meet a footfall
 RESTED = 48  # of standing, after which it sets off on whichever foot suits
 LEVEL_EASE = 2.6
 FADES_EARLY = 4  # before the last foot lands
-SHORTEST_SWING = 2
+SHORTEST_SWING, QUICKEST_SWING = 2, 4
 # Strides of the way still to go, when the first of the feet lands for good, and when the last does.
 NEARLY_THERE, THERE = 0.22, 0.025
 LIMP = 0.075  # cycles by which the sound leg hurries
@@ -69,7 +69,10 @@ def time_steps(
     bouts = _bouts(path, swings)
     stepping = mask_of(bouts, len(phase))
     for leg, own in enumerate(swings):
-        planted[:, leg] = ~mask_of((each for each in own if stepping[middle(each)]), len(phase))
+        # A foot that would be in the air already when the body sets off leaves with it.
+        late = [range(b.start - 1, s.stop) for b in bouts for s in own if _is_cut_short(s, b)]
+        whole = [each for each in own if stepping[middle(each)]]
+        planted[:, leg] = ~mask_of((*whole, *late), len(phase))
     early = FADES_EARLY * bool(swings)
     showing = [
         range(b.start, max(b.stop - early * (b.stop < len(phase)), b.start + 1)) for b in bouts
@@ -77,6 +80,10 @@ def time_steps(
     showing_mask = (mask_of(showing, len(phase)) | path.is_moving) & path.is_afoot
     level = smoothed(wanted * showing_mask, LEVEL_EASE).round(6)
     return Steps(np.clip(level, 0, wanted.max()), phase, planted, ~stepping)
+
+
+def _is_cut_short(swing: range, bout: range) -> bool:
+    return middle(swing) < bout.start <= swing.stop - QUICKEST_SWING
 
 
 def _starts(tables: GaitTables, path: Path, chance: float) -> list[_Footfall]:

@@ -1,7 +1,7 @@
 """How much longer a shot would have to be, found by simulating on past its end, unrecorded.
 
 That stops once everyone is alone on the last leg of its last goal, or when it has cost too much.
-What is left then is estimated.
+What is left then is estimated, and `action_ends` finds the answer if the animator asks for it.
 """
 
 from contextlib import suppress
@@ -12,27 +12,26 @@ import numpy as np
 from ..minds.goals.mind import GoalLists
 from ..minds.story.mind import Stories
 from ..motion.bodies import NOBODY
+from ..nav.router import Router
 from ..navigation.aims import Course
 from ..navigation.paths import DETOUR
 from ..orders.arbitration import Rank
 from ..orders.order import Status
 from ..orders.view import View
-from ..world.arrays import distances_along, groups_of, length
+from ..world.arrays import Ints, distances_along, groups_of, length
 from ..world.clock import STEP, Clock
 from ..world.messages import Fix, Level, Message, OffbookError, Remedy
 from ..world.parts import track_of
-from ..world.stage import THINK_EVERY
+from ..world.stage import THINK_EVERY, Stage
 from ..world.work import Progress, Work
 from .lengthening import ending_on
 from .modules import Modules
-from .state import State
+from .state import State, begin
 from .step import step
 from .wrap_up import STOPPING, beyond_help
 
-LONGEST = 120.0  # seconds to run on
+LONGEST, LONGEST_ASKED_FOR = 120.0, 600.0  # seconds to run on
 CAST_SIZES = (10, 25)  # characters: all of that, and none, since their bake is slow already
-GATHERING_CAST_SIZES = (40, 100)  # the same where some gather, which no estimate foresees
-A_GATHERING = 8  # characters with one target
 MEMBERS_FOR_ONE = 20  # members who cost as much as a single character
 HOLD_UPS = 1.05  # how much longer a last leg takes than at an even pace
 GATHERING = 0.8  # seconds for each row of a crowd, taken as a square, to file into place
@@ -46,6 +45,34 @@ def overruns(state: State) -> Work[list[Message]]:
     return [*(yield from _characters_overruns(state)), *of_crowds]
 
 
+def action_ends(stage: Stage, router: Router) -> Work[int | None]:
+    """The frame by which all have finished, members too, or None if that is too far off."""
+    seconds = stage.clock.steps * STEP + LONGEST_ASKED_FOR
+    state = yield from begin(stage, router)
+    view, goals = state.view, state.mind(GoalLists)
+    most_waiting = 1
+    while view.now < seconds:
+        if view.stage is stage and view.step + THINK_EVERY >= stage.clock.steps:
+            state.restage(ending_on(stage, stage.clock.frame_by(seconds + 1)))
+        for _ in range(THINK_EVERY):
+            yield from step(state)
+        waiting = _waiting_rows(view, goals)
+        if not len(waiting) and all(text.awaits for text in state.mind(Stories).unfinished()):
+            return stage.clock.frame_by(view.now + STOPPING)
+        most_waiting = max(most_waiting, len(waiting))
+        yield Progress("Finding how long the action needs", 1 - len(waiting) / most_waiting)
+    return None
+
+
+def _waiting_rows(view: View, goals: GoalLists) -> Ints:
+    """Members who are on one goal are alike, so one of them answers for the rest."""
+    rows = np.flatnonzero(view.bodies.present & ~view.bodies.tracked)
+    rows = rows[~np.isin(rows, list(beyond_help(view)))]
+    _, firsts, kinds = np.unique(goals.current[rows], return_index=True, return_inverse=True)
+    is_awaited = np.array([bool(goals.awaited(row)) for row in rows[firsts].tolist()], dtype=bool)
+    return rows[is_awaited[kinds]]
+
+
 def _crowds_overruns(view: View, goals: GoalLists) -> list[Message]:
     """Only for information, and estimated, since most crowds are meant to outlast their shots."""
     messages = []
@@ -56,7 +83,7 @@ def _crowds_overruns(view: View, goals: GoalLists) -> list[Message]:
         row = int(members[np.lexsort([-seconds_left, goals.current[members]])[0]])
         if _is_awaited(view, goals, row):
             seconds = _estimate(view, goals, row) + GATHERING * (np.sqrt(len(members)) - 1)
-            message = _about_goals(view, view.stage.clock, {row: seconds})
+            message = _about_goals(view, view.stage.clock, {row: seconds}, is_estimate=True)
             text = f"{message.text} If they have to queue, it needs more."
             messages.append(replace(message, level=Level.INFO, text=text))
     return messages
@@ -70,7 +97,7 @@ def _characters_overruns(state: State) -> Work[list[Message]]:
     texts = [each for each in state.mind(Stories).unfinished() if not each.awaits]
     if not (rows or texts):
         return []
-    finishes, story_ends = yield from _run_on(state, rows, bool(texts))
+    finishes, story_ends, is_estimate = yield from _run_on(state, rows, bool(texts))
     messages = []
     for line, owner, *_ in texts:
         frame = clock.frame_by(story_ends)
@@ -78,9 +105,12 @@ def _characters_overruns(state: State) -> Work[list[Message]]:
             f"the shot ends on frame {clock.last_frame}, before this line does. The story "
             f"needs until about frame {frame}. Extend the frame range."
         )
-        message, fix = line.message(Level.WARNING, text, owner), Fix(Remedy.EXTEND_RANGE, (frame,))
+        message, fix = (
+            line.message(Level.WARNING, text, owner),
+            Fix(Remedy.EXTEND_RANGE, (frame, is_estimate)),
+        )
         messages.append(replace(message, frame=clock.last_frame, fix=fix))
-    return [*messages, _about_goals(view, clock, finishes)] if finishes else messages
+    return [*messages, _about_goals(view, clock, finishes, is_estimate)] if finishes else messages
 
 
 def _is_awaited(view: View, goals: GoalLists, row: int) -> bool:
@@ -89,15 +119,15 @@ def _is_awaited(view: View, goals: GoalLists, row: int) -> bool:
     return bool(view.bodies.present[row]) and len(goals.awaited(row)) > has_just_ended
 
 
-def _run_on(state: State, rows: list[int], has_story: bool) -> Work[tuple[dict[int, float], float]]:
-    """The second at which each row finishes its goals, and that at which the stories end."""
+def _run_on(
+    state: State, rows: list[int], has_story: bool
+) -> Work[tuple[dict[int, float], float, bool]]:
+    """The seconds at which each row's goals and the stories end, and whether any is estimated."""
     view, goals, stories = state.view, state.mind(GoalLists), state.mind(Stories)
     stage, resting, finishes = view.stage, list(view.surface.resting), dict[int, float]()
     singles = len(stage.characters)
     cost = singles + (len(view.bodies) - singles) / MEMBERS_FOR_ONE
-    _, sharing = np.unique(view.navigation.aims.target[rows], return_counts=True)
-    sizes = GATHERING_CAST_SIZES if sharing.max(initial=0) >= A_GATHERING else CAST_SIZES
-    seconds = view.now + float(np.interp(cost, sizes, (LONGEST, 0)))
+    seconds = view.now + float(np.interp(cost, CAST_SIZES, (LONGEST, 0)))
     state.mind(Modules).dismiss()
     story_ends = view.now
     # A fault that comes after the shot's end is none of this bake's.
@@ -116,9 +146,10 @@ def _run_on(state: State, rows: list[int], has_story: bool) -> Work[tuple[dict[i
                 yield from step(state)
             yield Progress("Finding how long the action needs", 1)
     view.router.set_resting(resting)
+    is_estimate = has_story or len(finishes) < len(rows)
     finishes |= {row: _estimate(view, goals, row) for row in rows if row not in finishes}
     rates = [text.left / max(text.done, 1) for text in stories.unfinished() if not text.awaits]
-    return finishes, story_ends * (1 + max(rates, default=0)) + STOPPING
+    return finishes, story_ends * (1 + max(rates, default=0)) + STOPPING, is_estimate
 
 
 def _known_finish(view: View, goals: GoalLists, row: int) -> float | None:
@@ -127,7 +158,9 @@ def _known_finish(view: View, goals: GoalLists, row: int) -> float | None:
     aims, paths = view.navigation.aims, view.paths
     # Those who gather hold each other up.
     is_alone = np.count_nonzero((aims.target == aims.target[row]) & view.bodies.present) == 1
-    if not (is_alone and len(goals.awaited(row)) == 1 and _is_under_way(view, row)):
+    # A person slows for corners and stairs, which the length of its way does not tell.
+    is_steady = is_alone and not view.bodies.is_person[row]
+    if not (is_steady and len(goals.awaited(row)) == 1 and _is_under_way(view, row)):
         return None
     order, speed = view.orders[row], aims.speed[row]
     if not np.isnan(order.arrive):
@@ -159,7 +192,9 @@ def _estimate(view: View, goals: GoalLists, row: int) -> float:
     return seconds
 
 
-def _about_goals(view: View, clock: Clock, finishes: dict[int, float]) -> Message:
+def _about_goals(
+    view: View, clock: Clock, finishes: dict[int, float], is_estimate: bool
+) -> Message:
     rows = sorted(finishes, key=finishes.__getitem__, reverse=True)
     names = [view.name(row) for row in rows[:MOST_NAMES]]
     if len(rows) > MOST_NAMES:
@@ -171,5 +206,9 @@ def _about_goals(view: View, clock: Clock, finishes: dict[int, float]) -> Messag
         f"The action needs until about frame {frame}. Extend the frame range."
     )
     return Message(
-        Level.WARNING, text, names[0], clock.last_frame, Fix(Remedy.EXTEND_RANGE, (frame,))
+        Level.WARNING,
+        text,
+        names[0],
+        clock.last_frame,
+        Fix(Remedy.EXTEND_RANGE, (frame, is_estimate)),
     )

@@ -1,6 +1,9 @@
 """Has every character with clips perform its part in a Take."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ..nav.solids import Solids
 from ..perform import Cues, Individual, Performance, perform
@@ -49,16 +52,19 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
         yield Progress("Placing feet", column / len(rows))
         character = stage.characters[row]
         attention, aloft, asked = (
-            None if each is None else each[:, row]
-            for each in (take.attention, take.aloft, take.walk)
+            _column(each, row) for each in (take.attention, take.aloft, take.walk)
         )
         walk = np.full(take.clock.steps, character.walk)
         walk = walk if asked is None else np.where(asked == PLAIN, walk, asked)
-        played = clips[:, column], None if rates is None else rates[:, column]
+        played = clips[:, column], _column(rates, column)
         cues = Cues(take.position[:, row], take.heading[:, row], attention, *played, aloft, walk)
         who = Individual(stage.seed, take.identities[row], character.individuality)
         performances[row] = perform(clip_set, cues, who, ground)
     return performances
+
+
+def _column(array: NDArray[Any] | None, column: int) -> NDArray[Any] | None:
+    return None if array is None else array[:, column]
 
 
 def _asked_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:

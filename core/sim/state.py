@@ -22,7 +22,8 @@ from ..navigation.state import Navigation
 from ..orders.presence import change_presence
 from ..orders.view import View
 from ..vocabulary.things import Things
-from ..world.arrays import resample
+from ..world.arrays import Floats, Ints, distances_along, resample
+from ..world.clock import STEP
 from ..world.log import Log
 from ..world.stage import Stage
 from ..world.work import Progress, Work
@@ -123,19 +124,27 @@ def _survey(stage: Stage, bodies: Bodies, router: Router) -> Work[None]:
     """Build, one at a time, the tiles that the first routes would otherwise build all at once."""
     surface = router.surface
     wanted: dict[tuple[int, ...], None] = {}
+    crossed: list[Ints] = [np.zeros((0, 3), dtype=int)]
     for row in np.flatnonzero(bodies.walking[: len(stage.characters)]).tolist():
-        profile = int(bodies.profile[row])
-        goals = stage.character_at(row).goals[:1]
-        stops = [stage.targets[index].position for goal in goals for index in goal.targets[:1]]
-        line = np.array([bodies.position[row], *stops])
-        line = resample(line, surface.profiles[profile].tile_size / 4)
-        places = surface.places(np.full(len(line), profile), line)
-        wanted.update(dict.fromkeys((profile, *place) for place in places.tolist()))
-    every = np.array(list(wanted), dtype=int).reshape(-1, 3)
+        profile, stops = int(bodies.profile[row]), _stops_of(stage, bodies, row)
+        for line in (stops[:2], stops):
+            line = resample(line, surface.profiles[profile].tile_size / 4)
+            places = surface.places(np.full(len(line), profile), line)
+            crossed.append(np.column_stack([np.full(len(line), profile), places]))
+        wanted.update(dict.fromkeys(map(tuple, crossed[-2].tolist())))
+    every = np.concatenate(crossed)
     surface.check_room(every[:, 0], every[:, 1:])
     for done, (profile, *place) in enumerate(wanted):
         surface.tiles_at(np.array([profile]), np.array([place]))
         yield Progress("Finding the walkable surface", done / len(wanted))
+
+
+def _stops_of(stage: Stage, bodies: Bodies, row: int) -> Floats:
+    """Its start, and its goals' targets as far as the last that it can set out for in the shot."""
+    goals = [goal for goal in stage.character_at(row).goals if goal.targets]
+    stops = np.array([bodies.position[row], *(stage.targets[g.targets[0]].position for g in goals)])
+    within = distances_along(stops) <= bodies.speed[row] * stage.clock.steps * STEP
+    return stops[: np.count_nonzero(within) + 1]
 
 
 def movers_at_rest(

@@ -80,6 +80,7 @@ class Strides:
     length: Floats  # (levels,): ground covered by one cycle
     joints: Floats  # (levels, phases, joints, 3)
     planted: Mask  # (levels, phases, legs)
+    sunk: Floats  # (levels, phases, legs): how far a heel or the tip of a toe is under the floor
     eyes: Floats  # (3,)
     idle_touches_floor: bool = True  # not so of one made from the mean of a walk
     can_crouch: bool = True
@@ -114,6 +115,15 @@ class ClipSet:
     def is_person(self) -> bool:
         return self.strides is not None and self.strides.skeleton.neutral is not None
 
+    @property
+    def arm_length(self) -> float:
+        """From the shoulder to the wrist. Only a humanoid's limits its reach."""
+        if not (self.strides and self.is_person):
+            return np.inf
+        skeleton = self.strides.skeleton
+        arm = [skeleton.slots.index(slot) for slot in ("UpperArm.L", "Forearm.L", "Hand.L")]
+        return float(length(np.diff(skeleton.rest[arm], axis=0)).sum())
+
     def clip(self, purpose: str) -> Clip | None:
         return next((clip for clip in self.clips if clip.purpose == purpose), None)
 
@@ -144,6 +154,7 @@ class ClipSet:
             skeleton=self.strides.skeleton.scaled(factor),
             length=self.strides.length * factor,
             joints=self.strides.joints * factor,
+            sunk=self.strides.sunk * factor,
             eyes=self.strides.eyes * factor,
         )
         return ClipSet(clips, strides, self.database)

@@ -24,6 +24,7 @@ from ..finishing import fail
 from ..view import View
 
 EASY_REACH, LONGEST_REACH, HIGHEST_REACH = 0.27, 0.48, 1.1  # of the height
+EASY_STRETCH = 0.9  # of an arm, for those whose arms are short
 LEAST_LEEWAY = 0.2  # of the height, between the nearest and the furthest place to stand
 STANDING_CLEARANCE = 1.05  # radii
 PER_METRE_AMISS = 12.0  # metres of walking that it is worth to stand a metre better
@@ -51,7 +52,9 @@ def spots_to_handle(view: View, row: int, base: Floats, prop: Target | None = No
     height, (radius, tall) = view.bodies.height[row], (0.0, 0.0)
     if prop is not None:
         radius, tall = prop.radius, prop.height
-    best = max(EASY_REACH * height, STANDING_CLEARANCE * length_ahead(view, row) + radius)
+    clip_set = view.stage.character_at(row).clip_set
+    reach = min(EASY_REACH * height, EASY_STRETCH * clip_set.arm_length if clip_set else np.inf)
+    best = max(reach, STANDING_CLEARANCE * length_ahead(view, row) + radius)
     furthest = max(LONGEST_REACH * height, best + LEAST_LEEWAY * height)
     return spots_round(view, row, base + np.array([0, 0, tall / 2]), best, furthest)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -131,9 +131,8 @@ def _upright(recording: Recording) -> Recording:
         and _level(heads)
     ):
         return recording
-    ends = (rotate(Y_TO_Z, each) for each in (bones.heads, bones.tails))
     turned = np.concatenate([turns[..., :1], rotate(Y_TO_Z, turns[..., 1:])], axis=-1)
-    rest = Bones(bones.names, bones.parents, *ends, bones.deforms, bones.skin)
+    rest = replace(bones, heads=rotate(Y_TO_Z, bones.heads), tails=rotate(Y_TO_Z, bones.tails))
     return Recording(rest, rotate(Y_TO_Z, heads), turned, seconds)
 
 

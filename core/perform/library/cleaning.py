@@ -30,6 +30,7 @@ STEADY = 0.75  # of a gait's usual speed
 ON_THE_SPOT = 0.25  # a second
 BALL_AHEAD = 0.15  # of the ankle
 LEVEL_BACK = 0.85  # a cosine from the vertical
+SHORTEST_IDLE = 1.0  # seconds
 LOOP_SAMPLES = 48
 
 
@@ -93,7 +94,9 @@ def playable(motion: ReferenceMotion, purpose: str) -> ReferenceMotion:
     speed = length(np.gradient(position, axis=0)) * motion.rate
     if purpose in (WALK, RUN):
         return _one_stride(motion, speed)
-    if purpose == IDLE and (stills := runs(speed < ON_THE_SPOT, shortest=2)):
+    is_still = (speed < ON_THE_SPOT) & (motion.feet[..., 2] < TOUCHING / 2).all(axis=1)
+    is_still &= length(motion.feet - np.median(motion.feet, axis=0)).max(axis=1) < TOUCHING
+    if purpose == IDLE and (stills := runs(is_still, shortest=SHORTEST_IDLE * motion.rate)):
         still = max(stills, key=len)
         motion = motion.cut(still.start, still.stop - 1)
         position, heading = motion.path()

@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -70,14 +70,10 @@ class ReferenceMotion:
         )
 
     def at(self, frames: Floats, seconds: float) -> "ReferenceMotion":
-        turns = self.turns * _signs(self.turns)
-        arrays = (
-            unit(at_frames(turns, frames)),
-            *(at_frames(a, frames) for a in (self.hips, self.feet)),
-        )
-        return ReferenceMotion(
-            seconds, self.slots, *arrays, self.planted[frames.round().astype(int)]
-        )
+        turns = unit(at_frames(self.turns * _signs(self.turns), frames))
+        hips, feet = at_frames(self.hips, frames), at_frames(self.feet, frames)
+        planted = self.planted[frames.round().astype(int)]
+        return ReferenceMotion(seconds, self.slots, turns, hips, feet, planted)
 
     def cut(self, first: float, last: float, rate: float | None = None) -> "ReferenceMotion":
         """Between two frames, and perhaps at another rate."""
@@ -86,7 +82,8 @@ class ReferenceMotion:
         return self.at(np.linspace(first, last, count + 1), seconds)
 
     def to_bytes(self) -> bytes:
-        file, arrays = io.BytesIO(), vars(self) | {"turns": self.turns.astype(np.float16)}
+        arrays: dict[str, Any] = vars(self) | {"turns": self.turns.astype(np.float16)}
+        file = io.BytesIO()
         np.savez_compressed(file, **arrays)
         return file.getvalue()
 

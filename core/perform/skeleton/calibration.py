@@ -26,8 +26,9 @@ def calibrate(slots: Slots, heads: Floats, turns: Floats | None) -> dict[str, Fl
     else:
         moving = {slot: turns[:, bone] for slot, bone in slots.items()}
         neutral = _from_motion(rest, moving)
-    for side in SIDES if turns is not None else ():
-        neutral |= _level_foot(slots, neutral, turns, side)
+    if turns is not None:
+        for side in SIDES:
+            neutral |= _level_foot(slots, neutral, turns, side)
     return {slot: neutral[nearest(slot, neutral)] for slot in slots}
 
 

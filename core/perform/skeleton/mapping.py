@@ -121,7 +121,7 @@ def _neck(tree: Tree, legs: Pair, arms: Pair) -> list[int]:
 
 
 def _limbs(tree: Tree, legs: Pair, leg: Fit, arms: Pair, arm: Fit) -> Slots:
-    bones, slots = tree.bones, {}
+    bones, slots = tree.bones, Slots()
     hip, knee, ankle = leg.joints
     across, arms_across = (
         unit(np.subtract(*(bones.heads[chain[fit.joints[0]]] for chain in pair.chains)))
