@@ -139,7 +139,7 @@ def _channelbags(action: Any) -> list[Any]:
 
 
 def slots_for(action: Any, id_type: str = "OBJECT") -> list[Any]:
-    """The slots that a kind of block could play. Where there are no slots, the one answer is None."""
+    """Those that a kind of block could play. Where there are no slots, the one answer is None."""
     if not HAS_SLOTS:
         return [None]
     return [slot for slot in action.slots if slot.target_id_type in {id_type, "UNSPECIFIED"}]

@@ -14,7 +14,7 @@ from ...core.takes.fitting import fitted, for_replay
 from ...core.takes.noting import without_notes
 from ...core.takes.revising import revise
 from ...core.world.clock import STEPS_PER_SECOND
-from ...core.world.messages import Message, OffbookError
+from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.scenery import Scenery
 from ...core.world.take import Take
 from ...core.world.work import Work, share
@@ -52,9 +52,15 @@ def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]
     With a frame, all that the last bake has before it is kept.
     """
     ready(scene)
-    yield from share(index_library(), 0, 0)
+    notices = []
+    try:
+        yield from share(index_library(), 0, 0)
+    except OffbookError as error:  # a drive that is unplugged must not stop every bake
+        notices.append(Message(Level.WARNING, f"{error} Its clips were used as last indexed."))
     with announced(scene), staged(scene):
-        return (yield from _bake(scene, from_frame))
+        messages = yield from _bake(scene, from_frame)
+        tell(scene, notices)
+    return [*messages, *notices]
 
 
 def _bake(scene: Any, from_frame: int | None) -> Work[list[Message]]:

@@ -91,13 +91,13 @@ def write_take(
         _unbake_retired(reading, props, undo)
         for obj, identity in reading.identities().items():
             store_identity(obj, identity)
-        for member in reading.members:
-            if member.figure and member.figure.study.found:
-                store_map(main_armature(parts_of(member.root)), member.figure.study.found)
         scene.offbook.format = FORMAT
         if filming:
             filming.finish(undo)
         left = undo.commit()
+    for member in reading.members:
+        if member.figure and member.figure.study.found:
+            store_map(main_armature(parts_of(member.root)), member.figure.study.found)
     messages = [*take.messages, *reading.skipped_notes, *(filming.messages if filming else ())]
     messages += left
     if scene.offbook.shots and not filming:

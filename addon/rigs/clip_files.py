@@ -42,11 +42,12 @@ class FileClip(NamedTuple):
 
 def files_in(paths: list[Path]) -> list[Path]:
     """Those given, and those in any folder that is given, or in one inside it."""
-    files = []
+    files: list[Path] = []
     for path in paths:
         found = path.rglob("*") if path.is_dir() else [path]
         # A Mac leaves a hidden file beside each of its own on other systems' disks.
-        files += [f for f in found if f.suffix.lower() in SUFFIXES and not f.name.startswith(".")]
+        found = [f for f in found if f.suffix.lower() in SUFFIXES and not f.name.startswith(".")]
+        files += filter(Path.is_file, found)
         if len(files) > MOST_FILES:
             raise OffbookError(f'"{path}" holds more than {MOST_FILES} clips. Choose fewer.')
     return sorted(files)

@@ -243,9 +243,18 @@ class _Search:
         else:
             shares[carrier] = 1
         space = 0 if carrier == ROOT else self._nodes[carrier]
-        to_location = prober.to_location(node, space) if moves else None
-        about = node, joint, shares, carrier, prober.own_turn(node), turns, only_twists, to_location
-        self.found.append(Control(prober.rig.nodes[node], *about))
+        control = Control(
+            prober.rig.nodes[node],
+            watched=node,
+            joint=joint,
+            shares=shares,
+            carrier=carrier,
+            own_turn=prober.own_turn(node),
+            turns=turns,
+            only_twists=only_twists,
+            to_location=prober.to_location(node, space) if moves else None,
+        )
+        self.found.append(control)
 
     def _follows(self, node: int) -> tuple[int, Floats]:
         """The carrier and the shares of one that only constraints tie to the rest."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.perform.names import body_part
+from ...core.perform.skeleton.slots import LEG
 from ...core.world.clips import Skeleton
 from .anatomy import Foot, find_hip_and_knee
 from .controls import Controls, find_controls
@@ -12,7 +13,7 @@ from .gaits import Cycle, Space
 from .probing import Prober
 from .stand_in import StandIn
 
-LEG = ("Thigh", "Shin", "Foot", "Toe")
+WHOLE_LEG = (*LEG, "Toe")
 
 
 def creature_controls(
@@ -38,7 +39,7 @@ def _rigged(
     hips = next(node for node in above[0] if all(node in each for each in above))
     nodes, parents, places = {"Hips": hips}, [-1], []
     chains = [
-        {f"{part}.{n}": node for part, node in zip(LEG, leg, strict=True)}
+        {f"{part}.{n}": node for part, node in zip(WHOLE_LEG, leg, strict=True)}
         for n, leg in enumerate(legs)
     ]
     for chain in (*chains, neck):
@@ -46,7 +47,7 @@ def _rigged(
         parents += [0, *places[-1]][: len(chain)]
         nodes |= chain
     rest = space.points(prober.places[list(nodes.values())])
-    joints = np.array(places[:-1], dtype=int).reshape(-1, len(LEG))
+    joints = np.array(places[:-1], dtype=int).reshape(-1, len(WHOLE_LEG))
     skeleton = Skeleton(tuple(nodes), np.array(parents), rest, joints)
     fixed = joints[:, -1].tolist() if legs else [0]
     return skeleton, find_controls(prober, skeleton, list(nodes.values()), fixed)

@@ -43,7 +43,7 @@ def pose_values(controls: Controls, skeleton: Skeleton, posture: Posture) -> dic
 def layer_values(
     controls: Controls, skeleton: Skeleton, posture: Posture, before: Floats
 ) -> dict[Channel, Floats]:
-    """What a Combine strip must add to a pose, given as the watched nodes' matrices at each step."""
+    """What a Combine strip must add to a pose, given as the watched nodes' matrices by step."""
     values: dict[Channel, Floats] = {}
     size = float(np.ptp(controls.rest[controls.joints, :, 3], axis=0).max())
     for control, turn, shift in _changes(controls, skeleton, posture, before):

@@ -69,7 +69,8 @@ def measure(
             text = f'"{action.name}" does not fit "{root.name}". Choose another {purpose} clip.'
             messages.append(Message(Level.WARNING, text, root.name))
             continue
-        chosen.matched.extend([sources] * is_matched)
+        if is_matched:
+            chosen.matched.append(sources)
         if purpose not in chosen.sources:
             chosen.sources[purpose], chosen.speeds[purpose] = sources, speed / scale
     posing = {source.action for source in own}
@@ -114,8 +115,8 @@ def _rig_key(parts: list[Any], upright: Any, own: list[Source], cache: RigCache)
 
 
 def _deformers(part: Any) -> Hashable:
-    return tuple((each.type, each.show_viewport) for each in part.modifiers), len(
-        part.vertex_groups
+    return tuple((each.type, each.show_viewport) for each in part.modifiers), tuple(
+        part.vertex_groups.keys()
     )
 
 
@@ -127,13 +128,14 @@ def _pose_key(armature: Any, keyed: set[str]) -> Hashable:
     bones = []
     for bone in armature.pose.bones:
         ties = [
-            (each.type, each.enabled, getattr(each, "subtarget", "")) for each in bone.constraints
+            (c.type, c.enabled, c.influence, getattr(c, "subtarget", "")) for c in bone.constraints
         ]
         switches = [value for value in bone.values() if isinstance(value, int | float)]
         is_posed = bone.name not in moved and bone.matrix_basis != AT_REST
         size = bone_path(bone.name, "scale") not in moved_paths and bone.scale[:]
         bones.append((bone.rotation_mode, ties, switches, size, is_posed and bone.matrix_basis))
-    return repr((bones, picked_bones(armature)))
+    drivers = len(armature.animation_data.drivers) if armature.animation_data else 0
+    return repr((bones, drivers, armature.data.pose_position, picked_bones(armature)))
 
 
 def _clips_key(chosen: Chosen, playing: list[Source], cache: RigCache) -> Hashable:
@@ -153,6 +155,12 @@ def _clips_key(chosen: Chosen, playing: list[Source], cache: RigCache) -> Hashab
 
 
 def _notes(root: Any, parts: list[Any], study: Study) -> list[Message]:
+    if study.found and study.found.bones and not study.humanoid:
+        text = (
+            f'The hips or the legs of "{root.name}" do not follow any bone that can be keyed. '
+            "Put its armature in Pose Position, and look for a constraint that holds them."
+        )
+        return [Message(Level.WARNING, text, root.name)]
     if borrowed := [purpose for purpose in GAITS if purpose in study.borrowed]:
         text = f'"{root.name}" borrows from the built-in person: {", ".join(borrowed)}.'
     elif study.clip_set.clip(WALK) is None and any(part.type == "ARMATURE" for part in parts):

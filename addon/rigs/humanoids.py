@@ -1,4 +1,4 @@
-"""A humanoid on its stand-in: its skeleton, its controls, and the retargeting of any motion to it."""
+"""A humanoid's skeleton and controls, as found on its stand-in, which can play any motion."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from ...core.perform.library.reference import (
 from ...core.perform.rotations import LEFT, about, compose, from_axes, level_axes, rotate
 from ...core.perform.skeleton.calibration import calibrate
 from ...core.perform.skeleton.mapping import Slots, is_at_ease
-from ...core.perform.skeleton.slots import BODY, sided
+from ...core.perform.skeleton.slots import BODY, DIGITS, sided
 from ...core.perform.skeleton.tree import NO_BONE, Bones, Tree
 from ...core.world.arrays import FLAT, UP, Floats, Ints, angle_of, length, shortest_turn
 from ...core.world.clips import ANKLE, HIP, Skeleton
@@ -31,6 +31,7 @@ from .stand_in import Node, StandIn
 LOOKED_AT = np.linspace(0, 1, 24, endpoint=False)  # phases of its own clip
 SAME_FACING = np.radians(25)  # its own clip and its rest pose are then taken to agree
 SAME_PLACE, SAME_FLOOR = 0.3, 0.06  # likewise, in legs
+FLAT_FOOTED = 25  # per cent of a gait, at least
 MOST_SIBLINGS = 1  # to bend one toe of five would look worse than to bend none
 
 
@@ -84,7 +85,7 @@ class Humanoid:
         return {c: value[None] for c, value in self.at_rest.items() if c not in self.in_the_hands}
 
     def _as_controlled(self, motion: ReferenceMotion) -> ReferenceMotion:
-        """A joint of the trunk that cannot be turned goes with its parent, and so must the hands."""
+        """A joint of the trunk that cannot be turned goes with its parent, and so must hands."""
         slots = self.skeleton.slots
         stiff = {s for s in ("Spine", "Chest", *sided("Shoulder")) if s in slots}
         stiff = {slot for slot in stiff if not self.controls.turns(slots.index(slot))}
@@ -97,7 +98,7 @@ class Humanoid:
 def find_humanoid(
     rig: StandIn, armature: Any, part: int, own: Motion | None, base: BaseValue
 ) -> tuple[Found, Humanoid | None]:
-    """`armature` is the animator's own, and `own` one of its gaits. The stand-in is left as found."""
+    """`armature` is the animator's own, and `own` is one of its gaits."""
     nodes = np.array([k for k, node in enumerate(rig.nodes) if node.part == part and node.is_bone])
     based = _based(rig, base)
     rig.pose(based)
@@ -176,7 +177,7 @@ def _measured(
         return None
     hands = [slots[slot] for slot in sided("Hand")]
     fingers = [int(nodes[b]) for b in range(len(nodes)) if set(hands) & set(bones.ancestors(b))]
-    outer = [c.node for c in controls.controls if skeleton.slots[c.joint][-3:-2].isdigit()]
+    outer = [c.node for c in controls.controls if skeleton.slots[c.joint].startswith(DIGITS)]
     in_the_hands = frozenset(
         channel
         for node in (*(rig.nodes[each] for each in fingers), *outer)
@@ -184,7 +185,9 @@ def _measured(
         if node not in [each.node for each in controls.controls if each.to_location is not None]
     )
     names = {slot: bones.names[bone] for slot, bone in slots.items()}
-    watched = [(n.part, n.name * n.is_bone) for n in (rig.nodes[k] for k in controls.nodes)]
+    watched = [
+        (n.part, n.name if n.is_bone else "") for n in (rig.nodes[k] for k in controls.nodes)
+    ]
     return Humanoid(part, names, skeleton, facing, origin, controls, watched, {}, in_the_hands)
 
 
@@ -201,7 +204,7 @@ def _stance(skeleton: Skeleton, own_legs: Floats | None) -> tuple[float, Floats,
         float(angle_of(hips[0] - hips[1])) - np.pi / 2,
         hips.mean(axis=0) * FLAT,
     )
-    own_floor = float(np.percentile(own_legs[:, :, ANKLE, 2].min(axis=1), 25))
+    own_floor = float(np.percentile(own_legs[:, :, ANKLE, 2].min(axis=1), FLAT_FOOTED))
     return (
         own_facing if abs(shortest_turn(np.array(own_facing - facing))) > SAME_FACING else facing,
         own_origin if length(own_origin - origin) > SAME_PLACE * leg else origin,
@@ -210,7 +213,7 @@ def _stance(skeleton: Skeleton, own_legs: Floats | None) -> tuple[float, Floats,
 
 
 def _is_fixed(slot: str, slots: Slots, tree: Tree) -> bool:
-    """Gaze does not reach the eyes yet, and a toe or a palm that is one of several stays as it is."""
+    """Nothing moves the eyes, and a toe or a palm that is one of several stays as it is."""
     siblings = tree.children[tree.parents.get(slots[slot], NO_BONE)]
     if slot.startswith("Hand"):
         return sum(bool(tree.children[each]) for each in siblings) > 2 + MOST_SIBLINGS

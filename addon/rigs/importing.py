@@ -6,24 +6,26 @@ from typing import Any
 
 import bpy
 
+from ...core.perform.library.bvh import MOST_MINUTES
 from ...core.perform.library.classing import GESTURE, Traits, assign_purposes, traits_of
 from ...core.perform.library.cleaning import playable
+from ...core.perform.library.reference import ReferenceMotion
 from ...core.perform.names import guess_purpose
-from ...core.world.clips import MATCHED
 from ...core.world.messages import OffbookError
 from .. import actions
 from ..cast.timing import RATE, frame_rate_of
-from .captures import store_capture
+from .captures import store_capture, stored_capture
 from .clip_files import FileClip, files_in, read_clips, unused_name
 from .discovery import find_clips
 from .figure import measure
-from .keying import write_motion
-from .motion import Motion
+from .humanoids import Humanoid
+from .keying import key_motion
 from .parts import check_editable, parts_of
 from .skeleton_map import main_armature
 from .sources import Choice
 
-MOST_MINUTES = 30  # of animation at a time
+RETARGETED = "offbook_retargeted"
+"""On an action whose keys were cut from its capture to suit its purpose."""
 
 
 def add_clips(root: Any, paths: Iterable[str | Path]) -> list[Choice]:
@@ -40,20 +42,31 @@ def add_clips(root: Any, paths: Iterable[str | Path]) -> list[Choice]:
     purposes = assign_purposes({name: _traits(clip) for name, clip in clips.items()})
     choices = []
     for name, purpose in purposes.items():
-        _, reference, motion = clips[name]
-        if motion is None:
-            assert humanoid and reference
-            played = humanoid.play(playable(reference, purpose), fps)
-            own = {c: rows for c, rows in played.values.items() if c.part == humanoid.part}
-            values = {channel._replace(part=0): rows for channel, rows in own.items()}
-            motion = Motion(played.frames, values)
-        action = write_motion(name, motion, part=0)
-        action[RATE] = fps
-        if reference and purpose in MATCHED:
+        _, reference, exact = clips[name]
+        action = actions.new_action(name)
+        action[RATE], action[RETARGETED] = fps, exact is None
+        if exact:
+            key_motion(action, exact, part=0)
+        elif humanoid and reference:
+            _key_for(purpose, action, humanoid, reference)
+        if reference:
             store_capture(action, reference)
         actions.stash(armature.animation_data or armature.animation_data_create(), action)
         choices.append(Choice(purpose, action))
     return choices
+
+
+def cut_again(root: Any, action: Any, purpose: str) -> None:
+    """Fit an added clip to another purpose, unless the animator has changed its keys."""
+    reference = action.get(RETARGETED) and not action.library and stored_capture(action)
+    if reference and (humanoid := measure(root, find_clips(root)).study.humanoid):
+        actions.remove_fcurves(action, {curve.data_path for curve in actions.fcurves(action)})
+        _key_for(purpose, action, humanoid, reference)
+        store_capture(action, reference)
+
+
+def _key_for(purpose: str, action: Any, humanoid: Humanoid, reference: ReferenceMotion) -> None:
+    key_motion(action, humanoid.play(playable(reference, purpose), action[RATE]), humanoid.part)
 
 
 def _read(paths: list[Path], armature: Any, is_humanoid: bool) -> dict[str, FileClip]:

@@ -19,10 +19,14 @@ LEAST_W = 0.7  # of a quaternion: up to a right angle, the rest interpolate well
 def write_motion(name: str, motion: Motion, part: int, id_type: str = "OBJECT") -> Any:
     """A new action that holds one part's channels, from frame 0."""
     action = actions.new_action(name, id_type)
+    key_motion(action, motion, part)
+    return action
+
+
+def key_motion(action: Any, motion: Motion, part: int) -> None:
     for channel, rows in motion.values.items():
         if channel.part == part:
             write_channel(action, channel.path, np.linspace(0, motion.frames, len(rows)), rows)
-    return action
 
 
 def write_channel(action: Any, path: str, frames: Floats, rows: Floats) -> None:

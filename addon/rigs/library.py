@@ -4,6 +4,7 @@ Each file is read once. What was found is kept in the add-on's own user folder.
 """
 
 import hashlib
+import json
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -68,8 +69,8 @@ def load(file: Path) -> ReferenceMotion:
     return ReferenceMotion.from_bytes(file.read_bytes())
 
 
-def index_library() -> Work[None]:
-    """Bring the list up to date with the folder. A purpose that was corrected stays."""
+def index_library(retries: bool = False) -> Work[None]:
+    """Bring the list up to date with the folder. It `retries` files that could not be used."""
     settings = preferences()
     if not (settings and settings.library):
         return
@@ -80,28 +81,42 @@ def index_library() -> Work[None]:
             "another folder or empty the field."
         )
     files = {_key_of(file): file for file in files_in([folder])}
-    listed = {row.source for row in settings.clips}
-    is_whole = all(kept_in(row).is_file() for row in settings.clips if row.key)
-    if listed == files.keys() and is_whole and settings.indexed == settings.library:
+    lacking = {r.source for r in settings.clips if (not kept_in(r).is_file() if r.key else retries)}
+    listed = {row.source for row in settings.clips} - lacking
+    if listed == files.keys() and not lacking and settings.indexed == settings.library:
         return
     rows: dict[str, dict[str, Any]] = {}
     for done, (source, file) in enumerate(files.items()):
         yield Progress("Indexing the clip library", done / len(files))
         known = [row for row in settings.clips if row.source == source]
-        is_kept = known and all(kept_in(row).is_file() for row in known if row.key)
-        for row in map(_values_of, known) if is_kept else _indexed(source, file):
+        for row in map(_values_of, known) if source in listed else _indexed(source, file):
             rows[unused_name(row["name"], rows)] = row
     _list(settings, rows)
     settings.indexed = settings.library
 
 
+def prefer(name: str) -> None:
+    """Keep a clip first in its class, however the folder changes."""
+    settings = preferences()
+    purpose = {name: settings.clips[name].purpose}
+    settings.corrections = json.dumps(purpose | _corrections(settings) | purpose)
+
+
+def _corrections(settings: Any) -> dict[str, str]:
+    """Purposes by name, the preferred first. They outlast a visit to another folder."""
+    earlier: dict[str, str] = json.loads(settings.corrections)
+    rows = (row for row in settings.clips if row.purpose != row.found or row.name in earlier)
+    return earlier | {row.name: row.purpose for row in rows}
+
+
 def _list(settings: Any, rows: dict[str, dict[str, Any]]) -> None:
-    corrected = {row.name: row.purpose for row in settings.clips if row.purpose != row.found}
+    corrected = _corrections(settings)
+    settings.corrections = json.dumps(corrected)
     traits = {n: Traits(row["kind"], row["unsteadiness"]) for n, row in rows.items() if row["key"]}
     purposes = assign_purposes(traits)
     stale = {kept_in(row) for row in settings.clips if row.key}
     settings.clips.clear()
-    for name in (*purposes, *(name for name in rows if name not in purposes)):
+    for name in dict.fromkeys(n for n in (*corrected, *purposes, *rows) if n in rows):
         row, found = settings.clips.add(), purposes.get(name, "")
         for field, value in (rows[name] | {"name": name, "found": found}).items():
             setattr(row, field, value)

@@ -1,4 +1,4 @@
-"""Copies a clip, bone for bone, to the skeleton that it was made for: of any creature, and whole."""
+"""Copies a clip, bone for bone, to the skeleton that it was made for, of whatever creature."""
 
 from typing import Any
 

@@ -10,6 +10,7 @@ from ...core.perform.names import body_part
 from ...core.world.arrays import Floats
 from ...core.world.messages import Fix, OffbookError, Remedy
 from ...core.world.spelling import without_number
+from .skeleton_map import main_armature, picked_bones
 
 _TRANSFORMS = ("location", "rotation_", "scale", "delta_")
 _HIP_WORDS = {"hips", "hip", "pelvis"}
@@ -120,10 +121,11 @@ def check_editable(root: Any) -> None:
 
 def hips_of(root: Any) -> tuple[Any, str] | None:
     """The armature and the bone by which to follow a character, if it has any."""
-    armatures = [part for part in parts_of(root) if part.type == "ARMATURE" and part.data.bones]
-    if not armatures:
+    armature = main_armature(parts_of(root))
+    if armature is None:
         return None
-    armature = max(armatures, key=lambda part: len(part.data.bones))
+    if (picked := picked_bones(armature).get("Hips", "")) in armature.data.bones:
+        return armature, picked
     bones = list(armature.data.bones)
     # A control named "hips" may be left behind by the body; a bone that deforms it cannot be.
     bones = [bone for bone in bones if bone.use_deform] or bones

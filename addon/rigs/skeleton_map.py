@@ -27,6 +27,7 @@ from ...core.world.messages import OffbookError
 
 PICKABLE = (*BODY, "Jaw", *sided("Eye"), *(finger(d, side)[0] for side in SIDES for d in DIGITS))
 """A finger is picked by its first bone."""
+DECIMALS = 4
 MOST_VERTICES = 30_000  # of a mesh, whose weights are read
 
 
@@ -65,7 +66,14 @@ def bones_of(armature: Any, parts: list[Any]) -> Bones:
 
 def find_map(armature: Any, bones: Bones, played: Callable[[], Recording | None]) -> Found:
     """The stored one, while the skeleton is the same. A jumbled rest pose needs to be `played`."""
-    about = bones.names, bones.parents.tolist(), (bones.skin > 0).tolist(), bones.is_mirrored
+    joints = [bone.head_local.to_tuple(DECIMALS) for bone in armature.data.bones]
+    about = (
+        bones.names,
+        bones.parents.tolist(),
+        joints,
+        (bones.skin > 0).tolist(),
+        bones.is_mirrored,
+    )
     digest = hashlib.sha256(repr(about).encode()).hexdigest()
     if (stored := stored_map(armature)).digest == digest and stored.bones:
         return stored

@@ -53,7 +53,7 @@ from .stand_in import StandIn, stand_in
 MOST_KEPT = 48
 Motions = dict[str, Callable[[], Motion]]
 _kept: dict[Hashable, "Study"] = {}
-"""By all that a rig and its clips contain. They refer to nothing in the file, so they outlast it."""
+"""By all that a rig and its clips contain. They point to nothing in the file."""
 
 
 class Chosen(NamedTuple):
@@ -96,6 +96,10 @@ def study_rig(parts: list[Any], matrix: Any, chosen: Chosen, key: Hashable) -> S
     for old in list(_kept)[:-MOST_KEPT]:
         del _kept[old]
     return replace(study, motions=own | study.motions, base=base, prepared={})
+
+
+def forget_studies() -> None:
+    _kept.clear()
 
 
 def studies_kept() -> set[Hashable]:

@@ -1,11 +1,13 @@
 """The Clips panel, and the operators that fill its list and copy its character."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty
 
+from ...core.perform.library.classing import GESTURE, KINDS
 from ...core.world.clips import RUN, TRANSITIONS, WALK
 from ...core.world.messages import OffbookError
 from ..bake.clearing import unbake_copies
@@ -129,7 +131,7 @@ class OFFBOOK_OT_remove_clip(_ClipOperator):
 
 
 class OFFBOOK_OT_add_clips(_ClipOperator):
-    """Add the animation of BVH, FBX, glTF or .blend files, or of a whole folder, made for any humanoid"""
+    """Add the clips in some BVH, FBX, glTF or .blend files, or in a whole folder"""
 
     bl_idname = "offbook.add_clips"
     bl_label = "Add Clips"
@@ -159,7 +161,11 @@ class OFFBOOK_OT_add_clips(_ClipOperator):
         added = add_clips(root, files or [self.directory])
         taken = {choice.purpose for choice in added}
         _list_choices(root, settings, [g for g in guesses if g.purpose not in taken] + added)
-        self.report({"INFO"}, f"Added {len(added)} clips." if len(added) > 1 else "Added 1 clip.")
+        counts = Counter(each.purpose if each.purpose in KINDS else GESTURE for each in added)
+        kinds = ", ".join(f"{count} {kind}" for kind, count in counts.items())
+        self.report(
+            {"INFO"}, f"Added clips: {kinds}. Each takes the place of any with its purpose."
+        )
 
 
 class OFFBOOK_OT_make_copies(_ClipOperator):

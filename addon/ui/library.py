@@ -15,16 +15,16 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...core.perform.library.classing import CLASSES as KINDS
-from ...core.perform.library.classing import GESTURE
+from ...core.perform.library.classing import GESTURE, KINDS, gesture_purpose
 from ...core.perform.library.cleaning import playable
 from ...core.perform.names import plain_name
 from ...core.world.messages import OffbookError
 from ...core.world.work import finish
 from ..cast.timing import frame_rate_of, stretch
 from ..rigs import Choice, RigCache, find_clips, measure
+from ..rigs.importing import cut_again
 from ..rigs.keying import in_rotation_modes
-from ..rigs.library import ADD_ON, index_library, kept_in, load, preferences
+from ..rigs.library import ADD_ON, index_library, kept_in, load, prefer, preferences
 from ..rigs.motion import Motion, read_motion
 from ..rigs.parts import animated, parts_of, read_property, write_property
 from ..rigs.sources import clip_sources, own_sources
@@ -81,6 +81,7 @@ class OffbookPreferences(bpy.types.AddonPreferences):
         subtype="DIR_PATH",
     )
     indexed: StringProperty()
+    corrections: StringProperty(default="{}")
     clips: CollectionProperty(type=OffbookLibraryClip)
     active_clip: IntProperty(name="Clip", description="The clip shown below")
 
@@ -96,7 +97,7 @@ class OFFBOOK_OT_index_library(bpy.types.Operator):
 
     @may_refuse
     def execute(self, context: Any) -> Any:
-        finish(index_library())
+        finish(index_library(retries=True))
         return {"FINISHED"}
 
 
@@ -114,15 +115,17 @@ class OFFBOOK_OT_set_clip_class(bpy.types.Operator):
     def execute(self, context: Any) -> Any:
         settings, clip = _selected_clip(context, self.in_library)
         kind = self.kind.lower().replace("_", " ")
-        if kind == GESTURE:
-            name = clip.name if self.in_library or not clip.action else clip.action.name
-            clip.purpose = (
-                plain_name(name) if plain_name(name) not in KINDS else f"{name} 2".lower()
-            )
-            return {"FINISHED"}
-        clip.purpose = kind
-        first = [purpose_of(each) for each in settings.clips].index(kind)
-        if edit_rows(self, settings.clips.move, settings.active_clip, first):
+        action = None if self.in_library else clip.action
+        name = action.name if action else clip.name
+        clip.purpose = gesture_purpose(name, plain_name(name)) if kind == GESTURE else kind
+        if action:
+            cut_again(active_root(context), action, clip.purpose)
+        elif self.in_library:
+            prefer(clip.name)
+        first = [purpose_of(each) for each in settings.clips].index(purpose_of(clip))
+        if first != settings.active_clip and edit_rows(
+            self, settings.clips.move, settings.active_clip, first
+        ):
             settings.active_clip = first
         return {"FINISHED"}
 

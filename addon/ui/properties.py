@@ -192,7 +192,7 @@ class OffbookObject(
     )
     individuality: FloatProperty(
         name="Individuality",
-        description="How much a humanoid's walk and idle are its own. 0 plays its clips as they are",
+        description="How much its walk and idle are its own. 0 plays its clips as they are",
         subtype="FACTOR",
         default=1,
         min=0,

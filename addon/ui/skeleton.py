@@ -11,6 +11,7 @@ from ...core.perform.skeleton.slots import BODY, PARENTS, REQUIRED, TRUNK, label
 from ..rigs import find_clips, measure
 from ..rigs.parts import parts_of
 from ..rigs.skeleton_map import PICKABLE, Found, main_armature, setting_of, store_map, stored_map
+from ..rigs.study import forget_studies
 from .baking import redraw
 from .refusing import may_refuse
 from .selection import active_agent, active_root
@@ -104,6 +105,7 @@ class OFFBOOK_OT_find_bones(bpy.types.Operator):
     def execute(self, context: Any) -> Any:
         armature, root = active_armature(context), active_root(context)
         store_map(armature, Found("", {}), keeps_picks=False)
+        forget_studies()
         found = measure(root, find_clips(root)).study.found
         assert found is not None
         store_map(armature, found)

@@ -24,14 +24,15 @@ from .state import Navigation
 
 URGENT = 1.45  # times its own speed
 GATHERS_SPEED_IN = 1.9  # seconds
+JUST_SET_OFF = 0.5  # seconds
 FIRST_PUSH = 0.03  # of its speed
-STOPS_IN = 1.7  # seconds, from its own speed
+STOPS_IN = 1.85  # seconds, from its own speed
 TURNED_TO_GO = np.radians(55)
 AT_REST = 0.12  # of its speed
 CORNER_SPEED = 0.52  # of its speed, in a right angle
 CORNER_ANGLES = np.radians([22, 72])  # from which it slows at all, and slows fully
 EVEN_GRADIENT = 0.22  # at which climbing costs as much time as going forward
-ASIDE_SPEED = 0.38  # of its speed
+ASIDE_SPEED = 0.34  # of its speed
 # Lengths are shares of its height.
 AROUND_A_CORNER = np.array([-0.3, -0.05, 0.3, 0.55])
 UNDERFOOT = np.array([-0.12, 0.26])
@@ -60,7 +61,7 @@ def ease(
     is_calm &= aims.quarry.take(rows) == NOBODY
     if len(cornering := routed[is_calm[routed]]):
         share[cornering] = np.minimum(share[cornering], _at_corners(nav, rows[cornering]))
-    speed = np.minimum(speed, share * aims.speed.take(rows))
+    speed[routed] = np.minimum(speed[routed], share[routed] * aims.speed[rows[routed]])
     calm = np.flatnonzero(is_calm)
     speed[calm] = np.minimum(speed[calm], _unhurried(nav, rows[calm], guidance))
     preferred.is_calm[guided] = bodies.is_person[guided] & paths.is_still[guided]
@@ -75,7 +76,8 @@ def _unhurried(nav: Navigation, rows: Ints, guidance: Guidance) -> Floats:
     bodies, aims, paths = nav.bodies, nav.aims, nav.paths
     usual, left = aims.speed.take(rows), paths.remaining.take(rows)
     now = length(bodies.velocity.take(rows, axis=0))
-    beginning = rows[(now < AT_REST * usual) & (nav.now - paths.at_rest_until.take(rows) < 1 / 2)]
+    going_for = nav.now - paths.at_rest_until.take(rows)
+    beginning = rows[(now < AT_REST * usual) & (going_for < JUST_SET_OFF)]
     if len(beginning):
         _set_off(nav, beginning, guidance)
     paths.steps_aside[rows] &= left < 2 * A_STEP_AWAY * bodies.height.take(rows)

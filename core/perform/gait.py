@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..world.arrays import TINY, Floats, Mask, smoothstep
+from ..world.arrays import TINY, Floats, Mask, length, smoothstep
 from ..world.clips import RUN, WALK, ClipSet
 from ..world.clock import STEP
 from ..world.smoothing import dilated, smoothed
 from .gait_tables import at_level
-from .path import STILL_SPEED, Path
+from .path import ASIDE_EFFORT, STILL_SPEED, Path
 
 FULL_WALK = 0.5  # of the walk's speed: from here up, none of the idle is left
 FASTEST_WALK = 1.35  # of the walk's speed: from here up, the run is blended in
@@ -17,6 +17,7 @@ SHUFFLE_LEVEL = 0.55  # how much of the walk shows in steps on the spot
 SLOWEST_CADENCE = 0.8  # of the gait's own: slower than this, the steps get shorter instead
 TURN_CADENCE = 0.14  # of the walk's, added for each radian a second of turning
 FORESIGHT = 5  # steps: the feet quicken this long before the body does, and slow as long after
+TURNING = 1.0  # radians a second, at which drifting backwards is only part of a turn
 EASE = 2.0  # steps
 
 
@@ -75,7 +76,8 @@ def cycle_phase(clip_set: ClipSet, path: Path, level: Floats, stride: Floats) ->
     if len(clip_set.strides.skeleton.legs):
         natural = walk + (run - walk) * np.maximum(level - 1, 0)
         covered = at_level(clip_set.strides.length, np.maximum(level, 1)) * stride
-        by_distance = dilated(path.speed / np.maximum(covered, TINY), FORESIGHT)
+        effective = length(path.velocity[:, :2] * (1, ASIDE_EFFORT))
+        by_distance = dilated(effective / np.maximum(covered, TINY), FORESIGHT)
         cadence = smoothed(np.maximum(by_distance, (SLOWEST_CADENCE + turning) * natural), EASE)
     else:  # legs that cannot be bent into shorter steps must keep to the clip's own stride
         cadence = np.maximum(path.speed / covered, on_the_spot * (SHUFFLE_LEVEL + turning) * walk)
@@ -88,6 +90,6 @@ def direction(path: Path) -> Floats:
     if not len(steps):
         return np.ones(len(path.heading))
     forward, left, _ = smoothed(path.velocity, FORESIGHT).T
-    is_back = (forward < -np.abs(left)) & (np.abs(path.turn_rate) < 1)
+    is_back = (forward < -np.abs(left)) & (np.abs(path.turn_rate) < TURNING)
     nearest = np.interp(np.arange(len(forward)), steps, is_back[steps].astype(float))
     return np.where(nearest > 1 / 2, -1.0, 1.0)

@@ -1,6 +1,7 @@
 """What makes a humanoid's walk and idle its own: its identity, its manner and a slow drift."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +21,10 @@ LOPSIDED = (0.04, 0.2)  # how much more one arm swings, and how much less the ot
 TOES_OUT = np.radians([0, 9])
 CHANGES_IN = 5  # steps, from one manner to another
 STEADY_ARM = 12  # steps over which an arm's swing evens out
+AT_REST = 0.33  # of the bend in the elbows and of a stagger, that stays when it stands
+HEAD_RIGHTS, ARMS_HANG = 0.25, 0.75  # of a lean, that the head and the arms take back
+ELBOW_FOLLOWS = 0.5  # of an added swing
+LIMP_SHARPNESS = 4
 OUTWARD = np.array([1.0, -1.0])
 # Lengths are legs, and angles degrees.
 RESTLESS_HIPS, HIP_ROLL, RESTLESS_HEAD = 0.022, 110, (2.5, 7)  # the roll is for each leg of shift
@@ -34,6 +39,11 @@ class Individual:
     identity: int
     amount: float = 1.0
     """0 plays the clips as they are."""
+
+    @cached_property
+    def phase(self) -> float:
+        """From 0 to 1, which puts copies out of step."""
+        return float(self.chances("phase", 1)[0])
 
     def chances(self, purpose: str, count: int) -> Floats:
         return np.asarray(draw(self.seed, np.array([self.identity]), purpose, count)[0])
@@ -79,21 +89,22 @@ def carriage(
     def drift(purpose: str, seconds: float = RESTLESS_SECONDS) -> Floats:
         return who.drift(purpose, steps, seconds)
 
+    lively = AT_REST + (1 - AT_REST) * walking
     resting = (1 - walking) * who.amount
     aside = RESTLESS_HIPS * resting * drift("weight")
     turn("Hips", FORWARD, HIP_ROLL * aside)
     roll, dip = -HIP_ROLL * aside, np.zeros(steps)
     if np.any(manner.limp):
-        on_the_bad_leg = manner.limp * walking * np.cos(np.pi * phase) ** 4
+        on_the_bad_leg = manner.limp * walking * np.cos(np.pi * phase) ** LIMP_SHARPNESS
         roll, dip = roll - LIMP_ROLL * on_the_bad_leg, LIMP_DIP * on_the_bad_leg
     if np.any(manner.stagger):
-        reeling = manner.stagger * (1 + 2 * walking) / 3
+        reeling = manner.stagger * lively
         aside = aside + STAGGER * reeling * drift("stagger", STAGGER_SECONDS)
         roll = roll + STAGGER_ROLL * reeling * drift("reel", STAGGER_SECONDS)
     turn("Spine", FORWARD, roll)
     turn("Spine", LEFT, manner.lean)
     nod, glance = (resting * unwatchful * most for most in RESTLESS_HEAD)
-    turn("Head", LEFT, manner.nod - manner.lean / 4 + nod * drift("nod"))
+    turn("Head", LEFT, manner.nod - HEAD_RIGHTS * manner.lean + nod * drift("nod"))
     turn("Head", UP, glance * drift("glance"))
     size, side = who.chances("arms", 2)
     lopsided = np.interp(size, (0, 1), LOPSIDED) * np.sign(side - 0.5) * who.amount
@@ -106,7 +117,7 @@ def carriage(
         gain = manner.swing * (1 + outward * lopsided) - 1
         swung = gain * (swing - smoothed(swing, STEADY_ARM)) * walking
         # An arm hangs, however the trunk leans.
-        turn(f"UpperArm.{name}", -LEFT, swung + manner.lean * 3 / 4)
+        turn(f"UpperArm.{name}", -LEFT, swung + ARMS_HANG * manner.lean)
         turn(f"UpperArm.{name}", FORWARD, outward * manner.arms_out)
-        turn(f"Forearm.{name}", -LEFT, manner.elbows * (1 + 2 * walking) / 3 + swung / 2)
+        turn(f"Forearm.{name}", -LEFT, manner.elbows * lively + ELBOW_FOLLOWS * swung)
     return np.outer(aside, LEFT) - np.outer(manner.crouch + dip, UP), turns

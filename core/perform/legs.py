@@ -17,6 +17,7 @@ KNEE_FOLLOWS = 0.7  # of that twist
 STRAIGHTEST = 0.992  # of the leg's length: any nearer, and the knee would snap
 DEEPEST_CROUCH = 0.4
 DEEPEST_ON_ALL_FOURS = 0.15  # any lower, and an animal seems to crawl
+HIGHEST_RISE = 0.08
 CROUCH_EASE = 1.4  # steps
 
 
@@ -45,6 +46,15 @@ def crouch(legs: Floats, hips: Floats, targets: Targets, size: float) -> Floats:
     needed = ((-reach[..., 2] - tallest) * targets.bearing).max(axis=1)
     deepest = DEEPEST_ON_ALL_FOURS if legs.shape[1] > 2 else DEEPEST_CROUCH
     return smoothed(dilated(np.clip(needed, 0, deepest * size), round(CROUCH_EASE)), CROUCH_EASE)
+
+
+def slack(legs: Floats, targets: Targets, size: float) -> Floats:
+    """How far the hips can rise, in steps shorter than the clip's, with the knees no straighter."""
+    reach, own = targets.ankles(legs) - legs[:, :, HIP], legs[:, :, ANKLE] - legs[:, :, HIP]
+    tallest = np.sqrt(np.maximum(length(own) ** 2 - length(reach[..., :2]) ** 2, 0))
+    spare = np.clip(tallest + reach[..., 2], 0, HIGHEST_RISE * size)
+    spare += (1 - targets.bearing) * HIGHEST_RISE * size
+    return smoothed(spare.min(axis=1) * targets.bearing.max(axis=1), 2 * CROUCH_EASE)
 
 
 def pose_legs(strides: Strides, legs: Floats, hips: Floats, targets: Targets) -> Floats:

@@ -54,11 +54,12 @@ def plan_locomotion(
     matched = None
     if clip_set.database and clip_set.is_person:
         stairs = [range(int(f[0]) - OFF_THE_STAIRS, int(f[-1]) + OFF_THE_STAIRS) for f in flights]
-        # Steps of another length or rhythm are the cycle's to make.
-        free = ~mask_of(stairs, count) & path.is_afoot & (np.asarray(manner.pace).round(2) == 1)
-        matched = match(clip_set.database, skeleton, path, free)
+        # Every other manner has a pace of its own, and steps that only the cycle can make.
+        is_plain = np.isclose(manner.pace, 1)
+        may_match = ~mask_of(stairs, count) & path.is_afoot & is_plain
+        matched = match(clip_set.database, skeleton, path, may_match)
     pacing = np.asarray(manner.stride), np.asarray(manner.limp)
-    steps = time_steps(clip_set, tables, path, pacing, flights, matched, who.chances("phase", 1)[0])
+    steps = time_steps(clip_set, tables, path, pacing, flights, matched, who.phase)
     joints = blended_joints(strides, steps.level, steps.phase, matched)
     pitch = _pitch(strides, path, ground)
     if not len(skeleton.legs):

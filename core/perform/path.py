@@ -22,6 +22,7 @@ UNDER_WAY = 0.15  # of the walk's speed, at an end of the shot
 JUMP = 15.0  # times the walk's speed: it was put there
 # Lengths are strides.
 TURN_EFFORT = 0.3  # that a radian of turning is worth
+ASIDE_EFFORT = 3.5  # times as much as going forward, since one foot cannot pass the other
 FIDGET = 0.025  # is taken up by the legs, without a step
 ASTRAY = 0.12  # of creeping, after which the feet catch up
 
@@ -59,7 +60,8 @@ class Path:
         is_new = (length(moves) > JUMP * walk * STEP) | (np.abs(turns) > np.pi / 2)
         is_new |= ~is_afoot | ~np.roll(is_afoot, 1)
         moves, turns = moves * ~is_new[:, None], turns * ~is_new
-        efforts = length(moves[:, :2]) / stride + TURN_EFFORT * np.abs(turns)
+        own = rotate(about(UP, -heading), moves)[:, :2]
+        efforts = length(own * (1, ASIDE_EFFORT)) / stride + TURN_EFFORT * np.abs(turns)
         going = length(moves[:, :2]) > STILL_SPEED * walk * STEP
         bouts = runs(going | (np.abs(turns) > STILL_TURN * STEP))
         is_moving = mask_of(

@@ -20,7 +20,7 @@ from .legs import Targets
 from .locomotion import Locomotion, blended_joints, plan_locomotion
 from .matching.search import Matched
 from .path import MARGIN, Ground, Path, padded
-from .posing import climbing_lean, faded, pose, sunk, weight_shift
+from .posing import climbing_lean, faded, hips_shift, pose, weight_shift
 from .posture import Posture
 from .rotations import LEFT, body_axes
 
@@ -64,7 +64,7 @@ class Performance:
 
 
 def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | None) -> Performance:
-    steps, chance = len(cues.heading), float(who.chances("phase", 1)[0])
+    steps, chance = len(cues.heading), who.phase
     aloft = _or_filled(cues.aloft, steps, False)
     asked, rate = _or_filled(cues.gesture, steps, NO_CLIP), _or_filled(cues.rate, steps, 1.0)
     weights, phases = play(clip_set, asked, rate, chance if aloft[0] else None)
@@ -107,7 +107,7 @@ def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | Non
         soles = plan.joints[:, skeleton.legs[:, SOLE]]
         plan = replace(plan, targets=faded(plan.targets, soles, share))
     turns *= share[:, None, None]
-    shift = sunk(strides, plan, shift * share[:, None], turns)
+    shift = hips_shift(strides, plan, shift * share[:, None], turns)
     neck = [joint for joint, slot in enumerate(skeleton.slots) if slot in ("Neck", "Head")]
     turns[:, neck] += gaze[:, None] / max(len(neck), 1)
     correction = _correction(strides, plan, shift, turns, share)

@@ -5,7 +5,7 @@ import numpy as np
 from ..world.arrays import TINY, UP, Floats
 from ..world.clips import ANKLE, HIP, KNEE, SOLE, Strides
 from ..world.smoothing import smoothed
-from .legs import Targets, crouch, pose_legs
+from .legs import Targets, crouch, pose_legs, slack
 from .locomotion import Locomotion
 from .path import Path
 from .posture import Posture
@@ -36,11 +36,14 @@ def climbing_lean(path: Path) -> Floats:
     return CLIMBING_LEAN * smoothed(gradient, CLIMB_EASE)
 
 
-def sunk(strides: Strides, plan: Locomotion, shift: Floats, turns: Floats) -> Floats:
-    """The hips' shift, lowered until every foot can reach."""
+def hips_shift(strides: Strides, plan: Locomotion, shift: Floats, turns: Floats) -> Floats:
+    """The hips' shift, raised over short steps, and lowered until every foot can reach."""
     if plan.targets is None or not strides.can_crouch:
         return np.zeros_like(shift)
     skeleton = strides.skeleton
+    if len(skeleton.legs) == 2:
+        rise = slack(plan.joints[:, skeleton.legs], plan.targets, skeleton.leg_length)
+        shift = shift + np.outer(rise, UP)
     hips = _hips(strides, Posture(shift, from_vector(skeleton.lineage @ turns)), plan.joints)
     depth = crouch(plan.joints[:, skeleton.legs], hips, plan.targets, skeleton.leg_length)
     return shift - np.outer(depth, UP)

@@ -31,10 +31,8 @@ def tread_times(path: Path, ground: Ground, leg: float) -> list[Floats]:
         for flight in np.split(risers, np.flatnonzero(np.diff(risers) > TREADS[1] * leg) + 1):
             if len(flight) > 1 and (tread := np.median(np.diff(flight))) > TREADS[0] * leg:
                 edges = np.concatenate([flight[:1] - tread, flight, flight[-1:] + tread])
-                times = climb.start + np.interp(
-                    (edges[1:] + edges[:-1]) / 2, along, range(len(along))
-                )
-                flights.append(
-                    times[:: int(QUICKEST_STEP // (np.median(np.diff(times)) + TINY)) + 1]
-                )
+                centres = (edges[1:] + edges[:-1]) / 2
+                times = climb.start + np.interp(centres, along, np.arange(len(along)))
+                at_a_time = int(QUICKEST_STEP // (np.median(np.diff(times)) + TINY)) + 1
+                flights.append(times[::at_a_time])
     return flights

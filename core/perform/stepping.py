@@ -22,6 +22,7 @@ FADES_EARLY = 4  # before the last foot lands
 SHORTEST_SWING, QUICKEST_SWING = 2, 4
 # Strides of the way still to go, when the first of the feet lands for good, and when the last does.
 NEARLY_THERE, THERE = 0.22, 0.025
+WHIM = 0.1  # of sideways motion, below which either foot may lead
 LIMP = 0.075  # cycles by which the sound leg hurries
 
 
@@ -52,7 +53,7 @@ def time_steps(
     matched: Matched | None,
     chance: float,
 ) -> Steps:
-    """`manner` is its stride and its limp, and `flights` the times at which it is over each tread."""
+    """`manner` is its stride and its limp, and `flights` the times of each stair's treads."""
     stride, limp = manner
     wanted = stepping_level(clip_set, path)
     steady = smoothed(np.maximum(wanted, 1), LEVEL_EASE)
@@ -93,7 +94,7 @@ def _starts(tables: GaitTables, path: Path, chance: float) -> list[_Footfall]:
     footfalls, ways = [], direction(path)
     for bout in (each for each in runs(path.is_moving, bridge=RESTED) if each.start > 1):
         first = slice(bout.start, bout.start + RUN_UP // 2)
-        leftward = (path.velocity[first, 1] + path.turn_rate[first]).mean() + (chance - 0.5) / 10
+        leftward = (path.velocity[first, 1] + path.turn_rate[first]).mean() + WHIM * (chance - 0.5)
         leg = int(leftward < 0)
         lifts = (
             tables.centre[WALK_LEVEL, leg] + ways[bout.start] * tables.stance[WALK_LEVEL, leg] / 2
@@ -134,14 +135,17 @@ def _warped(phase: Floats, footfalls: list[_Footfall]) -> Floats:
 def _bouts(path: Path, swings: list[list[range]]) -> list[range]:
     """Each stretch of moving, until every foot has landed where the body will stand."""
     bouts, steps = [], len(path.effort)
-    timings = [
-        np.array([(middle(each), each.stop) for each in own]).reshape(-1, 2) for own in swings
-    ]
+    middles = [np.array([middle(each) for each in own]) for own in swings]
+    landings = [np.array([each.stop for each in own], dtype=int) for own in swings]
     for bout in runs(path.is_moving):
+        if not swings or bout.stop == steps:
+            bouts.append(bout)
+            continue
         left = path.effort[bout.stop - 1] - np.array([NEARLY_THERE, THERE])
         near, there = np.maximum(np.searchsorted(path.effort, left), bout.start)
-        landings = [own[(own[:, 0] >= bout.start) & (own[:, 1] >= near), 1] for own in timings]
-        end = max([there, *(own[0] if len(own) else steps for own in landings)])
-        last = min((own[own >= end].min(initial=steps) for own in landings), default=bout.stop)
-        bouts.append(range(bout.start, max(last, bout.stop if bout.stop == steps else 0)))
+        legs = zip(middles, landings, strict=True)
+        closing = [lands[(mid >= bout.start) & (lands >= near)] for mid, lands in legs]
+        all_are_near = max(there, *(own.min(initial=steps) for own in closing))
+        later = np.concatenate(closing)
+        bouts.append(range(bout.start, later[later >= all_are_near].min(initial=steps)))
     return runs(mask_of(bouts, steps))

@@ -45,7 +45,11 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     ground = _ground_of(solids, take.position[0, rows])
     sitting = sitting_clips(take, clip_sets)
     clips = np.where(sitting >= 0, sitting, _asked_clips(take, clip_sets))
-    chance = draw(stage.seed, np.array(take.identities)[rows], "phase")[:, 0]
+    cast = [
+        Individual(stage.seed, take.identities[row], stage.characters[row].individuality)
+        for row in rows
+    ]
+    chance = np.array([each.phase for each in cast])
     clips, rates = add_strokes(take, {row: stage.characters[row] for row in rows}, clips, chance)
     performances = {}
     for column, (row, clip_set) in enumerate(clip_sets.items()):
@@ -58,8 +62,7 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
         walk = walk if asked is None else np.where(asked == PLAIN, walk, asked)
         played = clips[:, column], _column(rates, column)
         cues = Cues(take.position[:, row], take.heading[:, row], attention, *played, aloft, walk)
-        who = Individual(stage.seed, take.identities[row], character.individuality)
-        performances[row] = perform(clip_set, cues, who, ground)
+        performances[row] = perform(clip_set, cues, cast[column], ground)
     return performances
 
 

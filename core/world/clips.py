@@ -45,7 +45,7 @@ class Clip:
 
 @dataclass(frozen=True, eq=False)
 class Skeleton:
-    """The joints that a performance can correct. The hips come first, and parents before children."""
+    """The joints that a performance can correct: the hips first, and parents before children."""
 
     slots: tuple[str, ...]
     parents: Ints

@@ -1,4 +1,4 @@
-"""Every outside rig walks, turns, climbs, picks up, gives and sits, before and after an FBX trip."""
+"""Outside rigs walk, turn, climb, pick up, give and sit, before and after a trip through FBX."""
 
 import bpy
 import numpy as np
@@ -144,8 +144,8 @@ def test_a_humanoid_does_it_all(scene, outside_data, tmp_path, name, through_fbx
     way = np.gradient(take.position[:, row], axis=0)[frames - 1] * (24, 24, 0)
     walking = np.linalg.norm(way, axis=1) > 0.6 * speed
     ahead = np.cross(left - right, (0, 0, 1))
-    # The hips swing with each step, so they are taken over a whole stride.
-    strides = runs(walking, shortest=8)
+    # The hips swing with each step, so they are taken over about a stride at a time.
+    strides = [each[k : k + 8] for each in runs(walking) for k in range(len(each) - 7)]
     assert strides
     for each in strides:
         assert Vector(ahead[each].mean(axis=0)).angle(way[each].mean(axis=0)) < MOST_ASTRAY

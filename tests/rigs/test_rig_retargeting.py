@@ -127,10 +127,9 @@ def test_a_class_that_is_corrected_is_played(scene, outside_data, takes):
     assert [clip.purpose for clip in rig.offbook.clips] == ["walk", "start"]
     rig.offbook.active_clip = 1
     bpy.ops.offbook.set_clip_class(kind="WALK")
-    assert [(c.purpose, c.action.name) for c in rig.offbook.clips][0] == (
-        "walk",
-        "Male1_B1_StandToWalk",
-    )
+    first = rig.offbook.clips[0]
+    assert (first.purpose, first.action.name) == ("walk", "Male1_B1_StandToWalk")
+    assert first.action.frame_range[1] < 40, "it is not cut to a stride"
     ground()
     send(rig, (0, -4, 0))
     bake(100)
@@ -156,9 +155,9 @@ def test_the_library_serves_every_humanoid_and_survives_a_bad_file(library, take
     bpy.ops.offbook.index_library()
     assert "Broken" not in library.clips
     assert figure_of(rigs[1]).clip_set.clip("grovel")
-    library.library = str(takes / "gone")
-    with pytest.raises(RuntimeError, match="is not there"):
-        bake()
+    takes.rename(takes.with_name("unplugged"))
+    assert "is not there" in bake()
+    assert MATCHED in rigs[0].animation_data.nla_tracks
 
 
 def test_clips_come_from_a_blend_file_at_its_own_rate(scene, tmp_path):

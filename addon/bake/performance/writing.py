@@ -28,7 +28,7 @@ from .played import layer_action, played_action, prepare
 from .strips import add_blended_strip, add_clip_strip, add_layer_strip, influences
 
 BY_HAND = "By Hand"
-MATCHED = "Starts, Stops and Turns"
+TRANSITIONS_TRACK = "Starts, Stops and Turns"
 ADJUSTMENTS = "Feet and Gaze"
 
 
@@ -87,7 +87,9 @@ def write_performance(
                 shares[:, row],
             )
         if own_matched := _without(Motion(1, _of_part(matched, index)), tracks.acted_below).values:
-            _write_matched(part, tracks.add(MATCHED), own_matched, performance, frames, undo)
+            _write_matched(
+                part, tracks.add(TRANSITIONS_TRACK), own_matched, performance, frames, undo
+            )
         own = {channel.path: rows for channel, rows in layer.items() if channel.part == index}
         action = _write_layer(part, own, frames, undo)
         add_layer_strip(tracks.add(ADJUSTMENTS), action, frames)
@@ -159,7 +161,10 @@ def _write_matched(
 ) -> None:
     """Keyed only where it shows."""
     assert performance.correction and performance.correction.matched
-    influence, action = performance.correction.matched.influence, layer_action(part, MATCHED, undo)
+    influence, action = (
+        performance.correction.matched.influence,
+        layer_action(part, TRANSITIONS_TRACK, undo),
+    )
     times = np.linspace(frames[0], frames[-1], len(influence))
     shows = np.flatnonzero(dilated(influence, 1))
     for channel, rows in values.items():

@@ -13,7 +13,7 @@ from ..skeleton.tree import NO_BONE, Bones
 from .reference import Recording
 
 Y_TO_Z = about(FORWARD, np.array(np.pi / 2))
-MOST_JOINTS = 1000
+MOST_JOINTS, MOST_MINUTES = 1000, 30
 _CHANNELS = [axis + kind for kind in ("position", "rotation") for axis in "xyz"]
 _MOTION = re.compile(r"^\s*MOTION\s+Frames\s*:\s*\d+\s+Frame\s*Time\s*:\s*(\S+)", re.I | re.M)
 
@@ -39,6 +39,11 @@ def read_bvh(text: str, name: str) -> Recording:
     (step,) = _numbers([found[1]], 1, name, first_line)
     if not rows or step <= 0:
         raise _refusal(name, "it has no frames, or no time between them")
+    if step >= 1 or step * len(rows) > 60 * MOST_MINUTES:
+        reason = (
+            f"its Frame Time must be under a second, and the whole under {MOST_MINUTES} minutes"
+        )
+        raise _refusal(name, reason)
     values = np.array(rows * 2 if len(rows) == 1 else rows)
     heads, turns = _played(joints, values)
     bones = _at_rest(joints)
@@ -85,7 +90,10 @@ def _numbers(words: list[str], count: int, name: str, line: int) -> Floats:
     except ValueError:
         numbers = np.full(1, np.nan)
     if len(numbers) != count or not np.isfinite(numbers).all():
-        raise _refusal(name, f"line {line} should hold {count} numbers, with points for decimals")
+        raise _refusal(
+            name,
+            f"line {line} should hold {count} number{'s' * (count > 1)}, with points for decimals",
+        )
     return numbers
 
 

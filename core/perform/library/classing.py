@@ -1,19 +1,21 @@
 """Tells what each of some clips is for, by what it does, with its name as a hint."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from ...world.arrays import UP, angle_of, length, shortest_turn
-from ...world.clips import IDLE, MATCHED, RUN, START, STEP_ASIDE, STOP, TURN, WALK
+from ...world.clips import GAITS, IDLE, MATCHED, RUN, START, STEP_ASIDE, STOP, TURN, WALK
 from ...world.interactions import SIT, SIT_DOWN, STAND_UP
 from ..names import guess_purpose, plain_name, words
 from ..rotations import rotate
 from ..skeleton.slots import BODY, sided
 from .reference import ReferenceMotion
 
-GESTURE = "gesture"
-CLASSES = (*MATCHED, SIT_DOWN, SIT, STAND_UP)
+GESTURE, POSE = "gesture", "pose"
+BRIEFEST_GAIT = 0.25  # seconds
+KINDS = (*MATCHED, SIT_DOWN, SIT, STAND_UP)
 # Lengths are legs, and speeds are legs a second.
 GOING, STILL, FAR = 0.45, 0.3, 0.8
 RUNNING_SPEED, IN_FLIGHT = 2.4, 0.12  # and the share of the time with both feet up
@@ -39,6 +41,8 @@ class Traits(NamedTuple):
 
 
 def traits_of(motion: ReferenceMotion) -> Traits:
+    if motion.seconds < BRIEFEST_GAIT:
+        return Traits(POSE)
     position, heading = motion.path()
     velocity = np.gradient(position, axis=0) * motion.rate
     speed, unsteadiness = length(velocity), float(np.ptp(heading))
@@ -83,14 +87,21 @@ def assign_purposes(clips: dict[str, Traits]) -> dict[str, str]:
     purposes: dict[str, str] = {}
     for name in sorted(clips, key=lambda n: (extra[n], len(named[n]), clips[n].unsteadiness, n)):
         kind, own = kinds[name], " ".join(named[name])
-        rivals = (extra[other] for other in clips if kinds[other] == kind)
-        is_plain = kind != GESTURE and extra[name] == min(rivals)
-        if is_plain and (kind in MATCHED or kind not in purposes.values()):
+        is_plainest = extra[name] == min(extra[other] for other in clips if kinds[other] == kind)
+        # A skip is no walk and a look round is no idle, whatever their feet do.
+        is_odd = kind in GAITS and extra[name] > 0 and (guess_purpose(own) or ("",))[0] != kind
+        has_room = kind in MATCHED or kind not in purposes.values()
+        if kind != GESTURE and is_plainest and has_room and not is_odd:
             purposes[name] = kind
         else:
-            is_free = own and own not in (*CLASSES, *purposes.values())
-            purposes[name] = own if is_free else name.lower() if name.lower() != own else f"{own} 2"
+            purposes[name] = gesture_purpose(name, own, purposes.values())
     return purposes
+
+
+def gesture_purpose(name: str, plain: str, taken: Collection[str] = ()) -> str:
+    """Its plain name if that is free, and else its whole one."""
+    choices = plain, name.lower(), f"{name.lower()} 2"
+    return next((each for each in choices if each and each not in (*KINDS, *taken)), choices[-1])
 
 
 def _words_of(name: str, clips: dict[str, Traits]) -> list[str]:
@@ -103,6 +114,6 @@ def _words_of(name: str, clips: dict[str, Traits]) -> list[str]:
 def _kind(name: str, seen: str) -> str:
     """A name that says just one thing is believed, as is one for what the feet cannot tell."""
     purpose, (others, _) = guess_purpose(name) or (seen, (1, 0))
-    if purpose not in CLASSES or not others:
-        return purpose
-    return seen
+    if seen == POSE and purpose in (POSE, WALK, RUN):
+        return GESTURE
+    return purpose if purpose not in KINDS or not others or seen == POSE else seen

@@ -69,7 +69,7 @@ def match(database: MotionDatabase, skeleton: Skeleton, path: Path, free: Mask) 
 def _search(
     database: MotionDatabase, ahead: Floats, speed: Floats
 ) -> tuple[Floats, Floats, list[tuple[int, float]]]:
-    """The frames; how badly their paths match; and each jump's step, with the frame that it left."""
+    """The frames; how badly their paths match; and each jump's step and the frame it left."""
     features, steps = database.features, len(speed)
     paths, feet = features[:, :PATH_FEATURES], features[:, PATH_FEATURES:]
     path_sizes = (paths**2).sum(axis=1) + np.where(database.remaining < SPARE_FRAMES, np.inf, 0)
@@ -83,7 +83,8 @@ def _search(
             costs[now] -= LOYALTY
         best = int(costs.argmin())
         if best != now:
-            jumps += [(step, frame)] * bool(step)
+            if step:
+                jumps.append((step, frame))
             frame = float(best)
         rate = np.clip((speed[step] + RATE_DAMPING) / (database.speed[best] + RATE_DAMPING), *RATES)
         own = slice(step, step + SEARCH_EVERY)

@@ -23,7 +23,7 @@ class Proportions(NamedTuple):
     """Usual ratios, and the standard deviations of their logarithms."""
 
     usual: tuple[float, float, float]
-    """The upper part to the lower, what lies beyond to the lower, and half the span to the upper."""
+    """Upper part to lower, what lies beyond to the lower, and half the span to the upper."""
     spread: tuple[float, float, float]
     words: tuple[set[str], set[str], set[str]]
     lead: float

@@ -27,8 +27,10 @@ MIRRORED = 0.9  # the cosine between the lines across a symmetrical pose
 
 def find_slots(bones: Bones) -> tuple[Slots, Tree] | None:
     """For any skeleton with two legs, two arms and a head, in any pose."""
-    trees = [Tree.skinned] * bool((bones.skin > 0).sum() > len(REQUIRED) / 2)
-    for build in (*trees, Tree.bare) if bones.deforms.sum() >= len(REQUIRED) else ():
+    if bones.deforms.sum() < len(REQUIRED):
+        return None
+    has_skin = np.count_nonzero(bones.skin) > len(REQUIRED) / 2
+    for build in (Tree.skinned, Tree.bare) if has_skin else (Tree.bare,):
         tree = build(bones)
         if slots := _slots_in(tree):
             return slots, tree
