@@ -7,9 +7,10 @@ import bpy
 import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
+from ...core.perform.skeleton.face import SHAPES, face_shapes
 from ...core.perform.skeleton.slots import BODY, PARENTS, REQUIRED, TRUNK, label_of, nearest
 from ..rigs import find_clips, measure
-from ..rigs.parts import parts_of
+from ..rigs.parts import animated, parts_of
 from ..rigs.skeleton_map import PICKABLE, Found, main_armature, setting_of, store_map, stored_map
 from ..rigs.study import forget_studies
 from .baking import redraw
@@ -71,7 +72,8 @@ class _Drawing:
             if slot in BODY and part not in UNLABELLED:
                 label = label_of(slot)
                 is_leftward = side and point[0] < middle
-                aside = -blf.dimensions(0, label)[0] - LABEL_GAP if is_leftward else LABEL_GAP
+                extent: Any = blf.dimensions(0, label)
+                aside = -extent[0] - LABEL_GAP if is_leftward else LABEL_GAP
                 blf.color(0, *COLOURS[side])
                 blf.position(0, point[0] + aside, point[1], 0)
                 blf.draw(0, label)
@@ -151,6 +153,13 @@ class OFFBOOK_PT_skeleton(SidebarPanel):
         header.label(text="Face and Fingers")
         if body:
             _draw_slots(body, armature, PICKABLE[len(BODY) :])
+            parts = parts_of(active_root(context))
+            names = (
+                name
+                for keys in animated(parts)[len(parts) :]
+                for name in keys.key_blocks.keys()[1:]
+            )
+            body.label(text=f"Face shapes: {len(face_shapes(names))} of ARKit's {len(SHAPES)}")
 
 
 def _draw_slots(layout: Any, armature: Any, slots: Any) -> None:

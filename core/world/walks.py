@@ -23,12 +23,12 @@ class Walk(NamedTuple):
 PLAIN = 0
 WALKS = {
     "plain": Walk(),
-    "tired": Walk(0.65, 0.85, 0.35, lean=9, nod=17, crouch=0.02, elbows=-6, width=0.015),
-    "brisk": Walk(1.25, 0.9, 1.45, lean=2, nod=-3, elbows=32),
+    "tired": Walk(0.65, 0.85, 0.35, lean=9, nod=17, elbows=-6, width=0.015),
+    "brisk": Walk(1.25, 0.9, 1.3, lean=2, nod=-3, elbows=24),
     "sneaking": Walk(0.55, 1, 0.3, 22, -16, crouch=0.13, elbows=70, arms_out=12, lift=0.09),
-    "limping": Walk(0.6, 0.8, 0.6, lean=6, nod=5, crouch=0.01, elbows=10, limp=1),
-    "old": Walk(0.55, 0.6, 0.3, 19, -9, crouch=0.05, elbows=26, arms_out=3, width=0.03),
-    "drunk": Walk(0.65, 0.8, 0.6, 3, 8, crouch=0.03, arms_out=12, width=0.05, stagger=1),
+    "limping": Walk(0.6, 0.8, 0.6, lean=6, nod=5, elbows=10, limp=1),
+    "old": Walk(0.55, 0.6, 0.3, 19, -9, crouch=0.02, elbows=26, arms_out=3, width=0.03),
+    "drunk": Walk(0.65, 0.8, 0.6, 3, 8, crouch=0.005, arms_out=12, width=0.05, stagger=1),
 }
 """Files and takes store their places here, so add to the end."""
 

@@ -10,6 +10,7 @@ from offbook.core.perform.library.classing import traits_of
 from offbook.core.perform.library.cleaning import best_loop, cleaned, humanoid_in
 from offbook.core.perform.library.reference import ReferenceMotion
 from offbook.core.perform.rotations import from_axes, from_vector, to_axes
+from offbook.core.perform.skeleton.face import SHAPES, face_shapes
 from offbook.core.perform.skeleton.mapping import find_slots, stands_upright
 from offbook.core.perform.skeleton.tree import Bones
 from offbook.core.world.messages import OffbookError
@@ -79,6 +80,14 @@ def test_a_skeleton_with_numbers_for_names_is_mapped(seed):
     slots, _ = find_slots(bones)
     assert {slot: slots.get(slot) for slot in answers} == answers
     assert stands_upright(slots, bones.heads)
+
+
+def test_face_shapes_go_by_arkits_names():
+    names = ["AK_25_JawOpen", "blendShape1.eyeBlink_L", "Mouth Smile Right", "Belly"]
+    assert face_shapes(names) == dict(
+        zip(("jawOpen", "eyeBlinkLeft", "mouthSmileRight"), names, strict=False)
+    )
+    assert len(face_shapes(SHAPES)) == 52
 
 
 def test_matrices_and_quaternions_agree():

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.perform.names import words
+from ....core.perform.skeleton.face import JAW_OPEN, face_shapes
 from ....core.perform.uses import loudness
 from ....core.world.arrays import Floats
 from ....core.world.take import Take
@@ -18,7 +18,6 @@ from ..motion import fit_strip
 from ..performance.strips import add_layer_strip
 
 TRACK = "Offbook Speech"
-OPEN_MOUTHS = ({"jaw", "open"}, {"mouth", "open"}, {"jaw"}, {"jawopen"}, {"mouthopen"}, {"aa"})
 
 
 class Mouth(NamedTuple):
@@ -45,9 +44,9 @@ def write_mouths(reading: Reading, take: Take, frames: Floats, undo: Transaction
     ):
         member = reading.members[row]
         for keys in _shape_keys_of([member.root]) if member.is_simulated else ():
-            blocks = {frozenset(words(block.name)): block for block in keys.key_blocks[1:]}
-            shapes = (blocks[each] for each in map(frozenset, OPEN_MOUTHS) if each in blocks)
-            if keys not in edited and (shape := next(shapes, None)):
+            name = face_shapes(keys.key_blocks.keys()[1:]).get(JAW_OPEN)
+            if keys not in edited and name:
+                shape = keys.key_blocks[name]
                 voice = loudness(take, reading.stage.semantics, row)
                 mouth = next((each for each in earlier if each.keys == keys), None)
                 if _key(keys, shape, mouth, voice, frames, undo) and mouth:
