@@ -21,7 +21,7 @@ TABLE_X, TABLE_Y = -2.4, -2.4
 
 
 def build(scene: Any) -> None:
-    shoot = Shoot(scene, seconds=15)
+    shoot = Shoot(scene, seconds=17)
     shoot.daylight(towards=(1, 0.16, -0.6), sun=15.0, sky=1.2)
     shoot.downlights(*[(x, 4.4, 2.95) for x in (-6, -3.6, -1, 5, 7.5)], watts=40)
     shoot.downlights(*[(x, y, 7.6) for x in (-4.5, 2.2) for y in (-3.5, 3.0)], watts=105)
@@ -111,9 +111,9 @@ def _direct_the_check_in(company: Company) -> None:
 def _direct_the_stairs(company: Company) -> None:
     street = company.mark("Street", (LEFT - 0.8, ENTRANCE.middle))
     early_riser = company.agent("Early Riser", (5.2, 4.4, UPSTAIRS), -90, variant=4)
-    early_riser.then("GO_TO", street, speed=1.4)
+    early_riser.then("GO_TO", street, speed=2.0)
     room_2 = company.mark("Room 2", (-1.4, 5.35, UPSTAIRS))
-    company.agent("Resident", (3.0, -6.6), 180, variant=3).then("GO_TO", room_2, speed=1.0)
+    company.agent("Resident", (3.0, -4.4), 180, variant=3).then("GO_TO", room_2, speed=1.6)
     room_1 = company.mark("Room 1", (-6.2, 5.3, UPSTAIRS))
     housekeeper = company.agent("Housekeeper", (-0.9, 4.6, UPSTAIRS), -90, variant=7)
     housekeeper.then("PATROL", room_1, speed=0.9)

@@ -33,10 +33,12 @@ CORNER_SPEED = 0.52  # of its speed, in a right angle
 CORNER_ANGLES = np.radians([22, 72])  # from which it slows at all, and slows fully
 EVEN_GRADIENT = 0.22  # at which climbing costs as much time as going forward
 ASIDE_SPEED = 0.34  # of its speed
+EASING_COSTS = 0.3  # of the time that a start or a stop takes
+SAMPLED_EVERY, MOST_SAMPLES = 0.2, 2000  # metres of a route, to time it
 # Lengths are shares of its height.
 AROUND_A_CORNER = np.array([-0.3, -0.05, 0.3, 0.55])
 UNDERFOOT = np.array([-0.12, 0.26])
-A_STEP_AWAY = 0.52
+A_STEP_AWAY, A_SHUFFLE = 0.52, 0.15
 
 
 def ease(
@@ -72,6 +74,20 @@ def ease(
     return speed
 
 
+def seconds_left(nav: Navigation, row: int, speed: float) -> float:
+    """For the rest of a way, with what a person would lose to starting, corners and stairs."""
+    left = float(nav.paths.remaining[row])
+    if not nav.bodies.is_person[row] or not np.isnan(nav.aims.deadline[row]):
+        return left / speed
+    share = np.ones(1)
+    if nav.paths.mode[row] == Mode.ROUTE:
+        further = np.linspace(0, left, min(int(left / SAMPLED_EVERY) + 1, MOST_SAMPLES))
+        rows = np.full(len(further), row)
+        share = np.minimum(_on_slopes(nav, rows, further), _at_corners(nav, rows, further))
+    starting = max(GATHERS_SPEED_IN - (nav.now - nav.paths.at_rest_until[row]), 0)
+    return float(left / speed * np.mean(1 / share) + EASING_COSTS * (starting + STOPS_IN))
+
+
 def _unhurried(nav: Navigation, rows: Ints, guidance: Guidance) -> Floats:
     bodies, aims, paths = nav.bodies, nav.aims, nav.paths
     usual, left = aims.speed.take(rows), paths.remaining.take(rows)
@@ -92,29 +108,32 @@ def _set_off(nav: Navigation, rows: Ints, guidance: Guidance) -> None:
     """One who must turn first does so on the spot, unless its way is only a step or two."""
     bodies, aims, paths = nav.bodies, nav.aims, nav.paths
     turn = np.abs(shortest_turn(angle_of(guidance.direction[rows]) - bodies.heading[rows]))
-    is_near = paths.remaining[rows] < A_STEP_AWAY * bodies.height[rows]
-    # One who is to use or to face what it goes to will have to turn anyway.
-    is_near &= (bodies.crowd[rows] == NOBODY) & ~aims.is_exact[rows]
-    is_near &= aims.course[rows] <= Course.TO_TARGET.value
-    paths.steps_aside[rows] |= is_near & (turn > TURNED_TO_GO)
-    paths.at_rest_until[rows[(turn > TURNED_TO_GO) & ~paths.steps_aside[rows]]] = nav.now
+    # One who is to use what it goes to will have to turn anyway, and a member has no such steps.
+    may_step = ~aims.is_exact[rows] & (aims.course[rows] <= Course.TO_TARGET.value)
+    may_step &= bodies.crowd[rows] == NOBODY
+    is_near = (
+        paths.remaining[rows] < np.where(may_step, A_STEP_AWAY, A_SHUFFLE) * bodies.height[rows]
+    )
+    is_astray = turn > TURNED_TO_GO
+    paths.steps_aside[rows] |= is_near & is_astray
+    paths.at_rest_until[rows[is_astray & ~paths.steps_aside[rows]]] = nav.now
 
 
-def _along(nav: Navigation, rows: Ints, shares: Floats) -> Floats:
+def _along(nav: Navigation, rows: Ints, shares: Floats, beyond: Floats | float) -> Floats:
     """Points on their routes, by share and row."""
-    further = np.outer(shares, nav.bodies.height[rows]).ravel()
+    further = (np.outer(shares, nav.bodies.height[rows]) + beyond).ravel()
     return nav.paths.routes.point(np.tile(rows, len(shares)), further).reshape(len(shares), -1, 3)
 
 
-def _at_corners(nav: Navigation, rows: Ints) -> Floats:
-    behind, here, ahead, beyond = _along(nav, rows, AROUND_A_CORNER)
+def _at_corners(nav: Navigation, rows: Ints, further: Floats | float = 0) -> Floats:
+    behind, here, ahead, beyond = _along(nav, rows, AROUND_A_CORNER, further)
     bend = np.abs(shortest_turn(angle_of(beyond - ahead) - angle_of(here - behind)))
     bend *= np.minimum(flat_distance(beyond, ahead), flat_distance(here, behind)) > TINY
     return 1 - (1 - CORNER_SPEED) * ramp(bend, *CORNER_ANGLES)
 
 
-def _on_slopes(nav: Navigation, rows: Ints) -> Floats:
+def _on_slopes(nav: Navigation, rows: Ints, further: Floats | float = 0) -> Floats:
     """On stairs, this comes to a tread for each step at about the usual cadence."""
-    behind, ahead = _along(nav, rows, UNDERFOOT)
+    behind, ahead = _along(nav, rows, UNDERFOOT, further)
     run = np.maximum(flat_distance(ahead, behind), -UNDERFOOT[0] * nav.bodies.height[rows])
     return 1 / np.hypot(1, (ahead - behind)[:, 2] / run / EVEN_GRADIENT)

@@ -110,7 +110,8 @@ def place_feet(path: Path, swings: Swings, leg: float, ground: Ground | None) ->
         under = ground_near(ground, place[is_stair, None, :2] + ends, bodies[is_stair], leg)
         lean = np.tan(slope[is_stair, None]) * np.array([HEEL, TOE]) * leg
         place[is_stair, 2] = np.maximum(level[is_stair], (under - lean).max(axis=1))
-    place[:, 2] += _lifted(clearance, place, done, is_cut, leg)
+    lowest = between(np.minimum.reduceat(clearance, firsts))
+    place[:, 2] += np.maximum(clearance, lowest + _least_lift(place, done, is_cut, leg))
     arrays = place, yaw, slope, smoothstep(np.abs(2 * done - 1))
     return Feet(*(each.reshape(legs, steps, *each.shape[1:]).swapaxes(0, 1) for each in arrays))
 
@@ -135,9 +136,9 @@ def _detour(free: Floats, first: Ints, count: Ints, progress: Floats) -> Floats:
     return aside * smoothstep(4 * np.minimum(progress, 1 - progress))[:, None]
 
 
-def _lifted(clearance: Floats, place: Floats, done: Floats, is_cut: Mask, leg: float) -> Floats:
+def _least_lift(place: Floats, done: Floats, is_cut: Mask, leg: float) -> Floats:
     """A foot that is hurried, or pulled off its place, must not scuff."""
     moves = length(np.diff(place[:, :2], axis=0, prepend=place[:1, :2])) * ~is_cut
     skim = np.minimum(SKIM_TIME * (moves + np.roll(moves, -1)) / (2 * STEP), SKIM_HEIGHT * leg)
     arc = LEAST_LIFT * leg * np.sin(np.pi * done)
-    return np.maximum(clearance, np.maximum(arc, skim) * (done > 0))
+    return np.maximum(arc, skim) * (done > 0)

@@ -20,6 +20,7 @@ class GaitTables:
     stance: Floats  # (levels, legs): its share of the cycle
     floor: Floats  # (levels, legs): the height of a sole that is down
     foot_speed: Floats  # (levels, phases, legs): over the ground, for each cycle
+    ahead: Floats  # (legs,): how far forward each sole is as it stands, in legs
 
     @classmethod
     def of(cls, strides: Strides) -> "GaitTables":
@@ -39,7 +40,8 @@ class GaitTables:
         ahead = np.roll(soles[..., 0], -1, axis=1) - np.roll(soles[..., 0], 1, axis=1)
         foot_speed = np.abs(ahead * PHASES / 2 + strides.length[:, None, None])
         stance = np.clip(planted.mean(axis=1), *STANCES)
-        return cls(centre, stance, gait_weights(LEVELS) @ floors, foot_speed)
+        standing = soles[0, 0, :, 0] / max(strides.skeleton.leg_length, TINY)
+        return cls(centre, stance, gait_weights(LEVELS) @ floors, foot_speed, standing)
 
     def planted(self, level: Floats, phase: Floats) -> Mask:
         from_centre = (phase[:, None] - at_level(self.centre, level) + 0.5) % 1 - 0.5

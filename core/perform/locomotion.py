@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..world.arrays import TINY, UP, Floats, direction_of, smoothstep
-from ..world.clips import SOLE, ClipSet, Strides
+from ..world.arrays import TINY, UP, Floats, Mask, direction_of, shortest_turn, smoothstep
+from ..world.clips import ANKLE, SOLE, ClipSet, Strides
 from ..world.clock import STEP
 from ..world.smoothing import smoothed
 from ..world.stretches import mask_of
 from ..world.walks import Walk
 from .feet import Swings, place_feet
-from .footprints import MOST_TILT, ground_near
+from .footprints import HEEL, MOST_TILT, ground_near
 from .gait_tables import GaitTables, at_level, look_up
 from .individuality import OUTWARD, Individual
 from .legs import Targets
@@ -26,7 +26,7 @@ SHORT_STEP = 0.5  # of the clip's stride: shorter steps land nearer to the idle'
 LONGEST_STEP = 1.15
 SIDESTEP = 0.22  # seconds of its speed to the side by which each foot is set wider
 PITCH_EASE = 3.0  # steps, so that stairs read as one slope and not as a series of jolts
-OFF_THE_STAIRS = 20  # steps before and after a flight, in which no matched motion plays
+OFF_THE_STAIRS = 20  # steps before and after a flight, in which it walks as on stairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +51,14 @@ def plan_locomotion(
     flights = []
     if ground is not None and len(skeleton.legs) == 2:
         flights = tread_times(path, ground, skeleton.leg_length)
-    matched = None
+    stairs = [
+        range(int(each[0]) - OFF_THE_STAIRS, int(each[-1]) + OFF_THE_STAIRS) for each in flights
+    ]
+    on_stairs, matched = mask_of(stairs, count), None
     if clip_set.database and clip_set.is_person:
-        stairs = [range(int(f[0]) - OFF_THE_STAIRS, int(f[-1]) + OFF_THE_STAIRS) for f in flights]
         # Every other manner has a pace of its own, and steps that only the cycle can make.
         is_plain = np.isclose(manner.pace, 1)
-        may_match = ~mask_of(stairs, count) & path.is_afoot & is_plain
+        may_match = ~on_stairs & path.is_afoot & is_plain
         matched = match(clip_set.database, skeleton, path, may_match)
     pacing = np.asarray(manner.stride), np.asarray(manner.limp)
     steps = time_steps(clip_set, tables, path, pacing, flights, matched, who.phase)
@@ -76,7 +78,8 @@ def plan_locomotion(
         paced, sunk = paced + (soles - paced) * share[..., None], sunk * (1 - share)
         speed = speed + (matched.foot_speed * skeleton.leg_length - speed) * share
         is_standing *= matched.influence == 0
-    clearance = soles[..., 2] - floor + sunk
+    toes_up, raised = _heel_strike(strides, joints, on_stairs)
+    clearance = soles[..., 2] - floor + sunk - raised
     if clip_set.is_person:
         aside, toes_out = who.stance(manner)
         paced[..., 1] += aside * skeleton.leg_length * np.minimum(steps.level, 1)[:, None]
@@ -88,7 +91,7 @@ def plan_locomotion(
     twist = np.zeros_like(feet.yaw)
     if len(skeleton.legs) == 2:
         twist = feet.yaw - path.heading[:, None] + toes_out * OUTWARD
-    targets = Targets(sole, twist, feet.slope - pitch[:, None], feet.bearing)
+    targets = Targets(sole, twist, feet.slope - pitch[:, None] - toes_up, feet.bearing)
     return Locomotion(steps, matched, joints, targets, pitch)
 
 
@@ -111,6 +114,20 @@ def _paced(strides: Strides, path: Path, steps: Steps, soles: Floats) -> Floats:
     paced = stance + (soles - stance) * shares[:, None]
     paced[..., 1] += SIDESTEP * np.abs(path.velocity[:, 1:2]) * np.sign(stance[:, 1])
     return np.asarray(paced)
+
+
+def _heel_strike(strides: Strides, joints: Floats, on_stairs: Mask) -> tuple[Floats, Floats]:
+    """On stairs a foot lands flat. This is the angle to take out, and what it adds in height."""
+    legs = strides.skeleton.legs
+    feet = [
+        each[..., legs[:, SOLE], :] - each[..., legs[:, ANKLE], :]
+        for each in (joints, strides.joints[0, 0])
+    ]
+    now, flat = (np.arctan2(each[..., 2], each[..., 0]) for each in feet)
+    angle = (
+        np.maximum(shortest_turn(now - flat), 0) * smoothed(1.0 * on_stairs, PITCH_EASE)[:, None]
+    )
+    return angle, np.sin(angle) * -HEEL * strides.skeleton.leg_length
 
 
 def _extra_lift(manner: Walk, steps: Steps) -> Floats:

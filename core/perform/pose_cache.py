@@ -15,7 +15,7 @@ from ..world.clock import STEPS_PER_SECOND
 
 # A loop is a blend level of the gait, or a clip, which is numbered from FIRST_CLIP.
 AT_REST, SHUFFLING, SHORTEST_STEPS, WALKING, RUNNING, FIRST_CLIP = 0, 1, 2, 4, 8, 9
-POSES_ON_LEVEL = (1, 8, 20, 32, 64, 12, 12, 12, 40)
+POSES_ON_LEVEL = (1, 8, 20, 32, 64, 14, 14, 14, 40)
 """A planted foot slips by a stride over this many: 2 cm for an adult's walk. Blender handles
 every pose on every frame, so those that show only in passing are few."""
 POSES_IN_CLIP = (24, 96)  # the least and the most; between them, one for each step

@@ -16,13 +16,15 @@ from .path import Path
 
 # Times are steps.
 RUN_UP = 28  # over which the cycle is bent to meet a footfall
+REACTION = 7  # by which people differ in lifting the first foot
 RESTED = 48  # of standing, after which it sets off on whichever foot suits
 LEVEL_EASE = 2.6
 FADES_EARLY = 4  # before the last foot lands
 SHORTEST_SWING, QUICKEST_SWING = 2, 4
 # Strides of the way still to go, when the first of the feet lands for good, and when the last does.
 NEARLY_THERE, THERE = 0.22, 0.025
-WHIM = 0.1  # of sideways motion, below which either foot may lead
+# What counts for the foot that leads, beside a radian a second of turning.
+SIDEWAYS, HINDMOST, WHIM = 15.0, 5.0, 2.0
 LIMP = 0.075  # cycles by which the sound leg hurries
 
 
@@ -88,18 +90,19 @@ def _is_cut_short(swing: range, bout: range) -> bool:
 
 
 def _starts(tables: GaitTables, path: Path, chance: float) -> list[_Footfall]:
-    """Two legs lift the foot on the side that they go to, just as the body begins to move."""
+    """As the body begins to move, it lifts the foot that is behind, or on the side it goes to."""
     if tables.centre.shape[1] != 2:
         return []
     footfalls, ways = [], direction(path)
     for bout in (each for each in runs(path.is_moving, bridge=RESTED) if each.start > 1):
         first = slice(bout.start, bout.start + RUN_UP // 2)
-        leftward = (path.velocity[first, 1] + path.turn_rate[first]).mean() + WHIM * (chance - 0.5)
+        leftward = (SIDEWAYS * path.velocity[first, 1] + path.turn_rate[first]).mean()
+        leftward += WHIM * (chance - 0.5) + HINDMOST * ways[bout.start] * np.diff(tables.ahead)[0]
         leg = int(leftward < 0)
         lifts = (
             tables.centre[WALK_LEVEL, leg] + ways[bout.start] * tables.stance[WALK_LEVEL, leg] / 2
         )
-        footfalls.append(_Footfall(bout.start, lifts))
+        footfalls.append(_Footfall(max(bout.start + REACTION * (chance - 0.5), 1), lifts))
     return footfalls
 
 

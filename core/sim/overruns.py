@@ -14,6 +14,7 @@ from ..minds.story.mind import Stories
 from ..motion.bodies import NOBODY
 from ..nav.router import Router
 from ..navigation.aims import Course
+from ..navigation.composure import seconds_left
 from ..navigation.paths import DETOUR
 from ..orders.arbitration import Rank
 from ..orders.order import Status
@@ -79,8 +80,8 @@ def _crowds_overruns(view: View, goals: GoalLists) -> list[Message]:
     bodies = view.bodies
     present = np.flatnonzero((bodies.crowd != NOBODY) & bodies.present)
     for members in groups_of(present, bodies.crowd[:, None]):
-        seconds_left = view.paths.remaining[members] / bodies.speed[members]
-        row = int(members[np.lexsort([-seconds_left, goals.current[members]])[0]])
+        to_go = view.paths.remaining[members] / bodies.speed[members]
+        row = int(members[np.lexsort([-to_go, goals.current[members]])[0]])
         if _is_awaited(view, goals, row):
             seconds = _estimate(view, goals, row) + GATHERING * (np.sqrt(len(members)) - 1)
             message = _about_goals(view, view.stage.clock, {row: seconds}, is_estimate=True)
@@ -155,17 +156,18 @@ def _run_on(
 def _known_finish(view: View, goals: GoalLists, row: int) -> float | None:
     if not _is_awaited(view, goals, row):
         return view.now + STOPPING
-    aims, paths = view.navigation.aims, view.paths
+    aims = view.navigation.aims
     # Those who gather hold each other up.
     is_alone = np.count_nonzero((aims.target == aims.target[row]) & view.bodies.present) == 1
-    # A person slows for corners and stairs, which the length of its way does not tell.
-    is_steady = is_alone and not view.bodies.is_person[row]
-    if not (is_steady and len(goals.awaited(row)) == 1 and _is_under_way(view, row)):
+    if not (is_alone and len(goals.awaited(row)) == 1 and _is_under_way(view, row)):
         return None
     order, speed = view.orders[row], aims.speed[row]
     if not np.isnan(order.arrive):
         speed = order.speed or view.bodies.top_speed[row]
-    return np.fmax(view.now + HOLD_UPS * paths.remaining[row] / speed, order.arrive) + 2 * STOPPING
+    return (
+        np.fmax(view.now + HOLD_UPS * seconds_left(view.navigation, row, speed), order.arrive)
+        + 2 * STOPPING
+    )
 
 
 def _is_under_way(view: View, row: int) -> bool:
@@ -180,7 +182,7 @@ def _estimate(view: View, goals: GoalLists, row: int) -> float:
     seconds, place, awaited = view.now, view.bodies.position[row], goals.awaited(row)
     if awaited and _is_under_way(view, row):
         place = view.navigation.whereabouts(np.array([row])).point[0]
-        seconds += HOLD_UPS * view.paths.remaining[row] / view.navigation.aims.speed[row]
+        seconds += HOLD_UPS * seconds_left(view.navigation, row, view.navigation.aims.speed[row])
         seconds = max(seconds, awaited.pop(0).arrive or 0) + 2 * STOPPING
     for goal in awaited:
         seconds = max(seconds, goal.start or 0) + (goal.duration or 0) + SECONDS_A_GOAL

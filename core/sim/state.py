@@ -15,6 +15,7 @@ from ..motion.flight.air import Air
 from ..motion.walkers import Walkers
 from ..nav.router import Router
 from ..nav.solids import RestingMover
+from ..nav.surface import MOST_TILES
 from ..nav.wayfinder import Wayfinders
 from ..navigation.environment import Environment
 from ..navigation.navigators import Navigators
@@ -129,6 +130,8 @@ def _survey(stage: Stage, bodies: Bodies, router: Router) -> Work[None]:
         profile, stops = int(bodies.profile[row]), _stops_of(stage, bodies, row)
         for line in (stops[:2], stops):
             line = resample(line, surface.profiles[profile].tile_size / 4)
+            if len(line) > MOST_TILES and surface.profiles[profile].plane is None:
+                line = line[surface.solids.tree.covers(line)]  # a goal may be off the floor
             places = surface.places(np.full(len(line), profile), line)
             crossed.append(np.column_stack([np.full(len(line), profile), places]))
         wanted.update(dict.fromkeys(map(tuple, crossed[-2].tolist())))

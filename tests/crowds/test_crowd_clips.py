@@ -115,8 +115,8 @@ def test_an_import_keeps_its_look_out_of_the_view_layer(scene, outside_data, nam
 def test_members_sit_on_a_bench_until_it_is_full(scene):
     ground(6)
     goal(crowd(3, square(1)), "SIT", wall(2.5, -0.75, 3, 0.75, 0, 0.45, name="Bench"))
-    assert "it is taken" in bake(7)[0].text
-    members = [points[0] for points in surfaces([168]).values()]
+    assert "it is taken" in bake(9)[0].text
+    members = [points[0] for points in surfaces([216]).values()]
     seated = [points for points in members if points[:, 2].max() < 1.5]
     assert len(seated) == 2
     for points in seated:

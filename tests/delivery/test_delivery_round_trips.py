@@ -22,7 +22,7 @@ from support.staging import agent, bake, empty, goal, ground, key, mesh_object, 
 
 from offbook.addon.cast import build_character
 
-FRAMES = (1, 9, 17, 26, 60)
+FRAMES = (1, 9, 17, 26, 72)
 VALIDATE = """
 const bytes = new Uint8Array(require('fs').readFileSync(process.argv[1]));
 require('gltf-validator').validateBytes(bytes).then(r => console.log(JSON.stringify(r.issues)));
@@ -55,7 +55,7 @@ def shot(_addon, tmp_path_factory):
     goal(area, "GO_TO", empty((4, 3)))
     key(agent((3, -3), name="Ghost", role="HERO"), "hide_render", {1: True, 5: False, 30: True})
     camera()
-    bake(2.5)
+    bake(3)
     seen = {frame: (bodies(frame, {"Floor", "Table"}), views(frame)) for frame in FRAMES}
     assert cup.matrix_world.translation.length > 0.02, "the cup is carried"
     assert [len(seen[frame][0]) for frame in FRAMES] == [4, 5, 5, 5, 4]

@@ -45,10 +45,10 @@ def test_the_papers_script_becomes_settings_in_the_panels(scene):
     assert (group.name, group.size, group.spreads) == ("GR_0", 13, True)
     assert (panic.who, panic.frame, panic.duration) == ("GR_0", 310, 690)
     assert len(scene.objects) == 3
-    panic.frame = 72
+    panic.frame = 84
     seen = Watched(scene, 8)
     assert apart(seen.at[0].mean(axis=0), RESTAURANT) < 1
-    assert seen.speed[:70].max() < 2.1 and seen.speed[72:].max() > 2.5
+    assert seen.speed[:82].max() < 2.1 and seen.speed[84:].max() > 2.5
     assert np.minimum(apart(seen.at[-1], RESTAURANT), apart(seen.at[-1], PARK)).max() < 3
 
 

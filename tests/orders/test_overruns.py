@@ -47,9 +47,9 @@ def test_the_frame_asked_for_is_about_the_one_needed(scene, build):
     ground(12)
     build()
     [warning] = texts(bake(2))
-    asked = int(warning.split("until about frame ")[1].split(".")[0])
-
-    scene.frame_end = asked
+    (index,) = [k for k, each in enumerate(scene.offbook.messages) if each.text == warning]
+    bpy.ops.offbook.fix(index=index)
+    asked = scene.frame_end
     assert texts(bake()) == []
     scene.frame_end = int(asked / 1.15)
     assert any("Extend the frame range" in text for text in texts(bake()))

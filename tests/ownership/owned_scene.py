@@ -41,4 +41,4 @@ def build(scene, folder):
     extras.offbook.count, extras.offbook.cast = 2, cast
     goal(extras, "GO_TO", empty((4, 3)))
     settings.use_director = settings.use_lights = settings.use_subtitles = True
-    scene.frame_end = 40
+    scene.frame_end = 48

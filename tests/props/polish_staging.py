@@ -11,7 +11,7 @@ ERRAND = """Tom picks up the mug. Meanwhile, Mia walks to the spot.
 Tom gives the mug to Mia.
 Mia says to Tom "Thanks."
 Mia sits on the chair. Meanwhile, Tom walks to the street."""
-LAST_FRAME = 350
+LAST_FRAME = 410
 
 
 def tell(story):

@@ -14,14 +14,14 @@ def hero(obj, keys):
 
 def test_a_hero_speaks_listens_and_carries_off_what_it_is_handed(scene):
     mia, tom, mug = kitchen("HUMAN")
-    hero(mia, {1: (-2, -2.5), 30: (-0.5, -2.5), 230: (-0.5, -2.5), 270: (2.5, -3)})
+    hero(mia, {1: (-2, -2.5), 30: (-0.5, -2.5), 290: (-0.5, -2.5), 330: (2.5, -3)})
     before, tracks = paths(mia), len(mia.animation_data.nla_tracks)
     tell('Mia says to Tom "Tea?"\nTom gives the mug to Mia.\nTom says to Mia "Here."')
-    assert bake(280) == []
+    assert bake(340) == []
     assert [words for *_, words in happenings()[2]] == ["Tea?", "Here."]
     [frame] = frames_of("gave")
     assert hand_gap(tom, mug, frame) < 0.05
-    assert all(hand_gap(mia, mug, each) < 0.05 for each in (frame + 25, 250, 280))
+    assert all(hand_gap(mia, mug, each) < 0.05 for each in (frame + 25, 310, 340))
     assert worst_jump(path_of(mug, range(frame - 20, frame + 25))) < 0.03
     np.testing.assert_array_equal(paths(mia)[: len(before)], before)
     assert len(mia.animation_data.nla_tracks) == tracks

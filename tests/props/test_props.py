@@ -54,11 +54,11 @@ def test_a_cup_goes_from_a_table_through_two_hands_to_the_floor(scene, request, 
     tom = agent("BOX" if kind == "BOX" else "HUMAN", "Tom", (2, 0))
     goal(mia, "PICK_UP", prop), goal(mia, "GIVE", tom)
     goal(tom, "PUT_DOWN", start_frame=165)
-    assert bake(230) == []
+    assert bake(280) == []
     [picked], [given], [put] = (frames_of(event) for event in ("picked up", "gave", "put down"))
 
     assert np.abs(path_of(prop, (1, picked)) - (0.1, -1.3, TABLE_TOP)).max() < 0.005
-    assert abs(place_of(prop, 230)[2]) < 0.005
+    assert abs(place_of(prop, 280)[2]) < 0.005
     for frame in (picked, given, put):
         frames = np.arange(frame - 12, frame + 13)
         forwards = path_of(prop, frames)
@@ -90,7 +90,7 @@ def test_a_crate_is_lifted_in_both_hands_with_the_feet_planted(scene, mode, fps,
         for bone in mia.pose.bones:
             bone.rotation_mode = mode
     goal(mia, "PICK_UP", prop), goal(mia, "PUT_DOWN", desk)
-    assert bake(8 * fps) == []
+    assert bake(10 * fps) == []
     [picked], [put] = frames_of("picked up"), frames_of("put down")
     for frame in (picked, picked + fps, put):
         assert max(hand_gap(mia, prop, frame, side) for side in "LR") < 0.03
@@ -133,9 +133,9 @@ def test_a_prop_is_fetched_from_where_another_left_it(scene):
 def test_baking_again_replaces_the_keys_and_clear_restores_the_file(scene):
     mia, prop = errand("HUMAN")
     before = contents()
-    bake(185)
+    bake(225)
     first, after = path_of(prop, range(1, 100, 7)), contents()
-    assert bake(185) == []
+    assert bake(225) == []
     assert np.abs(path_of(prop, range(1, 100, 7)) - first).max() < 1e-4
     assert contents() == after
     bpy.ops.offbook.clear()
@@ -165,15 +165,15 @@ def test_a_bake_that_is_stopped_after_writing_a_prop_leaves_the_last_one(scene):
 
 def test_a_prop_that_nobody_fetches_any_more_goes_back(scene):
     mia, prop = errand()
-    bake(185)
+    bake(225)
     mia.offbook.goals.clear()
-    bake(185)
+    bake(225)
     assert prop.animation_data is None
 
 
 def test_a_prop_moved_after_a_bake_starts_from_its_new_place(scene):
     _, prop = errand()
-    bake(185)
+    bake(225)
     go_to_frame(90)
     prop.location.x = 0.5
     assert bake(200) == []
@@ -182,20 +182,20 @@ def test_a_prop_moved_after_a_bake_starts_from_its_new_place(scene):
 
 def test_a_locked_carrier_keeps_its_prop_and_edited_keys_are_kept(scene):
     mia, prop = errand()
-    bake(185)
+    bake(225)
     carried, mia.offbook.lock_motion = path_of(prop, range(1, 186, 4)), True
-    assert bake(185) == []
+    assert bake(225) == []
     assert np.abs(path_of(prop, range(1, 186, 4)) - carried).max() < 0.005
     action, mia.offbook.lock_motion = baked.motion_of(prop), False
     actions.fcurves(action)[0].keyframe_points[0].co.y += 0.1
-    assert any("edited by hand" in text for text in bake(185))
+    assert any("edited by hand" in text for text in bake(225))
     assert baked.motion_of(prop) == action
 
 
 def test_the_one_who_comes_second_is_told_who_got_it(scene):
     _, prop = errand()
     goal(agent("BOX", "Tom", (3, -1)), "PICK_UP", prop)
-    [text] = bake(185)
+    [text] = bake(225)
     assert text.startswith('Tom cannot pick up "Cup": Mia got it first. Have Mia')
 
 

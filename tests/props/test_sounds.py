@@ -40,7 +40,7 @@ def start_of(speaker):
 def test_a_walk_sounds_once_a_stride_from_the_walker_until_cleared(scene, tone):
     mia = person_with_sound("walk", tone, (0, 2))
     goal(mia, "GO_TO", empty("Door", (0, -2)))
-    assert bake(100) == bake(100) == []
+    assert bake(125) == bake(125) == []
     assert bpy.context.view_layer.objects.active == mia
     starts = sorted(start_of(speaker) for speaker in speakers(scene))
     cycle = np.ptp(bpy.data.actions["Person Walk"].frame_range)

@@ -155,6 +155,7 @@ def test_a_rigify_human_walks_on_its_controls_and_stands_with_only_a_walk(scene)
     assert figure_of(rig).clip_set.walk_speed == pytest.approx(1.0, rel=0.03)
     feet = ["DEF-toe.L", "DEF-toe.R"]
     add_corner()
+    rig.offbook.individuality = 0
     send(rig, ROUND_THE_CORNER)
     for rig.offbook.speed in (0.5, 1.0):
         bake(240)

@@ -168,7 +168,7 @@ def test_a_story_too_long_for_its_shot_offers_to_extend_it(pair):
 
 def test_goals_resume_when_the_story_lets_go(pair):
     goal(pair[1], "GO_TO", empty((-1.5, 1.6)))
-    acted = act("Tom waits for 1 second.\nMia waits for 3 seconds.")
+    acted = act("Tom waits for 1 second.\nMia waits for 4 seconds.")
     assert acted.take.position[24, acted.row("Tom"), 0] == pytest.approx(0, abs=0.01)
     assert acted.gap("Tom", "Goal") < 0.1
 
@@ -239,14 +239,14 @@ def test_the_builder_adds_to_a_live_preview_as_things_then_stand(scene, pair):
     tell("Mia takes the cup.")
     PLAYER.session = session = Session(scene)
     try:
-        session.advance(72)
+        session.advance(96)
         with pytest.raises(RuntimeError, match="'the cup' is not on the table"):
             bpy.ops.offbook.add_line(sentence="Tom takes the cup on the table.")
         assert bpy.ops.offbook.add_line(sentence="Mia looks at Tom.") == {"FINISHED"}
         session.take_up_changes()
         session.advance(2)
         spans = session.run_through.state.view.log.spans
-        assert [(span.verb, span.start > 70) for span in spans] == [("pick up", 0), ("look", 1)]
+        assert [(span.verb, span.start > 94) for span in spans] == [("pick up", 0), ("look", 1)]
     finally:
         PLAYER.session = None
         session.stop()

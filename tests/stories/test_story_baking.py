@@ -130,11 +130,12 @@ def test_recordings_that_do_not_match_are_reported(scene, tmp_path):
 def test_a_person_talks_while_walking_with_a_cup_and_then_drinks(scene):
     ground()
     mia = person("Mia", (0, 0), facing=-90)
+    mia.offbook.individuality = 0
     thing("Stool", (0, -0.55), (0.3, 0.3, 0.8))
     cup = thing("Cup", (0, -0.47, 0.8))
     thing("Post", (3.2, 0), (0.2, 0.2, 2))
     tell('Mia takes the cup.\nShe walks to the post while saying "Ah, at last."\nShe drinks.')
-    assert not bake(9)
+    assert not bake(11)
     take, bones = stored_take(scene), mia.pose.bones
     [speech], [sip] = take.speeches, [use for use in take.uses if use.manner == "drink"]
 

@@ -90,7 +90,11 @@ def write_performance(
             _write_matched(
                 part, tracks.add(TRANSITIONS_TRACK), own_matched, performance, frames, undo
             )
-        own = {channel.path: rows for channel, rows in layer.items() if channel.part == index}
+        own = {
+            c.path: rows
+            for c, rows in _of_part(layer, index).items()
+            if c.path not in tracks.acted_below
+        }
         action = _write_layer(part, own, frames, undo)
         add_layer_strip(tracks.add(ADJUSTMENTS), action, frames)
         if by_hand and own_keys[index]:

@@ -24,7 +24,7 @@ from ..finishing import fail
 from ..view import View
 
 EASY_REACH, LONGEST_REACH, HIGHEST_REACH = 0.27, 0.48, 1.1  # of the height
-EASY_STRETCH = 0.9  # of an arm, for those whose arms are short
+ARMS_IN_A_HEIGHT = 3.6  # at most, in a person of usual proportions
 LEAST_LEEWAY = 0.2  # of the height, between the nearest and the furthest place to stand
 STANDING_CLEARANCE = 1.05  # radii
 PER_METRE_AMISS = 12.0  # metres of walking that it is worth to stand a metre better
@@ -47,14 +47,21 @@ def length_ahead(view: View, row: int) -> float:
     return front_of(view.stage.character_at(row))[0]
 
 
+def reaching_height(view: View, row: int) -> float:
+    """Its height or, if its arms are short, that of a person who has such arms."""
+    clip_set, height = view.stage.character_at(row).clip_set, float(view.bodies.height[row])
+    return min(height, ARMS_IN_A_HEIGHT * clip_set.arm_length) if clip_set else height
+
+
 def spots_to_handle(view: View, row: int, base: Floats, prop: Target | None = None) -> Spots:
     """From where a point can be reached, or a prop that stands on it."""
     height, (radius, tall) = view.bodies.height[row], (0.0, 0.0)
     if prop is not None:
         radius, tall = prop.radius, prop.height
-    clip_set = view.stage.character_at(row).clip_set
-    reach = min(EASY_REACH * height, EASY_STRETCH * clip_set.arm_length if clip_set else np.inf)
-    best = max(reach, STANDING_CLEARANCE * length_ahead(view, row) + radius)
+    best = max(
+        EASY_REACH * reaching_height(view, row),
+        STANDING_CLEARANCE * length_ahead(view, row) + radius,
+    )
     furthest = max(LONGEST_REACH * height, best + LEAST_LEEWAY * height)
     return spots_round(view, row, base + np.array([0, 0, tall / 2]), best, furthest)
 

@@ -38,7 +38,12 @@ class KeyedOrders:
     def carry_out(self, view: View) -> Work[None]:
         interactions = view.interactions
         orders = view.orders
-        for row in np.flatnonzero(view.bodies.tracked & orders.is_running).tolist():
+        rows, singles = (
+            np.flatnonzero(view.bodies.tracked & orders.is_running),
+            len(view.stage.characters),
+        )
+        finish(view, rows[rows >= singles], Status.DONE)  # a locked crowd does as it did
+        for row in rows[rows < singles].tolist():
             verb, track = VERBS[orders.verb[row]], track_of(view.stage.characters[row])
             assert track is not None
             if view.navigation.aims.is_fresh[row]:

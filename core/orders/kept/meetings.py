@@ -164,7 +164,7 @@ class Meetings:
 
 
 def _part_of(view: View, row: int) -> Part | None:
-    return view.stage.characters[row].part
+    return view.stage.character_at(row).part
 
 
 def _track_of(view: View, row: int) -> Track:

@@ -30,6 +30,7 @@ from ..interactions.approach import (
     can_reach_seated,
     go_or_fail,
     length_ahead,
+    reaching_height,
     spots_round,
     stay,
 )
@@ -73,7 +74,7 @@ def _approach(view: View, row: int) -> Work[None]:
 def meeting_distance(view: View, pair: list[int], prop: Target) -> float:
     return float(
         max(
-            MEETING_DISTANCE * view.bodies.height[pair].sum(),
+            MEETING_DISTANCE * sum(reaching_height(view, each) for each in pair),
             STANDING_CLEARANCE * sum(length_ahead(view, each) for each in pair) + 2 * prop.radius,
         )
     )
@@ -111,10 +112,8 @@ def has_full_hands(view: View, row: int, other: int) -> bool:
 
 def meeting_point(view: View, pair: list[int], prop: Target) -> Floats:
     """In the gap between two, and nearer the shorter, whose arms are shorter too."""
-    heights, (start, end) = (
-        view.bodies.height[pair],
-        view.interactions.whereabouts(view.bodies)[pair],
-    )
+    heights = np.array([reaching_height(view, each) for each in pair])
+    start, end = view.interactions.whereabouts(view.bodies)[pair]
     direction, distance = unit_and_length(end - start)
     fronts = [length_ahead(view, row) + prop.radius for row in pair]
     gap = distance - sum(fronts)
