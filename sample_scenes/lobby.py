@@ -113,7 +113,7 @@ def _direct_the_stairs(company: Company) -> None:
     early_riser = company.agent("Early Riser", (5.2, 4.4, UPSTAIRS), -90, variant=4)
     early_riser.then("GO_TO", street, speed=2.0)
     room_2 = company.mark("Room 2", (-1.4, 5.35, UPSTAIRS))
-    company.agent("Resident", (3.0, -4.4), 180, variant=3).then("GO_TO", room_2, speed=1.6)
+    company.agent("Resident", (3.0, -5.6), 180, variant=3).then("GO_TO", room_2, speed=1.6)
     room_1 = company.mark("Room 1", (-6.2, 5.3, UPSTAIRS))
     housekeeper = company.agent("Housekeeper", (-0.9, 4.6, UPSTAIRS), -90, variant=7)
     housekeeper.then("PATROL", room_1, speed=0.9)

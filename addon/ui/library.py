@@ -117,8 +117,9 @@ class OFFBOOK_OT_set_clip_class(bpy.types.Operator):
         kind = self.kind.lower().replace("_", " ")
         action = None if self.in_library else clip.action
         name = action.name if action else clip.name
+        was = purpose_of(clip)
         clip.purpose = gesture_purpose(name, plain_name(name)) if kind == GESTURE else kind
-        if action:
+        if action and purpose_of(clip) != was:
             cut_again(active_root(context), action, clip.purpose)
         elif self.in_library:
             prefer(clip.name)

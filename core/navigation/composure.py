@@ -38,7 +38,7 @@ SAMPLED_EVERY, MOST_SAMPLES = 0.2, 2000  # metres of a route, to time it
 # Lengths are shares of its height.
 AROUND_A_CORNER = np.array([-0.3, -0.05, 0.3, 0.55])
 UNDERFOOT = np.array([-0.12, 0.26])
-A_STEP_AWAY, A_SHUFFLE = 0.52, 0.15
+A_STEP_AWAY, A_SHUFFLE = 0.52, 0.2
 
 
 def ease(

@@ -119,7 +119,7 @@ def _by_prop(take: Take) -> dict[int, list[Handover]]:
 
 def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floats) -> Bend:
     steps = take.clock.steps
-    lean, shift = np.zeros(steps), onto_seats.copy()
+    lean, twist, shift = np.zeros(steps), np.zeros(steps), onto_seats.copy()
     for index, handovers in _by_prop(take).items():
         turns = turns_at(handovers, take.heading)
         for number, handover in enumerate(handovers):
@@ -134,6 +134,7 @@ def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floa
             most = bend_to_reach(joints, step, palms, used, seated=bool(onto_seats[step].any()))
             near = nearness(handover, steps)
             lean += near * most.lean
+            twist += near * most.twist
             shift += near[:, None] * most.shift
     for use in take.uses:
         if use.character == row and use.manner in {Manner.TOUCH, Manner.POUR}:
@@ -142,8 +143,9 @@ def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floa
             palms = np.tile(np.array(use.point) - onto_seats[step], (2, 1))
             most = bend_to_reach(joints, step, palms, RIGHT_HAND, bool(onto_seats[step].any()))
             lean += near * most.lean
+            twist += near * most.twist
             shift += near[:, None] * most.shift
-    return Bend(lean, shift)
+    return Bend(lean, twist, shift)
 
 
 def _with_hands(take: Take, row: int, joints: Joints, onto_seats: Floats) -> Carrier:

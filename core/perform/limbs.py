@@ -16,9 +16,10 @@ PALM_BEYOND_WRIST = 0.33  # of the forearm
 HIPS_SHARE = 0.65  # of a lean; the spine does the rest
 LEANS = np.radians(np.linspace(0, 70, 15))
 CROUCHES = np.linspace(0, 0.68, 18)  # of the leg's length
-FORWARDS = np.linspace(0, 0.15, 4)  # likewise, as the weight goes onto the toes
-UPRIGHT_LEAN = np.radians(25.5)
-FORWARD_EFFORT = 4.0
+FORWARDS = np.linspace(0, 0.21, 4)  # likewise, as the weight goes onto the toes
+TWISTS = np.radians(np.linspace(-40, 40, 5))  # which put one shoulder forward
+UPRIGHT_LEAN = np.radians(23)
+FORWARD_EFFORT, TWIST_EFFORT = 4.0, 4.0
 CROUCH_EFFORT = 4.0  # against the square of a lean in radians
 BACK_FOR_LEAN, BACK_FOR_CROUCH = 0.1, 0.16  # the hips go back, to keep the weight over the feet
 KNEES_APART = 0.8  # radians each, for a drop of the leg's length in a full lean
@@ -63,12 +64,14 @@ class Bend:
     """Of the trunk, at each step."""
 
     lean: Floats
+    twist: Floats
     shift: Floats
     """Of the hips."""
 
     def turns(self, joints: Joints) -> tuple[Floats, Floats]:
         """Of the hips and of the spine."""
-        return about(joints.left, HIPS_SHARE * self.lean), about(joints.left, self.lean)
+        spine = compose(about(joints.left, self.lean), about(UP, self.twist))
+        return about(joints.left, HIPS_SHARE * self.lean), spine
 
     def shoulders(self, joints: Joints) -> Floats:
         hips, spine = self.turns(joints)
@@ -77,22 +80,23 @@ class Bend:
 
 
 def bend_to_reach(joints: Joints, step: int, palms: Floats, used: Floats, seated: bool) -> Bend:
-    """The least lean and crouch that bring some palms within reach: a Bend of one row."""
-    grid = np.meshgrid(LEANS, *((each[:1] if seated else each) for each in (CROUCHES, FORWARDS)))
-    lean, crouch, forward = (each.ravel() for each in grid)
+    """The least lean, twist and crouch that bring some palms within reach: a Bend of one row."""
+    afoot = (each[:1] if seated else each for each in (CROUCHES, FORWARDS))
+    lean, twist, crouch, forward = (each.ravel() for each in np.meshgrid(LEANS, TWISTS, *afoot))
+    # Only what is low is worth bowing for.
+    if not (palms[used > 0, 2] < joints.hips[step, 2]).any():
+        lean = np.minimum(lean, UPRIGHT_LEAN)
     trials = joints.at([step] * len(lean))
     back = (BACK_FOR_LEAN * lean + BACK_FOR_CROUCH * crouch - forward) * (not seated)
     # Hips that go back must sink a little too, or the feet would be dragged after them.
     drop = np.maximum(crouch, 1 - np.sqrt(1 - back**2))
     shift = (np.cross(UP, trials.left) * back[:, None] - UP * drop[:, None]) * joints.leg_length
-    stretch = length(palms - Bend(lean, shift).shoulders(trials)) * used
+    stretch = length(palms - Bend(lean, twist, shift).shoulders(trials)) * used
     shortfall = np.maximum(stretch.max(axis=1) - EASY_STRETCH * joints.arm_length, 0)
     effort = lean**2 + CROUCH_EFFORT * crouch + FORWARD_EFFORT * forward**2
-    # Only what is low is worth bowing for.
-    is_low = (palms[used > 0, 2] < joints.hips[step, 2]).any()
-    effort = np.where(is_low | (lean <= UPRIGHT_LEAN), effort, np.inf)
+    effort += TWIST_EFFORT * twist**2
     best = [np.argmin(effort + SHORTFALL_EFFORT * shortfall)]
-    return Bend(lean[best], shift[best])
+    return Bend(lean[best], twist[best], shift[best])
 
 
 def plant_legs(joints: Joints, bend: Bend) -> tuple[Floats, Floats]:

@@ -16,7 +16,8 @@ from .path import Path
 
 # Times are steps.
 RUN_UP = 28  # over which the cycle is bent to meet a footfall
-REACTION = 7  # by which people differ in lifting the first foot
+SOONEST = 5  # before the body moves, that the first foot lifts
+REACTION = 12  # by which people differ in that: about a step, so that no two need be in time
 RESTED = 48  # of standing, after which it sets off on whichever foot suits
 LEVEL_EASE = 2.6
 FADES_EARLY = 4  # before the last foot lands
@@ -102,7 +103,9 @@ def _starts(tables: GaitTables, path: Path, chance: float) -> list[_Footfall]:
         lifts = (
             tables.centre[WALK_LEVEL, leg] + ways[bout.start] * tables.stance[WALK_LEVEL, leg] / 2
         )
-        footfalls.append(_Footfall(max(bout.start + REACTION * (chance - 0.5), 1), lifts))
+        # The chance's first half picks one foot and its second the other, and each has every delay.
+        soonest = max(bout.start - SOONEST, 1)
+        footfalls.append(_Footfall(soonest + REACTION * (2 * chance % 1), lifts))
     return footfalls
 
 

@@ -65,6 +65,8 @@ def test_feet_stand_on_stairs_and_never_in_them(scene, way):
     for track in watch(rig, PERSON_FEET, per_frame=1).swapaxes(0, 1):
         assert (track[:, 2] - way * stairs(track)).min() > 0
         still = np.linalg.norm(np.diff(track, axis=0), axis=1) < 0.004
+        # As the heel lands, the raised toe is still for a frame before it comes down.
+        still &= np.roll(still, 1) | np.roll(still, -1)
         treads = (track[1:][still, 2] - sole) / 0.17
         assert len(set(treads.round())) >= 3
         assert np.abs(treads - treads.round()).max() * 0.17 < 0.02

@@ -23,6 +23,7 @@ from ...spatial.stance import parent_space, stance_of
 
 FLOOR_MARGIN = 0.7  # metres round whatever is stood on the floor
 ON_A_TOP = 0.03
+AT_ITS_FEET = 0.02  # of half a character's height, between its origin and its lowest point
 ROW = np.array([(x, y, 0) for y in range(0, 12, 2) for x in (0, 2, -2, 4, -4, 6, -6)], dtype=float)
 MOST_TRIED = 200
 _PLACED = "offbook_placed"
@@ -81,6 +82,8 @@ def _handle_of(world: Surroundings, thing: int, obj: Any, scale: float) -> Float
     is_within = flat_distance(origin, base) < world.half[thing, :2].max()
     if world.sort[thing] == Sort.CHARACTER and is_within:
         base[:2] = origin[:2]
+        if abs(origin[2] - base[2]) < AT_ITS_FEET * world.half[thing, 2]:
+            base[2] = origin[2]
     return base
 
 
