@@ -18,6 +18,7 @@ from ..preview.borrowing import give_back
 from ..preview.session import Session
 from .baking import Running, redraw
 from .refusing import may_refuse, may_refuse_in_messages
+from .viewport import Drawing
 from .widgets import SidebarPanel, has_agent, paragraph
 
 MOST_STEPS_A_REDRAW = 6  # between two redraws; a slower scene plays in slow motion
@@ -34,22 +35,21 @@ class _Player:
     def __init__(self) -> None:
         self.session: Session | None = None
         self.problem = ""
-        self._handle: Any = None
+        self._drawing = Drawing(self._draw)
         self._due = self._looked_at = 0.0
 
     def start(self, scene: Any) -> None:
         self.session, self.problem = Session(scene), ""
         Running.previews = True
         self._due = self._looked_at = time.monotonic()
-        space: Any = bpy.types.SpaceView3D
-        self._handle = space.draw_handler_add(self._draw, (), "WINDOW", "POST_VIEW")
+        self._drawing.show(True)
         bpy.app.timers.register(_tick)
 
     def end(self, keeps: bool = False) -> None:
         session, self.session, Running.previews = self.session, None, False
         if session is None:
             return
-        bpy.types.SpaceView3D.draw_handler_remove(self._handle, "WINDOW")
+        self._drawing.show(False)
         if bpy.app.timers.is_registered(_tick):
             bpy.app.timers.unregister(_tick)
         redraw(bpy.context)

@@ -16,7 +16,7 @@ from ..rigs.study import forget_studies
 from .baking import redraw
 from .refusing import may_refuse
 from .selection import active_agent, active_root
-from .viewport import draw, shape
+from .viewport import Drawing, draw, shape
 from .widgets import SidebarPanel, paragraph
 
 COLOURS = {"L": (0.3, 0.65, 1.0, 1.0), "R": (1.0, 0.45, 0.35, 1.0), "": (1.0, 0.85, 0.2, 1.0)}
@@ -38,45 +38,28 @@ def may_be_humanoid(context: Any) -> bool:
     return bool(armature and (armature.offbook.skeleton.hips or not stored_map(armature).digest))
 
 
-class _Drawing:
+def _draw_map() -> None:
     """The active agent's map, over its bones as they are posed."""
-
-    def __init__(self) -> None:
-        self._handle: Any = None
-
-    @property
-    def shown(self) -> bool:
-        return self._handle is not None
-
-    def show(self, shown: bool) -> None:
-        space: Any = bpy.types.SpaceView3D
-        if shown and not self.shown:
-            self._handle = space.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL")
-        elif self.shown and not shown:
-            space.draw_handler_remove(self._handle, "WINDOW")
-            self._handle = None
-
-    def _draw(self) -> None:
-        context: Any = bpy.context
-        if (armature := active_armature(context)) is None:
-            return
-        points = _on_screen(context, armature)
-        size = context.preferences.system.ui_scale
-        middle = points["Hips"][0] if "Hips" in points else 0
-        blf.size(0, LABEL_SIZE * size)
-        for slot, point in points.items():
-            part, _, side = slot.partition(".")
-            if above := nearest(PARENTS[slot], points):
-                line = np.pad([points[above], point], ((0, 0), (0, 1)))
-                draw([shape("LINES", line, COLOURS[side], LINE_WIDTH)], in_front=True)
-            if slot in BODY and part not in UNLABELLED:
-                label = label_of(slot)
-                is_leftward = side and point[0] < middle
-                extent: Any = blf.dimensions(0, label)
-                aside = -extent[0] - LABEL_GAP if is_leftward else LABEL_GAP
-                blf.color(0, *COLOURS[side])
-                blf.position(0, point[0] + aside, point[1], 0)
-                blf.draw(0, label)
+    context: Any = bpy.context
+    if (armature := active_armature(context)) is None:
+        return
+    points = _on_screen(context, armature)
+    size = context.preferences.system.ui_scale
+    middle = points["Hips"][0] if "Hips" in points else 0
+    blf.size(0, LABEL_SIZE * size)
+    for slot, point in points.items():
+        part, _, side = slot.partition(".")
+        if above := nearest(PARENTS[slot], points):
+            line = np.pad([points[above], point], ((0, 0), (0, 1)))
+            draw([shape("LINES", line, COLOURS[side], LINE_WIDTH)], in_front=True)
+        if slot in BODY and part not in UNLABELLED:
+            label = label_of(slot)
+            is_leftward = side and point[0] < middle
+            extent: Any = blf.dimensions(0, label)
+            aside = -extent[0] - LABEL_GAP if is_leftward else LABEL_GAP
+            blf.color(0, *COLOURS[side])
+            blf.position(0, point[0] + aside, point[1], 0)
+            blf.draw(0, label)
 
 
 def _on_screen(context: Any, armature: Any) -> dict[str, Any]:
@@ -87,7 +70,7 @@ def _on_screen(context: Any, armature: Any) -> dict[str, Any]:
     return {slot: point[:] for slot, point in points.items() if point is not None}
 
 
-DRAWING = _Drawing()
+DRAWING = Drawing(_draw_map, in_pixels=True)
 
 
 class OFFBOOK_OT_find_bones(bpy.types.Operator):

@@ -52,6 +52,26 @@ def draw(shapes: Iterable[Shape], in_front: bool = False) -> None:
     gpu.state.blend_set("NONE")
 
 
+class Drawing:
+    """Calls a painter whenever a viewport is drawn, for as long as it is shown."""
+
+    def __init__(self, paint: Callable[[], None], in_pixels: bool = False) -> None:
+        self._paint, self._stage = paint, "POST_PIXEL" if in_pixels else "POST_VIEW"
+        self._handle: Any = None
+
+    @property
+    def shown(self) -> bool:
+        return self._handle is not None
+
+    def show(self, shown: bool) -> None:
+        space: Any = bpy.types.SpaceView3D
+        if shown and not self.shown:
+            self._handle = space.draw_handler_add(self._paint, (), "WINDOW", self._stage)
+        elif self.shown and not shown:
+            space.draw_handler_remove(self._handle, "WINDOW")
+            self._handle = None
+
+
 class LiveOverlay:
     """Works something out from the scene whenever edits pause, a slice at a time, and draws it.
 
@@ -64,7 +84,7 @@ class LiveOverlay:
         self._changed_at: float | None = None
         self._work: Work[Any] | None = None
         self._shapes: list[Shape] = []
-        self._handle: Any = None
+        self._drawing = Drawing(self._draw)
         # Blender knows these by their identities, which methods do not keep.
         self._on_edit = persistent(lambda *_: self._note_edit())
         self._timer: Callable[[], float | None] = self._work_a_while
@@ -85,22 +105,19 @@ class LiveOverlay:
 
     @property
     def shown(self) -> bool:
-        return self._handle is not None
+        return self._drawing.shown
 
     def show(self, shown: bool) -> None:
         if shown == self.shown:
             return
         self.found, self.problem, self._work, self._shapes = None, "", None, []
-        space: Any = bpy.types.SpaceView3D
+        self._drawing.show(shown)
         edits = bpy.app.handlers.depsgraph_update_post
         if shown:
             self._changed_at = 0.0
-            self._handle = space.draw_handler_add(self._draw, (), "WINDOW", "POST_VIEW")
             edits.append(self._on_edit)
             bpy.app.timers.register(self._timer, persistent=True)
         else:
-            space.draw_handler_remove(self._handle, "WINDOW")
-            self._handle = None
             edits.remove(self._on_edit)
             if bpy.app.timers.is_registered(self._timer):
                 bpy.app.timers.unregister(self._timer)

@@ -8,7 +8,7 @@ import numpy as np
 from ....core.world.arrays import direction_of, shifted
 from ...spatial.geometry import metres_per_unit
 from ..baking import redraw
-from ..viewport import draw, shape
+from ..viewport import Drawing, draw, shape
 from .looking import explain
 
 COLOUR = (0.2, 1.0, 0.45, 1.0)
@@ -17,34 +17,18 @@ RING = direction_of(np.linspace(0, 2 * np.pi, 25)) * 0.35  # metres
 LIFT = np.array([0, 0, 0.03])
 
 
-class _Route:
-    def __init__(self) -> None:
-        self._handle: Any = None
-
-    @property
-    def shown(self) -> bool:
-        return self._handle is not None
-
-    def show(self, shown: bool) -> None:
-        space: Any = bpy.types.SpaceView3D
-        if shown and not self.shown:
-            self._handle = space.draw_handler_add(self._draw, (), "WINDOW", "POST_VIEW")
-        elif self.shown and not shown:
-            space.draw_handler_remove(self._handle, "WINDOW")
-            self._handle = None
-
-    def _draw(self) -> None:
-        context: Any = bpy.context
-        if not context.space_data.overlay.show_overlays or (answer := explain(context)) is None:
-            return
-        if not len(answer.route):
-            return
-        scale, ring = metres_per_unit(context.scene), shifted(answer.route[0], RING)
-        lines = ((line + LIFT) / scale for line in (answer.route, ring))
-        draw([shape("LINE_STRIP", line, COLOUR, WIDTH) for line in lines], in_front=True)
+def _draw_route() -> None:
+    context: Any = bpy.context
+    if not context.space_data.overlay.show_overlays or (answer := explain(context)) is None:
+        return
+    if not len(answer.route):
+        return
+    scale, ring = metres_per_unit(context.scene), shifted(answer.route[0], RING)
+    lines = ((line + LIFT) / scale for line in (answer.route, ring))
+    draw([shape("LINE_STRIP", line, COLOUR, WIDTH) for line in lines], in_front=True)
 
 
-ROUTE = _Route()
+ROUTE = Drawing(_draw_route)
 
 
 class OFFBOOK_OT_toggle_route(bpy.types.Operator):
