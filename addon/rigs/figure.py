@@ -15,12 +15,13 @@ from ...core.world.messages import Level, Message
 from ..cast.timing import frame_rate_of, stretch
 from ..spatial.stance import stance_of, turn_of
 from .cache import RigCache
+from .humanoids import Humanoid
 from .library import current_library
 from .parts import bone_path, name_in, parts_of
 from .record import record_of
 from .skeleton_map import picked_bones
 from .sources import Choice, Source, clip_sources, own_sources, playing_sources
-from .study import Chosen, Study, study_rig
+from .study import Chosen, Study, StudyKey, kept_humanoid, study_rig
 
 AT_REST = Matrix.Identity(4)
 DECIMALS = 4  # to which the transforms of copies must agree
@@ -75,7 +76,7 @@ def measure(
             chosen.sources[purpose], chosen.speeds[purpose] = sources, speed / scale
     posing = {source.action for source in own}
     playing = [source for source in playing_sources(parts) if source.action in posing]
-    key = _rig_key(parts, upright, own, cache), _clips_key(chosen, playing, cache)
+    key = StudyKey(_rig_key(parts, upright, own, cache), _clips_key(chosen, playing, cache))
     study = cache.get(("study", key), lambda: study_rig(parts, upright, chosen, key))
     metres = scale * metres_per_unit
     ground = np.array(Matrix.Rotation(heading, 3, "Z")) @ study.body.ground * scale
@@ -90,6 +91,13 @@ def measure(
         study=study,
         metres=metres,
     )
+
+
+def known_humanoid(root: Any) -> Humanoid | None:
+    """If the rig has been measured as it now is, with any clips."""
+    cache, parts = RigCache(), parts_of(root)
+    upright, _, _ = split_placement(stance_of(root).matrix)
+    return kept_humanoid(_rig_key(parts, upright, own_sources(parts, cache), cache))
 
 
 def split_placement(matrix: Any) -> tuple[Any, float, float]:

@@ -17,7 +17,7 @@ from ..cast.timing import RATE, frame_rate_of
 from .captures import store_capture, stored_capture
 from .clip_files import FileClip, files_in, read_clips, unused_name
 from .discovery import find_clips
-from .figure import measure
+from .figure import known_humanoid, measure
 from .humanoids import Humanoid
 from .keying import key_motion
 from .parts import check_editable, parts_of
@@ -37,7 +37,7 @@ def add_clips(root: Any, paths: Iterable[str | Path]) -> list[Choice]:
     armature = main_armature(parts_of(root))
     if armature is None:
         raise OffbookError(f'"{root.name}" has no armature to add clips to.', root.name)
-    humanoid, fps = measure(root, find_clips(root)).study.humanoid, frame_rate_of(bpy.context.scene)
+    humanoid, fps = _humanoid_of(root), frame_rate_of(bpy.context.scene)
     clips = _read([Path(bpy.path.abspath(str(path))) for path in paths], armature, bool(humanoid))
     purposes = assign_purposes({name: _traits(clip) for name, clip in clips.items()})
     choices = []
@@ -59,10 +59,15 @@ def add_clips(root: Any, paths: Iterable[str | Path]) -> list[Choice]:
 def cut_again(root: Any, action: Any, purpose: str) -> None:
     """Fit an added clip to another purpose, unless the animator has changed its keys."""
     reference = action.get(RETARGETED) and not action.library and stored_capture(action)
-    if reference and (humanoid := measure(root, find_clips(root)).study.humanoid):
+    if reference and (humanoid := _humanoid_of(root)):
         actions.remove_fcurves(action, {curve.data_path for curve in actions.fcurves(action)})
         _key_for(purpose, action, humanoid, reference)
         store_capture(action, reference)
+
+
+def _humanoid_of(root: Any) -> Humanoid | None:
+    """Measuring takes long on a control rig, and each change of its clips would ask for it."""
+    return known_humanoid(root) or measure(root, find_clips(root)).study.humanoid
 
 
 def _key_for(purpose: str, action: Any, humanoid: Humanoid, reference: ReferenceMotion) -> None:

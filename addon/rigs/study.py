@@ -52,8 +52,13 @@ from .stand_in import StandIn, stand_in
 
 MOST_KEPT = 48
 Motions = dict[str, Callable[[], Motion]]
-_kept: dict[Hashable, "Study"] = {}
+_kept: dict["StudyKey", "Study"] = {}
 """By all that a rig and its clips contain. They point to nothing in the file."""
+
+
+class StudyKey(NamedTuple):
+    rig: Hashable
+    clips: Hashable
 
 
 class Chosen(NamedTuple):
@@ -84,7 +89,7 @@ class Study:
     prepared: dict[Any, Any] = field(default_factory=dict)  # for the bake to share among copies
 
 
-def study_rig(parts: list[Any], matrix: Any, chosen: Chosen, key: Hashable) -> Study:
+def study_rig(parts: list[Any], matrix: Any, chosen: Chosen, key: StudyKey) -> Study:
     """A rig is measured once for as long as Blender is open, unless it or its clips change."""
     base = cache(base_values(parts))
     own: Motions = {
@@ -98,11 +103,16 @@ def study_rig(parts: list[Any], matrix: Any, chosen: Chosen, key: Hashable) -> S
     return replace(study, motions=own | study.motions, base=base, prepared={})
 
 
+def kept_humanoid(rig_key: Hashable) -> Humanoid | None:
+    """From any study of the rig, whatever clips it had then."""
+    return next((study.humanoid for key, study in _kept.items() if key.rig == rig_key), None)
+
+
 def forget_studies() -> None:
     _kept.clear()
 
 
-def studies_kept() -> set[Hashable]:
+def studies_kept() -> set[StudyKey]:
     return set(_kept)
 
 
