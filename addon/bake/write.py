@@ -91,13 +91,11 @@ def write_take(
         _unbake_retired(reading, props, undo)
         for obj, identity in reading.identities().items():
             store_identity(obj, identity)
+        _store_skeleton_maps(reading, undo)
         scene.offbook.format = FORMAT
         if filming:
             filming.finish(undo)
         left = undo.commit()
-    for member in reading.members:
-        if member.figure and member.figure.study.found:
-            store_map(main_armature(parts_of(member.root)), member.figure.study.found)
     messages = [*take.messages, *reading.skipped_notes, *(filming.messages if filming else ())]
     messages += left
     if scene.offbook.shots and not filming:
@@ -107,6 +105,15 @@ def write_take(
     store_messages(scene, [], scene.offbook.blemishes)
     remember_scene(scene, reading)
     return messages
+
+
+def _store_skeleton_maps(reading: Reading, undo: Transaction) -> None:
+    for member in reading.members:
+        if member.figure and member.figure.study.found:
+            armature = main_armature(parts_of(member.root))
+            if undo.owns(armature):  # or a stand-in would seem to have been changed by hand
+                undo.amend(armature)
+            store_map(armature, member.figure.study.found)
 
 
 def _unbake_retired(reading: Reading, props: list[Any], undo: Transaction) -> None:

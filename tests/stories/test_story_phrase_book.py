@@ -55,6 +55,7 @@ OUTCOMES = {
     "Mia walks to the counter.": ["Mia near Counter", "Tom stays"],
     "Tom runs into the kitchen.": ["Tom in Kitchen", lambda a: fastest(a, "Tom") > 2],
     "Ana goes slowly to Mia.": ["Ana near Mia", lambda a: fastest(a, "Ana") < 1],
+    "Tom limps to the counter.": ["Tom near Counter", lambda a: fastest(a, "Tom") < 1],
     "Tom leaves the café.": ["Tom in Street"],
     "Mia stands in front of the sofa, facing the window.": ["Mia near Sofa", "Mia faces Window"],
     "Tom goes to the far left corner of the kitchen.": [within("Tom", (5, 1), (7, 3))],

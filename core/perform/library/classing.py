@@ -29,6 +29,7 @@ _PLAIN_WORDS = {
     *("start", "stop", "turn", "turning", "around", "left", "right", "back", "backward"),
     *("backwards", "side", "step", "strafe", "change", "direction", "sit", "sitting", "down"),
     *("up", "mixamo", "com", "layer", "quick", "slow", "fast", "sway"),
+    *("stroll", "strolling", "amble", "saunter", "sprint", "sprinting"),
 }
 
 
