@@ -52,7 +52,7 @@ def bones_of(armature: Any, parts: list[Any]) -> Bones:
     """At rest, in the world."""
     bones = [bone.bone for bone in armature.pose.bones]
     places = {bone.name: place for place, bone in enumerate(bones)}
-    matrix = np.array(armature.matrix_world)
+    matrix = np.array(armature.matrix_world, dtype=float)
     return Bones(
         tuple(places),
         np.array([places[bone.parent.name] if bone.parent else NO_BONE for bone in bones]),

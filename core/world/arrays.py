@@ -116,7 +116,7 @@ def distances_along(line: Floats) -> Floats:
 
 def stations_of(line: Floats) -> Floats:
     """How far each point of a polyline is from its start, through space."""
-    return np.append(0.0, np.cumsum(length(np.diff(line, axis=0))))
+    return np.append(0.0, np.cumsum(length(np.diff(line, axis=0)), dtype=float))
 
 
 def is_loop(line: Floats) -> bool:
