@@ -37,6 +37,8 @@ class GaitTables:
         floors = floors[::WALK_LEVEL]
         if not strides.idle_touches_floor:
             floors[0] = floors[1]
+        # A gait that buries a foot would have it swing along the ground.
+        floors = np.maximum(floors, np.minimum(floors[0], 0))
         ahead = np.roll(soles[..., 0], -1, axis=1) - np.roll(soles[..., 0], 1, axis=1)
         foot_speed = np.abs(ahead * PHASES / 2 + strides.length[:, None, None])
         stance = np.clip(planted.mean(axis=1), *STANCES)

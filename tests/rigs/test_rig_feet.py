@@ -36,6 +36,7 @@ def test_outside_rigs_plant_their_feet_as_well_as_their_clips_do(scene, outside_
     for speed, own, baked in drift_round_a_corner(*import_rig(outside_data, name)):
         report(name, speed, own, baked)
         assert baked < max(MOST_DRIFT, own + BEYOND_THE_CLIP), speed
+        assert name != "fox" or baked < 0.04, "the foot that its walk buries skims the ground"
 
 
 @pytest.mark.parametrize("way", ["up", "down", "up from no floor", "up boxes"])
