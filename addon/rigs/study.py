@@ -22,6 +22,7 @@ from ...core.world.clips import (
     Clip,
     ClipSet,
 )
+from ...core.world.interactions import SIT, SIT_DOWN
 from ...core.world.tracks import Locomotion
 from ..cast.timing import TAG, stretch
 from . import gaits
@@ -51,6 +52,7 @@ from .sources import Source
 from .stand_in import StandIn, stand_in
 
 MOST_KEPT = 48
+LONGEST_SITTING_DOWN = 2.0  # seconds
 Motions = dict[str, Callable[[], Motion]]
 _kept: dict["StudyKey", "Study"] = {}
 """By all that a rig and its clips contain. They point to nothing in the file."""
@@ -125,7 +127,7 @@ def _measure(parts: list[Any], matrix: Any, chosen: Chosen, own: Motions, base: 
             gait = next((own[purpose]().looped() for purpose in GAITS if purpose in own), None)
             found, humanoid = find_humanoid(rig, armature, parts.index(armature), gait, base)
         walker = humanoid if Locomotion.WALK in locomotion else None
-        loans = _loans(chosen) if walker else {}
+        loans = _loans(chosen, clips.get(SIT)) if walker else {}
         clips |= {purpose: loan.clip for purpose, loan in loans.items()}
         lent: Motions = {
             p: cache(partial(_lent, walker, loan, fps)) for p, loan in loans.items() if walker
@@ -188,11 +190,15 @@ def _clip(purpose: str, sources: list[Source], chosen: Chosen) -> Clip:
     return Clip(purpose, seconds, ends_as_it_starts(sources))
 
 
-def _loans(chosen: Chosen) -> dict[str, Loan]:
+def _loans(chosen: Chosen, sit: Clip | None) -> dict[str, Loan]:
     """Its own clips come first, then the library's, and last the built-in ones."""
     own = _own_purposes(chosen)
     built_in = {p: loan for p, loan in built_in_loans().items() if p not in chosen.sources}
-    return built_in | {p: loan for p, loan in chosen.library.loans().items() if p not in own}
+    loans = built_in | {p: loan for p, loan in chosen.library.loans().items() if p not in own}
+    # A brief sit that ends elsewhere than it starts is itself the sitting down.
+    if sit and not sit.loops and sit.duration < LONGEST_SITTING_DOWN:
+        loans.pop(SIT_DOWN, None)
+    return loans
 
 
 def _own_purposes(chosen: Chosen) -> set[str]:
