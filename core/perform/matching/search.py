@@ -25,7 +25,7 @@ RATE_DAMPING = 0.5  # a second: added to both speeds, so that slow ones do not s
 SETTLES_IN = 9
 BEFORE, AFTER = 14, 20  # that a start takes before the path moves, and a stop afterwards
 POOR_MATCH = 0.55  # the cost beyond which the library has nothing like this stretch
-FADE = 2.5
+FADE, HIPS_EASE = 2.5, 1.2
 SHORTEST_MATCH, SHORTEST_CONTACT = 24, 2
 
 
@@ -63,7 +63,10 @@ def match(database: MotionDatabase, skeleton: Skeleton, path: Path, free: Mask) 
         mask_of(runs(f, SHORTEST_CONTACT, SHORTEST_CONTACT), steps) for f in motion.planted.T
     ]
     foot_speed = at_frames(database.foot_speed, frames)
-    return Matched(influence, retarget(motion, skeleton), np.column_stack(planted), foot_speed)
+    # Retargeting stands it on the lower foot, so the hips jolt as the other takes over.
+    posture, recorded = retarget(motion, skeleton), motion.hips[:, 2] * skeleton.leg_length
+    posture.shift[:, 2] = recorded + smoothed(posture.shift[:, 2] - recorded, HIPS_EASE)
+    return Matched(influence, posture, np.column_stack(planted), foot_speed)
 
 
 def _search(
