@@ -139,8 +139,8 @@ def test_a_humanoid_does_it_all(scene, outside_data, tmp_path, name, through_fbx
     left, right, _, _, *legs = played.swapaxes(0, 1)
     assert (left + right)[-1, 2] / 2 - UPSTAIRS == pytest.approx(0.47, abs=0.07)
     sitting = (left + right)[frames > sat, 2] / 2
-    if sitting[0] > sitting[-1]:  # one with short legs goes up to the seat
-        assert np.diff(sitting).max() < 0.03, "it bobs up from the seat"
+    # One with short legs hops up first.
+    assert (np.diff(sitting[sitting.argmax() :]) < 0.03).all(), "it bobs up from the seat"
     for hip, knee, ankle in ((left, *legs[:2]), (right, *legs[2:])):
         assert angles(knee - hip, ankle - knee).max() < np.radians(155)
 
