@@ -45,8 +45,9 @@ def write_performance(
     An earlier one is only muted, so that `undo` can bring it back: `finish_performances` removes
     it once the whole bake has succeeded.
     """
-    _own_shape_keys(parts_of(root), figure, undo)
-    parts = animated(parts_of(root))
+    objects = parts_of(root)
+    _own_shape_keys(objects, figure, undo)
+    parts = animated(objects)
     records = [record_of(part) for part in parts]
     own_keys = [bone_curves(part) if by_hand and part.id_type == "OBJECT" else [] for part in parts]
     earlier = [our_tracks(part) for part in parts]
@@ -86,16 +87,11 @@ def write_performance(
                 performance.phases[:, row],
                 shares[:, row],
             )
-        if own_matched := _without(Motion(1, _of_part(matched, index)), tracks.acted_below).values:
+        if own_matched := _of_part(matched, index, tracks.acted_below):
             _write_matched(
                 part, tracks.add(TRANSITIONS_TRACK), own_matched, performance, frames, undo
             )
-        own = {
-            c.path: rows
-            for c, rows in _of_part(layer, index).items()
-            if c.path not in tracks.acted_below
-        }
-        action = _write_layer(part, own, frames, undo)
+        action = _write_layer(part, _of_part(layer, index, tracks.acted_below), frames, undo)
         add_layer_strip(tracks.add(ADJUSTMENTS), action, frames)
         if by_hand and own_keys[index]:
             held, shares_by_hand = by_hand.nearest(frames)
@@ -137,9 +133,10 @@ class _TrackStack:
 
 def _own_shape_keys(parts: list[Any], figure: Figure, undo: Transaction) -> None:
     """Linked duplicates share a mesh, and so its shape keys, which each must play for itself."""
-    if not any(channel.part >= len(parts) for channel in _gait_channels(figure)):
+    keyed = list(filter(plays_shape_keys, parts))
+    if not keyed or not any(channel.part >= len(parts) for channel in _gait_channels(figure)):
         return
-    for part in filter(plays_shape_keys, parts):
+    for part in keyed:
         if part.data.users - part.data.use_fake_user > 1 or part.data.library:
             mesh = part.data.copy()
             undo.callback(bpy.data.meshes.remove, mesh)
@@ -151,14 +148,15 @@ def _gait_channels(figure: Figure) -> list[Channel]:
     return prepare(figure.study, gaits).channels if gaits else []
 
 
-def _of_part(values: dict[Channel, Floats], index: int) -> dict[Channel, Floats]:
-    return {channel: rows for channel, rows in values.items() if channel.part == index}
+def _of_part(values: dict[Channel, Floats], index: int, without: set[str]) -> dict[str, Floats]:
+    own = {channel.path: rows for channel, rows in values.items() if channel.part == index}
+    return {path: rows for path, rows in own.items() if path not in without}
 
 
 def _write_matched(
     part: Any,
     track: Any,
-    values: dict[Channel, Floats],
+    values: dict[str, Floats],
     performance: Performance,
     frames: Floats,
     undo: Transaction,
@@ -171,9 +169,9 @@ def _write_matched(
     )
     times = np.linspace(frames[0], frames[-1], len(influence))
     shows = np.flatnonzero(dilated(influence, 1))
-    for channel, rows in values.items():
+    for path, rows in values.items():
         own = shows if len(rows) > 1 else np.zeros(1, dtype=int)
-        write_channel(action, channel.path, times[own], rows[own])
+        write_channel(action, path, times[own], rows[own])
     add_blended_strip(track, action, times, influence)
 
 
