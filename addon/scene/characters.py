@@ -10,6 +10,7 @@ from mathutils import Matrix, Vector
 from ...core.sim.performing import own_pace
 from ...core.takes.parts import with_parts
 from ...core.world.arrays import Floats
+from ...core.world.feelings import Mood
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.spelling import noun_of, plain
 from ...core.world.stage import Character, Goal, Stage, Text
@@ -87,6 +88,7 @@ class Member:
             story=text_of(settings.story),
             walk=walk_number(settings.walk.lower()),
             individuality=settings.individuality,
+            mood=Mood(settings.feeling.lower(), settings.feeling_strength),
         )
         if self.has_a_mind:
             character = replace(

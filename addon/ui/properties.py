@@ -17,6 +17,7 @@ from bpy.props import (
 
 from ...core.minds.goals.kinds import GOAL_KINDS
 from ...core.perform.skeleton.slots import label_of
+from ...core.world.feelings import CALM, FEELINGS, PLAIN
 from ...core.world.messages import Level, Remedy
 from ...core.world.tracks import Locomotion
 from ...core.world.walks import WALKS
@@ -62,6 +63,10 @@ LOCOMOTION = [
 WALK_ITEMS = [
     (name.upper(), name.title(), f"At {walk.pace:.0%} of its usual speed", number)
     for number, (name, walk) in enumerate(WALKS.items())
+]
+FEELING_ITEMS = [
+    (name.upper(), name.title(), f"Its face, posture, walk and speech are {name}", number)
+    for number, name in enumerate((CALM, *FEELINGS))
 ]
 REMEDY_VALUES = 7
 
@@ -189,6 +194,21 @@ class OffbookObject(
     )
     walk: EnumProperty(
         name="Walk", description="The manner in which a humanoid walks", items=WALK_ITEMS, **FIXED
+    )
+    feeling: EnumProperty(
+        name="Feeling",
+        description="What a humanoid feels whenever nothing has stirred it",
+        items=FEELING_ITEMS,
+        **FIXED,
+    )
+    feeling_strength: FloatProperty(
+        name="Strength",
+        description="How much its feeling shows",
+        subtype="FACTOR",
+        default=PLAIN,
+        min=0,
+        max=1,
+        **FIXED,
     )
     individuality: FloatProperty(
         name="Individuality",

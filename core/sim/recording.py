@@ -118,6 +118,8 @@ class Recorder:
             styles=tuple(" + ".join(name for name, _ in blend) for blend in view.styles.blends),
             speeches=tuple(view.log.speeches),
             uses=tuple(view.log.uses),
+            acts=tuple(view.log.acts),
+            feelings=tuple(view.log.feelings),
             spans=tuple(view.log.spans),
             decisions=tuple(view.log.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),

@@ -23,7 +23,7 @@ from .records import ROWS
 
 REKEYED = 0.02  # metres
 RETURNED = np.radians(2)
-REPLAYED = ("events", "handovers", "sittings", "speeches", "uses", "spans")
+REPLAYED = ("events", "handovers", "sittings", "speeches", "uses", "spans", "acts", "feelings")
 MEALS = {Happened.ATE, Happened.CONSUMED}
 
 

@@ -18,6 +18,8 @@ ROWS = {
     "decisions": ("character",),
     "uses": ("character",),
     "spans": ("character",),
+    "acts": ("character", "partner"),
+    "feelings": ("character",),
 }
 DISPENSABLE = {"listener"}
 """A line is still said when the one who was to hear it has gone."""
@@ -30,6 +32,8 @@ STEPS = {
     "decisions": ("step",),
     "uses": ("start", "end"),
     "spans": ("start", "end"),
+    "acts": ("start", "end"),
+    "feelings": ("start", "end"),
 }
 
 

@@ -67,6 +67,23 @@ class Use(NamedTuple):
     clip: str = ""
 
 
+class Act(NamedTuple):
+    """One character's playing of an action. Each of two partners has its own, at the same steps."""
+
+    character: int
+    action: str
+    start: int
+    end: int
+    """Of a posture, these take in getting down and getting up."""
+    partner: int | None = None
+    point: Point | None = None
+    """Where on a thing the hand goes, or where the hips come to rest."""
+    direction: Point | None = None
+    """Out of the thing at that point, or from the hips to the feet of one who lies there."""
+    part: str = ""
+    """Of the partner's body, or else of its own."""
+
+
 class Sitting(NamedTuple):
     character: int
     seat: Point

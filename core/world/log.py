@@ -3,12 +3,13 @@
 from collections.abc import Hashable
 from typing import Any
 
-from .interactions import Handover, Sitting, Use
+from .feelings import Feeling
+from .interactions import Act, Handover, Sitting, Use
 from .messages import Message
 from .spans import Span
 from .take import Decision, Event, Speech
 
-Entry = Event | Speech | Use | Span | Decision | Handover | Sitting
+Entry = Event | Speech | Use | Span | Decision | Handover | Sitting | Act | Feeling
 
 
 class Log:
@@ -22,6 +23,8 @@ class Log:
         self.decisions: list[Decision] = []
         self.handovers: list[Handover] = []
         self.sittings: list[Sitting] = []
+        self.acts: list[Act] = []
+        self.feelings: list[Feeling] = []
         self.purposes: list[str] = []
         """Of the clips that have been asked for."""
         self.messages: dict[Hashable, Message] = {}
@@ -59,5 +62,7 @@ class Log:
             Decision: self.decisions,
             Handover: self.handovers,
             Sitting: self.sittings,
+            Act: self.acts,
+            Feeling: self.feelings,
         }
         return lists[type(entry)]

@@ -37,5 +37,8 @@ def loudness_of(words: str) -> Floats:
 def loudness_during(speech: Speech, semantics: Semantics) -> Floats:
     """At each step of a speech: its recording's, or its words', or else a murmur."""
     recorded = [each.loudness for each in semantics.recordings if each.name == speech.sound]
-    loudness = recorded[0] if recorded else loudness_of(speech.words or _MUMBLE)
-    return np.resize(loudness, max(speech.end - speech.start, 0))
+    steps = max(speech.end - speech.start, 0)
+    if recorded or not speech.words:
+        return np.resize(recorded[0] if recorded else loudness_of(_MUMBLE), steps)
+    usual = loudness_of(speech.words)  # feelings change the pace
+    return np.interp(np.linspace(0, len(usual) - 1, steps), np.arange(len(usual)), usual)

@@ -14,6 +14,7 @@ from .chance import draw
 from .clips import ClipSet
 from .clock import Clock
 from .crowds import SPAWN_BITS, Model
+from .feelings import Mood
 from .ground import Zone
 from .groups import Cue, Lens, Plan
 from .interactions import Point
@@ -161,6 +162,7 @@ class Character:
     walk: int = 0
     """Its usual manner of walking, as a place in WALKS."""
     individuality: float = 1.0
+    mood: Mood = field(default_factory=Mood)
 
     def volume_at(self, step: int) -> Floats | None:
         return self.volume_track.at(step) if self.volume_track else self.volume

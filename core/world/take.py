@@ -13,7 +13,8 @@ import numpy as np
 
 from .arrays import Floats, Ints, Mask
 from .clock import Clock
-from .interactions import Handover, Sitting, Use
+from .feelings import Feeling
+from .interactions import Act, Handover, Sitting, Use
 from .messages import Fix, Level, Message, OffbookError, Remedy
 from .spans import Span
 from .tracks import Track
@@ -172,6 +173,8 @@ class Take:
     """Of those who are locked or polished, handed on from bake to bake."""
     walk: Ints | None = None
     """By step and row: the manner that its order asks for, as a place in WALKS."""
+    acts: tuple[Act, ...] = ()
+    feelings: tuple[Feeling, ...] = ()
 
     def to_bytes(self, with_crowds: bool = False) -> bytes:
         """Arrays and JSON in NumPy's zip format. A baked crowd's rows are left to its points."""
@@ -249,7 +252,7 @@ class Take:
 COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip", "walk")
 """The arrays that are by step and row."""
 _LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
-_ADDED_SINCE_RELEASE = {"parts": 0}
+_ADDED_SINCE_RELEASE = {"parts": 0, "acts": (), "feelings": ()}
 """What stands in for the entries of the header that 0.1.0 did not write."""
 _ARRAYS = {
     "position": np.float32,
@@ -270,6 +273,8 @@ RECORDS = {
     "spans": Span,
     "decisions": Decision,
     "destroyed": Destruction,
+    "acts": Act,
+    "feelings": Feeling,
 }
 
 
