@@ -106,7 +106,7 @@ def _reaches(joints: Joints, bend: Bend, grasps: list[Grasp], uses: list[Use]) -
         if use.manner == Manner.POINT:
             shoulders = bend.shoulders(joints)
             palms = shoulders + unit(palms - shoulders) * POINTING * joints.arm_length
-        reaches.append(Grasp(palms, weight[:, None] * hand))
+        reaches.append(Grasp(palms, weight[:, None] * hand, np.broadcast_to(-UP, palms.shape)))
     return reaches
 
 

@@ -3,7 +3,7 @@
 The prop's path comes first and the hands follow it, so it cannot jump when it changes hands.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -33,6 +33,10 @@ class Grasp:
     palms: Floats
     weights: Floats
     """From 0, where the clips have the hand, to 1 on the prop."""
+    normals: Floats
+    """The way that each palm faces."""
+    girth: float = 0.0
+    """The radius of what the fingers close round, in metres."""
 
 
 def nearness(handover: Handover, steps: int) -> Floats:
@@ -146,7 +150,7 @@ def _with_uses(grasp: Grasp, stowed: Floats, uses: list[Use]) -> Grasp:
     weights[:, 0] += right * stowed * (1 - YIELDS * min(height, 1))
     for use in (use for use in uses if use.manner == Manner.EAT and not use.amount):
         weights *= 1 - after(use._replace(start=use.end - LETTING_GO), len(stowed))[:, None]
-    return Grasp(grasp.palms, weights)
+    return replace(grasp, weights=weights)
 
 
 def _half_size(prop: Target, heading: float) -> Floats:
@@ -178,4 +182,5 @@ def _grasp(
         weight = np.where(steps > given.step, nearness(given, len(steps)), weight)
         base = np.where((steps > given.step)[:, None], given.base, base)
     palms = base[:, None] + np.einsum("sij,hj->shi", carrier.axes, offsets)
-    return Grasp(palms, weight[:, None] * used)
+    normals = -SIDES[:, None] * carrier.axes[:, None, :, 1]
+    return Grasp(palms, weight[:, None] * used, normals, abs(float(offsets[1, 1])) - PALM)
