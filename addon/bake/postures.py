@@ -4,20 +4,22 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ...core.perform.interactions import NamedPosture
-from ...core.perform.limbs import Joints
+from ...core.perform.acting.joints import Joints
 from ...core.perform.posture import Posture
-from ...core.perform.skeleton.slots import ARM, LEG, SIDES, nearest
-from ...core.world.arrays import Floats, Ints, direction_of, left_of
+from ...core.perform.rotations import about, compose, from_axes, to_axes
+from ...core.world.arrays import UP, Floats, Ints
 from ...core.world.work import Work
 from .. import actions
 from ..ownership import Transaction
+from ..rigs.anatomy import rotations
 from ..rigs.driving import layer_values
 from ..rigs.humanoids import Humanoid
+from ..rigs.motion import continuous
 from ..rigs.parts import parts_of
 from ..rigs.record import is_ours, our_tracks, record_of
 from ..scene.characters import Member
@@ -25,11 +27,9 @@ from ..scene.slips import view_layer_of
 from ..scene.timeline import playing
 from ..scene.undeformed import undeformed
 from ..spatial.geometry import as_array
-from .gestures import in_bone_axes
 from .performance.layers import write_layer
 
 LAYER = "Reach and Sit"
-MOUTH_AHEAD = 0.055  # of the height
 
 
 @dataclass(eq=False)
@@ -39,19 +39,19 @@ class Watched:
     humanoid: Humanoid
     parts: list[Any]
     steps: Ints
-    to_mouth: Floats
-    """From the head's joint, in the head's own axes."""
-    world: list[list[Any]] = field(default_factory=list)
-    """The matrix of each of its watched nodes, at each of those steps."""
+    metres: float
+    """In one of the humanoid's units."""
+    seen: list[list[tuple[Floats, Floats]]] = field(default_factory=list)
+    """At each of those steps, for each part: its own matrix, and its bones' transposed."""
 
     @classmethod
     def of(cls, member: Member, steps: Ints) -> "Watched | None":
-        humanoid, parts = member.figure and member.figure.study.humanoid, parts_of(member.root)
-        if not humanoid or (member.is_simulated and not record_of(parts[humanoid.part])):
+        figure, parts = member.figure, parts_of(member.root)
+        if not (figure and (humanoid := figure.study.humanoid)):
             return None
-        armature, way = parts[humanoid.part], direction_of(np.array(member.body.heading))
-        ahead = in_bone_axes(member, armature, armature.pose.bones[humanoid.bones["Head"]], way)
-        return cls(humanoid, parts, steps, ahead * MOUTH_AHEAD * member.body.height)
+        if member.is_simulated and not record_of(parts[humanoid.part]):
+            return None
+        return cls(humanoid, parts, steps, figure.metres)
 
     @property
     def armature(self) -> Any:
@@ -67,44 +67,45 @@ class Watched:
         return any(c.data_path.startswith("pose.") for each in own for c in actions.fcurves(each))
 
     def unwatched(self) -> "Watched":
-        return replace(self, world=[])
+        return replace(self, seen=[])
 
     def look(self, depsgraph: Any) -> None:
-        parts = {k: self.parts[k].evaluated_get(depsgraph) for k, _ in self.humanoid.watched}
-        matrices = (
-            parts[k].matrix_world @ parts[k].pose.bones[name].matrix
-            if name
-            else parts[k].matrix_world
-            for k, name in self.humanoid.watched
-        )
-        self.world.append([as_array(each)[:3] for each in matrices])
+        seen = []
+        for number in self._nodes:
+            part = self.parts[number].evaluated_get(depsgraph)
+            bones = np.empty((len(part.pose.bones) if part.pose else 0, 4, 4), dtype=np.float32)
+            if part.pose:
+                part.pose.bones.foreach_get("matrix", bones.ravel())
+            seen.append((as_array(part.matrix_world), bones))
+        self.seen.append(seen)
+
+    @cached_property
+    def _nodes(self) -> dict[int, list[tuple[int, int]]]:
+        """By part: each watched node's column, and its bone's number, or -1 for the object."""
+        nodes: dict[int, list[tuple[int, int]]] = {}
+        for column, (number, name) in enumerate(self.humanoid.watched):
+            bone = self.parts[number].pose.bones.find(name) if name else -1
+            nodes.setdefault(number, []).append((column, bone))
+        return nodes
 
     def matrices(self, count: int) -> Floats:
         """At every step. Those that were not watched borrow a neighbour's."""
-        seen = np.array(self.world)
-        return seen[np.minimum(np.searchsorted(self.steps, np.arange(count)), len(seen) - 1)]
+        world = np.empty((len(self.seen), len(self.humanoid.watched), 3, 4))
+        for seen, nodes in zip(zip(*self.seen, strict=True), self._nodes.values(), strict=True):
+            placed, bones = (np.array(each) for each in zip(*seen, strict=True))
+            for column, bone in nodes:
+                own = placed if bone < 0 else placed @ bones[:, bone].swapaxes(1, 2)
+                world[:, column] = own[:, :3]
+        return world[np.minimum(np.searchsorted(self.steps, np.arange(count)), len(world) - 1)]
 
-    def joints(self, heading: Floats, scale: float) -> Joints:
-        slots = self.humanoid.skeleton.slots
-        matrices = self.matrices(len(heading))[:, self.humanoid.controls.joints]
-
-        def head(slot: str) -> Floats:
-            return matrices[:, slots.index(nearest(slot, slots)), :, 3] * scale
-
-        def limbs(parts: tuple[str, ...]) -> Floats:
-            sides = [[head(f"{part}.{side}") for part in parts] for side in SIDES]
-            return np.moveaxis(np.array(sides), 2, 0)
-
-        left = np.column_stack([left_of(direction_of(heading)), np.zeros(len(heading))])
-        skull = matrices[:, slots.index("Head"), :, :3]
-        mouth = head("Head") + skull / np.linalg.norm(skull, axis=1, keepdims=True) @ self.to_mouth
-        return Joints(head("Hips"), head(self.waist), mouth, limbs(ARM), limbs(LEG), left)
-
-    @property
-    def waist(self) -> str:
-        """The lowest slot at which its trunk can be bent, or else its hips."""
-        slots, turns = self.humanoid.skeleton.slots, self.humanoid.controls.turns
-        return next((s for s in ("Spine", "Chest") if s in slots and turns(slots.index(s))), "Hips")
+    def joints(self, ground: Floats, heading: Floats, scale: float) -> Joints:
+        humanoid, build = self.humanoid, self.humanoid.build(self.metres)
+        own = humanoid.controls.joints
+        matrices = self.matrices(len(heading))[:, own]
+        neutral = to_axes(compose(about(UP, np.array(humanoid.facing)), build.neutral))
+        from_reference = rotations(humanoid.controls.rest[own]).swapaxes(1, 2) @ neutral
+        turns = from_axes(rotations(matrices) @ from_reference)
+        return Joints(build, matrices[..., 3] * scale, turns, ground, heading)
 
 
 def watch(scene: Any, humanoids: list[Watched], frames: Floats) -> Work[None]:
@@ -142,13 +143,12 @@ def without_postures(humanoids: list[Watched]) -> Iterator[None]:
 
 
 def write_posture(
-    watched: Watched, named: NamedPosture, frames: Floats, scale: float, undo: Transaction
+    watched: Watched, posture: Posture, frames: Floats, scale: float, undo: Transaction
 ) -> None:
-    humanoid, turns = watched.humanoid, dict(named.turns)
-    turns[watched.waist] = turns.pop("Spine")
-    posture = Posture.of(humanoid.skeleton, named.shift / scale, turns)
-    before = watched.matrices(len(named.shift))
+    humanoid, before = watched.humanoid, watched.matrices(len(frames))
+    posture = replace(posture, shift=posture.shift / scale)
     values = layer_values(humanoid.controls, humanoid.skeleton, posture, before)
+    values = {channel: continuous(channel, rows) for channel, rows in values.items()}
     for part in sorted({humanoid.part, *(channel.part for channel in values)}):
         own = {channel.path: rows for channel, rows in values.items() if channel.part == part}
         if record_of(watched.parts[part]):

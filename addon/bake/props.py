@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from ...core.perform.acting.joints import Joints
+from ...core.perform.acting.score import score_of
 from ...core.perform.handled import PropPath
 from ...core.perform.interactions import act_out, busy_steps
-from ...core.perform.limbs import Joints
 from ...core.perform.rotations import FORWARD, LEFT, about, compose, rotate
 from ...core.world.arrays import UP, Floats, angle_of, shortest_turn, unit_and_length
 from ...core.world.parts import parts_in
@@ -30,10 +31,16 @@ def write_interactions(
     """Call once the characters' own motion is written. Returns the props that were moved."""
     write_gestures(reading, take, frames, undo)
     members, takers = reading.members, {each.taker for each in take.handovers}
+    scores = {
+        row: score_of(reading.stage, take, row)
+        for row, member in enumerate(members)
+        if member.is_simulated and member.figure and member.figure.clip_set.is_person
+    }
+    partners = {act.partner for act in take.acts}
     humanoids = {
         row: humanoid
-        for row, steps in busy_steps(take, reading.stage).items()
-        if members[row].is_simulated or row in takers
+        for row, steps in busy_steps(take, reading.stage, scores).items()
+        if members[row].is_simulated or row in takers | partners
         if (humanoid := Watched.of(members[row], steps))
     }
     keyed = {row: each for row, each in humanoids.items() if not members[row].is_simulated}
@@ -43,10 +50,13 @@ def write_interactions(
     yield from watch(scene, list(kept.values()), frames)
 
     def joints_of(watched: dict[int, Watched]) -> dict[int, Joints]:
-        return {k: each.joints(take.heading[:, k], reading.scale) for k, each in watched.items()}
+        return {
+            row: each.joints(take.position[:, row], take.heading[:, row], reading.scale)
+            for row, each in watched.items()
+        }
 
     palms = {row: joints.palms for row, joints in joints_of(keyed | kept).items()}
-    paths, postures = act_out(reading.stage, take, joints_of(humanoids), palms)
+    paths, postures = act_out(reading.stage, take, joints_of(humanoids), scores, palms)
     for row, posture in postures.items():
         write_posture(humanoids[row], posture, frames, reading.scale, undo)
         yield None
@@ -56,7 +66,7 @@ def write_interactions(
     if acted:
         yield from watch(scene, list(acted.values()), frames)
         palms |= {row: joints.palms for row, joints in joints_of(acted).items()}
-        paths, _ = act_out(reading.stage, take, joints_of(humanoids), palms)
+        paths, _ = act_out(reading.stage, take, joints_of(humanoids), scores, palms)
     paths = _left_lying(reading, take) | paths
     paths = {index: path for index, path in paths.items() if not reading.props[index].is_kept}
     for index, path in paths.items():

@@ -27,7 +27,10 @@ class Loan(NamedTuple):
 def built_in_loans() -> dict[str, Loan]:
     """By purpose."""
     loans = (
-        Loan(Clip(clip.name.lower(), clip.seconds, _loops(clip)), cache(partial(_recorded, clip)))
+        Loan(
+            Clip(clip.name.lower(), clip.seconds, _loops(clip), is_stock=True),
+            cache(partial(_recorded, clip)),
+        )
         for clip in CLIPS
     )
     return {loan.clip.purpose: loan for loan in loans}

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ...core.perform.acting.joints import Build
+from ...core.perform.acting.landmarks import Landmark, find_landmarks
 from ...core.perform.library.reference import (
     Recording,
     ReferenceMotion,
@@ -50,6 +53,24 @@ class Humanoid:
     at_rest: Pose
     """The bones that no control sets, where they have to be put back."""
     in_the_hands: frozenset[Channel]
+    skin: Floats
+    """Its triangles at rest, in the skeleton's space."""
+
+    @cached_property
+    def landmarks(self) -> dict[str, Landmark]:
+        return find_landmarks(self.skeleton, self.skin)
+
+    @cached_property
+    def stiff(self) -> frozenset[str]:
+        """The slots of the trunk that cannot be turned."""
+        slots = self.skeleton.slots
+        own = (slot for slot in ("Spine", "Chest", "Neck", *sided("Shoulder")) if slot in slots)
+        return frozenset(slot for slot in own if not self.controls.turns(slots.index(slot)))
+
+    def build(self, metres: float) -> Build:
+        """Where one of its units is so many metres."""
+        landmarks = {name: each.scaled(metres) for name, each in self.landmarks.items()}
+        return Build(self.skeleton.scaled(metres), landmarks, self.stiff)
 
     @property
     def feet(self) -> list[Foot]:
@@ -86,10 +107,7 @@ class Humanoid:
 
     def _as_controlled(self, motion: ReferenceMotion) -> ReferenceMotion:
         """A joint of the trunk that cannot be turned goes with its parent, and so must hands."""
-        slots = self.skeleton.slots
-        stiff = {s for s in ("Spine", "Chest", *sided("Shoulder")) if s in slots}
-        stiff = {slot for slot in stiff if not self.controls.turns(slots.index(slot))}
-        kept = [column for column, slot in enumerate(motion.slots) if slot not in stiff]
+        kept = [column for column, slot in enumerate(motion.slots) if slot not in self.stiff]
         return replace(
             motion, slots=tuple(motion.slots[k] for k in kept), turns=motion.turns[:, kept]
         )
@@ -168,6 +186,8 @@ def _measured(
         neutral=compose(to_own, np.asarray(skeleton.neutral)),
         ankle_height=floor,
     )
+    rig.matrices()
+    skin = ((rig.triangles() - origin) @ level_axes(facing)).astype(np.float32)
     tree = Tree.skinned(bones) if bones.skin.any() else Tree.bare(bones)
     fixed = [k for k, slot in enumerate(skeleton.slots) if _is_fixed(slot, slots, tree)]
     adrift = {int(nodes[b]): skeleton.slots.index(s) for b, s in _adrift(tree, slots).items()}
@@ -188,7 +208,9 @@ def _measured(
     watched = [
         (n.part, n.name if n.is_bone else "") for n in (rig.nodes[k] for k in controls.nodes)
     ]
-    return Humanoid(part, names, skeleton, facing, origin, controls, watched, {}, in_the_hands)
+    return Humanoid(
+        part, names, skeleton, facing, origin, controls, watched, {}, in_the_hands, skin
+    )
 
 
 def _stance(skeleton: Skeleton, own_legs: Floats | None) -> tuple[float, Floats, float]:

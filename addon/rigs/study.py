@@ -187,7 +187,7 @@ def _clip(purpose: str, sources: list[Source], chosen: Chosen) -> Clip:
     seconds = _frames(sources, chosen.fps) / chosen.fps
     if purpose in CYCLES_ALOFT:
         return Clip(purpose, seconds, True, chosen.speeds[purpose])
-    return Clip(purpose, seconds, ends_as_it_starts(sources))
+    return Clip(purpose, seconds, ends_as_it_starts(sources), is_stock=TAG in sources[0].action)
 
 
 def _loans(chosen: Chosen, sit: Clip | None) -> dict[str, Loan]:

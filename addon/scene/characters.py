@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix, Vector
 
+from ...core.acting.attitudes import walking_pace
 from ...core.sim.performing import own_pace
 from ...core.takes.parts import with_parts
 from ...core.world.arrays import Floats
-from ...core.world.feelings import Mood
+from ...core.world.feelings import Mood, strengths_soon
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.spelling import noun_of, plain
 from ...core.world.stage import Character, Goal, Stage, Text
@@ -88,7 +89,7 @@ class Member:
             story=text_of(settings.story),
             walk=walk_number(settings.walk.lower()),
             individuality=settings.individuality,
-            mood=Mood(settings.feeling.lower(), settings.feeling_strength),
+            mood=_mood_of(settings),
         )
         if self.has_a_mind:
             character = replace(
@@ -111,6 +112,10 @@ class Member:
         return replace(
             character, position=track.position[0], heading=track.heading[0], track=track, goals=()
         )
+
+
+def _mood_of(settings: Any) -> Mood:
+    return Mood(settings.feeling.lower(), settings.feeling_strength)
 
 
 def noun_for(obj: Any) -> str:
@@ -141,7 +146,8 @@ def read_members(
         figure = figure_of(root, holder.offbook, parts, scale, cache)
         pace = own_pace(seed, identities[holder])
         if figure and figure.clip_set.is_person:
-            pace *= WALKS[holder.offbook.walk.lower()].pace
+            felt = strengths_soon((), 0, _mood_of(holder.offbook), 0)
+            pace *= WALKS[holder.offbook.walk.lower()].pace * walking_pace(felt)
         body = body_of(root, holder.offbook, stance.matrix, figure, triangles, scale, pace)
         is_hero = roles.role(root) == "HERO"
         watched, by_hand, is_kept = None, None, False

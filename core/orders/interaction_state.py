@@ -8,6 +8,7 @@ from ..motion.bodies import Bodies
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Floats, angle_of, cross, direction_of, length, shifted
 from ..world.clips import NO_CLIP
+from ..world.interactions import Act
 from ..world.stage import Stage
 
 AJAR = np.radians(92)
@@ -76,6 +77,8 @@ class Interactions:
         self.approaching = np.zeros(count, dtype=bool)
         self.aim = np.zeros((count, 3))
         """The prop, the place for it, the one to be given it, or the seat."""
+        self.normal = np.zeros((count, 3))
+        """Of the surface there, or the way along a bed."""
         self.planned_at = np.zeros(count)
         self.seated = np.zeros(count, dtype=bool)
         self.seat = np.full(count, NOTHING)
@@ -88,14 +91,22 @@ class Interactions:
         """Its place among the log's sittings."""
         self.posture = np.full(count, NO_CLIP, dtype=np.int16)
         """The purpose of the clip that it sits or rises with."""
+        self.postures: dict[int, tuple[Act, int]] = {}
+        """By row: the act that lasts, and its place in the log."""
+        self.is_down = np.zeros(count, dtype=bool)
+        """In such a posture, and on no seat: kneeling, leaning or lying."""
+
+    def is_settled(self, row: int) -> bool:
+        """Whether it would have to get up to go anywhere."""
+        return bool(self.seated[row] or self.is_down[row])
 
     def leave_to_keys(self, row: int) -> None:
         self.approaching[row], self.rises_at[row] = False, np.inf
 
     def whereabouts(self, bodies: Bodies) -> Floats:
         """The ground under each one's trunk, which is behind its feet while it sits."""
-        points = bodies.position.copy()
-        points[self.seated, :2] = self.hips[self.seated, :2]
+        points, settled = bodies.position.copy(), self.seated | self.is_down
+        points[settled, :2] = self.hips[settled, :2]
         return points
 
     def holder_of(self, prop: int) -> int:

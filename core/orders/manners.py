@@ -10,6 +10,7 @@ from ..navigation.formations import keep_formation
 from ..navigation.keep_out import KeepOut, keep_out
 from ..world.arrays import length
 from ..world.clock import STEPS_PER_SECOND
+from .interactions.surfaces import LYING
 from .view import View
 
 TALKING_RANGE = 4.0  # metres; two who are further apart are calling across the set
@@ -24,8 +25,22 @@ def mind_manners(view: View, preferred: Preferred) -> None:
             keep_formation(nav, preferred, layer.formation)
         for zone in layer.keep_out:
             keep_out(nav, preferred, zone)
-    for zone in _conversations(view):
+    for zone in (*_conversations(view), *_fallen(view)):
         keep_out(nav, preferred, zone)
+
+
+def _fallen(view: View) -> Iterator[KeepOut]:
+    """Nobody walks through a single character who lies on the floor."""
+    bodies, interactions = view.bodies, view.interactions
+    for row in (row for row in interactions.postures if row < len(view.stage.characters)):
+        feet, to_the_hips = bodies.position[row], interactions.hips[row] - bodies.position[row]
+        if interactions.is_down[row] and to_the_hips.any() and not to_the_hips[2]:
+            passing = bodies.walking & ~view.navigation.aims.is_exact & ~view.paths.is_still
+            passing &= np.abs(bodies.position[:, 2] - feet[2]) < bodies.height
+            ends = np.array([feet, feet + to_the_hips * LYING[-1] / LYING[0]])[:, :2]
+            yield KeepOut(
+                np.flatnonzero(passing), ends, 0 * ends, bodies.radius[row], either_end=True
+            )
 
 
 def _conversations(view: View) -> Iterator[KeepOut]:

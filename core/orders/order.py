@@ -61,6 +61,8 @@ class Order(NamedTuple):
     """One that can fly takes off for it."""
     walk: int = 0
     """The manner in which to go, as a place in WALKS. Zero is its own."""
+    part: int = 0
+    """Where on a body the hand goes, as a place in BODY_PARTS."""
     is_trial: bool = False
     """Its mind thought of it, and will think again, so failing is no fault."""
     origin: Origin = Origin()

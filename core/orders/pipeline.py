@@ -12,6 +12,7 @@ from ..world.clips import NO_CLIP
 from ..world.work import Work
 from .arbitration import Rank
 from .finishing import arrive, complain, finish
+from .interactions.acts import leave_posture
 from .interactions.doors import open_doors_in_the_way
 from .interactions.interaction import Interaction
 from .order import Status
@@ -111,7 +112,7 @@ def _move_interactions_on(view: View) -> None:
     orders, interactions, now = view.orders, view.interactions, view.step
     released = np.flatnonzero(interactions.busy_until <= now)
     interactions.busy_until[released] = np.inf
-    standing = released[~interactions.seated[released]]
+    standing = released[~(interactions.seated | interactions.is_down)[released]]
     view.bodies.release_control(standing, Control.INTERACTION)
     interactions.posture[standing] = NO_CLIP
     done = np.flatnonzero(interactions.done_at <= now)
@@ -119,9 +120,16 @@ def _move_interactions_on(view: View) -> None:
     finish(view, done, Status.DONE)
 
     has_more = orders.is_running & (orders.verb != WAIT.number) & np.isinf(interactions.done_at)
-    restless = interactions.seated & (has_more | (interactions.rises_at <= now))
+    restless = has_more | (interactions.rises_at <= now)
+    restless &= interactions.seated | interactions.is_down
     for row in np.flatnonzero(restless & np.isinf(interactions.busy_until)).tolist():
         interaction = VERBS[orders.verb[row]].interaction
-        may_stay = has_more[row] and orders.prop[row] != NOTHING
-        if not (may_stay and interaction and interaction.seated(view, row)):
+        is_named = orders.prop[row] != NOTHING and interactions.seated[row]
+        may_stay = has_more[row] and interaction and (is_named or interaction.is_done_in_place)
+        if may_stay and interaction and interaction.seated(view, row):
+            continue
+        # When its time in a posture is up, a sitter sits on.
+        rises = interactions.seated[row] and (has_more[row] or row not in interactions.postures)
+        leave_posture(view, row)
+        if rises:
             stand_up(view, row)

@@ -1,40 +1,37 @@
 """Acts out a Take's interactions: the props' paths, and the poses that go with them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..acting.keyframes import INDEX, OPEN, Shape
 from ..world.arrays import UP, Floats, Ints, length, unit
 from ..world.interactions import Handover, Manner, Use
 from ..world.stage import Stage, front_of
 from ..world.take import Take
+from .acting.actors import Actor, Reach
+from .acting.arms import Placing
+from .acting.joints import OUTWARD, Joints
+from .acting.playing import Playing
+from .acting.stooping import stoop_to_reach
 from .handled import Carrier, PropPath
-from .limbs import Bend, Joints, bend_to_reach, plant_legs, reach_arms
+from .posture import Posture
 from .props import Grasp, carry, grip_on, nearness, turns_at
-from .rotations import NO_TURN, about, compose, level_axes
-from .sitting import seatedness, shift_onto_seats
-from .uses import extent, head_turns
+from .rotations import about, level_axes, rotate
+from .sitting import seatedness, seatedness_of, shift_onto_seats
+from .uses import extent, head_turns, stillness
 
 CARRY_AHEAD, CARRY_BELOW = 0.42, 0.55  # of the arm's length, from between the shoulders
 HAND_ASIDE = 0.95  # of the way from the spine to a shoulder
 STEADYING = np.array([1, 3, 5, 6, 5, 3, 1]) / 24  # weights for neighbouring steps
-POINTING = 0.985  # of the arm's length
+POINTING = 0.93  # of the arm's length
 AFTER_SPEECH = 5  # steps
-RIGHT_HAND = np.array([0.0, 1.0])
+GIRTHS, CURLS = (0.1, 0.3, 0.6, 1.5), (0.85, 0.6, 0.38, 0.1)
+"""How far fingers close round a radius, in distances from the wrist to the palm."""
 
 
-@dataclass(frozen=True, eq=False)
-class NamedPosture:
-    """What is laid over a humanoid's clips at each step."""
-
-    shift: Floats
-    """Of the hips."""
-    turns: dict[str, Floats]
-    """By bone, in the world's axes."""
-
-
-def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
+def busy_steps(take: Take, stage: Stage, scores: dict[int, list[Playing]]) -> dict[int, Ints]:
     """For each character with any interaction, the steps at which its pose matters to it."""
     busy: dict[int, set[int]] = {}
     steps = take.clock.steps
@@ -51,26 +48,41 @@ def busy_steps(take: Take, stage: Stage) -> dict[int, Ints]:
     for speech in take.speeches:
         for row in (speech.speaker, -1 if speech.listener is None else speech.listener):
             busy.setdefault(row, set()).update(range(speech.start, speech.end + AFTER_SPEECH))
+    for row, score in scores.items():
+        for playing in score:
+            for each in (row, row if playing.act.partner is None else playing.act.partner):
+                busy.setdefault(each, set()).update(range(steps)[playing.steps])
     busy = {row: own for row, own in busy.items() if 0 <= row < len(stage.characters)}
     within = {row: sorted(step for step in own if step < steps) for row, own in busy.items()}
     return {row: np.array(own) for row, own in within.items() if own}
 
 
 def act_out(
-    stage: Stage, take: Take, humanoids: dict[int, Joints], keyed_palms: dict[int, Floats]
-) -> tuple[dict[int, PropPath], dict[int, NamedPosture]]:
+    stage: Stage,
+    take: Take,
+    humanoids: dict[int, Joints],
+    scores: dict[int, list[Playing]],
+    keyed_palms: dict[int, Floats],
+) -> tuple[dict[int, PropPath], dict[int, Posture]]:
     """Paths by target, and postures by row. The joints are as the clips move them.
 
     Those whose palms are keyed already, by hand or by a bake that is kept, get no posture.
     """
-    bends, carriers = {}, {}
-    for row, joints in humanoids.items():
-        onto_seats = shift_onto_seats(stage, take, row, joints)
-        bends[row] = _stoops(stage, take, row, joints, onto_seats)
-        carrier = _with_hands(take, row, joints, onto_seats)
-        carriers[row] = replace(carrier, palms=keyed_palms.get(row))
+    actors = {
+        row: _actor(stage, take, row, joints, scores.get(row, []), row in keyed_palms)
+        for row, joints in humanoids.items()
+    }
+    for actor in actors.values():
+        actor.find_partners(actors)
+    for actor in actors.values():
+        actor.step_up_to_partners()
+    carriers = {
+        row: replace(_with_hands(actor), palms=keyed_palms.get(row))
+        for row, actor in actors.items()
+    }
     takers = {each.taker for each in take.handovers if each.taker is not None}
     carriers |= {row: _without_hands(stage, take, row) for row in takers - carriers.keys()}
+
     paths = {}
     grasps: dict[int, list[Grasp]] = {row: [] for row in carriers}
     swung = {use.prop: list[Handover]() for use in take.uses if use.manner == Manner.SWING}
@@ -81,32 +93,66 @@ def act_out(
         paths[index], held = carry(prop, front, handovers, uses, take.heading, carriers)
         for row, grasp in held:
             grasps[row].append(grasp)
-    postures = {}
-    for row, joints in humanoids.items():
-        if row in keyed_palms:
-            continue
+
+    free = {row: actor for row, actor in actors.items() if not actor.is_keyed}
+    for row, actor in free.items():
+        _stoop_for_props(stage, take, row, actor)
         own = [use for use in take.uses if use.character == row]
-        reaches = _reaches(joints, bends[row], grasps[row], own)
-        postures[row] = _posture(joints, bends[row], [*grasps[row], *reaches])
-        down, left = head_turns(take, stage.semantics, row)
-        if down.any() or left.any():
-            turn = compose(about(UP, left), about(joints.left, down))
-            postures[row].turns["Head"] = compose(postures[row].turns["Spine"], turn)
-    return paths, postures
+        actor.reaches = [
+            *_touches(actor.joints, grasps[row], own),
+            *_held(actor.joints, grasps[row]),
+        ]
+    for stage_of_work in (Actor.stoop_for_hands, Actor.stand, Actor.place_hands, Actor.place_hands):
+        for actor in free.values():
+            stage_of_work(actor)
+    return paths, {row: actor.posture() for row, actor in free.items()}
 
 
-def _reaches(joints: Joints, bend: Bend, grasps: list[Grasp], uses: list[Use]) -> list[Grasp]:
+def _actor(
+    stage: Stage, take: Take, row: int, joints: Joints, score: list[Playing], is_keyed: bool
+) -> Actor:
+    standing = (1 - seatedness_of(take, stage, row)) * stillness(take, row)
+    actor = Actor(joints, score, standing, is_keyed)
+    actor.trunk.shift[:] += shift_onto_seats(stage, take, row, joints)
+    down, left = np.degrees(head_turns(take, stage.semantics, row))
+    actor.trunk.head[:, 0] += down
+    actor.trunk.head[:, 2] += left
+    actor.bend()
+    return actor
+
+
+def _touches(joints: Joints, grasps: list[Grasp], uses: list[Use]) -> list[Reach]:
     """Touching and pointing, with the right hand unless that is holding something."""
-    steps, reaches = len(bend.lean), []
+    steps, reaches = len(joints.heading), []
     for use in (use for use in uses if use.manner in {Manner.TOUCH, Manner.POINT}):
         weight = extent(use, steps)
         taken = np.max([np.zeros(2), *(each.weights[weight.argmax()] for each in grasps)], axis=0)
-        hand = RIGHT_HAND[::-1] if taken[1] > taken[0] else RIGHT_HAND
-        palms = np.broadcast_to(np.array(use.point), (steps, 2, 3))
+        side = int(taken[1] <= taken[0])
+        point, shoulder = np.tile(use.point, (steps, 1)), joints.shoulders[:, side]
+        inward = -OUTWARD[side] * level_axes(joints.heading)[..., 1]
+        placing = Placing(weight, point, inward - UP, OPEN)
         if use.manner == Manner.POINT:
-            shoulders = bend.shoulders(joints)
-            palms = shoulders + unit(palms - shoulders) * POINTING * joints.arm_length
-        reaches.append(Grasp(palms, weight[:, None] * hand, np.broadcast_to(-UP, palms.shape)))
+            way, (*_, palm) = unit(point - shoulder), joints.build.arm_parts
+            tip = shoulder + way * (POINTING * joints.build.arm_length + (INDEX.tip - 1) * palm)
+            placing = placing._replace(point=tip, shape=INDEX, fingers=way)
+        reaches.append((slice(0, steps), side, [placing]))
+    return reaches
+
+
+def _held(joints: Joints, grasps: list[Grasp]) -> list[Reach]:
+    """Of two claims on a hand, the heavier wins."""
+    if not grasps:
+        return []
+    weights = np.array([grasp.weights for grasp in grasps])
+    winner, reaches = weights.argmax(axis=0), []
+    for side in range(2):
+        placings = []
+        for number, grasp in enumerate(grasps):
+            curl = float(np.interp(grasp.girth / joints.build.arm_parts[-1], GIRTHS, CURLS))
+            weight = grasp.weights[:, side] * (winner[:, side] == number)
+            point, normal = grasp.palms[:, side], grasp.normals[:, side]
+            placings.append(Placing(weight, point, normal, Shape((curl, curl, curl, curl, curl))))
+        reaches.append((slice(0, len(winner)), side, placings))
     return reaches
 
 
@@ -117,9 +163,9 @@ def _by_prop(take: Take) -> dict[int, list[Handover]]:
     return by_prop
 
 
-def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floats) -> Bend:
-    steps = take.clock.steps
-    lean, twist, shift = np.zeros(steps), np.zeros(steps), onto_seats.copy()
+def _stoop_for_props(stage: Stage, take: Take, row: int, actor: Actor) -> None:
+    """In time with the hand, for each that it picks up, puts down or passes."""
+    steps, joints = take.clock.steps, actor.joints
     for index, handovers in _by_prop(take).items():
         turns = turns_at(handovers, take.heading)
         for number, handover in enumerate(handovers):
@@ -129,51 +175,26 @@ def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floa
             step = min(handover.step, steps - 1)
             heading = take.heading[min(handovers[grabbed].step, steps - 1), row]
             offsets, used = grip_on(stage.targets[index], turns[grabbed], float(heading))
-            axes = level_axes(take.heading[step, row])
-            palms = np.array(handover.base) + offsets @ axes.T - onto_seats[step]
-            most = bend_to_reach(joints, step, palms, used, seated=bool(onto_seats[step].any()))
-            near = nearness(handover, steps)
-            lean += near * most.lean
-            twist += near * most.twist
-            shift += near[:, None] * most.shift
-    for use in take.uses:
-        if use.character == row and use.manner in {Manner.TOUCH, Manner.POUR}:
-            near = extent(use, steps)
-            step = int(near.argmax())
-            palms = np.tile(np.array(use.point) - onto_seats[step], (2, 1))
-            most = bend_to_reach(joints, step, palms, RIGHT_HAND, bool(onto_seats[step].any()))
-            lean += near * most.lean
-            twist += near * most.twist
-            shift += near[:, None] * most.shift
-    return Bend(lean, twist, shift)
+            palms = np.array(handover.base) + offsets @ level_axes(take.heading[step, row]).T
+            stoop = stoop_to_reach(joints, step, palms, used, actor.is_afoot(step))
+            stoop.add_to(actor.trunk, slice(None), nearness(handover, steps))
+    actor.bend()
 
 
-def _with_hands(take: Take, row: int, joints: Joints, onto_seats: Floats) -> Carrier:
-    shoulders, ahead = joints.arms[:, :, 0] + onto_seats[:, None], np.cross(joints.left, UP)
-    front = shoulders.mean(axis=1) + (CARRY_AHEAD * ahead - CARRY_BELOW * UP) * joints.arm_length
+def _with_hands(actor: Actor) -> Carrier:
+    joints, trunk = actor.joints, actor.trunk
+    axes, shoulders = level_axes(joints.heading + trunk.turn), joints.shoulders
+    offset = (np.array([CARRY_AHEAD, 0, -CARRY_BELOW]) + trunk.carried) * joints.build.arm_length
+    reclined = about(axes[..., 1], np.radians(np.minimum(trunk.hips[:, 0], 0)))
+    front = shoulders.mean(axis=1) + rotate(reclined, (axes @ offset[..., None])[..., 0])
     # The arms take up the jolts of the walk.
-    ground = take.position[:, row]
-    padded = np.pad(front - ground, ((len(STEADYING) // 2,), (0,)), mode="edge")
-    front = ground + sliding_window_view(padded, len(STEADYING), axis=0) @ STEADYING
+    padded = np.pad(front - joints.ground, ((len(STEADYING) // 2,), (0,)), mode="edge")
+    front = joints.ground + sliding_window_view(padded, len(STEADYING), axis=0) @ STEADYING
     half_width = float(length(shoulders[0, 0] - shoulders[0, 1])) / 2
-    return Carrier(take.heading[:, row], front, joints.mouth + onto_seats, HAND_ASIDE * half_width)
+    return Carrier(joints.heading, front, joints.landmark("mouth")[0], HAND_ASIDE * half_width)
 
 
 def _without_hands(stage: Stage, take: Take, row: int) -> Carrier:
     offset, heading = np.array(front_of(stage.character_at(row))), take.heading[:, row]
     front = take.position[:, row] + level_axes(heading) @ offset
     return Carrier(heading, front, front)
-
-
-def _posture(joints: Joints, bend: Bend, grasps: list[Grasp]) -> NamedPosture:
-    palms, weights = np.zeros_like(joints.arms[:, :, 0]), np.zeros(joints.arms.shape[:2])
-    for grasp in grasps:
-        palms = np.where((grasp.weights > weights)[..., None], grasp.palms, palms)
-        weights = np.maximum(weights, grasp.weights)
-    turns = dict(zip(("Hips", "Spine"), bend.turns(joints), strict=True))
-    limbs = (*plant_legs(joints, bend), *reach_arms(joints, bend, palms, weights))
-    for column, side in enumerate("LR"):
-        for bone, turn in zip(("Thigh", "Shin", "UpperArm", "Forearm"), limbs, strict=True):
-            turns[f"{bone}.{side}"] = turn[:, column]
-        turns[f"Foot.{side}"] = np.tile(NO_TURN, (len(weights), 1))
-    return NamedPosture(bend.shift, turns)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..acting.attitudes import felt_walk
 from ..world.arrays import Floats, Ints, Mask, unit
 from ..world.clips import GAITS, IDLE, NO_CLIP, SOLE, WALK, ClipSet, Strides
 from ..world.clock import STEP
@@ -40,6 +41,7 @@ class Cues:
     rate: Floats | None = None  # how many times its own pace that clip plays at
     aloft: Mask | None = None  # its gait stands idle, and its feet are left alone
     walk: Ints | None = None  # its manner, as a place in WALKS
+    felt: Floats | None = None  # the strength of each of FEELINGS
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,8 @@ def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | Non
     manner = Walk(*np.tile(Walk(), (len(path.heading), 1)).T)
     if clip_set.is_person:
         manner = who.manner(padded(_or_filled(cues.walk, steps, PLAIN)))
+        if cues.felt is not None and cues.felt.any():
+            manner = Walk(*felt_walk(np.array(manner).T, padded(cues.felt)).T)
     plan = plan_locomotion(clip_set, path, who, manner, ground)
     for purpose, weight in zip(GAITS, gait_weights(plan.steps.level[SHOT]).T, strict=True):
         if clip := clip_set.clip(purpose):

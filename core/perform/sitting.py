@@ -15,7 +15,7 @@ from ..world.interactions import (
 )
 from ..world.stage import Stage
 from ..world.take import Take
-from .limbs import Joints
+from .acting.joints import Joints
 
 HIPS_ABOVE_SEAT = 0.105  # of the leg's length
 HOP = 0.15  # metres
@@ -70,7 +70,7 @@ def shift_onto_seats(stage: Stage, take: Take, row: int, joints: Joints) -> Floa
     for sitting in (each for each in take.sittings if each.character == row):
         weight = seatedness(sitting, clip_set, steps)
         if weight.max() == 1:
-            hips = joints.legs[weight.argmax(), :, 0].mean(axis=0)
-            wanted = np.array(sitting.seat) + UP * HIPS_ABOVE_SEAT * joints.leg_length
+            hips = (joints.place("Thigh.L") + joints.place("Thigh.R"))[weight.argmax()] / 2
+            wanted = np.array(sitting.seat) + UP * HIPS_ABOVE_SEAT * joints.build.leg_length
             shift += weight[:, None] * (wanted - hips)
     return shift

@@ -88,7 +88,8 @@ def layers_of(take: Take, row: int, clip_set: ClipSet, is_seated: Floats) -> dic
     """By purpose, the lowest first: listening, talking, and then whatever was asked for."""
     steps = take.clock.steps
     spells = [(LISTEN, each.start, each.end + FADE) for each in _heard_by(take, row)]
-    said = [each for each in take.speeches if each.speaker == row]
+    has_gestures = clip_set.is_person and not clip_set.has_own(TALK)
+    said = [each for each in take.speeches if each.speaker == row and not has_gestures]
     spells += [(TALK, each.start - FADE // 2, each.end + FADE) for each in said]
     own = [use for use in take.uses if use.character == row and use.manner == Manner.CLIP]
     spells += [(use.clip, use.start, use.end) for use in own]
@@ -103,10 +104,14 @@ def layers_of(take: Take, row: int, clip_set: ClipSet, is_seated: Floats) -> dic
             layer.phase[first:] = phase if clip.loops else np.minimum(phase, 1)
             np.maximum(layer.weight, during(start, end, FADE, steps), out=layer.weight)
     if LISTEN in layers:  # hands that are clasped belong to someone standing still
-        speed = length(np.gradient(take.position[:, row, :2], axis=0)) / STEP
-        still = np.convolve(np.pad(speed < WALKS_FROM, len(PHRASE) // 2, "edge"), PHRASE, "valid")
-        layers[LISTEN].weight[:] *= still * (1 - is_seated)
+        layers[LISTEN].weight[:] *= stillness(take, row) * (1 - is_seated)
     return {purpose: layer for purpose, layer in layers.items() if layer.weight.any()}
+
+
+def stillness(take: Take, row: int) -> Floats:
+    """At each step: 1 standing, and 0 on the move."""
+    speed = length(np.gradient(take.position[:, row, :2], axis=0)) / STEP
+    return np.convolve(np.pad(speed < WALKS_FROM, len(PHRASE) // 2, "edge"), PHRASE, "valid")
 
 
 def _heard_by(take: Take, row: int) -> Iterable[Speech]:

@@ -13,6 +13,7 @@ from ..perform.strokes import add_strokes
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw
 from ..world.clips import NO_CLIP, ClipSet
+from ..world.feelings import strengths
 from ..world.parts import track_of
 from ..world.stage import Stage
 from ..world.take import Take
@@ -61,7 +62,9 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
         walk = np.full(take.clock.steps, character.walk)
         walk = walk if asked is None else np.where(asked == PLAIN, walk, asked)
         played = clips[:, column], _column(rates, column)
-        cues = Cues(take.position[:, row], take.heading[:, row], attention, *played, aloft, walk)
+        felt = strengths(take.feelings, row, character.mood, np.arange(take.clock.steps))
+        track = take.position[:, row], take.heading[:, row]
+        cues = Cues(*track, attention, *played, aloft, walk, felt)
         performances[row] = perform(clip_set, cues, cast[column], ground)
     return performances
 

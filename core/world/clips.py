@@ -41,6 +41,7 @@ class Clip:
     loops: bool = True
     speed: float = 0.0  # over the ground, in metres a second
     left_contact: float = 0.0  # the phase at which the left foot is halfway through its stance
+    is_stock: bool = False  # one of the built-in cast's, which gives way to an action of its name
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +127,10 @@ class ClipSet:
 
     def clip(self, purpose: str) -> Clip | None:
         return next((clip for clip in self.clips if clip.purpose == purpose), None)
+
+    def has_own(self, purpose: str) -> bool:
+        clip = self.clip(purpose)
+        return clip is not None and not clip.is_stock
 
     def index(self, purpose: str) -> int:
         """Where a purpose's clip is in `clips`, or NO_CLIP."""

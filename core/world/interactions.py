@@ -82,6 +82,8 @@ class Act(NamedTuple):
     """Out of the thing at that point, or from the hips to the feet of one who lies there."""
     part: str = ""
     """Of the partner's body, or else of its own."""
+    is_reaction: bool = False
+    """It is the partner who acts."""
 
 
 class Sitting(NamedTuple):

@@ -2,13 +2,19 @@
 
 import numpy as np
 
+from ...acting import ACTIONS
+from ...orders.arbitration import NO_MIND
+from ...orders.interactions.acts import is_humanoid, note, plays_as_a_clip, steps_for, why_not
 from ...vocabulary.things import NOTHING
-from ...world.arrays import angle_of, shortest_turn
+from ...world.arrays import angle_of, length, shortest_turn
 from ...world.clock import STEP, STEPS_PER_SECOND
-from ...world.interactions import Manner, Use, as_point
+from ...world.feelings import speech_pace
+from ...world.interactions import Act, Manner, Use, as_point
+from ...world.messages import Level
 from ...world.speech import loudness_of
 from ...world.take import Event, Happened, Speech
 from .dispatch import Dispatch
+from .feeling import felt_by, stir, stirred_by_words
 from .moves import WAITING, Aside, Move, facing
 from .syntax import Line
 
@@ -17,24 +23,48 @@ USUAL_CLIP = 2.0  # seconds
 BREATH_BEFORE, BREATH_AFTER = 5, 7  # steps
 OVER_THE_SHOULDER = np.radians(55)
 """For anything further round, it turns its body."""
+BEHIND, EARSHOT = np.radians(75), 4.0
+"""The same for one who is not spoken to, and within how many metres."""
 
 
 class Asides:
     """One player's."""
 
-    def __init__(self, dispatch: Dispatch, line: Line, recording: int | None) -> None:
+    def __init__(
+        self, dispatch: Dispatch, line: Line, recording: int | None, is_directed: bool
+    ) -> None:
+        """A line that `is_directed` says with what feeling it is spoken."""
+        self._is_directed = is_directed
         self._dispatch, self._line, self._recording = dispatch, line, recording
         self._turning: set[int] = set()
+        self._bystanders: set[int] = set()
         self._use: int | None = None
         """Its place among the log's uses."""
+        self._act: int | None = None
+        """Or among its acts."""
 
     def begin(self, move: Move, seconds: float) -> float:
         """Returns the step at which it ends. `seconds` is infinite if the line gives none."""
         view, binding = self._dispatch.view, self._dispatch.binding
         row, now = binding.row(move.actor), view.step
-        self._turning, self._use = set(), None
+        self._turning, self._use, self._act = set(), None, None
         if move.deed == Aside.SAY:
             return self._speak(move, seconds)
+        if move.deed == Aside.CLIP and move.words in ACTIONS:
+            action = ACTIONS[move.words]
+            if reason := why_not(view, row, action.name):
+                self._dispatch.say(
+                    self._line, Level.WARNING, f"{view.name(row)} {reason}", view.name(row)
+                )
+                return now
+            if np.isinf(seconds) and not move.until:
+                seconds = steps_for(view, row, action, 0) * STEP
+            if is_humanoid(view, row) and not plays_as_a_clip(view, row, action.name):
+                last = round(
+                    min(now + seconds / STEP, view.stage.clock.steps + action.keys.exit_steps)
+                )
+                self._act = note(view, Act(row, action.name, now, last))
+                return now + seconds * STEPS_PER_SECOND
         if np.isinf(seconds) and not move.until:
             clip_set = view.stage.character_at(row).clip_set
             clip = clip_set.clip(move.words) if clip_set else None
@@ -54,7 +84,9 @@ class Asides:
         """Call at every step."""
         dispatch, binding = self._dispatch, self._dispatch.binding
         rows = binding.rows[move.actor]
-        if move.deed == Aside.CLIP and self._use is None:
+        if self._act is not None:
+            dispatch.hold(move.actor, WAITING)
+        elif move.deed == Aside.CLIP and self._use is None:
             if len(rows) == 1 and move.actor in dispatch.ordered:  # it has set off meanwhile
                 self._layer_the_rest(move)
             else:
@@ -65,13 +97,38 @@ class Asides:
         for listener in move.listeners:
             if listener in binding.rows:
                 self._attend(listener, move.actor, squarely=True)
+        if move.deed == Aside.SAY:
+            self._turn_bystanders(move)
 
     def end(self, move: Move) -> None:
         view, binding = self._dispatch.view, self._dispatch.binding
         if self._use is not None:
             view.log.amend(self._use, view.log.uses[self._use]._replace(end=view.step))
+        if self._act is not None and move.until:
+            act = view.log.acts[self._act]
+            end = view.step + ACTIONS[act.action].keys.exit_steps
+            view.log.amend(self._act, act._replace(end=min(act.end, end)))
         if move.deed == Aside.SAY:
             view.log.add(Event(view.now, binding.row(move.actor), Happened.SPOKE, ""))
+
+    def _turn_bystanders(self, move: Move) -> None:
+        """One who is near, with nothing to do, turns round if its head cannot."""
+        dispatch, binding = self._dispatch, self._dispatch.binding
+        view, speaker = dispatch.view, binding.row(move.actor)
+        if view.thinks:
+            rows, bodies = np.arange(len(view.stage.characters)), view.bodies
+            apart = bodies.position[speaker] - bodies.position[rows]
+            is_behind = np.abs(shortest_turn(angle_of(apart) - bodies.heading[rows])) > BEHIND
+            is_idle = (
+                (view.arbiter.holder[rows] == NO_MIND) & ~bodies.kinematic[rows] & (rows != speaker)
+            )
+            for row in rows[is_behind & is_idle & (length(apart) < EARSHOT)].tolist():
+                spans = (span for span in reversed(view.log.spans) if span.character == row)
+                has_turned_away = next((span.verb == "face" for span in spans), False)
+                if is_humanoid(view, row) and not has_turned_away:
+                    self._bystanders.add(binding.world.index[view.name(row)])
+        for bystander in self._bystanders if binding.target[move.actor] >= 0 else ():
+            dispatch.hold(bystander, facing(int(binding.target[move.actor])))
 
     def _layer_the_rest(self, move: Move) -> None:
         view = self._dispatch.view
@@ -81,17 +138,23 @@ class Asides:
     def _speak(self, move: Move, seconds: float) -> float:
         view, binding = self._dispatch.view, self._dispatch.binding
         recordings, sound = view.stage.semantics.recordings, ""
-        steps = round(seconds / STEP) if np.isfinite(seconds) else len(loudness_of(move.words))
+        speaker = binding.row(move.actor)
+        mood = None if self._is_directed else stirred_by_words(view, speaker, move.words)
+        stirred = mood and stir(view, speaker, mood, view.stage.clock.steps)
+        usual = len(loudness_of(move.words)) / speech_pace(felt_by(view, speaker))
+        steps = round(seconds / STEP if np.isfinite(seconds) else usual)
         if move.words and self._recording is not None and self._recording < len(recordings):
             sound, steps = (
                 recordings[self._recording].name,
                 len(recordings[self._recording].loudness),
             )
         start, listener = view.step + BREATH_BEFORE, binding.row(move.target)
-        speaker, (source, number, _) = binding.row(move.actor), self._line
+        source, number, _ = self._line
         heard_by = None if listener == NOTHING else listener
         speech = Speech(speaker, heard_by, start, start + steps, move.words, source, number, sound)
         view.log.add(speech)
+        if isinstance(stirred, int):
+            view.log.amend(stirred, view.log.feelings[stirred]._replace(end=speech.end))
         return speech.end + BREATH_AFTER
 
     def _is_occupied(self, actor: int) -> bool:

@@ -91,7 +91,8 @@ class SceneBinding:
         world.came_in = came_in
 
     def is_seated(self, row: int) -> bool:
-        return bool(self.view.interactions.seated[row])
+        """Or kneeling, leaning or lying."""
+        return self.view.interactions.is_settled(row)
 
     def point_of(self, thing: int) -> Floats:
         """The middle of something, as it is now."""

@@ -13,6 +13,7 @@ from ...vocabulary.things import NOTHING
 from ...world.messages import OffbookError
 from ...world.semantics import Semantics, Sort
 from ...world.take import Happened
+from .action_words import action_asked
 from .grammar import WHAT_TO_ASK, parse_state
 from .reading import vocabulary_of
 from .syntax import Clause, Script
@@ -90,6 +91,9 @@ class _Finder:
         name, verb, parts = self._world.things[subject].name, state.verb, state.parts
         if verb == "be" and len(parts) == 1 and not parts[0].relation:
             return self._quality(name, " ".join(parts[0].phrase.words), state)
+        is_known = verb in self._world.things[subject].clips or (parts and verb in _OF_OBJECT)
+        if not is_known and (action := action_asked(state)):
+            return Of(name, Ask("event", action))
         if verb == "be" and state.particles == ("still",):
             return Of(name, _OF_SUBJECT["still"])
         if verb in {"open", "close"}:

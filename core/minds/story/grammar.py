@@ -12,6 +12,7 @@ from ...vocabulary.referents import Phrase, Refusal
 from ...vocabulary.referents.phrases import Qualifier
 from ...world.spelling import nearest_spelling
 from . import lexicon
+from .action_words import HAND_IN_HAND
 from .linking import joined
 from .syntax import Clause, Cue
 from .tagging import Tag, Vocabulary
@@ -22,13 +23,14 @@ sentence: clause ((LINK | WHILE) clause | LINK ellipsis)*
         | WHILE clause LINK clause (LINK clause)*
 
 clause: _lead* VERB _trail*
-      | _lead* subject (ADVERB | THEN)* VERB _trail*
-      | _lead* subject COLON _lead* VERB _trail*
-      | _lead* subject QUOTE
+      | _lead* subject _how* VERB _trail*
+      | _lead* subject _how* COLON _lead* VERB _trail*
+      | _lead* subject _how* QUOTE
       | _lead* QUOTE COMMA? (subject VERB | VERB speaker) _trail*
 ellipsis: qualifier+ | PARTICLE
 state: subject ADVERB* VERB (NOT | _part)*
 
+_how: ADVERB | THEN
 _lead: (_cue | THEN | ADVERB) COMMA?
 _cue: MEANWHILE | AT_FRAME NUMBER | TIME | DELAY | WHEN state
 _trail: _part | _cue | QUOTE | LASTS | METRES | TIMES | BY_FRAME NUMBER | UNTIL state
@@ -200,6 +202,12 @@ class _Reader:
             elif kind == "MEANWHILE":
                 cue["meanwhile"] = True
         fields["parts"] = _without_echoes(fields["parts"])
+        if HAND_IN_HAND in fields["adverbs"] and (subject := fields.get("subject")):
+            company = [part for part in fields["parts"] if part.relation == "with"]
+            fields["parts"] = tuple(part for part in fields["parts"] if part not in company)
+            fields["subject"] = replace(
+                subject, also=(*subject.also, *(each.phrase for each in company))
+            )
         return Clause(**fields, text=self.text([tree]), cue=Cue(**cue))
 
     def _value(self, node: Any) -> Any:

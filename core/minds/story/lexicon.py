@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 
-def _table(**groups: str) -> dict[str, str]:
+def table(**groups: str) -> dict[str, str]:
     """From each of some comma-separated phrases to the meaning that they share."""
     return {
         phrase.strip(): meaning.replace("_", " ").strip()
@@ -13,7 +13,7 @@ def _table(**groups: str) -> dict[str, str]:
     }
 
 
-VERBS = _table(
+VERBS = table(
     go="go, walk, move, head, come, step, cross, stroll, proceed, fly, swim, creep, sneak, "
     "tiptoe, limp, hobble, stagger, lurch, trudge, plod, shuffle, totter, stride, "
     "make her way, make his way, make their way",
@@ -71,12 +71,12 @@ VERBS = _table(
 )
 IDIOMS = (
     *("take off", "put on", "put out", "turn on", "turn off", "turn over", "hang up the phone"),
-    *("take a picture", "take a photo", "take a note", "take notes", "take a bath", "take a bow"),
-    *("take a shower", "take a call", "take a pill", "take the stairs", "take the lift"),
+    *("take a picture", "take a photo", "take a note", "take a bath"),
+    *("take a shower", "take a pill", "take the stairs", "take the lift"),
     *("go to bed", "go to sleep", "hold on", "give up", "pass out", "throw up"),
 )
 """These begin with a verb above, and mean something else. Only a clip of that name acts one."""
-PREPOSITIONS = _table(
+PREPOSITIONS = table(
     to="to, towards, toward, up to, as far as",
     into="into",
     onto="onto, on to",
@@ -103,13 +103,14 @@ PREPOSITIONS = _table(
     for_="for",
     facing="facing",
     opposite="opposite, across from",
+    against="against",
 )
 PREPOSITIONS |= {
     f"{before} {place}": PREPOSITIONS[place]
     for before in ("to", "from")
     for place in ("behind", "under", "beside", "in front of", "near", "inside", "next to")
 }
-DETERMINERS = _table(
+DETERMINERS = table(
     a="a, an, some",
     the="the, this, that, these, those",
     the_only="the only",
@@ -119,7 +120,7 @@ DETERMINERS = _table(
     both="both, both of the, both the",
     either="either, either of the",
 )
-QUANTIFIERS = _table(
+QUANTIFIERS = table(
     all="all, every, each",
     a_lot_of="a lot of, lots of",
     many="many",
@@ -128,7 +129,7 @@ QUANTIFIERS = _table(
     a_couple="a couple",
     any="any",
 )
-PRONOUNS = _table(
+PRONOUNS = table(
     it="it",
     them="them",
     they="they, they both, they all, both of them",
@@ -150,7 +151,7 @@ PARTICLES = (
 )
 FAST = {"quickly", "hurriedly", "hastily", "rapidly", "fast", "swiftly"}
 SLOW = {"slowly", "leisurely", "cautiously"}
-MANNERS = _table(
+MANNERS = table(
     tired="trudge, plod, tiredly, wearily",
     brisk="stride, briskly",
     sneaking="creep, sneak, tiptoe, stealthily, sneakily, furtively",
@@ -189,12 +190,14 @@ METRES_IN = {"metre": 1.0, "meter": 1.0, "m": 1.0, "step": 0.7, "pace": 0.7}
 STAND_INS = ("something", "someone", "somewhere")
 """What the definition of a verb calls its objects."""
 
-_PAST = _table(
+_PAST = table(
     go="went", come="came", run="ran", say="said", speak="spoke", tell="told", take="took",
     get="got", bring="brought", give="gave", sit="sat", stand="stood", rise="rose", eat="ate",
     drink="drank", hold="held", hang="hung", lay="laid", leave="left", meet="met", make="made",
     see="saw", hear="heard", catch="caught", flee="fled", shake="shook", fly="flew", bite="bit",
-    throw="threw", have="has, had", be="is, are, was, were",
+    throw="threw", fall="fell", kneel="knelt", weep="wept", write="wrote", draw="drew",
+    think="thought", strike="struck", ring="rang", lean="leant", leap="leapt", feel="felt",
+    become="became", grow="grew", have="has, had", be="is, are, was, were",
 )  # fmt: skip
 
 
@@ -205,6 +208,9 @@ def inflections(verb: str) -> Iterator[str]:
     ongoing = [stem + "ing" for stem in stems]
     past = [stem + "ed" for stem in stems] + [form for form, base in _PAST.items() if base == first]
     forms = [first, first + "s", first + "es", *ongoing, *past]
+    if first.endswith("ie"):
+        ongoing.append(first[:-2] + "ying")
+        forms.append(ongoing[-1])
     if first.endswith("y"):
         forms += [first[:-1] + "ies", first[:-1] + "ied"]
     forms += [f"{helper} {form}" for helper in ("is", "are") for form in ongoing]

@@ -1,17 +1,24 @@
 """What each verb means, and the planning of a clause for each of its subjects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
+from ...acting import ACTIONS
+from ...acting.action import Kind
+from ...vocabulary.nouns import squashed
 from ...vocabulary.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.things import NOTHING
+from ...world.feelings import Mood
 from ...world.messages import Level
 from ...world.semantics import Sort
-from . import gesturing, going, handling, lexicon, sitting, talking, waiting
+from . import acting, gesturing, going, handling, lexicon, sitting, talking, waiting
+from .action_words import HAND_IN_HAND, action_asked
 from .conditions import awaited
+from .feeling_words import FEELING_WORDS, STATES, mood_in
 from .moves import TIMED, Aside, Move
 from .overlapping import check_overlap, is_at_rest
 from .plan import Plan
@@ -30,6 +37,7 @@ class Channel(Enum):
     VOICE = 1
     GESTURE = 2
     GAZE = 3
+    FACE = 4
 
 
 class Meaning(NamedTuple):
@@ -82,6 +90,15 @@ _MEANINGS = {
     ("play", "nod", "shake"): _GESTURE,
 }
 MEANINGS = {verb: meaning for verbs, meaning in _MEANINGS.items() for verb in verbs}
+_FEELING = Meaning("feel", waiting.feel, "lasts", Channel.FACE)
+_ADVERBS = {
+    *lexicon.FAST,
+    *lexicon.SLOW,
+    *lexicon.FILLERS,
+    *lexicon.MANNERS,
+    *FEELING_WORDS,
+    HAND_IN_HAND,
+}
 _CAN_LAST = {*TIMED, Aside.LOOK, Aside.CLIP}
 
 
@@ -97,6 +114,8 @@ class Part:
     found: list[int] = field(default_factory=list)
     handled: set[int] = field(default_factory=set)
     """Its props, and whatever else their phrases might have meant."""
+    mood: Mood | None = None
+    """What the clause has it feel."""
 
 
 class Planner:
@@ -104,8 +123,10 @@ class Planner:
         self.world, self._definitions = world, definitions
 
     def channel_of(self, clause: Clause) -> Channel:
-        is_defined = clause.verb in self._definitions
-        return Channel.BODY if is_defined else MEANINGS.get(clause.verb, _GESTURE).channel
+        if clause.verb in self._definitions:
+            return Channel.BODY
+        clips = [clip for thing in self.world.things for clip in thing.clips]
+        return (_meaning_of(clause, clips) or _GESTURE).channel
 
     def subjects(self, clause: Clause, memory: Memory, owner: str) -> tuple[list[int], list[Note]]:
         """With none named: those of the clause before, or whoever's text it is."""
@@ -144,16 +165,16 @@ class Planner:
     def part(self, clause: Clause, memory: Memory, actor: int, depth: int = 0) -> Part:
         if clause.verb in self._definitions:
             return self._defined(clause, memory, actor, depth)
-        if clause.verb in lexicon.VERBS.values() and clause.verb not in MEANINGS:
+        meaning = _meaning_of(clause, () if actor == NOTHING else self.world.things[actor].clips)
+        if meaning is None:
             raise Refusal(
                 f"'{clause.text}' is not something to do. Put it after 'when', or use a verb "
                 "from the phrase book."
             )
-        meaning = MEANINGS.get(clause.verb, _GESTURE)
         plan = Plan(clause, self.world, memory, actor, meaning.verb)
         plan.stays_put = is_at_rest(clause)
         try:
-            check_sense(plan)
+            check_sense(plan, is_an_action=meaning.verb in ACTIONS)
             _check_extras(plan, meaning)
             meaning.plan(plan)
         except Refusal as refusal:
@@ -166,9 +187,8 @@ class Planner:
         resolver = plan.resolver
         props = {move.thing for move in plan.moves} - {NOTHING}
         props |= {other for prop in props for other in resolver.alternatives.get(prop, ())}
-        return Part(
-            actor, plan.verb, plan.target, plan.moves, resolver.notes, resolver.found, props
-        )
+        found = resolver.notes, resolver.found, props
+        return Part(actor, plan.verb, plan.target, plan.moves, *found, mood_in(clause.adverbs))
 
     def _take_the_body(self, *clauses: Clause) -> bool:
         return all(self.channel_of(clause) == Channel.BODY for clause in clauses)
@@ -202,6 +222,40 @@ class Planner:
         return whole
 
 
+def _meaning_of(clause: Clause, clips: Collection[str]) -> Meaning | None:
+    """None for a verb that only tells a state. A clip comes before the action of its name."""
+    is_a_state = clause.verb in {"be", *STATES} or clause.lemma in {"look", "get"}
+    if is_a_state and mood_in(clause.adverbs) and not (clause.parts or clause.particles):
+        return _FEELING
+    if HAND_IN_HAND in clause.adverbs and clause.verb in {"go", "run", "return"}:
+        return Meaning("go", acting.walk_hand_in_hand, _GOING_TAKES)
+    is_a_clip = clause.verb in clips and not clause.lemma
+    if not is_a_clip and (name := action_asked(clause) or _action_played(clause, clips)):
+        kind = ACTIONS[name].kind
+        channel = Channel.GESTURE if kind == Kind.GESTURE else Channel.BODY
+        takes = f"{acting.PARTICLES[kind]} lasts times{' until' * (kind == Kind.GESTURE)}"
+        return Meaning(name, partial(acting.act, name=name), takes, channel)
+    if clause.verb in (*lexicon.VERBS.values(), *STATES) and not is_a_clip:
+        return MEANINGS.get(clause.verb)
+    return _GESTURE
+
+
+def _action_played(clause: Clause, clips: Collection[str]) -> str:
+    """`Plays the piano` and `plays with the dog` name no clip."""
+    if clause.verb != "play" or not clause.parts:
+        return ""
+    first = clause.parts[0]
+    wanted = "".join(word for word in first.phrase.words if word != "clip")
+    is_a_thing = first.relation in {"with", "on", "at"} or bool(
+        first.phrase.determiner or first.phrase.owner
+    )
+    return (
+        "play"
+        if is_a_thing and "clip" not in first.phrase.words and wanted not in map(squashed, clips)
+        else ""
+    )
+
+
 def _check_extras(plan: Plan, meaning: Meaning) -> None:
     """Nothing that was typed is dropped without a word."""
     clause, allowed = plan.clause, meaning.takes.split()
@@ -219,12 +273,9 @@ def _check_extras(plan: Plan, meaning: Meaning) -> None:
     for name, words in extras.items():
         if words and name not in allowed:
             raise plan.stray(str(words))
-    for adverb in (
-        set(clause.adverbs) - lexicon.FAST - lexicon.SLOW - lexicon.FILLERS - lexicon.MANNERS.keys()
-    ):
-        plan.note(
-            Level.INFO, f"'{adverb}' changes nothing. Only those for a walk's pace or manner do."
-        )
+    for adverb in set(clause.adverbs) - _ADVERBS:
+        text = f"'{adverb}' changes nothing. Only those for a feeling, a pace or a walk do."
+        plan.note(Level.INFO, text)
 
 
 def _with_clip_offered(plan: Plan, refusal: Refusal) -> Refusal:

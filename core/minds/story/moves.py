@@ -61,6 +61,8 @@ class Move:
     words: str = ""
     """What is said, or the name of a clip."""
     listeners: tuple[int, ...] = ()
+    part: str = ""
+    """Of a body, where a hand goes."""
 
     @property
     def is_order(self) -> bool:
@@ -77,7 +79,7 @@ class Move:
 
     @property
     def trails(self) -> bool:
-        return self.deed is verbs.FOLLOW
+        return self.deed in (verbs.FOLLOW, verbs.ACTION_VERBS["walk hand in hand"])
 
 
 WAITING = Order(verbs.WAIT.number)

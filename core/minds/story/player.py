@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...acting import BODY_PARTS
 from ...motion.bodies import STILL_SPEED
 from ...orders.arbitration import Rank
 from ...orders.order import HOME, Order, Origin, Status
@@ -15,6 +16,7 @@ from ...world.messages import Level
 from ...world.spans import Span
 from .asides import Asides
 from .dispatch import Dispatch
+from .feeling import pace_as_felt, stir
 from .meanings import Part
 from .moves import RUN, TIMED, WAITING, Aside, Move
 from .syntax import Line
@@ -25,6 +27,7 @@ PROGRESS = 0.1  # metres
 CAUGHT_UP = STEPS_PER_SECOND // 2
 FAR_OFF = 100.0  # metres to a point that only gives a direction
 MOST_OF_A_CROWD = 0.9
+SHORTEST_FEELING = 4 * STEPS_PER_SECOND  # steps for which one that a line names is held
 TALKING_OVER = STEPS_PER_SECOND // 2
 
 
@@ -41,7 +44,10 @@ class Player:
         self.dispatch, self.line, self.part, self._recorded = dispatch, line, part, recorded
         self.moves = list(part.moves)
         self.failed = False
-        self._asides = Asides(dispatch, line, recording)
+        self._asides = Asides(dispatch, line, recording, part.mood is not None)
+        view, row = dispatch.view, dispatch.binding.row(part.actor)
+        self._feeling = part.mood and stir(view, row, part.mood, view.stage.clock.steps)
+        """Its place in the log. It is held for as long as the clause lasts."""
         self._ends: float | None = None
         """The step at which the present move is over at the latest. None until it begins."""
         self._resting = 0
@@ -59,6 +65,10 @@ class Player:
         """Whether it has more to do."""
         while self.moves and self._is_over(move := self.moves[0]):
             self._end(move)
+        if not self.moves and isinstance(self._feeling, int):
+            log, now = self.dispatch.view.log, self.dispatch.view.step
+            end = max(now, log.feelings[self._feeling].start + SHORTEST_FEELING)
+            log.amend(self._feeling, log.feelings[self._feeling]._replace(end=end))
         if self.moves and self.part.actor != NOTHING and isinstance(self.moves[0].deed, Verb):
             self.dispatch.hold(self.part.actor, WAITING)
         if self._recorded and self._is_replayed(self.part.actor):
@@ -162,10 +172,11 @@ class Player:
             point, order = self._direction(move, row), order._replace(target=HOME)
         elif move.target != NOTHING and order.target == HOME:  # a crowd, or something ignored
             point = binding.point_of(move.target)
-        order = order._replace(walk=move.walk)
-        if move.pace != 1:
+        order = order._replace(walk=move.walk, part=BODY_PARTS.index(move.part))
+        pace = pace_as_felt(view, row) if move.pace == 1 else move.pace
+        if pace != 1:
             fastest, usual = bodies.top_speed[rows].mean(), bodies.speed[rows].mean()
-            speed = fastest if move.pace == RUN else min(move.pace * usual, fastest)
+            speed = fastest if pace == RUN else min(pace * usual, fastest)
             order = order._replace(speed=float(speed))
         if move.by_frame is not None:
             order = order._replace(arrive=view.stage.clock.seconds(move.by_frame))

@@ -13,6 +13,8 @@ from ...world.semantics import Sort, Thing
 from ...world.spans import CAMERA
 from ...world.stage import Text
 from . import lexicon
+from .action_words import ACTION_WORDS
+from .feeling_words import STATES
 from .grammar import parse_sentence
 from .header import declaration_in, kind_in, placement_in
 from .syntax import Clause, Definition, Line, Script, Sentence, Story
@@ -49,7 +51,7 @@ def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
     nouns = Nouns(script.kinds)
     rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), nouns)]
     verbs = [_defined_verb(row) for row in definitions]
-    rows = _read_headers(script, rows, vocabulary_of(script, things, verbs))
+    rows = _read_headers(script, rows, vocabulary_of(script, things, verbs, actions=()))
     vocabulary = vocabulary_of(script, things, verbs)
     for row in definitions:
         with _noting(row.story, row.line):
@@ -72,14 +74,20 @@ def has_header(texts: Sequence[Owned], names: list[str], cast: list[str]) -> boo
     return bool(script.declarations or script.placements)
 
 
-def vocabulary_of(script: Script, things: Sequence[Thing], verbs: Sequence[str] = ()) -> Vocabulary:
+def vocabulary_of(
+    script: Script,
+    things: Sequence[Thing],
+    verbs: Sequence[str] = (),
+    actions: Sequence[str] = (*ACTION_WORDS, *STATES),
+) -> Vocabulary:
+    """A header is read without the actions, so that `Person pat` declares someone."""
     nouns = Nouns(script.kinds)
     cast = [thing.name for thing in things if thing.sort == Sort.CHARACTER]
     cast += [each.name for each in script.declarations if "character" in nouns.kinds_of(each.noun)]
     names = [thing.name for thing in things] + [each.name for each in script.declarations]
     names += [each.landmark for each in script.placements if each.offsets]
     clips = sorted({clip for thing in things for clip in thing.clips if clip.strip()} | {"wave"})
-    return Vocabulary(names, cast, [*verbs, *script.definitions], clips)
+    return Vocabulary(names, cast, [*verbs, *script.definitions], clips, actions)
 
 
 def spoken_clauses(script: Script) -> list[Clause]:

@@ -50,16 +50,17 @@ _FRAMES = {
     "put, place, set, lay, drop, dump": Frame("puts the cup on the table", (NONE, OBJECT)),
 }
 FRAMES = {verb: frame for verbs, frame in _FRAMES.items() for verb in verbs.split(", ")}
-_UNACTED = {("hold", "up"), ("take", "off"), ("get", "off"), ("sit", "back")}
+_UNACTED = {("hold", "up"), ("take", "off"), ("get", "off")}
 _UNACTED |= {("slump", ""), ("settle", ""), ("flop", "")}
 """A verb and its only particle, with no preposition, in a sense that has no motion."""
 
 
-def check_sense(plan: Plan) -> None:
+def check_sense(plan: Plan, is_an_action: bool) -> None:
+    """The words of an action have been matched to their sense already."""
     clause = plan.clause
     if adverbs := sorted(lexicon.NOT_QUITE.intersection(clause.adverbs)):
         raise Refusal(f"'{adverbs[0]}' cannot be acted. Say only what does happen.")
-    frame = FRAMES.get(clause.lemma)
+    frame = None if is_an_action else FRAMES.get(clause.lemma)
     if _is_idiom(clause) or (frame and not _fits(clause, frame)):
         remedy = f"Write it as '{frame.example}'" if frame else "Say what the body does"
         raise plan.other_sense(f"{remedy}, or play a clip.")

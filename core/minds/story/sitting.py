@@ -13,7 +13,7 @@ from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, direction_of, dot, unit_and_length
 from ...world.semantics import Sort
 from .moves import Aside
-from .plan import FLOORS, Plan
+from .plan import Plan
 
 PER_METRE_APART = 0.2  # against two seats facing squarely, which counts 2
 SEATS_TWO = 1.1  # metres wide
@@ -39,8 +39,6 @@ def sit(plan: Plan) -> None:
         and not _is_area(plan, parts)
     ):
         phrase = plan.phrase(parts, [parts[0].relation])
-        if phrase.words in FLOORS:
-            raise Refusal(f"{plan.who} cannot sit on the floor. Name a seat.")
         seat = plan.resolver.one(phrase, is_free)
         is_a_way = world.names.is_a(seat, "door", "doorway")
         if world.sort[seat] > Sort.MARK or plan.is_small(seat) or is_a_way:

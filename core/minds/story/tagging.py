@@ -13,6 +13,8 @@ from ...vocabulary.referents.matching import EXTREMES
 from ...vocabulary.referents.rooms import PARTS, QUARTER_TURNS
 from ...world.semantics import QUANTITIES
 from . import lexicon
+from .action_words import HAND_IN_HAND
+from .feeling_words import FEELING_WORDS
 from .syntax import Length
 from .words import NAMED, OWNS, QUOTE, Word, name_at
 
@@ -45,6 +47,7 @@ class Vocabulary:
         cast: Iterable[str],
         verbs: Iterable[str] = (),
         clips: Iterable[str] = (),
+        actions: Iterable[str] = (),
     ) -> None:
         things, clips = list(things), list(clips)
         self.cast = {squashed(name) for name in cast}
@@ -52,11 +55,10 @@ class Vocabulary:
         self._name_words = {word for name in things if "ly" in name for word in words_of(name)}
         self._clips = {squashed(clip) for clip in clips}
         clips = [clip for clip in clips if not self._reads_as_a_verb(clip)]
-        self.own_verbs = list(dict.fromkeys([*verbs, *clips]))
-        self._verbs: _Phrases = {}
-        for verb in self.own_verbs:
-            for form in lexicon.inflections(verb):
-                self._verbs[tuple(map(squashed, form.split()))] = [("VERB", verb)]
+        own, actions = tuple(dict.fromkeys([*verbs, *clips])), tuple(actions)
+        self.own_verbs = list(dict.fromkeys([*own, *actions]))
+        self._verbs = _forms_of(actions) | _forms_of(own)
+        self._nouns = {word for name in things for word in words_of(name)} - {*own}
 
     def add(self, name: str, is_character: bool) -> None:
         self.names.add(squashed(name))
@@ -70,7 +72,15 @@ class Vocabulary:
         if words[place].key == NAMED:
             return [Tag("NAME" if squashed(words[place].text) in self.cast else "WORD", 1)]
         listed, key = list(self._listed(words, place)), words[place].key
+        if (
+            key in self._nouns
+            and not is_keyword(key)
+            and place
+            and words[place - 1].key in {"and", ","}
+        ):
+            listed = [tag for tag in listed if tag.length > 1]  # `takes the cup and brush`
         tags = [*_quotes(words, place), *_measures(words, place), *listed]
+        tags += [] if name_at(words, place, self.names) else _feelings(words, place)
         if key == "to" and self._is_purpose(words, place + 1):
             tags.insert(0, Tag("LINK", 1))
         if key in QUARTER_TURNS and _begins_region(words[place + 1 :]):
@@ -132,6 +142,22 @@ class Vocabulary:
 def is_keyword(key: str) -> bool:
     """Whether the language has a meaning of its own for a word."""
     return (key,) in _built_in()
+
+
+@cache
+def _forms_of(verbs: tuple[str, ...]) -> _Phrases:
+    forms = ((form, verb) for verb in verbs for form in lexicon.inflections(verb))
+    return {tuple(map(squashed, form.split())): [("VERB", verb)] for form, verb in forms}
+
+
+def _feelings(words: list[Word], place: int) -> Iterator[Tag]:
+    """An adjective for one is read as an adverb: `Mia, furious, leaves` or `Mia is sad`."""
+    keys = [word.key for word in words[place : place + LONGEST_PHRASE + 2]]
+    for length in range(1, len(keys) + 1):
+        is_set_off = length > 2 and keys[0] == keys[length - 1] == ","
+        phrase = " ".join(keys[is_set_off : length - is_set_off])
+        if phrase in FEELING_WORDS or phrase == HAND_IN_HAND:
+            yield Tag("ADVERB", length, phrase)
 
 
 def _follows_play(words: list[Word], place: int) -> bool:

@@ -28,6 +28,12 @@ def wait(plan: Plan) -> None:
         plan.add(verbs.WAIT, lasts=clause.lasts or (None if clause.until else A_PAUSE))
 
 
+def feel(plan: Plan) -> None:
+    """It takes no time, unless the line says how long."""
+    if plan.clause.lasts:
+        plan.add(verbs.WAIT, lasts=plan.clause.lasts)
+
+
 def _is_there(plan: Plan) -> bool:
     """`Stays on the sofa` and `waits at the table` do not get a sitter up."""
     world, first = plan.world, plan.clause.parts[0]

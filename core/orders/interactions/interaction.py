@@ -39,6 +39,8 @@ class Interaction:
     backs_in: bool = False
     is_for_one: bool = True
     """Of a crowd that is told to, one member does it, and the rest go on to what comes next."""
+    is_done_in_place: bool = False
+    """`seated` is tried with no prop named, and by one who is down too."""
 
     def attend(self, view: View, rows: Ints) -> Generator[Progress | None, None, Aim]:
         """Move some rows on by a step."""

@@ -1,6 +1,7 @@
 """Every verb. To be listed here is to be in `VERBS`."""
 
 from ..verb import Verb
+from .actions import ACTION_VERBS as ACTION_VERBS
 from .chase import CHASE as CHASE
 from .consume import DRINK as DRINK
 from .consume import EAT as EAT
@@ -25,3 +26,4 @@ from .wait import WAIT as WAIT
 from .wander import WANDER as WANDER
 
 VERBS = {each.number: each for each in list(vars().values()) if isinstance(each, Verb)}
+VERBS |= {each.number: each for each in ACTION_VERBS.values()}

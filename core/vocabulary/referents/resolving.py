@@ -131,7 +131,7 @@ class Resolver:
             return matches
         world = self.world
         if phrase.owner.pronoun in {*PERSONS, "their", "its"}:
-            owners = np.array(self._possessor(phrase.owner))
+            owners = np.array(self.possessor(phrase.owner))
         else:
             owners = self.matcher.matches(phrase.owner)[0]
         used = [thing for who, _, thing in self.memory.uses if who in owners and thing in matches]
@@ -145,7 +145,7 @@ class Resolver:
         owner = world.name(owners[0])
         raise Refusal(f"{owner} has no '{' '.join(phrase.words)}'. Set its Owner, or say 'the'.")
 
-    def _possessor(self, owner: Phrase) -> list[int]:
+    def possessor(self, owner: Phrase) -> list[int]:
         """In `Mia takes her cup` it is her own."""
         own = self.world.things[self.actor].pronoun
         if owner.pronoun not in PERSONS or own in {"", PERSONS[owner.pronoun]}:

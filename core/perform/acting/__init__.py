@@ -1,0 +1,1 @@
+"""Fits actions, gestures, feelings and grasps to each humanoid, over the pose its clips give it."""

@@ -1,0 +1,152 @@
+"""Two-bone inverse kinematics for the arms, with a swivel angle and a wrist (Tolani 2000).
+
+Placings are blended as the joints' own angles, so that a hand goes from one to the next in an arc.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...acting.keyframes import Shape
+from ...world.arrays import TINY, UP, Floats, dot, shortest_turn, unit, unit_and_length
+from ..legs import MOST_BEND
+from ..rotations import (
+    FORWARD,
+    LEFT,
+    about,
+    between,
+    compose,
+    from_axes,
+    from_vector,
+    inverse,
+    rotate,
+    to_vector,
+)
+from .joints import OUTWARD, Joints
+
+STRAIGHTEST = 0.998
+MOST_WRIST_BEND = np.radians(80)
+PALM_DOWN, PALM_UP = np.radians([-160, 115])  # the range of the left forearm's twist
+FOREARM_TWISTS = 0.5  # of that, which spares the skin of the wrist
+FINGERS_RISE = 0.6  # where the palm faces along the forearm
+MID_RANGE = about(-LEFT, np.radians([60.0, 75.0, 0.0]))
+"""Angles are taken from here, so that none is near half a turn."""
+
+
+class Placing(NamedTuple):
+    """Of one hand, in the world, at some steps."""
+
+    weight: Floats
+    point: Floats
+    palm: Floats
+    shape: Shape
+    fingers: Floats | None = None
+    elbow: float = 20.0
+
+
+class Arms:
+    """By step and side: the angles of the shoulder, the elbow and the wrist, and the fingers."""
+
+    def __init__(self, joints: Joints) -> None:
+        self._joints = joints
+        steps = len(joints.heading)
+        self._angles = _angles(joints.turn("Chest")[:, None], joints.turns[:, joints.build.arms])
+        self._is_placed = np.zeros((steps, 2), dtype=bool)
+        self.curls, self.curled = np.zeros((steps, 2, 5)), np.zeros((steps, 2))
+        """The first is already multiplied by the second, which is its weight over the clips."""
+
+    def place(self, steps: slice, side: int, placings: Sequence[Placing]) -> None:
+        """Over all that was placed before. The weights add up to 1 at most."""
+        joints, before = self._joints.during(steps), self._angles[steps, side].copy()
+        for placing in placings:
+            if len(shown := np.flatnonzero(placing.weight > 0)):
+                own = joints.during(shown.tolist())
+                turns = _solve(own, side, _at(placing, shown))
+                change = _angles(own.turn("Chest"), turns) - before[shown]
+                self._angles[steps, side][shown] += change * placing.weight[shown, None, None]
+                self._is_placed[steps, side][shown] = True
+        self.shape(steps, side, [(each.shape, each.weight) for each in placings])
+
+    def shape(self, steps: slice, side: int, shapes: Sequence[tuple[Shape, Floats]]) -> None:
+        total = sum(weight for _, weight in shapes)
+        self.curls[steps, side] *= np.reshape(1 - total, (-1, 1))
+        self.curls[steps, side] += sum(np.outer(weight, shape.curls) for shape, weight in shapes)
+        self.curled[steps, side] += (1 - self.curled[steps, side]) * total
+
+    def posed(self) -> Joints:
+        joints = self._joints.body()
+        for side, arm in enumerate(joints.build.arms):
+            steps = np.flatnonzero(self._is_placed[:, side])
+            turn = joints.turn("Chest")[steps]
+            own = compose(MID_RANGE, from_vector(self._angles[steps, side]))
+            for part, joint in enumerate(arm):
+                if part:
+                    above = arm[part - 1]
+                    bone = self._joints.places[steps, joint] - self._joints.places[steps, above]
+                    change = compose(turn, inverse(self._joints.turns[steps, above]))
+                    joints.places[steps, joint] = joints.places[steps, above] + rotate(change, bone)
+                turn = joints.turns[steps, joint] = compose(turn, own[:, part])
+        return joints
+
+
+def _at(placing: Placing, steps: np.ndarray) -> Placing:
+    fingers = None if placing.fingers is None else placing.fingers[steps]
+    return placing._replace(point=placing.point[steps], palm=placing.palm[steps], fingers=fingers)
+
+
+def _angles(chest: Floats, turns: Floats) -> Floats:
+    parents = np.concatenate(
+        [np.broadcast_to(chest[..., None, :], turns[..., :1, :].shape), turns[..., :-1, :]], axis=-2
+    )
+    return to_vector(compose(inverse(compose(parents, MID_RANGE)), turns))
+
+
+def _solve(joints: Joints, side: int, placing: Placing) -> Floats:
+    """The turns of the upper arm, the forearm and the hand: (steps, 3, 4)."""
+    upper, lower, palm = joints.build.arm_parts
+    chest, shoulder, outward = joints.turn("Chest"), joints.shoulders[:, side], OUTWARD[side]
+    tip, swivel = palm * placing.shape.tip, np.radians(placing.elbow) * outward
+    _, forearm, _ = _two_bones(chest, placing.point - shoulder, upper, lower + tip, swivel)
+    for _ in range(2):
+        fingers = _fingers(placing, forearm, rotate(chest, UP))
+        wrist = placing.point - fingers * tip
+        upper_arm, forearm, hinge = _two_bones(chest, wrist - shoulder, upper, lower, swivel)
+    straight = _along(forearm, hinge)
+    wanted = compose(inverse(straight), _along(fingers, -outward * placing.palm))
+    middle = (PALM_DOWN + PALM_UP) / 2
+    twist = middle + shortest_turn(2 * outward * np.arctan2(wanted[:, 3], wanted[:, 0]) - middle)
+    twist = outward * np.clip(twist, PALM_DOWN, PALM_UP)
+    hand = compose(between(forearm, fingers), compose(straight, about(UP, twist)))
+    turned = compose(straight, about(UP, FOREARM_TWISTS * twist))
+    return np.stack([_along(upper_arm, hinge), turned, hand], axis=1)
+
+
+def _fingers(placing: Placing, forearm: Floats, up: Floats) -> Floats:
+    """The way that they point, as far as the wrist bends."""
+    wanted, palm = placing.fingers, unit(placing.palm)
+    if wanted is None:
+        wanted = forearm + up * FINGERS_RISE * dot(forearm, palm)[:, None] ** 2
+        wanted = wanted - palm * dot(wanted, palm)[:, None]
+    axis, angle = unit_and_length(to_vector(between(forearm, wanted)))
+    return rotate(about(axis, np.minimum(angle, MOST_WRIST_BEND)), forearm)
+
+
+def _two_bones(
+    chest: Floats, reach: Floats, upper: float, lower: float, swivel: float
+) -> tuple[Floats, Floats, Floats]:
+    """The directions of the two, and their hinge. With no swivel, a level arm's elbow hangs."""
+    line, distance = unit_and_length(reach)
+    nearest = np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(MOST_BEND))
+    distance = np.clip(distance, nearest, STRAIGHTEST * (upper + lower))[:, None]
+    hanging = rotate(between(rotate(chest, FORWARD), line), rotate(chest, -UP))
+    pole = rotate(about(line, np.full(len(line), swivel)), hanging)
+    cosine = (upper**2 + distance**2 - lower**2) / (2 * upper * distance)
+    first = line * cosine + pole * np.sqrt(np.maximum(1 - cosine**2, 0))
+    return first, unit(line * distance - first * upper), np.cross(line, pole)
+
+
+def _along(bone: Floats, left: Floats) -> Floats:
+    """The turn of a bone that hangs in the reference pose, when it points this way."""
+    forward = unit(np.cross(bone, left) + TINY)
+    return from_axes(np.stack([forward, np.cross(forward, bone), -bone], axis=-1))

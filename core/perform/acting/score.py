@@ -1,0 +1,120 @@
+"""All that one humanoid is to play over its clips in a Take, from the lowest layer up."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...acting import ACTIONS
+from ...acting.action import Kind
+from ...acting.attitudes import ATTITUDES
+from ...world.arrays import Floats, Mask, cross, direction_of, smoothstep
+from ...world.clips import ClipSet
+from ...world.clock import STEP
+from ...world.feelings import FEELINGS, strengths
+from ...world.interactions import Act
+from ...world.stage import Stage
+from ...world.stretches import as_slice, runs
+from ...world.take import Take
+from ..individuality import Individual
+from ..uses import TALK, stillness
+from .playing import Playing
+from .speaking import gestures_of
+
+HANDS_JOIN_IN = (0.45, 0.75)  # the strengths of a feeling between which its hands come to show
+
+
+def score_of(stage: Stage, take: Take, row: int) -> list[Playing]:
+    character, steps = stage.characters[row], take.clock.steps
+    clip_set = character.clip_set or ClipSet()
+    felt = strengths(take.feelings, row, character.mood, np.arange(steps))
+    acts = [act for act in _acts_of(take, row, clip_set) if act.start < steps]
+    playings = [_played(take, act) for act in acts]
+    lasting = [each for each in playings if is_posture(each.act)]
+    passing = [each for each in playings if not is_posture(each.act)]
+    spoken = [] if clip_set.has_own(TALK) else list(_spoken(stage, take, row, felt))
+    return [*_attitudes(take, row, felt), *lasting, *spoken, *passing]
+
+
+def faces_of(score: list[Playing], steps: int) -> dict[str, Floats]:
+    """By ARKit's names."""
+    shapes: dict[str, Floats] = {}
+    for playing in score:
+        for name, weights in playing.face_shapes().items():
+            own = shapes.setdefault(name, np.zeros(steps))[playing.steps]
+            np.maximum(own, weights, out=own)
+    return shapes
+
+
+def is_posture(act: Act) -> bool:
+    action = ACTIONS[act.action]
+    return action.fells if act.is_reaction else action.kind == Kind.POSTURE
+
+
+def _acts_of(take: Take, row: int, clip_set: ClipSet) -> list[Act]:
+    """With those that it was asked for as clips, and has no clip for."""
+    own = (act for act in take.acts if act.character == row)
+    acts = [act for act in own if ACTIONS[act.action].reaction or not clip_set.has_own(act.action)]
+    for number, purpose in enumerate(take.purposes if take.clip is not None else ()):
+        action = ACTIONS.get(purpose)
+        if take.clip is None or action is None or action.reaction or clip_set.clip(purpose):
+            continue
+        keys = action.keys
+        for run in runs(take.clip[:, row] == number):
+            shortest = run.start + keys.entry_steps + keys.exit_steps
+            end = max(run.stop, shortest) if keys.hold else run.start + round(keys.seconds / STEP)
+            acts.append(Act(row, purpose, run.start, end))
+    return sorted(acts, key=lambda act: act.start)
+
+
+def _played(take: Take, act: Act) -> Playing:
+    action = ACTIONS[act.action]
+    playing = Playing.of(act, action.keys_of(act.is_reaction), take.clock.steps)
+    if action.kind == Kind.BESIDE and act.partner is not None:
+        apart = (
+            take.position[playing.steps, act.partner] - take.position[playing.steps, act.character]
+        )
+        is_mirrored = (
+            cross(direction_of(take.heading[playing.steps, act.character]), apart).mean() > 0
+        )
+    elif action.reaction and act.partner is not None:
+        # Both change hands or neither does, so that they still fit together.
+        pair = act.character, act.partner
+        is_mirrored = any(_is_holding(take, each)[playing.steps].any() for each in pair)
+    else:
+        is_held_out = playing.numbers["carried"].any()
+        is_mirrored = not is_held_out and _is_holding(take, act.character)[playing.steps].any()
+    if is_mirrored:
+        playing.mirror()
+    return playing
+
+
+def _spoken(stage: Stage, take: Take, row: int, felt: Floats) -> Iterator[Playing]:
+    speeches = [speech for speech in take.speeches if speech.speaker == row]
+    who, is_holding = Individual(stage.seed, take.identities[row]), _is_holding(take, row)
+    for start, keys, is_left in gestures_of(speeches, stage.semantics, felt, who):
+        playing = Playing.of(
+            Act(row, "", start, start + round(keys.seconds / STEP)), keys, len(felt)
+        )
+        if is_left or is_holding[playing.steps].any():
+            playing.mirror()
+        yield playing
+
+
+def _attitudes(take: Take, row: int, felt: Floats) -> Iterator[Playing]:
+    still, (least, most) = stillness(take, row), HANDS_JOIN_IN
+    for name, strength in zip(FEELINGS, felt.T, strict=True):
+        pose, _, fingers = ATTITUDES[name]
+        for run in runs(strength > 0):
+            own = strength[as_slice(run)]
+            shown = smoothstep((own - least) / (most - least))
+            act = Act(row, "", run.start, run.stop)
+            playing = Playing.holding(act, pose, own, shown * still[as_slice(run)])
+            playing.fingers = {fingers: shown} if fingers else {}
+            yield playing
+
+
+def _is_holding(take: Take, row: int) -> Mask:
+    count = np.zeros(take.clock.steps)
+    for handover in take.handovers:
+        count[max(handover.step, 0) :] += (handover.taker == row) - (handover.giver == row)
+    return count > 0
