@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .bodies import bird, child, dog, fish, merman, person, theropod
+from .bodies import bird, child, dog, fish, hands, merman, person, theropod
 from .clip import Clip
 from .keying import stash_clips
 from .motions import bird as bird_motions
@@ -35,6 +35,7 @@ class _Design:
     skeleton: Skeleton
     look: Callable[[int], Look]
     clips: Sequence[Clip]
+    fingers: Skeleton | None = None  # no clip keys them
 
 
 _WALKS = frozenset({"WALK"})
@@ -54,13 +55,13 @@ KINDS = (
 )
 
 _DESIGNS = {
-    "HUMAN": _Design(person.SKELETON, person.look, person_motions.CLIPS),
-    "CHILD": _Design(child.SKELETON, child.look, child_motions.CLIPS),
+    "HUMAN": _Design(person.SKELETON, person.look, person_motions.CLIPS, hands.FINGERS),
+    "CHILD": _Design(child.SKELETON, child.look, child_motions.CLIPS, child.FINGERS),
     "DOG": _Design(dog.SKELETON, dog.look, dog_motions.CLIPS),
     "BIRD": _Design(bird.SKELETON, bird.look, bird_motions.CLIPS),
     "FISH": _Design(fish.FISH_SKELETON, fish.fish_look, fish_motions.FISH_CLIPS),
     "SHARK": _Design(fish.SHARK_SKELETON, fish.shark_look, fish_motions.SHARK_CLIPS),
-    "MERMAN": _Design(merman.SKELETON, merman.look, merman_motions.CLIPS),
+    "MERMAN": _Design(merman.SKELETON, merman.look, merman_motions.CLIPS, merman.FINGERS),
     "RAPTOR": _Design(
         theropod.RAPTOR_SKELETON, theropod.raptor_look, theropod_motions.RAPTOR_CLIPS
     ),
@@ -68,17 +69,21 @@ _DESIGNS = {
 }
 
 
-def build_character(kind: str, collection: Any, variant: int = 0, *, clips: bool = True) -> Any:
+def build_character(
+    kind: str, collection: Any, variant: int = 0, *, clips: bool = True, light: Look | None = None
+) -> Any:
     """Add a character to a collection, at the origin and facing -Y, and return its armature.
 
-    The same variant always gives the same build, clothes and colours.
+    The same variant always gives the same build, clothes and colours. A `light` look is worn in
+    place of the variant's own, on a rig with no fingers.
     """
     if kind not in _DESIGNS:
         raise ValueError(f"There is no built-in {kind!r}. Choose from {', '.join(_DESIGNS)}.")
     design = _DESIGNS[kind]
     label = next(known.label for known in KINDS if known.identifier == kind)
-    look = design.look(variant)
-    rig = new_armature(label, design.skeleton)
+    look = light or design.look(variant)
+    fingers = design.fingers.bones if design.fingers and not light else {}
+    rig = new_armature(label, (design.skeleton.bones | fingers).values())
     rig.scale = (look.stature,) * 3
     collection.objects.link(rig)
     collection.objects.link(new_skin(rig, look))

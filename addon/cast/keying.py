@@ -36,15 +36,15 @@ def stash_clips(rig: Any, label: str, skeleton: Skeleton, clips: Sequence[Clip])
             action = actions.new_action(f"{name} @{frame_rate:.4g}" if taken else name)
             action[TAG] = tag
             frames = clip.key_times() * frame_rate
-            _key_bones(action, rig, frames, solve(clip, skeleton), skeleton.movable)
+            _key_bones(action, rig, frames, solve(clip, skeleton), skeleton)
         actions.stash(animation, action).lock = True
 
 
 def _key_bones(
-    action: Any, rig: Any, frames: Floats, postures: list[Posture], movable: Sequence[str]
+    action: Any, rig: Any, frames: Floats, postures: list[Posture], skeleton: Skeleton
 ) -> None:
-    """Key every bone, still or not, so that no clip inherits a pose from the one before."""
-    for bone in rig.data.bones:
+    """Key all of the skeleton, still or not, so that no clip inherits a pose from another."""
+    for bone in (each for each in rig.data.bones if each.name in skeleton.bones):
         rest = bone.matrix_local.to_quaternion()
         to_bone = rest.inverted()
         turns = [
@@ -53,7 +53,7 @@ def _key_bones(
         # q and -q are one rotation, but only like signs interpolate and blend.
         turns = [turn if turn.w >= 0 else -turn for turn in turns]
         _key_channel(action, bone.name, "rotation_quaternion", frames, np.array(turns))
-        if bone.name in movable:
+        if bone.name in skeleton.movable:
             moves = [to_bone @ posture.moves.get(bone.name, Vector()) for posture in postures]
             _key_channel(action, bone.name, "location", frames, np.array(moves))
 

@@ -1,5 +1,6 @@
 """The cast's one palette, and the materials that characters share."""
 
+from itertools import chain
 from typing import Any
 
 import bpy
@@ -36,13 +37,24 @@ COLOURS = {
     "Mint": "8fcbb0",
     "Olive": "7b8648",
     "Moss": "46583a",
+    "Pine": "2f6b4f",
+    "Lime": "b4c46a",
+    "Lilac": "b3a0cf",
+    "Coral": "d4796c",
+    "Clay": "b9665a",
+    "Russet": "8c4036",
+    "Maroon": "4a1520",
+    "Ink Black": "16131a",
 }
+# Solid shading puts a grey sheen on all but metal, which would hide these on a dark face.
+WITHOUT_SHEEN = ("Maroon", "Ink Black")
 
 
 def material(colour: str) -> Any:
     """The material of a palette colour, made the first time it is asked for."""
     name = f"Cast {colour}"
-    for existing in bpy.data.materials:
+    usual: Any = bpy.data.materials.get(name)
+    for existing in chain(filter(None, [usual]), bpy.data.materials):
         # A copy has the tag too, and a crowd's copy shifts the colour.
         is_original = existing.name.rstrip(".0123456789") == name
         if is_original and existing.get(TAG) == colour and existing.library is None:
@@ -53,9 +65,12 @@ def material(colour: str) -> Any:
     made[TAG] = colour
     made.diffuse_color = rgba
     made.roughness = ROUGHNESS
+    made.metallic = float(colour in WITHOUT_SHEEN)
     if made.node_tree is None:
         made.use_nodes = True
     shader = next(node for node in made.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
     shader.inputs["Base Color"].default_value = rgba
     shader.inputs["Roughness"].default_value = ROUGHNESS
+    if colour in WITHOUT_SHEEN:
+        shader.inputs["Specular IOR Level"].default_value = 0
     return made

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import bpy  # noqa: F401  (mathutils can be imported only after bpy)
-from mathutils import Vector
+import numpy as np
 
+from ...core.world.arrays import Floats
 from .clip import MOVE, Clip, Pose
 from .gait import Gait
-from .shapes import Surface
-from .skeleton import Skeleton, Triple
+from .skeleton import Skeleton, Triple, mirror_point
+from .surface import Surface
 
 
 class Part(NamedTuple):
@@ -39,24 +39,33 @@ class Proportions:
         return replace(plan, bones=bones, legs=tuple(legs))
 
     def surface(self, plan: Surface) -> Surface:
-        points = []
-        for point, bones in zip(plan.points, plan.bones, strict=True):
-            places = [Vector(self._fit(point, bone)) for bone in bones.split()]
-            points.append(sum(places, Vector()) / len(places))
-        return replace(plan, points=points)
+        points, stretch = np.zeros((2, *plan.points.shape))
+        for bones, rows in plan.rows_by_bones().items():
+            own, names = plan.points[rows], bones.split()
+            points[rows] = np.mean([self._fitted(own, name) for name in names], axis=0)
+            stretch[rows] = np.mean([self._stretch(name) for name in names], axis=0)
+        shapes = {name: moves * stretch for name, moves in plan.shapes.items()}
+        return replace(plan, points=points, shapes=shapes)
 
     def clips(self, plans: Iterable[Clip]) -> tuple[Clip, ...]:
         return tuple(self._clip(plan) for plan in plans)
 
-    def _fit(self, point: Triple | Vector, bone: str) -> Triple:
-        place = Vector(point)
-        for part in self.parts:
-            if bone.partition(".")[0] in part.bones:
-                about = Vector(part.about)
-                if place.x < 0:
-                    about.x = -about.x
-                place = about + (place - about) * Vector(part.stretch) + Vector(part.shift)
-        return self._scaled((place.x, place.y, place.z + self.rise))
+    def _parts_with(self, bone: str) -> list[Part]:
+        return [part for part in self.parts if bone.partition(".")[0] in part.bones]
+
+    def _stretch(self, bone: str) -> Floats:
+        stretches = [(self.scale,) * 3, *(part.stretch for part in self._parts_with(bone))]
+        return np.asarray(np.prod(stretches, axis=0))
+
+    def _fitted(self, points: Floats, bone: str) -> Floats:
+        for part in self._parts_with(bone):
+            about = np.where(points[:, :1] < 0, mirror_point(part.about), part.about)
+            points = about + (points - about) * part.stretch + part.shift
+        return (points + np.array([0, 0, self.rise])) * self.scale
+
+    def _fit(self, point: Triple, bone: str) -> Triple:
+        x, y, z = self._fitted(np.array([point]), bone)[0].tolist()
+        return (x, y, z)
 
     def _scaled(self, lengths: Triple) -> Triple:
         x, y, z = lengths

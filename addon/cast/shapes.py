@@ -1,4 +1,4 @@
-"""The three shapes that every body is modelled from, and the skinned surface that they make.
+"""The three shapes that every body is modelled from.
 
 A shape that lies off the middle line is modelled on the left and mirrored to the right.
 `bones` names the bones that share a vertex, with spaces between; a repeated name counts double.
@@ -7,52 +7,26 @@ A shape that lies off the middle line is modelled on the left and mirrored to th
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import bpy  # noqa: F401  (mathutils can be imported only after bpy)
 from mathutils import Vector, geometry
 
 from .skeleton import Triple, mirror_name
+from .surface import Draft, Surface, joined
 
 UP, FORWARD, BACK = (0, 0, 1), (0, -1, 0), (0, 1, 0)
 BLOB_LATITUDES = (-75, -40, 0, 40, 75)
 SPIKE_BLUNTNESS = 0.12
 
 
-@dataclass
-class Surface:
-    """Vertices with their bones, and faces with their paints."""
+class Shape(Protocol):
+    def __hash__(self) -> int: ...
 
-    points: list[Vector] = field(default_factory=list)
-    bones: list[str] = field(default_factory=list)
-    faces: list[list[int]] = field(default_factory=list)
-    paints: list[str] = field(default_factory=list)
-
-    def add_point(self, point: Vector, bones: str) -> int:
-        self.points.append(point)
-        self.bones.append(bones)
-        return len(self.points) - 1
-
-    def add_face(self, corners: Iterable[int], paint: str) -> None:
-        self.faces.append(list(corners))
-        self.paints.append(paint)
-
-    def extend(self, other: "Surface") -> None:
-        start = len(self.points)
-        self.points += other.points
-        self.bones += other.bones
-        self.faces += [[start + corner for corner in face] for face in other.faces]
-        self.paints += other.paints
-
-    def mirrored(self) -> "Surface":
-        return Surface(
-            [Vector((-point.x, point.y, point.z)) for point in self.points],
-            [mirror_name(bones) for bones in self.bones],
-            [face[::-1] for face in self.faces],
-            self.paints,
-        )
+    def surface(self) -> Surface: ...
 
 
 class Ring(NamedTuple):
@@ -71,6 +45,7 @@ class Tube:
 
     `across` is the direction of the rings' width. `belly` repaints a lengthwise strip: the front
     of a tube that runs upward, which is the underside of one that runs from tail to nose.
+    A tube round both legs names the left one's bones, and its right half takes the right one's.
     """
 
     rings: Sequence[Ring]
@@ -79,19 +54,23 @@ class Tube:
     across: Triple = (1, 0, 0)
     belly: str | None = None
     belly_degrees: float = 70
+    round_both_legs: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rings", tuple(self.rings))
 
     def surface(self) -> Surface:
-        surface = Surface()
-        loops = [self._add_loop(surface, index) for index in range(len(self.rings))]
+        draft = Draft()
+        loops = [self._add_loop(draft, index) for index in range(len(self.rings))]
         for ring, (near, far) in zip(self.rings, pairwise(loops), strict=False):
             for side in range(self.sides):
                 corners = (near[side - 1], near[side], far[side], far[side - 1])
-                surface.add_face(corners, self._paint(ring, side))
-        surface.add_face(reversed(loops[0]), self.rings[0].paint)
-        surface.add_face(loops[-1], self.rings[-1].paint)
-        return surface
+                draft.add_face(corners, self._paint(ring, side))
+        draft.add_face(reversed(loops[0]), self.rings[0].paint)
+        draft.add_face(loops[-1], self.rings[-1].paint)
+        return draft.surface()
 
-    def _add_loop(self, surface: Surface, index: int) -> list[int]:
+    def _add_loop(self, draft: Draft, index: int) -> list[int]:
         ring = self.rings[index]
         neighbours = self.rings[max(index - 1, 0) : index + 2]
         path = Vector(neighbours[-1].centre) - Vector(neighbours[0].centre)
@@ -105,7 +84,8 @@ class Tube:
             angle = (2 * side + 1) * half_side
             offset = back * ring.depth * math.cos(angle) + across * ring.width * math.sin(angle)
             point = Vector(ring.centre) + offset / math.cos(half_side)
-            loop.append(surface.add_point(point, ring.bones))
+            is_right = self.round_both_legs and point.x < 0
+            loop.append(draft.add_point(point, mirror_name(ring.bones) if is_right else ring.bones))
         return loop
 
     def _paint(self, ring: Ring, side: int) -> str:
@@ -144,21 +124,21 @@ class Fin:
     thickness: float
     paint: str
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "outline", tuple(self.outline))
+
     def surface(self) -> Surface:
-        surface = Surface()
-        rim = [surface.add_point(Vector(point), bones) for point, bones in self.outline]
-        middle = sum(surface.points, Vector()) / len(rim)
-        normal = geometry.normal(surface.points)
-        all_bones = " ".join(surface.bones)
-        top = surface.add_point(middle + normal * self.thickness, all_bones)
-        bottom = surface.add_point(middle - normal * self.thickness, all_bones)
+        draft = Draft()
+        rim = [draft.add_point(Vector(point), bones) for point, bones in self.outline]
+        middle = sum(draft.points, Vector()) / len(rim)
+        normal = geometry.normal(draft.points)
+        all_bones = " ".join(draft.bones)
+        top = draft.add_point(middle + normal * self.thickness, all_bones)
+        bottom = draft.add_point(middle - normal * self.thickness, all_bones)
         for start, end in pairwise([*rim, rim[0]]):
-            surface.add_face((start, end, top), self.paint)
-            surface.add_face((end, start, bottom), self.paint)
-        return surface
-
-
-Shape = Tube | Blob | Fin
+            draft.add_face((start, end, top), self.paint)
+            draft.add_face((end, start, bottom), self.paint)
+        return draft.surface()
 
 
 def thickened(rings: Sequence[Ring], girth: float) -> list[Ring]:
@@ -172,13 +152,14 @@ def spike(root: Triple, tip: Triple, radius: float, bones: str, paint: str) -> T
     return Tube(rings, sides=4)
 
 
+@cache
+def both_sides(shape: Shape) -> Surface:
+    """A shape's surface, with a right side if it is on the left."""
+    part = shape.surface()
+    across = part.points[:, 0]
+    is_central = math.isclose(across.min(), -across.max(), abs_tol=1e-4)
+    return part if is_central else joined([part, part.mirrored()])
+
+
 def model(shapes: Iterable[Shape]) -> Surface:
-    """Join shapes into one surface, with a right side for each that is on the left."""
-    whole = Surface()
-    for shape in shapes:
-        part = shape.surface()
-        whole.extend(part)
-        middle = sum(point.x for point in part.points) / len(part.points)
-        if not math.isclose(middle, 0, abs_tol=1e-4):
-            whole.extend(part.mirrored())
-    return whole
+    return joined([both_sides(shape) for shape in shapes])

@@ -20,6 +20,7 @@ class Bone(NamedTuple):
     parent: str | None
     head: Triple
     tail: Triple
+    hinge: Triple = (1, 0, 0)
 
 
 class Leg(NamedTuple):
@@ -57,7 +58,8 @@ def symmetric_skeleton(bones: Iterable[Bone], legs: Iterable[Leg] = ()) -> Skele
         if bone.name.endswith(LEFT):
             name = mirror_name(bone.name)
             parent = bone.parent and mirror_name(bone.parent)
-            all_bones[name] = Bone(name, parent, mirror_point(bone.head), mirror_point(bone.tail))
+            ends, (x, y, z) = (mirror_point(bone.head), mirror_point(bone.tail)), bone.hinge
+            all_bones[name] = Bone(name, parent, *ends, hinge=(x, -y, -z))
     all_legs = []
     for leg in legs:
         thigh, shin, foot, toe = map(mirror_name, (leg.thigh, leg.shin, leg.foot, leg.toe))
@@ -65,7 +67,7 @@ def symmetric_skeleton(bones: Iterable[Bone], legs: Iterable[Leg] = ()) -> Skele
     return Skeleton(all_bones, tuple(all_legs))
 
 
-def new_armature(name: str, skeleton: Skeleton) -> Any:
+def new_armature(name: str, bones: Iterable[Bone]) -> Any:
     """An armature object that is in no collection yet."""
     rig = bpy.data.objects.new(name, bpy.data.armatures.new(name))
     # Bones need edit mode. A scene of its own keeps the user's mode and selection out of it.
@@ -79,19 +81,19 @@ def new_armature(name: str, skeleton: Skeleton) -> Any:
             scene=workshop, view_layer=layer, active_object=rig, object=rig, edit_object=None
         ):
             bpy.ops.object.mode_set(mode="EDIT")
-            _add_bones(rig.data, skeleton)
+            _add_bones(rig.data, bones)
             bpy.ops.object.mode_set(mode="OBJECT")
     finally:
         bpy.data.scenes.remove(workshop)
     return rig
 
 
-def _add_bones(armature: Any, skeleton: Skeleton) -> None:
+def _add_bones(armature: Any, bones: Iterable[Bone]) -> None:
     armature.display_type = "STICK"
-    for bone in skeleton.bones.values():
+    for bone in bones:
         made = armature.edit_bones.new(bone.name)
         made.head, made.tail = bone.head, bone.tail
         # Every hinge then bends about its own X axis.
-        made.align_roll(Vector((1, 0, 0)).cross(made.vector))
+        made.align_roll(Vector(bone.hinge).cross(made.vector))
         if bone.parent:
             made.parent = armature.edit_bones[bone.parent]

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import cache
 from typing import TypeVar
 
 Choice = TypeVar("Choice")
@@ -15,10 +16,14 @@ def pick(choices: Sequence[Choice], variant: int, purpose: str) -> Choice:
     So the first few variants are designed, and all differ, and later ones mix freely.
     """
     deal, place = divmod(variant, len(choices))
-    deck = list(choices)
-    if deal:
-        random.Random(f"{purpose} {deal}").shuffle(deck)
-    return deck[place]
+    return choices[_shuffled(len(choices), purpose, deal)[place] if deal else place]
+
+
+@cache
+def _shuffled(count: int, purpose: str, deal: int) -> list[int]:
+    deck = list(range(count))
+    random.Random(f"{purpose} {deal}").shuffle(deck)
+    return deck
 
 
 def stature(variant: int) -> float:

@@ -1,8 +1,9 @@
-"""The human head and its hair styles, shared by the person, the child and the merman."""
+"""The human head, shared by the person, the child and the merman: in full, or light for crowds."""
 
 from ..shapes import UP, Blob, Ring, Shape, Tube
+from .face import Face
 
-HEAD: tuple[Shape, ...] = (
+_NECK_AND_EARS = (
     Tube(
         (
             Ring((0, 0.012, 1.43), 0.052, 0.052, "Chest", "skin"),
@@ -10,6 +11,9 @@ HEAD: tuple[Shape, ...] = (
             Ring((0, 0.0, 1.57), 0.046, 0.05, "Head", "skin"),
         )
     ),
+    Blob((0.087, 0.006, 1.618), (0.011, 0.015, 0.025), "Head", "skin"),
+)
+_LIGHT_FACE = (
     Tube(
         (
             Ring((0, -0.05, 1.508), 0.032, 0.04, "Jaw", "skin"),
@@ -18,7 +22,8 @@ HEAD: tuple[Shape, ...] = (
             Ring((0, -0.012, 1.565), 0.074, 0.086, "Head", "skin"),
             Ring((0, -0.006, 1.61), 0.084, 0.096, "Head", "skin"),
             Ring((0, -0.008, 1.675), 0.084, 0.094, "Head", "skin"),
-            Ring((0, -0.02, 1.71), 0.06, 0.07, "Head", "skin"),
+            Ring((0, -0.014, 1.712), 0.062, 0.072, "Head", "skin"),
+            Ring((0, -0.01, 1.732), 0.028, 0.034, "Head", "skin"),
         ),
         sides=10,
         axis=UP,
@@ -33,70 +38,16 @@ HEAD: tuple[Shape, ...] = (
     ),
     Tube(
         (
-            Ring((0.018, -0.103, 1.662), 0.004, 0.004, "Head", "hair"),
-            Ring((0.058, -0.089, 1.661), 0.003, 0.004, "Head", "hair"),
+            Ring((0.018, -0.103, 1.662), 0.004, 0.004, "Head", "brows"),
+            Ring((0.058, -0.089, 1.661), 0.003, 0.004, "Head", "brows"),
         ),
         sides=4,
         across=UP,
     ),
-    Blob((0.087, 0.006, 1.618), (0.011, 0.015, 0.025), "Head", "skin"),
-    # A sideburn and the hair behind the ear, so that no style sits like a cap.
-    Blob((0.077, -0.02, 1.658), (0.012, 0.022, 0.04), "Head", "hair"),
-    Blob((0, 0.04, 1.625), (0.076, 0.06, 0.072), "Head", "hair", sides=10),
+    Blob((0.037, -0.093, 1.632), (0.016, 0.007, 0.012), "Head", "white", sides=4),
+    Blob((0.037, -0.097, 1.632), (0.009, 0.005, 0.012), "Head", "pupil", sides=4),
 )
-ADULT_FEATURES: tuple[Shape, ...] = (
-    Tube(
-        (
-            Ring((0, -0.104, 1.588), 0.014, 0.018, "Head", "skin"),
-            Ring((0, -0.096, 1.64), 0.006, 0.006, "Head", "skin"),
-        ),
-        sides=4,
-        axis=UP,
-    ),
-    Blob((0.037, -0.093, 1.636), (0.016, 0.007, 0.012), "Head", "white"),
-    Blob((0.037, -0.097, 1.636), (0.01, 0.005, 0.012), "Head", "pupil"),
-)
-CHILD_FEATURES: tuple[Shape, ...] = (
-    Blob((0, -0.1, 1.594), (0.012, 0.012, 0.011), "Head", "skin"),
-    Blob((0.038, -0.093, 1.626), (0.017, 0.007, 0.016), "Head", "white"),
-    Blob((0.038, -0.097, 1.626), (0.011, 0.005, 0.014), "Head", "pupil"),
-)
-FACE_COLOURS = {"white": "Chalk", "pupil": "Ink", "mouth": "Wine"}
-
-# The rings lean back, from the brow down to the nape.
-_SHORT = Tube(
-    (
-        Ring((0, 0.012, 1.61), 0.078, 0.092, "Head", "hair"),
-        Ring((0, 0.002, 1.648), 0.092, 0.118, "Head", "hair"),
-        Ring((0, 0.012, 1.688), 0.091, 0.108, "Head", "hair"),
-        Ring((0, 0.024, 1.722), 0.066, 0.078, "Head", "hair"),
-        Ring((0, 0.03, 1.738), 0.025, 0.03, "Head", "hair"),
-    ),
-    sides=10,
-    axis=(0, 0.52, 1),
-)
-_QUIFF = Blob((0, -0.058, 1.732), (0.056, 0.066, 0.034), "Head", "hair")
-_BUN = Blob((0, 0.095, 1.735), (0.045, 0.045, 0.045), "Head", "hair")
-_BOB = Tube(
-    (
-        Ring((0, 0.046, 1.525), 0.098, 0.068, "Head", "hair"),
-        Ring((0, 0.038, 1.59), 0.108, 0.086, "Head", "hair"),
-        Ring((0, 0.02, 1.69), 0.094, 0.092, "Head", "hair"),
-    ),
-    sides=10,
-    axis=UP,
-)
-_PONYTAIL = Tube(
-    (
-        Ring((0, 0.15, 1.49), 0.008, 0.008, "Head Neck", "hair"),
-        Ring((0, 0.162, 1.6), 0.034, 0.03, "Head", "hair"),
-        Ring((0, 0.14, 1.68), 0.026, 0.024, "Head", "hair"),
-        Ring((0, 0.1, 1.7), 0.016, 0.016, "Head", "hair"),
-    ),
-    sides=6,
-)
-_CURLS = Blob((0, 0.03, 1.692), (0.115, 0.118, 0.09), "Head", "hair", sides=10)
-BEARD = Tube(
+_LIGHT_BEARD = Tube(
     (
         Ring((0, -0.07, 1.48), 0.026, 0.028, "Jaw", "hair"),
         Ring((0, -0.034, 1.52), 0.068, 0.074, "Jaw", "hair"),
@@ -105,12 +56,38 @@ BEARD = Tube(
     sides=10,
     axis=(0, -0.18, 1),
 )
-HAIR: dict[str, tuple[Shape, ...]] = {
-    "short": (_SHORT,),
-    "quiff": (_SHORT, _QUIFF),
-    "bun": (_SHORT, _BUN),
-    "bob": (_SHORT, _BOB),
-    "ponytail": (_SHORT, _PONYTAIL),
-    "curls": (_SHORT, _CURLS),
-    "beard": (_SHORT, BEARD),
+
+# For each skin: its lips, its creases, and brows that show on it.
+_ON_SKIN = {
+    "Porcelain": ("Coral", "Bronze", "Cocoa"),
+    "Honey": ("Clay", "Umber", "Cocoa"),
+    "Bronze": ("Russet", "Cocoa", "Ink Black"),
+    "Umber": ("Clay", "Maroon", "Ink Black"),
 }
+_IRIS_WITH_HAIR = {"Mustard": "Denim", "Rust": "Pine", "Dove": "Slate"}
+
+
+def head(face: Face, light: bool = False) -> list[Shape]:
+    if not light:
+        return [*_NECK_AND_EARS, face]
+    nose = (
+        Ring((0, -0.104, 1.588), 0.014 * face.nose, 0.018 * face.nose, "Head", "skin"),
+        Ring((0, -0.096, 1.64), 0.006, 0.006, "Head", "skin"),
+    )
+    beard = [_LIGHT_BEARD] if face.beard else []
+    return [*_NECK_AND_EARS, *_LIGHT_FACE, Tube(nose, sides=4, axis=UP), *beard]
+
+
+def face_colours(skin: str, hair: str) -> dict[str, str]:
+    lips, creases, brows = _ON_SKIN[skin]
+    return {
+        "white": "Chalk",
+        "iris": _IRIS_WITH_HAIR.get(hair, "Umber"),
+        "pupil": "Ink Black",
+        "brows": "Ink Black" if hair == "Ink" else brows,
+        "creases": creases,
+        "lips": lips,
+        "mouth": "Maroon",
+        "tongue": "Clay",
+        "frames": "Charcoal",
+    }

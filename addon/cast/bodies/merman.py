@@ -5,8 +5,11 @@ from ..shapes import BACK, UP, Fin, Ring, Shape, Tube, model, thickened
 from ..skeleton import Bone, symmetric_skeleton
 from ..skin import Look
 from ..variety import pick, stature
-from . import person
-from .head import ADULT_FEATURES, FACE_COLOURS, HAIR, HEAD
+from . import hands, person
+from .appearance import LEADS
+from .face import Face
+from .hair import HAIR
+from .head import face_colours, head
 
 TAIL_BONES = (
     Bone("Tail.1", "Hips", (0, 0, 0.88), (0, 0, 0.56)),
@@ -16,6 +19,7 @@ TAIL_BONES = (
 )
 PROPORTIONS = Proportions(rise=0.45)
 SKELETON = PROPORTIONS.skeleton(symmetric_skeleton((*person.UPPER_BONES, *TAIL_BONES)))
+FINGERS = PROPORTIONS.skeleton(hands.FINGERS)
 
 TRUNK = (
     Ring((0, 0, -0.08), 0.04, 0.018, "Tail.4", "scales"),
@@ -49,16 +53,14 @@ FINS = (
 )
 ARM_GIRTH = 1.08
 BODY: tuple[Shape, ...] = (
-    *HEAD,
-    *ADULT_FEATURES,
-    *person.HAND,
+    *hands.HAND,
     Tube(thickened(person.ARM, ARM_GIRTH), across=BACK),
     Tube(TORSO, sides=10, axis=UP),
     Tube(TRUNK, sides=10, axis=UP, belly="fins", belly_degrees=10),
     *(Fin(outline, 0.016, "fins") for outline in FINS),
 )
-BARE_PAINTS = ("skin", "top", "upper arm", "forearm")
-HAIR_STYLES = ("beard", "ponytail", "curls", "bun", "quiff")
+BARE_PAINTS = ("skin", "top", "sleeve", "upper arm", "forearm")
+HAIR_STYLES = ("short", "ponytail", "curls", "bun", "quiff")
 TAIL_COLOURS = (
     ("Teal", "Mint"),
     ("Denim", "Sky"),
@@ -69,9 +71,10 @@ TAIL_COLOURS = (
 
 
 def look(variant: int) -> Look:
-    surface = model([*BODY, *HAIR[pick(HAIR_STYLES, variant, "hair style")]])
+    style = pick(HAIR_STYLES, variant, "hair style")
+    surface = model([*head(Face(beard=style == "short")), *HAIR[style], *BODY])
     scales, fins = pick(TAIL_COLOURS, variant, "tail")
-    hair = pick(person.WARDROBE["hair"], variant, "hair")
-    colours = dict.fromkeys(BARE_PAINTS, pick(person.WARDROBE["skin"], variant, "skin"))
-    colours |= FACE_COLOURS | {"scales": scales, "fins": fins, "hair": hair}
+    skin, hair = (pick(LEADS.colours[paint], variant, paint) for paint in ("skin", "hair"))
+    colours = dict.fromkeys(BARE_PAINTS, skin) | face_colours(skin, hair)
+    colours |= {"scales": scales, "fins": fins, "hair": hair}
     return Look(PROPORTIONS.surface(surface), colours, stature(variant))

@@ -1,13 +1,15 @@
 """The adult: 1.75 m tall, in several builds and outfits."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from functools import cache
 
 from ..shapes import BACK, FORWARD, UP, Ring, Shape, Tube, model, thickened
 from ..skeleton import Bone, Leg, symmetric_skeleton
 from ..skin import Look
-from ..variety import pick, stature
-from .head import ADULT_FEATURES, FACE_COLOURS, HAIR, HEAD
+from ..variety import stature
+from .appearance import Appearance, Build, adult
+from .hair import GLASSES, HAIR, HATS
+from .hands import HAND, MITTEN
+from .head import head
 
 UPPER_BONES = (
     Bone("Hips", None, (0, 0, 0.95), (0, 0, 1.05)),
@@ -32,46 +34,13 @@ LEG = Leg("Thigh.L", "Shin.L", "Foot.L", "Toe.L", heel=(0.09, 0.068, 0))
 SKELETON = symmetric_skeleton(BONES, [LEG])
 
 
-class Build(NamedTuple):
-    """Girths, as multiples of the tables below."""
-
-    hips: float
-    waist: float
-    chest: float
-    limbs: float
-    hair: tuple[str, ...]
-
-
-BUILDS = (
-    Build(1.0, 1.0, 1.0, 1.0, ("quiff", "short", "curls", "beard")),
-    Build(1.03, 0.84, 0.9, 0.88, ("ponytail", "bob", "bun", "curls")),
-    Build(1.1, 1.27, 1.1, 1.12, ("beard", "short", "quiff")),
-    Build(1.12, 1.03, 1.0, 1.0, ("bob", "bun", "ponytail")),
-    Build(0.95, 0.9, 0.93, 0.9, ("curls", "quiff", "short")),
-)
-# Each outfit says what covers the paints that may be cloth or skin.
-Outfit = dict[str, str]
-JUMPER = {"forearm": "top", "upper arm": "top", "shin": "legs", "front": "top"}
-JACKET = JUMPER | {"front": "white"}
-ROLLED_SLEEVES = JUMPER | {"forearm": "skin"}
-T_SHIRT = ROLLED_SLEEVES | {"upper arm": "skin"}
-SHORTS = T_SHIRT | {"shin": "skin"}
-OUTFITS = (JUMPER, T_SHIRT, JACKET, SHORTS, JACKET, ROLLED_SLEEVES)
-WARDROBE = {
-    "skin": ("Honey", "Umber", "Porcelain", "Bronze"),
-    "hair": ("Cocoa", "Ink", "Rust", "Ink", "Mustard", "Cocoa", "Dove"),
-    "top": ("Teal", "Mustard", "Brick", "Sky", "Olive", "Plum", "Orange", "Denim", "Rose"),
-    "legs": ("Navy", "Denim", "Charcoal", "Sand", "Slate", "Moss"),
-    "shoes": ("Cocoa", "Chalk", "Ink", "Rust"),
-}
-
 TORSO = (
     Ring((0, 0.025, 0.84), 0.08, 0.058, "Hips", "legs"),
     Ring((0, 0.02, 0.885), 0.135, 0.098, "Hips", "legs"),
     Ring((0, 0.01, 0.96), 0.152, 0.1, "Hips", "legs"),
     Ring((0, 0.008, 0.94), 0.168, 0.118, "Hips", "top"),
     Ring((0, -0.004, 1.1), 0.146, 0.102, "Spine", "top"),
-    Ring((0, -0.008, 1.2), 0.153, 0.106, "Spine Chest", "top"),
+    Ring((0, -0.008, 1.2), 0.153, 0.106, "Spine Chest", "band"),
     Ring((0, -0.01, 1.31), 0.17, 0.116, "Chest", "top"),
     Ring((0, 0.006, 1.415), 0.165, 0.09, "Chest", "top"),
     Ring((0, 0.012, 1.472), 0.066, 0.06, "Chest", "top"),
@@ -83,37 +52,19 @@ ARM = (
     Ring((0.29, -0.01, 0.885), 0.032, 0.03, "Forearm.L", "forearm"),
     Ring((0.258, 0.018, 1.06), 0.043, 0.041, "Forearm.L", "forearm"),
     Ring((0.245, 0.03, 1.12), 0.043, 0.04, "UpperArm.L Forearm.L", "upper arm"),
-    Ring((0.226, 0.024, 1.22), 0.051, 0.047, "UpperArm.L", "top"),
-    Ring((0.2, 0.014, 1.34), 0.058, 0.052, "UpperArm.L", "top"),
+    Ring((0.226, 0.024, 1.22), 0.051, 0.047, "UpperArm.L", "sleeve"),
+    Ring((0.2, 0.014, 1.34), 0.058, 0.052, "UpperArm.L", "sleeve"),
     Ring((0.178, 0.01, 1.385), 0.056, 0.048, "UpperArm.L Shoulder.L", "top"),
     Ring((0.1, 0.01, 1.41), 0.05, 0.042, "Shoulder.L", "top"),
-)
-HAND = (
-    Tube(
-        (
-            Ring((0.287, -0.028, 0.725), 0.009, 0.024, "Hand.L", "skin"),
-            Ring((0.301, -0.024, 0.775), 0.015, 0.039, "Hand.L", "skin"),
-            Ring((0.298, -0.018, 0.83), 0.02, 0.039, "Hand.L", "skin"),
-            Ring((0.288, -0.01, 0.895), 0.02, 0.023, "Forearm.L", "skin"),
-        ),
-        sides=6,
-    ),
-    Tube(
-        (
-            Ring((0.28, -0.078, 0.785), 0.008, 0.008, "Hand.L", "skin"),
-            Ring((0.29, -0.035, 0.855), 0.014, 0.015, "Hand.L", "skin"),
-        ),
-        sides=4,
-    ),
 )
 TROUSER_LEG = (
     Ring((0.09, 0.01, 0.075), 0.04, 0.043, "Shin.L Foot.L", "shin"),
     Ring((0.09, 0.004, 0.16), 0.042, 0.045, "Shin.L", "shin"),
     Ring((0.09, -0.002, 0.37), 0.056, 0.062, "Shin.L", "shin"),
     Ring((0.09, -0.02, 0.45), 0.054, 0.057, "Shin.L", "shin"),
-    Ring((0.09, -0.027, 0.5), 0.057, 0.063, "Thigh.L Shin.L", "legs"),
-    Ring((0.09, -0.024, 0.56), 0.062, 0.066, "Thigh.L", "legs"),
-    Ring((0.088, -0.006, 0.8), 0.078, 0.087, "Thigh.L", "legs"),
+    Ring((0.09, -0.027, 0.5), 0.057, 0.063, "Thigh.L Shin.L", "knee"),
+    Ring((0.09, -0.024, 0.56), 0.062, 0.066, "Thigh.L", "thigh"),
+    Ring((0.088, -0.006, 0.8), 0.078, 0.087, "Thigh.L", "thigh"),
     Ring((0.074, 0.004, 0.95), 0.072, 0.085, "Thigh.L Hips", "legs"),
 )
 SHOE = Tube(
@@ -127,35 +78,48 @@ SHOE = Tube(
     ),
     axis=FORWARD,
 )
+# Each half goes with its thigh, which is painted to match, so that no stride or seat shows a gap.
+SKIRT = (
+    Ring((0, -0.034, 0.55), 0.19, 0.1, "Thigh.L", "thigh"),
+    Ring((0, -0.008, 0.79), 0.178, 0.112, "Thigh.L", "thigh"),
+    Ring((0, 0.01, 0.89), 0.166, 0.116, "Thigh.L Hips", "thigh"),
+    Ring((0, 0.008, 0.965), 0.156, 0.106, "Hips", "thigh"),
+)
+SCARF = Tube(
+    (
+        Ring((0, 0.004, 1.435), 0.088, 0.088, "Chest", "trim"),
+        Ring((0, 0.008, 1.47), 0.082, 0.078, "Chest", "trim"),
+        Ring((0, 0.012, 1.498), 0.06, 0.06, "Neck", "trim"),
+    ),
+    axis=(0, -0.2, 1),
+)
 
 
-def shapes(build: Build, variant: int) -> list[Shape]:
+@cache
+def _figure(build: Build, has_skirt: bool) -> list[Shape]:
     torso = [thickened([ring], getattr(build, GIRTH_OF_BONES[ring.bones]))[0] for ring in TORSO]
+    skirt = Tube(thickened(SKIRT, build.hips), sides=10, axis=UP, round_both_legs=True)
     return [
-        *HEAD,
-        *HAIR[pick(build.hair, variant, "hair style")],
-        Tube(torso[:PELVIS_RINGS], sides=10, axis=UP),
+        skirt if has_skirt else Tube(torso[:PELVIS_RINGS], sides=10, axis=UP),
         Tube(torso[PELVIS_RINGS:], sides=10, axis=UP, belly="front", belly_degrees=10),
         Tube(thickened(ARM, build.limbs), across=BACK),
-        *HAND,
         Tube(thickened(TROUSER_LEG, build.limbs)),
         SHOE,
     ]
 
 
-def colours(
-    wardrobe: Mapping[str, Sequence[str]], outfits: Sequence[Outfit], variant: int
-) -> dict[str, str]:
-    chosen = {paint: pick(choices, variant, paint) for paint, choices in wardrobe.items()}
-    chosen |= FACE_COLOURS
-    outfit = pick(outfits, variant, "outfit")
-    return chosen | {paint: chosen[cover] for paint, cover in outfit.items()}
+def shapes(who: Appearance, light: bool = False) -> list[Shape]:
+    return [
+        *head(who.face, light),
+        *HAIR[who.hair],
+        *HATS[who.hat],
+        *(GLASSES if who.has_glasses else ()),
+        *([SCARF] if who.outfit.has_scarf else []),
+        *_figure(who.build, who.outfit.has_skirt),
+        *(MITTEN if light else HAND),
+    ]
 
 
-def look(variant: int) -> Look:
-    build = pick(BUILDS, variant, "build")
-    return Look(
-        model([*shapes(build, variant), *ADULT_FEATURES]),
-        colours(WARDROBE, OUTFITS, variant),
-        stature(variant),
-    )
+def look(variant: int, light: bool = False) -> Look:
+    who = adult(variant)
+    return Look(model(shapes(who, light)), who.colours, stature(variant))
