@@ -159,6 +159,13 @@ def kept_motion(members: Any, clock: Clock) -> Take:
     return replace(take, clock=clock, **retimed)
 
 
+def looks_in(table: Any) -> dict[int, int]:
+    """By spawn number, from a table of members. In older bakes, each model has one look."""
+    column = "look" if "look" in table.data.attributes else "model"
+    spawns, looks = (read_column(table, name).tolist() for name in ("id", column))
+    return dict(zip(spawns, looks, strict=True))
+
+
 def _stored_motion(record: Any, clock: Clock) -> Take:
     shape = clock.steps, record["rows"]
     position, heading = np.zeros((*shape, 3), dtype=np.float32), np.zeros(shape, dtype=np.float32)

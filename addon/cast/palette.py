@@ -40,6 +40,7 @@ COLOURS = {
     "Pine": "2f6b4f",
     "Lime": "b4c46a",
     "Lilac": "b3a0cf",
+    "Berry": "a3336b",
     "Coral": "d4796c",
     "Clay": "b9665a",
     "Russet": "8c4036",

@@ -4,8 +4,7 @@ from typing import Any
 
 from .. import baked
 from ..bake.scattering import scattered_in
-from ..baked.crowd_data import read_column
-from ..baked.crowds import RECORD, baked_crowds
+from ..baked.crowds import RECORD, baked_crowds, looks_in
 from ..scene.roles import CHARACTER_ROLES, Roles, in_renders
 
 
@@ -22,14 +21,14 @@ def chosen_objects(scene: Any, with_set: bool) -> set[Any]:
 
 
 def chosen_members(scene: Any, most: int) -> dict[Any, dict[int, int]]:
-    """For each crowd, its members' models by spawn number. Each crowd gives its share."""
+    """For each crowd, its members' looks by spawn number. Each crowd gives its share."""
     tables = _member_tables(scene)
     chosen, left = {}, member_count(scene)
     for members, table in tables.items():
-        spawns, models = (read_column(table, name).tolist() for name in ("id", "model"))
-        share = round(most * len(spawns) / left)
-        chosen[members] = dict(sorted(zip(spawns, models, strict=True))[:share])
-        most, left = most - len(chosen[members]), left - len(spawns)
+        looks = looks_in(table)
+        share = round(most * len(looks) / left)
+        chosen[members] = dict(sorted(looks.items())[:share])
+        most, left = most - len(chosen[members]), left - len(looks)
     return chosen
 
 

@@ -14,7 +14,7 @@ from ...core.world.work import Work
 from ..bake.crowds.playback import TINT
 from ..rigs.stand_in import stand_in
 from ..scene.crowds.actors import cast_of
-from ..scene.crowds.built_in import built_in_cast
+from ..scene.crowds.built_in import built, kind_for
 from ..spatial.geometry import in_metres, metres_per_unit, world_matrix
 from .fitting import Skeleton, Weights, poses_for, rigid, unskinned
 from .recording import Rig, Surface
@@ -47,16 +47,15 @@ def rig_members(scene: Any, surfaces: list[Surface]) -> Work[None]:
 
 
 @contextmanager
-def _model_parts(scene: Any, crowd: Any, model: int) -> Iterator[tuple[list[Any], float]]:
+def _model_parts(scene: Any, crowd: Any, look: int) -> Iterator[tuple[list[Any], float]]:
     """With the metres in one of their units."""
     scale = metres_per_unit(scene)
     if crowd.offbook.cast:
         cast = cast_of(scene, crowd.offbook.cast)
         models = [parts for parts, holder in cast if holder.offbook.cast_weight > 0]
-        yield (models[model] if model < len(models) else []), scale
+        yield (models[look] if look < len(models) else []), scale
     else:
-        actors = built_in_cast(crowd, scale)
-        with actors[model % len(actors)].parts() as parts:
+        with built(kind_for(crowd.offbook.locomotion), look) as parts:
             yield parts, 1.0
 
 
@@ -67,9 +66,7 @@ def _binding(parts: list[Any], scale: float) -> _Binding | None:
         rigs = [rig for rig in rigs if any(bone.use_deform for bone in rig.data.bones)]
         if not rigs:
             return None
-        for modifier in (each for part in copy.parts for each in part.modifiers):
-            modifier.show_viewport = modifier.show_render
-        layer = copy.parts[0].users_scene[0].view_layers[0]
+        layer = copy.show_as_rendered()
         layer.update()
         armature = max(rigs, key=lambda rig: len(rig.data.bones)).evaluated_get(layer.depsgraph)
         own = skeleton_of(armature)

@@ -45,7 +45,7 @@ class Surface(Track):
     """Frames on which it is the same share one array."""
     skin: tuple[Rig, Weights] | None = None
     model: tuple[Any, int] | None = None
-    """For a crowd's member: the crowd, and its place in the cast."""
+    """For a crowd's member: the crowd, and the number of its look."""
 
 
 @dataclass(eq=False, kw_only=True)

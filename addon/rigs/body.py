@@ -32,9 +32,10 @@ def fit_body(
     floor = float(np.median([pose[..., 2].min() for pose in standing]))
     height = float(np.median([pose[..., 2].max() for pose in standing])) - floor
     axes = np.array([forward, (-forward[1], forward[0])])
+    spans = [(pose[..., 2].min(axis=1), pose[..., 2].max(axis=1)) for pose in poses]
     slices = [
-        pose[(pose[..., 2].min(axis=1) <= level) & (level <= pose[..., 2].max(axis=1))]
-        for pose in poses
+        pose[(bottoms <= level) & (level <= tops)]
+        for pose, (bottoms, tops) in zip(poses, spans, strict=True)
         for level in floor + TORSO * height
     ]
     outlines = [each[..., :2] @ axes.T for each in slices if len(each)]

@@ -1,11 +1,13 @@
 """A temporary copy of a character, in a scene of its own, to pose and measure."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
+from mathutils import Euler, Quaternion, Vector
 
 from ...core.world.arrays import Floats, transform
 from ..spatial.geometry import as_array, mesh_triangles
@@ -44,6 +46,8 @@ class StandIn:
         self.parts, self._animated = parts, animated(parts)
         self._layer = layer
         self._modifiers = [each for part in parts for each in part.modifiers if each.show_viewport]
+        deformers = (each for part in parts for each in part.modifiers if each.type == "ARMATURE")
+        self._armatures = {each: each.object for each in deformers}
         self._show_skin(False)
         layer.update()
         self.nodes = _list_nodes(parts)
@@ -55,10 +59,15 @@ class StandIn:
     def sample(self, poses: dict[Channel, Floats]) -> Floats:
         """Play rows of values. The copy is left in the last pose."""
         self.pose({channel: rows[0] for channel, rows in poses.items()})
-        moving = {channel: rows for channel, rows in poses.items() if np.ptp(rows, axis=0).any()}
+        moving = [
+            (self._setter(channel), rows.tolist())
+            for channel, rows in poses.items()
+            if np.ptp(rows, axis=0).any()
+        ]
         samples = []
         for index in range(max(map(len, poses.values()), default=1)):
-            self.pose({channel: rows[index] for channel, rows in moving.items()})
+            for set_to, rows in moving:
+                set_to(rows[index])
             samples.append(self.matrices())
         return np.array(samples)
 
@@ -87,14 +96,32 @@ class StandIn:
         self._show_skin(False)
         return np.concatenate(found)
 
+    def show_as_rendered(self) -> Any:
+        """Give the parts the modifiers that a render does, and return their view layer."""
+        self._show_skin(True)
+        for modifier in (each for part in self.parts for each in part.modifiers):
+            modifier.show_viewport = modifier.show_render
+        return self._layer
+
     def ancestors(self, node: int) -> list[int]:
         """Nearest first."""
         parent = self.nodes[node].parent
         return [] if parent < 0 else [parent, *self.ancestors(parent)]
 
+    def _setter(self, channel: Channel) -> Callable[[list[float]], None]:
+        """A transform's path is followed once, since that takes longer than setting it."""
+        owner = self._animated[channel.part]
+        current = owner.path_resolve(channel.path)
+        if isinstance(current, Vector | Quaternion | Euler):
+            return partial(current.__setitem__, slice(None))
+        return partial(write_property, owner, channel.path)
+
     def _show_skin(self, show: bool) -> None:
         for modifier in self._modifiers:
             modifier.show_viewport = show
+        # Even a hidden modifier has its mesh and shape keys worked out anew for each pose.
+        for modifier, armature in self._armatures.items():
+            modifier.object = armature if show else None
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Turns the rows of a Take that share a model into the columns that are stored for them."""
+"""Turns the rows of a Take that share their clips into the columns that are stored for them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -32,8 +32,8 @@ class Chunker:
         self.player = Player(clip_set, chance)
         self._take, self._rows, self._sizes = take, rows, sizes
         self._own_clips = clip_set.indices(take.purposes)
-        sitters = sorted({each.character for each in take.sittings}.intersection(rows.tolist()))
-        self._sitters = np.searchsorted(rows, sitters)
+        self._sitters = np.flatnonzero(np.isin(rows, [each.character for each in take.sittings]))
+        sitters = rows[self._sitters].tolist()
         self._sitting = sitting_clips(take, dict.fromkeys(sitters, clip_set))
         self._strokes = None
         if character.locomotion != Locomotion.WALK:

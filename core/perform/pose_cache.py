@@ -70,6 +70,7 @@ class PoseCache:
         self._loops = np.array([True] * FIRST_CLIP + [clip.loops for clip in clip_set.clips])
         loops = len(self._poses)
         self._numbers = np.full((loops, EXITS + 1, loops, FADE_STEPS + 1), -1, dtype=np.int32)
+        self.most_cycles = self._numbers.size
         self._pose_cache: list[list[Mix]] = []
 
     def number(self, loop: Ints, phase: Floats, towards: Ints, fade: Ints) -> Ints:

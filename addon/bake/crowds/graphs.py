@@ -82,9 +82,9 @@ class GeometryGraph(Graph):
             self.feed(switch.inputs[place], self.geometry_of(obj))
         return switch.outputs[0]
 
-    def join(self, geometries: list[Any], kind: str = "GeometryNodeJoinGeometry") -> Any:
+    def join(self, geometries: list[Any]) -> Any:
         """In the order given."""
-        joining = self.node(kind)
+        joining = self.node("GeometryNodeJoinGeometry")
         for geometry in reversed(geometries):  # the last link made is the first read
             self.feed(joining.inputs[0], geometry)
         return joining.outputs[0]

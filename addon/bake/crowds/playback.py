@@ -21,10 +21,11 @@ class Stored:
     """The objects that hold a crowd."""
 
     members: Any
-    """For each: `id`, `model`, `size`, `radius`, `height`, a tint, and its model's first cycle."""
+    """For each: `id`, `model`, `look`, `size`, `radius`, `height`, a tint, its first cycle,
+    and its `holder` among the looks."""
     cycles: Any
     """For each: its `first` pose, and how many `poses` it has."""
-    models: dict[int, Any]
+    looks: list[Any]
     """Each has its poses as instances."""
     chunks: list[Any]
     chunk_steps: int
@@ -33,27 +34,36 @@ class Stored:
 
 def playback_tree(store: Store, stored: Stored, clock: Clock) -> Any:
     graph = GeometryGraph(store.tree("Playback"))
-    points = _placed(graph, stored, _Member(graph, stored, clock))
-    shown = graph.attribute("shown", "INT")
-    shared: Inputs = {
-        "Points": points,
+    looks, looks_end = graph.repeat(len(stored.looks))
+    look = looks.outputs["Count"]
+    poses = graph.value("GeometryNodeGroup", {0: look}, node_tree=_looks_tree(store, stored))
+    inputs: Inputs = {
+        "Points": _placed(graph, stored, _Member(graph, stored, clock)),
+        "Selection": graph.math("COMPARE", graph.attribute("shown", "INT"), look, 0.5),
+        "Instance": poses,
         "Pick Instance": True,
         "Instance Index": graph.attribute("pose", "INT"),
         "Rotation": graph.attribute("turn", "QUATERNION"),
         "Scale": graph.attribute("size", "FLOAT"),
     }
-    played = []
-    for model, poses in stored.models.items():
-        is_own = graph.math("COMPARE", shown, model, 0.5)
-        own: Inputs = {"Selection": is_own, "Instance": graph.geometry_of(poses)}
-        played.append(graph.value("GeometryNodeInstanceOnPoints", shared | own))
-    # Nested, since a plain join would compare every model's poses with every other's.
-    graph.give(graph.join(played, "GeometryNodeGeometryToInstance"))
+    played = graph.value("GeometryNodeInstanceOnPoints", inputs)
+    # Nested, since a plain join would compare every look's poses with every other's.
+    played = graph.value("GeometryNodeGeometryToInstance", {0: played})
+    graph.feed(looks_end.inputs["Geometry"], graph.join([looks.outputs["Geometry"], played]))
+    graph.feed(looks_end.inputs["Count"], graph.math("ADD", look, 1))
+    graph.give(looks_end.outputs["Geometry"])
 
     # Blender surveys every pose on every socket of the outermost tree, for its tooltips.
     outer = GeometryGraph(store.tree("Crowd"))
     outer.give(outer.value("GeometryNodeGroup", node_tree=graph.tree))
     return outer.tree
+
+
+def _looks_tree(store: Store, stored: Stored) -> Any:
+    """It is a tree of its own because each new node takes longer to add to a larger one."""
+    graph = GeometryGraph(store.tree("Looks"), Look="Int")
+    graph.give(graph.one_of(stored.looks, graph.given[0]))
+    return graph.tree
 
 
 def _placed(graph: GeometryGraph, stored: Stored, member: "_Member") -> Any:
@@ -69,7 +79,7 @@ def _placed(graph: GeometryGraph, stored: Stored, member: "_Member") -> Any:
     columns = (
         ("turn", "QUATERNION", turn),
         ("pose", "INT", member.pose(graph.geometry_of(stored.cycles))),
-        ("shown", "INT", graph.mix(ABSENT, graph.attribute("model", "INT"), is_there)),
+        ("shown", "INT", graph.mix(ABSENT, graph.attribute("holder", "INT"), is_there)),
     )
     points = member.table
     for name, kind, value in columns:

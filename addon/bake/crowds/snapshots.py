@@ -24,9 +24,7 @@ def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[t
     motions = dict(zip(purposes, actor.motions(purposes), strict=True))
     axes = level_axes(actor.body.heading)
     with store.undo.adding(), actor.parts() as parts, stand_in(parts, actor.matrix) as rig:
-        layer = rig.parts[0].users_scene[0].view_layers[0]
-        for modifier in (each for part in rig.parts for each in part.modifiers):
-            modifier.show_viewport = modifier.show_render
+        layer = rig.show_as_rendered()
         mesh = _joined(store.mesh("Model"), layer)
         _check_size(actor, len(mesh.vertices), len(wanted))
         for snapshot in (each for each in wanted if each not in actor.taken):
@@ -42,6 +40,13 @@ def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[t
             points = (points * actor.scale - actor.body.feet) @ axes
             actor.taken[snapshot] = points.astype(np.float32)
     return mesh, np.array([actor.taken[snapshot] for snapshot in wanted])
+
+
+def snapshot_points(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[Floats]:
+    """The points alone, for which the model need not be posed again."""
+    if missing := [each for each in wanted if each not in actor.taken]:
+        yield from take_snapshots(store, actor, missing)
+    return np.array([actor.taken[snapshot] for snapshot in wanted])
 
 
 def _check_size(actor: Actor, vertices: int, snapshots: int) -> None:

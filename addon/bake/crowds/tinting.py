@@ -1,9 +1,12 @@
 """Copies of a cast's materials that shift their colour for each member. Skin keeps its hue."""
 
+import colorsys
+import math
 import zlib
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...baked.crowd_data import Store
 from ...ownership import Kind, snapshot
@@ -11,11 +14,10 @@ from .graphs import Graph, Inputs
 from .playback import TINT
 
 COLOUR_INPUTS = ("Base Color", "Color")
-# The most that each changes, either way, at full variation.
-HUE, SATURATION, BRIGHTNESS = 0.5, 0.4, 0.6
+# The most that hue, saturation and brightness change, either way, at full variation.
+REACH, SKIN_REACH = (0.5, 0.4, 0.6), (0.0, 0.12, 0.6)
+UNCHANGED = (0.5, 1.0, 1.0)
 SKIN_HUE, SKIN_RANGE, SKIN_EDGE = 0.05, 0.06, 0.05  # fur, wood and leather are in here too
-SKIN_SATURATION = 0.3  # of the change that the rest gets
-UNCHANGED_HUE = 0.5
 _ORIGINAL = "offbook_original"
 
 
@@ -74,17 +76,19 @@ def _colour_input(node: Any) -> Any:
 
 def _shifted(graph: Graph, colour: Any) -> Any:
     tint = graph.node("ShaderNodeAttribute", attribute_type="INSTANCER", attribute_name=TINT)
-    hue, saturation, brightness = graph.parts(tint.outputs["Vector"])
-    own_hue = graph.value("ShaderNodeSeparateColor", {0: colour}, mode="HSV")
-    from_skin = graph.math("PINGPONG", graph.math("SUBTRACT", own_hue, SKIN_HUE), 0.5)
-    ends: Inputs = {0: from_skin, 1: SKIN_RANGE, 2: SKIN_RANGE + SKIN_EDGE}
-    freedom = graph.value("ShaderNodeMapRange", ends)
-    hue = graph.math("MULTIPLY", hue, freedom)
-    saturation = graph.math("MULTIPLY", saturation, graph.mix(SKIN_SATURATION, 1, freedom))
-    inputs: Inputs = {
-        "Hue": graph.math("MULTIPLY_ADD", hue, HUE, UNCHANGED_HUE),
-        "Saturation": graph.math("MULTIPLY_ADD", saturation, SATURATION, 1),
-        "Value": graph.math("MULTIPLY_ADD", brightness, BRIGHTNESS, 1),
-        "Color": colour,
-    }
+    changes = graph.vector("MULTIPLY_ADD", tint.outputs["Vector"], _reach(graph, colour), UNCHANGED)
+    hue, saturation, brightness = graph.parts(changes)
+    inputs: Inputs = {"Hue": hue, "Saturation": saturation, "Value": brightness, "Color": colour}
     return graph.value("ShaderNodeHueSaturation", inputs)
+
+
+def _reach(graph: Graph, colour: Any) -> Any:
+    """The most that a colour changes. A plain one needs no nodes to tell whether it is skin's."""
+    edge, gain = (SKIN_RANGE, SKIN_RANGE + SKIN_EDGE), np.subtract(REACH, SKIN_REACH)
+    if isinstance(colour, tuple):
+        from_skin = abs(math.remainder(colorsys.rgb_to_hsv(*colour[:3])[0] - SKIN_HUE, 1))
+        return SKIN_REACH + gain * np.interp(from_skin, edge, (0, 1))
+    hue = graph.value("ShaderNodeSeparateColor", {0: colour}, mode="HSV")
+    away = graph.math("PINGPONG", graph.math("SUBTRACT", hue, SKIN_HUE), 0.5)
+    freedom = graph.value("ShaderNodeMapRange", {0: away, 1: edge[0], 2: edge[1]})
+    return graph.vector("MULTIPLY_ADD", freedom, gain, SKIN_REACH)

@@ -9,9 +9,10 @@ import numpy as np
 
 from ....core.perform.chunks import Chunker, Columns
 from ....core.perform.members import true_to_soles
-from ....core.perform.pose_cache import PoseCache
+from ....core.perform.pose_cache import Library, PoseCache
 from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
+from ....core.world.arrays import Floats, Ints, Mask
 from ....core.world.chance import draw
 from ....core.world.clips import ClipSet
 from ....core.world.take import Take
@@ -28,11 +29,12 @@ from ...baked.crowds import (
     remove_members,
 )
 from ...ownership import Kind, Transaction
+from ...scene.crowds.actors import Actor
 from ...scene.crowds.reading import CrowdSource
 from ...scene.read import Reading
 from .playback import TINT, Stored, playback_tree
-from .posing import posed_model
-from .snapshots import take_snapshots
+from .posing import Look, posed_looks
+from .snapshots import snapshot_points, take_snapshots
 from .tinting import Tints
 
 CHUNK_POINTS = 1 << 22
@@ -64,7 +66,7 @@ def _name_for(area: Any) -> str:
 
 
 class _Writer:
-    """Members are stored in order of model. Those who never appear are left out."""
+    """Members are stored in order of look. Those who never appear are left out."""
 
     def __init__(
         self, source: CrowdSource, take: Take, reading: Reading, first_row: int, store: Store
@@ -74,11 +76,9 @@ class _Writer:
         rows = slice(first_row, first_row + source.crowd.rows)
         present = np.ones_like(take.heading, dtype=bool) if take.present is None else take.present
         self._starts_present = present[0, rows]
-        models = np.where(present[:, rows].any(axis=0), take.model[rows], -1)
-        self._spawns = {
-            model: np.flatnonzero(models == model)
-            for model in np.unique(models[models >= 0]).tolist()
-        }
+        self._models, wardrobe = take.model[rows], source.actors[0].wardrobe
+        self._looks = wardrobe.deal(self._models) if wardrobe else self._models
+        self._spawns = _by_actor(source, self._looks, present[:, rows].any(axis=0))
         self._sizes, self._identities = source.crowd.sizes(self._seed), source.crowd.identities
         self._tilts = source.crowd.character.locomotion != Locomotion.WALK and take.tilt is not None
 
@@ -117,63 +117,94 @@ class _Writer:
     def _stored(self) -> Work[Stored]:
         store, source = self._store, self._source
         clip_sets = yield from self._clip_sets()
-        chunkers = {model: self._chunker(model, clip_sets[model]) for model in self._spawns}
+        chunkers = {actor: self._chunker(actor, clip_sets[actor]) for actor in self._spawns}
         chunk_steps = max(CHUNK_POINTS // sum(map(len, self._spawns.values())) - 1, 1)
-        chunks = yield from self._chunks(list(chunkers.values()), chunk_steps)
+        chunks, seen = yield from self._chunks(list(chunkers.values()), chunk_steps)
 
-        tints, models, members, cycles = Tints(store), {}, [], list[Columns]()
-        for model, chunker in chunkers.items():
-            library = chunker.player.pose_cache.library()
-            mesh, points = yield from take_snapshots(store, source.actors[model], library.snapshots)
-            mesh.vertices.foreach_set("co", points[0].ravel())
-            if source.obj.offbook.colour_variation:
-                tints.apply(mesh)
-            models[model] = posed_model(store, mesh, points, library)
-            members.append(self._members(model, sum(len(each["first"]) for each in cycles)))
-            cycles.append({"first": library.first, "poses": library.poses})
+        tints, holders, members, cycles = Tints(store), list[Any](), [], list[Columns]()
+        for actor, chunker in chunkers.items():
+            library, spawns = chunker.player.pose_cache.library(), self._spawns[actor]
+            numbers, own = np.unique(self._looks[spawns], return_inverse=True)
+            first_cycles = sum(len(each["first"]) for each in cycles) + own * len(library.poses)
+            members.append(
+                self._members(spawns) | {"reels": first_cycles, "holder": len(holders) + own}
+            )
+            meshes, points = yield from self._meshes(actor, numbers.tolist(), library)
+            looks = []
+            for (mesh, vertices), is_seen in zip(
+                meshes, seen[numbers, : len(library.poses)], strict=True
+            ):
+                poses = library.poses * is_seen
+                cycles.append({"first": np.cumsum(poses) - poses, "poses": poses})
+                looks.append(Look(mesh, vertices, np.flatnonzero(is_seen.repeat(library.poses))))
+                if source.obj.offbook.colour_variation:
+                    tints.apply(mesh)
+            holders += posed_looks(store, looks, points, library)
         tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(cycles))
-        return Stored(*tables, models, chunks, chunk_steps, self._tilts)
+        return Stored(*tables, holders, chunks, chunk_steps, self._tilts)
 
-    def _clip_sets(self) -> Work[dict[int, ClipSet]]:
-        """By model. Those that share their clips are measured once."""
+    def _meshes(
+        self, actor: Actor, looks: list[int], library: Library
+    ) -> Work[tuple[list[tuple[Any, Ints]], Floats]]:
+        """Each look's mesh with the vertices that it has of the snapshots, and those."""
+        store, wardrobe = self._store, self._source.actors[0].wardrobe
+        if wardrobe is None:
+            mesh, points = yield from take_snapshots(store, actor, library.snapshots)
+            return [(mesh, np.arange(len(mesh.vertices)))], points
+        points = yield from snapshot_points(store, actor, library.snapshots)
+        meshes = [store.mesh("Model") for _ in looks]
+        with store.undo.adding():
+            vertices = list(map(wardrobe.dress, meshes, looks))
+        return list(zip(meshes, vertices, strict=True)), points
+
+    def _clip_sets(self) -> Work[dict[Actor, ClipSet]]:
+        """Those that share their clips are measured once."""
         trued: dict[ClipSet, ClipSet] = {}
-        actors = {model: self._source.actors[model] for model in self._spawns}
         walks = Locomotion.WALK in self._source.crowd.character.locomotion
-        for actor in actors.values():
+        for actor in self._spawns:
             own = actor.clip_set
             if walks and own.walk_speed and own not in trued:
-                _, points = yield from take_snapshots(self._store, actor, PoseCache(own).walk())
+                points = yield from snapshot_points(self._store, actor, PoseCache(own).walk())
                 trued[own] = true_to_soles(own, points)
-        return {model: trued.get(each.clip_set, each.clip_set) for model, each in actors.items()}
+        return {actor: trued.get(actor.clip_set, actor.clip_set) for actor in self._spawns}
 
-    def _chunker(self, model: int, clip_set: ClipSet) -> Chunker:
-        spawns, crowd = self._spawns[model], self._source.crowd
+    def _chunker(self, actor: Actor, clip_set: ClipSet) -> Chunker:
+        spawns, crowd = self._spawns[actor], self._source.crowd
         character = replace(crowd.character, clip_set=clip_set)
         chance = draw(self._seed, self._identities[spawns], "phase", 2)
         return Chunker(self._take, self._first_row + spawns, character, self._sizes[spawns], chance)
 
-    def _members(self, model: int, first_cycle: int) -> Columns:
-        spawns, crowd = self._spawns[model], self._source.crowd
-        sizes = self._sizes[spawns] / self._scale
-        # Those who are there at the start have the first spawn numbers.
-        starts = self._take.position[0, self._first_row + spawns[self._starts_present[spawns]]]
-        shades = shade_members(crowd, self._seed, self._identities[spawns], starts)
+    def _members(self, spawns: Ints) -> Columns:
+        crowd, models = self._source.crowd, self._models[spawns]
+        sizes, shades = self._sizes[spawns] / self._scale, np.zeros((len(spawns), 3))
+        for model in np.unique(models):
+            places = np.flatnonzero(models == model)
+            places = places[np.argsort(spawns[places])]
+            alike = spawns[places]
+            # Those who are there at the start have the first spawn numbers.
+            starts = self._take.position[0, self._first_row + alike[self._starts_present[alike]]]
+            shades[places] = shade_members(crowd, self._seed, self._identities[alike], starts)
         return {
             "id": spawns,  # by which a renderer follows an instance, to blur it
-            "model": np.full(len(spawns), model),
-            "reels": np.full(len(spawns), first_cycle),
+            "model": models,
+            "look": self._looks[spawns],
             "size": sizes,
-            "radius": sizes * crowd.models[model].radius,
-            "height": sizes * crowd.models[model].height,
+            "radius": sizes * np.array([model.radius for model in crowd.models])[models],
+            "height": sizes * np.array([model.height for model in crowd.models])[models],
             TINT: self._source.obj.offbook.colour_variation * shades,
         }
 
-    def _chunks(self, chunkers: list[Chunker], chunk_steps: int) -> Work[list[Any]]:
+    def _chunks(self, chunkers: list[Chunker], chunk_steps: int) -> Work[tuple[list[Any], Mask]]:
+        """With whether each look is seen in each cycle."""
         chunks, steps = [], self._take.clock.steps
+        looks = self._looks[np.concatenate(list(self._spawns.values()))]
+        most = max(each.player.pose_cache.most_cycles for each in chunkers)
+        seen = np.zeros((looks.max() + 1, most + 1), dtype=bool)  # the absent mark the last
         held: list[Columns] = []
         for step, parts in enumerate(zip(*(each.steps() for each in chunkers), strict=True)):
             yield Progress("Writing the crowd", step / steps)
             held.append(_joined(parts))
+            seen[looks, held[-1]["reel"]] = True
             if len(held) > chunk_steps or step == steps - 1:
                 whole = _joined(held)
                 whole["position"] /= self._scale
@@ -181,7 +212,16 @@ class _Writer:
                     del whole["doing"]
                 chunks.append(self._store.table("Spool", **whole))
                 held = held[-1:]
-        return chunks
+        return chunks, seen
+
+
+def _by_actor(source: CrowdSource, looks: Ints, appears: Mask) -> dict[Actor, Ints]:
+    """The spawn numbers of those who are posed from each actor's snapshots."""
+    spawns = np.flatnonzero(appears)
+    if (wardrobe := source.actors[0].wardrobe) and len(spawns):
+        return {wardrobe.whole: spawns[np.argsort(looks[spawns], kind="stable")]}
+    models = looks[spawns]
+    return {source.actors[model]: spawns[models == model] for model in np.unique(models).tolist()}
 
 
 def _joined(parts: Sequence[Columns]) -> Columns:

@@ -76,12 +76,12 @@ _BUILDS = (
     Build(0.95, 0.9, 0.93, 0.9, ("curls", "quiff", "short"), _STRONG),
 )
 
-_COVERS = dict.fromkeys(("sleeve", "upper arm", "forearm", "front", "band"), "top")
+_COVERS = dict.fromkeys(("sleeve", "upper arm", "forearm", "front"), "top")
 _COVERS |= dict.fromkeys(("thigh", "knee", "shin"), "legs")
 _SHORT_SLEEVES = {"upper arm": "skin", "forearm": "skin"}
 _BARE_LEGS = {"knee": "skin", "shin": "skin"}
 _JUMPER = Outfit(_COVERS)
-_STRIPED = Outfit(_COVERS | {"band": "trim"})
+_TWO_TONE = Outfit(_COVERS | dict.fromkeys(("sleeve", "upper arm", "forearm"), "trim"))
 _JACKET = Outfit(_COVERS | {"front": "white"})
 _WAISTCOAT = Outfit(_COVERS | dict.fromkeys(("sleeve", "upper arm", "forearm", "front"), "white"))
 _ROLLED_SLEEVES = Outfit(_COVERS | {"forearm": "skin"})
@@ -91,7 +91,7 @@ _COAT = Outfit(_COVERS | {"thigh": "top"}, has_skirt=True, has_scarf=True)
 _SKIRT = Outfit(_COVERS | _BARE_LEGS, has_skirt=True)
 _DRESS = Outfit(_COVERS | _SHORT_SLEEVES | _BARE_LEGS | {"thigh": "top"}, has_skirt=True)
 _PLAIN = (_JUMPER, _T_SHIRT, _JACKET, _SHORTS, _JACKET, _ROLLED_SLEEVES)
-_DRESSIER = ((_WAISTCOAT, _SKIRT), (_COAT, _COAT), (_STRIPED, _DRESS), (_JACKET, _SKIRT))
+_DRESSIER = ((_WAISTCOAT, _SKIRT), (_COAT, _COAT), (_TWO_TONE, _DRESS), (_JACKET, _SKIRT))
 
 _GREY = ("Dove", "Chalk")
 _MIDDLE_AGED, _OLD = 0.5, 1.0
@@ -116,13 +116,13 @@ _EXTRAS = Wardrobe(
         build._replace(hair=(*build.hair, "long" if build.wears_skirts else "bald"))
         for build in _BUILDS
     ),
-    (*_DRESSIER, (_T_SHIRT, _DRESS), (_JUMPER, _STRIPED), (_SHORTS, _ROLLED_SLEEVES)),
+    (*_DRESSIER, (_T_SHIRT, _DRESS), (_JUMPER, _TWO_TONE), (_SHORTS, _ROLLED_SLEEVES)),
     {
         "skin": ("Bronze", "Porcelain", "Umber", "Honey"),
         "hair": ("Ink", "Mustard", "Dove", "Cocoa", "Ink", "Rust", "Cocoa", "Chalk"),
         "top": (
-            *("Wine", "Sand", "Pine", "Lilac", "Cream", "Navy"),
-            *("Mint", "Slate", "Lime", "Cocoa", "Dove", "Charcoal", "Chalk"),
+            *("Berry", "Cream", "Pine", "Lilac", "Charcoal", "Navy"),
+            *("Mint", "Slate", "Lime", "Wine", "Dove", "Moss", "Chalk"),
         ),
         "legs": ("Charcoal", "Navy", "Sand", "Slate", "Denim", "Moss", "Wine"),
         "shoes": ("Ink", "Cocoa", "Chalk"),
@@ -138,7 +138,7 @@ _CHILDREN = Wardrobe(
         Build(1.0, 1.04, 0.95, 1.0, ("bob", "ponytail", "bun"), _YOUNG, wears_skirts=True),
         Build(1.12, 1.3, 1.08, 1.16, ("bun", "short", "curls"), _YOUNG),
     ),
-    (*((each, each) for each in (_SHORTS, _T_SHIRT, _JUMPER, _JACKET)), (_STRIPED, _DRESS)),
+    (*((each, each) for each in (_SHORTS, _T_SHIRT, _JUMPER, _JACKET)), (_TWO_TONE, _DRESS)),
     {
         **LEADS.colours,
         "hair": ("Rust", "Ink", "Mustard", "Cocoa"),

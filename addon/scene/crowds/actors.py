@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ....core.perform.pose_cache import Snapshot
-from ....core.world.arrays import Floats
+from ....core.world.arrays import Floats, Ints
 from ....core.world.clips import ClipSet
 from ....core.world.crowds import Model
 from ....core.world.messages import Message, OffbookError
@@ -42,12 +42,24 @@ class Actor:
     motions: Callable[[list[str]], list[Motion]]
     """For some purposes, all with the same channels."""
     taken: dict[Snapshot, Floats] = field(default_factory=dict)
+    wardrobe: "Wardrobe | None" = None
+    """What its members wear in a bake, in place of its own mesh."""
 
     @property
     def model(self) -> Model:
         body = self.body
         speeds = body.speed, body.top_speed
         return Model(body.radius, body.height, *speeds, self.weight, self.clip_set, body.length)
+
+
+class Wardrobe(NamedTuple):
+    """Numbered looks whose vertices are all among one model's, so that they share its snapshots."""
+
+    whole: Actor
+    deal: Callable[[Ints], Ints]
+    """The look of each of a crowd's rows, from their models."""
+    dress: Callable[[Any, int], Ints]
+    """Fills an empty mesh with a look, and says which of the whole's vertices it has."""
 
 
 class Sizing(NamedTuple):

@@ -1,7 +1,7 @@
 """The cast of a crowd that has been given none. It is in the file only while it is looked at."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,16 +9,24 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ....core.world.arrays import Ints
 from ... import actions
-from ...cast import build_character, keying
+from ...cast import build_character, extras, keying
+from ...cast.skin import Look
 from ...rigs import Figure, RigCache, find_clips, measure
 from ...rigs.cache import digest_curves
 from ...rigs.library import Library, current_library
 from ...rigs.parts import parts_of
 from ..bodies import body_of
-from .actors import Actor, Sizing, actor_of
+from .actors import Actor, Sizing, Wardrobe, actor_of
 
-VARIANTS = {"HUMAN": range(6), "BIRD": (0, 2, 3), "FISH": range(4)}  # bird 1 is a gull
+MODELS = {"HUMAN": 6, "BIRD": 3, "FISH": 4}
+PIGEONS = (0, 2, 3)  # bird 1 is a gull
+ALL_DIFFERENT = 60
+"""In a crowd of up to so many people, each has a look of its own."""
+LOOKS_BY_MEMBERS = 3600
+"""In a larger one, the most that its looks times its members come to. Blender handles every pose
+of every look on every frame, and the more members wear a look, the more poses it has."""
 
 
 class _Measured(NamedTuple):
@@ -33,6 +41,18 @@ _measured: dict[str, _Measured] = {}
 
 def kind_for(ways: set[str]) -> str:
     return "FISH" if "SWIM" in ways else "BIRD" if "FLY" in ways else "HUMAN"
+
+
+def variant_of(kind: str, look: int) -> int:
+    if kind == "HUMAN":
+        return extras.FIRST_EXTRA + look
+    return PIGEONS[look % len(PIGEONS)] if kind == "BIRD" else look
+
+
+def built(kind: str, look: int) -> AbstractContextManager[list[Any]]:
+    """The parts of a character like the members who have a look."""
+    variant = variant_of(kind, look)
+    return _built(kind, variant, extras.light_look(variant) if kind == "HUMAN" else None)
 
 
 def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
@@ -56,7 +76,8 @@ def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
 
 def _measure(kind: str) -> tuple[Figure, list[Actor]]:
     """The variants share a skeleton and its clips, so the first stands for all."""
-    with _built(kind, 0, clips=True) as parts:
+    is_human = kind == "HUMAN"
+    with _built(kind, 0, extras.light_look(0) if is_human else None, clips=True) as parts:
         root, cache = parts[0], RigCache()
         own = {track.strips[0].action for track in root.animation_data.nla_tracks}
         choices = [choice for choice in find_clips(root, cache) if choice.action in own]
@@ -64,26 +85,35 @@ def _measure(kind: str) -> tuple[Figure, list[Actor]]:
         first = actor_of(parts, root, figure, 1.0)
         purposes = [clip.purpose for clip in first.clip_set.clips]
         motions = dict(zip(purposes, first.motions(purposes), strict=True))
+    first = replace(first, motions=lambda wanted: [motions[purpose] for purpose in wanted])
+    wardrobe = None
+    if is_human:
+        rail = extras.Rail(range(MODELS[kind] * ALL_DIFFERENT))
+        whole = replace(first, parts=partial(_built, kind, 0, rail.whole), taken={})
+        wardrobe = Wardrobe(whole, _deal_looks, rail.dress)
     return figure, [
-        replace(
-            first,
-            parts=partial(_built, kind, variant),
-            motions=lambda wanted: [motions[purpose] for purpose in wanted],
-            taken={},
-        )
-        for variant in VARIANTS[kind]
+        replace(first, parts=partial(built, kind, model), taken={}, wardrobe=wardrobe)
+        for model in range(MODELS[kind])
     ]
 
 
+def _deal_looks(models: Ints) -> Ints:
+    """A model's first look has its own number, and its members take turns with the others."""
+    rows, count = len(models), MODELS["HUMAN"]
+    each_has = rows if rows <= ALL_DIFFERENT else max(LOOKS_BY_MEMBERS // (rows * count), 1)
+    return np.asarray(models + count * (np.arange(rows) % max(each_has, 1)))
+
+
 @contextmanager
-def _built(kind: str, variant: int, clips: bool = False) -> Iterator[list[Any]]:
+def _built(kind: str, variant: int, light: Look | None, clips: bool = False) -> Iterator[list[Any]]:
     data: Any = bpy.data
     kinds = (data.collections, data.objects, data.armatures, data.meshes, data.actions)
     before = {block for each in (*kinds, data.materials) for block in each}
     made, paints = [], []
     try:
         try:
-            root = build_character(kind, data.collections.new("Offbook Cast"), variant, clips=clips)
+            home = data.collections.new("Offbook Cast")
+            root = build_character(kind, home, variant, clips=clips, light=light)
         finally:
             made = [block for each in kinds for block in each if block not in before]
             paints = [material for material in data.materials if material not in before]

@@ -6,12 +6,13 @@ import numpy as np
 
 from ....core.world.messages import OffbookError
 from ....core.world.stage import Character, Crowd
+from ...baked.crowds import RECORD, looks_in, members_of
 from ...cast import build_character
 from ...rigs.copies import local_copies
 from ...rigs.parts import parts_of
 from ...spatial.geometry import metres_per_unit
 from .actors import cast_of
-from .built_in import VARIANTS, kind_for
+from .built_in import kind_for, variant_of
 
 
 def promoted(scene: Any, crowd: Any, member: int, model: int, seed: int) -> Any:
@@ -22,7 +23,7 @@ def promoted(scene: Any, crowd: Any, member: int, model: int, seed: int) -> Any:
     root = (
         _copy_from_cast(scene, settings.cast, model)
         if settings.cast
-        else _built(scene, settings, model)
+        else _built(scene, crowd, member - 1, model)
     )
     template = Character(settings.identity, crowd.name, np.zeros(3))
     members = Crowd(template, member, np.zeros((0, 3, 3)), size_variation=settings.size_variation)
@@ -42,8 +43,10 @@ def _copy_from_cast(scene: Any, cast: Any, model: int) -> Any:
     return copies[0]
 
 
-def _built(scene: Any, settings: Any, model: int) -> Any:
-    kind = kind_for(settings.locomotion)
-    root = build_character(kind, scene.collection, VARIANTS[kind][model])
+def _built(scene: Any, crowd: Any, spawn: int, model: int) -> Any:
+    kind, members = kind_for(crowd.offbook.locomotion), members_of(scene, crowd)
+    table = members and members[RECORD].get("members")
+    look = looks_in(table).get(spawn, model) if table else model
+    root = build_character(kind, scene.collection, variant_of(kind, look))
     root.scale = (1 / metres_per_unit(scene),) * 3
     return root
