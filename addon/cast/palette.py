@@ -44,11 +44,12 @@ COLOURS = {
     "Coral": "d4796c",
     "Clay": "b9665a",
     "Russet": "8c4036",
-    "Maroon": "4a1520",
+    "Maroon": "3a1018",
+    "Espresso": "4a2c18",
     "Ink Black": "16131a",
 }
 # Solid shading puts a grey sheen on all but metal, which would hide these on a dark face.
-WITHOUT_SHEEN = ("Maroon", "Ink Black")
+WITHOUT_SHEEN = ("Maroon", "Espresso", "Ink Black")
 
 
 def material(colour: str) -> Any:

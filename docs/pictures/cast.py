@@ -1,6 +1,6 @@
-"""Renders the picture of the cast, or contact sheets of its clips. Needs `bpy` and `offbook`.
+"""Renders the pictures of the cast, or contact sheets of its clips. Needs `bpy` and `offbook`.
 
-python docs/pictures/cast.py                          the manual's picture
+python docs/pictures/cast.py                          the manual's pictures
 python docs/pictures/cast.py dog.png DOG              every clip of a kind
 python docs/pictures/cast.py dog.png DOG Walk Run     some of them
 """
@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import bpy
+import bpy  # isort: skip  (bmesh can be imported only after it)
+import bmesh
 import numpy as np
 from mathutils import Matrix, Vector
 
@@ -44,11 +45,15 @@ LINE_UP = {
         Shot("HUMAN", 2, "Talk", 0.7, 25),
         Shot("HUMAN", 3, "Listen", 0, -35),
         Shot("HUMAN", 4, "Run", 0.4, 60),
-        Shot("HUMAN", 5, "Idle", 0, -20),
+        Shot("HUMAN", 8, "Walk", 0.5, -40),
+        Shot("HUMAN", 6, "Idle", 0, -20),
         Shot("CHILD", 0, "Run", 0.9, 55),
         Shot("CHILD", 1, "Point", 0.5, 55),
         Shot("DOG", 0, "Sit", 0.6, -35),
         Shot("DOG", 1, "Walk", 0.2, -60),
+    ),
+    "Some of a crowd's people": tuple(
+        Shot("HUMAN", 1000 + extra, "Walk", extra * 0.3 % 1, 25) for extra in range(16)
     ),
     "Bird and Fish": (
         Shot("BIRD", 0, "Walk", 0, 60),
@@ -68,6 +73,17 @@ LINE_UP = {
         Shot("RAPTOR", 0, "Run", 0.4, 70),
         Shot("RAPTOR", 1, "Roar", 0.45, -60),
     ),
+}
+FACES = (("HUMAN", 0, 0), ("HUMAN", 1, -15), ("MERMAN", 0, 15), ("CHILD", 0, -10))  # with turns
+EXPRESSIONS = {
+    "At rest": {},
+    "Happy": {"mouthSmile": 0.9, "cheekSquint": 0.7},
+    "Sad": {"browInnerUp": 1, "browDown": 0.3, "mouthFrown": 0.9, "eyeLookDown": 0.3},
+    "Angry": {"browDown": 1, "eyeSquint": 0.5, "mouthPress": 0.8, "mouthFrown": 0.3},
+    "Afraid": {"browInnerUp": 1, "eyeWide": 1, "mouthStretch": 0.9, "jawOpen": 0.3},
+    "Surprised": {"browInnerUp": 0.9, "browOuterUp": 1, "eyeWide": 0.9, "jawOpen": 0.7},
+    "Disgusted": {"noseSneer": 1, "mouthUpperUp": 0.8, "mouthFrown": 0.5, "browDown": 0.4},
+    "Tired": {"eyeBlink": 0.55, "browInnerUp": 0.3, "mouthFrown": 0.25, "eyeLookDown": 0.3},
 }
 
 
@@ -185,6 +201,39 @@ def line_up(path: Path) -> None:
     render_rows(rows, path, MANUAL_PIXELS)
 
 
+def portrait(rig: Any, shapes: dict[str, float], turn: float) -> Any:
+    """A still mesh of the head alone, with an expression."""
+    skin = rig.children[0]
+    skin.hide_render = True
+    for key in skin.data.shape_keys.key_blocks:
+        key.value = shapes.get(key.name.removesuffix("Left").removesuffix("Right"), 0)
+    head = bmesh.new()
+    head.from_object(skin, bpy.context.evaluated_depsgraph_get())
+    in_the_head = {skin.vertex_groups[name].index for name in ("Head", "Jaw")}
+    weights = head.verts.layers.deform.active
+    body = [vertex for vertex in head.verts if in_the_head.isdisjoint(vertex[weights].keys())]
+    bmesh.ops.delete(head, geom=body)
+    head.transform(Matrix.Rotation(math.radians(turn), 4, "Z"))
+    head.transform(Matrix.Translation(-rig.data.bones["Head"].head_local))
+    mesh = bpy.data.meshes.new("Portrait")
+    head.to_mesh(mesh)
+    head.free()
+    for material in skin.data.materials:
+        mesh.materials.append(material)
+    mesh.transform(Matrix.Scale(1 / width_of(mesh), 4))
+    return mesh
+
+
+def faces(path: Path) -> None:
+    scene = empty_scene()
+    rows = {}
+    for kind, variant, turn in FACES:
+        rig = build_character(kind, scene.collection, variant, clips=False)
+        words = f"{rig.name.partition('.')[0]}, Variant {variant}"
+        rows[words] = [portrait(rig, shapes, turn) for shapes in EXPRESSIONS.values()]
+    render_rows(rows, path, MANUAL_PIXELS)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", nargs="?", type=Path)
@@ -195,3 +244,4 @@ if __name__ == "__main__":
         contact_sheet(arguments.path, arguments.kind, arguments.clips)
     else:
         line_up(IMAGES / "cast.jpg")
+        faces(IMAGES / "cast-faces.jpg")

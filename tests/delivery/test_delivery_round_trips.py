@@ -21,6 +21,7 @@ from support.shapes import block, floor
 from support.staging import agent, bake, empty, goal, ground, key, mesh_object, wall
 
 from offbook.addon.cast import build_character
+from offbook.addon.cast.bodies.hands import FINGERS
 
 FRAMES = (1, 9, 17, 26, 72)
 VALIDATE = """
@@ -83,7 +84,8 @@ def test_members_arrive_with_the_skeleton_and_colours_of_their_models(shot, kind
     import_afresh(shot[1][kind])
     rigs = {obj.name: obj for obj in bpy.data.objects if obj.type == "ARMATURE"}
     assert set(rigs) == {"Mia", "Crowd 1", "Crowd 2"}
-    assert set(rigs["Crowd 1"].data.bones.keys()) == set(rigs["Mia"].data.bones.keys())
+    without_fingers = {bone.name for bone in rigs["Mia"].data.bones} - set(FINGERS.bones)
+    assert set(rigs["Crowd 1"].data.bones.keys()) == without_fingers
     [skin] = (each for each in rigs["Crowd 1"].children_recursive if each.type == "MESH")
     shaders = [each.node_tree.nodes["Principled BSDF"] for each in skin.data.materials]
     assert len({each.inputs["Base Color"].default_value[:] for each in shaders}) > 2

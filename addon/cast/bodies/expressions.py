@@ -87,6 +87,12 @@ def _sneer(s: _Side) -> _Move:
     return _Move(0.15 * s.x * wing, up, creases=("wrinkle", "fold"))
 
 
+def _smile(s: _Side) -> _Move:
+    """The lips stay closed, so that speech can close them, but the line between them deepens."""
+    deepened = 0.6 * np.clip(s.fullness, -0.003, 0)
+    return _Move(0.012 * s.widening, 0.015 * s.corner + s.half * (deepened - 0.003 * s.muzzle))
+
+
 def _upper_lip_up(s: _Side) -> _Move:
     """It rises most over the canine tooth."""
     curl = np.interp(np.abs(s.x), (0, 0.016), (0.008, 0.012))
@@ -121,7 +127,7 @@ _PAIRED: dict[str, Callable[[_Side], _Move]] = {
     "browOuterUp": lambda s: _Move(up=s.brow_by(0.001, 0.014, 0.014)),
     "cheekSquint": _cheek_squint,
     "noseSneer": _sneer,
-    "mouthSmile": lambda s: _Move(0.011 * s.widening, 0.015 * s.corner - 0.003 * s.half * s.muzzle),
+    "mouthSmile": _smile,
     "mouthFrown": lambda s: _Move(0.002 * s.widening, 0.003 * s.half * s.muzzle - 0.015 * s.corner),
     "mouthStretch": lambda s: _Move(0.012 * s.widening, -0.007 * s.corner),
     "mouthPress": lambda s: _Move(0.002 * s.widening, -0.55 * s.half * s.fullness),

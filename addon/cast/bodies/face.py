@@ -23,7 +23,8 @@ _MIDDLE = len(_LEFT_HALF)
 _MOUTH = (2, 6, _MIDDLE - 4, _MIDDLE + 4)
 _EYES = {1: (7, 11, _MIDDLE + 1, _MIDDLE + 5), -1: (7, 11, _MIDDLE - 5, _MIDDLE - 1)}
 # For each column out from the middle, the row that a beard grows up to.
-_BEARD_LINE = (6, 6, 6, 6, 6, 6, 8, 8)
+_BEARD_LINE = (6, 6, 6, 6, 6, 6, 8)
+_BEARD_CURVE = ((0.012, 0.05, 0.066, 0.082), (0, -0.009, -0.006, 0.009))  # its rise, by x
 _BEARD_DEPTH = (0.007, 0.008, 0.02)
 
 _EYE_WIDTH, _EYE_HEIGHT, _IRIS = 0.0195, 0.0115, 0.0113
@@ -32,11 +33,11 @@ _JAW_STEPS = 8  # in which a vertex's weight passes from the head to the jaw
 _SMOOTH = ("skin", "white", "iris")
 # Lines that open with an expression, on the left. Age leaves a share of each open for good.
 _CREASES = {
-    "furrow": [((0.0045, 1.644), (0.004, 1.654), (0.006, 1.666))],
-    "worry": [((0, 1.6855), (0.014, 1.685), (0.032, 1.681))],
-    "wrinkle": [((0.004, 1.635), (0.01, 1.63), (0.015, 1.621))],
-    "fold": [((0.017, 1.597), (0.029, 1.588), (0.038, 1.573))],
-    "bag": [((0.025, 1.613), (0.039, 1.609), (0.054, 1.613))],
+    "furrow": ((0.0045, 1.644), (0.004, 1.654), (0.006, 1.666)),
+    "worry": ((0, 1.6855), (0.014, 1.685), (0.032, 1.681)),
+    "wrinkle": ((0.004, 1.635), (0.01, 1.63), (0.015, 1.621)),
+    "fold": ((0.017, 1.597), (0.029, 1.588), (0.038, 1.573)),
+    "bag": ((0.025, 1.613), (0.039, 1.609), (0.054, 1.613)),
 }
 _AGED = ("worry", "fold", "bag")
 _CREASE_WIDTH, _HAIRLINE = 0.0013, 0.01
@@ -99,6 +100,8 @@ def _add_grid(sketch: Sketch, face: Face) -> Ints:
         is_within = np.vstack([is_hair & np.roll(is_hair, 1, axis=1), np.zeros(columns, bool)])
         outward = unit(points - (0, 0, 1.57))
         points = points + is_within[..., None] * outward * _BEARD_DEPTH
+        edge = points[_BEARD_LINE[0]]
+        edge[:, 2] += np.interp(np.abs(edge[:, 0]), *_BEARD_CURVE)
     grid = sketch.add(points.reshape(-1, 3), flesh=in_front, jaw=_jaw_share(x, z) * in_front)
     grid = grid.reshape(rows, columns)
 
@@ -180,8 +183,8 @@ def _add_brow(sketch: Sketch, face: Face, side: int) -> None:
 
 
 def _add_creases(sketch: Sketch, face: Face, side: int) -> None:
-    for name, lines in _CREASES.items():
-        for line in lines if not (face.beard and name == "fold") else ():
+    for name, line in _CREASES.items():
+        if not (face.beard and name == "fold"):
             x, z = (np.array(line) * (side, 1))[::side].T
             taper = np.where(x == 0, 1, (0.2, 1, 0.2))
             normal = unit(np.column_stack([-np.gradient(z), np.gradient(x)]))
@@ -219,14 +222,14 @@ def _add_mouth(sketch: Sketch, face: Face, outer: Ints) -> None:
     line = MOUTH_Z + 0.0022 * across**2
     parting = np.sign(up) * np.abs(up) ** 0.7
     jaw = np.where(up > 0, 0.375 * (1 - parting) ** 1.5, 0.375 - 0.625 * parting)
-    lip = face.lips * np.where(up > 0, 0.0048, 0.0062)
+    lip = face.lips * np.where(up > 0, 0.0053, 0.007)
     # Each loop's margin at the corners, its half height, its lift, its share of a lip's move,
     # and the paint outside it.
     loops = (
         (0.007, lip + 0.005, 0.0003, 0.75, "hair" if face.beard else "skin"),
         (0.0022, lip, 0.0008, 1, "skin"),
-        (0.001, 0.0013, 0.001 + 0.003 * np.abs(up), 1, "lips"),
-        (0, 0, 0.0005, 1, "mouth"),
+        (0.0012, 0.0018, 0.001 + 0.003 * np.abs(up), 1, "lips"),
+        (0, -0.0002, 0.0005, 1, "mouth"),  # overlapping, so that no chink shows
         (0.002, 0.002, -0.003, 1, "mouth"),
         (0.007, 0.018, -0.012, 0.5, "mouth"),
     )

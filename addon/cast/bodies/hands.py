@@ -22,7 +22,7 @@ _THUMB = (
 )
 _THUMB_HINGE = (0.83, 0.41, -0.43)
 # Half thicknesses at the three joints, and near the tip.
-_FINGER_GIRTH = (0.0098, 0.0092, 0.0084, 0.0074)
+_FINGER_GIRTH = (0.0102, 0.0098, 0.009, 0.0078)
 _THUMB_GIRTH = (0.015, 0.0128, 0.0104, 0.0088)
 _BLUNT_END = 0.8  # of the last bone: where the tip begins to round off
 

@@ -59,10 +59,10 @@ _LIGHT_BEARD = Tube(
 
 # For each skin: its lips, its creases, and brows that show on it.
 _ON_SKIN = {
-    "Porcelain": ("Coral", "Bronze", "Cocoa"),
-    "Honey": ("Clay", "Umber", "Cocoa"),
+    "Porcelain": ("Coral", "Bronze", "Espresso"),
+    "Honey": ("Clay", "Umber", "Espresso"),
     "Bronze": ("Russet", "Cocoa", "Ink Black"),
-    "Umber": ("Clay", "Maroon", "Ink Black"),
+    "Umber": ("Russet", "Espresso", "Ink Black"),
 }
 _IRIS_WITH_HAIR = {"Mustard": "Denim", "Rust": "Pine", "Dove": "Slate"}
 
