@@ -11,12 +11,10 @@ import numpy as np
 
 from ...core.perform.acting.joints import Joints
 from ...core.perform.posture import Posture
-from ...core.perform.rotations import about, compose, from_axes, to_axes
-from ...core.world.arrays import UP, Floats, Ints
+from ...core.world.arrays import Floats, Ints
 from ...core.world.work import Work
 from .. import actions
 from ..ownership import Transaction
-from ..rigs.anatomy import rotations
 from ..rigs.driving import layer_values
 from ..rigs.humanoids import Humanoid
 from ..rigs.motion import continuous
@@ -99,13 +97,8 @@ class Watched:
         return world[np.minimum(np.searchsorted(self.steps, np.arange(count)), len(world) - 1)]
 
     def joints(self, ground: Floats, heading: Floats, scale: float) -> Joints:
-        humanoid, build = self.humanoid, self.humanoid.build(self.metres)
-        own = humanoid.controls.joints
-        matrices = self.matrices(len(heading))[:, own]
-        neutral = to_axes(compose(about(UP, np.array(humanoid.facing)), build.neutral))
-        from_reference = rotations(humanoid.controls.rest[own]).swapaxes(1, 2) @ neutral
-        turns = from_axes(rotations(matrices) @ from_reference)
-        return Joints(build, matrices[..., 3] * scale, turns, ground, heading)
+        matrices = self.matrices(len(heading))
+        return self.humanoid.joints(matrices, ground, heading, self.metres, scale)
 
 
 def watch(scene: Any, humanoids: list[Watched], frames: Floats) -> Work[None]:

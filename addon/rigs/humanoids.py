@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.perform.acting.joints import Build
+from ...core.perform.acting.joints import Build, Joints
 from ...core.perform.acting.landmarks import Landmark, find_landmarks
 from ...core.perform.library.reference import (
     Recording,
@@ -15,7 +15,7 @@ from ...core.perform.library.reference import (
     humanoid_skeleton,
     retarget,
 )
-from ...core.perform.rotations import LEFT, about, compose, from_axes, level_axes, rotate
+from ...core.perform.rotations import LEFT, about, compose, from_axes, level_axes, rotate, to_axes
 from ...core.perform.skeleton.calibration import calibrate
 from ...core.perform.skeleton.mapping import Slots, is_at_ease
 from ...core.perform.skeleton.slots import BODY, DIGITS, sided
@@ -67,10 +67,19 @@ class Humanoid:
         own = (slot for slot in ("Spine", "Chest", "Neck", *sided("Shoulder")) if slot in slots)
         return frozenset(slot for slot in own if not self.controls.turns(slots.index(slot)))
 
-    def build(self, metres: float) -> Build:
-        """Where one of its units is so many metres."""
+    def joints(
+        self, watched: Floats, ground: Floats, heading: Floats, metres: float = 1, scale: float = 1
+    ) -> Joints:
+        """From the watched nodes' matrices. One of its own units, and one of theirs, is so long."""
         landmarks = {name: each.scaled(metres) for name, each in self.landmarks.items()}
-        return Build(self.skeleton.scaled(metres), landmarks, self.stiff)
+        build, own = (
+            Build(self.skeleton.scaled(metres), landmarks, self.stiff),
+            self.controls.joints,
+        )
+        neutral = to_axes(compose(about(UP, np.array(self.facing)), build.neutral))
+        from_reference = rotations(self.controls.rest[own]).swapaxes(1, 2) @ neutral
+        turns = from_axes(rotations(watched[:, own]) @ from_reference)
+        return Joints(build, watched[:, own, :, 3] * scale, turns, ground, heading)
 
     @property
     def feet(self) -> list[Foot]:

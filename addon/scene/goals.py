@@ -3,7 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
-from ...core.minds.goals.kinds import GOAL_KINDS, PATROL, GoalKind, kind_of
+from ...core.acting import BODY_PARTS
+from ...core.minds.goals.kinds import GOAL_KINDS, PATROL, GoalKind, kind_of, with_action
 from ...core.orders.verb import Ends, Needs
 from ...core.world.clock import Clock
 from ...core.world.messages import Level, Message
@@ -40,7 +41,7 @@ class GoalReader:
         self.messages.append(Message(Level.WARNING, f"{holder.name}'s {text}", holder.name))
 
     def _goal(self, holder: Any, number: int, settings: Any) -> Goal:
-        kind, clock = GOAL_KINDS[settings.kind], self._clock
+        kind, clock = kind_set(settings), self._clock
         shown = kind.item.settings
         timed = settings.arrive_frame and "arrive_frame" in shown
         return Goal(
@@ -56,6 +57,8 @@ class GoalReader:
             laps=settings.laps,
             number=number,
             style=read_style(settings) if "style" in shown else "",
+            action=kind.name if "action" in shown else "",
+            part=BODY_PARTS.index(settings.body_part.lower().removeprefix("auto")),
         )
 
     def _target(self, holder: Any, obj: Any, kind: GoalKind) -> int:
@@ -77,6 +80,10 @@ class GoalReader:
         takes_curves = kind.needs == Needs.CURVE or kind is PATROL or "style" in kind.item.settings
         as_curve = obj.type == "CURVE" and takes_curves
         return self._targets.index_of(obj, as_curve)
+
+
+def kind_set(settings: Any) -> GoalKind:
+    return with_action(GOAL_KINDS[settings.kind], settings.action.lower().replace("_", " "))
 
 
 def _objects_of(settings: Any, kind: GoalKind) -> list[Any]:

@@ -3,12 +3,14 @@
 from functools import partial
 from typing import Any
 
+from ...core.acting import ACTIONS
 from ...core.minds.goals.kinds import GOAL_KINDS
 from ...core.orders.verb import Needs
 from ...core.world.messages import Remedy
 from ...core.world.spelling import noun_of
 from .. import baked
 from ..baked.store import take_fingerprint
+from ..scene.goals import kind_set
 from ..scene.roles import CHARACTER_ROLES
 from .baking import Running
 from .changes import draw_changes
@@ -158,7 +160,7 @@ class OFFBOOK_PT_body(SidebarPanel):
 
 class OFFBOOK_UL_goals(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
-        kind = GOAL_KINDS[item.kind]
+        kind = kind_set(item)
         stops = "stops" in kind.item.settings and item.stops
         subject = stops or (kind.needs != Needs.NOTHING and item.target)
         layout.alert = not subject and kind.needs not in (Needs.NOTHING, Needs.TARGET_OR_NOT)
@@ -190,7 +192,8 @@ class OFFBOOK_PT_goals(SidebarPanel):
         if 0 <= settings.active_goal < len(settings.goals):
             goal, column = settings.goals[settings.active_goal], layout.column()
             for name in ("kind", *GOAL_KINDS[goal.kind].item.settings):
-                column.prop(goal, name)
+                if name != "body_part" or ACTIONS[kind_set(goal).name].part:
+                    column.prop(goal, name)
                 if name == "style":
                     draw_style(column, goal, partial(paragraph, context))
         if len(context.selected_objects) > 1:

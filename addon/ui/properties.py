@@ -15,6 +15,8 @@ from bpy.props import (
     StringProperty,
 )
 
+from ...core.acting import ACTIONS, BODY_PARTS
+from ...core.acting.action import Kind
 from ...core.minds.goals.kinds import GOAL_KINDS
 from ...core.perform.skeleton.slots import label_of
 from ...core.world.feelings import CALM, FEELINGS, PLAIN
@@ -68,6 +70,32 @@ FEELING_ITEMS = [
     (name.upper(), name.title(), f"Its face, posture, walk and speech are {name}", number)
     for number, name in enumerate((CALM, *FEELINGS))
 ]
+ACTION_ITEMS = [
+    item
+    for heading, kinds in {
+        "Gestures": (Kind.GESTURE,),
+        "Touching": (Kind.TOUCH,),
+        "Whole Body": (Kind.WHOLE_BODY, Kind.POSTURE),
+        "With a Partner": (Kind.PAIR, Kind.BESIDE),
+    }.items()
+    for item in (
+        ("", heading, ""),
+        *(
+            (name.upper().replace(" ", "_"), name.title(), action.description, action.number)
+            for name, action in sorted(ACTIONS.items())
+            if action.kind in kinds
+        ),
+    )
+]
+BODY_PART_ITEMS = [
+    (
+        part.upper() or "AUTO",
+        part.title() or "Automatic",
+        f"The hand goes on the {part or 'usual place'}",
+        number,
+    )
+    for number, part in enumerate(BODY_PARTS)
+]
 REMEDY_VALUES = 7
 
 
@@ -108,6 +136,15 @@ class OffbookGoal(bpy.types.PropertyGroup):
     )
     style: StringProperty(
         name="Style", description="How to move: a style's name, or several joined by +", **FIXED
+    )
+    action: EnumProperty(
+        name="Action", description="What it acts", items=ACTION_ITEMS, default="SHRUG", **FIXED
+    )
+    body_part: EnumProperty(
+        name="Body Part",
+        description="Where the hand goes on the target's body or, with no target, on its own",
+        items=BODY_PART_ITEMS,
+        **FIXED,
     )
     laps: IntProperty(
         name="Laps",

@@ -27,7 +27,7 @@ PALM_UP = Hand(SHOULDER, (0.42, 0.42, -0.36), ABOVE, OPEN, (0.6, 0.8, 0), elbow=
 ON_THE_BELLY = Hand("belly", (0, 0.05, 0), elbow=50)
 ON_THE_HEART = Hand("chest", (0, -0.05, 0), shape=OPEN, elbow=30)
 ON_THE_HIP = Hand("hip", (0, 0, 0.04), fingers=(0.8, 0, -0.6), elbow=75)
-OVER_THE_MOUTH = Hand("mouth", (0.04, 0.02, -0.02), BACK, OPEN, (0, -0.6, 0.8))
+OVER_THE_MOUTH = Hand("mouth", (0.04, 0.02, -0.02), BACK, OPEN, (0, -0.6, 0.8), elbow=45)
 OVERHEAD = Hand(SHOULDER, (0.12, 0.36, 0.86), (0.6, -0.8, 0), FIST, elbow=60)
 
 _SHRUGGING = Pose(head=(-3, 12, 0), shoulders=(4, 0, 24), face=faces.DOUBTING).with_hands(PALM_UP)
@@ -56,7 +56,7 @@ CHEER = held(
     ease=0.45,
 )
 
-_OVER_AN_EYE = Hand("brow", (0.02, 0.075, -0.09), BACK, fingers=ABOVE, elbow=8)
+_OVER_AN_EYE = Hand("brow", (0.02, 0.075, -0.09), BACK, fingers=ABOVE, elbow=25)
 CRY = held(
     Pose(spine=(15, 0, 0), head=(22, 0, 0), shoulders=(10, 0, 6), face=faces.WEEPING).with_hands(
         _OVER_AN_EYE
@@ -114,7 +114,7 @@ STRETCH = held(
     ease=0.8,
 )
 
-_AT_THE_NOSE = Hand("mouth", (0.05, 0.06, 0), (-0.7, -0.7, 0), fingers=(0.2, -0.2, 1), elbow=10)
+_AT_THE_NOSE = Hand("mouth", (0.05, 0.06, 0), (-0.7, -0.7, 0), fingers=(0.2, -0.2, 1), elbow=28)
 _TICKLED = Pose(
     spine=(-10, 0, 0),
     head=(-26, 0, 0),
@@ -130,14 +130,14 @@ _COUGHING = Pose(
     spine=(12, 0, 0),
     head=(8, 0, -8),
     left=ON_THE_HEART,
-    right=Hand("mouth", (0.1, 0, 0), IN, FIST, (0.2, -0.3, 1)),
+    right=Hand("mouth", (0.1, 0, 0), IN, FIST, (0.2, -0.3, 1), elbow=45),
     face={"eyeSquint": 1, "mouthFunnel": 0.7, "jawOpen": 0.3},
 )
 COUGH = held(_COUGHING, 2.0, Sway("spine", (5, 0, 0), 3), Sway("head", (5, 0, 0), 3))
 
 _AGHAST = Pose(spine=(-8, 0, 0), shoulders=(0, 0, 12), face=faces.GASPING)
 GASP = held(
-    _AGHAST.with_hands(Hand("cheek", (0, 0, -0.05), shape=OPEN, fingers=ABOVE, elbow=8)),
+    _AGHAST.with_hands(Hand("cheek", (0, 0, -0.05), shape=OPEN, fingers=ABOVE, elbow=25)),
     1.7,
     ease=0.35,
 )
@@ -154,7 +154,7 @@ HANDS_ON_HIPS = held(Pose(spine=(-3, 0, 0)).with_hands(ON_THE_HIP), 3.5, ease=0.
 _HUDDLED = _FOLDED._replace(spine=(10, 0, 0), shoulders=(12, 0, 16), face={"mouthStretch": 0.7})
 SHIVER = held(_HUDDLED, 2.4, Sway("spine", (0, 0, 2.5), 7))
 
-_AT_THE_EAR = Hand("ear", (0.04, 0.03, -0.08), IN, GRIP, (-0.2, 0, 1), elbow=12)
+_AT_THE_EAR = Hand("ear", (0.04, 0.03, -0.08), IN, GRIP, (-0.2, 0, 1), elbow=45)
 PHONE = held(
     Pose(head=(3, -9, 0), left=ON_THE_HIP, right=_AT_THE_EAR, carried=(-0.35, 0.03, 0.85)),
     4.5,
@@ -170,7 +170,7 @@ READ = held(
     ease=0.6,
 )
 
-_AT_THE_CHIN = Hand("mouth", (0.03, 0, -0.13), BACK, GRIP, (0, -0.3, 1), elbow=0)
+_AT_THE_CHIN = Hand("mouth", (0.03, 0, -0.13), BACK, GRIP, (0, -0.3, 1), elbow=25)
 _THINKING = _FOLDED._replace(
     head=(-5, 9, 10), right=_AT_THE_CHIN, face={"browDown": 0.5, "mouthPress": 0.6}
 )

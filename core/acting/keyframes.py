@@ -127,6 +127,8 @@ class Keyframes:
     hold: tuple[float, float] | None = None
     """Two like poses. What is between them repeats for as long as the act is to last."""
     sways: tuple[Sway, ...] = ()
+    stand_off: float = 0.0
+    """Arms from the thing that it is done at, if further than one would stand to handle that."""
 
     @classmethod
     def held(cls, pose: Pose, seconds: float, *sways: Sway, ease: float = 0.5) -> "Keyframes":

@@ -151,7 +151,7 @@ SLAP = Keyframes(
         OVER: REST,
     }
 )
-_ON_THE_CHEEK = Hand("cheek", (0, 0, -0.03), fingers=(-0.3, 0, 1), elbow=8)
+_ON_THE_CHEEK = Hand("cheek", (0, 0, -0.03), fingers=(-0.3, 0, 1), elbow=30)
 _SPUN = Pose(spine=(4, -9, -20), head=(8, -10, -48), face=faces.WINCING)
 BE_SLAPPED = _staggering(
     _SPUN,
@@ -211,7 +211,7 @@ _STOPPED = _PUNCHING._replace(
 )
 BE_BLOCKED = Keyframes(_SWINGING | {LANDS: _STOPPED, 1.25: _STOPPED, 1.75: _GUARDED, OVER: REST})
 
-_WITHIN_REACH, _STRIKING = Meeting(gap=0.55), Meeting(gap=0.85)
+_WITHIN_REACH, _STRIKING = Meeting(gap=0.55), Meeting(gap=1.15)
 _BLOW = Action(
     0,
     "",
@@ -299,7 +299,7 @@ ACTIONS = (
         description="Push away with both hands",
         keys=SHOVE,
         part="chest",
-        meeting=Meeting(gap=0.7),
+        meeting=Meeting(gap=0.85),
         reaction=BE_SHOVED,
     ),
     _BLOW._replace(
@@ -308,7 +308,7 @@ ACTIONS = (
         description="Slap the cheek",
         keys=SLAP,
         part="cheek",
-        meeting=Meeting(gap=0.65),
+        meeting=Meeting(gap=0.8),
         reaction=BE_SLAPPED,
     ),
     _BLOW._replace(number=119, name="punch", description="Punch the face", reaction=BE_PUNCHED),
@@ -325,7 +325,7 @@ ACTIONS = (
         "Ward off someone's punch",
         Kind.PAIR,
         BLOCK,
-        meeting=Meeting(gap=1.15),
+        meeting=Meeting(gap=1.5),
         reaction=BE_BLOCKED,
         parries=True,
         partner_feeling="angry",

@@ -1,5 +1,7 @@
 """Actions of the whole body: those that pass, and postures that last."""
 
+from dataclasses import replace
+
 from . import expressions as faces
 from .action import Action, Kind, Support
 from .gestures import ON_THE_BELLY, ON_THE_HIP, OVERHEAD
@@ -174,9 +176,9 @@ _ON_A_WALL = Pose(
 )._replace(
     right=Hand(TARGET, (0.25, 0.2, 0), shape=OPEN), left_foot=(0.08, -0.3, 0), left_ankle=(42, 0, 0)
 )
-LEAN_AGAINST = held(_ON_A_WALL, 3.0, BREATHING, ease=0.9)
+LEAN_AGAINST = replace(held(_ON_A_WALL, 3.0, BREATHING, ease=0.9), stand_off=1.2)
 
-_RECLINING = Pose(hips=(-9, 0, 0), spine=(-11, 0, 0), head=(8, 0, 0))
+_RECLINING = Pose(hips=(-14, 0, 0), spine=(-10, 0, 0), head=(10, 0, 0))
 SIT_BACK = held(_RECLINING.with_hands(ON_THE_BELLY), 3.0, BREATHING, ease=0.9)
 _CLASPED = Hand("knee", (0.1, -0.14, 0.12), IN, elbow=35)
 SIT_FORWARD = held(

@@ -78,6 +78,7 @@ PUSH = Keyframes(
     {0: REST, 0.6: _BRACED, 1.1: _HEAVING, 2.1: _HEAVING, 2.6: _BRACED, 3.2: REST},
     (1.1, 2.1),
     (Sway("shift", (0.02, 0, 0), 1),),
+    stand_off=1.35,
 )
 
 _GRIPPING = _BRACED.with_hands(Hand(TARGET, (0, 0.07, 0.04), IN, GRIP))

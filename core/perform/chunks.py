@@ -1,5 +1,6 @@
 """Turns the rows of a Take that share their clips into the columns that are stored for them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length
 from ..world.clips import NO_CLIP, ClipSet
 from ..world.clock import STEP
+from ..world.feelings import CALM, Mood
 from ..world.stage import Character
 from ..world.take import Take
 from ..world.tracks import Locomotion
@@ -21,6 +23,8 @@ FORESIGHT = FADE_STEPS + 1
 """Steps. A member leaves its clip this long before it sets off, so that its feet do not drag."""
 BACKWARDS = 0.7  # the cosine within which travel is behind a body
 
+COMES_ON = 3  # steps for which a mood shows at half its strength, coming or going
+
 Columns = dict[str, NDArray[Any]]
 
 
@@ -29,7 +33,8 @@ class Chunker:
         self, take: Take, rows: Ints, character: Character, sizes: Floats, chance: Floats
     ) -> None:
         clip_set = character.clip_set or ClipSet()
-        self.player = Player(clip_set, chance)
+        self._moods, moods = _changes_of_mood(take, rows) if clip_set.is_person else ({}, [])
+        self.player = Player(clip_set, chance, moods)
         self._take, self._rows, self._sizes = take, rows, sizes
         self._own_clips = clip_set.indices(take.purposes)
         self._sitters = np.flatnonzero(np.isin(rows, [each.character for each in take.sittings]))
@@ -51,6 +56,8 @@ class Chunker:
             sitting = self._sitting[step]
             asked[self._sitters[sitting != NO_CLIP]] = sitting[sitting != NO_CLIP]
             asked, rate = self._strokes.at(step, asked) if self._strokes else (asked, None)
+            for place, mood in self._moods.get(step, ()):
+                self.player.mood[place] = mood
             cycle, phase = self.player.advance(travel, soon, turn, asked, aloft, present, rate)
             columns: Columns = {
                 "position": take.position[step, rows],
@@ -77,3 +84,25 @@ class Chunker:
 
     def _flags(self, flags: Mask | None, step: int, usual: bool = False) -> Mask:
         return np.full(len(self._rows), usual) if flags is None else flags[step, self._rows]
+
+
+def _changes_of_mood(take: Take, rows: Ints) -> tuple[dict[int, list[tuple[int, int]]], list[Mood]]:
+    """By step: places among the rows, each with a mood's number from 1. And those moods."""
+    places = {row: place for place, row in enumerate(rows.tolist())}
+    changes, numbers, shown = defaultdict(list), dict[Mood, int](), dict[int, Mood]()
+
+    def number(mood: Mood) -> int:
+        return 0 if mood.name == CALM else numbers.setdefault(mood, len(numbers) + 1)
+
+    for row, name, start, _, strength in (
+        each for each in take.feelings if each.character in places
+    ):
+        mood, before = Mood(name, strength), shown.get(row)
+        passing = before if name == CALM and before else mood
+        if start > 1:  # or else it has felt so all along
+            changes[start].append(
+                (places[row], number(passing._replace(strength=passing.strength / 2)))
+            )
+        changes[start + COMES_ON if start > 1 else 0].append((places[row], number(mood)))
+        shown[row] = mood
+    return changes, list(numbers)

@@ -102,9 +102,10 @@ def act_out(
             *_touches(actor.joints, grasps[row], own),
             *_held(actor.joints, grasps[row]),
         ]
-    for stage_of_work in (Actor.stoop_for_hands, Actor.stand, Actor.place_hands, Actor.place_hands):
+    shown = Actor.show_hands_to_partners
+    for work in (shown, Actor.stoop_for_hands, Actor.stand, shown, Actor.place_hands):
         for actor in free.values():
-            stage_of_work(actor)
+            work(actor)
     return paths, {row: actor.posture() for row, actor in free.items()}
 
 

@@ -1,5 +1,6 @@
 """Chooses, step by step, the cycle and the phase of each crowd member who shares a model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ..world.arrays import TINY, Floats, Ints, Mask
 from ..world.clips import GAITS, HOP, IDLE, LAND, NO_CLIP, RUN, TAKE_OFF, WALK, ClipSet
 from ..world.clock import STEP
+from ..world.feelings import Mood
 from .gait import choose_level
 from .performer import PACE_SPREAD
 from .pose_cache import (
@@ -51,9 +53,11 @@ def true_to_soles(clip_set: ClipSet, walk: Floats) -> ClipSet:
 class Player:
     """Lengths are the model's own, so those of a larger member are divided by its size."""
 
-    def __init__(self, clip_set: ClipSet, chance: Floats) -> None:
+    def __init__(self, clip_set: ClipSet, chance: Floats, moods: Sequence[Mood] = ()) -> None:
         """`chance` has two numbers from 0 to 1 for each member, to put them out of step."""
-        self.pose_cache = PoseCache(clip_set)
+        self.pose_cache = PoseCache(clip_set, moods)
+        self.mood = np.zeros(len(chance), dtype=int)
+        """What each now shows, as the cache numbers them."""
         clips = clip_set.clips
         self._rates = np.array([0.0] * FIRST_CLIP + [STEP / clip.duration for clip in clips])
         self._loops = np.array([True] * FIRST_CLIP + [clip.loops for clip in clips])
@@ -108,7 +112,9 @@ class Player:
         phase = self._phase[playing] + self._rates[loop] * pace[playing]
         self._phase[playing] = np.where(self._loops[loop], phase % 1, np.minimum(phase, LAST_PHASE))
 
-        cycle = self.pose_cache.number(self._loop, self._phase, self._towards, self._fade)
+        cycle = self.pose_cache.number(
+            self._loop, self._phase, self._towards, self._fade, self.mood
+        )
         # A fade is one pose at any phase, so its last step can lead into the next clip's first.
         arriving = (self._fade == FADE_STEPS) & (self._towards >= FIRST_CLIP)
         return cycle, np.where(arriving, 0, self._phase)

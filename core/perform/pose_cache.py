@@ -5,13 +5,15 @@ snapshots of the model's clips.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..world.arrays import Floats, Ints
-from ..world.clips import IDLE, RUN, WALK, Clip, ClipSet
+from ..world.clips import GAITS, IDLE, RUN, WALK, Clip, ClipSet
 from ..world.clock import STEPS_PER_SECOND
+from ..world.feelings import PLAIN, Mood
 
 # A loop is a blend level of the gait, or a clip, which is numbered from FIRST_CLIP.
 AT_REST, SHUFFLING, SHORTEST_STEPS, WALKING, RUNNING, FIRST_CLIP = 0, 1, 2, 4, 8, 9
@@ -19,7 +21,7 @@ POSES_ON_LEVEL = (1, 8, 20, 32, 64, 14, 14, 14, 40)
 """A planted foot slips by a stride over this many: 2 cm for an adult's walk. Blender handles
 every pose on every frame, so those that show only in passing are few."""
 POSES_IN_CLIP = (24, 96)  # the least and the most; between them, one for each step
-POSES_IN_IDLE = 32
+POSES_IN_IDLE, POSES_IN_PASSING = 32, 12
 EXITS = 16  # the most phases at which a loop can be left
 FADE_STEPS = 5
 TERMS = 3
@@ -32,6 +34,8 @@ class Snapshot(NamedTuple):
 
     purpose: str
     phase: float | None
+    mood: Mood | None = None
+    """With which a gait is played."""
 
 
 class Term(NamedTuple):
@@ -62,34 +66,37 @@ class Library(NamedTuple):
 class PoseCache:
     """Numbers the cycles of one model as they are first asked for."""
 
-    def __init__(self, clip_set: ClipSet) -> None:
-        self._clip_set = clip_set
+    def __init__(self, clip_set: ClipSet, moods: Sequence[Mood] = ()) -> None:
+        self._clip_set, self._moods = clip_set, (None, *moods)
         counts = [_poses_in(clip) for clip in clip_set.clips]
         self._poses = np.array([*POSES_ON_LEVEL, *counts])
         self._exits = np.clip(self._poses // FADE_STEPS, 1, EXITS)
         self._loops = np.array([True] * FIRST_CLIP + [clip.loops for clip in clip_set.clips])
         loops = len(self._poses)
-        self._numbers = np.full((loops, EXITS + 1, loops, FADE_STEPS + 1), -1, dtype=np.int32)
+        shape = len(self._moods), loops, EXITS + 1, loops, FADE_STEPS + 1
+        self._numbers = np.full(shape, -1, dtype=np.int32)
         self.most_cycles = self._numbers.size
         self._pose_cache: list[list[Mix]] = []
 
-    def number(self, loop: Ints, phase: Floats, towards: Ints, fade: Ints) -> Ints:
-        """The cycle of a loop, or where `fade` is above zero, of a step from it towards another."""
-        code = loop * (self._numbers.size // len(self._poses))
+    def number(self, loop: Ints, phase: Floats, towards: Ints, fade: Ints, mood: Ints) -> Ints:
+        """The cycle of a loop, or where `fade` is above zero, of a step from it towards another.
+
+        `mood` counts from 1 in those that it was given, and 0 is none.
+        """
+        code = (mood * len(self._poses) + loop) * self._numbers[0, 0].size
         fading = np.flatnonzero(fade)
         left = loop[fading]
         share = np.where(self._loops[left], phase[fading] % 1, phase[fading])
         exit_taken = np.rint(share * self._exits[left]).astype(int)
         exit_taken = np.where(self._loops[left], exit_taken % self._exits[left], exit_taken)
         code[fading] = np.ravel_multi_index(
-            (left, exit_taken, towards[fading], fade[fading]), self._numbers.shape
+            (mood[fading], left, exit_taken, towards[fading], fade[fading]), self._numbers.shape
         )
         numbers = self._numbers.ravel()
         for new in np.unique(code[numbers[code] < 0]).tolist():
             numbers[new] = len(self._pose_cache)
-            self._pose_cache.append(
-                self._cycle(*map(int, np.unravel_index(new, self._numbers.shape)))
-            )
+            felt, *which = map(int, np.unravel_index(new, self._numbers.shape))
+            self._pose_cache.append([_felt(mix, self._moods[felt]) for mix in self._cycle(*which)])
         return numbers[code]
 
     def strongest(self, cycle: int, phase: float) -> Snapshot:
@@ -150,6 +157,20 @@ class PoseCache:
         count = int(self._poses[loop])
         middle = (min(math.floor(phase * count), count - 1) + 0.5) / count
         return Snapshot(clip.purpose, (middle + clip.left_contact) % 1)
+
+
+def _felt(mix: Mix, mood: Mood | None) -> Mix:
+    """A mood that is coming on or going shows so briefly that a few snapshots do."""
+
+    def felt(snapshot: Snapshot) -> Snapshot:
+        purpose, phase, _ = snapshot
+        if mood is None or purpose not in GAITS:
+            return snapshot
+        if phase is not None and mood.strength < PLAIN:
+            phase = round(phase * POSES_IN_PASSING) / POSES_IN_PASSING % 1
+        return Snapshot(purpose, None if purpose == IDLE else phase, mood)
+
+    return [term._replace(snapshot=felt(term.snapshot)) for term in mix]
 
 
 def _poses_in(clip: Clip) -> int:

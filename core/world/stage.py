@@ -115,6 +115,9 @@ class Goal:
     number: int = 0
     """Its place in the panel's list, for messages."""
     style: str = ""
+    action: str = ""
+    part: int = 0
+    """Of a body, for an action: a place in BODY_PARTS."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,8 +20,7 @@ from ...scene.crowds.actors import Actor
 
 def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[tuple[Any, Floats]]:
     """The mesh, and its points in each snapshot: in metres, facing +X, and on the origin."""
-    purposes = list(dict.fromkeys(snapshot.purpose for snapshot in wanted))
-    motions = dict(zip(purposes, actor.motions(purposes), strict=True))
+    motions = actor.motions_for(wanted)
     axes = level_axes(actor.body.heading)
     with store.undo.adding(), actor.parts() as parts, stand_in(parts, actor.matrix) as rig:
         layer = rig.show_as_rendered()
@@ -29,7 +28,7 @@ def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[t
         _check_size(actor, len(mesh.vertices), len(wanted))
         for snapshot in (each for each in wanted if each not in actor.taken):
             yield None
-            rig.pose(_pose(motions[snapshot.purpose], snapshot.phase))
+            rig.pose(_pose(motions[snapshot.purpose, snapshot.mood], snapshot.phase))
             points = np.concatenate([_points(each) for each in _surfaces(layer)])
             if len(points) != len(mesh.vertices):
                 raise OffbookError(

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.perform.acting.as_clips import with_action_clips
 from ....core.perform.chunks import Chunker, Columns
 from ....core.perform.members import true_to_soles
 from ....core.perform.pose_cache import Library, PoseCache
@@ -170,7 +171,9 @@ class _Writer:
 
     def _chunker(self, actor: Actor, clip_set: ClipSet) -> Chunker:
         spawns, crowd = self._spawns[actor], self._source.crowd
-        character = replace(crowd.character, clip_set=clip_set)
+        character = replace(
+            crowd.character, clip_set=with_action_clips(clip_set, self._take.purposes)
+        )
         chance = draw(self._seed, self._identities[spawns], "phase", 2)
         return Chunker(self._take, self._first_row + spawns, character, self._sizes[spawns], chance)
 

@@ -3,6 +3,8 @@
 import math
 import re
 
+from ...acting import ACTIONS
+from ...acting.action import Kind
 from ...motion.styles import STYLES, parse_blend
 from ...orders import verbs
 from ...world.messages import OffbookError
@@ -20,6 +22,10 @@ ROUTES = {
     "chase": (verbs.CHASE, "pursuit"),
     "flee": (verbs.FLEE, "flee"),
     "stroll": (verbs.WANDER, "wander"),
+} | {
+    name: (verbs.ACTION_VERBS[name], "arrival")
+    for name, action in ACTIONS.items()
+    if action.reaction or action.kind == Kind.TOUCH
 }
 """Words for routed travel, each with the style that stands in for it aloft."""
 UNROUTED = verbs.STYLE

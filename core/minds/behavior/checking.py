@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...acting import ALONE
 from ...orders.view import View
 from ...vocabulary.percepts import PERCEPTS, Ask, missing_thing, nodes, words_in
 from ...vocabulary.percepts.registry import About
@@ -54,6 +55,7 @@ def report_slips(view: View, name: str, table: Table, users: list[int]) -> None:
     asked = {action.clip: action.name for action in table.actions if action.clip}
     for character in characters:
         own = [clip.purpose for clip in character.clip_set.clips] if character.clip_set else []
+        own += ALONE if character.clip_set and character.clip_set.is_person else ()
         for clip in sorted(asked.keys() - PLAYED_BY_SPEED - set(own)) if own else ():
             text = (
                 f'{asked[clip]} plays "{clip}", and {character.name} has no such clip.'

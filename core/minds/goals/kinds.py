@@ -1,4 +1,4 @@
-"""The kinds of goal that the panel offers: the verbs that ask to be there, and Patrol."""
+"""The kinds of goal that the panel offers: the verbs that ask to be there, Patrol and Act."""
 
 import math
 from typing import NamedTuple
@@ -40,17 +40,34 @@ _PATROL = GoalItem(
     ("target", "stops", "start_frame", "duration", "speed"),
 )
 PATROL = GoalKind("patrol", _PATROL, verbs.GO_TO, Needs.TARGET, Ends.NEVER)
+_ACT = GoalItem(
+    17,
+    "Gesture, touch something, take up a posture, or do something with a partner",
+    "POSE_HLT",
+    ("action", "target", "body_part", "start_frame", "duration", "speed"),
+)
+ACT = GoalKind("act", _ACT, verbs.WAIT, Needs.TARGET_OR_NOT, Ends.WHEN_DONE)
 _OF_VERBS = [
     GoalKind(verb.name, verb.goal, verb, verb.needs, verb.ends)
     for verb in verbs.VERBS.values()
     if verb.goal
 ]
-GOAL_KINDS = {kind.identifier: kind for kind in sorted([*_OF_VERBS, PATROL], key=lambda k: k.item)}
+GOAL_KINDS = {
+    kind.identifier: kind for kind in sorted([*_OF_VERBS, PATROL, ACT], key=lambda k: k.item)
+}
 _BY_NUMBER = {kind.item.number: kind for kind in GOAL_KINDS.values()}
 
 
 def kind_of(goal: Goal) -> GoalKind:
-    return _BY_NUMBER[goal.kind]
+    return with_action(_BY_NUMBER[goal.kind], goal.action)
+
+
+def with_action(kind: GoalKind, action: str) -> GoalKind:
+    """An Act goal is of the kind that its action's verb makes it."""
+    if kind is not ACT:
+        return kind
+    verb = verbs.ACTION_VERBS[action]
+    return ACT._replace(name=action, verb=verb, needs=verb.needs, ends=verb.ends)
 
 
 def orders_for(view: View, character: Character, goal: Goal) -> list[Order]:
@@ -68,7 +85,7 @@ def orders_for(view: View, character: Character, goal: Goal) -> list[Order]:
             order._replace(blend=view.styles.number(parse_blend(goal.style)), keeps_on=keeps_on)
         ]
     if kind.verb.interaction:
-        return [order._replace(seconds=goal.duration or 0.0)]
+        return [order._replace(seconds=goal.duration or 0.0, part=goal.part)]
     arrive = np.nan if goal.arrive is None else goal.arrive
     return [order._replace(arrive=arrive, laps=goal.laps, keeps_on=bool(goal.duration))]
 

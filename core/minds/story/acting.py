@@ -5,14 +5,15 @@ from dataclasses import replace
 from ...acting import ACTIONS
 from ...acting.action import Action, Kind, Support
 from ...orders.verbs import ACTION_VERBS
-from ...vocabulary.referents import Qualifier, Refusal
+from ...vocabulary.referents.phrases import Qualifier, Refusal
 from ...vocabulary.things import NOTHING
 from ...world.semantics import Sort
 from . import going
 from .action_words import HAND_IN_HAND, part_in, part_named
 from .gesturing import addressed
+from .lexicon import FLOORS
 from .moves import Aside
-from .plan import FLOORS, Plan
+from .plan import Plan
 from .ways import go_by
 
 PARTICLES = {

@@ -1,8 +1,7 @@
 """The words that ask for each action, and for each part of a body."""
 
-from ...vocabulary.referents import Phrase, Qualifier
-from .lexicon import table
-from .plan import FLOORS
+from ...vocabulary.referents.phrases import Phrase, Qualifier
+from .lexicon import FLOORS, table
 from .syntax import Clause
 
 _WORDS = table(

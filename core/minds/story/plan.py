@@ -29,7 +29,6 @@ MOST_CARRIED = 12
 ARMS_LENGTH = 0.5
 AT_HAND = 1.4  # metres from a character's middle: a stretch, or a step
 SMALL = 0.35  # metres long: nobody stands on it, sits on it or walks round it
-FLOORS = {("floor",), ("ground",)}
 _PLAINLY_DESTINATIONS = {"to", "into", "onto"}
 
 
@@ -224,7 +223,7 @@ class Plan:
     def _is_found(self, phrase: Phrase) -> bool:
         if Region.of(phrase.words):
             return not phrase.qualifiers or self._is_found(phrase.qualifiers[0].phrase)
-        return phrase.words in FLOORS or self.resolver.fits(phrase)
+        return phrase.words in lexicon.FLOORS or self.resolver.fits(phrase)
 
     def _with_names_apart(self) -> Sequence[Qualifier]:
         """In `jack put novel table`, two names side by side are two objects."""

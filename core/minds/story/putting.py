@@ -13,7 +13,8 @@ from ...vocabulary.things import NOTHING
 from ...world.arrays import FLAT, Floats, length, unit
 from ...world.semantics import Sort
 from . import ways
-from .plan import FLOORS, Plan
+from .lexicon import FLOORS
+from .plan import Plan
 
 BESIDE = 0.08  # metres between two props
 UPRIGHT = ("door", "wall")

@@ -18,7 +18,7 @@ from .feeling_words import FEELING_WORDS
 from .syntax import Length
 from .words import NAMED, OWNS, QUOTE, Word, name_at
 
-LONGEST_PHRASE = 5  # words
+LONGEST_PHRASE = 6  # words
 _NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,9})?")
 _NOUNS = Nouns()
 _Phrases = dict[tuple[str, ...], list[tuple[str, Any]]]

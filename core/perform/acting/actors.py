@@ -4,8 +4,8 @@ import numpy as np
 
 from ...acting import ACTIONS
 from ...acting.action import Meeting
-from ...acting.keyframes import Shape
-from ...world.arrays import FLAT, UP, Floats, flat_distance, unit_and_length
+from ...acting.keyframes import OPEN, Shape
+from ...world.arrays import FLAT, UP, Floats, flat_distance, smoothstep, unit_and_length
 from ...world.smoothing import dilated, smoothed
 from ...world.stretches import as_slice, runs
 from ..posture import Posture
@@ -13,7 +13,7 @@ from ..rotations import compose, inverse
 from .arms import Arms, Placing
 from .fingers import finger_turns
 from .joints import Joints
-from .placings import part_within_reach, placings_of, sided
+from .placings import SKIN, part_within_reach, placings_of, sided
 from .playing import Playing
 from .stooping import shortfall, stoop_to_reach
 from .trunk import LOW, Trunk, bent, grounded
@@ -24,6 +24,8 @@ IN_PLACE = 0.95  # the weight from which a hand is taken to be where it is going
 STOOPS_EARLY, STOOP_EASE = 8, 3.0  # steps
 DEEPEST_BOW, BOWS_FULLY_AT = 38.0, 0.6  # degrees, for a partner so many legs shorter
 DEEPEST_CROUCH = 0.62  # legs
+ELBOW_CLEAR = 60.0  # degrees outward, of an arm that rests on the floor
+TIPTOE, HEELS_UP, LOOKS_UP = 0.055, 24.0, 14.0  # legs, and degrees
 KNEES_APART = 50.0  # degrees for a leg of crouch
 
 Reach = tuple[slice, int, list[Placing]]
@@ -43,11 +45,12 @@ class Actor:
         """For props, which come before all else."""
         self._partners: dict[Playing, Actor] = {}
         self._arms: Arms | None = None
+        self._armless = base
 
     def bend(self) -> None:
         """Call whenever the trunk has changed."""
         if not self.is_keyed:
-            self.joints = bent(self.base, self.trunk)
+            self.joints = self._armless = bent(self.base, self.trunk)
 
     def is_afoot(self, step: int) -> bool:
         return bool(self.trunk.standing[step] > 1 / 2 and self.trunk.sunk[step] < LOW)
@@ -104,13 +107,10 @@ class Actor:
 
     def stand(self) -> None:
         if not self.is_keyed:
-            self.joints = self._standing = grounded(self.base, self.trunk)
+            self.joints = self._armless = grounded(self.base, self.trunk)
 
     def place_hands(self) -> None:
-        """A second call finds a partner's arms where the first put them."""
-        if self.is_keyed or (self._arms and not self._partners):
-            return
-        arms = self._arms = Arms(self._standing)
+        arms = self._arms = Arms(self._armless)
         for playing in self.score:
             for side in range(2):
                 shapes: list[tuple[Shape, Floats]] = list(playing.fingers.items())
@@ -119,6 +119,26 @@ class Actor:
         for reach in self.reaches:
             arms.place(*reach)
         self.joints = arms.posed()
+        for run in runs(self.trunk.sunk > LOW):
+            for side in range(2):
+                arms.place(as_slice(run), side, [self._off_the_floor(as_slice(run), side)])
+            self.joints = arms.posed()
+
+    def show_hands_to_partners(self) -> None:
+        """So that they find its arms where they will be."""
+        if self._partners:
+            self.place_hands()
+
+    def _off_the_floor(self, steps: slice, side: int) -> Placing:
+        """A hand that would go into the floor lies flat on it."""
+        joints = self.joints.during(steps)
+        floor, hand = joints.ground[:, 2] + self.trunk.level[steps], joints.build.arm_parts[-1]
+        palm, wrist = joints.palms[:, side], joints.places[:, joints.build.arms[side][-1]]
+        lowest = np.minimum(wrist[:, 2], (2 * palm - wrist)[:, 2])
+        level = np.maximum(palm[:, 2], floor + SKIN * joints.build.arm_length)
+        weight = smoothstep(smoothed(dilated((floor - lowest) / hand * 2, 1), 1))
+        point = np.column_stack([palm[:, :2], level])
+        return Placing(weight, point, np.broadcast_to(-UP, palm.shape), OPEN, elbow=ELBOW_CLEAR)
 
     def posture(self) -> Posture:
         """From its clips' pose, in the world's axes."""
@@ -204,21 +224,29 @@ def _excess_gap(gap: float, doer: Actor, other: Actor, step: int, part: str) -> 
 def _level(
     landmarks: dict[Actor, str], slack: float, movers: dict[Actor, Playing], step: int
 ) -> None:
-    """The taller bows, and crouches for the rest."""
+    """The shorter goes on tiptoe. The taller bows, and crouches for the rest."""
 
     def height(actor: Actor) -> float:
         return float(actor.joints.landmark(landmarks[actor])[0][step, 2])
 
     shorter, taller = sorted(landmarks, key=height)
+    if shorter in movers:
+        own, rise = movers[shorter], TIPTOE * shorter.base.build.leg_length
+        share = np.clip((height(taller) - height(shorter) - slack) / 2 / rise, 0, 1)
+        share = share * own.numbers["close"][:, 0]
+        shorter.trunk.shift[own.steps, 2] += rise * share
+        shorter.trunk.ankles[own.steps, :, 0] += HEELS_UP * share[:, None]
+        shorter.trunk.head[own.steps, 0] -= LOOKS_UP * share
+        shorter.bend()
     if taller not in movers:
         return
     steps, close = movers[taller].steps, movers[taller].numbers["close"][:, 0]
     trunk, leg = taller.trunk, taller.base.build.leg_length
     excess = max(height(taller) - height(shorter) - slack, 0)
-    bow = DEEPEST_BOW * min(excess / leg / BOWS_FULLY_AT, 1) * close
+    bow = DEEPEST_BOW * np.sqrt(min(excess / leg / BOWS_FULLY_AT, 1)) * close
     trunk.hips[steps, 0] += bow / 2
     trunk.spine[steps, 0] += bow / 2
-    trunk.head[steps, 0] -= bow / 2
+    trunk.head[steps, 0] -= bow / 4
     taller.bend()
     crouch = np.clip((height(taller) - height(shorter) - slack) / leg, 0, DEEPEST_CROUCH) * close
     trunk.shift[steps] -= np.outer(crouch * leg, UP)

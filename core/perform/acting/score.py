@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...acting import ACTIONS
+from ...acting import ACTIONS, is_acted
 from ...acting.action import Kind
 from ...acting.attitudes import ATTITUDES
-from ...world.arrays import Floats, Mask, cross, direction_of, smoothstep
+from ...world.arrays import Floats, Mask, cross, direction_of, length, smoothstep
 from ...world.clips import ClipSet
 from ...world.clock import STEP
 from ...world.feelings import FEELINGS, strengths
 from ...world.interactions import Act
+from ...world.smoothing import smoothed
 from ...world.stage import Stage
 from ...world.stretches import as_slice, runs
 from ...world.take import Take
@@ -20,6 +21,7 @@ from ..uses import TALK, stillness
 from .playing import Playing
 from .speaking import gestures_of
 
+RUNS_FROM, BREAKS_INTO_A_RUN = 1.6, 4.0  # times its walk's speed; steps
 HANDS_JOIN_IN = (0.45, 0.75)  # the strengths of a feeling between which its hands come to show
 
 
@@ -32,7 +34,7 @@ def score_of(stage: Stage, take: Take, row: int) -> list[Playing]:
     lasting = [each for each in playings if is_posture(each.act)]
     passing = [each for each in playings if not is_posture(each.act)]
     spoken = [] if clip_set.has_own(TALK) else list(_spoken(stage, take, row, felt))
-    return [*_attitudes(take, row, felt), *lasting, *spoken, *passing]
+    return [*_attitudes(take, row, clip_set, felt), *lasting, *spoken, *passing]
 
 
 def faces_of(score: list[Playing], steps: int) -> dict[str, Floats]:
@@ -55,10 +57,9 @@ def _acts_of(take: Take, row: int, clip_set: ClipSet) -> list[Act]:
     own = (act for act in take.acts if act.character == row)
     acts = [act for act in own if ACTIONS[act.action].reaction or not clip_set.has_own(act.action)]
     for number, purpose in enumerate(take.purposes if take.clip is not None else ()):
-        action = ACTIONS.get(purpose)
-        if take.clip is None or action is None or action.reaction or clip_set.clip(purpose):
+        if take.clip is None or purpose not in ACTIONS or not is_acted(clip_set, purpose):
             continue
-        keys = action.keys
+        keys = ACTIONS[purpose].keys
         for run in runs(take.clip[:, row] == number):
             shortest = run.start + keys.entry_steps + keys.exit_steps
             end = max(run.stop, shortest) if keys.hold else run.start + round(keys.seconds / STEP)
@@ -100,10 +101,10 @@ def _spoken(stage: Stage, take: Take, row: int, felt: Floats) -> Iterator[Playin
         yield playing
 
 
-def _attitudes(take: Take, row: int, felt: Floats) -> Iterator[Playing]:
+def _attitudes(take: Take, row: int, clip_set: ClipSet, felt: Floats) -> Iterator[Playing]:
     still, (least, most) = stillness(take, row), HANDS_JOIN_IN
     for name, strength in zip(FEELINGS, felt.T, strict=True):
-        pose, _, fingers = ATTITUDES[name]
+        pose, _, fingers, running = ATTITUDES[name]
         for run in runs(strength > 0):
             own = strength[as_slice(run)]
             shown = smoothstep((own - least) / (most - least))
@@ -111,6 +112,14 @@ def _attitudes(take: Take, row: int, felt: Floats) -> Iterator[Playing]:
             playing = Playing.holding(act, pose, own, shown * still[as_slice(run)])
             playing.fingers = {fingers: shown} if fingers else {}
             yield playing
+            if running:
+                weight = shown * _is_running(take, row, clip_set)[as_slice(run)]
+                yield Playing.holding(act, running, weight, weight)
+
+
+def _is_running(take: Take, row: int, clip_set: ClipSet) -> Floats:
+    speed = length(np.gradient(take.position[:, row, :2], axis=0)) / STEP
+    return smoothed((speed > RUNS_FROM * clip_set.walk_speed).astype(float), BREAKS_INTO_A_RUN)
 
 
 def _is_holding(take: Take, row: int) -> Mask:

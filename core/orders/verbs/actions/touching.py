@@ -11,14 +11,23 @@ from ....world.arrays import UP, Floats, Ints, Mask, direction_of, dot, unit
 from ....world.interactions import as_point
 from ....world.work import Work
 from ...interactions.acts import cannot_act, is_humanoid, part_ordered
-from ...interactions.approach import Spots, can_reach_seated, go_or_fail, spots_to_handle
+from ...interactions.approach import (
+    LEAST_LEEWAY,
+    Spots,
+    can_reach_seated,
+    go_or_fail,
+    length_ahead,
+    reaching_height,
+    spots_round,
+    spots_to_handle,
+)
 from ...interactions.interaction import Interaction, occupy, partner_of, target_of
 from ...interactions.partners import hail
 from ...interactions.surfaces import place_for_a_hand
 from ...verb import Gaze, Needs, Verb
 from ...view import View
 from .alone import carry_through, ordered_act, stay_to_act
-from .pairs import spots_before
+from .pairs import ARM, spots_before
 
 OFF_THE_SURFACE = 0.05  # metres, at which it is looked at
 SQUARE_ON = 0.8  # the cosine of the widest angle from a side's normal at which to stand
@@ -28,7 +37,14 @@ FROM_BEHIND = 0.1  # likewise, from the way that a partner faces, for its back
 def go_to_surface(action: Action, view: View, row: int) -> Work[None]:
     point, normal = place_for_a_hand(view, row, int(view.orders.about[row]))
     view.interactions.aim[row], view.interactions.normal[row] = point, normal
-    spots = spots_to_handle(view, row, point + normal * OFF_THE_SURFACE)
+    seen, best = (
+        point + normal * OFF_THE_SURFACE,
+        action.keys.stand_off * ARM * reaching_height(view, row),
+    )
+    if best > length_ahead(view, row):
+        spots = spots_round(view, row, seen, best, best + LEAST_LEEWAY * view.bodies.height[row])
+    else:
+        spots = spots_to_handle(view, row, seen)
     square = dot(unit((spots.points - point)[:, :2]), normal[:2]) > SQUARE_ON
     spots = Spots(spots.points[square], spots.costs[square]) if square.any() else spots
     complaint = (
