@@ -13,6 +13,7 @@ from . import (
     lobby,
     market,
     office,
+    quarrel,
     rescue,
     station,
     street,
@@ -102,5 +103,8 @@ SAMPLES = (
         "A story, a table, a crowd, a CML guard and the director, all in one shot",
         13,
         market.build,
+    ),
+    Sample(
+        "QUARREL", "Quarrel", "Three fall out, come to a blow, and make it up", 14, quarrel.build
     ),
 )

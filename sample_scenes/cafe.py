@@ -48,8 +48,8 @@ def build(scene: Any) -> None:
     scene.offbook.use_director = True
 
 
-def build_set(scene: Any) -> None:
-    shoot = Shoot(scene, seconds=60)
+def build_set(scene: Any, seconds: float = 60) -> None:
+    shoot = Shoot(scene, seconds=seconds)
     shoot.daylight(towards=(0.5, 0.8, -0.9), sun=3.0, sky=1.2)
     shoot.camera(at=(-1.0, -8.2, 3.4), looking_at=(-1.0, 0.4, 0.9), lens=34)
     rooms = Layout(scene, "Rooms", role="PLACE")

@@ -34,7 +34,7 @@ def write_interactions(
     scores = {
         row: score_of(reading.stage, take, row)
         for row, member in enumerate(members)
-        if member.is_simulated and member.figure and member.figure.clip_set.is_person
+        if member.has_a_mind and member.figure and member.figure.clip_set.is_person
     }
     partners = {act.partner for act in take.acts}
     humanoids = {

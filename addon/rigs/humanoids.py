@@ -79,7 +79,7 @@ class Humanoid:
         neutral = to_axes(compose(about(UP, np.array(self.facing)), build.neutral))
         from_reference = rotations(self.controls.rest[own]).swapaxes(1, 2) @ neutral
         turns = from_axes(rotations(watched[:, own]) @ from_reference)
-        return Joints(build, watched[:, own, :, 3] * scale, turns, ground, heading)
+        return Joints(build, watched[..., 3][:, own] * scale, turns, ground, heading)
 
     @property
     def feet(self) -> list[Foot]:

@@ -65,3 +65,7 @@ class Action(NamedTuple):
 
     def keys_of(self, is_reaction: bool) -> Keyframes:
         return self.reaction if is_reaction and self.reaction else self.keys
+
+    def lasts(self, is_reaction: bool) -> bool:
+        """Whether that part in it is a posture."""
+        return self.fells if is_reaction else self.kind == Kind.POSTURE

@@ -19,7 +19,7 @@ class Attitude(NamedTuple):
     """In place of the other, hands and all."""
 
 
-_CLENCHED = Hand(SHOULDER, (0.2, 0.3, -0.8), IN, FIST, elbow=45)
+_CLENCHED = Hand(SHOULDER, (0.28, 0.22, -0.84), IN, FIST, elbow=22)
 _WARDING = Hand("chest", (0.3, 0.2, 0.08), (0.9, -0.4, 0), OPEN, (0.2, 0, 1), elbow=5)
 _THROWN_UP = Hand(SHOULDER, (0.3, 0.28, 0.55), (0.5, -0.85, 0), OPEN, elbow=40)
 _SPREAD = Hand(SHOULDER, (0.42, 0.38, -0.3), (0.8, -0.5, 0.3), OPEN, elbow=5)
@@ -39,11 +39,11 @@ ATTITUDES = {
         FIST,
     ),
     "afraid": Attitude(
-        Pose((-0.06, 0, -0.05), spine=(3, 0, 0), head=(3, 0, 0), shoulders=(10, 0, 17)).with_hands(
+        Pose((-0.06, 0, -0.05), spine=(3, 0, 0), head=(3, 0, 0), shoulders=(10, 0, 12)).with_hands(
             _WARDING
         ),
         Walk(1.15, 0.8, 0.4, crouch=0.03, elbows=65),
-        running=Pose(head=(-6, 0, 0), shoulders=(4, 0, 16)).with_hands(_THROWN_UP),
+        running=Pose(head=(-6, 0, 0), shoulders=(4, 0, 10)).with_hands(_THROWN_UP),
     ),
     "surprised": Attitude(
         Pose(spine=(-9, 0, 0), head=(3, 0, 0), shoulders=(-4, 0, 8)).with_hands(_SPREAD),

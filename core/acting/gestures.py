@@ -30,7 +30,7 @@ ON_THE_HIP = Hand("hip", (0, 0, 0.04), fingers=(0.8, 0, -0.6), elbow=75)
 OVER_THE_MOUTH = Hand("mouth", (0.04, 0.02, -0.02), BACK, OPEN, (0, -0.6, 0.8), elbow=45)
 OVERHEAD = Hand(SHOULDER, (0.12, 0.36, 0.86), (0.6, -0.8, 0), FIST, elbow=60)
 
-_SHRUGGING = Pose(head=(-3, 12, 0), shoulders=(4, 0, 24), face=faces.DOUBTING).with_hands(PALM_UP)
+_SHRUGGING = Pose(head=(-3, 12, 0), shoulders=(4, 0, 19), face=faces.DOUBTING).with_hands(PALM_UP)
 SHRUG = held(_SHRUGGING, 1.6, ease=0.45)
 
 _HAND_OUT = Pose(head=(-4, -5, 0), right=Hand(SHOULDER, (0.82, 0.12, -0.2), ABOVE, OPEN))

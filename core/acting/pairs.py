@@ -163,7 +163,7 @@ _GUARD = Hand(SHOULDER, (0.42, -0.1, 0.08), IN, FIST, elbow=10)
 _COCKED = _COILED._replace(
     hips=(0, 0, -14), spine=(2, 0, -22), head=(4, 0, 34), left=_GUARD
 )._replace(right=Hand(SHOULDER, (0.2, 0.22, 0), (0, -0.7, -0.7), FIST, elbow=55))
-_KNUCKLES = Hand(TARGET, palm=BACK, shape=FIST, fingers=BELOW, elbow=60)
+_KNUCKLES = Hand(TARGET, palm=BACK, shape=FIST, elbow=45)
 _PUNCHING = _COCKED._replace(
     shift=(0.06, 0, -0.06), hips=(3, 0, 12), spine=(6, 0, 20), head=(0, 0, -30), right=_KNUCKLES
 )._replace(right_ankle=(22, 0, 0), left=_GUARD._replace(offset=(0.32, -0.05, -0.1)))

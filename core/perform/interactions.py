@@ -67,9 +67,10 @@ def act_out(
     """Paths by target, and postures by row. The joints are as the clips move them.
 
     Those whose palms are keyed already, by hand or by a bake that is kept, get no posture.
+    One that is kept has a score, from which it is bent as it was, for its partners to meet.
     """
     actors = {
-        row: _actor(stage, take, row, joints, scores.get(row, []), row in keyed_palms)
+        row: _actor(stage, take, row, joints, scores.get(row, []), row not in scores)
         for row, joints in humanoids.items()
     }
     for actor in actors.values():
@@ -106,7 +107,7 @@ def act_out(
     for work in (shown, Actor.stoop_for_hands, Actor.stand, shown, Actor.place_hands):
         for actor in free.values():
             work(actor)
-    return paths, {row: actor.posture() for row, actor in free.items()}
+    return paths, {row: actor.posture() for row, actor in free.items() if row not in keyed_palms}
 
 
 def _actor(

@@ -6,16 +6,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
+from ....core.acting import is_acted
 from ....core.perform.pose_cache import Snapshot
 from ....core.world.arrays import Floats, Ints
-from ....core.world.clips import ClipSet
+from ....core.world.clips import IDLE, ClipSet
 from ....core.world.crowds import Model
+from ....core.world.feelings import Mood
 from ....core.world.messages import Message, OffbookError
 from ....core.world.tracks import Locomotion
 from ...rigs import Figure, RigCache
+from ...rigs.acted import acted, felt
 from ...rigs.motion import Motion, harmonise
-from ...rigs.parts import instances_rig, parts_of
+from ...rigs.parts import Channel, instances_rig, parts_of
 from ...rigs.stand_in import stand_in
+from ...rigs.study import Study
 from ...spatial.geometry import world_matrix
 from ...spatial.stance import stance_of
 from ..bodies import Body, body_of, figure_of
@@ -44,6 +48,23 @@ class Actor:
     taken: dict[Snapshot, Floats] = field(default_factory=dict)
     wardrobe: "Wardrobe | None" = None
     """What its members wear in a bake, in place of its own mesh."""
+    study: Study | None = None
+
+    def motions_for(self, snapshots: list[Snapshot]) -> dict[tuple[str, Mood | None], Motion]:
+        """By purpose and mood. A humanoid acts what it has no clip for over its idle."""
+        wanted = list(dict.fromkeys((each.purpose, each.mood) for each in snapshots))
+        under = {each: IDLE if is_acted(self.clip_set, each) else each for each, _ in wanted}
+        purposes = list(dict.fromkeys(under.values()))
+        own = dict(zip(purposes, self.motions(purposes), strict=True))
+        motions = []
+        for purpose, mood in wanted:
+            motion = own[under[purpose]]
+            if self.study and under[purpose] != purpose:
+                motion = acted(self.study, purpose, motion)
+            elif self.study and mood:
+                motion = felt(self.study, mood, purpose, motion)
+            motions.append(motion)
+        return dict(zip(wanted, harmonise(motions, (), Channel.identity), strict=True))
 
     @property
     def model(self) -> Model:
@@ -165,6 +186,7 @@ def actor_of(
         scale,
         lambda: nullcontext(parts),
         partial(_motions, figure),
+        study=figure.study if figure else None,
     )
 
 

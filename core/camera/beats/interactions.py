@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...acting import ACTIONS
+from ...acting.action import Kind
 from ...world.arrays import length
 from ...world.clock import STEP
 from ...world.spans import CAMERA, Span
@@ -15,12 +17,13 @@ from ..vocabulary import Rule
 from .beat import Beat, Duty
 
 HANDLING, POSTURE, STORY_ACTION, STORY_WALK, GESTURE = 2.1, 1.4, 1.5, 1.2, 0.7
+TOGETHER = 3.0
 LEAD_IN, FOLLOW_THROUGH = 1.2, 1.0  # seconds
 INSTANT = 0.2  # seconds either side of a deed
 LONGEST_GESTURE = 4.0  # seconds, after which a clip is no longer news
 STIRRING, STIRS_FOR = 3.0, 2.0  # a weight, and seconds
 FROZEN, LIVELY = 0.001, 0.05  # heights a second, of the head
-QUIET_VERBS = {CAMERA, "say", "wait"}
+QUIET_VERBS = {CAMERA, "say", "wait", "feel"}
 TOLD_BY_EVENTS = {"pick up", "put", "give", "sit", "stand"}
 QUIET_CLIPS = {"idle", "walk", "run", "listen", "carry", "sit", "fly", "glide", "swim", "swim fast"}
 DEEDS: dict[str, tuple[Occasion, float, str]] = {
@@ -37,6 +40,7 @@ def interaction_beats(footage: Footage) -> Iterator[Beat | Duty]:
     for span in footage.take.spans:
         if span.character >= 0 and span.verb not in QUIET_VERBS:
             yield from _story_action(footage, span)
+    yield from _acts(footage)
     yield from _gestures(footage)
     yield from _stirrings(footage)
 
@@ -72,11 +76,27 @@ def _story_action(footage: Footage, span: Span) -> Iterator[Beat | Duty]:
     moving = footage.bearing(row).moving[as_slice(frames)]
     for part in runs(moving):
         yield Beat(Occasion.WALKING, frames[as_slice(part)], STORY_WALK, reason, row)
-    if span.verb not in TOLD_BY_EVENTS:
+    if span.verb not in TOLD_BY_EVENTS and span.verb not in ACTIONS:
         whom = footage.row_named(span.target)
         whom = whom if whom is not None and whom < footage.singles else None
         for part in runs(~moving):
             yield Beat(Occasion.ACTING, frames[as_slice(part)], STORY_ACTION, reason, row, whom)
+        yield Duty(row, frames, Rule.ACTION_SEEN)
+
+
+def _acts(footage: Footage) -> Iterator[Beat | Duty]:
+    """What two do together is a scene's main event. A posture is news only while it changes."""
+    for act in footage.take.acts:
+        action, row = ACTIONS[act.action], act.character
+        keys = action.keys_of(act.is_reaction)
+        end = act.start + keys.entry_steps if action.lasts(act.is_reaction) else act.end
+        frames = footage.during(act.start, end)
+        if not frames or action.kind == Kind.BESIDE or footage.importance(row) == 0:
+            continue
+        if not act.is_reaction:
+            weight = STORY_ACTION if act.partner is None else TOGETHER
+            reason = f"{footage.name(row)}: {action.name}"
+            yield Beat(Occasion.ACTING, frames, weight, reason, row, act.partner)
         yield Duty(row, frames, Rule.ACTION_SEEN)
 
 

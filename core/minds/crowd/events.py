@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...acting import ALONE
 from ...orders.view import View
 from ...vocabulary.percepts import evaluate, missing_thing, parse_condition, words_in
 from ...vocabulary.things import NOTHING
@@ -120,9 +121,11 @@ class Happening:
         parts = np.unique(stage.casting[self.audience]).tolist()
         clip_sets = [each.clip_set for k in parts for each in casts[k] if each.clip_set]
         known = sorted({clip.purpose for each in clip_sets for clip in each.clips})
+        actions = list(ALONE) if any(each.is_person for each in clip_sets) else []
         for reaction in self.cue.reactions:
-            if reaction.kind == Response.PLAY and reaction.clip not in known:
-                remedy = f"Use one of: {', '.join(known)}." if known else "Give them clips."
+            if reaction.kind == Response.PLAY and reaction.clip not in (*known, *actions):
+                others = ", or an action such as cheer" if actions else ""
+                remedy = f"Use one of: {', '.join(known)}{others}." if known else "Give them clips."
                 self._warn(view, f'nobody who reacts has a clip "{reaction.clip}". {remedy}')
 
     def _warn(self, view: View, problem: str) -> None:

@@ -14,6 +14,7 @@ from ...vocabulary.pronouns import guess_pronoun
 from ...world.messages import OffbookError
 from ...world.semantics import Semantics, Sort, Thing
 from ...world.stage import Text
+from .feeling_words import FEELING_WORDS
 from .reading import LONGEST_TEXT, Owned, read_script
 from .rehearsal import Rehearsal, rehearse
 from .roster import ROOM, Roster
@@ -146,11 +147,14 @@ def _spoken(speech: Speech, listener: str) -> list[_Line]:
     is_a_pause = speech.direction.lower() in _PAUSES
     pattern = "{} says to {} " if listener else "{} says "
     names = (speech.speaker, listener) if listener else (speech.speaker,)
+    feeling = " ".join(speech.direction.lower().split())
+    if feeling in FEELING_WORDS:
+        pattern = pattern.replace("says", f"({feeling}) says")
     pieces = textwrap.wrap(speech.words, LONGEST_SPEECH, break_on_hyphens=False)
     first, *rest = (_Line(pattern, names, quoted(piece)) for piece in pieces)
     if speech.is_dual:
         first = first._replace(pattern=f"Meanwhile, {pattern}")
-    if speech.direction and not is_a_pause:
+    if speech.direction and not is_a_pause and feeling not in FEELING_WORDS:
         first = first._replace(ending=f"{first.ending}  # {speech.direction}")
     return [_Line("Pause."), first, *rest] if is_a_pause else [first, *rest]
 

@@ -4,17 +4,21 @@ from collections import defaultdict
 
 import numpy as np
 
+from ...acting import ACTIONS
+from ...acting.action import Kind
 from ...vocabulary.things import NOTHING
-from ...world.arrays import Floats, flat_distance, length
-from ...world.clock import STEP
-from ...world.interactions import Handover, Manner, Sitting, Use
+from ...world.arrays import Floats, angle_of, flat_distance, length
+from ...world.clock import STEP, STEPS_PER_SECOND
+from ...world.interactions import Act, Handover, Manner, Sitting, Use
 from ...world.log import Log
 from ...world.messages import Level
 from ...world.polish import Part
 from ...world.take import Destruction, Event, Happened
+from ..interactions.acts import note
 from ..interactions.furniture import SITTING_WIDTH, seats_on
 from ..interactions.hands import hand_over
 from ..presence import destroy
+from ..verbs.actions.pairs import react
 from ..verbs.sit import seat, stand_up
 from ..view import View
 
@@ -26,7 +30,8 @@ DEEDS = {
     *(Happened.DRANK, Happened.POURED, Happened.CONSUMED, Happened.SOUNDED),
 }
 """The events that neither a story's line nor a handover or a sitting brings with it."""
-Record = Handover | Sitting | Use | Event | Destruction
+Record = Handover | Sitting | Use | Event | Destruction | Act
+TURNS_IN_TIME = STEPS_PER_SECOND  # steps before an act, from which its partner waits for it
 
 
 def cannot_meet(view: View, row: int, step: int, deed: str, why: str) -> None:
@@ -63,19 +68,30 @@ class Replay:
             self._due[round(event.seconds / STEP)].append(event)
         for destruction in take.destroyed:
             self._due[destruction.step].append(destruction)
+        self._reactions = [act for act in take.acts if act.partner == row and act.is_reaction]
+        """Of its partners, to what it does."""
+        for act in (each for each in take.acts if each.character == row and not each.is_reaction):
+            if ACTIONS[act.action].kind != Kind.GESTURE:  # a story's line brings those with it
+                self._due[act.start].append(act)
         self._rises = {each.rises for each in take.sittings}
 
     def is_behind(self, view: View) -> bool:
         """Whether the simulation has left undone something that is due."""
         if view.step in self._rises and view.interactions.seated[self._row]:
             return True
-        return any(not isinstance(each, Event) for each in self._undone(view))
+        return any(not isinstance(each, Event | Act) for each in self._undone(view))
 
     def play(self, view: View) -> None:
         if view.step in self._rises and view.interactions.seated[self._row]:
             stand_up(view, self._row)
+        for act in self._reactions:
+            if 0 < act.start - view.step <= TURNS_IN_TIME and self._is_met(view, act):
+                apart = view.bodies.position[self._row] - view.bodies.position[act.character]
+                view.navigation.pause(np.array([act.character]), angle_of(apart))
         for record in self._undone(view):
-            if isinstance(record, Handover):
+            if isinstance(record, Act):
+                self._act(view, record)
+            elif isinstance(record, Handover):
                 self._handle(view, record)
             elif isinstance(record, Sitting):
                 self._sit(view, record)
@@ -90,6 +106,8 @@ class Replay:
         def is_done(record: Record) -> bool:
             if isinstance(record, Handover):
                 return is_made(record, view.log)
+            if isinstance(record, Act):
+                return any(each[:3] == record[:3] for each in view.log.acts)
             if isinstance(record, Sitting):
                 return bool(view.interactions.seated[self._row])
             if isinstance(record, Use):
@@ -99,6 +117,23 @@ class Replay:
             return bool(np.isfinite(view.things.destroyed_at[record.entity]))
 
         return [each for each in self._due.get(view.step, ()) if not is_done(each)]
+
+    def _is_met(self, view: View, act: Act) -> bool:
+        """Whether its partner is near where the keys will meet it."""
+        bodies, track = view.bodies, self._part.track.position
+        gap = flat_distance(bodies.position[act.character], track[min(act.start, len(track) - 1)])
+        return bool(gap < ARMS_REACH * bodies.height[self._row])
+
+    def _act(self, view: View, act: Act) -> None:
+        note(view, act)
+        for reaction in (each for each in self._reactions if each.start == act.start):
+            if view.bodies.tracked[reaction.character]:
+                continue
+            if self._is_met(view, reaction):
+                react(view, reaction._replace(end=act.end))
+            else:
+                deed = f'acts "{act.action}" with {view.name(reaction.character)}'
+                cannot_meet(view, self._row, act.start, deed, "they are too far apart")
 
     def _handle(self, view: View, handover: Handover) -> None:
         index, giver, taker, step, *_ = handover

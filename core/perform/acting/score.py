@@ -7,7 +7,7 @@ import numpy as np
 from ...acting import ACTIONS, is_acted
 from ...acting.action import Kind
 from ...acting.attitudes import ATTITUDES
-from ...world.arrays import Floats, Mask, cross, direction_of, length, smoothstep
+from ...world.arrays import TINY, Floats, Mask, cross, direction_of, length, smoothstep
 from ...world.clips import ClipSet
 from ...world.clock import STEP
 from ...world.feelings import FEELINGS, strengths
@@ -22,6 +22,8 @@ from .playing import Playing
 from .speaking import gestures_of
 
 RUNS_FROM, BREAKS_INTO_A_RUN = 1.6, 4.0  # times its walk's speed; steps
+_LIGHT = {Kind.GESTURE, Kind.BESIDE}
+GIVES_WAY = 4.0  # steps
 HANDS_JOIN_IN = (0.45, 0.75)  # the strengths of a feeling between which its hands come to show
 
 
@@ -31,10 +33,15 @@ def score_of(stage: Stage, take: Take, row: int) -> list[Playing]:
     felt = strengths(take.feelings, row, character.mood, np.arange(steps))
     acts = [act for act in _acts_of(take, row, clip_set) if act.start < steps]
     playings = [_played(take, act) for act in acts]
-    lasting = [each for each in playings if is_posture(each.act)]
-    passing = [each for each in playings if not is_posture(each.act)]
+    lasting = [each for each in playings if _is_posture(each.act)]
+    passing = [each for each in playings if not _is_posture(each.act)]
     spoken = [] if clip_set.has_own(TALK) else list(_spoken(stage, take, row, felt))
-    return [*_attitudes(take, row, clip_set, felt), *lasting, *spoken, *passing]
+    return [
+        *_attitudes(take, row, clip_set, felt * _is_free(playings, steps)),
+        *lasting,
+        *spoken,
+        *passing,
+    ]
 
 
 def faces_of(score: list[Playing], steps: int) -> dict[str, Floats]:
@@ -47,9 +54,8 @@ def faces_of(score: list[Playing], steps: int) -> dict[str, Floats]:
     return shapes
 
 
-def is_posture(act: Act) -> bool:
-    action = ACTIONS[act.action]
-    return action.fells if act.is_reaction else action.kind == Kind.POSTURE
+def _is_posture(act: Act) -> bool:
+    return ACTIONS[act.action].lasts(act.is_reaction)
 
 
 def _acts_of(take: Take, row: int, clip_set: ClipSet) -> list[Act]:
@@ -105,7 +111,7 @@ def _attitudes(take: Take, row: int, clip_set: ClipSet, felt: Floats) -> Iterato
     still, (least, most) = stillness(take, row), HANDS_JOIN_IN
     for name, strength in zip(FEELINGS, felt.T, strict=True):
         pose, _, fingers, running = ATTITUDES[name]
-        for run in runs(strength > 0):
+        for run in runs(strength > TINY):
             own = strength[as_slice(run)]
             shown = smoothstep((own - least) / (most - least))
             act = Act(row, "", run.start, run.stop)
@@ -115,6 +121,14 @@ def _attitudes(take: Take, row: int, clip_set: ClipSet, felt: Floats) -> Iterato
             if running:
                 weight = shown * _is_running(take, row, clip_set)[as_slice(run)]
                 yield Playing.holding(act, running, weight, weight)
+
+
+def _is_free(playings: list[Playing], steps: int) -> Floats:
+    """In one column. What takes the whole body leaves a feeling only the face."""
+    taken = np.zeros(steps)
+    for playing in (each for each in playings if ACTIONS[each.act.action].kind not in _LIGHT):
+        taken[playing.steps] = 1
+    return 1 - smoothed(taken, GIVES_WAY)[:, None].clip(0, 1)
 
 
 def _is_running(take: Take, row: int, clip_set: ClipSet) -> Floats:

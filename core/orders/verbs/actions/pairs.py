@@ -26,7 +26,7 @@ from ....world.arrays import (
 from ....world.clock import STEPS_PER_SECOND
 from ....world.interactions import Act, as_point
 from ....world.work import Work
-from ...finishing import fail, finish
+from ...finishing import complain, fail, finish
 from ...interactions.acts import (
     is_humanoid,
     leave_posture,
@@ -158,8 +158,18 @@ def _meet(action: Action, view: View, row: int) -> None:
         fail(view, row, f"cannot {action.name} {view.name(other)}, who {NO_ROOM_TO_LIE}")
         return
     carry_through(view, act)
+    reaction = Act(other, action.name, act.start, act.end, row, is_reaction=True)
+    part = view.stage.characters[other].part
     if not view.bodies.tracked[other]:
-        react(view, Act(other, action.name, act.start, act.end, row, is_reaction=True))
+        react(view, reaction)
+    elif part and any(each[:3] == reaction[:3] for each in part.recorded.take.acts):
+        note(view, reaction)
+    else:
+        words = (
+            f'acts "{action.name}" with {view.name(other)}, whose keys do not answer it. '
+            "Key that by hand, or let Offbook move both."
+        )
+        complain(view, row, ("unanswered", act.start), words)
 
 
 def react(view: View, act: Act) -> None:
