@@ -78,7 +78,7 @@ class _Writer:
         self._starts_present = present[0, rows]
         self._models, wardrobe = take.model[rows], source.actors[0].wardrobe
         self._looks = wardrobe.deal(self._models) if wardrobe else self._models
-        self._spawns = _by_actor(source, self._looks, present[:, rows].any(axis=0))
+        self._spawns = _by_actor(source, self._looks, np.flatnonzero(present[:, rows].any(axis=0)))
         self._sizes, self._identities = source.crowd.sizes(self._seed), source.crowd.identities
         self._tilts = source.crowd.character.locomotion != Locomotion.WALK and take.tilt is not None
 
@@ -215,9 +215,8 @@ class _Writer:
         return chunks, seen
 
 
-def _by_actor(source: CrowdSource, looks: Ints, appears: Mask) -> dict[Actor, Ints]:
+def _by_actor(source: CrowdSource, looks: Ints, spawns: Ints) -> dict[Actor, Ints]:
     """The spawn numbers of those who are posed from each actor's snapshots."""
-    spawns = np.flatnonzero(appears)
     if (wardrobe := source.actors[0].wardrobe) and len(spawns):
         return {wardrobe.whole: spawns[np.argsort(looks[spawns], kind="stable")]}
     models = looks[spawns]
