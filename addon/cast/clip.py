@@ -18,7 +18,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...core.world.arrays import Floats
-from .curves import through
+from ...core.world.splines import through
 from .gait import Gait, left_foot_path
 from .skeleton import LEFT, RIGHT, Skeleton, Triple
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.world.arrays import Floats
-from .curves import hermite, through
+from ...core.world.splines import hermite, through
 
 # The higher, the sooner a lifted foot sheds the ground's speed.
 SHEDDING = 10

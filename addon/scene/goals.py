@@ -58,7 +58,7 @@ class GoalReader:
             number=number,
             style=read_style(settings) if "style" in shown else "",
             action=kind.name if "action" in shown else "",
-            part=BODY_PARTS.index(settings.body_part.lower().removeprefix("auto")),
+            body_part=BODY_PARTS.index(settings.body_part.lower().removeprefix("auto")),
         )
 
     def _target(self, holder: Any, obj: Any, kind: GoalKind) -> int:

@@ -92,7 +92,7 @@ def _changes_of_mood(take: Take, rows: Ints) -> tuple[dict[int, list[tuple[int, 
     changes, numbers, shown = defaultdict(list), dict[Mood, int](), dict[int, Mood]()
 
     def number(mood: Mood) -> int:
-        return 0 if mood.name == CALM else numbers.setdefault(mood, len(numbers) + 1)
+        return 0 if mood.feeling == CALM else numbers.setdefault(mood, len(numbers) + 1)
 
     for row, name, start, _, strength in (
         each for each in take.feelings if each.character in places

@@ -33,13 +33,13 @@ class Feeling(NamedTuple):
 class Mood(NamedTuple):
     """What a character feels whenever nothing has stirred it."""
 
-    name: str = CALM
+    feeling: str = CALM
     strength: float = PLAIN
 
 
 def strengths(feelings: Iterable[Feeling], row: int, usual: Mood, steps: Ints) -> Floats:
     """By step, from 0 to 1 for each of FEELINGS."""
-    at_rest = _only(usual.name) * usual.strength
+    at_rest = _only(usual.feeling) * usual.strength
     felt: Floats = np.tile(at_rest, (len(steps), 1))
     own = (each for each in feelings if each.character == row)
     for feeling in sorted(own, key=lambda each: each.start):

@@ -116,8 +116,8 @@ class Goal:
     """Its place in the panel's list, for messages."""
     style: str = ""
     action: str = ""
-    part: int = 0
-    """Of a body, for an action: a place in BODY_PARTS."""
+    body_part: int = 0
+    """For an action: a place in BODY_PARTS."""
 
 
 @dataclass(frozen=True, eq=False)

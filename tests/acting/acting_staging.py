@@ -10,9 +10,9 @@ from mathutils.bvhtree import BVHTree
 
 from offbook.addon.baked.store import stored_take
 from offbook.addon.cast import build_character
-from offbook.addon.rigs.figure import known_humanoid
 from offbook.addon.rigs.parts import parts_of
 from offbook.tests.rigs import rig_making
+from offbook.tests.rigs.rig_driving import figure_of
 from offbook.tests.support.shapes import block
 from offbook.tests.support.staging import ground, mesh_object
 
@@ -29,6 +29,8 @@ APART = 8.0  # metres between two scenes
 def cast(kind, name, at, facing=0.0, data=None):
     if kind in OUTSIDE:
         root = rig_making.imported(data / OUTSIDE[kind])
+        if kind == "Rocketbox":  # its importer keys it to the origin
+            root.animation_data_clear()
     elif kind == "Rigify":
         root = rig_making.rigify()
     else:
@@ -73,9 +75,11 @@ def staged(lines, seconds, kinds=("HUMAN", "HUMAN"), data=None):
     ground(APART * len(lines) + 10)
     scenes = {line: Scene(number, line, kinds, data) for number, line in enumerate(lines)}
     scene = bpy.context.scene
+    scene.render.fps = 24  # an import may have changed it
     scene.frame_end = round(24 * seconds)
     assert bpy.ops.offbook.bake() == {"FINISHED"}
-    assert [each.text for each in scene.offbook.messages if each.level != "INFO"] == []
+    warnings = [each.text for each in scene.offbook.messages if each.level != "INFO"]
+    assert not warnings, warnings
     return scenes
 
 
@@ -85,8 +89,10 @@ def go_to(step):
 
 def bones_of(root):
     """The armature, and its bones' names by slot."""
-    humanoid = known_humanoid(root)
-    return parts_of(root)[humanoid.part], humanoid.bones
+    if "slots" not in root:
+        humanoid = figure_of(root).study.humanoid
+        root["slots"], root["part"] = humanoid.bones, humanoid.part
+    return parts_of(root)[root["part"]], root["slots"]
 
 
 def joint(root, slot):

@@ -85,7 +85,7 @@ def orders_for(view: View, character: Character, goal: Goal) -> list[Order]:
             order._replace(blend=view.styles.number(parse_blend(goal.style)), keeps_on=keeps_on)
         ]
     if kind.verb.interaction:
-        return [order._replace(seconds=goal.duration or 0.0, part=goal.part)]
+        return [order._replace(seconds=goal.duration or 0.0, part=goal.body_part)]
     arrive = np.nan if goal.arrive is None else goal.arrive
     return [order._replace(arrive=arrive, laps=goal.laps, keeps_on=bool(goal.duration))]
 

@@ -15,7 +15,7 @@ def stir(view: View, row: int, mood: Mood, until: int) -> int | None:
     """Returns its place in the log. A crowd's feelings come from its own emotion."""
     if not 0 <= row < len(view.stage.characters):
         return None
-    return view.log.add(Feeling(row, mood.name, view.step, until, mood.strength))
+    return view.log.add(Feeling(row, mood.feeling, view.step, until, mood.strength))
 
 
 def stirred_by_words(view: View, row: int, words: str) -> Mood | None:

@@ -86,8 +86,8 @@ def mood_of_speech(words: str, felt: Mood) -> Mood | None:
     words = words.lower().replace("\u2019", "'")
     cued = next((name for name, cue in _CUED.items() if cue.search(words)), CALM)
     more = EXCLAIMED * ("!" in words)
-    if cued != CALM and (cued == felt.name or felt.strength < PLAIN):
-        return Mood(cued, min(max(SAID, felt.strength * (cued == felt.name)) + more, STRONG))
+    if cued != CALM and (cued == felt.feeling or felt.strength < PLAIN):
+        return Mood(cued, min(max(SAID, felt.strength * (cued == felt.feeling)) + more, STRONG))
     if more and felt.strength > EXCLAIMED:
-        return Mood(felt.name, min(felt.strength + more, STRONG))
+        return Mood(felt.feeling, min(felt.strength + more, STRONG))
     return None

@@ -16,7 +16,7 @@ from ...world.feelings import Mood
 from ...world.messages import Level
 from ...world.semantics import Sort
 from . import acting, gesturing, going, handling, lexicon, sitting, talking, waiting
-from .action_words import HAND_IN_HAND, action_asked
+from .action_words import ACTION_WORDS, HAND_IN_HAND, action_asked
 from .conditions import awaited
 from .feeling_words import FEELING_WORDS, STATES, mood_in
 from .moves import TIMED, Aside, Move
@@ -229,7 +229,9 @@ def _meaning_of(clause: Clause, clips: Collection[str]) -> Meaning | None:
         return _FEELING
     if HAND_IN_HAND in clause.adverbs and clause.verb in {"go", "run", "return"}:
         return Meaning("go", acting.walk_hand_in_hand, _GOING_TAKES)
+    has_an_object = any(part.relation in {"", "with"} for part in clause.parts)
     is_a_clip = clause.verb in clips and not clause.lemma
+    is_a_clip &= not (has_an_object and clause.verb in ACTION_WORDS)
     if not is_a_clip and (name := action_asked(clause) or _action_played(clause, clips)):
         kind = ACTIONS[name].kind
         channel = Channel.GESTURE if kind == Kind.GESTURE else Channel.BODY

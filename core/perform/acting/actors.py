@@ -13,12 +13,13 @@ from ..rotations import compose, inverse
 from .arms import Arms, Placing
 from .fingers import finger_turns
 from .joints import Joints
-from .placings import SKIN, part_within_reach, placings_of, sided
+from .placings import part_within_reach, placings_of, sided
 from .playing import Playing
 from .stooping import shortfall, stoop_to_reach
 from .trunk import LOW, Trunk, bent, grounded
 
 FURTHEST_PARTNER = 4.0  # arms; a note may have moved it away
+HEADS_PASS = 0.08  # arms of overhang, with which two heads still go side by side
 LEAST_GAP = 0.3  # of a meeting's own, however high or low the hand must go
 IN_PLACE = 0.95  # the weight from which a hand is taken to be where it is going
 STOOPS_EARLY, STOOP_EASE = 8, 3.0  # steps
@@ -88,9 +89,9 @@ class Actor:
     def stoop_for_hands(self) -> None:
         """Once for each act or grasp, as far as its furthest point needs."""
         for playing in self.score:
-            if ACTIONS.get(playing.act.action) and any(
-                hand.reaches_out for own in playing.hands for hand in own
-            ):
+            action = ACTIONS.get(playing.act.action)
+            is_level = action and action.meeting and action.meeting.slack is not None
+            if not is_level and any(hand.reaches_out for own in playing.hands for hand in own):
                 self._stoop_for(
                     [self._reach(playing, side, only_outward=True) for side in range(2)]
                 )
@@ -135,7 +136,7 @@ class Actor:
         floor, hand = joints.ground[:, 2] + self.trunk.level[steps], joints.build.arm_parts[-1]
         palm, wrist = joints.palms[:, side], joints.places[:, joints.build.arms[side][-1]]
         lowest = np.minimum(wrist[:, 2], (2 * palm - wrist)[:, 2])
-        level = np.maximum(palm[:, 2], floor + SKIN * joints.build.arm_length)
+        level = np.maximum(palm[:, 2], floor + joints.build.palm_depth)
         weight = smoothstep(smoothed(dilated((floor - lowest) / hand * 2, 1), 1))
         point = np.column_stack([palm[:, :2], level])
         return Placing(weight, point, np.broadcast_to(-UP, palm.shape), OPEN, elbow=ELBOW_CLEAR)
@@ -198,11 +199,23 @@ def _meet(meeting: Meeting, pair: dict[Actor, Playing | None]) -> None:
         landmarks = {doer: meeting.landmark, other: theirs}
         _level(landmarks, meeting.slack * arm, movers, step)
         here, there = (actor.joints.landmark(name)[0][step] for actor, name in landmarks.items())
-        way = (there - here) * FLAT
+        line, distance = unit_and_length((there - here) * FLAT)
+        way = line * (distance - sum(_overhang(actor, name) for actor, name in landmarks.items()))
     for actor, own in movers.items():
         share = way / len(movers) * (1 if actor is doer else -1)
         actor.trunk.step_by(own.steps, share, own.numbers["close"][:, 0])
         actor.bend()
+
+
+def _overhang(actor: Actor, name: str) -> float:
+    """How far a very large head stands out beyond a landmark of the trunk."""
+    build, (joint, offset, *_) = actor.base.build, actor.base.build.landmarks[name]
+    is_the_head = joint == build.joint("Head")
+    return (
+        0.0
+        if is_the_head
+        else max(build.landmarks["brow"].offset[0] - offset[0] - HEADS_PASS * build.arm_length, 0)
+    )
 
 
 def _excess_gap(gap: float, doer: Actor, other: Actor, step: int, part: str) -> Floats:

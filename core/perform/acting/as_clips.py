@@ -32,7 +32,7 @@ def action_playing(purpose: str) -> Playing:
 
 
 def mood_playing(mood: Mood, gait: str, steps: int) -> Playing:
-    attitude, weight = ATTITUDES[mood.name], np.full(steps, mood.strength)
+    attitude, weight = ATTITUDES[mood.feeling], np.full(steps, mood.strength)
     pose = attitude.running if gait == RUN and attitude.running else attitude.pose
     is_placed = gait == IDLE or attitude.running is not None
     return Playing.holding(Act(0, "", 0, steps), pose, weight, weight * is_placed)

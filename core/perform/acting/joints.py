@@ -9,9 +9,9 @@ from ...world.arrays import Floats, dot, length, unit
 from ...world.clips import Skeleton
 from ..rotations import compose, from_axes, rotate
 from ..skeleton.slots import ARM, BODY, LEG, SIDES, nearest
-from .landmarks import Landmark
+from .landmarks import PALM_BEYOND_WRIST, Landmark
 
-PALM_BEYOND_WRIST = 0.33  # of the forearm
+THIN_PALM = 0.025  # of the arm, from the bones of a hand to its skin
 OUTWARD = np.array([1.0, -1.0])
 """By side: along the body's left."""
 
@@ -58,6 +58,12 @@ class Build:
     @property
     def leg_length(self) -> float:
         return self.skeleton.leg_length
+
+    @cached_property
+    def palm_depth(self) -> float:
+        """A cartoon's mitten is thick."""
+        has_fingers = "Index1.L" in self.skeleton.slots
+        return max(THIN_PALM * self.arm_length, self.landmarks["palm.L"].radius * (not has_fingers))
 
     @cached_property
     def depth(self) -> float:

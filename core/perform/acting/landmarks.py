@@ -17,6 +17,7 @@ USUAL_LIMB = 0.028
 FURTHEST = 6.0  # times the usual girth
 # Above the head's joint, in half widths of the head.
 MOUTH, CHEEK, EAR, BROW = 0.12, 0.45, 0.75, 1.15
+PALM_BEYOND_WRIST = 0.33  # of the forearm
 TO_THE_CHEEK = np.radians(50)
 
 
@@ -66,6 +67,7 @@ def find_landmarks(skeleton: Skeleton, skin: Floats) -> dict[str, Landmark]:
             "arm": finder.round(f"UpperArm.{side}", (top + elbow) / 2, out),
             "forearm": finder.round(f"Forearm.{side}", (elbow + wrist) / 2, out),
             "hand": finder.round(f"Forearm.{side}", wrist, out),
+            "palm": finder.round(f"Hand.{side}", wrist + (wrist - elbow) * PALM_BEYOND_WRIST, -out),
         }
         found |= {f"{name}.{side}": landmark for name, landmark in own.items()}
     return found
@@ -86,14 +88,17 @@ class _Finder:
         _, _, shares = self._tree.hits(start[None], (start + way * FURTHEST * usual)[None])
         depths = np.sort(shares) * FURTHEST * usual
         gaps = np.diff(depths, append=np.inf) > (np.inf if slot == "Head" else LAYERS * self.height)
-        return float(next(iter([*depths[gaps], *depths[-1:]]), usual))
+        return float(
+            next(iter([*depths[gaps], *depths[-1:]]), usual * (not slot.startswith("Hand")))
+        )
 
     def on(self, slot: str, start: Floats, normal: Floats, is_limb: bool = False) -> Landmark:
         way = rotate(self._neutral(slot), normal)
         return self._at(slot, start + way * self.depth(slot, start, way, is_limb), normal)
 
     def round(self, slot: str, middle: Floats, normal: Floats) -> Landmark:
-        radius = self.depth(slot, middle, rotate(self._neutral(slot), normal))
+        ways = rotate(self._neutral(slot), np.array([normal, FORWARD]))
+        radius = min(self.depth(slot, middle, way) for way in ways)
         return self._at(slot, middle, normal)._replace(radius=radius)
 
     def rearmost(self, slot: str, low: Floats, high: Floats) -> Landmark:

@@ -14,7 +14,6 @@ from .joints import OUTWARD, Joints
 from .playing import HANDS, Playing
 
 # Lengths are arms.
-SKIN = 0.025  # from the bones of a hand to its palm
 MIMED = np.array([0.5, 0, -0.5])  # where a top would be, from between the shoulders
 HIGHEST_BLOW = 0.65  # above the shoulder
 CLASPED_STRETCH, WALKING_STRETCH = 0.86, 0.95
@@ -61,11 +60,9 @@ class _Site:
     def placing(self, hand: Hand, weight: Floats) -> Placing:
         point, normal, axes = self._anchor(hand)
         arm = self._own.build.arm_length
-        if hand.at == CLASP and self._other:
-            arm, weight = (
-                min(arm, self._other.build.arm_length),
-                weight * self._holds_on(self._other),
-            )
+        if self._other and (hand.is_theirs or hand.at == CLASP):
+            arm = min(arm, self._other.build.arm_length)
+            weight = weight * self._holds_on(self._other)
 
         def in_world(vector: Triple | Floats) -> Floats:
             return np.asarray((axes @ (vector * self._mirror)[..., None])[..., 0])
@@ -73,7 +70,7 @@ class _Site:
         point = point + in_world(hand.offset + self._playing.numbers[HANDS[self._side]]) * arm
         palm = -normal if hand.palm is None else unit(in_world(hand.palm))
         fingers = None if hand.fingers is None else unit(in_world(hand.fingers))
-        point = point - palm * SKIN * arm * (hand.shape.tip == 1)
+        point = point - palm * self._own.build.palm_depth * (hand.shape.tip == 1)
         return Placing(weight, point, palm, hand.shape, fingers, hand.elbow)
 
     def _anchor(self, hand: Hand) -> tuple[Floats, Floats, Floats]:
