@@ -199,7 +199,7 @@ BE_KNOCKED_DOWN = Keyframes(
 _PARRYING = Pose(
     (-0.06, 0, -0.07), spine=(-3, 0, -8), head=(8, 0, 8), right_foot=(-0.2, 0, 0), close=1
 )._replace(
-    left=Hand("shoulder", (-1.08, -0.3, 0.3), (0.8, 0, -0.6), FIST, elbow=62, is_theirs=True),
+    left=Hand("shoulder", (-0.68, -0.3, 0.25), (0.8, 0, -0.6), FIST, elbow=62, is_theirs=True),
     right=_GUARD,
     face=faces.STRAINING,
 )

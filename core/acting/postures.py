@@ -38,7 +38,7 @@ _LANDED = _WOUND_UP._replace(shift=(-0.1, 0, -0.2)).with_hands(
 JUMP = Keyframes(
     {
         0: REST,
-        0.45: _WOUND_UP,
+        0.38: _WOUND_UP,
         0.65: _LEAVING,
         0.9: _IN_THE_AIR,
         1.15: _LEAVING,

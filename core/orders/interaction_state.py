@@ -95,6 +95,8 @@ class Interactions:
         """By row: the act that lasts, and its place in the log."""
         self.is_down = np.zeros(count, dtype=bool)
         """In such a posture, and on no seat: kneeling, leaning or lying."""
+        self.steps_over = np.zeros(count, dtype=bool)
+        """It has found no way round someone who lies on the floor."""
 
     def is_settled(self, row: int) -> bool:
         """Whether it would have to get up to go anywhere."""

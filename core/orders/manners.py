@@ -14,6 +14,7 @@ from .interactions.surfaces import LYING
 from .view import View
 
 TALKING_RANGE = 4.0  # metres; two who are further apart are calling across the set
+NO_WAY_ROUND = 1.5  # seconds of getting nowhere
 TALK_ROOM = 0.3  # metres to either side of the line between two who talk
 TALK_WARNING, TALK_LINGERS = STEPS_PER_SECOND // 2, 2 * STEPS_PER_SECOND  # steps round a speech
 
@@ -30,12 +31,15 @@ def mind_manners(view: View, preferred: Preferred) -> None:
 
 
 def _fallen(view: View) -> Iterator[KeepOut]:
-    """Nobody walks through a single character who lies on the floor."""
+    """Others go round a single character who lies on the floor, where there is a way."""
     bodies, interactions = view.bodies, view.interactions
     for row in (row for row in interactions.postures if row < len(view.stage.characters)):
         feet, to_the_hips = bodies.position[row], interactions.hips[row] - bodies.position[row]
         if interactions.is_down[row] and to_the_hips.any() and not to_the_hips[2]:
+            interactions.steps_over |= bodies.stalled > NO_WAY_ROUND
+            interactions.steps_over &= ~view.paths.is_still
             passing = bodies.walking & ~view.navigation.aims.is_exact & ~view.paths.is_still
+            passing &= ~interactions.steps_over
             passing &= np.abs(bodies.position[:, 2] - feet[2]) < bodies.height
             ends = np.array([feet, feet + to_the_hips * LYING[-1] / LYING[0]])[:, :2]
             yield KeepOut(

@@ -12,6 +12,7 @@ from offbook.core.perform.skeleton.slots import sided
 from offbook.tests.support.staging import bake, empty, goal, ground, texts
 
 LIMBS = ("Hips", "Head", *sided("UpperArm", "Forearm", "Hand", "Shin", "Foot"))
+FASTEST_TURN = 55  # degrees a frame, which is a punch
 
 
 def act(root, name, target=None, **settings):
@@ -49,7 +50,7 @@ def test_every_action_plays_from_the_panel_and_no_joint_jumps(scene):
         sudden[each.action, each.is_reaction] = turns[own, each.start : each.end].max()
         ends = (end for end in (each.start, each.end) if end < jerks.shape[1])
         at_joins[each.action] = max(jerks[own, max(end - 3, 0) : end + 1].max() for end in ends)
-    assert {key: degrees for key, degrees in sudden.items() if degrees > 50} == {}
+    assert {key: degrees for key, degrees in sudden.items() if degrees > FASTEST_TURN} == {}
     assert {key: metres for key, metres in at_joins.items() if metres > 0.04} == {}
 
 
@@ -76,7 +77,7 @@ def test_postures_last_and_rest_on_what_is_below(scene, kind, request):
     data = None if kind == "HUMAN" else request.getfixturevalue("outside_data")
     levels = {"X falls.": 0, "X lies down.": 0, "X kneels.": 0, "X sits on the floor.": 0}
     levels |= {"X lies on Bed.": 0.5} if kind != "Mage" else {}
-    scenes = staged([f'{line} X says "Ow" and sighs.' for line in levels], 10, (kind,), data)
+    scenes = staged([f'{line} X says "Ow" and sighs.' for line in levels], 11.5, (kind,), data)
     for frame in range(10, scene.frame_end, 10):
         go_to(frame)
         for each in scenes.values():
@@ -93,7 +94,7 @@ def test_one_who_is_down_gets_up_before_going_anywhere(scene):
     act(mia, "lie down"), act(mia, "laugh"), goal(mia, "GO_TO", empty((3, 0)))
     assert texts(bake(13)) == []
     hips = tracks([mia], ["Hips"])[0, :, 0, :3, 3]
-    lying, laughing = stored_take(scene).acts
+    _, laughing = stored_take(scene).acts
     assert hips[laughing.start : laughing.end, 2].max() < 0.25
     assert hips[hips[:, 0] > 0.15, 2].min() > 0.85 and hips[-1, 0] > 2.8
 

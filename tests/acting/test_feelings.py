@@ -1,5 +1,7 @@
 """Where feelings come from, how they fade, and what they do to a body and to speech."""
 
+from itertools import pairwise
+
 import bpy
 import numpy as np
 import pytest
@@ -63,7 +65,7 @@ def test_feelings_shape_the_posture_the_walk_and_the_pace_of_speech(scene):
     for name, root in people.items():
         root.offbook.feeling, root.offbook.feeling_strength = name.upper(), 1
         root.offbook.individuality, root.offbook.identity = 0, 0
-        goal(root, "GO_TO", empty((15, root.location.y)))
+        goal(root, "GO_TO", empty((11, root.location.y)))
         root.offbook.story = bpy.data.texts.new(name)
         root.offbook.story.from_string(f"{root.name} says {WORDS}")
     assert texts(bake(20)) == []
@@ -93,7 +95,7 @@ def test_gestures_land_on_stresses_from_either_hand_and_none_twice_running():
         for step in stresses(loudness_during(each, Semantics()))
     }
     assert {start + 14 for start in starts} <= stressed and len(starts) >= len(lines)
-    assert all(one is not other for one, other in zip(keys, keys[1:], strict=False))
+    assert all(one is not other for one, other in pairwise(keys))
     assert len(set(keys)) >= 6 and len(set(lefts)) == 2
     assert any(pose.left and pose.right for each in keys for pose in each.poses.values())
 

@@ -8,6 +8,7 @@ from ...vocabulary.nouns import Nouns, squashed, words_of
 from ...vocabulary.referents import Phrase, Refusal, Surroundings
 from ...world.messages import Level, Message
 from ...world.semantics import Sort
+from .feeling_words import FEELING_WORDS
 from .syntax import Declaration, Line, Placement, Script
 from .tagging import Vocabulary
 from .words import ASIDE, NAMED, QUOTE, Word, name_at
@@ -92,6 +93,8 @@ def placement_in(
     landmark, offsets = (place[:-2], place[-2:]) if numbers == 2 else (place, [])
     where = _typed(text, landmark)
     is_sentence = any(vocabulary.is_verb(landmark, k) for k in range(1, len(landmark)))
+    is_sentence |= any(word.key == QUOTE for word in landmark)
+    is_sentence |= " ".join(word.key for word in rest) in FEELING_WORDS  # `Mia is in tears`
     if is_sentence and squashed(where) not in vocabulary.names:
         return None
     name = _typed(text, words[:length])

@@ -5,14 +5,14 @@ import numpy as np
 from ...acting import ACTIONS
 from ...acting.action import Meeting
 from ...acting.keyframes import OPEN, Shape
-from ...world.arrays import FLAT, UP, Floats, flat_distance, smoothstep, unit_and_length
+from ...world.arrays import FLAT, UP, Floats, flat_distance, smoothstep, unit, unit_and_length
 from ...world.smoothing import dilated, smoothed
 from ...world.stretches import as_slice, runs
 from ..posture import Posture
-from ..rotations import compose, inverse
+from ..rotations import LEFT, compose, inverse, rotate
 from .arms import Arms, Placing
 from .fingers import finger_turns
-from .joints import Joints
+from .joints import OUTWARD, Joints
 from .placings import part_within_reach, placings_of, sided
 from .playing import Playing
 from .stooping import shortfall, stoop_to_reach
@@ -25,6 +25,7 @@ IN_PLACE = 0.95  # the weight from which a hand is taken to be where it is going
 STOOPS_EARLY, STOOP_EASE = 8, 3.0  # steps
 DEEPEST_BOW, BOWS_FULLY_AT = 38.0, 0.6  # degrees, for a partner so many legs shorter
 DEEPEST_CROUCH = 0.62  # legs
+LIFT_EASE = 2.0  # steps
 ELBOW_CLEAR = 60.0  # degrees outward, of an arm that rests on the floor
 TIPTOE, HEELS_UP, LOOKS_UP = 0.055, 24.0, 14.0  # legs, and degrees
 KNEES_APART = 50.0  # degrees for a leg of crouch
@@ -131,15 +132,18 @@ class Actor:
             self.place_hands()
 
     def _off_the_floor(self, steps: slice, side: int) -> Placing:
-        """A hand that would go into the floor lies flat on it."""
+        """A hand that would go into the floor is lifted clear of it."""
         joints = self.joints.during(steps)
-        floor, hand = joints.ground[:, 2] + self.trunk.level[steps], joints.build.arm_parts[-1]
-        palm, wrist = joints.palms[:, side], joints.places[:, joints.build.arms[side][-1]]
-        lowest = np.minimum(wrist[:, 2], (2 * palm - wrist)[:, 2])
-        level = np.maximum(palm[:, 2], floor + joints.build.palm_depth)
-        weight = smoothstep(smoothed(dilated((floor - lowest) / hand * 2, 1), 1))
-        point = np.column_stack([palm[:, :2], level])
-        return Placing(weight, point, np.broadcast_to(-UP, palm.shape), OPEN, elbow=ELBOW_CLEAR)
+        build, hand = joints.build, joints.build.arms[side][-1]
+        palm, wrist = joints.palms[:, side], joints.places[:, hand]
+        lowest = np.minimum(wrist, 2 * palm - wrist)[:, 2] - build.palm_depth
+        depth = np.maximum(joints.ground[:, 2] + self.trunk.level[steps] - lowest, 0)
+        weight = smoothed(
+            dilated(smoothstep(depth / build.arm_parts[-1]), STOOPS_EARLY // 2), LIFT_EASE
+        )
+        facing = rotate(joints.turns[:, hand], -OUTWARD[side] * LEFT)
+        lifted = palm + np.outer(smoothed(dilated(depth, 1), 1), UP)
+        return Placing(weight, lifted, facing, OPEN, unit(palm - wrist), ELBOW_CLEAR)
 
     def posture(self) -> Posture:
         """From its clips' pose, in the world's axes."""

@@ -35,10 +35,17 @@ from ...interactions.acts import (
     play,
     take_up_posture,
 )
-from ...interactions.approach import LEAST_LEEWAY, Spots, go_or_fail, reaching_height, spots_round
+from ...interactions.approach import (
+    LEAST_LEEWAY,
+    Spots,
+    go_or_fail,
+    reaching_height,
+    spots_round,
+    stay,
+)
 from ...interactions.interaction import Interaction, partner_of
 from ...interactions.partners import hail
-from ...interactions.surfaces import LYING, way_to_lie
+from ...interactions.surfaces import LYING, SAME_FLOOR, way_to_lie
 from ...order import Status
 from ...verb import Ends, Gaze, Needs, Verb
 from ...view import View
@@ -48,6 +55,7 @@ from .alone import carry_through, ordered_act
 NO_ROOM_TO_LIE = "has no room to lie on the floor. Have it stand in the open first."
 # Shares of a height.
 ARM, DEPTH, WAIST = 0.35, 0.07, 0.6
+A_STEP = 0.32
 ROOMY = 1.2  # times the two radii, at least
 FACING_THE_FEET = 0.8  # cosine, of where a helper stands
 STRAIGHT_AFTER = STEPS_PER_SECOND // 2  # steps since a blow was over
@@ -59,13 +67,27 @@ IN_PLACE = 0.12  # metres
 def spots_before(action: Action, view: View, row: int, other: int, there: Floats) -> Spots:
     """About where the action wants it. The performance takes the last step."""
     bodies, pair = view.bodies, [row, other]
-    gap = ARM * action.meeting.gap if action.meeting else 0.0
-    wanted = (
-        gap * min(reaching_height(view, each) for each in pair) + DEPTH * bodies.height[pair].sum()
-    )
-    best = max(wanted, ROOMY * bodies.radius[pair].sum())
+    best = max(_wanted_apart(action, view, pair), ROOMY * bodies.radius[pair].sum())
     waist = np.append(there[:2], bodies.position[other, 2]) + UP * WAIST * bodies.height[pair].min()
     return spots_round(view, row, waist, best, best + LEAST_LEEWAY * bodies.height[row])
+
+
+def _wanted_apart(action: Action, view: View, pair: list[int]) -> float:
+    gap = ARM * action.meeting.gap if action.meeting else 0.0
+    reach = min(reaching_height(view, each) for each in pair)
+    return float(gap * reach + DEPTH * view.bodies.height[pair].sum())
+
+
+def _is_a_step_away(action: Action, view: View, row: int, other: int) -> bool:
+    """Over open floor. Two who are talking need not first walk to their marks."""
+    bodies, pair = view.bodies, [row, other]
+    amiss = flat_distance(*bodies.position[pair]) - _wanted_apart(action, view, pair)
+    _, clearance = view.surface.settle(
+        bodies.profile[[row]], bodies.position[pair].mean(axis=0)[None]
+    )
+    is_level = abs(bodies.position[row, 2] - bodies.position[other, 2]) < SAME_FLOOR
+    is_near = -A_STEP / 2 < amiss / bodies.height[pair].min() < A_STEP
+    return bool(action.meeting and is_near and is_level and clearance[0] > bodies.radius[row] / 2)
 
 
 def latest_blow(view: View, row: int) -> tuple[int, int] | None:
@@ -118,6 +140,9 @@ def _approach(action: Action, view: View, row: int) -> Work[None]:
         if is_seated:
             stand_up(view, other)
     interactions.aim[row] = interactions.whereabouts(bodies)[other]
+    if _is_a_step_away(action, view, row, other):
+        stay(view, row, interactions.aim[row])
+        return
     spots = spots_before(action, view, row, other, bodies.position[other])
     if action.support == Support.FLOOR:
         to_the_feet = unit((bodies.position[other] - interactions.aim[row])[:2])
