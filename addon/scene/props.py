@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core.world.arrays import transform, underside
+from ...core.vocabulary.nouns import words_of
+from ...core.world.arrays import Floats, transform, underside
 from ...core.world.messages import Level, Message
 from ...core.world.stage import Shape, Target
 from .. import baked
@@ -53,20 +54,33 @@ def why_immovable(roles: Roles, obj: Any) -> str | None:
     return None
 
 
+def prop_target(roles: Roles, obj: Any, pieces: dict[Any, list[Piece]], scale: float) -> Target:
+    """Where the animator put it, wherever an earlier bake has it now."""
+    matrix = stance_of(obj).matrix
+    back = in_metres(matrix, scale) @ np.linalg.pinv(in_metres(world_matrix(obj), scale))
+
+    def shape_of(parts: list[Any]) -> Floats:
+        return transform(back, joined([piece for each in parts for piece in pieces.get(each, [])]))
+
+    family = roles.family(obj)
+    triangles = shape_of(family)
+    if not len(triangles):
+        return Target(obj.name, Shape.POINT, np.array(matrix.translation) * scale, is_prop=True)
+    marked = [each for each in family[1:] if "handle" in words_of(each.name)]
+    handle: Floats | None = shape_of(marked)
+    if not any(each in pieces for each in marked):  # an empty marks the spot
+        spots = [np.array(world_matrix(each).translation) * scale for each in marked]
+        handle = transform(back, np.tile(spots[0], (1, 3, 1))) if spots else None
+    base = underside(triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1)))
+    return Target(obj.name, Shape.SOLID, base, triangles, is_prop=True, handle_part=handle)
+
+
 def read_prop(
     roles: Roles, obj: Any, pieces: dict[Any, list[Piece]], steps: int, scale: float
 ) -> tuple[Target, Member]:
-    """Where the animator put it, wherever an earlier bake has it now, and what writing it needs."""
-    stance = stance_of(obj)
-    back = in_metres(stance.matrix, scale) @ np.linalg.pinv(in_metres(world_matrix(obj), scale))
-    own = [piece for each in roles.family(obj) for piece in pieces.get(each, [])]
-    triangles = transform(back, joined(own))
-    base, shape = np.array(stance.matrix.translation) * scale, Shape.POINT
-    if len(triangles):
-        low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
-        base, shape = underside(low, high), Shape.SOLID
-    target = Target(obj.name, shape, base, triangles, is_prop=True)
-    body = Body(base, 0.0, target.radius, target.height)
+    """With what writing it needs."""
+    stance, target = stance_of(obj), prop_target(roles, obj, pieces, scale)
+    body = Body(target.position, 0.0, target.radius, target.height)
     spaces = np.broadcast_to(np.array(parent_space(obj)), (steps, 4, 4))
     return target, Member(obj, obj, 0, stance, body, None, spaces, None, is_kept=_is_polished(obj))
 

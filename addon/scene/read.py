@@ -24,6 +24,7 @@ from .ground import GroundReader
 from .groups import DirectionReader, WatchedLens, directs_crowds
 from .identities import identify
 from .libraries import check_libraries
+from .loose import LooseThings
 from .notes import with_notes
 from .props import edited_props, is_kept
 from .render_view import RenderView
@@ -104,10 +105,13 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
         timeline = Timeline(scene, clock, animated, plays)
         undo.enter_context(at_full_size(scene))
         semantics = dress(scene, roles, depsgraph, scale, cache, everything, messages)
-        in_set = [obj for obj in in_set if roles.role(obj) in SET_ROLES]  # stories make props
         needs_everything = everything or _may_name_anything(scene, roles)
         needed = set(roles.objects) if needs_everything else _needed(roles, in_set)
         pieces = read_pieces(depsgraph, scale, needed, view.renders)
+        loose = LooseThings(roles, pieces, scale)
+        loose.free_tucked_chairs()
+        loads = loose.free_loads()
+        in_set = [obj for obj in in_set if roles.role(obj) in SET_ROLES]  # some are now props
         members = yield from read_members(
             roles, pieces, timeline, scale, scene.offbook.seed, cache, messages
         )
@@ -127,6 +131,8 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
         emitters = EmitterReader(roles, timeline, depsgraph, scale)
         goal_reader = GoalReader(roles, targets, clock, scale)
         goals = [goal_reader.goals_of(m.holder) if m.has_a_mind else () for m in members]
+        for obj in loads:
+            targets.index_of(obj)
         volume_reader = VolumeReader(scene, depsgraph, scale)
         volumes = [volume_reader.volume_of(m.holder, m.body.locomotion) for m in members]
         crowd_reader = CrowdReader(scene, depsgraph, clock, scale, cache)
@@ -230,8 +236,9 @@ def depsgraph_of(scene: Any) -> Any:
 
 
 def _needed(roles: Roles, in_set: list[Any]) -> set[Any]:
-    """The objects whose meshes matter: the set, the characters, and what goals point at."""
+    """The objects whose meshes matter: the set, the characters, the props and goals' targets."""
     holders = [*roles.characters.values(), *roles.crowds]
     goals = [goal for holder in holders for goal in holder.offbook.goals]
     targets = [each for goal in goals if goal.target for each in roles.family(goal.target)]
-    return {*in_set, *roles.root_of, *targets}
+    props = [obj for obj in roles.objects if roles.role(obj) == "PROP"]
+    return {*in_set, *roles.root_of, *targets, *props}

@@ -51,7 +51,10 @@ class Roles:
             for held in self._attached.get(carrier, ()):
                 self.root_of = dict.fromkeys(self.family(held), root) | self.root_of
         holders = (*self.characters.values(), *self.crowds)
-        goals = (goal for holder in holders for goal in holder.offbook.goals)
+        goals = [goal for holder in holders for goal in holder.offbook.goals]
+        self.sat_on = {goal.target for goal in goals if goal.kind == "SIT"} & {*self.objects}
+        self.slid: set[Any] = set()
+        """Props that are pushed and pulled over the floor, and that characters walk round."""
         fetching = (goal for goal in goals if GOAL_KINDS[goal.kind].needs == Needs.PROP)
         self.picked_up = {goal.target for goal in fetching if goal.target}
         """These are props, marked or not."""

@@ -47,6 +47,7 @@ class SetReader:
                 movers += [replace(mover, part=index) for mover in moving]
                 if walkable and any(map(_is_moving_floor, moving)):
                     self._warn_of_moving_floor(part)
+        parts += [Part(name, False) for name in sorted(obj.name for obj in self._roles.slid)]
         part_of = np.array([index for index, _ in still], dtype=int)
         return Scenery(
             np.concatenate([np.zeros((0, 3, 3)), *(triangles for _, triangles in still)]),

@@ -29,12 +29,13 @@ class RestingMover:
 
     @classmethod
     def of(cls, mover: Mover, step: int, passages: tuple[Floats, ...]) -> "RestingMover":
-        whole = mover.triangles_at(step)
+        return cls.at(mover.triangles_at(step), mover.part, passages)
+
+    @classmethod
+    def at(cls, whole: Floats, part: int, passages: tuple[Floats, ...]) -> "RestingMover":
         triangles, _ = cut_passages(whole, passages)
-        key = fingerprint(triangles, np.array(mover.part))
-        return cls(
-            triangles, whole, mover.part, whole.min(axis=(0, 1)), whole.max(axis=(0, 1)), key
-        )
+        key = fingerprint(triangles, np.array(part))
+        return cls(triangles, whole, part, whole.min(axis=(0, 1)), whole.max(axis=(0, 1)), key)
 
     @cached_property
     def tree(self) -> TriangleTree:

@@ -103,6 +103,10 @@ class Navigation(Observer):
         """Hold some still for this step. Their ways wait."""
         self.pauses.append((rows, heading))
 
+    def turn_at_rest(self, row: int, heading: float) -> None:
+        """Have one who has no order face a way, once it is on its mark."""
+        self.paths.rest_heading[row] = heading
+
     def replan(self, rows: Ints) -> None:
         self.paths.stale[rows] = True
 

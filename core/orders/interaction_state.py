@@ -1,18 +1,22 @@
 """Who holds what, who sits where, how the doors stand, and how far each has got with its order."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..motion.bodies import Bodies
-from ..vocabulary.things import NOTHING
-from ..world.arrays import Floats, angle_of, cross, direction_of, length, shifted
+from ..vocabulary.things import NOTHING, Things
+from ..world.arrays import UP, Floats, angle_of, cross, direction_of, dot, length, shifted, unit
 from ..world.clips import NO_CLIP
-from ..world.stage import Stage
+from ..world.stacks import Placing
+from ..world.stage import Stage, Target
+from ..world.triangles import normals
 
 AJAR = np.radians(92)
-GRIPS = (0.88, 0.55, 0.3)
-"""Shares of a door's width from its hinge: the handle, and where else it may be pulled."""
+USUAL_GRIP, OTHER_GRIPS = 0.88, (0.55, 0.3)  # of a door's width, from its hinge
+STANDS_PROUD = 0.015  # metres from a door's face, at least, for a part of it to be a handle
+LARGEST_HANDLE = 0.5  # metres
 HANDLE_HEIGHT = 1.0  # metres
 WALK_THROUGH = 1.4  # metres high, at least
 
@@ -24,6 +28,10 @@ class Door:
     leaf: Floats
     """Flat: from the hinge to the other edge, when it is shut."""
     height: float
+    knob: Floats
+    """The middle of its handles: a share of its width, and metres above its foot."""
+    proud: float
+    """Metres from the middle of the leaf to a handle."""
     angle: float = 0.0
     still_from: int = 0
 
@@ -35,10 +43,14 @@ class Door:
     def edge(self, angle: Floats | float) -> Floats:
         return direction_of(np.asarray(angle_of(self.leaf) + angle)) * length(self.leaf)
 
-    def handle(self, grip: float = GRIPS[0]) -> Floats:
-        point = shifted(self.hinge, self.edge(self.angle) * grip)
-        point[2] += min(HANDLE_HEIGHT, self.height / 2)
-        return point
+    @property
+    def grips(self) -> tuple[float, ...]:
+        """Shares of its width from its hinge: the handle, and where else it may be pulled."""
+        return (float(self.knob[0]), *OTHER_GRIPS)
+
+    def handle(self, grip: float) -> Floats:
+        """In the middle of the leaf, at the height of the handle."""
+        return shifted(self.hinge, self.edge(self.angle) * grip) + UP * self.knob[1]
 
     def opening_for(self, point: Floats) -> float:
         """A way through opens away from whoever is at a point, and a cupboard towards them."""
@@ -53,8 +65,57 @@ def _doors_of(stage: Stage) -> dict[int, Door]:
         thing = stage.semantics.named.get(target.name)
         if thing and thing.hinge is not None and target.is_prop:
             leaf = 2 * (thing.centre - thing.hinge)[:2]
-            doors[index] = Door(np.append(thing.hinge[:2], target.position[2]), leaf, target.height)
+            hinge = np.append(thing.hinge[:2], target.position[2])
+            doors[index] = Door(hinge, leaf, target.height, *_knob_of(target, hinge, leaf))
     return doors
+
+
+def _knob_of(door: Target, hinge: Floats, leaf: Floats) -> tuple[Floats, float]:
+    """A part that is called Handle, or else what stands proud of the half that swings widest."""
+
+    def measured(triangles: Floats) -> Floats:
+        offsets = triangles - hinge
+        along, across = dot(offsets[..., :2], leaf) / dot(leaf, leaf), cross(unit(leaf), offsets)
+        return np.stack([along, offsets[..., 2], across], axis=-1)
+
+    corners, usual = measured(door.triangles), min(HANDLE_HEIGHT, door.height / 2)
+    if not len(corners):
+        return np.array([USUAL_GRIP, usual]), 0.0
+    areas = normals(door.triangles)[1]
+    faces = corners[areas > areas.max() / 2][..., 2]
+    middle, half = (faces.min() + faces.max()) / 2, float(np.ptp(faces)) / 2
+    if door.handle_part is not None:
+        points = measured(door.handle_part).reshape(-1, 3)
+    else:
+        is_proud = np.abs(corners[..., 2] - middle) > half + STANDS_PROUD
+        points = corners[is_proud & (corners[..., 0] > 1 / 2)]
+    if not len(points) or (door.handle_part is None and np.ptp(points[:, 1]) > LARGEST_HANDLE):
+        return np.array([USUAL_GRIP, usual]), half + STANDS_PROUD
+    knob = (points.min(axis=0) + points.max(axis=0))[:2] / 2
+    return knob, float(np.abs(points[:, 2]).max()) - STANDS_PROUD
+
+
+class Glide(NamedTuple):
+    """A body that is held by an interaction goes a short way, or turns, between two steps."""
+
+    start: int
+    end: int
+    position: Floats
+    offset: Floats
+    heading: float
+    turn: float = 0.0
+    prop: int = NOTHING
+    """What it slides along with it."""
+
+
+class Place(NamedTuple):
+    """Where someone stands to talk."""
+
+    host: int
+    """The row round which the company has formed."""
+    point: Floats | None = None
+    """None for one who just walks up to the host."""
+    middle: Floats | None = None
 
 
 class Interactions:
@@ -71,6 +132,18 @@ class Interactions:
         """Most crowds handle nothing, and should not pay for it at every step."""
         self.dropped_from: dict[int, Floats] = {}
         """For props that lie in a container: the point of its mouth that they went in by."""
+        self.bearing: dict[int, float] = {}
+        """For props that are held: how each is turned, beyond its holder's heading."""
+        self.loads: dict[int, list[int]] = {}
+        """For the same: the props that stand on each."""
+        self.at_rest_from: dict[int, int] = {}
+        """For props that have been moved: the step from which each can be taken again."""
+        self.glides: dict[int, Glide] = {}
+        self.places: dict[int, Place] = {}
+        self.attempts = np.zeros(count, dtype=np.int8)
+        """How many ways of carrying out its order it has been through."""
+        self.pulls_out = np.zeros(count, dtype=bool)
+        """It is on its way to pull out the seat that it is to sit on."""
         self.hips = np.zeros((count, 3))
         """On the seat."""
         self.approaching = np.zeros(count, dtype=bool)
@@ -91,6 +164,7 @@ class Interactions:
 
     def leave_to_keys(self, row: int) -> None:
         self.approaching[row], self.rises_at[row] = False, np.inf
+        self.glides.pop(row, None)
 
     def whereabouts(self, bodies: Bodies) -> Floats:
         """The ground under each one's trunk, which is behind its feet while it sits."""
@@ -102,3 +176,18 @@ class Interactions:
         """The row that has it in a hand or on its arm, or NOTHING."""
         rows = [row for row, props in self.stowed.items() if prop in props]
         return int(next(iter([*np.flatnonzero(self.holds == prop), *rows]), NOTHING))
+
+    def tray_under(self, prop: int) -> int:
+        """The prop that it is being carried on, or NOTHING."""
+        return next((tray for tray, loads in self.loads.items() if prop in loads), NOTHING)
+
+    def loose_props(self, things: Things) -> dict[int, Placing]:
+        """By target: those that stand about, carried by nobody."""
+        loads = (load for loads in self.loads.values() for load in loads)
+        others = {*self.bearing, *loads, *self.doors}
+        is_whole = np.isinf(things.destroyed_at[things.first_target :])
+        return {
+            index: things.placing_of(index)
+            for index, target in enumerate(things.stage.targets)
+            if target.is_prop and is_whole[index] and index not in others
+        }

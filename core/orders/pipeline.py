@@ -7,8 +7,9 @@ import numpy as np
 from ..motion.bodies import NOBODY, Control
 from ..navigation.aims import Brief
 from ..vocabulary.things import NOTHING
-from ..world.arrays import Ints, groups_of, length
+from ..world.arrays import Ints, groups_of, length, smoothstep
 from ..world.clips import NO_CLIP
+from ..world.clock import STEP
 from ..world.work import Work
 from .arbitration import Rank
 from .finishing import arrive, complain, finish
@@ -86,6 +87,7 @@ def _take_up(view: View, rows: Ints) -> None:
     delegates = _FOR_ONE[orders.verb[rows]] & ~aloft & (view.bodies.crowd[rows] != NOBODY)
     view.navigation.begin(rows, brief, keeps_slot=_STAYS_PUT[orders.verb[rows]] | delegates)
     view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
+    view.interactions.attempts[rows] = 0
 
     finish(view, rows[_INTERACTS[orders.verb[rows]] & aloft], Status.FAILED, REFUSED_ALOFT)
     for party in groups_of(rows[delegates], view.bodies.crowd[:, None]):
@@ -109,6 +111,7 @@ def _deputy(view: View, party: Ints) -> int:
 def _move_interactions_on(view: View) -> None:
     """End what is over. One who sits does what it can from there, and gets up for the rest."""
     orders, interactions, now = view.orders, view.interactions, view.step
+    _glide(view)
     released = np.flatnonzero(interactions.busy_until <= now)
     interactions.busy_until[released] = np.inf
     standing = released[~interactions.seated[released]]
@@ -125,3 +128,17 @@ def _move_interactions_on(view: View) -> None:
         may_stay = has_more[row] and orders.prop[row] != NOTHING
         if not (may_stay and interaction and interaction.seated(view, row)):
             stand_up(view, row)
+
+
+def _glide(view: View) -> None:
+    for row, glide in list(view.interactions.glides.items()):
+        steps = np.array([view.step + 1, view.step + 2]) - glide.start
+        share, next_share = smoothstep(steps / (glide.end - glide.start))
+        view.bodies.impose(
+            row,
+            position=glide.position + glide.offset * share,
+            velocity=glide.offset[:2] * (next_share - share) / STEP,
+            heading=glide.heading + glide.turn * share,
+        )
+        if view.step + 1 >= glide.end:
+            del view.interactions.glides[row]

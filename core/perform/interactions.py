@@ -6,17 +6,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..world.arrays import UP, Floats, Ints, length, unit
-from ..world.interactions import Handover, Manner, Use
+from ..world.interactions import GRIPPING, Handover, Manner, Use
 from ..world.stage import Stage, front_of
 from ..world.take import Take
-from .handled import Carrier, PropPath
+from .handled import CARRY_AHEAD, CARRY_BELOW, Carrier, PropPath
 from .limbs import Bend, Joints, bend_to_reach, plant_legs, reach_arms
-from .props import Grasp, carry, grip_on, nearness, turns_at
+from .props import Grasp, move_props, nearness
 from .rotations import NO_TURN, about, compose, level_axes
 from .sitting import seatedness, shift_onto_seats
-from .uses import extent, head_turns
+from .uses import during, extent, head_turns
 
-CARRY_AHEAD, CARRY_BELOW = 0.42, 0.55  # of the arm's length, from between the shoulders
 HAND_ASIDE = 0.95  # of the way from the spine to a shoulder
 STEADYING = np.array([1, 3, 5, 6, 5, 3, 1]) / 24  # weights for neighbouring steps
 POINTING = 0.985  # of the arm's length
@@ -63,24 +62,18 @@ def act_out(
 
     Those whose palms are keyed already, by hand or by a bake that is kept, get no posture.
     """
-    bends, carriers = {}, {}
-    for row, joints in humanoids.items():
-        onto_seats = shift_onto_seats(stage, take, row, joints)
-        bends[row] = _stoops(stage, take, row, joints, onto_seats)
-        carrier = _with_hands(take, row, joints, onto_seats)
-        carriers[row] = replace(carrier, palms=keyed_palms.get(row))
+    onto_seats = {row: shift_onto_seats(stage, take, row, each) for row, each in humanoids.items()}
+    carriers = {
+        row: replace(_with_hands(take, row, joints, onto_seats[row]), palms=keyed_palms.get(row))
+        for row, joints in humanoids.items()
+    }
     takers = {each.taker for each in take.handovers if each.taker is not None}
     carriers |= {row: _without_hands(stage, take, row) for row in takers - carriers.keys()}
-    paths = {}
-    grasps: dict[int, list[Grasp]] = {row: [] for row in carriers}
-    swung = {use.prop: list[Handover]() for use in take.uses if use.manner == Manner.SWING}
-    for index, handovers in (swung | _by_prop(take)).items():
-        prop, uses = stage.targets[index], [use for use in take.uses if use.prop == index]
-        thing = stage.semantics.named.get(prop.name)
-        front = thing.front if thing else 0.0
-        paths[index], held = carry(prop, front, handovers, uses, take.heading, carriers)
-        for row, grasp in held:
-            grasps[row].append(grasp)
+    paths, grasps = move_props(stage, take, carriers)
+    bends = {
+        row: _stoops(take, row, joints, onto_seats[row], grasps[row])
+        for row, joints in humanoids.items()
+    }
     postures = {}
     for row, joints in humanoids.items():
         if row in keyed_palms:
@@ -117,34 +110,27 @@ def _by_prop(take: Take) -> dict[int, list[Handover]]:
     return by_prop
 
 
-def _stoops(stage: Stage, take: Take, row: int, joints: Joints, onto_seats: Floats) -> Bend:
+def _stoops(take: Take, row: int, joints: Joints, onto_seats: Floats, grasps: list[Grasp]) -> Bend:
     steps = take.clock.steps
     lean, twist, shift = np.zeros(steps), np.zeros(steps), onto_seats.copy()
-    for index, handovers in _by_prop(take).items():
-        turns = turns_at(handovers, take.heading)
-        for number, handover in enumerate(handovers):
-            if row not in (handover.giver, handover.taker):
-                continue
-            grabbed = number - (handover.giver == row)
-            step = min(handover.step, steps - 1)
-            heading = take.heading[min(handovers[grabbed].step, steps - 1), row]
-            offsets, used = grip_on(stage.targets[index], turns[grabbed], float(heading))
-            axes = level_axes(take.heading[step, row])
-            palms = np.array(handover.base) + offsets @ axes.T - onto_seats[step]
-            most = bend_to_reach(joints, step, palms, used, seated=bool(onto_seats[step].any()))
-            near = nearness(handover, steps)
-            lean += near * most.lean
-            twist += near * most.twist
-            shift += near[:, None] * most.shift
-    for use in take.uses:
-        if use.character == row and use.manner in {Manner.TOUCH, Manner.POUR}:
-            near = extent(use, steps)
-            step = int(near.argmax())
-            palms = np.tile(np.array(use.point) - onto_seats[step], (2, 1))
-            most = bend_to_reach(joints, step, palms, RIGHT_HAND, bool(onto_seats[step].any()))
-            lean += near * most.lean
-            twist += near * most.twist
-            shift += near[:, None] * most.shift
+    own = [use for use in take.uses if use.character == row]
+    spells = [(nearness(h, steps), h.step) for h in take.handovers if row in (h.giver, h.taker)]
+    for use in (use for use in own if use.manner == Manner.GRIP):
+        spells.append((during(use.start, use.end, GRIPPING, steps), use.end - GRIPPING))
+    reaches = []
+    for near, step in spells:
+        step = min(step, steps - 1)
+        if grasp := max(reversed(grasps), key=lambda each: each.weights[step].sum(), default=None):
+            reaches.append((near, step, grasp.palms[step], grasp.weights[step].round()))
+    for use in (use for use in own if use.manner in {Manner.TOUCH, Manner.POUR}):
+        near = extent(use, steps)
+        reaches.append((near, int(near.argmax()), np.tile(use.point, (2, 1)), RIGHT_HAND))
+    for near, step, palms, used in reaches:
+        is_seated = bool(onto_seats[step].any())
+        most = bend_to_reach(joints, step, palms - onto_seats[step], used, is_seated)
+        lean += near * most.lean
+        twist += near * most.twist
+        shift += near[:, None] * most.shift
     return Bend(lean, twist, shift)
 
 
@@ -156,13 +142,14 @@ def _with_hands(take: Take, row: int, joints: Joints, onto_seats: Floats) -> Car
     padded = np.pad(front - ground, ((len(STEADYING) // 2,), (0,)), mode="edge")
     front = ground + sliding_window_view(padded, len(STEADYING), axis=0) @ STEADYING
     half_width = float(length(shoulders[0, 0] - shoulders[0, 1])) / 2
-    return Carrier(take.heading[:, row], front, joints.mouth + onto_seats, HAND_ASIDE * half_width)
+    mouth, aside = joints.mouth + onto_seats, HAND_ASIDE * half_width
+    return Carrier(take.heading[:, row], front, mouth, ground, aside, joints.arm_length)
 
 
 def _without_hands(stage: Stage, take: Take, row: int) -> Carrier:
     offset, heading = np.array(front_of(stage.character_at(row))), take.heading[:, row]
     front = take.position[:, row] + level_axes(heading) @ offset
-    return Carrier(heading, front, front)
+    return Carrier(heading, front, front, take.position[:, row])
 
 
 def _posture(joints: Joints, bend: Bend, grasps: list[Grasp]) -> NamedPosture:

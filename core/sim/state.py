@@ -1,5 +1,6 @@
 """The State: all that changes, as data that can be copied. Each part has one writing package."""
 
+from collections.abc import Hashable
 from copy import deepcopy
 from typing import Protocol, TypeVar
 
@@ -151,12 +152,24 @@ def _stops_of(stage: Stage, bodies: Bodies, row: int) -> Floats:
 
 
 def movers_at_rest(
-    stage: Stage, step: int, known: dict[tuple[int, int], RestingMover]
-) -> dict[tuple[int, int], RestingMover]:
+    stage: Stage, step: int, known: dict[Hashable, RestingMover], view: View | None = None
+) -> dict[Hashable, RestingMover]:
+    """With the furniture that characters slide: where it began, or where a view has it."""
     movers, passages = stage.scenery.movers, stage.scenery.passages
     rests = [(k, int(mover.rest_began[step])) for k, mover in enumerate(movers)]
-    return {
+    resting: dict[Hashable, RestingMover] = {
         (k, began): known.get((k, began)) or RestingMover.of(movers[k], began, passages)
         for k, began in rests
         if began >= 0
     }
+    for index, part in stage.furniture.items():
+        if view and index in view.interactions.bearing:
+            continue
+        key = "furniture", index, view.interactions.at_rest_from.get(index) if view else None
+        if key in known:
+            resting[key] = known[key]
+        else:
+            whole = stage.targets[index].triangles
+            whole = view.things.placed(index, whole) if view else whole
+            resting[key] = RestingMover.at(whole, part, passages)
+    return resting

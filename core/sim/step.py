@@ -38,7 +38,7 @@ def step(state: State) -> Work[None]:
 
 def _sense(state: State) -> None:
     view = state.view
-    resting = movers_at_rest(view.stage, view.step, state.resting)
+    resting = movers_at_rest(view.stage, view.step, state.resting, view)
     # The router outlasts a State, so it may have served another since the last step.
     if list(view.surface.resting) != list(resting.values()):
         view.router.set_resting(list(resting.values()))

@@ -7,7 +7,7 @@ import numpy as np
 from ..nav.solids import Solids
 from ..world.arrays import Ints
 from ..world.clock import STEPS_PER_SECOND
-from ..world.interactions import SIT
+from ..world.interactions import SIT, Manner
 from ..world.messages import Level, Message
 from ..world.naming import message_about, row_name
 from ..world.parts import track_of
@@ -58,6 +58,7 @@ def _fixed(take: Take, stage: Stage, changed: Ints) -> dict[int, str]:
     handling = (row for each in take.handovers for row in (each.giver, each.taker))
     reasons = {
         "it handles a prop": [row for row in handling if row is not None],
+        "it slides something": [use.character for use in take.uses if use.manner == Manner.SLIDE],
         HAS_A_SEAT: [each.character for each in take.sittings],
         "a note of its own moves it": changed.tolist(),
         "it is locked or keyed by hand": np.flatnonzero(np.array(kept)[stage.casting]).tolist(),

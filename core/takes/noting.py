@@ -17,6 +17,7 @@ from ..world.arrays import (
     resample,
 )
 from ..world.clock import STEPS_PER_SECOND
+from ..world.interactions import Manner
 from ..world.messages import Level, Message
 from ..world.notes import Note, NoteKind
 from ..world.stage import Stage
@@ -163,7 +164,11 @@ def _warn_of_interactions(take: Take, note: Note, stage: Stage) -> Take:
     """Props, seats, meals and other people's hands stay where and when they were."""
     handles = [each for each in take.handovers if note.row in (each.giver, each.taker)]
     shares = any(None not in (each.giver, each.taker) for each in handles)
+    own = [use for use in take.uses if use.character == note.row]
+    shares |= any(use.manner == Manner.THROW and use.amount > 0 for use in own)
+    shares |= any(e.character == note.row and e.kind == Happened.CAUGHT for e in take.events)
     sits = any(each.character == note.row for each in take.sittings)
+    sits |= any(use.manner == Manner.SLIDE for use in own)
     moves = note.kind in (NoteKind.SHIFT, NoteKind.ROUTE)
     eats = any(e.character == note.row and e.kind == Happened.CONSUMED for e in take.events)
     is_eaten = any(each.entity == note.row for each in take.destroyed)

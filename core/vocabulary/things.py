@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from ..motion.bodies import Bodies
-from ..world.arrays import Floats, Ints, Mask
+from ..world.arrays import Floats, Ints, Mask, turned
 from ..world.clock import STEP
 from ..world.semantics import Sort
+from ..world.stacks import Placing
 from ..world.stage import Shape, Stage, Target
 from .matcher import Label, NounMatcher, label_of
 from .nouns import Nouns
@@ -31,6 +32,8 @@ class Things:
         """In seconds."""
         self.displaced: dict[int, Floats] = {}
         """By target: how far a prop is from where it began, as of when it last changed hands."""
+        self.turned: dict[int, float] = {}
+        """The same for its turn about the vertical."""
 
         targets, own = stage.targets, slice(self.first_target, None)
         self._origins = np.array([target.position for target in targets]).reshape(-1, 3)
@@ -67,13 +70,25 @@ class Things:
         """How far that is from where it began."""
         return self.base_of(index) - self.stage.targets[index].position
 
-    def move(self, index: int, base: Floats) -> None:
-        self.displaced[index] = base - self.stage.targets[index].position
+    def placing_of(self, index: int) -> Placing:
+        return Placing(self.base_of(index), self.turned.get(index, 0.0))
+
+    def placed(self, index: int, points: Floats) -> Floats:
+        """Points of a target as it began, where they are now."""
+        base, turn = self.placing_of(index)
+        if not turn:
+            return points + self.offset_of(index)
+        return base + turned(points - self.stage.targets[index].position, turn)
+
+    def move(self, index: int, placing: Placing) -> None:
+        self.displaced[index] = placing.base - self.stage.targets[index].position
+        self.turned[index] = placing.turn
 
     def restaged(self, stage: Stage) -> "Things":
         """For a Stage with the same things, and perhaps more."""
         things = Things(stage)
         things.destroyed_at[: len(self)], things.displaced = self.destroyed_at, self.displaced
+        things.turned = self.turned
         return things
 
     def name(self, entity: int) -> str:

@@ -93,6 +93,12 @@ def shifted(points: Floats, offsets: Floats) -> Floats:
     return np.concatenate([flat, height], axis=-1)
 
 
+def turned(vectors: Floats, angles: Floats | float) -> Floats:
+    """Vectors in space, turned anticlockwise about the vertical. The two are broadcast."""
+    flat, cos, sin = vectors[..., :2], np.cos(angles)[..., None], np.sin(angles)[..., None]
+    return shifted(vectors * UP, flat * cos + left_of(flat) * sin)
+
+
 def underside(low: Floats, high: Floats) -> Floats:
     """The middle of the bottom of a box."""
     return np.append((low + high)[:2] / 2, low[2])

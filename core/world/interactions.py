@@ -11,6 +11,7 @@ Point = tuple[float, float, float]
 
 SIT_DOWN, SIT, STAND_UP = "sit down", "sit", "stand up"
 USUAL_CHANGE_OF_POSTURE = 0.75  # seconds, for a character with no clip for it
+GRIPPING = 12  # steps for a hand to take hold, and again to let go
 
 
 class Handover(NamedTuple):
@@ -42,7 +43,13 @@ class Manner(StrEnum):
     PIN = "pin"
     """The prop is tipped by `amount` about the axis in `point`, until it is next picked up."""
     FALL = "fall"
-    """The prop, once let go, drops to the point."""
+    """The prop, once let go, flies to the point. It sets off upwards at `amount` m/s."""
+    THROW = "throw"
+    """The wind-up, to the velocity in `point`. `amount` is 1 if the prop is to be caught."""
+    SLIDE = "slide"
+    """The prop's base goes over the floor to the point."""
+    GRIP = "grip"
+    """A hand takes the prop at the point and goes with it, or two do, `amount` to either side."""
     SWING = "swing"
     """The prop is a door, which turns to `amount` radians about the point."""
     TOUCH = "touch"

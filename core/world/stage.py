@@ -17,6 +17,7 @@ from .crowds import SPAWN_BITS, Model
 from .feelings import Mood
 from .ground import Zone
 from .groups import Cue, Lens, Plan
+from .handles import Handle, handle_in, marked_handle
 from .interactions import Point
 from .messages import Message
 from .notes import Note
@@ -81,6 +82,8 @@ class Target:
     """What a stored Take knows it by. Scattered copies have their emitter's."""
     line_track: ShapeTrack | None = None
     """A curve's line at each step, if it changes."""
+    handle_part: Floats | None = None
+    """The triangles of a prop's child that is called Handle."""
 
     def line_at(self, step: int) -> Floats:
         return self.line_track.at(step) if self.line_track else self.line
@@ -88,6 +91,12 @@ class Target:
     @cached_property
     def footprint(self) -> TriangleTree:
         return TriangleTree(self.triangles)
+
+    @cached_property
+    def handle(self) -> Handle | None:
+        if self.handle_part is not None:
+            return marked_handle(self.handle_part, self.position, self.radius)
+        return handle_in(self.footprint, self.position)
 
     @cached_property
     def radius(self) -> float:
@@ -274,6 +283,13 @@ class Stage:
             for index, target in enumerate(self.targets)
             if target.shape == Shape.CHARACTER or target.track is not None
         ]
+
+    @cached_property
+    def furniture(self) -> dict[int, int]:
+        """By target, of each prop that is slid about and walked round: its part of the set."""
+        parts = {part.name: number for number, part in enumerate(self.scenery.parts)}
+        props = ((index, each.name) for index, each in enumerate(self.targets) if each.is_prop)
+        return {index: parts[name] for index, name in props if name in parts}
 
     @cached_property
     def changing_curves(self) -> dict[int, ShapeTrack]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import TINY, Floats, Ints, Mask, best_of_runs, dot, unit_and_length
+from .arrays import TINY, Floats, Ints, Mask, best_of_runs, dot, length, spread, unit_and_length
 
 BRANCHES = 8
 RANK_BITS = 10
@@ -23,6 +23,15 @@ def corner_bounds(triangles: Floats) -> tuple[Floats, Floats]:
     """The least and the greatest of each triangle's three corners."""
     a, b, c = triangles[:, 0], triangles[:, 1], triangles[:, 2]
     return np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+
+
+def edge_points(triangles: Floats, spacing: float) -> Floats:
+    """Every corner, and points along every edge that are no further apart than the spacing."""
+    starts = triangles.reshape(-1, 3)
+    spans = np.roll(triangles, -1, axis=1).reshape(-1, 3) - starts
+    counts = (length(spans) / spacing).astype(int) + 1
+    edge, rank = spread(counts)
+    return np.asarray(starts[edge] + spans[edge] * (rank / counts[edge])[:, None])
 
 
 def random_points(

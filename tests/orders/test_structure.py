@@ -15,7 +15,14 @@ WORD_TABLES = {
     "goals/kinds",
     *("behavior/cells", "cml/words", "crowd/words"),
     *("story/going", "story/handling", "story/moves", "story/plan"),
-    *("story/putting", "story/sitting", "story/waiting", "story/ways"),
+    *(
+        "story/putting",
+        "story/sitting",
+        "story/talking",
+        "story/throwing",
+        "story/waiting",
+        "story/ways",
+    ),
 }
 BEFORE_THE_FIRST_STEP = ("core/sim/placement/", "core/sim/populating/")
 """These make the bodies that the State is then made of."""

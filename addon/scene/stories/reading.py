@@ -83,7 +83,12 @@ def dress(
     if not (everything or texts_in(scene, roles)):
         return Semantics()
     stories = read_stories(scene, roles, depsgraph, scale, cache)
-    props = _props(stories, rehearse(stories.script, stories.semantics), everything)
+    rehearsal = rehearse(stories.script, stories.semantics)
+    props = _props(stories, rehearsal, everything)
+    roles.slid.update(stories.objects[thing] for thing in rehearsal.slid & props)
+    if rehearsal.sat_on:  # which seat is nearest may turn out otherwise
+        seats = rehearsal.sat_on | set(rehearsal.world.names.of_kind("seat").nonzero()[0].tolist())
+        roles.sat_on.update(stories.objects[thing] for thing in seats)
     roles.picked_up.update(stories.objects[thing] for thing in props)
     messages += setting_messages(scene, stories)
     files = recording_files(scene)[: len(spoken_clauses(stories.script))]

@@ -21,12 +21,14 @@ LONGEST_GESTURE = 4.0  # seconds, after which a clip is no longer news
 STIRRING, STIRS_FOR = 3.0, 2.0  # a weight, and seconds
 FROZEN, LIVELY = 0.001, 0.05  # heights a second, of the head
 QUIET_VERBS = {CAMERA, "say", "wait"}
-TOLD_BY_EVENTS = {"pick up", "put", "give", "sit", "stand"}
+TOLD_BY_EVENTS = {"pick up", "put", "give", "throw", "catch", "sit", "stand"}
 QUIET_CLIPS = {"idle", "walk", "run", "listen", "carry", "sit", "fly", "glide", "swim", "swim fast"}
 DEEDS: dict[str, tuple[Occasion, float, str]] = {
     Happened.PICKED_UP: (Occasion.PICKING_UP, HANDLING, "picks up"),
     Happened.PUT_DOWN: (Occasion.PICKING_UP, HANDLING, "puts down"),
     Happened.GAVE: (Occasion.HANDING_OVER, HANDLING, "hands over"),
+    Happened.THREW: (Occasion.ACTING, HANDLING, "throws"),
+    Happened.CAUGHT: (Occasion.ACTING, HANDLING, "catches"),
     Happened.SAT_DOWN: (Occasion.ACTING, POSTURE, "sits on"),
     Happened.STOOD_UP: (Occasion.ACTING, POSTURE, "stands up"),
 }

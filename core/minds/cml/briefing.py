@@ -8,9 +8,19 @@ from ...vocabulary.percepts import Scope
 from ...vocabulary.percepts.senses import SIGHT
 from ...world.messages import Level
 from .cast_list import CastList, Interests
-from .language import CmlError, Host, Parameter, ParameterKind, Reasoner, Value, Vector, parse
+from .language import (
+    CmlError,
+    Host,
+    Parameter,
+    ParameterKind,
+    Program,
+    Reasoner,
+    Value,
+    Vector,
+    parse,
+)
 from .senses import Senses
-from .words import ACTIONS
+from .words import ACTIONS, YIELDING
 
 EVENTS = {"sense": 0, "tick": 1, "spotted": 1, "lost": 1, "failed": 1, "heard": 2, "cue": 1}
 BUDGET, LARGEST_BUDGET = 2000, 200_000  # situations for one plan
@@ -34,13 +44,19 @@ class Briefing:
         for node in (node for rule in program.rules for node in rule.walk()):
             if isinstance(node.value, str) and node.value in cast.named:
                 self.interests.wanted[cast.entities[node.value]] = True
+        own = _own_names(program)
+        self.actions = ACTIONS | {
+            name: count for name, count in YIELDING.items() if name not in own
+        }
         self.sight = SIGHT
         self.budget, self.shortest = BUDGET, False
 
     def reasoner(self, senses: Senses) -> Reasoner:
         home = Vector(self._view.bodies.position[self._row].tolist())
         constants = {**self._cast.named, "me": self._cast.name(self._row), "home": home}
-        host = Host(self.interests, constants, senses.by_name(), ACTIONS, EVENTS, self._settings)
+        host = Host(
+            self.interests, constants, senses.by_name(), self.actions, EVENTS, self._settings
+        )
         reasoner = Reasoner(self._program, host)
         furthest = max(FURTHEST_SIGHT * self.character.radius, 2 * (SIGHT.range or 0))
         sight = self._number(reasoner, "sight", SIGHT.range or 0, furthest)
@@ -90,3 +106,13 @@ def label_of(parameter: Parameter) -> str:
     """As the panel shows it: `lookAhead` is Look Ahead."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", parameter.name)
     return " ".join(word[0].upper() + word[1:] for word in spaced.split())
+
+
+def _own_names(program: Program) -> set[object]:
+    """Those that it declares, and any that it uses outside its procedures."""
+    declared = program.ranges + program.lists + program.constants + program.initial
+    declared += program.actions + program.occurrences + program.definitions
+    nodes = [node for each in declared for node in each.walk()]
+    nodes += [node for each in program.procedures for node in each.head.walk()]
+    names: set[object] = {node.value for node in nodes if isinstance(node.value, str)}
+    return names | {each.name for each in program.parameters}

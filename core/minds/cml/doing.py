@@ -61,7 +61,7 @@ class Doer:
         if name in ABOUT_A_THING:
             return self._pursue(task, Order(ABOUT_A_THING[name].number), self._known(arguments[0]))
         match name, arguments:
-            case "wait" | "wander", _:
+            case "wait" | "wander" | "drop", _:
                 self._give(Order(ON_ITS_OWN[name].number))
             case "play", (clip, _):
                 self._give(STANDING)
@@ -136,7 +136,7 @@ class Doer:
             where = knowledge.sightings[entity].position
         if not all(isinstance(part, int | float) and math.isfinite(part) for part in where):
             raise Misuse("an exact point, such as the middle() of an interval")
-        self._give(order._replace(is_trial=True), point=where)
+        self._give(order._replace(is_trial=True, by_point=task.action.name == "throw"), point=where)
         return task._replace(point=where)
 
     def _may_have_moved(self, entity: int) -> bool:

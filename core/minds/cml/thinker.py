@@ -16,7 +16,7 @@ from .doing import Doer, Misuse, Refusal, Task
 from .knowledge import Sighting, sighting
 from .language import Action, Reasoner, Value, show
 from .senses import Senses
-from .words import ACTIONS, JOURNEYS
+from .words import JOURNEYS
 
 MIND = "program"
 REPLAN = "Replan"
@@ -111,7 +111,9 @@ class Thinker:
             self.doer.let_go()
 
     def _follow_up(self, task: Task) -> None:
-        following = next((each.name for each in self._plan if each.name in ACTIONS), "")
+        following = next(
+            (each.name for each in self._plan if each.name in self.briefing.actions), ""
+        )
         status = self.doer.status(task, goes_on=following in JOURNEYS)
         if status == Status.DONE:
             self._state, self._task = self._reasoner.after(self._state, task.action), None
@@ -126,7 +128,7 @@ class Thinker:
             try:
                 if obstacle := self._reasoner.obstacle(self._state, action):
                     raise Refusal(obstacle)
-                if ACTIONS.get(action.name) == len(action.arguments):
+                if self.briefing.actions.get(action.name) == len(action.arguments):
                     self._task = self.doer.begin(action)
             except Refusal as refusal:
                 return self._fail(action, str(refusal))

@@ -10,6 +10,8 @@ ACTIONS = {
     "moveIn": 3,
 }
 """With how many arguments each takes."""
+YIELDING = {"throw": 1, "drop": 0}
+"""More of them. A program that declares one of these names has it for its own."""
 JOURNEYS = ("goTo", "runTo")
 ABOUT_A_THING = {
     "followPath": verbs.FOLLOW_PATH,
@@ -25,8 +27,9 @@ ABOUT_A_PLACE = {
     "runTo": verbs.GO_TO,
     "face": verbs.FACE,
     "putDown": verbs.PUT_DOWN,
+    "throw": verbs.THROW,
 }
-ON_ITS_OWN = {"wait": verbs.WAIT, "wander": verbs.WANDER}
+ON_ITS_OWN = {"wait": verbs.WAIT, "wander": verbs.WANDER, "drop": verbs.DROP}
 TIMED = ("follow", "flee", "wait", "wander", "play", "moveIn")
 STANDING = Order(verbs.WAIT.number)
 IN_A_STYLE = Order(verbs.STYLE.number, keeps_on=True)

@@ -19,8 +19,11 @@ from .syntax import Clause, Script
 from .words import words_in
 
 ARRIVED = Scope(1.0)
+MET = Scope(1.5)
+"""People stop further from each other than from things."""
 _PLACED = {"be", "go", "run", "approach", "arrive", "return", "stand", "take"}
 _STANDING = Not(Ask("seated"))
+_HAS_LET_GO = Or((Ask("after", Happened.PUT_DOWN), Ask("after", Happened.THREW)))
 _OF_SUBJECT: dict[str, Condition] = {
     **dict.fromkeys(("seated", "sit"), Ask("seated")),
     **dict.fromkeys(("say", "tell", "talk"), Ask("speaking")),
@@ -105,11 +108,14 @@ class _Finder:
                 return Of(name, _OF_SUBJECT[verb])
             if verb in self._world.things[subject].clips or verb in {"nod", "point"}:
                 return Of(name, Or((Ask("event", verb), Ask("doing", verb))))
+        elif state.lemma == "catch" and not parts[0].relation:
+            names = self._names(state)
+            return Of(name, Or((Ask("holding", names), Ask("touch", names))))
         elif verb in _OF_OBJECT and not parts[0].relation:
             return Of(name, Ask(_OF_OBJECT[verb], self._names(state)))
-        elif verb in {"put", "drop"} and not parts[0].relation:
+        elif verb in {"put", "drop", "throw"} and not parts[0].relation:
             let_go = Not(Ask("holding", self._names(replace(state, parts=parts[:1]))))
-            return Of(name, And((Ask("after", Happened.PUT_DOWN), let_go)))
+            return Of(name, And((_HAS_LET_GO, let_go)))
         elif verb in _PLACED:
             return Of(name, self._place(subject, state))
         raise self._unknown(state)
@@ -132,9 +138,10 @@ class _Finder:
             return Ask("seated", names) if on_a_seat else Ask("near", names, Scope(0.1))
         if relation not in {"", "to", "at", "near"}:
             raise self._unknown(state)
-        return Ask(
-            "near", names, Scope(self._world.semantics.close) if relation == "near" else ARRIVED
-        )
+        if relation == "near":
+            return Ask("near", names, Scope(self._world.semantics.close))
+        is_met = self._world.sort[self.about[-1]] == Sort.CHARACTER
+        return Ask("near", names, MET if is_met else ARRIVED)
 
     def _quality(self, name: str, word: str, state: Clause) -> Condition:
         if word in {"open", "closed", "shut"}:

@@ -77,7 +77,11 @@ def follow(plan: Plan) -> None:
         raise plan.lacks("follows Mia")
     leader = plan.resolver.one(plan.phrase(whom, ["", "behind"]), plan.is_cast)
     if plan.clause.lemma == "catch" and plan.world.sort[leader] < Sort.CHARACTER:
-        raise plan.other_sense("Write 'picks up' or 'chases', or play a clip.")
+        name = plan.world.name(leader)
+        raise Refusal(
+            f"{name} is not in the air for {plan.who} to catch. Have someone throw it to "
+            f"{plan.who} first, or write 'picks up'."
+        )
     if plan.world.sort[leader] == Sort.CURVE:
         plan.add(verbs.FOLLOW_PATH, leader)
     else:

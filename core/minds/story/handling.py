@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...orders import verbs
+from ...orders.interactions.sliding import SHORT_WAY
 from ...vocabulary.referents import Phrase, Refusal
 from ...vocabulary.referents.naming import DRINKS
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.referents.relations import SIDES, support_of
 from ...vocabulary.things import NOTHING
+from ...world.arrays import FLAT, direction_of, shifted, unit
 from ...world.messages import Level
 from ...world.semantics import Sort
 from . import going, ways
@@ -26,6 +28,7 @@ GARMENTS = (
     *("hat", "cap", "bonnet", "coat", "overcoat", "jacket", "cloak", "shawl", "scarf"),
     *("glove", "gloves", "shoe", "shoes", "boots", "glasses", "mask", "apron", "ring"),
 )
+OFF_THE_FLOOR = 0.05  # metres
 A_BITE = Length(1.6)
 
 
@@ -52,7 +55,7 @@ def take(plan: Plan) -> None:
         plan.verb = "go"
         going.go(plan)
         return
-    what, where = _what_and_whom(plan, {"to", "into", "onto", "for"})
+    what, where = what_and_whom(plan, {"to", "into", "onto", "for"})
     # `Carries the mail` only has it in hand, but `carries the mail out` goes somewhere.
     is_bound = clause.verb in {"deliver", "bring"} or clause.lemma == "show"
     is_bound |= bool(clause.particles) and (clause.verb == "carry" or "over" in clause.particles)
@@ -69,7 +72,7 @@ def take(plan: Plan) -> None:
     is_area = bool(ways.region_spots(plan, phrase))
     landmark = NOTHING if is_area else int(plan.resolver.matcher.matches(phrase)[0][0])
     if not is_area and plan.is_cast(landmark) and clause.verb != "carry":
-        hand_to(plan, things, _taker(plan, phrase))
+        hand_to(plan, things, taker_of(plan, phrase))
     elif clause.verb == "deliver":
         place(plan, things, where)
     else:
@@ -90,7 +93,7 @@ def _check_taken(plan: Plan, thing: int) -> None:
         raise plan.other_sense("Nothing is worn. Write 'picks up', or play a clip.")
 
 
-def _taker(plan: Plan, phrase: Phrase) -> int:
+def taker_of(plan: Plan, phrase: Phrase) -> int:
     taker, *others = plan.resolver.resolve(phrase, plan.is_cast)
     if others:
         raise Refusal(
@@ -100,11 +103,11 @@ def _taker(plan: Plan, phrase: Phrase) -> int:
 
 
 def give(plan: Plan) -> None:
-    what, whom = _what_and_whom(plan, {"to", "onto"})
+    what, whom = what_and_whom(plan, {"to", "onto"})
     if not whom:
         raise plan.lacks("gives the cup to Tom")
     things = plan.props(what, held_first=True)
-    taker = _taker(plan, plan.phrase(whom, ["to", "onto"]))
+    taker = taker_of(plan, plan.phrase(whom, ["to", "onto"]))
     if not plan.is_cast(taker):
         raise Refusal(f"{plan.world.name(taker)} is not a character. Say 'puts' instead.")
     hand_to(plan, things, taker)
@@ -114,8 +117,6 @@ def put(plan: Plan) -> None:
     clause, world = plan.clause, plan.world
     what, where = plan.split(PLACES)
     things = plan.props(what, held_first=True)
-    if clause.lemma in {"throw", "toss"} and not _is_thrown_away(plan, where):
-        raise plan.other_sense("Nothing flies through the air. Write 'drops', 'puts' or 'gives'.")
     if clause.verb == "leave" and not where and (world.holder[things] != plan.actor).any():
         raise plan.other_sense(f"{plan.who} is not holding it. Say where {plan.who} goes.")
     if where:
@@ -131,16 +132,44 @@ def put(plan: Plan) -> None:
             set_down(
                 plan, thing, verbs.PUT_IN if relation == "in" else verbs.PUT_DOWN, support, point
             )
+        elif clause.lemma == "drop":
+            plan.add(verbs.DROP, thing=thing)
+            plan.release(thing, world.base(plan.actor))
         else:
             top = top_at_hand(world, plan.actor) if clause.verb == "put" else NOTHING
             set_down(plan, thing, verbs.PUT_DOWN, top)
 
 
-def _is_thrown_away(plan: Plan, where: Sequence[Qualifier]) -> bool:
-    """`Throws it in the bin` tells where it ends, and not how it gets there."""
-    if not where or where[0].relation not in {"in", "into"}:
+def pull_or_push(plan: Plan) -> None:
+    """`Pulls out the chair`, and `pushes in the chair`."""
+    if not plan.clause.parts:
+        raise plan.lacks(f"{plan.clause.written} the chair")
+    parts = plan.clause.parts
+    if len(parts) > 1 and parts[1].relation == "for":  # it says why, and not which
+        parts = parts[:1]
+    for thing in plan.resolver.resolve(plan.phrase(parts), plan.is_portable):
+        if not slide(plan, thing, away=plan.clause.verb == "push in"):
+            reason = plan.world.things[thing].fixed or "name a chair, or a crate on the floor."
+            raise plan.other_sense(f"{plan.world.name(thing)} does not slide: {reason}")
+
+
+def slide(plan: Plan, thing: int, away: bool) -> bool:
+    """Push or pull something a short way, if it is free to move and stands on the floor."""
+    world = plan.world
+    if not plan.is_portable(thing) or plan.is_small(thing) or world.holder[thing] != NOTHING:
         return False
-    return plan.world.names.is_a(plan.resolver.matcher.matches(where[0].phrase)[0][0], "container")
+    support = support_of(world, thing)[1]
+    is_raised = world.base(thing)[2] > world.base(plan.actor)[2] + OFF_THE_FLOOR
+    if is_raised and support != NOTHING and world.names.is_a(support, "furniture", "container"):
+        return False
+    plan.add(verbs.PUSH_IN if away else verbs.PULL_OUT, thing, thing=thing)
+    way = unit((world.centre[thing] - world.centre[plan.actor]) * FLAT)[:2]
+    if world.names.is_a(thing, "chair"):
+        way = direction_of(np.array(world.front[thing]))
+    plan.note_loads(thing)
+    plan.release(thing, shifted(world.base(thing), way * SHORT_WAY * (1 if away else -1)))
+    plan.stand_by(thing)
+    return True
 
 
 def move(plan: Plan) -> None:
@@ -382,7 +411,7 @@ def _without(parts: Sequence[Qualifier], relations: set[str]) -> Sequence[Qualif
     return parts
 
 
-def _what_and_whom(
+def what_and_whom(
     plan: Plan, relations: set[str]
 ) -> tuple[Sequence[Qualifier], Sequence[Qualifier]]:
     """`gives the cup to Tom`, `gives Tom the cup`, or `give cup Tom`."""

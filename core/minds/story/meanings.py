@@ -10,7 +10,7 @@ from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.things import NOTHING
 from ...world.messages import Level
 from ...world.semantics import Sort
-from . import gesturing, going, handling, lexicon, sitting, talking, waiting
+from . import gesturing, going, handling, lexicon, sitting, talking, throwing, waiting
 from .conditions import awaited
 from .moves import TIMED, Aside, Move
 from .overlapping import check_overlap, is_at_rest
@@ -50,7 +50,8 @@ _MEANINGS = {
     ("leave",): Meaning("go", handling.leave),
     ("wander",): Meaning("go", going.wander, "around round about over off back lasts until"),
     ("flee",): Meaning("go", going.flee, "away lasts until"),
-    ("follow", "chase"): Meaning("follow", going.follow, "around lasts until"),
+    ("follow",): Meaning("follow", going.follow, "around lasts until"),
+    ("chase",): Meaning("follow", throwing.catch, "around lasts until"),
     ("face", "turn", "shun"): Meaning("face", going.face, "around round left right back lasts"),
     ("stand",): Meaning("stand", going.stand, "up back still lasts"),
     ("sit",): Meaning("sit", sitting.sit, "down back lasts"),
@@ -72,6 +73,8 @@ _MEANINGS = {
     ("deliver",): Meaning("put", handling.take, "back"),
     ("give",): Meaning("give", handling.give, "back over"),
     ("put", "drop"): Meaning("put", handling.put, "down back away"),
+    ("throw",): Meaning("throw", throwing.throw, "down back away over"),
+    ("pull out", "push in"): Meaning("move", handling.pull_or_push),
     ("eat", "bite"): Meaning("eat", handling.eat, "up"),
     ("drink",): Meaning("drink", handling.drink, "up lasts times"),
     ("open",): Meaning("open", handling.open_or_close, "up"),

@@ -76,6 +76,10 @@ class Move:
         return self.deed is verbs.SIT
 
     @property
+    def slides(self) -> bool:
+        return self.deed in (verbs.PUSH_IN, verbs.PULL_OUT)
+
+    @property
     def trails(self) -> bool:
         return self.deed is verbs.FOLLOW
 

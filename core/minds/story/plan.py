@@ -123,6 +123,7 @@ class Plan:
         """Get something into its hands, from wherever or whomever it is."""
         world, holder = self.world, int(self.world.holder[thing])
         self.target = thing
+        world.thrown_to.pop(thing, None)
         if holder == self.actor:
             return
         if not self.is_portable(thing):
@@ -142,6 +143,7 @@ class Plan:
         else:
             for container in self.shut_round(thing):
                 self.open(container, True)
+            self.note_loads(thing)
             self.add(verbs.PICK_UP, thing, thing=thing)
             self.stand_by(thing)
         world.holder[thing], world.claimed_by[thing] = self.actor, self.actor
@@ -169,6 +171,17 @@ class Plan:
     def release(self, thing: int, base: Any) -> None:
         self.world.holder[thing] = self.world.claimed_by[thing] = NOTHING
         self.world.move(thing, base)
+        if thing in self.world.loads:
+            loads, offsets = self.world.loads.pop(thing)
+            self.world.centre[loads] = self.world.centre[thing] + offsets
+
+    def note_loads(self, thing: int) -> None:
+        """What stands on something will be there when that is released."""
+        world, support = self.world, np.array([thing])
+        smaller = np.flatnonzero(world.half[:, :2].max(axis=1) < world.half[thing, :2].max())
+        smaller = smaller[world.sort[smaller] == Sort.SOLID]
+        loads = smaller[related(world, smaller, "on", support)[:, 0]]
+        world.loads[thing] = loads, world.centre[loads] - world.centre[thing]
 
     def go_to(self, thing: int, **details: Any) -> None:
         holder = int(self.world.holder[thing])

@@ -38,6 +38,8 @@ def place(plan: Plan, things: list[int], where: Sequence[Qualifier]) -> None:
     for thing in things:
         plan.fetch(thing)
     deed, support, point = _destination(plan, things, where)
+    if deed == verbs.PUT_DOWN and plan.clause.lemma == "drop" and where[0].relation != "under":
+        deed = verbs.DROP_ON
     for thing in things:
         plan.fetch(thing)
         set_down(plan, thing, deed, support, point)

@@ -29,6 +29,8 @@ class Rehearsal:
     """The names of what each line refers to."""
     refused: set[Line] = field(default_factory=set)
     handled: set[int] = field(default_factory=set)
+    slid: set[int] = field(default_factory=set)
+    sat_on: set[int] = field(default_factory=set)
 
 
 def rehearse(script: Script, semantics: Semantics, now: View | None = None) -> Rehearsal:
@@ -76,6 +78,8 @@ def _run_through(planner: Planner, thread: Thread, beat: Beat, rehearsal: Rehear
                 part = planner.part(clause, memory, actor)
                 notes, found = notes + part.notes, found + part.found
                 rehearsal.handled |= part.handled
+                rehearsal.slid |= {move.target for move in part.moves if move.slides}
+                rehearsal.sat_on |= {move.target for move in part.moves if move.sits}
             beat.mentions = memory.since_start()
     except Refusal as refusal:
         notes.append(Note(Level.WARNING, str(refusal)))

@@ -46,7 +46,7 @@ _FRAMES = {
     "stand, rise": Frame("stands by the door", foreign=("up to",)),
     "fill, refill, load": Frame("fills the cup from the teapot", (OBJECT,), ("out",)),
     "pin, pinup, hang": Frame("pins up the poster on the wall", (OBJECT,)),
-    "throw, toss": Frame("throws the letter in the bin", (OBJECT,)),
+    "throw, toss": Frame("throws the ball to Tom", (OBJECT,)),
     "put, place, set, lay, drop, dump": Frame("puts the cup on the table", (NONE, OBJECT)),
 }
 FRAMES = {verb: frame for verbs, frame in _FRAMES.items() for verb in verbs.split(", ")}

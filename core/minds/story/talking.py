@@ -1,5 +1,8 @@
 """The verbs of the voice."""
 
+import numpy as np
+
+from ...orders import verbs
 from ...vocabulary.things import NOTHING
 from ...world.arrays import flat_distance
 from ...world.clock import STEP
@@ -10,7 +13,7 @@ from .plan import Plan
 from .syntax import Length
 
 CHAT, TURN_TO_TALK, A_WORD = 4.0, 2.0, 1.2  # seconds
-TALKING_DISTANCE = 2.5  # metres
+CALLING_DISTANCE = 2.5  # metres
 USUAL_FPS = 24.0
 MOST_TURNS = 100
 
@@ -32,12 +35,16 @@ def say(plan: Plan) -> None:
 def _chat(plan: Plan, listeners: list[int]) -> None:
     """With no words given, they take turns to talk."""
     world, together = plan.world, plan.resolver.memory.subjects
+    is_a_circle = not listeners and len(together) > 2
+    if is_a_circle:
+        _gather(plan, together if plan.actor == together[0] else [plan.actor], together)
     if plan.actor in together[1:]:
         return  # the first of them has planned it for all
     listeners = listeners or [who for who in together if who != plan.actor]
     lasts = plan.clause.lasts or Length(CHAT)
     gaps = flat_distance(world.centre[plan.actor], world.centre[listeners[:1]])
-    if world.seat[plan.actor] == NOTHING and (gaps > TALKING_DISTANCE).any():
+    is_far = (gaps > CALLING_DISTANCE).any() and not is_a_circle
+    if world.seat[plan.actor] == NOTHING and is_far:
         plan.go_to(listeners[0])
     talkers = [plan.actor, *(who for who in listeners if plan.is_cast(who))]
     turns = max(round(lasts.at(USUAL_FPS) / TURN_TO_TALK), 1) if len(talkers) > 1 else 1
@@ -49,3 +56,15 @@ def _chat(plan: Plan, listeners: list[int]) -> None:
         others = tuple(who for who in (plan.actor, *listeners) if who != speaker)
         plan.add(Aside.SAY, *others[:1], actor=speaker, lasts=each, listeners=others)
     plan.target = listeners[0] if listeners else NOTHING
+
+
+def _gather(plan: Plan, who: list[int], company: list[int]) -> None:
+    """Round one who sits, or else round whoever is most in the midst of them."""
+    world = plan.world
+    if not all(map(plan.is_cast, company)):
+        return
+    apart = flat_distance(world.centre[company][:, None], world.centre[company]).sum(axis=1)
+    host = company[int(np.lexsort((apart.round(1), world.seat[company] == NOTHING))[0])]
+    for each in who:
+        if each != host and world.seat[each] == NOTHING:
+            plan.add(verbs.GO_TO, host, actor=each)

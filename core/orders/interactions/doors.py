@@ -5,21 +5,27 @@ import numpy as np
 from ...motion.bodies import STILL_SPEED
 from ...navigation.routes.ahead import way_ahead
 from ...world.arrays import (
+    UP,
     Floats,
     cross,
     dot,
     flat_distance,
+    left_of,
     length,
     shifted,
+    smoothstep,
+    unit,
 )
 from ...world.clock import STEP
-from ...world.interactions import Manner, Use, as_point
+from ...world.interactions import GRIPPING, Manner, Use, as_point
 from ...world.take import Event, Happened
 from ..interaction_state import Door
 from ..view import View
+from .approach import LONGEST_REACH, reaching_height
 from .interaction import occupy
 
-REACH, SWING = 12, 22  # steps
+REACH, SWING = GRIPPING, 22  # steps
+IN_HAND = 0.1  # metres further off than where it was taken, to which a handle can be followed
 STAND_BACK = 0.62  # metres from a door that it must open
 BRAKING = 3.5  # metres a second, each second
 NOTICED_FROM = 3.0  # metres
@@ -40,9 +46,9 @@ def open_doors_in_the_way(view: View) -> None:
             view.navigation.pause(np.array([row]))
             is_free = door.angle == 0 and view.step >= door.still_from
             if is_free and length(bodies.velocity[row]) < STILL_SPEED:
-                if row < len(view.stage.characters):
-                    touch_door(view, row, door.handle())
                 swing_door(view, row, index, True)
+                if row < len(view.stage.characters):
+                    take_handle(view, row, index, 0.0, door.grips[0])
 
 
 def _is_about_to_cross(view: View, row: int, door: Door) -> bool:
@@ -65,6 +71,20 @@ def swing_door(view: View, row: int, index: int, opens: bool) -> None:
     hinge, end = as_point(door.hinge), now + REACH + SWING
     view.log.add(Use(row, Manner.SWING, now + REACH, end, index, hinge, door.angle))
     record_door(view, row, index, opens)
+
+
+def take_handle(view: View, row: int, index: int, was: float, grip: float) -> None:
+    """A hand goes with a door that is about to swing from an angle, for as long as it can reach."""
+    door, here, now = view.interactions.doors[index], view.bodies.position[row], view.step
+    edges = door.edge(was + (door.angle - was) * smoothstep(np.arange(SWING + 1) / SWING))
+    side = np.sign(cross(edges[0], (here - door.hinge)[:2]))
+    way = shifted(door.hinge, edges * grip + left_of(unit(edges)) * side * door.proud)
+    gaps = flat_distance(way, here)
+    in_reach = gaps <= max(LONGEST_REACH * reaching_height(view, row), gaps[0] + IN_HAND)
+    held_for = int(np.append(in_reach, False).argmin()) - 1
+    occupy(view, row, 2 * REACH)
+    point = as_point(way[0] + UP * door.knob[1])
+    view.log.add(Use(row, Manner.GRIP, now, now + 2 * REACH + held_for, index, point))
 
 
 def touch_door(view: View, row: int, point: Floats) -> None:

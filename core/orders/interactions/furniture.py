@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...world.arrays import Floats, direction_of, left_of, run_starts, shifted, spread
+from ...world.arrays import UP, Floats, direction_of, left_of, run_starts, shifted, spread
 from ...world.stage import Target
+from ...world.triangles import TriangleTree
 
 FINEST_GRAIN = 0.025  # metres between the points at which a top is sounded
 MOST_ACROSS = 60
@@ -19,6 +20,8 @@ OFF_CENTRE = 0.25  # of the seat's depth, for something tall to be behind it
 SQUARING_ANGLES = np.radians(np.arange(0, 90, 2.5))
 SITTING_DEPTH = 0.2  # metres from the front edge to the hips
 SITTING_WIDTH = 0.6
+TUCKED, LEG_ROOM = 0.53, 0.65  # metres from a table: too near to sit down, and far enough
+HIGHEST_TABLE = 0.6  # metres above a seat
 HOLLOW = 0.04  # metres below its top, at least
 Sounder = Callable[[Target, Floats], Floats]
 
@@ -78,10 +81,25 @@ def seats_on(solid: Target) -> Seats | None:
     return Seats(np.array(hips), np.array(edges), np.array(fronts))
 
 
+def room_before(edge: Floats, front: Floats, solids: TriangleTree) -> float:
+    """From a seat's front edge to a table. It is negative under one, and infinite with none."""
+    ahead = np.arange(-2 * SITTING_DEPTH, 2 * LEG_ROOM, FINEST_GRAIN)
+    aside = np.linspace(-SITTING_DEPTH, SITTING_DEPTH, 3)
+    points = shifted(edge, ahead[:, None, None] * front + aside[:, None] * left_of(front))
+    points = points.reshape(-1, 3)
+    is_covered = solids.first_hits(points + UP * HIGHEST_TABLE, points + UP * CUSHION)[0] >= 0
+    return float(np.repeat(ahead, len(aside))[is_covered].min(initial=np.inf))
+
+
+def squared_sides(points: Floats) -> Floats:
+    """The four flat directions of the smallest rectangle round some flat points."""
+    points, axes = points.reshape(-1, 2), direction_of(SQUARING_ANGLES)
+    areas = np.ptp(points @ axes.T, axis=0) * np.ptp(points @ left_of(axes).T, axis=0)
+    return direction_of(SQUARING_ANGLES[areas.argmin()] + np.arange(4) * np.pi / 2)
+
+
 def _fronts(solid: Target, seat: Floats, height: float) -> Floats:
-    axes = direction_of(SQUARING_ANGLES)
-    areas = np.ptp(seat @ axes.T, axis=0) * np.ptp(seat @ left_of(axes).T, axis=0)
-    sides = direction_of(SQUARING_ANGLES[areas.argmin()] + np.arange(4) * np.pi / 2)
+    sides = squared_sides(seat)
     corners = solid.triangles.reshape(-1, 3)
     tall = corners[corners[:, 2] > height + BACKREST, :2]
     if not len(tall):

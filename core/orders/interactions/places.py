@@ -53,7 +53,7 @@ def places_for(view: View, row: int, goes_in: bool) -> Floats:
     target, base = view.stage.targets[index], view.things.base_of(index)
     if not is_solid(view, index):
         return base[None]
-    places = (floors_in if goes_in else tops_for)(target, prop.radius) + (base - target.position)
+    places = view.things.placed(index, (floors_in if goes_in else tops_for)(target, prop.radius))
     free = are_vacant(view, row, prop, places)
     if goes_in and not len(places):  # a block that stands for a container
         return (base + UP * max(target.height / 2 - prop.height, 0))[None]
@@ -88,6 +88,7 @@ def are_vacant(view: View, row: int, prop: Target, places: Floats) -> Mask:
         level = np.abs(places[:, 2] - base[2]) < min(prop.height, other.height) / 2 + GRAZE
         taken = level & (flat_distance(places, base) <= prop.radius + other.radius)
         is_there = taken.any() and things.present[things.first_target + index]
+        is_there = is_there and view.interactions.tray_under(index) == NOTHING
         if is_there and view.interactions.holder_of(index) == NOTHING:
             vacant &= ~taken
     return vacant

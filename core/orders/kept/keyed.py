@@ -17,14 +17,16 @@ from ..order import HOME, Status
 from ..verb import Ends
 from ..verbs import VERBS
 from ..verbs.consume import DRINK, EAT
+from ..verbs.drop import DROP
 from ..verbs.face import FACE
 from ..verbs.give import GIVE
 from ..verbs.pick_up import PICK_UP
 from ..verbs.sit import SIT, STAND_UP
+from ..verbs.throw import THROW, THROW_AT
 from ..view import View
 from .replay import ARMS_REACH
 
-IN_PLACE = (EAT, DRINK)
+IN_PLACE = (EAT, DRINK, DROP, THROW, THROW_AT)
 PASSING_REACH = 0.9  # of its height
 AS_NEAR = 0.05  # metres further off than at its nearest
 REACHING = round(REACH_TIME * STEPS_PER_SECOND)

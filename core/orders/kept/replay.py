@@ -5,15 +5,17 @@ from collections import defaultdict
 import numpy as np
 
 from ...vocabulary.things import NOTHING
-from ...world.arrays import Floats, flat_distance, length
+from ...world.arrays import Floats, angle_of, flat_distance, length, shortest_turn
 from ...world.clock import STEP
-from ...world.interactions import Handover, Manner, Sitting, Use
+from ...world.interactions import Handover, Manner, Sitting, Use, as_point
 from ...world.log import Log
 from ...world.messages import Level
 from ...world.polish import Part
 from ...world.take import Destruction, Event, Happened
+from ..interaction_state import Glide
+from ..interactions.ballistics import collider_for, fly, probes_of, record_flight
 from ..interactions.furniture import SITTING_WIDTH, seats_on
-from ..interactions.hands import hand_over
+from ..interactions.hands import CATCHING, catch, change_hands, move_prop
 from ..presence import destroy
 from ..verbs.sit import seat, stand_up
 from ..view import View
@@ -21,6 +23,7 @@ from ..view import View
 ARMS_REACH = 0.7  # of the height
 AMISS = 0.15  # metres
 WITH_THINGS = {Manner.EAT, Manner.DRINK, Manner.POUR, Manner.PIN, Manner.FALL, Manner.SWING}
+WITH_THINGS |= {Manner.THROW, Manner.SLIDE}
 DEEDS = {
     *(Happened.ARRIVED, Happened.OPENED, Happened.CLOSED, Happened.ATE, Happened.BIT),
     *(Happened.DRANK, Happened.POURED, Happened.CONSUMED, Happened.SOUNDED),
@@ -103,9 +106,13 @@ class Replay:
     def _handle(self, view: View, handover: Handover) -> None:
         index, giver, taker, step, *_ = handover
         row, prop, holder = self._row, view.stage.targets[index], view.interactions.holder_of(index)
+        kind = self._kind_of(handover)
         if None not in (giver, taker) or (taker == row and holder == row):
             return
         deed = f'{"picks up" if giver is None else "puts down"} "{prop.name}"'
+        if kind == Happened.CAUGHT:
+            cannot_meet(view, row, step, f'catches "{prop.name}"', "nobody throws it then")
+            return
         base = view.things.base_of(index) if giver is None else np.array(handover.base)
         gap = float(length(base - self._part.as_played(np.array(handover.base), step)))
         if not prop.is_prop:
@@ -117,7 +124,27 @@ class Replay:
             if gap > AMISS:
                 cannot_meet(view, row, step, deed, f"its hand is {gap:.1f} m from the place")
             if giver is not None or gap < ARMS_REACH * view.bodies.height[row]:
-                hand_over(view, index, giver, taker, base, handover.turn)
+                change_hands(view, handover._replace(base=as_point(base)), kind)
+                self._let_fly(view, handover)
+
+    def _kind_of(self, handover: Handover) -> Happened | None:
+        """Of a throw or a catch."""
+        events = self._part.recorded.take.events
+        kinds = {each.kind for each in events if round(each.seconds / STEP) == handover.step}
+        kind = Happened.CAUGHT if handover.giver is None else Happened.THREW
+        return kind if kind in kinds else None
+
+    def _let_fly(self, view: View, handover: Handover) -> None:
+        """The whole of a flight that begins at a handover, and the catch that ends it."""
+        index, step, is_caught = handover.prop, handover.step, False
+        for use in (use for use in self._part.recorded.take.uses if use.prop == index):
+            is_caught |= use.manner == Manner.THROW and use.end == handover.step and use.amount > 0
+            if use.manner == Manner.FALL and use.start == step:
+                view.log.add(use)
+                view.interactions.dropped_from[index] = np.array(handover.base)
+                move_prop(view, index, np.array(use.point), step := use.end)
+        if is_caught:
+            _be_caught(view, self._row, index, step)
 
     def _sit(self, view: View, sitting: Sitting) -> None:
         row, targets = self._row, view.stage.targets
@@ -140,11 +167,20 @@ class Replay:
                     cannot_meet(view, self._row, use.start, deed, "the door is out of reach")
                 door.angle, door.still_from = use.amount, use.end
                 view.log.add(use._replace(point=tuple(door.hinge.tolist())))
-        elif any(each.prop == use.prop for each in view.log.handovers):
+        elif use.manner == Manner.SLIDE:
+            self._slide(view, use)
+        elif use.manner != Manner.FALL and any(h.prop == use.prop for h in view.log.handovers):
             view.log.add(use)
-            if use.manner == Manner.FALL:
-                view.interactions.dropped_from[use.prop] = view.things.base_of(use.prop)
-                view.things.move(use.prop, np.array(use.point))
+
+    def _slide(self, view: View, use: Use) -> None:
+        prop, row = view.stage.targets[use.prop], self._row
+        gap = flat_distance(view.things.base_of(use.prop), view.bodies.position[row]) - prop.radius
+        is_free = prop.is_prop and view.interactions.holder_of(use.prop) == NOTHING
+        if is_free and gap < ARMS_REACH * view.bodies.height[row]:
+            view.log.add(use)
+            move_prop(view, use.prop, np.array(use.point), use.end)
+        else:
+            cannot_meet(view, row, use.start, f'slides "{prop.name}"', "that is not there to move")
 
     def _consume(self, view: View, entity: int) -> None:
         things, row = view.things, self._row
@@ -156,11 +192,36 @@ class Replay:
             view.interactions.holds[row] = NOTHING
 
 
+def _be_caught(view: View, thrower: int, index: int, step: int) -> None:
+    """Whoever is free where a recorded throw ends turns and catches it. With nobody, it falls."""
+    bodies, interactions = view.bodies, view.interactions
+    prop, point = view.stage.targets[index], view.things.base_of(index)
+    gaps = flat_distance(interactions.whereabouts(bodies), point) / bodies.height
+    gaps[~bodies.present | np.isfinite(interactions.busy_until)] = np.inf
+    row = int(gaps.argmin())
+    if gaps[row] > ARMS_REACH / 2:
+        cannot_meet(view, thrower, step, f'throws "{prop.name}"', "nobody is there to catch it")
+        probes = probes_of(prop, view.things.turned[index])
+        collider = collider_for(view, index, probes, point[None], [thrower])
+        record_flight(view, thrower, index, step, fly(collider, point, np.zeros(3)))
+        return
+    heading, here = bodies.heading[row], bodies.position[row].copy()
+    if not bodies.kinematic[row]:
+        turn = float(shortest_turn(angle_of(bodies.position[thrower] - here) - heading))
+        interactions.glides[row] = Glide(
+            view.step, step - CATCHING // 2, here, 0 * here, heading, turn
+        )
+        heading += turn
+    catch(view, row, index, step)
+    if not prop.handle:
+        interactions.bearing[index] = view.things.turned[index] - heading
+
+
 def _why_no_seat(view: View, index: int, hips: Floats) -> str:
     if index == NOTHING:
         return ""  # nothing refers to it any more, so it has not been read
     seats = seats_on(view.stage.targets[index])
-    places = np.zeros((0, 3)) if seats is None else seats.hips + view.things.offset_of(index)
+    places = np.zeros((0, 3)) if seats is None else view.things.placed(index, seats.hips)
     if length(places - hips).min(initial=np.inf) > AMISS:
         return "the seat is not under it"
     taken = view.interactions.seated & (

@@ -4,6 +4,8 @@ from ..verb import Verb
 from .chase import CHASE as CHASE
 from .consume import DRINK as DRINK
 from .consume import EAT as EAT
+from .drop import DROP as DROP
+from .drop import DROP_ON as DROP_ON
 from .face import FACE as FACE
 from .flee import FLEE as FLEE
 from .follow import FOLLOW as FOLLOW
@@ -20,7 +22,12 @@ from .put_down import PUT_DOWN as PUT_DOWN
 from .put_down import PUT_IN as PUT_IN
 from .sit import SIT as SIT
 from .sit import STAND_UP as STAND_UP
+from .slide import PULL_OUT as PULL_OUT
+from .slide import PUSH_IN as PUSH_IN
 from .style import STYLE as STYLE
+from .throw import THROW as THROW
+from .throw import THROW_AT as THROW_AT
+from .throw import THROW_IN as THROW_IN
 from .wait import WAIT as WAIT
 from .wander import WANDER as WANDER
 

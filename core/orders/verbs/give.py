@@ -96,14 +96,14 @@ def _give(view: View, row: int) -> None:
         hand_over(view, index, row, other, base)
 
 
-def has_full_hands(view: View, row: int, other: int) -> bool:
+def has_full_hands(view: View, row: int, other: int, deed: str = "give") -> bool:
     """Whether the other cannot take what a row is told to give. If so, the order fails."""
     targets, index = view.stage.targets, prop_to_use(view, row)
     is_full = bool(view.interactions.holds[other] != NOTHING and view.orders.prop[row] == NOTHING)
     if is_full:
         name = view.name(other)
         reason = (
-            f'cannot give "{targets[index].name}" to {name}, whose hands are full with '
+            f'cannot {deed} "{targets[index].name}" to {name}, whose hands are full with '
             f'"{targets[view.interactions.holds[other]].name}". Have {name} put that down first.'
         )
         fail(view, row, reason)

@@ -5,9 +5,9 @@ import numpy as np
 from ...world.arrays import Floats, cross, flat_distance, fraction_along, length
 from ...world.work import Work
 from ..finishing import fail, finish
-from ..interaction_state import GRIPS, HANDLE_HEIGHT, Door
+from ..interaction_state import HANDLE_HEIGHT, Door
 from ..interactions.approach import Spots, go_or_fail, spots_to_handle
-from ..interactions.doors import REACH, SWING, record_door, swing_door, touch_door
+from ..interactions.doors import REACH, SWING, record_door, swing_door, take_handle, touch_door
 from ..interactions.interaction import Interaction, target_of
 from ..order import HOME, Status
 from ..verb import Gaze, Verb
@@ -42,10 +42,12 @@ def _approach(view: View, row: int) -> Work[None]:
 def _work(view: View, row: int) -> None:
     interactions = view.interactions
     index, opens = target_of(view, row), bool(view.orders.verb[row] == OPEN.number)
-    touch_door(view, row, interactions.aim[row])
-    if index in interactions.doors:
+    if door := interactions.doors.get(index):
+        was, grip = door.angle, flat_distance(interactions.aim[row], door.hinge) / length(door.leaf)
         swing_door(view, row, index, opens)
+        take_handle(view, row, index, was, float(grip))
     else:
+        touch_door(view, row, interactions.aim[row])
         record_door(view, row, index, opens)
     interactions.done_at[row] = interactions.busy_until[row] = view.step + REACH + SWING
 
@@ -53,7 +55,7 @@ def _work(view: View, row: int) -> None:
 def _where_to_work(view: View, row: int, door: Door) -> tuple[Floats, Spots]:
     """A point of the door, and places to reach it from: out of its swing, and on this side."""
     here, choices = view.bodies.position[row], []
-    for grip in GRIPS if door.angle else GRIPS[:1]:
+    for grip in door.grips if door.angle else door.grips[:1]:
         spots = spots_to_handle(view, row, door.handle(grip))
         offsets = (spots.points - door.hinge)[:, None, :2]
         swings = np.array([door.angle or door.opening_for(point) for point in spots.points])

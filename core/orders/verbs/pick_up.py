@@ -32,7 +32,7 @@ def _approach(view: View, row: int) -> Work[None]:
 def _pick_up(view: View, row: int) -> None:
     index = target_of(view, row)
     base = view.things.base_of(index)
-    let_go_by = max((h.step + h.reach for h in view.log.handovers if h.prop == index), default=0)
+    let_go_by = view.interactions.at_rest_from.get(index, 0)
     # If someone has moved it meanwhile, or is still setting it down, the order is begun again.
     is_there = np.allclose(base, view.interactions.aim[row]) and view.step >= let_go_by
     if _may_pick_up(view, row) and is_there:
@@ -57,6 +57,10 @@ def _may_pick_up(view: View, row: int) -> bool:
     elif len(sitters):
         name = view.name(sitters[0])
         fail(view, row, f"{cannot}: {name} is sitting on it. Pick it up later.")
+    elif (tray := interactions.tray_under(index)) != NOTHING:
+        name = view.name(interactions.holder_of(tray))
+        reason = f'{cannot}: {name} is carrying it on "{targets[tray].name}". Put that down first.'
+        fail(view, row, reason)
     elif holder != NOTHING:
         name = view.name(holder)
         reason = f"{cannot}: {name} got it first. Have {name} give it, or put it down sooner."

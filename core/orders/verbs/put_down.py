@@ -11,7 +11,7 @@ from ...world.stage import GRAVITY
 from ...world.work import Work
 from ..finishing import complain, fail
 from ..interactions.approach import GRAZE, can_reach_seated, go_or_fail, spots_to_handle
-from ..interactions.hands import hand_over, lacks_prop, prop_to_use
+from ..interactions.hands import hand_over, lacks_prop, move_prop, prop_to_use
 from ..interactions.interaction import Interaction, target_of
 from ..interactions.places import (
     are_vacant,
@@ -26,7 +26,7 @@ from ..verb import Gaze, GoalItem, Needs, Verb
 from ..view import View
 
 
-def _approach(view: View, row: int, goes_in: bool = False) -> Work[None]:
+def choose_place(view: View, row: int, goes_in: bool = False) -> Work[None]:
     if lacks_prop(view, row, "put down"):
         return
     prop = view.stage.targets[prop_to_use(view, row)]
@@ -67,26 +67,32 @@ def _put(view: View, row: int, goes_in: bool = False) -> None:
     if mouth[2] > base[2]:
         steps = round(np.sqrt(2 * (mouth[2] - base[2]) / GRAVITY) * STEPS_PER_SECOND) + 1
         view.log.add(Use(row, Manner.FALL, step, step + steps, index, as_point(base)))
-        view.things.move(index, base)
+        move_prop(view, index, base, step + steps)
         view.interactions.dropped_from[index] = mouth
 
 
-def _put_down_seated(view: View, row: int) -> bool:
+def choose_place_seated(view: View, row: int) -> bool:
+    """Whether it can reach one without getting up."""
     if prop_to_use(view, row) == NOTHING or target_of(view, row) == HOME:
         return False
     places = places_for(view, row, goes_in=False)
     places = places[can_reach_seated(view, row, places)]
     if len(places):
         view.interactions.aim[row] = places[0]
-        _put(view, row)
     return len(places) > 0
 
 
-_RUN = Interaction(_approach, _put, _put_down_seated)
+def _put_down_seated(view: View, row: int) -> bool:
+    if can := choose_place_seated(view, row):
+        _put(view, row)
+    return can
+
+
+_RUN = Interaction(choose_place, _put, _put_down_seated)
 _GOAL = GoalItem(
     11, "On a solid, at an empty, or where it stands", "IMPORT", ("target", "start_frame", "speed")
 )
 PUT_DOWN = Verb(9, "put down", _RUN, needs=Needs.TARGET_OR_NOT, gaze=Gaze.WHEN_NEAR, goal=_GOAL)
 
-_RUN_IN = Interaction(partial(_approach, goes_in=True), partial(_put, goes_in=True))
+_RUN_IN = Interaction(partial(choose_place, goes_in=True), partial(_put, goes_in=True))
 PUT_IN = Verb(21, "put in", _RUN_IN, gaze=Gaze.WHEN_NEAR)

@@ -15,6 +15,7 @@ from ..finishing import fail, finish
 from ..interactions.approach import STANDING_CLEARANCE, Spots, crowding, go_or_fail, length_ahead
 from ..interactions.furniture import SITTING_WIDTH, seats_on
 from ..interactions.interaction import Interaction, occupy, target_of
+from ..interactions.sliding import go_to_slide, slide
 from ..order import HOME, Status
 from ..verb import GoalItem, Verb
 from ..view import View
@@ -33,26 +34,34 @@ def _approach(view: View, row: int) -> Work[None]:
         return
     if _is_carried(view, row):
         return
-    target, surface = view.stage.targets[index], view.surface
-    moved = view.things.offset_of(index)
+    surface = view.surface
     profile, radius = view.walker(row)
     place = np.repeat(np.arange(len(seats.hips)), len(STEPS_BACK))
     # An animal is about as long behind as it is ahead.
     back = max(radius, length_ahead(view, row)) + np.tile(STEPS_BACK, len(seats.hips))
-    hips = seats.hips[place] + moved
-    feet = shifted(seats.edges[place] + moved, seats.fronts[place] * back[:, None])
-    feet[:, 2] = target.position[2] + moved[2]
+    hips = view.things.placed(index, seats.hips[place])
+    feet = view.things.placed(
+        index, shifted(seats.edges[place], seats.fronts[place] * back[:, None])
+    )
+    feet[:, 2] = view.things.base_of(index)[2]
     feet, clearance = surface.settle(np.full(len(feet), profile), feet, HIGHEST_SEAT)
 
     rise = hips[:, 2] - feet[:, 2]
-    roomy = clearance >= STANDING_CLEARANCE * radius
+    roomy = (clearance >= STANDING_CLEARANCE * radius) & (rise > 0)  # and not on its table
     usable = roomy & (rise > LOWEST_SEAT) & (rise < HIGHEST_SEAT)
     claimed = interactions.seated | (interactions.approaching & SIT.running(view))
     claimed[row] = False
     taken = np.where(interactions.seated[:, None], interactions.hips, interactions.aim)[claimed]
     free = usable & (flat_distance(hips[:, None], taken) > TAKEN_WITHIN).all(axis=1)
-    if not roomy.any():
-        fail(view, row, f"{cannot}: there is no room to stand in front of it. Pull it out.")
+    may_pull = not interactions.attempts[row] and index in view.stage.furniture
+    interactions.pulls_out[row] = may_pull and not roomy.any()
+    if interactions.pulls_out[row]:
+        if stance := (yield from go_to_slide(view, row, "pull out")):
+            spot, way = stance
+            # A sitter turns its back to its aim.
+            interactions.aim[row] = shifted(spot, -way)
+    elif not roomy.any():
+        fail(view, row, f"{cannot}: there is no room to stand in front of it. Move it out.")
     elif not usable.any():
         reason = (
             f"{cannot}: its top is {rise[roomy].max():.2f} m high, and a seat is between "
@@ -81,6 +90,10 @@ def _is_carried(view: View, row: int) -> bool:
 
 def _sit_down(view: View, row: int) -> None:
     if _is_carried(view, row):
+        return
+    if view.interactions.pulls_out[row]:
+        view.interactions.attempts[row] += 1
+        slide(view, row, away=False, deed="pull out")
         return
     interactions, clip_set = view.interactions, view.stage.character_at(row).clip_set
     occupy(view, row, steps_to(clip_set, postures.SIT_DOWN))

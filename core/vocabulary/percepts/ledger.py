@@ -26,9 +26,9 @@ class Ledger:
         for seconds, row, kind, name in events:
             if seconds > until:
                 continue
-            if kind in {Happened.PICKED_UP, Happened.WAS_GIVEN}:
+            if kind in {Happened.PICKED_UP, Happened.WAS_GIVEN, Happened.CAUGHT}:
                 ledger.holders[name] = row
-            elif kind in {Happened.PUT_DOWN, Happened.ATE}:
+            elif kind in {Happened.PUT_DOWN, Happened.THREW, Happened.ATE}:
                 ledger.holders.pop(name, None)
             elif kind == Happened.SAT_DOWN:
                 ledger.seats[row] = name

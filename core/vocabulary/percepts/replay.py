@@ -8,6 +8,7 @@ from ...nav.solids import Solids
 from ...world.arrays import Floats
 from ...world.clips import NO_CLIP
 from ...world.clock import STEP
+from ...world.interactions import Manner
 from ...world.stage import Stage
 from ...world.take import Happened, Take
 from ..drives import Drives
@@ -57,12 +58,15 @@ class Replay:
     def _displaced(self, step: int) -> dict[int, Floats]:
         """A prop is where it was put down, or with whoever carries it."""
         displaced = {}
-        for each in self.take.handovers:
-            if each.step <= step:
-                base = np.array(each.base)
-                if each.taker is not None:
-                    base += np.subtract(*self.take.position[[step, each.step], each.taker])
-                displaced[each.prop] = base - self.stage.targets[each.prop].position
+        moves = [(each.step, each.prop, each.base, each.taker) for each in self.take.handovers]
+        landings = (use for use in self.take.uses if use.manner in {Manner.FALL, Manner.SLIDE})
+        moves = [*((use.end, use.prop, use.point, None) for use in landings), *moves]
+        for since, prop, point, taker in sorted(moves, key=lambda move: move[0]):
+            if since <= step and self.stage.targets[prop].track is None:
+                base = np.array(point)
+                if taker is not None:
+                    base += np.subtract(*self.take.position[[step, since], taker])
+                displaced[prop] = base - self.stage.targets[prop].position
         return displaced
 
     def _drives(self, step: int) -> Drives:

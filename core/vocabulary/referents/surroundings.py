@@ -37,6 +37,10 @@ class Surroundings:
         """Who is on the way to take it or to sit on it."""
         self.present = np.ones(len(things), dtype=bool)
         self.is_open = np.zeros(len(things), dtype=bool)
+        self.thrown_to: dict[int, int] = {}
+        """By thing: who is to catch it, or has just done so."""
+        self.loads: dict[int, tuple[Ints, Floats]] = {}
+        """By a thing that is carried: what stood on it, and their offsets from its centre."""
         self.came_in: dict[tuple[int, int], int] = {}
         """By character and room: the room's axis along which it entered."""
         self.find_entrance: Callable[[int, Room], Floats] = lambda who, _: self.base(who)
