@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from ...core.orders.interactions.furniture import LEG_ROOM, TUCKED, room_before, seats_on
-from ...core.world.arrays import Floats
-from ...core.world.stacks import RESTING, Placing, stands_on
+from ...core.world.arrays import Floats, transform
+from ...core.world.semantics import Semantics
+from ...core.world.stacks import RAISED, RESTING, Placing, stands_on
 from ...core.world.stage import Target
 from ...core.world.triangles import TriangleTree
-from ..spatial.geometry import Piece, joined
+from ..spatial.geometry import CUBE, Piece, joined
 from .props import prop_target, why_immovable
 from .visibility import SET_ROLES, RenderedRoles
 
@@ -33,19 +34,20 @@ class LooseThings:
                 roles.slid.add(chair)
                 roles.picked_up.add(chair)
 
-    def free_loads(self) -> list[Any]:
+    def free_loads(self, semantics: Semantics) -> list[Any]:
         """Returns all that stands on what is to be moved."""
-        roles = self._roles
-        supports = [
+        roles, doors = self._roles, {t.name for t in semantics.things if t.hinge is not None}
+        props = (
             obj for obj in roles.objects if obj in roles.picked_up or obj.offbook.role == "PROP"
-        ]
-        loads: list[Any] = []
+        )
+        supports, loads = [obj for obj in props if obj.name not in doors], list[Any]()
         for obj in supports:
             support = self._target(obj)
-            for other in self._near(support, RESTING) if len(support.triangles) else ():
-                if self._is_load(other, obj, support) and other not in loads:
+            for other in self._near(support, RESTING, above=support.position[2] + RAISED):
+                if other not in loads and self._is_load(other, obj, support):
                     loads.append(other)
-                    supports += [other] * (other not in supports)
+                    if other not in supports:
+                        supports.append(other)
         roles.picked_up.update(loads)
         return loads
 
@@ -73,17 +75,28 @@ class LooseThings:
     def _target(self, obj: Any) -> Target:
         return prop_target(self._roles, obj, self._pieces, self._scale)
 
-    def _near(self, target: Target, margin: float) -> list[Any]:
+    def _near(self, target: Target, margin: float, above: float = -np.inf) -> list[Any]:
+        """The objects whose boxes come within a margin of its box, and are wholly above a level."""
+        if not len(target.triangles):
+            return []
+        lows, highs = self._bounds
         low, high = target.triangles.min(axis=(0, 1)), target.triangles.max(axis=(0, 1))
-        touches = (self._bounds[:, 0] < high + margin) & (self._bounds[:, 1] > low - margin)
-        return [self._objects[k] for k in np.flatnonzero(touches.all(axis=1)).tolist()]
+        is_near = ((lows < high + margin) & (highs > low - margin)).all(axis=1) & (
+            lows[:, 2] > above
+        )
+        return [self._objects[k] for k in np.flatnonzero(is_near).tolist()]
 
     @cached_property
-    def _bounds(self) -> Floats:
+    def _bounds(self) -> tuple[Floats, Floats]:
         """By object: its lowest corner, and its highest."""
-        return np.array([_bounds_of(self._pieces[obj]) for obj in self._objects]).reshape(-1, 2, 3)
-
-
-def _bounds_of(pieces: list[Piece]) -> Floats:
-    corners = np.concatenate([piece.triangles.reshape(-1, 3) for piece in pieces])
-    return np.array([corners.min(axis=0, initial=np.inf), corners.max(axis=0, initial=-np.inf)])
+        lows, highs = np.full((2, len(self._objects), 3), [[[np.inf]], [[-np.inf]]])
+        boxes: dict[int, Floats] = {}  # instances share their meshes
+        for place, obj in enumerate(self._objects):
+            for piece in (piece for piece in self._pieces[obj] if len(piece.local)):
+                if id(piece.local) not in boxes:
+                    low, high = piece.local.min(axis=(0, 1)), piece.local.max(axis=(0, 1))
+                    boxes[id(piece.local)] = np.where(CUBE < 0, low, high)
+                corners = transform(piece.matrix, boxes[id(piece.local)])
+                lows[place] = np.minimum(lows[place], corners.min(axis=0))
+                highs[place] = np.maximum(highs[place], corners.max(axis=0))
+        return lows, highs

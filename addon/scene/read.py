@@ -110,7 +110,7 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
         pieces = read_pieces(depsgraph, scale, needed, view.renders)
         loose = LooseThings(roles, pieces, scale)
         loose.free_tucked_chairs()
-        loads = loose.free_loads()
+        loads = loose.free_loads(semantics)
         in_set = [obj for obj in in_set if roles.role(obj) in SET_ROLES]  # some are now props
         members = yield from read_members(
             roles, pieces, timeline, scale, scene.offbook.seed, cache, messages

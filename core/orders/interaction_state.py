@@ -142,8 +142,8 @@ class Interactions:
         self.places: dict[int, Place] = {}
         self.attempts = np.zeros(count, dtype=np.int8)
         """How many ways of carrying out its order it has been through."""
-        self.pulls_out = np.zeros(count, dtype=bool)
-        """It is on its way to pull out the seat that it is to sit on."""
+        self.pulls = np.zeros(count, dtype=bool)
+        """It is on its way to pull something: a door shut, or out the seat that it is to sit on."""
         self.hips = np.zeros((count, 3))
         """On the seat."""
         self.approaching = np.zeros(count, dtype=bool)

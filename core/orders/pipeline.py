@@ -87,7 +87,7 @@ def _take_up(view: View, rows: Ints) -> None:
     delegates = _FOR_ONE[orders.verb[rows]] & ~aloft & (view.bodies.crowd[rows] != NOBODY)
     view.navigation.begin(rows, brief, keeps_slot=_STAYS_PUT[orders.verb[rows]] | delegates)
     view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
-    view.interactions.attempts[rows] = 0
+    view.interactions.attempts[rows], view.interactions.pulls[rows] = 0, False
 
     finish(view, rows[_INTERACTS[orders.verb[rows]] & aloft], Status.FAILED, REFUSED_ALOFT)
     for party in groups_of(rows[delegates], view.bodies.crowd[:, None]):

@@ -23,11 +23,14 @@ FLEEING = {"flee"}
 CARRYING = {"pick up", "put down", "give"}
 SITTING = {"sit", "stand up"}
 USING = {"open", "close", "put in", "pin up", "eat", "drink", "pour", "fill"}
+THROWING = {"throw", "throw at", "throw in", "drop", "drop on"}
+SLIDING = {"push in", "pull out"}
 REFUSAL = "Mia cannot handle things or sit while it flies or swims."
 
 
 def test_no_verb_is_left_out():
     tried = GOING | KEEPING_UP | ROAMING | FLEEING | CARRYING | SITTING | USING
+    tried |= THROWING | SLIDING
     assert sorted(tried) == sorted(verb.name for verb in VERBS.values())
 
 
@@ -229,6 +232,28 @@ def test_one_uses_things(scene, kind):
     cast.played()
 
 
+@pytest.mark.parametrize("kind", ["agent", "crowd of 3"])
+def test_one_throws_drops_and_slides_things(scene, kind):
+    ground(20)
+    cast = cast_of(kind)
+    ball, crate = solid("Ball", (2, 0), (0.1, 0.1, 0.1)), solid("Crate", (4, 2), (0.5, 0.5, 0.7))
+    solid("Box", (4, -1), (0.5, 0.5, 0.5))
+    tell(
+        "Mia drops the ball. Mia throws it at the box. Mia drops it on the box. "
+        "Mia throws it away. Mia throws it in the box. "
+        "Mia pushes in the crate. Mia pulls out the crate."
+    )
+
+    assert texts(bake(58)) == []
+    assert cast.verbs() >= THROWING | SLIDING
+    happened = [e.kind for e in cast.take.events if e.kind != "picked up"]
+    assert happened == ["put down", "threw", "put down", "threw", "put down"]
+    assert [use.manner for use in cast.take.uses].count("slide") == 2
+    scene.frame_set(scene.frame_end)
+    assert gaps(np.array(ball.matrix_world.translation), (4, -1)) < 0.25
+    assert gaps(np.array(crate.matrix_world.translation), (4, 2)) < 1
+
+
 @pytest.mark.parametrize("kind", ["flier", "flock"])
 def test_those_aloft_refuse_every_interaction(scene, kind):
     ground(20)
@@ -244,7 +269,7 @@ def test_those_aloft_refuse_every_interaction(scene, kind):
     # No mind gets as far as the rest, since each begins with picking something up.
     stage = finish(read_scene(scene)).stage
     for verb in VERBS.values():
-        if verb.name in (CARRYING | SITTING | USING) - {"stand up"}:
+        if verb.name in (CARRYING | SITTING | USING | THROWING | SLIDING) - {"stand up"}:
             state = finish(begin(stage, Router(stage.scenery)))
             state.view.layer(Rank.MODULE).give(np.arange(cast.count), Order(verb.number, 0))
             finish(step(state))

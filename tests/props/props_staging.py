@@ -112,11 +112,15 @@ def joint(root, role):
     return np.array(armature.matrix_world @ bone.head)
 
 
+def _palm(root, side):
+    elbow, wrist = joint(root, f"Forearm.{side}"), joint(root, f"Hand.{side}")
+    return wrist + 0.08 * (wrist - elbow) / np.linalg.norm(wrist - elbow)
+
+
 def hand_gap(root, prop, frame, side="R"):
     """From the palm, 8 cm beyond the wrist, to the prop's box."""
     go_to_frame(frame)
-    elbow, wrist = joint(root, f"Forearm.{side}"), joint(root, f"Hand.{side}")
-    palm = wrist + 0.08 * (wrist - elbow) / np.linalg.norm(wrist - elbow)
+    palm = _palm(root, side)
     local = (np.array(prop.matrix_world.inverted()) @ np.append(palm, 1))[:3]
     corners = np.array(prop.bound_box)
     return np.linalg.norm(local - np.clip(local, corners.min(axis=0), corners.max(axis=0)))
@@ -125,3 +129,21 @@ def hand_gap(root, prop, frame, side="R"):
 def worst_jump(path):
     """The furthest that any point lies from where the motion before it was heading."""
     return np.linalg.norm(np.diff(path, 2, axis=0), axis=1).max()
+
+
+def modelled(mesh, at, degrees=0.0):
+    """One of the samples' models."""
+    obj = _placed(mesh.name, mesh, at)
+    obj.rotation_euler.z = np.radians(degrees)
+    return obj
+
+
+def palm_gap(root, obj, point, frame, sides="R"):
+    """From the nearest of some palms to a point in an object's own space."""
+    go_to_frame(frame)
+    point = (np.array(obj.matrix_world) @ np.append(point, 1))[:3]
+    return min(np.linalg.norm(_palm(root, side) - point) for side in sides)
+
+
+def uses_of(manner):
+    return [use for use in stored_take(bpy.context.scene).uses if use.manner == manner]

@@ -47,6 +47,10 @@ def said(acted):
     return [speech.words for speech in acted.take.speeches]
 
 
+def slid(acted):
+    return [use.manner for use in acted.take.uses].count("slide")
+
+
 def within(name, low, high):
     return lambda acted: ((low < acted.at(name)[:2]) & (acted.at(name)[:2] < high)).all()
 
@@ -92,6 +96,11 @@ OUTCOMES = {
     "Mia puts the book on the counter.": ["Book on Counter"],
     "Tom puts the letter in the bin.": ["Letter on Bin"],
     "Ana picks up the cake and drops it.": ["Cake on Floor"],
+    "Mia throws the book to Tom. Tom catches it.": ["Tom holds Book", "Mia empty"],
+    "Tom throws the apple into the bin.": ["Apple on Bin", "Tom threw Apple"],
+    "Mia throws the book at the window.": ["Mia threw Book", "Book on Floor"],
+    "Mia pulls out a chair.": [lambda a: slid(a) == 1],
+    "Tom pushes in a chair.": [lambda a: slid(a) == 1],
     "Ana gives the red cup to Mia.": ["Mia holds Cup", "Ana empty"],
     "Mia gives Tom the book.": ["Tom holds Book"],
     "Tom delivers the letter to Ana.": ["Ana holds Letter"],
@@ -154,7 +163,7 @@ def stage(_addon):
     """Read once, with every loose thing a prop, as a live preview has it."""
     bpy.ops.wm.read_homefile(use_empty=True)
     cafe_set(bpy.context.scene)
-    tell("Ana takes the poster. Ana takes the watering can.")
+    tell("Ana takes the poster. Ana takes the watering can. Ana pulls out a chair.")
     return read(everything=True)
 
 

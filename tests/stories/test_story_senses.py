@@ -28,7 +28,8 @@ flies to the counter | comes from the kitchen | walks away and sits down | leave
 walks to the counter twice | looks up the book | looks through the book | looks away from Tom
 reads to Tom | points the banana | holds up the letter | takes her hat off | removes her hat
 takes a picture | takes a chair | clears the round table | brings the book | carries the book out
-throws the apple | throws the apple at the sofa | puts the key in the front door
+throws the apple back | throws the apple over the sofa | pulls out the letter
+pushes in the counter | puts the key in the front door
 takes the book and puts on her hat | takes the book and drops onto the sofa | hangs up the hat
 gives the book to Tom and Ana | gives the book to everyone | sits back | sits on the cake
 sits the book on the sofa | fills out the letter | fills the letter | pours the teapot | waters Tom
@@ -94,7 +95,11 @@ def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(semantics, words)
         ("Mia sits on the sofa. She stays on the sofa.", ["SIT Sofa", "WAIT"]),
         ("Mia puts the poster on the noticeboard.", ["PICK_UP Poster", "PIN_UP Noticeboard"]),
         ("Mia looks in the cupboard.", ["OPEN Cupboard Door", "LOOK Cupboard"]),
-        ("Mia throws the letter in the bin.", ["PICK_UP Letter", "PUT_IN Bin"]),
+        ("Mia throws the letter in the bin.", ["PICK_UP Letter", "THROW_IN Bin"]),
+        ("Mia throws the apple.", ["PICK_UP Apple", "THROW"]),
+        ("Mia throws the apple at the sofa.", ["PICK_UP Apple", "THROW_AT Sofa"]),
+        ("Mia tosses Tom the apple. He catches it.", ["PICK_UP Apple", "THROW Tom"]),
+        ("Mia drops the book on the sofa.", ["PICK_UP Book", "DROP_ON Sofa"]),
         (
             "Mia takes the cake. She sits on the sofa, eating it.",
             ["PICK_UP Cake", "SIT Sofa", "EAT Cake"],

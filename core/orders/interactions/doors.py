@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...motion.bodies import STILL_SPEED
+from ...nav.sight import in_sight_of_one
 from ...navigation.routes.ahead import way_ahead
 from ...world.arrays import (
     UP,
@@ -19,13 +20,15 @@ from ...world.arrays import (
 from ...world.clock import STEP
 from ...world.interactions import GRIPPING, Manner, Use, as_point
 from ...world.take import Event, Happened
-from ..interaction_state import Door
+from ..interaction_state import Door, Glide
 from ..view import View
-from .approach import LONGEST_REACH, reaching_height
+from .approach import EASY_REACH, LONGEST_REACH, reaching_height
 from .interaction import occupy
 
 REACH, SWING = GRIPPING, 22  # steps
 IN_HAND = 0.1  # metres further off than where it was taken, to which a handle can be followed
+PULLING = 64  # steps, to back through a doorway
+PULLED_FROM = 0.88  # of the way from the hinge to the edge
 STAND_BACK = 0.62  # metres from a door that it must open
 BRAKING = 3.5  # metres a second, each second
 NOTICED_FROM = 3.0  # metres
@@ -64,11 +67,11 @@ def _is_about_to_cross(view: View, row: int, door: Door) -> bool:
     return bool(((sides[1:] * sides[:-1] <= 0) & (along[1:] > 0) & (along[1:] < 1)).any())
 
 
-def swing_door(view: View, row: int, index: int, opens: bool) -> None:
+def swing_door(view: View, row: int, index: int, opens: bool, steps: int = SWING) -> None:
     door, now = view.interactions.doors[index], view.step
     door.angle = door.opening_for(view.bodies.position[row]) if opens else 0.0
-    door.still_from = now + REACH + SWING * 2 // 3
-    hinge, end = as_point(door.hinge), now + REACH + SWING
+    door.still_from = now + REACH + steps * 2 // 3
+    hinge, end = as_point(door.hinge), now + REACH + steps
     view.log.add(Use(row, Manner.SWING, now + REACH, end, index, hinge, door.angle))
     record_door(view, row, index, opens)
 
@@ -85,6 +88,30 @@ def take_handle(view: View, row: int, index: int, was: float, grip: float) -> No
     occupy(view, row, 2 * REACH)
     point = as_point(way[0] + UP * door.knob[1])
     view.log.add(Use(row, Manner.GRIP, now, now + 2 * REACH + held_for, index, point))
+
+
+def way_to_pull_shut(view: View, row: int, door: Door) -> Floats | None:
+    """Two points: before an open door's handle, and back through the doorway. None with no room."""
+    (profile, radius), edges = view.walker(row), door.edge(np.array([door.angle, 0.0]))
+    back = -np.sign(door.angle) * EASY_REACH * view.bodies.height[row]
+    points = shifted(door.hinge, edges * PULLED_FROM + left_of(unit(edges)) * back)
+    points, clearance = view.surface.settle(np.full(2, profile), points)
+    is_clear = in_sight_of_one(view.surface, profile, radius, points[:1], points[1:])[0]
+    return points if is_clear and (clearance >= radius).all() else None
+
+
+def pull_shut(view: View, row: int, index: int, end: Floats) -> int:
+    """Back away to a point with the handle in hand. Returns the step at which that is over."""
+    door, bodies, start = view.interactions.doors[index], view.bodies, view.step + REACH
+    here, edge, turn = bodies.position[row].copy(), door.edge(door.angle), -door.angle
+    knob = shifted(door.handle(door.grips[0]), left_of(unit(edge)) * np.sign(turn) * door.proud)
+    occupy(view, row, 2 * REACH + PULLING)
+    swing_door(view, row, index, False, PULLING)
+    over = start + PULLING + REACH
+    view.log.add(Use(row, Manner.GRIP, view.step, over, index, as_point(knob)))
+    glide = Glide(start, start + PULLING, here, end - here, bodies.heading[row], turn)
+    view.interactions.glides[row] = glide
+    return over
 
 
 def touch_door(view: View, row: int, point: Floats) -> None:

@@ -31,7 +31,9 @@ from .interaction import occupy, target_of
 
 SHORT_WAY, FURTHEST, NOT_WORTH_IT = 0.6, 1.1, 0.05  # metres
 PACE = 0.5  # metres a second
-STANDS_OFF = np.array([0.2, 0.24, 0.28])  # of the height, from the side that it takes hold of
+STANDS_OFF = np.array(
+    [0.26, 0.3, 0.2]
+)  # of the height, from the side that it holds: the best first
 PROBES_ACROSS = 40
 WIDEST_HANDS = 0.2  # metres to either side
 RIM = 0.02  # metres in from an edge, where a hand lies

@@ -17,7 +17,7 @@ from ..view import View
 from .put_down import choose_place, choose_place_seated
 
 LETTING_GO = 12  # steps
-HELD_OUT = 0.17  # of the height
+HELD_OUT = 0.22  # of the height
 LEAST_FALL = 0.15  # metres
 
 

@@ -7,7 +7,16 @@ from ...world.work import Work
 from ..finishing import fail, finish
 from ..interaction_state import HANDLE_HEIGHT, Door
 from ..interactions.approach import Spots, go_or_fail, spots_to_handle
-from ..interactions.doors import REACH, SWING, record_door, swing_door, take_handle, touch_door
+from ..interactions.doors import (
+    REACH,
+    SWING,
+    pull_shut,
+    record_door,
+    swing_door,
+    take_handle,
+    touch_door,
+    way_to_pull_shut,
+)
 from ..interactions.interaction import Interaction, target_of
 from ..order import HOME, Status
 from ..verb import Gaze, Verb
@@ -33,6 +42,8 @@ def _approach(view: View, row: int) -> Work[None]:
     elif (door.angle != 0) == opens:
         finish(view, row, Status.DONE)
         return
+    elif (way := _way_to_pull(view, row, door)) is not None:
+        interactions.aim[row], spots = door.handle(door.grips[0]), Spots(way[:1], np.zeros(1))
     else:
         interactions.aim[row], spots = _where_to_work(view, row, door)
     complaint = f"cannot reach the handle of {view.target_name(row)}. Clear the floor by it."
@@ -42,7 +53,11 @@ def _approach(view: View, row: int) -> Work[None]:
 def _work(view: View, row: int) -> None:
     interactions = view.interactions
     index, opens = target_of(view, row), bool(view.orders.verb[row] == OPEN.number)
-    if door := interactions.doors.get(index):
+    door = interactions.doors.get(index)
+    if door and interactions.pulls[row] and (way := _way_to_pull(view, row, door)) is not None:
+        interactions.done_at[row] = pull_shut(view, row, index, way[1])
+        return
+    if door:
         was, grip = door.angle, flat_distance(interactions.aim[row], door.hinge) / length(door.leaf)
         swing_door(view, row, index, opens)
         take_handle(view, row, index, was, float(grip))
@@ -50,6 +65,17 @@ def _work(view: View, row: int) -> None:
         touch_door(view, row, interactions.aim[row])
         record_door(view, row, index, opens)
     interactions.done_at[row] = interactions.busy_until[row] = view.step + REACH + SWING
+
+
+def _way_to_pull(view: View, row: int, door: Door) -> Floats | None:
+    """For a person who is to shut a door that has opened away, and must step in for its handle."""
+    bodies, here = view.bodies, view.bodies.position[row]
+    may_pull = door.angle and door.is_a_way and bodies.is_person[row] and not bodies.tracked[row]
+    is_outside = cross(door.leaf, (here - door.hinge)[:2]) * door.angle < 0
+    is_wanted = may_pull and (is_outside or view.interactions.pulls[row])
+    way = way_to_pull_shut(view, row, door) if is_wanted else None
+    view.interactions.pulls[row] = way is not None
+    return way
 
 
 def _where_to_work(view: View, row: int, door: Door) -> tuple[Floats, Spots]:

@@ -54,8 +54,8 @@ def _approach(view: View, row: int) -> Work[None]:
     taken = np.where(interactions.seated[:, None], interactions.hips, interactions.aim)[claimed]
     free = usable & (flat_distance(hips[:, None], taken) > TAKEN_WITHIN).all(axis=1)
     may_pull = not interactions.attempts[row] and index in view.stage.furniture
-    interactions.pulls_out[row] = may_pull and not roomy.any()
-    if interactions.pulls_out[row]:
+    interactions.pulls[row] = may_pull and not roomy.any()
+    if interactions.pulls[row]:
         if stance := (yield from go_to_slide(view, row, "pull out")):
             spot, way = stance
             # A sitter turns its back to its aim.
@@ -91,7 +91,7 @@ def _is_carried(view: View, row: int) -> bool:
 def _sit_down(view: View, row: int) -> None:
     if _is_carried(view, row):
         return
-    if view.interactions.pulls_out[row]:
+    if view.interactions.pulls[row]:
         view.interactions.attempts[row] += 1
         slide(view, row, away=False, deed="pull out")
         return
