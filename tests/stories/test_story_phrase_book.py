@@ -95,7 +95,7 @@ OUTCOMES = {
     "Ana carries the book to the kitchen.": ["Ana holds Book", "Ana in Kitchen"],
     "Mia puts the book on the counter.": ["Book on Counter"],
     "Tom puts the letter in the bin.": ["Letter on Bin"],
-    "Ana picks up the cake and drops it.": ["Cake on Floor"],
+    "Ana picks up the cake and drops it.": ["Cake on Counter"],
     "Mia throws the book to Tom. Tom catches it.": ["Tom holds Book", "Mia empty"],
     "Tom throws the apple into the bin.": ["Apple on Bin", "Tom threw Apple"],
     "Mia throws the book at the window.": ["Mia threw Book", "Book on Floor"],

@@ -19,8 +19,6 @@ from .syntax import Clause, Script
 from .words import words_in
 
 ARRIVED = Scope(1.0)
-MET = Scope(1.5)
-"""People stop further from each other than from things."""
 _PLACED = {"be", "go", "run", "approach", "arrive", "return", "stand", "take"}
 _STANDING = Not(Ask("seated"))
 _HAS_LET_GO = Or((Ask("after", Happened.PUT_DOWN), Ask("after", Happened.THREW)))
@@ -138,10 +136,9 @@ class _Finder:
             return Ask("seated", names) if on_a_seat else Ask("near", names, Scope(0.1))
         if relation not in {"", "to", "at", "near"}:
             raise self._unknown(state)
-        if relation == "near":
-            return Ask("near", names, Scope(self._world.semantics.close))
-        is_met = self._world.sort[self.about[-1]] == Sort.CHARACTER
-        return Ask("near", names, MET if is_met else ARRIVED)
+        return Ask(
+            "near", names, Scope(self._world.semantics.close) if relation == "near" else ARRIVED
+        )
 
     def _quality(self, name: str, word: str, state: Clause) -> Condition:
         if word in {"open", "closed", "shut"}:

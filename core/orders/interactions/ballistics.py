@@ -82,7 +82,7 @@ class Collider:
         contact = self.sweep(np.array([start, end]))
         if contact is None:
             return end
-        return start + unit(end - start) * max(contact.legs * length(end - start) - SKIN, 0)
+        return start + unit(end - start) * np.maximum(contact.legs * length(end - start) - SKIN, 0)
 
     def is_supported(self, base: Floats) -> bool:
         """Whether there is something under its middle, or under both sides of that."""

@@ -57,9 +57,9 @@ def _approach(view: View, row: int) -> Work[None]:
     interactions.pulls[row] = may_pull and not roomy.any()
     if interactions.pulls[row]:
         if stance := (yield from go_to_slide(view, row, "pull out")):
-            spot, way = stance
+            behind, way = stance
             # A sitter turns its back to its aim.
-            interactions.aim[row] = shifted(spot, -way)
+            interactions.aim[row] = shifted(behind, -way)
     elif not roomy.any():
         fail(view, row, f"{cannot}: there is no room to stand in front of it. Move it out.")
     elif not usable.any():
