@@ -13,6 +13,8 @@ from ..world.arrays import (
     direction_of,
     dot,
     flat_distance,
+    fraction_along,
+    length,
     shifted,
     unit,
 )
@@ -29,6 +31,8 @@ DIRECTIONS = direction_of(np.radians(np.arange(0, 360, 5)))
 # What a ring costs, in metres of a newcomer's walking.
 PER_METRE_SHIFTED, PER_METRE_AMISS, NO_ROOM = 3.0, 20.0, 30.0
 BEHIND_A_STANDER, BEHIND_A_SITTER = 0.5, 10.0
+OVER_ITS_LEGS = 15.0
+PATIENCE = 2.0  # seconds of getting no nearer to its place
 FACES = 0.8  # cosine
 NEAR_ENOUGH = 0.12  # metres from its place
 STILL_THERE = 0.6  # metres from its place, within which one belongs to a ring
@@ -61,7 +65,23 @@ def take_places(view: View, rows: Ints) -> Mask:
     is_new = np.array([row not in places for row in rows.tolist()])
     for host in np.unique(hosts[waits & is_new]).tolist():
         _form_ring(view, host, rows[waits & (hosts == host)])
+    for row, host in zip(rows.tolist(), hosts.tolist(), strict=True):
+        if row in places and view.bodies.stalled[row] > PATIENCE:
+            _stand_off(view, row, host)
     return np.array([row in places and places[row].point is not None for row in rows.tolist()])
+
+
+def _stand_off(view: View, row: int, host: int) -> None:
+    """One who cannot get to its place tries one on its own side of the host, and then gives up."""
+    interactions, (here, there) = view.interactions, view.bodies.position[[row, host]]
+    place, interactions.places[row] = interactions.places[row], Place(host)
+    if place.point is None or interactions.attempts[row]:
+        return
+    interactions.attempts[row] += 1
+    spots = _spots_by(view, row, host)
+    if _walk_to(view, row, spots[dot(spots - there, here - there) > 0]):
+        view.bodies.forget_stalling(np.array([row]))
+        interactions.places[row] = Place(host, view.paths.mark[row].copy(), _chest(view, host))
 
 
 def _host_of(view: View, row: int) -> int:
@@ -123,7 +143,7 @@ def _company_of(view: View, host: int) -> list[int]:
     rows = np.arange(len(view.stage.characters))
     offsets = ground[host] - ground[rows]
     reach = talking_distance(view, rows, np.array(host)) + STILL_THERE
-    are_with = (np.linalg.norm(offsets, axis=1) < reach) & view.paths.is_still[rows]
+    are_with = (length(offsets) < reach) & view.paths.is_still[rows]
     are_with &= dot(unit(offsets[:, :2]), direction_of(bodies.heading[rows])) > FACES
     return list(rows[are_with & bodies.is_person[rows] & bodies.present[rows]].tolist())
 
@@ -151,6 +171,12 @@ def _best_ring(view: View, host: int, others: Ints, weights: Floats) -> tuple[Fl
     has_room &= gaps.min(axis=1, initial=np.inf) > STANDING_CLEARANCE * bodies.radius[rows]
     spots, has_room = spots.reshape(points.shape), has_room.reshape(points.shape[:2])
     costs = flat_distance(points, ground[others]) @ weights + NO_ROOM * (~has_room).sum(axis=1)
+    # Routes do not mind bodies, and a sitter's legs may shut the gap between it and a table.
+    starts, feet = ground[others, :2], bodies.position[host, :2]
+    ways = points[..., :2] - starts
+    passing = length(starts + ways * fraction_along(feet, starts, ways)[..., None] - feet)
+    is_barred = passing < bodies.radius[others] + bodies.radius[host]
+    costs += OVER_ITS_LEGS * view.interactions.seated[host] * is_barred.sum(axis=1)
     behind = BEHIND_A_SITTER if view.interactions.seated[host] else BEHIND_A_STANDER
     costs += behind * (1 - DIRECTIONS @ direction_of(bodies.heading[host]))
     best = int(costs.argmin())

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from polish_staging import tell
-from props_staging import agent, bake, chair, floor, goal, joint, place_of
+from props_staging import agent, bake, chair, floor, goal, joint, place_of, table
 
 
 def hips_and_fronts(people, frame):
@@ -49,3 +49,12 @@ def test_a_ring_forms_before_one_who_sits(scene):
     tell("Tom sits down. Mia and Ana go to Tom.")
     assert bake(200) == []
     assert_ring(people, 200)
+
+
+def test_nobody_squeezes_between_a_sitter_and_its_table_to_talk(scene):
+    floor(), chair((0, 0)), table((0, -1.25))
+    tom, mia = agent("HUMAN", "Tom", (0, -0.52)), agent("HUMAN", "Mia", (2.5, -0.5))
+    tell("Tom sits down. Mia goes to Tom.")
+    assert bake(170) == []
+    hips, _ = hips_and_fronts([tom, mia], 170)
+    assert 1.0 < np.linalg.norm(hips[0] - hips[1]) < 1.4
