@@ -7,22 +7,21 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..acting.keyframes import INDEX, OPEN, Shape
 from ..world.arrays import UP, Floats, Ints, length, unit
-from ..world.interactions import Handover, Manner, Use
+from ..world.interactions import GRIPPING, Handover, Manner, Use
 from ..world.stage import Stage, front_of
 from ..world.take import Take
 from .acting.actors import Actor, Reach
-from .acting.arms import Placing
+from .acting.arms import Effector
 from .acting.joints import OUTWARD, Joints
 from .acting.playing import Playing
 from .acting.stooping import stoop_to_reach
-from .handled import Carrier, PropPath
+from .handled import CARRY_AHEAD, CARRY_BELOW, Carrier, PropPath
 from .posture import Posture
-from .props import Grasp, carry, grip_on, nearness, turns_at
+from .props import Grasp, move_props, nearness
 from .rotations import about, level_axes, rotate
 from .sitting import seatedness, seatedness_of, shift_onto_seats
-from .uses import extent, head_turns, stillness
+from .uses import during, extent, head_turns, stillness
 
-CARRY_AHEAD, CARRY_BELOW = 0.42, 0.55  # of the arm's length, from between the shoulders
 HAND_ASIDE = 0.95  # of the way from the spine to a shoulder
 STEADYING = np.array([1, 3, 5, 6, 5, 3, 1]) / 24  # weights for neighbouring steps
 POINTING = 0.93  # of the arm's length
@@ -84,20 +83,11 @@ def act_out(
     takers = {each.taker for each in take.handovers if each.taker is not None}
     carriers |= {row: _without_hands(stage, take, row) for row in takers - carriers.keys()}
 
-    paths = {}
-    grasps: dict[int, list[Grasp]] = {row: [] for row in carriers}
-    swung = {use.prop: list[Handover]() for use in take.uses if use.manner == Manner.SWING}
-    for index, handovers in (swung | _by_prop(take)).items():
-        prop, uses = stage.targets[index], [use for use in take.uses if use.prop == index]
-        thing = stage.semantics.named.get(prop.name)
-        front = thing.front if thing else 0.0
-        paths[index], held = carry(prop, front, handovers, uses, take.heading, carriers)
-        for row, grasp in held:
-            grasps[row].append(grasp)
+    paths, grasps = move_props(stage, take, carriers)
 
     free = {row: actor for row, actor in actors.items() if not actor.is_keyed}
     for row, actor in free.items():
-        _stoop_for_props(stage, take, row, actor)
+        _stoop_for_props(take, row, actor, grasps[row])
         own = [use for use in take.uses if use.character == row]
         actor.reaches = [
             *_touches(actor.joints, grasps[row], own),
@@ -132,12 +122,12 @@ def _touches(joints: Joints, grasps: list[Grasp], uses: list[Use]) -> list[Reach
         side = int(taken[1] <= taken[0])
         point, shoulder = np.tile(use.point, (steps, 1)), joints.shoulders[:, side]
         inward = -OUTWARD[side] * level_axes(joints.heading)[..., 1]
-        placing = Placing(weight, point, inward - UP, OPEN)
+        effector = Effector(weight, point, inward - UP, OPEN)
         if use.manner == Manner.POINT:
             way, (*_, palm) = unit(point - shoulder), joints.build.arm_parts
             tip = shoulder + way * (POINTING * joints.build.arm_length + (INDEX.tip - 1) * palm)
-            placing = placing._replace(point=tip, shape=INDEX, fingers=way)
-        reaches.append((slice(0, steps), side, [placing]))
+            effector = effector._replace(point=tip, shape=INDEX, fingers=way)
+        reaches.append((slice(0, steps), side, [effector]))
     return reaches
 
 
@@ -148,13 +138,13 @@ def _held(joints: Joints, grasps: list[Grasp]) -> list[Reach]:
     weights = np.array([grasp.weights for grasp in grasps])
     winner, reaches = weights.argmax(axis=0), []
     for side in range(2):
-        placings = []
+        effectors = []
         for number, grasp in enumerate(grasps):
             curl = float(np.interp(grasp.girth / joints.build.arm_parts[-1], GIRTHS, CURLS))
             weight = grasp.weights[:, side] * (winner[:, side] == number)
             point, normal = grasp.palms[:, side], grasp.normals[:, side]
-            placings.append(Placing(weight, point, normal, Shape((curl, curl, curl, curl, curl))))
-        reaches.append((slice(0, len(winner)), side, placings))
+            effectors.append(Effector(weight, point, normal, Shape((curl, curl, curl, curl, curl))))
+        reaches.append((slice(0, len(winner)), side, effectors))
     return reaches
 
 
@@ -165,21 +155,18 @@ def _by_prop(take: Take) -> dict[int, list[Handover]]:
     return by_prop
 
 
-def _stoop_for_props(stage: Stage, take: Take, row: int, actor: Actor) -> None:
-    """In time with the hand, for each that it picks up, puts down or passes."""
-    steps, joints = take.clock.steps, actor.joints
-    for index, handovers in _by_prop(take).items():
-        turns = turns_at(handovers, take.heading)
-        for number, handover in enumerate(handovers):
-            if row not in (handover.giver, handover.taker):
-                continue
-            grabbed = number - (handover.giver == row)
-            step = min(handover.step, steps - 1)
-            heading = take.heading[min(handovers[grabbed].step, steps - 1), row]
-            offsets, used = grip_on(stage.targets[index], turns[grabbed], float(heading))
-            palms = np.array(handover.base) + offsets @ level_axes(take.heading[step, row]).T
-            stoop = stoop_to_reach(joints, step, palms, used, actor.is_afoot(step))
-            stoop.add_to(actor.trunk, slice(None), nearness(handover, steps))
+def _stoop_for_props(take: Take, row: int, actor: Actor, grasps: list[Grasp]) -> None:
+    """In time with the hand, for each that it picks up, puts down, passes or takes hold of."""
+    steps = take.clock.steps
+    spells = [(nearness(h, steps), h.step) for h in take.handovers if row in (h.giver, h.taker)]
+    for use in (use for use in take.uses if use.character == row and use.manner == Manner.GRIP):
+        spells.append((during(use.start, use.end, GRIPPING, steps), use.end - GRIPPING))
+    for near, step in spells if grasps else ():
+        step = min(step, steps - 1)
+        grasp = max(reversed(grasps), key=lambda each: each.weights[step].sum())
+        palms, used = grasp.palms[step], grasp.weights[step].round()
+        stoop = stoop_to_reach(actor.joints, step, palms, used, actor.is_afoot(step))
+        stoop.add_to(actor.trunk, slice(None), near)
     actor.bend()
 
 
@@ -193,10 +180,11 @@ def _with_hands(actor: Actor) -> Carrier:
     padded = np.pad(front - joints.ground, ((len(STEADYING) // 2,), (0,)), mode="edge")
     front = joints.ground + sliding_window_view(padded, len(STEADYING), axis=0) @ STEADYING
     half_width = float(length(shoulders[0, 0] - shoulders[0, 1])) / 2
-    return Carrier(joints.heading, front, joints.landmark("mouth")[0], HAND_ASIDE * half_width)
+    mouth, aside = joints.landmark("mouth")[0], HAND_ASIDE * half_width
+    return Carrier(joints.heading, front, mouth, joints.ground, aside, joints.build.arm_length)
 
 
 def _without_hands(stage: Stage, take: Take, row: int) -> Carrier:
     offset, heading = np.array(front_of(stage.character_at(row))), take.heading[:, row]
     front = take.position[:, row] + level_axes(heading) @ offset
-    return Carrier(heading, front, front)
+    return Carrier(heading, front, front, take.position[:, row])

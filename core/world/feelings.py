@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats, Ints, smoothstep
-from .clock import STEP
+from .clock import STEP, STEPS_PER_SECOND
 
 FEELINGS = ("happy", "sad", "angry", "afraid", "surprised", "disgusted", "tired")
 """Files store their places here, so add to the end."""
@@ -14,6 +14,7 @@ CALM = "calm"
 """To feel this is to let the others go."""
 SLIGHT, PLAIN, STRONG = 0.45, 0.75, 1.0
 ONSET = 0.35  # seconds
+HELD = 4 * STEPS_PER_SECOND  # steps, at least, before one that is named begins to fade
 HALF_LIVES = np.array([5.0, 9.0, 7.0, 5.0, 1.0, 3.0, 15.0])  # seconds, for each of FEELINGS
 FAINTEST = 0.05
 SPEECH_PACES = np.array([1.08, 0.78, 1.2, 1.25, 1.1, 0.9, 0.72])

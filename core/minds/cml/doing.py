@@ -1,7 +1,8 @@
 """Carries out a program's primitive actions, as orders in the programs' layer."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,15 +14,26 @@ from ...orders.verbs import VERBS
 from ...vocabulary.things import NOTHING
 from ...world.clips import NO_CLIP
 from ...world.clock import STEP
+from ...world.feelings import CALM, FEELINGS, HELD, Feeling
 from ...world.messages import OffbookError
 from ...world.speech import loudness_of
-from ...world.spelling import plain
+from ...world.spelling import nearest_spelling, plain
 from ...world.stage import Shape
 from ...world.take import Speech
 from .language import Action, Value, Vector, show
 from .senses import Senses
-from .words import ABOUT_A_PLACE, ABOUT_A_THING, IN_A_STYLE, JOURNEYS, ON_ITS_OWN, STANDING, TIMED
+from .words import (
+    ABOUT_A_PLACE,
+    ABOUT_A_THING,
+    ACTED,
+    IN_A_STYLE,
+    JOURNEYS,
+    ON_ITS_OWN,
+    STANDING,
+    TIMED,
+)
 
+Known = TypeVar("Known")
 LOST_AFTER = 0.6  # seconds out of sight, after which it cannot go on steering by a thing
 PASSING = 0.5  # seconds short of a point, at which it goes on to the next
 BITE = 1.5  # times the distance at which two bodies touch, nose to tail
@@ -61,13 +73,18 @@ class Doer:
         if name in ABOUT_A_THING:
             return self._pursue(task, Order(ABOUT_A_THING[name].number), self._known(arguments[0]))
         match name, arguments:
-            case "wait" | "wander", _:
+            case "wait" | "wander" | "drop", _:
                 self._give(Order(ON_ITS_OWN[name].number))
             case "play", (clip, _):
                 self._give(STANDING)
                 self._gesture(clip, task.until)
             case "moveIn", (style, thing, _):
                 order = IN_A_STYLE._replace(blend=self._blend(style))
+                if thing is not None:
+                    return self._pursue(task, order, self._known(thing))
+                self._give(order)
+            case "act", (what, thing):
+                order = Order(_named(what, ACTED, "an action").number)
                 if thing is not None:
                     return self._pursue(task, order, self._known(thing))
                 self._give(order)
@@ -114,6 +131,11 @@ class Doer:
             case "call", (word, thing):
                 about = self._row if thing is None else self._known(thing)
                 self.calls.append((plain(show(word)), about))
+            case "feel", (what, strength):
+                name = _named(what, {each: each for each in (CALM, *FEELINGS)}, "a feeling")
+                if type(strength) not in (int, float) or not 0 <= strength <= 1:
+                    raise Misuse("a strength from 0 to 1 last")
+                view.log.add(Feeling(self._row, name, view.step, view.step + HELD, float(strength)))
             case "eat", (thing,):
                 self._eat(self._known(thing))
 
@@ -136,7 +158,7 @@ class Doer:
             where = knowledge.sightings[entity].position
         if not all(isinstance(part, int | float) and math.isfinite(part) for part in where):
             raise Misuse("an exact point, such as the middle() of an interval")
-        self._give(order._replace(is_trial=True), point=where)
+        self._give(order._replace(is_trial=True, by_point=task.action.name == "throw"), point=where)
         return task._replace(point=where)
 
     def _may_have_moved(self, entity: int) -> bool:
@@ -197,6 +219,12 @@ class Doer:
         self._layer.consume(self._rows, np.array([entity]))
         del self._senses.knowledge.sightings[entity]
         self._senses.knowledge.in_view.discard(entity)
+
+
+def _named(word: Value, known: Mapping[str, Known], sort: str) -> Known:
+    if (name := plain(show(word))) not in known:
+        raise Misuse(f"the name of {sort} first.{nearest_spelling(name, known)}".rstrip("."))
+    return known[name]
 
 
 def _seconds(value: Value) -> float:

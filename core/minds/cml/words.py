@@ -2,6 +2,7 @@
 
 from ...orders import verbs
 from ...orders.order import Order
+from ...world.spelling import plain
 
 ACTIONS = {
     **dict.fromkeys(("goTo", "runTo", "followPath", "chase", "face", "wait", "wander"), 1),
@@ -10,6 +11,8 @@ ACTIONS = {
     "moveIn": 3,
 }
 """With how many arguments each takes."""
+YIELDING = {"throw": 1, "drop": 0, "act": 2, "feel": 2}
+"""More of them. A program that declares one of these names has it for its own."""
 JOURNEYS = ("goTo", "runTo")
 ABOUT_A_THING = {
     "followPath": verbs.FOLLOW_PATH,
@@ -25,8 +28,10 @@ ABOUT_A_PLACE = {
     "runTo": verbs.GO_TO,
     "face": verbs.FACE,
     "putDown": verbs.PUT_DOWN,
+    "throw": verbs.THROW,
 }
-ON_ITS_OWN = {"wait": verbs.WAIT, "wander": verbs.WANDER}
+ON_ITS_OWN = {"wait": verbs.WAIT, "wander": verbs.WANDER, "drop": verbs.DROP}
 TIMED = ("follow", "flee", "wait", "wander", "play", "moveIn")
 STANDING = Order(verbs.WAIT.number)
+ACTED = {plain(name): verb for name, verb in verbs.ACTION_VERBS.items()}
 IN_A_STYLE = Order(verbs.STYLE.number, keeps_on=True)

@@ -11,6 +11,7 @@ from ...world.semantics import Sort
 from . import going
 from .action_words import HAND_IN_HAND, part_in, part_named
 from .gesturing import addressed
+from .handling import slide
 from .lexicon import FLOORS
 from .moves import Aside
 from .plan import Plan
@@ -30,6 +31,7 @@ _PLACES = {"near", "at", "in front of", "behind", "left of", "right of", "in", "
 _ON_A_THING = ["", "on", "at", "in", "with", "for", "to", "against", "onto"]
 _ON_PAPER = {"write", "draw"}
 _WITH_A_PROP = {"hold up", "rattle"}
+_SLIDES = {"push", "pull"}
 _KISSED = {"", "mouth", "cheek", "brow"}
 
 
@@ -133,6 +135,8 @@ def _touch(plan: Plan, action: Action) -> None:
     for thing in plan.resolver.resolve(plan.phrase(parts, _ON_A_THING)):
         if plan.is_cast(thing) and action.name == "push":
             _add(plan, ACTIONS["shove"], thing)
+        elif action.name in _SLIDES and slide(plan, thing, away=action.name == "push"):
+            continue
         elif plan.world.sort[thing] in (Sort.ROOM, Sort.CURVE, Sort.CROWD):
             if action.name not in {"work", "tidy", "write", "draw"}:
                 raise plan.other_sense("Name a thing, or someone.")

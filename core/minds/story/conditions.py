@@ -22,6 +22,7 @@ from .words import words_in
 ARRIVED = Scope(1.0)
 _PLACED = {"be", "go", "run", "approach", "arrive", "return", "stand", "take"}
 _STANDING = Not(Ask("seated"))
+_HAS_LET_GO = Or((Ask("after", Happened.PUT_DOWN), Ask("after", Happened.THREW)))
 _OF_SUBJECT: dict[str, Condition] = {
     **dict.fromkeys(("seated", "sit"), Ask("seated")),
     **dict.fromkeys(("say", "tell", "talk"), Ask("speaking")),
@@ -109,11 +110,14 @@ class _Finder:
                 return Of(name, _OF_SUBJECT[verb])
             if verb in self._world.things[subject].clips or verb in {"nod", "point"}:
                 return Of(name, Or((Ask("event", verb), Ask("doing", verb))))
+        elif state.lemma == "catch" and not parts[0].relation:
+            names = self._names(state)
+            return Of(name, Or((Ask("holding", names), Ask("touch", names))))
         elif verb in _OF_OBJECT and not parts[0].relation:
             return Of(name, Ask(_OF_OBJECT[verb], self._names(state)))
-        elif verb in {"put", "drop"} and not parts[0].relation:
+        elif verb in {"put", "drop", "throw"} and not parts[0].relation:
             let_go = Not(Ask("holding", self._names(replace(state, parts=parts[:1]))))
-            return Of(name, And((Ask("after", Happened.PUT_DOWN), let_go)))
+            return Of(name, And((_HAS_LET_GO, let_go)))
         elif verb in _PLACED:
             return Of(name, self._place(subject, state))
         raise self._unknown(state)

@@ -15,7 +15,7 @@ from ...vocabulary.things import NOTHING
 from ...world.feelings import Mood
 from ...world.messages import Level
 from ...world.semantics import Sort
-from . import acting, gesturing, going, handling, lexicon, sitting, talking, waiting
+from . import acting, gesturing, going, handling, lexicon, sitting, talking, throwing, waiting
 from .action_words import ACTION_WORDS, HAND_IN_HAND, action_asked
 from .conditions import awaited
 from .feeling_words import FEELING_WORDS, STATES, mood_in
@@ -58,7 +58,8 @@ _MEANINGS = {
     ("leave",): Meaning("go", handling.leave),
     ("wander",): Meaning("go", going.wander, "around round about over off back lasts until"),
     ("flee",): Meaning("go", going.flee, "away lasts until"),
-    ("follow", "chase"): Meaning("follow", going.follow, "around lasts until"),
+    ("follow",): Meaning("follow", going.follow, "around lasts until"),
+    ("chase",): Meaning("follow", throwing.catch, "around lasts until"),
     ("face", "turn", "shun"): Meaning("face", going.face, "around round left right back lasts"),
     ("stand",): Meaning("stand", going.stand, "up back still lasts"),
     ("sit",): Meaning("sit", sitting.sit, "down back lasts"),
@@ -80,6 +81,8 @@ _MEANINGS = {
     ("deliver",): Meaning("put", handling.take, "back"),
     ("give",): Meaning("give", handling.give, "back over"),
     ("put", "drop"): Meaning("put", handling.put, "down back away"),
+    ("throw",): Meaning("throw", throwing.throw, "down back away over"),
+    ("pull out", "push in"): Meaning("move", handling.pull_or_push),
     ("eat", "bite"): Meaning("eat", handling.eat, "up"),
     ("drink",): Meaning("drink", handling.drink, "up lasts times"),
     ("open",): Meaning("open", handling.open_or_close, "up"),

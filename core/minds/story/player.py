@@ -12,6 +12,7 @@ from ...orders.verb import Ends, Verb
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, angle_of, direction_of, flat_distance, length, shifted
 from ...world.clock import STEP, STEPS_PER_SECOND
+from ...world.feelings import HELD
 from ...world.messages import Level
 from ...world.spans import Span
 from .asides import Asides
@@ -27,7 +28,6 @@ PROGRESS = 0.1  # metres
 CAUGHT_UP = STEPS_PER_SECOND // 2
 FAR_OFF = 100.0  # metres to a point that only gives a direction
 MOST_OF_A_CROWD = 0.9
-SHORTEST_FEELING = 4 * STEPS_PER_SECOND  # steps for which one that a line names is held
 TALKING_OVER = STEPS_PER_SECOND // 2
 
 
@@ -67,7 +67,7 @@ class Player:
             self._end(move)
         if not self.moves and isinstance(self._feeling, int):
             log, now = self.dispatch.view.log, self.dispatch.view.step
-            end = max(now, log.feelings[self._feeling].start + SHORTEST_FEELING)
+            end = max(now, log.feelings[self._feeling].start + HELD)
             log.amend(self._feeling, log.feelings[self._feeling]._replace(end=end))
         if self.moves and self.part.actor != NOTHING and isinstance(self.moves[0].deed, Verb):
             self.dispatch.hold(self.part.actor, WAITING)

@@ -9,16 +9,12 @@ from ...world.arrays import (
     Floats,
     Ints,
     Mask,
-    angle_of,
     direction_of,
     dot,
-    flat_distance,
     length,
-    shortest_turn,
     unit,
     unit_and_length,
 )
-from ...world.clock import STEPS_PER_SECOND
 from ...world.stage import Target
 from ...world.work import Work
 from ..finishing import fail
@@ -35,15 +31,14 @@ from ..interactions.approach import (
     stay,
 )
 from ..interactions.hands import HAND_HEIGHT, hand_over, lacks_prop, prop_to_use
-from ..interactions.interaction import FACING, Interaction, is_at_rest, partner_of
+from ..interactions.interaction import Interaction, partner_of
+from ..interactions.partners import hail
 from ..verb import Gaze, GoalItem, Verb
 from ..view import View
 
 CHIN = 0.8  # of the height
 MEETING_DISTANCE = 0.25  # of the two heights together
 FACING_A_SEAT = 0.5  # cosine
-KEEP_UP = STEPS_PER_SECOND // 2  # steps between new ways to someone who is moving
-HAIL_FROM = 1.5  # heights of the way still to go
 HANDS_MEET = 1.5  # times a sitter's reach
 
 
@@ -96,14 +91,14 @@ def _give(view: View, row: int) -> None:
         hand_over(view, index, row, other, base)
 
 
-def has_full_hands(view: View, row: int, other: int) -> bool:
+def has_full_hands(view: View, row: int, other: int, deed: str = "give") -> bool:
     """Whether the other cannot take what a row is told to give. If so, the order fails."""
     targets, index = view.stage.targets, prop_to_use(view, row)
     is_full = bool(view.interactions.holds[other] != NOTHING and view.orders.prop[row] == NOTHING)
     if is_full:
         name = view.name(other)
         reason = (
-            f'cannot give "{targets[index].name}" to {name}, whose hands are full with '
+            f'cannot {deed} "{targets[index].name}" to {name}, whose hands are full with '
             f'"{targets[view.interactions.holds[other]].name}". Have {name} put that down first.'
         )
         fail(view, row, reason)
@@ -131,22 +126,7 @@ def _hail(view: View, givers: Ints) -> Mask:
     bodies, interactions, takers = view.bodies, view.interactions, view.orders.about[givers]
     # An order that names its prop has the taker make room for it.
     can_take = (interactions.holds[takers] == NOTHING) | (view.orders.prop[givers] != NOTHING)
-    hails = view.paths.remaining[givers] < HAIL_FROM * bodies.height[givers]
-    hails &= view.paths.reaches[givers] & can_take
-    # Of two who would give each other something, the first goes on.
-    hails &= ~np.isin(takers, givers) | (givers < takers)
-    heading = angle_of(bodies.position[givers] - bodies.position[takers])
-    view.navigation.pause(takers[hails], heading[hails])
-
-    gone = flat_distance(interactions.whereabouts(bodies)[takers], interactions.aim[givers])
-    has_moved = gone > bodies.radius[takers] / 2
-    is_due = view.step - interactions.planned_at[givers] >= KEEP_UP
-    view.navigation.replan(givers[has_moved & is_due])
-    faces = np.abs(shortest_turn(heading - bodies.heading[takers])) < FACING
-    is_ready = (faces & is_at_rest(bodies, takers)) | ~can_take | interactions.seated[takers]
-    return (
-        is_ready & ~has_moved & np.isinf(interactions.busy_until[takers]) & ~bodies.tracked[takers]
-    )
+    return hail(view, givers, can_take) & ~bodies.tracked[takers]
 
 
 def _give_seated(view: View, row: int) -> bool:

@@ -10,10 +10,10 @@ from ...world.smoothing import dilated, smoothed
 from ...world.stretches import as_slice, runs
 from ..posture import Posture
 from ..rotations import LEFT, compose, inverse, rotate
-from .arms import Arms, Placing
+from .arms import Arms, Effector
+from .effectors import effectors_of, part_within_reach, sided
 from .fingers import finger_turns
 from .joints import OUTWARD, Joints
-from .placings import part_within_reach, placings_of, sided
 from .playing import Playing
 from .stooping import shortfall, stoop_to_reach
 from .trunk import LOW, Trunk, bent, grounded
@@ -30,7 +30,7 @@ ELBOW_CLEAR = 60.0  # degrees outward, of an arm that rests on the floor
 TIPTOE, HEELS_UP, LOOKS_UP = 0.055, 24.0, 14.0  # legs, and degrees
 KNEES_APART = 50.0  # degrees for a leg of crouch
 
-Reach = tuple[slice, int, list[Placing]]
+Reach = tuple[slice, int, list[Effector]]
 """Some steps, a side, and where that hand goes."""
 
 
@@ -96,16 +96,16 @@ class Actor:
                 self._stoop_for(
                     [self._reach(playing, side, only_outward=True) for side in range(2)]
                 )
-        for steps, side, placings in self.reaches:
-            for placing in placings:
-                palms = np.repeat(placing.point[:, None], 2, axis=1)
+        for steps, side, effectors in self.reaches:
+            for effector in effectors:
+                palms = np.repeat(effector.point[:, None], 2, axis=1)
                 is_short = (shortfall(self.joints.during(steps), palms)[:, side] > 0) & (
-                    placing.weight > IN_PLACE
+                    effector.weight > IN_PLACE
                 )
                 for run in runs(is_short):
-                    weight = np.zeros_like(placing.weight)
+                    weight = np.zeros_like(effector.weight)
                     weight[as_slice(run)] = 1
-                    self._stoop_for([(steps, side, [placing._replace(weight=weight)])])
+                    self._stoop_for([(steps, side, [effector._replace(weight=weight)])])
 
     def stand(self) -> None:
         if not self.is_keyed:
@@ -131,7 +131,7 @@ class Actor:
         if self._partners:
             self.place_hands()
 
-    def _off_the_floor(self, steps: slice, side: int) -> Placing:
+    def _off_the_floor(self, steps: slice, side: int) -> Effector:
         """A hand that would go into the floor is lifted clear of it."""
         joints = self.joints.during(steps)
         build, hand = joints.build, joints.build.arms[side][-1]
@@ -143,7 +143,7 @@ class Actor:
         )
         facing = rotate(joints.turns[:, hand], -OUTWARD[side] * LEFT)
         lifted = palm + np.outer(smoothed(dilated(depth, 1), 1), UP)
-        return Placing(weight, lifted, facing, OPEN, unit(palm - wrist), ELBOW_CLEAR)
+        return Effector(weight, lifted, facing, OPEN, unit(palm - wrist), ELBOW_CLEAR)
 
     def posture(self) -> Posture:
         """From its clips' pose, in the world's axes."""
@@ -158,20 +158,20 @@ class Actor:
     def _reach(self, playing: Playing, side: int, only_outward: bool = False) -> Reach:
         steps, partner = playing.steps, self._partners.get(playing)
         other = partner.joints.during(steps) if partner else None
-        placings = placings_of(
+        effectors = effectors_of(
             playing, side, self.joints.during(steps), other, self.trunk.level[steps]
         )
-        own = [each for hand, each in placings.items() if hand.reaches_out or not only_outward]
+        own = [each for hand, each in effectors.items() if hand.reaches_out or not only_outward]
         return steps, side, own
 
     def _stoop_for(self, reaches: list[Reach]) -> None:
         steps = reaches[0][0]
         joints = self.joints.during(steps)
         palms, weights = np.zeros_like(joints.shoulders), np.zeros((len(joints.heading), 2))
-        for _, side, placings in reaches:
-            for placing in placings:
-                palms[:, side] += placing.point * placing.weight[:, None]
-                weights[:, side] += placing.weight
+        for _, side, effectors in reaches:
+            for effector in effectors:
+                palms[:, side] += effector.point * effector.weight[:, None]
+                weights[:, side] += effector.weight
         used = weights > IN_PLACE
         palms = palms / np.where(used, weights, 1)[..., None]
         short = (shortfall(joints, palms) * used).max(axis=1)

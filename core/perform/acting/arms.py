@@ -1,6 +1,6 @@
 """Two-bone inverse kinematics for the arms, with a swivel angle and a wrist (Tolani 2000).
 
-Placings are blended as the joints' own angles, so that a hand goes from one to the next in an arc.
+Effectors are blended as the joints' own angles, so that a hand goes from one to the next in an arc.
 """
 
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ MID_RANGE = about(-LEFT, np.radians([60.0, 75.0, 0.0]))
 """Angles are taken from here, so that none is near half a turn."""
 
 
-class Placing(NamedTuple):
+class Effector(NamedTuple):
     """Of one hand, in the world, at some steps."""
 
     weight: Floats
@@ -56,17 +56,17 @@ class Arms:
         self.curls, self.curled = np.zeros((steps, 2, 5)), np.zeros((steps, 2))
         """The first is already multiplied by the second, which is its weight over the clips."""
 
-    def place(self, steps: slice, side: int, placings: Sequence[Placing]) -> None:
+    def place(self, steps: slice, side: int, effectors: Sequence[Effector]) -> None:
         """Over all that was placed before. The weights add up to 1 at most."""
         joints, before = self._joints.during(steps), self._angles[steps, side].copy()
-        for placing in placings:
-            if len(shown := np.flatnonzero(placing.weight > 0)):
+        for effector in effectors:
+            if len(shown := np.flatnonzero(effector.weight > 0)):
                 own = joints.during(shown.tolist())
-                turns = _solve(own, side, _at(placing, shown))
+                turns = _solve(own, side, _at(effector, shown))
                 change = _angles(own.turn("Chest"), turns) - before[shown]
-                self._angles[steps, side][shown] += change * placing.weight[shown, None, None]
+                self._angles[steps, side][shown] += change * effector.weight[shown, None, None]
                 self._is_placed[steps, side][shown] = True
-        self.shape(steps, side, [(each.shape, each.weight) for each in placings])
+        self.shape(steps, side, [(each.shape, each.weight) for each in effectors])
 
     def shape(self, steps: slice, side: int, shapes: Sequence[tuple[Shape, Floats]]) -> None:
         total = sum(weight for _, weight in shapes)
@@ -90,9 +90,11 @@ class Arms:
         return joints
 
 
-def _at(placing: Placing, steps: np.ndarray) -> Placing:
-    fingers = None if placing.fingers is None else placing.fingers[steps]
-    return placing._replace(point=placing.point[steps], palm=placing.palm[steps], fingers=fingers)
+def _at(effector: Effector, steps: np.ndarray) -> Effector:
+    fingers = None if effector.fingers is None else effector.fingers[steps]
+    return effector._replace(
+        point=effector.point[steps], palm=effector.palm[steps], fingers=fingers
+    )
 
 
 def _angles(chest: Floats, turns: Floats) -> Floats:
@@ -102,18 +104,18 @@ def _angles(chest: Floats, turns: Floats) -> Floats:
     return to_vector(compose(inverse(compose(parents, MID_RANGE)), turns))
 
 
-def _solve(joints: Joints, side: int, placing: Placing) -> Floats:
+def _solve(joints: Joints, side: int, effector: Effector) -> Floats:
     """The turns of the upper arm, the forearm and the hand: (steps, 3, 4)."""
     upper, lower, palm = joints.build.arm_parts
     chest, shoulder, outward = joints.turn("Chest"), joints.shoulders[:, side], OUTWARD[side]
-    tip, swivel = palm * placing.shape.tip, np.radians(placing.elbow) * outward
-    _, forearm, _ = _two_bones(chest, placing.point - shoulder, upper, lower + tip, swivel)
+    tip, swivel = palm * effector.shape.tip, np.radians(effector.elbow) * outward
+    _, forearm, _ = _two_bones(chest, effector.point - shoulder, upper, lower + tip, swivel)
     for _ in range(2):
-        fingers = _fingers(placing, forearm, rotate(chest, UP))
-        wrist = placing.point - fingers * tip
+        fingers = _fingers(effector, forearm, rotate(chest, UP))
+        wrist = effector.point - fingers * tip
         upper_arm, forearm, hinge = _two_bones(chest, wrist - shoulder, upper, lower, swivel)
     straight = _along(forearm, hinge)
-    wanted = compose(inverse(straight), _along(fingers, -outward * placing.palm))
+    wanted = compose(inverse(straight), _along(fingers, -outward * effector.palm))
     middle = (PALM_DOWN + PALM_UP) / 2
     twist = middle + shortest_turn(2 * outward * np.arctan2(wanted[:, 3], wanted[:, 0]) - middle)
     twist = outward * np.clip(twist, PALM_DOWN, PALM_UP)
@@ -122,9 +124,9 @@ def _solve(joints: Joints, side: int, placing: Placing) -> Floats:
     return np.stack([_along(upper_arm, hinge), turned, hand], axis=1)
 
 
-def _fingers(placing: Placing, forearm: Floats, up: Floats) -> Floats:
+def _fingers(effector: Effector, forearm: Floats, up: Floats) -> Floats:
     """The way that they point, as far as the wrist bends."""
-    wanted, palm = placing.fingers, unit(placing.palm)
+    wanted, palm = effector.fingers, unit(effector.palm)
     if wanted is None:
         wanted = forearm + up * FINGERS_RISE * dot(forearm, palm)[:, None] ** 2
         wanted = wanted - palm * dot(wanted, palm)[:, None]

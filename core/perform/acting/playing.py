@@ -26,7 +26,7 @@ class Playing:
     numbers: dict[str, Floats]
     """A Pose's fields, and the sways of its hands."""
     hands: list[dict[Hand, Floats]]
-    """By side: how much each placing counts. What they leave of 1 is the clips'."""
+    """By side: how much each effector counts. What they leave of 1 is the clips'."""
     face: dict[str, Floats] = field(default_factory=dict)
     fingers: dict[Shape, Floats] = field(default_factory=dict)
     """For hands that it does not place."""
@@ -53,8 +53,8 @@ class Playing:
         hands = []
         for side in HANDS:
             own = [getattr(pose, side) for pose in poses]
-            placings = filter(None, dict.fromkeys(own))
-            hands.append({hand: curve([each == hand for each in own])[:, 0] for hand in placings})
+            effectors = filter(None, dict.fromkeys(own))
+            hands.append({hand: curve([each == hand for each in own])[:, 0] for hand in effectors})
         shapes = dict.fromkeys(name for pose in poses for name in pose.face)
         face = {name: curve([pose.face.get(name, 0) for pose in poses])[:, 0] for name in shapes}
         return cls(act, steps, numbers, hands, face)

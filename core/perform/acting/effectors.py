@@ -9,7 +9,7 @@ from ...world.arrays import FLAT, UP, Floats, dot, length, smoothstep, unit
 from ...world.smoothing import smoothed
 from ..rotations import LEFT, level_axes, rotate, to_axes
 from ..skeleton.slots import SIDES
-from .arms import Placing
+from .arms import Effector
 from .joints import OUTWARD, Joints
 from .playing import HANDS, Playing
 
@@ -24,14 +24,14 @@ OUT_OF_OWN_REACH = {"shoulder", "arm", "forearm", "hand"}
 """On its own side."""
 
 
-def placings_of(
+def effectors_of(
     playing: Playing, side: int, own: Joints, other: Joints | None, level: Floats
-) -> dict[Hand, Placing]:
+) -> dict[Hand, Effector]:
     """The joints, and the level of what it rests on, are those of the playing's steps."""
     site = _Site(playing, side, own, other, level)
     hands = playing.hands[side].items()
     return {
-        hand: site.placing(hand, weight) for hand, weight in hands if other or not hand.is_theirs
+        hand: site.effector(hand, weight) for hand, weight in hands if other or not hand.is_theirs
     }
 
 
@@ -57,7 +57,7 @@ class _Site:
         self._mirror = np.array([1, OUTWARD[side], 1])
         self._facing, self._chest = level_axes(own.heading), to_axes(own.turn("Chest"))
 
-    def placing(self, hand: Hand, weight: Floats) -> Placing:
+    def effector(self, hand: Hand, weight: Floats) -> Effector:
         point, normal, axes = self._anchor(hand)
         arm = self._own.build.arm_length
         if self._other and (hand.is_theirs or hand.at == CLASP):
@@ -71,7 +71,7 @@ class _Site:
         palm = -normal if hand.palm is None else unit(in_world(hand.palm))
         fingers = None if hand.fingers is None else unit(in_world(hand.fingers))
         point = point - palm * self._own.build.palm_depth * (hand.shape.tip == 1)
-        return Placing(weight, point, palm, hand.shape, fingers, hand.elbow)
+        return Effector(weight, point, palm, hand.shape, fingers, hand.elbow)
 
     def _anchor(self, hand: Hand) -> tuple[Floats, Floats, Floats]:
         """A point, the normal there, and the axes of the hand's vectors."""
