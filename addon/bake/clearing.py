@@ -18,13 +18,13 @@ from ..scene.props import CARRIERS
 from ..scene.roles import Roles, ancestors
 from .changes import forget_scene
 from .duplicates import adopt_duplicates, is_duplicate
+from .faces import face_strips, remove_face_strips
 from .filming.clearing import clear_shots, kept_shots
 from .motion import remove_motion
 from .performance import clear_performance, performed_actions
 from .readying import ready
 from .sounds import restore_doppler, speakers_of
 from .stories import clear_stories
-from .stories.mouths import mouths_of, remove_mouths
 from .stories.subtitles import subtitles_in
 
 _MADE = (Kind.MEMBERS, Kind.CAMERA, Kind.LAMP, Kind.SPEAKER, Kind.SCATTERED, Kind.STAND_IN)
@@ -102,8 +102,8 @@ class Clearing:
         for obj in with_edited_keys(self._objects):
             text = f'"{obj.name}" has baked keys that were edited by hand.'
             yield Loss(text, {baked.motion_of(obj), *performed_actions(obj)})
-        for mouth in (each for each in mouths_of(moved) if each.is_edited):
-            action = mouth.strip.action
+        for face in (each for each in face_strips(moved) if each.is_edited):
+            action = face.strip.action
             yield Loss(f'"{action.name}" was edited by hand.', [action])
         for block in self._made:
             is_members = block in self._members
@@ -180,7 +180,7 @@ def unbake(objects: list[Any], undo: Transaction) -> None:
         remove_motion(obj, undo)
     for obj in performers:
         clear_performance(obj)
-    remove_mouths(mouths_of(moved))
+    remove_face_strips(face_strips(moved))
     for obj in bare:
         animation = obj.animation_data
         if animation and not (animation.action or animation.nla_tracks or animation.drivers):

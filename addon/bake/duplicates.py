@@ -9,8 +9,8 @@ from typing import Any
 from .. import baked, ownership
 from ..baked.store import take_fingerprint
 from ..ownership import Transaction
+from .faces import face_strips
 from .performance import performed_actions
-from .stories.mouths import mouths_of
 
 
 def is_duplicate(obj: Any) -> bool:
@@ -25,7 +25,7 @@ def adopt_duplicates(
     for obj in objects:
         action = baked.motion_of(obj)
         if action and not undo.owns(action) and (is_first_bake or is_duplicate(obj)):
-            mouths = {mouth.strip.action for mouth in mouths_of([obj])}
-            for each in {action, *performed_actions(obj), *mouths}:
+            faces = {face.strip.action for face in face_strips([obj])} - {None}
+            for each in {action, *performed_actions(obj), *faces}:
                 if not each.library and (even_if_changed or not ownership.changes(each)):
                     undo.adopt(each)

@@ -1,30 +1,27 @@
-"""Writes what a character does over its other clips: gestures of the arms, and the jaw."""
+"""Writes what a character does over its other clips: gestures of the arms."""
 
-import math
 from typing import Any
 
 import numpy as np
 from mathutils import Vector
 
 from ...core.perform.names import words
-from ...core.perform.rotations import about
 from ...core.perform.sitting import seatedness_of
 from ...core.perform.skeleton.slots import ARM, sided
-from ...core.perform.uses import Layer, layers_of, loudness
-from ...core.world.arrays import Floats, direction_of, left_of, unit
+from ...core.perform.uses import Layer, layers_of
+from ...core.world.arrays import Floats, unit
 from ...core.world.take import Take
 from ..ownership import Transaction
-from ..rigs.keying import rotation_rows, write_channel
+from ..rigs.keying import write_channel
 from ..rigs.parts import bone_path, name_in, parts_of
 from ..rigs.record import record_of
 from ..rigs.study import Study
 from ..scene.characters import Member
 from ..scene.read import Reading
-from .performance.layers import new_layer, write_layer
+from .performance.layers import new_layer
 from .performance.played import prepare
 from .performance.strips import add_clip_strip
 
-WIDE_OPEN = math.radians(13)
 ARM_WORDS = {"shoulder", "clavicle", "arm", "upperarm", "forearm", "hand"}
 LEG_WORDS = {"foot", "paw", "toe", "hoof"}
 HEAD_WORDS = {"neck", "head"}
@@ -38,21 +35,10 @@ def write_gestures(reading: Reading, take: Take, frames: Floats, undo: Transacti
             continue
         seated = seatedness_of(take, reading.stage, row)
         layers = layers_of(take, row, member.figure.clip_set, seated)
-        voice = loudness(take, reading.stage.semantics, row)
         for index, part in enumerate(parts_of(member.root)):
             if part.type == "ARMATURE" and record_of(part):
                 for purpose, layer in layers.items():
                     _write_clip(member, index, part, purpose, layer, frames, undo)
-                if voice.any() and (jaw := _jaw_of(part, member.figure.study, index)):
-                    write_layer(part, "Speech", _opened(member, part, jaw, voice), frames, undo)
-
-
-def _jaw_of(armature: Any, study: Study, part: int) -> Any:
-    if humanoid := study.humanoid:
-        jaws = humanoid.nodes_of({"Jaw"})
-        return next((armature.pose.bones[node.name] for node in jaws if node.part == part), None)
-    named = (bone for bone in armature.pose.bones if "jaw" in words(bone.name))
-    return next((bone for bone in named if not bone.constraints), None)
 
 
 def in_bone_axes(member: Member, armature: Any, bone: Any, way: Floats) -> Floats:
@@ -60,15 +46,6 @@ def in_bone_axes(member: Member, armature: Any, bone: Any, way: Floats) -> Float
     placed = member.stance.matrix @ member.root.matrix_world.inverted_safe() @ armature.matrix_world
     axes = (placed @ bone.bone.matrix_local).to_3x3().normalized()
     return unit(np.array(axes.inverted_safe() @ Vector((*way.tolist(), 0))))
-
-
-def _opened(member: Member, armature: Any, jaw: Any, voice: Floats) -> dict[str, Floats]:
-    """It turns about the body's left, whichever of its own axes that is."""
-    left = left_of(direction_of(np.array(member.body.heading)))
-    mirror = -1 if armature.matrix_world.is_negative else 1
-    hinge = in_bone_axes(member, armature, jaw, left) * mirror
-    name, rows = rotation_rows(jaw.rotation_mode, about(hinge, WIDE_OPEN * voice))
-    return {bone_path(jaw.name, name): rows}
 
 
 def _write_clip(

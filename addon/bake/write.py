@@ -29,6 +29,7 @@ from .channels import channels_of
 from .clearing import unbake, with_edited_keys
 from .crowds.writing import finish_crowds, write_crowds
 from .duplicates import adopt_duplicates
+from .faces import remove_face_strips, write_faces
 from .film import Filming
 from .motion import write_motion
 from .performance import (
@@ -77,7 +78,8 @@ def write_take(
         props = yield from write_interactions(scene, reading, take, frames, undo)
         props += write_vanishing(reading, take, [*roots, *props], undo)
         yield from write_scattered(reading, take, undo)
-        finish_stories = write_stories(scene, reading, take, frames, undo)
+        stale_faces = yield from write_faces(reading, take, performances, frames, undo)
+        finish_stories = write_stories(scene, reading, take, undo)
         write_sounds(scene, reading, take, performances, undo)
         crowds = yield from write_crowds(scene, reading, take, undo)
         if filming:  # last, since it frames the characters as they now play
@@ -85,6 +87,7 @@ def write_take(
         store_take(scene, take)
         undo.keep()
 
+        remove_face_strips(stale_faces)
         finish_stories()
         finish_crowds(reading, crowds, undo)
         finish_performances(member.root for member in simulated.values() if member.figure)

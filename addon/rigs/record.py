@@ -15,8 +15,8 @@ from .parts import animated, parts_of
 
 PERFORMANCE = "offbook_performance"
 """On an action that a bake derived from the clips, or a copy of one: it is no clip itself."""
-SPEECH = "offbook_speech"
-"""On the action that opens a mouth: the shape key, and the value that this had."""
+FACE = "offbook_speech"
+"""On the action that plays a face on shape keys: the values that those had."""
 TRACK_PREFIX = "Offbook "
 RETIRED = "Replaced "
 RECORD = "offbook_record"

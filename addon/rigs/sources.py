@@ -8,7 +8,7 @@ from ...core.world.spelling import without_number
 from .. import actions
 from .cache import RigCache
 from .parts import Channel, animated, is_placement, name_in
-from .record import SPEECH, is_ours, record_of
+from .record import FACE, is_ours, record_of
 
 LEAST_FIT = 0.85  # of the bones that a stranger's action animates must be the character's
 
@@ -94,7 +94,7 @@ def _by_take() -> dict[tuple[str, str], Any]:
 
 
 def _is_written(strip: Any) -> bool:
-    return is_ours(strip.action) or SPEECH in strip.action
+    return is_ours(strip.action) or FACE in strip.action
 
 
 def _active_sources(index: int, part: Any) -> list[Source]:
@@ -132,7 +132,7 @@ def _fitting_source(index: int, part: Any, action: Any, cache: RigCache) -> Sour
 
 def _fitting_shape_keys(index: int, keys: Any, action: Any, cache: RigCache) -> Source | None:
     own = {block.path_from_id("value") for block in keys.key_blocks} | {"eval_time"}
-    for slot in actions.slots_for(action, "KEY") if SPEECH not in action else ():
+    for slot in actions.slots_for(action, "KEY") if FACE not in action else ():
         if (paths := cache.paths(action, slot)) and paths <= own:
             return Source(index, action, slot, action.name)
     return None

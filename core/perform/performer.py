@@ -13,7 +13,7 @@ from ..world.smoothing import at_frames
 from ..world.walks import PLAIN, Walk
 from .gait import natural_paces
 from .gait_tables import gait_weights
-from .gaze import turn_head
+from .gaze import gaze_along
 from .gestures import play
 from .individuality import Individual, carriage
 from .legs import Targets
@@ -40,6 +40,8 @@ class Cues:
     rate: Floats | None = None  # how many times its own pace that clip plays at
     aloft: Mask | None = None  # its gait stands idle, and its feet are left alone
     walk: Ints | None = None  # its manner, as a place in WALKS
+    eyes: Floats | None = None  # where they are, if not where its gait has its head
+    glance: Floats | None = None  # radians to the left of what it looks at, and above
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,7 @@ class Performance:
     phases: Floats  # (steps, clips): unwrapped
     pitch: Floats  # radians, nose up, about the ground point: for the caller to put on the root
     correction: Correction | None = None
+    eyes: Floats | None = None  # (steps, 2): radians to the left and up, in the head
 
 
 def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | None) -> Performance:
@@ -93,8 +96,10 @@ def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | Non
                 phases[:, clip_set.index(purpose)] = plan.steps.phase[SHOT] + clip.left_contact
 
     attention = padded(_or_filled(cues.attention, (steps, 3), np.nan))
-    line = np.einsum("nij,ni->nj", body_axes(path.heading, plan.pitch), attention - path.position)
-    gaze, interest = turn_head(line - strides.eyes)
+    axes = body_axes(path.heading, plan.pitch)
+    origin = path.position + axes @ strides.eyes if cues.eyes is None else padded(cues.eyes)
+    line = np.einsum("nij,ni->nj", axes, attention - origin)
+    gaze, eyes, interest = gaze_along(line, padded(_or_filled(cues.glance, (steps, 2), 0.0)))
     share = padded(share * (~aloft | (walk is None)))
     shift, turns = weight_shift(plan, path, speed), np.zeros_like(plan.joints)
     skeleton = strides.skeleton
@@ -111,7 +116,7 @@ def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | Non
     neck = [joint for joint, slot in enumerate(skeleton.slots) if slot in ("Neck", "Head")]
     turns[:, neck] += gaze[:, None] / max(len(neck), 1)
     correction = _correction(strides, plan, shift, turns, share)
-    return Performance(weights, phases, plan.pitch[SHOT], correction)
+    return Performance(weights, phases, plan.pitch[SHOT], correction, eyes[SHOT])
 
 
 def _correction(

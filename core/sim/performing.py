@@ -1,5 +1,6 @@
 """Has every character with clips perform its part in a Take."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..nav.solids import Solids
 from ..perform import Cues, Individual, Performance, perform
+from ..perform.looks import looks_of
 from ..perform.path import Ground
 from ..perform.sitting import sitting_clips
 from ..perform.strokes import add_strokes
@@ -51,17 +53,17 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     ]
     chance = np.array([each.phase for each in cast])
     clips, rates = add_strokes(take, {row: stage.characters[row] for row in rows}, clips, chance)
-    performances = {}
+    performances, looks = {}, looks_of(stage, take)
     for column, (row, clip_set) in enumerate(clip_sets.items()):
         yield Progress("Placing feet", column / len(rows))
         character = stage.characters[row]
-        attention, aloft, asked = (
-            _column(each, row) for each in (take.attention, take.aloft, take.walk)
-        )
+        aloft, asked = (_column(each, row) for each in (take.aloft, take.walk))
+        eyes, attention, glance = (each[:, row] for each in looks)
         walk = np.full(take.clock.steps, character.walk)
         walk = walk if asked is None else np.where(asked == PLAIN, walk, asked)
         played = clips[:, column], _column(rates, column)
         cues = Cues(take.position[:, row], take.heading[:, row], attention, *played, aloft, walk)
+        cues = replace(cues, eyes=eyes if clip_set.is_person else None, glance=glance)
         performances[row] = perform(clip_set, cues, cast[column], ground)
     return performances
 

@@ -1,10 +1,10 @@
-"""Fits a few smooth keys to a value for every frame."""
+"""Fits a few keys to a value for every frame."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, length, thin
+from .arrays import Floats, Ints, Mask, length, thin
 
 LEAST_CHANGE = 1e-3  # of the tolerance: a smaller change in a frame is none
 SHORTEST_HOLD = 3  # frames
@@ -38,3 +38,22 @@ def fit_keys(frames: Floats, values: Floats, tolerance: float) -> Keys:
     keep[[0, -1]] = keep[edges[:-1][holds]] = keep[edges[1:][holds]] = True
     keep = thin(keep, error)
     return Keys(frames[keep], values[keep], slopes[keep])
+
+
+def corners(tracks: list[Floats], tolerance: float) -> Mask:
+    """By track and step, the keys between which straight lines keep within the tolerance.
+
+    The tracks run from 0 to 1, and wherever one reaches either end it does so exactly.
+    """
+    rows = np.array(tracks)
+    is_at_end, is_level = (rows == 0) | (rows == 1), np.diff(rows, axis=1) == 0
+    keep = np.ones(rows.shape, dtype=bool)
+    keep[:, 1:-1] = is_at_end[:, 1:-1] & ~(is_level[:, 1:] & is_level[:, :-1])
+    values, steps = rows.ravel(), np.arange(rows.size)
+
+    def error(before: Ints, after: Ints) -> Floats:
+        share = (steps - before) / np.maximum(after - before, 1)
+        line = values[before] + (values[after] - values[before]) * share
+        return np.abs(line - values) / tolerance
+
+    return thin(keep.ravel(), error).reshape(rows.shape)

@@ -1,44 +1,72 @@
-"""How loud some words are at each step, when there is no recording of them."""
+"""When each sound of a speech comes, and how loud the speech is at each step."""
 
-import re
+import math
 
 import numpy as np
 
-from .arrays import Floats
+from .alignment import aligned
+from .arrays import TINY, Floats
 from .clock import STEP
+from .phones import Phones, phones_of, seconds_to_say
 from .semantics import Semantics
 from .take import Speech
 
-SYLLABLE = 0.24  # seconds, which makes about 170 words a minute
-COMMA, FULL_STOP = 0.22, 0.4  # seconds
 SHORTEST_LINE = 0.5  # seconds
-_SOUNDS = re.compile(r"(?P<stop>[.!?\u2026]+)|(?P<comma>[,;:\u2014])|(?P<word>[\w'\u2019]+)")
-_SYLLABLES = re.compile(r"[aeiouy\u00e0-\u00ff]+|\d|[^\W\x00-\u024f]")
-_SILENT_E = re.compile(r"(?<=[aeiouy][^aeiouy])e[sd]?$")
-_OPENNESS = {"a": 1.0, "o": 0.85, "e": 0.7, "u": 0.55, "i": 0.55, "y": 0.5}
 _MUMBLE = "and so it was that, after all of this, we had to go there again. "
 
 
 def loudness_of(words: str) -> Floats:
-    """From 0 to 1. It has as many steps as the words take to say."""
-    times, levels = [0.0], [0.0]
-    for sound in _SOUNDS.finditer(words.lower().rstrip(".!?\u2026 ")):
-        if not sound["word"]:
-            times.append(times[-1] + (COMMA if sound["comma"] else FULL_STOP))
-            levels.append(0.0)
-            continue
-        for vowel in _SYLLABLES.findall(_SILENT_E.sub("", sound["word"])) or ["e"]:
-            times += [times[-1] + SYLLABLE * 0.4, times[-1] + SYLLABLE]
-            levels += [_OPENNESS.get(vowel[0], _OPENNESS["e"]), 0.12]
-    levels[-1] = 0.0
-    return np.interp(np.arange(0, max(times[-1], SHORTEST_LINE) + STEP, STEP), times, levels)
+    """From 0 to 1, and loudest on the stresses. It has as many steps as the words take to say."""
+    steps = len(np.arange(0, max(seconds_to_say(words), SHORTEST_LINE) + STEP, STEP))
+    return _loudness(_filling(words, steps), steps)
 
 
 def loudness_during(speech: Speech, semantics: Semantics) -> Floats:
     """At each step of a speech: its recording's, or its words', or else a murmur."""
-    recorded = [each.loudness for each in semantics.recordings if each.name == speech.sound]
-    steps = max(speech.end - speech.start, 0)
-    if recorded or not speech.words:
-        return np.resize(recorded[0] if recorded else loudness_of(_MUMBLE), steps)
-    usual = loudness_of(speech.words)  # feelings change the pace
-    return np.interp(np.linspace(0, len(usual) - 1, steps), np.arange(len(usual)), usual)
+    recorded = recording_of(speech, semantics)
+    if recorded is not None:
+        return recorded
+    return _loudness(phones_during(speech, semantics), _steps(speech))
+
+
+def recording_of(speech: Speech, semantics: Semantics) -> Floats | None:
+    """Its loudness at each step of the speech."""
+    own = (each.loudness for each in semantics.recordings if each.name == speech.sound)
+    return next((np.resize(loudness, _steps(speech)) for loudness in own), None)
+
+
+def phones_during(speech: Speech, semantics: Semantics) -> Phones:
+    """Timed in steps from its start."""
+    steps, recorded = _steps(speech), recording_of(speech, semantics)
+    if not speech.words:
+        repeats = math.ceil(steps * STEP / seconds_to_say(_MUMBLE))
+        return phones_of(_MUMBLE * repeats).stretched(1 / STEP)
+    phones = _filling(speech.words, steps)
+    if recorded is None or not (recorded.any() and len(phones.start)):
+        return phones
+    return aligned(phones, recorded)
+
+
+def _steps(speech: Speech) -> int:
+    return max(speech.end - speech.start, 0)
+
+
+def _filling(words: str, steps: int) -> Phones:
+    phones = phones_of(words)
+    return phones.stretched(max(steps - 1, 1) / phones.end.max(initial=TINY))
+
+
+def _loudness(phones: Phones, steps: int) -> Floats:
+    if not len(phones.start):
+        return np.zeros(steps)
+    pauses = np.flatnonzero(phones.start[1:] - phones.end[:-1] > TINY)
+    silent = np.concatenate(
+        [phones.start[:1], phones.end[pauses], phones.start[pauses + 1], phones.end[-1:]]
+    )
+    times = np.append(phones.middle, silent)
+    levels, order = np.append(phones.loudness, np.zeros(len(silent))), np.argsort(times)
+    loudness = np.interp(np.arange(steps), times[order], levels[order])
+    # Each peak falls on a step, or its height would depend on where between two it came.
+    peaks = np.rint(phones.middle).astype(int)
+    np.maximum.at(loudness, peaks[peaks < steps], phones.loudness[peaks < steps])
+    return loudness

@@ -29,11 +29,11 @@ from ...ownership import (
 from ...rigs.record import keeper_of, our_strips, our_tracks
 from ...sequences import frames_of, strips_of
 from .. import scattering, sounds
+from ..faces import face_strips
 from ..filming import equipment
 from ..filming.listing import LAMPS
 from ..performance.clearing import seal_strips
 from ..stories import casting, subtitles
-from ..stories.mouths import mouths_of
 from . import digests
 
 _SOUND, _SCATTERED, _STAND_IN = "offbook_sound", "offbook_scattered", "offbook_stand_in"
@@ -131,7 +131,7 @@ def _take_over_keys(moved: list[Any], parts: list[Any], undo: Transaction) -> No
         for action in {strip.action for strip in strips} - {None}:
             undo.take_over(action, theirs=_renamed(action))
         seal_strips(part, undo)
-    for mouth in mouths_of(moved):
+    for mouth in face_strips(moved):
         if _is_old(action := mouth.strip.action):
             undo.take_over(action)
             undo.seal_part(action, baked.STRIP, mouth.strip)

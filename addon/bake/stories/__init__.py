@@ -1,4 +1,4 @@
-"""What stories add to a bake: stand-ins, placings, mouths, subtitles, and the list of lines."""
+"""What stories add to a bake: stand-ins, placings, subtitles, and the list of lines."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -9,7 +9,6 @@ from typing import Any
 from ....core.minds.story.mind import REFERS_TO, texts_of
 from ....core.minds.story.reading import Owned, has_header, read_script
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
-from ....core.world.arrays import Floats
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.stage import Text
 from ....core.world.take import Take
@@ -25,7 +24,6 @@ from ...scene.visibility import RenderedRoles
 from ...spatial.geometry import metres_per_unit
 from .casting import add_stand_ins, declared_in, dismiss, names_of, stand_ins_in
 from .lines import store_lines
-from .mouths import remove_mouths, write_mouths
 from .placing import place_all, put_back
 from .subtitles import write_subtitles
 
@@ -91,13 +89,11 @@ def check_stories(scene: Any) -> list[Message]:
 
 
 def write_stories(
-    scene: Any, reading: Reading, take: Take, frames: Floats, undo: Transaction
+    scene: Any, reading: Reading, take: Take, undo: Transaction
 ) -> Callable[[], None]:
     """Returns what is left to do once the whole bake has succeeded."""
-    silent = write_mouths(reading, take, frames, undo)
 
     def finish() -> None:
-        remove_mouths(silent)
         write_subtitles(scene, take, undo)
         cast = reading.stage.character_at
         found: dict[tuple[str, int], list[str]] = {}
