@@ -38,8 +38,8 @@ _LIGHT_FACE = (
     ),
     Tube(
         (
-            Ring((0.018, -0.103, 1.662), 0.004, 0.004, "Head", "brows"),
-            Ring((0.058, -0.089, 1.661), 0.003, 0.004, "Head", "brows"),
+            Ring((0.018, -0.103, 1.662), 0.004, 0.004, "Head", "hair"),
+            Ring((0.058, -0.089, 1.661), 0.003, 0.004, "Head", "hair"),
         ),
         sides=4,
         across=UP,
@@ -59,10 +59,10 @@ _LIGHT_BEARD = Tube(
 
 # For each skin: its lips, its creases, and brows that show on it.
 _ON_SKIN = {
-    "Porcelain": ("Coral", "Bronze", "Cocoa"),
-    "Honey": ("Clay", "Umber", "Cocoa"),
+    "Porcelain": ("Coral", "Bronze", "Espresso"),
+    "Honey": ("Clay", "Umber", "Espresso"),
     "Bronze": ("Russet", "Cocoa", "Ink Black"),
-    "Umber": ("Clay", "Maroon", "Ink Black"),
+    "Umber": ("Russet", "Espresso", "Ink Black"),
 }
 _IRIS_WITH_HAIR = {"Mustard": "Denim", "Rust": "Pine", "Dove": "Slate"}
 
