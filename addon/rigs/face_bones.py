@@ -29,6 +29,7 @@ _NAMES = {
 _EYES = ("*Eye", "eye.*")
 _EYE_PIVOTS = ("master_eye.*", "eye_master.*")  # where these are, `eye.L` is a target to look at
 _JAW = "jaw_master"
+SET_BACK = {"EyeBlinkTop": 0.7}  # of the gap between lids' bones that are not on their edges
 IN_THE_EYE = 0.1  # of the distance between the eyes: a lid that begins so near turns about it
 
 Values = dict[str, Floats]
@@ -105,9 +106,10 @@ class FaceBones:
     def _unit(self, feature: Feature, side: str) -> float:
         if feature not in LIDS:
             return self._spacing
-        lids = filter(None, (self._find(_NAMES[lid], side) for lid in LIDS))
+        lids = [bone for lid in LIDS if (bone := self._find(_NAMES[lid], side))]
+        shares = (share for name, share in SET_BACK.items() if lids[0].name.endswith(name))
         edges = [self._tail(lid) if self._swings(lid, side) else self._head(lid) for lid in lids]
-        return float(np.ptp(edges, axis=0)[2])
+        return float(np.ptp(edges, axis=0)[2]) * next(shares, 1)
 
     def _moved(self, bone: Any, shift: Floats, side: str) -> Values:
         if not self._swings(bone, side):

@@ -16,7 +16,7 @@ WRITTEN = [
     ("actions", "Cup Motion (Offbook)"),
     ("actions", "Mia Idle (Offbook)"),
     ("actions", "Mia Feet and Gaze (Offbook)"),
-    ("actions", "Person Body Speech (Offbook)"),
+    ("actions", "Person Body Face (Offbook)"),
     ("actions", "Scattered Feed (Offbook)"),
     ("actions", "Shot 01 Key Move (Offbook)"),
     ("objects", "Extras Members"),
@@ -98,7 +98,7 @@ def rename(kind, block, _):
 
 
 def stash(kind, block, _):
-    if kind != "actions" or "Speech" in block.name:
+    if kind != "actions" or "Face" in block.name:
         block.use_fake_user, uid = True, block.session_uid
         return lambda: exists(kind, uid) and exists(kind, uid).use_fake_user
     track = bpy.data.objects["Mia"].animation_data.nla_tracks.new()

@@ -88,9 +88,7 @@ def test_stand_ins_last_while_they_are_declared_and_clear_undoes_a_placing(scene
 @pytest.mark.every_blender
 def test_recordings_time_the_lines_open_the_mouth_and_are_subtitled(scene, tmp_path):
     [body] = person("Mia", (0, 0)).children
-    body.shape_key_add(name="Basis")
-    mouth = body.shape_key_add(name="jawOpen")
-    mouth.value = 0
+    mouth = body.data.shape_keys.key_blocks["jawOpen"]
     record(tmp_path / "line 2.wav", [1, 0, 1])
     record(tmp_path / "line 10.wav", [1])
     scene.offbook.recordings, scene.offbook.use_subtitles = str(tmp_path), True
@@ -105,7 +103,8 @@ def test_recordings_time_the_lines_open_the_mouth_and_are_subtitled(scene, tmp_p
     for step in (7, 19, 31):
         scene.frame_set(first.start + step)
         opening.append(mouth.value)
-    assert opening == pytest.approx([1, 0, 1], abs=0.05)
+    assert min(opening[::2]) > 0.25
+    assert opening[1] == 0
     assert sum(obj.type == "SPEAKER" for obj in scene.objects) == 2
     edit = bpy.data.scenes["Scene Subtitled"]
     assert [s.scene for s in strips_of(edit) if s.type == "SCENE"] == [scene]
@@ -131,6 +130,7 @@ def test_a_person_talks_while_walking_with_a_cup_and_then_drinks(scene):
     ground()
     mia = person("Mia", (0, 0), facing=-90)
     mia.offbook.individuality = 0
+    mia.children[0].shape_key_clear()  # as in earlier releases, whose people have only a jaw
     thing("Stool", (0, -0.55), (0.3, 0.3, 0.8))
     cup = thing("Cup", (0, -0.47, 0.8))
     thing("Post", (3.2, 0), (0.2, 0.2, 2))

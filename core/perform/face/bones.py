@@ -48,9 +48,9 @@ _MOVES = {
         "browDown": Move(0.01, -0.02),
     },
     Feature.CHEEK: {"cheekSquint": Move(0.07, 0.01, 0.02), "noseSneer": Move(0.04)},
-    Feature.NOSTRIL: {"noseSneer": Move(0.08), "mouthSmile": Move(0.04, 0.04)},
+    Feature.NOSTRIL: {"noseSneer": Move(0.08), "mouthSmile": Move(0.07, 0.04)},
     Feature.CORNER: {
-        "mouthSmile": Move(0.13, 0.11, -0.06),
+        "mouthSmile": Move(0.19, 0.11, -0.06),
         "mouthFrown": Move(-0.12, 0.01),
         "mouthStretch": Move(-0.04, 0.1, -0.03),
         "mouthPucker": Move(0, -0.14, 0.08),

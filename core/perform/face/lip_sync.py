@@ -8,6 +8,7 @@ from ...world.alignment import QUIET
 from ...world.arrays import TINY, Floats, ramp, smoothstep
 from ...world.phones import STRESSED, UNSTRESSED, Phones
 from ...world.semantics import Semantics
+from ...world.smoothing import smoothed
 from ...world.speech import phones_during, recording_of
 from ...world.take import Speech
 from ...world.visemes import Viseme
@@ -40,6 +41,8 @@ REACH = (0.55, 1.0)  # steps in which a phone's hold on each group falls by e
 AT_REST = 0.04  # the dominance of a mouth that says nothing
 MARGIN = 6  # steps before and after a line, in which the mouth gets ready and settles
 WEAK_JAW = 0.6  # of its opening, on a syllable with no stress
+LEAST_JAW = 0.3  # at full loudness, since an actor makes sounds that the script does not have
+SETTLES = 0.7  # steps, as a recording falls silent
 NEARLY_CLOSED = 0.25  # a step either side of a closure
 STRESS_BROWS = {"browInnerUp": 0.2, "browOuterUp": 0.28}
 QUESTION_BROWS = {"browInnerUp": 0.4, "browOuterUp": 0.55}
@@ -91,11 +94,12 @@ def _mouth(phones: Phones, now: Floats, heard: Floats | None) -> Floats:
     for group, shapes in enumerate(np.hsplit(targets, [OF_THE_JAW])):
         hold = dominance[:, group] * np.exp(-away / REACH[group])
         groups.append(hold @ shapes / (hold.sum(axis=1, keepdims=True) + AT_REST))
+    mouth = np.hstack(groups)
     if heard is not None:
-        sounding = ramp(np.interp(now, np.arange(len(heard)), heard), 0, 2 * QUIET)
-        sounding = np.convolve(np.pad(sounding, 1, "edge"), (0.25, 0.5, 0.25), "valid")
-        groups = [each * sounding[:, None] for each in groups]
-    return np.hstack(groups)
+        loudness = np.interp(now, np.arange(len(heard)), heard, left=0, right=0)
+        mouth[:, 0] = np.maximum(mouth[:, 0], LEAST_JAW * loudness)
+        mouth *= smoothed(ramp(loudness, 0, 2 * QUIET), SETTLES)[:, None]
+    return mouth
 
 
 def _levels(phones: Phones, heard: Floats | None) -> Floats:
