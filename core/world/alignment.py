@@ -20,7 +20,8 @@ def aligned(phones: Phones, loudness: Floats) -> Phones:
     """Timed in steps. A pause of any length may come before, between and after the words."""
     count, voiced = len(phones.start), max(int((loudness > QUIET).sum()), 1)
     rate = max(math.ceil(TICKS_TO_A_PHONE * count / voiced), 2)  # ticks to a step
-    heard, ticks = np.repeat(loudness, rate), np.arange(len(loudness) * rate + 1)
+    heard = np.repeat(loudness, rate)
+    ticks: Ints = np.arange(len(heard) + 1)
     usual = phones.end - phones.start
     usual = usual * voiced * rate / usual.sum()
     is_marked = np.append(phones.start[1:] - phones.end[:-1] > TINY, True)

@@ -149,6 +149,18 @@ def test_looks_go_to_a_sitters_face_and_a_blow_but_orders_come_first(scene):
     assert min(misses(ana, tom)[1], misses(ana, ben)[1]) < 8
 
 
+def test_the_one_spoken_to_takes_a_moment_too(scene):
+    ground()
+    mia, tom = person("Mia", (0, -0.7), -90), person("Tom", (1.5, -1.5), 130)
+    thing("Chair", (0, 0), (0.45, 0.45, 0.45))
+    tell('Mia sits on the chair.\nTom says to Mia "Are you awake?"')
+    assert not texts(bake(7))
+    [speech] = stored_take(scene).speeches
+    eyes = played(lambda: misses(mia, tom)[1], range(speech.start + 1, speech.end))
+    assert eyes[:4].min() > 25
+    assert np.median(eyes[14:]) < 8
+
+
 def test_lips_close_on_m_b_and_p_whatever_is_felt(scene):
     mia = person("Mia", (0, 0))
     tell('Mia says "A map, a barber."')

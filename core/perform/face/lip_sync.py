@@ -38,6 +38,7 @@ _VISEMES = {
 }
 _TABLE = np.array([_VISEMES[viseme] for viseme in Viseme])
 REACH = (0.55, 1.0)  # steps in which a phone's hold on each group falls by e
+NEIGHBOURS = 6  # phones either way that have any say
 AT_REST = 0.04  # the dominance of a mouth that says nothing
 MARGIN = 6  # steps before and after a line, in which the mouth gets ready and settles
 WEAK_JAW = 0.6  # of its opening, on a syllable with no stress
@@ -64,7 +65,7 @@ def speaking(speeches: list[Speech], semantics: Semantics, steps: int, least_hol
     closure, amount, stress, question = np.zeros((4, steps))
     for speech in speeches:
         span = np.arange(max(speech.start - MARGIN, 0), min(speech.end + MARGIN, steps))
-        now, phones = span - speech.start, phones_during(speech, semantics)
+        now, phones = span - float(speech.start), phones_during(speech, semantics)
         if not (len(span) and len(phones.start)) or speech.end <= speech.start:
             continue
         heard = recording_of(speech, semantics)
@@ -89,11 +90,14 @@ def _mouth(phones: Phones, now: Floats, heard: Floats | None) -> Floats:
     is_vowel = phones.viseme >= Viseme.AA
     effort = np.interp(_levels(phones, heard), (UNSTRESSED, STRESSED), (WEAK_JAW, 1))
     targets[:, 0] *= np.where(is_vowel, effort, 1)
-    away = np.maximum(np.maximum(phones.start - now[:, None], now[:, None] - phones.end), 0)
+    near = np.searchsorted(phones.end, now)[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)
+    exists, near = (near >= 0) & (near < len(targets)), np.clip(near, 0, len(targets) - 1)
+    away = np.maximum(phones.start[near] - now[:, None], now[:, None] - phones.end[near])
     groups = []
     for group, shapes in enumerate(np.hsplit(targets, [OF_THE_JAW])):
-        hold = dominance[:, group] * np.exp(-away / REACH[group])
-        groups.append(hold @ shapes / (hold.sum(axis=1, keepdims=True) + AT_REST))
+        hold = exists * dominance[near, group] * np.exp(-np.maximum(away, 0) / REACH[group])
+        blend = np.einsum("np,nps->ns", hold, shapes[near])
+        groups.append(blend / (hold.sum(axis=1, keepdims=True) + AT_REST))
     mouth = np.hstack(groups)
     if heard is not None:
         loudness = np.interp(now, np.arange(len(heard)), heard, left=0, right=0)

@@ -44,7 +44,8 @@ class Face(NamedTuple):
 def face_of(stage: Stage, take: Take, row: int, eyes: Floats | None) -> Face:
     """`eyes` is how far they are turned in the head at each step: to the left, and up."""
     steps, mood = take.clock.steps, stage.characters[row].mood
-    hold, closure = _steps_to_be_seen(take.clock.fps), np.zeros(steps)
+    hold = _steps_to_be_seen(take.clock.fps)
+    closure: Floats = np.zeros(steps)
     weights = acted_weights(take, row)
     if mood.name != CALM or any(each.character == row for each in take.feelings):
         felt = strengths(take.feelings, row, mood, np.arange(steps))
