@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..nav.solids import Solids
 from ..perform import Cues, Individual, Performance, perform
+from ..perform.looks import looks_of
 from ..perform.path import Ground
 from ..perform.sitting import sitting_clips
 from ..perform.strokes import add_strokes
@@ -52,19 +53,21 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     ]
     chance = np.array([each.phase for each in cast])
     clips, rates = add_strokes(take, {row: stage.characters[row] for row in rows}, clips, chance)
-    performances = {}
+    performances, looks = {}, looks_of(stage, take)
     for column, (row, clip_set) in enumerate(clip_sets.items()):
         yield Progress("Placing feet", column / len(rows))
         character = stage.characters[row]
-        attention, aloft, asked = (
-            _column(each, row) for each in (take.attention, take.aloft, take.walk)
-        )
+        aloft, asked = (_column(each, row) for each in (take.aloft, take.walk))
+        eyes, attention, glance = (each[:, row] for each in looks)
         walk = np.full(take.clock.steps, character.walk)
         walk = walk if asked is None else np.where(asked == PLAIN, walk, asked)
         played = clips[:, column], _column(rates, column)
         felt = strengths(take.feelings, row, character.mood, np.arange(take.clock.steps))
-        track = take.position[:, row], take.heading[:, row]
-        cues = Cues(*track, attention, *played, aloft, walk, felt)
+        track, eyes = (
+            (take.position[:, row], take.heading[:, row]),
+            eyes if clip_set.is_person else None,
+        )
+        cues = Cues(*track, attention, *played, aloft, walk, felt, eyes, glance)
         performances[row] = perform(clip_set, cues, cast[column], ground)
     return performances
 
