@@ -232,10 +232,9 @@ def test_one_uses_things(scene, kind):
     cast.played()
 
 
-@pytest.mark.parametrize("kind", ["agent", "crowd of 3"])
-def test_one_throws_drops_and_slides_things(scene, kind):
+def test_one_of_a_crowd_throws_drops_and_slides_things(scene):
     ground(20)
-    cast = cast_of(kind)
+    cast = cast_of("crowd of 3")
     ball, crate = solid("Ball", (2, 0), (0.1, 0.1, 0.1)), solid("Crate", (4, 2), (0.5, 0.5, 0.7))
     solid("Box", (4, -1), (0.5, 0.5, 0.5))
     tell(

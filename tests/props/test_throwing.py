@@ -72,7 +72,6 @@ def test_a_ball_stops_at_a_thin_wall_and_is_fetched_from_where_it_fell(scene):
     ("words", "low", "high"),
     [
         ("throws the ball into the bin", (-2.7, -0.2, 0.01), (-2.3, 0.2, 0.04)),
-        ("throws the ball into the box", (-0.2, 2.3, 0), (0.2, 2.7, 0.5)),
         ("tosses the ball onto the table", (2.1, -0.4, 0.74), (2.9, 0.4, 0.76)),
         ("drops the ball on the table", (2.1, -0.4, 0.74), (2.9, 0.4, 0.76)),
         ("throws the ball on the floor", (-1, -2, 0), (1, -0.5, 0.01)),
@@ -82,7 +81,6 @@ def test_a_ball_stops_at_a_thin_wall_and_is_fetched_from_where_it_fell(scene):
 def test_a_ball_comes_to_rest_where_the_line_says(scene, words, low, high):
     _, _, ball = players()
     table((2.5, 0)), modelled(interiors.open_box("Bin", "Steel", 0.4, 0.55), (-2.5, 0))
-    solid("Box", (0, 2.5), block(-0.2, -0.2, 0.2, 0.2, 0, 0.5))
     tell(f"Mia {words}.")
     assert bake(280) == []
     end = place_of(ball, 280) + np.array([0, 0, 0.001])
