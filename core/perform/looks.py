@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..acting import ACTIONS
+from ..acting.action import Kind
 from ..world.arrays import (
     UP,
     Floats,
@@ -18,6 +20,8 @@ from ..world.chance import draw
 from ..world.interactions import SIT, Manner
 from ..world.stage import Stage
 from ..world.take import Speech, Take
+from .acting.score import acts_played
+from .rotations import level_axes
 from .sitting import HIPS_ABOVE_SEAT, seatedness
 
 NOBODY = -1
@@ -25,6 +29,7 @@ EYE_LEVEL = 0.92  # of the height, where there is no head to go by
 UP_THE_HEAD = 0.4  # from a person's top joint to its crown
 NEAR, SAME_FLOOR = 7.0, 2.0  # metres
 HEAD_SIZE = 0.2  # of the height: a look this near to someone's eye level is meant for them
+ON_ITS_BACK = -45  # degrees of the hips, beyond which the head rests and follows nothing
 # Steps.
 DELAYS = (4, 14)
 LINGERS = 22  # after a line
@@ -82,14 +87,17 @@ def looks_of(stage: Stage, take: Take) -> Looks:
             glances[span, speech.speaker] = angles
     points = np.where(np.isnan(told), points, told)
     for act in take.acts:
-        if act.partner is not None and act.character < count:
+        if act.partner is not None and ACTIONS[act.action].kind != Kind.BESIDE:
             span = _span(act.start, act.end)
             points[span, act.character] = face(act.partner)[span]
+    for row in range(count):
+        for playing in acts_played(stage, take, row):
+            points[playing.steps, row][playing.numbers["hips"][:, 0] < ON_ITS_BACK] = np.nan
     return Looks(eyes, points, glances)
 
 
 def eyes_of(stage: Stage, take: Take, row: int) -> Floats:
-    """Where a character's eyes are at each step, sitting or standing."""
+    """Where a character's eyes are at each step, whatever its posture."""
     character, feet = stage.character_at(row), take.position[:, row]
     clip_set = character.clip_set
     if not (clip_set and clip_set.strides and clip_set.strides.eyes.any()):
@@ -105,6 +113,15 @@ def eyes_of(stage: Stage, take: Take, row: int) -> Floats:
         if sitting.character == row and clip_set.clip(SIT):
             seated = np.array(sitting.seat) + UP * above_seat
             eyes = eyes + (seated - standing) * seatedness(sitting, clip_set, len(feet))[:, None]
+    trunk, leg = level - strides.joints[0, 0, 0, 2], strides.skeleton.leg_length
+    for playing in acts_played(stage, take, row) if row < len(stage.characters) else ():
+        numbers, steps, point = playing.numbers, playing.steps, playing.act.point
+        bow = np.radians(numbers["hips"][:, 0] + numbers["spine"][:, 0] / 2)
+        own = numbers["shift"] * leg + trunk * np.column_stack(
+            [np.sin(bow), 0 * bow, np.cos(bow) - 1]
+        )
+        eyes[steps] += (level_axes(take.heading[steps, row]) @ own[..., None])[..., 0]
+        eyes[steps] += numbers["onto"] * (np.array(point) - feet[steps]) if point else 0
     return eyes
 
 

@@ -8,6 +8,7 @@ from support.shapes import block
 from support.staging import agent, bake, curve, empty, goal, ground, key, mesh_object, texts, wall
 
 from offbook.addon.scene.read import read_scene
+from offbook.core.acting import ACTIONS
 from offbook.core.nav.router import Router
 from offbook.core.orders.arbitration import Rank
 from offbook.core.orders.order import Order, Status
@@ -29,9 +30,10 @@ REFUSAL = "Mia cannot handle things or sit while it flies or swims."
 
 
 def test_no_verb_is_left_out():
+    """The actions need a humanoid, and `tests/acting` tries each of them."""
     tried = GOING | KEEPING_UP | ROAMING | FLEEING | CARRYING | SITTING | USING
     tried |= THROWING | SLIDING
-    assert sorted(tried) == sorted(verb.name for verb in VERBS.values())
+    assert sorted([*tried, *ACTIONS]) == sorted(verb.name for verb in VERBS.values())
 
 
 def tell(text):

@@ -20,7 +20,7 @@ from .ways import go_by
 PARTICLES = {
     Kind.GESTURE: "back up out",
     Kind.WHOLE_BODY: "up down around round about",
-    Kind.TOUCH: "up down out over off away back",
+    Kind.TOUCH: "up down out in over off away back",
     Kind.POSTURE: "down back over forward forwards still",
     Kind.PAIR: "up down over out back away off",
 }

@@ -9,7 +9,7 @@ from ...world.arrays import Floats
 from ...world.clock import STEP
 from ...world.interactions import Act
 from ...world.splines import through
-from ..skeleton.face import SHAPES
+from ..skeleton.face import both_sides
 
 HANDS = ("left", "right")
 NUMBERS = tuple(name for name in Pose._fields if name not in (*HANDS, "face"))
@@ -73,12 +73,7 @@ class Playing:
         self.hands.reverse()
 
     def face_shapes(self) -> dict[str, Floats]:
-        sided = (
-            (name + side, values)
-            for name, values in self.face.items()
-            for side in ("", "Left", "Right")
-        )
-        return {name: values for name, values in sided if name in SHAPES}
+        return {shape: values for name, values in self.face.items() for shape in both_sides(name)}
 
 
 def _other_side(name: str) -> str:

@@ -31,8 +31,7 @@ def score_of(stage: Stage, take: Take, row: int) -> list[Playing]:
     character, steps = stage.characters[row], take.clock.steps
     clip_set = character.clip_set or ClipSet()
     felt = strengths(take.feelings, row, character.mood, np.arange(steps))
-    acts = [act for act in _acts_of(take, row, clip_set) if act.start < steps]
-    playings = [_played(take, act) for act in acts]
+    playings = acts_played(stage, take, row)
     lasting = [each for each in playings if _is_posture(each.act)]
     passing = [each for each in playings if not _is_posture(each.act)]
     spoken = [] if clip_set.has_own(TALK) else list(_spoken(stage, take, row, felt))
@@ -42,6 +41,12 @@ def score_of(stage: Stage, take: Take, row: int) -> list[Playing]:
         *spoken,
         *passing,
     ]
+
+
+def acts_played(stage: Stage, take: Take, row: int) -> list[Playing]:
+    clip_set = stage.character_at(row).clip_set
+    acts = _acts_of(take, row, clip_set) if clip_set and clip_set.is_person else []
+    return [_played(take, act) for act in acts if act.start < take.clock.steps]
 
 
 def faces_of(score: list[Playing], steps: int) -> dict[str, Floats]:

@@ -1,14 +1,10 @@
-"""How each feeling and action looks. Feelings follow the action units (AU) of FACS."""
+"""How each feeling looks, in the action units (AU) of FACS."""
 
-import numpy as np
-
-from ...world.arrays import Floats, smoothstep
+from ...world.arrays import Floats
 from ...world.feelings import FEELINGS
-from ...world.take import Take
 from .weights import Expression, Weights, shown, summed
 
 BOLDNESS = 0.4  # how far a feeling of middling strength is lifted towards its full look
-ACTION_EASE = 7  # steps
 OF_FEELINGS: dict[str, Expression] = {
     # AU 6, 12 and 25
     "happy": {
@@ -77,25 +73,9 @@ OF_FEELINGS: dict[str, Expression] = {
         "jawOpen": 0.12,
     },
 }
-OF_ACTIONS: dict[str, Expression] = {
-    "laugh": {"mouthSmile": 1.0, "cheekSquint": 1.0, "eyeBlink": 0.4, "jawOpen": 0.45},
-    "cry": {"browInnerUp": 1.0, "mouthFrown": 1.0, "mouthStretch": 0.5, "eyeBlink": 0.8},
-    "yawn": {"jawOpen": 1.0, "mouthFunnel": 0.3, "eyeBlink": 0.9, "browInnerUp": 0.5},
-    "sleep": {"eyeBlink": 1.0},
-}
 
 
 def felt_weights(felt: Floats) -> Weights:
     """From the strength of each of FEELINGS at each step."""
     bold = felt * (1 + 2 * BOLDNESS * (1 - felt))
     return summed(*(shown(OF_FEELINGS[name], bold[:, k]) for k, name in enumerate(FEELINGS)))
-
-
-def acted_weights(take: Take, row: int) -> Weights:
-    """What a character's actions do to its face. Lids that these hold shut do not blink."""
-    now, layers = np.arange(take.clock.steps), []
-    for act in take.acts:
-        if act.character == row and act.action in OF_ACTIONS:
-            amount = smoothstep(np.minimum(now - act.start, act.end - now) / ACTION_EASE)
-            layers.append(shown(OF_ACTIONS[act.action], amount))
-    return summed(*layers)

@@ -10,10 +10,11 @@ from ...world.clock import STEPS_PER_SECOND
 from ...world.feelings import CALM, strengths
 from ...world.stage import Stage
 from ...world.take import Take
+from ..acting.score import acts_played, faces_of
 from ..gaze import EYE_RANGE
 from ..individuality import Individual
 from .blinks import blinking
-from .expressions import acted_weights, felt_weights
+from .expressions import felt_weights
 from .lip_sync import speaking
 from .weights import Weights, scaled, shown, summed
 
@@ -46,10 +47,11 @@ def face_of(stage: Stage, take: Take, row: int, eyes: Floats | None) -> Face:
     steps, mood = take.clock.steps, stage.characters[row].mood
     hold = _steps_to_be_seen(take.clock.fps)
     closure: Floats = np.zeros(steps)
-    weights = acted_weights(take, row)
-    if mood.name != CALM or any(each.character == row for each in take.feelings):
+    weights = faces_of(acts_played(stage, take, row), steps)
+    if mood.feeling != CALM or any(each.character == row for each in take.feelings):
         felt = strengths(take.feelings, row, mood, np.arange(steps))
-        weights = summed(felt_weights(felt), weights)
+        unacted = 1 - np.max([np.zeros(steps), *weights.values()], axis=0)
+        weights = summed(felt_weights(felt * unacted[:, None]), weights)
     if speeches := [each for each in take.speeches if each.speaker == row]:
         said, closure, amount = speaking(speeches, stage.semantics, steps, hold)
         weights = scaled(weights, ("mouth",), 1 - EASED_MOUTH * amount)
