@@ -19,7 +19,7 @@ from .handled import CARRY_AHEAD, CARRY_BELOW, Carrier, PropPath
 from .posture import Posture
 from .props import Grasp, move_props, nearness
 from .rotations import about, level_axes, rotate
-from .sitting import seatedness, seatedness_of, shift_onto_seats
+from .sitting import HIPS_ABOVE_SEAT, seatedness, seatedness_of
 from .uses import during, extent, head_turns, stillness
 
 HAND_ASIDE = 0.95  # of the way from the spine to a shoulder
@@ -105,12 +105,25 @@ def _actor(
 ) -> Actor:
     standing = (1 - seatedness_of(take, stage, row)) * stillness(take, row)
     actor = Actor(joints, score, standing, is_keyed)
-    actor.trunk.shift[:] += shift_onto_seats(stage, take, row, joints)
+    actor.trunk.shift[:] += _shift_onto_seats(stage, take, row, joints)
     down, left = np.degrees(head_turns(take, stage.semantics, row))
     actor.trunk.head[:, 0] += down
     actor.trunk.head[:, 2] += left
     actor.bend()
     return actor
+
+
+def _shift_onto_seats(stage: Stage, take: Take, row: int, joints: Joints) -> Floats:
+    """A clip was made for some seat. This takes the hips the rest of the way to the real one."""
+    steps, clip_set = take.clock.steps, stage.characters[row].clip_set
+    shift = np.zeros((steps, 3))
+    for sitting in (each for each in take.sittings if each.character == row):
+        weight = seatedness(sitting, clip_set, steps)
+        if weight.max() == 1:
+            hips = (joints.place("Thigh.L") + joints.place("Thigh.R"))[weight.argmax()] / 2
+            wanted = np.array(sitting.seat) + UP * HIPS_ABOVE_SEAT * joints.build.leg_length
+            shift += weight[:, None] * (wanted - hips)
+    return shift
 
 
 def _touches(joints: Joints, grasps: list[Grasp], uses: list[Use]) -> list[Reach]:

@@ -15,7 +15,6 @@ from ..world.interactions import (
 )
 from ..world.stage import Stage
 from ..world.take import Take
-from .acting.joints import Joints
 
 HIPS_ABOVE_SEAT = 0.105  # of the leg's length
 HOP = 0.15  # metres
@@ -61,16 +60,3 @@ def perch(stage: Stage, position: Floats, sittings: Sequence[Sitting]) -> None:
             # It is up before it is over, to clear the edge.
             share = np.where(UP > 0, smoothstep(3 * weight), weight)
             own += (np.array(sitting.seat) - own) * share + UP * HOP * np.sin(np.pi * weight)
-
-
-def shift_onto_seats(stage: Stage, take: Take, row: int, joints: Joints) -> Floats:
-    """A clip was made for some seat. This takes the hips the rest of the way to the real one."""
-    steps, clip_set = take.clock.steps, stage.characters[row].clip_set
-    shift = np.zeros((steps, 3))
-    for sitting in (each for each in take.sittings if each.character == row):
-        weight = seatedness(sitting, clip_set, steps)
-        if weight.max() == 1:
-            hips = (joints.place("Thigh.L") + joints.place("Thigh.R"))[weight.argmax()] / 2
-            wanted = np.array(sitting.seat) + UP * HIPS_ABOVE_SEAT * joints.build.leg_length
-            shift += weight[:, None] * (wanted - hips)
-    return shift

@@ -63,11 +63,11 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
         walk = walk if asked is None else np.where(asked == PLAIN, walk, asked)
         played = clips[:, column], _column(rates, column)
         felt = strengths(take.feelings, row, character.mood, np.arange(take.clock.steps))
-        track, eyes = (
+        track, own_eyes = (
             (take.position[:, row], take.heading[:, row]),
             eyes if clip_set.is_person else None,
         )
-        cues = Cues(*track, attention, *played, aloft, walk, felt, eyes, glance)
+        cues = Cues(*track, attention, *played, aloft, walk, felt, own_eyes, glance)
         performances[row] = perform(clip_set, cues, cast[column], ground)
     return performances
 

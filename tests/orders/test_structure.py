@@ -14,7 +14,7 @@ SOURCE = [path for folder in ("core", "addon", "cli") for path in (ROOT / folder
 WORD_TABLES = {
     "goals/kinds",
     *("behavior/cells", "cml/words", "crowd/words"),
-    *("story/going", "story/handling", "story/moves", "story/plan"),
+    *("story/acting", "story/going", "story/handling", "story/moves", "story/plan"),
     *(
         "story/putting",
         "story/sitting",
@@ -34,6 +34,7 @@ def name_of(path):
 
 def test_verbs_are_named_only_in_orders_and_in_the_minds_word_tables():
     names = "|".join(name for name, each in vars(verbs).items() if isinstance(each, Verb))
+    names += "|ACTION_VERBS"
     naming = re.compile(rf"verbs\.({names})\b|orders\.verbs\S* import [^\n]*\b({names})\b")
     found = {name_of(path) for path in SOURCE if naming.search(path.read_text("utf-8"))}
     outside = {name for name in found if not name.startswith("core/orders/")}

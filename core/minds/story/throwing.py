@@ -13,7 +13,8 @@ from ...world.arrays import UP, Floats, direction_of, shifted
 from ...world.semantics import Sort
 from . import going, ways
 from .handling import taker_of, what_and_whom
-from .plan import FLOORS, Plan
+from .lexicon import FLOORS
+from .plan import Plan
 from .putting import UPRIGHT, set_down
 
 AIMS = {"to", "at", "on", "onto", "in", "into"}

@@ -1,5 +1,7 @@
 """One humanoid's acting as it is worked out: first the trunk, then the legs, then the arms."""
 
+import math
+
 import numpy as np
 
 from ...acting import ACTIONS
@@ -215,11 +217,8 @@ def _overhang(actor: Actor, name: str) -> float:
     """How far a very large head stands out beyond a landmark of the trunk."""
     build, (joint, offset, *_) = actor.base.build, actor.base.build.landmarks[name]
     is_the_head = joint == build.joint("Head")
-    return (
-        0.0
-        if is_the_head
-        else max(build.landmarks["brow"].offset[0] - offset[0] - HEADS_PASS * build.arm_length, 0)
-    )
+    beyond = float(build.landmarks["brow"].offset[0] - offset[0]) - HEADS_PASS * build.arm_length
+    return 0.0 if is_the_head else max(beyond, 0.0)
 
 
 def _excess_gap(gap: float, doer: Actor, other: Actor, step: int, part: str) -> Floats:
@@ -227,7 +226,7 @@ def _excess_gap(gap: float, doer: Actor, other: Actor, step: int, part: str) -> 
     if part:
         target = other.joints.landmark(sided(part, 0, other.joints))[0][step]
         rise = target[2] - doer.joints.shoulders[step, 0, 2]
-        gap *= np.sqrt(max(1 - (rise / doer.base.build.arm_length) ** 2, LEAST_GAP**2))
+        gap *= math.sqrt(max(1 - (rise / doer.base.build.arm_length) ** 2, LEAST_GAP**2))
     mine, theirs = (
         each.base.ground[step] if each.is_afoot(step) else each.joints.place("Chest")[step]
         for each in (doer, other)

@@ -65,7 +65,7 @@ class _Site:
             weight = weight * self._holds_on(self._other)
 
         def in_world(vector: Triple | Floats) -> Floats:
-            return np.asarray((axes @ (vector * self._mirror)[..., None])[..., 0])
+            return np.asarray((axes @ (self._mirror * vector)[..., None])[..., 0])
 
         point = point + in_world(hand.offset + self._playing.numbers[HANDS[self._side]]) * arm
         palm = -normal if hand.palm is None else unit(in_world(hand.palm))

@@ -24,7 +24,7 @@ def finger_turns(base: Joints, curls: Floats, weight: Floats) -> dict[str, Float
             own = [slot for slot in finger(name, side) if slot in slots]
             if not own:
                 continue
-            places = base.places[np.ix_(steps, [slots.index(slot) for slot in own])]
+            places = base.places[:, [slots.index(slot) for slot in own]][steps]
             bones = rotate(inverse(hand)[:, None], np.diff(places, axis=1))
             curl = curls[steps, column, digit] / share
             vectors = (_flexed if digit else _opposed)(bones, curl, OUTWARD[column])

@@ -42,7 +42,9 @@ class Playing:
         def curve(values: object) -> Floats:
             return through(list(keys.poses), values, times)
 
-        numbers = {name: np.zeros((len(times), np.size(getattr(REST, name)))) for name in NUMBERS}
+        numbers: dict[str, Floats] = {
+            name: np.zeros((len(times), np.size(getattr(REST, name)))) for name in NUMBERS
+        }
         for name in NUMBERS:
             if np.any(values := [getattr(pose, name) for pose in poses]):
                 numbers[name] = curve(values)

@@ -43,7 +43,9 @@ def gestures_of(
                 continue
             chances = who.chances(f"gesture {number} {place}", count + 1)
             suited = _suitability(_sentence_at(speech, stress), felt[step])
-            scores = [max(suited.get(each, 0) for each in own.suits) for own in gestures.GESTURES]
+            scores = np.array(
+                [max(suited.get(each, 0) for each in own.suits) for own in gestures.GESTURES]
+            )
             scores = np.where(
                 np.arange(count) == last, -np.inf, scores + chances[:-1] * np.sign(scores)
             )
