@@ -45,7 +45,7 @@ def play(scene, measure, every, subframe=0.0):
 
 def test_the_samples_keep_their_names_and_numbers():
     names = "LOBBY DOVE AQUARIUM STREET STATION OFFICE CAFE TERRITORY UNDERSEA GREAT_ESCAPE RESCUE"
-    released = [*names.split(), "AMBUSH", "CINEMASAURUS", "MARKET"]
+    released = [*names.split(), "AMBUSH", "CINEMASAURUS", "MARKET", "QUARREL"]
     assert sorted((each.number, each.identifier) for each in SAMPLES) == list(enumerate(released))
 
 

@@ -228,9 +228,6 @@ class OFFBOOK_PT_clips(SidebarPanel):
         row.operator("offbook.add_clips", icon="FILE_FOLDER")
         if may_be_humanoid(context):
             layout.prop(settings, "individuality")
-            layout.prop(settings, "feeling")
-            if settings.feeling != "CALM":
-                layout.prop(settings, "feeling_strength")
         layout.operator("offbook.make_copies", icon="DUPLICATE")
 
 

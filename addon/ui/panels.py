@@ -123,6 +123,9 @@ class OFFBOOK_PT_role(SidebarPanel):
             layout.prop(holder.offbook, "speed")
             if may_be_humanoid(context):
                 layout.prop(holder.offbook, "walk")
+                layout.prop(holder.offbook, "feeling")
+                if holder.offbook.feeling != "CALM":
+                    layout.prop(holder.offbook, "feeling_strength")
         if role != "IGNORE":
             layout.prop(holder.offbook, "noun", placeholder=noun_of(holder.name))
         if role == "AGENT" and baked.motion_of(active_root(context)):

@@ -18,6 +18,7 @@ from ..world.arrays import (
 )
 from ..world.chance import draw
 from ..world.interactions import SIT, Manner
+from ..world.reaction import SLOWEST, reaction_times
 from ..world.stage import Stage
 from ..world.take import Speech, Take
 from .acting.score import acts_played
@@ -31,7 +32,6 @@ NEAR, SAME_FLOOR = 7.0, 2.0  # metres
 HEAD_SIZE = 0.2  # of the height: a look this near to someone's eye level is meant for them
 ON_ITS_BACK = -45  # degrees of the hips, beyond which the head rests and follows nothing
 # Steps.
-DELAYS = (4, 14)
 LINGERS = 22  # after a line
 WATCHED_FOR, LONGEST_WATCH = 30, 72
 BEFORE_A_LINE = 12  # within which a story turns the one who is spoken to
@@ -74,7 +74,7 @@ def looks_of(stage: Stage, take: Take) -> Looks:
 
     for sight in sorted(_sights(take), key=lambda each: each.start):
         there = face(sight.doer) if sight.point is None else np.tile(sight.point, (steps, 1))
-        delays = _delays(stage, take, sight.start)
+        delays = reaction_times(stage.seed, np.array(take.identities), sight.start)
         when, who = _watchers(take, eyes, sight, there, delays)
         points[when, who] = there[when]
         if sight.is_line and sight.partner is not None and sight.partner < count:
@@ -167,19 +167,11 @@ def _sights(take: Take) -> Iterator[_Sight]:
         yield _Sight(act.start, end, act.character, act.partner)
 
 
-def _delays(stage: Stage, take: Take, step: int) -> Ints:
-    """Some are always slower than others, and none is as quick every time."""
-    identities = np.array(take.identities)
-    own = draw(stage.seed, identities, "reaction")
-    now = draw(stage.seed, identities, "reaction now", turn=max(step, 0))
-    return np.rint(np.interp((own + now)[:, 0], (0, 2), DELAYS)).astype(int)
-
-
 def _watchers(
     take: Take, eyes: Floats, sight: _Sight, there: Floats, delays: Ints
 ) -> tuple[Ints, Ints]:
     """The steps and rows at which someone looks."""
-    now = np.arange(len(eyes))[_span(sight.start, sight.end + DELAYS[1])]
+    now = np.arange(len(eyes))[_span(sight.start, sight.end + SLOWEST)]
     seen, rows = there[now, None], np.arange(len(delays))
     looks = flat_distance(eyes[now], seen) < NEAR
     looks &= np.abs(eyes[now, :, 2] - seen[..., 2]) < SAME_FLOOR

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..acting import ACTIONS
+from ..acting.action import Kind
 from ..nav.solids import Solids
 from ..world.arrays import Ints
 from ..world.clock import STEPS_PER_SECOND
@@ -59,6 +61,12 @@ def _fixed(take: Take, stage: Stage, changed: Ints) -> dict[int, str]:
     reasons = {
         "it handles a prop": [row for row in handling if row is not None],
         "it slides something": [use.character for use in take.uses if use.manner == Manner.SLIDE],
+        "it acts on its mark": [
+            row
+            for act in take.acts
+            for row in (act.character, act.partner)
+            if row is not None and ACTIONS[act.action].kind != Kind.GESTURE
+        ],
         HAS_A_SEAT: [each.character for each in take.sittings],
         "a note of its own moves it": changed.tolist(),
         "it is locked or keyed by hand": np.flatnonzero(np.array(kept)[stage.casting]).tolist(),

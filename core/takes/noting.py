@@ -169,6 +169,9 @@ def _warn_of_interactions(take: Take, note: Note, stage: Stage) -> Take:
     shares |= any(e.character == note.row and e.kind == Happened.CAUGHT for e in take.events)
     sits = any(each.character == note.row for each in take.sittings)
     sits |= any(use.manner == Manner.SLIDE for use in own)
+    acts = [act for act in take.acts if note.row in (act.character, act.partner)]
+    shares |= any(act.partner is not None for act in acts)
+    sits |= any(act.point is not None for act in acts)
     moves = note.kind in (NoteKind.SHIFT, NoteKind.ROUTE)
     eats = any(e.character == note.row and e.kind == Happened.CONSUMED for e in take.events)
     is_eaten = any(each.entity == note.row for each in take.destroyed)

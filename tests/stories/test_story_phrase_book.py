@@ -51,6 +51,21 @@ def slid(acted):
     return [use.manner for use in acted.take.uses].count("slide")
 
 
+def acts(*expected):
+    """Each is a name, an action, and perhaps the part of a body that it is done to."""
+
+    def check(acted):
+        done = [(act.character, act.action, act.part) for act in acted.take.acts]
+        wanted = [(acted.row(name), *rest) for name, *rest in expected]
+        return all(any(each[: len(one)] == one for each in done) for one in wanted)
+
+    return check
+
+
+def feels(name, feeling):
+    return lambda acted: [each[:2] for each in acted.take.feelings] == [(acted.row(name), feeling)]
+
+
 def within(name, low, high):
     return lambda acted: ((low < acted.at(name)[:2]) & (acted.at(name)[:2] < high)).all()
 
@@ -113,6 +128,33 @@ OUTCOMES = {
     "Ana pins up the poster on the noticeboard.": ["Poster on Noticeboard"],
     "Ana waters the plant.": ["Ana poured Plant", "Ana holds Watering Can"],
     "Ana fills the red cup from the teapot.": ["Ana poured Cup", "Teapot on Counter"],
+    "Mia passes the square table.": [lambda a: 0.3 < laps(a, "Mia", "Square Table") < 0.7],
+    "Mia shrugs.": [acts(("Mia", "shrug")), "Mia stays"],
+    "Tom beckons to Ana.": [acts(("Tom", "beckon")), "Tom faces Ana"],
+    "Ana crosses her arms for 3 seconds.": [acts(("Ana", "cross arms")), lambda a: seconds(a) == 3],
+    "Tom walks to the sofa, laughing.": [acts(("Tom", "laugh")), "Tom near Sofa"],
+    "Tom knocks on the front door.": [acts(("Tom", "knock")), "Tom near Front Door"],
+    "Ana wipes the counter.": [acts(("Ana", "wipe")), "Ana near Counter"],
+    "Mia pats Tom on the back.": [acts(("Mia", "pat", "back")), "Mia near Tom"],
+    "Tom rubs his eyes.": [acts(("Tom", "wipe", "brow")), "Tom stays"],
+    "Tom kneels.": [acts(("Tom", "kneel"))],
+    "Mia lies on the sofa.": [acts(("Mia", "lie on")), "Mia near Sofa"],
+    "Ana leans on the counter.": [acts(("Ana", "lean on")), "Ana near Counter"],
+    "Tom sits on the sofa, then leans back.": [acts(("Tom", "sit back")), "Tom sits Sofa"],
+    "Mia and Tom shake hands.": [acts(("Mia", "shake hands"), ("Tom", "shake hands"))],
+    "Mia hugs Tom.": [acts(("Mia", "hug"), ("Tom", "hug")), "Tom faces Mia"],
+    "Tom kisses Mia on the cheek.": [acts(("Tom", "kiss", "cheek"))],
+    "Mia takes Tom by the arm.": [acts(("Mia", "take arm"))],
+    "Mia and Tom walk hand in hand to the sofa.": [
+        *(acts(("Tom", "walk hand in hand")), "Mia near Sofa", "Tom near Mia")
+    ],
+    "Mia shoves Tom.": [acts(("Mia", "shove"), ("Tom", "shove"))],
+    "Mia slaps Tom.": [acts(("Mia", "slap", "cheek"))],
+    "Tom punches Mia, but she blocks.": [acts(("Mia", "block"), ("Tom", "block"))],
+    "Tom falls. Mia helps him up.": [acts(("Tom", "fall"), ("Mia", "help up"))],
+    "Mia is furious.": [feels("Mia", "angry")],
+    'Tom (sadly) says "It is gone."': [feels("Tom", "sad"), "Tom say"],
+    "Ana walks wearily to the sofa.": [feels("Ana", "tired"), lambda a: fastest(a, "Ana") < 1.2],
     "Tom waves twice.": [lambda a: len(a.did("wave")) == 2],
     "Mia waves at Ana.": ["Mia wave", "Mia faces Ana"],
     "Tom nods.": ["Tom nod"],

@@ -23,7 +23,7 @@ ROUTES = {
     "flee": (verbs.FLEE, "flee"),
     "stroll": (verbs.WANDER, "wander"),
 } | {
-    name: (verbs.ACTION_VERBS[name], "arrival")
+    f"act {name}": (verbs.ACTION_VERBS[name], "arrival")
     for name, action in ACTIONS.items()
     if action.reaction or action.kind == Kind.TOUCH
 }

@@ -11,6 +11,7 @@ from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.feelings import speech_pace
 from ...world.interactions import Act, Manner, Use, as_point
 from ...world.messages import Level
+from ...world.reaction import reaction_times
 from ...world.speech import loudness_of
 from ...world.take import Event, Happened, Speech
 from .dispatch import Dispatch
@@ -38,6 +39,7 @@ class Asides:
         self._dispatch, self._line, self._recording = dispatch, line, recording
         self._turning: set[int] = set()
         self._bystanders: set[int] = set()
+        self._begun = 0
         self._use: int | None = None
         """Its place among the log's uses."""
         self._act: int | None = None
@@ -47,7 +49,8 @@ class Asides:
         """Returns the step at which it ends. `seconds` is infinite if the line gives none."""
         view, binding = self._dispatch.view, self._dispatch.binding
         row, now = binding.row(move.actor), view.step
-        self._turning, self._use, self._act = set(), None, None
+        self._turning, self._bystanders, self._begun = set(), set(), now
+        self._use = self._act = None
         if move.deed == Aside.SAY:
             return self._speak(move, seconds)
         if move.deed == Aside.CLIP and move.words in ACTIONS:
@@ -122,7 +125,10 @@ class Asides:
             is_idle = (
                 (view.arbiter.holder[rows] == NO_MIND) & ~bodies.kinematic[rows] & (rows != speaker)
             )
-            for row in rows[is_behind & is_idle & (length(apart) < EARSHOT)].tolist():
+            spoken = self._begun + BREATH_BEFORE
+            delays = reaction_times(view.stage.seed, bodies.identity[rows], spoken)
+            has_heard = (length(apart) < EARSHOT) & (view.step >= spoken + delays)
+            for row in rows[is_behind & is_idle & has_heard].tolist():
                 spans = (span for span in reversed(view.log.spans) if span.character == row)
                 has_turned_away = next((span.verb == "face" for span in spans), False)
                 if is_humanoid(view, row) and not has_turned_away:

@@ -103,6 +103,14 @@ def taker_of(plan: Plan, phrase: Phrase) -> int:
 
 
 def give(plan: Plan) -> None:
+    if _goes_past(plan):
+        first, *rest = plan.clause.parts
+        plan.clause = replace(
+            plan.clause, verb="go", parts=(first._replace(relation="past"), *rest)
+        )
+        plan.verb = "go"
+        going.go(plan)
+        return
     what, whom = what_and_whom(plan, {"to", "onto"})
     if not whom:
         raise plan.lacks("gives the cup to Tom")
@@ -111,6 +119,15 @@ def give(plan: Plan) -> None:
     if not plan.is_cast(taker):
         raise Refusal(f"{plan.world.name(taker)} is not a character. Say 'puts' instead.")
     hand_to(plan, things, taker)
+
+
+def _goes_past(plan: Plan) -> bool:
+    """`Passes the window` and `passes Tom` hand nothing over."""
+    parts = plan.clause.parts
+    if plan.clause.lemma != "pass" or len(parts) != 1 or parts[0].relation:
+        return False
+    found = int(plan.resolver.matcher.matches(parts[0].phrase)[0][0])
+    return not (plan.is_portable(found) and plan.is_small(found))
 
 
 def put(plan: Plan) -> None:

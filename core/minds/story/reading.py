@@ -175,7 +175,9 @@ def _defined_verb(row: _Row) -> str:
 
 def _define(script: Script, row: _Row, vocabulary: Vocabulary) -> None:
     verb, words = _defined_verb(row), _bare(row)
-    if verb in lexicon.VERBS or verb in script.definitions:
+    # To define the meaning of other words would change those too.
+    meanings = {meaning for word, meaning in lexicon.VERBS.items() if word != meaning}
+    if verb in meanings or verb in script.definitions:
         raise Refusal(f"'{verb}' is a verb already. Choose another word.")
     colon = [word.key for word in words].index(":")
     pattern, *others = parse_sentence(row.text, words[1:colon], vocabulary)

@@ -49,7 +49,7 @@ class Vocabulary:
         clips: Iterable[str] = (),
         actions: Iterable[str] = (),
     ) -> None:
-        things, clips = list(things), list(clips)
+        things, verbs, clips = list(things), tuple(verbs), list(clips)
         self.cast = {squashed(name) for name in cast}
         self.names = ({squashed(name) for name in things} | self.cast) - {""}
         self._name_words = {word for name in things if "ly" in name for word in words_of(name)}
@@ -57,7 +57,7 @@ class Vocabulary:
         clips = [clip for clip in clips if not self._reads_as_a_verb(clip)]
         own, actions = tuple(dict.fromkeys([*verbs, *clips])), tuple(actions)
         self.own_verbs = list(dict.fromkeys([*own, *actions]))
-        self._verbs = _forms_of(actions) | _forms_of(own)
+        self._defined, self._verbs = _forms_of(verbs), _forms_of(actions) | _forms_of(own)
         self._nouns = {word for name in things for word in words_of(name)} - {*own}
 
     def add(self, name: str, is_character: bool) -> None:
@@ -118,7 +118,7 @@ class Vocabulary:
 
     def _listed(self, words: list[Word], place: int) -> Iterator[Tag]:
         keys = tuple(word.key for word in words[place : place + LONGEST_PHRASE])
-        tables = _built_in(), self._verbs
+        tables = self._defined, _built_in(), self._verbs
         for length in range(len(keys), 0, -1):
             for table in tables:
                 for kind, value in table.get(keys[:length], ()):
