@@ -1,5 +1,6 @@
 """Actions and F-curves. All that differs before and after Blender 4.4's slots is here."""
 
+import hashlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -177,3 +178,17 @@ def check_no_strip_is_open(objects: Iterable[Any]) -> None:
                 f'A strip of "{obj.name}" is being edited. Press Tab in the NLA editor to finish.',
                 obj.name,
             )
+
+
+def digest_curves(curves: Any) -> str:
+    digest = hashlib.sha256()
+    for curve in curves:
+        digest.update(f"{curve.data_path}{curve.array_index}{curve.mute}".encode())
+        digest.update(bytes(len(curve.modifiers)) + raw(curve.keyframe_points, "co", 2))
+    return digest.hexdigest()
+
+
+def raw(collection: Any, name: str, width: int) -> bytes:
+    values = np.empty(len(collection) * width, dtype=np.float32)
+    collection.foreach_get(name, values)
+    return values.tobytes()

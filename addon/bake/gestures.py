@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-from mathutils import Vector
 
 from ...core.perform.names import words
 from ...core.perform.sitting import seatedness_of
 from ...core.perform.skeleton.slots import ARM, sided
 from ...core.perform.uses import Layer, layers_of
-from ...core.world.arrays import Floats, unit
+from ...core.world.arrays import Floats
 from ...core.world.take import Take
 from ..ownership import Transaction
 from ..rigs.keying import write_channel
@@ -39,13 +38,6 @@ def write_gestures(reading: Reading, take: Take, frames: Floats, undo: Transacti
             if part.type == "ARMATURE" and record_of(part):
                 for purpose, layer in layers.items():
                     _write_clip(member, index, part, purpose, layer, frames, undo)
-
-
-def in_bone_axes(member: Member, armature: Any, bone: Any, way: Floats) -> Floats:
-    """A flat direction, given as the character first stands, as a bone sees it at rest."""
-    placed = member.stance.matrix @ member.root.matrix_world.inverted_safe() @ armature.matrix_world
-    axes = (placed @ bone.bone.matrix_local).to_3x3().normalized()
-    return unit(np.array(axes.inverted_safe() @ Vector((*way.tolist(), 0))))
 
 
 def _write_clip(

@@ -14,9 +14,15 @@ from .posing import Posture, solve
 from .skeleton import Skeleton
 from .timing import TAG, frame_rate_of, tag_for
 
-__all__ = ["TAG", "stash_clips"]
+__all__ = ["TAG", "is_as_built", "stash_clips"]
 
 STILL = 1e-6
+AS_BUILT = "offbook_cast_keys"
+
+
+def is_as_built(action: Any) -> bool:
+    """Whether it is a built-in clip, and its keys are known not to have been edited."""
+    return AS_BUILT in action and action[AS_BUILT] == actions.digest_curves(actions.fcurves(action))
 
 
 def stash_clips(rig: Any, label: str, skeleton: Skeleton, clips: Sequence[Clip]) -> None:
@@ -37,6 +43,7 @@ def stash_clips(rig: Any, label: str, skeleton: Skeleton, clips: Sequence[Clip])
             action[TAG] = tag
             frames = clip.key_times() * frame_rate
             _key_bones(action, rig, frames, solve(clip, skeleton), skeleton)
+            action[AS_BUILT] = actions.digest_curves(actions.fcurves(action))
         actions.stash(animation, action).lock = True
 
 

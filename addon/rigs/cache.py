@@ -1,10 +1,7 @@
 """What is worth working out only once while a scene is read."""
 
-import hashlib
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
-
-import numpy as np
 
 from .. import actions
 
@@ -33,7 +30,9 @@ class RigCache:
     def action_digest(self, action: Any, slot: Any) -> str:
         return self.get(
             ("keys", action, actions.slot_handle(slot)),
-            lambda: digest_curves(actions.fcurves(action, slot)) + str(action.frame_range[:]),
+            lambda: (
+                actions.digest_curves(actions.fcurves(action, slot)) + str(action.frame_range[:])
+            ),
         )
 
     def shape_digest(self, part: Any) -> Hashable:
@@ -41,25 +40,13 @@ class RigCache:
         if part.type == "ARMATURE":
             return self.get(part.data, lambda: _skeleton_digest(part.data.bones))
         if part.type == "MESH":
-            return self.get(part.data, lambda: hash(_raw(part.data.vertices, "co", 3)))
+            return self.get(part.data, lambda: hash(actions.raw(part.data.vertices, "co", 3)))
         shape = part.data or part.instance_collection
         return int(shape.session_uid) if shape else None
 
 
-def digest_curves(curves: Any) -> str:
-    digest = hashlib.sha256()
-    for curve in curves:
-        digest.update(f"{curve.data_path}{curve.array_index}{curve.mute}".encode())
-        digest.update(bytes(len(curve.modifiers)) + _raw(curve.keyframe_points, "co", 2))
-    return digest.hexdigest()
-
-
 def _skeleton_digest(bones: Any) -> Hashable:
     links = tuple((bone.name, bone.parent and bone.parent.name, bone.use_deform) for bone in bones)
-    return hash((links, _raw(bones, "matrix_local", 16), _raw(bones, "tail_local", 3)))
-
-
-def _raw(collection: Any, name: str, width: int) -> bytes:
-    values = np.empty(len(collection) * width, dtype=np.float32)
-    collection.foreach_get(name, values)
-    return values.tobytes()
+    return hash(
+        (links, actions.raw(bones, "matrix_local", 16), actions.raw(bones, "tail_local", 3))
+    )

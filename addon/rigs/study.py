@@ -24,6 +24,7 @@ from ...core.world.clips import (
 )
 from ...core.world.interactions import SIT, SIT_DOWN
 from ...core.world.tracks import Locomotion
+from ..cast.keying import is_as_built
 from ..cast.timing import TAG, stretch
 from . import gaits
 from .bearings import choose_gaits, find_bearings
@@ -187,7 +188,9 @@ def _clip(purpose: str, sources: list[Source], chosen: Chosen) -> Clip:
     seconds = _frames(sources, chosen.fps) / chosen.fps
     if purpose in CYCLES_ALOFT:
         return Clip(purpose, seconds, True, chosen.speeds[purpose])
-    return Clip(purpose, seconds, ends_as_it_starts(sources), is_stock=TAG in sources[0].action)
+    return Clip(
+        purpose, seconds, ends_as_it_starts(sources), is_stock=is_as_built(sources[0].action)
+    )
 
 
 def _loans(chosen: Chosen, sit: Clip | None) -> dict[str, Loan]:

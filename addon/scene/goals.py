@@ -3,7 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
-from ...core.acting import BODY_PARTS
+from ...core.acting import ACTIONS
+from ...core.acting.action import BODY_PARTS
 from ...core.minds.goals.kinds import GOAL_KINDS, PATROL, GoalKind, kind_of, with_action
 from ...core.orders.verb import Ends, Needs
 from ...core.world.clock import Clock
@@ -58,7 +59,7 @@ class GoalReader:
             number=number,
             style=read_style(settings) if "style" in shown else "",
             action=kind.name if "action" in shown else "",
-            body_part=BODY_PARTS.index(settings.body_part.lower().removeprefix("auto")),
+            body_part=_body_part(settings, kind.name) if "body_part" in shown else 0,
         )
 
     def _target(self, holder: Any, obj: Any, kind: GoalKind) -> int:
@@ -96,3 +97,12 @@ def _objects_of(settings: Any, kind: GoalKind) -> list[Any]:
     if settings.target is None:
         raise Unusable("it has no Target, or that was deleted. Pick one, or remove the goal.")
     return [settings.target]
+
+
+def _body_part(settings: Any, action: str) -> int:
+    """The panel hides it for an action that takes none."""
+    part, parts = settings.body_part.lower().removeprefix("auto"), ACTIONS[action].parts
+    if parts and part not in parts:
+        choice = ", ".join(each.title() for each in parts if each)
+        raise Unusable(f"a {action} cannot be on the {part}. As its Body Part, choose {choice}.")
+    return BODY_PARTS.index(part if parts else "")

@@ -195,7 +195,7 @@ class OFFBOOK_PT_goals(SidebarPanel):
         if 0 <= settings.active_goal < len(settings.goals):
             goal, column = settings.goals[settings.active_goal], layout.column()
             for name in ("kind", *GOAL_KINDS[goal.kind].item.settings):
-                if name != "body_part" or ACTIONS[kind_set(goal).name].part:
+                if name != "body_part" or ACTIONS[kind_set(goal).name].parts:
                     column.prop(goal, name)
                 if name == "style":
                     draw_style(column, goal, partial(paragraph, context))

@@ -15,8 +15,8 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...core.acting import ACTIONS, BODY_PARTS
-from ...core.acting.action import Kind
+from ...core.acting import ACTIONS
+from ...core.acting.action import BODY_PARTS, Kind
 from ...core.minds.goals.kinds import GOAL_KINDS
 from ...core.perform.skeleton.slots import label_of
 from ...core.world.feelings import CALM, FEELINGS, PLAIN

@@ -8,11 +8,6 @@ ACTIONS = {
     action.name: action
     for action in (*gestures.ACTIONS, *touches.ACTIONS, *postures.ACTIONS, *pairs.ACTIONS)
 }
-BODY_PARTS = (
-    *("", "head", "brow", "cheek", "mouth", "ear", "chest", "belly", "back"),
-    *("shoulder", "arm", "forearm", "hand", "hip", "knee"),
-)
-"""Where a hand can go. Goals store their places here, so add to the end."""
 RISING = "rise from {}"
 """The purpose of the clip that takes a crowd's member out of a posture."""
 ALONE = {name: action for name, action in ACTIONS.items() if not action.reaction}

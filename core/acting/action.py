@@ -5,6 +5,12 @@ from typing import NamedTuple
 
 from .keyframes import Keyframes
 
+BODY_PARTS = (
+    *("", "head", "brow", "cheek", "mouth", "ear", "chest", "belly", "back"),
+    *("shoulder", "arm", "forearm", "hand", "hip", "knee"),
+)
+"""Where a hand can go. Goals store their places here, so add to the end."""
+
 
 class Kind(Enum):
     GESTURE = auto()
@@ -27,6 +33,7 @@ class Support(Enum):
     """A body's length of it. Of an action for two, the partner is on it."""
     BED = auto()
     THING = auto()
+    WALL = auto()
     SEAT = auto()
 
 
@@ -51,6 +58,9 @@ class Action(NamedTuple):
     """What doing it stirs."""
     part: str = ""
     """Of a body: where the hand goes if no other part is named."""
+    parts: tuple[str, ...] = ()
+    """Those that may be named."""
+    takes_both_hands: bool = False
     support: Support = Support.NONE
     meeting: Meeting | None = None
     reaction: Keyframes | None = None

@@ -31,7 +31,7 @@ OVER_THE_MOUTH = Hand("mouth", (0.04, 0.02, -0.02), BACK, OPEN, (0, -0.6, 0.8), 
 OVERHEAD = Hand(SHOULDER, (0.12, 0.36, 0.86), (0.6, -0.8, 0), FIST, elbow=60)
 
 _SHRUGGING = Pose(head=(-3, 12, 0), shoulders=(4, 0, 19), face=faces.DOUBTING).with_hands(PALM_UP)
-SHRUG = held(_SHRUGGING, 1.6, ease=0.45)
+SHRUG = held(_SHRUGGING, 1.8)
 
 _HAND_OUT = Pose(head=(-4, -5, 0), right=Hand(SHOULDER, (0.82, 0.12, -0.2), ABOVE, OPEN))
 _HAND_IN = Pose(
@@ -53,7 +53,7 @@ CHEER = held(
     2.6,
     *both_hands((0, 0, 0.1), 2),
     Sway("shift", (0, 0, 0.012), 2),
-    ease=0.45,
+    ease=0.7,
 )
 
 _OVER_AN_EYE = Hand("brow", (0.02, 0.075, -0.09), BACK, fingers=ABOVE, elbow=25)
@@ -139,7 +139,6 @@ _AGHAST = Pose(spine=(-8, 0, 0), shoulders=(0, 0, 12), face=faces.GASPING)
 GASP = held(
     _AGHAST.with_hands(Hand("cheek", (0, 0, -0.05), shape=OPEN, fingers=ABOVE, elbow=25)),
     1.7,
-    ease=0.35,
 )
 
 _FOLDED = Pose(
@@ -149,7 +148,7 @@ _FOLDED = Pose(
     right=Hand("chest", (0.11, -0.26, -0.1), BACK, fingers=(-0.5, -1, 0.2), elbow=42),
 )
 CROSS_ARMS = held(_FOLDED, 4.0, ease=0.7)
-HANDS_ON_HIPS = held(Pose(spine=(-3, 0, 0)).with_hands(ON_THE_HIP), 3.5, ease=0.6)
+HANDS_ON_HIPS = held(Pose(spine=(-3, 0, 0)).with_hands(ON_THE_HIP), 3.5)
 
 _HUDDLED = _FOLDED._replace(spine=(10, 0, 0), shoulders=(12, 0, 16), face={"mouthStretch": 0.7})
 SHIVER = held(_HUDDLED, 2.4, Sway("spine", (0, 0, 2.5), 7))
@@ -167,18 +166,17 @@ READ = held(
     Pose(spine=(4, 0, 0), head=(24, 0, 0), carried=(0.05, 0.12, 0.25)).with_hands(_A_PAGE),
     4.0,
     Sway("head", (0, 0, 4), 0.8),
-    ease=0.6,
 )
 
 _AT_THE_CHIN = Hand("mouth", (0.03, 0, -0.13), BACK, GRIP, (0, -0.3, 1), elbow=25)
 _THINKING = _FOLDED._replace(
     head=(-5, 9, 10), right=_AT_THE_CHIN, face={"browDown": 0.5, "mouthPress": 0.6}
 )
-THINK = held(_THINKING, 3.2, ease=0.6)
+THINK = held(_THINKING, 3.2)
 
 _HAND_UP = Hand(SHOULDER, (0.18, 0.12, 0.92), AHEAD, OPEN, elbow=45)
-RAISE_HAND = held(Pose(spine=(0, 4, 0), right=_HAND_UP), 2.4, ease=0.6)
-HOLD_UP = held(Pose(head=(-6, 0, 0), carried=(0.25, 0, 0.8)), 2.4, ease=0.6)
+RAISE_HAND = held(Pose(spine=(0, 4, 0), right=_HAND_UP), 2.4)
+HOLD_UP = held(Pose(head=(-6, 0, 0), carried=(0.25, 0, 0.8)), 2.4)
 SHAKE_THING = held(Pose(carried=(0.1, 0, 0.35)), 2.0, Sway("carried", (0.03, 0, 0.09), 4))
 
 _FIST_UP = Hand(SHOULDER, (0.52, 0.02, 0.28), (-0.6, -0.8, 0), FIST, elbow=10)
@@ -186,11 +184,10 @@ SHAKE_FIST = held(
     Pose(spine=(6, 0, 8), head=(-6, 0, -8), right=_FIST_UP),
     2.0,
     Sway("right", (0.08, 0, -0.03), 4),
-    ease=0.4,
 )
 
 _SALUTING = Hand("brow", (0.02, 0.2, -0.03), (0.3, -0.3, -0.9), OPEN, (0.1, -0.85, 0.5), elbow=75)
-SALUTE = held(Pose(spine=(-4, 0, 0), right=_SALUTING), 1.9, ease=0.45)
+SALUTE = held(Pose(spine=(-4, 0, 0), right=_SALUTING), 2.1)
 
 _RUBBING = Hand("belly", (0.45, 0, 0.02), IN, OPEN, (1, 0, -0.2), elbow=30)
 WASH = held(
@@ -223,8 +220,9 @@ _BOWING = Pose(
 )
 BOW = held(_BOWING, 2.4, ease=0.8)
 
+_BOTH = (CLAP, WASH, DRESS)
 ACTIONS = tuple(
-    Action(number, name, description, Kind.GESTURE, keys, feeling)
+    Action(number, name, description, Kind.GESTURE, keys, feeling, takes_both_hands=keys in _BOTH)
     for number, name, description, keys, feeling in (
         (40, "shrug", "Lift the shoulders, with the palms up", SHRUG, ""),
         (41, "beckon", "Wave someone over", BECKON, ""),

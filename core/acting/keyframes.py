@@ -18,6 +18,7 @@ ZERO = (0.0, 0.0, 0.0)
 AHEAD, BACK, OUT, IN = (1.0, 0, 0), (-1.0, 0, 0), (0, 1.0, 0), (0, -1.0, 0)
 ABOVE, BELOW = (0, 0, 1.0), (0, 0, -1.0)
 SWAY_FADE = 0.15  # seconds
+ON_ITS_BACK = -45  # degrees of the hips' pitch, beyond which a body is lying
 
 # What a hand is placed from, if not from a landmark of the skin.
 SHOULDER = "shoulder joint"
@@ -131,7 +132,7 @@ class Keyframes:
     """Arms from the thing that it is done at, if further than one would stand to handle that."""
 
     @classmethod
-    def held(cls, pose: Pose, seconds: float, *sways: Sway, ease: float = 0.5) -> "Keyframes":
+    def held(cls, pose: Pose, seconds: float, *sways: Sway, ease: float = 0.6) -> "Keyframes":
         """Into one pose, and out of it."""
         leaves = seconds - ease
         return cls({0: REST, ease: pose, leaves: pose, seconds: REST}, (ease, leaves), sways)

@@ -2,6 +2,7 @@
 
 from . import expressions as faces
 from .action import Action, Kind, Meeting, Support
+from .gestures import ON_THE_BELLY
 from .keyframes import (
     ABOVE,
     AHEAD,
@@ -89,7 +90,7 @@ BE_HELPED_UP = Keyframes(
 )
 
 # Every blow lands at one time and lasts as long, so that one can turn out to be another.
-LANDS, OVER = 0.9, 2.7
+LANDS, OVER = 0.9, 3.0
 _SQUARED_UP = Pose(close=1)
 _OFF_BALANCE = Hand(SHOULDER, (0.55, 0.45, -0.25), BELOW, OPEN)
 _UNTIL_IT_LANDS = {0: REST, 0.6: _SQUARED_UP, LANDS + 0.04: _SQUARED_UP}
@@ -184,6 +185,10 @@ PUNCH = Keyframes(
         OVER: REST,
     }
 )
+_LOW = _PUNCHING._replace(shift=(0.06, 0, -0.14), spine=(16, 0, 20))
+PUNCH_LOW = Keyframes(_SWINGING | {LANDS: _LOW, 1.05: _LOW, 1.65: _GUARDED, OVER: REST})
+_WINDED = Pose(hips=(20, 0, 0), spine=(26, 0, 0), head=(-14, 0, 0), face=faces.WINCING)
+BE_WINDED = _staggering(_WINDED, _WINDED.with_hands(ON_THE_BELLY), back=0.4)
 _SNAPPED_BACK = Pose(spine=(-18, -4, -8), head=(-26, -6, -20), face=faces.WINCING).with_hands(
     _OFF_BALANCE
 )
@@ -191,7 +196,7 @@ _NURSING = Pose(spine=(18, 0, -6), head=(12, 0, -10), left=_ON_THE_CHEEK, face=f
 BE_PUNCHED = _staggering(_SNAPPED_BACK, _NURSING, back=0.45)
 BE_KNOCKED_DOWN = Keyframes(
     _UNTIL_IT_LANDS
-    | {1.12: _SNAPPED_BACK._replace(shift=(-0.1, 0, -0.03), close=0.8)}
+    | {1.12: _SNAPPED_BACK._replace(shift=(-0.1, 0, -0.03), close=0.8, along=0.6)}
     | falling(1.0),
     (2.5, 3.0),
 )
@@ -243,6 +248,7 @@ ACTIONS = (
         Kind.PAIR,
         HUG,
         "calm",
+        takes_both_hands=True,
         meeting=Meeting(slack=0.2),
         reaction=HUG,
         partner_feeling="calm",
@@ -254,6 +260,7 @@ ACTIONS = (
         Kind.PAIR,
         KISS,
         "happy",
+        parts=("", "mouth", "cheek", "brow"),
         meeting=Meeting("mouth", slack=0),
         reaction=BE_KISSED,
     ),
@@ -299,6 +306,7 @@ ACTIONS = (
         description="Push away with both hands",
         keys=SHOVE,
         part="chest",
+        takes_both_hands=True,
         meeting=Meeting(gap=0.85),
         reaction=BE_SHOVED,
     ),
@@ -312,6 +320,14 @@ ACTIONS = (
         reaction=BE_SLAPPED,
     ),
     _BLOW._replace(number=119, name="punch", description="Punch the face", reaction=BE_PUNCHED),
+    _BLOW._replace(
+        number=122,
+        name="punch low",
+        description="Punch the stomach",
+        keys=PUNCH_LOW,
+        part="belly",
+        reaction=BE_WINDED,
+    ),
     _BLOW._replace(
         number=120,
         name="knock down",

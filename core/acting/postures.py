@@ -1,10 +1,8 @@
 """Actions of the whole body: those that pass, and postures that last."""
 
-from dataclasses import replace
-
 from . import expressions as faces
 from .action import Action, Kind, Support
-from .gestures import ON_THE_BELLY, ON_THE_HIP, OVERHEAD
+from .gestures import ON_THE_BELLY, OVERHEAD
 from .keyframes import (
     ABOVE,
     AHEAD,
@@ -89,16 +87,16 @@ _STEPPED_BACK = Pose((-0.16, 0, -0.14), (10, 0, 0))._replace(
 )
 _STEPPED_OUT = Pose((0.04, 0, -0.03), left_foot=(0.25, 0, 0))
 KNEEL = Keyframes(
-    {0: REST, 0.35: _STEPPED_OUT, 0.8: _STEPPED_BACK, 1.4: _ONE_KNEE}
-    | {2.4: _ONE_KNEE, 3.0: _STEPPED_BACK, 3.45: _STEPPED_OUT, 3.8: REST},
-    (1.4, 2.4),
+    {0: REST, 0.45: _STEPPED_OUT, 1.0: _STEPPED_BACK, 1.6: _ONE_KNEE}
+    | {2.6: _ONE_KNEE, 3.2: _STEPPED_BACK, 3.75: _STEPPED_OUT, 4.2: REST},
+    (1.6, 2.6),
     (BREATHING,),
 )
 
 _SQUATTING = Pose((-0.2, 0, -0.62), (26, 0, 0), (16, 0, 0), (-28, 0, 0), knees=16).with_hands(
     _ON_THE_KNEE
 )
-CROUCH = held(_SQUATTING, 3.0, BREATHING, ease=0.9)
+CROUCH = held(_SQUATTING, 3.2, BREATHING, ease=1.0)
 
 # The hips are keyed a little under the floor, and come to rest on it whatever their girth.
 _PROPPED = Hand(FLOOR, (-0.35, 0.42, 0), BELOW, OPEN, (-0.3, 1, 0))
@@ -112,7 +110,7 @@ _FLUNG = Hand(FLOOR, (-0.75, 1.05, 0.02), ABOVE, elbow=0)
 SPRAWLED = _SUPINE._replace(
     head=(0, 0, 24),
     left=_FLUNG,
-    right=_AT_THE_SIDE._replace(offset=(-0.15, 0.9, 0)),
+    right=_AT_THE_SIDE._replace(offset=(0.0, 0.8, 0.03), elbow=100),
     right_foot=(0.25, 0.12, 0),
     knees=22,
 )
@@ -136,7 +134,7 @@ LIE_DOWN = Keyframes(
 
 _FLAILING = Hand(SHOULDER, (0.65, 0.5, 0.15), BELOW, OPEN)
 _TOPPLING = Pose(
-    (-0.25, 0, -0.22), (-20, 0, 0), (6, 0, 0), (-10, 0, 0), along=0.6, face=faces.GASPING
+    (-0.25, 0, -0.22), (-20, 0, 0), (6, 0, 0), (-10, 0, 0), along=1, face=faces.GASPING
 )
 _TOPPLING = _TOPPLING._replace(left_foot=(0.15, 0, 0.1)).with_hands(_FLAILING)
 _LANDING = _ON_THE_FLOOR._replace(hips=(-52, 0, 0), face=faces.WINCING).with_hands(_FLAILING)
@@ -171,12 +169,10 @@ LEAN_ON = held(
     BREATHING,
     ease=0.9,
 )
-_ON_A_WALL = Pose(
-    (0.05, -0.03, -0.015), (4, 4, 22), (3, -9, 10), (0, 4, 14), left=ON_THE_HIP
-)._replace(
-    right=Hand(TARGET, (0.25, 0.2, 0), shape=OPEN), left_foot=(0.08, -0.3, 0), left_ankle=(42, 0, 0)
+_ON_A_WALL = Pose((0, 0, -0.02), (-5, 0, 0), (2, 0, 0), (4, 0, 0), onto=1)._replace(
+    left_foot=(-0.22, 0, 0.02), left_ankle=(42, 0, 0)
 )
-LEAN_AGAINST = replace(held(_ON_A_WALL, 3.0, BREATHING, ease=0.9), stand_off=1.2)
+LEAN_AGAINST = held(_ON_A_WALL, 3.0, BREATHING, ease=0.9)
 
 _RECLINING = Pose(hips=(-14, 0, 0), spine=(-10, 0, 0), head=(10, 0, 0))
 SIT_BACK = held(_RECLINING.with_hands(ON_THE_BELLY), 3.0, BREATHING, ease=0.9)
@@ -201,7 +197,7 @@ ACTIONS = (
             (101, "fall", "Fall over backwards", FALL, Support.FLOOR),
             (102, "lie on", "Lie on a bed or a sofa", LIE_ON, Support.BED),
             (103, "lean on", "Lean on a table with both hands", LEAN_ON, Support.THING),
-            (104, "lean against", "Lean on a wall with one hand", LEAN_AGAINST, Support.THING),
+            (104, "lean against", "Lean back on a wall", LEAN_AGAINST, Support.WALL),
             (105, "sit back", "Recline in a seat", SIT_BACK, Support.SEAT),
             (106, "sit forward", "Lean forward in a seat", SIT_FORWARD, Support.SEAT),
         )

@@ -1,7 +1,7 @@
 """Actions that put a hand on a thing, or on a part of a body: one's own or another's."""
 
 from . import expressions as faces
-from .action import Action, Kind, Meeting
+from .action import BODY_PARTS, Action, Kind, Meeting
 from .keyframes import (
     AHEAD,
     BELOW,
@@ -133,7 +133,13 @@ REACH = held(
 )
 
 ACTIONS = tuple(
-    Action(number, name, description, Kind.TOUCH, keys, part=part, meeting=AT_ARMS_LENGTH)
+    Action(
+        *(number, name, description, Kind.TOUCH, keys),
+        part=part,
+        parts=BODY_PARTS,
+        takes_both_hands=keys in (PUSH, PULL),
+        meeting=AT_ARMS_LENGTH,
+    )
     for number, name, description, keys, part in (
         (75, "touch", "Lay a hand on it", TOUCH, "shoulder"),
         (76, "hold", "Close a hand on it", HOLD, "arm"),

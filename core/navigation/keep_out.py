@@ -33,10 +33,12 @@ class KeepOut(NamedTuple):
     reach: float
     either_end: bool = False
     """Whether to cross it round the nearer end, and not always round the second."""
+    open_side: int = 0
+    """If there is room to pass only on its left, 1, and only on its right, -1."""
 
 
 def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
-    bodies, (rows, ends, velocities, reach, either_end) = nav.bodies, zone
+    bodies, (rows, ends, velocities, reach, either_end, open_side) = nav.bodies, zone
     here, span = bodies.position[rows, :2], ends[1] - ends[0]
     share = fraction_along(here, ends[0], span) if span.any() else np.zeros(len(rows))
     outward, distance = unit_and_length(here - ends[0] - share[:, None] * span)
@@ -51,7 +53,7 @@ def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
     wanted, tangent = preferred.velocity[rows], left_of(outward)
     guide = np.where(((share > 0) & (share < 1))[:, None], span, wanted)
     if either_end:
-        across = left_of(span) * np.sign(cross(span, wanted))[:, None]
+        across = left_of(span) * (open_side or np.sign(cross(span, wanted))[:, None])
         guide = np.where((share < 1 / 2)[:, None], -span, span) + across
     onward = np.sqrt(np.maximum(length(wanted) ** 2 - least**2, 0))
     crossing = dot(wanted, outward) < 0

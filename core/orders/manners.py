@@ -8,13 +8,14 @@ from ..motion.bodies import Preferred
 from ..motion.crowd import LOOK_EVERY
 from ..navigation.formations import keep_formation
 from ..navigation.keep_out import KeepOut, keep_out
-from ..world.arrays import length
+from ..world.arrays import Floats, left_of, length, shifted, unit
 from ..world.clock import STEPS_PER_SECOND
 from .interactions.surfaces import LYING
 from .view import View
 
 TALKING_RANGE = 4.0  # metres; two who are further apart are calling across the set
 NO_WAY_ROUND = 1.5  # seconds of getting nowhere
+PASSING_ROOM = 2.0  # radii from the spine of one who lies
 TALK_ROOM = 0.3  # metres to either side of the line between two who talk
 TALK_WARNING, TALK_LINGERS = STEPS_PER_SECOND // 2, 2 * STEPS_PER_SECOND  # steps round a speech
 
@@ -42,9 +43,20 @@ def _fallen(view: View) -> Iterator[KeepOut]:
             passing &= ~interactions.steps_over
             passing &= np.abs(bodies.position[:, 2] - feet[2]) < bodies.height
             ends = np.array([feet, feet + to_the_hips * LYING[-1] / LYING[0]])[:, :2]
-            yield KeepOut(
-                np.flatnonzero(passing), ends, 0 * ends, bodies.radius[row], either_end=True
-            )
+            if passing.any():
+                side = _open_side(view, row, to_the_hips)
+                yield KeepOut(
+                    np.flatnonzero(passing), ends, 0 * ends, bodies.radius[row], True, side
+                )
+
+
+def _open_side(view: View, row: int, to_the_hips: Floats) -> int:
+    radius = view.bodies.radius[row]
+    aside = np.outer([1, -1], left_of(unit(to_the_hips[:2]))) * PASSING_ROOM * radius
+    wanted = shifted(view.interactions.hips[row], aside)
+    places, clearance = view.surface.settle(view.bodies.profile[[row, row]], wanted)
+    left, right = (clearance > radius) & (length(places - wanted) < radius)
+    return int(left) - int(right)
 
 
 def _conversations(view: View) -> Iterator[KeepOut]:

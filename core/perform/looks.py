@@ -7,6 +7,7 @@ import numpy as np
 
 from ..acting import ACTIONS
 from ..acting.action import Kind
+from ..acting.keyframes import ON_ITS_BACK
 from ..world.arrays import (
     UP,
     Floats,
@@ -30,7 +31,6 @@ EYE_LEVEL = 0.92  # of the height, where there is no head to go by
 UP_THE_HEAD = 0.4  # from a person's top joint to its crown
 NEAR, SAME_FLOOR = 7.0, 2.0  # metres
 HEAD_SIZE = 0.2  # of the height: a look this near to someone's eye level is meant for them
-ON_ITS_BACK = -45  # degrees of the hips, beyond which the head rests and follows nothing
 # Steps.
 LINGERS = 22  # after a line
 WATCHED_FOR, LONGEST_WATCH = 30, 72

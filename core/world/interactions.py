@@ -91,6 +91,8 @@ class Act(NamedTuple):
     """Of the partner's body, or else of its own."""
     is_reaction: bool = False
     """It is the partner who acts."""
+    room: float = 1.0
+    """The share that there is of the room that it needs, to reel back or to stretch its legs."""
 
 
 class Sitting(NamedTuple):

@@ -21,6 +21,8 @@ THINGS = {
     "Table": [(0.9, -0.5, 1.6, 0.5, 0, 0.75)],
     "Wall": [(1.2, -0.8, 1.3, 0.8, 0, 2.1)],
     "Bed": [(-1, 0.9, 1, 1.8, 0, 0.5), (-1.05, 0.9, -1, 1.8, 0, 0.9)],
+    "Stool": [(-0.15, 0.3, 0.3, 0.75, 0, 0.45), (-0.2, 0.3, -0.15, 0.75, 0, 0.9)],
+    "Sofa": [(-1, 0.9, 0.6, 1.5, 0, 0.45), (-1, 1.5, 0.6, 1.6, 0, 0.9)],
     "Chair": [(-1, -0.23, -0.55, 0.23, 0, 0.45), (-1.05, -0.23, -1, 0.23, 0, 0.9)],
 }
 APART = 8.0  # metres between two scenes
@@ -101,19 +103,18 @@ def joint(root, slot):
 
 
 def skin(root, under=None):
-    """Its points and its faces as they now play. With a slot, only the points of that part."""
+    """Its points and its faces as they now play. With a slot, only those of that part."""
     depsgraph, points, faces = bpy.context.evaluated_depsgraph_get(), [], []
     for part in (each for each in parts_of(root) if each.type == "MESH" and not each.hide_render):
         mesh = part.evaluated_get(depsgraph).data
         own = np.empty((len(mesh.vertices), 3), dtype=np.float32)
         mesh.vertices.foreach_get("co", own.ravel())
         matrix = np.array(part.matrix_world)
-        if under:
-            own = own[_moved_by(root, part, under)]
-        else:
-            first = sum(map(len, points))
-            faces += [[first + k for k in face.vertices] for face in mesh.polygons]
-        points.append(own @ matrix[:3, :3].T + matrix[:3, 3])
+        kept = _moved_by(root, part, under) if under else np.ones(len(own), dtype=bool)
+        numbers = np.where(kept, sum(map(len, points)) + np.cumsum(kept) - 1, -1).tolist()
+        own_faces = ([numbers[k] for k in face.vertices] for face in mesh.polygons)
+        faces += [face for face in own_faces if min(face) >= 0]
+        points.append(own[kept] @ matrix[:3, :3].T + matrix[:3, 3])
     return np.concatenate(points), faces
 
 
@@ -123,15 +124,13 @@ def _moved_by(root, part, slot):
     own = {each.name for each in (bone, *bone.children_recursive)}
     groups = {group.index for group in part.vertex_groups if group.name in own}
     shares = [sum(g.weight for g in v.groups if g.group in groups) for v in part.data.vertices]
-    return (np.array(shares) > 0.5) | (part.parent_bone in own and slot == "Head")
+    return (np.array(shares) >= 0.5) | (part.parent_bone in own and slot == "Head")
 
 
 def gap(root, slot, other, other_slot=None):
     """The least distance from the skin of one part to another's skin, or to one part of that."""
     points = skin(root, slot)[0]
-    if other_slot:
-        return np.linalg.norm(points[:, None] - skin(other, other_slot)[0], axis=-1).min()
-    corners, faces = skin(other)
+    corners, faces = skin(other, other_slot)
     tree = BVHTree.FromPolygons(corners.tolist(), faces)
     return min(tree.find_nearest(point)[3] for point in points.tolist())
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from acting_staging import cast, gap, go_to, joint, skin, staged, tracks
 
+from offbook.addon.actions import fcurves
 from offbook.addon.baked.store import stored_take
 from offbook.core.acting import ACTIONS
 from offbook.core.acting.action import Kind, Support
@@ -55,7 +56,7 @@ def test_every_action_plays_from_the_panel_and_no_joint_jumps(scene):
 
 
 def test_hands_meet_things_and_ones_own_body(scene):
-    on_things = ["X presses Wall.", "X pushes Wall.", "X leans against Wall.", "X leans on Table."]
+    on_things = ["X presses Wall.", "X pushes Wall.", "X leans on Table."]
     on_things += ["X wipes Table.", "X touches Table.", "X sits on Chair, then touches her knee."]
     on_herself = {"X wipes her face.": "Head", "X cries.": "Head", "X phones.": "Head"}
     on_herself |= {"X rubs her arm.": "UpperArm.L"}
@@ -72,6 +73,23 @@ def test_hands_meet_things_and_ones_own_body(scene):
             assert abs(depth) < 0.03, line
 
 
+def test_a_back_rests_on_a_wall_and_a_sitter_writes_without_rising(scene):
+    lines = ["X leans against Wall, then crosses her arms.", "X sits on Stool. X writes on Table."]
+    leaner, writer = staged(lines, 12).values()
+    go_to(leaner.acts()[-1].start + 30)
+    assert abs(skin(leaner.x)[0][:, 0].max() - 1.2) < 0.03
+    go_to(writer.acts()[-1].start + 30)
+    assert abs(skin(writer.x, "Hand.R")[0][:, 2].min() - 0.75) < 0.03
+    assert joint(writer.x, "Hips")[2] < 0.65
+
+
+def test_what_is_done_sitting_begins_once_seated_and_takes_the_time_that_it_needs(scene):
+    crying, brief = staged(["X sits on Chair, crying.", "X cheers for 0.2 seconds."], 9).values()
+    go_to(crying.acts()[0].start)
+    assert joint(crying.x, "Hips")[2] < 0.65
+    assert brief.acts()[0].end - brief.acts()[0].start >= 24
+
+
 @pytest.mark.parametrize("kind", ["HUMAN", "Rocketbox", "Mage"])
 def test_postures_last_and_rest_on_what_is_below(scene, kind, request):
     data = None if kind == "HUMAN" else request.getfixturevalue("outside_data")
@@ -84,6 +102,7 @@ def test_postures_last_and_rest_on_what_is_below(scene, kind, request):
             assert skin(each.x, "Hand.R")[0][:, 2].min() > -0.04 or kind == "Mage", each.line
     for each, level in zip(scenes.values(), levels.values(), strict=True):
         lowest = min(skin(each.x, part)[0][:, 2].min() for part in ("Head", "Thigh.L", "Thigh.R"))
+        assert skin(each.x, "Hips")[0][:, 2].min() > level - 0.04 or kind == "Mage", each.line
         assert -0.03 < lowest - level < 0.05, each.line
         assert joint(each.x, "Hips")[2] - level < (0.6 if "kneels" in each.line else 0.45)
 
@@ -121,6 +140,24 @@ def test_fingers_make_a_fist_and_close_round_a_prop(scene):
     assert curl(fist.x) < 0.7 * relaxed and curl(flat.x) > relaxed
 
 
+def test_a_built_in_clip_that_has_been_edited_still_plays(scene):
+    ground()
+    mia = cast("HUMAN", "Mia", (0, 0))
+    fcurves(bpy.data.actions["Person Phone"])[0].keyframe_points[0].co.y += 0.01
+    act(mia, "phone")
+    assert texts(bake(6)) == []
+    assert "Offbook Phone" in mia.animation_data.nla_tracks
+
+
+def test_a_body_part_counts_only_for_the_actions_that_take_one(scene):
+    ground()
+    mia, tom = cast("HUMAN", "Mia", (0, 0)), cast("HUMAN", "Tom", (1, 0), np.pi)
+    act(mia, "slap", tom, body_part="KNEE"), act(mia, "kiss", tom, body_part="KNEE")
+    [warning] = texts(bake(4))
+    assert "a kiss cannot be on the knee" in warning
+    assert stored_take(scene).acts[0].part == "cheek"
+
+
 def test_a_characters_own_clip_comes_before_the_action_of_its_name(scene):
     ground()
     mia = cast("HUMAN", "Mia", (0, 0))
@@ -130,7 +167,7 @@ def test_a_characters_own_clip_comes_before_the_action_of_its_name(scene):
             "Person Idle" if purpose == "idle" else "Person Wave",
         )
         clip.purpose, clip.action = purpose, bpy.data.actions[source].copy()
-        del clip.action["offbook_cast_clip"]
+        del clip.action["offbook_cast_clip"], clip.action["offbook_cast_keys"]
     act(mia, "shrug")
     assert texts(bake(3)) == []
     go_to(24)

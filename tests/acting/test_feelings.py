@@ -41,7 +41,9 @@ def test_a_line_gives_a_feeling_in_any_of_its_wordings(scene):
         assert (own.name, own.strength) == (name, pytest.approx(strength)), line
 
 
-@pytest.mark.parametrize("words", ["I am not sorry.", "It is Tuesday.", "Come here!"])
+@pytest.mark.parametrize(
+    "words", ["I am not sorry.", "I don't feel sorry at all.", "No thanks.", "Come here!"]
+)
 def test_plain_words_stir_nothing(words):
     assert mood_of_speech(words, Mood("happy", 0)) is None
 

@@ -46,7 +46,7 @@ def test_a_program_acts_and_feels(scene, two):
     mia, tom = two
     mia.offbook.program = text_of(
         'parameter Thing rival "Whom to slap";\n'
-        'proc main { feel("sad", 1); act("bow", none); act("slap", rival) }'
+        'proc main { feel("sad", 1); act("bow", none); act("slap", rival); }'
     )
     bpy.context.view_layer.objects.active = mia
     bpy.ops.offbook.show_program_parameters()
@@ -77,7 +77,7 @@ def test_a_crowd_cheers_kneels_and_runs_in_panic_with_its_hands_up(scene):
 def test_a_storys_own_words_come_before_the_actions(scene):
     ground()
     scene.offbook.story = text_of(
-        "Person pat\npat at 0 0\nTo pull out: nod.\nTo limp: wave.\nTo shrug: bow.\n"
+        "Person pat\nTo pull out: nod.\nTo limp: wave.\nTo shrug: bow.\n"
         "Pat pulls out. Pat limps. Pat shrugs."
     )
     assert texts(bake(7)) == []

@@ -52,6 +52,48 @@ def test_so_do_other_peoples_rigs(scene, outside_data, kinds):
     assert_contact(staged(CONTACTS, 11, kinds, outside_data))
 
 
+def test_a_partner_who_sits_kneels_or_lies_stays_so(scene):
+    contacts = {
+        "Y lies on Bed. X kisses Y on the forehead.": ("Head", "Head"),
+        "Y lies down. X holds Y's hand.": ("Hand.R", "Hand.R"),
+        "Y kneels. X hugs Y.": ("Hand.R", None),
+        "Y sits on Stool. X kisses Y.": ("Head", "Head"),
+        "X and Y sit on Sofa. X kisses Y.": ("Head", "Head"),
+        "X and Y sit on Sofa. X holds Y's hand.": ("Hand.R", "Hand.R"),
+    }
+    gaps = {}
+    for line, each in staged(contacts, 17).items():
+        go_to(each.acts()[-1].start + 42)
+        assert joint(each.y, "Hips")[2] < 0.7, line
+        assert joint(each.x, "Hips")[2] < 0.7 or "Sofa" not in line
+        gaps[line] = gap(each.x, contacts[line][0], each.y, contacts[line][1])
+    assert {line: each for line, each in gaps.items() if each > TOUCHING} == {}
+
+
+def test_a_condition_minds_who_the_partner_is(scene):
+    ground()
+    for name, at in {"Mia": (0, 0), "Tom": (1, 0), "Ana": (0, 1.2)}.items():
+        cast("HUMAN", name, at)
+    tell("Mia shakes hands with Tom. When Tom shakes hands with Mia, Ana nods.")
+    scene.objects["Ana"].offbook.story = story = bpy.data.texts.new("Ana")
+    story.from_string("When Mia shakes hands with Ana, Ana waves.")
+    bake(6)
+    done = [span.words for span in stored_take(scene).spans]
+    assert any("nods" in words for words in done) and not any("waves" in words for words in done)
+
+
+def test_nobody_reels_into_a_wall(scene):
+    ground()
+    wall(1.3, -2, 1.4, 2)
+    cast("HUMAN", "Mia", (0, 0))
+    tom = cast("HUMAN", "Tom", (1, 0), np.pi)
+    tell("Mia shoves Tom. Mia punches Tom.")
+    assert texts(bake(8)) == []
+    for step in range(20, 160, 4):
+        go_to(step)
+        assert skin(tom)[0][:, 0].max() < 1.32
+
+
 def test_a_blow_drives_its_victim_away_from_it(scene):
     scenes = staged(["X punches Y.", "X shoves Y.", "X slaps Y."], 6)
     for line, each in scenes.items():
@@ -65,7 +107,9 @@ def test_a_blow_drives_its_victim_away_from_it(scene):
 
 
 def test_a_fall_or_a_block_straight_after_a_blow_belongs_to_it(scene):
-    felled, blocked = staged(["X slaps Y. Y falls.", "X punches Y, but Y blocks."], 6).values()
+    lines = ["X slaps Y. Y falls.", "X punches Y, but Y blocks.", "X punches Y while Y blocks."]
+    felled, blocked, at_once = staged(lines, 6).values()
+    assert [act.action for act in at_once.acts() + at_once.acts(at_once.y)] == ["block"] * 2
     go_to(felled.acts()[0].start + 55)
     assert joint(felled.y, "Head")[2] < 0.3
     assert joint(felled.y, "Head")[0] > joint(felled.y, "Foot.L")[0] + 1

@@ -1,10 +1,10 @@
 """The sixty verbs that plays use most can each be acted in the Café sample."""
 
-from story_staging import cafe_set, check
+from story_staging import cafe_set, check, thing
 
 SENTENCES = """
     looks at Tom; goes to Tom; takes the book; sits down; puts the book on the counter;
-    turns the handle; holds Tom's hand; stands up; walks to Tom; opens the book; smiles;
+    turns the key; holds Tom's hand; stands up; walks to Tom; opens the cupboard; smiles;
     comes to Tom; laughs; gets the book; leaves the café; rises; throws the book to Tom;
     shakes the teapot; moves to the sofa; pulls the sofa; closes her eyes; runs to Tom; watches Tom;
     eats a banana; picks up the book; plays with the book; reaches for the teapot;
@@ -20,6 +20,7 @@ SENTENCES = """
 
 def test_none_is_refused(scene):
     cafe_set(scene)
+    thing("Key", (0, 0))
     sentences = [f"Mia {words.strip()}." for words in SENTENCES.split(";")]
     assert len(sentences) == 60
     assert {sentence: said for sentence in sentences if (said := check(sentence))} == {}

@@ -181,7 +181,7 @@ def test_feelings_differ_and_a_sleeper_does_not_blink(scene):
     mia = person("Mia", (0, 0))
     bake(12)
     felt = tuple(Feeling(0, name, 20 * k, 20 * k + 20) for k, name in enumerate(FEELINGS))
-    rewrite(feelings=felt, acts=(Act(0, "sleep", 145, 400),))
+    rewrite(feelings=felt, acts=(Act(0, "close eyes", 145, 400),))
     names = [name for name in shapes(mia).key_blocks.keys()[1:] if not name.startswith("eye")]
     faces = weights(mia, *names, "eyeBlinkLeft").T
     looks = faces[18:140:20, :-1]

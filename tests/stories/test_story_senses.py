@@ -20,13 +20,13 @@ from offbook.core.world.stage import Text
 from offbook.sample_scenes.kit.layout import Layout
 
 OTHER_SENSES = """\
-turns the key | turns off the lamp | spins the plate | turns Tom around | catches the key
-moves the book | crosses the letter out | enters the key | circles the letter | reaches out
+turns the plate | turns off the lamp | spins the plate | turns Tom around | catches the key
+moves the book | crosses the letter out | enters the key | circles the letter
 reaches into the bin | runs into Tom | goes through the letter | goes through the cupboard
 stands on the sofa | steps on the letter | goes under the round table | stands up to Tom
 flies to the counter | comes from the kitchen | walks away and sits down | leaves the book
 walks to the counter twice | looks up the book | looks through the book | looks away from Tom
-reads to Tom | points the banana | holds up the letter | takes her hat off | removes her hat
+reads to Tom | points the banana | takes her hat off | removes her hat
 takes a picture | takes a chair | clears the round table | brings the book | carries the book out
 throws the apple back | throws the apple over the sofa | pulls out the letter
 pushes in the counter | puts the key in the front door
@@ -37,7 +37,9 @@ closes the book | idles to the counter | nearly drops the book | asks Tom to ope
 waves to Tom to sit on the sofa | watches Tom and Ana walk to the sofa | takes the book and phone
 walks in, eating the cake | walks to Tom, eating the cake | walks to Tom while reading the letter
 leaves the café, taking the book | eats the cake, sitting on the sofa
-sits on the sofa, drinking from the red cup | goes out, left | enters Tom | exits Tom"""
+sits on the sofa, drinking from the red cup | goes out, left | enters Tom | exits Tom
+draws a gun | draws back | cheers up | falls back | falls asleep | pushes Tom down | hangs her head
+blocks the front door | covers the cake | dances with Tom | kisses Tom's hand | is jealous"""
 CLIP_NAMES = (
     *("walk", "sit", "sit down", "stand up", "pick up", "pick up book", "turn left", "get up"),
     *("look around", "walk back", "open door", "run fast", "walking", "put down", "take a seat"),
@@ -85,6 +87,18 @@ def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(semantics, words)
     ("text", "moves"),
     [
         ("Mia turns to the key.", ["FACE Key"]),
+        ("Mia turns the key.", ["TWIST Key"]),
+        ("Mia writes a note to Tom.", ["WRITE"]),
+        ("Mia rings Tom.", ["CLIP phone"]),
+        ("Mia slaps Tom on the back, then slaps her knee.", ["PAT Tom", "PAT"]),
+        ("Mia punches Tom in the stomach.", ["PUNCH_LOW Tom"]),
+        ("Mia puts her hand on Tom's shoulder.", ["TOUCH Tom"]),
+        ("Mia holds out her hand.", ["REACH"]),
+        ("Mia covers her mouth.", ["TOUCH"]),
+        ("Mia helps Tom to his feet.", ["HELP_UP Tom"]),
+        ("Mia takes the key and claps.", ["PICK_UP Key", "PUT_DOWN Square Table", "CLIP clap"]),
+        ("Mia sits back down.", ["SIT Chair"]),
+        ("Mia plays a nod.", ["NOD nod"]),
         ("Mia catches Tom.", ["CHASE Tom"]),
         ("Mia goes to the sofa and the window.", ["GO_TO Sofa", "GO_TO Window"]),
         ("Mia nods to Tom and Ana.", ["NOD nod", "NOD nod"]),

@@ -42,9 +42,9 @@ class FaceShapes:
                 weight = np.clip(np.sum(parts, axis=0), 0, 1)
                 if name in self._whole:
                     weight *= 1 - face.closure
-                # Heavy lids or low brows that the animator has set are part of the character.
+                # Heavy lids or a smile that the animator has set are part of the character.
                 is_mouth = next(iter(mix)).startswith(_OF_THE_MOUTH)
-                rest = 0 if is_mouth else self._blocks[name].value
+                rest = self._blocks[name].value * (1 - face.closure * is_mouth)
                 if weight.any():
                     values[name] = rest + (1 - rest) * weight
         return values

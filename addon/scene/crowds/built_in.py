@@ -14,7 +14,6 @@ from ... import actions
 from ...cast import build_character, extras, keying
 from ...cast.skin import Look
 from ...rigs import Figure, RigCache, find_clips, measure
-from ...rigs.cache import digest_curves
 from ...rigs.library import Library, current_library
 from ...rigs.parts import parts_of
 from ..bodies import body_of
@@ -61,7 +60,7 @@ def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
     kind = kind_for(ways)
     in_file: Any = bpy.data.actions
     held = sorted(
-        (action[keying.TAG], digest_curves(actions.fcurves(action)))
+        (action[keying.TAG], actions.digest_curves(actions.fcurves(action)))
         for action in in_file
         if keying.TAG in action
     )

@@ -4,27 +4,22 @@ from dataclasses import replace
 
 from ...acting import ACTIONS
 from ...acting.action import Action, Kind, Support
-from ...orders.verbs import ACTION_VERBS
-from ...vocabulary.referents.phrases import Qualifier, Refusal
+from ...orders.verbs import ACTION_VERBS, PUT_DOWN
+from ...vocabulary.referents.phrases import Phrase, Qualifier, Refusal
 from ...vocabulary.things import NOTHING
+from ...world.messages import Level
 from ...world.semantics import Sort
 from . import going
-from .action_words import HAND_IN_HAND, part_in, part_named
+from .action_words import BLOWS, HAND_IN_HAND, WRITINGS, is_laying_a_hand, part_in, part_named
 from .gesturing import addressed
 from .handling import slide
 from .lexicon import FLOORS
 from .moves import Aside
 from .plan import Plan
+from .putting import top_at_hand
+from .syntax import Clause
 from .ways import go_by
 
-PARTICLES = {
-    Kind.GESTURE: "back up out",
-    Kind.WHOLE_BODY: "up down around round about",
-    Kind.TOUCH: "up down out in over off away back",
-    Kind.POSTURE: "down back over forward forwards still",
-    Kind.PAIR: "up down over out back away off",
-}
-"""Those that do not change what is done."""
 LOWEST_WALL = 1.2  # metres; what is lower is leant on with both hands
 TOGETHER = 0.8  # of the leader's pace
 _PLACES = {"near", "at", "in front of", "behind", "left of", "right of", "in", "under", "between"}
@@ -32,13 +27,17 @@ _ON_A_THING = ["", "on", "at", "in", "with", "for", "to", "against", "onto"]
 _ON_PAPER = {"write", "draw"}
 _WITH_A_PROP = {"hold up", "rattle"}
 _SLIDES = {"push", "pull"}
-_KISSED = {"", "mouth", "cheek", "brow"}
+_NEED_AN_OBJECT = {"touch", "hold", "pat", "press", "push", "pull", "twist"}
+_DONE_IN_A_ROOM = {"work", "tidy", *_ON_PAPER}
+_AIMED_DIRECTLY = {"beckon", "phone", "salute"}
 
 
 def act(plan: Plan, name: str) -> None:
     action = ACTIONS[name]
     if plan.world.names.is_a(plan.actor, "animal"):
         raise Refusal(f"{plan.who} has no clip called '{name}'. Add one under Role > Clips.")
+    if action.takes_both_hands:
+        _empty_hands(plan, plan.actor, action)
     kinds = {Kind.GESTURE: _gesture, Kind.TOUCH: _touch, Kind.PAIR: _pair}
     kinds.get(action.kind, _whole_body)(plan, action)
 
@@ -59,6 +58,14 @@ def walk_hand_in_hand(plan: Plan) -> None:
         plan.stand_by(pair[0])
 
 
+def _empty_hands(plan: Plan, who: int, action: Action) -> None:
+    world = plan.world
+    for thing in world.held_by(who):
+        plan.add(PUT_DOWN, top_at_hand(world, who), actor=who, thing=thing)
+        plan.release(thing, world.base(who))
+        plan.note(Level.INFO, f"{world.name(who)} puts {world.name(thing)} down to {action.name}.")
+
+
 def _add(plan: Plan, action: Action, target: int = NOTHING, part: str = "") -> None:
     plan.verb = action.name
     for _ in range(plan.clause.times):
@@ -72,14 +79,11 @@ def _gesture(plan: Plan, action: Action) -> None:
             plan.fetch(thing)
         towards = []
     else:
-        towards = addressed(
-            plan,
-            ["at", "to", "with", "for", *[""] * (action.name in {"beckon", "phone", "salute"})],
-        )
+        relations = ["at", "to", "with", "for"]
+        towards = addressed(plan, [*relations, ""] if action.name in _AIMED_DIRECTLY else relations)
+    target = towards[0] if towards and action.name != "phone" else NOTHING
     for _ in range(clause.times):
-        plan.add(
-            Aside.CLIP, *towards[: action.name != "phone"], words=action.name, lasts=clause.lasts
-        )
+        plan.add(Aside.CLIP, target, words=action.name, lasts=clause.lasts)
 
 
 def _whole_body(plan: Plan, action: Action) -> None:
@@ -102,6 +106,10 @@ def _whole_body(plan: Plan, action: Action) -> None:
             plan.stand_by(target)
     elif parts and parts[0].relation in _PLACES:
         go_by(plan, parts, is_last=True)
+    elif parts and parts[0].relation == "with":
+        raise plan.other_sense(f"Write it as 'Mia and Tom {action.name}'.")
+    elif parts and not parts[0].relation:
+        raise plan.stray(parts[0].text)
     elif parts:
         raise plan.other_sense(
             f"'{action.name}' is done on the spot. Have {plan.who} go there first."
@@ -114,31 +122,35 @@ def _whole_body(plan: Plan, action: Action) -> None:
 
 
 def _touch(plan: Plan, action: Action) -> None:
+    if is_laying_a_hand(plan.clause):
+        where, *rest = plan.clause.parts[1:]
+        plan.clause = replace(plan.clause, parts=(where._replace(relation=""), *rest))
     clause, part = plan.clause, part_named(plan.clause)
+    if action.name == "reach" and part == "hand" and clause.lemma == "hold":
+        plan.clause = replace(clause, parts=clause.parts[1:])
+        _add(plan, action, *addressed(plan, ["to", "for"])[:1])
+        return
     if part:
         whose = _whose(plan, may_be_own=True)
         _add(plan, action, NOTHING if whose == plan.actor else whose, part)
         return
-    parts = clause.parts
-    if (
-        action.name in _ON_PAPER
-        and parts
-        and not parts[0].relation
-        and not _is_paper(plan, parts[0])
-    ):
-        parts = parts[1:]  # what is written
+    if clause.verb == "cover":
+        raise plan.other_sense("Only a part of a body is covered, as in 'covers her mouth'.")
+    parts = _written_on(plan) if action.name in _ON_PAPER else clause.parts
     if not parts:
-        if action.name in {"touch", "hold", "pat", "press", "push", "pull", "twist"}:
+        if action.name in _NEED_AN_OBJECT:
             raise plan.lacks(f"{clause.written} the door")
         _add(plan, action)
         return
     for thing in plan.resolver.resolve(plan.phrase(parts, _ON_A_THING)):
         if plan.is_cast(thing) and action.name == "push":
             _add(plan, ACTIONS["shove"], thing)
+        elif plan.is_cast(thing) and clause.verb == "ring":
+            _gesture(plan, ACTIONS["phone"])
         elif action.name in _SLIDES and slide(plan, thing, away=action.name == "push"):
             continue
         elif plan.world.sort[thing] in (Sort.ROOM, Sort.CURVE, Sort.CROWD):
-            if action.name not in {"work", "tidy", "write", "draw"}:
+            if action.name not in _DONE_IN_A_ROOM:
                 raise plan.other_sense("Name a thing, or someone.")
             plan.go_to(thing)
             _add(plan, action)
@@ -150,27 +162,25 @@ def _touch(plan: Plan, action: Action) -> None:
             plan.stand_by(thing)
 
 
-def _is_paper(plan: Plan, first: Qualifier) -> bool:
-    """`Writes a letter` needs none, but `draws the curtain` is not drawing."""
-    if not plan.resolver.fits(first.phrase):
-        if first.phrase.determiner == "the" or first.phrase.owner:
-            raise plan.other_sense("Write it as 'draws on the paper'.")
-        return False
-    found = int(plan.resolver.matcher.matches(first.phrase)[0][0])
-    if not plan.world.names.is_a(found, "paper", "mail", "picture", "book"):
-        raise plan.other_sense(f"Write it as '{plan.clause.written} on the paper'.")
-    return True
+def _written_on(plan: Plan) -> tuple[Qualifier, ...]:
+    """`Writes a letter to Tom` needs neither to be there, but `draws a gun` is not drawing."""
+    parts, names = plan.clause.parts, plan.world.names
+    if parts and not parts[0].relation:
+        first = parts[0].phrase
+        found = plan.resolver.matcher.matches(first)[0][:1] if plan.resolver.fits(first) else ()
+        if not any(names.is_a(int(each), "paper", "mail", "picture", "book") for each in found):
+            if WRITINGS.isdisjoint(first.words[-1:]):
+                raise plan.other_sense(f"Write it as '{plan.clause.written} on the paper'.")
+            parts = parts[1:]
+    return tuple(part for part in parts if part.relation not in {"to", "for"})
 
 
 def _pair(plan: Plan, action: Action) -> None:
     clause, together, part = plan.clause, plan.resolver.memory.subjects, part_named(plan.clause)
-    if action.name == "help up" and "up" not in clause.particles:
-        raise plan.lacks("helps Tom up")
+    if action.support == Support.FLOOR:
+        clause = plan.clause = _helping_up(plan)
     is_mutual = not clause.parts or clause.parts[0].phrase.pronoun == "each other"
-    if action.parries and (
-        not clause.parts
-        or not plan.resolver.fits(clause.parts[0].phrase.owner or clause.parts[0].phrase)
-    ):
+    if action.parries and (not clause.parts or _is_a_blow(clause.parts[0].phrase)):
         _add(plan, action)
         return
     if is_mutual and len(together) != 2:
@@ -180,11 +190,28 @@ def _pair(plan: Plan, action: Action) -> None:
     other = together[1] if is_mutual else _whose(plan, may_be_own=False)
     if not plan.is_cast(other) or other == plan.actor:
         raise plan.other_sense("It takes two characters.")
-    if action.name == "kiss" and part not in _KISSED:
-        raise plan.other_sense("A kiss is on the lips, the cheek or the forehead.")
-    _add(plan, action, other, part if action.part or action.name == "kiss" else "")
-    plan.stand_by(other)
-    plan.world.seat[other] = NOTHING
+    if action.parts and part not in action.parts:
+        raise plan.other_sense(f"Name one of: {', '.join(filter(None, action.parts))}.")
+    if action.takes_both_hands and action.reaction is action.keys:
+        _empty_hands(plan, other, action)
+    _add(plan, action, other, part if action.parts else "")
+    if plan.world.seat[plan.actor] == NOTHING or action.is_a_blow:
+        plan.stand_by(other)
+    if action.is_a_blow:
+        plan.world.seat[other] = NOTHING
+
+
+def _is_a_blow(phrase: Phrase) -> bool:
+    return phrase.pronoun == "it" or not BLOWS.isdisjoint(phrase.words[-1:])
+
+
+def _helping_up(plan: Plan) -> Clause:
+    clause = plan.clause
+    if clause.parts and clause.parts[-1].phrase.words == ("feet",):  # `to his feet`
+        return replace(clause, parts=clause.parts[:-1])
+    if "up" not in clause.particles:
+        raise plan.lacks(f"{clause.written} {clause.parts[0].text if clause.parts else 'Tom'} up")
+    return clause
 
 
 def _whose(plan: Plan, may_be_own: bool) -> int:
@@ -192,7 +219,7 @@ def _whose(plan: Plan, may_be_own: bool) -> int:
     parts = plan.clause.parts
     first = parts[0].phrase
     rest = [each for place, each in enumerate(parts) if place and not part_in(parts, place)]
-    if first.owner and (part_in(parts, 0) or ACTIONS["block"].name == plan.clause.verb):
+    if first.owner and part_in(parts, 0):
         if rest:
             raise plan.stray(rest[0].text)
         if may_be_own and first.owner.pronoun:

@@ -35,6 +35,7 @@ _WORDS = table(
     dress="dress, get dressed",
     bow="bow, take a bow",
     hold="grasp, grip, clutch, clasp, seize",
+    touch="cover",
     pat="pat, tap, stroke",
     wipe="wipe, rub, scratch, clean, polish, scrub, dust",
     press="press, poke, ring",
@@ -84,41 +85,96 @@ PART_WORDS = table(
     hip="hip, side",
     knee="knee, leg, thigh",
 )
+PARTICLES = {
+    action: particles
+    for particles, actions in {
+        "back": "smile, frown, laugh, wink, shrug, salute, hug, kiss, slap, punch, punch low",
+        "down": "bow, kneel, crouch, sit on floor, write, press",
+        "up": "hold up, raise hand, help up, tidy, wash",
+        "up out": "stretch",
+        "up down": "jump",
+        "up down off away": "wipe",
+        "up down out over": "reach",
+        "down back still": "lie down, lie on",
+        "down over": "fall",
+        "down over out": "knock down",
+        "back away off": "shove, push, pull",
+        "back over forward forwards": "lean on, sit back, sit forward",
+        "around round about": "dance",
+        "over in": "beckon",
+    }.items()
+    for action in actions.split(", ")
+}
+"""Those that leave its sense as it is. With any other, as in `cheers up`, it is refused."""
+WRITINGS = {"letter", "note", "notes", "list", "poem", "story", "name", "word", "words", "message"}
+WRITINGS |= {"something", "picture", "sketch", "map", "plan", "line", "circle", "portrait"}
+"""What can be written or drawn without being in the scene."""
+BLOWS = {"punch", "blow", "slap", "swing", "attack", "fist"}
 HAND_IN_HAND = "hand in hand"
 _TWISTED = {"key", "knob", "handle", "dial", "tap", "switch", "doorknob"}
 _TAKING = {"take", "hold", "grab", "catch"}
-_OF_A_SEAT = {"back": "sit back", "forward": "sit forward", "forwards": "sit forward"}
+_OF_A_SEAT = {("back",): "sit back", ("forward",): "sit forward", ("forwards",): "sit forward"}
+_BY_PART = {
+    **{(word, "hand"): "hold hands" for word in _TAKING},
+    **{(word, "arm"): "take arm" for word in _TAKING},
+    **{("punch", part): "punch low" for part in ("chest", "belly", "hip")},
+    **{("slap", part): "pat" for part in ("back", "shoulder", "arm", "forearm", "hand", "knee")},
+    ("rattle", "hand"): "shake hands",
+}
 
 
 def action_asked(clause: Clause) -> str:
     """Its name, as far as the words alone tell it, or nothing."""
-    word, particles = clause.lemma or ACTION_WORDS.get(clause.verb, ""), set(clause.particles)
-    first, part = next(iter(clause.parts), None), part_named(clause)
-    has_an_object = first is not None and not first.relation
-    if part and (word in _TAKING or (word == "rattle" and part == "hand")):
-        by_part = {"hand": "shake hands" if word == "rattle" else "hold hands", "arm": "take arm"}
-        return by_part.get(part, "hold")
-    if word in {"sit", "lean on"} and not clause.parts and particles & _OF_A_SEAT.keys():
-        return _OF_A_SEAT[min(particles & _OF_A_SEAT.keys())]
-    is_on_the_floor = first is not None and first.phrase.words in FLOORS
-    senses = {
-        "sit": is_on_the_floor and "sit on floor",
-        "lie down": first
-        and first.relation in {"on", "onto", "in"}
-        and not is_on_the_floor
-        and "lie on",
-        "knock": has_an_object and particles & {"down", "over", "out"} and "knock down",
-        "cry": clause.quote is None
-        and not (clause.lemma and (clause.parts or particles))
-        and "cry",
-        "hold": has_an_object and "up" in particles and "hold up",
-        "reach": ("out" in particles or (first and first.relation == "for")) and "reach",
-        "turn": has_an_object and first and _TWISTED & {*first.phrase.words[-1:]} and "twist",
-        "touch": "touch",
-        "read": not clause.parts and "read",
-        "wash": clause.parts and "wipe",
-    }
-    return str(senses.get(word) or ("" if clause.lemma else word))
+    word = clause.lemma or ACTION_WORDS.get(clause.verb, "")
+    return _by_body_part(word, clause) or _by_complement(word, clause) or _by_itself(word, clause)
+
+
+def is_laying_a_hand(clause: Clause) -> bool:
+    """`Puts her hand on his shoulder`."""
+    is_on = len(clause.parts) > 1 and clause.parts[1].relation in {"on", "onto", "against"}
+    if clause.verb != "put" or not is_on:
+        return False
+    first = clause.parts[0].phrase
+    return first.words == ("hand",) and (first.owner is not None or first.determiner == "a")
+
+
+def _by_body_part(word: str, clause: Clause) -> str:
+    part = part_named(clause)
+    if is_laying_a_hand(clause):
+        return "touch"
+    if (word, part, clause.particles) == ("hold", "hand", ("out",)):
+        return "reach"
+    return _BY_PART.get((word, part), "hold" if part and word in _TAKING else "")
+
+
+def _by_complement(word: str, clause: Clause) -> str:
+    particles = set(clause.particles)
+    relation, words = next(((p.relation, p.phrase.words) for p in clause.parts), (None, ()))
+    match word, relation:
+        case "sit" | "lean on", None if clause.particles in _OF_A_SEAT:
+            return _OF_A_SEAT[clause.particles]
+        case "sit", _ if words in FLOORS:
+            return "sit on floor"
+        case "lie down", "on" | "onto" | "in" if words not in FLOORS:
+            return "lie on"
+        case "knock", "" if particles & {"down", "over", "out"}:
+            return "knock down"
+        case "hold", "" if "up" in particles:
+            return "hold up"
+        case "reach", _ if "out" in particles or relation == "for":
+            return "reach"
+        case "turn", "" if _TWISTED.intersection(words[-1:]):
+            return "twist"
+        case "wash", str():
+            return "wipe"
+    return ""
+
+
+def _by_itself(word: str, clause: Clause) -> str:
+    """A verb that has another meaning is an action only when nothing follows it."""
+    is_bare = not (clause.parts or clause.particles or clause.quote is not None)
+    is_an_action = not clause.lemma or word == "touch" or (word in {"cry", "read"} and is_bare)
+    return word if is_an_action else ""
 
 
 def part_named(clause: Clause) -> str:

@@ -53,15 +53,16 @@ class Asides:
         self._use = self._act = None
         if move.deed == Aside.SAY:
             return self._speak(move, seconds)
-        if move.deed == Aside.CLIP and move.words in ACTIONS:
+        # A look that names an action is only a look for those who cannot act it.
+        if move.words in ACTIONS and (move.deed == Aside.CLIP or is_humanoid(view, row)):
             action = ACTIONS[move.words]
             if reason := why_not(view, row, action.name):
                 self._dispatch.say(
                     self._line, Level.WARNING, f"{view.name(row)} {reason}", view.name(row)
                 )
                 return now
-            if np.isinf(seconds) and not move.until:
-                seconds = steps_for(view, row, action, 0) * STEP
+            if np.isfinite(seconds) or not move.until:
+                seconds = steps_for(view, row, action, seconds if move.lasts else 0) * STEP
             if is_humanoid(view, row) and not plays_as_a_clip(view, row, action.name):
                 last = round(
                     min(now + seconds / STEP, view.stage.clock.steps + action.keys.exit_steps)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...acting import ACTIONS
+from ...acting.action import Kind
 from ...vocabulary.nouns import Nouns
 from ...vocabulary.percepts import PERCEPTS, And, Ask, Condition, Not, Of, Or, Scope, nodes
 from ...vocabulary.referents import Memory, Phrase, Refusal, Resolver, Surroundings
@@ -13,7 +15,7 @@ from ...vocabulary.things import NOTHING
 from ...world.messages import OffbookError
 from ...world.semantics import Semantics, Sort
 from ...world.take import Happened
-from .action_words import action_asked
+from .action_words import action_asked, part_in
 from .grammar import WHAT_TO_ASK, parse_state
 from .reading import vocabulary_of
 from .syntax import Clause, Script
@@ -94,7 +96,7 @@ class _Finder:
             return self._quality(name, " ".join(parts[0].phrase.words), state)
         is_known = verb in self._world.things[subject].clips or (parts and verb in _OF_OBJECT)
         if not is_known and (action := action_asked(state)):
-            return Of(name, Ask("event", action))
+            return Of(name, self._acted(action, state))
         if verb == "be" and state.particles == ("still",):
             return Of(name, _OF_SUBJECT["still"])
         if verb in {"open", "close"}:
@@ -121,6 +123,15 @@ class _Finder:
         elif verb in _PLACED:
             return Of(name, self._place(subject, state))
         raise self._unknown(state)
+
+    def _acted(self, action: str, state: Clause) -> Condition:
+        first = next((part.phrase for part in state.parts), None)
+        if first is None or ACTIONS[action].kind not in (Kind.TOUCH, Kind.PAIR):
+            return Ask("event", action)
+        if (whom := (part_in(state.parts, 0) and first.owner) or first).pronoun:
+            return Ask("event", action)
+        names = (self._world.things[thing].name for thing in self.things(whom)[0])
+        return Or(tuple(Ask("event", f"{action} {name}") for name in names))
 
     def _names(self, state: Clause) -> str:
         first, *rest = state.parts

@@ -72,9 +72,11 @@ _CUES = {
     "surprised": r"wow|good heavens|what!|oh!|\w+(?:\?!|!\?)",
     "tired": r"i(?:'m| am) (?:so )?(?:tired|exhausted|sleepy)",
 }
-_CUED = {
-    name: re.compile(rf"(?<!not )(?<!n't )\b(?:{words})(?!\w)") for name, words in _CUES.items()
-}
+_CUED = {name: re.compile(rf"\b(?:{words})(?!\w)") for name, words in _CUES.items()}
+_DENIED = re.compile(
+    r"(?:\b(?:no|not|never|hardly|far from)|(?<!don)n't|don't(?! hurt))\b[^.,;!?]*"
+)
+"""From a negation to the end of its clause, the words tell no feeling."""
 
 
 def mood_in(adverbs: Iterable[str]) -> Mood | None:
@@ -83,7 +85,7 @@ def mood_in(adverbs: Iterable[str]) -> Mood | None:
 
 def mood_of_speech(words: str, felt: Mood) -> Mood | None:
     """What a line stirs in one who says it with no direction, given what it feels already."""
-    words = words.lower().replace("\u2019", "'")
+    words = _DENIED.sub("", words.lower().replace("\u2019", "'"))
     cued = next((name for name, cue in _CUED.items() if cue.search(words)), CALM)
     more = EXCLAIMED * ("!" in words)
     if cued != CALM and (cued == felt.feeling or felt.strength < PLAIN):

@@ -38,7 +38,7 @@ def look(plan: Plan) -> None:
             raise plan.other_sense("Write it as 'looks at' something.")
         if clause.verb == "read" and plan.is_portable(thing):
             plan.fetch(thing)
-            plan.add(Aside.CLIP, thing, words="read", lasts=clause.lasts)
+            plan.add(Aside.LOOK, thing, words="read", lasts=clause.lasts)
             continue
         if relation in {"in", "into"} and world.sort[thing] == Sort.SOLID and plan.doors_of(thing):
             plan.open(thing, True)

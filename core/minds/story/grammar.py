@@ -154,6 +154,7 @@ class _Reader:
         clause = read[breaks[-1] + 1 if breaks else 0 :]
         if not any(tag.kind == "VERB" for _, tag in clause):
             loose = [words[k] for k, tag in clause if tag.kind == "WORD"]
+            loose = [word for word in loose if word.key not in self._vocabulary.cast]
             loose += [
                 word
                 for word in words[place : place + 1]

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+from ...acting import ACTIONS
+from ...acting.action import Kind
 from ...vocabulary.referents import Refusal
 from . import lexicon
+from .action_words import action_asked
 from .syntax import Clause
 
 _BEFORE_A_PURPOSE = {"go", "run", "approach", "return", "leave", "stop", "wait", "face", "turn"}
@@ -30,8 +33,15 @@ def joined(first: Clause, link: str, second: Clause) -> tuple[Clause, Clause]:
         second = replace(second, during=first)
     elif has_a_participle and second.subject is None:
         is_aside = any(each.verb not in _BODY for each in (first, second))
+        # `Sits on the bed, crying` cries once she is there, and not on the way.
+        is_aside &= not (second.is_participle and action_asked(second) and _settles(first))
         second = replace(second, during=first, alongside=is_aside)
     return first, second
+
+
+def _settles(clause: Clause) -> bool:
+    action = ACTIONS.get(action_asked(clause))
+    return clause.verb == "sit" or (action is not None and action.kind == Kind.POSTURE)
 
 
 def _check_agreement(first: Clause, second: Clause) -> None:

@@ -12,11 +12,11 @@ from ...vocabulary.nouns import squashed
 from ...vocabulary.referents import Memory, Note, Phrase, Refusal, Resolver, Surroundings
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.things import NOTHING
-from ...world.feelings import Mood
+from ...world.feelings import CALM, FEELINGS, Mood
 from ...world.messages import Level
 from ...world.semantics import Sort
 from . import acting, gesturing, going, handling, lexicon, sitting, talking, throwing, waiting
-from .action_words import ACTION_WORDS, HAND_IN_HAND, action_asked
+from .action_words import ACTION_WORDS, HAND_IN_HAND, PARTICLES, action_asked
 from .conditions import awaited
 from .feeling_words import FEELING_WORDS, STATES, mood_in
 from .moves import TIMED, Aside, Move
@@ -169,6 +169,11 @@ class Planner:
         if clause.verb in self._definitions:
             return self._defined(clause, memory, actor, depth)
         meaning = _meaning_of(clause, () if actor == NOTHING else self.world.things[actor].clips)
+        if meaning is None and clause.verb in {"be", *STATES}:
+            raise Refusal(
+                f"'{clause.text}' is not something to do. Put it after 'when', or name one "
+                f"feeling: {', '.join(FEELINGS)} or {CALM}."
+            )
         if meaning is None:
             raise Refusal(
                 f"'{clause.text}' is not something to do. Put it after 'when', or use a verb "
@@ -238,7 +243,8 @@ def _meaning_of(clause: Clause, clips: Collection[str]) -> Meaning | None:
     if not is_a_clip and (name := action_asked(clause) or _action_played(clause, clips)):
         kind = ACTIONS[name].kind
         channel = Channel.GESTURE if kind == Kind.GESTURE else Channel.BODY
-        takes = f"{acting.PARTICLES[kind]} lasts times{' until' * (kind == Kind.GESTURE)}"
+        takes = f"{PARTICLES.get(name, '')} lasts times"
+        takes += " until" if kind == Kind.GESTURE else ""
         return Meaning(name, partial(acting.act, name=name), takes, channel)
     if clause.verb in (*lexicon.VERBS.values(), *STATES) and not is_a_clip:
         return MEANINGS.get(clause.verb)
@@ -254,11 +260,8 @@ def _action_played(clause: Clause, clips: Collection[str]) -> str:
     is_a_thing = first.relation in {"with", "on", "at"} or bool(
         first.phrase.determiner or first.phrase.owner
     )
-    return (
-        "play"
-        if is_a_thing and "clip" not in first.phrase.words and wanted not in map(squashed, clips)
-        else ""
-    )
+    is_a_clip = "clip" in first.phrase.words or wanted in ("nod", "shake", *map(squashed, clips))
+    return "play" if is_a_thing and not is_a_clip else ""
 
 
 def _check_extras(plan: Plan, meaning: Meaning) -> None:
@@ -293,6 +296,8 @@ def _with_clip_offered(plan: Plan, refusal: Refusal) -> Refusal:
 
 
 def _check_for_crowd(plan: Plan) -> None:
+    if plan.verb == _FEELING.verb:
+        raise Refusal(f"{plan.who} is a crowd. Set its Emotion, or change that with an event.")
     if any(isinstance(move.deed, Aside) and move.deed != Aside.CLIP for move in plan.moves):
         raise Refusal(
             f"{plan.who} is a crowd, which cannot speak, look, point or nod as one. Give "

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting import BODY_PARTS
+from ...acting.action import BODY_PARTS
 from ...motion.bodies import STILL_SPEED
 from ...orders.arbitration import Rank
 from ...orders.order import HOME, Order, Origin, Status

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...vocabulary.nouns import squashed
 from ...vocabulary.referents import Refusal
 from . import lexicon
+from .action_words import part_in
 from .plan import Plan
 from .syntax import Clause
 
@@ -50,7 +51,7 @@ _FRAMES = {
     "put, place, set, lay, drop, dump": Frame("puts the cup on the table", (NONE, OBJECT)),
 }
 FRAMES = {verb: frame for verbs, frame in _FRAMES.items() for verb in verbs.split(", ")}
-_UNACTED = {("hold", "up"), ("take", "off"), ("get", "off")}
+_UNACTED = {("take", "off"), ("get", "off")}
 _UNACTED |= {("slump", ""), ("settle", ""), ("flop", "")}
 """A verb and its only particle, with no preposition, in a sense that has no motion."""
 
@@ -61,9 +62,16 @@ def check_sense(plan: Plan, is_an_action: bool) -> None:
     if adverbs := sorted(lexicon.NOT_QUITE.intersection(clause.adverbs)):
         raise Refusal(f"'{adverbs[0]}' cannot be acted. Say only what does happen.")
     frame = None if is_an_action else FRAMES.get(clause.lemma)
+    if not is_an_action and clause.parts and part_in(clause.parts, 0) and _lacks_the_thing(plan):
+        raise plan.other_sense("Use one of the actions, such as 'touches', 'hugs' or 'bows'.")
     if _is_idiom(clause) or (frame and not _fits(clause, frame)):
         remedy = f"Write it as '{frame.example}'" if frame else "Say what the body does"
         raise plan.other_sense(f"{remedy}, or play a clip.")
+
+
+def _lacks_the_thing(plan: Plan) -> bool:
+    """In `hangs his head`, it is no prop that is meant."""
+    return not plan.resolver.fits(plan.clause.parts[0].phrase)
 
 
 def _fits(clause: Clause, frame: Frame) -> bool:

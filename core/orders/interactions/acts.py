@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ...acting import ACTIONS, BODY_PARTS, RISING
-from ...acting.action import Action
+from ...acting import ACTIONS, RISING
+from ...acting.action import BODY_PARTS, Action, Support
+from ...motion.bodies import NOBODY
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats
 from ...world.clock import STEP
@@ -12,7 +13,7 @@ from ...world.interactions import Act, Manner, Use
 from ...world.take import Event, Happened
 from ..finishing import fail
 from ..view import View
-from .interaction import occupy
+from .interaction import occupy, partner_of
 
 
 def is_humanoid(view: View, row: int) -> bool:
@@ -41,15 +42,42 @@ def cannot_act(view: View, row: int, action: Action) -> bool:
     return bool(reason)
 
 
+def lacks_a_partner(view: View, row: int, action: Action) -> bool:
+    """If so, the order fails."""
+    other, cannot = partner_of(view, row), f'cannot act "{action.name}"'
+    if view.orders.about[row] == NOTHING:
+        reason = f"{cannot} alone. Name its partner."
+    elif other == NOBODY or not is_humanoid(view, other):
+        reason = (
+            f"{cannot} with {view.target_name(row)}, which is not a humanoid. Pick one that is."
+        )
+    elif not is_humanoid(view, row):
+        reason = f"{cannot}, since it is not a humanoid. Give that to one that is."
+    elif _is_member(view, max(row, other)):
+        reason = f"{cannot}: a crowd's members cannot take partners. Promote one to an agent."
+    else:
+        return False
+    fail(view, row, reason)
+    return True
+
+
+def is_lying(view: View, row: int) -> bool:
+    if not (held := view.interactions.postures.get(row)):
+        return False
+    action = ACTIONS[held[0].action]
+    return action.fells or action.support in (Support.FLOOR, Support.BED)
+
+
 def part_ordered(view: View, row: int) -> str:
     return BODY_PARTS[view.orders[row].part]
 
 
 def steps_for(view: View, row: int, action: Action, seconds: float) -> int:
-    """With no seconds, its own length."""
+    """With no seconds, its own length. An action always has time to begin and to end."""
     clip_set = view.stage.character_at(row).clip_set
     clip = clip_set.clip(action.name) if clip_set and clip_set.has_own(action.name) else None
-    return max(round((seconds or (clip.duration if clip else action.keys.seconds)) / STEP), 1)
+    least = 1 if clip else action.keys.entry_steps + action.keys.exit_steps
+    return max(round((seconds or (clip.duration if clip else action.keys.seconds)) / STEP), least)
 
 
 def note(view: View, act: Act, about: str = "") -> int:
@@ -57,6 +85,8 @@ def note(view: View, act: Act, about: str = "") -> int:
     action, row = ACTIONS[act.action], act.character
     if not act.is_reaction:
         view.log.add(Event(act.start * STEP, row, act.action, about))
+    elif action.reaction is action.keys and act.partner is not None:
+        view.log.add(Event(act.start * STEP, row, act.action, view.name(act.partner)))
     if _is_member(view, row):
         return NOTHING
     if feeling := action.partner_feeling if act.is_reaction else action.feeling:

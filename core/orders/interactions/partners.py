@@ -22,7 +22,7 @@ def hail(view: View, comers: Ints, is_wanted: Mask, turns: bool = True) -> Mask:
     view.navigation.pause(partners[hails], heading[hails] if turns else np.nan)
 
     gone = flat_distance(interactions.whereabouts(bodies)[partners], interactions.aim[comers])
-    has_moved = gone > bodies.radius[partners] / 2
+    has_moved = (gone > bodies.radius[partners] / 2) & ~interactions.is_down[partners]
     is_due = view.step - interactions.planned_at[comers] >= KEEP_UP
     view.navigation.replan(comers[has_moved & is_due])
 

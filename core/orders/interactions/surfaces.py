@@ -6,6 +6,7 @@ from ...world.arrays import (
     FLAT,
     UP,
     Floats,
+    Mask,
     direction_of,
     dot,
     flat_distance,
@@ -22,12 +23,14 @@ from .furniture import tops_for
 # Shares of the character's height.
 HIGHEST_TOP, HAND_LEVEL = 0.68, 0.72
 LYING = np.array([0.25, 0.5, 0.8])  # behind its feet: its hips, its chest and its head
-HEAD_FROM_HIPS = 0.52
+LEGS_AHEAD, HEAD_FROM_HIPS, FEET_FROM_HIPS = 0.2, 0.52, 0.54
+REELING = np.linspace(0, 0.42, 8)[1:]  # behind it
 # Metres.
 INSET = 0.1  # from the edge of a top
 AIMED_AT_THE_MIDDLE = 1.0  # the radius of the largest thing that is
-ROOM_TO_LIE, SAME_FLOOR = 0.15, 0.08
+ROOM_TO_LIE, ROOM_FOR_ARMS, SAME_FLOOR = 0.15, 0.3, 0.08
 BED_EDGE = 0.3  # from the hips
+LEAST_LEGROOM = 0.45  # with the knees drawn up
 FAN = direction_of(np.linspace(0, 2 * np.pi, 48, endpoint=False))
 WAYS_TO_LIE = np.radians([0, -30, 30, -60, 60, -90, 90, -135, 135, 180])
 
@@ -71,18 +74,42 @@ def _near_side(target: Target, start: Floats) -> tuple[Floats, Floats]:
 def way_to_lie(view: View, row: int) -> Floats | None:
     """From its head to its feet: as near to how it faces as the floor behind it allows."""
     bodies = view.bodies
-    here, ways = bodies.position[row], direction_of(bodies.heading[row] + WAYS_TO_LIE)
-    wanted = shifted(here, -ways[:, None] * LYING[:, None] * bodies.height[row]).reshape(-1, 3)
+    ways = direction_of(bodies.heading[row] + WAYS_TO_LIE)
+    fits = _is_free(view, row, -ways[:, None] * LYING[:, None], ROOM_FOR_ARMS).all(axis=1)
+    fits &= _is_free(view, row, ways * LEGS_AHEAD, -np.inf)
+    return np.append(ways[fits.argmax()], 0) if fits.any() else None
+
+
+def hips_if_lying(view: View, row: int, way: Floats) -> Floats:
+    return np.asarray(view.bodies.position[row] - way * LYING[0] * view.bodies.height[row])
+
+
+def room_to_reel(view: View, row: int) -> float:
+    """From 0 to 1."""
+    back = -np.outer(REELING, direction_of(view.bodies.heading[row]))
+    return float(np.logical_and.accumulate(_is_free(view, row, back, ROOM_TO_LIE)).mean())
+
+
+def _is_free(view: View, row: int, offsets: Floats, from_others: float) -> Mask:
+    """Whether there is open floor at each, which is in its own heights from it."""
+    bodies, here = view.bodies, view.bodies.position[row]
+    wanted = shifted(here, offsets.reshape(-1, 2) * bodies.height[row])
     places, clearance = view.surface.settle(np.full(len(wanted), bodies.profile[row]), wanted)
     is_free = (clearance > ROOM_TO_LIE) & (np.abs(places[:, 2] - here[2]) < SAME_FLOOR)
+    is_free &= flat_distance(places, wanted) < SAME_FLOOR
     is_free &= in_view(view, row, np.broadcast_to(here, wanted.shape), wanted + UP * ROOM_TO_LIE)
     others = np.flatnonzero(bodies.present & (np.arange(len(bodies)) != row))
-    trunks = view.interactions.whereabouts(bodies)[others]
-    is_free &= (flat_distance(wanted[:, None], trunks) > bodies.radius[others] + ROOM_TO_LIE).all(
-        axis=1
-    )
-    fits = is_free.reshape(len(ways), -1).all(axis=1)
-    return np.append(ways[fits.argmax()], 0) if fits.any() else None
+    gaps = flat_distance(wanted[:, None], view.interactions.whereabouts(bodies)[others])
+    is_free &= (gaps > bodies.radius[others] + from_others).all(axis=1)
+    return is_free.reshape(offsets.shape[:-1])
+
+
+def legroom(view: View, row: int, index: int, hips: Floats, along: Floats) -> float:
+    """How much of its legs' length a bed has beyond its hips."""
+    tops = tops_for(view.stage.targets[index], INSET) + view.things.offset_of(index)
+    beyond = dot(tops[np.abs(tops[:, 2] - hips[2]) < SAME_FLOOR] - hips, along).max(initial=0)
+    needed = FEET_FROM_HIPS * view.bodies.height[row]
+    return float(np.clip((beyond + INSET / 2) / needed, LEAST_LEGROOM, 1))
 
 
 def places_on_a_bed(view: View, row: int, index: int) -> tuple[Floats, Floats, Floats] | None:

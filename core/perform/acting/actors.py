@@ -6,8 +6,8 @@ import numpy as np
 
 from ...acting import ACTIONS
 from ...acting.action import Meeting
-from ...acting.keyframes import OPEN, Shape
-from ...world.arrays import FLAT, UP, Floats, flat_distance, smoothstep, unit, unit_and_length
+from ...acting.keyframes import ON_ITS_BACK, OPEN, Shape
+from ...world.arrays import FLAT, UP, Floats, flat_distance, unit, unit_and_length
 from ...world.smoothing import dilated, smoothed
 from ...world.stretches import as_slice, runs
 from ..posture import Posture
@@ -16,21 +16,21 @@ from .arms import Arms, Effector
 from .effectors import effectors_of, part_within_reach, sided
 from .fingers import finger_turns
 from .joints import OUTWARD, Joints
+from .leaning import AFOOT, KNEES_APART, OF_THE_BACK, SEATED, Freedom, Leaner, leans_to_meet
 from .playing import Playing
 from .stooping import shortfall, stoop_to_reach
 from .trunk import LOW, Trunk, bent, grounded
 
 FURTHEST_PARTNER = 4.0  # arms; a note may have moved it away
 HEADS_PASS = 0.08  # arms of overhang, with which two heads still go side by side
+BY_THE_KNEES = 0.6  # arms before the chest of one who sits or kneels
 LEAST_GAP = 0.3  # of a meeting's own, however high or low the hand must go
 IN_PLACE = 0.95  # the weight from which a hand is taken to be where it is going
 STOOPS_EARLY, STOOP_EASE = 8, 3.0  # steps
 DEEPEST_BOW, BOWS_FULLY_AT = 38.0, 0.6  # degrees, for a partner so many legs shorter
 DEEPEST_CROUCH = 0.62  # legs
 LIFT_EASE = 2.0  # steps
-ELBOW_CLEAR = 60.0  # degrees outward, of an arm that rests on the floor
 TIPTOE, HEELS_UP, LOOKS_UP = 0.055, 24.0, 14.0  # legs, and degrees
-KNEES_APART = 50.0  # degrees for a leg of crouch
 
 Reach = tuple[slice, int, list[Effector]]
 """Some steps, a side, and where that hand goes."""
@@ -58,6 +58,14 @@ class Actor:
 
     def is_afoot(self, step: int) -> bool:
         return bool(self.trunk.standing[step] > 1 / 2 and self.trunk.sunk[step] < LOW)
+
+    def freedoms(self, step: int) -> tuple[Freedom, ...]:
+        """How it can bend, as it is placed."""
+        if self.is_keyed or self.trunk.hips[step, 0] < ON_ITS_BACK:
+            return ()
+        if self.is_afoot(step):
+            return AFOOT
+        return OF_THE_BACK if self.trunk.sunk[step] >= LOW else SEATED
 
     def find_partners(self, actors: dict[int, "Actor"]) -> None:
         for playing in self.score:
@@ -125,7 +133,7 @@ class Actor:
         self.joints = arms.posed()
         for run in runs(self.trunk.sunk > LOW):
             for side in range(2):
-                arms.place(as_slice(run), side, [self._off_the_floor(as_slice(run), side)])
+                arms.move(as_slice(run), side, [self._off_the_floor(as_slice(run), side)])
             self.joints = arms.posed()
 
     def show_hands_to_partners(self) -> None:
@@ -134,18 +142,23 @@ class Actor:
             self.place_hands()
 
     def _off_the_floor(self, steps: slice, side: int) -> Effector:
-        """A hand that would go into the floor is lifted clear of it."""
+        """A hand or an elbow that would go into the floor is lifted clear of it."""
         joints = self.joints.during(steps)
-        build, hand = joints.build, joints.build.arms[side][-1]
-        palm, wrist = joints.palms[:, side], joints.places[:, hand]
+        build, arm = joints.build, joints.build.arms[side]
+        palm, (shoulder, elbow, wrist) = joints.palms[:, side], joints.places[:, arm].swapaxes(0, 1)
+        floor = joints.ground[:, 2] + self.trunk.level[steps]
         lowest = np.minimum(wrist, 2 * palm - wrist)[:, 2] - build.palm_depth
-        depth = np.maximum(joints.ground[:, 2] + self.trunk.level[steps] - lowest, 0)
-        weight = smoothed(
-            dilated(smoothstep(depth / build.arm_parts[-1]), STOOPS_EARLY // 2), LIFT_EASE
+        under_elbow = elbow[:, 2] - build.landmarks["arm.L"].radius
+        depths = np.maximum(floor[:, None] - np.column_stack([lowest, under_elbow]), 0)
+        lift, elbow_lift = smoothed(dilated(depths, 1), 1).T
+        is_in = depths.any(axis=1).astype(float)
+        weight = smoothed(dilated(is_in, STOOPS_EARLY // 2), LIFT_EASE).clip(0, 1)
+        facing = rotate(joints.turns[:, arm[-1]], -OUTWARD[side] * LEFT)
+        outward = rotate(joints.turn("Chest"), OUTWARD[side] * LEFT)
+        pole = elbow - shoulder + (UP + outward) * elbow_lift[:, None]
+        return Effector(
+            weight, palm + np.outer(lift, UP), facing, OPEN, unit(palm - wrist), pole=pole
         )
-        facing = rotate(joints.turns[:, hand], -OUTWARD[side] * LEFT)
-        lifted = palm + np.outer(smoothed(dilated(depth, 1), 1), UP)
-        return Effector(weight, lifted, facing, OPEN, unit(palm - wrist), ELBOW_CLEAR)
 
     def posture(self) -> Posture:
         """From its clips' pose, in the world's axes."""
@@ -201,6 +214,9 @@ def _meet(meeting: Meeting, pair: dict[Actor, Playing | None]) -> None:
     theirs = sided(playing.act.part or meeting.landmark, 0, other.joints)
     if meeting.slack is None:
         way = _excess_gap(meeting.gap * arm, doer, other, step, playing.act.part)
+    elif len(movers) < len(pair) and not other.is_keyed:
+        _lean_together({doer: meeting.landmark, other: theirs}, playing, step, meeting.slack * arm)
+        return
     else:
         landmarks = {doer: meeting.landmark, other: theirs}
         _level(landmarks, meeting.slack * arm, movers, step)
@@ -210,6 +226,22 @@ def _meet(meeting: Meeting, pair: dict[Actor, Playing | None]) -> None:
     for actor, own in movers.items():
         share = way / len(movers) * (1 if actor is doer else -1)
         actor.trunk.step_by(own.steps, share, own.numbers["close"][:, 0])
+        actor.bend()
+
+
+def _lean_together(landmarks: dict[Actor, str], playing: Playing, step: int, slack: float) -> None:
+    """One who is on its feet first steps up to one who stays down."""
+    doer, other = landmarks
+    close = playing.numbers["close"][:, 0]
+    for actor in landmarks:
+        actor.stand()
+    if other.is_afoot(step):
+        way = _excess_gap(BY_THE_KNEES * other.base.build.arm_length, doer, other, step, "")
+        other.trunk.step_by(playing.steps, -way, close)
+    one, two = (Leaner(a.base, a.trunk, name, a.freedoms(step)) for a, name in landmarks.items())
+    leans = leans_to_meet(one, two, step, slack)
+    for actor, leaner, amounts in zip(landmarks, (one, two), leans, strict=True):
+        leaner.lean(actor.trunk, playing.steps, np.outer(close, amounts), actor.base.heading[step])
         actor.bend()
 
 

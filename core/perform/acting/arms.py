@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...acting.keyframes import Shape
-from ...world.arrays import TINY, UP, Floats, dot, shortest_turn, unit, unit_and_length
+from ...world.arrays import TINY, UP, Floats, dot, length, shortest_turn, unit, unit_and_length
+from ...world.smoothing import dilated, smoothed
 from ..legs import MOST_BEND
 from ..rotations import (
     FORWARD,
@@ -29,6 +30,7 @@ STRAIGHTEST = 0.998
 MOST_WRIST_BEND = np.radians(80)
 PALM_DOWN, PALM_UP = np.radians([-160, 115])  # the range of the left forearm's twist
 FOREARM_TWISTS = 0.5  # of that, which spares the skin of the wrist
+FLIP, UNWINDS = np.radians(20), 3.0  # in one step; steps
 FINGERS_RISE = 0.6  # where the palm faces along the forearm
 MID_RANGE = about(-LEFT, np.radians([60.0, 75.0, 0.0]))
 """Angles are taken from here, so that none is near half a turn."""
@@ -43,6 +45,8 @@ class Effector(NamedTuple):
     shape: Shape
     fingers: Floats | None = None
     elbow: float = 20.0
+    pole: Floats | None = None
+    """The way from the shoulder to the elbow, in place of that angle."""
 
 
 class Arms:
@@ -58,6 +62,11 @@ class Arms:
 
     def place(self, steps: slice, side: int, effectors: Sequence[Effector]) -> None:
         """Over all that was placed before. The weights add up to 1 at most."""
+        self.move(steps, side, effectors)
+        self.shape(steps, side, [(each.shape, each.weight) for each in effectors])
+
+    def move(self, steps: slice, side: int, effectors: Sequence[Effector]) -> None:
+        """The same, but for the fingers."""
         joints, before = self._joints.during(steps), self._angles[steps, side].copy()
         for effector in effectors:
             if len(shown := np.flatnonzero(effector.weight > 0)):
@@ -66,7 +75,6 @@ class Arms:
                 change = _angles(own.turn("Chest"), turns) - before[shown]
                 self._angles[steps, side][shown] += change * effector.weight[shown, None, None]
                 self._is_placed[steps, side][shown] = True
-        self.shape(steps, side, [(each.shape, each.weight) for each in effectors])
 
     def shape(self, steps: slice, side: int, shapes: Sequence[tuple[Shape, Floats]]) -> None:
         total = sum(weight for _, weight in shapes)
@@ -91,9 +99,8 @@ class Arms:
 
 
 def _at(effector: Effector, steps: np.ndarray) -> Effector:
-    fingers = None if effector.fingers is None else effector.fingers[steps]
-    return effector._replace(
-        point=effector.point[steps], palm=effector.palm[steps], fingers=fingers
+    return Effector._make(
+        each[steps] if isinstance(each, np.ndarray) else each for each in effector
     )
 
 
@@ -109,19 +116,35 @@ def _solve(joints: Joints, side: int, effector: Effector) -> Floats:
     upper, lower, palm = joints.build.arm_parts
     chest, shoulder, outward = joints.turn("Chest"), joints.shoulders[:, side], OUTWARD[side]
     tip, swivel = palm * effector.shape.tip, np.radians(effector.elbow) * outward
-    _, forearm, _ = _two_bones(chest, effector.point - shoulder, upper, lower + tip, swivel)
+
+    def arm_to(point: Floats, beyond: float) -> tuple[Floats, Floats, Floats]:
+        line = unit(point - shoulder)
+        pole = _swivelled(chest, line, swivel) if effector.pole is None else effector.pole
+        return _two_bones(point - shoulder, upper, lower + beyond, pole)
+
+    _, forearm, _ = arm_to(effector.point, tip)
     for _ in range(2):
         fingers = _fingers(effector, forearm, rotate(chest, UP))
-        wrist = effector.point - fingers * tip
-        upper_arm, forearm, hinge = _two_bones(chest, wrist - shoulder, upper, lower, swivel)
+        upper_arm, forearm, hinge = arm_to(effector.point - fingers * tip, 0)
     straight = _along(forearm, hinge)
     wanted = compose(inverse(straight), _along(fingers, -outward * effector.palm))
     middle = (PALM_DOWN + PALM_UP) / 2
     twist = middle + shortest_turn(2 * outward * np.arctan2(wanted[:, 3], wanted[:, 0]) - middle)
     twist = outward * np.clip(twist, PALM_DOWN, PALM_UP)
-    hand = compose(between(forearm, fingers), compose(straight, about(UP, twist)))
+    bend = rotate(inverse(straight), to_vector(between(forearm, fingers)))
+    bend, twist = _steadied(bend), _steadied(twist[:, None])[:, 0]
+    hand = compose(compose(straight, from_vector(bend)), about(UP, twist))
     turned = compose(straight, about(UP, FOREARM_TWISTS * twist))
     return np.stack([_along(upper_arm, hinge), turned, hand], axis=1)
+
+
+def _steadied(angles: Floats) -> Floats:
+    """A wrist that passes a singularity would flip. There it takes its time."""
+    has_flipped = length(np.diff(angles, axis=0, prepend=angles[:1])) > FLIP
+    if not has_flipped.any():
+        return angles
+    near = smoothed(dilated(has_flipped.astype(float), round(2 * UNWINDS)), 1).clip(0, 1)
+    return angles + (smoothed(angles, UNWINDS) - angles) * near[:, None]
 
 
 def _fingers(effector: Effector, forearm: Floats, up: Floats) -> Floats:
@@ -134,15 +157,20 @@ def _fingers(effector: Effector, forearm: Floats, up: Floats) -> Floats:
     return rotate(about(axis, np.minimum(angle, MOST_WRIST_BEND)), forearm)
 
 
+def _swivelled(chest: Floats, line: Floats, swivel: float) -> Floats:
+    """The way that the elbow points. With no swivel, a level arm's hangs."""
+    hanging = rotate(between(rotate(chest, FORWARD), line), rotate(chest, -UP))
+    return rotate(about(line, np.full(len(line), swivel)), hanging)
+
+
 def _two_bones(
-    chest: Floats, reach: Floats, upper: float, lower: float, swivel: float
+    reach: Floats, upper: float, lower: float, pole: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """The directions of the two, and their hinge. With no swivel, a level arm's elbow hangs."""
+    """The directions of the two, and their hinge."""
     line, distance = unit_and_length(reach)
     nearest = np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(MOST_BEND))
     distance = np.clip(distance, nearest, STRAIGHTEST * (upper + lower))[:, None]
-    hanging = rotate(between(rotate(chest, FORWARD), line), rotate(chest, -UP))
-    pole = rotate(about(line, np.full(len(line), swivel)), hanging)
+    pole = unit(pole - line * dot(pole, line)[:, None])
     cosine = (upper**2 + distance**2 - lower**2) / (2 * upper * distance)
     first = line * cosine + pole * np.sqrt(np.maximum(1 - cosine**2, 0))
     return first, unit(line * distance - first * upper), np.cross(line, pole)

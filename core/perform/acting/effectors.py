@@ -15,6 +15,7 @@ from .playing import HANDS, Playing
 
 # Lengths are arms.
 MIMED = np.array([0.5, 0, -0.5])  # where a top would be, from between the shoulders
+ON_A_BODY = np.array([0.35, 0.2, 1])  # of a sway, since skin curves away under the hand
 HIGHEST_BLOW = 0.65  # above the shoulder
 CLASPED_STRETCH, WALKING_STRETCH = 0.86, 0.95
 LETS_GO = (0.85, 1.0)  # of both arms, between the two shoulders
@@ -67,7 +68,10 @@ class _Site:
         def in_world(vector: Triple | Floats) -> Floats:
             return np.asarray((axes @ (self._mirror * vector)[..., None])[..., 0])
 
-        point = point + in_world(hand.offset + self._playing.numbers[HANDS[self._side]]) * arm
+        sway = self._playing.numbers[HANDS[self._side]]
+        if hand.at == TARGET and self._playing.act.part:
+            sway = sway * ON_A_BODY
+        point = point + in_world(hand.offset + sway) * arm
         palm = -normal if hand.palm is None else unit(in_world(hand.palm))
         fingers = None if hand.fingers is None else unit(in_world(hand.fingers))
         point = point - palm * self._own.build.palm_depth * (hand.shape.tip == 1)

@@ -69,6 +69,14 @@ class Playing:
         hands = [{hand: placed} if hand else {} for hand in (pose.left, pose.right)]
         return cls(act, slice(act.start, act.start + len(weight)), numbers, hands)
 
+    def confine(self, room: float) -> None:
+        """To a share of how far it goes back, or stretches its legs out."""
+        for name in ("shift", "left_foot", "right_foot"):
+            self.numbers[name][:, 0] *= room
+        for name in ("hips", "spine", "head") if not self.numbers["onto"].any() else ():
+            pitch = self.numbers[name][:, 0]
+            pitch[pitch < 0] *= room
+
     def mirror(self) -> None:
         swapped = {_other_side(name): values for name, values in self.numbers.items()}
         self.numbers = {name: values * _MIRRORED.get(name, 1) for name, values in swapped.items()}

@@ -23,7 +23,8 @@ from .speaking import gestures_of
 
 RUNS_FROM, BREAKS_INTO_A_RUN = 1.6, 4.0  # times its walk's speed; steps
 _LIGHT = {Kind.GESTURE, Kind.BESIDE}
-GIVES_WAY = 4.0  # steps
+GIVES_WAY = 7.0  # steps
+HANDS_EASE = 4.0  # steps
 HANDS_JOIN_IN = (0.45, 0.75)  # the strengths of a feeling between which its hands come to show
 
 
@@ -81,6 +82,7 @@ def _acts_of(take: Take, row: int, clip_set: ClipSet) -> list[Act]:
 def _played(take: Take, act: Act) -> Playing:
     action = ACTIONS[act.action]
     playing = Playing.of(act, action.keys_of(act.is_reaction), take.clock.steps)
+    playing.confine(act.room)
     if action.kind == Kind.BESIDE and act.partner is not None:
         apart = (
             take.position[playing.steps, act.partner] - take.position[playing.steps, act.character]
@@ -118,7 +120,7 @@ def _attitudes(take: Take, row: int, clip_set: ClipSet, felt: Floats) -> Iterato
         pose, _, fingers, running = ATTITUDES[name]
         for run in runs(strength > TINY):
             own = strength[as_slice(run)]
-            shown = smoothstep((own - least) / (most - least))
+            shown = smoothed(smoothstep((own - least) / (most - least)), HANDS_EASE).clip(0, 1)
             act = Act(row, "", run.start, run.stop)
             playing = Playing.holding(act, pose, own, shown * still[as_slice(run)])
             playing.fingers = {fingers: shown} if fingers else {}

@@ -49,8 +49,8 @@ def stoop_to_reach(joints: Joints, step: int, palms: Floats, used: Floats, is_af
     waist = (joints.place("Spine")[step] + joints.place("Chest")[step]) / 2
     afoot = (each if is_afoot else each[:1] for each in (CROUCHES, FORWARDS))
     lean, twist, crouch, forward = (each.ravel() for each in np.meshgrid(LEANS, TWISTS, *afoot))
-    # Only what is low is worth bowing for.
-    if not (palms[used > 0, 2] < hips[2]).any():
+    # Only what is low is worth bowing for, unless it cannot step nearer.
+    if is_afoot and not (palms[used > 0, 2] < hips[2]).any():
         lean = np.minimum(lean, UPRIGHT_LEAN)
     back = (BACK_FOR_LEAN * lean + BACK_FOR_CROUCH * crouch - forward) * is_afoot
     # Hips that go back must sink a little too, or the feet would be dragged after them.

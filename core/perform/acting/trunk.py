@@ -1,6 +1,6 @@
 """Bends the trunk over the clips, and moves the hips, while the feet keep their places."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -60,6 +60,9 @@ class Trunk:
         steps = len(standing)
         vectors, pairs = np.zeros((6, steps, 3)), np.zeros((2, steps, 2, 3))
         return cls(*vectors, *pairs, *np.zeros((4, steps)), standing)  # type: ignore[call-arg]
+
+    def during(self, steps: list[int]) -> "Trunk":
+        return Trunk(*(getattr(self, field.name)[steps] for field in fields(self)))
 
     def add(self, playing: Playing, base: Joints) -> None:
         steps, numbers, act = playing.steps, playing.numbers, playing.act

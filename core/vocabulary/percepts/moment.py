@@ -111,13 +111,20 @@ class Moment:
         return self.things.called(word)
 
     def since(self, name: str) -> Floats:
-        """Seconds since a marker or an event of this name last came for each, or inf."""
+        """Seconds since a marker or an event of this name last came for each, or inf.
+
+        An event's name may be followed by that of what it was about, as in `hug Tom`.
+        """
         name, now = plain(name), self.now + STEP / 2
         shared = [at for marker, at in self.stage.markers if at <= now and plain(marker) == name]
         latest = np.full(len(self.things), max(shared, default=-np.inf))
-        kinds = {kind for kind in {event.kind for event in self.events} if plain(kind) == name}
-        for event in self.events if kinds else ():
-            if event.kind in kinds and event.seconds <= now:
+        named = {
+            (kind, about)
+            for kind, about in {event[2:] for event in self.events}
+            if name in (plain(kind), plain(f"{kind} {about}"))
+        }
+        for event in self.events if named else ():
+            if event[2:] in named and event.seconds <= now:
                 whom = slice(None) if event.character == EVERYONE else event.character
                 latest[whom] = np.maximum(latest[whom], event.seconds)
         return self.now - latest

@@ -7,28 +7,14 @@ import numpy as np
 from ....acting import ACTIONS
 from ....acting.action import Action, Support
 from ....motion.bodies import NOBODY
-from ....navigation.aims import Aim, Course
-from ....vocabulary.things import NOTHING
-from ....world.arrays import (
-    UP,
-    Floats,
-    Ints,
-    Mask,
-    cross,
-    direction_of,
-    dot,
-    flat_distance,
-    left_of,
-    length,
-    shifted,
-    unit,
-)
+from ....world.arrays import UP, Floats, Ints, Mask, direction_of, dot, flat_distance, shifted, unit
 from ....world.clock import STEPS_PER_SECOND
 from ....world.interactions import Act, as_point
 from ....world.work import Work
-from ...finishing import complain, fail, finish
+from ...finishing import complain, fail
 from ...interactions.acts import (
-    is_humanoid,
+    is_lying,
+    lacks_a_partner,
     leave_posture,
     note,
     part_ordered,
@@ -43,25 +29,24 @@ from ...interactions.approach import (
     spots_round,
     stay,
 )
-from ...interactions.interaction import Interaction, partner_of
+from ...interactions.interaction import Interaction, is_at_rest, partner_of
 from ...interactions.partners import hail
-from ...interactions.surfaces import LYING, SAME_FLOOR, way_to_lie
-from ...order import Status
-from ...verb import Ends, Gaze, Needs, Verb
+from ...interactions.surfaces import SAME_FLOOR, hips_if_lying, room_to_reel, way_to_lie
+from ...verb import Gaze, Needs, Verb
 from ...view import View
 from ..sit import stand_up
 from .alone import carry_through, ordered_act
+from .blows import PARRY, parries_the_latest_blow, striker_of
 
 NO_ROOM_TO_LIE = "has no room to lie on the floor. Have it stand in the open first."
 # Shares of a height.
 ARM, DEPTH, WAIST = 0.35, 0.07, 0.6
 A_STEP = 0.32
+HIPS_TO_CHEST, HIPS_TO_FACE = 0.15, 0.36
+WITHIN_A_LEAN, WITHIN_A_STEP = 0.55, 0.8  # between one who stays down and its partner
 ROOMY = 1.2  # times the two radii, at least
-FACING_THE_FEET = 0.8  # cosine, of where a helper stands
-STRAIGHT_AFTER = STEPS_PER_SECOND // 2  # steps since a blow was over
-BESIDE = 1.25  # times the two radii
-CATCHES_UP_IN, LOOKS_AHEAD = 0.5, 0.6  # seconds
-IN_PLACE = 0.12  # metres
+ON_THE_WRONG_SIDE = 6.0  # metres of walking, for standing opposite the best side
+BEHIND, FACES = -0.35, 0.5  # cosines
 
 
 def spots_before(action: Action, view: View, row: int, other: int, there: Floats) -> Spots:
@@ -87,93 +72,95 @@ def _is_a_step_away(action: Action, view: View, row: int, other: int) -> bool:
     )
     is_level = abs(bodies.position[row, 2] - bodies.position[other, 2]) < SAME_FLOOR
     is_near = -A_STEP / 2 < amiss / bodies.height[pair].min() < A_STEP
-    return bool(action.meeting and is_near and is_level and clearance[0] > bodies.radius[row] / 2)
+    return bool(is_near and is_level and clearance[0] > bodies.radius[row] / 2)
 
 
-def latest_blow(view: View, row: int) -> tuple[int, int] | None:
-    """The places in the log of one that a row has just taken: the striker's act, and its own."""
-    acts = view.log.acts
-    place = next((k for k in reversed(range(len(acts))) if acts[k].character == row), None)
-    if place is None or not (acts[place].is_reaction and ACTIONS[acts[place].action].is_a_blow):
-        return None
-    return (place - 1, place) if 0 <= view.step - acts[place].end <= STRAIGHT_AFTER else None
-
-
-def _is_refused(action: Action, view: View, row: int) -> bool:
-    """If so, the order fails."""
-    other, cannot = partner_of(view, row), f'cannot act "{action.name}"'
-    if view.orders.about[row] == NOTHING:
-        fail(view, row, f"{cannot} alone. Name its partner.")
-    elif other == NOBODY or not is_humanoid(view, other):
-        fail(
-            view,
-            row,
-            f"{cannot} with {view.target_name(row)}, which is not a humanoid. Pick one that is.",
-        )
-    elif not is_humanoid(view, row):
-        fail(view, row, f"{cannot}, since it is not a humanoid. Give that to one that is.")
-    elif max(row, other) >= len(view.stage.characters):
-        fail(
-            view, row, f"{cannot}: a crowd's members cannot take partners. Promote one to an agent."
-        )
-    return bool(view.orders.status[row] == Status.FAILED)
+def _may_stay_down(action: Action, view: View, row: int) -> bool:
+    """Blows are traded standing, and nobody is embraced while lying."""
+    is_an_embrace = action.meeting is not None and bool(action.meeting.slack)
+    return not (action.is_a_blow or action.parries or (is_an_embrace and is_lying(view, row)))
 
 
 def _approach(action: Action, view: View, row: int) -> Work[None]:
     other, bodies, interactions = partner_of(view, row), view.bodies, view.interactions
-    if (action.parries and _parries_the_latest_blow(action, view, row)) or _is_refused(
-        action, view, row
+    if action.parries and (striker := striker_of(view, row)) != NOBODY:
+        stay(view, row, bodies.position[striker])
+        return
+    if (action.parries and parries_the_latest_blow(view, row)) or lacks_a_partner(
+        view, row, action
     ):
         return
     if action.support == Support.FLOOR and not interactions.is_down[other]:
-        fail(
-            view, row, f"cannot help {view.name(other)} up, who is not down. Have that come first."
-        )
+        name = view.name(other)
+        fail(view, row, f"cannot help {name} up, who is not down. Have that come first.")
         return
-    if (
-        action.support != Support.FLOOR
-        and interactions.is_settled(other)
-        and not bodies.tracked[other]
-    ):
-        is_seated = interactions.seated[other]
+    if not (bodies.tracked[other] or _may_stay_down(action, view, other)):
         leave_posture(view, other)
-        if is_seated:
+        if interactions.seated[other]:
             stand_up(view, other)
     interactions.aim[row] = interactions.whereabouts(bodies)[other]
-    if _is_a_step_away(action, view, row, other):
+    if interactions.is_settled(other):
+        spots = _spots_by_one_down(action, view, row, other)
+    elif _is_a_step_away(action, view, row, other):
         stay(view, row, interactions.aim[row])
         return
-    spots = spots_before(action, view, row, other, bodies.position[other])
-    if action.support == Support.FLOOR:
-        to_the_feet = unit((bodies.position[other] - interactions.aim[row])[:2])
-        to_the_feet = to_the_feet if to_the_feet.any() else direction_of(bodies.heading[other])
-        amiss = (
-            dot(unit((spots.points - bodies.position[other])[:, :2]), to_the_feet) < FACING_THE_FEET
-        )
-        spots = spots if amiss.all() else Spots(spots.points[~amiss], spots.costs[~amiss])
+    else:
+        spots = spots_before(action, view, row, other, bodies.position[other])
     complaint = f"has no room to stand by {view.target_name(row)}. Have them meet on open floor."
     yield from go_or_fail(view, row, spots, complaint)
 
 
-def _parries_the_latest_blow(action: Action, view: View, row: int) -> bool:
-    """A parry that comes straight after a blow was of that blow, which then never landed."""
-    if (places := latest_blow(view, row)) is None:
+def _spots_by_one_down(action: Action, view: View, row: int, other: int) -> Spots:
+    """Before one who sits or is to be helped up, and beside one who lies."""
+    bodies, interactions = view.bodies, view.interactions
+    way = interactions.postures[other][0].direction if is_lying(view, other) else None
+    ahead = np.array(way)[:2] if way else direction_of(bodies.heading[other])
+    there = bodies.position[other] if action.support == Support.FLOOR else interactions.aim[row]
+    is_beside = is_lying(view, other) and action.support != Support.FLOOR
+    if is_beside:
+        is_a_kiss = action.meeting is not None and action.meeting.slack is not None
+        up_the_body = (HIPS_TO_FACE if is_a_kiss else HIPS_TO_CHEST) * bodies.height[other]
+        there = interactions.aim[row] = shifted(there, -ahead * up_the_body)
+    spots = spots_before(action, view, row, other, there)
+    in_front = dot(unit((spots.points - there)[:, :2]), ahead)
+    amiss = np.abs(in_front) if is_beside else (1 - in_front) / 2
+    return Spots(spots.points, spots.costs + ON_THE_WRONG_SIDE * amiss)
+
+
+def _is_awaited(action: Action, view: View, rows: Ints) -> Mask:
+    """One who is to parry a blow that is coming leaves the timing to the striker."""
+    acts = np.array([not action.parries or striker_of(view, row) == NOBODY for row in rows], bool)
+    acts[acts] = hail(view, rows[acts], np.ones(acts.sum(), dtype=bool))
+    return acts
+
+
+def _settled(action: Action, view: View, row: int) -> bool:
+    """One who sits or kneels stays so, if its partner is at hand."""
+    bodies, interactions, other = view.bodies, view.interactions, partner_of(view, row)
+    if other == NOBODY or not action.meeting or not _may_stay_down(action, view, row):
         return False
-    for place in places:
-        act = view.log.acts[place]
-        view.log.amend(
-            place, act._replace(action=action.name, part="", is_reaction=not act.is_reaction)
-        )
-    finish(view, row, Status.DONE)
+    here, there = interactions.whereabouts(bodies)[[row, other]]
+    way, (ahead, theirs) = unit((there - here)[:2]), direction_of(bodies.heading[[row, other]])
+    if interactions.is_settled(other):
+        reach, is_turned = WITHIN_A_LEAN, _may_stay_down(action, view, other)
+    else:
+        reach = WITHIN_A_STEP
+        is_turned = bool(dot(-way, theirs) > FACES and is_at_rest(bodies, np.array([other]))[0])
+    is_near = flat_distance(here, there) < reach * bodies.height[[row, other]].mean()
+    if not (is_near and is_turned and dot(way, ahead) > BEHIND):
+        return False
+    if np.isinf(interactions.busy_until[other]) and not lacks_a_partner(view, row, action):
+        _meet(action, view, row)
     return True
 
 
-def _is_awaited(view: View, rows: Ints) -> Mask:
-    return hail(view, rows, np.ones(len(rows), dtype=bool))
-
-
 def _meet(action: Action, view: View, row: int) -> None:
-    other = partner_of(view, row)
+    other, orders = partner_of(view, row), view.orders
+    if action.is_a_blow and orders.is_running[other] and orders.verb[other] == PARRY.number:
+        end = view.step + round(PARRY.keys.seconds * STEPS_PER_SECOND)
+        carry_through(view, Act(other, PARRY.name, view.step, end, row))
+        carry_through(view, Act(row, PARRY.name, view.step, end, other, is_reaction=True))
+        return
     act = ordered_act(action, view, row)._replace(
         partner=other, part=part_ordered(view, row) or action.part
     )
@@ -187,8 +174,8 @@ def _meet(action: Action, view: View, row: int) -> None:
     part = view.stage.characters[other].part
     if not view.bodies.tracked[other]:
         react(view, reaction)
-    elif part and any(each[:3] == reaction[:3] for each in part.recorded.take.acts):
-        note(view, reaction)
+    elif recorded := part and [a for a in part.recorded.take.acts if a[:3] == reaction[:3]]:
+        note(view, recorded[0]._replace(partner=row))
     else:
         words = (
             f'acts "{action.name}" with {view.name(other)}, whose keys do not answer it. '
@@ -198,62 +185,22 @@ def _meet(action: Action, view: View, row: int) -> None:
 
 
 def react(view: View, act: Act) -> None:
-    action, row, bodies = ACTIONS[act.action], act.character, view.bodies
+    action, row = ACTIONS[act.action], act.character
     if action.fells and (way := way_to_lie(view, row)) is not None:
-        hips = bodies.position[row] - way * LYING[0] * bodies.height[row]
-        take_up_posture(view, act._replace(direction=as_point(way)), hips)
+        take_up_posture(view, act._replace(direction=as_point(way)), hips_if_lying(view, row, way))
         return
     if action.support == Support.FLOOR:
         leave_posture(view, row)
-    play(view, act)
+    play(view, act._replace(room=room_to_reel(view, row)) if action.is_a_blow else act)
 
 
 def verb_for(action: Action) -> Verb:
-    run = Interaction(partial(_approach, action), partial(_meet, action), is_awaited=_is_awaited)
+    run = Interaction(
+        partial(_approach, action),
+        partial(_meet, action),
+        partial(_settled, action),
+        partial(_is_awaited, action),
+        is_done_in_place=True,
+    )
     needs = Needs.TARGET_OR_NOT if action.parries else Needs.TARGET
     return Verb(action.number, action.name, run, needs=needs, gaze=Gaze.ALWAYS)
-
-
-def _walk_beside(action: Action, view: View, rows: Ints) -> Aim:
-    """Offset pursuit (Reynolds 1999), on whichever side it is."""
-    bodies = view.bodies
-    is_paired = np.array([not _is_refused(action, view, row) for row in rows.tolist()])
-    leaders = np.where(is_paired, view.orders.about[rows], rows)
-    ahead, apart = (
-        direction_of(bodies.heading[leaders]),
-        bodies.position[rows] - bodies.position[leaders],
-    )
-    gap = (
-        BESIDE
-        * (bodies.radius[rows] + bodies.radius[leaders])
-        * np.where(cross(ahead, apart) > 0, 1, -1)
-    )
-    place = shifted(bodies.position[leaders], left_of(ahead) * gap[:, None])
-    pace, behind = length(bodies.velocity[leaders]), (place - bodies.position[rows])[:, :2]
-    amiss = flat_distance(place, bodies.position[rows])
-    to_go = np.where(
-        pace > 0, dot(behind, ahead) + np.abs(cross(ahead, behind)) / 2, amiss * (amiss > IN_PLACE)
-    )
-    speed = np.clip(pace + to_go / CATCHES_UP_IN, 0, bodies.top_speed[rows])
-    for row, leader in zip(rows[is_paired].tolist(), leaders[is_paired].tolist(), strict=True):
-        _go_on_holding(action, view, row, leader)
-    point = shifted(place, bodies.velocity[leaders] * LOOKS_AHEAD)
-    return Aim(
-        Course.TO_POINT, point, 0 * gap, 0 * point, speed, False, bodies.heading[leaders], leaders
-    )
-
-
-def _go_on_holding(action: Action, view: View, row: int, leader: int) -> None:
-    """The two acts are kept just ahead of the present, so that they end when the order does."""
-    acts, end = view.log.acts, view.step + action.keys.exit_steps
-    own = (k for k in reversed(range(len(acts))) if acts[k][:2] == (row, action.name))
-    if (place := next(own, None)) is not None and acts[place].end >= view.step:
-        for each in (place, place + 1):
-            view.log.amend(each, acts[each]._replace(end=end))
-    else:
-        note(view, Act(row, action.name, view.step, end, leader), view.name(leader))
-        note(view, Act(leader, action.name, view.step, end, row, is_reaction=True))
-
-
-def verb_to_walk(action: Action) -> Verb:
-    return Verb(action.number, action.name, partial(_walk_beside, action), Ends.NEVER)

@@ -4,25 +4,27 @@ from functools import partial
 
 import numpy as np
 
-from ....acting import ACTIONS
 from ....acting.action import Action, Support
-from ....world.arrays import Floats, direction_of, flat_distance, shifted
+from ....world.arrays import direction_of, flat_distance, shifted
 from ....world.interactions import Act, as_point
 from ....world.work import Work
 from ...finishing import fail, finish
-from ...interactions.acts import cannot_act, keep_posture, take_up_posture
+from ...interactions.acts import cannot_act, take_up_posture
 from ...interactions.approach import STANDING_CLEARANCE, Spots, crowding, go_or_fail, stay
-from ...interactions.interaction import Interaction, occupy, target_of
-from ...interactions.surfaces import BED_EDGE, LYING, places_on_a_bed, way_to_lie
+from ...interactions.interaction import Interaction, target_of
+from ...interactions.surfaces import BED_EDGE, hips_if_lying, legroom, places_on_a_bed, way_to_lie
 from ...order import HOME, Status
 from ...verb import Needs, Verb
 from ...view import View
 from .alone import ordered_about, stay_to_act
-from .pairs import NO_ROOM_TO_LIE, latest_blow
+from .blows import falls_from_a_blow
+from .pairs import NO_ROOM_TO_LIE
 from .touching import go_to_surface
 
 LOWEST_BED, HIGHEST_BED = 0.1, 0.9  # metres
 STEPS_BACK = np.array([0.08, 0.16, 0.26, 0.38])  # metres from a bed
+BACK_TO_HIPS = 0.085  # of the height
+_THINGS = (Support.THING, Support.WALL, Support.BED)
 
 
 def _approach(action: Action, view: View, row: int) -> Work[None]:
@@ -30,7 +32,7 @@ def _approach(action: Action, view: View, row: int) -> Work[None]:
         return
     if action.support == Support.SEAT:
         fail(view, row, f"cannot {action.name}, since it is not sitting. Have it sit down first.")
-    elif action.support == Support.THING:
+    elif action.support in (Support.THING, Support.WALL):
         yield from go_to_surface(action, view, row)
     elif action.support == Support.BED:
         yield from _go_to_bed(view, row)
@@ -38,22 +40,8 @@ def _approach(action: Action, view: View, row: int) -> Work[None]:
         yield from stay_to_act(action, view, row)
     elif (way := way_to_lie(view, row)) is None:
         fail(view, row, NO_ROOM_TO_LIE)
-    elif not (action.name == "fall" and _falls_from_a_blow(view, row, way)):
+    elif not (action.name == "fall" and falls_from_a_blow(view, row, way)):
         stay(view, row, view.bodies.position[row] + way)
-
-
-def _falls_from_a_blow(view: View, row: int, way: Floats) -> bool:
-    """A fall that comes straight after a blow was caused by it, and so began with it."""
-    if (places := latest_blow(view, row)) is None:
-        return False
-    felled = next(each for each in ACTIONS.values() if each.fells)
-    act = view.log.acts[places[1]]._replace(action=felled.name, direction=as_point(way))
-    occupy(view, row, 1)
-    keep_posture(
-        view, act, places[1], view.bodies.position[row] - way * LYING[0] * view.bodies.height[row]
-    )
-    finish(view, row, Status.DONE)
-    return True
 
 
 def _go_to_bed(view: View, row: int) -> Work[None]:
@@ -85,14 +73,17 @@ def _take_up(action: Action, view: View, row: int) -> None:
         Act(row, action.name, view.step, view.step + action.keys.entry_steps),
         bodies.position[row],
     )
-    if action.support in (Support.THING, Support.BED):
-        act = act._replace(
-            point=as_point(interactions.aim[row]), direction=as_point(interactions.normal[row])
-        )
+    point, direction = interactions.aim[row], interactions.normal[row]
+    if action.support == Support.WALL:
+        off_the_wall = direction[:2] * BACK_TO_HIPS * bodies.height[row]
+        point = np.append(point[:2] + off_the_wall, hips[2])
+    if action.support in _THINGS:
+        act = act._replace(point=as_point(point), direction=as_point(direction))
     if action.support == Support.BED:
-        hips = interactions.aim[row]
+        act = act._replace(room=legroom(view, row, target_of(view, row), point, direction))
+        hips = point
     elif action.support == Support.FLOOR:
-        hips = shifted(hips, -direction_of(bodies.heading[row]) * LYING[0] * bodies.height[row])
+        hips = hips_if_lying(view, row, np.append(direction_of(bodies.heading[row]), 0))
     take_up_posture(view, act, hips, ordered_about(view, row))
 
 
@@ -106,12 +97,12 @@ def _settled(action: Action, view: View, row: int) -> bool:
 
 
 def verb_for(action: Action) -> Verb:
-    has_a_thing = action.support in (Support.THING, Support.BED)
+    has_a_thing = action.support in _THINGS
     run = Interaction(
         partial(_approach, action),
         partial(_take_up, action),
         partial(_settled, action),
-        backs_in=action.support == Support.BED,
+        backs_in=action.support in (Support.BED, Support.WALL),
         is_for_one=has_a_thing,
         is_done_in_place=True,
     )
