@@ -138,7 +138,8 @@ COUGH = held(_COUGHING, 2.0, Sway("spine", (5, 0, 0), 3), Sway("head", (5, 0, 0)
 _AGHAST = Pose(spine=(-8, 0, 0), shoulders=(0, 0, 12), face=faces.GASPING)
 GASP = held(
     _AGHAST.with_hands(Hand("cheek", (0, 0, -0.05), shape=OPEN, fingers=ABOVE, elbow=25)),
-    1.7,
+    2.0,
+    ease=0.7,
 )
 
 _FOLDED = Pose(

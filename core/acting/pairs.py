@@ -113,7 +113,7 @@ def _staggering(struck: Pose, nursing: Pose, back: float) -> Keyframes:
 
 
 _COILED = Pose(
-    (-0.04, 0, -0.05), spine=(-3, 0, 0), left_foot=(0.2, 0, 0), close=1, face=faces.STRAINING
+    (-0.04, 0, -0.05), spine=(-3, 0, 0), left_foot=(0.32, 0.04, 0), close=1, face=faces.STRAINING
 )
 _ON_THE_CHEST = Hand(TARGET, (0, 0.16, 0), shape=OPEN, fingers=AHEAD, elbow=35)
 _SHOVING = _COILED._replace(shift=(0.05, 0, -0.06), spine=(8, 0, 0)).with_hands(_ON_THE_CHEST)
@@ -185,7 +185,7 @@ PUNCH = Keyframes(
         OVER: REST,
     }
 )
-_LOW = _PUNCHING._replace(shift=(0.06, 0, -0.14), spine=(16, 0, 20))
+_LOW = _PUNCHING._replace(shift=(0.06, 0, -0.09), spine=(16, 0, 20))
 PUNCH_LOW = Keyframes(_SWINGING | {LANDS: _LOW, 1.05: _LOW, 1.65: _GUARDED, OVER: REST})
 _WINDED = Pose(hips=(20, 0, 0), spine=(26, 0, 0), head=(-14, 0, 0), face=faces.WINCING)
 BE_WINDED = _staggering(_WINDED, _WINDED.with_hands(ON_THE_BELLY), back=0.4)

@@ -170,7 +170,7 @@ LEAN_ON = held(
     ease=0.9,
 )
 _ON_A_WALL = Pose((0, 0, -0.02), (-5, 0, 0), (2, 0, 0), (4, 0, 0), onto=1)._replace(
-    left_foot=(-0.22, 0, 0.02), left_ankle=(42, 0, 0)
+    left_foot=(-0.36, 0, 0), right_foot=(-0.16, 0, 0), left_ankle=(42, 0, 0)
 )
 LEAN_AGAINST = held(_ON_A_WALL, 3.0, BREATHING, ease=0.9)
 

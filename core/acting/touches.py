@@ -96,8 +96,8 @@ PULL = Keyframes(
     (Sway("shift", (0.02, 0, 0), 1),),
 )
 
-_INTENT = Pose(spine=(9, 0, 0), head=(24, 0, 0), left=_off(FLAT, (0, 0.25, 0)))
-_WRITING = _INTENT._replace(right=Hand(TARGET, (0, 0.02, 0.03), (0, -0.8, -0.6), PINCH, elbow=35))
+_INTENT = Pose(spine=(9, 0, 0), head=(14, 0, 0), left=_off(FLAT, (0, 0.25, 0)))
+_WRITING = _INTENT._replace(right=Hand(TARGET, (0, 0.02, 0.08), (0, -0.8, -0.6), PINCH, elbow=35))
 WRITE = _placed(_WRITING, 4.2, Sway("right", (0.015, 0.01, 0), 5), Sway("right", (0, 0.09, 0), 0.6))
 DRAW = _placed(
     _WRITING, 4.6, Sway("right", (0.12, 0, 0), 1.3), Sway("right", (0, 0.14, 0), 0.9, 0.25)

@@ -178,7 +178,7 @@ def _stoop_for_props(take: Take, row: int, actor: Actor, grasps: list[Grasp]) ->
         step = min(step, steps - 1)
         grasp = max(reversed(grasps), key=lambda each: each.weights[step].sum())
         palms, used = grasp.palms[step], grasp.weights[step].round()
-        stoop = stoop_to_reach(actor.joints, step, palms, used, actor.is_afoot(step))
+        stoop = stoop_to_reach(actor.joints, actor.trunk, step, palms, used)
         stoop.add_to(actor.trunk, slice(None), near)
     actor.bend()
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..world.arrays import TINY, UP, Floats, cross, length, shortest_turn, smoothstep, turned, unit
+from ..world.arrays import TINY, UP, Floats, cross, length, shortest_turn, smoothstep, turned
 from ..world.handles import Handle
 from ..world.interactions import GRIPPING, Handover, Manner, Use
 from ..world.stacks import Placing, loads_of
@@ -209,11 +209,9 @@ class _Spell:
         """The right hand goes from the prop's body to its handle, by a share at each step."""
         share = self._spanned(share)[:, None]
         point = self._spanned(held.point(self.prop, bar.offset) - held.base) + self._bases(held)
-        normal = -UP if bar.is_on_top else grasp.normals[:, RIGHT_HAND]
-        palms, normals = grasp.palms.copy(), grasp.normals.copy()
-        for whole, goal in ((palms, point - normal * (bar.girth + PALM)), (normals, normal)):
-            whole[:, RIGHT_HAND] += (goal - whole[:, RIGHT_HAND]) * share
-        return Grasp(palms, grasp.weights, unit(normals), bar.girth)
+        palms, beside = grasp.palms.copy(), grasp.normals[:, RIGHT_HAND] * (bar.girth + PALM)
+        palms[:, RIGHT_HAND] += (point - beside - palms[:, RIGHT_HAND]) * share
+        return Grasp(palms, grasp.weights, grasp.normals, bar.girth)
 
 
 def _grip_on(prop: Target, bearing: float) -> tuple[Floats, Floats]:
@@ -309,7 +307,7 @@ def _carried(prop: Target, carrier: Carrier, bearing: float) -> Floats:
     if bar and bar.is_on_top and prop.height > LUGGAGE and carrier.arm_length:
         aside = carrier.hand_aside + half_width + BY_THE_LEG
         palm = carrier.hanging - carrier.axes[:, :, 1] * aside
-        base = palm - turned(bar.offset, carrier.heading + bearing) - UP * (bar.girth + PALM)
+        base = palm - turned(bar.offset, carrier.heading + bearing)
         base[:, 2] = np.maximum(base[:, 2], carrier.feet[:, 2] + LIFT)
         return np.asarray(base)
     aside = 0 if _takes_both(prop, bearing) else max(carrier.hand_aside - half_width, 0)

@@ -35,7 +35,7 @@ LONGEST, LONGEST_ASKED_FOR = 120.0, 600.0  # seconds to run on
 CAST_SIZES = (10, 25)  # characters: all of that, and none, since their bake is slow already
 MEMBERS_FOR_ONE = 20  # members who cost as much as a single character
 HOLD_UPS = 1.05  # how much longer a last leg takes than at an even pace
-GATHERING = 0.8  # seconds for each row of a crowd, taken as a square, to file into place
+GATHERING = 1.5  # seconds for each row of a crowd, taken as a square, to file into place
 SECONDS_A_GOAL = 2.0  # to turn, reach or set off, in an estimate
 MOST_NAMES = 3
 

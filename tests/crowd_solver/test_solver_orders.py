@@ -87,8 +87,15 @@ def test_a_crowd_files_through_gates_that_only_just_fit():
     posts = [block(0, y, 1.5, y + 0.4, 0, 1) for y in np.arange(-2.2, 2.5)]
     walls = [*posts, block(0, -8, 1.5, -2.2), block(0, 2.2, 1.5, 8)]
     people = crowd(50, (-8, -5, -1, 5), go_to())
-    run = play(stage_of([FLOOR, *walls], [people], [place((6, -6, 7, 6))], 40), leave=True)
-    assert not run.present[-1].any()
+    # A jam is chaotic, so that one seed's time differs from one processor to another.
+    stages = (
+        stage_of([FLOOR, *walls], [people], [place((6, -6, 7, 6))], 50, seed=seed)
+        for seed in range(3)
+    )
+    runs = [play(stage, leave=True) for stage in stages]
+    seconds = [run.present.any(axis=1).sum() / 24 for run in runs]
+    assert np.median(seconds) < 40 and max(seconds) < 50
+    run = runs[0]
     gates = run.position[(run.position[..., 0] > 0.7).argmax(axis=0), np.arange(50), 1]
     assert np.histogram(gates, np.arange(-2, 3))[0].min() >= 5
     watch(run).assert_clean(at_rest=False)

@@ -56,14 +56,11 @@ class Actor:
         if not self.is_keyed:
             self.joints = self._armless = bent(self.base, self.trunk)
 
-    def is_afoot(self, step: int) -> bool:
-        return bool(self.trunk.standing[step] > 1 / 2 and self.trunk.sunk[step] < LOW)
-
     def freedoms(self, step: int) -> tuple[Freedom, ...]:
         """How it can bend, as it is placed."""
         if self.is_keyed or self.trunk.hips[step, 0] < ON_ITS_BACK:
             return ()
-        if self.is_afoot(step):
+        if self.trunk.is_afoot(step):
             return AFOOT
         return OF_THE_BACK if self.trunk.sunk[step] >= LOW else SEATED
 
@@ -193,9 +190,7 @@ class Actor:
         if not short.any():
             return
         worst = int(short.argmax())
-        stoop = stoop_to_reach(
-            joints, worst, palms[worst], used[worst], self.is_afoot(steps.start + worst)
-        )
+        stoop = stoop_to_reach(joints, self.trunk.during(steps), worst, palms[worst], used[worst])
         needed = np.zeros(len(self.trunk.turn))
         needed[steps] = short > 0
         stoop.add_to(self.trunk, slice(None), smoothed(dilated(needed, STOOPS_EARLY), STOOP_EASE))
@@ -209,7 +204,7 @@ def _meet(meeting: Meeting, pair: dict[Actor, Playing | None]) -> None:
     steps = playing.steps
     closest = np.flatnonzero(playing.numbers["close"][:, 0] >= playing.numbers["close"].max())
     step = steps.start + int(closest[0] if meeting.slack is None else closest[len(closest) // 2])
-    movers = {actor: own for actor, own in pair.items() if own and actor.is_afoot(step)}
+    movers = {actor: own for actor, own in pair.items() if own and actor.trunk.is_afoot(step)}
     arm = min(actor.base.build.arm_length for actor in pair)
     theirs = sided(playing.act.part or meeting.landmark, 0, other.joints)
     if meeting.slack is None:
@@ -235,7 +230,7 @@ def _lean_together(landmarks: dict[Actor, str], playing: Playing, step: int, sla
     close = playing.numbers["close"][:, 0]
     for actor in landmarks:
         actor.stand()
-    if other.is_afoot(step):
+    if other.trunk.is_afoot(step):
         way = _excess_gap(BY_THE_KNEES * other.base.build.arm_length, doer, other, step, "")
         other.trunk.step_by(playing.steps, -way, close)
     one, two = (Leaner(a.base, a.trunk, name, a.freedoms(step)) for a, name in landmarks.items())
@@ -260,13 +255,15 @@ def _excess_gap(gap: float, doer: Actor, other: Actor, step: int, part: str) -> 
         rise = target[2] - doer.joints.shoulders[step, 0, 2]
         gap *= math.sqrt(max(1 - (rise / doer.base.build.arm_length) ** 2, LEAST_GAP**2))
     mine, theirs = (
-        each.base.ground[step] if each.is_afoot(step) else each.joints.place("Chest")[step]
+        each.base.ground[step] if each.trunk.is_afoot(step) else each.joints.place("Chest")[step]
         for each in (doer, other)
     )
     line, distance = unit_and_length((theirs - mine) * FLAT)
     excess = distance - gap - doer.base.build.depth - other.base.build.depth
     # The knees of one who is down are in the way.
-    return np.asarray(line * (excess if other.is_afoot(step) or other.is_keyed else min(excess, 0)))
+    return np.asarray(
+        line * (excess if other.trunk.is_afoot(step) or other.is_keyed else min(excess, 0))
+    )
 
 
 def _level(

@@ -118,13 +118,22 @@ def _solve(joints: Joints, side: int, effector: Effector) -> Floats:
     tip, swivel = palm * effector.shape.tip, np.radians(effector.elbow) * outward
 
     def arm_to(point: Floats, beyond: float) -> tuple[Floats, Floats, Floats]:
-        line = unit(point - shoulder)
-        pole = _swivelled(chest, line, swivel) if effector.pole is None else effector.pole
+        pole = effector.pole
+        if pole is None:
+            pole = _swivelled(chest, unit(point - shoulder), swivel)
         return _two_bones(point - shoulder, upper, lower + beyond, pole)
 
+    # At full stretch the wrist straightens, since the place matters more than the angle.
+    (line, distance), longest = (
+        unit_and_length(effector.point - shoulder),
+        STRAIGHTEST * (upper + lower),
+    )
+    widest = np.arccos(
+        ((distance**2 + tip**2 - longest**2) / (2 * distance * tip + TINY)).clip(-1, 1)
+    )
     _, forearm, _ = arm_to(effector.point, tip)
     for _ in range(2):
-        fingers = _fingers(effector, forearm, rotate(chest, UP))
+        fingers = _within(_fingers(effector, forearm, rotate(chest, UP + FORWARD)), line, widest)
         upper_arm, forearm, hinge = arm_to(effector.point - fingers * tip, 0)
     straight = _along(forearm, hinge)
     wanted = compose(inverse(straight), _along(fingers, -outward * effector.palm))
@@ -147,14 +156,19 @@ def _steadied(angles: Floats) -> Floats:
     return angles + (smoothed(angles, UNWINDS) - angles) * near[:, None]
 
 
-def _fingers(effector: Effector, forearm: Floats, up: Floats) -> Floats:
+def _fingers(effector: Effector, forearm: Floats, onward: Floats) -> Floats:
     """The way that they point, as far as the wrist bends."""
     wanted, palm = effector.fingers, unit(effector.palm)
     if wanted is None:
-        wanted = forearm + up * FINGERS_RISE * dot(forearm, palm)[:, None] ** 2
+        wanted = forearm + onward * FINGERS_RISE * dot(forearm, palm)[:, None] ** 2
         wanted = wanted - palm * dot(wanted, palm)[:, None]
-    axis, angle = unit_and_length(to_vector(between(forearm, wanted)))
-    return rotate(about(axis, np.minimum(angle, MOST_WRIST_BEND)), forearm)
+    return _within(wanted, forearm, MOST_WRIST_BEND)
+
+
+def _within(wanted: Floats, middle: Floats, widest: Floats | float) -> Floats:
+    """The nearest direction in a cone."""
+    axis, angle = unit_and_length(to_vector(between(middle, wanted)))
+    return rotate(about(axis, np.minimum(angle, widest)), middle)
 
 
 def _swivelled(chest: Floats, line: Floats, swivel: float) -> Floats:

@@ -118,9 +118,11 @@ def _attitudes(take: Take, row: int, clip_set: ClipSet, felt: Floats) -> Iterato
     still, (least, most) = stillness(take, row), HANDS_JOIN_IN
     for name, strength in zip(FEELINGS, felt.T, strict=True):
         pose, _, fingers, running = ATTITUDES[name]
-        for run in runs(strength > TINY):
-            own = strength[as_slice(run)]
-            shown = smoothed(smoothstep((own - least) / (most - least)), HANDS_EASE).clip(0, 1)
+        if not strength.any():
+            continue
+        hands = smoothed(smoothstep((strength - least) / (most - least)), HANDS_EASE).clip(0, 1)
+        for run in runs(np.maximum(strength, hands) > TINY):
+            own, shown = strength[as_slice(run)], hands[as_slice(run)]
             act = Act(row, "", run.start, run.stop)
             playing = Playing.holding(act, pose, own, shown * still[as_slice(run)])
             playing.fingers = {fingers: shown} if fingers else {}

@@ -7,14 +7,14 @@ import numpy as np
 from ...world.arrays import UP, Floats, length
 from ..rotations import about, compose, level_axes, rotate
 from .joints import Joints
-from .trunk import Trunk
+from .trunk import LOW, Trunk
 
 HIPS_SHARE = 0.65  # of a lean; the spine does the rest
 LEANS = np.radians(np.linspace(0, 70, 15))
 CROUCHES = np.linspace(0, 0.68, 18)  # of the leg's length
 FORWARDS = np.linspace(0, 0.21, 4)  # likewise, as the weight goes onto the toes
 TWISTS = np.radians(np.linspace(-40, 40, 5))  # which put one shoulder forward
-UPRIGHT_LEAN = np.radians(23)
+UPRIGHT_LEAN, SEATED_LEAN = np.radians([23, 35])
 FORWARD_EFFORT, TWIST_EFFORT = 4.0, 4.0
 CROUCH_EFFORT = 4.0  # against the square of a lean in radians
 BACK_FOR_LEAN, BACK_FOR_CROUCH = 0.1, 0.16  # the hips go back, to keep the weight over the feet
@@ -42,19 +42,20 @@ def shortfall(joints: Joints, palms: Floats) -> Floats:
     return np.maximum(length(palms - joints.shoulders) - EASY_STRETCH * joints.build.arm_length, 0)
 
 
-def stoop_to_reach(joints: Joints, step: int, palms: Floats, used: Floats, is_afoot: bool) -> Stoop:
-    """`palms` and `used` are by side. Only one who is afoot can move its hips."""
+def stoop_to_reach(joints: Joints, trunk: Trunk, step: int, palms: Floats, used: Floats) -> Stoop:
+    """`palms` and `used` are by side. A sitter can shift to the front of its seat."""
+    is_afoot, is_down = trunk.is_afoot(step), trunk.sunk[step] >= LOW
     build, (ahead, left, _) = joints.build, level_axes(joints.heading[step]).T
     hips, shoulders = joints.places[step, 0], joints.shoulders[step]
     waist = (joints.place("Spine")[step] + joints.place("Chest")[step]) / 2
-    afoot = (each if is_afoot else each[:1] for each in (CROUCHES, FORWARDS))
-    lean, twist, crouch, forward = (each.ravel() for each in np.meshgrid(LEANS, TWISTS, *afoot))
-    # Only what is low is worth bowing for, unless it cannot step nearer.
-    if is_afoot and not (palms[used > 0, 2] < hips[2]).any():
-        lean = np.minimum(lean, UPRIGHT_LEAN)
-    back = (BACK_FOR_LEAN * lean + BACK_FOR_CROUCH * crouch - forward) * is_afoot
+    tried = LEANS, TWISTS, CROUCHES if is_afoot else 0.0, 0.0 if is_down else FORWARDS
+    lean, twist, crouch, forward = (each.ravel() for each in np.meshgrid(*tried))
+    # Only what is low is worth bowing for.
+    if not (palms[used > 0, 2] < hips[2]).any():
+        lean = np.minimum(lean, UPRIGHT_LEAN if is_afoot else SEATED_LEAN)
+    back = (BACK_FOR_LEAN * lean + BACK_FOR_CROUCH * crouch) * is_afoot - forward
     # Hips that go back must sink a little too, or the feet would be dragged after them.
-    drop = np.maximum(crouch, 1 - np.sqrt(1 - back**2))
+    drop = np.maximum(crouch, 1 - np.sqrt(1 - back**2)) * is_afoot
     shift = -(np.outer(back, ahead) + np.outer(drop, UP)) * build.leg_length
     bowed = hips + shift + rotate(about(left, HIPS_SHARE * lean), waist - hips)
     chest = compose(about(left, lean), about(UP, twist))

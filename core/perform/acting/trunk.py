@@ -61,7 +61,10 @@ class Trunk:
         vectors, pairs = np.zeros((6, steps, 3)), np.zeros((2, steps, 2, 3))
         return cls(*vectors, *pairs, *np.zeros((4, steps)), standing)  # type: ignore[call-arg]
 
-    def during(self, steps: list[int]) -> "Trunk":
+    def is_afoot(self, step: int) -> bool:
+        return bool(self.standing[step] > 1 / 2 and self.sunk[step] < LOW)
+
+    def during(self, steps: slice | list[int]) -> "Trunk":
         return Trunk(*(getattr(self, field.name)[steps] for field in fields(self)))
 
     def add(self, playing: Playing, base: Joints) -> None:

@@ -30,7 +30,6 @@ from .alone import carry_through, ordered_act, stay_to_act
 from .pairs import ARM, spots_before
 
 OFF_THE_SURFACE = 0.05  # metres, at which it is looked at
-LEANING_OVER = 1.15  # times a sitter's usual reach
 SQUARE_ON = 0.8  # the cosine of the widest angle from a side's normal at which to stand
 FROM_BEHIND = 0.1  # likewise, from the way that a partner faces, for its back
 
@@ -127,7 +126,7 @@ def _touch_settled(action: Action, view: View, row: int) -> bool:
             point, interactions.normal[row] = place_for_a_hand(
                 view, row, int(view.orders.about[row])
             )
-        if not can_reach_seated(view, row, point, LEANING_OVER).all():
+        if not can_reach_seated(view, row, point).all():
             return False
         interactions.aim[row] = point
     _touch(action, view, row)
