@@ -25,7 +25,7 @@ SIP = np.radians(48)
 FROM_THE_LIPS = 0.75  # of the prop's width
 TIPS_FROM = 0.55  # of the way there
 CARRY_AHEAD, CARRY_BELOW = 0.42, 0.55  # of the arm's length, from between the shoulders
-ARM_DOWN = 0.95  # of its length
+ARM_DOWN = 0.92  # of its length
 UNDERARM, OVERARM, FROM_THE_CHEST = (-0.48, -0.42, -0.7), (-0.4, -0.55, 0.3), (0.35, 0, -0.7)
 """Where a prop is drawn back to, in arms' lengths from the shoulders: ahead, left and up."""
 SWING, POISED = 5, 2  # steps before the release, and before that

@@ -35,7 +35,7 @@ LONGEST, LONGEST_ASKED_FOR = 120.0, 600.0  # seconds to run on
 CAST_SIZES = (10, 25)  # characters: all of that, and none, since their bake is slow already
 MEMBERS_FOR_ONE = 20  # members who cost as much as a single character
 HOLD_UPS = 1.05  # how much longer a last leg takes than at an even pace
-GATHERING = 1.5  # seconds for each row of a crowd, taken as a square, to file into place
+GATHERING = 1.5  # seconds for each row of a crowd, taken as a square or a cube, to file into place
 SECONDS_A_GOAL = 2.0  # to turn, reach or set off, in an estimate
 MOST_NAMES = 3
 
@@ -83,7 +83,8 @@ def _crowds_overruns(view: View, goals: GoalLists) -> list[Message]:
         to_go = view.paths.remaining[members] / bodies.speed[members]
         row = int(members[np.lexsort([-to_go, goals.current[members]])[0]])
         if _is_awaited(view, goals, row):
-            seconds = _estimate(view, goals, row) + GATHERING * (np.sqrt(len(members)) - 1)
+            deep = np.cbrt(len(members)) if bodies.aloft[row] else np.sqrt(len(members))
+            seconds = _estimate(view, goals, row) + GATHERING * (deep - 1)
             message = _about_goals(view, view.stage.clock, {row: seconds}, is_estimate=True)
             text = f"{message.text} If they have to queue, it needs more."
             messages.append(replace(message, level=Level.INFO, text=text))
