@@ -71,6 +71,8 @@ def test_hands_meet_things_and_ones_own_body(scene):
             hand = skin(each.x, "Hand.R")[0]
             depth = hand[:, 0].max() - 1.2 if "Wall" in line else 0.75 - hand[:, 2].min()
             assert abs(depth) < 0.03, line
+            go_to(each.acts()[-1].start + 40)
+            assert skin(each.x, "Head")[0][:, 0].max() < 1.2 or "Wall" not in line, line
 
 
 def test_a_back_rests_on_a_wall_and_a_sitter_writes_without_rising(scene):

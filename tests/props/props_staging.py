@@ -105,16 +105,20 @@ def path_of(obj, frames):
     return np.array([place_of(obj, frame) for frame in frames])
 
 
-def joint(root, role):
-    """Where a humanoid's joint is on the present frame."""
+def _bone_matrix(root, role):
     armature = next(each for each in (root, *root.children_recursive) if each.type == "ARMATURE")
     bone = armature.pose.bones.get(getattr(armature.offbook.skeleton, setting_of(role)) or role)
-    return np.array(armature.matrix_world @ bone.head)
+    return armature.matrix_world @ bone.matrix
+
+
+def joint(root, role):
+    """Where a humanoid's joint is on the present frame."""
+    return np.array(_bone_matrix(root, role).translation)
 
 
 def _palm(root, side):
-    elbow, wrist = joint(root, f"Forearm.{side}"), joint(root, f"Hand.{side}")
-    return wrist + 0.08 * (wrist - elbow) / np.linalg.norm(wrist - elbow)
+    hand = _bone_matrix(root, f"Hand.{side}")
+    return np.array(hand.translation + 0.08 * hand.col[1].xyz.normalized())
 
 
 def hand_gap(root, prop, frame, side="R"):

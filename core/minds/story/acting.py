@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...acting import ACTIONS
 from ...acting.action import Action, Kind, Support
-from ...orders.verbs import ACTION_VERBS, PUT_DOWN
+from ...orders.verbs import ACTION_VERBS, PUT_DOWN, STAND_UP
 from ...vocabulary.referents.phrases import Phrase, Qualifier, Refusal
 from ...vocabulary.things import NOTHING
 from ...world.messages import Level
@@ -88,6 +88,11 @@ def _gesture(plan: Plan, action: Action) -> None:
 
 def _whole_body(plan: Plan, action: Action) -> None:
     parts, world, target = plan.clause.parts, plan.world, NOTHING
+    if plan.clause.particles == ("up",) and world.seat[plan.actor] != NOTHING:  # `jumps up`
+        plan.verb = "stand"
+        plan.add(STAND_UP)
+        world.seat[plan.actor] = NOTHING
+        return
     parts = parts[bool(parts) and parts[0].phrase.words in FLOORS :]
     if action.support in (Support.BED, Support.THING):
         if not parts:

@@ -7,7 +7,7 @@ import numpy as np
 from ....acting.action import Action
 from ....motion.bodies import NOBODY
 from ....vocabulary.things import NOTHING
-from ....world.arrays import UP, Floats, Ints, Mask, direction_of, dot, unit
+from ....world.arrays import UP, Floats, Ints, Mask, cross, direction_of, dot, unit
 from ....world.interactions import as_point
 from ....world.work import Work
 from ...interactions.acts import cannot_act, is_humanoid, part_ordered
@@ -30,8 +30,8 @@ from .alone import carry_through, ordered_act, stay_to_act
 from .pairs import ARM, spots_before
 
 OFF_THE_SURFACE = 0.05  # metres, at which it is looked at
-SQUARE_ON = 0.8  # the cosine of the widest angle from a side's normal at which to stand
-FROM_BEHIND = 0.1  # likewise, from the way that a partner faces, for its back
+SIDE_ON = 6.0  # metres of walking that it is worth, to face a side and not look along it
+FROM_BEHIND = 0.1  # the cosine from the way that a partner faces away, for its back
 
 
 def go_to_surface(action: Action, view: View, row: int) -> Work[None]:
@@ -45,8 +45,8 @@ def go_to_surface(action: Action, view: View, row: int) -> Work[None]:
         spots = spots_round(view, row, seen, best, best + LEAST_LEEWAY * view.bodies.height[row])
     else:
         spots = spots_to_handle(view, row, seen)
-    square = dot(unit((spots.points - point)[:, :2]), normal[:2]) > SQUARE_ON
-    spots = Spots(spots.points[square], spots.costs[square]) if square.any() else spots
+    askew = np.abs(cross(unit((spots.points - point)[:, :2]), normal[:2]))
+    spots = Spots(spots.points, spots.costs + SIDE_ON * askew)
     complaint = (
         f"cannot reach {view.target_name(row)} to {action.name} it. Clear the floor beside it."
     )
