@@ -99,6 +99,7 @@ def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(semantics, words)
         ("Mia takes the key and claps.", ["PICK_UP Key", "PUT_DOWN Round Table", "CLIP clap"]),
         ("Mia sits back down.", ["SIT Chair"]),
         ("Mia sits down, then jumps up.", ["SIT Chair", "STAND_UP"]),
+        ("Tom sits on the counter. Mia sits next to Tom.", ["SIT Counter", "SIT Counter"]),
         ("Mia plays a nod.", ["NOD nod"]),
         ("Mia catches Tom.", ["CHASE Tom"]),
         ("Mia goes to the sofa and the window.", ["GO_TO Sofa", "GO_TO Window"]),

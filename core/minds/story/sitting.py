@@ -64,6 +64,8 @@ def _seat_by(plan: Plan, parts: Sequence[Qualifier], is_free: Suits) -> int:
     """The free seat that is nearest to the sitter, or to what it is to sit at or by."""
     world = plan.world
     seats: Ints = np.flatnonzero(world.names.of_kind("seat"))
+    if parts:  # `next to Ana`, who may be on a bed
+        seats = np.union1d(seats, world.seat[world.seat != NOTHING])
     seats = seats[np.array([is_free(seat) for seat in seats.tolist()], dtype=bool)]
     if not len(seats):
         raise Refusal(f"there is no free seat for {plan.who}. Add one, or name what to sit on.")
