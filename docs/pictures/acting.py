@@ -16,7 +16,7 @@ from offbook.addon.baked.store import stored_take
 from offbook.core.world.feelings import FEELINGS
 from offbook.sample_scenes.kit.company import Company
 
-APART, FRAMES = 10.0, 150
+APART, FRAMES = 10.0, 220
 
 
 class Moment(NamedTuple):
