@@ -133,7 +133,7 @@ def _touch(plan: Plan, action: Action) -> None:
     clause, part = plan.clause, part_named(plan.clause)
     if action.name == "reach" and part == "hand" and clause.lemma == "hold":
         plan.clause = replace(clause, parts=clause.parts[1:])
-        _add(plan, action, *addressed(plan, ["to", "for"])[:1])
+        _add(plan, action, next(iter(addressed(plan, ["to", "for"])), NOTHING))
         return
     if part:
         whose = _whose(plan, may_be_own=True)

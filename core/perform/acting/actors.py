@@ -259,7 +259,7 @@ def _excess_gap(gap: float, doer: Actor, other: Actor, step: int, part: str) -> 
         for each in (doer, other)
     )
     line, distance = unit_and_length((theirs - mine) * FLAT)
-    excess = distance - gap - doer.base.build.depth - other.base.build.depth
+    excess = float(distance) - gap - doer.base.build.depth - other.base.build.depth
     # The knees of one who is down are in the way.
     return np.asarray(
         line * (excess if other.trunk.is_afoot(step) or other.is_keyed else min(excess, 0))
