@@ -14,7 +14,14 @@ SOURCE = [path for folder in ("core", "addon", "cli") for path in (ROOT / folder
 WORD_TABLES = {
     "goals/kinds",
     *("behavior/cells", "cml/words", "crowd/words"),
-    *("story/acting", "story/going", "story/handling", "story/moves", "story/plan"),
+    *(
+        "story/acting",
+        "story/consuming",
+        "story/going",
+        "story/handling",
+        "story/moves",
+        "story/plan",
+    ),
     *(
         "story/putting",
         "story/sitting",

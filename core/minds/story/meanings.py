@@ -15,7 +15,18 @@ from ...vocabulary.things import NOTHING
 from ...world.feelings import CALM, FEELINGS, Mood
 from ...world.messages import Level
 from ...world.semantics import Sort
-from . import acting, gesturing, going, handling, lexicon, sitting, talking, throwing, waiting
+from . import (
+    acting,
+    consuming,
+    gesturing,
+    going,
+    handling,
+    lexicon,
+    sitting,
+    talking,
+    throwing,
+    waiting,
+)
 from .action_words import ACTION_WORDS, HAND_IN_HAND, PARTICLES, action_asked
 from .conditions import awaited
 from .feeling_words import FEELING_WORDS, STATES, mood_in
@@ -83,13 +94,13 @@ _MEANINGS = {
     ("put", "drop"): Meaning("put", handling.put, "down back away"),
     ("throw",): Meaning("throw", throwing.throw, "down back away over"),
     ("pull out", "push in"): Meaning("move", handling.pull_or_push),
-    ("eat", "bite"): Meaning("eat", handling.eat, "up"),
-    ("drink",): Meaning("drink", handling.drink, "up lasts times"),
+    ("eat", "bite"): Meaning("eat", consuming.eat, "up"),
+    ("drink",): Meaning("drink", consuming.drink, "up lasts times"),
     ("open",): Meaning("open", handling.open_or_close, "up"),
     ("close",): Meaning("close", handling.open_or_close),
     ("pin up",): Meaning("pin up", handling.pin_up, "up back"),
-    ("water",): Meaning("water", handling.water),
-    ("fill", "pour"): Meaning("fill", handling.fill, "up out"),
+    ("water",): Meaning("water", consuming.water),
+    ("fill", "pour"): Meaning("fill", consuming.fill, "up out"),
     ("play", "nod", "shake"): _GESTURE,
 }
 MEANINGS = {verb: meaning for verbs, meaning in _MEANINGS.items() for verb in verbs}
