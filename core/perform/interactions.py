@@ -103,8 +103,9 @@ def act_out(
 def _actor(
     stage: Stage, take: Take, row: int, joints: Joints, score: list[Playing], is_keyed: bool
 ) -> Actor:
-    standing = (1 - seatedness_of(take, stage, row)) * stillness(take, row)
-    actor = Actor(joints, score, standing, is_keyed)
+    seated = seatedness_of(take, stage, row)
+    actor = Actor(joints, score, (1 - seated) * stillness(take, row), is_keyed)
+    actor.trunk.seated[:] = seated
     actor.trunk.shift[:] += _shift_onto_seats(stage, take, row, joints)
     down, left = np.degrees(head_turns(take, stage.semantics, row))
     actor.trunk.head[:, 0] += down

@@ -62,7 +62,7 @@ class Actor:
             return ()
         if self.trunk.is_afoot(step):
             return AFOOT
-        return OF_THE_BACK if self.trunk.sunk[step] >= LOW else SEATED
+        return SEATED if self.trunk.seated[step] else OF_THE_BACK
 
     def find_partners(self, actors: dict[int, "Actor"]) -> None:
         for playing in self.score:

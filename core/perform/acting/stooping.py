@@ -7,7 +7,7 @@ import numpy as np
 from ...world.arrays import UP, Floats, length
 from ..rotations import about, compose, level_axes, rotate
 from .joints import Joints
-from .trunk import LOW, Trunk
+from .trunk import Trunk
 
 HIPS_SHARE = 0.65  # of a lean; the spine does the rest
 LEANS = np.radians(np.linspace(0, 70, 15))
@@ -44,15 +44,17 @@ def shortfall(joints: Joints, palms: Floats) -> Floats:
 
 def stoop_to_reach(joints: Joints, trunk: Trunk, step: int, palms: Floats, used: Floats) -> Stoop:
     """`palms` and `used` are by side. A sitter can shift to the front of its seat."""
-    is_afoot, is_down = trunk.is_afoot(step), trunk.sunk[step] >= LOW
+    is_afoot, is_seated = trunk.is_afoot(step), trunk.seated[step] > 1 / 2
     build, (ahead, left, _) = joints.build, level_axes(joints.heading[step]).T
     hips, shoulders = joints.places[step, 0], joints.shoulders[step]
     waist = (joints.place("Spine")[step] + joints.place("Chest")[step]) / 2
-    tried = LEANS, TWISTS, CROUCHES if is_afoot else 0.0, 0.0 if is_down else FORWARDS
+    tried = LEANS, TWISTS, CROUCHES if is_afoot else 0.0, FORWARDS if is_afoot or is_seated else 0.0
     lean, twist, crouch, forward = (each.ravel() for each in np.meshgrid(*tried))
     # Only what is low is worth bowing for.
-    if not (palms[used > 0, 2] < hips[2]).any():
-        lean = np.minimum(lean, UPRIGHT_LEAN if is_afoot else SEATED_LEAN)
+    furthest = SEATED_LEAN if is_seated else UPRIGHT_LEAN
+    furthest = LEANS[-1] if (palms[used > 0, 2] < hips[2]).any() else furthest
+    stooped = np.radians(max(trunk.hips[step, 0], 0)) / HIPS_SHARE
+    lean = np.minimum(lean, max(furthest - stooped, 0))
     back = (BACK_FOR_LEAN * lean + BACK_FOR_CROUCH * crouch) * is_afoot - forward
     # Hips that go back must sink a little too, or the feet would be dragged after them.
     drop = np.maximum(crouch, 1 - np.sqrt(1 - back**2)) * is_afoot

@@ -52,6 +52,8 @@ class Trunk:
     """Of what it rests on, above the floor."""
     sunk: Floats
     """How far its keys take its hips down, in legs."""
+    seated: Floats
+    """From 0 to 1."""
     standing: Floats
     """From 0 to 1: whether its legs are free for acting."""
 
@@ -59,7 +61,7 @@ class Trunk:
     def at_rest(cls, standing: Floats) -> "Trunk":
         steps = len(standing)
         vectors, pairs = np.zeros((6, steps, 3)), np.zeros((2, steps, 2, 3))
-        return cls(*vectors, *pairs, *np.zeros((4, steps)), standing)  # type: ignore[call-arg]
+        return cls(*vectors, *pairs, *np.zeros((5, steps)), standing)  # type: ignore[call-arg]
 
     def is_afoot(self, step: int) -> bool:
         return bool(self.standing[step] > 1 / 2 and self.sunk[step] < LOW)
@@ -130,7 +132,9 @@ def grounded(base: Joints, trunk: Trunk) -> Joints:
     longest = np.maximum(straight, length(base.places[:, legs[:, 2]] - base.places[:, legs[:, 0]]))
     reach = joints.places[:, legs[:, 0]] - ankles
     excess = reach[..., 2] - np.sqrt(np.maximum(longest**2 - length(reach * FLAT) ** 2, 0))
-    _raise(joints, trunk, -np.maximum(excess.max(axis=1) - UNMOVED, 0) * trunk.standing)
+    # Short legs leave the floor as their owner hops onto a seat.
+    planted = trunk.standing * (trunk.seated == 0)
+    _raise(joints, trunk, -np.maximum(excess.max(axis=1) - UNMOVED, 0) * planted)
     floor, is_low = base.ground[:, 2] + trunk.level, trunk.sunk > LOW
     if is_low.any():
         seat = joints.places[:, legs[:, 0], 2].mean(axis=1) - HIPS_ABOVE_SEAT * build.leg_length
