@@ -45,7 +45,7 @@ def build(scene: Any) -> None:
 
 
 def build_set(scene: Any) -> None:
-    shoot = Shoot(scene, seconds=45)
+    shoot = Shoot(scene, seconds=51)
     shoot.daylight(towards=(-0.4, 0.6, -1.0), sun=3.0, sky=1.2)
     shoot.camera(at=(0.0, -13.5, 9.5), looking_at=(0.0, 0.2, 0.0), lens=26)
     rooms = Layout(scene, "Rooms", role="PLACE")
