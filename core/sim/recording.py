@@ -11,6 +11,7 @@ from ..orders.view import View
 from ..perform.sitting import perch
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints
+from ..world.beats import Beat
 from ..world.clock import STEP
 from ..world.stage import Stage
 from ..world.take import Destruction, Event, Giver, Happened, OrderLog, Take
@@ -121,6 +122,11 @@ class Recorder:
             acts=tuple(view.log.acts),
             feelings=tuple(view.log.feelings),
             spans=tuple(view.log.spans),
+            beats=tuple(
+                Beat(each.character, each.start, each.end, each.words, each.source, each.line)
+                for each in view.log.spans
+                if each.character >= 0
+            ),
             decisions=tuple(view.log.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),
         )

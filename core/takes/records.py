@@ -20,6 +20,7 @@ ROWS = {
     "spans": ("character",),
     "acts": ("character", "partner"),
     "feelings": ("character",),
+    "beats": ("character",),
 }
 DISPENSABLE = {"listener"}
 """A line is still said when the one who was to hear it has gone."""
@@ -34,6 +35,7 @@ STEPS = {
     "spans": ("start", "end"),
     "acts": ("start", "end"),
     "feelings": ("start", "end"),
+    "beats": ("start", "end"),
 }
 
 

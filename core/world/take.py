@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from .arrays import Floats, Ints, Mask
+from .beats import Beat
 from .clock import Clock
 from .feelings import Feeling
 from .interactions import Act, Handover, Sitting, Use
@@ -178,6 +179,8 @@ class Take:
     """By step and row: the manner that its order asks for, as a place in WALKS."""
     acts: tuple[Act, ...] = ()
     feelings: tuple[Feeling, ...] = ()
+    beats: tuple[Beat, ...] = ()
+    """In order of time."""
 
     def to_bytes(self, with_crowds: bool = False) -> bytes:
         """Arrays and JSON in NumPy's zip format. A baked crowd's rows are left to its points."""
@@ -255,7 +258,7 @@ class Take:
 COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip", "walk")
 """The arrays that are by step and row."""
 _LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
-_ADDED_SINCE_RELEASE = {"parts": 0, "acts": (), "feelings": ()}
+_ADDED_SINCE_RELEASE = {"parts": 0, "acts": (), "feelings": (), "beats": ()}
 """What stands in for the entries of the header that 0.1.0 did not write."""
 _ARRAYS = {
     "position": np.float32,
@@ -278,6 +281,7 @@ RECORDS = {
     "destroyed": Destruction,
     "acts": Act,
     "feelings": Feeling,
+    "beats": Beat,
 }
 
 
