@@ -54,11 +54,11 @@ def simulate(
     return Run(take, finish(film(stage, take, brief)) if camera else None)
 
 
-def bake(scene: Any) -> list[Message]:
+def bake(scene: Any, *, afresh: bool = False) -> list[Message]:
     """Bake a Blender scene, and return its messages. A refusal raises `OffbookError`."""
     from .addon.bake.job import bake_scene
 
-    return finish(bake_scene(scene))
+    return finish(bake_scene(scene, afresh=afresh))
 
 
 def clear(scene: Any, *, discard_edits: bool = False) -> None:

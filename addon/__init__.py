@@ -26,6 +26,7 @@ from .ui import (
     skeleton,
     styles,
 )
+from .ui.beats import operators as beat_operators
 from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
 from .ui.ground import panels as ground_panels
@@ -60,6 +61,7 @@ _MODULES = (
     program_panels,
     director_panels,
     take_panels,
+    beat_operators,
     by_hand,
     delivery,
 )

@@ -41,6 +41,7 @@ def add_bake(commands: Any) -> None:
     )
     bake.add_argument("--scene", metavar="NAME", help="the scene to bake (default: the active one)")
     bake.add_argument("--seed", type=seed_number, metavar="N", help="replace the scene's seed")
+    bake.add_argument("--afresh", action="store_true", help="keep nothing of an earlier bake")
     bake.add_argument("--strict", action="store_true", help="fail if there is any warning")
     bake.set_defaults(run=_bake_file)
 
@@ -55,7 +56,7 @@ def _bake_file(options: argparse.Namespace) -> int:
         scene = choose_scene(bpy, options.scene)
         if options.seed is not None:
             scene.offbook.seed = options.seed
-        messages += with_a_bar(bake_scene(scene))
+        messages += with_a_bar(bake_scene(scene, afresh=options.afresh))
         messages += skipped_drivers(scene)
         for message in messages:
             report(message)

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
 from ...core.nav.router import Router
-from ...core.sim.joining import Opening
 from ...core.sim.performing import perform_take
-from ...core.sim.run import simulate
-from ...core.takes.fitting import fitted, for_replay
 from ...core.takes.noting import without_notes
+from ...core.takes.rebaking import History, Keep, take_for
+from ...core.takes.reporting import unmet_pins, what_changed
 from ...core.takes.revising import revise
 from ...core.world.clock import STEPS_PER_SECOND
 from ...core.world.messages import Level, Message, OffbookError
@@ -19,9 +18,10 @@ from ...core.world.scenery import Scenery
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..baked.crowds import check_whole, whole_take
-from ..baked.store import take_fingerprint, tell
+from ..baked.store import store_beats, take_fingerprint, tell
 from ..rigs.library import index_library
 from ..scene.read import Reading, read_scene
+from ..scene.timeline import clock_of
 from .changes import announced, replaying
 from .playback import overridden
 from .readying import ready
@@ -33,6 +33,8 @@ PERFORMING_SHARE = 0.3  # of what follows
 APPROVED = "This take is approved, so it is kept. Switch Approved off first, under Notes."
 
 _routers: list[Router] = []
+_histories: dict[int, History] = {}
+"""Of the scene that was last baked, by its id in this session."""
 
 
 def router_for(scenery: Scenery) -> Router:
@@ -42,14 +44,24 @@ def router_for(scenery: Scenery) -> Router:
     return _routers[0]
 
 
+def history_of(scene: Any) -> History:
+    history = _histories.get(scene.session_uid) or History()
+    _histories.clear()
+    return _histories.setdefault(scene.session_uid, history)
+
+
 def forget_router() -> None:
     _routers.clear()
+    _histories.clear()
 
 
-def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]:
+def bake_scene(
+    scene: Any, from_frame: int | None = None, afresh: bool = False
+) -> Work[list[Message]]:
     """Read, simulate and write. Stopped or failed at any point, it leaves the file as it was.
 
-    With a frame, all that the last bake has before it is kept.
+    All that no edit has reached is kept, unless it is to be baked `afresh`. With a frame, all that
+    the last bake has before it is kept, and nothing after it.
     """
     ready(scene)
     notices = []
@@ -57,29 +69,46 @@ def bake_scene(scene: Any, from_frame: int | None = None) -> Work[list[Message]]
         yield from share(index_library(), 0, 0)
     except OffbookError as error:  # a drive that is unplugged must not stop every bake
         notices.append(Message(Level.WARNING, f"{error} Its clips were used as last indexed."))
+    keep = _what_to_keep(scene, from_frame, afresh)
     with announced(scene), staged(scene):
-        messages = yield from _bake(scene, from_frame)
+        messages = yield from _bake(scene, keep, math.inf if from_frame is None else from_frame)
         tell(scene, notices)
     return [*messages, *notices]
 
 
-def _bake(scene: Any, from_frame: int | None) -> Work[list[Message]]:
+def write_again(scene: Any, take: Take, cut_held_until: float = math.inf) -> Work[list[Message]]:
+    """Write a Take that has been simulated already, with the notes as they now stand."""
+    ready(scene)
+    return (yield from _bake(scene, Keep(take, everything=True), cut_held_until))
+
+
+def _what_to_keep(scene: Any, from_frame: int | None, afresh: bool) -> Keep:
     is_approved = bool(scene.offbook.approved and take_fingerprint(scene))
-    if is_approved and from_frame is None:
-        return (yield from write_again(scene, baked_take(scene)))
-    if is_approved and from_frame is not None and from_frame < baked_take(scene).clock.last_frame:
-        raise OffbookError(APPROVED)
-    reading = yield from share(read_scene(scene), 0, READ_UNTIL)
-    stage = reading.stage
-    router = router_for(stage.scenery)
-    opening = None
     if from_frame is not None:
-        last_step = math.ceil(stage.clock.seconds(from_frame) * STEPS_PER_SECOND)
-        opening = Opening(*fitted(baked_take(scene), stage), max(last_step, 0))
-    take = yield from share(simulate(stage, router, opening), READ_UNTIL, SIMULATE_UNTIL)
-    kept_until = -math.inf if from_frame is None else from_frame
-    finishing = finish_take(scene, reading, take, router, is_approved, kept_until)
-    return (yield from share(finishing, SIMULATE_UNTIL, 1))
+        last = baked_take(scene)
+        if is_approved and from_frame < last.clock.last_frame:
+            raise OffbookError(APPROVED)
+        return Keep(last, max(math.ceil(clock_of(scene).seconds(from_frame) * STEPS_PER_SECOND), 0))
+    if is_approved and afresh:
+        raise OffbookError(APPROVED)
+    if is_approved:
+        return Keep(baked_take(scene), everything=True)
+    try:
+        return Keep() if afresh else Keep(baked_take(scene))
+    except OffbookError:  # there is none, or it is not all there
+        return Keep()
+
+
+def _bake(scene: Any, keep: Keep, cut_held_until: float) -> Work[list[Message]]:
+    written = keep.last and whole_take(scene)
+    reading = yield from share(read_scene(scene), 0, READ_UNTIL)
+    stage, router = reading.stage, router_for(reading.stage.scenery)
+    simulating = take_for(stage, router, keep, history_of(scene))
+    take, is_new = yield from share(simulating, READ_UNTIL, SIMULATE_UNTIL)
+    held_until, last = (-math.inf, None) if is_new else (cut_held_until, written)
+    finishing = finish_take(scene, reading, take, router, held_until, last)
+    with replaying(scene) if keep.everything else nullcontext():
+        return (yield from share(finishing, SIMULATE_UNTIL, 1))
 
 
 @contextmanager
@@ -91,19 +120,6 @@ def new_seed(scene: Any, seed: int) -> Iterator[None]:
     except BaseException:
         scene.offbook.seed = own
         raise
-
-
-def write_again(scene: Any, take: Take, cut_held_until: float = math.inf) -> Work[list[Message]]:
-    """Write a Take that has been simulated already, with the notes as they now stand."""
-    ready(scene)
-    reading = yield from share(read_scene(scene), 0, READ_UNTIL)
-    stage = reading.stage
-    take = for_replay(take, stage)
-    take = replace(take, messages=tuple(dict.fromkeys((*take.messages, *stage.messages))))
-    router, is_approved = router_for(stage.scenery), scene.offbook.approved
-    finishing = finish_take(scene, reading, take, router, is_approved, cut_held_until)
-    with replaying(scene):
-        return (yield from share(finishing, READ_UNTIL, 1))
 
 
 def baked_take(scene: Any) -> Take:
@@ -120,16 +136,22 @@ def finish_take(
     reading: Reading,
     take: Take,
     router: Router,
-    is_approved: bool = False,
     cut_held_until: float = -math.inf,
+    last: Take | None = None,
 ) -> Work[list[Message]]:
-    """All that follows the simulation. The director keeps what shots it can before a frame."""
+    """All that follows the simulation. The director keeps what shots it can before a frame.
+
+    With the `last` Take that was written, the messages say what differs from it.
+    """
     reading = replace(reading, stage=replace(reading.stage, seed=take.seed))
-    take = yield from share(revise(take, reading.stage, router.surface.solids, is_approved), 0, 0)
+    take = yield from share(revise(take, reading.stage, router), 0, 0)
     performing = perform_take(reading.stage, take, router.surface.solids)
     performances = yield from share(performing, 0, PERFORMING_SHARE)
     writing = write_take(scene, reading, take, performances, cut_held_until)
     messages = yield from share(writing, PERFORMING_SHARE, 1)
-    faults = overridden(scene, reading, take)
-    tell(scene, faults)
-    return [*messages, *faults]
+    holders = [*(each.holder for each in reading.members), *(each.obj for each in reading.crowds)]
+    store_beats(scene, take, [holders[place] for place in reading.stage.casting.tolist()])
+    more = [*overridden(scene, reading, take), *unmet_pins(take, reading.stage)]
+    more += what_changed(last, take, reading.stage) if last else []
+    tell(scene, more)
+    return [*messages, *more]

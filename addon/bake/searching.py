@@ -67,7 +67,7 @@ def bake_best(scene: Any, verdicts: list[Verdict]) -> Work[list[Message]]:
 def bake_seed(scene: Any, seed: int) -> Work[list[Message]]:
     _refuse_if_approved(scene)
     with new_seed(scene, seed):
-        return (yield from bake_scene(scene))
+        return (yield from bake_scene(scene, afresh=True))
 
 
 def _refuse_if_approved(scene: Any) -> None:

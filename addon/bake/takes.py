@@ -14,7 +14,7 @@ from ..baked.crowds import whole_take
 from ..baked.store import store_messages
 from ..scene.read import read_scene
 from .changes import source_of, store_source
-from .job import READ_UNTIL, baked_take, new_seed, write_again
+from .job import READ_UNTIL, baked_take, history_of, new_seed, write_again
 
 MOST_POSES = 10_000_000
 
@@ -41,6 +41,7 @@ def switch_take(scene: Any, item: Any) -> Work[list[Message]]:
     with ExitStack() as undo, new_seed(scene, take.seed):
         undo.callback(store_source, scene, source_of(scene))
         store_source(scene, source_of(item))
+        history_of(scene).forget()
         messages = yield from write_again(scene, take, cut_held_until=-inf)
         undo.pop_all()
     return messages

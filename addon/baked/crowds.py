@@ -21,7 +21,14 @@ MODIFIER = "Offbook Crowd"
 HIDDEN_AREA = {"hide_render": True, "display_type": "WIRE"}
 _SHOWN_AREA = "offbook_shown_area"
 """On a crowd's own object, so that it follows a duplicate: how it looked before it was hidden."""
-_PER_ROW = {"position": 0.0, "heading": 0.0, "tilt": 0.0, "aloft": False, "present": True}
+_PER_ROW = {
+    "position": 0.0,
+    "heading": 0.0,
+    "tilt": 0.0,
+    "aloft": False,
+    "present": True,
+    "walk": 0,
+}
 
 
 def baked_crowds(scene: Any) -> list[Any]:

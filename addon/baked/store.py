@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ...core.world.clock import STEP
 from ...core.world.messages import Level, Message
 from ...core.world.take import Take
 
@@ -44,9 +45,21 @@ def _append(scene: Any, messages: list[Message], into: Any) -> None:
 def store_take(scene: Any, take: Take | None) -> None:
     if take is None:
         scene.pop(_TAKE, None)
+        scene.offbook.beats.clear()
     else:
         # In a group, so that the Custom Properties panel does not try to draw it.
         scene[_TAKE] = {"data": take.to_text()}
+
+
+def store_beats(scene: Any, take: Take, holders: list[Any]) -> None:
+    """`holders` has the object of each row."""
+    scene.offbook.beats.clear()
+    for beat in take.beats:
+        item = scene.offbook.beats.add()
+        item.character, item.label, item.line = holders[beat.character], beat.label, beat.line
+        item.first, item.last = (
+            round(take.clock.frame(step * STEP)) for step in (beat.start, beat.end)
+        )
 
 
 def take_fingerprint(scene: Any) -> int:

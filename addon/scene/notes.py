@@ -7,10 +7,11 @@ import numpy as np
 
 from ...core.world.arrays import distances_along
 from ...core.world.messages import Level, Message
-from ...core.world.notes import Note, NoteKind
+from ...core.world.notes import PINNED, Note, NoteKind
 from ...core.world.stage import Stage
 from ..spatial.geometry import curve_line
 from .characters import Member
+from .pins import pins_of
 from .targets import SHORTEST_CURVE, Unusable
 
 STANDS_IN = {"LOOK", "PROMOTE"}
@@ -27,12 +28,14 @@ def with_notes(
         return stage, ()
     places = {obj: row for row, m in enumerate(members) for obj in (m.root, m.holder)}
     places |= {obj: place for place, obj in enumerate(crowds, start=len(members))}
-    notes, stand_ins, messages = [], set(), []
+    notes, pinned, stand_ins, messages = [], [], set(), []
     for number, settings in enumerate(scene.offbook.notes, start=1):
         if settings.kind in STANDS_IN:
             stand_ins.add(places.get(settings.stand_in))
         try:
-            if settings.enabled:
+            if settings.enabled and NoteKind[settings.kind] in PINNED:
+                pinned.append((_pinned_row(stage, settings, places), settings))
+            elif settings.enabled:
                 notes.append(_note(stage, settings, places, members, scale))
         except Unusable as problem:
             subject = settings.object.name if settings.object else ""
@@ -43,7 +46,15 @@ def with_notes(
         replace(each, stands_in=True, goals=()) if row in stand_ins else each
         for row, each in enumerate(stage.characters)
     )
-    return replace(stage, characters=characters, notes=tuple(notes)), tuple(messages)
+    pins = pins_of(pinned, stage.clock, scale)
+    return replace(stage, characters=characters, notes=tuple(notes), pins=pins), tuple(messages)
+
+
+def _pinned_row(stage: Stage, settings: Any, places: dict[Any, int]) -> int:
+    """One who is locked keeps the pins that it was baked with, so that its partners do too."""
+    if (place := places.get(settings.object)) is None:
+        raise Unusable("its character is no longer in the scene. Remove the note.")
+    return int(np.searchsorted(stage.casting, place))
 
 
 def _note(

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 UNWATCHED = {"rna_type", "name", "preview_drop", "approved", "takes", "search_for", "search_count"}
-UNWATCHED |= {"shots", "found"}  # results, which filming and searching write
+UNWATCHED |= {"beats", "shots", "found"}  # results, which baking, filming and searching write
 
 
 def values_of(group: Any) -> dict[str, Any]:

@@ -42,7 +42,7 @@ class Running:
 def redraw(context: Any) -> None:
     for window in context.window_manager.windows:
         for area in window.screen.areas:
-            if area.type == "VIEW_3D":
+            if area.type in {"VIEW_3D", "DOPESHEET_EDITOR"}:
                 area.tag_redraw()
 
 
@@ -129,15 +129,23 @@ class LongJob:
 
 
 class OFFBOOK_OT_bake(LongJob, bpy.types.Operator):
-    """Work out what every agent does, and write it as keys"""
-
     bl_idname = "offbook.bake"
     bl_label = "Bake"
     bl_options = {"UNDO"}
     done = "Baked"
 
+    afresh: BoolProperty(
+        name="Afresh", description="Keep nothing of the last bake", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        if properties.afresh:
+            return "Bake Afresh: work out everyone's motion and the cut again, keeping nothing"
+        return "Work out what every agent does, and write it as keys. What no edit reaches is kept"
+
     def job(self, context: Any) -> Work[list[Message]]:
-        return bake_scene(context.scene)
+        return bake_scene(context.scene, afresh=self.afresh)
 
 
 class OFFBOOK_OT_clear(bpy.types.Operator):

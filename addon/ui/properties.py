@@ -32,7 +32,7 @@ from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
 from .stories.settings import OffbookDraft, OffbookStoryLine, StorySettings, ThingSettings
 from .tables.settings import EmitterSettings
-from .takes.settings import OffbookFound, OffbookNote, OffbookTake, TakeSettings
+from .takes.settings import OffbookBeat, OffbookFound, OffbookNote, OffbookTake, TakeSettings
 
 ROLES = [
     ("AUTO", "Automatic", "Its parent's or collection's role, or else scenery", "RADIOBUT_OFF", 0),
@@ -394,6 +394,7 @@ CLASSES = (
     OffbookProgramSetting,
     OffbookFound,
     OffbookNote,
+    OffbookBeat,
     OffbookTake,
     *director.CLASSES,
     *groups.CLASSES,

@@ -29,6 +29,8 @@ class Control(IntFlag):
     """The animator's keys, for a while."""
     INTERACTION = 4
     """It is held on its spot, reaching or sitting."""
+    RECORD = 8
+    """Its last bake, for as long as no edit reaches it."""
 
 
 @dataclass(eq=False)
@@ -141,6 +143,11 @@ class Bodies:
     def kinematic(self) -> Mask:
         """Who is not moved by the kernels. The others make way for these."""
         return self.control != 0
+
+    @property
+    def is_held(self) -> Mask:
+        """The same as minds see it. One who follows its last bake thinks as it did then."""
+        return self.control & ~Control.RECORD.value != 0
 
     @property
     def tracked(self) -> Mask:

@@ -76,6 +76,10 @@ class Aims:
         self.deadline = np.full(count, np.nan)
         self.laps = np.ones(count, dtype=int)
         self.flies, self.explains = np.zeros((2, count), dtype=bool)
+        self.waypoints: dict[int, Floats] = {}
+        """By row: those that a single walker has yet to pass."""
+        self.marks: dict[int, Floats] = {}
+        """By row: where it is to stand, in place of where its target would have it."""
 
     def set(self, rows: Ints, aim: Aim) -> None:
         own = slice(None) if len(rows) == len(self.course) else rows

@@ -59,8 +59,7 @@ class Navigators:
             self._air.glide_down(nav, preferred)
         if ground := nav.wayfinders.ground:
             self._give_up_at_forbidden_ground(nav, ground, walkers, guidance)
-        nav.pauses.clear()
-        aims.is_fresh[:] = False
+        nav.pass_the_step()
         bound = aims.are(Course.TO_TARGET) | aims.are(Course.ALONG_CURVE)
         return preferred, guidance.arrived & bound & ~nav.paths.held_up
 

@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..motion.bodies import NOBODY
+from ..motion.bodies import NOBODY, STILL_SPEED
 from ..motion.flight.air import Air
 from ..nav.destination import Destination, at_point, destination_of, on_ground
 from ..nav.diagnosis import Diagnosis
+from ..nav.router import Request
 from ..vocabulary.things import NOTHING
-from ..world.arrays import Floats, Ints, Mask, flat_distance
+from ..world.arrays import Floats, Ints, Mask, flat_distance, length
 from ..world.messages import Fix
 from ..world.stage import Shape, Target
+from ..world.work import finish
 from .aims import Aim, Aims, Brief, Course
 from .environment import Environment, Observer
 from .paths import Mode, Paths
@@ -63,8 +65,49 @@ class Navigation(Observer):
         paths.has_set_off[rows] = paths.direct[rows] = False
         paths.least_left[rows], paths.nearer_at[rows] = np.inf, self.now
         paths.claimed[rows] &= keeps_slot
-        for row in paths.curves.keys() & set(rows.tolist()) if paths.curves else ():
-            del paths.curves[row]
+        for by_row in (paths.curves, aims.waypoints, aims.marks):
+            for row in by_row.keys() & set(rows.tolist()) if by_row else ():
+                del by_row[row]
+
+    def block(self, row: int, waypoints: Floats, mark: Floats | None) -> bool:
+        """Have a walker's way lead by some points to a mark. False if some had to be left out."""
+        if mark is not None:
+            self.aims.marks[row] = mark
+        walker, stops = self.walker(row), [self.bodies.position[row].copy()]
+        for point in waypoints:
+            # One that is in furniture gives way to the nearest floor.
+            room = at_point(self.surface, walker, point)
+            request = Request(walker, stops[-1], room.spots, room.costs)
+            [way] = finish(self.router.find([request], get_near=False))
+            stops += [way.corners[-1]] if way.reaches else []
+        if stops[1:]:
+            self.aims.waypoints[row] = np.array(stops[1:])
+        return len(stops) > len(waypoints)
+
+    def last_leg_from(self, row: int) -> Floats:
+        """Where the way to its target begins: at its last waypoint, or else where it is."""
+        waypoints = self.aims.waypoints.get(row)
+        return self.bodies.position[row].copy() if waypoints is None else waypoints[-1]
+
+    def expect_at(self, row: int, spot: Floats) -> None:
+        """Have others leave a spot free for one whom something else is taking there."""
+        self.paths.go_straight(np.array([row]), spot[None])
+        self.paths.claimed[row] = True
+
+    def tell_the_way_left(self, rows: Ints, metres: float) -> None:
+        """For the same."""
+        self.paths.remaining[rows] = metres
+
+    def take_over(self, rows: Ints) -> None:
+        """Guide some again from where something else has taken them, with the orders they have."""
+        self.stand(rows)
+        self.give_up_slots(rows)
+        is_going = length(self.bodies.velocity[rows]) > STILL_SPEED
+        self.paths.at_rest_until[rows] = np.where(is_going, -np.inf, self.now)
+        if self.air:
+            self.air.fliers.take_over(self.bodies, rows)
+        self.paths.last_going[rows] = self.paths.nearer_at[rows] = self.now
+        self.aims.is_fresh[rows] = self.paths.stale[rows] = True
 
     def aim(self, rows: Ints, aim: Aim) -> None:
         if np.any(changed := self.aims.course.take(rows) != aim.course):
@@ -78,6 +121,8 @@ class Navigation(Observer):
         """Some rows' orders are over."""
         self._clear(rows)
         self.stand(rows)
+        for row in self.aims.waypoints.keys() & set(rows.tolist()) if self.aims.waypoints else ():
+            del self.aims.waypoints[row]
 
     def _clear(self, rows: Ints) -> None:
         aims, bodies = self.aims, self.bodies
@@ -102,6 +147,11 @@ class Navigation(Observer):
     def pause(self, rows: Ints, heading: Floats | float = np.nan) -> None:
         """Hold some still for this step. Their ways wait."""
         self.pauses.append((rows, heading))
+
+    def pass_the_step(self) -> None:
+        """Forget what held for this step alone."""
+        self.pauses.clear()
+        self.aims.is_fresh[:] = False
 
     def turn_at_rest(self, row: int, heading: float) -> None:
         """Have one who has no order face a way, once it is on its mark."""
@@ -164,6 +214,8 @@ class Navigation(Observer):
     def destination(self, row: int) -> Destination:
         """Where a walker may stand to be at its target, as that is now."""
         entity, walker = int(self.aims.target[row]), self.walker(row)
+        if row in self.aims.marks:
+            return at_point(self.surface, walker, self.aims.marks[row])
         if (target := self.target_of(row)) is None:
             return at_point(self.surface, walker, self.whereabouts(np.array([row])).point[0])
         offset = self.things.offset_of(entity - self.things.first_target)

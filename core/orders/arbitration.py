@@ -35,9 +35,15 @@ class Rank(IntEnum):
     EVENT = auto()
     GROUP_GUIDE = auto()
     MODULE = auto()
+    NOTE = auto()
     POINTER = auto()
     MEETING = auto()
     HAND_OFF = auto()
+
+
+CROWD_RANKS = (Rank.CROWD_DOORS, Rank.CROWD, Rank.GROUP_GUIDE)
+"""A crowd's own doings, which come of where its members are."""
+REACTIVE_RANKS = (Rank.TABLE, Rank.PROGRAM, Rank.TABLE_INTERRUPTION)
 
 
 class Entrance(NamedTuple):
@@ -111,6 +117,14 @@ class Layer:
     def consume(self, rows: Ints, entities: Ints) -> None:
         self.meals.append((rows, entities))
 
+    def excuse(self, excused: Mask) -> None:
+        """Drop what has been asked of some rows by those three."""
+        self.entrances = [
+            Entrance(*(column[~excused[each.rows]] for column in each)) for each in self.entrances
+        ]
+        self.exits = [rows[~excused[rows]] for rows in self.exits]
+        self.meals = [(rows[~excused[rows]], food[~excused[rows]]) for rows, food in self.meals]
+
 
 class Arbiter:
     def __init__(self, orders: Orders) -> None:
@@ -126,6 +140,11 @@ class Arbiter:
         if rank not in self.layers:
             self.layers = dict(sorted({**self.layers, rank: Layer(self._orders)}.items()))
         return self.layers[rank]
+
+    def is_held_by(self, ranks: tuple[Rank, ...], rows: Ints) -> Mask:
+        is_one = np.zeros(len(Rank) + 1, dtype=bool)
+        is_one[list(ranks)] = True
+        return is_one[self.holder[rows]]
 
     def report(self) -> None:
         """Tell each mind how the orders that it holds are going."""

@@ -86,15 +86,15 @@ def _sights(view: View, entity: int, rows: Ints) -> Floats:
 
 def _passing_heroes(bodies: Bodies, singles: slice) -> Floats:
     """The face of the nearest that is moved by hand, while one goes by the other."""
-    here, kinematic = bodies.position[singles], bodies.kinematic
-    points, heroes = np.full_like(here, np.nan), np.flatnonzero(kinematic & bodies.present)
-    if not len(heroes) or kinematic[singles].all():
+    here, is_held = bodies.position[singles], bodies.is_held
+    points, heroes = np.full_like(here, np.nan), np.flatnonzero(is_held & bodies.present)
+    if not len(heroes) or is_held[singles].all():
         return points
     me, hero = pairs_between(here, bodies.position[heroes], PASSING * bodies.height[singles].max())
     other = heroes[hero]
     distance = length(bodies.position[other] - bodies.position[me])
     rise = np.abs(bodies.position[other, 2] - bodies.position[me, 2])
-    noticed = ~kinematic[me] & (rise < bodies.height[me])
+    noticed = ~is_held[me] & (rise < bodies.height[me])
     noticed &= distance < PASSING * bodies.height[me]
     noticed &= length(bodies.velocity[other] - bodies.velocity[me]) > STROLL
     me, other = me[noticed], other[noticed]

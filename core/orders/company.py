@@ -198,7 +198,7 @@ def _spots_by(view: View, row: int, host: int) -> Floats:
 def _walk_to(view: View, row: int, points: Floats) -> bool:
     if not len(points):
         return False
-    here = view.bodies.position[row].copy()
-    request = Request(view.walker(row), here, points, np.zeros(len(points)))
+    start = view.navigation.last_leg_from(row)
+    request = Request(view.walker(row), start, points, np.zeros(len(points)))
     [way] = finish(view.router.find([request], get_near=False))
     return way.reaches and finish(walk_to_mark(view.navigation, row, request, way))

@@ -8,14 +8,17 @@ from ..motion.bodies import NOBODY
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints
 from ..world.clock import STEP
+from ..world.journal import Complaint, Entry
 from ..world.messages import Fix, Level, Message, Remedy
 from ..world.take import Event, Happened
 from ..world.tracks import Locomotion
+from .arbitration import CROWD_RANKS
 from .order import Status
 from .view import View
 
 LATE = 2.5 * STEP  # seconds past an Arrive Frame, on foot
 LATE_ALOFT = 0.3  # seconds
+_ENTRIES = {None: Entry.FINISHED, Happened.ARRIVED: Entry.ARRIVED, Happened.FAILED: Entry.FAILED}
 
 
 def finish(
@@ -27,11 +30,13 @@ def finish(
         return
     for row in one_of_each_cast(view, rows) if reason else ():
         complain(view, row, ("order", int(orders.index[row])), reason)
+    # Members who keep up with a party finish an order at every look.
+    is_news = ~orders.column("is_trial", rows) | (view.bodies.crowd[rows] == NOBODY)
     if event := Happened.FAILED if status == Status.FAILED else event:
-        # Members who keep up with a party finish an order at every look.
-        is_news = ~orders.column("is_trial", rows) | (view.bodies.crowd[rows] == NOBODY)
         for row in rows[is_news].tolist():
             record(view, row, event)
+    is_news |= ~view.arbiter.is_held_by(CROWD_RANKS, rows)
+    view.note(rows[is_news], _ENTRIES[event])
     orders.status[rows] = status
     view.navigation.end(rows)
 
@@ -64,6 +69,8 @@ def record(view: View, row: int, kind: Happened) -> None:
 def too_late(view: View, row: int, earliest: float) -> None:
     """Of a crowd, the last to arrive says which frame would do."""
     order, clock = view.orders[row], view.stage.clock
+    if order.origin.is_pinned:
+        return
     frame, goal = clock.frame_by(earliest), order.origin.goal
     words = (
         f"cannot reach {view.target_name(row)} by frame {clock.frame_by(order.arrive)}: the "
@@ -80,7 +87,8 @@ def complain(view: View, row: int, topic: Hashable, words: str, fix: Fix | None 
     text = f"{origin.citation}: {name} {words}" if origin.citation else f"{name} {words}"
     frame = view.stage.clock.frame_by(view.now)
     message = Message(Level.WARNING, text, name, frame, fix, origin.source, origin.line)
-    view.log.say(_topic(view, row, topic), message)
+    offer = (fix.remedy.value, fix.values) if fix else ()
+    view.log.say(_topic(view, row, topic), message, Complaint(int(row), view.step, words, *offer))
     view.orders.is_explained[row] = True
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints, Mask
+from ..world.beats import Blocking
 from ..world.clips import NO_CLIP
 
 HOME = -1
@@ -34,6 +35,8 @@ class Origin(NamedTuple):
     """That line in words, with which a message begins."""
     place: str = ""
     """What its point is called."""
+    is_pinned: bool = False
+    """A note set its time, and has its own message if that cannot be met."""
 
 
 class Order(NamedTuple):
@@ -65,10 +68,12 @@ class Order(NamedTuple):
     """Where on a body the hand goes, as a place in BODY_PARTS."""
     is_trial: bool = False
     """Its mind thought of it, and will think again, so failing is no fault."""
+    blocking: Blocking | None = None
     origin: Origin = Origin()
 
 
-_RECORD = np.dtype(list(Order.__annotations__.items())[:-1])
+_NUMBERS = slice(Order._fields.index("blocking"))
+_RECORD = np.dtype(list(Order.__annotations__.items())[_NUMBERS])
 
 
 class Orders:
@@ -110,7 +115,7 @@ class Orders:
         if order not in self._numbers:
             if len(self.book) == len(self._columns):
                 self._columns = np.resize(self._columns, 2 * len(self.book))
-            self._numbers[order], self._columns[len(self.book)] = len(self.book), order[:-1]
+            self._numbers[order], self._columns[len(self.book)] = len(self.book), order[_NUMBERS]
             self.book.append(order)
             self.verbs_in_book = sorted({*self.verbs_in_book, order.verb})
         return self._numbers[order]

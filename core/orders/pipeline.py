@@ -12,6 +12,7 @@ from ..world.clips import NO_CLIP
 from ..world.clock import STEP
 from ..world.work import Work
 from .arbitration import Rank
+from .blocking import block, face_as_blocked
 from .finishing import arrive, complain, finish
 from .interactions.acts import leave_posture
 from .interactions.doors import open_doors_in_the_way
@@ -33,8 +34,8 @@ _INTERACTS = where(lambda verb: verb.interaction is not None)
 _FOR_ONE = where(lambda verb: bool(verb.interaction and verb.interaction.is_for_one))
 
 
-def settle(view: View) -> None:
-    """Do what the layers ask for, on every channel."""
+def settle(view: View) -> Ints:
+    """Do what the layers ask for, on every channel. Returns the rows that have new orders."""
     change_presence(view)
     view.arbiter.settle_gestures()
     view.arbiter.settle(view.bodies, view.things, np.isfinite(view.interactions.busy_until))
@@ -45,6 +46,7 @@ def settle(view: View) -> None:
     if len(rows) or view.thinks:
         is_timed = ~np.isnan(view.navigation.aims.deadline)
         view.bodies.set_ranks((view.arbiter.holder == Rank.STORY.value) | is_timed)
+    return rows
 
 
 def carry_out(view: View) -> Work[None]:
@@ -74,7 +76,9 @@ def conclude(view: View, arrived: Ints) -> None:
     for row, reason, fix in view.navigation.take_obstructions():
         target = view.target_name(row)
         complain(view, row, ("unreachable", target), f"cannot reach {target}: {reason}", fix)
-    arrive(view, arrived[view.orders.is_running[arrived]])
+    if len(arrived := arrived[view.orders.is_running[arrived]]):
+        arrive(view, arrived)
+        face_as_blocked(view, arrived)
 
 
 def _take_up(view: View, rows: Ints) -> None:
@@ -87,6 +91,7 @@ def _take_up(view: View, rows: Ints) -> None:
     aloft = view.bodies.aloft[rows]
     delegates = _FOR_ONE[orders.verb[rows]] & ~aloft & (view.bodies.crowd[rows] != NOBODY)
     view.navigation.begin(rows, brief, keeps_slot=_STAYS_PUT[orders.verb[rows]] | delegates)
+    block(view, rows[rows < len(view.stage.characters)])
     view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
     view.interactions.attempts[rows], view.interactions.pulls[rows] = 0, False
 

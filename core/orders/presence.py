@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..world.arrays import Ints
+from ..world.journal import Entry
 from ..world.take import Event, Happened
 from .view import View
 
@@ -18,7 +19,7 @@ def change_presence(view: View) -> None:
             view.things.sense(bodies, view.step)
             nav.stand(rows)
         while layer.meals:
-            _consume(view, *layer.meals.pop(0))
+            consume(view, *layer.meals.pop(0))
 
 
 def destroy(view: View, entities: Ints) -> None:
@@ -33,10 +34,11 @@ def _remove(view: View, rows: Ints) -> None:
     view.interactions.approaching[rows] = view.interactions.seated[rows] = False
 
 
-def _consume(view: View, eaters: Ints, food: Ints) -> None:
+def consume(view: View, eaters: Ints, food: Ints) -> None:
     """Of two with one morsel, the first gets it."""
     is_there = view.things.present[food]
     food, first = np.unique(food[is_there], return_index=True)
     destroy(view, food)
+    view.log.journal.add(eaters[is_there][first], Entry.ATE, about=food)
     for row, entity in zip(eaters[is_there][first].tolist(), food.tolist(), strict=True):
         view.log.add(Event(view.now, row, Happened.CONSUMED, view.things.name(entity)))

@@ -79,6 +79,8 @@ class Verb:
     goal: GoalItem | None = None
     due: Callable[[View], Mask] = at_each_look
     """Whose aims are worked out again at this step."""
+    is_acted: bool = False
+    """Running it records an act, so it runs even for one who follows its last bake."""
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Verb":
         return self

@@ -13,6 +13,7 @@ from ..vocabulary.percepts import Moment
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints
 from ..world.clips import NO_CLIP
+from ..world.journal import Entry
 from ..world.log import Log
 from ..world.messages import Level, Message
 from ..world.sight import Sight
@@ -85,6 +86,10 @@ class View(Observer):
         """A crowd says a thing once, however many of its members it befalls."""
         message = Message(level, text, self.name(row), self.stage.clock.frame_by(self.now))
         self.log.say((topic, int(self.stage.casting[row])), message)
+
+    def note(self, rows: Ints | int, kind: Entry) -> None:
+        """Enter in the journal how far some rows have got with their orders."""
+        self.log.journal.add(rows, kind, self.orders.verb[rows], self.orders.about[rows])
 
     def announce(self, event: str) -> None:
         """Have an event of the whole scene come now."""

@@ -128,5 +128,5 @@ def _has_left(view: View, part: Part) -> bool:
     return any(
         length(bodies.position[each] - take.position[then, column]) > ASTRAY
         for column, each in enumerate(part.rows)
-        if each in awaited and not bodies.kinematic[each]
+        if each in awaited and not bodies.is_held[each]
     )

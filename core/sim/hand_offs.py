@@ -31,7 +31,7 @@ class HandOffs:
         bodies = view.bodies
         for row, each in self._ranges:
             layer, left = view.layer(Rank.HAND_OFF), (each.first - view.step) * STEP
-            if each in self._called or left < 0 or bodies.kinematic[row]:
+            if each in self._called or left < 0 or bodies.is_held[row]:
                 continue
             mark = _leading_in(each, -each.blend / 2)
             if left < DETOUR * length(mark - bodies.position[row]) / bodies.speed[row] + SPARE:

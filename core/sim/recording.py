@@ -11,11 +11,12 @@ from ..orders.view import View
 from ..perform.sitting import perch
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints
-from ..world.beats import Beat
 from ..world.clock import STEP
+from ..world.journal import Entry
 from ..world.stage import Stage
 from ..world.take import Destruction, Event, Giver, Happened, OrderLog, Take
 from ..world.tracks import Locomotion
+from .beats import beats_of
 from .state import State
 from .wrap_up import wrap_up
 
@@ -90,6 +91,13 @@ class Recorder:
         if view.step + 1 < clock.steps:
             clock = replace(clock, last_frame=int(clock.frame(view.now)))
             kept = slice(clock.steps)
+        orders = np.vstack([np.zeros((0, len(OrderLog)), dtype=np.int32), *self._orders])
+        beats = beats_of(view, self.position[kept], orders)
+        stalled = np.flatnonzero(view.bodies.stalled[: len(stage.characters)])
+        view.log.journal.turn_to(view.step)
+        view.log.journal.add(
+            stalled, Entry.STALLED, (view.bodies.stalled[stalled] / STEP).astype(int)
+        )
         perch(stage, self.position[kept], view.log.sittings)
         state.following.restore_tracks(view, self.position[kept])
         gone = np.flatnonzero(np.isfinite(view.things.destroyed_at))
@@ -115,18 +123,16 @@ class Recorder:
             targets=tuple(target.name for target in stage.targets),
             target_identities=tuple(target.identity for target in stage.targets),
             seed=stage.seed,
-            orders=np.vstack([np.zeros((0, len(OrderLog)), dtype=np.int32), *self._orders]),
+            orders=orders,
             styles=tuple(" + ".join(name for name, _ in blend) for blend in view.styles.blends),
             speeches=tuple(view.log.speeches),
             uses=tuple(view.log.uses),
             acts=tuple(view.log.acts),
             feelings=tuple(view.log.feelings),
             spans=tuple(view.log.spans),
-            beats=tuple(
-                Beat(each.character, each.start, each.end, each.words, each.source, each.line)
-                for each in view.log.spans
-                if each.character >= 0
-            ),
+            beats=beats,
+            complaints=tuple(view.log.complaints.values()),
+            journal=view.log.journal.entries(),
             decisions=tuple(view.log.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),
         )

@@ -7,7 +7,7 @@ from ..world.messages import OffbookError
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work, share
-from .joining import Opening
+from .keeping import Keeper, Record, spliced
 from .overruns import overruns
 from .recording import Recorder
 from .state import State, begin
@@ -29,28 +29,30 @@ def check_size(characters: int, steps: int) -> None:
 
 
 def simulate(
-    stage: Stage, router: Router | None = None, opening: Opening | None = None
+    stage: Stage, router: Router | None = None, record: Record | None = None
 ) -> Work[Take]:
-    """Run the whole shot. A router that serves the same set saves building its surface again."""
-    steps = stage.clock.steps
-    check_size(len(stage.characters), steps)
+    """Run the whole shot. A router that serves the same set saves building its surface again.
+
+    With the record of an earlier bake, all is kept that still holds of it.
+    """
+    check_size(len(stage.characters), stage.clock.steps)
     state = yield from share(begin(stage, router or Router(stage.scenery)), 0, SURVEY_SHARE)
     recorder = Recorder(stage)
-    if opening:
-        opening.impose(state)
+    state.keeper = record and Keeper(state.view, record)
     recorder.record(state)
-    take = yield from share(resume(state, recorder, opening), SURVEY_SHARE, 1)
-    return opening.joined(take) if opening else take
+    return (yield from share(resume(state, recorder), SURVEY_SHARE, 1))
 
 
-def resume(state: State, recorder: Recorder, opening: Opening | None = None) -> Work[Take]:
+def resume(state: State, recorder: Recorder) -> Work[Take]:
     """Run from wherever a State has got to, as far as the end of the shot. That spends it."""
-    steps = state.view.stage.clock.steps
+    steps, keeper = state.view.stage.clock.steps, state.keeper
     for now in range(state.view.step + 1, steps):
         yield Progress("Simulating", now / steps)
         yield from step(state)
-        if opening:
-            opening.impose(state)
         recorder.record(state)
+    if keeper:
+        keeper.finish(state.view)
+        state.keeper = None
     take = recorder.take(state)
+    take = spliced(take, keeper) if keeper else take
     return replace(take, messages=(*take.messages, *(yield from overruns(state))))

@@ -29,8 +29,11 @@ from ..world.clock import STEP
 from ..world.log import Log
 from ..world.stage import Stage
 from ..world.work import Progress, Work
+from .delaying import Delays
 from .following import Following
 from .hand_offs import HandOffs
+from .journaling import Scribe
+from .keeping import Keeper
 from .modules import Modules
 from .placement.afoot import fit_profiles, make_room
 from .placement.aloft import make_room_aloft, start_aloft
@@ -67,12 +70,15 @@ class State:
             BehaviorTables(view),
             Programs(),
             Stories(),
+            Delays(view),
             HandOffs(view),
             Modules(view),
         ]
         change_presence(view)
         view.arbiter.settle_gestures()
-        self.following = Following(view)
+        self.following, self.scribe = Following(view), Scribe(len(bodies))
+        self.keeper: Keeper | None = None
+        """When baking again after an edit."""
 
     def mind(self, kind: type[Kind]) -> Kind:
         return next(mind for mind in self.minds if isinstance(mind, kind))
@@ -111,6 +117,8 @@ class State:
 def begin(stage: Stage, router: Router) -> Work[State]:
     """The State before the first step: everyone on the ground and clear of the set."""
     bodies, log = Bodies.of(stage), Log()
+    for row, character in enumerate(stage.characters):
+        bodies.impose(row, position=bodies.position[row] + (character.shift or 0))
     router.set_resting(list(movers_at_rest(stage, 0, {}).values()))
     start_aloft(stage, bodies, router.surface)
     messages = [*stage.messages, *fit_profiles(stage, bodies, router.surface)]

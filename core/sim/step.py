@@ -1,5 +1,7 @@
 """One step of the simulation."""
 
+from contextlib import nullcontext
+
 import numpy as np
 
 from ..motion.bodies import Preferred
@@ -14,30 +16,25 @@ from .state import State, movers_at_rest
 
 def step(state: State) -> Work[None]:
     """Advance by one fixed step. It gives way while it searches for routes."""
-    view, navigation = state.view, state.view.navigation
+    view, keeper = state.view, state.keeper
     _sense(state)
-
-    view.arbiter.report()
-    for mind in state.minds:
-        mind.decide(view)
-    settle(view)
-
+    _decide(state)
     yield from carry_out(view)
     yield from state.following.act(view)
-    preferred, arrived = yield from state.navigators.guide(navigation, state.walkers)
-    conclude(view, np.flatnonzero(arrived))
-    around = view.surface, view.wayfinders.ground
-    state.walkers.form_lanes(view.bodies, preferred, navigation.aims.target, *around, view.step)
-    state.navigators.right_of_way.steer(navigation, preferred)
-    mind_manners(view, preferred)
-    state.following.steer(view, preferred)
-
-    _move(state, preferred)
-    conclude(view, state.navigators.touch_down(navigation, preferred))
+    if keeper:
+        yield from keeper.act(view)
+    if (view.bodies.present & ~view.bodies.kinematic).any():
+        with keeper.extras_aside(view) if keeper else nullcontext():
+            yield from _travel(state)
+    else:
+        view.navigation.pass_the_step()
+        conclude(view, np.zeros(0, dtype=int))
+        _count_the_step(state)
 
 
 def _sense(state: State) -> None:
     view = state.view
+    view.log.journal.turn_to(view.step)
     resting = movers_at_rest(view.stage, view.step, state.resting, view)
     # The router outlasts a State, so it may have served another since the last step.
     if list(view.surface.resting) != list(resting.values()):
@@ -48,18 +45,53 @@ def _sense(state: State) -> None:
         )
         state.resting = resting
     state.following.sense(view)
+    if state.keeper:
+        state.keeper.sense(view)
     view.things.sense(view.bodies, view.step)
+
+
+def _decide(state: State) -> None:
+    view, keeper = state.view, state.keeper
+    view.arbiter.report()
+    for mind in state.minds:
+        mind.decide(view)
+    if keeper:
+        keeper.come_and_go(view)
+    told = state.scribe.note(view, settle(view))
+    if keeper:
+        keeper.compare(view, told)
+
+
+def _travel(state: State) -> Work[None]:
+    view, navigation, bodies = state.view, state.view.navigation, state.view.bodies
+    preferred, arrived = yield from state.navigators.guide(navigation, state.walkers)
+    conclude(view, np.flatnonzero(arrived))
+    around = view.surface, view.wayfinders.ground
+    state.walkers.form_lanes(bodies, preferred, navigation.aims.target, *around, view.step)
+    state.navigators.right_of_way.steer(navigation, preferred)
+    mind_manners(view, preferred)
+    state.following.steer(view, preferred)
+
+    _move(state, preferred)
+    conclude(view, state.navigators.touch_down(navigation, preferred))
 
 
 def _move(state: State, preferred: Preferred) -> None:
     view, bodies = state.view, state.view.bodies
     around = view.surface, view.wayfinders.ground, state.obstacles
     state.walkers.steer(bodies, preferred, view.navigation.aims.target, *around, view.step)
-
-    state.environment.step += 1
-    replay_locked(view.stage, bodies, view.step)
-    state.mind(HandOffs).follow(view)
-    state.following.move(view)
+    _count_the_step(state)
     state.walkers.move(bodies, preferred, *around, view.step)
     if state.air:
         state.air.advance(bodies, preferred, view.step)
+
+
+def _count_the_step(state: State) -> None:
+    """And put those whose motion is given where they then are."""
+    view = state.view
+    state.environment.step += 1
+    replay_locked(view.stage, view.bodies, view.step)
+    state.mind(HandOffs).follow(view)
+    state.following.move(view)
+    if state.keeper:
+        state.keeper.move(view)

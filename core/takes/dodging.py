@@ -1,15 +1,14 @@
-"""In an approved Take, those whom a change would hit step round it and pick up their old way."""
+"""Those whom a change would hit step round it or wait for it, and pick up their old way."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..acting import ACTIONS
-from ..acting.action import Kind
 from ..nav.solids import Solids
-from ..world.arrays import Ints
+from ..world.arrays import Ints, Mask
 from ..world.clock import STEPS_PER_SECOND
-from ..world.interactions import SIT, Manner
+from ..world.dealings import HAS_A_SEAT, dealings_in, extras_in
+from ..world.interactions import SIT
 from ..world.messages import Level, Message
 from ..world.naming import message_about, row_name
 from ..world.parts import track_of
@@ -17,34 +16,25 @@ from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work
 from .meetings import HIT, Sizes, overlapping
+from .noting import editable
 from .sidesteps import Encounter, Sidesteps
 
 ONE_ENCOUNTER = STEPS_PER_SECOND  # hits that are fewer steps apart are dodged as one
 TRIES = 2  # the first may leave a little for the second, or others may since have made room
+BUMPED = 0.75  # of the two radii
 MOST_MESSAGES = 50
-HAS_A_SEAT = "it has a seat to keep to"
+HAS_A_NOTE = "a note of its own moves it"
 
 
 def dodge(
-    take: Take, approved: Take, changed: Ints, stage: Stage, solids: Solids
+    take: Take, simulated: Take, changed: Ints, stage: Stage, solids: Solids
 ) -> Work[tuple[Take, Ints]]:
     """It writes in the Take's arrays. Returns the Take and the rows that have moved."""
-    sizes, fixed = Sizes.of(stage), _fixed(take, stage, changed)
-
-    def held_by(encounter: Encounter) -> str:
-        return fixed.get(encounter.row) or (HAS_A_SEAT if _sits(take, encounter) else "")
-
-    sidesteps = Sidesteps(take, approved, sizes, stage, solids)
-    moved: dict[int, Encounter] = {}
-    for _ in range(TRIES):
-        encounters = _encounters(take, approved, changed, sizes)
-        for done, each in enumerate(encounters):
-            yield Progress("Making way", done / len(encounters))
-            if not held_by(each) and sidesteps.step_aside(each):
-                moved.setdefault(each.row, each)
-    bumped = {each.row: each for each in _encounters(take, approved, changed, sizes)[::-1]}
+    dodging = _Dodging(take, simulated, changed, stage, solids)
+    moved = yield from dodging.make_way()
+    bumped = {each.row: each for each in dodging.encounters(BUMPED)[::-1]}
     messages = [
-        _warning(stage, each, held_by(each))
+        _warning(stage, each, dodging.held_by(each))
         for row, each in bumped.items()
         if row not in changed or row < each.other  # two who are both changed get one between them
     ]
@@ -53,25 +43,76 @@ def dodge(
     return replace(take, messages=tuple(messages)), np.array([*moved], dtype=int)
 
 
-def _fixed(take: Take, stage: Stage, changed: Ints) -> dict[int, str]:
-    """By row: why it may not be moved."""
-    kept = [bool(track_of(each) or each.by_hand) for each in stage.characters]
-    kept += [crowd.kept is not None for crowd in stage.crowds]
-    handling = (row for each in take.handovers for row in (each.giver, each.taker))
-    reasons = {
-        "it handles a prop": [row for row in handling if row is not None],
-        "it slides something": [use.character for use in take.uses if use.manner == Manner.SLIDE],
-        "it acts on its mark": [
-            row
-            for act in take.acts
-            for row in (act.character, act.partner)
-            if row is not None and ACTIONS[act.action].kind != Kind.GESTURE
-        ],
-        HAS_A_SEAT: [each.character for each in take.sittings],
-        "a note of its own moves it": changed.tolist(),
-        "it is locked or keyed by hand": np.flatnonzero(np.array(kept)[stage.casting]).tolist(),
-    }
-    return {row: reason for reason, rows in reasons.items() for row in rows}
+def left_in_the_way(take: Take, stage: Stage, solids: Solids) -> Work[set[int]]:
+    """The extras who cannot get clear of those who have been simulated again."""
+    if not take.revisions:
+        return set()
+    dodging = _Dodging(editable(take, stage), take, np.zeros(0, dtype=int), stage, solids)
+    yield from dodging.make_way()
+    return {each.row for each in dodging.encounters(BUMPED)}
+
+
+class _Dodging:
+    """`changed` were moved after simulating. The Take's revisions say who else is not as it was."""
+
+    def __init__(
+        self, take: Take, simulated: Take, changed: Ints, stage: Stage, solids: Solids
+    ) -> None:
+        self._take, self._changed, self._sizes = take, changed, Sizes.of(stage)
+        self._is_extra, self._is_revised = extras_in(simulated, stage), _revised(simulated)
+        present = True if simulated.present is None else simulated.present
+        self._expected = replace(simulated, present=present & ~self._is_revised)
+        """What all were baked to put up with."""
+        self._sidesteps = Sidesteps(take, self._expected, self._sizes, stage, solids)
+        given = [bool(track_of(each) or each.by_hand) for each in stage.characters]
+        given += [crowd.kept is not None for crowd in stage.crowds]
+        self._fixed = dealings_in(take) | dict.fromkeys(changed.tolist(), HAS_A_NOTE)
+        for row in np.flatnonzero(np.array(given)[stage.casting]).tolist():
+            self._fixed[row] = "it is locked or keyed by hand"
+
+    def make_way(self) -> Work[dict[int, Encounter]]:
+        """Returns the first encounter for which each has moved."""
+        moved: dict[int, Encounter] = {}
+        for _ in range(TRIES):
+            encounters = self.encounters(HIT)
+            for done, each in enumerate(encounters):
+                yield Progress("Making way", done / len(encounters))
+                if self.held_by(each) and self._fixed.get(each.other) == HAS_A_NOTE:
+                    each = each._replace(row=each.other, other=each.row)
+                elif self.held_by(each):
+                    continue
+                if self._sidesteps.make_way(each):
+                    moved.setdefault(each.row, each)
+            if not encounters:
+                break
+        return moved
+
+    def held_by(self, encounter: Encounter) -> str:
+        """Why it may not be moved, if so."""
+        return self._fixed.get(encounter.row) or HAS_A_SEAT * _sits(self._take, encounter)
+
+    def encounters(self, share: float) -> list[Encounter]:
+        """The spells in which anyone is hit, and was not before. Earliest first."""
+        found, sizes = [], self._sizes
+        steps, everyone = np.arange(self._take.clock.steps)[:, None], np.arange(len(sizes.radius))
+        for other in {*self._changed.tolist(), *(each.character for each in self._take.revisions)}:
+            pairs = sizes, steps, np.array([other]), everyone
+            hit = overlapping(self._take, *pairs, share) & ~overlapping(self._expected, *pairs, HIT)
+            if other not in self._changed:  # it has minded all but the extras
+                hit &= self._is_extra & ~self._is_revised & self._is_revised[:, [other]]
+            for row in np.flatnonzero(hit.any(axis=0)).tolist():
+                when = np.flatnonzero(hit[:, row])
+                spells = np.split(when, np.flatnonzero(np.diff(when) > ONE_ENCOUNTER) + 1)
+                found += [Encounter(int(spell[0]), int(spell[-1]), row, other) for spell in spells]
+        return sorted(found)
+
+
+def _revised(take: Take) -> Mask:
+    """By step and row."""
+    is_revised = np.zeros(take.heading.shape, dtype=bool)
+    for row, start, end in take.revisions:
+        is_revised[start:end, row] = True
+    return is_revised
 
 
 def _sits(take: Take, encounter: Encounter) -> bool:
@@ -82,20 +123,6 @@ def _sits(take: Take, encounter: Encounter) -> bool:
     return bool((clips == take.purposes.index(SIT)).any())
 
 
-def _encounters(take: Take, approved: Take, changed: Ints, sizes: Sizes) -> list[Encounter]:
-    """The spells in which anyone is hit by a changed row, and was not before. Earliest first."""
-    steps, everyone = np.arange(take.clock.steps)[:, None], np.arange(len(sizes.radius))
-    found = []
-    for other in changed.tolist():
-        pairs = sizes, steps, np.array([other]), everyone, HIT
-        hit = overlapping(take, *pairs) & ~overlapping(approved, *pairs)
-        for row in np.flatnonzero(hit.any(axis=0)).tolist():
-            when = np.flatnonzero(hit[:, row])
-            spells = np.split(when, np.flatnonzero(np.diff(when) > ONE_ENCOUNTER) + 1)
-            found += [Encounter(int(spell[0]), int(spell[-1]), row, other) for spell in spells]
-    return sorted(found)
-
-
 def _notice(stage: Stage, encounter: Encounter) -> Message:
     words = f"was moved, to keep clear of {row_name(stage, encounter.other)}."
     return message_about(stage, encounter.row, encounter.first, words, Level.INFO)
@@ -104,7 +131,6 @@ def _notice(stage: Stage, encounter: Encounter) -> Message:
 def _warning(stage: Stage, encounter: Encounter, held_by: str) -> Message:
     words = (
         f"is now bumped into by {row_name(stage, encounter.other)}, and cannot make way because "
-        f"{held_by or 'there is no room at that moment'}. Alter the change, or switch Approved off "
-        "and Bake."
+        f"{held_by or 'there is no room at that moment'}. Alter the change, or use Bake Afresh."
     )
     return message_about(stage, encounter.row, encounter.first, words)

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..world.arrays import Ints, Mask
+from ..world.clock import Clock
 from ..world.crowds import SPAWN_BITS
+from ..world.journal import Column
 from ..world.messages import OffbookError
 from ..world.parts import track_of
 from ..world.stage import Stage
@@ -40,10 +42,14 @@ class Numbering:
         return replace(take, events=tuple(events))
 
 
+def begin_alike(one: Clock, other: Clock) -> bool:
+    return (one.first_frame, one.fps) == (other.first_frame, other.fps)
+
+
 def fitted(take: Take, stage: Stage) -> tuple[Take, Mask]:
     """The Take with the Stage's rows, and which of those it has motion for."""
     old, new = take.clock, stage.clock
-    if (old.first_frame, old.fps) != (new.first_frame, new.fps):
+    if not begin_alike(old, new):
         raise OffbookError(
             f"The take begins on frame {old.first_frame} at {old.fps:g} frames a second, and the "
             "shot no longer does. Put the start frame, Pre-roll and frame rate back, or Bake anew."
@@ -67,6 +73,7 @@ def fitted(take: Take, stage: Stage) -> tuple[Take, Mask]:
         attention=attention if len(take.identities) else None,
         model=take.model[source],
         orders=_renumbered_log(take.orders, numbering.rows, numbering.entities),
+        journal=None if take.journal is None else _renumbered_journal(take.journal, numbering),
         parts=(),
         **columns,
     )
@@ -138,6 +145,14 @@ def _counted(labels: Iterable[Hashable]) -> list[tuple[Hashable, int]]:
 
 def _known(number: int) -> int | None:
     return None if number == UNKNOWN else number
+
+
+def _renumbered_journal(journal: Ints, numbering: Numbering) -> Ints:
+    journal, entities = journal.copy(), np.append(numbering.entities, UNKNOWN)
+    journal[:, Column.ROW] = numbering.rows[journal[:, Column.ROW]]
+    for column in (Column.ABOUT, Column.PROP):
+        journal[:, column] = entities[journal[:, column]]
+    return journal[journal[:, Column.ROW] != UNKNOWN]
 
 
 def _renumbered_log(log: Ints, rows: Ints, entities: Ints) -> Ints:

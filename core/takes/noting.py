@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..nav.router import Router
 from ..nav.solids import Solids
 from ..world.arrays import (
     TINY,
@@ -17,16 +18,23 @@ from ..world.arrays import (
     resample,
 )
 from ..world.clock import STEPS_PER_SECOND
+from ..world.dealings import HAS_A_SEAT, dealings_in
 from ..world.interactions import Manner
-from ..world.messages import Level, Message
+from ..world.naming import message_about
 from ..world.notes import Note, NoteKind
 from ..world.stage import Stage
 from ..world.take import COLUMNS, RECORDS, Happened, OrderLog, Take
+from .detours import clear_of_the_set
 from .records import ROWS, renumbered, retimed
 
 CHORD = 0.3  # metres either way, over which the direction of a route is taken
 FLOOR_REACH = 0.6  # metres above and below
 LINE_SPACING = 0.05  # metres
+NO_WAY = "was left as it was, since its note would take it through the set. Move the route clear."
+LEFT_BEHIND = (
+    "is removed by a note, but not the props or others that it deals with, so they may no longer "
+    "meet. Check them, or delete it and Bake instead."
+)
 
 
 def editable(take: Take, stage: Stage) -> Take:
@@ -47,27 +55,26 @@ def editable(take: Take, stage: Stage) -> Take:
     return take
 
 
-def apply_note(take: Take, note: Note, stage: Stage, solids: Solids) -> Take:
-    """It writes in the Take's arrays."""
+def apply_note(
+    take: Take, note: Note, stage: Stage, router: Router, sized_as: int | None = None
+) -> Take:
+    """It writes in the Take's arrays. `sized_as` is the Stage's row, if the Take's is another."""
     row = note.row
     if note.stand_in is not None:
         return _stand_in(take, row, note.stand_in, note.stand_in in stage.tracks)
     if note.kind == NoteKind.LOOK:
         take.model[row] = note.model
         return take
-    take = _warn_of_interactions(take, note, stage)
+    tie = dealings_in(take).get(row)
     if note.kind == NoteKind.REMOVE:
         _present(take)[:, row] = False
+        take = _warned(take, stage, row, LEFT_BEHIND) if _is_missed(take, row) else take
         return renumbered(take, ROWS, lambda each: None if each == row else each)
+    if tie and not (note.kind == NoteKind.DELAY and tie == HAS_A_SEAT):
+        return _warned(take, stage, row, f"takes no such note, since {tie}. Change its goals.")
     if note.kind == NoteKind.DELAY:
         return _delay(take, row, round(note.seconds * STEPS_PER_SECOND))
-    before = take.position[:, row].copy()
-    if note.line is None:
-        take.position[:, row] += note.offset
-    else:
-        _reroute(take, row, note.line)
-    _settle(take, row, before, solids)
-    return take
+    return _moved(take, note, stage, router, row if sized_as is None else sized_as)
 
 
 def with_original(noted: Take, original: Take, rows: Ints) -> Take:
@@ -129,6 +136,21 @@ def _delay(take: Take, row: int, steps: int) -> Take:
     return retimed(take, row, steps)
 
 
+def _moved(take: Take, note: Note, stage: Stage, router: Router, sized_as: int) -> Take:
+    row, before = note.row, take.position[:, note.row].copy()
+    line = route_of(take, row) + note.offset if note.line is None else note.line
+    flies = take.aloft is not None and bool(take.aloft[:, row].any())
+    way = clear_of_the_set(line, stage, router, sized_as, flies)
+    if way is None:
+        return _warned(take, stage, sized_as, NO_WAY)
+    if note.line is None and way is line:
+        take.position[:, row] += note.offset
+    else:
+        _reroute(take, row, way)
+    _settle(take, row, before, router.surface.solids)
+    return take
+
+
 def _reroute(take: Take, row: int, line: Floats) -> None:
     """It keeps its timing: at each step it is the same share of the way along."""
     old, line = route_of(take, row), resample(line, LINE_SPACING)
@@ -160,26 +182,15 @@ def _settle(take: Take, row: int, before: Floats, solids: Solids) -> None:
     position[walks, 2] = samples.mean(axis=1)[walks]
 
 
-def _warn_of_interactions(take: Take, note: Note, stage: Stage) -> Take:
-    """Props, seats, meals and other people's hands stay where and when they were."""
-    handles = [each for each in take.handovers if note.row in (each.giver, each.taker)]
-    shares = any(None not in (each.giver, each.taker) for each in handles)
-    own = [use for use in take.uses if use.character == note.row]
-    shares |= any(use.manner == Manner.THROW and use.amount > 0 for use in own)
-    shares |= any(e.character == note.row and e.kind == Happened.CAUGHT for e in take.events)
-    sits = any(each.character == note.row for each in take.sittings)
-    sits |= any(use.manner == Manner.SLIDE for use in own)
-    acts = [act for act in take.acts if note.row in (act.character, act.partner)]
-    shares |= any(act.partner is not None for act in acts)
-    sits |= any(act.point is not None for act in acts)
-    moves = note.kind in (NoteKind.SHIFT, NoteKind.ROUTE)
-    eats = any(e.character == note.row and e.kind == Happened.CONSUMED for e in take.events)
-    is_eaten = any(each.entity == note.row for each in take.destroyed)
-    if not (shares or eats or is_eaten or (moves and (handles or sits))):
-        return take
-    name = stage.character_at(note.row).name
-    text = (
-        f"A note changes {name}, but not the props, seats or others that it deals with, so they "
-        "may no longer meet. Check them, or change its goals and Bake instead."
-    )
-    return replace(take, messages=(*take.messages, Message(Level.WARNING, text, name)))
+def _is_missed(take: Take, row: int) -> bool:
+    """Whether someone or something is left waiting for one who is taken out."""
+    pairs = [(each.giver, each.taker) for each in take.handovers]
+    pairs += [(act.character, act.partner) for act in take.acts]
+    throws = [u.character for u in take.uses if u.manner == Manner.THROW and u.amount > 0]
+    takes = [e.character for e in take.events if e.kind in (Happened.CAUGHT, Happened.CONSUMED)]
+    others = {*throws, *takes, *(each.entity for each in take.destroyed)}
+    return row in others or any(row in pair and None not in pair for pair in pairs)
+
+
+def _warned(take: Take, stage: Stage, row: int, words: str) -> Take:
+    return replace(take, messages=(*take.messages, message_about(stage, row, 0, words)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..nav.solids import Solids
+from ..nav.router import Router
 from ..world.arrays import Floats, length, shortest_turn
 from ..world.clock import STEP, Clock
 from ..world.messages import Level, Message
@@ -17,7 +17,7 @@ from ..world.polish import Part
 from ..world.stage import Character, Stage
 from ..world.take import Happened, Recorded, Take
 from ..world.tracks import Locomotion, Track
-from .fitting import UNKNOWN, Numbering
+from .fitting import UNKNOWN, Numbering, begin_alike
 from .noting import apply_note
 from .records import ROWS
 
@@ -30,7 +30,7 @@ MEALS = {Happened.ATE, Happened.CONSUMED}
 def with_parts(stage: Stage, last: Take | None, rows: Collection[int]) -> Stage:
     """The Stage in which some rows with tracks play what the last Take has them do."""
     records: dict[int, Recorded] = {}
-    if last and _begin_alike(last.clock, stage.clock):
+    if last and begin_alike(last.clock, stage.clock):
         numbering, stored = Numbering(last, stage), {p.take.identities[0]: p for p in last.parts}
         for identity in {stage.characters[row].identity for row in rows} & {*last.identities}:
             take, written = stored.get(identity) or _share_of(last, last.identities.index(identity))
@@ -49,13 +49,13 @@ def with_parts_stored(take: Take, stage: Stage) -> Take:
     return replace(take, parts=tuple(part.recorded for part in parts_in(stage).values()))
 
 
-def notes_to_apply(stage: Stage, solids: Solids) -> tuple[list[Note], list[Message]]:
+def notes_to_apply(stage: Stage, router: Router) -> tuple[list[Note], list[Message]]:
     """A locked character keeps the notes that its keys already show, and takes no others."""
     deaf = [
         row
         for row, part in parts_in(stage).items()
         if (own := [note for note in stage.notes if note.row == row])
-        and not _shows(part, own, stage, solids)
+        and not _shows(part, own, stage, router)
     ]
     names = [stage.characters[row].name for row in deaf]
     text = "A note was skipped: {} is locked or edited by hand, so it stays as it is."
@@ -99,10 +99,6 @@ def as_played(take: Take, stage: Stage) -> tuple[Take, list[int]]:
 def _gaps(take: Take, row: int, track: Track) -> Floats:
     present = True if take.present is None else take.present[:, row]
     return length(track.position - take.position[:, row]) * present
-
-
-def _begin_alike(one: Clock, other: Clock) -> bool:
-    return (one.first_frame, one.fps) == (other.first_frame, other.fps)
 
 
 def _with_part(character: Character, recorded: Recorded, places: dict[int, int]) -> Character:
@@ -159,7 +155,7 @@ def _before_notes(take: Take, name: str, row: int) -> Any:
     return getattr(take, name)[:, row]
 
 
-def _shows(part: Part, notes: list[Note], stage: Stage, solids: Solids) -> bool:
+def _shows(part: Part, notes: list[Note], stage: Stage, router: Router) -> bool:
     """Whether the notes turn the part as it was simulated into the part as it was written."""
     recorded, written = part.recorded
     if any(note.stand_in is not None for note in notes):
@@ -168,5 +164,5 @@ def _shows(part: Part, notes: list[Note], stage: Stage, solids: Solids) -> bool:
     present = np.ones(poses[1].shape, dtype=bool)
     take = Take(recorded.clock, recorded.identities[:1], *poses, present=present)
     for note in notes:
-        take = apply_note(take, replace(note, row=0), stage, solids)
+        take = apply_note(take, replace(note, row=0), stage, router, sized_as=note.row)
     return bool(present.all() and length(take.position[:, 0] - written.position).max() < REKEYED)

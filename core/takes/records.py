@@ -21,6 +21,8 @@ ROWS = {
     "acts": ("character", "partner"),
     "feelings": ("character",),
     "beats": ("character",),
+    "revisions": ("character",),
+    "complaints": ("character",),
 }
 DISPENSABLE = {"listener"}
 """A line is still said when the one who was to hear it has gone."""

@@ -1,4 +1,4 @@
-"""The least that a character can leave its way, for a while, to keep clear of everyone."""
+"""The least that a character can leave its way, or hang back on it, to keep clear of everyone."""
 
 from typing import NamedTuple
 
@@ -16,10 +16,11 @@ from ..world.arrays import (
     smoothstep,
 )
 from ..world.clock import STEP, STEPS_PER_SECOND
+from ..world.smoothing import at_frames
 from ..world.stage import Stage
 from ..world.take import Take
 from .clearance import Clearance
-from .meetings import HIT, Sizes, separation
+from .meetings import HIT, Sizes, overlapping, separation
 
 WAYS = 16  # level ones
 SIZES = np.array([0.2, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 2.5])  # of the two radii
@@ -33,6 +34,9 @@ SMOOTHSTEP_PEAK = 1.5  # times its mean slope
 SHORTEST_EASE = STEPS_PER_SECOND
 LEAD = STEPS_PER_SECOND // 8  # steps for which it is aside before the hit, and after
 CREEP = 0.3  # metres a second: any slower, and it turns as if it went so fast
+WAITS = np.array([0.5, 1.0, 1.5, 2.0, 3.0, 4.5]) * STEPS_PER_SECOND
+STANDS_BACK = STEPS_PER_SECOND // 4  # steps before the hit by which it has lost all that time
+HURRY = 0.35  # of its speed: the most that it adds to catch up
 SOFTENING = np.hanning(STEPS_PER_SECOND // 2 + 1)
 
 
@@ -54,8 +58,44 @@ class Sidesteps:
         self._take, self._approved, self._sizes = take, approved, sizes
         self._clearance = Clearance(take, sizes, stage, solids)
 
-    def step_aside(self, encounter: Encounter) -> bool:
-        """It writes in the Take's arrays. False if nothing is better than staying."""
+    def make_way(self, encounter: Encounter) -> bool:
+        """It writes in the Take's arrays. False if nothing is better than going on as it did."""
+        if not self._is_hit(encounter):
+            return False
+        has_stepped = self._step_aside(encounter)
+        return (self._is_hit(encounter) and self._wait(encounter)) or has_stepped
+
+    def _is_hit(self, encounter: Encounter) -> bool:
+        steps, (row, other) = (
+            np.arange(encounter.first, encounter.last + 1),
+            np.array(encounter[2:]),
+        )
+        return bool(overlapping(self._take, self._sizes, steps, row, other, HIT).any())
+
+    def _wait(self, encounter: Encounter) -> bool:
+        """Hang back on its own way, which needs no room beside it, and then catch up."""
+        take, row = self._take, encounter.row
+        steps, way = np.arange(take.clock.steps), take.position[:, row].astype(float)
+        stops = encounter.first - STANDS_BACK
+        lags = WAITS[:, None] * smoothstep((steps - stops) / (SMOOTHSTEP_PEAK * WAITS[:, None]) + 1)
+        catches_up = SMOOTHSTEP_PEAK * WAITS[:, None] / HURRY
+        lags *= smoothstep(1 - (steps - encounter.last - STANDS_BACK) / catches_up)
+        lags = np.minimum(lags, steps)
+        offsets = np.array([at_frames(way, steps - lag) - way for lag in lags])
+        others = self._near(row, steps, length(offsets).max())
+        costs = self._crowding(row, steps, others, offsets) + WAITS * STEP
+        if take.present is not None:  # it must not enter or leave while it is behind
+            comes_or_goes = np.diff(take.present[:, row], prepend=take.present[0, row])
+            costs[(lags * comes_or_goes).any(axis=1)] = np.inf
+        [staying] = self._crowding(row, steps, others, 0 * offsets[:1])
+        if costs.min() >= staying:
+            return False
+        best = int(costs.argmin())
+        take.position[:, row] += offsets[best]
+        take.heading[:, row] = np.interp(steps - lags[best], steps, take.heading[:, row])
+        return True
+
+    def _step_aside(self, encounter: Encounter) -> bool:
         row, radius = encounter.row, self._sizes.radius
         distances = SIZES * (radius[row] + radius[encounter.other])
         eases = np.maximum(SMOOTHSTEP_PEAK * distances / DRIFT / STEP, SHORTEST_EASE)

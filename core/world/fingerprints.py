@@ -64,12 +64,12 @@ def fingerprints_of(stage: Stage) -> Fingerprints:
     """By name, with causes before their likely effects."""
     walk = _Walk(stage)
     walk.add(SHOT, (stage.clock, stage.seed))
-    for name, triangles in _triangles_by_name(stage.scenery):
+    for name, triangles in triangles_by_name(stage.scenery):
         walk.add(name, triangles)
     empty = Scenery()
     walk.add(SET, replace(stage.scenery, triangles=empty.triangles, part_of=empty.part_of))
-    walk.add(SHOT, replace(stage, scenery=empty, notes=(), markers=()))
-    walk.add(NOTES, stage.notes)
+    walk.add(SHOT, replace(stage, scenery=empty, notes=(), pins=(), markers=()))
+    walk.add(NOTES, (*stage.notes, *stage.pins))
     # One that nothing mentions is a bookmark, or one of the director's cuts.
     mentions = plain(" ".join([*walk.texts, *(cue.marker for cue in stage.cues)]))
     walk.add(MARKERS, sorted(each for each in stage.markers if plain(each[0]) in mentions))
@@ -81,6 +81,14 @@ def fingerprint_of(value: object) -> Fingerprint:
     walk = _Walk(Stage(Scenery(), ()))
     walk.add("", value)
     return walk.parts[""].fingerprint()
+
+
+def fingerprints_by_key(stage: Stage, values: dict[str, Any]) -> Fingerprints:
+    """Of some of a Stage's parts, each as a whole, whatever is named within it."""
+    walk = _Walk(stage, by_name=False)
+    for key, value in values.items():
+        walk.add(key, value)
+    return {key: part.fingerprint() for key, part in walk.parts.items()}
 
 
 def differing(before: Fingerprints, now: Fingerprints) -> Iterator[str]:
@@ -103,7 +111,8 @@ class _Part:
 class _Walk:
     """Whatever has a name goes under that name, and all else under its owner's."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, by_name: bool = True) -> None:
+        self._by_name = by_name
         self.parts: dict[str, _Part] = defaultdict(_Part)
         self.texts: set[str] = set()
         self._stage = stage
@@ -124,7 +133,7 @@ class _Walk:
         elif isinstance(value, str | bytes | int | range | Enum | None):
             part.words.append(value.value if isinstance(value, Enum) else value)
         elif not isinstance(value, Message):
-            self._add_whole(self._name_of(value) or owner, value)
+            self._add_whole((self._by_name and self._name_of(value)) or owner, value)
 
     def _add_whole(self, owner: str, value: Any) -> None:
         if isinstance(value, Text):
@@ -167,7 +176,7 @@ def _said_elsewhere(value: Any) -> tuple[str, ...]:
     return ()
 
 
-def _triangles_by_name(scenery: Scenery) -> Iterator[tuple[str, Floats]]:
+def triangles_by_name(scenery: Scenery) -> Iterator[tuple[str, Floats]]:
     """Instances share a name, and so are taken together."""
     names, name_of_part = np.unique([part.name for part in scenery.parts], return_inverse=True)
     name_of = name_of_part[scenery.part_of]

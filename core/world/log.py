@@ -3,13 +3,15 @@
 from collections.abc import Hashable
 from typing import Any
 
+from .beats import Beat
 from .feelings import Feeling
 from .interactions import Act, Handover, Sitting, Use
+from .journal import Complaint, Journal
 from .messages import Message
 from .spans import Span
 from .take import Decision, Event, Speech
 
-Entry = Event | Speech | Use | Span | Decision | Handover | Sitting | Act | Feeling
+Entry = Event | Speech | Use | Span | Decision | Handover | Sitting | Act | Feeling | Beat
 
 
 class Log:
@@ -25,10 +27,14 @@ class Log:
         self.sittings: list[Sitting] = []
         self.acts: list[Act] = []
         self.feelings: list[Feeling] = []
+        self.beats: list[Beat] = []
+        self.journal = Journal()
         self.purposes: list[str] = []
         """Of the clips that have been asked for."""
         self.messages: dict[Hashable, Message] = {}
         """By topic, so that nothing is said twice."""
+        self.complaints: dict[Hashable, Complaint] = {}
+        """Those of the messages that are about orders."""
 
     def add(self, entry: Entry) -> int:
         """Returns its place among those of its kind."""
@@ -40,12 +46,15 @@ class Log:
         """Replace an entry, as when its end has become known."""
         self._entries_like(entry)[place] = entry
 
-    def say(self, topic: Hashable, message: Message) -> None:
+    def say(self, topic: Hashable, message: Message, complaint: Complaint | None = None) -> None:
         """The first message on a topic stands, until it is retracted."""
         self.messages.setdefault(topic, message)
+        if complaint:
+            self.complaints.setdefault(topic, complaint)
 
     def retract(self, topic: Hashable) -> None:
         self.messages.pop(topic, None)
+        self.complaints.pop(topic, None)
 
     def purpose(self, name: str) -> int:
         """The number by which orders and gestures ask for a clip."""
@@ -64,5 +73,6 @@ class Log:
             Sitting: self.sittings,
             Act: self.acts,
             Feeling: self.feelings,
+            Beat: self.beats,
         }
         return lists[type(entry)]

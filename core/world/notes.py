@@ -15,6 +15,14 @@ class NoteKind(IntEnum):
     SHIFT = 3
     ROUTE = 4
     PROMOTE = 5
+    RETIME = 6
+    WAYPOINT = 7
+    MARK = 8
+
+
+MOVING = {NoteKind.DELAY, NoteKind.SHIFT, NoteKind.ROUTE}
+PINNED = {NoteKind.RETIME, NoteKind.WAYPOINT, NoteKind.MARK}
+"""These are about one beat, and reach the Stage as its pins."""
 
 
 @dataclass(frozen=True, eq=False)

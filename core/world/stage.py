@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats, Ints, flat_distance
+from .beats import Blocking, Pin
 from .by_hand import HandRange
 from .chance import draw
 from .clips import ClipSet
@@ -127,6 +128,9 @@ class Goal:
     action: str = ""
     body_part: int = 0
     """For an action: a place in BODY_PARTS."""
+    blocking: Blocking | None = None
+    is_pinned: bool = False
+    """Its times are a note's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,6 +179,12 @@ class Character:
     """Its usual manner of walking, as a place in WALKS."""
     individuality: float = 1.0
     mood: Mood = field(default_factory=Mood)
+    delay: float = 0.0
+    """Seconds by which a note puts off all that it does."""
+    shift: Point | None = None
+    """By which a note moves its start and its marks."""
+    route: Floats | None = None
+    """A line that a note has it keep to, between the things that it goes to."""
 
     def volume_at(self, step: int) -> Floats | None:
         return self.volume_track.at(step) if self.volume_track else self.volume
@@ -248,6 +258,7 @@ class Stage:
     story: Text | None = None
     semantics: Semantics = field(default_factory=Semantics)
     """Filled in when the scene has a story."""
+    pins: tuple[Pin, ...] = ()
 
     @cached_property
     def directed(self) -> tuple[Character, ...]:

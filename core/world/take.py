@@ -12,10 +12,11 @@ from zipfile import BadZipFile
 import numpy as np
 
 from .arrays import Floats, Ints, Mask
-from .beats import Beat
+from .beats import Beat, Revision
 from .clock import Clock
 from .feelings import Feeling
 from .interactions import Act, Handover, Sitting, Use
+from .journal import Complaint
 from .messages import Fix, Level, Message, OffbookError, Remedy
 from .spans import Span
 from .tracks import Track
@@ -181,6 +182,11 @@ class Take:
     feelings: tuple[Feeling, ...] = ()
     beats: tuple[Beat, ...] = ()
     """In order of time."""
+    revisions: tuple[Revision, ...] = ()
+    complaints: tuple[Complaint, ...] = ()
+    journal: Ints | None = None
+    basis: dict[str, Any] | None = None
+    """What it was simulated from, as data that JSON can hold. An edit is found by comparing."""
 
     def to_bytes(self, with_crowds: bool = False) -> bytes:
         """Arrays and JSON in NumPy's zip format. A baked crowd's rows are left to its points."""
@@ -188,6 +194,7 @@ class Take:
             "format": FORMAT,
             "clock": vars(self.clock),
             "seed": self.seed,
+            "basis": self.basis,
             "parts": len(self.parts),
             "messages": [_message_to_json(message) for message in self.messages],
             **{name: getattr(self, name) for name in (*_LISTS, *RECORDS, "crowds")},
@@ -199,6 +206,8 @@ class Take:
             if (array := getattr(self, name)) is not None
         }
         arrays |= {"model": self.model[rows], "orders": self.orders}
+        if self.journal is not None:
+            arrays["journal"] = self.journal
         if self.unnoted:
             arrays["unnoted"] = np.frombuffer(self.unnoted.to_bytes(True), dtype=np.uint8)
         for number, (take, written) in enumerate(self.parts):
@@ -243,13 +252,14 @@ class Take:
             take, poses = stored.pop(f"part {number}"), stored.pop(f"written {number}")
             parts.append(Recorded(cls.from_bytes(take.tobytes()), Track(poses[:, :3], poses[:, 3])))
         for name, record in RECORDS.items():
-            stored[name] = tuple(record(*each) for each in header[name])
+            stored[name] = tuple(record(*map(_frozen, each)) for each in header[name])
         stored |= {name: tuple(header[name]) for name in _LISTS}
         return cls(
             Clock(**header["clock"]),
             messages=tuple(_message_from_json(*message) for message in header["messages"]),
             crowds=tuple(map(tuple, header["crowds"])),
             seed=header["seed"],
+            basis=header["basis"],
             parts=tuple(parts),
             **stored,
         )
@@ -258,7 +268,11 @@ class Take:
 COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip", "walk")
 """The arrays that are by step and row."""
 _LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
-_ADDED_SINCE_RELEASE = {"parts": 0, "acts": (), "feelings": (), "beats": ()}
+_ADDED_SINCE_RELEASE = {
+    "parts": 0,
+    "basis": None,
+    **dict.fromkeys(("acts", "feelings", "beats", "revisions", "complaints"), ()),
+}
 """What stands in for the entries of the header that 0.1.0 did not write."""
 _ARRAYS = {
     "position": np.float32,
@@ -282,7 +296,14 @@ RECORDS = {
     "acts": Act,
     "feelings": Feeling,
     "beats": Beat,
+    "revisions": Revision,
+    "complaints": Complaint,
 }
+
+
+def _frozen(value: Any) -> Any:
+    """JSON makes lists of tuples."""
+    return tuple(value) if isinstance(value, list) else value
 
 
 def _message_to_json(message: Message) -> list[object]:

@@ -18,7 +18,7 @@ from ..refusing import may_refuse
 from ..selection import select_character, select_only
 from .looking import Baked, baked_in, label_of, picked, why_kept
 from .route import ROUTE
-from .settings import NOTE_KINDS
+from .settings import CHARACTER_NOTES, NOTE_KINDS
 
 KNOT_SPACING = 1.5  # metres
 KNOTS = (3, 40)  # the fewest and the most
@@ -30,7 +30,7 @@ class OFFBOOK_OT_add_note(bpy.types.Operator):
     bl_label = "Add Note"
     bl_options = {"UNDO"}
 
-    kind: EnumProperty(name="Note", description="What to change", items=NOTE_KINDS)
+    kind: EnumProperty(name="Note", description="What to change", items=CHARACTER_NOTES)
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
@@ -142,7 +142,7 @@ class OFFBOOK_OT_remove_note(bpy.types.Operator):
 
 
 class OFFBOOK_OT_apply_notes(LongJob, bpy.types.Operator):
-    """Write the take again with the notes as they now stand. Nothing is simulated again"""
+    """Bake the notes as they now stand, and leave any other edits for later"""
 
     bl_idname = "offbook.apply_notes"
     bl_label = "Apply Notes"

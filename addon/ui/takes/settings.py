@@ -5,13 +5,14 @@ from bpy.props import (
     BoolProperty,
     CollectionProperty,
     EnumProperty,
+    FloatProperty,
     FloatVectorProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
 )
 
-from ....core.world.notes import NoteKind
+from ....core.world.notes import PINNED, NoteKind
 from ..options import FIXED, HIDDEN
 
 NOTE_KINDS = [
@@ -23,8 +24,12 @@ NOTE_KINDS = [
         (NoteKind.SHIFT, "Shift", "Move its whole route", "TRANSFORM_ORIGINS"),
         (NoteKind.ROUTE, "Redraw", "Turn its route into a curve that you can edit", "CURVE_PATH"),
         (NoteKind.PROMOTE, "Promote", "Give a crowd's member a rig and keys of its own", "SOLO_ON"),
+        (NoteKind.RETIME, "Retime", "Begin one beat on a frame, or give it a length", "TIME"),
+        (NoteKind.WAYPOINT, "Waypoint", "Send one beat's travel through a point", "EMPTY_AXIS"),
+        (NoteKind.MARK, "Mark", "End one beat's travel on another spot", "PIVOT_CURSOR"),
     )
 ]
+CHARACTER_NOTES = [item for item in NOTE_KINDS if item[-1] not in PINNED]
 
 
 class OffbookNote(bpy.types.PropertyGroup):
@@ -57,6 +62,36 @@ class OffbookNote(bpy.types.PropertyGroup):
         type=bpy.types.Object,
         **FIXED,
     )
+    beat: StringProperty(name="Beat", description="What the note knows its beat by", **FIXED)
+    label: StringProperty(name="Beat", description="The beat that it is pinned to", **FIXED)
+    first: IntProperty(name="Start Frame", description="When the beat begins", **FIXED)
+    length: IntProperty(
+        name="Length", description="In frames. At 0, it takes as long as it takes", min=0, **FIXED
+    )
+    leg: IntProperty(name="Leg", description="Which of the beat's orders it is about", **FIXED)
+    tail: FloatProperty(name="Tail", description="Seconds after the beat's travel", **FIXED)
+    overlaps: StringProperty(
+        name="Overlaps", description="The beats that it need not wait for, one a line", **FIXED
+    )
+    location: FloatVectorProperty(
+        name="Location", description="A point on the floor", subtype="TRANSLATION", **FIXED
+    )
+    is_turned: BoolProperty(
+        name="Turn", description="Face a set way there, and not what it goes to", **FIXED
+    )
+    heading: FloatProperty(
+        name="Facing", description="Anticlockwise from +X", subtype="ANGLE", **FIXED
+    )
+
+
+class OffbookBeat(bpy.types.PropertyGroup):
+    character: PointerProperty(
+        name="Character", description="Who plays it", type=bpy.types.Object, **FIXED
+    )
+    label: StringProperty(name="Beat", description="What it does", **FIXED)
+    first: IntProperty(name="First", description="The frame on which it begins", **FIXED)
+    last: IntProperty(name="Last", description="The frame on which it ends", **FIXED)
+    line: IntProperty(name="Line", description="Of its story, or 0 if it is from none", **FIXED)
 
 
 class OffbookTake(bpy.types.PropertyGroup):
@@ -85,6 +120,8 @@ class TakeSettings:
     )
     found: CollectionProperty(type=OffbookFound, **HIDDEN)
     active_found: IntProperty(name="Seed", description="The seeds tried, best first", **HIDDEN)
+    beats: CollectionProperty(type=OffbookBeat, **HIDDEN)
+    active_beat: IntProperty(name="Beat", description="The picked beat", default=-1, **HIDDEN)
     notes: CollectionProperty(
         name="Notes", description="Changes to single characters", type=OffbookNote, **FIXED
     )
@@ -95,8 +132,8 @@ class TakeSettings:
     active_take: IntProperty(name="Take", description="The take to switch to", **HIDDEN)
     approved: BoolProperty(
         name="Approved",
-        description="Keep this take. Bake then moves only those whom a note or a re-keyed hero "
-        "would hit",
+        description="Keep this take, whatever else is edited. Bake then follows only notes and "
+        "heroes' keys",
         **FIXED,
     )
     picked_member: IntProperty(

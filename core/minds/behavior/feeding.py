@@ -64,4 +64,4 @@ def feed(
 def edible(view: View) -> Mask:
     """Props, what emitters scatter, and characters who are not animated by hand."""
     loose = [each.is_prop or each.is_scattered for each in view.stage.targets]
-    return np.append(~view.bodies.kinematic, np.array(loose, dtype=bool))
+    return np.append(~view.bodies.is_held, np.array(loose, dtype=bool))

@@ -43,7 +43,7 @@ class Species:
 
     def think(self, view: View, moment: Moment) -> None:
         habits, table = self._habits, self.table
-        rows = self.rows[view.bodies.present[self.rows] & ~view.bodies.kinematic[self.rows]]
+        rows = self.rows[view.bodies.present[self.rows] & ~view.bodies.is_held[self.rows]]
         if not len(rows):
             return
         current = self._current(view, rows)

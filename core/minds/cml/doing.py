@@ -212,7 +212,7 @@ class Doer:
     def _eat(self, entity: int) -> None:
         view, things = self._senses.view, self._cast.things
         is_body = entity < things.first_target
-        if not (self._cast.is_prop[entity] or (is_body and not view.bodies.kinematic[entity])):
+        if not (self._cast.is_prop[entity] or (is_body and not view.bodies.is_held[entity])):
             raise Refusal("only props and simulated characters can be eaten")
         if not (things.present[entity] and self._can_bite(entity)):
             raise Refusal("that is out of reach")

@@ -74,7 +74,9 @@ def orders_for(view: View, character: Character, goal: Goal) -> list[Order]:
     """A patrol has one for each leg."""
     kind, target = kind_of(goal), goal.targets[0] if goal.targets else HOME
     order = Order(kind.verb.number, target, distance=goal.distance, speed=goal.speed)
-    order = order._replace(origin=Origin(goal.number))
+    order = order._replace(
+        blocking=goal.blocking, origin=Origin(goal.number, is_pinned=goal.is_pinned)
+    )
     if kind is PATROL:
         return _patrol(view.stage, character, goal, order)
     if goal.style:
@@ -84,9 +86,10 @@ def orders_for(view: View, character: Character, goal: Goal) -> list[Order]:
         return [
             order._replace(blend=view.styles.number(parse_blend(goal.style)), keeps_on=keeps_on)
         ]
-    if kind.verb.interaction:
-        return [order._replace(seconds=goal.duration or 0.0, part=goal.body_part)]
     arrive = np.nan if goal.arrive is None else goal.arrive
+    if kind.verb.interaction:
+        order = order._replace(arrive=arrive) if goal.is_pinned else order
+        return [order._replace(seconds=goal.duration or 0.0, part=goal.body_part)]
     return [order._replace(arrive=arrive, laps=goal.laps, keeps_on=bool(goal.duration))]
 
 

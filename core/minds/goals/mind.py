@@ -6,12 +6,15 @@ import numpy as np
 
 from ...orders.arbitration import Rank
 from ...orders.order import Status
+from ...orders.verb import Ends
 from ...orders.view import View
 from ...world.arrays import Ints, Mask
+from ...world.beats import Beat
 from ...world.clock import STEP
 from ...world.messages import Level
 from ...world.stage import Goal
 from .kinds import PATROL, kind_of, orders_for
+from .pinning import keys_of, label_of, with_notes
 
 ON_TIME = 0.25  # seconds
 
@@ -23,10 +26,15 @@ class GoalLists:
         stage = view.stage
         self.goals: list[Goal | None] = []
         firsts, legs = [], []
-        for character in stage.directed:
+        self._keys: list[str] = []
+        self._beats: dict[int, tuple[int, int]] = {}
+        """By the place of a goal that has begun: who began it first, and its place in the log."""
+        for unnoted in stage.directed:
+            character = with_notes(stage, unnoted)
             firsts.append(len(self.goals))
             goals = () if character.track else character.goals
             self.goals += [*goals, None]
+            self._keys += [*keys_of(stage, character)[: len(goals)], ""]
             legs += [*(orders_for(view, character, goal) for goal in goals), []]
         self._leg_count = np.array([len(orders) for orders in legs])
         indices = [view.orders.number(order) for orders in legs for order in orders]
@@ -41,7 +49,6 @@ class GoalLists:
             [g is not None and kind_of(g).yields for g in self.goals], cues, np.inf
         )
 
-        self._is_begun = np.zeros(len(self.goals), dtype=bool)
         self._firsts = np.array(firsts)[stage.casting]
         self.current = self._firsts.copy()
         self.active = np.zeros(len(self.current), dtype=bool)
@@ -61,6 +68,7 @@ class GoalLists:
         rows = np.flatnonzero(again & ~over)
         layer.give(rows, self._order(rows), point=layer.point[rows])
 
+        self._end_beats(view, np.flatnonzero(over))
         layer.release(np.flatnonzero(over))
         self.current[over] += 1
         self.active[over] = False
@@ -72,7 +80,7 @@ class GoalLists:
         self.active[rows], self._leg[rows] = True, 0
         self.until[rows] = np.minimum(view.now + self._duration[goal], self._cut_at[goal])
         layer.give(rows, self._order(rows))
-        self._note_late_starts(view, rows)
+        self._begin_beats(view, rows)
         waits_until = np.where(present, self._start[self.current], np.inf)
         self._next_due = float(np.where(self.active, self.until, waits_until).min())
         self._present = present.copy()
@@ -89,6 +97,7 @@ class GoalLists:
         """For a Stage with other goals. Rows whose goals have changed begin them again."""
         lists = GoalLists(view)
         lists.current[unchanged] += (self.current - self._firsts)[unchanged]
+        lists._beats = self._beats if unchanged.all() else {}
         lists.active, lists.until, lists._leg = self.active & unchanged, self.until, self._leg
         view.layer(Rank.GOALS).release(np.flatnonzero(~unchanged))
         return lists
@@ -110,20 +119,58 @@ class GoalLists:
         goal = self.current[rows]
         return self._legs[self._first_leg[goal] + self._leg[rows] % self._leg_count[goal]]
 
-    def _note_late_starts(self, view: View, rows: Ints) -> None:
-        """A crowd is on time if its first member is."""
-        clock = view.stage.clock
-        rows = rows[~self._is_begun[self.current[rows]] & (self.current != self._firsts)[rows]]
-        self._is_begun[self.current[rows]] = True
+    def _begin_beats(self, view: View, rows: Ints) -> None:
+        """A crowd's beat, and whether it is on time, go by the first member to begin."""
         for row in rows[np.unique(self.current[rows], return_index=True)[1]].tolist():
-            goal = self.goals[self.current[row]]
-            if goal and goal.start and view.now > max(goal.start, 0) + ON_TIME:
-                text = (
-                    f"{view.name(row)} starts goal {goal.number + 1} on frame "
-                    f"{clock.frame_by(view.now)}, not {clock.frame_by(goal.start)}, because "
-                    "the goal before it had not ended. Start it later, or raise its Speed."
-                )
-                view.say(("starts late", goal.number), Level.WARNING, row, text)
+            place = int(self.current[row])
+            if (goal := self.goals[place]) is None or place in self._beats:
+                continue
+            is_first = place == self._firsts[row]
+            entry = _entry_for(view, row, goal)._replace(
+                key=self._keys[place],
+                number=place - int(self._firsts[row]),
+                after="" if is_first else self._keys[place - 1],
+            )
+            self._beats[place] = row, view.log.add(entry)
+            if not is_first:
+                _warn_if_late(view, row, goal)
+
+    def _end_beats(self, view: View, rows: Ints) -> None:
+        for place in np.unique(self.current[rows]).tolist():
+            row, entry = self._beats.get(place, (-1, -1))
+            if row in rows and self.current[row] == place and not view.log.beats[entry].done:
+                beat, goal = view.log.beats[entry], self.goals[place]
+                is_elastic = goal and (kind_of(goal).yields or np.isfinite(_time_limit(goal)))
+                shortest = 0 if is_elastic else view.step - beat.start
+                done = bool(view.layer(Rank.GOALS).status[row] != Status.FAILED)
+                view.log.amend(entry, beat._replace(end=view.step, done=done, shortest=shortest))
+
+
+def _entry_for(view: View, row: int, goal: Goal) -> Beat:
+    stage, kind = view.stage, kind_of(goal)
+    travels = kind.verb.interaction is not None or kind.ends == Ends.ON_ARRIVAL
+    return Beat(
+        int(np.searchsorted(stage.casting, stage.casting[row])),
+        view.step,
+        stage.clock.steps - 1,
+        label_of(stage, goal),
+        goal=goal.number,
+        needs=() if kind.yields else (view.name(row),),
+        cue="" if goal.start is None or goal.is_pinned else "for its Start Frame",
+        legs=(view.step,) * travels,
+        is_timed=goal.arrive is not None and not goal.is_pinned,
+    )
+
+
+def _warn_if_late(view: View, row: int, goal: Goal) -> None:
+    clock = view.stage.clock
+    if goal.start and view.now > max(goal.start, 0) + ON_TIME and not goal.is_pinned:
+        text = (
+            f"{view.name(row)} starts goal {goal.number + 1} on frame "
+            f"{clock.frame_by(view.now)}, not {clock.frame_by(goal.start)}, because "
+            "the goal before it had not ended. Start it later, or raise its Speed."
+        )
+        view.say(("starts late", goal.number), Level.WARNING, row, text)
 
 
 def _time_limit(goal: Goal | None) -> float:

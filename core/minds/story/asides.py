@@ -22,6 +22,7 @@ from .syntax import Line
 SECONDS = {Aside.LOOK: 2.0, Aside.POINT: 2.0, Aside.NOD: 1.2, Aside.SHAKE: 1.4, Aside.GLANCE: 3.0}
 USUAL_CLIP = 2.0  # seconds
 BREATH_BEFORE, BREATH_AFTER = 5, 7  # steps
+STRETCH = np.array([0.6, 1.6])  # of its usual length: the least and most that a speech can take
 OVER_THE_SHOULDER = np.radians(55)
 """For anything further round, it turns its body."""
 BEHIND, EARSHOT = np.radians(75), 4.0
@@ -84,6 +85,18 @@ class Asides:
             self._use = view.log.add(use)
         return end
 
+    def within_reason(self, move: Move, seconds: float) -> float:
+        """The time to give a move that is to be over in so long. Speech has its limits."""
+        if move.deed != Aside.SAY:
+            return seconds
+        spoken, usual = (
+            seconds - (BREATH_BEFORE + BREATH_AFTER) * STEP,
+            len(loudness_of(move.words)),
+        )
+        return (
+            float(np.clip(spoken, *(usual * STEP * STRETCH))) if move.words else max(spoken, STEP)
+        )
+
     def keep_up(self, move: Move) -> None:
         """Call at every step."""
         dispatch, binding = self._dispatch, self._dispatch.binding
@@ -124,7 +137,7 @@ class Asides:
             apart = bodies.position[speaker] - bodies.position[rows]
             is_behind = np.abs(shortest_turn(angle_of(apart) - bodies.heading[rows])) > BEHIND
             is_idle = (
-                (view.arbiter.holder[rows] == NO_MIND) & ~bodies.kinematic[rows] & (rows != speaker)
+                (view.arbiter.holder[rows] == NO_MIND) & ~bodies.is_held[rows] & (rows != speaker)
             )
             spoken = self._begun + BREATH_BEFORE
             delays = reaction_times(view.stage.seed, bodies.identity[rows], spoken)

@@ -1,9 +1,12 @@
 """A story's clauses as beats, each of which knows what it must wait for."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from ...vocabulary.referents import Memory
+from ...world.beats import Timing
 from ...world.spans import CAMERA
 from .syntax import Clause, Line, Sentence, Story
 
@@ -25,6 +28,11 @@ class Beat:
     """The number of its sentence's first beat."""
     begins_with: int | None
     """The beat whose start it waits for. With None, it waits for others to end."""
+    key: str = ""
+    """Its words, and how often they have come before, so that edits to other lines leave it be."""
+    timing: Timing | None = None
+    """What a note asks of it."""
+    ended_at: int = -1
     state: BeatState = BeatState.WAITING
     stands_by: bool = False
     """Its sentence waits for something that only a later line can do, so those go ahead."""
@@ -50,6 +58,11 @@ class Thread:
         for sentence in story.sentences[kept:]:
             self._append(sentence)
         self._first_open = 0
+        said: Counter[str] = Counter()
+        for beat in self.beats:
+            words = " ".join(re.findall(r"\w+", beat.clause.text.casefold()))
+            beat.key = f"{self.owner}|{words}|{said[words]}"
+            said[words] += 1
 
     def unfinished(self) -> list[Beat]:
         beats = self.beats
@@ -61,12 +74,24 @@ class Thread:
         """Whether all that comes before it is far enough on. Its own cue may still hold it."""
         if beat.begins_with is not None:
             return self.beats[beat.begins_with].state != BeatState.WAITING
-        cue = beat.clause.cue
-        is_timed = cue.frame is not None or cue.time is not None
-        first = beat.opens if is_timed or beat.number > beat.opens else self._first_open
-        return all(self._is_passed(self.beats[k], beat) for k in range(first, beat.number))
+        return all(self._is_passed(each, beat) for each in self._awaited_by(beat, self._first_open))
+
+    def cue_for(self, beat: Beat) -> Beat | None:
+        """The one whose start or end let it go ahead."""
+        if beat.begins_with is not None:
+            return self.beats[beat.begins_with]
+        acted = [each for each in self._awaited_by(beat, 0) if each.subjects]
+        return max(reversed(acted), key=lambda each: each.ended_at, default=None)
+
+    def _awaited_by(self, beat: Beat, first: int) -> list[Beat]:
+        is_timed = beat.clause.cue.is_timed
+        return self.beats[
+            beat.opens if is_timed or beat.number > beat.opens else first : beat.number
+        ]
 
     def _is_passed(self, earlier: Beat, beat: Beat) -> bool:
+        if beat.timing and earlier.key in beat.timing.overlaps:
+            return earlier.state != BeatState.WAITING
         stands_by = self.beats[earlier.opens].stands_by and earlier.opens != beat.opens
         return earlier.state == BeatState.OVER or stands_by
 

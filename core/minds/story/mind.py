@@ -1,7 +1,5 @@
 """The story mind: begins each line when its turn and its cue have come, and plays it."""
 
-import numpy as np
-
 from ...orders.view import View
 from ...vocabulary.nouns import Nouns
 from ...vocabulary.referents import Note, Refusal, Surroundings
@@ -12,6 +10,7 @@ from ...world.messages import Level
 from ...world.spans import CAMERA, Span
 from ...world.stage import THINK_EVERY, Stage
 from ...world.take import Decision
+from .beat_sheet import entry_for
 from .beats import Beat, BeatState, Thread
 from .binding import SceneBinding
 from .conditions import awaited
@@ -87,10 +86,13 @@ class Stories:
             world.came_in, self._dispatch.binding = self._dispatch.binding.world.came_in, binding
         self._planner = Planner(world, script.definitions)
         problems = header_problems(script, world)
+        timings = {pin.beat: pin.timing for pin in stage.pins if pin.timing}
         for story in script.stories:
             key = story.source, story.owner
             self._threads.setdefault(key, Thread(story, self._uses)).rewrite(story)
             problems += story.problems
+            for beat in self._threads[key].beats:
+                beat.timing = timings.get(beat.key)
         for message in problems:
             view.log.say(message.text, message)
         self._turns = {beat: turn for beat, turn in self._turns.items() if turn.players}
@@ -99,7 +101,8 @@ class Stories:
     def _try_to_begin(self, dispatch: Dispatch, thread: Thread, beat: Beat) -> None:
         try:
             turn = self._turns.get(beat) or self._reach(dispatch, thread, beat)
-            if self._is_cued(dispatch, turn) and self._is_free(dispatch, turn):
+            is_ready = self._is_cued(dispatch, turn) and self._is_free(dispatch, turn)
+            if is_ready and not self._is_delayed(dispatch, turn):
                 self._begin(dispatch, turn)
                 self._play(dispatch, turn)
         except Refusal as refusal:
@@ -121,7 +124,7 @@ class Stories:
             if not (view.thinks and dispatch.holds(turn.cue)):
                 return False
             turn.cue, turn.reached_at = None, view.step
-        delay = cue.delay.at(view.stage.clock.fps) if cue.delay else 0.0
+        delay = cue.delay.at(view.stage.clock.fps) if cue.delay and not turn.beat.timing else 0.0
         due = max(due_at(dispatch, turn.beat), turn.reached_at * STEP) + delay
         return view.now + STEP / 2 >= due
 
@@ -141,6 +144,17 @@ class Stories:
         channel = self._planner.channel_of(clause)
         return not any((actor, channel) in self._busy for actor in beat.subjects)
 
+    def _is_delayed(self, dispatch: Dispatch, turn: Turn) -> bool:
+        """A note's delay holds back a character's first beat, and those with times of their own."""
+        view, beat = dispatch.view, turn.beat
+        if turn.delayed_until is None:
+            rows = [dispatch.binding.row(actor) for actor in beat.subjects]
+            begun = set() if beat.clause.cue.is_timed else {s.character for s in view.log.spans}
+            delays = [view.stage.character_at(row).delay for row in rows if row not in begun]
+            turn.delayed_until = view.now + (0.0 if beat.timing else max(delays, default=0.0))
+            turn.is_delayed = turn.delayed_until > view.now
+        return view.now + STEP / 2 < turn.delayed_until
+
     def _begin(self, dispatch: Dispatch, turn: Turn) -> None:
         view, beat, clause = dispatch.view, turn.beat, turn.beat.clause
         if clause.verb == UNREAD:
@@ -151,7 +165,8 @@ class Stories:
         beat.state, beat.mentions = BeatState.PLAYING, turn.memory.since_start()
         for actor in beat.subjects:
             self._busy[actor, self._planner.channel_of(clause)] = beat
-        if view.now > max(due_at(dispatch, beat), 0) + LATE and np.isfinite(due_at(dispatch, beat)):
+        is_late = clause.cue.is_timed and view.now > max(due_at(dispatch, beat), 0) + LATE
+        if is_late and not (beat.timing or turn.is_delayed):
             text = (
                 f"'{clause.text}' begins late, as what comes before it had not ended. Cue it later."
             )
@@ -165,7 +180,9 @@ class Stories:
             where = beat.line.source, beat.line.number, row
             span = Span(*where, part.verb, target, view.step, last, clause.text, False)
             recorded = dispatch.recorded_span(part.actor, clause.text)
-            player = Player(dispatch, beat.line, part, recording, recorded)
+            channel = self._planner.channel_of(clause)
+            entry = entry_for(dispatch, turn, part, channel) if row >= 0 else None
+            player = Player(dispatch, beat, part, recording, recorded, entry)
             turn.players.append((player, view.log.add(span)))
             if 0 <= row < len(view.stage.characters):
                 reasons = {"line": beat.line.number, "plan": [self._told(m) for m in part.moves]}
@@ -209,6 +226,7 @@ class Stories:
                 span = view.log.spans[place]
                 view.log.amend(place, span._replace(end=view.step, done=not player.failed))
                 turn.players.remove((player, place))
+                turn.beat.ended_at = view.step
                 claims[claims == player.part.actor] = NOTHING
                 turn.has_failed |= player.failed
         if not turn.players and turn.beat in self._turns:

@@ -70,6 +70,11 @@ class Move:
         return isinstance(self.deed, Verb) and self.deed is not verbs.WAIT
 
     @property
+    def is_elastic(self) -> bool:
+        """Whether it can be given any time."""
+        return isinstance(self.deed, Aside) or self.deed in TIMED
+
+    @property
     def turns(self) -> bool:
         return self.deed is verbs.FACE
 

@@ -10,17 +10,20 @@ from ...orders.arbitration import Rank
 from ...orders.order import HOME, Order, Origin, Status
 from ...orders.verb import Ends, Verb
 from ...vocabulary.things import NOTHING
+from ...world import beats
 from ...world.arrays import Floats, Ints, angle_of, direction_of, flat_distance, length, shifted
 from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.feelings import HELD
 from ...world.messages import Level
 from ...world.spans import Span
 from .asides import Asides
+from .beats import Beat
 from .dispatch import Dispatch
 from .feeling import pace_as_felt, stir
 from .meanings import Part
 from .moves import RUN, TIMED, WAITING, Aside, Move
-from .syntax import Line
+from .pinning import Pinning
+from .syntax import Length
 
 PASSING = 0.55  # metres short of a point, from where it heads for the next
 PATIENCE = 12 * STEPS_PER_SECOND  # steps for which it may get nowhere
@@ -35,16 +38,18 @@ class Player:
     def __init__(
         self,
         dispatch: Dispatch,
-        line: Line,
+        beat: Beat,
         part: Part,
         recording: int | None,
         recorded: Span | None,
+        entry: beats.Beat | None,
     ) -> None:
         """`recorded` is when a locked or polished actor's keys show it playing this."""
-        self.dispatch, self.line, self.part, self._recorded = dispatch, line, part, recorded
+        self.dispatch, self.line, self.part, self._recorded = dispatch, beat.line, part, recorded
+        self._pinning = entry and Pinning(dispatch.view, entry)
         self.moves = list(part.moves)
         self.failed = False
-        self._asides = Asides(dispatch, line, recording, part.mood is not None)
+        self._asides = Asides(dispatch, beat.line, recording, part.mood is not None)
         view, row = dispatch.view, dispatch.binding.row(part.actor)
         self._feeling = part.mood and stir(view, row, part.mood, view.stage.clock.steps)
         """Its place in the log. It is held for as long as the clause lasts."""
@@ -63,6 +68,16 @@ class Player:
 
     def play(self) -> bool:
         """Whether it has more to do."""
+        goes_on, pinning = self._act(), self._pinning
+        if pinning is None or goes_on:
+            return goes_on
+        if pinning.is_held and not self.failed:
+            self.dispatch.hold(self.part.actor, WAITING)
+            return True
+        pinning.end(not self.failed)
+        return False
+
+    def _act(self) -> bool:
         while self.moves and self._is_over(move := self.moves[0]):
             self._end(move)
         if not self.moves and isinstance(self._feeling, int):
@@ -120,6 +135,10 @@ class Player:
     def _begin(self, move: Move) -> None:
         view = self.dispatch.view
         seconds = move.lasts.at(view.stage.clock.fps) if move.lasts else np.inf
+        pinned = self._pinning and self._pinning.seconds_for(move, len(self.moves) == 1)
+        if pinned:
+            self.moves[0] = move = replace(move, lasts=Length(pinned), until=None)
+            seconds = self._asides.within_reason(move, pinned)
         self._last_moved, self._resting = view.step, 0
         if isinstance(move.deed, Aside):
             self._ends = self._asides.begin(move, seconds)
@@ -179,10 +198,13 @@ class Player:
             speed = fastest if pace == RUN else min(pace * usual, fastest)
             order = order._replace(speed=float(speed))
         if move.by_frame is not None:
-            order = order._replace(arrive=view.stage.clock.seconds(move.by_frame))
+            delay = view.stage.character_at(row).delay
+            order = order._replace(arrive=view.stage.clock.seconds(move.by_frame) + delay)
         if verb.interaction:
             order = order._replace(seconds=seconds if np.isfinite(seconds) else 0.0)
             order = order._replace(by_point=point is not None)
+        if self._pinning and move.actor == self.part.actor:
+            order = self._pinning.directed(order)
         prop = int(binding.target[move.thing])
         dispatch.layer.give(rows, order, prop=prop, point=np.nan if point is None else point)
         dispatch.ordered[move.actor] = self
@@ -235,7 +257,8 @@ class Player:
         row = binding.row(move.actor)
         is_held_up = view.paths.held_up[row] or view.arbiter.holder[row] > Rank.STORY
         is_held_up |= self.dispatch.is_followed(move.actor)
-        if flat_distance(here, self._last_place) > PROGRESS or is_held_up or move.by_frame:
+        is_held_up |= not np.isnan(view.navigation.aims.deadline[row])
+        if flat_distance(here, self._last_place) > PROGRESS or is_held_up:
             self._last_place, self._last_moved = here, view.step
         if view.step - self._last_moved < PATIENCE:
             return False
@@ -259,4 +282,6 @@ class Player:
         if isinstance(move.deed, Aside) and self._ends is not None:
             self._asides.end(move)
         self.moves, self._ends = self.moves[1:], None
+        if self._pinning and not self.moves:
+            self._pinning.note_played(move.is_elastic)
         self._last_moved = self.dispatch.view.step

@@ -30,6 +30,10 @@ class Cue:
     delay: Length | None = None
     when: "Clause | None" = None
 
+    @property
+    def is_timed(self) -> bool:
+        return self.frame is not None or self.time is not None
+
 
 @dataclass(frozen=True)
 class Clause:

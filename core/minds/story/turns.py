@@ -30,17 +30,22 @@ class Turn:
     has_failed: bool = False
     players: list[tuple[Player, int]] = field(default_factory=list)
     """Each with the place of its span."""
+    delayed_until: float | None = None
+    """The second for which a note's delay has it wait, once all else is ready."""
+    is_delayed: bool = False
 
 
 def due_at(dispatch: Dispatch, beat: Beat) -> float:
     cue, clock = beat.clause.cue, dispatch.view.stage.clock
+    if beat.timing:
+        return beat.timing.start
     if cue.frame is not None:
         return clock.seconds(cue.frame)
     return cue.time.at(clock.fps) if cue.time else -np.inf
 
 
 def is_queued(turn: Turn) -> bool:
-    return turn.is_cast and not turn.players
+    return turn.is_cast and not turn.players and turn.delayed_until is None
 
 
 def awaited_by(turn: Turn) -> Awaited | None:

@@ -80,6 +80,18 @@ class Fliers:
             for column in (bodies.climb, bodies.pitch, bodies.bank, self.slope, self.spread):
                 column[rows] = 0
 
+    def take_over(self, bodies: Bodies, rows: Ints) -> None:
+        """For some whom something else has put where they are, on the ground or aloft."""
+        rows = rows[self.able[rows]]
+        aloft = bodies.aloft[rows]
+        self.set_aloft(bodies, rows[aloft], True)
+        self.set_aloft(bodies, rows[~aloft], False)
+        self.spread[rows], self.slope[rows], self.sensed_at[rows] = (
+            aloft,
+            bodies.pitch[rows],
+            np.inf,
+        )
+
     def running_speed(self, rows: Ints) -> Floats:
         return self._on_foot[LIMITS.index("top_speed"), rows]
 

@@ -49,7 +49,7 @@ class Flight:
         self, bodies: Bodies, fliers: Fliers, skies: Skies, preferred: Preferred, step: int
     ) -> None:
         """From a step to the next."""
-        flying = self._members & bodies.aloft & bodies.present
+        flying = self._members & fliers.flying(bodies)
         if step % self._stride == 0:
             self._changes[:] = self._bend[:] = 0
             if flying.any():

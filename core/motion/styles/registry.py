@@ -153,6 +153,10 @@ def register_style(
     )
 
 
+def scripted_styles() -> list[Steer]:
+    return [style.steer for style in STYLES.values() if not style.built_in]
+
+
 def _parse_term(term: str) -> tuple[str, float]:
     name, number, percent = term, "1", ""
     if len(term) > 2 * LONGEST_NAME:

@@ -19,6 +19,7 @@ from .deadlock import Deadlocks, return_to_marks
 from .planning import plan_to_points, route_to_targets
 from .sharing import plan_to_targets
 from .slots import claim_spots
+from .waypoints import pass_waypoints
 
 THERE = 0.15  # radii from the spot
 OVERSHOT = 0.6  # radii from the spot, at which it is not worth turning back
@@ -45,6 +46,8 @@ class RouteNavigator:
         going, tracing = (attentive & aims.are(c) for c in (Course.TO_TARGET, Course.ALONG_CURVE))
         self._extra_look[paths.stale] = 0
         yield from _renew_ways(nav, going, tracing)
+        pass_waypoints(nav)
+        going[list(aims.waypoints)] = False
         yield from claim_spots(nav, going)
         yield from _take_up_points(nav, attentive)
         if nav.thinks:
@@ -137,6 +140,8 @@ def _look_for_points(nav: Navigation, rows: Ints) -> Work[None]:
     """Straight at a point in plain sight; otherwise by a route, renewed as the point moves."""
     aims, paths, points = nav.aims, nav.paths, nav.aims.point[rows]
     seen = can_go_straight(nav, rows, points, aims.distance[rows])
+    if aims.waypoints:
+        seen &= ~np.isin(rows, list(aims.waypoints))
     outdated = length(paths.planned_for[rows] - points) > REPLAN_AFTER * nav.bodies.radius[rows]
     outdated |= paths.stale[rows] | paths.direct[rows]
     paths.direct[rows] = seen

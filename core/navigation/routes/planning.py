@@ -10,6 +10,7 @@ from ...world.arrays import Floats, Ints, distances_along, resample
 from ...world.work import Work, finish
 from ..obstructions import explain_on_foot, will_move
 from ..state import Navigation
+from .waypoints import through_waypoints
 
 WAIT_BACK = 5.0  # radii from a mover that blocks the way, to be clear of its swing
 
@@ -31,6 +32,8 @@ def _plan_routes(nav: Navigation, rows: Ints, requests: list[Request]) -> Work[l
     if not requests:
         return []
     ways = yield from nav.router.find(requests)
+    for place, row in enumerate(rows.tolist() if nav.aims.waypoints else ()):
+        ways[place] = yield from through_waypoints(nav, row, requests[place], ways[place])
     nav.paths.go_by_routes(rows, smoothed(nav, requests, ways), nav.paths.routes)
     return ways
 
@@ -45,7 +48,7 @@ def plan_to_points(nav: Navigation, rows: Ints, points: Floats) -> Work[None]:
 
 def request_for(nav: Navigation, row: int) -> Request:
     """From where a walker is to its target."""
-    destination, start = nav.destination(row), nav.bodies.position[row].copy()
+    destination, start = nav.destination(row), nav.last_leg_from(row)
     return Request(nav.walker(row), start, destination.spots, destination.costs)
 
 
@@ -72,6 +75,7 @@ def walk_to_mark(nav: Navigation, row: int, request: Request, way: Way) -> Work[
     """
     nav.paths.expect_a_way(row)
     if way.reaches:
+        way = yield from through_waypoints(nav, row, request, way)
         line: Floats | None = smoothed(nav, [request], [way])[0]
     else:
         line = yield from fall_short(nav, row, request, way)

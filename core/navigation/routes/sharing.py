@@ -20,6 +20,8 @@ def plan_to_targets(nav: Navigation, rows: Ints) -> Work[None]:
     nav.give_up_slots(rows)
     # A field's distances are too rough for arriving on time.
     may_share = rows[(aims.target[rows] >= nav.things.first_target) & np.isnan(aims.deadline[rows])]
+    if aims.waypoints or aims.marks:
+        may_share = np.setdiff1d(may_share, [*aims.waypoints, *aims.marks])
     if len(may_share) >= FIELD_SHARERS and not nav.wayfinders.ground:
         for _, alike in nav.by_walker(may_share):
             for party in groups_of(alike, aims.target[:, None]):

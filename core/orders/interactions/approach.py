@@ -28,6 +28,7 @@ ARMS_IN_A_HEIGHT = 3.6  # at most, in a person of usual proportions
 LEAST_LEEWAY = 0.2  # of the height, between the nearest and the furthest place to stand
 STANDING_CLEARANCE = 1.05  # radii
 PER_METRE_AMISS = 12.0  # metres of walking that it is worth to stand a metre better
+PER_METRE_OFF_MARK = 40.0  # the same, to stand a metre nearer to where a note asks
 SOMEONE_THERE = 20.0  # metres of walking
 SECTORS = 12
 GRAZE = 0.02  # metres by which a line of sight may end inside something
@@ -117,13 +118,16 @@ def crowding(view: View, row: int, points: Floats) -> Floats:
 
 def go_or_fail(view: View, row: int, spots: Spots, complaint: str) -> Work[Floats | None]:
     """The spot that it has set off for. With none, it fails, with this complaint or a better."""
-    here = view.bodies.position[row].copy()
-    if view.bodies.kinematic[row]:  # its own keys take it there, or not
-        return (
-            spots.points[flat_distance(spots.points, here).argmin()] if len(spots.points) else here
-        )
+    here, mark = view.bodies.position[row].copy(), view.navigation.aims.marks.get(row)
+    if view.bodies.kinematic[row]:  # its keys or its last bake take it there, or not
+        gaps = flat_distance(spots.points, here if mark is None else mark)
+        return spots.points[gaps.argmin()] if len(gaps) else here
     if len(spots.points):
-        request = Request(view.walker(row), here, spots.points, spots.costs - spots.costs.min())
+        costs = spots.costs
+        if mark is not None:
+            costs = costs + PER_METRE_OFF_MARK * flat_distance(spots.points, mark)
+        start = view.navigation.last_leg_from(row)
+        request = Request(view.walker(row), start, spots.points, costs - costs.min())
         [way] = yield from view.router.find([request])
         if way.reaches or not _is_on_furniture(view, row, spots.points - way.corners[-1]):
             if (yield from walk_to_mark(view.navigation, row, request, way)):

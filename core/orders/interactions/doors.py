@@ -19,6 +19,7 @@ from ...world.arrays import (
 )
 from ...world.clock import STEP
 from ...world.interactions import GRIPPING, Manner, Use, as_point
+from ...world.journal import Entry
 from ...world.take import Event, Happened
 from ..interaction_state import Door, Glide
 from ..view import View
@@ -37,21 +38,28 @@ NOTICED_FROM = 3.0  # metres
 def open_doors_in_the_way(view: View) -> None:
     """Whoever is about to walk through a shut door stops and opens it. Its order waits."""
     bodies = view.bodies
+    if not view.interactions.doors or not (going := bodies.walking & ~view.paths.is_still).any():
+        return
     for index, door in view.interactions.doors.items():
         if not door.is_a_way or (door.angle != 0 and view.step >= door.still_from):
             continue
         near = flat_distance(bodies.position, shifted(door.hinge, door.leaf / 2)) < NOTICED_FROM
         near &= np.abs(bodies.position[:, 2] - door.hinge[2]) < door.height / 2
-        near &= bodies.walking & ~view.paths.is_still
+        near &= going & bodies.walking
         for row in np.flatnonzero(near).tolist():
             if not _is_about_to_cross(view, row, door):
                 continue
             view.navigation.pause(np.array([row]))
             is_free = door.angle == 0 and view.step >= door.still_from
             if is_free and length(bodies.velocity[row]) < STILL_SPEED:
-                swing_door(view, row, index, True)
-                if row < len(view.stage.characters):
-                    take_handle(view, row, index, 0.0, door.grips[0])
+                open_in_passing(view, row, index)
+
+
+def open_in_passing(view: View, row: int, index: int) -> None:
+    view.log.journal.add(row, Entry.OPENED, about=view.things.first_target + index)
+    swing_door(view, row, index, True)
+    if row < len(view.stage.characters):
+        take_handle(view, row, index, 0.0, view.interactions.doors[index].grips[0])
 
 
 def _is_about_to_cross(view: View, row: int, door: Door) -> bool:

@@ -9,6 +9,7 @@ from ...motion.bodies import NOBODY, Bodies, Control
 from ...navigation.aims import Aim, Course
 from ...world.arrays import Ints, Mask, angle_of, length, shortest_turn
 from ...world.clock import STEPS_PER_SECOND
+from ...world.journal import Entry
 from ...world.work import Progress, Work
 from ..order import HOME, Status
 from ..view import View
@@ -47,9 +48,7 @@ class Interaction:
         bodies, paths, interactions = view.bodies, view.paths, view.interactions
         attentive = paths.yields_to[rows] == NOBODY
         for row in rows[attentive & _needs_a_way(view, rows)].tolist():
-            yield from self.approach(view, row)
-            interactions.approaching[row] = view.orders.status[row] == Status.RUNNING
-            interactions.planned_at[row] = view.step
+            yield from self.set_off(view, row)
 
         stands_at = paths.mark[rows] if self.backs_in else bodies.position[rows]
         heading = angle_of(interactions.aim[rows] - stands_at) + np.pi * self.backs_in
@@ -60,9 +59,19 @@ class Interaction:
         ready[approaching] &= self.is_awaited(view, rows[approaching])
         for row in rows[ready].tolist():
             if not bodies.kinematic[row]:  # an earlier row may just have begun to give it something
-                interactions.approaching[row] = False
-                self.perform(view, row)
+                self.begin(view, row)
         return Aim(Course.STAND, heading=np.where(approaching, heading, np.nan), is_exact=True)
+
+    def set_off(self, view: View, row: int) -> Work[None]:
+        view.note(row, Entry.APPROACHED)
+        yield from self.approach(view, row)
+        view.interactions.approaching[row] = view.orders.status[row] == Status.RUNNING
+        view.interactions.planned_at[row] = view.step
+
+    def begin(self, view: View, row: int) -> None:
+        view.note(row, Entry.PERFORMED)
+        view.interactions.approaching[row] = False
+        self.perform(view, row)
 
 
 def is_at_rest(bodies: Bodies, rows: Ints) -> Mask:

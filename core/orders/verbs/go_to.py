@@ -24,6 +24,8 @@ def _run(view: View, rows: Ints) -> Aim:
     nav, things, about = view.navigation, view.things, view.orders.about.take(rows)
     moves = (np.arange(len(things)) < things.first_target) | things.velocity.any(axis=1)
     speed, meets = ordered_speed(view, rows), (about != NOTHING) & moves.take(about)
+    if nav.aims.marks:
+        meets &= ~np.isin(rows, list(nav.aims.marks))
     if not meets.any():
         return Aim(Course.TO_TARGET, speed=speed, brakes=True, quarry=NOBODY)
     gap, talks = MEETING_GAP * (nav.girth(rows) + nav.spine(rows)), meet_to_talk(view, rows)

@@ -88,3 +88,7 @@ def register_percept(
     if not callable(sense):
         raise OffbookError(f'The percept "{name}" needs a function of (moment, rows, word, scope).')
     PERCEPTS[key] = Percept(key, sense, description, measures=measures)
+
+
+def scripted_percepts() -> list[Sense]:
+    return [percept.sense for name, percept in PERCEPTS.items() if name not in _BUILT_IN]

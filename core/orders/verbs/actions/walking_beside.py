@@ -58,4 +58,4 @@ def _go_on_holding(action: Action, view: View, row: int, leader: int) -> None:
 
 
 def verb_for(action: Action) -> Verb:
-    return Verb(action.number, action.name, partial(_run, action), Ends.NEVER)
+    return Verb(action.number, action.name, partial(_run, action), Ends.NEVER, is_acted=True)

@@ -1,0 +1,58 @@
+"""Routes that pass through the waypoints of a note on their way to a target."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ...nav.router import Request, Way
+from ...world.arrays import Floats, flat_distance, shifted, unit
+from ...world.work import Work
+from ..paths import Mode
+from ..state import Navigation
+
+PASSED = 2.0  # radii
+ROUNDING = 1.7  # radii by which smoothing and following cut a bend of 60 degrees
+
+
+def through_waypoints(nav: Navigation, row: int, request: Request, way: Way) -> Work[Way]:
+    """With the legs that lead to it, for a way that begins at a row's last waypoint."""
+    waypoints = nav.aims.waypoints.get(row)
+    if waypoints is None or not np.array_equal(request.start, waypoints[-1]):
+        return way
+    stops = [nav.bodies.position[row].copy(), *waypoints]
+    legs = yield from nav.router.find(
+        [Request.to_point(request.walker, *p) for p in pairwise(stops)]
+    )
+    if not all(leg.reaches for leg in legs):  # a door has shut since
+        [way] = yield from nav.router.find([replace(request, start=stops[0])])
+        del nav.aims.waypoints[row]
+        return way
+    corners = np.vstack([stops[0], *(leg.corners[1:] for leg in (*legs, way))])
+    return Way(_swung_wide(nav, row, corners), way.reaches)
+
+
+def pass_waypoints(nav: Navigation) -> None:
+    """Strike off those that walkers have come to, or have left behind on their routes."""
+    paths, bodies = nav.paths, nav.bodies
+    for row, waypoints in list(nav.aims.waypoints.items()):
+        reach = PASSED * bodies.radius[row]
+        is_passed = flat_distance(waypoints[0], bodies.position[row]) < reach
+        if paths.mode[row] == Mode.ROUTE and not paths.stale[row]:
+            is_passed |= flat_distance(waypoints[0], paths.routes.point(np.array([row]))[0]) < reach
+        if is_passed and len(waypoints) > 1:
+            nav.aims.waypoints[row] = waypoints[1:]
+        elif is_passed:
+            del nav.aims.waypoints[row]
+
+
+def _swung_wide(nav: Navigation, row: int, corners: Floats) -> Floats:
+    """Each waypoint is moved out of its bend, if there is room, so that the walk goes over it."""
+    (profile, radius), waypoints = nav.walker(row), nav.aims.waypoints[row]
+    inner = corners[1:-1]
+    is_waypoint = flat_distance(inner[:, None], waypoints).min(axis=1, initial=np.inf) < radius / 2
+    before, after = (unit((inner - others)[:, :2]) for others in (corners[:-2], corners[2:]))
+    wider = shifted(inner, (before + after) * ROUNDING * radius)
+    wider, clearance = nav.surface.settle(np.full(len(wider), profile), wider)
+    has_room = is_waypoint & (clearance > PASSED * radius)
+    return np.vstack([corners[0], np.where(has_room[:, None], wider, inner), corners[-1]])

@@ -1,0 +1,161 @@
+"""The last bake, as something to follow: where it still holds, and what happened at each step."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...motion.bodies import Bodies
+from ...motion.crowd import LOOK_EVERY
+from ...world.arrays import Floats, Ints, Mask
+from ...world.clock import STEPS_PER_SECOND
+from ...world.journal import Column, Entry
+from ...world.stage import Stage
+from ...world.take import Take
+from .basis import BODY, SCENERY, TARGET, WAY, Differences, swept_box
+
+BERTH = 0.35  # metres beyond its radius, within which a thing has shaped a walker's way
+UNDERFOOT = 0.3  # metres
+ORDERS = (Entry.TOLD, Entry.CHOSE)
+STOPS = (*ORDERS, Entry.ARRIVED, Entry.FINISHED, Entry.FAILED, Entry.PERFORMED)
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    stage: Stage
+    take: Take
+    """With the Stage's rows and targets."""
+    known: Mask
+    """The rows that it has motion for."""
+    journal: Ints
+    changes: Differences
+    until: int | None = None
+    """With a step, all before it is kept whatever has changed, and nothing after it."""
+    unyielding: tuple[int, ...] = ()
+    """Rows that have been found to have no room to make way."""
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Record":
+        return self
+
+    @property
+    def last(self) -> int:
+        return self.take.clock.steps - 1
+
+    @cached_property
+    def ends(self) -> Ints:
+        """By row: the step at which it is left to itself. A member sets out as it looks round."""
+        end = self.last if self.until is None else min(self.until, self.last)
+        if end >= self.stage.clock.steps - 1:
+            return np.full(len(self.known), end)
+        look = min(end + -end % LOOK_EVERY, self.last - self.last % LOOK_EVERY)
+        return np.where(np.arange(len(self.known)) < len(self.stage.characters), end, look)
+
+    def entries_at(self, step: int) -> Ints:
+        return self.journal[self._bounds[step] : self._bounds[step + 1]]
+
+    def entries_of(self, row: int) -> Ints:
+        order, bounds = self._by_row
+        return self.journal[order[bounds[row] : bounds[row + 1]]]
+
+    def next_step(self, row: int, step: int, kinds: tuple[Entry, ...]) -> int:
+        """Of a row's first entry of some kinds after a step, or else the last step."""
+        own = self.entries_of(row)
+        later = own[(own[:, Column.STEP] > step) & np.isin(own[:, Column.KIND], kinds)]
+        return int(later[0, Column.STEP]) if len(later) else self.last
+
+    def velocity(self, steps: Ints | int, rows: Ints | int) -> Floats:
+        """With which some came to where they are at some steps. One who enters has none."""
+        take, before = self.take, np.maximum(steps - 1, 0)
+        move = take.position[steps, rows] - take.position[before, rows]
+        return move * self.was_present[before, rows][..., None] * STEPS_PER_SECOND
+
+    @cached_property
+    def was_present(self) -> Mask:
+        present = self.take.present
+        return np.ones(self.take.heading.shape, dtype=bool) if present is None else present
+
+    @cached_property
+    def holds_for(self) -> Mask:
+        """By row: it is the same character, with the same start."""
+        if self.until is not None:
+            return self.known
+        has = self.changes.has
+        is_new = [has(BODY, c.identity) or has(WAY, c.identity) for c in self.stage.directed]
+        return self.known & ~np.array(is_new)[self.stage.casting]
+
+    @cached_property
+    def spoiled(self) -> Mask:
+        """By step and row: its order is about a thing that has changed, or takes it past one."""
+        spoiled = np.zeros(self.was_present.shape, dtype=bool)
+        if self.until is not None:
+            return spoiled
+        journal, kind = self.journal, self.journal[:, Column.KIND]
+        changed = [self.changes.has(TARGET, each.identity) for each in self.stage.targets]
+        is_changed = np.array([*[False] * len(self.known), *changed, False])
+        is_void = is_changed[journal[:, [Column.ABOUT, Column.PROP]]].any(axis=1)
+        if any(key.startswith(SCENERY) for key in self.changes.keys):
+            is_void |= kind == Entry.FAILED
+        spoiled[journal[is_void, Column.STEP], journal[is_void, Column.ROW]] = True
+        return self._whole_orders(spoiled | self._near(self.changes.boxes))
+
+    @cached_property
+    def is_timely(self) -> Mask:
+        """By step and row: its order took it near something that moves, so it cannot be put off."""
+        boxes = np.array([swept_box(mover) for mover in self.stage.scenery.movers])
+        near = self._near(boxes.reshape(-1, 2, 3))
+        near |= any(np.ptp(zone.going) > 0 or zone.track for zone in self.stage.ground)
+        moves = [each.track is not None or each.line_track for each in self.stage.targets]
+        is_moving = np.array([*[False] * len(self.known), *map(bool, moves), False])
+        chasing = self.journal[is_moving[self.journal[:, Column.ABOUT]]]
+        near[chasing[:, Column.STEP], chasing[:, Column.ROW]] = True
+        return self._whole_orders(near)
+
+    @cached_property
+    def meetings(self) -> Ints:
+        """For each time that one went up to another: the two, and the first and last step."""
+        journal = self.journal
+        approaches = journal[journal[:, Column.KIND] == Entry.APPROACHED]
+        about = approaches[:, Column.ABOUT]
+        approaches = approaches[(about >= 0) & (about < len(self.known))]
+        found = [
+            (row, other, step, self.next_step(row, step - 1, STOPS[2:]))
+            for row, other, step in approaches[:, [Column.ROW, Column.ABOUT, Column.STEP]].tolist()
+        ]
+        return np.array(found, dtype=int).reshape(-1, 4)
+
+    def _near(self, boxes: Floats) -> Mask:
+        near, bodies = np.zeros(self.was_present.shape, dtype=bool), self._bodies
+        x, y, z = np.moveaxis(self.take.position, -1, 0)
+        reach = bodies.radius + BERTH
+        for low, high in boxes:
+            inside = (x > low[0] - reach) & (x < high[0] + reach)
+            inside &= (y > low[1] - reach) & (y < high[1] + reach)
+            near |= inside & (z + bodies.height > low[2]) & (z - UNDERFOOT < high[2])
+        return near & self.was_present
+
+    def _whole_orders(self, marked: Mask) -> Mask:
+        """With all the steps of any order that has one marked."""
+        rows = np.flatnonzero(marked.any(axis=0))
+        if not len(rows):
+            return marked
+        begins = ~np.roll(self.was_present, 1, axis=0)
+        told = self.journal[np.isin(self.journal[:, Column.KIND], ORDERS)]
+        begins[0] = begins[told[:, Column.STEP], told[:, Column.ROW]] = True
+        orders = np.cumsum(begins[:, rows].T).reshape(len(rows), -1).T
+        marked[:, rows] = np.isin(orders, orders[marked[:, rows]])
+        return marked
+
+    @cached_property
+    def _bodies(self) -> Bodies:
+        return Bodies.of(self.stage)
+
+    @cached_property
+    def _bounds(self) -> Ints:
+        return np.searchsorted(self.journal[:, Column.STEP], np.arange(self.take.clock.steps + 1))
+
+    @cached_property
+    def _by_row(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.journal[:, Column.ROW], kind="stable")
+        return order, np.searchsorted(
+            self.journal[order, Column.ROW], np.arange(len(self.known) + 1)
+        )

@@ -1,0 +1,38 @@
+"""Delay, Shift and Redraw on a character who deals with others, who must follow it.
+
+Such notes are simulated. On anyone else they alter the Take afterwards, which keeps it exact.
+"""
+
+from dataclasses import replace
+
+from ..world.dealings import dealings_in
+from ..world.notes import MOVING, Note, NoteKind
+from ..world.parts import track_of
+from ..world.stage import Character, Stage
+from ..world.take import Take
+
+
+def acted_rows(stage: Stage, take: Take) -> set[int]:
+    tied = {*dealings_in(take), *(pin.row for pin in stage.pins)}
+    tied |= {span.character for span in take.spans}
+    rows = {note.row for note in stage.notes if note.kind in MOVING} & tied
+    singles = enumerate(stage.characters)
+    return rows & {row for row, each in singles if not (track_of(each) or each.stands_in)}
+
+
+def with_acted_notes(stage: Stage, take: Take) -> Stage:
+    """The very same Stage, if there are none."""
+    if not (rows := acted_rows(stage, take)):
+        return stage
+    characters = list(stage.characters)
+    for note in (note for note in stage.notes if note.row in rows):
+        characters[note.row] = _noted(characters[note.row], note)
+    return replace(stage, characters=tuple(characters))
+
+
+def _noted(character: Character, note: Note) -> Character:
+    if note.kind == NoteKind.DELAY:
+        return replace(character, delay=character.delay + note.seconds)
+    if note.kind == NoteKind.SHIFT and any(note.offset):
+        return replace(character, shift=note.offset)
+    return replace(character, route=note.line) if note.kind == NoteKind.ROUTE else character

@@ -1,0 +1,147 @@
+"""The Take for a Stage: a new one, or the last with only that changed which an edit reaches."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..nav.router import Router
+from ..sim.keeping import WORLD, Differences, Record, basis_of, differences
+from ..sim.run import simulate
+from ..world.arrays import Mask
+from ..world.messages import Level, Message
+from ..world.stage import Stage
+from ..world.take import Take
+from ..world.work import Work, share
+from .acted_notes import with_acted_notes
+from .dodging import left_in_the_way
+from .fitting import begin_alike, fitted, for_replay
+from .older_takes import journal_of
+
+MOST_RETRIES = 2
+MOST_REMEMBERED, MOST_POSES_REMEMBERED = 12, 10_000_000
+NOT_APPLIED = (
+    "Some notes were left for later, since the scene has changed in other ways too. Bake, with "
+    "Approved off, to apply them."
+)
+
+
+@dataclass(frozen=True)
+class Keep:
+    """How much of the last Take to keep. By default, all that no edit reaches."""
+
+    last: Take | None = None
+    until: int | None = None
+    """All before a step, and nothing after it."""
+    everything: bool = False
+    """All that no note reaches. Other edits wait for a later bake."""
+
+
+class History:
+    """The takes that have come of one another, so that undoing an edit gives back the very same."""
+
+    def __init__(self) -> None:
+        self._takes: list[Take] = []
+
+    def add(self, take: Take) -> None:
+        takes = [*(each for each in self._takes if each.basis != take.basis), take]
+        poses = np.cumsum([each.heading.size for each in reversed(takes)])
+        count = min(MOST_REMEMBERED, int(np.count_nonzero(poses <= MOST_POSES_REMEMBERED)))
+        self._takes = takes[len(takes) - count :]
+
+    def find(self, basis: dict[str, object]) -> Take | None:
+        same = (
+            t for t in reversed(self._takes) if t.basis and not differences(t.basis, basis).keys
+        )
+        return next(same, None)
+
+    def forget(self) -> None:
+        self._takes.clear()
+
+
+def can_be_kept(last: Take | None, stage: Stage) -> bool:
+    """Not if it was baked by an earlier release, or if modules may act otherwise this time."""
+    has_record = last is not None and last.basis is not None and last.journal is not None
+    return bool(last and has_record and begin_alike(last.clock, stage.clock) and not stage.modules)
+
+
+def take_for(stage: Stage, router: Router, keep: Keep, history: History) -> Work[tuple[Take, bool]]:
+    """And whether it is a new one, which owes nothing to the last."""
+    last = keep.last
+    if last and keep.until is not None:
+        history.forget()
+        return (yield from _joined(stage, router, last, keep.until)), False
+    if last and keep.everything:
+        return (yield from _with_notes_alone(stage, router, last, history)), False
+    if last and can_be_kept(last, stage):
+        take = yield from _revised(stage, router, last, history)
+        if take is not None:
+            return (yield from _settled(stage, router, take, history)), False
+    history.forget()
+    take = replace((yield from simulate(stage, router)), basis=basis_of(stage))
+    return (yield from _settled(stage, router, take, history)), True
+
+
+def _settled(stage: Stage, router: Router, take: Take, history: History) -> Work[Take]:
+    """Which notes must be acted out is known only once it is seen who deals with what."""
+    if not stage.notes:
+        return take
+    if can_be_kept(take, stage):
+        return (yield from _revised(stage, router, take, history)) or take
+    noted = with_acted_notes(stage, take)
+    if noted is stage:
+        return take
+    return replace((yield from simulate(noted, router)), basis=basis_of(noted))
+
+
+def _revised(stage: Stage, router: Router, last: Take, history: History) -> Work[Take | None]:
+    """None after a change that reaches everybody."""
+    assert last.basis is not None
+    old, known = fitted(last, stage)
+    stage = with_acted_notes(stage, old)
+    basis = basis_of(stage)
+    changes = differences(last.basis, basis)
+    if WORLD in changes.keys:
+        return None
+    if not changes.keys:
+        return replace(old, messages=tuple(m for m in old.messages if m.text != NOT_APPLIED))
+    history.add(last)
+    if earlier := history.find(basis):
+        return fitted(earlier, stage)[0]
+    return replace((yield from _beside(stage, router, old, known, changes)), basis=basis)
+
+
+def _beside(
+    stage: Stage, router: Router, old: Take, known: Mask, changes: Differences
+) -> Work[Take]:
+    """Leads go round those extras who turn out to have no room to make way for them."""
+    assert old.journal is not None
+    unyielding: set[int] = set()
+    for _ in range(1 + MOST_RETRIES):
+        record = Record(stage, old, known, old.journal, changes, None, tuple(unyielding))
+        take = yield from simulate(stage, router, record)
+        stuck = yield from share(left_in_the_way(take, stage, router.surface.solids), 1, 1)
+        if stuck <= unyielding:
+            break
+        unyielding |= stuck
+    return take
+
+
+def _joined(stage: Stage, router: Router, last: Take, until: int) -> Work[Take]:
+    old, known = fitted(last, stage)
+    stage = with_acted_notes(stage, old)
+    journal = journal_of(old) if old.journal is None else old.journal
+    nothing = Differences(set(), np.zeros((0, 2, 3)))
+    take = yield from simulate(stage, router, Record(stage, old, known, journal, nothing, until))
+    return replace(take, seed=old.seed, basis=basis_of(stage))
+
+
+def _with_notes_alone(stage: Stage, router: Router, last: Take, history: History) -> Work[Take]:
+    take = for_replay(last, stage)
+    noted = with_acted_notes(replace(stage, seed=take.seed), take)
+    basis = basis_of(noted)
+    changes = differences(take.basis or basis_of(replace(stage, pins=())), basis)
+    if changes.of_notes and changes.of_notes == changes.keys and can_be_kept(last, stage):
+        return (yield from _revised(replace(stage, seed=take.seed), router, last, history)) or take
+    said = [*(each for each in take.messages if each.text != NOT_APPLIED), *stage.messages]
+    said += [Message(Level.WARNING, NOT_APPLIED)] * bool(changes.of_notes)
+    return replace(take, messages=tuple(dict.fromkeys(said)))
