@@ -26,7 +26,7 @@ from .ui import (
     skeleton,
     styles,
 )
-from .ui.beats import operators as beat_operators
+from .ui.beats import panels as beat_panels
 from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
 from .ui.ground import panels as ground_panels
@@ -61,7 +61,7 @@ _MODULES = (
     program_panels,
     director_panels,
     take_panels,
-    beat_operators,
+    beat_panels,
     by_hand,
     delivery,
 )
@@ -77,6 +77,7 @@ def register(command: Callable[[list[str]], int] | None = None, *classes: type) 
         bpy.utils.register_class(each)
     properties.attach()
     grid.attach()
+    beat_panels.attach()
     for handlers, handler in _handlers():
         handlers.append(handler)
     bpy.types.VIEW3D_MT_add.append(adding.add_menu_entry)
@@ -101,6 +102,7 @@ def unregister() -> None:
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
     for handlers, handler in _handlers():
         handlers.remove(handler)
+    beat_panels.detach()
     grid.detach()
     properties.detach()
     for each in reversed(_registered):

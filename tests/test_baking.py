@@ -153,7 +153,7 @@ def test_a_bake_stopped_at_any_point_leaves_the_file_as_it_was(scene, pair, bake
     scene.frame_set(7)
     before = snapshot()
     for stop_after in range(10_000):
-        work = job.bake_scene(scene)
+        work = job.bake_scene(scene, afresh=True)
         shown = (progress for progress in work if progress)
         with contextlib.closing(work):
             if len([None for _ in zip(range(stop_after), shown, strict=False)]) < stop_after:

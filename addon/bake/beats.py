@@ -41,6 +41,8 @@ def retime_beat(scene: Any, index: int, first: int, last: int) -> Work[list[Mess
         messages = yield from bake_scene(scene)
     limits = [Message(Level.INFO, text, holder.name, frame_at(clock, timing.start))] * bool(text)
     tell(scene, limits)
+    if limits:
+        scene.offbook.active_message = [each.text for each in scene.offbook.messages].index(text)
     return [*limits, *messages]
 
 
@@ -94,8 +96,8 @@ def why_fixed(scene: Any, beat: Beat, holder: Any) -> str:
         return f"{holder.name} plays another's part. Give it a Delay, Shift or Redraw note instead."
     if not beat.key:
         return (
-            f"{holder.name} chose {quoted(beat.label)} for itself, by a table, a program or an event. "
-            "Change that, or give it a Delay, Shift or Redraw note."
+            f"{holder.name} chose {quoted(beat.label)} for itself, by a table, a program or an "
+            "event. Change that, or give it a Delay, Shift or Redraw note."
         )
     return ""
 
@@ -104,12 +106,10 @@ def why_not_met(scene: Any, take: Take, beat: Beat, timing: Retiming) -> str:
     """Why a beat stops short of the time that was asked, if it does."""
     if before := timing.held_by:
         who = scene.offbook.beats[take.beats.index(before)].character
-        name, verb = (
-            who.name if who else "someone",
-            "ends" if before.end <= timing.start else "begins",
-        )
+        whose = f"{who.name}'s {quoted(before.label)}" if who else quoted(before.label)
+        when = f"{whose} {'ends' if before.end <= timing.start else 'begins'}"
         frame = frame_at(take.clock, timing.start)
-        return f"{quoted(beat.label)} cannot begin before frame {frame}, when {name}'s {quoted(before.label)} {verb}."
+        return f"{quoted(beat.label)} cannot begin before frame {frame}, when {when}."
     if timing.is_shortest:
         frames = frame_at(take.clock, timing.end) - frame_at(take.clock, timing.start)
         return f"{quoted(beat.label)} cannot be played in less than {frames} frames."
@@ -134,8 +134,8 @@ def frame_at(clock: Clock, step: int) -> int:
 def _travel_of(take: Take, beat: Beat, holder: Any) -> list[Leg]:
     if not (legs := legs_of(take, beat)):
         raise OffbookError(
-            f"{holder.name} walks to nothing in {quoted(beat.label)}. Pick a beat in which a single "
-            "character walks somewhere, or give it a Redraw note.",
+            f"{holder.name} walks to nothing in {quoted(beat.label)}. Pick a beat in which a "
+            "single character walks somewhere, or give it a Redraw note.",
             holder.name,
         )
     return legs

@@ -6,6 +6,8 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from ...core.nav.router import Router
 from ...core.sim.performing import perform_take
 from ...core.takes.noting import without_notes
@@ -30,7 +32,7 @@ from .write import write_take
 
 READ_UNTIL, SIMULATE_UNTIL = 0.15, 0.65
 PERFORMING_SHARE = 0.3  # of what follows
-APPROVED = "This take is approved, so it is kept. Switch Approved off first, under Notes."
+APPROVED = "This take is approved, so it is kept. Switch Approved off first, under Direct > Notes."
 
 _routers: list[Router] = []
 _histories: dict[int, History] = {}
@@ -70,7 +72,7 @@ def bake_scene(
     except OffbookError as error:  # a drive that is unplugged must not stop every bake
         notices.append(Message(Level.WARNING, f"{error} Its clips were used as last indexed."))
     keep = _what_to_keep(scene, from_frame, afresh)
-    with announced(scene), staged(scene):
+    with _one_thread(), announced(scene), staged(scene):
         messages = yield from _bake(scene, keep, math.inf if from_frame is None else from_frame)
         tell(scene, notices)
     return [*messages, *notices]
@@ -79,7 +81,13 @@ def bake_scene(
 def write_again(scene: Any, take: Take, cut_held_until: float = math.inf) -> Work[list[Message]]:
     """Write a Take that has been simulated already, with the notes as they now stand."""
     ready(scene)
-    return (yield from _bake(scene, Keep(take, everything=True), cut_held_until))
+    with _one_thread():
+        return (yield from _bake(scene, Keep(take, everything=True), cut_held_until))
+
+
+def _one_thread() -> Any:
+    """The arrays are too small for NumPy's other threads to help, and they spin between calls."""
+    return threadpool_limits(limits=1, user_api="blas")
 
 
 def _what_to_keep(scene: Any, from_frame: int | None, afresh: bool) -> Keep:

@@ -52,10 +52,16 @@ def store_take(scene: Any, take: Take | None) -> None:
 
 
 def store_beats(scene: Any, take: Take, holders: list[Any]) -> None:
-    """`holders` has the object of each row."""
-    scene.offbook.beats.clear()
-    for beat in take.beats:
-        item = scene.offbook.beats.add()
+    """`holders` has the object of each row. The beat that was picked stays so."""
+    settings = scene.offbook
+    picked = [(each.character, each.name) for each in settings.beats][settings.active_beat :][:1]
+    is_picked, settings.active_beat = settings.active_beat >= 0, -1
+    settings.beats.clear()
+    for place, beat in enumerate(take.beats):
+        item = settings.beats.add()
+        item.name = beat.key
+        if is_picked and beat.key and (holders[beat.character], beat.key) in picked:
+            settings.active_beat = place
         item.character, item.label, item.line = holders[beat.character], beat.label, beat.line
         item.first, item.last = (
             round(take.clock.frame(step * STEP)) for step in (beat.start, beat.end)

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 UNWATCHED = {"rna_type", "name", "preview_drop", "approved", "takes", "search_for", "search_count"}
+UNWATCHED |= {"show_beats"}
 UNWATCHED |= {"beats", "shots", "found"}  # results, which baking, filming and searching write
 
 

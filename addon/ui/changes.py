@@ -57,8 +57,8 @@ class _Watch:
         self._selection, self._texts = _selection_of(bpy.context), _texts()
 
     def note_updates(self, depsgraph: Any) -> None:
-        if Measuring.is_on:
-            return
+        if Measuring.is_on or not (self._answers or bpy.app.timers.is_registered(self._timer)):
+            return  # with nothing known and nobody asking, there is nothing to spoil
         before, self._selection = self._selection, _selection_of(bpy.context)
         moves = any(u.is_updated_transform or u.is_updated_geometry for u in depsgraph.updates)
         # Blender reports a click on another object just as it does a new frame rate or a deletion.

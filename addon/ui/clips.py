@@ -163,7 +163,7 @@ class OFFBOOK_OT_add_clips(_ClipOperator):
         _list_choices(root, settings, [g for g in guesses if g.purpose not in taken] + added)
         counts = Counter(each.purpose if each.purpose in KINDS else GESTURE for each in added)
         kinds = ", ".join(f"{count} {kind}" for kind, count in counts.items())
-        self.report({"INFO"}, f"Added clips: {kinds}. They are listed under Role > Clips.")
+        self.report({"INFO"}, f"Added clips: {kinds}. They are listed under Cast > Clips.")
 
 
 class OFFBOOK_OT_make_copies(_ClipOperator):

@@ -79,9 +79,9 @@ class OFFBOOK_OT_export(FileJob, bpy.types.Operator):
 
 
 class OFFBOOK_PT_export(SidebarPanel):
-    bl_label = "Export"
+    bl_label = "Deliver"
+    bl_order = 4
     bl_options = {"DEFAULT_CLOSED"}
-    bl_order = 5
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout

@@ -47,9 +47,12 @@ class OFFBOOK_PT_bake(SidebarPanel):
             row.progress(factor=Running.progress.fraction, text=Running.progress.doing)
             layout.label(text="Press Esc to stop")
         else:
-            split = row.split(factor=0.65, align=True)
+            split = row.split(factor=0.72, align=True)
             bake = "Bake (Approved)" if context.scene.offbook.approved else "Bake"
-            split.operator("offbook.bake", text=bake, icon="PLAY")
+            buttons = split.row(align=True)
+            buttons.operator("offbook.bake", text=bake, icon="PLAY")
+            if take_fingerprint(context.scene) and not context.scene.offbook.approved:
+                buttons.operator("offbook.bake", text="Afresh").afresh = True
             split.operator("offbook.clear")
             if take_fingerprint(context.scene):
                 draw_changes(layout, context.scene)
@@ -100,7 +103,7 @@ class OFFBOOK_PT_messages(SidebarPanel):
 
 
 class OFFBOOK_PT_role(SidebarPanel):
-    bl_label = "Role"
+    bl_label = "Cast"
     bl_order = 1
 
     @classmethod
@@ -161,6 +164,16 @@ class OFFBOOK_PT_body(SidebarPanel):
             layout.prop(holder.offbook, "volume")
 
 
+class OFFBOOK_PT_direct(SidebarPanel):
+    """Its sub-panels are the ways to say what happens, and to change it."""
+
+    bl_label = "Direct"
+    bl_order = 2
+
+    def draw(self, context: Any) -> None:
+        pass
+
+
 class OFFBOOK_UL_goals(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         kind = kind_set(item)
@@ -174,7 +187,8 @@ class OFFBOOK_UL_goals(RowList):
 
 class OFFBOOK_PT_goals(SidebarPanel):
     bl_label = "Goals"
-    bl_order = 2
+    bl_parent_id = "OFFBOOK_PT_direct"
+    bl_order = 1
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -205,6 +219,7 @@ class OFFBOOK_PT_goals(SidebarPanel):
 
 class OFFBOOK_PT_shot(SidebarPanel):
     bl_label = "Shot"
+    bl_parent_id = "OFFBOOK_PT_bake"
     bl_order = 4
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -221,6 +236,7 @@ CLASSES = (
     OFFBOOK_PT_messages,
     OFFBOOK_PT_role,
     OFFBOOK_PT_body,
+    OFFBOOK_PT_direct,
     OFFBOOK_PT_goals,
     OFFBOOK_PT_shot,
 )

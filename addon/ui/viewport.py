@@ -53,9 +53,12 @@ def draw(shapes: Iterable[Shape], in_front: bool = False) -> None:
 
 
 class Drawing:
-    """Calls a painter whenever a viewport is drawn, for as long as it is shown."""
+    """Calls a painter whenever an editor is drawn, for as long as it is shown."""
 
-    def __init__(self, paint: Callable[[], None], in_pixels: bool = False) -> None:
+    def __init__(
+        self, paint: Callable[[], None], in_pixels: bool = False, space: str = "SpaceView3D"
+    ) -> None:
+        self._space = space
         self._paint, self._stage = paint, "POST_PIXEL" if in_pixels else "POST_VIEW"
         self._handle: Any = None
 
@@ -64,7 +67,7 @@ class Drawing:
         return self._handle is not None
 
     def show(self, shown: bool) -> None:
-        space: Any = bpy.types.SpaceView3D
+        space: Any = getattr(bpy.types, self._space)
         if shown and not self.shown:
             self._handle = space.draw_handler_add(self._paint, (), "WINDOW", self._stage)
         elif self.shown and not shown:

@@ -9,12 +9,11 @@ from ..motion.bodies import NOBODY, STILL_SPEED
 from ..motion.flight.air import Air
 from ..nav.destination import Destination, at_point, destination_of, on_ground
 from ..nav.diagnosis import Diagnosis
-from ..nav.router import Request
+from ..nav.stops import way_to_stop
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Floats, Ints, Mask, flat_distance, length
 from ..world.messages import Fix
 from ..world.stage import Shape, Target
-from ..world.work import finish
 from .aims import Aim, Aims, Brief, Course
 from .environment import Environment, Observer
 from .paths import Mode, Paths
@@ -75,11 +74,8 @@ class Navigation(Observer):
             self.aims.marks[row] = mark
         walker, stops = self.walker(row), [self.bodies.position[row].copy()]
         for point in waypoints:
-            # One that is in furniture gives way to the nearest floor.
-            room = at_point(self.surface, walker, point)
-            request = Request(walker, stops[-1], room.spots, room.costs)
-            [way] = finish(self.router.find([request], get_near=False))
-            stops += [way.corners[-1]] if way.reaches else []
+            way = way_to_stop(self.router, walker, stops[-1], point)
+            stops += [] if way is None else [way[-1]]
         if stops[1:]:
             self.aims.waypoints[row] = np.array(stops[1:])
         return len(stops) > len(waypoints)

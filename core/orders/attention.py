@@ -88,7 +88,7 @@ def _passing_heroes(bodies: Bodies, singles: slice) -> Floats:
     """The face of the nearest that is moved by hand, while one goes by the other."""
     here, is_held = bodies.position[singles], bodies.is_held
     points, heroes = np.full_like(here, np.nan), np.flatnonzero(is_held & bodies.present)
-    if not len(heroes) or is_held[singles].all():
+    if not len(heroes) or is_held[singles].all() or not bodies.velocity.any():
         return points
     me, hero = pairs_between(here, bodies.position[heroes], PASSING * bodies.height[singles].max())
     other = heroes[hero]

@@ -1,4 +1,4 @@
-"""Has an order's travel go the way that notes ask: through waypoints, and to a mark."""
+"""Has an order's travel go the way that notes or its line ask: through waypoints, and to a mark."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ WAYPOINT_SPACING = 0.9  # metres along a redrawn route
 FINEST = 0.1  # metres
 FREE_ENDS = 1.2  # metres from where it sets off and what it goes to, in which it finds its own way
 SAME_PASS = 0.5  # metres further off than the nearest, for an earlier stretch of route to be meant
-NO_WAY = "has no way to a point that a note sends it by, and leaves that out. Move the point."
+NO_WAY = "has no way to a point that it is sent by, and leaves that out. Move or clear it."
 
 
 def block(view: View, rows: Ints) -> None:

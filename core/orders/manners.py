@@ -75,6 +75,8 @@ def _conversations(view: View) -> Iterator[KeepOut]:
         extras = bodies.walking & (bodies.rank == 0) & ~view.navigation.aims.is_exact
         extras &= np.abs(bodies.position[:, 2] - ends[0, 2]) < bodies.height
         extras[[span.character for span in view.log.spans if span.character >= 0]] = False
+        if not extras.any():
+            continue
         yield KeepOut(
             np.flatnonzero(extras),
             ends[:, :2],

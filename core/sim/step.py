@@ -6,6 +6,7 @@ import numpy as np
 
 from ..motion.bodies import Preferred
 from ..navigation.navigators import sense_movers
+from ..navigation.rest import all_stand_still
 from ..orders.manners import mind_manners
 from ..orders.pipeline import carry_out, conclude, settle
 from ..world.work import Work
@@ -20,16 +21,16 @@ def step(state: State) -> Work[None]:
     _sense(state)
     _decide(state)
     yield from carry_out(view)
-    yield from state.following.act(view)
     if keeper:
         yield from keeper.act(view)
-    if (view.bodies.present & ~view.bodies.kinematic).any():
-        with keeper.extras_aside(view) if keeper else nullcontext():
+    yield from state.following.act(view)
+    with keeper.extras_aside(view) if keeper else nullcontext():
+        if all_stand_still(view.navigation):
+            view.navigation.pass_the_step()
+            conclude(view, np.zeros(0, dtype=int))
+            _count_the_step(state)
+        else:
             yield from _travel(state)
-    else:
-        view.navigation.pass_the_step()
-        conclude(view, np.zeros(0, dtype=int))
-        _count_the_step(state)
 
 
 def _sense(state: State) -> None:

@@ -26,8 +26,8 @@ def _unmet(pin: Pin, by_key: dict[str, Beat], stage: Stage) -> Message | None:
     clock, beat, timing = stage.clock, by_key.get(pin.beat), pin.timing
     if beat is None:
         words = (
-            f"has a note on {quoted(pin.label)}, which it does not come to in this shot. Put back that "
-            "line or goal, extend the frame range, or remove the note."
+            f"has a note on {quoted(pin.label)}, which it does not come to in this shot. Put back "
+            "that line or goal, extend the frame range, or remove the note."
         )
         return message_about(stage, pin.row, 0, words)
     if timing is None:
@@ -38,7 +38,8 @@ def _unmet(pin: Pin, by_key: dict[str, Beat], stage: Stage) -> Message | None:
         frame = clock.frame_by(beat.start * STEP)
         words = f"cannot begin {quoted(beat.label)} before frame {frame}, since {cause}."
     elif beat.done and timing.length and beat.end - beat.start > timing.length / STEP + ON_TIME:
-        words = f"cannot be done with {quoted(beat.label)} before frame {clock.frame_by(beat.end * STEP)}."
+        frame = clock.frame_by(beat.end * STEP)
+        words = f"cannot be done with {quoted(beat.label)} before frame {frame}."
     else:
         return None
     return message_about(stage, beat.character, beat.start, words, Level.INFO)

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..motion.bodies import TURN_RATE
 from ..nav.solids import Solids
 from ..world.arrays import (
     Floats,
     Ints,
+    approach,
     direction_of,
     dot,
     flat_distance,
@@ -37,6 +39,7 @@ CREEP = 0.3  # metres a second: any slower, and it turns as if it went so fast
 WAITS = np.array([0.5, 1.0, 1.5, 2.0, 3.0, 4.5]) * STEPS_PER_SECOND
 STANDS_BACK = STEPS_PER_SECOND // 4  # steps before the hit by which it has lost all that time
 HURRY = 0.35  # of its speed: the most that it adds to catch up
+ROUNDING = 1e-5
 SOFTENING = np.hanning(STEPS_PER_SECOND // 2 + 1)
 
 
@@ -92,7 +95,8 @@ class Sidesteps:
             return False
         best = int(costs.argmin())
         take.position[:, row] += offsets[best]
-        take.heading[:, row] = np.interp(steps - lags[best], steps, take.heading[:, row])
+        heading = take.heading[:, row]
+        heading[:] = _within_limits(np.interp(steps - lags[best], steps, heading), heading)
         return True
 
     def _step_aside(self, encounter: Encounter) -> bool:
@@ -154,10 +158,22 @@ class Sidesteps:
         drift = _velocity(offsets)
         onward = dot(_velocity(position[steps, row]) + drift, forward)
         turn = np.arctan2(dot(drift, left_of(forward)), np.maximum(onward, CREEP))
-        heading[steps, row] += _softened(turn)
+        turned = heading[:, row].copy()
+        turned[steps] += _softened(turn)
+        heading[:, row] = _within_limits(turned, heading[:, row])
         position[steps, row] += offsets
         position[steps[aside], row, 2] += _softened(rise)
         return True
+
+
+def _within_limits(heading: Floats, before: Floats) -> Floats:
+    """Turning no faster than a body can, or than this one did."""
+    most = np.maximum(np.abs(np.diff(before)), TURN_RATE * STEP)
+    too_fast = np.flatnonzero(np.abs(np.diff(heading)) > most + ROUNDING)
+    heading = heading.copy()
+    for step in range(too_fast[0], len(most)) if len(too_fast) else ():
+        heading[step + 1] = approach(heading[step], heading[step + 1], most[step])
+    return heading
 
 
 def _velocity(points: Floats) -> Floats:

@@ -10,6 +10,7 @@ SLICES = 4  # cells are this many times thinner along a strip, so that it holds 
 MOST_CELLS_EACH = 24  # for each point; with more, a table of them all is slower than a search
 # Half of the strips that surround a strip, so that each pair is found once. By number of axes.
 _HALF_ROUND = {2: ((1,),), 3: ((1, 0), (-1, 1), (0, 1), (1, 1))}
+FEW_PAIRS = 4096  # which are quicker to try all at once than to sort into a grid
 
 
 class Grid:
@@ -89,6 +90,10 @@ def pairs_between(askers: Floats, points: Floats, distance: float) -> tuple[Ints
     """Each asker in turn with every point within a distance, seen from above, and a few more."""
     if not len(points):
         return _no_pairs()
+    if len(askers) * len(points) <= FEW_PAIRS:
+        x, y = (askers[:, axis, None] - points[:, axis] for axis in (0, 1))
+        asker, point = np.nonzero(x * x + y * y <= distance * distance)
+        return asker, point
     grid = Grid((points[:, 0], points[:, 1]), distance)
     asker, point = grid.within(askers[:, 0], askers[:, 1], np.full(len(askers), distance))
     return asker, grid.order[point]

@@ -35,6 +35,10 @@ def laps(acted, name, landmark):
     return np.ptp(np.unwrap(np.arctan2(way[:, 1], way[:, 0]))) / (2 * np.pi)
 
 
+def passed(acted, name, point, within):
+    return np.linalg.norm(walked(acted, name) - point, axis=1).min() < within
+
+
 def seconds(acted):
     return (acted.span(1).end - acted.span(1).start) / 24
 
@@ -88,6 +92,18 @@ OUTCOMES = {
     "Everyone goes to the street.": ["Mia in Street", "Tom in Street", "Ana in Street"],
     "Tom walks away from Mia.": [lambda a: a.gap("Tom", "Mia") > 2],
     "Tom takes two steps towards Ana.": [lambda a: 1 < a.gap("Tom", (-3.6, -2.4)) < 1.8],
+    "Tom walks round the left of the round table to the counter.": [
+        "Tom near Counter",
+        lambda a: passed(a, "Tom", (-2.4, -0.1), 0.5),
+    ],
+    "Mia goes to the sofa by way of the kitchen.": [
+        "Mia near Sofa",
+        lambda a: passed(a, "Mia", (5, 0), 0.5),
+    ],
+    "Tom picks up the cake round the other side of the round table.": [
+        "Tom holds Cake",
+        lambda a: passed(a, "Tom", (-0.8, -1.7), 0.6),
+    ],
     "Mia faces Tom.": ["Mia faces Tom", "Mia stays"],
     "Tom turns around.": [lambda a: abs(turned(a, "Tom")) > 170],
     "Tom turns left.": [lambda a: 80 < turned(a, "Tom") < 100],

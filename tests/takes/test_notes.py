@@ -202,7 +202,8 @@ def test_in_an_approved_take_only_those_who_would_be_hit_move(scene, change):
     assert np.abs(played.position[:, 0, 1]).max() > 0.35
     assert np.linalg.norm(played.position[:, 0] - before[:, 0], axis=1).max() < 0.6
     assert played.end[0] == pytest.approx(before[-1, 0], abs=0.01)
-    assert texts(scene.offbook.messages) == ["Walker 0 was moved, to keep clear of Other."]
+    assert texts(scene.offbook.messages)[:1] == ["Walker 0 was moved, to keep clear of Other."]
+    assert scene.offbook.messages[1].text.endswith("Other and Walker 0. Everyone else is as before.")
     if change == "note":
         scene.offbook.notes[0].enabled = False
         bake()
@@ -273,17 +274,16 @@ def test_a_message_or_a_note_about_a_member_picks_it_and_a_plain_click_does_not(
     note(area, "SHIFT", member=3)
     assert len(scene.offbook.notes) == 1
     apply()
-    bpy.ops.offbook.review()
-    index = texts(scene.offbook.blemishes).index("Extras #3 overlaps Extras #8.")
-    for show in (
-        lambda: bpy.ops.offbook.show_message(index=index, is_blemish=True),
-        lambda: bpy.ops.offbook.show_note(index=0),
+    index = texts(scene.offbook.messages).index("Extras #8 was moved, to keep clear of Extras #3.")
+    for member, show in (
+        (8, lambda: bpy.ops.offbook.show_message(index=index)),
+        (3, lambda: bpy.ops.offbook.show_note(index=0)),
     ):
         scene.offbook.picked_member = 1
         bpy.context.view_layer.objects.active = scene.objects["Extras Members"]
         assert not bpy.ops.offbook.add_note.poll()
         show()
-        assert (bpy.context.object, scene.offbook.picked_member) == (area, 3)
+        assert (bpy.context.object, scene.offbook.picked_member) == (area, member)
 
 
 def test_a_promoted_member_takes_notes_of_its_own_and_is_no_blemish(scene):
@@ -351,16 +351,20 @@ def test_a_line_is_still_said_when_its_listener_is_removed(scene):
 
 
 @pytest.mark.parametrize("noted", ["Wolf", "Hare"])
-def test_a_delay_warns_that_a_meal_stays_when_it_was(scene, noted):
+def test_a_delay_on_a_hunter_or_its_prey_still_has_them_meet_for_the_meal(scene, noted):
     ground()
     agent((0, -2), name="Hare")
     wolf = bpy.context.view_layer.objects.active = agent((0, 0), name="Wolf")
     bpy.ops.offbook.new_program(preset="hunt")
     wolf.offbook.program_settings["Prey"].group = "hare"
-    bake(4)
+    bake(5)
+    [(_, before)] = whole_take(scene).destroyed
     note(scene.objects[noted], "DELAY", frames=24)
     apply()
-    assert any("may no longer meet" in text for text in texts(scene.offbook.messages))
+    take = whole_take(scene)
+    [(_, eaten)] = take.destroyed
+    assert eaten - before == pytest.approx(24 * (noted == "Wolf"), abs=6)
+    assert np.linalg.norm(np.diff(take.position[eaten - 1], axis=0)) < 1
 
 
 def test_the_warning_about_a_skipped_note_goes_with_the_note(scene):

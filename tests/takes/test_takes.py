@@ -99,8 +99,8 @@ def test_review_finds_each_blemish_and_goes_to_its_frame(scene):
         wall(-9, y, 9, y + 0.1)
     agent((-6, -5.05), (6, -5.05), name="Blocked")
     agent((-4, -5.05), name="Statue", role="HERO")
-    note = scene.offbook.notes.add()
-    note.kind, note.object, note.offset = "SHIFT", mia, (0, 2, 0)
+    mia.offbook.lock_motion = bpy.data.objects["Tom"].offbook.lock_motion = True
+    mia.location.y += 2
     bake(12)
     bpy.ops.offbook.review()
     found = texts(scene.offbook.blemishes)

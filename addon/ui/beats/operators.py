@@ -1,6 +1,6 @@
 """The notes on beats, for scripts and for what is dragged."""
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -36,6 +36,27 @@ class OFFBOOK_OT_retime_beat(LongJob, bpy.types.Operator):
 
     def job(self, context: Any) -> Work[list[Message]]:
         return retime_beat(context.scene, self.index, self.first, self.last)
+
+
+class OFFBOOK_OT_type_frames(bpy.types.Operator):
+    """Type the frames on which the beat is to begin and end, and bake what that changes"""
+
+    bl_idname = "offbook.type_frames"
+    bl_label = "Set Frames"
+    bl_options = {"INTERNAL"}
+
+    index: IntProperty(options={"HIDDEN"})
+    first: IntProperty(name="First", description="The frame on which it is to begin")
+    last: IntProperty(name="Last", description="Leave it, to move the beat and keep its length")
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def execute(self, context: Any) -> Any:
+        beat, operators = context.scene.offbook.beats[self.index], cast(Any, bpy.ops).offbook
+        last = self.last + (self.first - beat.first) * (self.last == beat.last)
+        operators.retime_beat("INVOKE_DEFAULT", index=self.index, first=self.first, last=last)
+        return {"FINISHED"}
 
 
 class OFFBOOK_OT_add_waypoint(LongJob, bpy.types.Operator):
@@ -76,4 +97,9 @@ class OFFBOOK_OT_move_mark(LongJob, bpy.types.Operator):
         return move_mark(context.scene, self.index, np.array(self.location), heading)
 
 
-CLASSES = (OFFBOOK_OT_retime_beat, OFFBOOK_OT_add_waypoint, OFFBOOK_OT_move_mark)
+CLASSES = (
+    OFFBOOK_OT_retime_beat,
+    OFFBOOK_OT_type_frames,
+    OFFBOOK_OT_add_waypoint,
+    OFFBOOK_OT_move_mark,
+)

@@ -19,6 +19,7 @@ class CrowdPanel(SidebarPanel):
 
 class OFFBOOK_PT_crowd(CrowdPanel):
     bl_label = "Crowd"
+    bl_parent_id = "OFFBOOK_PT_role"
     bl_order = 1
 
     @classmethod

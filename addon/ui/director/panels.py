@@ -16,7 +16,8 @@ FILMED_ROLES = {"AGENT", "HERO", "CROWD"}
 
 
 class OFFBOOK_PT_director(SidebarPanel):
-    bl_label = "Director"
+    bl_label = "Film"
+    bl_order = 3
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_header(self, context: Any) -> None:

@@ -8,6 +8,8 @@ from ..widgets import SidebarPanel
 
 class OFFBOOK_PT_ground(SidebarPanel):
     bl_label = "Ground"
+    bl_parent_id = "OFFBOOK_PT_role"
+    bl_order = 2
 
     @classmethod
     def poll(cls, context: Any) -> bool:

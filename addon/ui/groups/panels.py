@@ -131,6 +131,8 @@ class OFFBOOK_PT_group_habits(SidebarPanel):
 
 class OFFBOOK_PT_events(SidebarPanel):
     bl_label = "Events"
+    bl_parent_id = "OFFBOOK_PT_direct"
+    bl_order = 5
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -129,6 +129,8 @@ class OFFBOOK_MT_programs(bpy.types.Menu):
 
 class OFFBOOK_PT_program(SidebarPanel):
     bl_label = "Program"
+    bl_parent_id = "OFFBOOK_PT_direct"
+    bl_order = 4
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -30,6 +30,8 @@ class OFFBOOK_UL_story_lines(RowList):
 
 class OFFBOOK_PT_story(SidebarPanel):
     bl_label = "Story"
+    bl_parent_id = "OFFBOOK_PT_direct"
+    bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:

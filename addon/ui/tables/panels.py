@@ -117,6 +117,9 @@ class OFFBOOK_OT_show_whole_table(bpy.types.Operator):
 
 class OFFBOOK_PT_table(SidebarPanel):
     bl_label = "Behavior Table"
+    bl_parent_id = "OFFBOOK_PT_direct"
+    bl_order = 3
+    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -234,6 +237,8 @@ class OFFBOOK_PT_table_drives(GridPanel):
 
 class OFFBOOK_PT_emitter(SidebarPanel):
     bl_label = "Emitter"
+    bl_parent_id = "OFFBOOK_PT_role"
+    bl_order = 4
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -117,9 +117,12 @@ class OFFBOOK_OT_show_note(bpy.types.Operator):
     def execute(self, context: Any) -> Any:
         settings = context.scene.offbook
         settings.active_note, note = self.index, settings.notes[self.index]
+        beats = [(beat.name, beat.character) for beat in settings.beats]
+        if (note.beat, note.object) in beats and note.beat:
+            settings.active_beat = beats.index((note.beat, note.object))
         if shown := (note.enabled and note.stand_in) or note.object:
             select_character(context, shown, note.member)
-            ROUTE.show(True)
+            ROUTE.show(not note.beat)
         return {"FINISHED"}
 
 

@@ -4,13 +4,21 @@ from typing import Any
 
 from ...baked.store import take_fingerprint
 from ...scene.timeline import current_frame
-from ..widgets import RowList, SidebarPanel, paragraph
+from ..widgets import RowList, SidebarPanel, has_agent, paragraph
 from . import keeping, noting, picking, route, searching
 from .looking import explain, label_of, picked
-from .settings import NOTE_KINDS
+from .settings import CHARACTER_NOTES, NOTE_KINDS
 
 NOTE_LOOKS = {name: (label, icon) for name, label, _, icon, _ in NOTE_KINDS}
-NOTE_SETTINGS = {"DELAY": "frames", "SHIFT": "offset", "ROUTE": "curve", "PROMOTE": "stand_in"}
+NOTE_SETTINGS = {
+    "DELAY": ("frames",),
+    "SHIFT": ("offset",),
+    "ROUTE": ("curve",),
+    "PROMOTE": ("stand_in",),
+    "RETIME": ("first",),
+    "WAYPOINT": ("location",),
+    "MARK": ("location", "is_turned", "heading"),
+}
 
 
 class OFFBOOK_UL_notes(RowList):
@@ -20,13 +28,14 @@ class OFFBOOK_UL_notes(RowList):
         layout.prop(item, "enabled", text="")
         row = layout.row()
         row.alignment = "LEFT"
-        text = f"{label_of(item.object, item.member)}: {label}"
+        text = f"{label_of(item.object, item.member)}: {label} {item.label}".rstrip()
         row.operator("offbook.show_note", text=text, icon=kind_icon, emboss=False).index = index
 
 
 class OFFBOOK_PT_notes(SidebarPanel):
     bl_label = "Notes"
-    bl_order = 0  # above the panels that come and go as characters are picked
+    bl_parent_id = "OFFBOOK_PT_direct"
+    bl_order = 0
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
@@ -42,13 +51,13 @@ class OFFBOOK_PT_notes(SidebarPanel):
         line.operator("offbook.pick_character", text=name, icon="EYEDROPPER")
         line.operator("offbook.toggle_route", text="", icon="OVERLAY", depress=route.ROUTE.shown)
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for kind, (label, icon) in NOTE_LOOKS.items():
+        for kind, label, _, icon, _ in CHARACTER_NOTES:
             cell = grid.row(align=True)
             cell.enabled = is_crowd or kind != "PROMOTE"
             cell.operator("offbook.add_note", text=label, icon=icon).kind = kind
         if settings.notes:
             self._draw_notes(layout, settings)
-        layout.operator("offbook.apply_notes", icon="CHECKMARK")
+            layout.operator("offbook.apply_notes", icon="CHECKMARK")
         layout.prop(settings, "approved")
 
     def _draw_notes(self, layout: Any, settings: Any) -> None:
@@ -60,8 +69,8 @@ class OFFBOOK_PT_notes(SidebarPanel):
         if settings.active_note < len(settings.notes):
             note = settings.notes[settings.active_note]
             is_crowd = note.object is not None and note.object.offbook.role == "CROWD"
-            by_kind = NOTE_SETTINGS | {"LOOK": "look" if is_crowd else "stand_in"}
-            if name := by_kind.get(note.kind):
+            by_kind = NOTE_SETTINGS | {"LOOK": ("look" if is_crowd else "stand_in",)}
+            for name in by_kind.get(note.kind, ()):
                 layout.prop(note, name)
 
 
@@ -101,7 +110,13 @@ class OFFBOOK_PT_review(SidebarPanel):
 
 class OFFBOOK_PT_takes(SidebarPanel):
     bl_label = "Takes"
+    bl_parent_id = "OFFBOOK_PT_direct"
+    bl_order = 6
     bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return has_agent(context.scene)
 
     def draw(self, context: Any) -> None:
         layout, settings = self.form(), context.scene.offbook

@@ -121,6 +121,12 @@ class TakeSettings:
     found: CollectionProperty(type=OffbookFound, **HIDDEN)
     active_found: IntProperty(name="Seed", description="The seeds tried, best first", **HIDDEN)
     beats: CollectionProperty(type=OffbookBeat, **HIDDEN)
+    show_beats: BoolProperty(
+        name="Beats",
+        description="Show what everyone does as blocks in the Timeline, in place of its keys",
+        default=True,
+        **FIXED,
+    )
     active_beat: IntProperty(name="Beat", description="The picked beat", default=-1, **HIDDEN)
     notes: CollectionProperty(
         name="Notes", description="Changes to single characters", type=OffbookNote, **FIXED

@@ -35,7 +35,7 @@ _AIMED_DIRECTLY = {"beckon", "phone", "salute"}
 def act(plan: Plan, name: str) -> None:
     action = ACTIONS[name]
     if plan.world.names.is_a(plan.actor, "animal"):
-        raise Refusal(f"{plan.who} has no clip called '{name}'. Add one under Role > Clips.")
+        raise Refusal(f"{plan.who} has no clip called '{name}'. Add one under Cast > Clips.")
     if action.takes_both_hands:
         _empty_hands(plan, plan.actor, action)
     kinds = {Kind.GESTURE: _gesture, Kind.TOUCH: _touch, Kind.PAIR: _pair}

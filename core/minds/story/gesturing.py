@@ -66,7 +66,7 @@ def gesture(plan: Plan) -> None:
         plan.clause = replace(clause, parts=clause.parts[1:])
     deed = Aside.CLIP if name in clips else {"nod": Aside.NOD, "shake": Aside.SHAKE}.get(name)
     if deed is None:
-        remedy = nearest_spelling(name, clips, "Add one under Role > Clips.", "'")
+        remedy = nearest_spelling(name, clips, "Add one under Cast > Clips.", "'")
         raise Refusal(f"{plan.who} has no clip called '{name}'.{remedy}")
     towards = addressed(plan, ["at", "to"])
     if name not in SIGNALS and (clause.particles or not _is_at_someone(plan, towards)):

@@ -96,6 +96,12 @@ PREPOSITIONS = table(
     right_of="right of, to the right of, on the right of",
     along="along",
     around="around, round, about",
+    via="via, by way of",
+    around_left="round the left of, around the left of, round to the left of",
+    around_right="round the right of, around the right of, round to the right of",
+    around_other="round the other side of, around the other side of, round the far side of",
+    around_back="round the back of, around the back of, round behind, around behind",
+    around_front="round the front of, around the front of",
     through="through",
     past="past",
     between="between",
@@ -112,6 +118,11 @@ PREPOSITIONS |= {
     f"{before} {place}": PREPOSITIONS[place]
     for before in ("to", "from")
     for place in ("behind", "under", "beside", "in front of", "near", "inside", "next to")
+}
+PREPOSITIONS |= {
+    f"{round_} the {side} side of": f"around {side}"
+    for round_ in ("round", "around")
+    for side in ("left", "right")
 }
 DETERMINERS = table(
     a="a, an, some",

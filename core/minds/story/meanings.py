@@ -29,6 +29,7 @@ from . import (
 )
 from .action_words import ACTION_WORDS, HAND_IN_HAND, PARTICLES, action_asked
 from .conditions import awaited
+from .detours import add_detours, go_on_beyond, take_out_detours
 from .feeling_words import FEELING_WORDS, STATES, mood_in
 from .moves import TIMED, Aside, Move
 from .overlapping import check_overlap, is_at_rest
@@ -193,9 +194,15 @@ class Planner:
         plan = Plan(clause, self.world, memory, actor, meaning.verb)
         plan.stays_put = is_at_rest(clause)
         try:
+            detours = take_out_detours(plan)
             check_sense(plan, is_an_action=meaning.verb in ACTIONS)
             _check_extras(plan, meaning)
-            meaning.plan(plan)
+            if detours and clause.verb in {"go", "run"} and not plan.clause.parts:
+                go_on_beyond(plan, detours[-1][1])
+            else:
+                meaning.plan(plan)
+            if detours:
+                add_detours(plan, detours)
         except Refusal as refusal:
             raise _with_clip_offered(plan, refusal) from None
         if clause.until and plan.moves[-1:] and plan.moves[-1].deed in _CAN_LAST:

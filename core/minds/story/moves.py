@@ -5,9 +5,10 @@ from enum import Enum
 
 from ...orders import verbs
 from ...orders.order import Order
-from ...orders.verb import Verb
+from ...orders.verb import Ends, Verb
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats
+from ...world.interactions import Point
 from .conditions import Awaited
 from .syntax import Length
 
@@ -63,6 +64,16 @@ class Move:
     listeners: tuple[int, ...] = ()
     part: str = ""
     """Of a body, where a hand goes."""
+    start: Floats | None = None
+    """About where its actor will be as it begins."""
+    waypoints: tuple[Point, ...] = ()
+
+    @property
+    def travels(self) -> bool:
+        """Whether it takes its actor up to something."""
+        if not isinstance(self.deed, Verb):
+            return False
+        return self.deed.ends == Ends.ON_ARRIVAL or bool(self.deed.interaction and self.target >= 0)
 
     @property
     def is_order(self) -> bool:

@@ -40,7 +40,10 @@ class Pinning:
             arrive = self._began + timing.length - timing.tail if is_paced else np.nan
             origin = order.origin._replace(is_pinned=True)
             order = order._replace(arrive=arrive, speed=order.speed * (not is_paced), origin=origin)
-        return order._replace(blocking=self._pin.blocking_of(leg))
+        if not (blocking := self._pin.blocking_of(leg)):
+            return order
+        written = order.blocking.waypoints if order.blocking else ()
+        return order._replace(blocking=blocking._replace(waypoints=blocking.waypoints or written))
 
     def note_played(self, is_elastic: bool) -> None:
         """Call when its moves are over, though a note may have it last longer."""

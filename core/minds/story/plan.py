@@ -56,7 +56,8 @@ class Plan:
     def add(self, deed: Verb | Aside, target: int = NOTHING, **details: Any) -> None:
         flies = self.clause.lemma == "fly"
         move = Move(self.actor, deed, target, pace=self.pace, walk=self.walk, flies=flies)
-        self.moves.append(replace(move, **details))
+        start = None if self.actor == NOTHING else self.world.base(self.actor)
+        self.moves.append(replace(move, start=start, **details))
         self.target = self.target if target == NOTHING else target
 
     def note(self, level: Level, text: str) -> None:

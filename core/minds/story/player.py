@@ -203,6 +203,8 @@ class Player:
         if verb.interaction:
             order = order._replace(seconds=seconds if np.isfinite(seconds) else 0.0)
             order = order._replace(by_point=point is not None)
+        if move.waypoints:
+            order = order._replace(blocking=beats.Blocking(move.waypoints))
         if self._pinning and move.actor == self.part.actor:
             order = self._pinning.directed(order)
         prop = int(binding.target[move.thing])

@@ -127,17 +127,19 @@ class Keeper:
         """The record's entries for the steps that its followers are at."""
         heads, found = self.heads, [no_entries()]
         for lag in set(heads.lag[: len(self._told)].tolist()) | {0}:
-            if view.step - lag <= self.record.last:
-                entries = self.record.entries_at(view.step - lag)
+            then = view.step - lag
+            if then <= self.record.last and len(entries := self.record.entries_at(then)):
                 rows = entries[:, Column.ROW]
                 found.append(entries[heads.follows[rows] & (heads.lag[rows] == lag)])
-        return np.vstack(found)
+        return np.concatenate(found)
 
     def _watch_beats(self, view: View) -> None:
-        if self.stirred_at is None:
-            begun = sorted((beat.start, beat.key) for beat in view.log.beats)
-            if begun != self._beats[: bisect(self._beats, (view.step + 1, ""))]:
-                self.stirred_at = view.step
+        logged, due = view.log.beats, bisect(self._beats, (view.step + 1, ""))
+        if self.stirred_at is None and (
+            len(logged) != due or (due and logged[-1].start == view.step)
+        ):
+            begun = sorted((beat.start, beat.key) for beat in logged)
+            self.stirred_at = None if begun == self._beats[:due] else view.step
 
     def _caused(self, differing: Ints) -> Ints:
         """The rows of some entries. Before anything has changed, a whim is only rounding."""
@@ -220,5 +222,7 @@ class Keeper:
 
 def _of_kinds(entries: Ints, kinds: tuple[Entry, ...]) -> Ints:
     """The kinds' numbers run on from one another."""
+    if not len(entries):
+        return entries
     kind = entries[:, Column.KIND]
     return entries[(kind >= min(kinds)) & (kind <= max(kinds))]
