@@ -63,7 +63,7 @@ def bake_scene(
     """Read, simulate and write. Stopped or failed at any point, it leaves the file as it was.
 
     All that no edit has reached is kept, unless it is to be baked `afresh`. With a frame, all that
-    the last bake has before it is kept, and nothing after it.
+    the last bake has before it is kept, whatever has changed.
     """
     ready(scene)
     notices = []

@@ -120,7 +120,9 @@ class Layer:
     def excuse(self, excused: Mask) -> None:
         """Drop what has been asked of some rows by those three."""
         self.entrances = [
-            Entrance(*(column[~excused[each.rows]] for column in each)) for each in self.entrances
+            Entrance(rows[stays], position[stays], heading[stays])
+            for rows, position, heading in self.entrances
+            for stays in [~excused[rows]]
         ]
         self.exits = [rows[~excused[rows]] for rows in self.exits]
         self.meals = [(rows[~excused[rows]], food[~excused[rows]]) for rows, food in self.meals]

@@ -32,7 +32,8 @@ def block(view: View, rows: Ints) -> None:
         verb = VERBS[order.verb]
         if view.bodies.aloft[row] or not (verb.interaction or verb.ends == Ends.ON_ARRIVAL):
             continue
-        waypoints, mark = np.zeros((0, 3)), None
+        waypoints: Floats = np.zeros((0, 3))
+        mark = None
         if character.route is not None:
             waypoints = _stretch_of(character.route, view.bodies.position[row], _goal(view, row))
         if character.shift and not verb.interaction and _goes_to_a_mark(view, row):

@@ -25,7 +25,8 @@ class Scribe:
         """By an order's number."""
         self._is_told = np.zeros(count, dtype=bool)
         """A member's present order is not its crowd's own."""
-        self._gesture, self._hurry = np.full(count, NO_CLIP), np.ones(count)
+        self._gesture = np.full(count, NO_CLIP)
+        self._hurry: Floats = np.ones(count)
 
     def note(self, view: View, rows: Ints) -> Ints:
         """Call with those who have just taken up orders. Returns the step's entries."""

@@ -38,7 +38,7 @@ def simulate(
     check_size(len(stage.characters), stage.clock.steps)
     state = yield from share(begin(stage, router or Router(stage.scenery)), 0, SURVEY_SHARE)
     recorder = Recorder(stage)
-    state.keeper = record and Keeper(state.view, record)
+    state.keeper = Keeper(state.view, record) if record else None
     recorder.record(state)
     return (yield from share(resume(state, recorder), SURVEY_SHARE, 1))
 

@@ -53,5 +53,8 @@ def route_through(stops: Floats, router: Router, walker: Walker) -> Floats | Non
     corners = start.spots[None, (start.costs + start.spots[:, 2]).argmin()]
     for stop in stops[1:]:
         way = way_to_stop(router, walker, corners[-1], stop)
-        corners, reaches = corners if way is None else np.vstack([corners, way[1:]]), way is not None
+        corners, reaches = (
+            corners if way is None else np.vstack([corners, way[1:]]),
+            way is not None,
+        )
     return smooth(surface, [walker], drape(surface, [walker], [corners]))[0] if reaches else None

@@ -34,7 +34,8 @@ def journal_of(take: Take) -> Ints:
 def _uses_begun(take: Take) -> set[tuple[int, int]]:
     """Each a step and a row."""
     begun = {(each.sits, each.character) for each in take.sittings if each.sits >= 0}
-    begun |= {(each.start, each.character) for each in (*take.uses, *take.acts)}
+    begun |= {(use.start, use.character) for use in take.uses}
+    begun |= {(act.start, act.character) for act in take.acts}
     for each in take.handovers:
         row = each.taker if each.giver is None else each.giver
         begun |= set() if row is None else {(each.step - each.reach, row)}

@@ -7,7 +7,6 @@ import numpy as np
 from ..nav.router import Router
 from ..sim.keeping import WORLD, Differences, Record, basis_of, differences
 from ..sim.run import simulate
-from ..world.arrays import Mask
 from ..world.messages import Level, Message
 from ..world.stage import Stage
 from ..world.take import Take
@@ -31,7 +30,7 @@ class Keep:
 
     last: Take | None = None
     until: int | None = None
-    """All before a step, and nothing after it."""
+    """Also all before a step, whatever has changed."""
     everything: bool = False
     """All that no note reaches. Other edits wait for a later bake."""
 
@@ -107,32 +106,31 @@ def _revised(stage: Stage, router: Router, last: Take, history: History) -> Work
     history.add(last)
     if earlier := history.find(basis):
         return fitted(earlier, stage)[0]
-    return replace((yield from _beside(stage, router, old, known, changes)), basis=basis)
-
-
-def _beside(
-    stage: Stage, router: Router, old: Take, known: Mask, changes: Differences
-) -> Work[Take]:
-    """Leads go round those extras who turn out to have no room to make way for them."""
     assert old.journal is not None
-    unyielding: set[int] = set()
+    take = yield from _beside(Record(stage, old, known, old.journal, changes), router)
+    return replace(take, basis=basis)
+
+
+def _beside(record: Record, router: Router) -> Work[Take]:
+    """Leads go round those extras who turn out to have no room to make way for them."""
     for _ in range(1 + MOST_RETRIES):
-        record = Record(stage, old, known, old.journal, changes, None, tuple(unyielding))
-        take = yield from simulate(stage, router, record)
-        stuck = yield from share(left_in_the_way(take, stage, router.surface.solids), 1, 1)
-        if stuck <= unyielding:
+        take = yield from simulate(record.stage, router, record)
+        stuck = yield from share(left_in_the_way(take, record.stage, router.surface.solids), 1, 1)
+        if stuck <= record.unyielding:
             break
-        unyielding |= stuck
+        record = replace(record, unyielding=record.unyielding | stuck)
     return take
 
 
 def _joined(stage: Stage, router: Router, last: Take, until: int) -> Work[Take]:
     old, known = fitted(last, stage)
     stage = with_acted_notes(stage, old)
+    basis, changes = basis_of(stage), Differences({WORLD}, np.zeros((0, 2, 3)))
+    if last.basis and can_be_kept(last, stage):
+        changes = differences(last.basis, basis)
     journal = journal_of(old) if old.journal is None else old.journal
-    nothing = Differences(set(), np.zeros((0, 2, 3)))
-    take = yield from simulate(stage, router, Record(stage, old, known, journal, nothing, until))
-    return replace(take, seed=old.seed, basis=basis_of(stage))
+    take = yield from _beside(Record(stage, old, known, journal, changes, until), router)
+    return replace(take, seed=old.seed, basis=basis)
 
 
 def _with_notes_alone(stage: Stage, router: Router, last: Take, history: History) -> Work[Take]:

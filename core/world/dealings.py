@@ -1,5 +1,7 @@
 """Who is tied to its marks in a Take, and who can be moved afterwards."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .arrays import Mask
@@ -16,7 +18,7 @@ def dealings_in(take: Take) -> dict[int, str]:
     """By row: what ties it to its marks, in words."""
     acts = [act for act in take.acts if act.partner is not None or act.point is not None]
     meals = [each.character for each in take.events if each.kind == Happened.CONSUMED]
-    reasons = {
+    reasons: dict[str, Sequence[int | None]] = {
         "it eats or is eaten": [*meals, *(each.entity for each in take.destroyed)],
         "it talks": [row for each in take.speeches for row in (each.speaker, each.listener)],
         "it uses something": [u.character for u in take.uses if u.manner not in _ON_THE_MOVE],

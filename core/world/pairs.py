@@ -92,8 +92,8 @@ def pairs_between(askers: Floats, points: Floats, distance: float) -> tuple[Ints
         return _no_pairs()
     if len(askers) * len(points) <= FEW_PAIRS:
         x, y = (askers[:, axis, None] - points[:, axis] for axis in (0, 1))
-        asker, point = np.nonzero(x * x + y * y <= distance * distance)
-        return asker, point
+        near = np.nonzero(x * x + y * y <= distance * distance)
+        return near[0], near[1]
     grid = Grid((points[:, 0], points[:, 1]), distance)
     asker, point = grid.within(askers[:, 0], askers[:, 1], np.full(len(askers), distance))
     return asker, grid.order[point]

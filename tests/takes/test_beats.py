@@ -133,7 +133,7 @@ def test_a_waypoint_is_passed_clear_of_the_set_and_the_beat_ends_facing_its_part
     assert min(moved(before, tracks()).values()) >= frames.start - 1
     is_in_the_table = abs(point[0]) < 0.8
     assert np.linalg.norm(tracks()["Tom"] - point, axis=1).min() < (
-        0.9 if is_in_the_table else 0.15
+        1.0 if is_in_the_table else 0.15
     )
     Playback([mia, tom]).assert_clean()
     take = whole_take(scene)

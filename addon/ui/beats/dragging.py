@@ -85,7 +85,7 @@ class OFFBOOK_OT_drag_block(Drag, bpy.types.Operator):
         self._hit, self._grabbed_at, self._sheet = hit, sheet.frame_at(x), sheet
         self._frames = hit.block.first, hit.block.last
         if hit.lane.character is not None:
-            show_beat(context, hit.block.index, goes_there=False)
+            show_beat(context, hit.block.place, goes_there=False)
         Dragged.is_held = True
         return self.begin(context, event)
 
@@ -93,9 +93,9 @@ class OFFBOOK_OT_drag_block(Drag, bpy.types.Operator):
         outcome, (lane, block, _) = super().modal(context, event), self._hit
         if outcome == {"FINISHED"} and not self._has_moved:
             if lane.character is None:
-                _operators().go_to_shot(index=block.index)
+                _operators().go_to_shot(index=block.place)
             else:
-                show_beat(context, block.index)
+                show_beat(context, block.place)
         return outcome
 
     def follow(self, context: Any, event: Any) -> None:
@@ -114,10 +114,10 @@ class OFFBOOK_OT_drag_block(Drag, bpy.types.Operator):
             return
         if lane.character is None:
             _operators().move_cut(
-                "INVOKE_DEFAULT", index=block.index + (grip == Grip.END), frame=first
+                "INVOKE_DEFAULT", index=block.place + (grip == Grip.END), frame=first
             )
         else:
-            _operators().retime_beat("INVOKE_DEFAULT", index=block.index, first=first, last=last)
+            _operators().retime_beat("INVOKE_DEFAULT", index=block.place, first=first, last=last)
 
     def let_go(self) -> None:
         Dragged.is_held = False
@@ -125,7 +125,7 @@ class OFFBOOK_OT_drag_block(Drag, bpy.types.Operator):
     def _follow_beat(self, scene: Any, first: int, last: int) -> None:
         (lane, block, _), baked = self._hit, baked_in(scene)
         assert baked is not None
-        take, beat = baked.take, baked.take.beats[block.index]
+        take, beat = baked.take, baked.take.beats[block.place]
         if reason := why_fixed(scene, beat, lane.character):
             Dragged.reason = reason
             return
@@ -137,12 +137,12 @@ class OFFBOOK_OT_drag_block(Drag, bpy.types.Operator):
             place: (frame_at(clock, start), frame_at(clock, end))
             for place, (start, end) in following(take.beats, beat, timing).items()
         }
-        frames = "Frames {} to {}".format(*Dragged.beats[block.index])
+        frames = "Frames {} to {}".format(*Dragged.beats[block.place])
         Dragged.reason = why_not_met(scene, take, beat, timing) or frames
 
     def _follow_cut(self, frame: int) -> None:
         lane, block, grip = self._hit
-        later = block.index + (grip == Grip.END)
+        later = block.place + (grip == Grip.END)
         if 0 < later < len(lane.blocks):
             before, after = lane.blocks[later - 1 : later + 1]
             frame = min(max(frame, before.first + 1), after.last - 1)

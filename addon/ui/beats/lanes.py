@@ -9,7 +9,7 @@ SHOTS = "Shots"
 
 
 class Block(NamedTuple):
-    index: int
+    place: int
     """Among the scene's beats, or its shots."""
     first: int
     last: int

@@ -29,7 +29,7 @@ LIFT = np.array([0, 0, 0.03])
 class Route(NamedTuple):
     """In metres."""
 
-    index: int
+    place: int
     beat: Beat
     legs: list[Leg]
     waypoints: dict[int, Floats]

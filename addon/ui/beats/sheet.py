@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-import bpy
-
 from .lanes import Block, Lane, lanes_of
 
 # Pixels, at the interface's own scale.
@@ -54,7 +52,7 @@ class Sheet:
         least, most = (each * self.scale for each in ROW)
         self.row = min(max(room / max(sum(lane.rows for lane in lanes), 1), least), most)
         shown, spare = set(), round(room / self.row, 3)
-        for lane in sorted(lanes, key=lambda lane: not _is_selected(lane)):
+        for lane in sorted(lanes, key=lambda lane: not _is_selected(context, lane)):
             if (spare := spare - lane.rows) >= 0:
                 shown.add(lane.name)
         self.lanes = [lane for lane in lanes if lane.name in shown]
@@ -87,5 +85,5 @@ class Sheet:
         return None
 
 
-def _is_selected(lane: Lane) -> bool:
-    return lane.character in bpy.context.view_layer.objects.selected[:]
+def _is_selected(context: Any, lane: Lane) -> bool:
+    return lane.character in context.view_layer.objects.selected[:]

@@ -56,7 +56,7 @@ class OFFBOOK_OT_drag_path(Drag, bpy.types.Operator):
         route = picked_route(context)
         if route is None or (grab := _grabbed(context, event, route)) is None:
             return {"PASS_THROUGH"}
-        holder = context.scene.offbook.beats[route.index].character
+        holder = context.scene.offbook.beats[route.place].character
         try:
             if reason := why_fixed(context.scene, route.beat, holder):
                 raise OffbookError(reason)
@@ -85,7 +85,7 @@ class OFFBOOK_OT_drag_path(Drag, bpy.types.Operator):
     def drop(self, context: Any) -> None:
         route, handle, scale = self._route, self._grab.handle, metres_per_unit(context.scene)
         operators: Any = bpy.ops
-        settings = {"index": route.index, "location": self._point / scale}
+        settings = {"index": route.place, "location": self._point / scale}
         if handle == Handle.TIP:
             heading = float(angle_of(self._point - route.mark))
             settings |= {"location": route.mark / scale, "heading": heading}

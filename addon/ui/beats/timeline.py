@@ -70,7 +70,7 @@ class _Painter:
         self._flush()
 
     def _block(self, lane: Lane, block: Block, band: Box) -> None:
-        moved = (Dragged.shots if lane.character is None else Dragged.beats).get(block.index)
+        moved = (Dragged.shots if lane.character is None else Dragged.beats).get(block.place)
         shown = block._replace(first=moved[0], last=moved[1]) if moved else block
         box = self._sheet.box_of(shown, band)
         if block.wait and not moved:
@@ -79,15 +79,15 @@ class _Painter:
             self._words.append((f"waits {block.wait}", wait._replace(right=box.left), WAIT))
         self._fill(box, self._colour(lane, block, bool(moved)))
         self._words.append((block.label, box, WORDS))
-        if lane.character is not None and self._beats[block.index].key in self._pinned:
+        if lane.character is not None and self._beats[block.place].key in self._pinned:
             self._fill(box._replace(bottom=box.top - PIN_HEIGHT * self._sheet.scale), PIN)
 
     def _colour(self, lane: Lane, block: Block, is_moved: bool) -> Colour:
         if lane.character is None:
             return FOLLOWS if is_moved else SHOT
-        if block.index == self._scene.offbook.active_beat:
+        if block.place == self._scene.offbook.active_beat:
             return PICKED
-        beat = self._beats[block.index]
+        beat = self._beats[block.place]
         return FOLLOWS if is_moved else LINE if beat.line else GOAL if beat.key else CHOSEN
 
     def _tag(self, words: str, left: float, top: float) -> None:
@@ -96,7 +96,7 @@ class _Painter:
         self._words.append((words, box, WORDS))
 
     def _width(self, words: str) -> float:
-        return float(blf.dimensions(FONT, words)[0]) + 2 * MARGIN * self._sheet.scale
+        return _size_of(words)[0] + 2 * MARGIN * self._sheet.scale
 
     def _fill(self, box: Box, colour: Colour) -> None:
         self._boxes.setdefault(colour, []).append(box)
@@ -122,9 +122,14 @@ class _Painter:
                 return
             words = words[:letters] + "\u2026"
         blf.color(FONT, *colour)
-        rise = (box.top - box.bottom - blf.dimensions(FONT, "x")[1]) / 2
+        rise = (box.top - box.bottom - _size_of("x")[1]) / 2
         blf.position(FONT, round(left + margin), round(box.bottom + rise - 1), 0)
         blf.draw(FONT, words)
+
+
+def _size_of(words: str) -> tuple[float, float]:
+    size: Any = blf.dimensions(FONT, words)
+    return size[0], size[1]
 
 
 def _paint() -> None:

@@ -28,7 +28,7 @@ def with_notes(stage: Stage, character: Character) -> Character:
     pins = {pin.beat: pin for pin in stage.pins}
     if not (pins or character.delay):
         return character
-    goals, free_from = [], None
+    goals, free_from = list[Goal](), None
     for goal, key in zip(character.goals, keys_of(stage, character), strict=True):
         pin = pins.get(key, Pin(0, key))
         goal = _delayed(goal, character.delay, is_first=not goals)

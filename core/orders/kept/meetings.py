@@ -235,7 +235,7 @@ def _call_guest(view: View, meeting: Meeting) -> None:
     bodies, guest, layer = view.bodies, meeting.guest, view.layer(Rank.MEETING)
     rows, left = np.array([guest]), (meeting.begins - view.step) * STEP
     way = float(flat_distance(bodies.position[guest], meeting.mark))
-    if bodies.kinematic[guest] and way < ON_TIME_WITHIN + bodies.radius[guest]:
+    if bodies.is_held[guest] and way < ON_TIME_WITHIN + bodies.radius[guest]:
         return  # it may stay seated
     if not meeting.is_called:
         if guest == meeting.giver or left < DETOUR * way / bodies.speed[guest] + SPARE:

@@ -241,7 +241,7 @@ def _be_caught(view: View, thrower: int, index: int, step: int) -> None:
         record_flight(view, thrower, index, step, fly(collider, point, np.zeros(3)))
         return
     heading, here = bodies.heading[row], bodies.position[row].copy()
-    if not bodies.kinematic[row]:
+    if not bodies.is_held[row]:
         turn = float(shortest_turn(angle_of(bodies.position[thrower] - here) - heading))
         interactions.glides[row] = Glide(
             view.step, step - CATCHING // 2, here, 0 * here, heading, turn

@@ -24,6 +24,6 @@ def unmatched(now: Ints, then: Ints, positions: Floats) -> Ints:
     keys = [
         2 * each[:, Column.ROW] + (each[:, Column.KIND] == Entry.MANNER) for each in (now, then)
     ]
-    _, new, old = np.intersect1d(*keys, assume_unique=True, return_indices=True)
+    _, new, old = np.intersect1d(keys[0], keys[1], assume_unique=True, return_indices=True)
     same = agree(now[new], then[old], positions[now[new, Column.ROW]])
     return np.vstack([np.delete(now, new[same], axis=0), np.delete(then, old[same], axis=0)])

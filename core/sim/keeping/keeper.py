@@ -36,6 +36,9 @@ class Keeper:
         self._is_lead, self._gives_way = leads_in(take, stage), extras_in(take, stage)
         self._gives_way[list(record.unyielding)] = False
         self._beats = sorted((beat.start, beat.key) for beat in take.beats if beat.key)
+        self._ends = np.where(
+            record.holds_for, *map(record.leaving_at, (record.last, record.until))
+        )
         self._is_leaving = np.zeros(len(view.bodies), dtype=bool)
         """A member waits to be let go until it next looks round."""
         self._entries, self._aside = no_entries(), np.zeros(0, dtype=int)
@@ -47,8 +50,8 @@ class Keeper:
         heads, record = self.heads, self.record
         rows = np.flatnonzero(heads.follows)
         then = heads.then(view, rows)
-        is_over = (then >= record.ends[rows]) | self._is_leaving[rows] | view.bodies.tracked[rows]
-        self._release(view, rows[is_over | record.spoiled[np.minimum(then, record.last), rows]])
+        is_over = (then >= self._ends[rows]) | self._is_leaving[rows] | view.bodies.tracked[rows]
+        self._let_go(view, rows[is_over | record.spoiled[np.minimum(then, record.last), rows]])
         self._entries = entries = self._due(view)
         # One who is to pass a point has got there when its next order is due.
         view.navigation.tell_the_way_left(np.flatnonzero(heads.follows), np.inf)
@@ -60,15 +63,13 @@ class Keeper:
             if layer.entrances or layer.exits or layer.meals:
                 layer.excuse(self.heads.follows)
         if len(self._entries):
-            self._part_with(view, replaying.eat(view, self._entries))
+            self._release(view, replaying.eat(view, self._entries))
 
     def compare(self, view: View, told: Ints) -> None:
         """Call once orders are settled, with the journal's new entries."""
         heads, orders = self.heads, _of_kinds(told, ORDERS)
         orders = orders[orders[:, Column.ROW] < len(self._told)]
         self._told[orders[:, Column.ROW]] = orders
-        if self.record.until is not None:
-            return
         self._watch_beats(view)
         expected = _of_kinds(self._entries, _TOLD)
         if len(told) or len(expected):
@@ -81,7 +82,8 @@ class Keeper:
                 self._bring_partner(view, row, view.step - heads.lag[row])
             elif not self._reacts[row]:
                 self._pick_up_again(view, row, entry)
-        self._spread(view)
+        if view.step >= self.record.until:
+            self._spread(view)
 
     def act(self, view: View) -> Work[None]:
         """Call once those who are simulated have got on with their orders."""
@@ -89,7 +91,7 @@ class Keeper:
         replaying.keep_acting(view, heads.follows)
         if len(entries):
             failed = yield from replaying.interact(view, self.record, entries)
-            self._part_with(view, np.array(failed, dtype=int))
+            self._release(view, np.array(failed, dtype=int))
             replaying.end_orders(view, entries[heads.follows[entries[:, Column.ROW]]])
         self._complain(view)
 
@@ -146,16 +148,16 @@ class Keeper:
         rows = differing[:, Column.ROW]
         if self.stirred_at is not None:
             return rows
-        kinds = differing[:, Column.KIND]
-        chose = np.isin(rows, rows[kinds == Entry.CHOSE]) | (kinds == Entry.MANNER)
-        return rows[~(chose & self._reacts[rows])]
+        is_order = differing[:, Column.KIND] == Entry.TOLD
+        return rows[is_order | ~self._reacts[rows]]
 
     def _pick_up_again(self, view: View, row: int, told: Ints) -> None:
         """Follow the record from where it was told the same, if that is from the same spot."""
         earlier = _of_kinds(self.record.entries_of(row), ORDERS)
         steps = earlier[agree(told, earlier, view.bodies.position[row]), Column.STEP]
         for then in sorted(steps.tolist(), key=lambda step: abs(step - view.step)):
-            if self.heads.fits(view, row, then) and self._bring_partner(view, row, then):
+            is_open = then < self._ends[row] and self.heads.fits(view, row, then)
+            if is_open and self._bring_partner(view, row, then):
                 self.heads.follow(view, row, then)
                 return
 
@@ -170,7 +172,7 @@ class Keeper:
         earlier = earlier[earlier[:, Column.STEP] <= then][-1:]
         is_idle = not view.orders.is_running[row] or view.orders.verb[row] == STAND_BY
         is_told_so = agree(self._told[row], earlier, view.bodies.position[row]).all()
-        if not (is_idle and is_told_so and heads.fits(view, row, then)):
+        if not (is_idle and is_told_so and then < self._ends[row] and heads.fits(view, row, then)):
             return False
         heads.follow(view, row, then)
         return True
@@ -194,7 +196,7 @@ class Keeper:
     def _making_way(self, view: View, is_led: bool = False) -> Mask:
         bodies, follows = view.bodies, self.heads.follows
         simulated = bodies.present & ~follows & ~bodies.tracked
-        is_led |= (simulated & self._is_lead).any() and not simulated[len(self._told) :].any()
+        is_led |= bool((simulated & self._is_lead).any()) and not simulated[len(self._told) :].any()
         return follows & self._gives_way & bodies.present & ~bodies.is_held & is_led
 
     def _complain(self, view: View) -> None:
@@ -204,12 +206,14 @@ class Keeper:
             if heads.follows[row] and complaint.step == view.step - heads.lag[row]:
                 replaying.complain_again(view, complaint)
 
-    def _part_with(self, view: View, rows: Ints) -> None:
-        """Those who cannot do as they did. Before a join they go where they went all the same."""
-        if self.record.until is None:
-            self._release(view, rows)
-
     def _release(self, view: View, rows: Ints) -> None:
+        """Before a join, they go where they went all the same."""
+        if view.step >= self.record.until:
+            self._let_go(view, rows)
+        elif len(rows):
+            self._ends[rows] = self.record.leaving_at(self.record.until)[rows]
+
+    def _let_go(self, view: View, rows: Ints) -> None:
         if len(rows) and self.heads.follows[rows].any():
             self._stir(view)
             is_ready = (rows < len(self._told)) | (view.step % LOOK_EVERY == 0)

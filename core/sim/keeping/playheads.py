@@ -19,7 +19,7 @@ class Playheads:
     def __init__(self, view: View, record: Record) -> None:
         count, steps = len(view.bodies), view.stage.clock.steps
         self._record = record
-        self.follows = record.holds_for & ~view.bodies.tracked
+        self.follows = record.is_followed_at_first & ~view.bodies.tracked
         self.lag = np.zeros(count, dtype=int)
         """Steps by which each is later than the record."""
         self.kept_until = np.where(self.follows, steps, 0)

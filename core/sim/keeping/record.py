@@ -12,7 +12,7 @@ from ...world.clock import STEPS_PER_SECOND
 from ...world.journal import Column, Entry
 from ...world.stage import Stage
 from ...world.take import Take
-from .basis import BODY, SCENERY, TARGET, WAY, Differences, swept_box
+from .basis import BODY, SCENERY, TARGET, WAY, WORLD, Differences, swept_box
 
 BERTH = 0.35  # metres beyond its radius, within which a thing has shaped a walker's way
 UNDERFOOT = 0.3  # metres
@@ -29,9 +29,9 @@ class Record:
     """The rows that it has motion for."""
     journal: Ints
     changes: Differences
-    until: int | None = None
-    """With a step, all before it is kept whatever has changed, and nothing after it."""
-    unyielding: tuple[int, ...] = ()
+    until: int = 0
+    """All before this step is kept, whatever has changed."""
+    unyielding: frozenset[int] = frozenset()
     """Rows that have been found to have no room to make way."""
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Record":
@@ -41,10 +41,9 @@ class Record:
     def last(self) -> int:
         return self.take.clock.steps - 1
 
-    @cached_property
-    def ends(self) -> Ints:
-        """By row: the step at which it is left to itself. A member sets out as it looks round."""
-        end = self.last if self.until is None else min(self.until, self.last)
+    def leaving_at(self, step: int) -> Ints:
+        """By row: when it is left to itself, if due then. A member sets out as it looks round."""
+        end = min(step, self.last)
         if end >= self.stage.clock.steps - 1:
             return np.full(len(self.known), end)
         look = min(end + -end % LOOK_EVERY, self.last - self.last % LOOK_EVERY)
@@ -77,18 +76,20 @@ class Record:
     @cached_property
     def holds_for(self) -> Mask:
         """By row: it is the same character, with the same start."""
-        if self.until is not None:
-            return self.known
+        if WORLD in self.changes.keys:
+            return np.zeros_like(self.known)
         has = self.changes.has
         is_new = [has(BODY, c.identity) or has(WAY, c.identity) for c in self.stage.directed]
         return self.known & ~np.array(is_new)[self.stage.casting]
+
+    @property
+    def is_followed_at_first(self) -> Mask:
+        return self.known if self.until else self.holds_for
 
     @cached_property
     def spoiled(self) -> Mask:
         """By step and row: its order is about a thing that has changed, or takes it past one."""
         spoiled = np.zeros(self.was_present.shape, dtype=bool)
-        if self.until is not None:
-            return spoiled
         journal, kind = self.journal, self.journal[:, Column.KIND]
         changed = [self.changes.has(TARGET, each.identity) for each in self.stage.targets]
         is_changed = np.array([*[False] * len(self.known), *changed, False])
@@ -96,7 +97,9 @@ class Record:
         if any(key.startswith(SCENERY) for key in self.changes.keys):
             is_void |= kind == Entry.FAILED
         spoiled[journal[is_void, Column.STEP], journal[is_void, Column.ROW]] = True
-        return self._whole_orders(spoiled | self._near(self.changes.boxes))
+        spoiled = self._whole_orders(spoiled | self._near(self.changes.boxes))
+        spoiled[: self.until] = False
+        return spoiled
 
     @cached_property
     def is_timely(self) -> Mask:

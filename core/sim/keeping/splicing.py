@@ -22,12 +22,11 @@ def spliced(new: Take, keeper: Keeper) -> Take:
     if old.clip is not None:
         old = replace(old, clip=np.array([*map(purposes.index, old.purposes), -1])[old.clip])
     steps = min(new.clock.steps, old.clock.steps)
-    is_kept = np.arange(steps)[:, None] <= np.where(keeper.record.holds_for, heads.kept_until, -1)
-    is_kept &= heads.kept_until > 0
+    is_kept = (np.arange(steps)[:, None] <= heads.kept_until) & (heads.kept_until > 0)
     # A story can change a look or a gesture, and leave the way that it is acted on.
     is_unmoved, actors = is_kept.copy(), [beat.character for beat in new.beats if beat.line]
-    if keeper.stirred_at is not None and keeper.record.until is None:
-        is_unmoved[keeper.stirred_at :, actors] = False
+    if keeper.stirred_at is not None:
+        is_unmoved[max(keeper.stirred_at, keeper.record.until) :, actors] = False
     for name in (*COLUMNS, "attention"):
         before, now = getattr(old, name), getattr(new, name)
         if before is not None and now is not None:
@@ -36,7 +35,7 @@ def spliced(new: Take, keeper: Keeper) -> Take:
     records: dict[str, Any] = {
         kind: _as_before(getattr(new, kind), getattr(old, kind)) for kind in RECORDS
     }
-    records["revisions"] = _revisions(new, old) if keeper.record.until is None else ()
+    records["revisions"] = _revisions(new, old) if keeper.record.holds_for.any() else ()
     new = replace(new, purposes=purposes, **records)
     return _with_doings_of(new, old, is_unmoved.sum(axis=0))
 
