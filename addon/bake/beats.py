@@ -14,7 +14,7 @@ from ...core.world.clock import STEP, STEPS_PER_SECOND, Clock
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.take import Take
 from ...core.world.work import Work
-from ..baked.store import stored_take, tell
+from ..baked.store import show_first, stored_take, tell
 from ..scene.settings import values_of
 from ..spatial.geometry import metres_per_unit
 from .job import bake_scene
@@ -41,8 +41,7 @@ def retime_beat(scene: Any, index: int, first: int, last: int) -> Work[list[Mess
         messages = yield from bake_scene(scene)
     limits = [Message(Level.INFO, text, holder.name, frame_at(clock, timing.start))] * bool(text)
     tell(scene, limits)
-    if limits:
-        scene.offbook.active_message = [each.text for each in scene.offbook.messages].index(text)
+    show_first(scene, limits)
     return [*limits, *messages]
 
 

@@ -20,7 +20,7 @@ from ...core.world.scenery import Scenery
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..baked.crowds import check_whole, whole_take
-from ..baked.store import store_beats, take_fingerprint, tell
+from ..baked.store import show_first, store_beats, take_fingerprint, tell
 from ..rigs.library import index_library
 from ..scene.read import Reading, read_scene
 from ..scene.timeline import clock_of
@@ -160,6 +160,7 @@ def finish_take(
     holders = [*(each.holder for each in reading.members), *(each.obj for each in reading.crowds)]
     store_beats(scene, take, [holders[place] for place in reading.stage.casting.tolist()])
     more = [*overridden(scene, reading, take), *unmet_pins(take, reading.stage)]
-    more += what_changed(last, take, reading.stage) if last else []
-    tell(scene, more)
-    return [*messages, *more]
+    changes = what_changed(last, take, reading.stage) if last else []
+    tell(scene, [*more, *changes])
+    show_first(scene, changes)
+    return [*messages, *more, *changes]

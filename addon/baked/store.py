@@ -29,6 +29,13 @@ def tell(scene: Any, messages: list[Message]) -> None:
         listed.move(len(listed) - 1, graver)
 
 
+def show_first(scene: Any, messages: list[Message]) -> None:
+    """Have the panel open on the first of some that it lists, unless it has a warning to show."""
+    listed = scene.offbook.messages
+    if messages and listed[0].level == Level.INFO.name:
+        scene.offbook.active_message = [each.text for each in listed].index(messages[0].text)
+
+
 def _append(scene: Any, messages: list[Message], into: Any) -> None:
     for message in sorted(messages, key=lambda message: -message.level.value):
         item = into.add()

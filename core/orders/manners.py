@@ -8,6 +8,7 @@ from ..motion.bodies import Preferred
 from ..motion.crowd import LOOK_EVERY
 from ..navigation.formations import keep_formation
 from ..navigation.keep_out import KeepOut, keep_out
+from ..navigation.routes.round_bodies import go_round
 from ..world.arrays import Floats, left_of, length, shifted, unit
 from ..world.clock import STEPS_PER_SECOND
 from .interactions.surfaces import LYING
@@ -15,6 +16,7 @@ from .view import View
 
 TALKING_RANGE = 4.0  # metres; two who are further apart are calling across the set
 NO_WAY_ROUND = 1.5  # seconds of getting nowhere
+LOOKS_FOR_A_WAY = STEPS_PER_SECOND // 2  # steps between looks at whether a sitter shuts a gap
 PASSING_ROOM = 2.0  # radii from the spine of one who lies
 TALK_ROOM = 0.3  # metres to either side of the line between two who talk
 TALK_WARNING, TALK_LINGERS = STEPS_PER_SECOND // 2, 2 * STEPS_PER_SECOND  # steps round a speech
@@ -27,6 +29,8 @@ def mind_manners(view: View, preferred: Preferred) -> None:
             keep_formation(nav, preferred, layer.formation)
         for zone in layer.keep_out:
             keep_out(nav, preferred, zone)
+    if view.step % LOOKS_FOR_A_WAY == 0 and view.interactions.seated.any():
+        go_round(nav, np.flatnonzero(view.interactions.seated))
     for zone in (*_conversations(view), *_fallen(view)):
         keep_out(nav, preferred, zone)
 

@@ -7,7 +7,7 @@ from ..nav.profile import Profile
 from ..nav.router import Router, Walker
 from ..nav.sight import in_sight_of_one
 from ..nav.snake import drape, smooth
-from ..nav.stops import way_to_stop
+from ..nav.stops import swung_wide, way_to_stop
 from ..world.arrays import UP, Floats, distances_along, resample
 from ..world.stage import Stage
 from .meetings import Sizes
@@ -57,4 +57,5 @@ def route_through(stops: Floats, router: Router, walker: Walker) -> Floats | Non
             corners if way is None else np.vstack([corners, way[1:]]),
             way is not None,
         )
+    corners = swung_wide(surface, walker, corners, stops)
     return smooth(surface, [walker], drape(surface, [walker], [corners]))[0] if reaches else None

@@ -41,7 +41,7 @@ def following(beats: Sequence[Beat], beat: Beat, timing: Retiming) -> dict[int, 
     """By place: where it and those that wait for it are likely to be, before it is baked."""
     moved = {beat.key: (timing.start - beat.start, timing.end - beat.end)}
     places = {}
-    for place, each in enumerate(beats):
+    for place, each in sorted(enumerate(beats), key=lambda pair: pair[1].number):
         if each.key != beat.key and each.after in moved and not each.cue:
             shift = moved[each.after][0 if each.begins_with else 1]
             moved.setdefault(each.key, (shift, shift))

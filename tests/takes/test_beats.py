@@ -156,6 +156,17 @@ def test_waypoints_are_passed_in_their_order_along_the_way(scene):
     assert gaps[0].argmin() < gaps[1].argmin() < gaps[2].argmin()
 
 
+def test_a_way_that_a_sitter_shuts_is_left_for_another(scene):
+    ground()
+    wall(-0.25, -1.0, 0.25, -0.5, 0, 0.45, name="Stool")
+    wall(-0.4, 0.25, 0.4, 1.0, 0, 0.75, name="Table")
+    mia, _ = agent((-6, 0), name="Mia"), agent((0, -0.1), name="Tom")
+    empty((4, 0), "Door")
+    tell("Tom sits on the stool. Meanwhile, Mia walks to the door.")
+    assert not bake(12)
+    Playback([mia]).assert_ends_at([(4, 0)])
+
+
 def test_an_end_mark_is_moved_and_turned(scene):
     ground()
     mia = agent((-4, 0), wall(1, -1, 2, 1, 0, 0.9, name="Counter"))

@@ -66,7 +66,9 @@ class _Painter:
             self._tag(lane.name, 0, band.top)
         more = f"{sheet.hidden} more: select a character, or make the Timeline taller"
         if words := Dragged.reason or (more if sheet.hidden else ""):
-            self._tag(words, sheet.box.right / 2 - self._width(words) / 2, sheet.row)
+            self._tag(
+                words, sheet.box.right / 2 - self._width(words) / 2, sheet.box.bottom + sheet.row
+            )
         self._flush()
 
     def _block(self, lane: Lane, block: Block, band: Box) -> None:

@@ -35,7 +35,7 @@ class OFFBOOK_UL_notes(RowList):
 class OFFBOOK_PT_notes(SidebarPanel):
     bl_label = "Notes"
     bl_parent_id = "OFFBOOK_PT_direct"
-    bl_order = 0
+    bl_order = 1
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from ...nav.router import Request, Way
-from ...world.arrays import Floats, flat_distance, shifted, unit
+from ...nav.stops import swung_wide
+from ...world.arrays import flat_distance
 from ...world.work import Work
 from ..paths import Mode
 from ..state import Navigation
 
 PASSED = 2.0  # radii
-ROUNDING = 1.7  # radii by which smoothing and following cut a bend of 60 degrees
 
 
 def through_waypoints(nav: Navigation, row: int, request: Request, way: Way) -> Work[Way]:
@@ -29,7 +29,7 @@ def through_waypoints(nav: Navigation, row: int, request: Request, way: Way) -> 
         del nav.aims.waypoints[row]
         return way
     corners = np.vstack([stops[0], *(leg.corners[1:] for leg in (*legs, way))])
-    return Way(_swung_wide(nav, row, corners), way.reaches)
+    return Way(swung_wide(nav.surface, request.walker, corners, waypoints), way.reaches)
 
 
 def pass_waypoints(nav: Navigation) -> None:
@@ -44,15 +44,3 @@ def pass_waypoints(nav: Navigation) -> None:
             nav.aims.waypoints[row] = waypoints[1:]
         elif is_passed:
             del nav.aims.waypoints[row]
-
-
-def _swung_wide(nav: Navigation, row: int, corners: Floats) -> Floats:
-    """Each waypoint is moved out of its bend, if there is room, so that the walk goes over it."""
-    (profile, radius), waypoints = nav.walker(row), nav.aims.waypoints[row]
-    inner = corners[1:-1]
-    is_waypoint = flat_distance(inner[:, None], waypoints).min(axis=1, initial=np.inf) < radius / 2
-    before, after = (unit((inner - others)[:, :2]) for others in (corners[:-2], corners[2:]))
-    wider = shifted(inner, (before + after) * ROUNDING * radius)
-    wider, clearance = nav.surface.settle(np.full(len(wider), profile), wider)
-    has_room = is_waypoint & (clearance > PASSED * radius)
-    return np.vstack([corners[0], np.where(has_room[:, None], wider, inner), corners[-1]])
