@@ -1,6 +1,7 @@
 """Finds shortest ways over the walkable surface, for many requests at once."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +62,14 @@ class Way:
 
     corners: Floats
     reaches: bool
+    sharp: tuple[int, ...] = ()
+    """The places of corners that are not to be rounded."""
+
+    @property
+    def legs(self) -> list[Floats]:
+        """From one of those to the next."""
+        ends = [0, *self.sharp, len(self.corners) - 1]
+        return [self.corners[first : last + 1] for first, last in pairwise(ends)]
 
 
 class Router:

@@ -8,13 +8,14 @@ from ..world.arrays import (
     distances_along,
     dot,
     flat_distance,
+    length,
     resample,
     shifted,
     unit,
 )
 from ..world.work import finish
 from .destination import at_point
-from .router import Request, Router, Walker
+from .router import Request, Router, Walker, Way
 from .sight import in_sight_of_one
 from .snake import drape, smooth
 from .surface import Surface
@@ -32,22 +33,27 @@ def way_to_stop(router: Router, walker: Walker, start: Floats, point: Floats) ->
     return way.corners if flat_distance(way.corners[-1], point) < NEAR_ENOUGH else None
 
 
-def swung_wide(surface: Surface, walker: Walker, corners: Floats, stops: Floats) -> Floats:
-    """Each stop is moved out of its bend, if there is room, so that the walk goes over it."""
+def swung_wide(surface: Surface, walker: Walker, corners: Floats, stops: Floats) -> Way:
+    """Each stop is moved out of its bend, so that the walk goes over it, or else is left sharp."""
     gaps = flat_distance(corners[1:-1, None], stops).min(axis=1, initial=np.inf)
     places, corners = np.flatnonzero(gaps < walker.radius / 2) + 1, corners.copy()
     wanted = corners[places]
-    for _ in range(SWINGS if len(places) else 0):
+
+    def misses() -> Floats:
         [line] = smooth(surface, [walker], drape(surface, [walker], [corners]))
-        nearest = line[flat_distance(wanted[:, None], line).argmin(axis=1)]
+        return (wanted - line[flat_distance(wanted[:, None], line).argmin(axis=1)])[:, :2]
+
+    for _ in range(SWINGS):
         before, after = (unit((wanted - corners[places + k])[:, :2]) for k in (-1, 1))
         outward = unit(before + after)
-        cut = dot((wanted - nearest)[:, :2], outward)
+        cut = dot(misses(), outward)
         wider = shifted(corners[places], outward * OVERSTEER * np.maximum(cut, 0)[:, None])
         is_clear = [in_sight_of_one(surface, *walker, corners[places + k], wider) for k in (-1, 1)]
         has_room = is_clear[0] & is_clear[1]
         corners[places[has_room]] = wider[has_room]
-    return corners
+    is_missed = length(misses()) > walker.radius
+    corners[places[is_missed]] = wanted[is_missed]
+    return Way(corners, True, tuple(places[is_missed].tolist()))
 
 
 def stop_clear_of(

@@ -57,5 +57,8 @@ def route_through(stops: Floats, router: Router, walker: Walker) -> Floats | Non
             corners if way is None else np.vstack([corners, way[1:]]),
             way is not None,
         )
-    corners = swung_wide(surface, walker, corners, stops)
-    return smooth(surface, [walker], drape(surface, [walker], [corners]))[0] if reaches else None
+    if not reaches:
+        return None
+    legs = swung_wide(surface, walker, corners, stops).legs
+    walkers = [walker] * len(legs)
+    return np.vstack(smooth(surface, walkers, drape(surface, walkers, legs)))

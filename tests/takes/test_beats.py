@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from beat_staging import STORY, beat, moved, retime, said, tavern, tell, tracks, warnings
+from conftest import ROOT
 from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, wall
 
@@ -246,3 +247,11 @@ def test_no_note_walks_anyone_through_a_wall(scene, kind):
     played.assert_out_of_the_set()
     played.assert_ends_at([(4, 2 * (kind == "SHIFT"))])
     assert played.position[:, 0, 1].max() > 1
+
+
+def test_the_manuals_script_runs(scene):
+    tavern()
+    was = beat("gives")[1]
+    manual = (ROOT / "docs" / "beats.md").read_text("utf-8")
+    exec(manual.split("```python")[1].split("```")[0], {"bpy": bpy})  # noqa: S102
+    assert beat("gives")[1].start == was.start + 24

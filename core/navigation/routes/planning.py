@@ -16,12 +16,14 @@ WAIT_BACK = 5.0  # radii from a mover that blocks the way, to be clear of its sw
 
 
 def smoothed(nav: Navigation, requests: list[Request], ways: list[Way]) -> list[Floats]:
-    walkers = [request.walker for request in requests]
-    lines = [way.corners for way in ways]
+    legs = [way.legs for way in ways]
+    walkers = [request.walker for request, own in zip(requests, legs, strict=True) for _ in own]
+    lines = [line for own in legs for line in own]
     if nav.wayfinders.ground:
         finders = [nav.wayfinders[walker] for walker in walkers]
         lines = [finish(over_good_ground(*each)) for each in zip(finders, lines, strict=True)]
-    return smooth(nav.surface, walkers, drape(nav.surface, walkers, lines))
+    rounded = iter(smooth(nav.surface, walkers, drape(nav.surface, walkers, lines)))
+    return [np.vstack([next(rounded), *(next(rounded)[1:] for _ in own[1:])]) for own in legs]
 
 
 def set_off(nav: Navigation, row: int, line: Floats) -> None:

@@ -29,7 +29,7 @@ def through_waypoints(nav: Navigation, row: int, request: Request, way: Way) -> 
         del nav.aims.waypoints[row]
         return way
     corners = np.vstack([stops[0], *(leg.corners[1:] for leg in (*legs, way))])
-    return Way(swung_wide(nav.surface, request.walker, corners, waypoints), way.reaches)
+    return replace(swung_wide(nav.surface, request.walker, corners, waypoints), reaches=way.reaches)
 
 
 def pass_waypoints(nav: Navigation) -> None:
