@@ -18,11 +18,12 @@ def all_stand_still(nav: Navigation) -> bool:
     is_simulated = bodies.present & ~bodies.kinematic
     if not is_simulated.any():
         return True
-    if nav.thinks or nav.pauses or nav.stage.scenery.movers or nav.wayfinders.ground:
+    has_members = is_simulated[len(nav.stage.characters) :].any()
+    if has_members or nav.thinks or nav.pauses or nav.stage.scenery.movers or nav.wayfinders.ground:
         return False
     is_restless = (np.abs(bodies.velocity).max(axis=1) > STILL) | (np.abs(bodies.turning) > STILL)
     is_busy = is_restless | ~paths.is_still | aims.is_fresh | ~aims.are(Course.STAND)
-    is_busy |= bodies.aloft | (bodies.crowd != NOBODY) | (paths.yields_to != NOBODY)
+    is_busy |= bodies.aloft | (paths.yields_to != NOBODY)
     if (is_busy & is_simulated).any():
         return False
     rows = np.flatnonzero(is_simulated)

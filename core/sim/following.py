@@ -17,6 +17,7 @@ from ..orders.kept.replay import Replay, cannot_meet
 from ..orders.view import View
 from ..world.arrays import Floats, length, shortest_turn
 from ..world.clock import STEP, STEPS_PER_SECOND
+from ..world.journal import Entry
 from ..world.parts import parts_in, track_of
 from ..world.polish import Part
 from ..world.tracks import Track
@@ -33,6 +34,7 @@ class Following:
         """By row: the step from which its track is followed."""
         self._replays = {row: Replay(row, part) for row, part in parts_in(view.stage).items()}
         self._meetings, self._orders = Meetings(), KeyedOrders()
+        view.log.journal.add(np.flatnonzero(view.bodies.tracked), Entry.KEYED)
         self._notice_departures(view)
 
     def sense(self, view: View) -> None:
@@ -91,6 +93,7 @@ class Following:
 
     def _begin_following(self, view: View, row: int) -> None:
         self._since[row] = view.step
+        view.log.journal.add(row, Entry.KEYED)
         view.bodies.take_control(row, Control.TRACK)
         view.interactions.leave_to_keys(row)
         self.move(view)

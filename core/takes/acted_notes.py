@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from ..world.dealings import dealings_in
 from ..world.notes import MOVING, Note, NoteKind
-from ..world.parts import track_of
 from ..world.stage import Character, Stage
 from ..world.take import Take
 
@@ -17,7 +16,7 @@ def acted_rows(stage: Stage, take: Take) -> set[int]:
     tied |= {span.character for span in take.spans}
     rows = {note.row for note in stage.notes if note.kind in MOVING} & tied
     singles = enumerate(stage.characters)
-    return rows & {row for row, each in singles if not (track_of(each) or each.stands_in)}
+    return rows & {row for row, each in singles if not (each.track or each.stands_in)}
 
 
 def with_acted_notes(stage: Stage, take: Take) -> Stage:

@@ -58,8 +58,10 @@ def fitted(take: Take, stage: Stage) -> tuple[Take, Mask]:
     source = _places(_identities(singles, crowds), _identities(take.identities, take.crowds))
     numbering = Numbering(take, stage)
     take = numbering.applied_to(take)
+    is_same_cast = np.array_equal(source, np.arange(take.heading.shape[1]))
+    picked = slice(None) if is_same_cast else source  # a large crowd is not copied for nothing
     columns: dict[str, Any] = {
-        name: array[:, source] for name in COLUMNS if (array := getattr(take, name)) is not None
+        name: array[:, picked] for name in COLUMNS if (array := getattr(take, name)) is not None
     }
     attention = take.attention
     if attention is not None and len(take.identities):

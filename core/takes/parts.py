@@ -49,18 +49,20 @@ def with_parts_stored(take: Take, stage: Stage) -> Take:
     return replace(take, parts=tuple(part.recorded for part in parts_in(stage).values()))
 
 
-def notes_to_apply(stage: Stage, router: Router) -> tuple[list[Note], list[Message]]:
+def notes_to_apply(
+    stage: Stage, notes: list[Note], router: Router
+) -> tuple[list[Note], list[Message]]:
     """A locked character keeps the notes that its keys already show, and takes no others."""
     deaf = [
         row
         for row, part in parts_in(stage).items()
-        if (own := [note for note in stage.notes if note.row == row])
+        if (own := [note for note in notes if note.row == row])
         and not _shows(part, own, stage, router)
     ]
     names = [stage.characters[row].name for row in deaf]
     text = "A note was skipped: {} is locked or edited by hand, so it stays as it is."
     messages = [Message(Level.WARNING, text.format(name), name) for name in names]
-    return [note for note in stage.notes if note.row not in deaf], messages
+    return [note for note in notes if note.row not in deaf], messages
 
 
 def polished_in(take: Take, stage: Stage) -> list[int]:

@@ -29,9 +29,9 @@ def revise(take: Take, stage: Stage, router: Router) -> Work[Take]:
     polished = polished_in(take, stage)
     if not (stage.notes or rekeyed or waiting or polished or take.revisions):
         return with_parts_stored(take, stage)
-    notes, skipped = notes_to_apply(stage, router)
     acted = acted_rows(stage, take)
-    notes = [note for note in notes if not (note.row in acted and note.kind in MOVING)]
+    notes = [note for note in stage.notes if not (note.row in acted and note.kind in MOVING)]
+    notes, skipped = notes_to_apply(stage, notes, router)
     noted = editable(take, stage)
     # A stand-in plays the part as the part's notes leave it, and then takes notes of its own.
     for note in sorted(notes, key=lambda n: (n.row in waiting, n.stand_in is not None)):

@@ -41,6 +41,8 @@ class Entry(IntEnum):
     ATE = 9
     STALLED = 10
     """For so many steps, as the shot ended."""
+    KEYED = 11
+    """From here on it went where its own keys took it."""
 
 
 class Complaint(NamedTuple):

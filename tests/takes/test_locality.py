@@ -7,6 +7,8 @@ from beat_staging import STORY, beat, keys, moved, retime, said, tavern, tell, t
 from support.playback import Playback
 from support.staging import agent, bake, empty, goal, ground, key, wall
 
+from offbook.addon import actions
+from offbook.addon.baked import motion_of
 from offbook.addon.baked.crowds import whole_take
 
 GETTING_READY = 24  # frames before a change in which keys may be fitted anew
@@ -113,6 +115,35 @@ def test_a_moved_chair_sends_round_it_only_those_who_come_that_way(scene):
     assert np.abs(tracks()["Walker 1"][:, 1] - 2).max() < 0.05
     assert moved(before, tracks(), by=0)["Walker 2"] >= beat("go to Window")[1].start - 1
     assert any("Walker 2" in text and "Everyone else is as before" in text for text in said())
+
+
+def test_a_floor_that_is_raised_and_a_crate_put_on_someone_reach_them_from_the_start(scene):
+    floor, mia = ground(), agent((0, 0), (4, 0))
+    bake(6)
+    wall(-0.4, -0.4, 0.4, 0.4, 0, 1.5, name="Crate")
+    assert "starts inside" in bake()[0].text
+    Playback([mia]).assert_clean()
+    floor.location.z = 0.2
+    bake()
+    assert tracks()["Mia"][:, 2] == pytest.approx(0.2, abs=0.01)
+
+
+def test_clearing_a_polished_character_gives_back_its_own_way(scene):
+    ground()
+    mia, _ = agent((-4, 0)), agent((0, 6), name="Tom")
+    empty((4, 0), "Door")
+    tell("Mia walks to the door.")
+    bake(9)
+    before = tracks()
+    for curve in actions.fcurves(motion_of(mia)):
+        if (curve.data_path, curve.array_index) == ("delta_location", 1):
+            curve.keyframe_points.insert(100, 2)
+    bake()
+    assert "Mia" in moved(before, tracks(), by=1)
+    mia.select_set(True)
+    bpy.ops.offbook.clear(only_selected=True, discard_edits=True)
+    bake()
+    assert not moved(before, tracks())
 
 
 def test_an_extra_in_a_doorway_waits_for_a_lead_and_catches_up(scene):

@@ -10,6 +10,7 @@ from ...motion.crowd import LOOK_EVERY
 from ...world.arrays import Floats, Ints, Mask
 from ...world.clock import STEPS_PER_SECOND
 from ...world.journal import Column, Entry
+from ...world.parts import parts_in
 from ...world.stage import Stage
 from ...world.take import Take
 from .basis import BODY, SCENERY, TARGET, WAY, WORLD, Differences, swept_box
@@ -84,11 +85,11 @@ class Record:
 
     @property
     def is_followed_at_first(self) -> Mask:
-        return self.known if self.until else self.holds_for
+        return self.known if self.until else self.holds_for & ~self.spoiled[0]
 
     @cached_property
     def spoiled(self) -> Mask:
-        """By step and row: its order is about a thing that has changed, or takes it past one."""
+        """By step and row: its order is about a changed thing, leads past one, or was keyed."""
         spoiled = np.zeros(self.was_present.shape, dtype=bool)
         journal, kind = self.journal, self.journal[:, Column.KIND]
         changed = [self.changes.has(TARGET, each.identity) for each in self.stage.targets]
@@ -97,6 +98,10 @@ class Record:
         if any(key.startswith(SCENERY) for key in self.changes.keys):
             is_void |= kind == Entry.FAILED
         spoiled[journal[is_void, Column.STEP], journal[is_void, Column.ROW]] = True
+        has_keys = self._bodies.tracked
+        has_keys[list(parts_in(self.stage))] = True
+        for step, row in journal[kind == Entry.KEYED, : Column.KIND].tolist():
+            spoiled[step:, row] |= not has_keys[row]
         spoiled = self._whole_orders(spoiled | self._near(self.changes.boxes))
         spoiled[: self.until] = False
         return spoiled

@@ -41,7 +41,7 @@ def spliced(new: Take, keeper: Keeper) -> Take:
 
 
 def _keep(now: Any, before: Any, is_kept: Mask) -> None:
-    is_same = np.isclose(now, before, rtol=0, atol=ROUNDING) if now.dtype.kind == "f" else False
+    is_same = np.abs(now - before) < ROUNDING if now.dtype.kind == "f" else False
     np.copyto(
         now, before, "unsafe", is_kept.reshape(*is_kept.shape, *[1] * (now.ndim - 2)) | is_same
     )
