@@ -108,7 +108,7 @@ def _what_to_keep(scene: Any, from_frame: int | None, afresh: bool) -> Keep:
 
 
 def _bake(scene: Any, keep: Keep, cut_held_until: float) -> Work[list[Message]]:
-    written = keep.last and whole_take(scene)
+    written = whole_take(scene) if keep.last and cut_held_until > -math.inf else None
     reading = yield from share(read_scene(scene), 0, READ_UNTIL)
     stage, router = reading.stage, router_for(reading.stage.scenery)
     simulating = take_for(stage, router, keep, history_of(scene))
