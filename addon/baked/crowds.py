@@ -22,12 +22,12 @@ HIDDEN_AREA = {"hide_render": True, "display_type": "WIRE"}
 _SHOWN_AREA = "offbook_shown_area"
 """On a crowd's own object, so that it follows a duplicate: how it looked before it was hidden."""
 _PER_ROW = {
-    "position": 0.0,
-    "heading": 0.0,
-    "tilt": 0.0,
-    "aloft": False,
-    "present": True,
-    "walk": 0,
+    "position": np.float32(0),
+    "heading": np.float32(0),
+    "tilt": np.float32(0),
+    "aloft": np.False_,
+    "present": np.True_,
+    "walk": np.int8(0),
 }
 
 
@@ -207,11 +207,11 @@ def _stored_motion(record: Any, clock: Clock) -> Take:
     )
 
 
-def _filled(take: Take, name: str, usual: float | bool) -> Any:
+def _filled(take: Take, name: str, usual: Any) -> Any:
     if (array := getattr(take, name)) is not None:
         return array
     shape = (*take.heading.shape, 2) if name == "tilt" else take.heading.shape
-    return np.full(shape, usual, dtype=bool if isinstance(usual, bool) else np.float32)
+    return np.full(shape, usual)
 
 
 def _clips_among(purposes: tuple[str, ...], take: Take) -> Ints:

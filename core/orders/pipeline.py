@@ -19,7 +19,7 @@ from .interactions.doors import open_doors_in_the_way
 from .interactions.interaction import Interaction
 from .order import Status
 from .presence import change_presence
-from .traits import where
+from .traits import INTERACTS, where
 from .verb import ordered_speed
 from .verbs import VERBS
 from .verbs.sit import stand_up
@@ -30,7 +30,6 @@ REFUSED_ALOFT = (
     "cannot handle things or sit while it flies or swims. Have it land first, or remove the goal."
 )
 _STAYS_PUT = where(lambda verb: verb.stays_put)
-_INTERACTS = where(lambda verb: verb.interaction is not None)
 _FOR_ONE = where(lambda verb: bool(verb.interaction and verb.interaction.is_for_one))
 
 
@@ -95,7 +94,7 @@ def _take_up(view: View, rows: Ints) -> None:
     view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
     view.interactions.attempts[rows], view.interactions.pulls[rows] = 0, False
 
-    finish(view, rows[_INTERACTS[orders.verb[rows]] & aloft], Status.FAILED, REFUSED_ALOFT)
+    finish(view, rows[INTERACTS[orders.verb[rows]] & aloft], Status.FAILED, REFUSED_ALOFT)
     for party in groups_of(rows[delegates], view.bodies.crowd[:, None]):
         acts = party == _deputy(view, party)
         view.navigation.give_up_slots(party[acts])

@@ -24,5 +24,6 @@ def going_to(target: int = HOME, **details: Any) -> Order:
     return Order(GO_TO.number, target, **details)
 
 
+INTERACTS = where(lambda verb: verb.interaction is not None)
 HUNTS = where(lambda verb: verb.ends == Ends.ON_A_CATCH)
 ESCAPES = where(lambda verb: verb.gaze == Gaze.OVER_THE_SHOULDER)

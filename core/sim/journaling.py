@@ -19,7 +19,7 @@ OWN_BUSINESS = 0
 """The digest of whatever a crowd tells its own members."""
 
 
-class Scribe:
+class JournalWriter:
     def __init__(self, count: int) -> None:
         self._digests: dict[int, int] = {}
         """By an order's number."""

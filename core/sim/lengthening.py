@@ -33,9 +33,16 @@ def ending_on(stage: Stage, last_frame: int) -> Stage:
         each if each.track is None else replace(each, track=held(each.track, steps))
         for each in stage.targets
     )
-    movers = tuple(replace(m, matrices=held(m.matrices, steps)) for m in stage.scenery.movers)
-    scenery = replace(stage.scenery, movers=movers)
-    return replace(stage, clock=clock, characters=characters, targets=targets, scenery=scenery)
+    movers = tuple(
+        replace(each, matrices=held(each.matrices, steps), shown=each.shown[:steps])
+        for each in stage.scenery.movers
+    )
+    ground = tuple(replace(zone, going=zone.going[:steps]) for zone in stage.ground)
+    stage = replace(stage, scenery=replace(stage.scenery, movers=movers), ground=ground)
+    if lens := stage.lens:
+        cut = replace(lens, position=lens.position[:steps], projection=lens.projection[:steps])
+        stage = replace(stage, lens=cut)
+    return replace(stage, clock=clock, characters=characters, targets=targets)
 
 
 def _held_character(character: Character, steps: int) -> Character:

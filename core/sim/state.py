@@ -32,7 +32,7 @@ from ..world.work import Progress, Work
 from .delaying import Delays
 from .following import Following
 from .hand_offs import HandOffs
-from .journaling import Scribe
+from .journaling import JournalWriter
 from .keeping import Keeper
 from .modules import Modules
 from .placement.afoot import fit_profiles, make_room
@@ -76,7 +76,7 @@ class State:
         ]
         change_presence(view)
         view.arbiter.settle_gestures()
-        self.following, self.scribe = Following(view), Scribe(len(bodies))
+        self.following, self.journal_writer = Following(view), JournalWriter(len(bodies))
         self.keeper: Keeper | None = None
         """When baking again after an edit."""
 

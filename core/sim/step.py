@@ -58,7 +58,7 @@ def _decide(state: State) -> None:
         mind.decide(view)
     if keeper:
         keeper.come_and_go(view)
-    told = state.scribe.note(view, settle(view))
+    told = state.journal_writer.note(view, settle(view))
     if keeper:
         keeper.compare(view, told)
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from ..nav.solids import Solids
 from ..world.arrays import Ints, Mask
+from ..world.beats import Revision
 from ..world.clock import STEPS_PER_SECOND
-from ..world.dealings import HAS_A_SEAT, dealings_in, extras_in
+from ..world.dealings import HAS_A_SEAT, dealings_in, extras_in, given_in
 from ..world.interactions import SIT
 from ..world.messages import Level, Message
 from ..world.naming import message_about, row_name
-from ..world.parts import track_of
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work
@@ -59,15 +59,15 @@ class _Dodging:
         self, take: Take, simulated: Take, changed: Ints, stage: Stage, solids: Solids
     ) -> None:
         self._take, self._changed, self._sizes = take, changed, Sizes.of(stage)
-        self._is_extra, self._is_revised = extras_in(simulated, stage), _revised(simulated)
+        self._is_revised = _during(simulated.revisions, simulated)
+        self._was_extra = _during(simulated.yields, simulated)
+        self._is_extra = extras_in(simulated, stage) | self._was_extra
         present = True if simulated.present is None else simulated.present
         self._expected = replace(simulated, present=present & ~self._is_revised)
         """What all were baked to put up with."""
         self._sidesteps = Sidesteps(take, self._expected, self._sizes, stage, solids)
-        given = [bool(track_of(each) or each.by_hand) for each in stage.characters]
-        given += [crowd.kept is not None for crowd in stage.crowds]
         self._fixed = dealings_in(take) | dict.fromkeys(changed.tolist(), HAS_A_NOTE)
-        for row in np.flatnonzero(np.array(given)[stage.casting]).tolist():
+        for row in np.flatnonzero(given_in(stage)).tolist():
             self._fixed[row] = "it is locked or keyed by hand"
 
     def make_way(self) -> Work[dict[int, Encounter]]:
@@ -89,30 +89,39 @@ class _Dodging:
 
     def held_by(self, encounter: Encounter) -> str:
         """Why it may not be moved, if so."""
+        if self._was_extra[encounter.last, encounter.row] and encounter.row not in self._changed:
+            return ""
         return self._fixed.get(encounter.row) or HAS_A_SEAT * _sits(self._take, encounter)
 
     def encounters(self, share: float) -> list[Encounter]:
         """The spells in which anyone is hit, and was not before. Earliest first."""
-        found, sizes = [], self._sizes
-        steps, everyone = np.arange(self._take.clock.steps)[:, None], np.arange(len(sizes.radius))
+        found = []
         for other in {*self._changed.tolist(), *(each.character for each in self._take.revisions)}:
-            pairs = sizes, steps, np.array([other]), everyone
+            steps, rows = self._near(other)
+            pairs = self._sizes, steps, np.array([other]), rows
             hit = overlapping(self._take, *pairs, share) & ~overlapping(self._expected, *pairs, HIT)
             if other not in self._changed:  # it has minded all but the extras
-                hit &= self._is_extra & ~self._is_revised & self._is_revised[:, [other]]
-            for row in np.flatnonzero(hit.any(axis=0)).tolist():
-                when = np.flatnonzero(hit[:, row])
+                hit &= self._is_extra[steps, rows]
+            for row in np.unique(rows[hit]).tolist():
+                when = steps[hit & (rows == row)]
                 spells = np.split(when, np.flatnonzero(np.diff(when) > ONE_ENCOUNTER) + 1)
                 found += [Encounter(int(spell[0]), int(spell[-1]), row, other) for spell in spells]
         return sorted(found)
 
+    def _near(self, row: int) -> tuple[Ints, Ints]:
+        """The steps and rows at which anyone is within reach of one who is not as it was."""
+        steps = np.flatnonzero(self._is_revised[:, row] | (row in self._changed))
+        x, radius = self._take.position[:, :, 0][steps], self._sizes.radius
+        places, rows = np.nonzero(np.abs(x - x[:, [row]]) < radius + radius[row])
+        return steps[places], rows
 
-def _revised(take: Take) -> Mask:
+
+def _during(spans: tuple[Revision, ...], take: Take) -> Mask:
     """By step and row."""
-    is_revised = np.zeros(take.heading.shape, dtype=bool)
-    for row, start, end in take.revisions:
-        is_revised[start:end, row] = True
-    return is_revised
+    during = np.zeros(take.heading.shape, dtype=bool)
+    for row, start, end in spans:
+        during[start:end, row] = True
+    return during
 
 
 def _sits(take: Take, encounter: Encounter) -> bool:

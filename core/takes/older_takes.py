@@ -1,12 +1,11 @@
 """A journal for a Take that has none, from what else it records."""
 
 from ..orders.order import Status
-from ..orders.traits import where
+from ..orders.traits import INTERACTS
 from ..world.arrays import Ints
 from ..world.journal import Entry, Journal, no_entries
 from ..world.take import OrderLog, Take
 
-_INTERACTS = where(lambda verb: verb.interaction is not None)
 _ENDINGS = {Status.DONE: Entry.ARRIVED, Status.FAILED: Entry.FAILED}
 
 
@@ -21,7 +20,7 @@ def journal_of(take: Take) -> Ints:
         for verb, about in own[own[:, OrderLog.STEP] <= step + 1][
             -1:, OrderLog.VERB : OrderLog.STATUS
         ]:
-            kinds = (Entry.APPROACHED, Entry.PERFORMED) if _INTERACTS[verb] else ()
+            kinds = (Entry.APPROACHED, Entry.PERFORMED) if INTERACTS[verb] else ()
             entries += [(step, row, kind, verb, about) for kind in kinds]
     journal = Journal()
     for step, *entry in sorted(entries, key=lambda entry: entry[0]):

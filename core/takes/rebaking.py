@@ -1,11 +1,13 @@
 """The Take for a Stage: a new one, or the last with only that changed which an edit reaches."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ..nav.router import Router
-from ..sim.keeping import WORLD, Differences, Record, basis_of, differences
+from ..sim.keeping import LENGTH, WORLD, Differences, Record, basis_of, differences
+from ..sim.lengthening import ending_on
 from ..sim.run import simulate
 from ..world.messages import Level, Message
 from ..world.stage import Stage
@@ -98,7 +100,7 @@ def _revised(stage: Stage, router: Router, last: Take, history: History) -> Work
     old, known = fitted(last, stage)
     stage = with_acted_notes(stage, old)
     basis = basis_of(stage)
-    changes = differences(last.basis, basis)
+    changes = _changes(last, stage, basis)
     if WORLD in changes.keys:
         return None
     if not changes.keys:
@@ -107,11 +109,20 @@ def _revised(stage: Stage, router: Router, last: Take, history: History) -> Work
     if earlier := history.find(basis):
         return fitted(earlier, stage)[0]
     assert old.journal is not None
-    take = yield from _beside(Record(stage, old, known, old.journal, changes), router)
-    return replace(take, basis=basis)
+    take = yield from _following(Record(stage, old, known, old.journal, changes), router)
+    return replace(take, seed=old.seed, basis=basis)
 
 
-def _beside(record: Record, router: Router) -> Work[Take]:
+def _changes(last: Take, stage: Stage, basis: dict[str, Any]) -> Differences:
+    """What is keyed after the last Take's end is no change to it."""
+    assert last.basis is not None
+    if stage.clock.last_frame <= last.clock.last_frame:
+        return differences(last.basis, basis)
+    changes = differences(last.basis, basis_of(ending_on(stage, last.clock.last_frame)))
+    return changes._replace(keys=changes.keys | {LENGTH})
+
+
+def _following(record: Record, router: Router) -> Work[Take]:
     """Leads go round those extras who turn out to have no room to make way for them."""
     for _ in range(1 + MOST_RETRIES):
         take = yield from simulate(record.stage, router, record)
@@ -124,12 +135,13 @@ def _beside(record: Record, router: Router) -> Work[Take]:
 
 def _joined(stage: Stage, router: Router, last: Take, until: int) -> Work[Take]:
     old, known = fitted(last, stage)
-    stage = with_acted_notes(stage, old)
+    # The joined take has a basis, even if the last has none.
+    stage = with_acted_notes(stage, replace(old, basis=old.basis or basis_of(stage)))
     basis, changes = basis_of(stage), Differences({WORLD}, np.zeros((0, 2, 3)))
     if last.basis and can_be_kept(last, stage):
-        changes = differences(last.basis, basis)
+        changes = _changes(last, stage, basis)
     journal = journal_of(old) if old.journal is None else old.journal
-    take = yield from _beside(Record(stage, old, known, journal, changes, until), router)
+    take = yield from _following(Record(stage, old, known, journal, changes, until), router)
     return replace(take, seed=old.seed, basis=basis)
 
 

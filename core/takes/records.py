@@ -22,6 +22,7 @@ ROWS = {
     "feelings": ("character",),
     "beats": ("character",),
     "revisions": ("character",),
+    "yields": ("character",),
     "complaints": ("character",),
 }
 DISPENSABLE = {"listener"}

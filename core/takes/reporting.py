@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..world.arrays import Ints, length, shortest_turn
-from ..world.beats import Beat, Pin, quoted
+from ..world.beats import MOVED, Beat, Pin, quoted
 from ..world.clock import STEP
 from ..world.messages import Level, Message
 from ..world.naming import message_about, row_name
@@ -12,7 +12,7 @@ from ..world.take import Take
 from .fitting import begin_alike, fitted
 
 ON_TIME = 3  # steps
-MOVED, TURNED = 0.01, np.radians(2)
+TURNED = np.radians(2)
 MOST_NAMES = 4
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .interactions import Point
 
 NO_GOAL = NO_LEG = -1
+MOVED = 0.01  # metres from where it was in the last bake
 LONGEST_CITED = 48  # letters
 
 

@@ -40,7 +40,12 @@ def leads_in(take: Take, stage: Stage) -> Mask:
 
 def extras_in(take: Take, stage: Stage) -> Mask:
     """By row: it can be moved a little, for a while, to make way."""
+    has_dealings = np.isin(np.arange(len(stage.casting)), list(dealings_in(take)))
+    return ~(leads_in(take, stage) | has_dealings | given_in(stage))
+
+
+def given_in(stage: Stage) -> Mask:
+    """By row: it is locked, or keyed by hand."""
     is_given = [bool(track_of(each) or each.by_hand) for each in stage.characters]
     is_given += [crowd.kept is not None for crowd in stage.crowds]
-    has_dealings = np.isin(np.arange(len(stage.casting)), list(dealings_in(take)))
-    return ~(leads_in(take, stage) | has_dealings | np.array(is_given)[stage.casting])
+    return np.array(is_given)[stage.casting]

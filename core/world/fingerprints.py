@@ -70,9 +70,7 @@ def fingerprints_of(stage: Stage) -> Fingerprints:
     walk.add(SET, replace(stage.scenery, triangles=empty.triangles, part_of=empty.part_of))
     walk.add(SHOT, replace(stage, scenery=empty, notes=(), pins=(), markers=()))
     walk.add(NOTES, (*stage.notes, *stage.pins))
-    # One that nothing mentions is a bookmark, or one of the director's cuts.
-    mentions = plain(" ".join([*walk.texts, *(cue.marker for cue in stage.cues)]))
-    walk.add(MARKERS, sorted(each for each in stage.markers if plain(each[0]) in mentions))
+    walk.add(MARKERS, _mentioned_markers(stage, walk))
     return {name: part.fingerprint() for name, part in walk.parts.items()}
 
 
@@ -84,11 +82,18 @@ def fingerprint_of(value: object) -> Fingerprint:
 
 
 def fingerprints_by_key(stage: Stage, values: dict[str, Any]) -> Fingerprints:
-    """Of some of a Stage's parts, each as a whole, whatever is named within it."""
+    """Of some of a Stage's parts, each as a whole, and of the markers that they mention."""
     walk = _Walk(stage, by_name=False)
     for key, value in values.items():
         walk.add(key, value)
+    walk.add(MARKERS, _mentioned_markers(stage, walk))
     return {key: part.fingerprint() for key, part in walk.parts.items()}
+
+
+def _mentioned_markers(stage: Stage, walk: "_Walk") -> list[tuple[str, float]]:
+    """One that nothing mentions is a bookmark, or one of the director's cuts."""
+    mentions = plain(" ".join([*walk.texts, *(cue.marker for cue in stage.cues)]))
+    return sorted(each for each in stage.markers if plain(each[0]) in mentions)
 
 
 def differing(before: Fingerprints, now: Fingerprints) -> Iterator[str]:

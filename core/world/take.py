@@ -183,6 +183,8 @@ class Take:
     beats: tuple[Beat, ...] = ()
     """In order of time."""
     revisions: tuple[Revision, ...] = ()
+    yields: tuple[Revision, ...] = ()
+    """When someone who is no extra was one, and so makes way for those in `revisions`."""
     complaints: tuple[Complaint, ...] = ()
     journal: Ints | None = None
     basis: dict[str, Any] | None = None
@@ -271,7 +273,7 @@ _LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
 _ADDED_SINCE_RELEASE = {
     "parts": 0,
     "basis": None,
-    **dict.fromkeys(("acts", "feelings", "beats", "revisions", "complaints"), ()),
+    **dict.fromkeys(("acts", "feelings", "beats", "revisions", "yields", "complaints"), ()),
 }
 """What stands in for the entries of the header that 0.1.0 did not write."""
 _ARRAYS = {
@@ -297,6 +299,7 @@ RECORDS = {
     "feelings": Feeling,
     "beats": Beat,
     "revisions": Revision,
+    "yields": Revision,
     "complaints": Complaint,
 }
 

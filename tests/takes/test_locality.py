@@ -26,6 +26,19 @@ def throng(scene, count=14):
     return area
 
 
+def test_one_who_sneaks_beside_a_crowd_can_be_baked_again(scene):
+    ground()
+    throng(scene, count=3)
+    bpy.ops.offbook.add_character()
+    bpy.context.active_object.name = "Mia"
+    empty((1.5, 0), "Door")
+    tell("Mia sneaks to the door.")
+    bake(4)
+    before = tracks()
+    bake()
+    assert not moved(before, tracks())
+
+
 def random_edit(scene, chance):
     """Makes one. Returns the first frame that it can affect, and who depends on it."""
     kind, leads = chance.integers(5), {"Mia", "Tom"}

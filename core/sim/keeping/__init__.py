@@ -6,9 +6,18 @@ From the first difference it is simulated. A single character that is later told
 was told before, from the same spot, follows that part of the last bake again, early or late.
 """
 
-from .basis import WORLD, Differences, basis_of, differences
+from .basis import LENGTH, WORLD, Differences, basis_of, differences
 from .keeper import Keeper
 from .record import Record
 from .splicing import spliced
 
-__all__ = ["WORLD", "Differences", "Keeper", "Record", "basis_of", "differences", "spliced"]
+__all__ = [
+    "LENGTH",
+    "WORLD",
+    "Differences",
+    "Keeper",
+    "Record",
+    "basis_of",
+    "differences",
+    "spliced",
+]

@@ -14,7 +14,7 @@ from ...world.groups import NO_TARGET, Plan
 from ...world.scenery import Mover
 from ...world.stage import Character, Crowd, Shape, Stage
 
-WORLD, DIRECTION, PINS, LENGTH = "world", "direction", "pins", "length"
+WORLD, DIRECTION, PINS, LENGTH, CUES = "world", "direction", "pins", "length", "cues"
 BODY, WAY, TARGET, SCENERY = "body ", "way ", "target ", "scenery "
 CUBE = np.array(list(product((-1, 1), repeat=3)), dtype=float)
 Basis = dict[str, Any]
@@ -29,6 +29,11 @@ class Differences(NamedTuple):
         return f"{kind}{identity}" in self.keys
 
     @property
+    def can_be_noticed(self) -> bool:
+        """By a mind that reacts, before anybody is told anything new."""
+        return not self.keys <= {DIRECTION, PINS, LENGTH}
+
+    @property
     def of_notes(self) -> set[str]:
         return {key for key in self.keys if key == PINS or key.startswith(WAY)}
 
@@ -39,8 +44,9 @@ def basis_of(stage: Stage) -> Basis:
     # What a script's function does cannot be compared, so any other function counts as a change.
     scripts = [id(each) for each in (*scripted_styles(), *scripted_percepts())]
     values: dict[str, Any] = {
-        WORLD: (clock.first_frame, clock.fps, stage.seed, stage.ground, scripts),
+        WORLD: (clock.first_frame, clock.fps, stage.seed, stage.ground, stage.modules, scripts),
         LENGTH: clock.last_frame,
+        CUES: stage.cues,
         DIRECTION: _direction_of(stage),
         PINS: (stage.pins, [(c.identity, c.delay) for c in stage.characters if c.delay]),
     }
@@ -52,7 +58,8 @@ def basis_of(stage: Stage) -> Basis:
         values.setdefault(f"{TARGET}{target.identity}", []).append(replace(target, name=""))
     values |= {key: parts for key, (parts, _) in solids.items()}
     boxes = {key: box.tolist() for key, (_, box) in solids.items()}
-    return {"fingerprints": fingerprints_by_key(stage, values), "boxes": boxes}
+    acted = [c.identity for c in stage.characters if c.delay or c.shift or c.route is not None]
+    return {"fingerprints": fingerprints_by_key(stage, values), "boxes": boxes, "acted": acted}
 
 
 def differences(before: Basis, now: Basis) -> Differences:
@@ -81,11 +88,9 @@ def _renamed(keys: set[str], old: dict[str, Fingerprint], new: dict[str, Fingerp
 
 def _direction_of(stage: Stage) -> object:
     own = [(each.name, each.goals, each.story) for each in stage.directed]
-    marked = {cue.marker for cue in stage.cues}
-    markers = [marker for marker in stage.markers if marker[0] in marked]
     kept = [(each.track, each.part and each.part.departs_at) for each in stage.characters]
     said = [message.text for message in stage.messages]
-    return own, stage.story, stage.semantics, stage.cues, markers, kept, said
+    return own, stage.story, stage.semantics, kept, said
 
 
 def _body_of(character: Character) -> Character:

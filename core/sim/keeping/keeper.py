@@ -8,13 +8,13 @@ import numpy as np
 
 from ...motion.crowd import LOOK_EVERY
 from ...orders.order import STAND_BY
+from ...orders.traits import INTERACTS
 from ...orders.view import View
 from ...world.arrays import Ints, Mask
 from ...world.dealings import extras_in, leads_in
 from ...world.journal import Column, Entry, no_entries
 from ...world.work import Work
 from . import reach, replaying
-from .basis import BODY, SCENERY, TARGET, WAY
 from .comparing import agree, unmatched
 from .playheads import Playheads
 from .record import ORDERS, Record
@@ -25,10 +25,8 @@ _TOLD = (*ORDERS, Entry.MANNER)
 class Keeper:
     def __init__(self, view: View, record: Record) -> None:
         self.record, self.heads = record, Playheads(view, record)
-        self.stirred_at: int | None = None
+        self.diverged_at = 0 if record.changes.can_be_noticed else None
         """The first step at which anything was otherwise. Until then nobody has cause to react."""
-        if any(key.startswith((BODY, WAY, TARGET, SCENERY)) for key in record.changes.keys):
-            self.stirred_at = 0
         stage, take = view.stage, record.take
         self._told = np.zeros((len(stage.characters), len(Column)), dtype=np.int32)
         """The entry of each single character's present order."""
@@ -51,7 +49,7 @@ class Keeper:
         rows = np.flatnonzero(heads.follows)
         then = heads.then(view, rows)
         is_over = (then >= self._ends[rows]) | self._is_leaving[rows] | view.bodies.tracked[rows]
-        self._let_go(view, rows[is_over | record.spoiled[np.minimum(then, record.last), rows]])
+        self._let_go(view, rows[is_over | record.invalid[np.minimum(then, record.last), rows]])
         self._entries = entries = self._due(view)
         # One who is to pass a point has got there when its next order is due.
         view.navigation.tell_the_way_left(np.flatnonzero(heads.follows), np.inf)
@@ -137,16 +135,16 @@ class Keeper:
 
     def _watch_beats(self, view: View) -> None:
         logged, due = view.log.beats, bisect(self._beats, (view.step + 1, ""))
-        if self.stirred_at is None and (
+        if self.diverged_at is None and (
             len(logged) != due or (due and logged[-1].start == view.step)
         ):
             begun = sorted((beat.start, beat.key) for beat in logged)
-            self.stirred_at = None if begun == self._beats[:due] else view.step
+            self.diverged_at = None if begun == self._beats[:due] else view.step
 
     def _caused(self, differing: Ints) -> Ints:
         """The rows of some entries. Before anything has changed, a whim is only rounding."""
         rows = differing[:, Column.ROW]
-        if self.stirred_at is not None:
+        if self.diverged_at is not None:
             return rows
         is_order = differing[:, Column.KIND] == Entry.TOLD
         return rows[is_order | ~self._reacts[rows]]
@@ -164,7 +162,7 @@ class Keeper:
     def _bring_partner(self, view: View, comer: int, then: int) -> bool:
         """Have any that it has follow the record from a step too, if that is idle as it was."""
         row = int(view.orders.about[comer])
-        if not (reach.INTERACTS[view.orders.verb[comer]] and 0 <= row < len(self._told)):
+        if not (INTERACTS[view.orders.verb[comer]] and 0 <= row < len(self._told)):
             return True
         heads, earlier = self.heads, _of_kinds(self.record.entries_of(row), ORDERS)
         if heads.follows[row] and heads.lag[row] == view.step - then:
@@ -189,9 +187,10 @@ class Keeper:
             self._release(view, reach.on_a_collision_course(view, record, heads, solid))
             self._release(view, reach.led_astray(view, record))
             self._release(view, reach.at_changed_doors(view, record, heads))
+            self._release(view, reach.at_moved_furniture(view, record, heads))
             self._release(view, reach.in_the_way(view, heads))
             if reach.displaced(view, record, np.flatnonzero(view.bodies.tracked), view.step).any():
-                self._stir(view)
+                self._diverge(view)
 
     def _making_way(self, view: View, is_led: bool = False) -> Mask:
         bodies, follows = view.bodies, self.heads.follows
@@ -215,13 +214,14 @@ class Keeper:
 
     def _let_go(self, view: View, rows: Ints) -> None:
         if len(rows) and self.heads.follows[rows].any():
-            self._stir(view)
+            self._diverge(view)
             is_ready = (rows < len(self._told)) | (view.step % LOOK_EVERY == 0)
             self._is_leaving[rows] = ~is_ready
+            self._gives_way[rows[rows < len(self._told)]] = False
             self.heads.release(view, np.unique(rows[is_ready]))
 
-    def _stir(self, view: View) -> None:
-        self.stirred_at = view.step if self.stirred_at is None else self.stirred_at
+    def _diverge(self, view: View) -> None:
+        self.diverged_at = view.step if self.diverged_at is None else self.diverged_at
 
 
 def _of_kinds(entries: Ints, kinds: tuple[Entry, ...]) -> Ints:

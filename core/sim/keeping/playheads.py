@@ -40,9 +40,9 @@ class Playheads:
     def fits(self, view: View, row: int, then: int) -> bool:
         """Whether a single character is as the record has it at a step, to go on from there."""
         record, bodies, take = self._record, view.bodies, self._record.take
-        if not (record.holds_for[row] and 0 <= then < record.last) or record.spoiled[then, row]:
+        if not (record.holds_for[row] and 0 <= then < record.last) or record.invalid[then, row]:
             return False
-        if (then != view.step and record.is_timely[then, row]) or bodies.tracked[row]:
+        if (then != view.step and record.is_time_dependent[then, row]) or bodies.tracked[row]:
             return False
         sittings = (each for each in take.sittings if each.character == row and each.sits < then)
         seat = next((s.seat for s in sittings if s.rises is None or s.rises >= then), None)

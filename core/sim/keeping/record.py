@@ -18,7 +18,8 @@ from .basis import BODY, SCENERY, TARGET, WAY, WORLD, Differences, swept_box
 BERTH = 0.35  # metres beyond its radius, within which a thing has shaped a walker's way
 UNDERFOOT = 0.3  # metres
 ORDERS = (Entry.TOLD, Entry.CHOSE)
-STOPS = (*ORDERS, Entry.ARRIVED, Entry.FINISHED, Entry.FAILED, Entry.PERFORMED)
+ENDINGS = (Entry.ARRIVED, Entry.FINISHED, Entry.FAILED, Entry.PERFORMED)
+STOPS = (*ORDERS, *ENDINGS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,29 +86,31 @@ class Record:
 
     @property
     def is_followed_at_first(self) -> Mask:
-        return self.known if self.until else self.holds_for & ~self.spoiled[0]
+        return self.known if self.until else self.holds_for & ~self.invalid[0]
 
     @cached_property
-    def spoiled(self) -> Mask:
+    def invalid(self) -> Mask:
         """By step and row: its order is about a changed thing, leads past one, or was keyed."""
-        spoiled = np.zeros(self.was_present.shape, dtype=bool)
+        invalid = np.zeros(self.was_present.shape, dtype=bool)
         journal, kind = self.journal, self.journal[:, Column.KIND]
         changed = [self.changes.has(TARGET, each.identity) for each in self.stage.targets]
         is_changed = np.array([*[False] * len(self.known), *changed, False])
         is_void = is_changed[journal[:, [Column.ABOUT, Column.PROP]]].any(axis=1)
         if any(key.startswith(SCENERY) for key in self.changes.keys):
-            is_void |= kind == Entry.FAILED
-        spoiled[journal[is_void, Column.STEP], journal[is_void, Column.ROW]] = True
+            is_void |= (kind == Entry.FAILED) | (kind == Entry.STALLED)
+            for each in self.take.complaints:
+                invalid[min(each.step, self.last), each.character] = True
+        invalid[journal[is_void, Column.STEP], journal[is_void, Column.ROW]] = True
         has_keys = self._bodies.tracked
         has_keys[list(parts_in(self.stage))] = True
         for step, row in journal[kind == Entry.KEYED, : Column.KIND].tolist():
-            spoiled[step:, row] |= not has_keys[row]
-        spoiled = self._whole_orders(spoiled | self._near(self.changes.boxes))
-        spoiled[: self.until] = False
-        return spoiled
+            invalid[step:, row] |= not has_keys[row]
+        invalid = self._whole_orders(invalid | self._near(self.changes.boxes))
+        invalid[: self.until] = False
+        return invalid
 
     @cached_property
-    def is_timely(self) -> Mask:
+    def is_time_dependent(self) -> Mask:
         """By step and row: its order took it near something that moves, so it cannot be put off."""
         boxes = np.array([swept_box(mover) for mover in self.stage.scenery.movers])
         near = self._near(boxes.reshape(-1, 2, 3))
@@ -126,7 +129,7 @@ class Record:
         about = approaches[:, Column.ABOUT]
         approaches = approaches[(about >= 0) & (about < len(self.known))]
         found = [
-            (row, other, step, self.next_step(row, step - 1, STOPS[2:]))
+            (row, other, step, self.next_step(row, step - 1, ENDINGS))
             for row, other, step in approaches[:, [Column.ROW, Column.ABOUT, Column.STEP]].tolist()
         ]
         return np.array(found, dtype=int).reshape(-1, 4)

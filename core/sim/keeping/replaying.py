@@ -8,7 +8,7 @@ from ...orders.finishing import complain, finish
 from ...orders.interactions.doors import open_in_passing
 from ...orders.order import Status
 from ...orders.presence import consume
-from ...orders.traits import where
+from ...orders.traits import INTERACTS
 from ...orders.verbs import VERBS
 from ...orders.view import View
 from ...world.arrays import Ints, Mask
@@ -24,7 +24,6 @@ _ENDINGS = {
     Entry.FINISHED: (Status.DONE, None),
     Entry.FAILED: (Status.FAILED, None),
 }
-_INTERACTS = where(lambda verb: verb.interaction is not None)
 
 
 def eat(view: View, entries: Ints) -> Ints:
@@ -66,7 +65,7 @@ def end_orders(view: View, entries: Ints) -> None:
         ended = entries[entries[:, Column.KIND] == kind]
         if len(ended):
             ends = _is_current(view, ended)
-            ends &= ~_INTERACTS[ended[:, Column.VALUE]] | (kind == Entry.FAILED)
+            ends &= ~INTERACTS[ended[:, Column.VALUE]] | (kind == Entry.FAILED)
             finish(view, ended[ends, Column.ROW], status, event=event)
 
 

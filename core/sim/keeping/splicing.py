@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ...world.arrays import Ints, Mask, length
-from ...world.beats import Revision
+from ...world.beats import MOVED, Revision
+from ...world.dealings import extras_in
 from ...world.stretches import runs
 from ...world.take import COLUMNS, RECORDS, Decision, Take
 from .keeper import Keeper
 
 ROUNDING = 1e-4
-MOVED = 0.01  # metres
 
 
 def spliced(new: Take, keeper: Keeper) -> Take:
@@ -25,8 +25,9 @@ def spliced(new: Take, keeper: Keeper) -> Take:
     is_kept = (np.arange(steps)[:, None] <= heads.kept_until) & (heads.kept_until > 0)
     # A story can change a look or a gesture, and leave the way that it is acted on.
     is_unmoved, actors = is_kept.copy(), [beat.character for beat in new.beats if beat.line]
-    if keeper.stirred_at is not None:
-        is_unmoved[max(keeper.stirred_at, keeper.record.until) :, actors] = False
+    otherwise = [start for _, start, _ in _times_of(new) ^ _times_of(old)]
+    otherwise.append(steps if keeper.diverged_at is None else keeper.diverged_at)
+    is_unmoved[max(min(otherwise), keeper.record.until) :, actors] = False
     for name in (*COLUMNS, "attention"):
         before, now = getattr(old, name), getattr(new, name)
         if before is not None and now is not None:
@@ -36,8 +37,13 @@ def spliced(new: Take, keeper: Keeper) -> Take:
         kind: _as_before(getattr(new, kind), getattr(old, kind)) for kind in RECORDS
     }
     records["revisions"] = _revisions(new, old) if keeper.record.holds_for.any() else ()
+    records["yields"] = _yields(new, old, keeper) if records["revisions"] else ()
     new = replace(new, purposes=purposes, **records)
     return _with_doings_of(new, old, is_unmoved.sum(axis=0))
+
+
+def _times_of(take: Take) -> set[tuple[str, int, int]]:
+    return {(beat.key, beat.start, beat.end) for beat in take.beats if beat.line}
 
 
 def _keep(now: Any, before: Any, is_kept: Mask) -> None:
@@ -93,6 +99,15 @@ def _revisions(new: Take, old: Take) -> tuple[Revision, ...]:
         for row in np.flatnonzero(is_revised.any(axis=0)).tolist()
         for run in runs(is_revised[:, row])
     )
+
+
+def _yields(new: Take, old: Take, keeper: Keeper) -> tuple[Revision, ...]:
+    """An extra that is given a line or a prop still makes way as it did, until its part changes."""
+    stage = keeper.record.stage
+    promoted = np.flatnonzero(extras_in(old, stage) & ~extras_in(new, stage)).tolist()
+    spans = [*old.yields, *(Revision(row, 0, new.clock.steps) for row in promoted if old.revisions)]
+    kept_until = keeper.heads.kept_until.tolist()
+    return tuple(each._replace(end=min(each.end, kept_until[each.character])) for each in spans)
 
 
 def _with_doings_of(new: Take, old: Take, kept_for: Ints) -> Take:
