@@ -6,19 +6,20 @@ from typing import Any
 
 import bpy
 
-from ...core.camera import Pin, Shot, ShotList, film
+from ...core.camera import Brief, Continuity, Shot, ShotList, film, first_difference, style_of
+from ...core.camera.continuity import Kind
+from ...core.camera.optics import Views
 from ...core.world.messages import Level, Message, OffbookError
-from ...core.world.stretches import middle
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..baked.crowds import crowds_in, whole_take
-from ..baked.store import store_messages
+from ..baked.store import store_messages, stored_take
 from ..ownership import Transaction, changed_with_data, users_of
-from ..scene.filming.cameras import WatchedCamera
-from ..scene.filming.reading import read_for_filming
+from ..scene.filming.cameras import keyed_views
+from ..scene.filming.reading import Subject, read_for_filming
 from ..scene.roles import Roles
 from ..sequences import all_strips
-from .filming.changes import Change
+from .filming.changes import Change, check_resized
 from .filming.clearing import retire
 from .filming.equipment import Equipment, rename, retime
 from .filming.listing import (
@@ -33,10 +34,10 @@ from .filming.listing import (
     store_entries,
     stored_entries,
 )
+from .filming.pinning import pin_for, what_changed
 from .readying import ready
 
 READ_UNTIL = 0.3
-MOST_TURNED_DOWN = 5  # angles, after which the first comes round again
 STAYING = {Fate.KEEP, Fate.HOLD}
 
 
@@ -61,18 +62,21 @@ class Filming:
     """All that `shoot` does can be undone. `finish` then replaces the last film."""
 
     def __init__(self, scene: Any, change: Change | None = None, held_until: float = -inf) -> None:
-        """Shots that begin before `held_until` stay, if they still show their subjects."""
+        """Shots that begin before `held_until` follow the action, and stay while they serve.
+
+        Held without end, they are all given up if the director's settings or the seed have changed.
+        """
         self.messages: list[Message] = []
         self._scene, self._entries = scene, list[Entry]()
+        self._held_until, self._is_a_change = held_until, change is not None
+        self._continuity = Continuity.from_text(scene.offbook.continuity)
         earlier = stored_entries(scene)
         dormant = stored_entries(scene, dormant=True)
         self._old = [obj for each in (*earlier, *dormant) for obj in each.equipment]
         self._users = users_of(scene, equipment_in(scene))
         adopt_marker_changes(scene, earlier)
         for index, entry in enumerate(earlier):
-            self._decide(index, entry, keeps_all=change is not None)
-            if entry.fate == Fate.FREE and entry.camera and entry.shot.first < held_until:
-                entry.fate = Fate.HOLD
+            self._decide(index, entry)
         if change:
             change(earlier)
         theirs = marked_by_the_animator(scene) + [replace(e, fate=Fate.KEEP) for e in dormant]
@@ -80,18 +84,23 @@ class Filming:
         self._model = scene.offbook.own_camera if earlier else scene.camera
 
     def shoot(self, take: Take | None, crowds: list[Any], undo: Transaction) -> Work[None]:
-        scene, cameras = self._scene, [entry.camera for entry in self._pinned if entry.camera]
+        scene = self._scene
+        cameras = [e.camera for e in self._pinned if e.camera and not e.is_the_directors]
         reading = read_for_filming(scene, take, crowds, self._model, cameras)
-        stage, played, brief, watched = yield from share(reading, 0, READ_UNTIL)
-        self._pins = tuple(_pin(entry, watched.get(entry.camera)) for entry in self._pinned)
-        filming = film(stage, played, replace(brief, pins=self._pins))
-        shots: ShotList = yield from share(filming, READ_UNTIL, 1)
-        self.messages += [*stage.messages, *shots.messages]
-        self._entries = [self._entry_for(shot) for shot in shots.shots]
-        unshot = [each for each in self._entries if each.fate not in STAYING or not each.camera]
-        unlit = [e for e in self._entries if not (e.shot.lamps and e.lamps and self._is_theirs(e))]
+        subject = yield from share(reading, 0, READ_UNTIL)
+        brief = self._brief(subject, take)
+        shots: ShotList = yield from share(film(subject.stage, subject.take, brief), READ_UNTIL, 1)
+        self._entries = [self._entry_for(n, shot, brief) for n, shot in enumerate(shots.shots)]
+        self._note_continuity(shots)
+        unshot = [
+            each for each in self._entries if each.shot.shift is None or each.fate not in STAYING
+        ]
+        unlit = [entry for entry in self._entries if not self._keeps_lamps(entry, brief)]
+        self.messages += [*subject.stage.messages, *shots.messages]
+        if any(pin.is_loose for pin in brief.pins):
+            self.messages += what_changed(shots.shots, brief.pins)
         equipment = Equipment(scene, self._model, self._spare(unshot, unlit), undo)
-        for entry in unshot:
+        for entry in sorted(unshot, key=lambda entry: entry.camera is None):  # each keeps its own
             yield None
             entry.camera = equipment.camera(entry.shot, entry.camera)
         for entry in unlit:
@@ -106,12 +115,16 @@ class Filming:
         for entry in self._kept:
             if entry.shot.pin is not None and entry.camera in set(self._old) - retimed:
                 was = self._pinned[entry.shot.pin].shot.frames
-                retime(entry.camera, was, entry.shot.frames, undo)
+                later = entry.shot.shift or 0
+                shifted = range(was.start + later, was.stop + later)
+                now = shifted if entry.fate == Fate.HOLD else entry.shot.frames
+                retime(entry.camera, was, now, undo)
                 retimed.add(entry.camera)
         for entry in entries:
             for lamp in entry.lamps:
                 retime(lamp, entry.lit, entry.shot.frames, undo)
         scene.offbook.own_camera = self._model
+        scene.offbook.continuity = self._continuity.to_text() if self._continuity else ""
         store_entries(scene, entries, dormant)
         names = {obj: "Resting Shot" for entry in dormant for obj in entry.equipment}
         for index, entry in enumerate(entries):
@@ -122,11 +135,53 @@ class Filming:
         retire(scene, equipment_in(scene) - names.keys(), undo)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
-    def _entry_for(self, shot: Shot) -> Entry:
+    def _brief(self, subject: Subject, take: Take | None) -> Brief:
+        """With the shots that are to stay, and what is known of the film that they are from."""
+        scene, brief, earlier = self._scene, subject.brief, self._continuity
+        is_restyled = earlier and not earlier.style.matches(style_of(subject.stage, brief))
+        if is_restyled and self._held_until == inf:
+            self._pinned = [entry for entry in self._pinned if entry.fate != Fate.HOLD]
+        pins = tuple(pin_for(entry, self._views_of(entry, subject)) for entry in self._pinned)
+        brief = replace(brief, pins=pins)
+        if earlier and self._is_a_change:
+            return replace(brief, key_side=earlier.key_side)
+        if not (earlier and any(pin.is_loose for pin in pins)):
+            return brief
+        last_take = stored_take(scene)
+        moved_from = first_difference(last_take, take) if last_take and take else -inf
+        return replace(brief, earlier=earlier, moved_from=moved_from, key_side=earlier.key_side)
+
+    def _views_of(self, entry: Entry, subject: Subject) -> Views | None:
+        if entry.camera in subject.cameras:
+            return subject.cameras[entry.camera].views(entry.shot.frames)
+        if entry.camera is None:
+            return None
+        return keyed_views(entry.camera, entry.shot.frames, subject.brief.gate, self._scene)
+
+    def _entry_for(self, index: int, shot: Shot, brief: Brief) -> Entry:
         if shot.pin is None:
             return Entry(shot, None)
         was = self._pinned[shot.pin]
-        return replace(was, shot=shot, turned_down=self._pins[shot.pin].avoid or was.turned_down)
+        if was.fate == Fate.RESIZE:
+            check_resized(shot_name(index), was.shot, shot)
+        return replace(was, shot=shot, turned_down=brief.pins[shot.pin].avoid or was.turned_down)
+
+    def _note_continuity(self, shots: ShotList) -> None:
+        """A change to one shot heeds no new setting or `Camera:` line, so those are still to do."""
+        earlier, now = self._continuity, shots.continuity
+        if earlier and now and self._is_a_change:
+            acted = (cue for cue in now.cues if cue.kind != Kind.CAMERA)
+            asked = (cue for cue in earlier.cues if cue.kind == Kind.CAMERA)
+            now = now._replace(style=earlier.style, cues=(*acted, *asked))
+        self._continuity = now
+
+    def _keeps_lamps(self, entry: Entry, brief: Brief) -> bool:
+        shot = entry.shot
+        if not (shot.lamps and entry.lamps):
+            return False
+        is_as_lit = len(entry.lit) == len(shot.frames) and len(entry.lamps) == len(shot.lamps)
+        stays = shot.shift is not None and entry.fate in STAYING and brief.key_side is not None
+        return (stays and is_as_lit) or self._is_theirs(entry)
 
     def _dormant(self) -> list[Entry]:
         listed = {entry.shot.pin for entry in self._entries}
@@ -151,23 +206,15 @@ class Filming:
         is_built_on = any(not isinstance(user, bpy.types.Scene) for user in users)
         return bool(is_built_on or entry.label or entry.is_edited)
 
-    def _decide(self, index: int, entry: Entry, keeps_all: bool) -> None:
-        if not entry.locked and self._is_theirs(entry):
-            entry.locked = True
-            text = f"{shot_name(index)} was changed by hand, so it is now locked and was kept."
-            self.messages.append(Message(Level.INFO, text, frame=entry.shot.first))
-        if entry.fate == Fate.FREE and (entry.locked or keeps_all):
+    def _decide(self, index: int, entry: Entry) -> None:
+        if self._is_theirs(entry):
+            if not entry.locked:
+                text = f"{shot_name(index)} was changed by hand, so it is now locked and was kept."
+                self.messages.append(Message(Level.INFO, text, frame=entry.shot.first))
+            entry.locked, entry.is_sized = True, False
+        if entry.fate != Fate.FREE:
+            return
+        if entry.locked or self._is_a_change:
             entry.fate = Fate.KEEP
-
-
-def _pin(entry: Entry, camera: WatchedCamera | None) -> Pin:
-    if camera is None:
-        return Pin(entry.shot)
-    views = camera.views(entry.shot.frames)
-    yaw = float(views.yaw[middle(range(len(views.yaw)))])
-    if entry.fate == Fate.ANOTHER_ANGLE:
-        return Pin(entry.shot, avoid=(*entry.turned_down, yaw)[-MOST_TURNED_DOWN:])
-    if entry.fate == Fate.REFRAME:
-        stands_still = not entry.shot.fragment.turns
-        return Pin(replace(entry.shot, views=views if stands_still else None), like=yaw)
-    return Pin(replace(entry.shot, views=views), is_loose=entry.fate == Fate.HOLD)
+        elif entry.is_the_directors and entry.shot.first < self._held_until:
+            entry.fate = Fate.HOLD

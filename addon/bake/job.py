@@ -77,7 +77,7 @@ def _bake(scene: Any, from_frame: int | None) -> Work[list[Message]]:
         last_step = math.ceil(stage.clock.seconds(from_frame) * STEPS_PER_SECOND)
         opening = Opening(*fitted(baked_take(scene), stage), max(last_step, 0))
     take = yield from share(simulate(stage, router, opening), READ_UNTIL, SIMULATE_UNTIL)
-    kept_until = -math.inf if from_frame is None else from_frame
+    kept_until = math.inf if from_frame is None else from_frame
     finishing = finish_take(scene, reading, take, router, is_approved, kept_until)
     return (yield from share(finishing, SIMULATE_UNTIL, 1))
 

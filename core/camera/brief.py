@@ -1,5 +1,6 @@
 """What the director is asked for, and told of the scene beyond the Stage and the Take."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -9,6 +10,7 @@ import numpy as np
 from ..world.arrays import Floats, Ints
 from ..world.stage import Text
 from ..world.triangles import TriangleTree
+from .continuity import Continuity
 from .figures import Figure
 from .optics import Gate
 from .shots import Shot
@@ -60,7 +62,9 @@ class Pin:
     like: float | None = None
     """The yaw that its camera should keep to."""
     is_loose: bool = False
-    """It is given up if its camera no longer shows its subject."""
+    """It follows the action, and is shot again or given up if it comes to break a rule."""
+    is_sized: bool = False
+    """Its size was asked for. It is shot again at that size if it comes to break a rule."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,5 +86,11 @@ class Brief:
     watches: tuple[Watch, ...] = ()
     notes: tuple[Note, ...] = ()
     pins: tuple[Pin, ...] = ()
+    earlier: Continuity | None = None
+    """Of the film that the loose pins are from."""
+    moved_from: float = -math.inf
+    """The frame up to which everyone is known to move as in that film."""
+    key_side: float | None = None
+    """Of the frame, where some shots keep their lamps."""
     caster: Callable[[Floats], Caster] = TriangleTree
     """Makes a ray caster from triangles."""

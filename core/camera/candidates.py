@@ -11,6 +11,7 @@ from .footage import Footage
 from .judging import WITH_ROOM_TO_SPARE, Judge, cost_of
 from .looks import backdrop, company_hidden, semantics, staging
 from .optics import Views
+from .placing import Placed
 from .setups import Setup, Stances
 from .sight import Sight
 from .solver import Solver
@@ -32,9 +33,9 @@ class Candidate:
     blemishes: Floats
     shoot: Callable[[Floats], Views]
     """The camera at any frames."""
-    pin: int | None = None
+    pin: Placed | None = None
     is_given: bool = False
-    """Its camera is the user's, or was locked, and is not to be altered."""
+    """Its camera is the one that its pin came with, and is not to be altered."""
     seen: dict[int, Floats] = field(default_factory=dict)
     """By row: how well that character can be seen, once somebody has asked."""
 

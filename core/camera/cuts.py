@@ -10,6 +10,7 @@ from .optics import Views
 from .vocabulary import Rule
 
 NOBODY = -1
+CUT_RULES = frozenset({Rule.LINE, Rule.SIDES, Rule.TRAVEL, Rule.JUMP})
 TURNING = 0.15  # seconds
 
 

@@ -5,6 +5,7 @@ shot began, so the work grows with the film's length and no faster. Variety look
 is judged along the cheapest film to each point only.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,11 @@ OFF_PACE = 1.1  # for a shot e times too long or too short
 BRIEF, BRIEF_UNDER = 0.7, 1.45  # a cost, and seconds
 SHOT_LENGTH_SPREAD = 0.35  # between candidates, so that the cuts do not tick like a clock
 WIDER_IS_LONGER = 1.06  # for each size
+
+
+def shortest_shot(footage: Footage) -> int:
+    """In frames."""
+    return math.ceil(SHORTEST_SHOT * footage.fps - 1e-6)
 
 
 class Cutting(NamedTuple):

@@ -79,6 +79,11 @@ class Footage:
         start, stop = frames.start - round(before * self.fps), frames.stop + round(after * self.fps)
         return range(max(start, 0), min(stop, self.count))
 
+    def own_frames(self, frames: range) -> range:
+        """From the timeline's, as far as the film goes."""
+        start = min(max(frames.start - self.first, 0), self.count)
+        return range(start, min(max(frames.stop - self.first, start), self.count))
+
     def feet(self, frames: Ints, rows: Ints) -> Floats:
         return self.take.position[self.steps[frames, None], rows]
 

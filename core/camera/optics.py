@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..world.arrays import TINY, Floats, angle_of, dot, length
+from ..world.smoothing import resampled
 
 PRIMES = (14.0, 18.0, 24.0, 35.0, 50.0, 65.0, 85.0, 135.0, 200.0)  # millimetres
 
@@ -45,6 +46,12 @@ class Views:
 
     def __getitem__(self, index: Any) -> "Views":
         return Views(self.position[index], self.yaw[index], self.pitch[index], self.lens[index])
+
+    def at(self, moments: Floats) -> "Views":
+        """Of one camera, between its views."""
+        tracks = self.position, np.unwrap(self.yaw), self.pitch, self.lens
+        given = np.arange(len(self.yaw), dtype=float)
+        return Views(*(resampled(track, given, moments) for track in tracks))
 
     @cached_property
     def axes(self) -> tuple[Floats, Floats, Floats]:

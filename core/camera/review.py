@@ -1,5 +1,6 @@
 """Screens a cut of the film frame by frame, and notes each rule that it breaks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,13 +10,14 @@ from ..world.arrays import Ints, Mask
 from ..world.stretches import as_slice, middle, overlap, runs
 from .beats import Duty
 from .candidates import Candidate, judge_for
-from .cuts import AS_RULED, cut_breaches
-from .editor import SHORTEST_SHOT, Cutting, cameras_of
+from .cuts import AS_RULED, CUT_RULES, cut_breaches
+from .editor import Cutting, cameras_of, shortest_shot
 from .footage import Footage
 from .judging import RULES, WITH_ROOM_TO_SPARE
 from .operating import moves
 from .optics import Views
 from .places import Overview, Places
+from .placing import Placed
 from .shot_pool import can_be_seen, spoken
 from .sight import Sight
 from .vocabulary import Placement, Rule, Size
@@ -43,6 +45,28 @@ class Screened:
     def candidate(self) -> Candidate:
         return self.cutting.candidate
 
+    @property
+    def pin(self) -> Placed | None:
+        return self.candidate.pin
+
+    @property
+    def newly_broken(self) -> set[Rule]:
+        return self.broken.difference(self.pin.pin.shot.broken if self.pin else ())
+
+    @property
+    def is_undisturbed(self) -> bool:
+        return self.pin is not None and self.pin.is_undisturbed
+
+    @property
+    def is_as_judged(self) -> bool:
+        """The same camera sees the same things as when it was last judged."""
+        return self.pin is not None and self.pin.is_as_judged and self.candidate.is_given
+
+    def recall(self, rules: Iterable[Rule]) -> None:
+        """Take the last filming's word on some rules."""
+        assert self.pin is not None
+        self.broken.update(set(rules).intersection(self.pin.pin.shot.broken))
+
 
 def faults_of(footage: Footage, breaches: dict[Rule, Mask]) -> dict[Rule, Mask]:
     """Those of one camera's breaches that last long enough to count."""
@@ -69,6 +93,9 @@ class Review:
     def screen(self, cuttings: list[Cutting]) -> list[Screened]:
         shots = [self._shot(cutting) for cutting in cuttings]
         for before, after in pairwise(shots):
+            if before.is_as_judged and after.is_as_judged:
+                after.recall(CUT_RULES)
+                continue
             cameras = cameras_of(
                 [before.candidate, after.candidate], [before.views[-1], after.views[0]]
             )
@@ -86,6 +113,8 @@ class Review:
             if duty.rule is None:
                 continue
             during = [shot for shot in shots if overlap(shot.frames, duty.frames)]
+            if all(shot.is_as_judged for shot in during):
+                continue
             seen = sum(int(self._seen(shot, duty).sum()) for shot in during)
             if seen < min(self._footage.frames(A_GOOD_LOOK), len(duty.frames) / 2):
                 missed.append(duty)
@@ -108,6 +137,11 @@ class Review:
 
     def _shot(self, cutting: Cutting) -> Screened:
         frames = range(*self._points[[cutting.start, cutting.stop]].tolist())
+        pin = cutting.candidate.pin
+        if pin and pin.views and pin.is_as_judged and cutting.candidate.is_given:
+            shot = Screened(cutting, frames, pin.views, pin.pin.shot.size, set(), {})
+            shot.recall(set(Rule) - CUT_RULES - {Rule.ESTABLISHED})
+            return shot
         if cutting not in self._screened:
             self._screened[cutting] = self._best_move(cutting.candidate, frames)
         views, faults = self._screened[cutting]
@@ -115,7 +149,7 @@ class Review:
             views, np.array(frames)
         )
         broken = set(faults)
-        if len(frames) < min(SHORTEST_SHOT * self._footage.fps - 1e-6, self._footage.count):
+        if len(frames) < min(shortest_shot(self._footage), self._footage.count):
             broken.add(Rule.LENGTH)
         return Screened(cutting, frames, views, size, broken, faults)
 

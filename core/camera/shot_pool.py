@@ -73,14 +73,21 @@ class ShotPool:
         self._duties = list(self.urgency)
         self._due = np.array([(d.frames.start, d.frames.stop) for d in self._duties]).reshape(-1, 2)
 
-    def add_pinned(self, candidate: Candidate) -> None:
-        self.candidates.append(candidate)
-        self._pinned[candidate.start] = True
+    def add_pinned(self, candidates: list[Candidate], cost: float = 0.0) -> None:
+        for candidate in candidates:
+            candidate.blemishes += cost
+            self._pinned[candidate.start] = True
+        self.candidates += candidates
+
+    def wanted(self, coverage: Coverage) -> Coverage:
+        """Less what is for frames that are all pinned."""
+        return {setup: offers for setup, offers in coverage.items() if self._is_wanted(setup)}
 
     def shoot(self, coverage: Coverage) -> Work[None]:
+        coverage = self.wanted(coverage)
         for done, (setup, offers) in enumerate(coverage.items()):
             yield Progress("Placing cameras", done / len(coverage))
-            if setup not in self.offers and self._is_wanted(setup):
+            if setup not in self.offers:
                 self.candidates += search(self._footage, self._sight, setup, self._points)
             self.offers.setdefault(setup, []).extend(offers)
 
@@ -118,7 +125,7 @@ class ShotPool:
 
     def _costs_of(self, candidate: Candidate) -> Floats:
         if candidate.pin is not None:
-            return np.zeros(1)
+            return candidate.breaches[:1] + candidate.blemishes[:1]
         points, intervals = (
             self._points[candidate.start : candidate.stop],
             slice(candidate.start, candidate.stop - 1),

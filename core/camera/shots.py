@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..world.arrays import Floats
 from ..world.messages import Message
+from .continuity import Continuity
 from .optics import Views
 from .vocabulary import Fragment, Placement, Rule, Size
 
@@ -55,6 +56,11 @@ class Shot:
     lamps: tuple[Lamp, ...] = ()
     pin: int | None = None
     """Which of the Brief's pins it is."""
+    has_pins_camera: bool = False
+    shift: int | None = None
+    """How many frames later that camera plays, if its keys still serve."""
+    digest: str = ""
+    """Of all that its camera was judged against. Empty, if the camera has changed since."""
 
     @property
     def frames(self) -> range:
@@ -68,3 +74,4 @@ class ShotList:
     shots: tuple[Shot, ...]
     fps: float
     messages: tuple[Message, ...] = ()
+    continuity: Continuity | None = None

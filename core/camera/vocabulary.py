@@ -81,6 +81,9 @@ class Rule(IntEnum):
     ACTION_SEEN = 15
 
 
+SPOILING = frozenset({Rule.IN_FRAME, Rule.UNHIDDEN, Rule.CLEAR_OF_BODIES, Rule.CLEAR_OF_SCENERY})
+"""A shot that breaks one of these is of no use."""
+
 BROKEN = {
     Rule.IN_FRAME: "The subject's head leaves the middle of the frame",
     Rule.UNHIDDEN: "The subject is hidden",

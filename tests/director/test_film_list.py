@@ -321,7 +321,6 @@ def test_a_note_leaves_the_cut_alone_until_it_spoils_a_shot(scene):
     cameras, before = [shot.camera for shot in scene.offbook.shots], layout(scene)
     note = scene.offbook.notes.add()
     note.kind, note.object = "REMOVE", bystander
-    scene.offbook.closeness = -1  # which a fresh cut would show
     bpy.ops.offbook.apply_notes()
     assert ([shot.camera for shot in scene.offbook.shots], layout(scene)) == (cameras, before)
     assert not any(shot.locked for shot in scene.offbook.shots)

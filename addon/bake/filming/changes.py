@@ -1,8 +1,11 @@
 """The changes that the animator can make to one shot of the list."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from ....core.camera import Shot
+from ....core.camera.vocabulary import BROKEN, SPOILING, Size
 from ....core.world.messages import OffbookError
 from .listing import Entry, Fate, move_cut, put_in, shot_name
 
@@ -15,6 +18,42 @@ def another_angle(index: int) -> Change:
         entry.locked, entry.fate = True, Fate.ANOTHER_ANGLE
 
     return change
+
+
+def resize(index: int, size: Size) -> Change:
+    def change(entries: list[Entry]) -> None:
+        entry = _changeable(entries, index)
+        entry.locked, entry.is_sized, entry.fate = True, True, Fate.RESIZE
+        entry.shot = replace(entry.shot, size=size)
+        for neighbour in (*entries[:index][-1:], *entries[index + 1 :][:1]):
+            if neighbour.is_the_directors and not neighbour.locked:
+                neighbour.fate = Fate.HOLD
+
+    return change
+
+
+def check_resized(name: str, was: Shot, shot: Shot) -> None:
+    """`was` has the size that was asked for, and `shot` is the best that the director found."""
+    lead = f"{name} cannot be {_with_article(was.size)} of {shot.subject}"
+    if shot.size < was.size:
+        raise OffbookError(
+            f"{lead}: there is no room to stand back further than for {_with_article(shot.size)}. "
+            "Choose that size, or lower Lenses From."
+        )
+    if shot.size > was.size:
+        raise OffbookError(
+            f"{lead}: no camera can come closer than for {_with_article(shot.size)}. Choose that "
+            "size, or allow a longer lens under Lenses."
+        )
+    if spoiled := SPOILING.intersection(shot.broken).difference(was.broken):
+        raise OffbookError(
+            f"{lead}. {BROKEN[min(spoiled)]}, wherever the camera stands. Choose another size, or "
+            "shorten the shot."
+        )
+
+
+def _with_article(size: Size) -> str:
+    return f"{'an' if size.label.startswith('e') else 'a'} {size.label}"
 
 
 def own_camera(index: int, camera: Any) -> Change:

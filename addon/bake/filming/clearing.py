@@ -12,6 +12,7 @@ def clear_shots(scene: Any, undo: Transaction) -> set[Any]:
     settings, equipment = scene.offbook, equipment_in(scene)
     if settings.shots or settings.dormant_shots:
         store_entries(scene, [], [])
+        settings.continuity = ""
         scene.camera, settings.own_camera = settings.own_camera, None
     return retire(scene, equipment, undo)
 

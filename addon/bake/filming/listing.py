@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from ....core.camera import Shot, ShotList
@@ -24,7 +25,8 @@ class Fate(Enum):
     """Its frames have changed, so it is shot again from the same side, unless it still serves."""
     ANOTHER_ANGLE = 3
     HOLD = 4
-    """Kept, unless what has changed spoils it."""
+    """It follows the action, and is kept unless it now breaks a rule."""
+    RESIZE = 5
 
 
 @dataclass(eq=False)
@@ -36,6 +38,8 @@ class Entry:
     by_marker: bool = False
     """One of the animator's own markers asks for it."""
     turned_down: tuple[float, ...] = ()
+    is_sized: bool = False
+    """It was locked for the sake of its size, so its camera may be replaced."""
     fate: Fate = Fate.FREE
     lit: range = range(0)
     """The frames on which its lamps are keyed to be on."""
@@ -49,9 +53,14 @@ class Entry:
         """What Offbook made for it."""
         return [obj for obj in (self.camera, *self.lamps) if obj in self.ours]
 
-    @property
+    @cached_property
     def is_edited(self) -> bool:
         return any(map(changed_with_data, self.equipment))
+
+    @property
+    def is_the_directors(self) -> bool:
+        """Whether its camera is just as the director made it."""
+        return self.camera in self.ours and not self.is_edited
 
 
 def shot_name(index: int) -> str:
@@ -73,6 +82,7 @@ def stored_entries(scene: Any, dormant: bool = False) -> list[Entry]:
             item.locked,
             item.by_marker,
             tuple(json.loads(item.turned_down or "[]")),
+            item.is_sized and item.locked,
             lit=range(item.first, item.last + 1),
             label=item.name,
             ours=ours,
@@ -128,8 +138,7 @@ def move_cut(entries: list[Entry], index: int, frame: int) -> None:
     before.shot = replace(before.shot, last=frame - 1, ties=(before.shot.ties[0], None))
     after.shot = replace(after.shot, first=frame, ties=(None, after.shot.ties[1]))
     for entry in (before, after):
-        is_the_directors = entry.camera in entry.ours and not entry.is_edited
-        entry.locked, entry.fate = True, Fate.REFRAME if is_the_directors else Fate.KEEP
+        entry.locked, entry.fate = True, Fate.REFRAME if entry.is_the_directors else Fate.KEEP
 
 
 def adopt_marker_changes(scene: Any, entries: list[Entry]) -> None:
@@ -150,9 +159,10 @@ def adopt_marker_changes(scene: Any, entries: list[Entry]) -> None:
 
 def put_in(entry: Entry, camera: Any) -> None:
     entry.camera, entry.locked, entry.fate = camera, True, Fate.KEEP
-    entry.shot = replace(
-        entry.shot, placement=Placement.FIXED, fragment=Fragment.STATIC, reason="Your own camera"
-    )
+    entry.is_sized = False
+    framing: dict[str, Any] = {"placement": Placement.FIXED, "fragment": Fragment.STATIC}
+    entry.shot = replace(entry.shot, **framing, reason="Your own camera", digest="")
+    vars(entry).pop("is_edited", None)  # it was found for the other camera
 
 
 def marked_by_the_animator(scene: Any) -> list[Entry]:
@@ -196,6 +206,7 @@ def shot_of(item: Any) -> Shot:
         item.reason,
         tuple(sorted(Rule[name] for name in item.broken)),
         (first, last),
+        digest=item.digest,
     )
 
 
@@ -217,5 +228,6 @@ def _fill_in(item: Any, entry: Entry) -> None:
     item.broken = {rule.name for rule in shot.broken}
     item.ties, item.turned_down = json.dumps(shot.ties), json.dumps(entry.turned_down)
     item.camera, item.locked, item.by_marker = entry.camera, entry.locked, entry.by_marker
+    item.is_sized, item.digest = entry.is_sized, shot.digest
     for name, lamp in zip(LAMPS, entry.lamps, strict=False):
         setattr(item, name, lamp)

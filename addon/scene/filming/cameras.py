@@ -6,7 +6,8 @@ import numpy as np
 
 from ....core.camera.optics import Gate, Views
 from ....core.world.arrays import angle_of, unit_and_length
-from ...spatial.geometry import world_matrix
+from ... import actions
+from ...spatial.geometry import metres_per_unit, world_matrix
 from .sampling import Sampler
 
 FULL_FRAME = "AUTO", 36.0, 24.0
@@ -57,3 +58,18 @@ class WatchedCamera:
         sight, _ = unit_and_length(track[:, 3:6])
         lens = track[:, 6] * self._as_our_lens
         return Views(track[:, :3] * self._scale, angle_of(sight), np.arcsin(sight[:, 2]), lens)
+
+
+def keyed_views(camera: Any, frames: range, gate: Gate, scene: Any) -> Views:
+    """Of a camera that is just as the director made it. Its keys say all, so nothing is played."""
+    tracks = {
+        path: np.tile(getattr(camera, path), (len(frames), 1))
+        for path in ("location", "rotation_euler")
+    }
+    animation = camera.animation_data
+    for curve in actions.fcurves(animation.action) if animation and animation.action else ():
+        tracks[curve.data_path][:, curve.array_index] = list(map(curve.evaluate, frames))
+    tilt, _, turn = tracks["rotation_euler"].T
+    lens = np.full(len(frames), camera.data.lens * gate.height / gate_of(scene, camera).height)
+    position = tracks["location"] * metres_per_unit(scene)
+    return Views(position, turn + np.pi / 2, tilt - np.pi / 2, lens)

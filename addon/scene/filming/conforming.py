@@ -11,7 +11,17 @@ from ....core.world.clock import STEP, Clock
 from ....core.world.take import OrderLog, Take
 
 _USUAL = {"position": 0.0, "heading": 0.0, "aloft": False, "present": True, "clip": -1}
-_FILMED = ("purposes", "styles", "orders", "destroyed", "events", "speeches", "handovers", "spans")
+_FILMED = (
+    "purposes",
+    "styles",
+    "orders",
+    "destroyed",
+    "events",
+    "speeches",
+    "handovers",
+    "spans",
+    "beats",
+)
 
 
 def conformed(take: Take | None, clock: Clock, identities: list[int]) -> Take:

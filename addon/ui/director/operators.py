@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
-from ....core.camera.vocabulary import BROKEN, Rule
+from ....core.camera.vocabulary import BROKEN, Rule, Size
 from ....core.world.messages import Message
 from ....core.world.presets import presets
 from ....core.world.work import Work
@@ -22,6 +22,7 @@ from ..baking import LongJob, Running
 from ..dialogs import SaveDialog
 from ..options import FILE
 from ..refusing import may_refuse
+from .settings import items_of
 
 IDIOMS_HEAD = """\
 # An idiom here takes the place of the built-in one of the same name. Delete those that you leave
@@ -82,6 +83,24 @@ class OFFBOOK_OT_another_angle(ShotChange, bpy.types.Operator):
 
     def change(self, context: Any) -> Change:
         return changes.another_angle(chosen(self, context))
+
+
+class OFFBOOK_OT_resize_shot(ShotChange, bpy.types.Operator):
+    """Film this shot closer or wider, and lock it. Only the shots on either side may change too"""
+
+    bl_idname = "offbook.resize_shot"
+    bl_label = "Resize Shot"
+
+    index: IntProperty(**CHOSEN)
+    size: EnumProperty(
+        name="Size",
+        description="How close it is to be",
+        items=items_of(Size),
+        default=Size.MEDIUM_SHOT.name,
+    )
+
+    def change(self, context: Any) -> Change:
+        return changes.resize(chosen(self, context), Size[self.size])
 
 
 class OFFBOOK_OT_move_cut(ShotChange, bpy.types.Operator):
@@ -281,6 +300,7 @@ class OFFBOOK_OT_remove_camera_event(bpy.types.Operator):
 CLASSES = (
     OFFBOOK_OT_film,
     OFFBOOK_OT_another_angle,
+    OFFBOOK_OT_resize_shot,
     OFFBOOK_OT_move_cut,
     OFFBOOK_OT_use_camera,
     OFFBOOK_OT_go_to_shot,

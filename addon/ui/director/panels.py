@@ -50,7 +50,10 @@ class OFFBOOK_UL_shots(RowList):
         row.operator("offbook.go_to_shot", **look).index = index
         split = row.split(factor=0.45)
         split.label(text=f"{index + 1}  {item.first}-{item.last}")
-        split.label(text=f"{SHORT_SIZES[Size[item.size]]} {item.subject}")
+        split = split.split(factor=0.45, align=True)
+        size = SHORT_SIZES[Size[item.size]]
+        split.operator_menu_enum("offbook.resize_shot", "size", text=size).index = index
+        split.label(text=item.subject)
         row.prop(
             item, "locked", text="", icon="LOCKED" if item.locked else "UNLOCKED", emboss=False
         )

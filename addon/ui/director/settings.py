@@ -21,7 +21,7 @@ USUAL = Taste()
 LENS: dict[str, Any] = {**FIXED, "min": 8, "max": 600, "subtype": "DISTANCE_CAMERA"}
 
 
-def _items(kind: type[Term]) -> list[tuple[str, str, str, int]]:
+def items_of(kind: type[Term]) -> list[tuple[str, str, str, int]]:
     return [(term.name, term.label.capitalize(), "", term.value) for term in kind]
 
 
@@ -33,12 +33,12 @@ class OffbookShot(bpy.types.PropertyGroup):
     )
     subject: StringProperty(name="Subject", description="Whom it is of", **FIXED)
     other: StringProperty(name="Other", description="Whom the subject is dealing with", **FIXED)
-    size: EnumProperty(name="Size", description="How close it is", items=_items(Size), **FIXED)
+    size: EnumProperty(name="Size", description="How close it is", items=items_of(Size), **FIXED)
     placement: EnumProperty(
-        name="Placement", description="Where the camera is", items=_items(Placement), **FIXED
+        name="Placement", description="Where the camera is", items=items_of(Placement), **FIXED
     )
     fragment: EnumProperty(
-        name="Move", description="How the camera moves", items=_items(Fragment), **FIXED
+        name="Move", description="How the camera moves", items=items_of(Fragment), **FIXED
     )
     reason: StringProperty(name="Reason", description="Why the director chose it", **FIXED)
     broken: EnumProperty(
@@ -56,6 +56,8 @@ class OffbookShot(bpy.types.PropertyGroup):
     by_marker: BoolProperty(**HIDDEN)
     ties: StringProperty(**HIDDEN)
     turned_down: StringProperty(**HIDDEN)
+    is_sized: BoolProperty(**HIDDEN)
+    digest: StringProperty(**HIDDEN)
 
 
 class OffbookCameraEvent(bpy.types.PropertyGroup):
@@ -162,6 +164,7 @@ class DirectorSettings:
         name="Shots", description="The last filming, in order", type=OffbookShot, **LIST
     )
     dormant_shots: CollectionProperty(type=OffbookShot, **HIDDEN)
+    continuity: StringProperty(**HIDDEN)
     active_shot: IntProperty(name="Shot", description="The shot shown below", **HIDDEN)
     own_camera: PointerProperty(type=bpy.types.Object, **HIDDEN)
 

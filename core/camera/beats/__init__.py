@@ -6,8 +6,10 @@ import numpy as np
 
 from ...world.chance import draw
 from ...world.messages import Message
+from ...world.stretches import runs
 from ..brief import Watch
 from ..footage import Footage
+from ..idioms import Occasion
 from ..naming import Names
 from ..places import Places
 from ..sight import Sight
@@ -29,8 +31,8 @@ WHIM = 0.1  # of a weight, so that of two who do the same, one is followed throu
 class Action(NamedTuple):
     beats: list[Beat]
     duties: list[Duty]
-    directed: list[range]
-    """The frames for which the user has named the shot."""
+    notes: list[Beat]
+    """Those of the beats for which the user has named the shot."""
     messages: list[Message]
 
 
@@ -49,7 +51,23 @@ def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Wa
         beats += program_beats(footage, program, conversations(footage, lines))
     notes = list(note_beats(footage, names, lines, beats, messages))
     duties = [each for each in found if isinstance(each, Duty) and each.frames]
-    return Action(beats + notes, duties, [note.frames for note in notes], messages)
+    beats += notes
+    return Action(beats + _for_the_gaps(footage, beats), duties, notes, messages)
+
+
+def _for_the_gaps(footage: Footage, beats: list[Beat]) -> list[Beat]:
+    """Every frame needs a camera, even when nobody who matters is there."""
+    idle = np.ones(footage.count, dtype=bool)
+    for beat in beats:
+        idle[beat.frames.start : beat.frames.stop] = False
+    fillers = []
+    for frames in runs(idle):
+        there = footage.present(
+            np.array(frames[:: len(frames) // 4 + 1]), np.arange(len(footage.radius))
+        )
+        row = int(there.sum(axis=0).argmax())
+        fillers.append(Beat(Occasion.WAITING, frames, 0.1, "Nothing else is going on", row))
+    return fillers
 
 
 def _weighed(footage: Footage, beat: Beat) -> Beat:

@@ -18,6 +18,7 @@ from .beat import Beat
 from .crowds import party_of
 from .talk import Line
 
+REASON = "Camera: "
 ASKED_FOR = 12.0
 SHORTEST_NOTE, USUAL = 1.5, 3.0  # seconds
 FOLLOWS_WITHIN = 0.5  # seconds from a note to the line that it is for
@@ -85,7 +86,7 @@ def _beat(
         other = next((b.other if b.subject == subject else b.subject for b in pairs), None)
         if other is not None and framing.placement == Placement.FIXED and not framing.fragment:
             framing = framing._replace(placement=Placement.INTERNAL)
-    reason = f"Camera: {note.words.strip()}"
+    reason = REASON + note.words.strip()
     other = None if other == subject else other
     return Beat(framing, frames, ASKED_FOR, reason, subject, other, tuple(company))
 
