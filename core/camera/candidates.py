@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, run_starts, spread
+from ..world.arrays import Floats, Ints
 from ..world.smoothing import resampled
 from .footage import Footage
 from .judging import WITH_ROOM_TO_SPARE, Judge, cost_of
@@ -18,7 +18,7 @@ from .solver import Solver
 from .vocabulary import Placement, Size
 
 HANDLES = 2.0  # seconds beyond its core for which a candidate runs
-SHORTLIST, FINALISTS = 4, 2  # on each side
+FIRST_TRIED, SHORTLIST, FINALISTS = 8, 4, 2  # on each side
 DRESSED_EVERY = 6  # cut points
 
 
@@ -37,7 +37,7 @@ class Candidate:
     is_given: bool = False
     """Its camera is the one that its pin came with, and is not to be altered."""
     seen: dict[int, Floats] = field(default_factory=dict)
-    """By row: how well that character can be seen, once somebody has asked."""
+    """By row and interval: how well it shows those who have to be seen, if at all."""
 
     @property
     def stop(self) -> int:
@@ -79,21 +79,37 @@ def _finalists(footage: Footage, sight: Sight, solver: Solver, judge: Judge) -> 
     """Many are tried at a few moments, and the better of those are looked at more closely."""
     stances, probes = solver.stances(), solver.probes
     views = solver.views(stances, probes)
-    faults = cost_of(judge.at_a_glance(views, probes)) + staging(footage, solver, views, probes)
-    costs = stances.cost + faults.mean(axis=1)
-    costs += company_hidden(footage, sight, solver.setup, views[:, 1::2], probes[1::2]).mean(axis=1)
-    if solver.setup.size >= Size.LONG_SHOT:
-        costs += backdrop(footage, sight, solver.setup, views[:, 2:3], probes[2:3])[:, 0]
+    faults = cost_of(judge.composition(views, probes, WITH_ROOM_TO_SPARE))
+    least = stances.cost + (faults + staging(footage, solver, views, probes)).mean(axis=1)
+    # Branch and bound: rays only add to a cost, so most stances are ruled out without any.
+    costs, tried = np.full(len(least), np.inf), _best_on_each_side(stances.side, least, FIRST_TRIED)
+    costs[tried] = least[tried] + _obstruction(footage, sight, solver, judge, views[tried])
+    best = _best_on_each_side(stances.side, costs, FINALISTS)
+    bar = ((stances.side[:, None] == stances.side[best]) * costs[best]).max(axis=1)
+    if len(rest := np.flatnonzero(np.isinf(costs) & (least < bar))):
+        costs[rest] = least[rest] + _obstruction(footage, sight, solver, judge, views[rest])
     kept = _best_on_each_side(stances.side, costs, SHORTLIST)
     stances, views, costs = stances[kept], views[kept][:, 2:3], costs[kept]
     costs += semantics(footage, sight, solver.setup, views, probes[2:3])[:, 0]
     return stances[_best_on_each_side(stances.side, costs, FINALISTS)]
 
 
+def _obstruction(
+    footage: Footage, sight: Sight, solver: Solver, judge: Judge, views: Views
+) -> Floats:
+    """By stance, from its views at the solver's probes."""
+    setup, probes = solver.setup, solver.probes
+    costs: Floats = cost_of(judge.obstructions(views, probes)).mean(axis=1)
+    costs += company_hidden(footage, sight, setup, views[:, 1::2], probes[1::2]).mean(axis=1)
+    if setup.size >= Size.LONG_SHOT:
+        costs += backdrop(footage, sight, setup, views[:, 2:3], probes[2:3])[:, 0]
+    return costs
+
+
 def _best_on_each_side(sides: Ints, costs: Floats, count: int) -> Ints:
     order = np.lexsort((costs, sides))
-    sizes = np.diff(run_starts(sides[order]), append=len(order))
-    return order[spread(sizes)[1] < count]
+    ranks = np.arange(len(order)) - sides[order].searchsorted(sides[order])
+    return order[ranks < count]
 
 
 def _shooter(solver: Solver, stance: Stances) -> Callable[[Floats], Views]:

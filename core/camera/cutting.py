@@ -10,7 +10,7 @@ from ..world.stretches import as_slice, overlap
 from ..world.work import Progress, Work, share
 from .beats import Action, Duty
 from .coverage import Coverage, cover
-from .cuts import CUT_RULES
+from .cuts import CUT_RULES, NOBODY
 from .editor import Editor
 from .extra_coverage import ExtraCoverage
 from .footage import Footage
@@ -83,7 +83,7 @@ def cut_film(
             break
         pool.wide_in_talk += CLOSER * is_too_wide
         for duty in neglected:
-            pool.urgency[duty] *= MORE_URGENT
+            pool.duties.urgency[duty] *= MORE_URGENT
         for each in doubtful:
             pool.add_pinned(retakes(footage, sight, each, points), NEW_CAMERA)
             retaken.add(each)
@@ -138,12 +138,13 @@ def _cut_points(footage: Footage, placed: list[Placed], action: Action) -> Ints:
     return np.flatnonzero(may_cut)
 
 
-def _talks_at(action: Action, points: Ints) -> list[tuple[int, int] | None]:
-    talks: list[tuple[int, int] | None] = [None] * len(points)
+def _talks_at(action: Action, points: Ints) -> Ints:
+    """By cut point: who speaks to whom."""
+    talks = np.full((len(points), 2), NOBODY)
     for beat in action.beats:
         if beat.scene is not None and beat.other is not None:
-            for index in range(*np.searchsorted(points, (beat.frames.start, beat.frames.stop))):
-                talks[index] = beat.subject, beat.other
+            first, stop = np.searchsorted(points, (beat.frames.start, beat.frames.stop))
+            talks[first:stop] = beat.subject, beat.other
     return talks
 
 

@@ -14,16 +14,14 @@ from ..world.arrays import Floats, Ints, Mask
 from ..world.chance import draw
 from ..world.work import Work
 from .candidates import Candidate
-from .cuts import NOBODY, STRICTER, Cameras, cut_breaches
+from .cut_costs import CutCosts
+from .cuts import NOBODY
 from .footage import Footage
-from .optics import Views
 from .variety import NONE, Variety
-from .vocabulary import Placement, Size
+from .vocabulary import Size
 
 SHORTEST_SHOT = 1.0  # seconds
-TOO_SHORT, BROKEN_CUT, RUNS_ON = 200.0, 25.0, 40.0
-ANY_CUT, NEW_FACES, SAME_SIZE, MATCHING_REVERSE = 0.15, 0.5, 0.2, -0.15
-ESTABLISHED_TWICE, MID_DEED = 5.0, 1.5
+TOO_SHORT, MID_DEED = 200.0, 1.5
 OFF_PACE = 1.1  # for a shot e times too long or too short
 BRIEF, BRIEF_UNDER = 0.7, 1.45  # a cost, and seconds
 SHOT_LENGTH_SPREAD = 0.35  # between candidates, so that the cuts do not tick like a clock
@@ -44,13 +42,11 @@ class Cutting(NamedTuple):
 
 
 class Editor:
-    def __init__(
-        self, footage: Footage, points: Ints, talks: list[tuple[int, int] | None], mid_deed: Mask
-    ) -> None:
+    def __init__(self, footage: Footage, points: Ints, talks: Ints, mid_deed: Mask) -> None:
         """By cut point: who speaks to whom, and whether something is just then being done."""
         self._mid_deed = mid_deed
         self._footage, self._points, self._talks = footage, points, talks
-        self._cut_costs: dict[int, Floats] = {}
+        self._cuts = CutCosts(footage, points, talks)
 
     def edit(self, pool: list[Candidate], costs: list[Floats]) -> Work[list[Cutting]]:
         """Each candidate has a cost for each of its intervals. More may come between calls."""
@@ -63,20 +59,25 @@ class Editor:
         came_from, variety = np.full(shape, NONE), Variety(self._footage, pool, self._points)
         entering[starts == 0, 0] = 0
         paces, last = self._paces(pool), len(self._points) - 1
+        keeps_pace, log_paces = OFF_PACE * ~np.isnan(paces), np.log(np.nan_to_num(paces, nan=1))
+        log_lengths, length_costs = self._lengths(shape[1])
+        yield from self._cuts.update(pool)
         for point in range(1, last + 1):
             yield None
-            on = np.flatnonzero((starts <= point) & (point < stops))
+            on = self._cuts.on[point]
             local = point - starts[on]
-            earlier = np.minimum(starts[on, None] + np.arange(shape[1]), point)
-            seconds = (self._points[point] - self._points[earlier]) / self._footage.fps
-            totals = entering[on] - spent[on] + _length_costs(seconds, paces[on])
+            width = local.max() + 1
+            back = np.maximum(local[:, None] - np.arange(width), 0)
+            off_pace = log_lengths[point][back] - log_paces[on, None]
+            totals = entering[on, :width] - spent[on, :width] + length_costs[point][back]
+            totals += keeps_pace[on, None] * off_pace * off_pace
             began[on, local] = totals.argmin(axis=1)
             ending = totals.min(axis=1) + spent[on, local]
             if point < last:
-                onward = ending[:, None] + self._cuts_at(point, [pool[i] for i in on])
+                onward = ending[:, None] + self._cuts.at[point]
                 onward += MID_DEED * self._mid_deed[point]
                 opened, frame = (on, began[on, local]), self._points[point]
-                if self._talks[point] is None:  # a dialogue goes back and forth by design
+                if self._talks[point, 0] == NOBODY:  # a dialogue goes back and forth by design
                     seen_for = (frame - since[opened]) / self._footage.fps
                     onward += variety.costs(came_from[opened], on, seen_for)
                 best = onward.argmin(axis=0)
@@ -102,63 +103,12 @@ class Editor:
         paces = footage.brief.taste.shot_length * WIDER_IS_LONGER**sizes * whims
         return np.where([candidate.pin is None for candidate in pool], paces, np.nan)
 
-    def _cuts_at(self, point: int, pool: list[Candidate]) -> Floats:
-        known = self._cut_costs.get(point)
-        if known is None or len(known) != len(pool):
-            views = [candidate.views[point - candidate.start] for candidate in pool]
-            frame = int(self._points[point])
-            known = cut_costs(self._footage, frame, pool, views, self._talks[point])
-            self._cut_costs[point] = known
-        return known
-
-
-def cameras_of(pool: list[Candidate], views: list[Views]) -> Cameras:
-    columns = zip(*((v.position, v.yaw, v.pitch, v.lens) for v in views), strict=True)
-    return Cameras(
-        Views(*map(np.array, columns)),
-        np.array([candidate.setup.subject for candidate in pool]),
-        np.array(
-            [
-                NOBODY if candidate.setup.other is None else candidate.setup.other
-                for candidate in pool
-            ]
-        ),
-    )
-
-
-def cut_costs(
-    footage: Footage,
-    frame: int,
-    pool: list[Candidate],
-    views: list[Views],
-    talk: tuple[int, int] | None,
-) -> Floats:
-    """By the candidate that is left, and the one cut to."""
-    cameras = cameras_of(pool, views)
-    breaches = cut_breaches(footage, frame, cameras, talk, STRICTER)
-    subject, other = cameras.subject, cameras.other
-    size, placement = np.array(
-        [(candidate.setup.size, candidate.setup.placement) for candidate in pool]
-    ).T
-    same_subject, same_size = subject[:, None] == subject, size[:, None] == size
-    answers = subject[:, None] == other
-    costs = ANY_CUT + BROKEN_CUT * np.sum(list(breaches.values()), axis=0)
-    costs += NEW_FACES * ~(same_subject | answers | answers.T)
-    costs += SAME_SIZE * (same_subject & same_size)
-    costs += MATCHING_REVERSE * (
-        answers & answers.T & same_size & (placement[:, None] == placement)
-    )
-    establishes = placement == Placement.ESTABLISHING
-    costs += ESTABLISHED_TWICE * (establishes[:, None] & establishes & same_subject)
-    np.fill_diagonal(costs, RUNS_ON)
-    return costs
-
-
-def _length_costs(seconds: Floats, paces: Floats) -> Floats:
-    off_pace = np.log(np.maximum(seconds, 1e-3) / paces[:, None]) ** 2
-    costs = np.nan_to_num(OFF_PACE * off_pace) + TOO_SHORT * (seconds < SHORTEST_SHOT - 1e-6)
-    costs += BRIEF * (seconds < BRIEF_UNDER)
-    return np.where(seconds > 0, costs, np.inf)
+    def _lengths(self, most: int) -> tuple[Floats, Floats]:
+        """By the point that a shot ends on, and its intervals: its length's logarithm, and cost."""
+        began = np.maximum(np.arange(len(self._points))[:, None] - np.arange(most), 0)
+        seconds = (self._points[:, None] - self._points[began]) / self._footage.fps
+        costs = TOO_SHORT * (seconds < SHORTEST_SHOT - 1e-6) + BRIEF * (seconds < BRIEF_UNDER)
+        return np.log(np.maximum(seconds, 1e-3)), np.where(seconds > 0, costs, np.inf)
 
 
 def _joined(shots: list[Cutting]) -> list[Cutting]:

@@ -61,11 +61,10 @@ class Judge:
     def size(self, views: Views, frames: Ints) -> Size:
         return size_of(float(np.median(self.field(views, frames))), self._bearing.fields)
 
-    def at_a_glance(self, views: Views, frames: Ints) -> dict[Rule, Mask]:
-        """The breaches that are cheap to find. Views are by stance and frame."""
-        head = self._figure.head[frames]
-        return self.composition(views, frames, WITH_ROOM_TO_SPARE) | {
-            Rule.UNHIDDEN: self._hidden(views, head, frames),
+    def obstructions(self, views: Views, frames: Ints) -> dict[Rule, Mask]:
+        """The breaches that one ray finds. Views are by stance and frame."""
+        return {
+            Rule.UNHIDDEN: self._hidden(views, self._figure.head[frames], frames),
             Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, WITH_ROOM_TO_SPARE),
         }
 
@@ -90,8 +89,9 @@ class Judge:
             np.maximum(np.abs(eyes_across), np.abs(eyes_up)),
             np.maximum(np.abs(head_across), np.abs(head_up)),
         )
-        tight = np.broadcast_to(np.median(field) < widest_medium(fields), field.shape)
-        if limits is not RULES:  # it is not yet known which frames the shot will have
+        if limits is RULES:
+            tight = np.broadcast_to(np.median(field) < widest_medium(fields), field.shape)
+        else:  # it is not yet known which frames the shot will have
             tight = field < NEARLY * widest_medium(fields)
         looks = dot(direction_of(figure.facing[frames]), views.axes[0][..., :2])
         cramped = (np.abs(looks) > limits.looks_aside) & (
@@ -107,10 +107,11 @@ class Judge:
 
     def _panning(self, views: Views, frames: Ints) -> Floats:
         """In frame widths a second, since the moment before."""
-        gate = self._footage.gate
-        turned = length(np.diff(views.axes[2], axis=1, prepend=views.axes[2][:, :1]))
-        seconds = np.maximum(np.diff(frames, prepend=frames[0]), 1) / self._footage.fps
-        return turned / seconds / (2 * np.arctan(gate.slope(views.lens) * gate.aspect))
+        gate, forward = self._footage.gate, views.axes[2]
+        seconds = np.maximum(frames[1:] - frames[:-1], 1) / self._footage.fps
+        turning = np.zeros(views.yaw.shape)
+        turning[:, 1:] = length(forward[:, 1:] - forward[:, :-1]) / seconds
+        return turning / (2 * np.arctan(gate.slope(views.lens) * gate.aspect))
 
     def _hidden(self, views: Views, points: Floats, frames: Ints) -> Mask:
         towards, _ = unit_and_length(views.position - points)
@@ -131,9 +132,7 @@ class Judge:
             )
             roofed = sight.is_roofed(at, frames)
         else:
-            # A camera that stands still needs looking at only once, unless a door may swing.
-            moments = slice(None) if self._footage.stage.scenery.movers else middle
-            walled = sight.touches_set(at[:, moments], frames[moments], limits.scenery)
+            walled = sight.touches_set(at, frames, limits.scenery)
             roofed = sight.is_roofed(at[:, middle], frames[middle])
         span = range(int(frames[0]), int(frames[-1]) + 1)
         sunk = at[..., 2] < self._figure.feet[frames, 2].min() + ABOVE_THE_FEET

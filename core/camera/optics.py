@@ -1,5 +1,6 @@
 """Lenses, and where things fall on the screen. Screen coordinates run from -1 to 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -71,14 +72,22 @@ class Views:
         return 2 * length(points - self.position) * gate.slope(self.lens)
 
 
+def joined_views(views: Sequence[Views]) -> Views:
+    """End to end."""
+    columns = zip(
+        *((each.position, each.yaw, each.pitch, each.lens) for each in views), strict=True
+    )
+    return Views(*map(np.concatenate, columns))
+
+
 def axes_of(yaw: Floats, pitch: Floats) -> tuple[Floats, Floats, Floats]:
     """Right, up and forward."""
     cos, sin, level, rise = np.cos(yaw), np.sin(yaw), np.cos(pitch), np.sin(pitch)
-    return (
-        np.stack([sin, -cos, np.zeros_like(cos)], axis=-1),
-        np.stack([-cos * rise, -sin * rise, level], axis=-1),
-        np.stack([cos * level, sin * level, rise], axis=-1),
-    )
+    right, up, forward = np.zeros((3, *np.shape(cos), 3))
+    right[..., 0], right[..., 1] = sin, -cos
+    up[..., 0], up[..., 1], up[..., 2] = -cos * rise, -sin * rise, level
+    forward[..., 0], forward[..., 1], forward[..., 2] = cos * level, sin * level, rise
+    return right, up, forward
 
 
 def aimed(

@@ -10,15 +10,16 @@ from ..world.arrays import Ints, Mask
 from ..world.stretches import as_slice, middle, overlap, runs
 from .beats import Duty
 from .candidates import Candidate, judge_for
-from .cuts import AS_RULED, CUT_RULES, cut_breaches
-from .editor import Cutting, cameras_of, shortest_shot
+from .cut_costs import POINTS_AT_ONCE, parties_of
+from .cuts import AS_RULED, CUT_RULES, Cameras, cut_breaches
+from .duties import can_be_seen, spoken
+from .editor import Cutting, shortest_shot
 from .footage import Footage
 from .judging import RULES, WITH_ROOM_TO_SPARE
 from .operating import moves
-from .optics import Views
+from .optics import Views, joined_views
 from .places import Overview, Places
 from .placing import Placed
-from .shot_pool import can_be_seen, spoken
 from .sight import Sight
 from .vocabulary import Placement, Rule, Size
 
@@ -84,7 +85,7 @@ class Review:
         sight: Sight,
         places: Places,
         points: Ints,
-        talks: list[tuple[int, int] | None],
+        talks: Ints,
     ) -> None:
         self._footage, self._sight, self._places = footage, sight, places
         self._points, self._talks = points, talks
@@ -92,17 +93,7 @@ class Review:
 
     def screen(self, cuttings: list[Cutting]) -> list[Screened]:
         shots = [self._shot(cutting) for cutting in cuttings]
-        for before, after in pairwise(shots):
-            if before.is_as_judged and after.is_as_judged:
-                after.recall(CUT_RULES)
-                continue
-            cameras = cameras_of(
-                [before.candidate, after.candidate], [before.views[-1], after.views[0]]
-            )
-            talk = self._talks[after.cutting.start]
-            breaches = cut_breaches(self._footage, after.frames.start, cameras, talk, AS_RULED)
-            breaches[Rule.JUMP] &= cameras.subject[0] == cameras.subject[1]
-            after.broken |= {rule for rule, broken in breaches.items() if broken[0, 1]}
+        self._check_cuts(shots)
         self._check_places(shots)
         return shots
 
@@ -164,6 +155,27 @@ class Review:
             if not (faults or strays):
                 break
         return min(tried, key=lambda each: each[0])[1:]
+
+    def _check_cuts(self, shots: list[Screened]) -> None:
+        cuts = []
+        for before, after in pairwise(shots):
+            if before.is_as_judged and after.is_as_judged:
+                after.recall(CUT_RULES)
+            else:
+                cuts.append((before, after))
+        for first in range(0, len(cuts), POINTS_AT_ONCE):
+            batch = cuts[first : first + POINTS_AT_ONCE]
+            ends = [end for before, after in batch for end in (before.views[-1:], after.views[:1])]
+            pairs = np.arange(len(ends)).reshape(-1, 2)
+            parties = parties_of([shot.candidate for cut in batch for shot in cut])
+            cameras = Cameras(joined_views(ends)[pairs], *parties[:, pairs])
+            at = [after.cutting.start for _, after in batch]
+            breaches = cut_breaches(
+                self._footage, self._points[at], cameras, self._talks[at], AS_RULED
+            )
+            breaches[Rule.JUMP] &= np.equal(*cameras.subject.T)[:, None, None]
+            for index, (_, after) in enumerate(batch):
+                after.broken |= {rule for rule, broken in breaches.items() if broken[index, 0, 1]}
 
     def _check_places(self, shots: list[Screened]) -> None:
         """Once a place has been found new it counts as shown, so that it is complained of once."""

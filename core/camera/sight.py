@@ -10,15 +10,10 @@ from ..world.arrays import (
     Floats,
     Ints,
     Mask,
-    angle_of,
-    direction_of,
-    dot,
-    fraction_along,
-    left_of,
     length,
 )
 from ..world.scenery import Mover
-from .figures import capsule
+from .bodies import Bodies
 from .footage import Footage
 
 SKY = 40.0  # metres within which a roof is looked for
@@ -35,31 +30,43 @@ class Sight:
         """The height of the lowest scenery."""
         self._glass = brief.caster(brief.glass) if len(brief.glass) else None
         self._movers = [_MovingPart(mover, footage) for mover in scenery.movers]
-        self._bodies = _Bodies(footage)
+        self._bodies = Bodies(footage)
         self._indoors: dict[int, Mask] = {}
 
     def reach(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
         """How much of each line is free of scenery, from 0 to 1."""
-        starts, ends = np.broadcast_arrays(starts, ends)
+        starts, ends = _paired(starts, ends)
         shape = starts.shape[:-1]
-        starts, ends = starts.reshape(-1, 3), ends.reshape(-1, 3)
-        free = self._set.first_hits(starts, ends)[1]
-        steps = np.broadcast_to(self._footage.steps[frames], shape).ravel()
+        free = self._set.first_hits(starts.reshape(-1, 3), ends.reshape(-1, 3))[1]
+        return self._past_movers(free.reshape(shape), starts, ends, frames)
+
+    def _past_movers(self, free: Floats, starts: Floats, ends: Floats, frames: Ints) -> Floats:
         for mover in self._movers:
-            free = np.minimum(free, mover.reach(starts, ends, steps))
-        return free.reshape(shape)
+            mover.shorten(free, starts, ends, self._footage.steps[frames])
+        return free
 
     def is_walled(self, starts: Floats, ends: Floats, frames: Ints) -> Mask:
         """Whether a camera could not go along each line."""
-        walled = self.reach(starts, ends, frames) < 1
+        starts, ends = _paired(starts, ends)
+        struck = self._past_movers(np.ones(starts.shape[:-1]), starts, ends, frames) < 1
+        return struck | self._is_walled_for_good(starts, ends)
+
+    def _is_walled_for_good(self, starts: Floats, ends: Floats) -> Mask:
+        lines = starts.reshape(-1, 3), ends.reshape(-1, 3)
+        walled = self._set.first_hits(*lines)[1] < 1
         if self._glass:
-            starts, ends = (each.reshape(-1, 3) for each in np.broadcast_arrays(starts, ends))
-            walled |= (self._glass.first_hits(starts, ends)[1] < 1).reshape(walled.shape)
-        return walled
+            walled |= self._glass.first_hits(*lines)[1] < 1
+        return walled.reshape(starts.shape[:-1])
 
     def touches_set(self, points: Floats, frames: Ints, within: float) -> Mask:
         arms = within * _leading(np.eye(3), points)
-        return np.asarray(self.is_walled(points - arms, points + arms, frames).any(axis=0))
+        starts, ends = points - arms, points + arms
+        if (points != points[..., :1, :]).any():
+            return np.asarray(self.is_walled(starts, ends, frames).any(axis=0))
+        # Where nothing moves the points, only a door can change the answer.
+        walled = self._is_walled_for_good(starts[..., :1, :], ends[..., :1, :])
+        struck = self._past_movers(np.ones(starts.shape[:-1]), starts, ends, frames) < 1
+        return np.asarray((walled | struck).any(axis=0))
 
     def indoors(self, row: int) -> Mask:
         """By frame: whether a character is under a roof, and not merely a lamp or a branch."""
@@ -81,13 +88,22 @@ class Sight:
         self, starts: Floats, ends: Floats, frames: Ints, but: list[int], within: float = 0.0
     ) -> Mask:
         """Whether each line comes within a distance of anyone but the given rows."""
-        starts, ends = np.broadcast_arrays(starts, ends)
+        starts, ends = _paired(starts, ends)
         tails, heads = (each.reshape(-1, len(frames), 3) for each in (starts, ends))
         return self._bodies.meet(tails, heads, frames, but, within).reshape(starts.shape[:-1])
 
     def is_hidden(self, cameras: Floats, points: Floats, frames: Ints, but: list[int]) -> Mask:
+        cameras, points = _paired(cameras, points)
         walled = self.reach(cameras, points, frames) < 1
         return walled | self.meets_body(cameras, points, frames, but)
+
+
+def _paired(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
+    """With one shape. On small arrays, adding is far quicker than `np.broadcast_arrays`."""
+    if starts.shape == ends.shape:
+        return starts, ends
+    nothing = 0 * (starts - ends)
+    return starts + nothing, ends + nothing
 
 
 def _leading(vectors: Floats, points: Floats) -> Floats:
@@ -106,117 +122,21 @@ class _MovingPart:
         corners = (high - low) / 2 * np.array([(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)])
         self._radius = length(np.einsum("sij,cj->sci", mover.matrices[:, :3, :3], corners)).max()
 
-    def reach(self, starts: Floats, ends: Floats, steps: Ints) -> Floats:
-        near = np.flatnonzero(_gaps_to_points(starts, ends, self._centres[steps]) <= self._radius)
-        free = np.ones(len(starts))
-        if len(near):
-            inverses = self._inverses[steps[near], :3]
+    def shorten(self, free: Floats, starts: Floats, ends: Floats, steps: Ints) -> None:
+        """Lower the free share of each line that it stands in. `steps` are by sample."""
+        spans, offsets = ends - starts, self._centres[steps] - starts
+        along, square = _dots(spans, offsets), _dots(spans, spans) + TINY
+        share = np.minimum(np.maximum(along / square, 0.0), free)
+        gaps = _dots(offsets, offsets) + share * (share * square - 2 * along)
+        near = (gaps <= self._radius**2).nonzero()
+        if len(near[0]):
+            inverses = self._inverses[steps[near[-1]], :3]
             own = (
                 np.einsum("nij,nj->ni", inverses[..., :3], points[near]) + inverses[..., 3]
                 for points in (starts, ends)
             )
-            free[near] = self._caster.first_hits(*own)[1]
-        return free
+            free[near] = np.minimum(free[near], self._caster.first_hits(*own)[1])
 
 
-class _Bodies:
-    """Everyone as capsules: a measured body has one to a limb, and any other has just one."""
-
-    def __init__(self, footage: Footage) -> None:
-        self._footage = footage
-        self._ends, self._girths = capsule(footage.radius, footage.height)
-        self._reach = footage.radius.copy()
-        """As seen from above."""
-        self._middle = footage.height / 2
-        self._bulk = np.maximum(footage.radius, footage.height / 2)
-        """The radius of a ball about the middle that holds all of the body."""
-        self._measured = np.zeros(len(self._reach), dtype=bool)
-        self._limbs = _Limbs(footage)
-        for row, figure in footage.brief.figures.items():
-            girths, middle = figure.girths[:, None], np.array([0, 0, self._middle[row]])
-            self._measured[row] = True
-            self._reach[row] = (length(figure.limbs[..., :2]) + girths).max()
-            self._bulk[row] = (length(figure.limbs - middle) + girths).max()
-        paths = footage.take.position[..., :2]
-        self._low = paths.min(axis=0) - self._reach[:, None]
-        self._high = paths.max(axis=0) + self._reach[:, None]
-
-    def meet(
-        self, starts: Floats, ends: Floats, frames: Ints, but: list[int], within: float
-    ) -> Mask:
-        result = np.zeros(starts.shape[:2], dtype=bool)
-        line, sample, row, feet = self._near(starts, ends, frames, but, within)
-        starts, ends = ((each[line, sample] - feet).astype(np.float32) for each in (starts, ends))
-        middles = self._middle[row, None] * np.array([0, 0, 1])
-        met = _gaps_to_points(starts, ends, middles) < self._bulk[row] + within
-        plain, measured = (np.flatnonzero(met & (self._measured[row] == so)) for so in (0, 1))
-        if len(plain):
-            gaps = _gaps(starts[plain], ends[plain], self._ends[row[plain]])
-            met[plain] = gaps < self._girths[row[plain]] + within
-        if len(measured):
-            at = frames[sample[measured]]
-            met[measured] = (
-                self._limbs.gaps(starts[measured], ends[measured], row[measured], at) < within
-            )
-        result[line[met], sample[met]] = True
-        return result
-
-    def _near(
-        self, starts: Floats, ends: Floats, frames: Ints, but: list[int], within: float
-    ) -> tuple[Ints, Ints, Ints, Floats]:
-        """The lines and bodies that are close as seen from above, and where those bodies stand."""
-        flat_starts, flat_ends = starts[..., :2], ends[..., :2]
-        low = np.minimum(flat_starts, flat_ends).min(axis=0) - within
-        high = np.maximum(flat_starts, flat_ends).max(axis=0) + within
-        passes = ((self._high >= low.min(axis=0)) & (self._low <= high.max(axis=0))).all(axis=1)
-        passes[[row for row in but if row < len(passes)]] = False
-        rows = np.flatnonzero(passes)
-        feet, reach = self._footage.feet(frames, rows), self._reach[rows, None]
-        boxed = (feet[..., :2] + reach >= low[:, None]) & (feet[..., :2] - reach <= high[:, None])
-        sample, column = np.nonzero(boxed.all(axis=2) & self._footage.present(frames, rows))
-        feet, row = feet[sample, column], rows[column]
-        # Each line is taken to go on for ever, which costs far less and lets few more through.
-        normal = left_of(direction_of(angle_of(flat_ends - flat_starts)))
-        terms = np.dstack([normal, dot(normal, flat_starts)]).astype(np.float32)
-        (a, b, c), (x, y, _) = terms.transpose(2, 0, 1), feet.T.astype(np.float32)
-        aside = np.abs(a[:, sample] * x + b[:, sample] * y - c[:, sample])
-        line, pair = np.nonzero(aside < (self._reach[row] + within).astype(np.float32))
-        return line, sample[pair], row[pair], feet[pair]
-
-
-class _Limbs:
-    """The measured bodies in one array, so that any number of them are tested at once."""
-
-    def __init__(self, footage: Footage) -> None:
-        figures = footage.brief.figures
-        self._any = next(iter(figures.values()), None)
-        poses = 0 if self._any is None else len(self._any.posed)
-        most = max((len(figure.girths) for figure in figures.values()), default=0)
-        rows = max(figures, default=-1) + 1
-        self._ends = np.zeros((rows, poses, most, 2, 3), dtype=np.float32)
-        self._girths = np.full((rows, most), -np.inf, dtype=np.float32)
-        for row, figure in figures.items():
-            self._ends[row, :, : len(figure.girths)] = figure.limbs
-            self._girths[row, : len(figure.girths)] = figure.girths
-
-    def gaps(self, starts: Floats, ends: Floats, rows: Ints, frames: Ints) -> Floats:
-        """From each line, given from the feet of its row, to the nearest of that one's limbs."""
-        assert self._any is not None
-        limbs = self._ends[rows, self._any.nearest_pose(frames)]
-        return (_gaps(starts[:, None], ends[:, None], limbs) - self._girths[rows]).min(axis=1)
-
-
-def _gaps_to_points(starts: Floats, ends: Floats, points: Floats) -> Floats:
-    spans = ends - starts
-    return length(starts + spans * fraction_along(points, starts, spans)[..., None] - points)
-
-
-def _gaps(starts: Floats, ends: Floats, limbs: Floats) -> Floats:
-    """The least distance between each line and the axis of its limb."""
-    line, base = ends - starts, limbs[..., 0, :]
-    axis, offset = limbs[..., 1, :] - base, starts - base
-    along, across, shared = dot(line, line), dot(axis, axis), dot(line, axis)
-    skew = np.maximum(along * across - shared**2, TINY)
-    first = np.clip((shared * dot(axis, offset) - across * dot(line, offset)) / skew, 0, 1)
-    on_limb = base + axis * fraction_along(starts + line * first[..., None], base, axis)[..., None]
-    return _gaps_to_points(starts, ends, on_limb)
+def _dots(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("...k,...k->...", first, second))

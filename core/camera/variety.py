@@ -6,6 +6,8 @@ from ..world.arrays import TINY, Floats, Ints, Mask, shortest_turn
 from ..world.stretches import middle
 from .candidates import Candidate
 from .footage import Footage
+from .optics import joined_views
+from .vocabulary import Fragment
 
 TIRES = (4.5, 11.0)  # seconds on one subject: when it begins to pall, and when it has
 FRESH_FACE, SEEN_BEFORE, MORE_OF_THE_SAME = 2.5, 0.9, 0.9
@@ -23,13 +25,17 @@ class Variety:
         self._matters = np.array(
             [1 if footage.is_thing(r) else footage.importance(r) for r in rows]
         )
-        self._kind = np.array([(setup.placement, setup.fragment) for setup in setups])
-        self._travels = np.array([setup.fragment.travels for setup in setups])
-        views = [candidate.views[_heart(candidate, points)] for candidate in candidates]
-        self._yaw = np.array([view.yaw for view in views])
-        eyes = [footage.figure(setup.subject).eyes[middle(setup.core)] for setup in setups]
-        fields = [view.field_at(at, footage.gate) for view, at in zip(views, eyes, strict=True)]
-        self._size = np.log(np.maximum(fields, TINY))
+        self._move = np.array(
+            [
+                s.placement * len(Fragment) + s.fragment if s.fragment.travels else np.nan
+                for s in setups
+            ]
+        )
+        hearts = [_heart(candidate, points) for candidate in candidates]
+        views = joined_views([c.views[k : k + 1] for c, k in zip(candidates, hearts, strict=True)])
+        self._yaw = shortest_turn(views.yaw)
+        eyes = np.array([footage.figure(s.subject).eyes[middle(s.core)] for s in setups])
+        self._size = np.log(np.maximum(views.field_at(eyes, footage.gate), TINY))
 
     def same_subject(self, one: Ints, other: Ints) -> Mask:
         return self._party[one] == self._party[other]
@@ -42,14 +48,16 @@ class Variety:
         is_fresh = ~self.same_subject(left[:, None], left)
         is_fresh &= self._matters[left] >= self._matters[left, None]
         costs = -np.interp(seconds, TIRES, (0, FRESH_FACE))[:, None] * is_fresh
-        costs += SEEN_BEFORE * (self._alike(before[:, None], left) & (before != NONE)[:, None])
-        return costs + MORE_OF_THE_SAME * self._alike(left[:, None], left)
+        alike = self._alike(np.concatenate([before, left])[:, None], left)
+        costs += SEEN_BEFORE * (alike[: len(left)] & (before != NONE)[:, None])
+        return costs + MORE_OF_THE_SAME * alike[len(left) :]
 
     def _alike(self, one: Ints, other: Ints) -> Mask:
         """A camera that travels with its subject shows the same picture whichever way they go."""
-        same_way = np.abs(shortest_turn(self._yaw[one] - self._yaw[other])) < ALIKE_IN_ANGLE
-        same_move = (self._kind[one] == self._kind[other]).all(axis=-1) & self._travels[one]
+        turn = np.abs(self._yaw[one] - self._yaw[other])
+        same_way = np.abs(turn - np.pi) > np.pi - ALIKE_IN_ANGLE
         same_size = np.abs(self._size[one] - self._size[other]) < ALIKE_IN_SIZE
+        same_move = self._move[one] == self._move[other]
         return self.same_subject(one, other) & same_size & (same_way | same_move)
 
 

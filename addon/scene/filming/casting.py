@@ -3,7 +3,7 @@
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from ....core.world.arrays import Floats, Ints, unit_and_length
+from ....core.world.arrays import TINY, Floats, Ints
 
 
 class FastCaster:
@@ -14,13 +14,14 @@ class FastCaster:
 
     def first_hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]:
         """The first triangle on each segment and the fraction of the way to it, or -1 and 1."""
-        ways, lengths = unit_and_length(ends - starts)
-        cast = np.flatnonzero(lengths > 0)
-        rays = (each[cast].tolist() for each in (starts, ways, lengths))
-        hits = [(n, *hit[2:]) for n, hit in enumerate(map(self._tree.ray_cast, *rays)) if hit[0]]
-        triangles, fractions = np.full(len(starts), -1), np.ones(len(starts))
-        if hits:
-            found, triangle, distance = np.array(hits).T
-            rows = cast[found.astype(int)]
-            triangles[rows], fractions[rows] = triangle, distance / lengths[rows]
-        return triangles, fractions
+        if not len(starts):
+            return np.zeros(0, dtype=int), np.zeros(0)
+        spans = ends - starts
+        lengths = np.sqrt(np.einsum("nk,nk->n", spans, spans)) + TINY
+        # Zipped columns spare Python a list for every ray.
+        rays = (zip(*each.T.tolist(), strict=True) for each in (starts, spans))
+        _, _, triangles, distances = zip(
+            *map(self._tree.ray_cast, *rays, lengths.tolist()), strict=True
+        )
+        fractions = np.fmin(np.array(distances, dtype=float) / lengths, 1)  # a miss is None
+        return np.array([-1 if each is None else each for each in triangles]), fractions
