@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints
+from ..world.arrays import Floats
 from ..world.stage import Text
 from ..world.triangles import TriangleTree
 from .continuity import Continuity
@@ -17,7 +17,8 @@ from .shots import Shot
 
 
 class Caster(Protocol):
-    def first_hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]: ...
+    def first_hits(self, starts: Floats, ends: Floats) -> tuple[object, Floats]:
+        """What each segment meets first, and the fraction of the way to that, or 1."""
 
 
 class Taste(NamedTuple):

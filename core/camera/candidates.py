@@ -18,6 +18,7 @@ from .solver import Solver
 from .vocabulary import Placement, Size
 
 HANDLES = 2.0  # seconds beyond its core for which a candidate runs
+IN_HANDLES = 0.1  # of what a fault in the core counts for
 FIRST_TRIED, SHORTLIST, FINALISTS = 8, 4, 2  # on each side
 DRESSED_EVERY = 6  # cut points
 
@@ -59,13 +60,22 @@ def search(footage: Footage, sight: Sight, setup: Setup, points: Ints) -> list[C
     stances = _finalists(footage, sight, solver, judge)
 
     views = solver.views(stances, frames)
-    breaches = cost_of(judge.breaches(views, frames, WITH_ROOM_TO_SPARE))
+    breaches = cost_of(judge.composition(views, frames, WITH_ROOM_TO_SPARE))
     blemishes = stances.cost[:, None] + staging(footage, solver, views, frames)
     few = slice(None, None, DRESSED_EVERY)
-    hidden = company_hidden(footage, sight, setup, views[:, few], frames[few])
-    blemishes += resampled(hidden.T, frames[few].astype(float), frames.astype(float)).T
-    in_core = (covered >= setup.core.start) & (covered <= setup.core.stop)
-    totals = ((breaches + blemishes) * np.where(in_core, 1.0, 0.1)).sum(axis=1)
+    if setup.company:
+        hidden = company_hidden(footage, sight, setup, views[:, few], frames[few])
+        blemishes += resampled(hidden.T, frames[few].astype(float), frames.astype(float)).T
+    weights = np.where(
+        (covered >= setup.core.start) & (covered <= setup.core.stop), 1.0, IN_HANDLES
+    )
+
+    def cast_rays(tried: Ints) -> Floats:
+        found = cost_of(judge.surroundings(views[tried], frames, WITH_ROOM_TO_SPARE))
+        breaches[tried] += found
+        return found @ weights
+
+    totals = _bounded(stances.side, (breaches + blemishes) @ weights, cast_rays, 1, 1)
     best = _best_on_each_side(stances.side, totals, 1)
     dressed = semantics(footage, sight, setup, views[best][:, few], frames[few])
     blemishes[best] += resampled(dressed.T, frames[few].astype(float), frames.astype(float)).T
@@ -81,13 +91,11 @@ def _finalists(footage: Footage, sight: Sight, solver: Solver, judge: Judge) -> 
     views = solver.views(stances, probes)
     faults = cost_of(judge.composition(views, probes, WITH_ROOM_TO_SPARE))
     least = stances.cost + (faults + staging(footage, solver, views, probes)).mean(axis=1)
-    # Branch and bound: rays only add to a cost, so most stances are ruled out without any.
-    costs, tried = np.full(len(least), np.inf), _best_on_each_side(stances.side, least, FIRST_TRIED)
-    costs[tried] = least[tried] + _obstruction(footage, sight, solver, judge, views[tried])
-    best = _best_on_each_side(stances.side, costs, FINALISTS)
-    bar = ((stances.side[:, None] == stances.side[best]) * costs[best]).max(axis=1)
-    if len(rest := np.flatnonzero(np.isinf(costs) & (least < bar))):
-        costs[rest] = least[rest] + _obstruction(footage, sight, solver, judge, views[rest])
+
+    def cast_rays(tried: Ints) -> Floats:
+        return _obstruction(footage, sight, solver, judge, views[tried])
+
+    costs = _bounded(stances.side, least, cast_rays, FIRST_TRIED, FINALISTS)
     kept = _best_on_each_side(stances.side, costs, SHORTLIST)
     stances, views, costs = stances[kept], views[kept][:, 2:3], costs[kept]
     costs += semantics(footage, sight, solver.setup, views, probes[2:3])[:, 0]
@@ -103,6 +111,22 @@ def _obstruction(
     costs += company_hidden(footage, sight, setup, views[:, 1::2], probes[1::2]).mean(axis=1)
     if setup.size >= Size.LONG_SHOT:
         costs += backdrop(footage, sight, setup, views[:, 2:3], probes[2:3])[:, 0]
+    return costs
+
+
+def _bounded(
+    sides: Ints, least: Floats, extra: Callable[[Ints], Floats], first: int, wanted: int
+) -> Floats:
+    """Branch and bound: the whole costs of those that may be the best few on their sides.
+
+    The `extra` cost is slow to find and never negative, so it is found for the likeliest `first`.
+    """
+    costs, tried = np.full(len(least), np.inf), _best_on_each_side(sides, least, first)
+    costs[tried] = least[tried] + extra(tried)
+    best = _best_on_each_side(sides, costs, wanted)
+    bar = np.where(sides[:, None] == sides[best], costs[best], -np.inf).max(axis=1)
+    if len(rest := np.flatnonzero(np.isinf(costs) & (least < bar))):
+        costs[rest] = least[rest] + extra(rest)
     return costs
 
 

@@ -30,6 +30,7 @@ OUTCLASSED = 0.55  # of the best weight
 COMES_IN_NUMBERS = {Occasion.CHASING, Occasion.HERDING, Occasion.HIDING, Occasion.CROWD_REACTION}
 A_LULL = 1.0  # the weight under which a lesser beat is worth having, to cut away to
 MOSTLY_BEATEN = 0.75  # of a beat's frames, on which a rival outweighs it
+A_MOMENT, FOR_A_MOMENT = 1.0, 2  # seconds, too few to fill a shot, and the options tried for it
 NEVER_LEFT_OUT = 1.4  # the weight of a line or a deed
 
 
@@ -96,9 +97,11 @@ def propose(
         # An idiom for two is of no use to one who is alone, who must still be filmed.
         setup = set_up(footage, Framing(), beat.subject, None, (), window)
         coverage.setdefault(setup, []).append(Offer(beat.frames, beat.weight, beat.reason))
-    for (option, parts), whim in zip(cast, whims, strict=True):
-        if parts is None:
-            continue
+    offered = [(*each, whim) for each, whim in zip(cast, whims, strict=True) if each[1]]
+    if len(beat.scene or beat.frames) < footage.frames(A_MOMENT):
+        offered = sorted(offered, key=lambda each: -LIKING.get(each[0].cue, 0))[:FOR_A_MOMENT]
+    for option, parts, whim in offered:
+        assert parts is not None
         setup = set_up(footage, option.framing, *parts, window)
         worth = beat.weight * (1 + WHIM * (whim - 0.5))
         if setup.fragment.turns:

@@ -133,7 +133,8 @@ def _jumps(
     footage: Footage, views: Views, eyes: Floats, shown: Mask, subject: Ints, within: Tolerance
 ) -> Mask:
     same = np.cos(within.angle)
-    alike = dot(*_of_subjects(unit(eyes[:, None] - views.position), subject)) > same
+    own, others = _of_subjects(unit(eyes[:, None] - views.position), subject)
+    alike = (others @ own.swapaxes(2, 3))[..., 0] > same
     if within is STRICTER:
         forward = views.axes[2][:, :, 0]
         alike |= forward @ forward.swapaxes(1, 2) > same

@@ -69,10 +69,14 @@ class Judge:
         }
 
     def breaches(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
+        return self.composition(views, frames, limits) | self.surroundings(views, frames, limits)
+
+    def surroundings(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
+        """The breaches that it takes rays to find."""
         head = self._figure.head[frames]
         cheeks = [0.0] if limits is RULES else [-CHEEK, 0.0, CHEEK]
         aside = np.multiply.outer(cheeks, views.axes[0]) * self._figure.build.head_height
-        return self.composition(views, frames, limits) | {
+        return {
             Rule.UNHIDDEN: np.asarray(self._hidden(views, head + aside, frames).any(axis=0)),
             Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, limits),
             **self._in_the_set(views, frames, limits),
@@ -124,24 +128,20 @@ class Judge:
 
     def _in_the_set(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
         sight, at = self._sight, views.position
-        middle = slice(len(frames) // 2, len(frames) // 2 + 1)
-        if np.ptp(at, axis=1).any():
-            before = np.concatenate([at[:, :1], at[:, :-1]], axis=1)
-            walled = sight.is_walled(before, at, frames) | sight.touches_set(
-                at, frames, limits.scenery
-            )
-            roofed = sight.is_roofed(at, frames)
+        walled = sight.touches_set(at, frames, limits.scenery)
+        if (at != at[:, :1]).any():
+            walled |= sight.is_walled(np.concatenate([at[:, :1], at[:, :-1]], axis=1), at, frames)
+            looked_at = slice(None)
         else:
-            walled = sight.touches_set(at, frames, limits.scenery)
-            roofed = sight.is_roofed(at[:, middle], frames[middle])
+            looked_at = slice(len(frames) // 2, len(frames) // 2 + 1)
+        indoors = np.broadcast_to(sight.indoors(self._subject)[frames], walled.shape)
+        if indoors.any():
+            indoors = indoors & ~sight.is_roofed(at[:, looked_at], frames[looked_at])
         span = range(int(frames[0]), int(frames[-1]) + 1)
         sunk = at[..., 2] < self._figure.feet[frames, 2].min() + ABOVE_THE_FEET
         sunk &= limits is not RULES and not self._footage.is_aloft(self._subject, span)
-        return {
-            Rule.CLEAR_OF_SCENERY: walled | sunk,
-            Rule.INSIDE: sight.indoors(self._subject)[frames] & ~roofed & np.ones_like(sunk),
-        }
+        return {Rule.CLEAR_OF_SCENERY: walled | sunk, Rule.INSIDE: indoors}
 
 
 def cost_of(breaches: dict[Rule, Mask]) -> Floats:
-    return np.sum([COSTS[rule] * broken for rule, broken in breaches.items()], axis=0)
+    return np.asarray(sum(COSTS[rule] * broken for rule, broken in breaches.items()))

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, length
+from ..world.arrays import FLAT, Floats, Ints, Mask, length
 from .footage import A_FLOCK, Footage
 from .optics import Views
 from .setups import Setup
 from .sight import Sight
-from .solver import Solver
+from .solver import Solver, row_medians
 from .vocabulary import Fragment, Placement, Size
 
 BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
@@ -35,7 +35,7 @@ def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Flo
     weight = np.where(is_close, BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE)
     weight = weight / min(1 + len(setup.company), A_FLOCK)
     cost = weight * solver.facing_away(views, frames) ** 2
-    cost += DRIFT * np.abs(np.log(field / np.median(field, axis=1, keepdims=True)))
+    cost += DRIFT * np.abs(np.log(field / row_medians(field)[:, None]))
     for row in setup.company:
         cost += COMPANY_LOST / len(setup.company) * _is_out(footage, views, row, frames, 0.9)
     if setup.placement != Placement.ESTABLISHING and len(setup.company) < A_FLOCK:
@@ -75,32 +75,44 @@ def company_hidden(
 
 def semantics(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:
     """By stance and frame: things that loom in the foreground, and what is behind."""
-    near = FOREGROUND * length(footage.figure(setup.subject).eyes[frames] - views.position)
-    ends = views.position + _rays(footage, views, GRID) * near[..., None]
-    cost = CLUTTER * (sight.reach(views.position, ends, frames) < 1).mean(axis=0)
-    cost += backdrop(footage, sight, setup, views, frames)
+    figure, at = footage.figure(setup.subject), views.position
+    near = FOREGROUND * length(figure.eyes[frames] - at)
+    middle = (figure.head[frames] + figure.feet[frames]) / 2
+    grid = at + _rays(footage, views, GRID) * near[..., None]
+    ahead = np.concatenate([grid, np.broadcast_to(middle, (1, *at.shape))])
+    behind = _backdrop_ends(footage, setup, views, frames)
+    walled = sight.reach(at, np.concatenate([ahead, behind]), frames) < 1
+    cost = CLUTTER / len(GRID) * walled[: len(GRID)].sum(axis=0)
+    cost += _backdrop_cost(sight, setup, behind, walled[len(ahead) :])
     own = [setup.subject, *setup.company]
     if setup.other is not None and setup.placement != Placement.INTERNAL:
         own.append(setup.other)
-    figure = footage.figure(setup.subject)
-    middle = (figure.head[frames] + figure.feet[frames]) / 2
+    met = sight.meets_body(at, ahead, frames, own)
     shows_body = np.abs(views.project(middle, footage.gate)[1]) < LOW_IN_THE_FRAME
     shows_body &= not footage.is_thing(setup.subject)
-    in_the_way = BODY_HIDDEN * (shows_body & sight.is_hidden(views.position, middle, frames, own))
-    in_the_way += INTRUDER * sight.meets_body(views.position, ends, frames, own).mean(axis=0)
+    in_the_way = BODY_HIDDEN * (shows_body & (walled[len(GRID)] | met[-1]))
+    in_the_way += INTRUDER / len(GRID) * met[:-1].sum(axis=0)
     is_of_a_crowd = len(setup.company) >= A_FLOCK
-    return cost + in_the_way * (IN_A_CROWD if is_of_a_crowd else 1.0)
+    return np.asarray(cost + in_the_way * (IN_A_CROWD if is_of_a_crowd else 1.0))
 
 
 def backdrop(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:
     """By stance and frame: an empty skyline, and worse, the edge of the floor."""
+    ends = _backdrop_ends(footage, setup, views, frames)
+    return _backdrop_cost(sight, setup, ends, sight.reach(views.position, ends, frames) < 1)
+
+
+def _backdrop_ends(footage: Footage, setup: Setup, views: Views, frames: Ints) -> Floats:
+    """Of rays to the skyline, and then of rays to the floor."""
     at, rays = views.position, _rays(footage, views, LOW_CORNERS)
-    skyline = at + rays * np.array([HORIZON, HORIZON, 0])
-    cost = VOID * (sight.reach(at, skyline, frames) == 1).mean(axis=0)
     far = BEYOND * length(footage.figure(setup.subject).eyes[frames] - at)
-    ends = at + rays * far[..., None]
-    over_the_edge = (ends[..., 2] < sight.bottom) & (sight.reach(at, ends, frames) == 1)
-    cost += EDGE_OF_THE_WORLD * over_the_edge.mean(axis=0)
+    return at + np.concatenate([rays * (HORIZON * FLAT), rays * far[..., None]])
+
+
+def _backdrop_cost(sight: Sight, setup: Setup, ends: Floats, walled: Mask) -> Floats:
+    count = len(LOW_CORNERS)
+    over_the_edge = (ends[count:, ..., 2] < sight.bottom) & ~walled[count:]
+    cost: Floats = (VOID * ~walled[:count] + EDGE_OF_THE_WORLD * over_the_edge).sum(axis=0) / count
     return cost * (SETS_THE_SCENE if setup.placement == Placement.ESTABLISHING else 1)
 
 

@@ -1,5 +1,6 @@
 """Where each placement may stand its camera, as angles round the subject."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ THOROUGH_RISES = {-12: 0.25, 2: 0.0, 14: 0.08, 28: 0.2, 45: 0.35, 62: 0.55}
 USUAL_LENS = (85.0, 65.0, 50.0, 45.0, 35.0, 30.0, 24.0)  # for each Size
 LENS_COST = 0.15  # for e times too long or too short
 THOROUGH_SECTOR = 45  # degrees
+MOST_KINDS = 256  # of setup, whose spots are remembered
 
 
 class Spots(NamedTuple):
@@ -46,6 +48,13 @@ class Spots(NamedTuple):
 
 def spots_for(setup: Setup, lens_range: tuple[float, float], aloft: bool) -> Spots:
     """Every combination of turn, height and lens that is worth a look."""
+    kind = Setup(setup.size, setup.placement, setup.fragment, 0, None, (), range(0))
+    return _spots(kind._replace(thorough=setup.thorough), tuple(lens_range), aloft)
+
+
+@lru_cache(maxsize=MOST_KINDS)
+def _spots(setup: Setup, lens_range: tuple[float, ...], aloft: bool) -> Spots:
+    """They are the same whoever is filmed, and when."""
     turns, rises = _turns(setup), _rises(setup, aloft)
     lenses = _lenses(setup, lenses_between(*lens_range))
     sides = [1] if setup.placement == Placement.POINT_OF_VIEW else [1, -1]

@@ -71,6 +71,8 @@ class Places:
         named = {name: inside[probes] for name, inside in self.occupied_by(row).items()}
         nameless = ~np.any([~is_new, *named.values()], axis=0)
         for each in reversed(shown):
+            if not (each.establishes or (is_new & nameless).any()):
+                continue
             then = footage.figure(each.subject).head[middle(each.frames)]
             near = length(heads - then) < np.maximum(far, length(each.view.position - then))
             spots = np.array([then, each.view.position])[:, None]

@@ -39,6 +39,7 @@ ARMS_LENGTH = 0.45  # metres
 STEEPEST_OVER_SHOULDER = np.radians(32)
 STEPS_IN, DROP = (1.0, 0.8, 0.62, 0.47, 0.35), 200.0  # of the distance, and metres
 SIZE_COST = 0.9  # for a frame e times too large or too small
+ALL_WAYS = axes_of(*np.radians(np.mgrid[0:360:15, -80:81:20]).reshape(2, -1))[2]
 
 
 class Solver:
@@ -58,17 +59,18 @@ class Solver:
         spots = spots_for(setup, self._footage.brief.taste.lenses, aloft)
         spots = self._past_the_other(spots)
         axes = axes_of(self._carriage.axis + spots.turn + np.pi, -spots.rise)
-        points, field = self._points(), np.full(len(spots.turn), self._wanted)
+        points = [np.array(axes) @ each.T for each in self._points()]
+        field = np.full(len(spots.turn), self._wanted)
         # What is nearer the camera looks larger, by how much depending on how far back it stands.
         distance = np.full(len(field), np.inf)
         in_depth = bool(setup.company) and setup.placement == Placement.FIXED
         for refit in range(REFITS + in_depth):
-            heads, bodies = (_box(each, axes, distance) for each in points)
+            heads, bodies = (_box(each, distance) for each in points)
             fit = self._field_to_fit(heads, bodies)
             field = fit if in_depth and refit < REFITS else np.maximum(fit, field)
             distance = field / (2 * gate.slope(spots.lens))
         distance = self._room_for(spots, distance)
-        heads, bodies = (_box(each, axes, distance) for each in points)
+        heads, bodies = (_box(each, distance) for each in points)
         half = distance * gate.slope(spots.lens)
 
         tight = 2 * half < self.tight_within
@@ -165,7 +167,7 @@ class Solver:
             if len(setup.company) >= A_FLOCK:  # among so many, the limbs of each hardly count
                 outline = np.stack([outline.min(axis=1), outline.max(axis=1)], axis=1)
             bodies.append((outline - eyes[::2, None]).reshape(-1, 3))
-        return np.concatenate(heads), np.concatenate(bodies)
+        return np.concatenate(heads), _outermost(np.concatenate(bodies))
 
     def _field_to_fit(self, heads: Floats, bodies: Floats) -> Floats:
         aspect = self._gate.aspect
@@ -200,7 +202,7 @@ class Solver:
         own, wanted = self._footage.depth(setup.subject), distance + OFF_THE_WALL
         ways = offsets(carriage.axis + spots.turn, spots.rise, np.ones(1))[:, None]
         starts, ends = origins + own * ways, origins + wanted[:, None, None] * ways
-        free = np.median(self._sight.reach(starts, ends, frames), axis=1)
+        free = row_medians(self._sight.reach(starts, ends, frames))
         distance = own + free * (wanted - own) - OFF_THE_WALL
         if setup.size >= Size.LONG_SHOT:
             distance = self._over_the_ground(ways[:, 0], distance)
@@ -220,9 +222,22 @@ class Solver:
         return (1 - dot(towards, direction_of(self._bearing.facing[frames]))) / 2
 
 
-def _box(points: Floats, axes: tuple[Floats, Floats, Floats], distance: Floats) -> Floats:
-    """Left, right, bottom and top for each camera, as if all were as far off as the subject."""
-    across, above, beyond = (axis @ points.T for axis in axes)
-    nearness = 1 / np.maximum(1 + beyond / distance[:, None], 1 / MOST_LOOMING)
-    across, above = across * nearness, above * nearness
-    return np.array([across.min(axis=1), across.max(axis=1), above.min(axis=1), above.max(axis=1)])
+def row_medians(values: Floats) -> Floats:
+    """Ten times as quick as `np.median` on small arrays."""
+    ordered, count = np.sort(values, axis=1), values.shape[1]
+    return (ordered[:, (count - 1) // 2] + ordered[:, count // 2]) / 2
+
+
+def _outermost(points: Floats) -> Floats:
+    """Those that lie furthest in some direction. The rest cannot reach the edge of a frame."""
+    return points[np.unique((ALL_WAYS @ points.T).argmax(axis=1))]
+
+
+def _box(points: Floats, distance: Floats) -> Floats:
+    """Left, right, bottom and top for each camera, as if all were as far off as the subject.
+
+    The points are along each camera's three axes.
+    """
+    seen = points[:2] / np.maximum(1 + points[2] / distance[:, None], 1 / MOST_LOOMING)
+    (left, bottom), (right, top) = seen.min(axis=2), seen.max(axis=2)
+    return np.array([left, right, bottom, top])

@@ -1,27 +1,49 @@
 """Blender's own ray caster, which is ten times as quick as NumPy for a camera's long rays."""
 
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from ....core.world.arrays import TINY, Floats, Ints
+from ....core.world.arrays import TINY, Floats
+from ....core.world.scenery import fingerprint
+
+WORTH_KEEPING, MOST_KEPT = 1000, 3  # triangles in a tree, and such trees
+
+_trees: dict[bytes, Any] = {}
 
 
 class FastCaster:
     def __init__(self, triangles: Floats) -> None:
-        corners = np.arange(3 * len(triangles)).reshape(-1, 3)
-        points = triangles.reshape(-1, 3).tolist()
-        self._tree = BVHTree.FromPolygons(points, corners.tolist(), all_triangles=True)
+        self._triangles = triangles
 
-    def first_hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]:
-        """The first triangle on each segment and the fraction of the way to it, or -1 and 1."""
-        if not len(starts):
-            return np.zeros(0, dtype=int), np.zeros(0)
+    def first_hits(self, starts: Floats, ends: Floats) -> tuple[object, Floats]:
+        """Each segment's first hit, and the fraction of the way to it, or 1."""
         spans = ends - starts
         lengths = np.sqrt(np.einsum("nk,nk->n", spans, spans)) + TINY
-        # Zipped columns spare Python a list for every ray.
-        rays = (zip(*each.T.tolist(), strict=True) for each in (starts, spans))
-        _, _, triangles, distances = zip(
-            *map(self._tree.ray_cast, *rays, lengths.tolist()), strict=True
-        )
-        fractions = np.fmin(np.array(distances, dtype=float) / lengths, 1)  # a miss is None
-        return np.array([-1 if each is None else each for each in triangles]), fractions
+        hits = list(map(self._tree.ray_cast, _rows(starts), _rows(spans), lengths.tolist()))
+        distances = np.array([np.inf if hit[3] is None else hit[3] for hit in hits])
+        return hits, np.minimum(distances / lengths, 1)
+
+    @cached_property
+    def _tree(self) -> Any:
+        if len(self._triangles) < WORTH_KEEPING:
+            return _tree_of(self._triangles)
+        key = fingerprint(self._triangles)
+        _trees[key] = _trees.pop(key, None) or _tree_of(self._triangles)
+        if len(_trees) > MOST_KEPT:
+            del _trees[next(iter(_trees))]
+        return _trees[key]
+
+
+def _tree_of(triangles: Floats) -> Any:
+    corners = np.arange(3 * len(triangles)).reshape(-1, 3)
+    points: Any = list(_rows(triangles.reshape(-1, 3)))
+    return BVHTree.FromPolygons(points, list(_rows(corners)), all_triangles=True)
+
+
+def _rows(array: Any) -> Iterator[Any]:
+    """Zipping the columns spares Python a list for every row."""
+    return zip(*array.T.tolist(), strict=True)
