@@ -56,14 +56,17 @@ class Body:
             for anchor, points in zip(self._anchors, [*ends, marks @ axes], strict=True)
         ]
         self._sampler = sampler
-        self._poses = sampler.watch(Poser([*self._anchors, Anchor(root)], scale).matrices)
+        followed = [*self._anchors, Anchor(root)]
+        name = scale, *((anchor.obj.name, anchor.bone) for anchor in followed)
+        objects = list(dict.fromkeys(anchor.obj for anchor in followed))
+        self._poses = sampler.watch(Poser(followed, scale).matrices, objects, name)
 
     def figure(self, present: Any) -> Figure:
         """Call once the sampler has played."""
         sampler = self._sampler
         *poses, root = np.array(self._poses).swapaxes(0, 1)
         *ends, marks = (
-            np.einsum("sij,pj->spi", own[:, :3, :3], local) + own[:, None, :3, 3]
+            (own[:, :3, :3] @ local.T).swapaxes(1, 2) + own[:, None, :3, 3]
             for own, local in zip(poses, self._local, strict=True)
         )
         limbs = np.stack(ends, axis=1)
@@ -74,11 +77,11 @@ class Body:
         facing = np.unwrap(angle_of(left - head)) - np.pi / 2
         return Figure(
             self.build,
-            sampler.by_frame(root[:, :3, 3]),
-            sampler.by_frame(feet),
-            sampler.by_frame(head),
-            sampler.by_frame(eyes),
-            sampler.by_frame(facing),
+            sampler.curve_by_frame(root[:, :3, 3]),
+            sampler.curve_by_frame(feet),
+            sampler.curve_by_frame(head),
+            sampler.curve_by_frame(eyes),
+            sampler.curve_by_frame(facing),
             present,
             sampler.frames - sampler.frames[0],
             (limbs - feet[:, None, None]).astype(np.float32),

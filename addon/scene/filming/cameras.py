@@ -49,7 +49,7 @@ class WatchedCamera:
                 data.lens,
             ]
 
-        self._samples = sampler.watch(look)
+        self._samples = sampler.watch(look, [camera])
 
     def views(self, frames: range) -> Views:
         """At some frames of the timeline. Call once the sampler has played."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ....core.world.arrays import Floats, transform, underside
+from ....core.world.deformation import Followed
 from ....core.world.scenery import STILL, Part, Scenery
 from ....core.world.stage import Shape, Target
 from ...baked.crowds import RECORD
@@ -17,8 +18,10 @@ from ...spatial.geometry import (
     own_triangles,
     world_matrix,
 )
+from ..animated import Animated
 from ..characters import noun_for
-from ..following import Follower
+from ..following import INSTANCING, Follower
+from ..render_view import RenderView
 from ..roles import Roles
 from ..targets import NO_THINGS
 from ..timeline import may_move
@@ -34,6 +37,7 @@ CLEAR_SHADERS = {"BSDF_GLASS", "BSDF_TRANSPARENT", "BSDF_REFRACTION"}
 def blockers(roles: RenderedRoles) -> list[Any]:
     """Crowds' members are left out, since they are followed as bodies."""
     found = (obj for obj in roles.objects if roles.renders(obj) and obj.visible_camera)
+    found = (obj for obj in found if obj.type not in NO_THINGS)
     found = (obj for obj in found if RECORD not in obj and roles.role(obj) in BLOCKING)
     return sorted(found, key=lambda obj: obj.name)
 
@@ -46,17 +50,28 @@ class Location:
         roles: Roles,
         blocking: list[Any],
         pieces: dict[Any, list[Piece]],
-        follower: Follower,
+        view: RenderView,
+        animated: Animated,
         depsgraph: Any,
         scale: float,
         sampler: Sampler,
     ) -> None:
         self._scale, self._sampler = scale, sampler
-        self._blocking, self._follower = blocking, follower
+        self._blocking, self._pieces = blocking, pieces
+        self._rigid = {
+            obj: sampler.watch(
+                partial(_whereabouts, obj, view), [obj], (obj.name, obj in view.blinking)
+            )
+            for obj in blocking
+            if _moves_rigidly(obj, pieces.get(obj, []), view, animated)
+        }
+        rest = [obj for obj in blocking if obj not in self._rigid]
+        follower = Follower(rest, pieces, view, animated, depsgraph, sampler.steps, scale)
+        self._follower = follower
         own = (piece for obj in blocking for piece in pieces.get(obj, []))
         self.glass = joined([piece for piece in own if _is_clear(piece.source)])
         if follower.is_needed:
-            sampler.watch(lambda: follower.look(sampler.moment))
+            sampler.watch(lambda: follower.look(sampler.moment), rest)
         things = [
             obj
             for obj in roles.objects
@@ -68,14 +83,16 @@ class Location:
             if RECORD not in obj
         }
         self._matrices = {
-            obj: sampler.watch(partial(world_matrix, obj)) for obj in self._things if may_move(obj)
+            obj: sampler.watch(partial(world_matrix, obj), [obj], obj.name)
+            for obj in self._things
+            if may_move(obj)
         }
 
     def scenery(self) -> Scenery:
         still: list[Floats] = [np.zeros((0, 3, 3))]
         movers = []
         for obj in self._blocking:
-            for solid in self._follower.followed(obj, _is_solid).values():
+            for solid in self._solids(obj):
                 still += solid.still
                 movers += [mover for mover in solid.movers if mover.size > TOO_SMALL_TO_MATTER]
         triangles = np.concatenate(still)
@@ -94,6 +111,15 @@ class Location:
             )
         return tuple(targets)
 
+    def _solids(self, obj: Any) -> list[Followed]:
+        if obj not in self._rigid:
+            return list(self._follower.followed(obj, _is_solid).values())
+        samples, shown = zip(*self._rigid[obj], strict=True)
+        looks, solid = self._sampler.looks(), Followed()
+        matrices = looks.blended(in_metres(list(samples), self._scale))
+        solid.add(self._pieces[obj][0].local, matrices, np.array(shown)[looks.held()])
+        return [solid]
+
     def _motion(self, obj: Any) -> Floats | None:
         if obj not in self._matrices:
             return None
@@ -101,6 +127,19 @@ class Location:
         if np.ptp(matrices, axis=0).max() <= STILL:
             return None
         return self._sampler.by_step(matrices)
+
+
+def _moves_rigidly(obj: Any, pieces: list[Piece], view: RenderView, animated: Animated) -> bool:
+    """Such as a door. Its matrix says all, so the sampler can remember it."""
+    is_one_piece = [piece.source for piece in pieces] == [obj] and obj.instance_type == "NONE"
+    is_plain = obj.type == "MESH" and INSTANCING.isdisjoint(each.type for each in obj.modifiers)
+    keeps_its_shape = obj not in animated.reshaped and obj not in view.switching
+    changes = obj in animated.moved or obj in view.blinking
+    return changes and is_one_piece and is_plain and keeps_its_shape and not _is_clear(obj)
+
+
+def _whereabouts(obj: Any, view: RenderView) -> tuple[Any, bool]:
+    return world_matrix(obj), view.is_shown(obj)
 
 
 def _thing(obj: Any, is_place: bool, depsgraph: Any, scale: float) -> tuple[Shape, Floats]:

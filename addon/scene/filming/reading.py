@@ -22,7 +22,6 @@ from ...spatial.stance import turn_of
 from ..animated import find_animated
 from ..bodies import ADULT, FACING
 from ..characters import noun_for, text_of
-from ..following import Follower
 from ..identities import identify
 from ..read import depsgraph_of
 from ..render_view import RenderView
@@ -69,8 +68,7 @@ def read_for_filming(
         animated = find_animated(scene, depsgraph, clock.first_frame, blocking)
         yield from run_up(scene, animated, clock.first_frame)
         pieces = read_pieces(depsgraph, scale, set(blocking), view.renders)
-        follower = Follower(blocking, pieces, view, animated, depsgraph, clock.steps, scale)
-        location = Location(roles, blocking, pieces, follower, depsgraph, scale, sampler)
+        location = Location(roles, blocking, pieces, view, animated, depsgraph, scale, sampler)
         known = set(baked.identities if baked else ())
         actors = [
             _Actor(roles, root, take, row, take.identities[row] in known, sampler)
@@ -127,7 +125,10 @@ class _Actor:
         if not follows_take:
             self.first_step = max(self.first_step, _first_at_usual_size(root, take.clock))
         self._heading = float(take.heading[self.first_step, row]) if follows_take else None
-        self._shown = sampler.watch(self._is_shown)
+        self._skins = [part for part in self.parts if part.type == "MESH"] or self.parts
+        keyed = [root, *(skin for skin in self._skins if skin.animation_data)]
+        others_hidden = all(skin.hide_render for skin in self._skins if skin not in keyed)
+        self._shown = sampler.watch(self._is_shown, keyed, (root.name, others_hidden))
 
     def measure(self, clouds: dict[Anchor, Floats], scale: float) -> None:
         matrix, settings = world_matrix(self._root), self._settings
@@ -148,9 +149,8 @@ class _Actor:
         return self._body.figure(present & (self._sampler.by_frame(self._shown) > 0.99))
 
     def _is_shown(self) -> bool:
-        skins = [part for part in self.parts if part.type == "MESH"] or self.parts
         shrunk = max(map(abs, world_matrix(self._root).to_scale())) < VANISHED
-        return not shrunk and not all(part.hide_render for part in skins)
+        return not shrunk and not all(part.hide_render for part in self._skins)
 
 
 def _first_at_usual_size(root: Any, clock: Clock) -> int:

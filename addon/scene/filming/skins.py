@@ -1,5 +1,6 @@
 """A character's surface as clouds of points, one for each bone or object that carries some."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,16 +27,16 @@ class Anchor(NamedTuple):
             own = own @ self.obj.data.bones[self.bone].matrix_local
         return in_metres(own, scale)
 
-    def lineage(self) -> list["Anchor"]:
+    def lineage(self) -> Iterator["Anchor"]:
         """Itself, and then all that carry it."""
+        yield self
         if self.bone:
             bone = self.obj.data.bones[self.bone]
-            return [Anchor(self.obj, each.name) for each in (bone, *bone.parent_recursive)]
-        parent = self.obj.parent
-        if parent is None:
-            return [self]
-        bone = self.obj.parent_bone if self.obj.parent_type == "BONE" else ""
-        return [self, *Anchor(parent, bone if bone in _bones(parent) else "").lineage()]
+            while bone := bone.parent:
+                yield Anchor(self.obj, bone.name)
+        elif (parent := self.obj.parent) is not None:
+            name = self.obj.parent_bone if self.obj.parent_type == "BONE" else ""
+            yield from Anchor(parent, name if name in _bones(parent) else "").lineage()
 
 
 class Poser:
@@ -43,22 +44,27 @@ class Poser:
 
     def __init__(self, anchors: list[Anchor], scale: float) -> None:
         self._scale, self._count = scale, len(anchors)
-        self._by_object: dict[Any, tuple[list[int], list[int]]] = {}
+        by_object: dict[Any, list[tuple[int, int]]] = {}
         for place, (obj, bone) in enumerate(anchors):
-            places, bones = self._by_object.setdefault(obj, ([], []))
-            places.append(place)
-            bones.append(obj.pose.bones.find(bone) if bone else -1)
+            by_object.setdefault(obj, []).append((place, obj.pose.bones.find(bone) if bone else -1))
+        self._objects = [
+            (obj, *np.array(own).T, _blank_poses(obj)) for obj, own in by_object.items()
+        ]
 
     def matrices(self) -> Floats:
         matrices = np.empty((self._count, 4, 4))
-        for obj, (places, bones) in self._by_object.items():
-            count = len(obj.pose.bones) if obj.pose else 0
-            poses = np.tile(np.eye(4, dtype=np.float32), (count + 1, 1, 1))  # the last is no bone
-            if count:
+        for obj, places, bones, poses in self._objects:
+            if len(poses) > 1:
                 obj.pose.bones.foreach_get("matrix", poses[:-1].ravel())
             own = in_metres(world_matrix(obj), self._scale)
             matrices[places] = own @ poses[bones].transpose(0, 2, 1)
         return matrices
+
+
+def _blank_poses(obj: Any) -> Floats:
+    """One for each bone, and the last for no bone."""
+    count = len(obj.pose.bones) if obj.pose else 0
+    return np.tile(np.eye(4, dtype=np.float32), (count + 1, 1, 1))
 
 
 def clouds_of(
@@ -74,14 +80,15 @@ def clouds_of(
         )
         skinned = _skinned(part, armature, depsgraph, scale) if armature else {}
         for anchor, points in (skinned or {Anchor(part): _rigid(pieces[part])}).items():
-            posed.setdefault(anchor, []).extend(points)
+            posed.setdefault(anchor, []).append(points)
     clouds: dict[Any, Any] = {}
-    for anchor, points in posed.items():
+    for anchor, parts_points in posed.items():
         carrier = next((each for each in anchor.lineage() if each.bone), anchor)
+        points = np.concatenate(parts_points)
         to_rest = carrier.at_rest(scale) @ np.linalg.pinv(carrier.matrix(scale))
         if len(points):
             earlier = clouds.get(carrier, np.zeros((0, 3)))
-            clouds[carrier] = np.concatenate([earlier, transform(to_rest, np.array(points))])
+            clouds[carrier] = np.concatenate([earlier, transform(to_rest, points)])
     return clouds
 
 
@@ -89,12 +96,12 @@ def _bones(obj: Any) -> Any:
     return obj.data.bones if obj.type == "ARMATURE" else ()
 
 
-def _rigid(pieces: list[Piece]) -> list[Any]:
+def _rigid(pieces: list[Piece]) -> Floats:
     points = joined(pieces).reshape(-1, 3)
-    return list(np.unique(points[:: len(points) // (4 * MOST_POINTS) + 1], axis=0))
+    return np.unique(points[:: len(points) // (4 * MOST_POINTS) + 1], axis=0)
 
 
-def _skinned(part: Any, armature: Any, depsgraph: Any, scale: float) -> dict[Anchor, list[Any]]:
+def _skinned(part: Any, armature: Any, depsgraph: Any, scale: float) -> dict[Anchor, Floats]:
     if part.type != "MESH":
         return {}
     vertices = part.evaluated_get(depsgraph).data.vertices
@@ -107,4 +114,4 @@ def _skinned(part: Any, armature: Any, depsgraph: Any, scale: float) -> dict[Anc
             if each.weight >= LEAST_WEIGHT and bones.get(each.group) in deforming:
                 found.setdefault(bones[each.group], []).append(vertex.co[:])
     matrix = in_metres(world_matrix(part), scale)
-    return {Anchor(armature, b): list(transform(matrix, np.array(p))) for b, p in found.items()}
+    return {Anchor(armature, b): transform(matrix, np.array(p)) for b, p in found.items()}
