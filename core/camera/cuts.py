@@ -118,7 +118,7 @@ def _reverses(
     bearings = [footage.bearing(row) for row in rows.tolist()]
     # A turn may fall just either side of the cut.
     turn = footage.frames(TURNING) * (within is STRICTER)
-    moments = np.clip(frames[:, None] + [-turn, 0, turn], 0, footage.count - 1)
+    moments = np.clip(frames[:, None] + turn * np.arange(-1, 2), 0, footage.count - 1)
     courses = [each.courses[moments].reshape(len(frames), -1, 2) for each in bearings]
     way, speed = unit_and_length(np.stack(courses, axis=1))
     way *= (speed > within.walking * np.array([each.pace for each in bearings])[:, None])[..., None]

@@ -87,7 +87,9 @@ class Duties:
 
     def worths(self) -> dict[int, Floats]:
         """By row and interval: of seeing it in the background, and of having it as the subject."""
-        worths = {row: np.zeros((2, len(self._points) - 1)) for row in self._is_due}
+        worths: dict[int, Floats] = {
+            row: np.zeros((2, len(self._points) - 1)) for row in self._is_due
+        }
         for duty, urgency in self.urgency.items():
             own = self._points_of(duty)
             points = self._points[own]

@@ -84,12 +84,27 @@ def _reason(cut: Cut, shot: Screened, beats: list[Beat]) -> str:
     if any(was.endswith(beat.reason) for beat in during):
         return was
     lead, quote, _ = was.partition('"')
-    likely = [beat for beat in during if quote and beat.reason.startswith(lead + quote)]
-    is_outdated = shot.pin.pin.is_loose and not shot.is_undisturbed
-    if not likely and is_outdated and setup.placement != Placement.ESTABLISHING:
-        likely = [beat for beat in during if setup.subject in (beat.subject, beat.other)]
-    best = max(likely, key=lambda b: b.weight * len(overlap(b.frames, shot.frames)), default=None)
-    return best.reason if best else was
+    own = [
+        beat
+        for beat in during
+        if quote and lead.endswith(beat.reason.partition('"')[0]) and quote in beat.reason
+    ]
+    if line := _foremost(own, shot.frames):
+        return lead + quote + line.reason.partition('"')[2]
+    if (
+        shot.is_undisturbed
+        or not shot.pin.pin.is_loose
+        or setup.placement == Placement.ESTABLISHING
+    ):
+        return was
+    beat = _foremost([b for b in during if setup.subject in (b.subject, b.other)], shot.frames)
+    return beat.reason if beat else was
+
+
+def _foremost(beats: list[Beat], frames: range) -> Beat | None:
+    return max(
+        beats, key=lambda beat: beat.weight * len(overlap(beat.frames, frames)), default=None
+    )
 
 
 def _listed(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ....core.world.arrays import Floats, Ints
 from ... import actions
-from ...ownership import snapshot
+from ...ownership.snapshot import snapshot
 from ..roles import ancestors
 
 Digests = NDArray[np.uint64]

@@ -47,7 +47,7 @@ class Poser:
         by_object: dict[Any, list[tuple[int, int]]] = {}
         for place, (obj, bone) in enumerate(anchors):
             by_object.setdefault(obj, []).append((place, obj.pose.bones.find(bone) if bone else -1))
-        self._objects = [
+        self._objects: list[tuple[Any, ...]] = [
             (obj, *np.array(own).T, _blank_poses(obj)) for obj, own in by_object.items()
         ]
 
