@@ -18,6 +18,7 @@ import numpy as np
 import offbook
 from offbook.addon.bake.filming.clearing import clear_shots
 from offbook.addon.ownership import Transaction
+from offbook.addon.scene.filming.sampling import forget_samples
 from offbook.sample_scenes import SAMPLES
 
 sys.path += [str(Path(__file__).resolve().parents[1] / "tests" / part) for part in ("", "director")]
@@ -64,6 +65,7 @@ def film(name: str, aspect: str, every: int, boards: Path | None) -> int:
     with Transaction(scene) as undo:
         clear_shots(scene, undo)
         undo.commit()
+    forget_samples()
     started = np.array([time.perf_counter(), time.process_time()])
     bpy.ops.offbook.film()
     seconds = (scene.frame_end - scene.frame_start + 1) / scene.render.fps

@@ -97,7 +97,7 @@ class Filming:
         ]
         unlit = [entry for entry in self._entries if not self._keeps_lamps(entry, brief)]
         self.messages += [*subject.stage.messages, *shots.messages]
-        if any(pin.is_loose for pin in brief.pins):
+        if self._is_a_change or any(pin.is_loose for pin in brief.pins):
             self.messages += what_changed(shots.shots, brief.pins)
         equipment = Equipment(scene, self._model, self._spare(unshot, unlit), undo)
         for entry in sorted(unshot, key=lambda entry: entry.camera is None):  # each keeps its own
@@ -140,7 +140,11 @@ class Filming:
         scene, brief, earlier = self._scene, subject.brief, self._continuity
         is_restyled = earlier and not earlier.style.matches(style_of(subject.stage, brief))
         if is_restyled and self._held_until == inf:
-            self._pinned = [entry for entry in self._pinned if entry.fate != Fate.HOLD]
+            self._pinned = [
+                replace(entry, fate=Fate.KEEP) if entry.fate == Fate.HOLD else entry
+                for entry in self._pinned
+                if entry.locked or entry.fate != Fate.HOLD
+            ]
         pins = tuple(pin_for(entry, self._views_of(entry, subject)) for entry in self._pinned)
         brief = replace(brief, pins=pins)
         if earlier and self._is_a_change:
@@ -186,7 +190,10 @@ class Filming:
     def _dormant(self) -> list[Entry]:
         listed = {entry.shot.pin for entry in self._entries}
         left_out = (entry for pin, entry in enumerate(self._pinned) if pin not in listed)
-        return [entry for entry in left_out if entry.locked and not entry.by_marker]
+        locked = (entry for entry in left_out if entry.locked and not entry.by_marker)
+        # A resized shot goes with the action that it showed, unless the film now ends too soon.
+        end = self._entries[-1].shot.last
+        return [entry for entry in locked if entry.fate != Fate.HOLD or entry.shot.last >= end]
 
     def _spare(self, unshot: list[Entry], unlit: list[Entry]) -> list[Any]:
         """What the last film had and this one does not keep, unless it matters to the animator."""
@@ -214,7 +221,8 @@ class Filming:
             entry.locked, entry.is_sized = True, False
         if entry.fate != Fate.FREE:
             return
-        if entry.locked or self._is_a_change:
-            entry.fate = Fate.KEEP
-        elif entry.is_the_directors and entry.shot.first < self._held_until:
+        is_held = entry.is_the_directors and entry.shot.first < self._held_until
+        if is_held and (entry.is_sized or not entry.locked):
             entry.fate = Fate.HOLD
+        elif entry.locked or self._is_a_change:
+            entry.fate = Fate.KEEP

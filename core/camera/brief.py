@@ -65,7 +65,7 @@ class Pin:
     is_loose: bool = False
     """It follows the action, and is shot again or given up if it comes to break a rule."""
     is_sized: bool = False
-    """Its size was asked for. It is shot again at that size if it comes to break a rule."""
+    """Its size was asked for. If it comes to break a rule, it is shot again at that size."""
 
 
 @dataclass(frozen=True, eq=False)

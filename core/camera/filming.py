@@ -40,9 +40,10 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     action = find_action(footage, sight, places, [*brief.watches, *script.watches])
     cues, digests = cues_of(footage, action), Digests(footage, action)
 
-    placed = place_locked(footage, ties, digests, messages)
+    holding = Holding(footage, action, cues, digests)
+    placed = place_locked(footage, ties, digests, holding.still_until, messages)
     if any(pin.is_loose for pin in brief.pins):
-        placed += Holding(footage, action, cues, digests).place(placed)
+        placed += holding.place(placed)
     cut = yield from cut_film(footage, sight, places, script, action, placed)
     if lost := {shot.pin for shot in cut.shots if _is_beyond_mending(shot)}:
         placed = [each for each in placed if each not in lost]
@@ -70,7 +71,9 @@ def _check_size(stage: Stage, take: Take) -> None:
 
 def _is_beyond_mending(shot: Screened) -> bool:
     """Whether an old shot breaks a new rule from any camera, so that its frames need recutting."""
-    if shot.pin is None or not shot.pin.pin.is_loose or shot.pin.asked or shot.is_undisturbed:
+    if shot.pin is None or shot.pin.asked or shot.is_undisturbed:
+        return False
+    if shot.pin.pin.is_sized or not shot.pin.pin.is_loose:
         return False
     return bool(shot.newly_broken - CUT_RULES)
 

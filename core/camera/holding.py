@@ -55,6 +55,10 @@ class Holding:
         acted = ([cue for cue in own if cue.kind != Kind.CAMERA] for own in (self._before, cues))
         self._retiming = Retiming(footage, *acted)
 
+    @property
+    def still_until(self) -> float:
+        return self._retiming.still_until
+
     def place(self, locked: list[Placed]) -> list[Placed]:
         """Round the locked shots: those that new `Camera:` lines ask for, and then the old ones."""
         footage, held = self._footage, self._moved()
@@ -62,11 +66,12 @@ class Holding:
         asked = {
             note: frames
             for note in self._action.notes
-            if not self._is_served(note, held) and (frames := _claim(taken, note.frames, 1))
+            if not self._is_served(note, held)
+            if (frames := _claim(taken, note.frames, min(shortest_shot(footage), footage.count)))
         }
         taken |= mask_of(self._new_action(held), footage.count)
         kept: dict[_Held, range] = {}
-        for each in sorted(held, key=lambda each: each.upheaval):
+        for each in sorted(held, key=lambda each: (not each.pin.is_sized, each.upheaval)):
             least = min(shortest_shot(footage), len(each.pin.shot.frames))
             if frames := _claim(taken, footage.own_frames(each.wanted), least):
                 kept[each] = frames
@@ -174,7 +179,7 @@ class Holding:
         origins = self._retiming.origins(shot.subject, shot.frames, held.wanted, on_timeline)
         within = np.clip(origins, shot.first, shot.last)
         note = self._note_for(held)
-        asked = self._setup_for(note, frames) if note else None
+        asked = self._setup_for(note, frames) if note and not pin.is_sized else None
         if shot.fragment.travels and np.abs(origins - within).max() > MOST_OVERRUN:
             yaw = float(shot.views.yaw[middle(range(len(shot.frames)))])
             return Placed(held.number, replace(pin, like=yaw), frames, asked=asked)

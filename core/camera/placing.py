@@ -43,15 +43,23 @@ class Placed:
 
     @property
     def is_new_request(self) -> bool:
-        return self.views is None and (self.pin.is_sized or self.asked is not None)
+        is_asked_for = self.pin.is_sized or self.asked is not None
+        return is_asked_for and self.views is None and not self.pin.is_loose
 
 
 def place_locked(
-    footage: Footage, ties: Ties, digests: Digests, messages: list[Message]
+    footage: Footage, ties: Ties, digests: Digests, still_until: float, messages: list[Message]
 ) -> list[Placed]:
-    """In order, and not overlapping. Where two now meet, the later keeps its first frame."""
+    """In order, and not overlapping. Where two now meet, the later keeps its first frame.
+
+    One that is over by `still_until` is where it was.
+    """
     pins = footage.brief.pins
-    wanted = {n: _followed(footage, ties, pin) for n, pin in enumerate(pins) if not pin.is_loose}
+    wanted = {
+        n: _followed(footage, ties, pin, still_until)
+        for n, pin in enumerate(pins)
+        if not pin.is_loose
+    }
     order = sorted(wanted, key=lambda number: wanted[number].start)
     limits = [wanted[number].start for number in order[1:]] + [footage.count]
     placed = []
@@ -68,9 +76,9 @@ def place_locked(
     return placed
 
 
-def _followed(footage: Footage, ties: Ties, pin: Pin) -> range:
+def _followed(footage: Footage, ties: Ties, pin: Pin, still_until: float) -> range:
     edges = pin.shot.first, pin.shot.last + 1
-    moved = [ties.frame(tie) for tie in pin.shot.ties]
+    moved = [ties.frame(tie) if edges[1] > still_until else None for tie in pin.shot.ties]
     start, stop = (was if now is None else now for was, now in zip(edges, moved, strict=True))
     stop = stop if stop > start else start + len(pin.shot.frames)
     frames = footage.own_frames(range(start, stop))

@@ -57,12 +57,12 @@ class Retiming:
         moved = [min(edge) for match in self._matches for edge in _edges(match) if len({*edge}) > 1]
         reworded = (cue for pair in pairs if pair[0].label != pair[1].label for cue in pair)
         changed = [cue.start for cue in (*self.gone, *self.added, *reworded)]
-        self._still_until = min([brief.moved_from, *moved, *changed])
+        self.still_until = min([brief.moved_from, *moved, *changed])
         """No cut moves up to this frame, since nothing before it has changed."""
 
     def cut(self, frame: int, parties: Collection[str]) -> int:
         """Where a cut between shots of some characters goes. It keeps to their cues and to talk."""
-        if frame <= self._still_until:
+        if frame <= self.still_until:
             return frame
         own = [m for m in self._matches if m.was.actor in parties or m.was.kind == Kind.LINE]
         starts, stops = ([_edges(match)[end] for match in own] for end in (0, 1))
@@ -94,8 +94,8 @@ class Retiming:
     def _anchors(self, matches: list[_Match]) -> tuple[Floats, Floats]:
         """The frames on which some cues began and ended, and those on which they now do."""
         edges = [edge for match in matches for edge in _edges(match)]
-        if min(edges)[0] < self._still_until < max(edges)[0]:
-            edges.append((round(self._still_until), round(self._still_until)))
+        if min(edges)[0] < self.still_until < max(edges)[0]:
+            edges.append((round(self.still_until), round(self.still_until)))
         old, new = np.array(sorted(edges), dtype=float).T
         return old, np.maximum.accumulate(new)
 

@@ -206,6 +206,16 @@ def test_a_resized_shot_changes_little_else_and_keeps_its_size(talk):
     assert not {"IN_FRAME", "UNHIDDEN"} & shot.broken
 
 
+def test_a_resized_shot_follows_its_line(talk):
+    bpy.ops.offbook.resize_shot(index=4, size="LONG_SHOT")
+    was = cut(talk)[4]
+    for marker in lines_from(talk, 30):
+        marker.frame += 10
+    bake()
+    now = next(shot for shot in cut(talk) if shot.camera == was.camera)
+    assert (now.first, now.setup) == (was.first + 10, was.setup)
+
+
 def test_a_size_that_there_is_no_room_for_is_refused(scene):
     two_talking(scene, apart=1.3, turns=(2, 2))
     room((-1.5, 1.5), (-1.5, 1.5))

@@ -29,6 +29,10 @@ _remembered: dict[Hashable, dict[_Moment, Any]] = {}
 """What the last filming saw, by what was looked at."""
 
 
+def forget_samples() -> None:
+    _remembered.clear()
+
+
 class _Watch(NamedTuple):
     look: Callable[[], Any]
     objects: Sequence[Any]
@@ -77,7 +81,7 @@ class Sampler:
                     are_self_contained = due.keys() <= moments.keys()
                     undo.enter_context(playing_only(self._scene, objects, are_self_contained))
                 yield from self._play(due, animated, refresh)
-        _remembered.clear()
+        forget_samples()
         for index, own in moments.items():
             watch = self._watches[index]
             _remembered[watch.name] = dict(zip(own, watch.samples, strict=True))

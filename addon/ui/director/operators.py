@@ -1,4 +1,4 @@
-"""The director's buttons."""
+"""The director's buttons for the film and its shots."""
 
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,6 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ....core.camera.vocabulary import BROKEN, Rule, Size
 from ....core.world.messages import Message
-from ....core.world.presets import presets
 from ....core.world.work import Work
 from ...bake.film import film_scene
 from ...bake.filming import changes
@@ -24,10 +23,6 @@ from ..options import FILE
 from ..refusing import may_refuse
 from .settings import items_of
 
-IDIOMS_HEAD = """\
-# An idiom here takes the place of the built-in one of the same name. Delete those that you leave
-# as they are. To watch for an event, add a line such as:  When Mia near Door within 3 m
-"""
 CHOSEN: dict[str, Any] = {
     "name": "Shot",
     "description": "Its place in the list, from 0. Unless given, it is the chosen one",
@@ -235,68 +230,6 @@ class OFFBOOK_OT_lay_out_edit(OnShots, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class OFFBOOK_OT_copy_camera_preset(bpy.types.Operator):
-    """Copy what is built in to a new text, to change in the Text Editor"""
-
-    bl_idname = "offbook.copy_camera_preset"
-    bl_label = "Copy Preset"
-    bl_options = {"UNDO"}
-
-    kind: EnumProperty(
-        name="Kind",
-        description="What to copy",
-        items=[
-            ("IDIOMS", "Idioms", "All the built-in idioms", 0),
-            ("PROGRAM", "Cognitive Camera", "A camera that reasons about who is talking", 1),
-        ],
-    )
-
-    def execute(self, context: Any) -> Any:
-        settings = context.scene.offbook
-        if self.kind == "IDIOMS":
-            text = settings.camera_script = bpy.data.texts.new("Idioms")
-            bodies = [IDIOMS_HEAD, *(each.body for each in presets("idioms").values())]
-        else:
-            text = settings.camera_program = bpy.data.texts.new("Cognitive Camera")
-            bodies = [presets("cameras")["cognitive_camera"].body]
-        text.from_string("\n".join(bodies))
-        text.cursor_set(0)
-        return {"FINISHED"}
-
-
-class OFFBOOK_OT_add_camera_event(bpy.types.Operator):
-    """Have the camera go to someone who comes near something, or is far from it"""
-
-    bl_idname = "offbook.add_camera_event"
-    bl_label = "Add Event"
-    bl_options = {"UNDO"}
-
-    def execute(self, context: Any) -> Any:
-        settings = context.scene.offbook
-        settings.camera_events.add().who = "agent"
-        settings.active_camera_event = len(settings.camera_events) - 1
-        return {"FINISHED"}
-
-
-class OFFBOOK_OT_remove_camera_event(bpy.types.Operator):
-    """Stop watching for this event"""
-
-    bl_idname = "offbook.remove_camera_event"
-    bl_label = "Remove Event"
-    bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        settings = context.scene.offbook
-        return 0 <= settings.active_camera_event < len(settings.camera_events)
-
-    def execute(self, context: Any) -> Any:
-        settings = context.scene.offbook
-        settings.camera_events.remove(settings.active_camera_event)
-        settings.active_camera_event = max(settings.active_camera_event - 1, 0)
-        return {"FINISHED"}
-
-
 CLASSES = (
     OFFBOOK_OT_film,
     OFFBOOK_OT_another_angle,
@@ -307,7 +240,4 @@ CLASSES = (
     OFFBOOK_OT_storyboard,
     OFFBOOK_OT_preview_video,
     OFFBOOK_OT_lay_out_edit,
-    OFFBOOK_OT_copy_camera_preset,
-    OFFBOOK_OT_add_camera_event,
-    OFFBOOK_OT_remove_camera_event,
 )

@@ -9,7 +9,7 @@ from ...bake.filming.listing import equipment_in, shot_name, shot_of
 from ...bake.filming.storyboard import describe
 from ..selection import active_holder
 from ..widgets import RowList, SidebarPanel, paragraph
-from . import operators
+from . import operators, own_style
 
 SHORT_SIZES = dict(zip(Size, ("ECU", "CU", "MCU", "MS", "FS", "LS", "ELS"), strict=True))
 FILMED_ROLES = {"AGENT", "HERO", "CROWD"}
@@ -148,6 +148,7 @@ class OFFBOOK_PT_camera_texts(SidebarPanel):
 
 CLASSES = (
     *operators.CLASSES,
+    *own_style.CLASSES,
     OFFBOOK_UL_shots,
     OFFBOOK_UL_camera_events,
     OFFBOOK_MT_own_cameras,
