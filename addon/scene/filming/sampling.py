@@ -1,7 +1,8 @@
 """Notes where things are a few times a second, playing only what has changed since last time."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import bpy
@@ -20,7 +21,7 @@ from .idling import playing_only
 
 SAMPLES_A_SECOND, FEWEST_LOOKS = 8.0, 2.0
 BODIES_AT_FULL_RATE = 8
-WORTH_HIDING_FOR = 12  # frames
+WORTH_HIDING_FOR, WORTH_A_PASS = 12, 48  # samples
 
 _Moment = tuple[int, int]
 """A frame, and the digest of the animation on it."""
@@ -131,10 +132,11 @@ class Sampler:
             else:
                 watch.samples[:] = [None] * len(self.frames)
                 unknowable[index] = list(range(len(self.frames)))
-        if any(len(missing) == len(self.frames) for missing in changed.values()):
+        passes = list(_by_stretch(changed, len(self.frames)))
+        if passes and max(map(len, passes[0].values())) == len(self.frames):
             return [changed | unknowable]
         # What must be watched throughout, such as a flag, is seldom slow to play by itself.
-        return [each for each in (changed, unknowable) if each]
+        return [*passes, unknowable] if unknowable else passes
 
     def _play(
         self, due: dict[int, list[int]], animated: Animated, refresh: Callable[[], None]
@@ -152,3 +154,14 @@ class Sampler:
             for watch, sample in looks.get(frame, ()):
                 watch.samples[sample] = watch.look()
             yield Progress("Watching the action", done / len(frames))
+
+
+def _by_stretch(due: dict[int, list[int]], count: int) -> Iterator[dict[int, list[int]]]:
+    """So that a body which changes only late is not played early for the sake of another."""
+    starts: list[int] = []
+    for first in sorted(missing[0] for missing in due.values()):
+        if not starts or first - starts[-1] >= WORTH_A_PASS:
+            starts.append(first)
+    for start, stop in pairwise([*starts, count]):
+        within = {index: [k for k in own if start <= k < stop] for index, own in due.items()}
+        yield {index: own for index, own in within.items() if own}
