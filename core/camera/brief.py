@@ -1,21 +1,24 @@
 """What the director is asked for, and told of the scene beyond the Stage and the Take."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints
+from ..world.arrays import Floats
 from ..world.stage import Text
 from ..world.triangles import TriangleTree
+from .continuity import Continuity
 from .figures import Figure
 from .optics import Gate
 from .shots import Shot
 
 
 class Caster(Protocol):
-    def first_hits(self, starts: Floats, ends: Floats) -> tuple[Ints, Floats]: ...
+    def first_hits(self, starts: Floats, ends: Floats) -> tuple[object, Floats]:
+        """What each segment meets first, and the fraction of the way to that, or 1."""
 
 
 class Taste(NamedTuple):
@@ -60,7 +63,9 @@ class Pin:
     like: float | None = None
     """The yaw that its camera should keep to."""
     is_loose: bool = False
-    """It is given up if its camera no longer shows its subject."""
+    """It follows the action, and is shot again or given up if it comes to break a rule."""
+    is_sized: bool = False
+    """Its size was asked for. If it comes to break a rule, it is shot again at that size."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,5 +87,11 @@ class Brief:
     watches: tuple[Watch, ...] = ()
     notes: tuple[Note, ...] = ()
     pins: tuple[Pin, ...] = ()
+    earlier: Continuity | None = None
+    """Of the film that the loose pins are from."""
+    moved_from: float = -math.inf
+    """The frame up to which everyone is known to move as in that film."""
+    key_side: float | None = None
+    """Of the frame, where some shots keep their lamps."""
     caster: Callable[[Floats], Caster] = TriangleTree
     """Makes a ray caster from triangles."""

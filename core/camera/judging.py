@@ -61,19 +61,22 @@ class Judge:
     def size(self, views: Views, frames: Ints) -> Size:
         return size_of(float(np.median(self.field(views, frames))), self._bearing.fields)
 
-    def at_a_glance(self, views: Views, frames: Ints) -> dict[Rule, Mask]:
-        """The breaches that are cheap to find. Views are by stance and frame."""
-        head = self._figure.head[frames]
-        return self.composition(views, frames, WITH_ROOM_TO_SPARE) | {
-            Rule.UNHIDDEN: self._hidden(views, head, frames),
+    def obstructions(self, views: Views, frames: Ints) -> dict[Rule, Mask]:
+        """The breaches that one ray finds. Views are by stance and frame."""
+        return {
+            Rule.UNHIDDEN: self._hidden(views, self._figure.head[frames], frames),
             Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, WITH_ROOM_TO_SPARE),
         }
 
     def breaches(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
+        return self.composition(views, frames, limits) | self.surroundings(views, frames, limits)
+
+    def surroundings(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
+        """The breaches that it takes rays to find."""
         head = self._figure.head[frames]
         cheeks = [0.0] if limits is RULES else [-CHEEK, 0.0, CHEEK]
         aside = np.multiply.outer(cheeks, views.axes[0]) * self._figure.build.head_height
-        return self.composition(views, frames, limits) | {
+        return {
             Rule.UNHIDDEN: np.asarray(self._hidden(views, head + aside, frames).any(axis=0)),
             Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, limits),
             **self._in_the_set(views, frames, limits),
@@ -90,8 +93,9 @@ class Judge:
             np.maximum(np.abs(eyes_across), np.abs(eyes_up)),
             np.maximum(np.abs(head_across), np.abs(head_up)),
         )
-        tight = np.broadcast_to(np.median(field) < widest_medium(fields), field.shape)
-        if limits is not RULES:  # it is not yet known which frames the shot will have
+        if limits is RULES:
+            tight = np.broadcast_to(np.median(field) < widest_medium(fields), field.shape)
+        else:  # it is not yet known which frames the shot will have
             tight = field < NEARLY * widest_medium(fields)
         looks = dot(direction_of(figure.facing[frames]), views.axes[0][..., :2])
         cramped = (np.abs(looks) > limits.looks_aside) & (
@@ -107,10 +111,11 @@ class Judge:
 
     def _panning(self, views: Views, frames: Ints) -> Floats:
         """In frame widths a second, since the moment before."""
-        gate = self._footage.gate
-        turned = length(np.diff(views.axes[2], axis=1, prepend=views.axes[2][:, :1]))
-        seconds = np.maximum(np.diff(frames, prepend=frames[0]), 1) / self._footage.fps
-        return turned / seconds / (2 * np.arctan(gate.slope(views.lens) * gate.aspect))
+        gate, forward = self._footage.gate, views.axes[2]
+        seconds = np.maximum(frames[1:] - frames[:-1], 1) / self._footage.fps
+        turning = np.zeros(views.yaw.shape)
+        turning[:, 1:] = length(forward[:, 1:] - forward[:, :-1]) / seconds
+        return turning / (2 * np.arctan(gate.slope(views.lens) * gate.aspect))
 
     def _hidden(self, views: Views, points: Floats, frames: Ints) -> Mask:
         towards, _ = unit_and_length(views.position - points)
@@ -123,26 +128,20 @@ class Judge:
 
     def _in_the_set(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
         sight, at = self._sight, views.position
-        middle = slice(len(frames) // 2, len(frames) // 2 + 1)
-        if np.ptp(at, axis=1).any():
-            before = np.concatenate([at[:, :1], at[:, :-1]], axis=1)
-            walled = sight.is_walled(before, at, frames) | sight.touches_set(
-                at, frames, limits.scenery
-            )
-            roofed = sight.is_roofed(at, frames)
+        walled = sight.touches_set(at, frames, limits.scenery)
+        if (at != at[:, :1]).any():
+            walled |= sight.is_walled(np.concatenate([at[:, :1], at[:, :-1]], axis=1), at, frames)
+            looked_at = slice(None)
         else:
-            # A camera that stands still needs looking at only once, unless a door may swing.
-            moments = slice(None) if self._footage.stage.scenery.movers else middle
-            walled = sight.touches_set(at[:, moments], frames[moments], limits.scenery)
-            roofed = sight.is_roofed(at[:, middle], frames[middle])
+            looked_at = slice(len(frames) // 2, len(frames) // 2 + 1)
+        indoors = np.broadcast_to(sight.indoors(self._subject)[frames], walled.shape)
+        if indoors.any():
+            indoors = indoors & ~sight.is_roofed(at[:, looked_at], frames[looked_at])
         span = range(int(frames[0]), int(frames[-1]) + 1)
         sunk = at[..., 2] < self._figure.feet[frames, 2].min() + ABOVE_THE_FEET
         sunk &= limits is not RULES and not self._footage.is_aloft(self._subject, span)
-        return {
-            Rule.CLEAR_OF_SCENERY: walled | sunk,
-            Rule.INSIDE: sight.indoors(self._subject)[frames] & ~roofed & np.ones_like(sunk),
-        }
+        return {Rule.CLEAR_OF_SCENERY: walled | sunk, Rule.INSIDE: indoors}
 
 
 def cost_of(breaches: dict[Rule, Mask]) -> Floats:
-    return np.sum([COSTS[rule] * broken for rule, broken in breaches.items()], axis=0)
+    return np.asarray(sum(COSTS[rule] * broken for rule, broken in breaches.items()))

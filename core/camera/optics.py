@@ -1,5 +1,6 @@
 """Lenses, and where things fall on the screen. Screen coordinates run from -1 to 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..world.arrays import TINY, Floats, angle_of, dot, length
+from ..world.smoothing import resampled
 
 PRIMES = (14.0, 18.0, 24.0, 35.0, 50.0, 65.0, 85.0, 135.0, 200.0)  # millimetres
 
@@ -46,6 +48,12 @@ class Views:
     def __getitem__(self, index: Any) -> "Views":
         return Views(self.position[index], self.yaw[index], self.pitch[index], self.lens[index])
 
+    def at(self, moments: Floats) -> "Views":
+        """Of one camera, between its views."""
+        tracks = self.position, np.unwrap(self.yaw), self.pitch, self.lens
+        given = np.arange(len(self.yaw), dtype=float)
+        return Views(*(resampled(track, given, moments) for track in tracks))
+
     @cached_property
     def axes(self) -> tuple[Floats, Floats, Floats]:
         return axes_of(self.yaw, self.pitch)
@@ -64,14 +72,22 @@ class Views:
         return 2 * length(points - self.position) * gate.slope(self.lens)
 
 
+def joined_views(views: Sequence[Views]) -> Views:
+    """End to end."""
+    columns = zip(
+        *((each.position, each.yaw, each.pitch, each.lens) for each in views), strict=True
+    )
+    return Views(*map(np.concatenate, columns))
+
+
 def axes_of(yaw: Floats, pitch: Floats) -> tuple[Floats, Floats, Floats]:
     """Right, up and forward."""
     cos, sin, level, rise = np.cos(yaw), np.sin(yaw), np.cos(pitch), np.sin(pitch)
-    return (
-        np.stack([sin, -cos, np.zeros_like(cos)], axis=-1),
-        np.stack([-cos * rise, -sin * rise, level], axis=-1),
-        np.stack([cos * level, sin * level, rise], axis=-1),
-    )
+    right, up, forward = np.zeros((3, *np.shape(cos), 3))
+    right[..., 0], right[..., 1] = sin, -cos
+    up[..., 0], up[..., 1], up[..., 2] = -cos * rise, -sin * rise, level
+    forward[..., 0], forward[..., 1], forward[..., 2] = cos * level, sin * level, rise
+    return right, up, forward
 
 
 def aimed(

@@ -1,5 +1,6 @@
 """Screens a cut of the film frame by frame, and notes each rule that it breaks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,14 +10,16 @@ from ..world.arrays import Ints, Mask
 from ..world.stretches import as_slice, middle, overlap, runs
 from .beats import Duty
 from .candidates import Candidate, judge_for
-from .cuts import AS_RULED, cut_breaches
-from .editor import SHORTEST_SHOT, Cutting, cameras_of
+from .cut_costs import POINTS_AT_ONCE, parties_of
+from .cuts import AS_RULED, CUT_RULES, Cameras, cut_breaches
+from .duties import can_be_seen, spoken
+from .editor import Cutting, shortest_shot
 from .footage import Footage
 from .judging import RULES, WITH_ROOM_TO_SPARE
 from .operating import moves
-from .optics import Views
+from .optics import Views, joined_views
 from .places import Overview, Places
-from .shot_pool import can_be_seen, spoken
+from .placing import Placed
 from .sight import Sight
 from .vocabulary import Placement, Rule, Size
 
@@ -43,6 +46,28 @@ class Screened:
     def candidate(self) -> Candidate:
         return self.cutting.candidate
 
+    @property
+    def pin(self) -> Placed | None:
+        return self.candidate.pin
+
+    @property
+    def newly_broken(self) -> set[Rule]:
+        return self.broken.difference(self.pin.pin.shot.broken if self.pin else ())
+
+    @property
+    def is_undisturbed(self) -> bool:
+        return self.pin is not None and self.pin.is_undisturbed
+
+    @property
+    def is_as_judged(self) -> bool:
+        """The same camera sees the same things as when it was last judged."""
+        return self.pin is not None and self.pin.is_as_judged and self.candidate.is_given
+
+    def recall(self, rules: Iterable[Rule]) -> None:
+        """Take the last filming's word on some rules."""
+        assert self.pin is not None
+        self.broken.update(set(rules).intersection(self.pin.pin.shot.broken))
+
 
 def faults_of(footage: Footage, breaches: dict[Rule, Mask]) -> dict[Rule, Mask]:
     """Those of one camera's breaches that last long enough to count."""
@@ -60,7 +85,7 @@ class Review:
         sight: Sight,
         places: Places,
         points: Ints,
-        talks: list[tuple[int, int] | None],
+        talks: Ints,
     ) -> None:
         self._footage, self._sight, self._places = footage, sight, places
         self._points, self._talks = points, talks
@@ -68,14 +93,7 @@ class Review:
 
     def screen(self, cuttings: list[Cutting]) -> list[Screened]:
         shots = [self._shot(cutting) for cutting in cuttings]
-        for before, after in pairwise(shots):
-            cameras = cameras_of(
-                [before.candidate, after.candidate], [before.views[-1], after.views[0]]
-            )
-            talk = self._talks[after.cutting.start]
-            breaches = cut_breaches(self._footage, after.frames.start, cameras, talk, AS_RULED)
-            breaches[Rule.JUMP] &= cameras.subject[0] == cameras.subject[1]
-            after.broken |= {rule for rule, broken in breaches.items() if broken[0, 1]}
+        self._check_cuts(shots)
         self._check_places(shots)
         return shots
 
@@ -86,6 +104,8 @@ class Review:
             if duty.rule is None:
                 continue
             during = [shot for shot in shots if overlap(shot.frames, duty.frames)]
+            if all(shot.is_as_judged for shot in during):
+                continue
             seen = sum(int(self._seen(shot, duty).sum()) for shot in during)
             if seen < min(self._footage.frames(A_GOOD_LOOK), len(duty.frames) / 2):
                 missed.append(duty)
@@ -108,6 +128,11 @@ class Review:
 
     def _shot(self, cutting: Cutting) -> Screened:
         frames = range(*self._points[[cutting.start, cutting.stop]].tolist())
+        pin = cutting.candidate.pin
+        if pin and pin.views and pin.is_as_judged and cutting.candidate.is_given:
+            shot = Screened(cutting, frames, pin.views, pin.pin.shot.size, set(), {})
+            shot.recall(set(Rule) - CUT_RULES - {Rule.ESTABLISHED})
+            return shot
         if cutting not in self._screened:
             self._screened[cutting] = self._best_move(cutting.candidate, frames)
         views, faults = self._screened[cutting]
@@ -115,7 +140,7 @@ class Review:
             views, np.array(frames)
         )
         broken = set(faults)
-        if len(frames) < min(SHORTEST_SHOT * self._footage.fps - 1e-6, self._footage.count):
+        if len(frames) < min(shortest_shot(self._footage), self._footage.count):
             broken.add(Rule.LENGTH)
         return Screened(cutting, frames, views, size, broken, faults)
 
@@ -130,6 +155,27 @@ class Review:
             if not (faults or strays):
                 break
         return min(tried, key=lambda each: each[0])[1:]
+
+    def _check_cuts(self, shots: list[Screened]) -> None:
+        cuts = []
+        for before, after in pairwise(shots):
+            if before.is_as_judged and after.is_as_judged:
+                after.recall(CUT_RULES)
+            else:
+                cuts.append((before, after))
+        for first in range(0, len(cuts), POINTS_AT_ONCE):
+            batch = cuts[first : first + POINTS_AT_ONCE]
+            ends = [end for before, after in batch for end in (before.views[-1:], after.views[:1])]
+            pairs = np.arange(len(ends)).reshape(-1, 2)
+            parties = parties_of([shot.candidate for cut in batch for shot in cut])
+            cameras = Cameras(joined_views(ends)[pairs], *parties[:, pairs])
+            at = [after.cutting.start for _, after in batch]
+            breaches = cut_breaches(
+                self._footage, self._points[at], cameras, self._talks[at], AS_RULED
+            )
+            breaches[Rule.JUMP] &= np.equal(*cameras.subject.T)[:, None, None]
+            for index, (_, after) in enumerate(batch):
+                after.broken |= {rule for rule, broken in breaches.items() if broken[index, 0, 1]}
 
     def _check_places(self, shots: list[Screened]) -> None:
         """Once a place has been found new it counts as shown, so that it is complained of once."""

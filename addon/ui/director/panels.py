@@ -9,7 +9,7 @@ from ...bake.filming.listing import equipment_in, shot_name, shot_of
 from ...bake.filming.storyboard import describe
 from ..selection import active_holder
 from ..widgets import RowList, SidebarPanel, paragraph
-from . import operators
+from . import operators, own_style
 
 SHORT_SIZES = dict(zip(Size, ("ECU", "CU", "MCU", "MS", "FS", "LS", "ELS"), strict=True))
 FILMED_ROLES = {"AGENT", "HERO", "CROWD"}
@@ -51,7 +51,10 @@ class OFFBOOK_UL_shots(RowList):
         row.operator("offbook.go_to_shot", **look).index = index
         split = row.split(factor=0.45)
         split.label(text=f"{index + 1}  {item.first}-{item.last}")
-        split.label(text=f"{SHORT_SIZES[Size[item.size]]} {item.subject}")
+        split = split.split(factor=0.45, align=True)
+        size = SHORT_SIZES[Size[item.size]]
+        split.operator_menu_enum("offbook.resize_shot", "size", text=size).index = index
+        split.label(text=item.subject)
         row.prop(
             item, "locked", text="", icon="LOCKED" if item.locked else "UNLOCKED", emboss=False
         )
@@ -146,6 +149,7 @@ class OFFBOOK_PT_camera_texts(SidebarPanel):
 
 CLASSES = (
     *operators.CLASSES,
+    *own_style.CLASSES,
     OFFBOOK_UL_shots,
     OFFBOOK_UL_camera_events,
     OFFBOOK_MT_own_cameras,
