@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import bpy
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from ..core.world.messages import OffbookError
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
+HOLD_HANDLE = 1.0  # frames at most, so that a key does not depend on how long its hold lasts
 _KEY_COLUMNS = {
     **dict.fromkeys(("interpolation", "handle_left_type", "handle_right_type"), (np.int32, 1)),
     **dict.fromkeys(("co", "handle_left", "handle_right"), (np.float32, 2)),
@@ -39,9 +41,9 @@ def assign(user: Any, action: Any, slot: Any = None) -> None:
         user.action_slot = slot or action.slots[0]
 
 
-def stash(animation: Any, action: Any, slot: Any = None) -> Any:
-    """Keep an action on a new, muted NLA track, which is returned."""
-    track = animation.nla_tracks.new()
+def stash(animation: Any, action: Any, slot: Any = None, below: Any = None) -> Any:
+    """Keep an action on a new, muted NLA track, which is returned: on top, or over another."""
+    track = animation.nla_tracks.new(prev=below)
     track.name, track.mute = action.name, True
     assign(track.strips.new(action.name, 0, action), action, slot)
     return track
@@ -76,12 +78,18 @@ def fcurves(action: Any, slot: Any = None) -> list[Any]:
 
 def new_fcurve(action: Any, data_path: str, index: int, group: str) -> Any:
     """An empty F-curve in an action that `new_action` made."""
+    return new_fcurves(action, [(data_path, index, group)])[0]
+
+
+def new_fcurves(action: Any, places: list[tuple[str, int, str]]) -> list[Any]:
+    """The same for several, each with its path, its index and its group."""
     if not HAS_SLOTS:
-        return action.fcurves.new(data_path, index=index, action_group=group)
-    bag = _channelbags(action)[0]
-    curve = bag.fcurves.new(data_path, index=index)
-    curve.group = bag.groups.get(group) or bag.groups.new(group)
-    return curve
+        return [action.fcurves.new(path, index=k, action_group=name) for path, k, name in places]
+    bag, curves = _channelbags(action)[0], []
+    for data_path, index, group in places:
+        curves.append(bag.fcurves.new(data_path, index=index))
+        curves[-1].group = bag.groups.get(group) or bag.groups.new(group)
+    return curves
 
 
 def set_keys(
@@ -94,12 +102,15 @@ def set_keys(
     """Fill an empty F-curve. Given slopes, per frame, the keys are Bezier keys that have them."""
     points = curve.keyframe_points
     points.add(len(frames))
-    keys = np.column_stack([frames, values])
+    keys = np.empty((len(frames), 2))
+    keys[:, 0], keys[:, 1] = frames, values
     points.foreach_set("co", keys.astype(np.float32).ravel())
     _set_enum(points, "interpolation", interpolation if slopes is None else "BEZIER")
     if slopes is not None:
         # Handles a third of the way to the next key make Blender's Bezier a cubic in time.
-        thirds = np.pad(np.diff(frames), 1, constant_values=1) / 3
+        thirds = np.full(len(frames) + 1, HOLD_HANDLE)
+        is_held = (values[1:] == values[:-1]) & (slopes[1:] == 0) & (slopes[:-1] == 0)
+        thirds[1:-1] = np.minimum(np.diff(frames) / 3, np.where(is_held, HOLD_HANDLE, np.inf))
         tangents = np.column_stack([np.ones(len(frames)), slopes])
         for side, reach in (("left", -thirds[:-1]), ("right", thirds[1:])):
             _set_enum(points, f"handle_{side}_type", "ALIGNED")
@@ -130,9 +141,13 @@ def copy_fcurves(source: Any, target: Any) -> None:
 
 
 def _set_enum(points: Any, name: str, item: str) -> None:
+    points.foreach_set(name, np.full(len(points), _number_of(name, item), dtype=np.int32))
+
+
+@cache
+def _number_of(name: str, item: str) -> int:
     choices: Any = bpy.types.Keyframe.bl_rna.properties[name]
-    number = choices.enum_items[item].value
-    points.foreach_set(name, [number] * len(points))
+    return int(choices.enum_items[item].value)
 
 
 def _channelbags(action: Any) -> list[Any]:
@@ -186,6 +201,32 @@ def digest_curves(curves: Any) -> str:
         digest.update(f"{curve.data_path}{curve.array_index}{curve.mute}".encode())
         digest.update(bytes(len(curve.modifiers)) + raw(curve.keyframe_points, "co", 2))
     return digest.hexdigest()
+
+
+def digest_easing(curves: Any) -> str:
+    """Of how they go between their keys, which `digest_curves` leaves out."""
+    digest = hashlib.sha256()
+    for points in (curve.keyframe_points for curve in curves):
+        digest.update(interpolations := _interpolations(points))
+        if (interpolations != _number_of("interpolation", "LINEAR")).any():
+            digest.update(raw(points, "handle_left", 2) + raw(points, "handle_right", 2))
+    return digest.hexdigest()
+
+
+def sampled(curve: Any, frames: NDArray[Any]) -> Any:
+    """A curve's values. Straight lines are worked out without asking Blender for each."""
+    points = curve.keyframe_points
+    is_plain = len(points) and not curve.modifiers and curve.extrapolation == "CONSTANT"
+    if is_plain and (_interpolations(points) == _number_of("interpolation", "LINEAR")).all():
+        keys = np.frombuffer(raw(points, "co", 2), dtype=np.float32)
+        return np.interp(frames, keys[::2], keys[1::2])
+    return [curve.evaluate(frame) for frame in frames.tolist()]
+
+
+def _interpolations(points: Any) -> NDArray[Any]:
+    numbers = np.empty(len(points), dtype=np.int32)
+    points.foreach_get("interpolation", numbers)
+    return numbers
 
 
 def raw(collection: Any, name: str, width: int) -> bytes:

@@ -8,7 +8,7 @@ from mathutils import Matrix, Quaternion
 from ...core.world.arrays import Floats
 from .. import actions
 from ..ownership import Transaction
-from ..rigs.keying import write_curve
+from ..rigs.keying import Curve, curves_of
 from ..scene.by_hand import TRANSFORM, ByHand, own_action, own_matrix, own_pose
 from ..scene.characters import Member
 from ..scene.conflicts import own_curves
@@ -47,18 +47,15 @@ def hold_stance(member: Member, hand: ByHand, frame: float, undo: Transaction) -
         values[curve.array_index] = curve.evaluate(frame)
 
 
-def bone_curves(part: Any) -> list[Any]:
-    """Those of the part's own action that move bones."""
+def bone_curves(part: Any) -> list[Curve]:
+    """Those of the part's own action that move bones, as they are on each frame."""
     action, slot = own_action(part)
-    curves = actions.fcurves(action, slot) if action else []
-    return [curve for curve in curves if curve.data_path.startswith("pose.")]
-
-
-def copy_curves(curves: list[Any], action: Any) -> None:
-    for curve in curves:
+    own = actions.fcurves(action, slot) if action else []
+    curves = []
+    for curve in (each for each in own if each.data_path.startswith("pose.")):
         first, last = curve.range()
         frames = np.arange(np.floor(first), np.ceil(last) + 1)
-        values = np.array([curve.evaluate(frame) for frame in frames.tolist()])
-        write_curve(
-            actions.new_fcurve(action, curve.data_path, curve.array_index, ""), frames, values
-        )
+        values = np.array([[curve.evaluate(frame)] for frame in frames.tolist()])
+        (sampled,) = curves_of(curve.data_path, frames, values)
+        curves.append(sampled._replace(column=curve.array_index))
+    return curves

@@ -1,14 +1,16 @@
 """From a character's poses in the Take to thinned keys on its root's delta transforms."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix, Quaternion
+from mathutils import Euler, Matrix, Quaternion
 
-from ...core.world.arrays import Floats, dot, unflipped, unit_and_length
+from ...core.perform.memo import MEMO, digest_of
+from ...core.world.arrays import Floats, angle_of, dot, length, unflipped, unit_and_length
 from ...core.world.clock import STEP, Clock
-from ...core.world.curves import Keys, fit_keys
+from ...core.world.curves import DECIMALS, INTERVAL, Keys, fit_keys
 from .. import baked
 from ..scene.characters import Member
 from .by_hand import handed_over, still_keyed
@@ -33,13 +35,32 @@ def channels_of(
     A walker's `pitch` turns it about its feet. A flier's `tilt`, which is pitch and bank, turns it
     about its middle.
     """
+    if tilt is not None and not tilt.any():
+        tilt = None
+    poses = position, heading, pitch, clock, scale, tilt
+    if member.by_hand:
+        return _channels(member, *poses)
+    stance = [np.array(each) for each in vars(member.stance).values()]
+    inputs = digest_of(poses, stance, member.body, member.parent_spaces, member.root.rotation_mode)
+    return MEMO.get(("channels", inputs), partial(_channels, member, *poses))
+
+
+def _channels(
+    member: Member,
+    position: Floats,
+    heading: Floats,
+    pitch: Floats,
+    clock: Clock,
+    scale: float,
+    tilt: Floats | None,
+) -> dict[str, Keys]:
     frames = np.arange(clock.first_frame, clock.last_frame + 1, dtype=float)
     steps = (frames - clock.first_frame) / clock.fps / STEP
     stance, body = member.stance, member.body
     to_front = _about_z(np.array([-body.heading]))
     turn: Floats = _about_z(_at(steps, heading)) @ _nose_up(_at(steps, pitch))
     feet = _at(steps, position)
-    if tilt is not None and tilt.any():
+    if tilt is not None:
         nose_up, bank = _at(steps, tilt.astype(float)).T
         middle = np.array([0, 0, body.height / 2])
         tilted = turn @ _nose_up(nose_up) @ _left_down(bank)
@@ -56,11 +77,12 @@ def channels_of(
     spaces = _at(steps, member.parent_spaces)
     local = (_inverses(spaces[:, :3, :3]) @ (origin - spaces[:, :3, 3])[..., None])[..., 0]
     largest = np.linalg.norm(spaces[0, :3, :3], axis=0).max()
-    location = fit_keys(frames, local - own_location, POSITION_TOLERANCE / scale / largest)
+    fit = partial(_fitted, frames, max(round(INTERVAL * STEP * clock.fps), 1))
+    location = fit(local - own_location, POSITION_TOLERANCE / scale / largest)
 
     axes = spaces[:, :3, :3] / np.linalg.norm(spaces[:, :3, :3], axis=1, keepdims=True)
     deltas = _inverses(axes) @ turn @ axes[0] @ np.array(stance.delta_rotation.to_matrix())
-    rotation = _rotation_keys(member, frames, deltas @ undoing)
+    rotation = fit(*_rotations(member, deltas @ undoing))
     return {"delta_location": location, baked.turning_channel(member.root): rotation}
 
 
@@ -94,30 +116,32 @@ def _left_down(angles: Floats) -> Floats:
     return _about_z(angles)[:, swap][:, :, swap]
 
 
-def _rotation_keys(member: Member, frames: Floats, matrices: Floats) -> Keys:
+def _fitted(frames: Floats, interval: int, values: Floats, tolerance: float) -> Keys:
+    return fit_keys(frames, values.round(DECIMALS) + 0.0, tolerance, interval)
+
+
+def _rotations(member: Member, matrices: Floats) -> tuple[Floats, float]:
+    """The values for its rotation mode, and their tolerance."""
     mode = member.root.rotation_mode
-    if (
-        mode not in {"QUATERNION", "AXIS_ANGLE"}
-        and np.abs(matrices[:, 2, :2]).max() < NO_TURN
-        and matrices[0, 2, 2] > 0
-    ):
-        # The usual case, a turn about Z alone, is the same in every Euler order.
-        turns = np.unwrap(np.arctan2(matrices[:, 1, 0], matrices[:, 0, 0]))
-        return fit_keys(frames, turns[:, None] * np.array([0.0, 0.0, 1.0]), ANGLE_TOLERANCE)
-    deltas = [Matrix(matrix) for matrix in matrices.tolist()]
     if mode == "QUATERNION":
-        return fit_keys(frames, _quaternions(deltas, Quaternion()), ANGLE_TOLERANCE / 2)
+        return _quaternions(matrices, Quaternion()), ANGLE_TOLERANCE / 2
     if mode == "AXIS_ANGLE":
-        values = _axes_and_angles(_quaternions(deltas, member.stance.rotation))
-        return fit_keys(frames, values, ANGLE_TOLERANCE / 2)
-    eulers = [deltas[0].to_euler(mode)]
-    for delta in deltas[1:]:
-        eulers.append(delta.to_euler(mode, eulers[-1]))
-    return fit_keys(frames, np.array([euler[:] for euler in eulers]), ANGLE_TOLERANCE)
+        return _axes_and_angles(_quaternions(matrices, member.stance.rotation)), ANGLE_TOLERANCE / 2
+    # Until it first tilts it turns about Z alone, which is the same in every Euler order.
+    is_upright = (length(matrices[:, 2, :2]) < NO_TURN) & (matrices[:, 2, 2] > 0)
+    tilts_at = int(np.append(is_upright, False).argmin())
+    eulers = np.zeros((len(matrices), 3))
+    eulers[:tilts_at, 2] = np.unwrap(angle_of(matrices[:tilts_at, :, 0]))
+    before = [Euler(eulers[tilts_at - 1].tolist(), mode)] if tilts_at else []
+    for frame, matrix in enumerate(matrices[tilts_at:].tolist(), tilts_at):
+        before = [Matrix(matrix).to_euler(mode, *before)]
+        eulers[frame] = before[0][:]
+    return eulers, ANGLE_TOLERANCE
 
 
-def _quaternions(deltas: list[Any], then: Any) -> Floats:
+def _quaternions(matrices: Floats, then: Any) -> Floats:
     """Each on the same side as the one before, so that none turns the long way round."""
+    deltas = map(Matrix, matrices.tolist())
     return unflipped(np.array([(delta.to_quaternion() @ then)[:] for delta in deltas]))
 
 

@@ -14,6 +14,7 @@ from ..ownership import Kind, Transaction
 from ..rigs import RigCache
 from ..rigs.parts import animated
 from ..rigs.record import our_tracks, performance_edited
+from ..rigs.shelf import SHELF
 from ..scene.props import CARRIERS
 from ..scene.roles import Roles, ancestors
 from .changes import forget_scene
@@ -198,6 +199,10 @@ def _forget_bake(scene: Any) -> None:
 
 def _performers_among(objects: list[Any]) -> list[Any]:
     """Found from the parts upwards, since Blender searches the whole file for children."""
-    parts = {obj for obj in bpy.data.objects if any(map(our_tracks, animated([obj])))}
+    parts = {obj for obj in bpy.data.objects if _has_performed(obj)}
     wholes = {each for part in parts for each in ancestors(part) if baked.motion_of(each)}
     return [obj for obj in objects if obj in parts or obj in wholes]
+
+
+def _has_performed(obj: Any) -> bool:
+    return any(map(our_tracks, animated([obj]))) or (SHELF in obj and not obj.library)

@@ -1,67 +1,51 @@
 """Writes what a character does over its other clips: gestures of the arms."""
 
+from functools import partial
 from typing import Any
 
-import numpy as np
-
+from ...core.perform.memo import MEMO, digest_of
 from ...core.perform.names import words
 from ...core.perform.sitting import seatedness_of
 from ...core.perform.skeleton.slots import ARM, sided
-from ...core.perform.uses import Layer, layers_of
-from ...core.world.arrays import Floats
+from ...core.perform.uses import layers_of
 from ...core.world.take import Take
-from ..ownership import Transaction
-from ..rigs.keying import write_channel
-from ..rigs.parts import bone_path, name_in, parts_of
-from ..rigs.record import record_of
+from ..rigs.parts import bone_path, is_armature, name_in
 from ..rigs.study import Study
-from ..scene.characters import Member
 from ..scene.read import Reading
-from .performance.layers import new_layer
+from .performance import Performer
 from .performance.played import prepare
-from .performance.strips import add_clip_strip
+from .performance.tracks import Timing, clip_track
 
 ARM_WORDS = {"shoulder", "clavicle", "arm", "upperarm", "forearm", "hand"}
 LEG_WORDS = {"foot", "paw", "toe", "hoof"}
 HEAD_WORDS = {"neck", "head"}
 
 
-def write_gestures(reading: Reading, take: Take, frames: Floats, undo: Transaction) -> None:
+def write_gestures(reading: Reading, take: Take, performers: dict[int, Performer]) -> None:
     rows = {each.speaker for each in take.speeches} | {each.listener for each in take.speeches}
     rows |= {use.character for use in take.uses}
-    for row, member in enumerate(reading.members):
-        if row not in rows or not (member.figure and member.is_simulated):
+    for row, performer in performers.items():
+        if row not in rows or not (figure := reading.members[row].figure):
             continue
-        seated = seatedness_of(take, reading.stage, row)
-        layers = layers_of(take, row, member.figure.clip_set, seated)
-        for index, part in enumerate(parts_of(member.root)):
-            if part.type == "ARMATURE" and record_of(part):
-                for purpose, layer in layers.items():
-                    _write_clip(member, index, part, purpose, layer, frames, undo)
+        layers = layers_of(take, row, figure.clip_set, seatedness_of(take, reading.stage, row))
+        for purpose, layer in layers.items():
+            clip = figure.clip_set.clip(purpose)
+            motion = prepare(figure.study, (purpose,)).motions[purpose]
+            assert clip is not None
+            timing = Timing(motion.frames, clip.loops, layer.phase, layer.weight)
+            _write_clip(performer, figure.study, purpose, timing)
 
 
-def _write_clip(
-    member: Member,
-    part: int,
-    armature: Any,
-    purpose: str,
-    layer: Layer,
-    frames: Floats,
-    undo: Transaction,
-) -> None:
-    assert member.figure is not None
-    motion = prepare(member.figure.study, (purpose,)).motions[purpose]
-    bones = tuple(bone_path(name, "") for name in _free_bones(armature, member.figure.study))
-    values = {
-        channel.path: rows
-        for channel, rows in motion.values.items()
-        if channel.part == part and channel.path.startswith(bones)
-    }
-    if values:
-        with new_layer(armature, f"{purpose.title()} Over", values, undo) as (track, action):
-            for path, rows in values.items():
-                write_channel(action, path, np.linspace(0, motion.frames, len(rows)), rows)
-            add_clip_strip(track, action, motion.frames, frames, layer.phase, layer.weight)
+def _write_clip(performer: Performer, study: Study, purpose: str, timing: Timing) -> None:
+    played, schedule = prepare(study, (purpose,)), performer.schedule
+    for part, stack in performer.playing().items():
+        if not is_armature(stack.part):
+            continue
+        free = tuple(bone_path(name, "") for name in _free_bones(stack.part, study))
+        others = frozenset(each.path for each in played.channels if not each.path.startswith(free))
+        if (keys := played.keys(purpose, part, others)).curves:
+            laying_out = partial(clip_track, f"{purpose.title()} Over", keys, timing, schedule)
+            stack.put(MEMO.get((keys, digest_of(timing), schedule.digest), laying_out))
 
 
 def _free_bones(armature: Any, study: Study) -> set[str]:

@@ -5,24 +5,44 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...core.perform.memo import digest_of
 from ...core.world.curves import Keys
 from .. import actions, baked, ownership
-from ..ownership import Transaction
+from ..ownership import Transaction, keyed_paths
 from ..rigs.record import TRACK_PREFIX
+from ..scene.props import CARRIERS
 
 GROUP = "Offbook"
 
 
-def write_motion(obj: Any, channels: dict[str, Keys], undo: Transaction) -> None:
-    """Replace an object's baked motion, in the same action where that harms nothing."""
+def write_motion(
+    obj: Any, channels: dict[str, Keys], undo: Transaction, carriers: list[int] | None = None
+) -> None:
+    """Replace an object's baked motion, in the same action where that harms nothing.
+
+    `carriers` are the identities of those who hold a prop.
+    """
+    name, action = f"{obj.name} Motion (Offbook)", baked.motion_of(obj)
+    content = digest_of(channels, carriers)
+    if not (undo.holds(action, content) and keyed_paths(action) == channels.keys()):
+        action = _replace_motion(obj, name, channels, undo)
+        undo.filled(action, content)
+        if carriers is not None:
+            action[CARRIERS] = carriers
+    undo.name(action, name)
+    if any(track is not None for _, track in baked.motion_users(obj)):
+        let_all_tracks_play(obj.animation_data, undo)
+
+
+def _replace_motion(obj: Any, name: str, channels: dict[str, Keys], undo: Transaction) -> Any:
     before = {path: baked.unbaked(obj, path) for path in channels}
     had_animation, earlier = baked.had_animation(obj), baked.motion_of(obj)
     _put_back(obj, undo)
-    action = undo.action(f"{obj.name} Motion (Offbook)", earlier)
+    action = undo.action(name, earlier)
     if action != earlier:
         remove_motion(obj, undo)
     for path, keys in channels.items():
-        key_channel(obj, action, path, keys, undo)
+        _key_channel(obj, action, path, keys, undo)
     baked.remember(action, before, had_animation)
 
     if obj.animation_data is None:
@@ -33,22 +53,24 @@ def write_motion(obj: Any, channels: dict[str, Keys], undo: Transaction) -> None
         _play(animation, action, undo)
     for strip, track in baked.motion_users(obj):
         if track is not None:
-            let_all_tracks_play(animation, undo)
-            fit_strip(strip, undo)
+            fit_strip(strip, *action.frame_range, undo)
+    return action
 
 
-def key_channel(obj: Any, action: Any, path: str, keys: Keys, undo: Transaction) -> None:
+def _key_channel(obj: Any, action: Any, path: str, keys: Keys, undo: Transaction) -> None:
     undo.callback(setattr, obj, path, list(getattr(obj, path)))
     for index, (values, slopes) in enumerate(zip(keys.values.T, keys.slopes.T, strict=True)):
-        kept = slice(None) if np.ptp(values) > 0 else slice(1)
+        # A hold needs keys only at its ends, and one that lasts to the end only at its start.
+        is_held = (values[1:] == values[:-1]) & (slopes[1:] == 0) & (slopes[:-1] == 0)
+        kept = np.append(True, ~(is_held & np.append(is_held[1:], True)))
         curve = actions.new_fcurve(action, path, index, GROUP)
         actions.set_keys(curve, keys.frames[kept], values[kept], slopes[kept])
 
 
-def fit_strip(strip: Any, undo: Transaction) -> None:
-    """Have a strip play the whole of its action, in the timeline's own frames."""
+def fit_strip(strip: Any, first: float, last: float, undo: Transaction) -> None:
+    """Have a strip play so much of its action, in the timeline's own frames."""
     undo.callback(_span, strip, strip.action_frame_start, strip.action_frame_end)
-    _span(strip, *strip.action.frame_range)
+    _span(strip, first, last)
     if strip.name.startswith(TRACK_PREFIX):  # and not one that the animator pushed down
         undo.seal_part(strip.action, baked.STRIP, strip)
 

@@ -1,148 +1,173 @@
-"""Reads a humanoid's joints as its baked clips move them, and keys a posture over those."""
+"""Finds a humanoid's joints as its baked clips move them, and keys a posture over those."""
 
-import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ...core.perform.acting.joints import Joints
+from ...core.perform.memo import MEMO, digest_of
 from ...core.perform.posture import Posture
+from ...core.perform.rotations import NO_TURN, compose
 from ...core.world.arrays import Floats, Ints
-from ...core.world.work import Work
-from .. import actions
-from ..ownership import Transaction
+from ...core.world.clock import STEPS_PER_SECOND
+from ...core.world.curves import Keys
+from ...core.world.smoothing import dilated
+from .. import actions, baked
 from ..rigs.driving import layer_values
 from ..rigs.humanoids import Humanoid
-from ..rigs.motion import continuous
-from ..rigs.parts import parts_of
-from ..rigs.record import is_ours, our_tracks, record_of
+from ..rigs.kinematics import Kinematics, is_held, quaternions_of, transforms
+from ..rigs.motion import QUATERNION, continuous
+from ..rigs.record import is_ours
 from ..scene.characters import Member
-from ..scene.slips import view_layer_of
-from ..scene.timeline import playing
-from ..scene.undeformed import undeformed
-from ..spatial.geometry import as_array
-from .performance.layers import write_layer
+from ..scene.conflicts import own_curves
+from ..scene.roles import ancestors
+from ..scene.timeline import may_move
+from .performance import Performer, Schedule
+from .performance.evaluating import evaluated
+from .performance.tracks import Track, passing_layer
 
 LAYER = "Reach and Sit"
+EASES_FOR = STEPS_PER_SECOND  # steps either side of a busy one, over which a posture may fade
+UNPOSED = 1e-6
 
 
-@dataclass(eq=False)
-class Watched:
-    """A humanoid that is watched at some steps."""
+@dataclass(frozen=True, eq=False)
+class Posed:
+    """A humanoid's watched nodes at some steps. Any other step borrows from the nearest."""
 
     humanoid: Humanoid
-    parts: list[Any]
     steps: Ints
+    source: Hashable
+    """All that the matrices depend on."""
+    sample: Callable[[], Floats]
+    ground: Floats
+    heading: Floats
     metres: float
     """In one of the humanoid's units."""
-    seen: list[list[tuple[Floats, Floats]]] = field(default_factory=list)
-    """At each of those steps, for each part: its own matrix, and its bones' transposed."""
-
-    @classmethod
-    def of(cls, member: Member, steps: Ints) -> "Watched | None":
-        figure, parts = member.figure, parts_of(member.root)
-        if not (figure and (humanoid := figure.study.humanoid)):
-            return None
-        if member.is_simulated and not record_of(parts[humanoid.part]):
-            return None
-        return cls(humanoid, parts, steps, figure.metres)
-
-    @property
-    def armature(self) -> Any:
-        return self.parts[self.humanoid.part]
-
-    @property
-    def is_acted(self) -> bool:
-        """Whether keys of the animator's own play on its bones."""
-        animation = self.armature.animation_data
-        tracks = (track for track in animation.nla_tracks if not track.mute)
-        played = (user.action for user in (animation, *(s for t in tracks for s in t.strips)))
-        own = (action for action in played if action and not is_ours(action))
-        return any(c.data_path.startswith("pose.") for each in own for c in actions.fcurves(each))
-
-    def unwatched(self) -> "Watched":
-        return replace(self, seen=[])
-
-    def look(self, depsgraph: Any) -> None:
-        seen = []
-        for number in self._nodes:
-            part = self.parts[number].evaluated_get(depsgraph)
-            bones = np.empty((len(part.pose.bones) if part.pose else 0, 4, 4), dtype=np.float32)
-            if part.pose:
-                part.pose.bones.foreach_get("matrix", bones.ravel())
-            seen.append((as_array(part.matrix_world), bones))
-        self.seen.append(seen)
+    scale: float
 
     @cached_property
-    def _nodes(self) -> dict[int, list[tuple[int, int]]]:
-        """By part: each watched node's column, and its bone's number, or -1 for the object."""
-        nodes: dict[int, list[tuple[int, int]]] = {}
-        for column, (number, name) in enumerate(self.humanoid.watched):
-            bone = self.parts[number].pose.bones.find(name) if name else -1
-            nodes.setdefault(number, []).append((column, bone))
-        return nodes
+    def key(self) -> Hashable:
+        placed = digest_of(self.steps, self.ground, self.heading, self.metres, self.scale)
+        return self.humanoid, self.source, placed
 
-    def matrices(self, count: int) -> Floats:
-        """At every step. Those that were not watched borrow a neighbour's."""
-        world = np.empty((len(self.seen), len(self.humanoid.watched), 3, 4))
-        for seen, nodes in zip(zip(*self.seen, strict=True), self._nodes.values(), strict=True):
-            placed, bones = (np.array(each) for each in zip(*seen, strict=True))
-            for column, bone in nodes:
-                own = placed if bone < 0 else placed @ bones[:, bone].swapaxes(1, 2)
-                world[:, column] = own[:, :3]
-        return world[np.minimum(np.searchsorted(self.steps, np.arange(count)), len(world) - 1)]
+    @cached_property
+    def joints(self) -> Joints:
+        own, nearest = self._matrices, self._nearest
+        joints = self.humanoid.joints(own, self.ground, self.heading, self.metres, self.scale)
+        return replace(joints, places=joints.places[nearest], turns=joints.turns[nearest])
 
-    def joints(self, ground: Floats, heading: Floats, scale: float) -> Joints:
-        matrices = self.matrices(len(heading))
-        return self.humanoid.joints(matrices, ground, heading, self.metres, scale)
+    def matrices(self, steps: Ints) -> Floats:
+        return self._matrices[self._nearest[steps]]
 
+    @cached_property
+    def _matrices(self) -> Floats:
+        return self.sample()
 
-def watch(scene: Any, humanoids: list[Watched], frames: Floats) -> Work[None]:
-    """Play the steps that matter to any of them, in one pass over the timeline."""
-    if not humanoids:
-        return
-    due: dict[int, list[Watched]] = {}
-    for humanoid in humanoids:
-        for step in humanoid.steps.tolist():
-            due.setdefault(step, []).append(humanoid)
-    skins = [part for humanoid in humanoids for part in parts_of(humanoid.armature)]
-    with playing(scene), undeformed(scene, skins):
-        for step in sorted(due):
-            frame = round(float(frames[step]), 5)
-            scene.frame_set(math.floor(frame), subframe=frame % 1)
-            for humanoid in due[step]:
-                humanoid.look(view_layer_of(scene).depsgraph)
-            yield None
+    @cached_property
+    def _nearest(self) -> Ints:
+        between = (self.steps[1:] + self.steps[:-1]) / 2
+        return np.searchsorted(between, np.arange(len(self.heading)))
 
 
-@contextmanager
-def without_postures(humanoids: list[Watched]) -> Iterator[None]:
-    """Those whose bake is kept, as they played before their postures were laid over them."""
-    tracks = [track for each in humanoids for track in our_tracks(each.armature)]
-    postures = [
-        track for track in tracks if track.strips[0].name.endswith(LAYER) and not track.mute
-    ]
-    try:
-        for track in postures:
-            track.mute = True
-        yield
-    finally:
-        for track in postures:
-            track.mute = False
+def is_acted(armature: Any) -> bool:
+    """Whether keys of the animator's own play on its bones."""
+    animation = armature.animation_data
+    tracks = (track for track in animation.nla_tracks if not track.mute)
+    played = (user.action for user in (animation, *(s for t in tracks for s in t.strips)))
+    own = (action for action in played if action and not is_ours(action))
+    return any(c.data_path.startswith("pose.") for each in own for c in actions.fcurves(each))
 
 
-def write_posture(
-    watched: Watched, posture: Posture, frames: Floats, scale: float, undo: Transaction
-) -> None:
-    humanoid, before = watched.humanoid, watched.matrices(len(frames))
-    posture = replace(posture, shift=posture.shift / scale)
-    values = layer_values(humanoid.controls, humanoid.skeleton, posture, before)
-    values = {channel: continuous(channel, rows) for channel, rows in values.items()}
-    for part in sorted({humanoid.part, *(channel.part for channel in values)}):
-        own = {channel.path: rows for channel, rows in values.items() if channel.part == part}
-        if record_of(watched.parts[part]):
-            write_layer(watched.parts[part], LAYER, own, frames, undo)
+def worked_out(
+    member: Member, performer: Performer, motion: dict[str, Keys], busy: Ints
+) -> tuple[Ints, Hashable, Callable[[], Floats]] | None:
+    """A Posed's steps, source and sampling, from the keys alone. None if only Blender can tell."""
+    assert member.figure and member.figure.study.humanoid
+    humanoid = member.figure.study.humanoid
+    stack, frames = performer.stacks[humanoid.part], performer.schedule.frames
+    armature, is_bone = stack.part, [bool(name) for _, name in humanoid.watched]
+    is_alone = all(is_bone[:-1]) and {part for part, _ in humanoid.watched[:-1]} == {humanoid.part}
+    kinematics = Kinematics.of(armature) if is_alone and _is_left_alone(member, armature) else None
+    if kinematics is None:
+        return None
+    assert stack.record is not None
+    steps = np.flatnonzero(dilated(np.isin(np.arange(len(frames)), busy), EASES_FOR))
+    recorded = {path: np.array([values]) for path, values in stack.record.values.items()}
+    held, tracks = kinematics.held(armature) | recorded, stack.tracks
+    keyed = {path for track in tracks for path in track.keys.by_path}
+    held |= {c.path: rest[None] for c, rest in performer.at_rest.items() if c.part == humanoid.part}
+    held = {path: rows for path, rows in held.items() if path not in keyed}
+    roots, within = _root_matrices(member, motion, frames[steps], steps), _within(member, armature)
+    bones = [armature.pose.bones.find(name) for _, name in humanoid.watched[:-1]]
+
+    def sample() -> Floats:
+        world = kinematics.matrices(held | evaluated(tracks, frames[steps]), roots @ within)
+        return np.concatenate([world[:, bones, :3], roots[:, None, :3]], axis=1)
+
+    played = [(track.keys.digest, track.layout) for track in tracks]
+    return steps, digest_of(kinematics, sorted(held.items()), played, roots, within, frames), sample
+
+
+def write_posture(performer: Performer, posed: Posed, posture: Posture) -> None:
+    schedule = performer.schedule
+    key = LAYER, posed.key, posture, schedule.digest
+    playing = performer.playing()
+    for part, track in MEMO.get(key, partial(_layers, posed, posture, schedule)).items():
+        if part in playing:
+            playing[part].put(track)
+
+
+def _layers(posed: Posed, posture: Posture, schedule: Schedule) -> dict[int, Track]:
+    """By part."""
+    humanoid, count = posed.humanoid, len(schedule.frames)
+    changes = np.hstack([posture.shift, posture.turns[..., 1:].reshape(count, -1)])
+    steps = np.flatnonzero((np.abs(changes) > UNPOSED).any(axis=1))
+    if not len(steps):
+        return {}
+    own = Posture(posture.shift[steps] / posed.scale, posture.turns[steps])
+    added = layer_values(humanoid.controls, humanoid.skeleton, own, posed.matrices(steps))
+    values: dict[int, dict[str, Floats]] = {}
+    for channel, rows in added.items():
+        nothing = NO_TURN if channel.property == QUATERNION else np.zeros(rows.shape[1])
+        whole = np.tile(nothing, (count, 1))
+        whole[steps] = rows
+        values.setdefault(channel.part, {})[channel.path] = continuous(channel, whole)
+    return {part: passing_layer(LAYER, values[part], schedule) for part in sorted(values)}
+
+
+def _is_left_alone(member: Member, armature: Any) -> bool:
+    """Whether it plays the bake's keys and nothing else."""
+    root = member.root
+    if member.by_hand or root.rotation_mode == "AXIS_ANGLE" or is_acted(armature):
+        return False
+    line = [armature, *ancestors(armature)]
+    for obj in line[: line.index(root) + 1]:
+        animation, is_placed = obj.animation_data, obj.parent and obj.parent_type != "OBJECT"
+        is_moved = any(not curve.data_path.startswith("pose.") for curve in own_curves(obj))
+        is_weak = animation and animation.action and animation.action_influence != 1
+        if is_held(obj) or is_placed or is_moved or is_weak:
+            return False
+    return not (root.parent and may_move(root.parent))
+
+
+def _root_matrices(member: Member, motion: dict[str, Keys], frames: Floats, steps: Ints) -> Floats:
+    """As its thinned keys have them, so that a hand is just where it will play."""
+    root, stance = member.root, member.stance
+    location = np.array(stance.location) + motion["delta_location"].at(frames)
+    delta = quaternions_of(root.rotation_mode, motion[baked.turning_channel(root)].at(frames))
+    size = np.array(root.scale) * baked.unbaked(root, "delta_scale")
+    own = transforms(location, compose(delta, np.array(stance.rotation)), size)
+    return np.asarray(member.parent_spaces[steps] @ own)
+
+
+def _within(member: Member, armature: Any) -> Floats:
+    """The armature's matrix in its root's space."""
+    matrix, part = np.eye(4), armature
+    while part != member.root:
+        matrix = np.array(part.matrix_parent_inverse @ part.matrix_basis) @ matrix
+        part = part.parent
+    return matrix

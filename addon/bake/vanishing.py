@@ -10,18 +10,16 @@ from ...core.world.clock import STEP
 from ...core.world.curves import Keys
 from ...core.world.take import Take
 from .. import baked
-from ..ownership import Transaction
 from ..scene.read import Reading
-from .motion import fit_strip, key_channel, write_motion
 
 CUT = 0.004
 """Seconds. A slow shrinking would send a thing flying to its origin, which may be far off."""
 SIZE = "delta_scale"
 
 
-def write_vanishing(reading: Reading, take: Take, moved: list[Any], undo: Transaction) -> list[Any]:
-    """`moved` are those whose motion this bake has written. Returns the others that it keys."""
-    others = []
+def vanishing_channels(reading: Reading, take: Take) -> dict[Any, dict[str, Keys]]:
+    """By object, for those that come or go."""
+    channels = {}
     for obj, present in _comings_and_goings(reading, take):
         changes = np.flatnonzero(np.diff(present)) + 1
         steps = np.append(0, changes.repeat(2))
@@ -29,12 +27,8 @@ def write_vanishing(reading: Reading, take: Take, moved: list[Any], undo: Transa
         shown = present[steps - np.append(0, np.tile([1, 0], len(changes)))]
         sizes = np.outer(shown, baked.unbaked(obj, SIZE))
         keys = Keys(np.array([take.clock.frame(each) for each in seconds]), sizes, 0 * sizes)
-        if obj in moved:
-            _add_to_motion(obj, keys, undo)
-        else:
-            write_motion(obj, {SIZE: keys}, undo)
-            others.append(obj)
-    return others
+        channels[obj] = {SIZE: keys}
+    return channels
 
 
 def _comings_and_goings(reading: Reading, take: Take) -> Iterator[tuple[Any, Mask]]:
@@ -46,13 +40,3 @@ def _comings_and_goings(reading: Reading, take: Take) -> Iterator[tuple[Any, Mas
         prop = reading.props.get(entity - len(reading.stage.casting))
         if prop and not prop.is_kept:
             yield prop.root, np.arange(max(take.clock.steps, step + 1)) < max(step, 1)
-
-
-def _add_to_motion(obj: Any, keys: Keys, undo: Transaction) -> None:
-    action = baked.motion_of(obj)
-    before = {**baked.values_to_restore(action), SIZE: baked.unbaked(obj, SIZE)}
-    key_channel(obj, action, SIZE, keys, undo)
-    baked.remember(action, before, baked.had_animation(obj))
-    for strip, track in baked.motion_users(obj):
-        if track is not None:
-            fit_strip(strip, undo)

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from ...core.perform import Performance
-from ...core.world.arrays import Floats
 from ...core.world.messages import Level, Message
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
@@ -19,6 +18,7 @@ from ..baked.store import store_messages, store_take
 from ..ownership import Kind, Transaction
 from ..rigs.parts import parts_of
 from ..rigs.skeleton_map import main_armature, store_map
+from ..scene.characters import Member
 from ..scene.identities import store_identity
 from ..scene.props import is_kept
 from ..scene.read import FORMAT, Reading
@@ -32,15 +32,12 @@ from .duplicates import adopt_duplicates
 from .faces import remove_face_strips, write_faces
 from .film import Filming
 from .motion import write_motion
-from .performance import (
-    finish_performances,
-    write_performance,
-)
-from .props import write_interactions
+from .performance import Performer, Schedule, finish_performances, write_performance
+from .props import carriers_of, write_interactions
 from .scattering import write_scattered
 from .sounds import write_sounds
 from .stories import write_stories
-from .vanishing import write_vanishing
+from .vanishing import vanishing_channels
 
 OLD_SHOTS = "The director is off, so the shots are those of an earlier bake. Press Film Again."
 
@@ -55,30 +52,28 @@ def write_take(
     """It returns the Take's messages, and the director's."""
     filming = Filming(scene, held_until=cut_held_until) if scene.offbook.use_director else None
     simulated = {row: member for row, member in enumerate(reading.members) if member.is_simulated}
-    frames = take.clock.step_frames
     roots = [member.root for member in simulated.values()]
     with Transaction(scene) as undo:
         undo.amend_all(Kind.STAND_IN)
         adopt_duplicates([*roots, *(prop.root for prop in reading.props.values())], undo)
+        sizes, motions, performers = vanishing_channels(reading, take), {}, {}
         for done, (row, member) in enumerate(simulated.items()):
             yield Progress("Writing keys", done / len(simulated))
-            pitch: Floats = np.zeros(take.clock.steps)
-            if member.figure:
-                # First, since it may free the place of the active action.
-                write_performance(
-                    member.root, member.figure, performances[row], frames, undo, member.by_hand
-                )
-                if member.by_hand:
-                    hold_stance(member, member.by_hand, frames[0], undo)
-                pitch = performances[row].pitch
+            if member.figure:  # first, since it may free the place of the active action
+                performers[row] = _perform(member, performances[row], Schedule.of(take, row), undo)
+            pitch = performances[row].pitch if member.figure else np.zeros(take.clock.steps)
             poses = take.position[:, row], take.heading[:, row], pitch
             tilt = None if take.tilt is None else take.tilt[:, row]
-            channels = channels_of(member, *poses, take.clock, reading.scale, tilt)
-            write_motion(member.root, channels, undo)
-        props = yield from write_interactions(scene, reading, take, frames, undo)
-        props += write_vanishing(reading, take, [*roots, *props], undo)
+            motions[member.root] = channels_of(member, *poses, take.clock, reading.scale, tilt)
+            write_motion(member.root, motions[member.root] | sizes.pop(member.root, {}), undo)
+        moved = yield from write_interactions(scene, reading, take, performers, motions)
+        props, carriers = list(moved | sizes), carriers_of(reading, take)
+        for prop in props:
+            write_motion(prop, moved.get(prop, {}) | sizes.get(prop, {}), undo, carriers[prop])
         yield from write_scattered(reading, take, undo)
-        stale_faces = yield from write_faces(reading, take, performances, frames, undo)
+        stale_faces = yield from write_faces(reading, take, performances, performers, undo)
+        for performer in performers.values():
+            performer.hush()
         finish_stories = write_stories(scene, reading, take, undo)
         write_sounds(scene, reading, take, performances, undo)
         crowds = yield from write_crowds(scene, reading, take, undo)
@@ -90,7 +85,7 @@ def write_take(
         remove_face_strips(stale_faces)
         finish_stories()
         finish_crowds(reading, crowds, undo)
-        finish_performances(member.root for member in simulated.values() if member.figure)
+        finish_performances(performers.values())
         _unbake_retired(reading, props, undo)
         for obj, identity in reading.identities().items():
             store_identity(obj, identity)
@@ -108,6 +103,17 @@ def write_take(
     store_messages(scene, [], scene.offbook.blemishes)
     remember_scene(scene, reading)
     return messages
+
+
+def _perform(
+    member: Member, performance: Performance, schedule: Schedule, undo: Transaction
+) -> Performer:
+    assert member.figure is not None
+    root, by_hand = member.root, member.by_hand
+    performer = write_performance(root, member.figure, performance, schedule, undo, by_hand)
+    if by_hand:
+        hold_stance(member, by_hand, schedule.frames[0], undo)
+    return performer
 
 
 def _store_skeleton_maps(reading: Reading, undo: Transaction) -> None:

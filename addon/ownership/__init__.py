@@ -7,7 +7,7 @@ owned datablocks in place around those changes, and deletes only what nobody cha
 """
 
 from .record import Kind, adopt, has_record, owned, read_record, release_all, shared_with
-from .seal import ADDED_CURVES, changes, is_sealed, key_of, keys_changed, part_changes
+from .seal import ADDED_CURVES, changes, is_sealed, key_of, keyed_paths, keys_changed, part_changes
 from .snapshot import CURVES, EDITING_LAYERS, differences, snapshot
 from .sweeping import changed_with_data, with_data
 from .transaction import Transaction
@@ -26,6 +26,7 @@ __all__ = [
     "has_record",
     "is_sealed",
     "key_of",
+    "keyed_paths",
     "keys_changed",
     "owned",
     "part_changes",

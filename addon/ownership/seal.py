@@ -47,17 +47,31 @@ class Seal:
             found.add(ADDED_CURVES)
         return found
 
-    def renew(self, block: Any, changed: set[str]) -> None:
+    def renew(self, block: Any, changed: set[str], is_uniform: bool = False) -> None:
         """Take the block as it now is for what was written, but for the animator's changes."""
         if isinstance(block, bpy.types.Action) and ADDED_CURVES not in changed:
             self.paths = sorted(_keyed_columns(block))
         before = {name: self.written[name] for name in changed & self.written.keys()}
-        self.written = snapshot(block, self.paths) | before
+        self.written = snapshot(block, self.paths, is_uniform) | before
 
 
 def begin_seal(block: Any, key: str) -> None:
     """In a group, so that the Custom Properties panel does not try to draw it."""
     block[SEAL] = {"key": key, "mark": secrets.token_hex(MARK_BYTES)}
+
+
+def empty_seal(block: Any) -> None:
+    for name in ("data", "content"):
+        block[SEAL].pop(name, None)
+
+
+def note_content(action: Any, digest: str) -> None:
+    action[SEAL]["content"] = digest
+
+
+def content_of(action: Any) -> str:
+    """A digest of what its writer gave it, if that noted one."""
+    return str(action[SEAL].get("content", "")) if SEAL in action else ""
 
 
 def is_sealed(block: Any) -> bool:

@@ -9,7 +9,8 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from operator import itemgetter
+from functools import lru_cache
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import bpy
@@ -25,6 +26,7 @@ CURVES = "fcurves"
 _MARK = "\t"  # which begins no name
 _BLENDER = "blender"
 _ADD_ONS = ("offbook", "cycles")  # these keep data of their own among the custom properties
+MOST_PATHS = 8192  # whose columns are remembered
 HANDLE_SLACK = 1e-4  # Blender rounds aligned handles afresh whenever it tidies a curve
 
 # What is selected, folded or in view is nobody's work.
@@ -91,9 +93,14 @@ class _Plan(NamedTuple):
 _plans: dict[str, _Plan] = {}
 
 
-def snapshot(struct: Any, keyed: Collection[str] | None = None) -> Snapshot:
-    """Of a datablock, part of one, or a list of parts. `keyed` picks an action's columns."""
-    reader = _Reader()
+def snapshot(
+    struct: Any, keyed: Collection[str] | None = None, is_uniform: bool = False
+) -> Snapshot:
+    """Of a datablock, part of one, or a list of parts. `keyed` picks an action's columns.
+
+    If its keys are known to be uniform in all but their places, the first is read for them all.
+    """
+    reader = _Reader(is_uniform)
     for each in struct if isinstance(struct, list) else [struct]:
         reader.read(each, "")
     if isinstance(struct, bpy.types.Action):
@@ -107,6 +114,7 @@ def differences(then: Snapshot, now: Snapshot) -> set[str]:
     return found - {_BLENDER, *_UPGRADED} if _BLENDER in found else found
 
 
+@lru_cache(maxsize=MOST_PATHS)
 def column_of(path: str) -> str:
     return re.sub(r'\[(\d+|"(\\.|[^"\\])*")\]', "", path)
 
@@ -176,7 +184,8 @@ class _Value(NamedTuple):
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, is_uniform: bool) -> None:
+        self._is_uniform = is_uniform
         self._values: dict[str, list[Any]] = defaultdict(list)
         self._targets: dict[str, list[str]] = defaultdict(list)
         self._bends: dict[str, float] = defaultdict(float)
@@ -250,12 +259,29 @@ class _Reader:
             return
         self._values[column].append(len(items))
         if isinstance(first, bpy.types.FCurve):
-            self._read_keys([curve.keyframe_points for curve in items], f"{column}.keyframe_points")
-        if isinstance(first, bpy.types.ID):
+            self._read_fcurves(list(items), f"{column}.")
+        elif isinstance(first, bpy.types.ID):
             self._targets[f"{column}.targets"] += map(_target, items)
         else:
             for item in filter(None, items):
                 self.read(item, f"{column}.")
+
+    def _read_fcurves(self, curves: list[Any], prefix: str) -> None:
+        """A column at a time, since there are thousands of them in a bake."""
+        self._read_keys([curve.keyframe_points for curve in curves], f"{prefix}keyframe_points")
+        plan = _plan_for(curves[0])
+        for name, _, length in plan.values:
+            values = map(attrgetter(name), curves)
+            self._values[prefix + name] += map(_plain, values) if length else values
+        for name in plan.pointers:
+            for value in map(attrgetter(name), curves):
+                self._read_pointer(value, prefix + name)
+        for name in plan.collections:
+            for items in map(attrgetter(name), curves):
+                if len(items):
+                    self._read_collection(items, prefix + name)
+                else:
+                    self._values[prefix + name].append(0)
 
     def _read_sockets(self, sockets: Any, column: str) -> None:
         """Each has its own column, since versions of Blender give a node different ones."""
@@ -268,11 +294,16 @@ class _Reader:
                     self._values[own].append(_plain(value))
 
     def _read_keys(self, lists: list[Any], column: str) -> None:
-        """Of many curves at once, since there are thousands of them in a bake."""
         lists = [points for points in lists if len(points)]
-        self._values[column].append([len(points) for points in lists])
+        counts = [len(points) for points in lists]
+        self._values[column].append(counts)
         values = _plan_for(lists[0][0]).values if lists else ()
-        columns = {value.name: _numbers(lists, value) for value in values}
+        columns = {}
+        for value in values:
+            if self._is_uniform and not value.length:
+                columns[value.name] = _numbers(lists[:1], value)[:1].repeat(sum(counts))
+            else:
+                columns[value.name] = _numbers(lists, value)
         for name, numbers in columns.items():
             if name in {"handle_left", "handle_right"}:
                 self._bends[f"{column}.{name}"] += float(np.abs(numbers - columns["co"]).sum())

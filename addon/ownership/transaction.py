@@ -40,6 +40,7 @@ class Transaction:
         self._names: dict[Any, str] = {}
         self._added: list[Any] = []
         self._backups: list[Any] = []
+        self._filled: set[Any] = set()
         self._unwanted: set[Any] = set()
         self._released: set[Any] = set()
         self._left: list[Any] = []
@@ -138,7 +139,8 @@ class Transaction:
         before = getattr(owner, name)
         is_array = getattr(owner.bl_rna.properties[name], "is_array", False)
         self.callback(setattr, owner, name, before[:] if is_array else before)
-        setattr(owner, name, value)
+        if (before[:] != tuple(value)) if is_array else (before != value):
+            setattr(owner, name, value)
 
     def name(self, block: Any, name: str) -> None:
         """It takes the name on `commit`, once that is free, unless the animator has named it."""
@@ -156,18 +158,30 @@ class Transaction:
             self._collections[name] = found
         return self._collections[name]
 
-    def action(self, name: str, earlier: Any = None, id_type: str = "OBJECT") -> Any:
-        """An empty action: the earlier one, if its one user is all that it matters to."""
-        if earlier is not None and self._can_refill(earlier):
+    def action(
+        self, name: str, earlier: Any = None, id_type: str = "OBJECT", players: int = 1
+    ) -> Any:
+        """An empty action: the earlier one, if so many players are all that it matters to."""
+        if self._is_private(earlier, players) and not self._is_rekeyed(earlier):
             action, backup = earlier, earlier.copy()
             self._backups.append(backup)
             self.callback(_restore_action, action, backup)
-            action[SEAL].pop("data", None)
+            seal.empty_seal(action)
+            self._filled.discard(action)
             actions.remove_fcurves(action, seal.keyed_paths(action))
         else:
             action = self.add(actions.new_action(name, id_type))
         self.name(action, name)
         return action
+
+    def filled(self, action: Any, content: str) -> None:
+        """Note a digest of what an action has been given. Its keys must all be of one kind."""
+        seal.note_content(action, content)
+        self._filled.add(action)
+
+    def holds(self, action: Any, content: str, players: int = 1) -> bool:
+        """Whether an action that is known not to have been edited needs no writing."""
+        return self._is_private(action, players) and seal.content_of(action) == content
 
     def seal_part(self, block: Any, label: str, part: Any, changed: set[str] | None = None) -> None:
         """Note how a part that goes with a datablock is now, but for the animator's changes."""
@@ -199,11 +213,11 @@ class Transaction:
 
     def seal_now(self) -> None:
         """Before the animator is given back the window, so that what they then do is theirs."""
-        for block, (own, changed) in self._open.items():
+        for block in self._open:
             self.callback(block.__setitem__, SEAL, block[SEAL].to_dict())
-            own.renew(block, changed)
-            own.store(block)
+            self._renew(block)
         self._open.clear()
+        self._filled.clear()
 
     def commit(self, agreed: Collection[Any] = ()) -> list[Message]:
         """Call once nothing more can fail. It says what the animator should know.
@@ -213,10 +227,9 @@ class Transaction:
         self.keep()
         bpy.data.batch_remove(self._backups)
         record = read_record(self.scene)  # a transaction within this one may have changed it
-        for block, (own, changed) in self._open.items():
+        for block, (own, _) in self._open.items():
             if (own.written or own.theirs) and block in record:
-                own.renew(block, changed)  # before the sweep, which looks for changes
-                own.store(block)
+                self._renew(block)  # before the sweep, which looks for changes
         for block in self._released & record.keys():
             del record[block]
             _hand_over(block)
@@ -235,10 +248,8 @@ class Transaction:
         for block in named:
             block.name = self._names[block]
         for block in blocks:
-            own, changed = self._open[block]
-            if block in self._names or not own.written:
-                own.renew(block, changed)
-                own.store(block)
+            if block in self._names or not self._open[block][0].written:
+                self._renew(block)
 
     def _messages(self, kept: list[Any]) -> list[Message]:
         messages = []
@@ -259,12 +270,18 @@ class Transaction:
             self._by_key[kind] = {key_of(each): each for each in owned(self.scene, kind)}
         return self._by_key[kind]
 
-    def _can_refill(self, action: Any) -> bool:
-        if not self.owns(action) or action.use_fake_user:
+    def _renew(self, block: Any) -> None:
+        own, changed = self._open[block]
+        own.renew(block, changed, is_uniform=block in self._filled)
+        own.store(block)
+
+    def _is_private(self, action: Any, players: int) -> bool:
+        if action is None or not self.owns(action) or action.use_fake_user:
             return False
-        if action.users != 2 + self._in_other_records[action]:  # its player, and the record
-            return False
-        return not keys_changed(self.amend(action), or_added=True)
+        return bool(action.users == players + 1 + self._in_other_records[action])  # 1: the record
+
+    def _is_rekeyed(self, action: Any) -> bool:
+        return keys_changed(self.amend(action), or_added=True)
 
     @cached_property
     def _in_other_records(self) -> Counter[Any]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.perform.rotations import determinant
 from ...core.world.arrays import Floats, length
 from .stand_in import StandIn
 
@@ -109,8 +110,8 @@ def _loose_leg(rig: StandIn, walk: Floats, foot: Foot, height: float) -> list[in
 def rotations(matrices: Floats) -> Floats:
     """Each matrix's axes, at unit length and right-handed."""
     axes = matrices[..., :3, :3]
-    axes = axes / np.maximum(np.linalg.norm(axes, axis=-2, keepdims=True), np.finfo(float).tiny)
-    return np.asarray(axes * np.sign(np.linalg.det(axes))[..., None, None])
+    sizes = np.maximum(length(axes.swapaxes(-1, -2)), np.finfo(axes.dtype).tiny)
+    return np.asarray(axes * (np.sign(determinant(axes))[..., None] / sizes)[..., None, :])
 
 
 def _swings(rig: StandIn, walk: Floats, node: int) -> bool:

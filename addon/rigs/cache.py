@@ -28,12 +28,13 @@ class RigCache:
         )
 
     def action_digest(self, action: Any, slot: Any) -> str:
-        return self.get(
-            ("keys", action, actions.slot_handle(slot)),
-            lambda: (
-                actions.digest_curves(actions.fcurves(action, slot)) + str(action.frame_range[:])
-            ),
-        )
+
+        def digest() -> str:
+            curves = actions.fcurves(action, slot)
+            return actions.digest_curves(curves) + actions.digest_easing(curves)
+
+        key = "keys", action, actions.slot_handle(slot)
+        return self.get(key, lambda: digest() + str(action.frame_range[:]))
 
     def shape_digest(self, part: Any) -> Hashable:
         """The same for parts whose mesh or skeleton is the same, shared or not."""

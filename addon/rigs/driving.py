@@ -15,7 +15,7 @@ from ...core.perform.rotations import (
     shortest,
     to_axes,
 )
-from ...core.world.arrays import Floats, dot, length, shortest_turn, unit
+from ...core.world.arrays import Floats, Mask, dot, length, shortest_turn, unit
 from ...core.world.clips import Skeleton
 from .anatomy import rotations
 from .controls import ROOT, Control, Controls
@@ -47,11 +47,11 @@ def layer_values(
     values: dict[Channel, Floats] = {}
     size = float(np.ptp(controls.rest[controls.joints, :, 3], axis=0).max())
     for control, turn, shift in _changes(controls, skeleton, posture, before):
-        if turn is not None and np.abs(turn[:, 1:]).max() > UNSEEN:
-            values |= _added_turn(controls, control, before, turn)
+        if turn is not None and (shows := _exceeds(turn[:, 1:], UNSEEN)).any():
+            values |= _added_turn(controls, control, before, np.where(shows, turn, NO_TURN))
         scale = length(controls.rest[control.watched, :, 0])
-        if shift is not None and np.abs(shift).max() * scale > UNSEEN * size:
-            values[control.node.channel("location")] = shift
+        if shift is not None and (shows := _exceeds(shift * scale, UNSEEN * size)).any():
+            values[control.node.channel("location")] = shift * shows
     return values
 
 
@@ -69,6 +69,11 @@ def posed(controls: Controls, skeleton: Skeleton, posture: Posture) -> Floats:
     matrices[..., 3] += moved
     matrices[:, ROOT] = rest[ROOT]
     return np.asarray(matrices)
+
+
+def _exceeds(vectors: Floats, least: float) -> Mask:
+    """In one column. Each step is judged by itself, so that none depends on a later one."""
+    return (length(vectors) > least)[:, None]
 
 
 def _changes(

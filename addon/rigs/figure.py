@@ -77,7 +77,7 @@ def measure(
     posing = {source.action for source in own}
     playing = [source for source in playing_sources(parts) if source.action in posing]
     key = StudyKey(_rig_key(parts, upright, own, cache), _clips_key(chosen, playing, cache))
-    study = cache.get(("study", key), lambda: study_rig(parts, upright, chosen, key))
+    study = cache.get(("study", key), lambda: study_rig(parts, upright, chosen, key, cache))
     metres = scale * metres_per_unit
     ground = np.array(Matrix.Rotation(heading, 3, "Z")) @ study.body.ground * scale
     return Figure(

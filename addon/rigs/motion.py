@@ -63,7 +63,7 @@ def frame_span(sources: list[Source]) -> tuple[float, float]:
     first, frames = min(ends), max(max(ends) - min(ends), 1.0)
     curves = [curve for each in sources for curve in actions.fcurves(each.action, each.slot)]
     turning = [curve for curve in curves if "rotation" in curve.data_path]
-    times = first + np.arange(PROBED_FRAMES) if frames >= 2 * PROBED_FRAMES else ()
+    times = (first + np.arange(PROBED_FRAMES)).tolist() if frames >= 2 * PROBED_FRAMES else ()
     skipped = opens_with_rest_frame(np.array([[c.evaluate(t) for c in turning] for t in times]))
     return first + skipped, frames - skipped
 
@@ -81,7 +81,7 @@ def ends_as_it_starts(sources: list[Source]) -> bool:
 def read_motion(sources: list[Source], base: BaseValue) -> Motion:
     first, frames = frame_span(sources)
     samples = math.ceil(frames) * math.ceil(LEAST_SAMPLES / frames)
-    times = np.linspace(first, first + frames, samples + 1).tolist()
+    times = np.linspace(first, first + frames, samples + 1)
     values: dict[Channel, Floats] = {}
     for source in sources:
         for curve in actions.fcurves(source.action, source.slot):
@@ -91,7 +91,7 @@ def read_motion(sources: list[Source], base: BaseValue) -> Motion:
             if channel not in values and (start := base(channel)) is not None:
                 values[channel] = np.tile(start, (len(times), 1))
             if channel in values and curve.array_index < values[channel].shape[1]:
-                values[channel][:, curve.array_index] = [curve.evaluate(time) for time in times]
+                values[channel][:, curve.array_index] = actions.sampled(curve, times)
     return Motion(frames, {channel: continuous(channel, rows) for channel, rows in values.items()})
 
 

@@ -5,10 +5,11 @@ local data, so the record survives on a library override, and it follows a dupli
 """
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from ...core.world.spelling import without_number
 from .. import ownership
 from .cache import RigCache
 from .parts import animated, parts_of
@@ -18,8 +19,8 @@ PERFORMANCE = "offbook_performance"
 FACE = "offbook_speech"
 """On the action that plays a face on shape keys: the values that those had."""
 TRACK_PREFIX = "Offbook "
-RETIRED = "Replaced "
 RECORD = "offbook_record"
+INDEX = "offbook_strips"
 STRIPS = "strips"
 """Their label in the seal of the action that keeps the record."""
 _HELD_ACTION = "offbook_held_action"
@@ -39,39 +40,65 @@ class Record:
     is_stashed: bool = False  # whether the bake gave that action a track
 
     def store(self, action: Any) -> None:
-        plain = replace(self, held_action=None)
-        action[RECORD] = json.dumps(asdict(plain))
-        action.pop(_HELD_ACTION, None)
-        if self.held_action is not None:
-            action[_HELD_ACTION] = self.held_action
+        text = json.dumps(vars(self) | {"held_action": None}, sort_keys=True)
+        if action.get(RECORD) != text or action.get(_HELD_ACTION) != self.held_action:
+            action[RECORD] = text
+            action.pop(_HELD_ACTION, None)
+            if self.held_action is not None:
+                action[_HELD_ACTION] = self.held_action
+
+
+@dataclass(frozen=True)
+class Index:
+    """The strips that a bake gave a part. It is kept beside the record."""
+
+    labels: dict[str, str] = field(default_factory=dict)
+    """By each strip's name, what its track is for."""
+    layouts: dict[str, str] = field(default_factory=dict)
+    """By that label, a digest of the track's strips."""
+
+    def label_of(self, strip: Any) -> str:
+        """Earlier releases named a strip for its track, as a bake still does until it ends."""
+        return self.labels.get(strip.name) or without_number(strip.name).removeprefix(TRACK_PREFIX)
+
+    def store(self, action: Any) -> None:
+        action[INDEX] = json.dumps(vars(self))
 
 
 def is_ours(action: Any) -> bool:
     return action is not None and PERFORMANCE in action
 
 
-def our_strips(track: Any) -> list[Any]:
-    """Those whose action was deleted too, but none that the animator made of one of our actions."""
-    prefixes = TRACK_PREFIX, RETIRED + TRACK_PREFIX
-    named = (strip for strip in track.strips if strip.name.startswith(prefixes))
-    return [strip for strip in named if strip.action is None or is_ours(strip.action)]
+def index_of(part: Any) -> Index:
+    return _index_among(_strips_of(part))
+
+
+def strips_by_track(part: Any) -> dict[Any, list[Any]]:
+    """Ours, from the lowest track up.
+
+    Those whose action was deleted count, but none that the animator made of one of our actions.
+    """
+    strips, found = _strips_of(part), dict[Any, list[Any]]()
+    labels = _index_among(strips).labels
+    is_unlisted = not any(action and RECORD in action for _, _, action in strips)
+    for track, strip, _ in strips:
+        is_named = strip.name in labels or strip.name.startswith(TRACK_PREFIX)
+        if is_named or (is_unlisted and track.name.startswith(TRACK_PREFIX)):
+            found.setdefault(track, []).append(strip)
+    return found
 
 
 def our_tracks(part: Any) -> list[Any]:
-    tracks = part.animation_data.nla_tracks if part.animation_data else ()
-    return [track for track in tracks if our_strips(track)]
+    return list(strips_by_track(part))
 
 
-def retired_action(part: Any, label: str) -> Any:
-    """What a strip plays that the bake now being written replaces."""
-    name = RETIRED + TRACK_PREFIX + label
-    strips = (strip for track in our_tracks(part) for strip in track.strips)
-    return next((strip.action for strip in strips if strip.name == name), None)
+def our_strips(part: Any) -> list[Any]:
+    return [strip for strips in strips_by_track(part).values() for strip in strips]
 
 
 def keeper_of(part: Any) -> Any:
     """The action that holds a part's record."""
-    played = (strip.action for track in reversed(our_tracks(part)) for strip in our_strips(track))
+    played = (strip.action for strip in reversed(our_strips(part)))
     return next((action for action in played if action and RECORD in action), None)
 
 
@@ -88,6 +115,21 @@ def performance_edited(root: Any, cache: RigCache | None = None) -> bool:
     """Whether the animator has changed the strips or keys that a bake wrote."""
     played = (part for part in animated(parts_of(root)) if our_tracks(part))
     return any(_is_edited(part, cache or RigCache()) for part in played)
+
+
+def _strips_of(part: Any) -> list[tuple[Any, Any, Any]]:
+    """Those that may be ours, each with its track and its action."""
+    tracks = part.animation_data.nla_tracks if part.animation_data else ()
+    strips = ((track, strip, strip.action) for track in tracks for strip in track.strips)
+    return [each for each in strips if each[-1] is None or is_ours(each[-1])]
+
+
+def _index_among(strips: list[tuple[Any, Any, Any]]) -> Index:
+    """The animator may have stashed another bake's keeper, whose index does not list that strip."""
+    keepers = ((strip, action) for _, strip, action in strips if action and INDEX in action)
+    found = [(strip, Index(**json.loads(action[INDEX]))) for strip, action in keepers]
+    listed = [index for strip, index in found if strip.name in index.labels]
+    return next(iter(listed or [index for _, index in found]), Index())
 
 
 def _is_edited(part: Any, cache: RigCache) -> bool:

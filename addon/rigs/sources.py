@@ -9,6 +9,7 @@ from .. import actions
 from .cache import RigCache
 from .parts import Channel, animated, is_placement, name_in
 from .record import FACE, is_ours, record_of
+from .shelf import Shelved, unbaked_stack
 
 LEAST_FIT = 0.85  # of the bones that a stranger's action animates must be the character's
 
@@ -31,19 +32,13 @@ class Source(NamedTuple):
 
 
 def own_sources(parts: list[Any], cache: RigCache) -> list[Source]:
-    """All that the character's parts hold in their NLA, or have active."""
+    """All that the character's parts hold in their NLA or on their shelf, or have active."""
     sources = []
     for index, part in enumerate(animated(parts)):
-        if part.animation_data is None:
-            continue
-        for track in part.animation_data.nla_tracks:
-            for strip in track.strips:
-                if strip.action is not None and not _is_written(strip):
-                    name = strip.action.name
-                    # Before slots, importers named each part's action after the clip's track.
-                    label = track.name if name.startswith(f"{track.name}_") else name
-                    sources.append(Source(index, strip.action, actions.slot_of(strip), label))
-        sources += _active_sources(index, part)
+        for track in unbaked_stack(part):
+            sources += _stashed_sources(index, track)
+        if part.animation_data is not None:
+            sources += _active_sources(index, part)
     return [source for source in sources if _poses(source, cache)]
 
 
@@ -95,6 +90,20 @@ def _by_take() -> dict[tuple[str, str], Any]:
 
 def _is_written(strip: Any) -> bool:
     return is_ours(strip.action) or FACE in strip.action
+
+
+def _stashed_sources(index: int, track: Any) -> list[Source]:
+    if isinstance(track, Shelved):
+        slots = actions.slots_for(track.action)[:1]
+        return [Source(index, track.action, slot, track.action.name) for slot in slots]
+    sources = []
+    for strip in track.strips:
+        if strip.action is not None and not _is_written(strip):
+            name = strip.action.name
+            # Before slots, importers named each part's action after the clip's track.
+            label = track.name if name.startswith(f"{track.name}_") else name
+            sources.append(Source(index, strip.action, actions.slot_of(strip), label))
+    return sources
 
 
 def _active_sources(index: int, part: Any) -> list[Source]:

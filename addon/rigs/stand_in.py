@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 from mathutils import Euler, Quaternion, Vector
 
+from ...core.perform.rotations import determinant
 from ...core.world.arrays import Floats, transform
 from ..spatial.geometry import as_array, mesh_triangles
+from .kinematics import Kinematics, is_held, rotation_property
 from .motion import Pose
 from .parts import Channel, animated, bone_path, plays_shape_keys, write_property
 
-_ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
+FEW_POSES = 4  # which Blender evaluates sooner than NumPy does
 
 
 class Node(NamedTuple):
@@ -36,7 +38,7 @@ class Node(NamedTuple):
 
     @property
     def rotation(self) -> Channel:
-        return self.channel(_ROTATIONS.get(self.rotation_mode, "rotation_euler"))
+        return self.channel(rotation_property(self.rotation_mode))
 
 
 class StandIn:
@@ -58,6 +60,9 @@ class StandIn:
 
     def sample(self, poses: dict[Channel, Floats]) -> Floats:
         """Play rows of values. The copy is left in the last pose."""
+        count = max(map(len, poses.values()), default=1)
+        if count > FEW_POSES and (worked_out := self._worked_out(poses, count)) is not None:
+            return worked_out
         self.pose({channel: rows[0] for channel, rows in poses.items()})
         moving = [
             (self._setter(channel), rows.tolist())
@@ -65,7 +70,7 @@ class StandIn:
             if np.ptp(rows, axis=0).any()
         ]
         samples = []
-        for index in range(max(map(len, poses.values()), default=1)):
+        for index in range(count):
             for set_to, rows in moving:
                 set_to(rows[index])
             samples.append(self.matrices())
@@ -107,6 +112,36 @@ class StandIn:
         """Nearest first."""
         parent = self.nodes[node].parent
         return [] if parent < 0 else [parent, *self.ancestors(parent)]
+
+    @cached_property
+    def _kinematics(self) -> tuple[int, Kinematics] | None:
+        """Its one armature's, with the number of that part, if all else rides on its parents."""
+        armatures = [number for number, part in enumerate(self.parts) if part.type == "ARMATURE"]
+        if len(armatures) != 1 or any(is_held(p) or "VERTEX" in p.parent_type for p in self.parts):
+            return None
+        kinematics = Kinematics.of(self.parts[armatures[0]])
+        return (armatures[0], kinematics) if kinematics else None
+
+    def _worked_out(self, poses: dict[Channel, Floats], count: int) -> Floats | None:
+        """With Blender asked only for the last pose. None if that would not do."""
+        if self._kinematics is None:
+            return None
+        part, kinematics = self._kinematics
+        on_objects = {c: rows for c, rows in poses.items() if c.part < len(self.parts)}
+        if not all(c.part == part and c.path.startswith("pose.") for c in on_objects):
+            return None
+        self.pose({channel: rows[-1] for channel, rows in poses.items()})
+        last = self.matrices()
+        bones = [number for number, node in enumerate(self.nodes) if node.is_bone]
+        if not determinant(last[bones, :3, :3]).all():
+            return None
+        values = kinematics.held(self.parts[part]) | {c.path: r for c, r in on_objects.items()}
+        matrices = np.repeat(last[None], count, axis=0)
+        matrices[:, bones] = kinematics.matrices(values, matrices[:, bones[0] - 1])
+        for node in (number for number, node in enumerate(self.nodes) if not node.is_bone):
+            for bone in [each for each in self.ancestors(node) if self.nodes[each].is_bone][:1]:
+                matrices[:, node] = matrices[:, bone] @ np.linalg.solve(last[bone], last[node])
+        return matrices
 
     def _setter(self, channel: Channel) -> Callable[[list[float]], None]:
         """A transform's path is followed once, since that takes longer than setting it."""

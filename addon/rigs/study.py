@@ -1,5 +1,6 @@
 """Everything about a rig that its copies have in common, at the stand-in's size and heading."""
 
+import secrets
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -24,12 +25,14 @@ from ...core.world.clips import (
 )
 from ...core.world.interactions import SIT, SIT_DOWN
 from ...core.world.tracks import Locomotion
+from .. import actions
 from ..cast.keying import is_as_built
 from ..cast.timing import TAG, stretch
 from . import gaits
 from .bearings import choose_gaits, find_bearings
 from .body import Body
 from .borrowing import Loan, built_in_loans
+from .cache import RigCache
 from .captures import stored_capture
 from .cleaning import clean
 from .controls import Controls
@@ -90,16 +93,22 @@ class Study:
     watched: Floats | None = None  # (levels, phases, nodes, 3, 4): what the controls watch
     base: BaseValue = Channel.identity
     prepared: dict[Any, Any] = field(default_factory=dict)  # for the bake to share among copies
+    identity: str = field(default_factory=secrets.token_hex)  # until the rig is measured anew
 
 
-def study_rig(parts: list[Any], matrix: Any, chosen: Chosen, key: StudyKey) -> Study:
+def study_rig(
+    parts: list[Any], matrix: Any, chosen: Chosen, key: StudyKey, shared: RigCache
+) -> Study:
     """A rig is measured once for as long as Blender is open, unless it or its clips change."""
     base = cache(base_values(parts))
     own: Motions = {
         purpose: cache(partial(_read, sources, purpose, parts, matrix, base, chosen.fps))
         for purpose, sources in chosen.sources.items()
     }
-    study = _kept.pop(key, None) or _measure(parts, matrix, chosen, own, base)
+    study = _kept.pop(key, None)
+    if study is None:
+        clips = {p: _shared_clip(p, chosen, shared) for p in chosen.sources}
+        study = _measure(parts, matrix, chosen, clips, own, base)
     _kept[key] = study
     for old in list(_kept)[:-MOST_KEPT]:
         del _kept[old]
@@ -119,9 +128,15 @@ def studies_kept() -> set[StudyKey]:
     return set(_kept)
 
 
-def _measure(parts: list[Any], matrix: Any, chosen: Chosen, own: Motions, base: BaseValue) -> Study:
+def _measure(
+    parts: list[Any],
+    matrix: Any,
+    chosen: Chosen,
+    clips: dict[str, Clip],
+    own: Motions,
+    base: BaseValue,
+) -> Study:
     fps, locomotion = chosen.fps, _locomotion_of(set(own))
-    clips = {p: _clip(p, sources, chosen) for p, sources in chosen.sources.items()}
     armature, found, humanoid = main_armature(parts), None, None
     with stand_in(parts, matrix) as rig:
         if armature is not None:
@@ -182,6 +197,14 @@ def _measure_gaits(
     strides, watched = gaits.measure_blends(rig, ladder, feet, skeleton, controls, space)
     strides = replace(strides, idle_touches_floor=IDLE in motions)
     return replace(study, clip_set=ClipSet(in_order, strides), controls=controls, watched=watched)
+
+
+def _shared_clip(purpose: str, chosen: Chosen, shared: RigCache) -> Clip:
+    """Rigs of different builds often play the same actions."""
+    sources = chosen.sources[purpose]
+    played = tuple((each.action, actions.slot_handle(each.slot)) for each in sources)
+    key = "clip", purpose, played, chosen.speeds[purpose]
+    return shared.get(key, partial(_clip, purpose, sources, chosen))
 
 
 def _clip(purpose: str, sources: list[Source], chosen: Chosen) -> Clip:

@@ -32,6 +32,7 @@ SKIM_HEIGHT = 0.04  # the most that a foot is raised for the sake of its speed o
 SKIM_TIME = 0.03  # seconds: a moving foot is at least as high as it travels in this time
 A_STAIR = 0.05  # between two footprints, in height
 SETTLED = 1000.0  # how much more a step of standing says about a footprint than one of walking
+SETTLES_IN = 12  # steps of standing, so that a footprint does not depend on how the stand ends
 PEEL_OFF = 0.12  # of a swing, over which a foot gathers speed, and at its end loses it
 EVEN_SWING = 0.15  # the share of a swing's timing that does not come from the clip
 CLIMB_BY = 0.6  # of its swing, a foot has risen to the stair that it will land on
@@ -76,7 +77,9 @@ def place_feet(path: Path, swings: Swings, leg: float, ground: Ground | None) ->
     is_first = is_cut | (planted != np.roll(planted, 1))
     run, firsts = np.cumsum(is_first) - 1, np.flatnonzero(is_first)
 
-    weights = 1 + SETTLED * swings.is_standing[now]
+    stood = np.cumsum(swings.is_standing[now] > 0)
+    counts_for_print = stood - stood[firsts][run] < SETTLES_IN
+    weights = (1 + SETTLED * swings.is_standing[now]) * counts_for_print
     poses = np.column_stack([free, heading, bodies]) * weights[:, None]
     means = np.add.reduceat(poses, firsts) / np.add.reduceat(weights, firsts)[:, None]
     prints, slopes = np.column_stack([means[:, :2], means[:, -1]]), np.zeros(len(firsts))
@@ -110,8 +113,9 @@ def place_feet(path: Path, swings: Swings, leg: float, ground: Ground | None) ->
         under = ground_near(ground, place[is_stair, None, :2] + ends, bodies[is_stair], leg)
         lean = np.tan(slope[is_stair, None]) * np.array([HEEL, TOE]) * leg
         place[is_stair, 2] = np.maximum(level[is_stair], (under - lean).max(axis=1))
-    lowest = between(np.minimum.reduceat(clearance, firsts))
-    place[:, 2] += np.maximum(clearance, lowest + _least_lift(place, done, is_cut, leg))
+    lowest = between(np.minimum.reduceat(np.where(counts_for_print, clearance, np.inf), firsts))
+    least = np.where(planted, 0, lowest + _least_lift(place, done, is_cut, leg))
+    place[:, 2] += np.maximum(clearance, least)
     arrays = place, yaw, slope, smoothstep(np.abs(2 * done - 1))
     return Feet(*(each.reshape(legs, steps, *each.shape[1:]).swapaxes(0, 1) for each in arrays))
 

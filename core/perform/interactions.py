@@ -1,13 +1,16 @@
 """Acts out a Take's interactions: the props' paths, and the poses that go with them."""
 
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from functools import cached_property, partial
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..acting.keyframes import INDEX, OPEN, Shape
 from ..world.arrays import UP, Floats, Ints, length, unit
-from ..world.interactions import GRIPPING, Handover, Manner, Use
+from ..world.interactions import GRIPPING, Handover, Manner, Point, Use
 from ..world.stage import Stage, front_of
 from ..world.take import Take
 from .acting.actors import Actor, Reach
@@ -16,6 +19,7 @@ from .acting.joints import OUTWARD, Joints
 from .acting.playing import Playing
 from .acting.stooping import stoop_to_reach
 from .handled import CARRY_AHEAD, CARRY_BELOW, Carrier, PropPath
+from .memo import MEMO, digest_of
 from .posture import Posture
 from .props import Grasp, move_props, nearness
 from .rotations import about, level_axes, rotate
@@ -56,73 +60,160 @@ def busy_steps(take: Take, stage: Stage, scores: dict[int, list[Playing]]) -> di
     return {row: np.array(own) for row, own in within.items() if own}
 
 
+class Humanoid(Protocol):
+    """One that is busy. Its joints are asked for only if it must be acted again."""
+
+    @property
+    def key(self) -> Hashable:
+        """All that they depend on."""
+
+    @property
+    def joints(self) -> Joints:
+        """As its clips move them."""
+
+
 def act_out(
     stage: Stage,
     take: Take,
-    humanoids: dict[int, Joints],
+    humanoids: Mapping[int, Humanoid],
     scores: dict[int, list[Playing]],
     keyed_palms: dict[int, Floats],
 ) -> tuple[dict[int, PropPath], dict[int, Posture]]:
-    """Paths by target, and postures by row. The joints are as the clips move them.
+    """Paths by target, and postures by row.
 
     Those whose palms are keyed already, by hand or by a bake that is kept, get no posture.
     One that is kept has a score, from which it is bent as it was, for its partners to meet.
     """
-    actors = {
-        row: _actor(stage, take, row, joints, scores.get(row, []), row not in scores)
-        for row, joints in humanoids.items()
-    }
-    for actor in actors.values():
-        actor.find_partners(actors)
-    for actor in actors.values():
-        actor.step_up_to_partners()
+    groups = [
+        _Partners(stage, take, {row: humanoids[row] for row in rows}, scores)
+        for rows in _partnerships(list(humanoids), scores)
+    ]
     carriers = {
-        row: replace(_with_hands(actor), palms=keyed_palms.get(row))
-        for row, actor in actors.items()
+        row: replace(carrier, palms=keyed_palms.get(row))
+        for group in groups
+        for row, carrier in group.carriers().items()
     }
     takers = {each.taker for each in take.handovers if each.taker is not None}
     carriers |= {row: _without_hands(stage, take, row) for row in takers - carriers.keys()}
-
     paths, grasps = move_props(stage, take, carriers)
-
-    free = {row: actor for row, actor in actors.items() if not actor.is_keyed}
-    for row, actor in free.items():
-        _stoop_for_props(take, row, actor, grasps[row])
-        own = [use for use in take.uses if use.character == row]
-        actor.reaches = [
-            *_touches(actor.joints, grasps[row], own),
-            *_held(actor.joints, grasps[row]),
-        ]
-    shown = Actor.show_hands_to_partners
-    for work in (shown, Actor.stoop_for_hands, Actor.stand, shown, Actor.place_hands):
-        for actor in free.values():
-            work(actor)
-    return paths, {row: actor.posture() for row, actor in free.items() if row not in keyed_palms}
+    postures = {row: each for group in groups for row, each in group.postures(grasps).items()}
+    return paths, {row: each for row, each in postures.items() if row not in keyed_palms}
 
 
-def _actor(
-    stage: Stage, take: Take, row: int, joints: Joints, score: list[Playing], is_keyed: bool
-) -> Actor:
-    seated = seatedness_of(take, stage, row)
-    actor = Actor(joints, score, (1 - seated) * stillness(take, row), is_keyed)
-    actor.trunk.seated[:] = seated
-    actor.trunk.shift[:] += _shift_onto_seats(stage, take, row, joints)
-    down, left = np.degrees(head_turns(take, stage.semantics, row))
+def _partnerships(rows: list[int], scores: dict[int, list[Playing]]) -> list[tuple[int, ...]]:
+    """Those who act with each other, or with the same partners."""
+    groups = {row: (row,) for row in rows}
+    for row in rows:
+        partners = {each.act.partner for each in scores.get(row, ())}
+        for partner in (each for each in rows if each in partners):
+            joined = tuple(sorted({*groups[row], *groups[partner]}))
+            groups |= dict.fromkeys(joined, joined)
+    return list(dict.fromkeys(groups.values()))
+
+
+class _Bearing(NamedTuple):
+    """What a character's trunk does beside its score, by step."""
+
+    seated: Floats
+    still: Floats
+    head_turns: tuple[Floats, Floats]
+    seats: list[tuple[Point, Floats]]
+    """Each with how far it is seated there."""
+
+    @classmethod
+    def of(cls, stage: Stage, take: Take, row: int) -> "_Bearing":
+        clip_set, steps = stage.characters[row].clip_set, take.clock.steps
+        own = (each for each in take.sittings if each.character == row)
+        seats = [(each.seat, seatedness(each, clip_set, steps)) for each in own]
+        turns = head_turns(take, stage.semantics, row)
+        return cls(seatedness_of(take, stage, row), stillness(take, row), turns, seats)
+
+
+class _Partners:
+    """Humanoids who are acted together, unless all is as it was for them at the last bake."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        take: Take,
+        humanoids: dict[int, Humanoid],
+        scores: dict[int, list[Playing]],
+    ) -> None:
+        self._take, self._humanoids = take, humanoids
+        self._scores = {row: scores[row] for row in humanoids if row in scores}
+        self._bearings = {row: _Bearing.of(stage, take, row) for row in humanoids}
+        poses = tuple(each.key for each in humanoids.values())
+        self._key = poses, digest_of(self._scores, self._bearings)
+
+    def carriers(self) -> dict[int, Carrier]:
+        return MEMO.get(
+            ("carriers", self._key),
+            lambda: {row: _with_hands(actor) for row, actor in self._actors.items()},
+        )
+
+    def postures(self, grasps: dict[int, list[Grasp]]) -> dict[int, Posture]:
+        handlings = {row: _Handling.of(self._take, row, grasps[row]) for row in self._scores}
+        key = "postures", self._key, digest_of(handlings)
+        return MEMO.get(key, partial(self._postures, handlings))
+
+    @cached_property
+    def _actors(self) -> dict[int, Actor]:
+        actors = {
+            row: _actor(each.joints, self._bearings[row], self._scores.get(row))
+            for row, each in self._humanoids.items()
+        }
+        for actor in actors.values():
+            actor.find_partners(actors)
+        for actor in actors.values():
+            actor.step_up_to_partners()
+        return actors
+
+    def _postures(self, handlings: dict[int, "_Handling"]) -> dict[int, Posture]:
+        free = {row: self._actors[row] for row in handlings}
+        for row, actor in free.items():
+            grasps, _, uses = handlings[row]
+            _stoop_for_props(actor, handlings[row])
+            actor.reaches = [*_touches(actor.joints, grasps, uses), *_held(actor.joints, grasps)]
+        shown = Actor.show_hands_to_partners
+        for work in (shown, Actor.stoop_for_hands, Actor.stand, shown, Actor.place_hands):
+            for actor in free.values():
+                work(actor)
+        return {row: actor.posture() for row, actor in free.items()}
+
+
+class _Handling(NamedTuple):
+    """What one character does with its hands beside its score."""
+
+    grasps: list[Grasp]
+    handovers: list[Handover]
+    uses: list[Use]
+
+    @classmethod
+    def of(cls, take: Take, row: int, grasps: list[Grasp]) -> "_Handling":
+        handovers = [each for each in take.handovers if row in (each.giver, each.taker)]
+        return cls(grasps, handovers, [use for use in take.uses if use.character == row])
+
+
+def _actor(joints: Joints, bearing: _Bearing, score: list[Playing] | None) -> Actor:
+    """One with no score is keyed by hand."""
+    own = [replace(playing) for playing in score or ()]  # finding partners changes them
+    actor = Actor(joints, own, (1 - bearing.seated) * bearing.still, score is None)
+    actor.trunk.seated[:] = bearing.seated
+    actor.trunk.shift[:] += _shift_onto_seats(bearing.seats, joints)
+    down, left = np.degrees(bearing.head_turns)
     actor.trunk.head[:, 0] += down
     actor.trunk.head[:, 2] += left
     actor.bend()
     return actor
 
 
-def _shift_onto_seats(stage: Stage, take: Take, row: int, joints: Joints) -> Floats:
+def _shift_onto_seats(seats: list[tuple[Point, Floats]], joints: Joints) -> Floats:
     """A clip was made for some seat. This takes the hips the rest of the way to the real one."""
-    steps, clip_set = take.clock.steps, stage.characters[row].clip_set
-    shift = np.zeros((steps, 3))
-    for sitting in (each for each in take.sittings if each.character == row):
-        weight = seatedness(sitting, clip_set, steps)
+    shift = np.zeros((len(joints.heading), 3))
+    for seat, weight in seats:
         if weight.max() == 1:
             hips = (joints.place("Thigh.L") + joints.place("Thigh.R"))[weight.argmax()] / 2
-            wanted = np.array(sitting.seat) + UP * HIPS_ABOVE_SEAT * joints.build.leg_length
+            wanted = np.array(seat) + UP * HIPS_ABOVE_SEAT * joints.build.leg_length
             shift += weight[:, None] * (wanted - hips)
     return shift
 
@@ -169,11 +260,11 @@ def _by_prop(take: Take) -> dict[int, list[Handover]]:
     return by_prop
 
 
-def _stoop_for_props(take: Take, row: int, actor: Actor, grasps: list[Grasp]) -> None:
+def _stoop_for_props(actor: Actor, handling: _Handling) -> None:
     """In time with the hand, for each that it picks up, puts down, passes or takes hold of."""
-    steps = take.clock.steps
-    spells = [(nearness(h, steps), h.step) for h in take.handovers if row in (h.giver, h.taker)]
-    for use in (use for use in take.uses if use.character == row and use.manner == Manner.GRIP):
+    (grasps, handovers, uses), steps = handling, len(actor.base.heading)
+    spells = [(nearness(each, steps), each.step) for each in handovers]
+    for use in (use for use in uses if use.manner == Manner.GRIP):
         spells.append((during(use.start, use.end, GRIPPING, steps), use.end - GRIPPING))
     for near, step in spells if grasps else ():
         step = min(step, steps - 1)

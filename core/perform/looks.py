@@ -1,5 +1,6 @@
 """Where each single character looks: as it is told to, or else at whatever is going on."""
 
+import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -57,6 +58,8 @@ class _Sight(NamedTuple):
     start: int
     end: int
     doer: int
+    what: str
+    """Chances go by this and not by the time, so that it is taken the same way a second later."""
     partner: int | None = None
     point: tuple[float, ...] | None = None
     """Or else the doer's face."""
@@ -74,7 +77,8 @@ def looks_of(stage: Stage, take: Take) -> Looks:
 
     for sight in sorted(_sights(take), key=lambda each: each.start):
         there = face(sight.doer) if sight.point is None else np.tile(sight.point, (steps, 1))
-        delays = reaction_times(stage.seed, np.array(take.identities), sight.start)
+        turn = zlib.crc32(sight.what.encode())
+        delays = reaction_times(stage.seed, np.array(take.identities), turn)
         when, who = _watchers(take, eyes, sight, there, delays)
         points[when, who] = there[when]
         if sight.is_line and sight.partner is not None and sight.partner < count:
@@ -149,22 +153,23 @@ def _told(stage: Stage, take: Take, eyes: Floats) -> tuple[Floats, Ints]:
 def _sights(take: Take) -> Iterator[_Sight]:
     for speech in take.speeches:
         end = speech.end + LINGERS
-        yield _Sight(speech.start, end, speech.speaker, speech.listener, is_line=True)
+        yield _Sight(speech.start, end, speech.speaker, speech.words, speech.listener, is_line=True)
     for each in take.handovers:
         doer = each.taker if each.giver is None else each.giver
         if doer is not None:
             partner = None if doer == each.taker else each.taker
-            yield _Sight(each.step - each.reach, each.step + each.reach, doer, partner, each.base)
+            start, end = each.step - each.reach, each.step + each.reach
+            yield _Sight(start, end, doer, "handover", partner, each.base)
     for use in take.uses:
         if use.manner == Manner.SWING:
-            yield _Sight(use.start, use.start + WATCHED_FOR, use.character)
+            yield _Sight(use.start, use.start + WATCHED_FOR, use.character, use.manner)
     for sitting in take.sittings:
         for step in (sitting.sits, sitting.rises):
             if step is not None and step > 0:
-                yield _Sight(step, step + WATCHED_FOR, sitting.character)
+                yield _Sight(step, step + WATCHED_FOR, sitting.character, SIT)
     for act in take.acts:
         end = min(act.end + LINGERS, act.start + LONGEST_WATCH)
-        yield _Sight(act.start, end, act.character, act.partner)
+        yield _Sight(act.start, end, act.character, act.action, act.partner)
 
 
 def _watchers(
@@ -198,7 +203,8 @@ def _glances(stage: Stage, take: Take, speech: Speech) -> Iterator[tuple[slice, 
     limits = (GLANCES_FROM, GLANCES_FOR, BETWEEN_GLANCES, GLANCE_ASIDE, GLANCE_UP, (-1, 1))
     low, high = np.array(limits).T
     while start < min(speech.end, take.clock.steps):
-        chances = draw(stage.seed, identity, "glance away", len(limits), max(start, 0))[0]
+        purpose, turn = f"glance away {speech.words}", start - speech.start
+        chances = draw(stage.seed, identity, purpose, len(limits), turn)[0]
         wait, lasts, gap, aside, up, side = low + (high - low) * chances
         first, last = round(start + wait), round(start + wait + lasts)
         if last <= speech.end - BACK_BEFORE_THE_END:

@@ -1,6 +1,7 @@
 """Works out one character's performance, on arrays over a whole Take."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from .individuality import Individual, carriage
 from .legs import Targets
 from .locomotion import Locomotion, blended_joints, plan_locomotion
 from .matching.search import Matched
+from .memo import digest_of
 from .path import MARGIN, Ground, Path, padded
 from .posing import climbing_lean, faded, hips_shift, pose, weight_shift
 from .posture import Posture
@@ -48,8 +50,10 @@ class Cues:
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """What is laid over the clips, at even times from the first step to the last."""
+    """What is laid over the clips."""
 
+    steps: Floats
+    """At which it is given: every one, and some that lie between two."""
     posture: Posture
     """In the body's space."""
     level: Floats
@@ -66,6 +70,10 @@ class Performance:
     pitch: Floats  # radians, nose up, about the ground point: for the caller to put on the root
     correction: Correction | None = None
     eyes: Floats | None = None  # (steps, 2): radians to the left and up, in the head
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self)
 
 
 def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | None) -> Performance:
@@ -127,22 +135,22 @@ def _correction(
     strides: Strides, plan: Locomotion, shift: Floats, turns: Floats, share: Floats
 ) -> Correction:
     """A running leg moves so far in a step that, between two keys, its foot would dip and slide."""
-    is_running = plan.targets is not None and plan.steps.level[SHOT].max() > 1
-    last = len(share) - MARGIN - 1
-    times = np.linspace(MARGIN, last, (last - MARGIN) * (1 + is_running) + 1)
+    is_running = (plan.steps.level[SHOT] > 1) & (plan.targets is not None)
+    halves = np.flatnonzero(is_running[1:] | is_running[:-1]) + 1 / 2
+    steps = np.union1d(np.arange(len(is_running)), halves)
 
     def sampled(values: Floats) -> Floats:
-        return at_frames(values, times) if is_running else values[SHOT]
+        return at_frames(values, MARGIN + steps) if len(halves) else values[SHOT]
 
     level, phase, matched = sampled(plan.steps.level), sampled(plan.steps.phase), plan.matched
     if matched:
         posture = Posture(sampled(matched.posture.shift), unit(sampled(matched.posture.turns)))
         matched = replace(matched, influence=sampled(matched.influence * share), posture=posture)
-    joints = blended_joints(strides, level, phase, matched) if is_running else plan.joints[SHOT]
+    joints = blended_joints(strides, level, phase, matched) if len(halves) else plan.joints[SHOT]
     targets = plan.targets and Targets(*map(sampled, plan.targets))
     posture = pose(strides, joints, targets, sampled(shift), sampled(turns))
     compact = Posture(posture.shift, posture.turns.astype(np.float32))
-    return Correction(compact, level, phase, matched)
+    return Correction(steps, compact, level, phase, matched)
 
 
 def _or_filled(given: NDArray[Any] | None, shape: Any, value: float) -> NDArray[Any]:

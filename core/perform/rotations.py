@@ -16,13 +16,17 @@ def about(axis: Floats, angle: Floats) -> Floats:
 def between(start: Floats, end: Floats) -> Floats:
     """The shortest rotation from one direction to another."""
     start, end = unit(start), unit(end)
-    return unit(np.concatenate([1 + dot(start, end)[..., None], np.cross(start, end)], axis=-1))
+    return unit(_joined(1 + dot(start, end), *_crossed(_parts(start), _parts(end))))
 
 
 def compose(second: Floats, first: Floats) -> Floats:
-    scalar = second[..., :1] * first[..., :1] - dot(second[..., 1:], first[..., 1:])[..., None]
-    vector = second[..., :1] * first[..., 1:] + first[..., :1] * second[..., 1:]
-    return np.concatenate([scalar, vector + np.cross(second[..., 1:], first[..., 1:])], axis=-1)
+    (a, b, c, d), (w, x, y, z) = _parts(second), _parts(first)
+    return _joined(
+        a * w - b * x - c * y - d * z,
+        a * x + b * w + c * z - d * y,
+        a * y - b * z + c * w + d * x,
+        a * z + b * y - c * x + d * w,
+    )
 
 
 def inverse(rotation: Floats) -> Floats:
@@ -30,30 +34,41 @@ def inverse(rotation: Floats) -> Floats:
 
 
 def rotate(rotation: Floats, vectors: Floats) -> Floats:
-    twice = 2 * np.cross(rotation[..., 1:], vectors)
-    return vectors + rotation[..., :1] * twice + np.cross(rotation[..., 1:], twice)
+    (w, *axis), own = _parts(rotation), _parts(vectors)
+    twice = [2 * each for each in _crossed(axis, own)]
+    again = _crossed(axis, twice)
+    return _joined(*(own[k] + w * twice[k] + again[k] for k in range(3)))
 
 
 def in_axes(rotation: Floats, axes: Floats) -> Floats:
     """The same rotation, as seen by a bone whose axes are the columns of a matrix."""
-    vector = np.einsum("...ij,...i->...j", axes, rotation[..., 1:])
-    return unit(np.concatenate([rotation[..., :1], vector], axis=-1))
+    own = (dot(axes[..., column], rotation[..., 1:]) for column in range(3))
+    return unit(_joined(*np.broadcast_arrays(rotation[..., 0], *own)))
 
 
 def from_axes(axes: Floats) -> Floats:
     """Of matrices whose columns are at right angles, by Shepperd's method."""
-    trace = np.trace(axes, axis1=-2, axis2=-1)
-    flipped = np.swapaxes(axes, -1, -2)
-    products = np.empty((*trace.shape, 4, 4))
-    products[..., 0, 0] = 1 + trace
-    products[..., 0, 1:] = products[..., 1:, 0] = (axes - flipped)[..., (2, 0, 1), (1, 2, 0)]
-    products[..., 1:, 1:] = axes + flipped + (1 - trace)[..., None, None] * np.eye(3)
-    largest = np.diagonal(products, axis1=-2, axis2=-1).argmax(axis=-1)
-    return shortest(unit(np.take_along_axis(products, largest[..., None, None], -2)[..., 0, :]))
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = (_parts(axes[..., row, :]) for row in range(3))
+    x, y, z = zy - yz, xz - zx, yx - xy
+    products = _joined(
+        *(1 + xx + yy + zz, x, y, z),
+        *(x, 1 + xx - yy - zz, xy + yx, xz + zx),
+        *(y, xy + yx, 1 - xx + yy - zz, yz + zy),
+        *(z, xz + zx, yz + zy, 1 - xx - yy + zz),
+    ).reshape(-1, 4, 4)
+    largest = np.diagonal(products, axis1=1, axis2=2).argmax(axis=1)
+    rows = products[np.arange(len(products)), largest].astype(float)
+    return shortest(unit(rows)).reshape(*axes.shape[:-2], 4)
 
 
 def to_axes(rotation: Floats) -> Floats:
-    return np.swapaxes(rotate(rotation[..., None, :], np.eye(3)), -1, -2)
+    w, x, y, z = _parts(rotation)
+    cells = _joined(
+        *(0.5 - y * y - z * z, x * y - w * z, x * z + w * y),
+        *(x * y + w * z, 0.5 - x * x - z * z, y * z - w * x),
+        *(x * z - w * y, y * z + w * x, 0.5 - x * x - y * y),
+    )
+    return 2 * cells.reshape(*rotation.shape[:-1], 3, 3)
 
 
 def shortest(rotation: Floats) -> Floats:
@@ -83,3 +98,23 @@ def body_axes(heading: Floats, pitch: Floats) -> Floats:
 def level_axes(heading: Floats | float) -> Floats:
     """The same for a body that is not pitched."""
     return body_axes(np.asarray(heading), np.zeros_like(heading))
+
+
+def determinant(axes: Floats) -> Floats:
+    x, y, z = _crossed(_parts(axes[..., 0]), _parts(axes[..., 1]))
+    return x * axes[..., 0, 2] + y * axes[..., 1, 2] + z * axes[..., 2, 2]
+
+
+def _parts(vectors: Floats) -> list[Floats]:
+    """NumPy is several times quicker on these than along so short an axis."""
+    return [vectors[..., axis] for axis in range(vectors.shape[-1])]
+
+
+def _crossed(a: list[Floats], b: list[Floats]) -> list[Floats]:
+    return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+
+
+def _joined(*parts: Floats) -> Floats:
+    """Each part stays together in memory, for the next that takes them apart."""
+    whole = np.array(parts)
+    return whole.transpose(*range(1, whole.ndim), 0)

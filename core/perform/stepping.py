@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.arrays import Floats, Mask
-from ..world.clips import ClipSet
+from ..world.clips import RUN, ClipSet
 from ..world.smoothing import at_frames, smoothed
 from ..world.stretches import mask_of, middle, runs
 from .gait import cycle_phase, direction, stepping_level
@@ -83,7 +83,7 @@ def time_steps(
     ]
     showing_mask = (mask_of(showing, len(phase)) | path.is_moving) & path.is_afoot
     level = smoothed(wanted * showing_mask, LEVEL_EASE).round(6)
-    return Steps(np.clip(level, 0, wanted.max()), phase, planted, ~stepping)
+    return Steps(np.clip(level, 0, 1 + (clip_set.clip(RUN) is not None)), phase, planted, ~stepping)
 
 
 def _is_cut_short(swing: range, bout: range) -> bool:

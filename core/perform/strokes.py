@@ -43,6 +43,12 @@ def natural_speed(size: float, winged: bool) -> float:
     return float((FLYING_PACE if winged else SWIMMING_PACE) * np.sqrt(size))
 
 
+def paced_by(character: Character) -> tuple[object, ...]:
+    """All that its strokes depend on, beside its clips and its motion."""
+    sizes = character.length, character.height
+    return character.locomotion, sizes, character.air_speed, character.speed
+
+
 class Strokes:
     """For some rows of a Take that share a clip set. Ask for the steps in order."""
 
@@ -74,12 +80,24 @@ class Strokes:
 
         `asked` is the clip that a mind wants. A swimmer plays that, and a flier on the ground.
         """
-        aloft = self._aloft[min(step, len(self._aloft) - 1)]
         if step % CHOOSE_EVERY == 0:
             self._choose(step)
+        return self._played(np.array(step), asked, self._clip, self._rate)
+
+    def throughout(self, asked: Ints) -> tuple[Ints, Floats]:
+        """The same for all the steps at once, by step and row."""
+        clips, rates = np.empty_like(asked), np.empty(asked.shape)
+        for step in range(0, len(asked), CHOOSE_EVERY):
+            self._choose(step)
+            chosen = slice(step, step + CHOOSE_EVERY)
+            clips[chosen], rates[chosen] = self._clip, self._rate
+        return self._played(np.arange(len(asked)), asked, clips, rates)
+
+    def _played(self, step: Ints, asked: Ints, stroke: Ints, pace: Floats) -> tuple[Ints, Floats]:
+        aloft = self._aloft[np.minimum(step, len(self._aloft) - 1)]
         own = aloft & (self._winged | self._is_gait[asked] | self._is_stroke[asked])
-        clip = np.where(own, self._clip, np.where(self._is_stroke[asked], NO_CLIP, asked))
-        rate = np.where(own, self._rate, 1.0)
+        clip = np.where(own, stroke, np.where(self._is_stroke[asked], NO_CLIP, asked))
+        rate = np.where(own, pace, 1.0)
         if self._changes:
             for purpose, playing in self._transitions(step, aloft):
                 clip[playing], rate[playing] = self._clip_set.index(purpose), 1
@@ -122,7 +140,7 @@ class Strokes:
         rate = np.clip(np.where(hurries, share / FAST_STROKE, share), *RATES)
         self._rate = np.where(drifts, 1, rate)
 
-    def _transitions(self, step: int, aloft: Mask) -> list[tuple[str, Mask]]:
+    def _transitions(self, step: Ints, aloft: Mask) -> list[tuple[str, Mask]]:
         """Each begins before the feet leave or touch. Later ones win."""
         since, until = self._since[step] * STEP, self._until[-1 - step] * STEP
         found = []
@@ -136,28 +154,26 @@ class Strokes:
             found.append((HOP, self._is_near_hop(step)))
         return found
 
-    def _is_near_hop(self, step: int) -> Mask:
+    def _is_near_hop(self, step: Ints) -> Mask:
         """Whether this time aloft, or on the ground the nearest one, is brief."""
         last, columns = len(self._aloft) - 1, np.arange(len(self._rows))
         since, until = self._since[step], self._until[last - step]
-        nearest = np.where(since < until, step - since - 1, step + until + 1)
-        at = np.clip(np.where(self._aloft[step], step, nearest), 0, last).astype(int)
+        now = step[..., None]
+        nearest = np.where(since < until, now - since - 1, now + until + 1)
+        at = np.clip(np.where(self._aloft[step], now, nearest), 0, last).astype(int)
         brief = self._since[at, columns] + self._until[last - at, columns] < LONGEST_HOP
-        return brief & self._aloft[at, columns] & (np.abs(at - step) < LONGEST_HOP)
+        return brief & self._aloft[at, columns] & (np.abs(at - now) < LONGEST_HOP)
 
 
 def add_strokes(
-    take: Take, characters: dict[int, Character], asked: Ints, chance: Floats
+    take: Take, row: int, character: Character, asked: Ints, chance: float
 ) -> tuple[Ints, Floats]:
-    """By step, for some single characters by their rows: the clips to play, and their rates."""
-    clips, rates = asked.copy(), np.ones(asked.shape)
-    for column, (row, character) in enumerate(characters.items()):
-        if character.clip_set and character.locomotion != Locomotion.WALK:
-            own = slice(column, column + 1)
-            strokes = Strokes(take, np.array([row]), character, character.clip_set, chance[own])
-            for step, wanted in enumerate(asked[:, own]):
-                clips[step, own], rates[step, own] = strokes.at(step, wanted)
-    return clips, rates
+    """By step, for a single character: the clips to play, and their rates."""
+    if character.clip_set is None or character.locomotion == Locomotion.WALK:
+        return asked, np.ones(len(asked))
+    strokes = Strokes(take, np.array([row]), character, character.clip_set, np.array([chance]))
+    clips, rates = strokes.throughout(asked[:, None])
+    return clips[:, 0], rates[:, 0]
 
 
 def _steps_since_change(flags: Mask) -> Floats:

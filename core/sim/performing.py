@@ -1,22 +1,23 @@
 """Has every character with clips perform its part in a Take."""
 
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..nav.solids import Solids
 from ..perform import Cues, Individual, Performance, perform
-from ..perform.looks import looks_of
+from ..perform.looks import Looks, looks_of
+from ..perform.memo import MEMO, digest_of
 from ..perform.path import Ground
 from ..perform.sitting import sitting_clips
-from ..perform.strokes import add_strokes
+from ..perform.strokes import add_strokes, paced_by
 from ..world.arrays import Floats, Ints
 from ..world.chance import draw
 from ..world.clips import NO_CLIP, ClipSet
 from ..world.feelings import strengths
 from ..world.parts import track_of
-from ..world.stage import Stage
+from ..world.stage import Character, Stage
 from ..world.take import Take
 from ..world.walks import PLAIN
 from ..world.work import Progress, Work
@@ -35,7 +36,8 @@ def own_pace(seed: int, identity: int) -> float:
 
 
 def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Performance]]:
-    """By the character's row."""
+    """By the character's row. One with the same cues as last time is not performed again."""
+    MEMO.begin()
     clip_sets = {
         row: character.clip_set
         for row, character in enumerate(stage.characters)
@@ -43,37 +45,43 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     }
     if not clip_sets:
         return {}
-    rows = list(clip_sets)
-    ground = _ground_of(solids, take.position[0, rows])
     sitting = sitting_clips(take, clip_sets)
     clips = np.where(sitting >= 0, sitting, _asked_clips(take, clip_sets))
-    cast = [
-        Individual(stage.seed, take.identities[row], stage.characters[row].individuality)
-        for row in rows
-    ]
-    chance = np.array([each.phase for each in cast])
-    clips, rates = add_strokes(take, {row: stage.characters[row] for row in rows}, clips, chance)
+    digests = {each: digest_of(each) for each in set(clip_sets.values())}
     performances, looks = {}, looks_of(stage, take)
     for column, (row, clip_set) in enumerate(clip_sets.items()):
-        yield Progress("Placing feet", column / len(rows))
+        yield Progress("Placing feet", column / len(clip_sets))
         character = stage.characters[row]
-        aloft, asked = (_column(each, row) for each in (take.aloft, take.walk))
-        eyes, attention, glance = (each[:, row] for each in looks)
-        walk = np.full(take.clock.steps, character.walk)
-        walk = walk if asked is None else np.where(asked == PLAIN, walk, asked)
-        played = clips[:, column], _column(rates, column)
-        felt = strengths(take.feelings, row, character.mood, np.arange(take.clock.steps))
-        track, own_eyes = (
-            (take.position[:, row], take.heading[:, row]),
-            eyes if clip_set.is_person else None,
-        )
-        cues = Cues(*track, attention, *played, aloft, walk, felt, own_eyes, glance)
-        performances[row] = perform(clip_set, cues, cast[column], ground)
+        who = Individual(stage.seed, take.identities[row], character.individuality)
+        cues = _cues(take, row, character, clips[:, column], looks)
+        inputs = digest_of(cues, who, paced_by(character), digests[clip_set])
+        performing = partial(_perform, take, row, character, cues, who, solids)
+        performances[row] = MEMO.get(("performance", inputs, solids), performing)
     return performances
 
 
-def _column(array: NDArray[Any] | None, column: int) -> NDArray[Any] | None:
-    return None if array is None else array[:, column]
+def _cues(take: Take, row: int, character: Character, clips: Ints, looks: Looks) -> Cues:
+    """Without its strokes. An array that the Take lacks is the same as one that says nothing."""
+    assert character.clip_set
+    steps = take.clock.steps
+    aloft = np.zeros(steps, dtype=bool) if take.aloft is None else take.aloft[:, row]
+    walk = np.full(steps, character.walk)
+    if take.walk is not None:
+        walk = np.where(take.walk[:, row] == PLAIN, walk, take.walk[:, row])
+    felt = strengths(take.feelings, row, character.mood, np.arange(steps))
+    eyes, attention, glance = (each[:, row] for each in looks)
+    own_eyes = eyes if character.clip_set.is_person else None
+    track = take.position[:, row], take.heading[:, row]
+    return Cues(*track, attention, clips, None, aloft, walk, felt, own_eyes, glance)
+
+
+def _perform(
+    take: Take, row: int, character: Character, cues: Cues, who: Individual, solids: Solids
+) -> Performance:
+    assert character.clip_set and cues.gesture is not None
+    clips, rates = add_strokes(take, row, character, cues.gesture, who.phase)
+    ground = _ground_of(solids, cues.position[0])
+    return perform(character.clip_set, replace(cues, gesture=clips, rate=rates), who, ground)
 
 
 def _asked_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:
@@ -85,16 +93,14 @@ def _asked_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:
     return clips
 
 
-def _ground_of(solids: Solids, starts: Floats) -> Ground:
-    """The set's floors, and between them the planes of those who start with none beneath."""
-    floorless = np.isnan(solids.floor_near(starts, FOOT_REACH, FOOT_REACH))
-    planes = np.unique(starts[floorless, 2])
+def _ground_of(solids: Solids, start: Floats) -> Ground:
+    """The set's floors. For one who starts with none beneath, its own plane lies between them."""
+    is_floorless = np.isnan(solids.floor_near(start[None], FOOT_REACH, FOOT_REACH)[0])
 
     def ground(points: Floats) -> Floats:
         heights = _open_floor(solids, points)
-        if len(planes):
-            bare = np.isnan(heights)
-            heights[bare] = planes[np.abs(points[bare, 2:] - planes).argmin(axis=1)]
+        if is_floorless:
+            heights[np.isnan(heights)] = start[2]
         return heights
 
     return ground

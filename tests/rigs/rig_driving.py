@@ -5,7 +5,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from offbook.addon import actions
-from offbook.addon.bake.performance import finish_performances, write_performance
+from offbook.addon.bake.performance import Schedule, finish_performances, write_performance
 from offbook.addon.ownership import Transaction
 from offbook.addon.rigs import RigCache, find_clips, measure
 from offbook.core.perform import Cues, Individual, perform
@@ -46,10 +46,12 @@ def drive(roots, paths, ground=None, attention=None, gesture=None):
     frames = scene.frame_start + np.arange(len(paths[0][0])) * STEP * scene.render.fps
     scene.frame_end = int(frames[-1])
     with Transaction(scene) as undo:
-        for root, figure, performance in zip(roots, figures, performances, strict=True):
-            write_performance(root, figure, performance, frames, undo)
+        performers = [
+            write_performance(root, figure, performance, Schedule(frames), undo)
+            for root, figure, performance in zip(roots, figures, performances, strict=True)
+        ]
         undo.keep()
-        finish_performances(roots)
+        finish_performances(performers)
         undo.commit()
     for root, figure, performance, route in zip(roots, figures, performances, paths, strict=True):
         carry(root, figure, frames, *route, performance.pitch)

@@ -10,13 +10,15 @@ import numpy as np
 from ....core.perform.acting.as_clips import with_action_clips
 from ....core.perform.chunks import Chunker, Columns
 from ....core.perform.members import true_to_soles
+from ....core.perform.memo import digest_of
 from ....core.perform.pose_cache import Library, PoseCache
 from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
 from ....core.world.arrays import Floats, Ints, Mask
 from ....core.world.chance import draw
 from ....core.world.clips import ClipSet
-from ....core.world.take import Take
+from ....core.world.stretches import as_slice
+from ....core.world.take import COLUMNS, Take
 from ....core.world.tracks import Locomotion
 from ....core.world.work import Progress, Work
 from ...baked.crowd_data import Store
@@ -25,8 +27,10 @@ from ...baked.crowds import (
     RECORD,
     baked_crowds,
     hide_area,
+    is_intact,
     members_of,
     modifier_of,
+    played_data,
     remove_members,
 )
 from ...ownership import Kind, Transaction
@@ -62,6 +66,15 @@ def finish_crowds(reading: Reading, written: list[Any], undo: Transaction) -> No
         hide_area(source.obj)
 
 
+def _is_as_written(members: Any, inputs: str) -> bool:
+    """One whose nodes or points were edited is kept, and so never comes here."""
+    modifier = modifier_of(members)
+    if members[RECORD].get("inputs") != inputs or modifier is None or not is_intact(members):
+        return False
+    meshes = (each for each in played_data(members) if each.id_type == "MESH")
+    return all(None not in mesh.materials[:] for mesh in meshes)
+
+
 def _name_for(area: Any) -> str:
     return f"{area.name} Members"
 
@@ -85,7 +98,11 @@ class _Writer:
 
     def write(self, scene: Any) -> Work[Any]:
         area, store, take = self._source.obj, self._store, self._take
+        members, inputs = members_of(scene, area), self._inputs()
+        if inputs and members and _is_as_written(members, inputs):
+            return members
         record = {
+            "inputs": inputs,
             "crowd": area,
             "identity": self._source.crowd.character.identity,
             "rows": self._source.crowd.rows,
@@ -100,12 +117,33 @@ class _Writer:
             tree = playback_tree(store, stored, take.clock)
             chunks = {str(k * stored.chunk_steps): each for k, each in enumerate(stored.chunks)}
             record |= {"members": stored.members, "spools": chunks}
-        members = members_of(scene, area) or self._new_members(scene)
+        members = members or self._new_members(scene)
         _play(members, tree, store.undo)
         if RECORD in members:
             store.undo.callback(members.__setitem__, RECORD, members[RECORD].to_dict())
         members[RECORD] = record
         return members
+
+    def _inputs(self) -> str:
+        """A digest of all that it is written from. Only a built-in cast's can be known."""
+        source, take, first = self._source, self._take, self._first_row
+        if source.obj.offbook.cast is not None:
+            return ""
+        rows = range(first, first + source.crowd.rows)
+        columns = [getattr(take, name) for name in COLUMNS]
+        own = [None if each is None else each[:, as_slice(rows)] for each in columns]
+        records = [
+            each._replace(character=each.character - first)
+            for each in (*take.sittings, *take.feelings)
+            if each.character in rows
+        ]
+        cast = [
+            (actor.study and actor.study.identity, actor.body, actor.scale)
+            for actor in source.actors
+        ]
+        settings = source.obj.name, source.obj.offbook.colour_variation, self._seed, self._scale
+        about = take.clock, take.purposes, self._models, self._looks, self._tilts, CHUNK_POINTS
+        return digest_of(own, records, cast, settings, about, source.crowd)
 
     def _new_members(self, scene: Any) -> Any:
         area, store = self._source.obj, self._store

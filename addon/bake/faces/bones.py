@@ -10,41 +10,40 @@ from ....core.perform.face import Weights
 from ....core.perform.names import words
 from ....core.perform.rotations import LEFT
 from ....core.world.arrays import Floats
-from ....core.world.curves import corners
-from ...ownership import Transaction
 from ...rigs.face_bones import FaceBones, turned
-from ...rigs.parts import parts_of
-from ...rigs.record import record_of
+from ...rigs.parts import is_armature
 from ...scene.characters import Member
-from ..performance.layers import write_layer
-from .strips import TOLERANCE
+from ..performance import Performer
+from ..performance.tracks import lasting_layer, passing_layer
+from .strips import corners_of
 
 WIDE_OPEN = math.radians(13)  # a creature's jaw
 
 
-def write_face_bones(member: Member, weights: Weights, frames: Floats, undo: Transaction) -> None:
+def write_face_bones(member: Member, performer: Performer, weights: Weights) -> None:
     """Of a humanoid."""
     assert member.figure and member.figure.study.humanoid
     humanoid = member.figure.study.humanoid
-    armature = parts_of(member.root)[humanoid.part]
+    stack, frames = performer.stacks[humanoid.part], performer.schedule.frames
+    armature = stack.part
     jaws = (node.name for node in humanoid.nodes_of({"Jaw"}) if node.part == humanoid.part)
     jaw = armature.pose.bones.get(next(jaws, ""))
     bones = FaceBones(armature, humanoid, jaw, _to_head(member, armature))
     values = bones.values(_straightened(weights, frames), len(frames))
-    if values and record_of(armature):
-        write_layer(armature, "Face", values, frames, undo)
+    if values and stack.record:
+        stack.put(lasting_layer("Face", values, frames, performer.schedule))
 
 
-def write_jaws(member: Member, voice: Floats, frames: Floats, undo: Transaction) -> None:
+def write_jaws(member: Member, performer: Performer, voice: Floats) -> None:
     """Of a creature, whose jaw follows the loudness of its voice."""
     if not voice.any():
         return
-    for part in parts_of(member.root):
-        if part.type == "ARMATURE" and record_of(part):
+    for stack in performer.playing().values():
+        if is_armature(part := stack.part):
             named = (bone for bone in part.pose.bones if "jaw" in words(bone.name))
             if jaw := next((bone for bone in named if not bone.constraints), None):
                 values = turned(jaw, _to_head(member, part), np.outer(voice, LEFT * WIDE_OPEN))
-                write_layer(part, "Speech", values, frames, undo)
+                stack.put(passing_layer("Speech", values, performer.schedule))
 
 
 def _to_head(member: Member, armature: Any) -> Floats:
@@ -57,8 +56,7 @@ def _to_head(member: Member, armature: Any) -> Floats:
 
 def _straightened(weights: Weights, frames: Floats) -> Weights:
     """In straight runs, of which only the ends need keys."""
-    ends = corners(list(weights.values()), TOLERANCE)
     return {
         shape: np.interp(frames, frames[kept], values[kept])
-        for (shape, values), kept in zip(weights.items(), ends, strict=True)
+        for (shape, values), kept in zip(weights.items(), corners_of(weights), strict=True)
     }

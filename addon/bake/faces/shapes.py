@@ -23,8 +23,8 @@ class FaceShapes:
     """Those with drivers, or with keys of the animator's own, are left to them."""
 
     def __init__(self, keys: Any) -> None:
-        self._blocks, animation = keys.key_blocks, keys.animation_data
-        mixes, self._whole = _mixes_of(tuple(self._blocks.keys()[1:]))
+        animation = keys.animation_data
+        mixes, self._whole = _mixes_of(tuple(keys.key_blocks.keys()[1:]))
         driven = _shapes_in(animation.drivers if animation else [])
         keyed = _shapes_in(_own_curves(animation) if animation else [])
         mixes = {name: mix for name, mix in mixes.items() if name not in driven}
@@ -32,8 +32,8 @@ class FaceShapes:
         """ARKit's shapes that need no bone. A driver may be waiting for a bone to move."""
         self.mixes: dict[str, Mix] = {name: mix for name, mix in mixes.items() if name not in keyed}
 
-    def values(self, face: Face) -> dict[str, Floats]:
-        """By name, for those that move."""
+    def values(self, face: Face, unbaked: dict[str, float]) -> dict[str, Floats]:
+        """By name, for those that move. `unbaked` has what each holds without a bake."""
         values = {}
         for name, mix in self.mixes.items():
             if parts := [
@@ -44,7 +44,7 @@ class FaceShapes:
                     weight *= 1 - face.closure
                 # Heavy lids or a smile that the animator has set are part of the character.
                 is_mouth = next(iter(mix)).startswith(_OF_THE_MOUTH)
-                rest = self._blocks[name].value * (1 - face.closure * is_mouth)
+                rest = unbaked[name] * (1 - face.closure * is_mouth)
                 if weight.any():
                     values[name] = rest + (1 - rest) * weight
         return values

@@ -4,15 +4,19 @@ import json
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 
-from ....core.world.arrays import Floats
+from ....core.perform.memo import MEMO, digest_of
+from ....core.world.arrays import Floats, Mask
 from ....core.world.curves import corners
 from ... import actions, ownership
 from ...baked import STRIP
 from ...ownership import Transaction
+from ...rigs.keying import Curve, Keyed
 from ...rigs.record import FACE
 from ..motion import fit_strip
-from ..performance.strips import add_layer_strip
+from ..performance.strips import add_strips
+from ..performance.tracks import Schedule, Strip, Track
 
 TRACK = "Offbook Face"
 OLD_TRACK = "Offbook Speech"
@@ -80,37 +84,60 @@ def remove_face_strips(faces: list[FaceStrip]) -> None:
             keys.animation_data_clear()
 
 
+class FaceKeys(NamedTuple):
+    """All that a face's action is to hold."""
+
+    name: str
+    curves: list[Curve]
+    unbaked: dict[str, float]
+    """Of the shapes that it keys."""
+    strip: Strip
+    digest: str
+
+
+def corners_of(values: dict[str, Floats]) -> Mask:
+    """By shape and step, where a key is needed."""
+    return MEMO.get(("corners", digest_of(values)), lambda: corners([*values.values()], TOLERANCE))
+
+
+def face_keys(
+    keys: Any, values: dict[str, Floats], unbaked: dict[str, float], frames: Floats
+) -> FaceKeys:
+    """Each shape's begin where it first leaves the value that it has without a bake."""
+    curves = []
+    for (name, row), kept in zip(values.items(), corners_of(values) if values else (), strict=True):
+        steps = np.flatnonzero(kept)[int(row[0] == row[1] == unbaked[name]) :]
+        path = keys.key_blocks[name].path_from_id("value")
+        curves.append(Curve(path, 0, frames[steps], row[steps]))
+    own, strip = {name: unbaked[name] for name in values}, Schedule(frames).throughout(TRACK)
+    digest = digest_of(Keyed(curves).digest, own, strip)
+    return FaceKeys(f"{keys.user.name} Face (Offbook)", curves, own, strip, digest)
+
+
 def write_face_strip(
-    keys: Any,
-    values: dict[str, Floats],
-    earlier: FaceStrip | None,
-    frames: Floats,
-    undo: Transaction,
+    keys: Any, face: FaceKeys, earlier: FaceStrip | None, undo: Transaction
 ) -> bool:
     """Key some shapes, which must be as they were unbaked. Says if the earlier strip plays on."""
     if keys.animation_data is None:
         keys.animation_data_create()
         undo.callback(keys.animation_data_clear)
     before = earlier.strip.action if earlier else None
-    action = undo.action(f"{keys.user.name} Face (Offbook)", before, "KEY")
-    shapes = [keys.key_blocks[name] for name in values]
-    action[FACE] = json.dumps({shape.name: shape.value for shape in shapes})
-    for shape, row, kept in zip(
-        shapes, values.values(), corners([*values.values()], TOLERANCE), strict=True
-    ):
-        undo.callback(setattr, shape, "value", shape.value)
-        curve = actions.new_fcurve(action, shape.path_from_id("value"), 0, "Face")
-        actions.set_keys(curve, frames[kept], row[kept])
+    action = undo.action(face.name, before, "KEY")
+    action[FACE] = json.dumps(face.unbaked)
+    for (name, value), curve in zip(face.unbaked.items(), face.curves, strict=True):
+        undo.callback(setattr, keys.key_blocks[name], "value", value)
+        made = actions.new_fcurve(action, curve.path, 0, "Face")
+        actions.set_keys(made, curve.frames, curve.values)
+    undo.filled(action, face.digest)
     if earlier and action == before:
         for named in (each for each in (earlier.track, earlier.strip) if each.name == OLD_TRACK):
             undo.change(named, "name", TRACK)
-        fit_strip(earlier.strip, undo)
+        fit_strip(earlier.strip, face.strip.first, face.strip.last, undo)
         return True
     tracks = keys.animation_data.nla_tracks
     track = tracks.new()
     undo.callback(tracks.remove, track)
     track.name = TRACK
-    add_layer_strip(track, action, frames)
-    track.strips[0].blend_type = "REPLACE"
+    add_strips(track, track.name, action, Track(TRACK, Keyed(face.curves), [face.strip]))
     undo.seal_part(action, STRIP, track.strips[0])
     return False

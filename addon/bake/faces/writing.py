@@ -12,16 +12,17 @@ from ....core.world.take import Take
 from ....core.world.work import Work
 from ...ownership import Transaction
 from ...scene.read import Reading
+from ..performance import Performer
 from .bones import write_face_bones, write_jaws
 from .shapes import FaceShapes, give_own_mesh, mesh_users
-from .strips import FaceStrip, shaped_parts, strips_on, write_face_strip
+from .strips import FaceStrip, face_keys, shaped_parts, strips_on, write_face_strip
 
 
 def write_faces(
     reading: Reading,
     take: Take,
     performances: dict[int, Performance],
-    frames: Floats,
+    performers: dict[int, Performer],
     undo: Transaction,
 ) -> Work[list[FaceStrip]]:
     """Returns the strips that are no longer needed, to remove once the bake has succeeded."""
@@ -32,7 +33,7 @@ def write_faces(
         for row, member in members.items()
         if parts[row] or member.figure
     }
-    users, stale = mesh_users(), []
+    users, stale, frames = mesh_users(), [], take.clock.step_frames
     for row in (row for row, face in faces.items() if face.is_acting):
         for part in parts[row]:
             if FaceShapes(part.data.shape_keys).mixes:
@@ -51,9 +52,9 @@ def write_faces(
                 stale += [each for each in strips_on(keys) if not each.is_edited]
         if member.figure and member.figure.study.humanoid:
             if rest := {shape: row for shape, row in face.weights.items() if shape not in shown}:
-                write_face_bones(member, rest, frames, undo)
+                write_face_bones(member, performers[row], rest)
         elif member.figure and JAW_OPEN not in shown:
-            write_jaws(member, loudness(take, reading.stage.semantics, row), frames, undo)
+            write_jaws(member, performers[row], loudness(take, reading.stage.semantics, row))
         yield None
     return stale
 
@@ -65,11 +66,15 @@ def _write_shapes(
     earlier = strips_on(keys)
     if any(each.is_edited for each in earlier):
         return []
-    for each in earlier:
-        for name, value in each.unbaked.items():
-            undo.change(keys.key_blocks[name], "value", value)
-    values = shapes.values(face)
-    if values and write_face_strip(keys, values, next(iter(earlier), None), frames, undo):
+    recorded = {name: value for each in earlier for name, value in each.unbaked.items()}
+    unbaked = {shape.name: shape.value for shape in keys.key_blocks} | recorded
+    keyed = face_keys(keys, shapes.values(face, unbaked), unbaked, frames)
+    if len(earlier) == 1 and undo.holds(earlier[0].strip.action, keyed.digest):
+        undo.name(earlier[0].strip.action, keyed.name)
+        return []
+    for name, value in recorded.items():
+        undo.change(keys.key_blocks[name], "value", value)
+    if keyed.curves and write_face_strip(keys, keyed, next(iter(earlier), None), undo):
         return earlier[1:]
     return earlier
 

@@ -26,7 +26,7 @@ from ...ownership import (
     read_record,
     snapshot,
 )
-from ...rigs.record import keeper_of, our_strips, our_tracks
+from ...rigs.record import keeper_of, our_strips
 from ...sequences import frames_of, strips_of
 from .. import scattering, sounds
 from ..faces import face_strips
@@ -123,7 +123,7 @@ def _take_over_keys(moved: list[Any], parts: list[Any], undo: Transaction) -> No
             if track is not None and (user.blend_in or user.blend_out or user.use_reverse):
                 undo.take_over(action, theirs=_keys(True))
     for part in parts:
-        strips = [strip for track in our_tracks(part) for strip in our_strips(track)]
+        strips = our_strips(part)
         is_replayed = any(s.blend_in or s.blend_out or s.use_reverse or s.modifiers for s in strips)
         undo.take_over(
             keeper_of(part), theirs=_keys(is_replayed or digests.performance_edited(part))

@@ -11,7 +11,7 @@ Values = dict[Channel, Floats]
 
 
 def adjustments(figure: Figure, correction: Correction | None) -> tuple[Values, Values]:
-    """Even rows from the first step to the last: any matched motion, and what goes over it."""
+    """A row for each of the correction's steps: any matched motion, and what goes over it."""
     study, strides = figure.study, figure.clip_set.strides
     if correction is None:
         return {}, {}

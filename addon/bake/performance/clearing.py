@@ -1,29 +1,21 @@
-"""Removes performances, and tells whether one has been edited."""
+"""Removes performances."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from ... import actions
 from ...ownership import Transaction
 from ...rigs.parts import animated, parts_of
 from ...rigs.record import (
-    RETIRED,
     STRIPS,
     Record,
     keeper_of,
     our_strips,
     our_tracks,
     record_of,
+    strips_by_track,
 )
+from ...rigs.shelf import unshelve_clips
 from .making_room import restore_values
-
-
-def retire(tracks: list[Any], undo: Transaction) -> None:
-    """Silence an earlier bake's tracks and free their names, until `finish_performances`."""
-    for track in tracks:
-        undo.change(track, "mute", True)
-        for named in (track, *our_strips(track)):
-            undo.change(named, "name", RETIRED + named.name)
 
 
 def seal_strips(part: Any, undo: Transaction) -> None:
@@ -31,41 +23,33 @@ def seal_strips(part: Any, undo: Transaction) -> None:
     undo.seal_part(keeper_of(part), STRIPS, strips)
 
 
-def finish_performances(roots: Iterable[Any]) -> None:
-    """Remove what `write_performance` replaced. Call it once, when nothing more can fail."""
-    for part in (part for root in roots for part in animated(parts_of(root))):
-        tracks = {our_strips(track)[0].name: track for track in our_tracks(part)}
-        retired = {name: track for name, track in tracks.items() if name.startswith(RETIRED)}
-        for name, track in retired.items():
-            if heir := tracks.get(name.removeprefix(RETIRED)):
-                heir.name, heir.lock = track.name.removeprefix(RETIRED), track.lock
-        _remove(part, list(retired.values()))
-
-
 def clear_performance(root: Any) -> None:
     """Put a character back as it was before its first bake."""
     for part in animated(parts_of(root)):
-        _remove(part, our_tracks(part))
+        remove_tracks(part, our_tracks(part))
 
 
 def performed_actions(root: Any) -> set[Any]:
-    tracks = (track for part in animated(parts_of(root)) for track in our_tracks(part))
-    return {strip.action for track in tracks for strip in our_strips(track)} - {None}
+    strips = (strip for part in animated(parts_of(root)) for strip in our_strips(part))
+    return {strip.action for strip in strips} - {None}
 
 
-def _remove(part: Any, tracks: list[Any]) -> None:
-    if not tracks:
-        return
-    record = record_of(part)
-    animation = part.animation_data
-    animation.use_tweak_mode = False
+def remove_tracks(part: Any, tracks: list[Any]) -> None:
+    """Of ours. With the last of them, the part is put back as it was."""
+    ours, animation = strips_by_track(part), part.animation_data
+    is_last = len(tracks) == len(ours)
+    record = record_of(part) if is_last else None
+    if tracks:
+        animation.use_tweak_mode = False
+    if is_last:
+        unshelve_clips(part)
     for track in tracks:
-        for strip in our_strips(track):
+        for strip in ours[track]:
             track.strips.remove(strip)
         if not track.strips:
             track.is_solo = False
             animation.nla_tracks.remove(track)
-    if record is not None and not our_tracks(part):
+    if record is not None:
         _restore(part, record)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from ... import actions, baked
 from ...ownership import Transaction
 from ...rigs.parts import read_property, write_property
-from ...rigs.record import Record, is_ours, our_strips
+from ...rigs.record import Record, is_ours, our_tracks
 from ..motion import let_all_tracks_play
 from .acting import is_clip
 from .played import Played
@@ -24,7 +24,7 @@ def make_room(
 
     With By Hand ranges, its action plays only in those, from a strip.
     """
-    values = {path: _numbers(part, path) for path in sorted(paths)}
+    values = {path: read_numbers(part, path) for path in sorted(paths)}
     undo.callback(restore_values, part, values)
     if earlier is not None:
         record = replace(earlier, values=values | earlier.values)
@@ -46,22 +46,21 @@ def make_room(
 
 def rest_unkeyed(part: Any, index: int, played: Played) -> None:
     for channel, rest in played.unkeyed.items():
-        if channel.part == index and _numbers(part, channel.path) != rest.tolist():
+        if channel.part == index and read_numbers(part, channel.path) != rest.tolist():
             write_property(part, channel.path, rest)
 
 
 def acting_tracks(part: Any, paths: set[str]) -> list[Any]:
     """The animator's tracks that play on some of the paths, from the lowest up."""
-    tracks = (
-        each for each in part.animation_data.nla_tracks if not (each.mute or our_strips(each))
-    )
+    ours = our_tracks(part)
+    tracks = (each for each in part.animation_data.nla_tracks if not (each.mute or each in ours))
     return [track for track in tracks if any(_share_of(strip, paths) for strip in track.strips)]
 
 
 def restore_values(part: Any, values: dict[str, list[float]]) -> None:
     for path, numbers in values.items():
         # A bone may have been renamed or deleted since.
-        if _numbers(part, path) not in ([], numbers):
+        if read_numbers(part, path) not in ([], numbers):
             write_property(part, path, numbers)
 
 
@@ -97,6 +96,6 @@ def _share_of(user: Any, paths: set[str]) -> float:
     return len(paths.intersection(curve.data_path for curve in curves)) / max(len(paths), 1)
 
 
-def _numbers(part: Any, path: str) -> list[float]:
+def read_numbers(part: Any, path: str) -> list[float]:
     numbers = read_property(part, path)
     return [] if numbers is None else list(numbers.tolist())

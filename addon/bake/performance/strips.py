@@ -1,72 +1,74 @@
-"""NLA strips that span the shot."""
+"""Adds NLA strips, and names them."""
 
+import math
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
-import numpy as np
-
-from ....core.world.arrays import TINY, Floats
 from ... import actions
-from ...rigs.keying import write_curve
+from ...rigs.keying import fill_curve
+from .tracks import INFLUENCE, TIME, Strip, Track
+
+LONGEST_NAME = 56  # bytes, which leaves room for a number in Blender's 63
 
 
-def influences(weights: Floats) -> Floats:
-    """For strips that each replace a share of those below, what gives these weights."""
-    so_far = np.cumsum(weights, axis=1)
-    # The lowest strip in use must be whole until the one above it is, between keys too.
-    padded = np.pad(weights > 0, ((1, 1), (0, 0)))
-    nearly_in_use = padded[:-2] | padded[2:]
-    return np.where(so_far > 0, weights / np.maximum(so_far, TINY), nearly_in_use)
+def add_strips(nla_track: Any, name: str, action: Any, track: Track) -> None:
+    """To an empty track, and all under one name, which Blender numbers."""
+    for strip in track.strips:
+        # It is made just clear of the one before, and then moved up to it.
+        made = nla_track.strips.new(name, math.ceil(strip.first) + 1, action)
+        made.name = name
+        actions.assign(made, action)
+        made.use_sync_length = False
+        made.extrapolation, made.blend_type = strip.extrapolation, track.blend
+        place_strip(made, strip.first, strip.last, track.clip_frames)
+        _key_controls(made, strip, track.loops)
 
 
-def add_clip_strip(
-    track: Any, action: Any, length: float, frames: Floats, phases: Floats, influence: Floats
-) -> None:
-    """Play an action, `length` frames long, at keyed phases and with a keyed influence."""
-    strip = _add_strip(track, action, frames)
-    strip.action_frame_start, strip.action_frame_end = 0, length
-    strip.frame_start_ui = frames[0]
-    strip.scale = _span(frames) / length
-    strip.use_animated_influence = strip.use_animated_time = True
-    strip.use_animated_time_cyclic = bool(phases.min() < 0 or phases.max() > 1)
-    times = (phases - np.floor(phases.min())) * length
-    # Time matters only while the strip shows, and a straight line elsewhere needs no keys.
-    shows = np.convolve(influence > 0, np.ones(3))[1:-1] > 0
-    times = np.interp(frames, frames[shows], times[shows])
-    for path, values in (("influence", influence), ("strip_time", times)):
-        curve = strip.fcurves.find(path)
-        curve.keyframe_points.clear()
-        write_curve(curve, frames, values)
-
-
-def add_layer_strip(track: Any, action: Any, frames: Floats) -> None:
-    """Add an action, keyed in the timeline's own frames, to what the strips below give."""
-    strip = _add_strip(track, action, frames)
-    strip.action_frame_end = frames[0] + _span(frames)
-    strip.action_frame_start = frames[0]
+def place_strip(strip: Any, first: float, last: float, clip_frames: float = 0.0) -> None:
+    """With no clip's length, it plays its action in the timeline's own frames."""
+    start, end = (0, clip_frames) if clip_frames else (first, last)
     # Each end is clamped by the other, so whichever way they move, one must be set twice.
-    strip.action_frame_end = frames[0] + _span(frames)
-    strip.frame_start_ui = frames[0]
-    strip.blend_type = "COMBINE"
+    strip.action_frame_end, strip.action_frame_start = end, start
+    strip.action_frame_end = end
+    if clip_frames:
+        strip.scale = (last - first) / clip_frames
+    strip.frame_start_ui = first
+    strip.frame_start, strip.frame_end = first, last  # exactly, or a frame might fall between two
 
 
-def add_blended_strip(track: Any, action: Any, frames: Floats, influence: Floats) -> None:
-    """The same, in place of a keyed share of what they give."""
-    add_layer_strip(track, action, frames)
-    strip = track.strips[0]
-    strip.blend_type, strip.use_animated_influence = "REPLACE", True
-    curve = strip.fcurves.find("influence")
-    curve.keyframe_points.clear()
-    write_curve(curve, frames, influence)
+def strip_names(tracks: list[Track], taken: set[str]) -> list[list[str]]:
+    """For each track. No two of an object's may be alike, and the earlier gets the plainer."""
+    names, taken = [[""] * len(track.strips) for track in tracks], set(taken)
+    places = [
+        (strip.first, level, place)
+        for level, track in enumerate(tracks)
+        for place, strip in enumerate(track.strips)
+    ]
+    for _, level, place in sorted(places):
+        track = tracks[level]
+        choices = _names_for(track.strips[place].name, track.label, names[level])
+        names[level][place] = next(name for name in choices if name not in taken)
+        taken.add(names[level][place])
+    return names
 
 
-def _add_strip(track: Any, action: Any, frames: Floats) -> Any:
-    strip = track.strips.new(track.name, int(frames[0]), action)
-    strip.name = track.name
-    actions.assign(strip, action)
-    strip.use_sync_length = False
-    strip.extrapolation = "HOLD"
-    return strip
+def _names_for(name: str, label: str, on_its_track: list[str]) -> Iterator[str]:
+    yield (plain := _shortened(name))
+    if name != label and plain not in on_its_track:
+        yield (plain := _shortened(f"{name} ({label})"))
+    yield from (f"{plain} {number}" for number in count(2))
 
 
-def _span(frames: Floats) -> float:
-    return max(float(frames[-1] - frames[0]), 1.0)
+def _shortened(name: str) -> str:
+    return name.encode()[:LONGEST_NAME].decode(errors="ignore")
+
+
+def _key_controls(made: Any, strip: Strip, loops: bool) -> None:
+    paths = {curve.path for curve in strip.controls}
+    made.use_animated_influence, made.use_animated_time = INFLUENCE in paths, TIME in paths
+    made.use_animated_time_cyclic = loops
+    for control in strip.controls:
+        curve = made.fcurves.find(control.path)
+        curve.keyframe_points.clear()
+        fill_curve(curve, control)

@@ -35,13 +35,13 @@ def gestures_of(
 ) -> Iterator[tuple[int, Keyframes, bool]]:
     """Each one's first step, its keys, and whether it is the left hand's."""
     last, free_from = -1, -np.inf
-    for number, speech in enumerate(speeches):
+    for speech in speeches:
         count = len(gestures.GESTURES)
         for place, stress in enumerate(stresses(loudness_during(speech, semantics))):
             step = speech.start + stress
             if step < free_from or step >= len(felt):
                 continue
-            chances = who.chances(f"gesture {number} {place}", count + 1)
+            chances = who.chances(f"gesture {speech.words} {place}", count + 1)
             suited = _suitability(_sentence_at(speech, stress), felt[step])
             scores = np.array(
                 [max(suited.get(each, 0) for each in own.suits) for own in gestures.GESTURES]

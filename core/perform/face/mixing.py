@@ -7,6 +7,7 @@ import numpy as np
 
 from ...world.arrays import Floats
 from ...world.clock import STEPS_PER_SECOND
+from ...world.curves import DECIMALS
 from ...world.feelings import CALM, strengths
 from ...world.stage import Stage
 from ...world.take import Take
@@ -22,7 +23,7 @@ PARTING = ("jawOpen", "mouthLowerDown", "mouthUpperUp", "mouthFunnel", "mouthStr
 """The shapes that part the lips."""
 EASED_MOUTH, EASED_PARTING = 0.35, 0.55  # of an expression, that gives way to speech
 PRESSED = {"mouthPress": 0.5}
-SLIGHTEST = 0.02  # a shape that never goes further is left out
+SLIGHTEST = 0.01  # of a shape: any less is none
 _LOOKS = (
     {"eyeLookOutLeft": 1, "eyeLookInRight": 1},
     {"eyeLookInLeft": 1, "eyeLookOutRight": 1},
@@ -68,7 +69,8 @@ def face_of(stage: Stage, take: Take, row: int, eyes: Floats | None) -> Face:
     left, up = eyes.T / EYE_RANGE
     for look, turned in zip(_LOOKS, (left, -left, up, -up), strict=True):
         weights |= shown(look, np.clip(turned, 0, 1))
-    moving = {shape: values for shape, values in weights.items() if values.max() > SLIGHTEST}
+    seen = {shape: values * (values > SLIGHTEST) for shape, values in weights.items()}
+    moving = {shape: values.round(DECIMALS) for shape, values in seen.items() if values.any()}
     return Face(moving, closure, is_acting)
 
 
