@@ -91,7 +91,7 @@ def without_postures(humanoids: list[Watched]) -> Iterator[None]:
         for armature in (each.armature for each in humanoids):
             index = index_of(armature)
             for track, strips in strips_by_track(armature).items():
-                if index.label_of(strips[0]) == LAYER:
+                if index.label_of(track, strips[0]) == LAYER:
                     _mute(track, undo)
         yield
 

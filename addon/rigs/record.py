@@ -57,9 +57,10 @@ class Index:
     layouts: dict[str, str] = field(default_factory=dict)
     """By that label, a digest of the track's strips."""
 
-    def label_of(self, strip: Any) -> str:
+    def label_of(self, track: Any, strip: Any) -> str:
         """Earlier releases named a strip for its track, as a bake still does until it ends."""
-        return self.labels.get(strip.name) or without_number(strip.name).removeprefix(TRACK_PREFIX)
+        name = strip.name if strip.name.startswith(TRACK_PREFIX) else track.name
+        return self.labels.get(strip.name) or without_number(name).removeprefix(TRACK_PREFIX)
 
     def store(self, action: Any) -> None:
         action[INDEX] = json.dumps(vars(self))

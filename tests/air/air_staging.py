@@ -70,11 +70,9 @@ def weight_of(obj, purpose):
     for frame in range(scene.frame_start, scene.frame_end + 1):
         weight = 0.0
         for track in tracks:
-            curve = track.strips[0].fcurves.find("influence")
-            if track.strips[0].blend_type == "REPLACE" and track.strips[0].fcurves.find(
-                "strip_time"
-            ):
-                share = curve.evaluate(frame) if curve else track.strips[0].influence
-                weight += ((track.name == f"Offbook {purpose}") - weight) * share
+            for strip in [s for s in track.strips if s.frame_start <= frame <= s.frame_end][:1]:
+                if strip.blend_type == "REPLACE" and strip.fcurves.find("strip_time"):
+                    share = strip.fcurves.find("influence").evaluate(frame)
+                    weight += ((track.name == f"Offbook {purpose}") - weight) * share
         weights.append(weight)
     return np.array(weights)

@@ -45,7 +45,7 @@ class Stack:
         self._below: Any = None
         strips = strips_by_track(part)
         self._spare = list(strips)
-        self._earlier = {self._index.label_of(own[0]): track for track, own in strips.items()}
+        self._earlier = {self._index.label_of(each, own[0]): each for each, own in strips.items()}
         # With an action deleted, nothing has made sure that the strips are as they were written.
         is_whole = all(strip.action for own in strips.values() for strip in own)
         self._layouts = self._index.layouts if is_whole else {}

@@ -38,18 +38,13 @@ def place_strip(strip: Any, first: float, last: float, clip_frames: float = 0.0)
 
 
 def strip_names(tracks: list[Track], taken: set[str]) -> list[list[str]]:
-    """For each track. No two of an object's may be alike, and the earlier gets the plainer."""
-    names, taken = [[""] * len(track.strips) for track in tracks], set(taken)
-    places = [
-        (strip.first, level, place)
-        for level, track in enumerate(tracks)
-        for place, strip in enumerate(track.strips)
-    ]
-    for _, level, place in sorted(places):
-        track = tracks[level]
-        choices = _names_for(track.strips[place].name, track.label, names[level])
-        names[level][place] = next(name for name in choices if name not in taken)
-        taken.add(names[level][place])
+    """For each track. No two of an object's may be alike, and the higher gets the plainer."""
+    names, taken = [list[str]() for _ in tracks], set(taken)
+    for track, own in zip(reversed(tracks), reversed(names), strict=True):
+        for strip in track.strips:
+            choices = _names_for(strip.name, track.label, own)
+            own.append(next(name for name in choices if name not in taken))
+            taken.add(own[-1])
     return names
 
 
