@@ -29,6 +29,15 @@ def new_action(name: str, id_type: str = "OBJECT") -> Any:
     return action
 
 
+def copied(action: Any, name: str) -> Any:
+    """Of one that `new_action` made."""
+    copy = action.copy()
+    copy.name = name
+    if HAS_SLOTS:
+        copy.slots[0].name_display = name
+    return copy
+
+
 def slot_of(user: Any) -> Any:
     """The slot that animation data or an NLA strip plays, or None where there are no slots."""
     return user.action_slot if HAS_SLOTS else None

@@ -15,14 +15,14 @@ from ...core.world.arrays import Floats, Ints
 from ...core.world.clock import STEPS_PER_SECOND
 from ...core.world.curves import Keys
 from ...core.world.smoothing import dilated
-from .. import actions, baked
+from .. import baked
+from ..ownership import keyed_paths
 from ..rigs.driving import layer_values
 from ..rigs.humanoids import Humanoid
 from ..rigs.kinematics import Kinematics, is_held, quaternions_of, transforms
 from ..rigs.motion import QUATERNION, continuous
 from ..rigs.record import is_ours
 from ..scene.characters import Member
-from ..scene.conflicts import own_curves
 from ..scene.roles import ancestors
 from ..scene.timeline import may_move
 from .performance import Performer, Schedule
@@ -75,11 +75,7 @@ class Posed:
 
 def is_acted(armature: Any) -> bool:
     """Whether keys of the animator's own play on its bones."""
-    animation = armature.animation_data
-    tracks = (track for track in animation.nla_tracks if not track.mute)
-    played = (user.action for user in (animation, *(s for t in tracks for s in t.strips)))
-    own = (action for action in played if action and not is_ours(action))
-    return any(c.data_path.startswith("pose.") for each in own for c in actions.fcurves(each))
+    return any(path.startswith("pose.") for path in _own_paths(armature))
 
 
 def worked_out(
@@ -106,7 +102,11 @@ def worked_out(
 
     def sample() -> Floats:
         world = kinematics.matrices(held | evaluated(tracks, frames[steps]), roots @ within)
-        return np.concatenate([world[:, bones, :3], roots[:, None, :3]], axis=1)
+        # With the steps together in memory, as they are there.
+        watched = np.empty((3, 4, len(bones) + 1, len(steps))).transpose(3, 2, 0, 1)
+        for column, matrices in enumerate([*(world[:, bone] for bone in bones), roots]):
+            watched[:, column] = matrices[:, :3]
+        return watched
 
     played = [(track.keys.digest, track.layout) for track in tracks]
     return steps, digest_of(kinematics, sorted(held.items()), played, roots, within, frames), sample
@@ -139,6 +139,16 @@ def _layers(posed: Posed, posture: Posture, schedule: Schedule) -> dict[int, Tra
     return {part: passing_layer(LAYER, values[part], schedule) for part in sorted(values)}
 
 
+def _own_paths(obj: Any) -> set[str]:
+    """What the animator's own keys play on."""
+    if (animation := obj.animation_data) is None:
+        return set()
+    tracks = (track for track in animation.nla_tracks if not track.mute)
+    played = {user.action for user in (animation, *(s for t in tracks for s in t.strips))}
+    own = (action for action in played if action and not is_ours(action))
+    return set().union(*(keyed_paths(action) - baked.baked_paths(action) for action in own))
+
+
 def _is_left_alone(member: Member, armature: Any) -> bool:
     """Whether it plays the bake's keys and nothing else."""
     root = member.root
@@ -147,7 +157,7 @@ def _is_left_alone(member: Member, armature: Any) -> bool:
     line = [armature, *ancestors(armature)]
     for obj in line[: line.index(root) + 1]:
         animation, is_placed = obj.animation_data, obj.parent and obj.parent_type != "OBJECT"
-        is_moved = any(not curve.data_path.startswith("pose.") for curve in own_curves(obj))
+        is_moved = any(not path.startswith("pose.") for path in _own_paths(obj))
         is_weak = animation and animation.action and animation.action_influence != 1
         if is_held(obj) or is_placed or is_moved or is_weak:
             return False

@@ -40,7 +40,7 @@ class Transaction:
         self._names: dict[Any, str] = {}
         self._added: list[Any] = []
         self._backups: list[Any] = []
-        self._filled: set[Any] = set()
+        self._filled: dict[Any, str] = {}
         self._unwanted: set[Any] = set()
         self._released: set[Any] = set()
         self._left: list[Any] = []
@@ -167,7 +167,7 @@ class Transaction:
             self._backups.append(backup)
             self.callback(_restore_action, action, backup)
             seal.empty_seal(action)
-            self._filled.discard(action)
+            self._filled.pop(action, None)
             actions.remove_fcurves(action, seal.keyed_paths(action))
         else:
             action = self.add(actions.new_action(name, id_type))
@@ -177,7 +177,11 @@ class Transaction:
     def filled(self, action: Any, content: str) -> None:
         """Note a digest of what an action has been given. Its keys must all be of one kind."""
         seal.note_content(action, content)
-        self._filled.add(action)
+        self._filled[action] = content
+
+    def filled_with(self, content: str) -> Any:
+        """An action that has just been given it, which is quicker to copy than to key, or None."""
+        return next((action for action, own in self._filled.items() if own == content), None)
 
     def holds(self, action: Any, content: str, players: int = 1) -> bool:
         """Whether an action that is known not to have been edited needs no writing."""

@@ -89,12 +89,8 @@ def _changes(
     keyed = compose(inverse(carried), turns[:, [each.joint for each in own]])
     axes = before[:, [each.watched for each in own], :, :3]
     # In a mirrored bone, the same turn goes the other way round.
-    axes = (
-        axes
-        / length(axes[..., 0])[..., None, None]
-        * np.sign(np.linalg.det(axes[0]))[:, None, None]
-    )
-    local = shortest(in_axes(keyed, axes))
+    factors = np.sign(np.linalg.det(axes[0])) / length(axes[..., 0])
+    local = shortest(in_axes(keyed, axes * factors[..., None, None]))
     places = before[..., 3][:, controls.joints[:count]]
     moved = places + posture.moves(skeleton, places)
 

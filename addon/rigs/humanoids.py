@@ -15,7 +15,16 @@ from ...core.perform.library.reference import (
     humanoid_skeleton,
     retarget,
 )
-from ...core.perform.rotations import LEFT, about, compose, from_axes, level_axes, rotate, to_axes
+from ...core.perform.rotations import (
+    LEFT,
+    about,
+    compose,
+    from_axes,
+    level_axes,
+    rotate,
+    shortest,
+    to_axes,
+)
 from ...core.perform.skeleton.calibration import calibrate
 from ...core.perform.skeleton.mapping import Slots, is_at_ease
 from ...core.perform.skeleton.slots import BODY, DIGITS, sided
@@ -78,7 +87,7 @@ class Humanoid:
         )
         neutral = to_axes(compose(about(UP, np.array(self.facing)), build.neutral))
         from_reference = rotations(self.controls.rest[own]).swapaxes(1, 2) @ neutral
-        turns = from_axes(rotations(watched[:, own]) @ from_reference)
+        turns = shortest(compose(from_axes(rotations(watched))[:, own], from_axes(from_reference)))
         return Joints(build, watched[..., 3][:, own] * scale, turns, ground, heading)
 
     @property

@@ -66,18 +66,18 @@ class Kinematics:
 
         `placed` is the armature's own matrix in each pose.
         """
-        shape = len(self.paths), len(placed)
-        locations, turns, scales = (np.zeros((*shape, width)) for width in (3, 4, 3))
-        for bone, (location, rotation, scale) in enumerate(self.paths):
-            locations[bone] = 0 if self.is_connected[bone] else values[location]
-            turns[bone] = quaternions_of(self.modes[bone], values[rotation])
-            scales[bone] = values[scale]
-        local = self.offsets[:, None] @ transforms(locations, turns, scales)
-        world = np.concatenate([local, placed[None]])
-        for depth in range(self.depths.max() + 1):
-            own = np.flatnonzero(self.depths == depth)
-            world[own] = world[self.parents[own]] @ local[own]
-        return world[:-1].swapaxes(0, 1)
+        # Poses go along the last axis, where NumPy is several times quicker than on small matrices.
+        world = np.zeros((4, 4, len(self.paths) + 1, len(placed)))
+        world[3, 3], world[:, :, -1] = 1, np.moveaxis(placed, 0, -1)
+        for bone in np.argsort(self.depths, kind="stable").tolist():
+            location, rotation, scale = (values[path] for path in self.paths[bone])
+            rest = _product(world[:3, :, self.parents[bone]], self.offsets[bone, :3, :, None])
+            basis = np.zeros((3, 4, max(len(location), len(rotation), len(scale))))
+            turns = unit(quaternions_of(self.modes[bone], rotation))
+            basis[:, :3] = to_axes(turns).transpose(1, 2, 0) * scale.T
+            basis[:, 3] = 0 if self.is_connected[bone] else location.T
+            world[:3, :, bone] = _product(rest, basis)
+        return world[:, :, :-1].transpose(3, 2, 0, 1)
 
 
 def is_held(obj: Any) -> bool:
@@ -105,6 +105,13 @@ def transforms(locations: Floats, turns: Floats, scales: Floats) -> Floats:
     matrices[..., :3, :3] = to_axes(unit(turns)) * scales[..., None, :]
     matrices[..., :3, 3], matrices[..., 3, 3] = locations, 1
     return matrices
+
+
+def _product(outer: Floats, inner: Floats) -> Floats:
+    """Of affine matrices, by row, column and pose."""
+    product = outer[:, :1] * inner[0] + outer[:, 1:2] * inner[1] + outer[:, 2:3] * inner[2]
+    product[:, 3] += outer[:, 3]
+    return product
 
 
 def _is_plain(pose_bone: Any) -> bool:

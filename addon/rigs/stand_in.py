@@ -47,6 +47,7 @@ class StandIn:
     def __init__(self, parts: list[Any], layer: Any) -> None:
         self.parts, self._animated = parts, animated(parts)
         self._layer = layer
+        self._setters: dict[Channel, Callable[[list[float]], None]] = {}
         self._modifiers = [each for part in parts for each in part.modifiers if each.show_viewport]
         deformers = (each for part in parts for each in part.modifiers if each.type == "ARMATURE")
         self._armatures = {each: each.object for each in deformers}
@@ -56,7 +57,7 @@ class StandIn:
 
     def pose(self, pose: Pose) -> None:
         for channel, values in pose.items():
-            write_property(self._animated[channel.part], channel.path, values.tolist())
+            self._setter(channel)(values.tolist())
 
     def sample(self, poses: dict[Channel, Floats]) -> Floats:
         """Play rows of values. The copy is left in the last pose."""
@@ -145,11 +146,14 @@ class StandIn:
 
     def _setter(self, channel: Channel) -> Callable[[list[float]], None]:
         """A transform's path is followed once, since that takes longer than setting it."""
-        owner = self._animated[channel.part]
-        current = owner.path_resolve(channel.path)
-        if isinstance(current, Vector | Quaternion | Euler):
-            return partial(current.__setitem__, slice(None))
-        return partial(write_property, owner, channel.path)
+        if channel not in self._setters:
+            owner = self._animated[channel.part]
+            current = owner.path_resolve(channel.path)
+            if isinstance(current, Vector | Quaternion | Euler):
+                self._setters[channel] = partial(current.__setitem__, slice(None))
+            else:
+                self._setters[channel] = partial(write_property, owner, channel.path)
+        return self._setters[channel]
 
     def _show_skin(self, show: bool) -> None:
         for modifier in self._modifiers:

@@ -35,5 +35,10 @@ class Posture:
 
     def in_axes(self, axes: Floats, scale: float) -> "Posture":
         """In another space, in which this one's axes are the columns of a matrix."""
-        turns = np.concatenate([self.turns[..., :1], self.turns[..., 1:] @ axes.T], axis=-1)
+        turns = np.concatenate([self.turns[..., :1], _times(self.turns[..., 1:], axes)], axis=-1)
         return Posture(self.shift @ axes.T * scale, turns)
+
+
+def _times(vectors: Floats, axes: Floats) -> Floats:
+    """As one product, and not one for each step."""
+    return (vectors.reshape(-1, 3) @ axes.T).reshape(vectors.shape)

@@ -103,6 +103,7 @@ def test_an_importers_default_clip_is_stashed(scene, outside_data, file):
 @pytest.mark.parametrize("track", ["Offbook Walk", "Person Wave"])
 def test_a_soloed_track_does_not_freeze_the_next_bake(scene, mia, track):
     bake()
+    actions.stash(mia.animation_data, bpy.data.actions["Person Wave"])
     mia.animation_data.nla_tracks[track].is_solo = True
     bake()
     assert place(mia, 48)[1] < -1 and swing(mia, "Thigh.L") > 0.1

@@ -9,6 +9,7 @@ import numpy as np
 from ....core.perform.pose_cache import Snapshot
 from ....core.perform.rotations import level_axes
 from ....core.world.arrays import Floats, transform
+from ....core.world.feelings import Mood
 from ....core.world.messages import OffbookError
 from ....core.world.work import Work
 from ...baked.crowd_data import EXACT_IN_A_FLOAT, Store
@@ -26,9 +27,9 @@ def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[t
         layer = rig.show_as_rendered()
         mesh = _joined(store.mesh("Model"), layer)
         _check_size(actor, len(mesh.vertices), len(wanted))
-        for snapshot in (each for each in wanted if each not in actor.taken):
+        for snapshot, pose in _poses(motions, [each for each in wanted if each not in actor.taken]):
             yield None
-            rig.pose(_pose(motions[snapshot.purpose, snapshot.mood], snapshot.phase))
+            rig.pose(pose)
             points = np.concatenate([_points(each) for each in _surfaces(layer)])
             if len(points) != len(mesh.vertices):
                 raise OffbookError(
@@ -57,9 +58,17 @@ def _check_size(actor: Actor, vertices: int, snapshots: int) -> None:
         )
 
 
-def _pose(motion: Motion, phase: float | None) -> Pose:
-    values = motion.mean_pose().values if phase is None else motion.at(np.array([phase]))
-    return {channel: rows[0] for channel, rows in values.items()}
+def _poses(
+    motions: dict[tuple[str, Mood | None], Motion], snapshots: list[Snapshot]
+) -> Iterator[tuple[Snapshot, Pose]]:
+    """Each motion is sampled once, at all its phases."""
+    for (purpose, mood), motion in motions.items():
+        if (mean := Snapshot(purpose, None, mood)) in snapshots:
+            yield mean, {channel: rows[0] for channel, rows in motion.mean_pose().values.items()}
+        own = [each for each in snapshots if each != mean and each._replace(phase=None) == mean]
+        values = motion.at(np.array([each.phase for each in own]))
+        for row, snapshot in enumerate(own):
+            yield snapshot, {channel: rows[row] for channel, rows in values.items()}
 
 
 def _surfaces(layer: Any) -> Iterator[Any]:

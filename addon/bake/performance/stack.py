@@ -128,9 +128,18 @@ class Stack:
         if action is None:
             action = undo.find(Kind.DATA, key)
             if action is None or keys_changed(undo.amend(action), or_added=True):
-                action = undo.add(actions.new_action(name, self.part.id_type), Kind.DATA, key)
-                self._fill(action, track)
+                action = self._new_shared(name, key, track)
         undo.name(action, name)
+        return action
+
+    def _new_shared(self, name: str, key: str, track: Track) -> Any:
+        undo, twin = self._undo, self._undo.filled_with(track.keys.digest)
+        if twin is not None and track.keys.curves:
+            action = undo.add(actions.copied(twin, name), Kind.DATA, key)
+            undo.filled(action, track.keys.digest)
+        else:
+            action = undo.add(actions.new_action(name, self.part.id_type), Kind.DATA, key)
+            self._fill(action, track)
         return action
 
     def _own(self, track: Track, played: list[Any]) -> Any:
