@@ -12,7 +12,7 @@ from support.staging import agent, bake, empty, goal, ground
 
 from offbook.addon.bake.crowds import writing
 from offbook.addon.bake.job import bake_scene
-from offbook.addon.baked.crowds import whole_take
+from offbook.addon.baked.crowds import RECORD, baked_crowds, whole_take
 
 WITHOUT_OFFBOOK = """
 import bpy, sys
@@ -194,3 +194,24 @@ def test_baking_again_does_not_tint_the_tinted_materials(scene):
         bake(0.25)
         materials.append(sorted(len(each.node_tree.nodes) for each in bpy.data.materials))
     assert materials[0] == materials[1]
+
+
+def test_a_built_in_crowd_is_written_again_only_when_it_would_differ(scene):
+    def points():
+        return next(iter(baked_crowds(scene)[0][RECORD]["spools"].values())).session_uid
+
+    ground(7)
+    area = crowd(3, square(2), colour_variation=0.5)
+    scene.frame_end, scene.offbook.use_director = 6, False
+    bake()
+    first = points()
+    bake()
+    assert points() == first
+    tinted = next(each.name for each in bpy.data.materials if each.name.endswith(" (Crowd)"))
+    bpy.data.materials[tinted.removesuffix(" (Crowd)")].roughness = 0.125
+    bake()
+    assert bpy.data.materials[tinted].roughness == 0.125
+    second = points()
+    area.location.x += 1
+    bake()
+    assert points() != second

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ...baked.crowd_data import Store
-from ...ownership import Kind, snapshot
+from ...ownership import Kind, key_of, snapshot
 from .graphs import Graph, Inputs
 from .playback import TINT
 
@@ -19,6 +19,7 @@ REACH, SKIN_REACH = (0.5, 0.4, 0.6), (0.0, 0.12, 0.6)
 UNCHANGED = (0.5, 1.0, 1.0)
 SKIN_HUE, SKIN_RANGE, SKIN_EDGE = 0.05, 0.06, 0.05  # fur, wood and leather are in here too
 _ORIGINAL = "offbook_original"
+_KEY = "tint of "
 
 
 class Tints:
@@ -36,9 +37,9 @@ class Tints:
                 mesh.materials[slot] = self._copies[material.name_full]
 
     def _tinted(self, material: Any) -> Any:
-        undo, key = self._undo, f"tint of {material.name_full}"
+        undo, key = self._undo, _KEY + material.name_full
         earlier = undo.find(Kind.DATA, key)
-        digest = zlib.crc32(repr(snapshot(material)).encode()) >> 1
+        digest = _digest(material)
         if earlier is not None and (undo.amend(earlier) or earlier.get(_ORIGINAL) == digest):
             return earlier
         copy = undo.add(material.copy(), key=key)
@@ -51,6 +52,18 @@ class Tints:
             colour = socket.links[0].from_socket if socket.is_linked else socket.default_value[:]
             graph.feed(socket, _shifted(graph, colour))
         return copy
+
+
+def is_up_to_date(material: Any) -> bool:
+    """False for a tinted copy whose original has changed or gone."""
+    if _ORIGINAL not in material:
+        return True
+    original = bpy.data.materials.get(key_of(material).removeprefix(_KEY))
+    return original is not None and material[_ORIGINAL] == _digest(original)
+
+
+def _digest(material: Any) -> int:
+    return zlib.crc32(repr(snapshot(material)).encode()) >> 1
 
 
 def _has_nodes(material: Any) -> bool:

@@ -40,7 +40,7 @@ from ...scene.read import Reading
 from .playback import TINT, Stored, playback_tree
 from .posing import Look, posed_looks
 from .snapshots import snapshot_points, take_snapshots
-from .tinting import Tints
+from .tinting import Tints, is_up_to_date
 
 CHUNK_POINTS = 1 << 22
 
@@ -72,7 +72,8 @@ def _is_as_written(members: Any, inputs: str) -> bool:
     if members[RECORD].get("inputs") != inputs or modifier is None or not is_intact(members):
         return False
     meshes = (each for each in played_data(members) if each.id_type == "MESH")
-    return all(None not in mesh.materials[:] for mesh in meshes)
+    materials = {material for mesh in meshes for material in mesh.materials}
+    return None not in materials and all(map(is_up_to_date, materials))
 
 
 def _name_for(area: Any) -> str:
