@@ -69,15 +69,22 @@ class Kinematics:
         # Poses go along the last axis, where NumPy is several times quicker than on small matrices.
         world = np.zeros((4, 4, len(self.paths) + 1, len(placed)))
         world[3, 3], world[:, :, -1] = 1, np.moveaxis(placed, 0, -1)
-        for bone in np.argsort(self.depths, kind="stable").tolist():
-            location, rotation, scale = (values[path] for path in self.paths[bone])
-            rest = _product(world[:3, :, self.parents[bone]], self.offsets[bone, :3, :, None])
-            basis = np.zeros((3, 4, max(len(location), len(rotation), len(scale))))
-            turns = unit(quaternions_of(self.modes[bone], rotation))
-            basis[:, :3] = to_axes(turns).transpose(1, 2, 0) * scale.T
-            basis[:, 3] = 0 if self.is_connected[bone] else location.T
-            world[:3, :, bone] = _product(rest, basis)
+        offsets = self.offsets[:, :3].transpose(1, 2, 0)[..., None]
+        local = _product(offsets, self._bases(values, len(placed)))
+        for depth in range(self.depths.max() + 1):
+            own = np.flatnonzero(self.depths == depth)
+            world[:3, :, own] = _product(world[:3].take(self.parents[own], 2), local.take(own, 2))
         return world[:, :, :-1].transpose(3, 2, 0, 1)
+
+    def _bases(self, values: dict[str, Floats], count: int) -> Floats:
+        """Each bone's own transform, by row, column, bone and pose."""
+        locations, turns, scales = (np.zeros((each, len(self.paths), count)) for each in (3, 4, 3))
+        for bone, (location, rotation, scale) in enumerate(self.paths):
+            locations[:, bone] = 0 if self.is_connected[bone] else values[location].T
+            turns[:, bone] = quaternions_of(self.modes[bone], values[rotation]).T
+            scales[:, bone] = values[scale].T
+        axes = to_axes(unit(turns.transpose(1, 2, 0))).transpose(2, 3, 0, 1)
+        return np.concatenate([axes * scales, locations[:, None]], axis=1)
 
 
 def is_held(obj: Any) -> bool:
@@ -108,7 +115,7 @@ def transforms(locations: Floats, turns: Floats, scales: Floats) -> Floats:
 
 
 def _product(outer: Floats, inner: Floats) -> Floats:
-    """Of affine matrices, by row, column and pose."""
+    """Of affine matrices, with their rows and columns along the first two axes."""
     product = outer[:, :1] * inner[0] + outer[:, 1:2] * inner[1] + outer[:, 2:3] * inner[2]
     product[:, 3] += outer[:, 3]
     return product

@@ -13,6 +13,7 @@ from support.staging import agent, bake, empty, goal, ground
 from offbook.addon.bake.crowds import writing
 from offbook.addon.bake.job import bake_scene
 from offbook.addon.baked.crowds import RECORD, baked_crowds, whole_take
+from offbook.addon.cast import palette
 
 WITHOUT_OFFBOOK = """
 import bpy, sys
@@ -208,7 +209,7 @@ def test_a_built_in_crowd_is_written_again_only_when_it_would_differ(scene):
     bake()
     assert points() == first
     tinted = next(each.name for each in bpy.data.materials if each.name.endswith(" (Crowd)"))
-    bpy.data.materials[tinted.removesuffix(" (Crowd)")].roughness = 0.125
+    palette.material(tinted.split()[1]).roughness = 0.125
     bake()
     assert bpy.data.materials[tinted].roughness == 0.125
     second = points()

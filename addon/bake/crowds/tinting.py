@@ -55,11 +55,11 @@ class Tints:
 
 
 def is_up_to_date(material: Any) -> bool:
-    """False for a tinted copy whose original has changed or gone."""
+    """False for a tinted copy whose original has changed. A built-in one goes while unused."""
     if _ORIGINAL not in material:
         return True
     original = bpy.data.materials.get(key_of(material).removeprefix(_KEY))
-    return original is not None and material[_ORIGINAL] == _digest(original)
+    return original is None or material[_ORIGINAL] == _digest(original)
 
 
 def _digest(material: Any) -> int:
