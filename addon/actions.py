@@ -216,7 +216,8 @@ def digest_easing(curves: Any) -> str:
     """Of how they go between their keys, which `digest_curves` leaves out."""
     digest = hashlib.sha256()
     for points in (curve.keyframe_points for curve in curves):
-        digest.update(interpolations := _interpolations(points))
+        interpolations = _interpolations(points)
+        digest.update(interpolations.tobytes())
         if (interpolations != _number_of("interpolation", "LINEAR")).any():
             digest.update(raw(points, "handle_left", 2) + raw(points, "handle_right", 2))
     return digest.hexdigest()

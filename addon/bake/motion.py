@@ -53,7 +53,8 @@ def _replace_motion(obj: Any, name: str, channels: dict[str, Keys], undo: Transa
         _play(animation, action, undo)
     for strip, track in baked.motion_users(obj):
         if track is not None:
-            fit_strip(strip, *action.frame_range, undo)
+            first, last = action.frame_range
+            fit_strip(strip, first, last, undo)
     return action
 
 

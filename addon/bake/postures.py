@@ -91,7 +91,7 @@ def worked_out(
     if kinematics is None:
         return None
     assert stack.record is not None
-    steps = np.flatnonzero(dilated(np.isin(np.arange(len(frames)), busy), EASES_FOR))
+    steps = np.flatnonzero(dilated(1.0 * np.isin(np.arange(len(frames)), busy), EASES_FOR))
     recorded = {path: np.array([values]) for path, values in stack.record.values.items()}
     held, tracks = kinematics.held(armature) | recorded, stack.tracks
     keyed = {path for track in tracks for path in track.keys.by_path}

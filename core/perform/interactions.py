@@ -102,7 +102,7 @@ def act_out(
 
 def _partnerships(rows: list[int], scores: dict[int, list[Playing]]) -> list[tuple[int, ...]]:
     """Those who act with each other, or with the same partners."""
-    groups = {row: (row,) for row in rows}
+    groups: dict[int, tuple[int, ...]] = {row: (row,) for row in rows}
     for row in rows:
         partners = {each.act.partner for each in scores.get(row, ())}
         for partner in (each for each in rows if each in partners):

@@ -17,6 +17,8 @@ from ....core.sim.populating.mixing import shade_members
 from ....core.world.arrays import Floats, Ints, Mask
 from ....core.world.chance import draw
 from ....core.world.clips import ClipSet
+from ....core.world.feelings import Feeling
+from ....core.world.interactions import Sitting
 from ....core.world.stretches import as_slice
 from ....core.world.take import COLUMNS, Take
 from ....core.world.tracks import Locomotion
@@ -133,11 +135,8 @@ class _Writer:
         rows = range(first, first + source.crowd.rows)
         columns = [getattr(take, name) for name in COLUMNS]
         own = [None if each is None else each[:, as_slice(rows)] for each in columns]
-        records = [
-            each._replace(character=each.character - first)
-            for each in (*take.sittings, *take.feelings)
-            if each.character in rows
-        ]
+        listed: list[Sitting | Feeling] = [*take.sittings, *take.feelings]
+        records = [(each.character - first, each[1:]) for each in listed if each.character in rows]
         cast = [
             (actor.study and actor.study.identity, actor.body, actor.scale)
             for actor in source.actors

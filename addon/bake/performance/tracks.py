@@ -72,7 +72,7 @@ class Schedule:
     def spans(self, plays: Mask) -> Iterator[range]:
         """The steps of each strip. Two that were cut apart at a beat share one."""
         edges = sorted({edge for steps, _ in self.beats for edge in (steps.start, steps.stop - 1)})
-        for run in runs(dilated(plays, 1)):
+        for run in runs(dilated(1.0 * plays, 1) > 0):
             cuts = [run.start]
             for edge in edges:
                 if cuts[-1] + SHORTEST_CUT <= edge < run.stop - SHORTEST_CUT:
