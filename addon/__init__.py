@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from .bake.job import forget_router
+from .bake.job import forget_bakes
 from .bake.readying import upgrade_file
 from .ui import (
     adding,
@@ -98,7 +98,7 @@ def unregister() -> None:
     route.ROUTE.show(False)
     overlay.OVERLAY.show(False)
     skeleton.DRAWING.show(False)
-    forget_router()
+    forget_bakes()
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
     for handlers, handler in _handlers():
         handlers.remove(handler)

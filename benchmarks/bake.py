@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 import offbook
-from offbook.addon.bake.job import forget_router
+from offbook.addon.bake.job import forget_bakes
 
 AGENTS, FRAMES = 200, 250
 HALL = np.array([48.0, 32.0])
@@ -96,7 +96,7 @@ def main() -> None:
     first, second = [], []
     for _ in range(rounds):
         bpy.ops.offbook.clear()
-        forget_router()
+        forget_bakes()
         first.append(timed_bake())
         second.append(timed_bake())
     print(f"Blender {bpy.app.version_string} on {platform.machine()}, CPU time, median of {rounds}")

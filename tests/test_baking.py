@@ -211,7 +211,7 @@ def test_a_saved_bake_opens_unedited_and_bakes_the_same(scene, pair, tmp_path):
     first = Playback(pair).position
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
-    job.forget_router()
+    job.forget_bakes()
     assert texts(bake()) == []
     np.testing.assert_array_equal(
         Playback([bpy.data.objects[n] for n in ("Mia", "Tom")]).position, first

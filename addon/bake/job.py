@@ -9,6 +9,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ...core.nav.router import Router
+from ...core.perform.memo import MEMO
 from ...core.sim.performing import perform_take
 from ...core.takes.noting import without_notes
 from ...core.takes.rebaking import History, Keep, take_for
@@ -52,7 +53,9 @@ def history_of(scene: Any) -> History:
     return _histories.setdefault(scene.session_uid, history)
 
 
-def forget_router() -> None:
+def forget_bakes() -> None:
+    """Drop all that is kept in memory from one bake to the next."""
+    MEMO.forget()
     _routers.clear()
     _histories.clear()
 

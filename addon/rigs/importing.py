@@ -102,7 +102,7 @@ def _refusal(file: Path, armature: Any, is_humanoid: bool) -> OffbookError:
     else:
         reason = (
             f'The skeleton in "{file.name}" is not that of "{armature.name}". Export the clip for '
-            "this character or, if it is a humanoid, pick its bones under Role > Skeleton."
+            "this character or, if it is a humanoid, pick its bones under Cast > Skeleton."
         )
     return OffbookError(reason, armature.name)
 

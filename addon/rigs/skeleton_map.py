@@ -142,7 +142,7 @@ def _further_knuckles(armature: Any, slot: str, name: str) -> dict[str, str]:
 
 def _refusal(armature: Any, reason: str) -> OffbookError:
     return OffbookError(
-        f'"{armature.name}" cannot be animated: {reason}. Pick another under Role > Skeleton, or '
+        f'"{armature.name}" cannot be animated: {reason}. Pick another under Cast > Skeleton, or '
         "press Find Bones there.",
         armature.name,
     )

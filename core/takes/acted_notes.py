@@ -6,8 +6,6 @@ Such notes are simulated. On anyone else they alter the Take afterwards, which k
 from dataclasses import replace
 
 from ..world.dealings import dealings_in
-from ..world.messages import Message
-from ..world.naming import message_about
 from ..world.notes import MOVING, Note, NoteKind
 from ..world.stage import Character, Stage
 from ..world.take import Take
@@ -34,14 +32,6 @@ def with_acted_notes(stage: Stage, take: Take) -> Stage:
     for note in (note for note in stage.notes if note.row in rows):
         characters[note.row] = _noted(characters[note.row], note)
     return replace(stage, characters=tuple(characters))
-
-
-def left_out_of_step(stage: Stage, take: Take, notes: list[Note]) -> list[Message]:
-    """Warnings of those notes, applied afterwards, that others should have followed."""
-    dealings = dealings_in(take) if take.basis is None else {}
-    rows = sorted({note.row for note in notes if note.kind in MOVING} & dealings.keys())
-    words = "has a note, but {}, and others cannot follow in a take of 0.1.0. Switch Approved off."
-    return [message_about(stage, row, 0, words.format(dealings[row])) for row in rows]
 
 
 def _noted(character: Character, note: Note) -> Character:

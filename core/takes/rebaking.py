@@ -18,6 +18,8 @@ from .dodging import left_in_the_way
 from .fitting import begin_alike, fitted, for_replay
 from .older_takes import journal_of
 
+IS_WHOLE = "is whole"
+"""In the basis of a take that was simulated from end to end, with nothing kept."""
 MOST_RETRIES = 2
 MOST_REMEMBERED, MOST_POSES_REMEMBERED = 12, 10_000_000
 NOT_APPLIED = (
@@ -78,8 +80,12 @@ def take_for(stage: Stage, router: Router, keep: Keep, history: History) -> Work
         if take is not None:
             return (yield from _settled(stage, router, take, history)), False
     history.forget()
-    take = replace((yield from simulate(stage, router)), basis=basis_of(stage))
-    return (yield from _settled(stage, router, take, history)), True
+    return (yield from _settled(stage, router, (yield from _whole(stage, router)), history)), True
+
+
+def _whole(stage: Stage, router: Router) -> Work[Take]:
+    take = yield from simulate(stage, router)
+    return replace(take, basis=basis_of(stage) | {IS_WHOLE: True})
 
 
 def _settled(stage: Stage, router: Router, take: Take, history: History) -> Work[Take]:
@@ -89,9 +95,7 @@ def _settled(stage: Stage, router: Router, take: Take, history: History) -> Work
     if can_be_kept(take, stage):
         return (yield from _revised(stage, router, take, history)) or take
     noted = with_acted_notes(stage, take)
-    if noted is stage:
-        return take
-    return replace((yield from simulate(noted, router)), basis=basis_of(noted))
+    return take if noted is stage else (yield from _whole(noted, router))
 
 
 def _revised(stage: Stage, router: Router, last: Take, history: History) -> Work[Take | None]:
@@ -108,6 +112,9 @@ def _revised(stage: Stage, router: Router, last: Take, history: History) -> Work
     history.add(last)
     if earlier := history.find(basis):
         return fitted(earlier, stage)[0]
+    # It comes out the same as far as it went, and goes on just as its warnings foretold.
+    if changes.keys == {LENGTH} and last.basis.get(IS_WHOLE):
+        return (yield from _whole(stage, router))
     assert old.journal is not None
     take = yield from _following(Record(stage, old, known, old.journal, changes), router)
     return replace(take, seed=old.seed, basis=basis)

@@ -11,7 +11,7 @@ from ..world.notes import MOVING
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Work
-from .acted_notes import acted_rows, left_out_of_step
+from .acted_notes import acted_rows
 from .dodging import dodge
 from .noting import apply_note, editable, with_original
 from .parts import REKEYED, as_played, notes_to_apply, polished_in, with_parts_stored
@@ -32,7 +32,6 @@ def revise(take: Take, stage: Stage, router: Router) -> Work[Take]:
     acted = acted_rows(stage, take)
     notes = [note for note in stage.notes if not (note.row in acted and note.kind in MOVING)]
     notes, skipped = notes_to_apply(stage, notes, router)
-    skipped += left_out_of_step(stage, take, notes)
     noted = editable(take, stage)
     # A stand-in plays the part as the part's notes leave it, and then takes notes of its own.
     for note in sorted(notes, key=lambda n: (n.row in waiting, n.stand_in is not None)):

@@ -11,6 +11,7 @@ from support.staging import agent, bake, empty, goal, ground, key, wall
 from offbook.addon.baked.crowds import whole_take
 from offbook.addon.baked.store import store_take, stored_take
 
+pytestmark = pytest.mark.usefixtures("scene")
 CLEAR = 0.48  # metres between two people's middles
 
 
@@ -166,11 +167,10 @@ def test_a_look_that_is_stretched_is_held_for_longer(scene):
     assert np.isfinite(whole_take(scene).attention[:, 0, 0]).sum() == before + 48
 
 
-def test_an_approved_take_of_the_last_release_takes_a_delay_and_says_who_cannot_follow(scene):
-    mia, _, _ = tavern()
+def test_an_approved_take_of_the_last_release_still_takes_a_delay(scene):
+    crossing()
     store_take(scene, replace(stored_take(scene), basis=None, journal=None, beats=()))
     scene.offbook.approved, before = True, sets_off("Mia")
-    delay(scene, mia, 24)
+    delay(scene, scene.objects["Mia"], 12)
     bake()
-    assert sets_off("Mia") == before + 24
-    assert any("Switch Approved off" in each for each in warnings())
+    assert sets_off("Mia") == before + 12 and not warnings()

@@ -45,7 +45,8 @@ class Route(NamedTuple):
 class Planned:
     """What is drawn while a path is dragged, and until that is baked."""
 
-    route: ClassVar[Route | None] = None
+    # In quotes, or typing's cache would hold this module, and with it bpy, as Python exits.
+    route: ClassVar["Route | None"] = None
     line: ClassVar[Floats | None] = None
     reaches = True
     is_held = False

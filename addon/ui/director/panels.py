@@ -1,4 +1,4 @@
-"""The Director panel and its shot list."""
+"""The Film panel and its shot list."""
 
 from typing import Any
 
