@@ -13,6 +13,7 @@ from ...core.world.messages import Level, Message
 from ..spatial.geometry import Piece, evaluated_mesh, in_metres, instances_of, joined, world_matrix
 from .animated import Animated
 from .render_view import RenderView
+from .targets import NO_THINGS
 
 MOST_INSTANCES = 20_000  # of one object, followed one by one
 MANY_INSTANCES = 500
@@ -89,7 +90,8 @@ class Follower:
         self._watches: dict[Any, _Watch] = {}
         """The rest, piece by piece."""
         for obj in objects if self._changing else ():
-            self._plan(obj)
+            if obj.type not in NO_THINGS:
+                self._plan(obj)
         self._instancers = {obj for obj in self._watches if not _is_plain(obj)}
         self.look(0)
 
