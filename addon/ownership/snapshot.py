@@ -11,13 +11,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core.world.spelling import without_number
 from .. import actions
+from .compared import Value, plan_for
 
 Snapshot = dict[str, Any]
 
@@ -29,50 +30,6 @@ _ADD_ONS = ("offbook", "cycles")  # these keep data of their own among the custo
 MOST_PATHS = 8192  # whose columns are remembered
 HANDLE_SLACK = 1e-4  # Blender rounds aligned handles afresh whenever it tidies a curve
 
-# What is selected, folded or in view is nobody's work.
-_EDITOR_STATE = re.compile(
-    r"select(_.*)?|active(_.*)?|.*_active_slot|paint_clone_slot|show_expanded.*|use_pin|is_solo"
-    r"|tag|use_extra_user|is_runtime_data|preview|use_tweak_mode|is_active|is_valid|bl_.*"
-)
-# By type: more of the editors' state, and what only repeats or follows from other properties.
-_LEFT_OUT = {
-    "ID": {"original", "library", "library_weak_reference", "override_library"},
-    "Action": {"layers", "fcurves", "groups", "id_root", "frame_range"},
-    "ActionGroup": {"channels", "colors", "color_set"},
-    "ActionSlot": {"identifier"},
-    "AnimData": {"action_slot", "action_slot_handle", "action_suitable_slots"}
-    | {"last_slot_identifier"},
-    "NlaStrip": {"action_slot", "action_suitable_slots", "last_slot_identifier"}
-    | {"action_slot_handle"},
-    "FCurve": {"color", "hide", "group", "keyframe_points"},
-    "Keyframe": {"co_ui"},
-    "Object": {"matrix_world", "matrix_local", "matrix_basis", "dimensions"},
-    "PoseBone": {"matrix", "matrix_basis", "bone", "child", "hide"},
-    "Bone": {"children", "collections", "hide"},
-    "Armature": {"edit_bones", "collections_all"},
-    "Mesh": {
-        "texspace_location",
-        "texspace_size",
-        "uv_layer_clone_index",
-        "uv_layer_stencil_index",
-    },
-    "Material": {"texture_paint_images", "texture_paint_slots"},
-    "Collection": {"objects", "all_objects", "children"}
-    | {"collection_objects", "collection_children"},
-    "Node": {"internal_links", "location_absolute", "height", "width"},
-    "NodesModifier": {"node_warnings", "panels"},
-    "Sound": {"packed_file"},
-    "NodeTree": {"interface"},
-    "Scene": {"objects", "frame_current", "frame_subframe", "frame_float", "cursor"}
-    | {"tool_settings", "keying_sets_all", "transform_orientation_slots"},
-    # Blender complains when these are read in a new scene.
-    "FFmpegSettings": {"ffmpeg_preset"},
-    "View3DShading": {"wireframe_color_type"},
-    "ColorManagedInputColorspaceSettings": {"name"},
-    "ColorManagedSequencerColorspaceSettings": {"name"},
-    "ViewLayer": {"objects", "layer_collection", "depsgraph"},
-    "SequenceEditor": {"sequences_all", "strips_all", "meta_stack"},
-}
 # What a later Blender rewrites when it opens a file.
 _UPGRADED = {"node_tree", "render.engine", "node_tree.nodes.subsurface_method"}
 _UPGRADED |= {"use_backface_culling_lightprobe_volume"}
@@ -80,17 +37,6 @@ _LISTED = (bpy.types.Bone, bpy.types.PoseBone, bpy.types.BoneCollection, bpy.typ
 """These are read in their own lists, so a pointer to one is only its name."""
 _NUMBERS = {"FLOAT": np.float32, "INT": np.int32, "ENUM": np.int32, "BOOLEAN": np.bool_}
 EDITING_LAYERS = (".select", ".hide", ".vs.", ".es.", ".pn.", ".uv_select")
-
-
-class _Plan(NamedTuple):
-    """The properties of one type that are read."""
-
-    values: list[Any]
-    pointers: list[str]
-    collections: list[str]
-
-
-_plans: dict[str, _Plan] = {}
 
 
 def snapshot(
@@ -155,34 +101,6 @@ def _all_of(id_type: str) -> Any:
     return next((each for each in lists if len(each) and each[0].id_type == id_type), ())
 
 
-def _plan_for(struct: Any) -> _Plan:
-    rna = struct.bl_rna
-    if rna.identifier not in _plans:
-        left_out, base = {"rna_type"}, rna
-        while base:
-            left_out |= _LEFT_OUT.get(base.identifier, set())
-            base = base.base
-        plan = _plans[rna.identifier] = _Plan([], [], [])
-        for each in rna.properties:
-            name = each.identifier
-            is_obsolete = getattr(each, "is_deprecated", False)
-            if name in left_out or each.is_hidden or is_obsolete or _EDITOR_STATE.fullmatch(name):
-                continue
-            if each.type == "POINTER":
-                plan.pointers.append(name)
-            elif each.type == "COLLECTION":
-                plan.collections.append(name)
-            elif not each.is_readonly:
-                plan.values.append(_Value(name, each.type, getattr(each, "array_length", 0)))
-    return _plans[rna.identifier]
-
-
-class _Value(NamedTuple):
-    name: str
-    type: str
-    length: int
-
-
 class _Reader:
     def __init__(self, is_uniform: bool) -> None:
         self._is_uniform = is_uniform
@@ -200,7 +118,7 @@ class _Reader:
 
     def read(self, struct: Any, prefix: str) -> None:
         self._open.append(struct)
-        plan = _plan_for(struct)
+        plan = plan_for(struct)
         for name, *_ in plan.values:
             self._values[prefix + name].append(_plain(getattr(struct, name, None)))
         for name in plan.pointers:
@@ -236,7 +154,7 @@ class _Reader:
         self._values[prefix + "custom properties"].append(sorted(custom.items()))
         self._animated.update(prefix + column_of(path) for path in _animated_paths(block))
         if isinstance(block, bpy.types.Armature):  # its rest pose is set only in Edit Mode
-            rest = _numbers([block.bones], _Value("matrix_local", "FLOAT", 16))
+            rest = _numbers([block.bones], Value("matrix_local", "FLOAT", 16))
             self._values["bones.matrix_local"].append(zlib.crc32(rest))
 
     def _read_pointer(self, value: Any, column: str) -> None:
@@ -269,7 +187,7 @@ class _Reader:
     def _read_fcurves(self, curves: list[Any], prefix: str) -> None:
         """A column at a time, since there are thousands of them in a bake."""
         self._read_keys([curve.keyframe_points for curve in curves], f"{prefix}keyframe_points")
-        plan = _plan_for(curves[0])
+        plan = plan_for(curves[0])
         for name, _, length in plan.values:
             values = map(attrgetter(name), curves)
             self._values[prefix + name] += map(_plain, values) if length else values
@@ -297,7 +215,7 @@ class _Reader:
         lists = [points for points in lists if len(points)]
         counts = [len(points) for points in lists]
         self._values[column].append(counts)
-        values = _plan_for(lists[0][0]).values if lists else ()
+        values = plan_for(lists[0][0]).values if lists else ()
         columns = {}
         for value in values:
             if self._is_uniform and not value.length:
@@ -316,7 +234,7 @@ class _Reader:
         layers = [each for each in mesh.attributes if not each.name.startswith(EDITING_LAYERS)]
         names = []
         for layer in (each for each in layers if len(each.data)):
-            stored = (value for value in _plan_for(layer.data[0]).values if value.type in _NUMBERS)
+            stored = (value for value in plan_for(layer.data[0]).values if value.type in _NUMBERS)
             if value := next(stored, None):
                 numbers = _numbers([layer.data], value)
                 self._values[f"attributes.{layer.name}"].append(zlib.crc32(numbers))
@@ -327,7 +245,7 @@ class _Reader:
             self._values["vertices.groups"].append(weights)
 
 
-def _numbers(lists: list[Any], value: _Value) -> Any:
+def _numbers(lists: list[Any], value: Value) -> Any:
     """One property of every item in some lists."""
     sizes = [len(items) * max(value.length, 1) for items in lists]
     numbers: Any = np.empty(sum(sizes), dtype=_NUMBERS[value.type])
