@@ -30,10 +30,11 @@ def tell(scene: Any, messages: list[Message]) -> None:
 
 
 def show_first(scene: Any, messages: list[Message]) -> None:
-    """Have the panel open on the first of some that it lists, unless it has a warning to show."""
+    """Move some notices that are listed above the others, though still below any warning."""
     listed = scene.offbook.messages
-    if messages and listed[0].level == Level.INFO.name:
-        scene.offbook.active_message = [each.text for each in listed].index(messages[0].text)
+    graver = sum(item.level != Level.INFO.name for item in listed)
+    for message in reversed(messages):
+        listed.move([each.text for each in listed].index(message.text), graver)
 
 
 def _append(scene: Any, messages: list[Message], into: Any) -> None:

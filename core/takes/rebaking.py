@@ -144,7 +144,7 @@ def _joined(stage: Stage, router: Router, last: Take, until: int) -> Work[Take]:
     old, known = fitted(last, stage)
     # The joined take has a basis, even if the last has none.
     stage = with_acted_notes(stage, replace(old, basis=old.basis or basis_of(stage)))
-    basis, changes = basis_of(stage), Differences({WORLD}, np.zeros((0, 2, 3)))
+    basis, changes = basis_of(stage), Differences({WORLD}, *np.zeros((2, 0, 2, 3)))
     if last.basis and can_be_kept(last, stage):
         changes = _changes(last, stage, basis)
     journal = journal_of(old) if old.journal is None else old.journal

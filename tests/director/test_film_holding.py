@@ -236,3 +236,16 @@ def test_another_setting_cuts_afresh_even_after_a_change_to_one_shot(talk, setti
     baked = [(shot.first, shot.setup) for shot in cut(talk)]
     bpy.ops.offbook.film()
     assert [(shot.first, shot.setup) for shot in cut(talk)] == baked
+
+
+def test_a_moved_cut_does_not_freeze_its_cameras_when_the_way_changes(scene):
+    ground(30)
+    walker = agent((-7, 0), (7, 0))
+    scene.offbook.use_director = True
+    bake(13)
+    frame = scene.offbook.shots[2].first + 12
+    bpy.ops.offbook.move_cut(index=2, frame=frame)
+    walker.offbook.goals[0].target.location = 3, 9, 0
+    bake()
+    assert scene.offbook.shots[2].first == pytest.approx(frame, abs=6)  # it follows the walk
+    assert check(scene).failures == []

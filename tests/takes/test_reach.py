@@ -113,6 +113,22 @@ def test_an_extra_goes_round_a_crate_that_is_now_pulled_out_before_he_passes():
     assert abs(way[np.abs(way[:, 0]).argmin(), 1] - 0.6) > 0.5
 
 
+def test_a_moved_crate_changes_only_the_wanderers_who_would_hit_it_and_only_then():
+    ground()
+    crate = wall(-0.3, -0.3, 0.3, 0.3, 0, 0.9, name="Crate")
+    for k in range(6):
+        goal(agent((2.5 * k - 6, 3 * (-1) ** k), name=f"Extra {k}"), "WANDER")
+    bake(12)
+    before = tracks()
+    crate.location[:2] = spot = before["Extra 0"][240, :2]
+    bake()
+    hits = {name: np.abs(way[:, :2] - spot).max(axis=1) < 0.6 for name, way in before.items()}
+    first = min(hit.argmax() for hit in hits.values() if hit.any())
+    changes = moved(before, tracks())
+    assert "Extra 0" in changes and len(changes) < 4 and min(changes.values()) >= first - 48
+    assert all(np.abs(way[:, :2] - spot).max(axis=1).min() > 0.4 for way in tracks().values())
+
+
 def test_a_way_that_is_opened_far_off_is_found_by_one_who_had_none():
     ground()
     wall(2, -10, 2.2, 6)

@@ -39,7 +39,7 @@ class Entry:
     """One of the animator's own markers asks for it."""
     turned_down: tuple[float, ...] = ()
     is_sized: bool = False
-    """It was locked for the sake of its size, so its camera may be replaced."""
+    """It was locked for the sake of its size or its cut, so its camera may be replaced."""
     fate: Fate = Fate.FREE
     lit: range = range(0)
     """The frames on which its lamps are keyed to be on."""
@@ -138,6 +138,7 @@ def move_cut(entries: list[Entry], index: int, frame: int) -> None:
     before.shot = replace(before.shot, last=frame - 1, ties=(before.shot.ties[0], None))
     after.shot = replace(after.shot, first=frame, ties=(None, after.shot.ties[1]))
     for entry in (before, after):
+        entry.is_sized |= entry.is_the_directors and not entry.locked
         entry.locked, entry.fate = True, Fate.REFRAME if entry.is_the_directors else Fate.KEEP
 
 

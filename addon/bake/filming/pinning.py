@@ -17,13 +17,13 @@ MOST_TURNED_DOWN = 5  # angles, after which the first comes round again
 def pin_for(entry: Entry, views: Views | None) -> Pin:
     """`views` are its camera's, if it has one."""
     shot = entry.shot if entry.is_the_directors else replace(entry.shot, digest="")
-    pin = Pin(shot, is_sized=entry.is_sized)
+    pin = Pin(shot, is_sized=entry.is_sized and entry.fate != Fate.REFRAME)
     if views is None:
         return pin
     yaw = float(views.yaw[middle(range(len(views.yaw)))])
     if entry.fate == Fate.ANOTHER_ANGLE:
         return replace(pin, avoid=(*entry.turned_down, yaw)[-MOST_TURNED_DOWN:])
-    if entry.fate == Fate.RESIZE or (entry.fate == Fate.REFRAME and shot.fragment.turns):
+    if entry.fate == Fate.RESIZE:
         return replace(pin, like=yaw)
     like = yaw if entry.fate == Fate.REFRAME else None
     return replace(

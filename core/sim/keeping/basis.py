@@ -24,6 +24,8 @@ class Differences(NamedTuple):
     keys: set[str]
     boxes: Floats
     """Round the parts of the set that differ, as they were and as they are."""
+    new_boxes: Floats
+    """Only as they are."""
 
     def has(self, kind: str, identity: int) -> bool:
         return f"{kind}{identity}" in self.keys
@@ -69,8 +71,11 @@ def differences(before: Basis, now: Basis) -> Differences:
     )
     keys = set(differing(old, new))
     keys -= _renamed({key for key in keys if key.startswith(SCENERY)}, old, new)
-    boxes = [each["boxes"][key] for each in (before, now) for key in keys & each["boxes"].keys()]
-    return Differences(keys, np.array(boxes).reshape(-1, 2, 3))
+    were, are = (
+        np.reshape([each["boxes"][key] for key in keys & each["boxes"].keys()], (-1, 2, 3))
+        for each in (before, now)
+    )
+    return Differences(keys, np.concatenate([were, are]), are)
 
 
 def swept_box(mover: Mover) -> Floats:

@@ -7,15 +7,20 @@ import numpy as np
 
 from ...motion.bodies import Bodies
 from ...motion.crowd import LOOK_EVERY
+from ...orders.order import Status
+from ...orders.traits import where
+from ...orders.verb import Ends
 from ...world.arrays import Floats, Ints, Mask
 from ...world.clock import STEPS_PER_SECOND
 from ...world.journal import Column, Entry
 from ...world.parts import parts_in
 from ...world.stage import Stage
-from ...world.take import Take
+from ...world.take import OrderLog, Take
 from .basis import BODY, SCENERY, TARGET, WAY, WORLD, Differences, swept_box
 
 BERTH = 0.35  # metres beyond its radius, within which a thing has shaped a walker's way
+SEEN_COMING = 2 * STEPS_PER_SECOND
+NEVER_ENDS = where(lambda verb: verb.ends == Ends.NEVER)
 UNDERFOOT = 0.3  # metres
 ORDERS = (Entry.TOLD, Entry.CHOSE)
 ENDINGS = (Entry.ARRIVED, Entry.FINISHED, Entry.FAILED, Entry.PERFORMED)
@@ -105,7 +110,10 @@ class Record:
         has_keys[list(parts_in(self.stage))] = True
         for step, row in journal[kind == Entry.KEYED, : Column.KIND].tolist():
             invalid[step:, row] |= not has_keys[row]
-        invalid = self._whole_orders(invalid | self._near(self.changes.boxes))
+        invalid = self._whole_orders(invalid)
+        if len(self.changes.boxes):
+            passes = self._whole_orders(self._near(self.changes.boxes, self._bodies.radius + BERTH))
+            invalid |= np.where(self._aimless(), self._about_to_meet_a_change(), passes)
         invalid[: self.until] = False
         return invalid
 
@@ -113,7 +121,7 @@ class Record:
     def is_time_dependent(self) -> Mask:
         """By step and row: its order took it near something that moves, so it cannot be put off."""
         boxes = np.array([swept_box(mover) for mover in self.stage.scenery.movers])
-        near = self._near(boxes.reshape(-1, 2, 3))
+        near = self._near(boxes.reshape(-1, 2, 3), self._bodies.radius + BERTH)
         near |= any(np.ptp(zone.going) > 0 or zone.track for zone in self.stage.ground)
         moves = [each.track is not None or each.line_track for each in self.stage.targets]
         is_moving = np.array([*[False] * len(self.known), *map(bool, moves), False])
@@ -134,10 +142,25 @@ class Record:
         ]
         return np.array(found, dtype=int).reshape(-1, 4)
 
-    def _near(self, boxes: Floats) -> Mask:
+    def _aimless(self) -> Mask:
+        """By step and row: its order never ends, so it has no route to plan again."""
+        log = self.take.orders
+        is_running = log[:, OrderLog.STATUS] == Status.RUNNING
+        log = log[is_running & np.isin(log[:, OrderLog.VERB], np.flatnonzero(NEVER_ENDS))]
+        begins = np.zeros(self.was_present.shape, dtype=bool)
+        begins[np.maximum(log[:, OrderLog.STEP] - 1, 0), log[:, OrderLog.ROW]] = True
+        return self._whole_orders(begins)
+
+    def _about_to_meet_a_change(self) -> Mask:
+        """By step and row: it will soon touch what is new, or stand on what has gone."""
+        changes, radius = self.changes, self._bodies.radius
+        meets = np.cumsum(self._near(changes.new_boxes, radius) | self._near(changes.boxes, 0), 0)
+        soon = meets[np.minimum(np.arange(len(meets)) + SEEN_COMING, self.last)]
+        return soon > np.vstack([0 * meets[:1], meets[:-1]])
+
+    def _near(self, boxes: Floats, reach: Floats | float) -> Mask:
         near, bodies = np.zeros(self.was_present.shape, dtype=bool), self._bodies
         x, y, z = np.moveaxis(self.take.position, -1, 0)
-        reach = bodies.radius + BERTH
         for low, high in boxes:
             inside = (x > low[0] - reach) & (x < high[0] + reach)
             inside &= (y > low[1] - reach) & (y < high[1] + reach)
