@@ -14,7 +14,7 @@ def write_cuts(scene: Any, path: Path) -> None:
     """One video track, on which each clip's source range is its frames of the timeline."""
     entries = stored_entries(scene)
     if not entries:
-        raise OffbookError("There are no shots yet. Tick Film and press Bake first.")
+        raise OffbookError("There are no shots yet. Press Film in the sidebar first.")
     adopt_marker_changes(scene, entries)
     entries = [replace(entry, shot=rendered_shot(scene, entry.shot)) for entry in entries]
     fps = clock_of(scene).fps

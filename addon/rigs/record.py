@@ -19,6 +19,8 @@ PERFORMANCE = "offbook_performance"
 FACE = "offbook_speech"
 """On the action that plays a face on shape keys: the values that those had."""
 TRACK_PREFIX = "Offbook "
+FACE_TRACK, OLD_FACE_TRACK = "Offbook Face", "Offbook Speech"
+"""No part of a performance. The second is from releases that keyed only an open mouth."""
 RECORD = "offbook_record"
 INDEX = "offbook_strips"
 STRIPS = "strips"
@@ -122,7 +124,11 @@ def _strips_of(part: Any) -> list[tuple[Any, Any, Any]]:
     """Those that may be ours, each with its track and its action."""
     tracks = part.animation_data.nla_tracks if part.animation_data else ()
     strips = ((track, strip, strip.action) for track in tracks for strip in track.strips)
-    return [each for each in strips if each[-1] is None or is_ours(each[-1])]
+    return [each for each in strips if _may_be_ours(*each[1:])]
+
+
+def _may_be_ours(strip: Any, action: Any) -> bool:
+    return is_ours(action) if action else strip.name not in (FACE_TRACK, OLD_FACE_TRACK)
 
 
 def _index_among(strips: list[tuple[Any, Any, Any]]) -> Index:

@@ -32,6 +32,9 @@ IDLE_DRIFT, IDLE_DRIFT_SECONDS = 0.35, 4.7  # of a person's idle's pace, so that
 SHOT = slice(MARGIN, -MARGIN)
 
 
+QUICK_STEPS = 0.1  # of a cycle in one step, as when a small dog hurries
+
+
 @dataclass(frozen=True)
 class Cues:
     """What a character does, at each step."""
@@ -135,7 +138,8 @@ def _correction(
     strides: Strides, plan: Locomotion, shift: Floats, turns: Floats, share: Floats
 ) -> Correction:
     """A running leg moves so far in a step that, between two keys, its foot would dip and slide."""
-    is_running = (plan.steps.level[SHOT] > 1) & (plan.targets is not None)
+    is_quick = np.abs(np.gradient(plan.steps.phase))[SHOT] > QUICK_STEPS
+    is_running = ((plan.steps.level[SHOT] > 1) | is_quick) & (plan.targets is not None)
     halves = np.flatnonzero(is_running[1:] | is_running[:-1]) + 1 / 2
     steps = np.union1d(np.arange(len(is_running)), halves)
 

@@ -27,7 +27,8 @@ def test_a_person_eases_into_and_out_of_a_walk_unless_it_must_be_on_time(scene):
     assert 1.03 < seconds_to_gather(speeds(scene)) < 1.9
     assert 1.2 < seconds_to_gather(speeds(scene)[::-1]) < 2
     goal.arrive_frame = 130
-    assert not bake()
+    bake()
+    assert {message.level for message in scene.offbook.messages} == {"INFO"}
     assert seconds_to_gather(speeds(scene)) < 0.6
 
 

@@ -13,14 +13,11 @@ from ... import actions, ownership
 from ...baked import STRIP
 from ...ownership import Transaction
 from ...rigs.keying import Curve, Keyed
-from ...rigs.record import FACE
+from ...rigs.record import FACE, FACE_TRACK, OLD_FACE_TRACK
 from ..motion import fit_strip
 from ..performance.strips import add_strips
 from ..performance.tracks import Schedule, Strip, Track
 
-TRACK = "Offbook Face"
-OLD_TRACK = "Offbook Speech"
-"""Earlier releases keyed one shape, which opened the mouth."""
 TOLERANCE = 0.015  # of a shape's range
 
 
@@ -57,7 +54,7 @@ def strips_on(keys: Any) -> list[FaceStrip]:
         FaceStrip(keys, track, strip)
         for track in (keys.animation_data.nla_tracks if keys.animation_data else ())
         for strip in track.strips
-        if strip.name.startswith((TRACK, OLD_TRACK))
+        if strip.name.startswith((FACE_TRACK, OLD_FACE_TRACK))
         and (strip.action is None or FACE in strip.action)
     ]
 
@@ -109,7 +106,7 @@ def face_keys(
         steps = np.flatnonzero(kept)[int(row[0] == row[1] == unbaked[name]) :]
         path = keys.key_blocks[name].path_from_id("value")
         curves.append(Curve(path, 0, frames[steps], row[steps]))
-    own, strip = {name: unbaked[name] for name in values}, Schedule(frames).throughout(TRACK)
+    own, strip = {name: unbaked[name] for name in values}, Schedule(frames).throughout(FACE_TRACK)
     digest = digest_of(Keyed(curves).digest, own, strip)
     return FaceKeys(f"{keys.user.name} Face (Offbook)", curves, own, strip, digest)
 
@@ -130,14 +127,16 @@ def write_face_strip(
         actions.set_keys(made, curve.frames, curve.values)
     undo.filled(action, face.digest)
     if earlier and action == before:
-        for named in (each for each in (earlier.track, earlier.strip) if each.name == OLD_TRACK):
-            undo.change(named, "name", TRACK)
+        for named in (
+            each for each in (earlier.track, earlier.strip) if each.name == OLD_FACE_TRACK
+        ):
+            undo.change(named, "name", FACE_TRACK)
         fit_strip(earlier.strip, face.strip.first, face.strip.last, undo)
         return True
     tracks = keys.animation_data.nla_tracks
     track = tracks.new()
     undo.callback(tracks.remove, track)
-    track.name = TRACK
-    add_strips(track, track.name, action, Track(TRACK, Keyed(face.curves), [face.strip]))
+    track.name = FACE_TRACK
+    add_strips(track, track.name, action, Track(FACE_TRACK, Keyed(face.curves), [face.strip]))
     undo.seal_part(action, STRIP, track.strips[0])
     return False

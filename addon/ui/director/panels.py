@@ -49,9 +49,9 @@ class OFFBOOK_UL_shots(RowList):
         row = layout.row(align=True)
         look = {"text": "", "icon": "ERROR" if item.broken else "PLAY", "emboss": False}
         row.operator("offbook.go_to_shot", **look).index = index
-        split = row.split(factor=0.44, align=True)
-        split.label(text=f"{index + 1} {item.first}-{item.last}")
-        split = split.split(factor=0.48, align=True)
+        split = row.split(factor=0.46, align=True)
+        split.label(text=f"{index + 1}  {item.first}-{item.last}")
+        split = split.split(factor=0.56, align=True)
         menu, size = split.row(), SHORT_SIZES[Size[item.size]]
         menu.emboss = "PULLDOWN_MENU"  # an arrow would leave room for one letter
         menu.operator_menu_enum("offbook.resize_shot", "size", text=size).index = index

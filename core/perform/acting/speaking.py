@@ -1,6 +1,7 @@
 """Chooses the gestures of a character's speeches, and lands each on a stress."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -35,13 +36,16 @@ def gestures_of(
 ) -> Iterator[tuple[int, Keyframes, bool]]:
     """Each one's first step, its keys, and whether it is the left hand's."""
     last, free_from = -1, -np.inf
+    times_said: Counter[str] = Counter()
     for speech in speeches:
+        times_said[speech.words] += 1
+        line = f"{speech.words} {times_said[speech.words]}"
         count = len(gestures.GESTURES)
         for place, stress in enumerate(stresses(loudness_during(speech, semantics))):
             step = speech.start + stress
             if step < free_from or step >= len(felt):
                 continue
-            chances = who.chances(f"gesture {speech.words} {place}", count + 1)
+            chances = who.chances(f"gesture {line} {place}", count + 1)
             suited = _suitability(_sentence_at(speech, stress), felt[step])
             scores = np.array(
                 [max(suited.get(each, 0) for each in own.suits) for own in gestures.GESTURES]

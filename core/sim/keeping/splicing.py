@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ...orders.attention import PASSING
 from ...world.arrays import Ints, Mask, length
 from ...world.beats import MOVED, Revision
 from ...world.dealings import extras_in
 from ...world.stretches import runs
 from ...world.take import COLUMNS, RECORDS, Decision, Take
 from .keeper import Keeper
+from .record import Record
 
 ROUNDING = 1e-4
 
@@ -32,7 +34,10 @@ def spliced(new: Take, keeper: Keeper) -> Take:
         before, now = getattr(old, name), getattr(new, name)
         if before is not None and now is not None:
             kept = is_unmoved if name in {"clip", "attention"} else is_kept
-            _keep(now[:steps], before[:steps], kept[:, : now.shape[1]])
+            kept = kept[:, : now.shape[1]]
+            if name == "attention":
+                kept = kept & ~_near_a_changed_hero(new, keeper.record, steps)
+            _keep(now[:steps], before[:steps], kept)
     records: dict[str, Any] = {
         kind: _as_before(getattr(new, kind), getattr(old, kind)) for kind in RECORDS
     }
@@ -40,6 +45,20 @@ def spliced(new: Take, keeper: Keeper) -> Take:
     records["yields"] = _yields(new, old, keeper) if records["revisions"] else ()
     new = replace(new, purposes=purposes, **records)
     return _with_doings_of(new, old, is_unmoved.sum(axis=0))
+
+
+def _near_a_changed_hero(new: Take, record: Record, steps: int) -> Mask:
+    """By step and single character: it may now look at one who passes, or no longer."""
+    stage, singles = record.stage, len(new.identities)
+    reach = PASSING * np.array([each.height for each in stage.characters])
+    now, then = new.position[:steps, :singles], record.take.position[:steps, :singles]
+    is_near = np.zeros((steps, singles), dtype=bool)
+    for row in stage.tracks:
+        is_changed = (length(now[:, row] - then[:, row]) > MOVED) | ~record.known[row]
+        gaps = np.minimum(*(length(now - each[:, [row]]) for each in (now, then)))
+        is_near |= is_changed[:, None] & (gaps < reach)
+    is_near[: record.until] = False
+    return is_near
 
 
 def _times_of(take: Take) -> set[tuple[str, int, int]]:
