@@ -202,10 +202,9 @@ def test_in_an_approved_take_only_those_who_would_be_hit_move(scene, change):
     assert np.abs(played.position[:, 0, 1]).max() > 0.35
     assert np.linalg.norm(played.position[:, 0] - before[:, 0], axis=1).max() < 0.6
     assert played.end[0] == pytest.approx(before[-1, 0], abs=0.01)
-    assert texts(scene.offbook.messages)[:1] == ["Walker 0 was moved, to keep clear of Other."]
-    assert scene.offbook.messages[1].text.endswith(
-        "Other and Walker 0. Everyone else is as before."
-    )
+    said = texts(scene.offbook.messages)
+    assert said[0].endswith("Other and Walker 0. Everyone else is as before.")
+    assert said[-1] == "Walker 0 was moved, to keep clear of Other."
     if change == "note":
         scene.offbook.notes[0].enabled = False
         bake()
