@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..nav.solids import Solids
-from ..world.arrays import Ints, Mask
-from ..world.beats import Revision
+from ..world.arrays import Ints
+from ..world.beats import during
 from ..world.clock import STEPS_PER_SECOND
 from ..world.dealings import HAS_A_SEAT, dealings_in, extras_in, given_in
 from ..world.interactions import SIT
@@ -59,8 +59,8 @@ class _Dodging:
         self, take: Take, simulated: Take, changed: Ints, stage: Stage, solids: Solids
     ) -> None:
         self._take, self._changed, self._sizes = take, changed, Sizes.of(stage)
-        self._is_revised = _during(simulated.revisions, simulated)
-        self._was_extra = _during(simulated.yields, simulated)
+        self._is_revised = during(simulated.revisions, simulated.heading.shape)
+        self._was_extra = during(simulated.yields, simulated.heading.shape)
         self._is_extra = extras_in(simulated, stage) | self._was_extra
         present = True if simulated.present is None else simulated.present
         self._expected = replace(simulated, present=present & ~self._is_revised)
@@ -114,14 +114,6 @@ class _Dodging:
         x, radius = self._take.position[:, :, 0][steps], self._sizes.radius
         places, rows = np.nonzero(np.abs(x - x[:, [row]]) < radius + radius[row])
         return steps[places], rows
-
-
-def _during(spans: tuple[Revision, ...], take: Take) -> Mask:
-    """By step and row."""
-    during = np.zeros(take.heading.shape, dtype=bool)
-    for row, start, end in spans:
-        during[start:end, row] = True
-    return during
 
 
 def _sits(take: Take, encounter: Encounter) -> bool:

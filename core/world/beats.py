@@ -4,6 +4,9 @@ import textwrap
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from .arrays import Mask
 from .interactions import Point
 
 NO_GOAL = NO_LEG = -1
@@ -100,3 +103,11 @@ class Revision(NamedTuple):
     character: int
     start: int
     end: int
+
+
+def during(revisions: tuple[Revision, ...], shape: tuple[int, ...]) -> Mask:
+    """By step and row."""
+    is_within = np.zeros(shape, dtype=bool)
+    for row, start, end in revisions:
+        is_within[start:end, row] = True
+    return is_within

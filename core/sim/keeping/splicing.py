@@ -8,7 +8,7 @@ import numpy as np
 
 from ...orders.attention import PASSING
 from ...world.arrays import Ints, Mask, length
-from ...world.beats import MOVED, Revision
+from ...world.beats import MOVED, Revision, during
 from ...world.dealings import extras_in
 from ...world.stretches import runs
 from ...world.take import COLUMNS, RECORDS, Decision, Take
@@ -108,9 +108,7 @@ def _revisions(new: Take, old: Take) -> tuple[Revision, ...]:
     """Those of the last bake go on holding for what was kept of it."""
     singles, steps = len(new.identities), np.arange(new.clock.steps)
     then = np.minimum(steps, old.clock.steps - 1)
-    was_revised = np.zeros((old.clock.steps, singles), dtype=bool)
-    for row, start, end in old.revisions:
-        was_revised[start:end, row] = True
+    was_revised = during(old.revisions, (old.clock.steps, singles))
     is_moved = length(new.position[:, :singles] - old.position[then, :singles]) > MOVED
     is_revised = is_moved | was_revised[then]
     return tuple(
