@@ -16,7 +16,7 @@ from spacy.symbols import IDS
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / "presets" / "english"
 SENTENCES = ROOT / "tests" / "english" / "sentences.txt"
-CREDIT = """parser.npz holds the tagger, the parser and the list of verbs of spaCy's en_core_web_sm {},
+CREDIT = """parser.npz holds the tagger, the parser and the list of verbs of en_core_web_sm {},
 converted by tools/parser_weights.py. These are their licences and sources.
 
 """
