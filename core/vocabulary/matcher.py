@@ -109,6 +109,8 @@ class NounMatcher:
         heads = {head_of(noun or label), "".join(noun or label), "".join(label)}
         if sort in {Sort.CHARACTER, Sort.CROWD}:
             heads.add(head_of(label))
+            # Sheriff Peters is a sheriff.
+            heads.update(word for word in label[:1] if "person" in kinds_of(word))
         kinds = {kind for head in heads for kind in kinds_of(head)}
         if sort == Sort.CHARACTER and "character" in kinds_of(head_of(noun)):
             # A woman called Cherry is no fruit.

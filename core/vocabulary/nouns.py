@@ -5,64 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-_KINDS = {
-    "character": "person animal merman",
-    "person": "man woman child waiter waitress barista clerk guest customer student teacher "
-    "administrator housekeeper actor",
-    "child": "boy girl",
-    "animal": "dog cat bird fish dinosaur horse",
-    "bird": "pigeon dove gull",
-    "fish": "shark",
-    "dinosaur": "raptor trex",
-    "food": "fruit vegetable cake bread sandwich biscuit cookie pastry pizza pie cheese egg "
-    "burger chocolate snack",
-    "fruit": "banana apple orange pear peach grape lemon plum cherry strawberry melon",
-    "vegetable": "carrot tomato potato",
-    "cake": "muffin cupcake",
-    "pastry": "croissant doughnut donut bun scone",
-    "bread": "loaf baguette toast",
-    "vessel": "cup glass bottle jug teapot kettle can pot",
-    "cup": "teacup",
-    "jug": "pitcher carafe",
-    "dish": "plate bowl saucer tray",
-    "furniture": "seat table cupboard shelf bed",
-    "seat": "chair stool bench sofa",
-    "chair": "armchair",
-    "table": "desk counter",
-    "shelf": "bookcase bookshelf",
-    "cupboard": "cabinet wardrobe fridge locker closet",
-    "container": "box basket bin bag bowl crate bucket cupboard drawer vase sink mailbox chest",
-    "bag": "briefcase suitcase handbag backpack",
-    "book": "novel notebook diary",
-    "mail": "letter envelope parcel package",
-    "paper": "newspaper document",
-    "picture": "poster painting photo",
-    "board": "billboard noticeboard whiteboard blackboard corkboard",
-    "plant": "flower palm fern cactus tree bush",
-    "machine": "computer printer copier",
-    "computer": "laptop",
-    "door": "gate",
-    "room": "kitchen office study hall hallway laboratory bedroom bathroom lobby lounge",
-    "thing": "ball key phone pen hat lamp monitor keyboard mouse window wall floor rug menu knife "
-    "fork spoon umbrella toy clock tap mark",
-}
-_SYNONYMS = {
-    "mug": "cup",
-    "couch": "sofa",
-    "settee": "sofa",
-    "refrigerator": "fridge",
-    "photocopier": "copier",
-    "lab": "laboratory",
-    "telephone": "phone",
-    "kid": "child",
-    "human": "person",
-    "carpet": "rug",
-    "trashcan": "bin",
-    "wastebasket": "bin",
-    "faucet": "tap",
-    "object": "thing",
-    "item": "thing",
-}
+from .kinds import KINDS, SYNONYMS
+
 _IRREGULAR = {
     "mice": "mouse",
     "people": "person",
@@ -121,14 +65,18 @@ def singulars(word: str) -> list[str]:
     return [word.removesuffix(many) + one for many, one in _ENDINGS if word.endswith(many)]
 
 
+def _pairs(table: dict[str, str]) -> list[tuple[str, str]]:
+    return [(word, heading) for heading, words in table.items() for word in words.split()]
+
+
 class Nouns:
     """The built-in hierarchy, and whatever a story adds to it."""
 
     def __init__(self, additions: Iterable[tuple[str, str]] = ()) -> None:
         self._parents: dict[str, list[str]] = {}
-        built_in = [(noun, kind) for kind, nouns in _KINDS.items() for noun in nouns.split()]
-        synonyms = [*_SYNONYMS.items(), *((b, a) for a, b in _SYNONYMS.items())]
-        for noun, kind in (*built_in, *synonyms, *additions):
+        synonyms = _pairs(SYNONYMS)
+        both_ways = [*synonyms, *((noun, synonym) for synonym, noun in synonyms)]
+        for noun, kind in (*_pairs(KINDS), *both_ways, *additions):
             self._parents.setdefault(noun, []).append(kind)
             self._parents.setdefault(kind, [])
 

@@ -54,7 +54,9 @@ class Names(NounMatcher):
         fits, plural = self._fitting(words)
         if not fits.any():  # part of a name, as `Tom` is of `Tom Baker`
             fits = np.all([self._having(word) for word in words], axis=0)
-            fits &= not {*words} <= LOOKS and not self._nouns.known(words[-1])
+            fits &= not {*words} <= LOOKS
+            if self._nouns.known(words[-1]):  # a Table Lamp is no table, but Bell Adams is Bell
+                fits &= self.of_kind("character")
         if not fits.any() and words[-1] in DRINKS:
             return self.described((*words[:-1], "cup"))
         return fits, plural
