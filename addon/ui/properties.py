@@ -30,6 +30,7 @@ from .ground.settings import GroundSettings, OffbookMaterial
 from .groups import settings as groups
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
+from .stories.blocking import BlockingSettings
 from .stories.settings import OffbookDraft, OffbookStoryLine, StorySettings, ThingSettings
 from .tables.settings import EmitterSettings
 from .takes.settings import OffbookBeat, OffbookFound, OffbookNote, OffbookTake, TakeSettings
@@ -356,6 +357,7 @@ class OffbookMessage(bpy.types.PropertyGroup):
 
 class OffbookScene(
     StorySettings,
+    BlockingSettings,
     TakeSettings,
     director.DirectorSettings,
     groups.EventSettings,

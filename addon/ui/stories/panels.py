@@ -16,7 +16,7 @@ from ...scene.stories.things import Describer
 from ...spatial.geometry import metres_per_unit
 from ..selection import active_holder
 from ..widgets import RowList, SidebarPanel, list_button, paragraph
-from . import builder, operators
+from . import blocking, builder, operators
 
 NEARBY = 0.3  # metres beyond an object's bounds, in which it may hold another
 
@@ -164,6 +164,7 @@ CLASSES = (
     OFFBOOK_UL_story_lines,
     OFFBOOK_PT_story,
     OFFBOOK_PT_story_builder,
+    blocking.OFFBOOK_PT_story_blocking,
     OFFBOOK_PT_story_speech,
     OFFBOOK_PT_story_words,
     OFFBOOK_PT_description,
