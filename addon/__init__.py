@@ -32,6 +32,7 @@ from .ui.director import panels as director_panels
 from .ui.ground import panels as ground_panels
 from .ui.groups import panels as group_panels
 from .ui.programs import panels as program_panels
+from .ui.scripts import panels as script_panels
 from .ui.stories import panels as story_panels
 from .ui.tables import grid
 from .ui.tables import panels as table_panels
@@ -56,6 +57,7 @@ _MODULES = (
     crowd_panels,
     group_panels,
     ground_panels,
+    script_panels,
     story_panels,
     table_panels,
     program_panels,

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import bpy
 import pytest
-from support.readers import READERS, REFUSALS
+from support.readers import READERS, REFUSALS, stories_from
 from support.staging import agent, ground, wall
 
 import offbook
@@ -33,7 +33,8 @@ def said(read, text):
 
 def texts_past_their_limits():
     for name, reader in READERS.items():
-        text = reader.sample * (2_000_000 // len(reader.sample))
+        size = 9_000_000 if reader.read is stories_from else 2_000_000
+        text = reader.sample * (size // len(reader.sample))
         if name != "take":
             assert re.search("limit|at most|up to", said(reader.read, text), re.I), name
 

@@ -30,6 +30,7 @@ from .ground.settings import GroundSettings, OffbookMaterial
 from .groups import settings as groups
 from .options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 from .programs.settings import OffbookProgramSetting, ProgramSettings
+from .scripts import settings as scripts
 from .stories.blocking import BlockingSettings
 from .stories.settings import OffbookDraft, OffbookStoryLine, StorySettings, ThingSettings
 from .tables.settings import EmitterSettings
@@ -358,6 +359,7 @@ class OffbookMessage(bpy.types.PropertyGroup):
 class OffbookScene(
     StorySettings,
     BlockingSettings,
+    scripts.ScriptSettings,
     TakeSettings,
     director.DirectorSettings,
     groups.EventSettings,
@@ -400,6 +402,7 @@ CLASSES = (
     OffbookTake,
     *director.CLASSES,
     *groups.CLASSES,
+    *scripts.CLASSES,
     OffbookGoal,
     OffbookHandRange,
     OffbookClip,

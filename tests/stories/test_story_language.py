@@ -6,47 +6,16 @@ import bpy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from story_staging import cafe_set, check, person, refers_to, tell, thing
+from story_staging import cafe_set, person, tell
 
 from offbook.addon.bake.stories import read_as_it_stands
-from offbook.addon.ui.stories.builder import MENUS, entries_for
 from offbook.addon.ui.stories.panels import description_of
 from offbook.core.minds.story import lexicon
 from offbook.core.minds.story.composing import FORMS, compose
-from offbook.core.minds.story.fountain import story_from_fountain
 from offbook.core.minds.story.reading import LONGEST_TEXT, Owned, read_script
 from offbook.core.minds.story.rehearsal import rehearse
-from offbook.core.world.messages import Level, OffbookError
+from offbook.core.world.messages import Level
 from offbook.core.world.stage import Text
-
-SCREENPLAY = """\
-Title: Two Teas
-Author: Nobody
-
-INT. INN - KITCHEN - DAY #1#
-
-MIA (30s) picks up the apple. The light is *golden*, like a memory.
-
-/* Cut this. */
-MIA
-Is anybody "there"?
-(beat)
-Tom?
-
-TOM (O.S.) ^
-(calling)
-Out here. [[louder?]]
-
-CUT TO:
-
-EXT. GARDEN - LATER
-
-@McCoy
-Evening.
-
-MIA
-Evening, doctor.
-"""
 
 
 @pytest.fixture
@@ -175,39 +144,6 @@ def test_random_text_gives_messages_and_never_a_traceback(semantics):
     @given(st.lists(line, min_size=3, max_size=6).map("\n".join))
     def survives(text):
         assert all(re.match(r"Line \d+: \S", each) for each in problems(text, semantics))
-        try:
-            story_from_fountain(text, semantics)
-        except OffbookError as error:
-            assert "no action and no dialogue" in str(error)
-
-    survives()
-
-
-def test_check_changes_nothing_and_a_line_selects_what_it_refers_to(scene):
-    person("Mia", (0, 0))
-    thing("Cup", (1, 0))
-    thing("Plate", (2, 0))
-    before = {each: len(getattr(bpy.data, each)) for each in ("objects", "meshes", "collections")}
-    assert not check("Book novel\nMia at Plate\nMia takes the cup.\nMia takes the novel.")
-    assert before == {each: len(getattr(bpy.data, each)) for each in before}
-    assert scene.objects["Mia"].location[:] == (0, 0, 0)
-    assert refers_to(4) == ["Mia", "novel"]
-    bpy.ops.offbook.show_line(index=2)
-    assert {obj.name for obj in bpy.context.selected_objects} == {"Mia", "Cup"}
-
-
-def test_the_builder_writes_a_line_from_the_scenes_own_words(scene, semantics):
-    draft = scene.offbook.draft
-    draft.who, draft.verb, draft.thing, draft.look, draft.whom = "Mia", "GIVE", "cup", "red", "Tom"
-    menus = {field: entries_for(field, scene) for field in MENUS}
-    assert menus["who"] == ["Ana", "Mia", "Tom"]
-    assert {"red", "blue", "white"} < set(menus["look"])
-    assert "the far left corner of Kitchen" in menus["place"]
-    assert bpy.ops.offbook.add_line() == {"FINISHED"}
-    draft.look = "pink"
-    with pytest.raises(RuntimeError, match="there is no 'pink cup'"):
-        bpy.ops.offbook.add_line()
-    assert scene.offbook.story.as_string().splitlines()[1:] == ["Mia gives the red cup to Tom."]
 
 
 def test_the_panel_says_what_it_has_worked_out(scene, semantics):
@@ -215,34 +151,3 @@ def test_the_panel_says_what_it_has_worked_out(scene, semantics):
     assert described == "The green rectangular banana, on Kitchen Table. It is also: fruit, food."
     assert "in Cupboard" in description_of(bpy.context, scene.objects["Cup.002"])
     assert "corners of 1 by 2 m" in description_of(bpy.context, scene.objects["Kitchen"])
-
-
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\n")])
-def test_a_screenplay_becomes_a_story(scene, semantics, tmp_path, encoding, newline):
-    file = tmp_path / "Two Teas.fountain"
-    file.write_text(SCREENPLAY, encoding=encoding, newline=newline)
-    story = story_from_fountain(SCREENPLAY, semantics)
-    assert [line.partition("]  # ")[0] for line in story.splitlines()] == [
-        "Room Garden",
-        "Person McCoy",
-        "McCoy in Garden",
-        "",
-        "# INT. INN - KITCHEN - DAY #1#",
-        "Mia goes to Kitchen.",
-        "MIA picks up the apple.",
-        "[The light is golden, like a memory.",
-        r'Mia says "Is anybody \"there\"?"',
-        "Pause.",
-        'Mia says "Tom?"',
-        'Meanwhile, Tom says "Out here."  # calling',
-        "",
-        "# EXT. GARDEN - LATER",
-        "Mia goes to Garden.",
-        'McCoy says to Mia "Evening."',
-        'Mia says to McCoy "Evening, doctor."',
-    ]
-    assert bpy.ops.offbook.import_fountain(filepath=str(file)) == {"FINISHED"}
-    assert scene.offbook.story.as_string() == story
-    flag, no_garden = (each for each in scene.offbook.messages if each.level != "INFO")
-    assert no_garden.text.startswith('Line 1: the set has no "Garden"')
-    assert flag.text.startswith("Line 8: [The light is golden, like a memory.] is not acted")

@@ -11,9 +11,12 @@ from offbook.core.minds.behavior.reading import read_table
 from offbook.core.minds.cml.language import Reasoner, parse
 from offbook.core.minds.crowd import script
 from offbook.core.minds.story import reading
-from offbook.core.minds.story.fountain import story_from_fountain
 from offbook.core.minds.story.rehearsal import rehearse
 from offbook.core.motion.styles import UnknownStyle, parse_blend
+from offbook.core.scripts.breakdown import break_down
+from offbook.core.scripts.correcting import moments_of, parts_in
+from offbook.core.scripts.formats import read_screenplays
+from offbook.core.scripts.writing import Setting, write_story
 from offbook.core.takes.search.demands import read_demands
 from offbook.core.vocabulary.percepts import parse_condition
 from offbook.core.world.clock import Clock
@@ -22,6 +25,7 @@ from offbook.core.world.presets import presets
 from offbook.core.world.semantics import Semantics, Sort, Thing
 from offbook.core.world.stage import Stage, Text
 from offbook.core.world.take import Event, Speech, Take
+from offbook.core.world.work import finish
 from offbook.tests.support.shapes import floor, scenery
 
 REFUSALS = (OffbookError, UnknownStyle)
@@ -77,6 +81,30 @@ Out here.
 
 CUT TO:
 """
+STAGE_PLAY = """TEA
+
+CHARACTERS
+MIA JONES (a nurse)
+TOM
+
+ACT I
+
+SCENE: _A kitchen._ MIA _sits at the table._
+
+MIA: (_rising_) Is anybody "there"? [Enter TOM.]
+
+TOM: Only me. (Takes a cup, and
+goes out.)
+
+CURTAIN
+"""
+FINAL_DRAFT = """<?xml version="1.0"?>
+<FinalDraft> <Content>
+<Paragraph Type="Scene Heading"> <Text>INT. KITCHEN - DAY</Text> </Paragraph>
+<Paragraph Type="Character"> <Text>MIA</Text> </Paragraph>
+<Paragraph Type="Dialogue"> <Text>Tea &amp; cake?</Text> </Paragraph>
+</Content> </FinalDraft>
+"""
 PROGRAM = """type Floor = 0..3; type Door = {open, shut}; const lobby = 0;
 initially floor = 2 && On(3);
 action up(Floor n) possible when floor < n;
@@ -106,6 +134,18 @@ def _read_story(text):
     return read, rehearse(read, SEMANTICS).messages
 
 
+def stories_from(script):
+    """One for each Blender scene that importing it makes."""
+    stories = []
+    for play in read_screenplays(script):
+        found = finish(break_down(play))
+        for scene, events, label in parts_in(found):
+            moments = moments_of(found, scene, found.roles)[events.start : events.stop]
+            setting = Setting(found.places[scene], found.props[scene])
+            stories.append(write_story(label, moments, found.roles, setting).text)
+    return stories
+
+
 class Reader(NamedTuple):
     read: Callable[[str], object]
     sample: str
@@ -119,7 +159,9 @@ READERS = {
         lambda text: script.read_script([Text("Crowd", text)], Clock(), []), CROWD_SCRIPT
     ),
     "story": Reader(_read_story, STORY),
-    "screenplay": Reader(lambda text: story_from_fountain(text, SEMANTICS), SCREENPLAY),
+    "screenplay": Reader(stories_from, SCREENPLAY),
+    "stage play": Reader(stories_from, STAGE_PLAY),
+    "final draft": Reader(stories_from, FINAL_DRAFT),
     "program": Reader(
         lambda text: Reasoner(parse(text, "Lift")).plan(budget=PLANNING_BUDGET).plan, PROGRAM
     ),

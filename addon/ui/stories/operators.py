@@ -1,20 +1,15 @@
 """Starting, checking and importing stories, and going to a line."""
 
-from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import IntProperty, StringProperty
+from bpy.props import IntProperty
 
-from ....core.minds.story.fountain import story_from_fountain
 from ....core.world.messages import Level
-from ...bake.stories import check_stories, read_as_it_stands
+from ...bake.stories import check_stories
 from ...scene.timeline import rendered_frame
-from ..dialogs import OpenTextDialog
-from ..options import FILE
 from ..refusing import may_refuse
 
-LARGEST_SCREENPLAY = 2 << 20  # bytes
 FIRST_LINES = "# One sentence or more on each line, such as: Mia walks to the table.\n"
 
 
@@ -85,35 +80,6 @@ class OFFBOOK_OT_show_line(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class OFFBOOK_OT_import_fountain(OpenTextDialog, bpy.types.Operator):
-    """Make this scene's story from a screenplay in Fountain. The present story stays in the file"""
-
-    bl_idname = "offbook.import_fountain"
-    bl_label = "Import Screenplay"
-    bl_options = {"UNDO"}
-
-    filter_glob: StringProperty(default="*.fountain;*.spmd;*.txt", options={"HIDDEN"})
-    filepath: StringProperty(name="File", description="The screenplay", **FILE)
-
-    def invoke(self, context: Any, event: Any) -> Any:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    @may_refuse
-    def execute(self, context: Any) -> Any:
-        file, scene = Path(bpy.path.abspath(self.filepath)), context.scene
-        screenplay, doubt = self.read(file, LARGEST_SCREENPLAY, "Fountain")
-        semantics = read_as_it_stands(scene).semantics
-        story = story_from_fountain(screenplay, semantics, bpy.data.objects.keys())
-        scene.offbook.story = text = bpy.data.texts.new(file.stem)
-        text.from_string(story)
-        show_text(context, text)
-        outcome = _check(self, context)
-        if doubt:
-            self.report({"WARNING"}, doubt)
-        return outcome
-
-
 @may_refuse
 def _check(operator: Any, context: Any) -> set[str]:
     messages = check_stories(context.scene)
@@ -127,5 +93,4 @@ CLASSES = (
     OFFBOOK_OT_new_story,
     OFFBOOK_OT_check_story,
     OFFBOOK_OT_show_line,
-    OFFBOOK_OT_import_fountain,
 )

@@ -39,7 +39,6 @@ class OFFBOOK_PT_story(SidebarPanel):
         layout.template_ID(settings, "story", new="offbook.new_story")
         row = layout.row(align=True)
         row.operator("offbook.check_story", icon="CHECKMARK")
-        row.operator("offbook.import_fountain", text="Screenplay", icon="IMPORT")
         if not settings.story_lines:
             return
         lists = settings, "story_lines", settings, "active_story_line"

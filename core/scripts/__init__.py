@@ -1,0 +1,1 @@
+"""Screenplays and stage plays: reading them, breaking them down, and writing their stories."""

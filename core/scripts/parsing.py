@@ -1,0 +1,99 @@
+"""Parses a direction, with each name as one word and its capitals as prose would have them."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from ..english import Piece, Token, parse_pieces, pieces_of, verb_of
+from ..vocabulary.nouns import Nouns, squashed
+from ..vocabulary.pronouns import guess_pronoun
+from .mentions import Mention
+from .names import titled
+from .words import CALLINGS, NO_PROPS, SOMEBODY, TITLES
+
+LONGEST_SENTENCE = 120  # pieces
+SOMEONE = "John"
+"""The parser knows this for a name, and might not know `Will` or `Lane`."""
+_NOUNS = Nouns()
+_DETERMINERS = {"a", "an", "the", "his", "her", "their", "its", "some", "this", "that"}
+_OBJECTS = {"dobj", "pobj", "dative", "poss", "compound", "attr", "oprd"}
+
+Sentence = list[Token]
+
+
+def sentences_in(text: str, mentions: list[Mention]) -> list[Sentence]:
+    sentences: list[list[Piece]] = [[]]
+    for piece in _recased(_with_names(pieces_of(text), mentions)):
+        sentences[-1].append(piece)
+        is_a_stop = piece.text in {".", "!", "?"} and piece.is_spaced
+        if is_a_stop or len(sentences[-1]) >= LONGEST_SENTENCE:
+            sentences.append([])
+    return [_parsed(pieces) for pieces in sentences if pieces]
+
+
+def first_of(token: Token) -> Token:
+    """Of those joined by `and`, or set side by side, which has their relation to the rest."""
+    while token.dep in {"conj", "appos"} and token.head and not token.head.tag.startswith("VB"):
+        token = token.head
+    return token
+
+
+def is_an_object(token: Token) -> bool:
+    return first_of(token).dep in _OBJECTS or token.dep == "poss"
+
+
+def _parsed(pieces: list[Piece]) -> Sentence:
+    """`Opens box` is taken for two nouns until it is given a subject."""
+    first = pieces[0].text.lower()
+    is_bare = first.endswith("s") and verb_of(first) not in {"", first, "be"}
+    is_bare = is_bare and not (len(pieces) > 1 and pieces[1].text in {"are", "of", "have"})
+    if not is_bare or (_NOUNS.known(first) and verb_of(first) not in {"place", "water", "light"}):
+        return parse_pieces(pieces)
+    someone = Piece("He", pieces[0].start, pieces[0].start)
+    return parse_pieces([someone, pieces[0]._replace(text=first), *pieces[1:]])[1:]
+
+
+def _with_names(pieces: list[Piece], mentions: list[Mention]) -> list[Piece]:
+    merged: list[Piece] = []
+    for piece in pieces:
+        mention = next((each for each in mentions if each.start <= piece.start < each.end), None)
+        if mention and merged and merged[-1].start >= mention.start:
+            merged[-1] = merged[-1]._replace(end=piece.end, is_spaced=piece.is_spaced)
+        else:
+            merged.append(piece._replace(text=SOMEONE) if mention else piece)
+    return merged
+
+
+def _recased(pieces: list[Piece]) -> Iterator[Piece]:
+    """Screenplays put sounds and props in capitals, as well as people."""
+    before = ""
+    for is_shouted, group in groupby(pieces, key=lambda piece: _is_shouted(piece.text)):
+        run = list(group)
+        words = [squashed(piece.text) for piece in run]
+        length = _length_of_name(words, before) if is_shouted else 0
+        for place, piece in enumerate(run):
+            text = titled(piece.text) if place < length else piece.text.lower()
+            yield piece._replace(text=text) if is_shouted else piece
+        before = words[-1]
+
+
+def _is_shouted(word: str) -> bool:
+    return word.isupper() and len(word) > 1
+
+
+def _length_of_name(words: list[str], before: str) -> int:
+    """How many of some words in capitals may be somebody's name."""
+    people = [k for k, word in enumerate(words) if word in SOMEBODY or word in CALLINGS]
+    if people and words[0] not in TITLES:
+        return people[-1] + 1
+    verbs = (
+        k for k, word in enumerate(words) if k and re.search("(?:s|ing)$", word) and verb_of(word)
+    )
+    if words[0] in TITLES or guess_pronoun(words[0]):
+        return next(verbs, len(words)) if words[0] not in TITLES else len(words)
+    is_common = any(verb_of(word) or _NOUNS.known(word) or word in NO_PROPS for word in words[:1])
+    return (
+        0
+        if is_common or before in _DETERMINERS or words[0] in _DETERMINERS
+        else next(verbs, len(words))
+    )

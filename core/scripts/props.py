@@ -1,0 +1,192 @@
+"""The furniture and props of a scene: what its directions handle, go to, or say is there."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..english import Token, verb_of
+from ..vocabulary.nouns import Nouns, singulars, squashed
+from .names import name_from
+from .parsing import SOMEONE, Sentence, first_of
+from .words import (
+    ABSTRACT_ENDINGS,
+    CALLINGS,
+    DOING,
+    GROUPS,
+    HANDLING,
+    NO_PROPS,
+    PLACES,
+    SOMEBODY,
+    WORN,
+)
+
+MOST_OF_A_KIND = 6
+_NOUNS = Nouns()
+_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_MEASURES = {"pair", "piece", "loaf", "bunch", "pile", "stack", "sheet", "bit", "couple", "set"}
+_ALWAYS_PLURAL = {"clothes", "scissors", "tongs", "pliers", "binoculars", "stairs", "goods"}
+_DOORS = {"outer", "inner", "front", "back", "side", "left", "right", "outside", "street", "main"}
+_PLACING = {"on": "on", "upon": "on", "in": "in"}
+_LIKENING = {"like", "as", "of", "about", "without", "for"}
+
+
+@dataclass(eq=False)
+class Prop:
+    name: str
+    noun: str
+    count: int = 1
+    is_known: bool = True
+    """Whether the noun is. Otherwise the story has to say that it is a thing."""
+    support: tuple[str, str] | None = None
+    """Such as on, and the noun table."""
+
+
+def props_in(setting: Iterable[Sentence], action: Iterable[Sentence]) -> list[Prop]:
+    """`the table` is the kitchen table if the scene has one, and not another."""
+    found = [*_named(setting, is_setting=True), *_named(action, is_setting=False)]
+    props: dict[str, Prop] = {}
+    for prop in found:
+        fuller = [each for each in found if each.noun == prop.noun and " " in each.name]
+        name = prop.name if " " in prop.name or not fuller else fuller[0].name
+        kept = props.setdefault(squashed(name), prop)
+        kept.name = max(name, kept.name, key=lambda each: each.count(" "))
+        kept.count = max(kept.count, prop.count)
+    return _without_generalities(list(props.values()))
+
+
+def _without_generalities(props: list[Prop]) -> list[Prop]:
+    """`the cage` is the birdcage, and `the furniture` is the table and chairs."""
+
+    def is_covered(prop: Prop) -> bool:
+        others = (each for each in props if each.noun != prop.noun)
+        is_general = prop.noun in {"furniture", "seat", "food", "vessel", "container"}
+        return " " not in prop.name and any(
+            is_general or (not prop.is_known and squashed(each.name).endswith(prop.noun))
+            for each in others
+        )
+
+    return [prop for prop in props if not is_covered(prop)]
+
+
+def _named(sentences: Iterable[Sentence], is_setting: bool) -> Iterator[Prop]:
+    for sentence in sentences:
+        for token in sentence:
+            is_a_head = token.tag.startswith("NN") and token.dep not in {"compound", "poss", "amod"}
+            is_a_head = is_a_head and not _is_hyphened(sentence, token.index + 1, token)
+            if (
+                is_a_head
+                and (prop := _prop_at(token, sentence))
+                and _is_there(token, prop, is_setting)
+            ):
+                yield prop
+
+
+def _is_hyphened(sentence: Sentence, index: int, beside: Token) -> bool:
+    hyphens = (each for each in sentence if each.index == index and each.text == "-")
+    return any(beside.start == each.end or beside.end == each.start for each in hyphens)
+
+
+def _prop_at(token: Token, sentence: Sentence) -> Prop | None:
+    word = squashed(token.text)
+    is_plural = token.tag in {"NNS", "NNPS"}
+    forms = [word, *singulars(word)]
+    if token.text == SOMEONE or len(word) < 3 or not word.isalpha() or _is_no_prop(token, forms):
+        return None
+    if _is_a_verb(token, sentence):
+        return None
+    before = _qualifier(token, sentence)
+    noun = _NOUNS.known(before + word) or _NOUNS.known(word)
+    if noun and not {"character", "room"}.isdisjoint(_NOUNS.kinds_of(noun)):
+        return None
+    if not noun and (token.tag.startswith("NNP") or word.endswith(ABSTRACT_ENDINGS)):
+        return None
+    is_one = not is_plural or word in _ALWAYS_PLURAL
+    single = _NOUNS.known(word) or (word if is_one else _singular(word))
+    if noun == "door" and not before:
+        before = next((each.lemma for each in token.children if each.lemma in _DOORS), "")
+    numbers = (_NUMBERS.get(each.lemma) for each in token.dependents("nummod"))
+    count = next(filter(None, numbers), 2 if is_plural and single != word else 1)
+    name = name_from(f"{before} {single}", "Thing")
+    return Prop(name, noun or single, min(count, MOST_OF_A_KIND), bool(noun), _support(token))
+
+
+def _singular(word: str) -> str:
+    if word.endswith(("ches", "shes", "xes", "sses")):
+        return word[:-2]
+    return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
+
+
+def _is_no_prop(token: Token, forms: list[str]) -> bool:
+    is_owned = bool(token.dependents("poss"))
+    is_a_measure = forms[0] in _MEASURES and any(each.lemma == "of" for each in token.children)
+    lists = (NO_PROPS, SOMEBODY, CALLINGS, GROUPS, PLACES, WORN if is_owned else ())
+    is_denied = any(each.lemma == "no" for each in token.children)
+    return is_a_measure or is_denied or any(form in each for form in forms for each in lists)
+
+
+def _qualifier(token: Token, sentence: Sentence) -> str:
+    """The noun before it, as in `cigarette case` and `rocking-chair`."""
+    is_hyphened = _is_hyphened(sentence, token.index - 1, token)
+    place = token.index - 1 - is_hyphened
+    before = next((each for each in sentence if each.index == place), None)
+    if not before or before.text == SOMEONE or not before.text.isalpha():
+        return ""
+    is_a_noun = before.dep == "compound" and before.tag in {"NN", "NNP"} and before.index > 0
+    is_a_noun = is_a_noun and not (before.text.endswith("ing") and token.tag == "NNS")
+    return squashed(before.text) if is_hyphened or is_a_noun else ""
+
+
+def _is_there(token: Token, prop: Prop, is_setting: bool) -> bool:
+    first = first_of(token)
+    measure = first.head.head if first.dep == "pobj" and first.head else None
+    if measure and measure.lemma in _MEASURES:
+        first = first_of(measure)
+    if first.dep == "dobj" and first.head and first.head.lemma in HANDLING:
+        return prop.is_known or _is_a_thing(token)
+    if not prop.is_known or (first.dep == "pobj" and first.head and first.head.lemma == "like"):
+        return False
+    is_furniture = not {"furniture", "door"}.isdisjoint(_NOUNS.kinds_of(prop.noun))
+    if is_setting or is_furniture or first.dep in {"dobj", "ROOT"}:
+        return True
+    return first.dep == "pobj" and first.head is not None and _is_reached(first.head)
+
+
+def _is_a_thing(token: Token) -> bool:
+    """Of an unknown noun. `gives her a hug` and `draws nearer` handle nothing."""
+    articles = {each.lemma for each in first_of(token).dependents("det", "poss", "nummod")}
+    is_an_act = verb_of(token.text) == token.lemma and not articles.isdisjoint({"a", "an"})
+    return bool(articles) and not is_an_act and not token.text.endswith("ing")
+
+
+def _is_a_verb(token: Token, sentence: Sentence) -> bool:
+    """`Tom turns and sinks into a chair`, which the parser can take for a list of things."""
+    before = [each.text for each in sentence if each.index == token.index - 1]
+    is_bare = not token.dependents("det", "amod", "poss", "nummod")
+    has_subject = any(each.text in {SOMEONE, "He", "She"} for each in sentence)
+    is_placed = (
+        not before or before[0] in {SOMEONE, "then"} or (before[0] in {"and", ","} and has_subject)
+    )
+    is_inflected = token.text.endswith("s") and bool(verb_of(token.text))
+    return is_bare and is_inflected and is_placed and first_of(token).dep not in {"dobj", "pobj"}
+
+
+def _is_reached(preposition: Token) -> bool:
+    above = preposition.head
+    while above and not above.tag.startswith("VB") and above.head:
+        above = above.head
+    is_done = above is not None and (above.lemma in DOING or not above.tag.startswith("VB"))
+    return is_done and (preposition.lemma not in _LIKENING or preposition.lemma == "for")
+
+
+def _support(token: Token) -> tuple[str, str] | None:
+    """Where it is found: `a towel on the table`, `takes a cup from the shelf`."""
+    verb = token.head if token.dep == "dobj" and token.head else None
+    is_put = verb is not None and verb.lemma not in {"take", "pick", "lift", "fetch", "get", "grab"}
+    links = (
+        [] if is_put else [*token.dependents("prep"), *(verb.dependents("prep") if verb else ())]
+    )
+    for link in links:
+        relation = "on" if link.lemma in {"from", "off"} else _PLACING.get(link.lemma)
+        for holder in link.dependents("pobj") if relation else ():
+            if noun := _NOUNS.known(holder.lemma):
+                return str(relation), noun
+    return None

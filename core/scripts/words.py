@@ -1,0 +1,123 @@
+"""The words by which a script's people, places and props are told apart."""
+
+VOICE = "voice"
+"""The noun of one who is heard and has no body."""
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _table(**groups: str) -> dict[str, str]:
+    return {word: meaning for meaning, words in groups.items() for word in words.split()}
+
+
+ABBREVIATIONS = (
+    *("mrs", "mr", "ms", "dr", "st", "mme", "mlle", "prof", "rev", "hon", "capt", "col"),
+    *("gen", "sgt", "lt", "det", "insp", "messrs"),
+)
+TITLES = _table(
+    man="mr mister sir lord master monsieur herr signor senor count baron duke king prince "
+    "earl squire father brother uncle grandpa pastor parson canon reverend rev",
+    woman="mrs miss ms lady madam madame mme mlle mademoiselle frau fraulein signora senora dame "
+    "countess baroness duchess queen princess mother sister aunt auntie grandma",
+    person="dr doctor prof professor hon capt captain col colonel gen general major sgt sergeant "
+    "lt lieutenant judge senator inspector insp detective det officer agent nurse sheriff",
+)
+SOMEBODY = _table(
+    man="man gentleman guy fellow husband father dad papa son brother uncle nephew grandfather "
+    "grandson widower groom boyfriend",
+    woman="woman lady wife mother mom mum mama daughter sister aunt niece grandmother "
+    "granddaughter widow bride girlfriend",
+    boy="boy lad schoolboy",
+    girl="girl schoolgirl",
+    child="child kid toddler",
+    person="person stranger figure friend neighbour neighbor visitor teenager youth",
+)
+"""Any of these may be another way to speak of someone who has a name."""
+CALLINGS = _table(
+    man="waiter butler footman manservant valet porter postman mailman policeman fireman doorman "
+    "barman salesman businessman workman watchman coachman fisherman landlord monk priest king "
+    "prince duke pastor parson vicar clergyman bellboy cowboy headmaster",
+    woman="waitress maid housemaid parlourmaid maidservant governess housekeeper landlady nun "
+    "hostess stewardess actress queen princess duchess policewoman barmaid nanny witch",
+    person="servant nurse doctor physician surgeon lawyer attorney solicitor judge clerk cashier "
+    "bartender barista cook chef driver chauffeur guard soldier sailor officer cop constable "
+    "detective inspector sheriff deputy captain sergeant teacher professor student secretary "
+    "receptionist assistant manager boss customer guest passenger patient farmer gardener "
+    "messenger courier reporter photographer pilot attendant technician scientist worker "
+    "bouncer janitor mechanic thief beggar paramedic vendor shopkeeper librarian tourist",
+    dog="dog puppy hound",
+)
+SAME_CALLING = (
+    _set("lawyer attorney solicitor"),
+    _set("doctor physician dr"),
+    _set("cop policeman officer constable"),
+    _set("maid servant housemaid maidservant"),
+    _set("butler servant manservant valet"),
+    _set("pastor priest parson vicar clergyman"),
+)
+GROUPS = _table(man="men gentlemen", woman="women ladies girls")
+EVERYONE = _set("all everyone everybody omnes together both")
+BODILESS = _set(
+    "voice voices narrator announcer radio tv television telephone phone intercom loudspeaker "
+    "speakerphone pa computer printer machine recording voicemail gps tannoy newscaster operator "
+    "dispatcher dispatch ai system alarm screen monitor speakers crowd chorus audience"
+)
+
+_INDOORS = (
+    "room kitchen office study hall hallway corridor laboratory lab bedroom bathroom lobby lounge "
+    "parlour parlor library nursery attic cellar basement conservatory greenhouse studio shop "
+    "store bar pub inn tavern cafe restaurant diner church chapel classroom school hospital ward "
+    "cell prison court courtroom apartment flat house cottage cabin hut barn garage warehouse "
+    "factory workshop station palace castle tower chamber salon saloon hotel theatre theater tent "
+    "college"
+)
+_OUTDOORS = (
+    "garden street road lane alley yard courtyard park field meadow forest wood woods heath moor "
+    "beach shore coast river riverbank lake hill mountain desert square market terrace veranda "
+    "verandah porch patio lawn orchard bridge roof rooftop deck dock harbour harbor camp "
+    "graveyard churchyard cemetery highway platform plain battlefield island pool"
+)
+PLACES = dict.fromkeys(_INDOORS.split(), False) | dict.fromkeys(_OUTDOORS.split(), True)
+"""Whether each is out of doors."""
+
+HANDLING = _set(
+    "take pick put place set lay hand give pass offer carry bring fetch hold lift drop throw toss "
+    "grab seize snatch open close shut pour fill drink sip eat read examine inspect wipe wrap "
+    "unwrap fold unfold tear present produce hang light ring pull push draw slip hide clutch "
+    "wave swing replace arrange stir thread sign unlock lock dial load slide"
+)
+"""The object of one of these is a prop, though Offbook may never have heard of it."""
+DOING = HANDLING | _set(
+    "go come walk run enter exit leave return follow cross move step hurry rush approach arrive "
+    "appear sit stand rise kneel lie lean turn look glance stare gaze watch listen nod shake "
+    "smile laugh grin frown sigh shrug point bow wait stop pace knock kiss hug embrace greet "
+    "speak talk say shout whisper cry weep write work play sleep dance sing climb jump reach try "
+    "begin start get serve sweep scoop bark trot wag creep stumble stagger burst lead show help"
+)
+"""Whoever does one of these is in the scene."""
+NO_PROPS = _set(
+    "hand arm finger thumb fist wrist elbow shoulder head face eye eyelid brow eyebrow forehead "
+    "ear nose mouth lip tongue tooth cheek chin jaw throat neck hair beard moustache chest breast "
+    "heart waist hip lap knee leg foot toe heel back body skin tear breath voice palm stomach "
+    "look glance gaze stare smile laugh sigh nod bow kiss gesture sign signal pull push sip bite "
+    "gulp drink swig puff drag step stride turn walk seat place position pose stand start pause "
+    "beat moment minute second hour day night time while way side end edge top bottom middle "
+    "centre center corner front rear left right distance part half piece bit pair couple lot rest "
+    "one other another thing something nothing anything everything contents word name line tone "
+    "air manner mind thought idea attention notice interest care courage control charge hold aim "
+    "effort chance risk advantage leave offence offense pity pride breeze wind rain snow sun moon "
+    "sky light dark shadow sound noise music song tune silence work job life world truth story "
+    "news question answer subject matter point fact order shot view scene stage camera "
+    "frame screen fire smoke flame blood water weight pace speed lead cue hint call "
+    "floor wall ceiling ground space area length number kind sort set row stack pile load bunch "
+    "action movement motion attitude expression feeling patience temper peace width height form "
+    "shape profile pattern change measure trigger hug"
+)
+ABSTRACT_ENDINGS = ("ness", "tion", "sion", "ity", "ance", "ence", "ism", "ship", "hood", "ful")
+WORN = _set(
+    "coat overcoat jacket glove scarf shawl cloak dress skirt shirt cuff sleeve collar tie pocket "
+    "trousers shoe boot veil hat cap bonnet clothes clothing suit uniform button spectacles"
+)
+"""With `his` or `her`, these are on someone, and no props."""
