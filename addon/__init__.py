@@ -23,6 +23,7 @@ from .ui import (
     preview,
     properties,
     remedies,
+    sequence,
     skeleton,
     styles,
 )
@@ -66,6 +67,7 @@ _MODULES = (
     beat_panels,
     by_hand,
     delivery,
+    sequence,
 )
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
 _registered: list[Any] = []

@@ -41,6 +41,11 @@ def frames_of(strip: Any) -> range:
     return range(*(getattr(strip, name) for name in _handles(strip)))
 
 
+def content_start(strip: Any) -> float:
+    """Where it would begin if it were not trimmed."""
+    return float(strip.content_start if hasattr(strip, "content_start") else strip.frame_start)
+
+
 def trim(strip: Any, frames: range) -> None:
     left, right = _handles(strip)
     setattr(strip, right, frames.stop)
@@ -52,6 +57,13 @@ def set_format(scene: Any, file_format: str) -> None:
     if hasattr(settings, "media_type"):
         settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
     settings.file_format = file_format
+
+
+def scene_strips(scene: Any) -> list[Any]:
+    """Those that show a scene, and are not muted."""
+    editor = scene.sequence_editor
+    strips = (strip for strip in (strips_of(scene) if editor else ()) if strip.type == "SCENE")
+    return [s for s in strips if s.scene and not (s.mute or editor.channels[s.channel].mute)]
 
 
 def all_strips(scene: Any) -> Any:

@@ -17,6 +17,11 @@ def without_number(name: str) -> str:
     return re.sub(r"\.\d{3,}$", "", name)
 
 
+def in_natural_order(name: str) -> str:
+    """A key for sorting names, with `2` before `10`."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), name.lower())
+
+
 def noun_of(name: str) -> str:
     """What an object is, going by its name: `Banana.003` is a banana."""
     return plain(re.sub(r"[\s._-]*\d+$", "", name)) or plain(name)

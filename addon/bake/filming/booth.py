@@ -1,27 +1,16 @@
 """Quick renders, made in a copy of the scene so that its own settings are never touched."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ....core.camera import Shot
 from ....core.world.messages import OffbookError
 from ....core.world.saving import blender_writing, check_written
-from ...scene.timeline import rendered_shot
 from ...sequences import set_format
-from .listing import stored_shots
-
-
-def shots_to_show(scene: Any) -> tuple[Shot, ...]:
-    shots = stored_shots(scene).shots
-    if not shots:
-        raise OffbookError(
-            "There are no shots yet. Switch the Director on and Bake, or press Film."
-        )
-    return tuple(rendered_shot(scene, shot) for shot in shots)
+from .clips import Clip
 
 
 def output_path(filepath: str, ending: str = "") -> Path:
@@ -34,24 +23,55 @@ def output_path(filepath: str, ending: str = "") -> Path:
 
 
 @contextmanager
-def booth(scene: Any, longest_side: int) -> Iterator[Any]:
+def booth(scene: Any, longest_side: int, shaped_as: Any = None) -> Iterator[Any]:
     """The same objects, markers and sound, in the solid view's shading and at a small size."""
     copy = scene.copy()
     try:
         render = copy.render
-        width = render.resolution_x * render.pixel_aspect_x
-        height = render.resolution_y * render.pixel_aspect_y
-        halves = longest_side / max(width, height) / 2  # video needs even sides
-        resize(copy, 2 * max(round(width * halves), 2), 2 * max(round(height * halves), 2))
+        fit(copy, shaped_as or scene, longest_side)
         render.engine, render.film_transparent = "BLENDER_WORKBENCH", False
         render.use_sequencer = render.use_compositing = render.use_stamp = False
         render.use_border = render.use_multiview = False
+        render.use_persistent_data = True  # or each picture would begin by copying every key
         copy.display.render_aa, shading = "FXAA", copy.display.shading
         shading.light, shading.color_type, shading.show_cavity = "STUDIO", "MATERIAL", True
         yield copy
     finally:
         bpy.data.scenes.remove(copy)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+
+
+class Booths(ExitStack):
+    """Renders an edit's clips, in a booth for one scene at a time."""
+
+    def __init__(self, edit: Any, longest_side: int) -> None:
+        super().__init__()
+        self._edit, self._longest_side = edit, longest_side
+        self.size = _fitted(edit, longest_side)
+        self._booth: Any = None
+        self._serves: tuple[Any, bool] | None = None
+
+    def render(self, clip: Clip, frame: int, path: Path) -> None:
+        if self._serves != (serves := (clip.scene, clip.camera is None)):
+            self.close()
+            self._booth = self.enter_context(booth(clip.scene, self._longest_side, self._edit))
+            self._serves = serves
+            if clip.camera:
+                self._booth.timeline_markers.clear()  # or they would choose the camera
+        if clip.camera and self._booth.camera != clip.camera:
+            self._booth.camera = clip.camera
+        render_still(self._booth, frame, path)
+
+
+def fit(scene: Any, shaped_as: Any, longest_side: int) -> None:
+    resize(scene, *_fitted(shaped_as, longest_side))
+
+
+def _fitted(scene: Any, longest_side: int) -> tuple[int, int]:
+    width = scene.render.resolution_x * scene.render.pixel_aspect_x
+    height = scene.render.resolution_y * scene.render.pixel_aspect_y
+    halves = longest_side / max(width, height) / 2  # video needs even sides
+    return 2 * max(round(width * halves), 2), 2 * max(round(height * halves), 2)
 
 
 def resize(scene: Any, width: int, height: int) -> None:

@@ -1,6 +1,7 @@
 """The ShotList as the scene stores it, and its markers on the timeline."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -10,8 +11,9 @@ from typing import Any
 from ....core.camera import Shot, ShotList
 from ....core.camera.shots import Tie
 from ....core.camera.vocabulary import Fragment, Placement, Rule, Size
+from ....core.world.messages import OffbookError
 from ...ownership import Kind, changed_with_data, owned
-from ...scene.timeline import clock_of, shot_clock
+from ...scene.timeline import clock_of, rendered_shot, shot_clock
 
 LAMPS = ("key", "fill", "rim")
 
@@ -96,22 +98,37 @@ def stored_shots(scene: Any) -> ShotList:
     return ShotList(tuple(map(shot_of, scene.offbook.shots)), clock_of(scene).fps)
 
 
+def entries_to_show(scene: Any) -> list[Entry]:
+    """As they render, with whatever the animator has done to their markers."""
+    entries = stored_entries(scene)
+    if not entries:
+        raise OffbookError(
+            f'There are no shots yet in "{scene.name}". Press Film, or tick Film and press Bake.'
+        )
+    adopt_marker_changes(scene, entries)
+    return [replace(entry, shot=rendered_shot(scene, entry.shot)) for entry in entries]
+
+
 def our_markers(scene: Any) -> dict[int, Any]:
     """By the shot's place in the list.
 
     A marker cannot be tagged in Blender 5, so each is known by two of its name, its camera and its
     frame. The animator may have changed the third.
     """
-    markers = [(each, each.name, each.camera, each.frame) for each in scene.timeline_markers]
+    markers = list(scene.timeline_markers)
+    alike: dict[tuple[str, Any], set[int]] = defaultdict(set)
+    for place, marker in enumerate(markers):
+        for sign in _signs(marker.name, marker.camera, marker.frame):
+            alike[sign].add(place)
     found: dict[int, Any] = {}
+    taken: set[int] = set()
     for index, item in enumerate(scene.offbook.shots):
-        own_name, own_camera, first = item.name or shot_name(index), item.camera, item.first
-        likeness = [
-            (name == own_name) + (camera is not None and camera == own_camera) + (frame == first)
-            for _, name, camera, frame in markers
-        ]
-        if not item.by_marker and max(likeness, default=0) >= 2:
-            found[index] = markers.pop(likeness.index(max(likeness)))[0]
+        signs = _signs(item.name or shot_name(index), item.camera, item.first)
+        likeness = Counter(place for sign in signs for place in alike[sign] - taken)
+        best = min(likeness, key=lambda place: (-likeness[place], place), default=-1)
+        if not item.by_marker and likeness[best] >= 2:
+            found[index] = markers[best]
+            taken.add(best)
     return found
 
 
@@ -170,7 +187,7 @@ def marked_by_the_animator(scene: Any) -> list[Entry]:
     """Each of their own camera markers begins a shot of the usual length."""
     shot = shot_clock(scene)
     lasts = round(scene.offbook.shot_length * shot.fps)
-    ours = list(our_markers(scene).values())
+    ours = set(our_markers(scene).values())
     theirs = (each for each in scene.timeline_markers if each.camera and each not in ours)
     return [
         Entry(
@@ -209,6 +226,10 @@ def shot_of(item: Any) -> Shot:
         (first, last),
         digest=item.digest,
     )
+
+
+def _signs(name: str, camera: Any, frame: int) -> list[tuple[str, Any]]:
+    return [("name", name), ("frame", frame), *([("camera", camera)] if camera else [])]
 
 
 def _is_in(scene: Any, obj: Any) -> bool:

@@ -1,30 +1,45 @@
-"""One sheet with a picture and a caption for each shot."""
+"""Pages with a picture and a caption for each shot."""
 
 import math
+import re
 import shutil
 import textwrap
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
 from ....core.camera import Shot
 from ....core.camera.vocabulary import Fragment, Placement
-from ....core.world.messages import OffbookError
-from ....core.world.saving import saving
-from ....core.world.stretches import middle
+from ....core.world.saving import Drafts, saving
+from ....core.world.spelling import without_number
+from ....core.world.stretches import middle, overlap
 from ....core.world.work import Progress, Work
+from ...scene.timeline import rendered_frames
 from ...sequences import add_effect, add_text, anchor_text, strips_of
-from .booth import booth, output_path, render_still, resize, shots_to_show
+from .booth import Booths, output_path, render_still, resize
+from .clips import Clip, clips_of
+from .sequencer import laid_out
 
-PICTURE, GAP, CAPTION, LETTERS = 400, 14, 76, 14  # pixels
+PICTURE, GAP, LETTERS, LINE = 400, 14, 14, 19  # pixels
 LETTER_ASPECT = 0.61  # of its height
 SHEET_WIDTH = 1700
-CAPTION_LINES = 4
-PER_LAYER = 60  # the sequencer has 128 channels, and each shot takes two
-MOST_PANELS = 600
+HEADING_LINES, CAPTION_LINES, MOST_CAPTION_LINES = 2, 4, 10
+PER_PAGE = 40  # the sequencer has 128 channels, and each shot takes two
 PAPER, INK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
+_SPEECH = re.compile('["\u201c\u201e\u00ab]')
+
+
+class _Deed(NamedTuple):
+    frames: range
+    words: str
+
+
+class _Panel(NamedTuple):
+    picture: Path
+    heading: str
+    happenings: list[str]
 
 
 def describe(shot: Shot) -> str:
@@ -35,65 +50,110 @@ def describe(shot: Shot) -> str:
 
 
 def make_storyboard(scene: Any, filepath: str) -> Work[Path]:
-    path, shots = output_path(filepath, ".png"), shots_to_show(scene)
-    if len(shots) > MOST_PANELS:
-        raise OffbookError(f"A storyboard holds {MOST_PANELS} shots at most. Film a shorter range.")
-    with saving(path) as drafts, TemporaryDirectory() as folder:
-        pictures = [Path(folder, f"{number}.png") for number in range(len(shots))]
-        with booth(scene, PICTURE) as copy:
-            size = copy.render.resolution_x, copy.render.resolution_y
-            for done, (shot, picture) in enumerate(zip(shots, pictures, strict=True)):
-                yield Progress("Drawing the storyboard", done / len(shots))
-                render_still(copy, middle(shot.frames), picture)
-        sheet = _Sheet(size, len(shots), Path(folder))
-        for start in range(0, len(shots), PER_LAYER):
-            sheet.paste(
-                list(enumerate(zip(shots, pictures, strict=True)))[start : start + PER_LAYER]
-            )
-        shutil.copyfile(sheet.file, drafts.main)
+    """Of one scene's cut. It returns the first page."""
+    path = output_path(filepath, ".png")
+    with saving(path) as drafts, laid_out([scene], with_words=False) as edit:
+        yield from write_storyboard(edit, drafts, path.name)
     return path
 
 
-class _Sheet:
+def write_storyboard(edit: Any, drafts: Drafts, name: str) -> Work[None]:
+    """The first page has the name, and the others are numbered from 2."""
+    clips = clips_of(edit)
+    happenings = happenings_in(clips)
+    with TemporaryDirectory() as folder:
+        panels = []
+        with Booths(edit, PICTURE) as booths:
+            for done, (clip, own) in enumerate(zip(clips, happenings, strict=True)):
+                yield Progress("Drawing the storyboard", done / len(clips))
+                panels.append(_Panel(Path(folder, f"{done}.png"), _heading(clip), own))
+                booths.render(clip, middle(clip.source), panels[-1].picture)
+        pages = math.ceil(len(panels) / PER_PAGE)
+        for page in range(pages):
+            yield Progress("Laying out the storyboard", 1)
+            sheet, file = _Page(booths.size), Path(folder, "page.png")
+            footer = f"{edit.name}, page {page + 1} of {pages}" if pages > 1 else ""
+            sheet.draw(panels[page * PER_PAGE :][:PER_PAGE], footer, file)
+            place = Path(name).with_stem(f"{Path(name).stem} {page + 1}") if page else Path(name)
+            shutil.copyfile(file, drafts.side_file(place))
+
+
+def happenings_in(clips: list[Clip]) -> list[list[str]]:
+    """For each: what a story has anyone begin to do in it, and then why it was filmed."""
+    deeds = {scene: _deeds_in(scene) for scene in {clip.scene for clip in clips}}
+    found = []
+    for clip in clips:
+        during = [deed for deed in deeds[clip.scene] if overlap(deed.frames, clip.source)]
+        begun = [deed.words for deed in during if deed.frames.start in clip.source]
+        own = begun or [deed.words for deed in during]
+        reason = clip.shot.reason if clip.shot else ""
+        is_news = reason and not any(reason.rstrip(".") in words for words in own)
+        found.append([*own, reason] if is_news else own)
+    return found
+
+
+def _deeds_in(scene: Any) -> list[_Deed]:
+    acted = (beat for beat in scene.offbook.beats if beat.line and beat.character)
+    return [
+        _Deed(
+            rendered_frames(scene, range(beat.first, max(beat.last, beat.first + 1))),
+            f"{without_number(beat.character.name)} {beat.label.rstrip('.')}.",
+        )
+        for beat in acted
+        if not _SPEECH.search(beat.label)
+    ]
+
+
+def _heading(clip: Clip) -> str:
+    heading = f"{clip.name}   {clip.source.start}-{clip.source[-1]}"
+    return f"{heading}   {clip.shot.subject}: {describe(clip.shot)}" if clip.shot else heading
+
+
+class _Page:
     """The sequencer lays it out, since that can draw text with no window."""
 
-    def __init__(self, picture: tuple[int, int], count: int, folder: Path) -> None:
-        self._picture, self._folder = picture, folder
-        self._cell = max(picture[0], PICTURE * 2 // 3) + GAP, picture[1] + CAPTION + GAP
-        self._columns = min(max(SHEET_WIDTH // self._cell[0], int(math.sqrt(count / 2))), count)
-        rows = math.ceil(count / self._columns)
-        self._size = self._columns * self._cell[0] + GAP, rows * self._cell[1] + GAP
-        self.file = folder / "blank"
+    def __init__(self, picture: tuple[int, int]) -> None:
+        self._picture = picture
+        self._cell = max(picture[0], PICTURE * 2 // 3) + GAP
 
-    def paste(self, panels: list[tuple[int, tuple[Shot, Path]]]) -> None:
+    def draw(self, panels: list[_Panel], footer: str, file: Path) -> None:
+        columns = min(SHEET_WIDTH // self._cell, len(panels))
+        captions = [self._caption(panel) for panel in panels]
+        rows = [captions[first : first + columns] for first in range(0, len(panels), columns)]
+        heights = [self._picture[1] + LINE * max(CAPTION_LINES, *map(len, r)) + GAP for r in rows]
+        height = sum(heights) + GAP + LINE * bool(footer)
         scene: Any = bpy.data.scenes.new("Offbook Storyboard")
         try:
-            resize(scene, *self._size)
+            resize(scene, columns * self._cell + GAP, height)
             scene.render.dither_intensity = 0
-            if self.file.exists():
-                strips_of(scene).new_image("So Far", str(self.file), 1, 1)
-            else:
-                add_effect(scene, "Paper", "COLOR", 1, range(1, 2)).color = PAPER
-            for layer, (index, (shot, picture)) in enumerate(panels, start=1):
-                self._panel(scene, 2 * layer, index, shot, picture)
-            self.file = self._folder / f"sheet {panels[0][0]}.png"
-            render_still(scene, 1, self.file)
+            add_effect(scene, "Paper", "COLOR", 1, range(1, 2)).color = PAPER
+            for place, (panel, lines) in enumerate(zip(panels, captions, strict=True)):
+                row, column = divmod(place, columns)
+                left, top = GAP + column * self._cell, height - GAP - sum(heights[:row])
+                self._paste(scene, 2 * place + 2, panel.picture, left, top)
+                _write(scene, 2 * place + 3, lines, left, top - self._picture[1] - GAP / 3)
+            if footer:
+                _write(scene, 2 * len(panels) + 2, [footer], GAP, LINE + GAP / 2)
+            render_still(scene, 1, file)
         finally:
             bpy.data.scenes.remove(scene)
 
-    def _panel(self, scene: Any, channel: int, index: int, shot: Shot, picture: Path) -> None:
-        (width, height), (row, column) = self._size, divmod(index, self._columns)
-        left, top = GAP + column * self._cell[0], height - GAP - row * self._cell[1]
+    def _caption(self, panel: _Panel) -> list[str]:
+        letters = int((self._cell - GAP) / (LETTERS * LETTER_ASPECT))
+        lines = textwrap.wrap(panel.heading, letters, max_lines=HEADING_LINES, placeholder="…")
+        room = MOST_CAPTION_LINES - len(lines)
+        story = " ".join(panel.happenings)
+        return lines + textwrap.wrap(story, letters, max_lines=room, placeholder="…")
+
+    def _paste(self, scene: Any, channel: int, picture: Path, left: float, top: float) -> None:
         image = strips_of(scene).new_image(picture.stem, str(picture), channel, 1)
         image.blend_type = "ALPHA_OVER"
-        image.transform.offset_x = left + (self._picture[0] - width) / 2
-        image.transform.offset_y = top - (self._picture[1] + height) / 2
-        letters = int((self._cell[0] - GAP) / (LETTERS * LETTER_ASPECT))
-        heading = f"{index + 1}   {shot.first}-{shot.last}   {shot.subject}: {describe(shot)}"
-        lines = textwrap.wrap(heading, letters, max_lines=2, placeholder="…")
-        room = CAPTION_LINES - len(lines)
-        lines += textwrap.wrap(shot.reason, letters, max_lines=room, placeholder="…")
-        caption = add_text(scene, "\n".join(lines), channel + 1, range(1, 2), LETTERS)
-        caption.color, caption.use_shadow = INK, False
-        caption.location = left / width, (top - self._picture[1] - GAP / 3) / height
-        anchor_text(caption, "LEFT", "TOP")
+        image.transform.offset_x = left + (self._picture[0] - scene.render.resolution_x) / 2
+        image.transform.offset_y = top - (self._picture[1] + scene.render.resolution_y) / 2
+
+
+def _write(scene: Any, channel: int, lines: list[str], left: float, top: float) -> None:
+    caption = add_text(scene, "\n".join(lines), channel, range(1, 2), LETTERS)
+    caption.color, caption.use_shadow = INK, False
+    caption.location = left / scene.render.resolution_x, top / scene.render.resolution_y
+    anchor_text(caption, "LEFT", "TOP")

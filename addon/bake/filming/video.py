@@ -1,56 +1,173 @@
-"""A quick video of the cut, with its sound, and each shot's number burnt in."""
+"""A quick video of an edit, with its sound and its titles, and each shot's name burnt in."""
 
+import math
 import shutil
+import time
+from collections.abc import Sequence
+from enum import Enum
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
-from ....core.camera import Shot
+import bpy
+
 from ....core.world.saving import check_written, saving
+from ....core.world.stretches import middle
 from ....core.world.work import Progress, Work
+from ...cast.timing import frame_rate_of
 from ...sequences import add_text, anchor_text, set_format, strips_of
-from .booth import booth, output_path, render, render_still, shots_to_show
-from .listing import shot_name
+from .booth import Booths, fit, output_path, render
+from .clips import Clip, clips_of
+from .sequencer import laid_out
 
-LONGEST_SIDE = 960  # pixels
-PICTURES, NUMBERS = 127, 128  # channels, above whatever the scene has
-NUMBER_SIZE, NUMBER_AT = 22, (0.02, 0.97)
+NAMES = 128  # the top channel
+NAME_SIZE, NAME_AT = 0.023, (0.02, 0.97)  # of the longer side; of the frame
+PROBES = 4  # pictures that are timed for an estimate
+PIXELS_ENCODED = 30e6  # in a second, on one core
+RENDERING_SHARE = 0.9
 
 
-def make_video(scene: Any, filepath: str, longest_side: int = LONGEST_SIDE) -> Work[Path]:
-    """The frames are rendered one by one, so that the work can be stopped, and then joined."""
-    path, shots = output_path(filepath, ".mp4"), shots_to_show(scene)
-    frames = range(shots[0].first, shots[-1].last + 1)
-    with saving(path) as drafts, TemporaryDirectory() as folder, booth(scene, longest_side) as copy:
-        names = [f"{number:06d}.jpg" for number in range(len(frames))]
-        for done, (frame, name) in enumerate(zip(frames, names, strict=True)):
-            yield Progress("Rendering the preview", done / len(frames))
-            render_still(copy, frame, Path(folder, name))
-        pictures = strips_of(copy).new_image(
-            "Film", str(Path(folder, names[0])), PICTURES, frames[0]
-        )
-        for name in names[1:]:
-            pictures.elements.append(name)
-        for index, shot in enumerate(shots):
-            _burn_in(copy, index, shot)
-        video = Path(folder, "preview.mp4")
-        _encode(copy, frames, video)
-        check_written(video)
-        # Blender would take a # in the folder's name for the frame number.
-        shutil.copyfile(video, drafts.main)
+class Quality(Enum):
+    """Each has a permanent number, a label, a longer side, and pictures in a second."""
+
+    FULL = 0, "Every Frame", 960, math.inf
+    ANIMATIC = 1, "Animatic", 480, 2.0
+    STILLS = 2, "Stills", 480, 0.25
+
+    def __init__(self, number: int, label: str, size: int, rate: float) -> None:
+        self.number, self.label, self.size, self.rate = number, label, size, rate
+
+
+class _Picture(NamedTuple):
+    clip: Clip
+    held: range
+    """Frames of the edit. It shows the one in the middle."""
+
+    @property
+    def frame(self) -> int:
+        return self.clip.source[self.clip.frames.index(middle(self.held))]
+
+
+def make_preview(scene: Any, filepath: str, quality: Quality, size: int = 0) -> Work[Path]:
+    """Of one scene's cut."""
+    path = output_path(filepath, ".mp4")
+    with saving(path) as drafts, laid_out([scene], scene.offbook.use_subtitles) as edit:
+        yield from write_video(edit, drafts.main, quality, size)
     return path
 
 
-def _burn_in(scene: Any, index: int, shot: Shot) -> None:
-    number = add_text(scene, shot_name(index), NUMBERS, shot.frames, NUMBER_SIZE)
-    number.location, number.use_box, number.box_color = NUMBER_AT, True, (0, 0, 0, 0.6)
-    anchor_text(number, "LEFT", "TOP")
+def write_video(edit: Any, path: Path, quality: Quality, size: int = 0) -> Work[None]:
+    """The pictures are rendered one by one, so that the work can be stopped, and then joined.
+
+    `size` is the longer side, if not the quality's own.
+    """
+    clips, size = clips_of(edit), size or quality.size
+    pictures = _pictures(edit, clips, quality)
+    with TemporaryDirectory() as folder:
+        files = [Path(folder, f"{number:07d}.jpg") for number in range(len(pictures))]
+        with Booths(edit, size) as booths:
+            encoding, began = _seconds_to_encode(edit, size), time.monotonic()
+            for done, (picture, file) in enumerate(zip(pictures, files, strict=True)):
+                doing = f"Rendering {len(pictures):,} pictures"
+                if done > PROBES:
+                    each = (time.monotonic() - began) / (done - 1)
+                    doing += f", {duration(each * (len(pictures) - done) + encoding)} left"
+                yield Progress(doing, RENDERING_SHARE * done / len(pictures))
+                booths.render(picture.clip, picture.frame, file)
+                began = began if done else time.monotonic()  # the first also compiles shaders
+        yield Progress(f"Encoding for {duration(encoding)}, with no pause", RENDERING_SHARE)
+        video = Path(folder, "video.mp4")
+        _encode(edit, size, dict(zip(files, pictures, strict=True)), video)
+        check_written(video)
+        # Blender would take a # in the folder's name for the frame number.
+        shutil.copyfile(video, path)
 
 
-def _encode(scene: Any, frames: range, path: Path) -> None:
-    output = scene.render
-    scene.frame_start, scene.frame_end, scene.frame_step = frames[0], frames[-1], 1
-    set_format(scene, "FFMPEG")
-    output.ffmpeg.format, output.ffmpeg.codec, output.ffmpeg.audio_codec = "MPEG4", "H264", "AAC"
-    output.use_sequencer, output.filepath = True, str(path)
-    render(scene, animation=True)
+def seconds_to_write(edit: Any, qualities: Sequence[Quality] = (*Quality,)) -> dict[Quality, float]:
+    """How long a video will take on this computer, from a few of its pictures."""
+    clips, each = clips_of(edit), {}
+    clip = clips[len(clips) // 2]
+    for size in {quality.size for quality in qualities}:
+        with TemporaryDirectory() as folder, Booths(edit, size) as booths:
+            times = []
+            for probe in range(PROBES):
+                booths.render(clip, clip.source[probe % len(clip.source)], Path(folder, "a.jpg"))
+                times.append(time.monotonic())
+        each[size] = (times[-1] - times[0]) / (PROBES - 1)
+    return {
+        quality: each[quality.size] * len(_pictures(edit, clips, quality))
+        + _seconds_to_encode(edit, quality.size)
+        for quality in qualities
+    }
+
+
+def duration(seconds: float) -> str:
+    """Roughly, in words."""
+    minutes = round(seconds / 60)
+    if minutes >= 100:
+        return f"about {minutes / 60:.1f} hours"
+    return f"about {minutes} minutes" if minutes > 1 else "a minute or less"
+
+
+def _seconds_to_encode(edit: Any, size: int) -> float:
+    sides = edit.render.resolution_x, edit.render.resolution_y
+    pixels = size**2 * min(sides) / max(sides)
+    return float((edit.frame_end - edit.frame_start + 1) * pixels / PIXELS_ENCODED)
+
+
+def _pictures(edit: Any, clips: list[Clip], quality: Quality) -> list[_Picture]:
+    """Every cut falls on its very frame."""
+    pictures, fps = [], frame_rate_of(edit)
+    for clip in clips:
+        length = len(clip.frames)
+        count = math.ceil(min(length * quality.rate / fps, length))
+        edges = [length * part // count for part in range(count + 1)]
+        pictures += [_Picture(clip, clip.frames[start:stop]) for start, stop in pairwise(edges)]
+    return pictures
+
+
+def _encode(edit: Any, size: int, pictures: dict[Path, _Picture], path: Path) -> None:
+    """From a copy of the edit, in which pictures take the place of the scenes."""
+    scene = edit.copy()
+    try:
+        fit(scene, edit, size)
+        _shrink_titles(scene, scene.render.resolution_y / edit.render.resolution_y)
+        for strip in [each for each in strips_of(scene) if each.type == "SCENE"]:
+            strips_of(scene).remove(strip)
+        _paste(scene, pictures, size)
+        output = scene.render
+        set_format(scene, "FFMPEG")
+        output.ffmpeg.format, output.ffmpeg.codec = "MPEG4", "H264"
+        output.ffmpeg.audio_codec, output.ffmpeg.ffmpeg_preset = "AAC", "REALTIME"
+        output.use_sequencer, output.filepath, output.dither_intensity = True, str(path), 0
+        scene.frame_step = 1
+        # Each frame is needed once, and a long film would fill the memory.
+        scene.sequence_editor.use_cache_raw = scene.sequence_editor.use_cache_final = False
+        render(scene, animation=True)
+    finally:
+        bpy.data.scenes.remove(scene)
+
+
+def _shrink_titles(scene: Any, factor: float) -> None:
+    """Their sizes are in pixels."""
+    for strip in strips_of(scene):
+        if strip.type == "TEXT":
+            strip.font_size *= factor
+
+
+def _paste(scene: Any, pictures: dict[Path, _Picture], size: int) -> None:
+    strip = None
+    for file, (clip, held) in pictures.items():
+        if strip is None or held.start == clip.frames.start:
+            strip = strips_of(scene).new_image(clip.name, str(file), clip.channel, held.start)
+            _burn_in(scene, clip, size)
+            held = held[1:]
+        for _ in held:
+            strip.elements.append(file.name)
+
+
+def _burn_in(scene: Any, clip: Clip, size: int) -> None:
+    name = add_text(scene, clip.name, NAMES, clip.frames, NAME_SIZE * size)
+    name.location, name.use_box, name.box_color = NAME_AT, True, (0, 0, 0, 0.6)
+    anchor_text(name, "LEFT", "TOP")

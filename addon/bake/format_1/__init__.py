@@ -212,7 +212,7 @@ def _take_over_subtitles(undo: Transaction) -> None:
     theirs = {path for path, value in shared if edit.path_resolve(path) != value}
     theirs |= _named(edit, subtitles.name_for(scene))
     undo.take_over(edit, Kind.SUBTITLES, theirs=theirs - {"frame_start", "frame_end"})
-    lines = subtitles.subtitles_of(scene, take)
+    lines = subtitles.subtitles_of(scene, subtitles.said_in(take.speeches, take.clock), whole=True)
     by_start = {line.frames.start: name for name, line in lines.items()}
     for strip in list(strips_of(edit)):
         name = (

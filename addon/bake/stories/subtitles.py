@@ -4,13 +4,14 @@ A scene's sequencer cannot show that same scene.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.world.clock import STEP
-from ....core.world.take import Take
+from ....core.world.captions import captions_of
+from ....core.world.clock import STEP, Clock
+from ....core.world.take import Speech, Take
 from ... import actions
 from ...ownership import Kind, Transaction, owned
 from ...scene.timeline import rendered_frame
@@ -36,6 +37,13 @@ SHARED = (
 """Each group follows the scene's own until the animator changes any of it."""
 
 
+class Said(NamedTuple):
+    start: float
+    end: float
+    """Keyed frames, between which it is shown."""
+    words: str
+
+
 class Subtitle(NamedTuple):
     words: str
     frames: range
@@ -44,7 +52,8 @@ class Subtitle(NamedTuple):
 
 def write_subtitles(scene: Any, take: Take, undo: Transaction) -> None:
     """Call when nothing more can fail."""
-    subtitles = subtitles_of(scene, take) if scene.offbook.use_subtitles else {}
+    said = said_in(take.speeches, take.clock)
+    subtitles = subtitles_of(scene, said) if scene.offbook.use_subtitles else {}
     edit = next(iter(subtitles_in(scene)), None)
     if not subtitles:
         undo.discard(subtitles_in(scene))
@@ -66,7 +75,7 @@ def write_subtitles(scene: Any, take: Take, undo: Transaction) -> None:
             _follow_line(strip, subtitle, changed)
             _seal(edit, label, strip, changed, undo)
         else:
-            _seal(edit, label, _new_text(edit, label, subtitle), set(), undo)
+            _seal(edit, label, add_subtitle(edit, label, subtitle), set(), undo)
 
 
 def subtitles_in(scene: Any) -> list[Any]:
@@ -86,18 +95,30 @@ def shared_values(scene: Any, paths: tuple[str, ...]) -> Iterator[tuple[str, Any
             yield path, scene.path_resolve(path)
 
 
-def subtitles_of(scene: Any, take: Take) -> dict[str, Subtitle]:
-    """By their strips' labels, which come from their words and so outlast edits to other lines."""
+def said_in(speeches: Iterable[Speech], clock: Clock) -> list[Said]:
+    return [
+        Said(clock.frame(each.start * STEP), clock.frame((each.end + LINGER) * STEP), each.words)
+        for each in speeches
+        if each.words and each.start < clock.steps
+    ]
+
+
+def subtitles_of(scene: Any, said: list[Said], whole: bool = False) -> dict[str, Subtitle]:
+    """By their strips' labels, which come from their words and so outlast edits to other lines.
+
+    A long speech has several, unless it is to be `whole`.
+    """
     subtitles, ends, counts = {}, list[int](), Counter[str]()
-    for speech in (each for each in take.speeches if each.words and each.start < take.clock.steps):
-        first = rendered_frame(scene, take.clock.frame(speech.start * STEP))
-        last = max(rendered_frame(scene, take.clock.frame((speech.end + LINGER) * STEP)), first + 1)
+    for start, end, speech in sorted(said, key=lambda each: each.start):
+        first = rendered_frame(scene, start)
+        frames = range(first, max(rendered_frame(scene, end), first + 1))
         # Two who speak at once have a row each.
         row = next((k for k, end in enumerate(ends) if end <= first), len(ends))
-        ends[row : row + 1] = [last]
-        opening = speech.words[:NAME_LENGTH]
-        counts[opening] += 1
-        subtitles[f"{opening} {counts[opening]}"] = Subtitle(speech.words, range(first, last), row)
+        ends[row : row + 1] = [frames.stop]
+        for words, own in [(speech, frames)] if whole else captions_of(speech, frames):
+            opening = words[:NAME_LENGTH]
+            counts[opening] += 1
+            subtitles[f"{opening} {counts[opening]}"] = Subtitle(words, own, row)
     return subtitles
 
 
@@ -136,7 +157,7 @@ def _follow_line(strip: Any, subtitle: Subtitle, changed: set[str]) -> None:
         trim(strip, subtitle.frames)
 
 
-def _new_text(edit: Any, name: str, subtitle: Subtitle) -> Any:
+def add_subtitle(edit: Any, name: str, subtitle: Subtitle) -> Any:
     channel = min(FIRST_CHANNEL + subtitle.row, TOP_CHANNEL)
     size = SIZE * edit.render.resolution_y
     strip = add_text(edit, subtitle.words, channel, subtitle.frames, size)

@@ -1,6 +1,5 @@
 """A folder of recordings, measured for how long and how loud each is."""
 
-import re
 import wave
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from ....core.world.arrays import Floats
 from ....core.world.clock import STEP
 from ....core.world.messages import OffbookError
 from ....core.world.semantics import Recording
+from ....core.world.spelling import in_natural_order
 
 SUFFIXES = {".wav", ".flac", ".ogg", ".mp3", ".aiff", ".aif", ".m4a", ".opus"}
 MOST_RECORDINGS, LARGEST = 2000, 200 << 20  # files; bytes
@@ -35,9 +35,7 @@ def recording_files(scene: Any) -> list[Path]:
             f'"{folder}" holds {len(files):,} recordings, and the limit is {MOST_RECORDINGS:,}. '
             "Give each scene a folder of its own."
         )
-    return sorted(
-        files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(12), file.name.lower())
-    )
+    return sorted(files, key=lambda file: in_natural_order(file.name))
 
 
 def measure_recording(file: Path) -> Recording:

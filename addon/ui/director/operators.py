@@ -1,5 +1,6 @@
 """The director's buttons for the film and its shots."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -7,20 +8,20 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ....core.camera.vocabulary import BROKEN, Rule, Size
-from ....core.world.messages import Message
+from ....core.world.messages import Message, OffbookError
 from ....core.world.work import Work
 from ...bake.film import film_scene
 from ...bake.filming import changes
 from ...bake.filming.changes import Change
 from ...bake.filming.listing import shot_name
-from ...bake.filming.sequencer import lay_out
+from ...bake.filming.sequencer import laid_out, lay_out
 from ...bake.filming.storyboard import make_storyboard
-from ...bake.filming.video import make_video
+from ...bake.filming.video import Quality, duration, make_preview, seconds_to_write
 from ...scene.timeline import current_frame, rendered_frame
 from ..baking import LongJob, Running
 from ..dialogs import SaveDialog
 from ..options import FILE
-from ..refusing import may_refuse
+from ..refusing import may_refuse, refuse
 from .settings import items_of
 
 CHOSEN: dict[str, Any] = {
@@ -28,6 +29,11 @@ CHOSEN: dict[str, Any] = {
     "description": "Its place in the list, from 0. Unless given, it is the chosen one",
     "default": -1,
     "options": {"HIDDEN", "SKIP_SAVE"},
+}
+QUALITIES = {
+    Quality.FULL: "Every frame is rendered",
+    Quality.ANIMATIC: "Two pictures a second, each held",
+    Quality.STILLS: "A picture for each shot, and another every four seconds",
 }
 
 
@@ -188,7 +194,7 @@ class FileJob(SaveDialog, OnShots, LongJob):
 
 
 class OFFBOOK_OT_storyboard(FileJob, bpy.types.Operator):
-    """Save one sheet with a picture and a caption for each shot"""
+    """Save pages with a picture and a caption for each shot"""
 
     bl_idname = "offbook.storyboard"
     bl_label = "Save Storyboard"
@@ -200,20 +206,62 @@ class OFFBOOK_OT_storyboard(FileJob, bpy.types.Operator):
         return make_storyboard(scene, self.filepath)
 
 
-class OFFBOOK_OT_preview_video(FileJob, bpy.types.Operator):
+def quality_setting(default: Quality) -> Any:
+    items = [
+        (each.name, each.label, f"{each.size} pixels wide. {QUALITIES[each]}", each.number)
+        for each in Quality
+    ]
+    description = "How many pictures are rendered. The cuts and the sound are always exact"
+    return EnumProperty(name="Quality", description=description, items=items, default=default.name)
+
+
+class VideoJob(FileJob):
+    """Beside the file browser, it says how long each quality will take."""
+
+    ending = ".mp4"
+    layout: Any
+
+    size: IntProperty(
+        name="Size",
+        description="Its longer side. 0 takes the quality's own",
+        min=0,
+        max=3840,
+        subtype="PIXEL",
+    )
+
+    def edit_of(self, scene: Any) -> AbstractContextManager[Any]:
+        raise NotImplementedError
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        try:
+            with self.edit_of(context.scene) as edit:
+                self._seconds = seconds_to_write(edit)
+        except OffbookError as error:
+            return refuse(self, context, error)
+        return super().invoke(context, event)
+
+    def draw(self, context: Any) -> None:
+        column = self.layout.column(align=True)
+        for quality, seconds in self._seconds.items():
+            text = f"{quality.label}: {duration(seconds)}"
+            column.prop_enum(self, "quality", quality.name, text=text)
+        self.layout.prop(self, "size")
+
+
+class OFFBOOK_OT_preview_video(VideoJob, bpy.types.Operator):
     """Save a quick video of the cut, with its sound and its shot numbers"""
 
     bl_idname = "offbook.preview_video"
     bl_label = "Save Preview Video"
-    ending = ".mp4"
 
     filepath: StringProperty(name="File", description="An MP4 video", **FILE)
-    size: IntProperty(
-        name="Size", description="Its longer side", default=960, min=64, max=3840, subtype="PIXEL"
-    )
+    quality: quality_setting(Quality.FULL)
+
+    def edit_of(self, scene: Any) -> AbstractContextManager[Any]:
+        return laid_out([scene], with_words=False)
 
     def make(self, scene: Any) -> Work[Path]:
-        return make_video(scene, self.filepath, self.size)
+        return make_preview(scene, self.filepath, Quality[self.quality], self.size)
 
 
 class OFFBOOK_OT_lay_out_edit(OnShots, bpy.types.Operator):
@@ -225,7 +273,7 @@ class OFFBOOK_OT_lay_out_edit(OnShots, bpy.types.Operator):
 
     @may_refuse
     def execute(self, context: Any) -> Any:
-        edit = lay_out(context.scene)
+        edit = lay_out([context.scene])
         self.report({"INFO"}, f'Open the scene "{edit.name}" in the Video Sequencer.')
         return {"FINISHED"}
 
