@@ -14,9 +14,9 @@ from ...core.scripts.mentions import Role
 from ...core.scripts.names import shortened
 from ...core.scripts.places import Place
 from ...core.scripts.props import Prop
-from ...core.scripts.words import VOICE
+from ...core.scripts.words import NOUNS, VOICE
 from ...core.scripts.writing import Setting, Story, write_story
-from ...core.vocabulary.nouns import Nouns, squashed
+from ...core.vocabulary.nouns import squashed
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.spelling import without_number
 from ...core.world.work import Work
@@ -26,6 +26,7 @@ from .matching import is_a
 from .rows import breakdowns_of
 
 NOBODY = "NONE"
+NATURAL_RESTLESSNESS = 0.5
 INHERITED = (
     *("render.fps", "render.fps_base", "render.engine", "world", "offbook.use_subtitles"),
     *("render.resolution_x", "render.resolution_y", "render.resolution_percentage"),
@@ -35,7 +36,6 @@ INHERITED = (
 )
 WRITTEN, FURNISHED = "offbook_written", "offbook_furnished"
 """Digests, on a story of its text as it was imported, and on a scene of the objects put in it."""
-_NOUNS = Nouns()
 
 
 class _Plan(NamedTuple):
@@ -95,9 +95,9 @@ class _Maker:
             row = self._props[play, prop.name]
             obj, noun = _alive(row.object), squashed(row.noun) or prop.noun
             if row.is_used and not (obj in in_the_set and is_a(obj, noun)):
-                noun, count = _NOUNS.known(noun) or noun, 1 if obj else prop.count
+                noun, count = NOUNS.known(noun) or noun, 1 if obj else prop.count
                 props.append(
-                    replace(prop, noun=noun, count=count, is_known=bool(_NOUNS.known(noun)))
+                    replace(prop, noun=noun, count=count, is_known=bool(NOUNS.known(noun)))
                 )
                 lent[props[-1]] = obj
         lent = {each: obj for each, obj in lent.items() if obj}
@@ -131,6 +131,7 @@ class _Maker:
             setattr(scene.path_resolve(within) if within else scene, last, value)
         settings, render = scene.offbook, scene.render
         settings.script_home, settings.use_director = self._home, True
+        settings.use_story_length, settings.restlessness = True, NATURAL_RESTLESSNESS
         scene.frame_end = max(math.ceil(plan.seconds * render.fps / render.fps_base), 1)
         if plan.set_from:
             self._source(plan.set_from).furnish(scene, plan.lent.values())

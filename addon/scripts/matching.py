@@ -8,15 +8,14 @@ from ...core.scripts.mentions import Role
 from ...core.scripts.names import key_of
 from ...core.scripts.places import Place
 from ...core.scripts.props import Prop
-from ...core.scripts.words import VOICE
-from ...core.vocabulary.nouns import Nouns, squashed, words_of
+from ...core.scripts.words import NOUNS, VOICE
+from ...core.vocabulary.nouns import squashed, words_of
 from ...core.world.spelling import without_number
 from ..ownership import read_record
 from ..scene.roles import Roles
 from ..scene.targets import NO_THINGS
 
 RIG_WORDS = {"rig", "armature", "char", "chr", "ch", "character", "root", "skeleton", "sk"}
-_NOUNS = Nouns()
 
 
 class Matcher:
@@ -76,11 +75,11 @@ class Matcher:
 
 def is_a(obj: Any, noun: str) -> bool:
     """Whether a story would take it for one."""
-    return noun in _NOUNS.kinds_of(_noun_of(obj))
+    return noun in NOUNS.kinds_of(_noun_of(obj))
 
 
 def _noun_of(obj: Any) -> str:
-    return _NOUNS.head_of(words_of(obj.offbook.noun or obj.name))
+    return NOUNS.head_of(words_of(obj.offbook.noun or obj.name))
 
 
 def _plain(obj: Any) -> str:

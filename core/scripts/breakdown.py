@@ -34,8 +34,12 @@ def break_down(play: Screenplay) -> Work[Breakdown]:
     settle_nouns(play, speakers, parsed)  # for `Mrs Mayo` is Allie Mayo only if Allie is a woman
     roles = [*speakers, *silent_roles(play, speakers, parsed)]
     settle_nouns(play, roles, parsed)
-    props = [_props_of(scene, parsed, play.is_for_the_stage) for scene in play.scenes]
-    return Breakdown(play, roles, places_of(play.scenes), props, parsed)
+    places, props = places_of(play.scenes), []
+    for scene, place in zip(play.scenes, places, strict=True):
+        named = _props_of(scene, parsed, play.is_for_the_stage)
+        # Nobody who is in a car has another beside them.
+        props.append([each for each in named if place.is_exterior or each.name != place.name])
+    return Breakdown(play, roles, places, props, parsed)
 
 
 def _props_of(scene: Scene, parsed: Parsed, is_for_the_stage: bool) -> list[Prop]:

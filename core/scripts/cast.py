@@ -5,24 +5,23 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ..english import Token
-from ..vocabulary.nouns import Nouns, squashed, words_of
+from ..vocabulary.nouns import squashed, words_of
 from ..vocabulary.pronouns import guess_pronoun
 from .mentions import Mentions, Role
 from .model import Heard, Screenplay
 from .names import key_of, name_from
 from .parsing import SOMEONE, Sentence, first_of, is_an_object
-from .speakers import directions_of, names_in, noun_in, owner_of_voice
-from .words import BODILESS, CALLINGS, DOING, NO_PROPS, PLACES, SOMEBODY, TITLES, VOICE
+from .speakers import AS_A_CHILD, directions_of, names_in, noun_for, noun_in, owner_of_voice
+from .words import BODILESS, CALLINGS, DOING, NO_PROPS, NOUNS, PLACES, SOMEBODY, TITLES, VOICE
 
 OLDEST_CHILD = 12  # years
 CLEAR_LEAD = 2  # pronouns, to outweigh a first name
 Parsed = Mapping[str, list[Sentence]]
 """The sentences of each direction, by its text."""
-_NOUNS = Nouns()
 _SEXES = dict.fromkeys(("he", "his", "himself"), "man")
 _SEXES |= dict.fromkeys(("she", "her", "herself"), "woman")
-_AS_A_CHILD = {"man": "boy", "woman": "girl", "person": "child"}
 _AGE = re.compile(r"(?:, (?:aged? |now )?| \((?:aged? )?)(\d{1,2})(?:['\u2019]?s)?[,)]", re.I)
+_ANNOUNCEMENTS = {"enter", "exit", "exeunt"}
 _COMPANY = {"followed by", "accompanied by", "preceded by", "attended by"}
 
 
@@ -34,7 +33,8 @@ def silent_roles(play: Screenplay, speakers: list[Role], parsed: Parsed) -> list
         for direction, _ in directions_of(play)
         for sentence in parsed[direction.text]
         for token in sentence
-        if _acts(token, sentence) and (name := _person_at(token, direction.text))
+        if _acts(token, sentence)
+        and (name := _person_at(token, direction.text, play.is_for_the_stage))
     ]
     # `Ruth Macklin` comes first, so that `Ruth` is found to be her.
     for name in sorted(dict.fromkeys(typed), key=lambda name: -len(name.split())):
@@ -65,13 +65,13 @@ def settle_nouns(play: Screenplay, roles: list[Role], parsed: Parsed) -> None:
     seen |= _speakers_in_sight(play, mentions)
     for role in roles:
         lead = votes[role, "man"] - votes[role, "woman"]
-        named = {"he": "man", "she": "woman"}.get(guess_pronoun(role.name))
-        if role.noun == "person" and lead and (not named or abs(lead) >= CLEAR_LEAD):
+        named = noun_for(role.name)
+        if role.noun == "person" and lead and (named == "person" or abs(lead) >= CLEAR_LEAD):
             role.noun = "man" if lead > 0 else "woman"
         elif role.noun == "person":
-            role.noun = named or "person"
+            role.noun = named
         if ages.get(role, OLDEST_CHILD + 1) <= OLDEST_CHILD:
-            role.noun = _AS_A_CHILD.get(role.noun, role.noun)
+            role.noun = AS_A_CHILD.get(role.noun, role.noun)
         if role.speeches and (role not in seen or _is_bodiless(role.name)):
             role.noun = VOICE
 
@@ -128,19 +128,21 @@ def _acts(token: Token, sentence: Sentence) -> bool:
         verbs += [first.head, *first.head.dependents("xcomp", "advcl")]
     by = first.head if first.dep == "pobj" else None
     is_company = by and by.head and f"{by.head.text} {by.text}".lower() in _COMPANY
-    is_announced = sentence[0].text.lower() in {"enter", "exit"} and first.dep != "pobj"
+    is_announced = sentence[0].text.lower() in _ANNOUNCEMENTS and first.dep != "pobj"
     is_doing = any(verb.lemma in DOING and verb.tag != "VBD" for verb in verbs)
     return bool(is_company or is_announced or is_doing)
 
 
-def _person_at(token: Token, text: str) -> str:
+def _person_at(token: Token, text: str, is_for_the_stage: bool) -> str:
     """The name of the person that a noun is, or nothing."""
     word, typed = token.text.lower(), text[token.start : token.end]
     parts = [each for each in token.dependents("compound", "amod") if each.text != SOMEONE]
+    parts = [each for each in parts if each.text.lower() not in _ANNOUNCEMENTS]
     named = [each for each in parts if each.text[0].isupper() and each.index]
     named += [each for each in parts if each.dep == "compound" and each.text[0].isupper()]
     name = text[min(each.start for each in (token, *named)) : token.end]
     is_new = any(each.text.lower() in {"a", "an", "another"} for each in token.dependents("det"))
+    is_new = is_new and not is_for_the_stage  # a play likens its people to `a man who`
     if word in CALLINGS or (word in SOMEBODY and (is_new or typed.isupper())):
         return "" if token.dependents("poss") and not typed.isupper() else name
     if word in SOMEBODY or token.tag != "NNP" or not token.text[0].isupper():
@@ -148,6 +150,6 @@ def _person_at(token: Token, text: str) -> str:
     first = words_of(name)[:1]
     if first and (first[0] in TITLES or guess_pronoun(first[0])):
         return name
-    is_a_thing = _NOUNS.known(word) or word in NO_PROPS or word in PLACES or word in BODILESS
-    is_verb = word in {"enter", "exit", "exeunt"}
+    is_a_thing = NOUNS.known(word) or word in NO_PROPS or word in PLACES or word in BODILESS
+    is_verb = word in _ANNOUNCEMENTS
     return "" if is_a_thing or is_verb or token.dependents("det") else name

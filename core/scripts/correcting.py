@@ -40,8 +40,7 @@ def parts_in(breakdown: Breakdown) -> list[Part]:
 
 
 def moments_of(breakdown: Breakdown, scene: int, roles: list[Role]) -> list[Moment]:
-    play = breakdown.play
-    return Staging(play.scenes[scene], roles, breakdown.parsed, play.is_for_the_stage).moments
+    return Staging(breakdown.play, scene, roles, breakdown.parsed).moments
 
 
 def recast(roles: list[Role], castings: Mapping[str, Casting]) -> list[Role]:

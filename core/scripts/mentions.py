@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..english import verb_of
 from ..vocabulary.nouns import squashed
-from .words import ABBREVIATIONS, CALLINGS, SOMEBODY, TITLES
+from ..vocabulary.pronouns import guess_pronoun
+from .words import ABBREVIATIONS, CALLINGS, NOUNS, SOMEBODY, TITLES
 
 MOST_WORDS = 10  # in a name
 _WORD = re.compile(r"#?\w+(?:['\u2019](?![sS]\b)\w+)*")
@@ -47,6 +49,7 @@ class Mentions:
             if not role:
                 place += 1
                 continue
+            length += self._has_a_surname(text, words[place + length - 1 : place + length + 1])
             start, end = words[place].start(), words[place + length - 1].end()
             title = self._title_before(text, words, place)
             last = mentions[-1] if mentions else None
@@ -76,6 +79,15 @@ class Mentions:
                 found = self._roles[key], length
         return found
 
+    def _has_a_surname(self, text: str, pair: list[re.Match[str]]) -> bool:
+        """`ANN MORTON comes in`, where Morton is not only hers. `ANN SCREAMS` has none."""
+        if len(pair) < 2 or pair[1].start() != pair[0].end() + 1 or text[pair[0].end()] != " ":
+            return False
+        word, is_prose = squashed(pair[1][0]), re.match(r",? \(?[a-z\d]", text[pair[1].end() :][:4])
+        is_common = len(word) < 4 or verb_of(word) or NOUNS.known(word) or word.endswith("ly")
+        is_shouted = pair[0][0].isupper() and pair[1][0].isupper()
+        return bool(is_shouted and is_prose and not is_common and word not in self._roles)
+
     def _title_before(
         self, text: str, words: list[re.Match[str]], place: int
     ) -> re.Match[str] | None:
@@ -94,4 +106,4 @@ def _is_joined(text: str, first: re.Match[str], second: re.Match[str]) -> bool:
 
 def _suits(title: str, role: Role) -> bool:
     """`Mrs Hale` is not Hale, unless the cast list or the directions say that Hale is a woman."""
-    return TITLES[title] != "woman" or role.noun in {"woman", "girl"} or title == "miss"
+    return guess_pronoun(title) != "she" or role.noun in {"woman", "girl"} or title == "miss"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..english import Token
 from .mentions import Mention, Role
 from .parsing import Sentence, first_of, is_an_object
-from .words import EVERYONE, GROUPS
+from .words import EVERYONE, GROUPS, VOICE
 
 _GOES = (
     r"(?:go(?:es|ing|ne)?|walk|run|runn|rush|hurr(?:y|ie)|dash|storm|sweep|slip|slipp|step|stepp"
@@ -64,6 +64,9 @@ class Follower:
         self._subjects: list[Role] = []
         self._recent: list[Role] = []
 
+    def recall(self, roles: list[Role]) -> None:
+        self._recent += [role for role in roles if role.noun != VOICE]
+
     def spoke(self, speakers: list[Role]) -> None:
         self._subjects = speakers
         self._recent += speakers
@@ -99,7 +102,7 @@ class Follower:
                 is_joined = has_subject and before in {"and", ","} and first_of(token) is not token
                 self._subjects = [*self._subjects, *roles] if is_joined else roles
                 has_subject = True
-                if is_named and not _UNSEEN.match(text, token.end):
+                if (is_named or token.lemma in _SEXES) and not _UNSEEN.match(text, token.end):
                     yield Movement(roles[0], Move.IS_THERE)
             elif roles and is_named and before not in {"of", "about"}:
                 yield Movement(roles[0], Move.IS_REFERRED_TO)

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..english import Piece, Token, parse_pieces, pieces_of, verb_of
-from ..vocabulary.nouns import Nouns, squashed
+from ..vocabulary.nouns import squashed
 from ..vocabulary.pronouns import guess_pronoun
 from .mentions import Mention
 from .names import titled
-from .words import CALLINGS, NO_PROPS, SOMEBODY, TITLES
+from .words import CALLINGS, NO_PROPS, NOUNS, SOMEBODY, TITLES
 
 LONGEST_SENTENCE = 120  # pieces
 SOMEONE = "John"
 """The parser knows this for a name, and might not know `Will` or `Lane`."""
-_NOUNS = Nouns()
 _DETERMINERS = {"a", "an", "the", "his", "her", "their", "its", "some", "this", "that"}
 _OBJECTS = {"dobj", "pobj", "dative", "poss", "compound", "attr", "oprd"}
 
@@ -47,7 +46,7 @@ def _parsed(pieces: list[Piece]) -> Sentence:
     first = pieces[0].text.lower()
     is_bare = first.endswith("s") and verb_of(first) not in {"", first, "be"}
     is_bare = is_bare and not (len(pieces) > 1 and pieces[1].text in {"are", "of", "have"})
-    if not is_bare or (_NOUNS.known(first) and verb_of(first) not in {"place", "water", "light"}):
+    if not is_bare or (NOUNS.known(first) and verb_of(first) not in {"place", "water", "light"}):
         return parse_pieces(pieces)
     someone = Piece("He", pieces[0].start, pieces[0].start)
     return parse_pieces([someone, pieces[0]._replace(text=first), *pieces[1:]])[1:]
@@ -91,7 +90,7 @@ def _length_of_name(words: list[str], before: str) -> int:
     )
     if words[0] in TITLES or guess_pronoun(words[0]):
         return next(verbs, len(words)) if words[0] not in TITLES else len(words)
-    is_common = any(verb_of(word) or _NOUNS.known(word) or word in NO_PROPS for word in words[:1])
+    is_common = any(verb_of(word) or NOUNS.known(word) or word in NO_PROPS for word in words[:1])
     return (
         0
         if is_common or before in _DETERMINERS or words[0] in _DETERMINERS

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..english import Token, verb_of
-from ..vocabulary.nouns import Nouns, singulars, squashed
+from ..vocabulary.nouns import singulars, squashed
 from .names import name_from
 from .parsing import SOMEONE, Sentence, first_of
 from .words import (
@@ -14,16 +14,17 @@ from .words import (
     GROUPS,
     HANDLING,
     NO_PROPS,
+    NOUNS,
     PLACES,
     SOMEBODY,
     WORN,
 )
 
-MOST_OF_A_KIND = 6
-_NOUNS = Nouns()
+MOST_OF_A_KIND, MOST_SEATS_ADDED = 6, 3
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _MEASURES = {"pair", "piece", "loaf", "bunch", "pile", "stack", "sheet", "bit", "couple", "set"}
 _ALWAYS_PLURAL = {"clothes", "scissors", "tongs", "pliers", "binoculars", "stairs", "goods"}
+_OFTEN_VERBS = {"rings", "rocks", "sinks", "stands", "slides", "watches", "brushes", "sticks"}
 _DOORS = {"outer", "inner", "front", "back", "side", "left", "right", "outside", "street", "main"}
 _PLACING = {"on": "on", "upon": "on", "in": "in"}
 _LIKENING = {"like", "as", "of", "about", "without", "for"}
@@ -40,7 +41,7 @@ class Prop:
     """Such as on, and the noun table."""
 
 
-def props_in(setting: Iterable[Sentence], action: Iterable[Sentence]) -> list[Prop]:
+def props_in(setting: list[Sentence], action: list[Sentence]) -> list[Prop]:
     """`the table` is the kitchen table if the scene has one, and not another."""
     found = [*_named(setting, is_setting=True), *_named(action, is_setting=False)]
     props: dict[str, Prop] = {}
@@ -50,21 +51,31 @@ def props_in(setting: Iterable[Sentence], action: Iterable[Sentence]) -> list[Pr
         kept = props.setdefault(squashed(name), prop)
         kept.name = max(name, kept.name, key=lambda each: each.count(" "))
         kept.count = max(kept.count, prop.count)
-    return _without_generalities(list(props.values()))
+    return _with_seats(_without_generalities(list(props.values())), [*setting, *action])
 
 
 def _without_generalities(props: list[Prop]) -> list[Prop]:
     """`the cage` is the birdcage, and `the furniture` is the table and chairs."""
+    kept = list(props)
+    for prop in reversed(props):
+        others = [each for each in kept if each is not prop]
+        is_a_kind = any(prop.noun in NOUNS.kinds_of(each.noun) for each in others)
+        is_an_end = any(squashed(each.name).endswith(prop.noun) for each in others)
+        is_covered = is_a_kind if prop.is_known else is_an_end
+        if is_covered and " " not in prop.name and prop.noun != "chair":  # there are always more
+            kept.remove(prop)
+    return kept
 
-    def is_covered(prop: Prop) -> bool:
-        others = (each for each in props if each.noun != prop.noun)
-        is_general = prop.noun in {"furniture", "seat", "food", "vessel", "container"}
-        return " " not in prop.name and any(
-            is_general or (not prop.is_known and squashed(each.name).endswith(prop.noun))
-            for each in others
-        )
 
-    return [prop for prop in props if not is_covered(prop)]
+def _with_seats(props: list[Prop], sentences: list[Sentence]) -> list[Prop]:
+    """`She sits` takes a chair for granted."""
+    verbs = (token for sentence in sentences for token in sentence if token.tag.startswith("VB"))
+    wanted = min(sum(verb.lemma in {"sit", "seat"} for verb in verbs), MOST_SEATS_ADDED)
+    lacking = wanted - sum(prop.count for prop in props if "seat" in NOUNS.kinds_of(prop.noun))
+    chair = next((prop for prop in props if prop.noun == "chair"), None)
+    if lacking > 0 and chair:
+        chair.count += lacking
+    return [*props, Prop("Chair", "chair", lacking)] if lacking > 0 and not chair else props
 
 
 def _named(sentences: Iterable[Sentence], is_setting: bool) -> Iterator[Prop]:
@@ -94,13 +105,13 @@ def _prop_at(token: Token, sentence: Sentence) -> Prop | None:
     if _is_a_verb(token, sentence):
         return None
     before = _qualifier(token, sentence)
-    noun = _NOUNS.known(before + word) or _NOUNS.known(word)
-    if noun and not {"character", "room"}.isdisjoint(_NOUNS.kinds_of(noun)):
+    noun = NOUNS.known(before + word) or NOUNS.known(word)
+    if noun and not {"character", "room"}.isdisjoint(NOUNS.kinds_of(noun)):
         return None
     if not noun and (token.tag.startswith("NNP") or word.endswith(ABSTRACT_ENDINGS)):
         return None
     is_one = not is_plural or word in _ALWAYS_PLURAL
-    single = _NOUNS.known(word) or (word if is_one else _singular(word))
+    single = word if is_one else NOUNS.known(word) or _singular(word)
     if noun == "door" and not before:
         before = next((each.lemma for each in token.children if each.lemma in _DOORS), "")
     numbers = (_NUMBERS.get(each.lemma) for each in token.dependents("nummod"))
@@ -142,9 +153,11 @@ def _is_there(token: Token, prop: Prop, is_setting: bool) -> bool:
         first = first_of(measure)
     if first.dep == "dobj" and first.head and first.head.lemma in HANDLING:
         return prop.is_known or _is_a_thing(token)
-    if not prop.is_known or (first.dep == "pobj" and first.head and first.head.lemma == "like"):
+    if not prop.is_known or (first.head and first.head.lemma in {"like", "make", "as"}):
         return False
-    is_furniture = not {"furniture", "door"}.isdisjoint(_NOUNS.kinds_of(prop.noun))
+    is_furniture = not {"furniture", "fixture", "door", "window"}.isdisjoint(
+        NOUNS.kinds_of(prop.noun)
+    )
     if is_setting or is_furniture or first.dep in {"dobj", "ROOT"}:
         return True
     return first.dep == "pobj" and first.head is not None and _is_reached(first.head)
@@ -152,7 +165,7 @@ def _is_there(token: Token, prop: Prop, is_setting: bool) -> bool:
 
 def _is_a_thing(token: Token) -> bool:
     """Of an unknown noun. `gives her a hug` and `draws nearer` handle nothing."""
-    articles = {each.lemma for each in first_of(token).dependents("det", "poss", "nummod")}
+    articles = {each.lemma for each in token.dependents("det", "poss", "nummod")}
     is_an_act = verb_of(token.text) == token.lemma and not articles.isdisjoint({"a", "an"})
     return bool(articles) and not is_an_act and not token.text.endswith("ing")
 
@@ -165,6 +178,8 @@ def _is_a_verb(token: Token, sentence: Sentence) -> bool:
     is_placed = (
         not before or before[0] in {SOMEONE, "then"} or (before[0] in {"and", ","} and has_subject)
     )
+    if token.lemma in _OFTEN_VERBS and token.dep not in {"dobj", "pobj"}:
+        return True
     is_inflected = token.text.endswith("s") and bool(verb_of(token.text))
     return is_bare and is_inflected and is_placed and first_of(token).dep not in {"dobj", "pobj"}
 
@@ -187,6 +202,6 @@ def _support(token: Token) -> tuple[str, str] | None:
     for link in links:
         relation = "on" if link.lemma in {"from", "off"} else _PLACING.get(link.lemma)
         for holder in link.dependents("pobj") if relation else ():
-            if noun := _NOUNS.known(holder.lemma):
+            if noun := NOUNS.known(holder.lemma):
                 return str(relation), noun
     return None

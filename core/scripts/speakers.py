@@ -9,13 +9,15 @@ from ..vocabulary.pronouns import guess_pronoun
 from .mentions import Role
 from .model import Billing, Direction, Screenplay, Speech
 from .names import key_of, name_from, without_article
-from .words import CALLINGS, EVERYONE, SAME_CALLING, SOMEBODY, TITLES
+from .words import CALLINGS, COURTESIES, EVERYONE, NOUNS, SAME_CALLING, SOMEBODY, TITLES
 
 _BETWEEN_NAMES = re.compile(r",? (?:and|&|\+) |, | ?/ ?", re.I)
 _VOICE_OF = re.compile(r"(?:the )?voice of (.+)|(.+?)['\u2019]s? voice", re.I)
 _IN_CAPITALS = re.compile(r"\b[A-Z][A-Z-]+(?: [A-Z][A-Z-]+){1,2}\b(?=,| \(| [a-z]|\.)")
 _SMALL_WORDS = {"of", "the", "a", "an", "and", "in", "on", "at", "to", "de", "von", "van", "s"}
 
+_NOT_ITSELF = re.compile(r"\S+['\u2019]s\b|\b(?:of|to|who|in|at|on|with)\b.*", re.I)
+AS_A_CHILD = {"man": "boy", "woman": "girl", "person": "child"}
 _CHILDISH = {"young", "little", "small"}
 _AGES = {*_CHILDISH, "old", "adult", "big", "older", "younger", "first", "second", "third"}
 
@@ -69,15 +71,21 @@ def speaking_roles(play: Screenplay) -> list[Role]:
 
 
 def noun_in(name: str) -> str:
-    """What a title or a word such as `maid` says that someone is."""
-    words = words_of(
-        re.sub(r"\S+['\u2019]s\b|\b(?:of|to|who|in|at|on|with)\b.*", "", name, flags=re.I)
-    )
-    nouns = [TITLES.get(word) for word in words[:1]]
-    nouns += [SOMEBODY.get(word) or CALLINGS.get(word) for word in reversed(words)]
-    noun = next((noun for noun in nouns if noun not in {None, "person"}), None) or "person"
-    is_grown = noun == "girl" and len(words) > 1 and _CHILDISH.isdisjoint(words)
-    return "woman" if is_grown else noun  # as a flower girl or a college girl is
+    """What a title or a word such as `maid` says that someone is. A first name is less sure."""
+    words = words_of(_NOT_ITSELF.sub("", name))
+    telling = [word for word in words[:1] if word in TITLES]
+    telling += [word for word in reversed(words) if word in SOMEBODY or word in CALLINGS]
+    kinds = NOUNS.kinds_of(words[-1]) if words else []
+    if "dog" in kinds:
+        return "dog"
+    # A flower girl or a college girl is grown up.
+    is_grown = "girl" in kinds and len(words) > 1 and _CHILDISH.isdisjoint(words)
+    noun = noun_for(*telling)
+    return AS_A_CHILD[noun] if "child" in kinds and not is_grown else noun
+
+
+def noun_for(*names: str) -> str:
+    return {"he": "man", "she": "woman"}.get(guess_pronoun(*names), "person")
 
 
 def _billed(role: Role, cast_list: list[Billing], roles: dict[str, Role]) -> list[tuple[Role, str]]:
@@ -91,15 +99,11 @@ def _billed(role: Role, cast_list: list[Billing], roles: dict[str, Role]) -> lis
         return []
     name, role.note = fitting[0]
     if role.noun == "person":
-        told = (noun_in(name), noun_in(role.note), _by_first_name(name))
+        told = (noun_in(name), noun_in(role.note), noun_for(*name.split()[:1]))
         role.noun = next((noun for noun in told if noun != "person"), "person")
     callings = [word for word in words_of(role.note)[-1:] if word in CALLINGS]
     aliases = [key_of(name), *_shorter(name), *callings, *_same_callings(callings)]
     return [(role, alias) for alias in aliases]
-
-
-def _by_first_name(name: str) -> str:
-    return {"he": "man", "she": "woman"}.get(guess_pronoun(*name.split()[:1]), "person")
 
 
 def _is_short_for(cue: str, name: str) -> bool:
@@ -114,9 +118,9 @@ def _shorter(name: str) -> list[str]:
         return []
     if words and (words[-1] in CALLINGS or words[-1] in SOMEBODY):
         return [words[-1], *_same_callings(words[-1:])]
-    if words and TITLES.get(words[0]) == "woman" and len(words) < 3:
+    if words and words[0] in COURTESIES and noun_for(words[0]) == "woman" and len(words) < 3:
         return []
-    own = [word for word in words if word not in TITLES and len(word) > 2 and word not in _AGES]
+    own = [word for word in words if word not in COURTESIES and len(word) > 2 and word not in _AGES]
     return [*own, *_same_callings(words[:1])]
 
 

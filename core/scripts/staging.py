@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from .cast import Parsed
 from .mentions import Mentions, Role
-from .model import Direction, Event, Heard, Remark, Scene, Speech
-from .movements import Follower, Move, Movement
+from .model import Direction, Event, Heard, Remark, Scene, Screenplay, Speech
+from .movements import Follower, Move
 from .names import key_of
 from .speakers import names_in, owner_of_voice
 from .words import EVERYONE, VOICE
 
 LATE = 10  # speeches, after which one who has not been seen in a play cannot have been there
 SHORTEST_ABSENCE = 3  # speeches and directions
+RECALLED = 3  # scenes, over which a screenplay goes on saying `he`
 _FROM_OFF = re.compile(
     r"(?:\w+ ){0,2}(?:off|off-?stage|outside|within|without|unseen|below|above)\W*$"
     r"|.*\b(?:heard|voice|calls?|calling|speaks?|speaking|shouts?|shouting)\b.{0,20}"
@@ -65,10 +66,9 @@ class Moment(NamedTuple):
 
 
 class Staging:
-    def __init__(
-        self, scene: Scene, roles: list[Role], parsed: Parsed, is_for_the_stage: bool
-    ) -> None:
-        self._scene, self._parsed, self._is_for_the_stage = scene, parsed, is_for_the_stage
+    def __init__(self, play: Screenplay, number: int, roles: list[Role], parsed: Parsed) -> None:
+        self._scene = scene = play.scenes[number]
+        self._parsed, self._is_for_the_stage = parsed, play.is_for_the_stage
         self._mentions = Mentions(roles)
         self._cues = {alias for role in roles for alias in role.aliases}
         self._on: dict[Role, bool] = {}
@@ -76,9 +76,11 @@ class Staging:
         self._speakers: list[Role] = []
         self._involved: set[Role] = set()
         self._follower = Follower(self._company(), lambda role: self._on.get(role, False))
+        if not play.is_for_the_stage:
+            self._follower.recall(self._named_in(play.scenes[max(number - RECALLED, 0) : number]))
         followed, self._returns = [], list[tuple[int, Role]]()
-        for number, event in enumerate(scene.events):
-            self._now = number
+        for place, event in enumerate(scene.events):
+            self._now = place
             before, self._involved = self._on.copy(), set()
             followed.append((list(self._steps(event)), before, frozenset(self._involved)))
         # Who began on is known only once each has been met.
@@ -93,6 +95,11 @@ class Staging:
         named = (role for speech in self._scene.speeches for role in self._named_by(speech.cue))
         return list(dict.fromkeys(role for role in named if role.noun != VOICE))
 
+    def _named_in(self, scenes: list[Scene]) -> list[Role]:
+        events = (event for scene in scenes for event in scene.events)
+        texts = (event.cue if isinstance(event, Speech) else event.text for event in events)
+        return [each.role for text in texts for each in self._mentions.found_in(text)]
+
     def _named_by(self, cue: str) -> list[Role]:
         whole = self._mentions.called(key_of(cue))
         found = (self._mentions.called(key_of(name)) for name in names_in(cue, self._cues))
@@ -103,7 +110,7 @@ class Staging:
             yield from self._speech(event)
         elif isinstance(event, Direction):
             subject = self._default_subject(event.text)
-            self._follow(event.text)
+            yield from self._follow(event.text)
             yield Done(event.text, subject)
         else:
             yield event
@@ -128,7 +135,7 @@ class Staging:
                 listener = named or listener
                 is_bodied = speakers[0].noun != VOICE and heard != Heard.OVER
                 if not is_all:
-                    self._follow(part.text, speakers if is_bodied and heard == Heard.ON else [])
+                    yield from self._follow(part.text)
                     yield Done(part.text, speakers[0]) if is_bodied else Remark(part.text)
                 continue
             for number, speaker in enumerate(speakers):
@@ -152,33 +159,34 @@ class Staging:
         if heard == Heard.OFF:
             self._meet(speaker, is_on=False)
             return
-        is_late = self._is_for_the_stage and len(self._speakers) > LATE
-        self._meet(speaker, is_on=not is_late)
+        self._meet(speaker, is_on=not self._is_late())
         self._involved.add(speaker)
         if not self._on[speaker]:
             self._on[speaker] = True
             yield Implied(speaker, Move.ENTERS)
 
+    def _is_late(self) -> bool:
+        return self._is_for_the_stage and len(self._speakers) > LATE
+
     def _meet(self, role: Role, is_on: bool) -> None:
         self._began_on.setdefault(role, is_on)
         self._on.setdefault(role, is_on)
 
-    def _follow(self, text: str, speakers: list[Role] | None = None) -> None:
-        found = self._mentions.found_in(text)
-        moves = [*self._follower.movements(text, self._parsed[text], found)]
-        for role, move in (
-            *moves,
-            *(Movement(each, Move.IS_REFERRED_TO) for each in speakers or ()),
-        ):
-            is_absent = self._is_for_the_stage and move == Move.IS_REFERRED_TO
-            if role.noun == VOICE or is_absent:
+    def _follow(self, text: str) -> list[Implied]:
+        """Returns the entrances of any who turn out to be there, long after the start."""
+        found, implied = self._mentions.found_in(text), []
+        for role, move in self._follower.movements(text, self._parsed[text], found):
+            if role.noun == VOICE or (self._is_for_the_stage and move == Move.IS_REFERRED_TO):
                 continue
+            if role not in self._on and move == Move.IS_THERE and self._is_late():
+                implied.append(Implied(role, move := Move.ENTERS))
             self._meet(role, is_on=move != Move.ENTERS)
+            self._involved.add(role)
             if move == Move.ENTERS and self._on[role]:
                 self._returns.append((self._now, role))
-            self._involved.add(role)
             if move in {Move.ENTERS, Move.EXITS}:
                 self._on[role] = move == Move.ENTERS
+        return implied
 
     def _add_exits(self) -> None:
         """Those who come in while they are on left unremarked, after the last that they did."""

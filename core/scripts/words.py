@@ -1,5 +1,10 @@
 """The words by which a script's people, places and props are told apart."""
 
+from ..vocabulary import pronouns
+from ..vocabulary.kinds import KINDS, SYNONYMS
+from ..vocabulary.nouns import Nouns
+
+NOUNS = Nouns()
 VOICE = "voice"
 """The noun of one who is heard and has no body."""
 
@@ -8,46 +13,27 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-def _table(**groups: str) -> dict[str, str]:
-    return {word: meaning for meaning, words in groups.items() for word in words.split()}
-
-
 ABBREVIATIONS = (
     *("mrs", "mr", "ms", "dr", "st", "mme", "mlle", "prof", "rev", "hon", "capt", "col"),
     *("gen", "sgt", "lt", "det", "insp", "messrs"),
 )
-TITLES = _table(
-    man="mr mister sir lord master monsieur herr signor senor count baron duke king prince "
-    "earl squire father brother uncle grandpa pastor parson canon reverend rev",
-    woman="mrs miss ms lady madam madame mme mlle mademoiselle frau fraulein signora senora dame "
-    "countess baroness duchess queen princess mother sister aunt auntie grandma",
-    person="dr doctor prof professor hon capt captain col colonel gen general major sgt sergeant "
-    "lt lieutenant judge senator inspector insp detective det officer agent nurse sheriff",
-)
-SOMEBODY = _table(
-    man="man gentleman guy fellow husband father dad papa son brother uncle nephew grandfather "
-    "grandson widower groom boyfriend",
-    woman="woman lady wife mother mom mum mama daughter sister aunt niece grandmother "
-    "granddaughter widow bride girlfriend",
-    boy="boy lad schoolboy",
-    girl="girl schoolgirl",
-    child="child kid toddler",
-    person="person stranger figure friend neighbour neighbor visitor teenager youth",
+TITLES = pronouns.TITLES | _set("pastor parson squire sheriff nurse agent col gen lt det insp")
+COURTESIES = _set("mr mrs ms miss sir lady lord madam madame master hon")
+"""Titles that say too little to stand for anyone."""
+SOMEBODY = _set(
+    "man gentleman guy fellow husband father dad papa son brother uncle nephew grandfather "
+    "grandson widower groom boyfriend woman lady wife mother mom mum mama daughter sister aunt "
+    "niece grandmother granddaughter widow bride girlfriend boy lad schoolboy girl schoolgirl "
+    "child kid toddler person human adult stranger figure friend neighbour neighbor visitor "
+    "teenager youth"
 )
 """Any of these may be another way to speak of someone who has a name."""
-CALLINGS = _table(
-    man="waiter butler footman manservant valet porter postman mailman policeman fireman doorman "
-    "barman salesman businessman workman watchman coachman fisherman landlord monk priest king "
-    "prince duke pastor parson vicar clergyman bellboy cowboy headmaster",
-    woman="waitress maid housemaid parlourmaid maidservant governess housekeeper landlady nun "
-    "hostess stewardess actress queen princess duchess policewoman barmaid nanny witch",
-    person="servant nurse doctor physician surgeon lawyer attorney solicitor judge clerk cashier "
-    "bartender barista cook chef driver chauffeur guard soldier sailor officer cop constable "
-    "detective inspector sheriff deputy captain sergeant teacher professor student secretary "
-    "receptionist assistant manager boss customer guest passenger patient farmer gardener "
-    "messenger courier reporter photographer pilot attendant technician scientist worker "
-    "bouncer janitor mechanic thief beggar paramedic vendor shopkeeper librarian tourist",
-    dog="dog puppy hound",
+_LISTED = _set(" ".join([*KINDS.values(), *SYNONYMS.values()]))
+CALLINGS = frozenset(
+    noun for noun in _LISTED if not {"person", "dog"}.isdisjoint(NOUNS.kinds_of(noun))
+) - SOMEBODY | _set(
+    "pastor parson vicar clergyman coachman bellboy maidservant stewardess barmaid physician "
+    "surgeon solicitor boss courier technician bouncer thief beggar paramedic vendor librarian"
 )
 SAME_CALLING = (
     _set("lawyer attorney solicitor"),
@@ -57,7 +43,7 @@ SAME_CALLING = (
     _set("butler servant manservant valet"),
     _set("pastor priest parson vicar clergyman"),
 )
-GROUPS = _table(man="men gentlemen", woman="women ladies girls")
+GROUPS = {"men": "man", "gentlemen": "man", "women": "woman", "ladies": "woman"}
 EVERYONE = _set("all everyone everybody omnes together both")
 BODILESS = _set(
     "voice voices narrator announcer radio tv television telephone phone intercom loudspeaker "

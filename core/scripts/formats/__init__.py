@@ -12,6 +12,7 @@ from .plays import has_acts, read_plays
 from .typescript import as_fountain, is_typescript
 
 LONGEST_SCRIPT = 8_000_000  # characters, which is some ten features in Final Draft's XML
+MOST_BARE_PARAGRAPHS = 20
 _XML = re.compile(r"\s*<(?:[?!]|FinalDraft|html)", re.I)
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060]")
 _SPACE = re.compile(r"[^\S\n\t]")
@@ -32,6 +33,13 @@ def read_screenplays(text: str) -> list[Screenplay]:
         raise OffbookError(
             "The script has no action and no dialogue. Choose a screenplay in Fountain or Final "
             "Draft's FDX, or a stage play in plain text."
+        )
+    scenes = [scene for each in found for scene in each.scenes]
+    is_prose = not any(scene.heading or scene.speeches for scene in scenes)
+    if is_prose and sum(len(scene.events) for scene in scenes) > MOST_BARE_PARAGRAPHS:
+        raise OffbookError(
+            "No speaker and no scene heading was found, so this is not read as a script. Begin "
+            "each speech with its speaker's name, as in TOM: Hello."
         )
     return found
 

@@ -70,6 +70,11 @@ def add_heading(scenes: list[Scene], line: str) -> None:
         scenes[-1].events.append(Remark(heading))
 
 
+def unwrapped(text: str) -> str:
+    """On one line. One that was broken at a hyphen, as in `to-night`, had no space there."""
+    return " ".join(re.sub(r"(?<=\w-)\n(?=\w)", "", text).split())
+
+
 def action_of(text: str) -> Event:
     return Remark(text) if text.isupper() and _SHOT.match(text) else Direction(text)
 

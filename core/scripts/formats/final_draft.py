@@ -29,7 +29,7 @@ def read_final_draft(text: str) -> Screenplay:
         cue, parts, is_dual = words if kind == "character" else "", [], is_second
         if kind == "cast list":
             play.cast_list += [Billing(name.strip()) for name in words.split(",")]
-        elif kind in {"scene heading", "new act"} and heading_in(words):
+        elif kind in {"scene heading", "new act"} and heading_in(words) and not is_slugline(words):
             scenes.append(Scene(words))
         elif kind == "scene heading" or (kind == "general" and is_slugline(words)):
             add_heading(scenes, words)

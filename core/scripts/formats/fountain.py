@@ -12,6 +12,7 @@ from .conventions import (
     name_in,
     played,
     speech_of,
+    unwrapped,
 )
 
 LONGEST_CASELESS_CUE = 16  # characters
@@ -90,7 +91,8 @@ def _paragraphs(text: str) -> Iterator[list[str]]:
 
 
 def _goes_on(paragraph: list[str], line: str) -> bool:
-    return is_a_cue(paragraph[0]) and bool(line) and not (is_a_cue(line) or is_slugline(line))
+    is_a_speech = any(map(is_a_cue, paragraph[:2]))
+    return is_a_speech and bool(line) and not (is_a_cue(line) or is_slugline(line))
 
 
 def _is_a_title_page(lines: list[str]) -> bool:
@@ -128,11 +130,11 @@ def _add_apart(scenes: list[Scene], line: str) -> None:
 
 def _dialogue(lines: list[str]) -> list[str | Direction]:
     pieces = _PARENTHETICAL.split("\n".join(line.removeprefix("~") for line in lines))
-    spaced = [" ".join(piece.split()) for piece in pieces]
+    spaced = [unwrapped(piece) for piece in pieces]
     return [Direction(piece) if k % 2 else piece for k, piece in enumerate(spaced) if piece]
 
 
 def _action(lines: list[str]) -> str:
     if len(lines) == 1 and lines[0].isupper() and lines[0].endswith(":"):
         return ""
-    return " ".join(line.removeprefix("!") for line in lines if not _is_unacted(line)).strip()
+    return unwrapped("\n".join(line.removeprefix("!") for line in lines if not _is_unacted(line)))

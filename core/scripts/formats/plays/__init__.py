@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ....vocabulary.nouns import squashed
 from ...model import Scene, Screenplay
-from ..conventions import add_heading
+from ..conventions import add_heading, unwrapped
 from .cues import Cue, Mark, find_cues
 from .front_matter import LONGEST_BILLING, billings_in, is_like_a_title, title_in
 from .outline import Heading, Level, Line, heading_in, is_an_ending, lines_in, without_licence
@@ -179,7 +179,7 @@ class _Book:
                 groups.append((Paragraph("", None, line.is_italic), [line.text]))
             else:
                 groups[-1][1].append(line.text)
-        return [each._replace(text=" ".join(texts).strip()) for each, texts in groups]
+        return [each._replace(text=unwrapped("\n".join(texts))) for each, texts in groups]
 
 
 def _is_billed(cue: Cue) -> bool:

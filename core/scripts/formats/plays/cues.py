@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ....vocabulary.nouns import squashed
 from ...words import ABBREVIATIONS
+from ..conventions import TRANSITION
 from .outline import Line, heading_in, is_an_ending
 
 MOST_WORDS = 6
@@ -19,7 +20,7 @@ _CUE = re.compile(
 _ENDS_ABBREVIATED = re.compile(rf"\b(?:{'|'.join(ABBREVIATIONS)})$", re.I)
 _JOINS = {"and", "&", "of", "the", "in", "de", "von", "van", "der", "la", "le"}
 _NOBODY = re.compile(
-    r"(?:enter|exit|exeunt|re-enter)\b.*|time|period|note|footnote|title|author|by|contents|preface"
+    r"(?:enter|exit|exeunt|re-enter|to|aside)\b.*|time|period|note|footnote|title|author|by|contents|preface"
     r"|copyright|yes|no|oh|ah|well|why|what|so|now|then|good|pause|silence|beat|i|[ivx\d]+",
     re.I,
 )
@@ -63,7 +64,7 @@ def find_cues(lines: list[Line]) -> dict[int, Cue]:
         for k, cue in found.items()
         if _is_among(cue.name, speakers)
         and (k in typical or _is_a_slip(cue, counts))
-        and (not in_capitals or _has_capitals(cue.name) or cue.mark == Mark.COLON)
+        and (not in_capitals or _has_capitals(cue.name) or _is_a_small_part(cue, lines[k]))
         and not _is_a_subject(cue)
     }
 
@@ -74,7 +75,7 @@ def _cue_in(text: str, is_cased: bool) -> Cue | None:
         # `Dr.` is a part of the name, unless it is the whole of it.
         longer = _CUE.match(text, found.end() + 1)
         found = longer or found
-    if not found or heading_in(text) or is_an_ending(text):
+    if not found or heading_in(text) or is_an_ending(text) or TRANSITION.fullmatch(text):
         return None
     name, rest = text[: found.end("name")], text[found.end() :].strip()
     is_prose = any(word[0].islower() and word not in _JOINS for word in name.split())
@@ -109,7 +110,7 @@ def _speakers(cues: list[Cue], lines: list[Line], in_capitals: bool) -> set[str]
         is_marked = cue.mark == Mark.COLON or (in_capitals and _has_capitals(cue.name))
         last = re.findall(r"\w+", cue.name)[-1:]
         is_met = any(words[word] > 1 or words[word.upper()] > word.isupper() for word in last)
-        if counts[squashed(cue.name)] > 1 or is_marked or (is_met and cue.mark != Mark.NOTHING):
+        if counts[squashed(cue.name)] > 1 or is_marked or is_met:
             speakers.add(squashed(cue.name))
     return speakers
 
@@ -117,6 +118,11 @@ def _speakers(cues: list[Cue], lines: list[Line], in_capitals: bool) -> set[str]
 def _is_among(name: str, speakers: set[str]) -> bool:
     several = re.split(r",? (?:and|&) |, |/", name, flags=re.I)
     return squashed(name) in speakers or all(squashed(each) in speakers for each in several)
+
+
+def _is_a_small_part(cue: Cue, line: Line) -> bool:
+    """Some editions keep capitals for the named, and print `First Witch` without."""
+    return cue.mark == Mark.COLON or (line.text == cue.name and not line.is_italic)
 
 
 def _is_a_slip(cue: Cue, counts: Counter[str]) -> bool:

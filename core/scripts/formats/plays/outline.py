@@ -77,7 +77,7 @@ def without_licence(text: str) -> tuple[str, str]:
 
 
 def lines_in(text: str) -> list[Line]:
-    lines, gap = [], 1
+    lines, gap = [], 2
     for raw in text.split("\n"):
         typed = " ".join(raw.split())
         # Italics run over the ends of lines, so their marks do not pair.
