@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from ..core.world.messages import OffbookError
 from .bake import add_bake
 from .plan import add_plan
+from .script import add_script
 from .search import add_search
 from .shared import DONE, FAILED, INTERRUPTED, report, version
 
@@ -37,5 +38,6 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     add_bake(commands)
     add_plan(commands)
+    add_script(commands)
     add_search(commands)
     return parser

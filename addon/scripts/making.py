@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from ...core.scripts.breakdown import Breakdown
-from ...core.scripts.correcting import Casting, Part, moments_of, parts_in, recast
+from ...core.scripts.correcting import Casting, recast
 from ...core.scripts.dividing import seconds_of
 from ...core.scripts.mentions import Role
 from ...core.scripts.names import shortened
@@ -52,8 +52,8 @@ def make_scenes(home: Any) -> Work[list[Message]]:
     if not any(row.is_picked for row in script.scenes):
         raise OffbookError("No scene of the script is picked. Tick one under Script > Scenes.")
     breakdowns = yield from breakdowns_of(script.source, script.name)
-    parts = [(each, part) for each in breakdowns for part in parts_in(each)]
-    if [part.label for _, part in parts] != [row.name for row in script.scenes]:
+    parts = [(each, number) for each in breakdowns for number in range(len(each.parts))]
+    if [each.parts[number].label for each, number in parts] != [row.name for row in script.scenes]:
         raise OffbookError(
             "Another release of Offbook made this breakdown. Import the script again."
         )
@@ -79,12 +79,13 @@ class _Maker:
             {(row.play, row.name): row for row in rows}
             for rows in (script.cast, script.places, script.props)
         )
-        self._roles: dict[Breakdown, list[Role]] = {}
+        self._corrected: dict[Breakdown, Breakdown] = {}
         self._sources: dict[Any, Source] = {}
 
-    def plan(self, breakdown: Breakdown, part: Part) -> _Plan:
-        play, roles = breakdown.play.title, self._roles_of(breakdown)
-        moments = moments_of(breakdown, part.scene, roles)[part.events.start : part.events.stop]
+    def plan(self, found: Breakdown, number: int) -> _Plan:
+        breakdown = self._with_corrections(found)
+        play, roles = breakdown.play.title, breakdown.roles
+        part, moments = breakdown.parts[number], breakdown.moments[number]
         place, set_from = self._place(play, breakdown.places[part.scene])
         in_the_set = self._source(set_from).set_objects() if set_from else []
         lent: dict[Role | Prop, Any] = {}
@@ -141,15 +142,15 @@ class _Maker:
             self._source(obj).lend(obj, scene, plan.story.names[each], role)
         return scene
 
-    def _roles_of(self, breakdown: Breakdown) -> list[Role]:
-        if breakdown not in self._roles:
+    def _with_corrections(self, breakdown: Breakdown) -> Breakdown:
+        if breakdown not in self._corrected:
             rows = (row for (play, _), row in self._cast.items() if play == breakdown.play.title)
             castings = {
                 row.name: Casting("" if row.kind == NOBODY else row.kind.lower(), row.same_as)
                 for row in rows
             }
-            self._roles[breakdown] = recast(breakdown.roles, castings)
-        return self._roles[breakdown]
+            self._corrected[breakdown] = breakdown.with_cast(recast(breakdown.roles, castings))
+        return self._corrected[breakdown]
 
     def _place(self, play: str, place: Place) -> tuple[Place, Any]:
         """A Place of the animator's is shared by the scenes, and so keeps its own name."""

@@ -5,16 +5,15 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from ...core.scripts.breakdown import Breakdown, break_down
-from ...core.scripts.correcting import Part, moments_of, parts_in
 from ...core.scripts.dividing import seconds_of
 from ...core.scripts.formats import read_screenplays
-from ...core.scripts.names import titled
-from ...core.scripts.staging import Moment, Said
+from ...core.scripts.staging import Said
 from ...core.scripts.writing import people_in
 from ...core.world.work import Work, share
 from .matching import Matcher
 
 LARGEST_FILE = 16 << 20  # bytes
+WANTED = "Fountain, FDX or plain text"
 SAMPLE = 400  # characters of a scene, by which it is known again in another draft
 CORRECTIONS = {
     "cast": ("kind", "same_as", "object"),
@@ -43,7 +42,7 @@ def breakdowns_of(text: str, name: str) -> Work[list[Breakdown]]:
     if (text, name) not in _last:
         plays, breakdowns = read_screenplays(text), []
         for number, play in enumerate(plays):
-            title = titled(play.title) if play.title.isupper() else play.title or name
+            title = play.title or name
             is_taken = any(each.title == title for each in plays[:number])
             play.title = f"{title} {number + 1}" if is_taken else title
             span = number / len(plays), (number + 1) / len(plays)
@@ -81,12 +80,8 @@ class _Rows:
 
     def __init__(self, breakdown: Breakdown, matcher: Matcher, first: int) -> None:
         self._breakdown, self._matcher = breakdown, matcher
-        count = len(breakdown.play.scenes)
-        whole = [moments_of(breakdown, scene, breakdown.roles) for scene in range(count)]
-        self._parts: dict[int, tuple[Part, list[Moment]]] = {
-            number: (part, whole[part.scene][part.events.start : part.events.stop])
-            for number, part in enumerate(parts_in(breakdown), start=first)
-        }
+        pairs = zip(breakdown.parts, breakdown.moments, strict=True)
+        self._parts = dict(enumerate(pairs, start=first))
 
     def scenes(self) -> Iterator[Row]:
         for part, moments in self._parts.values():

@@ -1,16 +1,27 @@
 """A script's breakdown: its scenes, cast, places and props, before anything is made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from ..world.work import Progress, Work
 from .cast import Parsed, settle_nouns, silent_roles
+from .dividing import divided
 from .mentions import Mentions, Role
 from .model import Direction, Event, Scene, Screenplay, Speech
 from .parsing import Sentence, sentences_in
 from .places import Place, places_of
 from .props import Prop, props_in
 from .speakers import directions_of, speaking_roles
+from .staging import Moment, Staging
+
+
+class Part(NamedTuple):
+    """What becomes one Blender scene: a scene of the script, or a piece of a long one."""
+
+    scene: int
+    events: slice
+    label: str
 
 
 @dataclass(eq=False)
@@ -22,6 +33,15 @@ class Breakdown:
     props: list[list[Prop]]
     """Of each scene."""
     parsed: Parsed
+    parts: list[Part]
+    moments: list[list[Moment]]
+    """Of each part."""
+
+    def with_cast(self, roles: list[Role]) -> "Breakdown":
+        """Once the cast has been corrected. The parts stay as they are."""
+        staged = _staged(self.play, roles, self.parsed)
+        moments = [staged[part.scene][part.events] for part in self.parts]
+        return replace(self, roles=roles, moments=moments)
 
 
 def break_down(play: Screenplay) -> Work[Breakdown]:
@@ -39,7 +59,24 @@ def break_down(play: Screenplay) -> Work[Breakdown]:
         named = _props_of(scene, parsed, play.is_for_the_stage)
         # Nobody who is in a car has another beside them.
         props.append([each for each in named if place.is_exterior or each.name != place.name])
-    return Breakdown(play, roles, places, props, parsed)
+    staged = _staged(play, roles, parsed)
+    parts = [part for number, own in enumerate(staged) for part in _parts(play, number, own)]
+    moments = [staged[part.scene][part.events] for part in parts]
+    return Breakdown(play, roles, places, props, parsed, parts, moments)
+
+
+def _staged(play: Screenplay, roles: list[Role], parsed: Parsed) -> list[list[Moment]]:
+    mentions = Mentions(roles)
+    return [Staging(play, number, mentions, parsed).moments for number in range(len(play.scenes))]
+
+
+def _parts(play: Screenplay, number: int, moments: list[Moment]) -> list[Part]:
+    label = play.scenes[number].heading or (play.title if len(play.scenes) == 1 else "")
+    label, pieces = label or "Opening", divided(moments)
+    return [
+        Part(number, events, f"{label}, part {place}" if len(pieces) > 1 else label)
+        for place, events in enumerate(pieces, start=1)
+    ]
 
 
 def _props_of(scene: Scene, parsed: Parsed, is_for_the_stage: bool) -> list[Prop]:

@@ -1,8 +1,9 @@
 """Divides a scene that is too long for one bake, where someone comes in or goes out."""
 
 import math
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
+from .mentions import Role
 from .staging import Moment, Said
 
 LONGEST_SCENE = 20 * 60  # seconds
@@ -23,9 +24,12 @@ def seconds_of(moment: Moment) -> float:
     )
 
 
-def parts_of(moments: list[Moment]) -> list[range]:
+def divided(moments: list[Moment]) -> list[slice]:
     """As few as will do, of about one length."""
-    loads = [0.0, *accumulate(map(_load, moments))]
+    loads, met = [0.0], frozenset[Role]()
+    for moment in moments:
+        loads.append(loads[-1] + max(_load(moment), len(moment.involved - met) / MOST_PEOPLE))
+        met |= moment.involved
     count = 1 if loads[-1] <= 1 else math.ceil(loads[-1] * (1 + LEEWAY))
     share, cuts = loads[-1] / count, [0]
     for number in range(1, count):
@@ -33,7 +37,7 @@ def parts_of(moments: list[Moment]) -> list[range]:
         off = {k: abs(loads[k] - number * share) for k in free}
         near = [k for k in free if off[k] <= LEEWAY * share / 2 and _is_a_turn(moments, k)]
         cuts += [min(near or free, key=off.__getitem__)] if free else []
-    return [range(*ends) for ends in pairwise([*cuts, len(moments)])]
+    return [slice(*ends) for ends in pairwise([*cuts, len(moments)])]
 
 
 def _load(moment: Moment) -> float:

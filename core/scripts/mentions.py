@@ -38,6 +38,8 @@ class Mentions:
         roles = list(roles)
         self._roles = {alias: role for role in roles for alias in role.aliases}
         self._roles |= {squashed(role.name): role for role in roles}
+        self.aliases = set(self._roles)
+        self._beginnings = {key[:end] for key in self._roles for end in range(len(key) + 1)}
 
     def called(self, name: str) -> Role | None:
         return self._roles.get(squashed(name))
@@ -71,6 +73,8 @@ class Mentions:
             if length > 1 and not _is_joined(text, words[place + length - 2], word):
                 break
             key += squashed(text[words[place + length - 2].end() : word.end()] if key else word[0])
+            if key not in self._beginnings:
+                break
             # `Will` and `the old man` are people, but not `will` or `a mark`.
             is_described = article == "the" and (word[0] in SOMEBODY or length > 1)
             is_described |= word[0] in CALLINGS and article not in {"a", "an", "another"}

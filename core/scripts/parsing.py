@@ -14,6 +14,7 @@ from .words import CALLINGS, NO_PROPS, NOUNS, SOMEBODY, TITLES
 LONGEST_SENTENCE = 120  # pieces
 SOMEONE = "John"
 """The parser knows this for a name, and might not know `Will` or `Lane`."""
+_IN_PASSING = re.compile(r"(?<=\w )\([^()]{0,40}\)")
 _DETERMINERS = {"a", "an", "the", "his", "her", "their", "its", "some", "this", "that"}
 _OBJECTS = {"dobj", "pobj", "dative", "poss", "compound", "attr", "oprd"}
 
@@ -22,7 +23,8 @@ Sentence = list[Token]
 
 def sentences_in(text: str, mentions: list[Mention]) -> list[Sentence]:
     sentences: list[list[Piece]] = [[]]
-    for piece in _recased(_with_names(pieces_of(text), mentions)):
+    bare = _IN_PASSING.sub(lambda found: " " * len(found[0]), text)
+    for piece in _recased(_with_names(pieces_of(bare), mentions)):
         sentences[-1].append(piece)
         is_a_stop = piece.text in {".", "!", "?"} and piece.is_spaced
         if is_a_stop or len(sentences[-1]) >= LONGEST_SENTENCE:

@@ -82,6 +82,7 @@ def _named(sentences: Iterable[Sentence], is_setting: bool) -> Iterator[Prop]:
     for sentence in sentences:
         for token in sentence:
             is_a_head = token.tag.startswith("NN") and token.dep not in {"compound", "poss", "amod"}
+            is_a_head |= token.tag == "JJ" and token.dep == "dobj" and bool(token.dependents("det"))
             is_a_head = is_a_head and not _is_hyphened(sentence, token.index + 1, token)
             if (
                 is_a_head

@@ -66,11 +66,10 @@ class Moment(NamedTuple):
 
 
 class Staging:
-    def __init__(self, play: Screenplay, number: int, roles: list[Role], parsed: Parsed) -> None:
+    def __init__(self, play: Screenplay, number: int, mentions: Mentions, parsed: Parsed) -> None:
         self._scene = scene = play.scenes[number]
         self._parsed, self._is_for_the_stage = parsed, play.is_for_the_stage
-        self._mentions = Mentions(roles)
-        self._cues = {alias for role in roles for alias in role.aliases}
+        self._mentions = mentions
         self._on: dict[Role, bool] = {}
         self._began_on: dict[Role, bool] = {}
         self._speakers: list[Role] = []
@@ -102,7 +101,9 @@ class Staging:
 
     def _named_by(self, cue: str) -> list[Role]:
         whole = self._mentions.called(key_of(cue))
-        found = (self._mentions.called(key_of(name)) for name in names_in(cue, self._cues))
+        found = (
+            self._mentions.called(key_of(name)) for name in names_in(cue, self._mentions.aliases)
+        )
         return [whole] if whole else list(dict.fromkeys(filter(None, found)))
 
     def _steps(self, event: Event) -> Iterator[Step]:
@@ -141,7 +142,7 @@ class Staging:
             for number, speaker in enumerate(speakers):
                 if not has_begun:
                     yield from self._before_speaking(speaker, heard)
-                to = speaker if is_aside else listener
+                to = speaker if is_aside or speakers[1:] else listener
                 yield Said(speaker, part, to, heard == Heard.OVER, is_dual or number > 0)
             is_dual, has_begun = False, True
         self._speakers += speakers

@@ -50,9 +50,11 @@ def write_story(title: str, moments: list[Moment], roles: list[Role], setting: S
 
 
 def people_in(moments: list[Moment]) -> list[Role]:
-    """Those with bodies, in order of name."""
-    met = moments[0].on.union(*(moment.involved for moment in moments))
-    return sorted(met, key=lambda role: (-role.speeches, role.name))[:MOST_PEOPLE]
+    """Those with bodies, the leads first. Past the limit, the idle are left out before others."""
+    busy = frozenset[Role]().union(*(moment.involved for moment in moments))
+    met = sorted(busy | moments[0].on, key=lambda role: (-role.speeches, role.name))
+    kept = set(sorted(met, key=lambda role: role not in busy)[:MOST_PEOPLE])
+    return [role for role in met if role in kept]
 
 
 class _Writer:

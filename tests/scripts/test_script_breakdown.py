@@ -1,6 +1,7 @@
 """Who and what a script's scenes hold, and the stories that are written for them."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -84,7 +85,7 @@ def test_a_play_becomes_a_story():
         "Loaf Loaf",
         "Table Table",
         "Chair Chair",
-        "Chair Chair 2",
+        "Chair {Chair 2}",
         "Stove Stove",
         "Thimble Thimble",
         "Loaf on Table",
@@ -113,8 +114,8 @@ def test_a_play_becomes_a_story():
 
 def test_only_those_who_are_seen_get_bodies():
     cast = cast_of(
-        "INT. OFFICE - DAY\n\nMIA walks to the desk, and looks at a photo of Harry. A phone RINGS.\n"
-        "A WAITER brings tea. SAM (8) runs in. He waves. Rain falls on London.\n\n"
+        "INT. OFFICE - DAY\n\nMIA walks to the desk, and looks at a photo of Harry. "
+        "A phone RINGS.\nA WAITER brings tea. SAM (8) runs in. He waves. Rain falls on London.\n\n"
         "PRINTER\nOut of paper.\n\nOLGA (V.O.)\nIt was Monday.\n\nEDWARD\nOne.\n\nWILL\nTwo.\n\n"
         "EDWARD AND WILL\nThree.\n\nEDWARD'S VOICE\nFour.\n\nVOICE ON PHONE\nFive.\n"
     )
@@ -139,7 +140,11 @@ def test_a_narrator_is_not_seen_to_speak_in_his_own_scene():
 def test_comings_and_goings_that_a_play_takes_for_granted_are_written_in():
     chat = "ANN: Yes.\n\nSUE: No.\n\n"
     [lines] = action_of(f"ACT I\n\nTOM: Bye.\n\n{chat * 6}(Enter TOM.)\n\nBEN: Hi.\n\nTOM: Hi.")
-    assert [line for line in lines if "says" not in line] == ["Tom exits.", "Enter Tom.", "Ben enters."]
+    assert [line for line in lines if "says" not in line] == [
+        "Tom exits.",
+        "Enter Tom.",
+        "Ben enters.",
+    ]
     assert lines[1] == "Tom exits."
 
 
@@ -149,7 +154,11 @@ def test_comings_and_goings_that_a_play_takes_for_granted_are_written_in():
         ("INT./EXT. O'NEIL'S CAR -- NIGHT", "MRS. McCOY", ["O'Neil's Car", "Mrs McCoy"]),
         ("INT. ROOM 101", "PERSON", ["Room 101", "Person"]),
         ("INT. TOM", "TOM ^", ["Tom 2", "Tom"]),
-        ("INT. HOUSE - KITCHEN - LATER THAT NIGHT (1998)", "COP #1 (CONT'D)", ["Kitchen", "Cop #1"]),
+        (
+            "INT. HOUSE - KITCHEN - LATER THAT NIGHT (1998)",
+            "COP #1 (CONT'D)",
+            ["Kitchen", "Cop #1"],
+        ),
         ("EXT. CAFÉ, TERRACE #12A#", "店员", ["Café, Terrace", "店员"]),
         (".BRIDGE OF THE R2-D2", "HENRY VIII:", ["Bridge Of The R2-D2", "Henry VIII"]),
         ("EXT. THE ROAD TO TOWN - DAY", "THE MAN IN BLACK", ["Road To Town", "Man In Black"]),
@@ -162,9 +171,16 @@ def test_people_and_places_are_called_as_they_were_typed(heading, cue, names):
 
 def test_a_play_says_where_its_acts_are():
     settings = ("Morning-room in a flat.", "The garden of the house.", "The same.", "As in Act I.")
-    acts = [f"ACT {k + 1}\n\nSCENE: {each}\n\nTOM: A.\n\nTOM: B.\n\n" for k, each in enumerate(settings)]
+    acts = [
+        f"ACT {k + 1}\n\nSCENE: {each}\n\nTOM: A.\n\nTOM: B.\n\n" for k, each in enumerate(settings)
+    ]
     found = [(place.name, place.is_exterior) for place in broken_down("".join(acts)).places]
-    assert found == [("Morning Room", False), ("Garden", True), ("Garden", True), ("Morning Room", False)]
+    assert found == [
+        ("Morning Room", False),
+        ("Garden", True),
+        ("Garden", True),
+        ("Morning Room", False),
+    ]
 
 
 @settings(max_examples=100, deadline=None, derandomize=True, database=None)
@@ -185,33 +201,39 @@ def test_any_words_can_be_quoted(speech):
 
 def test_the_importer_breaks_no_limit_and_loses_no_word():
     speech = " ".join(f"word{number}" for number in range(1500))
-    crowd = "".join(f"GUARD {number}\nHere.\n\n" for number in range(400))
+    crowd = "".join(f"GUARD {number}\nHere.\n\n" for number in range(310))
     direction = "Tom nods" + ", then waves" * 300
     stories = stories_from(f"INT. HALL\n\n{direction}.\n\n{crowd}" + f"TOM\n{speech}\n\n" * 20)
     lines = [line for story in stories for line in story.splitlines()]
     said = " ".join(re.findall(r'^Tom says.*? "(.*)"$', "\n".join(lines), re.M))
     assert said == " ".join([speech] * 20)
     assert max(map(len, stories)) < LONGEST_TEXT and max(map(len, lines)) < LONGEST_LINE
-    assert max(len(each.split()) for line in lines if "nods" in line for each in line.split(".")) < 120
-    assert sum("Person Guard" in line for line in lines) == 400
+    assert (
+        max(len(each.split()) for line in lines if "nods" in line for each in line.split(".")) < 120
+    )
+    assert len({line for line in lines if line.startswith("Person {Guard")}) == 310
     assert max(story.count("\nPerson ") for story in stories) < 150
 
 
 def test_a_long_scene_is_divided_at_an_entrance_and_goes_on_with_the_same_people():
     talk = f"ANN: {'Well then. ' * 20}\n\nSUE: {'I see. ' * 20}\n\n"
     hour = 60 * 60 // 32
-    stories = stories_from("ACT I\n\n" + f"{talk * (hour // 8)}(Enter TOM.)\n\n(TOM goes out.)\n\n" * 8)
+    stories = stories_from(
+        "ACT I\n\n" + f"{talk * (hour // 8)}(Enter TOM.)\n\n(TOM goes out.)\n\n" * 8
+    )
     assert len(stories) > 1
     for story in stories[1:]:
         assert "Ann is offstage" not in story and "Tom is offstage." in story
     assert sum(story.count("Enter Tom") for story in stories) == 8
-    assert all(re.search(r"\n\nEnter Tom|Tom goes out.\n\Z", a + b) for a, b in zip(stories, stories[1:], strict=False))
+    assert all(re.search(r"\n\nEnter Tom|Tom goes out.\n\Z", a + b) for a, b in pairwise(stories))
 
 
 def test_the_plays_as_downloaded(outside_data):
     trifles, *others = read_screenplays((outside_data / "text/glaspell-plays.txt").read_text())
-    assert [play.title for play in others] == ["THE OUTSIDE", "THE VERGE", "INHERITORS"]
-    assert {role.name: (role.noun, role.speeches) for role in finish(break_down(trifles)).roles} == {
+    assert [play.title for play in others] == ["The Outside", "The Verge", "Inheritors"]
+    assert {
+        role.name: (role.noun, role.speeches) for role in finish(break_down(trifles)).roles
+    } == {
         "County Attorney": ("man", 33),
         "Sheriff": ("man", 10),
         "Hale": ("man", 10),

@@ -221,9 +221,9 @@ def test_a_book_of_plays_is_read_as_several():
         f"ACT II\n\nSCENE 1\n\n{second}\n\nScene ii. The same.\n\n{second}\n"
     )
     rain, snow = read_screenplays(book)
-    assert (rain.title, [plain(scene) for scene in rain.scenes]) == ("RAIN", [EXPECTED])
+    assert (rain.title, [plain(scene) for scene in rain.scenes]) == ("Rain", [EXPECTED])
     assert [scene.heading for scene in snow.scenes] == ["Act 1", "Act 2 Scene 1", "Act 2 Scene 2"]
-    assert (snow.title, ("BEN", "a cook") in snow.cast_list) == ("SNOW", True)
+    assert (snow.title, ("BEN", "a cook") in snow.cast_list) == ("Snow", True)
 
 
 def test_a_speech_goes_on_after_a_direction_and_keeps_its_round_brackets():

@@ -14,7 +14,6 @@ from offbook.core.minds.story import reading
 from offbook.core.minds.story.rehearsal import rehearse
 from offbook.core.motion.styles import UnknownStyle, parse_blend
 from offbook.core.scripts.breakdown import break_down
-from offbook.core.scripts.correcting import moments_of, parts_in
 from offbook.core.scripts.formats import read_screenplays
 from offbook.core.scripts.writing import Setting, write_story
 from offbook.core.takes.search.demands import read_demands
@@ -139,8 +138,7 @@ def stories_from(script):
     stories = []
     for play in read_screenplays(script):
         found = finish(break_down(play))
-        for scene, events, label in parts_in(found):
-            moments = moments_of(found, scene, found.roles)[events.start : events.stop]
+        for (scene, _, label), moments in zip(found.parts, found.moments, strict=True):
             setting = Setting(found.places[scene], found.props[scene])
             stories.append(write_story(label, moments, found.roles, setting).text)
     return stories

@@ -9,7 +9,15 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ....core.world.messages import Level, Message
 from ....core.world.work import Work, finish
 from ...baked.store import tell
-from ...scripts import LARGEST_FILE, bake_script, home_of, made_scenes, make_scenes, store_breakdown
+from ...scripts import (
+    LARGEST_FILE,
+    WANTED,
+    bake_script,
+    home_of,
+    made_scenes,
+    make_scenes,
+    store_breakdown,
+)
 from ..baking import LongJob, Running
 from ..dialogs import OpenTextDialog
 from ..options import FILE
@@ -67,7 +75,7 @@ class OFFBOOK_OT_import_script(_WhenIdle, OpenTextDialog, bpy.types.Operator):
     @may_refuse
     def execute(self, context: Any) -> Any:
         file, home = Path(bpy.path.abspath(self.filepath)), home_of(context.scene)
-        text, doubt = self.read(file, LARGEST_FILE, "Fountain, FDX or plain text")
+        text, doubt = self.read(file, LARGEST_FILE, WANTED)
         finish(store_breakdown(home, text, file.stem))
         if self.make_scenes:
             for row in home.offbook.script.scenes:

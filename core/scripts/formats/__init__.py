@@ -6,6 +6,7 @@ import unicodedata
 from ...world.files import tidied
 from ...world.messages import OffbookError
 from ..model import Screenplay
+from ..names import titled
 from .final_draft import read_final_draft
 from .fountain import is_marked_as_fountain, read_fountain
 from .plays import has_acts, read_plays
@@ -34,6 +35,8 @@ def read_screenplays(text: str) -> list[Screenplay]:
             "The script has no action and no dialogue. Choose a screenplay in Fountain or Final "
             "Draft's FDX, or a stage play in plain text."
         )
+    for each in found:
+        each.title = titled(each.title) if each.title.isupper() else each.title
     scenes = [scene for each in found for scene in each.scenes]
     is_prose = not any(scene.heading or scene.speeches for scene in scenes)
     if is_prose and sum(len(scene.events) for scene in scenes) > MOST_BARE_PARAGRAPHS:

@@ -65,7 +65,11 @@ def _lines(text: str) -> list[_Line]:
 
 def _is_apart(line: _Line) -> bool:
     is_forced = line.is_first and re.match(r"\.\w|[#=>]", line.text)
-    return bool(is_forced or is_slugline(line.text) or (TRANSITION.fullmatch(line.text.upper()) and line.is_first))
+    return bool(
+        is_forced
+        or is_slugline(line.text)
+        or (TRANSITION.fullmatch(line.text.upper()) and line.is_first)
+    )
 
 
 def _margin(lines: list[_Line]) -> int:
@@ -88,7 +92,9 @@ def _indented_cues(lines: list[_Line]) -> set[int]:
 
 def _end_of_title_page(marked: list[str]) -> int:
     """A centred title has a credit under it, and both come before the first heading."""
-    opening = (k for k, line in enumerate(marked) if is_slugline(line) or line.upper().startswith("FADE"))
+    opening = (
+        k for k, line in enumerate(marked) if is_slugline(line) or line.upper().startswith("FADE")
+    )
     first = next(opening, 0)
     has_credit = any(re.search(r"^!?(?:\w+ )?by\b", line, re.I) for line in marked[:first])
     return first if has_credit else 0
