@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -16,21 +16,32 @@ from ...core.perform import Performance
 from ...core.perform.sounds import sound_starts
 from ...core.world.clock import STEP
 from ...core.world.messages import OffbookError
-from ...core.world.take import Take
+from ...core.world.take import Take, VoiceOver
 from ..ownership import Kind, Transaction, key_of, owned
 from ..scene.read import Reading
 from ..scene.sounds import sounds_of
 from ..scene.stories.recordings import recording_files
+from ..scene.stories.spoken import parts_of, sounds_by_tie, tie_of
 from ..scene.tables import action_playings
 from ..scene.timeline import stretch_of
 
 COLLECTION = "Offbook Sounds"
 MOST_SPEAKERS = 5000
+NO_BODY = -1  # in place of an identity
 SPEAKER_SIZE = 0.05
 FULL_VOLUME_WITHIN = 4.0  # metres of the camera
 _START = "animation_data.nla_tracks[0].strips[0].frame_start_ui"
 _DOPPLER = "offbook_doppler_factor"
 """On a scene whose Doppler Factor a bake has set to 0: what it was."""
+
+
+class _Spoken(NamedTuple):
+    speaker: str
+    label: str
+    identity: int
+    recording: str
+    sound: Any
+    frame: float
 
 
 def write_sounds(
@@ -44,7 +55,7 @@ def write_sounds(
     effects = list(_playings(reading, performances))
     effects += action_playings(scene, reading.stage, [m.root for m in reading.members], take)
     lines = list(_spoken(scene, reading, take, undo))
-    count = sum(len(frames) for *_, frames in (*effects, *lines))
+    count = sum(len(frames) for *_, frames in effects) + len(lines)
     if count > MOST_SPEAKERS:
         raise OffbookError(
             f"The sounds would play {count:,} times, and the limit is {MOST_SPEAKERS:,}. "
@@ -53,9 +64,9 @@ def write_sounds(
     with ExitStack() as temporary:
         writer = _Speakers(reading, cache(lambda: temporary.enter_context(_pattern())), undo)
         for playing in effects:
-            writer.write(*playing, is_line=False)
-        for playing in lines:
-            writer.write(*playing, is_line=True)
+            writer.write_effect(*playing)
+        for line in lines:
+            writer.write_line(line)
     undo.discard_others(Kind.SPEAKER, [*writer.written, *_of_kept_clips(scene, reading)])
     if count:
         _stop_doppler(scene, undo)
@@ -98,31 +109,42 @@ class _Speakers:
         self.written: list[Any] = []
         self._pattern, self._undo, self._scale = pattern, undo, reading.scale
         self._identities = reading.identities() | {m.root: m.identity for m in reading.members}
-        self._counts = Counter[tuple[Any, str]]()
+        self._counts = Counter[tuple[int, str]]()
 
-    def write(
-        self, root: Any, purpose: str, sound: Any, frames: list[float], is_line: bool
-    ) -> None:
-        undo, identity = self._undo, self._identities[root]
-        name = f"{root.name} {purpose.title()} Sound"
-        # A line is known by its recording, since its number changes as others are typed.
-        purpose = key_of(sound) if is_line else purpose
-        key = f"{identity} {purpose} {'' if is_line else sound.name}"
+    def write_effect(self, root: Any, purpose: str, sound: Any, frames: list[float]) -> None:
+        identity, name = self._identities[root], f"{root.name} {purpose.title()} Sound"
+        data = self._data(f"{identity} {purpose} {sound.name}", name, sound, attenuation=1.0)
+        for frame in frames:
+            speaker = self._speaker(identity, purpose, name, data, frame, is_line=False)
+            self._undo.update(speaker, "constraints[0].target", root)
+
+    def write_line(self, line: _Spoken) -> None:
+        """A line is known by its recording, since its number changes as others are typed."""
+        name = f"{line.speaker} {line.label} Sound"
+        data = self._data(f"{line.identity} {line.recording} ", name, line.sound, attenuation=0.0)
+        self._speaker(line.identity, line.recording, name, data, line.frame, is_line=True)
+
+    def _data(self, key: str, name: str, sound: Any, attenuation: float) -> Any:
+        undo = self._undo
         data = undo.find(Kind.DATA, key) or undo.add(bpy.data.speakers.new(name), key=key)
         undo.name(data, name)
         undo.update(data, "sound", sound)
         undo.update(data, "distance_reference", FULL_VOLUME_WITHIN / self._scale)
-        undo.update(data, "attenuation", 0.0 if is_line else 1.0)
-        for frame in frames:
-            self._counts[root, purpose] += 1
-            key = speaker_key(identity, purpose, self._counts[root, purpose])
-            speaker = undo.find(Kind.SPEAKER, key) or self._new(key, is_line)
-            undo.name(speaker, f"{name} {frame:.0f}")
-            undo.update(speaker, "data", data)
-            if not is_line:
-                undo.update(speaker, "constraints[0].target", root)
-            undo.update(speaker, _START, frame * stretch_of(undo.scene))  # sound is not stretched
-            self.written.append(speaker)
+        undo.update(data, "attenuation", attenuation)
+        return data
+
+    def _speaker(
+        self, identity: int, purpose: str, name: str, data: Any, frame: float, is_line: bool
+    ) -> Any:
+        undo = self._undo
+        self._counts[identity, purpose] += 1
+        key = speaker_key(identity, purpose, self._counts[identity, purpose])
+        speaker = undo.find(Kind.SPEAKER, key) or self._new(key, is_line)
+        undo.name(speaker, f"{name} {frame:.0f}")
+        undo.update(speaker, "data", data)
+        undo.update(speaker, _START, frame * stretch_of(undo.scene))  # sound is not stretched
+        self.written.append(speaker)
+        return speaker
 
     def _new(self, key: str, is_line: bool) -> Any:
         speaker = self._undo.add(self._pattern().copy(), Kind.SPEAKER, key)
@@ -161,17 +183,27 @@ def _playings(
                     yield member.root, purpose, sound, frames
 
 
-def _spoken(
-    scene: Any, reading: Reading, take: Take, undo: Transaction
-) -> Iterator[tuple[Any, str, Any, list[float]]]:
-    """The same for the recordings of a story's lines."""
-    is_recorded = bool(reading.stage.semantics.recordings)
-    files = {file.name: file for file in recording_files(scene)} if is_recorded else {}
-    for speech in take.speeches:
-        if speech.sound in files and speech.start < take.clock.steps:
+def _spoken(scene: Any, reading: Reading, take: Take, undo: Transaction) -> Iterator[_Spoken]:
+    """The recordings of a story's lines."""
+    semantics, settings = reading.stage.semantics, scene.offbook
+    files = {file.name: file for file in recording_files(scene)} if semantics.recordings else {}
+    tied = sounds_by_tie([*settings.scratch_recordings, *settings.own_recordings])
+    for speech in take.all_said:
+        if not speech.sound or speech.start >= take.clock.steps:
+            continue
+        if isinstance(speech, VoiceOver):
+            name, label, identity = speech.speaker, "Line", NO_BODY
+        else:
+            name, label = reading.stage.character_at(speech.speaker).name, f"Line {speech.line}"
+            identity = reading.members[speech.speaker].identity
+        if speech.sound in files:
             sound = _recording(scene, str(files[speech.sound]), undo)
+        else:
+            ties = (tie_of(part, speech.words) for part in parts_of(name))
+            sound = next((tied[tie] for tie in ties if tie in tied), None)
+        if sound:
             frame = take.clock.frame(speech.start * STEP)
-            yield reading.members[speech.speaker].root, f"line {speech.line}", sound, [frame]
+            yield _Spoken(name, label, identity, speech.sound, sound, frame)
 
 
 def _recording(scene: Any, path: str, undo: Transaction) -> Any:

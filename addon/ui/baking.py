@@ -51,6 +51,7 @@ class LongJob:
 
     done: str
     """What it reports when it has finished."""
+    stopped = "Stopped. Nothing was changed."
     lists_refusal = True
     """In place of the last bake's messages."""
     report: Callable[[Any, str], None]
@@ -81,7 +82,7 @@ class LongJob:
     def modal(self, context: Any, event: Any) -> Any:
         if event.type == "ESC":
             self.cancel(context)
-            self.report({"INFO"}, "Stopped. Nothing was changed.")
+            self.report({"INFO"}, self.stopped)
             return {"CANCELLED"}
         if event.type != "TIMER":
             # The scene must not be edited under the bake, but the view may move.

@@ -80,13 +80,27 @@ class OffbookPreferences(bpy.types.AddonPreferences):
         description="A folder of BVH, FBX, glTF or .blend clips, from which every humanoid borrows",
         subtype="DIR_PATH",
     )
+    piper: StringProperty(
+        name="Piper",
+        description="The speech program, if Record Voices does not find it by itself",
+        subtype="FILE_PATH",
+    )
+    piper_voices: StringProperty(
+        name="Piper Voices",
+        description="A folder of Piper's .onnx voices, each with its .json. If empty, it is "
+        "piper-voices in your home folder",
+        subtype="DIR_PATH",
+    )
     indexed: StringProperty()
     corrections: StringProperty(default="{}")
     clips: CollectionProperty(type=OffbookLibraryClip)
     active_clip: IntProperty(name="Clip", description="The clip shown below")
 
     def draw(self, context: Any) -> None:
-        _draw_library(context, self.layout)
+        layout: Any = self.layout
+        _draw_library(context, layout)
+        layout.prop(self, "piper")
+        layout.prop(self, "piper_voices")
 
 
 class OFFBOOK_OT_index_library(bpy.types.Operator):

@@ -33,6 +33,7 @@ from .programs.settings import OffbookProgramSetting, ProgramSettings
 from .scripts import settings as scripts
 from .stories.blocking import BlockingSettings
 from .stories.settings import OffbookDraft, OffbookStoryLine, StorySettings, ThingSettings
+from .stories.speech_settings import OffbookRecording, OffbookVoice, SpeechSettings
 from .tables.settings import EmitterSettings
 from .takes.settings import OffbookBeat, OffbookFound, OffbookNote, OffbookTake, TakeSettings
 
@@ -359,6 +360,7 @@ class OffbookMessage(bpy.types.PropertyGroup):
 class OffbookScene(
     StorySettings,
     BlockingSettings,
+    SpeechSettings,
     scripts.ScriptSettings,
     TakeSettings,
     director.DirectorSettings,
@@ -395,6 +397,8 @@ class OffbookScene(
 CLASSES = (
     OffbookDraft,
     OffbookStoryLine,
+    OffbookVoice,
+    OffbookRecording,
     OffbookProgramSetting,
     OffbookFound,
     OffbookNote,

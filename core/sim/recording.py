@@ -126,6 +126,7 @@ class Recorder:
             orders=orders,
             styles=tuple(" + ".join(name for name, _ in blend) for blend in view.styles.blends),
             speeches=tuple(view.log.speeches),
+            voice_overs=tuple(view.log.voice_overs),
             uses=tuple(view.log.uses),
             acts=tuple(view.log.acts),
             feelings=tuple(view.log.feelings),

@@ -9,9 +9,11 @@ from .interactions import Act, Handover, Sitting, Use
 from .journal import Complaint, Journal
 from .messages import Message
 from .spans import Span
-from .take import Decision, Event, Speech
+from .take import Decision, Event, Speech, VoiceOver
 
-Entry = Event | Speech | Use | Span | Decision | Handover | Sitting | Act | Feeling | Beat
+Entry = (
+    Event | Speech | Use | Span | Decision | Handover | Sitting | Act | Feeling | Beat | VoiceOver
+)
 
 
 class Log:
@@ -20,6 +22,7 @@ class Log:
     def __init__(self) -> None:
         self.events: list[Event] = []
         self.speeches: list[Speech] = []
+        self.voice_overs: list[VoiceOver] = []
         self.uses: list[Use] = []
         self.spans: list[Span] = []
         self.decisions: list[Decision] = []
@@ -66,6 +69,7 @@ class Log:
         lists: dict[type, list[Any]] = {
             Event: self.events,
             Speech: self.speeches,
+            VoiceOver: self.voice_overs,
             Use: self.uses,
             Span: self.spans,
             Decision: self.decisions,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from hashlib import sha256
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from .arrays import Floats
 
 QUANTITIES = {"a lot of": 10, "many": 8, "several": 6, "a few": 4, "a couple": 2, "any": 1}
 CLOSE = 1.5  # metres between two things
+NAME_DIGITS = 16
 
 
 class Sort(IntEnum):
@@ -61,6 +63,10 @@ class Recording:
     """From 0 to 1, at each step that it lasts."""
 
 
+def recording_name(speaker: str, words: str) -> str:
+    return "line " + sha256(f"{speaker}\n{words}".encode()).hexdigest()[:NAME_DIGITS]
+
+
 @dataclass(frozen=True, eq=False)
 class Semantics:
     things: tuple[Thing, ...] = ()
@@ -68,6 +74,19 @@ class Semantics:
     close: float = CLOSE
     recordings: tuple[Recording, ...] = ()
     """For the spoken lines, in their order."""
+    attached: tuple[Recording, ...] = ()
+    scratch: tuple[Recording, ...] = ()
+    """Both are tied to their lines, by `recording_name`."""
+
+    @cached_property
+    def recordings_by_name(self) -> dict[str, Recording]:
+        return {each.name: each for each in (*self.scratch, *self.recordings, *self.attached)}
+
+    def recording_for(self, speaker: str, words: str, place: int | None) -> Recording | None:
+        """The animator's own come first. `place` is the line's among those that are spoken."""
+        tied = self.recordings_by_name.get(recording_name(speaker, words))
+        is_in_order = place is not None and place < len(self.recordings)
+        return self.recordings[place or 0] if is_in_order and tied not in self.attached else tied
 
     @cached_property
     def named(self) -> dict[str, Thing]:

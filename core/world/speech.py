@@ -31,8 +31,8 @@ def loudness_during(speech: Speech, semantics: Semantics) -> Floats:
 
 def recording_of(speech: Speech, semantics: Semantics) -> Floats | None:
     """Its loudness at each step of the speech."""
-    own = (each.loudness for each in semantics.recordings if each.name == speech.sound)
-    return next((np.resize(loudness, _steps(speech)) for loudness in own), None)
+    recording = semantics.recordings_by_name.get(speech.sound)
+    return None if recording is None else np.resize(recording.loudness, _steps(speech))
 
 
 def phones_during(speech: Speech, semantics: Semantics) -> Phones:

@@ -81,6 +81,16 @@ class Speech(NamedTuple):
     """The name of its recording."""
 
 
+class VoiceOver(NamedTuple):
+    """The speech of a voice that has no body."""
+
+    speaker: str
+    start: int
+    end: int
+    words: str
+    sound: str
+
+
 class Decision(NamedTuple):
     """A mind's choice for a single character, logged when it changes."""
 
@@ -189,6 +199,11 @@ class Take:
     journal: Ints | None = None
     basis: dict[str, Any] | None = None
     """What it was simulated from, as data that JSON can hold. An edit is found by comparing."""
+    voice_overs: tuple[VoiceOver, ...] = ()
+
+    @property
+    def all_said(self) -> list[Speech | VoiceOver]:
+        return [*self.speeches, *self.voice_overs]
 
     def to_bytes(self, with_crowds: bool = False) -> bytes:
         """Arrays and JSON in NumPy's zip format. A baked crowd's rows are left to its points."""
@@ -273,6 +288,7 @@ _LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
 _ADDED_SINCE_RELEASE = {
     "parts": 0,
     "basis": None,
+    "voice_overs": (),
     **dict.fromkeys(("acts", "feelings", "beats", "revisions", "yields", "complaints"), ()),
 }
 """What stands in for the entries of the header that 0.1.0 did not write."""
@@ -301,6 +317,7 @@ RECORDS = {
     "revisions": Revision,
     "yields": Revision,
     "complaints": Complaint,
+    "voice_overs": VoiceOver,
 }
 
 

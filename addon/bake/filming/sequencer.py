@@ -117,4 +117,4 @@ def _said(scene: Any) -> list[Said]:
     names = [holder.name for holder in identify(list(Roles(scene).characters.values()))]
     clock, take = clock_of(scene), stored_take(scene)
     said = said_in(marker_speeches(scene.timeline_markers, names, clock), clock)
-    return said + (said_in(take.speeches, take.clock) if take else [])
+    return said + (said_in(take.all_said, take.clock) if take else [])

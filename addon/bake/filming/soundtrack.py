@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from ....core.world.stretches import overlap
+from ...scene.stories.recordings import file_of
 from ...scene.timeline import at_frame
 from ...sequences import all_strips, content_start, frames_of, strips_of, trim
 
@@ -92,7 +93,7 @@ def _of_strips(scene: Any) -> Iterator[_Playing]:
 def _new_strip(edit: Any, name: str, sound: Any, start: int) -> Any:
     """None if the sound cannot be played. Blender makes a strip only from a file."""
     with TemporaryDirectory() as folder:
-        path = Path(bpy.path.abspath(sound.filepath, library=sound.library))
+        path = file_of(sound)
         if sound.packed_file:
             path = Path(folder, "sound")
             path.write_bytes(sound.packed_file.data)

@@ -11,7 +11,7 @@ import bpy
 
 from ....core.world.captions import captions_of
 from ....core.world.clock import STEP, Clock
-from ....core.world.take import Speech, Take
+from ....core.world.take import Speech, Take, VoiceOver
 from ... import actions
 from ...ownership import Kind, Transaction, owned
 from ...scene.timeline import rendered_frame
@@ -52,7 +52,7 @@ class Subtitle(NamedTuple):
 
 def write_subtitles(scene: Any, take: Take, undo: Transaction) -> None:
     """Call when nothing more can fail."""
-    said = said_in(take.speeches, take.clock)
+    said = said_in(take.all_said, take.clock)
     subtitles = subtitles_of(scene, said) if scene.offbook.use_subtitles else {}
     edit = next(iter(subtitles_in(scene)), None)
     if not subtitles:
@@ -95,7 +95,7 @@ def shared_values(scene: Any, paths: tuple[str, ...]) -> Iterator[tuple[str, Any
             yield path, scene.path_resolve(path)
 
 
-def said_in(speeches: Iterable[Speech], clock: Clock) -> list[Said]:
+def said_in(speeches: Iterable[Speech | VoiceOver], clock: Clock) -> list[Said]:
     return [
         Said(clock.frame(each.start * STEP), clock.frame((each.end + LINGER) * STEP), each.words)
         for each in speeches

@@ -8,13 +8,14 @@ from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.minds.story.syntax import Script
 from ....core.vocabulary.nouns import Nouns, squashed
 from ....core.world.messages import Level, Message
-from ....core.world.semantics import QUANTITIES, Semantics, Sort, Thing
+from ....core.world.semantics import QUANTITIES, Recording, Semantics, Sort, Thing
 from ....core.world.stage import Text
 from ...ownership import Kind, owned
 from ...rigs import RigCache
 from ..roles import Roles
 from ..texts import contents_of
-from .recordings import measure_recording, recording_files
+from .recordings import measure_recording, measure_sound, recording_files
+from .spoken import SpokenLine, sounds_by_tie, spoken_lines, tie_messages
 from .things import Describer
 
 TINY_THING = 0.35  # metres long: nobody needs to walk round it
@@ -91,8 +92,21 @@ def dress(
         roles.sat_on.update(stories.objects[thing] for thing in seats)
     roles.picked_up.update(stories.objects[thing] for thing in props)
     messages += setting_messages(scene, stories)
-    files = recording_files(scene)[: len(spoken_clauses(stories.script))]
-    return replace(stories.semantics, recordings=tuple(map(measure_recording, files)))
+    files = recording_files(scene)[: len(spoken_clauses(rehearsal.script))]
+    lines, settings = spoken_lines(rehearsal), scene.offbook
+    messages += tie_messages(scene, lines, len(files))
+    return replace(
+        stories.semantics,
+        recordings=tuple(map(measure_recording, files)),
+        attached=_tied(lines, settings.own_recordings),
+        scratch=_tied(lines, settings.scratch_recordings),
+    )
+
+
+def _tied(lines: list[SpokenLine], rows: Any) -> tuple[Recording, ...]:
+    sounds = sounds_by_tie(rows)
+    named = {line.recording_name: sounds[line.tie] for line in lines if line.tie in sounds}
+    return tuple(measure_sound(name, sound) for name, sound in named.items())
 
 
 def setting_messages(scene: Any, stories: Stories) -> list[Message]:

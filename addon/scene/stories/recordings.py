@@ -1,22 +1,19 @@
-"""A folder of recordings, measured for how long and how loud each is."""
+"""Recordings, in a folder or in the .blend, measured for how long and how loud each is."""
 
-import wave
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ....core.world.arrays import Floats
-from ....core.world.clock import STEP
+from ....core.voices.audio import Audio, from_wav, loudness_by_step
 from ....core.world.messages import OffbookError
 from ....core.world.semantics import Recording
 from ....core.world.spelling import in_natural_order
 
 SUFFIXES = {".wav", ".flac", ".ogg", ".mp3", ".aiff", ".aif", ".m4a", ".opus"}
 MOST_RECORDINGS, LARGEST = 2000, 200 << 20  # files; bytes
-LOUD = 95  # the percentile at which the mouth is wide open
-HISS = 0.08  # of that, below which it is shut
 
 
 def recording_files(scene: Any) -> list[Path]:
@@ -39,38 +36,52 @@ def recording_files(scene: Any) -> list[Path]:
 
 
 def measure_recording(file: Path) -> Recording:
-    if file.stat().st_size > LARGEST:
-        raise OffbookError(
-            f'The recording "{file.name}" is over {LARGEST >> 20} MB. Cut it into its lines.'
-        )
-    samples, rate = _samples(file)
-    step = (np.arange(len(samples)) / (rate * STEP)).astype(int)
-    power = np.sqrt(
-        np.bincount(step, samples**2, 1) / np.maximum(np.bincount(step, minlength=1), 1)
-    )
-    loudness = power / max(float(np.percentile(power, LOUD)), 1e-6)
-    return Recording(file.name, np.clip((loudness - HISS) / (1 - HISS), 0, 1))
+    return Recording(file.name, loudness_by_step(decoded(read_recording(file), file.name)))
 
 
-def _samples(file: Path) -> tuple[Floats, float]:
-    """Mono, and how many there are to a second."""
+def measure_sound(name: str, sound: Any) -> Recording:
+    data = sound.packed_file.data if sound.packed_file else read_recording(file_of(sound))
+    return Recording(name, loudness_by_step(decoded(data, sound.name)))
+
+
+def file_of(sound: Any) -> Path:
+    return Path(bpy.path.abspath(sound.filepath, library=sound.library))
+
+
+def is_there(sound: Any) -> bool:
+    return bool(sound.packed_file) or file_of(sound).is_file()
+
+
+def read_recording(file: Path) -> bytes:
     try:
-        with wave.open(str(file)) as sound:
-            if sound.getsampwidth() == 2 and sound.getframerate() > 0:
-                data, channels = sound.readframes(sound.getnframes()), sound.getnchannels()
-                whole = np.frombuffer(data[: len(data) - len(data) % (2 * channels)], dtype="<i2")
-                return whole.reshape(-1, channels).mean(axis=1), sound.getframerate()
-    except (wave.Error, EOFError):
-        pass  # it is not plain WAV, so Blender must decode it
-    unreadable = OffbookError(f'The recording "{file.name}" cannot be read. Save it as 16-bit WAV.')
+        if file.stat().st_size > LARGEST:
+            raise OffbookError(
+                f'The recording "{file.name}" is over {LARGEST >> 20} MB. Cut it into its lines.'
+            )
+        return file.read_bytes()
+    except OSError as error:
+        raise OffbookError(
+            f'The recording "{file}" cannot be read: {error.strerror}. Put it back, or record or '
+            "attach it again."
+        ) from error
+
+
+def decoded(data: bytes, name: str) -> Audio:
+    """Blender decodes whatever is not plain WAV."""
+    if audio := from_wav(data):
+        return audio
+    unreadable = OffbookError(f'The recording "{name}" cannot be read. Save it as 16-bit WAV.')
     if not bpy.app.build_options.audaspace:
         raise unreadable
     import aud
 
-    try:
-        decoded: Any = aud.Sound(str(file))
-        # First, since asking a broken file for its data aborts Blender.
-        rate = float(decoded.specs[0])
-        return np.asarray(decoded.data(), dtype=float).mean(axis=1), rate
-    except (aud.error, ValueError) as error:
-        raise unreadable from error
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        file = Path(folder, "sound")
+        file.write_bytes(data)
+        try:
+            sound: Any = aud.Sound(str(file))
+            # First, since asking a broken file for its data aborts Blender.
+            rate = float(sound.specs[0])
+            return Audio(np.asarray(sound.data(), dtype=float).mean(axis=1), rate)
+        except (aud.error, ValueError) as error:
+            raise unreadable from error

@@ -16,7 +16,7 @@ from ...scene.stories.things import Describer
 from ...spatial.geometry import metres_per_unit
 from ..selection import active_holder
 from ..widgets import RowList, SidebarPanel, list_button, paragraph
-from . import blocking, builder, operators
+from . import blocking, builder, operators, speech
 
 NEARBY = 0.3  # metres beyond an object's bounds, in which it may hold another
 
@@ -72,17 +72,6 @@ class OFFBOOK_PT_story_builder(SidebarPanel):
         row = layout.row()
         row.enabled = is_whole
         row.operator("offbook.add_line", icon="ADD")
-
-
-class OFFBOOK_PT_story_speech(SidebarPanel):
-    bl_label = "Speech"
-    bl_parent_id = "OFFBOOK_PT_story"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw(self, context: Any) -> None:
-        layout = self.form()
-        layout.prop(context.scene.offbook, "use_subtitles")
-        layout.prop(context.scene.offbook, "recordings")
 
 
 class OFFBOOK_PT_story_words(SidebarPanel):
@@ -164,7 +153,7 @@ CLASSES = (
     OFFBOOK_PT_story,
     OFFBOOK_PT_story_builder,
     blocking.OFFBOOK_PT_story_blocking,
-    OFFBOOK_PT_story_speech,
+    *speech.CLASSES,
     OFFBOOK_PT_story_words,
     OFFBOOK_PT_description,
 )

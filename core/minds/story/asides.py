@@ -13,7 +13,7 @@ from ...world.interactions import Act, Manner, Use, as_point
 from ...world.messages import Level
 from ...world.reaction import reaction_times
 from ...world.speech import loudness_of
-from ...world.take import Event, Happened, Speech
+from ...world.take import Event, Happened, Speech, VoiceOver
 from .dispatch import Dispatch
 from .feeling import felt_by, stir, stirred_by_words
 from .moves import WAITING, Aside, Move, facing
@@ -54,6 +54,8 @@ class Asides:
         self._use = self._act = None
         if move.deed == Aside.SAY:
             return self._speak(move, seconds)
+        if move.deed == Aside.SAY_UNSEEN:
+            return self._speak_unseen(move, seconds)
         # A look that names an action is only a look for those who cannot act it.
         if move.words in ACTIONS and (move.deed == Aside.CLIP or is_humanoid(view, row)):
             action = ACTIONS[move.words]
@@ -99,6 +101,8 @@ class Asides:
 
     def keep_up(self, move: Move) -> None:
         """Call at every step."""
+        if move.deed == Aside.SAY_UNSEEN:
+            return
         dispatch, binding = self._dispatch, self._dispatch.binding
         rows = binding.rows[move.actor]
         if self._act is not None:
@@ -157,17 +161,11 @@ class Asides:
 
     def _speak(self, move: Move, seconds: float) -> float:
         view, binding = self._dispatch.view, self._dispatch.binding
-        recordings, sound = view.stage.semantics.recordings, ""
         speaker = binding.row(move.actor)
         mood = None if self._is_directed else stirred_by_words(view, speaker, move.words)
         stirred = mood and stir(view, speaker, mood, view.stage.clock.steps)
-        usual = len(loudness_of(move.words)) / speech_pace(felt_by(view, speaker))
-        steps = round(seconds / STEP if np.isfinite(seconds) else usual)
-        if move.words and self._recording is not None and self._recording < len(recordings):
-            sound, steps = (
-                recordings[self._recording].name,
-                len(recordings[self._recording].loudness),
-            )
+        name, pace = binding.world.things[move.actor].name, speech_pace(felt_by(view, speaker))
+        steps, sound = self._as_recorded(name, move.words, seconds, pace)
         start, listener = view.step + BREATH_BEFORE, binding.row(move.target)
         source, number, _ = self._line
         heard_by = None if listener == NOTHING else listener
@@ -176,6 +174,20 @@ class Asides:
         if isinstance(stirred, int):
             view.log.amend(stirred, view.log.feelings[stirred]._replace(end=speech.end))
         return speech.end + BREATH_AFTER
+
+    def _speak_unseen(self, move: Move, seconds: float) -> float:
+        view = self._dispatch.view
+        steps, sound = self._as_recorded(move.place, move.words, seconds, pace=1)
+        start = view.step + BREATH_BEFORE
+        view.log.add(VoiceOver(move.place, start, start + steps, move.words, sound))
+        return start + steps + BREATH_AFTER
+
+    def _as_recorded(self, name: str, words: str, seconds: float, pace: float) -> tuple[int, str]:
+        """How many steps a speech takes, and the name of its recording if it has one."""
+        semantics = self._dispatch.view.stage.semantics
+        if words and (recording := semantics.recording_for(name, words, self._recording)):
+            return len(recording.loudness), recording.name
+        return round(seconds / STEP if np.isfinite(seconds) else len(loudness_of(words)) / pace), ""
 
     def _is_occupied(self, actor: int) -> bool:
         """Whether its legs are needed for something else."""

@@ -36,6 +36,7 @@ from .overlapping import check_overlap, is_at_rest
 from .plan import Plan
 from .senses import check_sense
 from .syntax import Clause, Definition
+from .voice_overs import VOICE_OVER
 
 DEEPEST_DEFINITION = 8
 MOST_MOVES = 500
@@ -145,6 +146,8 @@ class Planner:
 
     def subjects(self, clause: Clause, memory: Memory, owner: str) -> tuple[list[int], list[Note]]:
         """With none named: those of the clause before, or whoever's text it is."""
+        if clause.verb == VOICE_OVER:
+            return [NOTHING], []
         world = self.world
         own = [world.index[owner]] if owner in world.index else []
         is_pause = clause.verb == "wait" and clause.written.lower() in {"wait", "pause"}
@@ -180,6 +183,8 @@ class Planner:
     def part(self, clause: Clause, memory: Memory, actor: int, depth: int = 0) -> Part:
         if clause.verb in self._definitions:
             return self._defined(clause, memory, actor, depth)
+        if clause.verb == VOICE_OVER:
+            return Part(NOTHING, "say", moves=[talking.say_unseen(clause)])
         meaning = _meaning_of(clause, () if actor == NOTHING else self.world.things[actor].clips)
         if meaning is None and clause.verb in {"be", *STATES}:
             raise Refusal(

@@ -24,6 +24,7 @@ class Aside(Enum):
     """What is done with the voice, the head or a hand, and so can go on during an order."""
 
     SAY = "say"
+    SAY_UNSEEN = "say unseen"
     LOOK = "look"
     POINT = "point"
     NOD = "nod"
@@ -44,7 +45,7 @@ class Move:
     spots: tuple[Spots, ...] = ()
     """Where to go. Each is the fallback for the one before."""
     place: str = ""
-    """What the spots are called."""
+    """What the spots are called, or a voice that has no body."""
     point: Floats | None = None
     """Where to put something, or what to face."""
     heading: float | None = None

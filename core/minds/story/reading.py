@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...vocabulary.nouns import Nouns
+from ...vocabulary.nouns import Nouns, squashed
 from ...vocabulary.referents import Note, Refusal
 from ...world.messages import Level, OffbookError
 from ...world.semantics import Sort, Thing
@@ -19,6 +19,7 @@ from .grammar import parse_sentence
 from .header import declaration_in, kind_in, placement_in
 from .syntax import Clause, Definition, Line, Script, Sentence, Story
 from .tagging import Vocabulary
+from .voice_overs import voice_declared_in, with_voices
 from .words import ASIDE, QUOTE, Word, lines_of, sentences_in, words_in
 
 LONGEST_TEXT = 200_000  # characters
@@ -42,6 +43,8 @@ class _Row(NamedTuple):
     line: Line
     text: str
     words: list[Word]
+    voices: dict[str, str]
+    """The whole script's."""
 
 
 def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
@@ -84,6 +87,7 @@ def vocabulary_of(
     nouns = Nouns(script.kinds)
     cast = [thing.name for thing in things if thing.sort == Sort.CHARACTER]
     cast += [each.name for each in script.declarations if "character" in nouns.kinds_of(each.noun)]
+    cast += script.voices.values()
     names = [thing.name for thing in things] + [each.name for each in script.declarations]
     names += [each.landmark for each in script.placements if each.offsets]
     clips = sorted({clip for thing in things for clip in thing.clips if clip.strip()} | {"wave"})
@@ -112,10 +116,11 @@ def aside_note(clause: Clause) -> Note:
 def _opened(texts: Sequence[Owned]) -> tuple[Script, list[_Row]]:
     """A Script with an empty story for each text, and all their lines that have words."""
     script = Script([Story(each.text.name, each.owner) for each in texts])
-    return script, [row for pair in zip(script.stories, texts, strict=True) for row in _rows(*pair)]
+    pairs = zip(script.stories, texts, strict=True)
+    return script, [row for pair in pairs for row in _rows(*pair, script.voices)]
 
 
-def _rows(story: Story, owned: Owned) -> Iterator[_Row]:
+def _rows(story: Story, owned: Owned, voices: dict[str, str]) -> Iterator[_Row]:
     if len(owned.text.body) > LONGEST_TEXT:
         raise OffbookError(
             f'The story "{story.source}" has {len(owned.text.body):,} characters, and the limit '
@@ -127,7 +132,7 @@ def _rows(story: Story, owned: Owned) -> Iterator[_Row]:
         with _noting(story, line):
             words = words_in(text)
         if words:
-            yield _Row(story, line, text, words)
+            yield _Row(story, line, text, words, voices)
         elif words is None:
             story.unclosed.append(line)
 
@@ -154,6 +159,8 @@ def _read_headers(script: Script, rows: list[_Row], vocabulary: Vocabulary) -> l
         words = _bare(row)
         if rest and rest[-1].story is row.story and not _CAMERA.match(rest[-1].text):
             rest.append(row)
+        elif voice := voice_declared_in(row.text):
+            script.voices[squashed(voice)] = voice
         elif placement := placement_in(row.line, row.text, words, vocabulary):
             script.placements.append(placement)
         elif declaration := declaration_in(row.line, row.text, words, vocabulary, nouns):
@@ -203,4 +210,5 @@ def _clauses(row: _Row, words: list[Word], vocabulary: Vocabulary) -> tuple[Clau
         return (replace(shot, cue=parse_sentence(timed, words_in(timed), vocabulary)[0].cue),)
     if words[0].key == ASIDE:
         return (Clause(ASIDE_VERB, text=words[0].text),)
-    return parse_sentence(row.text, words, vocabulary)
+    clauses = parse_sentence(row.text, words, vocabulary)
+    return tuple(with_voices(clause, row.voices) for clause in clauses)

@@ -15,6 +15,7 @@ from .binding import SceneBinding
 from .conditions import awaited
 from .header import header_problems
 from .meanings import Planner
+from .moves import Move
 from .reading import ASIDE_VERB, UNREAD, aside_note
 from .syntax import Line, Script
 
@@ -28,6 +29,9 @@ class Rehearsal:
     found: dict[Line, list[str]] = field(default_factory=dict)
     """The names of what each line refers to."""
     refused: set[Line] = field(default_factory=set)
+    moves: list[tuple[Line, Move]] = field(default_factory=list)
+    """Of every part that was planned, in order."""
+    script: Script = field(default_factory=Script)
     handled: set[int] = field(default_factory=set)
     slid: set[int] = field(default_factory=set)
     sat_on: set[int] = field(default_factory=set)
@@ -39,6 +43,7 @@ def rehearse(script: Script, semantics: Semantics, now: View | None = None) -> R
     Texts that run side by side take turns. Whether there is a way to walk is left to a bake.
     """
     rehearsal = Rehearsal(Surroundings(semantics, Nouns(script.kinds)))
+    rehearsal.script = script
     if now:
         SceneBinding(now, rehearsal.world).catch_up()
     rehearsal.messages = [message for story in script.stories for message in story.problems]
@@ -77,6 +82,7 @@ def _run_through(planner: Planner, thread: Thread, beat: Beat, rehearsal: Rehear
             for actor in beat.subjects:
                 part = planner.part(clause, memory, actor)
                 notes, found = notes + part.notes, found + part.found
+                rehearsal.moves += [(beat.line, move) for move in part.moves]
                 rehearsal.handled |= part.handled
                 rehearsal.slid |= {move.target for move in part.moves if move.slides}
                 rehearsal.sat_on |= {move.target for move in part.moves if move.sits}

@@ -142,6 +142,8 @@ class Script:
     stories: list[Story] = field(default_factory=list)
     declarations: list[Declaration] = field(default_factory=list)
     placements: list[Placement] = field(default_factory=list)
+    voices: dict[str, str] = field(default_factory=dict)
+    """The names of the speakers that have no body, by their plain names."""
     kinds: list[tuple[str, str]] = field(default_factory=list)
     """A noun, and what it is a kind of."""
     definitions: dict[str, Definition] = field(default_factory=dict)

@@ -8,9 +8,9 @@ from ...world.arrays import flat_distance
 from ...world.clock import STEP
 from .asides import BREATH_AFTER, BREATH_BEFORE
 from .gesturing import addressed
-from .moves import Aside
+from .moves import Aside, Move
 from .plan import Plan
-from .syntax import Length
+from .syntax import Clause, Length
 
 CHAT, TURN_TO_TALK, A_WORD = 4.0, 2.0, 1.2  # seconds
 CALLING_DISTANCE = 2.5  # metres
@@ -30,6 +30,11 @@ def say(plan: Plan) -> None:
         plan.add(Aside.SAY, listeners[0], lasts=lasts, listeners=tuple(listeners))
     else:
         raise plan.lacks(f'{clause.written} "Hello"')
+
+
+def say_unseen(clause: Clause) -> Move:
+    name = clause.subject.text if clause.subject else ""
+    return Move(NOTHING, Aside.SAY_UNSEEN, place=name, lasts=clause.lasts, words=clause.quote or "")
 
 
 def _chat(plan: Plan, listeners: list[int]) -> None:

@@ -1,0 +1,1 @@
+"""Scratch voices, from whichever speech programs are installed."""

@@ -1,0 +1,78 @@
+"""Mono sound as arrays: reading and writing WAV, and what is measured of it."""
+
+import io
+import wave
+from typing import NamedTuple
+
+import numpy as np
+
+from ..world.arrays import Floats
+from ..world.clock import STEP
+
+FULL_SCALE = 32767
+LOUD = 95  # the percentile at which the mouth is wide open
+HISS = 0.08  # of that, below which it is shut
+SILENT, PEAK = 0.01, 0.7  # of the loudest sample; of full scale
+MARGIN = 0.04  # seconds of silence that are left at each end
+PITCH_WINDOW = 0.05  # seconds
+PITCHES = (70, 350)  # hertz
+
+
+class Audio(NamedTuple):
+    samples: Floats
+    rate: float
+    """How many there are to a second."""
+
+
+def from_wav(data: bytes) -> Audio | None:
+    """None unless it is plain 16-bit WAV."""
+    try:
+        with wave.open(io.BytesIO(data)) as sound:
+            if sound.getsampwidth() != 2 or sound.getframerate() <= 0:
+                return None
+            frames, channels = sound.readframes(sound.getnframes()), sound.getnchannels()
+            rate = sound.getframerate()
+    except (wave.Error, EOFError):
+        return None
+    whole = np.frombuffer(frames[: len(frames) - len(frames) % (2 * channels)], dtype="<i2")
+    return Audio(whole.reshape(-1, channels).mean(axis=1), rate)
+
+
+def to_wav(audio: Audio) -> bytes:
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 2, round(audio.rate), 0, "NONE", ""))
+        sound.writeframes(audio.samples.astype("<i2").tobytes())
+    return file.getvalue()
+
+
+def tidied(audio: Audio) -> Audio:
+    """Without the silence at its ends, and as loud as any other."""
+    level = np.abs(audio.samples)
+    if not level.any():
+        return audio
+    heard, margin = np.flatnonzero(level > SILENT * level.max()), round(MARGIN * audio.rate)
+    kept = audio.samples[max(heard[0] - margin, 0) : heard[-1] + margin]
+    return Audio(kept * (PEAK * FULL_SCALE / level.max()), audio.rate)
+
+
+def loudness_by_step(audio: Audio) -> Floats:
+    """From 0 to 1."""
+    step = (np.arange(len(audio.samples)) / (audio.rate * STEP)).astype(int)
+    counts = np.maximum(np.bincount(step, minlength=1), 1)
+    power = np.sqrt(np.bincount(step, audio.samples**2, 1) / counts)
+    loudness = power / max(float(np.percentile(power, LOUD)), 1e-6)
+    return np.clip((loudness - HISS) / (1 - HISS), 0, 1)
+
+
+def pitch_of(audio: Audio) -> float:
+    """In hertz: the median over its louder half, by autocorrelation. Zero if it is too short."""
+    size = round(PITCH_WINDOW * audio.rate)
+    windows = audio.samples[: len(audio.samples) // size * size].reshape(-1, size)
+    if not len(windows):
+        return 0.0
+    power = (windows**2).sum(axis=1)
+    spectra = np.abs(np.fft.rfft(windows[power >= np.median(power)], 2 * size)) ** 2
+    longest, shortest = (round(audio.rate / pitch) for pitch in PITCHES)
+    lags = np.fft.irfft(spectra)[:, shortest:longest].argmax(axis=1) + shortest
+    return float(audio.rate / np.median(lags))
