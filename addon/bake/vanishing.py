@@ -1,4 +1,4 @@
-"""Keys that scale what was consumed to nothing, as part of its baked motion."""
+"""Keys that scale to nothing what is offstage or was consumed, as part of its baked motion."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -36,7 +36,24 @@ def _comings_and_goings(reading: Reading, take: Take) -> Iterator[tuple[Any, Mas
     for row, member in enumerate(reading.members):
         if member.is_simulated and take.present is not None and not take.present[:, row].all():
             yield member.root, take.present[:, row]
+    shown = _carried_off(take)
     for entity, step in take.destroyed:
-        prop = reading.props.get(entity - len(reading.stage.casting))
+        index = entity - len(reading.stage.casting)
+        is_whole = np.arange(max(take.clock.steps, step + 1)) < max(step, 1)
+        is_whole[: take.clock.steps] &= shown.get(index, True)
+        shown[index] = is_whole
+    for index, present in shown.items():
+        prop = reading.props.get(index)
         if prop and not prop.is_kept:
-            yield prop.root, np.arange(max(take.clock.steps, step + 1)) < max(step, 1)
+            yield prop.root, present
+
+
+def _carried_off(take: Take) -> dict[int, Mask]:
+    """By target, of the props that are carried offstage: the steps at which each shows."""
+    shown: dict[int, Mask] = {}
+    for each in sorted(take.handovers, key=lambda each: each.step):
+        present = shown.setdefault(each.prop, np.ones(take.clock.steps, dtype=bool))
+        present[each.step :] = True
+        if each.taker is not None and take.present is not None:
+            present[each.step :] = take.present[each.step :, each.taker]
+    return {index: present for index, present in shown.items() if not present.all()}

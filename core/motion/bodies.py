@@ -128,7 +128,7 @@ class Bodies:
             crowd=crowd,
             model=np.zeros(count, dtype=int),
             locomotion=locomotion,
-            present=(crowd == NOBODY) & ~column("stands_in", bool),
+            present=(crowd == NOBODY) & ~column("stands_in", bool) & ~stage.starts_offstage,
             aloft=locomotion & Locomotion.WALK == 0,
             climb=np.zeros(count),
             pitch=np.zeros(count),

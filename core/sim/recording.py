@@ -10,7 +10,7 @@ from ..orders.attention import attend
 from ..orders.view import View
 from ..perform.sitting import perch
 from ..vocabulary.things import NOTHING
-from ..world.arrays import Ints
+from ..world.arrays import Floats, Ints, Mask
 from ..world.clock import STEP
 from ..world.journal import Entry
 from ..world.stage import Stage
@@ -99,6 +99,10 @@ class Recorder:
             stalled, Entry.STALLED, (view.bodies.stalled[stalled] / STEP).astype(int)
         )
         perch(stage, self.position[kept], view.log.sittings)
+        singles = slice(len(stage.characters))
+        _bridge_absences(
+            self.position[kept, singles], self.heading[kept, singles], self.present[kept, singles]
+        )
         state.following.restore_tracks(view, self.position[kept])
         gone = np.flatnonzero(np.isfinite(view.things.destroyed_at))
         gone_at = np.rint(view.things.destroyed_at[gone] / STEP).astype(int)
@@ -137,6 +141,14 @@ class Recorder:
             decisions=tuple(view.log.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),
         )
+
+
+def _bridge_absences(position: Floats, heading: Floats, present: Mask) -> None:
+    """One who is offstage drifts to where it comes on, so that no curve or gait has a jump."""
+    for row in np.flatnonzero(~present.all(axis=0) & present.any(axis=0)).tolist():
+        there, steps = np.flatnonzero(present[:, row]), np.arange(len(present))
+        for track in (*position[:, row].T, heading[:, row]):
+            track[: there[-1]] = np.interp(steps[: there[-1]], there, track[there])
 
 
 def _is_routine(singles: int, event: Event) -> bool:

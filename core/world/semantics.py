@@ -48,6 +48,8 @@ class Thing:
     clips: tuple[str, ...] = ()
     is_stand_in: bool = False
     """It lasts only while a story declares it."""
+    has_walls: bool = False
+    """Of a stand-in for a room: it was built as a stage set, open at its front."""
     hinge: Floats | None = None
     """Of a door that is free to swing: a point on the line that it turns about."""
     outline: Floats | None = None
@@ -87,6 +89,12 @@ class Semantics:
         tied = self.recordings_by_name.get(recording_name(speaker, words))
         is_in_order = place is not None and place < len(self.recordings)
         return self.recordings[place or 0] if is_in_order and tied not in self.attached else tied
+
+    offstage: frozenset[str] = frozenset()
+    """The names of those who begin there."""
+    audience: float = -np.pi / 2
+    """The direction in which it sits, anticlockwise from +X."""
+    restlessness: float = 0.0
 
     @cached_property
     def named(self) -> dict[str, Thing]:

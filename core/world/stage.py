@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, flat_distance
+from .arrays import Floats, Ints, Mask, flat_distance
 from .beats import Blocking, Pin
 from .by_hand import HandRange
 from .chance import draw
@@ -270,6 +270,12 @@ class Stage:
         """For each row, its place in `directed`. Single characters have the first rows."""
         counts = [1] * len(self.characters) + [crowd.rows for crowd in self.crowds]
         return np.repeat(np.arange(len(counts)), counts)
+
+    @cached_property
+    def starts_offstage(self) -> Mask:
+        """By row."""
+        offstage = [each.name in self.semantics.offstage for each in self.directed]
+        return np.array(offstage, dtype=bool)[self.casting]
 
     @cached_property
     def groups(self) -> dict[str, range]:

@@ -24,7 +24,7 @@ turns the plate | turns off the lamp | spins the plate | turns Tom around | catc
 moves the book | crosses the letter out | enters the key | circles the letter
 reaches into the bin | runs into Tom | goes through the letter | goes through the cupboard
 stands on the sofa | steps on the letter | goes under the round table | stands up to Tom
-flies to the counter | comes from the kitchen | walks away and sits down | leaves the book
+flies to the counter | comes from the kitchen | leaves the book
 walks to the counter twice | looks up the book | looks through the book | looks away from Tom
 reads to Tom | points the banana | takes her hat off | removes her hat
 takes a picture | takes a chair | clears the round table | brings the book | carries the book out

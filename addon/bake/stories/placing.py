@@ -38,7 +38,8 @@ def place_all(
     for placement in stories.script.placements:
         with suppress(Refusal):  # the story's own messages report it
             thing, landmark = placed(placement, world)
-            asked[thing] = placement, landmark
+            if landmark >= 0:
+                asked[thing] = placement, landmark
     loose = [k for k, obj in enumerate(stories.objects) if obj in new and k not in asked]
     loose = [k for k in loose if world.sort[k] != Sort.ROOM]
     world.present[[*asked, *loose]] = False

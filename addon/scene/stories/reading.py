@@ -1,12 +1,16 @@
 """Reads a scene's stories, and the semantics of the things that they tell of."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ....core.minds.story.entrances import first_to_enter
+from ....core.minds.story.header import placed_offstage
 from ....core.minds.story.reading import Owned, read_script, spoken_clauses
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.minds.story.syntax import Script
 from ....core.vocabulary.nouns import Nouns, squashed
+from ....core.vocabulary.referents import Surroundings
 from ....core.world.messages import Level, Message
 from ....core.world.semantics import QUANTITIES, Recording, Semantics, Sort, Thing
 from ....core.world.stage import Text
@@ -18,6 +22,8 @@ from .recordings import measure_recording, measure_sound, recording_files
 from .spoken import SpokenLine, sounds_by_tie, spoken_lines, tie_messages
 from .things import Describer
 
+EIGHTH = math.tau / 8
+LOOKS_DOWN = 0.1  # of its axis along the floor, or less: such a camera is on no side
 TINY_THING = 0.35  # metres long: nobody needs to walk round it
 
 
@@ -60,7 +66,28 @@ def read_stories(
     settings = scene.offbook
     quantities = {each: getattr(settings, quantity_setting(each)) for each in QUANTITIES}
     semantics = Semantics(things, quantities, settings.close_to * scale)
-    return Stories(script, semantics, [obj for obj, _ in named])
+    semantics = replace(semantics, audience=_audience(scene), restlessness=settings.restlessness)
+    return Stories(script, _with_offstage(script, semantics), [obj for obj, _ in named])
+
+
+def _audience(scene: Any) -> float:
+    """To the nearest eighth of a turn, so that reframing changes no bake."""
+    is_directed = scene.camera in owned(scene, Kind.CAMERA)
+    camera = scene.offbook.own_camera if is_directed else scene.camera
+    if camera is None:
+        return Semantics.audience
+    x, y, _ = camera.matrix_world.col[2].xyz
+    return (
+        round(math.atan2(y, x) / EIGHTH) * EIGHTH
+        if math.hypot(x, y) > LOOKS_DOWN
+        else Semantics.audience
+    )
+
+
+def _with_offstage(script: Script, semantics: Semantics) -> Semantics:
+    world = Surroundings(semantics, Nouns(script.kinds))
+    offstage = placed_offstage(script, world) | first_to_enter(script, world)
+    return replace(semantics, offstage=frozenset(world.things[who].name for who in offstage))
 
 
 def _as_declared(obj: Any, thing: Thing, noun: str, is_stand_in: bool) -> Thing:

@@ -1,5 +1,7 @@
 """Ties the things that stories speak of to the simulation's rows, targets and entities."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...nav.destination import on_ground
@@ -13,12 +15,13 @@ from ...vocabulary.things import NOTHING
 from ...world.arrays import UP, Floats, Ints, flat_distance, resample
 from ...world.semantics import Sort
 from ...world.work import finish
-from .moves import Spots
+from .moves import Move, Spots, Wings
 
 MARK_CLEARANCE = 1.3  # radii round a mark, so that it can turn on it
 PER_METRE_AMISS = 4.0  # metres of walking
 MOST_SPOTS = 40
 SAME_FLOOR = 0.4  # metres
+IN_SIGHT, PER_METRE_CLIMBED = 3.0, 4.0  # metres amiss, of a spot in the wings
 
 
 class SceneBinding:
@@ -72,6 +75,10 @@ class SceneBinding:
         world.present[known] = things.present[entities] & np.isinf(things.destroyed_at[entities])
         for thing, rows in self.rows.items():
             here = rows[bodies.present[rows]]
+            is_single = world.sort[thing] == Sort.CHARACTER
+            is_whole = is_single and np.isinf(things.destroyed_at[rows[0]])
+            world.offstage[thing] = is_whole and not len(here)
+            here = rows if world.offstage[thing] else here
             world.present[thing] = len(here) > 0
             if len(here):
                 world.centre[thing] = bodies.position[here].mean(axis=0) + lift[thing]
@@ -103,33 +110,62 @@ class SceneBinding:
             return self.world.centre[thing].copy()
         return things.position[entity] + np.array([0, 0, things.height[entity] / 2])
 
+    def point_for(self, row: int, move: Move) -> Floats | None:
+        if move.exits_to:
+            return self.choose_in_the_wings(row, move.exits_to)
+        return self.choose_spot(row, move.spots)
+
     def choose_spot(self, row: int, choices: tuple[Spots, ...]) -> Floats | None:
         """The best point that is free and can be walked to, in the first choice that has one."""
-        view = self.view
-        bodies, walker = view.bodies, view.walker(row)
+        bodies = self.view.bodies
         if bodies.aloft[row]:
             points, amiss = choices[0]
             return np.append(points[amiss.argmin(), :2], bodies.position[row, 2])
-        others = np.flatnonzero(bodies.present[: len(view.stage.characters)])
+        others = np.flatnonzero(bodies.present[: len(self.view.stage.characters)])
         others = others[others != row]
+        for spots, amiss in self._standing_room(row, choices):
+            gaps = flat_distance(spots[:, None], self._resting_places(others))
+            free = (gaps - bodies.radius[others] > MARK_CLEARANCE * bodies.radius[row]).all(axis=1)
+            found = self._reached(row, bodies.position[row], spots[free], amiss[free])
+            if found is not None:
+                return found
+        return None
+
+    def choose_in_the_wings(
+        self, row: int, wings: Wings, bound_for: tuple[Spots, ...] = ()
+    ) -> Floats | None:
+        """Out of sight if it can be, or far up the stairs, with a way to where it is bound."""
+        view = self.view
+        inside = (spots[amiss.argmin()] for spots, amiss in self._standing_room(row, bound_for))
+        start = next(inside, view.bodies.position[row])
+        for spots, amiss in self._standing_room(row, wings.choices):
+            heads = spots + UP * view.bodies.height[row]
+            is_seen = np.ones(len(spots), dtype=bool)
+            is_seen[view.surface.solids.tree.hits(0 * heads + wings.seen_from, heads)[0]] = False
+            amiss = amiss + IN_SIGHT * is_seen - PER_METRE_CLIMBED * spots[:, 2]
+            if (found := self._reached(row, start, spots, amiss)) is not None:
+                return found
+        return None
+
+    def _standing_room(self, row: int, choices: tuple[Spots, ...]) -> Iterator[Spots]:
+        """Of each choice that has any."""
+        surface, walker = self.view.surface, self.view.walker(row)
         for asked, amiss in choices:
             # What it is to stand by may hang on a wall, or stand on a table.
-            points = on_ground(view.surface, walker.profile, asked)
-            spots, clearance = view.surface.settle(np.full(len(points), walker.profile), points)
+            points = on_ground(surface, walker.profile, asked)
+            spots, clearance = surface.settle(np.full(len(points), walker.profile), points)
             free = clearance >= MARK_CLEARANCE * walker.radius
             free &= np.abs(spots[:, 2] - points[:, 2]) < SAME_FLOOR
-            gaps = (
-                flat_distance(spots[:, None], self._resting_places(others)) - bodies.radius[others]
-            )
-            free &= (gaps > MARK_CLEARANCE * walker.radius).all(axis=1)
-            best = np.flatnonzero(free)[np.argsort(amiss[free], kind="stable")[:MOST_SPOTS]]
-            if len(best):
-                costs = PER_METRE_AMISS * (amiss[best] - amiss[best].min())
-                request = Request(walker, bodies.position[row].copy(), spots[best], costs)
-                [way] = finish(view.router.find([request], get_near=False))
-                if way.reaches:
-                    return way.corners[-1]
-        return None
+            if free.any():
+                yield spots[free], amiss[free]
+
+    def _reached(self, row: int, start: Floats, spots: Floats, amiss: Floats) -> Floats | None:
+        if not len(best := np.argsort(amiss, kind="stable")[:MOST_SPOTS]):
+            return None
+        costs = PER_METRE_AMISS * (amiss[best] - amiss[best].min())
+        request = Request(self.view.walker(row), start.copy(), spots[best], costs)
+        [way] = finish(self.view.router.find([request], get_near=False))
+        return way.corners[-1] if way.reaches else None
 
     def _resting_places(self, rows: Ints) -> Floats:
         """Where each is standing, or has just been sent."""

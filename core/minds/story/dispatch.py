@@ -9,12 +9,13 @@ from ...orders.arbitration import Layer, Rank
 from ...orders.order import Order
 from ...orders.view import View
 from ...vocabulary.percepts import evaluate
+from ...world.arrays import Floats
 from ...world.messages import Level, Message
 from ...world.spans import Span
 from ...world.take import Speech, Take
 from .binding import SceneBinding
 from .conditions import Awaited
-from .moves import WAITING
+from .moves import WAITING, Move
 from .syntax import Line
 
 
@@ -23,6 +24,9 @@ class Dispatch:
         self.view, self.binding = view, binding
         self.ordered: dict[int, object] = {}
         """By actor: the player whose order it is carrying out, unless that is only to wait."""
+        self.entering_at: dict[Move, Floats] = {}
+        self.left_at: dict[int, int] = {}
+        """By row: the step at which it last went offstage."""
         self._held: dict[int, Order] = {}
         self._wanted: dict[int, Order] = {}
 

@@ -203,13 +203,25 @@ class _Reader:
             elif kind == "MEANWHILE":
                 cue["meanwhile"] = True
         fields["parts"] = _without_echoes(fields["parts"])
-        if HAND_IN_HAND in fields["adverbs"] and (subject := fields.get("subject")):
-            company = [part for part in fields["parts"] if part.relation == "with"]
+        if (company := self._company(fields)) and (subject := fields.get("subject")):
             fields["parts"] = tuple(part for part in fields["parts"] if part not in company)
             fields["subject"] = replace(
                 subject, also=(*subject.also, *(each.phrase for each in company))
             )
         return Clause(**fields, text=self.text([tree]), cue=Cue(**cue))
+
+    def _company(self, fields: dict[str, Any]) -> list[Qualifier]:
+        """In `exits with Tom` and `walks hand in hand with Tom`, Tom is a subject too."""
+        company = [part for part in fields["parts"] if part.relation == "with"]
+        if HAND_IN_HAND in fields["adverbs"]:
+            return company
+        comes_or_goes = lexicon.lemma_of(fields.get("written", "")) in {"enter", "exit", "leave"}
+        comes_or_goes |= fields["verb"] in {"go", "run"} and fields["particles"] in {
+            ("in",),
+            ("out",),
+        }
+        cast = self._vocabulary.cast
+        return [part for part in company if comes_or_goes and "".join(part.phrase.words) in cast]
 
     def _value(self, node: Any) -> Any:
         if isinstance(node, Token):

@@ -1,15 +1,18 @@
 """The lines that are not acted: declarations, placements and kinds of noun."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 
 from ...vocabulary.nouns import Nouns, squashed, words_of
 from ...vocabulary.referents import Phrase, Refusal, Surroundings
+from ...vocabulary.referents.geography import StageWay
+from ...vocabulary.things import NOTHING
 from ...world.messages import Level, Message
 from ...world.semantics import Sort
 from .feeling_words import FEELING_WORDS
-from .syntax import Declaration, Line, Placement, Script
+from .syntax import OFFSTAGE, Declaration, Line, Placement, Script
 from .tagging import Vocabulary
 from .words import ASIDE, NAMED, QUOTE, Word, name_at
 
@@ -38,7 +41,7 @@ def declaration_in(
     noun, *name = words
     if [word.key for word in name] == [NAMED] and nouns.known(noun.key):
         return Declaration(line, nouns.known(noun.key) or noun.key, name[0].text)
-    if _is_titled(text, words) and not name_at(words, 0, vocabulary.cast):
+    if _is_titled(text, words, nouns) and not name_at(words, 0, vocabulary.cast):
         return Declaration(line, noun.key, text[name[0].start : name[-1].end])
     if not name or len(name) > LONGEST_DECLARED or not noun.key.isalpha():
         return None
@@ -63,10 +66,11 @@ def declaration_in(
     return Declaration(line, known or noun.key, text[name[0].start : name[-1].end])
 
 
-def _is_titled(text: str, words: list[Word]) -> bool:
+def _is_titled(text: str, words: list[Word], nouns: Nouns) -> bool:
     """`Person Man In Black` or `Room The Kitchen`, whose capitals show that all is one name."""
     noun, *name = words
-    if noun.text not in {"Person", "Room"} or not name or text.rstrip().endswith((".", "!")):
+    is_a_noun = noun.text.istitle() and nouns.known(noun.key) == noun.key
+    if not (is_a_noun and name) or text.rstrip().endswith((".", "!")):
         return False
     is_marked = not {QUOTE, ASIDE, NAMED, ":"}.isdisjoint(word.key for word in name)
     return not is_marked and not any(word.text[0].islower() for word in name)
@@ -82,6 +86,8 @@ def placement_in(
     rest = [word for word in words[length:] if word.key != ","]
     if rest and rest[0].key in {"is", "starts"}:
         rest = rest[1:]
+    if length and "".join(word.key for word in rest) == OFFSTAGE:
+        return Placement(line, _typed(text, words[:length]), OFFSTAGE, "")
     if not length or len(rest) < 2 or rest[0].key not in {"at", "on", "in"}:
         return None
     relation, *place = rest
@@ -107,8 +113,13 @@ def _typed(text: str, words: list[Word]) -> str:
 
 
 def placed(placement: Placement, world: Surroundings) -> tuple[int, int]:
-    """The thing that a placement moves, and its landmark."""
-    thing, landmark = _one(placement.name, world), _one(placement.landmark, world)
+    """The thing that a placement moves, and its landmark, if that is a thing."""
+    thing = _one(placement.name, world)
+    if placement.relation == OFFSTAGE and world.sort[thing] != Sort.CHARACTER:
+        raise Refusal(f"{world.name(thing)} is not a character. Only those can be offstage.")
+    if placement.relation == OFFSTAGE or stage_way_in(placement, world):
+        return thing, NOTHING
+    landmark = _one(placement.landmark, world)
     if thing == landmark:
         raise Refusal(f"{world.name(thing)} cannot be placed by itself. Name something else.")
     if placement.offsets and world.sort[landmark] != Sort.ROOM:
@@ -121,6 +132,20 @@ def placed(placement: Placement, world: Surroundings) -> tuple[int, int]:
                 f"{room.size[1]:.1f} m. Count metres from its corner."
             )
     return thing, landmark
+
+
+def stage_way_in(placement: Placement, world: Surroundings) -> StageWay | None:
+    """`Stove at stage left`, unless something has that name."""
+    is_a_name = world.names.named(Phrase(placement.landmark, (squashed(placement.landmark),)))
+    return None if is_a_name else StageWay.of(words_of(placement.landmark))
+
+
+def placed_offstage(script: Script, world: Surroundings) -> set[int]:
+    found = set()
+    for placement in (each for each in script.placements if each.relation == OFFSTAGE):
+        with suppress(Refusal):  # `header_problems` reports it
+            found.add(placed(placement, world)[0])
+    return {who for who in found if not world.things[who].fixed}
 
 
 def header_problems(script: Script, world: Surroundings) -> list[Message]:

@@ -163,6 +163,23 @@ PARTICLES = (
     *("up", "down", "back", "away", "out", "over", "off", "around", "round", "in", "about"),
     *("left", "right", "forward", "forwards", "still", "inside", "outside"),
 )
+STAGE_PARTICLES = table(
+    upstage="upstage, up stage",
+    downstage="downstage, down stage",
+    centre="centre, center, centre stage, center stage, stage centre, stage center",
+    stageleft="stage left",
+    stageright="stage right",
+    offstage="offstage, off stage",
+    onstage="onstage",
+    upstairs="upstairs",
+    downstairs="downstairs",
+    indoors="indoors",
+    outdoors="outdoors",
+    aside="aside, sideways",
+    back="backward, backwards",
+    about="up and down, to and fro, back and forth",
+)
+STAGE_WAYS = {"upstage", "downstage", "centre", "stageleft", "stageright", "left", "right"}
 FAST = {"quickly", "hurriedly", "hastily", "rapidly", "fast", "swiftly"}
 SLOW = {"slowly", "leisurely", "cautiously"}
 MANNERS = table(

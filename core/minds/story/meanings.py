@@ -30,6 +30,7 @@ from . import (
 from .action_words import ACTION_WORDS, HAND_IN_HAND, PARTICLES, action_asked
 from .conditions import awaited
 from .detours import add_detours, go_on_beyond, take_out_detours
+from .entrances import plan_on_stage
 from .feeling_words import FEELING_WORDS, STATES, mood_in
 from .moves import TIMED, Aside, Move
 from .overlapping import check_overlap, is_at_rest
@@ -63,18 +64,23 @@ class Meaning(NamedTuple):
 
 
 _GOING_TAKES = "up down back out over off in inside around round about left right forward forwards "
-_GOING_TAKES += "away outside metres by_frame times"
+_GOING_TAKES += "away outside metres by_frame times "
+_GOING_TAKES += " ".join(lexicon.STAGE_PARTICLES.values())
 _GESTURE = Meaning("play", gesturing.gesture, "back lasts times until", Channel.GESTURE)
 _MEANINGS = {
     ("go", "run", "approach", "return"): Meaning("go", handling.move, _GOING_TAKES),
     ("circle",): Meaning("go", going.circle, "times"),
-    ("leave",): Meaning("go", handling.leave),
-    ("wander",): Meaning("go", going.wander, "around round about over off back lasts until"),
+    ("leave",): Meaning("go", handling.leave, " ".join([*lexicon.STAGE_WAYS, "up down by_frame"])),
+    ("wander",): Meaning("go", going.wander, "around round about over off back lasts until times"),
     ("flee",): Meaning("go", going.flee, "away lasts until"),
-    ("follow",): Meaning("follow", going.follow, "around lasts until"),
+    ("follow",): Meaning("follow", going.follow, "around out off outside lasts until"),
     ("chase",): Meaning("follow", throwing.catch, "around lasts until"),
-    ("face", "turn", "shun"): Meaning("face", going.face, "around round left right back lasts"),
-    ("stand",): Meaning("stand", going.stand, "up back still lasts"),
+    ("face", "turn", "shun"): Meaning(
+        "face",
+        going.face,
+        "around round left right back away aside upstage downstage stageleft stageright lasts",
+    ),
+    ("stand",): Meaning("stand", going.stand, "up back aside still lasts"),
     ("sit",): Meaning("sit", sitting.sit, "down back lasts"),
     ("wait", "stop"): Meaning("wait", waiting.wait, "still lasts until"),
     ("say", "tell"): Meaning("say", talking.say, "back out quote lasts", Channel.VOICE),
@@ -205,7 +211,7 @@ class Planner:
             if detours and clause.verb in {"go", "run"} and not plan.clause.parts:
                 go_on_beyond(plan, detours[-1][1])
             else:
-                meaning.plan(plan)
+                plan_on_stage(plan, meaning.plan)
             if detours:
                 add_detours(plan, detours)
         except Refusal as refusal:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from ...orders import verbs
 from ...orders.order import Order
@@ -31,6 +32,14 @@ class Aside(Enum):
     SHAKE = "shake"
     GLANCE = "glance"
     CLIP = "clip"
+
+
+class Wings(NamedTuple):
+    """Where someone may come into the scene, or go out of it."""
+
+    choices: tuple[Spots, ...]
+    seen_from: Floats
+    """A point from which it had better be hidden."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +77,8 @@ class Move:
     start: Floats | None = None
     """About where its actor will be as it begins."""
     waypoints: tuple[Point, ...] = ()
+    enters_from: Wings | None = None
+    exits_to: Wings | None = None
 
     @property
     def travels(self) -> bool:

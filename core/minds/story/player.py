@@ -24,6 +24,7 @@ from .meanings import Part
 from .moves import RUN, TIMED, WAITING, Aside, Move
 from .pinning import Pinning
 from .syntax import Length
+from .wings import leave_the_scene, waits_in_the_wings
 
 PASSING = 0.55  # metres short of a point, from where it heads for the next
 PATIENCE = 12 * STEPS_PER_SECOND  # steps for which it may get nowhere
@@ -115,6 +116,8 @@ class Player:
         if self._ends is None:
             if move.is_order and move.actor in dispatch.ordered:
                 return self._is_stuck(move)
+            if waits_in_the_wings(dispatch, move, now - self._last_moved):
+                return False
             self._begin(move)
             if self.failed or move.is_order:
                 return self.failed
@@ -181,8 +184,8 @@ class Player:
             self.moves[0] = replace(move, deed=Aside.LOOK)
             self._begin(self.moves[0])
             return
-        if move.spots:
-            point = binding.choose_spot(row, move.spots)
+        if move.spots or move.exits_to:
+            point, order = binding.point_for(row, move), order._replace(target=HOME)
             if point is None:
                 who = binding.world.name(move.actor)
                 self.give_up(f"{who} finds no free floor to walk to at {move.place}. Clear some.")
@@ -281,6 +284,8 @@ class Player:
         if self.dispatch.ordered.get(move.actor) is self:
             del self.dispatch.ordered[move.actor]
             self.dispatch.layer.release(self.dispatch.binding.rows[move.actor])
+        if move.exits_to and not self.failed:
+            leave_the_scene(self.dispatch, move)
         if isinstance(move.deed, Aside) and self._ends is not None:
             self._asides.end(move)
         self.moves, self._ends = self.moves[1:], None

@@ -7,6 +7,7 @@ import numpy as np
 from ...orders import verbs
 from ...vocabulary.referents import Refusal
 from ...vocabulary.referents.phrases import Qualifier
+from ...vocabulary.referents.relations import offsets_and_gaps
 from ...vocabulary.referents.resolving import Suits
 from ...vocabulary.referents.rooms import Region
 from ...vocabulary.things import NOTHING
@@ -16,6 +17,7 @@ from .moves import Aside
 from .plan import Plan
 
 PER_METRE_APART = 0.2  # against two seats facing squarely, which counts 2
+NEAR_ENOUGH = 3.0  # metres
 SEATS_TWO = 1.1  # metres wide
 _SEATED_BY = {"at", "near", "with", "opposite", "facing", "nearest"}
 
@@ -30,8 +32,9 @@ def sit(plan: Plan) -> None:
     def is_free(seat: int) -> bool:
         taken = np.delete(world.seat, plan.actor)
         is_spoken_for = seat in taken or world.claimed_by[seat] not in (NOTHING, plan.actor)
-        is_wide = 2 * world.half[seat, :2].max() > SEATS_TWO
-        return world.sort[seat] == Sort.SOLID and (is_wide or not is_spoken_for)
+        width = 2 * world.half[seat, :2].max()
+        has_room = width > SEATS_TWO and (taken == seat).sum() + 1 <= width / (SEATS_TWO / 2)
+        return world.sort[seat] == Sort.SOLID and (has_room or not is_spoken_for)
 
     if (
         parts
@@ -68,20 +71,39 @@ def _seat_by(plan: Plan, parts: Sequence[Qualifier], is_free: Suits) -> int:
         seats = np.union1d(seats, world.seat[world.seat != NOTHING])
     seats = seats[np.array([is_free(seat) for seat in seats.tolist()], dtype=bool)]
     if not len(seats):
+        seats = np.flatnonzero(world.names.of_kind("bed"))
+    if not len(seats):
         raise Refusal(f"there is no free seat for {plan.who}. Add one, or name what to sit on.")
     seats = world.nearest_first(seats, plan.actor)
+    is_elsewhere = world.room_of(seats) != world.room_of(np.array([plan.actor]))
+    seats = seats[np.argsort(is_elsewhere, kind="stable")]
     if parts and parts[0].relation in {"opposite", "facing"}:
         seats = _facing_first(plan, seats, plan.resolver.one(plan.phrase(parts, _SEATED_BY)))
     elif parts:
         relation = parts[0].relation
         first = parts[0]._replace(relation="near" if relation in _SEATED_BY else relation)
-        seats = plan.resolver.matcher.narrowed(seats, (first, *parts[1:]), "a free seat")
+        seats = _seats_near(plan, seats, (first, *parts[1:]))
         if relation in _SEATED_BY and not Region.of(first.phrase.words):
             company = plan.resolver.resolve(plan.phrase(parts, _SEATED_BY))
             if relation == "with" and world.sort[company[0]] < Sort.CHARACTER:
                 raise plan.other_sense("Have it picked up first, and then write 'sits down'.")
     plan.resolver.found.append(int(seats[0]))
     return int(seats[0])
+
+
+def _seats_near(plan: Plan, seats: Ints, parts: tuple[Qualifier, ...]) -> Ints:
+    """With none quite by something, the nearest will do, unless that is across the room."""
+    world, matcher = plan.world, plan.resolver.matcher
+    try:
+        return matcher.narrowed(seats, parts, "a free seat")
+    except Refusal:
+        if parts[0].relation != "near" or Region.of(parts[0].phrase.words):
+            raise
+        landmark = matcher.matches(parts[0].phrase.qualified(parts[1:]))[0][:1]
+        gaps = offsets_and_gaps(world, seats, landmark)[1][:, 0]
+        if gaps.min() > NEAR_ENOUGH:
+            raise
+        return seats[np.argsort(gaps, kind="stable")]
 
 
 def _facing_first(plan: Plan, seats: Ints, other: int) -> Ints:

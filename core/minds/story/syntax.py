@@ -106,8 +106,12 @@ class Declaration(NamedTuple):
     name: str
 
 
+OFFSTAGE = "offstage"
+"""The relation of a placement that has no landmark."""
+
+
 class Placement(NamedTuple):
-    """`jack at Study 2 3`, or `novel on table`"""
+    """`jack at Study 2 3`, `novel on table`, or `jill is offstage`"""
 
     line: Line
     name: str

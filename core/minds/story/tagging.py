@@ -198,6 +198,7 @@ def _built_in() -> _Phrases:
         ("TIMES", {"twice": 2, "thrice": 3}),
         ("VERB", verbs),
         ("PARTICLE", {word: word for word in lexicon.PARTICLES}),
+        ("PARTICLE", lexicon.STAGE_PARTICLES),
         ("ADVERB", {word: word for word in adverbs}),
     ]
     table: _Phrases = {}

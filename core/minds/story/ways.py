@@ -1,23 +1,26 @@
 """Where one stretch of a journey leads: to, past, through or out of something."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...orders import verbs
 from ...vocabulary.referents import Phrase, Refusal
+from ...vocabulary.referents.geography import OUTDOORS, PlayingArea
 from ...vocabulary.referents.phrases import Qualifier
 from ...vocabulary.referents.relations import SIDES, path_by, spots_by, spots_within
 from ...vocabulary.referents.rooms import Region
 from ...vocabulary.things import NOTHING
 from ...world.arrays import FLAT, Floats, direction_of, dot, length, unit
+from ...world.messages import Level
 from ...world.semantics import Sort
+from .marks import cross_the_room, join_the_company
 from .moves import Spots
 from .plan import Plan
 from .syntax import Length
 
 AT = {"", "to", "into", "onto", "on", "in", "at", "near", "under", "nearest", "for"}
-OUTDOORS = ("street", "outside", "garden", "yard", "corridor", "hall", "hallway")
 FEW_STEPS, BEYOND_A_DOOR = 1.4, 1.2  # metres
 SPOTS_ROUND = 48
 SPREAD = np.array([(x, y, 0) for x in (0, -0.3, 0.3) for y in (0, -0.3, 0.3)])
@@ -34,6 +37,12 @@ def go_by(plan: Plan, leg: Sequence[Qualifier], is_last: bool) -> None:
     if not relation and {"up", "down"} & set(plan.clause.particles):
         raise Refusal(f"'{plan.clause.text}' does not say where to stop. Add 'to' and a place.")
     phrase = plan.phrase(leg, [relation])
+    is_across = relation == "across" or (lemma == "cross" and not relation)
+    if is_across and phrase.words in {("room",), ("stage",)} and not phrase.qualifiers:
+        cross_the_room(plan)
+        return
+    if phrase.words == ("next", "room") and not plan.resolver.fits(phrase):
+        phrase = replace(phrase, words=("room",), determiner="other")
     if relation in AT and (region := region_spots(plan, phrase)):
         go_among(plan, region, f"'{phrase.whole_text}'")
         return
@@ -72,12 +81,35 @@ def leave(plan: Plan, phrase: Phrase | None = None) -> None:
     others = others[world.room_of(others) != room] if len(others) else others
     if len(others):
         nearest = world.nearest_first(others, room).tolist()
-        plan.go_to(min(nearest, key=lambda each: not world.names.is_a(each, *OUTDOORS)))
+        go_into(plan, min(nearest, key=lambda each: not world.names.is_a(each, *OUTDOORS)))
         return
     compass = direction_of(np.arange(SPOTS_ROUND) * 2 * np.pi / SPOTS_ROUND)
     reach = length(world.half[room, :2]) + BEYOND_A_DOOR
     ring = world.base(room) + np.column_stack([compass * reach, np.zeros(SPOTS_ROUND)])
     go_among(plan, [(ring, np.zeros(SPOTS_ROUND))], f"the outside of {world.name(room)}")
+
+
+def go_into(plan: Plan, room: int) -> None:
+    """A few steps, or as far as its company. One who is in it already stays put."""
+    world = plan.world
+    if not plan.is_cast(plan.actor) or not world.names.is_a(plan.actor, "person"):
+        plan.go_to(room)
+    elif world.room_of(np.array([plan.actor]))[0] == room:
+        plan.note(Level.INFO, f"{plan.who} is in {world.name(room)} already.")
+    else:
+        sill = world.find_entrance(plan.actor, world.room(room))
+        join_the_company(plan, PlayingArea(world, room), sill)
+        plan.moves[-1] = replace(plan.moves[-1], target=room, place=world.name(room))
+    plan.target = room
+
+
+def storey_meant(plan: Plan) -> int:
+    """By `upstairs` or `downstairs`: the nearest Place above or below, if the set has one."""
+    world, way = plan.world, 1 if "upstairs" in plan.clause.particles else -1
+    rooms = np.array(world.rooms, dtype=int)
+    rise = way * (world.base(rooms)[:, 2] - world.base(plan.actor)[2])
+    rooms = rooms[rise > 2 * world.half[plan.actor, 2]]
+    return int(next(iter(world.nearest_first(rooms, plan.actor)), NOTHING))
 
 
 def region_spots(plan: Plan, phrase: Phrase) -> list[Spots]:
@@ -120,6 +152,8 @@ def _go_by_landmark(plan: Plan, way: Qualifier, landmark: int, is_last: bool) ->
             _go_beyond(plan, landmark, is_last)
     elif relation in _WITHIN and world.sort[landmark] not in {Sort.ROOM, Sort.MARK}:
         _go_within(plan, way, _WITHIN[relation], landmark)
+    elif relation in AT and is_room:
+        go_into(plan, landmark)
     elif relation in {*AT, "from"}:
         plan.go_to(landmark)
         if relation in {"on", "onto", "at"} and world.sort[landmark] == Sort.MARK:

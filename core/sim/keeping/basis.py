@@ -53,6 +53,8 @@ def basis_of(stage: Stage) -> Basis:
         PINS: (stage.pins, [(c.identity, c.delay) for c in stage.characters if c.delay]),
     }
     values |= {f"{BODY}{each.identity}": _body_of(each) for each in stage.characters}
+    for each in (each for each in stage.characters if each.name in stage.semantics.offstage):
+        values[f"{BODY}{each.identity}"] = _body_of(each), "offstage"
     noted = (each for each in stage.characters if each.shift or each.route is not None)
     values |= {f"{WAY}{each.identity}": (each.shift, each.route) for each in noted}
     values |= {f"{BODY}{c.character.identity}": _crowd_of(stage, c) for c in stage.crowds}

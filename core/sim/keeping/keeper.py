@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from ...motion.crowd import LOOK_EVERY
+from ...orders.arbitration import Rank
 from ...orders.order import STAND_BY
 from ...orders.traits import INTERACTS
 from ...orders.view import View
@@ -57,6 +58,8 @@ class Keeper:
 
     def come_and_go(self, view: View) -> None:
         """Call before orders are settled."""
+        if story := view.arbiter.layers.get(Rank.STORY):
+            self._release(view, reach.miscued(view, self.record, self.heads, story))
         for layer in view.arbiter.layers.values():
             if layer.entrances or layer.exits or layer.meals:
                 layer.excuse(self.heads.follows)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...motion.bodies import STILL_SPEED, Bodies
+from ...orders.arbitration import Layer
 from ...orders.traits import INTERACTS
 from ...orders.view import View
 from ...world.arrays import Floats, Ints, Mask, flat_distance, length, shifted
@@ -58,6 +59,21 @@ def spared(view: View, record: Record, heads: Playheads) -> Ints:
     meals = entries[entries[:, Column.KIND] == Entry.ATE]
     meals = meals[(meals[:, Column.ABOUT] >= 0) & (meals[:, Column.ABOUT] < len(heads.follows))]
     return meals[~heads.is_in_step(meals[:, Column.ROW], meals[:, Column.ABOUT]), Column.ABOUT]
+
+
+def miscued(view: View, record: Record, heads: Playheads, story: Layer) -> Ints:
+    """Single characters whom a story brings on or takes off at another step than it did."""
+    rows = np.flatnonzero(heads.follows[: len(view.stage.characters)])
+    is_wanted = view.bodies.present.copy()
+    for leaving in story.exits:
+        is_wanted[leaving] = False
+    for entrance in story.entrances:
+        is_wanted[entrance.rows] = True
+    was_there = record.was_present[np.minimum(heads.then(view, rows) + 1, record.last), rows]
+    rows = rows[was_there != is_wanted[rows]]
+    return (
+        np.setdiff1d(rows, [entity for entity, _ in record.take.destroyed]) if len(rows) else rows
+    )
 
 
 def led_astray(view: View, record: Record) -> Ints:

@@ -8,6 +8,7 @@ import numpy as np
 from ...world.arrays import Ints, flat_distance
 from ...world.semantics import Sort
 from ..things import NOTHING
+from .geography import PlayingArea, StageWay
 from .naming import DRINKS
 from .phrases import Phrase, Qualifier, Refusal, listed
 from .relations import RELATIONS, offsets_and_gaps, related
@@ -22,6 +23,7 @@ EXTREMES = {
     **dict.fromkeys(("big", "large", "bigger", "larger", "biggest", "largest"), ("size", -1)),
 }
 STATES = {"free", "empty", "vacant", "open", "closed", "shut"}
+ON_A_SIDE = {"left", "right", "rear", "upstage", "downstage"}
 ALIKE = 1.15  # how many times larger something may be and count as the same size
 MOST_QUALIFIERS = 6
 MOST_PAIRS = 200_000  # of things and landmarks that are compared at once
@@ -132,11 +134,13 @@ class Matcher:
         return things, phrase.words[-1] == "ones"
 
     def _choosers(self, words: tuple[str, ...]) -> list[str]:
-        found = [word for word in words[:-1] if word in EXTREMES or word in STATES]
+        found = [word for word in words[:-1] if word in {*EXTREMES, *STATES, *ON_A_SIDE}]
         return sorted(found, key=lambda word: word in EXTREMES)
 
     def _chosen_by(self, word: str, things: Ints, phrase: Phrase) -> Ints:
         world = self._world
+        if word in ON_A_SIDE:
+            return self._lying(things, (word,), phrase.text)
         if word in EXTREMES:
             measure, way = EXTREMES[word]
             if measure == "distance":
@@ -151,8 +155,24 @@ class Matcher:
             raise Refusal(f"no {phrase.words[-1]} is '{word}' just then. Leave the word out.")
         return things
 
+    def _lying(self, things: Ints, words: tuple[str, ...], text: str) -> Ints:
+        """On one side of the stage. A doorway there will do for a door."""
+        world, way = self._world, StageWay.of(words) or StageWay()
+        area = PlayingArea.round(world, self._actor)
+        found = area.lying(things, way)
+        if np.isin(things, area.doors).any():
+            doors, outward = area.lying(area.doors, way), area.side(way).outward
+            in_that_wall = [k for k in doors if area.opening(k).outward @ outward > 1 / 2]
+            found = np.array(in_that_wall[:1] or found, dtype=int)
+        if not len(found):
+            raise Refusal(f"'{text}' is not on that side of the stage. Leave out '{words[-1]}'.")
+        return found[:1]
+
     def _related(self, things: Ints, qualifier: Qualifier, text: str) -> Ints:
         relation, phrase = qualifier.relation, qualifier.phrase
+        is_a_side = StageWay.of(phrase.words) and not (Region.of(phrase.words) or phrase.qualifiers)
+        if is_a_side and relation in {"on", "at"} and not self._world.names.named(phrase):
+            return self._lying(things, phrase.words, text)
         if relation not in RELATIONS:
             raise Refusal(
                 f"'{qualifier.text}' does not say where '{text}' is. Use a word such as 'on', "

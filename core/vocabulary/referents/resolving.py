@@ -123,7 +123,7 @@ class Resolver:
         claims = np.array([world.holder[others], world.claimed_by[others]])
         wanted = ((claims == NOTHING) | (claims == actor)).all(axis=0)
         ordered = [*others[wanted].tolist(), *others[~wanted].tolist()]
-        return sorted(ordered, key=lambda thing: not self._suits(thing))
+        return sorted(ordered, key=lambda thing: (not self._suits(thing), world.offstage[thing]))
 
     def _owned(self, phrase: Phrase, matches: Ints) -> Ints:
         """What is someone's own, or else in their hands, or else what they last used."""
@@ -221,6 +221,7 @@ class Resolver:
         if pronoun == "everyone":
             found = [who for who in world.cast if not self._is_object(who)]
             found = [who for who in found if self.verb or not world.things[who].fixed]
+            found = [who for who in found if not (self.verb and world.offstage[who])]
         elif pronoun == "each other":
             found = [who for who in self.memory.subjects if who != self.actor]
         elif pronoun == "who":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -36,6 +37,15 @@ class Surroundings:
         self.claimed_by = np.full(len(things), NOTHING)
         """Who is on the way to take it or to sit on it."""
         self.present = np.ones(len(things), dtype=bool)
+        self.offstage = np.array([thing.name in semantics.offstage for thing in things], dtype=bool)
+        self.gone: dict[int, bool] = {}
+        """Those who have left, or are on their way out."""
+        self.last_opening: dict[int, tuple[int, Floats, Floats]] = {}
+        """By character: the way by which it last came on or went off."""
+        self.bound_for = np.full_like(self.centre, np.nan)
+        """Where each character was last sent to stand."""
+        self.areas: dict[int, Any] = {}
+        """By room: its playing area, once that has been worked out."""
         self.is_open = np.zeros(len(things), dtype=bool)
         self.thrown_to: dict[int, int] = {}
         """By thing: who is to catch it, or has just done so."""
@@ -61,6 +71,12 @@ class Surroundings:
     @cached_property
     def cast(self) -> list[int]:
         return list(np.flatnonzero(self.sort == Sort.CHARACTER).tolist())
+
+    @cached_property
+    def is_scripted(self) -> bool:
+        """Whether the scene is played as on a stage, so that all beyond its room is offstage."""
+        has_one_room = len(self.rooms) == 1 and self.things[self.rooms[0]].is_stand_in
+        return has_one_room or bool(self.semantics.offstage)
 
     def name(self, index: int) -> str:
         """Quoted, unless it is a character's."""
