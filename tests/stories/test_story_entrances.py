@@ -103,8 +103,7 @@ def test_one_whose_first_line_is_an_entrance_begins_offstage(scene):
 
 def test_left_and_right_are_the_actors_own_as_they_face_the_audience(scene):
     build(is_marked=True, cast=4)
-    story = "Mia goes upstage right.\nTom crosses left.\nAna goes centre.\nLeo turns upstage."
-    acted = act(story)
+    acted = act("Mia goes upstage right.\nTom crosses left.\nAna goes centre.\nLeo turns upstage.")
     assert not acted.warnings
     assert acted.gap("Mia", (-2.2, 1.65)) < 0.5
     assert acted.at("Tom")[0] > 1.7
@@ -114,7 +113,7 @@ def test_left_and_right_are_the_actors_own_as_they_face_the_audience(scene):
     scene.collection.objects.link(scene.camera)
     scene.camera.rotation_euler = np.pi / 2, 0, np.pi  # it looks along -Y
     bpy.context.view_layer.update()
-    assert act(story).gap("Mia", (2.2, -1.65)) < 0.9
+    assert act("Mia goes downstage right.").gap("Mia", (2.2, 1.65)) < 0.5
 
 
 def test_small_moves_are_made_where_there_is_room(scene):

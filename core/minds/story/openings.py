@@ -51,7 +51,7 @@ def opening_towards(area: PlayingArea, way: StageWay) -> Opening:
     """A door in the wall on that side, or else the side itself."""
     side = area.side(way if way.vector.any() else StageWay(up=1))
     found = [area.opening(door) for door in area.lying(area.doors, way).tolist()]
-    return max(found, key=lambda each: round(dot(each.outward, side.outward)), default=side)
+    return max(found, key=lambda each: round(float(each.outward @ side.outward)), default=side)
 
 
 def opening_to(plan: Plan, area: PlayingArea, words: tuple[str, ...]) -> Opening:
@@ -70,7 +70,8 @@ def opening_to(plan: Plan, area: PlayingArea, words: tuple[str, ...]) -> Opening
 
 def opening_named(plan: Plan, area: PlayingArea, phrase: Phrase) -> Opening:
     if phrase.words in {("door",), ("doorway",)} and not phrase.qualifiers:
-        doors = [k for k in plan.resolver.memory.latest_first()[:1] for k in k if k in area.doors]
+        spoken_of = next(iter(plan.resolver.memory.latest_first()), [])
+        doors = [thing for thing in spoken_of if thing in area.doors]
         return area.opening(doors[0]) if doors else usual_opening(plan, area)
     thing = plan.resolver.one(phrase, lambda each: is_a_way(plan, each))
     if not is_a_way(plan, thing):
