@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from .. import baked
 from ..bake.clearing import unbake_copies
 from ..bake.stories import read_as_it_stands
 from ..ownership import read_record
@@ -53,7 +54,7 @@ class Source:
             self.scene.collection, scene.collection, {o: copies.get(o, o) for o in objects}
         )
         scene.background_set = self.scene.background_set
-        unbake_copies(scene, list(copies.values()))
+        _unbake(scene, list(copies.values()))
         return copies
 
     def lend(self, obj: Any, scene: Any, name: str, role: str) -> Any:
@@ -66,7 +67,7 @@ class Source:
             scene.collection.children.link(collection)
         for copy in copies:
             collection.objects.link(copy)
-        unbake_copies(scene, copies)
+        _unbake(scene, copies)
         holder = copies[originals.index(self.roles.holder(obj))]
         holder.name, settings = name, holder.offbook
         if copies[0].parent and copies[0].parent.name not in scene.objects:
@@ -96,6 +97,11 @@ class Source:
                     setattr(twin, name, getattr(child, name))
                 mirror.children.link(twin)
                 self._mirror(child, twin, objects)
+
+
+def _unbake(scene: Any, copies: list[Any]) -> None:
+    if any(map(baked.motion_of, copies)):  # it searches the whole file, so only if need be
+        unbake_copies(scene, copies)
 
 
 def _shown(scene: Any) -> list[Any]:

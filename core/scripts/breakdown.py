@@ -39,6 +39,8 @@ class Breakdown:
 
     def with_cast(self, roles: list[Role]) -> "Breakdown":
         """Once the cast has been corrected. The parts stay as they are."""
+        if list(map(vars, roles)) == list(map(vars, self.roles)):
+            return self
         staged = _staged(self.play, roles, self.parsed)
         moments = [staged[part.scene][part.events] for part in self.parts]
         return replace(self, roles=roles, moments=moments)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..english import verb_of
 from ..vocabulary.nouns import squashed
 from ..vocabulary.pronouns import guess_pronoun
-from .words import ABBREVIATIONS, CALLINGS, NOUNS, SOMEBODY, TITLES
+from .words import ABBREVIATIONS, CALLINGS, NO_PROPS, NOUNS, SOMEBODY, TITLES
 
 MOST_WORDS = 10  # in a name
 _WORD = re.compile(r"#?\w+(?:['\u2019](?![sS]\b)\w+)*")
@@ -39,12 +39,18 @@ class Mentions:
         self._roles = {alias: role for role in roles for alias in role.aliases}
         self._roles |= {squashed(role.name): role for role in roles}
         self.aliases = set(self._roles)
+        self._found: dict[str, list[Mention]] = {}
         self._beginnings = {key[:end] for key in self._roles for end in range(len(key) + 1)}
 
     def called(self, name: str) -> Role | None:
         return self._roles.get(squashed(name))
 
     def found_in(self, text: str) -> list[Mention]:
+        if text not in self._found:
+            self._found[text] = self._search(text)
+        return self._found[text]
+
+    def _search(self, text: str) -> list[Mention]:
         words, mentions, place = list(_WORD.finditer(text)), list[Mention](), 0
         while place < len(words):
             role, length = self._longest(text, words, place)
@@ -78,7 +84,7 @@ class Mentions:
             # `Will` and `the old man` are people, but not `will` or `a mark`.
             is_described = article == "the" and (word[0] in SOMEBODY or length > 1)
             is_described |= word[0] in CALLINGS and article not in {"a", "an", "another"}
-            is_named = not first[0].islower() or is_described
+            is_named = not first[0].islower() or is_described or not _is_a_word(key)
             if key in self._roles and is_named and (len(key) > 1 or not first.isascii() or place):
                 found = self._roles[key], length
         return found
@@ -99,6 +105,12 @@ class Mentions:
         if not before or before[0][0].islower() or not _is_joined(text, before, words[place]):
             return None
         return before if squashed(before[0]) in TITLES else None
+
+
+def _is_a_word(key: str) -> bool:
+    return bool(
+        verb_of(key) or NOUNS.known(key) or key in TITLES or key in NO_PROPS or len(key) < 3
+    )
 
 
 def _is_joined(text: str, first: re.Match[str], second: re.Match[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 from ...world.files import tidied
 from ...world.messages import OffbookError
@@ -50,7 +51,7 @@ def read_screenplays(text: str) -> list[Screenplay]:
 def _read_plain(text: str) -> list[Screenplay]:
     screenplay = read_fountain(as_fountain(text) if is_typescript(text) else text)
     plays = read_plays(text)
-    on_screen, on_stage = _speeches([screenplay]), _speeches(plays)
+    on_screen, on_stage = _turns([screenplay]), _turns(plays)
     # A name on a line of its own is a cue to both, so only a clear lead tells them apart.
     if on_stage > 2 * on_screen:
         return plays
@@ -59,8 +60,10 @@ def _read_plain(text: str) -> list[Screenplay]:
     return plays if on_stage and has_acts(text) else [screenplay]
 
 
-def _speeches(screenplays: list[Screenplay]) -> int:
-    return sum(len(scene.speeches) for each in screenplays for scene in each.scenes)
+def _turns(screenplays: list[Screenplay]) -> int:
+    """How often the speaker changes."""
+    cues = (speech.cue for each in screenplays for s in each.scenes for speech in s.speeches)
+    return len(list(groupby(cues)))
 
 
 def _single_spaced(text: str) -> str:

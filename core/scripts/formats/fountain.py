@@ -27,7 +27,7 @@ _TITLE_KEY = re.compile(
 _FORCED_HEADING = re.compile(r"\.(?=[^\W_])")
 _MARKED = re.compile(r"^(?:\.[^\W_]|@\w|> ?\w)", re.M)
 _IN_CAPITALS_TOO = re.compile(r"\b(?:Mc|Mac|De|Di|La|Le|Van|Von)(?=[A-Z])|(?<=\d)[a-z]+|\u00df")
-_PARENTHETICAL = re.compile(r"^\(([^()]*)\)", re.M)
+_PARENTHETICAL = re.compile(r"^[(\uff08]([^()\uff09]*)[)\uff09]", re.M)
 # Marks count only in pairs round words, so `f***` and `my_file` have none.
 _EMPHASIS = re.compile(
     r"(?<![^\W_])(?<![\\*])(\*{1,3}|(?<!_)_)(?=[^\s*]|(?<=_)\*)(.{1,500}?)(?<![\s\\])\1(?![^\W_])"

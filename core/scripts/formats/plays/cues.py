@@ -112,7 +112,9 @@ def _speakers(cues: list[Cue], lines: list[Line], in_capitals: bool) -> set[str]
         is_met = any(words[word] > 1 or words[word.upper()] > word.isupper() for word in last)
         if counts[squashed(cue.name)] > 1 or is_marked or is_met:
             speakers.add(squashed(cue.name))
-    return speakers
+    # One word that begins two sentences makes no play.
+    is_sure = in_capitals or len(speakers) > 1 or any(cue.mark == Mark.COLON for cue in cues)
+    return speakers if is_sure else set()
 
 
 def _is_among(name: str, speakers: set[str]) -> bool:

@@ -1,0 +1,173 @@
+"""A script becomes Blender scenes, each with its own story and bake."""
+
+import bpy
+import pytest
+from support.shapes import block, floor
+from support.staging import mesh_object
+
+from offbook.addon import baked
+from offbook.addon.baked.store import stored_take
+from offbook.addon.cast import build_character
+
+SCRIPT = """INT. HOUSE - KITCHEN - DAY
+
+MIA picks up the cup.
+
+MIA
+Tea?
+
+TOM
+Yes.
+
+EXT. GARDEN - DAY
+
+TOM
+Rain.
+
+MIA
+(nods)
+Oh.
+
+INT. HOUSE - KITCHEN - NIGHT
+
+Tom picks up the cup.
+
+TOM
+Cold.
+"""
+
+
+@pytest.fixture
+def imported(scene, tmp_path):
+    """Returns the scenes, in order."""
+
+    def run(script=SCRIPT, encoding="utf-8", **options):
+        file = tmp_path / "Tea.txt"
+        file.write_text(script, encoding=encoding)
+        assert bpy.ops.offbook.import_script(filepath=str(file), **options) == {"FINISHED"}
+        return [row.scene for row in scene.offbook.script.scenes]
+
+    return run
+
+
+def own_set(scene):
+    mesh_object("Floor", floor(3))
+    mesh_object("Kitchen", floor(3), "PLACE")
+    mesh_object("Table", block(-1, 1, 1, 2, 0, 0.75))
+    mesh_object("Cup", block(-0.04, -0.04, 0.04, 0.04, 0, 0.1)).location = 0, 1.2, 0.75
+    mia = build_character("HUMAN", scene.collection, 1)
+    mia.name, mia.offbook.role, mia.location.x = "Mia_rig", "AGENT", 1
+    scene.view_layers[0].update()
+    return mia
+
+
+def said_in(scene):
+    return [each.words for each in stored_take(scene).speeches]
+
+
+def warnings_of(scene):
+    return [each.text for each in scene.offbook.messages if each.level != "INFO"]
+
+
+def named(scene, name):
+    [obj] = (obj for obj in scene.objects if obj.name.partition(".")[0] == name)
+    return obj
+
+
+def look_of(character):
+    [body] = character.children
+    return (
+        len(body.data.vertices),
+        character.scale[:],
+        [m.diffuse_color[:] for m in body.data.materials],
+    )
+
+
+@pytest.mark.every_blender
+def test_each_scene_has_its_own_bake_of_the_animators_objects(scene, imported):
+    mia = own_set(scene)
+    scene.render.fps = 12
+    day, garden, night = scenes = imported()
+    assert [each.name for each in scenes] == [
+        "1 INT. HOUSE - KITCHEN - DAY",
+        "2 EXT. GARDEN - DAY",
+        "3 INT. HOUSE - KITCHEN - NIGHT",
+    ]
+    for each in scenes:
+        each.offbook.use_director = False
+    assert bpy.ops.offbook.bake_script() == {"FINISHED"}
+    assert [warnings_of(each) for each in scenes] == [[], [], []]
+    assert [said_in(each) for each in scenes] == [["Tea?", "Yes."], ["Rain.", "Oh."], ["Cold."]]
+    assert all(each.render.fps == 12 and each.frame_end < 250 for each in scenes)
+
+    assert named(day, "Table") == named(night, "Table") == scene.objects["Table"]
+    assert "Table" not in garden.objects
+    motions = [baked.motion_of(named(each, "Cup")) for each in (day, night)]
+    motions += [baked.motion_of(named(each, "Mia")) for each in (day, garden)]
+    assert all(motions) and len(set(motions)) == 4
+    assert not any(map(baked.motion_of, scene.objects))
+    assert named(garden, "Mia").data == mia.data
+    assert (
+        look_of(named(day, "Tom")) == look_of(named(garden, "Tom")) == look_of(named(night, "Tom"))
+    )
+
+
+def test_the_breakdown_is_corrected_before_anything_is_made(scene, imported):
+    own_set(scene)
+    before = set(bpy.data.objects)
+    assert imported(SCRIPT + "\nTHOMAS\nWell.\n\nRADIO\nNews.\n", make_scenes=False) == [None] * 3
+    assert set(bpy.data.objects) == before and not bpy.data.texts
+    script = scene.offbook.script
+    assert {row.name: row.object and row.object.name for row in (*script.cast, *script.places)} == {
+        **{"Mia": "Mia_rig", "Tom": None, "Thomas": None, "Radio": None},
+        **{"House - Kitchen": "Kitchen", "Garden": None},
+    }
+    script.cast["Thomas"].same_as, script.cast["Tom"].kind = "Tom", "BOY"
+    script.cast["Radio"].kind, script.places["House - Kitchen"].object = "NONE", None
+    script.props["Cup"].object = scene.objects["Table"]
+    script.scenes[0].is_picked = script.scenes[1].is_picked = False
+    assert bpy.ops.offbook.make_script_scenes() == {"FINISHED"}
+    made = script.scenes[2].scene
+    assert len(bpy.data.scenes) == 2
+    assert named(made, "Cup").data == scene.objects["Table"].data
+    lines = made.offbook.story.as_string().splitlines()
+    assert {"Room Kitchen", "Boy Tom", 'Tom says "Well."', "# RADIO: News."} <= set(lines)
+
+
+def test_importing_again_loses_nothing(scene, imported):
+    day, garden, night = imported(encoding="utf-16")
+    edited = garden.offbook.story.as_string() + "Tom waves.\n"
+    garden.offbook.story.from_string(edited)
+    night.collection.objects.link(bpy.data.objects.new("Mine", None))
+    scene.offbook.script.cast["Tom"].kind = "BOY"
+    earlier = "INT. HOUSE - KITCHEN - NIGHT\n\nANN\nFirst.\n\n"
+    first, *rest = imported(earlier + SCRIPT.replace("Rain", "Snow").replace("Tea?", "Coffee?"))
+    assert rest == [day, garden, night] and first not in rest and "Mine" in night.objects
+    assert "Coffee?" in day.offbook.story.as_string() and "Boy Tom" in day.offbook.story.as_string()
+    assert garden.offbook.story.as_string() == edited
+    assert "Snow" in bpy.data.texts[f"{garden.offbook.story.name} (new)"].as_string()
+
+    scene.offbook.script.cast["Mia"].object = own_set(scene)
+    bpy.ops.offbook.make_script_scenes()
+    assert named(scene.offbook.script.scenes[2].scene, "Mia").type == "ARMATURE"
+    assert garden.name.startswith("Old ") and garden.offbook.story.as_string() == edited
+
+
+def test_a_file_that_is_refused_changes_nothing(scene, imported):
+    scenes = imported()
+    with pytest.raises(RuntimeError, match="XML is broken"):
+        imported("<FinalDraft><Content>")
+    assert [row.scene for row in scene.offbook.script.scenes] == scenes
+
+
+def test_nobody_is_played_by_a_lamp_or_a_radio(scene, imported):
+    own_set(scene)
+    mesh_object("Judge", block(2, 2, 2.2, 2.2, 0, 0.2))
+    scene.collection.objects.link(bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN")))
+    [made] = imported("INT. THE KITCHEN\n\nJUDGE\nRain.\n\nSUN\nNo.\n\nIDLE\nOh.\n\nCOP #1\nHm.\n")
+    assert bpy.ops.offbook.check_story() == {"FINISHED"}
+    assert not warnings_of(made)
+    subjects = [
+        row.refers_to.split("\n")[0] for row in made.offbook.story_lines if "says" in row.name
+    ]
+    assert subjects == ["Judge 2", "Sun 2", "Idle", "Cop #1"]
