@@ -40,6 +40,7 @@ def add_script(commands: Any) -> None:
     add("--blend", type=blend_path, metavar="OUT.blend", help="save the baked scenes")
     add("--set", type=Path, metavar="IN.blend", help="take characters, sets and props from this")
     add("--quality", choices=QUALITIES, default="animatic", help="of the video (default: animatic)")
+    add("--no-voices", action="store_true", help="record no scratch voices")
     add("--encoding", choices=ENCODINGS, default=AUTOMATIC, metavar="NAME", help="such as cp1250")
     script.set_defaults(run=_run, refuse=script.error)
 
@@ -82,11 +83,16 @@ def _start_empty(bpy: Any) -> list[Message]:
 
 def _produce(bpy: Any, home: Any, options: argparse.Namespace) -> None:
     from ..addon.bake.filming.video import Quality
+    from ..addon.bake.voices import HOW_TO_GET_ONE, installed_voices, record_voices
     from ..addon.deliver.sequence import deliver_scenes
     from ..addon.scripts import bake_script, made_scenes, make_scenes
 
+    if not (options.no_voices or installed_voices()):
+        raise OffbookError(f"{HOW_TO_GET_ONE} Or pass --no-voices.")
     messages = finish(make_scenes(home))
     scenes = made_scenes(home)
+    if not options.no_voices:
+        messages += with_a_bar(record_voices(scenes))
     messages += with_a_bar(bake_script(home))
     for message in messages:
         if message.level != Level.INFO:

@@ -95,8 +95,12 @@ class _Writer:
         return said.is_over or said.speaker not in self._people
 
     def _voice_name(self, role: Role) -> str:
-        """One who narrates a scene that he is in must not be seen to say it."""
-        return self._new_name(f"{role.name} VO" if role in self._people else role.name)
+        """One who narrates a scene that he is in must not be seen to say it.
+
+        A voice is no object, so a radio can be both.
+        """
+        name = f"{role.name} VO" if role in self._people else role.name
+        return numbered(name, set(map(squashed, self._people.values())))
 
     def _prop_names(self) -> dict[Prop, list[str]]:
         people = {squashed(role.name) for role in self._people}

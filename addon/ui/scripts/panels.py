@@ -103,11 +103,13 @@ class OFFBOOK_PT_script(SidebarPanel):
         length = _length(sum(row.seconds for row in picked))
         summary = f"{len(picked)} of {_count(len(script.scenes), 'scene')}, about {length}"
         paragraph(context, layout, f"{script.name}: {summary}")
-        row = layout.row(align=True)
-        row.operator("offbook.make_script_scenes", icon="SCENE_DATA")
-        later = row.row(align=True)
+        column = layout.column(align=True)
+        column.operator("offbook.make_script_scenes", icon="SCENE_DATA")
+        later = column.column(align=True)
         later.enabled = bool(made_scenes(context.scene))
+        later.operator("offbook.record_voices", icon="PLAY_SOUND").all_scenes = True
         later.operator("offbook.bake_script", icon="ACTION")
+        later.operator("offbook.export_sequence", icon="FILE_MOVIE")
 
 
 class _BreakdownPanel(SidebarPanel):
