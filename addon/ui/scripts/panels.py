@@ -124,8 +124,8 @@ class OFFBOOK_PT_script_scenes(_BreakdownPanel):
     bl_label = "Scenes"
 
     def draw(self, context: Any) -> None:
-        layout, script = self.form(), _script_of(context)
-        scene = _active_row(layout, script, "scenes")
+        script = _script_of(context)
+        scene, layout = _active_row(self.layout, script, "scenes"), self.form()
         row = layout.row(align=True)
         for which in ("ALL", "NONE", "PLAY")[: 2 + _has_several_plays(script)]:
             text = "This Play" if which == "PLAY" else which.title()
