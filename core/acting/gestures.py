@@ -221,6 +221,38 @@ _BOWING = Pose(
 )
 BOW = held(_BOWING, 2.4, ease=0.8)
 
+LOOK_UP = held(Pose(spine=(-5, 0, 0), head=(-27, 0, 0), face={"browInnerUp": 0.4}), 1.8, ease=0.45)
+LOOK_DOWN = held(Pose(spine=(6, 0, 0), head=(30, 0, 0)), 2.0, ease=0.5)
+LOOK_AWAY = held(Pose(spine=(2, 0, 14), head=(8, 0, 48)), 2.2, ease=0.5)
+_ALERT = Pose(spine=(7, 5, 0), head=(-5, 15, -18), face={"browDown": 0.4, "eyeSquint": 0.3})
+COCK_HEAD = held(_ALERT, 2.4, ease=0.45)
+
+_GUARDING = Hand("chest", (0.32, 0.22, 0.04), AHEAD, OPEN, ABOVE, elbow=20)
+_RECOILING = Pose(spine=(-11, 0, 0), head=(4, 0, 0), shoulders=(0, 0, 15), face=faces.GASPING)
+FLINCH = held(_RECOILING.with_hands(_GUARDING), 1.5, ease=0.4)
+GRIMACE = held(Pose(head=(-3, -6, 9), face=faces.WINCING | {"eyeBlink": 0.5}), 1.5, ease=0.3)
+RAISE_EYEBROWS = held(
+    Pose(head=(-5, 4, 0), face={"browInnerUp": 1, "browOuterUp": 1}), 1.5, ease=0.3
+)
+
+_STOOPED = Pose((-0.12, 0, -0.04), (30, 0, 0), (20, 0, 0), (-4, 0, 0))
+STOOP = held(_STOOPED, 2.4, ease=0.8)
+_ERECT = Pose(spine=(-9, 0, 0), head=(-5, 0, 0), shoulders=(-9, 0, 4))
+STRAIGHTEN = held(_ERECT, 1.8, ease=0.5)
+SLUMP = held(Pose(spine=(20, 0, 0), head=(18, 0, 0), shoulders=(12, 0, -9)), 2.8, ease=0.8)
+
+_OFFERING = Hand(SHOULDER, (0.62, 0.4, -0.24), ABOVE, OPEN, elbow=10)
+GESTICULATE = held(Pose(head=(0, 6, 0), right=_OFFERING), 1.9, Sway("right", (0, 0.08, 0.05), 1.2))
+_FLUNG_OUT = Hand(SHOULDER, (0.4, 0.78, -0.08), (0.8, 0, 0.6), OPEN, elbow=15)
+SPREAD_ARMS = held(Pose(spine=(-5, 0, 0), head=(-7, 0, 0)).with_hands(_FLUNG_OUT), 2.2)
+_CLASPED = Hand("chest", (0.24, 0.035, -0.06), IN, GRIP, (0.5, 0, 0.85), elbow=25)
+CLASP_HANDS = held(Pose(head=(4, 0, 0)).with_hands(_CLASPED), 2.6)
+COVER_FACE = held(Pose(spine=(9, 0, 0), head=(18, 0, 0)).with_hands(_OVER_AN_EYE), 2.8, ease=0.7)
+
+_FINGERING = Hand("chest", (0.42, 0.1, -0.14), (0, -0.7, -0.7), PINCH, (0.8, -0.5, 0), elbow=30)
+_BUSY = Pose(spine=(6, 0, 0), head=(27, 0, 0), carried=(0.05, 0.12, 0.2)).with_hands(_FINGERING)
+FIDDLE = held(_BUSY, 2.6, *both_hands((0.02, 0.05, 0.04), 1.5, lag=0.5))
+
 _BOTH = (CLAP, WASH, DRESS)
 ACTIONS = tuple(
     Action(number, name, description, Kind.GESTURE, keys, feeling, takes_both_hands=keys in _BOTH)
@@ -255,5 +287,20 @@ ACTIONS = tuple(
         (67, "wash", "Rub the hands together", WASH, ""),
         (68, "dress", "Mime putting on a coat", DRESS, ""),
         (69, "bow", "Bow from the hips", BOW, ""),
+        (130, "look up", "Lift the head", LOOK_UP, ""),
+        (131, "look down", "Lower the head", LOOK_DOWN, ""),
+        (132, "look away", "Turn the head aside", LOOK_AWAY, ""),
+        (133, "cock head", "Tilt the head to listen", COCK_HEAD, ""),
+        (134, "flinch", "Start back", FLINCH, "surprised"),
+        (135, "grimace", "Screw up the face", GRIMACE, ""),
+        (136, "raise eyebrows", "Raise the eyebrows", RAISE_EYEBROWS, ""),
+        (137, "stoop", "Bend over", STOOP, ""),
+        (138, "straighten", "Draw oneself up", STRAIGHTEN, ""),
+        (139, "slump", "Let the head and the shoulders sink", SLUMP, ""),
+        (140, "gesticulate", "Make a point with an open hand", GESTICULATE, ""),
+        (141, "spread arms", "Fling both arms wide", SPREAD_ARMS, ""),
+        (142, "clasp hands", "Clasp the hands before the chest", CLASP_HANDS, ""),
+        (143, "cover face", "Hide the face in both hands", COVER_FACE, ""),
+        (144, "fiddle", "Busy the fingers with what is in the hands", FIDDLE, ""),
     )
 )

@@ -20,26 +20,14 @@ from offbook.core.world.stage import Text
 from offbook.sample_scenes.kit.layout import Layout
 
 OTHER_SENSES = """\
-turns the plate | turns off the lamp | spins the plate | turns Tom around | catches the key
-moves the book | crosses the letter out | enters the key | circles the letter
-reaches into the bin | runs into Tom | goes through the letter | goes through the cupboard
-stands on the sofa | steps on the letter | goes under the round table | stands up to Tom
-flies to the counter | comes from the kitchen | leaves the book
-walks to the counter twice | looks up the book | looks through the book | looks away from Tom
-reads to Tom | points the banana | takes her hat off | removes her hat
-takes a picture | takes a chair | clears the round table | brings the book | carries the book out
-throws the apple back | throws the apple over the sofa | pulls out the letter
-pushes in the counter | puts the key in the front door
-takes the book and puts on her hat | takes the book and drops onto the sofa | hangs up the hat
-gives the book to Tom and Ana | gives the book to everyone | sits back | sits on the cake
-sits the book on the sofa | fills out the letter | fills the letter | pours the teapot | waters Tom
-closes the book | idles to the counter | nearly drops the book | asks Tom to open the cupboard
-waves to Tom to sit on the sofa | watches Tom and Ana walk to the sofa | takes the book and phone
-walks in, eating the cake | walks to Tom, eating the cake | walks to Tom while reading the letter
-leaves the café, taking the book | eats the cake, sitting on the sofa
-sits on the sofa, drinking from the red cup | goes out, left | enters Tom | exits Tom
-draws a gun | draws back | cheers up | falls back | falls asleep | pushes Tom down | hangs her head
-blocks the front door | covers the cake | dances with Tom | kisses Tom's hand | is jealous"""
+turns Tom around | crosses the letter out | enters the key | circles the letter
+goes through the letter | stands on the sofa | steps on the letter | goes under the round table
+stands up to Tom | leaves the book | looks up the book | points the banana | takes a picture
+throws the apple back | throws the apple over the sofa | pushes in the counter
+puts the key in the front door | hangs up the hat | gives the book to Tom and Ana
+gives the book to everyone | sits on the cake | sits the book on the sofa | fills out the letter
+fills the letter | waters Tom | idles to the counter | nearly drops the book | enters Tom
+exits Tom | draws a gun | cheers up | blocks the front door"""
 CLIP_NAMES = (
     *("walk", "sit", "sit down", "stand up", "pick up", "pick up book", "turn left", "get up"),
     *("look around", "walk back", "open door", "run fast", "walking", "put down", "take a seat"),
@@ -63,7 +51,7 @@ def script_of(text, semantics):
 def planned(text, semantics):
     """Each move's deed, with its target's name or its clip's."""
     script, world = script_of(text, semantics), Surroundings(semantics, Nouns())
-    assert not script.stories[0].problems
+    assert not any(sentence.problem for sentence in script.stories[0].sentences)
     thread, planner, moves = Thread(script.stories[0], []), Planner(world, {}), []
     for beat in thread.beats:
         memory = thread.memory_for(beat)
@@ -80,7 +68,7 @@ def planned(text, semantics):
 def test_a_sense_that_cannot_be_acted_is_not_taken_for_another(semantics, words):
     messages = rehearse(script_of(f"Mia {words}.", semantics), semantics).messages
     [warning] = [each.text for each in messages if each.level == Level.WARNING]
-    assert "there is no" not in warning, "it is the sense that is refused"
+    assert "there is no '" not in warning, "it is the sense that is refused"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from ....core.minds.story.mind import REFERS_TO, texts_of
+from ....core.minds.story.mind import REFERS_TO, rehearsal_of, texts_of
 from ....core.minds.story.reading import Owned, has_header, read_script
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.world.messages import Level, Message, OffbookError
@@ -84,7 +84,8 @@ def check_stories(scene: Any) -> list[Message]:
     messages = [*text_messages(scene), *messages]
     store_messages(scene, messages)
     found = {line[:2]: names for line, names in rehearsal.found.items()}
-    store_lines(scene, [story.source for story in stories.script.stories], found, messages)
+    sources = [story.source for story in stories.script.stories]
+    store_lines(scene, sources, found, messages, rehearsal.readings)
     return messages
 
 
@@ -102,7 +103,8 @@ def write_stories(
         for reasons in (each.reasons for each in take.decisions if REFERS_TO in each.reasons):
             found.setdefault((reasons["text"], reasons["line"]), []).extend(reasons[REFERS_TO])
         sources = [each.text.name for each in texts_of(reading.stage)]
-        store_lines(scene, sources, found, list(take.messages), take)
+        readings = rehearsal_of(reading.stage).readings if sources else {}
+        store_lines(scene, sources, found, list(take.messages), readings, take)
 
     return finish
 

@@ -166,7 +166,7 @@ def setting_messages(scene: Any, stories: Stories) -> list[Message]:
 
 
 def _props(stories: Stories, rehearsal: Rehearsal, everything: bool) -> set[int]:
-    things, script = stories.semantics.things, stories.script
+    things, script = stories.semantics.things, rehearsal.script
     sentences = [sentence for story in script.stories for sentence in story.sentences]
     parts = [part for each in sentences for clause in each.clauses for part in clause.parts]
     words = {phrase.words[-1:] for part in parts for phrase in (part.phrase, *part.phrase.also)}

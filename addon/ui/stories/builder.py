@@ -155,9 +155,10 @@ def _notes_on(scene: Any, sentence: str) -> list[Note]:
     line = Line(story.name, story.body.count("\n"))
     rehearsal = _in_preview(story, line) if PLAYER.session else rehearse_scene(scene, story)[1]
     own = [each.text for each in rehearsal.messages if (each.source, each.line) == line[:2]]
-    if line in rehearsal.refused:
+    reading = rehearsal.readings.get(line)
+    if line in rehearsal.refused or (reading and not reading.sentences):
         raise Refusal(own[-1])
-    return rehearsal.notes.get(line, [])
+    return [*rehearsal.notes.get(line, []), *(reading.notes if reading else [])]
 
 
 def _in_preview(story: Text, line: Line) -> Rehearsal:

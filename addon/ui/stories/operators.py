@@ -5,8 +5,10 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty
 
-from ....core.world.messages import Level
+from ....core.minds.story.words import lines_of
+from ....core.world.messages import Level, OffbookError
 from ...bake.stories import check_stories
+from ...scene.texts import contents_of
 from ...scene.timeline import rendered_frame
 from ..refusing import may_refuse
 
@@ -80,6 +82,29 @@ class OFFBOOK_OT_show_line(bpy.types.Operator):
         return {"FINISHED"}
 
 
+class OFFBOOK_OT_use_reading(bpy.types.Operator):
+    """Make this line say just what is acted, to edit from there. Its words stay as a note"""
+
+    bl_idname = "offbook.use_reading"
+    bl_label = "Use Reading"
+    bl_options = {"UNDO"}
+
+    index: IntProperty(name="Row", description="In the list of lines", options={"HIDDEN"})
+
+    @may_refuse
+    def execute(self, context: Any) -> Any:
+        rows = context.scene.offbook.story_lines
+        row = rows[self.index] if 0 <= self.index < len(rows) else None
+        if row is None or not (row.is_prose and row.source):
+            raise OffbookError("That line is acted as it is typed. Choose one that has a reading.")
+        lines = lines_of(contents_of(row.source))
+        if [line.strip() for line in lines[row.line - 1 : row.line]] != [row.name]:
+            raise OffbookError(f"Line {row.line} has changed since it was read. Press Check first.")
+        lines[row.line - 1] = f"{row.reading}  # {row.name}".lstrip()
+        row.source.from_string("\n".join(lines))
+        return _check(self, context)
+
+
 @may_refuse
 def _check(operator: Any, context: Any) -> set[str]:
     messages = check_stories(context.scene)
@@ -93,4 +118,5 @@ CLASSES = (
     OFFBOOK_OT_new_story,
     OFFBOOK_OT_check_story,
     OFFBOOK_OT_show_line,
+    OFFBOOK_OT_use_reading,
 )

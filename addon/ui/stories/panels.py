@@ -18,6 +18,7 @@ from ..selection import active_holder
 from ..widgets import RowList, SidebarPanel, list_button, paragraph
 from . import blocking, builder, operators, speech
 
+PASSED_OVER = "Passed over"
 NEARBY = 0.3  # metres beyond an object's bounds, in which it may hold another
 
 
@@ -25,7 +26,11 @@ class OFFBOOK_UL_story_lines(RowList):
     def draw_row(self, context: Any, layout: Any, item: Any, index: int) -> None:
         layout.alert, mark = item.has_problem, "ERROR" if item.has_problem else "NONE"
         frames = f"{item.first_frame}\u2013{item.last_frame}  " if item.was_acted else ""
-        list_button(context, layout, "offbook.show_line", frames + item.name, mark).index = index
+        both = layout.split(factor=0.5, align=True) if item.is_prose else layout
+        list_button(context, both, "offbook.show_line", frames + item.name, mark).index = index
+        if item.is_prose:
+            reading = item.reading or PASSED_OVER
+            list_button(context, both, "offbook.show_line", reading, "FORWARD").index = index
 
 
 class OFFBOOK_PT_story(SidebarPanel):
@@ -48,6 +53,11 @@ class OFFBOOK_PT_story(SidebarPanel):
             about = line.refers_to.replace("\n", ", ")
             box = layout.box()
             paragraph(context, box, f"Line {line.line}: {line.name}")
+            if line.is_prose:
+                paragraph(context, box, f"Read as: {line.reading}" if line.reading else PASSED_OVER)
+                if line.reading and line.left_out:
+                    paragraph(context, box, f"Left out: {line.left_out}")
+                box.operator("offbook.use_reading").index = settings.active_story_line
             if about:
                 paragraph(context, box, f"Refers to {about}")
 

@@ -58,6 +58,10 @@ class OffbookStoryLine(bpy.types.PropertyGroup):
     line: IntProperty()
     refers_to: StringProperty()
     """Names of objects, one to a line."""
+    is_prose: BoolProperty()
+    """It is not acted as typed, but as `reading` has it. That is empty if it is passed over."""
+    reading: StringProperty()
+    left_out: StringProperty()
     has_problem: BoolProperty()
     was_acted: BoolProperty()
     first_frame: IntProperty()

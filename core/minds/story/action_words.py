@@ -34,6 +34,17 @@ _WORDS = table(
     wash="wash, wash {own} hands, rub {own} hands",
     dress="dress, get dressed",
     bow="bow, take a bow",
+    cock_head="cock {own} head, tilt {own} head",
+    flinch="flinch",
+    grimace="grimace, wince",
+    raise_eyebrows="raise {own} eyebrows",
+    stoop="stoop",
+    fiddle="fiddle",
+    straighten="straighten",
+    gesticulate="gesticulate",
+    spread_arms="spread {own} arms",
+    clasp_hands="clasp {own} hands",
+    cover_face="cover {own} face",
     hold="grasp, grip, clutch, clasp, seize",
     touch="cover",
     pat="pat, tap, stroke",
@@ -89,9 +100,10 @@ PARTICLES = {
     action: particles
     for particles, actions in {
         "back": "smile, frown, laugh, wink, shrug, salute, hug, kiss, slap, punch, punch low",
-        "down": "bow, kneel, crouch, sit on floor, write, press",
-        "up": "hold up, raise hand, help up, tidy, wash",
+        "down": "look down, stoop, slump, bow, kneel, crouch, sit on floor, write, press",
+        "up": "look up, straighten, hold up, raise hand, help up, tidy, wash",
         "up out": "stretch",
+        "away": "look away",
         "up down": "jump",
         "up down off away": "wipe",
         "up down out over": "reach",
@@ -114,6 +126,7 @@ HAND_IN_HAND = "hand in hand"
 _TWISTED = {"key", "knob", "handle", "dial", "tap", "switch", "doorknob"}
 _TAKING = {"take", "hold", "grab", "catch"}
 _OF_A_SEAT = {("back",): "sit back", ("forward",): "sit forward", ("forwards",): "sit forward"}
+_OF_THE_HEAD = {("up",), ("down",), ("away",)}
 _BY_PART = {
     **{(word, "hand"): "hold hands" for word in _TAKING},
     **{(word, "arm"): "take arm" for word in _TAKING},
@@ -153,6 +166,10 @@ def _by_complement(word: str, clause: Clause) -> str:
     match word, relation:
         case "sit" | "lean on", None if clause.particles in _OF_A_SEAT:
             return _OF_A_SEAT[clause.particles]
+        case "look", None if clause.particles in _OF_THE_HEAD:
+            return f"look {clause.particles[0]}"
+        case "slump", None:
+            return "slump"
         case "sit", _ if words in FLOORS:
             return "sit on floor"
         case "lie down", "on" | "onto" | "in" if words not in FLOORS:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from ...vocabulary.referents import Memory
 from ...world.beats import Timing
 from ...world.spans import CAMERA
-from .syntax import Clause, Line, Sentence, Story
+from .syntax import Clause, Line, Recalled, Sentence, Story
 
 REMEMBERED = 20  # beats, for pronouns
 
@@ -28,6 +28,7 @@ class Beat:
     """The number of its sentence's first beat."""
     begins_with: int | None
     """The beat whose start it waits for. With None, it waits for others to end."""
+    recalled: Recalled
     key: str = ""
     """Its words, and how often they have come before, so that edits to other lines leave it be."""
     timing: Timing | None = None
@@ -56,7 +57,7 @@ class Thread:
         kept = openings.index(begun[-1].opens) + 1 if begun else 0
         del self.beats[[*openings, len(self.beats)][kept] :]
         for sentence in story.sentences[kept:]:
-            self._append(sentence)
+            self.append(sentence)
         self._first_open = 0
         said: Counter[str] = Counter()
         for beat in self.beats:
@@ -97,11 +98,17 @@ class Thread:
 
     def memory_for(self, beat: Beat) -> Memory:
         """Pronouns look back through the text, whatever order its lines were acted in."""
-        before = self.beats[max(beat.number - REMEMBERED, 0) : beat.number]
+        memory = self.memory_after(beat.number, beat.recalled)
         carries_on = beat.number > beat.opens or beat.clause.subject or not self.owner
+        return memory if carries_on else replace(memory, subjects=[])
+
+    def memory_after(self, count: int, recalled: Recalled) -> Memory:
+        """Of so many beats, and then of what was only spoken of."""
+        before = self.beats[max(count - REMEMBERED, 0) : count]
         subjects = next((each.subjects for each in reversed(before) if each.subjects), [])
         mentions = [group for each in before for group in each.mentions]
-        return Memory(self._uses, mentions, subjects if carries_on else [], len(mentions))
+        everything = [*mentions, *map(list, recalled.mentions)]
+        return Memory(self._uses, everything, list(recalled.subjects) or subjects, len(mentions))
 
     def abandon(self, beat: Beat) -> None:
         """The rest of its sentence depended on it, and so might a later `it`."""
@@ -110,7 +117,7 @@ class Thread:
             if later.opens == beat.opens and (later is beat or later.state == BeatState.WAITING):
                 later.state = BeatState.OVER
 
-    def _append(self, sentence: Sentence) -> None:
+    def append(self, sentence: Sentence) -> None:
         opens = len(self.beats)
         acted = [beat.opens for beat in self.beats[-REMEMBERED:] if beat.clause.verb != CAMERA]
         for number, clause in enumerate(sentence.clauses, start=opens):
@@ -119,4 +126,5 @@ class Thread:
                 begins_with = number - 1 if clause.alongside or clause.cue.meanwhile else None
             else:
                 begins_with = acted[-1] if acted and overlaps else None
-            self.beats.append(Beat(sentence.line, clause, number, opens, begins_with))
+            recalled = sentence.recalled if number == opens else Recalled()
+            self.beats.append(Beat(sentence.line, clause, number, opens, begins_with, recalled))

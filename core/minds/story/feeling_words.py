@@ -79,6 +79,12 @@ _DENIED = re.compile(
 """From a negation to the end of its clause, the words tell no feeling."""
 
 
+def plainest_word(mood: Mood) -> str:
+    """The adjective for a feeling that is nearest to it in strength."""
+    own = [word for word, each in _PLAIN_WORDS.items() if each.feeling == mood.feeling]
+    return min(own, key=lambda word: abs(_PLAIN_WORDS[word].strength - mood.strength))
+
+
 def mood_in(adverbs: Iterable[str]) -> Mood | None:
     return next((FEELING_WORDS[word] for word in adverbs if word in FEELING_WORDS), None)
 

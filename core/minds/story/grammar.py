@@ -7,6 +7,7 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
 
+from ...english import verb_of
 from ...vocabulary.nouns import squashed
 from ...vocabulary.referents import Phrase, Refusal
 from ...vocabulary.referents.phrases import Qualifier
@@ -56,6 +57,7 @@ WHAT_TO_ASK = (
     "Ask whether someone is in a room, is near something, sees, touches or has it, is seated or "
     "speaks."
 )
+HOW_TO_TEACH = "Give the character a clip of that name, or define the verb."
 NEGATIONS = {"not", "never", "doesnt", "dont", "cannot", "cant", "wont"}
 MOST_RETRIES = 300
 _FIELDS = {"QUOTE": "quote", "LASTS": "lasts", "METRES": "metres", "TIMES": "times"}
@@ -97,6 +99,15 @@ def parse_state(line: str, words: list[Word], vocabulary: Vocabulary) -> Clause:
         raise Refusal("nothing is said to happen. Name someone, and a state.")
     reader = _Reader(line, words, vocabulary, "state")
     return reader.clause(reader.parse())
+
+
+def unknown_verb(written: str, more_verbs: list[str], remedy: str = HOW_TO_TEACH) -> Refusal:
+    typed, known = written.lower(), [*lexicon.VERBS, *more_verbs]
+    known = list(map(lexicon.third_person, known)) if typed.endswith("s") else known
+    # A word that is spelt rightly is no slip for another.
+    known = [verb for verb in known if verb[0] == typed[0] and not verb_of(typed)]
+    slip = nearest_spelling(typed, known, quote="'")
+    return Refusal(f"there is no verb '{written}'.{slip} {remedy}")
 
 
 class _Reader:
@@ -168,15 +179,10 @@ class _Reader:
         return Refusal(f"'{rest}' was not understood. Reword it as the phrase book does.")
 
     def _unknown_verb(self, word: Word) -> Refusal:
-        ending = "s" if word.key.endswith("s") else ""
-        known = [verb + ending for verb in (*lexicon.VERBS, *self._vocabulary.own_verbs)]
-        known = [verb for verb in known if verb[0] == word.key[0]]
-        remedy = nearest_spelling(word.key, known, quote="'")
-        to_teach = "Give the character a clip of that name, or define the verb."
-        otherwise = WHAT_TO_ASK if self._start == "state" else to_teach
+        otherwise = WHAT_TO_ASK if self._start == "state" else HOW_TO_TEACH
         if any(each.key == ":" for each in self._words) and word.text[0].isupper():
             otherwise = f"If it is spoken, put it in quotes. {otherwise}"
-        return Refusal(f"there is no verb '{word.text}'.{remedy} {otherwise}")
+        return unknown_verb(word.text, self._vocabulary.own_verbs, otherwise)
 
     def clause(self, tree: Tree[Token]) -> Clause:
         fields: dict[str, Any] = {"verb": "say", "parts": (), "particles": (), "adverbs": ()}

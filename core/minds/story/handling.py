@@ -240,6 +240,9 @@ def open_or_close(plan: Plan) -> None:
         if world.sort[thing] > Sort.MARK:
             raise Refusal(f"{world.name(thing)} does not {plan.verb}. Name a door or a cupboard.")
         parts = plan.doors_of(thing) or [thing]
+        if parts == [thing] and plan.is_small(thing) and world.things[thing].hinge is None:
+            _open_in_hand(plan, thing, opens)
+            continue
         if any(world.things[part].hinge is None for part in parts):
             text = f"{world.name(thing)} has no door that is free to swing, so {plan.who} mimes."
             plan.note(Level.WARNING, f"{text} Give it a child called Door, with no keys.")
@@ -249,6 +252,14 @@ def open_or_close(plan: Plan) -> None:
             plan.note(Level.INFO, f"{world.name(thing)} is {state} already.")
         plan.open(thing, opens)
         plan.target = thing
+
+
+def _open_in_hand(plan: Plan, thing: int, opens: bool) -> None:
+    """A book or a packet is taken up and handled. It has no hinge, so it does not change."""
+    plan.fetch(thing)
+    plan.add(Aside.CLIP, words="fiddle")
+    plan.world.is_open[thing] = opens
+    plan.note(Level.INFO, f"{plan.world.name(thing)} has no lid that swings, so {plan.who} mimes.")
 
 
 def pin_up(plan: Plan) -> None:

@@ -250,6 +250,17 @@ def inflections(verb: str) -> Iterator[str]:
     return (form + space + rest for form in forms)
 
 
+def third_person(verb: str) -> str:
+    first, space, rest = verb.partition(" ")
+    if first in {"be", "have"}:
+        first = {"be": "is", "have": "has"}[first]
+    elif first.endswith("y") and first[-2:-1] not in "aeiou":
+        first = first[:-1] + "ies"
+    else:
+        first += "es" if first.endswith(("s", "sh", "ch", "x", "z", "go", "do")) else "s"
+    return first + space + rest
+
+
 def lemma_of(written: str) -> str:
     """A verb as VERBS lists it. That of a clip or of a defined verb is empty."""
     return _lemmas().get(" ".join(written.lower().split()), "")

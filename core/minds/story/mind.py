@@ -20,6 +20,7 @@ from .meanings import Channel, Part, Planner
 from .moves import Move, pause
 from .player import Player
 from .reading import ASIDE_VERB, UNREAD, Owned, aside_note, read_script, spoken_clauses
+from .rehearsal import Rehearsal, rehearse
 from .syntax import Length
 from .turns import Turn, Unfinished, awaited_by, due_at, is_queued, may_come, unfinished
 
@@ -34,6 +35,10 @@ def texts_of(stage: Stage) -> list[Owned]:
     """The scene's story, and then each character's own, by name."""
     own = [Owned(each.story, each.name) for each in stage.directed if each.story]
     return [*([Owned(stage.story)] if stage.story else []), *sorted(own, key=lambda o: o.owner)]
+
+
+def rehearsal_of(stage: Stage) -> Rehearsal:
+    return rehearse(read_script(texts_of(stage), stage.semantics.things), stage.semantics)
 
 
 class Stories:
@@ -75,9 +80,9 @@ class Stories:
 
     def _read(self, view: View) -> None:
         stage = self._stage = view.stage
-        if not (texts := texts_of(stage)):
+        if not texts_of(stage):
             return
-        script = read_script(texts, stage.semantics.things)
+        script = rehearsal_of(stage).script
         world = Surroundings(stage.semantics, Nouns(script.kinds))
         binding = SceneBinding(view, world)
         if self._dispatch is None:

@@ -1,8 +1,8 @@
-"""Reads a scene's texts into a Script. A line that cannot be read is left out, with a message."""
+"""Reads a scene's texts into a Script. What the grammar cannot read is left to a rehearsal."""
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from .action_words import ACTION_WORDS
 from .feeling_words import STATES
 from .grammar import parse_sentence
 from .header import declaration_in, kind_in, placement_in
-from .syntax import Clause, Definition, Line, Script, Sentence, Story
+from .prose.table import Table, is_a_sense
+from .syntax import Clause, Cue, Definition, Line, Script, Sentence, Story
 from .tagging import Vocabulary
 from .voice_overs import voice_declared_in, with_voices
 from .words import ASIDE, QUOTE, Word, lines_of, sentences_in, words_in
@@ -49,6 +50,11 @@ class _Row(NamedTuple):
 
 def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
     script, rows = _opened(texts)
+    for row in (row for row in rows if is_a_sense(row.text)):
+        with _noting(row.story, row.line):
+            Table([row.text])
+            script.senses.append(row.text)
+    rows = [row for row in rows if not is_a_sense(row.text)]
     definitions = [row for row in rows if _defined_verb(row)]
     script.kinds = [kind for row in rows if (kind := kind_in(_bare(row), _BUILT_IN))]
     nouns = Nouns(script.kinds)
@@ -61,11 +67,19 @@ def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
             _define(script, row, vocabulary)
     for row in rows:
         for words in [[]] if _CAMERA.match(row.text) else sentences_in(row.words, vocabulary.names):
-            clauses: tuple[Clause, ...] = (Clause(UNREAD, quote=_quote_in(words)),)
-            with _noting(row.story, row.line):
-                clauses = _clauses(row, words, vocabulary)
-            row.story.sentences.append(Sentence(row.line, clauses))
+            row.story.sentences.append(_sentence(row, words, vocabulary))
     return script
+
+
+def cue_and_rest(sentence: str, vocabulary: Vocabulary) -> tuple[str, str]:
+    """Parts a beginning such as `At frame 120,` or `Meanwhile,` from what is to be done then."""
+    cue, comma, rest = sentence.partition(",")
+    timed = f"{cue}, wait"
+    with suppress(Refusal):
+        first, *others = parse_sentence(timed, words_in(timed), vocabulary)
+        if comma and not others and first.cue != Cue():
+            return cue + comma, rest
+    return "", sentence
 
 
 def has_header(texts: Sequence[Owned], names: list[str], cast: list[str]) -> bool:
@@ -199,6 +213,14 @@ def _define(script: Script, row: _Row, vocabulary: Vocabulary) -> None:
         raise Refusal(f"'{verb}' has no steps. Put them after the colon, on the same line.")
     body = [clause for own in sentences for clause in parse_sentence(row.text, own, vocabulary)]
     script.definitions[verb] = Definition(row.line, pattern, tuple(body))
+
+
+def _sentence(row: _Row, words: list[Word], vocabulary: Vocabulary) -> Sentence:
+    text = row.text[words[0].start : words[-1].end] if words else ""
+    try:
+        return Sentence(row.line, _clauses(row, words, vocabulary), text)
+    except Refusal as refusal:
+        return Sentence(row.line, (Clause(UNREAD, quote=_quote_in(words)),), text, str(refusal))
 
 
 def _clauses(row: _Row, words: list[Word], vocabulary: Vocabulary) -> tuple[Clause, ...]:

@@ -1,40 +1,45 @@
-"""Goes through a story without acting it, to find its problems and what each line refers to."""
+"""Goes through a story without acting it, to find its reading, its problems and its referents.
 
-from dataclasses import dataclass, field
+A sentence that cannot be acted as it stands is read as prose, in the scene as it is by then.
+"""
+
+import re
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from ...orders.view import View
-from ...vocabulary.nouns import Nouns
-from ...vocabulary.referents import Note, Refusal, Surroundings
-from ...vocabulary.things import NOTHING
+from ...vocabulary.nouns import Nouns, squashed
+from ...vocabulary.referents import Note, Surroundings
+from ...vocabulary.referents.phrases import Misplaced, Refusal, Unmet
 from ...world.messages import Level, Message
-from ...world.semantics import Semantics
-from ...world.spans import CAMERA
-from .beats import Beat, BeatState, Thread
+from ...world.semantics import Semantics, Sort
 from .binding import SceneBinding
-from .conditions import awaited
 from .header import header_problems
 from .meanings import Planner
-from .moves import Move
-from .reading import ASIDE_VERB, UNREAD, aside_note
-from .syntax import Line, Script
+from .prose.interpreting import Interpreter, Reading
+from .prose.masking import Known
+from .prose.table import Table, built_in_table
+from .reading import UNREAD, cue_and_rest, vocabulary_of
+from .run_through import Checkpoint, Findings, RunThrough
+from .syntax import Clause, Line, Script, Sentence, Story
+from .words import with_a_stop
+
+MOST_LEFT_OUT = 60  # characters of one phrase, in a message
+_SPOKEN = re.compile(
+    r"[^:\"]*:[^\"]*\b(?:I|[Yy]ou|[Yy]our|[Ww]e|[Hh]ello|[Yy]es|[Pp]lease|[Tt]hanks?)\b[^\"]*$"
+)
+"""A speech that lacks its quotes."""
+_NO_SUCH = "there is no '"
+_SPEAKER = re.compile(r"\s*\{?([^:{}\"]{1,60}?)\}?\s*:")
 
 
 @dataclass
-class Rehearsal:
-    world: Surroundings
-    """As the story leaves it."""
-    messages: list[Message] = field(default_factory=list)
-    notes: dict[Line, list[Note]] = field(default_factory=dict)
-    found: dict[Line, list[str]] = field(default_factory=dict)
-    """The names of what each line refers to."""
-    refused: set[Line] = field(default_factory=set)
-    moves: list[tuple[Line, Move]] = field(default_factory=list)
-    """Of every part that was planned, in order."""
+class Rehearsal(Findings):
     script: Script = field(default_factory=Script)
-    handled: set[int] = field(default_factory=set)
-    slid: set[int] = field(default_factory=set)
-    sat_on: set[int] = field(default_factory=set)
+    """As it is acted, with each sentence of prose replaced by its reading."""
+    messages: list[Message] = field(default_factory=list)
+    readings: dict[Line, Reading] = field(default_factory=dict)
+    """Of the whole of each line that has some prose."""
 
 
 def rehearse(script: Script, semantics: Semantics, now: View | None = None) -> Rehearsal:
@@ -43,56 +48,115 @@ def rehearse(script: Script, semantics: Semantics, now: View | None = None) -> R
     Texts that run side by side take turns. Whether there is a way to walk is left to a bake.
     """
     rehearsal = Rehearsal(Surroundings(semantics, Nouns(script.kinds)))
-    rehearsal.script = script
     if now:
         SceneBinding(now, rehearsal.world).catch_up()
-    rehearsal.messages = [message for story in script.stories for message in story.problems]
-    rehearsal.messages += header_problems(script, rehearsal.world)
-    planner = Planner(rehearsal.world, script.definitions)
+    rehearsal.messages = header_problems(script, rehearsal.world)
     uses: list[tuple[int, str, int]] = []
-    threads = [Thread(story, uses) for story in script.stories]
-    for beats in zip_longest(*(thread.beats for thread in threads)):
-        for thread, beat in zip(threads, beats, strict=True):
-            if beat is not None and beat.state == BeatState.WAITING:
-                notes = _run_through(planner, thread, beat, rehearsal)
-                rehearsal.notes.setdefault(beat.line, []).extend(notes)
-                rehearsal.messages += [beat.line.message(*note[:2], thread.owner) for note in notes]
+    readers = [_Reader(script, story, rehearsal.world, uses) for story in script.stories]
+    for sentences in zip_longest(*(story.sentences for story in script.stories)):
+        for reader, sentence in zip(readers, sentences, strict=True):
+            if sentence is not None:
+                reader.read(sentence)
+    rehearsal.script = replace(script, stories=[reader.finish(rehearsal) for reader in readers])
+    rehearsal.messages += [each for story in rehearsal.script.stories for each in story.problems]
     rehearsal.messages = sorted(
         dict.fromkeys(rehearsal.messages), key=lambda message: (message.source, message.line)
     )
     return rehearsal
 
 
-def _run_through(planner: Planner, thread: Thread, beat: Beat, rehearsal: Rehearsal) -> list[Note]:
-    clause, world, memory = beat.clause, planner.world, thread.memory_for(beat)
-    notes: list[Note] = []
-    found: list[int] = []
-    try:
-        if clause.cue.when:
-            asker = (memory.subjects or [NOTHING])[0]
-            found += awaited(clause.cue.when, world, memory, asker).about
-        if clause.verb == UNREAD:
-            rehearsal.refused.add(beat.line)
-            thread.abandon(beat)
-        elif clause.verb == ASIDE_VERB:
-            notes.append(aside_note(clause))
-        elif clause.verb != CAMERA:
-            beat.subjects, notes = planner.subjects(clause, memory, thread.owner)
-            found += beat.subjects
-            for actor in beat.subjects:
-                part = planner.part(clause, memory, actor)
-                notes, found = notes + part.notes, found + part.found
-                rehearsal.moves += [(beat.line, move) for move in part.moves]
-                rehearsal.handled |= part.handled
-                rehearsal.slid |= {move.target for move in part.moves if move.slides}
-                rehearsal.sat_on |= {move.target for move in part.moves if move.sits}
-            beat.mentions = memory.since_start()
-    except Refusal as refusal:
-        notes.append(Note(Level.WARNING, str(refusal)))
-        rehearsal.refused.add(beat.line)
-        thread.abandon(beat)
-    beat.subjects = [actor for actor in beat.subjects if actor != NOTHING]
-    world.claimed_by[:] = NOTHING
-    names = [world.things[thing].name for thing in found if thing != NOTHING]
-    rehearsal.found[beat.line] = list(dict.fromkeys([*rehearsal.found.get(beat.line, []), *names]))
-    return notes
+class _Reader:
+    """Of one text."""
+
+    def __init__(
+        self, script: Script, story: Story, world: Surroundings, uses: list[tuple[int, str, int]]
+    ) -> None:
+        self._story = replace(story, sentences=[], problems=list(story.problems))
+        self._vocabulary = vocabulary_of(script, world.things)
+        planner = Planner(world, script.definitions)
+        self._run = RunThrough(self._story, planner, self._vocabulary, uses)
+        cast = [each.name for each in world.things if each.sort >= Sort.CHARACTER]
+        self._cast = {squashed(name): name for name in cast}
+        table = Table(script.senses, built_in_table())
+        self._interpreter = Interpreter(
+            self._run, table, Known(self._cast, world.names.kinds, table)
+        )
+        self._is_alone = len(script.stories) == 1
+        self._lines: dict[Line, Reading] = {}
+        self._prose: set[Line] = set()
+
+    def read(self, sentence: Sentence) -> None:
+        run, whole = self._run, self._lines.setdefault(sentence.line, Reading())
+        start = run.checkpoint()
+        refusal = run.add(sentence)
+        is_prose = bool(sentence.text and (refusal or sentence.problem))
+        is_prose &= not isinstance(refusal, Unmet) and not _SPOKEN.match(sentence.text)
+        reading = self._as_prose(sentence, start, refusal) if is_prose else None
+        if reading:
+            self._prose.add(sentence.line)
+            self._story.problems += [self._message(sentence.line, each) for each in reading.notes]
+        elif is_prose:
+            run.go_back(start)
+            run.add(sentence)
+        if sentence.problem and not reading:
+            problem = Note(Level.WARNING, sentence.problem)
+            self._story.problems.append(self._message(sentence.line, problem))
+        whole.sentences += reading.sentences if reading else [with_a_stop(sentence.text)]
+        whole.left_out += reading.left_out if reading else []
+        whole.notes += reading.notes if reading else []
+
+    def finish(self, rehearsal: Rehearsal) -> Story:
+        self._run.report(rehearsal)
+        for line in self._lines:
+            notes = rehearsal.notes.get(line, [])
+            rehearsal.messages += [self._message(line, note) for note in notes]
+        for line in sorted(self._prose):
+            reading = rehearsal.readings[line] = self._lines[line]
+            if reading.sentences or not reading.notes:
+                self._story.problems.append(self._message(line, _told(reading)))
+        return self._story
+
+    def _as_prose(
+        self, sentence: Sentence, start: Checkpoint, refusal: Refusal | None
+    ) -> Reading | None:
+        """None if that makes no more of it than its own words do."""
+        run, why = self._run, str(refusal or sentence.problem)
+        run.go_back(start)
+        cue, text = cue_and_rest(sentence.text, self._vocabulary)
+        if (speaker := _SPEAKER.match(text)) and squashed(speaker[1]) in self._cast:
+            who = [run.world.index[self._cast[squashed(speaker[1])]]]
+            run.recall(who, who)
+            text = text[speaker.end() :]
+        run.begin_reading(sentence.line, cue)
+        reading = self._interpreter.read(text)
+        is_flawed = any(note.level != Level.INFO for note in reading.notes)
+        # Among several texts, the order of events is too unsure to give up on the typed words.
+        is_no_better = not self._is_alone or not reading.sentences
+        is_of_a_noun = [
+            text.startswith(_NO_SUCH) for text in (why, *(n.text for n in reading.notes))
+        ]
+        is_no_better &= any(is_of_a_noun[1:]) or not is_of_a_noun[0]
+        if is_flawed and is_no_better and not sentence.problem:
+            return None
+        if not reading.has_spoken and (quote := next(filter(None, _quotes(sentence)), None)):
+            run.add(Sentence(sentence.line, (Clause(UNREAD, quote=quote),)))
+            is_a_speech = not is_flawed and not {*'"\u201c'}.isdisjoint(sentence.text)
+            reading.notes += [Note(Level.WARNING, why)] * is_a_speech
+        if isinstance(refusal, Misplaced) and reading.left_out and not is_flawed:
+            reading.notes.append(Note(Level.WARNING, why))
+        return reading
+
+    def _message(self, line: Line, note: Note) -> Message:
+        return line.message(note.level, note.text, self._story.owner)
+
+
+def _quotes(sentence: Sentence) -> list[str | None]:
+    return [clause.quote for clause in sentence.clauses]
+
+
+def _told(reading: Reading) -> Note:
+    if not reading.sentences:
+        return Note(Level.INFO, "there is nothing to act in it, so it is passed over.")
+    left_out = [each[:MOST_LEFT_OUT] for each in reading.left_out]
+    rest = f" Left out: {'; '.join(left_out)}." if left_out else ""
+    return Note(Level.INFO, f"it is read as: {' '.join(reading.sentences)}{rest}")

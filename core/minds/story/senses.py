@@ -52,7 +52,7 @@ _FRAMES = {
 }
 FRAMES = {verb: frame for verbs, frame in _FRAMES.items() for verb in verbs.split(", ")}
 _UNACTED = {("take", "off"), ("get", "off")}
-_UNACTED |= {("slump", ""), ("settle", ""), ("flop", "")}
+_UNACTED |= {("settle", ""), ("flop", "")}
 """A verb and its only particle, with no preposition, in a sense that has no motion."""
 
 

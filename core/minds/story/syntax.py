@@ -93,9 +93,22 @@ class Line(NamedTuple):
         )
 
 
+class Recalled(NamedTuple):
+    """What was spoken of and not acted, by its place among the scene's things."""
+
+    subjects: tuple[int, ...] = ()
+    mentions: tuple[tuple[int, ...], ...] = ()
+
+
 class Sentence(NamedTuple):
     line: Line
     clauses: tuple[Clause, ...]
+    text: str = ""
+    """As typed. The reading of a sentence of prose has none."""
+    problem: str = ""
+    """Why the phrase book's grammar could not read it."""
+    recalled: Recalled = Recalled()
+    """What its pronouns may mean, besides all that was acted before it."""
 
 
 class Declaration(NamedTuple):
@@ -151,3 +164,5 @@ class Script:
     kinds: list[tuple[str, str]] = field(default_factory=list)
     """A noun, and what it is a kind of."""
     definitions: dict[str, Definition] = field(default_factory=dict)
+    senses: list[str] = field(default_factory=list)
+    """Lines for the table of senses."""

@@ -30,6 +30,8 @@ _WORD = re.compile(
 )
 _ENDS_SPEECH = re.compile('["\u201c\u201d\u00bb]')
 _ESCAPE = re.compile(rf"\\(?={_ENDS_SPEECH.pattern})")
+STAGE_LETTERS = {"U": "upstage", "D": "downstage", "L": "left", "R": "right", "C": "centre"}
+_TITLES = {"mr", "mrs", "ms", "dr", "mme", "mlle", "prof", "rev", "capt", "sgt", "lt"}
 _GOES_ON = {"to", "and", "then", "while", "as", "at", "for", "when", "after", "before", "with"}
 
 
@@ -78,6 +80,11 @@ def quoted(speech: str) -> str:
     return f'"{escaped} "' if speech.endswith("\\") else f'"{escaped}"'
 
 
+def with_a_stop(sentence: str) -> str:
+    """That inside a speech's quotes serves for the sentence round it."""
+    return sentence if sentence.endswith(('."', '!"', '?"', "]")) else f"{sentence}."
+
+
 def name_at(words: list[Word], start: int, names: Container[str]) -> int:
     """How many words the longest name that starts here has, or 0."""
     if start < len(words) and words[start].key == NAMED:
@@ -104,6 +111,9 @@ def sentences_in(words: list[Word], names: Container[str]) -> list[list[Word]]:
         if word.key.isdigit() and (after == ")" or (after in {".", ":"} and not current)):
             sentences.append([])
             place += 2
+        elif length < 2 and _is_an_abbreviation(words[place : place + 3]):
+            current.append(word)
+            place += 2
         elif length > 1 and not _is_two_sentences(words[place : place + length]):
             current += [each for each in words[place : place + length] if each.key not in ".)"]
             place += length
@@ -116,6 +126,14 @@ def sentences_in(words: list[Word], names: Container[str]) -> list[list[Word]]:
                 sentences.append([])
             place += 1
     return [sentence for sentence in sentences if sentence]
+
+
+def _is_an_abbreviation(words: list[Word]) -> bool:
+    """`Dr. Finch`, or the first letter of `R. C.` on a stage."""
+    if len(words) < 3 or words[1].text != ".":
+        return False
+    is_on_a_stage = all(each.text in STAGE_LETTERS for each in words[::2])
+    return is_on_a_stage or words[0].key in _TITLES
 
 
 def _is_two_sentences(name: list[Word]) -> bool:

@@ -10,7 +10,7 @@ from ...world.semantics import Sort
 from ..things import NOTHING
 from .geography import PlayingArea, StageWay
 from .naming import DRINKS
-from .phrases import Phrase, Qualifier, Refusal, listed
+from .phrases import Misplaced, Phrase, Qualifier, Refusal, Unmet, listed
 from .relations import RELATIONS, offsets_and_gaps, related
 from .rooms import BEYOND, Region
 from .surroundings import Surroundings
@@ -112,7 +112,7 @@ class Matcher:
                 raise names.why_none(phrase, words)
         if not (fits & world.present).any():
             gone = listed([world.name(k) for k in np.flatnonzero(fits).tolist()])
-            raise Refusal(f"'{phrase.text}' is gone by now: {gone} was eaten or has left.")
+            raise Unmet(f"'{phrase.text}' is gone by now: {gone} was eaten or has left.")
         things = world.nearest_first(np.flatnonzero(fits & world.present), self._actor)
         # A counter is a table, but what is called a table comes first.
         is_other = ~names.ending_in(phrase.words[-1])[things]
@@ -186,7 +186,9 @@ class Matcher:
                 alone = replace(each, also=(), qualifiers=phrase.qualifiers)
                 kept = self._by_landmarks(kept, relation, self.matches(alone)[0])
         if not len(kept):
-            raise Refusal(
+            is_modelled = not self._world.things[things[0]].is_stand_in
+            kind = Refusal if not is_modelled else Unmet if len(things) > 1 else Misplaced
+            raise kind(
                 f"'{text}' is not {qualifier.text} just then. Say where it is, or use its name."
             )
         return kept

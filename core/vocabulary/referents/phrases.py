@@ -60,6 +60,14 @@ class Refusal(Exception):
     """Why something cannot be acted, and the remedy. It follows "Line 4: "."""
 
 
+class Misplaced(Refusal):
+    """There is such a thing, but not where the phrase says."""
+
+
+class Unmet(Refusal):
+    """Nothing meets a phrase that was exact, so no looser reading of it may be tried."""
+
+
 def listed(names: list[str], last: str = "and") -> str:
     if len(names) > MOST_LISTED:
         names = [*names[: MOST_LISTED - 1], f"{len(names) - MOST_LISTED + 1} more"]

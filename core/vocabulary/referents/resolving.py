@@ -11,7 +11,7 @@ from ...world.messages import Level
 from ...world.semantics import Sort
 from ..things import NOTHING
 from .matching import Matcher
-from .phrases import Note, Phrase, Refusal, listed
+from .phrases import Note, Phrase, Refusal, Unmet, listed
 from .surroundings import Surroundings
 
 PERSONS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she", "hers": "she"}
@@ -143,7 +143,8 @@ class Resolver:
             if mine.any():
                 return matches[mine]
         owner = world.name(owners[0])
-        raise Refusal(f"{owner} has no '{' '.join(phrase.words)}'. Set its Owner, or say 'the'.")
+        kind = Unmet if phrase.owner.pronoun == "your" else Refusal
+        raise kind(f"{owner} has no '{' '.join(phrase.words)}'. Set its Owner, or say 'the'.")
 
     def possessor(self, owner: Phrase) -> list[int]:
         """In `Mia takes her cup` it is her own."""
@@ -170,7 +171,7 @@ class Resolver:
             kept = [thing for thing in things if thing not in done]
             problem = f"{who} has already done that with every {noun}. Add one, or say 'a'"
         if not kept:
-            raise Refusal(f"'{phrase.whole_text}' finds nothing: {problem}.")
+            raise Unmet(f"'{phrase.whole_text}' finds nothing: {problem}.")
         return kept
 
     def _counted(self, phrase: Phrase, things: list[int]) -> list[int]:

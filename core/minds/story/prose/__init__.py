@@ -1,0 +1,1 @@
+"""Reads English that was not written for Offbook, by rewording it as the phrase book would."""

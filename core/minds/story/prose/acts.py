@@ -1,0 +1,128 @@
+"""Finds the acts that no subject and verb tell: `with a smile`, or `her eyes fall on it`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ....vocabulary.nouns import singulars
+from ..lexicon import VERBS
+from .chunking import Complement, Nominal
+from .predicates import NO_VERB, Factuality, Predicate
+from .referring import BODY
+
+SAYING = {NO_VERB, *(word for word, meaning in VERBS.items() if meaning in {"say", "tell"})}
+_OF_SOMETHING = {"hold": "hold", "sight": "see", "glimpse": "see"}
+_PAUSES = {"pause", "beat", "silence", "hesitation", "wait"}
+_EVENTS = {
+    *("smile", "grin", "laugh", "chuckle", "giggle", "sigh", "gasp", "sob", "yawn", "cough"),
+    *("nod", "bow", "curtsey", "curtsy", "shrug", "shudder", "shiver", "start", "wink", "wave"),
+    *("frown", "scowl", "glare", "grimace", "sneer", "glance", "look", "stare", "gesture"),
+    *(*_PAUSES, "groan", "moan", "scream", "shriek", "cry"),
+    *("kiss", "hug", "embrace", "pull", "push", "shove", "pat", "slap", "punch", "knock"),
+}
+_ONLY_BY_SOMEONE = {"cry", "scream", "shriek", "knock", "groan", "moan"}
+"""With no verb, these are sounds from elsewhere."""
+_LIGHT_VERBS = {"give", "make", "cast", "throw", "shoot", "heave", "let", "utter", "flash", "steal"}
+_LIGHT_VERBS |= {"force", "manage", "break", "burst", "check", "suppress", "stifle"}
+_LIGHT_VERBS |= {"take", "have", "drop", "dart", "send"}
+_BEFORE_AN_EVENT = {"with", "after"}
+_TOWARDS = {"at", "to", "towards", "toward", "around", "round", "about", "back", "up", "down"}
+
+
+def acts_in(predicate: Predicate) -> Iterator[Predicate]:
+    """The predicate, perhaps recast, with any that its phrases tell of."""
+    predicate = _without_idioms(_with_an_owner(predicate))
+    if predicate.factuality != Factuality.HAPPENS:
+        yield predicate
+        return
+    for each in predicate.fronted[:1] if predicate.subject is None else ():
+        if each.preposition == "to":  # `to Tom, rising`
+            yield Predicate(NO_VERB, "", each.text, None, (each,))
+    yield from _events(predicate, predicate.fronted)[0]
+    if (predicate.quote or "").endswith((".", "!", "?", ",")) and predicate.verb not in SAYING:
+        yield from acts_in(replace(predicate, quote=None))  # `gasps "No!"`
+        yield Predicate("say", "says", predicate.text, predicate.subject, quote=predicate.quote)
+        return
+    if light := _light(predicate):
+        yield light
+        return
+    events, rest = _events(predicate, predicate.complements)
+    if predicate.verb != NO_VERB or rest or not events:
+        yield replace(predicate, complements=rest)
+        events = [replace(each, alongside=predicate.verb != NO_VERB) for each in events]
+    yield from events
+
+
+def _with_an_owner(predicate: Predicate) -> Predicate:
+    """`Her hand rests on the cage` as `she rests her hand on the cage`."""
+    part = predicate.subject
+    if part is None or part.head not in BODY:
+        return predicate
+    owner = part.owner
+    if owner and not owner.name:
+        head = {"his": "he", "her": "she", "their": "they"}.get(owner.head, owner.head)
+        owner = replace(owner, head=head)
+    own = Complement("", Nominal(part.text, part.head, owner=Nominal("", "their")))
+    is_fixed = predicate.written.lower() in {"fixed", "closed", "shut", "bowed", "lowered"}
+    factuality = Factuality.HAPPENS if is_fixed else predicate.factuality
+    complements = (own, *predicate.complements)
+    return replace(predicate, subject=owner, complements=complements, factuality=factuality)
+
+
+def _without_idioms(predicate: Predicate) -> Predicate:
+    """`Takes hold of Tom` as `holds Tom`, and `lets go of Tom` as `releases Tom`."""
+    if not predicate.complements or not (nominal := predicate.complements[0].nominal):
+        return predicate
+    first, *rest = predicate.complements
+    if predicate.verb == "release" and first.preposition == "of":
+        return replace(predicate, complements=(Complement("", nominal), *rest))
+    if nominal.of and nominal.head in _OF_SOMETHING and not first.preposition:
+        complements = (Complement("", nominal.of), *rest)
+        return replace(predicate, verb=_OF_SOMETHING[nominal.head], complements=complements)
+    return predicate
+
+
+def _event(complement: Complement) -> str:
+    """The verb for what a phrase names. `A look of horror` is only an expression."""
+    nominal = complement.nominal
+    if nominal is None or (nominal.head == "look" and nominal.of):
+        return ""
+    noun = next((each for each in (nominal.head, *singulars(nominal.head)) if each in _EVENTS), "")
+    return "pause" if noun in _PAUSES else noun
+
+
+def _light(predicate: Predicate) -> Predicate | None:
+    """`Gives the towel a pull` as `pulls the towel`, and `a look round` as `looks round`."""
+    if predicate.verb not in {*_LIGHT_VERBS, NO_VERB}:
+        return None
+    for complement in predicate.complements[:2]:
+        verb = _event(complement)
+        if verb and complement.preposition in {"", "into"}:
+            if predicate.verb == NO_VERB and verb in _ONLY_BY_SOMEONE:
+                return None
+            rest = [each for each in predicate.complements if each is not complement]
+            rest = [each for each in rest if each.nominal or each.preposition != "out"]
+            return replace(predicate, verb=verb, complements=tuple(rest))
+    return None
+
+
+def _events(
+    predicate: Predicate, complements: tuple[Complement, ...]
+) -> tuple[list[Predicate], tuple[Complement, ...]]:
+    """Those of `with a bow to her` and `after a pause`, and the other complements."""
+    events: list[Predicate] = []
+    rest: list[Complement] = []
+    for place, complement in enumerate(complements):
+        verb = _event(complement) if complement.preposition in _BEFORE_AN_EVENT else ""
+        is_aimed = bool(events) and bool(_event(complements[place - 1]))
+        is_only_an_air = verb == "look" and complement.nominal and complement.nominal.modifiers
+        if is_only_an_air and not _TOWARDS & {each.preposition for each in complements[place:]}:
+            rest.append(complement)
+        elif verb:
+            adverbs = predicate.adverbs if predicate.verb == NO_VERB else ()
+            events.append(Predicate(verb, verb, complement.text, predicate.subject, (), adverbs))
+        elif is_aimed and complement.preposition in _TOWARDS:
+            text = f"{events[-1].text} {complement.text}"
+            events[-1] = replace(events[-1], text=text, complements=(complement,))
+        else:
+            rest.append(complement)
+    return events, tuple(rest)
