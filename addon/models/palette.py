@@ -39,6 +39,12 @@ PAINTS = {
     "Cyan": Paint("3cc0c8", 0.5),
     "Blue": Paint("2f62c9", 0.4),
     "Steel": Paint("9a9da1", 0.35, metallic=0.6),
+    "Boards": Paint("9c8468", 0.6),
+    "Dark Boards": Paint("947c61", 0.6),
+    "Lawn": Paint("7f9a62", 0.95),
+    "Slate": Paint("77828f", 0.8),
+    "Glass": Paint("c5dde0", 0.1),
+    "Ember": Paint("f07a28", glow=3.0),
     "Lamplight": Paint("ffe2b0", glow=3.0),
 }
 

@@ -91,6 +91,12 @@ class Nouns:
             kinds += [kind for kind in self._parents.get(each, ()) if kind not in kinds]
         return kinds
 
+    def most_exact(self, noun: str, name: str) -> str:
+        """A chair that is called Old Rocking Chair is a rocking chair."""
+        head = self.head_of(words_of(name))
+        is_alive = "character" in self.kinds_of(noun)
+        return head if noun in self.kinds_of(head) and not is_alive and noun != "room" else noun
+
     def head_of(self, words: tuple[str, ...]) -> str:
         """The word of a name that says what the thing is."""
         if "of" in words[1:]:

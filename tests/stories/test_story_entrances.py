@@ -118,7 +118,14 @@ def test_left_and_right_are_the_actors_own_as_they_face_the_audience(scene):
 
 def test_small_moves_are_made_where_there_is_room(scene):
     build()
-    lines = ("steps aside", "turns away", "walks away", "paces", "crosses the room", "waits")
+    lines = (
+        "steps aside",
+        "turns away",
+        "walks away",
+        "paces",
+        "crosses the room",
+        "waits 3 seconds",
+    )
     acted = act("\n".join(f"Mia {words}." for words in lines))
     assert not acted.warnings
     assert_clean(acted)

@@ -17,14 +17,17 @@ from ...ownership import Kind, Transaction
 from ...scene.read import Reading, depsgraph_of
 from ...scene.roles import Roles
 from ...scene.stories.reading import Stories, read_stories, setting_messages, texts_in
+from ...scene.stories.things import LAID_OUT
 from ...scene.texts import text_messages
 from ...scene.timeline import clock_of, on_first_frame
 from ...scene.vanished import at_full_size
 from ...scene.visibility import RenderedRoles
 from ...spatial.geometry import metres_per_unit
+from .building import parts_of_the_set
 from .casting import add_stand_ins, declared_in, dismiss, names_of, stand_ins_in
+from .furnishing import furnish
 from .lines import store_lines
-from .placing import place_all, put_back
+from .placing import Placer, place_the_rest, put_back
 from .subtitles import write_subtitles
 
 __all__ = [
@@ -44,14 +47,13 @@ def staged(scene: Any, keeps: bool = True) -> Iterator[None]:
         undo.amend_all(Kind.STAND_IN)
         put_back(list(scene.objects), undo)
         roles = Roles(scene)
-        stale = stand_ins_in(scene)
         cast = [holder.name for holder in roles.characters.values()]
         if has_header(texts_in(scene, roles), [obj.name for obj in roles.objects], cast):
             with on_first_frame(scene), at_full_size(scene):
-                declared = _arrange(scene, roles, undo)
-            stale = [obj for obj in stale if declared.isdisjoint(names_of(obj))]
+                _arrange(scene, roles, undo)
+        else:
+            dismiss(stand_ins_in(scene), undo)
         undo.seal_now()
-        dismiss(stale, undo)
         yield
         if keeps:
             tell(scene, undo.commit())
@@ -126,16 +128,18 @@ def _cues_past_the_end(scene: Any, stories: Stories) -> list[Message]:
     ]
 
 
-def _arrange(scene: Any, roles: Roles, undo: Transaction) -> set[str]:
-    """Returns the plain names of all that is declared."""
-    stories, scale = read_as_it_stands(scene, roles), metres_per_unit(scene)
+def _arrange(scene: Any, roles: Roles, undo: Transaction) -> None:
+    stories = read_as_it_stands(scene, roles)
+    declared = declared_in(stories.script, stories.semantics.things)
+    wanted = [obj for obj in stand_ins_in(scene) if not names_of(obj).isdisjoint(declared)]
+    wanted += parts_of_the_set(undo) if any(LAID_OUT in obj for obj in wanted) else []
+    stale = [obj for obj in stand_ins_in(scene) if obj not in wanted]
+    dismiss(stale, undo)
+    stories = read_as_it_stands(scene) if stale else stories
+    scale = metres_per_unit(scene)
     new = add_stand_ins(scene, stories.script, stories.semantics.things, scale, undo)
-    if new:
-        roles = Roles(scene)
-        stories = read_as_it_stands(scene, roles)
-    if new or stories.script.placements:
-        place_all(stories, roles, new, depsgraph_of(scene), scale, undo)
-    return set(declared_in(stories.script))
+    placer = Placer(scene, None if new else stories, undo)
+    place_the_rest(placer, new, furnish(placer, new))
 
 
 def read_as_it_stands(scene: Any, roles: Roles | None = None) -> Stories:

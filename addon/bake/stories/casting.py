@@ -7,13 +7,18 @@ from mathutils import Matrix, Vector
 
 from ....core.minds.story.syntax import Declaration, Script
 from ....core.vocabulary.nouns import Nouns, squashed
-from ....core.world.messages import Level, OffbookError
+from ....core.world.messages import OffbookError
 from ....core.world.semantics import Sort, Thing
 from ....core.world.spelling import without_number
 from ... import baked
+from ...models.catalogue import mesh_for
+from ...models.interiors import outline
+from ...models.model import about
 from ...ownership import Kind, Transaction, changed_with_data, owned, users_of
 from ...rigs.record import performance_edited
-from .stand_ins import new_character, new_floor, new_mesh
+from ...scene.stories.things import LAID_OUT
+from .building import implied_by
+from .stand_ins import new_character
 
 COLLECTION = "Offbook Stand-Ins"
 MOST_STAND_INS = 300
@@ -21,18 +26,20 @@ ROOM_SIZE, ROOM_MARGIN = 6.0, 1.5  # metres
 FLOOR_THICKNESS, NARROWEST_FLOOR = 0.6, 2.5  # metres
 
 
-def declared_in(script: Script) -> dict[str, Declaration]:
+def declared_in(script: Script, things: tuple[Thing, ...]) -> dict[str, Declaration]:
     """By plain name. A room that something is placed in by numbers need not be declared."""
     rooms = [Declaration(p.line, "room", p.landmark) for p in script.placements if p.offsets]
-    return {squashed(each.name): each for each in (*rooms, *script.declarations)}
+    room = _room_to_build(script, things)
+    implied = implied_by(script, room) if room else []
+    return {squashed(each.name): each for each in (*implied, *rooms, *script.declarations)}
 
 
 def add_stand_ins(
     scene: Any, script: Script, things: tuple[Thing, ...], scale: float, undo: Transaction
 ) -> list[Any]:
-    known = {squashed(obj.name) for obj in scene.objects}
-    known.update(*map(names_of, stand_ins_in(scene)))
-    lacking = [each for name, each in declared_in(script).items() if name not in known]
+    known = set[str]().union(*map(names_of, scene.objects))
+    declared = declared_in(script, things)
+    lacking = [each for name, each in declared.items() if name not in known]
     if len(lacking) > MOST_STAND_INS:
         raise OffbookError(
             f"The story declares {len(lacking):,} things that the scene lacks, and the limit is "
@@ -42,6 +49,22 @@ def add_stand_ins(
         return []
     with undo.adding():
         return _add(scene, lacking, script, things, scale, undo)
+
+
+def _room_to_build(script: Script, things: tuple[Thing, ...]) -> Declaration | None:
+    """A story's one room, if it is built already, or if the scene has no Place and no floor."""
+    nouns = Nouns(script.kinds)
+    rooms = [each for each in script.declarations if "room" in nouns.kinds_of(each.noun)]
+    if len(rooms) != 1 or any(each.offsets for each in script.placements):
+        return None
+    own = [
+        thing for thing in things if squashed(without_number(thing.name)) == squashed(rooms[0].name)
+    ]
+    if own:
+        return rooms[0] if own[0].has_walls and own[0].is_stand_in else None
+    theirs = tuple(thing for thing in things if not thing.is_stand_in)
+    has_a_set = any(t.sort == Sort.ROOM for t in theirs) or _floor_of_the_set(script, theirs)
+    return None if has_a_set else rooms[0]
 
 
 def _add(
@@ -54,28 +77,30 @@ def _add(
 ) -> list[Any]:
     collection, nouns, added = undo.collection(COLLECTION), Nouns(script.kinds), []
     edges = [t.centre[0] + t.half[:2].max() for t in things if t.sort == Sort.ROOM]
-    east, people = max(edges, default=0.0), len(collection.objects)
+    east, to_build = max(edges, default=0.0), _room_to_build(script, things)
     floor = None if edges else _floor_of_the_set(script, things)
-    for number, (line, noun, name) in enumerate(lacking):
+    for declaration in lacking:
+        name, noun = declaration.name, nouns.most_exact(declaration.noun, declaration.name)
         if (namesake := bpy.data.objects.get(name)) and not namesake.users_scene:
             undo.change(namesake, "name", f"Deleted {name}")  # something still points at it
-        elif namesake:
-            text = f'"{name}" is in another scene, so no stand-in can have that name. Rename one.'
-            raise OffbookError(line.message(Level.ERROR, text).text)
         with bpy.context.temp_override(scene=scene):
-            obj = new_character(noun, nouns, collection, people + number)
+            obj = new_character(noun, name, nouns, collection)
         if obj:
             obj.offbook.role = "AGENT"
             undo.add(obj.children[0], Kind.STAND_IN).name = f"{name} Body"
+        elif declaration == to_build:
+            obj = _linked(collection, outline(name, about(ROOM_SIZE), about(ROOM_SIZE)))
+            obj.offbook.role, obj.display_type, obj.hide_render = "PLACE", "WIRE", True
+            obj[LAID_OUT] = ""
         elif "room" in nouns.kinds_of(noun) and floor is not None:
             obj = _room_over(floor, name, collection, scale)
             floor = None
         elif "room" in nouns.kinds_of(noun):
             width, depth = _room_size(script, name)
-            obj = _linked(collection, new_floor(name, width, depth))
+            obj = _linked(collection, outline(name, (0, width), (0, depth)))
             obj.offbook.role, obj.location.x, east = "PLACE", east / scale, east + width
         else:
-            obj = _linked(collection, new_mesh(noun, nouns))
+            obj = _linked(collection, mesh_for(nouns.kinds_of(noun)))
         undo.add(obj, Kind.STAND_IN)
         obj.name, obj.offbook.noun = name, noun
         obj.scale /= scale
@@ -89,9 +114,9 @@ def stand_ins_in(scene: Any) -> list[Any]:
     return [obj for obj in ours if not (obj.parent in ours and obj.parent.type == "ARMATURE")]
 
 
-def names_of(stand_in: Any) -> set[str]:
-    """The plain names that it answers to. In a copy of its scene, Blender has numbered it."""
-    return {squashed(stand_in.name), squashed(without_number(stand_in.name))}
+def names_of(obj: Any) -> set[str]:
+    """The plain names that it answers to. Blender numbers one that another scene has too."""
+    return {squashed(obj.name), squashed(without_number(obj.name))}
 
 
 def dismiss(stand_ins: list[Any], undo: Transaction) -> None:
@@ -122,7 +147,8 @@ def _floor_of_the_set(script: Script, things: tuple[Thing, ...]) -> Thing | None
 
 def _room_over(floor: Thing, name: str, collection: Any, scale: float) -> Any:
     """An outline that gives the set a name, and does not show in it."""
-    room = _linked(collection, new_floor(name, *(2 * floor.half[:2]).tolist()))
+    depth, width = (2 * floor.half[:2]).tolist()
+    room = _linked(collection, outline(name, (0, depth), (0, width)))
     to_corner = Matrix.Rotation(floor.front, 3, "Z") @ Vector(floor.half * (-1, -1, 1))
     room.location = (Vector(floor.centre) + to_corner) / scale
     room.rotation_euler.z, room.offbook.role = floor.front, "PLACE"

@@ -1,5 +1,6 @@
 """Puts things where a story's header says. Each remembers where the animator had it."""
 
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -12,13 +13,15 @@ from ....core.orders.interactions.furniture import floors_in, tops_for
 from ....core.vocabulary.nouns import Nouns
 from ....core.vocabulary.referents import Refusal, Surroundings
 from ....core.vocabulary.referents.relations import SIDES, offsets_and_gaps, spots_by
-from ....core.world.arrays import Floats, angle_of, flat_distance
+from ....core.vocabulary.things import NOTHING
+from ....core.world.arrays import Floats, angle_of, flat_distance, shortest_turn, turned
 from ....core.world.semantics import Sort
 from ....core.world.stage import Shape, Target
 from ...ownership import Transaction
+from ...scene.read import depsgraph_of
 from ...scene.roles import Roles
-from ...scene.stories.reading import Stories
-from ...spatial.geometry import own_triangles
+from ...scene.stories.reading import Stories, read_stories
+from ...spatial.geometry import metres_per_unit, own_triangles
 from ...spatial.stance import parent_space, stance_of
 
 FLOOR_MARGIN = 0.7  # metres round whatever is stood on the floor
@@ -29,38 +32,71 @@ MOST_TRIED = 200
 _PLACED = "offbook_placed"
 
 
-def place_all(
-    stories: Stories, roles: Roles, new: list[Any], depsgraph: Any, scale: float, undo: Transaction
-) -> None:
-    """New stand-ins that the header does not place are given free floor."""
-    world = Surroundings(stories.semantics, Nouns(stories.script.kinds))
+class Placer:
+    """Moves objects, and keeps its account of the scene up to date."""
+
+    def __init__(self, scene: Any, stories: Stories | None, undo: Transaction) -> None:
+        self._scene, self.undo, self.scale = scene, undo, metres_per_unit(scene)
+        self.read_again(stories)
+
+    def read_again(self, stories: Stories | None = None) -> None:
+        self._roles, self.depsgraph = Roles(self._scene), depsgraph_of(self._scene)
+        self.stories = stories or read_stories(self._scene, self._roles, self.depsgraph, self.scale)
+        self.world = Surroundings(self.stories.semantics, Nouns(self.stories.script.kinds))
+
+    def move(
+        self, thing: int, base: Floats, front: float | None = None, for_good: bool = False
+    ) -> None:
+        """Unless it is for good, the next bake puts it back before it places it again."""
+        world, obj = self.world, self.stories.objects[thing]
+        obj = self._roles.root_of.get(obj, obj)
+        can_turn = front is not None and obj.rotation_mode == "XYZ"
+        turn = float(shortest_turn(front - world.front[thing])) if can_turn else 0.0
+        origin = np.array(stance_of(obj).matrix.translation) * self.scale
+        offset = base + turned(origin - _handle_of(world, thing, origin), turn) - origin
+        world.move(thing, base)
+        world.front[thing] += turn
+        if obj.library is None:
+            _shift(obj, offset / self.scale, turn, self.undo)
+        if for_good:
+            obj.pop(_PLACED, None)
+
+    def lift_of(self, stand_in: int) -> float:
+        """How far above its origin it was modelled, as what hangs on a wall is."""
+        obj = self.stories.objects[stand_in]
+        return obj.bound_box[0][2] * obj.scale.z * self.scale if obj.type == "MESH" else 0.0
+
+
+def place_the_rest(placer: Placer, new: list[Any], settled: set[str]) -> None:
+    """What goes by, on or in something else. With no room, new stand-ins are stood in rows."""
+    world, stories = placer.world, placer.stories
     asked: dict[int, tuple[Placement, int]] = {}
     for placement in stories.script.placements:
         with suppress(Refusal):  # the story's own messages report it
             thing, landmark = placed(placement, world)
-            if landmark >= 0:
+            if world.things[thing].name not in settled:
                 asked[thing] = placement, landmark
     loose = [k for k, obj in enumerate(stories.objects) if obj in new and k not in asked]
-    loose = [k for k in loose if world.sort[k] != Sort.ROOM]
+    loose = [k for k in loose if world.sort[k] != Sort.ROOM and world.things[k].name not in settled]
     world.present[[*asked, *loose]] = False
+    world.present &= ~world.offstage
     exact = [k for k in asked if asked[k][0].offsets]
     rest = sorted(asked.keys() - set(exact), key=lambda k: _depth(k, asked))
     for thing in (*exact, *loose, *rest):
-        where, landmark = asked.get(thing, (None, next(iter(world.rooms[::-1]), -1)))
+        placer.depsgraph.update()
+        where, landmark = asked.get(thing, (None, NOTHING))
         top = stories.objects[landmark] if where else None
-        points, margin = _candidates(world, thing, where, landmark, top, depsgraph, scale)
-        obj = roles.root_of.get(stories.objects[thing], stories.objects[thing])
-        was = _handle_of(world, thing, obj, scale)
-        world.move(thing, _first_free(world, thing, landmark, points, margin))
+        points, margin = _candidates(
+            world, thing, where, landmark, top, placer.depsgraph, placer.scale
+        )
+        base = _first_free(world, thing, landmark, points, margin)
+        towards = (world.centre[landmark] - base)[:2]
+        faces = where and world.things[thing].is_stand_in and world.sort[thing] == Sort.CHARACTER
+        placer.move(
+            thing, base, float(angle_of(towards)) if faces and towards.any() else None, not where
+        )
         world.present[thing] = True
-        if obj.library is None:
-            _shift(obj, (world.base(thing) - was) / scale, undo)
-        if where is None:
-            obj.pop(_PLACED, None)  # no later bake finds it free floor, so none may put it back
-        if obj in new and world.sort[thing] == Sort.CHARACTER and landmark >= 0:
-            towards = world.centre[landmark] - world.centre[thing]
-            obj.rotation_euler.z = float(angle_of(towards)) + np.pi / 2 if towards[:2].any() else 0
-        depsgraph.update()
+    placer.depsgraph.update()
 
 
 def put_back(objects: list[Any], undo: Transaction) -> None:
@@ -73,13 +109,15 @@ def put_back(objects: list[Any], undo: Transaction) -> None:
             del obj[_PLACED]
             is_duplicate = record.get("name") in names - {obj.name}
             if np.allclose(obj.location, record["to"]) and not is_duplicate:
-                undo.callback(setattr, obj, "location", list(obj.location))
-                obj.location = record["from"]
+                undo.change(obj, "location", record["from"])
+                was, now = record.get("turns", (0, math.nan))
+                if math.isclose(obj.rotation_euler.z, now):
+                    _turn_to(obj, was, undo)
 
 
-def _handle_of(world: Surroundings, thing: int, obj: Any, scale: float) -> Floats:
+def _handle_of(world: Surroundings, thing: int, origin: Floats) -> Floats:
     """What it is placed by. A character's box shifts with its pose, and its origin does not."""
-    base, origin = world.base(thing).copy(), np.array(stance_of(obj).matrix.translation) * scale
+    base = world.base(thing).copy()
     is_within = flat_distance(origin, base) < world.half[thing, :2].max()
     if world.sort[thing] == Sort.CHARACTER and is_within:
         base[:2] = origin[:2]
@@ -106,15 +144,10 @@ def _candidates(
     scale: float,
 ) -> tuple[Floats, float]:
     """Points for its base, the best first, and the room that it wants round it."""
-    if landmark < 0:
+    if placement is None:
         return ROW, FLOOR_MARGIN
     if world.sort[landmark] == Sort.ROOM:
-        room = world.room(landmark)
-        if placement and placement.offsets:
-            return room.point_at(np.array([placement.offsets])), 0
-        points = room.points[room.inside]
-        return points[np.argsort(flat_distance(points, room.middle), kind="stable")], FLOOR_MARGIN
-    assert placement is not None
+        return world.room(landmark).point_at(np.array([placement.offsets])), 0
     base = world.base(landmark)
     if world.sort[landmark] == Sort.MARK:
         return base[None], 0
@@ -138,16 +171,25 @@ def _first_free(
     tops = world.centre[others, 2] + world.half[others, 2]
     others = others[(tops > points[0, 2] + ON_A_TOP / 10) & (others != landmark)]
     others = others[world.half[others, :2].min(axis=1) < FLOOR_MARGIN * 3]  # not a whole building
+    start, found = world.base(thing), points[0]
     for point in points[:: max(len(points) // MOST_TRIED, 1)]:
         world.move(thing, point)
         if (offsets_and_gaps(world, np.array([thing]), others)[1] >= margin).all():
-            return point
-    return points[0]
+            found = point
+            break
+    world.move(thing, start)
+    return found
 
 
-def _shift(obj: Any, offset: Floats, undo: Transaction) -> None:
-    before = list(obj.location)
+def _shift(obj: Any, offset: Floats, turn: float, undo: Transaction) -> None:
+    before, was = list(obj.location), obj.rotation_euler.z
     undo.callback(setattr, obj, "location", before)
     obj.location += parent_space(obj).to_3x3().inverted_safe() @ Vector(offset.tolist())
-    obj[_PLACED] = {"name": obj.name, "from": before, "to": list(obj.location)}
+    _turn_to(obj, was + turn, undo)
+    turns = was, obj.rotation_euler.z
+    obj[_PLACED] = {"name": obj.name, "from": before, "to": list(obj.location), "turns": turns}
     undo.callback(obj.pop, _PLACED, None)
+
+
+def _turn_to(obj: Any, angle: float, undo: Transaction) -> None:
+    undo.change(obj, "rotation_euler", (*obj.rotation_euler[:2], angle))

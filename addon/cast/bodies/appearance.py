@@ -11,6 +11,8 @@ from .head import face_colours
 
 FIRST_EXTRA = 1000
 """Variants from here on are a crowd's. No earlier one wears the colour of any of their tops."""
+FIRST_NAMED = 1 << 24
+"""And from here on, those of a story's stand-ins, who have the widest choice."""
 
 
 class Build(NamedTuple):
@@ -52,6 +54,10 @@ class Appearance(NamedTuple):
     has_glasses: bool
     outfit: Outfit
     colours: dict[str, str]
+
+    @property
+    def is_old(self) -> bool:
+        return self.face.age == _OLD
 
 
 _STRONG = (
@@ -132,6 +138,11 @@ _EXTRAS = Wardrobe(
     glasses=(False, False, False, True, False),
     ages=(0, _MIDDLE_AGED),
 )
+_NAMED = LEADS._replace(
+    builds=_EXTRAS.builds,
+    outfits=(*_DRESSIER, (_JUMPER, _DRESS), (_JACKET, _COAT)),
+    colours={**LEADS.colours, "top": (*LEADS.colours["top"], *_EXTRAS.colours["top"])},
+)
 _CHILDREN = Wardrobe(
     (
         Build(1.06, 1.14, 1.0, 1.1, ("short", "quiff", "curls"), _YOUNG),
@@ -153,6 +164,8 @@ _CHILDREN = Wardrobe(
 
 
 def adult(variant: int) -> Appearance:
+    if variant >= FIRST_NAMED:
+        return _dealt(_NAMED, variant - FIRST_NAMED)
     if variant >= FIRST_EXTRA:
         return _dealt(_EXTRAS, variant - FIRST_EXTRA)
     return _dealt(LEADS, variant)

@@ -13,6 +13,7 @@ from ....core.vocabulary.nouns import Nouns, squashed
 from ....core.vocabulary.referents import Surroundings
 from ....core.world.messages import Level, Message
 from ....core.world.semantics import QUANTITIES, Recording, Semantics, Sort, Thing
+from ....core.world.spelling import without_number
 from ....core.world.stage import Text
 from ...ownership import Kind, owned
 from ...rigs import RigCache
@@ -60,7 +61,9 @@ def read_stories(
     declared = {squashed(each.name): each.noun for each in script.declarations}
     made = set(owned(scene, Kind.STAND_IN))
     things = tuple(
-        _as_declared(obj, thing, declared.get(squashed(thing.name), ""), obj in made)
+        _as_declared(
+            obj, thing, declared.get(squashed(without_number(thing.name)), ""), obj in made
+        )
         for obj, thing in named
     )
     settings = scene.offbook
@@ -140,7 +143,7 @@ def setting_messages(scene: Any, stories: Stories) -> list[Message]:
     """About stand-ins and recordings."""
     messages, nouns = [], Nouns(stories.script.kinds)
     things = stories.semantics.things
-    stand_ins = {squashed(thing.name) for thing in things if thing.is_stand_in}
+    stand_ins = {squashed(without_number(thing.name)) for thing in things if thing.is_stand_in}
     has_a_set = any(thing.sort == Sort.ROOM and not thing.is_stand_in for thing in things)
     for line, noun, name in stories.script.declarations:
         if squashed(name) not in stand_ins:

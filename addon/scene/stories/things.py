@@ -26,6 +26,8 @@ MARK_HALF_HEIGHT = 0.005  # metres from the middle of a mark on the floor to its
 BODY = np.array([0.22, 0.22, 0.875])  # half an adult
 THICKEST_DOOR, SMALLEST_DOOR = 0.12, 0.08  # metres from its middle
 HINGED_FROM = 0.6  # of the way from a door's middle to its edge, where its origin is the hinge
+LAID_OUT = "offbook_laid_out"
+"""On the room of a stage set that a story has built: a digest of what it was laid out for."""
 _SHAPED = {"MESH", "CURVE", "FONT", "SURFACE", "META"}
 
 
@@ -62,7 +64,13 @@ class Describer:
             outline = own_triangles(obj, self._depsgraph, self._scale)
             cells = settings.region_width, settings.region_length
             if len(outline):
-                return replace(thing, sort=Sort.ROOM, outline=outline, region_cells=cells)
+                return replace(
+                    thing,
+                    sort=Sort.ROOM,
+                    outline=outline,
+                    region_cells=cells,
+                    has_walls=LAID_OUT in obj,
+                )
         if obj.type == "CURVE" and not (obj.data.bevel_depth or obj.data.extrude):
             return replace(thing, sort=Sort.CURVE)
         return self._solid(obj, thing, matrix, role, overridden)

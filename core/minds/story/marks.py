@@ -14,7 +14,8 @@ from .plan import Plan
 TALKING_DISTANCE, PERSONAL_SPACE = 1.5, 1.1  # metres between two people's middles
 CLEAR_OF_FURNITURE, CLEAR_OF_A_DOOR, WELL_IN = 0.75, 1.7, 2.3  # metres
 CROWDED, CRAMPED, IN_THE_DOORWAY = 4.0, 1.2, 2.0  # metres that it would rather go
-PER_METRE_WALKED_IN = 0.35
+LESS_WEIGHTY = 0.35
+INSISTENCE = 5.0  # so that a mark is not given up for one that is merely less far to walk
 KNEE_HIGH = 0.25  # metres
 FALLBACKS = (40, 200)  # of the best points, after which the next are tried if none can be reached
 MOST_OBSTACLES = 60
@@ -63,7 +64,7 @@ def take_mark(plan: Plan, area: PlayingArea, amiss: Floats, place: str) -> None:
     staying = [each for each in on_stage_with(world, area, plan.actor) if each not in party]
     others = np.vstack([world.centre[staying], world.bound_for[ahead]])
     amiss = amiss + discomfort(world, area, others[~np.isnan(others[:, 0])])
-    plan.add(verbs.GO_TO, spots=tuple(best_first(area.points, amiss)), place=place)
+    plan.add(verbs.GO_TO, spots=tuple(best_first(area.points, INSISTENCE * amiss)), place=place)
     world.bound_for[plan.actor] = area.points[amiss.argmin()]
     plan.stand_at(world.bound_for[plan.actor])
 
@@ -77,15 +78,15 @@ def join_the_company(plan: Plan, area: PlayingArea, sill: Floats) -> None:
     """A few steps in from where it comes in, and as far as it takes to be able to talk."""
     world, party = plan.world, plan.resolver.memory.subjects
     company = [each for each in on_stage_with(world, area, plan.actor) if each not in party]
-    walked = flat_distance(area.points, sill)
+    # The first of a party goes furthest, and so is in nobody's way.
+    followers = len(party) - 1 - party.index(plan.actor) if plan.actor in party else 0
+    way_in = WELL_IN + np.sqrt(followers) * PERSONAL_SPACE
+    off_its_stride = np.abs(flat_distance(area.points, sill) - way_in)
     if company:
         amiss = np.abs(_nearest(area.points, world.centre[company]) - TALKING_DISTANCE)
-        amiss += PER_METRE_WALKED_IN * walked
+        amiss += LESS_WEIGHTY * off_its_stride
     else:
-        # The first of a party goes furthest, and so is in nobody's way.
-        followers = len(party) - 1 - party.index(plan.actor) if plan.actor in party else 0
-        amiss = np.abs(walked - WELL_IN - np.sqrt(followers) * PERSONAL_SPACE / 2)
-        amiss += PER_METRE_WALKED_IN * flat_distance(area.points, area.middle)
+        amiss = off_its_stride + LESS_WEIGHTY * flat_distance(area.points, area.middle)
     take_mark(plan, area, amiss, "a few steps in")
 
 

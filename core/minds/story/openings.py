@@ -7,7 +7,7 @@ from ...vocabulary.referents import Phrase, Refusal
 from ...vocabulary.referents.geography import Opening, PlayingArea, StageWay
 from ...vocabulary.referents.relations import SIDES, spots_by, spots_within
 from ...vocabulary.things import NOTHING
-from ...world.arrays import UP, Floats, dot, flat_distance, left_of, shifted
+from ...world.arrays import UP, Floats, Ints, dot, flat_distance, left_of, shifted
 from ...world.stage import ADULT_HEIGHT
 from .marks import best_first
 from .moves import Spots, Wings
@@ -43,7 +43,7 @@ def usual_opening(plan: Plan, area: PlayingArea) -> Opening:
         left = area.own(world.base(plan.actor))[0]
         return area.side(StageWay(1 if left >= 0 else -1))
     if world.things[plan.actor].is_stand_in or area.holds(np.array([plan.actor]))[0]:
-        return area.opening(_main_first(plan, area)[0])
+        return area.opening(main_first(area)[0])
     return area.opening(int(world.nearest_first(area.doors, plan.actor)[0]))
 
 
@@ -56,7 +56,7 @@ def opening_towards(area: PlayingArea, way: StageWay) -> Opening:
 
 def opening_to(plan: Plan, area: PlayingArea, words: tuple[str, ...]) -> Opening:
     """To somewhere that the set does not show, such as `the kitchen` or `upstairs`."""
-    world, doors = plan.world, _main_first(plan, area)
+    world, doors = plan.world, main_first(area)
     if STOREYS & set(words):
         words = (*words, "stair", "stairs")
         stairs = np.flatnonzero(world.names.of_kind("stairs"))
@@ -91,15 +91,16 @@ def wings_beyond(plan: Plan, area: PlayingArea, opening: Opening) -> Wings:
     return Wings((_behind(opening, world.things[opening.thing].hinge), *last_resort), eyes)
 
 
-def _main_first(plan: Plan, area: PlayingArea) -> list[int]:
-    names = plan.world.names
+def main_first(area: PlayingArea, doors: Ints | None = None) -> list[int]:
+    """By default, of all its doors."""
+    names = area.world.names
 
     def rank(door: int) -> tuple[int, bool, bool]:
         label = names.labels[door]
         named = next((k for k, word in enumerate(MAIN) if word in label), len(MAIN))
         return named, not names.is_a(door, "door"), label != ("door",)
 
-    return sorted(area.doors.tolist(), key=rank)
+    return sorted((area.doors if doors is None else doors).tolist(), key=rank)
 
 
 def _behind(door: Opening, hinge: Floats | None) -> Spots:

@@ -77,8 +77,9 @@ class PlayingArea:
     @classmethod
     def round(cls, world: Surroundings, who: int) -> "PlayingArea":
         """Where someone is, or for one who is in no room, where the scene is going on."""
-        rooms = world.room_of(np.array([who, *world.cast], dtype=int))
-        is_there = ~world.offstage[[who, *world.cast]] & (rooms != NOTHING)
+        people = np.array(world.cast if who == NOTHING else [who, *world.cast], dtype=int)
+        rooms = world.room_of(people)
+        is_there = ~world.offstage[people] & (rooms != NOTHING)
         indoors = [room for room in world.rooms[::-1] if not world.names.is_a(room, *OUTDOORS)]
         likely = [*rooms[is_there].tolist(), *indoors, *world.rooms[::-1], NOTHING]
         if likely[0] not in world.areas:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...world.arrays import Mask
 from ...world.semantics import Sort, Thing
-from ...world.spelling import nearest_spelling
+from ...world.spelling import nearest_spelling, without_number
 from ..matcher import LOOKS, NounMatcher
 from ..nouns import COLOURS, SAME_LOOK, Nouns, singulars, squashed, words_of
 from .phrases import Phrase, Refusal, listed
@@ -23,6 +23,14 @@ class Names(NounMatcher):
         for index, (thing, label) in enumerate(zip(things, self.labels, strict=True)):
             self._exact.setdefault(squashed(thing.name), []).append(index)
             self._ends.setdefault("".join(label[-1:]), []).append(index)
+        # Blender numbers a name that another scene has too.
+        numbered: dict[str, list[int]] = {}
+        for index, thing in enumerate(things):
+            numbered.setdefault(squashed(without_number(thing.name)), []).append(index)
+        self._exact = {name: own for name, own in numbered.items() if len(own) == 1} | self._exact
+
+    def exactly(self, name: str) -> list[int]:
+        return self._exact.get(squashed(name), [])
 
     def named(self, phrase: Phrase) -> list[int]:
         """Those whose very name it is. Of twins such as `Cup` and `cup`, the one as typed."""
