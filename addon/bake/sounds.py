@@ -16,16 +16,16 @@ from ...core.perform import Performance
 from ...core.perform.sounds import sound_starts
 from ...core.world.clock import STEP
 from ...core.world.messages import OffbookError
-from ...core.world.take import Take, VoiceOver
+from ...core.world.take import Speech, Take
 from ..ownership import Kind, Transaction, key_of, owned
 from ..scene.read import Reading
 from ..scene.sounds import sounds_of
 from ..scene.stories.recordings import recording_files
-from ..scene.stories.spoken import parts_of, sounds_by_tie, tie_of
 from ..scene.tables import action_playings
 from ..scene.timeline import stretch_of
+from .dialogue import dialogue_track, speaker_of
 
-COLLECTION = "Offbook Sounds"
+COLLECTION, DIALOGUE = "Offbook Sounds", "Dialogue"
 MOST_SPEAKERS = 5000
 NO_BODY = -1  # in place of an identity
 SPEAKER_SIZE = 0.05
@@ -36,8 +36,7 @@ _DOPPLER = "offbook_doppler_factor"
 
 
 class _Spoken(NamedTuple):
-    speaker: str
-    label: str
+    name: str
     identity: int
     recording: str
     sound: Any
@@ -120,7 +119,7 @@ class _Speakers:
 
     def write_line(self, line: _Spoken) -> None:
         """A line is known by its recording, since its number changes as others are typed."""
-        name = f"{line.speaker} {line.label} Sound"
+        name = f"{line.name} Sound"
         data = self._data(f"{line.identity} {line.recording} ", name, line.sound, attenuation=0.0)
         self._speaker(line.identity, line.recording, name, data, line.frame, is_line=True)
 
@@ -184,26 +183,24 @@ def _playings(
 
 
 def _spoken(scene: Any, reading: Reading, take: Take, undo: Transaction) -> Iterator[_Spoken]:
-    """The recordings of a story's lines."""
-    semantics, settings = reading.stage.semantics, scene.offbook
-    files = {file.name: file for file in recording_files(scene)} if semantics.recordings else {}
-    tied = sounds_by_tie([*settings.scratch_recordings, *settings.own_recordings])
+    """The track of the recordings that are tied to lines, and then those of a folder."""
+    stage, frames = reading.stage, take.clock.frame
+    track, first = dialogue_track(scene, stage, take, undo)
+    if track:
+        yield _Spoken(DIALOGUE, NO_BODY, DIALOGUE, track, frames(first * STEP))
+    files = (
+        {file.name: file for file in recording_files(scene)} if stage.semantics.recordings else {}
+    )
     for speech in take.all_said:
-        if not speech.sound or speech.start >= take.clock.steps:
-            continue
-        if isinstance(speech, VoiceOver):
-            name, label, identity = speech.speaker, "Line", NO_BODY
-        else:
-            name, label = reading.stage.character_at(speech.speaker).name, f"Line {speech.line}"
-            identity = reading.members[speech.speaker].identity
-        if speech.sound in files:
+        if speech.sound in files and speech.start < take.clock.steps:
+            name, identity = speaker_of(speech, stage), NO_BODY
+            if isinstance(speech, Speech):
+                name, identity = (
+                    f"{name} Line {speech.line}",
+                    reading.members[speech.speaker].identity,
+                )
             sound = _recording(scene, str(files[speech.sound]), undo)
-        else:
-            ties = (tie_of(part, speech.words) for part in parts_of(name))
-            sound = next((tied[tie] for tie in ties if tie in tied), None)
-        if sound:
-            frame = take.clock.frame(speech.start * STEP)
-            yield _Spoken(name, label, identity, speech.sound, sound, frame)
+            yield _Spoken(name, identity, speech.sound, sound, frames(speech.start * STEP))
 
 
 def _recording(scene: Any, path: str, undo: Transaction) -> Any:

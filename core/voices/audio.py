@@ -1,8 +1,9 @@
 """Mono sound as arrays: reading and writing WAV, and what is measured of it."""
 
 import io
+import math
 import wave
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,7 @@ PITCHES = (70, 350)  # hertz
 
 class Audio(NamedTuple):
     samples: Floats
+    """Up to `FULL_SCALE`."""
     rate: float
     """How many there are to a second."""
 
@@ -54,6 +56,20 @@ def tidied(audio: Audio) -> Audio:
     heard, margin = np.flatnonzero(level > SILENT * level.max()), round(MARGIN * audio.rate)
     kept = audio.samples[max(heard[0] - margin, 0) : heard[-1] + margin]
     return Audio(kept * (PEAK * FULL_SCALE / level.max()), audio.rate)
+
+
+def mixed(parts: list[tuple[float, Audio]]) -> Audio:
+    """Each begins at its second. It has the highest of their rates."""
+    rate = max(audio.rate for _, audio in parts)
+    ends = (start + len(audio.samples) / audio.rate for start, audio in parts)
+    track: Any = np.zeros(math.ceil(max(ends) * rate) + 1, dtype=np.int16)  # it may be an hour
+    for start, (samples, own_rate) in parts:
+        if len(samples) and own_rate != rate:
+            places = np.arange(0, len(samples) - 1, own_rate / rate)
+            samples = np.interp(places, np.arange(len(samples)), samples)
+        heard = track[int(start * rate) :][: len(samples)]
+        heard[:] = np.clip(heard + samples, -FULL_SCALE, FULL_SCALE)
+    return Audio(track, rate)
 
 
 def loudness_by_step(audio: Audio) -> Floats:

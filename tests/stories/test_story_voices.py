@@ -86,10 +86,13 @@ def seconds_of(sound):
     return len(heard(sound).samples) / heard(sound).rate
 
 
-def speakers(scene):
-    found = (obj for obj in scene.objects if obj.type == "SPEAKER")
-    starts = {obj.animation_data.nla_tracks[0].strips[0].frame_start: obj for obj in found}
-    return {round(start): starts[start].data.sound for start in sorted(starts)}
+def on_the_track(scene, speech):
+    """What the scene's speaker plays during a speech."""
+    [speaker] = (obj for obj in scene.objects if obj.type == "SPEAKER")
+    start = speaker.animation_data.nla_tracks[0].strips[0].frame_start - 1
+    samples, rate = heard(speaker.data.sound)
+    first, last = (round((step - start) / 24 * rate) for step in (speech.start, speech.end))
+    return Audio(samples[first:last], rate)
 
 
 @needs_espeak
@@ -99,10 +102,10 @@ def test_one_button_voices_the_lines_and_the_timing_and_lips_follow(pair, tmp_pa
     assert not bake(5)
     bpy.ops.offbook.record_voices()
     speeches, sounds = stored_take(pair).speeches, list(scratch(pair).values())
-    assert speakers(pair) == {s.start + 1: sound for s, sound in zip(speeches, sounds, strict=True)}
     for speech, sound in zip(speeches, sounds, strict=True):
         assert (speech.end - speech.start) / 24 == pytest.approx(seconds_of(sound), abs=0.05)
-    assert pitch_of(heard(sounds[0])) > 165 > pitch_of(heard(sounds[1])) > 70
+    hers, his = (pitch_of(on_the_track(pair, speech)) for speech in speeches)
+    assert hers > 165 > his > 70
     jaw, openings = pair.objects["Tom Body"].data.shape_keys.key_blocks["jawOpen"], []
     for step in range(speeches[1].end):
         pair.frame_set(step + 1)
@@ -113,7 +116,7 @@ def test_one_button_voices_the_lines_and_the_timing_and_lips_follow(pair, tmp_pa
     (tmp_path / "elsewhere").mkdir()
     bpy.ops.wm.open_mainfile(filepath=shutil.move(tmp_path / "a.blend", tmp_path / "elsewhere"))
     assert not changed_since_bake(bpy.context.scene)
-    assert all(seconds_of(sound) > 1 for sound in speakers(bpy.context.scene).values())
+    assert pitch_of(on_the_track(bpy.context.scene, speeches[1])) == his
 
 
 @needs_espeak
@@ -126,7 +129,7 @@ def test_only_new_and_changed_lines_are_recorded_again(pair):
     assert any("Press Record Voices" in each.text for each in pair.offbook.messages)
     assert finish(record_voices([pair]))[0].text == "Lines recorded: 2. Kept as they were: 1."
     assert scratch(pair)["Where were you all night?"] == before["Where were you all night?"]
-    assert len(bpy.data.sounds) == 3
+    assert len(bpy.data.sounds) == 4, "three lines, and the last bake's track"
 
 
 @needs_espeak
@@ -219,14 +222,15 @@ def test_own_recordings_win_and_stay_with_their_lines(pair, tmp_path):
     bpy.ops.offbook.attach_recording(filepath=tone(tmp_path / "mine.wav", 1), line=2)
     (tmp_path / "mine.wav").unlink()
     bake(5)
-    wanted = ["1.wav", "mine.wav", "Mia: Liar."]
-    assert [sound.name for sound in speakers(pair).values()] == wanted
+    lengths = [each.end - each.start for each in stored_take(pair).speeches]
+    assert lengths == [12, 24, pytest.approx(24 * seconds_of(scratch(pair)["Liar."]), abs=1)]
 
     bpy.ops.offbook.attach_folder()
     text.from_string('Tom says "Well?"\n' + text.as_string().replace("mill", "MILL"))
     assert not bake(6)
     assert [each.end - each.start for each in stored_take(pair).speeches[1:3]] == [12, 24]
-    assert len(speakers(pair)) == 3
+    levels = [on_the_track(pair, each).samples.std() for each in stored_take(pair).speeches[1:]]
+    assert levels[:2] == pytest.approx([14142] * 2, rel=0.05)
 
     text.from_string(text.as_string().replace("old", "new"))
     assert "Tom no longer says" in texts(bake(6))[0]
@@ -252,7 +256,7 @@ def test_a_voice_is_heard_and_subtitled_and_has_no_body(pair, tmp_path):
     [over], [answer] = take.voice_overs, take.speeches
     assert (over.speaker, over.end - over.start) == ("Radio", 24)
     assert answer.start > over.end
-    assert list(speakers(pair)) == [over.start + 1]
+    assert on_the_track(pair, over).samples.std() == pytest.approx(14142, rel=0.05)
     assert "Radio" not in pair.objects
     assert not any("Radio" in (shot.subject, shot.other) for shot in pair.offbook.shots)
     strips = strips_of(bpy.data.scenes["Scene Subtitled"])

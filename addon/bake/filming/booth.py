@@ -11,6 +11,7 @@ from ....core.world.messages import OffbookError
 from ....core.world.saving import blender_writing, check_written
 from ...sequences import set_format
 from .clips import Clip
+from .listing import equipment_in
 
 
 def output_path(filepath: str, ending: str = "") -> Path:
@@ -35,6 +36,11 @@ def booth(scene: Any, longest_side: int, shaped_as: Any = None) -> Iterator[Any]
         render.use_persistent_data = True  # or each picture would begin by copying every key
         copy.display.render_aa, shading = "FXAA", copy.display.shading
         shading.light, shading.color_type, shading.show_cavity = "STUDIO", "MATERIAL", True
+        # Hundreds of shots' cameras and lamps would be worked out for every picture.
+        equipment = equipment_in(scene)
+        for child in copy.view_layers[0].layer_collection.children:
+            objects = set(child.collection.all_objects)
+            child.exclude |= bool(objects) and objects <= equipment
         yield copy
     finally:
         bpy.data.scenes.remove(copy)

@@ -6,8 +6,8 @@ from typing import Any
 from ....core.world.messages import OffbookError
 from ...scene.stories.recordings import decoded, read_recording, recording_files
 from ...scene.stories.spoken import SpokenLine, is_in_folder, spoken_lines, tie_of
+from ..packing import packed_sound, remove_unused
 from ..stories import rehearse_scene
-from .packing import packed_sound, remove_unused
 
 
 def attach_recording(scene: Any, file: Path, source: str, number: int, speech: int = 1) -> None:

@@ -16,8 +16,8 @@ from ....core.world.spelling import plain
 from ....core.world.work import Progress, Work, share
 from ...scene.stories.recordings import is_there, recording_files
 from ...scene.stories.spoken import SpokenLine, is_in_folder, sounds_by_tie, spoken_lines, tie_of
+from ..packing import packed_sound, remove_unused
 from ..stories import rehearse_scene
-from .packing import packed_sound, remove_unused
 from .programs import HOW_TO_GET_ONE, installed_voices
 
 READING_SHARE = 0.1

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.voices.audio import Audio, from_wav, loudness_by_step
+from ....core.voices.audio import FULL_SCALE, Audio, from_wav, loudness_by_step
 from ....core.world.messages import OffbookError
 from ....core.world.semantics import Recording
 from ....core.world.spelling import in_natural_order
@@ -40,8 +40,11 @@ def measure_recording(file: Path) -> Recording:
 
 
 def measure_sound(name: str, sound: Any) -> Recording:
-    data = sound.packed_file.data if sound.packed_file else read_recording(file_of(sound))
-    return Recording(name, loudness_by_step(decoded(data, sound.name)))
+    return Recording(name, loudness_by_step(decoded(contents_of_sound(sound), sound.name)))
+
+
+def contents_of_sound(sound: Any) -> bytes:
+    return bytes(sound.packed_file.data) if sound.packed_file else read_recording(file_of(sound))
 
 
 def file_of(sound: Any) -> Path:
@@ -82,6 +85,6 @@ def decoded(data: bytes, name: str) -> Audio:
             sound: Any = aud.Sound(str(file))
             # First, since asking a broken file for its data aborts Blender.
             rate = float(sound.specs[0])
-            return Audio(np.asarray(sound.data(), dtype=float).mean(axis=1), rate)
+            return Audio(FULL_SCALE * np.asarray(sound.data(), dtype=float).mean(axis=1), rate)
         except (aud.error, ValueError) as error:
             raise unreadable from error

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ....core.world.messages import OffbookError
+from ...core.world.messages import OffbookError
 
 FOLDER = "//sounds"
 """Where Blender puts it if the animator unpacks it."""
@@ -29,5 +29,4 @@ def packed_sound(name: str, data: bytes, file_name: str) -> Any:
 
 
 def remove_unused(sounds: Iterable[Any]) -> None:
-    """One that a speaker still plays is dropped by Blender after the next bake."""
     bpy.data.batch_remove({sound for sound in sounds if sound and not sound.users})
