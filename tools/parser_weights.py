@@ -5,6 +5,7 @@ Run it with a Python that has spaCy 3.8 and the model, such as conda-forge's
 """
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from spacy.symbols import IDS
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / "presets" / "english"
 SENTENCES = ROOT / "tests" / "english" / "sentences.txt"
-CREDIT = """parser.npz holds the tagger, the parser and the list of verbs of en_core_web_sm {},
+CREDIT = """parser.npz holds the tagger, the parser and the lists of words of en_core_web_sm {},
 converted by tools/parser_weights.py. These are their licences and sources.
 
 """
@@ -66,17 +67,21 @@ def parser(pipe: Any) -> dict[str, np.ndarray]:
     }
 
 
+def _as_bytes(words: Iterable[str]) -> np.ndarray:
+    return np.array(sorted(words), dtype="S")
+
+
 def lexicon(nlp: Any) -> dict[str, np.ndarray]:
     strings, lookups = nlp.vocab.strings, nlp.get_pipe("lemmatizer").lookups
     norms = {strings.add(word): norm for word, norm in BASE_NORMS.items()}
     norms |= dict(nlp.vocab.lookups.get_table("lexeme_norm"))
     irregular = lookups.get_table("lemma_exc")["verb"]
-    verbs = [verb for verb in lookups.get_table("lemma_index")["verb"] if verb.isalpha()]
+    listed = {kind: lookups.get_table("lemma_index")[kind] for kind in ("verb", "noun")}
     return {
         "norms": np.array([(key, strings.add(norm)) for key, norm in norms.items()], np.uint64),
         "symbols": np.array([word.encode() for word in IDS]),
         "symbol_numbers": np.array(list(IDS.values())),
-        "verbs": np.array(sorted(verbs), dtype="S"),
+        **{f"{kind}s": _as_bytes(filter(str.isalpha, own)) for kind, own in listed.items()},
         "irregular": np.array([(form, own[0]) for form, own in irregular.items()], dtype="S"),
     }
 

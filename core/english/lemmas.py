@@ -1,4 +1,4 @@
-"""The dictionary form of a verb, by WordNet's list of verbs and its rules of detachment."""
+"""The dictionary form of a word, by WordNet's lists and its rules of detachment."""
 
 from functools import cache
 
@@ -21,6 +21,16 @@ def verb_of(word: str, is_past: bool = False) -> str:
         return found
     stems = (word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old))
     return next((stem for stem in stems if stem in _verbs()), "")
+
+
+def is_a_noun(word: str) -> bool:
+    """In the singular."""
+    return word.lower() in _nouns()
+
+
+@cache
+def _nouns() -> frozenset[str]:
+    return frozenset(weights("nouns").tolist())
 
 
 @cache

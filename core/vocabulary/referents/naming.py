@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...english import is_a_noun
 from ...world.arrays import Mask
 from ...world.semantics import Sort, Thing
 from ...world.spelling import nearest_spelling, without_number
@@ -73,11 +74,13 @@ class Names(NounMatcher):
         """For words that fit nothing: the one at fault, and the remedy."""
         if not self.described(words[-1:])[0].any():
             cast = [thing.name for thing in self._things if thing.sort == Sort.CHARACTER]
-            known = [*cast, *self.kinds, *(thing.name for thing in self._things)]
+            kinds = [kind for kind in self.kinds if self._nouns.known(kind) or is_a_noun(kind)]
+            known = [*cast, *kinds, *(thing.name for thing in self._things)]
             typed = " ".join(phrase.text.split()[-len(words) :])
             if not words[-1].isdigit():
                 typed = typed.split()[-1]
-            slips = [] if self._nouns.known(words[-1]) else known
+            is_a_word = typed.islower() and any(map(is_a_noun, [typed, *singulars(typed)]))
+            slips = [] if is_a_word or self._nouns.known(words[-1]) else known
             remedy = nearest_spelling(typed, slips, "Name an object so, or set its Noun.", "'")
             return Refusal(f"there is no '{typed}'.{remedy}")
         kind = [self._things[k] for k in np.flatnonzero(self.described(words[-1:])[0]).tolist()]

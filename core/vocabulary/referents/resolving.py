@@ -171,7 +171,8 @@ class Resolver:
             kept = [thing for thing in things if thing not in done]
             problem = f"{who} has already done that with every {noun}. Add one, or say 'a'"
         if not kept:
-            raise Unmet(f"'{phrase.whole_text}' finds nothing: {problem}.")
+            kind = Refusal if phrase.determiner == "other" else Unmet
+            raise kind(f"'{phrase.whole_text}' finds nothing: {problem}.")
         return kept
 
     def _counted(self, phrase: Phrase, things: list[int]) -> list[int]:
@@ -208,7 +209,8 @@ class Resolver:
         if is_only:
             level, text = Level.WARNING, f"is not the only one: there are {len(things)}, {names}"
         else:
-            level = Level.INFO if known or len(suited) == 1 else Level.WARNING
+            is_any = all(world.things[thing].is_stand_in for thing in things)
+            level = Level.INFO if known or is_any or len(suited) == 1 else Level.WARNING
             text = f"could be {listed([world.name(thing) for thing in things], 'or')}"
         text = f"'{phrase.whole_text}' {text}. {world.name(chosen)} is used. To choose, name one."
         choices = tuple(world.things[thing].name for thing in things)
@@ -234,6 +236,11 @@ class Resolver:
             found = self._person(pronoun)
         elif pronoun in {"they", "them", "their"}:
             found = self._several()
+            is_everyone = phrase.text.lower().endswith(" all") and len(found) <= 2 and not self.verb
+            here = [
+                who for who in world.cast if not (world.things[who].fixed or world.offstage[who])
+            ]
+            found = here if is_everyone and {*found} <= {*here} else found
         else:
             found = self._thing(pronoun)
         if not found:

@@ -18,6 +18,8 @@ PARTICLES |= {"close", "upward", "upwards", "downward", "downwards", "ahead", "p
 PARTICLES |= {"upstage", "downstage", "offstage", "centre", "center", "upright", "erect", "home"}
 PARTICLES |= {"open", "shut", "sideways", "there", "forth", "indoors", "short", "after", "fro"}
 PARTICLES |= {"to", "free", "loose", "aloft", "tight", "asleep", "silent", "quiet"}
+STAGE = "(stage)"
+"""The determiner of a nominal such as `upstage left`."""
 APPOSED = ","
 """Stands for the preposition of a noun phrase after a comma, which is no object."""
 _PREPOSITIONS = {*lexicon.PREPOSITIONS, "before", "after", "like", "without", "among", "beyond"}

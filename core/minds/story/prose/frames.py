@@ -10,13 +10,11 @@ from ....vocabulary.things import NOTHING
 from ....world.semantics import Sort
 from .. import lexicon
 from ..action_words import PART_WORDS
-from .chunking import Complement, Nominal
+from .chunking import STAGE, Complement, Nominal
 from .referring import BODY, SELVES, Referent, Referrer
 from .table import SLOT, Item, Sense, Wants
 
 PART, PERSON, WAY, ANY_NOUN = "<part>", "<person>", "<way>", "<any>"
-STAGE = "(stage)"
-"""The determiner of a nominal such as `upstage left`."""
 _EITHER = {"up", "down", "out", "off", "on", "over", "in", "through"}
 """Particles that are prepositions too."""
 _DEPTHS = {"up": "upstage", "upstage": "upstage", "down": "downstage", "downstage": "downstage"}
@@ -135,7 +133,7 @@ def _is_a(kind: str, thing: int, referrer: Referrer) -> bool:
     is_a_thing = world.sort[thing] <= Sort.MARK
     match kind:
         case "place":
-            return True
+            return thing != referrer.actor
         case "person":
             return bool(world.sort[thing] >= Sort.CHARACTER) and thing != referrer.actor
         case "thing":

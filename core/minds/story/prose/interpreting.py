@@ -173,7 +173,7 @@ class Interpreter:
             found = each.nominal and referrer.referent(each.nominal)
             if found and found.things:
                 self._stagehand.recall([], list(found.things[:1]))
-            elif actors and not each.preposition and predicate.factuality == Factuality.HAPPENS:
+            elif actors and _is_a_lost_object(each) and predicate.factuality == Factuality.HAPPENS:
                 self._stagehand.recall([], [])
 
     def _act(self, predicate: Predicate, actors: list[int]) -> None:
@@ -218,7 +218,15 @@ class Interpreter:
         # `Turns to go` goes nowhere, and `goes out, swaggering` goes only once.
         is_a_manner = predicate.alongside and self._has_acted and not predicate.complements
         is_a_manner = (is_a_manner or predicate.is_purpose) and wording.words in {"exit", "pace"}
-        if not wording.words or is_a_manner:
+        ways = {each.text for each in predicate.complements}
+        is_a_prelude = predicate.leads_on and predicate.verb in {
+            "go",
+            "come",
+            "cross",
+            "walk",
+            "run",
+        }
+        if not wording.words or is_a_manner or (is_a_prelude and ways <= {"over", "across"}):
             if not self._feel(predicate, actors):
                 self._pass_over(predicate, actors)
             return
@@ -307,6 +315,11 @@ class Interpreter:
             if each and each.head not in BODY and not referrer.referent(each):
                 return Refusal(referrer.why_none(each))
         return by_table[0] if by_table else _no_such_sense(predicate)
+
+
+def _is_a_lost_object(complement: Complement) -> bool:
+    head = complement.nominal.head if complement.nominal else ""
+    return not complement.preposition and head not in {*lexicon.PRONOUNS, *BODY}
 
 
 def _is_needed(complement: Complement) -> bool:

@@ -6,6 +6,7 @@ takes `Jack groans` and `nods` for nouns.
 
 import re
 from collections.abc import Container, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from ....english import Piece, Token, parse_pieces, pieces_of, verb_of
@@ -28,6 +29,7 @@ _NO_VERBS |= {"evening", "anything", "everything", "according", "including", "ce
 _BEFORE_A_NOUN = {"the", "a", "an", "his", "her", "their", "its", "'s", "some", "of", "two"}
 _DETERMINERS = {*_BEFORE_A_NOUN, "with", "in", "on", "to", "at", "no", "by", "from", "for"}
 _SMALL_WORDS = {*PARTICLES, *PREPOSITIONS, "have", "do", "be", "are", "were", "hand", "side"}
+_AFTER_A_PART = ("ed", "on", "in", "behind", "tight", "together", "wide", "shut", "akimbo")
 _AFTER_A_NOUN = {"is", "are", "was", "were", "has", "have", "of", "can"}
 _INVERTED = {"enter": "enters", "exit": "exits", "exeunt": "exits", "reenter": "enters"}
 
@@ -72,7 +74,7 @@ def masked(text: str, known: Known) -> list[Masked]:
             stretches.append([])
         else:
             stretches[-1].append(word)
-    return [_parsed(_with_subjects(_in_order(own), known)) for own in stretches if own]
+    return [_parsed(_with_subjects(_in_order(own), known), known) for own in stretches if own]
 
 
 def _words(text: str, known: Known) -> list[_Word]:
@@ -230,7 +232,7 @@ def _verb_ending(words: list[_Word], place: int, known: Known) -> str:
         return "ing"
     is_a_noun = after in _AFTER_A_NOUN or (verb not in known.verbs and after not in _BEFORE_A_NOUN)
     is_a_noun |= after.endswith("ing") and key in {"hands", "eyes", "arms", "fingers", "tears"}
-    is_a_noun |= key in {"hands", "eyes", "arms"} and after.endswith(("ed", "on", "in", "behind"))
+    is_a_noun |= key in {"hands", "eyes", "arms"} and after.endswith(_AFTER_A_PART)
     return "s" if key.endswith("s") and not is_a_noun else ""
 
 
@@ -272,12 +274,17 @@ def _has_a_main_verb(words: list[_Word]) -> bool:
     return False
 
 
-def _parsed(words: list[_Word]) -> Masked:
+def _parsed(words: list[_Word], known: Known) -> Masked:
     ends = [word.key[0].isalnum() for word in words[1:]] + [False]
     pieces = [word.piece._replace(is_spaced=end) for word, end in zip(words, ends, strict=True)]
     pieces[0] = pieces[0]._replace(text=pieces[0].text.capitalize())
+    tokens = parse_pieces([*pieces, Piece(".", 0, 0, False)])[:-1]
+    for before, token in pairwise(tokens):
+        is_a_thing = token.text in known.nouns and not words[token.index].is_verb
+        if is_a_thing and token.tag in {"VB", "VBP"} and before.tag in {"NN", "JJ", "DT", ","}:
+            token.tag = "NN"  # `gives the roller towel a pull`
     return Masked(
-        parse_pieces([*pieces, Piece(".", 0, 0, False)])[:-1],
+        tokens,
         {k: word.name for k, word in enumerate(words) if word.name},
         {k: word.quote for k, word in enumerate(words) if word.quote is not None},
         {k for k, word in enumerate(words) if word.is_verb},

@@ -80,6 +80,8 @@ class Predicate:
     is_aside: bool = False
     """Its subject does not become that of the next."""
     is_purpose: bool = False
+    leads_on: bool = False
+    """`To` or `and` joins another of its subject's acts to it."""
     is_tentative: bool = False
     """It may well be no act, so nothing is amiss if it cannot be acted."""
     fronted: tuple[Complement, ...] = field(default=())
@@ -163,8 +165,12 @@ class _Clauses:
         word = token.text.lower()
         if token.end == token.start or token.tag in {"MD", "WDT", "WRB"}:
             return True
+        following = self._tokens[token.index + 1]
+        if token.tag == "IN" and following.text in {"which", "whom"}:
+            return True
         if word in {"on", "in", "about", "by"}:
-            return token is verb.head or (word == "about" and verb.dep == "xcomp")
+            is_governing = token is verb.head and verb.tag == "VBG" and following.tag != "IN"
+            return is_governing or (word == "about" and following.text == "to")
         return word in _OPENERS or (token.tag == "RB" and token.head is verb)
 
     def _subjects_of(self, verb: Token) -> list[Token]:
@@ -256,6 +262,7 @@ class _Clauses:
             outer.alongside if outer else alongside and place > 0 and "to" not in marks,
             is_aside=place > 0 and (is_subordinate or is_participle),
             is_purpose="to" in marks and not outer,
+            leads_on=self._leads_on(place),
             is_tentative=self._is_tentative(place),
             fronted=tuple(before.complements),
         )
@@ -272,6 +279,12 @@ class _Clauses:
             predicate = replace(predicate, adverbs=adverbs, fronted=outer.fronted)
             predicate = replace(predicate, subject=outer.subject, is_aside=outer.is_aside)
         return predicate
+
+    def _leads_on(self, place: int) -> bool:
+        if not self._verbs[place + 1 :]:
+            return False
+        typed = [each.text for each in self._lead(place + 1) if each.end > each.start]
+        return typed in (["to"], ["and"])
 
     def _is_tentative(self, place: int) -> bool:
         """`The door leading upstairs`, `by firing it`, `is about to sit`, `his face distorted`."""
@@ -365,6 +378,7 @@ class _Clauses:
             describes |= not is_led or bool(self._subjects_of(verb))
         if verb.index not in self._stretch.verbs or verb.text.endswith("ing"):
             describes |= self._is_within_description(verb, marks)
+        describes |= is_passive and "before" in marks
         if is_passive and not describes and verb.text.lower() not in _POSED:
             return Factuality.UNDERGONE
         return _first_of(describes, bool(marks & _NOT_QUITE))

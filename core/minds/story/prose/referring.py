@@ -19,7 +19,7 @@ from ....world.semantics import Sort
 from .. import lexicon
 from ..action_words import PART_WORDS
 from ..tagging import is_keyword
-from .chunking import Complement, Nominal
+from .chunking import STAGE, Complement, Nominal
 
 BODY = {*PART_WORDS, "arms", "finger", "fingers", "fist", "fists", "foot", "feet", "legs", "knees"}
 BODY |= {"lip", "teeth", "throat", "neck", "waist", "lap", "body", "eyebrows", "brows", "ears"}
@@ -119,6 +119,8 @@ class Referrer:
     def narrowed(self, referent: Referent, nominal: Nominal, where: Complement) -> Referent | None:
         """`The chair` as `the chair by the door`, if that tells several apart."""
         landmark = where.nominal and self._one(where.nominal)
+        if where.nominal and where.nominal.determiner == STAGE:
+            landmark, where = Referent(f"the {where.nominal.head}"), Complement("on")
         relation = lexicon.PREPOSITIONS.get(where.preposition, "")
         if not landmark or len(referent.things) < 2 or nominal.also:
             return None
@@ -163,6 +165,9 @@ class Referrer:
         if nominal.head == "each other" or nominal.head == "one another":
             others = [who for who in self._memory.subjects if who != self.actor]
             return Referent("each other", tuple(others)) if others else None
+        if nominal.head == "door" and (whole := nominal.of and self._thing(nominal.of)):
+            is_solid = bool(whole.things) and self.world.sort[whole.things[0]] == Sort.SOLID
+            return whole if is_solid else self._thing(nominal)
         return self._thing(nominal) or self._by_sex(nominal) or self._within(nominal)
 
     def _pronoun(self, word: str) -> Referent | None:

@@ -7,8 +7,8 @@ from ....vocabulary.nouns import singulars
 from .. import lexicon
 from ..action_words import ACTION_WORDS
 from ..feeling_words import FEELING_WORDS, STATES
-from .chunking import APPOSED, Complement
-from .frames import STAGE, Match, arrangements, matched, understood
+from .chunking import APPOSED, STAGE, Complement
+from .frames import Match, arrangements, matched, understood
 from .predicates import Predicate
 from .referring import BODY, SELVES, Referent, Referrer
 from .table import NOTHING_TO_ACT, ROUGHLY, SLOT, SOMEWHERE, Sense, Table
