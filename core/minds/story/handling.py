@@ -16,7 +16,7 @@ from ...world.messages import Level
 from ...world.semantics import Sort
 from . import going, ways
 from .moves import Aside
-from .plan import Plan
+from .plan import BULKY, Plan
 from .putting import hand_to, place, set_down, top_at_hand
 
 PLACES = {"on", "onto", "above", "in", "into", "under", "near", "at", "to", *SIDES}
@@ -240,7 +240,8 @@ def open_or_close(plan: Plan) -> None:
         if world.sort[thing] > Sort.MARK:
             raise Refusal(f"{world.name(thing)} does not {plan.verb}. Name a door or a cupboard.")
         parts = plan.doors_of(thing) or [thing]
-        if parts == [thing] and plan.is_small(thing) and world.things[thing].hinge is None:
+        is_handy = plan.is_portable(thing) and 2 * world.half[thing].max() <= BULKY
+        if parts == [thing] and is_handy and world.things[thing].hinge is None:
             _open_in_hand(plan, thing, opens)
             continue
         if any(world.things[part].hinge is None for part in parts):

@@ -20,6 +20,8 @@ from .syntax import Clause, Line, Recalled, Sentence, Story
 from .tagging import Vocabulary
 from .words import sentences_in, with_a_stop, words_in
 
+RECENT_TALK = 3  # beats
+
 
 @dataclass
 class Findings:
@@ -102,6 +104,9 @@ class RunThrough:
         memory = self._thread.memory_after(len(self._planned), self._recalled)
         own = [self.world.index[name] for name in [self._story.owner] if name in self.world.index]
         return replace(memory, subjects=list(self._recalled.subjects) or own or memory.subjects)
+
+    def talk(self) -> str:
+        return " ".join(beat.clause.quote or "" for beat in self._thread.beats[-RECENT_TALK:])
 
     def knows(self, verb: str) -> bool:
         return self._vocabulary.is_verb(words_in(verb), 0)

@@ -40,6 +40,8 @@ class Stagehand(Protocol):
 
     def memory(self) -> Memory: ...
 
+    def talk(self) -> str: ...
+
     def knows(self, verb: str) -> bool: ...
 
     def recall(self, subjects: list[int], things: list[int]) -> None:
@@ -84,9 +86,9 @@ class Interpreter:
         return predicate if is_a_part and not is_placed else replace(predicate, subject=subject)
 
     def _referrer(self, actors: Sequence[int] = (), arrives: bool = False) -> Referrer:
-        memory = self._stagehand.memory()
+        memory, talk = self._stagehand.memory(), self._stagehand.talk()
         memory = replace(memory, subjects=list(actors) or memory.subjects)
-        return Referrer(self._stagehand.world, memory, [*actors, NOTHING][0], arrives)
+        return Referrer(self._stagehand.world, memory, talk, [*actors, NOTHING][0], arrives)
 
     def _read(self, predicate: Predicate) -> None:
         actors = self._actors(predicate)
@@ -102,7 +104,9 @@ class Interpreter:
             try:
                 self._act(predicate, actors)
             except Refusal as refusal:
-                if not predicate.is_tentative:
+                is_a_manner = predicate.alongside and not predicate.complements
+                is_a_manner &= "go" in dict(self._table.synonyms_of(predicate.verb, False))
+                if not (predicate.is_tentative or is_a_manner):
                     self._reading.notes.append(Note(Level.WARNING, str(refusal)))
                 self._pass_over(predicate, actors)
 
@@ -167,7 +171,7 @@ class Interpreter:
         self._reading.left_out.append(predicate.text)
         referrer = self._referrer(actors)
         nominals = [Complement("", predicate.subject)] * (not actors) + [*predicate.complements]
-        if actors and not predicate.is_aside:
+        if actors and not (predicate.is_aside or actors[1:]):
             self._stagehand.recall(actors, actors)
         for each in reversed([each for each in nominals if each.nominal]):
             found = each.nominal and referrer.referent(each.nominal)

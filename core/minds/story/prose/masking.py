@@ -6,7 +6,6 @@ takes `Jack groans` and `nods` for nouns.
 
 import re
 from collections.abc import Container, Mapping
-from itertools import pairwise
 from typing import NamedTuple
 
 from ....english import Piece, Token, parse_pieces, pieces_of, verb_of
@@ -16,6 +15,7 @@ from ..words import LONGEST_NAME, STAGE_LETTERS
 
 ANYONE, SOMEBODY = "he", "Thomas"
 TITLES = {"mr", "mrs", "ms", "miss", "dr", "mme", "sir", "lord", "lady", "aunt", "uncle"}
+TITLES |= {"professor", "doctor", "captain", "judge", "senator", "madame", "father", "canon"}
 LIGHT_ADVERBS = {"then", "now", "again", "also", "too", "still", "just", "both", "all", "half"}
 LIGHT_ADVERBS |= {"very", "rather", "quite", "somewhat", "soon", "first", "even", "almost"}
 _SET_APART = re.compile(r'["\u201c\u201d]([^"\u201c\u201d]*)["\u201c\u201d]|\{([^{}]*)\}')
@@ -115,8 +115,9 @@ def _named(pieces: list[Piece], known: Known) -> list[_Word]:
         length, name = _name_at(pieces[place : place + LONGEST_NAME], known)
         is_common = first.text.islower() and (squashed(name) in known.nouns or verb_of(first.text))
         if length > 1 or (length and not is_common):
-            has_an_article = bool(words) and words[-1].key == "the"
-            start = words.pop().piece.start if has_an_article else first.start
+            start = first.start
+            while words and not words[-1].name and squashed(words[-1].key) in {"the", *TITLES}:
+                start = words.pop().piece.start
             length += any(map(_is_a_surname, pieces[place + length :][:1]))
             last = pieces[place + length - 1]
             words.append(_Word(last._replace(text=SOMEBODY, start=start), name))
@@ -138,15 +139,13 @@ def _is_a_surname(piece: Piece) -> bool:
 
 
 def _name_at(pieces: list[Piece], known: Known) -> tuple[int, str]:
-    """How many pieces the longest name has. A title that the character's name lacks may lead."""
-    is_titled = squashed(pieces[0].text) in TITLES
+    """How many pieces the longest name has, and whose it is."""
     for length in range(len(pieces), 0, -1):
         keys = [squashed(piece.text) for piece in pieces[:length]]
         if not (keys[0] and keys[-1]) or any(piece.text in ",;:" for piece in pieces[:length]):
             continue
-        for key in ("".join(keys), "".join(keys[is_titled:])):
-            if key in known.cast:
-                return length, known.cast[key]
+        if "".join(keys) in known.cast:
+            return length, known.cast["".join(keys)]
     return 0, ""
 
 
@@ -274,15 +273,24 @@ def _has_a_main_verb(words: list[_Word]) -> bool:
     return False
 
 
+def _is_mistaken(token: Token, tokens: list[Token], words: list[_Word], known: Known) -> bool:
+    """For a verb, as are the last words of `exchanges glances`, `goes to table`, `roller towel`."""
+    before, after = tokens[token.index - 1], tokens[token.index + 1 :][:1]
+    if token.tag == "VBZ":
+        return words[before.index].is_verb and token.text not in _AFTER_A_NOUN
+    has_an_object = any(each.tag in {"DT", "PRP", "PRP$", "NNP", "RP"} for each in after)
+    follows = before.tag in {"NN", "JJ", "DT", ","} or (before.text == "to" and not has_an_object)
+    return token.tag in {"VB", "VBP"} and token.text in known.nouns and follows
+
+
 def _parsed(words: list[_Word], known: Known) -> Masked:
     ends = [word.key[0].isalnum() for word in words[1:]] + [False]
     pieces = [word.piece._replace(is_spaced=end) for word, end in zip(words, ends, strict=True)]
     pieces[0] = pieces[0]._replace(text=pieces[0].text.capitalize())
     tokens = parse_pieces([*pieces, Piece(".", 0, 0, False)])[:-1]
-    for before, token in pairwise(tokens):
-        is_a_thing = token.text in known.nouns and not words[token.index].is_verb
-        if is_a_thing and token.tag in {"VB", "VBP"} and before.tag in {"NN", "JJ", "DT", ","}:
-            token.tag = "NN"  # `gives the roller towel a pull`
+    for token in tokens[1:]:
+        if not words[token.index].is_verb and _is_mistaken(token, tokens, words, known):
+            token.tag = "NN"
     return Masked(
         tokens,
         {k: word.name for k, word in enumerate(words) if word.name},

@@ -90,12 +90,11 @@ class Predicate:
 
 def predicates_in(text: str, known: Known) -> list[list[Predicate]]:
     """For each stretch between two strong stops, in the order in which they happen."""
-    return [_Clauses(text, stretch, known).all() for stretch in masked(text, known)]
+    return [_Clauses(text, stretch).all() for stretch in masked(text, known)]
 
 
 class _Clauses:
-    def __init__(self, text: str, stretch: Masked, known: Known) -> None:
-        self._nouns = known.nouns
+    def __init__(self, text: str, stretch: Masked) -> None:
         self._stretch, self._chunker = stretch, Chunker(text, stretch)
         self._tokens = stretch.tokens
         self._verbs = [token for token in self._tokens if self._is_a_verb(token)]
@@ -132,16 +131,15 @@ class _Clauses:
         before = self._tokens[token.index - 1] if token.index else token
         if token.index in self._stretch.verbs:
             return token.dep not in _HELPERS
+        if token.text == "go" and verb_of(before.text) == "let":
+            return True
         if not token.index and 1 in self._stretch.verbs:  # `Bob waves`
             return False
         if not token.tag.startswith("VB") or token.dep in _NOT_CLAUSES or token.text in _NO_VERBS:
             return False
         is_a_noun = before.tag in {"PRP$", "POS"} or before.text.lower() in {"the", "a", "an"}
         is_a_way = token.text == "left" and not token.dependents(*_SUBJECTS, *_HELPERS)
-        after = self._tokens[token.index + 1 :][:1]
-        has_an_object = bool(after) and after[0].tag in {"DT", "PRP", "PRP$", "NNP", "RP"}
         is_a_noun &= before.text != "her" or token.text.endswith("ing")
-        is_a_noun |= before.text == "to" and token.text in self._nouns and not has_an_object
         return not (is_a_noun or is_a_way)
 
     def _start_of(self, place: int) -> int:

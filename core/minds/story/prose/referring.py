@@ -53,8 +53,11 @@ class Referent:
 class Referrer:
     """For one actor, or for NOTHING while a subject is being looked for."""
 
-    def __init__(self, world: Surroundings, memory: Memory, actor: int, arrives: bool) -> None:
-        """Whoever `arrives` is likelier to be offstage than on."""
+    def __init__(
+        self, world: Surroundings, memory: Memory, talk: str, actor: int, arrives: bool
+    ) -> None:
+        """`talk` is what was just said. Whoever `arrives` is likelier to be offstage than on."""
+        self._talk = talk
         self.world, self._memory, self.actor, self._arrives = world, memory, actor, arrives
         near = actor if actor != NOTHING else [*memory.subjects, *world.cast, 0][0]
         self._resolver = Resolver(world, replace(memory, uses=list(memory.uses)), near, "refer")
@@ -186,13 +189,25 @@ class Referrer:
         pronoun = "it" if word in _ONE_THING - {"these"} else "them"
         with suppress(Refusal):
             things = self._resolver.matcher.matches(Phrase(pronoun, pronoun=pronoun))[0].tolist()
-            is_cast = things[0] in self.world.cast
-            return self.named(things) if is_cast else Referent(pronoun, tuple(things))
+            if things[0] not in self.world.cast:
+                return Referent(pronoun, tuple(things))
+            if len(things) > 1 or pronoun == "it":
+                return self.named(things)
         recent = [k for group in self._memory.latest_first() for k in group]
-        things = [k for k in recent if self.world.sort[k] == Sort.SOLID and pronoun == "them"]
-        if things:  # one object may be called `Shutters`
-            return self.named(things[:1])
-        return None
+        plural = [k for k in recent if singulars("".join(self.world.names.labels[k][-1:]))]
+        things = [k for k in plural if self.world.sort[k] == Sort.SOLID and pronoun == "them"]
+        things = things[:1] or self._last_talked_of(is_plural=pronoun == "them")
+        return self.named(things) if things else None
+
+    def _last_talked_of(self, is_plural: bool) -> list[int]:
+        """In `Hands them on a salver`, only the dialogue has said what."""
+        names = self.world.names
+        for word in reversed(words_of(self._talk)) if [] not in self._memory.mentions[-1:] else ():
+            for noun in singulars(word) if is_plural else [word]:
+                things = np.flatnonzero(names.ending_in(noun) & (self.world.sort == Sort.SOLID))
+                if len(things):
+                    return things[:1].tolist()
+        return []
 
     def _company(self) -> list[int]:
         world = self.world
