@@ -10,6 +10,7 @@ from offbook.addon.models import furniture, interiors
 
 WIDTH, DEPTH, HEIGHT, WALL, DOORWAY = 9.0, 8.0, 2.6, 0.1, 1.0
 TABLE, TABLE_TOP = (4.5, 3.0), 0.76
+OPEN_BOX, BOX_FLOOR = (0.5, 0.45), 0.05
 DOORS = ((4.5, DEPTH, 0), (0, 4.0, 90), (WIDTH, 4.0, 90))
 """Each one's middle and turn. The first leads to the hall."""
 BEYOND = ((0, DEPTH, WIDTH, DEPTH + 4), (-6, 0, 0, DEPTH), (WIDTH, 0, WIDTH + 6, DEPTH))
@@ -20,15 +21,16 @@ MARKS = ((2.8, 5.2, 0), (6.2, 5.2, 180), (2.2, 3.9, 0), (6.9, 3.9, 180), (3.6, 6
 SIZES = {
     "sideboard cabinet stove fireplace fire hearth piano sink dresser": (1.2, 0.5, 0.9),
     "bookcase shelf shelves wardrobe closet whatnot etagere": (1.0, 0.4, 1.7),
+    "bench": (1.5, 0.4, 0.45),
     "bed car wagon cart": (2.0, 1.0, 0.5),
-    "footstool stool ottoman step steps stairs trunk tub": (0.5, 0.5, 0.4),
+    "footstool stool step steps stairs trunk tub": (0.5, 0.5, 0.4),
     "rug hearthrug carpet mat": (1.4, 1.0, 0.01),
     "tree post pillar stand": (0.3, 0.3, 2.0),
 }
 SIZE_OF = {noun: size for nouns, size in SIZES.items() for noun in nouns.split()}
 MODELS = {
     **dict.fromkeys(("chair", "armchair", "rocker", "seat"), interiors.chair),
-    **dict.fromkeys(("sofa", "settee", "couch", "bench"), lambda: furniture.sofa("Clay")),
+    **dict.fromkeys(("sofa", "settee", "couch", "ottoman"), lambda: furniture.sofa("Clay")),
     **dict.fromkeys(("table", "desk", "workbench", "counter"), interiors.table),
     "cupboard": interiors.cupboard,
 }
@@ -78,9 +80,13 @@ def _furnish(things: list[str]) -> None:
     _model("Table", interiors.table("Oak", 1.4, 0.8), *TABLE, 0)
     chairs, walls, hung, laid = cycle(AT_THE_TABLE), cycle(BY_THE_WALLS), count(), count()
     last = (*TABLE, TABLE_TOP)
-    for entry in things:
+    for entry, following in zip(things, [*things[1:], ""], strict=False):
         (name, _, where), noun = entry.partition("@"), _noun(entry)
-        if name == "Table":
+        if following.endswith("@in") and where != "in" and name != "Table":
+            x, y, turn = next(walls)  # so that a hand can get at what is inside
+            _model(name, interiors.open_box(name, "Oak", *OPEN_BOX), x, y, turn)
+            last = x, y, BOX_FLOOR
+        elif name == "Table":
             last = (*TABLE, TABLE_TOP)
         elif noun in MODELS:
             x, y, turn = next(chairs if noun == "chair" and where != "corner" else walls)
@@ -98,4 +104,4 @@ def _furnish(things: list[str]) -> None:
             number = next(laid)
             x, y, z = last if where in {"in", "on"} else (*TABLE, TABLE_TOP)
             across = (0, 0.2, -0.2, 0.4, -0.4)[number % 5] * (0.5 if where else 1)
-            thing(name, (x + across, y, z - 0.25 * (where == "in")), (0.1, 0.08, 0.1))
+            thing(name, (x + across, y, z), (0.1, 0.08, 0.1))

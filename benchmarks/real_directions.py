@@ -15,6 +15,7 @@ import bpy
 import numpy as np
 
 import offbook
+from offbook.core.world.arrays import shortest_turn
 from offbook.core.world.clock import STEP
 
 HERE = Path(__file__).parent
@@ -25,6 +26,7 @@ import _rehearsal_room  # noqa: E402
 from story_staging import Acted, act, check  # noqa: E402
 
 NEAR = 1.6  # metres between two middles
+FACED = np.radians(20)
 SCENERY = ("Floor", "Wall", "Room")
 
 
@@ -40,14 +42,14 @@ def record(acted: Acted) -> list[str]:
     """From the take alone, from when the direction is reached."""
     take, names = acted.take, [each.name for each in acted.view.stage.characters]
     begins = max(span.end for span in take.spans if span.line == 1)
-    deeds = [(e.time / STEP, e.character, f"{e.kind} {e.target}") for e in take.events]
+    deeds = [(e.seconds / STEP, e.character, f"{e.kind} {e.target}") for e in take.events]
     for each in take.acts:
         partner = "" if each.partner is None else f"with {names[each.partner]}"
         deeds.append((each.start, each.character, f"plays '{each.action}' {partner} {each.part}"))
     for span in (span for span in take.spans if span.line > 1 and span.character >= 0):
         outcome = f"for {(span.end - span.start) * STEP:.1f} s" if span.done else "and FAILS"
         deeds.append((span.start, span.character, f"begins '{span.verb}' {span.target} {outcome}"))
-    deeds += [(each.start, each.character, f"feels {each.feeling}") for each in take.feelings]
+    deeds += [(each.start, each.character, f"feels {each.name}") for each in take.feelings]
     lines = [
         f"{(step - begins) * STEP:.1f} s: {names[who]} {' '.join(deed.split())}"
         for step, who, deed in sorted(deeds, key=lambda deed: deed[0])
@@ -65,10 +67,17 @@ def _ending(acted: Acted, name: str, begins: int) -> str:
     places = {obj.name: obj.location[:2] for obj in others if not obj.name.startswith(SCENERY)}
     places |= {each.name: acted.at(each.name) for each in acted.view.stage.characters}
     near = [each for each, at in places.items() if each != name and acted.gap(name, at) < NEAR]
+    faced = [each for each in places if each != name and _is_faced(acted, name, places[each])]
     return (
         f"End: {name} began {were[0]} the room, walked {walked:.1f} m, is {were[1]} it, "
-        f"near {near}, seated on {acted.seat_of(name)}, holding {acted.held_by(name)}"
+        f"near {near}, facing {faced}, "
+        f"seated on {acted.seat_of(name)}, holding {acted.held_by(name)}"
     )
+
+
+def _is_faced(acted: Acted, name: str, place: tuple[float, float]) -> bool:
+    x, y = np.array(place[:2]) - acted.at(name)[:2]
+    return abs(shortest_turn(np.arctan2(y, x) - acted.view.bodies.heading[acted.row(name)])) < FACED
 
 
 def main() -> None:

@@ -209,12 +209,22 @@ class _Reader:
             elif kind == "MEANWHILE":
                 cue["meanwhile"] = True
         fields["parts"] = _without_echoes(fields["parts"])
+        if self._is_inverted(fields):
+            fields["subject"], fields["parts"] = fields["parts"][0].phrase, fields["parts"][1:]
         if (company := self._company(fields)) and (subject := fields.get("subject")):
             fields["parts"] = tuple(part for part in fields["parts"] if part not in company)
             fields["subject"] = replace(
                 subject, also=(*subject.also, *(each.phrase for each in company))
             )
         return Clause(**fields, text=self.text([tree]), cue=Cue(**cue))
+
+    def _is_inverted(self, fields: dict[str, Any]) -> bool:
+        """`Enter Tom.`"""
+        is_a_call = (
+            fields.get("written", "").lower() in {"enter", "exit"} and "subject" not in fields
+        )
+        first = [part for part in fields["parts"][:1] if is_a_call and not part.relation]
+        return any("".join(part.phrase.words) in self._vocabulary.cast for part in first)
 
     def _company(self, fields: dict[str, Any]) -> list[Qualifier]:
         """In `exits with Tom` and `walks hand in hand with Tom`, Tom is a subject too."""

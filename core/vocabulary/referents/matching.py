@@ -186,7 +186,8 @@ class Matcher:
                 alone = replace(each, also=(), qualifiers=phrase.qualifiers)
                 kept = self._by_landmarks(kept, relation, self.matches(alone)[0])
         if not len(kept):
-            is_modelled = not self._world.things[things[0]].is_stand_in
+            first = self._world.things[things[0]]
+            is_modelled = first.sort < Sort.CHARACTER and not first.is_stand_in
             kind = Refusal if not is_modelled else Unmet if len(things) > 1 else Misplaced
             raise kind(
                 f"'{text}' is not {qualifier.text} just then. Say where it is, or use its name."

@@ -19,6 +19,8 @@ _EVENTS = {
     *(*_PAUSES, "groan", "moan", "scream", "shriek", "cry"),
     *("kiss", "hug", "embrace", "pull", "push", "shove", "pat", "slap", "punch", "knock"),
 }
+_MOVEMENTS = {"toss", "shake", "nod", "shrug", "wave", "turn", "jerk", "lift", "clap", "flourish"}
+_OWN = Nominal("", "their")
 _ONLY_BY_SOMEONE = {"cry", "scream", "shriek", "knock", "groan", "moan"}
 """With no verb, these are sounds from elsewhere."""
 _LIGHT_VERBS = {"give", "make", "cast", "throw", "shoot", "heave", "let", "utter", "flash", "steal"}
@@ -61,7 +63,7 @@ def _with_an_owner(predicate: Predicate) -> Predicate:
     if owner and not owner.name:
         head = {"his": "he", "her": "she", "their": "they"}.get(owner.head, owner.head)
         owner = replace(owner, head=head)
-    own = Complement("", Nominal(part.text, part.head, owner=Nominal("", "their")))
+    own = Complement("", Nominal(part.text, part.head, owner=_OWN))
     is_fixed = predicate.written.lower() in {"fixed", "closed", "shut", "bowed", "lowered"}
     factuality = Factuality.HAPPENS if is_fixed else predicate.factuality
     complements = (own, *predicate.complements)
@@ -86,8 +88,18 @@ def _event(complement: Complement) -> str:
     nominal = complement.nominal
     if nominal is None or (nominal.head == "look" and nominal.of):
         return ""
+    if _part_moved(complement):
+        return nominal.head
     noun = next((each for each in (nominal.head, *singulars(nominal.head)) if each in _EVENTS), "")
     return "pause" if noun in _PAUSES else noun
+
+
+def _part_moved(complement: Complement) -> tuple[Complement, ...]:
+    """As an object, the head of `a toss of the head`."""
+    nominal = complement.nominal
+    if nominal and nominal.of and nominal.of.head in BODY and nominal.head in _MOVEMENTS:
+        return (Complement("", replace(nominal.of, owner=_OWN)),)
+    return ()
 
 
 def _light(predicate: Predicate) -> Predicate | None:
@@ -101,7 +113,7 @@ def _light(predicate: Predicate) -> Predicate | None:
                 return None
             rest = [each for each in predicate.complements if each is not complement]
             rest = [each for each in rest if each.nominal or each.preposition != "out"]
-            return replace(predicate, verb=verb, complements=tuple(rest))
+            return replace(predicate, verb=verb, complements=(*_part_moved(complement), *rest))
     return None
 
 
@@ -119,10 +131,13 @@ def _events(
             rest.append(complement)
         elif verb:
             adverbs = predicate.adverbs if predicate.verb == NO_VERB else ()
-            events.append(Predicate(verb, verb, complement.text, predicate.subject, (), adverbs))
+            part = _part_moved(complement)
+            events.append(Predicate(verb, verb, complement.text, predicate.subject, part, adverbs))
         elif is_aimed and complement.preposition in _TOWARDS:
             text = f"{events[-1].text} {complement.text}"
-            events[-1] = replace(events[-1], text=text, complements=(complement,))
+            events[-1] = replace(
+                events[-1], text=text, complements=(*events[-1].complements, complement)
+            )
         else:
             rest.append(complement)
     return events, tuple(rest)

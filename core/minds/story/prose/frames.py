@@ -109,6 +109,8 @@ def _slots_filled(
 
 
 def _word_slots(item: Item, nominal: Nominal, referrer: Referrer) -> dict[str, Referent] | None:
+    if nominal.of and nominal.of.head in BODY and nominal.head in {"back", "side", "top", "tip"}:
+        nominal = nominal.of
     last = nominal.head.rpartition("-")[2]
     forms = [last, *singulars(last)]
     slots: dict[str, Referent] = {}

@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from ....english import Piece, Token, parse_pieces, pieces_of, verb_of
 from ....vocabulary.nouns import singulars, squashed
+from ....vocabulary.pronouns import TITLES
 from ..lexicon import PARTICLES, PREPOSITIONS
 from ..words import LONGEST_NAME, STAGE_LETTERS
 
 ANYONE, SOMEBODY = "he", "Thomas"
-TITLES = {"mr", "mrs", "ms", "miss", "dr", "mme", "sir", "lord", "lady", "aunt", "uncle"}
-TITLES |= {"professor", "doctor", "captain", "judge", "senator", "madame", "father", "canon"}
 LIGHT_ADVERBS = {"then", "now", "again", "also", "too", "still", "just", "both", "all", "half"}
 LIGHT_ADVERBS |= {"very", "rather", "quite", "somewhat", "soon", "first", "even", "almost"}
 _SET_APART = re.compile(r'["\u201c\u201d]([^"\u201c\u201d]*)["\u201c\u201d]|\{([^{}]*)\}')
@@ -276,7 +275,7 @@ def _has_a_main_verb(words: list[_Word]) -> bool:
 def _is_mistaken(token: Token, tokens: list[Token], words: list[_Word], known: Known) -> bool:
     """For a verb, as are the last words of `exchanges glances`, `goes to table`, `roller towel`."""
     before, after = tokens[token.index - 1], tokens[token.index + 1 :][:1]
-    if token.tag == "VBZ":
+    if token.tag == "VBZ" or token.text in {"open", "shut"}:
         return words[before.index].is_verb and token.text not in _AFTER_A_NOUN
     has_an_object = any(each.tag in {"DT", "PRP", "PRP$", "NNP", "RP"} for each in after)
     follows = before.tag in {"NN", "JJ", "DT", ","} or (before.text == "to" and not has_an_object)
