@@ -85,7 +85,7 @@ class Orders:
         self._numbers: dict[Order, int] = {}
         self._columns = np.zeros(1, dtype=_RECORD)
         self.index = np.full(count, self.number(Order(STAND_BY)))
-        self.verb = np.full(count, STAND_BY, dtype=np.int8)
+        self.verb = np.full(count, STAND_BY, dtype=np.int16)
         self.about = np.full(count, NOTHING)
         """Its target, as an entity."""
         self.prop = np.full(count, NOTHING)
