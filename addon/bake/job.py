@@ -18,13 +18,15 @@ from ...core.takes.revising import revise
 from ...core.world.clock import STEPS_PER_SECOND
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.scenery import Scenery
+from ...core.world.stage import Stage
 from ...core.world.take import Take
 from ...core.world.work import Work, share
 from ..baked.crowds import check_whole, whole_take
 from ..baked.store import show_first, store_beats, take_fingerprint, tell
+from ..ownership import Transaction
 from ..rigs.library import index_library
 from ..scene.read import Reading, read_scene
-from ..scene.timeline import clock_of
+from ..scene.timeline import clock_of, rendered_frame
 from .changes import announced, replaying
 from .playback import overridden
 from .readying import ready
@@ -114,12 +116,32 @@ def _bake(scene: Any, keep: Keep, cut_held_until: float) -> Work[list[Message]]:
     written = whole_take(scene) if keep.last and cut_held_until > -math.inf else None
     reading = yield from share(read_scene(scene), 0, READ_UNTIL)
     stage, router = reading.stage, router_for(reading.stage.scenery)
-    simulating = take_for(stage, router, keep, history_of(scene))
+    simulating = take_for(_open_ended(scene, stage), router, keep, history_of(scene))
     take, is_new = yield from share(simulating, READ_UNTIL, SIMULATE_UNTIL)
-    held_until, last = (-math.inf, None) if is_new else (cut_held_until, written)
-    finishing = finish_take(scene, reading, take, router, held_until, last)
-    with replaying(scene) if keep.everything else nullcontext():
-        return (yield from share(finishing, SIMULATE_UNTIL, 1))
+    with Transaction(scene) as undo:
+        if take.clock.last_frame != stage.clock.last_frame and _follows_its_story(scene):
+            undo.change(scene, "frame_end", rendered_frame(scene, take.clock.last_frame))
+            reading = yield from share(read_scene(scene), SIMULATE_UNTIL, SIMULATE_UNTIL)
+            # There is more to simulate only if something is keyed to move in the frames gained.
+            stage, router = reading.stage, router_for(reading.stage.scenery)
+            simulating = take_for(
+                stage, router, replace(keep, last=take, until=None), history_of(scene)
+            )
+            take, _ = yield from share(simulating, SIMULATE_UNTIL, SIMULATE_UNTIL)
+        held_until, last = (-math.inf, None) if is_new else (cut_held_until, written)
+        finishing = finish_take(scene, reading, take, router, held_until, last)
+        with replaying(scene) if keep.everything else nullcontext():
+            messages = yield from share(finishing, SIMULATE_UNTIL, 1)
+        undo.keep()
+    return messages
+
+
+def _follows_its_story(scene: Any) -> bool:
+    return bool(scene.offbook.use_story_length and scene.offbook.story)
+
+
+def _open_ended(scene: Any, stage: Stage) -> Stage:
+    return replace(stage, ends_with_its_story=True) if _follows_its_story(scene) else stage
 
 
 @contextmanager

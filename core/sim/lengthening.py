@@ -1,4 +1,4 @@
-"""A preview runs on past the shot's end, while all that is keyed holds its last pose."""
+"""A preview or a story runs on past the shot's end, while all that is keyed holds its last pose."""
 
 from dataclasses import replace
 
@@ -10,6 +10,7 @@ from ..world.stage import Character, Stage
 from ..world.tracks import Track
 
 LONGEST = 180.0  # seconds
+SPARE, SECONDS_A_LETTER = 600.0, 0.2
 MOST_POSES = 20_000_000
 
 
@@ -23,6 +24,14 @@ def lengthened(stage: Stage) -> Stage:
     seconds = min(LONGEST, MOST_POSES / len(stage.casting) * STEP)
     last_frame = max(stage.clock.last_frame, int(stage.clock.frame(seconds)))
     return ending_on(stage, last_frame)
+
+
+def long_enough_for_its_story(stage: Stage) -> Stage:
+    """Far longer than it can be expected to need. Steps that are never reached cost nothing."""
+    texts = (stage.story, *(each.story for each in stage.directed))
+    seconds = SPARE + SECONDS_A_LETTER * sum(len(text.body) for text in texts if text)
+    seconds = min(seconds, MOST_POSES / len(stage.casting) * STEP)
+    return ending_on(stage, max(stage.clock.last_frame, int(stage.clock.frame(seconds))))
 
 
 def ending_on(stage: Stage, last_frame: int) -> Stage:

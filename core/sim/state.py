@@ -38,7 +38,7 @@ from .modules import Modules
 from .placement.afoot import fit_profiles, make_room
 from .placement.aloft import make_room_aloft, start_aloft
 from .populating import populate
-from .populating.seating import seat_sitters
+from .populating.seating import seat_sitters, seat_the_cast
 
 Kind = TypeVar("Kind")
 
@@ -64,6 +64,7 @@ class State:
             make_room_aloft(view, self.air)
             navigation.stand(np.flatnonzero(bodies.aloft))
         seat_sitters(view)
+        seat_the_cast(view)
         view.things.sense(bodies, 0)
         self.minds: list[Mind] = [
             GoalLists(view),

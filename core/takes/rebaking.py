@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..nav.router import Router
-from ..sim.keeping import LENGTH, WORLD, Differences, Record, basis_of, differences
+from ..sim.keeping import DIRECTION, LENGTH, WORLD, Differences, Record, basis_of, differences
 from ..sim.lengthening import ending_on
-from ..sim.run import simulate
+from ..sim.run import AFTER_THE_STORY, simulate
 from ..world.messages import Level, Message
 from ..world.stage import Stage
 from ..world.take import Take
@@ -70,6 +70,8 @@ def can_be_kept(last: Take | None, stage: Stage) -> bool:
 def take_for(stage: Stage, router: Router, keep: Keep, history: History) -> Work[tuple[Take, bool]]:
     """And whether it is a new one, which owes nothing to the last."""
     last = keep.last
+    if last and stage.ends_with_its_story and begin_alike(last.clock, stage.clock):
+        stage = ending_on(stage, last.clock.last_frame)
     if last and keep.until is not None:
         history.forget()
         return (yield from _joined(stage, router, last, keep.until)), False
@@ -85,7 +87,17 @@ def take_for(stage: Stage, router: Router, keep: Keep, history: History) -> Work
 
 def _whole(stage: Stage, router: Router) -> Work[Take]:
     take = yield from simulate(stage, router)
-    return replace(take, basis=basis_of(stage) | {IS_WHOLE: True})
+    return replace(take, basis=_basis_for(take, stage) | {IS_WHOLE: True})
+
+
+def _basis_for(take: Take, stage: Stage) -> dict[str, Any]:
+    is_as_long = take.clock.last_frame == stage.clock.last_frame
+    return basis_of(stage if is_as_long else ending_on(stage, take.clock.last_frame))
+
+
+def _ends_with_its_story(take: Take) -> bool:
+    after = take.clock.steps - max((span.end for span in take.spans), default=0)
+    return abs(after - AFTER_THE_STORY) < AFTER_THE_STORY / 2
 
 
 def _settled(stage: Stage, router: Router, take: Take, history: History) -> Work[Take]:
@@ -107,17 +119,19 @@ def _revised(stage: Stage, router: Router, last: Take, history: History) -> Work
     changes = _changes(last, stage, basis)
     if WORLD in changes.keys:
         return None
+    if stage.ends_with_its_story and not _ends_with_its_story(last):
+        changes = changes._replace(keys=changes.keys | {DIRECTION})
     if not changes.keys:
         return replace(old, messages=tuple(m for m in old.messages if m.text != NOT_APPLIED))
     history.add(last)
-    if earlier := history.find(basis):
+    if not stage.ends_with_its_story and (earlier := history.find(basis)):
         return fitted(earlier, stage)[0]
     # It comes out the same as far as it went, and goes on just as its warnings foretold.
     if changes.keys == {LENGTH} and last.basis.get(IS_WHOLE):
         return (yield from _whole(stage, router))
     assert old.journal is not None
     take = yield from _following(Record(stage, old, known, old.journal, changes), router)
-    return replace(take, seed=old.seed, basis=basis)
+    return replace(take, seed=old.seed, basis=_basis_for(take, stage))
 
 
 def _changes(last: Take, stage: Stage, basis: dict[str, Any]) -> Differences:
@@ -149,7 +163,7 @@ def _joined(stage: Stage, router: Router, last: Take, until: int) -> Work[Take]:
         changes = _changes(last, stage, basis)
     journal = journal_of(old) if old.journal is None else old.journal
     take = yield from _following(Record(stage, old, known, journal, changes, until), router)
-    return replace(take, seed=old.seed, basis=basis)
+    return replace(take, seed=old.seed, basis=_basis_for(take, stage))
 
 
 def _with_notes_alone(stage: Stage, router: Router, last: Take, history: History) -> Work[Take]:

@@ -92,6 +92,8 @@ class Semantics:
 
     offstage: frozenset[str] = frozenset()
     """The names of those who begin there."""
+    seated: tuple[tuple[str, str], ...] = ()
+    """Those who begin so, each with its seat."""
     audience: float = -np.pi / 2
     """The direction in which it sits, anticlockwise from +X."""
     restlessness: float = 0.0

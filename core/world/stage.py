@@ -259,6 +259,8 @@ class Stage:
     semantics: Semantics = field(default_factory=Semantics)
     """Filled in when the scene has a story."""
     pins: tuple[Pin, ...] = ()
+    ends_with_its_story: bool = False
+    """Its Take is then as long as the story is, whatever its clock says."""
 
     @cached_property
     def directed(self) -> tuple[Character, ...]:

@@ -1,18 +1,15 @@
 """Has the layout engine find places for stand-ins, and for those who are only put in a room."""
 
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from ....core.minds.story.header import placed, stage_way_in
+from ....core.minds.story.header import placings_in, stage_way_in
 from ....core.minds.story.openings import main_first
-from ....core.minds.story.syntax import OFFSTAGE
 from ....core.sets.layout import Existing, Layout, lay_out_a_room, lay_out_in
 from ....core.sets.offers import OFF_THE_WALL
 from ....core.sets.pieces import Piece, Site, Spot, has_a_top, site_of
 from ....core.vocabulary.nouns import Nouns
-from ....core.vocabulary.referents import Refusal
 from ....core.vocabulary.referents.geography import PlayingArea, StageWay
 from ....core.vocabulary.things import NOTHING
 from ....core.world.arrays import UP, angle_of, direction_of, shifted
@@ -45,19 +42,12 @@ class _Furnisher:
         self._near: dict[int, int] = {}
         self._ways: dict[int, StageWay] = {}
         self._rooms: dict[int, int] = {}
-        for placement in stories.script.placements:
-            with suppress(Refusal):  # the story's own messages report it
-                thing, landmark = placed(placement, world)
-                if placement.relation != OFFSTAGE and (way := stage_way_in(placement, world)):
-                    self._ways[thing] = way
-                elif (
-                    landmark != NOTHING
-                    and world.sort[landmark] == Sort.ROOM
-                    and not placement.offsets
-                ):
-                    self._rooms[thing] = landmark
-                elif landmark != NOTHING:
-                    self._near[thing] = landmark
+        for thing, (placement, landmark) in placings_in(stories.script, world).items():
+            if way := stage_way_in(placement, world):
+                self._ways[thing] = way
+            elif landmark != NOTHING:
+                is_a_room = world.sort[landmark] == Sort.ROOM and not placement.offsets
+                (self._rooms if is_a_room else self._near)[thing] = landmark
         self._settled = {world.index[name] for name in settled}
         self._settled |= set(np.flatnonzero(world.offstage).tolist())
 

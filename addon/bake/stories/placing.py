@@ -1,17 +1,16 @@
 """Puts things where a story's header says. Each remembers where the animator had it."""
 
 import math
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from mathutils import Vector
 
-from ....core.minds.story.header import placed
+from ....core.minds.story.header import placings_in
 from ....core.minds.story.syntax import Placement
 from ....core.orders.interactions.furniture import floors_in, tops_for
 from ....core.vocabulary.nouns import Nouns
-from ....core.vocabulary.referents import Refusal, Surroundings
+from ....core.vocabulary.referents import Surroundings
 from ....core.vocabulary.referents.relations import SIDES, offsets_and_gaps, spots_by
 from ....core.vocabulary.things import NOTHING
 from ....core.world.arrays import Floats, angle_of, flat_distance, shortest_turn, turned
@@ -70,12 +69,10 @@ class Placer:
 def place_the_rest(placer: Placer, new: list[Any], settled: set[str]) -> None:
     """What goes by, on or in something else. With no room, new stand-ins are stood in rows."""
     world, stories = placer.world, placer.stories
-    asked: dict[int, tuple[Placement, int]] = {}
-    for placement in stories.script.placements:
-        with suppress(Refusal):  # the story's own messages report it
-            thing, landmark = placed(placement, world)
-            if world.things[thing].name not in settled:
-                asked[thing] = placement, landmark
+    placings = placings_in(stories.script, world).items()
+    asked = {
+        k: own for k, own in placings if world.things[k].name not in settled and own[1] != NOTHING
+    }
     loose = [k for k, obj in enumerate(stories.objects) if obj in new and k not in asked]
     loose = [k for k in loose if world.sort[k] != Sort.ROOM and world.things[k].name not in settled]
     world.present[[*asked, *loose]] = False

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ....core.minds.story.entrances import first_to_enter
-from ....core.minds.story.header import placed_offstage
+from ....core.minds.story.header import is_a_sitting, placings_in
 from ....core.minds.story.reading import Owned, read_script, spoken_clauses
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
-from ....core.minds.story.syntax import Script
+from ....core.minds.story.syntax import OFFSTAGE, Script
 from ....core.vocabulary.nouns import Nouns, squashed
 from ....core.vocabulary.referents import Surroundings
 from ....core.world.messages import Level, Message
@@ -70,7 +70,7 @@ def read_stories(
     quantities = {each: getattr(settings, quantity_setting(each)) for each in QUANTITIES}
     semantics = Semantics(things, quantities, settings.close_to * scale)
     semantics = replace(semantics, audience=_audience(scene), restlessness=settings.restlessness)
-    return Stories(script, _with_offstage(script, semantics), [obj for obj, _ in named])
+    return Stories(script, _as_it_opens(script, semantics), [obj for obj, _ in named])
 
 
 def _audience(scene: Any) -> float:
@@ -87,10 +87,18 @@ def _audience(scene: Any) -> float:
     )
 
 
-def _with_offstage(script: Script, semantics: Semantics) -> Semantics:
-    world = Surroundings(semantics, Nouns(script.kinds))
-    offstage = placed_offstage(script, world) | first_to_enter(script, world)
-    return replace(semantics, offstage=frozenset(world.things[who].name for who in offstage))
+def _as_it_opens(script: Script, semantics: Semantics) -> Semantics:
+    """With who is offstage, and who is seated."""
+    world, names = Surroundings(semantics, Nouns(script.kinds)), [t.name for t in semantics.things]
+    placings = placings_in(script, world)
+    offstage = first_to_enter(script, world) - placings.keys()
+    offstage |= {who for who, (placement, _) in placings.items() if placement.relation == OFFSTAGE}
+    sitters = [who for who, placing in placings.items() if is_a_sitting(who, *placing, world)]
+    return replace(
+        semantics,
+        offstage=frozenset(names[who] for who in offstage if not world.things[who].fixed),
+        seated=tuple((names[who], names[placings[who][1]]) for who in sitters),
+    )
 
 
 def _as_declared(obj: Any, thing: Thing, noun: str, is_stand_in: bool) -> Thing:
@@ -117,7 +125,7 @@ def dress(
     rehearsal = rehearse(stories.script, stories.semantics)
     props = _props(stories, rehearsal, everything)
     roles.slid.update(stories.objects[thing] for thing in rehearsal.slid & props)
-    if rehearsal.sat_on:  # which seat is nearest may turn out otherwise
+    if rehearsal.sat_on or stories.semantics.seated:  # which seat is nearest may turn out otherwise
         seats = rehearsal.sat_on | set(rehearsal.world.names.of_kind("seat").nonzero()[0].tolist())
         roles.sat_on.update(stories.objects[thing] for thing in seats)
     roles.picked_up.update(stories.objects[thing] for thing in props)

@@ -140,12 +140,21 @@ def stage_way_in(placement: Placement, world: Surroundings) -> StageWay | None:
     return None if is_a_name else StageWay.of(words_of(placement.landmark))
 
 
-def placed_offstage(script: Script, world: Surroundings) -> set[int]:
-    found = set()
-    for placement in (each for each in script.placements if each.relation == OFFSTAGE):
+def placings_in(script: Script, world: Surroundings) -> dict[int, tuple[Placement, int]]:
+    """By thing: the last placement of it that holds, and the landmark."""
+    found = {}
+    for placement in script.placements:
         with suppress(Refusal):  # `header_problems` reports it
-            found.add(placed(placement, world)[0])
-    return {who for who in found if not world.things[who].fixed}
+            thing, landmark = placed(placement, world)
+            found[thing] = placement, landmark
+    return found
+
+
+def is_a_sitting(thing: int, placement: Placement, landmark: int, world: Surroundings) -> bool:
+    """`Mia is on the sofa`"""
+    is_on_it = placement.relation in {"on", "in"} and landmark != NOTHING
+    is_free = world.sort[thing] == Sort.CHARACTER and not world.things[thing].fixed
+    return bool(is_on_it and is_free and world.names.is_a(landmark, "seat", "bed"))
 
 
 def header_problems(script: Script, world: Surroundings) -> list[Message]:

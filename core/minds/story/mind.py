@@ -16,6 +16,7 @@ from .binding import SceneBinding
 from .conditions import awaited
 from .dispatch import Dispatch
 from .header import header_problems
+from .lookahead import Lookahead
 from .meanings import Channel, Part, Planner
 from .moves import Move, pause
 from .player import Player
@@ -23,6 +24,7 @@ from .reading import ASIDE_VERB, UNREAD, Owned, aside_note, read_script, spoken_
 from .rehearsal import Rehearsal, rehearse
 from .syntax import Length
 from .turns import Turn, Unfinished, awaited_by, due_at, is_queued, may_come, unfinished
+from .whims import Whims
 
 DEADLOCK = 2 * STEPS_PER_SECOND  # steps for which everyone may wait for everyone else
 REFERS_TO = "refers to"
@@ -52,6 +54,9 @@ class Stories:
         self._busy: dict[tuple[int, Channel], Beat] = {}
         self._uses: list[tuple[int, str, int]] = []
         self._idle = 0
+        self._whims = Whims()
+        self._ahead: Lookahead | None = None
+        """None, unless people are restless."""
 
     @property
     def is_over(self) -> bool:
@@ -66,6 +71,8 @@ class Stories:
         dispatch.layer.gesture[:], dispatch.layer.gaze[:] = NO_CLIP, NOTHING
         if view.thinks:
             dispatch.binding.watch_doorways()
+        if self._ahead:
+            self._whims.keep_up(dispatch, self._ahead)
         for turn in [turn for turn in self._turns.values() if turn.players]:
             self._play(dispatch, turn)
         for thread in self._threads.values():
@@ -82,7 +89,8 @@ class Stories:
         stage = self._stage = view.stage
         if not texts_of(stage):
             return
-        script = rehearsal_of(stage).script
+        rehearsal = rehearsal_of(stage)
+        script = rehearsal.script
         world = Surroundings(stage.semantics, Nouns(script.kinds))
         binding = SceneBinding(view, world)
         if self._dispatch is None:
@@ -102,6 +110,8 @@ class Stories:
             view.log.say(message.text, message)
         self._turns = {beat: turn for beat, turn in self._turns.items() if turn.players}
         self._spoken = list(spoken_clauses(script))
+        if stage.semantics.restlessness:
+            self._ahead = Lookahead(self._threads.values(), self._planner, rehearsal.found)
 
     def _try_to_begin(self, dispatch: Dispatch, thread: Thread, beat: Beat) -> None:
         try:
@@ -110,6 +120,8 @@ class Stories:
             if is_ready and not self._is_delayed(dispatch, turn):
                 self._begin(dispatch, turn)
                 self._play(dispatch, turn)
+                if self._ahead and beat.clause.quote and turn.players:
+                    self._whims.stir(dispatch, self._ahead, beat, turn.players[0][0].part.target)
         except Refusal as refusal:
             dispatch.say(beat.line, Level.WARNING, str(refusal), thread.owner)
             self._abandon(thread, beat)

@@ -6,12 +6,13 @@ From the first difference it is simulated. A single character that is later told
 was told before, from the same spot, follows that part of the last bake again, early or late.
 """
 
-from .basis import LENGTH, WORLD, Differences, basis_of, differences
+from .basis import DIRECTION, LENGTH, WORLD, Differences, basis_of, differences
 from .keeper import Keeper
 from .record import Record
 from .splicing import spliced
 
 __all__ = [
+    "DIRECTION",
     "LENGTH",
     "WORLD",
     "Differences",

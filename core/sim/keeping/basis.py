@@ -53,8 +53,9 @@ def basis_of(stage: Stage) -> Basis:
         PINS: (stage.pins, [(c.identity, c.delay) for c in stage.characters if c.delay]),
     }
     values |= {f"{BODY}{each.identity}": _body_of(each) for each in stage.characters}
-    for each in (each for each in stage.characters if each.name in stage.semantics.offstage):
-        values[f"{BODY}{each.identity}"] = _body_of(each), "offstage"
+    openings = dict(stage.semantics.seated) | dict.fromkeys(stage.semantics.offstage, "")
+    for each in (each for each in stage.characters if each.name in openings):
+        values[f"{BODY}{each.identity}"] = _body_of(each), openings[each.name]
     noted = (each for each in stage.characters if each.shift or each.route is not None)
     values |= {f"{WAY}{each.identity}": (each.shift, each.route) for each in noted}
     values |= {f"{BODY}{c.character.identity}": _crowd_of(stage, c) for c in stage.crowds}

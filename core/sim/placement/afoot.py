@@ -27,7 +27,8 @@ def fit_profiles(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message
     """Drop everyone onto the floor, or give them one, and note which surface each walks on."""
     floor = surface.floor_near(bodies.position, LONGEST_DROP * bodies.height, bodies.height)
     messages = []
-    for row in np.flatnonzero(bodies.walking).tolist():
+    walkers = bodies.walking | (stage.starts_offstage & ~bodies.kinematic & ~bodies.aloft)
+    for row in np.flatnonzero(walkers).tolist():
         character, plane = stage.character_at(row), None
         if np.isnan(floor[row]):
             floor[row] = plane = round(float(bodies.position[row, 2]), 3)
@@ -42,7 +43,7 @@ def fit_profiles(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message
         bodies.profile[row] = surface.number_of(profile)
         bodies.route_radius[row] = profile.route_radius(character.radius)
     # With no floor for anybody, it is a blocking in an empty scene and no slip.
-    return messages if len(messages) < bodies.walking.sum() else []
+    return messages if len(messages) < walkers.sum() else []
 
 
 def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:

@@ -34,6 +34,8 @@ class Surroundings:
         self.holder = np.full(len(things), NOTHING)
         self.seat = np.full(len(things), NOTHING)
         """What each character is sitting on."""
+        for sitter, seat in semantics.seated:
+            self.seat[self.index[sitter]] = self.index[seat]
         self.claimed_by = np.full(len(things), NOTHING)
         """Who is on the way to take it or to sit on it."""
         self.present = np.ones(len(things), dtype=bool)
