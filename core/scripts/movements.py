@@ -14,7 +14,7 @@ from .words import EVERYONE, GROUPS, VOICE
 _GOES = (
     r"(?:go(?:es|ing|ne)?|walk|run|runn|rush|hurr(?:y|ie)|dash|storm|sweep|slip|slipp|step|stepp"
     r"|stride|march|burst|bustle|stroll|wander|stagger|stumble|creep|steal|sneak|flounce|limp"
-    r"|pass|saunter|stalk|shuffle|barge|tiptoe|head|bolt|file|troop)(?:e?s|ing|ed)?(?: \w+ly)?"
+    r"|pass|saunter|stalk|shuffle|barge|tiptoe|head|bolt|start|file|troop)(?:e?s|ing|ed)?(?: \w+ly)?"
 )
 _ELSEWHERE = r"(?:\w+[ -]){0,3}(?:\w*room|house|hall|kitchen|garden|study|office|street|library)\b"
 _COMING = re.compile(
@@ -102,7 +102,8 @@ class Follower:
                 is_joined = has_subject and before in {"and", ","} and first_of(token) is not token
                 self._subjects = [*self._subjects, *roles] if is_joined else roles
                 has_subject = True
-                if (is_named or token.lemma in _SEXES) and not _UNSEEN.match(text, token.end):
+                is_now = following.tag != "VBD" and not _UNSEEN.match(text, token.end)
+                if (is_named or token.lemma in _SEXES) and is_now:
                     yield Movement(roles[0], Move.IS_THERE)
             elif roles and is_named and before not in {"of", "about"}:
                 yield Movement(roles[0], Move.IS_REFERRED_TO)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ..english import Piece, Token, parse_pieces, pieces_of, verb_of
 from ..vocabulary.nouns import squashed
 from ..vocabulary.pronouns import guess_pronoun
 from .mentions import Mention
 from .names import titled
-from .words import CALLINGS, NO_PROPS, NOUNS, SOMEBODY, TITLES
+from .words import CALLINGS, DOING, NO_PROPS, NOUNS, SOMEBODY, TITLES
 
 LONGEST_SENTENCE = 120  # pieces
 SOMEONE = "John"
@@ -44,14 +44,40 @@ def is_an_object(token: Token) -> bool:
 
 
 def _parsed(pieces: list[Piece]) -> Sentence:
-    """`Opens box` is taken for two nouns until it is given a subject."""
-    first = pieces[0].text.lower()
-    is_bare = first.endswith("s") and verb_of(first) not in {"", first, "be"}
-    is_bare = is_bare and not (len(pieces) > 1 and pieces[1].text in {"are", "of", "have"})
-    if not is_bare or (NOUNS.known(first) and verb_of(first) not in {"place", "water", "light"}):
-        return parse_pieces(pieces)
-    someone = Piece("He", pieces[0].start, pieces[0].start)
-    return parse_pieces([someone, pieces[0]._replace(text=first), *pieces[1:]])[1:]
+    """`Opens box` and `John enters` are taken for two nouns, unless `he` is their subject."""
+    subjects = {
+        piece.start: piece for piece, after in pairwise(pieces) if _is_a_subject(piece, after)
+    }
+    told: list[Piece] = []
+    for piece in pieces:
+        if piece.start in subjects and told and told[-1].text.lower() == "the":
+            told.pop()
+        told.append(piece._replace(text="he") if piece.start in subjects else piece)
+    is_bare = _lacks_a_subject(told)
+    if is_bare:
+        told[:1] = [Piece("He", -1, -1), told[0]._replace(text=told[0].text.lower())]
+    tokens = parse_pieces(told)[is_bare:]
+    for token in (each for each in tokens if each.start in subjects):
+        token.text, token.tag = subjects[token.start].text, "NNP"
+    return tokens
+
+
+def _is_inflected(word: str) -> bool:
+    return word.endswith("s") and verb_of(word) not in {"", word.lower(), "be"}
+
+
+def _is_a_subject(piece: Piece, after: Piece) -> bool:
+    is_a_name = piece.text == SOMEONE or (piece.text.istitle() and bool(guess_pronoun(piece.text)))
+    is_a_name = is_a_name and piece.text.lower() not in SOMEBODY | CALLINGS
+    return is_a_name and after.text.islower() and _is_inflected(after.text)
+
+
+def _lacks_a_subject(pieces: list[Piece]) -> bool:
+    first, *rest = (piece.text.lower() for piece in pieces[:3])
+    if first.endswith("ly") and rest:
+        first, *rest = rest
+    is_a_noun = NOUNS.known(first) and verb_of(first) not in DOING
+    return _is_inflected(first) and not is_a_noun and rest[:1] not in (["are"], ["of"], ["have"])
 
 
 def _with_names(pieces: list[Piece], mentions: list[Mention]) -> list[Piece]:

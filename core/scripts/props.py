@@ -16,6 +16,7 @@ from .words import (
     NO_PROPS,
     NOUNS,
     PLACES,
+    SERVED_IN,
     SOMEBODY,
     WORN,
 )
@@ -39,6 +40,8 @@ class Prop:
     """Whether the noun is. Otherwise the story has to say that it is a thing."""
     support: tuple[str, str] | None = None
     """Such as on, and the noun table."""
+    novelty: str = ""
+    """What marks it as another of its kind, as in `a fancy box`."""
 
 
 def props_in(setting: list[Sentence], action: list[Sentence]) -> list[Prop]:
@@ -48,6 +51,8 @@ def props_in(setting: list[Sentence], action: list[Sentence]) -> list[Prop]:
     for prop in found:
         fuller = [each for each in found if each.noun == prop.noun and " " in each.name]
         name = prop.name if " " in prop.name or not fuller else fuller[0].name
+        if name != prop.name and prop.novelty and "furniture" not in NOUNS.kinds_of(prop.noun):
+            name = f"{prop.novelty} {prop.name}"
         kept = props.setdefault(squashed(name), prop)
         kept.name = max(name, kept.name, key=lambda each: each.count(" "))
         kept.count = max(kept.count, prop.count)
@@ -106,10 +111,11 @@ def _prop_at(token: Token, sentence: Sentence) -> Prop | None:
     if _is_a_verb(token, sentence):
         return None
     before = _qualifier(token, sentence)
-    noun = NOUNS.known(before + word) or NOUNS.known(word)
+    noun = NOUNS.known(before + word) or NOUNS.known(word) or SERVED_IN.get(word)
     if noun and not {"character", "room"}.isdisjoint(NOUNS.kinds_of(noun)):
         return None
-    if not noun and (token.tag.startswith("NNP") or word.endswith(ABSTRACT_ENDINGS)):
+    is_a_name = token.tag.startswith("NNP") and not token.dependents("det")
+    if not noun and (is_a_name or word.endswith(ABSTRACT_ENDINGS)):
         return None
     is_one = not is_plural or word in _ALWAYS_PLURAL
     single = word if is_one else NOUNS.known(word) or _singular(word)
@@ -118,7 +124,14 @@ def _prop_at(token: Token, sentence: Sentence) -> Prop | None:
     numbers = (_NUMBERS.get(each.lemma) for each in token.dependents("nummod"))
     count = next(filter(None, numbers), 2 if is_plural and single != word else 1)
     name = name_from(f"{before} {single}", "Thing")
-    return Prop(name, noun or single, min(count, MOST_OF_A_KIND), bool(noun), _support(token))
+    count, support = min(count, MOST_OF_A_KIND), _support(token)
+    return Prop(name, noun or single, count, bool(noun), support, _novelty(token))
+
+
+def _novelty(token: Token) -> str:
+    is_new = any(each.lemma in {"a", "an"} for each in token.dependents("det"))
+    words = [each.text for each in token.dependents("amod") if is_new and each.text.isalpha()]
+    return words[-1].title() if words else ""
 
 
 def _singular(word: str) -> str:
@@ -179,7 +192,7 @@ def _is_a_verb(token: Token, sentence: Sentence) -> bool:
     is_placed = (
         not before or before[0] in {SOMEONE, "then"} or (before[0] in {"and", ","} and has_subject)
     )
-    if token.lemma in _OFTEN_VERBS and token.dep not in {"dobj", "pobj"}:
+    if token.lemma in _OFTEN_VERBS and (is_bare or token.dep not in {"dobj", "pobj"}):
         return True
     is_inflected = token.text.endswith("s") and bool(verb_of(token.text))
     return is_bare and is_inflected and is_placed and first_of(token).dep not in {"dobj", "pobj"}

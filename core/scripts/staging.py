@@ -208,7 +208,7 @@ class Staging:
         sentences = self._parsed[text]
         if not (self._is_for_the_stage and last and sentences) or last.noun == VOICE:
             return None
-        first = sentences[0][0]
+        first = next((each for each in sentences[0] if each.tag != "RB"), sentences[0][0])
         pronoun = {"man": "he", "boy": "he", "woman": "she", "girl": "she"}.get(last.noun)
         is_bare = first.tag in {"VBZ", "VBG"} or text.strip(". ").lower() == "exit"
         return last if is_bare or first.text.lower() == pronoun else None

@@ -102,6 +102,9 @@ NO_PROPS = _set(
     "shape profile pattern change measure trigger hug"
 )
 ABSTRACT_ENDINGS = ("ness", "tion", "sion", "ity", "ance", "ence", "ism", "ship", "hood", "ful")
+SERVED_IN = dict.fromkeys(_set("tea coffee cocoa espresso"), "cup") | dict.fromkeys(
+    _set("wine sherry port brandy whisky whiskey gin vodka champagne beer milk lemonade"), "glass"
+)
 WORN = _set(
     "coat overcoat jacket glove scarf shawl cloak dress skirt shirt cuff sleeve collar tie pocket "
     "trousers shoe boot veil hat cap bonnet clothes clothing suit uniform button spectacles"
