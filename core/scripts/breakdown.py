@@ -11,7 +11,7 @@ from .mentions import Mentions, Role
 from .model import Direction, Event, Scene, Screenplay, Speech
 from .parsing import Sentence, sentences_in
 from .places import Place, places_of
-from .props import Prop, props_in
+from .props import Prop, is_furniture, merged, props_in
 from .speakers import directions_of, speaking_roles
 from .staging import Moment, Staging
 
@@ -56,15 +56,30 @@ def break_down(play: Screenplay) -> Work[Breakdown]:
     settle_nouns(play, speakers, parsed)  # for `Mrs Mayo` is Allie Mayo only if Allie is a woman
     roles = [*speakers, *silent_roles(play, speakers, parsed)]
     settle_nouns(play, roles, parsed)
-    places, props = places_of(play.scenes), []
-    for scene, place in zip(play.scenes, places, strict=True):
-        named = _props_of(scene, parsed, play.is_for_the_stage)
-        # Nobody who is in a car has another beside them.
-        props.append([each for each in named if place.is_exterior or each.name != place.name])
+    places = places_of(play.scenes)
+    named = [_props_of(scene, parsed, play.is_for_the_stage) for scene in play.scenes]
+    props = _furnished(places, named)
     staged = _staged(play, roles, parsed)
     parts = [part for number, own in enumerate(staged) for part in _parts(play, number, own)]
     moments = [staged[part.scene][part.events] for part in parts]
     return Breakdown(play, roles, places, props, parsed, parts, moments)
+
+
+def _furnished(places: list[Place], named: list[list[Prop]]) -> list[list[Prop]]:
+    """A place has the same furniture in every scene, whichever of them names it."""
+    fittings: dict[Place, list[Prop]] = {place: [] for place in places}
+    for place, props in zip(places, named, strict=True):
+        fittings[place] += [prop for prop in props if is_furniture(prop.noun)]
+    fittings = {place: merged(own) for place, own in fittings.items()}
+    return [
+        [*fittings[place], *(p for p in props if not is_furniture(p.noun) and _fits(p, place))]
+        for place, props in zip(places, named, strict=True)
+    ]
+
+
+def _fits(prop: Prop, place: Place) -> bool:
+    """Nobody who is in a car has another beside them."""
+    return place.is_exterior or prop.name != place.name
 
 
 def _staged(play: Screenplay, roles: list[Role], parsed: Parsed) -> list[list[Moment]]:

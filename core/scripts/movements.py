@@ -14,7 +14,8 @@ from .words import EVERYONE, GROUPS, VOICE
 _GOES = (
     r"(?:go(?:es|ing|ne)?|walk|run|runn|rush|hurr(?:y|ie)|dash|storm|sweep|slip|slipp|step|stepp"
     r"|stride|march|burst|bustle|stroll|wander|stagger|stumble|creep|steal|sneak|flounce|limp"
-    r"|pass|saunter|stalk|shuffle|barge|tiptoe|head|bolt|start|file|troop)(?:e?s|ing|ed)?(?: \w+ly)?"
+    r"|pass|saunter|stalk|shuffle|barge|tiptoe|head|bolt"
+    r"|start|file|troop)(?:e?s|ing|ed)?(?: \w+ly)?"
 )
 _ELSEWHERE = r"(?:\w+[ -]){0,3}(?:\w*room|house|hall|kitchen|garden|study|office|street|library)\b"
 _COMING = re.compile(

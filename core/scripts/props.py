@@ -45,18 +45,26 @@ class Prop:
 
 
 def props_in(setting: list[Sentence], action: list[Sentence]) -> list[Prop]:
-    """`the table` is the kitchen table if the scene has one, and not another."""
     found = [*_named(setting, is_setting=True), *_named(action, is_setting=False)]
+    return _with_seats(merged(found), [*setting, *action])
+
+
+def is_furniture(noun: str) -> bool:
+    return not {"furniture", "fixture", "door", "window"}.isdisjoint(NOUNS.kinds_of(noun))
+
+
+def merged(found: list[Prop]) -> list[Prop]:
+    """`the table` is the kitchen table if there is one, and not another."""
     props: dict[str, Prop] = {}
     for prop in found:
         fuller = [each for each in found if each.noun == prop.noun and " " in each.name]
         name = prop.name if " " in prop.name or not fuller else fuller[0].name
-        if name != prop.name and prop.novelty and "furniture" not in NOUNS.kinds_of(prop.noun):
+        if name != prop.name and prop.novelty and not is_furniture(prop.noun):
             name = f"{prop.novelty} {prop.name}"
         kept = props.setdefault(squashed(name), prop)
         kept.name = max(name, kept.name, key=lambda each: each.count(" "))
         kept.count = max(kept.count, prop.count)
-    return _with_seats(_without_generalities(list(props.values())), [*setting, *action])
+    return _without_generalities(list(props.values()))
 
 
 def _without_generalities(props: list[Prop]) -> list[Prop]:
@@ -169,10 +177,7 @@ def _is_there(token: Token, prop: Prop, is_setting: bool) -> bool:
         return prop.is_known or _is_a_thing(token)
     if not prop.is_known or (first.head and first.head.lemma in {"like", "make", "as"}):
         return False
-    is_furniture = not {"furniture", "fixture", "door", "window"}.isdisjoint(
-        NOUNS.kinds_of(prop.noun)
-    )
-    if is_setting or is_furniture or first.dep in {"dobj", "ROOT"}:
+    if is_setting or is_furniture(prop.noun) or first.dep in {"dobj", "ROOT"}:
         return True
     return first.dep == "pobj" and first.head is not None and _is_reached(first.head)
 

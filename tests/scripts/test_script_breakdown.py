@@ -82,11 +82,11 @@ def test_a_play_becomes_a_story():
         "Man Footman",
         "Voice Pike",
         "A thimble is a thing.",
-        "Loaf Loaf",
         "Table Table",
         "Chair Chair",
         "Chair {Chair 2}",
         "Stove Stove",
+        "Loaf Loaf",
         "Thimble Thimble",
         "Loaf on Table",
         "Doctor is offstage.",
@@ -167,6 +167,15 @@ def test_comings_and_goings_that_a_play_takes_for_granted_are_written_in():
 def test_people_and_places_are_called_as_they_were_typed(heading, cue, names):
     [story] = stories_from(f"{heading}\n\n{cue}\nHello.\n")
     assert [each.name for each in read(story).declarations] == names
+
+
+def test_a_place_has_the_same_furniture_in_every_scene():
+    found = broken_down(
+        "INT. HALL\n\nTom takes a cup from the table.\n\nINT. SHED\n\nTom waits.\n\n"
+        "INT. HALL - NIGHT\n\nTom sits on the sofa.\n"
+    )
+    names = [[prop.name for prop in props] for props in found.props]
+    assert names == [["Table", "Sofa", "Cup"], [], ["Table", "Sofa"]]
 
 
 def test_a_play_says_where_its_acts_are():
