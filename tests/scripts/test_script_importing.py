@@ -1,6 +1,7 @@
 """A script becomes Blender scenes, each with its own story and bake."""
 
 import bpy
+import opentimelineio as otio
 import pytest
 from support.shapes import block, floor
 from support.staging import mesh_object
@@ -8,6 +9,8 @@ from support.staging import mesh_object
 from offbook.addon import baked
 from offbook.addon.baked.store import stored_take
 from offbook.addon.cast import build_character
+from offbook.addon.scripts import made_scenes
+from offbook.cli import main
 
 SCRIPT = """INT. HOUSE - KITCHEN - DAY
 
@@ -171,3 +174,28 @@ def test_nobody_is_played_by_a_lamp_or_a_radio(scene, imported):
         row.refers_to.split("\n")[0] for row in made.offbook.story_lines if "says" in row.name
     ]
     assert subjects == ["Judge 2", "Sun 2", "Idle", "Cop #1"]
+
+
+def command(*arguments):
+    return main(["script", *map(str, arguments)])
+
+
+def test_the_command_lists_the_scenes_that_are_asked_for(scene, tmp_path, capsys):
+    play = tmp_path / "play.txt"
+    play.write_text("".join(f"ACT {k}\n\nTOM: A.\n\nANN: B.\n\n" for k in ("I", "II", "III")))
+    assert command(play, "--list", "--scenes", "act ii", "3") == 0
+    listed = capsys.readouterr().out
+    assert "Act 2" in listed and "Act 3" in listed and "Act 1" not in listed
+    assert "Ann (woman)" in listed
+    assert command(play, "--list", "--scenes", "2-4") == 1
+    assert 'no scene "2-4"' in capsys.readouterr().err
+
+
+def test_the_command_goes_from_a_file_to_a_video_and_a_cut_list(scene, tmp_path):
+    script, video = tmp_path / "tea.fountain", tmp_path / "tea.mp4"
+    script.write_text("EXT. YARD\n\nTOM\nOne.\n\nEXT. ROAD\n\nTOM\nTwo.\n")
+    assert command(script, "--no-voices", "--quality", "stills", "-o", video) == 0
+    timeline = otio.adapters.read_from_file(str(video.with_suffix(".otio")))
+    frames = sum(each.frame_end - each.frame_start + 1 for each in made_scenes(bpy.context.scene))
+    assert timeline.duration().value == frames
+    assert bpy.data.movieclips.load(str(video)).frame_duration > 0
