@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ..english import Token
-from ..vocabulary.nouns import squashed, words_of
+from ..vocabulary.nouns import singulars, squashed, words_of
 from ..vocabulary.pronouns import guess_pronoun
 from .mentions import Mentions, Role
 from .model import Heard, Screenplay
@@ -77,8 +77,11 @@ def settle_nouns(play: Screenplay, roles: list[Role], parsed: Parsed) -> None:
 
 
 def _is_bodiless(name: str) -> bool:
+    """Or has too many bodies, as `THE SOLDIERS` have."""
     words = words_of(re.sub(r" (?:on|of|from|in|over) .*", "", name, flags=re.I))
-    return bool(words) and words[-1] in BODILESS
+    are_many = (form in SOMEBODY | CALLINGS for word in words for form in singulars(word))
+    is_a_crowd = any(are_many) and words[0] not in TITLES and not guess_pronoun(words[0])
+    return bool(words) and (words[-1] in BODILESS or is_a_crowd)
 
 
 def _speakers_in_sight(play: Screenplay, mentions: Mentions) -> set[Role]:

@@ -63,7 +63,7 @@ def merged(found: list[Prop]) -> list[Prop]:
             name = f"{prop.novelty} {prop.name}"
         kept = props.setdefault(squashed(name), prop)
         kept.name = max(name, kept.name, key=lambda each: each.count(" "))
-        kept.count = max(kept.count, prop.count)
+        kept.count = max(kept.count, prop.count if name == prop.name or prop.noun != "door" else 1)
     return _without_generalities(list(props.values()))
 
 
@@ -175,6 +175,8 @@ def _is_there(token: Token, prop: Prop, is_setting: bool) -> bool:
         first = first_of(measure)
     if first.dep == "dobj" and first.head and first.head.lemma in HANDLING:
         return prop.is_known or _is_a_thing(token)
+    if "garment" in NOUNS.kinds_of(prop.noun) and not (first.head and first.head.lemma == "with"):
+        return False  # it is worn
     if not prop.is_known or (first.head and first.head.lemma in {"like", "make", "as"}):
         return False
     if is_setting or is_furniture(prop.noun) or first.dep in {"dobj", "ROOT"}:

@@ -9,7 +9,7 @@ from ..vocabulary.pronouns import guess_pronoun
 from .mentions import Role
 from .model import Billing, Direction, Screenplay, Speech
 from .names import key_of, name_from, without_article
-from .words import CALLINGS, COURTESIES, EVERYONE, NOUNS, SAME_CALLING, SOMEBODY, TITLES
+from .words import BODILESS, CALLINGS, COURTESIES, EVERYONE, NOUNS, SAME_CALLING, SOMEBODY, TITLES
 
 _BETWEEN_NAMES = re.compile(r",? (?:and|&|\+) |, | ?/ ?", re.I)
 _VOICE_OF = re.compile(r"(?:the )?voice of (.+)|(.+?)['\u2019]s? voice", re.I)
@@ -20,6 +20,7 @@ _NOT_ITSELF = re.compile(r"\S+['\u2019]s\b|\b(?:of|to|who|in|at|on|with)\b.*", r
 AS_A_CHILD = {"man": "boy", "woman": "girl", "person": "child"}
 _CHILDISH = {"young", "little", "small"}
 _AGES = {*_CHILDISH, "old", "adult", "big", "older", "younger", "first", "second", "third"}
+_COMMON = {*TITLES, *SOMEBODY, *CALLINGS, *_AGES, *BODILESS}
 
 
 def directions_of(play: Screenplay) -> Iterator[tuple[Direction, Speech | None]]:
@@ -58,8 +59,9 @@ def speaking_roles(play: Screenplay) -> list[Role]:
             role = roles.setdefault(squashed(name), Role(name, noun_in(name), {squashed(name)}))
             role.aliases.add(key_of(typed))
             role.speeches += 1
-    cast = list(roles.values())
-    claims = [claim for role in cast for claim in _billed(role, play.cast_list, roles)]
+    _join_full_names(roles)
+    cast, cast_list = list(roles.values()), play.cast_list or _announced(play)
+    claims = [claim for role in cast for claim in _billed(role, cast_list, roles)]
     claims += _introduced(play, roles) if not play.is_for_the_stage else []
     claims += [(role, alias) for role in cast for alias in _shorter(role.name)]
     claimants = Counter(alias for _, alias in set(claims))
@@ -68,6 +70,25 @@ def speaking_roles(play: Screenplay) -> list[Role]:
         if claimants[alias] == 1 and alias not in taken:
             role.aliases.add(alias)
     return cast
+
+
+def _join_full_names(roles: dict[str, Role]) -> None:
+    """`SHAWN KEOGH` speaks once, and is `SHAWN` from then on."""
+    firsts = Counter(role.name.split()[0] for role in roles.values())
+    for key, role in list(roles.items()):
+        words = [squashed(word) for word in role.name.split() if word.isalpha()]
+        is_a_name = len(words) == len(role.name.split()) == 2 and _COMMON.isdisjoint(words)
+        short = roles.get(words[0]) if is_a_name and firsts[role.name.split()[0]] == 2 else None
+        if short and short.speeches >= role.speeches:
+            short.aliases |= roles.pop(key).aliases
+            short.speeches += role.speeches
+
+
+def _announced(play: Screenplay) -> list[Billing]:
+    """With no cast list, those who are told to enter have their names in full."""
+    texts = (each.text for each, _ in directions_of(play) if each.text.startswith("Enter "))
+    names = (name for text in texts for name in re.findall(r"(?<= )[A-Z][a-z]+", text))
+    return [Billing(name) for name in dict.fromkeys(names) if name.lower() not in _COMMON]
 
 
 def noun_in(name: str) -> str:

@@ -15,6 +15,7 @@ from .words import EVERYONE, VOICE
 
 LATE = 10  # speeches, after which one who has not been seen in a play cannot have been there
 SHORTEST_ABSENCE = 3  # speeches and directions
+CALLS = 4  # speeches from off, for one direction that says so
 RECALLED = 3  # scenes, over which a screenplay goes on saying `he`
 _FROM_OFF = re.compile(
     r"(?:\w+ ){0,2}(?:off|off-?stage|outside|within|without|unseen|below|above)\W*$"
@@ -29,6 +30,7 @@ _TO_NOBODY = re.compile(
 _TO = re.compile(
     r"(?:^|[,;.] |ly |\b(?:turn\w*|aside|then|call\w*|whisper\w*) )to (?:the )?$", re.I
 )
+_BARE_EXIT = re.compile(r"[Ee]xit(?: [a-z]+| [LRC]\.?)*\.?")
 _ONLY_TO = re.compile(r"to (?:the )?", re.I)
 
 
@@ -72,6 +74,7 @@ class Staging:
         self._mentions = mentions
         self._on: dict[Role, bool] = {}
         self._began_on: dict[Role, bool] = {}
+        self._calls: dict[Role, int] = {}
         self._speakers: list[Role] = []
         self._involved: set[Role] = set()
         self._follower = Follower(self._company(), lambda role: self._on.get(role, False))
@@ -157,7 +160,12 @@ class Staging:
     def _before_speaking(self, speaker: Role, heard: Heard) -> Iterator[Step]:
         if speaker.noun == VOICE or heard == Heard.OVER:
             return
-        if heard == Heard.OFF:
+        # A play says only once that someone calls from the next room.
+        self._calls[speaker] = CALLS if heard == Heard.OFF else self._calls.get(speaker, 0) - 1
+        is_calling = (
+            self._is_for_the_stage and self._calls[speaker] > 0 and not self._on.get(speaker)
+        )
+        if heard == Heard.OFF or is_calling:
             self._meet(speaker, is_on=False)
             return
         self._meet(speaker, is_on=not self._is_late())
@@ -210,7 +218,7 @@ class Staging:
             return None
         first = next((each for each in sentences[0] if each.tag != "RB"), sentences[0][0])
         pronoun = {"man": "he", "boy": "he", "woman": "she", "girl": "she"}.get(last.noun)
-        is_bare = first.tag in {"VBZ", "VBG"} or text.strip(". ").lower() == "exit"
+        is_bare = first.tag in {"VBZ", "VBG"} or bool(_BARE_EXIT.fullmatch(text))
         return last if is_bare or first.text.lower() == pronoun else None
 
     def _addressed_in(self, text: str) -> tuple[Role | None, bool]:

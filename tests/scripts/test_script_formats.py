@@ -241,6 +241,19 @@ def test_a_speech_goes_on_after_a_direction_and_keeps_its_round_brackets():
     ]
 
 
+def test_a_play_may_leave_its_directions_bare():
+    text = (
+        "ACT I\nVenice. A street.\n\nAn old man rushes in.\n\nTom -- [slowly.] -- Six yards.\n\n"
+        "The rest go off.\n\n   I-1-2\n\nAnn -- Well (licks the stamp) yes.\n\nIt was so.\n\n"
+        "Tom -- Good night.     Exit.\n\nAnn -- [sighs] Oh.\n"
+    )
+    assert plain(only_scene(text)) == [
+        *("venice. a street.", "an old man rushes in.", ("tom", "slowly.", "six yards.")),
+        *("the rest go off.", ("ann", "licks the stamp", "well yes."), ("ann", "", "it was so.")),
+        *(("tom", "exit.", "good night."), ("ann", "sighs", "oh.")),
+    ]
+
+
 def test_fountain_is_read_to_its_specification():
     [play] = read_screenplays(
         "Title:\n    _**Two Teas**_\nStudio: None\n\n# Act One\n\n= They meet."

@@ -12,7 +12,7 @@ from .front_matter import LONGEST_BILLING, billings_in, is_like_a_title, title_i
 from .outline import Heading, Level, Line, heading_in, is_an_ending, lines_in, without_licence
 from .speeches import Paragraph, Reader
 
-_OPENINGS = {"Act 1", "Prologue", "Induction"}
+FIRST_ACT = "Act 1"
 
 
 @dataclass
@@ -87,10 +87,11 @@ class _Book:
             if heading and heading.level == Level.SLUGLINE:
                 add_heading(scenes, heading.rest)
             elif heading and heading.level != Level.SETTING:
-                act = heading.act or act
+                is_numbered = heading.act.startswith("Act")
+                act = heading.act if is_numbered or (heading.act and not act) else act
                 # What an act says before its first scene belongs to that scene.
                 before = [] if is_begun or heading.act else scenes.pop().events
-                scenes.append(Scene(f"{act} {heading.scene}".strip(), events=before))
+                scenes.append(Scene(f"{heading.act or act} {heading.scene}".strip(), events=before))
             elif heading and scenes[-1].speeches:
                 scenes.append(Scene(act))
             scenes[-1].events += reader.events(paragraphs)
@@ -206,12 +207,14 @@ def _first_of_its_own(sections: list[_Section]) -> int:
 def _begins_another(play: _Play, sections: list[_Section], speakers: Counter[str]) -> bool:
     """Its acts are counted from the start again, or it has none and its people are strangers."""
     acts = [each.heading.act for each in sections if each.heading and each.heading.act]
-    before = {each.heading.act for each in play.sections if each.heading} - {""}
+    before = {each.heading.act for each in play.sections if each.heading} - {"", "Prologue"}
     known = sum(count for name, count in speakers.items() if name in play.speakers)
     are_strangers = 2 * known < speakers.total()
     if acts:
         is_again = acts[-1] in before and (are_strangers or len(before) > 1)
-        return acts[-1] in _OPENINGS and (is_again or (not before and are_strangers))
+        return acts[-1] == FIRST_ACT and (
+            is_again or (not before and are_strangers and len(play.speakers) > 1)
+        )
     scenes = [each.heading for each in sections if each.heading]
     is_opening = all(each.level == Level.SETTING or each.scene == "Scene 1" for each in scenes)
     is_first_of_act = bool(before) and any(each.scene for each in scenes)

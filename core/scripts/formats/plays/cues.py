@@ -21,7 +21,7 @@ _ENDS_ABBREVIATED = re.compile(rf"\b(?:{'|'.join(ABBREVIATIONS)})$", re.I)
 _JOINS = {"and", "&", "of", "the", "in", "de", "von", "van", "der", "la", "le"}
 _NOBODY = re.compile(
     r"(?:enter|exit|exeunt|re-enter|to|aside)\b.*|time|period|note|footnote|title|author|by|contents|preface"
-    r"|copyright|yes|no|oh|ah|well|why|what|so|now|then|good|pause|silence|beat|i|[ivx\d]+",
+    r"|copyright|yes|no|oh|ah|well|why|what|so|now|then|good|pause|beat|song|intermission|interval|i|[ivx\d]+",
     re.I,
 )
 
@@ -53,6 +53,16 @@ def find_cues(lines: list[Line]) -> dict[int, Cue]:
     if 2 * sum(lines[k].gap > 0 for k in usual) > len(usual):
         found = {k: cue for k, cue in found.items() if _may_begin(lines, k, cue)}
         usual = [k for k in usual if k in found]
+    if 2 * sum(lines[k].is_italic for k in usual) < len(usual):
+        found = {k: cue for k, cue in found.items() if not lines[k].is_italic}
+    # `Elsinore. A platform.` says where a scene is.
+    spoken = {cue.name for k, cue in found.items() if not _is_under_a_heading(lines, k)}
+    found = {
+        k: cue
+        for k, cue in found.items()
+        if cue.name in spoken or cue.mark != Mark.STOP or cue.name.isupper()
+    }
+    usual = [k for k in usual if k in found]
     marks = Counter(found[k].mark for k in usual if found[k].mark != Mark.BRACKET)
     least = COMMON_ENOUGH * max(marks.values(), default=0)
     kept = {Mark.BRACKET, *(mark for mark in marks if marks[mark] >= least)}
@@ -96,9 +106,16 @@ def _may_begin(lines: list[Line], place: int, cue: Cue) -> bool:
     return bool(heading_in(before)) or (is_plain and before[-1] in ".!?)]")
 
 
+def _is_under_a_heading(lines: list[Line], place: int) -> bool:
+    return place > 0 and not lines[place].gap and bool(heading_in(lines[place - 1].text))
+
+
 def _has_capitals(name: str) -> bool:
     """As `McCOY` and `TOM and ANN` have too."""
-    return 2 * sum(map(str.isupper, name)) > sum(map(str.islower, name))
+    first = name.split()[0]
+    return (len(first) < 4 or not first.istitle()) and 2 * sum(map(str.isupper, name)) > sum(
+        map(str.islower, name)
+    )
 
 
 def _speakers(cues: list[Cue], lines: list[Line], in_capitals: bool) -> set[str]:
@@ -124,7 +141,7 @@ def _is_among(name: str, speakers: set[str]) -> bool:
 
 def _is_a_small_part(cue: Cue, line: Line) -> bool:
     """Some editions keep capitals for the named, and print `First Witch` without."""
-    return cue.mark == Mark.COLON or (line.text == cue.name and not line.is_italic)
+    return cue.mark == Mark.COLON or line.text == cue.name
 
 
 def _is_a_slip(cue: Cue, counts: Counter[str]) -> bool:

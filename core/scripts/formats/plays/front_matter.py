@@ -10,7 +10,7 @@ from .outline import Line, heading_in, is_an_ending
 LONGEST_TITLE, LONGEST_BILLED_NAME, LONGEST_BILLING = 8, 6, 24  # words
 _BEFORE_NOTE = re.compile(r" ?(?:[,:(\[]|\.{2,}|(?:\. ){2,}|--|[\u2013\u2014]| - )[ .]*")
 _NO_TITLE = re.compile(
-    r"by\b|(?:a|an) .*\b(?:acts?|play|comedy|drama|tragedy|farce)\b|contents", re.I
+    r"by\b|(?:a|an) .*\b(?:acts?|play|comedy|drama|tragedy|farce)\b|contents|preface|intro", re.I
 )
 
 

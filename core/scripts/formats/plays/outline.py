@@ -33,6 +33,7 @@ _ENDING = re.compile(
 )
 _START = re.compile(r"^\W*START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\**", re.I | re.M)
 _END = re.compile(r"^[ *]*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I | re.M)
+_PAGE = re.compile(r"(?:[IVX]+-)(?:\d+-)?\d+\.?|-? ?\d{1,3}\.? ?-?|\[(?:pg|page) \d+\]", re.I)
 _TITLE = re.compile(r"^ *Title: *(.+)", re.I | re.M)
 
 
@@ -82,6 +83,7 @@ def lines_in(text: str) -> list[Line]:
         typed = " ".join(raw.split())
         # Italics run over the ends of lines, so their marks do not pair.
         plain = without_emphasis(re.sub(r"_|</?[ib]>|^#+ |\\(?=[\[\]])|\\$", "", typed)).strip()
+        plain = "" if _PAGE.fullmatch(plain) else plain
         if plain:
             lines.append(Line(plain, gap, bool(re.match(r"_|<i>|\*[^* ]", typed))))
         gap = 0 if plain else gap + 1

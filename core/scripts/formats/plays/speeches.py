@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ....english import verb_of
 from ...model import Direction, Event, Speech
+from ...words import DOING
 from ..conventions import speech_of
 from .cues import Cue
 from .outline import is_an_ending
@@ -13,7 +15,10 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _EDITORIAL = re.compile(r"\d+|[A-Z*]|sic|(?i:(?:foot|transcriber.s )?note\b|illustration|pg ).*")
 _COMING_OR_GOING = re.compile(r"(?:re-?enter|enter|exit|exeunt)\b|(?:a )?(?:pause|silence)\.", re.I)
 _PERSONAL = re.compile(r"\b(?:I|me|my|you|your|thou|thee|thy|we|our)\b|[?!]", re.I)
-_TOLD = re.compile(r"(?:He|She|They|The \w+|A \w+|All|Both) (?:\w+ly )?(?:\w+s|are|go|sit|look)\b")
+_TOLD = re.compile(r"(?:He|She|They|All|Both) (?:\w+ly )?(?:\w+s|are|go|sit|look)\b")
+_ROUND = re.compile(r"\((?=[a-z]+(?:s|ing|ly)\b|[Tt]o [A-Z]|[A-Z][^()]*\.\))([^()]*)\)")
+_LAST_EXIT = re.compile(r"(?<=[.!?]) (?=Ex(?:it|eunt)\b[\w ,]{0,40}\.?$)")
+OPENING = 14  # words, among which a direction has its verb
 
 
 class Paragraph(NamedTuple):
@@ -65,7 +70,8 @@ class Reader:
 
     def _parts(self, paragraph: Paragraph, is_open: bool) -> list[str | Direction]:
         """A bracket that is never closed runs to the end of its paragraph."""
-        text = paragraph.text
+        text = _LAST_EXIT.sub(" [", paragraph.text)
+        text = text if "(" in self._openers else _ROUND.sub(_as_direction, text)
         is_wholly_round = text.startswith("(") and (paragraph.cue or text.endswith(")"))
         openers = self._openers + "(" * bool(is_wholly_round)
         closers = {_CLOSERS[opener] for opener in openers}
@@ -80,7 +86,7 @@ class Reader:
         pieces.append((depth > 0, text[start:]))
         parts: list[str | Direction] = []
         for is_direction, piece in pieces:
-            words = re.sub(r"^(?:[:,;]|\.(?! ?\.))\s*", "", piece.strip())
+            words = re.sub(r"^(?:[:,;]|\.(?! ?\.)|(?:--|\u2014) )\s*", "", piece.strip())
             if re.search(r"\w", words) and not (is_direction and _EDITORIAL.fullmatch(words)):
                 parts.append(Direction(words) if is_direction else words)
         return parts
@@ -95,7 +101,24 @@ class Reader:
             return True
         if _PERSONAL.search(words):
             return False
-        return paragraph.is_italic or (len(parts) == 1 and bool(named or _TOLD.match(words)))
+        return paragraph.is_italic or (len(parts) == 1 and bool(named or _is_in_the_present(words)))
+
+
+def _as_direction(found: re.Match[str]) -> str:
+    """Even among square brackets, `(sits down)` is not said."""
+    is_inside = found.string.rfind("[", 0, found.start()) > found.string.rfind(
+        "]", 0, found.start()
+    )
+    return found[0] if is_inside or _PERSONAL.search(found[1]) else f"[{found[1]}]"
+
+
+def _is_in_the_present(words: str) -> bool:
+    """As directions are: somebody `rushes in`, or some of them `go off`."""
+    opening = re.findall(r"\w+", words)[1:OPENING]
+    is_done = any(word.endswith("s") and verb_of(word) in DOING for word in opening)
+    return is_done or bool(
+        _TOLD.match(words) or re.search(r"\b(?:go|come) (?:off|out|in)\b", words)
+    )
 
 
 def _as_directions(parts: list[str | Direction]) -> list[Direction]:
