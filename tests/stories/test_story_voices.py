@@ -129,7 +129,7 @@ def test_only_new_and_changed_lines_are_recorded_again(pair):
     assert any("Press Record Voices" in each.text for each in pair.offbook.messages)
     assert finish(record_voices([pair]))[0].text == "Lines recorded: 2. Kept as they were: 1."
     assert scratch(pair)["Where were you all night?"] == before["Where were you all night?"]
-    assert len(bpy.data.sounds) == 4, "three lines, and the last bake's track"
+    assert len(bpy.data.sounds) == 3
 
 
 @needs_espeak

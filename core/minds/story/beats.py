@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
@@ -59,6 +60,7 @@ class Thread:
         for sentence in story.sentences[kept:]:
             self.append(sentence)
         self._first_open = 0
+        self._timed = [beat.number for beat in self.beats if beat.clause.cue.is_timed]
         said: Counter[str] = Counter()
         for beat in self.beats:
             words = " ".join(re.findall(r"\w+", beat.clause.text.casefold()))
@@ -66,12 +68,36 @@ class Thread:
             said[words] += 1
 
     def unfinished(self) -> list[Beat]:
+        return [
+            beat for beat in self.beats[self._skip_finished() :] if beat.state != BeatState.OVER
+        ]
+
+    @property
+    def is_over(self) -> bool:
+        return self._skip_finished() == len(self.beats)
+
+    def reached(self) -> Iterator[Beat]:
+        """The waiting beats whose turn has come. Beginning one may bring on the next.
+
+        Past a long run of waiting beats, only one with a time of its own can be reached.
+        """
+        number = self._skip_finished()
+        for start in (number, *self._timed):
+            number, waiting = max(number, start), 0
+            while number < len(self.beats) and waiting <= REMEMBERED:
+                beat, number = self.beats[number], number + 1
+                if beat.state == BeatState.WAITING and self._is_reached(beat):
+                    yield beat
+                holds_up = beat.state == BeatState.WAITING and not self.beats[beat.opens].stands_by
+                waiting = waiting + 1 if holds_up else 0
+
+    def _skip_finished(self) -> int:
         beats = self.beats
         while self._first_open < len(beats) and beats[self._first_open].state == BeatState.OVER:
             self._first_open += 1
-        return [beat for beat in beats[self._first_open :] if beat.state != BeatState.OVER]
+        return self._first_open
 
-    def is_reached(self, beat: Beat) -> bool:
+    def _is_reached(self, beat: Beat) -> bool:
         """Whether all that comes before it is far enough on. Its own cue may still hold it."""
         if beat.begins_with is not None:
             return self.beats[beat.begins_with].state != BeatState.WAITING

@@ -41,7 +41,16 @@ class SceneBinding:
         self._singles = np.array([k for k in self.rows if world.sort[k] == Sort.CHARACTER], int)
         self._single_rows = np.array([self.rows[k][0] for k in self._singles], dtype=int)
         self._was_in: dict[int, Ints] = {}
+        self._ledger, self._entered = Ledger(), 0
         world.find_entrance = self._entrance
+
+    @property
+    def ledger(self) -> Ledger:
+        """Kept up as events come, since it is asked for at every step."""
+        events = self.view.log.events
+        self._ledger.enter(events[self._entered :])
+        self._entered = len(events)
+        return self._ledger
 
     def entity(self, thing: int) -> int:
         if thing in self.rows:
@@ -83,7 +92,7 @@ class SceneBinding:
             if len(here):
                 world.centre[thing] = bodies.position[here].mean(axis=0) + lift[thing]
                 world.front[thing] = bodies.heading[here[0]]
-        ledger, who = Ledger.of(view.log.events), {self.row(k): k for k in self.rows}
+        ledger, who = self.ledger, {self.row(k): k for k in self.rows}
         world.holder[:] = world.seat[:] = NOTHING
         casting = view.stage.casting
         for name, row in ledger.holders.items():
@@ -104,7 +113,7 @@ class SceneBinding:
     def point_of(self, thing: int) -> Floats:
         """The middle of something, as it is now."""
         things, entity = self.view.things, self.entity(thing)
-        holder = Ledger.of(self.view.log.events).holders.get(self.world.things[thing].name)
+        holder = self.ledger.holders.get(self.world.things[thing].name)
         entity = entity if holder is None else holder
         if entity == NOTHING:
             return self.world.centre[thing].copy()

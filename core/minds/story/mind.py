@@ -61,7 +61,7 @@ class Stories:
     @property
     def is_over(self) -> bool:
         """Whether every line so far has been acted or given up."""
-        return not any(thread.unfinished() for thread in self._threads.values())
+        return all(thread.is_over for thread in self._threads.values())
 
     def decide(self, view: View) -> None:
         if view.stage is not self._stage:
@@ -76,9 +76,8 @@ class Stories:
         for turn in [turn for turn in self._turns.values() if turn.players]:
             self._play(dispatch, turn)
         for thread in self._threads.values():
-            for beat in thread.unfinished():
-                if beat.state == BeatState.WAITING and thread.is_reached(beat):
-                    self._try_to_begin(dispatch, thread, beat)
+            for beat in thread.reached():
+                self._try_to_begin(dispatch, thread, beat)
         self._break_deadlock(dispatch)
         dispatch.settle()
 

@@ -23,22 +23,23 @@ class Ledger:
     @classmethod
     def of(cls, events: Iterable[Event], until: float = np.inf) -> "Ledger":
         ledger = cls()
-        for seconds, row, kind, name in events:
-            if seconds > until:
-                continue
-            if kind in {Happened.PICKED_UP, Happened.WAS_GIVEN, Happened.CAUGHT}:
-                ledger.holders[name] = row
-            elif kind in {Happened.PUT_DOWN, Happened.THREW, Happened.ATE}:
-                ledger.holders.pop(name, None)
-            elif kind == Happened.SAT_DOWN:
-                ledger.seats[row] = name
-            elif kind == Happened.STOOD_UP:
-                ledger.seats.pop(row, None)
-            elif kind == Happened.OPENED:
-                ledger.opened.add(name)
-            elif kind == Happened.CLOSED:
-                ledger.opened.discard(name)
+        ledger.enter(event for event in events if event.seconds <= until)
         return ledger
+
+    def enter(self, events: Iterable[Event]) -> None:
+        for _, row, kind, name in events:
+            if kind in {Happened.PICKED_UP, Happened.WAS_GIVEN, Happened.CAUGHT}:
+                self.holders[name] = row
+            elif kind in {Happened.PUT_DOWN, Happened.THREW, Happened.ATE}:
+                self.holders.pop(name, None)
+            elif kind == Happened.SAT_DOWN:
+                self.seats[row] = name
+            elif kind == Happened.STOOD_UP:
+                self.seats.pop(row, None)
+            elif kind == Happened.OPENED:
+                self.opened.add(name)
+            elif kind == Happened.CLOSED:
+                self.opened.discard(name)
 
 
 def _names(moment: Moment, word: str) -> set[str]:
