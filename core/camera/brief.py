@@ -68,6 +68,20 @@ class Pin:
     """Its size was asked for. If it comes to break a rule, it is shot again at that size."""
 
 
+class Crossing(NamedTuple):
+    """An entrance from the wings, or an exit to them."""
+
+    row: int
+    frame: int
+    """Its first on stage, or its last."""
+    is_an_exit: bool
+    unseen: range
+    """The frames of it that pass offstage."""
+    sill: Floats
+    outward: Floats
+    """Flat. It is zero unless a Place tells where the wall is."""
+
+
 @dataclass(frozen=True, eq=False)
 class Brief:
     taste: Taste = field(default_factory=Taste)
@@ -93,5 +107,6 @@ class Brief:
     """The frame up to which everyone is known to move as in that film."""
     key_side: float | None = None
     """Of the frame, where some shots keep their lamps."""
+    crossings: tuple[Crossing, ...] = ()
     caster: Callable[[Floats], Caster] = TriangleTree
     """Makes a ray caster from triangles."""

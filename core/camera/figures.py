@@ -46,6 +46,8 @@ class Figure:
     """By pose and limb: the two ends of a capsule, measured from the feet."""
     girths: Floats
     """Each limb's radius."""
+    is_awaited: Mask | None = None
+    """It is just offstage, and a camera may frame the doorway in its stead."""
 
     def nearest_pose(self, frames: Ints) -> Ints:
         return np.searchsorted((self.posed[1:] + self.posed[:-1]) / 2, frames)

@@ -17,6 +17,7 @@ from .holding import Holding
 from .idioms import script_for
 from .lighting import key_side, light
 from .noting import Digests, cues_of, style_of
+from .offstage import with_the_wings_hidden
 from .places import Places
 from .placing import place_locked
 from .review import Screened
@@ -33,7 +34,7 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     brief = brief or Brief()
     script = script_for(brief.script)
     _check_size(stage, take)
-    footage = Footage(stage, take, brief)
+    footage = Footage(stage, take, with_the_wings_hidden(Footage(stage, take, brief)))
     sight, ties, messages = Sight(footage), Ties(footage), list[Message]()
     places = Places(footage, sight)
     yield Progress("Watching the action", 0)

@@ -27,6 +27,7 @@ class Occasion(Enum):
     WALKING = "walking"
     WALKING_AND_TALKING = "walking and talking"
     ENTERING = "entering"
+    LEAVING = "leaving"
     PICKING_UP = "picking up"
     HANDING_OVER = "handing over"
     CHASING = "chasing"

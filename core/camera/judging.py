@@ -102,8 +102,11 @@ class Judge:
             np.sign(looks) * eyes_across > limits.short_side
         )
         low, high = limits.eye_line
+        is_gone = ~figure.present[frames]
+        if figure.is_awaited is not None:
+            is_gone &= ~figure.is_awaited[frames]
         return {
-            Rule.IN_FRAME: (off_centre > limits.middle) | ~figure.present[frames],
+            Rule.IN_FRAME: (off_centre > limits.middle) | is_gone,
             Rule.EYE_LINE: tight & ((eyes_up < low) | (eyes_up > high)),
             Rule.LOOKING_ROOM: tight & cramped,
             Rule.PAN_SPEED: self._panning(views, frames) > limits.pan,
@@ -128,7 +131,7 @@ class Judge:
 
     def _in_the_set(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
         sight, at = self._sight, views.position
-        walled = sight.touches_set(at, frames, limits.scenery)
+        walled = sight.touches_set(at, frames, limits.scenery) | sight.is_in_the_wings(at)
         if (at != at[:, :1]).any():
             walled |= sight.is_walled(np.concatenate([at[:, :1], at[:, :-1]], axis=1), at, frames)
             looked_at = slice(None)

@@ -31,6 +31,8 @@ class Sight:
         self._glass = brief.caster(brief.glass) if len(brief.glass) else None
         self._movers = [_MovingPart(mover, footage) for mover in scenery.movers]
         self._bodies = Bodies(footage)
+        self._sills = np.reshape([each.sill[:2] for each in brief.crossings], (-1, 2))
+        self._outwards = np.reshape([each.outward for each in brief.crossings], (-1, 2))
         self._indoors: dict[int, Mask] = {}
 
     def reach(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
@@ -67,6 +69,11 @@ class Sight:
         walled = self._is_walled_for_good(starts[..., :1, :], ends[..., :1, :])
         struck = self._past_movers(np.ones(starts.shape[:-1]), starts, ends, frames) < 1
         return np.asarray((walled | struck).any(axis=0))
+
+    def is_in_the_wings(self, points: Floats) -> Mask:
+        """Beyond any wall of a Place through which a story has someone come on or go off."""
+        beyond = (points[..., None, :2] - self._sills) * self._outwards
+        return np.asarray((beyond.sum(axis=-1) > 0).any(axis=-1))
 
     def indoors(self, row: int) -> Mask:
         """By frame: whether a character is under a roof, and not merely a lamp or a branch."""

@@ -19,6 +19,7 @@ MOST_GROWTH = 40
 ACTING_HALF, ACTING_PER_PERSON = np.array([1.0, 0.7]), 0.32  # metres; times the root of the cast
 BEFORE_A_DOOR, BEFORE_FURNITURE, GANGWAY = 1.6, 0.8, 0.6  # metres
 BESIDE_A_DOOR, BESIDE_A_PICTURE, BETWEEN_PROPS = 0.35, 0.15, 0.06  # metres
+CHAIRS_TO_A_TABLE = 6
 CHAIR_DEPTH = 0.45  # metres
 APART, ROOMIEST = 1.4, 0.6  # metres: between people, and from a piece to what is next to it
 WIDEST_RING, ELBOWS = 1.6, 0.2  # metres
@@ -141,9 +142,13 @@ class _Designer:
             piece, self._spread(found._replace(costs=costs)), BEFORE_FURNITURE
         )
 
-    def _table(self, _: int, piece: Piece) -> Spot:
-        """With room round it for chairs, and for a way past those."""
-        chairs = LEG_ROOM + CHAIR_DEPTH if self._lacks_a_place(Site.CHAIR) and piece.is_a_top else 0
+    def _table(self, number: int, piece: Piece) -> Spot:
+        """With room round it for chairs and a way past those. A spare one goes by a wall."""
+        free = sum(self._pieces[k].site == Site.TABLE for k in self._spots if k < self._count)
+        if piece.is_a_top and free and free * CHAIRS_TO_A_TABLE >= self._count_of(Site.CHAIR):
+            self._pieces[number] = piece._replace(site=Site.WALL)
+            return self._by_a_wall(number, piece)
+        chairs = LEG_ROOM + CHAIR_DEPTH if self._count_of(Site.CHAIR) and piece.is_a_top else 0
         found = offers.on_the_floor(self._plan.half)
         wanted = np.array([self._acting[1, 0] + piece.width, self._middle[1] + APART / 2])
         found = found._replace(costs=flat_distance(found.points, wanted))
@@ -168,7 +173,7 @@ class _Designer:
             if not misfit.all():
                 self._pieces[number] = piece._replace(near=table)
                 return self._choose(piece, found, misfit)[1]
-        if piece.near == NOTHING and piece.way is None and self._easy_chairs() > 1:
+        if piece.near == NOTHING and piece.way is None and self._count_of(Site.EASY_CHAIR) > 1:
             return self._by_a_wall(number, piece)
         self._pieces[number] = piece._replace(site=Site.EASY_CHAIR)
         return self._easy_chair(number, piece)
@@ -257,16 +262,11 @@ class _Designer:
         x, y, z = found.points[chosen].tolist()
         return chosen, Spot(x, y, z, float(found.headings[chosen]))
 
-    def _lacks_a_place(self, site: Site) -> bool:
-        return any(
-            each.site == site and k not in self._spots for k, each in enumerate(self._pieces)
-        )
-
     def _chairs_at(self, table: int) -> int:
         return sum(
             self._pieces[k].site == Site.CHAIR and self._pieces[k].near == table
             for k in self._spots
         )
 
-    def _easy_chairs(self) -> int:
-        return sum(each.site == Site.EASY_CHAIR for each in self._pieces)
+    def _count_of(self, site: Site) -> int:
+        return sum(each.site == site for each in self._pieces[: self._count])

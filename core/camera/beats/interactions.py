@@ -76,12 +76,15 @@ def _story_action(footage: Footage, span: Span) -> Iterator[Beat | Duty]:
     if name.casefold() not in reason.casefold():
         reason = f"{name}: {reason}"
     moving = footage.bearing(row).moving[as_slice(frames)]
-    for part in runs(moving):
+    present = footage.figure(row).present[as_slice(frames)]
+    if not present.any():
+        return
+    for part in runs(moving & present):
         yield Beat(Occasion.WALKING, frames[as_slice(part)], STORY_WALK, reason, row)
     if span.verb not in TOLD_BY_EVENTS and span.verb not in ACTIONS:
         whom = footage.row_named(span.target)
         whom = whom if whom is not None and whom < footage.singles else None
-        for part in runs(~moving):
+        for part in runs(~moving & present):
             yield Beat(Occasion.ACTING, frames[as_slice(part)], STORY_ACTION, reason, row, whom)
         yield Duty(row, frames, Rule.ACTION_SEEN)
 

@@ -42,7 +42,8 @@ def lines_of(footage: Footage) -> list[Line]:
         for call in _calls(footage)
         if not any(s.speaker == call.speaker and overlap(s.frames, call.frames) for s in lines)
     ]
-    lines = sorted((line for line in lines if line.frames), key=lambda line: line.frames.start)
+    lines = [line for line in lines if _is_there(footage, line.speaker, line.frames)]
+    lines = sorted(lines, key=lambda line: line.frames.start)
     return [line._replace(listener=_listener(footage, lines, k)) for k, line in enumerate(lines)]
 
 
@@ -83,6 +84,11 @@ def _reason(footage: Footage, line: Line) -> str:
     return f'{name} says "{words}"' if words else f"{name} {line.call or 'speak'}s"
 
 
+def _is_there(footage: Footage, row: int, frames: range) -> bool:
+    """One who is offstage is only heard."""
+    return bool(footage.figure(row).present[as_slice(frames)].any())
+
+
 def _calls(footage: Footage) -> Iterator[Line]:
     take = footage.take
     vocal = [index for index, purpose in enumerate(take.purposes) if purpose in VOCAL_CLIPS]
@@ -98,8 +104,9 @@ def _calls(footage: Footage) -> Iterator[Line]:
 def _listener(footage: Footage, lines: list[Line], index: int) -> int | None:
     """Who it answers, or who answers it, or else the nearest that it is facing."""
     line = lines[index]
-    if line.listener is not None and line.listener != line.speaker:
-        return line.listener
+    named = line.listener
+    if named is not None and named != line.speaker and _is_there(footage, named, line.frames):
+        return named
     frame, own = middle(line.frames), footage.figure(line.speaker)
     soon = footage.around(line.frames, LULL, LULL)
     neighbours = [*lines[max(index - 1, 0) : index], *lines[index + 1 : index + 2]]

@@ -1,4 +1,4 @@
-"""Getting about: walking, waiting, entering and meeting."""
+"""Getting about: walking, waiting, entering, leaving and meeting."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -12,9 +12,12 @@ from ..footage import Footage
 from ..idioms import Occasion
 from ..places import Places
 from ..sight import Sight
-from .beat import Beat
+from ..vocabulary import Rule
+from .beat import Beat, Duty
 
 WAITING, WALKING, MEETING, ENTERING = 0.3, 0.6, 0.9, 1.2
+CROSSING = 2.4
+"""A story's entrance or exit, which matters more than the talk that it interrupts."""
 SHORTEST_MEETING = 1.5  # seconds
 FACE_TO_FACE = 0.6  # the cosine of the angle within which each faces the other
 MEETING_WITHIN, ABREAST_WITHIN = 2.0, 1.2  # heights of the taller
@@ -23,7 +26,8 @@ UNLIKE = 3.5  # times taller, from which two who face each other in silence have
 SETTLED = 1.0  # seconds that it must stay for, to have entered
 
 
-def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Beat]:
+def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Beat | Duty]:
+    yield from _crossings(footage)
     for row in footage.principals:
         name, present = footage.name(row), footage.figure(row).present
         moving = footage.bearing(row).moving
@@ -43,6 +47,23 @@ def travel_beats(footage: Footage, sight: Sight, places: Places) -> Iterator[Bea
         for frames in runs(_face_to_face(footage, one, other), footage.frames(SHORTEST_MEETING)):
             reason = f"{footage.name(one)} is with {footage.name(other)}"
             yield Beat(Occasion.MEETING, frames, MEETING, reason, one, other)
+
+
+def _crossings(footage: Footage) -> Iterator[Beat | Duty]:
+    for row, frame, is_an_exit, unseen, *_ in footage.brief.crossings:
+        if footage.importance(row) == 0:
+            continue
+        name, sill = footage.name(row), range(frame, frame + 1)
+        if is_an_exit:
+            frames = footage.around(sill, AFTER_ENTERING, BEFORE_ENTERING)
+            yield Beat(Occasion.LEAVING, frames, CROSSING, f"{name} leaves", row)
+            yield Beat(Occasion.LEAVING, unseen, WAITING / 2, f"{name} leaves", row)
+            yield Duty(row, footage.around(sill, SETTLED, 0), Rule.ACTION_SEEN)
+        else:
+            frames = footage.around(sill, BEFORE_ENTERING, AFTER_ENTERING)
+            yield Beat(Occasion.ENTERING, frames, CROSSING, f"{name} enters", row)
+            yield Beat(Occasion.ENTERING, unseen, WALKING, f"{name} enters", row)
+            yield Duty(row, footage.around(sill, 0, AFTER_ENTERING), Rule.ACTION_SEEN)
 
 
 def _errand(footage: Footage, row: int, frames: range) -> str:

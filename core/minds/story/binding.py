@@ -92,6 +92,9 @@ class SceneBinding:
             if len(here):
                 world.centre[thing] = bodies.position[here].mean(axis=0) + lift[thing]
                 world.front[thing] = bodies.heading[here[0]]
+        walks = bodies.present[self._single_rows] & ~view.paths.is_still[self._single_rows]
+        world.is_under_way[self._singles] = walks
+        world.bound_for[self._singles[walks]] = view.paths.spot[self._single_rows[walks]]
         ledger, who = self.ledger, {self.row(k): k for k in self.rows}
         world.holder[:] = world.seat[:] = NOTHING
         casting = view.stage.casting

@@ -6,16 +6,29 @@ from ...orders import verbs
 from ...vocabulary.referents.geography import PlayingArea, StageWay
 from ...vocabulary.referents.surroundings import Surroundings
 from ...vocabulary.things import NOTHING
-from ...world.arrays import Floats, Ints, cross, direction_of, dot, flat_distance, length, ramp
+from ...world.arrays import (
+    Floats,
+    Ints,
+    cross,
+    direction_of,
+    dot,
+    flat_distance,
+    left_of,
+    length,
+    ramp,
+    shifted,
+    unit,
+)
 from ...world.semantics import Sort
 from .moves import Spots
 from .plan import Plan
 
 TALKING_DISTANCE, PERSONAL_SPACE = 1.5, 1.1  # metres between two people's middles
-CLEAR_OF_FURNITURE, CLEAR_OF_A_DOOR, WELL_IN = 0.75, 1.7, 2.3  # metres
+CLEAR_OF_FURNITURE, CLEAR_OF_A_DOOR, WELL_IN = 0.75, 1.7, 2.8  # metres
 CROWDED, CRAMPED, IN_THE_DOORWAY = 4.0, 1.2, 2.0  # metres that it would rather go
 LESS_WEIGHTY = 0.35
 INSISTENCE = 5.0  # so that a mark is not given up for one that is merely less far to walk
+BY_A_DOOR = 0.9  # metres in, and to one side
 KNEE_HIGH = 0.25  # metres
 FALLBACKS = (40, 200)  # of the best points, after which the next are tried if none can be reached
 MOST_OBSTACLES = 60
@@ -62,7 +75,11 @@ def take_mark(plan: Plan, area: PlayingArea, amiss: Floats, place: str) -> None:
     party = plan.resolver.memory.subjects
     ahead = party[: party.index(plan.actor)] if plan.actor in party else []
     staying = [each for each in on_stage_with(world, area, plan.actor) if each not in party]
-    others = np.vstack([world.centre[staying], world.bound_for[ahead]])
+    coming = [k for k in world.last_opening if world.offstage[k] and k not in world.gone]
+    ahead += [k for k in (*coming, *np.flatnonzero(world.is_under_way)) if k != plan.actor]
+    others = np.vstack(
+        [world.centre[np.setdiff1d(staying, ahead).astype(int)], world.bound_for[ahead]]
+    )
     amiss = amiss + discomfort(world, area, others[~np.isnan(others[:, 0])])
     plan.add(verbs.GO_TO, spots=tuple(best_first(area.points, INSISTENCE * amiss)), place=place)
     world.bound_for[plan.actor] = area.points[amiss.argmin()]
@@ -78,6 +95,7 @@ def join_the_company(plan: Plan, area: PlayingArea, sill: Floats) -> None:
     """A few steps in from where it comes in, and as far as it takes to be able to talk."""
     world, party = plan.world, plan.resolver.memory.subjects
     company = [each for each in on_stage_with(world, area, plan.actor) if each not in party]
+    company = [each for each in company if not world.is_under_way[each]]
     # The first of a party goes furthest, and so is in nobody's way.
     followers = len(party) - 1 - party.index(plan.actor) if plan.actor in party else 0
     way_in = WELL_IN + np.sqrt(followers) * PERSONAL_SPACE
@@ -88,6 +106,15 @@ def join_the_company(plan: Plan, area: PlayingArea, sill: Floats) -> None:
     else:
         amiss = off_its_stride + LESS_WEIGHTY * flat_distance(area.points, area.middle)
     take_mark(plan, area, amiss, "a few steps in")
+
+
+def stand_by_a_door(plan: Plan, door: int) -> None:
+    """Inside it, on the side of its handle, where it can open and others can pass."""
+    area = PlayingArea.round(plan.world, plan.actor)
+    opening, hinge = area.opening(door), plan.world.things[door].hinge
+    to_the_handle = left_of(opening.outward) if hinge is None else unit((opening.sill - hinge)[:2])
+    point = shifted(opening.sill, (to_the_handle - opening.outward) * BY_A_DOOR)
+    take_mark(plan, area, IN_THE_DOORWAY * flat_distance(area.points, point), plan.world.name(door))
 
 
 def go_on_stage(plan: Plan, way: StageWay) -> None:

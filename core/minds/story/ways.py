@@ -15,7 +15,7 @@ from ...vocabulary.things import NOTHING
 from ...world.arrays import FLAT, Floats, direction_of, dot, length, unit
 from ...world.messages import Level
 from ...world.semantics import Sort
-from .marks import cross_the_room, join_the_company
+from .marks import cross_the_room, join_the_company, stand_by_a_door
 from .moves import Spots
 from .plan import Plan
 from .syntax import Length
@@ -154,12 +154,19 @@ def _go_by_landmark(plan: Plan, way: Qualifier, landmark: int, is_last: bool) ->
         _go_within(plan, way, _WITHIN[relation], landmark)
     elif relation in AT and is_room:
         go_into(plan, landmark)
+    elif relation in AT and _is_a_stage_door(plan, landmark):
+        stand_by_a_door(plan, landmark)
     elif relation in {*AT, "from"}:
         plan.go_to(landmark)
         if relation in {"on", "onto", "at"} and world.sort[landmark] == Sort.MARK:
             plan.add(verbs.FACE, heading=float(world.front[landmark]))
     else:
         raise plan.stray(way.text)
+
+
+def _is_a_stage_door(plan: Plan, thing: int) -> bool:
+    is_on_a_stage = plan.world.is_scripted and plan.is_cast(plan.actor)
+    return is_on_a_stage and thing in PlayingArea.round(plan.world, plan.actor).doors
 
 
 def _relation_meant(plan: Plan, way: Qualifier, landmark: int) -> str:

@@ -45,7 +45,8 @@ class Surroundings:
         self.last_opening: dict[int, tuple[int, Floats, Floats]] = {}
         """By character: the way by which it last came on or went off."""
         self.bound_for = np.full_like(self.centre, np.nan)
-        """Where each character was last sent to stand."""
+        """Where each character is on its way to stand, or last was."""
+        self.is_under_way = np.zeros(len(things), dtype=bool)
         self.areas: dict[int, Any] = {}
         """By room: its playing area, once that has been worked out."""
         self.is_open = np.zeros(len(things), dtype=bool)
