@@ -112,11 +112,13 @@ class RunThrough:
         return self._vocabulary.is_verb(words_in(verb), 0)
 
     def recall(self, subjects: list[int], things: list[int]) -> None:
+        """Have pronouns know of what is spoken of and not acted. No things is one not found."""
         before = self._recalled
         mentions = (*before.mentions, tuple(things))
         self._recalled = Recalled(tuple(subjects) or before.subjects, mentions)
 
     def act(self, sentence: str, alongside: bool, on_the_spot: bool) -> str:
+        """Returns the sentence as it is taken, or raises a Refusal and changes nothing."""
         text = f"{self._cue} {sentence}".strip()
         clauses = self._parsed(text)
         if on_the_spot and any(map(self._takes_the_body, clauses)):

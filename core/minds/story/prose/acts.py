@@ -6,7 +6,8 @@ from dataclasses import replace
 from ....vocabulary.nouns import singulars
 from ..lexicon import VERBS
 from .chunking import Complement, Nominal
-from .predicates import NO_VERB, Factuality, Predicate
+from .factuality import Factuality
+from .predicates import NO_VERB, Predicate
 from .referring import BODY
 
 SAYING = {NO_VERB, *(word for word, meaning in VERBS.items() if meaning in {"say", "tell"})}

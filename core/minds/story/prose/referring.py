@@ -1,6 +1,6 @@
 """Finds what a writer's noun phrase means in the scene, and says it in phrase-book words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -79,6 +79,10 @@ class Referrer:
         found = self.referent(nominal)
         things = self._meant(found) if found and not nominal.also else found and found.things
         return [each for each in things or () if self.world.sort[each] >= Sort.CHARACTER]
+
+    def people_after(self, preposition: str, complements: Iterable[Complement]) -> list[int]:
+        nominals = (each.nominal for each in complements if each.preposition == preposition)
+        return [who for nominal in nominals if nominal for who in self.people(nominal)]
 
     def named(self, things: list[int]) -> Referent:
         return Referent(" and ".join(map(self._name, things)), tuple(things))

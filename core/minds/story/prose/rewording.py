@@ -1,5 +1,6 @@
 """The phrase-book wordings that a clause might have, the most faithful first."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,13 +8,17 @@ from ....vocabulary.nouns import singulars
 from .. import lexicon
 from ..action_words import ACTION_WORDS
 from ..feeling_words import FEELING_WORDS, STATES
+from ..words import quoted
+from .acts import SAYING
 from .chunking import APPOSED, STAGE, Complement
 from .frames import Match, arrangements, matched, understood
 from .predicates import Predicate
 from .referring import BODY, SELVES, Referent, Referrer
-from .table import NOTHING_TO_ACT, ROUGHLY, SLOT, SOMEWHERE, Sense, Table
+from .table import NOTHING_TO_ACT, ROUGHLY, SLOT, SOMEWHERE, WITHOUT_A_VERB, Sense, Table
 
 PARTICLE_COST, ROUGH_COST, OPEN_COST = 0.3, 0.5, 10.0  # against 1 for a phrase that is left out
+_MY = re.compile(r"\bmy\b")
+_PRONOUN_LAST = re.compile(r"\b(pick|hold|put|throw) (up|down|back) (it|them)\b")
 _PATHS = {"to", "into", "onto", "through", "across", "past", "up", "down"}
 _AIMS = {*_PATHS, "at", "above", "under", "against", "around"}
 _LOCATIVES = {"at", "on", "in"}
@@ -43,6 +48,10 @@ class Wording(NamedTuple):
 
 
 def wordings(predicate: Predicate, table: Table, referrer: Referrer) -> list[Wording]:
+    if predicate.quote is not None and predicate.verb in {*SAYING, WITHOUT_A_VERB}:
+        people = (referrer.people(each.nominal) for each in predicate.complements if each.nominal)
+        listener = next((f"to {referrer.named(own).words} " for own in people if own), "")
+        return [Wording(f"say {listener}{quoted(predicate.quote)}")]
     found: list[Wording] = []
     has_an_object = any(not each.preposition for each in predicate.complements)
     for synonym, (verb, adverbs) in enumerate(table.synonyms_of(predicate.verb, has_an_object)):
@@ -59,6 +68,30 @@ def wordings(predicate: Predicate, table: Table, referrer: Referrer) -> list[Wor
     for each in sorted(found, key=lambda each: each.cost):
         cheapest.setdefault(each.words, each)
     return list(cheapest.values())
+
+
+def sentence_of(
+    wording: Wording, adverbs: Sequence[str], referrer: Referrer, actors: list[int]
+) -> str:
+    feeling, way = manner_of([*adverbs, *wording.adverbs])
+    pronoun = "" if actors[1:] else referrer.world.things[actors[0]].pronoun
+    is_a_speech = wording.words.startswith("say ")
+    steps = [wording.words] if is_a_speech else _in_person(wording.words, pronoun).split(", then ")
+    done = ", then ".join(
+        _plural(each) if actors[1:] else lexicon.third_person(each) for each in steps
+    )
+    return " ".join(
+        filter(None, [referrer.named(actors).words, feeling and f"({feeling})", way, done])
+    )
+
+
+def _in_person(words: str, pronoun: str) -> str:
+    own = {"he": "his", "she": "her"}.get(pronoun, "their")
+    return _PRONOUN_LAST.sub(r"\1 \3 \2", _MY.sub(own, words))
+
+
+def _plural(words: str) -> str:
+    return f"are {words.removeprefix('be ')}" if words.startswith("be ") else words
 
 
 def manner_of(adverbs: Sequence[str]) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from ..words import lines_of
 ARROW, ANYTHING = "->", "..."
 NOTHING_TO_ACT, ROUGHLY, SAME_VERB = "nothing", "roughly ", "(same)"
 NO_MOTION = "no motion"
+WITHOUT_A_VERB, ANY_VERB = "(no verb)", "(any other verb)"
 AN_OBJECT, SOMEWHERE = "something", "somewhere"
 """After a plainer verb: what must follow the writer's, for it to mean that one."""
 SLOT = re.compile(r"<([a-z]+)(?: \d)?>")
@@ -89,6 +90,11 @@ class Table:
 
     def senses_of(self, verb: str) -> list[Sense]:
         return self._senses.get(verb, []) + (self._under.senses_of(verb) if self._under else [])
+
+    def is_a_state(self, verb: str) -> bool:
+        """Whether, short of some other sense, it has no motion."""
+        senses = self.senses_of(verb)
+        return any(each.is_open and each.readings == (NOTHING_TO_ACT,) for each in senses)
 
     def synonyms_of(self, verb: str, has_an_object: bool) -> list[tuple[str, tuple[str, ...]]]:
         """The verb, and each that it is a way of doing, with the adverbs that say which way."""
