@@ -9,6 +9,7 @@ from ..world.arrays import Floats, direction_of
 from .pieces import Piece, Spot
 
 UNDERFOOT, HEADROOM = 0.05, 2.0  # metres above the floor, between which a way must be clear
+NARROWEST_WAY = 0.6  # metres
 TOUCHING = 1e-6  # metres
 PER_METRE_OVERLAPPING = 1000.0
 
@@ -49,7 +50,7 @@ def ways_round(boxes: Floats, margin: float) -> Floats:
 def ways_before(piece: Piece, points: Floats, headings: Floats, depth: float) -> Floats:
     """The space that someone needs to stand before a piece."""
     middles = points[:, :2] + direction_of(headings) * (piece.depth + depth) / 2
-    floor = piece._replace(depth=depth, width=max(piece.width, depth / 2))
+    floor = piece._replace(depth=depth, width=max(piece.width, NARROWEST_WAY))
     return ways_round(boxes_of(floor, np.pad(middles, ((0, 0), (0, 1))), headings), 0)
 
 

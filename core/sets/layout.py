@@ -7,7 +7,7 @@ import numpy as np
 
 from ..vocabulary.referents.geography import OFF_CENTRE
 from ..vocabulary.things import NOTHING
-from ..world.arrays import Floats, angle_of, direction_of, flat_distance, length
+from ..world.arrays import Floats, angle_of, direction_of, flat_distance, length, shifted
 from . import offers
 from .floor_plan import FloorPlan, Offers, box_of, boxes_of, overlaps, ways_before, ways_round
 from .offers import DOWNSTAGE, LEG_ROOM
@@ -87,6 +87,7 @@ class _Designer:
             Site.CHAIR: self._chair,
             Site.EASY_CHAIR: self._easy_chair,
             Site.RUG: self._rug,
+            Site.TABLEWARE: self._small,
             Site.SMALL: self._small,
             Site.PERSON: self._person,
         }
@@ -164,7 +165,10 @@ class _Designer:
         """At a table, where it faces the audience or sits sideways to it."""
         tables = [k for k in self._spots if self._pieces[k].site == Site.TABLE]
         tables = [k for k in tables if self._pieces[k].is_a_top and piece.near in (NOTHING, k)]
-        for table in sorted(tables, key=self._chairs_at) if piece.way is None else ():
+        # Whoever is on a sofa needs someone to talk to.
+        is_company = self._sofas() and not self._count_of(Site.EASY_CHAIR) and piece.near == NOTHING
+        is_company = is_company and self._count_of(Site.CHAIR) > 1
+        for table in () if piece.way or is_company else sorted(tables, key=self._chairs_at):
             found = offers.at_a_table(self._pieces[table], self._spots[table], piece)
             boxes = boxes_of(piece, *found[:2])
             ways = ways_before(piece, *found[:2], LEG_ROOM - BETWEEN_PROPS)
@@ -179,9 +183,14 @@ class _Designer:
         return self._easy_chair(number, piece)
 
     def _easy_chair(self, _: int, piece: Piece) -> Spot:
-        """Round the acting area, and turned to it."""
+        """Round the acting area or by the sofa, and turned to it."""
         found = offers.on_the_floor(self._plan.half)
-        towards = self._middle - UPSTAGE * APART / 2 - found.points
+        focus = self._middle - UPSTAGE * APART / 2
+        if sofas := self._sofas():
+            focus = shifted(
+                np.array(sofas[0][:3]), direction_of(np.array(sofas[0].heading)) * APART
+            )
+        towards = focus - found.points
         headings = angle_of(towards)
         costs = length(towards) + np.sin(headings).clip(min=-1 / 2)
         found = self._spread(Offers(found.points, headings, costs))
@@ -214,7 +223,7 @@ class _Designer:
         misfit = overlaps(boxes_of(roomy, *found[:2]), self._plan.taken)
         if misfit.all():
             return self._by_a_wall(number, piece)
-        others = [spot[:3] for k, spot in self._spots.items() if self._pieces[k].site == Site.SMALL]
+        others = [spot[:3] for spot in self._spots.values() if spot.z > 0]
         gaps = flat_distance(found.points[:, None], np.reshape(others, (-1, 3)))
         found = found._replace(costs=found.costs - gaps.min(axis=1, initial=GANGWAY))
         return self._choose(piece, found, misfit)[1]
@@ -267,6 +276,10 @@ class _Designer:
             self._pieces[k].site == Site.CHAIR and self._pieces[k].near == table
             for k in self._spots
         )
+
+    def _sofas(self) -> list[Spot]:
+        own = [(self._pieces[k], spot) for k, spot in self._spots.items()]
+        return [spot for piece, spot in own if piece.is_a_seat and piece.site == Site.WALL]
 
     def _count_of(self, site: Site) -> int:
         return sum(each.site == site for each in self._pieces[: self._count])

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..world.arrays import Floats, direction_of, left_of
 from .floor_plan import Offers
-from .pieces import Piece, Spot
+from .pieces import Piece, Site, Spot
 
 DOWNSTAGE = -np.pi / 2
 GRAIN, FINE_GRAIN = 0.2, 0.08  # metres between offers
@@ -56,12 +56,13 @@ def at_a_table(table: Piece, spot: Spot, chair: Piece) -> Offers:
 
 
 def on_a_top(top: Piece, spot: Spot, piece: Piece) -> Offers:
-    """The best are a short reach from its front."""
+    """The best are a short reach from its front, and a table is kept for food and drink."""
     half = np.array([top.depth - piece.depth, top.width - piece.width]) / 2 - EDGE
     offsets = _grid(half, FINE_GRAIN)[: None if half.min() >= 0 else 0]
     ahead = direction_of(np.array(spot.heading))
     flat = np.array(spot[:2]) + offsets @ np.array([ahead, left_of(ahead)])
     costs = np.abs(top.depth / 2 - offsets[:, 0] - ARMS_REACH)
+    costs += (top.site == Site.TABLE) != (piece.site == Site.TABLEWARE)
     return _offers(flat, spot.z + top.height, spot.heading, costs)
 
 

@@ -21,8 +21,9 @@ class Site(IntEnum):
     EASY_CHAIR = 5
     RUG = 6
     HUNG = 7
-    SMALL = 8
-    PERSON = 9
+    TABLEWARE = 8
+    SMALL = 9
+    PERSON = 10
 
 
 class Piece(NamedTuple):
@@ -61,6 +62,7 @@ _SITES = {
     **dict.fromkeys(("counter", "nightstand", "workbench", "altar"), Site.WALL),
     **dict.fromkeys(("bin", "bucket", "suitcase", "chest", "crate", "rock"), Site.WALL),
     **dict.fromkeys(("table", "campfire", "fountain"), Site.TABLE),
+    **dict.fromkeys(("food", "cup", "glass", "teapot", "dish", "cutlery"), Site.TABLEWARE),
     "window": Site.WINDOW,
     "rug": Site.RUG,
     "character": Site.PERSON,

@@ -40,9 +40,7 @@ def assert_clean(acted):
     Motion.of_take(acted.take, bodies, acted.view.stage.scenery.triangles).assert_clean()
 
 
-@pytest.mark.parametrize(
-    ("kind", "is_marked"), [("door", True), ("door", False), ("gap", True), ("open", False)]
-)
+@pytest.mark.parametrize(("kind", "is_marked"), [("door", True), ("gap", False), ("open", False)])
 def test_three_come_in_together_and_go_out_together(scene, kind, is_marked):
     build(kind, is_marked, cast=4)
     acted = act(

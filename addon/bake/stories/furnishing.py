@@ -129,7 +129,7 @@ class _Furnisher:
         return sorted(things, key=lambda k: (k not in main, order.get(k, len(declared))))
 
     def _is_furniture(self, thing: int) -> bool:
-        return self._piece(thing).site not in (Site.SMALL, Site.PERSON)
+        return self._piece(thing).site < Site.TABLEWARE
 
     def _name_by(self, thing: int) -> str:
         return self._world.things[self._near[thing]].name if thing in self._near else ""

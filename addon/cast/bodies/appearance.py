@@ -140,6 +140,7 @@ _EXTRAS = Wardrobe(
 )
 _NAMED = LEADS._replace(
     builds=_EXTRAS.builds,
+    hats=("",),
     outfits=(*_DRESSIER, (_JUMPER, _DRESS), (_JACKET, _COAT)),
     colours={**LEADS.colours, "top": (*LEADS.colours["top"], *_EXTRAS.colours["top"])},
 )

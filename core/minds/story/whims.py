@@ -31,6 +31,7 @@ FOR_A_SHIFT, FOR_A_SIT, CLEAR_FLOOR = 14.0, 32.0, 4.0  # seconds of talk that mu
 TO_GET_BACK, LONGEST_WHIM = 4.5, 12.0  # seconds: besides the walk; before it is given up
 AMBLING = 0.75  # of its speed
 A_SHIFT, FAR_APART, FURTHEST_SEAT, AT_HAND = 1.3, 2.6, 4.0, 1.0  # metres
+IN_EARSHOT = 3.3  # metres
 FOR_ROUSED, FOR_CALM, FOR_WITHDRAWN = 1.15, 1.8, 3.0  # metres from the other, that each would be
 FACES_AWAY = -0.2  # the cosine of the angle between a seat's front and the talk
 
@@ -161,6 +162,8 @@ class Whims:
         towards = unit((world.centre[partner] - world.centre[seats])[:, :2])
         is_free &= dot(towards, direction_of(world.front[seats])) > FACES_AWAY
         is_free &= flat_distance(world.centre[seats], world.centre[actor]) < FURTHEST_SEAT
+        is_free &= flat_distance(world.centre[seats], world.centre[partner]) < IN_EARSHOT
+        is_free &= not world.names.is_a(actor, "servant")
         return int(next(iter(world.nearest_first(seats[is_free], actor)), NOTHING))
 
     def _go_back(self, dispatch: Dispatch, actor: int) -> None:
