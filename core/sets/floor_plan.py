@@ -9,6 +9,7 @@ from ..world.arrays import Floats, direction_of
 from .pieces import Piece, Spot
 
 UNDERFOOT, HEADROOM = 0.05, 2.0  # metres above the floor, between which a way must be clear
+GRAIN, WALKERS_RADIUS = 0.08, 0.24  # metres
 NARROWEST_WAY = 0.6  # metres
 TOUCHING = 1e-6  # metres
 PER_METRE_OVERLAPPING = 1000.0
@@ -86,6 +87,22 @@ class FloorPlan:
 
     def keep_clear(self, box: Floats) -> None:
         self.clear = np.concatenate([self.clear, box[None]])
+
+    def are_joined(self, points: Floats) -> bool:
+        """Whether someone can walk from the first to each of the others, by a flood fill."""
+        stations = [np.arange(GRAIN / 2 - reach, reach, GRAIN) for reach in self.half.tolist()]
+        grid = np.stack(np.meshgrid(*stations, indexing="ij"), axis=-1)
+        is_free = self.elbow_room(grid.reshape(-1, 2)).reshape(grid.shape[:2]) > WALKERS_RADIUS
+        is_free &= (np.abs(grid) < self.half - WALKERS_RADIUS).all(axis=-1)
+        cells = np.clip((points[:, :2] + self.half) / GRAIN, 0, np.array(is_free.shape) - 1)
+        x, y = cells.astype(int).T
+        reached, count = np.zeros_like(is_free), 0
+        reached[x[0], y[0]] = True
+        while count < reached.sum():
+            count = reached.sum()
+            for axis in (0, 1):
+                reached |= is_free & (np.roll(reached, 1, axis) | np.roll(reached, -1, axis))
+        return bool(reached[x, y].all())
 
     def elbow_room(self, points: Floats) -> Floats:
         """How far each point is from all that is taken, along the floor."""

@@ -68,6 +68,8 @@ class _Designer:
         self._pieces = [*pieces, *(each.piece for each in existing)]
         self._spots = {k: each.spot for k, each in enumerate(existing, start=len(pieces))}
         self._plan = FloorPlan(size / 2, np.array([box_of(*each) for each in existing]))
+        self._stands: list[Floats] = []
+        """Before each thing that is against a wall."""
         self._people = [k for k, each in enumerate(pieces) if each.site == Site.PERSON]
         half = np.minimum(ACTING_HALF + ACTING_PER_PERSON * np.sqrt(len(self._people)), size / 4)
         has_a_table = any(each.site == Site.TABLE for each in pieces)
@@ -94,10 +96,12 @@ class _Designer:
         for number in sorted(range(self._count), key=self._turn_of):
             piece = self._pieces[number]
             self._spots[number] = spot = finders[piece.site](number, piece)
-            if piece.site != Site.RUG:
+            if piece.site not in (Site.RUG, Site.PERSON):
                 self._plan.take(box_of(piece, spot))
             if gives_up and self._plan.is_crowded:
                 return None
+        if gives_up and self._stands and not self._plan.are_joined(np.array(self._stands)):
+            return None
         spots = [self._spots[number] for number in range(self._count)]
         return Layout(2 * self._plan.half, spots, self._plan.is_crowded)
 
@@ -242,15 +246,16 @@ class _Designer:
             found.points, headings, flat_distance(found.points, wanted) * (number in ring)
         )
         ways = ways_round(boxes_of(piece, found.points, 0 * headings), ELBOWS)
-        return self._choose(
-            piece, found, overlaps(ways, self._plan.taken) + self._plan.outside(ways)
-        )[1]
+        others = [box_of(self._pieces[k], self._spots[k]) for k in self._people if k in self._spots]
+        taken = np.concatenate([self._plan.taken, np.reshape(others, (-1, 2, 3))])
+        return self._choose(piece, found, overlaps(ways, taken) + self._plan.outside(ways))[1]
 
     def _with_a_way_to_it(self, piece: Piece, found: Offers, depth: float) -> Spot:
         ways = ways_before(piece, *found[:2], depth)
         misfit = self._plan.misfit(boxes_of(piece, *found[:2]), ways) + self._plan.outside(ways)
         chosen, spot = self._choose(piece, found, misfit)
         self._plan.keep_clear(ways[chosen])
+        self._stands.append(ways[chosen].mean(axis=0))
         return spot
 
     def _spread(self, found: Offers) -> Offers:

@@ -22,7 +22,7 @@ def on_walls(half: Floats, piece: Piece, rear_only: bool, from_corners: float) -
     for heading in (DOWNSTAGE, np.pi, 0.0)[: 1 if rear_only else 3]:
         ahead = direction_of(np.array(heading)).round()
         along = np.abs(left_of(ahead))
-        reach = max(along @ half - piece.width / 2 - from_corners, 0)
+        reach = max(float(along @ half) - piece.width / 2 - from_corners, 0)
         middle = -ahead * (half - piece.depth / 2 - OFF_THE_WALL)
         flat = middle + _stations(reach, GRAIN)[:, None] * along
         costs = ON_A_SIDE_WALL * (heading != DOWNSTAGE) + PER_METRE_DOWNSTAGE * (

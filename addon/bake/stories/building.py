@@ -36,8 +36,11 @@ class Sun(NamedTuple):
 
 
 SIDES = Side("Rear", -math.pi / 2), Side("Left", math.pi), Side("Right", 0.0)
-SUNS = Sun("Key Sun", 2.2, (0.7, 0, -0.5), True), Sun("Fill Sun", 1.0, (1.25, 0, 0.7), False)
-SUNS += (Sun("Back Sun", 0.7, (1.1, 0, -2.2), False),)
+SUNS = (
+    Sun("Key Sun", 2.2, (0.7, 0, -0.5), casts_shadows=True),
+    Sun("Fill Sun", 1.0, (1.25, 0, 0.7), casts_shadows=False),
+    Sun("Back Sun", 0.7, (1.1, 0, -2.2), casts_shadows=False),
+)
 
 
 def is_exterior(noun: str) -> bool:
@@ -91,7 +94,7 @@ def _along(
 ) -> Iterator[tuple[str, Any]]:
     is_rear = side is SIDES[0]
     along = left_of(direction_of(np.array(side.heading)))
-    span = about(abs(along @ layout.size))
+    span = about(abs(float(along @ layout.size)))
     if is_rear:  # it closes the corners
         span = about(layout.size[0] + 2 * (shells.PASSAGE + 2 * interiors.PARTITION))
     if is_outside and not is_rear:

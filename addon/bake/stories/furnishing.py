@@ -143,8 +143,8 @@ class _Furnisher:
         is_in_the_way = (high > UNDERFOOT) & (low < OVERHEAD)
         is_in_the_way &= world.half[others, :2].min(axis=1) < WIDEST_OBSTACLE * area.half.min()
         to_come = {*things, *self._near.keys() - self._settled, *set(self._new) - self._settled}
-        others = world.nearest_first(others[is_in_the_way], things[0] if things else NOTHING)
-        kept = [k for k in others.tolist() if k not in to_come]
+        nearest = world.nearest_first(others[is_in_the_way], things[0] if things else NOTHING)
+        kept = [k for k in nearest.tolist() if k not in to_come]
         kept = [k for k in kept if self._placer.stories.objects[k] not in ignored][:MOST_OBSTACLES]
         numbers = {thing: number for number, thing in enumerate([*things, *kept])}
         pieces = [
