@@ -12,6 +12,13 @@ PICTURE = Path(__file__).resolve().parents[1] / "images" / "director.jpg"
 JPEG_QUALITY = 80
 
 
+def save_as_jpeg(sheet: Path, picture: Path) -> None:
+    image = bpy.data.images.load(str(sheet))
+    image.update()
+    image.file_format = "JPEG"
+    image.save(filepath=str(picture), quality=JPEG_QUALITY)
+
+
 def main() -> None:
     offbook.register()
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -20,10 +27,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         sheet = str(Path(folder, "sheet.png"))
         bpy.ops.offbook.storyboard(filepath=sheet)
-        image = bpy.data.images.load(sheet)
-        image.update()
-        image.file_format = "JPEG"
-        image.save(filepath=str(PICTURE), quality=JPEG_QUALITY)
+        save_as_jpeg(Path(sheet), PICTURE)
 
 
 if __name__ == "__main__":

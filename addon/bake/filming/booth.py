@@ -13,6 +13,8 @@ from ...sequences import set_format
 from .clips import Clip
 from .listing import equipment_in
 
+SKY = (0.35, 0.42, 0.5)  # for a scene with no world
+
 
 def output_path(filepath: str, ending: str = "") -> Path:
     if not Path(filepath).name or (filepath.startswith("//") and not bpy.data.filepath):
@@ -26,8 +28,9 @@ def output_path(filepath: str, ending: str = "") -> Path:
 @contextmanager
 def booth(scene: Any, longest_side: int, shaped_as: Any = None) -> Iterator[Any]:
     """The same objects, markers and sound, in the solid view's shading and at a small size."""
-    copy = scene.copy()
+    copy, sky = scene.copy(), bpy.data.worlds.new("Offbook Sky")
     try:
+        sky.color, copy.world = SKY, copy.world or sky
         render = copy.render
         fit(copy, shaped_as or scene, longest_side)
         render.engine, render.film_transparent = "BLENDER_WORKBENCH", False
@@ -44,6 +47,7 @@ def booth(scene: Any, longest_side: int, shaped_as: Any = None) -> Iterator[Any]
         yield copy
     finally:
         bpy.data.scenes.remove(copy)
+        bpy.data.worlds.remove(sky)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 

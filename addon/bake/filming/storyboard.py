@@ -1,20 +1,21 @@
 """Pages with a picture and a caption for each shot."""
 
 import math
-import re
 import shutil
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 
 from ....core.camera import Shot
 from ....core.camera.vocabulary import Fragment, Placement
 from ....core.world.saving import Drafts, saving
 from ....core.world.spelling import without_number
-from ....core.world.stretches import middle, overlap
+from ....core.world.stretches import middle
 from ....core.world.work import Progress, Work
 from ...scene.timeline import rendered_frames
 from ...sequences import add_effect, add_text, anchor_text, strips_of
@@ -28,12 +29,8 @@ SHEET_WIDTH = 1700
 HEADING_LINES, CAPTION_LINES, MOST_CAPTION_LINES = 2, 4, 10
 PER_PAGE = 40  # the sequencer has 128 channels, and each shot takes two
 PAPER, INK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
-_SPEECH = re.compile('["\u201c\u201e\u00ab]')
-
-
-class _Deed(NamedTuple):
-    frames: range
-    words: str
+FILLS = 0.5  # of a shot
+LONGEST_DEED = 90  # letters
 
 
 class _Panel(NamedTuple):
@@ -79,29 +76,29 @@ def write_storyboard(edit: Any, drafts: Drafts, name: str) -> Work[None]:
 
 
 def happenings_in(clips: list[Clip]) -> list[list[str]]:
-    """For each: what a story has anyone begin to do in it, and then why it was filmed."""
-    deeds = {scene: _deeds_in(scene) for scene in {clip.scene for clip in clips}}
-    found = []
-    for clip in clips:
-        during = [deed for deed in deeds[clip.scene] if overlap(deed.frames, clip.source)]
-        begun = [deed.words for deed in during if deed.frames.start in clip.source]
-        own = begun or [deed.words for deed in during]
-        reason = clip.shot.reason if clip.shot else ""
-        is_news = reason and not any(reason.rstrip(".") in words for words in own)
-        found.append([*own, reason] if is_news else own)
-    return found
+    """For each: what a story has anyone do or say in it, or else why it was filmed.
+
+    A deed is told in the shot that shows most of it, and in any that it largely fills.
+    """
+    found: list[list[str]] = [[] for _ in clips]
+    for scene in dict.fromkeys(clip.scene for clip in clips):
+        places = np.flatnonzero([clip.scene == scene for clip in clips])
+        starts, stops = np.array([(clips[k].source.start, clips[k].source.stop) for k in places]).T
+        for frames, words in _deeds_in(scene):
+            shown = np.minimum(stops, frames.stop) - np.maximum(starts, frames.start)
+            is_told = (shown == max(shown.max(), 1)) | (shown > FILLS * (stops - starts))
+            for place in places[is_told]:
+                found[place].append(words)
+    reasons = ([clip.shot.reason] if clip.shot else [] for clip in clips)
+    return [own or reason for own, reason in zip(found, reasons, strict=True)]
 
 
-def _deeds_in(scene: Any) -> list[_Deed]:
-    acted = (beat for beat in scene.offbook.beats if beat.line and beat.character)
-    return [
-        _Deed(
-            rendered_frames(scene, range(beat.first, max(beat.last, beat.first + 1))),
-            f"{without_number(beat.character.name)} {beat.label.rstrip('.')}.",
-        )
-        for beat in acted
-        if not _SPEECH.search(beat.label)
-    ]
+def _deeds_in(scene: Any) -> Iterator[tuple[range, str]]:
+    for beat in (each for each in scene.offbook.beats if each.line and each.character):
+        frames = rendered_frames(scene, range(beat.first, max(beat.last, beat.first + 1)))
+        label = textwrap.shorten(beat.label, LONGEST_DEED, placeholder="…")
+        stop = "." * label[-1:].isalnum()
+        yield frames, f"{without_number(beat.character.name)} {label}{stop}"
 
 
 def _heading(clip: Clip) -> str:
