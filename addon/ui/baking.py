@@ -114,9 +114,12 @@ class LongJob:
         while time.monotonic() < deadline:
             if progress := next(self._work):
                 Running.progress = progress
+                esc = "It cannot be stopped." if progress.blocks else "Esc stops."
                 context.workspace.status_text_set(
-                    f"{progress.doing}: {progress.fraction:.0%}. Esc stops."
+                    f"{progress.doing}: {progress.fraction:.0%}. {esc}"
                 )
+                if progress.blocks:  # so that it is read before the window freezes
+                    break
         redraw(context)
         self._paused_at = time.monotonic()
 

@@ -7,7 +7,7 @@ from .running import find_program, run
 from .voice import Register, Voice
 
 WORDS_A_MINUTE = 170
-ACCENTS = {"American": "en-us", "British": "en", "Scottish": "en-gb-scotland"}
+ACCENTS = ("en-us", "en", "en-gb-scotland")
 VARIANTS = {
     Register.MAN: (("m3", 45), ("m1", 25), ("m2", 62), ("m7", 35), ("m4", 55), ("m6", 15)),
     Register.WOMAN: (("f3", 50), ("f2", 35), ("f4", 70), ("f5", 45), ("f1", 60)),
@@ -17,11 +17,12 @@ VARIANTS = {
 
 
 class EspeakVoice(Voice):
-    def __init__(self, program: str, register: Register, number: int, accent: str) -> None:
-        self.name = f"eSpeak {accent} {register.value} {number + 1}"
+    def __init__(self, program: str, register: Register, number: int) -> None:
+        self.name = f"eSpeak {register.value} {number + 1}"
         self.register = register
-        variant, pitch = VARIANTS[register][number]
-        self._command = [program, "--stdin", "-b", "1", "-v", f"{ACCENTS[accent]}+{variant}"]
+        turn, place = divmod(number, len(VARIANTS[register]))
+        (variant, pitch), accent = VARIANTS[register][place], ACCENTS[(place + turn) % len(ACCENTS)]
+        self._command = [program, "--stdin", "-b", "1", "-v", f"{accent}+{variant}"]
         self._command += ["-p", str(pitch), "-s", str(WORDS_A_MINUTE)]
 
     def _write(self, texts: list[str], folder: Path) -> Work[list[Path]]:
@@ -34,11 +35,12 @@ class EspeakVoice(Voice):
 
 
 def espeak_voices() -> list[Voice]:
-    """The first of a register differ in accent too."""
-    program, accents = find_program("espeak-ng"), list(ACCENTS)
+    """Each variant in each accent. The sexes take turns."""
+    program = find_program("espeak-ng")
+    counts = {register: len(own) * len(ACCENTS) for register, own in VARIANTS.items()}
     return [
-        EspeakVoice(program, register, number, accents[(number + turn) % len(accents)])
-        for turn in range(len(accents) if program else 0)
-        for register, variants in VARIANTS.items()
-        for number in range(len(variants))
+        EspeakVoice(program, register, number)
+        for number in range(max(counts.values()) if program else 0)
+        for register, count in counts.items()
+        if number < count
     ]

@@ -10,6 +10,8 @@ class Progress(NamedTuple):
     doing: str
     fraction: float
     """Of the whole job, from 0 to 1."""
+    blocks: bool = False
+    """What comes next takes long, and cannot give way."""
 
 
 Work = Generator[Progress | None, None, Result]
@@ -36,7 +38,7 @@ def share(work: Work[Result], start: float, end: float) -> Work[Result]:
         while True:
             progress = next(work)
             if progress:
-                progress = Progress(progress.doing, start + progress.fraction * (end - start))
+                progress = progress._replace(fraction=start + progress.fraction * (end - start))
             yield progress
     except StopIteration as stop:
         result: Result = stop.value

@@ -145,11 +145,11 @@ def test_each_part_has_its_own_voice_in_every_scene_until_it_is_changed(pair):
     cast = {row.name: row.voice for row in pair.offbook.voices}
     assert len(set(cast.values())) == 4
     assert [row.voice for row in second.offbook.scratch_recordings] == [cast["Tom"]] * 2
-    bpy.ops.offbook.choose_voice(part="Tom", voice="eSpeak British woman 1")
+    bpy.ops.offbook.choose_voice(part="Tom", voice="eSpeak woman 4")
     bpy.ops.offbook.record_voices(all_scenes=True)
     assert pitch_of(heard(scratch(second)["Much later."])) > 165
-    with pytest.raises(RuntimeError, match='Did you mean "eSpeak British man 1"'):
-        bpy.ops.offbook.choose_voice(part="Tom", voice="eSpeak Britsh man 1")
+    with pytest.raises(RuntimeError, match='Did you mean "eSpeak man 1"'):
+        bpy.ops.offbook.choose_voice(part="Tom", voice="eSpek man 1")
 
 
 @needs_espeak
@@ -187,7 +187,7 @@ def test_a_stopped_recording_changes_nothing(pair):
 
 def test_with_no_program_the_button_says_how_to_get_one(pair, no_programs):
     tell(TALK)
-    with pytest.raises(RuntimeError, match=r"Install eSpeak NG.*install Piper"):
+    with pytest.raises(RuntimeError, match=r"(?s)Install eSpeak NG.*install Piper"):
         bpy.ops.offbook.record_voices()
 
 
@@ -234,6 +234,9 @@ def test_own_recordings_win_and_stay_with_their_lines(pair, tmp_path):
 
     text.from_string(text.as_string().replace("old", "new"))
     assert "Tom no longer says" in texts(bake(6))[0]
+    bpy.ops.offbook.clear()
+    rows = *pair.offbook.own_recordings, *pair.offbook.scratch_recordings
+    assert set(bpy.data.sounds) == {row.sound for row in rows}
 
 
 def test_what_cannot_be_attached_is_refused(pair, tmp_path):

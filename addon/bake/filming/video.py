@@ -76,7 +76,7 @@ def write_video(edit: Any, path: Path, quality: Quality, size: int = 0) -> Work[
                 yield Progress(doing, RENDERING_SHARE * done / len(pictures))
                 booths.render(picture.clip, picture.frame, file)
                 began = began if done else time.monotonic()  # the first also compiles shaders
-        yield Progress(f"Encoding for {duration(encoding)}, with no pause", RENDERING_SHARE)
+        yield Progress(f"Encoding, {duration(encoding)} left", RENDERING_SHARE, blocks=True)
         video = Path(folder, "video.mp4")
         _encode(edit, size, dict(zip(files, pictures, strict=True)), video)
         check_written(video)

@@ -8,10 +8,11 @@ from ....core.voices.voice import Voice
 from ...rigs.library import preferences
 
 HOW_TO_GET_ONE = (
-    "No speech program was found. Install eSpeak NG: on Windows from "
-    "github.com/espeak-ng/espeak-ng/releases, on macOS with 'brew install espeak-ng', or on Linux "
-    "with the package espeak-ng. For natural voices, install Piper with 'pipx install piper-tts', "
-    "download some voices, and set Piper Voices in Offbook's preferences."
+    "No speech program was found. Install eSpeak NG:\n"
+    "on Windows, from github.com/espeak-ng/espeak-ng/releases;\n"
+    "on macOS, with 'brew install espeak-ng'; on Linux, as the package espeak-ng.\n"
+    "For natural voices, install Piper with 'pipx install piper-tts',\n"
+    "download some of its voices, and set Piper Voices in Offbook's preferences."
 )
 
 

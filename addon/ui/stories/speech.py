@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ....core.world.messages import Message, OffbookError
-from ....core.world.spelling import nearest_spelling, plain
+from ....core.world.spelling import in_natural_order, nearest_spelling, plain
 from ....core.world.work import Work, share
 from ...bake import voices
 from ...bake.job import bake_scene
@@ -79,7 +79,7 @@ class OFFBOOK_OT_choose_voice(bpy.types.Operator):
 
         def draw(menu: Any, _: Any) -> None:
             columns = menu.layout.column_flow(columns=len(names) // MENU_ROWS + 1)
-            for name in sorted(names):
+            for name in sorted(names, key=in_natural_order):
                 choice = columns.operator("offbook.choose_voice", text=name)
                 choice.part, choice.voice = part, name
 
