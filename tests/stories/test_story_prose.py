@@ -1,6 +1,8 @@
 """English as writers write it: each clause that can be acted is, and the reading is shown."""
 
 import random
+import re
+from pathlib import Path
 
 import bpy
 import pytest
@@ -17,6 +19,7 @@ from offbook.core.minds.story.words import words_in
 from offbook.core.world.messages import Level
 from offbook.core.world.stage import Text
 
+MANUAL = Path(__file__).parents[2] / "docs" / "prose.md"
 READINGS = """\
 Tom: rubbing his chin and edging toward the window
     Tom rubs his chin. Tom slowly walks toward the window.
@@ -125,6 +128,13 @@ def test_what_cannot_be_acted_is_warned_of_and_the_rest_is_acted(semantics, text
     read, warnings = reading_of(f"Mia takes the book. Mia looks at Tom.\n{text}", semantics)
     assert read == reading
     assert warning in warnings[0]
+
+
+def test_the_manuals_examples_are_read_as_it_says(semantics):
+    rows = re.findall(r"^\| [^|]+ \| `([^`]+)` \|([^|]*)\|$", MANUAL.read_text("utf-8"), re.M)
+    assert len(rows) >= 10
+    for text, reading in rows:
+        assert reading_of(text, semantics) == (reading.strip(), [])
 
 
 def test_a_story_can_add_senses(semantics):
