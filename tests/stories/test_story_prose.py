@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -135,6 +136,15 @@ def test_the_manuals_examples_are_read_as_it_says(semantics):
     assert len(rows) >= 10
     for text, reading in rows:
         assert reading_of(text, semantics) == (reading.strip(), [])
+
+
+def test_a_character_answers_to_a_part_of_its_name(semantics):
+    things = [
+        replace(each, name=each.name.replace("Tom", "Tom Okoro.002")) for each in semantics.things
+    ]
+    renamed = replace(semantics, things=tuple(things))
+    for name in ("TOM", "Okoro", "Mr. Okoro", "Tom Okoro"):
+        assert reading_of(f"{name} groans.", renamed) == ("{Tom Okoro.002} sighs.", [])
 
 
 def test_a_story_can_add_senses(semantics):

@@ -7,8 +7,10 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
+from ...english import is_a_noun
 from ...orders.view import View
-from ...vocabulary.nouns import Nouns, squashed
+from ...vocabulary.nouns import Nouns, squashed, words_of
+from ...vocabulary.pronouns import TITLES, guess_pronoun
 from ...vocabulary.referents import Note, Surroundings
 from ...vocabulary.referents.phrases import Misplaced, Refusal, Unmet
 from ...world.messages import Level, Message
@@ -22,6 +24,7 @@ from .prose.table import Table, built_in_table
 from .reading import UNREAD, cue_and_rest, vocabulary_of
 from .run_through import Checkpoint, Findings, RunThrough
 from .syntax import Clause, Line, Script, Sentence, Story
+from .tagging import is_keyword
 from .words import with_a_stop
 
 MOST_LEFT_OUT = 60  # characters of one phrase, in a message
@@ -76,7 +79,7 @@ class _Reader:
         planner = Planner(world, script.definitions)
         self._run = RunThrough(self._story, planner, self._vocabulary, uses)
         cast = [each.name for each in world.things if each.sort >= Sort.CHARACTER]
-        self._cast = {squashed(name): name for name in cast}
+        self._cast = _by_what_they_are_called(cast)
         table = Table(script.senses, built_in_table())
         self._interpreter = Interpreter(
             self._run, table, Known(self._cast, world.names.kinds, table)
@@ -148,6 +151,19 @@ class _Reader:
 
     def _message(self, line: Line, note: Note) -> Message:
         return line.message(note.level, note.text, self._story.owner)
+
+
+def _by_what_they_are_called(cast: list[str]) -> dict[str, str]:
+    """`Tom Baker.002` is also `Tom Baker`, and `Tom` or `Baker` if nobody else is."""
+    called: dict[str, set[str]] = {}
+    for name in cast:
+        words = words_of(name)
+        short = [word for word in words if word not in TITLES and not is_keyword(word)]
+        short = [word for word in short if guess_pronoun(word) or not is_a_noun(word)]
+        for key in ("".join(words), *short):
+            called.setdefault(key, set()).add(name)
+    alone = {key: min(names) for key, names in called.items() if key and len(names) == 1}
+    return alone | {squashed(name): name for name in cast}
 
 
 def _quotes(sentence: Sentence) -> list[str | None]:

@@ -121,7 +121,7 @@ def _named(pieces: list[Piece], known: Known) -> list[_Word]:
             last = pieces[place + length - 1]
             words.append(_Word(last._replace(text=SOMEBODY, start=start), name))
             place += length
-        elif _ON_A_STAGE.fullmatch(first.text):
+        elif _is_on_a_stage(pieces[place : place + 3]):
             ways = [STAGE_LETTERS[each] for each in first.text if each in STAGE_LETTERS]
             words += [_Word(first._replace(text=way)) for way in ways]
             place += 1 + ([each.text for each in pieces[place + 1 :][:1]] == ["."])
@@ -129,6 +129,12 @@ def _named(pieces: list[Piece], known: Known) -> list[_Word]:
             words.append(_Word(first._replace(text=first.text.lower())))
             place += 1
     return words
+
+
+def _is_on_a_stage(pieces: list[Piece]) -> bool:
+    """Of the first: `R.C.`, or the `U` of `U. L.`"""
+    runs = ("".join(each.text for each in pieces[:length]) for length in (1, 2, 3))
+    return pieces[0].text[0].isupper() and any(map(_ON_A_STAGE.fullmatch, runs))
 
 
 def _is_a_surname(piece: Piece) -> bool:
