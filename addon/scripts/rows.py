@@ -7,7 +7,7 @@ from typing import Any
 from ...core.scripts.breakdown import Breakdown, break_down
 from ...core.scripts.dividing import seconds_of
 from ...core.scripts.formats import read_screenplays
-from ...core.scripts.staging import Said
+from ...core.scripts.moments import Said
 from ...core.scripts.writing import people_in
 from ...core.world.work import Work, share
 from .matching import Matcher

@@ -9,11 +9,12 @@ from .cast import Parsed, settle_nouns, silent_roles
 from .dividing import divided
 from .mentions import Mentions, Role
 from .model import Direction, Event, Scene, Screenplay, Speech
+from .moments import Moment
 from .parsing import Sentence, sentences_in
 from .places import Place, places_of
 from .props import Prop, is_furniture, merged, props_in
 from .speakers import directions_of, speaking_roles
-from .staging import Moment, Staging
+from .staging import Staging
 
 
 class Part(NamedTuple):

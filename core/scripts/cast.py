@@ -100,11 +100,11 @@ def _pronouns(
     """Those that can only be one person's, because nobody else has been named."""
     about, is_named = speaker, False
     for sentence in sentences:
-        others = 0
+        has_subject = False
         for token in sentence:
             word = token.text.lower()
-            if token.end in at and not is_an_object(token) and not others:
-                about, is_named, others = at[token.end], True, 1
+            if token.end in at and not is_an_object(token) and not has_subject:
+                about, is_named, has_subject = at[token.end], True, True
             elif token.end in at or word in SOMEBODY or word in CALLINGS:
                 about = None
             elif about and word in _SEXES and (word != "her" or token.tag == "PRP$"):

@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 
 from .mentions import Role
-from .staging import Moment, Said
+from .moments import Moment, Said
 
 LONGEST_SCENE = 20 * 60  # seconds
 MOST_PEOPLE = 100

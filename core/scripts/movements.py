@@ -62,88 +62,109 @@ class Follower:
 
     def __init__(self, company: list[Role], is_on: Callable[[Role], bool]) -> None:
         self._company, self._is_on = company, is_on
-        self._subjects: list[Role] = []
-        self._recent: list[Role] = []
+        self.subjects: list[Role] = []
+        self.recent: list[Role] = []
 
     def recall(self, roles: list[Role]) -> None:
-        self._recent += [role for role in roles if role.noun != VOICE]
+        self.recent += [role for role in roles if role.noun != VOICE]
 
     def spoke(self, speakers: list[Role]) -> None:
-        self._subjects = speakers
-        self._recent += speakers
+        self.subjects = speakers
+        self.recent += speakers
 
     def movements(
         self, text: str, sentences: list[Sentence], mentions: list[Mention]
     ) -> Iterator[Movement]:
         at = {mention.end: mention.role for mention in mentions}
-        last = Move.IS_THERE
+        last = None
         for sentence in sentences:
-            moves = list(self._in_sentence(text, sentence, at, last))
-            entered = {each.role for each in moves if each.move == Move.ENTERS}
+            scan = _Scan(self, text, sentence, at, last)
+            entered = {each.role for each in scan.found if each.move == Move.ENTERS}
             # One who is named and then comes in was not there when named.
-            yield from (each for each in moves if each.role not in entered or each.move in _MOVES)
-            last = next((each.move for each in reversed(moves) if each.move in _MOVES), last)
+            yield from (m for m in scan.found if m.role not in entered or m.move in _MOVES)
+            last = scan.last
 
-    def _in_sentence(
-        self, text: str, sentence: Sentence, at: dict[int, Role], last: Move
-    ) -> Iterator[Movement]:
-        drawn_in: Move | None = None  # what whoever is named next does
-        has_subject, has_moved, before = False, False, ""
-        staying = _excepted(sentence, at)
-        for token, following in zip(sentence, [*sentence[1:], sentence[-1]], strict=True):
-            roles = [role for role in self._referents(token, at) if role not in staying]
-            move, is_named = _move_at(text, token), token.end in at and following.tag != "POS"
-            is_followed = following.tag == "VBZ" or _move_at(text, following) is not None
-            is_subject = (is_followed and before not in _BEFORE_OBJECTS) or not is_an_object(token)
-            if roles and drawn_in and following.tag != "POS" and before not in _BEFORE_OBJECTS:
-                yield from (Movement(role, drawn_in) for role in roles)
-                self._subjects = [*self._subjects, *roles] if has_subject else roles
-                has_subject = True
-            elif roles and is_subject and following.tag != "POS":
-                is_joined = has_subject and before in {"and", ","} and first_of(token) is not token
-                self._subjects = [*self._subjects, *roles] if is_joined else roles
-                has_subject = True
-                is_now = following.tag != "VBD" and not _UNSEEN.match(text, token.end)
-                if (is_named or token.lemma in _SEXES) and is_now:
-                    yield Movement(roles[0], Move.IS_THERE)
-            elif roles and is_named and before not in {"of", "about"}:
-                yield Movement(roles[0], Move.IS_REFERRED_TO)
-            elif token.lemma == "who" and self._recent:
-                self._subjects = self._recent[-1:]
-            elif move and not has_subject and _is_announcement(token, sentence, at):
-                drawn_in, last, has_moved = move, move, True
-            elif move and before not in _NOT_YET and not _has_other_subject(token, at):
-                movers = (role for role in self._subjects if role not in staying)
-                yield from (Movement(role, move) for role in movers)
-                last, has_moved = move, True
-                drawn_in = move if token.lemma.startswith("follow") else None
-            elif last in _MOVES and _WITH.match(text, token.start):
-                drawn_in = last if token.lemma != "with" or has_moved else None
-            elif token.text == ";" or (token.tag == "VBZ" and has_subject):
-                drawn_in, has_moved = None, False
-            self._recent += roles if is_named else []
-            before = token.lemma if token.tag != "DT" else before
-
-    def _referents(self, token: Token, at: dict[int, Role]) -> list[Role]:
-        word = token.text.lower()
-        if token.end in at:
-            return [at[token.end]]
+    def meant_by(self, token: Token) -> list[Role]:
+        """A pronoun, or a word such as `women`."""
+        word, on = token.text.lower(), list(filter(self._is_on, self._company))
         if word in _SEXES:
-            known = (*self._subjects[-1:], *reversed(self._recent))
+            known = (*self.subjects[-1:], *reversed(self.recent))
             return [role for role in known if role.noun in {*_SEXES[word], "person"}][:1]
         if word in GROUPS:
             return [role for role in self._company if role.noun == GROUPS[word]]
-        if (
-            word == "they"
-            and token.head
-            and any(each.lemma == "all" for each in token.head.children + token.children)
-        ):
-            return list(filter(self._is_on, self._company))
-        if word == "they" and len(self._subjects) > 1:
-            return self._subjects
-        if word == "they":
-            return list(dict.fromkeys(filter(self._is_on, reversed(self._recent))))[:2]
-        return list(filter(self._is_on, self._company)) if _is_everyone(token) else []
+        if word != "they":
+            return on if _is_everyone(token) else []
+        beside = token.children + (token.head.children if token.head else [])
+        if any(each.lemma == "all" for each in beside):
+            return on
+        last_two = list(dict.fromkeys(filter(self._is_on, reversed(self.recent))))[:2]
+        return self.subjects if len(self.subjects) > 1 else last_two
+
+
+class _Scan:
+    """Reads a sentence from left to right, since the parser often loses its way in a direction."""
+
+    def __init__(
+        self,
+        follower: Follower,
+        text: str,
+        sentence: Sentence,
+        at: dict[int, Role],
+        last: Move | None,
+    ) -> None:
+        self._follower, self._text, self._sentence, self._at = follower, text, sentence, at
+        self.found: list[Movement] = []
+        self.last = last
+        """The last entrance or exit, which `followed by` goes on with."""
+        self._drawing_in: Move | None = None
+        """What whoever is named next does."""
+        self._has_subject = self._has_moved = False
+        self._staying, self._before = _excepted(sentence, at), ""
+        for token, following in zip(sentence, [*sentence[1:], sentence[-1]], strict=True):
+            meant = [at[token.end]] if token.end in at else follower.meant_by(token)
+            if roles := [role for role in meant if role not in self._staying]:
+                self._people(roles, token, following)
+            else:
+                self._word(token)
+            self._before = self._before if token.tag == "DT" else token.lemma
+
+    def _people(self, roles: list[Role], token: Token, following: Token) -> None:
+        if following.tag == "POS":
+            return
+        is_named, is_free = token.end in self._at, self._before not in _BEFORE_OBJECTS
+        has_a_verb = following.tag == "VBZ" or _move_at(self._text, following) is not None
+        if self._drawing_in and is_free:
+            self.found += [Movement(role, self._drawing_in) for role in roles]
+            self._take_as_subjects(roles, are_more=True)
+        elif (has_a_verb and is_free) or not is_an_object(token):
+            are_more = self._before in {"and", ","} and first_of(token) is not token
+            self._take_as_subjects(roles, are_more)
+            is_now = following.tag != "VBD" and not _UNSEEN.match(self._text, token.end)
+            if is_now and (is_named or token.lemma in _SEXES):
+                self.found.append(Movement(roles[0], Move.IS_THERE))
+        elif is_named and self._before not in {"of", "about"}:
+            self.found.append(Movement(roles[0], Move.IS_REFERRED_TO))
+        self._follower.recent += roles if is_named else []
+
+    def _take_as_subjects(self, roles: list[Role], are_more: bool) -> None:
+        earlier = self._follower.subjects if are_more and self._has_subject else []
+        self._follower.subjects, self._has_subject = [*earlier, *roles], True
+
+    def _word(self, token: Token) -> None:
+        follower, move = self._follower, _move_at(self._text, token)
+        if token.lemma == "who" and follower.recent:
+            follower.subjects = follower.recent[-1:]
+        elif move and not self._has_subject and _is_announcement(token, self._sentence, self._at):
+            self._drawing_in, self.last, self._has_moved = move, move, True
+        elif move and self._before not in _NOT_YET and not _has_other_subject(token, self._at):
+            movers = (role for role in follower.subjects if role not in self._staying)
+            self.found += [Movement(role, move) for role in movers]
+            self.last, self._has_moved = move, True
+            self._drawing_in = move if token.lemma.startswith("follow") else None
+        elif self.last and _WITH.match(self._text, token.start):
+            self._drawing_in = self.last if token.lemma != "with" or self._has_moved else None
+        elif token.text == ";" or (token.tag == "VBZ" and self._has_subject):
+            self._drawing_in, self._has_moved = None, False
 
 
 def _excepted(sentence: Sentence, at: dict[int, Role]) -> set[Role]:
@@ -157,11 +178,8 @@ def _excepted(sentence: Sentence, at: dict[int, Role]) -> set[Role]:
 
 
 def _is_everyone(token: Token) -> bool:
-    return token.lemma in EVERYONE - {"together", "both"} and token.dep not in {
-        "det",
-        "predet",
-        "pobj",
-    }
+    stands_alone = token.dep not in {"det", "predet", "pobj"}
+    return stands_alone and token.lemma in EVERYONE - {"together", "both"}
 
 
 def _move_at(text: str, token: Token) -> Move | None:

@@ -40,7 +40,7 @@ def first_of(token: Token) -> Token:
 
 
 def is_an_object(token: Token) -> bool:
-    return first_of(token).dep in _OBJECTS or token.dep == "poss"
+    return first_of(token).dep in _OBJECTS
 
 
 def _parsed(pieces: list[Piece]) -> Sentence:
@@ -113,14 +113,13 @@ def _length_of_name(words: list[str], before: str) -> int:
     people = [k for k, word in enumerate(words) if word in SOMEBODY or word in CALLINGS]
     if people and words[0] not in TITLES:
         return people[-1] + 1
+    if words[0] in TITLES:
+        return len(words)
+    first = words[0]
+    is_common = verb_of(first) or NOUNS.known(first) or first in NO_PROPS or first in _DETERMINERS
+    if (is_common or before in _DETERMINERS) and not guess_pronoun(first):
+        return 0
     verbs = (
-        k for k, word in enumerate(words) if k and re.search("(?:s|ing)$", word) and verb_of(word)
+        k for k, word in enumerate(words) if k and word.endswith(("s", "ing")) and verb_of(word)
     )
-    if words[0] in TITLES or guess_pronoun(words[0]):
-        return next(verbs, len(words)) if words[0] not in TITLES else len(words)
-    is_common = any(verb_of(word) or NOUNS.known(word) or word in NO_PROPS for word in words[:1])
-    return (
-        0
-        if is_common or before in _DETERMINERS or words[0] in _DETERMINERS
-        else next(verbs, len(words))
-    )
+    return next(verbs, len(words))

@@ -1,13 +1,14 @@
-"""Follows a scene through: who is on at each moment, and to whom each speech is said."""
+"""Follows a scene through, to find who is on at each moment."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from .cast import Parsed
+from .listening import addressed_in, find_listeners, is_an_aside
 from .mentions import Mentions, Role
 from .model import Direction, Event, Heard, Remark, Scene, Screenplay, Speech
+from .moments import Done, Implied, Moment, Said, Step
 from .movements import Follower, Move
 from .names import key_of
 from .speakers import names_in, owner_of_voice
@@ -17,54 +18,16 @@ LATE = 10  # speeches, after which one who has not been seen in a play cannot ha
 SHORTEST_ABSENCE = 3  # speeches and directions
 CALLS = 4  # speeches from off, for one direction that says so
 RECALLED = 3  # scenes, over which a screenplay goes on saying `he`
+_AWAY = (
+    r"(?:off(?:-?stage)?|outside|within|without|unseen|below|above|upstairs"
+    r"|(?:from|in) (?:the |his |her )(?:\w+[ -]){0,2}(?:\w*room|hall|study|kitchen|garden))"
+)
 _FROM_OFF = re.compile(
-    r"(?:\w+ ){0,2}(?:off|off-?stage|outside|within|without|unseen|below|above)\W*$"
-    r"|.*\b(?:heard|voice|calls?|calling|speaks?|speaking|shouts?|shouting)\b.{0,20}"
-    r"\b(?:from|outside|within|off|in the (?:hall|next|other))\b"
-    r"|from (?:\w+ ){0,2}\w*(?:room|hall|side)\b",
+    rf"(?:still )?(?:from )?{_AWAY}(?:[,;.]|$)"
+    rf"|.{{0,40}}\b(?:heard|voice|(?:call|speak|shout)(?:s|ing)?)\b.{{0,20}}\b{_AWAY}(?:[,;.]|$)",
     re.I,
 )
-_TO_NOBODY = re.compile(
-    r"\b(?:aside|to (?:him|her)self|(?:into|on) (?:the )?(?:tele)?phone)\b", re.I
-)
-_TO = re.compile(
-    r"(?:^|[,;.] |ly |\b(?:turn\w*|aside|then|call\w*|whisper\w*) )to (?:the )?$", re.I
-)
 _BARE_EXIT = re.compile(r"[Ee]xit(?: [a-z]+| [LRC]\.?)*\.?")
-_ONLY_TO = re.compile(r"to (?:the )?", re.I)
-
-
-class Said(NamedTuple):
-    speaker: Role
-    words: str
-    listener: Role | None = None
-    is_over: bool = False
-    is_dual: bool = False
-
-
-class Done(NamedTuple):
-    text: str
-    subject: Role | None = None
-    """Who does it, unless it names another."""
-
-
-class Implied(NamedTuple):
-    """An entrance or an exit that the script takes for granted."""
-
-    role: Role
-    move: Move
-
-
-Step = Said | Done | Implied | Remark
-
-
-class Moment(NamedTuple):
-    """One event of the script."""
-
-    steps: list[Step]
-    on: frozenset[Role]
-    """As it begins."""
-    involved: frozenset[Role]
 
 
 class Staging:
@@ -91,7 +54,7 @@ class Staging:
             for steps, on, met in followed
         ]
         self._add_exits()
-        self._find_listeners()
+        find_listeners(self.moments, mentions)
 
     def _company(self) -> list[Role]:
         named = (role for speech in self._scene.speeches for role in self._named_by(speech.cue))
@@ -122,33 +85,33 @@ class Staging:
     def _speech(self, speech: Speech) -> Iterator[Step]:
         speakers = self._named_by(speech.cue) or self._chorus(speech.cue)
         if not speakers:
-            yield Remark(
-                " ".join([f"{speech.cue}:", *(p for p in speech.parts if isinstance(p, str))])
-            )
+            words = (part for part in speech.parts if isinstance(part, str))
+            yield Remark(" ".join([f"{speech.cue}:", *words]))
             return
-        heard = (
-            Heard.OFF if owner_of_voice(speech.cue) and speech.heard == Heard.ON else speech.heard
-        )
-        listener, is_aside, is_dual, has_begun = None, False, speech.is_dual, False
+        heard, listener, has_begun = _whence(speech), None, False
         for part in speech.parts:
             self._follower.spoke(speakers)
             if isinstance(part, Direction):
-                heard = Heard.OFF if heard == Heard.ON and _FROM_OFF.match(part.text) else heard
-                named, is_all = self._addressed_in(part.text)
-                is_aside = not named and (bool(_TO_NOBODY.search(part.text)) or is_aside)
-                listener = named or listener
-                is_bodied = speakers[0].noun != VOICE and heard != Heard.OVER
-                if not is_all:
-                    yield from self._follow(part.text)
-                    yield Done(part.text, speakers[0]) if is_bodied else Remark(part.text)
+                named, says_no_more = addressed_in(part.text, self._mentions)
+                listener = named or (speakers[0] if is_an_aside(part.text) else listener)
+                yield from () if says_no_more else self._parenthetical(part, speakers[0], heard)
                 continue
             for number, speaker in enumerate(speakers):
-                if not has_begun:
-                    yield from self._before_speaking(speaker, heard)
-                to = speaker if is_aside or speakers[1:] else listener
-                yield Said(speaker, part, to, heard == Heard.OVER, is_dual or number > 0)
-            is_dual, has_begun = False, True
+                yield from () if has_begun else self._before_speaking(speaker, heard)
+                is_dual = number > 0 or (speech.is_dual and not has_begun)
+                to = speaker if speakers[1:] else listener
+                yield Said(speaker, part, to, heard == Heard.OVER, is_dual)
+            has_begun = True
         self._speakers += speakers
+
+    def _parenthetical(self, part: Direction, speaker: Role, heard: Heard) -> Iterator[Step]:
+        """One that says where a voice comes from would bring its owner on, if it were acted."""
+        is_from_off = heard == Heard.OFF and _FROM_OFF.match(part.text)
+        if speaker.noun == VOICE or heard == Heard.OVER or is_from_off:
+            yield Remark(part.text)
+        else:
+            yield from self._follow(part.text)
+            yield Done(part.text, speaker)
 
     def _chorus(self, cue: str) -> list[Role]:
         """`BOTH` are the last two who spoke, and `ALL` are all who are on."""
@@ -221,43 +184,9 @@ class Staging:
         is_bare = first.tag in {"VBZ", "VBG"} or bool(_BARE_EXIT.fullmatch(text))
         return last if is_bare or first.text.lower() == pronoun else None
 
-    def _addressed_in(self, text: str) -> tuple[Role | None, bool]:
-        """Whom a parenthetical says that the words are for, and whether it says no more."""
-        for role, start, end in self._mentions.found_in(text):
-            if _TO.search(text[:start]) and text[end : end + 1] not in {"'", "\u2019"}:
-                return role, bool(_ONLY_TO.fullmatch(text[:start]) and not text[end:].strip(". "))
-        return None, False
 
-    def _find_listeners(self) -> None:
-        """Whom the words name, or else the last who spoke and is still there, or else the next."""
-        spoken = [
-            (number, place, step)
-            for number, moment in enumerate(self.moments)
-            for place, step in enumerate(moment.steps)
-            if isinstance(step, Said)
-        ]
-        for order, (number, place, said) in enumerate(spoken):
-            moment = self.moments[number]
-            after = self.moments[number + 1].on if number + 1 < len(self.moments) else moment.on
-            there = (moment.on | after) - {said.speaker}
-            if said.is_over or said.speaker not in moment.on | after | moment.involved:
-                there = frozenset()
-            nearby = (*spoken[max(order - LATE, 0) : order][::-1], *spoken[order : order + LATE])
-            others = [each.speaker for _, _, each in nearby if not (each.is_over or each.is_dual)]
-            if said.is_dual:
-                there -= {spoken[order - 1][2].speaker}
-            only = list(there) if len(there) == 1 else []
-            asked = (
-                [said.listener] if said.listener else [*self._called(said.words), *others, *only]
-            )
-            listener = next((role for role in asked if role in there), None)
-            moment.steps[place] = said._replace(listener=listener)
-
-    def _called(self, words: str) -> list[Role]:
-        """`Well, Mr Hale, tell us.` A name that has a clause to itself is said to its owner."""
-        return [
-            role
-            for role, start, end in self._mentions.found_in(words)
-            if re.search(r"(?:^|[,.!?] |\bdear )$", words[:start])
-            and re.match(r"[,.!?]|$", words[end:])
-        ]
+def _whence(speech: Speech) -> Heard:
+    opening = speech.parts[0] if speech.parts else ""
+    is_off = isinstance(opening, Direction) and _FROM_OFF.match(opening.text)
+    is_told = is_off or owner_of_voice(speech.cue)
+    return Heard.OFF if is_told and speech.heard == Heard.ON else speech.heard

@@ -11,11 +11,11 @@ from ..vocabulary.nouns import squashed
 from .dividing import MOST_PEOPLE
 from .mentions import Mentions, Role
 from .model import Remark
+from .moments import Done, Implied, Moment, Said, Step
 from .movements import Move
 from .names import numbered
 from .places import Place
 from .props import Prop
-from .staging import Done, Implied, Moment, Said, Step
 from .words import VOICE
 
 MOST_PROPS = 120

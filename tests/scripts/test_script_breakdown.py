@@ -148,6 +148,18 @@ def test_comings_and_goings_that_a_play_takes_for_granted_are_written_in():
     assert lines[1] == "Tom exits."
 
 
+def test_one_who_calls_from_the_next_room_stays_there():
+    [story] = stories_from(
+        "ACT I\n\nANN: (looking off) Tom?\n\nTOM: (calls from his study) What?\n\nANN: Tea.\n\n"
+        "TOM: Soon.\n\n(He comes in.)\n\nTOM: Well?"
+    )
+    assert story.splitlines()[-10:] == [
+        *("Tom is offstage.", "", "Ann: looking off", 'Ann says "Tom?"'),
+        *("# calls from his study", 'Tom says "What?"', 'Ann says "Tea."', 'Tom says "Soon."'),
+        *("Tom: He comes in.", 'Tom says to Ann "Well?"'),
+    ]
+
+
 @pytest.mark.parametrize(
     ("heading", "cue", "names"),
     [
