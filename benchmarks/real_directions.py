@@ -41,7 +41,7 @@ def text_of(label: dict) -> str:
 def record(acted: Acted) -> list[str]:
     """From the take alone, from when the direction is reached."""
     take, names = acted.take, [each.name for each in acted.view.stage.characters]
-    begins = max(span.end for span in take.spans if span.line == 1)
+    begins = max((span.end for span in take.spans if span.line == 1), default=0)
     deeds = [(e.seconds / STEP, e.character, f"{e.kind} {e.target}") for e in take.events]
     for each in take.acts:
         partner = "" if each.partner is None else f"with {names[each.partner]}"

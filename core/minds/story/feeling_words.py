@@ -9,20 +9,22 @@ from .lexicon import table
 _BY_STRENGTH = {
     SLIGHT: table(
         happy="pleased, glad, gladly, content, contentedly, amused, warmly, fondly, kindly, "
-        "smiling",
+        "smiling, affectionately, tenderly, genially, cordially, playfully, relieved",
         sad="unhappy, unhappily, wistful, wistfully, disappointed, glum, glumly, sorry, "
-        "apologetically",
+        "apologetically, regretfully, ruefully, sulky, sulkily, sullen, sullenly, reproachfully",
         angry="annoyed, irritated, irritably, impatient, impatiently, coldly, sharply, "
-        "sternly, curtly",
-        afraid="nervous, nervously, anxious, anxiously, worried, uneasy, uneasily, timid, timidly",
-        surprised="puzzled, confused, bewildered",
-        disgusted="scornful, scornfully, disdainfully",
+        "sternly, curtly, vexed, stern, severely, resentfully, peevishly, testily",
+        afraid="nervous, nervously, anxious, anxiously, worried, uneasy, uneasily, timid, "
+        "timidly, apprehensive, apprehensively, troubled, agitated",
+        surprised="puzzled, confused, bewildered, perplexed, wonderingly",
+        disgusted="scornful, scornfully, disdainful, disdainfully, mocking, mockingly",
         tired="bored, drowsy, drowsily",
     ),
     PLAIN: table(
         happy="happy, happily, cheerful, cheerfully, merrily, brightly, gaily, excited, "
-        "excitedly, laughing",
-        sad="sad, sadly, upset, hurt, gloomy, gloomily, sorrowfully, mournfully, ashamed",
+        "excitedly, laughing, joyous, joyously, cheerily, radiant, triumphant, triumphantly",
+        sad="sad, sadly, upset, hurt, gloomy, gloomily, sorrowfully, mournfully, ashamed, "
+        "dejected, dejectedly, despondent, despondently, mournful, sorrowful",
         angry="angry, angrily, crossly, mad, indignant, indignantly, bitterly, hotly",
         afraid="afraid, scared, frightened, fearful, fearfully, alarmed, in fear",
         surprised="surprised, startled, in surprise, with surprise, incredulous, incredulously",
@@ -58,6 +60,19 @@ FEELING_WORDS = _PLAIN_WORDS | {
     for degree, strength in _DEGREES.items()
     for word, mood in _PLAIN_WORDS.items()
 }
+NAMES_OF_FEELINGS = table(
+    pleased="pleasure, satisfaction, relief, amusement",
+    happy="joy, delight, glee, triumph, excitement",
+    sad="sadness, sorrow, grief, despair, misery, regret",
+    annoyed="annoyance, irritation, vexation, impatience",
+    angry="anger, indignation, rage, fury",
+    nervous="anxiety, agitation, apprehension, uneasiness",
+    afraid="fear, alarm, dread, terror, horror, panic",
+    surprised="surprise, astonishment, amazement, bewilderment, wonder",
+    scornful="scorn, contempt, disdain",
+    disgusted="disgust, loathing, aversion",
+)
+"""As in `with a look of scorn`."""
 STATES = ("feel", "become", "grow", "seem")
 """With `be`, `look` and `get`, the verbs that say how someone feels."""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ....vocabulary.nouns import singulars
+from ..feeling_words import FEELING_WORDS, NAMES_OF_FEELINGS
 from ..lexicon import VERBS
 from .chunking import Complement, Nominal
 from .factuality import Factuality
@@ -22,10 +23,12 @@ _EVENTS = {
 }
 _MOVEMENTS = {"toss", "shake", "nod", "shrug", "wave", "turn", "jerk", "lift", "clap", "flourish"}
 _OWN = Nominal("", "their")
+_AIRS = {*_EVENTS, "air", "expression", "face", "eyes", "voice", "tone", "manner", "way"}
 _ONLY_BY_SOMEONE = {"cry", "scream", "shriek", "knock", "groan", "moan"}
 """With no verb, these are sounds from elsewhere."""
 _LIGHT_VERBS = {"give", "make", "cast", "throw", "shoot", "heave", "let", "utter", "flash", "steal"}
 _LIGHT_VERBS |= {"force", "manage", "break", "burst", "check", "suppress", "stifle"}
+_LIGHT_VERBS |= {"repress", "hide", "conceal", "smother", "restrain"}
 _LIGHT_VERBS |= {"take", "have", "drop", "dart", "send"}
 _BEFORE_AN_EVENT = {"with", "after"}
 _TOWARDS = {"at", "to", "towards", "toward", "around", "round", "about", "back", "up", "down"}
@@ -33,7 +36,7 @@ _TOWARDS = {"at", "to", "towards", "toward", "around", "round", "about", "back",
 
 def acts_in(predicate: Predicate) -> Iterator[Predicate]:
     """The predicate, perhaps recast, with any that its phrases tell of."""
-    predicate = _without_idioms(_with_an_owner(predicate))
+    predicate = _with_feeling(_without_idioms(_with_an_owner(predicate)))
     if predicate.factuality != Factuality.HAPPENS:
         yield predicate
         return
@@ -69,6 +72,19 @@ def _with_an_owner(predicate: Predicate) -> Predicate:
     factuality = Factuality.HAPPENS if is_fixed else predicate.factuality
     complements = (own, *predicate.complements)
     return replace(predicate, subject=owner, complements=complements, factuality=factuality)
+
+
+def _with_feeling(predicate: Predicate) -> Predicate:
+    """`With an anxious look` and `in sudden alarm` tell one, as an adverb does."""
+    phrases = [*predicate.fronted, *predicate.complements]
+    ways = [
+        each.nominal for each in phrases if each.preposition in {"with", "in"} or not predicate.verb
+    ]
+    nominals = [each for own in ways if own for each in (own, own.of) if each]
+    words = [NAMES_OF_FEELINGS.get(each.head, "") for each in nominals]
+    words += [word for each in nominals if each.head in _AIRS for word in each.modifiers]
+    felt = [word for word in words if word in FEELING_WORDS][:1]
+    return replace(predicate, adverbs=(*predicate.adverbs, *felt))
 
 
 def _without_idioms(predicate: Predicate) -> Predicate:

@@ -112,7 +112,7 @@ class Interpreter:
         is_a_gait = "go" in dict(self._table.synonyms_of(predicate.verb, has_an_object=False))
         return (
             predicate.is_tentative
-            or predicate.verb == NO_VERB
+            or (predicate.verb == NO_VERB and not _tells_of_a_limb(predicate))
             or (is_tried and self._table.is_a_state(predicate.verb))
             or (is_a_gait and predicate.alongside and not predicate.complements)
         )
@@ -231,6 +231,13 @@ def _adds_nothing(predicate: Predicate, wording: Wording, is_second: bool) -> bo
         return ways <= {"over", "across"}
     is_a_manner = predicate.alongside and is_second and not ways
     return (is_a_manner or predicate.is_purpose) and wording.words in {"exit", "pace"}
+
+
+def _tells_of_a_limb(predicate: Predicate) -> bool:
+    heads = {each.nominal.head for each in predicate.complements if each.nominal}
+    return not heads.isdisjoint(
+        {"hand", "hands", "arm", "arms", "head", "finger", "fingers", "fist"}
+    )
 
 
 def _is_an_object(complement: Complement) -> bool:
