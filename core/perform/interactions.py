@@ -178,7 +178,9 @@ class _Partners:
         for work in (shown, Actor.stoop_for_hands, Actor.stand, shown, Actor.place_hands):
             for actor in free.values():
                 work(actor)
-        return {row: actor.posture() for row, actor in free.items()}
+        postures = {row: actor.posture() for row, actor in free.items()}
+        vars(self).pop("_actors", None)  # they are spent, and take megabytes for each minute
+        return postures
 
 
 class _Handling(NamedTuple):

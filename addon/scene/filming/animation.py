@@ -45,6 +45,7 @@ class AnimationDigests:
         self._frames = frames.astype(float)
         self._objects: dict[Any, Digests] = {}
         self._actions: dict[tuple[Any, int], _Keys] = {}
+        self._in_place: dict[_Keys, Digests] = {}
 
     def of(self, objects: Iterable[Any]) -> Digests | None:
         """By frame, for some objects and their bones."""
@@ -70,8 +71,9 @@ class AnimationDigests:
         is_solo = [track.name for track in tracks if track.is_solo]
         for track in (track for track in tracks if track.is_solo or not track.mute):
             for strip in (strip for strip in track.strips if strip.action or strip.type != "CLIP"):
-                shows, own = self._of_strip(strip, (track.mute, track.is_solo))
-                digests = np.where(shows, _mixed(digests, own), digests)
+                within = self._reach_of(strip)
+                shows, own = self._of_strip(strip, within, (track.mute, track.is_solo))
+                digests[within] = np.where(shows, _mixed(digests[within], own), digests[within])
         how = [is_solo, animation.use_nla, animation.action_blend_type, animation.action_influence]
         if animation.action:
             digests = _mixed(digests, self._keys_of(animation).at(self._frames))
@@ -79,14 +81,22 @@ class AnimationDigests:
                 how += [animation.action_extrapolation, animation.action.frame_range[:]]
         return _mixed(digests, _number(how))
 
-    def _of_strip(self, strip: Any, track: object) -> tuple[NDArray[np.bool_], Digests]:
-        """The frames on which it may show, and what it gives there."""
+    def _reach_of(self, strip: Any) -> slice:
+        """The frames on which it may show. A long scene has thousands of strips."""
+        first = np.searchsorted(self._frames, strip.frame_start) * (strip.extrapolation != "HOLD")
+        if strip.extrapolation != "NOTHING":
+            return slice(first, None)
+        return slice(first, np.searchsorted(self._frames, strip.frame_end, "right"))
+
+    def _of_strip(
+        self, strip: Any, within: slice, track: object
+    ) -> tuple[NDArray[np.bool_], Digests]:
+        """On which of some frames it shows, and what it gives there."""
         if strip.type != "CLIP" or strip.modifiers:
             raise _UnknowableError
-        frames, start, end = self._frames, strip.frame_start, strip.frame_end
+        frames, start, end = self._frames[within], strip.frame_start, strip.frame_end
         held, keys = np.clip(frames, start, end), self._keys_of(strip)
-        shows = (frames >= start) | (strip.extrapolation == "HOLD")
-        shows &= (frames <= end) | (strip.extrapolation != "NOTHING")
+        shows = np.ones(len(frames), dtype=bool)
         how: list[object] = [track, strip.mute, strip.blend_type, strip.extrapolation]
         digests = _mixed(_bits(np.sign(frames - start)), _bits(np.sign(frames - end)))
         if strip.use_animated_influence:
@@ -102,7 +112,9 @@ class AnimationDigests:
             how += [first, last, strip.use_animated_time_cyclic, keys.whole]
         elif is_unstretched and not strip.use_reverse:
             times = held - start + first
-            digests = _mixed(_mixed(digests, _bits(times)), keys.at(times))
+            is_in_place = start == first and np.array_equal(held, frames)
+            keyed = self._on_the_frames(keys)[within] if is_in_place else keys.at(times)
+            digests = _mixed(_mixed(digests, _bits(times)), keyed)
         else:
             how += [
                 start,
@@ -115,6 +127,11 @@ class AnimationDigests:
                 keys.whole,
             ]
         return shows, _mixed(digests, _number(how))
+
+    def _on_the_frames(self, keys: "_Keys") -> Digests:
+        if keys not in self._in_place:
+            self._in_place[keys] = keys.at(self._frames)
+        return self._in_place[keys]
 
     def _keys_of(self, user: Any) -> "_Keys":
         slot = actions.slot_of(user)
