@@ -58,7 +58,7 @@ class Source:
         return copies
 
     def lend(self, obj: Any, scene: Any, name: str, role: str) -> Any:
-        """A copy that shares its meshes, materials and clips, under the script's name for it."""
+        """A copy that shares its data, under the script's name for it. Returns the copy's root."""
         originals = self.whole_of(obj)
         copies = local_copies(originals)
         collection = next((c for c in scene.collection.children if c.name.startswith(CAST)), None)
@@ -80,7 +80,7 @@ class Source:
         )
         own_role = self.roles.role(obj)
         settings.role = role or (own_role if own_role != "SCENERY" else settings.role)
-        return holder
+        return copies[0]
 
     def _mirror(self, collection: Any, mirror: Any, objects: dict[Any, Any]) -> None:
         """A collection that holds nothing but the still set is shared, so additions reach all."""

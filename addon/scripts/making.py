@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 import bpy
+from mathutils import Vector
 
 from ...core.scripts.breakdown import Breakdown
 from ...core.scripts.correcting import Casting, recast
@@ -21,10 +22,12 @@ from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.spelling import without_number
 from ...core.world.work import Work
 from ..bake.stories.subtitles import shared_values
+from ..spatial.geometry import metres_per_unit
 from .copying import Source
 from .matching import is_a
 from .rows import breakdowns_of
 
+WAITING_AT, WAITING_APART = -10.0, 2.0  # metres
 NOBODY = "NONE"
 NATURAL_RESTLESSNESS = 0.5
 INHERITED = (
@@ -44,6 +47,8 @@ class _Plan(NamedTuple):
     set_from: Any
     """An object in the scene that gives the set, or None."""
     lent: dict[Role | Prop, Any]
+    on: frozenset[Role]
+    """As it begins."""
 
 
 def make_scenes(home: Any) -> Work[list[Message]]:
@@ -107,7 +112,7 @@ class _Maker:
         loose = [each.name for each, obj in lent.items() if not self._is_within(obj, set_from)]
         story = write_story(part.label, moments, roles, Setting(place, props, taken, loose))
         lent = {each: obj for each, obj in lent.items() if each in story.names}
-        return _Plan(story, sum(map(seconds_of, moments)), set_from, lent)
+        return _Plan(story, sum(map(seconds_of, moments)), set_from, lent, moments[0].on)
 
     def make(self, row: Any, name: str, plan: _Plan) -> list[Message]:
         messages, objects = [], [plan.set_from, *plan.lent.values()]
@@ -136,10 +141,16 @@ class _Maker:
         scene.frame_end = max(math.ceil(plan.seconds * render.fps / render.fps_base), 1)
         if plan.set_from:
             self._source(plan.set_from).furnish(scene, plan.lent.values())
-        settings.use_lights = not any(obj.type == "LIGHT" for obj in scene.objects)
-        for each, obj in plan.lent.items():
+        is_lit = not plan.set_from or any(obj.type == "LIGHT" for obj in scene.objects)
+        settings.use_lights = not is_lit
+        for number, (each, obj) in enumerate(plan.lent.items()):
             role = "AGENT" if isinstance(each, Role) else ""
-            self._source(obj).lend(obj, scene, plan.story.names[each], role)
+            root = self._source(obj).lend(obj, scene, plan.story.names[each], role)
+            if not plan.set_from:
+                # What the story places keeps clear of the set that a bake builds until then.
+                is_placed = isinstance(each, Prop) or each in plan.on
+                waiting = Vector((number * WAITING_APART, WAITING_AT)) * is_placed
+                root.location.xy = waiting / metres_per_unit(scene)
         return scene
 
     def _with_corrections(self, breakdown: Breakdown) -> Breakdown:

@@ -1,5 +1,6 @@
 """Finds the animator's own objects for a script's cast, places and props, by their names."""
 
+from itertools import chain
 from typing import Any
 
 import bpy
@@ -60,10 +61,11 @@ class Matcher:
         return lone[0] if is_the_only and lone else None
 
     def prop(self, prop: Prop) -> Any:
+        """By its very name, or else by its noun, or else as a kind of that."""
         named = (obj for obj in self._things if squashed(_plain(obj)) == squashed(prop.name))
-        return next(named, None) or next(
-            (obj for obj in self._things if is_a(obj, prop.noun)), None
-        )
+        alike = (obj for obj in self._things if _noun_of(obj) == prop.noun)
+        of_a_kind = (obj for obj in self._things if is_a(obj, prop.noun))
+        return next(chain(named, alike, of_a_kind), None)
 
     def _list_for(self, obj: Any, role: str) -> list[Any]:
         if role in {"AGENT", "HERO"} or (obj.type == "ARMATURE" and role == "SCENERY"):
