@@ -65,7 +65,8 @@ def test_the_way_out_is_the_one_that_is_named(scene):
     build(cast=4)
     acted = act(
         "Mia goes out by the hall door.\nTom exits through the rear door.\nAna exits left.\n"
-        "Leo follows Tom out.\nMia returns.\nTom enters from the door on the left."
+        "Leo follows Tom out.\nMia returns, goes out and comes in.\n"
+        "Tom enters from the door on the left."
     )
     assert not acted.warnings
     last = [np.flatnonzero(presence(acted, name))[-1] for name in ("Ana", "Leo")]

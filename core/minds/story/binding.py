@@ -82,8 +82,11 @@ class SceneBinding:
         world.centre[:] = world.first_centre
         world.centre[known] += things.position[entities] - starts.reshape(-1, 3)
         world.present[known] = things.present[entities] & np.isinf(things.destroyed_at[entities])
+        present = bodies.present.copy()
+        for rows in view.layer(Rank.STORY).exits:  # they go at the end of this step
+            present[rows] = False
         for thing, rows in self.rows.items():
-            here = rows[bodies.present[rows]]
+            here = rows[present[rows]]
             is_single = world.sort[thing] == Sort.CHARACTER
             is_whole = is_single and np.isinf(things.destroyed_at[rows[0]])
             world.offstage[thing] = is_whole and not len(here)
@@ -92,7 +95,7 @@ class SceneBinding:
             if len(here):
                 world.centre[thing] = bodies.position[here].mean(axis=0) + lift[thing]
                 world.front[thing] = bodies.heading[here[0]]
-        walks = bodies.present[self._single_rows] & ~view.paths.is_still[self._single_rows]
+        walks = present[self._single_rows] & ~view.paths.is_still[self._single_rows]
         world.is_under_way[self._singles] = walks
         world.bound_for[self._singles[walks]] = view.paths.spot[self._single_rows[walks]]
         ledger, who = self.ledger, {self.row(k): k for k in self.rows}

@@ -16,13 +16,12 @@ def waits_in_the_wings(dispatch: Dispatch, move: Move, waited: int) -> bool:
     """Ask at each step until it no longer does. Someone who blocks the way is not waited for."""
     view, binding = dispatch.view, dispatch.binding
     row, bodies, wings = binding.row(move.actor), view.bodies, move.enters_from
-    if wings is None or bodies.present[row] or np.isfinite(view.things.destroyed_at[row]):
+    if wings is None or np.isfinite(view.things.destroyed_at[row]):
         return False
-    if (
-        dispatch.layer.entrances
-        or view.step < dispatch.left_at.get(row, -np.inf) + SHORTEST_ABSENCE
-    ):
+    if view.step < dispatch.left_at.get(row, -np.inf) + SHORTEST_ABSENCE:
         return True
+    if bodies.present[row] or dispatch.layer.entrances:
+        return not bodies.present[row]
     if move not in dispatch.entering_at:
         point = binding.choose_in_the_wings(row, wings, move.spots)
         dispatch.entering_at[move] = bodies.position[row].copy() if point is None else point
