@@ -13,7 +13,7 @@ OFF_THE_WALL = 0.01  # metres
 ON_A_SIDE_WALL, PER_METRE_DOWNSTAGE = 0.3, 0.08  # the audience sees the rear wall best
 LEG_ROOM = 0.6  # metres between a chair and its table, so that it need not be pulled out
 PLACE_WIDTH = 0.7  # metres of a table's side for each chair
-EDGE, ARMS_REACH = 0.04, 0.22  # metres in from the edge of a top
+EDGE, ARMS_REACH, LONGEST_REACH = 0.04, 0.22, 0.4  # metres in from the edge of a top
 
 
 def on_walls(half: Floats, piece: Piece, rear_only: bool, from_corners: float) -> Offers:
@@ -59,6 +59,8 @@ def on_a_top(top: Piece, spot: Spot, piece: Piece) -> Offers:
     """The best are a short reach from its front, and a table is kept for food and drink."""
     half = np.array([top.depth - piece.depth, top.width - piece.width]) / 2 - EDGE
     offsets = _grid(half, FINE_GRAIN)[: None if half.min() >= 0 else 0]
+    if top.site != Site.TABLE:  # it can be reached only from its front
+        offsets = offsets[top.depth / 2 - offsets[:, 0] < LONGEST_REACH]
     ahead = direction_of(np.array(spot.heading))
     flat = np.array(spot[:2]) + offsets @ np.array([ahead, left_of(ahead)])
     costs = np.abs(top.depth / 2 - offsets[:, 0] - ARMS_REACH)

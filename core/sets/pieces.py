@@ -70,7 +70,7 @@ _SITES = {
 _TOPS = {"table", "dresser", "fireplace"}
 _SEATS = {"sofa": 2, "bench": 2, "seat": 1}
 LOWEST_HUNG, LARGEST_SMALL = 0.5, 0.62  # metres
-MOST_SEATED, PROPS_TO_A_TOP = 8, 10
+MOST_SEATED, PROPS_TO_A_TOP = 8, 8
 
 
 def site_of(kinds: Sequence[str], longest: float, lift: float) -> Site:

@@ -246,7 +246,8 @@ def open_or_close(plan: Plan) -> None:
             continue
         if any(world.things[part].hinge is None for part in parts):
             text = f"{world.name(thing)} has no door that is free to swing, so {plan.who} mimes."
-            plan.note(Level.WARNING, f"{text} Give it a child called Door, with no keys.")
+            level = Level.INFO if world.things[thing].is_stand_in else Level.WARNING
+            plan.note(level, f"{text} Give it a child called Door, with no keys.")
             world.is_open[parts] = not opens  # nothing tells how it was modelled
         elif (world.is_open[parts] == opens).all():
             state = "open" if opens else "shut"

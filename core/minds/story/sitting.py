@@ -11,12 +11,13 @@ from ...vocabulary.referents.relations import offsets_and_gaps
 from ...vocabulary.referents.resolving import Suits
 from ...vocabulary.referents.rooms import Region
 from ...vocabulary.things import NOTHING
-from ...world.arrays import Ints, direction_of, dot, unit_and_length
+from ...world.arrays import Ints, Mask, direction_of, dot, flat_distance, unit_and_length
 from ...world.semantics import Sort
 from .moves import Aside
 from .plan import Plan
 
 PER_METRE_APART = 0.2  # against two seats facing squarely, which counts 2
+FEET_BEFORE = 0.28  # metres from a seat
 NEAR_ENOUGH = 3.0  # metres
 SEATS_TWO = 1.1  # metres wide
 _SEATED_BY = {"at", "near", "with", "opposite", "facing", "nearest"}
@@ -87,8 +88,20 @@ def _seat_by(plan: Plan, parts: Sequence[Qualifier], is_free: Suits) -> int:
             company = plan.resolver.resolve(plan.phrase(parts, _SEATED_BY))
             if relation == "with" and world.sort[company[0]] < Sort.CHARACTER:
                 raise plan.other_sense("Have it picked up first, and then write 'sits down'.")
+    if world.seat[plan.actor] != seats[0]:
+        seats = seats[np.argsort(_is_stood_before(plan, seats), kind="stable")]
     plan.resolver.found.append(int(seats[0]))
     return int(seats[0])
+
+
+def _is_stood_before(plan: Plan, seats: Ints) -> Mask:
+    """Whether someone is standing where a sitter would have to. A wide seat has other places."""
+    world = plan.world
+    standing = [k for k in world.cast if k != plan.actor and world.seat[k] == NOTHING]
+    reach = world.half[seats, :1] + FEET_BEFORE
+    feet = world.centre[seats, :2] + direction_of(world.front[seats]) * reach
+    gaps = flat_distance(feet[:, None], world.centre[standing])[:, ~world.offstage[standing]]
+    return (gaps < 2 * FEET_BEFORE).any(axis=1) & (2 * world.half[seats, 1] < SEATS_TWO)
 
 
 def _seats_near(plan: Plan, seats: Ints, parts: tuple[Qualifier, ...]) -> Ints:
