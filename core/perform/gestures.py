@@ -15,7 +15,7 @@ def play(
 ) -> tuple[Floats, Floats]:
     """Weights and phases, by step and clip. One that does not loop holds its last pose.
 
-    With `joins_at`, it is that far into its first clip already, as a flier is when a shot opens.
+    With `joins_at`, it is that far into its first clip already, as a flier or a sitter may be.
     """
     weights, phases = np.zeros((2, len(asked), len(clip_set.clips)))
     for column in np.unique(asked[asked != NO_CLIP]).tolist():

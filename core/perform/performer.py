@@ -11,6 +11,7 @@ from ..acting.attitudes import felt_walk
 from ..world.arrays import Floats, Ints, Mask, unit
 from ..world.clips import GAITS, IDLE, NO_CLIP, SOLE, WALK, ClipSet, Strides
 from ..world.clock import STEP
+from ..world.interactions import SIT
 from ..world.smoothing import at_frames
 from ..world.walks import PLAIN, Walk
 from .gait import natural_paces
@@ -83,7 +84,8 @@ def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | Non
     steps, chance = len(cues.heading), who.phase
     aloft = _or_filled(cues.aloft, steps, False)
     asked, rate = _or_filled(cues.gesture, steps, NO_CLIP), _or_filled(cues.rate, steps, 1.0)
-    weights, phases = play(clip_set, asked, rate, chance if aloft[0] else None)
+    begins_seated = asked[0] != NO_CLIP and clip_set.clips[asked[0]].purpose == SIT
+    weights, phases = play(clip_set, asked, rate, chance if aloft[0] or begins_seated else None)
     share = np.maximum(1 - weights.sum(axis=1), 0).round(6)
     if idle := clip_set.clip(IDLE):
         pace = np.full(steps, 1 + PACE_SPREAD * (chance - 0.5))

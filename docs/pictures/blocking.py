@@ -64,7 +64,7 @@ def main() -> None:
     scene.collection.objects.link(camera)
     camera.location, camera.data.lens = EYE, LENS
     camera.rotation_euler = (AIM - EYE).to_track_quat("-Z", "Y").to_euler()
-    scene.render.engine, scene.cycles.samples = "CYCLES", 12
+    scene.render.engine, scene.cycles.samples = "CYCLES", 8
     scene.render.resolution_x, scene.render.resolution_y = WIDTH, HEIGHT
     rows = len(MOMENTS) // COLUMNS
     sheet = Image.new("RGB", (WIDTH * COLUMNS, (HEIGHT + CAPTION) * rows), "white")

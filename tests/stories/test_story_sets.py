@@ -121,7 +121,9 @@ def test_a_story_alone_gets_a_room_that_is_played_and_filmed_in_and_cleared_away
     assert not texts(bake())
     ann, tom, kitchen = (scene.objects[name] for name in ("Ann", "Tom", "Kitchen"))
     Playback([ann, tom], exempt=[scene.objects["Door"]]).assert_clean()
-    assert (ann.matrix_world @ ann.pose.bones["Head"].head).z < 1.3, "she begins seated"
+    for frame in (1, 48):
+        scene.frame_set(frame)
+        assert 0.45 < (ann.matrix_world @ ann.pose.bones["Thigh.L"].head).z < 0.65, "on her seat"
     assert {"Door", "Left Doorway", "Spare Chair", "Floor", "Key Sun"} <= {*scene.objects.keys()}
     reasons = [shot.reason for shot in scene.offbook.shots]
     assert any("Tom enters" in each for each in reasons)
