@@ -120,10 +120,8 @@ class Places:
     def _parted(self, row: int, start: Floats, ends: Floats) -> Mask:
         """Whether each line goes through one of the doorways that a character uses."""
         figure = self._footage.figure(row)
-        parted = np.zeros(len(ends), dtype=bool)
         reach = DOORWAY * max(figure.build.height, ADULT_HEIGHT)
-        for door in figure.head[self.doorways(row)]:
-            along = fraction_along(door, start, ends - start)
-            gap = length(start + (ends - start) * along[..., None] - door)
-            parted |= (along > 0) & (along < 1) & (gap < reach)
-        return parted
+        doors = figure.head[self.doorways(row)][:, None]
+        along = fraction_along(doors, start, ends - start)
+        gap = length(start + (ends - start) * along[..., None] - doors)
+        return np.asarray(((along > 0) & (along < 1) & (gap < reach)).any(axis=0))

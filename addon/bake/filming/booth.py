@@ -1,7 +1,8 @@
 """Quick renders, made in a copy of the scene so that its own settings are never touched."""
 
+import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,9 @@ import bpy
 from ....core.world.messages import OffbookError
 from ....core.world.saving import blender_writing, check_written
 from ...sequences import set_format
-from .clips import Clip
 from .listing import equipment_in
 
+STANDARD_OUTPUT = 1
 SKY = (0.35, 0.42, 0.5)  # for a scene with no world
 
 
@@ -36,7 +37,6 @@ def booth(scene: Any, longest_side: int, shaped_as: Any = None) -> Iterator[Any]
         render.engine, render.film_transparent = "BLENDER_WORKBENCH", False
         render.use_sequencer = render.use_compositing = render.use_stamp = False
         render.use_border = render.use_multiview = False
-        render.use_persistent_data = True  # or each picture would begin by copying every key
         copy.display.render_aa, shading = "FXAA", copy.display.shading
         shading.light, shading.color_type, shading.show_cavity = "STUDIO", "MATERIAL", True
         # Hundreds of shots' cameras and lamps would be worked out for every picture.
@@ -51,33 +51,11 @@ def booth(scene: Any, longest_side: int, shaped_as: Any = None) -> Iterator[Any]
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 
-class Booths(ExitStack):
-    """Renders an edit's clips, in a booth for one scene at a time."""
-
-    def __init__(self, edit: Any, longest_side: int) -> None:
-        super().__init__()
-        self._edit, self._longest_side = edit, longest_side
-        self.size = _fitted(edit, longest_side)
-        self._booth: Any = None
-        self._serves: tuple[Any, bool] | None = None
-
-    def render(self, clip: Clip, frame: int, path: Path) -> None:
-        if self._serves != (serves := (clip.scene, clip.camera is None)):
-            self.close()
-            self._booth = self.enter_context(booth(clip.scene, self._longest_side, self._edit))
-            self._serves = serves
-            if clip.camera:
-                self._booth.timeline_markers.clear()  # or they would choose the camera
-        if clip.camera and self._booth.camera != clip.camera:
-            self._booth.camera = clip.camera
-        render_still(self._booth, frame, path)
-
-
 def fit(scene: Any, shaped_as: Any, longest_side: int) -> None:
-    resize(scene, *_fitted(shaped_as, longest_side))
+    resize(scene, *fitted(shaped_as, longest_side))
 
 
-def _fitted(scene: Any, longest_side: int) -> tuple[int, int]:
+def fitted(scene: Any, longest_side: int) -> tuple[int, int]:
     width = scene.render.resolution_x * scene.render.pixel_aspect_x
     height = scene.render.resolution_y * scene.render.pixel_aspect_y
     halves = longest_side / max(width, height) / 2  # video needs even sides
@@ -102,5 +80,18 @@ def render_still(scene: Any, frame: int, path: Path) -> None:
 
 def render(scene: Any, **how: bool) -> None:
     """The operator takes its frame from the context's scene, whichever it is told to render."""
-    with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]), blender_writing():
+    in_it = bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0])
+    with in_it, blender_writing(), _quietly():
         bpy.ops.render.render(**how)  # type: ignore[arg-type]
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Blender prints a line for every frame, and a film has tens of thousands."""
+    with ExitStack() as undo:
+        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:  # there may be no console
+            own = os.dup(STANDARD_OUTPUT)
+            undo.callback(os.close, own)
+            undo.callback(os.dup2, own, STANDARD_OUTPUT)
+            os.dup2(nowhere.fileno(), STANDARD_OUTPUT)
+        yield

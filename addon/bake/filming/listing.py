@@ -75,12 +75,12 @@ def equipment_in(scene: Any) -> set[Any]:
 
 def stored_entries(scene: Any, dormant: bool = False) -> list[Entry]:
     """The film's shots, or the locked ones that it has no room for, less what was deleted."""
-    ours = equipment_in(scene)
+    ours, present = equipment_in(scene), set(scene.objects)
     return [
         Entry(
             shot_of(item),
-            item.camera if _is_camera(scene, item.camera) else None,
-            [lamp for name in LAMPS if _is_in(scene, lamp := getattr(item, name))],
+            item.camera if _is_camera(present, item.camera) else None,
+            [lamp for name in LAMPS if (lamp := getattr(item, name)) in present],
             item.locked,
             item.by_marker,
             tuple(json.loads(item.turned_down or "[]")),
@@ -164,7 +164,7 @@ def adopt_marker_changes(scene: Any, entries: list[Entry]) -> None:
     for index, marker in our_markers(scene).items():
         entry = entries[index]
         entry.label = "" if marker.name == shot_name(index) else marker.name
-        if marker.camera != entry.camera and _is_camera(scene, marker.camera):
+        if marker.camera != entry.camera and _is_camera(set(scene.objects), marker.camera):
             put_in(entry, marker.camera)
         earliest = entries[index - 1].shot.first + 1
         if (
@@ -232,13 +232,9 @@ def _signs(name: str, camera: Any, frame: int) -> list[tuple[str, Any]]:
     return [("name", name), ("frame", frame), *([("camera", camera)] if camera else [])]
 
 
-def _is_in(scene: Any, obj: Any) -> bool:
-    return obj is not None and scene.objects.get(obj.name) == obj
-
-
-def _is_camera(scene: Any, obj: Any) -> bool:
+def _is_camera(present: set[Any], obj: Any) -> bool:
     """Blender lets a marker be bound to any object."""
-    return _is_in(scene, obj) and obj.type == "CAMERA"
+    return obj in present and obj.type == "CAMERA"
 
 
 def _fill_in(item: Any, entry: Entry) -> None:

@@ -4,6 +4,7 @@ import math
 import shutil
 import textwrap
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -19,8 +20,9 @@ from ....core.world.stretches import middle
 from ....core.world.work import Progress, Work
 from ...scene.timeline import rendered_frames
 from ...sequences import add_effect, add_text, anchor_text, strips_of
-from .booth import Booths, output_path, render_still, resize
+from .booth import fitted, output_path, render_still, resize
 from .clips import Clip, clips_of
+from .pictures import Picture, render_pictures
 from .sequencer import laid_out
 
 PICTURE, GAP, LETTERS, LINE = 400, 14, 14, 19  # pixels
@@ -59,16 +61,16 @@ def write_storyboard(edit: Any, drafts: Drafts, name: str) -> Work[None]:
     clips = clips_of(edit)
     happenings = happenings_in(clips)
     with TemporaryDirectory() as folder:
-        panels = []
-        with Booths(edit, PICTURE) as booths:
-            for done, (clip, own) in enumerate(zip(clips, happenings, strict=True)):
+        files = [Path(folder, f"{number}.png") for number in range(len(clips))]
+        pictures = list(map(Picture, clips, (middle(clip.source) for clip in clips), files))
+        with closing(render_pictures(edit, pictures, PICTURE)) as rendering:
+            for done in rendering:
                 yield Progress("Drawing the storyboard", done / len(clips))
-                panels.append(_Panel(Path(folder, f"{done}.png"), _heading(clip), own))
-                booths.render(clip, middle(clip.source), panels[-1].picture)
+        panels = list(map(_Panel, files, map(_heading, clips), happenings))
         pages = math.ceil(len(panels) / PER_PAGE)
         for page in range(pages):
             yield Progress("Laying out the storyboard", 1)
-            sheet, file = _Page(booths.size), Path(folder, "page.png")
+            sheet, file = _Page(fitted(edit, PICTURE)), Path(folder, "page.png")
             footer = f"{edit.name}, page {page + 1} of {pages}" if pages > 1 else ""
             sheet.draw(panels[page * PER_PAGE :][:PER_PAGE], footer, file)
             place = Path(name).with_stem(f"{Path(name).stem} {page + 1}") if page else Path(name)

@@ -3,12 +3,12 @@
 import math
 import shutil
 import time
-from collections.abc import Sequence
+from contextlib import closing
 from enum import Enum
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 
@@ -17,8 +17,9 @@ from ....core.world.stretches import middle
 from ....core.world.work import Progress, Work
 from ...cast.timing import frame_rate_of
 from ...sequences import add_text, anchor_text, set_format, strips_of
-from .booth import Booths, fit, output_path, render
+from .booth import fit, output_path, render
 from .clips import Clip, clips_of
+from .pictures import BATCH, Picture, render_pictures
 from .sequencer import laid_out
 
 NAMES = 128  # the top channel
@@ -39,16 +40,6 @@ class Quality(Enum):
         self.number, self.label, self.size, self.rate = number, label, size, rate
 
 
-class _Picture(NamedTuple):
-    clip: Clip
-    held: range
-    """Frames of the edit. It shows the one in the middle."""
-
-    @property
-    def frame(self) -> int:
-        return self.clip.source[self.clip.frames.index(middle(self.held))]
-
-
 def make_preview(scene: Any, filepath: str, quality: Quality, size: int = 0) -> Work[Path]:
     """Of one scene's cut."""
     path = output_path(filepath, ".mp4")
@@ -58,48 +49,56 @@ def make_preview(scene: Any, filepath: str, quality: Quality, size: int = 0) -> 
 
 
 def write_video(edit: Any, path: Path, quality: Quality, size: int = 0) -> Work[None]:
-    """The pictures are rendered one by one, so that the work can be stopped, and then joined.
+    """The pictures are rendered in batches, so that the work can be stopped, and then joined.
 
     `size` is the longer side, if not the quality's own.
     """
-    clips, size = clips_of(edit), size or quality.size
-    pictures = _pictures(edit, clips, quality)
+    size = size or quality.size
     with TemporaryDirectory() as folder:
-        files = [Path(folder, f"{number:07d}.jpg") for number in range(len(pictures))]
-        with Booths(edit, size) as booths:
-            encoding, began = _seconds_to_encode(edit, size), time.monotonic()
-            for done, (picture, file) in enumerate(zip(pictures, files, strict=True)):
-                doing = f"Rendering {len(pictures):,} pictures"
-                if done > PROBES:
-                    each = (time.monotonic() - began) / (done - 1)
-                    doing += f", {duration(each * (len(pictures) - done) + encoding)} left"
-                yield Progress(doing, RENDERING_SHARE * done / len(pictures))
-                booths.render(picture.clip, picture.frame, file)
-                began = began if done else time.monotonic()  # the first also compiles shaders
+        held = _pictures(edit, quality, Path(folder))
+        encoding, began = _seconds_to_encode(edit, size), time.monotonic()
+        with closing(render_pictures(edit, [each for each, _ in held], size)) as rendering:
+            for done in rendering:
+                doing = f"Rendering {len(held):,} pictures"
+                if done:
+                    each = (time.monotonic() - began) / done
+                    doing += f", {duration(each * (len(held) - done) + encoding)} left"
+                yield Progress(doing, RENDERING_SHARE * done / len(held))
         yield Progress(f"Encoding, {duration(encoding)} left", RENDERING_SHARE, blocks=True)
         video = Path(folder, "video.mp4")
-        _encode(edit, size, dict(zip(files, pictures, strict=True)), video)
+        _encode(edit, size, held, video)
         check_written(video)
         # Blender would take a # in the folder's name for the frame number.
         shutil.copyfile(video, path)
 
 
-def seconds_to_write(edit: Any, qualities: Sequence[Quality] = (*Quality,)) -> dict[Quality, float]:
+def seconds_to_write(edit: Any) -> dict[Quality, float]:
     """How long a video will take on this computer, from a few of its pictures."""
-    clips, each = clips_of(edit), {}
-    clip = clips[len(clips) // 2]
-    for size in {quality.size for quality in qualities}:
-        with TemporaryDirectory() as folder, Booths(edit, size) as booths:
-            times = []
-            for probe in range(PROBES):
-                booths.render(clip, clip.source[probe % len(clip.source)], Path(folder, "a.jpg"))
-                times.append(time.monotonic())
-        each[size] = (times[-1] - times[0]) / (PROBES - 1)
+    probed = {size: _probe(edit, size) for size in {quality.size for quality in Quality}}
+    starting = min(start for start, _ in probed.values()) / BATCH
     return {
-        quality: each[quality.size] * len(_pictures(edit, clips, quality))
+        quality: (probed[quality.size][1] + starting) * _count(edit, quality)
         + _seconds_to_encode(edit, quality.size)
-        for quality in qualities
+        for quality in Quality
     }
+
+
+def _probe(edit: Any, size: int) -> tuple[float, float]:
+    """The seconds that a batch takes to start, and those for each picture."""
+    clips = clips_of(edit)
+    clip = clips[len(clips) // 2]
+    with TemporaryDirectory() as folder:
+        frames = range(clip.source.start, clip.source.start + PROBES)
+        pictures = [Picture(clip, frame, Path(folder, f"{frame}.jpg")) for frame in frames]
+        for _ in render_pictures(edit, pictures, size):
+            began = time.time()
+        first, last = (pictures[end].file.stat().st_mtime for end in (0, -1))
+    each = (last - first) / (PROBES - 1)
+    return max(first - began - each, 0), each
+
+
+def _count(edit: Any, quality: Quality) -> int:
+    return sum(len(_holds(clip, quality, frame_rate_of(edit))) for clip in clips_of(edit))
 
 
 def duration(seconds: float) -> str:
@@ -116,18 +115,25 @@ def _seconds_to_encode(edit: Any, size: int) -> float:
     return float((edit.frame_end - edit.frame_start + 1) * pixels / PIXELS_ENCODED)
 
 
-def _pictures(edit: Any, clips: list[Clip], quality: Quality) -> list[_Picture]:
+def _pictures(edit: Any, quality: Quality, folder: Path) -> list[tuple[Picture, range]]:
+    """Each with the frames of the edit for which it is held. It shows the one in their middle."""
+    held: list[tuple[Picture, range]] = []
+    for clip in clips_of(edit):
+        for frames in _holds(clip, quality, frame_rate_of(edit)):
+            frame = clip.source[clip.frames.index(middle(frames))]
+            held.append((Picture(clip, frame, folder / f"{len(held):07d}.jpg"), frames))
+    return held
+
+
+def _holds(clip: Clip, quality: Quality, fps: float) -> list[range]:
     """Every cut falls on its very frame."""
-    pictures, fps = [], frame_rate_of(edit)
-    for clip in clips:
-        length = len(clip.frames)
-        count = math.ceil(min(length * quality.rate / fps, length))
-        edges = [length * part // count for part in range(count + 1)]
-        pictures += [_Picture(clip, clip.frames[start:stop]) for start, stop in pairwise(edges)]
-    return pictures
+    length = len(clip.frames)
+    count = math.ceil(min(length * quality.rate / fps, length))
+    edges = [length * part // count for part in range(count + 1)]
+    return [clip.frames[start:stop] for start, stop in pairwise(edges)]
 
 
-def _encode(edit: Any, size: int, pictures: dict[Path, _Picture], path: Path) -> None:
+def _encode(edit: Any, size: int, pictures: list[tuple[Picture, range]], path: Path) -> None:
     """From a copy of the edit, in which pictures take the place of the scenes."""
     scene = edit.copy()
     try:
@@ -156,9 +162,9 @@ def _shrink_titles(scene: Any, factor: float) -> None:
             strip.font_size *= factor
 
 
-def _paste(scene: Any, pictures: dict[Path, _Picture], size: int) -> None:
+def _paste(scene: Any, pictures: list[tuple[Picture, range]], size: int) -> None:
     strip = None
-    for file, (clip, held) in pictures.items():
+    for (clip, _, file), held in pictures:
         if strip is None or held.start == clip.frames.start:
             strip = strips_of(scene).new_image(clip.name, str(file), clip.channel, held.start)
             _burn_in(scene, clip, size)
