@@ -73,7 +73,7 @@ def _house(rooms: list[str], doors: list[str]) -> None:
         if number < len(doors) and _noun(doors[number]) != "doorway":
             thing(doors[number], (x, y), (DOORWAY - 0.04, 0.04, 2.0), turn=turn)
         elif number < len(doors):
-            thing(doors[number], (x, y, 2.1), (DOORWAY, WALL, 0.4), turn=turn)
+            _model(doors[number], None, x, y, turn)
 
 
 def _furnish(things: list[str]) -> None:

@@ -6,6 +6,7 @@ from ...acting import ACTIONS
 from ...acting.action import Action, Kind, Support
 from ...orders.verbs import ACTION_VERBS, PUT_DOWN, STAND_UP
 from ...vocabulary.referents.phrases import Phrase, Qualifier, Refusal
+from ...vocabulary.referents.resolving import PERSONS
 from ...vocabulary.things import NOTHING
 from ...world.messages import Level
 from ...world.semantics import Sort
@@ -29,6 +30,8 @@ _WITH_A_PROP = {"hold up", "rattle"}
 _SLIDES = {"push", "pull"}
 _NEED_AN_OBJECT = {"touch", "hold", "pat", "press", "push", "pull", "twist"}
 _DONE_IN_A_ROOM = {"work", "tidy", *_ON_PAPER}
+_CARESSED = {"hand", "cheek", "shoulder", "back", "arm"}
+JUST_NOW = 4  # mentions
 _AIMED_DIRECTLY = {"beckon", "phone", "salute"}
 
 
@@ -136,7 +139,7 @@ def _touch(plan: Plan, action: Action) -> None:
         _add(plan, action, next(iter(addressed(plan, ["to", "for"])), NOTHING))
         return
     if part:
-        whose = _whose(plan, may_be_own=True)
+        whose = _whose(plan, may_be_own=not _is_a_caress(plan, action, part))
         _add(plan, action, NOTHING if whose == plan.actor else whose, part)
         return
     if clause.verb == "cover":
@@ -165,6 +168,18 @@ def _touch(plan: Plan, action: Action) -> None:
             _add(plan, action, thing)
         if plan.world.seat[plan.actor] == NOTHING:
             plan.stand_by(thing)
+
+
+def _is_a_caress(plan: Plan, action: Action, part: str) -> bool:
+    """`Strokes her hand` is another woman's, if one has just been spoken of."""
+    owner, world = plan.clause.parts[0].phrase.owner, plan.world
+    is_fond = part in _CARESSED or (part == "head" and plan.clause.verb == "stroke")
+    if action.name != "pat" or not is_fond or owner is None or owner.pronoun not in PERSONS:
+        return False
+    recent = [k for group in plan.resolver.memory.latest_first()[:JUST_NOW] for k in group]
+    return any(
+        k != plan.actor and world.things[k].pronoun == PERSONS[owner.pronoun] for k in recent
+    )
 
 
 def _written_on(plan: Plan) -> tuple[Qualifier, ...]:

@@ -90,6 +90,8 @@ def _is_an_exit(plan: Plan) -> bool:
         return bool(_OUTWARDS & particles)
     if clause.verb not in _GOING or clause.metres or not _are_ways(plan, clause.parts):
         return False
+    if clause.lemma == "leave" and any(_is_a_door_left(plan, part) for part in clause.parts[:1]):
+        return False
     if any(_is_unseen_room(plan, part) and part.relation != "from" for part in clause.parts):
         return True
     if openings.STOREYS & particles:
@@ -102,6 +104,12 @@ def _is_an_exit(plan: Plan) -> bool:
         part.phrase.words[-1:] != ("room",) and _is_the_room(plan, part) for part in clause.parts
     )
     return world.is_scripted or len(world.rooms) < 2 or (bool(is_a_direction) and not is_named)
+
+
+def _is_a_door_left(plan: Plan, part: Qualifier) -> bool:
+    """`Leaves the door` comes away from it."""
+    found = _found(plan, part)
+    return not part.relation and found != NOTHING and plan.world.names.is_a(found, "door")
 
 
 def _found(plan: Plan, part: Qualifier) -> int:

@@ -69,6 +69,8 @@ NAMES_OF_FEELINGS = table(
     nervous="anxiety, agitation, apprehension, uneasiness",
     afraid="fear, alarm, dread, terror, horror, panic",
     surprised="surprise, astonishment, amazement, bewilderment, wonder",
+    tired="fatigue, weariness, exhaustion",
+    bored="boredom",
     scornful="scorn, contempt, disdain",
     disgusted="disgust, loathing, aversion",
 )

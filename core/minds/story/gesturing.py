@@ -71,6 +71,8 @@ def gesture(plan: Plan) -> None:
     towards = addressed(plan, ["at", "to"])
     if name not in SIGNALS and (clause.particles or not _is_at_someone(plan, towards)):
         raise plan.other_sense(f"'{name}' is played on the spot. Have {plan.who} go there first.")
+    if name == "listen" and towards and plan.world.names.is_a(towards[0], "door", "wall", "window"):
+        plan.go_to(towards[0])
     is_each = bool(towards) and bool(plan.clause.parts[0].phrase.also)
     for target in towards if is_each else towards[:1] or [NOTHING]:
         for _ in range(clause.times):

@@ -22,6 +22,7 @@ _NOT_QUITE = {"almost", "nearly", "hardly", "scarcely", "practically", "vainly",
 _BROKEN_OFF = {"go", "leave", "exit", "rise", "sit", "follow"}
 """`Starts to go` is seldom followed by going."""
 _ACTED_PASSIVES = {"seated", "followed", "accompanied", "preceded"}
+_ON_THE_BRINK = re.compile(r"(?:(?:point|verge) of|(?:motion|move|movement) as (?:if|though) to)$")
 _SUPPOSITION = re.compile(
     r"\b(?:as if|as though|as one|unable|in order|so as|ready|enough)\b[^,]*$"
 )
@@ -43,6 +44,10 @@ def factualities(segments: Sequence[Segment], tokens: Sequence[Token]) -> list[F
         above = found.get(each.verb.head) if each.verb.head else None
         if each.before and each.before.only_introduces:
             factuality = _once_introduced(each, *found[each.before.verb])
+        elif _ON_THE_BRINK.search(_words_before(each, tokens)):
+            factuality = Factuality.ATTEMPTED
+        elif each.is_continuative:
+            factuality = Factuality.HAPPENS
         elif _is_unreal(each, tokens) or (above and _is_within(each, *above)):
             factuality = Factuality.DESCRIBES
         else:
@@ -51,6 +56,10 @@ def factualities(segments: Sequence[Segment], tokens: Sequence[Token]) -> list[F
             )
         found[each.verb] = each, factuality
     return [factuality for _, factuality in found.values()]
+
+
+def _words_before(segment: Segment, tokens: Sequence[Token]) -> str:
+    return " ".join(each.text.lower() for each in tokens[: segment.verb.index])
 
 
 def _once_introduced(inner: Segment, outer: Segment, factuality: Factuality) -> Factuality:
@@ -77,7 +86,7 @@ def _is_unreal(segment: Segment, tokens: Sequence[Token]) -> bool:
         return True
     # From `as if` to the next comma, nothing happens, unless the subject carries on.
     is_resumed = segment.is_sure and not segment.is_ing and "and" in marks
-    if _SUPPOSITION.search(" ".join(each.text.lower() for each in tokens[: verb.index])):
+    if _SUPPOSITION.search(_words_before(segment, tokens)):
         return not is_resumed
     if "to" in marks:
         is_led = segment.before is not None and segment.before.lemma in _BEFORE_A_PURPOSE

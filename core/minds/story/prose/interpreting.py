@@ -229,6 +229,8 @@ def _adds_nothing(predicate: Predicate, wording: Wording, is_second: bool) -> bo
     ways = {each.text for each in predicate.complements}
     if predicate.leads_on and predicate.verb in {"go", "come", "cross", "walk", "run"}:
         return ways <= {"over", "across"}
+    if predicate.leads_on and predicate.verb == "make":  # `a motion as if to rise`
+        return wording.words == "gesticulate"
     is_a_manner = predicate.alongside and is_second and not ways
     return (is_a_manner or predicate.is_purpose) and wording.words in {"exit", "pace"}
 

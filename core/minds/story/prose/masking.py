@@ -73,7 +73,8 @@ def masked(text: str, known: Known) -> list[Masked]:
             stretches.append([])
         else:
             stretches[-1].append(word)
-    return [_parsed(_with_subjects(_in_order(own), known), known) for own in stretches if own]
+    whole = (_with_subjects(_with_verbs(_in_order(own)), known) for own in stretches if own)
+    return [_parsed(own, known) for own in whole]
 
 
 def _words(text: str, known: Known) -> list[_Word]:
@@ -169,6 +170,21 @@ def _in_order(words: list[_Word]) -> list[_Word]:
     while end < len(words) and _carries_on_a_subject(words, end):
         end += 1
     return [*words[start:end], finite, *words[1:start], *words[end:]]
+
+
+def _with_verbs(words: list[_Word]) -> list[_Word]:
+    """`Goes into the hall and out` has one to spare for its second way."""
+    keys = [word.key for word in words]
+    for place in range(2, len(words)):
+        is_a_way = keys[place - 1 : place + 1] == ["and", "out"] and keys[place - 2] != "in"
+        if is_a_way and not {"go", "goes", "going", "passes", "crosses"}.isdisjoint(keys[:place]):
+            start = words[place].piece.start
+            return [
+                *words[:place],
+                _Word(Piece("goes", start, start), is_verb=True),
+                *words[place:],
+            ]
+    return words
 
 
 def _carries_on_a_subject(words: list[_Word], place: int) -> bool:
@@ -284,7 +300,9 @@ def _is_mistaken(token: Token, tokens: list[Token], words: list[_Word], known: K
     if token.tag == "VBZ" or token.text in {"open", "shut"}:
         return words[before.index].is_verb and token.text not in _AFTER_A_NOUN
     has_an_object = any(each.tag in {"DT", "PRP", "PRP$", "NNP", "RP"} for each in after)
-    follows = before.tag in {"NN", "JJ", "DT", ","} or (before.text == "to" and not has_an_object)
+    follows = before.tag in {"NN", "JJ", "DT", ","} or (
+        before.text in {"to", "and"} and not has_an_object
+    )
     return token.tag in {"VB", "VBP"} and token.text in known.nouns and follows
 
 

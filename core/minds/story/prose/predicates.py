@@ -13,6 +13,7 @@ from .segments import AT_ONCE, DENIALS, HELPERS, PARTICIPLES, SUPPOSING, Segment
 NO_VERB = ""
 _COPULAS = {"look", "get", "turn", "go", "grow", "keep", "feel", "appear"}
 _PERCEPTIONS = {"see", "watch", "notice", "spot", "find", "catch"}
+_POSTURES = {"sit", "stand", "lie"}
 _CARRYING = {"carry", "take", "hold", "bear", "drag", "grab", "snatch"}
 _MODIFYING = ("det", "predet", "amod", "compound", "poss", "nummod")
 _IN_TURN = {"and", "but", "then"}
@@ -98,6 +99,10 @@ class _Stretch:
         verb, marks, chunker = segment.verb, segment.marks, self._chunker
         after = chunker.chunks(segment.tail or _what_is_seen(segment))
         subject, before = self._subject(segment)
+        if segment.is_continuative and "which" in marks:
+            after.complements.insert(0, Complement("", self._antecedent(segment)))
+        if segment.lemma in _POSTURES and not segment.tail:
+            after.complements += self._shared_place(segment)
         is_participle = segment.is_ing and not verb.dependents(*HELPERS)
         is_subordinate = bool(marks & {"who", *AT_ONCE, *SUPPOSING} - DENIALS)
         is_subordinate |= verb.dep == "relcl" and not segment.is_sure
@@ -115,7 +120,7 @@ class _Stretch:
             alongside=_is_alongside(segment, is_participle),
             is_aside=segment.before is not None and (is_subordinate or is_participle),
             is_purpose="to" in marks,
-            leads_on=links in (["to"], ["and"]),
+            leads_on=links in (["to"], ["and"], ["as", "if", "to"], ["as", "though", "to"]),
             is_tentative=self._is_tentative(segment),
         )
 
@@ -138,6 +143,21 @@ class _Stretch:
             is_aside=outer.is_aside,
             is_purpose=False,
         )
+
+    def _antecedent(self, segment: Segment) -> Nominal | None:
+        before = self._chunker.chunks(segment.before.tail if segment.before else ()).complements
+        return next((each.nominal for each in reversed(before) if each.nominal), None)
+
+    def _shared_place(self, segment: Segment) -> list[Complement]:
+        """`Lies stretched on the sofa` lies on it, and `stands eating by the fire` stands by it."""
+        inner = segment.after
+        if inner is None or inner.lead or inner.verb.tag not in {*PARTICIPLES, "VBD"}:
+            return []
+        places = {"near", "on", "in"} if not inner.is_ing or segment.lemma != "stand" else {"near"}
+        found = self._chunker.chunks(inner.tail).complements
+        is_a_look = lexicon.VERBS.get(inner.lemma) == "look" or inner.lemma in {"lean", "write"}
+        own = [each for each in found if lexicon.PREPOSITIONS.get(each.preposition) in places]
+        return [] if is_a_look else own[:1]
 
     def _is_tentative(self, segment: Segment) -> bool:
         """`The door leading upstairs`, `his face distorted`, `by firing it`, `is about to sit`."""
@@ -219,4 +239,4 @@ def _comes_first(participle: Predicate, main: Predicate) -> bool:
     if main.verb in {"leave", "exit"} or (main.verb in TRAVEL and particles & {"out", "off"}):
         return participle.verb in _CARRYING
     is_placed = any(each.nominal for each in participle.complements)
-    return participle.verb in {"sit", "stand", "lie"} and is_placed and main.verb not in TRAVEL
+    return participle.verb in _POSTURES and is_placed and main.verb not in TRAVEL

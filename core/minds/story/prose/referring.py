@@ -242,6 +242,9 @@ class Referrer:
         return Referent(f"a {noun}" if is_one else f"{number} {noun}s", tuple(things))
 
     def _thing(self, nominal: Nominal) -> Referent | None:
+        if nominal.head in {"second", "other"} and nominal.determiner == "the":
+            other = self._counted("one")
+            return other and replace(other, words=other.words.replace("a", "the other", 1))
         if nominal.head in {*lexicon.NUMBERS, "another"}:
             among = nominal.of and self.referent(nominal.of)
             return self._counted(nominal.head, among.things[0] if among and among.things else None)

@@ -125,10 +125,11 @@ def _by_sense(
     if not (sense.is_open or all(_may_go(each, match.has_a_goal) for each in match.rest)):
         return
     is_aimed = any(_is_an_aim(each, referrer) for each in match.rest[:2])
-    if is_aimed and not (sense.frame or sense.is_open):
+    is_from = not match.slots and any(_relation(each) == "from" for each in match.rest)
+    is_from_here = is_from and any(e.nominal and referrer.referent(e.nominal) for e in match.rest)
+    if (is_aimed or is_from_here) and not (sense.frame or sense.is_open):
         return
     # In `looks from the hill`, it is not what was last spoken of that is looked at.
-    is_from = not match.slots and any(_relation(each) == "from" for each in match.rest)
     says_where = not match.has_a_goal and (is_aimed or is_from)
     cost = _cost(match.rest) + OPEN_COST * (sense.is_open and not sense.frame)
     for reading in sense.readings:
@@ -229,6 +230,8 @@ def _is_idle(complement: Complement) -> bool:
     if complement.nominal is None:
         return complement.preposition in _IDLE_PARTICLES
     head = complement.nominal.head
+    if head == "second" and complement.nominal.determiner == "the":
+        return False
     return head in SELVES or not _MEASURES.isdisjoint([head, *singulars(head)])
 
 
@@ -246,7 +249,9 @@ def _is_an_aim(complement: Complement, referrer: Referrer) -> bool:
     nominal, relation = complement.nominal, _relation(complement)
     if nominal is None or nominal.head in _NO_GOALS or _is_idle(complement):
         return False
-    return relation in _AIMS or (relation in _PLACES and bool(referrer.referent(nominal)))
+    return relation in _AIMS or (
+        relation in _PLACES and bool(referrer.referent(nominal))
+    )
 
 
 def _cost(left_out: Sequence[Complement]) -> float:

@@ -63,6 +63,16 @@ class Segment:
         return is_finite and self.marks.isdisjoint(_IN_TIME)
 
     @property
+    def is_continuative(self) -> bool:
+        """A relative clause that carries the action on: `a lamp, which she puts on the table`."""
+        words = [each.text for each in self.lead]
+        helpers = {each.text for each in self.verb.dependents(*HELPERS)}
+        is_present = self.verb.tag == "VBZ" or (self.is_ing and helpers == {"is"})
+        is_someones = self.subject is not None and self.subject.tag in {"PRP", "NNP"}
+        is_relative = words[:2] in ([",", "which"], [",", "where"]) and DENIALS.isdisjoint(words)
+        return is_relative and is_present and is_someones and self.lemma not in {"be", "have"}
+
+    @property
     def is_half_a_verb(self) -> bool:
         """The first of `comes running in`, or of `lets go`."""
         if self.after is None or self.after.verb.index != self.verb.index + 1:
