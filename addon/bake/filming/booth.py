@@ -32,6 +32,10 @@ def booth(scene: Any, longest_side: int, shaped_as: Any = None) -> Iterator[Any]
     copy, sky = scene.copy(), bpy.data.worlds.new("Offbook Sky")
     try:
         sky.color, copy.world = SKY, copy.world or sky
+        # Blender copies a scene's properties on every frame, and a long bake leaves megabytes.
+        copy.property_unset("offbook")
+        for name in [name for name in copy.keys() if name.startswith("offbook")]:  # noqa: SIM118
+            del copy[name]
         render = copy.render
         fit(copy, shaped_as or scene, longest_side)
         render.engine, render.film_transparent = "BLENDER_WORKBENCH", False
