@@ -15,7 +15,7 @@ _BY_STRENGTH = {
         angry="annoyed, irritated, irritably, impatient, impatiently, coldly, sharply, "
         "sternly, curtly, vexed, stern, severely, resentfully, peevishly, testily",
         afraid="nervous, nervously, anxious, anxiously, worried, uneasy, uneasily, timid, "
-        "timidly, apprehensive, apprehensively, troubled, agitated",
+        "timidly, apprehensive, apprehensively, troubled, agitated, embarrassed",
         surprised="puzzled, confused, bewildered, perplexed, wonderingly",
         disgusted="scornful, scornfully, disdainful, disdainfully, mocking, mockingly",
         tired="bored, drowsy, drowsily",
@@ -63,11 +63,11 @@ FEELING_WORDS = _PLAIN_WORDS | {
 NAMES_OF_FEELINGS = table(
     pleased="pleasure, satisfaction, relief, amusement",
     happy="joy, delight, glee, triumph, excitement",
-    sad="sadness, sorrow, grief, despair, misery, regret",
+    sad="sadness, sorrow, grief, despair, desperation, agony, misery, regret",
     annoyed="annoyance, irritation, vexation, impatience",
     angry="anger, indignation, rage, fury",
-    nervous="anxiety, agitation, apprehension, uneasiness",
-    afraid="fear, alarm, dread, terror, horror, panic",
+    nervous="anxiety, agitation, apprehension, uneasiness, embarrassment",
+    afraid="fear, consternation, alarm, dread, terror, horror, panic",
     surprised="surprise, astonishment, amazement, bewilderment, wonder",
     tired="fatigue, weariness, exhaustion",
     bored="boredom",

@@ -14,10 +14,11 @@ from .referring import BODY
 SAYING = {NO_VERB, *(word for word, meaning in VERBS.items() if meaning in {"say", "tell"})}
 _OF_SOMETHING = {"hold": "hold", "sight": "see", "glimpse": "see"}
 _PAUSES = {"pause", "beat", "silence", "hesitation", "wait"}
+_GESTURES = {"gesture", "motion"}
 _EVENTS = {
     *("smile", "grin", "laugh", "chuckle", "giggle", "sigh", "gasp", "sob", "yawn", "cough"),
     *("nod", "bow", "curtsey", "curtsy", "shrug", "shudder", "shiver", "start", "wink", "wave"),
-    *("frown", "scowl", "glare", "grimace", "sneer", "glance", "look", "stare", "gesture"),
+    *("frown", "scowl", "glare", "grimace", "sneer", "glance", "look", "stare", *_GESTURES),
     *(*_PAUSES, "groan", "moan", "scream", "shriek", "cry"),
     *("kiss", "hug", "embrace", "pull", "push", "shove", "pat", "slap", "punch", "knock"),
 }
@@ -108,7 +109,7 @@ def _event(complement: Complement) -> str:
     if _part_moved(complement):
         return nominal.head
     noun = next((each for each in (nominal.head, *singulars(nominal.head)) if each in _EVENTS), "")
-    return "pause" if noun in _PAUSES else noun
+    return "pause" if noun in _PAUSES else "gesture" if noun in _GESTURES else noun
 
 
 def _part_moved(complement: Complement) -> tuple[Complement, ...]:

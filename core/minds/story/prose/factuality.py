@@ -135,4 +135,8 @@ def _by_its_form(segment: Segment, is_perfect: bool) -> Factuality:
         return Factuality.DESCRIBES
     if is_passive and verb.text.lower() not in _ACTED_PASSIVES:
         return Factuality.UNDERGONE
-    return Factuality.ATTEMPTED if marks & _NOT_QUITE else Factuality.HAPPENS
+    is_checked = segment.is_ing and "is" in helpers and segment.lemma in _BROKEN_OFF
+    is_checked &= (
+        segment.after is not None and "but" in segment.after.marks
+    )  # `is going, but stops`
+    return Factuality.ATTEMPTED if is_checked or marks & _NOT_QUITE else Factuality.HAPPENS

@@ -77,6 +77,8 @@ def understood(slot: str, referrer: Referrer) -> Referent | None:
     world, kind = referrer.world, SLOT.sub(r"\1", slot)
     held = [k for k in world.held_by(referrer.actor) if _is_a(kind, k, referrer)]
     fitting = np.array([_is_a(kind, thing, referrer) for thing in range(len(world))])
+    if kind == "place":
+        fitting &= world.holder != referrer.actor
     found = referrer.last_person() if kind == "person" else referrer.last(fitting & world.present)
     found = held[-1] if held and kind != "place" and found not in held else found
     return None if found == NOTHING else referrer.named([found])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ....english import Token
 from .. import lexicon
+from ..feeling_words import FEELING_WORDS
 from .chunking import APPOSED, Chunker, Chunks, Complement, Nominal
 from .factuality import TRAVEL, Factuality, factualities
 from .masking import Known, Masked, masked
@@ -219,7 +220,11 @@ def _is_copular(segment: Segment, after: Chunks) -> bool:
     """`Looks puzzled`, where nobody looks."""
     is_said = any(not word.endswith("ly") and " " not in word for word in after.adverbs)
     is_said |= bool(segment.verb.dependents("acomp", "oprd"))
-    return segment.lemma in _COPULAS and is_said and not after.complements
+    leads_with_it = any(
+        each.text in FEELING_WORDS and each.tag == "JJ" for each in segment.tail[:1]
+    )
+    is_said &= not after.complements or (leads_with_it and not after.complements[0].preposition)
+    return segment.lemma in _COPULAS and is_said
 
 
 def _is_alongside(segment: Segment, is_participle: bool) -> bool:

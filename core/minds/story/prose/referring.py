@@ -35,7 +35,19 @@ _SEVERAL = {"they", "them", "both", "they both", "both of them", "two", "couple"
 _ONE_THING = {"it", "this", "these"}
 _PIECES = {*PORTIONS, *PARTS, "edge", "top", "bottom", "foot", "head", "arm", "front", "rear"}
 _PIECES |= {"handle", "part", "half", "lump", "scrap", "copy", "bundle", "handful", "couple", "cup"}
-_PIECES |= {"glass", "plate", "bottle", "box", "bag", "page", "direction", "heap", "set", "lid"}
+_PIECES |= {
+    "glass",
+    "plate",
+    "bottle",
+    "box",
+    "bag",
+    "page",
+    "direction",
+    "heap",
+    "set",
+    "slip",
+    "lid",
+}
 _VAGUE = {("thing",), ("things",), ("room",), ("object",), ("objects",)}
 """They fit too much: `the inner room` is any but `the room`."""
 _KEPT_DETERMINERS = {"a", "an", "another", "both", "all", "all the", "some"}
@@ -88,8 +100,10 @@ class Referrer:
         return Referent(" and ".join(map(self._name, things)), tuple(things))
 
     def is_own(self, nominal: Nominal) -> bool:
-        """Of a part of a body, or of something worn. With no owner, it is."""
+        """Of a part of a body, or of something worn. With no owner or article, it is."""
         owner = nominal.owner
+        if owner is None and nominal.determiner and nominal.head not in BODY:
+            return False
         if owner is None or owner.head in {"their", "its"}:
             return not nominal.of or not self.people(nominal.of)
         own = self.world.things[self.actor]

@@ -114,6 +114,8 @@ def _may_be_literal(verb: str, complements: list[Complement], referrer: Referrer
         is_a_touch = verb == "touch" or ACTION_WORDS.get(verb) in {"pat", "wipe", "hold"}
         if each.head in BODY and each.owner and not (is_set or is_a_touch):
             return False
+        if each.head in SELVES and sum(bool(other.nominal) for other in complements) > 1:
+            return False
         if each.head in {"it", "them"} and not referrer.referent(each):
             return False
     return verb.isalpha() and verb not in {"be", *STATES}
@@ -249,9 +251,7 @@ def _is_an_aim(complement: Complement, referrer: Referrer) -> bool:
     nominal, relation = complement.nominal, _relation(complement)
     if nominal is None or nominal.head in _NO_GOALS or _is_idle(complement):
         return False
-    return relation in _AIMS or (
-        relation in _PLACES and bool(referrer.referent(nominal))
-    )
+    return relation in _AIMS or (relation in _PLACES and bool(referrer.referent(nominal)))
 
 
 def _cost(left_out: Sequence[Complement]) -> float:

@@ -42,7 +42,7 @@ class Segment:
 
     @cached_property
     def lemma(self) -> str:
-        word = self.verb.text.lower().removeprefix("re-")
+        word = self.verb.text.lower().removeprefix("re-").removeprefix("half-")
         return _CONTRACTED.get(word) or verb_of(word, self.verb.tag in {"VBD", "VBN"}) or word
 
     @property
