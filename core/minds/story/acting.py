@@ -151,6 +151,8 @@ def _touch(plan: Plan, action: Action) -> None:
         _add(plan, action)
         return
     for thing in plan.resolver.resolve(plan.phrase(parts, _ON_A_THING)):
+        if thing == plan.actor and action.name in _SLIDES:  # `pulls himself together`
+            raise plan.other_sense("Name a thing, or someone.")
         if plan.is_cast(thing) and action.name == "push":
             _add(plan, ACTIONS["shove"], thing)
         elif plan.is_cast(thing) and clause.verb == "ring":

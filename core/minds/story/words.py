@@ -132,7 +132,8 @@ def _is_an_abbreviation(words: list[Word]) -> bool:
     """`Dr. Finch`, or the first letter of `R. C.` on a stage."""
     if len(words) < 3 or words[1].text != ".":
         return False
-    is_on_a_stage = all(each.text in STAGE_LETTERS for each in words[::2])
+    goes_on = words[2].text in STAGE_LETTERS or words[2].text.islower()
+    is_on_a_stage = words[0].text in STAGE_LETTERS and goes_on
     return is_on_a_stage or words[0].key in _TITLES
 
 

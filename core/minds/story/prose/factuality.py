@@ -19,7 +19,8 @@ TRAVEL = {"go", "come", "run", "cross", "return", "move", "walk", "step", "rush"
 _BEFORE_A_PURPOSE = {*TRAVEL, "turn", "rise", "stand", "sit", "stop", "pause"}
 _BEFORE_A_PURPOSE |= {"stoop", "bend", "lean", "kneel"}
 _NOT_QUITE = {"almost", "nearly", "hardly", "scarcely", "practically", "vainly", "virtually"}
-_BROKEN_OFF = {"go", "leave", "exit", "rise", "sit", "follow"}
+_LEAVING = {"go", "leave", "exit"}
+_BROKEN_OFF = {*_LEAVING, "rise", "sit", "follow"}
 """`Starts to go` is seldom followed by going."""
 _ACTED_PASSIVES = {"seated", "followed", "accompanied", "preceded"}
 _ON_THE_BRINK = re.compile(r"(?:(?:point|verge) of|(?:motion|move|movement) as (?:if|though) to)$")
@@ -139,4 +140,5 @@ def _by_its_form(segment: Segment, is_perfect: bool) -> Factuality:
     is_checked &= (
         segment.after is not None and "but" in segment.after.marks
     )  # `is going, but stops`
+    is_checked |= "to" in marks and segment.lemma in _LEAVING and not segment.tail  # `turns to go`
     return Factuality.ATTEMPTED if is_checked or marks & _NOT_QUITE else Factuality.HAPPENS

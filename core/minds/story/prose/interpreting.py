@@ -225,10 +225,10 @@ def _with_subject(predicate: Predicate, subject: Nominal | None) -> Predicate:
 
 
 def _adds_nothing(predicate: Predicate, wording: Wording, is_second: bool) -> bool:
-    """The `go` of `turns to go` and of `goes over and sits`. `Goes out, swaggering` goes once."""
+    """The first verb of `goes over and sits`, or of `turns to go`. `Goes out, swaggering` goes once."""
     ways = {each.text for each in predicate.complements}
-    if predicate.leads_on and predicate.verb in {"go", "come", "cross", "walk", "run"}:
-        return ways <= {"over", "across"}
+    if predicate.leads_on and predicate.verb in {"go", "come", "cross", "walk", "run", "turn"}:
+        return ways <= {"over", "across"} and (predicate.verb != "turn" or not ways)
     if predicate.leads_on and predicate.verb == "make":  # `a motion as if to rise`
         return wording.words == "gesticulate"
     is_a_manner = predicate.alongside and is_second and not ways
