@@ -83,7 +83,10 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
     check_libraries(scene)
     roles, clock, scale = RenderedRoles(scene), clock_of(scene), metres_per_unit(scene)
     acting = {"AGENT", "HERO"} if scene.offbook.use_director else {"AGENT"}
-    if not roles.crowds and not any(roles.role(root) in acting for root in roles.characters):
+    has_a_cast = roles.crowds or any(roles.role(root) in acting for root in roles.characters)
+    # A script's scene may be an empty place, with or without a voice over it.
+    may_be_empty = scene.offbook.story and scene.offbook.use_story_length
+    if not (has_a_cast or (may_be_empty and plays and not everything)):
         raise OffbookError(_why_nobody_acts(roles))
     check_size(len(roles.characters), clock.steps)
     check_crowd_size(roles.crowds, clock.steps)

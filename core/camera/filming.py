@@ -12,6 +12,7 @@ from .brief import Brief
 from .continuity import Continuity
 from .cuts import CUT_RULES
 from .cutting import Cut, cut_film
+from .empty_set import film_empty_set
 from .footage import Footage
 from .holding import Holding
 from .idioms import script_for
@@ -33,7 +34,9 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     """Choose the cameras and the cuts, with the whole Take in view. The Take is not altered."""
     brief = brief or Brief()
     script = script_for(brief.script)
-    _check_size(stage, take)
+    _check_size(take)
+    if not len(stage.casting):
+        return film_empty_set(stage, brief)
     footage = Footage(stage, take, with_the_wings_hidden(Footage(stage, take, brief)))
     sight, ties, messages = Sight(footage), Ties(footage), list[Message]()
     places = Places(footage, sight)
@@ -61,9 +64,7 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
     return ShotList(listed, footage.fps, tuple(messages), continuity)
 
 
-def _check_size(stage: Stage, take: Take) -> None:
-    if not len(stage.casting):
-        raise OffbookError("There is nobody to film. Set a character's Role to Agent or Hero.")
+def _check_size(take: Take) -> None:
     if take.clock.seconds(take.clock.last_frame) > LONGEST_FILM:
         raise OffbookError(
             f"The director films {LONGEST_FILM / 60:.0f} minutes at most. Shorten the frame range."

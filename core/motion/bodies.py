@@ -105,7 +105,7 @@ class Bodies:
         people += [all(m.clip_set and m.clip_set.is_person for m in c.models) for c in stage.crowds]
         return cls(
             identity=np.where(crowd == NOBODY, identity, (identity << SPAWN_BITS) + spawn),
-            position=column("position"),
+            position=column("position").reshape(-1, 3),
             velocity=np.zeros((count, 2)),
             heading=column("heading"),
             turning=np.zeros(count),

@@ -30,7 +30,7 @@ def long_enough_for_its_story(stage: Stage) -> Stage:
     """Far longer than it can be expected to need. Steps that are never reached cost nothing."""
     texts = (stage.story, *(each.story for each in stage.directed))
     seconds = SPARE + SECONDS_A_LETTER * sum(len(text.body) for text in texts if text)
-    seconds = min(seconds, MOST_POSES / len(stage.casting) * STEP)
+    seconds = min(seconds, MOST_POSES / max(len(stage.casting), 1) * STEP)
     return ending_on(stage, max(stage.clock.last_frame, int(stage.clock.frame(seconds))))
 
 

@@ -77,7 +77,7 @@ def take_for(stage: Stage, router: Router, keep: Keep, history: History) -> Work
         return (yield from _joined(stage, router, last, keep.until)), False
     if last and keep.everything:
         return (yield from _with_notes_alone(stage, router, last, history)), False
-    if last and can_be_kept(last, stage):
+    if last and len(stage.casting) and can_be_kept(last, stage):
         take = yield from _revised(stage, router, last, history)
         if take is not None:
             return (yield from _settled(stage, router, take, history)), False

@@ -264,3 +264,18 @@ def test_a_voice_is_heard_and_subtitled_and_has_no_body(pair, tmp_path):
     assert not any("Radio" in (shot.subject, shot.other) for shot in pair.offbook.shots)
     strips = strips_of(bpy.data.scenes["Scene Subtitled"])
     assert {s.text for s in strips if s.type == "TEXT"} == {"Rain is on its way.", "Hush."}
+
+
+def test_a_voice_over_an_empty_place_gets_one_shot_whose_camera_can_be_moved(scene):
+    text = tell('Room Hall\nVoice Narrator\nNarrator says "Nobody came here any more."')
+    scene.offbook.use_story_length = scene.offbook.use_director = True
+    assert not bake()
+    [shot], [over] = scene.offbook.shots, stored_take(scene).voice_overs
+    assert (shot.first, shot.last, shot.subject) == (1, scene.frame_end, "Hall")
+    assert over.end < scene.frame_end < over.end + 72
+    camera = shot.camera
+    camera.location.z = 2.5
+    text.from_string(text.as_string() + '\nNarrator says "Not one."')
+    bake()
+    [shot] = scene.offbook.shots
+    assert (shot.camera, shot.last, camera.location.z) == (camera, scene.frame_end, 2.5)

@@ -5,6 +5,7 @@ import shutil
 import textwrap
 from collections.abc import Iterator
 from contextlib import closing
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -14,10 +15,12 @@ import numpy as np
 
 from ....core.camera import Shot
 from ....core.camera.vocabulary import Fragment, Placement
+from ....core.world.clock import STEP
 from ....core.world.saving import Drafts, saving
 from ....core.world.spelling import without_number
 from ....core.world.stretches import middle
 from ....core.world.work import Progress, Work
+from ...baked.store import stored_take
 from ...scene.timeline import rendered_frames
 from ...sequences import add_effect, add_text, anchor_text, strips_of
 from .booth import fitted, output_path, render_still, resize
@@ -96,11 +99,17 @@ def happenings_in(clips: list[Clip]) -> list[list[str]]:
 
 
 def _deeds_in(scene: Any) -> Iterator[tuple[range, str]]:
-    for beat in (each for each in scene.offbook.beats if each.line and each.character):
-        frames = rendered_frames(scene, range(beat.first, max(beat.last, beat.first + 1)))
-        label = textwrap.shorten(beat.label, LONGEST_DEED, placeholder="…")
-        stop = "." * label[-1:].isalnum()
-        yield frames, f"{without_number(beat.character.name)} {label}{stop}"
+    """In order of time."""
+    acted = (each for each in scene.offbook.beats if each.line and each.character)
+    deeds = [(each.first, each.last, each.character.name, each.label) for each in acted]
+    if take := stored_take(scene):
+        for name, start, end, words, _ in take.voice_overs:
+            first, last = (take.clock.frame_by(step * STEP) for step in (start, end))
+            deeds.append((first, last, name, f'says "{words}"'))
+    for first, last, name, label in sorted(deeds, key=itemgetter(0)):
+        short = textwrap.shorten(label, LONGEST_DEED, placeholder="…")
+        frames = rendered_frames(scene, range(first, max(last, first + 1)))
+        yield frames, f"{without_number(name)} {short}{'.' * short[-1:].isalnum()}"
 
 
 def _heading(clip: Clip) -> str:

@@ -53,7 +53,7 @@ def read_for_filming(
 ) -> Work[Subject]:
     """`crowds` show the Take's members. `model` is the camera whose sensor is to be used."""
     roles, scale, clock = RenderedRoles(scene), metres_per_unit(scene), shot_clock(scene)
-    if not roles.characters and not crowds:
+    if not (roles.characters or crowds or (baked and not baked.identities)):
         raise OffbookError("There is nobody to film. Set a character's Role to Agent or Hero.")
     identities = identify(list(roles.characters.values()))
     cast = sorted(roles.characters.items(), key=lambda pair: identities[pair[1]])

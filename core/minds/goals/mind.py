@@ -36,20 +36,20 @@ class GoalLists:
             self.goals += [*goals, None]
             self._keys += [*keys_of(stage, character)[: len(goals)], ""]
             legs += [*(orders_for(view, character, goal) for goal in goals), []]
-        self._leg_count = np.array([len(orders) for orders in legs])
+        self._leg_count = np.array([len(orders) for orders in legs], dtype=int)
         indices = [view.orders.number(order) for orders in legs for order in orders]
         self._legs = np.array(indices, dtype=int)
         self._first_leg = np.cumsum(self._leg_count) - self._leg_count
         self._start = np.array([np.inf if g is None else g.start or 0.0 for g in self.goals])
         self._duration = np.array([_time_limit(goal) for goal in self.goals])
-        self._repeats = np.array([g is not None and kind_of(g) is PATROL for g in self.goals])
+        self._repeats = np.array([g is not None and kind_of(g) is PATROL for g in self.goals], bool)
         # When the goal after it takes over, whether or not it has ended.
         cues = [g.start if g and g.start is not None else np.inf for g in [*self.goals[1:], None]]
         self._cut_at = np.where(
             [g is not None and kind_of(g).yields for g in self.goals], cues, np.inf
         )
 
-        self._firsts = np.array(firsts)[stage.casting]
+        self._firsts = np.array(firsts, dtype=int)[stage.casting]
         self.current = self._firsts.copy()
         self.active = np.zeros(len(self.current), dtype=bool)
         self.until = np.full(len(self.current), np.inf)
@@ -82,7 +82,7 @@ class GoalLists:
         layer.give(rows, self._order(rows))
         self._begin_beats(view, rows)
         waits_until = np.where(present, self._start[self.current], np.inf)
-        self._next_due = float(np.where(self.active, self.until, waits_until).min())
+        self._next_due = float(np.where(self.active, self.until, waits_until).min(initial=np.inf))
         self._present = present.copy()
 
     def _start_over(self, view: View) -> None:

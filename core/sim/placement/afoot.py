@@ -82,7 +82,7 @@ def make_room(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
 def _in_others(bodies: Bodies) -> Ints:
     here = np.flatnonzero(bodies.present & ~bodies.aloft)
     feet = bodies.position[here]
-    me, other = (here[side] for side in pairs_between(feet, feet, 2 * bodies.radius.max()))
+    me, other = (here[side] for side in pairs_between(feet, feet, 2 * bodies.radius.max(initial=0)))
     touch = TOO_CLOSE * (bodies.radius[me] + bodies.radius[other])
     inside = flat_distance(bodies.position[me], bodies.position[other]) < touch
     rise = bodies.position[other, 2] - bodies.position[me, 2]
