@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ..minds.story.tagging import is_keyword
-from ..minds.story.words import LONGEST_LINE, quoted
+from ..minds.story.words import DIRECTION, LONGEST_LINE, quoted
 from ..vocabulary.nouns import squashed
 from .dividing import MOST_PEOPLE
 from .mentions import Mentions, Role
@@ -117,7 +117,7 @@ class _Writer:
                 return self._spoken(step)
             case Done(text, subject) if subject is None or subject in self._people:
                 prefix = f"{_named(self._people[subject])}: " if subject else ""
-                return [prefix + piece for piece in _pieces(self._renamed(text))]
+                return [f"{DIRECTION} {prefix}{piece}" for piece in _pieces(self._renamed(text))]
             case Implied(role, move) if role in self._people:
                 verb = "enters" if move == Move.ENTERS else "exits"
                 return [f"{_named(self._people[role])} {verb}."]

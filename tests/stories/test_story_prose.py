@@ -15,7 +15,7 @@ from offbook.core.minds.story.grammar import parse_sentence
 from offbook.core.minds.story.prose.table import NO_MOTION, SLOT, built_in_table
 from offbook.core.minds.story.reading import Owned, read_script, vocabulary_of
 from offbook.core.minds.story.rehearsal import rehearse
-from offbook.core.minds.story.syntax import Script
+from offbook.core.minds.story.syntax import Cue, Script
 from offbook.core.minds.story.words import words_in
 from offbook.core.world.messages import Level
 from offbook.core.world.stage import Text
@@ -49,7 +49,7 @@ Tom, who has been watching the door, begins to munch an apple.
 Mia makes as if to take the book, but does not touch it, and sighs.
     Mia sighs.
 The old teapot stands on the counter. Ana scoops it up.
-    Ana picks it up.
+    Ana picks up Teapot.
 Tom is a stout man of fifty. He sinks onto the sofa.
     Tom sits on the sofa.
 Mia: sternly
@@ -58,6 +58,8 @@ At frame 48, Tom saunters over to Mia and gives her a big hug.
     At frame 48, Tom slowly walks over to Mia. Tom hugs Mia.
 Ana curtsies twice.
     Ana bows twice.
+The old teapot stands on the counter. Ana picks it up.
+    Ana picks up Teapot.
 Mia takes a chair.
     Mia sits down.
 Mia pulls out the letter and draws back.
@@ -100,9 +102,11 @@ def clauses_of(rehearsal):
 @pytest.mark.parametrize(("text", "reading"), CASES)
 def test_a_direction_is_read_in_phrase_book_words(semantics, text, reading):
     assert reading_of(text, semantics) == (reading, [])
-    again = rehearsed(reading, semantics)
+    first, again = (
+        rehearsed(f"Ana looks at the bin.\n{each}", semantics) for each in (text, reading)
+    )
     assert not again.readings, "a reading needs no reading"
-    assert clauses_of(again) == clauses_of(rehearsed(text, semantics))
+    assert (clauses_of(again), again.found) == (clauses_of(first), first.found)
 
 
 @pytest.mark.parametrize(
@@ -145,6 +149,32 @@ def test_a_character_answers_to_a_part_of_its_name(semantics):
     renamed = replace(semantics, things=tuple(things))
     for name in ("TOM", "Okoro", "Mr. Okoro", "Tom Okoro"):
         assert reading_of(f"{name} groans.", renamed) == ("{Tom Okoro.002} sighs.", [])
+
+
+@pytest.mark.parametrize(
+    ("line", "acted"),
+    [
+        ("Mia is on the phone.", []),
+        ("Morning light", []),
+        ("Voice of a child", []),
+        ("A table is a mess.", []),
+        ("Camera: a wide shot.", []),
+        ("To camera: Mia waves.", ["wave"]),
+        ("When Tom sits down, Mia laughs.", ["sit", "laugh"]),
+        ("After 20 minutes, Mia sighs.", ["sigh"]),
+    ],
+)
+def test_a_marked_direction_is_no_header_definition_shot_or_cue(semantics, line, acted):
+    rehearsal = rehearsed(f"! {line}", semantics)
+    script, clauses = rehearsal.script, clauses_of(rehearsal)
+    assert not (script.declarations or script.placements or script.voices or script.kinds)
+    assert not script.definitions
+    assert [(each.verb, each.cue) for each in clauses] == [(verb, Cue()) for verb in acted]
+
+
+def test_an_arrow_after_a_name_makes_no_sense(semantics):
+    [clause] = clauses_of(rehearsed("Mia -> walks to the sofa.", semantics))
+    assert clause.verb == "go"
 
 
 def test_a_story_can_add_senses(semantics):

@@ -103,7 +103,7 @@ def _is_an_exit(plan: Plan) -> bool:
     is_named = any(
         part.phrase.words[-1:] != ("room",) and _is_the_room(plan, part) for part in clause.parts
     )
-    return world.is_scripted or len(world.rooms) < 2 or (bool(is_a_direction) and not is_named)
+    return world.is_scripted or not world.rooms or (bool(is_a_direction) and not is_named)
 
 
 def _is_a_door_left(plan: Plan, part: Qualifier) -> bool:

@@ -1,5 +1,7 @@
 """The story mind: begins each line when its turn and its cue have come, and plays it."""
 
+from functools import lru_cache
+
 from ...orders.view import View
 from ...vocabulary.nouns import Nouns
 from ...vocabulary.referents import Note, Refusal, Surroundings
@@ -7,6 +9,7 @@ from ...vocabulary.things import NOTHING
 from ...world.clips import NO_CLIP
 from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.messages import Level
+from ...world.semantics import Semantics
 from ...world.spans import CAMERA, Span
 from ...world.stage import THINK_EVERY, Stage
 from ...world.take import Decision
@@ -40,7 +43,13 @@ def texts_of(stage: Stage) -> list[Owned]:
 
 
 def rehearsal_of(stage: Stage) -> Rehearsal:
-    return rehearse(read_script(texts_of(stage), stage.semantics.things), stage.semantics)
+    """A bake asks several times. What it is given is shared, and must not be changed."""
+    return _rehearsed(tuple(texts_of(stage)), stage.semantics)
+
+
+@lru_cache(1)
+def _rehearsed(texts: tuple[Owned, ...], semantics: Semantics) -> Rehearsal:
+    return rehearse(read_script(texts, semantics.things), semantics)
 
 
 class Stories:

@@ -21,9 +21,10 @@ from .prose.table import Table, is_a_sense
 from .syntax import Clause, Cue, Definition, Line, Script, Sentence, Story
 from .tagging import Vocabulary
 from .voice_overs import voice_declared_in, with_voices
-from .words import ASIDE, QUOTE, Word, lines_of, sentences_in, words_in
+from .words import ASIDE, DIRECTION, QUOTE, Word, lines_of, sentences_in, words_in
 
 LONGEST_TEXT = 200_000  # characters
+LONGEST_PAUSE = 10.0  # seconds, that a direction is taken at its word for
 UNREAD = "(unread)"
 """The verb that holds the place of a sentence that could not be read."""
 ASIDE_VERB = "(aside)"
@@ -47,18 +48,27 @@ class _Row(NamedTuple):
     voices: dict[str, str]
     """The whole script's."""
 
+    @property
+    def is_direction(self) -> bool:
+        return self.text.lstrip().startswith(DIRECTION)
+
+    @property
+    def camera(self) -> re.Match[str] | None:
+        return None if self.is_direction else _CAMERA.match(self.text)
+
 
 def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
     script, rows = _opened(texts)
-    for row in (row for row in rows if is_a_sense(row.text)):
+    names = {squashed(thing.name) for thing in things if thing.sort >= Sort.CHARACTER}
+    for row in (row for row in rows if is_a_sense(row.text, names)):
         with _noting(row.story, row.line):
             Table([row.text])
             script.senses.append(row.text)
-    rows = [row for row in rows if not is_a_sense(row.text)]
+    rows = [row for row in rows if not is_a_sense(row.text, names)]
     definitions = [row for row in rows if _defined_verb(row)]
-    script.kinds = [kind for row in rows if (kind := kind_in(_bare(row), _BUILT_IN))]
+    script.kinds = [kind for row in rows if (kind := _kind_in(row, _BUILT_IN))]
     nouns = Nouns(script.kinds)
-    rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), nouns)]
+    rows = [row for row in rows if not _defined_verb(row) and not _kind_in(row, nouns)]
     verbs = [_defined_verb(row) for row in definitions]
     rows = _read_headers(script, rows, vocabulary_of(script, things, verbs, actions=()))
     vocabulary = vocabulary_of(script, things, verbs)
@@ -66,7 +76,7 @@ def read_script(texts: Sequence[Owned], things: Sequence[Thing]) -> Script:
         with _noting(row.story, row.line):
             _define(script, row, vocabulary)
     for row in rows:
-        for words in [[]] if _CAMERA.match(row.text) else sentences_in(row.words, vocabulary.names):
+        for words in [[]] if row.camera else sentences_in(row.words, vocabulary.names):
             row.story.sentences.append(_sentence(row, words, vocabulary))
     return script
 
@@ -85,7 +95,7 @@ def cue_and_rest(sentence: str, vocabulary: Vocabulary) -> tuple[str, str]:
 def has_header(texts: Sequence[Owned], names: list[str], cast: list[str]) -> bool:
     """Whether any text may declare or place something. It asks only for names, and so is quick."""
     script, rows = _opened(texts)
-    rows = [row for row in rows if not _defined_verb(row) and not kind_in(_bare(row), _BUILT_IN)]
+    rows = [row for row in rows if not _defined_verb(row) and not _kind_in(row, _BUILT_IN)]
     if rows:
         _read_headers(script, rows, Vocabulary(names, cast))
     return bool(script.declarations or script.placements)
@@ -171,7 +181,7 @@ def _read_headers(script: Script, rows: list[_Row], vocabulary: Vocabulary) -> l
     rest: list[_Row] = []
     for row in rows:
         words = _bare(row)
-        if rest and rest[-1].story is row.story and not _CAMERA.match(rest[-1].text):
+        if row.is_direction or (rest and rest[-1].story is row.story and not rest[-1].camera):
             rest.append(row)
         elif voice := voice_declared_in(row.text):
             script.voices[squashed(voice)] = voice
@@ -183,6 +193,10 @@ def _read_headers(script: Script, rows: list[_Row], vocabulary: Vocabulary) -> l
         else:
             rest.append(row)
     return rest
+
+
+def _kind_in(row: _Row, nouns: Nouns) -> tuple[str, str] | None:
+    return None if row.is_direction else kind_in(_bare(row), nouns)
 
 
 def _defined_verb(row: _Row) -> str:
@@ -218,13 +232,14 @@ def _define(script: Script, row: _Row, vocabulary: Vocabulary) -> None:
 def _sentence(row: _Row, words: list[Word], vocabulary: Vocabulary) -> Sentence:
     text = row.text[words[0].start : words[-1].end] if words else ""
     try:
-        return Sentence(row.line, _clauses(row, words, vocabulary), text)
+        clauses, problem = _clauses(row, words, vocabulary), ""
     except Refusal as refusal:
-        return Sentence(row.line, (Clause(UNREAD, quote=_quote_in(words)),), text, str(refusal))
+        clauses, problem = (Clause(UNREAD, quote=_quote_in(words)),), str(refusal)
+    return Sentence(row.line, clauses, text, problem, row.is_direction)
 
 
 def _clauses(row: _Row, words: list[Word], vocabulary: Vocabulary) -> tuple[Clause, ...]:
-    if camera := _CAMERA.match(row.text):
+    if camera := row.camera:
         shot = Clause(CAMERA, text=camera["words"].strip())
         if not camera["cue"]:
             return (shot,)
@@ -233,4 +248,13 @@ def _clauses(row: _Row, words: list[Word], vocabulary: Vocabulary) -> tuple[Clau
     if words[0].key == ASIDE:
         return (Clause(ASIDE_VERB, text=words[0].text),)
     clauses = parse_sentence(row.text, words, vocabulary)
+    if row.is_direction and any(map(_holds_up_the_scene, clauses)):
+        raise Refusal("a direction does not wait. Take away its mark, for it to be a cue.")
     return tuple(with_voices(clause, row.voices) for clause in clauses)
+
+
+def _holds_up_the_scene(clause: Clause) -> bool:
+    """`When Tom sits` and `after twenty minutes` tell a tale, and are not to be waited for."""
+    lengths = (each for each in (clause.cue.delay, clause.lasts) if each)
+    is_long = any(each.seconds > LONGEST_PAUSE for each in lengths)
+    return is_long or bool(clause.cue.when or clause.until or clause.cue.is_timed)

@@ -12,7 +12,7 @@ from ...orders.view import View
 from ...vocabulary.nouns import Nouns, squashed, words_of
 from ...vocabulary.pronouns import TITLES, guess_pronoun
 from ...vocabulary.referents import Note, Surroundings
-from ...vocabulary.referents.phrases import Misplaced, Refusal, Unmet
+from ...vocabulary.referents.phrases import Lacking, Misplaced, Refusal, Unmet
 from ...world.messages import Level, Message
 from ...world.semantics import Semantics, Sort
 from .binding import SceneBinding
@@ -28,11 +28,6 @@ from .tagging import is_keyword
 from .words import with_a_stop
 
 MOST_LEFT_OUT = 60  # characters of one phrase, in a message
-_SPOKEN = re.compile(
-    r"[^:\"]*:[^\"]*\b(?:I|[Yy]ou|[Yy]our|[Ww]e|[Hh]ello|[Yy]es|[Pp]lease|[Tt]hanks?)\b[^\"]*$"
-)
-"""A speech that lacks its quotes."""
-_NO_SUCH = "there is no '"
 _SPEAKER = re.compile(r"\s*\{?([^:{}\"]{1,60}?)\}?\s*:")
 
 
@@ -92,8 +87,8 @@ class _Reader:
         run, whole = self._run, self._lines.setdefault(sentence.line, Reading())
         start = run.checkpoint()
         refusal = run.add(sentence)
-        is_prose = bool(sentence.text and (refusal or sentence.problem))
-        is_prose &= not isinstance(refusal, Unmet) and not _SPOKEN.match(sentence.text)
+        is_prose = bool(refusal or sentence.problem or run.leans_on_what_was_recalled(start))
+        is_prose &= bool(sentence.text) and not isinstance(refusal, Unmet)
         reading = self._as_prose(sentence, start, refusal) if is_prose else None
         if reading:
             self._prose.add(sentence.line)
@@ -125,7 +120,9 @@ class _Reader:
         """None if that makes no more of it than its own words do."""
         run, why = self._run, str(refusal or sentence.problem)
         run.go_back(start)
-        cue, text = cue_and_rest(sentence.text, self._vocabulary)
+        cue, text = "", sentence.text
+        if not sentence.is_direction:
+            cue, text = cue_and_rest(text, self._vocabulary)
         if (speaker := _SPEAKER.match(text)) and squashed(speaker[1]) in self._cast:
             who = [run.world.index[self._cast[squashed(speaker[1])]]]
             run.recall(who, who)
@@ -134,12 +131,13 @@ class _Reader:
         reading = self._interpreter.read(text)
         is_flawed = any(note.level != Level.INFO for note in reading.notes)
         # Among several texts, the order of events is too unsure to give up on the typed words.
-        is_no_better = not self._is_alone or not reading.sentences
-        is_of_a_noun = [
-            text.startswith(_NO_SUCH) for text in (why, *(n.text for n in reading.notes))
-        ]
-        is_no_better &= any(is_of_a_noun[1:]) or not is_of_a_noun[0]
+        is_no_better = not (self._is_alone and refusal and reading.sentences)
+        # The phrase book takes `her arms` and `a step` for things that the set should have.
+        is_no_better &= not (self._is_alone and isinstance(refusal, Lacking))
         if is_flawed and is_no_better and not sentence.problem:
+            return None
+        may_be_spoken = speaker and not sentence.is_direction and text.lstrip()[:1].isupper()
+        if may_be_spoken and not reading.sentences:  # `Mia: Good morning.`
             return None
         if not reading.has_spoken and (quote := next(filter(None, _quotes(sentence)), None)):
             run.add(Sentence(sentence.line, (Clause(UNREAD, quote=quote),)))

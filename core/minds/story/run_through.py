@@ -1,10 +1,7 @@
 """Plans one text's sentences in turn, and can take any of them back."""
 
-from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from ...vocabulary.referents import Memory, Note, Refusal, Surroundings
 from ...vocabulary.things import NOTHING
@@ -76,13 +73,11 @@ class RunThrough:
         self._line, self._cue = Line(story.source, 0), ""
 
     def checkpoint(self) -> Checkpoint:
-        state = vars(self.world).items()
-        world = {name: copy(own) for name, own in state if isinstance(own, np.ndarray | dict)}
         counts = len(self._story.sentences), len(self._planned), len(self._uses)
-        return Checkpoint(world, *counts, self._recalled)
+        return Checkpoint(self.world.snapshot(), *counts, self._recalled)
 
     def go_back(self, checkpoint: Checkpoint) -> None:
-        vars(self.world).update({name: copy(own) for name, own in checkpoint.world.items()})
+        self.world.restore(checkpoint.world)
         del self._story.sentences[checkpoint.sentences :], self._uses[checkpoint.uses :]
         del self._thread.beats[checkpoint.beats :], self._planned[checkpoint.beats :]
         self._recalled = checkpoint.recalled
@@ -95,6 +90,17 @@ class RunThrough:
         self._thread.append(sentence)
         self._planned += [self._plan(beat) for beat in self._thread.beats[first:]]
         return next((each.refusal for each in self._planned[first:] if each.refusal), None)
+
+    def leans_on_what_was_recalled(self, start: Checkpoint) -> bool:
+        """Whether the sentence added since means something else without what was passed over."""
+        if not start.recalled.mentions:
+            return False
+        sentence, found = self._story.sentences[start.sentences], []
+        for recalled in (Recalled(), start.recalled):
+            self.go_back(start._replace(recalled=recalled))
+            self.add(sentence)
+            found.append([each.found for each in self._planned[start.beats :]])
+        return found[0] != found[1]
 
     def begin_reading(self, line: Line, cue: str) -> None:
         """The first sentence that is acted from now on takes the cue."""

@@ -107,6 +107,8 @@ class Sentence(NamedTuple):
     """As typed. The reading of a sentence of prose has none."""
     problem: str = ""
     """Why the phrase book's grammar could not read it."""
+    is_direction: bool = False
+    """It is a writer's, so its words of time are no cues."""
     recalled: Recalled = Recalled()
     """What its pronouns may mean, besides all that was acted before it."""
 

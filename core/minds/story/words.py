@@ -10,6 +10,8 @@ from ...vocabulary.referents import Refusal
 
 QUOTE, ASIDE, NAMED, OWNS = '"', "[", "{", "'s"
 """The keys of a speech, of what is in square brackets, of a name in braces, and of a possessive."""
+DIRECTION = "!"
+"""Begins a line that is a writer's direction, whatever else it may look like."""
 LONGEST_NAME = 12  # words
 LONGEST_LINE = 5000  # characters
 _WORD = re.compile(

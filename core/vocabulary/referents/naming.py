@@ -8,7 +8,7 @@ from ...world.semantics import Sort, Thing
 from ...world.spelling import nearest_spelling, without_number
 from ..matcher import LOOKS, NounMatcher
 from ..nouns import COLOURS, SAME_LOOK, Nouns, singulars, squashed, words_of
-from .phrases import Phrase, Refusal, listed
+from .phrases import Lacking, Phrase, Refusal, listed
 
 DRINKS = {"coffee", "tea", "water", "milk", "juice", "wine", "beer", "drink", "espresso"}
 
@@ -82,7 +82,7 @@ class Names(NounMatcher):
             is_a_word = typed.islower() and any(map(is_a_noun, [typed, *singulars(typed)]))
             slips = [] if is_a_word or self._nouns.known(words[-1]) else known
             remedy = nearest_spelling(typed, slips, "Name an object so, or set its Noun.", "'")
-            return Refusal(f"there is no '{typed}'.{remedy}")
+            return Lacking(f"there is no '{typed}'.{remedy}")
         kind = [self._things[k] for k in np.flatnonzero(self.described(words[-1:])[0]).tolist()]
         wrong = next(
             (word for word in words[:-1] if not self.described((word, words[-1]))[0].any()), ""
@@ -93,4 +93,4 @@ class Names(NounMatcher):
         else:
             others = listed([f'"{thing.name}"' for thing in kind])
             remedy = nearest_spelling(wrong, self._traits, f"The set has {others}.", "'")
-        return Refusal(f"there is no '{' '.join(words)}'.{remedy}")
+        return Lacking(f"there is no '{' '.join(words)}'.{remedy}")

@@ -60,6 +60,10 @@ class Refusal(Exception):
     """Why something cannot be acted, and the remedy. It follows "Line 4: "."""
 
 
+class Lacking(Refusal):
+    """The scene has no such thing."""
+
+
 class Misplaced(Refusal):
     """There is such a thing, but not where the phrase says."""
 

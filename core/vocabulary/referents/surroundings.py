@@ -1,6 +1,7 @@
 """The things of a scene as they are at one moment."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from .naming import Names
 from .rooms import Room
 
 ANKLE = 0.1  # metres above its base at which a thing is tested for being in a room
+_UNCHANGING = {"semantics", "things", "names", "index", "areas", "_rooms"}
 
 
 class Surroundings:
@@ -64,6 +66,13 @@ class Surroundings:
 
     def __len__(self) -> int:
         return len(self.things)
+
+    def snapshot(self) -> dict[str, Any]:
+        """Of all that a plan may change, for `restore`."""
+        return {name: copy(own) for name, own in vars(self).items() if name not in _UNCHANGING}
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        vars(self).update({name: copy(own) for name, own in snapshot.items()})
 
     @cached_property
     def rooms(self) -> list[int]:

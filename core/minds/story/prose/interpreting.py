@@ -225,7 +225,7 @@ def _with_subject(predicate: Predicate, subject: Nominal | None) -> Predicate:
 
 
 def _adds_nothing(predicate: Predicate, wording: Wording, is_second: bool) -> bool:
-    """The first verb of `goes over and sits`, or of `turns to go`. `Goes out, swaggering` goes once."""
+    """The first verb of `goes over and sits`, or the second of `goes out, swaggering`."""
     ways = {each.text for each in predicate.complements}
     if predicate.leads_on and predicate.verb in {"go", "come", "cross", "walk", "run", "turn"}:
         return ways <= {"over", "across"} and (predicate.verb != "turn" or not ways)

@@ -207,9 +207,11 @@ class Referrer:
         pronoun = "it" if word in _ONE_THING - {"these"} else "them"
         with suppress(Refusal):
             things = self._resolver.matcher.matches(Phrase(pronoun, pronoun=pronoun))[0].tolist()
-            if things[0] not in self.world.cast:
+            # A reading must stand by itself, once what it passed over is gone.
+            is_only_described = any(things[0] in group for group in self._memory.since_start())
+            if things[0] not in self.world.cast and not is_only_described:
                 return Referent(pronoun, tuple(things))
-            if len(things) > 1 or pronoun == "it":
+            if len(things) > 1 or pronoun == "it" or things[0] not in self.world.cast:
                 return self.named(things)
         recent = [k for group in self._memory.latest_first() for k in group]
         plural = [k for k in recent if singulars("".join(self.world.names.labels[k][-1:]))]

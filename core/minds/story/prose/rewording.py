@@ -104,6 +104,7 @@ def manner_of(adverbs: Sequence[str]) -> tuple[str, str]:
 def measure_of(predicate: Predicate) -> str:
     """`Twice`, `three times` or `for 3 seconds`, which the phrase book has too."""
     counted = [each.text for each in predicate.complements if _is_counted(each) and _is_idle(each)]
+    counted = [text for text in counted if "minute" not in text]  # a writer's minutes are not meant
     return next(iter([*({"twice", "thrice"} & {*predicate.adverbs}), *counted]), "")
 
 

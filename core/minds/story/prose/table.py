@@ -1,11 +1,12 @@
 """The table of verb senses: `presets/english/senses.txt`, and the lines that a story adds to it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
+from ....vocabulary.nouns import squashed
 from ....vocabulary.referents import Refusal
 from ....world.presets import FOLDER
 from ..words import lines_of
@@ -17,7 +18,8 @@ WITHOUT_A_VERB, ANY_VERB = "(no verb)", "(any other verb)"
 AN_OBJECT, SOMEWHERE = "something", "somewhere"
 """After a plainer verb: what must follow the writer's, for it to mean that one."""
 SLOT = re.compile(r"<([a-z]+)(?: \d)?>")
-_VERBS = r"[a-z(][a-z ,()-]*"
+_VERB = r"(?:(?:try to |be )?[a-z]+(?:-[a-z]+)?|\([a-z ]+\))"
+_VERBS = rf"{_VERB}(?: ?, ?{_VERB})* ?"
 _SENSE = re.compile(rf"(?P<verbs>{_VERBS})(?::(?P<frame>[^\"]*))?{ARROW}(?P<readings>[^\"]*)")
 _WORDS = r"[a-z-]+(?:\|[a-z-]+)*"
 _ITEM = re.compile(
@@ -111,8 +113,12 @@ class Table:
         return self._aliases.get(verb, []) + (self._under.aliases_of(verb) if self._under else [])
 
 
-def is_a_sense(line: str) -> bool:
-    return bool(_SENSE.fullmatch(_plain(line)))
+def is_a_sense(line: str, cast: Container[str]) -> bool:
+    """`Mia -> walks to the table` is a sentence."""
+    parts = _SENSE.fullmatch(_plain(line))
+    return parts is not None and not any(
+        squashed(each) in cast for each in parts["verbs"].split(",")
+    )
 
 
 @cache
