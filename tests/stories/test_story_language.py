@@ -6,9 +6,10 @@ import bpy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from story_staging import cafe_set, person, tell
+from story_staging import cafe_set, check, person, refers_to, tell, thing
 
 from offbook.addon.bake.stories import read_as_it_stands
+from offbook.addon.ui.stories.builder import MENUS, entries_for
 from offbook.addon.ui.stories.panels import description_of
 from offbook.core.minds.story import lexicon
 from offbook.core.minds.story.composing import FORMS, compose
@@ -99,7 +100,8 @@ def test_other_line_ends_read_as_clean_ones(semantics, end):
     ]
     clean, other = (rehearsed(each.join(lines), semantics) for each in ("\n", end))
     assert (other.found, other.messages) == (clean.found, clean.messages)
-    assert [line.number for line in other.found] == [4, 5, 6]
+    assert [line.number for line in other.found] == [4, 5]
+    assert [message.line for message in other.messages] == [6]
 
 
 def test_a_verb_can_be_defined_by_others(semantics):
@@ -142,6 +144,33 @@ def test_random_text_gives_messages_and_never_a_traceback(semantics):
     @given(st.lists(line, min_size=3, max_size=6).map("\n".join))
     def survives(text):
         assert all(re.match(r"Line \d+: \S", each) for each in problems(text, semantics))
+
+
+def test_check_changes_nothing_and_a_line_selects_what_it_refers_to(scene):
+    person("Mia", (0, 0))
+    thing("Cup", (1, 0))
+    thing("Plate", (2, 0))
+    before = {each: len(getattr(bpy.data, each)) for each in ("objects", "meshes", "collections")}
+    assert not check("Book novel\nMia at Plate\nMia takes the cup.\nMia takes the novel.")
+    assert before == {each: len(getattr(bpy.data, each)) for each in before}
+    assert scene.objects["Mia"].location[:] == (0, 0, 0)
+    assert refers_to(4) == ["Mia", "novel"]
+    bpy.ops.offbook.show_line(index=2)
+    assert {obj.name for obj in bpy.context.selected_objects} == {"Mia", "Cup"}
+
+
+def test_the_builder_writes_a_line_from_the_scenes_own_words(scene, semantics):
+    draft = scene.offbook.draft
+    draft.who, draft.verb, draft.thing, draft.look, draft.whom = "Mia", "GIVE", "cup", "red", "Tom"
+    menus = {field: entries_for(field, scene) for field in MENUS}
+    assert menus["who"] == ["Ana", "Mia", "Tom"]
+    assert {"red", "blue", "white"} < set(menus["look"])
+    assert "the far left corner of Kitchen" in menus["place"]
+    assert bpy.ops.offbook.add_line() == {"FINISHED"}
+    draft.look = "pink"
+    with pytest.raises(RuntimeError, match="there is no 'pink cup'"):
+        bpy.ops.offbook.add_line()
+    assert scene.offbook.story.as_string().splitlines()[1:] == ["Mia gives the red cup to Tom."]
 
 
 def test_the_panel_says_what_it_has_worked_out(scene, semantics):

@@ -275,7 +275,8 @@ class Referrer:
             if found := self._described(nominal, words):
                 is_of_another_look = bool({SAME_LOOK.get(k, k) for k in keys} - {*words} & LOOKS)
                 if is_of_another_look and not self.world.things[found.things[0]].is_stand_in:
-                    return replace(found, doubt=self.why_none(nominal))
+                    is_alone = len(found.things) == 1  # or else any choice would be a guess
+                    return replace(found, doubt=self.why_none(nominal)) if is_alone else None
                 return found
         return None
 
