@@ -124,6 +124,7 @@ def test_the_storyboard_has_pages_and_says_what_happens(scenes, tmp_path, monkey
     }
     assert captions[1][0] == "Mia turns left."
     assert captions[FRAMES + 1][0] == "Tom waits for 2 seconds."
+    assert any('Tom says "Goodbye."' in own for own in captions.values())
     monkeypatch.setattr(storyboard, "PER_PAGE", len(clips) - 1)
     with bpy.context.temp_override(scene=edit):
         bpy.ops.offbook.export_sequence(filepath=str(tmp_path / "a"), quality="STILLS", size=64)

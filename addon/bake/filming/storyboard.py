@@ -1,6 +1,7 @@
 """Pages with a picture and a caption for each shot."""
 
 import math
+import re
 import shutil
 import textwrap
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ import numpy as np
 
 from ....core.camera import Shot
 from ....core.camera.vocabulary import Fragment, Placement
+from ....core.world.captions import captions_of
 from ....core.world.clock import STEP
 from ....core.world.saving import Drafts, saving
 from ....core.world.spelling import without_number
@@ -35,7 +37,7 @@ HEADING_LINES, CAPTION_LINES, MOST_CAPTION_LINES = 2, 4, 10
 PER_PAGE = 40  # the sequencer has 128 channels, and each shot takes two
 PAPER, INK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 FILLS = 0.5  # of a shot
-LONGEST_DEED = 90  # letters
+_SPEECH = re.compile(r'(?P<says>[^"\u201c]*?)\s*["\u201c](?P<words>.+)["\u201d]\.?')
 
 
 class _Panel(NamedTuple):
@@ -107,9 +109,13 @@ def _deeds_in(scene: Any) -> Iterator[tuple[range, str]]:
             first, last = (take.clock.frame_by(step * STEP) for step in (start, end))
             deeds.append((first, last, name, f'says "{words}"'))
     for first, last, name, label in sorted(deeds, key=itemgetter(0)):
-        short = textwrap.shorten(label, LONGEST_DEED, placeholder="…")
         frames = rendered_frames(scene, range(first, max(last, first + 1)))
-        yield frames, f"{without_number(name)} {short}{'.' * short[-1:].isalnum()}"
+        who, deed = without_number(name), label.strip()
+        if speech := _SPEECH.fullmatch(deed):  # a long one is told a part at a time
+            for words, own in captions_of(speech["words"], frames):
+                yield own, f'{who} {speech["says"]} "{words}"'
+        else:
+            yield frames, f"{who} {deed}{'.' * deed[-1:].isalnum()}"
 
 
 def _heading(clip: Clip) -> str:
