@@ -18,6 +18,7 @@ from ...ownership import Kind, Transaction, key_of, owned
 
 PART = "part of a set"
 """Begins the key of a stand-in that is made with the room, and is declared by no line."""
+IN_LINE = 0.9  # the cosine of the angle between a door and its wall
 HEDGE_LENGTH = 3.2  # metres
 GROUNDS = {"street": "Paving", "courtyard": "Paving", "terrace": "Paving", "beach": "Linen"}
 
@@ -101,7 +102,9 @@ def _along(
         yield "Hedge", shells.hedge(about(HEDGE_LENGTH))
     elif has_a_facade or not is_outside:
         own = [
-            float(along @ door[:2]) for door in doors if math.isclose(door.heading, side.heading)
+            float(along @ door[:2])
+            for door in doors
+            if math.cos(door.heading - side.heading) > IN_LINE
         ]
         paints = ("Clay", "Paving") if is_outside else ("Plaster", "Sage")
         yield "Wall", shells.wall(span, own, *paints)

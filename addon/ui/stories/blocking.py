@@ -22,7 +22,7 @@ class BlockingSettings:
         **FIXED,
     )
     use_story_length: BoolProperty(
-        name="End With the Story",
+        name="End With Story",
         description="Each bake sets the scene's last frame to where the story ends",
         **FIXED,
     )
