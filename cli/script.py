@@ -2,6 +2,8 @@
 
 import argparse
 import re
+import signal
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,17 @@ from ..core.vocabulary.nouns import squashed
 from ..core.world.files import AUTOMATIC, ENCODINGS, read_text
 from ..core.world.messages import Level, Message, OffbookError
 from ..core.world.work import finish
-from .shared import DONE, blend_path, blender, check_paths, open_file, report, save, with_a_bar
+from .shared import (
+    DONE,
+    INTERRUPTED,
+    blend_path,
+    blender,
+    check_paths,
+    open_file,
+    report,
+    save,
+    with_a_bar,
+)
 
 QUALITIES = ("stills", "animatic", "full")
 EXAMPLES = """examples:
@@ -71,9 +83,8 @@ def _run(options: argparse.Namespace) -> int:
         _pick(home.offbook.script.scenes, options.scenes)
         if options.list:
             print("\n".join(_listed(home.offbook.script)))
-        else:
-            _produce(bpy, home, options)
-    return DONE
+            return DONE
+        return _produce(bpy, home, options)
 
 
 def _start_empty(bpy: Any) -> list[Message]:
@@ -81,10 +92,8 @@ def _start_empty(bpy: Any) -> list[Message]:
     return []
 
 
-def _produce(bpy: Any, home: Any, options: argparse.Namespace) -> None:
-    from ..addon.bake.filming.video import Quality
+def _produce(bpy: Any, home: Any, options: argparse.Namespace) -> int:
     from ..addon.bake.voices import HOW_TO_GET_ONE, installed_voices, record_voices
-    from ..addon.deliver.sequence import deliver_scenes
     from ..addon.scripts import bake_script, made_scenes, make_scenes
 
     if not (options.no_voices or installed_voices()):
@@ -97,16 +106,28 @@ def _produce(bpy: Any, home: Any, options: argparse.Namespace) -> None:
     for message in messages:
         if message.level != Level.INFO:
             report(message)
-    if options.output:
-        quality = Quality[options.quality.upper()]
-        print(
-            f"Wrote {with_a_bar(deliver_scenes(scenes, str(options.output.absolute()), quality))}"
-        )
-    if options.blend:
+    if options.blend:  # first, so that a video that fails does not lose the bake
         for window in bpy.context.window_manager.windows:
             window.scene = scenes[0]
+        on_interrupt = signal.getsignal(signal.SIGINT)
         save(bpy, options.blend)
+        signal.signal(signal.SIGINT, on_interrupt)
         print(f"Wrote {options.blend}")
+    return _film(scenes, options) if options.output else DONE
+
+
+def _film(scenes: list[Any], options: argparse.Namespace) -> int:
+    from ..addon.bake.filming.video import Quality
+    from ..addon.deliver.sequence import deliver_scenes
+
+    quality = Quality[options.quality.upper()]
+    try:
+        video = with_a_bar(deliver_scenes(scenes, str(options.output.absolute()), quality))
+    except KeyboardInterrupt:
+        print("Stopped. The video was not written.", file=sys.stderr)
+        return INTERRUPTED
+    print(f"Wrote {video}")
+    return DONE
 
 
 def _pick(rows: Sequence[Any], wanted: list[str] | None) -> None:
