@@ -140,7 +140,8 @@ def test_an_edit_to_the_header_lays_the_room_out_round_what_the_animator_has_mov
     def arranged(more):
         tell(f"Room Study\nTable Table\nStove Stove\n{more}\nWait.")
         with staged(scene):
-            return {obj.name: obj.location.to_tuple(4) for obj in scene.objects}
+            pass
+        return {obj.name: obj.location.to_tuple(4) for obj in scene.objects}
 
     first = arranged("")
     assert arranged("Cup Cup").items() >= first.items()
