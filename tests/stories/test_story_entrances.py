@@ -16,12 +16,11 @@ CAST = {"Mia": (-1, 0), "Tom": (1, 0), "Ana": (-2, -1.5), "Leo": (2, -1.5)}
 def build(kind="door", is_marked=False, cast=2):
     """Open to -Y, with a way through the rear wall at x = 2, and one at stage left."""
     ground(9)
-    if kind != "open":
-        wall(-WIDE, DEEP, 1.45, DEEP + 0.1, 0, 2.6)
-        wall(2.55, DEEP, WIDE, DEEP + 0.1, 0, 2.6)
-        wall(-WIDE - 0.1, -DEEP, -WIDE, DEEP, 0, 2.6)
-        wall(WIDE, -DEEP, WIDE + 0.1, -0.55, 0, 2.6)
-        wall(WIDE, 0.55, WIDE + 0.1, DEEP, 0, 2.6)
+    wall(-WIDE, DEEP, 1.45, DEEP + 0.1, 0, 2.6)
+    wall(2.55, DEEP, WIDE, DEEP + 0.1, 0, 2.6)
+    wall(-WIDE - 0.1, -DEEP, -WIDE, DEEP, 0, 2.6)
+    wall(WIDE, -DEEP, WIDE + 0.1, -0.55, 0, 2.6)
+    wall(WIDE, 0.55, WIDE + 0.1, DEEP, 0, 2.6)
     if kind == "door":
         thing("Outer Door", (2, DEEP + 0.05), (1.08, 0.04, 2.05))
         thing("Hall Door", (WIDE + 0.05, 0), (1.08, 0.04, 2.05), turn=90)
@@ -40,7 +39,7 @@ def assert_clean(acted):
     Motion.of_take(acted.take, bodies, acted.view.stage.scenery.triangles).assert_clean()
 
 
-@pytest.mark.parametrize(("kind", "is_marked"), [("door", True), ("gap", False), ("open", False)])
+@pytest.mark.parametrize(("kind", "is_marked"), [("door", True), ("gap", False)])
 def test_three_come_in_together_and_go_out_together(scene, kind, is_marked):
     build(kind, is_marked, cast=4)
     acted = act(
@@ -58,7 +57,7 @@ def test_three_come_in_together_and_go_out_together(scene, kind, is_marked):
         assert list(presence(acted, name)[[0, acted.span(5).start, -1]]) == [False, True, False]
         seen = acted.take.position[presence(acted, name), acted.row(name)]
         is_outside = (np.abs(seen[[0, -1], :2]) > (WIDE, DEEP)).any(axis=1)
-        assert is_outside.all() or kind == "open"
+        assert is_outside.all()
 
 
 def test_the_way_out_is_the_one_that_is_named(scene):
@@ -98,6 +97,14 @@ def test_one_whose_first_line_is_an_entrance_begins_offstage(scene):
     assert list(presence(acted, "Tom")[[0, -1]]) == [False, True]
     assert 1.1 < acted.gap("Tom", "Mia") < 2
     assert acted.off_facing("Tom", "Mia") < 10
+
+
+def test_with_no_walls_people_go_off_at_the_side(scene):
+    ground(9)
+    person("Mia", (0, 0))
+    acted = act("Mia exits right.\nPause.")
+    assert acted.at("Mia")[0] < -3
+    assert not presence(acted, "Mia")[-1]
 
 
 def test_left_and_right_are_the_actors_own_as_they_face_the_audience(scene):

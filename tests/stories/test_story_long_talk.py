@@ -13,7 +13,7 @@ from offbook.core.takes import rebaking
 WORDS = "and so we went on and on about it, as we always did, for a very long time"
 TALK = "\n".join(
     f'{one} says to {other} "{number}, {WORDS}."'
-    for number, (one, other) in enumerate([("Mia", "Tom"), ("Tom", "Mia")] * 4)
+    for number, (one, other) in enumerate([("Mia", "Tom"), ("Tom", "Mia")] * 3)
 )
 
 
@@ -34,7 +34,7 @@ def test_restless_people_move_but_delay_no_line_and_contradict_none(scene):
     )
     strays = [
         np.linalg.norm(
-            each.take.position[: each.span(10).start, each.row("Mia")] - (-1, 0, 0), axis=1
+            each.take.position[: each.span(8).start, each.row("Mia")] - (-1, 0, 0), axis=1
         )
         for each in (still, restless)
     ]

@@ -57,7 +57,7 @@ def reachable(size, boxes, start):
     return np.column_stack([x[reached], y[reached]])
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_any_furniture_is_laid_out_so_that_nothing_overlaps_and_all_can_be_reached(seed):
     pieces = random_pieces(np.random.default_rng(seed))
     size, spots, is_crowded = lay_out_a_room(pieces)

@@ -1,7 +1,7 @@
 """What people do of their own accord during long talk: they shift, draw near, sit and rise.
 
 A whim takes only the legs, so speech goes on over it. Each is drawn by the words of one line, and
-is undone before the next direction that involves the character, so it delays and changes nothing.
+is undone before the next direction that involves the character, which so finds it on its mark.
 """
 
 import zlib
