@@ -3,9 +3,9 @@
 import bpy
 import numpy as np
 import pytest
-from story_staging import act, check, person, room, tell, thing
+from story_staging import act, check, room, tell, thing
 from support.cleanness import Motion, walking
-from support.staging import bake, ground, texts, wall
+from support.staging import agent, bake, ground, texts, wall
 
 from offbook.addon.baked.store import stored_take
 
@@ -27,7 +27,8 @@ def build(kind="door", is_marked=False, cast=2):
     if is_marked:
         room("Parlour", [(-WIDE, -DEEP), (WIDE, -DEEP), (WIDE, DEEP), (-WIDE, DEEP)])
     for name in list(CAST)[:cast]:
-        person(name, CAST[name], facing=0 if CAST[name][0] < 0 else 180)
+        figure = agent(CAST[name], name=name)
+        figure.offbook.noun, figure.rotation_euler.z = "person", -np.sign(CAST[name][0]) * np.pi / 2
 
 
 def presence(acted, name):
@@ -101,7 +102,7 @@ def test_one_whose_first_line_is_an_entrance_begins_offstage(scene):
 
 def test_with_no_walls_people_go_off_at_the_side(scene):
     ground(9)
-    person("Mia", (0, 0))
+    agent((0, 0))
     acted = act("Mia exits right.\nPause.")
     assert acted.at("Mia")[0] < -3
     assert not presence(acted, "Mia")[-1]
