@@ -47,6 +47,9 @@ SPELLINGS = {
     "Excel's hint": "sep=;\n" + SEMICOLONS,
     "a column of notes": PIGEON.replace("Pursuit", "Pursuit,Notes").replace("0.8\n", "0.8,Keen\n"),
     "a comment": PIGEON + "# Not bad, for a bird\n",
+    "spaces alone": PIGEON.replace(",", " "),
+    "spaces in columns, under a title": "My pigeon\n# Hungry\nWhen" + PIGEON.replace(",", "   "),
+    "spaces and decimal commas": PIGEON.replace(",", " ").replace(".", ","),
     "the paper's names": AS_PRINTED.replace("walk,eat", "walk.asf,eat.asf"),
 }
 
@@ -74,6 +77,32 @@ def test_the_papers_table_reads_as_typed():
     assert (wander.travel.blend, pursuit.clip) == ((("wander", 1),), "run")
     assert (eating.sound, eating.consumes, wander.consumes) == ("eat.wav", "feed", "")
     assert table.drives[0].effects == (None, -0.15, None)
+
+
+FIGURE_3 = """Wander Eating Pursuit
+See(feed) 0.2 0.0 0.8
+Destroyed(feed) 0.7 0.0 0.3
+Hungry 0.0 0.5 0.5
+Wander 0.7 0.0 0.3
+Eating(feed) 0.2 0.8 0.0
+NS_2DWander NS_2DStill NS_2DPursuit
+Animation wander.asf eat.asf pursuit.asf
+Sound wander.wav eat.wav pursuit.wav
+"""
+"""Of Guan and others' Conceptual Farm, as it is printed."""
+
+
+def test_the_papers_figure_reads_as_printed():
+    with_commas = "," + FIGURE_3.replace(" ", ",").replace("\nNS_", "\nStyle,NS_")
+    assert meaning(read_table(FIGURE_3)) == meaning(read_table(with_commas))
+    assert read_table(FIGURE_3).weights[0].tolist() == [0.2, 0, 0.8]
+
+
+def test_among_spaces_a_percept_may_have_several_words_but_no_cell_may_be_missing():
+    sheet = read_sheet(FIGURE_3 + "see(dog, 6) and not hungry 1 0 0")
+    assert sheet.rows[-1] == Row("see(dog, 6) and not hungry", ["1", "0", "0"])
+    with pytest.raises(TableError, match=r'Line 4, row "Hungry".*needs all 3'):
+        read_table(FIGURE_3.replace("Hungry 0.0", "Hungry"))
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)

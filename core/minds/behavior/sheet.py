@@ -33,6 +33,7 @@ _UNIT = re.compile(r"\s*[(\[](m|s|m/s|deg|degrees|metres|meters|seconds|°)[)\]]
 # Another spreadsheet may split a cell at a semicolon, so what follows one is guarded too.
 _FORMULA = re.compile(r"(^|[;|])(?=[ \"']*[=+\-@])")
 _GUARD = re.compile(r"(^|[;|])'(?=[ \"']*[=+\-@])")
+_WORD = re.compile(r'(?:\([^()]*\)|"[^"]*"|\S)+')
 _LOOKALIKES = str.maketrans({"\u2212": "-", "\u200b": None, "\0": None})
 
 
@@ -93,6 +94,9 @@ def read_sheet(text: str) -> Sheet:
     best = max(range(len(readings)), key=lambda index: headers[index][1:])
     lines, (start, _, width) = readings[best], headers[best]
     if not width:
+        lines = _split_at_spaces(text)
+        start, _, width = _find_header(lines)
+    if not width:
         raise TableError(
             "there is no header. Begin with an empty cell and then the actions' names, as in "
             '",Wander,Eat".',
@@ -139,6 +143,28 @@ def _split(text: str, delimiter: str) -> list[Line]:
         if cells and not cells[0].lower().startswith(("sep=", "```")):
             lines.append((reader.line_num, _rejoined(cells, delimiter)))
     return lines
+
+
+def _split_at_spaces(text: str) -> list[Line]:
+    """As a table is printed. Nothing marks an empty cell, so they are counted from the right."""
+    typed = enumerate(io.StringIO(text, newline=None), start=1)
+    lines = [(line, words) for line, each in typed if (words := _WORD.findall(each))]
+    rows = [k for k, (_, words) in enumerate(lines) if not words[0].startswith(("#", "```"))]
+    weighted = (k for k in rows if sum(number_in(word) is not None for word in lines[k][1]) > 1)
+    first = next((k for k in weighted if k > rows[0]), None)
+    if first is None:
+        return []
+    header = max(k for k in rows if k < first)
+    header_line, names = lines[header]
+    names = names[plain(names[0]) in _CORNERS :]
+    split = [(header_line, ["", *names])]
+    for line, words in (lines[k] for k in rows if k > header):
+        label, cells = " ".join(words[: -len(names)]), words[-len(names) :]
+        if len(cells) < len(names) or (not label and number_in(cells[-1]) is not None):
+            problem = f"where spaces part the cells, a row needs all {len(names)}."
+            raise TableError(f"{problem} Fill it up, or put commas between cells.", line, words[0])
+        split.append((line, [label, *(cell.strip('"') for cell in cells)]))
+    return split
 
 
 def _rejoined(cells: list[str], delimiter: str) -> list[str]:
