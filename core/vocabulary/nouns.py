@@ -65,6 +65,15 @@ def singulars(word: str) -> list[str]:
     return [word.removesuffix(many) + one for many, one in _ENDINGS if word.endswith(many)]
 
 
+def plural(noun: str) -> str:
+    irregular = {one: many for many, one in _IRREGULAR.items()}
+    if noun in irregular:
+        return irregular[noun]
+    if re.search(r"[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
 def _pairs(table: dict[str, str]) -> list[tuple[str, str]]:
     return [(word, heading) for heading, words in table.items() for word in words.split()]
 

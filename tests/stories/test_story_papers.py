@@ -6,6 +6,7 @@ import pytest
 from story_staging import act, check, person, refers_to, room, tell, thing
 from support.staging import empty, ground, wall
 
+from offbook.addon.ui.stories import builder
 from offbook.sample_scenes import office
 
 RED, GREEN = (0.8, 0.02, 0.02), (0.05, 0.5, 0.05)
@@ -97,6 +98,56 @@ def test_only_the_blue_mice_in_the_strict_corner_are_picked_up(offices):
     )
     assert acted.held_by("Mia") == ["Mouse.001", "Mouse.002"]
     assert not acted.warnings
+
+
+@pytest.mark.parametrize(
+    ("verb", "choices", "sentence", "things"),
+    [
+        (
+            "EAT",
+            {"which": "a couple", "thing": "banana", "look": "yellow"},
+            "Mia eats a couple of yellow bananas.",
+            2,
+        ),
+        (
+            "EAT",
+            {"which": "a few", "thing": "banana", "look": "green", "relation": "above"}
+            | {"landmark": "the table", "landmark_look": "round"},
+            "Mia eats a few green bananas above the round table.",
+            ["Banana.003", "Banana.004", "Banana.005"],
+        ),
+        (
+            "PICK_UP",
+            {"which": "all", "thing": "mouse", "look": "blue", "relation": "near"}
+            | {"landmark": "the monitor", "landmark_which": "a", "second_landmark": "the keyboard"}
+            | {"area": "the far right corner of Laboratory 0", "degree": "strict"},
+            "Mia picks up all blue mice near a monitor and keyboard in the strict far right corner "
+            "of Laboratory 0.",
+            ["Mouse.001", "Mouse.002"],
+        ),
+    ],
+)
+def test_the_builders_menus_make_the_sentences_of_figure_4(
+    scene, offices, verb, choices, sentence, things
+):
+    person("Mia", (-1.6, 3.2) if verb == "EAT" else (2.5, -1.0), facing=180)
+    draft = scene.offbook.draft
+    draft.who, draft.verb = "Mia", verb
+    for field, choice in choices.items():
+        assert field in builder.fields_of(draft) and choice in builder.entries_for(field, scene)
+        setattr(draft, field, choice)
+    bpy.ops.offbook.add_line()
+    assert scene.offbook.story.as_string().splitlines()[-1] == sentence
+    check(sentence)
+    found = sorted(name for name in refers_to() if name.startswith(choices["thing"].title()))
+    assert things in (found, len(found))
+
+
+def test_the_builder_says_how_exactly_a_corner_is_meant(scene, hall):
+    draft = scene.offbook.draft
+    draft.who, draft.place, draft.place_degree = "Mia", "the far left corner of Hall", "proximate"
+    x, y, _ = act(builder.sentence_of(draft)).at("Mia")
+    assert 1 <= max(x, 10 - y) < 2
 
 
 def test_the_three_texts_of_the_office_run_side_by_side(offices):

@@ -5,13 +5,14 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
-from ....core.minds.story.composing import DESCRIPTION, FORMS, Form, compose
+from ....core.minds.story.composing import AND, FORMS, Form, compose, fields_for
 from ....core.minds.story.mind import texts_of
 from ....core.minds.story.reading import Owned, read_script
 from ....core.minds.story.rehearsal import Rehearsal, rehearse
 from ....core.minds.story.syntax import Line
 from ....core.vocabulary.nouns import Nouns, words_of
 from ....core.vocabulary.referents import Note, Refusal
+from ....core.vocabulary.referents.rooms import DEGREES
 from ....core.world.messages import Level, OffbookError
 from ....core.world.semantics import QUANTITIES, Sort, Thing
 from ....core.world.stage import Text
@@ -26,35 +27,48 @@ from .settings import form_identifier
 MOST_ENTRIES, COLUMN = 90, 24
 REGIONS = (
     *("far left corner", "far right corner", "near left corner", "near right corner"),
-    *("middle", "far end", "left side", "right side"),
+    *("middle", "far end", "near end", "far side", "left side", "right side"),
 )
+RELATIONS = ("on", "in", "above", "under", "near", "in front of", "behind", "left of", "right of")
 WORDS = {
     "when": ("", "Meanwhile", "After 2 seconds"),
     "which": (
         *("the", "a", "the only", "the same", "a different", "both", "either", "your", "all"),
         *QUANTITIES,
     ),
-    "relation": (
-        *("on", "in", "above", "under", "near", "in front of", "behind", "left of", "right of"),
-    ),
+    "relation": RELATIONS,
+    "second_relation": (AND, *RELATIONS),
+    "landmark_which": ("the", "a", "the only"),
+    **dict.fromkeys(("degree", "place_degree"), ("", *DEGREES)),
 }
-MENUS = ("when", "who", "which", "look", "thing", "relation", "landmark", "place", "whom", "clip")
+LANDMARKS = ("landmark", "second_landmark")
+MENUS = (
+    *WORDS,
+    *LANDMARKS,
+    "who",
+    "look",
+    "thing",
+    "landmark_look",
+    "area",
+    "place",
+    "whom",
+    "clip",
+)
 
 
 def form_of(draft: Any) -> Form:
     return next(form for form in FORMS if form_identifier(form) == draft.verb)
 
 
-def fields_of(form: Form) -> list[str]:
+def fields_of(draft: Any) -> list[str]:
     """Those that the panel shows after the verb."""
-    return [name for slot in form.slots for name in (DESCRIPTION if slot == "thing" else (slot,))]
+    given = {name: getattr(draft, name) for name in MENUS}
+    return [name for slot in form_of(draft).slots for name in fields_for(slot, given)]
 
 
 def sentence_of(draft: Any) -> str:
-    form = form_of(draft)
-    names = ("when", "who", *fields_of(form))
-    fields = {name: getattr(draft, name) for name in names}
-    return compose(form, fields | {"seconds": f"{draft.seconds:.3g}"})
+    fields = {name: getattr(draft, name) for name in ("when", "who", *fields_of(draft))}
+    return compose(form_of(draft), fields | {"seconds": f"{draft.seconds:.3g}"})
 
 
 def entries_for(field: str, scene: Any) -> list[str]:
@@ -77,14 +91,20 @@ def entries_for(field: str, scene: Any) -> list[str]:
         return sorted({clip for thing in cast if thing.name == draft.who for clip in thing.clips})
     if field == "thing":
         return sorted({noun(thing) for thing in solids} - {""})
-    if field == "look":
-        alike = [thing for thing in solids if draft.thing in {"", noun(thing)}]
-        return sorted({"", *(look for thing in alike for look in (thing.colour, thing.shape))})
+    if field in {"look", "landmark_look"}:
+        chosen = draft.thing if field == "look" else draft.landmark.removeprefix("the ")
+        alike = [thing for thing in solids if chosen in {"", noun(thing)}]
+        looks = {look for thing in alike for look in (thing.colour, thing.shape)}
+        both = {f"{thing.shape} {thing.colour}".strip() for thing in alike if chosen}
+        return sorted({"", *looks, *both})
     rooms = [thing.name for thing in things if thing.sort == Sort.ROOM]
+    regions = [f"the {region} of {room}" for room in rooms for region in REGIONS]
+    if field == "area":
+        return ["", *rooms, *regions]
     marks = [thing.name for thing in things if thing.sort == Sort.MARK]
     named = [*(thing.name for thing in cast), *rooms, *marks]
     entries = [*named, *sorted({f"the {noun(thing)}" for thing in solids if noun(thing)})]
-    return entries + [f"the {region} of {room}" for room in rooms for region in REGIONS]
+    return ["", *entries] if field in LANDMARKS else entries + regions
 
 
 def _menu(field: str) -> type:
@@ -100,7 +120,11 @@ def _menu(field: str) -> type:
         if not entries or len(entries) > MOST_ENTRIES:
             columns.label(text="Type any other")
 
-    body = {"bl_label": field.title(), "__doc__": "Choose from the scene", "draw": draw}
+    body = {
+        "bl_label": field.replace("_", " ").title(),
+        "__doc__": "Choose from the scene",
+        "draw": draw,
+    }
     return type(f"OFFBOOK_MT_draft_{field}", (bpy.types.Menu,), body)
 
 

@@ -69,7 +69,7 @@ class OFFBOOK_PT_story_builder(SidebarPanel):
     def draw(self, context: Any) -> None:
         layout, draft = self.form(), context.scene.offbook.draft
         column = layout.column()
-        for name in ("when", "who", "verb", *builder.fields_of(builder.form_of(draft))):
+        for name in ("when", "who", "verb", *builder.fields_of(draft)):
             row = column.row(align=True)
             row.prop(draft, name)
             if name in builder.MENUS:

@@ -20,6 +20,7 @@ from ..options import FIXED, FOLDER, HIDDEN, LENGTH
 COLOUR_NUMBERS = {"red": 1, "orange": 2, "yellow": 3, "green": 4, "cyan": 5, "blue": 6}
 COLOUR_NUMBERS |= {"purple": 7, "pink": 8, "brown": 9, "white": 10, "grey": 11, "black": 12}
 SHAPE_NUMBERS = {"round": 1, "square": 2, "rectangular": 3, "oval": 4}
+DEGREE = "How far into that part of the room: strict, proximate or near. Empty tries each in turn"
 PRONOUN_NUMBERS = {"he": 1, "she": 2, "they": 3, "it": 4}
 
 
@@ -88,7 +89,16 @@ class OffbookDraft(bpy.types.PropertyGroup):
     thing: _field("Thing", "A noun, or an object's name")
     relation: _field("That Is", "How it stands to the landmark", "on")
     landmark: _field("Landmark", "What it is on, in or near, if that matters")
+    landmark_which: _field("Which One", "Whether one landmark is meant, or any will do", "the")
+    landmark_look: _field("Its Look", "The landmark's colour or shape, if it matters")
+    second_relation: _field(
+        "And Is", "How it stands to a second landmark. And: as to the first", "and"
+    )
+    second_landmark: _field("Second", "Another landmark, if one is not enough")
+    area: _field("Found In", "The room or the part of a room that it is in, if that matters")
+    degree: _field("How Exactly", DEGREE)
     place: _field("Where", "A thing, a room, or a part of a room")
+    place_degree: _field("How Exactly", DEGREE)
     whom: _field("Whom", "Another character")
     words: _field("Words", "What is said")
     clip: _field("Clip", "One of the character's clips")
