@@ -34,12 +34,9 @@ def scripted_stage(texts: list[Text], clock: Clock, seed: int, modules: Sequence
         np.repeat(np.arange(len(solids)), [len(each) for each in solids]),
         tuple(Part(name, walkable=False) for name in script.obstacles),
     )
-    exits = {k for cue in script.cues for reaction in cue.reactions for k in reaction.targets}
     targets = tuple(
-        Target(
-            name, Shape.POINT, script.places[name], noun="escape area" if k in exits else "place"
-        )
-        for k, name in enumerate(dict.fromkeys([*script.names, *script.places]))
+        Target(name, Shape.POINT, script.places[name], noun=script.noun_of(name))
+        for name in dict.fromkeys([*script.names, *script.places])
     )
     cues, names = tuple(script.cues), tuple(modules)
     return Stage(scenery, (), targets, clock, seed, crowds=(crowd,), cues=cues, modules=names)

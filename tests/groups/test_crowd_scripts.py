@@ -45,11 +45,27 @@ def test_the_papers_script_becomes_settings_in_the_panels(scene):
     assert (group.name, group.size, group.spreads) == ("GR_0", 13, True)
     assert (panic.who, panic.frame, panic.duration) == ("GR_0", 310, 690)
     assert len(scene.objects) == 3
-    panic.frame = 84
-    seen = Watched(scene, 8)
+    assert scene.objects["RESTAURANT"].offbook.noun == "escape area"
+    seen = Watched(scene, 18)
     assert apart(seen.at[0].mean(axis=0), RESTAURANT) < 1
-    assert seen.speed[:82].max() < 2.1 and seen.speed[84:].max() > 2.5
-    assert np.minimum(apart(seen.at[-1], RESTAURANT), apart(seen.at[-1], PARK)).max() < 3
+    assert apart(seen.at[308].mean(axis=0), PARK) < 2
+    assert seen.speed[:308].max() < 2.1 and (seen.speed[310:].max(axis=0) > 2.5).all()
+    assert apart(seen.at[-1], RESTAURANT).max() < 3
+
+
+def test_a_panic_on_the_way_has_both_places_to_escape_to():
+    texts = [Text("crowd", CROWD_SCRIPT.replace("310", "84")), Text("places", PLACES)]
+    [panic] = read_script(texts, Clock(), []).cues
+    assert len(panic.reactions[0].targets) == 2
+
+
+def test_the_papers_camera_shows_the_people_running():
+    camera = "IC EVENT: WHEN GR_0 NEAR ESCAPE_AREAS"
+    take, film = api.simulate(CROWD_SCRIPT, PLACES, camera, frames=420)
+    speed = np.linalg.norm(np.diff(take.position, axis=0), axis=2) * 24
+    shots = [shot for shot in film.shots if shot.last > 310 and "near RESTAURANT" in shot.reason]
+    runner = int(shots[0].subject.partition("#")[2]) - 1
+    assert speed[shots[0].first : shots[0].last, runner].max() > 2.5
 
 
 def test_the_manuals_script_runs_and_films_with_no_blender(tmp_path):

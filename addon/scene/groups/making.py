@@ -59,11 +59,12 @@ def load_script(scene: Any, crowd: Any, texts: list[Text]) -> Any:
     """Groups and events replace those of the same name. With no crowd, one is made and returned."""
     script = read_script(texts, clock_of(scene), [obj.name for obj in scene.objects])
     scale, named = metres_per_unit(scene), {plain(obj.name): obj for obj in scene.objects}
-    made = {
+    made: dict[str, Any] = {
         name: bpy.data.objects.new(name, None) for name in script.places if plain(name) not in named
     }
     for name, empty in made.items():
         empty.location = (script.places[name] / scale).tolist()
+        empty.offbook.noun = script.noun_of(name)
     for name, triangles in script.obstacles.items():
         if plain(name) not in named:
             made[name] = _mesh(name, triangles / scale, "OBSTACLE")

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from lark import Lark, Token, UnexpectedInput
 
-from ...world.arrays import Floats
+from ...world.arrays import Floats, length
 from ...world.clock import Clock
 from ...world.groups import (
     MOST_EVENTS,
     MOST_GROUPS,
+    NO_TARGET,
     Cue,
     Emotion,
     Group,
@@ -21,12 +22,13 @@ from ...world.groups import (
 )
 from ...world.messages import OffbookError
 from ...world.spelling import nearest_spelling, plain
-from ...world.stage import Text
+from ...world.stage import Character, Text
 
 MOST_LETTERS = 1_000_000
 MOST_AGENTS = MOST_FRAMES = 1_000_000
 FURTHEST = 1e7  # centimetres
 ESCAPE_AREAS = "ESCAPE_AREAS"
+NEARLY_THERE = 3.0  # metres, which is too short a way to run
 TO_METRES = 0.01 * np.array([(1, 0, 0), (0, 0, 1), (0, -1, 0)])  # from centimetres, with Y up
 BOX_CORNERS = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)])
 BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
@@ -77,6 +79,11 @@ class Script:
     places: dict[str, Floats] = field(default_factory=dict)
     obstacles: dict[str, Floats] = field(default_factory=dict)
     """Triangles."""
+
+    def noun_of(self, place: str) -> str:
+        """So that the camera's events can speak of ESCAPE_AREAS too."""
+        exits = (k for cue in self.cues for reaction in cue.reactions for k in reaction.targets)
+        return "escape area" if place in (self.names[k] for k in exits) else "place"
 
 
 def read_script(texts: list[Text], clock: Clock, known: list[str]) -> Script:
@@ -164,7 +171,8 @@ class _Reader:
                 return {"origin": self._thing(first), "stops": tuple(map(self._thing, rest))}
             case "habits":
                 habits = [HABITS[self._one_of(word, list(HABITS))] for word in rest]
-                return {name: value for habit in habits for name, value in habit.items()}
+                listed = {name: value for habit in habits for name, value in habit.items()}
+                return {"together": False} | listed
             case "follows":
                 return {"follows": str(first)}
             case "split":
@@ -187,14 +195,14 @@ class _Reader:
         cues = self.script.cues
         names = [cue.name for cue in cues]
         number = names.index(self._one_of(event, names))
-        reactions = (self._reaction(line.data, *line.children) for line in lines)
+        reactions = (self._reaction(cues[number], line.data, *line.children) for line in lines)
         cues[number] = replace(cues[number], reactions=(*cues[number].reactions, *reactions))
 
-    def _reaction(self, kind: str, first: Token, *rest: Token) -> Reaction:
+    def _reaction(self, cue: Cue, kind: str, first: Token, *rest: Token) -> Reaction:
         match kind:
             case "goto":
                 return Reaction(
-                    Response.GO_TO, tuple(k for word in rest for k in self._areas(word))
+                    Response.GO_TO, tuple(k for word in rest for k in self._areas(word, cue))
                 )
             case "play":
                 return Reaction(Response.PLAY, clip=plain(first))
@@ -203,16 +211,29 @@ class _Reader:
                 return Reaction(Response.FEEL, emotion=emotion)
         return Reaction(Response[kind.upper()], (self._thing(first),))
 
-    def _areas(self, word: Token) -> list[int]:
-        """All whose names are the word and a number. ESCAPE_AREAS is otherwise every place."""
+    def _areas(self, word: Token, cue: Cue) -> list[int]:
+        """All whose names are the word and a number. ESCAPE_AREAS is otherwise the places."""
         stem = plain(word).removesuffix("s")
         names = [*self.script.places, *self._known]
         alike = [
             name for name in names if plain(name).rstrip("0123456789. ").removesuffix("s") == stem
         ]
         if not alike and word.upper() == ESCAPE_AREAS:
-            alike = list(self.script.places)
+            alike = self._escapes(cue)
         return [self._thing(word.update(value=name)) for name in dict.fromkeys(alike or [word])]
+
+    def _escapes(self, cue: Cue) -> list[str]:
+        """Nobody escapes to where they stand, so a place that a group has come to is left out."""
+        script, who = self.script, set(map(plain, cue.who))
+        reached = set()
+        for group in script.groups:
+            path = [script.names[k] for k in (group.origin, *group.stops) if k != NO_TARGET]
+            is_told = not who or plain(group.name) in who
+            if is_told and path and all(name in script.places for name in path):
+                legs = np.diff([script.places[name] for name in path], axis=0)
+                if length(legs).sum() - NEARLY_THERE <= Character.speed * cue.start:
+                    reached.add(path[-1])
+        return [name for name in script.places if name not in reached] or list(script.places)
 
     def _thing(self, word: Token) -> int:
         name = self._one_of(word, [*self.script.places, *self._known])
