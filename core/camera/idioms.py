@@ -205,6 +205,7 @@ def _number(digits: str) -> float:
 def _tidied(line: str) -> str:
     """Without its comment, and without what word processors slip in."""
     line = unicodedata.normalize("NFKC", line.partition("#")[0])
+    line = line.replace("<", " ").replace(">", " ")  # as in agent<Bob>
     kinds = {"Cf": "", "Pd": "-"}
     return "".join(kinds.get(unicodedata.category(each), each) for each in line).strip()
 

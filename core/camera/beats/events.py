@@ -10,6 +10,7 @@ from ...vocabulary.percepts import Moment, Replay, Scope, nearest
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Ints, Mask
 from ...world.messages import Level, Message
+from ...world.stretches import as_slice
 from ..brief import Watch
 from ..footage import Footage
 from ..idioms import Occasion
@@ -55,6 +56,10 @@ class _Lookout:
         rows = np.flatnonzero(self._watched)
         self._rows = rows[:: -(-len(rows) // MOST_OBSERVERS)]
         self._wanted = names.mask(watch.whom, watch.where)
+        self._one_by_one = names.is_of_individuals(watch.who)
+        self._shuns_its_own = not self._one_by_one or names.is_any_group(watch.whom)
+        by_group = names.is_any_group(watch.who) or names.is_any_group(watch.whom)
+        self._party = _parties_of(footage, by_group)
         self._distance = watch.distance or (NEAR if watch.near else FAR_FROM_EVENT)
         self._relation = "is near" if watch.near else "is far from"
         self.phrase = f'"{watch.who} {self._relation} {watch.whom}"'
@@ -68,7 +73,7 @@ class _Lookout:
         for own, wanted in self._parties(moment, rows):
             found[own], gap[own] = nearest(moment, rows[own], wanted, Scope(hidden=False))
             near = gap[own] <= self._distance
-            is_group = rows[own][0] >= self._footage.singles
+            is_group = rows[own][0] >= self._footage.singles and not self._one_by_one
             holds[own] = near if self._watch.near else ~(near.any() if is_group else near)
         holds &= found != NOTHING
         if not holds.any():
@@ -90,15 +95,27 @@ class _Lookout:
             row, found = sightings[0]
             reason = f"{footage.name(row)} {self._relation} {footage.name(found)}"
             other = found if self._watch.near and not footage.is_thing(found) else None
-            group = party_of(footage, self._rows, frames) if row >= footage.singles else ()
+            is_group = row >= footage.singles and not self._one_by_one
+            own = self._rows[self._party[self._rows] == self._party[row]]
+            group = party_of(footage, own, frames) if is_group else ()
             yield Beat(Occasion.EVENT, frames, EVENT, reason, row, other, group)
             yield Duty(row, frames[: footage.frames(ONSET)], Rule.ACTION_SEEN)
 
     def _parties(self, moment: Moment, rows: Ints) -> Iterator[tuple[Mask, Mask]]:
-        """The singles, and each crowd, with what they look for. A group is not near itself."""
-        casting, singles = self._footage.stage.casting, self._footage.singles
-        parties = np.where(rows < singles, NOTHING, casting[rows])
+        """The singles, and each group, with what they look for. A group is not near itself."""
+        parties = self._party[rows]
         for party in np.unique(parties):
-            wanted = self._wanted & moment.present
-            wanted[: len(casting)] &= ~(self._watched & (casting == party))
+            wanted, own = self._wanted & moment.present, self._party == party
+            if party != NOTHING and self._shuns_its_own:
+                wanted[: len(own)] &= ~(own if self._one_by_one else own & self._watched)
             yield parties == party, wanted
+
+
+def _parties_of(footage: Footage, by_group: bool) -> Ints:
+    """By row: a number for each crowd, or for each of its named groups. Singles have none."""
+    stage = footage.stage
+    parties = np.array(stage.casting)
+    parties[: footage.singles] = NOTHING
+    for number, rows in enumerate(stage.groups.values() if by_group else (), len(stage.directed)):
+        parties[as_slice(rows)] = number
+    return parties
