@@ -8,6 +8,7 @@ from ..world.stretches import overlap
 from ..world.take import Take
 from ..world.work import Progress, Work, share
 from .beats import Beat, find_action
+from .beats.cognitive import Rig
 from .brief import Brief
 from .continuity import Continuity
 from .cuts import CUT_RULES
@@ -21,8 +22,9 @@ from .noting import Digests, cues_of, style_of
 from .offstage import with_the_wings_hidden
 from .places import Places
 from .placing import place_locked
+from .programmed import is_lit, place_programmed, relit
 from .review import Screened
-from .shots import Shot, ShotList
+from .shots import Lamp, Shot, ShotList
 from .sight import Sight
 from .ties import Ties
 from .vocabulary import Placement
@@ -46,6 +48,7 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
 
     holding = Holding(footage, action, cues, digests)
     placed = place_locked(footage, ties, digests, holding.still_until, messages)
+    placed += place_programmed(footage, action, placed)
     if any(pin.is_loose for pin in brief.pins):
         placed += holding.place(placed)
     cut = yield from cut_film(footage, sight, places, script, action, placed)
@@ -56,7 +59,14 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
 
     side = brief.key_side or key_side(footage, cut.shots)
     listed = tuple(
-        _listed(footage, sight, ties, digests, shot, _reason(cut, shot, action.beats), side)
+        _listed(
+            footage,
+            ties,
+            digests,
+            shot,
+            _reason(cut, shot, action.beats),
+            _lamps(footage, sight, action.rig, shot, side),
+        )
         for shot in cut.shots
     )
     continuity = Continuity(style_of(stage, brief), cues, take.clock.last_frame, side)
@@ -112,14 +122,22 @@ def _foremost(beats: list[Beat], frames: range) -> Beat | None:
     )
 
 
+def _lamps(
+    footage: Footage, sight: Sight, rig: Rig, shot: Screened, side: float
+) -> tuple[Lamp, ...]:
+    uses_lights = footage.brief.taste.lights
+    if is_lit(rig, shot.frames):
+        return relit(rig, shot.frames, light(footage, sight, shot, side), uses_lights)
+    return light(footage, sight, shot, side) if uses_lights else ()
+
+
 def _listed(
     footage: Footage,
-    sight: Sight,
     ties: Ties,
     digests: Digests,
     shot: Screened,
     reason: str,
-    side: float,
+    lamps: tuple[Lamp, ...],
 ) -> Shot:
     setup, pin = shot.candidate.setup, shot.candidate.pin
     start, stop = footage.first + shot.frames.start, footage.first + shot.frames.stop
@@ -137,7 +155,7 @@ def _listed(
         (ties.tie(start), ties.tie(stop)),
         shot.views,
         np.abs(shot.views.project(eyes, footage.gate)[2]),
-        light(footage, sight, shot, side) if footage.brief.taste.lights else (),
+        lamps,
         pin.number if pin else None,
         shot.candidate.is_given,
         pin.shift if pin and shot.candidate.is_given else None,

@@ -96,7 +96,8 @@ def read_for_filming(
     markers = [marker for marker in scene.timeline_markers if marker.camera is None]
     names = [each.name for each in characters]
     speeches = marker_speeches(markers, names, clock)
-    stage = replace(stage, messages=marker_slips(markers, names))
+    cues = tuple((marker.name, clock.seconds(marker.frame)) for marker in markers)
+    stage = replace(stage, markers=cues, messages=marker_slips(markers, names))
     take = replace(_as_played(take, figures), speeches=(*take.speeches, *speeches))
     owners = [*holders, *(crowd_of(each) or each for each in crowds)]
     brief = replace(

@@ -14,7 +14,7 @@ from ..naming import Names
 from ..places import Places
 from ..sight import Sight
 from .beat import Beat, Duty
-from .cognitive import program_beats
+from .cognitive import Rig, run_program
 from .crowds import crowd_beats
 from .events import event_beats
 from .interactions import interaction_beats
@@ -34,6 +34,8 @@ class Action(NamedTuple):
     notes: list[Beat]
     """Those of the beats for which the user has named the shot."""
     messages: list[Message]
+    rig: Rig
+    """What the camera's program has placed for itself."""
 
 
 def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Watch]) -> Action:
@@ -47,12 +49,14 @@ def find_action(footage: Footage, sight: Sight, places: Places, watches: list[Wa
         *event_beats(footage, names, watches, messages),
     ]
     beats = [_weighed(footage, each) for each in found if isinstance(each, Beat) and each.frames]
+    rig = Rig()
     if program := footage.brief.program:
-        beats += program_beats(footage, program, conversations(footage, lines))
+        programmed, rig = run_program(footage, program, conversations(footage, lines))
+        beats += programmed
     notes = list(note_beats(footage, names, lines, beats, messages))
     duties = [each for each in found if isinstance(each, Duty) and each.frames]
     beats += notes
-    return Action(beats + _for_the_gaps(footage, beats), duties, notes, messages)
+    return Action(beats + _for_the_gaps(footage, beats), duties, notes, messages, rig)
 
 
 def _for_the_gaps(footage: Footage, beats: list[Beat]) -> list[Beat]:
