@@ -33,6 +33,7 @@ from .ui.director import panels as director_panels
 from .ui.ground import panels as ground_panels
 from .ui.groups import panels as group_panels
 from .ui.programs import panels as program_panels
+from .ui.programs import whereabouts
 from .ui.scripts import panels as script_panels
 from .ui.stories import panels as story_panels
 from .ui.tables import grid
@@ -102,6 +103,7 @@ def unregister() -> None:
     route.ROUTE.show(False)
     overlay.OVERLAY.show(False)
     skeleton.DRAWING.show(False)
+    whereabouts.DRAWING.show(False)
     forget_bakes()
     bpy.types.VIEW3D_MT_add.remove(adding.add_menu_entry)
     for handlers, handler in _handlers():

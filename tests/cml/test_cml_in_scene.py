@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from support.shapes import block
-from support.staging import agent, bake, empty, goal, ground, mesh_object, texts, wall
+from support.staging import agent, bake, empty, goal, ground, key, mesh_object, texts, wall
 
 from offbook.addon.baked.store import stored_take
 from offbook.addon.presets import table_from_preset
 from offbook.addon.ui.programs.panels import thoughts
+from offbook.addon.ui.programs.whereabouts import bounds_at
 from offbook.addon.ui.tables.watching import decision_at
 from offbook.core.world.presets import presets
 
@@ -148,6 +149,31 @@ def test_a_guard_goes_for_an_intruder_only_once_it_is_near(scene):
     step = next(each.step for each in stored_take(scene).decisions if each.choice == "chase(Thief)")
     assert np.linalg.norm(path_of(thief)[step]) < 7
     assert np.linalg.norm(path_of(guard) - path_of(thief), axis=1).min() < 0.8
+
+
+def test_evade_replans_for_a_threat_that_comes_near_and_not_for_one_that_stands(scene):
+    ground(25)
+    dog, mia = agent((-10, 0), name="Dog", role="HERO"), facing_east()
+    key(dog, "location", {1: (-10, 0, 0), 48: (-10, 0, 0), 84: (3, 2, 0)})
+    pick_preset(mia, "evade", Threat="dog", sight=30)
+    bake(3.5)
+    plans = {each.step: each.reasons["plans"] for each in stored_take(scene).decisions}
+    assert max(count for step, count in plans.items() if step <= 48) == 1
+    assert max(plans.values()) > 1
+
+
+@pytest.mark.parametrize("away", [5, 9])
+def test_a_guard_looks_back_just_when_an_intruder_could_have_come(scene, away):
+    ground(12)
+    guard = facing_east("Guard")
+    agent((away, 0), name="Thief")
+    pick_preset(guard, "guard", post=empty((0, 0), "Safe"), Intruder="thief", range=3)
+    guard.offbook.program.from_string(guard.offbook.program.as_string() + "const fieldOfView = 60;")
+    bake(5)
+    decisions = stored_take(scene).decisions
+    looks = next(each for each in decisions if each.choice == f"face(({away}, 0, 0))")
+    [early], [late] = (bounds_at(looks, looks.step / 24 - ago) for ago in (0.3, 0))
+    assert early.spread < away - 3 <= late.spread
 
 
 def test_a_hunter_eats_what_it_catches(scene):

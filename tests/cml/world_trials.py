@@ -1,5 +1,6 @@
 """The five CML worlds, the variants that they are compared with, and the measure of each."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -13,15 +14,21 @@ from offbook.core.orders.view import View
 from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
 from offbook.core.world.clock import STEPS_PER_SECOND
-from offbook.core.world.stage import Stage
+from offbook.core.world.stage import Character, Stage
 from offbook.core.world.work import finish
 from offbook.sample_scenes import ambush, great_escape, rescue, territory, undersea
+from offbook.sample_scenes.kit import wilds
+from offbook.sample_scenes.kit.company import Agent
+from offbook.tests.support.staging import agent, ground
 
 Run = Iterator[View]
 HELD_FOR = 3 * STEPS_PER_SECOND
 AT_AN_END = 2.0  # metres outside the passage within which a raptor still closes it
 STIR = 1.0  # metres
 IN_PURSUIT = 15.0  # metres
+YARD, PILLAR_SCALE = 15.0, 0.7
+DUSK = 7.0  # metres that Duffy sees
+OGRE_SPEED = 2.5  # metres a second, against 1.34
 
 
 def rows_of(view: View, name: str) -> list[int]:
@@ -108,6 +115,24 @@ def all_timid(objects: Any) -> None:
             obj.offbook.program_settings["brave"].flag = False
 
 
+def courtyard(scene: Any) -> None:
+    """The undersea chase on foot, with pillars for rocks and two hunters who see further."""
+    ground(YARD)
+    for x, y, radius in undersea.ROCKS:
+        at = PILLAR_SCALE * x, PILLAR_SCALE * y, 1.5
+        bpy.ops.mesh.primitive_cylinder_add(
+            vertices=12, radius=PILLAR_SCALE * radius, depth=3, location=at
+        )
+        bpy.context.object.name = "Pillar"
+    for at, heading in (((14, -6), -90), ((-11, -11), 90)):
+        ogre = agent(at, name="Ogre")
+        ogre.offbook.speed, ogre.rotation_euler.z = OGRE_SPEED, np.radians(heading)
+        wilds.plan_by(Agent(ogre), "hunt", Prey="duffy")
+    duffy = agent((2, -6), name="Duffy")
+    duffy.rotation_euler.z = -np.pi / 2
+    wilds.plan_by(Agent(duffy), "evade", Threat="ogre", Cover="pillar", sight=DUSK)
+
+
 class World(NamedTuple):
     build: Callable[[Any], None]
     change: Callable[[Any], None]
@@ -120,6 +145,7 @@ WORLDS = {
     "open-water": World(undersea.build, without_rocks, caught),
     "rocks": World(undersea.build, as_built, caught),
     "rocks-only-fleeing": World(undersea.build, only_fleeing, caught),
+    "courtyard": World(courtyard, as_built, caught),
     "great-escape": World(great_escape.build, as_built, escaped),
     "rescue": World(rescue.build, as_built, survivors),
     "rescue-all-timid": World(rescue.build, all_timid, survivors),
@@ -148,6 +174,32 @@ def stirred(stage: Stage, seed: int) -> Stage:
         for each in stage.characters
     )
     return replace(stage, characters=characters, seed=seed)
+
+
+def by_the_clock(stage: Stage, name: str, period: float) -> Stage:
+    """One character's Evade, replanning at a fixed period."""
+    timer = f"""initially age = 0;
+        occurrence sense results in age = 0;
+        occurrence tick(seconds) results in age = age + seconds;
+        defined Replan := !Slipping && age > {period} - 0.01;"""
+
+    def timed(character: Character) -> Character:
+        body, count = re.subn(r"defined Replan :=[^;]*;", timer, character.program.body)
+        assert count == 1
+        return replace(character, program=character.program._replace(body=body))
+
+    characters = tuple(timed(each) if each.name == name else each for each in stage.characters)
+    return replace(stage, characters=characters)
+
+
+def chase(run: Run) -> tuple[bool, float, int]:
+    """Whether Duffy gets away, the seconds for which he lasts, and the plans that he makes."""
+    for now in run:
+        [duffy] = rows_of(now, "Duffy")
+        if not now.bodies.present[duffy]:
+            break
+    last = next(each for each in reversed(now.log.decisions) if each.character == duffy)
+    return bool(now.bodies.present[duffy]), now.now, last.reasons["plans"]
 
 
 def played(stage: Stage, router: Router) -> Run:

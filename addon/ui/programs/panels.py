@@ -17,6 +17,7 @@ from ..selection import active_holder
 from ..tables.watching import decision_at
 from ..widgets import SidebarPanel, paragraph
 from .settings import add_missing_settings
+from .whereabouts import DRAWING, OFFBOOK_OT_show_whereabouts
 
 BLANK = """// Say what it knows with "initially" and "occurrence", and what it wants in main.
 parameter Thing place "Where to go";
@@ -186,6 +187,7 @@ class OFFBOOK_PT_program_thoughts(SidebarPanel):
         if decision is None or decision.reasons["program"] != agent.offbook.program.name:
             paragraph(context, layout, "Bake to see what it plans and believes on each frame.")
             return
+        layout.operator("offbook.show_whereabouts", icon="OVERLAY", depress=DRAWING.shown)
         for title, lines in thoughts(context.scene, decision).items():
             if lines:
                 layout.label(text=title)
@@ -215,6 +217,7 @@ def thoughts(scene: Any, decision: Decision) -> dict[str, list[str]]:
 CLASSES = (
     OFFBOOK_OT_new_program,
     OFFBOOK_OT_show_program_parameters,
+    OFFBOOK_OT_show_whereabouts,
     OFFBOOK_MT_programs,
     OFFBOOK_PT_program,
     OFFBOOK_PT_program_thoughts,

@@ -54,7 +54,7 @@ class Senses:
             "facing": self._facing,
             "whereabouts": self._whereabouts,
             "radius": self._radius,
-            "topSpeed": self._top_speed,
+            "topSpeed": self.top_speed,
             "Inside": self._inside,
             "Free": lambda point: self.map.room(point) >= self.map.radius,
             "room": lambda point: self.map.room(point),
@@ -89,7 +89,7 @@ class Senses:
         level = self.knowledge.sightings[self.knowledge.row].position[2]
         return self.map.narrows(self._radius(thing), level)
 
-    def _top_speed(self, thing: Value) -> float:
+    def top_speed(self, thing: Value) -> float:
         entity, bodies = self.cast.entity(thing), self.view.bodies
         seen = self.knowledge.sightings.get(entity)
         last = abs(seen.velocity) if seen else 0.0
@@ -98,7 +98,7 @@ class Senses:
     def _whereabouts(self, thing: Value) -> Value:
         """Bounds on where it is by now, which widen for as long as it is out of sight."""
         seen = self._sighting(thing)
-        spread = self._top_speed(thing) * self._since_seen(thing) if seen else 0
+        spread = self.top_speed(thing) * self._since_seen(thing) if seen else 0
         if seen is None or spread == 0:
             return seen and seen.position
         return Vector(Interval(part - spread, part + spread) for part in seen.position)

@@ -15,7 +15,9 @@ from .briefing import Briefing
 from .doing import Doer, Misuse, Refusal, Task
 from .knowledge import Sighting, sighting
 from .language import Action, Reasoner, Value, show
+from .language.memory import State
 from .senses import Senses
+from .terrain import girth
 from .words import JOURNEYS
 
 MIND = "program"
@@ -92,16 +94,20 @@ class Thinker:
         if event in self.briefing.heeded and not self._reasoner.obstacle(self._state, action):
             self._state = self._reasoner.after(self._state, action)
 
-    def _think(self) -> None:
+    def take_stock(self) -> tuple[Reasoner, State]:
+        """Sense, as it does before each plan. Returns what it plans with, and from where."""
         senses = self.senses
         senses.plans += 1
         if senses.moment.step != senses.view.step:
             senses.advance(senses.view.moment())
             senses.knowledge.sightings[self.row] = sighting(senses.moment, self.row)
         self._happen("sense")
-        reasoner, briefing = self._reasoner, self.briefing
-        reasoner.forget_all_but(self._state)
-        outcome = reasoner.plan(self._state, budget=briefing.budget, breadth=briefing.shortest)
+        self._reasoner.forget_all_but(self._state)
+        return self._reasoner, self._state
+
+    def _think(self) -> None:
+        (reasoner, state), briefing = self.take_stock(), self.briefing
+        outcome = reasoner.plan(state, budget=briefing.budget, breadth=briefing.shortest)
         self._plan, self._task, self._trouble = deque(outcome.plan or ()), None, outcome.why
         if outcome.plan is None:
             self._warn(outcome.why, outcome.place.line if outcome.place else 0)
@@ -174,11 +180,22 @@ class Thinker:
             "plans": self.senses.plans,
             "fluents": self._reasoner.beliefs(self._state, 1)[:MOST_LOGGED],
             "things": self._things_known(),
+            "bounds": self._bounds(),
             "explored": round(self.senses.map.area),
         }
         if not (last and is_same and reasons == last.reasons):
             self._logged = Decision(view.step, self.row, MIND, choice, reasons)
             view.log.add(self._logged)
+
+    def _bounds(self) -> list[list[Any]]:
+        """For each character that it knows of: its radius, and how fast its whereabouts widen."""
+        senses, bodies = self.senses, len(self.senses.view.bodies)
+        known = [e for e in senses.knowledge.sightings if e != self.row and e < bodies]
+        return [
+            [name, round(girth(senses.view, entity), 2), round(senses.top_speed(name), 2)]
+            for entity in known[:MOST_LOGGED]
+            for name in [senses.cast.name(entity)]
+        ]
 
     def _things_known(self) -> list[list[Any]]:
         """Each one's name, its place, and the second at which it was last seen, or None if now."""
