@@ -1,13 +1,25 @@
 """`offbook plan`, which needs no Blender."""
 
 import argparse
+import math
 import sys
 from pathlib import Path
 from typing import Any
 
-from ..core.minds.cml.language import BUDGET, LARGEST_BUDGET, LONGEST_TEXT, Reasoner, parse
+from ..core.minds.cml.language import (
+    BUDGET,
+    LARGEST_BUDGET,
+    LONGEST_TEXT,
+    CmlError,
+    Reasoner,
+    parse,
+)
+from ..core.minds.cml.language.memory import State
+from ..core.sim.bare_stage import FURTHEST, Spot, bare_stage, describe, first_thought, needs_a_scene
 from ..core.world.files import AUTOMATIC, ENCODINGS, read_text
 from ..core.world.messages import Level, Message
+from ..core.world.presets import with_shared_parts
+from ..core.world.stage import Text
 from .shared import DONE, FAILED, report
 
 PLAN_EXIT_CODES = """exit codes:
@@ -45,6 +57,24 @@ def add_plan(commands: Any) -> None:
         metavar="NAME",
         help=f"how the file was saved, one of: {', '.join(ENCODINGS)} (default: found from it)",
     )
+    plan.add_argument(
+        "--thing",
+        dest="things",
+        type=_thing,
+        action="append",
+        default=[],
+        metavar="NAME=X,Y",
+        help="put something in the scene of a character's program, in metres from the character",
+    )
+    plan.add_argument(
+        "--set",
+        dest="settings",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="PARAMETER=VALUE",
+        help="fill in a parameter, as the Program panel does",
+    )
     plan.set_defaults(run=_plan_file)
 
 
@@ -54,12 +84,31 @@ def _budget(text: str) -> int:
     return int(text)
 
 
+def _setting(text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not (name.strip() and value.strip()):
+        raise argparse.ArgumentTypeError("must be a name and a value, as in Threat=shark")
+    return name.strip(), value.strip()
+
+
+def _thing(text: str) -> Spot:
+    name, _, point = text.partition("=")
+    try:
+        x, y = map(float, point.split(","))
+    except ValueError:
+        x = y = math.inf
+    if not (name.strip() and abs(x) <= FURTHEST and abs(y) <= FURTHEST):
+        problem = f"must be a name and a point within {FURTHEST:g} m, as in Shark=8,0"
+        raise argparse.ArgumentTypeError(problem)
+    return Spot(name.strip(), x, y)
+
+
 def _plan_file(options: argparse.Namespace) -> int:
-    program = _read_program(options.input, options.encoding)
-    reasoner = Reasoner(parse(program, str(options.input)))
-    if options.all and _print_every_plan(reasoner, options):
+    body = with_shared_parts(_read_program(options.input, options.encoding), "programs")
+    reasoner, state = _reasoner(Text(str(options.input), body), options)
+    if options.all and _print_every_plan(reasoner, state, options):
         return DONE
-    outcome = reasoner.plan(budget=options.budget, breadth=options.breadth)
+    outcome = reasoner.plan(state, budget=options.budget, breadth=options.breadth)
     if outcome.plan is None:
         print(outcome.why, file=sys.stderr)
         return FAILED
@@ -68,8 +117,23 @@ def _plan_file(options: argparse.Namespace) -> int:
     return DONE
 
 
-def _print_every_plan(reasoner: Reasoner, options: argparse.Namespace) -> bool:
-    graph, found = reasoner.every_plan(options.budget), False
+def _reasoner(text: Text, options: argparse.Namespace) -> tuple[Reasoner, State]:
+    """A character's program needs a scene, so it is given a bare one."""
+    program = parse(text.body, text.name)
+    if not (options.things or options.settings):
+        try:
+            reasoner = Reasoner(program)
+            return reasoner, reasoner.start
+        except CmlError:
+            if not needs_a_scene(program):
+                raise
+    stage = bare_stage(text, options.things, dict(options.settings))
+    print(describe(stage), file=sys.stderr)
+    return first_thought(stage)
+
+
+def _print_every_plan(reasoner: Reasoner, state: State, options: argparse.Namespace) -> bool:
+    graph, found = reasoner.every_plan(options.budget, state), False
     for plan in graph.plans(options.breadth):
         print("\n" * found + "".join(f"{action}\n" for action in plan), end="")
         found = True

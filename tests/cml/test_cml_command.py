@@ -1,5 +1,6 @@
 """`offbook plan`."""
 
+import re
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ from cml_examples import LIFT
 from conftest import ROOT
 
 from offbook.cli import main
+from offbook.core.world.presets import FOLDER, presets
 
 SHORTEST = "up(5)\nturnoff(5)\ndown(3)\nturnoff(3)\ndown(0)\n"
 
@@ -73,3 +75,31 @@ def test_it_needs_no_blender(tmp_path):
     command = [sys.executable, "-c", script, "plan", tmp_path / "lift.cml", "--breadth"]
     done = subprocess.run(command, cwd=ROOT / "tests", capture_output=True, text=True, check=True)
     assert done.stdout == SHORTEST
+
+
+@pytest.mark.parametrize("preset", presets("programs"))
+def test_every_preset_runs_from_its_file_among_stand_ins(capsys, preset):
+    assert main(["plan", str(FOLDER / "programs" / f"{preset}.cml")]) == 0
+    plan, said = capsys.readouterr()
+    assert re.search(r"^(runTo|goTo|chase|pickUp|wait)\(", plan, re.M) and "open ground" in said
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_evade_runs_from_where_the_threat_is_put(run, side):
+    text = (FOLDER / "programs" / "evade.cml").read_text("utf-8").replace("\n", "\r\n")
+    code, plan, _ = run(text, "--set", "Threat=shark", "--thing", f"Shark=0,{5 * side}")
+    assert code == 0 and side * float(re.search(r"runTo\(\([^,]+, ([^,]+)", plan)[1]) < -5
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "says"),
+    [
+        ("@include lift.cml", [], 'Line 1: "lift.cml" is not a part of a preset'),
+        ("parameter Length range = 6;", ["--set", "rnage=3"], 'Did you mean "range"'),
+        ("parameter Length range = 6;", ["--set", "range=far"], "Give a number"),
+        ("proc main() { goTo(Dor); }", ["--thing", "Door=1,2"], 'Did you mean "Door"'),
+    ],
+)
+def test_a_mistake_in_the_scene_is_named(run, text, options, says):
+    code, _, error = run(text, *options)
+    assert code == 1 and says in error

@@ -46,6 +46,12 @@ class Programs:
         for caller in thinkers:
             _pass_on_calls(caller, thinkers)
 
+    def look_about(self, view: View, row: int) -> Thinker:
+        """One character's mind, once it has looked and before it has planned."""
+        self._take_up_programs(view)
+        self._sense(view, [self._thinkers[row]])
+        return self._thinkers[row]
+
     def _take_up_programs(self, view: View) -> None:
         stage, is_preview = view.stage, self._stage is not None
         self._stage = stage

@@ -69,9 +69,9 @@ class Reasoner:
                 return Outcome(None, frontier.situations, *why_no_plan(frontier, budget))
         return Outcome(plan, frontier.situations)
 
-    def every_plan(self, budget: int = BUDGET) -> PlanGraph:
+    def every_plan(self, budget: int = BUDGET, state: State | None = None) -> PlanGraph:
         with self._within_the_stack():
-            return PlanGraph(Frontier(self._world), self._begin(None), budget)
+            return PlanGraph(Frontier(self._world), self._begin(state), budget)
 
     def after(self, state: State, action: Action) -> State:
         """The situation once an action, planned or exogenous, has happened."""
