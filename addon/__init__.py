@@ -32,6 +32,7 @@ from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
 from .ui.ground import panels as ground_panels
 from .ui.groups import panels as group_panels
+from .ui.programs import learning
 from .ui.programs import panels as program_panels
 from .ui.programs import whereabouts
 from .ui.scripts import panels as script_panels
@@ -63,6 +64,7 @@ _MODULES = (
     story_panels,
     table_panels,
     program_panels,
+    learning,
     director_panels,
     take_panels,
     beat_panels,

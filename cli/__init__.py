@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from ..core.world.messages import OffbookError
 from .bake import add_bake
+from .learn import add_learn
 from .plan import add_plan
 from .script import add_script
 from .search import add_search
@@ -37,6 +38,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"offbook {version()}")
     commands = parser.add_subparsers(dest="command", required=True)
     add_bake(commands)
+    add_learn(commands)
     add_plan(commands)
     add_script(commands)
     add_search(commands)

@@ -81,7 +81,7 @@ class Cluster(Executor):
     def _lost(self) -> OffbookError:
         return OffbookError(
             f'The Dask scheduler at "{self._address}" has stopped answering. Start it again, or '
-            "search without --cluster."
+            "run without --cluster."
         )
 
 

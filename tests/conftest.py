@@ -42,3 +42,13 @@ def outside_data():
     if not folder.is_dir():
         pytest.skip("the outside rigs and levels are not beside the project")
     return folder
+
+
+@pytest.fixture
+def importable(tmp_path, monkeypatch):
+    """For workers, which start afresh: the checkout as `offbook`, and no Blender."""
+    (tmp_path / "offbook").symlink_to(ROOT)
+    (tmp_path / "bpy.py").write_text("raise ImportError('a worker needs no Blender')")
+    monkeypatch.syspath_prepend(tmp_path)
+    # Blender's own folders of scripts would shadow the standard library's modules.
+    monkeypatch.setattr(sys, "path", [each for each in sys.path if "/bpy/" not in each])

@@ -16,38 +16,35 @@ from .stories import staged
 SEARCHING_SHARE = 0.9
 
 
-class SeededScene:
-    """Paces and scattered props depend on the seed, so the scene is read again for each."""
+def read_with_seed(scene: Any, seed: int, everything: bool = False) -> Stage:
+    own, scene.offbook.seed = scene.offbook.seed, seed
+    try:
+        with staged(scene, keeps=False):
+            return finish(read_scene(scene, everything=everything)).stage
+    finally:
+        scene.offbook.seed = own
 
-    def __init__(self, scene: Any, demands: str) -> None:
-        self._scene = scene
-        stage = self._read(scene.offbook.seed, everything=True)
-        self.judge = Judge(stage, read_demands(tidied(demands), stage))
 
-    def stages(self, count: int) -> Iterator[Stage]:
-        """From the scene's own seed upwards."""
-        first = self._scene.offbook.seed
-        for seed in range(first, first + count):
-            yield replace(self._read(seed), notes=())
+def seeded_stages(scene: Any, count: int) -> Iterator[Stage]:
+    """From the scene's own seed upwards. Each is read, since paces and props depend on it."""
+    first = scene.offbook.seed
+    for seed in range(first, first + count):
+        yield replace(read_with_seed(scene, seed), notes=())
 
-    def _read(self, seed: int, everything: bool = False) -> Stage:
-        scene, own = self._scene, self._scene.offbook.seed
-        scene.offbook.seed = seed
-        try:
-            with staged(scene, keeps=False):
-                return finish(read_scene(scene, everything=everything)).stage
-        finally:
-            scene.offbook.seed = own
+
+def judge_of(scene: Any, demands: str) -> Judge:
+    stage = read_with_seed(scene, scene.offbook.seed, everything=True)
+    return Judge(stage, read_demands(tidied(demands), stage))
 
 
 def search_scene(scene: Any) -> Work[list[Message]]:
     """Try the seeds in this process, list them, and bake the best."""
     _refuse_if_approved(scene)
     count, verdicts = scene.offbook.search_count, []
-    seeded = SeededScene(scene, scene.offbook.search_for)
-    for done, stage in enumerate(seeded.stages(count)):
+    judge = judge_of(scene, scene.offbook.search_for)
+    for done, stage in enumerate(seeded_stages(scene, count)):
         yield Progress(f"Trying seed {stage.seed}", SEARCHING_SHARE * done / count)
-        trial = try_seed(stage, seeded.judge, router_for(stage.scenery))
+        trial = try_seed(stage, judge, router_for(stage.scenery))
         start, end = (SEARCHING_SHARE * each / count for each in (done, done + 1))
         verdicts.append((yield from share(trial, start, end)))
     return (yield from share(bake_best(scene, ranked(verdicts)), SEARCHING_SHARE, 1))

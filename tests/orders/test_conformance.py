@@ -21,6 +21,7 @@ GOING = {"go to", "follow path", "face", "wait"}
 KEEPING_UP = {"chase", "follow"}
 ROAMING = {"wander", "style"}
 FLEEING = {"flee"}
+HIDING = {"take cover"}
 CARRYING = {"pick up", "put down", "give"}
 SITTING = {"sit", "stand up"}
 USING = {"open", "close", "put in", "pin up", "eat", "drink", "pour", "fill"}
@@ -32,7 +33,7 @@ REFUSAL = "Mia cannot handle things or sit while it flies or swims."
 def test_no_verb_is_left_out():
     """The actions need a humanoid, and `tests/acting` tries each of them."""
     tried = GOING | KEEPING_UP | ROAMING | FLEEING | CARRYING | SITTING | USING
-    tried |= THROWING | SLIDING
+    tried |= THROWING | SLIDING | HIDING
     assert sorted([*tried, *ACTIONS]) == sorted(verb.name for verb in VERBS.values())
 
 
@@ -122,6 +123,23 @@ def test_fleeing_out_of_a_room_by_its_door(scene, kind):
     assert cast.events() == [[]] * cast.count
     end = cast.played().end
     assert np.linalg.norm(end - (-3, 0, cast.level), axis=1).min() > 9.8
+
+
+@pytest.mark.parametrize("kind", ["agent", "crowd of 3", "flock"])
+def test_keeping_a_pillar_between_itself_and_a_threat_that_goes_round(scene, kind):
+    ground(25)
+    solid("Pillar", (0, 0), (1.6, 1.6, 4))
+    cast = cast_of(kind, at=(3, -1.5))
+    wolf = empty((9, 0, cast.level), "Wolf")
+    key(wolf, "location", {100: (9, 0, cast.level), 130: (0, 9, cast.level)})
+    cast.obj.offbook.table = bpy.data.texts.new("Table")
+    cast.obj.offbook.table.from_string(",Take cover\nalways,1\nTarget,Wolf\nSpeed,2.5\n")
+
+    assert texts(bake(8)) == []
+    assert cast.verbs() == HIDING
+    played = cast.played(at_rest=False)
+    for position, lee in ((played.at(100), (-1.5, 0)), (played.end, (0, -1.5))):
+        assert np.median(gaps(position, lee)) < 1
 
 
 @every_cast

@@ -97,7 +97,7 @@ def test_a_machine_without_offbook_is_named(machines, capsys, bare):
 )
 def test_finished_seeds_outlive_the_cluster(machines, capsys, monkeypatch, victim, how, told):
     processes = {"scheduler": machines.scheduler(), "worker": machines.worker()}
-    verdicts = search.verdicts
+    verdicts = search.outcomes
 
     def losing_it(*arguments):
         for number, verdict in enumerate(verdicts(*arguments), start=1):
@@ -107,7 +107,7 @@ def test_finished_seeds_outlive_the_cluster(machines, capsys, monkeypatch, victi
                 monkeypatch.setattr(cluster, "WORKERS_WITHIN", 1)
             yield verdict
 
-    monkeypatch.setattr(search, "verdicts", losing_it)
+    monkeypatch.setattr(search, "outcomes", losing_it)
     assert machines.search() == 4
     listed, said = capsys.readouterr()
     seeds = [line for line in listed.splitlines() if line.startswith("Seed")]

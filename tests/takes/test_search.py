@@ -1,22 +1,20 @@
 """Searching for a take: in the panel, over processes, and on a Dask cluster."""
 
 import multiprocessing
-import sys
 from contextlib import suppress
 from functools import partial
 
 import bpy
 import pytest
-from conftest import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.playback import Playback
 from support.staging import agent, goal, ground, wall
 
-from offbook.addon.bake.searching import SeededScene
+from offbook.addon.bake.searching import judge_of, seeded_stages
 from offbook.cli import main, workers
 from offbook.cli.cluster import dask_cluster
-from offbook.core.takes.search import ranked, read_demands
+from offbook.core.takes.search import ranked, read_demands, try_seed
 from offbook.core.world.messages import OffbookError
 
 DEMANDS = "Mia is in the kitchen by frame 70; Mia is never in the cellar"
@@ -47,7 +45,7 @@ def test_the_best_seed_is_baked_and_does_what_was_asked(scene, stroll):
 
 
 def test_a_demand_that_cannot_be_read_is_refused_and_random_text_never_crashes(scene, stroll):
-    stage = SeededScene(scene, DEMANDS).judge.stage
+    stage = judge_of(scene, DEMANDS).stage
     for text, complaint in (
         ("# Mia sits", "nothing is said to happen"),
         ("Mia is in the kichen", "kitchen"),
@@ -76,16 +74,6 @@ def test_the_command_bakes_and_saves_the_best(scene, stroll, tmp_path, capsys):
     assert main(["search", source, "Mia is always in the cellar", "--jobs=1", "--seeds=1"]) == 3
 
 
-@pytest.fixture
-def importable(tmp_path, monkeypatch):
-    """For workers, which start afresh: the checkout as `offbook`, and no Blender."""
-    (tmp_path / "offbook").symlink_to(ROOT)
-    (tmp_path / "bpy.py").write_text("raise ImportError('a worker needs no Blender')")
-    monkeypatch.syspath_prepend(tmp_path)
-    # Blender's own folders of scripts would shadow the standard library's modules.
-    monkeypatch.setattr(sys, "path", [each for each in sys.path if "/bpy/" not in each])
-
-
 def with_a_killing(coming, kill):
     for number, verdict in enumerate(coming):
         if number == 0:
@@ -96,8 +84,8 @@ def with_a_killing(coming, kill):
 def test_processes_and_a_cluster_match_one_process_though_a_worker_is_killed(
     scene, stroll, importable
 ):
-    seeded = SeededScene(scene, DEMANDS)
-    search = partial(workers.verdicts, list(seeded.stages(5)), seeded.judge, at_once=3)
+    stages, judge = list(seeded_stages(scene, 5)), judge_of(scene, DEMANDS)
+    search = partial(workers.outcomes, try_seed, stages, judge, at_once=3)
     alone = ranked(search(workers.InThisProcess))
     others = set(multiprocessing.active_children())
 

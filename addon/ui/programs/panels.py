@@ -30,7 +30,7 @@ LABEL_SHARE = 0.4
 MOST_LINES = 8  # of each of the inspector's lists
 
 
-def _active_agent(context: Any) -> Any:
+def active_agent(context: Any) -> Any:
     holder, role = active_holder(context)
     return holder if role == "AGENT" else None
 
@@ -59,7 +59,7 @@ class ProgramOperator(bpy.types.Operator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Select an agent that is not linked")
-        return bool(agent := _active_agent(context)) and agent.library is None
+        return bool(agent := active_agent(context)) and agent.library is None
 
 
 class OFFBOOK_OT_new_program(ProgramOperator):
@@ -80,7 +80,7 @@ class OFFBOOK_OT_new_program(ProgramOperator):
         return preset.body.splitlines()[0].strip("/ .") if preset else str(cls.__doc__)
 
     def execute(self, context: Any) -> Any:
-        known, active = presets("programs"), _active_agent(context)
+        known, active = presets("programs"), active_agent(context)
         if self.preset and self.preset not in known:
             self.report({"ERROR"}, f'There is no preset "{self.preset}". Use {", ".join(known)}.')
             return {"CANCELLED"}
@@ -109,7 +109,7 @@ class OFFBOOK_OT_show_program_parameters(ProgramOperator):
         return properties.about or str(cls.__doc__)
 
     def execute(self, context: Any) -> Any:
-        settings = _active_agent(context).offbook
+        settings = active_agent(context).offbook
         try:
             if settings.program:
                 add_missing_settings(settings, metres_per_unit(context.scene))
@@ -136,11 +136,11 @@ class OFFBOOK_PT_program(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return _active_agent(context) is not None
+        return active_agent(context) is not None
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        settings = _active_agent(context).offbook
+        settings = active_agent(context).offbook
         row = layout.row(align=True)
         row.template_ID(settings, "program", new="offbook.new_program")
         row.menu("OFFBOOK_MT_programs", text="" if settings.program else "Presets", icon="PRESET")
@@ -178,11 +178,11 @@ class OFFBOOK_PT_program_thoughts(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool((agent := _active_agent(context)) and agent.offbook.program)
+        return bool((agent := active_agent(context)) and agent.offbook.program)
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        agent = _active_agent(context)
+        agent = active_agent(context)
         decision = decision_at(context.scene, agent, MIND)
         if decision is None or decision.reasons["program"] != agent.offbook.program.name:
             paragraph(context, layout, "Bake to see what it plans and believes on each frame.")

@@ -13,6 +13,7 @@ from bpy.props import (
 )
 
 from ....core.minds.cml.language import Parameter, ParameterKind
+from ....core.takes.learning import FEWEST_TRIALS, MOST_TRIALS
 from ...scene.programs import field_of, parameters_of, setting_for
 from ..options import FIXED, HIDDEN, LENGTH, LIST
 
@@ -49,6 +50,29 @@ class ProgramSettings:
         description="The values of its program's parameters",
         type=OffbookProgramSetting,
         **LIST,
+    )
+    learn_trials: IntProperty(
+        name="Trials",
+        description="How many times Learn Table watches the program. A quarter test the table",
+        default=12,
+        min=FEWEST_TRIALS,
+        max=MOST_TRIALS,
+        **FIXED,
+    )
+    learn_seconds: FloatProperty(
+        name="Length",
+        description="How long each of Learn Table's trials lasts, unless the shot is shorter",
+        default=20,
+        min=1,
+        subtype="TIME_ABSOLUTE",
+        unit="TIME_ABSOLUTE",
+        **FIXED,
+    )
+    learned_table: PointerProperty(
+        name="Learned Table",
+        description="The table that was last learned from its program",
+        type=bpy.types.Text,
+        **FIXED,
     )
 
 

@@ -21,6 +21,7 @@ ROUTES = {
     "follow": (verbs.FOLLOW, "leader following"),
     "chase": (verbs.CHASE, "pursuit"),
     "flee": (verbs.FLEE, "flee"),
+    "take cover": (verbs.TAKE_COVER, "hide"),
     "stroll": (verbs.WANDER, "wander"),
 } | {
     f"act {name}": (verbs.ACTION_VERBS[name], "arrival")
@@ -28,6 +29,14 @@ ROUTES = {
     if action.reaction or action.kind == Kind.TOUCH
 }
 """Words for routed travel, each with the style that stands in for it aloft."""
+ROUTED_ALOFT = {verbs.TAKE_COVER}
+"""These need no stand-in, since they cost a flock no more than a style does."""
+SAID_IN_A_STYLE = {
+    verbs.WAIT.number: "still",
+    verbs.FACE.number: "still",
+    verbs.FOLLOW_PATH.number: "path following",
+}
+"""By the number of a verb that has no route here: the style that does the same."""
 UNROUTED = verbs.STYLE
 APPROACHES = {"seek", "arrival", "pursuit", "docking"}
 

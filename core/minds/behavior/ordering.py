@@ -37,6 +37,7 @@ class Playbook:
         self._orders[users] = np.reshape([*map(view.orders.number, orders)], (len(users), -1, 3))
         travels = [action.travel for action in table.actions]
         self._routed = np.array([travel.route is not None for travel in travels])
+        self._routed_aloft = np.array([travel.route in cells.ROUTED_ALOFT for travel in travels])
         self._needs_target = np.array([travel.needs_target for travel in travels])
         self._roams = np.array([not ROAMS.isdisjoint(dict(travel.blend)) for travel in travels])
         self._watches = np.array([not each.consumes for each in table.actions]) & ~self._roams
@@ -45,7 +46,8 @@ class Playbook:
         """To those whose order is `renewed`, or is no longer the right one."""
         bodies, habits = view.bodies, self._habits
         focus = habits.focus[rows]
-        way = np.where(self._routed[chosen] & ~bodies.aloft[rows], ROUTED, STYLED)
+        routed = np.where(bodies.aloft[rows], self._routed_aloft[chosen], self._routed[chosen])
+        way = np.where(routed, ROUTED, STYLED)
         way[self._needs_target[chosen] & (focus == NOTHING)] = SEARCHING
         orders = self._orders[view.stage.casting[rows], chosen, way]
 

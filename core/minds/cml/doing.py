@@ -20,6 +20,7 @@ from ...world.speech import loudness_of
 from ...world.spelling import nearest_spelling, plain
 from ...world.stage import Shape
 from ...world.take import Speech
+from .commanding import Unclear, command
 from .language import Action, Value, Vector, show
 from .senses import Senses
 from .words import (
@@ -138,6 +139,16 @@ class Doer:
                 view.log.add(Feeling(self._row, name, view.step, view.step + HELD, float(strength)))
             case "eat", (thing,):
                 self._eat(self._known(thing))
+            case "command", (group, what, where):
+                self._command(group, what, where)
+
+    def _command(self, group: Value, what: Value, where: Value) -> None:
+        point = where if isinstance(where, Vector) else None
+        about = NOTHING if where is None or point is not None else self._known(where)
+        try:
+            command(self._senses.view, group, what, about, point)
+        except Unclear as unclear:
+            raise Misuse(str(unclear).rstrip(".")) from None
 
     def _known(self, thing: Value) -> int:
         if thing not in self._cast.entities:

@@ -52,6 +52,9 @@ class Programs:
         self._sense(view, [self._thinkers[row]])
         return self._thinkers[row]
 
+    def briefing_of(self, row: int) -> Briefing:
+        return self._thinkers[row].briefing
+
     def _take_up_programs(self, view: View) -> None:
         stage, is_preview = view.stage, self._stage is not None
         self._stage = stage

@@ -12,6 +12,7 @@ from ...orders.view import View
 from ...vocabulary.percepts import PERCEPTS, Ask, Moment, Scope, measure
 from ...world.spelling import plain
 from .cast_list import CastList
+from .commanding import reports
 from .knowledge import Knowledge, Sighting
 from .language import Interval, Value, Vector, show
 from .mental_map import MentalMap
@@ -66,6 +67,7 @@ class Senses:
             "narrows": self._narrows,
             "sinceVisit": lambda point: self.moment.now - self.map.last_visit(point),
             "chance": self._chance,
+            **reports(self.view),
         }
 
     def _sighting(self, thing: Value) -> Sighting | None:

@@ -11,7 +11,7 @@ ACTIONS = {
     "moveIn": 3,
 }
 """With how many arguments each takes."""
-YIELDING = {"throw": 1, "drop": 0, "act": 2, "feel": 2}
+YIELDING = {"throw": 1, "drop": 0, "act": 2, "feel": 2, "command": 3}
 """More of them. A program that declares one of these names has it for its own."""
 JOURNEYS = ("goTo", "runTo")
 ABOUT_A_THING = {
@@ -35,3 +35,16 @@ TIMED = ("follow", "flee", "wait", "wander", "play", "moveIn")
 STANDING = Order(verbs.WAIT.number)
 ACTED = {plain(name): verb for name, verb in verbs.ACTION_VERBS.items()}
 IN_A_STYLE = Order(verbs.STYLE.number, keeps_on=True)
+COMMANDS = ACTED | {
+    "go to": verbs.GO_TO,
+    "run to": verbs.GO_TO,
+    "follow path": verbs.FOLLOW_PATH,
+    "chase": verbs.CHASE,
+    "follow": verbs.FOLLOW,
+    "flee": verbs.FLEE,
+    "take cover": verbs.TAKE_COVER,
+    "face": verbs.FACE,
+    "wander": verbs.WANDER,
+    "wait": verbs.WAIT,
+}
+"""What a leader may tell a crowd's group."""

@@ -11,7 +11,7 @@ SAFE_ON_FOOT = 36.0  # radii
 SAFE_ALOFT = (24.0, 2.0)  # girths, or seconds of its flight if that is further
 
 
-def _run(view: View, rows: Ints) -> Aim:
+def fleeing(view: View, rows: Ints) -> Aim:
     nav, bodies = view.navigation, view.bodies
     girth, asked = nav.girth(rows), view.orders.column("distance", rows)
     aloft = np.maximum(SAFE_ALOFT[0] * girth, SAFE_ALOFT[1] * bodies.speed[rows])
@@ -26,4 +26,4 @@ _GOAL = GoalItem(
     "BACK",
     ("target", "distance", "start_frame", "duration", "speed"),
 )
-FLEE = Verb(5, "flee", _run, Ends.NEVER, gaze=Gaze.OVER_THE_SHOULDER, goal=_GOAL)
+FLEE = Verb(5, "flee", fleeing, Ends.NEVER, gaze=Gaze.OVER_THE_SHOULDER, goal=_GOAL)
