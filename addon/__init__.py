@@ -32,9 +32,8 @@ from .ui.crowds import panels as crowd_panels
 from .ui.director import panels as director_panels
 from .ui.ground import panels as ground_panels
 from .ui.groups import panels as group_panels
-from .ui.programs import learning
+from .ui.programs import learning, whereabouts
 from .ui.programs import panels as program_panels
-from .ui.programs import whereabouts
 from .ui.scripts import panels as script_panels
 from .ui.stories import panels as story_panels
 from .ui.tables import grid

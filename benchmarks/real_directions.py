@@ -1,4 +1,4 @@
-"""Acts stage directions from other people's plays, and writes down what the characters then do.
+"""Acts stage directions from somebody else's play, and writes down what the characters then do.
 
     python benchmarks/real_directions.py [LABELS.json] [--check] [--only NUMBER...]
 
@@ -19,7 +19,6 @@ from offbook.core.world.arrays import shortest_turn
 from offbook.core.world.clock import STEP
 
 HERE = Path(__file__).parent
-DATA = HERE.parents[1] / "shared" / "data" / "text"
 sys.path[:0] = [str(HERE.parent / "tests"), str(HERE.parent / "tests" / "stories")]
 
 import _rehearsal_room  # noqa: E402
@@ -28,14 +27,6 @@ from story_staging import Acted, act, check  # noqa: E402
 NEAR = 1.6  # metres between two middles
 FACED = np.radians(20)
 SCENERY = ("Floor", "Wall", "Room")
-
-
-def text_of(label: dict) -> str:
-    """The project keeps only where a direction is in its play."""
-    if "text" in label:
-        return label["text"]
-    play = " ".join((DATA / label["play"]).read_text("utf-8").split())
-    return play[label["start"] : label["end"]]
 
 
 def record(acted: Acted) -> list[str]:
@@ -86,17 +77,14 @@ def main() -> None:
     parser.add_argument("--check", action="store_true")
     parser.add_argument("--only", type=int, nargs="+")
     options = parser.parse_args()
-    if not DATA.is_dir():
-        print("Skipped: the plays are not beside the project.")
-        return
     offbook.register()
-    labels = json.loads(options.labels.read_text("utf-8"))
+    labels = json.loads(options.labels.read_text("utf-8"))["directions"]
     for number in options.only or range(len(labels)):
         label = labels[number]
         bpy.ops.wm.read_homefile(use_empty=True)
         _rehearsal_room.build(label["cast"], label["things"])
-        story = f"{label['setup']}\n{text_of(label)}"
-        print(f"#{number} [{label['setup']}] {text_of(label)}\n  Meant: {label['meaning']}")
+        story = f"{label['setup']}\n{label['text']}"
+        print(f"#{number} [{label['setup']}] {label['text']}\n  Meant: {label['meaning']}")
         if options.check:
             check(story)
             lines = [f"{each.level} {each.text}" for each in bpy.context.scene.offbook.messages]

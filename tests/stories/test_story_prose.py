@@ -38,6 +38,18 @@ As Tom ambles to the sofa, Mia buries her face in her hands.
     Tom slowly walks to the sofa. Meanwhile, Mia covers her face.
 The women exchange a glance; the man shifts uneasily.
     Ana and Mia look at each other. Tom (uneasily) looks around.
+Tom peers into Mia's face, and grasps both her hands.
+    Tom looks at Mia. Tom holds hands with Mia.
+Mia snatches up the book, and lets it fall.
+    Mia picks up the book. Mia drops it.
+Ana thumps Tom on the back.
+    Ana pats Tom on the back.
+A slow smile comes over Tom's face.
+    Tom smiles.
+Tom is livid, and too stunned to move.
+    Tom is furious.
+Mia gazes at the window, her chin in her hand.
+    Mia gazes at the window. Mia thinks.
 Ana's eyes fall on the cake.
     Ana looks at the cake.
 Tom lays a trembling hand on Mia's shoulder.

@@ -61,11 +61,11 @@ FEELING_WORDS = _PLAIN_WORDS | {
     for word, mood in _PLAIN_WORDS.items()
 }
 NAMES_OF_FEELINGS = table(
-    pleased="pleasure, satisfaction, relief, amusement",
+    pleased="pleasure, satisfaction, relief, amusement, admiration, pride",
     happy="joy, delight, glee, triumph, excitement",
-    sad="sadness, sorrow, grief, despair, desperation, agony, misery, regret",
+    sad="sadness, sorrow, grief, despair, desperation, agony, misery, regret, tears, gloom",
     annoyed="annoyance, irritation, vexation, impatience",
-    angry="anger, indignation, rage, fury",
+    angry="anger, indignation, rage, fury, hatred, resentment",
     nervous="anxiety, agitation, apprehension, uneasiness, embarrassment",
     afraid="fear, consternation, alarm, dread, terror, horror, panic",
     surprised="surprise, astonishment, amazement, bewilderment, wonder",

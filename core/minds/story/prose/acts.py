@@ -6,7 +6,7 @@ from dataclasses import replace
 from ....vocabulary.nouns import singulars
 from ..feeling_words import FEELING_WORDS, NAMES_OF_FEELINGS
 from ..lexicon import VERBS
-from .chunking import Complement, Nominal
+from .chunking import APPOSED, Complement, Nominal
 from .factuality import Factuality
 from .predicates import NO_VERB, Predicate
 from .referring import BODY
@@ -23,8 +23,13 @@ _EVENTS = {
     *("kiss", "hug", "embrace", "pull", "push", "shove", "pat", "slap", "punch", "knock"),
 }
 _MOVEMENTS = {"toss", "shake", "nod", "shrug", "wave", "turn", "jerk", "lift", "clap", "flourish"}
+_SAME_EVENT = {"laughter": "laugh", "tears": "cry"}
+_FACE = {"face", "eyes", "lips", "mouth"}
+_FADING = {"fade", "leave", "die", "vanish", "disappear", "go", "freeze"}
+_SUBJECTS = {"his": "he", "her": "she", "their": "they"}
 _OWN = Nominal("", "their")
 _AIRS = {*_EVENTS, "air", "expression", "face", "eyes", "voice", "tone", "manner", "way"}
+_AIRS |= {"attitude", "thought", "mood"}
 _ONLY_BY_SOMEONE = {"cry", "scream", "shriek", "knock", "groan", "moan"}
 """With no verb, these are sounds from elsewhere."""
 _LIGHT_VERBS = {"give", "make", "cast", "throw", "shoot", "heave", "let", "utter", "flash", "steal"}
@@ -37,7 +42,7 @@ _TOWARDS = {"at", "to", "towards", "toward", "around", "round", "about", "back",
 
 def acts_in(predicate: Predicate) -> Iterator[Predicate]:
     """The predicate, perhaps recast, with any that its phrases tell of."""
-    predicate = _with_feeling(_without_idioms(_with_an_owner(predicate)))
+    predicate = _with_feeling(_without_idioms(_with_an_owner(_shown(predicate))))
     if predicate.factuality != Factuality.HAPPENS:
         yield predicate
         return
@@ -57,6 +62,36 @@ def acts_in(predicate: Predicate) -> Iterator[Predicate]:
         yield replace(predicate, complements=rest)
         events = [replace(each, alongside=predicate.verb != NO_VERB) for each in events]
     yield from events
+    yield from _poses(predicate)
+
+
+def _shown(predicate: Predicate) -> Predicate:
+    """`A smile comes over her face` as `she smiles`, and `fear fills her eyes` as a feeling."""
+    sign = predicate.subject
+    parts = (each.nominal for each in predicate.complements if each.nominal)
+    face = next((each for each in parts if each.head in _FACE and each.owner), None)
+    if sign is None or face is None or predicate.verb in _FADING:
+        return predicate
+    if sign.head not in {*_AIRS, *NAMES_OF_FEELINGS}:
+        return predicate
+    named = (Complement("with", sign), *predicate.fronted)
+    return replace(predicate, verb=NO_VERB, subject=_owner_of(face), complements=named, fronted=())
+
+
+def _poses(predicate: Predicate) -> Iterator[Predicate]:
+    """That of `stares, her chin in her hands`."""
+    for each in predicate.complements:
+        if each.preposition == APPOSED and each.nominal and each.nominal.head in BODY and each.told:
+            pose = (Complement("", each.nominal), *each.told)
+            yield Predicate(NO_VERB, "", each.text, predicate.subject, pose, is_tentative=True)
+
+
+def _owner_of(part: Nominal) -> Nominal | None:
+    """As a subject."""
+    owner = part.owner
+    if owner is None or owner.name:
+        return owner
+    return replace(owner, head=_SUBJECTS.get(owner.head, owner.head))
 
 
 def _with_an_owner(predicate: Predicate) -> Predicate:
@@ -64,14 +99,11 @@ def _with_an_owner(predicate: Predicate) -> Predicate:
     part = predicate.subject
     if part is None or part.head not in BODY:
         return predicate
-    owner = part.owner
-    if owner and not owner.name:
-        head = {"his": "he", "her": "she", "their": "they"}.get(owner.head, owner.head)
-        owner = replace(owner, head=head)
     own = Complement("", Nominal(part.text, part.head, owner=_OWN))
     is_fixed = predicate.written.lower() in {"fixed", "closed", "shut", "bowed", "lowered"}
     factuality = Factuality.HAPPENS if is_fixed else predicate.factuality
     complements = (own, *predicate.complements)
+    owner = _owner_of(part)
     return replace(predicate, subject=owner, complements=complements, factuality=factuality)
 
 
@@ -108,6 +140,8 @@ def _event(complement: Complement) -> str:
         return ""
     if _part_moved(complement):
         return nominal.head
+    if nominal.head in _SAME_EVENT:
+        return _SAME_EVENT[nominal.head]
     noun = next((each for each in (nominal.head, *singulars(nominal.head)) if each in _EVENTS), "")
     return "pause" if noun in _PAUSES else "gesture" if noun in _GESTURES else noun
 

@@ -69,6 +69,8 @@ class Complement:
 
     preposition: str
     nominal: Nominal | None = None
+    told: tuple["Complement", ...] = ()
+    """What is said of an apposed one: the last words of `her chin in her hands`."""
 
     @property
     def text(self) -> str:
@@ -128,7 +130,8 @@ class Chunker:
             commas = (k for k, each in enumerate(rest) if k > taken[1] and each.text == APPOSED)
             end = next(commas, len(rest)) if taken[0].owner else 1 + taken[1]  # `his back to her`
             apposed = replace(taken[0], text=self.text_of(rest[1:end]))
-            found.complements.append(Complement(APPOSED, apposed))
+            told = self.chunks(rest[1 + taken[1] : end]).complements
+            found.complements.append(Complement(APPOSED, apposed, tuple(told)))
             return end
         if word in PARTICLES and not (first.tag == "JJ" and first.dep == "amod"):
             found.complements.append(Complement(word))
@@ -163,6 +166,9 @@ class Chunker:
             if len(tokens) >= length and _phrase(tokens[:length]) in _PRONOUNS:
                 return self._possessed(tokens, length, Nominal("", _phrase(tokens[:length])))
         word = tokens[0].text.lower()
+        if word in {"both", "all"} and _phrase(tokens[1:2]) in _POSSESSIVES:
+            owned = self._nominal(tokens[1:])
+            return owned and (owned[0], owned[1] + 1)
         if name := self._stretch.names.get(tokens[0].index):
             return self._possessed(tokens, 1, Nominal("", "", name=name))
         start = 0
@@ -224,7 +230,7 @@ class Chunker:
     def _modifies(self, token: Token, rest: Sequence[Token], has_a_noun: bool) -> bool:
         if has_a_noun:
             return token.dep in {"amod", "compound"}
-        if token.tag in {",", "CC", "RB"}:
+        if token.tag in {",", "CC", "RB", "RBR", "RBS"}:
             return bool(rest) and rest[0].dep in {"amod", "conj"} and rest[0].tag in {"JJ", "VBN"}
         return token.tag in _MODIFIERS
 

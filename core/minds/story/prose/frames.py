@@ -103,6 +103,9 @@ def _slots_filled(
         return {} if nominal.head in SELVES else None
     if item.wants == Wants.SLOT:
         found, kind = referrer.referent(nominal), SLOT.sub(r"\1", item.slot)
+        if written and kind == "place" and not found and nominal.head in BODY:  # `into her eyes`
+            owner = referrer.other_owner(nominal)
+            found = None if owner == NOTHING else referrer.named([owner])
         fits = found and (
             _is_a(kind, found.things[0], referrer) if found.things else kind == "place"
         )
@@ -184,5 +187,6 @@ def _stage_words(complement: Complement) -> list[str]:
     is_a_way = complement.preposition in {"", "to", "at", "towards", "toward", "on", "up", "down"}
     is_a_way &= all(word in {*_DEPTHS, *_SIDES} for word in words)
     is_a_way &= not (nominal.owner and nominal.head in {"back", "front", "rear"})
+    is_a_way &= complement.text != "on the back"
     lead = [complement.preposition] * (complement.preposition in {"up", "down"})
     return lead + words if words and is_a_way and is_of_the_room else []

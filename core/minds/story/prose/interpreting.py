@@ -50,6 +50,8 @@ class Reading:
     left_out: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     has_spoken: bool = False
+    last_felt: tuple[list[int], int] | None = None
+    """Who was last given a feeling, and how many sentences there were then."""
 
     def warn(self, text: str) -> None:
         self.notes += [Note(Level.WARNING, text)] if text else []
@@ -195,10 +197,13 @@ class Interpreter:
     def _feel_or_pass_over(self, predicate: Predicate, actors: list[int]) -> None:
         """`Sternly` and `is rather startled` name a feeling, if nothing else."""
         feeling = manner_of(predicate.adverbs)[0]
-        if feeling and DENIALS.isdisjoint(predicate.adverbs):
+        # A second feeling straight after the first would wipe it out before it was seen.
+        is_second = self._reading.last_felt == (actors, len(self._reading.sentences))
+        if feeling and DENIALS.isdisjoint(predicate.adverbs) and not is_second:
             wording = Wording(f"be {plainest_word(FEELING_WORDS[feeling])}")
             with suppress(Refusal):
                 self._perform(replace(predicate, adverbs=(), alongside=False), actors, wording)
+                self._reading.last_felt = actors, len(self._reading.sentences)
                 return
         self._pass_over(predicate, actors)
 

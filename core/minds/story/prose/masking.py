@@ -281,6 +281,8 @@ def _is_an_object(before: list[_Word]) -> bool:
 def _is_plural(subject: list[_Word]) -> bool:
     if subject[-1].key in {"they", "men", "women"}:
         return True
+    if [word.key for word in subject[-2:]] == ["the", "two"]:
+        return True
     is_two = len(subject) >= 3 and subject[-2].key == "and"
     return is_two and all(word.name or word.key in {"he", "she"} for word in subject[-3::2])
 

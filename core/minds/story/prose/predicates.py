@@ -133,6 +133,10 @@ class _Stretch:
         if first.is_half_a_verb:
             adverbs += ("quickly",) * (lexicon.VERBS.get(verb) == "run")
             verb = "release" if outer.verb == "let" else outer.verb
+        elif first.lets_fall:
+            fallen = [Complement("", inner.subject)] * bool(inner.subject)
+            complements = (*fallen, Complement(inner.verb), *inner.complements)
+            verb, inner = outer.verb, replace(inner, complements=complements)
         return replace(
             inner,
             verb=verb,

@@ -82,6 +82,13 @@ class Segment:
         return self.lemma in {"come", "go"} and self.after.is_ing
 
     @property
+    def lets_fall(self) -> bool:
+        """The first of `lets it drop`."""
+        inner = self.after
+        is_falling = inner is not None and inner.verb.text in {"drop", "fall", "sink"}
+        return self.lemma == "let" and is_falling and not self.tail
+
+    @property
     def only_introduces(self) -> bool:
         """The first of `begins to write`, `goes on sewing` or `is about to sit`."""
         if (inner := self.after) is None:
@@ -95,7 +102,7 @@ class Segment:
             case ["about" | "going" | "seen", "to"] | ["seen"]:
                 return True
         is_linked = between == ["to"] or (not between and inner.verb.tag in PARTICIPLES)
-        return self.is_half_a_verb or (is_linked and self.lemma in _LIGHT_VERBS)
+        return self.is_half_a_verb or self.lets_fall or (is_linked and self.lemma in _LIGHT_VERBS)
 
 
 def segments_of(stretch: Masked) -> list[Segment]:
