@@ -12,6 +12,7 @@ from ...core.world.work import Work
 from ..bake.filming.sequencer import filmed_scenes, laid_out, lay_out
 from ..bake.filming.video import Quality
 from ..deliver.sequence import export_edit
+from ..scripts import made_scenes
 from ..sequences import scene_strips
 from .baking import Running
 from .director.operators import VideoJob, quality_setting
@@ -22,6 +23,11 @@ from .widgets import SidebarPanel, paragraph
 
 def is_an_edit(scene: Any) -> bool:
     return not scene.offbook.shots and bool(scene_strips(scene))
+
+
+def scenes_to_join(scene: Any) -> list[Any]:
+    """From a script, only its picked scenes: not old drafts, nor the scene that lent the set."""
+    return [each for each in made_scenes(scene) if each.offbook.shots] or filmed_scenes()
 
 
 class OffbookJoinedScene(bpy.types.PropertyGroup):
@@ -39,7 +45,7 @@ class OFFBOOK_OT_join_scenes(bpy.types.Operator):
 
     scenes: CollectionProperty(
         name="Scenes",
-        description="In their order. Unless given, all that are filmed, in order of name",
+        description="In their order. Unless given, a script's picked scenes, or all that are filmed",
         type=OffbookJoinedScene,
         options={"SKIP_SAVE"},
     )
@@ -49,8 +55,10 @@ class OFFBOOK_OT_join_scenes(bpy.types.Operator):
         return Running.is_idle() and bool(filmed_scenes())
 
     def invoke(self, context: Any, event: Any) -> Any:
-        for scene in filmed_scenes():
-            self.scenes.add().name = scene.name
+        usual = scenes_to_join(context.scene)
+        for scene in dict.fromkeys([*usual, *filmed_scenes()]):
+            row = self.scenes.add()
+            row.name, row.use = scene.name, scene in usual
         return context.window_manager.invoke_props_dialog(self, confirm_text="Join")
 
     def draw(self, context: Any) -> None:
@@ -66,7 +74,7 @@ class OFFBOOK_OT_join_scenes(bpy.types.Operator):
             raise OffbookError(f'There is no scene "{missing[0]}". Check its name.')
         if self.scenes and not names:
             raise OffbookError("No scene is ticked. Tick those to join.")
-        edit = lay_out([bpy.data.scenes[name] for name in names] or filmed_scenes())
+        edit = lay_out([bpy.data.scenes[name] for name in names] or scenes_to_join(context.scene))
         self.report({"INFO"}, f'Open the scene "{edit.name}" in the Video Sequencer.')
         return {"FINISHED"}
 
@@ -93,7 +101,7 @@ class OFFBOOK_OT_export_sequence(VideoJob, bpy.types.Operator):
         layout.prop(self, "with_storyboard")
 
     def edit_of(self, scene: Any) -> AbstractContextManager[Any]:
-        return nullcontext(scene) if is_an_edit(scene) else laid_out(filmed_scenes())
+        return nullcontext(scene) if is_an_edit(scene) else laid_out(scenes_to_join(scene))
 
     def make(self, scene: Any) -> Work[Path]:
         how = Quality[self.quality], self.with_storyboard, self.size
@@ -107,7 +115,7 @@ class OFFBOOK_PT_sequence(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        count = len(filmed_scenes())
+        count = len(scenes_to_join(context.scene))
         if is_an_edit(context.scene):
             paragraph(context, layout, "This edit is exported as it stands.")
         elif count:

@@ -10,6 +10,7 @@ from offbook.addon import baked
 from offbook.addon.baked.store import stored_take
 from offbook.addon.cast import build_character
 from offbook.addon.scripts import made_scenes
+from offbook.addon.ui.sequence import scenes_to_join
 from offbook.cli import main
 
 SCRIPT = """INT. HOUSE - KITCHEN - DAY
@@ -113,6 +114,14 @@ def test_each_scene_has_its_own_bake_of_the_animators_objects(scene, imported):
     assert (
         look_of(named(day, "Tom")) == look_of(named(garden, "Tom")) == look_of(named(night, "Tom"))
     )
+
+
+def test_only_the_picked_scenes_are_joined(scene, imported):
+    first, second, _ = imported()
+    for each in (scene, first, second):
+        each.offbook.shots.add()
+    scene.offbook.script.scenes[0].is_picked = False
+    assert scenes_to_join(second) == [second]
 
 
 def test_the_breakdown_is_corrected_before_anything_is_made(scene, imported):

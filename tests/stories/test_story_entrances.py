@@ -61,6 +61,12 @@ def test_three_come_in_together_and_go_out_together(scene, kind, is_marked):
         assert is_outside.all()
 
 
+def test_a_gesture_outwards_is_no_exit(scene):
+    build()
+    acted = act("Mia reaches out.\nMia holds out her hand.")
+    assert presence(acted, "Mia").all()
+
+
 def test_the_way_out_is_the_one_that_is_named(scene):
     build(cast=4)
     acted = act(

@@ -250,6 +250,14 @@ def test_what_cannot_be_attached_is_refused(pair, tmp_path):
     assert not (pair.offbook.own_recordings or bpy.data.sounds)
 
 
+def test_a_repeated_line_does_not_take_away_the_other_ones_recording(pair, tmp_path):
+    tell('Mia says "Yes."\nMia says "Yes."')
+    bpy.ops.offbook.attach_recording(filepath=tone(tmp_path / "a.wav", 1), line=1)
+    with pytest.raises(RuntimeError, match="says these very words elsewhere"):
+        bpy.ops.offbook.attach_recording(filepath=tone(tmp_path / "b.wav", 1), line=2)
+    assert [row.sound.name for row in pair.offbook.own_recordings] == ["a.wav"]
+
+
 def test_a_voice_is_heard_and_subtitled_and_has_no_body(pair, tmp_path):
     tell('Voice Radio\nRadio says to Mia "Rain is on its way."\nMia says to Radio "Hush."')
     bpy.ops.offbook.attach_recording(filepath=tone(tmp_path / "rain.wav", 1), line=2)

@@ -20,7 +20,14 @@ def attach_recording(scene: Any, file: Path, source: str, number: int, speech: i
             f'A recording goes with a speech, and line {number} of "{source}" {said}. '
             "Press Check, and click a spoken line in the list."
         )
-    _attach(scene, {own[speech - 1]: file})
+    line = own[speech - 1]
+    is_repeated = sum(each.tie == line.tie for each in lines) > 1
+    if is_repeated and line.tie in _attached(scene):
+        raise OffbookError(
+            f"{line.line.citation}: {line.part} says these very words elsewhere too, and they "
+            "have a recording. Change the punctuation of this line, or remove that recording."
+        )
+    _attach(scene, {line: file})
 
 
 def attach_folder(scene: Any) -> int:
@@ -39,10 +46,14 @@ def attach_folder(scene: Any) -> int:
                 f"{line.line.citation}: {line.part} has said these very words before, and the two "
                 "would share one recording. Change the punctuation of one, or keep the folder."
             )
-    attached = {tie_of(row.part, row.words) for row in scene.offbook.own_recordings}
+    attached = _attached(scene)
     _attach(scene, {line: file for line, file in paired.items() if line.tie not in attached})
     scene.offbook.recordings = ""
     return len(files)
+
+
+def _attached(scene: Any) -> set[tuple[str, str]]:
+    return {tie_of(row.part, row.words) for row in scene.offbook.own_recordings}
 
 
 def _attach(scene: Any, files: dict[SpokenLine, Path]) -> None:

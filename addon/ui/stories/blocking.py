@@ -7,9 +7,6 @@ from bpy.props import BoolProperty, FloatProperty
 from ..options import FIXED
 from ..widgets import SidebarPanel
 
-NATURAL_RESTLESSNESS = 0.5
-"""What an imported scene is given."""
-
 
 class BlockingSettings:
     restlessness: FloatProperty(

@@ -6,9 +6,13 @@ from ...orders.verb import Verb
 from ...vocabulary.things import NOTHING
 from ...world import beats
 from .dispatch import Dispatch
+from .lexicon import third_person
 from .meanings import Channel, Part
 from .syntax import Clause
 from .turns import Turn
+
+_MANNER = r"(?:\([^)]*\) )?(?:\w+ly )?"
+_SINGULAR = {"are": "is"}
 
 
 def entry_for(dispatch: Dispatch, turn: Turn, part: Part, channel: Channel) -> beats.Beat:
@@ -36,8 +40,13 @@ def _label(clause: Clause) -> str:
     """Without its cue, or its subject, whose lane it is in."""
     subject = rf"{re.escape(clause.subject.whole_text)}[\s:,]+" if clause.subject else r"\b"
     cue = re.escape(clause.cue.when.text) if clause.cue.when else ""
-    found = re.match(rf".*?{cue}.*?{subject}((\w+ly )?{re.escape(clause.written)}.*)", clause.text)
-    return (found and found[1]) or clause.text
+    verb = clause.written
+    found = re.match(rf".*?{cue}.*?{subject}({_MANNER}){re.escape(verb)}(.*)", clause.text)
+    if not found:
+        return clause.text
+    is_plural = clause.subject and clause.lemma and not clause.is_inflected
+    label = found[1] + (third_person(verb) if is_plural else _SINGULAR.get(verb, verb)) + found[2]
+    return label or clause.text
 
 
 def _needs(dispatch: Dispatch, part: Part, channel: Channel) -> tuple[str, ...]:

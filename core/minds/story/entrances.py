@@ -14,6 +14,7 @@ from ...world.arrays import shifted
 from ...world.messages import Level
 from ...world.semantics import Sort
 from . import lexicon, openings
+from .action_words import action_asked
 from .marks import join_the_company, on_stage_with
 from .moves import RUN
 from .plan import Plan
@@ -89,6 +90,8 @@ def _is_an_exit(plan: Plan) -> bool:
     if clause.verb == "follow":
         return bool(_OUTWARDS & particles)
     if clause.verb not in _GOING or clause.metres or not _are_ways(plan, clause.parts):
+        return False
+    if action_asked(clause):  # `reaches out`
         return False
     if clause.lemma == "leave" and any(_is_a_door_left(plan, part) for part in clause.parts[:1]):
         return False

@@ -103,7 +103,8 @@ def _slots_filled(
         return {} if nominal.head in SELVES else None
     if item.wants == Wants.SLOT:
         found, kind = referrer.referent(nominal), SLOT.sub(r"\1", item.slot)
-        if written and kind == "place" and not found and nominal.head in BODY:  # `into her eyes`
+        is_anothers = nominal.head in BODY and not referrer.is_own(nominal)
+        if written and kind == "place" and is_anothers and not found:  # `looks into her eyes`
             owner = referrer.other_owner(nominal)
             found = None if owner == NOTHING else referrer.named([owner])
         fits = found and (
