@@ -96,6 +96,8 @@ def _named(sentences: Iterable[Sentence], is_setting: bool) -> Iterator[Prop]:
         for token in sentence:
             is_a_head = token.tag.startswith("NN") and token.dep not in {"compound", "poss", "amod"}
             is_a_head |= token.tag == "JJ" and token.dep == "dobj" and bool(token.dependents("det"))
+            # `quilt pieces` are a quilt.
+            is_a_head |= token.dep == "compound" and _is_of_a_measure(token)
             is_a_head = is_a_head and not _is_hyphened(sentence, token.index + 1, token)
             if (
                 is_a_head
@@ -103,6 +105,10 @@ def _named(sentences: Iterable[Sentence], is_setting: bool) -> Iterator[Prop]:
                 and _is_there(token, prop, is_setting)
             ):
                 yield prop
+
+
+def _is_of_a_measure(token: Token) -> bool:
+    return token.head is not None and token.head.lemma.removesuffix("s") in _MEASURES
 
 
 def _is_hyphened(sentence: Sentence, index: int, beside: Token) -> bool:
@@ -169,7 +175,7 @@ def _qualifier(token: Token, sentence: Sentence) -> str:
 
 
 def _is_there(token: Token, prop: Prop, is_setting: bool) -> bool:
-    first = first_of(token)
+    first = first_of(token.head if token.head and token.dep == "compound" else token)
     measure = first.head.head if first.dep == "pobj" and first.head else None
     if measure and measure.lemma in _MEASURES:
         first = first_of(measure)
@@ -188,7 +194,9 @@ def _is_a_thing(token: Token) -> bool:
     """Of an unknown noun. `gives her a hug` and `draws nearer` handle nothing."""
     articles = {each.lemma for each in token.dependents("det", "poss", "nummod")}
     is_an_act = verb_of(token.text) == token.lemma and not articles.isdisjoint({"a", "an"})
-    return bool(articles) and not is_an_act and not token.text.endswith("ing")
+    # Directions drop their articles, as in `takes petticoat`.
+    is_only_a_noun = not verb_of(token.text) and not token.text.endswith(("er", "y"))
+    return (bool(articles) or is_only_a_noun) and not is_an_act and not token.text.endswith("ing")
 
 
 def _is_a_verb(token: Token, sentence: Sentence) -> bool:
