@@ -93,19 +93,19 @@ def test_a_play_becomes_a_story():
         "Mrs Marsh is offstage.",
         "Footman is offstage.",
         "",
-        "A kitchen in the house of JOHN WRIGHT. A loaf on the table, and two chairs. The light has "
-        "a certain sadness. Robin sits by the stove, her head in her hands.",
+        "! A kitchen in the house of JOHN WRIGHT. A loaf on the table, and two chairs. The light "
+        "has a certain sadness. Robin sits by the stove, her head in her hands.",
         'Robin says "Nobody comes."',
-        "Enter Doctor and Mrs Marsh, followed by a Footman.",
+        "! Enter Doctor and Mrs Marsh, followed by a Footman.",
         'Doctor says to Mrs Marsh "After you."',
-        "Doctor: takes off his coat",
+        "! Doctor: takes off his coat",
         'Doctor says to Mrs Marsh "Good evening."',
-        "Mrs Marsh: picks up the thimble, and gives him a hug",
+        "! Mrs Marsh: picks up the thimble, and gives him a hug",
         'Mrs Marsh says to Robin "Are you cold, Robin?"',
-        "Robin: aside",
+        "! Robin: aside",
         'Robin says "Fool."',
         'Robin says to Doctor "Very."',
-        "Robin: Goes out.",
+        "! Robin: Goes out.",
         'Pike says "Dinner!"',
         'Mrs Marsh says "At last."',
         'Meanwhile, Doctor says "At last."',
@@ -134,7 +134,7 @@ def test_one_who_is_only_mentioned_stays_out_of_a_scene():
 
 def test_a_narrator_is_not_seen_to_speak_in_his_own_scene():
     [lines] = action_of("INT. HALL\n\nTOM (V.O.)\nI waited.\n\nTOM\n(nods)\nHi.\n")
-    assert lines == ['Tom VO says "I waited."', "Tom: nods", 'Tom says "Hi."']
+    assert lines == ['Tom VO says "I waited."', "! Tom: nods", 'Tom says "Hi."']
 
 
 def test_comings_and_goings_that_a_play_takes_for_granted_are_written_in():
@@ -142,7 +142,7 @@ def test_comings_and_goings_that_a_play_takes_for_granted_are_written_in():
     [lines] = action_of(f"ACT I\n\nTOM: Bye.\n\n{chat * 6}(Enter TOM.)\n\nBEN: Hi.\n\nTOM: Hi.")
     assert [line for line in lines if "says" not in line] == [
         "Tom exits.",
-        "Enter Tom.",
+        "! Enter Tom.",
         "Ben enters.",
     ]
     assert lines[1] == "Tom exits."
@@ -154,9 +154,9 @@ def test_one_who_calls_from_the_next_room_stays_there():
         "TOM: Soon.\n\n(He comes in.)\n\nTOM: Well?"
     )
     assert story.splitlines()[-10:] == [
-        *("Tom is offstage.", "", "Ann: looking off", 'Ann says "Tom?"'),
+        *("Tom is offstage.", "", "! Ann: looking off", 'Ann says "Tom?"'),
         *("# calls from his study", 'Tom says "What?"', 'Ann says "Tea."', 'Tom says "Soon."'),
-        *("Tom: He comes in.", 'Tom says to Ann "Well?"'),
+        *("! Tom: He comes in.", 'Tom says to Ann "Well?"'),
     ]
 
 
@@ -246,7 +246,7 @@ def test_a_long_scene_is_divided_at_an_entrance_and_goes_on_with_the_same_people
     for story in stories[1:]:
         assert "Ann is offstage" not in story and "Tom is offstage." in story
     assert sum(story.count("Enter Tom") for story in stories) == 8
-    assert all(re.search(r"\n\nEnter Tom|Tom goes out.\n\Z", a + b) for a, b in pairwise(stories))
+    assert all(re.search(r"\n\n! Enter Tom|Tom goes out.\n\Z", a + b) for a, b in pairwise(stories))
 
 
 def test_the_plays_as_downloaded(outside_data):
