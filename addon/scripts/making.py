@@ -124,6 +124,8 @@ class _Maker:
             )
             messages.append(Message(Level.WARNING, text))
             row.scene = None
+        if row.scene and row.scene.name[0].isdigit() and _title(row.scene.name) == _title(name):
+            row.scene.name = name  # a new draft may have put other scenes before it
         if not row.scene:
             row.scene = self._new_scene(name, plan)
             row.scene[FURNISHED] = furnished
@@ -187,6 +189,11 @@ class _Maker:
         if scene not in self._sources:
             self._sources[scene] = Source(scene)
         return self._sources[scene]
+
+
+def _title(name: str) -> str:
+    """A scene's name without its number."""
+    return name.partition(" ")[2]
 
 
 def _alive(obj: Any) -> Any:

@@ -45,7 +45,7 @@ class OFFBOOK_OT_join_scenes(bpy.types.Operator):
 
     scenes: CollectionProperty(
         name="Scenes",
-        description="In their order. Unless given, a script's picked scenes, or all that are filmed",
+        description="In their order. Unless given, a script's picked scenes, or all filmed ones",
         type=OffbookJoinedScene,
         options={"SKIP_SAVE"},
     )

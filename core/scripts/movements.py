@@ -24,7 +24,7 @@ _COMING = re.compile(
     rf"|(?!go){_GOES} (?:back )?(?:in(?![ ](?:front|a|the|his|her|circles)\b)|into the room)\b"
     rf"|(?:re-?)?appear(?:s|ing)?\b(?! to)|arriv(?:es?|ing)\b(?! at)"
     rf"|return(?:s|ing)?\b(?! (?:to|the|it|h))"
-    rf"|(?:shown|ushered) in\b",
+    rf"|(?:shown|ushered|brings?|carr(?:y|ies)|wheels?) in\b|(?:runs?|rush(?:es)?) on(?=[.,;]|$)",
     re.I,
 )
 _GOING = re.compile(

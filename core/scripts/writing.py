@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..minds.story.tagging import is_keyword
@@ -16,13 +17,18 @@ from .movements import Move
 from .names import numbered
 from .places import Place
 from .props import Prop
-from .words import VOICE
+from .words import NOUNS, VOICE
 
 MOST_PROPS = 120
 LONGEST_PIECE = LONGEST_LINE // 3  # characters, which leaves room for escapes and names
 LONGEST_SENTENCE = 100  # words and marks
 _PLAIN_NAME = re.compile(r"[^\W\d_]\w*(?:['\u2019-]\w+)*(?: [^\W\d_]\w*(?:['\u2019-]\w+)*){0,3}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bDr\.)(?<!\bMrs\.) ")
+_FOUND_AT = re.compile(
+    r"(?: \([^)]*\)|,[^,.]*,)? (?:sits|(?:is |are )?(?:discovered )?(?:sitting|seated|discovered))"
+    r"(?: alone)? (?:on|in|at|by) (?:the|an?|his|her) ((?:\w+ ?){1,2})"
+)
+"""What follows a name in `Nora (50s) sits at the desk`."""
 _NOT_IN_DIRECTIONS = str.maketrans(
     "[]{}\u201c\u201d\u201e\u00ab\u00bb\u2018\u2019", '()()"""""\'\'', "\\"
 )
@@ -82,9 +88,22 @@ class _Writer:
         lines += [
             f"{_named(name)} in {_named(room)}" for name in loose if name not in (room, *away)
         ]
+        lines += self._opening_marks(props)
         lines += [f"{_named(name)} is offstage." for name in away]
         lines += ["", *(line for step in self._steps for line in self._lines(step))]
         return Story("\n".join(lines) + "\n", names)
+
+    def _opening_marks(self, props: dict[Prop, list[str]]) -> Iterator[str]:
+        """Whoever sits somewhere as the scene opens is found there, and does not walk to it."""
+        opening = takewhile(lambda step: not isinstance(step, Said), self._steps)
+        text = " ".join(self._renamed(step.text) for step in opening if isinstance(step, Done))
+        for role, name in self._people.items():
+            start = re.search(rf"\b{re.escape(name)}\b", text)
+            found = start and role in self._on and _FOUND_AT.match(text, start.end())
+            nouns = {NOUNS.known(word) for word in found[1].lower().split()} if found else set()
+            if prop := next((each for each in props if each.noun in nouns), None):
+                relation = "on" if "seat" in NOUNS.kinds_of(prop.noun) else "at"
+                yield f"{_named(name)} {relation} {_named(props[prop][0])}"
 
     def _new_name(self, wanted: str) -> str:
         name = numbered(wanted, self._taken)

@@ -208,3 +208,19 @@ def test_the_command_goes_from_a_file_to_a_video_and_a_cut_list(scene, tmp_path)
     frames = sum(each.frame_end - each.frame_start + 1 for each in made_scenes(bpy.context.scene))
     assert timeline.duration().value == frames
     assert bpy.data.movieclips.load(str(video)).frame_duration > 0
+
+
+def test_a_play_opens_with_people_where_it_finds_them(scene, imported):
+    [act] = imported(
+        "ACT I\n\n(MRS. ASHBY is discovered on the sofa. Enter COLIN, left.)\n\n"
+        "COLIN. Aunt?\n\nMRS. ASHBY. (without rising) Wait.\n\nCOLIN. Yes.\n\n"
+        "(The MAID brings in a tray.)\n\nMAID. Tea.\n"
+    )
+    act.offbook.use_director = False
+    bpy.ops.offbook.bake_script()
+    take = stored_take(act)
+    done = [(each.character.name, each.label) for each in act.offbook.beats]
+    assert {("Colin", "enters left"), ("Maid", "enters")} < set(done)
+    assert take.present[0].sum() == 1 and take.present[-1].all()
+    assert not [each for each in take.events if each.kind == "stood up"]
+    assert len(take.sittings) == 1 and next(b.last for b in act.offbook.beats) < 5

@@ -50,6 +50,8 @@ Tom is livid, and too stunned to move.
     Tom is furious.
 Mia gazes at the window, her chin in her hand.
     Mia gazes at the window. Mia thinks.
+Without rising, Mia sighs.
+    Mia sighs.
 Ana's eyes fall on the cake.
     Ana looks at the cake.
 Tom lays a trembling hand on Mia's shoulder.

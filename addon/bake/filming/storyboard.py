@@ -120,7 +120,9 @@ def _deeds_in(scene: Any) -> Iterator[tuple[range, str]]:
 
 def _heading(clip: Clip) -> str:
     heading = f"{clip.name}   {clip.source.start}-{clip.source[-1]}"
-    return f"{heading}   {clip.shot.subject}: {describe(clip.shot)}" if clip.shot else heading
+    if not clip.shot:
+        return heading
+    return f"{heading}   {without_number(clip.shot.subject)}: {describe(clip.shot)}"
 
 
 class _Page:

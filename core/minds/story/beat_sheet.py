@@ -42,11 +42,13 @@ def _label(clause: Clause) -> str:
     cue = re.escape(clause.cue.when.text) if clause.cue.when else ""
     verb = clause.written
     found = re.match(rf".*?{cue}.*?{subject}({_MANNER}){re.escape(verb)}(.*)", clause.text)
-    if not found:
-        return clause.text
-    is_plural = clause.subject and clause.lemma and not clause.is_inflected
-    label = found[1] + (third_person(verb) if is_plural else _SINGULAR.get(verb, verb)) + found[2]
-    return label or clause.text
+    if not found or not verb:
+        is_announced = clause.lemma in {"enter", "exit"}  # `Enter Tom`
+        return third_person(clause.lemma) if is_announced else (found and found[2]) or clause.text
+    verb = verb.lower() if clause.lemma else verb
+    if clause.lemma and (clause.is_participle or not clause.is_inflected):
+        verb = third_person(clause.lemma)
+    return found[1] + _SINGULAR.get(verb, verb) + found[2]
 
 
 def _needs(dispatch: Dispatch, part: Part, channel: Channel) -> tuple[str, ...]:

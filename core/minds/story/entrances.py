@@ -75,11 +75,20 @@ def _is_indoors(world: Surroundings, who: int) -> bool:
     return bool(area.holds(np.array([who]))[0]) and not is_outdoors
 
 
+def _goes_indoors(plan: Plan) -> bool:
+    """In a script, one who is on and `heads back inside` goes where the audience cannot see."""
+    clause, world = plan.clause, plan.world
+    is_inwards = not {"inside", "indoors"}.isdisjoint(clause.particles) and not clause.parts
+    is_on = world.is_scripted and not world.offstage[plan.actor]
+    return is_inwards and is_on and clause.lemma != "come"
+
+
 def _is_an_entrance(plan: Plan) -> bool:
     clause, world = plan.clause, plan.world
     if not world.offstage[plan.actor]:
         has_rooms_to_enter = len(world.rooms) > 1 and not world.is_scripted
-        return _says_enter(clause) and not has_rooms_to_enter and _are_ways(plan, clause.parts)
+        enters = _says_enter(clause) and not _goes_indoors(plan)
+        return enters and not has_rooms_to_enter and _are_ways(plan, clause.parts)
     comes = clause.verb in {"return", "arrive"} or clause.lemma == "come"
     comes |= clause.verb in _GOING and bool(_INWARDS & set(clause.particles))
     return (comes or clause.lemma == "enter") and _are_ways(plan, clause.parts)
@@ -93,6 +102,8 @@ def _is_an_exit(plan: Plan) -> bool:
         return False
     if action_asked(clause):  # `reaches out`
         return False
+    if _goes_indoors(plan):
+        return True
     if clause.lemma == "leave" and any(_is_a_door_left(plan, part) for part in clause.parts[:1]):
         return False
     if any(_is_unseen_room(plan, part) and part.relation != "from" for part in clause.parts):

@@ -79,6 +79,7 @@ class _Reader:
         self._interpreter = Interpreter(
             self._run, table, Known(self._cast, world.names.kinds, table)
         )
+        self._defined = script.definitions
         self._is_alone = len(script.stories) == 1
         self._lines: dict[Line, Reading] = {}
         self._prose: set[Line] = set()
@@ -88,7 +89,10 @@ class _Reader:
         start = run.checkpoint()
         refusal = run.add(sentence)
         is_prose = bool(refusal or sentence.problem or run.leans_on_what_was_recalled(start))
-        is_prose &= bool(sentence.text) and not isinstance(refusal, Unmet)
+        # Someone who types where a thing is means it. A script's set is only a guess.
+        standing = Unmet if sentence.is_direction else (Unmet, Misplaced)
+        is_prose &= bool(sentence.text) and not isinstance(refusal, standing)
+        is_prose &= not any(clause.verb in self._defined for clause in sentence.clauses)
         reading = self._as_prose(sentence, start, refusal) if is_prose else None
         if reading:
             self._prose.add(sentence.line)

@@ -82,7 +82,7 @@ def _is_unreal(segment: Segment, tokens: Sequence[Token]) -> bool:
         return True
     if marks & SUPPOSING or [each.text for each in segment.tail[:1]] == ["no"]:
         return True
-    governor = [each.text for each in segment.lead if each.tag != "RB"][-1:]
+    governor = [each.text.lower() for each in segment.lead if each.end and each.tag != "RB"][-1:]
     if segment.is_ing and not BEFORE_A_GERUND.isdisjoint(governor):
         return True
     # From `as if` to the next comma, nothing happens, unless the subject carries on.

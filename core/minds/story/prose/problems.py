@@ -13,7 +13,7 @@ from .referring import BODY, Referrer
 from .table import Table
 
 _SOMEONE = {"he", "she", "they", "both", "all", "everyone"}
-_NOBODY = {*lexicon.PRONOUNS, "we", "this", "that"}
+_NOBODY = {*lexicon.PRONOUNS, "we", "this", "that", "nobody", "nothing", "none"}
 _ONLY_OF_THE_LIVING = {"walk", "sit", "jump"}
 _NEEDED = {"", "to", "into", "at", "on"}
 _NOUNS = Nouns()

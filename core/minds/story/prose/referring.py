@@ -16,6 +16,7 @@ from ....vocabulary.referents.rooms import PARTS, Region
 from ....vocabulary.things import NOTHING
 from ....world.arrays import Mask
 from ....world.semantics import Sort
+from ....world.spelling import without_number
 from .. import lexicon
 from ..action_words import PART_WORDS
 from ..tagging import is_keyword
@@ -170,6 +171,8 @@ class Referrer:
 
     def _name(self, thing: int) -> str:
         name = self.world.things[thing].name
+        if self.world.names.exactly(without_number(name)) == [thing]:
+            name = without_number(name)
         words = [word.removesuffix(".") for word in name.split()]
         is_plain = all(word.isalpha() and not is_keyword(word.lower()) for word in words)
         return name if is_plain else f"{{{name}}}"
