@@ -1,6 +1,6 @@
 """Voices, bakes and films a talk among five people, at one length and at ten times that.
 
-python benchmarks/long_scenes.py [--minutes 4.5 45] [--video]
+python benchmarks/long_scenes.py [--minutes 1 10] [--video]
 """
 
 import argparse
@@ -91,7 +91,7 @@ def measure(minutes: float, with_video: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, nargs="+", default=[4.5, 45])
+    parser.add_argument("--minutes", type=float, nargs="+", default=[1, 10])
     parser.add_argument("--video", action="store_true", help="also export an animatic")
     options = parser.parse_args()
     if len(options.minutes) == 1:

@@ -25,7 +25,7 @@ from .sequencer import laid_out
 NAMES = 128  # the top channel
 NAME_SIZE, NAME_AT = 0.023, (0.02, 0.97)  # of the longer side; of the frame
 PROBES = 4  # pictures that are timed for an estimate
-PIXELS_ENCODED = 30e6  # in a second, on one core
+PIXELS_ENCODED = 25e6  # in a second, on one core
 RENDERING_SHARE = 0.9
 
 
