@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import sys
+import tempfile
 import tomllib
 from pathlib import Path
 
@@ -22,8 +23,12 @@ def fetch_wheel(wheel: Path) -> None:
     name, version = wheel.name.split("-")[:2]
     download = ["download", "--quiet", "--no-deps", "--only-binary", ":all:"]
     download += ["--platform", "any", "--dest"]  # the pure wheel, where there are compiled ones too
-    command = [sys.executable, "-m", "pip", *download, str(wheel.parent), f"{name}=={version}"]
-    subprocess.run(command, check=True)
+    wheel.parent.mkdir(exist_ok=True)
+    # Another build may be under way, and must not find half a wheel.
+    with tempfile.TemporaryDirectory(prefix=".", dir=wheel.parent) as folder:
+        command = [sys.executable, "-m", "pip", *download, folder, f"{name}=={version}"]
+        subprocess.run(command, check=True)
+        Path(folder, wheel.name).replace(wheel)
 
 
 def build(folder: Path) -> Path:

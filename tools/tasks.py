@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from environments import (
@@ -43,18 +44,29 @@ def test(blender: str, extra: list[str]) -> None:
     os.environ["PYTHONPYCACHEPREFIX"] = str(VENVS / "bytecode")
     # Each core has a test of its own, so NumPy's spare threads would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    failed = []
-    for version in [blender] if blender else BLENDERS:
-        print(f"Testing on Blender {version}", flush=True)
-        repeat = not blender and version != MAIN_BLENDER
-        pytest = [with_blender(version, "test"), "-m", "pytest", "-n", "auto", "--dist=worksteal"]
-        try:
-            run(*pytest, "-q", *(["-m", "every_blender"] if repeat else []), *extra)
-        except subprocess.CalledProcessError as error:
-            if not (repeat and error.returncode == NO_TESTS_SELECTED):
-                failed.append(version)
+    main = blender or MAIN_BLENDER
+    others = [] if blender else [version for version in BLENDERS if version != main]
+    # Side by side, so that no core waits while a Blender installs or a last test ends.
+    with ThreadPoolExecutor() as pool:
+        repeats = {version: pool.submit(_repeat_tests, version, extra) for version in others}
+        print(f"Testing on Blender {main}", flush=True)
+        command = [*_pytest(main), "-n", "auto", "--dist=worksteal", *extra]
+        failed = [main] if subprocess.run(command, cwd=ROOT, check=False).returncode else []
+    for version, repeat in repeats.items():
+        done = repeat.result()
+        print(f"On Blender {version}\n{done.stdout}{done.stderr}", flush=True)
+        failed += [] if done.returncode in (0, NO_TESTS_SELECTED) else [version]
     if failed:
         sys.exit(f"Tests failed on Blender {', '.join(failed)}.")
+
+
+def _pytest(version: str) -> list[str]:
+    return [str(with_blender(version, "test")), "-m", "pytest", "-q"]
+
+
+def _repeat_tests(version: str, extra: list[str]) -> "subprocess.CompletedProcess[str]":
+    command = [*_pytest(version), "-m", "every_blender", *extra]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
 
 
 def lint(blender: str, extra: list[str]) -> None:

@@ -89,6 +89,7 @@ def test_a_play_becomes_a_story():
         "Loaf Loaf",
         "Thimble Thimble",
         "Loaf on Table",
+        "Robin at Stove",
         "Doctor is offstage.",
         "Mrs Marsh is offstage.",
         "Footman is offstage.",
