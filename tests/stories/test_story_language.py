@@ -60,7 +60,7 @@ def test_every_form_of_the_builder_is_understood(semantics):
         ("Mia picks up the sofa.", "it is 1.7 m long. If it can be carried, set its Role to Prop."),
         ("Mia gives the apple to the sofa.", '"Sofa" is not a character'),
         ("Mia puts the apple.", "does not say enough"),
-        ("Mia eats the apple around the sofa.", "'around the sofa' cannot be acted"),
+        ("Mia eats the apple around the sofa.", "is not around the sofa"),
         ("Mia aproaches the sofa.", "Did you mean 'approaches'?"),
         ("Mia juggles", "there is no verb 'juggles'"),
         ("Bob waves.", "put 'Person Bob' on the first line"),

@@ -162,7 +162,7 @@ def test_a_character_answers_to_a_part_of_its_name(semantics):
     ]
     renamed = replace(semantics, things=tuple(things))
     for name in ("TOM", "Okoro", "Mr. Okoro", "Tom Okoro"):
-        assert reading_of(f"{name} groans.", renamed) == ("{Tom Okoro.002} sighs.", [])
+        assert reading_of(f"{name} groans.", renamed) == ("Tom Okoro sighs.", [])
 
 
 @pytest.mark.parametrize(
