@@ -65,7 +65,8 @@ def _pytest(version: str) -> list[str]:
 
 
 def _repeat_tests(version: str, extra: list[str]) -> "subprocess.CompletedProcess[str]":
-    command = [*_pytest(version), "-m", "every_blender", *extra]
+    # In a worker, since the 4.2 wheel can crash as it exits, after every test has passed.
+    command = [*_pytest(version), "-n", "1", "-m", "every_blender", *extra]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
 
 
