@@ -12,8 +12,7 @@ from .shared import (
     blend_path,
     blender,
     check_paths,
-    choose_scene,
-    open_file,
+    open_scene,
     report,
     save,
     skipped_drivers,
@@ -65,9 +64,7 @@ def _learn_file(options: argparse.Namespace) -> int:
         from ..addon.bake.learning import syllabus_of, write_table
         from ..addon.bake.searching import seeded_stages
 
-        for message in open_file(bpy, options.input):
-            report(message)
-        scene = choose_scene(bpy, options.scene)
+        scene = open_scene(bpy, options.input, options.scene)
         agent = _agent(scene, options.agent)
         count = options.trials or agent.offbook.learn_trials
         syllabus = finish(syllabus_of(scene, agent))

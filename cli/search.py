@@ -10,8 +10,7 @@ from .shared import (
     blend_path,
     blender,
     check_paths,
-    choose_scene,
-    open_file,
+    open_scene,
     report,
     save,
     seed_number,
@@ -62,9 +61,7 @@ def _search_file(options: argparse.Namespace) -> int:
     with blender() as bpy:
         from ..addon.bake.searching import bake_best, describe, judge_of, seeded_stages
 
-        for message in open_file(bpy, options.input):
-            report(message)
-        scene = choose_scene(bpy, options.scene)
+        scene = open_scene(bpy, options.input, options.scene)
         settings = scene.offbook
         settings.seed = settings.seed if options.seed is None else options.seed
         settings.search_for = "; ".join(options.demands) or settings.search_for

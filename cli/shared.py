@@ -103,6 +103,12 @@ def _is_skipped(driver: Any) -> bool:
     return driver.type == "SCRIPTED" and not (driver.is_simple_expression or driver.is_valid)
 
 
+def open_scene(bpy: Any, path: Path, name: str | None) -> Any:
+    for message in open_file(bpy, path):
+        report(message)
+    return choose_scene(bpy, name)
+
+
 def choose_scene(bpy: Any, name: str | None) -> Any:
     if name is None:
         return bpy.context.scene

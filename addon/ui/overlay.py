@@ -1,7 +1,5 @@
 """Draws the walkable surface and the routes in the viewport."""
 
-from typing import Any
-
 import bpy
 import numpy as np
 
@@ -10,9 +8,8 @@ from ...core.world.work import Work
 from ..bake.job import router_for
 from ..scene.read import Reading
 from ..spatial.geometry import metres_per_unit
-from .baking import redraw
 from .selection import active_holder
-from .viewport import LiveOverlay, Shape, shape
+from .viewport import LiveOverlay, Shape, ToggleDrawing, shape
 
 GROUND_COLOUR = (0.1, 0.65, 0.9, 0.3)
 ROUTE_COLOURS = {True: (1.0, 0.75, 0.1, 1.0), False: (1.0, 0.15, 0.1, 1.0)}
@@ -43,16 +40,12 @@ class _Routes(LiveOverlay):
 OVERLAY = _Routes()
 
 
-class OFFBOOK_OT_toggle_overlay(bpy.types.Operator):
+class OFFBOOK_OT_toggle_overlay(ToggleDrawing, bpy.types.Operator):
     """Show where the active agent can walk, and everyone's routes. Red ones fall short"""
 
     bl_idname = "offbook.toggle_overlay"
     bl_label = "Show Routes"
-
-    def execute(self, context: Any) -> Any:
-        OVERLAY.show(not OVERLAY.shown)
-        redraw(context)
-        return {"FINISHED"}
+    drawing = OVERLAY
 
 
 CLASSES = (OFFBOOK_OT_toggle_overlay,)

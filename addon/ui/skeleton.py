@@ -13,10 +13,9 @@ from ..rigs import find_clips, measure
 from ..rigs.parts import animated, parts_of
 from ..rigs.skeleton_map import PICKABLE, Found, main_armature, setting_of, store_map, stored_map
 from ..rigs.study import forget_studies
-from .baking import redraw
 from .refusing import may_refuse
 from .selection import active_agent, active_root
-from .viewport import Drawing, draw, shape
+from .viewport import Drawing, ToggleDrawing, draw, shape
 from .widgets import SidebarPanel, paragraph
 
 COLOURS = {"L": (0.3, 0.65, 1.0, 1.0), "R": (1.0, 0.45, 0.35, 1.0), "": (1.0, 0.85, 0.2, 1.0)}
@@ -97,16 +96,12 @@ class OFFBOOK_OT_find_bones(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class OFFBOOK_OT_show_skeleton(bpy.types.Operator):
+class OFFBOOK_OT_show_skeleton(ToggleDrawing, bpy.types.Operator):
     """Draw the skeleton map on the active agent, with its left in blue and its right in red"""
 
     bl_idname = "offbook.show_skeleton"
     bl_label = "Show"
-
-    def execute(self, context: Any) -> Any:
-        DRAWING.show(not DRAWING.shown)
-        redraw(context)
-        return {"FINISHED"}
+    drawing = DRAWING
 
 
 class OFFBOOK_PT_skeleton(SidebarPanel):

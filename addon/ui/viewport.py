@@ -166,3 +166,14 @@ class LiveOverlay:
         if not self.is_in_the_way(context):
             self._shapes = self._shapes or self.shapes(self.found)
             draw(self._shapes)
+
+
+class ToggleDrawing:
+    """For an operator that shows and hides a Drawing."""
+
+    drawing: Drawing | LiveOverlay
+
+    def execute(self, context: Any) -> Any:
+        self.drawing.show(not self.drawing.shown)
+        redraw(context)
+        return {"FINISHED"}

@@ -6,6 +6,7 @@ import numpy as np
 
 from ....core.minds.story.header import placings_in, stage_way_in
 from ....core.minds.story.openings import main_first
+from ....core.sets.floor_plan import HEADROOM, UNDERFOOT
 from ....core.sets.layout import Existing, Layout, lay_out_a_room, lay_out_in
 from ....core.sets.offers import OFF_THE_WALL
 from ....core.sets.pieces import Piece, Site, Spot, has_a_top, site_of
@@ -20,7 +21,6 @@ from ...scene.stories.things import LAID_OUT
 from .building import build_shell, is_exterior, parts_of_the_set
 from .placing import Placer
 
-UNDERFOOT, OVERHEAD = 0.05, 2.0  # metres above the floor, between which a thing is in the way
 INSIDE_THE_DOOR = 0.6  # metres
 WIDEST_OBSTACLE = 0.8  # of the room, both ways: anything larger is the room itself
 MOST_OBSTACLES = 300
@@ -140,7 +140,7 @@ class _Furnisher:
         world, floor = self._world, area.middle[2]
         others = np.flatnonzero(np.isin(world.sort, (Sort.SOLID, Sort.CHARACTER)) & ~world.offstage)
         low, high = world.base(others)[:, 2] - floor, (world.centre + world.half)[others, 2] - floor
-        is_in_the_way = (high > UNDERFOOT) & (low < OVERHEAD)
+        is_in_the_way = (high > UNDERFOOT) & (low < HEADROOM)
         is_in_the_way &= world.half[others, :2].min(axis=1) < WIDEST_OBSTACLE * area.half.min()
         to_come = {*things, *self._near.keys() - self._settled, *set(self._new) - self._settled}
         nearest = world.nearest_first(others[is_in_the_way], things[0] if things else NOTHING)
@@ -194,5 +194,5 @@ def _notches(area: PlayingArea) -> list[Existing]:
     """What lies within the bounds of a room that is no rectangle, but outside it."""
     outside = area.own(area.room.points[~area.room.inside])
     corners = np.unique(np.floor(outside / NOTCH), axis=0)[:MOST_OBSTACLES]
-    block = Piece(Site.WALL, NOTCH, NOTCH, OVERHEAD)
+    block = Piece(Site.WALL, NOTCH, NOTCH, HEADROOM)
     return [Existing(block, Spot(x, y, 0, 0)) for x, y in ((corners + 0.5) * NOTCH).tolist()]

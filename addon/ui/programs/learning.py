@@ -10,11 +10,7 @@ from ...bake.learning import learn_table
 from ...scene.texts import contents_of
 from ..baking import LongJob, Running
 from ..widgets import SidebarPanel, paragraph
-from .panels import active_agent
-
-
-def _has_a_program(context: Any) -> bool:
-    return bool((agent := active_agent(context)) and agent.offbook.program)
+from .panels import active_agent, has_a_program
 
 
 class OFFBOOK_OT_learn_table(LongJob, bpy.types.Operator):
@@ -29,7 +25,7 @@ class OFFBOOK_OT_learn_table(LongJob, bpy.types.Operator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Select an agent that has a program, and is not linked")
-        return Running.is_idle() and _has_a_program(context) and not active_agent(context).library
+        return Running.is_idle() and has_a_program(context) and not active_agent(context).library
 
     def job(self, context: Any) -> Work[list[Message]]:
         agent = active_agent(context)
@@ -52,7 +48,7 @@ class OFFBOOK_PT_learn_table(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return _has_a_program(context)
+        return has_a_program(context)
 
     def draw(self, context: Any) -> None:
         layout, settings = self.form(), active_agent(context).offbook

@@ -35,6 +35,10 @@ def active_agent(context: Any) -> Any:
     return holder if role == "AGENT" else None
 
 
+def has_a_program(context: Any) -> bool:
+    return bool((agent := active_agent(context)) and agent.offbook.program)
+
+
 def _preset_text(preset: str) -> Any:
     """Characters share a preset's text for as long as nobody has changed it."""
     name, body = presets("programs")[preset]
@@ -178,7 +182,7 @@ class OFFBOOK_PT_program_thoughts(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool((agent := active_agent(context)) and agent.offbook.program)
+        return has_a_program(context)
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout

@@ -10,11 +10,10 @@ from ....core.world.arrays import Floats
 from ....core.world.take import Decision
 from ...scene.timeline import clock_of, current_frame
 from ...spatial.geometry import metres_per_unit
-from ..baking import redraw
 from ..preview import PLAYER
 from ..selection import active_holder
 from ..tables.watching import decision_at
-from ..viewport import Drawing, Shape, draw, shape
+from ..viewport import Drawing, Shape, ToggleDrawing, draw, shape
 
 SEEN_COLOUR, UNSEEN_COLOUR = (0.2, 0.9, 0.35, 1.0), (1.0, 0.55, 0.1, 1.0)
 FILL_ALPHA = 0.12
@@ -75,13 +74,9 @@ def _paint() -> None:
 DRAWING = Drawing(_paint)
 
 
-class OFFBOOK_OT_show_whereabouts(bpy.types.Operator):
+class OFFBOOK_OT_show_whereabouts(ToggleDrawing, bpy.types.Operator):
     """Draw where the active agent thinks others may be. A box widens while one is out of sight"""
 
     bl_idname = "offbook.show_whereabouts"
     bl_label = "Show Whereabouts"
-
-    def execute(self, context: Any) -> Any:
-        DRAWING.show(not DRAWING.shown)
-        redraw(context)
-        return {"FINISHED"}
+    drawing = DRAWING

@@ -68,20 +68,18 @@ class Thread:
             said[words] += 1
 
     def unfinished(self) -> list[Beat]:
-        return [
-            beat for beat in self.beats[self._skip_finished() :] if beat.state != BeatState.OVER
-        ]
+        return [beat for beat in self.beats[self.first_open() :] if beat.state != BeatState.OVER]
 
     @property
     def is_over(self) -> bool:
-        return self._skip_finished() == len(self.beats)
+        return self.first_open() == len(self.beats)
 
     def reached(self) -> Iterator[Beat]:
         """The waiting beats whose turn has come. Beginning one may bring on the next.
 
         Past a long run of waiting beats, only one with a time of its own can be reached.
         """
-        number = self._skip_finished()
+        number = self.first_open()
         for start in (number, *self._timed):
             number, waiting = max(number, start), 0
             while number < len(self.beats) and waiting <= REMEMBERED:
@@ -91,7 +89,7 @@ class Thread:
                 holds_up = beat.state == BeatState.WAITING and not self.beats[beat.opens].stands_by
                 waiting = waiting + 1 if holds_up else 0
 
-    def _skip_finished(self) -> int:
+    def first_open(self) -> int:
         beats = self.beats
         while self._first_open < len(beats) and beats[self._first_open].state == BeatState.OVER:
             self._first_open += 1

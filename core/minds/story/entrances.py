@@ -239,7 +239,7 @@ def _walk_on(plan: Plan, area: PlayingArea, opening: Opening) -> None:
     join_the_company(plan, area, opening.sill)
     plan.moves[-1] = replace(plan.moves[-1], enters_from=wings)
     world.offstage[actor], world.last_opening[actor] = False, opening
-    world.gone.pop(actor, None)
+    world.gone.discard(actor)
 
 
 def _exit(plan: Plan, area: PlayingArea, opening: Opening) -> None:
@@ -251,7 +251,8 @@ def _exit(plan: Plan, area: PlayingArea, opening: Opening) -> None:
     wings = openings.wings_beyond(plan, area, opening)
     plan.add(verbs.GO_TO, exits_to=wings, place="the way out", passing=True)
     plan.stand_at(shifted(opening.sill, opening.outward * BEYOND_A_DOOR))
-    world.offstage[actor], world.last_opening[actor], world.gone[actor] = True, opening, True
+    world.offstage[actor], world.last_opening[actor] = True, opening
+    world.gone.add(actor)
 
 
 def _plan_for(plan: Plan, other: int) -> Plan:

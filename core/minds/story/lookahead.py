@@ -38,12 +38,7 @@ class _Outline:
         for number in self.moves:
             for thing in self.things[number]:
                 self.moves_of.setdefault(thing, []).append(number)
-        self._first = 0
-
-    def first_open(self) -> int:
-        while self._first < len(self.beats) and self.beats[self._first].state == BeatState.OVER:
-            self._first += 1
-        return self._first
+        self.first_open = thread.first_open
 
     def next_of(self, numbers: list[int]) -> int:
         """The first that is not over, or else one past the last beat."""

@@ -42,7 +42,7 @@ class Surroundings:
         """Who is on the way to take it or to sit on it."""
         self.present = np.ones(len(things), dtype=bool)
         self.offstage = np.array([thing.name in semantics.offstage for thing in things], dtype=bool)
-        self.gone: dict[int, bool] = {}
+        self.gone: set[int] = set()
         """Those who have left, or are on their way out."""
         self.last_opening: dict[int, tuple[int, Floats, Floats]] = {}
         """By character: the way by which it last came on or went off."""
