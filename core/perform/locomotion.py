@@ -1,5 +1,6 @@
 """Plans how a character walks a path: its steps, and then where its feet must be."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +44,12 @@ class Locomotion:
 
 
 def plan_locomotion(
-    clip_set: ClipSet, path: Path, who: Individual, manner: Walk, ground: Ground | None
+    clip_set: ClipSet,
+    path: Path,
+    who: Individual,
+    manner: Walk,
+    ground: Ground | None,
+    in_step: Sequence[tuple[int, float]] = (),
 ) -> Locomotion:
     strides = clip_set.strides
     assert strides is not None
@@ -61,7 +67,7 @@ def plan_locomotion(
         may_match = ~on_stairs & path.is_afoot & is_plain
         matched = match(clip_set.database, skeleton, path, may_match)
     pacing = np.asarray(manner.stride), np.asarray(manner.limp)
-    steps = time_steps(clip_set, tables, path, pacing, flights, matched, who.phase)
+    steps = time_steps(clip_set, tables, path, pacing, flights, matched, who.phase, in_step)
     joints = blended_joints(strides, steps.level, steps.phase, matched)
     pitch = _pitch(strides, path, ground)
     if not len(skeleton.legs):

@@ -50,6 +50,9 @@ class Cues:
     felt: Floats | None = None  # the strength of each of FEELINGS
     eyes: Floats | None = None  # where they are, if not where its gait has its head
     glance: Floats | None = None  # radians to the left of what it looks at, and above
+    in_step: tuple[
+        tuple[int, float], ...
+    ] = ()  # steps, each with the phase that its gait must have
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +108,7 @@ def perform(clip_set: ClipSet, cues: Cues, who: Individual, ground: Ground | Non
         manner = who.manner(padded(_or_filled(cues.walk, steps, PLAIN)))
         if cues.felt is not None and cues.felt.any():
             manner = Walk(*felt_walk(np.array(manner).T, padded(cues.felt)).T)
-    plan = plan_locomotion(clip_set, path, who, manner, ground)
+    plan = plan_locomotion(clip_set, path, who, manner, ground, cues.in_step)
     for purpose, weight in zip(GAITS, gait_weights(plan.steps.level[SHOT]).T, strict=True):
         if clip := clip_set.clip(purpose):
             weights[:, clip_set.index(purpose)] = weight * share

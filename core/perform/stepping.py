@@ -1,5 +1,6 @@
 """Times the steps: the cycle is warped to meet each start, stair and matched footfall."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ..world.stretches import mask_of, middle, runs
 from .gait import cycle_phase, direction, stepping_level
 from .gait_tables import WALK_LEVEL, GaitTables
 from .matching.search import Matched
-from .path import Path
+from .path import MARGIN, Path
 
 # Times are steps.
 RUN_UP = 28  # over which the cycle is bent to meet a footfall
@@ -55,6 +56,7 @@ def time_steps(
     flights: list[Floats],
     matched: Matched | None,
     chance: float,
+    in_step: Sequence[tuple[int, float]] = (),
 ) -> Steps:
     """`manner` is its stride and its limp, and `flights` the times of each stair's treads."""
     stride, limp = manner
@@ -64,6 +66,7 @@ def time_steps(
     is_matched = matched.influence > 1 / 2 if matched else np.zeros(len(phase), dtype=bool)
     footfalls = [each for each in _starts(tables, path, chance) if not is_matched[int(each.time)]]
     footfalls += [_Footfall(t, None, k > 0) for flight in flights for k, t in enumerate(flight)]
+    footfalls += [_Footfall(MARGIN + step, wanted) for step, wanted in in_step]
     phase = _warped(phase, sorted([*footfalls, *_matched_footfalls(matched)], key=lambda f: f.time))
     phase += LIMP * limp * np.sin(2 * np.pi * phase)
     planted = tables.planted(steady, phase)

@@ -80,7 +80,7 @@ def _perform(
 ) -> Performance:
     assert character.clip_set and cues.gesture is not None
     clips, rates = add_strokes(take, row, character, cues.gesture, who.phase)
-    ground = _ground_of(solids, cues.position[0])
+    ground = ground_of(solids, cues.position[0])
     return perform(character.clip_set, replace(cues, gesture=clips, rate=rates), who, ground)
 
 
@@ -93,7 +93,7 @@ def _asked_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:
     return clips
 
 
-def _ground_of(solids: Solids, start: Floats) -> Ground:
+def ground_of(solids: Solids, start: Floats) -> Ground:
     """The set's floors. For one who starts with none beneath, its own plane lies between them."""
     is_floorless = np.isnan(solids.floor_near(start[None], FOOT_REACH, FOOT_REACH)[0])
 
