@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...core.perform.acting.as_clips import action_playing, mood_playing, posture_for
+from ...core.acting import played_under
+from ...core.perform.acting.as_clips import action_score, mood_playing, posture_for
 from ...core.perform.acting.playing import Playing
 from ...core.perform.gait_tables import look_up
 from ...core.perform.rotations import compose
@@ -14,19 +15,24 @@ from .motion import QUATERNION, Motion, continuous
 from .study import Study
 
 
-def acted(study: Study, purpose: str, idle: Motion) -> Motion:
-    playing = action_playing(purpose)
-    still = np.zeros(playing.steps.stop)
-    return _laid_over(study, playing, idle.mean_pose(), IDLE, still)
+def acted(study: Study, purpose: str, under: Motion) -> Motion:
+    """`under` is the motion of the clip that it is played over."""
+    score = action_score(study.clip_set, purpose)
+    steps = score[0].steps.stop
+    if played_under(study.clip_set, purpose) == IDLE:
+        return _laid_over(study, score, under.mean_pose(), IDLE, np.zeros(steps))
+    return _laid_over(study, score, under, IDLE, np.linspace(0, 1, steps))
 
 
 def felt(study: Study, mood: Mood, gait: str, motion: Motion) -> Motion:
     phases = np.linspace(0, 1, PHASES + 1 if gait != IDLE else 2)
     own = motion.mean_pose() if gait == IDLE else motion
-    return _laid_over(study, mood_playing(mood, gait, len(phases)), own, gait, phases)
+    return _laid_over(study, [mood_playing(mood, gait, len(phases))], own, gait, phases)
 
 
-def _laid_over(study: Study, playing: Playing, motion: Motion, gait: str, phases: Floats) -> Motion:
+def _laid_over(
+    study: Study, score: list[Playing], motion: Motion, gait: str, phases: Floats
+) -> Motion:
     humanoid, clip = study.humanoid, study.clip_set.clip(gait)
     assert humanoid and clip and study.watched is not None
     level = np.full(len(phases), float(GAITS.index(gait)))
@@ -35,7 +41,7 @@ def _laid_over(study: Study, playing: Playing, motion: Motion, gait: str, phases
         np.tile(study.space.ground, (len(phases), 1)),
         np.full(len(phases), study.space.facing),
     )
-    posture = posture_for(humanoid.joints(before, ground, heading), playing, gait == IDLE)
+    posture = posture_for(humanoid.joints(before, ground, heading), score, gait == IDLE)
     values = motion.at(phases)
     for channel, added in layer_values(
         humanoid.controls, humanoid.skeleton, posture, before

@@ -140,7 +140,7 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
         volumes = [volume_reader.volume_of(m.holder, m.body.locomotion) for m in members]
         crowd_reader = CrowdReader(scene, depsgraph, clock, scale, cache)
         crowds = yield from crowd_reader.read(roles, goal_reader)
-        direction = DirectionReader(scene, roles, targets, clock, scale)
+        direction = DirectionReader(scene, roles, targets, depsgraph)
         crowds = [replace(each, crowd=direction.planned(each.obj, each.crowd)) for each in crowds]
         inside = [m.holder for m, own in zip(members, volumes, strict=True) if own is not None]
         inside += [each.obj for each in crowds if each.crowd.character.volume is not None]

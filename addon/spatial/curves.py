@@ -15,8 +15,13 @@ TOUCHING = 0.02  # of the whole length, between two ends
 
 def local_line(obj: Any, depsgraph: Any) -> Floats:
     """Without its bevel. A closed one ends where it begins."""
+    return _chained(local_lines(obj, depsgraph))
+
+
+def local_lines(obj: Any, depsgraph: Any) -> list[Floats]:
+    """The same for each of its splines."""
     if not (obj.modifiers or obj.data.shape_keys):
-        return _chained([_spline_line(spline) for spline in obj.data.splines])
+        return [_spline_line(spline) for spline in obj.data.splines]
     evaluated = obj.evaluated_get(depsgraph)
     lines = _wires(evaluated.to_mesh())
     evaluated.to_mesh_clear()
@@ -24,7 +29,7 @@ def local_line(obj: Any, depsgraph: Any) -> Floats:
         curve = evaluated.to_curve(depsgraph, apply_modifiers=True)
         lines = [_spline_line(spline) for spline in curve.splines]
         evaluated.to_curve_clear()
-    return _chained(lines)
+    return lines
 
 
 def _chained(lines: list[Floats]) -> Floats:

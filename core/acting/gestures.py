@@ -56,6 +56,13 @@ CHEER = held(
     ease=0.7,
 )
 
+_ARMS_OUT = Pose(spine=(12, 0, 0)).with_hands(Hand(SHOULDER, (0.72, 0.12, -0.1), BELOW, OPEN))
+_ARMS_UP = Pose(spine=(-6, 0, 0), head=(-8, 0, 0), shoulders=(0, 0, 16), face=faces.LAUGHING)
+_ARMS_UP = _ARMS_UP.with_hands(Hand(SHOULDER, (0.18, 0.2, 0.92), AHEAD, OPEN, elbow=45))
+STADIUM_WAVE = Keyframes(
+    {0: REST, 0.35: _ARMS_OUT, 0.75: _ARMS_UP, 0.95: _ARMS_UP, 1.4: _ARMS_OUT, 1.8: REST}
+)
+
 _OVER_AN_EYE = Hand("brow", (0.02, 0.075, -0.09), BACK, fingers=ABOVE, elbow=25)
 CRY = held(
     Pose(spine=(15, 0, 0), head=(22, 0, 0), shoulders=(10, 0, 6), face=faces.WEEPING).with_hands(
@@ -302,5 +309,6 @@ ACTIONS = tuple(
         (142, "clasp hands", "Clasp the hands before the chest", CLASP_HANDS, ""),
         (143, "cover face", "Hide the face in both hands", COVER_FACE, ""),
         (144, "fiddle", "Busy the fingers with what is in the hands", FIDDLE, ""),
+        (150, "stadium wave", "Sweep both arms up and down again", STADIUM_WAVE, "happy"),
     )
 )

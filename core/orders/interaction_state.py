@@ -13,6 +13,7 @@ from ..world.interactions import Act
 from ..world.stacks import Placing
 from ..world.stage import Stage, Target
 from ..world.triangles import normals
+from .seat_state import OwnSeats
 
 AJAR = np.radians(92)
 USUAL_GRIP, OTHER_GRIPS = 0.88, (0.55, 0.3)  # of a door's width, from its hinge
@@ -156,6 +157,7 @@ class Interactions:
         self.seated = np.zeros(count, dtype=bool)
         self.seat = np.full(count, NOTHING)
         """The target that it is sitting on."""
+        self.own_seats = OwnSeats(count)
         self.busy_until = np.full(count, np.inf)
         """When it will have finished reaching, sitting down or standing up."""
         self.rises_at = np.full(count, np.inf)

@@ -10,6 +10,7 @@ from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints, groups_of, length, smoothstep
 from ..world.clips import NO_CLIP
 from ..world.clock import STEP
+from ..world.interactions import SIT
 from ..world.work import Work
 from .arbitration import Rank
 from .blocking import block, face_as_blocked
@@ -19,7 +20,8 @@ from .interactions.doors import open_doors_in_the_way
 from .interactions.interaction import Interaction
 from .order import Status
 from .presence import change_presence
-from .traits import INTERACTS, where
+from .spectators import attend_to_spectators
+from .traits import INTERACTS, STAYS_PUT, where
 from .verb import ordered_speed
 from .verbs import VERBS
 from .verbs.sit import stand_up
@@ -29,7 +31,7 @@ from .view import View
 REFUSED_ALOFT = (
     "cannot handle things or sit while it flies or swims. Have it land first, or remove the goal."
 )
-_STAYS_PUT = where(lambda verb: verb.stays_put)
+_IN_PLACE = where(lambda verb: bool(verb.interaction and verb.interaction.is_done_in_place))
 _FOR_ONE = where(lambda verb: bool(verb.interaction and verb.interaction.is_for_one))
 
 
@@ -89,7 +91,7 @@ def _take_up(view: View, rows: Ints) -> None:
     brief = Brief(orders.about[rows], orders.point[rows], speed, deadline, laps, flies, ~is_trial)
     aloft = view.bodies.aloft[rows]
     delegates = _FOR_ONE[orders.verb[rows]] & ~aloft & (view.bodies.crowd[rows] != NOBODY)
-    view.navigation.begin(rows, brief, keeps_slot=_STAYS_PUT[orders.verb[rows]] | delegates)
+    view.navigation.begin(rows, brief, keeps_slot=STAYS_PUT[orders.verb[rows]] | delegates)
     block(view, rows[rows < len(view.stage.characters)])
     view.interactions.approaching[rows], view.interactions.done_at[rows] = False, np.inf
     view.interactions.attempts[rows], view.interactions.pulls[rows] = 0, False
@@ -116,30 +118,43 @@ def _deputy(view: View, party: Ints) -> int:
 def _move_interactions_on(view: View) -> None:
     """End what is over. One who sits does what it can from there, and gets up for the rest."""
     orders, interactions, now = view.orders, view.interactions, view.step
+    is_in = interactions.own_seats.is_in
     _glide(view)
     released = np.flatnonzero(interactions.busy_until <= now)
     interactions.busy_until[released] = np.inf
     standing = released[~(interactions.seated | interactions.is_down)[released]]
-    view.bodies.release_control(standing, Control.INTERACTION)
+    view.bodies.release_control(standing[~is_in[standing]], Control.INTERACTION)
     interactions.posture[standing] = NO_CLIP
+    if len(sitters := released[interactions.seated[released] & is_in[released]]):
+        interactions.posture[sitters] = view.log.purpose(SIT)
     done = np.flatnonzero(interactions.done_at <= now)
     interactions.done_at[done] = np.inf
     finish(view, done, Status.DONE)
 
     has_more = orders.is_running & (orders.verb != WAIT.number) & np.isinf(interactions.done_at)
     restless = has_more | (interactions.rises_at <= now)
-    restless &= interactions.seated | interactions.is_down
-    for row in np.flatnonzero(restless & np.isinf(interactions.busy_until)).tolist():
+    restless &= (interactions.seated | interactions.is_down | is_in) & np.isinf(
+        interactions.busy_until
+    )
+    restless &= ~interactions.own_seats.is_in_between
+    spectators = restless & is_in
+    spectators[spectators] = ~_IN_PLACE[orders.verb[spectators]]
+    for row in np.flatnonzero(restless & ~spectators).tolist():
         interaction = VERBS[orders.verb[row]].interaction
         is_named = orders.prop[row] != NOTHING and interactions.seated[row]
         may_stay = has_more[row] and interaction and (is_named or interaction.is_done_in_place)
         if may_stay and interaction and interaction.seated(view, row):
+            continue
+        if is_in[row]:
+            spectators[row] = True
             continue
         # When its time in a posture is up, a sitter sits on.
         rises = interactions.seated[row] and (has_more[row] or row not in interactions.postures)
         leave_posture(view, row)
         if rises:
             stand_up(view, row)
+    if is_in.any():
+        attend_to_spectators(view, spectators & view.bodies.present)
 
 
 def _glide(view: View) -> None:

@@ -25,5 +25,6 @@ def going_to(target: int = HOME, **details: Any) -> Order:
 
 
 INTERACTS = where(lambda verb: verb.interaction is not None)
+STAYS_PUT = where(lambda verb: verb.stays_put)
 HUNTS = where(lambda verb: verb.ends == Ends.ON_A_CATCH)
 ESCAPES = where(lambda verb: verb.gaze == Gaze.OVER_THE_SHOULDER)

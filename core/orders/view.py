@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from ..acting.stances import SEATED, in_stance
 from ..navigation.environment import Environment, Observer
 from ..navigation.paths import Paths
 from ..navigation.state import Navigation
@@ -12,7 +13,8 @@ from ..vocabulary.drives import Drives
 from ..vocabulary.percepts import Moment
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Ints
-from ..world.clips import NO_CLIP
+from ..world.clips import GAITS, NO_CLIP
+from ..world.interactions import SIT
 from ..world.journal import Entry
 from ..world.log import Log
 from ..world.messages import Level, Message
@@ -71,7 +73,25 @@ class View(Observer):
             return gesture
         ordered = np.where(orders.is_running, orders.column("clip"), NO_CLIP)
         ordered = np.where(ordered != NO_CLIP, ordered, self.interactions.posture)
-        return np.where(gesture != NO_CLIP, gesture, ordered)
+        return self._over_seats(np.where(gesture != NO_CLIP, gesture, ordered))
+
+    def _over_seats(self, asked: Ints) -> Ints:
+        """A member plays one clip at a time, so one who sits needs the seated form of each."""
+        interactions, log = self.interactions, self.log
+        is_in_between = interactions.own_seats.is_in_between
+        rows = np.flatnonzero(
+            (asked != interactions.posture) & (interactions.seated | is_in_between)
+        )
+        rows = rows[rows >= len(self.stage.characters)]
+        acting = rows[self.bodies.is_person[rows] & ~is_in_between[rows]]
+        deeds, seated = asked[acting], np.arange(len(log.purposes))
+        for deed in np.flatnonzero(np.bincount(deeds)).tolist():
+            if (name := log.purposes[deed]) not in (*GAITS, SIT):
+                seated[deed] = log.purpose(in_stance(name, SEATED))
+            else:
+                seated[deed] = log.purpose(SIT)
+        asked[rows], asked[acting] = interactions.posture[rows], seated[deeds]
+        return asked
 
     def name(self, row: int) -> str:
         return self.stage.character_at(row).name

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from .clips import ClipSet
 
 SPAWN_BITS = 24  # of a member's identity, below its crowd's
+CLIP_DELAY = 6  # steps from when a member is asked for a clip until it has faded into it
 
 
 @dataclass(frozen=True, eq=False)

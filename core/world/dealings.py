@@ -7,6 +7,7 @@ import numpy as np
 from .arrays import Mask
 from .interactions import Manner
 from .parts import track_of
+from .set_pieces import in_set_pieces
 from .stage import Stage
 from .take import Happened, Take
 
@@ -18,12 +19,13 @@ def dealings_in(take: Take) -> dict[int, str]:
     """By row: what ties it to its marks, in words."""
     acts = [act for act in take.acts if act.partner is not None or act.point is not None]
     meals = [each.character for each in take.events if each.kind == Happened.CONSUMED]
+    sitters = [each.character for each in take.events if each.kind == Happened.SAT_DOWN]
     reasons: dict[str, Sequence[int | None]] = {
         "it eats or is eaten": [*meals, *(each.entity for each in take.destroyed)],
         "it talks": [row for each in take.speeches for row in (each.speaker, each.listener)],
         "it uses something": [u.character for u in take.uses if u.manner not in _ON_THE_MOVE],
         "it acts on its mark": [row for act in acts for row in (act.character, act.partner)],
-        HAS_A_SEAT: [each.character for each in take.sittings],
+        HAS_A_SEAT: [*(each.character for each in take.sittings), *sitters],
         "it handles a prop": [row for each in take.handovers for row in (each.giver, each.taker)],
     }
     return {row: reason for reason, rows in reasons.items() for row in rows if row is not None}
@@ -41,7 +43,7 @@ def leads_in(take: Take, stage: Stage) -> Mask:
 def extras_in(take: Take, stage: Stage) -> Mask:
     """By row: it can be moved a little, for a while, to make way."""
     has_dealings = np.isin(np.arange(len(stage.casting)), list(dealings_in(take)))
-    return ~(leads_in(take, stage) | has_dealings | given_in(stage))
+    return ~(leads_in(take, stage) | has_dealings | given_in(stage) | in_set_pieces(stage))
 
 
 def given_in(stage: Stage) -> Mask:

@@ -16,7 +16,7 @@ import numpy as np
 
 from .arrays import Floats
 from .chance import draw
-from .groups import Cue, Group, Plan, Reaction
+from .groups import Audience, Cue, Group, Plan, Reaction
 from .messages import Message
 from .scenery import Scenery
 from .semantics import Sort, Thing
@@ -31,7 +31,8 @@ SAME, SAME_SHARE = 1e-4, 1e-6  # Blender's own numbers have seven digits
 _TARGET_INDICES = {
     Goal: ("targets",),
     Group: ("origin", "stops", "leader", "attraction", "repulsion"),
-    Plan: ("places", "seats", "entrances", "exits", "curve"),
+    Plan: ("places", "entrances", "exits", "curve"),
+    Audience: ("watches",),
     Reaction: ("targets",),
     Cue: ("source",),
 }

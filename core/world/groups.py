@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from .arrays import Floats
+from .seats import Seats
 
 NO_TARGET = -1
 MOST_GROUPS = 256  # in one crowd
 MOST_EVENTS = 64
+
+Colour = tuple[float, float, float]
+"""Linear."""
 
 
 class Nature(IntEnum):
@@ -38,6 +42,63 @@ class Response(IntEnum):
     LOOK = 2
     PLAY = 3
     FEEL = 4
+    STAND = 5
+    SIT = 6
+    WAVE = 7
+    FORM = 8
+
+
+class Pattern(IntEnum):
+    """The shape of a formation. The numbers are stored in users' files."""
+
+    NONE = 0
+    GRID = 1
+    LINE = 2
+    COLUMN = 3
+    WEDGE = 4
+    CIRCLE = 5
+    MESH = 6
+
+
+@dataclass(frozen=True)
+class Formation:
+    pattern: Pattern = Pattern.NONE
+    files: int = 0
+    """Of a grid or a column. Zero is automatic."""
+    ranks: int = 1
+    """Of a line or a circle."""
+    spacing: float = 0.0
+    """Metres between neighbours. Zero suits their size."""
+    vertices: tuple[tuple[float, float], ...] = ()
+    """Of a mesh, as it lies in the world."""
+
+
+@dataclass(frozen=True)
+class Audience:
+    """A crowd in which everyone has a seat, and goes back to it when it has nothing else to do."""
+
+    watches: int = NO_TARGET
+    starts_seated: bool = True
+
+
+class Outcome(IntEnum):
+    """The numbers are stored in users' files."""
+
+    OPEN = 0
+    WINS = 1
+    LOSES = 2
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a fight is to go."""
+
+    outcome: Outcome = Outcome.OPEN
+    """For whoever has the goal."""
+    by: float | None = None
+    """The second at which it is decided."""
+    losses: tuple[float, float] = (0.1, 0.4)
+    """The shares who fall: of the winners, and of the losers."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +127,8 @@ class Group:
     splits_at: float = math.inf
     emotion: Emotion | None = None
     """With none, it feels as its crowd does."""
+    colour: Colour | None = None
+    """Of its team. With none, it wears its crowd's."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +143,8 @@ class Plan:
     chatting: float = 0.0
     phoning: float = 0.0
     sitting: float = 0.0
-    seats: tuple[int, ...] = ()
+    seats: Seats | None = None
+    """Those who sit take the first of them, in order."""
     entrances: tuple[int, ...] = ()
     exits: tuple[int, ...] = ()
     rate: float = 0.0
@@ -90,13 +154,23 @@ class Plan:
     oncoming: float = 0.0
     """The share who stream along the curve from its end."""
     emotion: Emotion = Emotion.CALM
+    audience: Audience | None = None
+    formation: Formation = Formation()
+    front: float = -math.pi / 2
+    """The way that a formation faces, if it has nowhere to go."""
+    in_step: bool = False
+    colour: Colour | None = None
+    wearing: float = 1.0
+    """The share of a team who wear its colour."""
 
     @property
     def outline(self) -> object:
         """All that is settled before the first step."""
         groups = [(each.name, each.size, each.origin) for each in self.groups]
         shares = self.accompanied, self.chatting, self.phoning, self.sitting
-        return groups, shares, self.seats, self.entrances, self.exits, self.curve, self.width
+        seats = self.seats and self.seats.digest, self.audience and self.audience.starts_seated
+        doors = self.entrances, self.exits, self.curve, self.width
+        return groups, shares, seats, doors, self.formation
 
 
 @dataclass(frozen=True)
@@ -110,6 +184,14 @@ class Reaction:
     clip: str = ""
     emotion: Emotion = Emotion.FEAR
     leaves: bool = False
+    laps: int = 1
+    """Of a wave."""
+    formation: Formation = Formation()
+
+    @property
+    def is_a_deed(self) -> bool:
+        """Whether it takes its turn. The others hold for as long as the event lasts."""
+        return self.kind not in (Response.FEEL, Response.FORM)
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,14 @@
 import bpy
 import numpy as np
 from crowds.crowd_staging import crowd, move_to, prism_cast
+from support.cleanness import Motion, walking
+from support.playback import is_down
 from support.staging import mesh_object
 
 from offbook.addon.scene.read import read_scene
 from offbook.core.nav.router import Router
 from offbook.core.sim.run import simulate
+from offbook.core.sim.state import begin
 from offbook.core.world.clock import STEP
 from offbook.core.world.work import finish
 
@@ -96,6 +99,17 @@ class Watched:
 
     def playing(self, purpose):
         return self.take.clip == self.take.purposes.index(purpose)
+
+    def motion(self, without="-"):
+        """For `assert_clean`. The parts of the set whose names begin so are exempt."""
+        stage, take, scenery = self.stage, self.take, self.stage.scenery
+        bodies = finish(begin(stage, Router(scenery))).view.bodies
+        sizes = zip(bodies.radius, bodies.height, bodies.crowd >= 0, strict=True)
+        counts = np.array([not part.name.startswith(without) for part in scenery.parts])
+        still = scenery.triangles[counts[scenery.part_of]]
+        motion = Motion.of_take(take, [walking(*each) for each in sizes], still)
+        motion.seated = np.isin(take.clip, np.flatnonzero(list(map(is_down, take.purposes))))
+        return motion
 
 
 def apart(points, point):

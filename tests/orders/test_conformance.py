@@ -27,13 +27,14 @@ SITTING = {"sit", "stand up"}
 USING = {"open", "close", "put in", "pin up", "eat", "drink", "pour", "fill"}
 THROWING = {"throw", "throw at", "throw in", "drop", "drop on"}
 SLIDING = {"push in", "pull out"}
+SET_PIECES = {"take seat"}  # tests/groups tries these
 REFUSAL = "Mia cannot handle things or sit while it flies or swims."
 
 
 def test_no_verb_is_left_out():
     """The actions need a humanoid, and `tests/acting` tries each of them."""
     tried = GOING | KEEPING_UP | ROAMING | FLEEING | CARRYING | SITTING | USING
-    tried |= THROWING | SLIDING | HIDING
+    tried |= THROWING | SLIDING | HIDING | SET_PIECES
     assert sorted([*tried, *ACTIONS]) == sorted(verb.name for verb in VERBS.values())
 
 

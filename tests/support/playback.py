@@ -182,10 +182,14 @@ def _seated(watcher, spawn, steps):
             risen = np.inf if sitting.rises is None else sitting.rises + GETTING_UP
             seated |= (steps >= sitting.sits) & (steps <= risen)
     if watcher.members:
-        clips = [k for k, purpose in enumerate(take.purposes) if purpose in SEATED_CLIPS]
+        clips = [k for k, purpose in enumerate(take.purposes) if is_down(purpose)]
         sits = np.isin(take.clip[:, row], clips)
         seated |= np.interp(steps, np.arange(len(sits)), sits) > 0
     return seated
+
+
+def is_down(purpose):
+    return purpose in {*SEATED_CLIPS, "fall"} or purpose.endswith(" seated")
 
 
 def _rows_of(take, obj):

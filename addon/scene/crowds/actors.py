@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from ....core.acting import is_acted
+from ....core.acting import played_under
 from ....core.perform.pose_cache import Snapshot
 from ....core.world.arrays import Floats, Ints
-from ....core.world.clips import IDLE, ClipSet
+from ....core.world.clips import ClipSet
 from ....core.world.crowds import Model
 from ....core.world.feelings import Mood
 from ....core.world.messages import Message, OffbookError
@@ -53,7 +53,7 @@ class Actor:
     def motions_for(self, snapshots: list[Snapshot]) -> dict[tuple[str, Mood | None], Motion]:
         """By purpose and mood. A humanoid acts what it has no clip for over its idle."""
         wanted = list(dict.fromkeys((each.purpose, each.mood) for each in snapshots))
-        under = {each: IDLE if is_acted(self.clip_set, each) else each for each, _ in wanted}
+        under = {each: played_under(self.clip_set, each) for each, _ in wanted}
         purposes = list(dict.fromkeys(under.values()))
         own = dict(zip(purposes, self.motions(purposes), strict=True))
         motions = []

@@ -51,6 +51,11 @@ def check_crowd_size(crowds: list[Any], steps: int) -> None:
         )
 
 
+def _brings_its_own(settings: Any) -> bool:
+    """Whether it has members whatever its Count."""
+    return bool(settings.entry_rate) or settings.audience != "NONE"
+
+
 class CrowdReader:
     def __init__(
         self, scene: Any, depsgraph: Any, clock: Clock, scale: float, cache: RigCache
@@ -69,7 +74,7 @@ class CrowdReader:
             is_locked = self._is_settled(obj)
             source = self._source(obj, identities[obj], () if is_locked else goals.goals_of(obj))
             sources.append(self._locked(source) if is_locked else source)
-        peopled = (each.crowd.rows or each.obj.offbook.entry_rate for each in sources)
+        peopled = (each.crowd.rows or _brings_its_own(each.obj.offbook) for each in sources)
         if sources and not roles.characters and not any(peopled):
             name = sources[0].obj.name
             raise OffbookError(f'There is nobody to bake. Raise the Count of "{name}".', name)
@@ -149,6 +154,8 @@ class CrowdReader:
         if obj.type == "CURVE":
             return ribbon(obj, self._scale), None
         triangles = own_triangles(obj, self._depsgraph, self._scale)
+        if not len(triangles) and obj.offbook.audience != "NONE":  # its area is of no account
+            return np.full((1, 3, 3), world_matrix(obj).translation) * self._scale, None
         if not len(triangles):
             raise OffbookError(
                 f'The crowd "{obj.name}" has no faces to fill. Give the role to a plane, for an '

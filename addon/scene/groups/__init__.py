@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ....core.world.clock import STEP, Clock
+from ....core.world.clock import STEP
 from ....core.world.groups import (
     MOST_EVENTS,
     MOST_GROUPS,
     NO_TARGET,
+    Colour,
     Cue,
     Emotion,
     Group,
@@ -22,12 +23,14 @@ from ....core.world.groups import (
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.spelling import plain
 from ....core.world.stage import Crowd, Stage
+from ...spatial.geometry import metres_per_unit
 from ..roles import Roles
 from ..targets import TargetReader, Unusable
+from ..timeline import clock_of
+from .audiences import PERCENT, AudienceReader
 from .flow import spare_rows
 from .lens import WatchedLens
 
-PERCENT = 100
 MINUTE = 60
 
 __all__ = ["DirectionReader", "WatchedLens", "directs_crowds"]
@@ -36,7 +39,10 @@ __all__ = ["DirectionReader", "WatchedLens", "directs_crowds"]
 def directs_crowds(scene: Any, roles: Roles) -> bool:
     """Whether events or plans may refer to objects that no goal points at."""
     settings = (crowd.offbook for crowd in roles.crowds)
-    plans = (each.groups or each.seats or each.entrances or each.exits for each in settings)
+    plans = (
+        each.groups or each.watches or each.seats or each.entrances or each.exits
+        for each in settings
+    )
     return bool(scene.offbook.events or scene.offbook.modules) or any(plans)
 
 
@@ -44,13 +50,17 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(word.strip() for word in text.split(",") if word.strip())
 
 
+def _colour_of(settings: Any) -> Colour | None:
+    red, green, blue = settings.team_colour
+    return (red, green, blue) if settings.use_team_colour else None
+
+
 class DirectionReader:
-    def __init__(
-        self, scene: Any, roles: Roles, targets: TargetReader, clock: Clock, scale: float
-    ) -> None:
+    def __init__(self, scene: Any, roles: Roles, targets: TargetReader, depsgraph: Any) -> None:
         self.messages: list[Message] = []
         self._settings, self._targets = scene.offbook, targets
-        self._clock, self._scale = clock, scale
+        self._clock, self._scale = clock_of(scene), metres_per_unit(scene)
+        self._audiences = AudienceReader(scene, roles.objects, depsgraph, self._scale)
         self._in_scene, self._crowd_of_group = set(roles.objects), dict[str, str]()
         if len(scene.offbook.events) > MOST_EVENTS:
             raise OffbookError(f"A scene may have {MOST_EVENTS} events at most. Remove some.")
@@ -61,6 +71,11 @@ class DirectionReader:
         plan = self._plan(obj)
         if crowd.kept is not None:
             return replace(crowd, plan=Plan(plan.groups))
+        settings, is_seated = obj.offbook, obj.offbook.audience != "NONE"
+        watches = self._index(settings.watches) if is_seated else NO_TARGET
+        crowd = self._audiences.seated(obj, replace(crowd, plan=plan), watches)
+        if is_seated:
+            return crowd
         if (named := sum(group.size for group in plan.groups)) > crowd.rows:
             raise OffbookError(
                 f'The groups of "{obj.name}" have {named} members in all, and its Count is '
@@ -68,7 +83,7 @@ class DirectionReader:
                 obj.name,
             )
         spare = spare_rows(obj.name, plan, crowd.rows, self._clock.steps * STEP)
-        return replace(crowd, plan=plan, rows=crowd.rows + spare, spare=spare)
+        return replace(crowd, rows=crowd.rows + spare, spare=spare)
 
     def add_to(self, stage: Stage, lens: WatchedLens) -> Stage:
         modules = words_of(self._settings.modules)
@@ -85,7 +100,7 @@ class DirectionReader:
                 "were scaled down and nobody walks. Lower them.",
                 obj.name,
             )
-        streams = obj.type == "CURVE"
+        streams = obj.type == "CURVE" and settings.audience == "NONE"
         return Plan(
             tuple(self._group(obj, each) for each in settings.groups),
             self._all_in(settings.places),
@@ -93,7 +108,7 @@ class DirectionReader:
             settings.chatting / PERCENT,
             settings.phoning / PERCENT,
             settings.sitting / PERCENT,
-            self._all_in(settings.seats),
+            None,
             () if streams else self._all_in(settings.entrances),
             () if streams else self._all_in(settings.exits),
             settings.entry_rate / MINUTE,
@@ -101,6 +116,8 @@ class DirectionReader:
             settings.stream_width * self._scale if streams else Plan.width,
             settings.oncoming / PERCENT,
             Emotion[settings.emotion],
+            colour=_colour_of(settings),
+            wearing=settings.team_share / PERCENT,
         )
 
     def _group(self, crowd: Any, settings: Any) -> Group:
@@ -133,6 +150,7 @@ class DirectionReader:
             settings.changes_goal,
             clock.seconds(settings.split_frame) if settings.split_frame else math.inf,
             Emotion.__members__.get(settings.emotion),
+            _colour_of(settings),
         )
         if group.nature == Nature.GUIDED and group.leader == NO_TARGET:
             self._warn(f'The group "{name}" is guided, but has no Guide. Pick one.', crowd.name)
@@ -170,6 +188,10 @@ class DirectionReader:
             return Reaction(kind, emotion=Emotion[settings.emotion])
         if kind == Response.PLAY:
             return Reaction(kind, duration=seconds, clip=plain(settings.clip))
+        if kind in (Response.STAND, Response.SIT):
+            return Reaction(kind, duration=seconds)
+        if kind == Response.WAVE:
+            return Reaction(kind, laps=settings.laps)
         goes = kind == Response.GO_TO
         target = self._index(settings.target) if settings.target else source
         targets = self._all_in(settings.places) if goes and settings.places else (target,)

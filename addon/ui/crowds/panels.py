@@ -30,7 +30,9 @@ class OFFBOOK_PT_crowd(CrowdPanel):
         layout, crowd = self.form(), active_holder(context)[0]
         settings = crowd.offbook
         STARTS.show(STARTS.is_wanted(context))
-        layout.prop(settings, "count")
+        row = layout.row()
+        row.active = settings.audience == "NONE"
+        row.prop(settings, "count")
         if note := STARTS.note_for(crowd):
             paragraph(context, layout.box(), note)
         layout.prop(settings, "cast", placeholder="Built-in")

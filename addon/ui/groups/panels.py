@@ -20,6 +20,19 @@ REACTION_SETTINGS = {
     "LOOK": ("target", "duration"),
     "PLAY": ("clip", "duration"),
     "FEEL": ("emotion",),
+    "STAND": ("duration",),
+    "SIT": ("duration",),
+    "WAVE": ("laps",),
+    "FORM": (),
+}
+PATTERN_SETTINGS = {
+    "NONE": (),
+    "GRID": ("files", "formation_spacing"),
+    "LINE": ("ranks", "formation_spacing"),
+    "COLUMN": ("files", "formation_spacing"),
+    "WEDGE": ("formation_spacing",),
+    "CIRCLE": ("ranks", "formation_spacing"),
+    "MESH": ("formation_mesh",),
 }
 
 
@@ -29,10 +42,12 @@ def _edit_button(layout: Any, noun: str, edit: str, text: str = "") -> Any:
     return button
 
 
-def _draw_list(layout: Any, owner: Any, noun: str, is_ordered: bool = False) -> Any:
+def _draw_list(
+    layout: Any, owner: Any, noun: str, is_ordered: bool = False, called: str = ""
+) -> Any:
     """Returns the chosen item."""
     if not getattr(owner, f"{noun}s"):
-        _edit_button(layout, noun, "ADD", f"Add {noun.title()}")
+        _edit_button(layout, noun, "ADD", f"Add {called or noun.title()}")
         return None
     row = layout.row()
     row.template_list(
@@ -47,6 +62,18 @@ def _draw_list(layout: Any, owner: Any, noun: str, is_ordered: bool = False) -> 
 def _draw_settings(layout: Any, owner: Any, *names: str) -> None:
     for name in names:
         layout.prop(owner, name)
+
+
+def _draw_formation(layout: Any, owner: Any) -> None:
+    _draw_settings(layout, owner, "formation", *PATTERN_SETTINGS[owner.formation])
+
+
+def _draw_team(layout: Any, owner: Any) -> None:
+    row = layout.row(heading="Team Colour")
+    row.prop(owner, "use_team_colour", text="")
+    swatch = row.row()
+    swatch.active = owner.use_team_colour
+    swatch.prop(owner, "team_colour", text="")
 
 
 class OFFBOOK_UL_direction(RowList):
@@ -64,7 +91,46 @@ class CrowdPart(CrowdPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
 
-class OFFBOOK_PT_street(CrowdPart):
+class AfootPart(CrowdPart):
+    """It means nothing to an audience."""
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return super().poll(context) and active_crowd(context).offbook.audience == "NONE"
+
+
+class OFFBOOK_PT_audience(CrowdPart):
+    bl_label = "Audience"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), active_crowd(context).offbook
+        layout.prop(settings, "audience")
+        if settings.audience == "NONE":
+            return
+        layout.prop(settings, "seats", placeholder="This Object")
+        if settings.audience != "FACES":
+            layout.prop(settings, "seat_spacing")
+        _draw_settings(layout, settings, "empty_seats", "watches", "starts_seated")
+        _draw_team(layout, settings)
+        layout.prop(settings, "team_share")
+        if (section := _draw_list(layout, settings, "group", called="Section")) is not None:
+            layout.prop(section, "area")
+            _draw_team(layout, section)
+
+
+class OFFBOOK_PT_formation(AfootPart):
+    bl_label = "Formation"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), active_crowd(context).offbook
+        _draw_formation(layout, settings)
+        layout.prop(settings, "in_step")
+        _draw_team(layout, settings)
+        if settings.use_team_colour:
+            layout.prop(settings, "team_share")
+
+
+class OFFBOOK_PT_street(AfootPart):
     bl_label = "Street Life"
 
     def draw(self, context: Any) -> None:
@@ -84,7 +150,8 @@ class OFFBOOK_PT_doors(CrowdPart):
 
     def draw(self, context: Any) -> None:
         layout, crowd, scene = self.form(), active_crowd(context), context.scene.offbook
-        names = ("stream_width", "oncoming") if crowd.type == "CURVE" else ("entrances", "exits")
+        streams = crowd.type == "CURVE" and crowd.offbook.audience == "NONE"
+        names = ("stream_width", "oncoming") if streams else ("entrances", "exits")
         _draw_settings(layout, crowd.offbook, *names, "entry_rate")
         layout.separator()
         layout.prop(scene, "crowd_camera")
@@ -92,7 +159,7 @@ class OFFBOOK_PT_doors(CrowdPart):
             _draw_settings(layout, scene, "lens_room", "clear_heroes")
 
 
-class OFFBOOK_PT_groups(CrowdPart):
+class OFFBOOK_PT_groups(AfootPart):
     bl_label = "Groups"
 
     def draw(self, context: Any) -> None:
@@ -127,6 +194,7 @@ class OFFBOOK_PT_group_habits(SidebarPanel):
         _draw_settings(layout, group, "emotion", "together", "spreads", "changes_goal")
         layout.prop_search(group, "follows", settings, "groups", results_are_suggestions=True)
         _draw_settings(layout, group, "attraction", "reach", "repulsion", "berth", "split_frame")
+        _draw_team(layout, group)
 
 
 class OFFBOOK_PT_events(SidebarPanel):
@@ -159,6 +227,8 @@ class OFFBOOK_PT_events(SidebarPanel):
                 row = layout.row()
                 row.active = not (name == "target" and reaction.kind == "GO_TO" and reaction.places)
                 row.prop(reaction, name)
+            if reaction.kind == "FORM":
+                _draw_formation(layout, reaction)
 
 
 class OFFBOOK_PT_event_scripts(SidebarPanel):
@@ -194,6 +264,8 @@ class OFFBOOK_PT_fire(SidebarPanel):
 CLASSES = (
     *operators.CLASSES,
     OFFBOOK_UL_direction,
+    OFFBOOK_PT_audience,
+    OFFBOOK_PT_formation,
     OFFBOOK_PT_street,
     OFFBOOK_PT_doors,
     OFFBOOK_PT_groups,

@@ -14,9 +14,15 @@ from bpy.props import (
 )
 
 from ....core.world.groups import Emotion, Nature, Response
+from ..crowds.set_pieces import (
+    PERCENT,
+    AudienceSettings,
+    FormationSettings,
+    PatternSettings,
+    TeamSettings,
+)
 from ..options import FIXED, HIDDEN, LENGTH, LIST, SPEED
 
-PERCENT: dict[str, Any] = {**FIXED, "min": 0, "max": 100, "subtype": "PERCENTAGE", "precision": 0}
 FRAMES: dict[str, Any] = {**FIXED, "min": 0}
 NATURES = [
     (nature.name, nature.name.title(), description, icon, nature.value)
@@ -45,6 +51,15 @@ RESPONSES = [
         (Response.LOOK, "Look", "Stop, and turn to something", "HIDE_OFF"),
         (Response.PLAY, "Play a Clip", "Stop, and play a clip", "ACTION"),
         (Response.FEEL, "Change Emotion", "For as long as the event lasts", "HEART"),
+        (Response.STAND, "Stand Up", "Get up, and stay by the seat", "TRIA_UP_BAR"),
+        (Response.SIT, "Sit Down", "Take the seat that it had", "TRIA_DOWN_BAR"),
+        (
+            Response.WAVE,
+            "Wave",
+            "Leap up in turn, round the stand from the Source",
+            "FORCE_HARMONIC",
+        ),
+        (Response.FORM, "Change Formation", "For as long as the event lasts", "MESH_GRID"),
     )
 ]
 WHENS = [
@@ -67,12 +82,15 @@ class OffbookStop(bpy.types.PropertyGroup):
     target: _object("Stop", "An empty, a solid or a place to go to, or a curve to walk along")
 
 
-class OffbookGroup(bpy.types.PropertyGroup):
+class OffbookGroup(TeamSettings, bpy.types.PropertyGroup):
     name: StringProperty(
         name="Name", description="What events, stories and the director call it", **FIXED
     )
     size: IntProperty(
         name="Members", description="How many of the crowd are in it", default=6, min=1, **FIXED
+    )
+    area: _object(
+        "Area", "In an audience: a plane or a box. The seats over or under it are its own"
     )
     nature: EnumProperty(name="Control", description="What it obeys", items=NATURES, **FIXED)
     origin: _object("Start At", "Where it starts. If empty, anywhere in the crowd")
@@ -120,7 +138,7 @@ class OffbookGroup(bpy.types.PropertyGroup):
     )
 
 
-class OffbookReaction(bpy.types.PropertyGroup):
+class OffbookReaction(PatternSettings, bpy.types.PropertyGroup):
     kind: EnumProperty(name="Reaction", description="What they do", items=RESPONSES, **FIXED)
     target: _object("Target", "What it is about. If empty, the event's Source")
     places: _collection("Nearest Of", "Places of which each party goes to its nearest")
@@ -140,6 +158,9 @@ class OffbookReaction(bpy.types.PropertyGroup):
     )
     emotion: EnumProperty(
         name="Emotion", description="What they feel", items=EMOTIONS, default="FEAR", **FIXED
+    )
+    laps: IntProperty(
+        name="Laps", description="How many times it goes round", default=1, min=1, **FIXED
     )
 
 
@@ -184,7 +205,7 @@ class OffbookEvent(bpy.types.PropertyGroup):
     active_reaction: IntProperty(name="Reaction", description="The one shown below", **HIDDEN)
 
 
-class GroupSettings:
+class GroupSettings(AudienceSettings, FormationSettings, TeamSettings):
     groups: CollectionProperty(
         name="Groups", description="Named parts of the crowd", type=OffbookGroup, **LIST
     )
@@ -203,7 +224,10 @@ class GroupSettings:
     sitting: FloatProperty(
         name="Sitting", description="The share who sit, as far as there are Seats", **PERCENT
     )
-    seats: _collection("Seats", "Benches and chairs for those who sit")
+    seats: _collection(
+        "Seats",
+        "Benches and chairs for those who sit, or an audience's faces or rows",
+    )
     entrances: _collection("Entrances", "Places or empties at which members appear")
     exits: _collection("Exits", "Places or empties that members make for, and vanish at")
     entry_rate: FloatProperty(

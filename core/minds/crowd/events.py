@@ -12,8 +12,10 @@ from ...world.clock import STEP
 from ...world.groups import NO_TARGET, Cue, Nature, Response
 from ...world.messages import Level, Message, OffbookError
 from ...world.spelling import plain
+from .waves import Wave
 
 QUICKEST = 0.3  # of the usual delay
+READY_FOR_A_WAVE = 0.3  # of its delay, since it sees that coming
 SKEW = 2.1  # with chance squared, this makes the mean the usual delay
 
 
@@ -23,6 +25,8 @@ class Happening:
     def __init__(self, view: View, cue: Cue) -> None:
         self.cue = cue
         self.begins, self.ends = np.full((2, len(view.bodies)), np.inf)
+        self.is_through = np.zeros(len(view.bodies), dtype=bool)
+        """It would not begin the reactions again, were a later event to come and go."""
         self._condition = None
         if cue.condition:
             try:
@@ -39,6 +43,8 @@ class Happening:
                 self._warn(view, problem)
         self.audience = self._audience(view)
         self._over_at = -np.inf
+        self._waves = any(each.kind == Response.WAVE for each in cue.reactions)
+        self.wave: Wave | None = None
         self._check_clips(view)
 
     def is_on(self, now: float) -> Mask:
@@ -81,10 +87,14 @@ class Happening:
         bodies, cue = view.bodies, self.cue
         chance = draw(view.stage.seed, bodies.identity[rows], f"react {cue.name}")[:, 0]
         delay = cue.delay * (QUICKEST + SKEW * chance**2) - ago
-        if source is not None and cue.ripple:
+        if self._waves and len(rows):
+            delay = (delay + ago) * READY_FOR_A_WAVE - ago
+            self.wave = Wave(view, self.audience, self.source(view), cue.ripple)
+        elif source is not None and cue.ripple:
             delay += length(bodies.position[rows] - source) / cue.ripple
         was_on = self.is_on(view.now)[rows]
         self.begins[rows[~was_on]] = view.now + delay[~was_on]
+        self.is_through[rows[~was_on]] = False
         self.ends[rows] = view.now + delay + cue.duration
         self._over_at = float(self.ends[rows].max(initial=view.now))
         if announces:

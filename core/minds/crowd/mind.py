@@ -10,6 +10,7 @@ from ...vocabulary.query_router import QueryRouter
 from ...world.arrays import Ints, Mask
 from ...world.groups import NO_TARGET, Emotion, Plan
 from ...world.stage import Stage
+from .audiences import Audiences
 from .emotions import Moods
 from .flow import Flow
 from .groups import Groups
@@ -27,6 +28,7 @@ class Crowds:
     def __init__(self, view: View, queries: QueryRouter) -> None:
         self.parties = parties = Parties(view)
         self._pastimes = Pastimes(view, parties)
+        self._audiences = Audiences(view)
         self._groups = Groups(view, parties, queries)
         self._reactions, self._moods = Reactions(view), Moods(len(parties.head))
         self._flows = [
@@ -49,6 +51,7 @@ class Crowds:
             return
         self._moods.feel(view, self._usual_emotions(view), self._reactions.emotion)
         self._pastimes.decide(view)
+        self._audiences.decide(view)
         engaged = self._groups.decide(view) | (self.parties.pastime != Pastime.WALK)
         free = ~engaged & ~view.layer(Rank.GOALS).wants
         self._keep_company(view, ~engaged)

@@ -19,23 +19,28 @@ class Pastimes:
     def __init__(self, view: View, parties: Parties) -> None:
         self._parties = parties
         unseated = (parties.pastime == Pastime.SIT) & ~view.interactions.seated
-        parties.pastime[~view.bodies.present | unseated] = Pastime.WALK
+        is_absent = ~view.bodies.present & (parties.pastime != Pastime.WATCH)
+        parties.pastime[is_absent | unseated] = Pastime.WALK
         self._form_circles(view)
-        view.layer(Rank.CROWD).give(np.flatnonzero(parties.pastime != Pastime.WALK), STAYING)
+        view.layer(Rank.CROWD).give(self._busy(), STAYING)
         self.decide(view)
 
     def decide(self, view: View) -> None:
         """One whom a higher mind calls away gives its pastime up for good."""
         parties, layer = self._parties, view.layer(Rank.CROWD)
-        rows = np.flatnonzero(parties.pastime != Pastime.WALK)
+        rows = self._busy()
         sits = parties.pastime[rows] == Pastime.SIT
         if not sits.all():
             layer.gesture[rows[~sits]] = self._clips(view, rows[~sits])
-        is_over = np.where(
-            sits, ~view.interactions.seated[rows], view.arbiter.holder[rows] > Rank.CROWD
-        )
+        interactions, is_called = view.interactions, view.arbiter.holder[rows] > Rank.CROWD
+        may_sit_again = interactions.own_seats.is_in[rows] & is_called
+        is_over = np.where(sits, ~(interactions.seated[rows] | may_sit_again), is_called)
         parties.pastime[rows[is_over]], layer.gesture[rows[is_over]] = Pastime.WALK, NO_CLIP
         layer.release(rows[is_over])
+
+    def _busy(self) -> Ints:
+        pastime = self._parties.pastime
+        return np.flatnonzero((pastime != Pastime.WALK) & (pastime != Pastime.WATCH))
 
     def _clips(self, view: View, rows: Ints) -> Ints:
         parties, pastime = self._parties, self._parties.pastime[rows]

@@ -17,11 +17,12 @@ from .emotions import NO_EMOTION
 from .events import Happening
 from .flow import is_there, vanish
 from .nearest import Nearest
-from .words import REACTIONS, STAYING
+from .words import REACTIONS, STAYING, sitting_on
 
 NO_EVENT = -1
-USUAL_SECONDS = {Response.LOOK: 1.0, Response.PLAY: 2.5, Response.FLEE: 5.0, Response.GO_TO: np.inf}
-"""Of a reaction that has no duration, when another follows it."""
+USUAL_SECONDS = {Response.LOOK: 1.0, Response.PLAY: 2.5, Response.FLEE: 5.0}
+"""Of a reaction that has no duration, when another follows it. The others end when done."""
+POSTURES = (Response.STAND, Response.SIT)
 UNEVEN = (0.7, 1.3)  # what a look's duration is multiplied by, from member to member
 
 
@@ -37,7 +38,9 @@ class Reactions:
         self._cues: tuple[Cue, ...] = ()
         self._heard = 0
         self._event, self._part = np.full(count, NO_EVENT), np.zeros(count, dtype=int)
-        self._until = np.zeros(count)
+        self._since, self._until = np.zeros((2, count))
+        self._stays = np.zeros(count, dtype=bool)
+        """It keeps standing or sitting until its time is up."""
         self._nearest = Nearest()
         self._follow_the_stage(view)
 
@@ -78,31 +81,43 @@ class Reactions:
                 if reaction.kind == Response.FEEL:
                     latest = is_on & (begins >= felt)
                     self.emotion[latest], felt[latest] = reaction.emotion, begins[latest]
-                else:
+                elif reaction.is_a_deed:
                     latest = is_on & (begins >= acted)
                     event[latest], acted[latest] = number, begins[latest]
         return event
 
     def _advance(self, view: View, happening: Happening, rows: Ints, head: Ints) -> None:
+        if not len(rows):
+            return
         layer, now, cue = view.layer(Rank.EVENT), view.now + STEP / 2, happening.cue
-        deeds = [each for each in cue.reactions if each.kind != Response.FEEL]
+        deeds = [each for each in cue.reactions if each.is_a_deed]
+        through = rows[happening.is_through[rows] & (self._part[rows] < 0)]
+        self._part[through] = len(deeds)
+        self._release(view, through)
         part = self._part[rows]
         for number, reaction in enumerate(deeds):
             if len(reaction.targets) > 1:
                 self._think_again(view, happening, reaction, rows[part == number])
         has_ended = (layer.status[rows] != Status.RUNNING) & (part < len(deeds) - 1)
+        has_ended &= ~self._stays[rows]
         moves_on = (part < 0) | ((part < len(deeds)) & (has_ended | (now >= self._until[rows])))
         for number, reaction in enumerate(deeds):
             if reaction.leaves:
                 waits = self._leave(view, rows, part == number)
                 moves_on &= ~waits
+            if reaction.kind == Response.WAVE and (wave := happening.wave):
+                waving = rows[(part == number) & ~moves_on]
+                layer.gesture[waving] = wave.gestures(view, waving, self._since[waving])
+                happening.is_through[waving] = True
             starting = rows[moves_on & (part == number - 1)]
             if len(starting):
-                self._time(view, reaction, starting, is_last=number == len(deeds) - 1)
+                self._time(view, happening, reaction, starting, number == len(deeds) - 1)
                 self._start(view, reaction, starting, head, happening.source(view))
                 self._log(view, cue, reaction, starting)
         self._part[rows[moves_on]] += 1
-        self._release(view, rows[moves_on & (part == len(deeds) - 1)])
+        ended = rows[moves_on & (part == len(deeds) - 1)]
+        happening.is_through[ended] = True
+        self._release(view, ended)
 
     def _think_again(
         self, view: View, happening: Happening, reaction: Reaction, rows: Ints
@@ -120,7 +135,7 @@ class Reactions:
         if len(rows):
             layer = view.layer(Rank.EVENT)
             layer.release(rows)
-            layer.gaze[rows] = NOTHING
+            layer.gaze[rows], layer.gesture[rows] = NOTHING, NO_CLIP
 
     def _leave(self, view: View, rows: Ints, going: Mask) -> Mask:
         """Members vanish once there. One who is in view waits until it is not."""
@@ -130,11 +145,18 @@ class Reactions:
             vanish(view, view.layer(Rank.EVENT), rows[there])
         return there
 
-    def _time(self, view: View, reaction: Reaction, rows: Ints, is_last: bool) -> None:
-        seconds = reaction.duration or (np.inf if is_last else USUAL_SECONDS[reaction.kind])
-        share = draw(view.stage.seed, view.bodies.identity[rows], "look")[:, 0]
-        uneven = np.interp(share, (0, 1), UNEVEN) if reaction.kind == Response.LOOK else 1
-        self._until[rows] = view.now + seconds * uneven
+    def _time(
+        self, view: View, happening: Happening, reaction: Reaction, rows: Ints, is_last: bool
+    ) -> None:
+        usual = np.inf if is_last else USUAL_SECONDS.get(reaction.kind, np.inf)
+        seconds = np.full(len(rows), reaction.duration or usual)
+        if reaction.kind == Response.LOOK:
+            share = draw(view.stage.seed, view.bodies.identity[rows], "look")[:, 0]
+            seconds *= np.interp(share, (0, 1), UNEVEN)
+        elif reaction.kind == Response.WAVE and happening.wave:
+            seconds = happening.wave.seconds(rows, reaction.laps)
+        self._since[rows], self._until[rows] = view.now, view.now + seconds
+        self._stays[rows] = reaction.kind in POSTURES and reaction.duration > 0
 
     def _start(
         self,
@@ -147,10 +169,23 @@ class Reactions:
         layer = view.layer(Rank.EVENT)
         choosers = np.where(view.bodies.present[head[rows]], head[rows], rows)
         layer.give(rows, self._orders_for(view, reaction, choosers, source))
-        layer.gaze[rows] = NOTHING
+        layer.gaze[rows], layer.gesture[rows] = NOTHING, NO_CLIP
+        interactions = view.interactions
         if reaction.kind == Response.LOOK:
-            layer.give(rows[view.interactions.seated[rows]], STAYING)
+            layer.give(rows[(interactions.seated | interactions.own_seats.is_in)[rows]], STAYING)
             layer.gaze[rows] = view.things.of_targets(np.array(reaction.targets[0]))
+        elif reaction.kind == Response.SIT:
+            self._sit_again(view, rows[interactions.own_seats.seat[rows] == NOTHING])
+
+    def _sit_again(self, view: View, rows: Ints) -> None:
+        """One with no seat of its own takes the one that it last sat on, if there is one."""
+        layer, interactions = view.layer(Rank.EVENT), view.interactions
+        layer.give(rows, STAYING)
+        self._until[rows[~self._stays[rows]]] = view.now
+        risen = rows[~interactions.seated[rows] & (interactions.seat[rows] != NOTHING)]
+        for row in risen.tolist():
+            layer.give(np.array([row]), sitting_on(int(interactions.seat[row])))
+        self._until[risen[~self._stays[risen]]] = np.inf
 
     def _orders_for(
         self, view: View, reaction: Reaction, rows: Ints, source: Floats | None

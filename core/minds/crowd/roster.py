@@ -21,6 +21,7 @@ class Pastime(IntEnum):
     CHAT = 1
     PHONE = 2
     SIT = 3
+    WATCH = 4
 
 
 class Roster:
@@ -38,7 +39,7 @@ class Roster:
         if len(circles) > 1 and circles[-1] == 1:
             circles = np.append(circles[:-2], circles[-2] + 1)
         walking = _walking_sizes(chance, plan.accompanied)
-        parts = (
+        parts: tuple[tuple[Ints, Pastime], ...] = (
             (named, Pastime.WALK),
             (circles, Pastime.CHAT),
             (np.ones(phoning, dtype=int), Pastime.PHONE),
@@ -46,12 +47,15 @@ class Roster:
             (_cut(walking, rest - int(ends[-1])), Pastime.WALK),
             (_cut(walking[::-1], crowd.spare), Pastime.WALK),
         )
+        if plan.audience:  # whose groups are only sections, and do nothing as one
+            named, parts = named[:0], ((np.ones(crowd.rows, dtype=int), Pastime.WATCH),)
         sizes = np.concatenate([each for each, _ in parts])
         party, self.rank = spread(sizes)
         self.size = sizes[party]
         self.head = np.arange(crowd.rows) - self.rank
         self.group = np.where(party < len(named), party, NO_GROUP)
         self.pastime = np.concatenate([np.full(each.sum(), kind) for each, kind in parts])
+        self.sits = self.pastime >= Pastime.SIT
 
 
 def formation(rank: Ints, size: Ints) -> Floats:

@@ -1,5 +1,6 @@
 """The orders that the crowds' mind gives."""
 
+from ...acting import ACTIONS
 from ...orders import verbs
 from ...orders.order import Order
 from ...world.groups import Response
@@ -10,15 +11,24 @@ REACTIONS = {
     Response.FLEE: verbs.FLEE,
     Response.LOOK: verbs.FACE,
     Response.PLAY: verbs.WAIT,
+    Response.STAND: verbs.STAND_UP,
+    Response.SIT: verbs.TAKE_SEAT,
+    Response.WAVE: verbs.WAIT,
 }
 STAYING = Order(verbs.WAIT.number)
 TRAILING = Order(verbs.GO_TO.number, is_trial=True)
 STROLLING = Order(verbs.WANDER.number)
+TAKING_A_SEAT = Order(verbs.TAKE_SEAT.number)
+WAVING = ACTIONS["stadium wave"]
 
 
 def visiting(stage: Stage, index: int) -> Order:
     verb = verbs.FOLLOW_PATH if stage.targets[index].shape == Shape.CURVE else verbs.GO_TO
     return Order(verb.number, index)
+
+
+def sitting_on(index: int) -> Order:
+    return Order(verbs.SIT.number, index)
 
 
 def watching(index: int) -> Order:

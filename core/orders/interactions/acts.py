@@ -4,6 +4,7 @@ import numpy as np
 
 from ...acting import ACTIONS, RISING
 from ...acting.action import BODY_PARTS, Action, Support
+from ...acting.stances import SEATED, in_stance
 from ...motion.bodies import NOBODY
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats
@@ -100,7 +101,9 @@ def play(view: View, act: Act, about: str = "") -> int:
     row, interactions = act.character, view.interactions
     occupy(view, row, act.end - view.step)
     if plays_as_a_clip(view, row, act.action) and not ACTIONS[act.action].reaction:
-        if interactions.is_settled(row):
+        if interactions.seated[row] and interactions.own_seats.seat[row] != NOTHING:
+            interactions.posture[row] = view.log.purpose(in_stance(act.action, SEATED))
+        elif interactions.is_settled(row):
             view.log.add(Use(row, Manner.CLIP, act.start, act.end, clip=act.action))
         else:
             interactions.posture[row] = view.log.purpose(act.action)

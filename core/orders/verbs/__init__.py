@@ -27,6 +27,7 @@ from .slide import PULL_OUT as PULL_OUT
 from .slide import PUSH_IN as PUSH_IN
 from .style import STYLE as STYLE
 from .take_cover import TAKE_COVER as TAKE_COVER
+from .take_seat import TAKE_SEAT as TAKE_SEAT
 from .throw import THROW as THROW
 from .throw import THROW_AT as THROW_AT
 from .throw import THROW_IN as THROW_IN

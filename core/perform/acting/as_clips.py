@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...acting import ACTIONS, ALONE, RISINGS, is_acted
+from ...acting import ACTIONS, ALONE, RISINGS, is_acted, played_under
 from ...acting.action import Kind
 from ...acting.attitudes import ATTITUDES
 from ...acting.keyframes import SWAY_FADE
+from ...acting.stances import LEAPS, SEATED, STANCES, parted
+from ...world.arrays import smoothstep
 from ...world.clips import IDLE, RUN, Clip, ClipSet
 from ...world.clock import STEP
 from ...world.feelings import Mood
@@ -22,13 +24,40 @@ from .playing import Playing
 def with_action_clips(clip_set: ClipSet, purposes: Iterable[str]) -> ClipSet:
     """With a clip for each of some purposes that is an action's, and that a humanoid lacks."""
     lacking = [each for each in purposes if is_acted(clip_set, each)]
-    clips = [Clip(each, _window(each)[1] * STEP, _loops(each)) for each in lacking]
+    clips = [_clip_for(clip_set, each) for each in lacking]
     return replace(clip_set, clips=(*clip_set.clips, *clips)) if clips else clip_set
 
 
-def action_playing(purpose: str) -> Playing:
-    act, steps = _window(purpose)
-    return Playing.of(act, ACTIONS[act.action].keys, steps + 1)
+def action_score(clip_set: ClipSet, purpose: str) -> list[Playing]:
+    """What is laid over one of a humanoid's own clips to make another, from the lowest layer up."""
+    (deed, stance), clip = parted(purpose), _clip_for(clip_set, purpose)
+    steps = round(clip.duration / STEP) + 1
+    score = []
+    if is_acted(clip_set, deed):
+        act, _ = _window(deed)
+        score = [Playing.of(act, ACTIONS[act.action].keys, steps)]
+    if not stance:
+        return score
+    weight = np.ones(steps)
+    if stance == SEATED and score:
+        _keep_to_the_seat(score[0])
+        weight -= smoothstep(np.interp(np.arange(steps) * STEP, *LEAPS.get(deed, ((0,), (0,)))))
+    placed = weight * (played_under(clip_set, purpose) == IDLE)
+    return [Playing.holding(Act(0, "", 0, steps), STANCES[stance], weight, placed), *score]
+
+
+def _clip_for(clip_set: ClipSet, purpose: str) -> Clip:
+    deed, _ = parted(purpose)
+    if is_acted(clip_set, deed):
+        return Clip(purpose, _window(deed)[1] * STEP, _loops(deed))
+    own = clip_set.clip(played_under(clip_set, purpose))
+    assert own is not None
+    return Clip(purpose, own.duration, own.loops)
+
+
+def _keep_to_the_seat(playing: Playing) -> None:
+    for name in ("shift", "hips", "left_foot", "right_foot", "left_ankle", "right_ankle"):
+        playing.numbers[name][:] = 0
 
 
 def mood_playing(mood: Mood, gait: str, steps: int) -> Playing:
@@ -38,8 +67,8 @@ def mood_playing(mood: Mood, gait: str, steps: int) -> Playing:
     return Playing.holding(Act(0, "", 0, steps), pose, weight, weight * is_placed)
 
 
-def posture_for(base: Joints, playing: Playing, is_standing: bool) -> Posture:
-    actor = Actor(base, [playing], np.full(len(base.heading), float(is_standing)), is_keyed=False)
+def posture_for(base: Joints, score: list[Playing], is_standing: bool) -> Posture:
+    actor = Actor(base, score, np.full(len(base.heading), float(is_standing)), is_keyed=False)
     actor.stand()
     actor.place_hands()
     return actor.posture()

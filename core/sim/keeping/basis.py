@@ -109,7 +109,7 @@ def _body_of(character: Character) -> Character:
 def _crowd_of(stage: Stage, crowd: Crowd) -> object:
     """With the places and the camera that its own doings depend on."""
     plan = crowd.plan
-    named = [*plan.places, *plan.seats, *plan.entrances, *plan.exits, plan.curve]
+    named = [*plan.places, *plan.entrances, *plan.exits, plan.curve]
     for group in plan.groups:
         named += [group.origin, *group.stops, group.leader, group.attraction, group.repulsion]
     targets = (stage.targets[index] for index in named if index != NO_TARGET)

@@ -14,6 +14,7 @@ from ...world.arrays import Floats, Ints, Mask
 from ...world.clock import STEPS_PER_SECOND
 from ...world.journal import Column, Entry
 from ...world.parts import parts_in
+from ...world.set_pieces import in_set_pieces
 from ...world.stage import Stage
 from ...world.take import OrderLog, Take
 from .basis import BODY, SCENERY, TARGET, WAY, WORLD, Differences, swept_box
@@ -87,11 +88,13 @@ class Record:
             return np.zeros_like(self.known)
         has = self.changes.has
         is_new = [has(BODY, c.identity) or has(WAY, c.identity) for c in self.stage.directed]
-        return self.known & ~np.array(is_new)[self.stage.casting]
+        return self.known & ~np.array(is_new)[self.stage.casting] & ~in_set_pieces(self.stage)
 
     @property
     def is_followed_at_first(self) -> Mask:
-        return self.known if self.until else self.holds_for & ~self.invalid[0]
+        if self.until:
+            return self.known & ~in_set_pieces(self.stage)
+        return self.holds_for & ~self.invalid[0]
 
     @cached_property
     def invalid(self) -> Mask:

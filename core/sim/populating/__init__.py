@@ -19,6 +19,7 @@ from .grouping import arrange
 from .mixing import cast_members
 from .room import Room
 from .scattering import scatter
+from .seating import places_of
 from .sizes import share_sizes
 
 
@@ -37,6 +38,9 @@ def populate(stage: Stage, bodies: Bodies, surface: Surface) -> Work[list[Messag
         rows = np.arange(span.start, span.stop)
         if crowd.kept is not None:
             _embody(stage, crowd, bodies, rows, crowd.kept.model, surface, None)
+            continue
+        if crowd.plan.audience and crowd.plan.audience.starts_seated:
+            _seat(stage, crowd, bodies, rows, surface)
             continue
         wanted, room = crowd.rows - crowd.spare, Room(stage, crowd, surface)
         places = yield from scatter(room, wanted, bodies)
@@ -68,6 +72,15 @@ def replay_locked(stage: Stage, bodies: Bodies, step: int) -> None:
             )
             bodies.impose(rows, present=True if kept.present is None else kept.present[now])
             bodies.impose(rows, aloft=False if kept.aloft is None else kept.aloft[now])
+
+
+def _seat(stage: Stage, crowd: Crowd, bodies: Bodies, rows: Ints, surface: Surface) -> None:
+    """It needs no walkable surface, and no route to any seat."""
+    places = places_of(crowd, surface)
+    plane = None if places.has_a_floor.any() else round(float(places.feet[:, 2].min()), 3)
+    feet = places.feet[: len(rows)]
+    _embody(stage, crowd, bodies, rows, cast_members(crowd, stage.seed, feet), surface, plane)
+    bodies.position[rows], bodies.present[rows] = feet, True
 
 
 def _embody(

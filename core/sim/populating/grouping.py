@@ -26,10 +26,10 @@ from ...world.arrays import (
 )
 from ...world.chance import draw
 from ...world.groups import NO_TARGET, Plan
-from ...world.pairs import close_pairs
+from ...world.pairs import close_across, close_pairs
 from ...world.stage import Crowd, Stage
 from .room import Room
-from .seating import seats_of
+from .seating import places_of
 
 TRIES = 12
 CLEAR = 2.05  # radii between two bodies
@@ -103,11 +103,16 @@ class _Floor:
             rows, anchors = rows[~moved], anchors[~moved]
 
     def seat(self, rows: Ints) -> None:
-        feet = seats_of(self._stage, self._crowd, self._surface).feet
-        while len(rows) and len(feet):
-            count = min(len(rows), len(feet))
-            moved = self._move(rows[:count], feet[:count], np.ones(count, dtype=bool))
-            rows, feet = np.delete(rows, np.flatnonzero(moved)), feet[count:]
+        """Seats may be closer together than people stand. Whoever is in the way moves."""
+        if not (self._crowd.plan.seats and len(rows)):
+            return
+        feet = places_of(self._crowd, self._surface).feet
+        feet = feet[self._suits(feet)][: len(rows)]
+        rows = rows[: len(feet)]
+        self.places[rows] = feet
+        _, near = close_across(feet, self.places, CLEAR * self._room.radius)
+        in_the_way = np.setdiff1d(near, rows)
+        self.move_near(in_the_way, self.places[in_the_way])
 
     def join_heads(self, rows: Ints, roster: Roster) -> None:
         for attempt in range(TRIES):
@@ -133,11 +138,7 @@ class _Floor:
     def _move(self, rows: Ints, points: Floats, suits: Mask) -> Mask:
         """Move those whose points are clear of everyone, and of the points before them."""
         bodies, radius = self._bodies, self._room.radius
-        suits = suits & ~self._blocks_the_view(points)
-        if self._ground:
-            suits &= self._ground.allows(self._profile, points)
-        for row in np.flatnonzero(bodies.present[: len(self._stage.characters)]):
-            suits &= length(points - bodies.position[row]) > radius + bodies.radius[row]
+        suits = suits & self._suits(points)
         tried = np.flatnonzero(suits)
         standing = np.vstack([self.places, bodies.position[bodies.present]])
         every = np.vstack([standing, points[tried]])
@@ -148,6 +149,15 @@ class _Floor:
         )
         suits[other[(one != rows[other]) | (one >= len(self.places))]] = False
         self.places[rows[suits]] = points[suits]
+        return suits
+
+    def _suits(self, points: Floats) -> Mask:
+        """Whether each is out of the camera's way, on allowed ground and clear of the cast."""
+        bodies, suits = self._bodies, ~self._blocks_the_view(points)
+        if self._ground:
+            suits &= self._ground.allows(self._profile, points)
+        for row in np.flatnonzero(bodies.present[: len(self._stage.characters)]):
+            suits &= length(points - bodies.position[row]) > self._room.radius + bodies.radius[row]
         return suits
 
     def _blocks_the_view(self, points: Floats) -> Mask:

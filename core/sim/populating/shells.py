@@ -21,7 +21,7 @@ class Shells:
         """Of the parts that come within a margin of a crowd's bounds."""
         parts = np.unique(solids.part_of[solids.tree.within(low - margin, high + margin)])
         triangles = solids.tree.triangles[np.isin(solids.part_of, parts)]
-        shell = _connected(_corner_numbers(triangles))
+        shell = connected(triangles)
         count = int(shell.max(initial=-1)) + 1
         self._low, self._high = np.full((count, 3), np.inf), np.full((count, 3), -np.inf)
         lows, highs = corner_bounds(triangles)
@@ -75,7 +75,8 @@ def _corner_numbers(triangles: Floats) -> Ints:
     return numbers.reshape(-1, 3)
 
 
-def _connected(corners: Ints) -> Ints:
+def connected(triangles: Floats) -> Ints:
     """The same number for triangles that a chain of shared corners joins."""
+    corners = _corner_numbers(triangles)
     count = int(corners.max(initial=-1)) + 1
     return label_joined(count, corners[:, :2].ravel(), corners[:, 1:].ravel())[corners[:, 0]]
