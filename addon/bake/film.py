@@ -109,6 +109,11 @@ class Filming:
             yield None
         self._kept = [entry for entry in self._entries if entry not in unshot]
 
+    @property
+    def cut(self) -> list[tuple[Shot, Any]]:
+        """Once it has shot: each shot, with its camera."""
+        return [(entry.shot, entry.camera) for entry in self._entries]
+
     def finish(self, undo: Transaction) -> None:
         scene, entries, dormant = self._scene, self._entries, self._dormant()
         retimed: set[Any] = set()
