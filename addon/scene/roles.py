@@ -34,7 +34,10 @@ class Roles:
             self._inherit(each.collection, None)
 
         self.crowds = [obj for obj in self.objects if self._is_crowd(obj)]
-        casts = {crowd.offbook.cast for crowd in self.crowds} - {None}
+        drawn_from = ("cast", "props", "riders")
+        casts = {getattr(each.offbook, name) for each in self.crowds for name in drawn_from} - {
+            None
+        }
         self._in_cast = {p for cast in casts for obj in cast.all_objects for p in self.parts(obj)}
         """Models for crowds, which play no part of their own."""
         self.characters: dict[Any, Any] = {}
