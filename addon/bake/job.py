@@ -180,7 +180,7 @@ def finish_take(
     take = yield from share(revise(take, reading.stage, router), 0, 0)
     performing = perform_take(reading.stage, take, router.surface.solids)
     performances = yield from share(performing, 0, PERFORMING_SHARE)
-    writing = write_take(scene, reading, take, performances, cut_held_until)
+    writing = write_take(scene, reading, take, performances, cut_held_until, router.surface.solids)
     messages = yield from share(writing, PERFORMING_SHARE, 1)
     holders = [*(each.holder for each in reading.members), *(each.obj for each in reading.crowds)]
     store_beats(scene, take, [holders[place] for place in reading.stage.casting.tolist()])

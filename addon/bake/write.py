@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.nav.solids import Solids
 from ...core.perform import Performance
 from ...core.world.messages import Level, Message
 from ...core.world.take import Take
@@ -27,7 +28,7 @@ from .by_hand import hold_stance
 from .changes import remember_scene
 from .channels import channels_of
 from .clearing import unbake, with_edited_keys
-from .crowds.writing import finish_crowds, write_crowds
+from .crowds.writing import Crowds, finish_crowds
 from .duplicates import adopt_duplicates
 from .faces import remove_face_strips, write_faces
 from .film import Filming
@@ -48,8 +49,9 @@ def write_take(
     take: Take,
     performances: dict[int, Performance],
     cut_held_until: float = -inf,
+    solids: Solids | None = None,
 ) -> Work[list[Message]]:
-    """It returns the Take's messages, and the director's."""
+    """It returns the Take's messages, and the director's. `solids` are the set's, if at hand."""
     filming = Filming(scene, held_until=cut_held_until) if scene.offbook.use_director else None
     simulated = {row: member for row, member in enumerate(reading.members) if member.is_simulated}
     roots = [member.root for member in simulated.values()]
@@ -76,15 +78,16 @@ def write_take(
             performer.hush()
         finish_stories = write_stories(scene, reading, take, undo)
         write_sounds(scene, reading, take, performances, undo)
-        crowds = yield from write_crowds(scene, reading, take, undo)
-        if filming:  # last, since it frames the characters as they now play
-            yield from filming.shoot(take, crowds, undo)
+        crowds = Crowds(scene, reading, take, undo)
+        if filming:  # once the characters play, since it frames them as they do
+            yield from filming.shoot(take, crowds.objects, undo)
+        yield from crowds.write(filming.cut if filming else (), solids)
         store_take(scene, take)
         undo.keep()
 
         remove_face_strips(stale_faces)
         finish_stories()
-        finish_crowds(reading, crowds, undo)
+        finish_crowds(reading, crowds.objects, undo)
         finish_performances(performers.values())
         _unbake_retired(reading, props, undo)
         for obj, identity in reading.identities().items():

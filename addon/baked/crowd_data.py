@@ -9,9 +9,6 @@ from numpy.typing import NDArray
 from ...core.world.spelling import without_number
 from ..ownership import Transaction
 
-EXACT_IN_A_FLOAT = 1 << 24
-"""Math nodes count exactly up to here, so no table may have more points."""
-
 _KINDS = {
     ("f", 1): ("FLOAT", "value", np.float32),
     ("f", 3): ("FLOAT_VECTOR", "vector", np.float32),
@@ -28,6 +25,9 @@ class Store:
 
     def mesh(self, label: str) -> Any:
         return self._add(bpy.data.meshes.new(label), label)
+
+    def copy(self, mesh: Any) -> Any:
+        return self._add(mesh.copy(), "Model")
 
     def tree(self, label: str) -> Any:
         trees: Any = bpy.data.node_groups
@@ -62,16 +62,30 @@ def read_column(table: Any, name: str) -> NDArray[Any]:
     return values.reshape(-1, width) if width > 1 else values
 
 
-def data_under(block: Any) -> list[Any]:
-    """An object or a node tree, with all the trees, objects and meshes that it plays from.
+def read_table(table: Any) -> dict[str, NDArray[Any]]:
+    stored = (each for each in table.data.attributes if each.data_type in _COLUMNS)
+    return {each.name: read_column(table, each.name) for each in stored if each.domain == "POINT"}
 
-    There is a None for each that has been deleted.
+
+def data_under(blocks: list[Any]) -> list[Any]:
+    """Some objects or node trees, with all the trees, objects and meshes that they play from.
+
+    There is a None if any has been deleted.
     """
-    if block is None:
-        return [None]
+    found, waiting = dict[Any, None](), blocks[::-1]
+    while waiting:
+        if (block := waiting.pop()) not in found:
+            found[block] = None
+            waiting += _used_by(block)
+    return list(found)
+
+
+def _used_by(block: Any) -> list[Any]:
+    if block is None or block.id_type == "MESH":
+        return []
     if block.id_type == "OBJECT":
-        used = [each.node_group for each in block.modifiers if each.type == "NODES"]
-        return [block, block.data, *(each for tree in used for each in data_under(tree))]
+        return [block.data, *(each.node_group for each in block.modifiers if each.type == "NODES")]
     used = [node.node_tree for node in block.nodes if node.type == "GROUP"]
-    used += [node.inputs[0].default_value for node in block.nodes if node.type == "OBJECT_INFO"]
-    return [block, *(each for inner in used for each in data_under(inner))]
+    return used + [
+        node.inputs[0].default_value for node in block.nodes if node.type == "OBJECT_INFO"
+    ]

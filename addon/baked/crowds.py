@@ -1,18 +1,17 @@
 """Finds a scene's baked crowds, reads their motion back, and takes them away."""
 
-from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ...core.perform.pose_cache import ABSENT
-from ...core.world.arrays import Floats, Ints
+from ...core.world.arrays import Floats
 from ...core.world.clock import Clock
 from ...core.world.messages import OffbookError
 from ...core.world.take import Take
 from ..ownership import Kind, Transaction, adopt, changes, is_sealed, owned
 from .crowd_data import data_under, read_column
+from .crowd_motion import with_members
 from .store import stored_take, take_fingerprint
 
 RECORD = "offbook_members"
@@ -21,14 +20,6 @@ MODIFIER = "Offbook Crowd"
 HIDDEN_AREA = {"hide_render": True, "display_type": "WIRE"}
 _SHOWN_AREA = "offbook_shown_area"
 """On a crowd's own object, so that it follows a duplicate: how it looked before it was hidden."""
-_PER_ROW = {
-    "position": np.float32(0),
-    "heading": np.float32(0),
-    "tilt": np.float32(0),
-    "aloft": np.False_,
-    "present": np.True_,
-    "walk": np.int8(0),
-}
 
 
 def baked_crowds(scene: Any) -> list[Any]:
@@ -74,9 +65,9 @@ def modifier_of(members: Any) -> Any:
 def played_data(members: Any) -> list[Any]:
     """All the hidden data that holds the members' motion. None stands for what was deleted."""
     record, modifier = members[RECORD], modifier_of(members)
-    tables = [record["members"], *record["spools"].values()] if "spools" in record else []
-    blocks = [*tables, *([modifier.node_group] if modifier else [])]
-    return list(dict.fromkeys(each for block in blocks for each in data_under(block)))
+    tables = [record[name] for name in ("members", "doings") if name in record]
+    tables += [each for name in ("spools", "indexes") for each in record.get(name, {}).values()]
+    return data_under([*tables, *([modifier.node_group] if modifier else [])])
 
 
 def is_intact(members: Any) -> bool:
@@ -129,18 +120,8 @@ def whole_take(scene: Any) -> Take | None:
     take = stored_take(scene)
     if take is None:
         return None
-    takes = [take, *(kept_motion(each, take.clock) for each in crowds_in(scene, take))]
-    if len(takes) == 1:
-        return take
-    purposes = tuple(dict.fromkeys(purpose for each in takes for purpose in each.purposes))
-    arrays: dict[str, Any] = {
-        name: np.concatenate([_filled(each, name, usual) for each in takes], axis=1)
-        for name, usual in _PER_ROW.items()
-        if any(getattr(each, name) is not None for each in takes)
-    }
-    clip = np.concatenate([_clips_among(purposes, each) for each in takes], axis=1)
-    models = [np.zeros(len(take.identities), dtype=int), *(each.model for each in takes[1:])]
-    return replace(take, clip=clip, purposes=purposes, model=np.concatenate(models), **arrays)
+    records = [each[RECORD] for each in crowds_in(scene, take)]
+    return with_members(take, records) if records else take
 
 
 def member_sizes(members: Any) -> Floats:
@@ -155,15 +136,8 @@ def member_sizes(members: Any) -> Floats:
 
 def kept_motion(members: Any, clock: Clock) -> Take:
     """One crowd's stored motion as it now plays, at each step of a clock."""
-    record = members[RECORD]
-    own = Clock(**record["clock"])
-    take = _stored_motion(record, own)
-    if own == clock:
-        return take
-    steps = own.nearest_steps(clock.step_frames)
-    arrays = {name: getattr(take, name) for name in (*_PER_ROW, "clip")}
-    retimed: dict[str, Any] = {name: a[steps] for name, a in arrays.items() if a is not None}
-    return replace(take, clock=clock, **retimed)
+    nobody = Take(clock, (), np.zeros((clock.steps, 0, 3)), np.zeros((clock.steps, 0)))
+    return with_members(nobody, [members[RECORD]])
 
 
 def looks_in(table: Any) -> dict[int, int]:
@@ -171,49 +145,3 @@ def looks_in(table: Any) -> dict[int, int]:
     column = "look" if "look" in table.data.attributes else "model"
     spawns, looks = (read_column(table, name).tolist() for name in ("id", column))
     return dict(zip(spawns, looks, strict=True))
-
-
-def _stored_motion(record: Any, clock: Clock) -> Take:
-    shape = clock.steps, record["rows"]
-    position, heading = np.zeros((*shape, 3), dtype=np.float32), np.zeros(shape, dtype=np.float32)
-    tilt = np.zeros((*shape, 2), dtype=np.float32) if record["tilts"] else None
-    present, doing = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=np.int16)
-    models = np.zeros(record["rows"], dtype=int)
-    if "members" in record:
-        rows = read_column(record["members"], "id")
-        models[rows] = read_column(record["members"], "model")
-    for first, chunk in record.get("spools", {}).items():
-        count = len(chunk.data.vertices) // len(rows)
-        at = slice(int(first), int(first) + count), rows
-        position[at] = read_column(chunk, "position").reshape(count, -1, 3) * record["scale"]
-        heading[at] = read_column(chunk, "heading").reshape(count, -1)
-        present[at] = read_column(chunk, "reel").reshape(count, -1) != ABSENT
-        if "doing" in chunk.data.attributes:
-            doing[at] = read_column(chunk, "doing").reshape(count, -1)
-        if tilt is not None:
-            angles = [read_column(chunk, name).reshape(count, -1) for name in ("pitch", "bank")]
-            tilt[at] = np.stack(angles, axis=-1)
-    return Take(
-        clock,
-        (),
-        position,
-        heading,
-        tilt=tilt,
-        aloft=None if tilt is None else doing % 2 == 1,
-        present=present,
-        clip=doing // 2 - 1,
-        purposes=tuple(record["purposes"].split("\n")) if record["purposes"] else (),
-        model=models,
-    )
-
-
-def _filled(take: Take, name: str, usual: Any) -> Any:
-    if (array := getattr(take, name)) is not None:
-        return array
-    shape = (*take.heading.shape, 2) if name == "tilt" else take.heading.shape
-    return np.full(shape, usual)
-
-
-def _clips_among(purposes: tuple[str, ...], take: Take) -> Ints:
-    numbers = np.array([*map(purposes.index, take.purposes), -1], dtype=np.int16)
-    return numbers[np.full(take.heading.shape, -1) if take.clip is None else take.clip]

@@ -8,10 +8,11 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...core.perform.crowd.skinning import Weights
 from ...core.world.arrays import Floats, Mask, transform, unflipped
 from ...core.world.work import Progress, Work
 from .. import actions
-from .fitting import Skeleton, Weights, morphs_for, rigid, turn_and_size, unsheared, unskinned
+from .fitting import Skeleton, morphs_for, rigid, turn_and_size, unsheared, unskinned
 from .recording import Camera, Recording, Rig, Surface, Track
 
 WITHIN = 0.004  # metres

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.world.arrays import Floats, Ints
+from ...core.perform.crowd.skinning import Weights
+from ...core.world.arrays import Floats
 
-INFLUENCES = 4  # the bones to a vertex that every engine reads
 DAMPING = 1e-7  # keeps a vertex whose bones cancel each other out from flying off
 OWNERSHIP = 4  # the power of a weight by which a vertex speaks for its bone
 NEGLIGIBLE = 0.1  # of the tolerance. Smaller offsets are left out, so that keys can be sparse.
@@ -19,13 +19,6 @@ class Skeleton(NamedTuple):
     parents: list[int | None]
     rest: Floats
     lengths: Floats
-
-
-class Weights(NamedTuple):
-    """Both by vertex and influence."""
-
-    bones: Ints
-    shares: Floats
 
 
 class Morphs(NamedTuple):

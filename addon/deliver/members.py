@@ -9,16 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...core.perform.crowd.skinning import Weights
 from ...core.world.arrays import Floats, transform
 from ...core.world.work import Work
-from ..bake.crowds.playback import TINT
+from ..bake.crowds.meshes import points_of
+from ..bake.crowds.tinting import TINT
 from ..rigs.stand_in import stand_in
 from ..scene.crowds.actors import cast_of
 from ..scene.crowds.built_in import built, kind_for
 from ..spatial.geometry import in_metres, metres_per_unit, world_matrix
-from .fitting import Skeleton, Weights, poses_for, rigid, unskinned
+from .fitting import Skeleton, poses_for, rigid, unskinned
 from .recording import Rig, Surface
-from .skins import points_of, pose_of, skeleton_of, weights_of
+from .skins import pose_of, skeleton_of, weights_on
 
 
 class _Binding(NamedTuple):
@@ -75,7 +77,7 @@ def _binding(parts: list[Any], scale: float) -> _Binding | None:
             if (obj := instance.object).type == "MESH" and not obj.hide_render:
                 matrix = in_metres(instance.matrix_world, scale)
                 points.append(transform(matrix, points_of(obj.data)))
-                weights.append(weights_of(obj, own))
+                weights.append(weights_on(obj, own))
         if not points:
             return None
         placed = in_metres(armature.matrix_world, scale)

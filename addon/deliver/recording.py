@@ -7,17 +7,19 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...core.perform.crowd.skinning import Weights
 from ...core.world.arrays import Floats
 from ...core.world.messages import OffbookError
 from ...core.world.work import Progress, Work
+from ..bake.crowds.meshes import points_of
 from ..baked.crowds import crowd_of
 from ..scene.slips import view_layer_of
 from ..scene.timeline import at_frame
 from ..spatial.geometry import in_metres, metres_per_unit
 from .choosing import chosen_members, chosen_objects
-from .fitting import Skeleton, Weights
+from .fitting import Skeleton
 from .formats import Choices
-from .skins import armature_of, points_of, pose_of, skeleton_of, weights_of
+from .skins import armature_of, pose_of, skeleton_of, weights_on
 
 MOST_SURFACES = 5_000
 MOST_POINTS = 100_000_000  # in all the shapes that differ, at 12 bytes each
@@ -142,7 +144,7 @@ class Recording:
             if armature.original not in self._rigs:
                 self._rigs[armature.original] = Rig(armature.name, skeleton=skeleton_of(armature))
             rig = self._rigs[armature.original]
-            surface.skin = rig, weights_of(obj, rig.skeleton)
+            surface.skin = rig, weights_on(obj, rig.skeleton)
         return surface
 
     def _pose(self, rig: Rig, armature: Any, fallback: Floats, frame: int) -> None:

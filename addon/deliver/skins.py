@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from ...core.perform.crowd.skinning import Weights
 from ...core.world.arrays import Floats
-from .fitting import INFLUENCES, Skeleton, Weights, rigid
-
-FAINTEST = 1e-3  # exporters drop weights that are much smaller
+from ..bake.crowds.binding import weights_of
+from .fitting import Skeleton, rigid
 
 
 def armature_of(obj: Any) -> Any:
@@ -33,25 +33,7 @@ def pose_of(armature: Any, skeleton: Skeleton) -> Floats:
     return np.array([bones[name].matrix for name in skeleton.names], dtype=np.float32)
 
 
-def weights_of(obj: Any, skeleton: Skeleton) -> Weights:
+def weights_on(obj: Any, skeleton: Skeleton) -> Weights:
     """A vertex with no weights goes with the bone that its object hangs from, or the first."""
     numbers = {name: number for number, name in enumerate(skeleton.names)}
-    bone_of = {group.index: numbers.get(group.name) for group in obj.vertex_groups}
-    unweighted = [(1.0, numbers.get(obj.parent_bone, 0))]
-    shape = len(obj.data.vertices), INFLUENCES
-    bones, shares = np.zeros(shape, dtype=int), np.zeros(shape)
-    for row, vertex in enumerate(obj.data.vertices):
-        pulls = [
-            (each.weight, bone)
-            for each in vertex.groups
-            if (bone := bone_of.get(each.group)) is not None and each.weight > FAINTEST
-        ]
-        for place, pull in enumerate(sorted(pulls, reverse=True)[:INFLUENCES] or unweighted):
-            shares[row, place], bones[row, place] = pull
-    return Weights(bones, shares / shares.sum(axis=1, keepdims=True))
-
-
-def points_of(mesh: Any) -> Floats:
-    points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
-    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
-    return points
+    return weights_of(obj, numbers, numbers.get(obj.parent_bone, 0))

@@ -27,6 +27,9 @@ _LEFT_OUT = {
     "Mesh": {
         "texspace_location",
         "texspace_size",
+        # Reading these adds layers to the mesh, which Blender may name from memory that it freed.
+        "uv_layer_clone",
+        "uv_layer_stencil",
         "uv_layer_clone_index",
         "uv_layer_stencil_index",
     },

@@ -8,7 +8,7 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from ...core.orders.view import View
-from ...core.perform.pose_cache import Snapshot
+from ...core.perform.crowd.pose_cache import Snapshot
 from ...core.perform.rotations import body_axes
 from ...core.world.arrays import Floats, Ints
 from .figures import Look

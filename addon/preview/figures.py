@@ -7,14 +7,15 @@ import bpy
 import numpy as np
 
 from ...core.orders.view import View
-from ...core.perform.pose_cache import Snapshot
+from ...core.perform.crowd.pose_cache import Snapshot
 from ...core.perform.rotations import level_axes
 from ...core.sim.live.showing import Understudies, poses_of_clip
 from ...core.sim.populating import crowd_rows
 from ...core.world.arrays import Floats
 from ...core.world.triangles import normals
 from ...core.world.work import finish
-from ..bake.crowds.snapshots import take_snapshots
+from ..bake.crowds.meshes import set_points
+from ..bake.crowds.snapshots import mesh_of, take_snapshots
 from ..baked.crowd_data import Store
 from ..ownership import Transaction
 from ..rigs.parts import parts_of
@@ -42,7 +43,10 @@ class Look:
             return
         missing = list({pose for each in missing for pose in poses_of_clip(each)})
         with Transaction(bpy.context.scene) as undo:
-            mesh, poses = finish(take_snapshots(Store("Preview", undo), self._actor, missing))
+            store = Store("Preview", undo)
+            skin, posed = finish(take_snapshots(store, self._actor, missing))
+            mesh, poses = mesh_of(store, self._actor), skin.surfaces(posed)
+            set_points(mesh, poses[0])
             corners = np.array([triangle.vertices for triangle in mesh.loop_triangles])
             paints = [
                 each.diffuse_color[:] if each else (*UNPAINTED, 1.0) for each in mesh.materials

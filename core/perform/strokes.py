@@ -75,23 +75,17 @@ class Strokes:
         if self._changes:
             self._since, self._until = _steps_since_change(aloft), _steps_since_change(aloft[::-1])
 
-    def at(self, step: int, asked: Ints) -> tuple[Ints, Floats]:
-        """Each row's clip, or NO_CLIP, and how many times its own pace that plays at.
+    def during(self, steps: range, asked: Ints) -> tuple[Ints, Floats]:
+        """By step and row: its clip, or NO_CLIP, and how many times its own pace that plays at.
 
         `asked` is the clip that a mind wants. A swimmer plays that, and a flier on the ground.
         """
-        if step % CHOOSE_EVERY == 0:
-            self._choose(step)
-        return self._played(np.array(step), asked, self._clip, self._rate)
-
-    def throughout(self, asked: Ints) -> tuple[Ints, Floats]:
-        """The same for all the steps at once, by step and row."""
         clips, rates = np.empty_like(asked), np.empty(asked.shape)
-        for step in range(0, len(asked), CHOOSE_EVERY):
-            self._choose(step)
-            chosen = slice(step, step + CHOOSE_EVERY)
-            clips[chosen], rates[chosen] = self._clip, self._rate
-        return self._played(np.arange(len(asked)), asked, clips, rates)
+        for now, step in enumerate(steps):
+            if step % CHOOSE_EVERY == 0:
+                self._choose(step)
+            clips[now], rates[now] = self._clip, self._rate
+        return self._played(np.array(steps), asked, clips, rates)
 
     def _played(self, step: Ints, asked: Ints, stroke: Ints, pace: Floats) -> tuple[Ints, Floats]:
         aloft = self._aloft[np.minimum(step, len(self._aloft) - 1)]
@@ -172,7 +166,7 @@ def add_strokes(
     if character.clip_set is None or character.locomotion == Locomotion.WALK:
         return asked, np.ones(len(asked))
     strokes = Strokes(take, np.array([row]), character, character.clip_set, np.array([chance]))
-    clips, rates = strokes.throughout(asked[:, None])
+    clips, rates = strokes.during(range(len(asked)), asked[:, None])
     return clips[:, 0], rates[:, 0]
 
 

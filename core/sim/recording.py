@@ -17,6 +17,7 @@ from ..world.stage import Stage
 from ..world.take import Destruction, Event, Giver, Happened, OrderLog, Take
 from ..world.tracks import Locomotion
 from .beats import beats_of
+from .gazing import GazeLog
 from .state import State
 from .wrap_up import wrap_up
 
@@ -49,6 +50,7 @@ class Recorder:
         self.aloft = None if all_walk else np.empty(shape, dtype=bool)
         self.attention = np.empty((shape[0], len(stage.characters), 3))
         self._orders: list[Ints] = []
+        self._gazes = GazeLog(stage)
         self._logged, self._last_orders = 0, np.zeros((len(_ORDER_MARKS), shape[1]), dtype=int)
 
     def record(self, state: State) -> None:
@@ -64,6 +66,7 @@ class Recorder:
             self.aloft[now] = bodies.aloft
         if now:
             self._log_orders(view)
+            self._gazes.record(view)
         if view.stage.characters:
             self.attention[now] = attend(view)
 
@@ -138,6 +141,8 @@ class Recorder:
             beats=beats,
             complaints=tuple(view.log.complaints.values()),
             journal=view.log.journal.entries(),
+            gazes=self._gazes.changes(),
+            sights=self._gazes.sights(clock.steps),
             decisions=tuple(view.log.decisions),
             destroyed=tuple(map(Destruction, gone.tolist(), gone_at.tolist())),
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..minds.story.mind import Stories
 from ..nav.router import Router
 from ..world.clock import STEPS_PER_SECOND
-from ..world.messages import OffbookError
+from ..world.memory import check_memory
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Progress, Work, share
@@ -23,13 +23,8 @@ AFTER_THE_STORY = 3 * STEPS_PER_SECOND // 2
 
 
 def check_size(characters: int, steps: int) -> None:
-    """Refuse, before any work is done, a bake that would not fit in memory."""
-    needed = characters * steps * BYTES_PER_POSE
-    if needed > MOST_BYTES:
-        raise OffbookError(
-            f"This bake would need about {needed / 2**30:.0f} GB of memory, and the limit is "
-            f"{MOST_BYTES >> 30} GB. Shorten the frame range or use fewer characters."
-        )
+    remedy = "Shorten the frame range or use fewer characters."
+    check_memory(characters * steps * BYTES_PER_POSE, "This bake", remedy)
 
 
 def simulate(

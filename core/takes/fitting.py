@@ -76,6 +76,7 @@ def fitted(take: Take, stage: Stage) -> tuple[Take, Mask]:
         model=take.model[source],
         orders=_renumbered_log(take.orders, numbering.rows, numbering.entities),
         journal=None if take.journal is None else _renumbered_journal(take.journal, numbering),
+        gazes=None if take.gazes is None else _renumbered_gazes(take.gazes, numbering.rows),
         parts=(),
         **columns,
     )
@@ -155,6 +156,11 @@ def _renumbered_journal(journal: Ints, numbering: Numbering) -> Ints:
     for column in (Column.ABOUT, Column.PROP):
         journal[:, column] = entities[journal[:, column]]
     return journal[journal[:, Column.ROW] != UNKNOWN]
+
+
+def _renumbered_gazes(gazes: Ints, rows: Ints) -> Ints:
+    step, row, sight = gazes.T
+    return np.column_stack([step, rows[row], sight]).astype(gazes.dtype)[rows[row] != UNKNOWN]
 
 
 def _renumbered_log(log: Ints, rows: Ints, entities: Ints) -> Ints:

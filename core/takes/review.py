@@ -9,7 +9,7 @@ from ..orders.finishing import LATE
 from ..orders.order import Status
 from ..orders.traits import where
 from ..orders.verb import Ends
-from ..perform.members import OFF_THE_GROUND
+from ..perform.crowd.player import OFF_THE_GROUND
 from ..world.arrays import Ints, Mask, flat_distance, length
 from ..world.clips import GAITS
 from ..world.clock import STEP, STEPS_PER_SECOND

@@ -8,6 +8,7 @@ import numpy as np
 from ..nav.router import Router
 from ..world.arrays import length
 from ..world.notes import MOVING
+from ..world.packing import round_members
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Work
@@ -50,6 +51,7 @@ def revise(take: Take, stage: Stage, router: Router) -> Work[Take]:
 
 def _as_stored(take: Take) -> Take:
     """Rounded as the file holds it, so that writing it again later gives the very same keys."""
+    round_members(take)
     names = ("attention",) if take.crowds else ("position", "heading", "attention")
     arrays = {name: getattr(take, name) for name in names}
     rounded: dict[str, Any] = {

@@ -200,6 +200,10 @@ class Take:
     basis: dict[str, Any] | None = None
     """What it was simulated from, as data that JSON can hold. An edit is found by comparing."""
     voice_overs: tuple[VoiceOver, ...] = ()
+    gazes: Ints | None = None
+    """Each change in what a member watches, by step: the step, its row, and a sight or -1."""
+    sights: Floats | None = None
+    """By step and sight: the point that is watched."""
 
     @property
     def all_said(self) -> list[Speech | VoiceOver]:
@@ -223,8 +227,7 @@ class Take:
             if (array := getattr(self, name)) is not None
         }
         arrays |= {"model": self.model[rows], "orders": self.orders}
-        if self.journal is not None:
-            arrays["journal"] = self.journal
+        arrays |= {name: log for name in _LOGS if (log := getattr(self, name)) is not None}
         if self.unnoted:
             arrays["unnoted"] = np.frombuffer(self.unnoted.to_bytes(True), dtype=np.uint8)
         for number, (take, written) in enumerate(self.parts):
@@ -284,6 +287,7 @@ class Take:
 
 COLUMNS = ("position", "heading", "tilt", "aloft", "present", "clip", "walk")
 """The arrays that are by step and row."""
+_LOGS = ("journal", "gazes", "sights")
 _LISTS = ("identities", "purposes", "targets", "target_identities", "styles")
 _ADDED_SINCE_RELEASE = {
     "parts": 0,

@@ -1,19 +1,29 @@
-"""The nodes that put a pose on each member at the current frame.
-
-A chunk holds one point for each member at each of a run of steps. Chunks are short enough for
-math nodes to index exactly, and each ends with the step that the next begins with.
-"""
+"""The nodes that put a pose on each member at the current frame."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from ....core.perform.pose_cache import ABSENT
+from ....core.perform.crowd.showing import NO_BANK
+from ....core.perform.crowd.storing import SLOPES
+from ....core.perform.crowd.watching import EITHER_WAY, SPACING, TURNS
 from ....core.world.clock import STEPS_PER_SECOND, Clock
 from ...baked.crowd_data import Store
+from .close_ups import Bends, close_up_tree
+from .following import Sights, gaze_tree, play_tree, rows_in, travel_tree
 from .graphs import GeometryGraph, Inputs
+from .posing import Posing
 
-TINT = "offbook_tint"
 NUDGE = 1e-3  # of a step, so that a frame that falls on one is not rounded to the one before
+CLOSE_UP = NO_BANK - 1
+"""In place of a bank."""
+
+
+class Searched(NamedTuple):
+    """Tables in members' order, one for each chunk or one for the whole shot."""
+
+    tables: list[Any]
+    most: int
+    """The most rows that a member has in one."""
 
 
 @dataclass(frozen=True)
@@ -21,131 +31,168 @@ class Stored:
     """The objects that hold a crowd."""
 
     members: Any
-    """For each: `id`, `model`, `look`, `size`, `radius`, `height`, a tint, its first cycle,
-    and its `holder` among the looks."""
+    """For each, its `height` and the `outfit` that it wears, among others."""
+    points: Any
+    """For each: its size, its first rows among the cycles and the shown, its `id` and its tint."""
+    firsts: list[int]
+    """The step with which each chunk begins."""
+    indexes: list[Any]
+    """For each chunk, where each member's keys and plays begin."""
+    keys: Searched
+    columns: set[str]
+    plays: Searched
+    index: Any
+    """The same for its gazes and its close-ups, if there are any."""
+    gazes: Searched | None
+    sights: Sights | None
+    close_ups: Searched | None
+    """Each event says whether it is in one, whether it is bent, and its row less the step."""
+    bends: Bends | None
     cycles: Any
-    """For each: its `first` pose, and how many `poses` it has."""
-    looks: list[Any]
+    """For each: its first pose, how many it has, and its last phase, which is huge if it loops."""
+    shown: Any
+    banks: list[Any]
     """Each has its poses as instances."""
-    chunks: list[Any]
-    chunk_steps: int
-    tilts: bool
+    posing: Posing
+    scale: float
+    tilts_about_middle: bool
 
 
 def playback_tree(store: Store, stored: Stored, clock: Clock) -> Any:
     graph = GeometryGraph(store.tree("Playback"))
-    looks, looks_end = graph.repeat(len(stored.looks))
-    look = looks.outputs["Count"]
-    poses = graph.value("GeometryNodeGroup", {0: look}, node_tree=_looks_tree(store, stored))
-    inputs: Inputs = {
-        "Points": _placed(graph, stored, _Member(graph, stored, clock)),
-        "Selection": graph.math("COMPARE", graph.attribute("shown", "INT"), look, 0.5),
-        "Instance": poses,
-        "Pick Instance": True,
-        "Instance Index": graph.attribute("pose", "INT"),
-        "Rotation": graph.attribute("turn", "QUATERNION"),
-        "Scale": graph.attribute("size", "FLOAT"),
-    }
-    played = graph.value("GeometryNodeInstanceOnPoints", inputs)
-    # Nested, since a plain join would compare every look's poses with every other's.
-    played = graph.value("GeometryNodeGeometryToInstance", {0: played})
-    graph.feed(looks_end.inputs["Geometry"], graph.join([looks.outputs["Geometry"], played]))
-    graph.feed(looks_end.inputs["Count"], graph.math("ADD", look, 1))
-    graph.give(looks_end.outputs["Geometry"])
+    moment = graph.call(_moment_tree(store, clock))
+    fields = graph.call(_member_tree(store, stored), *moment)
+    own = graph.captured(graph.geometry_of(stored.points), {each.name: each for each in fields})
+    points, played = graph.moved(own[0], own["Position"]), []
+
+    def placed(chosen: Any, poses: Any, settings: Inputs) -> Any:
+        inputs: Inputs = {"Points": chosen, "Instance": poses, "Pick Instance": True, **settings}
+        inputs |= {"Rotation": own["Rotation"], "Scale": own["Size"]}
+        instances = graph.value("GeometryNodeInstanceOnPoints", inputs)
+        if "Slope" in own:
+            instances = _sheared(graph, instances, own["Slope"])
+        # Nested, since a plain join would compare every bank's poses with every other's.
+        return graph.instanced(instances)
+
+    def is_in(bank: Any) -> Any:
+        return graph.math("COMPARE", own["Bank"], bank, 0.5)
+
+    def shared(bank: Any) -> Any:
+        chosen: Inputs = {"Selection": is_in(bank), "Instance Index": own["Pose"]}
+        return placed(points, graph.call(_banks_tree(store, stored), bank)[0], chosen)
+
+    if stored.banks:
+        played.append(graph.gather(len(stored.banks), shared))
+    if stored.close_ups:
+        near = graph.value("GeometryNodeSeparateGeometry", {0: points, 1: is_in(CLOSE_UP)})
+        given = (own[name] for name in ("Outfit", "Cycle", "Phase", "Turn", "Row"))
+        poses = graph.call(close_up_tree(stored.posing, stored.bends), near, moment[1], *given)
+        played.append(placed(near, poses[0], {"Instance Index": graph.index()}))
+    inner = graph.give(Members=graph.join(played))
 
     # Blender surveys every pose on every socket of the outermost tree, for its tooltips.
     outer = GeometryGraph(store.tree("Crowd"))
-    outer.give(outer.value("GeometryNodeGroup", node_tree=graph.tree))
-    return outer.tree
+    return outer.give(Members=outer.call(inner)[0])
 
 
-def _looks_tree(store: Store, stored: Stored) -> Any:
-    """It is a tree of its own because each new node takes longer to add to a larger one."""
-    graph = GeometryGraph(store.tree("Looks"), Look="Int")
-    graph.give(graph.one_of(stored.looks, graph.given[0]))
-    return graph.tree
+def _banks_tree(store: Store, stored: Stored) -> Any:
+    graph = GeometryGraph(store.tree("Banks"), Bank="Int")
+    return graph.give(Poses=graph.one_of(stored.banks, graph.given[0]))
 
 
-def _placed(graph: GeometryGraph, stored: Stored, member: "_Member") -> Any:
-    """The members' points, moved to where they now are, with how each is turned and posed."""
-    angles: Inputs = {2: member.angle("heading")}
-    if stored.tilts:
-        angles[0] = graph.math("MULTIPLY", member.angle("bank"), -1)
-        angles[1] = graph.math("MULTIPLY", member.angle("pitch"), -1)
-    turn = graph.value(
-        "FunctionNodeEulerToRotation", {0: graph.value("ShaderNodeCombineXYZ", angles)}
+def _member_tree(store: Store, stored: Stored) -> Any:
+    """All that is worked out for each member."""
+    graph = GeometryGraph(store.tree("Member"), Step="Float", Share="Float")
+    moment, members = graph.given[:2], graph.geometry_of(stored.members)
+    size, first_cycle, first_shown = graph.parts(graph.attribute("position", "FLOAT_VECTOR"))
+    index, keys, plays = graph.call(_chunk_tree(store, stored), moment[0])
+    key_rows, play_rows, _ = rows_in(graph, index)
+    moving = graph.call(
+        travel_tree(store, stored.columns, stored.keys.most), *moment, keys, *key_rows
     )
-    is_there = graph.math("GREATER_THAN", member.cycle, ABSENT)
-    columns = (
-        ("turn", "QUATERNION", turn),
-        ("pose", "INT", member.pose(graph.geometry_of(stored.cycles))),
-        ("shown", "INT", graph.mix(ABSENT, graph.attribute("holder", "INT"), is_there)),
-    )
-    points = member.table
-    for name, kind, value in columns:
-        inputs: Inputs = {0: points, "Name": name, "Value": value}
-        points = graph.value("GeometryNodeStoreNamedAttribute", inputs, data_type=kind)
+    travel = {each.name: each for each in moving}
+    playing = play_tree(store, stored.cycles, stored.plays.most)
+    given = *moment, plays, *play_rows, travel.get("odometer", 0), first_cycle
+    number, cycle, phase = graph.call(playing, *given)
+    if stored.index:
+        gaze_rows, close_up_rows, _ = rows_in(graph, graph.geometry_of(stored.index))
 
-    position = member.position()
-    if stored.tilts:  # about its middle, and not its feet
-        middle = graph.vector("MULTIPLY", graph.attribute("height", "FLOAT"), (0, 0, 0.5))
-        turn = graph.attribute("turn", "QUATERNION")
-        tilted = graph.value("FunctionNodeRotateVector", {0: middle, 1: turn})
+    position, turn = travel["position"], graph.joined()
+    if stored.gazes and stored.sights:
+        height = stored.posing.about(graph, _pose_at(graph, cycle, phase))[0]
+        eyes = graph.vector("MULTIPLY_ADD", graph.joined(0, 0, height), size, position)
+        given = *moment, graph.geometry_of(stored.gazes.tables[0]), *gaze_rows, eyes
+        gazing = gaze_tree(store, stored.sights, stored.gazes.most)
+        (turn,) = graph.call(gazing, *given, travel.get("heading", 0))
+        number = graph.math("MULTIPLY_ADD", number, len(TURNS), _nearest_turn(graph, turn))
+    shown = graph.row(graph.geometry_of(stored.shown), graph.math("ADD", first_shown, number))
+    bank = graph.parts(shown)[2]
+    fields = {"Pose": _pose_at(graph, shown, phase), "Bank": bank}
+    if stored.close_ups:
+        table = graph.geometry_of(stored.close_ups.tables[0])
+        event = graph.latest(table, *close_up_rows, moment[0], stored.close_ups.most)
+        is_near, is_bent, row = graph.parts(graph.row(table, event))
+        is_near = graph.math("MINIMUM", is_near, graph.parts(cycle)[1])  # the absent have no poses
+        fields |= {
+            "Bank": graph.either(is_near, bank, CLOSE_UP),
+            "Row": graph.mix(-1, graph.math("ADD", row, moment[0]), is_bent),
+            "Outfit": graph.look_up(members, "outfit", "FLOAT", graph.index()),
+            **{"Cycle": cycle, "Phase": phase, "Turn": turn},
+        }
+    if travel.keys() & SLOPES:
+        fields["Slope"] = graph.joined(*(travel.get(name, 0) for name in SLOPES))
+
+    angles = graph.joined(*(travel.get(name, 0) for name in ("bank", "pitch", "heading")))
+    angles = graph.vector("MULTIPLY", angles, (-1, -1, 1))
+    rotation = graph.value("FunctionNodeEulerToRotation", {0: angles})
+    position = graph.vector("DIVIDE", position, (stored.scale,) * 3)
+    if stored.tilts_about_middle:
+        height = graph.look_up(members, "height", "FLOAT", graph.index())
+        middle = graph.vector("MULTIPLY", height, (0, 0, 0.5))
+        tilted = graph.value("FunctionNodeRotateVector", {0: middle, 1: rotation})
         position = graph.vector("ADD", position, graph.vector("SUBTRACT", middle, tilted))
-    return graph.value("GeometryNodeSetPosition", {0: points, "Position": position})
+    size = graph.math("DIVIDE", size, stored.scale)
+    return graph.give(Position=position, Rotation=rotation, Size=size, **fields)
 
 
-class _Member:
-    """Fields that read a member from its chunk, between the steps either side of the frame."""
-
-    def __init__(self, graph: GeometryGraph, stored: Stored, clock: Clock) -> None:
-        self._graph, self.table = graph, graph.geometry_of(stored.members)
-        step, share = _moment(graph, clock)
-        chunk = graph.math("DIVIDE", graph.math("ADD", step, 0.5), stored.chunk_steps)
-        chunk = graph.math("FLOOR", chunk)
-        self._chunk = graph.one_of(stored.chunks, chunk)
-        step = graph.math("MULTIPLY_ADD", chunk, -stored.chunk_steps, step)
-
-        count = len(stored.members.data.vertices)
-        before = graph.math("MULTIPLY_ADD", step, count, graph.value("GeometryNodeInputIndex"))
-        self._points = before, graph.math("ADD", before, count)
-        cycles, is_late = self._ends("reel", "INT"), graph.math("GREATER_THAN", share, 0.5)
-        self.cycle = graph.mix(*cycles, is_late)
-        # One who enters or leaves between the steps must not streak from where it was parked.
-        stays = graph.math("GREATER_THAN", graph.math("MINIMUM", *cycles), ABSENT)
-        self._share = graph.mix(is_late, share, stays)
-
-    def position(self) -> Any:
-        start, end = self._ends("position", "FLOAT_VECTOR")
-        span = self._graph.vector("SUBTRACT", end, start)
-        return self._graph.vector("MULTIPLY_ADD", span, self._share, start)
-
-    def angle(self, name: str) -> Any:
-        return self._graph.mix(*self._ends(name, "FLOAT"), self._share)
-
-    def pose(self, cycles: Any) -> Any:
-        """The phase runs on between steps, or feet would slip at other frame rates."""
-        graph = self._graph
-        start, end = self._ends("phase", "FLOAT")
-        advance = graph.math("WRAP", graph.math("SUBTRACT", end, start), 0.5, -0.5)
-        phase = graph.math("FRACT", graph.math("MULTIPLY_ADD", advance, self._share, start))
-        cycle = graph.math("ADD", graph.attribute("reels", "INT"), self.cycle)
-        first, poses = (graph.look_up(cycles, name, "INT", cycle) for name in ("first", "poses"))
-        within = graph.math("FLOOR", graph.math("MULTIPLY", phase, poses))
-        within = graph.math("MINIMUM", within, graph.math("SUBTRACT", poses, 1))
-        return graph.math("ADD", first, within)
-
-    def _ends(self, name: str, kind: str) -> tuple[Any, Any]:
-        start, end = (self._graph.look_up(self._chunk, name, kind, at) for at in self._points)
-        return start, end
+def _chunk_tree(store: Store, stored: Stored) -> Any:
+    graph = GeometryGraph(store.tree("Chunk"), Step="Float")
+    chunk: Any = 0
+    for first in stored.firsts[1:]:
+        chunk = graph.math("ADD", chunk, graph.math("GREATER_THAN", graph.given[0], first - 0.5))
+    tables = {"Index": stored.indexes, "Keys": stored.keys.tables, "Plays": stored.plays.tables}
+    return graph.give(**{name: graph.one_of(each, chunk) for name, each in tables.items()})
 
 
-def _moment(graph: GeometryGraph, clock: Clock) -> tuple[Any, Any]:
+def _pose_at(graph: GeometryGraph, cycle: Any, phase: Any) -> Any:
+    first, count, _ = graph.parts(cycle)
+    return graph.math("ADD", first, graph.math("FLOOR", graph.math("MULTIPLY", phase, count)))
+
+
+def _nearest_turn(graph: GeometryGraph, turn: Any) -> Any:
+    """Its place among TURNS."""
+    steps = graph.vector("MULTIPLY_ADD", turn, (*(1 / SPACING), 0), (*(EITHER_WAY + 0.5), 0))
+    return graph.vector("DOT_PRODUCT", graph.vector("FLOOR", steps), (2 * EITHER_WAY[1] + 1, 1, 0))
+
+
+def _sheared(graph: GeometryGraph, instances: Any, slope: Any) -> Any:
+    ahead, left, _ = graph.parts(slope)
+    own, shear = (
+        graph.value("GeometryNodeInstanceTransform"),
+        graph.matrix({(0, 2): ahead, (1, 2): left}),
+    )
+    both = graph.value("FunctionNodeMatrixMultiply", {0: own, 1: shear})
+    return graph.value("GeometryNodeSetInstanceTransform", {0: instances, "Transform": both})
+
+
+def _moment_tree(store: Store, clock: Clock) -> Any:
     """The step before the current frame, and the share of the way to the next."""
+    graph = GeometryGraph(store.tree("Moment"))
     frame = graph.node("GeometryNodeInputSceneTime").outputs["Frame"]
     since = graph.math("SUBTRACT", frame, clock.first_frame)
     moment = graph.math("MULTIPLY", since, STEPS_PER_SECOND / clock.fps)
-    moment = graph.math("MINIMUM", graph.math("MAXIMUM", moment, 0), clock.steps - 1)
+    moment = graph.clamp(moment, 0, clock.steps - 1)
     step = graph.math("FLOOR", graph.math("ADD", moment, NUDGE))
     step = graph.math("MINIMUM", step, clock.steps - 2)
-    return step, graph.math("MAXIMUM", graph.math("SUBTRACT", moment, step), 0)
+    share = graph.math("MAXIMUM", graph.math("SUBTRACT", moment, step), 0)
+    return graph.give(Step=step, Share=share)

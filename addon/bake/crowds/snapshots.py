@@ -1,122 +1,101 @@
-"""Poses a model, and takes down its surface: once as a mesh, and then as bare points."""
+"""Poses a model, and takes down its bones, and whatever of its surface they do not account for."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-import bmesh
 import numpy as np
 
-from ....core.perform.pose_cache import Snapshot
-from ....core.perform.rotations import level_axes
+from ....core.perform.crowd.pose_cache import Snapshot
+from ....core.perform.crowd.skinning import Posed, Skin
 from ....core.world.arrays import Floats, transform
-from ....core.world.feelings import Mood
 from ....core.world.messages import OffbookError
 from ....core.world.work import Work
-from ...baked.crowd_data import EXACT_IN_A_FLOAT, Store
-from ...ownership import EDITING_LAYERS
-from ...rigs.motion import Motion, Pose
-from ...rigs.stand_in import stand_in
+from ...baked.crowd_data import Store
+from ...rigs.parts import Channel
+from ...rigs.stand_in import StandIn, stand_in
 from ...scene.crowds.actors import Actor
+from .binding import bind
+from .meshes import fill_from, world_points
+
+WITHIN = 0.002  # of the body's larger measure: how far its bones alone may leave a vertex off
+TRIED_EVERY = 12  # snapshots. If the bones account for all of those, the rest are not looked at.
 
 
-def take_snapshots(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[tuple[Any, Floats]]:
-    """The mesh, and its points in each snapshot: in metres, facing +X, and on the origin."""
-    motions = actor.motions_for(wanted)
-    axes = level_axes(actor.body.heading)
+def tolerance_of(actor: Actor) -> float:
+    return WITHIN * max(actor.body.height, actor.body.length)
+
+
+def take_snapshots(
+    store: Store, actor: Actor, wanted: list[Snapshot]
+) -> Work[tuple[Skin, list[Posed]]]:
+    """Those that have been taken before are not taken again."""
+    taken = actor.taken
+    if missing := [each for each in dict.fromkeys(wanted) if each not in taken.poses]:
+        values = _values(actor, missing)
+        with _standing_in(store, actor) as rig:
+            yield from _take(rig, actor, missing, values)
+    assert taken.binding
+    return taken.binding.skin, [taken.poses[each] for each in wanted]
+
+
+def mesh_of(store: Store, actor: Actor) -> Any:
+    """All its parts as one, with the vertices of its Skin."""
+    with _standing_in(store, actor) as rig:
+        return fill_from(store.mesh("Model"), rig)
+
+
+@contextmanager
+def _standing_in(store: Store, actor: Actor) -> Iterator[StandIn]:
     with store.undo.adding(), actor.parts() as parts, stand_in(parts, actor.matrix) as rig:
-        layer = rig.show_as_rendered()
-        mesh = _joined(store.mesh("Model"), layer)
-        _check_size(actor, len(mesh.vertices), len(wanted))
-        for snapshot, pose in _poses(motions, [each for each in wanted if each not in actor.taken]):
-            yield None
-            rig.pose(pose)
-            points = np.concatenate([_points(each) for each in _surfaces(layer)])
-            if len(points) != len(mesh.vertices):
-                raise OffbookError(
-                    f'"{actor.name}" has a different number of vertices in each pose. Apply the '
-                    "modifiers that come after its Armature, or move them before it.",
-                    actor.name,
-                )
-            points = (points * actor.scale - actor.body.feet) @ axes
-            actor.taken[snapshot] = points.astype(np.float32)
-    return mesh, np.array([actor.taken[snapshot] for snapshot in wanted])
+        yield rig
 
 
-def snapshot_points(store: Store, actor: Actor, wanted: list[Snapshot]) -> Work[Floats]:
-    """The points alone, for which the model need not be posed again."""
-    if missing := [each for each in wanted if each not in actor.taken]:
-        yield from take_snapshots(store, actor, missing)
-    return np.array([actor.taken[snapshot] for snapshot in wanted])
+def _take(
+    rig: StandIn, actor: Actor, snapshots: list[Snapshot], values: dict[Channel, Floats]
+) -> Work[None]:
+    def show(row: int) -> None:
+        rig.pose({channel: rows[row] for channel, rows in values.items()})
+
+    yield None
+    matrices = rig.sample(values)
+    show(0)
+    skin, nodes, unbound = actor.taken.binding = actor.taken.binding or bind(rig, actor)
+    bones = (actor.space @ matrices[:, nodes] @ unbound)[:, :, :3]
+    posed = [Posed(each) for each in np.broadcast_to(bones, (len(snapshots), *bones.shape[1:]))]
+    layer, within = rig.show_as_rendered(), tolerance_of(actor)
+
+    def corrections(row: int) -> Floats:
+        show(row)
+        points = transform(actor.space, world_points(layer))
+        if len(points) != len(skin.points):
+            raise OffbookError(
+                f'"{actor.name}" has a different number of vertices in each pose. Apply the '
+                "modifiers that come after its Armature, or move them before it.",
+                actor.name,
+            )
+        return (points - skin.surfaces([posed[row]])[0]).astype(np.float32)
+
+    # A blink could fall between any two that are tried.
+    is_off = any(c.identity() is None and np.ptp(rows, axis=0).any() for c, rows in values.items())
+    for row in range(0, len(snapshots), TRIED_EVERY):
+        yield None
+        is_off = is_off or bool(np.abs(corrections(row)).max() > within)
+    for row in range(len(snapshots)) if is_off else ():
+        yield None
+        posed[row] = posed[row]._replace(corrections=corrections(row))
+    actor.taken.poses.update(zip(snapshots, posed, strict=True))
 
 
-def _check_size(actor: Actor, vertices: int, snapshots: int) -> None:
-    if vertices * snapshots > EXACT_IN_A_FLOAT:
-        raise OffbookError(
-            f'"{actor.name}" has {vertices:,} vertices, and with the clips that it plays a crowd '
-            f"can hold {EXACT_IN_A_FLOAT // snapshots:,}. Use a lighter model, or Decimate it.",
-            actor.name,
-        )
-
-
-def _poses(
-    motions: dict[tuple[str, Mood | None], Motion], snapshots: list[Snapshot]
-) -> Iterator[tuple[Snapshot, Pose]]:
-    """Each motion is sampled once, at all its phases."""
-    for (purpose, mood), motion in motions.items():
-        if (mean := Snapshot(purpose, None, mood)) in snapshots:
-            yield mean, {channel: rows[0] for channel, rows in motion.mean_pose().values.items()}
-        own = [each for each in snapshots if each != mean and each._replace(phase=None) == mean]
-        values = motion.at(np.array([each.phase for each in own]))
-        for row, snapshot in enumerate(own):
-            yield snapshot, {channel: rows[row] for channel, rows in values.items()}
-
-
-def _surfaces(layer: Any) -> Iterator[Any]:
-    layer.update()
-    for instance in layer.depsgraph.object_instances:
-        if instance.object.type == "MESH" and not instance.object.hide_render:
-            yield instance
-
-
-def _points(instance: Any) -> Floats:
-    mesh = instance.object.data
-    points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
-    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
-    return transform(np.array(instance.matrix_world), points)
-
-
-def _joined(mesh: Any, layer: Any) -> Any:
-    """All the parts as one mesh, whose faces keep their materials, UVs and colours."""
-    whole: Any = bmesh.new()
-    materials: dict[Any, int] = {}
-    slots, uvs, uv_name, colour_name = [], [], "", ""
-    for instance in _surfaces(layer):
-        part = instance.object.data
-        whole.from_mesh(part)
-        own = [slot.material and slot.material.original for slot in instance.object.material_slots]
-        numbers = np.array([materials.setdefault(each, len(materials)) for each in own or [None]])
-        indices = np.zeros(len(part.polygons), dtype=np.int32)
-        part.polygons.foreach_get("material_index", indices)
-        slots.append(numbers.take(indices, mode="clip"))
-        uvs.append(np.zeros(2 * len(part.loops), dtype=np.float32))
-        for uv_map in (each for each in part.uv_layers if each.active_render):
-            uv_map.uv.foreach_get("vector", uvs[-1])
-            uv_name = uv_name or uv_map.name
-        colour_name = colour_name or part.attributes.default_color_name
-    for weights in whole.verts.layers.deform.values():
-        whole.verts.layers.deform.remove(weights)
-    whole.to_mesh(mesh)
-    whole.free()
-    for name in [each.name for each in mesh.attributes if each.name.startswith(EDITING_LAYERS)]:
-        mesh.attributes.remove(mesh.attributes[name])
-
-    for material in materials:
-        mesh.materials.append(material)
-    mesh.polygons.foreach_set("material_index", np.concatenate(slots).astype(np.int32))
-    if uv_name:  # the parts may each have another name for the map that their textures use
-        mesh.uv_layers[uv_name].uv.foreach_set("vector", np.concatenate(uvs))
-        mesh.uv_layers[uv_name].active_render = True
-        mesh.uv_layers.active = mesh.uv_layers[uv_name]
-    if colour_name:
-        mesh.attributes.default_color_name = mesh.attributes.active_color_name = colour_name
-    return mesh
+def _values(actor: Actor, snapshots: list[Snapshot]) -> dict[Channel, Floats]:
+    """A row for each snapshot. Each motion is sampled once, at all its phases."""
+    values: dict[Channel, Floats] = {}
+    for key, motion in actor.motions_for(snapshots).items():
+        own = {row: s.phase for row, s in enumerate(snapshots) if (s.purpose, s.mood) == key}
+        phases = {row: phase for row, phase in own.items() if phase is not None}
+        mean, sampled = motion.mean_pose().values, motion.at(np.array(list(phases.values())))
+        for channel, rows in sampled.items():
+            column = values.setdefault(channel, np.zeros((len(snapshots), rows.shape[1])))
+            column[list(own)] = mean[channel]
+            column[list(phases)] = rows
+    return values

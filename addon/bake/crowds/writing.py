@@ -1,28 +1,29 @@
 """Writes each crowd's members as one object beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ....core.perform.acting.as_clips import with_action_clips
-from ....core.perform.chunks import Chunker, Columns
-from ....core.perform.members import true_to_soles
+from ....core.camera import Shot
+from ....core.nav.solids import Solids
+from ....core.perform.crowd.close_ups import looked_at
+from ....core.perform.crowd.storing import doings_of
+from ....core.perform.crowd.troupe import ALOFT
 from ....core.perform.memo import digest_of
-from ....core.perform.pose_cache import Library, PoseCache
+from ....core.perform.path import Ground
+from ....core.sim.performing import ground_of
 from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
-from ....core.world.arrays import Floats, Ints, Mask
-from ....core.world.chance import draw
-from ....core.world.clips import ClipSet
+from ....core.world.arrays import Floats
 from ....core.world.feelings import Feeling
 from ....core.world.interactions import Sitting
-from ....core.world.stretches import as_slice
+from ....core.world.packing import blocks
 from ....core.world.take import COLUMNS, Take
-from ....core.world.tracks import Locomotion
-from ....core.world.work import Progress, Work
+from ....core.world.work import Work, share
 from ...baked.crowd_data import Store
 from ...baked.crowds import (
     MODIFIER,
@@ -36,27 +37,46 @@ from ...baked.crowds import (
     remove_members,
 )
 from ...ownership import Kind, Transaction
-from ...scene.crowds.actors import Actor
+from ...scene.crowds.props import read_props
 from ...scene.crowds.reading import CrowdSource
 from ...scene.read import Reading
-from .playback import TINT, Stored, playback_tree
-from .posing import Look, posed_looks
-from .snapshots import snapshot_points, take_snapshots
-from .tinting import Tints, is_up_to_date
+from .cut import Cut
+from .dressing import Dresser
+from .outfits import dress
+from .planning import Members, plan
+from .playback import playback_tree
+from .tables import Job, fill_tables
+from .tinting import is_up_to_date
 
-CHUNK_POINTS = 1 << 22
+CHUNK_POINTS = 1 << 20
 
 
-def write_crowds(scene: Any, reading: Reading, take: Take, undo: Transaction) -> Work[list[Any]]:
-    """The objects that now show the scene's crowds."""
-    written = []
-    for source, (crowd, rows) in zip(reading.crowds, crowd_rows(reading.stage), strict=True):
-        if crowd.kept is None:
-            writer = _Writer(source, take, reading, rows.start, Store(source.obj.name, undo))
-            written.append((yield from writer.write(scene)))
-        else:
-            written.append(members_of(scene, source.obj))
-    return written
+class Crowds:
+    """The director needs their objects and their sizes, and the rest is written after the cut."""
+
+    def __init__(self, scene: Any, reading: Reading, take: Take, undo: Transaction) -> None:
+        self._scene, self._stage, self._take = scene, reading.stage, take
+        self._writers, self.objects = [], []
+        take = replace(take, seed=reading.stage.seed)
+        for source, (crowd, rows) in zip(reading.crowds, crowd_rows(reading.stage), strict=True):
+            members = members_of(scene, source.obj)
+            if crowd.kept is None:
+                writer = _Writer(scene, source, take, reading, rows, Store(source.obj.name, undo))
+                members = writer.begin(members)
+                self._writers.append(writer)
+            self.objects.append(members)
+
+    def write(self, shots: Sequence[tuple[Shot, Any]], solids: Solids | None) -> Work[None]:
+        """With the director's shots and their cameras, if there are any."""
+        clock, writers = self._take.clock, self._writers
+        steps = sorted({step for block in blocks(clock.steps) for step in looked_at(block)})
+        is_wanted = any(writer.has_close_ups for writer in writers)
+        cut = Cut(self._scene, clock, steps if is_wanted else (), shots)
+        found = cache(lambda: solids or Solids(self._stage.scenery))
+        for done, writer in enumerate(writers):
+            yield from share(
+                writer.write(cut, found), done / len(writers), (done + 1) / len(writers)
+            )
 
 
 def finish_crowds(reading: Reading, written: list[Any], undo: Transaction) -> None:
@@ -83,189 +103,145 @@ def _name_for(area: Any) -> str:
 
 
 class _Writer:
-    """Members are stored in order of look. Those who never appear are left out."""
+    """Those who never appear are left out."""
 
     def __init__(
-        self, source: CrowdSource, take: Take, reading: Reading, first_row: int, store: Store
+        self,
+        scene: Any,
+        source: CrowdSource,
+        take: Take,
+        reading: Reading,
+        rows: slice,
+        store: Store,
     ) -> None:
-        self._source, self._take, self._store, self._first_row = source, take, store, first_row
-        self._seed, self._scale = reading.stage.seed, reading.scale
-        rows = slice(first_row, first_row + source.crowd.rows)
-        present = np.ones_like(take.heading, dtype=bool) if take.present is None else take.present
-        self._starts_present = present[0, rows]
-        self._models, wardrobe = take.model[rows], source.actors[0].wardrobe
-        self._looks = wardrobe.deal(self._models) if wardrobe else self._models
-        self._spawns = _by_actor(source, self._looks, np.flatnonzero(present[:, rows].any(axis=0)))
-        self._sizes, self._identities = source.crowd.sizes(self._seed), source.crowd.identities
-        self._tilts = source.crowd.character.locomotion != Locomotion.WALK and take.tilt is not None
+        self._scene, self._source, self._take, self._span = scene, source, take, rows
+        self._store, self._scale, self._scenery = store, reading.scale, reading.stage.scenery
+        crowd, self._models = source.crowd, take.model[rows]
+        appears = np.ones(crowd.rows) if take.present is None else take.present[:, rows].any(axis=0)
+        self._spawns = spawns = np.flatnonzero(appears)
+        self._members: Members | None = None
+        if len(spawns):
+            dressed = dress(source, read_props(scene, source.obj), self._models, spawns, take.seed)
+            heights = self._measures("height")
+            self._members = Members(
+                crowd, take, take, spawns, rows.start + spawns, heights, dressed
+            )
+        self._inputs = self._digest()
 
-    def write(self, scene: Any) -> Work[Any]:
-        area, store, take = self._source.obj, self._store, self._take
-        members, inputs = members_of(scene, area), self._inputs()
-        if inputs and members and _is_as_written(members, inputs):
-            return members
+    @property
+    def has_close_ups(self) -> bool:
+        return bool(self._source.obj.offbook.close_ups) and any(
+            a.skeleton for a in self._source.actors
+        )
+
+    def begin(self, obj: Any) -> Any:
+        """The object that shows the members, with a record that says who they are."""
+        self._is_fresh = not (self._inputs and obj and _is_as_written(obj, self._inputs))
+        self._obj = obj or self._new_object()
+        if RECORD in self._obj:
+            self._store.undo.callback(self._obj.__setitem__, RECORD, self._obj[RECORD].to_dict())
+        if self._is_fresh:
+            self._obj[RECORD] = self._record()
+        return self._obj
+
+    def write(self, cut: Cut, solids: Callable[[], Solids]) -> Work[None]:
+        store, members, obj, area = self._store, self._members, self._obj, self._source.obj
+        if members is None:
+            _play(obj, None, store.undo)
+            return
+
+        @cache
+        def ground() -> Ground:
+            return ground_of(solids(), self._take.position[0, members.rows[0]].astype(float))
+
+        planned = yield from plan(
+            store, members, cut.sizes if cut else None, area.offbook.close_ups, ground
+        )
+        near = digest_of(planned.bent, planned.is_near)
+        if not self._is_fresh and obj[RECORD].get("near") == near:
+            return
+        table, dresser = obj[RECORD]["members"], Dresser(store, self._source, self._scale)
+        job = Job(store, members, planned, dresser, ground, table, self._tints(), self._scale)
+        stored = yield from fill_tables(job, CHUNK_POINTS)
+        firsts = list(map(str, stored.firsts))
+        obj[RECORD] = obj[RECORD].to_dict() | {
+            "near": near,
+            "spools": dict(zip(firsts, stored.keys.tables, strict=True)),
+            "indexes": dict(zip(firsts, stored.indexes, strict=True)),
+            "doings": store.table("Doings", position=doings_of(self._take, members.rows)),
+        }
+        _play(obj, playback_tree(store, stored, self._take.clock), store.undo)
+
+    def _record(self) -> dict[str, Any]:
+        take, crowd = self._take, self._source.crowd
+        is_aloft = bool(crowd.character.locomotion & ALOFT)
         record = {
-            "inputs": inputs,
-            "crowd": area,
-            "identity": self._source.crowd.character.identity,
-            "rows": self._source.crowd.rows,
+            "inputs": self._inputs,
+            "crowd": self._source.obj,
+            "identity": crowd.character.identity,
+            "rows": crowd.rows,
             "clock": vars(take.clock),
             "scale": self._scale,
-            "tilts": self._tilts,
+            "tilts": take.tilt is not None and (is_aloft or bool(take.tilt[:, self._span].any())),
             "purposes": "\n".join(take.purposes),
         }
-        tree = None
-        if self._spawns:
-            stored = yield from self._stored()
-            tree = playback_tree(store, stored, take.clock)
-            chunks = {str(k * stored.chunk_steps): each for k, each in enumerate(stored.chunks)}
-            record |= {"members": stored.members, "spools": chunks}
-        members = members or self._new_members(scene)
-        _play(members, tree, store.undo)
-        if RECORD in members:
-            store.undo.callback(members.__setitem__, RECORD, members[RECORD].to_dict())
-        members[RECORD] = record
-        return members
+        if self._members:
+            outfits, worn = self._members.dressed
+            record["members"] = self._store.table(
+                "Members",
+                id=self._spawns,
+                model=self._models[self._spawns],
+                look=np.array([each.look for each in outfits])[worn],
+                outfit=worn,
+                radius=self._measures("radius") / self._scale,
+                height=self._measures("height") / self._scale,
+            )
+        return record
 
-    def _inputs(self) -> str:
-        """A digest of all that it is written from. Only a built-in cast's can be known."""
-        source, take, first = self._source, self._take, self._first_row
-        if source.obj.offbook.cast is not None:
+    def _digest(self) -> str:
+        """Of all that it is written from, but for the cut. Only built-in models can be known."""
+        source, take, span, settings = (
+            self._source,
+            self._take,
+            self._span,
+            self._source.obj.offbook,
+        )
+        if settings.cast or settings.props or settings.use_riders:
             return ""
-        rows = range(first, first + source.crowd.rows)
-        columns = [getattr(take, name) for name in COLUMNS]
-        own = [None if each is None else each[:, as_slice(rows)] for each in columns]
+        rows, columns = range(span.start, span.stop), (getattr(take, name) for name in COLUMNS)
+        own = [None if each is None else list(each[:, span]) for each in columns]
         listed: list[Sitting | Feeling] = [*take.sittings, *take.feelings]
-        records = [(each.character - first, each[1:]) for each in listed if each.character in rows]
-        cast = [
-            (actor.study and actor.study.identity, actor.body, actor.scale)
-            for actor in source.actors
-        ]
-        settings = source.obj.name, source.obj.offbook.colour_variation, self._seed, self._scale
-        about = take.clock, take.purposes, self._models, self._looks, self._tilts, CHUNK_POINTS
-        return digest_of(own, records, cast, settings, about, source.crowd)
+        records = [(e.character - span.start, e[1:]) for e in listed if e.character in rows]
+        cast = [(a.study and a.study.identity, a.body, a.scale) for a in source.actors]
+        named = source.obj.name, settings.colour_variation, take.seed, self._scale, CHUNK_POINTS
+        about = take.clock, take.purposes, self._models, take.gazes, take.sights
+        return digest_of(own, records, cast, named, about, source.crowd, self._scenery.triangles)
 
-    def _new_members(self, scene: Any) -> Any:
+    def _new_object(self) -> Any:
         area, store = self._source.obj, self._store
         members = bpy.data.objects.new(_name_for(area), store.mesh("Stand"))
         store.undo.add(members, Kind.MEMBERS).offbook.role = "IGNORE"
         members.lock_location = members.lock_rotation = members.lock_scale = (True, True, True)
-        _home_for(scene, area).objects.link(members)
+        _home_for(self._scene, area).objects.link(members)
         return members
 
-    def _stored(self) -> Work[Stored]:
-        store, source = self._store, self._source
-        clip_sets = yield from self._clip_sets()
-        chunkers = {actor: self._chunker(actor, clip_sets[actor]) for actor in self._spawns}
-        chunk_steps = max(CHUNK_POINTS // sum(map(len, self._spawns.values())) - 1, 1)
-        chunks, seen = yield from self._chunks(list(chunkers.values()), chunk_steps)
+    def _measures(self, name: str) -> Floats:
+        crowd, spawns = self._source.crowd, self._spawns
+        own = np.array([getattr(model, name) for model in crowd.models])
+        return np.asarray(crowd.sizes(self._take.seed)[spawns] * own[self._models[spawns]])
 
-        tints, holders, members, cycles = Tints(store), list[Any](), [], list[Columns]()
-        for actor, chunker in chunkers.items():
-            library, spawns = chunker.player.pose_cache.library(), self._spawns[actor]
-            numbers, own = np.unique(self._looks[spawns], return_inverse=True)
-            first_cycles = sum(len(each["first"]) for each in cycles) + own * len(library.poses)
-            members.append(
-                self._members(spawns) | {"reels": first_cycles, "holder": len(holders) + own}
-            )
-            meshes, points = yield from self._meshes(actor, numbers.tolist(), library)
-            looks = []
-            for (mesh, vertices), is_seen in zip(
-                meshes, seen[numbers, : len(library.poses)], strict=True
-            ):
-                poses = library.poses * is_seen
-                cycles.append({"first": np.cumsum(poses) - poses, "poses": poses})
-                looks.append(Look(mesh, vertices, np.flatnonzero(is_seen.repeat(library.poses))))
-                if source.obj.offbook.colour_variation:
-                    tints.apply(mesh)
-            holders += posed_looks(store, looks, points, library)
-        tables = store.table("Members", **_joined(members)), store.table("Reels", **_joined(cycles))
-        return Stored(*tables, holders, chunks, chunk_steps, self._tilts)
-
-    def _meshes(
-        self, actor: Actor, looks: list[int], library: Library
-    ) -> Work[tuple[list[tuple[Any, Ints]], Floats]]:
-        """Each look's mesh with the vertices that it has of the snapshots, and those."""
-        store, wardrobe = self._store, self._source.actors[0].wardrobe
-        if wardrobe is None:
-            mesh, points = yield from take_snapshots(store, actor, library.snapshots)
-            return [(mesh, np.arange(len(mesh.vertices)))], points
-        points = yield from snapshot_points(store, actor, library.snapshots)
-        meshes = [store.mesh("Model") for _ in looks]
-        with store.undo.adding():
-            vertices = list(map(wardrobe.dress, meshes, looks))
-        return list(zip(meshes, vertices, strict=True)), points
-
-    def _clip_sets(self) -> Work[dict[Actor, ClipSet]]:
-        """Those that share their clips are measured once."""
-        trued: dict[ClipSet, ClipSet] = {}
-        walks = Locomotion.WALK in self._source.crowd.character.locomotion
-        for actor in self._spawns:
-            own = actor.clip_set
-            if walks and own.walk_speed and own not in trued:
-                points = yield from snapshot_points(self._store, actor, PoseCache(own).walk())
-                trued[own] = true_to_soles(own, points)
-        return {actor: trued.get(actor.clip_set, actor.clip_set) for actor in self._spawns}
-
-    def _chunker(self, actor: Actor, clip_set: ClipSet) -> Chunker:
-        spawns, crowd = self._spawns[actor], self._source.crowd
-        character = replace(
-            crowd.character, clip_set=with_action_clips(clip_set, self._take.purposes)
-        )
-        chance = draw(self._seed, self._identities[spawns], "phase", 2)
-        return Chunker(self._take, self._first_row + spawns, character, self._sizes[spawns], chance)
-
-    def _members(self, spawns: Ints) -> Columns:
-        crowd, models = self._source.crowd, self._models[spawns]
-        sizes, shades = self._sizes[spawns] / self._scale, np.zeros((len(spawns), 3))
+    def _tints(self) -> Floats:
+        take, crowd, spawns = self._take, self._source.crowd, self._spawns
+        models, shades = self._models[spawns], np.zeros((len(spawns), 3))
         for model in np.unique(models):
-            places = np.flatnonzero(models == model)
-            places = places[np.argsort(spawns[places])]
-            alike = spawns[places]
+            alike = spawns[models == model]
+            rows = self._span.start + alike
             # Those who are there at the start have the first spawn numbers.
-            starts = self._take.position[0, self._first_row + alike[self._starts_present[alike]]]
-            shades[places] = shade_members(crowd, self._seed, self._identities[alike], starts)
-        return {
-            "id": spawns,  # by which a renderer follows an instance, to blur it
-            "model": models,
-            "look": self._looks[spawns],
-            "size": sizes,
-            "radius": sizes * np.array([model.radius for model in crowd.models])[models],
-            "height": sizes * np.array([model.height for model in crowd.models])[models],
-            TINT: self._source.obj.offbook.colour_variation * shades,
-        }
-
-    def _chunks(self, chunkers: list[Chunker], chunk_steps: int) -> Work[tuple[list[Any], Mask]]:
-        """With whether each look is seen in each cycle."""
-        chunks, steps = [], self._take.clock.steps
-        looks = self._looks[np.concatenate(list(self._spawns.values()))]
-        most = max(each.player.pose_cache.most_cycles for each in chunkers)
-        seen = np.zeros((looks.max() + 1, most + 1), dtype=bool)  # the absent mark the last
-        held: list[Columns] = []
-        for step, parts in enumerate(zip(*(each.steps() for each in chunkers), strict=True)):
-            yield Progress("Writing the crowd", step / steps)
-            held.append(_joined(parts))
-            seen[looks, held[-1]["reel"]] = True
-            if len(held) > chunk_steps or step == steps - 1:
-                whole = _joined(held)
-                whole["position"] /= self._scale
-                if not whole["doing"].any():
-                    del whole["doing"]
-                chunks.append(self._store.table("Spool", **whole))
-                held = held[-1:]
-        return chunks, seen
-
-
-def _by_actor(source: CrowdSource, looks: Ints, spawns: Ints) -> dict[Actor, Ints]:
-    """The spawn numbers of those who are posed from each actor's snapshots."""
-    if (wardrobe := source.actors[0].wardrobe) and len(spawns):
-        return {wardrobe.whole: spawns[np.argsort(looks[spawns], kind="stable")]}
-    models = looks[spawns]
-    return {source.actors[model]: spawns[models == model] for model in np.unique(models).tolist()}
-
-
-def _joined(parts: Sequence[Columns]) -> Columns:
-    return {name: np.concatenate([each[name] for each in parts]) for name in parts[0]}
+            starts = take.position[0, rows if take.present is None else rows[take.present[0, rows]]]
+            shades[models == model] = shade_members(
+                crowd, take.seed, crowd.identities[alike], starts
+            )
+        return np.asarray(self._source.obj.offbook.colour_variation * shades)
 
 
 def _play(members: Any, tree: Any, undo: Transaction) -> None:

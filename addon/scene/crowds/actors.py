@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ....core.acting import played_under
-from ....core.perform.pose_cache import Snapshot
-from ....core.world.arrays import Floats, Ints
-from ....core.world.clips import ClipSet
+from ....core.perform.crowd.pose_cache import Snapshot
+from ....core.perform.crowd.skinning import Posed, Skin
+from ....core.perform.rotations import level_axes
+from ....core.world.arrays import Floats, Ints, Mask
+from ....core.world.clips import ClipSet, Skeleton
 from ....core.world.crowds import Model
 from ....core.world.feelings import Mood
 from ....core.world.messages import Message, OffbookError
@@ -29,6 +33,22 @@ MOST_MODELS = 64
 MOST_CAST_TRIANGLES = 400_000  # in a whole cast, since each model is kept in hundreds of poses
 
 
+class Binding(NamedTuple):
+    skin: Skin
+    nodes: Ints
+    """Of its stand-in: those that are the skin's bones."""
+    unbound: Floats
+    """For each, the inverse of the matrix at which it is bound."""
+
+
+@dataclass(eq=False)
+class Taken:
+    """What is known of a model so far."""
+
+    binding: Binding | None = None
+    poses: dict[Snapshot, Posed] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, eq=False)
 class Actor:
     """A model, with all that is needed to take its snapshots."""
@@ -45,7 +65,7 @@ class Actor:
     parts: Callable[[], AbstractContextManager[list[Any]]]
     motions: Callable[[list[str]], list[Motion]]
     """For some purposes, all with the same channels."""
-    taken: dict[Snapshot, Floats] = field(default_factory=dict)
+    taken: Taken = field(default_factory=Taken)
     wardrobe: "Wardrobe | None" = None
     """What its members wear in a bake, in place of its own mesh."""
     study: Study | None = None
@@ -67,6 +87,24 @@ class Actor:
         return dict(zip(wanted, harmonise(motions, (), Channel.identity), strict=True))
 
     @property
+    def skeleton(self) -> Skeleton | None:
+        return self.clip_set.strides.skeleton if self.clip_set.strides else None
+
+    @property
+    def joint_nodes(self) -> Ints:
+        """Among its stand-in's, those of its skeleton's joints."""
+        if not (self.skeleton and self.study and (controls := self.study.controls)):
+            return np.zeros(0, dtype=int)
+        return controls.nodes[controls.joints[: len(self.skeleton.slots)]]
+
+    @property
+    def space(self) -> Floats:
+        """From the world to its own: in metres, facing +X, and on the origin."""
+        matrix, into = np.eye(4), level_axes(self.body.heading).T
+        matrix[:3, :3], matrix[:3, 3] = into * self.scale, -into @ self.body.feet
+        return matrix
+
+    @property
     def model(self) -> Model:
         body = self.body
         speeds = body.speed, body.top_speed
@@ -81,6 +119,8 @@ class Wardrobe(NamedTuple):
     """The look of each of a crowd's rows, from their models."""
     dress: Callable[[Any, int], Ints]
     """Fills an empty mesh with a look, and says which of the whole's vertices it has."""
+    top: Callable[[int], Mask]
+    """Which of a look's faces a team's colour goes on."""
 
 
 class Sizing(NamedTuple):

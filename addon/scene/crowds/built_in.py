@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ....core.world.arrays import Ints
+from ....core.world.arrays import Ints, Mask
 from ... import actions
 from ...cast import build_character, extras, keying
 from ...cast.skin import Look
@@ -17,10 +17,11 @@ from ...rigs import Figure, RigCache, find_clips, measure
 from ...rigs.library import Library, current_library
 from ...rigs.parts import parts_of
 from ..bodies import body_of
-from .actors import Actor, Sizing, Wardrobe, actor_of
+from .actors import Actor, Sizing, Taken, Wardrobe, actor_of
 
 MODELS = {"HUMAN": 6, "BIRD": 3, "FISH": 4}
 PIGEONS = (0, 2, 3)  # bird 1 is a gull
+TOP = ("top", "sleeve", "upper arm", "forearm")  # paints
 ALL_DIFFERENT = 60
 """In a crowd of up to so many people, each has a look of its own."""
 LOOKS_BY_MEMBERS = 3600
@@ -88,10 +89,10 @@ def _measure(kind: str) -> tuple[Figure, list[Actor]]:
     wardrobe = None
     if is_human:
         rail = extras.Rail(range(MODELS[kind] * ALL_DIFFERENT))
-        whole = replace(first, parts=partial(_built, kind, 0, rail.whole), taken={})
-        wardrobe = Wardrobe(whole, _deal_looks, rail.dress)
+        whole = replace(first, parts=partial(_built, kind, 0, rail.whole), taken=Taken())
+        wardrobe = Wardrobe(whole, _deal_looks, rail.dress, _top_of)
     return figure, [
-        replace(first, parts=partial(built, kind, model), taken={}, wardrobe=wardrobe)
+        replace(first, parts=partial(built, kind, model), taken=Taken(), wardrobe=wardrobe)
         for model in range(MODELS[kind])
     ]
 
@@ -101,6 +102,12 @@ def _deal_looks(models: Ints) -> Ints:
     rows, count = len(models), MODELS["HUMAN"]
     each_has = rows if rows <= ALL_DIFFERENT else max(LOOKS_BY_MEMBERS // (rows * count), 1)
     return np.asarray(models + count * (np.arange(rows) % max(each_has, 1)))
+
+
+def _top_of(look: int) -> Mask:
+    own = extras.light_look(variant_of("HUMAN", look))
+    covered = [paint for paint in TOP if own.colours[paint] != own.colours["skin"]]
+    return np.isin(own.surface.paints, covered)
 
 
 @contextmanager

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...orders.view import View
-from ...perform.members import Player
-from ...perform.pose_cache import Snapshot
+from ...perform.crowd.player import Player
+from ...perform.crowd.pose_cache import Snapshot
 from ...world.arrays import Floats, Ints, length
 from ...world.chance import draw
 from ...world.clips import FLY, NO_CLIP, SWIM, ClipSet
@@ -31,7 +31,7 @@ class Understudies:
         asked, aloft = own[view.clips_asked()[rows]], bodies.aloft[rows]
         airborne = max(self._clip_set.index(FLY), self._clip_set.index(SWIM))
         asked = np.where(aloft & (asked == NO_CLIP), airborne, asked)
-        self._cycle, self._phase = self._player.advance(
+        self._cycle, self._phase, *_ = self._player.advance(
             speed * STEP, speed, bodies.turning[rows], asked, aloft, bodies.present[rows]
         )
 

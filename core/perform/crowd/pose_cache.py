@@ -1,7 +1,6 @@
 """The poses that a crowd's members share, in cycles that each cover one loop or fade.
 
-An instance cannot be bent, so every pose that any member shows is made once: a mix of up to three
-snapshots of the model's clips.
+Every pose that any member shows is made once: a mix of up to three snapshots of the model's clips.
 """
 
 import math
@@ -10,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints
-from ..world.clips import GAITS, IDLE, RUN, WALK, Clip, ClipSet
-from ..world.clock import STEPS_PER_SECOND
-from ..world.feelings import PLAIN, Mood
+from ...world.arrays import Floats, Ints, Mask
+from ...world.clips import GAITS, IDLE, RUN, WALK, Clip, ClipSet
+from ...world.clock import STEPS_PER_SECOND
+from ...world.feelings import PLAIN, Mood
 
 # A loop is a blend level of the gait, or a clip, which is numbered from FIRST_CLIP.
 AT_REST, SHUFFLING, SHORTEST_STEPS, WALKING, RUNNING, FIRST_CLIP = 0, 1, 2, 4, 8, 9
@@ -25,8 +24,6 @@ POSES_IN_IDLE, POSES_IN_PASSING = 32, 12
 EXITS = 16  # the most phases at which a loop can be left
 FADE_STEPS = 5
 TERMS = 3
-ABSENT = -1
-"""The cycle of a member who is not there."""
 
 
 class Snapshot(NamedTuple):
@@ -61,6 +58,21 @@ class Library(NamedTuple):
     """For each cycle, its first pose."""
     poses: Ints
     """For each cycle, how many it has."""
+    loops: Mask
+    """For each cycle, whether it comes round again."""
+
+    def mixed(self, points: Floats) -> Floats:
+        """By pose, from some points in each snapshot."""
+        by_axis = np.stack([self.weights, self.weights, self.rises], axis=-1)
+        return np.asarray(np.einsum("ptkc,ptc->pkc", points[self.terms], by_axis))
+
+    def around(self, cycle: Ints, phase: Floats) -> tuple[Ints, Ints, Floats]:
+        """The poses either side of a moment, and the share of the way from one to the other."""
+        count, loops = self.poses[cycle], self.loops[cycle]
+        whole, share = np.divmod(np.where(loops, phase % 1, phase) * count - 0.5, 1)
+        ends = whole.astype(int) + np.arange(2)[:, None]
+        before, after = self.first[cycle] + np.where(loops, ends % count, ends.clip(0, count - 1))
+        return before, after, share
 
 
 class PoseCache:
@@ -73,13 +85,16 @@ class PoseCache:
         self._exits = np.clip(self._poses // FADE_STEPS, 1, EXITS)
         self._loops = np.array([True] * FIRST_CLIP + [clip.loops for clip in clip_set.clips])
         loops = len(self._poses)
-        shape = len(self._moods), loops, EXITS + 1, loops, FADE_STEPS + 1
+        shape = len(self._moods), loops, EXITS + 1, loops
         self._numbers = np.full(shape, -1, dtype=np.int32)
-        self.most_cycles = self._numbers.size
         self._pose_cache: list[list[Mix]] = []
+        self._comes_round: list[bool] = []
+
+    def __len__(self) -> int:
+        return len(self._pose_cache)
 
     def number(self, loop: Ints, phase: Floats, towards: Ints, fade: Ints, mood: Ints) -> Ints:
-        """The cycle of a loop, or where `fade` is above zero, of a step from it towards another.
+        """The cycle of a loop, or where `fade` is above zero, of the fade from it to another.
 
         `mood` counts from 1 in those that it was given, and 0 is none.
         """
@@ -90,14 +105,20 @@ class PoseCache:
         exit_taken = np.rint(share * self._exits[left]).astype(int)
         exit_taken = np.where(self._loops[left], exit_taken % self._exits[left], exit_taken)
         code[fading] = np.ravel_multi_index(
-            (mood[fading], left, exit_taken, towards[fading], fade[fading]), self._numbers.shape
+            (mood[fading], left, 1 + exit_taken, towards[fading]), self._numbers.shape
         )
         numbers = self._numbers.ravel()
         for new in np.unique(code[numbers[code] < 0]).tolist():
             numbers[new] = len(self._pose_cache)
-            felt, *which = map(int, np.unravel_index(new, self._numbers.shape))
-            self._pose_cache.append([_felt(mix, self._moods[felt]) for mix in self._cycle(*which)])
+            felt, own, way_out, other = map(int, np.unravel_index(new, self._numbers.shape))
+            mixes = self._fade(own, way_out - 1, other) if way_out else self._loop(own)
+            self._pose_cache.append([_felt(mix, self._moods[felt]) for mix in mixes])
+            self._comes_round.append(not way_out and bool(self._loops[own]))
         return numbers[code]
+
+    def number_of_loop(self, loop: int, mood: Ints) -> Ints:
+        none = np.zeros_like(mood)
+        return self.number(none + loop, np.zeros(len(mood)), none, none, mood)
 
     def strongest(self, cycle: int, phase: float) -> Snapshot:
         """The snapshot that counts for most in a cycle's pose."""
@@ -115,23 +136,26 @@ class PoseCache:
                 terms[pose, term] = places.setdefault(snapshot, len(places))
                 weights[pose, term], rises[pose, term] = weight, rise
         poses = np.array([len(cycle) for cycle in self._pose_cache], dtype=int)
-        return Library(list(places), terms, weights, rises, np.cumsum(poses) - poses, poses)
+        cycles = np.cumsum(poses) - poses, poses, np.array(self._comes_round, dtype=bool)
+        return Library(list(places), terms, weights, rises, *cycles)
 
     def walk(self) -> list[Snapshot]:
         """One cycle of it, evenly."""
-        return [mix[0].snapshot for mix in self._cycle(WALKING, 0, 0, 0)]
+        return [mix[0].snapshot for mix in self._loop(WALKING)]
 
-    def _cycle(self, loop: int, exit_taken: int, towards: int, fade: int) -> list[Mix]:
-        if not fade:
-            count = int(self._poses[loop])
-            return [self._mix(loop, (pose + 0.5) / count) for pose in range(count)]
-        share = fade / (FADE_STEPS + 1)
+    def _loop(self, loop: int) -> list[Mix]:
+        count = int(self._poses[loop])
+        return [self._mix(loop, (pose + 0.5) / count) for pose in range(count)]
+
+    def _fade(self, loop: int, exit_taken: int, towards: int) -> list[Mix]:
         leaving = self._mix(loop, exit_taken / int(self._exits[loop]))
         (arriving,) = self._mix(towards, 0.0)
-        fading = [
-            Term(each, weight * (1 - share), rise * (1 - share)) for each, weight, rise in leaving
-        ]
-        return [[*fading, Term(arriving.snapshot, share, share)]]
+        mixes = []
+        for share in (step / (FADE_STEPS + 1) for step in range(1, FADE_STEPS + 1)):
+            left = 1 - share
+            fading = [Term(each, weight * left, rise * left) for each, weight, rise in leaving]
+            mixes.append([*fading, Term(arriving.snapshot, share, share)])
+        return mixes
 
     def _mix(self, loop: int, phase: float) -> Mix:
         if loop >= FIRST_CLIP:
