@@ -96,8 +96,8 @@ def scenes_past_their_limits():
     offbook.register()
     surface.MOST_TILES = FEW_TILES
     for build, remedy in (
-        (long_shot, "the limit is 4 GB. Shorten the frame range"),
-        (huge_crowd, 'the limit is 4 GB. Lower the Count of "City"'),
+        (long_shot, "this computer is 1.6 GB. Shorten the frame range"),
+        (huge_crowd, 'this computer is 1.6 GB. Lower the Count of "City"'),
         (long_march, "m² of ground. Bring their goals nearer"),
         (dense_set, "more than 20,000,000 triangles"),
     ):

@@ -17,7 +17,6 @@ from .state import State, begin
 from .step import step
 
 BYTES_PER_POSE = 200  # the Take, and the curves that are fitted to it
-MOST_BYTES = 4 << 30
 SURVEY_SHARE = 0.3
 AFTER_THE_STORY = 3 * STEPS_PER_SECOND // 2
 

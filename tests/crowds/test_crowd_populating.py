@@ -148,6 +148,10 @@ def _in_its_own_cast(area):
     move_to(area.offbook.cast, [area])
 
 
+def _too_many_for_any_computer(area):
+    area.offbook.count, bpy.context.scene.frame_end = 900_000, 900_000
+
+
 def _with_no_weight(area):
     area.offbook.cast.objects[0].offbook.cast_weight = 0
 
@@ -165,7 +169,7 @@ def _too_detailed(area):
         (_with_no_weight, "has 0 characters"),
         (lambda area: area.data.clear_geometry(), "no faces to fill"),
         (lambda area: setattr(area.offbook, "density_group", "Gone"), 'group called "Gone"'),
-        (lambda area: setattr(area.offbook, "count", 900_000), "GB of memory"),
+        (_too_many_for_any_computer, "GB of memory"),
     ],
 )
 def test_a_slip_is_refused_by_name(scene, slip, words):

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ....core.sim.populating.shells import is_closed
-from ....core.sim.run import MOST_BYTES
 from ....core.world.arrays import Floats, transform
 from ....core.world.clock import Clock
+from ....core.world.memory import check_memory
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.stage import Character, Crowd, Goal
 from ....core.world.tracks import Locomotion
@@ -25,7 +25,7 @@ from ..volumes import VolumeReader
 from .actors import Actor, read_cast
 from .built_in import built_in_cast
 
-BYTES_PER_MEMBER = 8192  # its state, and a square metre of walkable surface
+BYTES_PER_MEMBER = 6144  # its state, and a square metre of walkable surface
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +41,9 @@ def check_crowd_size(crowds: list[Any], steps: int) -> None:
     """Refuse, before any work is done, crowds that would not fit in memory."""
     members = sum(obj.offbook.count for obj in crowds)
     needed = members * (steps * BYTES_PER_POSE + BYTES_PER_MEMBER)
-    if needed > MOST_BYTES:
-        largest = max(crowds, key=lambda obj: obj.offbook.count).name
-        raise OffbookError(
-            f"Baking {members:,} crowd members would need about {needed / 2**30:.1f} GB of memory, "
-            f'and the limit is {MOST_BYTES >> 30} GB. Lower the Count of "{largest}", or shorten '
-            "the frame range.",
-            largest,
-        )
+    largest = max(crowds, key=lambda obj: obj.offbook.count).name if crowds else ""
+    remedy = f'Lower the Count of "{largest}", or shorten the frame range.'
+    check_memory(needed, f"Baking {members:,} crowd members", remedy, largest)
 
 
 def _brings_its_own(settings: Any) -> bool:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ....core.sim.run import MOST_BYTES
 from ....core.world.arrays import (
     Floats,
     distances_along,
@@ -16,10 +15,11 @@ from ....core.world.arrays import (
 )
 from ....core.world.clock import STEP
 from ....core.world.groups import NO_TARGET, Plan
+from ....core.world.memory import check_memory
 from ....core.world.messages import OffbookError
 from ...spatial.geometry import curve_line
 
-BYTES_PER_POSE = 64  # the Take, the stored points, and what is in hand while they are written
+BYTES_PER_POSE = 32  # the Take, the stored keys, and what is in hand while they are written
 NARROWEST = 0.1  # metres
 RESERVE = (0.1, 12)  # a share of the count, and a few more, resting between leaving and entering
 LONGEST_STAY = 300.0  # seconds for which rows are set aside, after which leavers' rows are reused
@@ -44,10 +44,7 @@ def spare_rows(name: str, plan: Plan, count: int, seconds: float) -> int:
     can_leave = bool(plan.exits) or plan.curve != NO_TARGET
     newcomers = plan.rate * (min(seconds, LONGEST_STAY) if can_leave else seconds)
     spare = math.ceil(newcomers or RESERVE[0] * count) + RESERVE[1]
-    if (count + spare) * seconds / STEP * BYTES_PER_POSE > MOST_BYTES:
-        raise OffbookError(
-            f'With {spare:,} newcomers, "{name}" would need over {MOST_BYTES >> 30} GB of memory, '
-            "which is the limit. Lower its Per Minute, or shorten the frame range.",
-            name,
-        )
+    needed = (count + spare) * seconds / STEP * BYTES_PER_POSE
+    remedy = "Lower its Per Minute, or shorten the frame range."
+    check_memory(needed, f'With {spare:,} newcomers, "{name}"', remedy, name)
     return spare
