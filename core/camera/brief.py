@@ -15,6 +15,8 @@ from .figures import Figure
 from .optics import Gate
 from .shots import Shot
 
+CLASSICAL = "classical"
+
 
 class Caster(Protocol):
     def first_hits(self, starts: Floats, ends: Floats) -> tuple[object, Floats]:
@@ -30,6 +32,17 @@ class Taste(NamedTuple):
     """From 0 to 1."""
     lenses: tuple[float, float] = (18.0, 85.0)
     lights: bool = False
+
+
+class Handling(NamedTuple):
+    """How a style has its cameras handled and cut."""
+
+    pace: float = 1.0
+    """On the usual length of a shot."""
+    sway: float = 0.0
+    """Of the frame's height."""
+    arc: float = 2 * math.pi
+    """Within which all cameras stand, about the set's open side."""
 
 
 class Watch(NamedTuple):
@@ -86,6 +99,10 @@ class Crossing(NamedTuple):
 class Brief:
     taste: Taste = field(default_factory=Taste)
     gate: Gate = field(default_factory=Gate)
+    style: str = CLASSICAL
+    """The name of a preset."""
+    handling: Handling = field(default_factory=Handling)
+    """As the style and the user's idioms have it. Filming fills it in."""
     figures: Mapping[int, Figure] = field(default_factory=dict)
     """The bodies that were measured, by row, all on the same frames. The rest are estimated."""
     member_sizes: Floats | None = None

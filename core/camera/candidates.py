@@ -9,17 +9,16 @@ from ..world.arrays import Floats, Ints
 from ..world.smoothing import resampled
 from .footage import Footage
 from .judging import WITH_ROOM_TO_SPARE, Judge, cost_of
-from .looks import backdrop, company_hidden, semantics, staging
+from .looks import company_hidden, semantics, staging
 from .optics import Views
 from .placing import Placed
 from .setups import Setup, Stances
 from .sight import Sight
 from .solver import Solver
-from .vocabulary import Placement, Size
 
 HANDLES = 2.0  # seconds beyond its core for which a candidate runs
 IN_HANDLES = 0.1  # of what a fault in the core counts for
-FIRST_TRIED, SHORTLIST, FINALISTS = 8, 4, 2  # on each side
+FIRST_TRIED, THEN_TRIED, SHORTLIST, FINALISTS = 6, 24, 4, 2  # on each side
 DRESSED_EVERY = 6  # cut points
 
 
@@ -45,18 +44,13 @@ class Candidate:
         return self.start + len(self.breaches)
 
 
-def judge_for(footage: Footage, sight: Sight, setup: Setup) -> Judge:
-    seer = setup.other if setup.placement == Placement.POINT_OF_VIEW else None
-    return Judge(footage, sight, setup.subject, seer)
-
-
 def search(footage: Footage, sight: Sight, setup: Setup, points: Ints) -> list[Candidate]:
     """The best camera on each side. `points` are the frames on which the editor may cut."""
     reach = footage.around(setup.core, HANDLES, HANDLES)
     start = max(int(np.searchsorted(points, reach.start, side="right")) - 1, 0)
     covered = points[start : int(np.searchsorted(points, reach.stop)) + 1]
     frames = np.minimum(covered, footage.count - 1)
-    solver, judge = Solver(footage, sight, setup), judge_for(footage, sight, setup)
+    solver, judge = Solver(footage, sight, setup), Judge(footage, sight, setup)
     stances = _finalists(footage, sight, solver, judge)
 
     views = solver.views(stances, frames)
@@ -66,9 +60,10 @@ def search(footage: Footage, sight: Sight, setup: Setup, points: Ints) -> list[C
     if setup.company:
         hidden = company_hidden(footage, sight, setup, views[:, few], frames[few])
         blemishes += resampled(hidden.T, frames[few].astype(float), frames.astype(float)).T
-    weights = np.where(
-        (covered >= setup.core.start) & (covered <= setup.core.stop), 1.0, IN_HANDLES
-    )
+    is_wanted = (covered >= setup.core.start) & (covered <= setup.core.stop)
+    if setup.probes:
+        is_wanted &= np.abs(covered[:, None] - solver.probes).min(axis=1) < HANDLES * footage.fps
+    weights = np.where(is_wanted, 1.0, IN_HANDLES)
 
     def cast_rays(tried: Ints) -> Floats:
         found = cost_of(judge.surroundings(views[tried], frames, WITH_ROOM_TO_SPARE))
@@ -77,6 +72,7 @@ def search(footage: Footage, sight: Sight, setup: Setup, points: Ints) -> list[C
 
     totals = _bounded(stances.side, (breaches + blemishes) @ weights, cast_rays, 1, 1)
     best = _best_on_each_side(stances.side, totals, 1)
+    breaches[best] += judge.void_cost(views[best], frames)
     dressed = semantics(footage, sight, setup, views[best][:, few], frames[few])
     blemishes[best] += resampled(dressed.T, frames[few].astype(float), frames.astype(float)).T
     return [
@@ -108,9 +104,8 @@ def _obstruction(
     """By stance, from its views at the solver's probes."""
     setup, probes = solver.setup, solver.probes
     costs: Floats = cost_of(judge.obstructions(views, probes)).mean(axis=1)
+    costs += judge.void_cost(views[:, 2:3], probes[2:3])[:, 0]
     costs += company_hidden(footage, sight, setup, views[:, 1::2], probes[1::2]).mean(axis=1)
-    if setup.size >= Size.LONG_SHOT:
-        costs += backdrop(footage, sight, setup, views[:, 2:3], probes[2:3])[:, 0]
     return costs
 
 
@@ -125,7 +120,8 @@ def _bounded(
     costs[tried] = least[tried] + extra(tried)
     best = _best_on_each_side(sides, costs, wanted)
     bar = np.where(sides[:, None] == sides[best], costs[best], -np.inf).max(axis=1)
-    if len(rest := np.flatnonzero(np.isinf(costs) & (least < bar))):
+    rest = np.flatnonzero(np.isinf(costs) & (least < bar))
+    if len(rest := rest[_best_on_each_side(sides[rest], least[rest], THEN_TRIED)]):
         costs[rest] = least[rest] + extra(rest)
     return costs
 

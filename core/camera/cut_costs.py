@@ -11,8 +11,9 @@ from .optics import joined_views
 from .vocabulary import Placement
 
 BROKEN_CUT, RUNS_ON = 25.0, 40.0
-ANY_CUT, NEW_FACES, SAME_SIZE, MATCHING_REVERSE = 0.15, 0.5, 0.2, -0.15
+ANY_CUT, NEW_FACES, SAME_SIZE, MATCHING_REVERSE = 0.25, 0.5, 0.2, -0.3
 ESTABLISHED_TWICE = 5.0
+UNMOTIVATED = 2.0  # for what someone sees or handles, if it does not follow a shot of them
 POINTS_AT_ONCE = 12
 
 
@@ -56,14 +57,14 @@ class CutCosts:
             cameras = Cameras(views[padded], *parties[:, owner[padded]])
             frames, talks = self._points[batch], self._talks[batch]
             breaches = cut_breaches(self._footage, frames, cameras, talks, STRICTER)
-            costs = _of_framing(cameras, *framings[:, owner[padded]])
+            costs = _of_framing(cameras, len(self._footage.radius), *framings[:, owner[padded]])
             costs += BROKEN_CUT * np.sum(list(breaches.values()), axis=0, dtype=np.uint8)
             costs[:, np.arange(most), np.arange(most)] = RUNS_ON
             for point, own in zip(batch, costs, strict=True):
                 self.at[point] = own[: len(entries[point]), : len(entries[point])]
 
 
-def _of_framing(cameras: Cameras, size: Ints, placement: Ints) -> Floats:
+def _of_framing(cameras: Cameras, first_thing: int, size: Ints, placement: Ints) -> Floats:
     same_subject, same_size, same_placement = (
         each[:, :, None] == each[:, None] for each in (cameras.subject, size, placement)
     )
@@ -72,5 +73,7 @@ def _of_framing(cameras: Cameras, size: Ints, placement: Ints) -> Floats:
     costs: Floats = ANY_CUT + NEW_FACES * ~(same_subject | answers | is_answered)
     costs += SAME_SIZE * (same_subject & same_size)
     costs += MATCHING_REVERSE * (answers & is_answered & same_size & same_placement)
+    is_theirs = (placement == Placement.POINT_OF_VIEW) | (cameras.subject >= first_thing)
+    costs += UNMOTIVATED * (is_theirs[:, None] & ~answers & (cameras.other != NOBODY)[:, None])
     establishes = (placement == Placement.ESTABLISHING)[..., None]
     return costs + ESTABLISHED_TWICE * (establishes & same_placement & same_subject)

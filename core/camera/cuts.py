@@ -30,7 +30,7 @@ class Tolerance(NamedTuple):
 
 
 AS_RULED = Tolerance(0.1, 0.25, 0.22, 1.0, np.radians(30), 1.4)
-STRICTER = Tolerance(0.05, 0.17, 0.11, 1.08, np.radians(34), 1.52)
+STRICTER = Tolerance(0.05, 0.17, 0.16, 1.08, np.radians(34), 1.52)
 
 
 class Cameras(NamedTuple):
@@ -59,9 +59,12 @@ def cut_breaches(
     across, up, _ = views.project(eyes[:, None], footage.gate)
     shown = (np.maximum(np.abs(across), np.abs(up)) < within.edge) & counts[:, None]
     subject = np.searchsorted(rows, cameras.subject)
+    first_thing = len(footage.radius)
+    is_of_two = np.maximum(cameras.subject, cameras.other) < first_thing
+    lined = cameras._replace(other=np.where(is_of_two, cameras.other, NOBODY))
     return {
-        Rule.LINE: _crosses_the_line(cameras, rows, eyes, talks, within),
-        Rule.SIDES: _swaps_sides(across, shown),
+        Rule.LINE: _crosses_the_line(lined, rows, eyes, talks, within),
+        Rule.SIDES: _swaps_sides(across, shown & (rows < first_thing)),
         Rule.TRAVEL: _either_way(_reverses(footage, frames, rows, views, shown, subject, within)),
         Rule.JUMP: _either_way(_jumps(footage, views, eyes, shown, subject, within)),
     }

@@ -9,7 +9,7 @@ from ..world.arrays import Ints, Mask
 from ..world.stretches import as_slice, overlap
 from ..world.work import Progress, Work, share
 from .beats import Action, Duty
-from .coverage import Coverage, cover
+from .coverage import Coverage, Planner
 from .cuts import CUT_RULES, NOBODY
 from .editor import Editor
 from .extra_coverage import ExtraCoverage
@@ -21,6 +21,7 @@ from .retakes import first_candidates, retakes
 from .review import Review, Screened
 from .shot_pool import ShotPool
 from .sight import Sight
+from .tension import Tension
 from .vocabulary import SPOILING, Framing, Rule
 
 CUTS_A_SECOND = 4
@@ -55,18 +56,20 @@ def cut_film(
 ) -> Work[Cut]:
     points = _cut_points(footage, placed, action)
     talks = _talks_at(action, points)
-    pool = ShotPool(footage, sight, points, action.duties)
+    tension = Tension(footage, action.beats)
+    pool = ShotPool(footage, sight, points, action, tension)
     for each in placed:
         pool.add_pinned(first_candidates(footage, sight, each, points))
         yield None
     has_gaps = len(points) - 1 > len(placed)
-    extra_coverage = ExtraCoverage(footage, sight, places, script, action.beats)
+    planner = Planner(footage, script, tension)
+    extra_coverage = ExtraCoverage(footage, sight, places, planner, action.beats)
     if has_gaps:
-        coverage = cover(footage, script, action.beats) | extra_coverage.opening()
+        coverage = planner.cover(action.beats) | extra_coverage.opening()
         yield from share(pool.shoot(coverage), 0, FIRST_SHOOT)
 
-    editor = Editor(footage, points, talks, _mid_deed(footage, action, points))
-    review = Review(footage, sight, places, points, talks)
+    editor = Editor(footage, points, talks, _mid_deed(footage, action, points), tension)
+    review = Review(footage, sight, places, points, talks, tension)
     cuts, retaken = list[Cut](), set[Placed]()
     for number in range(1, MOST_CUTS_OF_THE_FILM + 1):
         done = FIRST_SHOOT + (1 - FIRST_SHOOT) * (number - 1) / MOST_CUTS_OF_THE_FILM
@@ -79,7 +82,8 @@ def cut_film(
         cuts.append(Cut(shots, pool, is_too_wide))
         doubtful = [each for each in _doubtful(shots) if each not in retaken]
         is_amiss = _mark_faults(pool, shots) or more or doubtful or is_too_wide
-        if not is_amiss or number == MOST_CUTS_OF_THE_FILM:
+        is_stuck = len(cuts) > 2 and not doubtful and cuts[-1].shortfall >= cuts[-2].shortfall
+        if not is_amiss or is_stuck or number == MOST_CUTS_OF_THE_FILM:
             break
         pool.wide_in_talk += CLOSER * is_too_wide
         for duty in neglected:
@@ -121,7 +125,10 @@ def _doubtful(shots: list[Screened]) -> list[Placed]:
 
 
 def _is_overruled(duty: Duty, action: Action) -> bool:
-    asked_for = (overlap(duty.frames, note.frames) for note in action.notes)
+    """A program leaves it to the director to see people, but has its own say on things."""
+    framed = (beat for beat in action.beats if isinstance(beat.occasion, Framing))
+    beats = framed if duty.rule == Rule.THING_SEEN else action.notes
+    asked_for = (overlap(duty.frames, beat.frames) for beat in beats)
     return any(2 * len(frames) > len(duty.frames) for frames in asked_for)
 
 
@@ -141,8 +148,8 @@ def _cut_points(footage: Footage, placed: list[Placed], action: Action) -> Ints:
 def _talks_at(action: Action, points: Ints) -> Ints:
     """By cut point: who speaks to whom."""
     talks = np.full((len(points), 2), NOBODY)
-    for beat in action.beats:
-        if beat.scene is not None and beat.other is not None:
+    for beat in sorted(action.beats, key=lambda beat: not beat.is_reaction):
+        if (beat.scene is not None or beat.is_reaction) and beat.other is not None:
             first, stop = np.searchsorted(points, (beat.frames.start, beat.frames.stop))
             talks[first:stop] = beat.subject, beat.other
     return talks

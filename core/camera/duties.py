@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, spread, unit_and_length
+from ..world.arrays import Floats, Ints, Mask, spread
 from ..world.stretches import as_slice
 from .beats import Duty
 from .candidates import Candidate
@@ -14,7 +14,6 @@ from .vocabulary import Rule, Size
 DUTY = 2.0
 """What it is worth to see someone for the whole of a duty."""
 WELL_FRAMED = 0.9  # of the frame
-IN_HAND = 0.15  # metres about a prop, within which a hand does not hide it
 IN_THE_BACKGROUND = 0.5  # of a duty's worth
 TOO_SMALL, A_SPECK = 3.5, 1.2  # extreme long shots
 SPECKS_COUNT = 0.3  # of being seen
@@ -29,7 +28,7 @@ def can_be_seen(footage: Footage, sight: Sight, row: int, views: Views, frames: 
         frames
     ]
     if footage.is_thing(row):
-        head = head + unit_and_length(views.position - head)[0] * (footage.depth(row) + IN_HAND)
+        head = footage.surface(row, head, views)
     if seen.any():
         seen[seen] = ~sight.is_hidden(views.position[seen], head[seen], frames[seen], [row])
     return seen
@@ -61,7 +60,11 @@ class Duties:
         self.urgency = dict.fromkeys(duties, DUTY)
         self._is_due: dict[int, Mask] = {}
         """By row and cut point: whether it has a duty in an interval on either side."""
+        self._things: dict[int, list[int]] = {}
+        """By row: what it handles, an insert of which shows its hand."""
         for duty in self.urgency:
+            if duty.partner is not None and footage.is_thing(duty.partner):
+                self._things.setdefault(duty.row, []).append(duty.partner)
             is_due = self._is_due.setdefault(duty.row, np.zeros(len(points), dtype=bool))
             is_due[self._points_of(duty)] = True
 
@@ -75,12 +78,14 @@ class Duties:
         point = starts[owner] + local
         frames = np.minimum(self._points[point], footage.count - 1)
         views = joined_views([each.views for each in candidates])
+        subjects = np.array([each.setup.subject for each in candidates])
         for row, is_due in self._is_due.items():
             due, seen = np.flatnonzero(is_due[point]), np.zeros(len(point))
             asked = views[due], frames[due]
             is_speck = _smallness(footage, row, *asked) > A_SPECK
             seen[due] = can_be_seen(footage, self._sight, row, *asked)
             seen[due[is_speck]] *= SPECKS_COUNT
+            seen[due[np.isin(subjects[owner[due]], self._things.get(row, []))]] = 1
             for index in np.unique(owner[seen > 0]).tolist():
                 own = seen[ends[index] - counts[index] : ends[index]]
                 candidates[index].seen[row] = np.minimum(own[1:], own[:-1])
@@ -94,7 +99,7 @@ class Duties:
             own = self._points_of(duty)
             points = self._points[own]
             worth = urgency * shares(points, duty.frames) * np.diff(points) / len(duty.frames)
-            behind = 1.0 if duty.rule is None else IN_THE_BACKGROUND
+            behind = 1.0 if duty.rule in (None, Rule.THING_SEEN) else IN_THE_BACKGROUND
             worths[duty.row][:, own.start : own.stop - 1] += np.outer((behind, 1.0), worth)
         return worths
 

@@ -5,30 +5,33 @@ import numpy as np
 from ..world.arrays import length
 from ..world.stretches import middle, overlap
 from .beats import Beat, Duty
-from .coverage import Coverage, Offer, propose
+from .coverage import Coverage, Offer, Planner
 from .footage import Footage
-from .idioms import Occasion, Script
+from .idioms import Occasion
 from .places import Places
 from .review import Screened
 from .setups import set_up
 from .sight import Sight
-from .vocabulary import Framing, Rule, Size
+from .vocabulary import Framing, Placement, Rule, Size
 
-ESTABLISHING, ESTABLISHING_LASTS = 7.5, 2.2  # worth, and seconds
+ESTABLISHING, ESTABLISHING_LASTS = 7.5, 2.1  # worth, and seconds
 COMPANY_WITHIN, MOST_COMPANY = 5.0, 6  # heights of the taller, and characters
+OTHERS_TRIED = 2
 CROWD_WITHIN = 7.0  # heights
 SECOND_BEST = 0.7  # of the worth of the idiom's own shots
 MOST_WORTH = 3.0  # so that it never outbids a shot that was asked for
 SIZES = (Size.MEDIUM_CLOSE_UP, Size.FULL_SHOT)
-NOT_THE_CAMERAS_FAULT = {Rule.ESTABLISHED, Rule.SPEAKER_SEEN, Rule.ACTION_SEEN, Rule.LENGTH}
+NOT_THE_CAMERAS_FAULT = {
+    *(Rule.ESTABLISHED, Rule.SPEAKER_SEEN, Rule.ACTION_SEEN, Rule.THING_SEEN, Rule.LENGTH),
+}
 
 
 class ExtraCoverage:
     def __init__(
-        self, footage: Footage, sight: Sight, places: Places, script: Script, beats: list[Beat]
+        self, footage: Footage, sight: Sight, places: Places, planner: Planner, beats: list[Beat]
     ) -> None:
         self._footage, self._sight, self._places = footage, sight, places
-        self._script, self._beats = script, beats
+        self._planner, self._beats = planner, beats
         self._offered: list[range] = []
 
     def opening(self) -> Coverage:
@@ -48,11 +51,16 @@ class ExtraCoverage:
                 continue
             if shot.new_place is not None:
                 self._establish(shot.candidate.setup.subject, shot.new_place, coverage)
-            if shot.broken - NOT_THE_CAMERAS_FAULT:
+            if shot.candidate.setup.placement == Placement.ESTABLISHING and shot.broken:
+                self._establish(shot.candidate.setup.subject, shot.frames.start, coverage)
+            elif shot.broken - NOT_THE_CAMERAS_FAULT:
                 self._look_everywhere(shot.candidate.setup.subject, shot.frames, coverage)
         for duty in neglected:
             frames = self._footage.around(duty.frames[: self._footage.frames(2)], 0.5, 0.5)
-            self._look_everywhere(duty.row, frames, coverage)
+            if duty.rule == Rule.THING_SEEN and duty.partner is not None:
+                self._look_everywhere(duty.partner, frames, coverage, (duty.row,))
+            else:
+                self._look_everywhere(duty.row, frames, coverage)
         return coverage
 
     def _establish(self, row: int, start: int, coverage: Coverage) -> None:
@@ -63,22 +71,27 @@ class ExtraCoverage:
         group = self._company(row, middle(window)) + self._surroundings(row, middle(window))
         other = self._partner(row, window)
         # One that was offered before and turned down must be worth more this time.
-        worth = ESTABLISHING * (
-            1 + sum(len(overlap(window, w)) > len(window) / 2 for w in self._offered)
-        )
+        times = sum(len(overlap(window, each)) > len(window) / 2 for each in self._offered)
         self._offered.append(window)
-        beat = Beat(Occasion.NEW_PLACE, window, worth, reason, row, other, group)
-        propose(footage, self._script, beat, window, coverage)
+        beat = Beat(
+            Occasion.NEW_PLACE, window, ESTABLISHING * (1 + times), reason, row, other, group
+        )
+        coverage |= self._planner.cover([beat])
+        # It may stand at the edge of the set, where someone else who is there does not.
+        for there in group[: OTHERS_TRIED * (times == 1)]:
+            coverage |= self._planner.cover([beat._replace(subject=there, other=None, group=())])
 
-    def _look_everywhere(self, row: int, frames: range, coverage: Coverage) -> None:
+    def _look_everywhere(
+        self, row: int, frames: range, coverage: Coverage, company: tuple[int, ...] = ()
+    ) -> None:
         beat, other = self._going_on(frames, row), self._partner(row, frames)
         worth, reason = (
             (SECOND_BEST * min(beat.weight, MOST_WORTH), beat.reason)
             if beat
             else (0.0, "A clear view")
         )
-        for size in SIZES:
-            setup = set_up(self._footage, Framing(size), row, other, (), frames)
+        for size in SIZES[bool(company) :]:
+            setup = set_up(self._footage, Framing(size), row, other, company, frames)
             coverage[setup._replace(thorough=True)] = [Offer(frames, worth, reason)]
 
     def _going_on(self, frames: range, row: int | None) -> Beat | None:

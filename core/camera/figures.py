@@ -10,6 +10,7 @@ from ..world.stage import Target
 
 HEADS_TALL = 7.0
 SMALLEST_THING = 0.1  # metres
+AS_A_HEAD, A_HAND = 0.65, 0.16  # of a thing's size, for framing it, and the least in metres
 LONG_BODY = 1.2  # times wider than tall, from which the head is in front and not on top
 _ONE_POSE = np.zeros(1, dtype=int)
 
@@ -84,5 +85,6 @@ def still_life(target: Target, base: Floats, facing: Floats) -> Figure:
     height, radius = max(target.height, SMALLEST_THING), max(target.radius, SMALLEST_THING / 2)
     centre = base + np.array([0, 0, height / 2])
     ends, girth = capsule(np.array([min(radius, height / 2)]), np.array([height]))
-    build, always = Build(height, 2 * radius, height, 2 * radius), np.ones(len(base), dtype=bool)
+    heads = (max(AS_A_HEAD * size, A_HAND) for size in (height, 2 * radius))
+    build, always = Build(height, 2 * radius, *heads), np.ones(len(base), dtype=bool)
     return Figure(build, base, base, centre, centre, facing, always, _ONE_POSE, ends[None], girth)

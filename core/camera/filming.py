@@ -1,5 +1,7 @@
 """Filming, from end to end."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..world.messages import Level, Message, OffbookError
@@ -9,7 +11,7 @@ from ..world.take import Take
 from ..world.work import Progress, Work, share
 from .beats import Beat, find_action
 from .beats.cognitive import Rig
-from .brief import Brief
+from .brief import Brief, Handling
 from .continuity import Continuity
 from .cuts import CUT_RULES
 from .cutting import Cut, cut_film
@@ -24,7 +26,7 @@ from .places import Places
 from .placing import place_locked
 from .programmed import is_lit, place_programmed, relit
 from .review import Screened
-from .shots import Lamp, Shot, ShotList
+from .shots import HALFWAY, Lamp, Shot, ShotList
 from .sight import Sight
 from .ties import Ties
 from .vocabulary import Placement
@@ -35,7 +37,8 @@ LONGEST_FILM = 3600.0  # seconds
 def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]:
     """Choose the cameras and the cuts, with the whole Take in view. The Take is not altered."""
     brief = brief or Brief()
-    script = script_for(brief.script)
+    script = script_for(brief.style, brief.script)
+    brief = replace(brief, handling=Handling(**script.handling))
     _check_size(take)
     if not len(stage.casting):
         return film_empty_set(stage, brief)
@@ -66,6 +69,7 @@ def film(stage: Stage, take: Take, brief: Brief | None = None) -> Work[ShotList]
             shot,
             _reason(cut, shot, action.beats),
             _lamps(footage, sight, action.rig, shot, side),
+            _telling(shot, action.beats),
         )
         for shot in cut.shots
     )
@@ -122,6 +126,17 @@ def _foremost(beats: list[Beat], frames: range) -> Beat | None:
     )
 
 
+def _telling(shot: Screened, beats: list[Beat]) -> float:
+    """How far through a shot comes the weightiest moment of those who are in it."""
+    setup, frames = shot.candidate.setup, shot.frames
+    named = setup.subject, *setup.company
+    own = (b for b in beats if b.moment in frames and (b.subject in named or b.other in named))
+    beat = max(own, key=lambda each: each.weight, default=None)
+    if beat is None or beat.moment is None:
+        return HALFWAY
+    return (beat.moment - frames.start) / max(len(frames) - 1, 1)
+
+
 def _lamps(
     footage: Footage, sight: Sight, rig: Rig, shot: Screened, side: float
 ) -> tuple[Lamp, ...]:
@@ -138,6 +153,7 @@ def _listed(
     shot: Screened,
     reason: str,
     lamps: tuple[Lamp, ...],
+    telling: float,
 ) -> Shot:
     setup, pin = shot.candidate.setup, shot.candidate.pin
     start, stop = footage.first + shot.frames.start, footage.first + shot.frames.stop
@@ -160,6 +176,7 @@ def _listed(
         shot.candidate.is_given,
         pin.shift if pin and shot.candidate.is_given else None,
         digests.of(shot.frames, footage.name(setup.subject)),
+        telling,
     )
 
 

@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, angle_of, length
+from ..world.arrays import UP, Floats, Ints, Mask, angle_of, length, unit
 from ..world.clock import STEP
+from ..world.feelings import Feeling
 from ..world.naming import entity_name
 from ..world.smoothing import resampled, smoothed
 from ..world.stage import ADULT_HEIGHT, Stage, Target
@@ -15,6 +17,7 @@ from ..world.stretches import as_slice, runs
 from ..world.take import Take
 from .brief import Brief
 from .figures import Figure, estimated, still_life
+from .optics import Views
 from .sizes import fields_of
 
 AIM_STEADINESS, DOLLY_STEADINESS = 0.25, 0.5  # seconds
@@ -23,6 +26,9 @@ LOOKS_A_SECOND = 4  # at what changes no faster than a character walks
 STIRRING = 0.2  # of its natural pace, above which a character is on the move
 SHORTEST_MOVE, SHORTEST_PAUSE = 0.4, 1.0  # seconds
 MOST_FEATURED, A_FLOCK, ALWAYS_A_FLOCK = 24, 5, 12
+CHEST = 0.7  # of a height
+IN_HAND = 0.1  # metres about a prop, within which a hand does not hide it
+MOST_EXTRAS = 400
 TOGETHER = 3.0  # spans, or metres for the small, within which most of a flock are
 
 
@@ -44,6 +50,15 @@ class Bearing:
     moving: Mask
     fields: Floats
     """For each Size."""
+
+
+class Faces(NamedTuple):
+    """Those of the featured, by character and frame."""
+
+    eyes: Floats
+    facing: Floats
+    present: Mask
+    height: Floats
 
 
 class Footage:
@@ -87,6 +102,9 @@ class Footage:
     def feet(self, frames: Ints, rows: Ints) -> Floats:
         return self.take.position[self.steps[frames, None], rows]
 
+    def chests(self, frames: Ints, rows: Ints) -> Floats:
+        return self.feet(frames, rows) + np.outer(CHEST * self.height[rows], UP)
+
     def present(self, frames: Ints, rows: Ints) -> Mask:
         if self.take.present is None:
             return np.ones((len(frames), len(rows)), dtype=bool)
@@ -99,11 +117,13 @@ class Footage:
     def depth(self, row: int) -> float:
         """From the middle of a head to its outside. A thing in the set must not hide itself."""
         build = self.figure(row).build
-        return (
-            math.hypot(build.height, build.length) / 2
-            if self.is_thing(row)
-            else build.head_height / 2
-        )
+        if self.is_thing(row):
+            return math.hypot(build.height, build.length) / 2 + IN_HAND
+        return build.head_height / 2
+
+    def surface(self, row: int, points: Floats, views: Views) -> Floats:
+        """From points within a head or a thing, to its side that each camera sees."""
+        return points + unit(views.position - points) * self.depth(row)
 
     def is_aloft(self, row: int, frames: range) -> bool:
         if self.take.aloft is None or self.is_thing(row):
@@ -163,6 +183,17 @@ class Footage:
         flocking = {row for rows in self.flocks.values() for row in rows.tolist()}
         return [row for row in self.featured if self.importance(row) > 1 or row not in flocking]
 
+    @cached_property
+    def extras(self) -> Ints:
+        """A fair sample of the members of the crowds that matter."""
+        crowds = range(self.singles, len(self.stage.directed))
+        wanted = [index for index in crowds if self.brief.importance.get(index, 1.0) > 0]
+        rows = np.flatnonzero(np.isin(self.stage.casting, wanted))
+        return rows[:: len(rows) // MOST_EXTRAS + 1]
+
+    def feelings_of(self, row: int) -> list[Feeling]:
+        return [each for each in self.take.feelings if each.character == row]
+
     def importance(self, row: int) -> float:
         return self.brief.importance.get(int(self.stage.casting[row]), 1.0)
 
@@ -176,6 +207,12 @@ class Footage:
         rows = [row for row in range(self.singles) if self.importance(row) > 0]
         rows.sort(key=lambda row: (-self.importance(row), -deeds[row]))
         return rows[:MOST_FEATURED]
+
+    @cached_property
+    def faces(self) -> Faces:
+        figures = map(self.figure, self.featured)
+        tracks = [(f.eyes, f.facing, f.present, f.build.head_height) for f in figures]
+        return Faces(*(np.array([own[k] for own in tracks]) for k in range(len(Faces._fields))))
 
     def figure(self, row: int) -> Figure:
         if row not in self._figures and self.is_thing(row):

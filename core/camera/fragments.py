@@ -37,7 +37,7 @@ class Carriage:
         core = as_slice(setup.core)
         eyes = bearing.eyes[core]
         self._centre = (eyes.min(axis=0) + eyes.max(axis=0)) / 2
-        self._facing = float(angle_of(direction_of(bearing.facing[core]).mean(axis=0)))
+        self._facing = float(angle_of(direction_of(bearing.facing[setup.samples]).mean(axis=0)))
         self.line: Floats | None = None
         """From the subject's eyes to the other's."""
         if setup.other is not None:
@@ -74,6 +74,10 @@ class Carriage:
         by_travel = moves and setup.placement in {Placement.FIXED, Placement.PARALLEL}
         if by_travel or setup.fragment == Fragment.FOLLOW:
             return float(angle_of(self._bearing.velocity[core].mean(axis=0)))
+        if setup.other is not None and setup.placement == Placement.APEX:
+            # In an embrace, their heads are side by side.
+            one, other = (self._footage.figure(row).root for row in (setup.subject, setup.other))
+            return float(angle_of((other[core] - one[core]).mean(axis=0)))
         if self.line is not None and setup.placement != Placement.FIXED:
             return float(angle_of(self.line))
         return self._facing

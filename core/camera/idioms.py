@@ -1,5 +1,6 @@
-"""Reads a camera script: idioms, and events to watch for. The presets are such scripts."""
+"""Reads a camera script: idioms, and events to watch for. The styles are such scripts."""
 
+import math
 import unicodedata
 from dataclasses import dataclass, field
 from enum import Enum
@@ -12,10 +13,12 @@ from ..world.messages import OffbookError
 from ..world.presets import presets
 from ..world.spelling import nearest_spelling
 from ..world.stage import Text
-from .brief import Watch
+from .brief import CLASSICAL, Watch
 from .language import TERMS, Wording, parse_shot
 from .vocabulary import Framing
 
+STYLES = "film_styles"
+"""The presets' folder."""
 MOST_LINES, MOST_SHOTS_IN_AN_IDIOM, MOST_WATCHES = 2000, 12, 32
 
 
@@ -44,12 +47,24 @@ class Occasion(Enum):
     WAITING = "waiting"
     EVENT = "an event"
     NEW_PLACE = "a new place"
+    BLOW = "a blow"
+    CONTACT = "two in contact"
+    INSERT = "an insert"
+    LOOKING = "looking"
+    SEEN = "what is seen"
+    LURING = "luring"
+    INTENDING = "an intention"
+
+
+TALKS = frozenset({Occasion.TWO_TALKING, Occasion.GROUP_TALKING, Occasion.WALKING_AND_TALKING})
+ON_THEIR_MARKS = frozenset({Occasion.TWO_TALKING, Occasion.GROUP_TALKING, Occasion.MEETING})
+FACE_TO_FACE = TALKS | ON_THEIR_MARKS | {Occasion.HANDING_OVER, Occasion.BLOW, Occasion.CONTACT}
 
 
 class Role(Enum):
     """With the words that an idiom may use for each."""
 
-    SUBJECT = "subject speaker walker newcomer actor giver chaser hider leader"
+    SUBJECT = "subject speaker walker newcomer actor giver chaser hider leader decoy thing"
     OTHER = "other listener companion receiver quarry seeker"
     GROUP = "group everyone flock crowd"
 
@@ -58,7 +73,7 @@ class Option(NamedTuple):
     """One line of an idiom: a shot that it proposes."""
 
     cue: str
-    """`usually`, `sometimes`, `rarely`, `first`, `later` or `after`."""
+    """`usually`, `sometimes`, `rarely`, `first`, `later`, `calm`, `tense`, `peak` or `after`."""
     seconds: float
     framing: Framing
     on: tuple[Role, ...]
@@ -68,17 +83,22 @@ class Option(NamedTuple):
 class Script:
     idioms: dict[Occasion, list[Option]] = field(default_factory=dict)
     watches: list[Watch] = field(default_factory=list)
+    handling: dict[str, float] = field(default_factory=dict)
+    """Those of a Handling's fields that it sets."""
 
 
 _GRAMMAR = r"""
 ?line: "idiom"i ":" REST -> heading
     | CUE ":" REST -> option
     | "after"i NUMBER _SECONDS? ":" REST -> reaction
+    | SETTING ":" NUMBER _UNIT? "."? -> setting
     | _MODULE? "when"i name RELATION name (_LIMIT distance)? "."? -> watch
 name: WORD+ | QUOTED
 ?distance: NUMBER _METRES?
 
-CUE: /usually|sometimes|rarely|first|later/i
+CUE: /usually|sometimes|rarely|first|later|calm|tense|peak/i
+SETTING: /pace|sway|arc/i
+_UNIT: /%|°|degrees?\b/i
 _MODULE: /ic\s+event\s*:/i
 RELATION.2: /((is|are|comes?|gets?)\s+)?(near(\s+to)?|far(\s+from)?)\b/i
 _LIMIT.2: /,?\s*(within|beyond)\b/i
@@ -90,14 +110,17 @@ WORD: /\w([\w\-'\u2019]|\.(?=\w))*/
 REST: /\S.*/
 %ignore /\s+/
 """
+_SETTINGS = {"pace": (25, 400, 0.01), "sway": (0, 5, 0.01), "arc": (60, 360, math.pi / 180)}
+"""The least and the most that may be written, and what one is worth."""
 _ROLES = {word: role for role in Role for word in role.value.split()}
 _OCCASIONS = {each.value: each for each in Occasion}
 
 
-def script_for(own: Text | None) -> Script:
-    """The presets, with the user's idioms in place of those that have the same names."""
-    users = read_script(own) if own else Script()
-    return Script(_built_in() | users.idioms, users.watches)
+def script_for(style: str, own: Text | None) -> Script:
+    """The classical style, with what the chosen style and then the user's text say instead."""
+    classical, chosen, users = _preset(CLASSICAL), _preset(style), read_script(own or Text("", ""))
+    idioms = classical.idioms | chosen.idioms | users.idioms
+    return Script(idioms, users.watches, chosen.handling | users.handling)
 
 
 def read_script(text: Text) -> Script:
@@ -133,7 +156,7 @@ class _Reader:
             raise OffbookError(
                 'a line is like "Idiom: walking", "Usually: full shot on walker" or '
                 '"When Mia near Door". In place of Usually may stand Sometimes, Rarely, First, '
-                "Later or After 3 seconds."
+                "Later, Calm, Tense, Peak or After 3 seconds."
             ) from None
         parts: list[Any] = tree.children
         match tree.data:
@@ -143,6 +166,8 @@ class _Reader:
                 self._add(parts[0].lower(), 0.0, parse_shot(str(parts[1])))
             case "reaction":
                 self._add("after", _number(parts[0]), parse_shot(str(parts[1])))
+            case "setting":
+                self._set(parts[0].lower(), _number(parts[1]))
             case "watch":
                 self._watch(parts, number)
 
@@ -182,6 +207,12 @@ class _Reader:
                 raise OffbookError("a shot is on one of the two, and over or from the other.")
         options.append(Option(cue, seconds, wording.framing, on or (Role.SUBJECT,)))
 
+    def _set(self, name: str, value: float) -> None:
+        least, most, unit = _SETTINGS[name]
+        if not least <= value <= most:
+            raise OffbookError(f"{name.title()} is {value:g}. Make it from {least} to {most}.")
+        self.script.handling[name] = value * unit
+
     def _watch(self, parts: list[Any], number: int) -> None:
         if len(self.script.watches) == MOST_WATCHES:
             raise OffbookError(f"a script may have {MOST_WATCHES} events at most. Take some out.")
@@ -211,9 +242,8 @@ def _tidied(line: str) -> str:
 
 
 @cache
-def _built_in() -> dict[Occasion, list[Option]]:
-    scripts = map(read_script, presets("idioms").values())
-    return {name: options for script in scripts for name, options in script.idioms.items()}
+def _preset(style: str) -> Script:
+    return read_script(presets(STYLES)[style])
 
 
 @cache

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length, unit_and_length
-from .footage import Footage
+from .footage import A_FLOCK, Footage
 from .optics import Views
+from .setups import Setup
 from .sight import Sight
-from .sizes import size_of, widest_medium
-from .vocabulary import Rule, Size
+from .sizes import size_of, widest_close, widest_medium
+from .surroundings import slices_a_face, void_shown
+from .vocabulary import Placement, Rule, Size
 
 
 class Limits(NamedTuple):
@@ -25,10 +27,16 @@ class Limits(NamedTuple):
     """Frame widths a second."""
     bodies: float
     scenery: float
+    level: float
+    """The sine of the angle above or below the eyes, in a close shot."""
+    margin: float
+    """On sizes."""
 
 
-RULES = Limits(0.8, (0.16, 0.5), 0.4, 0.06, 0.5, 0.3, 0.03)
-WITH_ROOM_TO_SPARE = Limits(0.74, (0.21, 0.45), 0.3, 0.0, 0.42, 0.38, 0.12)
+RULES = Limits(0.8, (0.16, 0.5), 0.4, 0.06, 0.5, 0.3, 0.03, np.sin(np.radians(15)), 1.0)
+WITH_ROOM_TO_SPARE = Limits(
+    0.74, (0.21, 0.45), 0.3, 0.0, 0.42, 0.38, 0.12, np.sin(np.radians(13)), 1.2
+)
 """For choosing, since heads bob and people pass between the moments that are looked at."""
 
 COSTS = {
@@ -40,20 +48,33 @@ COSTS = {
     Rule.EYE_LINE: 5.0,
     Rule.LOOKING_ROOM: 4.0,
     Rule.PAN_SPEED: 16.0,
+    Rule.READABLE: 2.5,
+    Rule.WHOLE_FACES: 2.0,
+    Rule.EYE_LEVEL: 4.0,
 }
 """Of a second's breach."""
+ANY_VOID, ALL_VOID = 2.0, 8.0
 NEARLY = 1.08
+SMALLEST_SUBJECT = 1 / 8  # of the frame's shorter side
 CHEEK = 0.4  # head heights from the middle of the head
 ABOVE_THE_FEET = 0.05  # metres
 
 
 class Judge:
-    """For one subject. `seer` is the row whose point of view it is, if anyone's."""
-
-    def __init__(self, footage: Footage, sight: Sight, subject: int, seer: int | None) -> None:
-        self._footage, self._sight, self._subject = footage, sight, subject
-        self._figure, self._bearing = footage.figure(subject), footage.bearing(subject)
-        self._seer = [] if seer is None else [seer]
+    def __init__(self, footage: Footage, sight: Sight, setup: Setup) -> None:
+        self._footage, self._sight, self._subject = footage, sight, setup.subject
+        self._figure, self._bearing = footage.figure(setup.subject), footage.bearing(setup.subject)
+        is_seen_by = setup.placement == Placement.POINT_OF_VIEW
+        self._seer = [setup.other] if is_seen_by and setup.other is not None else []
+        """Whose point of view it is, if anyone's."""
+        self._has_face = not footage.is_thing(setup.subject)
+        self._local = setup.subject if self._has_face or setup.other is None else setup.other
+        """Who stands in the set. A thing may be in a wall."""
+        self._is_of_many = (
+            setup.placement == Placement.ESTABLISHING or len(setup.company) >= A_FLOCK - 1
+        )
+        named = setup.subject, *setup.company[:1]
+        self._span = max(footage.figure(row).build.span for row in named)
 
     def field(self, views: Views, frames: Ints) -> Floats:
         return views.field_at(self._figure.eyes[frames], self._footage.gate)
@@ -62,14 +83,21 @@ class Judge:
         return size_of(float(np.median(self.field(views, frames))), self._bearing.fields)
 
     def obstructions(self, views: Views, frames: Ints) -> dict[Rule, Mask]:
-        """The breaches that one ray finds. Views are by stance and frame."""
+        """The breaches that a few rays find. Views are by stance and frame."""
         return {
             Rule.UNHIDDEN: self._hidden(views, self._figure.head[frames], frames),
             Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, WITH_ROOM_TO_SPARE),
+            Rule.WHOLE_FACES: self._slices_a_face(views, frames, WITH_ROOM_TO_SPARE),
         }
 
     def breaches(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
-        return self.composition(views, frames, limits) | self.surroundings(views, frames, limits)
+        found = self.composition(views, frames, limits) | self.surroundings(views, frames, limits)
+        return found | {Rule.SET_END: self.void_cost(views, frames) > 0}
+
+    def void_cost(self, views: Views, frames: Ints) -> Floats:
+        """Where no camera can hide the end of the set, the one that shows least of it is best."""
+        share = void_shown(self._footage, self._sight, self._local, views, frames)
+        return ANY_VOID * (share > 0) + ALL_VOID * share
 
     def surroundings(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
         """The breaches that it takes rays to find."""
@@ -80,6 +108,7 @@ class Judge:
             Rule.UNHIDDEN: np.asarray(self._hidden(views, head + aside, frames).any(axis=0)),
             Rule.CLEAR_OF_BODIES: self._crowds_a_body(views, frames, limits),
             **self._in_the_set(views, frames, limits),
+            Rule.WHOLE_FACES: self._slices_a_face(views, frames, limits),
         }
 
     def composition(self, views: Views, frames: Ints, limits: Limits) -> dict[Rule, Mask]:
@@ -93,10 +122,11 @@ class Judge:
             np.maximum(np.abs(eyes_across), np.abs(eyes_up)),
             np.maximum(np.abs(head_across), np.abs(head_up)),
         )
-        if limits is RULES:
-            tight = np.broadcast_to(np.median(field) < widest_medium(fields), field.shape)
-        else:  # it is not yet known which frames the shot will have
-            tight = field < NEARLY * widest_medium(fields)
+        # While choosing, it is not yet known which frames the shot will have.
+        usual = np.full_like(field, np.median(field)) if limits is RULES else field / NEARLY
+        tight, close = ((usual < f(fields)) & self._has_face for f in (widest_medium, widest_close))
+        steepness = np.abs(unit_and_length(views.position - figure.eyes[frames])[0][..., 2])
+        fills = self._span / (field * min(gate.aspect, 1))
         looks = dot(direction_of(figure.facing[frames]), views.axes[0][..., :2])
         cramped = (np.abs(looks) > limits.looks_aside) & (
             np.sign(looks) * eyes_across > limits.short_side
@@ -110,6 +140,8 @@ class Judge:
             Rule.EYE_LINE: tight & ((eyes_up < low) | (eyes_up > high)),
             Rule.LOOKING_ROOM: tight & cramped,
             Rule.PAN_SPEED: self._panning(views, frames) > limits.pan,
+            Rule.EYE_LEVEL: close & (steepness > limits.level),
+            Rule.READABLE: (fills < SMALLEST_SUBJECT * limits.margin) & (not self._is_of_many),
         }
 
     def _panning(self, views: Views, frames: Ints) -> Floats:
@@ -121,9 +153,12 @@ class Judge:
         return turning / (2 * np.arctan(gate.slope(views.lens) * gate.aspect))
 
     def _hidden(self, views: Views, points: Floats, frames: Ints) -> Mask:
-        towards, _ = unit_and_length(views.position - points)
-        surface = points + towards * self._footage.depth(self._subject)
+        surface = self._footage.surface(self._subject, points, views)
         return self._sight.is_hidden(views.position, surface, frames, [self._subject, *self._seer])
+
+    def _slices_a_face(self, views: Views, frames: Ints, limits: Limits) -> Mask:
+        own = [self._subject, *self._seer]
+        return slices_a_face(self._footage, self._sight, own, views, frames, limits.margin)
 
     def _crowds_a_body(self, views: Views, frames: Ints, limits: Limits) -> Mask:
         at = views.position

@@ -14,12 +14,12 @@ MOST_LETTERS_IN_A_DIRECTION = 300
 EXAMPLE = 'Write it like this: "close-up on Mia" or "medium shot, tracking, on Mia and Tom".'
 KNOWN_WORDS = (
     "Its words are close-up, medium, full, wide, two-shot, over the shoulder, profile, "
-    "point of view, establishing, static, pan, track and follow."
+    "point of view, establishing, insert, static, pan, track and follow."
 )
 
 _PHRASES: tuple[tuple[Term, str], ...] = (
     (Size.EXTREME_CLOSE_UP, "extreme close up|extreme closeup|big close up|ecu"),
-    (Size.CLOSE_UP, "close up|closeup|close|cu|insert"),
+    (Size.CLOSE_UP, "close up|closeup|close|cu"),
     (Size.MEDIUM_CLOSE_UP, "medium close up|medium closeup|medium close|mcu"),
     (Size.MEDIUM_SHOT, "medium|mid|ms"),
     (Size.FULL_SHOT, "full|medium long|medium wide"),
@@ -32,6 +32,7 @@ _PHRASES: tuple[tuple[Term, str], ...] = (
     (Placement.PARALLEL, "parallel|profile"),
     (Placement.POINT_OF_VIEW, "point of view|pov"),
     (Placement.ESTABLISHING, "establishing|establish|master"),
+    (Placement.INSERT, "insert"),
     (Fragment.STATIC, "static|still|hold|holds"),
     (Fragment.GO_BY, "go by"),
     (Fragment.PAN, "pan|pans|panning"),
@@ -70,6 +71,7 @@ _USUAL_SIZE = {
     Placement.ESTABLISHING: Size.LONG_SHOT,
     Placement.EXTERNAL: Size.MEDIUM_CLOSE_UP,
     Placement.INTERNAL: Size.CLOSE_UP,
+    Placement.INSERT: Size.CLOSE_UP,
 }
 
 
@@ -132,6 +134,8 @@ def _quoting(words: str, names: Iterable[str]) -> str:
 
 
 def _framing(terms: list[Term], subjects: int) -> Framing:
+    if any(isinstance(term, Placement) and term is not Placement.INSERT for term in terms):
+        terms = [Size.CLOSE_UP if term is Placement.INSERT else term for term in terms]
     size, placement, fragment = (_only(terms, kind) for kind in (Size, Placement, Fragment))
     if placement is None:
         placement = Placement.APEX if subjects == 2 else Placement.FIXED

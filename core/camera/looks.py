@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..world.arrays import FLAT, Floats, Ints, Mask, length
+from ..world.arrays import FLAT, Floats, Ints, length, shortest_turn
 from .footage import A_FLOCK, Footage
 from .optics import Views
 from .setups import Setup
 from .sight import Sight
 from .solver import Solver, row_medians
+from .surroundings import HORIZON, crowd_missed
 from .vocabulary import Fragment, Placement, Size
 
 BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
@@ -18,12 +19,13 @@ DWARFED = 0.6  # for a subject e times smaller than in a long shot
 CLUTTER, INTRUDER, VOID = 1.3, 1.0, 0.8  # if all of the frame were
 LOW_IN_THE_FRAME = 0.7
 IN_A_CROWD = 0.25  # of those costs, where the others are what the shot is of
-CUT_FACE, EDGE = 0.9, 1.5  # for a partner's head within this much of the frame, in a single
+CUT_FACE, EDGE = 1.5, 1.5  # for a partner's head within this much of the frame, in a single
 FOREGROUND = 0.6  # of the way to the subject
-HORIZON = 80.0  # metres
-EDGE_OF_THE_WORLD, SETS_THE_SCENE = 1.5, 2.0
-BEYOND = 4.0  # times as far off as the subject, within which the floor should not end
-LOW_CORNERS = np.array([(-0.7, -0.45), (0.0, -0.75), (0.7, -0.45)])
+OF_THE_SET = {Placement.ESTABLISHING: 2.0, Placement.INSERT: 0.3}
+"""On the costs of clutter and of an empty skyline."""
+SAME_ANGLE, TURNED_DOWN = np.radians(28), 45.0
+NO_CROWD, NO_CROWD_CLOSE = 1.3, 0.7
+SKYLINE = np.array([(-0.7, -0.45), (0.0, -0.75), (0.7, -0.45)])
 GRID = np.array([(x, y) for x in (-0.75, -0.25, 0.25, 0.75) for y in (-0.35, 0.15, 0.7)])
 
 
@@ -33,9 +35,14 @@ def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Flo
     field = views.field_at(footage.figure(setup.subject).eyes[frames], gate)
     is_close = (field < solver.tight_within) & (setup.fragment != Fragment.FOLLOW)
     weight = np.where(is_close, BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE)
-    weight = weight / min(1 + len(setup.company), A_FLOCK)
+    weight = weight * solver.has_face / min(1 + len(setup.company), A_FLOCK)
     cost = weight * solver.facing_away(views, frames) ** 2
     cost += DRIFT * np.abs(np.log(field / row_medians(field)[:, None]))
+    for yaw in setup.avoid:
+        cost += TURNED_DOWN * np.maximum(1 - np.abs(shortest_turn(views.yaw - yaw)) / SAME_ANGLE, 0)
+    if len(solver.crowd):
+        missed = crowd_missed(footage, solver.crowd, views, frames)
+        cost += np.where(is_close, NO_CROWD_CLOSE, NO_CROWD) * missed
     for row in setup.company:
         cost += COMPANY_LOST / len(setup.company) * _is_out(footage, views, row, frames, 0.9)
     if setup.placement != Placement.ESTABLISHING and len(setup.company) < A_FLOCK:
@@ -69,7 +76,8 @@ def company_hidden(
     if not setup.company:
         return np.zeros(views.yaw.shape)
     row = setup.company[0]
-    hidden = sight.is_hidden(views.position, footage.figure(row).head[frames], frames, [row])
+    head = footage.figure(row).head[frames]
+    hidden = sight.is_hidden(views.position, footage.surface(row, head, views), frames, [row])
     return COMPANY_LOST / len(setup.company) * hidden
 
 
@@ -78,12 +86,13 @@ def semantics(footage: Footage, sight: Sight, setup: Setup, views: Views, frames
     figure, at = footage.figure(setup.subject), views.position
     near = FOREGROUND * length(figure.eyes[frames] - at)
     middle = (figure.head[frames] + figure.feet[frames]) / 2
-    grid = at + _rays(footage, views, GRID) * near[..., None]
+    grid = at + views.through(GRID, footage.gate) * near[..., None]
     ahead = np.concatenate([grid, np.broadcast_to(middle, (1, *at.shape))])
-    behind = _backdrop_ends(footage, setup, views, frames)
+    behind = at + views.through(SKYLINE, footage.gate) * (HORIZON * FLAT)
     walled = sight.reach(at, np.concatenate([ahead, behind]), frames) < 1
     cost = CLUTTER / len(GRID) * walled[: len(GRID)].sum(axis=0)
-    cost += _backdrop_cost(sight, setup, behind, walled[len(ahead) :])
+    cost += VOID * (~walled[len(ahead) :]).mean(axis=0)
+    cost *= OF_THE_SET.get(setup.placement, 1.0)
     own = [setup.subject, *setup.company]
     if setup.other is not None and setup.placement != Placement.INTERNAL:
         own.append(setup.other)
@@ -94,33 +103,6 @@ def semantics(footage: Footage, sight: Sight, setup: Setup, views: Views, frames
     in_the_way += INTRUDER / len(GRID) * met[:-1].sum(axis=0)
     is_of_a_crowd = len(setup.company) >= A_FLOCK
     return np.asarray(cost + in_the_way * (IN_A_CROWD if is_of_a_crowd else 1.0))
-
-
-def backdrop(footage: Footage, sight: Sight, setup: Setup, views: Views, frames: Ints) -> Floats:
-    """By stance and frame: an empty skyline, and worse, the edge of the floor."""
-    ends = _backdrop_ends(footage, setup, views, frames)
-    return _backdrop_cost(sight, setup, ends, sight.reach(views.position, ends, frames) < 1)
-
-
-def _backdrop_ends(footage: Footage, setup: Setup, views: Views, frames: Ints) -> Floats:
-    """Of rays to the skyline, and then of rays to the floor."""
-    at, rays = views.position, _rays(footage, views, LOW_CORNERS)
-    far = BEYOND * length(footage.figure(setup.subject).eyes[frames] - at)
-    return at + np.concatenate([rays * (HORIZON * FLAT), rays * far[..., None]])
-
-
-def _backdrop_cost(sight: Sight, setup: Setup, ends: Floats, walled: Mask) -> Floats:
-    count = len(LOW_CORNERS)
-    over_the_edge = (ends[count:, ..., 2] < sight.bottom) & ~walled[count:]
-    cost: Floats = (VOID * ~walled[:count] + EDGE_OF_THE_WORLD * over_the_edge).sum(axis=0) / count
-    return cost * (SETS_THE_SCENE if setup.placement == Placement.ESTABLISHING else 1)
-
-
-def _rays(footage: Footage, views: Views, spots: Floats) -> Floats:
-    """Through some spots on the screen, on an axis of their own. Each is one deep."""
-    (right, up, forward), slope = views.axes, footage.gate.slope(views.lens)[..., None]
-    across, above = (each[:, None, None, None] for each in spots.T)
-    return forward + (across * footage.gate.aspect * right + above * up) * slope
 
 
 def _is_out(footage: Footage, views: Views, row: int, frames: Ints, edge: float) -> Floats:

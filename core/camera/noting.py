@@ -9,7 +9,7 @@ import numpy as np
 from ..world.stage import Stage
 from ..world.stretches import as_slice, overlap
 from .beats import Action
-from .brief import Brief
+from .brief import CLASSICAL, Brief
 from .continuity import Cue, Kind, Role, Style
 from .footage import Footage
 
@@ -21,11 +21,12 @@ def style_of(stage: Stage, brief: Brief) -> Style:
     gate = round(brief.gate.width, GATE_DECIMALS), round(brief.gate.height, GATE_DECIMALS)
     texts = [text and text.body for text in (brief.script, brief.program)]
     settings = tuple(brief.taste), gate, texts, [tuple(each) for each in brief.watches], stage.seed
+    style = () if brief.style == CLASSICAL else (brief.style,)
     cast = (
         Role(int(each.identity), each.name, brief.importance.get(index, 1.0))
         for index, each in enumerate(stage.directed)
     )
-    return Style(_digest(repr(settings).encode()), tuple(cast))
+    return Style(_digest(repr(settings + style).encode()), tuple(cast))
 
 
 def cues_of(footage: Footage, action: Action) -> tuple[Cue, ...]:

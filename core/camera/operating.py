@@ -5,21 +5,42 @@ from dataclasses import replace
 import numpy as np
 
 from ..world.arrays import Floats
+from ..world.chance import draw
 from ..world.smoothing import eased_clock, smoothed
 from ..world.stretches import as_slice
 from .candidates import Candidate
 from .footage import Footage
 from .optics import Views
 from .sizes import widest_medium
+from .tension import Tension
 from .vocabulary import Fragment
 
 EASES = (0.5, 0.25, 0.0)  # seconds
 SAFE_EYE_LINE = (0.25, 0.41)  # in screen coordinates
 FASTEST_TURN = 0.47  # frame widths a second
+SWAYS = np.array([0.31, 0.67, 1.3, 2.3])  # a second
+CALM_TO_TENSE = (0.7, 1.3)  # of the sway
 WRIST = 0.04  # seconds over which a change of tilt is rounded
 
 
-def moves(footage: Footage, candidate: Candidate, frames: range) -> list[Views]:
+def moves(footage: Footage, candidate: Candidate, frames: range, tension: Tension) -> list[Views]:
+    steady = _steady_moves(footage, candidate, frames)
+    if candidate.is_given or not footage.brief.handling.sway:
+        return steady
+    return [_swayed(footage, views, frames, tension) for views in steady]
+
+
+def _swayed(footage: Footage, views: Views, frames: range, tension: Tension) -> Views:
+    """A handheld camera: a sum of sines, which grows with the tension."""
+    seconds, seed = np.array(frames) / footage.fps, footage.stage.seed
+    phases = draw(seed, np.arange(2), "sway", len(SWAYS))[..., None]
+    waves = np.sin(2 * np.pi * (SWAYS[:, None] * seconds + phases)) / SWAYS[:, None]
+    amount = footage.brief.handling.sway * np.interp(tension.level[frames], (0, 1), CALM_TO_TENSE)
+    turns = waves.sum(axis=1) / (1 / SWAYS).sum() * amount * 2 * footage.gate.slope(views.lens)
+    return replace(views, yaw=views.yaw + turns[0], pitch=views.pitch + turns[1])
+
+
+def _steady_moves(footage: Footage, candidate: Candidate, frames: range) -> list[Views]:
     """A pan starts and ends at rest, as gently as it can without losing its subject."""
     fragment, subject = candidate.setup.fragment, candidate.setup.subject
     eases = EASES if fragment == Fragment.PAN and not candidate.is_given else EASES[-1:]
@@ -29,6 +50,7 @@ def moves(footage: Footage, candidate: Candidate, frames: range) -> list[Views]:
     eyes = footage.figure(subject).eyes[as_slice(frames)]
     field = np.median(plain[0].field_at(eyes, footage.gate))
     is_on_the_eyes = field < widest_medium(footage.bearing(subject).fields)
+    is_on_the_eyes &= not footage.is_thing(subject)
     if candidate.is_given or not (fragment.turns and is_on_the_eyes and len(frames) > 1):
         return plain
     return [each for views in plain for each in (views, _tilted(footage, views, eyes))]

@@ -67,6 +67,12 @@ class Views:
         across = dot(offsets, right) / (half_height * gate.aspect)
         return across, np.where(depth > 0, dot(offsets, up) / half_height, np.inf), depth
 
+    def through(self, spots: Floats, gate: Gate) -> Floats:
+        """Rays through some spots on the screen, on an axis of their own. Each is one deep."""
+        (right, up, forward), slope = self.axes, gate.slope(self.lens)[..., None]
+        across, above = (each.reshape(-1, *[1] * forward.ndim) for each in spots.T)
+        return forward + (across * gate.aspect * right + above * up) * slope
+
     def field_at(self, points: Floats, gate: Gate) -> Floats:
         """The height of the frame, in metres, as far away as some points."""
         return 2 * length(points - self.position) * gate.slope(self.lens)

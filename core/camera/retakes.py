@@ -6,17 +6,16 @@ import numpy as np
 
 from ..world.arrays import Floats, Ints, shortest_turn
 from ..world.stretches import middle
-from .candidates import Candidate, judge_for, search
+from .candidates import Candidate, search
 from .footage import LOOKS_A_SECOND, Footage
-from .judging import RULES
+from .judging import RULES, Judge
 from .optics import Views
 from .placing import Placed
 from .setups import Setup, set_up
 from .sight import Sight
 from .vocabulary import Framing, Placement, Size
 
-SAME_ANGLE = np.radians(22)
-TURNED_DOWN, NOT_AS_IT_WAS, OTHER_SETUP = 30.0, 3.0, 0.25
+NOT_AS_IT_WAS, OTHER_SETUP = 3.0, 0.25
 WRONG_SIZE = 100.0
 OTHER_SUBJECT = 1.0  # in screen coordinates, against one who is nearer the middle
 
@@ -45,15 +44,15 @@ def retakes(footage: Footage, sight: Sight, placed: Placed, points: Ints) -> lis
     like = pin.like if placed.views is None else float(placed.views.yaw[len(frames) // 2])
     found = []
     for rank, setup in enumerate(_setups_for(footage, placed)):
-        for candidate in search(footage, sight, setup._replace(thorough=True), moments):
+        for candidate in search(
+            footage, sight, setup._replace(thorough=True, avoid=pin.avoid), moments
+        ):
             cost = float((candidate.breaches + candidate.blemishes).mean()) + OTHER_SETUP * rank
             yaw = candidate.views.yaw[len(moments) // 2]
-            turns = np.abs(shortest_turn(yaw - np.array(pin.avoid)))
-            cost += TURNED_DOWN * int((turns < SAME_ANGLE).sum())
             if like is not None:
                 cost += NOT_AS_IT_WAS * float(np.abs(shortest_turn(yaw - like)))
             if pin.is_sized:
-                size = judge_for(footage, sight, setup).size(candidate.views, moments)
+                size = Judge(footage, sight, setup).size(candidate.views, moments)
                 cost += WRONG_SIZE * abs(size - pin.shot.size)
             found.append(_pinned(candidate, placed, points, cost))
     return found
@@ -97,7 +96,7 @@ def _still_serves(footage: Footage, sight: Sight, placed: Placed, views: Views) 
     """A camera whose cut has been moved is kept if it breaks no rule on its new frames."""
     if placed.pin.like is None:
         return True
-    judge = judge_for(footage, sight, _setup_of(footage, placed, None))
+    judge = Judge(footage, sight, _setup_of(footage, placed, None))
     breaches = judge.breaches(views[None], np.array(placed.frames), RULES)
     return not any(broken.any() for broken in breaches.values())
 

@@ -9,24 +9,30 @@ import numpy as np
 from ..world.arrays import Ints, Mask
 from ..world.stretches import as_slice, middle, overlap, runs
 from .beats import Duty
-from .candidates import Candidate, judge_for
+from .candidates import Candidate
 from .cut_costs import POINTS_AT_ONCE, parties_of
 from .cuts import AS_RULED, CUT_RULES, Cameras, cut_breaches
 from .duties import can_be_seen, spoken
 from .editor import Cutting, shortest_shot
 from .footage import Footage
-from .judging import RULES, WITH_ROOM_TO_SPARE
+from .judging import RULES, WITH_ROOM_TO_SPARE, Judge
 from .operating import moves
 from .optics import Views, joined_views
 from .places import Overview, Places
 from .placing import Placed
 from .sight import Sight
+from .surroundings import crowd_about, crowd_missed
+from .tension import Tension
 from .vocabulary import Placement, Rule, Size
 
 LONGEST_HIDDEN = 0.5  # seconds
-ALLOWED = {Rule.IN_FRAME: 0.05, Rule.UNHIDDEN: 0.1, Rule.EYE_LINE: 0.04, Rule.LOOKING_ROOM: 0.1}
+ALLOWED = {
+    **{Rule.IN_FRAME: 0.05, Rule.UNHIDDEN: 0.1, Rule.EYE_LINE: 0.04, Rule.LOOKING_ROOM: 0.1},
+    **dict.fromkeys((Rule.READABLE, Rule.WHOLE_FACES, Rule.SET_END, Rule.EYE_LEVEL), 0.4),
+}
 """The share of a shot's frames on which a rule may be broken."""
 IN_TALK, MOST_WIDE_IN_TALK = 0.45, 0.35  # of a shot's frames, and of such shots
+LONGEST_WITHOUT_THE_CROWD = 10.0  # seconds
 A_GOOD_LOOK = 0.6  # seconds, or half of a duty that is shorter than twice that
 
 
@@ -86,15 +92,17 @@ class Review:
         places: Places,
         points: Ints,
         talks: Ints,
+        tension: Tension,
     ) -> None:
         self._footage, self._sight, self._places = footage, sight, places
-        self._points, self._talks = points, talks
+        self._points, self._talks, self._tension = points, talks, tension
         self._screened: dict[Cutting, tuple[Views, dict[Rule, Mask]]] = {}
 
     def screen(self, cuttings: list[Cutting]) -> list[Screened]:
         shots = [self._shot(cutting) for cutting in cuttings]
         self._check_cuts(shots)
         self._check_places(shots)
+        self._check_crowd(shots)
         return shots
 
     def neglected(self, shots: list[Screened], duties: list[Duty]) -> list[Duty]:
@@ -123,6 +131,8 @@ class Review:
 
     def _seen(self, shot: Screened, duty: Duty) -> Mask:
         frames = np.array(overlap(shot.frames, duty.frames))
+        if shot.candidate.setup.subject == duty.partner and duty.rule == Rule.ACTION_SEEN:
+            return np.ones(len(frames), dtype=bool)
         views = shot.views[frames - shot.frames.start]
         return can_be_seen(self._footage, self._sight, duty.row, views, frames)
 
@@ -131,12 +141,12 @@ class Review:
         pin = cutting.candidate.pin
         if pin and pin.views and pin.is_as_judged and cutting.candidate.is_given:
             shot = Screened(cutting, frames, pin.views, pin.pin.shot.size, set(), {})
-            shot.recall(set(Rule) - CUT_RULES - {Rule.ESTABLISHED})
+            shot.recall(set(Rule) - CUT_RULES - {Rule.ESTABLISHED, Rule.CROWD_SEEN})
             return shot
         if cutting not in self._screened:
             self._screened[cutting] = self._best_move(cutting.candidate, frames)
         views, faults = self._screened[cutting]
-        size = judge_for(self._footage, self._sight, cutting.candidate.setup).size(
+        size = Judge(self._footage, self._sight, cutting.candidate.setup).size(
             views, np.array(frames)
         )
         broken = set(faults)
@@ -146,9 +156,9 @@ class Review:
 
     def _best_move(self, candidate: Candidate, frames: range) -> tuple[Views, dict[Rule, Mask]]:
         """The first that keeps every rule and its eye line with room to spare, or the least bad."""
-        judge, at = judge_for(self._footage, self._sight, candidate.setup), np.array(frames)
+        judge, at = Judge(self._footage, self._sight, candidate.setup), np.array(frames)
         tried = []
-        for views in moves(self._footage, candidate, frames):
+        for views in moves(self._footage, candidate, frames, self._tension):
             faults = faults_of(self._footage, judge.breaches(views[None], at, RULES))
             strays = judge.composition(views[None], at, WITH_ROOM_TO_SPARE)[Rule.EYE_LINE].any()
             tried.append(((len(faults), strays), views, faults))
@@ -176,6 +186,19 @@ class Review:
             breaches[Rule.JUMP] &= np.equal(*cameras.subject.T)[:, None, None]
             for index, (_, after) in enumerate(batch):
                 after.broken |= {rule for rule, broken in breaches.items() if broken[index, 0, 1]}
+
+    def _check_crowd(self, shots: list[Screened]) -> None:
+        """The shot in which the audience has gone too long without it is at fault."""
+        footage, since = self._footage, 0
+        for shot in shots if len(footage.extras) else ():
+            frame, subject = middle(shot.frames), shot.candidate.setup.subject
+            members = crowd_about(footage, self._sight, subject, frame)
+            view = shot.views[None, frame - shot.frames.start][:, None]
+            if crowd_missed(footage, members, view, np.array([frame])).item() < 1:
+                since = shot.frames.stop
+            elif shot.frames.stop - since > footage.frames(LONGEST_WITHOUT_THE_CROWD):
+                shot.broken.add(Rule.CROWD_SEEN)
+                since = shot.frames.stop
 
     def _check_places(self, shots: list[Screened]) -> None:
         """Once a place has been found new it counts as shown, so that it is complained of once."""

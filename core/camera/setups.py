@@ -10,6 +10,7 @@ from ..world.stretches import as_slice
 from .footage import Footage
 from .vocabulary import Fragment, Framing, Placement, Size
 
+PROBES = 5
 HOLDS_WITHIN, PANS_WITHIN = 0.14, 0.7  # of the frame's height, for how far the subject strays
 TRAVELS_FROM, PANS_FROM = 0.25, 0.05  # on the Movement control
 PAST_THE_OTHER = {Placement.EXTERNAL, Placement.INTERNAL, Placement.POINT_OF_VIEW}
@@ -33,6 +34,15 @@ class Setup(NamedTuple):
     """It was asked for by name, for particular frames."""
     thorough: bool = False
     """Look from every side and height, since the usual places will not do."""
+    avoid: tuple[float, ...] = ()
+    """The yaws of the cameras that have been turned down for it."""
+    probes: tuple[int, ...] = ()
+    """The few frames that it is chosen by, if it is not wanted for all of its core."""
+
+    @property
+    def samples(self) -> Ints:
+        evenly = np.linspace(self.core.start, self.core.stop - 1, PROBES)
+        return np.array(self.probes or evenly, dtype=int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +79,13 @@ def set_up(
     taste = footage.brief.taste
     if other is None and placement in NEEDS_ANOTHER:
         placement = Placement.FIXED
+    if placement == Placement.INSERT and not footage.is_thing(subject):
+        placement = Placement.FIXED
     if other is not None and placement == Placement.APEX and other not in company:
         company = (other, *company)
     if placement in PAST_THE_OTHER:
         company = ()
-    as_asked = exact or placement == Placement.ESTABLISHING
+    as_asked = exact or placement in {Placement.ESTABLISHING, Placement.INSERT}
     scale = 1.0 if as_asked else 2 ** (-taste.closeness * 2 / 3)
     if fragment is None:
         fragment = _fragment_for(footage, size, placement, subject, other, core)

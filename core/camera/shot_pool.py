@@ -5,7 +5,7 @@ import numpy as np
 from ..world.arrays import Floats, Ints
 from ..world.stretches import middle, overlap
 from ..world.work import Progress, Work
-from .beats import Beat, Duty
+from .beats import Action, Beat
 from .candidates import Candidate, search
 from .coverage import Coverage, Offer
 from .duties import Duties, shares, spoken
@@ -13,19 +13,26 @@ from .editor import Cutting
 from .footage import Footage
 from .idioms import Occasion
 from .setups import Setup
+from .sides import Sides
 from .sight import Sight
 from .sizes import widest_medium
+from .tension import Tension
 from .vocabulary import Placement, Size
 
-UNASKED = 2.5  # a second, for a shot that was asked for, outside its own frames
+UNASKED = 5.0  # a second, for a shot that was asked for, outside its own frames
 FOUND_AT_FAULT = 8.0  # a second
 FORBIDDEN = 1e5  # a second
+KEPT, WORTH_A_SETUP = 3, 0.5  # candidates, and seconds for which a new one must outdo the last
 WIDE_IN_TALK = 0.5
+ON_A_BYSTANDER = 1.0  # a second
 
 
 class ShotPool:
-    def __init__(self, footage: Footage, sight: Sight, points: Ints, duties: list[Duty]) -> None:
-        self._footage, self._sight, self._points = footage, sight, points
+    def __init__(
+        self, footage: Footage, sight: Sight, points: Ints, action: Action, tension: Tension
+    ) -> None:
+        self._footage, self._sight, self._points, self._tension = footage, sight, points, tension
+        self._sides, duties = Sides(footage, action.beats, points), action.duties
         self.candidates: list[Candidate] = []
         self.offers: Coverage = {}
         self.duties = Duties(footage, sight, points, duties)
@@ -36,6 +43,8 @@ class ShotPool:
         self._pinned = np.zeros(len(points) - 1, dtype=bool)
         self._worths: dict[Candidate, Floats] = {}
         """Of a second in each of its intervals, by the offers so far."""
+        self._merits: dict[int, Floats] = {}
+        """By subject: the worths of its best few candidates in each interval, less their faults."""
         self._wide: set[Candidate] = set()
 
     def add_pinned(self, candidates: list[Candidate], cost: float = 0.0) -> None:
@@ -52,9 +61,13 @@ class ShotPool:
         coverage, found = self.wanted(coverage), list[Candidate]()
         for done, (setup, offers) in enumerate(coverage.items()):
             yield Progress("Placing cameras", done / len(coverage))
-            if setup not in self.offers:
-                found += search(self._footage, self._sight, setup, self._points)
-            self.offers.setdefault(setup, []).extend(offers)
+            if setup not in self.offers and not self._is_outdone(setup, offers):
+                self.offers[setup] = list(offers)
+                for candidate in search(self._footage, self._sight, setup, self._points):
+                    found.append(candidate)
+                    self._note_merit(candidate)
+            elif setup in self.offers:
+                self.offers[setup].extend(offers)
         self.duties.look(found)
         self._wide.update(filter(self._is_wide, found))
         self.candidates += found
@@ -71,7 +84,13 @@ class ShotPool:
     def costs(self) -> list[Floats]:
         """For each candidate, of each interval between two of its cut points."""
         seeing = self.duties.worths()
-        return [self._costs_of(candidate, seeing) for candidate in self.candidates]
+        costs = [self._costs_of(candidate, seeing) for candidate in self.candidates]
+        self._sides.choose(self.candidates, costs)
+        for candidate, own in zip(self.candidates, costs, strict=True):
+            if candidate.pin is None:
+                seconds = self._seconds[candidate.start : candidate.stop - 1]
+                own += self._sides.cost(candidate) * seconds
+        return costs
 
     def reason_for(self, cutting: Cutting, beats: list[Beat]) -> str:
         """A catch that it shows, or the offer that earned it most, or what its subject is at."""
@@ -91,6 +110,25 @@ class ShotPool:
             (b for b in catches if b.subject in in_it and middle(b.frames) in frames), best
         ).reason
 
+    def _is_outdone(self, setup: Setup, offers: list[Offer]) -> bool:
+        """Whether even a flawless camera would be worth less than a few that its subject has."""
+        if setup.exact or setup.thorough or setup.subject not in self._merits:
+            return False
+        runner_up, total = self._merits[setup.subject][0], 0.0
+        for offer in offers:
+            share = shares(self._points, overlap(offer.frames, setup.core))
+            total += float(share * self._seconds @ (offer.worth > runner_up))
+        return total < WORTH_A_SETUP
+
+    def _note_merit(self, candidate: Candidate) -> None:
+        faults = candidate.breaches + candidate.blemishes
+        merit = self._worth_of(candidate) - np.maximum(faults[1:], faults[:-1])
+        best = self._merits.setdefault(
+            candidate.setup.subject, np.zeros((KEPT, len(self._seconds)))
+        )
+        own = best[:, candidate.start : candidate.stop - 1]
+        own[:] = np.sort(np.vstack([own, merit]), axis=0)[1:]
+
     def _is_wanted(self, setup: Setup) -> bool:
         first = int(np.searchsorted(self._points, setup.core.start, side="right")) - 1
         return not self._pinned[first : int(np.searchsorted(self._points, setup.core.stop))].all()
@@ -101,7 +139,12 @@ class ShotPool:
         for offer in self.offers[candidate.setup]:
             share = shares(points, offer.frames)
             worth = np.where(share > 0, np.maximum(worth, offer.worth * share), worth)
-        return worth
+        setup = candidate.setup
+        if setup.exact or setup.placement == Placement.ESTABLISHING:
+            return worth
+        named = (setup.subject, *setup.company[:1])
+        is_idle = np.all([self._tension.is_bystander(row)[points[:-1]] for row in named], axis=0)
+        return np.asarray(worth - ON_A_BYSTANDER * is_idle)
 
     def _costs_of(self, candidate: Candidate, seeing: dict[int, Floats]) -> Floats:
         if candidate.pin is not None:
@@ -115,6 +158,7 @@ class ShotPool:
         costs = rate * self._seconds[intervals]
         for row, seen in candidate.seen.items():
             is_featured = row == setup.subject or row in setup.company
+            is_featured |= setup.placement == Placement.INSERT and row == setup.other
             costs -= seeing[row][int(is_featured), intervals] * seen
         return costs
 
@@ -126,4 +170,5 @@ class ShotPool:
         field = candidate.views[half_way].field_at(eyes, footage.gate)
         is_asked_for = candidate.setup.exact and candidate.setup.size > Size.MEDIUM_SHOT
         is_asked_for |= candidate.setup.placement == Placement.ESTABLISHING
+        is_asked_for |= footage.is_thing(subject)
         return not is_asked_for and bool(field > widest_medium(footage.bearing(subject).fields))

@@ -9,6 +9,8 @@ from .continuity import Continuity
 from .optics import Views
 from .vocabulary import Fragment, Placement, Rule, Size
 
+HALFWAY = 0.5
+
 
 class Tie(NamedTuple):
     """A moment named by a story line, so that it moves when the line does."""
@@ -61,6 +63,8 @@ class Shot:
     """How many frames later that camera plays, if its keys still serve."""
     digest: str = ""
     """Of all that its camera was judged against. Empty, if the camera has changed since."""
+    telling: float = HALFWAY
+    """How far through it comes the frame that tells it best."""
 
     @property
     def frames(self) -> range:

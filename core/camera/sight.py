@@ -3,13 +3,18 @@
 Points come as arrays (..., samples, 3), with the frame of each sample beside them.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from ..world.arrays import (
     TINY,
+    UP,
     Floats,
     Ints,
     Mask,
+    angle_of,
+    direction_of,
     length,
 )
 from ..world.scenery import Mover
@@ -17,7 +22,12 @@ from .bodies import Bodies
 from .footage import Footage
 
 SKY = 40.0  # metres within which a roof is looked for
-INDOORS_EVERY = 0.5  # seconds
+INDOORS_EVERY, SET_EVERY = 0.5, 2.0  # seconds
+ABOVE_THE_FURNITURE, ABOVE_THE_WALLS, ACROSS_A_ROOM = 1.9, 4.5, 15.0  # metres
+ALL_ROUND = np.pad(direction_of(np.arange(16) * np.pi / 8), ((0, 0), (0, 1)))
+WALLED_IN = 0.5  # of the way round
+FEW_LOOKS = 6
+DOWNSTAGE, IN_PROFILE = 0.02, 0.15  # against the set's being open all down one side, which is 0.25
 UPWARDS = SKY * np.array([(0, 0, 1), (0.7, 0, 1), (-0.7, 0, 1), (0, 0.7, 1), (0, -0.7, 1)])
 
 
@@ -26,14 +36,13 @@ class Sight:
         self._footage = footage
         scenery, brief = footage.stage.scenery, footage.brief
         self._set = brief.caster(scenery.triangles)
-        self.bottom = float(scenery.triangles[..., 2].min(initial=np.inf))
-        """The height of the lowest scenery."""
         self._glass = brief.caster(brief.glass) if len(brief.glass) else None
         self._movers = [_MovingPart(mover, footage) for mover in scenery.movers]
         self._bodies = Bodies(footage)
         self._sills = np.reshape([each.sill[:2] for each in brief.crossings], (-1, 2))
         self._outwards = np.reshape([each.outward for each in brief.crossings], (-1, 2))
         self._indoors: dict[int, Mask] = {}
+        self._sets: dict[int, tuple[Mask, Mask]] = {}
 
     def reach(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
         """How much of each line is free of scenery, from 0 to 1."""
@@ -52,6 +61,13 @@ class Sight:
         starts, ends = _paired(starts, ends)
         struck = self._past_movers(np.ones(starts.shape[:-1]), starts, ends, frames) < 1
         return struck | self._is_walled_for_good(starts, ends)
+
+    def meets_nothing(self, starts: Floats, ends: Floats, frames: Ints) -> Mask:
+        """For a flat list of lines, of which most are expected to meet the still set."""
+        free = self._set.first_hits(starts, ends)[1] == 1
+        if free.any() and (self._glass or self._movers):
+            free[free] = ~self.is_walled(starts[free], ends[free], frames[free])
+        return free
 
     def _is_walled_for_good(self, starts: Floats, ends: Floats) -> Mask:
         lines = starts.reshape(-1, 3), ends.reshape(-1, 3)
@@ -87,6 +103,41 @@ class Sight:
             nearest = (np.arange(self._footage.count) + every // 2) // every
             self._indoors[row] = inside[np.minimum(nearest, len(frames) - 1)]
         return self._indoors[row]
+
+    def set_about(self, row: int) -> tuple[Mask, Mask]:
+        """By frame: whether a character has a floor, and walls round it with nothing above them."""
+        if row not in self._sets:
+            footage, every = self._footage, self._footage.frames(SET_EVERY)
+            frames, figure = np.arange(0, footage.count, every), footage.figure(row)
+            heads, feet = figure.head[frames], figure.feet[frames]
+            has_floor = self.reach(heads, heads - UPWARDS[0], frames) < 1
+            has_walls = ~self.is_roofed(heads, frames) & has_floor
+            has_walls &= figure.build.height < ABOVE_THE_FURNITURE + 1
+            at = np.flatnonzero(has_walls)
+            at = at[self._walls(feet[at] + UP * ABOVE_THE_FURNITURE, frames[at]) >= WALLED_IN]
+            at = at[self._walls(feet[at] + UP * ABOVE_THE_WALLS, frames[at]) < WALLED_IN / 4]
+            nearest = np.minimum((np.arange(footage.count) + every // 2) // every, len(frames) - 1)
+            self._sets[row] = has_floor[nearest], np.isin(nearest, at)
+        return self._sets[row]
+
+    def _walls(self, points: Floats, frames: Ints) -> Floats:
+        """The share of the way round each point on which there is scenery."""
+        ends = points + ACROSS_A_ROOM * _leading(ALL_ROUND, points)
+        return np.asarray((self.reach(points, ends, frames) < 1).mean(axis=0))
+
+    @cached_property
+    def front(self) -> float:
+        """The bearing on which the set is most open, and from which the cast are in profile."""
+        footage = self._footage
+        frames = np.linspace(0, footage.count - 1, FEW_LOOKS).astype(int)
+        merit = DOWNSTAGE * -ALL_ROUND[:, 1]
+        for figure in map(footage.figure, footage.principals):
+            heads = figure.head[frames]
+            free = self.reach(heads, heads + ACROSS_A_ROOM * _leading(ALL_ROUND, heads), frames)
+            merit += ALL_ROUND @ (free.mean(axis=1) @ ALL_ROUND) / len(ALL_ROUND)
+            aside = np.sin(angle_of(ALL_ROUND)[:, None] - figure.facing[frames])
+            merit += IN_PROFILE * np.abs(aside).mean(axis=1)
+        return float(angle_of(ALL_ROUND[merit.argmax()]))
 
     def is_roofed(self, points: Floats, frames: Ints) -> Mask:
         return self.reach(points, points + UPWARDS[0], frames) < 1

@@ -31,6 +31,11 @@ def size_of(field: float, fields: Floats) -> Size:
     return Size(int(np.abs(np.log(fields / max(field, 1e-6))).argmin()))
 
 
+def widest_close(fields: Floats) -> float:
+    """Up to here a shot is of a face."""
+    return float(np.sqrt(fields[Size.MEDIUM_CLOSE_UP] * fields[Size.MEDIUM_SHOT]))
+
+
 def widest_medium(fields: Floats) -> float:
     """Up to here a shot is composed on the eyes, and beyond it on the whole body."""
     return float(np.sqrt(fields[Size.MEDIUM_SHOT] * fields[Size.FULL_SHOT]))

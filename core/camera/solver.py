@@ -16,13 +16,14 @@ from ..world.smoothing import at_frames
 from .footage import A_FLOCK, Footage
 from .fragments import Carriage, offsets
 from .optics import Views, aimed, axes_of
-from .placements import Spots, spots_for
+from .placements import PORTRAIT_LENS, Spots, spots_for
 from .setups import Setup, Stances
 from .sight import Sight
-from .sizes import widest_medium
+from .sizes import widest_close, widest_medium
+from .surroundings import crowd_about
 from .vocabulary import Fragment, Placement, Size
 
-PROBES, REFITS = 5, 2
+REFITS = 2
 MOST_LOOMING = 1.6  # times larger for being in the foreground
 # In screen coordinates, which run from -1 to 1.
 EYE_LINE = 0.33
@@ -36,8 +37,11 @@ DECIDED_LOOK = 3.0  # how quickly looking to one side earns the whole of the roo
 GO_BY_SHARE = 0.7  # of the subject's way that a still camera keeps in view
 OFF_THE_WALL = 0.25  # metres
 ARMS_LENGTH = 0.45  # metres
-STEEPEST_OVER_SHOULDER = np.radians(32)
+STEEPEST_OVER_SHOULDER, STEEPEST_ON_A_FACE = np.radians((32, 11))
+WIDEST_OVER_SHOULDER, OFF_THE_SHOULDER = np.radians(35), 2.0  # and the cost of a radian more
 STEPS_IN, DROP = (1.0, 0.8, 0.62, 0.47, 0.35), 200.0  # of the distance, and metres
+WIDE_ANGLE = 30.0  # millimetres
+SHORT_LENS, TOO_CLOSE, UPSTAGE = 1.6, 1.0, 3.0
 SIZE_COST = 0.9  # for a frame e times too large or too small
 ALL_WAYS = axes_of(*np.radians(np.mgrid[0:360:15, -80:81:20]).reshape(2, -1))[2]
 
@@ -47,9 +51,11 @@ class Solver:
         self.setup = setup
         self._footage, self._sight, self._gate = footage, sight, footage.gate
         self._bearing = footage.bearing(setup.subject)
-        self.probes = np.linspace(setup.core.start, setup.core.stop - 1, PROBES).astype(int)
+        self.probes = setup.samples
         self._carriage = Carriage(footage, setup)
         self._wanted = float(self._bearing.fields[setup.size]) * setup.scale
+        self.crowd = crowd_about(footage, sight, setup.subject, int(self.probes[2]))
+        self.has_face = not footage.is_thing(setup.subject)
         self.tight_within = widest_medium(self._bearing.fields)
 
     def stances(self) -> Stances:
@@ -73,7 +79,7 @@ class Solver:
         heads, bodies = (_box(each, distance) for each in points)
         half = distance * gate.slope(spots.lens)
 
-        tight = 2 * half < self.tight_within
+        tight = (2 * half < self.tight_within) & self.has_face
         box = np.where(tight, heads, bodies)
         across = -(box[0] + box[1]) / 2 / (half * gate.aspect)
         centred = np.clip(-(box[2] + box[3]) / 2 / half - HEAD_ROOM, -HEADS_WITHIN, HEADS_WITHIN)
@@ -81,12 +87,30 @@ class Solver:
         if setup.placement == Placement.EXTERNAL:
             across = np.sign(spots.turn) * SHOULDER_ROOM
         cost = spots.cost + SIZE_COST * np.abs(np.log(2 * half / field))
+        cost += self._against_the_style(spots, 2 * half)
         if setup.size <= Size.FULL_SHOT and len(setup.company) < A_FLOCK:
             stretch = np.log(np.maximum(field / self.field_for(setup.size), 1))
             cost += SIZE_COST / (2 if in_depth else 4) * stretch
         return Stances(
             spots.side, spots.turn, spots.rise, spots.lens, distance, across, up_screen, cost
         )
+
+    def _against_the_style(self, spots: Spots, field: Floats) -> Floats:
+        """A face on a short lens, a close-up that is not due, and a camera that is not in front."""
+        brief, fields = self._footage.brief, self._bearing.fields
+        cost = np.zeros(len(field))
+        if self.has_face:
+            shortfall = np.log(min(PORTRAIT_LENS, max(brief.taste.lenses)) / spots.lens)
+            is_short = (field < widest_close(fields)) & (shortfall > 0)
+            cost += SHORT_LENS * is_short * (1 + shortfall / 2)
+            is_wide_angle = spots.lens < min(WIDE_ANGLE, max(brief.taste.lenses))
+            cost += SHORT_LENS / 2 * (is_wide_angle & (field < self.tight_within))
+            closest = np.sqrt(fields[Size.CLOSE_UP] * fields[Size.MEDIUM_CLOSE_UP])
+            cost += TOO_CLOSE * ((field < closest) & (self._wanted > closest))
+        if brief.handling.arc < 2 * np.pi and not self.setup.exact:
+            aside = np.abs(shortest_turn(self._carriage.axis + spots.turn - self._sight.front))
+            cost += UPSTAGE * (aside > brief.handling.arc / 2)
+        return cost
 
     def field_for(self, size: Size) -> float:
         """Of two who share the frame, the larger sets the size."""
@@ -110,7 +134,7 @@ class Solver:
             across = np.where(is_wide[:, None], -(left + right) / 2, across)
             spare = np.clip(TAILS_WITHIN - (right - left) / 2, 0, LOOKING_ROOM)
             room = np.where(is_wide[:, None], spare, room)
-        if not setup.company and setup.placement != Placement.EXTERNAL:
+        if self.has_face and not setup.company and setup.placement != Placement.EXTERNAL:
             looks_right = np.sin(angle_of(eyes - position) - facing)
             across = across - room * np.tanh(DECIDED_LOOK * looks_right)
         across = np.clip(across, -SUBJECT_WITHIN, SUBJECT_WITHIN)
@@ -135,8 +159,10 @@ class Solver:
         if line is None or placement not in {Placement.EXTERNAL, Placement.INTERNAL}:
             return spots
         slope = np.arctan2(line[2], length(line[:2]))
+        is_on_a_face = self._wanted < widest_close(self._bearing.fields)
+        steepest = STEEPEST_ON_A_FACE if is_on_a_face else np.pi / 2
         if placement == Placement.INTERNAL:
-            return spots._replace(rise=spots.rise + slope / 3)
+            return spots._replace(rise=np.clip(spots.rise + slope / 3, -steepest, steepest))
         # The two are to be a given angle apart on the screen. The sine rule does the rest.
         half_width = self._gate.slope(spots.lens) * self._gate.aspect
         apart = np.arctan(SHOULDER_AT * half_width) + np.arctan(SHOULDER_ROOM * half_width)
@@ -144,7 +170,10 @@ class Solver:
         clear = np.arcsin(np.minimum(stretch * np.sin(apart), 1)) - apart
         slope = np.clip(slope, -STEEPEST_OVER_SHOULDER, STEEPEST_OVER_SHOULDER)
         turn = spots.turn + np.sign(spots.side) * np.maximum(clear, apart / 4)
-        return spots._replace(turn=turn, rise=spots.rise + slope)
+        cost = spots.cost + OFF_THE_SHOULDER * np.maximum(np.abs(turn) - WIDEST_OVER_SHOULDER, 0)
+        return Spots(
+            spots.side, turn, np.clip(spots.rise + slope, -steepest, steepest), spots.lens, cost
+        )
 
     def _behind_the_other(self, spots: Spots) -> Floats:
         assert self.setup.other is not None and self._carriage.line is not None
@@ -176,7 +205,7 @@ class Solver:
         middle = (bodies[0] + bodies[1]) / 2
         furthest_head = np.maximum(heads[1] - middle, middle - heads[0])
         wide = np.maximum(wide, 2 * furthest_head / aspect / SUBJECT_WITHIN)
-        if self._wanted >= self.tight_within:
+        if self._wanted >= self.tight_within or not self.has_face:
             return wide
         needs = [
             (heads[1] - heads[0]) / aspect / (HEADS_WITHIN - LOOKING_ROOM / 2),

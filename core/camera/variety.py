@@ -7,6 +7,7 @@ from ..world.stretches import middle
 from .candidates import Candidate
 from .footage import Footage
 from .optics import joined_views
+from .tension import Tension
 from .vocabulary import Fragment
 
 TIRES = (4.5, 11.0)  # seconds on one subject: when it begins to pall, and when it has
@@ -18,13 +19,18 @@ NONE = -1
 class Variety:
     """Candidates are given by their places in the list."""
 
-    def __init__(self, footage: Footage, candidates: list[Candidate], points: Ints) -> None:
+    def __init__(
+        self, footage: Footage, candidates: list[Candidate], points: Ints, tension: Tension
+    ) -> None:
         setups = [candidate.setup for candidate in candidates]
         rows = [setup.subject for setup in setups]
         self._party = np.array([r if footage.is_thing(r) else footage.parties[r] for r in rows])
         self._matters = np.array(
             [1 if footage.is_thing(r) else footage.importance(r) for r in rows]
         )
+        subjects, self._subject = np.unique(rows, return_inverse=True)
+        frames = np.minimum(points, footage.count - 1)
+        self._is_busy = ~np.array([tension.is_bystander(row)[frames] for row in subjects.tolist()])
         self._move = np.array(
             [
                 s.placement * len(Fragment) + s.fragment if s.fragment.travels else np.nan
@@ -40,13 +46,14 @@ class Variety:
     def same_subject(self, one: Ints, other: Ints) -> Mask:
         return self._party[one] == self._party[other]
 
-    def costs(self, before: Ints, left: Ints, seconds: Floats) -> Floats:
+    def costs(self, before: Ints, left: Ints, seconds: Floats, point: int) -> Floats:
         """Of cutting from each of some candidates to each of them.
 
         `before` led to each, or is NONE, and `seconds` is how long its subject has been on.
         """
         is_fresh = ~self.same_subject(left[:, None], left)
         is_fresh &= self._matters[left] >= self._matters[left, None]
+        is_fresh &= self._is_busy[self._subject[left], point]
         costs = -np.interp(seconds, TIRES, (0, FRESH_FACE))[:, None] * is_fresh
         alike = self._alike(np.concatenate([before, left])[:, None], left)
         costs += SEEN_BEFORE * (alike[: len(left)] & (before != NONE)[:, None])

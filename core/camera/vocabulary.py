@@ -34,6 +34,8 @@ class Placement(Term):
     POINT_OF_VIEW = 5
     """Through the other's eyes."""
     ESTABLISHING = 6
+    INSERT = 7
+    """Down on a thing, from beside whoever handles it."""
 
 
 class Fragment(Term):
@@ -79,6 +81,12 @@ class Rule(IntEnum):
     ESTABLISHED = 13
     SPEAKER_SEEN = 14
     ACTION_SEEN = 15
+    THING_SEEN = 16
+    READABLE = 17
+    WHOLE_FACES = 18
+    SET_END = 19
+    EYE_LEVEL = 20
+    CROWD_SEEN = 21
 
 
 SPOILING = frozenset({Rule.IN_FRAME, Rule.UNHIDDEN, Rule.CLEAR_OF_BODIES, Rule.CLEAR_OF_SCENERY})
@@ -101,4 +109,10 @@ BROKEN = {
     Rule.ESTABLISHED: "A new place has no establishing shot",
     Rule.SPEAKER_SEEN: "A speaker is not seen during their line",
     Rule.ACTION_SEEN: "An action happens off screen",
+    Rule.THING_SEEN: "The thing acted on is out of the picture",
+    Rule.READABLE: "The subject is too small to be read",
+    Rule.WHOLE_FACES: "The edge of the frame slices a face",
+    Rule.SET_END: "The end of the set shows",
+    Rule.EYE_LEVEL: "A close shot is more than 15 degrees above or below the eyes",
+    Rule.CROWD_SEEN: "The crowd has not been seen for long",
 }

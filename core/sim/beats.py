@@ -8,6 +8,7 @@ from ..orders.view import View
 from ..world.arrays import Floats, Ints, length
 from ..world.beats import Beat
 from ..world.clock import STEP, STEPS_PER_SECOND
+from ..world.intentions import intentions_of
 from ..world.take import Giver, OrderLog
 
 WALKING = 0.1  # metres a second
@@ -22,8 +23,20 @@ def beats_of(view: View, position: Floats, orders: Ints) -> tuple[Beat, ...]:
     last = len(position) - 1
     logged = (beat._replace(end=min(beat.end, last)) for beat in view.log.beats)
     measured = [_measured(view, position, beat) for beat in logged]
-    beats = [*measured, *_chosen(view, orders, last)]
+    meant = [
+        Beat(each.character, each.start, each.end, each.label, done=True)
+        for each in intentions_of(view.log.decisions, last)
+    ]
+    beats = [*measured, *meant, *_apart_from(_chosen(view, orders, last), meant, last)]
     return tuple(sorted(beats, key=lambda beat: (beat.start, beat.character)))
+
+
+def _apart_from(beats: list[Beat], meant: list[Beat], last: int) -> list[Beat]:
+    """An intention stands for the orders that carry it out."""
+    is_meant = {beat.character: np.zeros(last + 1, dtype=bool) for beat in meant}
+    for beat in meant:
+        is_meant[beat.character][beat.start : beat.end] = True
+    return [b for b in beats if b.character not in is_meant or not is_meant[b.character][b.start]]
 
 
 def _measured(view: View, position: Floats, beat: Beat) -> Beat:

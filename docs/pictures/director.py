@@ -1,4 +1,4 @@
-"""Bakes Cinemasaurus and saves its storyboard for the manual. Needs `bpy` and `offbook`."""
+"""Bakes the Quarrel and saves its storyboard for the manual. Needs `bpy` and `offbook`."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import bpy
 
 import offbook
-from offbook.sample_scenes import cinemasaurus
+from offbook.sample_scenes import quarrel
 
 PICTURE = Path(__file__).resolve().parents[1] / "images" / "director.jpg"
 JPEG_QUALITY = 80
@@ -22,7 +22,7 @@ def save_as_jpeg(sheet: Path, picture: Path) -> None:
 def main() -> None:
     offbook.register()
     bpy.ops.wm.read_homefile(use_empty=True)
-    cinemasaurus.build(bpy.context.scene)
+    quarrel.build(bpy.context.scene)
     bpy.ops.offbook.bake()
     with TemporaryDirectory() as folder:
         sheet = str(Path(folder, "sheet.png"))

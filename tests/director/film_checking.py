@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby, pairwise
 
 import numpy as np
+from film_story_rules import STORY_RULES
 from film_watching import STEPS_A_SECOND, watch
 from mathutils import Vector
 
@@ -42,6 +43,7 @@ def check(scene, every=3):
         _composition,
         _coverage,
         _places,
+        *STORY_RULES,
     ):
         rule(film, film.verdict)
     return film.verdict
@@ -73,6 +75,9 @@ class Film:
         sightings = [self.frames[n].people.get(name) for n in numbers if n in self.frames]
         seen = sum(bool(each and each.seen) for each in sightings)
         return seen >= min(A_LOOK * self.fps / self.every, len(sightings) / 3)
+
+    def shot_on(self, number):
+        return next((shot for shot in self.shots if shot.first <= number <= shot.last), None)
 
     def name(self, row):
         return self.names[row] if row is not None and 0 <= row < len(self.names) else None
@@ -243,17 +248,25 @@ def _coverage(film, verdict):
     if film.take is None:
         return
     actions = [
-        (each.character, film.during(*((each.seconds + s) * STEPS_A_SECOND for s in (-0.1, 0.1))))
+        (each, film.during(*((each.seconds + s) * STEPS_A_SECOND for s in (-0.1, 0.1))))
         for each in film.take.events
         if each.kind in DEEDS
     ]
     actions += [
-        (each.character, film.during(each.start, each.end))
+        (each, film.during(each.start, each.end))
         for each in film.take.spans
         if each.verb not in {"say", "wait", "camera"}
     ]
-    seen = [film.sees(film.name(row), when) for row, when in actions if when and film.name(row)]
+    seen = [
+        film.sees(who, when) or _is_an_insert(film.shot_on(when[len(when) // 2]), who, each.target)
+        for each, when in actions
+        if when and (who := film.name(each.character))
+    ]
     verdict.at_least("actions on screen", seen, 0.9)
+
+
+def _is_an_insert(shot, who, thing):
+    return (shot.placement, shot.other, shot.subject) == ("INSERT", who, thing)
 
 
 def _places(film, verdict):

@@ -29,6 +29,8 @@ class Sighting:
     gaze: Vector
     feet: Vector
     height: float
+    span: float
+    """Its height or its length, whichever is more."""
     head_on_screen: Vector = None
     eyes_on_screen: Vector = None
     hidden: bool = False
@@ -93,7 +95,9 @@ class Puppet:
             )
         left = turn @ Vector((1, 0, 0))
         gaze, feet = Vector((left.y, -left.x, 0)).normalized(), self.root.matrix_world.translation
-        return Sighting(Vector(head), Vector(eyes), gaze, feet.copy(), high[2] - low[2])
+        return Sighting(
+            Vector(head), Vector(eyes), gaze, feet.copy(), high[2] - low[2], max(high - low)
+        )
 
     def is_own(self, obj, point, sighting):
         return obj in self.skins
@@ -152,7 +156,7 @@ class Member:
         height = self._members.height[self._row]
         head = Vector(feet) + Vector((0, 0, PLAIN_EYE_LEVEL * height))
         gaze = Vector((np.cos(heading), np.sin(heading), 0))
-        return Sighting(head, head, gaze, Vector(feet), height) if present else None
+        return Sighting(head, head, gaze, Vector(feet), height, height) if present else None
 
     def is_own(self, obj, point, sighting):
         reach = max(2 * self._members.radius[self._row], LEAST_BODY)
@@ -169,8 +173,7 @@ def watch(scene, every=1):
     cast = puppets | {
         name: Member(members, name) for name in named if members and name in members.names
     }
-    bodies = {skin for each in puppets.values() for skin in each.skins} | set(baked_crowds(scene))
-    frames = {}
+    bodies, frames = bodies_in(scene), {}
     for shot in shots:
         own = puppets.get(shot.other) if shot.placement == "POINT_OF_VIEW" else None
         numbers, before = range(shot.first, shot.last + 1), None
@@ -193,6 +196,11 @@ def watch(scene, every=1):
                 frame.outside = rays.is_indoors(subject.head) and not rays.is_roofed(frame.position)
             frames[number] = before = frame
     return frames
+
+
+def bodies_in(scene):
+    roots = [obj for obj in scene.objects if obj.offbook.role in {"AGENT", "HERO"}]
+    return {*roots, *(o for root in roots for o in root.children_recursive), *baked_crowds(scene)}
 
 
 class Rays:

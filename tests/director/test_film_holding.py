@@ -128,9 +128,11 @@ def test_the_cut_follows_lines_and_walks_that_come_later(scene, story):
     before = story()
     line = next(k for k, shot in enumerate(scene.offbook.shots) if "Then I" in shot.reason)
     after = story("Pause for 2 seconds.\n")
-    assert after[:line] == before[:line]
+    assert after[: line - 1] == before[: line - 1]
+    # She is heard before she is seen, so that cut goes with her line.
+    assert after[line - 1] == before[line - 1]._replace(last=after[line].first - 1)
     assert [shot.camera for shot in after] == [shot.camera for shot in before][: len(after)]
-    later = list(zip(before, after, strict=False))[line + 1 : -1]
+    later = list(zip(before, after, strict=False))[line:-1]
     assert any(was.keys for was, _ in later)
     for was, now in later:
         assert now.first - was.first == pytest.approx(24, abs=1)
@@ -247,5 +249,6 @@ def test_a_moved_cut_does_not_freeze_its_cameras_when_the_way_changes(scene):
     bpy.ops.offbook.move_cut(index=2, frame=frame)
     walker.offbook.goals[0].target.location = 3, 9, 0
     bake()
-    assert scene.offbook.shots[2].first == pytest.approx(frame, abs=6)  # it follows the walk
+    shorter = np.hypot(10, 9) / 14
+    assert scene.offbook.shots[2].first == pytest.approx(frame * shorter, abs=4)  # it follows
     assert check(scene).failures == []

@@ -69,7 +69,7 @@ def test_a_shot_is_read_however_it_is_worded(words, framing, on, other):
 
 
 def test_every_occasion_has_a_preset():
-    assert set(script_for(None).idioms) == set(Occasion)
+    assert set(script_for("classical", None).idioms) == set(Occasion)
 
 
 @pytest.mark.parametrize(

@@ -165,7 +165,7 @@ READERS = {
     ),
     "idioms": Reader(
         lambda text: idioms.read_script(Text("Idioms", text)),
-        presets("idioms")["two_talking"].body + "When Mia is near Tom, within 2.5 m\n",
+        presets("film_styles")["handheld"].body + "When Mia is near Tom, within 2.5 m\n",
     ),
     "camera note": Reader(parse_shot, 'medium close-up, panning, on "Mia" over Tom\'s shoulder'),
     "demands": Reader(

@@ -225,6 +225,7 @@ def shot_of(item: Any) -> Shot:
         tuple(sorted(Rule[name] for name in item.broken)),
         (first, last),
         digest=item.digest,
+        telling=item.telling,
     )
 
 
@@ -246,6 +247,6 @@ def _fill_in(item: Any, entry: Entry) -> None:
     item.broken = {rule.name for rule in shot.broken}
     item.ties, item.turned_down = json.dumps(shot.ties), json.dumps(entry.turned_down)
     item.camera, item.locked, item.by_marker = entry.camera, entry.locked, entry.by_marker
-    item.is_sized, item.digest = entry.is_sized, shot.digest
+    item.is_sized, item.digest, item.telling = entry.is_sized, shot.digest, shot.telling
     for name, lamp in zip(LAMPS, entry.lamps, strict=False):
         setattr(item, name, lamp)

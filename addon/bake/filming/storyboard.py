@@ -67,7 +67,7 @@ def write_storyboard(edit: Any, drafts: Drafts, name: str) -> Work[None]:
     happenings = happenings_in(clips)
     with TemporaryDirectory() as folder:
         files = [Path(folder, f"{number}.png") for number in range(len(clips))]
-        pictures = list(map(Picture, clips, (middle(clip.source) for clip in clips), files))
+        pictures = list(map(Picture, clips, map(_telling_frame, clips), files))
         with closing(render_pictures(edit, pictures, PICTURE)) as rendering:
             for done in rendering:
                 yield Progress("Drawing the storyboard", done / len(clips))
@@ -85,14 +85,19 @@ def write_storyboard(edit: Any, drafts: Drafts, name: str) -> Work[None]:
 def happenings_in(clips: list[Clip]) -> list[list[str]]:
     """For each: what a story has anyone do or say in it, or else why it was filmed.
 
-    A deed is told in the shot that shows most of it, and in any that it largely fills.
+    A deed is told in the shot of its doer that shows most of it, and in any such that it largely
+    fills. A speech is told in whichever shots it is heard.
     """
     found: list[list[str]] = [[] for _ in clips]
     for scene in dict.fromkeys(clip.scene for clip in clips):
         places = np.flatnonzero([clip.scene == scene for clip in clips])
         starts, stops = np.array([(clips[k].source.start, clips[k].source.stop) for k in places]).T
-        for frames, words in _deeds_in(scene):
+        shots = [clips[k].shot for k in places]
+        subjects, others = np.array(list(map(_in_the_picture, shots))).T
+        for frames, words, doer in _deeds_in(scene):
             shown = np.minimum(stops, frames.stop) - np.maximum(starts, frames.start)
+            own = np.where((subjects == doer) | (others == doer), shown, 0)
+            shown = own if doer and own.max() > 0 else shown
             is_told = (shown == max(shown.max(), 1)) | (shown > FILLS * (stops - starts))
             for place in places[is_told]:
                 found[place].append(words)
@@ -100,8 +105,14 @@ def happenings_in(clips: list[Clip]) -> list[list[str]]:
     return [own or reason for own, reason in zip(found, reasons, strict=True)]
 
 
-def _deeds_in(scene: Any) -> Iterator[tuple[range, str]]:
-    """In order of time."""
+def _in_the_picture(shot: Shot | None) -> tuple[str, str]:
+    if shot is None:
+        return "", ""
+    return shot.subject, "" if shot.placement == Placement.INTERNAL else shot.other
+
+
+def _deeds_in(scene: Any) -> Iterator[tuple[range, str, str]]:
+    """In order of time, each with its doer, or with none if it is a speech."""
     acted = (each for each in scene.offbook.beats if each.line and each.character)
     deeds = [(each.first, each.last, each.character.name, each.label) for each in acted]
     if take := stored_take(scene):
@@ -113,9 +124,17 @@ def _deeds_in(scene: Any) -> Iterator[tuple[range, str]]:
         who, deed = without_number(name), label.strip()
         if speech := _SPEECH.fullmatch(deed):  # a long one is told a part at a time
             for words, own in captions_of(speech["words"], frames):
-                yield own, f'{who} {speech["says"]} "{words}"'
+                yield own, f'{who} {speech["says"]} "{words}"', ""
         else:
-            yield frames, f"{who} {deed}{'.' * deed[-1:].isalnum()}"
+            yield frames, f"{who} {deed}{'.' * deed[-1:].isalnum()}", name
+
+
+def _telling_frame(clip: Clip) -> int:
+    """Such as that on which a blow lands, unless the edit has trimmed it away."""
+    if (shot := clip.shot) is None:
+        return middle(clip.source)
+    frame = shot.first + round(shot.telling * (shot.last - shot.first))
+    return frame if frame in clip.source else middle(clip.source)
 
 
 def _heading(clip: Clip) -> str:

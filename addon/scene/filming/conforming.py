@@ -21,6 +21,11 @@ _FILMED = (
     "handovers",
     "spans",
     "beats",
+    "acts",
+    "uses",
+    "feelings",
+    "targets",
+    "decisions",
 )
 
 

@@ -218,6 +218,7 @@ def _settings(scene: Any, scale: float) -> Brief:
     )
     return Brief(
         Taste(own.shot_length, own.closeness, own.camera_movement, lenses, own.use_lights),
+        style=own.film_style.lower(),
         script=text_of(own.camera_script),
         program=text_of(own.camera_program),
         watches=watches,

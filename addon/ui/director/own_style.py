@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
+from ....core.camera.idioms import STYLES
 from ....core.world.presets import presets
 
 IDIOMS_HEAD = """\
@@ -24,7 +25,7 @@ class OFFBOOK_OT_copy_camera_preset(bpy.types.Operator):
         name="Kind",
         description="What to copy",
         items=[
-            ("IDIOMS", "Idioms", "All the built-in idioms", 0),
+            ("IDIOMS", "Idioms", "The idioms of the chosen style", 0),
             ("PROGRAM", "Cognitive Camera", "A camera that reasons about who is talking", 1),
         ],
     )
@@ -33,7 +34,7 @@ class OFFBOOK_OT_copy_camera_preset(bpy.types.Operator):
         settings = context.scene.offbook
         if self.kind == "IDIOMS":
             text = settings.camera_script = bpy.data.texts.new("Idioms")
-            bodies = [IDIOMS_HEAD, *(each.body for each in presets("idioms").values())]
+            bodies = [IDIOMS_HEAD, presets(STYLES)[settings.film_style.lower()].body]
         else:
             text = settings.camera_program = bpy.data.texts.new("Cognitive Camera")
             bodies = [presets("cameras")["cognitive_camera"].body]

@@ -26,6 +26,7 @@ class OFFBOOK_PT_director(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout, settings = self.form(), context.scene.offbook
+        layout.prop(settings, "film_style")
         column = layout.column(align=True)
         for name in ("shot_length", "closeness", "camera_movement"):
             column.prop(settings, name, slider=name != "shot_length")

@@ -14,6 +14,7 @@ from bpy.props import (
 )
 
 from ....core.camera import Taste
+from ....core.camera.shots import HALFWAY
 from ....core.camera.vocabulary import BROKEN, Fragment, Placement, Size, Term
 from ..options import FIXED, HIDDEN, LENGTH, LIST
 
@@ -58,6 +59,7 @@ class OffbookShot(bpy.types.PropertyGroup):
     turned_down: StringProperty(**HIDDEN)
     is_sized: BoolProperty(**HIDDEN)
     digest: StringProperty(**HIDDEN)
+    telling: FloatProperty(default=HALFWAY, min=0, max=1, **HIDDEN)
 
 
 class OffbookCameraEvent(bpy.types.PropertyGroup):
@@ -104,6 +106,16 @@ class DirectorSettings:
 
     use_director: BoolProperty(
         name="Director", description="Choose cameras and cuts whenever the scene is baked", **FIXED
+    )
+    film_style: EnumProperty(
+        name="Style",
+        description="How the scene is covered and cut",
+        items=[
+            ("CLASSICAL", "Classical", "A master, matched singles and inserts, on a tripod", 0),
+            ("HANDHELD", "Handheld", "Closer and quicker, from a camera that sways and follows", 1),
+            ("MULTI_CAMERA", "Multi-Camera", "A row of cameras on the set's open side", 2),
+        ],
+        **FIXED,
     )
     shot_length: FloatProperty(
         name="Pace",

@@ -22,15 +22,23 @@ class Beat(NamedTuple):
     group: tuple[int, ...] = ()
     scene: range | None = None
     """The whole of which it is a part, such as the conversation."""
+    tension: float = 0.0
+    """From 0, for everyday business, to 1, for a knockout."""
+    moment: int | None = None
+    """The frame that tells it best, such as that on which a blow lands."""
+    is_reaction: bool = False
+    """Its subject is filmed as a speaker would be, for how it takes what the other says or does."""
 
 
 class Duty(NamedTuple):
-    """Somebody has to be seen at some time in a stretch."""
+    """Somebody or something has to be seen at some time in a stretch."""
 
     row: int
     frames: range
     rule: Rule | None
     """With none, it is only better that they be seen."""
+    partner: int | None = None
+    """Of a thing, who acts on it. Of that one, the thing, an insert of which will do as well."""
 
 
 def together(footage: Footage, frames: range, *rows: int) -> Iterator[Duty]:

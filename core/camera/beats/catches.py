@@ -17,6 +17,7 @@ from .beat import Beat, Duty
 from .chases import WITHIN_REACH, Chase, spans_apart
 
 CATCHING, ESCAPE = 2.2, 2.0
+CAUGHT, ESCAPED = 0.95, 0.7  # tensions
 TOUCHING = 0.55  # spans of the smaller, between their heads
 # In seconds.
 ROUND_A_CATCH, A_MOMENT = 0.3, 1.0
@@ -44,7 +45,9 @@ def catches_of(footage: Footage, chases: list[Chase]) -> Iterator[Beat | Duty]:
             moment = range(frame, frame + 1)
             frames = footage.around(moment, BEFORE_THE_CATCH, AFTER_THE_CATCH)
             reason = f"{footage.name(catcher)} catches {footage.name(caught)}"
-            yield Beat(Occasion.CATCHING, frames, CATCHING, reason, catcher, caught)
+            beat = Beat(Occasion.CATCHING, frames, CATCHING, reason, catcher, caught)
+            before = max(frame - footage.frames(ROUND_A_CATCH), 0)  # it may vanish
+            yield beat._replace(tension=CAUGHT, moment=before)
             yield Duty(
                 catcher, footage.around(moment, ROUND_A_CATCH, ROUND_A_CATCH), Rule.ACTION_SEEN
             )
@@ -74,7 +77,7 @@ def escapes_of(footage: Footage, chases: list[Chase]) -> Iterator[Beat | Duty]:
             and frames.stop < footage.count
         ):
             reason = f"{footage.name(chaser)} loses {footage.name(quarry)}"
-            yield Beat(Occasion.ACTING, end, ESCAPE, reason, chaser, quarry)
+            yield Beat(Occasion.ACTING, end, ESCAPE, reason, chaser, quarry, tension=ESCAPED)
             yield Duty(chaser, end, None)
 
 

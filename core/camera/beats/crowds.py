@@ -12,6 +12,7 @@ from .beat import Beat
 from .chases import spans_apart
 
 BACKDROP, CROWD, FLOCK, REACTION_WEIGHT = 0.05, 0.55, 0.8, 1.6
+ALARM = 0.7  # a tension
 MOST_LOOKED_AT = 300
 COMPANY = 7
 TURN = 5.0  # seconds before another leader is chosen
@@ -39,9 +40,8 @@ def crowd_beats(footage: Footage) -> Iterator[Beat]:
                     f"{name}: {Occasion.CROWD_REACTION.value}",
                     _cause(footage, party[0], frames),
                 )
-                yield Beat(
-                    Occasion.CROWD_REACTION, frames, REACTION_WEIGHT, reason, party[0], cause, party
-                )
+                named = reason, party[0], cause, party
+                yield Beat(Occasion.CROWD_REACTION, frames, REACTION_WEIGHT, *named, tension=ALARM)
 
 
 def party_of(footage: Footage, rows: Ints, frames: range) -> tuple[int, ...]:

@@ -1,130 +1,131 @@
-"""What characters do with their hands and seats, their clips, and the other lines of a story."""
+"""What characters do with props, doors and seats."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-import numpy as np
-
-from ...acting import ACTIONS
-from ...acting.action import Kind
-from ...world.arrays import length
 from ...world.clock import STEP
-from ...world.spans import CAMERA, Span
-from ...world.stretches import as_slice, runs
-from ...world.take import Happened
+from ...world.interactions import Manner, Use
+from ...world.spans import Span
+from ...world.stretches import middle
+from ...world.take import Event, Happened
 from ..footage import Footage
 from ..idioms import Occasion
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 
-HANDLING, POSTURE, STORY_ACTION, STORY_WALK, GESTURE = 2.1, 1.4, 1.5, 1.2, 0.7
-TOGETHER = 3.0
-LEAD_IN, FOLLOW_THROUGH = 1.2, 1.0  # seconds
+HANDLING, INSERT, POSTURE, PREPARING = 2.1, 4.0, 1.4, 1.1
+GIVING, THROWING = 0.25, 0.5  # tensions
 INSTANT = 0.2  # seconds either side of a deed
-LONGEST_GESTURE = 4.0  # seconds, after which a clip is no longer news
-STIRRING, STIRS_FOR = 3.0, 2.0  # a weight, and seconds
-FROZEN, LIVELY = 0.001, 0.05  # heights a second, of the head
-QUIET_VERBS = {CAMERA, "say", "wait", "feel"}
-TOLD_BY_EVENTS = {"pick up", "put", "give", "throw", "catch", "sit", "stand"}
-QUIET_CLIPS = {"idle", "walk", "run", "listen", "carry", "sit", "fly", "glide", "swim", "swim fast"}
-DEEDS: dict[str, tuple[Occasion, float, str]] = {
-    Happened.PICKED_UP: (Occasion.PICKING_UP, HANDLING, "picks up"),
-    Happened.PUT_DOWN: (Occasion.PICKING_UP, HANDLING, "puts down"),
-    Happened.GAVE: (Occasion.HANDING_OVER, HANDLING, "hands over"),
-    Happened.THREW: (Occasion.ACTING, HANDLING, "throws"),
-    Happened.CAUGHT: (Occasion.ACTING, HANDLING, "catches"),
-    Happened.SAT_DOWN: (Occasion.ACTING, POSTURE, "sits on"),
-    Happened.STOOD_UP: (Occasion.ACTING, POSTURE, "stands up"),
+# Seconds before a deed and after it. A hand is already reaching, so the cut falls on the action.
+ROUND_A_DEED, ROUND_A_GIFT, ROUND_A_POSTURE = (0.65, 1.0), (1.0, 1.0), (-0.3, 2.0)
+ROUND_AN_INSERT, BETWEEN_INSERTS = (0.9, 0.7), 8.0
+LARGEST_INSERT = 0.5  # of the height of whoever handles it
+DOORS = {Happened.OPENED, Happened.CLOSED}
+LASTING = {Manner.POUR, Manner.EAT, Manner.DRINK}
+
+
+class _Deed(NamedTuple):
+    verb: str
+    occasion: Occasion
+    weight: float = HANDLING
+    tension: float = 0.0
+    around: tuple[float, float] = ROUND_A_DEED
+    has_insert: bool = False
+    verbs: tuple[str, ...] = ()
+    """A story's, of which it is the point. In any other line it is only a step on the way."""
+
+
+DEEDS: dict[str, _Deed] = {
+    Happened.PICKED_UP: _Deed("picks up", Occasion.PICKING_UP, has_insert=True, verbs=("pick up",)),
+    Happened.PUT_DOWN: _Deed(
+        "puts down", Occasion.PICKING_UP, verbs=("put", "carry", "deliver", "drop", "pin")
+    ),
+    Happened.OPENED: _Deed("opens", Occasion.PICKING_UP, POSTURE, verbs=("open",)),
+    Happened.CLOSED: _Deed("closes", Occasion.PICKING_UP, POSTURE, verbs=("close",)),
+    Happened.POURED: _Deed("pours into", Occasion.PICKING_UP, has_insert=True),
+    Happened.GAVE: _Deed("hands over", Occasion.HANDING_OVER, HANDLING, GIVING, ROUND_A_GIFT),
+    Happened.THREW: _Deed("throws", Occasion.ACTING, tension=THROWING),
+    Happened.CAUGHT: _Deed("catches", Occasion.ACTING, tension=THROWING),
+    Happened.ATE: _Deed("eats", Occasion.ACTING),
+    Happened.BIT: _Deed("bites", Occasion.ACTING),
+    Happened.DRANK: _Deed("drinks from", Occasion.ACTING),
+    Happened.SAT_DOWN: _Deed("sits on", Occasion.ACTING, POSTURE, around=ROUND_A_POSTURE),
+    Happened.STOOD_UP: _Deed("stands up", Occasion.ACTING, POSTURE, around=ROUND_A_POSTURE),
 }
 
 
 def interaction_beats(footage: Footage) -> Iterator[Beat | Duty]:
-    yield from _deeds(footage)
-    for span in footage.take.spans:
-        if span.character >= 0 and span.verb not in QUIET_VERBS:
-            yield from _story_action(footage, span)
-    yield from _acts(footage)
-    yield from _gestures(footage)
-    yield from _stirrings(footage)
-
-
-def _deeds(footage: Footage) -> Iterator[Beat | Duty]:
-    for event in footage.take.events:
+    next_insert = 0
+    for event in sorted(footage.take.events):
+        deed, row = DEEDS.get(event.kind), event.character
+        if not deed or footage.frame_at(event.seconds) not in footage.whole:
+            continue
+        is_a_posture = deed.around == ROUND_A_POSTURE
+        if footage.importance(row) == 0 or (is_a_posture and row >= footage.singles):
+            continue
+        use, thing = _use_of(footage, event), footage.row_named(event.target)
         frame = footage.frame_at(event.seconds)
-        if event.kind not in DEEDS or frame not in footage.whole:
+        lasts = footage.during(use.start, use.end) if use else range(frame, frame + 1)
+        moment = middle(lasts) if lasts else frame
+        at = range(moment, moment + 1)
+        instant = footage.around(at, INSTANT, INSTANT)
+        line = _line_of(footage, event)
+        is_the_point = not (deed.verbs and line) or (line is not None and line.verb in deed.verbs)
+        other = {
+            Occasion.PICKING_UP: thing,
+            Occasion.HANDING_OVER: _taker(footage, event),
+        }.get(deed.occasion)
+        beat = Beat(
+            deed.occasion,
+            footage.around(lasts, *deed.around),
+            deed.weight if is_the_point else PREPARING,
+            f"{footage.name(row)} {deed.verb} {event.target}".strip(),
+            row,
+            other,
+            tension=deed.tension,
+            moment=None if is_a_posture else moment,
+        )
+        yield beat
+        if is_the_point or event.kind not in DOORS:
+            yield Duty(row, instant, Rule.ACTION_SEEN, thing)
+        if thing is None or not footage.is_thing(thing) or is_a_posture:
             continue
-        (occasion, weight, verb), row = DEEDS[event.kind], event.character
-        other = prop = None if occasion == Occasion.ACTING else footage.row_named(event.target)
-        if occasion == Occasion.HANDING_OVER:
-            step = round(event.seconds / STEP)
-            gifts = (each for each in footage.take.handovers if each.giver == row)
-            other = next((each.taker for each in gifts if abs(each.step - step) <= 1), None)
-        moment = range(frame, frame + 1)
-        reason = f"{footage.name(row)} {verb} {event.target}".strip()
-        frames = footage.around(moment, LEAD_IN, FOLLOW_THROUGH)
-        if footage.importance(row) > 0:
-            yield Beat(occasion, frames, weight, reason, row, other)
-            yield Duty(row, footage.around(moment, INSTANT, INSTANT), Rule.ACTION_SEEN)
-            if prop is not None:
-                yield Duty(prop, footage.around(moment, INSTANT, INSTANT), None)
+        yield Duty(thing, instant, Rule.THING_SEEN if is_the_point else None, row)
+        is_small = footage.figure(thing).build.span < LARGEST_INSERT * footage.height[row]
+        if deed.has_insert and is_the_point and is_small and moment >= next_insert:
+            next_insert = moment + footage.frames(BETWEEN_INSERTS)
+            frames = footage.around(at, *ROUND_AN_INSERT)
+            frames = range(frames.start, max(frames.stop, lasts.stop))
+            yield _insert(footage, beat, thing, use, frames)
 
 
-def _story_action(footage: Footage, span: Span) -> Iterator[Beat | Duty]:
-    frames, row = footage.during(span.start, span.end), span.character
-    if not frames or row >= footage.singles or footage.importance(row) == 0:
-        return
-    name, reason = footage.name(row), span.words.strip() or span.verb
-    if name.casefold() not in reason.casefold():
-        reason = f"{name}: {reason}"
-    moving = footage.bearing(row).moving[as_slice(frames)]
-    present = footage.figure(row).present[as_slice(frames)]
-    if not present.any():
-        return
-    for part in runs(moving & present):
-        yield Beat(Occasion.WALKING, frames[as_slice(part)], STORY_WALK, reason, row)
-    if span.verb not in TOLD_BY_EVENTS and span.verb not in ACTIONS:
-        whom = footage.row_named(span.target)
-        whom = whom if whom is not None and whom < footage.singles else None
-        for part in runs(~moving & present):
-            yield Beat(Occasion.ACTING, frames[as_slice(part)], STORY_ACTION, reason, row, whom)
-        yield Duty(row, frames, Rule.ACTION_SEEN)
+def _insert(footage: Footage, beat: Beat, thing: int, use: Use | None, frames: range) -> Beat:
+    """It holds what is poured from, too."""
+    tool = footage.row_named(footage.take.targets[use.prop]) if use else None
+    return beat._replace(
+        occasion=Occasion.INSERT,
+        frames=frames,
+        weight=INSERT,
+        subject=thing,
+        other=beat.subject,
+        group=() if tool is None else (tool,),
+    )
 
 
-def _acts(footage: Footage) -> Iterator[Beat | Duty]:
-    """What two do together is a scene's main event. A posture is news only while it changes."""
-    for act in footage.take.acts:
-        action, row = ACTIONS[act.action], act.character
-        keys = action.keys_of(act.is_reaction)
-        end = act.start + keys.entry_steps if action.lasts(act.is_reaction) else act.end
-        frames = footage.during(act.start, end)
-        if not frames or action.kind == Kind.BESIDE or footage.importance(row) == 0:
-            continue
-        if not act.is_reaction:
-            weight = STORY_ACTION if act.partner is None else TOGETHER
-            reason = f"{footage.name(row)}: {action.name}"
-            yield Beat(Occasion.ACTING, frames, weight, reason, row, act.partner)
-        yield Duty(row, frames, Rule.ACTION_SEEN)
+def _use_of(footage: Footage, event: Event) -> Use | None:
+    """What takes a while is logged as it ends."""
+    step = round(event.seconds / STEP)
+    own = (use for use in footage.take.uses if use.character == event.character)
+    return next((use for use in own if use.manner in LASTING and abs(use.end - step) <= 1), None)
 
 
-def _gestures(footage: Footage) -> Iterator[Beat]:
-    take = footage.take
-    if take.clip is None:
-        return
-    for row in footage.principals:
-        clips = take.clip[footage.steps, row]
-        for clip in np.unique(clips[clips >= 0]).tolist():
-            purpose = take.purposes[clip]
-            for frames in runs(clips == clip) if purpose not in QUIET_CLIPS else ():
-                news = frames[: footage.frames(LONGEST_GESTURE)]
-                yield Beat(Occasion.ACTING, news, GESTURE, f"{footage.name(row)}: {purpose}", row)
+def _line_of(footage: Footage, event: Event) -> Span | None:
+    step = round(event.seconds / STEP)
+    own = (s for s in footage.take.spans if s.character == event.character and s.verb != "say")
+    return next((span for span in own if span.start <= step <= span.end), None)
 
 
-def _stirrings(footage: Footage) -> Iterator[Beat]:
-    """One who has held a pose for long, and then moves on the spot, as hand animation may."""
-    for row in footage.principals:
-        figure = footage.figure(row)
-        speed = length(np.gradient(figure.head, axis=0)) * footage.fps / figure.build.height
-        for held in runs(speed < FROZEN, footage.frames(LONGEST_GESTURE)):
-            frames = footage.around(range(held.stop, held.stop), LEAD_IN / 2, STIRS_FOR)
-            during = as_slice(frames)
-            if speed[during].mean() > LIVELY and not footage.bearing(row).moving[during].any():
-                yield Beat(Occasion.ACTING, frames, STIRRING, f"{footage.name(row)} stirs", row)
+def _taker(footage: Footage, event: Event) -> int | None:
+    step = round(event.seconds / STEP)
+    gifts = (each for each in footage.take.handovers if each.giver == event.character)
+    return next((each.taker for each in gifts if abs(each.step - step) <= 1), None)

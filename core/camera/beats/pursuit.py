@@ -15,6 +15,7 @@ from .chases import WITHIN_REACH, Chase, find_chases, heads_for, hurries, spans_
 from .crowds import close_to
 
 CLOSING_IN, CHASING, HIDING, SEARCHING, STILL_HIDING = 2.1, 1.8, 1.7, 1.0, 0.8
+CHASED, TRAPPED = 0.6, 0.9  # tensions
 A_HERD = 2  # who run with the quarry
 SHORTEST_PURSUIT, NEWS_FOR = 1.0, 4.5  # seconds
 DANGER_WITHIN = 4.0  # spans of the larger
@@ -47,7 +48,7 @@ def _chasing(footage: Footage, chase: Chase) -> Iterator[Beat | Duty]:
     if len(herd) > A_HERD:
         occasion, whom = Occasion.HERDING, f"the {footage.stage.character_at(quarry).noun} group"
     reason = f"{footage.name(chaser)} chases {whom}"
-    yield Beat(occasion, frames, CHASING, reason, chaser, quarry, herd)
+    yield Beat(occasion, frames, CHASING, reason, chaser, quarry, herd, tension=CHASED)
     yield from together(footage, frames, chaser, quarry)
 
 
@@ -89,7 +90,9 @@ def _ambush(footage: Footage, sight: Sight, victim: int) -> Iterator[Beat | Duty
     frames = footage.around(arrive, SPRINGS_WITHIN / 2, HOLDS_FOR)
     others = footage.name(pack[1]) if len(pack) == 2 else f"{len(pack) - 1} others"
     reason = f"{footage.name(pack[0])} and {others} close in on {footage.name(victim)}"
-    yield Beat(Occasion.CLOSING_IN, frames, CLOSING_IN, reason, victim, pack[0], pack)
+    yield Beat(
+        Occasion.CLOSING_IN, frames, CLOSING_IN, reason, victim, pack[0], pack, tension=TRAPPED
+    )
     for row in pack:
         yield Duty(row, frames, None)
         lurks = ~footage.bearing(row).moving & _parted(footage, sight, victim, row)

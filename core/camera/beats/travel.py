@@ -15,7 +15,7 @@ from ..sight import Sight
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 
-WAITING, WALKING, MEETING, ENTERING = 0.3, 0.6, 0.9, 1.2
+WAITING, WALKING, MEETING, ENTERING = 0.3, 0.6, 0.75, 1.2
 CROSSING = 2.4
 """A story's entrance or exit, which matters more than the talk that it interrupts."""
 SHORTEST_MEETING = 1.5  # seconds

@@ -35,6 +35,7 @@ from .words import (
 )
 
 Known = TypeVar("Known")
+NO_INTENTION = ("", "")
 LOST_AFTER = 0.6  # seconds out of sight, after which it cannot go on steering by a thing
 PASSING = 0.5  # seconds short of a point, at which it goes on to the next
 BITE = 1.5  # times the distance at which two bodies touch, nose to tail
@@ -62,6 +63,8 @@ class Doer:
         self._rows = np.array([self._row])
         self._layer = senses.view.layer(Rank.PROGRAM)
         self._gesture_until = math.inf
+        self.intention = NO_INTENTION
+        """What the plan in hand is for, in words, and the name of whom or what it concerns."""
         self.calls: list[tuple[str, int]] = []
         """Words called, each with the entity that it is about, for the mind to pass on."""
 
@@ -137,6 +140,10 @@ class Doer:
                 if type(strength) not in (int, float) or not 0 <= strength <= 1:
                     raise Misuse("a strength from 0 to 1 last")
                 view.log.add(Feeling(self._row, name, view.step, view.step + HELD, float(strength)))
+            case "intend", (words, thing):
+                if thing is not None and thing not in self._cast.entities:
+                    raise Misuse("something in the scene, or none, last")
+                self.intention = " ".join(show(words).split()), thing or ""
             case "eat", (thing,):
                 self._eat(self._known(thing))
             case "command", (group, what, where):

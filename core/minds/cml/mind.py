@@ -16,6 +16,7 @@ from ...world.stage import THINK_EVERY, Stage
 from ...world.take import EVERYONE
 from .briefing import Briefing
 from .cast_list import CastList
+from .doing import NO_INTENTION
 from .knowledge import Knowledge, sighting
 from .mental_map import MentalMap
 from .senses import Senses
@@ -38,6 +39,8 @@ class Programs:
         if view.stage is not self._stage:
             self._take_up_programs(view)
         thinkers = [each for row, each in self._thinkers.items() if view.bodies.present[row]]
+        for gone in (each for row, each in self._thinkers.items() if not view.bodies.present[row]):
+            gone.declare(NO_INTENTION)
         if thinkers and view.thinks:
             self._sense(view, thinkers)
         for thinker in thinkers:

@@ -8,11 +8,12 @@ from ...orders.order import Status
 from ...vocabulary.percepts import Moment
 from ...world.arrays import Ints
 from ...world.clock import STEP
+from ...world.intentions import declared
 from ...world.messages import Level, Message, OffbookError
 from ...world.stage import THINK_EVERY
 from ...world.take import Decision
 from .briefing import Briefing
-from .doing import Doer, Misuse, Refusal, Task
+from .doing import NO_INTENTION, Doer, Misuse, Refusal, Task
 from .knowledge import Sighting, sighting
 from .language import Action, Reasoner, Value, show
 from .language.memory import State
@@ -39,6 +40,7 @@ class Thinker:
         self._thought_at = self._now
         self._trouble = ""
         self._logged: Decision | None = None
+        self._intention = NO_INTENTION
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Thinker":
         twin = memo[id(self)] = copy(self)
@@ -83,8 +85,14 @@ class Thinker:
         is_due = self._now + STEP / 2 >= self._may_plan_at
         if (thinks and self._is_outdated()) if self._task else is_due:
             self._think()
+        self.declare(self.doer.intention)
         if thinks or self._task is not had:
             self._log()
+
+    def declare(self, intention: tuple[str, str]) -> None:
+        if intention != self._intention:
+            self._intention, view = intention, self.senses.view
+            view.log.add(declared(view.step, self.row, *intention))
 
     def _is_outdated(self) -> bool:
         return self._reasoner.has(REPLAN) and bool(self._reasoner.value(self._state, REPLAN))
@@ -109,6 +117,7 @@ class Thinker:
         (reasoner, state), briefing = self.take_stock(), self.briefing
         outcome = reasoner.plan(state, budget=briefing.budget, breadth=briefing.shortest)
         self._plan, self._task, self._trouble = deque(outcome.plan or ()), None, outcome.why
+        self.doer.intention = NO_INTENTION
         if outcome.plan is None:
             self._warn(outcome.why, outcome.place.line if outcome.place else 0)
         self._carry_on()

@@ -11,7 +11,7 @@ ACTIONS = {
     "moveIn": 3,
 }
 """With how many arguments each takes."""
-YIELDING = {"throw": 1, "drop": 0, "act": 2, "feel": 2, "command": 3}
+YIELDING = {"throw": 1, "drop": 0, "act": 2, "feel": 2, "command": 3, "intend": 2}
 """More of them. A program that declares one of these names has it for its own."""
 JOURNEYS = ("goTo", "runTo")
 ABOUT_A_THING = {

@@ -29,7 +29,7 @@ from .dialect import (
 from .rigging import LampKey, Rig, Stand
 from .watching import TICK_SECONDS, Watcher
 
-PROGRAMMED, THROUGHOUT = 4.5, 9.0
+PROGRAMMED, THROUGHOUT = 6.5, 9.0
 """Weights. A conversation's shots give way to an establishing shot, and a whole film's do not."""
 INSTEAD = 0.8  # less, for a shot that stands in for another
 SPEAKING = 1 / 3  # of a shot, since a speaker pauses
