@@ -20,6 +20,8 @@ CLIPS = {
     "MERMAN": "Idle,Swim,Swim Fast,Wave,Hide",
     "RAPTOR": "Idle,Walk,Run,Roar,Bite,Look",
     "TREX": "Idle,Walk,Run,Roar,Bite,Look",
+    "HORSE": "Idle,Walk,Run,Eat",
+    "CAR": "",
 }
 TRANSITIONS = {"Sit Down", "Stand Up", "Take Off", "Land"}
 FEET_LEAVE_THEIR_MARKS = {"Walk", "Run", "Hop", "Take Off", "Glide", "Land"}
@@ -33,6 +35,8 @@ LONGEST_SIDE = {
     "MERMAN": 2.2,
     "RAPTOR": 3.4,
     "TREX": 11.5,
+    "HORSE": 2.5,
+    "CAR": 4.2,
 }
 EVERY_KIND = [kind.identifier for kind in KINDS]
 WALKERS = [kind.identifier for kind in KINDS if "WALK" in kind.locomotion]
@@ -108,7 +112,7 @@ def test_a_character_is_a_life_size_rig_with_stashed_clips(scene, kind):
     assert points[:, 2].min() == pytest.approx(0, abs=0.002)
     assert rig.animation_data.action is None
     assert all(track.mute for track in rig.animation_data.nla_tracks)
-    assert set(clips_of(rig)) == set(CLIPS[kind].split(","))
+    assert set(clips_of(rig)) == set(filter(None, CLIPS[kind].split(",")))
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
@@ -209,7 +213,7 @@ def test_variants_differ_repeatably_and_share_their_data(scene, kind):
     looks = [appearance(rig) for rig in rigs]
     assert len(set(looks[:4])) == 4
     assert looks[4] == looks[5]
-    assert len(bpy.data.actions) == len(CLIPS[kind].split(","))
+    assert len(bpy.data.actions) == len(list(filter(None, CLIPS[kind].split(","))))
     assert not any("." in material.name for material in bpy.data.materials)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from mathutils import Euler, Matrix, Quaternion
 
 from ...core.perform.memo import MEMO, digest_of
-from ...core.world.arrays import Floats, angle_of, dot, length, unflipped, unit_and_length
+from ...core.perform.rotations import to_axes
+from ...core.world.arrays import Floats, angle_of, dot, length, unflipped, unit, unit_and_length
 from ...core.world.clock import STEP, Clock
 from ...core.world.curves import DECIMALS, INTERVAL, Keys, fit_keys
 from .. import baked
@@ -29,15 +30,16 @@ def channels_of(
     clock: Clock,
     scale: float,
     tilt: Floats | None = None,
+    lean: Floats | None = None,
 ) -> dict[str, Keys]:
     """The keys for each property, from poses that are given for every step.
 
     A walker's `pitch` turns it about its feet. A flier's `tilt`, which is pitch and bank, turns it
-    about its middle.
+    about its middle. A passenger's `lean` is a quaternion in the world's axes, about its feet.
     """
     if tilt is not None and not tilt.any():
         tilt = None
-    poses = position, heading, pitch, clock, scale, tilt
+    poses = position, heading, pitch, clock, scale, tilt, lean
     if member.by_hand:
         return _channels(member, *poses)
     stance = [np.array(each) for each in vars(member.stance).values()]
@@ -53,6 +55,7 @@ def _channels(
     clock: Clock,
     scale: float,
     tilt: Floats | None,
+    lean: Floats | None,
 ) -> dict[str, Keys]:
     frames = np.arange(clock.first_frame, clock.last_frame + 1, dtype=float)
     steps = (frames - clock.first_frame) / clock.fps / STEP
@@ -65,6 +68,8 @@ def _channels(
         middle = np.array([0, 0, body.height / 2])
         tilted = turn @ _nose_up(nose_up) @ _left_down(bank)
         turn, feet = tilted, feet + (turn - tilted) @ middle
+    if lean is not None:
+        turn = to_axes(unit(_at(steps, lean))) @ turn
     turn = turn @ to_front
     lever = np.array(stance.matrix.translation) - body.feet / scale
     origin: Floats = feet / scale + turn @ lever

@@ -106,7 +106,9 @@ def _characters_marks(reading: Reading, take: Take) -> Iterator[Mark]:
         played = baked_feet(member.root, member.stance, member.body, reading.scale)
         ranges = member.by_hand.ranges if member.by_hand else ()
         bounces = keyed_range(member.root, "location", (2,)) > 0
-        for step in steps:
+        mounted = [r for r in take.rides if r.character == row and r.mount is not None]
+        # A back takes its rider off the Take's marks, as it should.
+        for step in (k for k in steps if not any(r.start <= k <= r.end for r in mounted)):
             is_there = take.present is None or take.present[max(step - 1, 0) : step + 2, row].all()
             if is_there and not any(r.first - r.blend <= step <= r.last + r.blend for r in ranges):
                 heading = float(take.heading[step, row])

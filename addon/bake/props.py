@@ -1,11 +1,14 @@
 """Writes a Take's interactions: the props' keys, and the poses of those who hold them or sit."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...core.perform.acting.score import score_of
+from ...core.perform.berthed import Berthed
 from ...core.perform.handled import PropPath
 from ...core.perform.interactions import act_out, busy_steps
 from ...core.perform.memo import digest_of
@@ -30,9 +33,14 @@ Motions = dict[Any, dict[str, Keys]]
 
 
 def write_interactions(
-    scene: Any, reading: Reading, take: Take, performers: dict[int, Performer], motions: Motions
+    scene: Any,
+    reading: Reading,
+    berthed: Berthed,
+    performers: dict[int, Performer],
+    motions: Motions,
 ) -> Work[Motions]:
     """Call once the characters' own motion is written. Returns that of the props which move."""
+    reading, take = replace(reading, stage=berthed.stage), berthed.take
     write_gestures(reading, take, performers)
     members, takers = reading.members, {each.taker for each in take.handovers}
     scores = {
@@ -47,7 +55,7 @@ def write_interactions(
         if (figure := members[row].figure) and (humanoid := figure.study.humanoid)
         if (humanoid.part in performers[row].playing() if row in performers else row in involved)
     }
-    poser = _Poser(scene, reading, take, busy, performers)
+    poser = _Poser(scene, reading, berthed, busy, performers)
     posed = yield from poser.unposed(motions)
     keyed = {row: posed[row] for row in busy if row not in performers}
     keyed |= yield from poser.watched([row for row in keyed if members[row].is_kept])
@@ -65,7 +73,7 @@ def write_interactions(
         palms |= {row: each.joints.palms for row, each in (yield from poser.watched(acted)).items()}
         paths, _ = act_out(reading.stage, take, posed, scores, palms)
     moved = {}
-    for index, path in (_left_lying(reading, take) | paths).items():
+    for index, path in berthed.in_the_world(_left_lying(reading, take) | paths).items():
         if not (prop := reading.props[index]).is_kept:
             (heading, tilt), level = _angles(path), np.zeros(take.clock.steps)
             poses = path.base, heading, level, take.clock, reading.scale, tilt
@@ -90,11 +98,12 @@ class _Poser:
         self,
         scene: Any,
         reading: Reading,
-        take: Take,
+        berthed: Berthed,
         busy: dict[int, Ints],
         performers: dict[int, Performer],
     ) -> None:
-        self._scene, self._reading, self._take = scene, reading, take
+        self._scene, self._reading, self._take = scene, reading, berthed.take
+        self._berthed = berthed
         self._busy, self._performers = busy, performers
 
     def unposed(self, motions: Motions) -> Work[dict[int, Posed]]:
@@ -135,8 +144,18 @@ class _Poser:
     ) -> Posed:
         figure, take = self._reading.members[row].figure, self._take
         assert figure and figure.study.humanoid
+        if (inward := self._berthed.from_world(row)) is not None:
+            inward = inward[steps, None, :3] / (1, 1, 1, self._reading.scale)
+            source, sample = (source, digest_of(inward)), partial(_moved, inward, sample)
         placed = take.position[:, row], take.heading[:, row], figure.metres, self._reading.scale
         return Posed(figure.study.humanoid, steps, source, sample, *placed)
+
+
+def _moved(by: Floats, sample: Callable[[], Floats]) -> Floats:
+    """Both are matrices without their last row."""
+    matrices = by[..., :3] @ sample()
+    matrices[..., 3] += by[..., 3]
+    return matrices
 
 
 def _left_lying(reading: Reading, take: Take) -> dict[int, PropPath]:

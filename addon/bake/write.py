@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core.nav.solids import Solids
 from ...core.perform import Performance
+from ...core.perform.berthed import Berthed
 from ...core.world.messages import Level, Message
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
@@ -35,6 +36,7 @@ from .film import Filming
 from .motion import write_motion
 from .performance import Performer, Schedule, finish_performances, write_performance
 from .props import carriers_of, write_interactions
+from .saddles import Saddles
 from .scattering import write_scattered
 from .sounds import write_sounds
 from .stories import write_stories
@@ -58,17 +60,24 @@ def write_take(
     with Transaction(scene) as undo:
         undo.amend_all(Kind.STAND_IN)
         adopt_duplicates([*roots, *(prop.root for prop in reading.props.values())], undo)
-        sizes, motions, performers = vanishing_channels(reading, take), {}, {}
-        for done, (row, member) in enumerate(simulated.items()):
+        sizes, motions = vanishing_channels(reading, take), {}
+        performers: dict[int, Performer] = {}
+        berthed, saddles = Berthed(reading.stage, take), Saddles(scene, reading, take)
+        for done, row in enumerate(saddles.mounts_first(simulated)):
             yield Progress("Writing keys", done / len(simulated))
+            if row in saddles.riders:
+                yield from saddles.watch(list(performers.values()))
+            member, position, lean = saddles.carried(row, berthed.lean(row))
             if member.figure:  # first, since it may free the place of the active action
                 performers[row] = _perform(member, performances[row], Schedule.of(take, row), undo)
             pitch = performances[row].pitch if member.figure else np.zeros(take.clock.steps)
-            poses = take.position[:, row], take.heading[:, row], pitch
+            poses = position, take.heading[:, row], pitch
             tilt = None if take.tilt is None else take.tilt[:, row]
-            motions[member.root] = channels_of(member, *poses, take.clock, reading.scale, tilt)
+            motions[member.root] = channels_of(
+                member, *poses, take.clock, reading.scale, tilt, lean
+            )
             write_motion(member.root, motions[member.root] | sizes.pop(member.root, {}), undo)
-        moved = yield from write_interactions(scene, reading, take, performers, motions)
+        moved = yield from write_interactions(scene, reading, berthed, performers, motions)
         props, carriers = list(moved | sizes), carriers_of(reading, take)
         for prop in props:
             write_motion(prop, moved.get(prop, {}) | sizes.get(prop, {}), undo, carriers[prop])

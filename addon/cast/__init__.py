@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .bodies import bird, child, dog, fish, hands, merman, person, theropod
+from .bodies import bird, car, child, dog, fish, hands, horse, merman, person, theropod
 from .clip import Clip
 from .keying import stash_clips
 from .motions import bird as bird_motions
 from .motions import child as child_motions
 from .motions import dog as dog_motions
 from .motions import fish as fish_motions
+from .motions import horse as horse_motions
 from .motions import merman as merman_motions
 from .motions import person as person_motions
 from .motions import theropod as theropod_motions
@@ -52,6 +53,8 @@ KINDS = (
     Kind("MERMAN", "Merman", "A merman who swims, waves and hides", 6, _SWIMS),
     Kind("RAPTOR", "Raptor", "A quick dinosaur, about as tall as a person", 7, _WALKS),
     Kind("TREX", "T-Rex", "A huge dinosaur that roars and bites", 8, _WALKS),
+    Kind("HORSE", "Horse", "A saddled horse that walks, canters and can be ridden", 9, _WALKS),
+    Kind("CAR", "Car", "A car that keeps to lanes, and seats four", 10, frozenset({"DRIVE"})),
 )
 
 _DESIGNS = {
@@ -66,6 +69,8 @@ _DESIGNS = {
         theropod.RAPTOR_SKELETON, theropod.raptor_look, theropod_motions.RAPTOR_CLIPS
     ),
     "TREX": _Design(theropod.TREX_SKELETON, theropod.trex_look, theropod_motions.TREX_CLIPS),
+    "HORSE": _Design(horse.SKELETON, horse.look, horse_motions.CLIPS),
+    "CAR": _Design(car.SKELETON, car.look, ()),
 }
 
 

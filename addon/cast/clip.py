@@ -7,7 +7,8 @@ A pose gives controls their values, in the armature's axes as they lie at rest:
   left. Positive yaw turns to the left.
 - `"move Hips": (left, back, up)` moves a bone, in metres.
 - A name without its side, such as `"Forearm"`, sets the left and mirrors it to the right.
-- Feet are placed on the floor, whatever the body does, and the legs bend to suit.
+- Feet are placed on the floor, whatever the body does, and the legs bend to suit. A thigh's
+  yaw turns its knee outwards.
 """
 
 import math

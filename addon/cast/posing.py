@@ -112,6 +112,8 @@ def _bend_leg(posture: Posture, skeleton: Skeleton, leg: Leg) -> None:
     knee_turn = Quaternion(thigh.cross(shin), math.acos(cosine) - thigh.angle(shin))
     thigh_turn = (thigh + knee_turn @ shin).rotation_difference(span)
 
+    if splay := posture.turns.get(leg.thigh):
+        thigh_turn = Quaternion(-span, splay.to_euler().z) @ thigh_turn
     posture.moves.pop(leg.foot, None)
     posture.turns[leg.thigh] = body_turn.inverted() @ thigh_turn
     posture.turns[leg.shin] = knee_turn

@@ -1,5 +1,6 @@
 """Draws a preview's characters and crumbs in the viewport."""
 
+from dataclasses import replace
 from typing import Any
 
 import gpu
@@ -7,6 +8,8 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
+from ...core.motion.aboard import Aboard
+from ...core.motion.bodies import Bodies
 from ...core.orders.view import View
 from ...core.perform.crowd.pose_cache import Snapshot
 from ...core.perform.rotations import body_axes
@@ -29,14 +32,16 @@ class Picture:
         self.figures: list[tuple[Look, Snapshot, Any]] = []
         self._strokes, self._crumbs = np.zeros((2, 0, 3))
 
-    def update(self, view: View) -> None:
+    def update(self, view: View, aboard: Aboard) -> None:
         bodies, things = view.bodies, view.things
         drawn = bodies.present & ~np.isin(np.arange(len(bodies)), [*view.stage.tracks])
         self.figures = []
+        position, heading = aboard.in_the_world(bodies, view.step)
+        bodies = replace(bodies, position=position, heading=heading)
         for look in self._looks if len(bodies) <= MOST_FIGURES else ():
             rows, poses = look.understudies.rows, look.understudies.shown()
             look.prepare(set(poses))
-            matrices = self._matrices(view, rows, look.understudies.sizes).tolist()
+            matrices = self._matrices(bodies, rows, look.understudies.sizes).tolist()
             self.figures += [
                 (look, pose, Matrix(matrix))
                 for pose, matrix, present in zip(poses, matrices, drawn[rows], strict=True)
@@ -78,8 +83,7 @@ class Picture:
             content: Any = {"pos": (points / self._scale).astype(np.float32)}
             batch_for_shader(shader, kind, content).draw(shader)
 
-    def _matrices(self, view: View, rows: Ints, sizes: Floats) -> Floats:
-        bodies = view.bodies
+    def _matrices(self, bodies: Bodies, rows: Ints, sizes: Floats) -> Floats:
         matrices = np.tile(np.eye(4), (len(rows), 1, 1))
         axes = body_axes(bodies.heading[rows], bodies.pitch[rows])
         cos, sin = np.cos(bodies.bank[rows, None]), np.sin(bodies.bank[rows, None])

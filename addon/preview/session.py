@@ -64,7 +64,7 @@ class Session:
         if self._has_keys:
             self.scene.frame_set(int(view.stage.clock.frame(view.now) * stretch_of(self.scene)))
         self._show_props()
-        self.picture.update(view)
+        self.picture.update(view, self.run_through.state.aboard)
 
     def take_up_changes(self) -> None:
         """Carry on with what has been set or typed, or start again where that cannot be done."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from ...core.world.arrays import Floats, direction_of
 from ...core.world.clips import FLY, GAITS, IDLE, RUN, SWIM, WALK
 from . import gaits
-from .anatomy import Foot, find_feet
+from .anatomy import Foot, find_feet, foot_tracks
+from .backs import back_of
 from .body import Body, fit_body, fit_hull
 from .cleaning import clean
 from .gaits import Cycle, Space
@@ -73,7 +75,12 @@ def find_bearings(
     else:
         body = fit_body(poses, standing, direction_of(np.array(facing)), limbed=bool(feet))
     space = Space(facing, body.ground, body.height)
-    return gaits.bearing_feet(rig, moving, feet, space) if moving else [], body, space
+    feet = gaits.bearing_feet(rig, moving, feet, space) if moving else []
+    if humanoid is None:
+        soles = foot_tracks(rig, moving.matrices, feet)[:, :, -1] if moving and feet else None
+        soles = np.zeros((0, 3)) if soles is None else space.points(soles.mean(axis=0))
+        body = replace(body, seats=back_of(space.points(standing[0]), soles))
+    return feet, body, space
 
 
 def _surfaces(rig: StandIn, cycle: Cycle | None) -> list[Floats]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.world.arrays import Floats, length
+from ...core.world.riding import Seat
 
 # Shares of the body's height.
 TORSO = np.linspace(0.4, 0.95, 12)  # where it is sliced: the striding legs are lower
@@ -23,6 +24,7 @@ class Body:
     height: float
     ground: Floats  # the point on the floor beneath the torso
     length: float = 0.0  # from nose to tail
+    seats: tuple[Seat, ...] = ()
 
 
 def fit_body(

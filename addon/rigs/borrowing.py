@@ -1,6 +1,7 @@
 """The built-in person's clips on the reference skeleton, for any humanoid to borrow."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from ...core.perform.rotations import NO_TURN, compose
 from ...core.perform.skeleton.tree import NO_BONE, Bones
 from ...core.world.clips import Clip, Skeleton
 from ..cast.bodies.person import SKELETON
+from ..cast.motions import rider
 from ..cast.motions.person import CLIPS
 from ..cast.posing import solve
 
@@ -31,7 +33,7 @@ def built_in_loans() -> dict[str, Loan]:
             Clip(clip.name.lower(), clip.seconds, _loops(clip), is_stock=True),
             cache(partial(_recorded, clip)),
         )
-        for clip in CLIPS
+        for clip in (*CLIPS, *rider.CLIPS)
     )
     return {loan.clip.purpose: loan for loan in loans}
 
@@ -52,6 +54,7 @@ def _recorded(clip: Any) -> ReferenceMotion:
     bones = Bones(names, parents, heads, tails, np.ones(len(names), bool), np.ones(len(names)))
     slots = {name: bone for bone, name in enumerate(names)}
     motion = to_reference(Recording(bones, heads + moves, turns, clip.seconds), slots)
+    motion = replace(motion, is_seated=clip in rider.CLIPS)
     return motion.seen_from(np.zeros(3), np.array(FACING))
 
 

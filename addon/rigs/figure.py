@@ -12,6 +12,7 @@ from mathutils import Matrix
 from ...core.world.arrays import Floats
 from ...core.world.clips import GAITS, MATCHED, TRANSITIONS, WALK, ClipSet
 from ...core.world.messages import Level, Message
+from ...core.world.riding import Seat
 from ..cast.timing import frame_rate_of, stretch
 from ..spatial.stance import stance_of, turn_of
 from .cache import RigCache
@@ -40,6 +41,10 @@ class Figure:
     messages: tuple[Message, ...]
     study: Study
     metres: float  # in one of the study's units
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return tuple(seat.scaled(self.metres) for seat in self.study.body.seats)
 
 
 def measure(

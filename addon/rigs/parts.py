@@ -1,6 +1,6 @@
 """A character's objects, and the properties of theirs that clips animate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -40,8 +40,37 @@ class Channel(NamedTuple):
 
 
 def parts_of(root: Any) -> list[Any]:
-    """The root and its descendants, in an order that its copies share."""
-    return [root, *sorted(root.children_recursive, key=lambda part: without_number(part.name))]
+    """The root and its descendants, in an order that its copies share. A rider is none."""
+    parts = root.children_recursive
+    riders = [part for part in parts if is_rider(part)]
+    others = {part for rider in riders for part in (rider, *rider.children_recursive)}
+    own = (part for part in parts if part not in others)
+    return [root, *sorted(own, key=lambda part: without_number(part.name))]
+
+
+def is_rider(obj: Any) -> bool:
+    """Whether it is an agent with a body of its own, parented to a character that has another."""
+    if obj.parent is None or obj.offbook.role != "AGENT":
+        return False
+    top = obj
+    while top.parent:
+        top = top.parent
+    own = {obj, *obj.children_recursive}
+    rest = [each for each in (top, *top.children_recursive) if each not in own]
+    rigs = {each: each.find_armature() for each in (*own, *rest) if each.type == "MESH"}
+    if any(rig and (mesh in own) != (rig in own) for mesh, rig in rigs.items()):
+        return False
+    if obj.parent.type == "ARMATURE" and not any(each.type == "ARMATURE" for each in own):
+        return False  # a piece of a robot
+    is_marked = any(each.offbook.role in {"AGENT", "HERO"} for each in _kin_of(obj, own))
+    return is_marked and not rigs.keys() <= own
+
+
+def _kin_of(obj: Any, own: set[Any]) -> Iterator[Any]:
+    """Its ancestors, and their skins."""
+    while obj := obj.parent:
+        yield obj
+        yield from (each for each in obj.children if each not in own and each.find_armature())
 
 
 def animated(parts: list[Any]) -> list[Any]:

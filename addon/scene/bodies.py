@@ -10,12 +10,14 @@ from ...core.perform.strokes import natural_speed
 from ...core.world.arrays import Floats, flat_distance, length, transform, underside
 from ...core.world.clips import FLY, SWIM
 from ...core.world.messages import OffbookError
+from ...core.world.riding import Seat
 from ...core.world.stage import Character
 from ...core.world.tracks import Locomotion
 from ..rigs import PURPOSES, Choice, Figure, RigCache, find_clips, measure
 from ..rigs.parts import plays_shape_keys
 from ..spatial.geometry import in_metres, world_matrix
 from ..spatial.stance import turn_of
+from .seats import read_seats
 
 ADULT = Character(0, "", np.zeros(3))
 DECIMALS = 4
@@ -39,6 +41,7 @@ class Body:
     locomotion: Locomotion = Locomotion.WALK
     air_speed: float = 0.0
     air_top_speed: float = 0.0
+    seats: tuple[Seat, ...] = ()
 
 
 def figure_of(
@@ -96,7 +99,9 @@ def body_of(
     if figure:
         walk, run = pace * walk, pace * run
     asked = settings.speed * scale
-    body = replace(body, radius=radius, height=height, locomotion=ways)
+    seats = read_seats(root, matrix, body.feet, body.heading, scale)
+    seats = seats or (figure.seats if figure else (Seat((0, 0, body.height)),))
+    body = replace(body, radius=radius, height=height, locomotion=ways, seats=seats)
     if ways == Locomotion.WALK:
         return replace(body, speed=asked or walk, top_speed=asked or run)
     cruise, top = (asked, asked) if asked else _speeds_aloft(body, figure, pace)

@@ -10,8 +10,9 @@ from mathutils import Matrix, Vector
 from ...core.acting.attitudes import walking_pace
 from ...core.sim.performing import own_pace
 from ...core.takes.parts import with_parts
-from ...core.world.arrays import Floats
+from ...core.world.arrays import FLAT, Floats, turned
 from ...core.world.feelings import Mood, strengths_soon
+from ...core.world.interactions import as_point
 from ...core.world.messages import Level, Message, OffbookError
 from ...core.world.spelling import noun_of, plain
 from ...core.world.stage import Character, Goal, Stage, Text
@@ -22,7 +23,7 @@ from .. import baked
 from ..baked.store import stored_take
 from ..cast import KINDS
 from ..rigs import Figure, RigCache, hips_of
-from ..rigs.parts import animated
+from ..rigs.parts import animated, is_rider
 from ..rigs.record import our_tracks, performance_edited
 from ..spatial.geometry import Piece, joined, world_matrix
 from ..spatial.stance import Stance, parent_space, stance_of, turn_of
@@ -90,6 +91,7 @@ class Member:
             walk=walk_number(settings.walk.lower()),
             individuality=settings.individuality,
             mood=_mood_of(settings),
+            seats=body.seats,
         )
         if self.has_a_mind:
             character = replace(
@@ -109,9 +111,11 @@ class Member:
         )
         if self.is_kept:
             return replace(character, track=track)
-        return replace(
-            character, position=track.position[0], heading=track.heading[0], track=track, goals=()
-        )
+        # Its track is under its hips, which need not be under its middle.
+        offset = turned(body.feet - track.position[0], -track.heading[0]) * FLAT
+        seats = tuple(each._replace(point=as_point(each.point + offset)) for each in body.seats)
+        start = {"position": track.position[0], "heading": track.heading[0]}
+        return replace(character, **start, track=track, goals=(), seats=seats)
 
 
 def _mood_of(settings: Any) -> Mood:
@@ -171,6 +175,27 @@ def read_members(
             Member(root, holder, identity, stance, body, figure, spaces, watched, by_hand, is_kept)
         )
     return members
+
+
+def with_mounts(
+    characters: tuple[Character, ...], members: list[Member], roles: Roles
+) -> tuple[Character, ...]:
+    """An agent that is parented to a character begins on it."""
+    rows = {member.root: row for row, member in enumerate(members)}
+    found = list(characters)
+    for row, member in enumerate(members):
+        if member.is_simulated and is_rider(member.root):
+            mount = rows.get(roles.root_of.get(member.root.parent))
+            if mount is not None and not characters[mount].seats:
+                raise OffbookError(
+                    f'{member.holder.name} is a child of "{characters[mount].name}", which has no '
+                    'back to ride on. Clear its parent, or give that an empty called "Seat".',
+                    member.holder.name,
+                )
+            if mount is not None:  # wherever the last bake has left the two
+                at, heading = characters[mount].position, characters[mount].heading
+                found[row] = replace(characters[row], mount=mount, position=at, heading=heading)
+    return tuple(found)
 
 
 def with_kept_parts(stage: Stage, scene: Any, members: list[Member]) -> Stage:

@@ -8,7 +8,8 @@ from ...core.world.messages import OffbookError
 from .. import actions, baked
 from ..actions import check_no_strip_is_open
 from ..rigs import check_editable
-from .roles import Roles, ancestors
+from ..rigs.parts import is_rider
+from .roles import ATTACHING, Roles, ancestors
 
 
 def own_curves(root: Any) -> list[Any]:
@@ -37,7 +38,8 @@ def check_movable(roles: Roles, root: Any) -> None:
     """Refuse what cannot be written to."""
     check_editable(root)
     name = root.name
-    for parent in ancestors(root):
+    _check_rider(roles, root)
+    for parent in () if is_rider(root) else ancestors(root):
         if roles.role(parent) == "AGENT":
             raise OffbookError(
                 f'{name} is a child of the agent "{parent.name}". Clear its parent, or set its '
@@ -51,6 +53,21 @@ def check_movable(roles: Roles, root: Any) -> None:
             f"{name} has keys of its own on {root.bl_rna.properties[clash].name}, which Offbook "
             "needs. Parent it to an empty, and make the empty the agent.",
             name,
+        )
+
+
+def _check_rider(roles: Roles, root: Any) -> None:
+    """One that is parented to a character rides it. Any other tie would fight the bake."""
+    ties = [each.target for each in root.constraints if each.type in ATTACHING and each.enabled]
+    on_a_bone = [root.parent] * (is_rider(root) and root.parent_type != "OBJECT")
+    for mount in (each for each in (*ties, *on_a_bone) if each in roles.root_of):
+        how, remedy = "is held by a constraint to", "Remove the constraint"
+        if on_a_bone:
+            how, remedy = "is parented to a bone of", "Clear its parent"
+        raise OffbookError(
+            f'{root.name} {how} "{roles.holder(mount).name}". {remedy} and give it a Ride '
+            "goal, which has it move with its mount's back.",
+            root.name,
         )
 
 

@@ -15,7 +15,7 @@ from ..rigs import RigCache
 from ..spatial.geometry import metres_per_unit, read_pieces
 from . import slips
 from .animated import Animated, check_rigs_play, find_animated
-from .characters import Member, read_members, text_of, with_kept_parts
+from .characters import Member, read_members, text_of, with_kept_parts, with_mounts
 from .crowds.reading import CrowdReader, CrowdSource, check_crowd_size
 from .emitters import EmitterReader, Scattered
 from .following import Follower
@@ -155,7 +155,7 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
     identities = identify(list({*roles.objects, *targets.objects}))
     stage = Stage(
         set_reader.scenery(),
-        characters,
+        with_mounts(characters, members, roles),
         targets.targets(identities),
         clock,
         scene.offbook.seed,
@@ -169,7 +169,7 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
         semantics=semantics,
     )
     stage = direction.add_to(stage, lens)
-    messages += [*set_reader.messages, *goal_reader.messages, *slips.oversized_set(stage)]
+    messages += [*goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
     messages += slips.shared_characters(scene, [m.root for m in members if m.is_simulated])
     stage, skipped = with_notes(stage, scene, members, [source.obj for source in crowds], scale)

@@ -7,6 +7,7 @@ from typing import Any
 from ...core.minds.goals.kinds import GOAL_KINDS
 from ...core.orders.verb import Needs
 from ...core.world.spelling import without_number
+from ..rigs.parts import is_rider
 from .tables import consumed_among
 
 CHARACTER_ROLES = {"AGENT", "HERO"}
@@ -97,6 +98,8 @@ class Roles:
     def whole_of(self, obj: Any) -> Any:
         """The top of the character that an object is a piece of."""
         line = [obj, *ancestors(obj)]
+        if rider := next((each for each in line if self._is_rider(each)), None):
+            return rider
         armature = _armature_of(obj) or next(
             (each.parent for each in line if each.parent and each.parent_type == "BONE"), None
         )
@@ -109,6 +112,14 @@ class Roles:
         return next(
             top for top in (armature, *ancestors(armature)) if wanted <= set(self.family(top))
         )
+
+    def _is_rider(self, obj: Any) -> bool:
+        # The first test is quick, and nearly always enough.
+        may_be = obj.offbook.role == "AGENT" and any(
+            each.type == "ARMATURE" or each.offbook.role in CHARACTER_ROLES
+            for each in ancestors(obj)
+        )
+        return may_be and is_rider(obj)
 
     def _is_puppet(self, top: Any) -> bool:
         """Whether this is one character with no armature, whose clips move its parts as objects."""

@@ -1,21 +1,29 @@
 """The set, from the objects whose role is Scenery, Obstacle or Passage."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ...core.world.arrays import Floats, length
-from ...core.world.deformation import is_restless, swept
-from ...core.world.messages import Level, Message
-from ...core.world.scenery import STILL, Mover, Part, Scenery
+from ...core.world.decks import decks_of, floor_of
+from ...core.world.deformation import Followed, is_restless, swept
+from ...core.world.scenery import Mover, Part, Scenery
+from ...core.world.triangles import normals
 from ..spatial.geometry import box_of
 from .following import Follower
 from .roles import Roles
 
 ON_THE_SPOT = 0.1  # metres
-MOVING_FLOOR = 1.5  # metres each way, at least
-SHEET_RATIO = 4  # times wider than thick
+RESTLESS_FLOOR = 2.0  # square metres, at least, of what sways or spins and is stood on
+
+
+@dataclass(eq=False)
+class _Piece:
+    part: int
+    still: Floats | None
+    """The room that it takes up, unless it is to be followed as it moves."""
+    mover: Mover | None
 
 
 class SetReader:
@@ -24,7 +32,6 @@ class SetReader:
     def __init__(
         self, roles: Roles, objects: list[Any], follower: Follower, depsgraph: Any, scale: float
     ) -> None:
-        self.messages: list[Message] = []
         self._roles, self._follower = roles, follower
         self._objects = sorted(objects, key=lambda obj: obj.name)
         boxes = [obj for obj in roles.objects if roles.role(obj) == "PASSAGE"]
@@ -33,36 +40,24 @@ class SetReader:
 
     def scenery(self) -> Scenery:
         parts: list[Part] = []
-        still: list[tuple[int, Floats]] = []
-        movers: list[Mover] = []
+        pieces: list[_Piece] = []
         for obj in self._objects:
             for walkable, followed in self._follower.followed(obj, self._walkability).items():
-                index, part = len(parts), Part(obj.name, walkable)
-                own = [*followed.still, *map(swept, filter(_turns_on_the_spot, followed.movers))]
-                own = [triangles for triangles in own if len(triangles)]
-                moving = [each for each in followed.movers if not _turns_on_the_spot(each)]
-                if own or moving:
-                    parts.append(part)
-                still += [(index, triangles) for triangles in own]
-                movers += [replace(mover, part=index) for mover in moving]
-                if walkable and any(map(_is_moving_floor, moving)):
-                    self._warn_of_moving_floor(part)
+                if own := _pieces_of(followed, len(parts)):
+                    parts.append(Part(obj.name, walkable))
+                pieces += own
         parts += [Part(name, False) for name in sorted(obj.name for obj in self._roles.slid)]
+        spinners = _free_decks(pieces, tuple(parts))
+        still = [(each.part, each.still) for each in pieces if each.still is not None]
         part_of = np.array([index for index, _ in still], dtype=int)
         return Scenery(
             np.concatenate([np.zeros((0, 3, 3)), *(triangles for _, triangles in still)]),
             np.repeat(part_of, [len(triangles) for _, triangles in still]),
             tuple(parts),
             self._passages,
-            tuple(movers),
+            tuple(each.mover for each in pieces if each.still is None and each.mover),
+            spinners,
         )
-
-    def _warn_of_moving_floor(self, part: Part) -> None:
-        text = (
-            f'"{part.name}" moves, and characters cannot ride it: it is a floor only while it '
-            "is at rest. If it is not a floor, set its role to Obstacle."
-        )
-        self.messages.append(Message(Level.WARNING, text, part.name))
 
     def _walkability(self, owner: Any, source: Any) -> bool | None:
         """Whether a piece may be walked on, or None if it is no part of the set."""
@@ -75,11 +70,36 @@ class SetReader:
         return role == "SCENERY"
 
 
-def _is_moving_floor(mover: Mover) -> bool:
-    if not mover.moving.any() or np.ptp(mover.matrices, axis=0).max() <= STILL:
-        return False
-    *across, thickness = np.ptp(mover.triangles_at(int(mover.present.argmax())), axis=(0, 1))
-    return bool(min(across) > max(MOVING_FLOOR, SHEET_RATIO * thickness))
+def _pieces_of(followed: Followed, part: int) -> list[_Piece]:
+    found: list[tuple[Floats | None, Mover | None]] = [
+        (triangles, followed.swaying.get(place)) for place, triangles in enumerate(followed.still)
+    ]
+    found += [(swept(each) if _turns_on_the_spot(each) else None, each) for each in followed.movers]
+    return [
+        _Piece(part, still, mover and replace(mover, part=part))
+        for still, mover in found
+        if still is None or len(still)
+    ]
+
+
+def _free_decks(pieces: list[_Piece], parts: tuple[Part, ...]) -> tuple[Mover, ...]:
+    """A boat at anchor sways as a tree does, and yet is a mover. Returns the floors that spin."""
+    moving = [each for each in pieces if each.mover]
+    if all(each.still is None for each in moving):
+        return ()
+    spinners: list[Mover] = []
+    for deck in decks_of(
+        Scenery(parts=parts, movers=tuple(filter(None, (p.mover for p in moving))))
+    ):
+        is_restless = moving[next(iter(deck.pieces))].still is not None
+        if is_restless and normals(floor_of(deck.fixed[0][1]))[1].sum() < RESTLESS_FLOOR:
+            continue
+        for index in (index for index in deck.pieces if moving[index].still is not None):
+            if deck.is_always_docked or not is_restless:
+                moving[index].still = None
+            else:
+                spinners.append(deck.pieces[index])
+    return tuple(spinners)
 
 
 def _turns_on_the_spot(mover: Mover) -> bool:

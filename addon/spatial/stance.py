@@ -23,6 +23,26 @@ class Stance:
 
 
 def stance_of(obj: Any) -> Stance:
+    rotation, delta, basis = _unbaked(obj)
+    matrix = parent_space(obj) @ basis
+    if min(map(abs, matrix.to_scale())) == 0:
+        raise OffbookError(f"{obj.name} has a scale of zero. Give it a size.", obj.name)
+    return Stance(obj.location.copy(), rotation, delta, matrix)
+
+
+def placed_within(part: Any, root: Any) -> Any:
+    """A part's matrix in its root's space, with every bone at rest and no bake's keys."""
+    matrix = Matrix()
+    while part != root:
+        matrix = part.matrix_parent_inverse @ _unbaked(part)[2] @ matrix
+        if part.parent_type == "BONE" and (bone := part.parent.data.bones.get(part.parent_bone)):
+            matrix = bone.matrix_local @ Matrix.Translation((0, bone.length, 0)) @ matrix
+        part = part.parent
+    return matrix
+
+
+def _unbaked(obj: Any) -> tuple[Any, Any, Any]:
+    """Its own rotation, its delta rotation, and its whole transform under its parent."""
     if obj.rotation_mode == "QUATERNION":
         rotation = obj.rotation_quaternion.normalized()
         delta = Quaternion(baked.unbaked(obj, "delta_rotation_quaternion")).normalized()
@@ -34,10 +54,7 @@ def stance_of(obj: Any) -> Stance:
         delta = Euler(baked.unbaked(obj, "delta_rotation_euler"), obj.rotation_mode).to_quaternion()
     place = obj.location + Vector(baked.unbaked(obj, "delta_location"))
     size = obj.scale * Vector(baked.unbaked(obj, "delta_scale"))
-    matrix = parent_space(obj) @ Matrix.LocRotScale(place, delta @ rotation, size)
-    if min(map(abs, matrix.to_scale())) == 0:
-        raise OffbookError(f"{obj.name} has a scale of zero. Give it a size.", obj.name)
-    return Stance(obj.location.copy(), rotation, delta, matrix)
+    return rotation, delta, Matrix.LocRotScale(place, delta @ rotation, size)
 
 
 def parent_space(obj: Any) -> Any:

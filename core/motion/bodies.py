@@ -1,12 +1,15 @@
 """Every character's body, as rows of shared arrays, and what each would like to do this step."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from enum import IntFlag
 from typing import Any
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, spread
+from ..world.arrays import Floats, Ints, Mask, left_of, spread, transform
+from ..world.berths import ASHORE
 from ..world.crowds import SPAWN_BITS
 from ..world.stage import Stage
 from ..world.tracks import Locomotion
@@ -31,6 +34,8 @@ class Control(IntFlag):
     """It is held on its spot, reaching or sitting."""
     RECORD = 8
     """Its last bake, for as long as no edit reaches it."""
+    CARRIED = 16
+    """A mount, a ladder or an escalator."""
 
 
 @dataclass(eq=False)
@@ -87,6 +92,8 @@ class Bodies:
     """Who gives way to whom: 1 for a lead, and 0 for an extra."""
     is_person: Mask
     """It has a humanoid's body, and so a person's ways of starting, stopping and turning."""
+    deck: Ints
+    """The one that it stands on, or ASHORE."""
 
     @classmethod
     def of(cls, stage: Stage) -> "Bodies":
@@ -137,6 +144,7 @@ class Bodies:
             hurry=np.ones(count),
             is_person=np.array(people, dtype=bool)[casting],
             rank=np.zeros(count, dtype=np.int8),
+            deck=np.full(count, ASHORE, dtype=np.int16),
         )
 
     @property
@@ -152,6 +160,10 @@ class Bodies:
     @property
     def tracked(self) -> Mask:
         return self.control & Control.TRACK.value != 0
+
+    @property
+    def is_carried(self) -> Mask:
+        return self.control & Control.CARRIED.value != 0
 
     @property
     def walking(self) -> Mask:
@@ -173,6 +185,21 @@ class Bodies:
         """Put bodies as keys or an entrance have them, and not as the kernels would."""
         for name, values in columns.items():
             getattr(self, name)[rows] = values
+
+    @contextmanager
+    def set_aside(self, rows: Ints) -> Iterator[None]:
+        """Those on foot go meanwhile as if some were not there."""
+        rows = rows[self.present[rows]]
+        self.present[rows] = False
+        yield
+        self.present[rows] = True
+
+    def carry(self, rows: Ints, matrix: Floats, turn: float) -> None:
+        """Put some elsewhere by a matrix that turns them so far, going on as they were."""
+        self.position[rows] = transform(matrix, self.position[rows])
+        self.heading[rows] += turn
+        for flat in (self.velocity, self.choice, self.pick):
+            flat[rows] = flat[rows] * np.cos(turn) + left_of(flat[rows]) * np.sin(turn)
 
     def scale_speed_and_space(self, hurry: Floats, space: Floats) -> None:
         self.hurry[:], self.space[:] = hurry, space

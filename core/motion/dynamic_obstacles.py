@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..world.arrays import Floats, Ints, Mask, dot, left_of, length, unit_and_length
+from ..world.berths import ASHORE
 from ..world.clock import STEP
 from ..world.scenery import Mover
 from .bodies import Bodies
@@ -15,6 +16,7 @@ FAST = 4.0  # metres a second
 STEPS_AHEAD_OF_FAST = 84  # time to cross a lane, or to think better of it
 LONGEST_GAP = (3.0, 6)  # between two looks at a fast mover: in metres, and in steps
 WARNING = 12  # steps for which its place is kept clear, before something appears
+NO_DECK = ASHORE - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +30,13 @@ class DynamicObstacles:
     top: Floats
     moving: Mask
     present: Mask
+    deck: Ints
+    """By mover: the deck that it is a piece of, to whose passengers it is no obstacle."""
 
     @classmethod
-    def of(cls, movers: tuple[Mover, ...]) -> "DynamicObstacles | None":
+    def of(
+        cls, movers: tuple[Mover, ...], decks: dict[int, int] | None = None
+    ) -> "DynamicObstacles | None":
         if not movers:
             return None
         boxes = (np.stack(column, axis=1) for column in zip(*map(_box, movers), strict=True))
@@ -38,7 +44,8 @@ class DynamicObstacles:
         present = np.stack([mover.present for mover in movers], axis=1)
         coming = _about_to_appear(present, np.array([mover.part for mover in movers]))
         moving = np.stack([mover.moving for mover in movers], axis=1) | coming
-        return cls(centre, axis, half_size, bottom, top, moving, present | coming)
+        deck = np.array([(decks or {}).get(k, NO_DECK) for k in range(len(movers))])
+        return cls(centre, axis, half_size, bottom, top, moving, present | coming, deck)
 
     @cached_property
     def steps_ahead(self) -> Ints:
@@ -58,7 +65,8 @@ class DynamicObstacles:
         low, high = (self.centre[at] - extent).min(axis=0), (self.centre[at] + extent).max(axis=0)
         flat = bodies.position[rows, None, :2]
         outside = length(np.maximum(np.maximum(low - flat, flat - high), 0))
-        body, mover = np.nonzero(outside < (margin + bodies.radius[rows])[:, None])
+        is_near = outside < (margin + bodies.radius[rows])[:, None]
+        body, mover = np.nonzero(is_near & (bodies.deck[rows, None] != self.deck[movers]))
         return body, movers[mover]
 
     def in_the_way(self, now: int, step: Ints, mover: Ints, feet: Floats, head: Floats) -> Mask:

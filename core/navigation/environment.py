@@ -9,6 +9,7 @@ from ..nav.surface import Surface
 from ..nav.wayfinder import Wayfinders
 from ..vocabulary.things import Things
 from ..world.arrays import Ints
+from ..world.berths import Berths
 from ..world.clock import STEP
 from ..world.stage import THINK_EVERY, Stage
 
@@ -23,6 +24,8 @@ class Environment:
     bodies: Bodies
     things: Things
     step: int = 0
+    berths: Berths | None = None
+    """If any deck is in use."""
 
 
 class Observer:
@@ -54,6 +57,10 @@ class Observer:
     @property
     def things(self) -> Things:
         return self._environment.things
+
+    @property
+    def berths(self) -> Berths | None:
+        return self._environment.berths
 
     @property
     def step(self) -> int:

@@ -1,6 +1,6 @@
 """Navigation: what the three navigators share, and what the layers above may ask of them."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..nav.destination import Destination, at_point, destination_of, on_ground
 from ..nav.diagnosis import Diagnosis
 from ..nav.stops import way_to_stop
 from ..vocabulary.things import NOTHING
-from ..world.arrays import Floats, Ints, Mask, flat_distance, length
+from ..world.arrays import Floats, Ints, Mask, flat_distance, length, transform
 from ..world.messages import Fix
 from ..world.stage import Shape, Target
 from .aims import Aim, Aims, Brief, Course
@@ -90,7 +90,7 @@ class Navigation(Observer):
         self.paths.go_straight(np.array([row]), spot[None])
         self.paths.claimed[row] = True
 
-    def tell_the_way_left(self, rows: Ints, metres: float) -> None:
+    def tell_the_way_left(self, rows: Ints, metres: Floats | float) -> None:
         """For the same."""
         self.paths.remaining[rows] = metres
 
@@ -104,6 +104,24 @@ class Navigation(Observer):
             self.air.fliers.take_over(self.bodies, rows)
         self.paths.last_going[rows] = self.paths.nearer_at[rows] = self.now
         self.aims.is_fresh[rows] = self.paths.stale[rows] = True
+
+    def carry(self, rows: Ints, matrix: Floats, turn: float) -> None:
+        """For the passengers of a deck that has been put elsewhere. They find their ways again."""
+        aims, paths = self.aims, self.paths
+        for points in (paths.mark, paths.spot, aims.point):
+            points[rows] = transform(matrix, points[rows])
+        paths.rest_heading[rows] += turn
+        for by_row in (aims.waypoints, aims.marks):
+            for row in by_row.keys() & set(rows.tolist()):
+                by_row[row] = transform(matrix, by_row[row])
+        for row in paths.curves.keys() & set(rows.tolist()):
+            paths.curves[row][0][:, :3] = transform(matrix, paths.curves[row][0][:, :3])
+        going = rows[~paths.is_still[rows]]
+        paths.go_straight(going, paths.spot[going])
+        paths.stale[going], paths.least_left[going] = True, np.inf
+
+    def carry_origins(self, carried: Callable[[Floats], Floats]) -> None:
+        self.aims.origin[:] = carried(self.aims.origin)
 
     def aim(self, rows: Ints, aim: Aim) -> None:
         if np.any(changed := self.aims.course.take(rows) != aim.course):
@@ -236,6 +254,8 @@ class Navigation(Observer):
         for each in np.unique(entity[~aloft & (entity >= things.first_target)]).tolist():
             mine = np.flatnonzero((entity == each) & ~aloft)
             self._put_on_ground(found, mine, each, int(self.bodies.profile[rows[mine[0]]]))
+        if self.berths:
+            point[:] = self.berths.seen_from(self.bodies.position[rows], point, self.step)
         return found
 
     def _put_on_ground(self, found: Whereabouts, mine: Ints, entity: int, profile: int) -> None:

@@ -4,6 +4,7 @@ Each mind writes what it wants in a layer of its own. On each channel the highes
 lower resumes afterwards.
 """
 
+from collections.abc import Callable
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ class Rank(IntEnum):
     NOTE = auto()
     POINTER = auto()
     MEETING = auto()
+    RIDER = auto()
     HAND_OFF = auto()
 
 
@@ -148,6 +150,11 @@ class Arbiter:
         is_one[list(ranks)] = True
         return is_one[self.holder[rows]]
 
+    def carry_points(self, carried: Callable[[Floats], Floats]) -> None:
+        """An order's point goes with the deck that it is on, whoever is bound for it."""
+        for points in (self._orders.point, *(layer.point for layer in self.layers.values())):
+            points[:] = carried(points)
+
     def report(self) -> None:
         """Tell each mind how the orders that it holds are going."""
         status = self._orders.status
@@ -162,6 +169,10 @@ class Arbiter:
             for won, asked in ((self.gesture, layer.gesture), (self.gaze, layer.gaze)):
                 if asked.max(initial=NOTHING) >= 0:
                     np.copyto(won, asked, where=asked >= 0)
+
+    def drop_gestures(self, rows: Ints) -> None:
+        """A clip for the whole body would take a rider out of its seat."""
+        self.gesture[rows] = NO_CLIP
 
     def settle(self, bodies: Bodies, things: Things, busy: Mask) -> None:
         """Pass on the winners' orders. Whoever is `busy` first finishes reaching or sitting."""

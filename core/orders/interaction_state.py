@@ -7,7 +7,20 @@ import numpy as np
 
 from ..motion.bodies import Bodies
 from ..vocabulary.things import NOTHING, Things
-from ..world.arrays import UP, Floats, angle_of, cross, direction_of, dot, length, shifted, unit
+from ..world.arrays import (
+    UP,
+    Floats,
+    Ints,
+    angle_of,
+    cross,
+    direction_of,
+    dot,
+    length,
+    shifted,
+    transform,
+    turned,
+    unit,
+)
 from ..world.clips import NO_CLIP
 from ..world.interactions import Act
 from ..world.stacks import Placing
@@ -176,6 +189,22 @@ class Interactions:
     def is_settled(self, row: int) -> bool:
         """Whether it would have to get up to go anywhere."""
         return bool(self.seated[row] or self.is_down[row])
+
+    def carry(self, rows: Ints, matrix: Floats, turn: float) -> None:
+        """For the passengers of a deck that has been put elsewhere."""
+        for points in (self.hips, self.aim):
+            points[rows] = transform(matrix, points[rows])
+        self.normal[rows] = turned(self.normal[rows], turn)
+        for row in self.glides.keys() & set(rows.tolist()):
+            glide = self.glides[row]
+            position, offset = transform(matrix, glide.position), turned(glide.offset, turn)
+            self.glides[row] = glide._replace(
+                position=position, offset=offset, heading=glide.heading + turn
+            )
+        for row in self.places.keys() & set(rows.tolist()):
+            host, *spots = self.places[row]
+            moved = (None if each is None else transform(matrix, each) for each in spots)
+            self.places[row] = Place(host, *moved)
 
     def leave_to_keys(self, row: int) -> None:
         self.approaching[row], self.rises_at[row] = False, np.inf

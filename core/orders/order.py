@@ -127,6 +127,10 @@ class Orders:
         self.about[rows] = self.prop[rows] = NOTHING
         self.is_explained[rows] = self.is_settled[rows] = False
 
+    def change_verb(self, row: int, verb: int) -> None:
+        """For an order that turns out to mean another, about the same thing."""
+        self.index[row], self.verb[row] = self.number(self[row]._replace(verb=verb)), verb
+
     @property
     def is_running(self) -> Mask:
         return self.status == Status.RUNNING.value

@@ -23,6 +23,7 @@ from ..world.take import EVERYONE, Event
 from .arbitration import Arbiter, Layer, Rank
 from .interaction_state import Interactions
 from .order import Orders
+from .rider_state import Riders
 
 
 class View(Observer):
@@ -36,6 +37,7 @@ class View(Observer):
         self.orders = Orders(count)
         self.arbiter = Arbiter(self.orders)
         self.interactions = Interactions(self.stage)
+        self.riders = Riders(count)
         self.drives = Drives(count)
 
     @property

@@ -25,7 +25,7 @@ from ..world.stage import Stage
 from ..world.take import Speech, Take
 from .acting.score import acts_played
 from .rotations import level_axes
-from .sitting import HIPS_ABOVE_SEAT, seatedness
+from .sitting import HIPS_ABOVE_SEAT, seat_track, seatedness
 
 NOBODY = -1
 EYE_LEVEL = 0.92  # of the height, where there is no head to go by
@@ -115,7 +115,7 @@ def eyes_of(stage: Stage, take: Take, row: int) -> Floats:
     above_seat = level - strides.joints[0, 0, 0, 2] + HIPS_ABOVE_SEAT * strides.skeleton.leg_length
     for sitting in take.sittings:
         if sitting.character == row and clip_set.clip(SIT):
-            seated = np.array(sitting.seat) + UP * above_seat
+            seated = seat_track(sitting, feet, take.heading[:, row]) + UP * above_seat
             eyes = eyes + (seated - standing) * seatedness(sitting, clip_set, len(feet))[:, None]
     trunk, leg = level - strides.joints[0, 0, 0, 2], strides.skeleton.leg_length
     for playing in acts_played(stage, take, row) if row < len(stage.characters) else ():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..world.arrays import UP, Floats, Ints, smoothstep
+from ..world.arrays import UP, Floats, Ints, smoothstep, turned
 from ..world.clips import NO_CLIP, ClipSet
 from ..world.interactions import (
     SIT,
@@ -50,7 +50,13 @@ def sitting_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:
     return clips
 
 
-def perch(stage: Stage, position: Floats, sittings: Sequence[Sitting]) -> None:
+def seat_track(sitting: Sitting, position: Floats, heading: Floats) -> Floats:
+    """Where a seat is at each step, from its sitter's track. It keeps its place on a deck."""
+    sits = min(max(sitting.sits, 0), len(heading) - 1)
+    return position + turned(np.array(sitting.seat) - position[sits], heading - heading[sits])
+
+
+def perch(stage: Stage, position: Floats, heading: Floats, sittings: Sequence[Sitting]) -> None:
     """Hop those who have no clip to sit with onto their seats, in an array by step and row."""
     for sitting in sittings:
         clip_set = stage.character_at(sitting.character).clip_set
@@ -59,4 +65,5 @@ def perch(stage: Stage, position: Floats, sittings: Sequence[Sitting]) -> None:
             weight = seatedness(sitting, clip_set, len(own))[:, None]
             # It is up before it is over, to clear the edge.
             share = np.where(UP > 0, smoothstep(3 * weight), weight)
-            own += (np.array(sitting.seat) - own) * share + UP * HOP * np.sin(np.pi * weight)
+            seat = seat_track(sitting, own, heading[:, sitting.character])
+            own += (seat - own) * share + UP * HOP * np.sin(np.pi * weight)

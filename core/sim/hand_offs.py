@@ -58,7 +58,9 @@ class HandOffs:
             return each.position[since], float(each.heading[since])
         if each not in self._gaps:
             velocity = np.append(bodies.velocity[row], 0) * STEP
-            at_first = bodies.position[row] + velocity * (1 - since)
+            here = bodies.position[row, None]
+            [here] = view.berths.in_the_world(here, view.step) if view.berths else here
+            at_first = here + velocity * (1 - since)
             self._gaps[each] = at_first, velocity, float(bodies.heading[row])
             _warn_of_a_glide(view, row, each)
         at_first, velocity, heading = self._gaps[each]

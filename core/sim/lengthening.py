@@ -42,12 +42,17 @@ def ending_on(stage: Stage, last_frame: int) -> Stage:
         each if each.track is None else replace(each, track=held(each.track, steps))
         for each in stage.targets
     )
-    movers = tuple(
-        replace(each, matrices=held(each.matrices, steps), shown=each.shown[:steps])
-        for each in stage.scenery.movers
+    movers, spinners = (
+        tuple(
+            replace(each, matrices=held(each.matrices, steps), shown=each.shown[:steps])
+            for each in own
+        )
+        for own in (stage.scenery.movers, stage.scenery.spinners)
     )
     ground = tuple(replace(zone, going=zone.going[:steps]) for zone in stage.ground)
-    stage = replace(stage, scenery=replace(stage.scenery, movers=movers), ground=ground)
+    stage = replace(
+        stage, scenery=replace(stage.scenery, movers=movers, spinners=spinners), ground=ground
+    )
     if lens := stage.lens:
         cut = replace(lens, position=lens.position[:steps], projection=lens.projection[:steps])
         stage = replace(stage, lens=cut)

@@ -53,7 +53,7 @@ def action_ends(stage: Stage, router: Router) -> Work[int | None]:
     view, goals = state.view, state.mind(GoalLists)
     most_waiting = 1
     while view.now < seconds:
-        if view.stage is stage and view.step + THINK_EVERY >= stage.clock.steps:
+        if state.stage is stage and view.step + THINK_EVERY >= stage.clock.steps:
             state.restage(ending_on(stage, stage.clock.frame_by(seconds + 1)))
         for _ in range(THINK_EVERY):
             yield from step(state)
@@ -126,7 +126,7 @@ def _run_on(
 ) -> Work[tuple[dict[int, float], float, bool]]:
     """The seconds at which each row's goals and the stories end, and whether any is estimated."""
     view, goals, stories = state.view, state.mind(GoalLists), state.mind(Stories)
-    stage, resting, finishes = view.stage, list(view.surface.resting), dict[int, float]()
+    stage, resting, finishes = state.stage, list(view.surface.resting), dict[int, float]()
     singles = len(stage.characters)
     cost = singles + (len(view.bodies) - singles) / MEMBERS_FOR_ONE
     seconds = view.now + float(np.interp(cost, CAST_SIZES, (LONGEST, 0)))
@@ -142,7 +142,7 @@ def _run_on(
                 story_ends = view.now + THINK_EVERY * STEP
             if len(finishes) == len(rows) and not has_story:
                 break
-            if view.stage is stage:
+            if state.stage is stage:
                 state.restage(ending_on(stage, stage.clock.frame_by(seconds + 1)))
             for _ in range(THINK_EVERY):
                 yield from step(state)

@@ -1,18 +1,22 @@
 """Has every character with clips perform its part in a Take."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from ..nav.decks import Boards
 from ..nav.solids import Solids
 from ..perform import Cues, Individual, Performance, perform
+from ..perform.carried import Carriage, OwnTrack
 from ..perform.looks import Looks, looks_of
 from ..perform.memo import MEMO, digest_of
 from ..perform.path import Ground
 from ..perform.sitting import sitting_clips
 from ..perform.strokes import add_strokes, paced_by
 from ..world.arrays import Floats, Ints
+from ..world.berths import ASHORE
 from ..world.chance import draw
 from ..world.clips import NO_CLIP, ClipSet
 from ..world.feelings import strengths
@@ -48,14 +52,18 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
     sitting = sitting_clips(take, clip_sets)
     clips = np.where(sitting >= 0, sitting, _asked_clips(take, clip_sets))
     digests = {each: digest_of(each) for each in set(clip_sets.values())}
-    performances, looks = {}, looks_of(stage, take)
+    performances, looks, carriage = {}, looks_of(stage, take), Carriage(stage, take)
     for column, (row, clip_set) in enumerate(clip_sets.items()):
         yield Progress("Placing feet", column / len(clip_sets))
         character = stage.characters[row]
         who = Individual(stage.seed, take.identities[row], character.individuality)
         cues = _cues(take, row, character, clips[:, column], looks)
-        inputs = digest_of(cues, who, paced_by(character), digests[clip_set])
-        performing = partial(_perform, take, row, character, cues, who, solids)
+        track = carriage.own_track(row) if row in carriage.rides else None
+        cues = _less_its_carriage(cues, track) if track else cues
+        decks = track and (track, [deck.triangles for deck in carriage.decks])
+        inputs = digest_of(cues, who, paced_by(character), digests[clip_set], decks)
+        ground = partial(_ground_under, solids, carriage, track, take.position[0, row])
+        performing = partial(_perform, take, row, character, cues, who, ground)
         performances[row] = MEMO.get(("performance", inputs, solids), performing)
     return performances
 
@@ -75,13 +83,37 @@ def _cues(take: Take, row: int, character: Character, clips: Ints, looks: Looks)
     return Cues(*track, attention, clips, None, aloft, walk, felt, own_eyes, glance)
 
 
+def _less_its_carriage(cues: Cues, track: OwnTrack) -> Cues:
+    attention, eyes = (
+        None if points is None else track.seen(points, cues.position, cues.heading)
+        for points in (cues.attention, cues.eyes)
+    )
+    return replace(
+        cues, position=track.position, heading=track.heading, attention=attention, eyes=eyes
+    )
+
+
+def _ground_under(
+    solids: Solids, carriage: Carriage, track: OwnTrack | None, start: Floats
+) -> Ground:
+    if track is None:
+        return ground_of(solids, start)
+    boards = (Boards(deck, carriage.stage.scenery) for deck in carriage.decks)
+    grounds = enumerate(each.solids for each in boards)
+    return track.ground({k: partial(_open_floor, own) for k, own in (*grounds, (ASHORE, solids))})
+
+
 def _perform(
-    take: Take, row: int, character: Character, cues: Cues, who: Individual, solids: Solids
+    take: Take,
+    row: int,
+    character: Character,
+    cues: Cues,
+    who: Individual,
+    ground: Callable[[], Ground],
 ) -> Performance:
     assert character.clip_set and cues.gesture is not None
     clips, rates = add_strokes(take, row, character, cues.gesture, who.phase)
-    ground = ground_of(solids, cues.position[0])
-    return perform(character.clip_set, replace(cues, gesture=clips, rate=rates), who, ground)
+    return perform(character.clip_set, replace(cues, gesture=clips, rate=rates), who, ground())
 
 
 def _asked_clips(take: Take, clip_sets: dict[int, ClipSet]) -> Ints:

@@ -56,7 +56,7 @@ class Recorder:
     def record(self, state: State) -> None:
         view = state.view
         bodies, now = view.bodies, view.step
-        self.position[now], self.heading[now] = bodies.position, bodies.heading
+        self.position[now], self.heading[now] = state.aboard.in_the_world(bodies, now)
         self.present[now] = bodies.present
         self.clip[now] = view.clips_asked()
         singles = slice(len(view.stage.characters))
@@ -68,7 +68,7 @@ class Recorder:
             self._log_orders(view)
             self._gazes.record(view)
         if view.stage.characters:
-            self.attention[now] = attend(view)
+            self.attention[now] = state.aboard.seen(attend(view), now)
 
     def _log_orders(self, view: View) -> None:
         orders, holder = view.orders, view.arbiter.holder
@@ -101,7 +101,8 @@ class Recorder:
         view.log.journal.add(
             stalled, Entry.STALLED, (view.bodies.stalled[stalled] / STEP).astype(int)
         )
-        perch(stage, self.position[kept], view.log.sittings)
+        log = state.aboard.restated(view.log, view.bodies, view.step)
+        perch(stage, self.position[kept], self.heading[kept], log.sittings)
         singles = slice(len(stage.characters))
         _bridge_absences(
             self.position[kept, singles], self.heading[kept, singles], self.present[kept, singles]
@@ -117,8 +118,8 @@ class Recorder:
             tuple(sorted(view.log.events, key=partial(_is_routine, len(stage.characters)))),
             tuple(wrap_up(state)),
             self.attention[kept],
-            tuple(view.log.handovers),
-            tuple(view.log.sittings),
+            tuple(log.handovers),
+            tuple(log.sittings),
             tilt=None if self.tilt is None else self.tilt[kept],
             aloft=None if self.aloft is None else self.aloft[kept],
             present=self.present[kept],
@@ -134,8 +135,9 @@ class Recorder:
             styles=tuple(" + ".join(name for name, _ in blend) for blend in view.styles.blends),
             speeches=tuple(view.log.speeches),
             voice_overs=tuple(view.log.voice_overs),
-            uses=tuple(view.log.uses),
-            acts=tuple(view.log.acts),
+            uses=tuple(log.uses),
+            acts=tuple(log.acts),
+            rides=tuple(log.rides),
             feelings=tuple(view.log.feelings),
             spans=tuple(view.log.spans),
             beats=beats,

@@ -10,6 +10,7 @@ from ..minds.behavior.mind import BehaviorTables
 from ..minds.cml.mind import Programs
 from ..minds.goals.mind import GoalLists
 from ..minds.story.mind import Stories
+from ..motion.aboard import Aboard
 from ..motion.bodies import Bodies
 from ..motion.dynamic_obstacles import DynamicObstacles
 from ..motion.flight.air import Air
@@ -29,12 +30,14 @@ from ..world.clock import STEP
 from ..world.log import Log
 from ..world.stage import Stage
 from ..world.work import Progress, Work
+from .carrying import Carrying
 from .delaying import Delays
 from .following import Following
 from .hand_offs import HandOffs
 from .journaling import JournalWriter
 from .keeping import Keeper
 from .modules import Modules
+from .mounting import first_riders, mount_riders
 from .placement.afoot import fit_profiles, make_room
 from .placement.aloft import make_room_aloft, start_aloft
 from .populating import populate
@@ -51,6 +54,10 @@ class Mind(Protocol):
 class State:
     def __init__(self, stage: Stage, router: Router, bodies: Bodies, log: Log) -> None:
         """For bodies that have their places on the ground."""
+        self.stage = stage
+        """As it was given. The view's has any decks where they are simulated."""
+        self.carrying: Carrying | None = None
+        self.aboard = Aboard(len(bodies))
         wayfinders = Wayfinders(router.surface, stage.ground)
         self.environment = Environment(stage, router, wayfinders, bodies, Things(stage))
         self.resting = movers_at_rest(stage, 0, {})
@@ -65,6 +72,7 @@ class State:
             navigation.stand(np.flatnonzero(bodies.aloft))
         seat_sitters(view)
         seat_the_cast(view)
+        mount_riders(view, self.aboard)
         view.things.sense(bodies, 0)
         self.minds: list[Mind] = [
             GoalLists(view),
@@ -90,16 +98,36 @@ class State:
         if view.stage.modules:
             raise ValueError("A user's module may keep its State in a closure, so it has no copy.")
         shared = [view.stage, view.router, view.surface, view.surface.solids.opaque, self.obstacles]
-        shared += self.resting.values()
+        shared += [self.stage, *self.resting.values()]
         return deepcopy(self, {id(each): each for each in shared})
 
     def restage(self, stage: Stage) -> None:
         """Carry on with a Stage that has the same characters."""
-        environment = self.environment
+        self.stage = stage
+        if self.carrying:
+            self.carrying.restage(stage)
+        self._simulate(self.carrying.stage() if self.carrying else stage)
+
+    def use_decks(self, carrying: Carrying) -> None:
+        """Call once everyone has taken their places, on decks that stand as the shot opens."""
+        self.carrying, self.aboard, self.stage = carrying, carrying.aboard, carrying.staging.stage
+        carrying.sense(self.view)
+        self._simulate(carrying.stage())
+        self.resting = {}
+
+    def sense_decks(self) -> None:
+        if self.carrying and self.carrying.sense(self.view):
+            self._simulate(self.carrying.stage())
+
+    def _simulate(self, stage: Stage) -> None:
+        environment, staging = self.environment, self.carrying and self.carrying.staging
+        if stage.scenery is not environment.stage.scenery:
+            decks = staging.deck_of_mover if staging else None
+            self.obstacles = DynamicObstacles.of(stage.scenery.movers, decks)
+        environment.berths = self.aboard.berths
         environment.stage, environment.things = stage, environment.things.restaged(stage)
         environment.things.sense(environment.bodies, environment.step)
         self.view.navigation.forget_targets()
-        self.obstacles = DynamicObstacles.of(stage.scenery.movers)
 
     def resurface(self, router: Router) -> None:
         """Carry on with a set in which something that was still has become a mover."""
@@ -117,6 +145,8 @@ class State:
 
 def begin(stage: Stage, router: Router) -> Work[State]:
     """The State before the first step: everyone on the ground and clear of the set."""
+    if carrying := Carrying.of(stage, router.surface.solids):
+        stage = carrying.staging.opening()
     bodies, log = Bodies.of(stage), Log()
     for row, character in enumerate(stage.characters):
         bodies.impose(row, position=bodies.position[row] + (character.shift or 0))
@@ -124,11 +154,15 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     start_aloft(stage, bodies, router.surface)
     messages = [*stage.messages, *fit_profiles(stage, bodies, router.surface)]
     yield from _survey(stage, bodies, router)
-    messages += make_room(stage, bodies, router.surface)
+    with bodies.set_aside(first_riders(stage)):
+        messages += make_room(stage, bodies, router.surface)
     messages += yield from populate(stage, bodies, router.surface)
     for topic, message in enumerate(messages):
         log.say(topic, message)
-    return State(stage, router, bodies, log)
+    state = State(stage, router, bodies, log)
+    if carrying:
+        state.use_decks(carrying)
+    return state
 
 
 def _survey(stage: Stage, bodies: Bodies, router: Router) -> Work[None]:

@@ -9,6 +9,8 @@ from ..navigation.navigators import sense_movers
 from ..navigation.rest import all_stand_still
 from ..orders.manners import mind_manners
 from ..orders.pipeline import carry_out, conclude, settle
+from ..orders.reins import take_the_reins
+from ..orders.riding import seat_riders
 from ..world.work import Work
 from .hand_offs import HandOffs
 from .populating import replay_locked
@@ -20,22 +22,28 @@ def step(state: State) -> Work[None]:
     view, keeper = state.view, state.keeper
     _sense(state)
     _decide(state)
+    take_the_reins(view)
     yield from carry_out(view)
     if keeper:
         yield from keeper.act(view)
     yield from state.following.act(view)
-    with keeper.extras_aside(view) if keeper else nullcontext():
+    extras_aside = keeper.extras_aside(view) if keeper else nullcontext()
+    with extras_aside, view.bodies.set_aside(view.riders.rows):
         if all_stand_still(view.navigation):
             view.navigation.pass_the_step()
             conclude(view, np.zeros(0, dtype=int))
             _count_the_step(state)
         else:
             yield from _travel(state)
+    if state.carrying:
+        state.carrying.follow(view)
+    seat_riders(view, state.aboard)
 
 
 def _sense(state: State) -> None:
     view = state.view
     view.log.journal.turn_to(view.step)
+    state.sense_decks()
     resting = movers_at_rest(view.stage, view.step, state.resting, view)
     # The router outlasts a State, so it may have served another since the last step.
     if list(view.surface.resting) != list(resting.values()):
@@ -46,6 +54,8 @@ def _sense(state: State) -> None:
         )
         state.resting = resting
     state.following.sense(view)
+    if state.carrying:
+        state.carrying.steady(view)
     if state.keeper:
         state.keeper.sense(view)
     view.things.sense(view.bodies, view.step)

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..minds.story.mind import Stories
-from ..nav.riding import rides
 from ..orders.finishing import one_of_each_cast, too_late
 from ..orders.view import View
 from ..world.arrays import length
@@ -43,12 +42,11 @@ def wrap_up(state: State) -> list[Message]:
 def beyond_help(view: View) -> dict[int, Message]:
     """By row: what is wrong with each single character whom more time would not help."""
     rows = [row for row, each in enumerate(view.stage.characters) if not track_of(each)]
-    stuck = {
+    return {
         row: message_about(view.stage, row, view.step, _why_stuck(view, row))
         for row in rows
         if view.bodies.stalled[row] > STUCK
     }
-    return stuck | rides(view.stage, view.bodies.position, rows)
 
 
 def _why_stuck(view: View, row: int) -> str:

@@ -24,6 +24,7 @@ ROWS = {
     "revisions": ("character",),
     "yields": ("character",),
     "complaints": ("character",),
+    "rides": ("character", "mount"),
 }
 DISPENSABLE = {"listener"}
 """A line is still said when the one who was to hear it has gone."""

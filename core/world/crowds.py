@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .clips import ClipSet
+from .riding import Seat
 
 SPAWN_BITS = 24  # of a member's identity, below its crowd's
 CLIP_DELAY = 6  # steps from when a member is asked for a clip until it has faded into it
@@ -19,3 +20,4 @@ class Model:
     weight: float = 1.0
     clip_set: ClipSet | None = None
     length: float = 0.0
+    seats: tuple[Seat, ...] = ()

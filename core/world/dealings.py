@@ -21,6 +21,9 @@ def dealings_in(take: Take) -> dict[int, str]:
     meals = [each.character for each in take.events if each.kind == Happened.CONSUMED]
     sitters = [each.character for each in take.events if each.kind == Happened.SAT_DOWN]
     reasons: dict[str, Sequence[int | None]] = {
+        "it rides or is ridden": [
+            row for each in take.rides for row in (each.character, each.mount)
+        ],
         "it eats or is eaten": [*meals, *(each.entity for each in take.destroyed)],
         "it talks": [row for each in take.speeches for row in (each.speaker, each.listener)],
         "it uses something": [u.character for u in take.uses if u.manner not in _ON_THE_MOVE],

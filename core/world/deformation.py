@@ -69,6 +69,8 @@ class Looks:
 class Followed:
     still: list[Floats] = field(default_factory=list)
     movers: list[Mover] = field(default_factory=list)
+    swaying: dict[int, Mover] = field(default_factory=dict)
+    """By a place in `still`: what that stands for, if it sways."""
 
     def add(self, triangles: Floats, matrices: Floats, shown: Mask) -> None:
         """A rigid piece in its own space, with its matrix and whether it is there at each step."""
@@ -79,6 +81,7 @@ class Followed:
         if shown.all() and np.ptp(matrices, axis=0).max() <= STILL:
             self.still.append(mover.triangles_at(0))
         elif (sway := _sway_of(mover)) is not None:
+            self.swaying[len(self.still)] = mover
             self.still.append(swept(mover) if sway > SLIGHT_SWAY else mover.triangles_at(0))
         else:
             self._add_mover(mover)

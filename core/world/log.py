@@ -8,12 +8,12 @@ from .feelings import Feeling
 from .interactions import Act, Handover, Sitting, Use
 from .journal import Complaint, Journal
 from .messages import Message
+from .riding import Ride
 from .spans import Span
 from .take import Decision, Event, Speech, VoiceOver
 
-Entry = (
-    Event | Speech | Use | Span | Decision | Handover | Sitting | Act | Feeling | Beat | VoiceOver
-)
+Deed = Speech | Use | Handover | Sitting | Act | Ride
+Entry = Deed | Event | Span | Decision | Feeling | Beat | VoiceOver
 
 
 class Log:
@@ -29,6 +29,7 @@ class Log:
         self.handovers: list[Handover] = []
         self.sittings: list[Sitting] = []
         self.acts: list[Act] = []
+        self.rides: list[Ride] = []
         self.feelings: list[Feeling] = []
         self.beats: list[Beat] = []
         self.journal = Journal()
@@ -76,6 +77,7 @@ class Log:
             Handover: self.handovers,
             Sitting: self.sittings,
             Act: self.acts,
+            Ride: self.rides,
             Feeling: self.feelings,
             Beat: self.beats,
         }

@@ -95,6 +95,8 @@ class Scenery:
     passages: tuple[Floats, ...] = ()
     """Boxes in which nothing blocks, each a matrix from the cube between -1 and 1."""
     movers: tuple[Mover, ...] = ()
+    spinners: tuple[Mover, ...] = ()
+    """Floors that turn on the spot, and what is on them. `triangles` has the room they take up."""
 
     @cached_property
     def walkable(self) -> Mask:

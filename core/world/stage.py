@@ -1,7 +1,7 @@
 """The Stage: all that the engines need, as frozen data in metres and seconds, with Z up."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from .interactions import Point
 from .messages import Message
 from .notes import Note
 from .polish import Part
+from .riding import Seat
 from .scenery import Scenery
 from .semantics import Semantics
 from .shape_track import ShapeTrack
@@ -185,6 +186,10 @@ class Character:
     """By which a note moves its start and its marks."""
     route: Floats | None = None
     """A line that a note has it keep to, between the things that it goes to."""
+    seats: tuple[Seat, ...] = ()
+    """Where it can be ridden. Whoever has the first gives it its orders."""
+    mount: int | None = None
+    """The row that it is parented to, and so begins on."""
 
     def volume_at(self, step: int) -> Floats | None:
         return self.volume_track.at(step) if self.volume_track else self.volume
@@ -220,7 +225,7 @@ class Crowd:
     def models(self) -> tuple[Model, ...]:
         own = self.character
         plain = Model(own.radius, own.height, own.speed, own.top_speed, 1, own.clip_set, own.length)
-        return self.cast or (plain,)
+        return self.cast or (replace(plain, seats=own.seats),)
 
     @property
     def identities(self) -> Ints:
@@ -294,6 +299,15 @@ class Stage:
         """Empty if no group has the name."""
         named = (rows for each, rows in self.groups.items() if plain(each) == plain(name))
         return np.array(next(named, ()), dtype=int)
+
+    def rows_meant_by(self, target: int) -> Ints:
+        """A character's row, or a crowd's rows. Any other target has none."""
+        if (meant := self.targets[target]).shape == Shape.CHARACTER:
+            return np.array([meant.character])
+        crowds = [crowd.character.identity for crowd in self.crowds]
+        if meant.identity not in crowds:
+            return np.zeros(0, dtype=int)
+        return np.flatnonzero(self.casting == len(self.characters) + crowds.index(meant.identity))
 
     def character_at(self, row: int) -> Character:
         return self.directed[self.casting[row]]

@@ -18,6 +18,7 @@ from .feelings import Feeling
 from .interactions import Act, Handover, Sitting, Use
 from .journal import Complaint
 from .messages import Fix, Level, Message, OffbookError, Remedy
+from .riding import Ride
 from .spans import Span
 from .tracks import Track
 
@@ -40,6 +41,8 @@ class Happened(StrEnum):
     """One who has been "caught" is a quarry."""
     SAT_DOWN = "sat down"
     STOOD_UP = "stood up"
+    MOUNTED = "mounted"
+    DISMOUNTED = "dismounted"
     OPENED = "opened"
     CLOSED = "closed"
     ATE = "ate"
@@ -204,6 +207,7 @@ class Take:
     """Each change in what a member watches, by step: the step, its row, and a sight or -1."""
     sights: Floats | None = None
     """By step and sight: the point that is watched."""
+    rides: tuple[Ride, ...] = ()
 
     @property
     def all_said(self) -> list[Speech | VoiceOver]:
@@ -293,6 +297,7 @@ _ADDED_SINCE_RELEASE = {
     "parts": 0,
     "basis": None,
     "voice_overs": (),
+    "rides": (),
     **dict.fromkeys(("acts", "feelings", "beats", "revisions", "yields", "complaints"), ()),
 }
 """What stands in for the entries of the header that 0.1.0 did not write."""
@@ -322,6 +327,7 @@ RECORDS = {
     "yields": Revision,
     "complaints": Complaint,
     "voice_overs": VoiceOver,
+    "rides": Ride,
 }
 
 

@@ -28,13 +28,14 @@ USING = {"open", "close", "put in", "pin up", "eat", "drink", "pour", "fill"}
 THROWING = {"throw", "throw at", "throw in", "drop", "drop on"}
 SLIDING = {"push in", "pull out"}
 SET_PIECES = {"take seat"}  # tests/groups tries these
+RIDING = {"ride", "dismount"}
 REFUSAL = "Mia cannot handle things or sit while it flies or swims."
 
 
 def test_no_verb_is_left_out():
     """The actions need a humanoid, and `tests/acting` tries each of them."""
     tried = GOING | KEEPING_UP | ROAMING | FLEEING | CARRYING | SITTING | USING
-    tried |= THROWING | SLIDING | HIDING | SET_PIECES
+    tried |= THROWING | SLIDING | HIDING | SET_PIECES | RIDING
     assert sorted([*tried, *ACTIONS]) == sorted(verb.name for verb in VERBS.values())
 
 
@@ -223,6 +224,25 @@ def test_each_sits_on_a_seat_of_its_own_and_stands_up(scene, kind):
     seats = np.array([sitting.seat for sitting in cast.take.sittings])
     assert (gaps(seats[:, None], seats) > 0.4).sum() == cast.count * (cast.count - 1)
     cast.played()
+
+
+@pytest.mark.parametrize("kind", ["agent", "crowd of 3"])
+def test_riding_a_mount_that_takes_the_orders_and_getting_off(scene, kind):
+    ground(20)
+    cast, mounts = cast_of(kind), cast_of(kind, at=(4, 0))
+    mounts.obj.name = "Mount"
+    goal(cast.obj, "RIDE", mounts.obj, start_frame=2)
+    goal(cast.obj, "GO_TO", empty((10, 0), "Mark"))
+    goal(cast.obj, "DISMOUNT")
+    assert texts(bake(12 + 3 * cast.count)) == []
+    assert cast.verbs() >= RIDING
+    assert cast.statuses() == {Status.DONE}
+    happened = [("mounted", "Mount"), ("arrived", "Mark"), ("dismounted", "Mount")]
+    events = [e for e in cast.take.events if e.kind != "arrived" or e.target == "Mark"]
+    riders = {ride.character for ride in cast.take.rides}
+    own = [sorted(e for e in events if e.character == row) for row in riders]
+    assert [[(e.kind, e.target) for e in each] for each in own] == [happened] * cast.count
+    assert gaps(cast.take.position[-1], (10, 0)).max() < 1 + cast.spread
 
 
 @every_walker

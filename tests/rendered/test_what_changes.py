@@ -337,17 +337,3 @@ def test_extending_a_stretched_shot_gives_it_time_enough(scene):
     [warning] = bake(8)
     bpy.ops.offbook.fix(index=list(scene.offbook.messages).index(warning))
     assert texts(bake()) == []
-
-
-@pytest.mark.parametrize("vehicle", ["lift", "boat"])
-def test_having_to_ride_is_said_and_more_time_is_not_advised(scene, vehicle):
-    hull = mesh_object("Hull", np.concatenate([block(-2, -4, 2, 4, -1, 0), block(-2, 3.8, 2, 4)]))
-    mia = agent((0, -3), (0, 3))
-    if vehicle == "boat":
-        mia.parent = mia.offbook.goals[0].target.parent = hull
-        key(hull, "location", {1: (0, 0, 0), 100: (0, 40, 0)})
-    else:
-        key(hull, "location", {24: (0, 0, 0), 100: (0, 0, 4)})
-    said = " ".join(texts(bake(4)))
-    assert 'Mia would have to ride "Hull"' in said
-    assert "frame range" not in said

@@ -108,7 +108,8 @@ class Actor:
     def model(self) -> Model:
         body = self.body
         speeds = body.speed, body.top_speed
-        return Model(body.radius, body.height, *speeds, self.weight, self.clip_set, body.length)
+        sizes = body.radius, body.height
+        return Model(*sizes, *speeds, self.weight, self.clip_set, body.length, body.seats)
 
 
 class Wardrobe(NamedTuple):

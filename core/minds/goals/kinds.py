@@ -70,6 +70,14 @@ def with_action(kind: GoalKind, action: str) -> GoalKind:
     return ACT._replace(name=action, verb=verb, needs=verb.needs, ends=verb.ends)
 
 
+def rides_first(character: Character) -> int | None:
+    """The target that it is to ride from the start, if any."""
+    first = next(iter(character.goals), None)
+    if first and kind_of(first).verb is verbs.RIDE and (first.start or 0) <= 0:
+        return first.targets[0]
+    return None
+
+
 def orders_for(view: View, character: Character, goal: Goal) -> list[Order]:
     """A patrol has one for each leg."""
     kind, target = kind_of(goal), goal.targets[0] if goal.targets else HOME

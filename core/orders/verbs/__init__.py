@@ -21,6 +21,8 @@ from .pour import FILL as FILL
 from .pour import POUR as POUR
 from .put_down import PUT_DOWN as PUT_DOWN
 from .put_down import PUT_IN as PUT_IN
+from .ride import DISMOUNT as DISMOUNT
+from .ride import RIDE as RIDE
 from .sit import SIT as SIT
 from .sit import STAND_UP as STAND_UP
 from .slide import PULL_OUT as PULL_OUT

@@ -48,6 +48,8 @@ class ReferenceMotion:
     feet: Floats
     """(frames, 2, 3): the balls of the feet, with the clearance of the whole foot for height."""
     planted: Mask
+    is_seated: bool = False
+    """It rests on its hips and not on its feet, and those keep their standing height."""
 
     @property
     def rate(self) -> float:
@@ -141,6 +143,7 @@ def retarget(motion: ReferenceMotion, skeleton: Skeleton) -> Posture:
     shift = motion.hips * skeleton.leg_length - legs[:, :, HIP].mean(axis=1)
     clearance = (legs[:, :, ANKLE:, 2] - flat_foot(skeleton)).min(axis=(1, 2))
     shift[:, 2] = motion.feet[..., 2].min(axis=1) * skeleton.leg_length - clearance
+    shift[:, 2] *= not motion.is_seated
     return replace(posture, shift=shift)
 
 

@@ -88,7 +88,11 @@ class Record:
             return np.zeros_like(self.known)
         has = self.changes.has
         is_new = [has(BODY, c.identity) or has(WAY, c.identity) for c in self.stage.directed]
-        return self.known & ~np.array(is_new)[self.stage.casting] & ~in_set_pieces(self.stage)
+        holds = self.known & ~np.array(is_new)[self.stage.casting] & ~in_set_pieces(self.stage)
+        # Where a passenger or a mount goes depends on more than its journal tells.
+        riders = (row for each in self.take.rides for row in (each.character, each.mount))
+        holds[[row for row in riders if row is not None]] = False
+        return holds
 
     @property
     def is_followed_at_first(self) -> Mask:

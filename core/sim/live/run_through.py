@@ -38,7 +38,7 @@ class RunThrough:
 
     @property
     def stage(self) -> Stage:
-        return self.state.view.stage
+        return self.state.stage
 
     @property
     def is_over(self) -> bool:
