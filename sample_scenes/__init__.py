@@ -6,15 +6,18 @@ from typing import Any, NamedTuple
 from . import (
     ambush,
     aquarium,
+    battle,
     cafe,
     cinemasaurus,
     dove,
     great_escape,
     lobby,
+    march,
     market,
     office,
     quarrel,
     rescue,
+    stadium,
     station,
     street,
     territory,
@@ -107,4 +110,7 @@ SAMPLES = (
     Sample(
         "QUARREL", "Quarrel", "Three fall out, come to a blow, and make it up", 14, quarrel.build
     ),
+    Sample("STADIUM", "Stadium", "Fans follow the ball, cheer and file out", 15, stadium.build),
+    Sample("MARCH", "March", "A company wheels, passes a gate and forms a wedge", 16, march.build),
+    Sample("BATTLE", "Battle", "Two armies fight, and the larger routs", 17, battle.build),
 )

@@ -10,6 +10,8 @@ from ...core.orders.verb import Ends, Needs
 from ...core.world.clock import Clock
 from ...core.world.messages import Level, Message
 from ...core.world.stage import Goal
+from ..baked.crowds import RECORD, crowd_of
+from .groups.formations import terms_of
 from .roles import Roles
 from .styles import can_end, read_style
 from .targets import TargetReader, Unusable
@@ -60,6 +62,7 @@ class GoalReader:
             style=read_style(settings) if "style" in shown else "",
             action=kind.name if "action" in shown else "",
             body_part=_body_part(settings, kind.name) if "body_part" in shown else 0,
+            terms=terms_of(settings, clock) if "outcome" in shown else None,
         )
 
     def _target(self, holder: Any, obj: Any, kind: GoalKind) -> int:
@@ -96,7 +99,9 @@ def _objects_of(settings: Any, kind: GoalKind) -> list[Any]:
         return []
     if settings.target is None:
         raise Unusable("it has no Target, or that was deleted. Pick one, or remove the goal.")
-    return [settings.target]
+    # Who clicks on a baked crowd's members means the crowd.
+    is_members = "outcome" in kind.item.settings and RECORD in settings.target
+    return [(is_members and crowd_of(settings.target)) or settings.target]
 
 
 def _body_part(settings: Any, action: str) -> int:

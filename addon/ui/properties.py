@@ -24,6 +24,7 @@ from ...core.world.messages import Level, Remedy
 from ...core.world.tracks import Locomotion
 from ...core.world.walks import WALKS
 from ..rigs.skeleton_map import PICKABLE, setting_of
+from .crowds.set_pieces import FightSettings
 from .crowds.settings import CrowdSettings
 from .director import settings as director
 from .ground.settings import GroundSettings, OffbookMaterial
@@ -102,7 +103,7 @@ BODY_PART_ITEMS = [
 REMEDY_VALUES = 7
 
 
-class OffbookGoal(bpy.types.PropertyGroup):
+class OffbookGoal(FightSettings, bpy.types.PropertyGroup):
     kind: EnumProperty(name="Goal", description="What to do", items=GOAL_ITEMS, **FIXED)
     target: PointerProperty(
         name="Target", description="What the goal is about", type=bpy.types.Object, **FIXED

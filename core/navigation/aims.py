@@ -50,6 +50,8 @@ class Aim(NamedTuple):
     """A body that it need not avoid."""
     is_exact: bool | None = None
     """It must stand on its very mark, so even a crowd's member has a route of its own."""
+    in_ranks: Mask | bool | None = None
+    """A formation goes to a point as one. It always does to a target, and along a curve."""
     preferred: Preferred | None = None
     """By the row of every body: how a style would move. It holds while the way is straight."""
 
@@ -66,6 +68,7 @@ class Aims:
         self.heading = np.full(count, np.nan)
         self.quarry = np.full(count, NOBODY)
         self.is_exact, self.is_styled, self.is_fresh = np.zeros((3, count), dtype=bool)
+        self.in_ranks = np.zeros(count, dtype=bool)
         self.preferred = Preferred.none(count)
 
         self.target = np.full(count, NOTHING)

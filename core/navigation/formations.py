@@ -16,7 +16,7 @@ OUT_OF_TOUCH = 8.0  # metres from its place in the party
 UNHINDERED = 0.6  # the headway under which it minds its own way, and not its place
 
 
-class Formation(NamedTuple):
+class PartyPlaces(NamedTuple):
     """By row."""
 
     head: Ints
@@ -33,7 +33,7 @@ def placed(place: Floats, way: Floats) -> Floats:
     return way * place[:, :1] + left_of(way) * place[:, 1:]
 
 
-def keep_formation(nav: Navigation, preferred: Preferred, formation: Formation) -> None:
+def keep_formation(nav: Navigation, preferred: Preferred, formation: PartyPlaces) -> None:
     bodies, aims = nav.bodies, nav.aims
     preferred.velocity *= formation.pace[:, None]
     going = bodies.walking & (formation.size > 1) & preferred.velocity.any(axis=1)

@@ -29,6 +29,7 @@ class KeepOut(NamedTuple):
 
     rows: Ints
     ends: Floats
+    """The same two for all, or two for each."""
     velocities: Floats
     reach: float
     either_end: bool = False
@@ -39,8 +40,9 @@ class KeepOut(NamedTuple):
 
 def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
     bodies, (rows, ends, velocities, reach, either_end, open_side) = nav.bodies, zone
-    here, span = bodies.position[rows, :2], ends[1] - ends[0]
-    share = fraction_along(here, ends[0], span) if span.any() else np.zeros(len(rows))
+    here = bodies.position[rows, :2]
+    span = np.broadcast_to(ends[1] - ends[0], here.shape)
+    share = fraction_along(here, ends[0], span)
     outward, distance = unit_and_length(here - ends[0] - share[:, None] * span)
     outward[distance == 0] = direction_of(bodies.heading[rows[distance == 0]])
     gap = distance - reach - bodies.radius[rows]
@@ -50,7 +52,7 @@ def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
     bent = dot(preferred.velocity[rows], outward) < least
     rows, outward, least, share = rows[bent], outward[bent], least[bent], share[bent]
 
-    wanted, tangent = preferred.velocity[rows], left_of(outward)
+    wanted, tangent, span = preferred.velocity[rows], left_of(outward), span[bent]
     guide = np.where(((share > 0) & (share < 1))[:, None], span, wanted)
     if either_end:
         across = left_of(span) * (open_side or np.sign(cross(span, wanted))[:, None])

@@ -26,7 +26,7 @@ BARRED_PATIENCE = 1.5  # seconds at the edge of ground that will never open
 class Navigators:
     def __init__(self, nav: Navigation) -> None:
         count = len(nav.bodies)
-        self._routes, self._fields = RouteNavigator(count), FieldNavigator()
+        self._routes, self._fields = RouteNavigator(count), FieldNavigator(count)
         self._air = nav.air and AirNavigator(nav.air, count)
         self.right_of_way = RightOfWay()
         self._barred_for = np.zeros(count)

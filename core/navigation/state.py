@@ -12,6 +12,7 @@ from ..nav.diagnosis import Diagnosis
 from ..nav.stops import way_to_stop
 from ..vocabulary.things import NOTHING
 from ..world.arrays import Floats, Ints, Mask, flat_distance, length, transform
+from ..world.groups import Formation
 from ..world.messages import Fix
 from ..world.stage import Shape, Target
 from .aims import Aim, Aims, Brief, Course
@@ -45,6 +46,8 @@ class Navigation(Observer):
         self.aims, self.paths = Aims(self.bodies), Paths(self.bodies)
         self.air = air
         """If anybody can fly or swim."""
+        self.formations: dict[int, Formation] = {}
+        """By crowd, where it has been given another than its own."""
         self.pauses: list[tuple[Ints, Floats | float]] = []
         self.obstructions: list[Obstruction] = []
         self.diagnoses: dict[Hashable, Diagnosis] = {}
@@ -141,7 +144,7 @@ class Navigation(Observer):
     def _clear(self, rows: Ints) -> None:
         aims, bodies = self.aims, self.bodies
         aims.course[rows], aims.lead[rows], aims.quarry[rows] = Course.STAND, 0, NOBODY
-        aims.is_exact[rows] = aims.is_styled[rows] = False
+        aims.is_exact[rows] = aims.is_styled[rows] = aims.in_ranks[rows] = False
         aims.brakes[rows], aims.deadline[rows] = True, np.nan
         aims.speed[rows] = bodies.speed[rows] * bodies.hurry[rows]
 
@@ -157,6 +160,9 @@ class Navigation(Observer):
         self.stand(rows)
         self.paths.expect_a_way(rows)
         self.paths.stale[rows] = False
+
+    def form(self, formations: dict[int, Formation]) -> None:
+        self.formations = formations
 
     def pause(self, rows: Ints, heading: Floats | float = np.nan) -> None:
         """Hold some still for this step. Their ways wait."""

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..motion.bodies import Bodies
-from ..navigation.formations import Formation
+from ..navigation.formations import PartyPlaces
 from ..navigation.keep_out import KeepOut
 from ..vocabulary.things import NOTHING, Things
 from ..world.arrays import Floats, Ints, Mask
 from ..world.clips import NO_CLIP
+from ..world.groups import Formation
 from .order import STAND_BY, Order, Orders, Status
 
 NO_MIND = -1
@@ -30,6 +31,7 @@ class Rank(IntEnum):
     GOALS = auto()
     CROWD_DOORS = auto()
     CROWD = auto()
+    ARMY = auto()
     PROGRAM = auto()
     STORY = auto()
     TABLE_INTERRUPTION = auto()
@@ -73,7 +75,9 @@ class Layer:
         """The gaze channel: an entity to look at."""
         self.scales: Floats | None = None
         """In two rows: what speed and personal space are multiplied by."""
-        self.formation: Formation | None = None
+        self.parties: PartyPlaces | None = None
+        self.formations: dict[int, Formation] = {}
+        """By crowd."""
         self.keep_out: list[KeepOut] = []
         self.entrances: list[Entrance] = []
         self.exits: list[Ints] = []
@@ -104,7 +108,9 @@ class Layer:
     def has_given(self, rows: Ints, order: Order) -> Mask:
         return self.wants[rows] & (self.index[rows] == self._orders.number(order))
 
-    def scale_speed_and_space(self, rows: Ints, hurry: Floats | float, space: float = 1.0) -> None:
+    def scale_speed_and_space(
+        self, rows: Ints, hurry: Floats | float, space: Floats | float = 1.0
+    ) -> None:
         if self.scales is None:
             self.scales = np.ones((2, len(self.wants)))
         self.scales[0, rows], self.scales[1, rows] = hurry, space

@@ -26,6 +26,7 @@ from ..world.interactions import Act
 from ..world.stacks import Placing
 from ..world.stage import Stage, Target
 from ..world.triangles import normals
+from .battle_state import Battles
 from .seat_state import OwnSeats
 
 AJAR = np.radians(92)
@@ -170,7 +171,7 @@ class Interactions:
         self.seated = np.zeros(count, dtype=bool)
         self.seat = np.full(count, NOTHING)
         """The target that it is sitting on."""
-        self.own_seats = OwnSeats(count)
+        self.own_seats, self.battles = OwnSeats(count), Battles(count)
         self.busy_until = np.full(count, np.inf)
         """When it will have finished reaching, sitting down or standing up."""
         self.rises_at = np.full(count, np.inf)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..motion.bodies import Preferred
+from ..motion.bodies import NOBODY, Preferred
 from ..motion.crowd import LOOK_EVERY
 from ..navigation.formations import keep_formation
 from ..navigation.keep_out import KeepOut, keep_out
 from ..navigation.routes.round_bodies import go_round
-from ..world.arrays import Floats, left_of, length, shifted, unit
+from ..world.arrays import Floats, fraction_along, left_of, length, shifted, spread, unit
 from ..world.clock import STEPS_PER_SECOND
+from .battles.ground import within
 from .interactions.surfaces import LYING
 from .view import View
 
@@ -18,6 +19,7 @@ TALKING_RANGE = 4.0  # metres; two who are further apart are calling across the 
 NO_WAY_ROUND = 1.5  # seconds of getting nowhere
 LOOKS_FOR_A_WAY = STEPS_PER_SECOND // 2  # steps between looks at whether a sitter shuts a gap
 PASSING_ROOM = 2.0  # radii from the spine of one who lies
+LYING_WIDTH = 0.8  # radii to either side of that spine
 TALK_ROOM = 0.3  # metres to either side of the line between two who talk
 TALK_WARNING, TALK_LINGERS = STEPS_PER_SECOND // 2, 2 * STEPS_PER_SECOND  # steps round a speech
 
@@ -25,13 +27,13 @@ TALK_WARNING, TALK_LINGERS = STEPS_PER_SECOND // 2, 2 * STEPS_PER_SECOND  # step
 def mind_manners(view: View, preferred: Preferred) -> None:
     nav = view.navigation
     for layer in view.arbiter.layers.values() if view.step % LOOK_EVERY == 0 else ():
-        if layer.formation:
-            keep_formation(nav, preferred, layer.formation)
+        if layer.parties:
+            keep_formation(nav, preferred, layer.parties)
         for zone in layer.keep_out:
             keep_out(nav, preferred, zone)
     if view.step % LOOKS_FOR_A_WAY == 0 and view.interactions.seated.any():
         go_round(nav, np.flatnonzero(view.interactions.seated))
-    for zone in (*_conversations(view), *_fallen(view)):
+    for zone in (*_conversations(view), *_fallen(view), *_fallen_members(view)):
         keep_out(nav, preferred, zone)
 
 
@@ -52,6 +54,39 @@ def _fallen(view: View) -> Iterator[KeepOut]:
                 yield KeepOut(
                     np.flatnonzero(passing), ends, 0 * ends, bodies.radius[row], True, side
                 )
+
+
+def _fallen_members(view: View) -> Iterator[KeepOut]:
+    """Each minds the two nearest, and the nearer last. One who finds no way round steps over.
+
+    So does one who runs for its life, and one who goes to the mark chosen for it and its partner.
+    """
+    bodies, interactions = view.bodies, view.interactions
+    if not interactions.battles.every:
+        return
+    is_member = bodies.crowd != NOBODY
+    fallen = np.flatnonzero(interactions.battles.is_beaten & interactions.is_down & is_member)
+    interactions.steps_over |= bodies.stalled > NO_WAY_ROUND
+    interactions.steps_over &= ~view.paths.is_still
+    is_looking = ~is_member | (view.step % LOOK_EVERY == 0)
+    battles = interactions.battles
+    minds = ~(interactions.steps_over | battles.has_routed) & (battles.partner == NOBODY)
+    rows = np.flatnonzero(bodies.walking & is_looking & minds)
+    if not (len(fallen) and len(rows)):
+        return
+    feet = bodies.position[fallen, :2]
+    span = (interactions.hips[fallen, :2] - feet) * LYING[-1] / LYING[0]
+    one, other = within(
+        bodies.position[rows], interactions.hips[fallen], bodies.height[fallen].max()
+    )
+    here = bodies.position[rows[one], :2] - feet[other]
+    gaps = length(here - span[other] * fraction_along(here, 0 * here, span[other])[:, None])
+    order = np.lexsort((gaps, one))
+    _, nearness = spread(np.bincount(one))
+    for pairs in (order[nearness == 1], order[nearness == 0]):
+        ends = np.array([feet[other[pairs]], (feet + span)[other[pairs]]])
+        reach = LYING_WIDTH * float(bodies.radius[fallen].mean())
+        yield KeepOut(rows[one[pairs]], ends, np.zeros((2, 2)), reach, either_end=True)
 
 
 def _open_side(view: View, row: int, to_the_hips: Floats) -> int:

@@ -13,6 +13,7 @@ from ..world.clock import STEP
 from ..world.interactions import SIT
 from ..world.work import Work
 from .arbitration import Rank
+from .battles.waging import wage
 from .blocking import block, face_as_blocked
 from .finishing import arrive, complain, finish
 from .interactions.acts import leave_posture
@@ -24,6 +25,7 @@ from .spectators import attend_to_spectators
 from .traits import INTERACTS, STAYS_PUT, where
 from .verb import ordered_speed
 from .verbs import VERBS
+from .verbs.fight import FIGHT
 from .verbs.sit import stand_up
 from .verbs.wait import WAIT
 from .view import View
@@ -40,8 +42,10 @@ def settle(view: View) -> Ints:
     change_presence(view)
     view.arbiter.settle_gestures()
     view.arbiter.settle(view.bodies, view.things, np.isfinite(view.interactions.busy_until))
-    if scales := [s.scales for s in view.arbiter.layers.values() if s.scales is not None]:
+    layers = view.arbiter.layers.values()
+    if scales := [s.scales for s in layers if s.scales is not None]:
         view.bodies.scale_speed_and_space(*reduce(np.multiply, scales))
+    view.navigation.form({k: each for layer in layers for k, each in layer.formations.items()})
     if len(rows := np.flatnonzero(view.orders.fresh)):
         _take_up(view, rows)
     if len(rows) or view.thinks:
@@ -55,6 +59,8 @@ def carry_out(view: View) -> Work[None]:
     orders, nav = view.orders, view.navigation
     if view.interactions.is_begun:
         _move_interactions_on(view)
+    if view.interactions.battles.every:
+        wage(view, FIGHT.running(view))
     free = orders.is_running & view.bodies.present & ~view.bodies.kinematic
     for number in view.orders.verbs_in_book:
         verb, told = VERBS[number], free & (orders.verb == number)
@@ -136,7 +142,7 @@ def _move_interactions_on(view: View) -> None:
     restless &= (interactions.seated | interactions.is_down | is_in) & np.isinf(
         interactions.busy_until
     )
-    restless &= ~interactions.own_seats.is_in_between
+    restless &= ~(interactions.own_seats.is_in_between | interactions.battles.is_beaten)
     spectators = restless & is_in
     spectators[spectators] = ~_IN_PLACE[orders.verb[spectators]]
     for row in np.flatnonzero(restless & ~spectators).tolist():

@@ -156,7 +156,7 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     yield from _survey(stage, bodies, router)
     with bodies.set_aside(first_riders(stage)):
         messages += make_room(stage, bodies, router.surface)
-    messages += yield from populate(stage, bodies, router.surface)
+    messages += yield from populate(stage, bodies, router)
     for topic, message in enumerate(messages):
         log.say(topic, message)
     state = State(stage, router, bodies, log)

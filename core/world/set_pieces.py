@@ -4,7 +4,7 @@ import numpy as np
 
 from .arrays import Mask
 from .groups import Pattern, Response
-from .stage import Stage
+from .stage import Shape, Stage
 
 
 def in_set_pieces(stage: Stage) -> Mask:
@@ -14,4 +14,17 @@ def in_set_pieces(stage: Stage) -> Mask:
         bool(crowd.plan.audience) or may_form or crowd.plan.formation.pattern != Pattern.NONE
         for crowd in stage.crowds
     ]
+    for part, each in enumerate(stage.directed):
+        for goal in (goal for goal in each.goals if goal.terms and goal.targets):
+            enemy = enemy_in(stage, goal.targets[0])
+            plays[part] = plays[part if enemy is None else enemy] = True
     return np.array(plays, dtype=bool)[stage.casting]
+
+
+def enemy_in(stage: Stage, target: int) -> int | None:
+    """The place in `directed` of the character or the crowd that a target stands for."""
+    name = stage.targets[target].name
+    if stage.targets[target].shape == Shape.CHARACTER:
+        return stage.targets[target].character
+    crowds = enumerate(stage.crowds, start=len(stage.characters))
+    return next((part for part, crowd in crowds if crowd.character.name == name), None)

@@ -17,7 +17,7 @@ from .clock import Clock
 from .crowds import SPAWN_BITS, Model
 from .feelings import Mood
 from .ground import Zone
-from .groups import Cue, Lens, Plan
+from .groups import Cue, Lens, Plan, Terms
 from .handles import Handle, handle_in, marked_handle
 from .interactions import Point
 from .messages import Message
@@ -132,6 +132,8 @@ class Goal:
     blocking: Blocking | None = None
     is_pinned: bool = False
     """Its times are a note's."""
+    terms: Terms | None = None
+    """Of a fight."""
 
 
 @dataclass(frozen=True, eq=False)

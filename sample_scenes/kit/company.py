@@ -14,7 +14,7 @@ class Agent:
     def __init__(self, rig: Any) -> None:
         self.rig = rig
 
-    def then(self, kind: str, target: Any = None, **settings: float) -> "Agent":
+    def then(self, kind: str, target: Any = None, **settings: object) -> "Agent":
         """Add a goal to the end of its list. The target is an object or another agent."""
         goal = self.rig.offbook.goals.add()
         goal.kind = kind

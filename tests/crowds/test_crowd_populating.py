@@ -27,7 +27,7 @@ ROUTER = Router(FLOOR)
 def populated(count, area, set_=FLOOR, character=PERSON, seed=0, **options):
     stage = Stage(set_, (), seed=seed, crowds=(Crowd(character, count, area, **options),))
     bodies, router = Bodies.of(stage), ROUTER if set_ is FLOOR else Router(set_)
-    return bodies, finish(populate(stage, bodies, router.surface))
+    return bodies, finish(populate(stage, bodies, router))
 
 
 def distances(points):

@@ -27,7 +27,7 @@ SITTING = {"sit", "stand up"}
 USING = {"open", "close", "put in", "pin up", "eat", "drink", "pour", "fill"}
 THROWING = {"throw", "throw at", "throw in", "drop", "drop on"}
 SLIDING = {"push in", "pull out"}
-SET_PIECES = {"take seat"}  # tests/groups tries these
+SET_PIECES = {"take seat", "fight"}  # tests/groups tries these
 RIDING = {"ride", "dismount"}
 REFUSAL = "Mia cannot handle things or sit while it flies or swims."
 

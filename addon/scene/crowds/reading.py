@@ -48,7 +48,7 @@ def check_crowd_size(crowds: list[Any], steps: int) -> None:
 
 def _brings_its_own(settings: Any) -> bool:
     """Whether it has members whatever its Count."""
-    return bool(settings.entry_rate) or settings.audience != "NONE"
+    return bool(settings.entry_rate) or settings.audience != "NONE" or settings.formation == "MESH"
 
 
 class CrowdReader:
@@ -149,7 +149,8 @@ class CrowdReader:
         if obj.type == "CURVE":
             return ribbon(obj, self._scale), None
         triangles = own_triangles(obj, self._depsgraph, self._scale)
-        if not len(triangles) and obj.offbook.audience != "NONE":  # its area is of no account
+        is_placed = obj.offbook.audience != "NONE" or obj.offbook.formation != "NONE"
+        if is_placed and not len(triangles):  # its area is of no account
             return np.full((1, 3, 3), world_matrix(obj).translation) * self._scale, None
         if not len(triangles):
             raise OffbookError(

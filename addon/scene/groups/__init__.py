@@ -16,6 +16,7 @@ from ....core.world.groups import (
     Emotion,
     Group,
     Nature,
+    Pattern,
     Plan,
     Reaction,
     Response,
@@ -23,13 +24,16 @@ from ....core.world.groups import (
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.spelling import plain
 from ....core.world.stage import Crowd, Stage
+from ....core.world.tracks import Locomotion
 from ...spatial.geometry import metres_per_unit
 from ..roles import Roles
 from ..targets import TargetReader, Unusable
 from ..timeline import clock_of
 from .audiences import PERCENT, AudienceReader
 from .flow import spare_rows
+from .formations import formation_of
 from .lens import WatchedLens
+from .seats import front_of
 
 MINUTE = 60
 
@@ -60,6 +64,7 @@ class DirectionReader:
         self.messages: list[Message] = []
         self._settings, self._targets = scene.offbook, targets
         self._clock, self._scale = clock_of(scene), metres_per_unit(scene)
+        self._depsgraph = depsgraph
         self._audiences = AudienceReader(scene, roles.objects, depsgraph, self._scale)
         self._in_scene, self._crowd_of_group = set(roles.objects), dict[str, str]()
         if len(scene.offbook.events) > MOST_EVENTS:
@@ -76,6 +81,7 @@ class DirectionReader:
         crowd = self._audiences.seated(obj, replace(crowd, plan=plan), watches)
         if is_seated:
             return crowd
+        crowd = self._formed(obj, crowd)
         if (named := sum(group.size for group in plan.groups)) > crowd.rows:
             raise OffbookError(
                 f'The groups of "{obj.name}" have {named} members in all, and its Count is '
@@ -89,6 +95,18 @@ class DirectionReader:
         modules = words_of(self._settings.modules)
         return replace(stage, cues=self._cues, lens=lens.lens(), modules=modules)
 
+    def _formed(self, obj: Any, crowd: Crowd) -> Crowd:
+        """On a mesh, it has a member for each vertex."""
+        formation = formation_of(obj.offbook, obj, f'"{obj.name}"', self._depsgraph, self._scale)
+        if formation.pattern == Pattern.NONE:
+            return crowd
+        if crowd.character.locomotion != Locomotion.WALK:
+            text = f'"{obj.name}" flies or swims, so its Formation was left out. Use a Style goal.'
+            self._warn(text, obj.name)
+            return crowd
+        plan = replace(crowd.plan, formation=formation, front=front_of(obj))
+        return replace(crowd, plan=plan, rows=len(formation.vertices) or crowd.rows)
+
     def _plan(self, obj: Any) -> Plan:
         settings = obj.offbook
         if len(settings.groups) > MOST_GROUPS:
@@ -100,7 +118,7 @@ class DirectionReader:
                 "were scaled down and nobody walks. Lower them.",
                 obj.name,
             )
-        streams = obj.type == "CURVE" and settings.audience == "NONE"
+        streams = obj.type == "CURVE" and settings.audience == settings.formation == "NONE"
         return Plan(
             tuple(self._group(obj, each) for each in settings.groups),
             self._all_in(settings.places),
@@ -116,6 +134,7 @@ class DirectionReader:
             settings.stream_width * self._scale if streams else Plan.width,
             settings.oncoming / PERCENT,
             Emotion[settings.emotion],
+            in_step=settings.in_step,
             colour=_colour_of(settings),
             wearing=settings.team_share / PERCENT,
         )
@@ -190,6 +209,11 @@ class DirectionReader:
             return Reaction(kind, duration=seconds, clip=plain(settings.clip))
         if kind in (Response.STAND, Response.SIT):
             return Reaction(kind, duration=seconds)
+        if kind == Response.FORM:
+            owner = f'the event "{event.name}"'
+            return Reaction(
+                kind, formation=formation_of(settings, None, owner, self._depsgraph, self._scale)
+            )
         if kind == Response.WAVE:
             return Reaction(kind, laps=settings.laps)
         goes = kind == Response.GO_TO

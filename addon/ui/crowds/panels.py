@@ -31,7 +31,7 @@ class OFFBOOK_PT_crowd(CrowdPanel):
         settings = crowd.offbook
         STARTS.show(STARTS.is_wanted(context))
         row = layout.row()
-        row.active = settings.audience == "NONE"
+        row.active = settings.audience == "NONE" and settings.formation != "MESH"
         row.prop(settings, "count")
         if note := STARTS.note_for(crowd):
             paragraph(context, layout.box(), note)

@@ -1,4 +1,4 @@
-"""The settings of an audience, of a formation, and of a team's colours."""
+"""The settings of an audience, of a formation, of a team's colours and of a fight."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from bpy.props import (
     PointerProperty,
 )
 
-from ....core.world.groups import Pattern
+from ....core.world.groups import Outcome, Pattern, Terms
 from ..options import FIXED, LENGTH
 
 PERCENT: dict[str, Any] = {**FIXED, "min": 0, "max": 100, "subtype": "PERCENTAGE", "precision": 0}
@@ -33,6 +33,11 @@ PATTERNS = [
         (Pattern.CIRCLE, "Circle", "A ring, which faces outwards when it stands"),
         (Pattern.MESH, "Mesh", "One on each vertex of a mesh"),
     )
+]
+OUTCOMES = [
+    ("OPEN", "Open", "As the enemy's goal says, or else the larger side wins", Outcome.OPEN.value),
+    ("WINS", "Wins", "The enemy routs", Outcome.WINS.value),
+    ("LOSES", "Loses", "It routs", Outcome.LOSES.value),
 ]
 
 
@@ -114,4 +119,29 @@ class PatternSettings:
 class FormationSettings(PatternSettings):
     in_step: BoolProperty(
         name="In Step", description="All put the same foot down at the same time", **FIXED
+    )
+
+
+class FightSettings:
+    """A goal's."""
+
+    outcome: EnumProperty(
+        name="Outcome", description="How it ends for this side", items=OUTCOMES, **FIXED
+    )
+    decided_frame: IntProperty(
+        name="By Frame",
+        description="The frame on which the losers break. 0 is 12 seconds after the first blow",
+        **FIXED,
+    )
+    losers_fall: FloatProperty(
+        name="Losers Fall",
+        description="The share of the losers who fall, as far as they can be reached in time",
+        default=100 * Terms.losses[1],
+        **PERCENT,
+    )
+    winners_fall: FloatProperty(
+        name="Winners Fall",
+        description="The share of the winners who fall",
+        default=100 * Terms.losses[0],
+        **PERCENT,
     )

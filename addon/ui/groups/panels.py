@@ -150,7 +150,9 @@ class OFFBOOK_PT_doors(CrowdPart):
 
     def draw(self, context: Any) -> None:
         layout, crowd, scene = self.form(), active_crowd(context), context.scene.offbook
-        streams = crowd.type == "CURVE" and crowd.offbook.audience == "NONE"
+        streams = (
+            crowd.type == "CURVE" and crowd.offbook.audience == crowd.offbook.formation == "NONE"
+        )
         names = ("stream_width", "oncoming") if streams else ("entrances", "exits")
         _draw_settings(layout, crowd.offbook, *names, "entry_rate")
         layout.separator()

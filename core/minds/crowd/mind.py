@@ -10,6 +10,7 @@ from ...vocabulary.query_router import QueryRouter
 from ...world.arrays import Ints, Mask
 from ...world.groups import NO_TARGET, Emotion, Plan
 from ...world.stage import Stage
+from .armies import command_armies
 from .audiences import Audiences
 from .emotions import Moods
 from .flow import Flow
@@ -43,7 +44,8 @@ class Crowds:
     def are_directed(stage: Stage) -> bool:
         """Whether this mind has anything to do."""
         has_plans = any(crowd.plan != Plan() for crowd in stage.crowds)
-        return has_plans or bool(stage.cues) or stage.lens is not None
+        has_fights = any(goal.terms for each in stage.directed for goal in each.goals)
+        return has_plans or has_fights or bool(stage.cues) or stage.lens is not None
 
     def decide(self, view: View) -> None:
         self._reactions.decide(view, self.parties.head)
@@ -52,6 +54,7 @@ class Crowds:
         self._moods.feel(view, self._usual_emotions(view), self._reactions.emotion)
         self._pastimes.decide(view)
         self._audiences.decide(view)
+        command_armies(view, self._reactions.formations(view))
         engaged = self._groups.decide(view) | (self.parties.pastime != Pastime.WALK)
         free = ~engaged & ~view.layer(Rank.GOALS).wants
         self._keep_company(view, ~engaged)
@@ -59,7 +62,7 @@ class Crowds:
         for flow in self._flows:
             flow.decide(view, free, admits=not self._reactions.is_leaving[flow.rows].any())
         layer = view.layer(Rank.CROWD)
-        layer.formation = self.parties.formation(view)
+        layer.parties = self.parties.formation(view)
         layer.keep_out = [*self._groups.repulsions(view), *sight_line_zones(view)]
 
     def _usual_emotions(self, view: View) -> Ints:

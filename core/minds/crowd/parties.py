@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...nav.sight import walk_straight
-from ...navigation.formations import MOST_FASTER, MOST_SLOWER, Formation, placed
+from ...navigation.formations import MOST_FASTER, MOST_SLOWER, PartyPlaces, placed
 from ...orders.arbitration import Rank
 from ...orders.view import View
 from ...world.arrays import (
@@ -84,11 +84,11 @@ class Parties:
         layer = view.layer(Rank.CROWD)
         layer.release(np.flatnonzero(rows & (layer.index == self._to_point)))
 
-    def formation(self, view: View) -> Formation:
+    def formation(self, view: View) -> PartyPlaces:
         """Those who trail have points of their own, and only set their pace."""
         is_trailing = view.layer(Rank.CROWD).has_given(np.arange(len(self.head)), TRAILING)
         is_trailing &= view.arbiter.holder <= Rank.CROWD
         size = np.where(is_trailing | (self.looseness == 0), 1, self.size)
         rows, places = np.flatnonzero(size > 1), np.zeros((len(size), 2))
         places[rows] = self.places(view, rows)
-        return Formation(self.head, size, places, np.where(is_trailing, self.pace, 1))
+        return PartyPlaces(self.head, size, places, np.where(is_trailing, self.pace, 1))

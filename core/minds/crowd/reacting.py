@@ -1,5 +1,7 @@
 """Carries out events' reactions, one after another. The event that came last has the row."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from ...orders.arbitration import Rank
@@ -10,7 +12,7 @@ from ...world.arrays import Floats, Ints, Mask
 from ...world.chance import draw
 from ...world.clips import NO_CLIP
 from ...world.clock import STEP
-from ...world.groups import Cue, Reaction, Response
+from ...world.groups import Cue, Formation, Reaction, Response
 from ...world.spelling import plain
 from ...world.take import EVERYONE, Decision
 from .emotions import NO_EMOTION
@@ -60,6 +62,20 @@ class Reactions:
         self._event, self._part[changed] = event, -1
         for number, happening in enumerate(self._happenings):
             self._advance(view, happening, np.flatnonzero(event == number), head)
+
+    def formations(self, view: View) -> dict[int, Formation]:
+        """By crowd: that of the latest event that most of its members have heard of."""
+        found, crowd = list[tuple[float, int, Formation]](), view.bodies.crowd
+        for happening in self._happenings:
+            for reaction in (r for r in happening.cue.reactions if r.kind == Response.FORM):
+                heard = happening.is_on(view.now) & (crowd >= 0)
+                counts = np.bincount(crowd[heard], minlength=len(view.stage.crowds))
+                found += [
+                    (float(happening.begins[heard].min()), number, reaction.formation)
+                    for number, each in enumerate(view.stage.crowds)
+                    if counts[number] > each.rows / 2
+                ]
+        return {number: each for _, number, each in sorted(found, key=itemgetter(0))}
 
     def _follow_the_stage(self, view: View) -> None:
         """In the live preview, events may be edited as it plays."""

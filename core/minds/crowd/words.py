@@ -19,6 +19,8 @@ STAYING = Order(verbs.WAIT.number)
 TRAILING = Order(verbs.GO_TO.number, is_trial=True)
 STROLLING = Order(verbs.WANDER.number)
 TAKING_A_SEAT = Order(verbs.TAKE_SEAT.number)
+FIGHTING_BACK = Order(verbs.FIGHT.number)
+ROUTING = Order(verbs.FLEE.number, distance=40.0)
 WAVING = ACTIONS["stadium wave"]
 
 

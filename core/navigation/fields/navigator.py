@@ -10,6 +10,7 @@ from ...world.work import Work
 from ..aims import Course, Guidance
 from ..escape import escape
 from ..paths import Mode
+from ..ranks.navigator import RanksNavigator
 from ..routes.deadlock import RETURN_AFTER
 from ..state import Navigation
 from .arrival import Arrival
@@ -28,20 +29,28 @@ RETURN_RANGE = (
 
 
 class FieldNavigator:
-    def __init__(self) -> None:
+    def __init__(self, count: int) -> None:
         self._sizes: dict[Walker, _OneSize] = {}
+        self._ranks = RanksNavigator(count)
 
     def guide(
         self, nav: Navigation, members: Mask, is_blocked: Mask, guidance: Guidance
     ) -> Work[None]:
         """`is_blocked` is who has someone standing in its way."""
         bodies, aims, paths = nav.bodies, nav.aims, nav.paths
-        waypoints, idle = Waypoints(guidance), members & aims.are(Course.STAND)
+        waypoints, ranks = Waypoints(guidance), self._ranks
+        astray = yield from ranks.guide(nav, members, guidance.arrived)
+        waypoints.set(astray, ranks.aim[astray])
+        courses = np.where(ranks.is_led, Course.FREE.value, aims.course)
+        idle = members & (courses == Course.STAND.value)
         _return_to_marks(nav, np.flatnonzero(idle), waypoints)
         for walker, rows in nav.by_walker(np.flatnonzero(members)):
             if walker not in self._sizes:
                 self._sizes[walker] = _OneSize(nav.wayfinders[walker], len(bodies))
-            yield from self._sizes[walker].guide(nav, rows, is_blocked, waypoints)
+            yield from self._sizes[walker].guide(
+                nav, rows, courses.take(rows), is_blocked, waypoints
+            )
+        np.copyto(waypoints.left, ranks.left, where=ranks.is_led)
 
         moving = members & ~guidance.arrived & (waypoints.left > 0)
         paths.stop(np.flatnonzero(members & ~moving & ~paths.is_still), bodies.position)
@@ -62,10 +71,9 @@ class _OneSize:
         self._curves, self._congestion = CurveGuide(count), Congestion(finder)
 
     def guide(
-        self, nav: Navigation, members: Ints, is_blocked: Mask, waypoints: Waypoints
+        self, nav: Navigation, members: Ints, courses: Ints, is_blocked: Mask, waypoints: Waypoints
     ) -> Work[None]:
         aims, paths, guidance = nav.aims, nav.paths, waypoints.guidance
-        courses = aims.course.take(members)
         going, tracing, heading, straight, fleeing = (
             members[courses == course.value]
             for course in (

@@ -8,6 +8,7 @@ from .consume import EAT as EAT
 from .drop import DROP as DROP
 from .drop import DROP_ON as DROP_ON
 from .face import FACE as FACE
+from .fight import FIGHT as FIGHT
 from .flee import FLEE as FLEE
 from .follow import FOLLOW as FOLLOW
 from .follow_path import FOLLOW_PATH as FOLLOW_PATH

@@ -18,7 +18,7 @@ def _run(view: View, rows: Ints) -> Aim:
     assert aim.quarry is not None
     # Those in front of a crowd would be pressed onto a leader whom they did not avoid.
     is_member = (view.bodies.crowd[rows] != NOBODY) & ~view.bodies.aloft[rows]
-    return aim._replace(quarry=np.where(is_member, NOBODY, aim.quarry))
+    return aim._replace(quarry=np.where(is_member, NOBODY, aim.quarry), in_ranks=True)
 
 
 _GOAL = GoalItem(

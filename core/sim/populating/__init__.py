@@ -7,14 +7,17 @@ import numpy as np
 from ...minds.goals.kinds import PATROL, kind_of
 from ...motion.bodies import Bodies, Control
 from ...nav.profile import Profile
+from ...nav.router import Router
 from ...nav.surface import Surface
 from ...orders.verb import Gaze
 from ...world.arrays import Floats, Ints, angle_of
 from ...world.chance import draw
 from ...world.clock import STEP
+from ...world.groups import Pattern
 from ...world.messages import Level, Message
 from ...world.stage import Crowd, Stage
 from ...world.work import Work
+from .forming import form_up
 from .grouping import arrange
 from .mixing import cast_members
 from .room import Room
@@ -30,10 +33,10 @@ def crowd_rows(stage: Stage) -> Iterator[tuple[Crowd, slice]]:
         first += crowd.rows
 
 
-def populate(stage: Stage, bodies: Bodies, surface: Surface) -> Work[list[Message]]:
+def populate(stage: Stage, bodies: Bodies, router: Router) -> Work[list[Message]]:
     """Spare rows, and those for whom there is no room, get bodies but stay absent."""
     replay_locked(stage, bodies, 0)
-    messages = []
+    messages, surface = [], router.surface
     for crowd, span in crowd_rows(stage):
         rows = np.arange(span.start, span.stop)
         if crowd.kept is not None:
@@ -42,16 +45,20 @@ def populate(stage: Stage, bodies: Bodies, surface: Surface) -> Work[list[Messag
         if crowd.plan.audience and crowd.plan.audience.starts_seated:
             _seat(stage, crowd, bodies, rows, surface)
             continue
-        wanted, room = crowd.rows - crowd.spare, Room(stage, crowd, surface)
-        places = yield from scatter(room, wanted, bodies)
-        places = arrange(stage, crowd, room, places, bodies, surface)
+        wanted, facing = crowd.rows - crowd.spare, None
+        if wanted and crowd.plan.formation.pattern != Pattern.NONE:
+            room, places, facing = yield from form_up(stage, crowd, bodies, router)
+        else:
+            room = Room(stage, crowd, surface)
+            places = yield from scatter(room, wanted, bodies)
+            places = arrange(stage, crowd, room, places, bodies, surface)
         models = cast_members(crowd, stage.seed, places)
         _embody(stage, crowd, bodies, rows, models, surface, room.plane)
         bodies.aloft[rows] = room.is_aloft
         bodies.position[rows] = places[0] if len(places) else crowd.character.position
         placed = rows[: len(places)]
         bodies.position[placed], bodies.present[placed] = places, True
-        bodies.heading[rows] = _headings(stage, crowd, bodies.position[rows])
+        bodies.heading[rows] = _headings(stage, crowd, bodies.position[rows], facing)
         if len(places) < wanted:
             messages.append(_too_few(stage, crowd, len(places), room))
     share_sizes(bodies, surface)
@@ -109,7 +116,13 @@ def _embody(
         bodies.route_radius[these] = profile.route_radius(radius)
 
 
-def _headings(stage: Stage, crowd: Crowd, places: Floats) -> Floats:
+def _headings(stage: Stage, crowd: Crowd, places: Floats, facing: float | None) -> Floats:
+    """`facing` is a formation's."""
+    if facing is not None:
+        is_a_guard = crowd.plan.formation.pattern == Pattern.CIRCLE and not crowd.character.goals
+        return (
+            angle_of(places - places.mean(axis=0)) if is_a_guard else np.full(len(places), facing)
+        )
     first = next(iter(crowd.character.goals), None)
     verb = first and first.start is None and kind_of(first) is not PATROL and kind_of(first).verb
     if first and verb and verb.gaze in (Gaze.WHEN_NEAR, Gaze.ALWAYS) and first.targets:
@@ -119,8 +132,10 @@ def _headings(stage: Stage, crowd: Crowd, places: Floats) -> Floats:
 
 def _too_few(stage: Stage, crowd: Crowd, placed: int, room: Room) -> Message:
     name, shape = crowd.character.name, "volume" if room.is_aloft else "area"
+    is_formed = crowd.plan.formation.pattern != Pattern.NONE
+    remedy = "Close up its Formation" if is_formed else f"Enlarge its {shape}"
     text = (
         f'"{name}" has room for only {placed} of its {crowd.rows - crowd.spare} members, so '
-        f"{placed} were placed. Enlarge its {shape}, move it clear of scenery, or lower its Count."
+        f"{placed} were placed. {remedy}, move it clear of scenery, or lower its Count."
     )
     return Message(Level.WARNING, text, name, stage.clock.first_frame)

@@ -3,8 +3,10 @@
 import numpy as np
 
 from ...nav.air.airspace import NO_PART, VOLUME, Airspace, Layer
+from ...nav.destination import on_ground
 from ...nav.ground import Ground
 from ...nav.profile import Profile
+from ...nav.router import Walker
 from ...nav.surface import Surface
 from ...world.arrays import TINY, UP, Floats, Mask, cross, dot, transform
 from ...world.chance import draw
@@ -57,6 +59,7 @@ class Room:
             self.plane = round(float(self._low[2]), 3)
         profile = Profile.of(self.radius, self.height, own.step_height, own.max_slope, self.plane)
         self._profile = surface.number_of(profile)
+        self.walker = Walker(self._profile, self.radius)
         self._ground = Ground(surface, stage.ground) if stage.ground else None
 
     def spacing(self, count: int) -> float:
@@ -72,6 +75,12 @@ class Room:
             return points - UP * self.height / 2
         points[:, 2] = self._floor(points) if self.plane is None else self.plane
         return points[~np.isnan(points[:, 2])]
+
+    def on_the_floor(self, points: Floats) -> Floats:
+        """For places that are given, and that a hill may have buried."""
+        floor = self._floor(points)
+        grounded = on_ground(self._surface, self._profile, points)
+        return np.column_stack([points[:, :2], np.where(np.isnan(floor), grounded[:, 2], floor)])
 
     def clear(self, points: Floats) -> Work[Floats]:
         """Those at which a body is clear of the set."""

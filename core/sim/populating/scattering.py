@@ -21,8 +21,6 @@ GAP = 1.02  # times the two radii
 def scatter(room: Room, wanted: int, bodies: Bodies) -> Work[Floats]:
     """Places for as many as fit, clear of the bodies that are already there."""
     places = np.zeros((0, 3))
-    others = np.flatnonzero(bodies.present)
-    taken = bodies.position[others], bodies.radius[others], bodies.height[others]
     thrown, throw = 0, FIRST_THROW
     least_spacing = LEAST_SPACING if room.is_even else 0.0
     while len(places) < wanted:
@@ -32,7 +30,7 @@ def scatter(room: Room, wanted: int, bodies: Bodies) -> Work[Floats]:
         apart = least_spacing * room.spacing(len(places) + throw)
         sizes = np.full(len(places), room.radius), np.full(len(places), room.height)
         points = points[~_meets(room, points, places, *sizes, apart)]
-        points = points[~_meets(room, points, *taken, 0.0)]
+        points = points[~meets_anyone(room, points, bodies)]
         points = yield from room.clear(points)
         found = len(points) / throw
         places = np.vstack([places, points[~_meets_earlier(room, points, apart)]])
@@ -44,6 +42,13 @@ def scatter(room: Room, wanted: int, bodies: Bodies) -> Work[Floats]:
             least_spacing, throw = least_spacing * TIGHTER, min(2 * throw, PATIENT_THROW)
         throw = min(max(throw, len(places) // 2), LARGEST_THROW)
     return places[:wanted]
+
+
+def meets_anyone(room: Room, points: Floats, bodies: Bodies) -> Mask:
+    there = bodies.present
+    return _meets(
+        room, points, bodies.position[there], bodies.radius[there], bodies.height[there], 0
+    )
 
 
 def _meets(

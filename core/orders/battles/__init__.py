@@ -1,0 +1,1 @@
+"""Battles: sides, pairing off, exchanges of blows, and how it all ends."""

@@ -1,0 +1,125 @@
+"""Room on a battlefield: for two to stand face to face, and for one to fall."""
+
+import numpy as np
+
+from ...motion.bodies import NOBODY
+from ...nav.sight import in_sight
+from ...world.arrays import (
+    Floats,
+    Ints,
+    direction_of,
+    dot,
+    flat_distance,
+    left_of,
+    length,
+    shifted,
+    turned,
+    unit,
+)
+from ...world.pairs import pairs_between
+from ..interactions.surfaces import LYING, ROOM_TO_LIE, WAYS_TO_LIE
+from ..view import View
+
+APART = 0.62  # of their mean height
+ROOMY = 1.3  # times the two radii, at least
+SHIFTS = np.array([(on, by) for on in np.arange(-3, 4) * 0.6 for by in np.arange(-2, 3) * 0.5])
+"""Of the spot midway between two, along the way from one to the other and across it."""
+SWIVELS = np.radians([0, -35, 35])
+TURNING_AWAY, OVER_THE_FALLEN = 3.0, 4.0  # the cost of each metre aside or back, and in metres
+ELBOW_ROOM, OFF_THE_FALLEN = 3.2, 2.0  # radii
+ALONG_THE_FALLEN = np.linspace(0, LYING[-1], 4)  # of the height
+FALLS = WAYS_TO_LIE[np.abs(WAYS_TO_LIE) < 2]
+ON_SOMEONE, ON_A_WALL = 2.0, 50.0  # radians that it would turn, not to fall so
+A_SLOPE = 0.8  # metres up or down, within which ground counts
+
+
+def lying_points(view: View, rows: Ints, heading: Floats, shares: Floats) -> Floats:
+    """By row and share of its height: along each, were it to lie with its feet that way."""
+    behind = -direction_of(heading) * view.bodies.height[rows, None]
+    return shifted(view.bodies.position[rows, None], behind[:, None] * shares[:, None])
+
+
+def marks_for(view: View, ones: Ints, others: Ints) -> Floats:
+    """By pair, where each of the two is to stand. NaN where there is no room."""
+    bodies, count = view.bodies, len(ones)
+    pairs = np.column_stack([ones, others])
+    here = bodies.position[pairs]
+    way = unit((here[:, 1] - here[:, 0])[:, :2])
+    apart = np.maximum(
+        APART * bodies.height[pairs].mean(axis=1), ROOMY * bodies.radius[pairs].sum(axis=1)
+    )
+    shifts = way[:, None] * SHIFTS[:, :1] + left_of(way)[:, None] * SHIFTS[:, 1:]
+    to_go = (flat_distance(here[:, 0], here[:, 1]) - apart)[:, None, None] * way[:, None] / 2
+    shifts = np.hstack([shifts, to_go, -to_go])  # with which one of the two stays where it is
+    middles = shifted(here.mean(axis=1)[:, None], shifts)
+    halves = turned(np.pad(way * apart[:, None] / 2, ((0, 0), (0, 1)))[:, None], SWIVELS)
+    sides = np.array([[-1], [1]]) * halves[:, None, :, None]
+    options = (middles[:, :, None, None] + sides).reshape(count, -1, 2, 3)
+    owners = np.broadcast_to(pairs[:, None], options.shape[:3]).ravel()
+    points, clearance = view.surface.settle(bodies.profile[owners], options.reshape(-1, 3), A_SLOPE)
+    radius = float(bodies.radius[pairs].mean())
+    is_free = clearance >= ROOMY * bodies.radius[owners]
+    fallen = _the_fallen(view)
+    is_free &= _near(points, fallen, OFF_THE_FALLEN * radius) == 0
+    is_free &= _standing_near(view, points, np.repeat(pairs, options.shape[1], axis=0), radius) == 0
+    moves = (options - here[:, None])[..., :2]
+    onward = dot(moves, way[:, None, None] * np.array([[1], [-1]]))
+    halfway = ((options + here[:, None]) / 2).reshape(-1, 3)
+    costs = OVER_THE_FALLEN * (_near(halfway, fallen, radius) > 0).reshape(onward.shape)
+    costs = costs + TURNING_AWAY * (length(moves) - onward) + length(moves) ** 2 / apart.mean()
+    costs = np.where(is_free.reshape(costs.shape), costs, np.inf).sum(axis=2)
+    marks = points.reshape(options.shape)[np.arange(count), costs.argmin(axis=1)]
+
+    rows, flat = pairs.ravel(), marks.reshape(-1, 3)
+    sizes = bodies.profile[rows], bodies.radius[rows]
+    fits = in_sight(view.surface, *sizes, here.reshape(-1, 3), flat).reshape(count, 2).all(axis=1)
+    fits &= np.isfinite(costs.min(axis=1))
+    one, other = (each // 2 for each in within(flat, flat, ELBOW_ROOM * radius))
+    fits[other[(one < other) & fits[one]]] = False
+    return np.where(fits[:, None, None], marks, np.nan)
+
+
+def turns_to_fall(view: View, rows: Ints) -> Floats:
+    """By how much each is to spin as it goes over backwards, to land on clear ground."""
+    bodies, each = view.bodies, rows.repeat(len(FALLS))
+    turns = np.tile(FALLS, len(rows))
+    points = lying_points(view, each, bodies.heading[each] + turns, LYING).reshape(-1, 3)
+    _, clearance = view.surface.settle(bodies.profile[each].repeat(len(LYING)), points, A_SLOPE)
+    stands = bodies.present & ~view.interactions.battles.is_beaten
+    bodies_there = np.vstack([bodies.position[stands], _the_fallen(view, but=rows)])
+    costs = ON_SOMEONE * _near(points, bodies_there, 2 * float(bodies.radius[rows].mean()))
+    costs = (costs + ON_A_WALL * (clearance < ROOM_TO_LIE)).reshape(len(rows), len(FALLS), -1)
+    return FALLS[(costs.sum(axis=2) + np.abs(FALLS)).argmin(axis=1)]
+
+
+def _the_fallen(view: View, but: Ints | None = None) -> Floats:
+    """With those who are about to fall."""
+    rows = np.flatnonzero(view.interactions.battles.is_beaten)
+    rows = rows if but is None else np.setdiff1d(rows, but)
+    return lying_points(view, rows, view.bodies.heading[rows], ALONG_THE_FALLEN).reshape(-1, 3)
+
+
+def _standing_near(view: View, points: Floats, pairs: Ints, radius: float) -> Ints:
+    """How many others stand by each point, or are on their way to. `pairs` is by two points."""
+    bodies, battles = view.bodies, view.interactions.battles
+    rows = np.flatnonzero(bodies.present & ~battles.is_beaten)
+    places = np.where(
+        battles.partner[rows, None] == NOBODY, bodies.position[rows], battles.mark[rows]
+    )
+    point, place = within(points, places, ELBOW_ROOM * radius)
+    is_another = (rows[place, None] != pairs[point // 2]).all(axis=1)
+    # One who has no partner will give a little ground.
+    is_another &= (battles.partner[rows[place]] != NOBODY) | (
+        length(points[point] - places[place]) < OFF_THE_FALLEN * radius
+    )
+    return np.bincount(point[is_another], minlength=len(points))
+
+
+def _near(points: Floats, others: Floats, distance: float) -> Ints:
+    return np.bincount(within(points, others, distance)[0], minlength=len(points))
+
+
+def within(points: Floats, others: Floats, distance: float) -> tuple[Ints, Ints]:
+    one, other = pairs_between(points, others, distance)
+    is_near = length(points[one] - others[other]) < distance
+    return one[is_near], other[is_near]
