@@ -122,7 +122,12 @@ def _environment(name: str, python_version: str, requirements: list[str]) -> Pat
 
 
 def _find_python(version: str) -> str:
-    """uv finds or downloads a Python by its version, but overlooks pyenv's inactive ones."""
+    """uv finds or downloads a Python by its version, but overlooks pyenv's inactive ones.
+
+    The system's comes first, since pyenv builds with no optimisation, and is a fifth slower.
+    """
+    if system := shutil.which(f"python{version}", path=os.defpath):
+        return system
     pyenv = shutil.which("pyenv")
     prefix = _output(pyenv, "prefix", version) if pyenv else ""
     return prefix if prefix and Path(prefix).is_dir() else version
