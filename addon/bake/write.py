@@ -107,7 +107,7 @@ def write_take(
             filming.finish(undo)
         left = undo.commit()
     messages = [*take.messages, *reading.skipped_notes, *(filming.messages if filming else ())]
-    messages += left
+    messages += [*crowds.messages, *left]
     if scene.offbook.shots and not filming:
         messages.append(Message(Level.INFO, OLD_SHOTS))
     store_messages(scene, messages)

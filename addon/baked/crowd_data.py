@@ -41,6 +41,8 @@ class Store:
         """An object whose points have an attribute for each column."""
         mesh = self.mesh(label)
         mesh.vertices.add(len(next(iter(columns.values()))))
+        if selection := mesh.attributes.get(".select_vert"):
+            mesh.attributes.remove(selection)
         for name, values in columns.items():
             width = values.shape[1] if values.ndim > 1 else 1
             kind, field, dtype = _KINDS[values.dtype.kind, width]

@@ -70,7 +70,11 @@ class Strokes:
         self._is_gait = np.array([*(each in GAITS for each in purposes), True])
         self._clip, self._rate = np.full(len(rows), NO_CLIP), np.ones(len(rows))
 
-        aloft = take.aloft[:, rows] if take.aloft is not None else np.zeros((1, len(rows)), bool)
+        aloft = (
+            take.aloft.take(rows, axis=1)
+            if take.aloft is not None
+            else np.zeros((1, len(rows)), bool)
+        )
         self._aloft, self._changes = aloft, bool((aloft != aloft[0]).any())
         if self._changes:
             self._since, self._until = _steps_since_change(aloft), _steps_since_change(aloft[::-1])
@@ -89,6 +93,8 @@ class Strokes:
 
     def _played(self, step: Ints, asked: Ints, stroke: Ints, pace: Floats) -> tuple[Ints, Floats]:
         aloft = self._aloft[np.minimum(step, len(self._aloft) - 1)]
+        if not self._changes and aloft.all() and (asked == NO_CLIP).all():
+            return stroke, pace
         own = aloft & (self._winged | self._is_gait[asked] | self._is_stroke[asked])
         clip = np.where(own, stroke, np.where(self._is_stroke[asked], NO_CLIP, asked))
         rate = np.where(own, pace, 1.0)
@@ -103,14 +109,14 @@ class Strokes:
             [step - SPAN, step + CHOOSE_EVERY // 2, step + SPAN + CHOOSE_EVERY], 0, last
         )
         seconds = np.maximum(np.diff(steps), 1) * STEP
-        moves = np.diff(take.position[steps][:, self._rows], axis=0)
+        moves = np.diff([take.position[each].take(self._rows, axis=0) for each in steps], axis=0)
         speed = length(moves).sum(axis=0) / seconds.sum()
         if self._winged:
             before, after = length(moves) / seconds[:, None]
             gain = moves[..., 2].sum(axis=0) + (after**2 - before**2) / GRAVITY * (step > 0)
             self._flap_or_glide(step, speed, gain / (speed * seconds.sum() + TINY))
         else:
-            turn = np.ptp(take.heading[steps][:, self._rows], axis=0) / seconds.sum()
+            turn = np.ptp(take.heading[steps].take(self._rows, axis=1), axis=0) / seconds.sum()
             self._swim(speed / self._natural, turn)
 
     def _flap_or_glide(self, step: int, speed: Floats, gradient: Floats) -> None:

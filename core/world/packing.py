@@ -6,15 +6,16 @@ keeps still needs none.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from functools import cache, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Floats, Ints, Mask
 from .take import Take
 
-BLOCK = 8  # steps
+BLOCK = 12  # steps
 TILE = 8192  # members that are fitted at once, so that their arrays stay in the processor's cache
 
 DIGITS = (1024, 128, 128)
@@ -78,13 +79,35 @@ def changes_in(array: Floats | Ints | Mask | None, steps: range, rows: slice) ->
     if array is None:
         return np.zeros(count, dtype=bool)
     own = array[max(steps.start, 0) : steps.stop, rows]
-    differs = (own[1:] != own[0]).any(axis=0).reshape(count, -1)
-    return np.asarray(np.logical_or.reduce(differs.T.copy()))
+    changes = _differs(own[-1:], own[0])
+    unsure = np.flatnonzero(~changes)
+    if len(unsure) > count // 2:
+        return _differs(own[1:], own[0])
+    own = own.take(unsure, axis=1)
+    changes[unsure] = _differs(own[1:], own[0])
+    return changes
+
+
+def among(array: NDArray[Any], rows: Ints) -> NDArray[Any]:
+    """Some rows, in order, of an array by step and row. It may be a view."""
+    if not len(rows):
+        return array[:, :0]
+    span = array[:, rows[0] : rows[-1] + 1]
+    return span if span.shape[1] == len(rows) else array.take(rows, axis=1)
+
+
+def put_among(array: NDArray[Any], rows: Ints, values: NDArray[Any]) -> None:
+    """The other way about."""
+    is_run = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
+    for step, own in zip(array, values, strict=True):  # quicker than one index of two axes
+        step[slice(rows[0], rows[-1] + 1) if is_run else rows] = own
 
 
 def moves_in(take: Take, steps: range, rows: slice) -> Mask:
-    moves = changes_in(take.position, steps, rows) | changes_in(take.heading, steps, rows)
-    return moves | changes_in(take.tilt, steps, rows)
+    moves = changes_in(take.position, steps, rows)
+    for array in (take.heading, take.tilt):
+        moves |= moves.all() or changes_in(array, steps, rows)
+    return moves
 
 
 def gathered(take: Take, steps: range, rows: Ints) -> Floats:
@@ -98,9 +121,9 @@ def gathered(take: Take, steps: range, rows: Ints) -> Floats:
     if not len(rows):
         return values
     span = slice(rows[0], rows[-1] + 1)
-    is_whole = span.stop - span.start == len(rows)
-    for own, column in zip(values, columns, strict=True):
-        own[:] = column[when, span] if is_whole else column[when, span].take(rows - rows[0], axis=1)
+    arrays = [take.position, take.heading[..., None], *([] if take.tilt is None else [take.tilt])]
+    own = [np.moveaxis(among(array[when], rows), 2, 0) for array in arrays]
+    np.concatenate(own, out=values, casting="same_kind")
     around = range(steps.start - 1, steps.stop + 1)
     flitting = np.flatnonzero(changes_in(take.present, around, span)[rows - rows[0]])
     if take.present is not None and len(flitting):
@@ -122,8 +145,7 @@ def round_members(take: Take) -> None:
         values = gathered(take, steps, moving)
         pack(values, list(columns), moving, steps.start)
         for own, column in zip(values, columns.values(), strict=True):
-            at = rows if len(moving) == rows.stop - rows.start else moving
-            column[steps.start : steps.stop, at] = own
+            put_among(column[steps.start : steps.stop], moving, own)
 
 
 def pack(values: Floats, channels: Sequence[Channel], members: Ints, step: int) -> list[Keys]:
@@ -140,10 +162,15 @@ def pack(values: Floats, channels: Sequence[Channel], members: Ints, step: int) 
 
 def unpack(start: Floats, end: Floats, curves: Floats, quanta: Floats, steps: int) -> Floats:
     """By channel, step and key: the values between keys that are so many steps apart."""
-    values = _line(start, end, steps)
-    for shift, basis in zip(SHIFTS, _bases(steps)[0], strict=True):
+    # Not as one product of matrices, whose last bit depends on which keys are unpacked together.
+    *bases, along = _bases(steps)[0].T[..., None]
+    values: Floats = (end - start)[:, None] * along
+    term = np.empty_like(values)
+    for shift, basis in zip(SHIFTS, bases, strict=True):
         shifted = curves * np.float32(shift)
-        values += ((shifted - np.rint(shifted)) * quanta[:, None])[:, None] * basis[:, None]
+        coefficient = (shifted - np.rint(shifted)) * quanta[:, None]
+        values += np.multiply(coefficient[:, None], basis, out=term)
+    values += start[:, None]
     return values
 
 
@@ -172,30 +199,37 @@ def _fit(values: Floats, channels: Sequence[Channel]) -> tuple[Floats, Floats, M
     """By least squares: the curves, what they give between the ends, and whose are not good."""
     steps, quanta = values.shape[1] - 1, quanta_of(channels)
     start, between, end = values[:, 0], values[:, 1:-1], values[:, -1]
-    coefficients = _bases(steps)[1] @ (between - _line(start, end, steps)) / quanta[:, None, None]
+    coefficients = _bases(steps)[1] @ (values[:, 1:] - start[:, None])
     curves = np.zeros_like(start)
     for place in reversed(range(len(DIGITS))):
         base, most = DIGITS[place], DIGITS[place] // 2 - 1
         worth = 1 / (SHIFTS[place] * base)
-        digit = np.rint(coefficients[:, place] * base - curves / worth).clip(-most, most)
-        curves += digit * worth
+        digit = np.rint(coefficients[:, place] * (base / quanta[:, None]) - curves * (1 / worth))
+        curves += np.minimum(np.maximum(digit, -most), most) * worth
     fitted = unpack(start, end, curves, quanta, steps)
     tolerances = np.array([each.tolerance for each in channels], dtype=np.float32)[:, None]
-    strays = (np.abs(fitted - between).max(axis=1, initial=0) > tolerances).any(axis=0)
+    misses = fitted - between
+    strays = (np.abs(misses, out=misses).max(axis=1, initial=0) > tolerances).any(axis=0)
     return curves, fitted, strays
 
 
-def _line(start: Floats, end: Floats, steps: int) -> Floats:
-    shares = np.arange(1, steps, dtype=np.float32)[:, None] / steps
-    return np.asarray(start[:, None] + (end - start)[:, None] * shares)
+def _differs(steps: NDArray[Any], first: NDArray[Any]) -> Mask:
+    differs = (steps != first).any(axis=0)
+    return np.asarray(reduce(np.logical_or, differs.T) if differs.ndim > 1 else differs)
 
 
 @cache
 def _bases(steps: int) -> tuple[Floats, Floats]:
-    """By coefficient and step between two keys: what each adds, and how each is found."""
-    middle = 2 * np.arange(1, steps) / steps - 1
-    bases = np.array([(1 - middle**2) * middle**power * span for power, span in enumerate(SPANS)])
-    finders = np.zeros_like(bases)
+    """For keys so many steps apart, two matrices that work on changes since the first.
+
+    One gives the steps between from the coefficients and the whole change. The other gives the
+    coefficients from the steps between and the last.
+    """
+    along = np.arange(1, steps) / steps
+    middle = 2 * along - 1
+    bases = np.array([(1 - middle**2) * middle**power * span for power, span in enumerate(SPANS)]).T
+    finders = np.zeros_like(bases.T)
     if used := min(steps - 1, len(SPANS)):
-        finders[:used] = np.linalg.pinv(bases[:used].T)
-    return bases.astype(np.float32), finders.astype(np.float32)
+        finders[:used] = np.linalg.pinv(bases[:, :used])
+    matrices = np.column_stack([bases, along]), np.column_stack([finders, -finders @ along])
+    return matrices[0].astype(np.float32), matrices[1].astype(np.float32)

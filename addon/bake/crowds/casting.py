@@ -8,7 +8,7 @@ import numpy as np
 from ....core.perform.acting.as_clips import with_action_clips
 from ....core.perform.cadence import marching_phase
 from ....core.perform.crowd.bending import Repertoire
-from ....core.perform.crowd.cages import Cages, cages_of, heads
+from ....core.perform.crowd.cages import Cages, cages_of, glances, heads
 from ....core.perform.crowd.carrying import Carrier, Hold
 from ....core.perform.crowd.chunks import EXACT_IN_A_FLOAT
 from ....core.perform.crowd.player import LAST_PHASE, true_to_soles
@@ -31,6 +31,7 @@ from .posing import Posing
 from .snapshots import take_snapshots, tolerance_of
 
 NO_LAST_PHASE = 1e9
+OWN_GLANCE = np.radians(45)  # of a clip, the most that is taken back while it watches something
 SAME_POSE = 0.1  # of its height: how near its joints must be to where its rig was measured
 
 
@@ -53,6 +54,7 @@ class Poses(NamedTuple):
     carrier: Carrier | None
     joints: Floats
     """By pose."""
+    glances: Floats
     repertoire: Repertoire | None
     """If any of its members is followed closely."""
 
@@ -110,7 +112,8 @@ def poses_of(store: Store, company: Company, carries: bool) -> Work[Poses]:
     if gaits is not None:
         stiff = carrier.arms if carrier else np.zeros(0, dtype=int)
         repertoire = Repertoire(troupe.clip_set, library, joints, gaits, stiff)
-    return Poses(library, skin, cages, carrier, joints, repertoire)
+    aside = (glances(skin, skeleton, rest, posed)[library.terms] * library.weights).sum(axis=1)
+    return Poses(library, skin, cages, carrier, joints, aside, repertoire)
 
 
 def posing_of(
@@ -120,7 +123,7 @@ def posing_of(
     looks: dict[int, Any] = {}
     size = max(len(own.cages.traits) for own in cast.values())
     points, traits, corrections, mixes = list[Floats](), list[Floats](), list[Floats](), []
-    for company, (library, skin, cages, carrier, joints, _) in cast.items():
+    for company, (library, skin, cages, carrier, joints, aside, _) in cast.items():
         for outfit in company.outfits:
             yield None
             looks[outfit] = store.holder(
@@ -141,6 +144,7 @@ def posing_of(
                 "corrections": starts[1] + library.terms * float(cages.corrections.shape[1]),
                 "weights": library.weights,
                 "rises": library.rises,
+                "glance": aside.clip(-OWN_GLANCE, OWN_GLANCE),
                 "about": np.column_stack([about, np.full(len(about), starts[2])]),
             }
         )

@@ -93,7 +93,7 @@ def play_tree(store: Store, cycles: Any, most: int) -> Any:
 
 
 def gaze_tree(store: Store, sights: Sights, most: int) -> Any:
-    """It gives the turn of the head: to the left, and up."""
+    """It gives the turn of the head: to the left, up, and how intent it is."""
     graph = GeometryGraph(store.tree("Gaze"), **_MOMENT, **_ROWS, Eyes="Vector", Heading="Float")
     step, share, gazes, first, end, eyes, heading = graph.given[:7]
     table = graph.geometry_of(sights.table)
@@ -129,7 +129,7 @@ def _turning_tree(store: Store) -> Any:
     interest = graph.value("ShaderNodeMapRange", behind)
     interest = graph.math("MULTIPLY", interest, graph.math("GREATER_THAN", sight, NO_SIGHT))
     turn = (graph.clamp(each, -most, most) for each, most in zip((yaw, pitch), LIMITS, strict=True))
-    return graph.give(Turn=graph.vector("MULTIPLY", graph.joined(*turn), interest))
+    return graph.give(Turn=graph.vector("MULTIPLY", graph.joined(*turn, 1), interest))
 
 
 def _bases(graph: GeometryGraph, along: Any) -> Any:

@@ -32,7 +32,8 @@ class Posing:
     """None if the bones account for everything."""
     mixes: Any
     """By pose: where its three snapshots' cages and `corrections` start, their `weights` and
-    `rises`, and as `about`, its head's height, how free that is, and where its traits start."""
+    `rises`, and its own `glance` aside. `about` has the height of its head, how free that is to
+    turn, and where its traits start."""
     size: int
     """The points of a cage."""
     influences: int
@@ -44,11 +45,14 @@ class Posing:
         first, count, look = graph.parts(graph.row(graph.given[0], 0))
         table = graph.geometry_of(poses)
         owner, point = self.cage_points(graph)
-        pose, *turn = graph.parts(graph.row(table, graph.math("ADD", first, owner)))
+        pose, yaw, pitch = graph.parts(graph.row(table, graph.math("ADD", first, owner)))
+        interest = graph.math("GREATER_THAN", graph.vector("LENGTH", graph.joined(yaw, pitch)), 0)
         cages = graph.points(
             graph.math("MULTIPLY", count, self.size), graph.call(self.mixed, pose, point)[0]
         )
-        handles = graph.call(self.handles, cages, count, pose, graph.joined(*turn))[0]
+        handles = graph.call(self.handles, cages, count, pose, graph.joined(yaw, pitch, interest))[
+            0
+        ]
         (mesh,) = graph.call(self.look, look)
 
         def skinned(number: Any) -> Any:
@@ -133,7 +137,9 @@ class Posing:
     def _turned(self, graph: GeometryGraph, cages: Any, pose: Any, turn: Any) -> Any:
         owner, own = self.cage_points(graph)
         _, freedom, first = self.about(graph, pose)
-        yaw, pitch, _ = graph.parts(graph.vector("MULTIPLY", turn, freedom))
+        yaw, pitch, interest = graph.parts(graph.vector("MULTIPLY", turn, freedom))
+        glance = graph.look_up(graph.geometry_of(self.mixes), "glance", "FLOAT", pose)
+        yaw = graph.math("SUBTRACT", yaw, graph.math("MULTIPLY", glance, interest))
         angles = graph.joined(0, graph.math("MULTIPLY", pitch, -1), yaw)
         point, shares = (
             graph.attribute("position", "FLOAT_VECTOR"),

@@ -21,6 +21,7 @@ from ....core.sim.populating.mixing import shade_members
 from ....core.world.arrays import Floats
 from ....core.world.feelings import Feeling
 from ....core.world.interactions import Sitting
+from ....core.world.messages import Message
 from ....core.world.packing import blocks
 from ....core.world.take import COLUMNS, Take
 from ....core.world.work import Work, share
@@ -37,7 +38,7 @@ from ...baked.crowds import (
     remove_members,
 )
 from ...ownership import Kind, Transaction
-from ...scene.crowds.props import read_props
+from ...scene.crowds.props import handless, read_props
 from ...scene.crowds.reading import CrowdSource
 from ...scene.read import Reading
 from .cut import Cut
@@ -65,6 +66,7 @@ class Crowds:
                 members = writer.begin(members)
                 self._writers.append(writer)
             self.objects.append(members)
+        self.messages = [message for writer in self._writers for message in writer.messages]
 
     def write(self, shots: Sequence[tuple[Shot, Any]], solids: Solids | None) -> Work[None]:
         """With the director's shots and their cameras, if there are any."""
@@ -120,8 +122,11 @@ class _Writer:
         appears = np.ones(crowd.rows) if take.present is None else take.present[:, rows].any(axis=0)
         self._spawns = spawns = np.flatnonzero(appears)
         self._members: Members | None = None
+        self.messages: list[Message] = []
         if len(spawns):
-            dressed = dress(source, read_props(scene, source.obj), self._models, spawns, take.seed)
+            props = read_props(scene, source.obj)
+            self.messages += handless(source.obj, source.actors) if props else []
+            dressed = dress(source, props, self._models, spawns, take.seed)
             heights = self._measures("height")
             self._members = Members(
                 crowd, take, take, spawns, rows.start + spawns, heights, dressed

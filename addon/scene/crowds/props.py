@@ -6,10 +6,10 @@ from mathutils import Matrix
 
 from ....core.perform.crowd.carrying import Hold, likely_hold
 from ....core.perform.names import words
-from ....core.world.messages import OffbookError
+from ....core.world.messages import Level, Message, OffbookError
 from ...rigs.stand_in import stand_in
 from ...spatial.geometry import world_matrix
-from .actors import cast_of
+from .actors import Actor, cast_of
 
 MOST_PROPS = 32
 _NAMED = {
@@ -48,6 +48,16 @@ def read_props(scene: Any, crowd: Any) -> list[Prop]:
             name,
         )
     return [_prop(parts, holder) for parts, holder in found]
+
+
+def handless(crowd: Any, actors: list[Actor]) -> list[Message]:
+    """A warning, if some who should carry props cannot."""
+    names = [actor.name for actor in actors if not actor.clip_set.is_person]
+    text = (
+        f'is no humanoid, so it carries no props in "{crowd.name}". Parent a prop to the model '
+        "itself, or map its skeleton."
+    )
+    return [Message(Level.WARNING, f'"{name}" {text}', crowd.name) for name in names[:1]]
 
 
 def _prop(parts: list[Any], holder: Any) -> Prop:

@@ -22,6 +22,12 @@ from .pose_cache import Library
 from .troupe import Trace
 
 LEAD = 24  # steps that are performed before and after a close-up, and not shown
+HANDOVER, BEAT_EVERY = 2 * BLOCK, 6
+"""Steps at each end, in which it keeps time with its shared cycle, and each foot crosses over to
+that in its next swing."""
+SHIFTS_STANDING = (
+    0.003  # of the rate at which a swinging foot does, so that one who stands does too
+)
 AFOOT_EASE = 1.5  # steps
 STANDING = (0.7, 0.88)  # of its hips' usual height, between which its legs come to bear it
 STEPS_IN_A_TURN, MOST_STEPS = 1024, 2047
@@ -64,6 +70,18 @@ class Bent(NamedTuple):
         )
 
 
+class _Shares(NamedTuple):
+    """By step, from 0 to 1. The last two are by leg too."""
+
+    afoot: Floats
+    """It stands idle or walks, and plays no other clip."""
+    bears: Floats
+    body: Floats
+    """Of the performance, against the shared cycle."""
+    feet: Floats
+    is_down: Floats
+
+
 def bend(
     own: Repertoire,
     steps: range,
@@ -84,8 +102,12 @@ def bend(
     if not bears[shown].any():
         return None
 
-    ends = [end - window.start for end in (steps[0], steps[-1]) if 0 < end < last]
-    beats = {*ends, *(step - window.start for step, _ in cues.in_step if step in steps)}
+    ends = [
+        (end - window.start, way) for end, way in ((steps[0], 1), (steps[-1], -1)) if 0 < end < last
+    ]
+    beats = {end + way * k for end, way in ends for k in range(0, HANDOVER + 1, BEAT_EVERY)}
+    beats |= {step - window.start for step, _ in cues.in_step if step in steps}
+    beats &= set(range(len(trace.cycle)))
     in_step = tuple((k, float(trace.phase[k])) for k in sorted(beats) if trace.level[k] > 0)
     arrays = {
         name: each[window] for name, each in vars(cues).items() if isinstance(each, np.ndarray)
@@ -98,16 +120,29 @@ def bend(
     afoot = smoothed(1.0 * np.isfinite(trace.level), AFOOT_EASE).clip(0, 1).round(3)
     mixes = _with_gait(own, standing, wanted.level * afoot, wanted.phase, trace.mood)
     joints = _joints(own, mixes)
-    posture = _fitted(strides, joints, wanted, afoot, bears, own.stiff)
-    pitch = about(-LEFT, performance.pitch * bears)[:, None]
+    level = np.maximum(wanted.level, 1)
+    is_down = np.where(
+        wanted.level[:, None] > 0, look_up(1.0 * strides.planted, level, wanted.phase), 1
+    )
+    own_share = smoothstep(_handed_over(np.ones((len(level), 1)), ends, BLOCK)[:, 0])
+    feet = _handed_over(np.maximum(1 - is_down, SHIFTS_STANDING), ends, HANDOVER)
+    posture = _fitted(
+        strides, joints, wanted, _Shares(afoot, bears, own_share, feet, is_down), own.stiff
+    )
+    pitch = about(-LEFT, performance.pitch * bears * own_share)[:, None]
     moves = rotate(pitch, joints + posture.moves(strides.skeleton, joints)) - joints
-    turns = to_vector(compose(pitch, posture.turns))
+    turns, kept = to_vector(compose(pitch, posture.turns)), (shown, segments_of(strides.skeleton))
+    return Bent(mixes[shown], turns[kept], joints[kept], moves[kept])
 
-    since, left = np.arange(len(steps)), np.arange(len(steps))[::-1]
-    within = np.minimum(since + BLOCK * (steps[0] == 0), left + BLOCK * (steps[-1] == last))
-    fade = smoothstep(within / BLOCK)[:, None, None]
-    kept = shown, segments_of(strides.skeleton)
-    return Bent(mixes[shown], turns[kept] * fade, joints[kept], moves[kept] * fade)
+
+def _handed_over(freedom: Floats, ends: list[tuple[int, int]], steps: int) -> Floats:
+    """By step and column: 0 at some ends, rising inwards to 1 as fast as it is free to."""
+    share = np.ones_like(freedom)
+    for end, way in ends:
+        free = freedom[end::way][:steps]
+        inwards = share[end::way][:steps]
+        inwards[:] = np.minimum(inwards, (np.cumsum(free, axis=0) - free) / free.sum(axis=0))
+    return share
 
 
 def _at_whole_steps(correction: Correction, size: float) -> Correction:
@@ -142,7 +177,7 @@ def _joints(own: Repertoire, mixes: Floats) -> Floats:
 
 
 def _fitted(
-    strides: Strides, joints: Floats, wanted: Correction, afoot: Floats, bears: Floats, stiff: Ints
+    strides: Strides, joints: Floats, wanted: Correction, shares: _Shares, stiff: Ints
 ) -> Posture:
     """The performance was made for the rig's own blend of its gaits, and this is for the mixes.
 
@@ -151,23 +186,24 @@ def _fitted(
     skeleton, posture = strides.skeleton, wanted.posture
     gait, soles = look_up(strides.joints, wanted.level, wanted.phase), skeleton.legs[:, SOLE]
     moves = posture.moves(skeleton, gait)
-    walks, stands = afoot[:, None], ((1 - afoot) * bears)[:, None]
+    walks, body, feet = shares.afoot[:, None], shares.body[:, None], shares.feet
+    stands = (1 - walks) * shares.bears[:, None]
     stepping = walks * np.minimum(wanted.level, 1)[:, None]
-    shift = posture.shift * (walks + stands * UP) + (gait - joints)[:, 0] * stepping
-    sole = joints[:, soles] + (gait + moves - joints)[:, soles] * walks[..., None]
-    sole += moves[:, soles] * UP * stands[..., None]
+    shift = (posture.shift * (walks + stands * UP) + (gait - joints)[:, 0] * stepping) * body
+    off = (gait + moves - joints)[:, soles] * walks[..., None] + moves[:, soles] * UP * stands[
+        ..., None
+    ]
     toes = rotate(posture.turns[:, skeleton.legs[:, ANKLE]], FORWARD)
-    tilt = np.arcsin(toes[..., 2].clip(-1, 1)) * (walks + stands)
-    is_down = np.where(
-        wanted.level[:, None] > 0,
-        look_up(1.0 * strides.planted, np.maximum(wanted.level, 1), wanted.phase),
-        1,
+    targets = Targets(
+        joints[:, soles] + off * feet[..., None],
+        angle_of(toes) * walks * feet,
+        np.arcsin(toes[..., 2].clip(-1, 1)) * (walks + stands) * feet,
+        shares.is_down * (walks + stands),
     )
-    targets = Targets(sole, angle_of(toes) * walks, tilt, is_down * (walks + stands))
     if strides.can_crouch:
         legs = joints[:, skeleton.legs]
         hips = legs[:, :, HIP] + shift[:, None]
-        shift = shift - np.outer(crouch(legs, hips, targets, skeleton.leg_length), UP)
-    turns = np.linalg.inv(skeleton.lineage) @ to_vector(posture.turns) * walks[..., None]
+        shift = shift - np.outer(crouch(legs, hips, targets, skeleton.leg_length), UP) * body
+    turns = np.linalg.inv(skeleton.lineage) @ to_vector(posture.turns) * (walks * body)[..., None]
     turns[:, stiff] = turns[:, skeleton.legs] = 0
     return pose(strides, joints, targets, shift, turns)

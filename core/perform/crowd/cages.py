@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.arrays import Floats, Ints, ramp, unit
+from ...world.arrays import Floats, Ints, angle_of, ramp, unit
 from ...world.clips import Skeleton
 from .skinning import Posed, Skin
 
@@ -76,6 +76,15 @@ def cages_of(skin: Skin, skeleton: Skeleton | None, snapshots: list[Posed], with
         joints,
         *_corrections(snapshots, len(skin.points), within),
     )
+
+
+def glances(skin: Skin, skeleton: Skeleton | None, rest: Posed, snapshots: list[Posed]) -> Floats:
+    """By snapshot: how far to the left its head is turned, from where it is at rest."""
+    if skeleton is None or not can_look(skeleton):
+        return np.zeros(len(snapshots))
+    head = skin.joint_bones[skeleton.slots.index("Head")]
+    nose = np.linalg.pinv(rest.bones[head, :, :3])[:, 0]
+    return angle_of(np.array([each.bones[head, :, :3] @ nose for each in snapshots]))
 
 
 def heads(skeleton: Skeleton | None, joints: Floats) -> Floats:

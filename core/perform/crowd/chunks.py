@@ -10,12 +10,14 @@ from ...world.packing import (
     BLOCK,
     ODOMETER,
     Keys,
+    among,
     blocks,
     changes_in,
     columns_of,
     gathered,
     moves_in,
     pack,
+    put_among,
 )
 from ...world.take import Take
 from .events import Events
@@ -92,7 +94,7 @@ class Chunker:
         odometers, changes = np.tile(self._odometer, (len(before), 1)), []
         for troupe, members in self._troupes:
             active, advanced, events = troupe.play(steps, stirs[members])
-            odometers[1:, members[active]] = advanced
+            put_among(odometers[1:], members[active], advanced)
             changes += [each._replace(member=members[each.member]) for each in events]
         for member, step, values in changes:
             self._playing.step[member], self._playing.values[member] = step, values
@@ -104,7 +106,7 @@ class Chunker:
 
     def _values(self, steps: range, members: Ints, odometers: Floats) -> Floats:
         motion = gathered(self._take, steps, self._rows[members])
-        return np.concatenate([motion, odometers.take(members, axis=1)[None]])
+        return np.concatenate([motion, among(odometers, members)[None]])
 
     def _chunk(self, first: int, end: int, keys: list[Keys], plays: list[Events]) -> Chunk:
         values = self._values(range(end, end + 1), self._everyone, self._odometer[None])[:, 0]

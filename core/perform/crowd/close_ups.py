@@ -22,7 +22,7 @@ Sizer = Callable[[int, Floats, Floats], Floats]
 
 LARGE = 0.25  # of the picture's height
 CROWDED = 4  # times the room that there is. Among more, a few who were better would not be noticed.
-BEFORE, AFTER = 2, 4  # blocks in which to come out of the shared cycle, and to fall in with it
+BEFORE, AFTER = 2, 3  # blocks in which to come out of the shared cycle, and to fall in with it
 MOST_BENT_STEPS = 150_000  # in all, at about 170 bytes each
 
 

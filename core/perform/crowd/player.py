@@ -33,6 +33,8 @@ STANDING = 0.3  # of the walk's speed: any faster, and a clip made on the spot w
 ON_THE_FLOOR = 0.003  # of the body's height
 MOST_CORRECTION = 0.2  # of a stride; with more, what touches the floor is not the feet
 LAST_PHASE = 0.9999
+SPEEDS, FASTEST = 1024, 1.2
+"""Blend levels are worked out beforehand for so many speeds, up to so many times its run's."""
 OFF_THE_GROUND = frozenset({HOP, TAKE_OFF, LAND})
 _BY_MEMBER = ("mood", "is_settled", "_pace", "_phase", "_loop", "_towards", "_fade", "_unseen")
 
@@ -65,15 +67,31 @@ def true_to_soles(clip_set: ClipSet, walk: Floats) -> ClipSet:
     return replace(clip_set, clips=tuple(clips))
 
 
+def _levels_at(speeds: Floats, walk: float, run: float) -> Ints:
+    """The chosen gait, rounded to the blend levels that have poses. A clip is the last loop."""
+    now = np.append(np.arange(FIRST_CLIP), AT_REST)[:, None]
+    still = np.where(now > AT_REST, STOPS, SETS_OFF)
+    exact = WALKING * choose_level(speeds, walk, run, was_running=now > WALKING, still=still)
+    level = np.maximum(np.ceil(exact).astype(int), SHORTEST_STEPS)
+    level = np.where((level == now - 1) & (exact > level - STICKINESS), now, level)
+    return np.where(exact > 0, level, AT_REST)
+
+
 class Player:
     """Lengths are the model's own, so those of a larger member are divided by its size."""
 
     def __init__(
-        self, clip_set: ClipSet, chance: Floats, moods: Sequence[Mood] = (), is_paced: bool = False
+        self,
+        clip_set: ClipSet,
+        chance: Floats,
+        moods: Sequence[Mood] = (),
+        is_paced: bool = False,
+        rolls: bool = False,
     ) -> None:
         """`chance` has two numbers from 0 to 1 for each member, to put them out of step.
 
-        If it `is_paced`, it is told at each step how fast to play the clips that loop.
+        If it `is_paced`, it is told at each step how fast to play the clips that loop. If it
+        `rolls`, its walk is a turn of its wheels, which it plays in full at any speed.
         """
         self.pose_cache = PoseCache(clip_set, moods)
         self.mood = np.zeros(len(chance), dtype=int)
@@ -92,6 +110,15 @@ class Player:
         strides = [clip.speed * clip.duration if clip else 0.0 for clip in (walk, run or walk)]
         self._strides = np.interp(np.arange(FIRST_CLIP), (AT_REST, WALKING, RUNNING), (0, *strides))
         self._shuffle = SHUFFLE_CADENCE * STEP / walk.duration if walk else 0.0
+
+        walks = bool(self._strides[WALKING])
+        top = FASTEST * max(self._walk_speed, clip_set.run_speed) if walks else 1.0
+        self._grading, self._turning_level = SPEEDS / top, SHUFFLING * (walks and not rolls)
+        self._levels = np.full((FIRST_CLIP + 1, SPEEDS), WALKING if walks else AT_REST)
+        """By its loop and its speed: the blend level that a member wants."""
+        if walks and not rolls:
+            speeds = np.linspace(0, top, SPEEDS, endpoint=False)
+            self._levels = _levels_at(speeds, self._walk_speed, self._run_speed)
 
         self._pace = 1 + PACE_SPREAD * (chance[:, 0] - 0.5)
         self._phase = chance[:, 1].copy()
@@ -191,16 +218,9 @@ class Player:
         return np.where(plays, FIRST_CLIP + asked, gait), blend_level
 
     def _wanted_level(self, speed: Floats, turn: Floats) -> Ints:
-        """The chosen gait, rounded to the blend levels that have poses."""
-        if not self._strides[WALKING]:
-            return np.full(len(speed), AT_REST)
-        now = np.where(self._loop < FIRST_CLIP, self._loop, AT_REST)
-        still = np.where(now > AT_REST, STOPS, SETS_OFF)
-        speeds = self._walk_speed, self._run_speed
-        exact = WALKING * choose_level(speed, *speeds, was_running=now > WALKING, still=still)
-        level = np.maximum(np.ceil(exact).astype(int), SHORTEST_STEPS)
-        level = np.where((level == now - 1) & (exact > level - STICKINESS), now, level)
-        return np.where(exact > 0, level, (np.abs(turn) > SHUFFLE_TURN) * SHUFFLING)
+        grade = np.minimum(speed * self._grading, SPEEDS - 1).astype(int)
+        level: Ints = self._levels.take(np.minimum(self._loop, FIRST_CLIP) * SPEEDS + grade)
+        return np.maximum(level, (np.abs(turn) > SHUFFLE_TURN) * self._turning_level)
 
     def _fade_towards(self, wanted: Ints) -> None:
         """A fade goes from where one loop stopped to where the next begins, and is seen through."""

@@ -99,16 +99,14 @@ class PoseCache:
         `mood` counts from 1 in those that it was given, and 0 is none.
         """
         code = (mood * len(self._poses) + loop) * self._numbers[0, 0].size
-        fading = np.flatnonzero(fade)
-        left = loop[fading]
-        share = np.where(self._loops[left], phase[fading] % 1, phase[fading])
-        exit_taken = np.rint(share * self._exits[left]).astype(int)
-        exit_taken = np.where(self._loops[left], exit_taken % self._exits[left], exit_taken)
-        code[fading] = np.ravel_multi_index(
-            (mood[fading], left, 1 + exit_taken, towards[fading]), self._numbers.shape
-        )
+        if len(fading := np.flatnonzero(fade)):
+            left = loop[fading]
+            exits = self._exits[left]
+            exit_taken = np.rint(phase[fading] * exits).astype(int)
+            exit_taken = np.where(self._loops[left], exit_taken % exits, exit_taken)
+            code[fading] += (1 + exit_taken) * len(self._poses) + towards[fading]
         numbers = self._numbers.ravel()
-        for new in np.unique(code[numbers[code] < 0]).tolist():
+        for new in sorted(set(code[numbers.take(code) < 0].tolist())):
             numbers[new] = len(self._pose_cache)
             felt, own, way_out, other = map(int, np.unravel_index(new, self._numbers.shape))
             mixes = self._fade(own, way_out - 1, other) if way_out else self._loop(own)

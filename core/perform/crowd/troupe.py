@@ -14,6 +14,7 @@ from ...world.clips import NO_CLIP, ClipSet
 from ...world.clock import STEP
 from ...world.feelings import CALM, Mood
 from ...world.interactions import SIT
+from ...world.packing import among
 from ...world.stage import Character
 from ...world.take import Take
 from ...world.tracks import Locomotion
@@ -84,7 +85,7 @@ class Troupe:
         if character.locomotion & ALOFT:
             self._strokes = Strokes(take, rows, character, clip_set, chance[:, 1])
         self.player = Player(clip_set, chance, moods, is_paced=self._strokes is not None)
-        self._own_clips = clip_set.indices(take.purposes)
+        self._own_clips = clip_set.indices(take.purposes).astype(np.int16)
         acts_seated = np.array([*map(is_seated, take.purposes), False])
         self._own_clips[acts_seated & (self._own_clips == NO_CLIP)] = clip_set.index(SIT)
         self._is_seated = np.array([*(is_seated(clip.purpose) for clip in clip_set.clips), False])
@@ -175,9 +176,9 @@ class Troupe:
         def column(array: Mask | Ints | None, usual: int) -> Any:
             if array is None:
                 return np.full((len(steps), len(rows)), usual)
-            return array[when].take(rows, axis=1)
+            return among(array[when], rows)
 
-        asked, rate = self._own_clips[column(take.clip, NO_CLIP)], None
+        asked, rate = self._own_clips.take(column(take.clip, NO_CLIP)), None
         sitters, sitting = np.searchsorted(active, self._sitters), self._sitting[when]
         asked[:, sitters] = np.where(
             (sitting == NO_CLIP) | self._is_seated[asked[:, sitters]], asked[:, sitters], sitting
@@ -192,15 +193,19 @@ class Troupe:
         take, rows = self._take, self.rows[active]
         # A shot may open and close on the move.
         ahead = np.arange(steps.start, steps.stop + FORESIGHT - 1).clip(1, take.clock.steps - 1)
+        if not self.clip_set.walk_speed:  # it has no use for either
+            return (np.zeros((len(ahead), len(rows)), dtype=np.float32),) * 2
         when = slice(ahead[0] - 1, ahead[-1] + 1)
-        place, heading = (each[when].take(rows, axis=1) for each in (take.position, take.heading))
+        place, heading = (among(each[when], rows) for each in (take.position, take.heading))
         x, y = (np.diff(place[..., axis], axis=0) for axis in range(2))
         distance, turn = np.sqrt(x * x + y * y), np.diff(heading, axis=0) / STEP
         backs = x * np.cos(heading[1:]) + y * np.sin(heading[1:]) < -BACKWARDS * distance
         travel = np.where(backs, -distance, distance) / self.sizes[active]
-        if take.present is not None and not (there := take.present[when].take(rows, axis=1)).all():
+        if take.present is not None and not (there := among(take.present[when], rows)).all():
             stays = there[1:] & there[:-1]
             travel, turn = travel * stays, turn * stays
+        if len(travel) == len(ahead):
+            return travel, turn
         return travel[ahead - ahead[0]], turn[ahead - ahead[0]]
 
 
