@@ -87,10 +87,10 @@ def write_take(
             performer.hush()
         finish_stories = write_stories(scene, reading, take, undo)
         write_sounds(scene, reading, take, performances, undo)
-        crowds = Crowds(scene, reading, take, undo)
+        crowds = Crowds(scene, reading, take, undo, solids)
         if filming:  # once the characters play, since it frames them as they do
             yield from filming.shoot(take, crowds.objects, undo)
-        yield from crowds.write(filming.cut if filming else (), solids)
+        yield from crowds.write(filming.cut if filming else ())
         store_take(scene, take)
         undo.keep()
 

@@ -57,7 +57,7 @@ def _model_parts(scene: Any, crowd: Any, look: int) -> Iterator[tuple[list[Any],
         models = [parts for parts, holder in cast if holder.offbook.cast_weight > 0]
         yield (models[look] if look < len(models) else []), scale
     else:
-        with built(kind_for(crowd.offbook.locomotion), look) as parts:
+        with built(kind_for(crowd), look) as parts:
             yield parts, 1.0
 
 

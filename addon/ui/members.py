@@ -63,6 +63,21 @@ class OFFBOOK_PT_crowd_props(CrowdPanel):
             column.prop(holder.offbook, "cast_weight")
 
 
+class OFFBOOK_PT_crowd_riders(CrowdPanel):
+    bl_label = "Riders"
+    bl_parent_id = "OFFBOOK_PT_crowd"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.prop(active_holder(context)[0].offbook, "use_riders", text="")
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), active_holder(context)[0].offbook
+        layout.active = settings.use_riders
+        layout.prop(settings, "riders", placeholder="Built-in")
+
+
 class OFFBOOK_PT_crowd_up_close(CrowdPanel):
     bl_label = "Up Close"
     bl_parent_id = "OFFBOOK_PT_crowd"
@@ -72,4 +87,9 @@ class OFFBOOK_PT_crowd_up_close(CrowdPanel):
         self.form().prop(active_holder(context)[0].offbook, "close_ups")
 
 
-CLASSES = (OFFBOOK_OT_add_crowd_prop, OFFBOOK_PT_crowd_props, OFFBOOK_PT_crowd_up_close)
+CLASSES = (
+    OFFBOOK_OT_add_crowd_prop,
+    OFFBOOK_PT_crowd_props,
+    OFFBOOK_PT_crowd_riders,
+    OFFBOOK_PT_crowd_up_close,
+)

@@ -62,7 +62,7 @@ def perform_take(stage: Stage, take: Take, solids: Solids) -> Work[dict[int, Per
         cues = _less_its_carriage(cues, track) if track else cues
         decks = track and (track, [deck.triangles for deck in carriage.decks])
         inputs = digest_of(cues, who, paced_by(character), digests[clip_set], decks)
-        ground = partial(_ground_under, solids, carriage, track, take.position[0, row])
+        ground = partial(ground_under, solids, carriage, track, take.position[0, row])
         performing = partial(_perform, take, row, character, cues, who, ground)
         performances[row] = MEMO.get(("performance", inputs, solids), performing)
     return performances
@@ -93,7 +93,7 @@ def _less_its_carriage(cues: Cues, track: OwnTrack) -> Cues:
     )
 
 
-def _ground_under(
+def ground_under(
     solids: Solids, carriage: Carriage, track: OwnTrack | None, start: Floats
 ) -> Ground:
     if track is None:

@@ -228,13 +228,30 @@ def test_a_texture_stays_put_on_a_moving_member(scene, output):
     assert not any(node.type == "ATTRIBUTE" for node in group.nodes)
 
 
-def test_shape_keys_still_play_on_a_member(scene, outside_data):
-    bpy.ops.import_scene.gltf(filepath=str(outside_data / "rigs" / "Horse.glb"))
-    cast = bpy.data.collections.new("Cast")
-    move_to(cast, scene.objects[:])
-    ground(60)
-    goal(crowd(4, square(20), cast), "GO_TO", empty((55, 0)))
+def test_what_bones_do_not_account_for_still_plays(scene):
+    cast = prism_cast()
+    model = cast.objects[0]
+    model.shape_key_add()
+    swell = model.shape_key_add(name="Swell")
+    for point in swell.data:
+        point.co.z *= 1.2
+    for frame, swell.value in ((1, 0), (13, 1), (25, 0)):
+        swell.keyframe_insert("value", frame=frame)
+    model.data.shape_keys.animation_data.action.name = "Idle"
+    scene.frame_end = 30
+    crowd(3, cast=cast, size_variation=0)
+    bake_given(scene, lambda *_: None)
+    for points in surfaces(range(1, 30)).values():
+        heights = np.ptp(points[..., 2], axis=1)
+        assert (heights.min(), heights.max()) == pytest.approx((1.75, 2.1), abs=0.02)
+
+
+def test_riders_sit_on_their_horses_and_move_with_them(scene):
+    ground(20)
+    goal(crowd(2, square(3), use_riders=True, size_variation=0), "GO_TO", empty((19, 0)))
     bake(2)
     take = whole_take(scene)
-    for spawn, points in surfaces(range(36, 48)).items():
-        assert jumps(points - take.position[35:47, spawn, None]).max() > 0.02
+    for spawn, points in surfaces(range(30, 48)).items():
+        top = points[:, points[0, :, 2].argmax()] - take.position[29:47, spawn]
+        assert 2.2 < top[:, 2].mean() < 2.7 and 0.003 < np.ptp(top[:, 2]) < 0.15
+        assert np.abs(top[:, :2]).max() < 0.45

@@ -126,9 +126,8 @@ def posing_of(
     for company, (library, skin, cages, carrier, joints, aside, _) in cast.items():
         for outfit in company.outfits:
             yield None
-            looks[outfit] = store.holder(
-                dresser.mesh(dressed.outfits[outfit], skin, cages, carrier)
-            )
+            mesh = yield from dresser.mesh(dressed.outfits[outfit], skin, cages, carrier)
+            looks[outfit] = store.holder(mesh)
         starts = sum(map(len, points)), sum(map(len, corrections)), sum(map(len, traits))
         spare = size - len(cages.traits)
         points.append(np.pad(cages.points, ((0, 0), (0, spare), (0, 0))).reshape(-1, 3))

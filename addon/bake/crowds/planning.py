@@ -6,15 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.acting.stances import is_seated
+from ....core.nav.solids import Solids
 from ....core.perform import Cues, Individual
+from ....core.perform.carried import Carriage
 from ....core.perform.crowd.bending import bend
 from ....core.perform.crowd.cages import can_look, segments_of
 from ....core.perform.crowd.close_ups import Chooser, CloseUp, Room, Sizer
 from ....core.perform.crowd.events import Events
 from ....core.perform.crowd.slopes import Slopes
-from ....core.perform.crowd.troupe import Trace
+from ....core.perform.crowd.troupe import ALOFT, Trace
 from ....core.perform.crowd.watching import Watching
 from ....core.perform.path import Ground
+from ....core.sim.performing import ground_under
 from ....core.world.arrays import Floats, Ints, Mask
 from ....core.world.chance import draw
 from ....core.world.feelings import strengths
@@ -49,6 +52,23 @@ class Members(NamedTuple):
     rows: Ints
     heights: Floats
     dressed: Dressed
+    carriage: Carriage
+    solids: Callable[[], Solids]
+
+    def ground(self, member: int | None = None) -> Ground:
+        """The still set's, or what one member walks on."""
+        row, carriage = int(self.rows[member or 0]), self.carriage
+        track = carriage.own_track(row) if member is not None and row in carriage.rides else None
+        return ground_under(
+            self.solids(), carriage, track, self.take.position[0, row].astype(float)
+        )
+
+    @property
+    def tilts(self) -> bool:
+        tilt, span = self.take.tilt, slice(self.rows[0], self.rows[-1] + 1)
+        return tilt is not None and bool(
+            self.crowd.character.locomotion & ALOFT or tilt[:, span].any()
+        )
 
 
 class Plan(NamedTuple):
@@ -59,17 +79,18 @@ class Plan(NamedTuple):
     """For each member who is ever posed by itself: whether it is, by block."""
 
 
-def plan(
-    store: Store, members: Members, sizer: Sizer | None, most: int, ground: Callable[[], Ground]
-) -> Work[Plan]:
+def plan(store: Store, members: Members, sizer: Sizer | None, most: int) -> Work[Plan]:
     """`most` is the crowd's limit on close-ups."""
-    crowd, take, _, spawns, rows, heights, (outfits, worn) = members
+    crowd, take, _, spawns, rows, heights, (outfits, worn), *_ = members
     actors = [outfit.actor for outfit in outfits]
     has_legs = np.array([bool(each.skeleton and each.clip_set.walk_speed) for each in actors])[worn]
+    # What tilts as it goes over the ground needs no shear, and a deck is not the still set.
+    has_legs &= bool(crowd.character.locomotion & ALOFT) or not members.tilts
+    has_legs &= ~np.isin(rows, list(members.carriage.rides))
     slopes = Slopes(len(rows))
     if has_legs.any():
         stances = np.array([*map(_stance_in, take.purposes), 0])
-        yield from slopes.survey(take, rows, heights * has_legs, stances, ground())
+        yield from slopes.survey(take, rows, heights * has_legs, stances, members.ground())
     watching = None
     if any(can_look(each.skeleton) for each in actors):
         watching = Watching.of(take, rows, draw(take.seed, crowd.identities[spawns], "look")[:, 0])
@@ -99,7 +120,6 @@ def perform_close_ups(
     members: Members,
     planned: Plan,
     cast: dict[Company, Poses],
-    ground: Callable[[], Ground],
 ) -> Work[tuple[Events, Bends | None]]:
     """The events that say who is posed by itself, and the tables of those who are bent too."""
     finest = FINEST_SHIFT * max(company.actor.body.height for company in cast)
@@ -117,7 +137,13 @@ def perform_close_ups(
             cues, who = _cues(members, member, troupe.beat, trace)
             assert poses.repertoire
             own = bend(
-                poses.repertoire, steps, cues, trace, who, float(troupe.sizes[place]), ground()
+                poses.repertoire,
+                steps,
+                cues,
+                trace,
+                who,
+                float(troupe.sizes[place]),
+                members.ground(member),
             )
             if own:
                 rows.setdefault(member, []).append((steps, sum(map(len, mixes))))

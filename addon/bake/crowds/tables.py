@@ -1,6 +1,5 @@
 """Fills all the tables that a crowd plays from."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,6 @@ from ....core.perform.crowd.events import Events, firsts_of
 from ....core.perform.crowd.showing import Stock, Usage
 from ....core.perform.crowd.storing import event_columns, key_columns
 from ....core.perform.crowd.troupe import ALOFT
-from ....core.perform.path import Ground
 from ....core.world.arrays import Floats, Ints
 from ....core.world.packing import BLOCK, Channel
 from ....core.world.work import Progress, Work, share
@@ -30,7 +28,6 @@ class Job(NamedTuple):
     members: Members
     plan: Plan
     dresser: Dresser
-    ground: Callable[[], Ground]
     table: Any
     """Of the members."""
     tints: Floats
@@ -60,14 +57,14 @@ class _Chunks:
 def fill_tables(job: Job, most_keys: int) -> Work[Stored]:
     """A chunk ends once it has about `most_keys`."""
     store, members, plan = job.store, job.members, job.plan
-    crowd, take, own, spawns, rows, heights, dressed = members
+    crowd, take, own, spawns, rows, heights, dressed, *_ = members
     companies = yield from companies_of(store, crowd, dressed, own, rows, spawns)
     usage, chunks = Usage(dressed.worn, heights, plan.watching), _Chunks(store, len(rows))
     yield from share(_play(job, companies, usage, chunks, most_keys), 0, PLAYED_UNTIL)
 
     cast: dict[Company, Poses] = {}
     for company in companies:
-        carries = any(dressed.outfits[each].props for each in company.outfits)
+        carries = any(dressed.outfits[each].carries for each in company.outfits)
         cast[company] = yield from poses_of(store, company, carries)
     posing = yield from posing_of(store, job.dresser, dressed, cast, plan.watching is not None)
     stocks, cycles, first_pose = dict[int, Stock](), list[Floats](), 0
@@ -82,7 +79,7 @@ def fill_tables(job: Job, most_keys: int) -> Work[Stored]:
     if holders:
         posing.banks(store.table("Poses", position=shared), holders)
 
-    performing = perform_close_ups(store, members, plan, cast, job.ground)
+    performing = perform_close_ups(store, members, plan, cast)
     near, bends = yield from share(performing, PLAYED_UNTIL, 1)
     watching = plan.watching
     gazes, gaze_firsts = _events(store, "Gazes", watching.events if watching else None, len(rows))

@@ -3,19 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ....core.camera import Shot
 from ....core.nav.solids import Solids
+from ....core.perform.carried import Carriage, own_motion
 from ....core.perform.crowd.close_ups import looked_at
 from ....core.perform.crowd.storing import doings_of
-from ....core.perform.crowd.troupe import ALOFT
 from ....core.perform.memo import digest_of
-from ....core.perform.path import Ground
-from ....core.sim.performing import ground_of
 from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
 from ....core.world.arrays import Floats
@@ -40,6 +38,7 @@ from ...baked.crowds import (
 from ...ownership import Kind, Transaction
 from ...scene.crowds.props import handless, read_props
 from ...scene.crowds.reading import CrowdSource
+from ...scene.crowds.riders import read_riders
 from ...scene.read import Reading
 from .cut import Cut
 from .dressing import Dresser
@@ -52,33 +51,45 @@ from .tinting import is_up_to_date
 CHUNK_POINTS = 1 << 20
 
 
+class _Shared(NamedTuple):
+    scene: Any
+    take: Take
+    own: Take
+    carriage: Carriage
+    solids: Callable[[], Solids]
+    scale: float
+
+
 class Crowds:
     """The director needs their objects and their sizes, and the rest is written after the cut."""
 
-    def __init__(self, scene: Any, reading: Reading, take: Take, undo: Transaction) -> None:
-        self._scene, self._stage, self._take = scene, reading.stage, take
+    def __init__(
+        self, scene: Any, reading: Reading, take: Take, undo: Transaction, solids: Solids | None
+    ) -> None:
+        """`solids` are the set's, if they are at hand."""
+        stage, self._scene, self._clock = reading.stage, scene, take.clock
         self._writers, self.objects = [], []
-        take = replace(take, seed=reading.stage.seed)
-        for source, (crowd, rows) in zip(reading.crowds, crowd_rows(reading.stage), strict=True):
+        take = replace(take, seed=stage.seed)
+        found = cache(lambda: solids or Solids(stage.scenery))
+        own = own_motion(stage, take) if reading.crowds else take
+        shared = _Shared(scene, take, own, Carriage(stage, take), found, reading.scale)
+        for source, (crowd, rows) in zip(reading.crowds, crowd_rows(stage), strict=True):
             members = members_of(scene, source.obj)
             if crowd.kept is None:
-                writer = _Writer(scene, source, take, reading, rows, Store(source.obj.name, undo))
+                writer = _Writer(shared, source, rows, Store(source.obj.name, undo))
                 members = writer.begin(members)
                 self._writers.append(writer)
             self.objects.append(members)
         self.messages = [message for writer in self._writers for message in writer.messages]
 
-    def write(self, shots: Sequence[tuple[Shot, Any]], solids: Solids | None) -> Work[None]:
+    def write(self, shots: Sequence[tuple[Shot, Any]]) -> Work[None]:
         """With the director's shots and their cameras, if there are any."""
-        clock, writers = self._take.clock, self._writers
+        clock, writers = self._clock, self._writers
         steps = sorted({step for block in blocks(clock.steps) for step in looked_at(block)})
         is_wanted = any(writer.has_close_ups for writer in writers)
         cut = Cut(self._scene, clock, steps if is_wanted else (), shots)
-        found = cache(lambda: solids or Solids(self._stage.scenery))
         for done, writer in enumerate(writers):
-            yield from share(
-                writer.write(cut, found), done / len(writers), (done + 1) / len(writers)
-            )
+            yield from share(writer.write(cut), done / len(writers), (done + 1) / len(writers))
 
 
 def finish_crowds(reading: Reading, written: list[Any], undo: Transaction) -> None:
@@ -107,17 +118,10 @@ def _name_for(area: Any) -> str:
 class _Writer:
     """Those who never appear are left out."""
 
-    def __init__(
-        self,
-        scene: Any,
-        source: CrowdSource,
-        take: Take,
-        reading: Reading,
-        rows: slice,
-        store: Store,
-    ) -> None:
+    def __init__(self, shared: _Shared, source: CrowdSource, rows: slice, store: Store) -> None:
+        scene, take, own, carriage, solids, self._scale = shared
         self._scene, self._source, self._take, self._span = scene, source, take, rows
-        self._store, self._scale, self._scenery = store, reading.scale, reading.stage.scenery
+        self._store, self._scenery = store, carriage.stage.scenery
         crowd, self._models = source.crowd, take.model[rows]
         appears = np.ones(crowd.rows) if take.present is None else take.present[:, rows].any(axis=0)
         self._spawns = spawns = np.flatnonzero(appears)
@@ -125,12 +129,11 @@ class _Writer:
         self.messages: list[Message] = []
         if len(spawns):
             props = read_props(scene, source.obj)
-            self.messages += handless(source.obj, source.actors) if props else []
-            dressed = dress(source, props, self._models, spawns, take.seed)
-            heights = self._measures("height")
-            self._members = Members(
-                crowd, take, take, spawns, rows.start + spawns, heights, dressed
-            )
+            riders = read_riders(scene, source.obj, source.actors, self._scale, self.messages)
+            self.messages += handless(source.obj, riders or source.actors) if props else []
+            dressed = dress(source, props, riders, self._models, spawns, take.seed)
+            who = spawns, rows.start + spawns, self._measures("height"), dressed
+            self._members = Members(crowd, take, own, *who, carriage, solids)
         self._inputs = self._digest()
 
     @property
@@ -149,24 +152,23 @@ class _Writer:
             self._obj[RECORD] = self._record()
         return self._obj
 
-    def write(self, cut: Cut, solids: Callable[[], Solids]) -> Work[None]:
+    def write(self, cut: Cut) -> Work[None]:
         store, members, obj, area = self._store, self._members, self._obj, self._source.obj
         if members is None:
             _play(obj, None, store.undo)
             return
 
-        @cache
-        def ground() -> Ground:
-            return ground_of(solids(), self._take.position[0, members.rows[0]].astype(float))
-
         planned = yield from plan(
-            store, members, cut.sizes if cut else None, area.offbook.close_ups, ground
+            store, members, cut.sizes if cut else None, area.offbook.close_ups
         )
         near = digest_of(planned.bent, planned.is_near)
         if not self._is_fresh and obj[RECORD].get("near") == near:
             return
-        table, dresser = obj[RECORD]["members"], Dresser(store, self._source, self._scale)
-        job = Job(store, members, planned, dresser, ground, table, self._tints(), self._scale)
+        table, dresser = (
+            obj[RECORD]["members"],
+            Dresser(store, bool(area.offbook.colour_variation), self._scale),
+        )
+        job = Job(store, members, planned, dresser, table, self._tints(), self._scale)
         stored = yield from fill_tables(job, CHUNK_POINTS)
         firsts = list(map(str, stored.firsts))
         obj[RECORD] = obj[RECORD].to_dict() | {
@@ -179,7 +181,6 @@ class _Writer:
 
     def _record(self) -> dict[str, Any]:
         take, crowd = self._take, self._source.crowd
-        is_aloft = bool(crowd.character.locomotion & ALOFT)
         record = {
             "inputs": self._inputs,
             "crowd": self._source.obj,
@@ -187,7 +188,7 @@ class _Writer:
             "rows": crowd.rows,
             "clock": vars(take.clock),
             "scale": self._scale,
-            "tilts": take.tilt is not None and (is_aloft or bool(take.tilt[:, self._span].any())),
+            "tilts": bool(self._members and self._members.tilts),
             "purposes": "\n".join(take.purposes),
         }
         if self._members:
@@ -196,7 +197,7 @@ class _Writer:
                 "Members",
                 id=self._spawns,
                 model=self._models[self._spawns],
-                look=np.array([each.look for each in outfits])[worn],
+                look=np.array([each.body.look for each in outfits])[worn],
                 outfit=worn,
                 radius=self._measures("radius") / self._scale,
                 height=self._measures("height") / self._scale,
@@ -219,7 +220,7 @@ class _Writer:
         records = [(e.character - span.start, e[1:]) for e in listed if e.character in rows]
         cast = [(a.study and a.study.identity, a.body, a.scale) for a in source.actors]
         named = source.obj.name, settings.colour_variation, take.seed, self._scale, CHUNK_POINTS
-        about = take.clock, take.purposes, self._models, take.gazes, take.sights
+        about = take.clock, take.purposes, self._models, take.gazes, take.sights, take.rides
         return digest_of(own, records, cast, named, about, source.crowd, self._scenery.triangles)
 
     def _new_object(self) -> Any:

@@ -135,20 +135,27 @@ class Sizing(NamedTuple):
 
 
 def read_cast(
-    crowd: Any, scene: Any, scale: float, cache: RigCache, messages: list[Message]
+    crowd: Any,
+    scene: Any,
+    scale: float,
+    cache: RigCache,
+    messages: list[Message],
+    setting: str = "cast",
 ) -> list[Actor]:
-    collection, name = crowd.offbook.cast, crowd.name
+    """From the collection that one of a crowd's settings names."""
+    collection, name, label = getattr(crowd.offbook, setting), crowd.name, setting.title()
     if crowd in collection.all_objects[:]:
         raise OffbookError(
-            f'"{name}" is inside its own Cast, "{collection.name}". Put the characters in a '
+            f'"{name}" is inside its own {label}, "{collection.name}". Put the characters in a '
             "collection of their own.",
             name,
         )
     characters = [each for each in cast_of(scene, collection) if each[1].offbook.cast_weight > 0]
     if not 0 < len(characters) <= MOST_MODELS:
         raise OffbookError(
-            f'The Cast of "{name}", "{collection.name}", has {len(characters)} characters with a '
-            f"Weight above zero. Give it from 1 to {MOST_MODELS}, or clear Cast to use Offbook's.",
+            f'The {label} of "{name}", "{collection.name}", has {len(characters)} characters with '
+            f"a Weight above zero. Give it from 1 to {MOST_MODELS}, or clear {label} to use "
+            "Offbook's.",
             name,
         )
     figures = [figure_of(parts[0], own.offbook, parts, scale, cache) for parts, own in characters]
@@ -164,7 +171,7 @@ def read_cast(
     if (triangles := sum(actor.triangles for actor in actors)) > MOST_CAST_TRIANGLES:
         heaviest = max(actors, key=lambda actor: actor.triangles).name
         raise OffbookError(
-            f'The Cast of "{name}" has {triangles:,} triangles, and the limit is '
+            f'The {label} of "{name}" has {triangles:,} triangles, and the limit is '
             f'{MOST_CAST_TRIANGLES:,}. Use lighter models, beginning with "{heaviest}".',
             name,
         )

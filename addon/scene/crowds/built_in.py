@@ -19,7 +19,8 @@ from ...rigs.parts import parts_of
 from ..bodies import body_of
 from .actors import Actor, Sizing, Taken, Wardrobe, actor_of
 
-MODELS = {"HUMAN": 6, "BIRD": 3, "FISH": 4}
+MODELS = {"HUMAN": 6, "BIRD": 3, "FISH": 4, "HORSE": 4, "CAR": 6}
+KIND_BY_WAY = {"SWIM": "FISH", "FLY": "BIRD", "DRIVE": "CAR"}
 PIGEONS = (0, 2, 3)  # bird 1 is a gull
 TOP = ("top", "sleeve", "upper arm", "forearm")  # paints
 ALL_DIFFERENT = 60
@@ -39,8 +40,10 @@ class _Measured(NamedTuple):
 _measured: dict[str, _Measured] = {}
 
 
-def kind_for(ways: set[str]) -> str:
-    return "FISH" if "SWIM" in ways else "BIRD" if "FLY" in ways else "HUMAN"
+def kind_for(crowd: Any) -> str:
+    settings = crowd.offbook
+    kinds = (kind for way, kind in KIND_BY_WAY.items() if way in settings.locomotion)
+    return next(kinds, "HORSE" if settings.use_riders else "HUMAN")
 
 
 def variant_of(kind: str, look: int) -> int:
@@ -56,9 +59,13 @@ def built(kind: str, look: int) -> AbstractContextManager[list[Any]]:
 
 
 def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
-    """People, birds or fish, as suits the way that a crowd gets about."""
-    ways = crowd.offbook.locomotion
-    kind = kind_for(ways)
+    """People, birds, fish, horses or cars, as suits the way that a crowd gets about."""
+    return built_in(
+        kind_for(crowd), crowd, Sizing(crowd.offbook.locomotion, crowd.offbook.speed * scale)
+    )
+
+
+def built_in(kind: str, crowd: Any, sizing: Sizing) -> list[Actor]:
     in_file: Any = bpy.data.actions
     held = sorted(
         (action[keying.TAG], actions.digest_curves(actions.fcurves(action)))
@@ -69,7 +76,6 @@ def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
     if kind not in _measured or _measured[kind].clips != clips:
         _measured[kind] = _Measured(clips, *_measure(kind))
     _, figure, actors = _measured[kind]
-    sizing = Sizing(ways, crowd.offbook.speed * scale)
     body = body_of(crowd, sizing, actors[0].matrix, figure, np.zeros((0, 3, 3)), 1.0, 1.0)
     return [replace(actor, body=body) for actor in actors]
 
@@ -107,6 +113,7 @@ def _deal_looks(models: Ints) -> Ints:
 def _top_of(look: int) -> Mask:
     own = extras.light_look(variant_of("HUMAN", look))
     covered = [paint for paint in TOP if own.colours[paint] != own.colours["skin"]]
+    covered += ["front"] * (own.colours["front"] == own.colours["top"])
     return np.isin(own.surface.paints, covered)
 
 

@@ -44,7 +44,7 @@ def _copy_from_cast(scene: Any, cast: Any, model: int) -> Any:
 
 
 def _built(scene: Any, crowd: Any, spawn: int, model: int) -> Any:
-    kind, members = kind_for(crowd.offbook.locomotion), members_of(scene, crowd)
+    kind, members = kind_for(crowd), members_of(scene, crowd)
     table = members and members[RECORD].get("members")
     look = looks_in(table).get(spawn, model) if table else model
     root = build_character(kind, scene.collection, variant_of(kind, look))

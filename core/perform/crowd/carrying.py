@@ -72,7 +72,7 @@ class Carrier:
         self.arms = self._below(tops)
         """The joints that are held still."""
         self._joints = skin.joints(self._bones[:, :3])
-        self._surface = skin.surfaces([Posed(self._bones[:, :3])])[0]
+        self.surface: Floats = skin.surfaces([rest._replace(bones=self._bones[:, :3])])[0]
 
     def holding(self, posed: Posed, purpose: str) -> Posed:
         if purpose not in CARRIED_THROUGH or not len(self.arms):
@@ -84,19 +84,23 @@ class Carrier:
 
     def attach(self, points: Floats, hold: Hold) -> tuple[Floats, int]:
         """A prop's points as bound to the skin, and its bone. They come in its own axes."""
+        bone = int(self._skin.joint_bones[self._joint(PLACES[hold])])
+        return moved(np.linalg.inv(self._bones[bone])[:3], self.placed(points, hold)), bone
+
+    def placed(self, points: Floats, hold: Hold) -> Floats:
+        """The same, as they are in this pose."""
         placers = {
             Hold.UPRIGHT: self._upright,
             Hold.HANGING: self._hanging,
             Hold.ON_THE_ARM: self._on_the_arm,
             Hold.ON_THE_BACK: self._on_the_back,
         }
-        bone = int(self._skin.joint_bones[self._joint(PLACES[hold])])
-        return moved(np.linalg.inv(self._bones[bone])[:3], placers[hold](points)), bone
+        return placers[hold](points)
 
     def _upright(self, points: Floats) -> Floats:
         _, middle, long = np.eye(3)[np.argsort(np.ptp(points, axis=0), kind="stable")]
         points = points @ np.column_stack([middle, np.cross(long, middle), long])
-        low, size, height = points[:, 2].min(), np.ptp(points[:, 2]), self._surface[:, 2].max()
+        low, size, height = points[:, 2].min(), np.ptp(points[:, 2]), self.surface[:, 2].max()
         points = points - _middle(points[points[:, 2] <= low + BUTT * size]) * (1, 1, 0)
         if _middle(points)[0] > 0:  # a flag flies behind
             points = points * (-1, -1, 1)
@@ -128,7 +132,7 @@ class Carrier:
 
     def _on_the_back(self, points: Floats) -> Floats:
         points = (points - _middle(points)) @ np.column_stack([LEFT, -FORWARD, UP])
-        chest, surface = self._joints[self._joint("Chest")], self._surface
+        chest, surface = self._joints[self._joint("Chest")], self.surface
         near = np.abs(surface - chest)[:, 1:].max(axis=1) < CHEST_BAND * surface[:, 2].max()
         back = surface[near, 0].min(initial=chest[0])
         return np.asarray(points + np.append(back - points[:, 0].max(), chest[1:]))
