@@ -167,7 +167,7 @@ class Planner:
             # An idiom for two is of no use to one who is alone, who must still be filmed.
             yield _Proposal(Framing(), beat.subject, None, (), window), whole
         if len(beat.scene or beat.frames) < footage.frames(A_MOMENT):
-            offered = sorted(offered, key=lambda each: -each[2][0][1])[:FOR_A_MOMENT]
+            offered = sorted(offered, key=lambda each: -LIKING.get(each[0].cue, 0))[:FOR_A_MOMENT]
         for option, parts, likings, whim in offered:
             spread = (STEADY_WHIM if is_talk else WHIM) * (len(options) > 1)
             worth = beat.weight * (1 + spread * (whim - 0.5))
@@ -196,7 +196,8 @@ class Planner:
                 tension.level[as_slice(frames)].mean() + AS_TENSION * footage.brief.taste.closeness
             )
             liking = float(np.interp(level, *BY_TENSION[cue]))
-            yield from [(frames, liking)] * (liking > LEAST_LIKING)
+            if liking > LEAST_LIKING:
+                yield frames, liking
         elif not (beat.is_reaction and cue in {"first", "after"}):
             yield frames, LIKING[cue]
             yield from ((cued, ON_CUE) for cued in self._cued(beat, option))

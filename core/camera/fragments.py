@@ -18,6 +18,7 @@ from .footage import Footage
 from .setups import Setup
 from .vocabulary import Fragment, Placement
 
+COMPASS = direction_of(np.arange(16) * np.pi / 8)
 BEFORE_THE_FACE = 0.6  # head lengths from the eyes to a point-of-view camera
 TRAIL_SECONDS = 8.0  # of the subject's way, before and after, that a follower may use
 TRAIL_POINTS = 256

@@ -7,7 +7,7 @@ import numpy as np
 from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length, unit_and_length
 from .footage import A_FLOCK, Footage
 from .optics import Views
-from .setups import Setup
+from .setups import Setup, local_of
 from .sight import Sight
 from .sizes import size_of, widest_close, widest_medium
 from .surroundings import slices_a_face, void_shown
@@ -68,8 +68,7 @@ class Judge:
         self._seer = [setup.other] if is_seen_by and setup.other is not None else []
         """Whose point of view it is, if anyone's."""
         self._has_face = not footage.is_thing(setup.subject)
-        self._local = setup.subject if self._has_face or setup.other is None else setup.other
-        """Who stands in the set. A thing may be in a wall."""
+        self._local = local_of(footage, setup)
         self._is_of_many = (
             setup.placement == Placement.ESTABLISHING or len(setup.company) >= A_FLOCK - 1
         )

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..world.arrays import Floats, Mask, direction_of, shifted, unit
+from ..world.arrays import Floats, Mask, shifted, unit
 from ..world.stage import Shape
 from ..world.stretches import as_slice, runs
 from .brief import Brief, Crossing
 from .figures import Figure
 from .footage import Footage
+from .fragments import COMPASS
 
-COMPASS = direction_of(np.arange(16) * np.pi / 8)
 ROUND_A_SILL = 0.8  # metres
 
 

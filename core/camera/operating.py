@@ -25,7 +25,7 @@ WRIST = 0.04  # seconds over which a change of tilt is rounded
 
 def moves(footage: Footage, candidate: Candidate, frames: range, tension: Tension) -> list[Views]:
     steady = _steady_moves(footage, candidate, frames)
-    if candidate.is_given or not footage.brief.handling.sway:
+    if candidate.is_given or candidate.setup.is_locked_off or not footage.brief.handling.sway:
         return steady
     return [_swayed(footage, views, frames, tension) for views in steady]
 

@@ -1,10 +1,12 @@
 """Puts the cameras and lamps that a program has placed into the film."""
 
+from bisect import bisect_left, bisect_right
+
 import numpy as np
 
 from ..world.arrays import Mask, length
 from ..world.smoothing import resampled
-from ..world.stretches import as_slice, mask_of, middle, overlap, runs
+from ..world.stretches import as_slice, mask_of, middle, runs
 from .beats import Action
 from .beats.cognitive.rigging import LampKey, PlacedShot, Rig
 from .brief import Pin
@@ -69,8 +71,8 @@ def relit(rig: Rig, frames: range, usual: tuple[Lamp, ...], uses_lights: bool) -
 
 
 def _during(keys: list[LampKey], frames: range) -> list[LampKey]:
-    during = (key for key in keys if overlap(key.frames, frames))
-    return sorted(during, key=lambda key: key.frames.start)
+    first = bisect_right(keys, frames.start, key=lambda key: key.frames.stop)
+    return keys[first : bisect_left(keys, frames.stop, key=lambda key: key.frames.start)]
 
 
 def _lamp(job: Job, keys: list[LampKey], frames: range) -> Lamp:

@@ -117,4 +117,5 @@ def _setup_of(footage: Footage, placed: Placed, view: Views | None) -> Setup:
     subject = min(rows, key=off_centre)
     other = was if other == subject else other
     framing = Framing(shot.size, shot.placement, shot.fragment)
-    return set_up(footage, framing, subject, other, (), placed.frames, exact=True)
+    setup = set_up(footage, framing, subject, other, (), placed.frames, exact=True)
+    return setup._replace(is_locked_off=False)

@@ -20,6 +20,7 @@ from .operating import moves
 from .optics import Views, joined_views
 from .places import Overview, Places
 from .placing import Placed
+from .setups import local_of
 from .sight import Sight
 from .surroundings import crowd_about, crowd_missed
 from .tension import Tension
@@ -191,7 +192,7 @@ class Review:
         """The shot in which the audience has gone too long without it is at fault."""
         footage, since = self._footage, 0
         for shot in shots if len(footage.extras) else ():
-            frame, subject = middle(shot.frames), shot.candidate.setup.subject
+            frame, subject = middle(shot.frames), local_of(footage, shot.candidate.setup)
             members = crowd_about(footage, self._sight, subject, frame)
             view = shot.views[None, frame - shot.frames.start][:, None]
             if crowd_missed(footage, members, view, np.array([frame])).item() < 1:

@@ -34,6 +34,8 @@ class Setup(NamedTuple):
     """It was asked for by name, for particular frames."""
     thorough: bool = False
     """Look from every side and height, since the usual places will not do."""
+    is_locked_off: bool = False
+    """It was asked to be static, whatever the style."""
     avoid: tuple[float, ...] = ()
     """The yaws of the cameras that have been turned down for it."""
     probes: tuple[int, ...] = ()
@@ -80,7 +82,7 @@ def set_up(
     if other is None and placement in NEEDS_ANOTHER:
         placement = Placement.FIXED
     if placement == Placement.INSERT and not footage.is_thing(subject):
-        placement = Placement.FIXED
+        placement = Placement.APEX if len(company) == 1 else Placement.FIXED
     if other is not None and placement == Placement.APEX and other not in company:
         company = (other, *company)
     if placement in PAST_THE_OTHER:
@@ -94,7 +96,14 @@ def set_up(
             fragment = Fragment.PAN
         if fragment == Fragment.PAN and taste.movement < PANS_FROM:
             fragment = Fragment.GO_BY
-    return Setup(size, placement, fragment, subject, other, company, core, scale, exact)
+    setup = Setup(size, placement, fragment, subject, other, company, core, scale, exact)
+    return setup._replace(is_locked_off=exact and framing.fragment == Fragment.STATIC)
+
+
+def local_of(footage: Footage, setup: Setup) -> int:
+    """Who tells where in the set a setup is. A thing may be in a wall."""
+    is_on_a_thing = footage.is_thing(setup.subject)
+    return setup.other if is_on_a_thing and setup.other is not None else setup.subject
 
 
 def _fragment_for(

@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, cross, direction_of, unit
+from ..world.arrays import Floats, Ints, Mask, cross, unit
 from ..world.stretches import overlap
 from .beats import Beat
 from .candidates import Candidate
 from .footage import Footage
+from .fragments import COMPASS
 from .idioms import FACE_TO_FACE
 
 WRONG_SIDE = 3.5  # a second
 LULL = 15.0  # seconds for which two may have no dealings, and the audience still know their sides
-WAYS = direction_of(np.arange(16) * np.pi / 8)
-"""In which a master may look."""
 SIDE_BY_SIDE, ON_THE_LINE = 0.3, 0.05  # sines
 MOST_IN_A_MASTER = 4
 
@@ -39,7 +38,7 @@ class Sides:
         """Each scene's master looks the way that leaves the best shots to choose from."""
         seconds = np.diff(self._points) / self._footage.fps
         for scene in (each for each in self._scenes if each not in self._ways):
-            best = np.full((len(WAYS), len(seconds)), np.inf)
+            best = np.full((len(COMPASS), len(seconds)), np.inf)
             for candidate, own in zip(candidates, costs, strict=True):
                 if self._is_during(candidate, scene):
                     intervals = slice(candidate.start, candidate.stop - 1)
@@ -69,7 +68,7 @@ class Sides:
         frames, at = self._frames[points], candidate.views.position[:, :2]
         named = dict.fromkeys((setup.subject, setup.other, *setup.company))
         rows = [row for row in named if row is not None and row in scene.rows]
-        wrong = np.zeros((len(WAYS), len(frames)), dtype=bool)
+        wrong = np.zeros((len(COMPASS), len(frames)), dtype=bool)
         for pair in combinations(sorted(rows[:MOST_IN_A_MASTER]), 2):
             one, other = (self._footage.figure(row).root[frames, :2] for row in pair)
             seen = cross(unit((one + other) / 2 - at), unit(other - one))
@@ -82,7 +81,7 @@ class Sides:
         if (scene, one, other) not in self._orders:
             frames = np.clip(self._frames, scene.frames.start, scene.frames.stop - 1)
             ends = [self._footage.figure(row).root[frames, :2] for row in (one, other)]
-            across = cross(WAYS[:, None], unit(ends[1] - ends[0]))
+            across = cross(COMPASS[:, None], unit(ends[1] - ends[0]))
             is_plain = np.abs(across) > SIDE_BY_SIDE
             first = is_plain.argmax(axis=1)[:, None]
             since = np.maximum.accumulate(np.where(is_plain, np.arange(len(frames)), first), axis=1)

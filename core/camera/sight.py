@@ -3,8 +3,6 @@
 Points come as arrays (..., samples, 3), with the frame of each sample beside them.
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from ..world.arrays import (
@@ -14,17 +12,17 @@ from ..world.arrays import (
     Ints,
     Mask,
     angle_of,
-    direction_of,
     length,
 )
 from ..world.scenery import Mover
 from .bodies import Bodies
 from .footage import Footage
+from .fragments import COMPASS
 
 SKY = 40.0  # metres within which a roof is looked for
 INDOORS_EVERY, SET_EVERY = 0.5, 2.0  # seconds
 ABOVE_THE_FURNITURE, ABOVE_THE_WALLS, ACROSS_A_ROOM = 1.9, 4.5, 15.0  # metres
-ALL_ROUND = np.pad(direction_of(np.arange(16) * np.pi / 8), ((0, 0), (0, 1)))
+ALL_ROUND = np.pad(COMPASS, ((0, 0), (0, 1)))
 WALLED_IN = 0.5  # of the way round
 FEW_LOOKS = 6
 DOWNSTAGE, IN_PROFILE = 0.02, 0.15  # against the set's being open all down one side, which is 0.25
@@ -42,6 +40,7 @@ class Sight:
         self._sills = np.reshape([each.sill[:2] for each in brief.crossings], (-1, 2))
         self._outwards = np.reshape([each.outward for each in brief.crossings], (-1, 2))
         self._indoors: dict[int, Mask] = {}
+        self._fronts: list[tuple[Floats, float]] = []
         self._sets: dict[int, tuple[Mask, Mask]] = {}
 
     def reach(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
@@ -125,19 +124,26 @@ class Sight:
         ends = points + ACROSS_A_ROOM * _leading(ALL_ROUND, points)
         return np.asarray((self.reach(points, ends, frames) < 1).mean(axis=0))
 
-    @cached_property
-    def front(self) -> float:
-        """The bearing on which the set is most open, and from which the cast are in profile."""
-        footage = self._footage
-        frames = np.linspace(0, footage.count - 1, FEW_LOOKS).astype(int)
+    def front(self, row: int, frame: int) -> float:
+        """The bearing on which a character's set is most open. It holds for all in sight of it."""
+        footage, at = self._footage, np.array([frame])
+        head = footage.figure(row).head[at]
+        for point, bearing in self._fronts:
+            if length(point - head) < ACROSS_A_ROOM and self.reach(point, head, at) == 1:
+                return bearing
+        frames = np.linspace(frame, footage.count - 1, FEW_LOOKS).astype(int)
         merit = DOWNSTAGE * -ALL_ROUND[:, 1]
-        for figure in map(footage.figure, footage.principals):
+        for figure in map(footage.figure, {row, *footage.principals}):
             heads = figure.head[frames]
+            is_there = (length(heads - head) < ACROSS_A_ROOM) & (
+                self.reach(heads, head, frames) == 1
+            )
             free = self.reach(heads, heads + ACROSS_A_ROOM * _leading(ALL_ROUND, heads), frames)
-            merit += ALL_ROUND @ (free.mean(axis=1) @ ALL_ROUND) / len(ALL_ROUND)
-            aside = np.sin(angle_of(ALL_ROUND)[:, None] - figure.facing[frames])
-            merit += IN_PROFILE * np.abs(aside).mean(axis=1)
-        return float(angle_of(ALL_ROUND[merit.argmax()]))
+            aside = np.abs(np.sin(angle_of(ALL_ROUND)[:, None] - figure.facing[frames]))
+            own = ALL_ROUND @ ALL_ROUND.T @ free / len(ALL_ROUND) + IN_PROFILE * aside
+            merit += own @ is_there / FEW_LOOKS
+        self._fronts.append((head, float(angle_of(ALL_ROUND[merit.argmax()]))))
+        return self._fronts[-1][1]
 
     def is_roofed(self, points: Floats, frames: Ints) -> Mask:
         return self.reach(points, points + UPWARDS[0], frames) < 1

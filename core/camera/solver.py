@@ -17,7 +17,7 @@ from .footage import A_FLOCK, Footage
 from .fragments import Carriage, offsets
 from .optics import Views, aimed, axes_of
 from .placements import PORTRAIT_LENS, Spots, spots_for
-from .setups import Setup, Stances
+from .setups import Setup, Stances, local_of
 from .sight import Sight
 from .sizes import widest_close, widest_medium
 from .surroundings import crowd_about
@@ -108,7 +108,8 @@ class Solver:
             closest = np.sqrt(fields[Size.CLOSE_UP] * fields[Size.MEDIUM_CLOSE_UP])
             cost += TOO_CLOSE * ((field < closest) & (self._wanted > closest))
         if brief.handling.arc < 2 * np.pi and not self.setup.exact:
-            aside = np.abs(shortest_turn(self._carriage.axis + spots.turn - self._sight.front))
+            front = self._sight.front(local_of(self._footage, self.setup), int(self.probes[2]))
+            aside = np.abs(shortest_turn(self._carriage.axis + spots.turn - front))
             cost += UPSTAGE * (aside > brief.handling.arc / 2)
         return cost
 

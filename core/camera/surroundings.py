@@ -17,7 +17,9 @@ BORDER = 0.98 * np.array(
     [*product((-1, 1), (-1, 0)), *product((-1, -0.5, 0, 0.5, 1), (1,)), (0, -1)]
 )
 """Spots on the screen."""
-SKYLINE = np.sin(np.radians(8))  # below the level, within which the floor's edge passes for it
+AS_THE_HORIZON = np.sin(
+    np.radians(8)
+)  # below the level, within which the floor's edge is not noticed
 STILL_EVERY, MOVING_EVERY = 5.0, 1.0  # seconds between looks for the end of the set
 FACE = 0.4  # head heights from the eyes
 PLAIN_FACE = 1 / 12  # of the frame's height, from which a head is large enough to be sliced
@@ -29,13 +31,13 @@ MOST_MEMBERS, CROWD_WITHIN = 24, 12.0  # that are looked for, and heights of the
 def void_shown(footage: Footage, sight: Sight, subject: int, views: Views, frames: Ints) -> Floats:
     """How much of the border looks past the floor's edge, or over the walls of a roofless room."""
     is_still = (views.yaw == views.yaw[:, :1]).all() and not np.ptp(views.position, axis=1).any()
-    looks = (frames - frames[0]) // footage.frames(STILL_EVERY if is_still else MOVING_EVERY)
-    _, firsts, nearest, counts = np.unique(looks, True, True, True)
-    looks = firsts + counts // 2
+    spells = (frames - frames[0]) // footage.frames(STILL_EVERY if is_still else MOVING_EVERY)
+    _, nearest, lengths = np.unique(spells, return_inverse=True, return_counts=True)
+    looks = np.cumsum(lengths) - (lengths + 1) // 2
     views, frames = views[:, looks], frames[looks]
     has_floor, has_walls = (each[frames] for each in sight.set_about(subject))
     ways = unit(views.through(BORDER, footage.gate))
-    counts = has_walls | (has_floor & (ways[..., 2] < -SKYLINE))
+    counts = has_walls | (has_floor & (ways[..., 2] < -AS_THE_HORIZON))
     starts = np.broadcast_to(views.position, ways.shape)[counts]
     is_void = np.zeros(counts.shape, dtype=bool)
     if len(starts):

@@ -9,6 +9,7 @@ from ..world.arrays import Floats, Ints, length
 from ..world.beats import Beat
 from ..world.clock import STEP, STEPS_PER_SECOND
 from ..world.intentions import intentions_of
+from ..world.stretches import mask_of
 from ..world.take import Giver, OrderLog
 
 WALKING = 0.1  # metres a second
@@ -27,16 +28,8 @@ def beats_of(view: View, position: Floats, orders: Ints) -> tuple[Beat, ...]:
         Beat(each.character, each.start, each.end, each.label, done=True)
         for each in intentions_of(view.log.decisions, last)
     ]
-    beats = [*measured, *meant, *_apart_from(_chosen(view, orders, last), meant, last)]
+    beats = [*measured, *meant, *_chosen(view, orders, last, meant)]
     return tuple(sorted(beats, key=lambda beat: (beat.start, beat.character)))
-
-
-def _apart_from(beats: list[Beat], meant: list[Beat], last: int) -> list[Beat]:
-    """An intention stands for the orders that carry it out."""
-    is_meant = {beat.character: np.zeros(last + 1, dtype=bool) for beat in meant}
-    for beat in meant:
-        is_meant[beat.character][beat.start : beat.end] = True
-    return [b for b in beats if b.character not in is_meant or not is_meant[b.character][b.start]]
 
 
 def _measured(view: View, position: Floats, beat: Beat) -> Beat:
@@ -52,14 +45,17 @@ def _measured(view: View, position: Floats, beat: Beat) -> Beat:
     return beat._replace(leg=leg, arrives=beat.legs[leg] + walks_for, shortest=shortest)
 
 
-def _chosen(view: View, orders: Ints, last: int) -> list[Beat]:
-    """What tables, programs and events had single characters do."""
+def _chosen(view: View, orders: Ints, last: int, meant: list[Beat]) -> list[Beat]:
+    """What tables, programs and events had single characters do. Intentions stand for theirs."""
     beats, styles = [], [" + ".join(name for name, _ in blend) for blend in view.styles.blends]
     orders = orders[orders[:, OrderLog.ROW] < len(view.stage.characters)]
     for row in np.unique(orders[np.isin(orders[:, OrderLog.GIVER], _CHOOSERS), OrderLog.ROW]):
         own = orders[orders[:, OrderLog.ROW] == row].tolist()
         ends = [*(entry[OrderLog.STEP] for entry in own[1:]), last]
+        is_meant = mask_of((range(b.start, b.end) for b in meant if b.character == row), last + 1)
         for (step, _, giver, verb, about, status, blend), end in zip(own, ends, strict=True):
+            if giver == Giver.PROGRAM and is_meant[step]:
+                continue
             if giver in _CHOOSERS and status == Status.RUNNING and verb != STAND_BY and end > step:
                 words = styles[blend] if blend >= 0 else VERBS[verb].name
                 label = f"{words} {view.things.name(about)}" if about >= 0 else words

@@ -64,3 +64,9 @@ def test_an_unclear_command_is_refused_by_its_line(scene, leader, arguments, tol
     leader.from_string(f"proc main() {{\n command({arguments}); wait(1); }}")
     with pytest.raises(RuntimeError, match=f"line 2: Chief cannot do .*{told}"):
         bake(1)
+
+
+def test_a_question_about_a_misspelt_group_is_refused(scene, leader):
+    leader.from_string('proc main() { if (obeyed("Lefft") < 1) wait(1); }')
+    with pytest.raises(RuntimeError, match=r'no such group\. Did you mean "Left"'):
+        bake(1)

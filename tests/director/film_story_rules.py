@@ -131,14 +131,18 @@ def close_shots_are_level_and_long(film, verdict):
 def the_crowd_is_seen(film, verdict):
     if not baked_crowds(film.scene):
         return
-    members, shown = Members(film.scene, whole_take(film.scene)), []
-    for _, frame, subject in middles(film):
+    members, shown, since = Members(film.scene, whole_take(film.scene)), [], film.scene.frame_start
+    for shot, frame, subject in middles(film):
         feet, _, present = members.at(frame.number)
         chests = (feet + np.outer(0.7 * members.height, UP))[present]
         near = chests[np.linalg.norm(chests - subject.head, axis=1) < 10 * subject.height]
         if len(near) >= 3:
             film.scene.frame_set(frame.number)
             shown.append(any(is_in_frame(film, each) for each in near))
+        if len(near) < 3 or shown[-1]:
+            since = shot.last
+        elif shot.last - since > 10 * film.fps:
+            verdict.failures.append(f"frame {shot.first}: the crowd has not been seen for 10 s")
     verdict.at_least("shots that show the crowd", shown, 0.5)
 
 

@@ -8,7 +8,7 @@ import pytest
 from film_checking import check
 from film_sets import converse, person, room, three_talking, two_talking
 from film_story_rules import CLOSE
-from support.staging import agent, bake, goal, ground, mesh_object, wall
+from support.staging import agent, bake, empty, goal, ground, mesh_object, wall
 
 from offbook.addon.bake.filming.clips import clips_of
 from offbook.addon.bake.filming.sequencer import laid_out
@@ -156,6 +156,17 @@ def test_what_a_program_intends_is_a_beat_and_is_filmed(scene):
     assert shot_on(scene, spying.first + 30).reason == "Spy spies on Guard"
 
 
+def test_an_intention_lapses_while_a_story_has_its_character(scene):
+    ground(30)
+    agent((9, 9), name="Guard"), empty((-6, 0), "Gate")
+    spy = agent((0, 0), name="Spy")
+    spy.offbook.program = bpy.data.texts.new("Spy")
+    spy.offbook.program.from_string('proc main() { intend("lures", Guard); wait(20); }')
+    told(scene, "Pause for 2 seconds.\nSpy walks to the gate.", 6)
+    assert beat(scene, "lures").last == pytest.approx(beat(scene, "walks").first, abs=3)
+    assert "walks" in shot_on(scene, 100).reason
+
+
 def test_the_styles_differ_as_their_names_say(scene):
     two_talking(scene, turns=(3, 2.5, 4, 2))
     classical = film(scene)
@@ -164,6 +175,10 @@ def test_the_styles_differ_as_their_names_say(scene):
     handheld = film(scene, film_style="HANDHELD")
     assert all(shot.camera.animation_data for shot in handheld)
     assert not [each for each in check(scene).failures if "average" not in each]
+
+    note = scene.timeline_markers.new("Camera: static close-up on Mia", frame=133)
+    assert film(scene) and not shot_on(scene, 150).camera.animation_data
+    scene.timeline_markers.remove(note)
 
     ways = [shot.camera.location.xy.normalized() for shot in film(scene, film_style="MULTI_CAMERA")]
     assert all(way.y < -0.2 for way in ways)

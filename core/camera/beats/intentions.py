@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...world.intentions import intentions_of
 from ...world.stretches import as_slice, runs
 from ..footage import Footage
@@ -41,8 +43,9 @@ def intention_beats(footage: Footage) -> Iterator[Beat | Duty]:
         if occasion == Occasion.CLOSING_IN:
             pack = (each.character for each, _ in found if each.label == intention.label)
             beat = beat._replace(subject=other, other=row, group=tuple(dict.fromkeys(pack)))
-        is_near = (spans_apart(footage, row, other) < WITHIN)[as_slice(frames)]
-        for part in runs(~is_near, footage.frames(SHORTEST)):
+        apart = spans_apart(footage, row, other)[as_slice(frames)]
+        is_near = apart < WITHIN
+        for part in runs(~is_near & np.isfinite(apart), footage.frames(SHORTEST)):
             far_off = beat._replace(frames=frames[as_slice(part)], weight=weight * FAR_OFF)
             yield from _as_news(footage, far_off)
         for part in runs(is_near, footage.frames(SHORTEST)):

@@ -31,10 +31,12 @@ class _Deed(NamedTuple):
     tension: float = 0.0
     around: tuple[float, float] = ROUND_A_DEED
     has_insert: bool = False
+    is_a_posture: bool = False
     verbs: tuple[str, ...] = ()
     """A story's, of which it is the point. In any other line it is only a step on the way."""
 
 
+_POSTURE = _Deed("", Occasion.ACTING, POSTURE, around=ROUND_A_POSTURE, is_a_posture=True)
 DEEDS: dict[str, _Deed] = {
     Happened.PICKED_UP: _Deed("picks up", Occasion.PICKING_UP, has_insert=True, verbs=("pick up",)),
     Happened.PUT_DOWN: _Deed(
@@ -49,8 +51,8 @@ DEEDS: dict[str, _Deed] = {
     Happened.ATE: _Deed("eats", Occasion.ACTING),
     Happened.BIT: _Deed("bites", Occasion.ACTING),
     Happened.DRANK: _Deed("drinks from", Occasion.ACTING),
-    Happened.SAT_DOWN: _Deed("sits on", Occasion.ACTING, POSTURE, around=ROUND_A_POSTURE),
-    Happened.STOOD_UP: _Deed("stands up", Occasion.ACTING, POSTURE, around=ROUND_A_POSTURE),
+    Happened.SAT_DOWN: _POSTURE._replace(verb="sits on"),
+    Happened.STOOD_UP: _POSTURE._replace(verb="stands up"),
 }
 
 
@@ -60,8 +62,7 @@ def interaction_beats(footage: Footage) -> Iterator[Beat | Duty]:
         deed, row = DEEDS.get(event.kind), event.character
         if not deed or footage.frame_at(event.seconds) not in footage.whole:
             continue
-        is_a_posture = deed.around == ROUND_A_POSTURE
-        if footage.importance(row) == 0 or (is_a_posture and row >= footage.singles):
+        if footage.importance(row) == 0 or (deed.is_a_posture and row >= footage.singles):
             continue
         use, thing = _use_of(footage, event), footage.row_named(event.target)
         frame = footage.frame_at(event.seconds)
@@ -83,12 +84,12 @@ def interaction_beats(footage: Footage) -> Iterator[Beat | Duty]:
             row,
             other,
             tension=deed.tension,
-            moment=None if is_a_posture else moment,
+            moment=None if deed.is_a_posture else moment,
         )
         yield beat
         if is_the_point or event.kind not in DOORS:
             yield Duty(row, instant, Rule.ACTION_SEEN, thing)
-        if thing is None or not footage.is_thing(thing) or is_a_posture:
+        if thing is None or not footage.is_thing(thing) or deed.is_a_posture:
             continue
         yield Duty(thing, instant, Rule.THING_SEEN if is_the_point else None, row)
         is_small = footage.figure(thing).build.span < LARGEST_INSERT * footage.height[row]

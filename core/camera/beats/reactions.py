@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ...world.feelings import FEELINGS, Mood, strengths
 from ...world.interactions import Act
 from ...world.spans import Span
@@ -13,8 +11,15 @@ from ..idioms import Occasion
 from ..vocabulary import Rule
 from .beat import Beat, Duty
 
-AROUSAL = np.array([0.3, 0.5, 0.7, 0.7, 0.55, 0.45, 0.0])
-"""The tension of each of FEELINGS, at full strength."""
+TENSIONS = {
+    "angry": 0.7,
+    "afraid": 0.7,
+    "surprised": 0.55,
+    "sad": 0.5,
+    "disgusted": 0.45,
+    "happy": 0.3,
+}
+"""Of feelings, at full strength."""
 FEELING, LOOKING, SEEN = 1.3, 2.4, 3.6
 SHOWS_FOR, LOOKS_FOR, SEEN_FOR = 1.8, 1.0, 1.5  # seconds
 LOOKS = {"look": "looks at", "glance": "glances at", "point": "points at"}
@@ -25,7 +30,7 @@ def stirred(footage: Footage, row: int, frames: range) -> float:
     """The tension of the most that a character feels during some frames."""
     steps = footage.steps[as_slice(frames)]
     felt = strengths(footage.feelings_of(row), row, Mood(), steps)
-    return float((felt @ AROUSAL).max(initial=0))
+    return float((felt @ [TENSIONS.get(name, 0) for name in FEELINGS]).max(initial=0))
 
 
 def reaction(beat: Beat) -> Beat:
@@ -64,16 +69,18 @@ def _looks(footage: Footage) -> Iterator[Beat | Duty]:
             continue
         if footage.importance(row) == 0 or not footage.figure(row).present[middle(frames)]:
             continue
-        reason = f"{footage.name(row)} {LOOKS[span.verb]} {span.target}"
+        looks = f"{footage.name(row)} {LOOKS[span.verb]}"
         look = footage.around(frames[:0], 0, LOOKS_FOR)
         sight, seen = footage.around(look[len(look) :], 0, SEEN_FOR), footage.row_named(span.target)
         yield Duty(row, frames, Rule.ACTION_SEEN)
         is_in_sight = seen is not None and _can_be_shown(footage, row, seen, sight)
-        yield Beat(Occasion.LOOKING, look, LOOKING, reason, row, seen, moment=look[-1])
+        yield Beat(
+            Occasion.LOOKING, look, LOOKING, f"{looks} {span.target}", row, seen, moment=look[-1]
+        )
         if seen is not None and is_in_sight:
             yield Duty(seen, sight, None)
             occasion = Occasion.SEEN if footage.is_thing(seen) else Occasion.ACTING
-            yield Beat(occasion, sight, SEEN, f"What {reason.rpartition(' at ')[0]} at", seen, row)
+            yield Beat(occasion, sight, SEEN, f"What {looks}", seen, row)
 
 
 def _can_be_shown(footage: Footage, row: int, seen: int, frames: range) -> bool:

@@ -12,10 +12,11 @@ from ...orders.verb import Ends, Needs
 from ...orders.view import View
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, angle_of, turned
+from ...world.messages import OffbookError
 from ...world.spelling import nearest_spelling, plain
 from ...world.stage import Shape
 from .language import Value, Vector, show
-from .words import COMMANDS
+from .words import COMMANDS, Misuse
 
 DISMISS = "dismiss"
 RUNNING = "run to"
@@ -23,16 +24,12 @@ ABOUT_A_BODY = ("chase", "follow", "take cover")
 SPACING = 4.0  # radii between neighbours who are sent to one point
 
 
-class Unclear(Exception):
-    """Says what a command should have been given."""
-
-
 def command(view: View, group: Value, what: Value, about: int, point: Vector | None) -> None:
     """It stands until the next. `about` is an entity, or NOTHING for a point or for neither."""
     rows, layer, name = _members(view, group), view.layer(Rank.PROGRAM), plain(show(what))
     if not len(rows):
-        known = [*view.stage.groups, *(crowd.character.name for crowd in view.stage.crowds)]
-        raise Unclear(f"a crowd or one of its groups first.{nearest_spelling(show(group), known)}")
+        hint = nearest_spelling(show(group), _names(view))
+        raise Misuse(f"a crowd or one of its groups first.{hint}")
     if name == DISMISS:
         layer.release(rows)
         return
@@ -66,16 +63,16 @@ def _ranks(view: View, rows: Ints, middle: Floats) -> Floats:
 def _order(view: View, name: str, about: int, point: Vector | None) -> Order:
     if name not in COMMANDS:
         hint = nearest_spelling(name, [*COMMANDS, DISMISS])
-        raise Unclear(f'a command second, such as "go to", "chase" or "wait".{hint}')
+        raise Misuse(f'a command second, such as "go to", "chase" or "wait".{hint}')
     verb, target = COMMANDS[name], view.things.target(about)
     if verb.needs == Needs.CURVE and not (target and target.shape == Shape.CURVE):
-        raise Unclear("a curve last")
+        raise Misuse("a curve last")
     if name in ABOUT_A_BODY and about == NOTHING:
-        raise Unclear("something in the scene last")
+        raise Misuse("something in the scene last")
     if verb.needs == Needs.TARGET and about == NOTHING and point is None:
-        raise Unclear("something in the scene, or a point, last")
+        raise Misuse("something in the scene, or a point, last")
     if point is not None and not all(type(p) in (int, float) and np.isfinite(p) for p in point):
-        raise Unclear("an exact point, such as the middle() of an interval")
+        raise Misuse("an exact point, such as the middle() of an interval")
     is_trial = point is not None or verb.ends == Ends.ON_A_CATCH
     return Order(verb.number, is_trial=is_trial, keeps_on=name == "face")
 
@@ -115,4 +112,13 @@ def _members(view: View, group: Value) -> Ints:
 
 def _present(view: View, group: Value) -> Ints:
     rows = _members(view, group)
+    if not len(rows) and group not in _names(view):
+        hint = nearest_spelling(show(group), _names(view), "Name a crowd, or one of its groups.")
+        raise OffbookError(
+            f'A program asks after "{show(group)}", and there is no such group.{hint}'
+        )
     return rows[view.bodies.present[rows]]
+
+
+def _names(view: View) -> list[str]:
+    return [*view.stage.groups, *(crowd.character.name for crowd in view.stage.crowds)]

@@ -20,7 +20,7 @@ from ...world.speech import loudness_of
 from ...world.spelling import nearest_spelling, plain
 from ...world.stage import Shape
 from ...world.take import Speech
-from .commanding import Unclear, command
+from .commanding import command
 from .language import Action, Value, Vector, show
 from .senses import Senses
 from .words import (
@@ -32,6 +32,7 @@ from .words import (
     ON_ITS_OWN,
     STANDING,
     TIMED,
+    Misuse,
 )
 
 Known = TypeVar("Known")
@@ -43,10 +44,6 @@ BITE = 1.5  # times the distance at which two bodies touch, nose to tail
 
 class Refusal(Exception):
     """Says why an action cannot be done just now."""
-
-
-class Misuse(Exception):
-    """Says what an action should have been given."""
 
 
 class Task(NamedTuple):
@@ -141,8 +138,8 @@ class Doer:
                     raise Misuse("a strength from 0 to 1 last")
                 view.log.add(Feeling(self._row, name, view.step, view.step + HELD, float(strength)))
             case "intend", (words, thing):
-                if thing is not None and thing not in self._cast.entities:
-                    raise Misuse("something in the scene, or none, last")
+                if thing is not None and self._cast.entities.get(thing, self._row) == self._row:
+                    raise Misuse("someone or something else in the scene, or none, last")
                 self.intention = " ".join(show(words).split()), thing or ""
             case "eat", (thing,):
                 self._eat(self._known(thing))
@@ -152,10 +149,7 @@ class Doer:
     def _command(self, group: Value, what: Value, where: Value) -> None:
         point = where if isinstance(where, Vector) else None
         about = NOTHING if where is None or point is not None else self._known(where)
-        try:
-            command(self._senses.view, group, what, about, point)
-        except Unclear as unclear:
-            raise Misuse(str(unclear).rstrip(".")) from None
+        command(self._senses.view, group, what, about, point)
 
     def _known(self, thing: Value) -> int:
         if thing not in self._cast.entities:

@@ -4,6 +4,7 @@ from collections import deque
 from copy import copy, deepcopy
 from typing import Any
 
+from ...orders.arbitration import Rank
 from ...orders.order import Status
 from ...vocabulary.percepts import Moment
 from ...world.arrays import Ints
@@ -13,13 +14,13 @@ from ...world.messages import Level, Message, OffbookError
 from ...world.stage import THINK_EVERY
 from ...world.take import Decision
 from .briefing import Briefing
-from .doing import NO_INTENTION, Doer, Misuse, Refusal, Task
+from .doing import NO_INTENTION, Doer, Refusal, Task
 from .knowledge import Sighting, sighting
 from .language import Action, Reasoner, Value, show
 from .language.memory import State
 from .senses import Senses
 from .terrain import girth
-from .words import JOURNEYS
+from .words import JOURNEYS, Misuse
 
 MIND = "program"
 REPLAN = "Replan"
@@ -85,7 +86,8 @@ class Thinker:
         is_due = self._now + STEP / 2 >= self._may_plan_at
         if (thinks and self._is_outdated()) if self._task else is_due:
             self._think()
-        self.declare(self.doer.intention)
+        is_overruled = self.senses.view.arbiter.holder[self.row] > Rank.PROGRAM
+        self.declare(NO_INTENTION if is_overruled else self.doer.intention)
         if thinks or self._task is not had:
             self._log()
 

@@ -4,6 +4,11 @@ from ...orders import verbs
 from ...orders.order import Order
 from ...world.spelling import plain
 
+
+class Misuse(Exception):
+    """Says what an action should have been given."""
+
+
 ACTIONS = {
     **dict.fromkeys(("goTo", "runTo", "followPath", "chase", "face", "wait", "wander"), 1),
     **dict.fromkeys(("pickUp", "putDown", "give", "sit", "eat", "say", "lookAt"), 1),

@@ -65,7 +65,7 @@ def lesson_from(trials: Iterable[Observations], name: str) -> Work[Lesson]:
         f"trial{'s' * (tests > 1)} that it did not learn from. One action alone gets {baseline:.0%}"
     )
     sheet.rows.append(Row(f"# {report}.", []))
-    warnings = _warnings(trials, name, agreement)
+    warnings = _warnings(trials, name, agreement, baseline)
     return Lesson(write_sheet(sheet), agreement, baseline, report, warnings)
 
 
@@ -126,7 +126,9 @@ def _names(deeds: list[Deed]) -> list[str]:
     return names
 
 
-def _warnings(trials: Sequence[Observations], name: str, agreement: float) -> list[Message]:
+def _warnings(
+    trials: Sequence[Observations], name: str, agreement: float, baseline: float
+) -> list[Message]:
     moments = sum(len(trial.deeds) for trial in trials)
     unsaid = sum((trial.unsaid for trial in trials), Counter[str]())
     texts = [
@@ -140,4 +142,10 @@ def _warnings(trials: Sequence[Observations], name: str, agreement: float) -> li
             f"The table agrees with {name}'s program only {agreement:.0%} of the time. The program "
             "may rely on what it remembers or plans. Try more trials, or edit the table."
         )
-    return [Message(Level.WARNING, text, name) for text in texts]
+    messages = [Message(Level.WARNING, text, name) for text in texts]
+    if POOR <= agreement <= baseline + SELDOM < 1:
+        text = (
+            f"The table agrees with {name}'s program little more than its best action would alone."
+        )
+        messages.append(Message(Level.INFO, f"{text} Its other rules may not matter.", name))
+    return messages

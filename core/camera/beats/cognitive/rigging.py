@@ -45,7 +45,7 @@ class LampKey(NamedTuple):
 class Rig:
     shots: list[PlacedShot] = field(default_factory=list)
     lamps: dict[str, list[LampKey]] = field(default_factory=dict)
-    """By job: one for each tick in which it is placed."""
+    """By job: one for each tick in which it is placed, in order."""
 
     def add_camera(self, footage: Footage, stands: list[Stand]) -> None:
         """A small step from one tick to the next is a move, and anything else is a cut."""

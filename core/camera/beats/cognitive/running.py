@@ -1,5 +1,6 @@
 """Runs a camera's program, and reads its plan as shots."""
 
+from bisect import insort
 from itertools import groupby
 
 import numpy as np
@@ -143,7 +144,8 @@ class _Run:
             if frames and self._value(state, light_from, lamp) is not None:
                 ends = self._point(state, light_from, lamp), self._point(state, light_at, lamp)
                 level = self._number(state, 1, 0, BRIGHTEST, brightness, lamp)
-                self._rig.lamps.setdefault(lamp, []).append(LampKey(frames, *ends, level))
+                keys = self._rig.lamps.setdefault(lamp, [])
+                insort(keys, LampKey(frames, *ends, level), key=lambda key: key.frames.start)
 
     def _value(self, state: State, fluent: str, *arguments: str) -> Value:
         if not self._reasoner.has(fluent):

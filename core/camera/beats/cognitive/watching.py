@@ -10,6 +10,7 @@ from ....minds.cml.language import Action, Host, Symbol, Value, Vector, show
 from ....minds.cml.language.functions import compound
 from ....world.arrays import Floats, direction_of, left_of, shifted
 from ....world.messages import OffbookError
+from ....world.stretches import mask_of
 from ....world.take import EVERYONE
 from ...footage import Footage
 from ..talk import Line
@@ -63,7 +64,16 @@ class Watcher:
 
     def speaks(self, speaker: Value, listener: Value, tick: Value) -> bool:
         pair, frame = (self._rows.get(speaker), self._rows.get(listener)), self.frame(tick)
-        return any(line[:2] == pair and frame in line.frames for line in self._lines)
+        return (
+            0 <= frame < self._footage.count and pair in self._spoken and self._spoken[pair][frame]
+        )
+
+    @cached_property
+    def _spoken(self) -> dict[tuple[int | None, int | None], list[bool]]:
+        """By speaker and listener, and then by frame."""
+        pairs = {(line.speaker, line.listener) for line in self._lines}
+        own = {p: [line.frames for line in self._lines if line[:2] == p] for p in pairs}
+        return {pair: mask_of(own[pair], self._footage.count).tolist() for pair in pairs}
 
     @cached_property
     def _named(self) -> dict[str, int]:
