@@ -140,8 +140,11 @@ def kept_motion(members: Any, clock: Clock) -> Take:
     return with_members(nobody, [members[RECORD]])
 
 
-def looks_in(table: Any) -> dict[int, int]:
-    """By spawn number, from a table of members. In older bakes, each model has one look."""
-    column = "look" if "look" in table.data.attributes else "model"
+def looks_in(table: Any, column: str = "look") -> dict[int, int]:
+    """By spawn number, from a table of members: each one's `look`, or its `outfit`.
+
+    In older bakes, a look has one outfit and a model one look.
+    """
+    column = next(name for name in (column, "look", "model") if name in table.data.attributes)
     spawns, looks = (read_column(table, name).tolist() for name in ("id", column))
     return dict(zip(spawns, looks, strict=True))

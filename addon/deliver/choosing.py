@@ -20,14 +20,14 @@ def chosen_objects(scene: Any, with_set: bool) -> set[Any]:
     return rendered & (acting | moved | scattered)
 
 
-def chosen_members(scene: Any, most: int) -> dict[Any, dict[int, int]]:
-    """For each crowd, its members' looks by spawn number. Each crowd gives its share."""
+def chosen_members(scene: Any, most: int) -> dict[Any, dict[int, tuple[int, int]]]:
+    """For each crowd, its members' looks and outfits by spawn number. Each gives its share."""
     tables = _member_tables(scene)
     chosen, left = {}, member_count(scene)
     for members, table in tables.items():
-        looks = looks_in(table)
+        looks, outfits = looks_in(table), looks_in(table, "outfit")
         share = round(most * len(looks) / left)
-        chosen[members] = dict(sorted(looks.items())[:share])
+        chosen[members] = {spawn: (looks[spawn], outfits[spawn]) for spawn in sorted(looks)[:share]}
         most, left = most - len(chosen[members]), left - len(looks)
     return chosen
 

@@ -9,15 +9,16 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.perform.crowd.skinning import Weights
-from ...core.world.arrays import Floats, Mask, transform, unflipped
+from ...core.perform.rotations import from_axes
+from ...core.world.arrays import Floats, Mask, groups_of, unflipped
 from ...core.world.work import Progress, Work
 from .. import actions
-from .fitting import Skeleton, morphs_for, rigid, turn_and_size, unsheared, unskinned
+from .fitting import Morphs, Skeleton, turn_and_size
+from .gltf import STILL, Keys, Played, Twin
 from .recording import Camera, Recording, Rig, Surface, Track
+from .shapes import batches_of, morphs_of
 
-WITHIN = 0.004  # metres
 SPECK = 1e-4  # the scale of what is not there. Importers cannot invert a scale of zero.
-STILL = 1e-6
 SHORTEST_BONE = 1e-4
 GROUP = "Offbook"
 
@@ -25,8 +26,13 @@ GROUP = "Offbook"
 class Doubles:
     """All that it makes is added to `made`, for the caller to remove."""
 
-    def __init__(self, original: Any, recording: Recording, made: list[Any]) -> None:
-        self._recording, self._made = recording, made
+    def __init__(
+        self, original: Any, recording: Recording, made: list[Any], is_still: bool
+    ) -> None:
+        """If it `is_still`, it gets no keys, and only one of the members who are alike."""
+        self._recording, self._made, self._is_still = recording, made, is_still
+        self._played: dict[Any, Played] = {}
+        self._twins: list[tuple[Any, str, str]] = []
         self.scene = self._keep(bpy.data.scenes.new(f"{original.name} Export"))
         for name in ("fps", "fps_base", "resolution_x", "resolution_y"):
             setattr(self.scene.render, name, getattr(original.render, name))
@@ -51,10 +57,10 @@ class Doubles:
                 yield
 
     def build(self) -> Work[None]:
-        surfaces = self._recording.surfaces.values()
-        for done, surface in enumerate(surfaces):
-            yield Progress("Preparing the export", done / len(surfaces))
-            self._add_surface(surface)
+        batches = batches_of(self._recording.surfaces.values())
+        for done, surfaces in enumerate(batches):
+            yield Progress("Preparing the export", done / len(batches))
+            self._add_surfaces(surfaces)
         for camera in self._recording.cameras.values():
             self._add_camera(camera)
         with self.as_context():
@@ -64,54 +70,61 @@ class Doubles:
                 obj.update_tag()
             self.scene.frame_set(int(self._frames[0]))
 
-    def _add_surface(self, surface: Surface) -> None:
+    def unkeyed(self) -> tuple[dict[str, Played], list[Twin]]:
+        """What a still one lacks, by the names that its objects now have."""
+        played = {getattr(each, "name", each): own for each, own in self._played.items()}
+        return played, [Twin(rig.name, *names) for rig, *names in self._twins]
+
+    def _add_surfaces(self, surfaces: list[Surface]) -> None:
+        """They have one mesh and the same weights."""
+        for surface in surfaces:
+            # One that is hidden while the rest of its rig shows needs a rig of its own to shrink.
+            if surface.skin and surface.skin[0].matrices.keys() != surface.matrices.keys():
+                rig, weights = surface.skin
+                own = {frame: rig.matrices[frame] for frame in surface.matrices}
+                name = f"{surface.name} Rig"
+                surface.skin = Rig(name, own, skeleton=rig.skeleton, poses=rig.poses), weights
+        morphs, samples = morphs_of(surfaces)
+        first = None
+        for surface, sample in zip(surfaces, samples, strict=True):
+            values = morphs.values[sample][self._rows(surface)[0]]
+            values[0] = 0
+            if first and surface.skin and self._is_still:
+                self._add_twin(first.parent, surface.name, surface.skin[0], values)
+            else:
+                first = self._add_surface(surface, morphs, values)
+
+    def _add_surface(self, surface: Surface, morphs: Morphs, values: Floats) -> Any:
         obj = self._object(surface.name, surface.mesh)
         obj.vertex_groups.clear()
-        # One that is hidden while the rest of its rig shows must shrink alone, so it has its own.
-        if surface.skin and surface.skin[0].matrices.keys() != surface.matrices.keys():
-            rig, weights = surface.skin
-            own = {frame: rig.matrices[frame] for frame in surface.matrices}
-            name = f"{surface.name} Rig"
-            surface.skin = Rig(name, own, skeleton=rig.skeleton, poses=rig.poses), weights
-        carrier: Track = surface.skin[0] if surface.skin else surface
-        spaces = unsheared(np.array([carrier.matrices[frame] for frame in surface.matrices]))
-        into = np.linalg.inv(spaces) @ np.array(list(surface.matrices.values()))
-        shapes = list(surface.shapes.values())
         if surface.skin:
             self._skin(obj, *surface.skin)
         else:
             self._move(obj, surface)
-            if all(each is shapes[0] for each in shapes) and np.ptp(into, axis=0).max() < STILL:
-                _set_points(obj.data, transform(into[0], shapes[0]))
-                return
-        local = np.empty((len(shapes), *shapes[0].shape), dtype=np.float32)
-        for row, frame in enumerate(surface.shapes):
-            local[row] = transform(into[row], shapes[row])
-            if surface.skin:
-                rig, weights = surface.skin
-                local[row] = unskinned(local[row], weights, rig.skeleton, rigid(rig.poses[frame]))
-        self._morph(obj, surface, local, WITHIN / np.linalg.norm(spaces[:, :3, :3], axis=1).max())
-
-    def _morph(self, obj: Any, surface: Surface, shapes: Floats, within: float) -> None:
-        base, offsets, values = morphs_for(shapes, within)
-        _set_points(obj.data, base)
-        if len(offsets):
+        _set_points(obj.data, morphs.base)
+        if len(morphs.offsets):
             obj.shape_key_add(name="Basis")
-        rows, _ = self._rows(surface)
-        for number, offset in enumerate(offsets):
+            self._played[obj] = self._played.get(obj, Played())._replace(weights=values)
+        for number, offset in enumerate(morphs.offsets):
             key = obj.shape_key_add(name=f"Correction {number + 1}", from_mix=False)
-            key.data.foreach_set("co", (base + offset).astype(np.float32).ravel())
-            played = values[rows, number : number + 1]
-            played[0] = 0
-            self._key(key, "value", played)
+            key.points.foreach_set("co", (morphs.base + offset).astype(np.float32).ravel())
+            self._key(key, "value", values[:, number : number + 1])
+        return obj
+
+    def _add_twin(self, like: Any, skin: str, rig: Rig, values: Floats) -> None:
+        self._twins.append((like, rig.name, skin))
+        self._played[rig.name] = Played(self._keys_of(rig), self._bone_keys(rig))
+        self._played[skin] = Played(weights=values if values.size else None)
 
     def _skin(self, obj: Any, rig: Rig, weights: Weights) -> None:
         if rig not in self._rigs:
             self._rigs[rig] = self._add_rig(rig)
         obj.parent = obj.modifiers.new("Armature", "ARMATURE").object = self._rigs[rig]
         groups = [obj.vertex_groups.new(name=name) for name in rig.skeleton.names]
-        for vertex, place in np.argwhere(weights.shares).tolist():
-            groups[weights.bones[vertex, place]].add([vertex], weights.shares[vertex, place], "ADD")
+        pulls = np.column_stack([each.ravel() for each in weights])
+        for own in groups_of(np.flatnonzero(weights.shares), pulls):
+            bone, share = pulls[own[0]]
+            groups[int(bone)].add((own // weights.shares.shape[1]).tolist(), share, "ADD")
 
     def _add_rig(self, rig: Rig) -> Any:
         skeleton = rig.skeleton
@@ -120,19 +133,24 @@ class Doubles:
         obj = self._object(rig.name, self._armatures[id(skeleton)])
         obj.data = obj.data  # which builds its pose, with no need to evaluate the scene
         self._move(obj, rig)
-        poses = rigid(np.array([rig.poses[frame] for frame in rig.matrices]))[self._rows(rig)[0]]
-        poses[0] = skeleton.rest
-        moves = poses @ np.linalg.inv(skeleton.rest)
-        for bone, parent in enumerate(skeleton.parents):
-            rest = skeleton.rest[bone]
-            carried = rest if parent is None else moves[:, parent] @ rest
-            own, posed = (
-                np.linalg.inv(carried) @ poses[:, bone],
-                obj.pose.bones[skeleton.names[bone]],
-            )
-            self._key(posed, "location", own[:, :3, 3])
-            self._key(posed, "rotation_quaternion", _quaternions(own[:, :3, :3]))
+        self._played[obj] = self._played[obj]._replace(bones=self._bone_keys(rig))
+        for name, (location, rotation) in self._played[obj].bones.items():
+            self._key(obj.pose.bones[name], "location", location)
+            self._key(obj.pose.bones[name], "rotation_quaternion", rotation)
         return obj
+
+    def _bone_keys(self, rig: Rig) -> dict[str, tuple[Floats, Floats]]:
+        names, parents, rest, _ = rig.skeleton
+        poses = np.array([rig.poses[frame] for frame in rig.matrices])[self._rows(rig)[0]]
+        poses[0] = rest
+        moves = np.concatenate(
+            [poses @ np.linalg.inv(rest), np.tile(np.eye(4), (len(poses), 1, 1, 1))], 1
+        )
+        carried = moves[:, [-1 if each is None else each for each in parents]] @ rest
+        back = carried[..., :3, :3].swapaxes(-1, -2)
+        locations = (back @ (poses - carried)[..., :3, 3:])[..., 0]
+        turns = from_axes(back @ poses[..., :3, :3])
+        return {name: (locations[:, k], unflipped(turns[:, k])) for k, name in enumerate(names)}
 
     def _armature(self, name: str, skeleton: Skeleton) -> Any:
         data = self._keep(bpy.data.armatures.new(name))
@@ -170,19 +188,23 @@ class Doubles:
         shows[0] = True
         return np.searchsorted(sampled, self._frames).clip(max=len(sampled) - 1), shows
 
-    def _move(self, obj: Any, track: Track) -> None:
+    def _keys_of(self, track: Track) -> Keys:
         rows, shows = self._rows(track)
         matrices = np.array(list(track.matrices.values()))[rows]
         turns, sizes = turn_and_size(matrices)
-        obj.rotation_mode = "QUATERNION"
-        self._key(obj, "location", matrices[:, :3, 3])
-        self._key(obj, "rotation_quaternion", _quaternions(turns))
-        self._key(obj, "scale", sizes * np.where(shows, 1, SPECK)[:, None])
+        sizes *= np.where(shows, 1, SPECK)[:, None]
+        return Keys(matrices[:, :3, 3], unflipped(from_axes(turns)), sizes)
+
+    def _move(self, obj: Any, track: Track) -> None:
+        keys, obj.rotation_mode = self._keys_of(track), "QUATERNION"
+        self._played[obj] = Played(keys)
+        for name, values in zip(("location", "rotation_quaternion", "scale"), keys, strict=True):
+            self._key(obj, name, values)
 
     def _key(self, holder: Any, name: str, values: Floats) -> None:
         """By frame and axis. What does not change gets no keys."""
         setattr(holder, name, values[0].tolist() if values.shape[1] > 1 else float(values[0, 0]))
-        if np.ptp(values, axis=0).max() < STILL:
+        if self._is_still or np.ptp(values, axis=0).max() < STILL:
             return
         block = holder.id_data
         if block.animation_data is None:
@@ -207,7 +229,3 @@ class Doubles:
 def _set_points(mesh: Any, points: Floats) -> None:
     mesh.vertices.foreach_set("co", points.astype(np.float32).ravel())
     mesh.update()
-
-
-def _quaternions(turns: Floats) -> Floats:
-    return unflipped(np.array([Matrix(turn).to_quaternion()[:] for turn in turns.tolist()]))

@@ -8,6 +8,7 @@ from ...core.perform.crowd.skinning import Weights
 from ...core.world.arrays import Floats
 
 DAMPING = 1e-7  # keeps a vertex whose bones cancel each other out from flying off
+MATRICES_AT_ONCE = 200_000
 OWNERSHIP = 4  # the power of a weight by which a vertex speaks for its bone
 NEGLIGIBLE = 0.1  # of the tolerance. Smaller offsets are left out, so that keys can be sparse.
 
@@ -56,14 +57,21 @@ def unsheared(matrices: Floats) -> Floats:
     return result
 
 
-def unskinned(points: Floats, weights: Weights, skeleton: Skeleton, pose: Floats) -> Floats:
-    """Where points must be at rest, for a linear skin to put them here in this pose."""
-    moves = (pose @ np.linalg.inv(skeleton.rest))[:, :3]
-    blend = np.einsum("vi,virc->vrc", weights.shares, moves[weights.bones])
-    axes = blend[..., :3]
-    across = axes.transpose(0, 2, 1)
-    wanted = across @ (points - blend[..., 3])[..., None]
-    return np.linalg.solve(across @ axes + DAMPING * np.eye(3), wanted)[..., 0]
+def unskinned(shapes: Floats, weights: Weights, skeleton: Skeleton, poses: Floats) -> Floats:
+    """By pose: where points must be at rest, for a linear skin to put them in some shapes."""
+    sets, which = np.unique(np.column_stack(weights), axis=0, return_inverse=True)
+    bones, shares = np.hsplit(sets, 2)
+    moves = (poses @ np.linalg.inv(skeleton.rest))[:, :, :3]
+    found, batch = np.empty_like(shapes), max(MATRICES_AT_ONCE // len(shapes[0]), 1)
+    for own in (slice(first, first + batch) for first in range(0, len(shapes), batch)):
+        blend = np.einsum("vi,pvirc->pvrc", shares, moves[own][:, bones.astype(int)])
+        axes = blend[..., :3]
+        across = axes.swapaxes(-1, -2)
+        undoing = np.linalg.solve(across @ axes + DAMPING * np.eye(3), across)
+        shifts = (undoing @ blend[..., 3:])[..., 0].astype(shapes.dtype).take(which.ravel(), axis=1)
+        undoing = undoing.astype(shapes.dtype).take(which.ravel(), axis=1)
+        found[own] = np.einsum("pvrc,pvc->pvr", undoing, shapes[own]) - shifts
+    return found
 
 
 def poses_for(shapes: Floats, bound: Floats, weights: Weights, skeleton: Skeleton) -> Floats:
@@ -74,9 +82,10 @@ def poses_for(shapes: Floats, bound: Floats, weights: Weights, skeleton: Skeleto
         own = np.flatnonzero(say)
         if len(own) >= 3:
             say = say[own] / say.sum()
-            before, after = say @ bound[own], say @ shapes[:, own]
-            spread = (shapes[:, own] - after[:, None]).transpose(0, 2, 1)
-            turns = nearest_rotation(spread @ (say[:, None] * (bound[own] - before)))
+            before, points = say @ bound[own], shapes.take(own, axis=1).transpose(0, 2, 1)
+            # These sum to nothing, so the points need not be taken from their own middle.
+            spread = say[:, None] * (bound[own] - before)
+            turns, after = nearest_rotation(points @ spread), points @ say
             moves[:, bone, :3, :3], moves[:, bone, :3, 3] = turns, after - turns @ before
         elif parent is not None:
             moves[:, bone] = moves[:, parent]
@@ -86,11 +95,13 @@ def poses_for(shapes: Floats, bound: Floats, weights: Weights, skeleton: Skeleto
 def morphs_for(shapes: Floats, within: float) -> Morphs:
     """Principal components of the shapes, until no vertex on any frame is further off than this."""
     base = shapes.mean(axis=0, dtype=float)
-    left = (shapes - base).astype(np.float32).reshape(len(shapes), -1)
+    left = (shapes - base).astype(np.float32)
+    moving = np.flatnonzero(np.abs(left).max(axis=0).max(axis=1) > NEGLIGIBLE * within)
+    left = left.take(moving, axis=1).reshape(len(shapes), -1)
     offsets, values = [], []
     for direction in np.linalg.eigh((left @ left.T).astype(float))[1].T[::-1]:
         misses = left.reshape(-1, 3)
-        if np.einsum("vc,vc->v", misses, misses).max() <= within**2:
+        if np.einsum("vc,vc->v", misses, misses).max(initial=0) <= within**2:
             break
         component = (direction.astype(np.float32) @ left).reshape(-1, 3)
         for sign in (1, -1):
@@ -101,4 +112,6 @@ def morphs_for(shapes: Floats, within: float) -> Morphs:
                 offsets.append(offset)
                 values.append(played / played.max())
                 left -= np.outer(values[-1], offset)
-    return Morphs(base, np.array(offsets), np.reshape(values, (len(values), len(shapes))).T)
+    whole = np.zeros((len(offsets), *base.shape), dtype=np.float32)
+    whole[:, moving] = np.reshape(offsets, (len(offsets), len(moving), 3))
+    return Morphs(base, whole, np.reshape(values, (len(values), len(shapes))).T)

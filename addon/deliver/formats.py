@@ -9,7 +9,6 @@ import bpy
 
 from ...core.world.messages import OffbookError
 from ...core.world.saving import blender_writing, check_room, check_written
-from .timing import retime
 
 USUAL_MEMBERS, MOST_EXPORTED_MEMBERS = 50, 500
 # Bytes in an Alembic file, rounded up: for a point or a normal, for any attribute's value, for an
@@ -51,8 +50,7 @@ _EXPORTERS: dict[Format, tuple[str, str, dict[str, Any]]] = {
             "export_format": "GLB",
             "use_active_scene": True,
             "export_cameras": True,
-            "export_animation_mode": "SCENE",
-            "export_anim_scene_split_object": False,
+            "export_animations": False,  # they are added afterwards
             "export_current_frame": True,
         },
     ),
@@ -101,18 +99,18 @@ def exporter_of(kind: Format) -> Any:
     return getattr(operators, name)
 
 
-def write_scene(scene: Any, kind: Format, path: Path, relative_paths: bool) -> None:
+def write_scene(
+    scene: Any, kind: Format, path: Path, relative_paths: bool, is_crowded: bool
+) -> None:
     """The scene must be the context's, and a temporary one."""
     exporter = exporter_of(kind)
     wanted = {**_EXPORTERS[kind][2], "start": scene.frame_start, "end": scene.frame_end}
     wanted["relative_paths"] = relative_paths
+    wanted["export_morph_normal"] = not is_crowded  # they would double the time for a crowd
     known = exporter.get_rna_type().properties
     options = {name: value for name, value in wanted.items() if name in known}
     if kind == Format.ALEMBIC:  # whose library takes Blender down with it if the disk fills
         check_room(path, _most_alembic_bytes(scene))
-    base = scene.render.fps_base
-    if kind == Format.GLTF:
-        scene.render.fps_base = 1
     try:
         with blender_writing():
             exporter(filepath=str(path), **options)
@@ -120,7 +118,6 @@ def write_scene(scene: Any, kind: Format, path: Path, relative_paths: bool) -> N
         raise OSError(f"Blender's {kind.label} exporter failed: {error}") from error
     if kind == Format.GLTF:
         check_written(path)
-        retime(path, scene.frame_start, scene.render.fps, base)
 
 
 def _most_alembic_bytes(scene: Any) -> int:

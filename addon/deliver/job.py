@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...core.world.messages import Message, OffbookError
 from ...core.world.saving import Drafts, saving
@@ -15,6 +16,7 @@ from .caveats import caveats
 from .cuts import write_cuts
 from .doubles import Doubles
 from .formats import MOST_EXPORTED_MEMBERS, Choices, Format, exporter_of, write_scene
+from .gltf import animate
 from .members import rig_members, untint
 from .recording import Recording
 from .routes import write_routes
@@ -58,15 +60,21 @@ def _write_geometry(scene: Any, choices: Choices, drafts: Drafts) -> Work[None]:
         textures = Textures(drafts, made)
         if choices.format == Format.USD:
             textures.carry(surfaces)
-        doubles = Doubles(scene, recording, made)
+        doubles = Doubles(scene, recording, made, is_still=choices.format == Format.GLTF)
         yield from share(doubles.build(), READ, BUILT)
         yield Progress(f"Writing {choices.format.label}", BUILT)
         objects = doubles.names
         # Some readers name an object after its data.
         data = {obj.data: name for obj, name in objects.items() if obj.type != "ARMATURE"}
         _borrow_names(objects | data | textures.names, names)
+        played, twins = doubles.unkeyed()
         with doubles.as_context():
-            write_scene(doubles.scene, choices.format, drafts.main, textures.are_relative)
+            write_scene(
+                doubles.scene, choices.format, drafts.main, textures.are_relative, bool(twins)
+            )
+        if choices.format == Format.GLTF:
+            seconds = np.arange(len(recording.frames)) * scene.render.fps_base / scene.render.fps
+            animate(drafts.main, played, twins, seconds)
 
 
 def _borrow_names(names: dict[Any, str], undo: ExitStack) -> None:

@@ -10,16 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.perform.crowd.skinning import Weights
+from ...core.perform.memo import digest_of
 from ...core.world.arrays import Floats, transform
 from ...core.world.work import Work
 from ..bake.crowds.meshes import points_of
-from ..bake.crowds.tinting import TINT
+from ..bake.crowds.posing import HANDLE, SHARE
+from ..bake.crowds.tinting import ADDED, TINT
 from ..rigs.stand_in import stand_in
 from ..scene.crowds.actors import cast_of
 from ..scene.crowds.built_in import built, kind_for
 from ..spatial.geometry import in_metres, metres_per_unit, world_matrix
 from .fitting import Skeleton, poses_for, rigid, unskinned
-from .recording import Rig, Surface
+from .recording import Model, Rig, Surface
 from .skins import pose_of, skeleton_of, weights_on
 
 
@@ -31,21 +33,51 @@ class _Binding(NamedTuple):
 
 def rig_members(scene: Any, surfaces: list[Surface]) -> Work[None]:
     """One whose model has no armature, or has changed since the bake, is left to shape keys."""
-    bindings: dict[tuple[Any, int], _Binding | None] = {}
+    alike: dict[Model, list[Surface]] = {}
     for surface in surfaces:
-        if surface.model is None:
-            continue
+        if surface.model:
+            alike.setdefault(surface.model, []).append(surface)
+    bindings: dict[tuple[Any, int], _Binding | None] = {}
+    skeletons: dict[str, Skeleton] = {}
+    for (crowd, look, _), wearers in alike.items():
         yield None
-        if surface.model not in bindings:
-            with _model_parts(scene, *surface.model) as (parts, scale):
-                bindings[surface.model] = _binding(parts, scale) if parts else None
-        binding = bindings[surface.model]
-        if binding and len(binding.points) == len(surface.mesh.vertices):
-            shapes = np.array(list(surface.shapes.values()))
-            fitted = poses_for(shapes, binding.points, binding.weights, binding.skeleton)
-            poses = dict(zip(surface.shapes, fitted, strict=True))
-            rig = Rig(surface.name, surface.matrices, skeleton=binding.skeleton, poses=poses)
-            surface.name, surface.skin = f"{rig.name} Body", (rig, binding.weights)
+        if (crowd, look) not in bindings:
+            with _model_parts(scene, crowd, look) as (parts, scale):
+                bindings[crowd, look] = _binding(parts, scale) if parts else None
+        shapes = {id(shape): shape for each in wearers for shape in each.shapes.values()}
+        points, binding = np.array(list(shapes.values())), bindings[crowd, look]
+        if binding is None or not _fits(crowd, len(binding.points), points.shape[1]):
+            continue
+        skeleton = skeletons.setdefault(digest_of(binding.skeleton), binding.skeleton)
+        fitted = poses_for(
+            points[:, : len(binding.points)], binding.points, binding.weights, skeleton
+        )
+        poses, weights = (
+            dict(zip(shapes, fitted, strict=True)),
+            _with_worn(wearers[0].mesh, binding),
+        )
+        for surface in wearers:
+            own = {frame: poses[id(shape)] for frame, shape in surface.shapes.items()}
+            rig = Rig(surface.name, surface.matrices, skeleton=skeleton, poses=own)
+            surface.name, surface.skin = f"{rig.name} Body", (rig, weights)
+
+
+def _fits(crowd: Any, own: int, shown: int) -> bool:
+    """The vertices of props and riders come after the model's own."""
+    return own == shown or (own < shown and bool(crowd.offbook.props or crowd.offbook.use_riders))
+
+
+def _with_worn(mesh: Any, binding: _Binding) -> Weights:
+    """What a member carries gets the weights of the vertex that most nearly follows its handle."""
+    own, weights = len(binding.points), binding.weights
+    source = np.arange(len(mesh.vertices))
+    if len(source) > own:
+        handles, shares = np.empty((2, len(source)), dtype=np.float32)
+        for name, column in ((HANDLE, handles), (SHARE, shares)):
+            mesh.attributes[name.format(0)].data.foreach_get("value", column)
+        for handle in np.unique(handles[own:]):
+            source[own:][handles[own:] == handle] = (shares * (handles == handle))[:own].argmax()
+    return weights.where(source)
 
 
 @contextmanager
@@ -86,7 +118,9 @@ def _binding(parts: list[Any], scale: float) -> _Binding | None:
     size = np.linalg.norm(placed[:3, 1])
     skeleton = own._replace(rest=rigid(placed @ own.rest), lengths=own.lengths * size)
     joined = Weights(*(np.concatenate(each) for each in zip(*weights, strict=True)))
-    return _Binding(skeleton, joined, unskinned(np.concatenate(points), joined, skeleton, pose))
+    return _Binding(
+        skeleton, joined, unskinned(np.concatenate(points)[None], joined, skeleton, pose[None])[0]
+    )
 
 
 def untint(surfaces: list[Surface], made: list[Any]) -> None:
@@ -101,16 +135,23 @@ def untint(surfaces: list[Surface], made: list[Any]) -> None:
 
 def _untinted(material: Any, made: list[Any]) -> Any:
     nodes = material.node_tree.nodes if material.node_tree else ()
-    if not any(node.type == "ATTRIBUTE" and node.attribute_name == TINT for node in nodes):
+    is_varied = any(node.type == "ATTRIBUTE" and node.attribute_name == TINT for node in nodes)
+    if not (is_varied or any(node.label == ADDED for node in nodes)):
         return material
     copy = material.copy()
     made.append(copy)
     tree = copy.node_tree
-    for link in [each for each in tree.links if each.from_node.type == "HUE_SAT"]:
-        if any(output.type == "SHADER" for output in link.to_node.outputs):
-            colour, socket = link.from_node.inputs["Color"], link.to_socket
-            tree.links.remove(link)
-            socket.default_value = colour.default_value
-            if colour.is_linked:
-                tree.links.new(colour.links[0].from_socket, socket)
+    for kind in (
+        "HUE_SAT",
+        "MIX_RGB",
+    ):  # the variation, and under that a team's colour on a texture
+        for link in [each for each in tree.links if each.from_node.type == kind]:
+            is_ours = link.from_node.label == ADDED or (kind == "HUE_SAT" and is_varied)
+            if is_ours and any(output.type == "SHADER" for output in link.to_node.outputs):
+                colour = next(each for each in link.from_node.inputs if each.type == "RGBA")
+                socket = link.to_socket
+                tree.links.remove(link)
+                socket.default_value = colour.default_value
+                if colour.is_linked:
+                    tree.links.new(colour.links[0].from_socket, socket)
     return copy

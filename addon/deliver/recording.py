@@ -1,7 +1,7 @@
 """Plays the shot once, and takes down all that is to be exported, in metres."""
 
+import math
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from typing import Any
 
 import bpy
@@ -17,7 +17,7 @@ from ..scene.slips import view_layer_of
 from ..scene.timeline import at_frame
 from ..spatial.geometry import in_metres, metres_per_unit
 from .choosing import chosen_members, chosen_objects
-from .fitting import Skeleton
+from .fitting import Skeleton, rigid
 from .formats import Choices
 from .skins import armature_of, pose_of, skeleton_of, weights_on
 
@@ -25,6 +25,9 @@ MOST_SURFACES = 5_000
 MOST_POINTS = 100_000_000  # in all the shapes that differ, at 12 bytes each
 MOST_FRAMES = 5_000
 VANISHED = 1e-7  # the scale below which a thing is not there
+
+Model = tuple[Any, int, int]
+"""For a crowd's member: the crowd, and the numbers of its look and of its outfit."""
 
 
 @dataclass(eq=False)
@@ -46,8 +49,7 @@ class Surface(Track):
     shapes: dict[int, Floats] = field(default_factory=dict)
     """Frames on which it is the same share one array."""
     skin: tuple[Rig, Weights] | None = None
-    model: tuple[Any, int] | None = None
-    """For a crowd's member: the crowd, and the number of its look."""
+    model: Model | None = None
 
 
 @dataclass(eq=False, kw_only=True)
@@ -102,7 +104,7 @@ class Recording:
                 return
             crowd = crowd_of(owner)
             key, name = (owner, spawn), f"{(crowd or owner).name} {spawn + 1}"
-            model = crowd and (crowd, self._members[owner][spawn])
+            model = crowd and (crowd, *self._members[owner][spawn])
         elif owner not in self._objects:
             return
         elif instance.is_instance:
@@ -128,7 +130,7 @@ class Recording:
         if surface.skin and frame not in (rig := surface.skin[0]).poses:
             self._pose(rig, armature_of(obj), matrix, frame)
 
-    def _begin(self, instance: Any, name: str, model: tuple[Any, int] | None) -> Surface:
+    def _begin(self, instance: Any, name: str, model: Model | None) -> Surface:
         if len(self.surfaces) == MOST_SURFACES:
             raise OffbookError(
                 f'An export holds {MOST_SURFACES:,} objects, and "{name}" is one too many. '
@@ -151,20 +153,20 @@ class Recording:
         """The fallback is for a skin that outlasts its armature, or whose modifier is keyed off."""
         matrix = in_metres(armature.matrix_world, self.scale) if armature else fallback
         rig.matrices[frame] = fallback if _has_vanished(matrix) else matrix
-        rig.poses[frame] = pose_of(armature, rig.skeleton) if armature else rig.skeleton.rest
+        rig.poses[frame] = rigid(pose_of(armature, rig.skeleton)) if armature else rig.skeleton.rest
 
     def _shape(self, mesh: Any) -> Floats:
         points = points_of(mesh)
-        digest = blake2b(points.tobytes()).digest()
-        if digest not in self._shapes:
-            self._shapes[digest] = points
+        data = points.tobytes()
+        if data not in self._shapes:
+            self._shapes[data] = np.frombuffer(data, dtype=points.dtype).reshape(points.shape)
             self._points += len(points)
         if self._points > MOST_POINTS:
             raise OffbookError(
                 f"An export holds {MOST_POINTS:,} moving vertices, counted on every frame. Lower "
                 "the viewport's subdivision, or shorten the frame range and export in parts."
             )
-        return self._shapes[digest]
+        return self._shapes[data]
 
     def _follow(self, obj: Any, camera: Camera, frame: int) -> None:
         matrix, dof = obj.matrix_world.normalized(), obj.data.dof
@@ -178,4 +180,4 @@ class Recording:
 
 
 def _has_vanished(matrix: Floats) -> bool:
-    return bool(np.linalg.norm(matrix[:3, :3], axis=0).min() < VANISHED)
+    return min(math.hypot(*axis) for axis in matrix[:3, :3].T.tolist()) < VANISHED

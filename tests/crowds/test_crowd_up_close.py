@@ -126,8 +126,7 @@ def test_one_who_comes_near_the_camera_plants_its_feet_in_a_turn_with_no_jump(sc
         moves[area.offbook.close_ups] = jumps(points - take.position[:, 0, None])
     assert slips[8] < 0.045 < slips[0]
     assert worst_slip(points) < 0.06
-    straight = np.r_[:70, 125:191]
-    assert moves[8][straight].max() < moves[0][straight].max() + 0.03
+    assert moves[8].max() < 1.5 * moves[0].max(), "nothing moves much further than a swinging foot"
 
 
 @pytest.mark.every_blender

@@ -7,6 +7,7 @@ import subprocess
 
 import bpy
 import pytest
+from crowds.crowd_staging import surfaces
 from delivery_watching import (
     ENDINGS,
     bodies,
@@ -22,6 +23,7 @@ from support.staging import agent, bake, empty, goal, ground, key, mesh_object, 
 
 from offbook.addon.cast import build_character
 from offbook.addon.cast.bodies.hands import FINGERS
+from offbook.addon.models.arms import add_props
 
 FRAMES = (1, 9, 17, 26, 72)
 VALIDATE = """
@@ -73,8 +75,8 @@ def shot(_addon, tmp_path_factory):
 def test_everything_comes_back_within_a_centimetre(shot, kind):
     seen, paths, *_ = shot
     import_afresh(paths[kind])
-    for frame, (surfaces, cameras) in seen.items():
-        assert gap(surfaces, bodies(frame)) < 0.01
+    for frame, (meshes, cameras) in seen.items():
+        assert gap(meshes, bodies(frame)) < 0.01
         assert gap(cameras, views(frame)) < 0.001
     assert {"Mia", "Cup", "Lens"} <= set(bpy.data.objects.keys())
 
@@ -89,6 +91,25 @@ def test_members_arrive_with_the_skeleton_and_colours_of_their_models(shot, kind
     [skin] = (each for each in rigs["Crowd 1"].children_recursive if each.type == "MESH")
     shaders = [each.node_tree.nodes["Principled BSDF"] for each in skin.data.materials]
     assert len({each.inputs["Base Color"].default_value[:] for each in shaders}) > 2
+
+
+def test_members_who_are_alike_share_a_mesh_in_a_gltf_and_keep_their_props(scene, tmp_path):
+    skip_gltf_on_the_oldest()
+    ground(9)
+    area = mesh_object("Crowd", floor(6.5), "CROWD")
+    area.offbook.count = 301
+    add_props(area, "SPEAR")
+    goal(area, "GO_TO", empty((8, 0)))
+    bake(0.5)
+    seen = {frame: surfaces([frame]) for frame in (3, 12)}
+    path = export(tmp_path, "GLTF", members=7)
+    length = int.from_bytes(path.read_bytes()[12:16], "little")
+    document = json.loads(path.read_bytes()[20 : 20 + length])
+    assert len(document["meshes"]) < 7 and len(document["skins"]) == 7
+    import_afresh(path)
+    for frame, members in seen.items():
+        first = [members[spawn][0] for spawn in sorted(members)[:7]]
+        assert gap(first, bodies(frame)) < 0.01
 
 
 def test_the_file_is_left_as_it_was(shot):
