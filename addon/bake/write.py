@@ -12,6 +12,7 @@ import numpy as np
 from ...core.nav.solids import Solids
 from ...core.perform import Performance
 from ...core.perform.berthed import Berthed
+from ...core.perform.carried import own_motion
 from ...core.world.messages import Level, Message
 from ...core.world.take import Take
 from ...core.world.work import Progress, Work
@@ -34,7 +35,7 @@ from .duplicates import adopt_duplicates
 from .faces import remove_face_strips, write_faces
 from .film import Filming
 from .motion import write_motion
-from .performance import Performer, Schedule, finish_performances, write_performance
+from .performance import Performer, Schedule, finish_performances, write_performance, write_wheels
 from .props import carriers_of, write_interactions
 from .saddles import Saddles
 from .scattering import write_scattered
@@ -70,6 +71,9 @@ def write_take(
             member, position, lean = saddles.carried(row, berthed.lean(row))
             if member.figure:  # first, since it may free the place of the active action
                 performers[row] = _perform(member, performances[row], Schedule.of(take, row), undo)
+            elif member.body.chassis:
+                own = own_motion(reading.stage, take)
+                performers[row] = write_wheels(member, own, row, reading.scale, undo)
             pitch = performances[row].pitch if member.figure else np.zeros(take.clock.steps)
             poses = position, take.heading[:, row], pitch
             tilt = None if take.tilt is None else take.tilt[:, row]

@@ -7,22 +7,25 @@ from typing import Any
 import numpy as np
 
 from ...core.perform.strokes import natural_speed
-from ...core.world.arrays import Floats, flat_distance, length, transform, underside
+from ...core.world.arrays import Floats, flat_distance, length, transform, turned, underside
 from ...core.world.clips import FLY, SWIM
 from ...core.world.messages import OffbookError
 from ...core.world.riding import Seat
 from ...core.world.stage import Character
 from ...core.world.tracks import Locomotion
+from ...core.world.vehicles import Chassis
 from ..rigs import PURPOSES, Choice, Figure, RigCache, find_clips, measure
 from ..rigs.parts import plays_shape_keys
 from ..spatial.geometry import in_metres, world_matrix
 from ..spatial.stance import turn_of
 from .seats import read_seats
+from .vehicles import chassis_of, drivers_seat, drives, facing_of, hubs_of
 
 ADULT = Character(0, "", np.zeros(3))
 DECIMALS = 4
 SMALLEST = 0.02  # metres
 HURRY = 2.0  # times an automatic speed, for a body with no run to say otherwise
+TOWN_SPEED = 9.0  # metres a second
 FLYING_HURRY, SWIMMING_HURRY = 1.5, 2.5
 FACING = {"NEGATIVE_Y": -math.pi / 2, "Y": math.pi / 2, "X": 0.0, "NEGATIVE_X": math.pi}
 
@@ -42,12 +45,15 @@ class Body:
     air_speed: float = 0.0
     air_top_speed: float = 0.0
     seats: tuple[Seat, ...] = ()
+    chassis: Chassis | None = None
 
 
 def figure_of(
     root: Any, settings: Any, parts: list[Any], scale: float, cache: RigCache
 ) -> Figure | None:
-    """The measures and clips of a rigged character. A plain object has none."""
+    """The measures and clips of a rigged character. A plain object or a vehicle has none."""
+    if drives(settings):
+        return None
     has_armature = any(part.type == "ARMATURE" for part in parts)
     has_parts = has_armature or any(part.animation_data for part in parts[1:])
     if not (has_parts or any(map(plays_shape_keys, parts))):
@@ -75,6 +81,8 @@ def body_of(
     pace: float,
 ) -> Body:
     """For a character whose triangles are given as they are now, and which starts at a matrix."""
+    if drives(settings):
+        return _vehicle(root, settings, matrix, triangles, scale)
     ways = Locomotion(sum(Locomotion[way] for way in settings.locomotion))
     ways = ways or (figure.study.locomotion if figure else Locomotion.WALK)
     if figure:
@@ -126,15 +134,41 @@ def _fit_to_shape(
     heading = turn_of(matrix) + front
     if not len(triangles):
         return Body(np.array(matrix.translation) * scale, heading, ADULT.radius, ADULT.height)
-    to_start = in_metres(matrix @ world_matrix(root).inverted_safe(), scale)
-    # Rounded, since the pose that a bake has left it in alters the last digits.
-    points = transform(to_start, triangles.reshape(-1, 3) / scale).round(DECIMALS)
+    points = _at_the_start(root, matrix, triangles, scale)
     low, high = points.min(axis=0), points.max(axis=0)
     feet = underside(low, high)
     if not walks:
         return _fit_lying(points, heading)
     radius = round(float(flat_distance(points, feet).max()), DECIMALS - 1)
     return Body(feet, heading, radius, max(float(high[2] - low[2]), min(radius, ADULT.radius)))
+
+
+def _at_the_start(root: Any, matrix: Any, triangles: Floats, scale: float) -> Floats:
+    to_start = in_metres(matrix @ world_matrix(root).inverted_safe(), scale)
+    # Rounded, since the pose that a bake has left it in alters the last digits.
+    return transform(to_start, triangles.reshape(-1, 3) / scale).round(DECIMALS)
+
+
+def _vehicle(root: Any, settings: Any, matrix: Any, triangles: Floats, scale: float) -> Body:
+    """Its Radius is half its width."""
+    if not len(triangles):
+        raise OffbookError(
+            f"{root.name} has no mesh that renders. Parent the vehicle's body to it.",
+            root.name,
+        )
+    points = _at_the_start(root, matrix, triangles, scale)
+    heading = facing_of(root, matrix, points)
+    if settings.forward != "AUTO":
+        heading = turn_of(matrix) + FACING[settings.forward]
+    own = turned(points, -heading)
+    feet = turned(underside(own.min(axis=0), own.max(axis=0)), heading)
+    long, wide, tall = np.maximum(np.ptp(own, axis=0).round(DECIMALS - 1), 2 * SMALLEST).tolist()
+    wide, tall = 2 * settings.radius * scale or wide, settings.height * scale or tall
+    hubs = hubs_of(root, matrix, feet, heading, scale)
+    chassis = chassis_of(long, wide, hubs, settings.turning_circle * scale)
+    seats = read_seats(root, matrix, feet, heading, scale) or (drivers_seat(chassis, tall),)
+    speeds = settings.speed * scale or TOWN_SPEED, settings.speed * scale or HURRY * TOWN_SPEED
+    return Body(feet, heading, wide / 2, tall, *speeds, long, seats=seats, chassis=chassis)
 
 
 def _fit_lying(points: Floats, heading: float) -> Body:

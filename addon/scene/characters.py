@@ -92,6 +92,7 @@ class Member:
             individuality=settings.individuality,
             mood=_mood_of(settings),
             seats=body.seats,
+            chassis=body.chassis,
         )
         if self.has_a_mind:
             character = replace(

@@ -16,7 +16,7 @@ from ..actions import fcurves, slot_of
 from ..spatial.geometry import in_metres, instances_of, mesh_of, mesh_triangles, own_triangles
 from .following import Follower
 from .render_view import RenderView
-from .roles import Roles
+from .roles import AREAS, Roles
 from .timeline import ShapeWatch, Timeline
 
 PATH = "offbook.ground"
@@ -31,9 +31,12 @@ class GroundReader:
         self.messages: list[Message] = []
         self._timeline, self._view, self._depsgraph, self._scale = timeline, view, depsgraph, scale
         self._zones: list[tuple[str, ShapeWatch, Floats, bool]] = []
+        self._crossings: set[str] = set()
 
     def read(self, roles: Roles, in_set: list[Any], follower: Follower) -> None:
-        marked = sorted(filter(_is_marked, roles.objects), key=lambda obj: obj.name)
+        crossings = {obj for obj in roles.objects if roles.role(obj) == "CROSSING"}
+        marked = sorted({*filter(_is_marked, roles.objects), *crossings}, key=lambda obj: obj.name)
+        self._crossings = {obj.name for obj in crossings}
         materials = sorted(filter(_is_marked, bpy.data.materials), key=lambda each: each.name_full)
         if not (marked or materials):
             return
@@ -41,7 +44,7 @@ class GroundReader:
         moving = set(filter(follower.changes, floors))
         faces = self._faces(floors - moving, [*floors.intersection(marked), *materials])
         for obj in marked:
-            if roles.role(obj) == "PLACE":
+            if roles.role(obj) in AREAS:
                 self._add_place(obj)
             elif obj in moving:
                 self._add(obj, partial(self._faces_of, obj, {obj}), True, is_paint=True)
@@ -61,6 +64,7 @@ class GroundReader:
                 np.clip(going, min(Going), max(Going)).astype(np.int8),
                 is_paint,
                 watch.track(),
+                is_crossing=name in self._crossings and not is_paint,
             )
             for name, watch, going, is_paint in self._zones
             if any(map(len, watch.shapes))

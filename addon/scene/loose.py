@@ -10,8 +10,8 @@ from ...core.world.arrays import Floats, transform
 from ...core.world.semantics import Semantics
 from ...core.world.stacks import RAISED, RESTING, Placing, stands_on
 from ...core.world.stage import Target
-from ...core.world.triangles import TriangleTree
-from ..spatial.geometry import CUBE, Piece, joined
+from ...core.world.triangles import CUBE, TriangleTree
+from ..spatial.geometry import Piece, joined
 from .props import prop_target, why_immovable
 from .visibility import SET_ROLES, RenderedRoles
 

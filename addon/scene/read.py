@@ -28,7 +28,7 @@ from .loose import LooseThings
 from .notes import with_notes
 from .props import edited_props, is_kept
 from .render_view import RenderView
-from .roles import Roles, ancestors
+from .roles import AREAS, Roles, ancestors
 from .scenery import SetReader
 from .sounds import sound_messages
 from .stories.reading import dress
@@ -37,6 +37,7 @@ from .targets import TargetReader
 from .texts import text_messages
 from .timeline import Timeline, clock_of, playing, run_up
 from .vanished import at_full_size
+from .vehicles import read_lanes, with_lanes
 from .visibility import SET_ROLES, RenderedRoles
 from .volumes import VolumeReader, VolumeWatcher
 
@@ -145,6 +146,7 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
         inside = [m.holder for m, own in zip(members, volumes, strict=True) if own is not None]
         inside += [each.obj for each in crowds if each.crowd.character.volume is not None]
         watcher = VolumeWatcher(inside, timeline, depsgraph, scale)
+        lanes = read_lanes(roles, depsgraph, scale, messages)
         lens = WatchedLens(scene, roles, members, timeline, depsgraph, scale)
         messages += [*crowd_reader.messages, *direction.messages]
         yield from timeline.play(view.refresh)
@@ -168,7 +170,7 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
         story=text_of(scene.offbook.story),
         semantics=semantics,
     )
-    stage = direction.add_to(stage, lens)
+    stage = with_lanes(direction.add_to(stage, lens), lanes)
     messages += [*goal_reader.messages, *slips.oversized_set(stage)]
     messages += sound_messages(scene, members)
     messages += slips.shared_characters(scene, [m.root for m in members if m.is_simulated])
@@ -203,7 +205,7 @@ def _bodies(roles: RenderedRoles) -> list[Any]:
 
 def _marks(roles: Roles) -> list[Any]:
     """Places, paths, volumes and goals, which count whether or not they render."""
-    marks = {obj for obj in roles.objects if roles.role(obj) in {"PLACE", "PASSAGE"}}
+    marks = {obj for obj in roles.objects if roles.role(obj) in {*AREAS, "PASSAGE", "LANE"}}
     for holder in (*roles.characters.values(), *roles.crowds):
         marks.add(holder.offbook.volume)
         for goal in holder.offbook.goals:

@@ -11,6 +11,7 @@ from ..rigs.parts import is_rider
 from .tables import consumed_among
 
 CHARACTER_ROLES = {"AGENT", "HERO"}
+AREAS = {"PLACE", "CROSSING"}
 ATTACHING = {"CHILD_OF", "COPY_LOCATION", "COPY_TRANSFORMS"}
 BODY_TYPES = {"MESH", "ARMATURE", "FONT", "SURFACE", "META"}
 

@@ -14,6 +14,7 @@ from ...core.world.stage import Shape, Target
 from ..spatial.geometry import Piece, curve_line, in_metres, joined, own_triangles, world_matrix
 from .characters import Member, noun_for
 from .props import read_prop, why_immovable
+from .roles import AREAS
 from .timeline import ShapeWatch, Timeline
 from .visibility import RenderedRoles
 
@@ -111,7 +112,7 @@ class TargetReader:
                 self._roles, obj, self._pieces, self._steps, self._scale
             )
             return prop, None
-        is_place = self._roles.role(obj) in {"PLACE", "PASSAGE"}
+        is_place = self._roles.role(obj) in {*AREAS, "PASSAGE"}
         family = [obj] if is_place else self._roles.family(obj)
         triangles = joined([piece for each in family for piece in self._pieces.get(each, [])])
         if not len(triangles) and (is_place or obj.type == "MESH"):

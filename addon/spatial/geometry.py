@@ -12,12 +12,10 @@ from mathutils import Matrix
 from ...core.world.arrays import Floats, transform
 from ...core.world.deformation import Mesh
 from ...core.world.messages import OffbookError
+from ...core.world.triangles import CUBE, CUBE_TRIANGLES
 from .curves import local_line
 
 MOST_TRIANGLES = 20_000_000
-CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], dtype=float)
-CUBE_SIDES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
-CUBE_TRIANGLES = CUBE[[t for a, b, c, d in CUBE_SIDES for t in ((a, b, c), (a, c, d))]]
 
 
 def metres_per_unit(scene: Any) -> float:

@@ -43,6 +43,8 @@ class OFFBOOK_OT_add_character(bpy.types.Operator):
             collection = scene.collection
         character = build_character(self.kind, collection, self.variant)
         character["offbook_kind"], character.offbook.role = self.kind, "AGENT"
+        if self.kind == "CAR":  # which has no clips to tell it by
+            character.offbook.locomotion = {"DRIVE"}
         character.location = scene.cursor.location
         character.scale /= metres_per_unit(scene)
         context.view_layer.update()

@@ -18,7 +18,7 @@ from .selection import active_agent, selected_holders
 
 MARKER_SIZE = 0.3  # metres
 USUAL_WAIT = 2.0  # seconds
-SEE_THROUGH = {"PASSAGE", "PLACE", "IGNORE", *CHARACTER_ROLES}
+SEE_THROUGH = {"PASSAGE", "PLACE", "CROSSING", "LANE", "IGNORE", *CHARACTER_ROLES}
 MOST_SKIPS = 32
 PAST_THE_HIT = 1e-3
 

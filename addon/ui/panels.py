@@ -160,7 +160,9 @@ class OFFBOOK_PT_body(SidebarPanel):
             layout.prop(holder.offbook, name)
         if role != "CROWD":  # a crowd has it beside its Cast
             layout.row().prop(holder.offbook, "locomotion")
-        if role != "HERO" and holder.offbook.locomotion != {"WALK"}:
+        if role != "HERO" and "DRIVE" in holder.offbook.locomotion:
+            layout.prop(holder.offbook, "turning_circle")
+        elif role != "HERO" and holder.offbook.locomotion != {"WALK"}:
             layout.prop(holder.offbook, "volume")
 
 

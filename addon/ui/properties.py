@@ -49,6 +49,14 @@ ROLES = [
     ("CROWD", "Crowd", "An area or a volume, filled with many characters", "COMMUNITY", 7),
     ("PLACE", "Place", "An area that characters can go into", "MESH_PLANE", 8),
     ("PROP", "Prop", "Can be picked up and carried, and is in nobody's way", "PACKAGE", 9),
+    ("LANE", "Lane", "A curve that vehicles drive along, the way that it runs", "CURVE_PATH", 20),
+    (
+        "CROSSING",
+        "Crossing",
+        "An area where people cross the lanes, and vehicles stop",
+        "ALIGN_JUSTIFY",
+        21,
+    ),
 ]
 GOAL_ITEMS = [
     (identifier, kind.name.title(), kind.item.description, kind.item.icon, kind.item.number)
@@ -65,6 +73,12 @@ LOCOMOTION = [
     ("WALK", "Walk", "It goes on the ground", Locomotion.WALK.value),
     ("FLY", "Fly", "It goes through the air", Locomotion.FLY.value),
     ("SWIM", "Swim", "It goes through water", Locomotion.SWIM.value),
+    (
+        "DRIVE",
+        "Drive",
+        "It goes on wheels, keeps to lanes, and does nothing else",
+        Locomotion.DRIVE.value,
+    ),
 ]
 WALK_ITEMS = [
     (name.upper(), name.title(), f"At {walk.pace:.0%} of its usual speed", number)
@@ -288,6 +302,11 @@ class OffbookObject(
         description="The ways in which it gets about. With none chosen, its clips decide",
         items=LOCOMOTION,
         **{**FIXED, "options": {"ENUM_FLAG"}},
+    )
+    turning_circle: FloatProperty(
+        name="Turning Circle",
+        description="The width of the tightest circle that it can drive. Zero goes by its wheels",
+        **LENGTH,
     )
     volume: PointerProperty(
         name="Stay Inside",

@@ -94,6 +94,9 @@ class Bodies:
     """It has a humanoid's body, and so a person's ways of starting, stopping and turning."""
     deck: Ints
     """The one that it stands on, or ASHORE."""
+    is_vehicle: Mask
+    spine: Floats
+    """How much further than its radius it reaches, ahead and behind, while on the ground."""
 
     @classmethod
     def of(cls, stage: Stage) -> "Bodies":
@@ -145,6 +148,8 @@ class Bodies:
             is_person=np.array(people, dtype=bool)[casting],
             rank=np.zeros(count, dtype=np.int8),
             deck=np.full(count, ASHORE, dtype=np.int16),
+            is_vehicle=np.array([bool(each.chassis) for each in characters], dtype=bool)[casting],
+            spine=np.zeros(count),
         )
 
     @property

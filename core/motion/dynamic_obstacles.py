@@ -1,7 +1,8 @@
 """Movers while they move: each is an upright box that characters foresee and keep out of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,7 @@ STEPS_AHEAD_OF_FAST = 84  # time to cross a lane, or to think better of it
 LONGEST_GAP = (3.0, 6)  # between two looks at a fast mover: in metres, and in steps
 WARNING = 12  # steps for which its place is kept clear, before something appears
 NO_DECK = ASHORE - 1
+_BY_STEP = ("centre", "axis", "half_size", "bottom", "top", "moving", "present")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,8 @@ class DynamicObstacles:
     present: Mask
     deck: Ints
     """By mover: the deck that it is a piece of, to whose passengers it is no obstacle."""
+    start: int = 0
+    """The step of the arrays' first rows."""
 
     @classmethod
     def of(
@@ -47,6 +51,27 @@ class DynamicObstacles:
         deck = np.array([(decks or {}).get(k, NO_DECK) for k in range(len(movers))])
         return cls(centre, axis, half_size, bottom, top, moving, present | coming, deck)
 
+    @classmethod
+    def foreseen(cls, boxes: tuple[Floats, ...], start: int) -> "DynamicObstacles":
+        """From the first five fields, for some that are in the way whether or not they move."""
+        centre, axis, half_size, bottom, top = boxes
+        always, deck = np.ones(top.shape, dtype=bool), np.full(top.shape[1], NO_DECK)
+        return cls(centre, axis, half_size, bottom, top, always, always, deck, start)
+
+    def along_with(self, others: "DynamicObstacles | None") -> "DynamicObstacles | None":
+        """For the steps that these have."""
+        if others is None or not len(self.deck):
+            return self if len(self.deck) else others
+        steps = others._row_of(self.start + np.arange(len(self.top)))
+        both: dict[str, Any] = {
+            name: np.hstack([getattr(others, name)[steps], getattr(self, name)])
+            for name in _BY_STEP
+        }
+        return replace(self, **both, deck=np.append(others.deck, self.deck))
+
+    def _row_of(self, steps: Ints) -> Ints:
+        return np.minimum(steps - self.start, len(self.moving) - 1)
+
     @cached_property
     def steps_ahead(self) -> Ints:
         """The moments at which a walker asks where the movers will be."""
@@ -58,7 +83,7 @@ class DynamicObstacles:
 
     def near(self, bodies: Bodies, rows: Ints, steps: Ints, margin: Floats) -> tuple[Ints, Ints]:
         """Pairs of an index into `rows` and a mover that comes within its margin at some step."""
-        steps = np.minimum(steps, len(self.moving) - 1)
+        steps = self._row_of(steps)
         movers = np.flatnonzero(self.moving[steps].any(axis=0))
         at = np.ix_(steps, movers)
         extent = length(self.half_size[at])[..., None]
@@ -71,9 +96,9 @@ class DynamicObstacles:
 
     def in_the_way(self, now: int, step: Ints, mover: Ints, feet: Floats, head: Floats) -> Mask:
         """Whether at a step it is at a height to touch a body, and no part of today's surface."""
-        at = np.minimum(step, len(self.moving) - 1), mover
+        at = self._row_of(step), mover
         return (
-            (self.moving[at] | self.moving[now, mover])
+            (self.moving[at] | self.moving[now - self.start, mover])
             & self.present[at]
             & (self.top[at] > feet)
             & (self.bottom[at] < head)
@@ -81,7 +106,7 @@ class DynamicObstacles:
 
     def distance(self, step: Ints, mover: Ints, points: Floats) -> tuple[Floats, Floats]:
         """From a box to flat points, negative inside it, and the way out."""
-        at = np.minimum(step, len(self.moving) - 1), mover
+        at = self._row_of(step), mover
         axis, offset = self.axis[at], points - self.centre[at]
         local = np.stack([dot(offset, axis), dot(offset, left_of(axis))], axis=-1)
         beyond = np.abs(local) - self.half_size[at]

@@ -12,6 +12,7 @@ from .surface import Surface
 COSTS = {Going.ORDINARY: 1.0, Going.PREFERRED: 0.3, Going.AVOIDED: 6.0, Going.FORBIDDEN: 300.0}
 """How many metres of ordinary ground a walker would go to save one of each."""
 CLOSED_FOR_NOW = 2.0  # times what it will cost once it opens
+JAYWALKING = 5.0  # times what a road costs, once there is a crossing
 SHORT_CUT = 3.0  # metres, over which it is not worth looking for better ground
 COST_LEEWAY = 1.05  # times the least cost, up to which ground still suits
 FORESEEN = np.arange(0, 6 * REPLAN_EVERY + 1, 3)
@@ -24,7 +25,11 @@ class Ground:
     def __init__(self, surface: Surface, zones: tuple[Zone, ...]) -> None:
         self._surface = surface
         # Where two overlap the later counts: a place over paint, and a small one over a large.
-        self._zones = sorted(zones, key=lambda z: (not z.is_paint, -normals(z.triangles)[1].sum()))
+        self._zones = sorted(
+            zones, key=lambda z: (not z.is_road, not z.is_paint, -normals(z.triangles)[1].sum())
+        )
+        jaywalking = JAYWALKING if any(zone.is_crossing for zone in zones) else 1
+        self._surcharge = np.array([1, *(jaywalking if z.is_road else 1 for z in self._zones)])
         self._going = np.array([np.zeros_like(zones[0].going), *(z.going for z in self._zones)])
         self._zone_of = np.zeros(surface.nodes.size, dtype=np.int16)
         self._marked = np.append(np.zeros(len(surface.tiles), dtype=bool), True)
@@ -50,7 +55,7 @@ class Ground:
                 self.opens[number] = self.forbidden[number]  # it may yet move out of the way
         soonest = self._going[np.arange(len(allowed)), step + allowed.argmax(axis=1)]
         costs = np.array([COSTS[going] for going in Going])[soonest]
-        self.costs = costs * np.where(self.opens, CLOSED_FOR_NOW, 1)
+        self.costs = costs * np.where(self.opens, CLOSED_FOR_NOW, 1) * self._surcharge
         return True
 
     def name(self, zone: int) -> str:

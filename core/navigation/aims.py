@@ -26,6 +26,8 @@ class Course(IntEnum):
     """Get clear of a point."""
     FREE = 6
     """Take the aim's velocity as it is."""
+    ALONG_LANES = 7
+    """Drive about. It is only for vehicles."""
 
 
 class Aim(NamedTuple):

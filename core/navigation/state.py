@@ -225,8 +225,10 @@ class Navigation(Observer):
     def spine(self, rows: Ints) -> Floats:
         """How much further than that it is to its nose."""
         if self.air is None:
-            return np.zeros(len(rows))
-        return self.air.fliers.spine[rows] * self.bodies.aloft[rows]
+            return self.bodies.spine[rows]
+        return np.where(
+            self.bodies.aloft[rows], self.air.fliers.spine[rows], self.bodies.spine[rows]
+        )
 
     def target_of(self, row: int) -> Target | None:
         return self.things.target(int(self.aims.target[row]))

@@ -33,6 +33,7 @@ from .view import View
 REFUSED_ALOFT = (
     "cannot handle things or sit while it flies or swims. Have it land first, or remove the goal."
 )
+REFUSED_TO_VEHICLES = "is a vehicle, so it cannot handle things, sit or ride. Remove the goal."
 _IN_PLACE = where(lambda verb: bool(verb.interaction and verb.interaction.is_done_in_place))
 _FOR_ONE = where(lambda verb: bool(verb.interaction and verb.interaction.is_for_one))
 
@@ -103,6 +104,8 @@ def _take_up(view: View, rows: Ints) -> None:
     view.interactions.attempts[rows], view.interactions.pulls[rows] = 0, False
 
     finish(view, rows[INTERACTS[orders.verb[rows]] & aloft], Status.FAILED, REFUSED_ALOFT)
+    drives = view.bodies.is_vehicle[rows]
+    finish(view, rows[INTERACTS[orders.verb[rows]] & drives], Status.FAILED, REFUSED_TO_VEHICLES)
     for party in groups_of(rows[delegates], view.bodies.crowd[:, None]):
         acts = party == _deputy(view, party)
         view.navigation.give_up_slots(party[acts])

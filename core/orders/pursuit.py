@@ -35,7 +35,7 @@ def pursue(
     offset = point - nav.centre(rows)
     offset[:, 2] *= aloft
     toward, distance = unit_and_length(offset)
-    size = size + _tail(view, rows, toward) * aloft
+    size = size + _tail(view, rows, toward)
     asked = orders.column("distance", rows)
     wanted = np.maximum(np.where(asked > 0, asked, size + reach + gap), NEAREST * (size + reach))
     direct, left = paths.direct[rows], paths.remaining[rows]

@@ -46,7 +46,8 @@ class Recorder:
         self.clip = np.empty(shape, dtype=np.int16)
         self.walk = np.zeros(shape, dtype=np.int8)
         all_walk = all(each.locomotion == Locomotion.WALK for each in stage.directed)
-        self.tilt = None if all_walk else np.empty((*shape, 2), dtype=np.float32)
+        is_upright = all_walk and not stage.has_vehicles
+        self.tilt = None if is_upright else np.empty((*shape, 2), dtype=np.float32)
         self.aloft = None if all_walk else np.empty(shape, dtype=bool)
         self.attention = np.empty((shape[0], len(stage.characters), 3))
         self._orders: list[Ints] = []
@@ -61,8 +62,9 @@ class Recorder:
         self.clip[now] = view.clips_asked()
         singles = slice(len(view.stage.characters))
         self.walk[now, singles] = view.orders.column("walk", singles)
-        if self.tilt is not None and self.aloft is not None:
+        if self.tilt is not None:
             self.tilt[now, :, 0], self.tilt[now, :, 1] = bodies.pitch, bodies.bank
+        if self.aloft is not None:
             self.aloft[now] = bodies.aloft
         if now:
             self._log_orders(view)

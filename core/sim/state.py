@@ -19,6 +19,7 @@ from ..nav.router import Router
 from ..nav.solids import RestingMover
 from ..nav.surface import MOST_TILES
 from ..nav.wayfinder import Wayfinders
+from ..navigation.driving.traffic import Traffic
 from ..navigation.environment import Environment
 from ..navigation.navigators import Navigators
 from ..navigation.state import Navigation
@@ -64,6 +65,7 @@ class State:
         """By mover and the step at which it came to rest."""
         self.obstacles = DynamicObstacles.of(stage.scenery.movers)
         self.walkers, self.air = Walkers(len(bodies)), Air.of(stage, bodies, router.surface)
+        self.traffic = Traffic(stage, bodies) if stage.has_vehicles else None
         navigation = Navigation(self.environment, self.air)
         self.navigators = Navigators(navigation)
         self.view = view = View(self.environment, navigation, log)

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from ..motion.bodies import Preferred
+from ..motion.bodies import NOBODY, Preferred
 from ..navigation.navigators import sense_movers
 from ..navigation.rest import all_stand_still
 from ..orders.manners import mind_manners
@@ -28,8 +28,12 @@ def step(state: State) -> Work[None]:
         yield from keeper.act(view)
     yield from state.following.act(view)
     extras_aside = keeper.extras_aside(view) if keeper else nullcontext()
-    with extras_aside, view.bodies.set_aside(view.riders.rows):
-        if all_stand_still(view.navigation):
+    aside = view.riders.rows
+    if traffic := state.traffic:
+        afoot, aside = view.riders.mount == NOBODY, np.append(aside, traffic.rows)
+        conclude(view, (yield from traffic.drive(view.navigation, afoot, state.obstacles)))
+    with extras_aside, view.bodies.set_aside(aside):
+        if not traffic and all_stand_still(view.navigation):
             view.navigation.pass_the_step()
             conclude(view, np.zeros(0, dtype=int))
             _count_the_step(state)
@@ -45,6 +49,8 @@ def _sense(state: State) -> None:
     view.log.journal.turn_to(view.step)
     state.sense_decks()
     resting = movers_at_rest(view.stage, view.step, state.resting, view)
+    if state.traffic:
+        resting |= state.traffic.parking.resting
     # The router outlasts a State, so it may have served another since the last step.
     if list(view.surface.resting) != list(resting.values()):
         view.router.set_resting(list(resting.values()))
@@ -89,7 +95,8 @@ def _travel(state: State) -> Work[None]:
 
 def _move(state: State, preferred: Preferred) -> None:
     view, bodies = state.view, state.view.bodies
-    around = view.surface, view.wayfinders.ground, state.obstacles
+    obstacles = state.traffic.obstacles if state.traffic else state.obstacles
+    around = view.surface, view.wayfinders.ground, obstacles
     state.walkers.steer(bodies, preferred, view.navigation.aims.target, *around, view.step)
     _count_the_step(state)
     state.walkers.move(bodies, preferred, *around, view.step)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from .clips import ClipSet
 from .riding import Seat
+from .vehicles import Chassis
 
 SPAWN_BITS = 24  # of a member's identity, below its crowd's
 CLIP_DELAY = 6  # steps from when a member is asked for a clip until it has faded into it
@@ -21,3 +22,4 @@ class Model:
     clip_set: ClipSet | None = None
     length: float = 0.0
     seats: tuple[Seat, ...] = ()
+    chassis: Chassis | None = None

@@ -46,6 +46,7 @@ def leads_in(take: Take, stage: Stage) -> Mask:
 def extras_in(take: Take, stage: Stage) -> Mask:
     """By row: it can be moved a little, for a while, to make way."""
     has_dealings = np.isin(np.arange(len(stage.casting)), list(dealings_in(take)))
+    has_dealings |= np.array([bool(each.chassis) for each in stage.directed])[stage.casting]
     return ~(leads_in(take, stage) | has_dealings | given_in(stage) | in_set_pieces(stage))
 
 

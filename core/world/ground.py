@@ -26,3 +26,6 @@ class Zone:
     """Whether the triangles are the very faces walked on, and not a place marked over them."""
     track: ShapeTrack | None = None
     """Its triangles at each step, if they change."""
+    is_road: bool = False
+    """It lies under the lanes, and gives way to any other setting."""
+    is_crossing: bool = False

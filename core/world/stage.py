@@ -31,6 +31,7 @@ from .spelling import plain
 from .take import Take
 from .tracks import Locomotion, Track
 from .triangles import TriangleTree
+from .vehicles import Chassis, Lane
 
 ADULT_HEIGHT = 1.75  # metres
 CHEST_LEVEL = 0.7  # of the height
@@ -190,6 +191,8 @@ class Character:
     """A line that a note has it keep to, between the things that it goes to."""
     seats: tuple[Seat, ...] = ()
     """Where it can be ridden. Whoever has the first gives it its orders."""
+    chassis: Chassis | None = None
+    """Of a vehicle."""
     mount: int | None = None
     """The row that it is parented to, and so begins on."""
 
@@ -227,7 +230,7 @@ class Crowd:
     def models(self) -> tuple[Model, ...]:
         own = self.character
         plain = Model(own.radius, own.height, own.speed, own.top_speed, 1, own.clip_set, own.length)
-        return self.cast or (replace(plain, seats=own.seats),)
+        return self.cast or (replace(plain, seats=own.seats, chassis=own.chassis),)
 
     @property
     def identities(self) -> Ints:
@@ -259,6 +262,7 @@ class Stage:
     ground: tuple[Zone, ...] = ()
     markers: tuple[tuple[str, float], ...] = ()
     """The timeline's: each one's name and second."""
+    lanes: tuple[Lane, ...] = ()
     cues: tuple[Cue, ...] = ()
     lens: Lens | None = None
     modules: tuple[str, ...] = ()
@@ -313,6 +317,17 @@ class Stage:
 
     def character_at(self, row: int) -> Character:
         return self.directed[self.casting[row]]
+
+    @cached_property
+    def has_vehicles(self) -> bool:
+        return any(each.chassis for each in self.directed)
+
+    @cached_property
+    def driven_curves(self) -> list[int]:
+        """The targets that are curves, and that a vehicle has a goal about."""
+        goals = (goal for each in self.directed if each.chassis for goal in each.goals)
+        targets = {index for goal in goals for index in goal.targets}
+        return sorted(index for index in targets if self.targets[index].shape == Shape.CURVE)
 
     @cached_property
     def movable_targets(self) -> list[int]:

@@ -12,6 +12,8 @@ class Locomotion(IntFlag):
     WALK = 1
     FLY = 2
     SWIM = 4
+    DRIVE = 8
+    """Only as a setting. On a Stage, a vehicle is one that walks and has a chassis."""
 
 
 @dataclass(frozen=True, eq=False)

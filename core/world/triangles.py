@@ -10,6 +10,9 @@ BRANCHES = 8
 RANK_BITS = 10
 ANY_HEIGHT = 1e4
 EDGE_SLACK = 1e-7  # so that no ray slips between two neighbours
+CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], dtype=float)
+CUBE_SIDES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+CUBE_TRIANGLES = CUBE[[t for a, b, c, d in CUBE_SIDES for t in ((a, b, c), (a, c, d))]]
 
 
 def normals(triangles: Floats) -> tuple[Floats, Floats]:

@@ -42,11 +42,12 @@ class Kind:
 WALKER = Kind("walkers", 35, 0, 0)
 MEMBER = Kind("walking members", 30, 0.02, 0.005)  # they are shoved now and then
 FLIER = Kind("fliers", 35, 0.002, SELDOM)
+VEHICLE = Kind("vehicles", 25, 0, 0.002)  # the middle of one slides outwards in a bend
 
 
 @dataclass(frozen=True)
 class Body:
-    """A capsule, in metres: upright for a walker, and lying along its way for a flier."""
+    """A capsule, in metres: upright for a walker, and lying along its way for any other."""
 
     kind: Kind
     radius: float
@@ -62,6 +63,10 @@ def walking(radius=0.22, height=1.75, member=False):
     """Members are allowed the acceleration of a runner."""
     limits = (0.5, 7.0) if member else (0.6, 5.0)
     return Body(MEMBER if member else WALKER, radius, height, height / 2, *limits)
+
+
+def driving(length=4.2, width=1.8):
+    return Body(VEHICLE, width / 2, length, width / 2 + KNEES, 0.5, 7.0)
 
 
 def flying(radius, length=0.0, lift=0.0, *, cruise, acceleration):
@@ -213,7 +218,7 @@ class Motion:
         radius, half = self._each("radius"), self._half_axis
         moves = np.zeros_like(self.middle)
         moves[:-1] = self.velocity / self.rate
-        reach = radius + _length(half[0]) * self._flies + _length(moves)
+        reach = radius + _length(half[0]) * self._lies + _length(moves)
         sample, one, other = _near_pairs(self.middle, reach, self.present)
 
         offset = self.middle[sample, other] - self.middle[sample, one]
@@ -258,7 +263,7 @@ class Motion:
 
     def _assert_attitude(self, judged, at_rest):
         leans = self.up[..., 2] <= np.cos(np.radians(MOST_LEAN))
-        self._assert_never(judged & leans & ~self._flies, "is not upright")
+        self._assert_never(judged & leans & ~self._lies, "is not upright")
         pitch, lasting = self.pitch, judged[1:] & judged[:-1]
         self._assert_never(judged & (np.abs(pitch) >= MOST_PITCH), "pitches too steeply")
         self._assert_never(judged & (np.abs(self.bank) >= MOST_BANK), "banks too steeply")
@@ -296,6 +301,10 @@ class Motion:
         return self._each("kind") == FLIER
 
     @cached_property
+    def _lies(self):
+        return self._flies | (self._each("kind") == VEHICLE)
+
+    @cached_property
     def _tree(self):
         return tree_of(self.still)
 
@@ -303,12 +312,12 @@ class Motion:
     def _half_axis(self):
         """From each capsule's middle to the middle of one end."""
         half = np.maximum(self._each("length") / 2 - self._each("radius"), 0)
-        return np.where(self._flies[:, None], self.forward, UP) * half[:, None]
+        return np.where(self._lies[:, None], self.forward, UP) * half[:, None]
 
     @property
     def _above_the_knees(self):
         """The middles and half axes of what must stay out of the set."""
-        cut = UP * (KNEES / 2 * ~self._flies)[:, None]
+        cut = UP * (KNEES / 2 * ~self._lies)[:, None]
         return self.middle + cut, self._half_axis - cut
 
 

@@ -2,6 +2,7 @@
 
 from .clearing import clear_performance, performed_actions
 from .tracks import Schedule
+from .wheels import write_wheels
 from .writing import Performer, finish_performances, write_performance
 
 __all__ = [
@@ -11,4 +12,5 @@ __all__ = [
     "finish_performances",
     "performed_actions",
     "write_performance",
+    "write_wheels",
 ]

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ....core.acting import played_under
+from ....core.perform.crowd.driver import STEERING, wheel_clips
 from ....core.perform.crowd.pose_cache import Snapshot
 from ....core.perform.crowd.skinning import Posed, Skin
 from ....core.perform.rotations import level_axes
@@ -20,14 +21,16 @@ from ....core.world.messages import Message, OffbookError
 from ....core.world.tracks import Locomotion
 from ...rigs import Figure, RigCache
 from ...rigs.acted import acted, felt
-from ...rigs.motion import Motion, harmonise
+from ...rigs.motion import LEAST_SAMPLES, Motion, harmonise
 from ...rigs.parts import Channel, instances_rig, parts_of
 from ...rigs.stand_in import stand_in
 from ...rigs.study import Study
+from ...rigs.wheels import rolled_and_steered, turning, wheels_of
 from ...spatial.geometry import world_matrix
 from ...spatial.stance import stance_of
 from ..bodies import Body, body_of, figure_of
 from ..roles import BODY_TYPES, CHARACTER_ROLES, Roles
+from ..vehicles import hubs_of
 
 MOST_MODELS = 64
 MOST_CAST_TRIANGLES = 400_000  # in a whole cast, since each model is kept in hundreds of poses
@@ -109,7 +112,9 @@ class Actor:
         body = self.body
         speeds = body.speed, body.top_speed
         sizes = body.radius, body.height
-        return Model(*sizes, *speeds, self.weight, self.clip_set, body.length, body.seats)
+        return Model(
+            *sizes, *speeds, self.weight, self.clip_set, body.length, body.seats, body.chassis
+        )
 
 
 class Wardrobe(NamedTuple):
@@ -132,6 +137,7 @@ class Sizing(NamedTuple):
     radius: float = 0.0
     height: float = 0.0
     forward: str = "AUTO"
+    turning_circle: float = 0.0
 
 
 def read_cast(
@@ -167,6 +173,7 @@ def read_cast(
         messages += figure.messages if figure else ()
         own = holder.offbook
         sizing = Sizing(ways, crowd.offbook.speed or own.speed, own.radius, own.height, own.forward)
+        sizing = sizing._replace(turning_circle=crowd.offbook.turning_circle or own.turning_circle)
         actors.append(actor_of(parts, holder, figure, scale, sizing))
     if (triangles := sum(actor.triangles for actor in actors)) > MOST_CAST_TRIANGLES:
         heaviest = max(actors, key=lambda actor: actor.triangles).name
@@ -224,7 +231,7 @@ def actor_of(
             "or take it out of the cast.",
             root.name,
         )
-    return Actor(
+    actor = Actor(
         holder.name,
         holder.offbook.cast_weight,
         len(triangles),
@@ -236,6 +243,31 @@ def actor_of(
         partial(_motions, figure),
         study=figure.study if figure else None,
     )
+    return _on_wheels(actor, root) if actor.body.chassis else actor
+
+
+def _on_wheels(actor: Actor, root: Any) -> Actor:
+    """Its only clips are those that turn them."""
+    body, matrix = actor.body, actor.matrix
+    assert body.chassis
+    hubs = hubs_of(root, matrix, body.feet, body.heading, actor.scale)
+    clip_set = wheel_clips(float(hubs[:, 2].mean())) if len(hubs) else ClipSet()
+    roll, motions = np.linspace(0, 2 * np.pi, LEAST_SAMPLES + 1), {}
+    for clip, angle in zip(clip_set.clips, STEERING, strict=False):
+        motions[clip.purpose] = Motion(1, {})
+        for wheel, hub in zip(wheels_of(root), hubs, strict=True):
+            steering = np.full(len(roll), angle * body.chassis.steers(hub))
+            turns = rolled_and_steered(roll, steering, matrix, body.heading)
+            motions[clip.purpose].values.update(turning(root, wheel, turns))
+
+    def played(purposes: list[str]) -> list[Motion]:
+        return harmonise([motions.get(each, Motion(1, {})) for each in purposes], (), _unturned)
+
+    return replace(actor, clip_set=clip_set, motions=played, study=None)
+
+
+def _unturned(channel: Channel) -> Floats | None:
+    return channel._replace(path=channel.path.removeprefix("delta_")).identity()
 
 
 def _motions(figure: Figure | None, purposes: list[str]) -> list[Motion]:

@@ -60,9 +60,14 @@ def built(kind: str, look: int) -> AbstractContextManager[list[Any]]:
 
 def built_in_cast(crowd: Any, scale: float) -> list[Actor]:
     """People, birds, fish, horses or cars, as suits the way that a crowd gets about."""
-    return built_in(
-        kind_for(crowd), crowd, Sizing(crowd.offbook.locomotion, crowd.offbook.speed * scale)
-    )
+    settings = crowd.offbook
+    sizing = Sizing(settings.locomotion, settings.speed * scale)
+    if (kind := kind_for(crowd)) != "CAR":
+        return built_in(kind, crowd, sizing)
+    with built(kind, 0) as parts:
+        sizing = sizing._replace(turning_circle=settings.turning_circle * scale)
+        first = actor_of(parts, parts[0], None, 1.0, sizing)
+    return _variants(kind, first)
 
 
 def built_in(kind: str, crowd: Any, sizing: Sizing) -> list[Actor]:
@@ -97,7 +102,11 @@ def _measure(kind: str) -> tuple[Figure, list[Actor]]:
         rail = extras.Rail(range(MODELS[kind] * ALL_DIFFERENT))
         whole = replace(first, parts=partial(_built, kind, 0, rail.whole), taken=Taken())
         wardrobe = Wardrobe(whole, _deal_looks, rail.dress, _top_of)
-    return figure, [
+    return figure, _variants(kind, first, wardrobe)
+
+
+def _variants(kind: str, first: Actor, wardrobe: Wardrobe | None = None) -> list[Actor]:
+    return [
         replace(first, parts=partial(built, kind, model), taken=Taken(), wardrobe=wardrobe)
         for model in range(MODELS[kind])
     ]

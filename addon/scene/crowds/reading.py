@@ -102,6 +102,7 @@ class CrowdReader:
             noun=noun_for(obj),
             locomotion=body.locomotion,
             length=body.length,
+            chassis=body.chassis,
             air_speed=body.air_speed,
             air_top_speed=body.air_top_speed,
             volume=volume,

@@ -9,9 +9,9 @@ from ....core.world.arrays import Floats, transform, underside
 from ....core.world.deformation import Followed
 from ....core.world.scenery import STILL, Part, Scenery
 from ....core.world.stage import Shape, Target
+from ....core.world.triangles import CUBE_TRIANGLES
 from ...baked.crowds import RECORD
 from ...spatial.geometry import (
-    CUBE_TRIANGLES,
     Piece,
     in_metres,
     joined,

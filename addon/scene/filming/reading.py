@@ -14,10 +14,11 @@ from ....core.world.messages import OffbookError
 from ....core.world.smoothing import resampled
 from ....core.world.stage import Character, Crowd, Stage
 from ....core.world.take import Take
+from ....core.world.triangles import CUBE
 from ....core.world.work import Work
 from ... import actions
 from ...baked.crowds import RECORD, crowd_of, member_sizes
-from ...spatial.geometry import CUBE, metres_per_unit, read_pieces, world_matrix
+from ...spatial.geometry import metres_per_unit, read_pieces, world_matrix
 from ...spatial.stance import turn_of
 from ..animated import find_animated
 from ..bodies import ADULT, FACING

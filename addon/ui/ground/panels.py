@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...scene.roles import AREAS
 from ..selection import active_holder
 from ..widgets import SidebarPanel
 
@@ -14,12 +15,12 @@ class OFFBOOK_PT_ground(SidebarPanel):
     @classmethod
     def poll(cls, context: Any) -> bool:
         holder, role = active_holder(context)
-        return role == "PLACE" or (role == "SCENERY" and hasattr(holder.data, "materials"))
+        return role in AREAS or (role == "SCENERY" and hasattr(holder.data, "materials"))
 
     def draw(self, context: Any) -> None:
         layout, (holder, role) = self.form(), active_holder(context)
         layout.use_property_decorate = True
-        layout.prop(holder.offbook, "ground", text="In It" if role == "PLACE" else "On It")
+        layout.prop(holder.offbook, "ground", text="In It" if role in AREAS else "On It")
         materials = dict.fromkeys(slot.material for slot in holder.material_slots if slot.material)
         if role == "SCENERY" and materials:
             layout.label(text="By material, wherever it is used:")

@@ -23,7 +23,13 @@ def _run(view: View, rows: Ints) -> Aim:
     is_spent = paths.remaining[rows] < NEXT_STRETCH * bodies.speed[rows]
     is_spent |= bodies.stalled[rows] > BLOCKED_AFTER
     may_think = view.thinks | ((bodies.crowd[rows] != NOBODY) & ~bodies.aloft[rows])
-    if len(due := np.flatnonzero(paths.stale[rows] | (is_spent & may_think))):
+    is_due = paths.stale[rows] | (is_spent & may_think)
+    if view.stage.lanes:
+        course[bodies.is_vehicle[rows]], is_due = (
+            Course.ALONG_LANES,
+            is_due & ~bodies.is_vehicle[rows],
+        )
+    if len(due := np.flatnonzero(is_due)):
         course[due], point[due] = _next_stretches(view, rows[due])
     return Aim(course, point, np.zeros(len(rows)), speed=ordered_speed(view, rows))
 

@@ -86,12 +86,10 @@ class Player:
         chance: Floats,
         moods: Sequence[Mood] = (),
         is_paced: bool = False,
-        rolls: bool = False,
     ) -> None:
         """`chance` has two numbers from 0 to 1 for each member, to put them out of step.
 
-        If it `is_paced`, it is told at each step how fast to play the clips that loop. If it
-        `rolls`, its walk is a turn of its wheels, which it plays in full at any speed.
+        If it `is_paced`, it is told at each step how fast to play the clips that loop.
         """
         self.pose_cache = PoseCache(clip_set, moods)
         self.mood = np.zeros(len(chance), dtype=int)
@@ -113,10 +111,10 @@ class Player:
 
         walks = bool(self._strides[WALKING])
         top = FASTEST * max(self._walk_speed, clip_set.run_speed) if walks else 1.0
-        self._grading, self._turning_level = SPEEDS / top, SHUFFLING * (walks and not rolls)
+        self._grading, self._turning_level = SPEEDS / top, SHUFFLING * walks
         self._levels = np.full((FIRST_CLIP + 1, SPEEDS), WALKING if walks else AT_REST)
         """By its loop and its speed: the blend level that a member wants."""
-        if walks and not rolls:
+        if walks:
             speeds = np.linspace(0, top, SPEEDS, endpoint=False)
             self._levels = _levels_at(speeds, self._walk_speed, self._run_speed)
 

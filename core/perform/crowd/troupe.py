@@ -20,6 +20,7 @@ from ...world.take import Take
 from ...world.tracks import Locomotion
 from ..sitting import sitting_clips
 from ..strokes import Strokes
+from .driver import Driver
 from .events import Events
 from .player import Player
 from .pose_cache import FADE_STEPS
@@ -85,6 +86,8 @@ class Troupe:
         if character.locomotion & ALOFT:
             self._strokes = Strokes(take, rows, character, clip_set, chance[:, 1])
         self.player = Player(clip_set, chance, moods, is_paced=self._strokes is not None)
+        if character.chassis and clip_set.clips:
+            self.player = Driver(clip_set, chance, character.chassis)
         self._own_clips = clip_set.indices(take.purposes).astype(np.int16)
         acts_seated = np.array([*map(is_seated, take.purposes), False])
         self._own_clips[acts_seated & (self._own_clips == NO_CLIP)] = clip_set.index(SIT)

@@ -84,7 +84,8 @@ class Record:
     @cached_property
     def holds_for(self) -> Mask:
         """By row: it is the same character, with the same start."""
-        if WORLD in self.changes.keys:
+        # In traffic, one who is a moment late changes who has the right of way.
+        if WORLD in self.changes.keys or self.stage.has_vehicles:
             return np.zeros_like(self.known)
         has = self.changes.has
         is_new = [has(BODY, c.identity) or has(WAY, c.identity) for c in self.stage.directed]

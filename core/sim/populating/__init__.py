@@ -9,6 +9,7 @@ from ...motion.bodies import Bodies, Control
 from ...nav.profile import Profile
 from ...nav.router import Router
 from ...nav.surface import Surface
+from ...navigation.driving.lining_up import line_up
 from ...orders.verb import Gaze
 from ...world.arrays import Floats, Ints, angle_of
 from ...world.chance import draw
@@ -44,6 +45,9 @@ def populate(stage: Stage, bodies: Bodies, router: Router) -> Work[list[Message]
             continue
         if crowd.plan.audience and crowd.plan.audience.starts_seated:
             _seat(stage, crowd, bodies, rows, surface)
+            continue
+        if crowd.character.chassis:
+            messages += _park(stage, crowd, bodies, rows, surface)
             continue
         wanted, facing = crowd.rows - crowd.spare, None
         if wanted and crowd.plan.formation.pattern != Pattern.NONE:
@@ -88,6 +92,23 @@ def _seat(stage: Stage, crowd: Crowd, bodies: Bodies, rows: Ints, surface: Surfa
     feet = places.feet[: len(rows)]
     _embody(stage, crowd, bodies, rows, cast_members(crowd, stage.seed, feet), surface, plane)
     bodies.position[rows], bodies.present[rows] = feet, True
+
+
+def _park(
+    stage: Stage, crowd: Crowd, bodies: Bodies, rows: Ints, surface: Surface
+) -> list[Message]:
+    places, headings = line_up(stage, crowd, bodies)
+    _embody(stage, crowd, bodies, rows, cast_members(crowd, stage.seed, places), surface, None)
+    bodies.position[rows], placed = crowd.character.position, rows[: len(places)]
+    bodies.impose(placed, position=places, heading=headings, present=True)
+    if len(places) == crowd.rows - crowd.spare:
+        return []
+    name = crowd.character.name
+    text = (
+        f'"{name}" has room on the lanes for only {len(places)} of its vehicles. Have its area '
+        "cover more of them, or lower its Count."
+    )
+    return [Message(Level.WARNING, text, name, stage.clock.first_frame)]
 
 
 def _embody(

@@ -1,0 +1,1 @@
+"""Moves vehicles. Each has its way worked out beforehand, and chooses only its speed along it."""
