@@ -39,6 +39,8 @@ class Handling(NamedTuple):
 
     pace: float = 1.0
     """On the usual length of a shot."""
+    closer: float = 0.0
+    """Added to the taste's closeness."""
     sway: float = 0.0
     """Of the frame's height."""
     arc: float = 2 * math.pi

@@ -192,9 +192,7 @@ class Planner:
             for part in runs(tension.is_peak[as_slice(frames)], lasts // 2):
                 yield frames[as_slice(part)], AT_THE_PEAK
         elif cue in BY_TENSION:
-            level = (
-                tension.level[as_slice(frames)].mean() + AS_TENSION * footage.brief.taste.closeness
-            )
+            level = tension.level[as_slice(frames)].mean() + AS_TENSION * footage.closeness
             liking = float(np.interp(level, *BY_TENSION[cue]))
             if liking > LEAST_LIKING:
                 yield frames, liking

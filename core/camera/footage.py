@@ -65,6 +65,7 @@ class Footage:
     def __init__(self, stage: Stage, take: Take, brief: Brief) -> None:
         self.stage, self.take, self.brief = stage, take, brief
         self.gate, self.fps = brief.gate, take.clock.fps
+        self.closeness = brief.taste.closeness + brief.handling.closer
         self.first = take.clock.first_frame
         self.count = take.clock.last_frame - self.first + 1
         self.whole = range(self.count)

@@ -97,7 +97,7 @@ name: WORD+ | QUOTED
 ?distance: NUMBER _METRES?
 
 CUE: /usually|sometimes|rarely|first|later|calm|tense|peak/i
-SETTING: /pace|sway|arc/i
+SETTING: /pace|closer|sway|arc/i
 _UNIT: /%|°|degrees?\b/i
 _MODULE: /ic\s+event\s*:/i
 RELATION.2: /((is|are|comes?|gets?)\s+)?(near(\s+to)?|far(\s+from)?)\b/i
@@ -110,7 +110,12 @@ WORD: /\w([\w\-'\u2019]|\.(?=\w))*/
 REST: /\S.*/
 %ignore /\s+/
 """
-_SETTINGS = {"pace": (25, 400, 0.01), "sway": (0, 5, 0.01), "arc": (60, 360, math.pi / 180)}
+_SETTINGS = {
+    "pace": (25, 400, 0.01),
+    "closer": (0, 100, 0.01),
+    "sway": (0, 5, 0.01),
+    "arc": (60, 360, math.pi / 180),
+}
 """The least and the most that may be written, and what one is worth."""
 _ROLES = {word: role for role in Role for word in role.value.split()}
 _OCCASIONS = {each.value: each for each in Occasion}

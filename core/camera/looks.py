@@ -12,7 +12,7 @@ from .surroundings import HORIZON, crowd_missed
 from .vocabulary import Fragment, Placement, Size
 
 BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
-COMPANY_LOST, SHOULDER_LOST = 0.9, 0.35
+COMPANY_LOST, SHOULDER_LOST = 1.4, 0.35
 BODY_HIDDEN = 0.6  # when it would be in the frame
 DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
 DWARFED = 0.6  # for a subject e times smaller than in a long shot

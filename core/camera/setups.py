@@ -88,7 +88,7 @@ def set_up(
     if placement in PAST_THE_OTHER:
         company = ()
     as_asked = exact or placement in {Placement.ESTABLISHING, Placement.INSERT}
-    scale = 1.0 if as_asked else 2 ** (-taste.closeness * 2 / 3)
+    scale = 1.0 if as_asked else 2 ** (-footage.closeness * 2 / 3)
     if fragment is None:
         fragment = _fragment_for(footage, size, placement, subject, other, core)
     if not exact and placement != Placement.POINT_OF_VIEW:

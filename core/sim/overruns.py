@@ -97,10 +97,12 @@ def _characters_overruns(state: State) -> Work[list[Message]]:
     rows = [row for row, each in enumerate(view.stage.characters) if not track_of(each)]
     rows = [row for row in rows if row not in hopeless and _is_awaited(view, goals, row)]
     texts = [each for each in state.mind(Stories).unfinished() if not each.awaits]
+    # A program may keep charge for ever, so no frame range would be long enough.
+    messages = [_overruled(view, row) for row in rows if view.arbiter.holder[row] == Rank.PROGRAM]
+    rows = [row for row in rows if view.arbiter.holder[row] != Rank.PROGRAM]
     if not (rows or texts):
-        return []
+        return messages
     finishes, story_ends, is_estimate = yield from _run_on(state, rows, bool(texts))
-    messages = []
     for line, owner, *_ in texts:
         frame = clock.frame_by(story_ends)
         text = (
@@ -113,6 +115,12 @@ def _characters_overruns(state: State) -> Work[list[Message]]:
         )
         messages.append(replace(message, frame=clock.last_frame, fix=fix))
     return [*messages, _about_goals(view, clock, finishes, is_estimate)] if finishes else messages
+
+
+def _overruled(view: View, row: int) -> Message:
+    name = view.name(row)
+    text = f"{name} has goals left when the shot ends, since its program comes first."
+    return Message(Level.INFO, f"{text} Goals are followed only while that has no plan.", name)
 
 
 def _is_awaited(view: View, goals: GoalLists, row: int) -> bool:

@@ -22,6 +22,7 @@ BLOW, TOGETHER, STRUCK, STORY_ACTION, STORY_WALK, BUSY, GESTURE = 5.0, 3.0, 2.8,
 FELLING, STRIKING, TENDER, TOUCHING = 1.0, 0.85, 0.65, 0.4  # tensions
 TOUCHED = 0.3  # the tension from which a gesture is more of the face than of the hands
 WINDING_UP, FOLLOW_THROUGH, REELS_FOR = 0.8, 0.65, 1.6  # seconds before a blow lands, and after
+LINGERING, LINGERS_FOR = 1.05, 5.0  # a weight, and seconds, on two who have just touched
 LONGEST_GESTURE = 4.0  # seconds, after which a clip is no longer news
 STIRRING, BEFORE_STIRRING, STIRS_FOR = 3.0, 0.6, 2.0  # a weight, and seconds
 FROZEN, LIVELY = 0.001, 0.05  # heights a second, of the head
@@ -105,6 +106,8 @@ def _act(footage: Footage, act: Act) -> Iterator[Beat | Duty]:
     else:
         tension = TENDER if action.feeling or action.parries else TOUCHING
         yield beat._replace(occasion=Occasion.CONTACT, weight=TOGETHER, tension=tension)
+        after = footage.around(range(frames.stop, frames.stop), 0, LINGERS_FOR)
+        yield Beat(Occasion.MEETING, after, LINGERING, reason, row, act.partner)
 
 
 def _blow(footage: Footage, action: Action, beat: Beat, struck: int) -> Iterator[Beat | Duty]:

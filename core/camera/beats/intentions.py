@@ -41,8 +41,9 @@ def intention_beats(footage: Footage) -> Iterator[Beat | Duty]:
             yield from _as_news(footage, beat._replace(tension=tension))
             continue
         if occasion == Occasion.CLOSING_IN:
-            pack = (each.character for each, _ in found if each.label == intention.label)
-            beat = beat._replace(subject=other, other=row, group=tuple(dict.fromkeys(pack)))
+            pack = {each.character for each, _ in found if each.label == intention.label}
+            trapped = beat._replace(subject=other, other=row, group=tuple(sorted(pack)))
+            beat = trapped if len(pack) > 1 else beat._replace(occasion=Occasion.CHASING)
         apart = spans_apart(footage, row, other)[as_slice(frames)]
         is_near = apart < WITHIN
         for part in runs(~is_near & np.isfinite(apart), footage.frames(SHORTEST)):

@@ -18,7 +18,7 @@ GIVING, THROWING = 0.25, 0.5  # tensions
 INSTANT = 0.2  # seconds either side of a deed
 # Seconds before a deed and after it. A hand is already reaching, so the cut falls on the action.
 ROUND_A_DEED, ROUND_A_GIFT, ROUND_A_POSTURE = (0.65, 1.0), (1.0, 1.0), (-0.3, 2.0)
-ROUND_AN_INSERT, BETWEEN_INSERTS = (0.9, 0.7), 8.0
+ROUND_A_GRASP, ROUND_A_PUT, BETWEEN_INSERTS = (0.9, 0.7), (0.35, 1.1), 4.0
 LARGEST_INSERT = 0.5  # of the height of whoever handles it
 DOORS = {Happened.OPENED, Happened.CLOSED}
 LASTING = {Manner.POUR, Manner.EAT, Manner.DRINK}
@@ -30,7 +30,7 @@ class _Deed(NamedTuple):
     weight: float = HANDLING
     tension: float = 0.0
     around: tuple[float, float] = ROUND_A_DEED
-    has_insert: bool = False
+    insert: tuple[float, float] | None = None
     is_a_posture: bool = False
     verbs: tuple[str, ...] = ()
     """A story's, of which it is the point. In any other line it is only a step on the way."""
@@ -38,15 +38,20 @@ class _Deed(NamedTuple):
 
 _POSTURE = _Deed("", Occasion.ACTING, POSTURE, around=ROUND_A_POSTURE, is_a_posture=True)
 DEEDS: dict[str, _Deed] = {
-    Happened.PICKED_UP: _Deed("picks up", Occasion.PICKING_UP, has_insert=True, verbs=("pick up",)),
+    Happened.PICKED_UP: _Deed(
+        "picks up", Occasion.PICKING_UP, insert=ROUND_A_GRASP, verbs=("pick up",)
+    ),
     Happened.PUT_DOWN: _Deed(
-        "puts down", Occasion.PICKING_UP, verbs=("put", "carry", "deliver", "drop", "pin")
+        "puts down",
+        Occasion.PICKING_UP,
+        insert=ROUND_A_PUT,
+        verbs=("put", "carry", "deliver", "drop", "pin"),
     ),
     Happened.OPENED: _Deed("opens", Occasion.PICKING_UP, POSTURE, verbs=("open",)),
     Happened.CLOSED: _Deed("closes", Occasion.PICKING_UP, POSTURE, verbs=("close",)),
-    Happened.POURED: _Deed("pours into", Occasion.PICKING_UP, has_insert=True),
+    Happened.POURED: _Deed("pours into", Occasion.PICKING_UP, insert=ROUND_A_GRASP),
     Happened.GAVE: _Deed("hands over", Occasion.HANDING_OVER, HANDLING, GIVING, ROUND_A_GIFT),
-    Happened.THREW: _Deed("throws", Occasion.ACTING, tension=THROWING),
+    Happened.THREW: _Deed("throws", Occasion.PICKING_UP, tension=THROWING),
     Happened.CAUGHT: _Deed("catches", Occasion.ACTING, tension=THROWING),
     Happened.ATE: _Deed("eats", Occasion.ACTING),
     Happened.BIT: _Deed("bites", Occasion.ACTING),
@@ -73,7 +78,7 @@ def interaction_beats(footage: Footage) -> Iterator[Beat | Duty]:
         line = _line_of(footage, event)
         is_the_point = not (deed.verbs and line) or (line is not None and line.verb in deed.verbs)
         other = {
-            Occasion.PICKING_UP: thing,
+            Occasion.PICKING_UP: _aim(footage, line) if event.kind == Happened.THREW else thing,
             Occasion.HANDING_OVER: _taker(footage, event),
         }.get(deed.occasion)
         beat = Beat(
@@ -93,9 +98,9 @@ def interaction_beats(footage: Footage) -> Iterator[Beat | Duty]:
             continue
         yield Duty(thing, instant, Rule.THING_SEEN if is_the_point else None, row)
         is_small = footage.figure(thing).build.span < LARGEST_INSERT * footage.height[row]
-        if deed.has_insert and is_the_point and is_small and moment >= next_insert:
+        if deed.insert and is_the_point and is_small and moment >= next_insert:
             next_insert = moment + footage.frames(BETWEEN_INSERTS)
-            frames = footage.around(at, *ROUND_AN_INSERT)
+            frames = footage.around(at, *deed.insert)
             frames = range(frames.start, max(frames.stop, lasts.stop))
             yield _insert(footage, beat, thing, use, frames)
 
@@ -124,6 +129,11 @@ def _line_of(footage: Footage, event: Event) -> Span | None:
     step = round(event.seconds / STEP)
     own = (s for s in footage.take.spans if s.character == event.character and s.verb != "say")
     return next((span for span in own if span.start <= step <= span.end), None)
+
+
+def _aim(footage: Footage, line: Span | None) -> int | None:
+    """What a story has something thrown at."""
+    return footage.row_named(line.target) if line else None
 
 
 def _taker(footage: Footage, event: Event) -> int | None:

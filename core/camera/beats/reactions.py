@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...world.arrays import angle_of, shortest_turn
 from ...world.feelings import FEELINGS, Mood, strengths
 from ...world.interactions import Act
 from ...world.spans import Span
@@ -23,6 +24,7 @@ TENSIONS = {
 FEELING, LOOKING, SEEN = 1.3, 2.4, 3.6
 SHOWS_FOR, LOOKS_FOR, SEEN_FOR = 1.8, 1.0, 1.5  # seconds
 LOOKS = {"look": "looks at", "glance": "glances at", "point": "points at"}
+LONGEST_TURN, NEARLY_ROUND = 2.0, np.radians(12)  # seconds, and an angle
 LARGEST_SIGHT = 4.0  # heights of the one who looks. More than that is a wall, or a room.
 
 
@@ -69,18 +71,27 @@ def _looks(footage: Footage) -> Iterator[Beat | Duty]:
             continue
         if footage.importance(row) == 0 or not footage.figure(row).present[middle(frames)]:
             continue
-        looks = f"{footage.name(row)} {LOOKS[span.verb]}"
-        look = footage.around(frames[:0], 0, LOOKS_FOR)
-        sight, seen = footage.around(look[len(look) :], 0, SEEN_FOR), footage.row_named(span.target)
+        reason = f"{footage.name(row)} {LOOKS[span.verb]} {span.target}"
+        seen = footage.row_named(span.target)
+        turned = frames.start if seen is None else _has_turned(footage, row, seen, frames)
+        start = max(frames.start, turned - footage.frames(LOOKS_FOR / 2))
+        look = footage.around(range(start, start), 0, LOOKS_FOR)
+        sight = footage.around(range(look.stop, look.stop), 0, SEEN_FOR)
         yield Duty(row, frames, Rule.ACTION_SEEN)
         is_in_sight = seen is not None and _can_be_shown(footage, row, seen, sight)
-        yield Beat(
-            Occasion.LOOKING, look, LOOKING, f"{looks} {span.target}", row, seen, moment=look[-1]
-        )
+        yield Beat(Occasion.LOOKING, look, LOOKING, reason, row, seen, moment=look[-1])
         if seen is not None and is_in_sight:
             yield Duty(seen, sight, None)
             occasion = Occasion.SEEN if footage.is_thing(seen) else Occasion.ACTING
-            yield Beat(occasion, sight, SEEN, f"What {looks}", seen, row)
+            yield Beat(occasion, sight, SEEN, f"{footage.name(row)} sees {span.target}", seen, row)
+
+
+def _has_turned(footage: Footage, row: int, seen: int, frames: range) -> int:
+    """The frame by which a head has come about as far round to something as it will."""
+    figure, during = footage.figure(row), as_slice(frames[: footage.frames(LONGEST_TURN)])
+    bearing = angle_of(footage.figure(seen).eyes[during] - figure.eyes[during])
+    left = np.abs(shortest_turn(bearing - figure.facing[during]))
+    return frames.start + int(np.argmax(left < left.min() + NEARLY_ROUND))
 
 
 def _can_be_shown(footage: Footage, row: int, seen: int, frames: range) -> bool:

@@ -159,7 +159,7 @@ def _unanswered(footage: Footage, calls: list[Line]) -> Iterator[Beat | Duty]:
             frames, weight = frames[: footage.frames(LULL)], TALK
         reason = _reason(footage, call)
         yield Beat(Occasion.ACTING, frames, weight, reason, call.speaker, tension=weight / TALK / 2)
-        yield Duty(call.speaker, call.frames, None)
+        yield Duty(call.speaker, call.frames, Rule.ACTION_SEEN if call is calls[0] else None)
 
 
 def _reason(footage: Footage, line: Line) -> str:

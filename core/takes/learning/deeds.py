@@ -19,11 +19,12 @@ from ...orders.verbs import VERBS
 from ...orders.view import View
 from ...vocabulary.percepts import Moment, Scope, nearest
 from ...vocabulary.things import NOTHING
-from ...world.arrays import Floats, dot, unit
+from ...world.arrays import Floats, dot, flat_distance, unit
 from ...world.clips import NO_CLIP
 from .syllabus import Syllabus
 
 SAME_WAY = np.cos(np.radians(45))
+AT_SOMEONE = 0.4  # of the way to them, within which a point is taken to be meant for them
 STILL, STROLL, GO_TO, CHASE = "still", "stroll", "go to", "chase"
 FLEE, TAKE_COVER = "flee", "take cover"
 EXACT, ALIKE, LOOSE = 1.0, 0.9, 0.6
@@ -48,7 +49,7 @@ def deeds_like(view: View, moment: Moment, syllabus: Syllabus) -> dict[Deed, flo
     runs = bool(order.speed > view.bodies.speed[row] or HUNTS[order.verb] or ESCAPES[order.verb])
     if verb.ends == Ends.ON_ARRIVAL and about == NOTHING:
         way = _way(view, row, orders.point[row])
-        ways = _ways(view, moment, syllabus, runs)
+        ways = _ways(view, moment, syllabus, runs, orders.point[row])
         alike = {deed: ALIKE for deed, own in ways if dot(own, way) > SAME_WAY}
         return alike if runs else alike | {Deed(STROLL): LOOSE}
 
@@ -69,9 +70,12 @@ def deeds_like(view: View, moment: Moment, syllabus: Syllabus) -> dict[Deed, flo
 
 
 def _ways(
-    view: View, moment: Moment, syllabus: Syllabus, runs: bool
+    view: View, moment: Moment, syllabus: Syllabus, runs: bool, point: Floats | None = None
 ) -> Iterator[tuple[Deed, Floats]]:
-    """The way that each action would go now, or zero if it would stand."""
+    """The way that each action would go now, or zero if it would stand.
+
+    To make for a point is not to go for someone who merely lies that way, or who is far beyond it.
+    """
     row = syllabus.row
     rows = np.array([row])
     for word, moves, _ in syllabus.topics:
@@ -79,7 +83,10 @@ def _ways(
         if found[0] == NOTHING:
             continue
         toward = _way(view, row, moment.position[found[0]])
-        yield Deed(CHASE if moves and runs else GO_TO, word, runs), toward
+        ends = moment.position[[row, found[0]]]
+        beside = np.inf if point is None else flat_distance(point, ends[1])
+        if not moves or beside < AT_SOMEONE * flat_distance(*ends):
+            yield Deed(CHASE if moves and runs else GO_TO, word, runs), toward
         if moves:
             yield Deed(FLEE, word, runs), -toward
             cover = way_to_cover(view, rows, found, np.zeros(1))

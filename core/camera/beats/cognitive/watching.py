@@ -8,11 +8,11 @@ import numpy as np
 
 from ....minds.cml.language import Action, Host, Symbol, Value, Vector, show
 from ....minds.cml.language.functions import compound
-from ....world.arrays import Floats, direction_of, left_of, shifted
+from ....world.arrays import Floats, direction_of, left_of, length, shifted
 from ....world.messages import OffbookError
 from ....world.stretches import mask_of
 from ....world.take import EVERYONE
-from ...footage import Footage
+from ...footage import STIRRING, Footage
 from ..talk import Line
 from .dialect import LAMPS, SET_COUNT, SHOTS, TICK, Dialect
 
@@ -166,4 +166,7 @@ class Watcher:
         return Vector((math.cos(angle), math.sin(angle), 0.0))
 
     def _is_moving(self, name: Value, tick: int) -> bool:
-        return bool(self._footage.bearing(self._part(name)[0]).moving[self._shown(tick)])
+        """One who stoops or stops for a moment is not."""
+        bearing, frame = self._footage.bearing(self._part(name)[0]), self._shown(tick)
+        speed = length(bearing.courses[frame]).min()
+        return bool(bearing.moving[frame] and speed > STIRRING * bearing.pace / 2)
