@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...world.arrays import angle_of, shortest_turn
 from ...world.feelings import FEELINGS, Mood, strengths
 from ...world.interactions import Act
