@@ -2,10 +2,12 @@
 
 import json
 import math
+import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -32,6 +34,13 @@ def baked(build: Callable[[], Any], seconds: float) -> float:
     build()
     bpy.context.scene.frame_end = 1 + round(seconds * STEPS_PER_SECOND)
     return timed(bpy.ops.offbook.bake)
+
+
+def frame_cost(frames: int = 9) -> float:
+    """Median milliseconds to evaluate a frame, drawing aside, from all through the shot."""
+    scene = bpy.context.scene
+    spread = range(2, scene.frame_end, max(scene.frame_end // frames, 1))
+    return 1000 * statistics.median(timed(partial(scene.frame_set, frame)) for frame in spread)
 
 
 def file_bytes(compress: bool = False) -> int:

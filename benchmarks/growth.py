@@ -14,7 +14,7 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-from crowd_instances import peak_gigabytes
+from _whole_bakes import peak_gigabytes
 from support.staging import agent, empty, goal, wall
 
 import offbook

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
-from crowd_instances import peak_gigabytes
+from _whole_bakes import peak_gigabytes
 
 import offbook
 from offbook.addon.bake.job import bake_scene
