@@ -36,12 +36,37 @@ _GIVER_OF = {
 _GIVERS = np.array([*(_GIVER_OF.get(rank, Giver.GUIDE) for rank in Rank), Giver.NOBODY])
 
 
+class _Poses:
+    """An array by step, which takes no memory for as long as every step is like the first."""
+
+    def __init__(self, shape: tuple[int, ...], precision: type) -> None:
+        self._array: Floats = np.empty(shape, dtype=precision)
+        self._held_until: int | None = 0
+
+    def __setitem__(self, step: int, values: Floats) -> None:
+        if self._held_until is not None and step:
+            if np.array_equal(values.astype(self._array.dtype), self._array[0]):
+                self._held_until = step
+                return
+            self._fill()
+        self._array[step] = values
+
+    def steps(self, kept: slice, is_to_be_written: bool) -> Floats:
+        if self._held_until is not None and is_to_be_written:
+            self._fill()
+        array = self._array[kept]
+        return array if self._held_until is None else np.broadcast_to(array[0], array.shape)
+
+    def _fill(self) -> None:
+        assert self._held_until is not None
+        self._array[1 : self._held_until + 1], self._held_until = self._array[0], None
+
+
 class Recorder:
     def __init__(self, stage: Stage) -> None:
         shape = stage.clock.steps, len(stage.casting)
         precision = np.float32 if stage.crowds else np.float64
-        self.position = np.empty((*shape, 3), dtype=precision)
-        self.heading = np.empty(shape, dtype=precision)
+        self._position, self._heading = _Poses((*shape, 3), precision), _Poses(shape, precision)
         self.present = np.empty(shape, dtype=bool)
         self.clip = np.empty(shape, dtype=np.int16)
         self.walk = np.zeros(shape, dtype=np.int8)
@@ -57,7 +82,7 @@ class Recorder:
     def record(self, state: State) -> None:
         view = state.view
         bodies, now = view.bodies, view.step
-        self.position[now], self.heading[now] = state.aboard.in_the_world(bodies, now)
+        self._position[now], self._heading[now] = state.aboard.in_the_world(bodies, now)
         self.present[now] = bodies.present
         self.clip[now] = view.clips_asked()
         singles = slice(len(view.stage.characters))
@@ -97,26 +122,26 @@ class Recorder:
             clock = replace(clock, last_frame=int(clock.frame(view.now)))
             kept = slice(clock.steps)
         orders = np.vstack([np.zeros((0, len(OrderLog)), dtype=np.int32), *self._orders])
-        beats = beats_of(view, self.position[kept], orders)
+        is_written = bool(stage.characters or view.log.sittings)
+        position, heading = (e.steps(kept, is_written) for e in (self._position, self._heading))
+        beats = beats_of(view, position, orders)
         stalled = np.flatnonzero(view.bodies.stalled[: len(stage.characters)])
         view.log.journal.turn_to(view.step)
         view.log.journal.add(
             stalled, Entry.STALLED, (view.bodies.stalled[stalled] / STEP).astype(int)
         )
         log = state.aboard.restated(view.log, view.bodies, view.step)
-        perch(stage, self.position[kept], self.heading[kept], log.sittings)
+        perch(stage, position, heading, log.sittings)
         singles = slice(len(stage.characters))
-        _bridge_absences(
-            self.position[kept, singles], self.heading[kept, singles], self.present[kept, singles]
-        )
-        state.following.restore_tracks(view, self.position[kept])
+        _bridge_absences(position[:, singles], heading[:, singles], self.present[kept, singles])
+        state.following.restore_tracks(view, position)
         gone = np.flatnonzero(np.isfinite(view.things.destroyed_at))
         gone_at = np.rint(view.things.destroyed_at[gone] / STEP).astype(int)
         return Take(
             clock,
             tuple(character.identity for character in stage.characters),
-            self.position[kept],
-            self.heading[kept],
+            position,
+            heading,
             tuple(sorted(view.log.events, key=partial(_is_routine, len(stage.characters)))),
             tuple(wrap_up(state)),
             self.attention[kept],

@@ -145,7 +145,8 @@ def round_members(take: Take) -> None:
         values = gathered(take, steps, moving)
         pack(values, list(columns), moving, steps.start)
         for own, column in zip(values, columns.values(), strict=True):
-            put_among(column[steps.start : steps.stop], moving, own)
+            if column.flags.writeable:  # or else it is the same at every step
+                put_among(column[steps.start : steps.stop], moving, own)
 
 
 def pack(values: Floats, channels: Sequence[Channel], members: Ints, step: int) -> list[Keys]:

@@ -152,7 +152,7 @@ class Take:
     identities: tuple[int, ...]
     """Of the single characters."""
     position: Floats
-    """Of the feet, by step and character."""
+    """Of the feet, by step and character. If it is all members who never move, it is read-only."""
     heading: Floats
     """By step and character. Never wrapped, so it counts whole turns."""
     events: tuple[Event, ...] = ()

@@ -13,7 +13,7 @@ from ....core.perform.crowd.bending import bend
 from ....core.perform.crowd.cages import can_look, segments_of
 from ....core.perform.crowd.close_ups import Chooser, CloseUp, Room, Sizer
 from ....core.perform.crowd.events import Events
-from ....core.perform.crowd.slopes import Slopes
+from ....core.perform.crowd.slopes import LIES, SITS, STANDS, Slopes
 from ....core.perform.crowd.troupe import ALOFT, Trace
 from ....core.perform.crowd.watching import Watching
 from ....core.perform.path import Ground
@@ -89,7 +89,7 @@ def plan(store: Store, members: Members, sizer: Sizer | None, most: int) -> Work
     has_legs &= ~np.isin(rows, list(members.carriage.rides))
     slopes = Slopes(len(rows))
     if has_legs.any():
-        stances = np.array([*map(_stance_in, take.purposes), 0])
+        stances = np.array([*map(_stance_in, take.purposes), STANDS])
         yield from slopes.survey(take, rows, heights * has_legs, stances, members.ground())
     watching = None
     if any(can_look(each.skeleton) for each in actors):
@@ -161,9 +161,8 @@ def perform_close_ups(
 
 
 def _stance_in(purpose: str) -> int:
-    """As `Slopes.survey` takes it."""
     is_sitting = purpose in (SIT, SIT_DOWN, STAND_UP) or is_seated(purpose)
-    return -1 if is_sitting else int(purpose in LYING_DOWN)
+    return SITS if is_sitting else LIES if purpose in LYING_DOWN else STANDS
 
 
 def _cues(

@@ -14,6 +14,7 @@ from ...world.take import Take
 from ..footprints import ground_near
 from ..path import Ground
 
+ELSEWHERE, SITS, STANDS, LIES = range(-2, 2)
 STANCE = 0.17  # of its height, each way from its origin
 LYING, LEAST_LYING = 0.85, 0.1  # of its height: how far behind its origin it lies, and to the side
 STEEPEST, STEEPEST_LYING = 0.4, 1.0
@@ -36,26 +37,28 @@ class Slopes:
     def survey(
         self, take: Take, rows: Ints, heights: Floats, stances: Ints, ground: Ground
     ) -> Iterator[None]:
-        """`stances` has 1 for each of the Take's clips that lies, -1 if it sits, and 0 otherwise.
+        """`stances` says of each of the Take's clips whether one SITS, STANDS or LIES in it.
 
         Its last is for no clip. Those of no height are left level.
         """
         span, self._last = slice(rows[0], rows[-1] + 1), take.clock.steps - 1
-        slope, was = self._ends.pop(), np.full(len(rows), -1)
+        slope, was = self._ends.pop(), np.full(len(rows), ELSEWHERE)
         climbs = [
             self._climbs(take, steps, span)[rows - rows[0]] for steps in blocks(self._last + 1)
         ]
         for end, step in enumerate(np.minimum(np.arange(len(climbs) + 1) * BLOCK, self._last)):
             yield None
-            stance = 0 * was if take.clip is None else stances[take.clip[step, rows]]
+            stance = 0 * was if take.clip is None else stances[take.clip[max(step, 1), rows]]
             is_off = heights == 0
             is_off |= False if take.present is None else ~take.present[step, rows]
             is_off |= False if take.aloft is None else take.aloft[step, rows]
-            stance[is_off] = -1
+            stance[is_off] = ELSEWHERE
             place = take.position[step, rows]
             is_hilly = len(rows) < BLOCK or np.ptp(place[:, 2]) > SAME_HEIGHT
             is_tilted = (slope[:, 0] != 0) | (slope[:, 1] != 0)
-            is_stale = (stance != was) & (is_hilly | is_tilted | (stance > 0))
+            # Before a seat, the ground is taken to be level.
+            is_stale = is_tilted | (stance == LIES) | (is_hilly & (was != SITS))
+            is_stale &= stance != was
             is_stale |= np.any(climbs[max(end - 1, 0) : end + 1], axis=0)
             if is_tilted.any():
                 before = range(step - BLOCK, step + 1)
@@ -64,15 +67,15 @@ class Slopes:
                 )
                 is_stale |= is_tilted & moved[rows - rows[0]]
             if is_stale.any():
-                slope, own = slope.copy(), np.flatnonzero(is_stale & (stance >= 0))
+                slope, own = slope.copy(), np.flatnonzero(is_stale & (stance >= STANDS))
                 slope[is_stale] = 0
                 where = place[own].astype(float), take.heading[step, rows[own]], heights[own]
-                slope[own] = _gradients(ground, *where, stance[own] > 0)
+                slope[own] = _gradients(ground, *where, stance[own] == LIES)
             self._ends.append(slope)
-            self._lies.append(stance > 0)
+            self._lies.append(stance == LIES)
             if end:
                 is_sloping = is_tilted | (slope[:, 0] != 0) | (slope[:, 1] != 0)
-                self.is_uneven.append((climbs[end - 1] | is_sloping) & (stance == 0))
+                self.is_uneven.append((climbs[end - 1] | is_sloping) & (stance == STANDS))
             was = stance
 
     def level(self, member: int, steps: range) -> None:

@@ -196,7 +196,7 @@ class Troupe:
         take, rows = self._take, self.rows[active]
         # A shot may open and close on the move.
         ahead = np.arange(steps.start, steps.stop + FORESIGHT - 1).clip(1, take.clock.steps - 1)
-        if not self.clip_set.walk_speed:  # it has no use for either
+        if self._strokes and not self.clip_set.walk_speed:  # a fish has no use for either
             return (np.zeros((len(ahead), len(rows)), dtype=np.float32),) * 2
         when = slice(ahead[0] - 1, ahead[-1] + 1)
         place, heading = (among(each[when], rows) for each in (take.position, take.heading))

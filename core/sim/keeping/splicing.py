@@ -32,7 +32,7 @@ def spliced(new: Take, keeper: Keeper) -> Take:
     is_unmoved[max(min(otherwise), keeper.record.until) :, actors] = False
     for name in (*COLUMNS, "attention"):
         before, now = getattr(old, name), getattr(new, name)
-        if before is not None and now is not None:
+        if before is not None and now is not None and now.flags.writeable:
             kept = is_unmoved if name in {"clip", "attention"} else is_kept
             kept = kept[:, : now.shape[1]]
             if name == "attention":
