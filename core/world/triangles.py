@@ -8,6 +8,8 @@ from .arrays import TINY, Floats, Ints, Mask, best_of_runs, dot, length, spread,
 
 BRANCHES = 8
 RANK_BITS = 10
+MANY, LONG = 50_000, 16  # triangles, and times as long as the usual one
+AT_ONCE = 512  # queries, whose boxes then stay in the processor's cache
 ANY_HEIGHT = 1e4
 EDGE_SLACK = 1e-7  # so that no ray slips between two neighbours
 CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], dtype=float)
@@ -80,6 +82,9 @@ class TriangleTree:
         self.triangles = triangles
         low, high = corner_bounds(triangles)
         self._order = _along_z_curve(low + high)
+        if len(low) > MANY:  # one long triangle among small ones would swell every box round them
+            spans = length((high - low)[self._order, :2])
+            self._order = self._order[np.argsort(spans > LONG * np.median(spans), kind="stable")]
         self._levels = [(low[self._order], high[self._order])]
         while len(self._levels[0][0]) > BRANCHES:
             low, high = self._levels[0]
@@ -104,8 +109,8 @@ class TriangleTree:
         pace = 1 / np.where(np.abs(spans) < TINY, TINY, spans)
 
         def pierces(ray: Ints, low: Floats, high: Floats) -> Mask:
-            at_low = (low - EDGE_SLACK - starts[ray]) * pace[ray]
-            at_high = (high + EDGE_SLACK - starts[ray]) * pace[ray]
+            start, rate = starts.take(ray, axis=0), pace.take(ray, axis=0)
+            at_low, at_high = (low - EDGE_SLACK - start) * rate, (high + EDGE_SLACK - start) * rate
             enter = corner_bounds(np.minimum(at_low, at_high))[1]
             leave = corner_bounds(np.maximum(at_low, at_high))[0]
             return np.maximum(enter, 0) <= np.minimum(leave, 1)
@@ -131,7 +136,14 @@ class TriangleTree:
         self, count: int, touches: Callable[[Ints, Floats, Floats], Mask]
     ) -> tuple[Ints, Ints]:
         """Pairs of a query and a triangle whose box it touches."""
-        query, box = np.arange(count), np.zeros(count, dtype=int)
+        lots = np.array_split(np.arange(count), count // AT_ONCE + 1)
+        queries, triangles = zip(*(self._descend(lot, touches) for lot in lots), strict=True)
+        return np.concatenate(queries), np.concatenate(triangles)
+
+    def _descend(
+        self, query: Ints, touches: Callable[[Ints, Floats, Floats], Mask]
+    ) -> tuple[Ints, Ints]:
+        box = np.zeros(len(query), dtype=int)
         for low, high in self._levels:
             if not len(query):
                 break
@@ -139,7 +151,7 @@ class TriangleTree:
             box = (box[:, None] * BRANCHES + np.arange(BRANCHES)).ravel()
             real = box < len(low)
             query, box = query[real], box[real]
-            touched = touches(query, low[box], high[box])
+            touched = touches(query, low.take(box, axis=0), high.take(box, axis=0))
             query, box = query[touched], box[touched]
         return query, self._order[box]
 

@@ -21,6 +21,7 @@ from ....core.world.groups import (
     Reaction,
     Response,
 )
+from ....core.world.memory import check_memory
 from ....core.world.messages import Level, Message, OffbookError
 from ....core.world.spelling import plain
 from ....core.world.stage import Crowd, Stage
@@ -30,7 +31,7 @@ from ..roles import Roles
 from ..targets import TargetReader, Unusable
 from ..timeline import clock_of
 from .audiences import PERCENT, AudienceReader
-from .flow import spare_rows
+from .flow import BYTES_PER_POSE, spare_rows
 from .formations import formation_of
 from .lens import WatchedLens
 from .seats import front_of
@@ -80,6 +81,12 @@ class DirectionReader:
         watches = self._index(settings.watches) if is_seated else NO_TARGET
         crowd = self._audiences.seated(obj, replace(crowd, plan=plan), watches)
         if is_seated:
+            check_memory(
+                crowd.rows * self._clock.steps * BYTES_PER_POSE,
+                f'The {crowd.rows:,} spectators of "{obj.name}"',
+                "Leave more seats empty, or shorten the frame range.",
+                obj.name,
+            )
             return crowd
         crowd = self._formed(obj, crowd)
         if (named := sum(group.size for group in plan.groups)) > crowd.rows:

@@ -23,6 +23,7 @@ from .roster import NO_GROUP, Pastime
 from .words import STROLLING
 
 STROLL = 60.0  # radii from where it began, for a walker with nowhere to go
+MULTITUDE = 20_000  # rows, from which events too are heeded only at each look
 
 
 class Crowds:
@@ -48,8 +49,10 @@ class Crowds:
         return has_plans or has_fights or bool(stage.cues) or stage.lens is not None
 
     def decide(self, view: View) -> None:
-        self._reactions.decide(view, self.parties.head)
-        if view.step % LOOK_EVERY:
+        is_looking = view.step % LOOK_EVERY == 0
+        if is_looking or len(view.bodies) < MULTITUDE:
+            self._reactions.decide(view, self.parties.head)
+        if not is_looking:
             return
         self._moods.feel(view, self._usual_emotions(view), self._reactions.emotion)
         self._pastimes.decide(view)

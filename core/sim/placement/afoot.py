@@ -25,9 +25,10 @@ Box = tuple[Floats, Floats]
 
 def fit_profiles(stage: Stage, bodies: Bodies, surface: Surface) -> list[Message]:
     """Drop everyone onto the floor, or give them one, and note which surface each walks on."""
-    floor = surface.floor_near(bodies.position, LONGEST_DROP * bodies.height, bodies.height)
-    messages = []
+    messages, floor = [], np.full(len(bodies.position), np.nan)
     walkers = bodies.walking | (stage.starts_offstage & ~bodies.kinematic & ~bodies.aloft)
+    height = bodies.height[walkers]
+    floor[walkers] = surface.floor_near(bodies.position[walkers], LONGEST_DROP * height, height)
     for row in np.flatnonzero(walkers).tolist():
         character, plane = stage.character_at(row), None
         if np.isnan(floor[row]):

@@ -34,6 +34,9 @@ def crowd_rows(stage: Stage) -> Iterator[tuple[Crowd, slice]]:
         first += crowd.rows
 
 
+SOUNDED = 500  # seats, at most, to learn whether an audience has a floor
+
+
 def populate(stage: Stage, bodies: Bodies, router: Router) -> Work[list[Message]]:
     """Spare rows, and those for whom there is no room, get bodies but stay absent."""
     replay_locked(stage, bodies, 0)
@@ -87,11 +90,13 @@ def replay_locked(stage: Stage, bodies: Bodies, step: int) -> None:
 
 def _seat(stage: Stage, crowd: Crowd, bodies: Bodies, rows: Ints, surface: Surface) -> None:
     """It needs no walkable surface, and no route to any seat."""
-    places = places_of(crowd, surface)
-    plane = None if places.has_a_floor.any() else round(float(places.feet[:, 2].min()), 3)
-    feet = places.feet[: len(rows)]
-    _embody(stage, crowd, bodies, rows, cast_members(crowd, stage.seed, feet), surface, plane)
-    bodies.position[rows], bodies.present[rows] = feet, True
+    seats = crowd.plan.seats
+    assert seats is not None
+    some = places_of(crowd, surface, every=len(seats) // SOUNDED + 1)
+    plane = None if some.has_a_floor.any() else round(float(some.feet[:, 2].min()), 3)
+    hips = seats.hips[: len(rows)]
+    _embody(stage, crowd, bodies, rows, cast_members(crowd, stage.seed, hips), surface, plane)
+    bodies.position[rows], bodies.present[rows] = hips, True
 
 
 def _park(

@@ -36,7 +36,7 @@ LEVEL = 0.85  # the least that the normal of a seat's surface rises
 DEPTHS = (0.24, 1.0)  # metres, of a seat's surface
 FILLED = 0.5  # of the rectangle round it
 THINNEST, HEADROOM = 0.004, 0.7  # metres above a seat, between which there is nothing
-BACKREST_LEVELS = (0.12, 0.3)  # metres above a seat; the higher is believed first
+BACKREST_LEVELS = (0.3, 0.12)  # metres above a seat, in the order in which they are tried
 BACKREST_REACH = 0.22  # metres beyond its edge
 ROUND_ABOUT = direction_of(np.arange(8) * np.pi / 4)
 LOPSIDED = 0.7  # how much the ways to what stands round a seat must add up to, for a backrest
@@ -127,7 +127,7 @@ def outlook(middles: Floats, watched: Floats | None, front: Floats) -> Floats:
     if length(slope) > RAKED and unevenness < np.std(offsets[:, 2]) / 2:
         return np.full(count, angle_of(-slope))
     if watched is None:
-        return angle_of(-offsets) if unevenness > BACKREST_LEVELS[0] else front
+        return angle_of(-offsets) if unevenness > min(BACKREST_LEVELS) else front
     way = (watched - centre)[:2]
     is_beyond_them_all = dot(way, way) > dot(offsets[:, :2], way).max()
     return np.full(count, angle_of(way)) if is_beyond_them_all else angle_of(watched - middles)
@@ -202,10 +202,10 @@ def _away_from_backrests(
     reach = ways * (depth / 2 + BACKREST_REACH)[:, None, None]
     away = np.zeros((len(middle), 2))
     for level in BACKREST_LEVELS:
-        starts = np.repeat(middle + UP * level, len(ROUND_ABOUT), axis=0)
-        hit = tree.first_hits(starts, shifted(starts, reach.reshape(-1, 2)))[0] >= 0
-        total = -(ways * hit.reshape(ways.shape[:2])[..., None]).sum(axis=1)
-        away = np.where(length(total)[:, None] > LOPSIDED, total, away)
+        unknown = np.flatnonzero(length(away) <= LOPSIDED)
+        starts = np.repeat(middle[unknown] + UP * level, len(ROUND_ABOUT), axis=0)
+        hit = tree.first_hits(starts, shifted(starts, reach[unknown].reshape(-1, 2)))[0] >= 0
+        away[unknown] = -(ways[unknown] * hit.reshape(-1, len(ROUND_ABOUT), 1)).sum(axis=1)
     return away
 
 

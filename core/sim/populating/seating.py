@@ -24,10 +24,11 @@ FEET_AHEAD, KNEES_AHEAD = 0.23, 0.27  # of a member's height, from its hips
 OVER_THE_SEAT = 0.1  # metres
 
 
-def places_of(crowd: Crowd, surface: Surface) -> Places:
+def places_of(crowd: Crowd, surface: Surface, every: int = 1) -> Places:
     """A crowd's seats as they lie in the set. In a street, only those that are fit to sit on."""
-    seats, height = crowd.plan.seats, crowd.character.height
-    assert seats is not None
+    assert crowd.plan.seats is not None
+    seats = crowd.plan.seats[np.arange(0, len(crowd.plan.seats), every)]
+    height = crowd.character.height
     heading, suits = seats.heading, np.ones(len(seats), dtype=bool)
     if not crowd.plan.audience:
         ahead, behind = (
@@ -89,7 +90,7 @@ def _places_on(
 
 
 def seat_sitters(view: View) -> None:
-    """Give members their seats. Populating has put those who start in them before them."""
+    """Give members their seats. Populating has put those who start seated near them."""
     for number, crowd in enumerate(view.stage.crowds):
         if not (crowd.plan.sitting or crowd.plan.audience) or crowd.kept is not None:
             continue
