@@ -1,20 +1,18 @@
-"""Plays 10,000 baked members beside Blender's boids, and writes 100,000 over 250 frames."""
+"""Plays baked crowds of several sizes, weighs their files, and exports a hundred members."""
 
 import argparse
 import math
-import platform
-import sys
-import time
-from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
 import numpy as np
+from _whole_bakes import file_bytes, frame_cost, timed
 
 import offbook
 from offbook.addon.bake.write import write_take
-from offbook.addon.baked.crowds import whole_take
 from offbook.addon.scene.read import read_scene
 from offbook.core.nav.router import Router
 from offbook.core.sim.state import begin
@@ -23,21 +21,15 @@ from offbook.core.world.clock import STEP
 from offbook.core.world.take import Take
 from offbook.core.world.work import finish
 
-PLAYED, FRAMES, ROUNDS = 10_000, 250, 5
-TIMED_FRAMES = 10
-MOST_OF_BOIDS = 0.1
-
-
-def timed(job: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.process_time()
-    result = job()
-    return time.process_time() - start, result
+COUNTS, FRAMES = (60, 1_000, 10_000), 250
+EXPORTED, EXPORTED_FRAMES = 100, 96
+BOIDS_FRAMES = 20
 
 
 def new_scene(count: int) -> Any:
     """A floor, with a square metre for each of so many."""
-    scene = bpy.data.scenes.new("Benchmark")
-    bpy.context.window.scene = scene
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = bpy.context.scene
     scene.frame_end = FRAMES
     bpy.ops.mesh.primitive_plane_add(size=math.sqrt(count))
     return scene
@@ -55,39 +47,19 @@ def milling(bodies: Any, clock: Any) -> Take:
     return Take(clock, (), position, heading, model=bodies.model)
 
 
-def baked_crowd(count: int) -> Any:
-    """The built-in people, with the motion given, so that only this part of a bake is timed."""
+def milling_crowd(count: int) -> None:
+    """The built-in people, with their motion given."""
     scene = new_scene(count)
     area = bpy.context.object.copy()
     scene.collection.objects.link(area)
     area.offbook.role, area.offbook.count = "CROWD", count
     reading = finish(read_scene(scene))
-    router = Router(reading.stage.scenery)
-    with_ground, _ = timed(lambda: finish(begin(reading.stage, router)))
-    placing, state = timed(lambda: finish(begin(reading.stage, router)))
-    bodies = state.view.bodies
-    take = milling(bodies, reading.stage.clock)
-    writing, _ = timed(lambda: finish(write_take(scene, reading, take, {})))
-    print(
-        f"{int(bodies.present.sum()):,} members: placed in {placing:.1f} s ({with_ground:.1f} s "
-        f"with finding the ground), {FRAMES} frames written in {writing:.1f} s"
-    )
-    check_last_frame(scene, take)
-    return scene
+    bodies = finish(begin(reading.stage, Router(reading.stage.scenery))).view.bodies
+    finish(write_take(scene, reading, milling(bodies, reading.stage.clock), {}))
 
 
-def check_last_frame(scene: Any, take: Take) -> None:
-    scene.frame_set(FRAMES)
-    shown = np.full(take.position.shape[1:], np.nan)
-    for each in bpy.context.evaluated_depsgraph_get().object_instances:
-        if each.is_instance and each.object.type == "MESH":
-            shown[each.persistent_id[1]] = each.matrix_world.translation
-    error = np.abs(shown - take.position[-1]).max()
-    print(f"  on the last frame, the worst is {1000 * error:.3f} mm from where it should be")
-
-
-def boids(count: int) -> Any:
-    """Blender's defaults, on the same floor."""
+def boids_frame(count: int) -> float:
+    """Milliseconds, with Blender's defaults, on the same floor."""
     scene = new_scene(count)
     emitter = bpy.context.object
     settings = emitter.modifiers.new("Boids", "PARTICLE_SYSTEM").particle_system.settings
@@ -96,49 +68,42 @@ def boids(count: int) -> Any:
     settings.lifetime = FRAMES
     settings.boids.use_flight, settings.boids.use_land = False, True
     scene.frame_set(1)
-    return scene
+    costs = [timed(partial(scene.frame_set, frame)) for frame in range(2, BOIDS_FRAMES)]
+    return 1000 * float(np.median(costs))
 
 
-def play(scene: Any) -> None:
-    for _ in range(TIMED_FRAMES):
-        scene.frame_set(scene.frame_current + 1)
-
-
-def frame_costs(*scenes: Any) -> list[float]:
-    """Median milliseconds a frame, with the scenes taking turns."""
-    rounds = [[timed(partial(play, scene))[0] for scene in scenes] for _ in range(ROUNDS)]
-    return list(np.median(rounds, axis=0) * 1000 / TIMED_FRAMES)
-
-
-def peak_gigabytes() -> float:
-    if sys.platform == "win32":
-        return math.nan
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**30
+def export() -> None:
+    scene = new_scene(16 * EXPORTED)
+    bpy.ops.mesh.primitive_plane_add(size=1.2 * math.sqrt(EXPORTED))
+    settings = bpy.context.object.offbook
+    settings.role, settings.count, scene.frame_end = "CROWD", EXPORTED, EXPORTED_FRAMES
+    bpy.ops.object.empty_add(location=(1.8 * math.sqrt(EXPORTED), 0, 0))
+    goal = settings.goals.add()
+    goal.kind, goal.target = "GO_TO", bpy.context.object
+    bpy.ops.offbook.bake()
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "crowd.glb"
+        cost = timed(
+            partial(bpy.ops.offbook.export, filepath=str(path), format="GLTF", members=EXPORTED)
+        )
+        size = path.stat().st_size / 1e6
+    print(
+        f"{EXPORTED} members over {EXPORTED_FRAMES} frames: a glTF of {size:.0f} MB in {cost:.1f} s"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--most", type=int, default=100_000, help="members to write; 0 skips it")
-    options, _ = parser.parse_known_args()
+    parser.add_argument("--counts", type=int, nargs="+", default=COUNTS)
+    counts = parser.parse_known_args()[0].counts
     offbook.register()
-    print(f"Blender {bpy.app.version_string} on {platform.machine()}, in processor time")
-    crowd = baked_crowd(PLAYED)
-    crowd.frame_set(1)
-    ours, theirs = frame_costs(crowd, boids(PLAYED))
-    print(
-        f"  a frame plays in {ours:.1f} ms, and one of as many boids takes {theirs:.0f} ms: "
-        f"{ours / theirs:.3f} of it, against a target of {MOST_OF_BOIDS}"
-    )
-    if options.most:
-        bpy.ops.wm.read_homefile(use_empty=True)
-        crowd = baked_crowd(options.most)
-        crowd.frame_set(1)
-        print(f"  a frame plays in {frame_costs(crowd)[0]:.0f} ms")
-        print(f"  the process has peaked at {peak_gigabytes():.2f} GB")
-        print(f"  the motion is read back in {timed(lambda: whole_take(crowd))[0]:.1f} s")
+    print(f"Blender {bpy.app.version_string}, in processor time")
+    for count in counts:
+        milling_crowd(count)
+        frame, size = frame_cost(25), file_bytes(compress=True) / 1e6
+        print(f"{count:,} members: a frame plays in {frame:.1f} ms; compressed, {size:.1f} MB")
+    print(f"{counts[-1]:,} boids: a frame takes {boids_frame(counts[-1]):.0f} ms")
+    export()
 
 
 if __name__ == "__main__":

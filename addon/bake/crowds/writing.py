@@ -64,9 +64,15 @@ class Crowds:
     """The director needs their objects and their sizes, and the rest is written after the cut."""
 
     def __init__(
-        self, scene: Any, reading: Reading, take: Take, undo: Transaction, solids: Solids | None
+        self,
+        scene: Any,
+        reading: Reading,
+        take: Take,
+        undo: Transaction,
+        solids: Solids | None = None,
+        is_as_baked: bool = False,
     ) -> None:
-        """`solids` are the set's, if they are at hand."""
+        """`solids` are the set's, if at hand. If all `is_as_baked`, only the cut may differ."""
         stage, self._scene, self._clock = reading.stage, scene, take.clock
         self._writers, self.objects = [], []
         take = replace(take, seed=stage.seed)
@@ -77,7 +83,7 @@ class Crowds:
             members = members_of(scene, source.obj)
             if crowd.kept is None:
                 writer = _Writer(shared, source, rows, Store(source.obj.name, undo))
-                members = writer.begin(members)
+                members = writer.begin(members, is_as_baked)
                 self._writers.append(writer)
             self.objects.append(members)
         self.messages = [message for writer in self._writers for message in writer.messages]
@@ -138,13 +144,14 @@ class _Writer:
 
     @property
     def has_close_ups(self) -> bool:
-        return bool(self._source.obj.offbook.close_ups) and any(
-            a.skeleton for a in self._source.actors
-        )
+        has_bones = any(actor.skeleton for actor in self._source.actors)
+        return has_bones and bool(self._source.obj.offbook.close_ups)
 
-    def begin(self, obj: Any) -> Any:
+    def begin(self, obj: Any, is_as_baked: bool) -> Any:
         """The object that shows the members, with a record that says who they are."""
-        self._is_fresh = not (self._inputs and obj and _is_as_written(obj, self._inputs))
+        self._is_fresh = not (
+            is_as_baked or (self._inputs and obj and _is_as_written(obj, self._inputs))
+        )
         self._obj = obj or self._new_object()
         if RECORD in self._obj:
             self._store.undo.callback(self._obj.__setitem__, RECORD, self._obj[RECORD].to_dict())
@@ -164,11 +171,12 @@ class _Writer:
         near = digest_of(planned.bent, planned.is_near)
         if not self._is_fresh and obj[RECORD].get("near") == near:
             return
-        table, dresser = (
-            obj[RECORD]["members"],
-            Dresser(store, bool(area.offbook.colour_variation), self._scale),
+        if not self._is_fresh:
+            obj[RECORD] = self._record()
+        dresser = Dresser(store, bool(area.offbook.colour_variation), self._scale)
+        job = Job(
+            store, members, planned, dresser, obj[RECORD]["members"], self._tints(), self._scale
         )
-        job = Job(store, members, planned, dresser, table, self._tints(), self._scale)
         stored = yield from fill_tables(job, CHUNK_POINTS)
         firsts = list(map(str, stored.firsts))
         obj[RECORD] = obj[RECORD].to_dict() | {
@@ -189,6 +197,7 @@ class _Writer:
             "clock": vars(take.clock),
             "scale": self._scale,
             "tilts": bool(self._members and self._members.tilts),
+            "follows_cut": self.has_close_ups,
             "purposes": "\n".join(take.purposes),
         }
         if self._members:
@@ -206,12 +215,8 @@ class _Writer:
 
     def _digest(self) -> str:
         """Of all that it is written from, but for the cut. Only built-in models can be known."""
-        source, take, span, settings = (
-            self._source,
-            self._take,
-            self._span,
-            self._source.obj.offbook,
-        )
+        source, take, span = self._source, self._take, self._span
+        settings = source.obj.offbook
         if settings.cast or settings.props or settings.use_riders:
             return ""
         rows, columns = range(span.start, span.stop), (getattr(take, name) for name in COLUMNS)
