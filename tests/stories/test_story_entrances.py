@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from story_staging import act, check, room, tell, thing
 from support.cleanness import Motion, walking
-from support.staging import agent, bake, ground, texts, wall
+from support.shapes import block
+from support.staging import agent, bake, ground, mesh_object, texts, wall
 
 from offbook.addon.baked.store import stored_take
 
@@ -188,3 +189,31 @@ def test_a_bake_hides_who_is_offstage_and_what_they_took_and_follows_an_edit(sce
     assert not texts(bake(20))
     assert (shown(40), shown(60)) == ([False, True, True], [True, True, True])
     assert stored_take(scene).present[-1].tolist() == [False, True]
+
+
+def test_a_longer_line_later_on_leaves_an_entrance_as_it_was(scene):
+    build(is_marked=True, cast=3)
+    story = (
+        'Ana is offstage.\nMia says to Tom "Well?"\nTom says "Wait."\nAna enters.\nTom says "{}"'
+    )
+    ways = []
+    tell("")
+    for words in ("You.", "You, after all of these years."):
+        scene.offbook.story.from_string(story.format(words))
+        bake(14)
+        entrance = next(each for each in scene.offbook.beats if "enters" in each.label)
+        ways.append(stored_take(scene).position[: entrance.last])
+    assert np.array_equal(*ways)
+
+
+@pytest.mark.parametrize("gap", [0.2, 0.45])
+def test_one_who_starts_tucked_in_at_a_table_gets_up_beside_it(scene, gap):
+    build()
+    seat, back = block(-0.22, -0.22, 0.22, 0.22, 0, 0.45), block(-0.22, 0.18, 0.22, 0.22, 0.45, 0.9)
+    mesh_object("Chair", np.concatenate([seat, back])).location = -1, -1, 0
+    wall(-1.6, -2.1 - gap, -0.4, -1.22 - gap, 0.7, 0.75, name="Table")
+    tell("Mia is on the chair.\nMia walks to Tom.")
+    assert texts(bake(9)) == []
+    take = stored_take(scene)
+    [sitting], at = take.sittings, take.position
+    assert np.linalg.norm(at[-1, sitting.character, :2] - CAST["Tom"]) < 1.5

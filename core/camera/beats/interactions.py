@@ -98,7 +98,8 @@ def interaction_beats(footage: Footage) -> Iterator[Beat | Duty]:
             continue
         yield Duty(thing, instant, Rule.THING_SEEN if is_the_point else None, row)
         is_small = footage.figure(thing).build.span < LARGEST_INSERT * footage.height[row]
-        if deed.insert and is_the_point and is_small and moment >= next_insert:
+        has_room = moment >= next_insert and (use or _has_the_floor(footage, event))
+        if deed.insert and is_the_point and is_small and has_room:
             next_insert = moment + footage.frames(BETWEEN_INSERTS)
             frames = footage.around(at, *deed.insert)
             frames = range(frames.start, max(frames.stop, lasts.stop))
@@ -129,6 +130,13 @@ def _line_of(footage: Footage, event: Event) -> Span | None:
     step = round(event.seconds / STEP)
     own = (s for s in footage.take.spans if s.character == event.character and s.verb != "say")
     return next((span for span in own if span.start <= step <= span.end), None)
+
+
+def _has_the_floor(footage: Footage, event: Event) -> bool:
+    """Whether a story has nobody else doing anything just then."""
+    step = round(event.seconds / STEP)
+    going_on = (span for span in footage.take.spans if span.start <= step < span.end)
+    return all(span.character == event.character or span.verb == "wait" for span in going_on)
 
 
 def _aim(footage: Footage, line: Span | None) -> int | None:

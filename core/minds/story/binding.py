@@ -96,6 +96,10 @@ class SceneBinding:
                 world.centre[thing] = bodies.position[here].mean(axis=0) + lift[thing]
                 world.front[thing] = bodies.heading[here[0]]
         walks = present[self._single_rows] & ~view.paths.is_still[self._single_rows]
+        # One who follows the last bake is never told that it has stopped.
+        walks &= (flat_distance(view.paths.spot, bodies.position) > bodies.radius)[
+            self._single_rows
+        ]
         world.is_under_way[self._singles] = walks
         world.bound_for[self._singles[walks]] = view.paths.spot[self._single_rows[walks]]
         ledger, who = self.ledger, {self.row(k): k for k in self.rows}

@@ -6,12 +6,13 @@ from ...motion.bodies import Control
 from ...navigation.aims import Aim, Course
 from ...vocabulary.things import NOTHING
 from ...world import interactions as postures
-from ...world.arrays import Ints, flat_distance, shifted
+from ...world.arrays import Ints, flat_distance, shifted, turned
 from ...world.clock import STEP
 from ...world.interactions import Sitting, as_point, steps_to
 from ...world.take import Event, Happened
 from ...world.work import Work
 from ..finishing import fail, finish
+from ..interaction_state import Glide
 from ..interactions.approach import STANDING_CLEARANCE, Spots, crowding, go_or_fail, length_ahead
 from ..interactions.furniture import SITTING_WIDTH, seats_on
 from ..interactions.interaction import Interaction, occupy, target_of
@@ -22,6 +23,16 @@ from ..view import View
 
 LOWEST_SEAT, HIGHEST_SEAT = 0.15, 0.9  # metres
 STEPS_BACK = np.array([0.03, 0.08, 0.14, 0.2])  # metres from the seat, for legs that stick out
+WAYS_OUT = np.array(
+    [
+        (-back, side * aside, 0)
+        for aside in (0.3, 0.5, 0.7, 0.9)
+        for back in (0, 0.25, 0.5)
+        for side in (1, -1)
+    ]
+)
+"""Metres ahead and to the left, the nearest first."""
+ROOM_TO_WALK = 1.1  # radii
 TAKEN_WITHIN = 0.75 * SITTING_WIDTH
 
 
@@ -126,8 +137,22 @@ def stand_up(view: View, row: int) -> None:
     occupy(view, row, steps_to(view.stage.character_at(row).clip_set, postures.STAND_UP))
     interactions.seated[row], interactions.rises_at[row] = False, np.inf
     _show_posture(view, row, postures.STAND_UP)
+    if view.log.sittings[place].sits < 0 and not view.bodies.tracked[row]:
+        _step_out(view, row)
     view.log.amend(place, view.log.sittings[place]._replace(rises=view.step))
     view.log.add(Event(view.now, row, Happened.STOOD_UP, ""))
+
+
+def _step_out(view: View, row: int) -> None:
+    """One who began seated may be tucked in at a table, and then gets up to the side."""
+    bodies, (profile, radius) = view.bodies, view.walker(row)
+    here, heading = bodies.position[row].copy(), float(bodies.heading[row])
+    points = np.vstack([here, here + turned(WAYS_OUT, heading)])
+    points, clearance = view.surface.settle(np.full(len(points), profile), points)
+    fits = clearance >= radius * ROOM_TO_WALK
+    if fits.any() and not fits[0]:
+        until, offset = int(view.interactions.busy_until[row]), points[fits.argmax()] - here
+        view.interactions.glides[row] = Glide(view.step, until, here, offset, heading)
 
 
 def _show_posture(view: View, row: int, purpose: str) -> None:
