@@ -19,6 +19,7 @@ from ..scene.filming.cameras import keyed_views
 from ..scene.filming.reading import Subject, read_for_filming
 from ..scene.roles import Roles
 from ..sequences import all_strips
+from .crowds.refilming import follow_the_cut
 from .filming.changes import Change, check_resized
 from .filming.clearing import retire
 from .filming.equipment import Equipment, rename, retime
@@ -51,6 +52,8 @@ def film_scene(scene: Any, change: Change | None = None) -> Work[list[Message]]:
     with Transaction(scene) as undo:
         filming = Filming(scene, change)
         yield from filming.shoot(take, crowds_in(scene, take) if take else [], undo)
+        if take:
+            yield from follow_the_cut(scene, take, filming.cut, undo)
         undo.keep()
         filming.finish(undo)
         filming.messages += undo.commit()

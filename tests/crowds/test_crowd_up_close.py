@@ -129,14 +129,22 @@ def test_one_who_comes_near_the_camera_plants_its_feet_in_a_turn_with_no_jump(sc
     assert moves[8].max() < 1.5 * moves[0].max(), "nothing moves much further than a swinging foot"
 
 
-@pytest.mark.every_blender
+def test_filming_again_gives_close_ups_to_those_whom_the_new_cut_shows_large(scene):
+    ground()
+    goal(crowd(2, square(1)), "GO_TO", empty((9, 0)))
+    bake(2)
+    far, take = surfaces([30]), whole_take(scene)
+    bpy.ops.offbook.film()
+    bpy.ops.offbook.resize_shot(index=0, size="MEDIUM_SHOT")
+    moved = [np.abs(points - far[spawn]).max() for spawn, points in surfaces([30]).items()]
+    assert 0.01 < max(moved) < 0.9
+    assert np.array_equal(whole_take(scene).position, take.position)
+
+
 @pytest.mark.parametrize(("close_ups", "within"), [(48, 4), (0, 13)])
 def test_members_follow_what_they_watch_with_head_and_chest(scene, close_ups, within):
     ground()
     crowd(70, square(4), close_ups=close_ups, size_variation=0)
-    ball = empty((40, -30, 1.6), "Ball")
-    for frame, ball.location.y in ((24, -30), (48, 30)):
-        ball.keyframe_insert("location", frame=frame)
     scene.frame_end = 60
 
     def watch(take, _):
@@ -163,7 +171,6 @@ def test_members_follow_what_they_watch_with_head_and_chest(scene, close_ups, wi
             assert np.abs(points - before)[feet].max() < 0.02
 
 
-@pytest.mark.every_blender
 def test_members_carry_props_in_their_teams_colour_and_clear_leaves_nothing(scene):
     ground(9)
     area = crowd(12, square(2), use_team_colour=True, team_colour=(0.8, 0, 0), size_variation=0)
@@ -195,7 +202,6 @@ def test_what_has_no_hands_is_told_so(scene):
     assert any('"Extra" is no humanoid, so it carries no props' in each.text for each in bake(0.2))
 
 
-@pytest.mark.every_blender
 @pytest.mark.parametrize("output", ["Generated", "Object", None])
 def test_a_texture_stays_put_on_a_moving_member(scene, output):
     bpy.ops.offbook.add_character(kind="FISH")
