@@ -62,10 +62,11 @@ def cut_breaches(
     first_thing = len(footage.radius)
     is_of_two = np.maximum(cameras.subject, cameras.other) < first_thing
     lined = cameras._replace(other=np.where(is_of_two, cameras.other, NOBODY))
+    bodies = shown & (rows < first_thing)
     return {
         Rule.LINE: _crosses_the_line(lined, rows, eyes, talks, within),
-        Rule.SIDES: _swaps_sides(across, shown & (rows < first_thing)),
-        Rule.TRAVEL: _either_way(_reverses(footage, frames, rows, views, shown, subject, within)),
+        Rule.SIDES: _swaps_sides(across, bodies),
+        Rule.TRAVEL: _either_way(_reverses(footage, frames, rows, views, bodies, subject, within)),
         Rule.JUMP: _either_way(_jumps(footage, views, eyes, shown, subject, within)),
     }
 

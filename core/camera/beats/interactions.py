@@ -18,7 +18,7 @@ GIVING, THROWING = 0.25, 0.5  # tensions
 INSTANT = 0.2  # seconds either side of a deed
 # Seconds before a deed and after it. A hand is already reaching, so the cut falls on the action.
 ROUND_A_DEED, ROUND_A_GIFT, ROUND_A_POSTURE = (0.65, 1.0), (1.0, 1.0), (-0.3, 2.0)
-ROUND_A_GRASP, ROUND_A_PUT, BETWEEN_INSERTS = (0.9, 0.7), (0.35, 1.1), 4.0
+ROUND_A_GRASP, ROUND_A_PUT, BETWEEN_INSERTS = (1.05, 0.35), (0.3, 1.1), 4.0
 LARGEST_INSERT = 0.5  # of the height of whoever handles it
 DOORS = {Happened.OPENED, Happened.CLOSED}
 LASTING = {Manner.POUR, Manner.EAT, Manner.DRINK}
