@@ -8,6 +8,7 @@ import numpy as np
 from ...core.world.arrays import Floats, length
 from ...core.world.decks import decks_of, floor_of
 from ...core.world.deformation import Followed, is_restless, swept
+from ...core.world.escalators import is_a_sliding_flight
 from ...core.world.scenery import Mover, Part, Scenery
 from ...core.world.triangles import normals
 from ..spatial.geometry import box_of
@@ -47,6 +48,8 @@ class SetReader:
                     parts.append(Part(obj.name, walkable))
                 pieces += own
         parts += [Part(name, False) for name in sorted(obj.name for obj in self._roles.slid)]
+        for piece in (each for each in pieces if each.mover and is_a_sliding_flight(each.mover)):
+            piece.still = None  # or it would be taken to sway
         spinners = _free_decks(pieces, tuple(parts))
         still = [(each.part, each.still) for each in pieces if each.still is not None]
         part_of = np.array([index for index, _ in still], dtype=int)

@@ -63,6 +63,7 @@ def carry_out(view: View) -> Work[None]:
     if view.interactions.battles.every:
         wage(view, FIGHT.running(view))
     free = orders.is_running & view.bodies.present & ~view.bodies.kinematic
+    free &= ~view.riders.in_transit
     for number in view.orders.verbs_in_book:
         verb, told = VERBS[number], free & (orders.verb == number)
         if told.any():
@@ -146,6 +147,7 @@ def _move_interactions_on(view: View) -> None:
         interactions.busy_until
     )
     restless &= ~(interactions.own_seats.is_in_between | interactions.battles.is_beaten)
+    restless &= ~view.riders.sits_tight
     spectators = restless & is_in
     spectators[spectators] = ~_IN_PLACE[orders.verb[spectators]]
     for row in np.flatnonzero(restless & ~spectators).tolist():

@@ -24,6 +24,7 @@ from ..navigation.environment import Environment
 from ..navigation.navigators import Navigators
 from ..navigation.state import Navigation
 from ..orders.presence import change_presence
+from ..orders.transit.connections import Transit
 from ..orders.view import View
 from ..vocabulary.things import Things
 from ..world.arrays import Floats, Ints, distances_along, resample
@@ -32,6 +33,7 @@ from ..world.log import Log
 from ..world.stage import Stage
 from ..world.work import Progress, Work
 from .carrying import Carrying
+from .carrying.services import services_of
 from .delaying import Delays
 from .following import Following
 from .hand_offs import HandOffs
@@ -59,6 +61,7 @@ class State:
         """As it was given. The view's has any decks where they are simulated."""
         self.carrying: Carrying | None = None
         self.aboard = Aboard(len(bodies))
+        self.transit: Transit | None = None
         wayfinders = Wayfinders(router.surface, stage.ground)
         self.environment = Environment(stage, router, wayfinders, bodies, Things(stage))
         self.resting = movers_at_rest(stage, 0, {})
@@ -100,7 +103,7 @@ class State:
         if view.stage.modules:
             raise ValueError("A user's module may keep its State in a closure, so it has no copy.")
         shared = [view.stage, view.router, view.surface, view.surface.solids.opaque, self.obstacles]
-        shared += [self.stage, *self.resting.values()]
+        shared += [self.stage, *self.resting.values(), self.transit and self.transit.services]
         return deepcopy(self, {id(each): each for each in shared})
 
     def restage(self, stage: Stage) -> None:
@@ -109,6 +112,13 @@ class State:
         if self.carrying:
             self.carrying.restage(stage)
         self._simulate(self.carrying.stage() if self.carrying else stage)
+        self.find_services()
+
+    def find_services(self) -> None:
+        view, staging = self.view, self.carrying.staging if self.carrying else None
+        if services := services_of(self.stage, view.surface.solids, staging, view.log):
+            self.transit = self.transit or Transit(services, len(view.bodies))
+            self.transit.services = services
 
     def use_decks(self, carrying: Carrying) -> None:
         """Call once everyone has taken their places, on decks that stand as the shot opens."""
@@ -164,6 +174,7 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     state = State(stage, router, bodies, log)
     if carrying:
         state.use_decks(carrying)
+    state.find_services()
     return state
 
 

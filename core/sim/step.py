@@ -23,6 +23,8 @@ def step(state: State) -> Work[None]:
     _sense(state)
     _decide(state)
     take_the_reins(view)
+    if state.transit:
+        yield from state.transit.guide(view, state.aboard)
     yield from carry_out(view)
     if keeper:
         yield from keeper.act(view)
@@ -39,6 +41,8 @@ def step(state: State) -> Work[None]:
             _count_the_step(state)
         else:
             yield from _travel(state)
+    if state.transit:
+        state.transit.move(view)
     if state.carrying:
         state.carrying.follow(view)
     seat_riders(view, state.aboard)

@@ -10,6 +10,7 @@ import numpy as np
 
 from .arrays import UP, Floats, Mask, length, transform, turned, unit
 from .clock import STEPS_PER_SECOND
+from .escalators import is_a_sliding_flight
 from .scenery import STILL, Mover, Scenery
 from .smoothing import dilated
 from .stage import Shape, Target
@@ -164,7 +165,7 @@ def decks_of(scenery: Scenery) -> list[Deck]:
 
 def _floor_area(mover: Mover) -> float:
     """Zero for what nobody could be carried on."""
-    if not (mover.present.all() and mover.moving.any()):
+    if not (mover.present.all() and mover.moving.any()) or is_a_sliding_flight(mover):
         return 0.0
     floor = floor_of(mover.triangles_at(0))
     area = float(normals(floor)[1].sum())

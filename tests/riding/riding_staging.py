@@ -29,6 +29,14 @@ def solid(name, *blocks, parent=None):
     return obj
 
 
+def area(name, x0, y0, x1, y1, role, **settings):
+    corners = np.array([(x0, y0, 0), (x1, y0, 0), (x1, y1, 0), (x0, y1, 0)], dtype=float)
+    obj = mesh_object(name, corners[[(0, 1, 2), (0, 2, 3)],], role)
+    for setting, value in settings.items():
+        setattr(obj.offbook, setting, value)
+    return obj
+
+
 def steady(obj, path, keys):
     key(obj, path, keys)
     for curve in actions.fcurves(obj.animation_data.action):
@@ -64,7 +72,7 @@ def bone_track(rig, bone, frames, within=None):
     return np.array(points)
 
 
-def carried(played, objects, where):
+def carried(played, objects, where, settling=SETTLING):
     """By sample and body: whether it is on a ride of some kind, and whether it is near to one."""
     take, scene = last_take(), bpy.context.scene
     first = np.cumsum([0, *[1] * len(take.identities), *(count for _, count in take.crowds)])
@@ -78,14 +86,14 @@ def carried(played, objects, where):
     for ride in (each for each in take.rides if each.character in rows and where(each)):
         column, start = rows.index(ride.character), ride.start + SETTLING * (ride.start > 0)
         on[:, column] |= (steps >= start) & (steps < ride.end - SETTLING)
-        near[:, column] |= (steps >= ride.start - SETTLING) & (steps < ride.end + SETTLING)
+        near[:, column] |= (steps >= ride.start - settling) & (steps < ride.end + settling)
     return on, near
 
 
-def assert_clean_afoot(objects, bodies=None, exempt=(), **judging):
+def assert_clean_afoot(objects, bodies=None, exempt=(), settling=SETTLING, **judging):
     """For as long as each is on the set's own ground."""
     played = Playback(objects, bodies, exempt=exempt)
-    if (present := played.present & ~carried(played, objects, bool)[1]).any():
+    if (present := played.present & ~carried(played, objects, bool, settling)[1]).any():
         _changed(played, present=present).assert_clean(**judging)
     return played
 
