@@ -1,15 +1,18 @@
 """The action, frame by frame of the film. Frames here count from the film's first."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ..acting.stances import is_seated
 from ..world.arrays import UP, Floats, Ints, Mask, angle_of, length, unit
 from ..world.clock import STEP
 from ..world.feelings import Feeling
+from ..world.interactions import SIT
 from ..world.naming import entity_name
 from ..world.smoothing import resampled, smoothed
 from ..world.stage import ADULT_HEIGHT, Stage, Target
@@ -26,7 +29,7 @@ LOOKS_A_SECOND = 4  # at what changes no faster than a character walks
 STIRRING = 0.2  # of its natural pace, above which a character is on the move
 SHORTEST_MOVE, SHORTEST_PAUSE = 0.4, 1.0  # seconds
 MOST_FEATURED, A_FLOCK, ALWAYS_A_FLOCK = 24, 5, 12
-CHEST = 0.7  # of a height
+CHEST, SEATED_DROP = 0.7, 0.24  # of a height
 IN_HAND = 0.1  # metres about a prop, within which a hand does not hide it
 MOST_EXTRAS = 400
 TOGETHER = 3.0  # spans, or metres for the small, within which most of a flock are
@@ -59,6 +62,10 @@ class Faces(NamedTuple):
     facing: Floats
     present: Mask
     height: Floats
+
+
+def _is_in_a_seat(purpose: str) -> bool:
+    return purpose == SIT or is_seated(purpose)
 
 
 class Footage:
@@ -110,6 +117,13 @@ class Footage:
         if self.take.present is None:
             return np.ones((len(frames), len(rows)), dtype=bool)
         return self.take.present[self.steps[frames, None], rows]
+
+    def plays(self, frames: Ints, rows: Ints, is_such: Callable[[str], bool]) -> Mask:
+        """By frame and row: whether the clip that it is asked for is of some kind."""
+        if self.take.clip is None:
+            return np.zeros((len(frames), len(rows)), dtype=bool)
+        such = np.array([*map(is_such, self.take.purposes), False])  # the last is for no clip
+        return np.asarray(such[self.take.clip[self.steps[frames, None], rows]])
 
     def is_thing(self, row: int) -> bool:
         """Past the last body's row come the Stage's targets, which can be filmed too."""
@@ -221,6 +235,9 @@ class Footage:
         elif row not in self._figures:
             steps = np.arange(len(self.take.position), dtype=float)
             feet = resampled(self.take.position[:, row], steps, self._moments)
+            sits = self.plays(np.arange(self.count), np.array([row]), _is_in_a_seat)[:, 0]
+            lower = smoothed(sits * SEATED_DROP * self.height[row], self.fps * AIM_STEADINESS)
+            feet = feet - np.outer(lower, UP)
             heading = resampled(np.unwrap(self.take.heading[:, row]), steps, self._moments)
             present = self.present(np.arange(self.count), np.array([row]))[:, 0]
             self._figures[row] = estimated(

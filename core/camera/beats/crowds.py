@@ -4,6 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...acting import ALONE
+from ...acting.action import Kind
+from ...acting.stances import parted
 from ...world.arrays import Ints, length
 from ...world.stretches import as_slice, runs
 from ..footage import A_FLOCK, Footage
@@ -12,6 +15,7 @@ from .beat import Beat
 from .chases import spans_apart
 
 BACKDROP, CROWD, FLOCK, REACTION_WEIGHT = 0.05, 0.55, 0.8, 1.6
+FALLEN = {"fall"}
 ALARM = 0.7  # a tension
 MOST_LOOKED_AT = 300
 COMPANY = 7
@@ -47,7 +51,8 @@ def crowd_beats(footage: Footage) -> Iterator[Beat]:
 def party_of(footage: Footage, rows: Ints, frames: range) -> tuple[int, ...]:
     """One who is at the heart of things and whose neighbours stay close, then those neighbours."""
     probes = _probes(frames)
-    rows = rows[footage.present(probes, rows).all(axis=0)][:MOST_LOOKED_AT]
+    is_up = footage.present(probes, rows) & ~footage.plays(probes, rows, FALLEN.__contains__)
+    rows = rows[is_up.all(axis=0)][:MOST_LOOKED_AT]
     if not len(rows):
         return ()
     feet = footage.feet(probes, rows)
@@ -107,8 +112,13 @@ def _crowds(footage: Footage) -> dict[str, Ints]:
     return found
 
 
+def _is_a_display(purpose: str) -> bool:
+    action = ALONE.get(parted(purpose)[0])
+    return action is not None and action.kind != Kind.POSTURE
+
+
 def _reactions(footage: Footage, rows: Ints) -> Iterator[tuple[range, Ints]]:
-    """When many bolt at once, or stop. In a crowd at ease, as many set off as come to a halt."""
+    """When many bolt, stop or cheer at once. In a crowd at ease, as many set off as come to a halt."""
     frames = np.arange(0, footage.count, footage.frames(REACTS_WITHIN))
     speed = length(np.diff(footage.feet(frames, rows), axis=0)) / REACTS_WITHIN
     present = footage.present(frames, rows)
@@ -116,7 +126,12 @@ def _reactions(footage: Footage, rows: Ints) -> Iterator[tuple[range, Ints]]:
     before, after = speed[:-2], speed[2:]
     startled = there & (np.abs(after - before) > np.maximum(STARTLE, np.minimum(before, after) / 2))
     balance = (np.sign(after - before) * startled).sum(axis=1)
-    reacts = np.abs(balance) > SHARE_THAT_REACTS * np.maximum(there.sum(axis=1), A_FLOCK)
+    acts = footage.plays(frames, rows, _is_a_display)
+    breaks_out = there & acts[3:] & ~acts[:-3]
+    startled |= breaks_out
+    reacts = np.maximum(np.abs(balance), breaks_out.sum(axis=1)) > SHARE_THAT_REACTS * np.maximum(
+        there.sum(axis=1), A_FLOCK
+    )
     for run in runs(reacts):
         if run.start > 0:  # everyone sets off when the film starts
             frame = int(frames[run.start + 2])
