@@ -118,7 +118,7 @@ def _is_a_display(purpose: str) -> bool:
 
 
 def _reactions(footage: Footage, rows: Ints) -> Iterator[tuple[range, Ints]]:
-    """When many bolt, stop or cheer at once. In a crowd at ease, as many set off as come to a halt."""
+    """When many bolt, stop or cheer at once. In a crowd at ease, as many set off as halt."""
     frames = np.arange(0, footage.count, footage.frames(REACTS_WITHIN))
     speed = length(np.diff(footage.feet(frames, rows), axis=0)) / REACTS_WITHIN
     present = footage.present(frames, rows)
