@@ -10,6 +10,7 @@ from . import (
     cafe,
     cinemasaurus,
     dove,
+    ferry,
     great_escape,
     lobby,
     march,
@@ -17,10 +18,12 @@ from . import (
     office,
     quarrel,
     rescue,
+    riders,
     stadium,
     station,
     street,
     territory,
+    traffic,
     undersea,
 )
 
@@ -113,4 +116,15 @@ SAMPLES = (
     Sample("STADIUM", "Stadium", "Fans follow the ball, cheer and file out", 15, stadium.build),
     Sample("MARCH", "March", "A company wheels, passes a gate and forms a wedge", 16, march.build),
     Sample("BATTLE", "Battle", "Two armies fight, and the larger routs", 17, battle.build),
+    Sample("FERRY", "Ferry", "Passengers board, sit, cross a river and go ashore", 18, ferry.build),
+    Sample(
+        "RIDERS", "Riders", "Two riders canter round a field as cavalry goes by", 19, riders.build
+    ),
+    Sample(
+        "TRAFFIC",
+        "Traffic",
+        "Cars take turns at a crossroads, and stop for people",
+        20,
+        traffic.build,
+    ),
 )

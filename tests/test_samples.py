@@ -46,7 +46,7 @@ def play(scene, measure, every, subframe=0.0):
 def test_the_samples_keep_their_names_and_numbers():
     names = "LOBBY DOVE AQUARIUM STREET STATION OFFICE CAFE TERRITORY UNDERSEA GREAT_ESCAPE RESCUE"
     released = [*names.split(), "AMBUSH", "CINEMASAURUS", "MARKET", "QUARREL"]
-    released += ["STADIUM", "MARCH", "BATTLE"]
+    released += ["STADIUM", "MARCH", "BATTLE", "FERRY", "RIDERS", "TRAFFIC"]
     assert sorted((each.number, each.identifier) for each in SAMPLES) == list(enumerate(released))
 
 

@@ -24,6 +24,7 @@ from .dynamic_obstacles import DynamicObstacles
 from .lanes import straying
 from .limits import SLOWEST
 from .neighbours import Neighbours
+from .outlines import between
 
 BUMP_HORIZON = 3.0  # seconds, beyond which a bump costs nothing
 LEAD_HORIZON = 0.8  # the same for a lead with an extra, who should have moved by then
@@ -158,7 +159,7 @@ def _bump_cost(
     """The worst bump that each option leads to. Arrays here are by neighbour, option and body."""
     others = neighbours.rows[rows]
     is_hero = _strides_on(bodies)[others]
-    offset = bodies.position[others, :2] - bodies.position[rows, None, :2]
+    offset = between(bodies, rows[:, None], others)
     manners = np.clip(1 - bodies.stalled[rows, None] / MANNERS_LAST, 0, 1)
     space = (bodies.space * ~bodies.in_stripe)[rows, None]  # a stripe has none to spare
     touch: Floats = bodies.radius[rows, None] + bodies.radius[others]

@@ -18,6 +18,7 @@ ACCELERATION_PER_ROOT_SPEED = 2.2  # gives a walking adult 2.5 m/s² and a sprin
 TURN_RATE = 4.0  # radians a second
 NIMBLE_RADIUS = 0.5  # anything wider turns more slowly
 EYE_LEVEL = 0.9  # of the height
+LONG = 3.0  # radii from nose to tail, from which a body is no disc
 NOBODY = -1
 STILL_SPEED = 0.05  # metres a second, below which a body looks to be standing
 EASING, EASING_ALOFT = 0.6, 0.5  # the share of its acceleration with which a body means to stop
@@ -97,6 +98,8 @@ class Bodies:
     is_vehicle: Mask
     spine: Floats
     """How much further than its radius it reaches, ahead and behind, while on the ground."""
+    whole_spine: Floats
+    """The same, for one who has no dealings at close quarters."""
 
     @classmethod
     def of(cls, stage: Stage) -> "Bodies":
@@ -150,6 +153,7 @@ class Bodies:
             deck=np.full(count, ASHORE, dtype=np.int16),
             is_vehicle=np.array([bool(each.chassis) for each in characters], dtype=bool)[casting],
             spine=np.zeros(count),
+            whole_spine=np.zeros(count),
         )
 
     @property
@@ -205,6 +209,20 @@ class Bodies:
         self.heading[rows] += turn
         for flat in (self.velocity, self.choice, self.pick):
             flat[rows] = flat[rows] * np.cos(turn) + left_of(flat[rows]) * np.sin(turn)
+
+    def measure_spines(self, stage: Stage) -> None:
+        """Call once members have their sizes. A flier's length counts only aloft."""
+        lengths = np.array([each.length for each in stage.directed])[stage.casting]
+        for number, crowd in enumerate(stage.crowds):
+            own, ratios = self.crowd == number, [each.length / each.height for each in crowd.models]
+            lengths[own] = np.take(ratios, self.model[own]) * self.height[own]
+        is_long = (lengths > LONG * self.radius) & ~self.is_person
+        is_long &= self.locomotion == Locomotion.WALK
+        self.whole_spine[:] = self.spine[:] = (lengths / 2 - self.radius) * is_long
+
+    def draw_in(self, is_close: Mask) -> None:
+        """Spots beside things and partners are found for discs, so some are those for now."""
+        self.spine[:] = self.whole_spine * ~is_close
 
     def scale_speed_and_space(self, hurry: Floats, space: Floats) -> None:
         self.hurry[:], self.space[:] = hurry, space

@@ -3,12 +3,14 @@
 import numpy as np
 
 from ..nav.surface import Surface
-from ..world.arrays import Floats, Ints, dot, length, limit_length, shifted, unit_and_length
+from ..world.arrays import Floats, Ints, Mask, dot, length, limit_length, shifted, unit_and_length
 from ..world.clock import STEP
+from ..world.pairs import pairs_between
 from .bodies import Bodies
 from .dynamic_obstacles import DynamicObstacles
 from .limits import SQUEEZE, touching_distance
 from .neighbours import Neighbours
+from .outlines import EASING_APART, between
 
 LONGEST_SLIDE = 0.5  # radii between two looks at the walls
 CONTACT_ROUNDS = 6  # enough for a push to pass through a queue
@@ -30,8 +32,13 @@ def move(
     touch = touching_distance(bodies, neighbours)
     tightest = (bodies.radius[:, None] + bodies.radius[neighbours.rows]) * (1 - SQUEEZE)
     # Two who have squeezed together walk apart in their own time, and are not thrown apart.
-    already = np.maximum(length(neighbours.offsets(before)), tightest)
-    touch = np.where(bodies.kinematic[neighbours.rows], touch, np.minimum(touch, already))
+    apart = length(neighbours.offsets(bodies))
+    is_long = bodies.spine[:, None] + bodies.spine[neighbours.rows] > 0
+    eased = (apart + EASING_APART) / (1 - CONTACT_SLOP)
+    already = np.maximum(apart, np.where(is_long, np.minimum(tightest, eased), tightest))
+    touch = np.where(
+        bodies.kinematic[neighbours.rows] & ~is_long, touch, np.minimum(touch, already)
+    )
     touch *= 1 - CONTACT_SLOP
     slide(bodies, surface, free, bodies.velocity[free] * STEP)
     for _ in range(CONTACT_ROUNDS):
@@ -65,7 +72,7 @@ def slide(bodies: Bodies, surface: Surface, rows: Ints, moves: Floats) -> None:
 
 
 def _apart(bodies: Bodies, neighbours: Neighbours, touch: Floats) -> Floats:
-    toward, distance = unit_and_length(neighbours.offsets(bodies.position))
+    toward, distance = unit_and_length(neighbours.offsets(bodies))
     overlap = np.maximum(touch - distance, 0) * neighbours.real
     # Whoever walked into the other gives the ground back.
     speed = length(bodies.velocity) + LEAST_MOVE
@@ -92,3 +99,27 @@ def out_of_obstacles(
     push = np.zeros((len(rows), 2))
     np.add.at(push, index, outward * depth[:, None])
     return push
+
+
+def part_long_members(bodies: Bodies, members: Mask, surface: Surface) -> None:
+    """The crowd solver knows only discs, so noses and tails are kept clear afterwards."""
+    here = np.flatnonzero(bodies.present & ~bodies.aloft)
+    long, reach = here[bodies.spine[here] > 0], (bodies.radius + bodies.spine)[here].max(initial=0)
+    if not len(long):
+        return
+    one, other = pairs_between(bodies.position[long], bodies.position[here], 2 * reach)
+    one, other = long[one], here[other]
+    counts = (members[one] | members[other]) & ((bodies.spine[other] == 0) | (one < other))
+    rise = bodies.position[other, 2] - bodies.position[one, 2]
+    counts &= (rise < bodies.height[one]) & (-rise < bodies.height[other])
+    one, other = one[counts], other[counts]
+    toward, distance = unit_and_length(between(bodies, one, other))
+    overlap = (bodies.radius[one] + bodies.radius[other]) * (1 - SQUEEZE) - distance
+    closing = np.maximum(dot(bodies.velocity[one] - bodies.velocity[other], toward), 0)
+    parting = toward * np.clip(overlap, 0, EASING_APART + closing * STEP)[:, None]
+    share = (members[one] / (1.0 * members[one] + members[other]))[:, None]
+    push = np.zeros((len(bodies), 2))
+    np.add.at(push, one, -parting * share)
+    np.add.at(push, other, parting * (1 - share))
+    rows = np.flatnonzero(push.any(axis=1))
+    slide(bodies, surface, rows, push[rows])

@@ -168,7 +168,7 @@ def clamped(values: Floats, most: Floats | float) -> Floats:
 
 def _keep_distance(bodies: Bodies, neighbours: Neighbours, velocity: Floats) -> Floats:
     """Take off as much as would close on someone too fast to stop."""
-    toward, distance = unit_and_length(neighbours.offsets(bodies.position))
+    toward, distance = unit_and_length(neighbours.offsets(bodies))
     touch = touching_distance(bodies, neighbours)
     theirs = bodies.velocity[neighbours.rows]
     receding = dot(theirs, toward)

@@ -7,6 +7,7 @@ import numpy as np
 from ..world.arrays import TINY, Floats, Ints, Mask, direction_of, dot, length, run_starts, spread
 from ..world.pairs import pairs_between
 from .bodies import NOBODY, Bodies
+from .outlines import between
 
 MOST_NEIGHBOURS = 10  # as in RVO2; further ones hardly change a choice
 NOTICE_SECONDS = 3.5  # of its own walking
@@ -45,8 +46,8 @@ class Neighbours:
         real = self.real & self.steered[self.rows]
         return NeighbourList(rows[self.steered], rows[self.rows[self.steered]], real[self.steered])
 
-    def offsets(self, positions: Floats) -> Floats:
-        return positions[self.rows, :2] - positions[:, None, :2]
+    def offsets(self, bodies: Bodies) -> Floats:
+        return between(bodies, np.arange(len(bodies))[:, None], self.rows)
 
 
 def within_notice(bodies: Bodies, steered: Mask) -> Ints:
@@ -56,7 +57,7 @@ def within_notice(bodies: Bodies, steered: Mask) -> Ints:
     if len(members):
         askers = np.flatnonzero(steered)
         reach = MEMBER_NOTICE * bodies.speed[askers] + bodies.radius[askers]
-        reach = reach.max() + bodies.radius[members].max()
+        reach = reach.max() + bodies.radius[members].max() + 2 * bodies.spine.max()
         _, near = pairs_between(bodies.position[askers], bodies.position[members], reach)
         wanted[members[near]] = True
     return np.flatnonzero(wanted)
@@ -64,7 +65,7 @@ def within_notice(bodies: Bodies, steered: Mask) -> Ints:
 
 def find_neighbours(bodies: Bodies, steered: Mask) -> Neighbours:
     notice = NOTICE_SECONDS * np.maximum(bodies.speed, length(bodies.velocity))
-    furthest = notice.max() + 2 * bodies.radius.max()
+    furthest = notice.max() + 2 * (bodies.radius + bodies.spine).max()
     here = np.flatnonzero(bodies.present & ~bodies.aloft)
     askers = np.flatnonzero(steered)
     me, other = pairs_between(bodies.position[askers], bodies.position[here], furthest)
@@ -75,7 +76,7 @@ def find_neighbours(bodies: Bodies, steered: Mask) -> Neighbours:
     me, other = me[near], other[near]
     feet, head = bodies.position[:, 2], bodies.position[:, 2] + bodies.height
     shared = np.minimum(head[me], head[other]) - np.maximum(feet[me], feet[other])
-    offset = bodies.position[other, :2] - bodies.position[me, :2]
+    offset = between(bodies, me, other)
     distance = length(offset)
     gap = distance - bodies.radius[me] - bodies.radius[other]
     # On a slope, two who will meet may not yet be level with each other.

@@ -18,7 +18,7 @@ def queuing_speed(bodies: Bodies, preferred: Preferred, neighbours: Neighbours) 
     """The most speed at which each body leaves room for those who go before it."""
     others = neighbours.rows
     way = unit(preferred.velocity)
-    offset = neighbours.offsets(bodies.position)
+    offset = neighbours.offsets(bodies)
     touch = bodies.radius[:, None] + bodies.radius[others]
     lead = dot(offset, unit(way[:, None] + way[others]))
     senior = bodies.identity[others] < bodies.identity[:, None]

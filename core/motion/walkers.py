@@ -10,7 +10,7 @@ from ..nav.surface import Surface
 from ..world.arrays import Ints, Mask
 from .avoidance import avoid
 from .bodies import NOBODY, Bodies, Preferred
-from .contacts import move
+from .contacts import move, part_long_members
 from .crowd import LOOK_EVERY, CrowdSolver
 from .dynamic_obstacles import DynamicObstacles
 from .hazards import keep_off, mind_ground
@@ -111,6 +111,8 @@ class Walkers:
             self._put_back(near, bodies, MOVED)
         if self._solver.integrator:
             self._solver.integrator.move(bodies, self._members, surface, obstacles, step)
+            if bodies.spine.any():
+                part_long_members(bodies, self._members, surface)
         if ground:
             keep_off(bodies, ground, rows, before)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..motion.bodies import Preferred
+from ..motion.bodies import NOBODY, Preferred
 from ..world.arrays import (
     Floats,
     Ints,
@@ -68,3 +68,17 @@ def keep_out(nav: Navigation, preferred: Preferred, zone: KeepOut) -> None:
     standing = rows[preferred.remaining[rows] == 0]
     preferred.remaining[rows] = np.maximum(preferred.remaining[rows], STEP_CLEAR)
     nav.paths.mark[standing] = bodies.position[standing]
+
+
+def round_long_bodies(nav: Navigation, preferred: Preferred) -> None:
+    """For members, whose solver would see only the middle of a long single character."""
+    bodies = nav.bodies
+    long = np.flatnonzero(bodies.spine[: len(nav.stage.characters)] > 0)
+    for row in long[bodies.present[long]].tolist() if nav.stage.crowds else ():
+        here, half = bodies.position[row], direction_of(bodies.heading[row]) * bodies.spine[row]
+        reach = bodies.spine[row] + bodies.radius[row] + 2 * FORESIGHT * bodies.speed
+        is_near = bodies.walking & (bodies.crowd != NOBODY) & (preferred.quarry != row)
+        is_near &= (length(bodies.position - here) < reach) & preferred.velocity.any(axis=1)
+        ends, velocities = here[:2] + np.array([-half, half]), bodies.velocity[[row, row]]
+        zone = KeepOut(np.flatnonzero(is_near), ends, velocities, bodies.radius[row], True)
+        keep_out(nav, preferred, zone)

@@ -230,6 +230,10 @@ class Navigation(Observer):
             self.bodies.aloft[rows], self.air.fliers.spine[rows], self.bodies.spine[rows]
         )
 
+    def bulk(self, rows: Ints) -> Floats:
+        """What the gaps that each leaves to others go by."""
+        return self.girth(rows) + self.spine(rows) * self.bodies.aloft[rows]
+
     def target_of(self, row: int) -> Target | None:
         return self.things.target(int(self.aims.target[row]))
 

@@ -5,9 +5,9 @@ from functools import reduce
 import numpy as np
 
 from ..motion.bodies import NOBODY, Control
-from ..navigation.aims import Brief
+from ..navigation.aims import Brief, Course
 from ..vocabulary.things import NOTHING
-from ..world.arrays import Ints, groups_of, length, smoothstep
+from ..world.arrays import Ints, Mask, groups_of, length, smoothstep
 from ..world.clips import NO_CLIP
 from ..world.clock import STEP
 from ..world.interactions import SIT
@@ -25,7 +25,9 @@ from .spectators import attend_to_spectators
 from .traits import INTERACTS, STAYS_PUT, where
 from .verb import ordered_speed
 from .verbs import VERBS
+from .verbs.chase import CHASE
 from .verbs.fight import FIGHT
+from .verbs.ride import RIDE
 from .verbs.sit import stand_up
 from .verbs.wait import WAIT
 from .view import View
@@ -49,6 +51,8 @@ def settle(view: View) -> Ints:
     view.navigation.form({k: each for layer in layers for k, each in layer.formations.items()})
     if len(rows := np.flatnonzero(view.orders.fresh)):
         _take_up(view, rows)
+    if (len(rows) or view.thinks) and view.bodies.whole_spine.any():
+        view.bodies.draw_in(_at_close_quarters(view))
     if len(rows) or view.thinks:
         is_timed = ~np.isnan(view.navigation.aims.deadline)
         view.bodies.set_ranks((view.arbiter.holder == Rank.STORY.value) | is_timed)
@@ -84,10 +88,22 @@ def conclude(view: View, arrived: Ints) -> None:
     """Say what the navigators found, and end the orders of those who have got to the end."""
     for row, reason, fix in view.navigation.take_obstructions():
         target = view.target_name(row)
-        complain(view, row, ("unreachable", target), f"cannot reach {target}: {reason}", fix)
+        roams = view.navigation.aims.course[row] == Course.ALONG_LANES
+        words = f"cannot drive on: {reason}" if roams else f"cannot reach {target}: {reason}"
+        complain(view, row, ("unreachable", target), words, fix)
     if len(arrived := arrived[view.orders.is_running[arrived]]):
         arrive(view, arrived)
         face_as_blocked(view, arrived)
+
+
+def _at_close_quarters(view: View) -> Mask:
+    """Who handles things, has dealings or hunts, and the other parties to that."""
+    orders = view.orders
+    is_close = orders.is_running & INTERACTS[orders.verb] & ~RIDE.running(view)
+    is_close |= CHASE.running(view)
+    partners = orders.about[is_close]
+    is_close[partners[(partners >= 0) & (partners < len(is_close))]] = True
+    return is_close
 
 
 def _take_up(view: View, rows: Ints) -> None:

@@ -169,6 +169,7 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     with bodies.set_aside(first_riders(stage)):
         messages += make_room(stage, bodies, router.surface)
     messages += yield from populate(stage, bodies, router)
+    bodies.measure_spines(stage)
     for topic, message in enumerate(messages):
         log.say(topic, message)
     state = State(stage, router, bodies, log)

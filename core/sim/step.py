@@ -5,6 +5,7 @@ from contextlib import nullcontext
 import numpy as np
 
 from ..motion.bodies import NOBODY, Preferred
+from ..navigation.keep_out import round_long_bodies
 from ..navigation.navigators import sense_movers
 from ..navigation.rest import all_stand_still
 from ..orders.manners import mind_manners
@@ -91,6 +92,7 @@ def _travel(state: State) -> Work[None]:
     state.walkers.form_lanes(bodies, preferred, navigation.aims.target, *around, view.step)
     state.navigators.right_of_way.steer(navigation, preferred)
     mind_manners(view, preferred)
+    round_long_bodies(navigation, preferred)
     state.following.steer(view, preferred)
 
     _move(state, preferred)

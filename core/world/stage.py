@@ -161,7 +161,7 @@ class Character:
     """What a built-in character is, which it answers to whatever it has been named."""
     locomotion: Locomotion = Locomotion.WALK
     length: float = 0.0
-    """Nose to tail, of one that flies or swims. Zero is a ball."""
+    """Nose to tail. Zero is a ball, or on foot a disc."""
     air_speed: float = 0.0
     """Aloft, for one that also walks. Zero is its speed."""
     air_top_speed: float = 0.0

@@ -26,7 +26,6 @@ class Fleet:
         self.rows: Ints = np.flatnonzero(bodies.is_vehicle)
         self.chassis = [_chassis_of(stage, bodies, row) for row in self.rows.tolist()]
         self.length, self.width, self.rear_axle = np.array(self.chassis).T[:3]
-        bodies.impose(self.rows, spine=(self.length - self.width).clip(0) / 2)
         count = len(self.rows)
         self._ways, self._filled = np.zeros((2, len(Of) + 3)), 2
         self._first = np.zeros(count, dtype=int)

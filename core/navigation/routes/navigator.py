@@ -5,7 +5,18 @@ import numpy as np
 from ...motion.bodies import NOBODY, Bodies
 from ...motion.neighbours import NeighbourList
 from ...nav.sight import in_sight
-from ...world.arrays import Floats, Ints, Mask, dot, flat_distance, length, shifted, unit
+from ...world.arrays import (
+    UP,
+    Floats,
+    Ints,
+    Mask,
+    dot,
+    flat_distance,
+    length,
+    shifted,
+    unit,
+    unit_and_length,
+)
 from ...world.work import Work
 from ..aims import Course, Guidance
 from ..curves import note_changed_curves
@@ -30,6 +41,8 @@ LOOK_AHEAD = 0.4  # seconds along the route
 LEAST_LOOK_AHEAD = 2.0  # radii
 REJOIN = 3.0  # metres further ahead for each metre off the route
 TOLERANT_RADIUS = 0.6  # of a body, for asking whether it has lost sight of its way
+NEARLY_STRAIGHT = 1.15
+NOSE_LEVEL = 0.6  # of its height
 FIELD_STRIDES = 3  # radii that one on a flow field looks ahead
 
 
@@ -78,6 +91,8 @@ class RouteNavigator:
             trail, paths.remaining[rows] = down_fields(nav, rows, FIELD_STRIDES)
             ahead[rows] = trail[-1]
             paths.stale[rows] |= np.isinf(paths.remaining[rows])
+        if len(rows := going[bodies.spine[going] > 0]):
+            paths.remaining[rows] -= _nose_room(nav, rows)
         directions = np.zeros((len(ahead), 2))
         directions[going] = unit(ahead[going, :2] - bodies.position[going, :2])
         return directions
@@ -97,6 +112,21 @@ class RouteNavigator:
         far, near = seen.reshape(2, -1)
         self._extra_look[rows] = REJOIN * off * far
         paths.stale[rows] |= ~far & ~near
+
+
+def _nose_room(nav: Navigation, rows: Ints) -> Floats:
+    """How far short of its spot a long body must stop, for what is beyond that."""
+    bodies, paths = nav.bodies, nav.paths
+    reach, room = (bodies.spine + bodies.radius)[rows], np.zeros(len(rows))
+    onward, left = unit_and_length((paths.spot[rows] - bodies.position[rows])[:, :2])
+    is_near = (paths.remaining[rows] < NEARLY_STRAIGHT * left) & (
+        left < 2 * reach + bodies.speed[rows]
+    )
+    if len(near := np.flatnonzero(is_near & nav.aims.are(Course.TO_TARGET)[rows])):
+        starts = paths.spot[rows[near]] + UP * NOSE_LEVEL * bodies.height[rows[near], None]
+        ends = shifted(starts, onward[near] * reach[near, None])
+        room[near] = reach[near] * (1 - nav.surface.solids.tree.first_hits(starts, ends)[1])
+    return np.minimum(room, paths.remaining[rows])
 
 
 def _look_ahead(bodies: Bodies, rows: Ints) -> Floats:

@@ -9,6 +9,7 @@ from ...nav.transit.timetable import BOARDING, Leg, Stop
 from ...navigation.aims import Aim, Brief, Course
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, Ints, angle_of, flat_distance, length, shortest_turn
+from ...world.berths import ASHORE
 from ...world.clock import STEP
 from ..verb import ordered_speed
 from ..view import View
@@ -24,7 +25,7 @@ LETS_OFF = 3 * BOARDING  # seconds of a stay that must be left, to let others of
 class Connection:
     def __init__(self, row: int, leg: Leg, stop: Stop) -> None:
         self.row, self.leg, self.stop = row, leg, stop
-        self.is_sent = self._is_standing = False
+        self.is_sent = self.is_standing = False
         self.is_called = False
         """It has left its place in the queue."""
 
@@ -62,11 +63,11 @@ class Connection:
             bodies.stalled[row],
         )
         is_there = left < THERE / 2 or (left < THERE and (nav.paths.is_still[row] or stalled > 0))
-        is_balked = stalled > GIVES_UP and (self.leg.is_aboard or not self.is_called)
-        if not self._is_standing and (is_there or is_balked):
-            self._is_standing = True
+        is_balked = stalled > GIVES_UP and (bodies.deck[row] != ASHORE or not self.is_called)
+        if not self.is_standing and (is_there or is_balked):
+            self.is_standing = True
             nav.stand(np.array([row]))
-        if self._is_standing:
+        if self.is_standing:
             heading = np.array([self._heading(view, aboard)])
             nav.aim(np.array([row]), Aim(Course.STAND, heading=heading))
 
@@ -96,4 +97,4 @@ class Connection:
         aim = Aim(Course.TO_POINT, spots, np.zeros(1), speed=ordered_speed(view, rows))
         nav.aim(rows, aim._replace(is_exact=self.is_called))
         view.bodies.forget_stalling(rows)
-        self.is_sent, self._is_standing = True, False
+        self.is_sent, self.is_standing = True, False

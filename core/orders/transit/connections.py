@@ -101,6 +101,10 @@ class Transit:
 
     def _plan(self, view: View, aboard: Aboard, row: int) -> Work[None]:
         (goal, reach, deck), own = self._goal_of(view, aboard, row), self._own.get(row)
+        is_boarding = own and own.is_called and not own.is_standing
+        if is_boarding and deck == view.bodies.deck[row] and view.orders.verb[row] == RIDE.number:
+            self._is_due[row] = True  # once it is out of the gangway
+            return
         timetable, has_a_way, leg = self.services.timetable, True, None
         if deck == ASHORE or deck != view.bodies.deck[row]:
             journey = yield from journey_of(view, timetable, row, goal, reach, deck)

@@ -14,7 +14,7 @@ GAP = 3.5  # times its reach, between the two bodies
 
 def _run(view: View, rows: Ints) -> Aim:
     nav, speed = view.navigation, ordered_speed(view, rows, flat_out=True)
-    aim, _ = pursue(view, rows, GAP * (nav.girth(rows) + nav.spine(rows)), speed, eases=True)
+    aim, _ = pursue(view, rows, GAP * nav.bulk(rows), speed, eases=True)
     assert aim.quarry is not None
     # Those in front of a crowd would be pressed onto a leader whom they did not avoid.
     is_member = (view.bodies.crowd[rows] != NOBODY) & ~view.bodies.aloft[rows]

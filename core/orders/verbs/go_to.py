@@ -28,7 +28,7 @@ def _run(view: View, rows: Ints) -> Aim:
         meets &= ~np.isin(rows, list(nav.aims.marks))
     if not meets.any():
         return Aim(Course.TO_TARGET, speed=speed, brakes=True, quarry=NOBODY)
-    gap, talks = MEETING_GAP * (nav.girth(rows) + nav.spine(rows)), meet_to_talk(view, rows)
+    gap, talks = MEETING_GAP * nav.bulk(rows), meet_to_talk(view, rows)
     placed, talkers = np.zeros(len(rows), dtype=bool), rows[talks]
     if len(talkers):
         between = view.bodies.radius[talkers] + view.bodies.radius[about[talks]]

@@ -76,7 +76,11 @@ def _take_a_place(view: View, row: int) -> None:
 
 
 def _is_awaited(view: View, rows: Ints) -> Mask:
-    return view.riders.bound_for[rows] != NOBODY
+    """For its last steps, one no longer keeps its distance from the mount."""
+    nav, mounts = view.navigation, view.riders.bound_for[rows]
+    is_near = flat_distance(view.bodies.position[rows], nav.paths.mark[rows]) < 2 * WITHIN_A_STEP
+    nav.aim(rows, Aim(nav.aims.course[rows], quarry=np.where(is_near, mounts, NOBODY)))
+    return mounts != NOBODY
 
 
 def _get_on(view: View, row: int) -> None:
