@@ -11,7 +11,7 @@ from ....core.perform.crowd.player import LAST_PHASE
 from ....core.perform.crowd.storing import SLOPES, curve_of
 from ....core.perform.crowd.watching import LIMITS, NO_SIGHT, TURNS_IN
 from ....core.perform.gaze import GIVE_UP_FROM, GIVE_UP_OVER
-from ....core.world.packing import HEADING, ODOMETER, PLACE, SHIFTS, SPANS, TILT, Channel
+from ....core.world.packing import BLOCK, HEADING, ODOMETER, PLACE, SHIFTS, SPANS, TILT, Channel
 from ...baked.crowd_data import Store
 from .graphs import GeometryGraph, Inputs
 
@@ -43,12 +43,10 @@ def travel_tree(store: Store, columns: set[str], most: int) -> Any:
         for each in (key, graph.math("ADD", key, 1))
     ]
     start, finish = (graph.look_up(keys, "step", "FLOAT", each) for each in pair)
-    rate = graph.math("DIVIDE", 1, graph.math("SUBTRACT", finish, start))
-    before = graph.math("MULTIPLY", graph.math("SUBTRACT", step, start), rate)
-    along = graph.math("MULTIPLY_ADD", share, rate, before)
-    # Straight from step to step, since between them a curve might turn faster than a body can.
-    bases = _bases(graph, before), _bases(graph, graph.math("ADD", before, rate))
-    basis = graph.vector("MULTIPLY", graph.mix_vectors(*bases, share), SPANS)
+    since, span = graph.math("SUBTRACT", step, start), graph.math("SUBTRACT", finish, start)
+    along = graph.math("DIVIDE", graph.math("ADD", since, share), span)
+    # Keys that are more than a block apart have no curves, so any row will do for those.
+    basis = graph.row(_bases(graph, share), graph.math("MULTIPLY_ADD", span, BLOCK, since))
 
     def curve(channel: Channel) -> Any:
         if curve_of(channel) not in columns:
@@ -132,9 +130,18 @@ def _turning_tree(store: Store) -> Any:
     return graph.give(Turn=graph.vector("MULTIPLY", graph.joined(*turn, 1), interest))
 
 
-def _bases(graph: GeometryGraph, along: Any) -> Any:
-    middle = graph.math("MULTIPLY_ADD", along, 2, -1)
-    square = graph.math("MULTIPLY", middle, middle)
-    return graph.vector(
-        "MULTIPLY", graph.joined(1, middle, square), graph.math("SUBTRACT", 1, square)
-    )
+def _bases(graph: GeometryGraph, share: Any) -> Any:
+    """What each coefficient now adds, as points by the steps between two keys and since the first.
+
+    They go straight from step to step, since a curve might turn faster there than a body can.
+    """
+    index, ends = graph.index(), []
+    span = graph.math("FLOOR", graph.math("DIVIDE", graph.math("ADD", index, 0.5), BLOCK))
+    for later in range(2):
+        since = graph.math("MULTIPLY_ADD", span, -BLOCK, graph.math("ADD", index, later))
+        middle = graph.math("MULTIPLY_ADD", graph.math("DIVIDE", since, span), 2, -1)
+        square = graph.math("MULTIPLY", middle, middle)
+        bulge = graph.math("SUBTRACT", 1, square)
+        ends.append(graph.vector("MULTIPLY", graph.joined(1, middle, square), bulge))
+    bases = graph.vector("MULTIPLY", graph.mix_vectors(ends[0], ends[1], share), SPANS)
+    return graph.points(BLOCK * (BLOCK + 1), bases)

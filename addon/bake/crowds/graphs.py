@@ -122,7 +122,8 @@ class GeometryGraph(Graph):
         last = self.math("SUBTRACT", end, 1)
         for level in reversed(range((most - 1).bit_length())):
             tried = self.math("MINIMUM", self.math("ADD", first, 1 << level), last)
-            is_later = self.math("GREATER_THAN", self.look_up(table, "step", "FLOAT", tried), step)
+            compared: Inputs = {0: self.look_up(table, "step", "FLOAT", tried), 1: step}
+            is_later = self.value("FunctionNodeCompare", compared, operation="GREATER_THAN")
             first = self.either(is_later, tried, first)
         return first
 

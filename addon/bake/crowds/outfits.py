@@ -57,6 +57,16 @@ class Dressed(NamedTuple):
     worn: Ints
     """For each member, its outfit."""
 
+    @property
+    def order(self) -> Ints:
+        """In which members are stored. Blender instances neighbours in a table the quickest."""
+        return np.argsort(self.worn, kind="stable")
+
+    @property
+    def places(self) -> Ints:
+        """Each member's, in that order."""
+        return np.argsort(self.order)
+
 
 def dress(
     source: CrowdSource,

@@ -143,15 +143,17 @@ def _member_tree(store: Store, stored: Stored) -> Any:
         fields["Slope"] = graph.joined(*(travel.get(name, 0) for name in SLOPES))
 
     angles = graph.joined(*(travel.get(name, 0) for name in ("bank", "pitch", "heading")))
-    angles = graph.vector("MULTIPLY", angles, (-1, -1, 1))
+    if travel.keys() & {"bank", "pitch"}:
+        angles = graph.vector("MULTIPLY", angles, (-1, -1, 1))
     rotation = graph.value("FunctionNodeEulerToRotation", {0: angles})
-    position = graph.vector("DIVIDE", position, (stored.scale,) * 3)
+    if stored.scale != 1:
+        position = graph.vector("DIVIDE", position, (stored.scale,) * 3)
+        size = graph.math("DIVIDE", size, stored.scale)
     if stored.tilts_about_middle:
         height = graph.look_up(members, "height", "FLOAT", graph.index())
         middle = graph.vector("MULTIPLY", height, (0, 0, 0.5))
         tilted = graph.value("FunctionNodeRotateVector", {0: middle, 1: rotation})
         position = graph.vector("ADD", position, graph.vector("SUBTRACT", middle, tilted))
-    size = graph.math("DIVIDE", size, stored.scale)
     return graph.give(Position=position, Rotation=rotation, Size=size, **fields)
 
 

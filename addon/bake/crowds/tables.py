@@ -7,7 +7,7 @@ import numpy as np
 from ....core.perform.crowd.chunks import Chunk, Chunker
 from ....core.perform.crowd.events import Events, firsts_of
 from ....core.perform.crowd.showing import Stock, Usage
-from ....core.perform.crowd.storing import event_columns, key_columns
+from ....core.perform.crowd.storing import Columns, event_columns, key_columns
 from ....core.perform.crowd.troupe import ALOFT
 from ....core.world.arrays import Floats, Ints
 from ....core.world.packing import BLOCK, Channel
@@ -82,14 +82,17 @@ def fill_tables(job: Job, most_keys: int) -> Work[Stored]:
     performing = perform_close_ups(store, members, plan, cast)
     near, bends = yield from share(performing, PLAYED_UNTIL, 1)
     watching = plan.watching
-    gazes, gaze_firsts = _events(store, "Gazes", watching.events if watching else None, len(rows))
-    close_ups, near_firsts = _events(store, "Near", near if plan.is_near else None, len(rows))
+    gazes, gaze_firsts = _events(
+        store, "Gazes", watching.events if watching else None, dressed.places
+    )
+    close_ups, near_firsts = _events(store, "Near", near if plan.is_near else None, dressed.places)
     sights = watching.sights if watching else None
     starts = crowd.sizes(take.seed)[spawns], first_cycle, dressed.worn * shown[0].size / 3
+    points: Columns = {"position": np.column_stack(starts), "id": spawns, TINT: job.tints}
     return Stored(
         members=job.table,
         points=store.table(
-            "Points", position=np.column_stack(starts), id=spawns, **{TINT: job.tints}
+            "Points", **{name: each[dressed.order] for name, each in points.items()}
         ),
         firsts=chunks.firsts,
         indexes=chunks.indexes,
@@ -123,7 +126,7 @@ def _play(
     troupes = [company.troupe for company in companies]
     chunker = Chunker(members.take, members.own, members.rows, troupes, plan.slopes)
     near, is_near = list(plan.is_near), np.array(list(plan.is_near.values()))
-    for played in chunker.played(most_keys):
+    for played in chunker.played(members.dressed.places, most_keys):
         yield Progress("Writing the crowd", played.steps.start / members.take.clock.steps)
         is_shared = np.ones(len(members.rows), dtype=bool)
         if near:
@@ -134,11 +137,12 @@ def _play(
 
 
 def _events(
-    store: Store, label: str, events: Events | None, count: int
+    store: Store, label: str, events: Events | None, places: Ints
 ) -> tuple[Searched | None, Ints]:
     if events is None:
-        return None, np.zeros(count + 1, dtype=int)
-    firsts = firsts_of(events.member, count)
+        return None, np.zeros(len(places) + 1, dtype=int)
+    events = events.renumbered(places)
+    firsts = firsts_of(events.member, len(places))
     return Searched(
         [store.table(label, **event_columns(events))], int(np.diff(firsts).max())
     ), firsts

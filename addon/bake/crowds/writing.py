@@ -12,7 +12,7 @@ from ....core.camera import Shot
 from ....core.nav.solids import Solids
 from ....core.perform.carried import Carriage, own_motion
 from ....core.perform.crowd.close_ups import looked_at
-from ....core.perform.crowd.storing import doings_of
+from ....core.perform.crowd.storing import Columns, doings_of
 from ....core.perform.memo import digest_of
 from ....core.sim.populating import crowd_rows
 from ....core.sim.populating.mixing import shade_members
@@ -183,7 +183,9 @@ class _Writer:
             "near": near,
             "spools": dict(zip(firsts, stored.keys.tables, strict=True)),
             "indexes": dict(zip(firsts, stored.indexes, strict=True)),
-            "doings": store.table("Doings", position=doings_of(self._take, members.rows)),
+            "doings": store.table(
+                "Doings", position=doings_of(self._take, members.rows, members.dressed.places)
+            ),
         }
         _play(obj, playback_tree(store, stored, self._take.clock), store.undo)
 
@@ -201,16 +203,16 @@ class _Writer:
             "purposes": "\n".join(take.purposes),
         }
         if self._members:
-            outfits, worn = self._members.dressed
-            record["members"] = self._store.table(
-                "Members",
-                id=self._spawns,
-                model=self._models[self._spawns],
-                look=np.array([each.body.look for each in outfits])[worn],
-                outfit=worn,
-                radius=self._measures("radius") / self._scale,
-                height=self._measures("height") / self._scale,
-            )
+            dressed = self._members.dressed
+            columns: Columns = {
+                "id": self._spawns,
+                "model": self._models[self._spawns],
+                "look": np.array([each.body.look for each in dressed.outfits])[dressed.worn],
+                "outfit": dressed.worn,
+                **{name: self._measures(name) / self._scale for name in ("radius", "height")},
+            }
+            in_order = {name: each[dressed.order] for name, each in columns.items()}
+            record["members"] = self._store.table("Members", **in_order)
         return record
 
     def _digest(self) -> str:

@@ -62,8 +62,8 @@ class Chunker:
         self._odometer = np.zeros(len(rows), dtype=np.float32)
         self._playing = Events.of(self._everyone, 0)
 
-    def played(self, most_keys: int) -> Iterator[Played]:
-        """Each block in turn."""
+    def played(self, places: Ints, most_keys: int) -> Iterator[Played]:
+        """Each block in turn. In its chunks, members are known by some other places."""
         count, last = len(self._rows), self._take.clock.steps - 1
         room = min(max(most_keys, LEAST_KEYS * count), EXACT_IN_A_FLOAT - (BLOCK + 2) * count)
         self._play(range(1))
@@ -81,7 +81,7 @@ class Chunker:
             keys += pack(self._values(steps, keyed, odometers), self.channels, keyed, steps.start)
             chunk, end = None, steps[-1]
             if end == last or max(_count(keys), _count(plays)) > room:
-                chunk = self._chunk(first, end, keys, plays)
+                chunk = self._chunk(first, end, keys, plays, places)
                 keys, first, was_busy = [], end, np.ones(count, dtype=bool)
             yield Played(steps, cycles, changes, chunk)
 
@@ -108,13 +108,17 @@ class Chunker:
         motion = gathered(self._take, steps, self._rows[members])
         return np.concatenate([motion, among(odometers, members)[None]])
 
-    def _chunk(self, first: int, end: int, keys: list[Keys], plays: list[Events]) -> Chunk:
+    def _chunk(
+        self, first: int, end: int, keys: list[Keys], plays: list[Events], places: Ints
+    ) -> Chunk:
         values = self._values(range(end, end + 1), self._everyone, self._odometer[None])[:, 0]
         whole = Keys.joined([*keys, Keys.at(end, self._everyone, values, np.zeros_like(values))])
         keys.clear()
-        whole = whole.where(np.argsort(whole.member, kind="stable"))
+        whole = whole.where(np.argsort(places[whole.member], kind="stable"))
+        slopes = self._slopes.at(whole.member, whole.step)
+        plays = [each._replace(member=places[each.member]) for each in plays]
         return Chunk(
-            first, whole, self._slopes.at(whole.member, whole.step), Events.in_order(plays)
+            first, whole._replace(member=places[whole.member]), slopes, Events.in_order(plays)
         )
 
 

@@ -29,6 +29,10 @@ class Events(NamedTuple):
         order = np.argsort(member, kind="stable")
         return cls(member[order], step[order], values[order])
 
+    def renumbered(self, places: Ints) -> "Events":
+        """With each member at another place, and in that order."""
+        return self.in_order([self._replace(member=places[self.member])])
+
     def latest(self, step: int, firsts: Ints) -> Ints:
         """Each member's event at a step. All must have one by then."""
         return firsts[:-1] + np.add.reduceat(self.step <= step, firsts[:-1], dtype=int) - 1

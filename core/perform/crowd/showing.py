@@ -14,7 +14,7 @@ from .pose_cache import Library
 from .watching import AHEAD, TURNS, Watching
 
 NO_BANK = -1
-POSES_IN_A_BANK = 1024
+POSES_IN_A_BANK = 512
 """Blender compares every pose of a bank with every other."""
 MOST_TURNED_POSES = 9_000
 COARSE_STEP = 0.025  # of its height: how far a joint moves between two poses with the head turned

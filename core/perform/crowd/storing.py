@@ -46,8 +46,8 @@ def event_columns(events: Events) -> Columns:
     return {"position": events.values, "step": events.step.astype(np.float32)}
 
 
-def doings_of(take: Take, rows: Ints) -> Floats:
-    """By step, each change in what some members are doing: its place among them, the step, a code.
+def doings_of(take: Take, rows: Ints, places: Ints) -> Floats:
+    """By step, each change in what some members are doing: its place, the step, a code.
 
     Nothing plays from these, but a later bake needs them. All begin with a code of 0.
     """
@@ -62,7 +62,9 @@ def doings_of(take: Take, rows: Ints) -> Floats:
                 for each, usual in flags
             )
             code = 4 * (clip.astype(int) + 1) + 2 * aloft + ~present
-            found.append(np.column_stack([members, 0 * code + step, code])[code != before[members]])
+            found.append(
+                np.column_stack([places[members], 0 * code + step, code])[code != before[members]]
+            )
             before[members] = code
     return np.concatenate(found).astype(np.float32)
 
