@@ -1,4 +1,4 @@
-"""How large the cut shows whoever stands somewhere, at each step."""
+"""Finds the members whom the cut shows large."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,8 +7,13 @@ import numpy as np
 
 from ....core.camera import Shot
 from ....core.camera.optics import Gate, Views
-from ....core.world.arrays import TINY, UP, Floats, angle_of
-from ....core.world.clock import STEP, Clock
+from ....core.perform.crowd.close_ups import looked_at, seen_large
+from ....core.world.arrays import TINY, UP, Floats, Ints, angle_of
+from ....core.world.clock import STEP
+from ....core.world.packing import blocks
+from ....core.world.take import Take
+from ...baked.crowd_data import read_column
+from ...baked.crowds import RECORD
 from ...scene.filming.cameras import gate_of
 from ...scene.timeline import may_move, playing, shot_clock
 from ...spatial.geometry import metres_per_unit, world_matrix
@@ -20,11 +25,10 @@ FAR = 1000  # times the width of what is seen
 class Cut:
     """The director's shots, or else the scene's camera and those that its markers switch to."""
 
-    def __init__(
-        self, scene: Any, clock: Clock, steps: Sequence[int], shots: Sequence[tuple[Shot, Any]]
-    ) -> None:
-        """It is known only at some steps."""
-        self._scene, self._views = scene, dict[int, tuple[Views, Gate]]()
+    def __init__(self, scene: Any, take: Take, shots: Sequence[tuple[Shot, Any]]) -> None:
+        self._scene, self._take, self._views = scene, take, dict[int, tuple[Views, Gate]]()
+        clock = take.clock
+        steps = sorted({step for block in blocks(clock.steps) for step in looked_at(block)})
         moving: dict[int, tuple[int, Any]] = {}
         for step in steps:
             frame = max(round(clock.frame(step * STEP)), shot_clock(scene).first_frame)
@@ -44,10 +48,15 @@ class Cut:
                     scene.frame_set(frame)
                     self._look_through(step, camera)
 
-    def __bool__(self) -> bool:
-        return bool(self._views)
+    def large_among(self, members: Any, first_row: int) -> list[Ints]:
+        """By block, of a crowd's members in the order of their spawning. Its record says who."""
+        record = members[RECORD]
+        spawns, heights = (read_column(record["members"], name) for name in ("id", "height"))
+        order = np.argsort(spawns)
+        rows, heights = first_row + spawns[order], heights[order] * record["scale"]
+        return seen_large(self._take, rows, heights, self._sizes)
 
-    def sizes(self, step: int, places: Floats, heights: Floats) -> Floats:
+    def _sizes(self, step: int, places: Floats, heights: Floats) -> Floats:
         """Shares of the picture's height, which are 0 for those who are out of it."""
         if step not in self._views:
             return np.zeros(len(places))

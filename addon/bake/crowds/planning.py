@@ -11,7 +11,7 @@ from ....core.perform import Cues, Individual
 from ....core.perform.carried import Carriage
 from ....core.perform.crowd.bending import bend
 from ....core.perform.crowd.cages import can_look, segments_of
-from ....core.perform.crowd.close_ups import Chooser, CloseUp, Room, Sizer
+from ....core.perform.crowd.close_ups import Chooser, CloseUp, Room
 from ....core.perform.crowd.events import Events
 from ....core.perform.crowd.slopes import LIES, SITS, STANDS, Slopes
 from ....core.perform.crowd.troupe import ALOFT, Trace
@@ -79,8 +79,8 @@ class Plan(NamedTuple):
     """For each member who is ever posed by itself: whether it is, by block."""
 
 
-def plan(store: Store, members: Members, sizer: Sizer | None, most: int) -> Work[Plan]:
-    """`most` is the crowd's limit on close-ups."""
+def plan(store: Store, members: Members, shown: list[Ints], most: int) -> Work[Plan]:
+    """With those who are `shown` large in each block, and the crowd's limit on close-ups."""
     crowd, take, _, spawns, rows, heights, (outfits, worn), *_ = members
     actors = [outfit.actor for outfit in outfits]
     has_legs = np.array([bool(each.skeleton and each.clip_set.walk_speed) for each in actors])[worn]
@@ -95,13 +95,13 @@ def plan(store: Store, members: Members, sizer: Sizer | None, most: int) -> Work
     if any(can_look(each.skeleton) for each in actors):
         watching = Watching.of(take, rows, draw(take.seed, crowd.identities[spawns], "look")[:, 0])
     bends = dict.fromkeys(actors, False)
-    for actor in bends if sizer or np.any(slopes.is_uneven) else ():
+    for actor in bends if any(map(len, shown)) or np.any(slopes.is_uneven) else ():
         bends[actor] = yield from can_be_bent(store, actor)
 
     triangles = np.array([each.triangles for each in actors])[worn]
     room = Room(most, min(most, int(MOST_TRIANGLES // triangles.mean())))
     can_bend = np.array([bends[each] for each in actors])[worn]
-    bent, watchful = Chooser(take, rows, heights, room).choose(sizer, slopes, watching, can_bend)
+    bent, watchful = Chooser(take.clock.steps, room).choose(shown, slopes, watching, can_bend)
     is_rare = (np.bincount(worn) <= FEW_WEARERS) & [bool(each.clip_set.clips) for each in actors]
     rare = np.flatnonzero(is_rare[worn])
     rare = rare[np.cumsum(triangles[rare]) <= LIGHT]

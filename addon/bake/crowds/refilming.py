@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from ....core.camera import Shot
+from ....core.perform.memo import digest_of
 from ....core.world.fingerprints import differing, fingerprints_of
 from ....core.world.messages import OffbookError
 from ....core.world.take import Take
@@ -13,6 +15,7 @@ from ...baked.crowds import RECORD, check_whole, crowds_in
 from ...ownership import Transaction
 from ...scene.read import read_scene
 from ..changes import source_of
+from .cut import Cut
 from .writing import Crowds
 
 
@@ -21,10 +24,12 @@ def follow_the_cut(
 ) -> Work[None]:
     """The Take is the last bake's, whole. A scene that has changed since waits for the next."""
     baked = source_of(scene)
-    if baked is None or not any(each[RECORD].get("follows_cut") for each in crowds_in(scene, take)):
+    if baked is None:
         return
     try:
         check_whole(take)
+        if not _shows_others(scene, take, shots):
+            return
         reading = yield from share(read_scene(scene), 1, 1)
     except OffbookError:
         return
@@ -32,3 +37,14 @@ def follow_the_cut(
         reading = replace(reading, stage=replace(reading.stage, seed=take.seed))
         crowds = Crowds(scene, reading, take, undo, is_as_baked=True)
         yield from share(crowds.write(shots), 1, 1)
+
+
+def _shows_others(scene: Any, take: Take, shots: Sequence[tuple[Shot, Any]]) -> bool:
+    """It needs no reading of the set, which may take far longer than filming."""
+    cut, first = cache(partial(Cut, scene, take, shots)), len(take.identities)
+    for members in crowds_in(scene, take):
+        large = members[RECORD].get("large")
+        if large and large != digest_of(cut().large_among(members, first)):
+            return True
+        first += members[RECORD]["rows"]
+    return False

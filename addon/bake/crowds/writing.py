@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import bpy
@@ -11,7 +11,6 @@ import numpy as np
 from ....core.camera import Shot
 from ....core.nav.solids import Solids
 from ....core.perform.carried import Carriage, own_motion
-from ....core.perform.crowd.close_ups import looked_at
 from ....core.perform.crowd.storing import Columns, doings_of
 from ....core.perform.memo import digest_of
 from ....core.sim.populating import crowd_rows
@@ -73,9 +72,10 @@ class Crowds:
         is_as_baked: bool = False,
     ) -> None:
         """`solids` are the set's, if at hand. If all `is_as_baked`, only the cut may differ."""
-        stage, self._scene, self._clock = reading.stage, scene, take.clock
+        stage = reading.stage
         self._writers, self.objects = [], []
-        take = replace(take, seed=stage.seed)
+        self._scene = scene
+        self._take = take = replace(take, seed=stage.seed)
         found = cache(lambda: solids or Solids(stage.scenery))
         own = own_motion(stage, take) if reading.crowds else take
         shared = _Shared(scene, take, own, Carriage(stage, take), found, reading.scale)
@@ -90,10 +90,7 @@ class Crowds:
 
     def write(self, shots: Sequence[tuple[Shot, Any]]) -> Work[None]:
         """With the director's shots and their cameras, if there are any."""
-        clock, writers = self._clock, self._writers
-        steps = sorted({step for block in blocks(clock.steps) for step in looked_at(block)})
-        is_wanted = any(writer.has_close_ups for writer in writers)
-        cut = Cut(self._scene, clock, steps if is_wanted else (), shots)
+        cut, writers = cache(partial(Cut, self._scene, self._take, shots)), self._writers
         for done, writer in enumerate(writers):
             yield from share(writer.write(cut), done / len(writers), (done + 1) / len(writers))
 
@@ -143,7 +140,7 @@ class _Writer:
         self._inputs = self._digest()
 
     @property
-    def has_close_ups(self) -> bool:
+    def _has_close_ups(self) -> bool:
         has_bones = any(actor.skeleton for actor in self._source.actors)
         return has_bones and bool(self._source.obj.offbook.close_ups)
 
@@ -159,20 +156,23 @@ class _Writer:
             self._obj[RECORD] = self._record()
         return self._obj
 
-    def write(self, cut: Cut) -> Work[None]:
+    def write(self, cut: Callable[[], Cut]) -> Work[None]:
         store, members, obj, area = self._store, self._members, self._obj, self._source.obj
         if members is None:
             _play(obj, None, store.undo)
             return
 
-        planned = yield from plan(
-            store, members, cut.sizes if cut else None, area.offbook.close_ups
-        )
+        shown = [np.zeros(0, dtype=int) for _ in blocks(self._take.clock.steps)]
+        if self._has_close_ups:
+            shown = cut().large_among(obj, self._span.start)
+        planned = yield from plan(store, members, shown, area.offbook.close_ups)
         near = digest_of(planned.bent, planned.is_near)
-        if not self._is_fresh and obj[RECORD].get("near") == near:
-            return
-        if not self._is_fresh:
+        is_written = not self._is_fresh and obj[RECORD].get("near") == near
+        if not (is_written or self._is_fresh):
             obj[RECORD] = self._record()
+        obj[RECORD]["large"] = digest_of(shown) if self._has_close_ups else ""
+        if is_written:
+            return
         dresser = Dresser(store, bool(area.offbook.colour_variation), self._scale)
         job = Job(
             store, members, planned, dresser, obj[RECORD]["members"], self._tints(), self._scale
@@ -199,7 +199,6 @@ class _Writer:
             "clock": vars(take.clock),
             "scale": self._scale,
             "tilts": bool(self._members and self._members.tilts),
-            "follows_cut": self.has_close_ups,
             "purposes": "\n".join(take.purposes),
         }
         if self._members:

@@ -51,20 +51,36 @@ def looked_at(block: range) -> set[int]:
     return {block[0], block[len(block) // 2], block[-1]}
 
 
-class Chooser:
-    """Members are known by their places among its rows."""
+def seen_large(take: Take, rows: Ints, heights: Floats, sizer: Sizer) -> list[Ints]:
+    """By block, the largest first. It is all of a cut that the choice depends on."""
+    return [_largest(take, rows, heights, sizer, steps) for steps in blocks(take.clock.steps)]
 
-    def __init__(self, take: Take, rows: Ints, heights: Floats, room: Room) -> None:
-        self._take, self._rows, self._heights, self._room = take, rows, heights, room
+
+def _largest(take: Take, rows: Ints, heights: Floats, sizer: Sizer, steps: range) -> Ints:
+    sizes = np.zeros(len(rows))
+    for step in looked_at(steps):
+        there = True if take.present is None else take.present[step, rows]
+        own = sizer(step, take.position[step].take(rows, axis=0), heights)
+        sizes = np.maximum(sizes, own * there)
+    large = np.flatnonzero(sizes >= LARGE)
+    return large[np.argsort(-sizes[large], kind="stable")]
+
+
+class Chooser:
+    """Members are known by their places among a crowd's rows."""
+
+    def __init__(self, steps: int, room: Room) -> None:
+        self._steps, self._room = steps, room
 
     def choose(
-        self, sizer: Sizer | None, slopes: Slopes, watching: Watching | None, can_bend: Mask
+        self, shown: list[Ints], slopes: Slopes, watching: Watching | None, can_bend: Mask
     ) -> Choice:
+        """Those who are `shown` large are given by block."""
         large, uneven, watchful = (defaultdict[int, list[int]](list) for _ in range(3))
-        chosen = np.zeros(len(self._rows), dtype=bool)
-        for block, steps in enumerate(blocks(self._take.clock.steps) if any(self._room) else ()):
+        chosen = np.zeros_like(can_bend)
+        for block, steps in enumerate(blocks(self._steps) if any(self._room) else ()):
             before, chosen = chosen, np.zeros_like(chosen)
-            seen = self._large(sizer, steps, can_bend) if sizer else np.zeros(0, dtype=int)
+            seen = shown[block][can_bend[shown[block]]][: self._room.when_large]
             chosen[seen] = True
             climbing = (
                 np.flatnonzero(slopes.is_uneven[block] & can_bend) if slopes.is_uneven else seen[:0]
@@ -83,15 +99,6 @@ class Chooser:
         others = [each for member, own in watchful.items() for each in self._spans(member, own)]
         return Choice(bent[: fits.sum()], [*others, *bent[fits.sum() :]])
 
-    def _large(self, sizer: Sizer, steps: range, can_bend: Mask) -> Ints:
-        take, sizes = self._take, np.zeros(len(self._rows))
-        for step in looked_at(steps):
-            there = True if take.present is None else take.present[step, self._rows]
-            own = sizer(step, take.position[step].take(self._rows, axis=0), self._heights)
-            sizes = np.maximum(sizes, own * there)
-        large = np.flatnonzero((sizes >= LARGE) & can_bend)
-        return large[np.argsort(-sizes[large], kind="stable")[: self._room.when_large]]
-
     def _admit(self, needy: Ints, chosen: Mask, before: Mask) -> Ints:
         """Those who are chosen already, and as many more as there is room for."""
         already, waiting = needy[chosen[needy]], needy[~chosen[needy]]
@@ -103,7 +110,7 @@ class Chooser:
         return np.concatenate([already, admitted])
 
     def _spans(self, member: int, wanted: list[int]) -> list[CloseUp]:
-        steps = self._take.clock.steps
+        steps = self._steps
         padded = mask_of(
             (range(each - BEFORE, each + AFTER) for each in wanted), -(-steps // BLOCK)
         )
