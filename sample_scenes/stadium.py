@@ -19,7 +19,7 @@ KICKS = {0: (0, 0), 2: (-6, 4), 4: (5, -4), 6.5: (-3, -2), 9: (4, 4), 10: (7, 0)
 def build(scene: Any) -> None:
     shoot = Shoot(scene, seconds=26)
     shoot.daylight(towards=(0.3, 0.5, -0.8), sun=3.5, sky=0.9)
-    shoot.camera(at=(5, -5, 5.5), looking_at=(-5, 7, 0.8), lens=27)
+    shoot.camera(at=(6, -2, 4.5), looking_at=(2, 10, 1.0), lens=32)
     ground, seats, marks = (Layout(scene, name) for name in ("Ground", "Seats", "Marks"))
     _build_ground(ground, seats)
     exits = Layout(scene, "Exits")

@@ -60,7 +60,7 @@ _ARMS_OUT = Pose(spine=(12, 0, 0)).with_hands(Hand(SHOULDER, (0.72, 0.12, -0.1),
 _ARMS_UP = Pose(spine=(-6, 0, 0), head=(-8, 0, 0), shoulders=(0, 0, 16), face=faces.LAUGHING)
 _ARMS_UP = _ARMS_UP.with_hands(Hand(SHOULDER, (0.18, 0.2, 0.92), AHEAD, OPEN, elbow=45))
 STADIUM_WAVE = Keyframes(
-    {0: REST, 0.35: _ARMS_OUT, 0.75: _ARMS_UP, 0.95: _ARMS_UP, 1.4: _ARMS_OUT, 1.8: REST}
+    {0: REST, 0.45: _ARMS_OUT, 0.85: _ARMS_UP, 1.0: _ARMS_UP, 1.4: _ARMS_OUT, 1.9: REST}
 )
 
 _OVER_AN_EYE = Hand("brow", (0.02, 0.075, -0.09), BACK, fingers=ABOVE, elbow=25)

@@ -10,7 +10,7 @@ STANCES = {
     SEATED: Pose((-0.48, 0, -0.46), (-6, 0, 0), (11, 0, 0), (-4, 0, 0)).with_hands(_IN_THE_LAP),
     ON_GUARD: ON_GUARD_POSE,
 }
-LEAPS = {"stadium wave": ((0.1, 0.7, 1.0, 1.7), (0, 0.85, 0.85, 0))}
+LEAPS = {"stadium wave": ((0.15, 0.8, 1.05, 1.8), (0, 0.85, 0.85, 0))}
 """By action: some seconds, and how far out of its seat one who plays it then is."""
 
 

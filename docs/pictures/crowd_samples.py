@@ -1,7 +1,10 @@
-"""Bakes the street or the station, and renders some frames side by side. Needs `bpy` and Pillow.
+"""Bakes a sample with a crowd, and renders some frames side by side. Needs `bpy` and Pillow.
 
 python docs/pictures/crowd_samples.py street 280 380
 python docs/pictures/crowd_samples.py station 200
+python docs/pictures/crowd_samples.py stadium 165 330
+python docs/pictures/crowd_samples.py march 340 700 1150
+python docs/pictures/crowd_samples.py battle 290 490
 """
 
 import argparse
@@ -12,10 +15,12 @@ import bpy
 from PIL import Image
 
 import offbook
-from offbook.sample_scenes import station, street
+from offbook.sample_scenes import battle, march, stadium, station, street
 
 IMAGES = Path(__file__).resolve().parents[1] / "images"
-SAMPLES = {"street": street, "station": station}
+SAMPLES = {
+    each.__name__.rpartition(".")[2]: each for each in (street, station, stadium, march, battle)
+}
 
 
 def main() -> None:
@@ -37,7 +42,7 @@ def main() -> None:
     scene.render.resolution_x, scene.render.resolution_y = width, height
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "FXAA"
     scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.6
-    sheet = Image.new("RGB", (options.width, height))
+    sheet = Image.new("RGB", (width * len(options.frames), height))
     with tempfile.TemporaryDirectory() as folder:
         scene.render.filepath = str(Path(folder) / "frame.png")
         for number, frame in enumerate(options.frames):

@@ -35,7 +35,7 @@ def test_every_action_plays_from_the_panel_and_no_joint_jumps(scene):
         doer = bpy.data.objects[f"Doer {number}"]
         for name in share:
             act(doer, name, cast_list[-1] if ACTIONS[name].reaction else None)
-    assert texts(bake(56)) == []
+    assert texts(bake(58)) == []
     take = stored_take(scene)
     assert sorted(each.action for each in take.acts if not each.is_reaction) == sorted(names)
 

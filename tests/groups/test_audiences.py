@@ -11,6 +11,7 @@ from support.staging import bake, curve, goal, ground, mesh_object, texts, wall
 
 from offbook.addon.cast import build_character
 from offbook.addon.scene.read import read_scene
+from offbook.core.sim.populating.marks import marks_of
 from offbook.core.sim.populating.teams import team_colours
 from offbook.core.world.messages import OffbookError
 from offbook.core.world.work import finish
@@ -100,6 +101,7 @@ def test_a_share_is_left_empty_and_sections_wear_their_colours(scene):
     added(area.offbook.groups, name="Away", area=end, use_team_colour=True, team_colour=(0, 0, 1))
     stage, (bodies, _) = finish(read_scene(scene)).stage, starting(scene)
 
+    assert len(marks_of(stage, bodies).lines) == 4 * 48
     is_away = bodies.position[:, 0] < 4.5 * WIDTH
     assert len(is_away) == 48 and list(stage.group_rows("Away")) == list(np.flatnonzero(is_away))
     worn = np.where(is_away[:, None], (0, 0, 1, 1), (1, 0, 0, 1))

@@ -53,11 +53,12 @@ def test_the_few_beat_the_many_who_fight_back_and_then_rout(scene):
         assert apart(seen.at[step, foe], seen.at[step, row] + 1.1 * ahead[step, row]) < 0.15
         assert answers[step, foe] and ahead[step, foe] @ ahead[step, row] < -0.98
 
-    # Once one has been down for two seconds, hardly anybody is on it.
-    step, row = np.nonzero(fallen[:-48])
+    # Once one has been down for two seconds, a few step over it and nobody stands on it.
+    step, row = np.nonzero(fallen[:-49])
     chests = seen.at[step + 48, row] - 0.8 * ahead[step + 48, row]
-    trodden = (apart(seen.at[step + 48], chests[:, None]) < 0.25).any(axis=1)
-    assert trodden.mean() < 0.03
+    treads = apart(seen.at[step + 48], chests[:, None]) < 0.25
+    assert treads.any(axis=1).mean() < 0.06
+    assert (treads & (seen.speed[step + 48] < 0.1)).any(axis=1).mean() < 0.005
 
     winners, losers = (each[~fallen[-1, each]] for each in (reds, blues))
     assert np.median(seen.speed[24 * 19, losers]) > 2 and np.median(seen.speed[-1, winners]) == 0

@@ -3,7 +3,9 @@
 import numpy as np
 
 from ...motion.bodies import NOBODY
+from ...navigation.aims import Course
 from ...orders.arbitration import Rank
+from ...orders.battle_state import NO_SIDE
 from ...orders.battles.exchanges import GUARD
 from ...orders.view import View
 from ...vocabulary.things import NOTHING
@@ -17,10 +19,7 @@ IN_RANKS, IN_A_BATTLE = 0.1, 0.5  # of their usual personal space
 def command_armies(view: View, changed: dict[int, Formation]) -> None:
     """`changed` is by crowd: what events have made of its formation."""
     bodies, battles, crowds = view.bodies, view.interactions.battles, view.stage.crowds
-    broken = np.unique(
-        bodies.crowd[battles.has_closed | battles.has_routed] if battles.every else []
-    )
-    changed = changed | {int(number): Formation() for number in broken if number != NOBODY}
+    changed = _with_broken_ranks(view, changed) if battles.every else changed
     formations = (changed.get(k, each.plan.formation) for k, each in enumerate(crowds))
     is_formed = [each.pattern != Pattern.NONE for each in formations]
     if not (any(is_formed) or battles.every or Rank.ARMY in view.arbiter.layers):
@@ -32,6 +31,16 @@ def command_armies(view: View, changed: dict[int, Formation]) -> None:
     layer.scale_speed_and_space(np.arange(len(bodies)), hurry, space)
     if battles.every:
         _give_orders(view)
+
+
+def _with_broken_ranks(view: View, changed: dict[int, Formation]) -> dict[int, Formation]:
+    """Winners form up again only when told to, or to march: they would stand on the fallen."""
+    crowd, battles = view.bodies.crowd, view.interactions.battles
+    marching = crowd[view.bodies.walking & ~view.navigation.aims.are(Course.STAND)]
+    winners = crowd[(battles.foe != NOBODY) & battles.on(NO_SIDE)]
+    idle = np.setdiff1d(winners, [*changed, *np.unique(marching)])
+    busy = crowd[(battles.has_closed & ~battles.is_beaten) | battles.has_routed]
+    return changed | {int(each): Formation() for each in np.union1d(idle, busy) if each != NOBODY}
 
 
 def _give_orders(view: View) -> None:

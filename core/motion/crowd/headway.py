@@ -17,6 +17,7 @@ NUDGING = (0.6, 2.0)  # seconds of getting nowhere, from none of the nudge to al
 NUDGE_SPEED = 0.22  # metres a second, for an adult
 PRESSING_URGE = 2.0  # times the nudge, for one whose turn it is
 SKIRTING = 0.6  # metres a second, for an adult, round someone who is standing
+CAUGHT_AFTER = 1.0  # seconds of getting nowhere
 IN_REACH = 0.15  # of the two radii: a gap that a shove could close before the next look
 
 
@@ -77,12 +78,20 @@ def headway(agents: AgentArrays, line: InLine, pressing: Ints) -> tuple[Floats, 
 
 
 def skirting(agents: AgentArrays, line: InLine, lost: Floats) -> tuple[Floats, Floats]:
-    """A velocity round the nearest who is standing in the way, for the speed lost to them."""
-    pairs = np.flatnonzero((at(agents.preferred_speed, line.other) == 0) & (at(lost, line.me) > 0))
-    pairs = pairs[best_of_runs(line.me[pairs], -line.free[pairs])]
-    me, x, y = line.me[pairs], line.x[pairs], line.y[pairs]
-    speed = np.minimum(lost[me], SKIRTING * agents.size[me]) / (np.hypot(x, y) + SLOWEST)
-    leftward = np.copysign(speed, x * line.along_y[pairs] - y * line.along_x[pairs])
+    """A velocity round the nearest who is standing in the way, for the speed lost to them.
+
+    One who is caught between two who cannot give way keeps to the right of both.
+    """
+    c = agents
+    pairs = np.flatnonzero((at(c.preferred_speed, line.other) == 0) & (at(lost, line.me) > 0))
+    me, x, y, free = line.me[pairs], line.x[pairs], line.y[pairs], line.free[pairs]
+    on_right = x * line.along_y[pairs] - y * line.along_x[pairs]
+    is_caught = c.kinematic[line.other[pairs]] & (c.stalled[me] > CAUGHT_AFTER)
+    is_caught &= free < c.radius[me]
+    best = best_of_runs(me, np.where(is_caught, 2 + np.tanh(on_right), -free))
+    me, x, y = me[best], x[best], y[best]
+    speed = np.minimum(lost[me], SKIRTING * c.size[me]) / (np.hypot(x, y) + SLOWEST)
+    leftward = np.copysign(speed, np.where(is_caught, -1, on_right)[best])
     round_x, round_y = np.zeros((2, agents.members), dtype=np.float32)
     round_x[me], round_y[me] = -y * leftward, x * leftward
     return round_x, round_y

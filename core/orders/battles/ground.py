@@ -25,8 +25,9 @@ ROOMY = 1.3  # times the two radii, at least
 SHIFTS = np.array([(on, by) for on in np.arange(-3, 4) * 0.6 for by in np.arange(-2, 3) * 0.5])
 """Of the spot midway between two, along the way from one to the other and across it."""
 SWIVELS = np.radians([0, -35, 35])
-TURNING_AWAY, OVER_THE_FALLEN = 3.0, 4.0  # the cost of each metre aside or back, and in metres
-ELBOW_ROOM, OFF_THE_FALLEN = 3.2, 2.0  # radii
+TURNING_AWAY, OVER_THE_FALLEN = 3.0, 10.0  # the cost of each metre aside or back, and in metres
+ELBOW_ROOM, OFF_THE_FALLEN, TREADS = 3.2, 2.0, 1.5  # radii
+ON_THE_WAY = np.array([0.35, 0.7])  # shares of the way to a mark, at which the ground is looked at
 ALONG_THE_FALLEN = np.linspace(0, LYING[-1], 4)  # of the height
 FALLS = WAYS_TO_LIE[np.abs(WAYS_TO_LIE) < 2]
 ON_SOMEONE, ON_A_WALL = 2.0, 50.0  # radians that it would turn, not to fall so
@@ -64,8 +65,9 @@ def marks_for(view: View, ones: Ints, others: Ints) -> Floats:
     is_free &= _standing_near(view, points, np.repeat(pairs, options.shape[1], axis=0), radius) == 0
     moves = (options - here[:, None])[..., :2]
     onward = dot(moves, way[:, None, None] * np.array([[1], [-1]]))
-    halfway = ((options + here[:, None]) / 2).reshape(-1, 3)
-    costs = OVER_THE_FALLEN * (_near(halfway, fallen, radius) > 0).reshape(onward.shape)
+    passed = shifted(here[:, None, :, None], moves[..., None, :] * ON_THE_WAY[:, None])
+    trodden = _near(passed.reshape(-1, 3), fallen, TREADS * radius).reshape(passed.shape[:-1])
+    costs = OVER_THE_FALLEN * trodden.any(axis=-1)
     costs = costs + TURNING_AWAY * (length(moves) - onward) + length(moves) ** 2 / apart.mean()
     costs = np.where(is_free.reshape(costs.shape), costs, np.inf).sum(axis=2)
     marks = points.reshape(options.shape)[np.arange(count), costs.argmin(axis=1)]

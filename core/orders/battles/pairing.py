@@ -21,7 +21,7 @@ from .ground import marks_for, within
 
 CLOSING = 3.2  # heights from the enemy, at which a crowd breaks ranks
 CHALLENGE = 2.4  # heights, within which two pair off
-SAMPLED = 48  # of the enemy, among whom one who is far off finds the nearest
+SAMPLED = 128  # of the enemy's front, among whom one who is far off finds the nearest
 ROUNDS = 3
 PATIENCE = 4 * STEPS_PER_SECOND
 ON_ITS_MARK, FACING, STEADY = 0.3, 0.5, 0.45  # metres, radians, and metres a second
@@ -32,9 +32,11 @@ SIZING_UP = 16  # steps more, at most, so that no two pairs keep the same time
 def sight_the_enemy(view: View, rows: Ints, foes: Ints) -> None:
     """Note each one's nearest foe, and which crowds have closed."""
     bodies, battles = view.bodies, view.interactions.battles
-    here, some = bodies.position[rows], foes[:: len(foes) // SAMPLED + 1]
-    battles.foe[rows] = some[flat_distance(here[:, None], bodies.position[some]).argmin(axis=1)]
+    here = bodies.position[rows]
     one, other = _nearest(here, bodies.position[foes], CLOSING * float(bodies.height[rows].max()))
+    some = foes[np.unique(other)] if len(other) else foes
+    some = some[:: len(some) // SAMPLED + 1]
+    battles.foe[rows] = some[flat_distance(here[:, None], bodies.position[some]).argmin(axis=1)]
     battles.foe[rows[one]] = foes[other]
     casting = view.stage.casting
     battles.has_closed[rows] |= np.isin(casting[rows], casting[rows[one]])

@@ -20,6 +20,7 @@ from .exchanges import GUARD, exchange, fall, lengths_of, show
 from .pairing import pair_off, sight_the_enemy, square_up
 
 TAKES_FRIGHT_IN = 0.8  # seconds, at most
+KEEPS_PACE = 1.5  # how far the winners' losses may run ahead of the losers', as shares of all due
 DRIVEN_FROM = 6.0  # metres behind the winners
 
 
@@ -75,7 +76,7 @@ def _fight_on(view: View, number: int) -> None:
         sides.begin(view, number)
     # Whoever struck last is struck now.
     struck, fells = battles.strikes[pairs[:, 1]].astype(int), np.zeros(len(pairs), dtype=bool)
-    for side in (battle.loser, 1 - battle.loser):
+    for side in (1 - battle.loser, battle.loser):
         chosen = _to_fall(view, number, side, pairs[:, side], seconds, ~fells)
         struck[chosen], fells[chosen] = side, True
     fits = fells | (view.now + seconds <= battle.ends + TAKES_FRIGHT_IN / 2)
@@ -89,19 +90,25 @@ def _fight_on(view: View, number: int) -> None:
 def _to_fall(view: View, number: int, side: int, rows: Ints, seconds: Floats, may: Mask) -> Ints:
     """Of some on one side, the places of those who are felled now: whoever has fought longest."""
     battles, battle = view.interactions.battles, view.interactions.battles.every[number]
-    everyone, share = battles.on(2 * number + side), battle.terms.losses[side == battle.loser]
-    count = int(everyone.sum())
-    total = (
-        math.ceil(round(share * count, 3))
-        if side == battle.loser
-        else min(int(share * count), count - 1)
-    )
+    fallen, total = _losses(view, number, side)
     # There must be time for this exchange, and it may have been begun a whole one earlier.
     progress = ramp(view.now + 2 * seconds, battle.began, max(battle.ends, battle.began + STEP))
-    due = (total * progress).astype(int) - np.count_nonzero(everyone & battles.is_beaten)
+    lost, to_lose = _losses(view, number, battle.loser)
+    most = KEEPS_PACE * lost / to_lose if to_lose and side != battle.loser else 1
+    due = (total * np.minimum(progress, most)).astype(int) - fallen
     ready = np.flatnonzero(may & ((battles.exchanges[rows] > 0) | (progress == 1)))
     ready = ready[np.argsort(-battles.exchanges[rows[ready]], kind="stable")]
     return ready[np.arange(len(ready)) < due[ready]]
+
+
+def _losses(view: View, number: int, side: int) -> tuple[int, int]:
+    """How many have fallen, and how many are to."""
+    battles, battle = view.interactions.battles, view.interactions.battles.every[number]
+    everyone, loses = battles.on(2 * number + side), side == battle.loser
+    count = int(everyone.sum())
+    due = round(battle.terms.losses[loses] * count, 3)
+    total = math.ceil(due) if loses else min(int(due), count - 1)
+    return int((everyone & battles.is_beaten).sum()), total
 
 
 def _look(view: View, number: int, fights: Mask) -> None:

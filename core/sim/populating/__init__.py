@@ -133,6 +133,8 @@ def _embody(
         these = rows[chosen]
         bodies.radius[these] = crowd.radius or model.radius * sizes[chosen]
         bodies.height[these] = crowd.height or model.height * sizes[chosen]
+        if model.clip_set:
+            bodies.is_person[these] = model.clip_set.is_person
         bodies.speed[these] = model.speed * paces[chosen]
         bodies.top_speed[these] = max(model.top_speed, model.speed) * paces[chosen]
         # Those of one model share their routes, so each is planned for the largest.

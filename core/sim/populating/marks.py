@@ -21,7 +21,7 @@ class Marks(NamedTuple):
 
 
 def marks_of(stage: Stage, bodies: Bodies) -> Marks:
-    rows = np.flatnonzero(bodies.present & (bodies.crowd >= 0) & ~bodies.kinematic)
+    rows = np.flatnonzero(bodies.present & (bodies.crowd >= 0) & ~bodies.tracked)
     feet, rise = bodies.position[rows], bodies.height[rows, None] * UP
     level = feet + rise * np.where(bodies.aloft[rows], 0.5, LIFT)[:, None]
     offsets = direction_of(bodies.heading[rows, None] + ARROW) * bodies.radius[rows, None, None]

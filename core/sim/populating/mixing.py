@@ -4,7 +4,6 @@ import numpy as np
 
 from ...world.arrays import TINY, Floats, Ints, Mask, length
 from ...world.chance import draw
-from ...world.groups import Pattern
 from ...world.pairs import close_pairs
 from ...world.stage import Crowd
 
@@ -48,18 +47,10 @@ def shade_members(crowd: Crowd, seed: int, identities: Ints, places: Floats) -> 
 
 
 def _unlike(crowd: Crowd, places: Floats, allowed: Mask, costs: Floats) -> Ints:
+    """In order of spawning, each takes the choice least like those of earlier neighbours."""
     costs = np.where(allowed, costs, np.inf)
     if allowed.sum() == len(allowed):
         return costs.argmin(axis=1)
-    if not crowd.plan.audience and crowd.plan.formation.pattern == Pattern.NONE:
-        return _in_turn(crowd, places, costs)
-    # In rows, each would have to wait for the one before it.
-    order = np.argsort(draw(0, np.arange(len(places)), "turn")[:, 0])
-    return _in_turn(crowd, places[order], costs[order])[np.argsort(order)]
-
-
-def _in_turn(crowd: Crowd, places: Floats, costs: Floats) -> Ints:
-    """Each takes the choice least like those of earlier neighbours."""
     body = crowd.character
     farthest = IN_A_STAND if crowd.plan.audience else FARTHEST
     farthest *= max(body.height, 2 * body.radius, body.length)
