@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..world.arrays import TINY, Floats, Ints, Mask, direction_of, dot, length, run_starts, spread
-from ..world.pairs import pairs_between
+from ..world.pairs import in_bounds, pairs_between
 from .bodies import NOBODY, Bodies
 from .outlines import between
 
@@ -53,13 +53,14 @@ class Neighbours:
 def within_notice(bodies: Bodies, steered: Mask) -> Ints:
     """The rows of all single characters, and of any members who are near those to be steered."""
     wanted = steered | (bodies.crowd == NOBODY)
-    members = np.flatnonzero(bodies.present & ~bodies.aloft & ~wanted)
-    if len(members):
+    afoot = bodies.present & ~bodies.aloft & ~wanted
+    if afoot.any():
         askers = np.flatnonzero(steered)
         reach = MEMBER_NOTICE * bodies.speed[askers] + bodies.radius[askers]
-        reach = reach.max() + bodies.radius[members].max() + 2 * bodies.spine.max()
-        _, near = pairs_between(bodies.position[askers], bodies.position[members], reach)
-        wanted[members[near]] = True
+        reach = reach.max() + bodies.radius[afoot].max() + 2 * bodies.spine.max()
+        here = bodies.position[askers]
+        members = np.flatnonzero(afoot & in_bounds(here, bodies.position, reach))
+        wanted[members[pairs_between(here, bodies.position[members], reach)[1]]] = True
     return np.flatnonzero(wanted)
 
 

@@ -32,6 +32,7 @@ _GIVER_OF = {
     Rank.STORY: Giver.STORY,
     Rank.TABLE_INTERRUPTION: Giver.REACTION,
     Rank.EVENT: Giver.REACTION,
+    Rank.ARMY: Giver.REACTION,
 }
 _GIVERS = np.array([*(_GIVER_OF.get(rank, Giver.GUIDE) for rank in Rank), Giver.NOBODY])
 

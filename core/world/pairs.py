@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, Mask
 
 SLICES = 4  # cells are this many times thinner along a strip, so that it holds fewer who are far
 MOST_CELLS_EACH = 24  # for each point; with more, a table of them all is slower than a search
@@ -97,6 +97,13 @@ def pairs_between(askers: Floats, points: Floats, distance: float) -> tuple[Ints
     grid = Grid((points[:, 0], points[:, 1]), distance)
     asker, point = grid.within(askers[:, 0], askers[:, 1], np.full(len(askers), distance))
     return asker, grid.order[point]
+
+
+def in_bounds(askers: Floats, points: Floats, margin: float) -> Mask:
+    """Which points are within a margin of the box round some askers, seen from above."""
+    low, high = askers.min(axis=0) - margin, askers.max(axis=0) + margin
+    x, y = points[:, 0], points[:, 1]
+    return (x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1])
 
 
 def ranges(first: Ints, end: Ints) -> tuple[Ints, Ints]:

@@ -10,7 +10,8 @@ from ...nav.ground import Ground
 from ...nav.surface import Surface
 from ...world.arrays import Floats, Ints, Mask, cross, left_of, unit, unit_and_length
 from ...world.clock import STEP
-from ..bodies import Bodies, Preferred
+from ...world.pairs import in_bounds
+from ..bodies import NOBODY, Bodies, Preferred
 from ..dynamic_obstacles import DynamicObstacles
 from ..hazards import mind_ground, mind_obstacles
 from ..lanes import straying
@@ -35,6 +36,7 @@ SHUFFLE = 0.6  # metres a second, from which there is none
 MEMBERS_STALLING = Stalling(memory=0.6, below=0.12, recovery=2)  # a crowd creeps and is not stuck
 KERB_HEADWAY = 0.3  # what it is taken to make at a kerb: a delay to others, but no jam
 STAIRS = 1.3  # how much longer a metre takes for each metre that it rises or falls
+OUT_OF_SIGHT = 30.0  # radii
 WALL_SPACE = 1.2  # radii that it would like to leave to a wall
 SLEEVE = 0.12  # radii from a wall, nearer than which only a shove takes it
 WALL_SHYNESS = 0.4  # the tangent of the angle by which it bears away from one that it touches
@@ -70,7 +72,7 @@ class CrowdSolver:
         self.integrator = None
         if not members.any():
             return
-        others = np.flatnonzero(bodies.present & ~bodies.aloft & ~members)
+        others = _others(bodies, members)
         agents = AgentArrays.of(bodies, preferred, np.flatnonzero(members), others, self.density)
         view, rows = look(agents), agents.rows[: agents.members]
         for known, seen in zip(self.density, view.density, strict=True):
@@ -149,6 +151,16 @@ class CrowdSolver:
         self._level[rows] = level
         run = LOOK_SECONDS * np.sqrt(agents.velocity_x[own] ** 2 + agents.velocity_y[own] ** 2)
         return np.minimum(rise / (run + SLOWEST), 1)
+
+
+def _others(bodies: Bodies, members: Mask) -> Ints:
+    """Whom the members must mind. That leaves out a stand full of sitters, if it is far off."""
+    others = bodies.present & ~bodies.aloft & ~members
+    held = others & (bodies.crowd != NOBODY) & ~bodies.tracked & bodies.kinematic
+    if np.count_nonzero(held) > np.count_nonzero(members):
+        margin = OUT_OF_SIGHT * float(bodies.radius.max())
+        others &= ~held | in_bounds(bodies.position[members], bodies.position, margin)
+    return np.flatnonzero(others)
 
 
 def _beside_walls(
