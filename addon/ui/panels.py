@@ -124,7 +124,7 @@ class OFFBOOK_PT_role(SidebarPanel):
             layout.operator_menu_enum("offbook.set_role", "role")
         if role == "AGENT":
             layout.prop(holder.offbook, "speed")
-            if may_be_humanoid(context):
+            if may_be_humanoid(context) and "DRIVE" not in holder.offbook.locomotion:
                 layout.prop(holder.offbook, "walk")
                 layout.prop(holder.offbook, "feeling")
                 if holder.offbook.feeling != "CALM":

@@ -5,6 +5,9 @@ python docs/pictures/crowd_samples.py station 200
 python docs/pictures/crowd_samples.py stadium 165 330
 python docs/pictures/crowd_samples.py march 340 700 1150
 python docs/pictures/crowd_samples.py battle 290 490
+python docs/pictures/crowd_samples.py ferry 300 640
+python docs/pictures/crowd_samples.py riders 122 205
+python docs/pictures/crowd_samples.py traffic 290
 """
 
 import argparse
@@ -15,12 +18,10 @@ import bpy
 from PIL import Image
 
 import offbook
-from offbook.sample_scenes import battle, march, stadium, station, street
+from offbook import sample_scenes
 
 IMAGES = Path(__file__).resolve().parents[1] / "images"
-SAMPLES = {
-    each.__name__.rpartition(".")[2]: each for each in (street, station, stadium, march, battle)
-}
+SAMPLES = {each.identifier.lower(): each for each in sample_scenes.SAMPLES}
 
 
 def main() -> None:

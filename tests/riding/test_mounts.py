@@ -95,3 +95,14 @@ def test_a_downloaded_horse_is_ridden(scene, outside_data):
     assert [kind for kind, _ in events_of(mia)] == ["mounted", "arrived"]
     [ride] = last_take().rides
     assert_moves_with(mia, horse, "Torso", range(ride.start + 70, ride.start + 100), 1.7)
+
+
+def test_a_story_rides_and_dismounts(scene):
+    ground()
+    agent((0, 0), name="Pony", radius=0.4, height=1.0)
+    mia = agent((1, 0))
+    empty((0, -2), "Gate")
+    scene.offbook.story = bpy.data.texts.new("Story")
+    scene.offbook.story.write("Mia rides Pony to the gate, then dismounts.")
+    assert texts(bake(10)) == []
+    assert [kind for kind, _ in events_of(mia)] == ["mounted", "arrived", "dismounted"]

@@ -26,11 +26,11 @@ def test_they_wait_for_a_lift_ride_it_and_get_out(scene):
     two_floors()
     lift = solid("Lift", (-1.2, 0.02, 1.2, 1.98, -0.1, 0))
     door = solid("Door", (-1.2, 0.05, 1.2, 0.1, 0, 2), parent=lift)
-    key(lift, "location", {1: (0, 0, 3), 50: (0, 0, 0), 170: (0, 0, 0), 220: (0, 0, 3)})
-    key(door, "location", {50: (0, 0, 0), 62: (2.3, 0, 0), 158: (2.3, 0, 0), 170: (0, 0, 0)})
+    key(lift, "location", {1: (0, 0, 3), 50: (0, 0, 0), 200: (0, 0, 0), 236: (0, 0, 3)})
+    key(door, "location", {50: (0, 0, 0), 62: (2.3, 0, 0), 188: (2.3, 0, 0), 200: (0, 0, 0)})
     mia, people = agent((-2, -2), (-2, 4, 3)), area("People", 1, -3, 3, -1, "CROWD", count=2)
     goal(people, "GO_TO", empty((2, 4, 3)))
-    assert texts(bake(15)) == []
+    assert texts(bake(16)) == []
     assert events_of(mia) == [("arrived", "Goal")]
     assert last_take().position[-1, :, 2] == pytest.approx(3, abs=0.01)
     assert last_take().position[-1, :, 1].min() > 3

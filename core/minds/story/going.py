@@ -112,6 +112,22 @@ def follow(plan: Plan) -> None:
         go_by(plan, where, is_last=True)
 
 
+def ride(plan: Plan) -> None:
+    what, where = plan.split({"to", "along", "through", "past"})
+    if not (what or where):
+        raise plan.lacks("rides the horse")
+    if what:
+        mount = plan.resolver.one(plan.phrase(what, ["", "on", "onto", "in", "into"]))
+        plan.add(verbs.RIDE, mount)
+        plan.stand_by(mount)
+    if where:
+        go_by(plan, where, is_last=True)
+
+
+def dismount(plan: Plan) -> None:
+    plan.add(verbs.DISMOUNT)
+
+
 def flee(plan: Plan) -> None:
     if not plan.clause.parts:
         raise plan.lacks("flees from the dog")

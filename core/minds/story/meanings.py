@@ -73,6 +73,8 @@ _MEANINGS = {
     ("leave",): Meaning("go", handling.leave, " ".join([*lexicon.STAGE_WAYS, "up down by_frame"])),
     ("wander",): Meaning("go", going.wander, "around round about over off back lasts until times"),
     ("flee",): Meaning("go", going.flee, "away lasts until"),
+    ("ride",): Meaning("go", going.ride, "up back over off away"),
+    ("dismount",): Meaning("go", going.dismount),
     ("follow",): Meaning("follow", going.follow, "around out off outside lasts until"),
     ("chase",): Meaning("follow", throwing.catch, "around lasts until"),
     ("face", "turn", "shun"): Meaning(

@@ -46,6 +46,7 @@ class Connection:
         way = flat_distance(bodies.position[self.row], self.stop.point)
         if must_wait or way > LETS_OFF * bodies.speed[self.row]:
             return
+        is_aboard[others] = False  # their spots count, and not where they are on the way there
         taken = [view.navigation.aims.point[others], bodies.position[is_aboard & ~is_leaving]]
         pose = aboard.poses[deck][0]
         spot = spot_aboard(view, self.row, self.stop, boards, pose, np.vstack(taken))

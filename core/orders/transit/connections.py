@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...motion.aboard import Aboard
-from ...motion.bodies import Control
+from ...motion.bodies import NOBODY, Control
 from ...nav.decks import Boards
 from ...nav.transit.ladders import Ladder
 from ...nav.transit.timetable import Timetable
@@ -15,6 +15,7 @@ from ...world.berths import ASHORE
 from ...world.clips import NO_CLIP
 from ...world.clock import STEP, STEPS_PER_SECOND
 from ...world.riding import Ride
+from ...world.tracks import Locomotion
 from ...world.work import Work
 from ..finishing import fail
 from ..traits import where
@@ -97,7 +98,8 @@ class Transit:
         if view.step % THINK_AGAIN == 0:
             self._is_due |= (orders.about >= 0) & (orders.about < view.things.first_target)
         self._is_due &= orders.is_running & _TRAVELS[orders.verb] & bodies.present
-        self._is_due &= ~bodies.aloft & ~bodies.is_vehicle & (view.riders.mount < 0)
+        self._is_due &= (bodies.locomotion == Locomotion.WALK) & ~bodies.is_vehicle
+        self._is_due &= view.riders.mount == NOBODY
 
     def _plan(self, view: View, aboard: Aboard, row: int) -> Work[None]:
         (goal, reach, deck), own = self._goal_of(view, aboard, row), self._own.get(row)
@@ -112,7 +114,9 @@ class Transit:
         if leg is None:
             if own:
                 self._resume(view, row)
-            if not has_a_way:
+            if not has_a_way and own and isinstance(missed := own.stop.way, int):
+                _miss(view, row, self.services.boards[missed].deck.name)
+            elif not has_a_way:
                 _give_up_if_adrift(view, row, deck)
         elif own and own.is_called and leg.is_aboard:
             own.leg, own.stop = leg, timetable.stops[leg.stop]
@@ -194,6 +198,14 @@ class Transit:
         bodies.take_control(row, Control.CARRIED)
         del self._own[row]
         return True
+
+
+def _miss(view: View, row: int, deck: str) -> None:
+    reason = (
+        f'cannot reach {view.target_name(row)}: "{deck}" was full or gone, and does not call '
+        "again. Key it to stay longer, or to come back."
+    )
+    fail(view, row, reason)
 
 
 def _give_up_if_adrift(view: View, row: int, goals_deck: int) -> None:

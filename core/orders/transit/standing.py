@@ -15,7 +15,7 @@ ELBOW_ROOM = 1.25  # radii from a wall or an edge
 GANGWAY = 0.95  # metres either side of a stop's middle, which are left for those who get off
 ROWS, FILES = 8, 5
 DEEPEST = 3.0  # metres that a passenger likes to go aboard
-ALOOFNESS = 4.0  # metres further that it will go, to be one further from the others
+ALOOFNESS = 1.5  # metres further that it will go, to be one further from the others
 SPREAD = 7.0  # metres from the stop, within which it looks for room
 
 
