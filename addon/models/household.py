@@ -65,14 +65,14 @@ def cabinet(paint: str, width: float, depth: float, height: float, fronts: tuple
 
 
 def shelves() -> Any:
-    """Books fill all but the top one."""
+    """Books fill all but the top one, which a child can reach."""
     model = Model("Shelves")
-    model.box("Walnut", about(1.1), (0.14, 0.16), (0, 1.35))
+    model.box("Walnut", about(1.1), (0.14, 0.16), (0, 0.92))
     for x in about(1.08):
-        model.box("Walnut", about(0.03, x), about(0.32), (0, 1.35))
-    for z in spread(0.05, 1.35, 4):
+        model.box("Walnut", about(0.03, x), about(0.32), (0, 0.92))
+    for z in spread(0.05, 0.92, 3):
         model.box("Walnut", about(1.1), about(0.32), (z - 0.03, z))
-    for number, (z, x) in enumerate(product(spread(0.05, 1.35, 4)[:-1], spread(-0.46, 0.3, 9))):
+    for number, (z, x) in enumerate(product(spread(0.05, 0.92, 3)[:-1], spread(-0.46, 0.3, 9))):
         paint = BOOK_PAINTS[number % len(BOOK_PAINTS)]
         model.box(paint, about(0.08, x), (-0.1, 0.13), (z, z + 0.24 + 0.03 * (number % 3)))
     return model.mesh()

@@ -38,7 +38,7 @@ INHERITED = (
     *("offbook.shot_length", "offbook.closeness", "offbook.camera_movement"),
 )
 WRITTEN, FURNISHED = "offbook_written", "offbook_furnished"
-"""Digests, on a story of its text as it was imported, and on a scene of the objects put in it."""
+"""On a story, a digest of its text as it was imported, and on a scene, the objects put in it."""
 
 
 class _Plan(NamedTuple):
@@ -90,7 +90,7 @@ class _Maker:
     def plan(self, found: Breakdown, number: int) -> _Plan:
         breakdown = self._with_corrections(found)
         play, roles = breakdown.play.title, breakdown.roles
-        part, moments = breakdown.parts[number], breakdown.moments[number]
+        part, passages = breakdown.parts[number], breakdown.passages[number]
         place, set_from = self._place(play, breakdown.places[part.scene])
         in_the_set = self._source(set_from).set_objects() if set_from else []
         lent: dict[Role | Prop, Any] = {}
@@ -110,14 +110,14 @@ class _Maker:
         apart = {*lent.values(), set_from if self._is_a_place(set_from) else None}
         taken = [without_number(obj.name) for obj in in_the_set if obj not in apart]
         loose = [each.name for each, obj in lent.items() if not self._is_within(obj, set_from)]
-        story = write_story(part.label, moments, roles, Setting(place, props, taken, loose))
+        story = write_story(part.label, passages, roles, Setting(place, props, taken, loose))
         lent = {each: obj for each, obj in lent.items() if each in story.names}
-        return _Plan(story, sum(map(seconds_of, moments)), set_from, lent, moments[0].on)
+        return _Plan(story, sum(map(seconds_of, passages)), set_from, lent, passages[0].on)
 
     def make(self, row: Any, name: str, plan: _Plan) -> list[Message]:
         messages, objects = [], [plan.set_from, *plan.lent.values()]
-        furnished = _digest("\n".join(obj.name for obj in objects if obj))
-        if row.scene and row.scene.get(FURNISHED) != furnished:
+        objects = [obj for obj in objects if obj]
+        if row.scene and not _is_furnished_with(row.scene, objects):
             row.scene.name = f"Old {row.scene.name}"
             text = (
                 f'"{name}" has other objects now, so it was made anew. "{row.scene.name}" is kept.'
@@ -128,7 +128,7 @@ class _Maker:
             row.scene.name = name  # a new draft may have put other scenes before it
         if not row.scene:
             row.scene = self._new_scene(name, plan)
-            row.scene[FURNISHED] = furnished
+        row.scene[FURNISHED] = {str(number): obj for number, obj in enumerate(objects)}
         return [*messages, *_write(row.scene, plan.story.text)]
 
     def _new_scene(self, name: str, plan: _Plan) -> Any:
@@ -189,6 +189,14 @@ class _Maker:
         if scene not in self._sources:
             self._sources[scene] = Source(scene)
         return self._sources[scene]
+
+
+def _is_furnished_with(scene: Any, objects: list[Any]) -> bool:
+    """Whatever they are called by now. An older file has only a digest of their names."""
+    stored = scene.get(FURNISHED, "")
+    if isinstance(stored, str):
+        return stored == _digest("\n".join(obj.name for obj in objects))
+    return [stored.get(str(number)) for number in range(len(stored))] == objects
 
 
 def _title(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from ...core.scripts.breakdown import Breakdown, break_down
 from ...core.scripts.dividing import seconds_of
 from ...core.scripts.formats import read_screenplays
-from ...core.scripts.moments import Said
+from ...core.scripts.passages import Said
 from ...core.scripts.writing import people_in
 from ...core.world.work import Work, share
 from .matching import Matcher
@@ -80,26 +80,26 @@ class _Rows:
 
     def __init__(self, breakdown: Breakdown, matcher: Matcher, first: int) -> None:
         self._breakdown, self._matcher = breakdown, matcher
-        pairs = zip(breakdown.parts, breakdown.moments, strict=True)
+        pairs = zip(breakdown.parts, breakdown.passages, strict=True)
         self._parts = dict(enumerate(pairs, start=first))
 
     def scenes(self) -> Iterator[Row]:
-        for part, moments in self._parts.values():
-            steps = (step for moment in moments for step in moment.steps)
+        for part, passages in self._parts.values():
+            steps = (step for passage in passages for step in passage.steps)
             words = (step.words if isinstance(step, Said) else str(step[0]) for step in steps)
             yield {
                 "name": part.label,
                 "place": self._breakdown.places[part.scene].label,
-                "people": ", ".join(role.name for role in people_in(moments)),
-                "seconds": sum(map(seconds_of, moments)),
+                "people": ", ".join(role.name for role in people_in(passages)),
+                "seconds": sum(map(seconds_of, passages)),
                 "sample": " ".join(words)[:SAMPLE],
             }
 
     def cast(self) -> Iterator[Row]:
         appearances = {role: list[int]() for role in self._breakdown.roles}
-        for number, (_, moments) in self._parts.items():
-            steps = (step for moment in moments for step in moment.steps)
-            for role in {*people_in(moments), *(s.speaker for s in steps if isinstance(s, Said))}:
+        for number, (_, passages) in self._parts.items():
+            steps = (step for passage in passages for step in passage.steps)
+            for role in {*people_in(passages), *(s.speaker for s in steps if isinstance(s, Said))}:
                 appearances[role].append(number)
         for role in sorted(appearances, key=lambda role: -role.speeches):
             found = {"kind": role.noun.upper(), "object": self._matcher.character(role)}

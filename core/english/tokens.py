@@ -3,9 +3,14 @@
 import re
 from typing import NamedTuple
 
+ABBREVIATIONS = (
+    *("mrs", "mr", "ms", "dr", "st", "mme", "mlle", "prof", "rev", "hon", "capt", "col"),
+    *("gen", "sgt", "lt", "det", "insp", "messrs"),
+)
+"""Titles whose full stop ends no sentence."""
 _PIECE = re.compile(
+    rf"\b(?:{'|'.join(ABBREVIATIONS)}|jr|sr)\."
     r"""
-      \b(?:Mr|Mrs|Ms|Dr|St|Mme|Mlle|Prof|Rev|Capt|Col|Gen|Sgt|Lt|Jr|Sr)\.
     | \b(?:[^\W\d_]\.){2,}
     | \d+(?:[.,:]\d+)+
     | \w+?(?=n['\u2019]t\b) | n['\u2019]t\b

@@ -9,8 +9,8 @@ from .cast import Parsed, settle_nouns, silent_roles
 from .dividing import divided
 from .mentions import Mentions, Role
 from .model import Direction, Event, Scene, Screenplay, Speech
-from .moments import Moment
 from .parsing import Sentence, sentences_in
+from .passages import Passage
 from .places import Place, places_of
 from .props import Prop, is_furniture, merged, props_in
 from .speakers import directions_of, speaking_roles
@@ -35,7 +35,7 @@ class Breakdown:
     """Of each scene."""
     parsed: Parsed
     parts: list[Part]
-    moments: list[list[Moment]]
+    passages: list[list[Passage]]
     """Of each part."""
 
     def with_cast(self, roles: list[Role]) -> "Breakdown":
@@ -43,8 +43,8 @@ class Breakdown:
         if list(map(vars, roles)) == list(map(vars, self.roles)):
             return self
         staged = _staged(self.play, roles, self.parsed)
-        moments = [staged[part.scene][part.events] for part in self.parts]
-        return replace(self, roles=roles, moments=moments)
+        passages = [staged[part.scene][part.events] for part in self.parts]
+        return replace(self, roles=roles, passages=passages)
 
 
 def break_down(play: Screenplay) -> Work[Breakdown]:
@@ -62,8 +62,8 @@ def break_down(play: Screenplay) -> Work[Breakdown]:
     props = _furnished(places, named)
     staged = _staged(play, roles, parsed)
     parts = [part for number, own in enumerate(staged) for part in _parts(play, number, own)]
-    moments = [staged[part.scene][part.events] for part in parts]
-    return Breakdown(play, roles, places, props, parsed, parts, moments)
+    passages = [staged[part.scene][part.events] for part in parts]
+    return Breakdown(play, roles, places, props, parsed, parts, passages)
 
 
 def _furnished(places: list[Place], named: list[list[Prop]]) -> list[list[Prop]]:
@@ -83,14 +83,14 @@ def _fits(prop: Prop, place: Place) -> bool:
     return place.is_exterior or prop.name != place.name
 
 
-def _staged(play: Screenplay, roles: list[Role], parsed: Parsed) -> list[list[Moment]]:
+def _staged(play: Screenplay, roles: list[Role], parsed: Parsed) -> list[list[Passage]]:
     mentions = Mentions(roles)
-    return [Staging(play, number, mentions, parsed).moments for number in range(len(play.scenes))]
+    return [Staging(play, number, mentions, parsed).passages for number in range(len(play.scenes))]
 
 
-def _parts(play: Screenplay, number: int, moments: list[Moment]) -> list[Part]:
+def _parts(play: Screenplay, number: int, passages: list[Passage]) -> list[Part]:
     label = play.scenes[number].heading or (play.title if len(play.scenes) == 1 else "")
-    label, pieces = label or "Opening", divided(moments)
+    label, pieces = label or "Opening", divided(passages)
     return [
         Part(number, events, f"{label}, part {place}" if len(pieces) > 1 else label)
         for place, events in enumerate(pieces, start=1)

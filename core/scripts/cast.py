@@ -123,6 +123,9 @@ def _acts(token: Token, sentence: Sentence) -> bool:
         return False
     if any(each.text == SOMEONE and each.start == token.end + 1 for each in sentence):
         return False  # it is a title
+    beside = [*token.dependents("appos"), *([token.head] if token.dep == "appos" else [])]
+    if token.text.islower() and any(each and each.tag == "NNP" for each in beside):
+        return False  # `the waiter, Tom,` is one person
     first = first_of(token)
     verbs = first.dependents("relcl", "acl") if token.text[0].isupper() else []
     if first.dep == "nsubj" and first.head and not first.head.dependents("mark", "aux"):

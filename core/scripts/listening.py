@@ -3,7 +3,7 @@
 import re
 
 from .mentions import Mentions, Role
-from .moments import Moment, Said
+from .passages import Passage, Said
 
 NEARBY = 10  # speeches, within which another speaker is in the same conversation
 _TO_NOBODY = re.compile(
@@ -29,21 +29,21 @@ def addressed_in(parenthetical: str, mentions: Mentions) -> tuple[Role | None, b
     return None, False
 
 
-def find_listeners(moments: list[Moment], mentions: Mentions) -> None:
+def find_listeners(passages: list[Passage], mentions: Mentions) -> None:
     """Whom the words name, or else the last who spoke and is still there, or else the next.
 
     A speech that is given its own speaker for a listener gets none.
     """
     spoken = [
         (number, place, step)
-        for number, moment in enumerate(moments)
-        for place, step in enumerate(moment.steps)
+        for number, passage in enumerate(passages)
+        for place, step in enumerate(passage.steps)
         if isinstance(step, Said)
     ]
     speeches = [said for _, _, said in spoken]
     for order, (number, place, said) in enumerate(spoken):
-        on = frozenset[Role]().union(*(each.on for each in moments[number : number + 2]))
-        is_seen = not said.is_over and said.speaker in on | moments[number].involved
+        on = frozenset[Role]().union(*(each.on for each in passages[number : number + 2]))
+        is_seen = not said.is_over and said.speaker in on | passages[number].involved
         there = on - {said.speaker} if is_seen else frozenset()
         if said.is_dual:
             there -= {speeches[order - 1].speaker}
@@ -53,7 +53,7 @@ def find_listeners(moments: list[Moment], mentions: Mentions) -> None:
         likely += there if len(there) == 1 else ()
         asked = [said.listener] if said.listener else likely
         listener = next((role for role in asked if role in there), None)
-        moments[number].steps[place] = said._replace(listener=listener)
+        passages[number].steps[place] = said._replace(listener=listener)
 
 
 def _called(words: str, mentions: Mentions) -> list[Role]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..english import verb_of
+from ..english import ABBREVIATIONS, verb_of
 from ..vocabulary.nouns import squashed
 from ..vocabulary.pronouns import guess_pronoun
-from .words import ABBREVIATIONS, CALLINGS, NO_PROPS, NOUNS, SOMEBODY, TITLES
+from .words import CALLINGS, NO_PROPS, NOUNS, SOMEBODY, TITLES
 
 MOST_WORDS = 10  # in a name
 _WORD = re.compile(r"#?\w+(?:['\u2019](?![sS]\b)\w+)*")

@@ -7,6 +7,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from ..english import Token
+from ..vocabulary.pronouns import guess_pronoun
 from .mentions import Mention, Role
 from .parsing import Sentence, first_of, is_an_object
 from .words import EVERYONE, GROUPS, VOICE
@@ -38,7 +39,8 @@ _WITH = re.compile(r"(?:followed|accompanied|preceded|attended) by|with|show(?:s
 _UNSEEN = re.compile(r" (?:is|are|can be) (?:\w+ly )?heard\b| \w+s (?:from|outside|off)\b", re.I)
 _BEFORE_OBJECTS = {"to", "at", "of", "towards", "toward", "on"}
 _NOT_YET = {"to", "heard", "hear", "not", "without", "before"}
-_SEXES = {"he": {"man", "boy"}, "she": {"woman", "girl"}}
+_JOINING = re.compile(r"(?:re-?)?join(?:s|ing)? (?!in\b|hands)", re.I)
+_PERSONS = {"he", "she"}
 
 
 class Move(Enum):
@@ -57,7 +59,7 @@ class Movement(NamedTuple):
     move: Move
 
 
-class Follower:
+class SubjectTracker:
     """Follows the subjects of one scene's directions."""
 
     def __init__(self, company: list[Role], is_on: Callable[[Role], bool]) -> None:
@@ -84,12 +86,16 @@ class Follower:
             yield from (m for m in scan.found if m.role not in entered or m.move in _MOVES)
             last = scan.last
 
+    @property
+    def are_subjects_off(self) -> bool:
+        return not any(map(self._is_on, self.subjects))
+
     def meant_by(self, token: Token) -> list[Role]:
         """A pronoun, or a word such as `women`."""
         word, on = token.text.lower(), list(filter(self._is_on, self._company))
-        if word in _SEXES:
+        if word in _PERSONS:
             known = (*self.subjects[-1:], *reversed(self.recent))
-            return [role for role in known if role.noun in {*_SEXES[word], "person"}][:1]
+            return [k for k in known if k.noun == "person" or guess_pronoun(k.noun) == word][:1]
         if word in GROUPS:
             return [role for role in self._company if role.noun == GROUPS[word]]
         if word != "they":
@@ -106,13 +112,13 @@ class _Scan:
 
     def __init__(
         self,
-        follower: Follower,
+        tracker: SubjectTracker,
         text: str,
         sentence: Sentence,
         at: dict[int, Role],
         last: Move | None,
     ) -> None:
-        self._follower, self._text, self._sentence, self._at = follower, text, sentence, at
+        self._tracker, self._text, self._sentence, self._at = tracker, text, sentence, at
         self.found: list[Movement] = []
         self.last = last
         """The last entrance or exit, which `followed by` goes on with."""
@@ -121,7 +127,7 @@ class _Scan:
         self._has_subject = self._has_moved = False
         self._staying, self._before = _excepted(sentence, at), ""
         for token, following in zip(sentence, [*sentence[1:], sentence[-1]], strict=True):
-            meant = [at[token.end]] if token.end in at else follower.meant_by(token)
+            meant = [at[token.end]] if token.end in at else tracker.meant_by(token)
             if roles := [role for role in meant if role not in self._staying]:
                 self._people(roles, token, following)
             else:
@@ -140,24 +146,26 @@ class _Scan:
             are_more = self._before in {"and", ","} and first_of(token) is not token
             self._take_as_subjects(roles, are_more)
             is_now = following.tag != "VBD" and not _UNSEEN.match(self._text, token.end)
-            if is_now and (is_named or token.lemma in _SEXES):
+            if is_now and (is_named or token.lemma in _PERSONS):
                 self.found.append(Movement(roles[0], Move.IS_THERE))
         elif is_named and self._before not in {"of", "about"}:
             self.found.append(Movement(roles[0], Move.IS_REFERRED_TO))
-        self._follower.recent += roles if is_named else []
+        self._tracker.recent += roles if is_named else []
 
     def _take_as_subjects(self, roles: list[Role], are_more: bool) -> None:
-        earlier = self._follower.subjects if are_more and self._has_subject else []
-        self._follower.subjects, self._has_subject = [*earlier, *roles], True
+        earlier = self._tracker.subjects if are_more and self._has_subject else []
+        self._tracker.subjects, self._has_subject = [*earlier, *roles], True
 
     def _word(self, token: Token) -> None:
-        follower, move = self._follower, _move_at(self._text, token)
-        if token.lemma == "who" and follower.recent:
-            follower.subjects = follower.recent[-1:]
+        tracker, move = self._tracker, _move_at(self._text, token)
+        if _JOINING.match(self._text, token.start) and tracker.are_subjects_off:
+            move = Move.ENTERS
+        if token.lemma == "who" and tracker.recent:
+            tracker.subjects = tracker.recent[-1:]
         elif move and not self._has_subject and _is_announcement(token, self._sentence, self._at):
             self._drawing_in, self.last, self._has_moved = move, move, True
         elif move and self._before not in _NOT_YET and not _has_other_subject(token, self._at):
-            movers = (role for role in follower.subjects if role not in self._staying)
+            movers = (role for role in tracker.subjects if role not in self._staying)
             self.found += [Movement(role, move) for role in movers]
             self.last, self._has_moved = move, True
             self._drawing_in = move if token.lemma.startswith("follow") else None

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ..english import Token, verb_of
+from ..minds.story.words import STAGE_LETTERS
 from ..vocabulary.nouns import singulars, squashed
+from ..vocabulary.referents.geography import StageWay
 from .names import name_from
 from .parsing import SOMEONE, Sentence, first_of
 from .words import (
@@ -22,11 +25,13 @@ from .words import (
 )
 
 MOST_OF_A_KIND, MOST_SEATS_ADDED = 6, 3
+LONGEST_SIDE = 5  # words
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _MEASURES = {"pair", "piece", "loaf", "bunch", "pile", "stack", "sheet", "bit", "couple", "set"}
 _ALWAYS_PLURAL = {"clothes", "scissors", "tongs", "pliers", "binoculars", "stairs", "goods"}
 _OFTEN_VERBS = {"rings", "rocks", "sinks", "stands", "slides", "watches", "brushes", "sticks"}
 _DOORS = {"outer", "inner", "front", "back", "side", "left", "right", "outside", "street", "main"}
+_BEFORE_A_SIDE = {",", "on", "at", "to", "the", "is", "stage"}
 _PLACING = {"on": "on", "upon": "on", "in": "in"}
 _LIKENING = {"like", "as", "of", "about", "without", "for"}
 
@@ -42,6 +47,8 @@ class Prop:
     """Such as on, and the noun table."""
     novelty: str = ""
     """What marks it as another of its kind, as in `a fancy box`."""
+    side: str = ""
+    """Of the stage, as in `a fireplace, right`."""
 
 
 def props_in(setting: list[Sentence], action: list[Sentence]) -> list[Prop]:
@@ -63,6 +70,7 @@ def merged(found: list[Prop]) -> list[Prop]:
             name = f"{prop.novelty} {prop.name}"
         kept = props.setdefault(squashed(name), prop)
         kept.name = max(name, kept.name, key=lambda each: each.count(" "))
+        kept.side = kept.side or prop.side
         kept.count = max(kept.count, prop.count if name == prop.name or prop.noun != "door" else 1)
     return _without_generalities(list(props.values()))
 
@@ -99,12 +107,38 @@ def _named(sentences: Iterable[Sentence], is_setting: bool) -> Iterator[Prop]:
             # `quilt pieces` are a quilt.
             is_a_head |= token.dep == "compound" and _is_of_a_measure(token)
             is_a_head = is_a_head and not _is_hyphened(sentence, token.index + 1, token)
-            if (
-                is_a_head
-                and (prop := _prop_at(token, sentence))
-                and _is_there(token, prop, is_setting)
-            ):
+            is_handled = _follows_its_handling(token, sentence)
+            prop = _prop_at(token, sentence) if is_a_head or is_handled else None
+            if prop and (is_handled or _is_there(token, prop, is_setting)):
+                prop.side = _side(token, sentence) if is_setting and is_furniture(prop.noun) else ""
+                if prop.side and prop.name in {"Door", "Window"}:  # there may be one on each side
+                    prop.name = f"{prop.side.title()} {prop.name}"
                 yield prop
+
+
+def _follows_its_handling(token: Token, sentence: Sentence) -> bool:
+    """In `holding the lantern high`, the parser takes the lantern for no object."""
+    near = {each.index - token.index: each.text.lower() for each in sentence}
+    is_whole = not NOUNS.known(near.get(1, ".")) and near.get(1) not in {"-", "'s"}
+    is_an_object = near.get(-1) in {"the", "a", "an"} and verb_of(near.get(-2, "")) in HANDLING
+    return bool(is_an_object and is_whole and NOUNS.known(near[0]))
+
+
+def _side(token: Token, sentence: Sentence) -> str:
+    """That of `Door left.`, `a window at the rear` or `fireplace R.`"""
+    after = [word for each in sentence if each.index > token.index for word in _spelt_out(each)]
+    after = [word for word in after[: LONGEST_SIDE + 1] if word not in _BEFORE_A_SIDE - {","}]
+    after = after[after[:1] == [","] :]
+    words = list(takewhile(lambda word: StageWay.of([word]), after))
+    is_whole = after[len(words) :][:1] in ([], ["."], [","], [";"], ["and"], ["leading"])
+    return " ".join(words) if is_whole and StageWay.of(words) else ""
+
+
+def _spelt_out(token: Token) -> list[str]:
+    letters = token.text.replace(".", "")
+    if letters and all(letter in STAGE_LETTERS for letter in letters):
+        return [STAGE_LETTERS[letter] for letter in letters]
+    return [token.text.lower()]
 
 
 def _is_of_a_measure(token: Token) -> bool:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from ..vocabulary.pronouns import guess_pronoun
 from .cast import Parsed
 from .listening import addressed_in, find_listeners, is_an_aside
 from .mentions import Mentions, Role
 from .model import Direction, Event, Heard, Remark, Scene, Screenplay, Speech
-from .moments import Done, Implied, Moment, Said, Step
-from .movements import Follower, Move
+from .movements import Move, SubjectTracker
 from .names import key_of
+from .passages import Done, Implied, Passage, Said, Step
 from .speakers import names_in, owner_of_voice
 from .words import EVERYONE, VOICE
 
@@ -40,21 +41,21 @@ class Staging:
         self._calls: dict[Role, int] = {}
         self._speakers: list[Role] = []
         self._involved: set[Role] = set()
-        self._follower = Follower(self._company(), lambda role: self._on.get(role, False))
+        self._tracker = SubjectTracker(self._company(), lambda role: self._on.get(role, False))
         if not play.is_for_the_stage:
-            self._follower.recall(self._named_in(play.scenes[max(number - RECALLED, 0) : number]))
+            self._tracker.recall(self._named_in(play.scenes[max(number - RECALLED, 0) : number]))
         followed, self._returns = [], list[tuple[int, Role]]()
         for place, event in enumerate(scene.events):
             self._now = place
             before, self._involved = self._on.copy(), set()
             followed.append((list(self._steps(event)), before, frozenset(self._involved)))
         # Who began on is known only once each has been met.
-        self.moments = [
-            Moment(steps, frozenset(k for k, is_on in (self._began_on | on).items() if is_on), met)
+        self.passages = [
+            Passage(steps, frozenset(k for k, is_on in (self._began_on | on).items() if is_on), met)
             for steps, on, met in followed
         ]
         self._add_exits()
-        find_listeners(self.moments, mentions)
+        find_listeners(self.passages, mentions)
 
     def _company(self) -> list[Role]:
         named = (role for speech in self._scene.speeches for role in self._named_by(speech.cue))
@@ -90,7 +91,7 @@ class Staging:
             return
         heard, listener, has_begun = _whence(speech), None, False
         for part in speech.parts:
-            self._follower.spoke(speakers)
+            self._tracker.spoke(speakers)
             if isinstance(part, Direction):
                 named, says_no_more = addressed_in(part.text, self._mentions)
                 listener = named or (speakers[0] if is_an_aside(part.text) else listener)
@@ -147,7 +148,7 @@ class Staging:
     def _follow(self, text: str) -> list[Implied]:
         """Returns the entrances of any who turn out to be there, long after the start."""
         found, implied = self._mentions.found_in(text), []
-        for role, move in self._follower.movements(text, self._parsed[text], found):
+        for role, move in self._tracker.movements(text, self._parsed[text], found):
             if role.noun == VOICE or (self._is_for_the_stage and move == Move.IS_REFERRED_TO):
                 continue
             if role not in self._on and move == Move.IS_THERE and self._is_late():
@@ -162,16 +163,18 @@ class Staging:
 
     def _add_exits(self) -> None:
         """Those who come in while they are on left unremarked, after the last that they did."""
-        moments = self.moments
+        passages = self.passages
         for now, returning in groupby(self._returns, key=lambda pair: pair[0]):
             roles = dict.fromkeys(role for _, role in returning)
-            earlier = (k for k in reversed(range(now)) if not moments[k].involved.isdisjoint(roles))
+            earlier = (
+                k for k in reversed(range(now)) if not passages[k].involved.isdisjoint(roles)
+            )
             left = next(earlier, now)
             if now - left <= SHORTEST_ABSENCE:
                 continue
-            moments[left].steps.extend(Implied(role, Move.EXITS) for role in roles)
+            passages[left].steps.extend(Implied(role, Move.EXITS) for role in roles)
             for away in range(left + 1, now + 1):
-                moments[away] = moments[away]._replace(on=moments[away].on.difference(roles))
+                passages[away] = passages[away]._replace(on=passages[away].on.difference(roles))
 
     def _default_subject(self, text: str) -> Role | None:
         """In a play, `[Goes out.]` on a line of its own is done by whoever spoke last."""
@@ -180,7 +183,7 @@ class Staging:
         if not (self._is_for_the_stage and last and sentences) or last.noun == VOICE:
             return None
         first = next((each for each in sentences[0] if each.tag != "RB"), sentences[0][0])
-        pronoun = {"man": "he", "boy": "he", "woman": "she", "girl": "she"}.get(last.noun)
+        pronoun = guess_pronoun(last.noun)
         is_bare = first.tag in {"VBZ", "VBG"} or bool(_BARE_EXIT.fullmatch(text))
         return last if is_bare or first.text.lower() == pronoun else None
 

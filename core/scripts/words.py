@@ -1,5 +1,6 @@
 """The words by which a script's people, places and props are told apart."""
 
+from ..minds.story import lexicon
 from ..vocabulary import pronouns
 from ..vocabulary.kinds import KINDS, SYNONYMS
 from ..vocabulary.nouns import Nouns
@@ -13,21 +14,10 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-ABBREVIATIONS = (
-    *("mrs", "mr", "ms", "dr", "st", "mme", "mlle", "prof", "rev", "hon", "capt", "col"),
-    *("gen", "sgt", "lt", "det", "insp", "messrs"),
-)
 TITLES = pronouns.TITLES | _set("pastor parson squire sheriff nurse agent col gen lt det insp")
 COURTESIES = _set("mr mrs ms miss sir lady lord madam madame master hon")
 """Titles that say too little to stand for anyone."""
-SOMEBODY = _set(
-    "man gentleman guy fellow husband father dad papa son brother uncle nephew grandfather "
-    "grandson widower groom boyfriend woman lady wife mother mom mum mama daughter sister aunt "
-    "niece grandmother granddaughter widow bride girlfriend boy lad schoolboy girl schoolgirl "
-    "child kid toddler person human adult stranger figure friend neighbour neighbor visitor "
-    "teenager youth"
-)
-"""Any of these may be another way to speak of someone who has a name."""
+SOMEBODY = lexicon.SOMEBODY
 _LISTED = _set(" ".join([*KINDS.values(), *SYNONYMS.values()]))
 CALLINGS = frozenset(
     noun for noun in _LISTED if not {"person", "dog"}.isdisjoint(NOUNS.kinds_of(noun))

@@ -6,15 +6,16 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..english import ABBREVIATIONS
 from ..minds.story.tagging import is_keyword
 from ..minds.story.words import DIRECTION, LONGEST_LINE, quoted
 from ..vocabulary.nouns import squashed
 from .dividing import MOST_PEOPLE
 from .mentions import Mentions, Role
 from .model import Remark
-from .moments import Done, Implied, Moment, Said, Step
 from .movements import Move
 from .names import numbered
+from .passages import Done, Implied, Passage, Said, Step
 from .places import Place
 from .props import Prop
 from .words import NOUNS, VOICE
@@ -23,7 +24,9 @@ MOST_PROPS = 120
 LONGEST_PIECE = LONGEST_LINE // 3  # characters, which leaves room for escapes and names
 LONGEST_SENTENCE = 100  # words and marks
 _PLAIN_NAME = re.compile(r"[^\W\d_]\w*(?:['\u2019-]\w+)*(?: [^\W\d_]\w*(?:['\u2019-]\w+)*){0,3}")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bDr\.)(?<!\bMrs\.) ")
+_SENTENCE_END = re.compile(
+    "(?<=[.!?])" + "".join(rf"(?<!\b{title.title()}\.)" for title in ABBREVIATIONS) + " "
+)
 _FOUND_AT = re.compile(
     r"(?: \([^)]*\)|,[^,.]*,)? (?:sits|(?:is |are )?(?:discovered )?(?:sitting|seated|discovered))"
     r"(?: alone)? (?:on|in|at|by) (?:the|an?|his|her) ((?:\w+ ?){1,2})"
@@ -51,24 +54,24 @@ class Story(NamedTuple):
     """Of all that has a body in it."""
 
 
-def write_story(title: str, moments: list[Moment], roles: list[Role], setting: Setting) -> Story:
-    return _Writer(moments, roles, setting).story(title)
+def write_story(title: str, passages: list[Passage], roles: list[Role], setting: Setting) -> Story:
+    return _Writer(passages, roles, setting).story(title)
 
 
-def people_in(moments: list[Moment]) -> list[Role]:
+def people_in(passages: list[Passage]) -> list[Role]:
     """Those with bodies, the leads first. Past the limit, the idle are left out before others."""
-    busy = frozenset[Role]().union(*(moment.involved for moment in moments))
-    met = sorted(busy | moments[0].on, key=lambda role: (-role.speeches, role.name))
+    busy = frozenset[Role]().union(*(passage.involved for passage in passages))
+    met = sorted(busy | passages[0].on, key=lambda role: (-role.speeches, role.name))
     kept = set(sorted(met, key=lambda role: role not in busy)[:MOST_PEOPLE])
     return [role for role in met if role in kept]
 
 
 class _Writer:
-    def __init__(self, moments: list[Moment], roles: list[Role], setting: Setting) -> None:
-        self._steps = [step for moment in moments for step in moment.steps]
-        self._on, self._setting, self._mentions = moments[0].on, setting, Mentions(roles)
+    def __init__(self, passages: list[Passage], roles: list[Role], setting: Setting) -> None:
+        self._steps = [step for passage in passages for step in passage.steps]
+        self._on, self._setting, self._mentions = passages[0].on, setting, Mentions(roles)
         self._taken = set(map(squashed, setting.taken))
-        self._people = {role: self._new_name(role.name) for role in people_in(moments)}
+        self._people = {role: self._new_name(role.name) for role in people_in(passages)}
         spoken = (step for step in self._steps if isinstance(step, Said))
         unseen = (said.speaker for said in spoken if self._is_unseen(said))
         self._voices = {role: self._voice_name(role) for role in dict.fromkeys(unseen)}
@@ -168,6 +171,8 @@ def _declared(props: dict[Prop, list[str]]) -> Iterator[str]:
     yield from (f"{'An' if noun[0] in 'aeiou' else 'A'} {noun} is a thing." for noun in new)
     for prop, names in props.items():
         yield from (f"{prop.noun.title()} {_named(name)}" for name in names)
+    sided = (prop for prop in props if prop.side)
+    yield from (f"{_named(props[prop][0])} at {prop.side}" for prop in sided)
     holders = {prop.noun: names[0] for prop, names in reversed(props.items())}
     for prop, names in props.items():
         if prop.support and prop.support[1] in holders.keys() - {prop.noun}:

@@ -239,7 +239,7 @@ def test_the_importer_breaks_no_limit_and_loses_no_word():
 
 def test_a_long_scene_is_divided_at_an_entrance_and_goes_on_with_the_same_people():
     talk = f"ANN: {'Well then. ' * 20}\n\nSUE: {'I see. ' * 20}\n\n"
-    hour = 60 * 60 // 32
+    hour = 60 * 60 // 36
     stories = stories_from(
         "ACT I\n\n" + f"{talk * (hour // 8)}(Enter TOM.)\n\n(TOM goes out.)\n\n" * 8
     )

@@ -224,3 +224,23 @@ def test_a_play_opens_with_people_where_it_finds_them(scene, imported):
     assert take.present[0].sum() == 1 and take.present[-1].all()
     assert not [each for each in take.events if each.kind == "stood up"]
     assert len(take.sittings) == 1 and next(b.last for b in act.offbook.beats) < 5
+
+
+def test_the_story_has_what_the_directions_imply(imported):
+    [made] = imported(
+        "INT. OFFICE\n\nA desk. Door left. A fireplace, right.\n\n"
+        "The waiter, TOM, stands by the desk, holding the lantern high.\n\nTOM\nOh.\n\n"
+        "Nora joins him.\n\nNORA\nWell.\n"
+    )
+    lines = set(made.offbook.story.as_string().splitlines())
+    assert {"{Left Door} at left", "Fireplace at right", "Lantern Lantern"} <= lines
+    assert "Nora is offstage." in lines
+    assert not any("Waiter" in line for line in lines)
+
+
+def test_renaming_a_lent_object_keeps_its_scenes(scene, imported):
+    mia = own_set(scene)
+    scenes = imported()
+    mia.name = "Heroine"
+    bpy.ops.offbook.make_script_scenes()
+    assert [row.scene for row in scene.offbook.script.scenes] == scenes

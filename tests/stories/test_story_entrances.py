@@ -217,3 +217,20 @@ def test_one_who_starts_tucked_in_at_a_table_gets_up_beside_it(scene, gap):
     take = stored_take(scene)
     [sitting], at = take.sittings, take.position
     assert np.linalg.norm(at[-1, sitting.character, :2] - CAST["Tom"]) < 1.5
+
+
+@pytest.mark.parametrize(
+    "words", ["Tom enters with the cup.", "! Tom stumbles in, soaked, a chipped cup in one hand."]
+)
+def test_what_is_brought_on_is_in_hand_from_the_wings(scene, words):
+    build()
+    thing("Stool", (-3, 2), (0.3, 0.3, 0.8))
+    cup = thing("Cup", (-3, 2, 0.8))
+    tell(f"Tom is offstage.\nMia nods.\n{words}")
+    assert not texts(bake(10))
+    assert [each.step for each in stored_take(scene).handovers] == [0]
+    scene.frame_set(10)
+    assert not any(cup.delta_scale)
+    scene.frame_set(scene.frame_end)
+    gap = cup.matrix_world.translation - scene.objects["Tom"].matrix_world.translation
+    assert any(cup.delta_scale) and gap.xy.length < 0.8

@@ -84,6 +84,20 @@ Mia asks Tom to open the cupboard.
     Mia turns to Tom.
 Tom whirls round and gasps "No!"
     Tom turns around. Tom gasps. Tom says "No!"
+Ana glances at Mia, at the sofa, at the bin; then groans.
+    Ana glances at Mia. Ana glances at the sofa. Ana glances at the bin. Ana sighs.
+The old waiter, TOM, ambles to the counter.
+    Tom slowly walks to the counter.
+Tom snatches up the cake pieces.
+    Tom picks up the cake.
+Tom: letting Mia go
+    Tom steps away from Mia.
+Mia throws herself on her knees beside Ana.
+    Mia kneels.
+Mia motions Tom to sit. He does so.
+    Mia beckons to Tom. Tom sits down.
+Mia starts to run after Tom, then buries her face in her hands.
+    Mia steps forward. Mia covers her face.
 The light is golden, like a memory. We PULL BACK to reveal the street.
     """
 CASES = list(zip(*[iter(map(str.strip, READINGS.split("\n")))] * 2, strict=True))
@@ -147,6 +161,19 @@ def test_what_cannot_be_acted_is_warned_of_and_the_rest_is_acted(semantics, text
     read, warnings = reading_of(f"Mia takes the book. Mia looks at Tom.\n{text}", semantics)
     assert read == reading
     assert warning in warnings[0]
+
+
+def test_doing_so_is_doing_what_was_just_ordered(semantics):
+    order = 'Mia says to Tom "Well? Please give me the book."\n! He does so.'
+    assert reading_of(order, semantics) == ("Tom gives the book to Mia.", [])
+    reading, [warning] = reading_of('Mia says to Tom "It is late."\n! He does so.', semantics)
+    assert not reading and "does so" in warning
+
+
+def test_a_pronoun_that_fits_two_people_says_whom_it_was_taken_for(semantics):
+    reading, [warning] = reading_of("Mia looks at Ana.\n! Tom ambles over to her.", semantics)
+    assert "'her' is taken to be Ana" in warning and "Ana" in reading
+    assert not reading_of("Mia nods.\n! Tom ambles over to her.", semantics)[1]
 
 
 def test_the_manuals_examples_are_read_as_it_says(semantics):

@@ -10,7 +10,7 @@ from support.playback import Playback
 from support.staging import bake, ground, texts
 
 from offbook.addon.bake.stories import staged
-from offbook.addon.bake.stories.stand_ins import variant_for
+from offbook.addon.bake.stories.stand_ins import variant_for, variants_for
 from offbook.addon.cast.bodies.appearance import adult
 from offbook.addon.models.catalogue import mesh_for
 from offbook.core.sets.floor_plan import box_of
@@ -172,3 +172,10 @@ def test_in_the_animators_set_people_keep_their_marks_and_stand_ins_find_free_wa
     assert min(x, 7 - x, 6 - y) < 0.4
     assert y < 5 or abs(x - 3.5) > 2.2
     assert "Rear Wall" not in scene.objects
+
+
+def test_six_stand_ins_wear_six_colours():
+    for first in range(0, 60, 6):
+        company = [("man", f"Guard {number}") for number in range(first, first + 6)]
+        tops = {adult(each).colours["top"] for each in variants_for(company, Nouns()).values()}
+        assert len(tops) == 6

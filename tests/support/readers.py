@@ -138,9 +138,9 @@ def stories_from(script):
     stories = []
     for play in read_screenplays(script):
         found = finish(break_down(play))
-        for (scene, _, label), moments in zip(found.parts, found.moments, strict=True):
+        for (scene, _, label), passages in zip(found.parts, found.passages, strict=True):
             setting = Setting(found.places[scene], found.props[scene])
-            stories.append(write_story(label, moments, found.roles, setting).text)
+            stories.append(write_story(label, passages, found.roles, setting).text)
     return stories
 
 

@@ -11,6 +11,7 @@ from ....core.world.messages import OffbookError
 from ....core.world.semantics import Sort, Thing
 from ....core.world.spelling import without_number
 from ... import baked
+from ...cast import build_character
 from ...models.catalogue import mesh_for
 from ...models.interiors import outline
 from ...models.model import about
@@ -18,7 +19,7 @@ from ...ownership import Kind, Transaction, changed_with_data, owned, users_of
 from ...rigs.record import performance_edited
 from ...scene.stories.things import LAID_OUT
 from .building import implied_by
-from .stand_ins import new_character
+from .stand_ins import kind_for, variants_for
 
 COLLECTION = "Offbook Stand-Ins"
 MOST_STAND_INS = 300
@@ -79,13 +80,14 @@ def _add(
     edges = [t.centre[0] + t.half[:2].max() for t in things if t.sort == Sort.ROOM]
     east, to_build = max(edges, default=0.0), _room_to_build(script, things)
     floor = None if edges else _floor_of_the_set(script, things)
+    variants = variants_for(_company(scene, script, nouns), nouns)
     for declaration in lacking:
         name, noun = declaration.name, nouns.most_exact(declaration.noun, declaration.name)
         if (namesake := bpy.data.objects.get(name)) and not namesake.users_scene:
             undo.change(namesake, "name", f"Deleted {name}")  # something still points at it
-        with bpy.context.temp_override(scene=scene):
-            obj = new_character(noun, name, nouns, collection)
-        if obj:
+        if kind := kind_for(noun, nouns):
+            with bpy.context.temp_override(scene=scene):
+                obj = build_character(kind, collection, variants[squashed(name)])
             obj.offbook.role = "AGENT"
             undo.add(obj.children[0], Kind.STAND_IN).name = f"{name} Body"
         elif declaration == to_build:
@@ -106,6 +108,15 @@ def _add(
         obj.scale /= scale
         added.append(obj)
     return added
+
+
+def _company(scene: Any, script: Script, nouns: Nouns) -> list[tuple[str, str]]:
+    """Nouns and names. A script's whole cast comes first, so that all its scenes dress alike."""
+    home = scene.offbook.script_home
+    cast = [(row.kind.lower(), row.name) for row in (home.offbook.script.cast if home else ())]
+    own = {each.name: each.noun for each in script.declarations}
+    cast = [(own.get(name, noun), name) for noun, name in cast] + [(own[k], k) for k in own]
+    return [(nouns.most_exact(noun, name), name) for noun, name in cast]
 
 
 def stand_ins_in(scene: Any) -> list[Any]:

@@ -1,12 +1,11 @@
 """Stand-ins for the characters that a story declares and the scene lacks."""
 
 import zlib
+from collections.abc import Container, Iterable
 from itertools import count
-from typing import Any
 
 from ....core.vocabulary.nouns import Nouns, squashed, words_of
 from ....core.vocabulary.pronouns import guess_pronoun
-from ...cast import build_character
 from ...cast.bodies import appearance
 
 CAST = {"child": "CHILD", "dog": "DOG", "bird": "BIRD", "shark": "SHARK", "fish": "FISH"}
@@ -16,16 +15,36 @@ _DEALERS = {"HUMAN": appearance.adult, "CHILD": appearance.child}
 _OLD = {"old", "elderly", "grandmother", "grandfather", "grandma", "grandpa", "granny"}
 _HER_ENDINGS = ("a", "ine", "ette", "elle", "een", "lyn", "ily")
 LOOKS = 100_000
+_ALIKE = (
+    *("Brick Berry Wine", "Rose Lilac Plum", "Sky Denim", "Navy Charcoal Slate"),
+    *("Olive Moss Pine", "Mint Lime", "Cream Chalk Dove"),
+)
+_HUES = {paint: group for group in _ALIKE for paint in group.split()}
+TOLD_APART = 6  # people in a row, which is no more than a child's wardrobe has hues for
 
 
-def new_character(noun: str, name: str, nouns: Nouns, collection: Any) -> Any:
-    """None if the noun is not a character's."""
-    kind = next((CAST[each] for each in nouns.kinds_of(noun) if each in CAST), None)
-    return kind and build_character(kind, collection, variant_for(kind, noun, name))
+def kind_for(noun: str, nouns: Nouns) -> str:
+    """Empty if the noun is not a character's."""
+    return next((CAST[each] for each in nouns.kinds_of(noun) if each in CAST), "")
 
 
-def variant_for(kind: str, noun: str, name: str) -> int:
-    """From nothing but its name and its noun, so that it looks the same in every scene."""
+def variants_for(company: Iterable[tuple[str, str]], nouns: Nouns) -> dict[str, int]:
+    """By plain name, from nouns and names. Each gives way to the colours of those before it."""
+    variants, worn = dict[str, int](), list[str]()
+    for noun, name in company:
+        if (kind := kind_for(noun, nouns)) and squashed(name) not in variants:
+            variants[squashed(name)] = variant_for(kind, noun, name, worn[1 - TOLD_APART :])
+            worn += [_hue_of(kind, variants[squashed(name)])] if kind in _DEALERS else []
+    return variants
+
+
+def _hue_of(kind: str, variant: int) -> str:
+    paint = _DEALERS[kind](variant).colours["top"]
+    return _HUES.get(paint, paint)
+
+
+def variant_for(kind: str, noun: str, name: str, worn: Container[str] = ()) -> int:
+    """From its name and its noun, so that it looks the same in every scene."""
     first = appearance.FIRST_NAMED + zlib.crc32(squashed(name).encode()) % LOOKS
     if kind not in _DEALERS:
         return first
@@ -36,6 +55,7 @@ def variant_for(kind: str, noun: str, name: str) -> int:
     def fits(variant: int) -> bool:
         who = _DEALERS[kind](variant)
         is_of_an_age = kind == "CHILD" or who.is_old == is_old
-        return is_of_an_age and who.build.wears_skirts == is_a_she == who.outfit.has_skirt
+        suits = is_of_an_age and who.build.wears_skirts == is_a_she == who.outfit.has_skirt
+        return suits and _hue_of(kind, variant) not in worn
 
     return next(filter(fits, count(first)))

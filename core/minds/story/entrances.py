@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...acting import ACTIONS
 from ...orders import verbs
 from ...vocabulary.referents import Surroundings
 from ...vocabulary.referents.geography import OUTDOORS, Opening, PlayingArea, StageWay
@@ -14,7 +15,6 @@ from ...world.arrays import shifted
 from ...world.messages import Level
 from ...world.semantics import Sort
 from . import lexicon, openings
-from .action_words import action_asked
 from .marks import join_the_company, on_stage_with
 from .moves import RUN
 from .plan import Plan
@@ -37,7 +37,7 @@ def plan_on_stage(plan: Plan, meaning: Callable[[Plan], None]) -> None:
         meaning(plan)
     elif _is_an_entrance(plan):
         _cross_the_threshold(plan, _enter)
-    elif _is_an_exit(plan):
+    elif plan.verb not in ACTIONS and _is_an_exit(plan):
         _cross_the_threshold(plan, _exit)
     elif not world.offstage[actor] or HEARD_FROM_OFF & {plan.verb, plan.clause.verb}:
         meaning(plan)
@@ -99,8 +99,6 @@ def _is_an_exit(plan: Plan) -> bool:
     if clause.verb == "follow":
         return bool(_OUTWARDS & particles)
     if clause.verb not in _GOING or clause.metres or not _are_ways(plan, clause.parts):
-        return False
-    if action_asked(clause):  # `reaches out`
         return False
     if _goes_indoors(plan):
         return True
@@ -187,12 +185,25 @@ def _cross_the_threshold(plan: Plan, cross: Callable[[Plan, PlayingArea, Opening
         if other not in world.gone or cross is _enter:
             cross(theirs := _plan_for(plan, other), area, opening)
             plan.moves += theirs.moves
+    is_first = world.offstage[plan.actor] and plan.actor not in world.last_opening
+    walk = len(plan.moves)
     cross(plan, area, opening)
     for prop in props if cross is _enter else ():
-        plan.fetch(prop)
+        if is_first and _is_untouched(plan, prop):
+            plan.moves[walk] = replace(plan.moves[walk], brings=(*plan.moves[walk].brings, prop))
+            plan.note_loads(prop)
+            world.holder[prop], world.centre[prop] = plan.actor, world.centre[plan.actor]
+        elif world.holder[prop] not in plan.resolver.memory.subjects:
+            plan.fetch(prop)
     if clause.by_frame is not None and plan.moves:
         plan.moves[-1] = replace(plan.moves[-1], by_frame=clause.by_frame)
     plan.target = opening.thing
+
+
+def _is_untouched(plan: Plan, prop: int) -> bool:
+    """So that it may have been offstage all along."""
+    world = plan.world
+    return plan.is_portable(prop) and world.holder[prop] == NOTHING and not world.has_moved()[prop]
 
 
 def _opening_meant(

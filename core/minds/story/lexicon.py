@@ -220,6 +220,15 @@ NUMBERS = {
 SECONDS_IN = {"second": 1.0, "sec": 1.0, "s": 1.0, "minute": 60.0}
 SPELLS = {"a moment": 1.0, "a beat": 1.0, "a while": 3.0, "a bit": 2.0, "a pause": 1.0}
 METRES_IN = {"metre": 1.0, "meter": 1.0, "m": 1.0, "step": 0.7, "pace": 0.7}
+_ANYONE = (
+    "man gentleman guy fellow husband father dad papa son brother uncle nephew grandfather "
+    "grandson widower groom boyfriend woman lady wife mother mom mum mama daughter sister aunt "
+    "niece grandmother granddaughter widow bride girlfriend boy lad schoolboy girl schoolgirl "
+    "child kid toddler person human adult stranger figure friend neighbour neighbor visitor "
+    "teenager youth"
+)
+SOMEBODY = frozenset(_ANYONE.split())
+"""Any of these may be another way to speak of someone who has a name."""
 FLOORS = {("floor",), ("ground",)}
 STAND_INS = ("something", "someone", "somewhere")
 """What the definition of a verb calls its objects."""

@@ -21,7 +21,7 @@ def joined(first: Clause, link: str, second: Clause) -> tuple[Clause, Clause]:
         raise Refusal(
             f"'to {second.text}' does not say who does that. Give it a sentence of its own."
         )
-    if second.text.lower() == "left" and first.written.lower().endswith(("s", "ing")):
+    if second.written.lower() == "left" and not (second.subject or second.parts):
         raise Refusal("'left' could be a way or a verb. Write 'leaves', or name a place to go to.")
     if link == "and" and first.is_inflected and not second.is_inflected:
         _check_agreement(first, second)

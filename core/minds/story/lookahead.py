@@ -7,18 +7,18 @@ import numpy as np
 
 from ...orders.view import View
 from ...world.clock import STEP
+from ...world.feelings import SPEECH_PACES
+from ...world.phones import seconds_to_say
 from ...world.spans import CAMERA
 from .beats import Beat, BeatState, Thread
 from .meanings import Channel, Planner
 from .reading import ASIDE_VERB, UNREAD
 from .syntax import Line
 
-FASTEST_SPEECH = 3.6  # words a second, so that nobody is caught away from a mark
 
-
-def seconds_to_say(words: str) -> float:
-    """At the least."""
-    return len(words.split()) / FASTEST_SPEECH
+def least_seconds(words: str) -> float:
+    """In the quickest mood, so that nobody is caught away from a mark."""
+    return seconds_to_say(words) / float(SPEECH_PACES.max())
 
 
 class _Outline:
@@ -26,9 +26,7 @@ class _Outline:
 
     def __init__(self, thread: Thread, planner: Planner, found: dict[Line, list[str]]) -> None:
         self.beats, index = thread.beats, planner.world.index
-        spoken = [
-            0.0 if b.begins_with else seconds_to_say(b.clause.quote or "") for b in self.beats
-        ]
+        spoken = [0.0 if b.begins_with else least_seconds(b.clause.quote or "") for b in self.beats]
         self._starts = np.cumsum([0.0, *spoken])
         self.moves = [beat.number for beat in self.beats if _needs_people_in_place(beat, planner)]
         self.things = {

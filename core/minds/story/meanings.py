@@ -224,7 +224,7 @@ class Planner:
         if actor != NOTHING and self.world.sort[actor] == Sort.CROWD:
             _check_for_crowd(plan)
         resolver = plan.resolver
-        props = {move.thing for move in plan.moves} - {NOTHING}
+        props = {prop for move in plan.moves for prop in (move.thing, *move.brings)} - {NOTHING}
         props |= {other for prop in props for other in resolver.alternatives.get(prop, ())}
         found = resolver.notes, resolver.found, props
         return Part(actor, plan.verb, plan.target, plan.moves, *found, mood_in(clause.adverbs))

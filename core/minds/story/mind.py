@@ -19,6 +19,7 @@ from .binding import SceneBinding
 from .conditions import awaited
 from .dispatch import Dispatch
 from .header import header_problems
+from .idle_moves import IdleMoves
 from .lookahead import Lookahead
 from .meanings import Channel, Part, Planner
 from .moves import Move, pause
@@ -27,7 +28,7 @@ from .reading import ASIDE_VERB, UNREAD, Owned, aside_note, read_script, spoken_
 from .rehearsal import Rehearsal, rehearse
 from .syntax import Length
 from .turns import Turn, Unfinished, awaited_by, due_at, is_queued, may_come, unfinished
-from .whims import Whims
+from .wings import hand_out_props
 
 DEADLOCK = 2 * STEPS_PER_SECOND  # steps for which everyone may wait for everyone else
 REFERS_TO = "refers to"
@@ -63,7 +64,7 @@ class Stories:
         self._busy: dict[tuple[int, Channel], Beat] = {}
         self._uses: list[tuple[int, str, int]] = []
         self._idle = 0
-        self._whims = Whims()
+        self._idle_moves = IdleMoves()
         self._ahead: Lookahead | None = None
         """None, unless people are restless."""
 
@@ -81,7 +82,7 @@ class Stories:
         if view.thinks:
             dispatch.binding.watch_doorways()
         if self._ahead:
-            self._whims.keep_up(dispatch, self._ahead)
+            self._idle_moves.keep_up(dispatch, self._ahead)
         for turn in [turn for turn in self._turns.values() if turn.players]:
             self._play(dispatch, turn)
         for thread in self._threads.values():
@@ -105,6 +106,8 @@ class Stories:
             self._dispatch = Dispatch(view, binding)
         else:
             world.came_in, self._dispatch.binding = self._dispatch.binding.world.came_in, binding
+        for _, move in rehearsal.moves if not self._threads else ():
+            hand_out_props(self._dispatch, move)
         self._planner = Planner(world, script.definitions)
         problems = header_problems(script, world)
         timings = {pin.beat: pin.timing for pin in stage.pins if pin.timing}
@@ -129,7 +132,9 @@ class Stories:
                 self._begin(dispatch, turn)
                 self._play(dispatch, turn)
                 if self._ahead and beat.clause.quote and turn.players:
-                    self._whims.stir(dispatch, self._ahead, beat, turn.players[0][0].part.target)
+                    self._idle_moves.stir(
+                        dispatch, self._ahead, beat, turn.players[0][0].part.target
+                    )
         except Refusal as refusal:
             dispatch.say(beat.line, Level.WARNING, str(refusal), thread.owner)
             self._abandon(thread, beat)

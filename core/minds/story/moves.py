@@ -78,6 +78,8 @@ class Move:
     """About where its actor will be as it begins."""
     waypoints: tuple[Point, ...] = ()
     enters_from: Wings | None = None
+    brings: tuple[int, ...] = ()
+    """The props that it has with it in the wings."""
     exits_to: Wings | None = None
 
     @property

@@ -61,8 +61,6 @@ def check_sense(plan: Plan, is_an_action: bool) -> None:
     clause = plan.clause
     if adverbs := sorted(lexicon.NOT_QUITE.intersection(clause.adverbs)):
         raise Refusal(f"'{adverbs[0]}' cannot be acted. Say only what does happen.")
-    if clause.written == "left" and not (clause.subject or clause.parts):  # `Enter Tom, left.`
-        raise plan.other_sense("Write it as 'enters left', or 'leaves'.")
     frame = None if is_an_action else FRAMES.get(clause.lemma)
     if not is_an_action and clause.parts and part_in(clause.parts, 0) and _lacks_the_thing(plan):
         raise plan.other_sense("Use one of the actions, such as 'touches', 'hugs' or 'bows'.")

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Container
 from typing import NamedTuple
 
+from ...english import ABBREVIATIONS
 from ...vocabulary.nouns import squashed
 from ...vocabulary.referents import Refusal
 
@@ -33,7 +34,6 @@ _WORD = re.compile(
 _ENDS_SPEECH = re.compile('["\u201c\u201d\u00bb]')
 _ESCAPE = re.compile(rf"\\(?={_ENDS_SPEECH.pattern})")
 STAGE_LETTERS = {"U": "upstage", "D": "downstage", "L": "left", "R": "right", "C": "centre"}
-_TITLES = {"mr", "mrs", "ms", "dr", "mme", "mlle", "prof", "rev", "capt", "sgt", "lt"}
 _GOES_ON = {"to", "and", "then", "while", "as", "at", "for", "when", "after", "before", "with"}
 
 
@@ -113,7 +113,7 @@ def sentences_in(words: list[Word], names: Container[str]) -> list[list[Word]]:
         if word.key.isdigit() and (after == ")" or (after in {".", ":"} and not current)):
             sentences.append([])
             place += 2
-        elif length < 2 and _is_an_abbreviation(words[place : place + 3]):
+        elif length < 2 and _is_an_abbreviation(words[place : place + 3], length == 1):
             current.append(word)
             place += 2
         elif length > 1 and not _is_two_sentences(words[place : place + length]):
@@ -130,13 +130,13 @@ def sentences_in(words: list[Word], names: Container[str]) -> list[list[Word]]:
     return [sentence for sentence in sentences if sentence]
 
 
-def _is_an_abbreviation(words: list[Word]) -> bool:
+def _is_an_abbreviation(words: list[Word], is_a_name: bool) -> bool:
     """`Dr. Finch`, or the first letter of `R. C.` on a stage."""
     if len(words) < 3 or words[1].text != ".":
         return False
     goes_on = words[2].text in STAGE_LETTERS or words[2].text.islower()
     is_on_a_stage = words[0].text in STAGE_LETTERS and goes_on
-    return is_on_a_stage or words[0].key in _TITLES
+    return is_on_a_stage or (words[0].key in ABBREVIATIONS and not is_a_name)
 
 
 def _is_two_sentences(name: list[Word]) -> bool:

@@ -57,12 +57,22 @@ def acts_in(predicate: Predicate) -> Iterator[Predicate]:
     if light := _light(predicate):
         yield light
         return
+    if (aims := _aims_in_turn(predicate))[1:]:
+        yield from (replace(predicate, complements=(aim,)) for aim in aims)
+        return
     events, rest = _events(predicate, predicate.complements)
     if predicate.verb != NO_VERB or rest or not events:
         yield replace(predicate, complements=rest)
         events = [replace(each, alongside=predicate.verb != NO_VERB) for each in events]
     yield from events
     yield from _poses(predicate)
+
+
+def _aims_in_turn(predicate: Predicate) -> tuple[Complement, ...]:
+    """Those of `glances at Tom, at the sofa, at the door`."""
+    is_aimed = VERBS.get(predicate.verb) in {"look", "point"} and "," in predicate.text
+    are_alike = all(each.nominal and each.preposition == "at" for each in predicate.complements)
+    return predicate.complements if is_aimed and are_alike else ()
 
 
 def _shown(predicate: Predicate) -> Predicate:
@@ -143,6 +153,8 @@ def _event(complement: Complement) -> str:
     if nominal.head in _SAME_EVENT:
         return _SAME_EVENT[nominal.head]
     noun = next((each for each in (nominal.head, *singulars(nominal.head)) if each in _EVENTS), "")
+    if noun == "cry":  # one is a sound, and no weeping
+        return "scream"
     return "pause" if noun in _PAUSES else "gesture" if noun in _GESTURES else noun
 
 

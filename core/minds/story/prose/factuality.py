@@ -72,6 +72,8 @@ def _once_introduced(inner: Segment, outer: Segment, factuality: Factuality) -> 
         return Factuality.DESCRIBES
     is_bare = not inner.verb.dependents("prep", "dobj", "prt", "advmod")
     is_broken_off = outer.lemma == "start" and inner.lemma in _BROKEN_OFF and is_bare
+    is_checked = inner.after is not None and bool(inner.after.marks & {"but", "then"})
+    is_broken_off |= outer.lemma == "start" and inner.lemma in {*TRAVEL, "follow"} and is_checked
     is_tried = outer.lemma in ATTEMPTS or "about" in inner.marks or is_broken_off
     return Factuality.ATTEMPTED if is_tried else Factuality.HAPPENS
 
@@ -140,5 +142,6 @@ def _by_its_form(segment: Segment, is_perfect: bool) -> Factuality:
     is_checked &= (
         segment.after is not None and "but" in segment.after.marks
     )  # `is going, but stops`
-    is_checked |= "to" in marks and segment.lemma in _LEAVING and not segment.tail  # `turns to go`
+    only_turns = not segment.tail or (segment.before is not None and segment.before.lemma == "turn")
+    is_checked |= "to" in marks and segment.lemma in _LEAVING and only_turns  # `turns to go`
     return Factuality.ATTEMPTED if is_checked or marks & _NOT_QUITE else Factuality.HAPPENS

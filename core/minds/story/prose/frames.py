@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ....vocabulary.nouns import singulars
+from ....vocabulary.referents.geography import StageWay
 from ....vocabulary.things import NOTHING
 from ....world.semantics import Sort
 from .. import lexicon
@@ -17,10 +18,8 @@ from .table import SLOT, Item, Sense, Wants
 PART, PERSON, WAY, ANY_NOUN = "<part>", "<person>", "<way>", "<any>"
 _EITHER = {"up", "down", "out", "off", "on", "over", "in", "through"}
 """Particles that are prepositions too."""
-_DEPTHS = {"up": "upstage", "upstage": "upstage", "down": "downstage", "downstage": "downstage"}
-_DEPTHS |= dict.fromkeys(("back", "rear"), "upstage") | {"front": "downstage"}
-_SIDES = {"left": "left", "right": "right", "centre": "centre", "center": "centre"}
-_ONLY_OF_A_STAGE = {"upstage", "downstage", *_SIDES}
+_DEPTHS = {StageWay.of([word]): word for word in ("upstage", "downstage")}
+_SIDES = {StageWay.of([word]): word for word in ("left", "right", "centre")}
 
 
 @dataclass
@@ -165,10 +164,12 @@ def _with_ways(complements: Sequence[Complement]) -> list[Complement]:
             run.append(complement)
             continue
         words = [word for each in run for word in _stage_words(each)]
-        if not _ONLY_OF_A_STAGE.isdisjoint(words) or any(each.nominal for each in run):
+        is_of_a_stage = any(k in _DEPTHS.values() or StageWay.of([k]) in _SIDES for k in words)
+        if is_of_a_stage or any(each.nominal for each in run):
             words = [word for word in words if word != "back" or any(e.nominal for e in run)]
-            depth = [_DEPTHS[word] for word in words if word in _DEPTHS][-1:]
-            side = [_SIDES[word] for word in words if word in _SIDES][:1]
+            ways = [StageWay.of([word]) for word in words]
+            depth = [_DEPTHS[way] for way in ways if way in _DEPTHS][-1:]
+            side = [_SIDES[way] for way in ways if way in _SIDES][:1]
             text = " ".join(each.text for each in run)
             run = [Complement("", Nominal(text, " ".join(depth + side), determiner=STAGE))]
         own += run
@@ -180,13 +181,13 @@ def _with_ways(complements: Sequence[Complement]) -> list[Complement]:
 def _stage_words(complement: Complement) -> list[str]:
     nominal = complement.nominal
     if nominal is None:
-        return [complement.preposition] * (complement.preposition in {*_DEPTHS, *_SIDES})
+        return [complement.preposition] * bool(StageWay.of([complement.preposition]))
     words = [word for word in (*nominal.modifiers, nominal.head) if word != "stage"]
     if nominal.head == "stage" and complement.preposition in {"up", "down"}:
         return [complement.preposition + "stage"]
     is_of_the_room = not nominal.of or nominal.of.head in {"room", "stage"}
     is_a_way = complement.preposition in {"", "to", "at", "towards", "toward", "on", "up", "down"}
-    is_a_way &= all(word in {*_DEPTHS, *_SIDES} for word in words)
+    is_a_way &= all(StageWay.of([word]) for word in words)
     is_a_way &= not (nominal.owner and nominal.head in {"back", "front", "rear"})
     is_a_way &= complement.text != "on the back"
     lead = [complement.preposition] * (complement.preposition in {"up", "down"})

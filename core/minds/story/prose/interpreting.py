@@ -13,17 +13,20 @@ from .. import lexicon
 from ..feeling_words import FEELING_WORDS, plainest_word
 from . import problems
 from .acts import acts_in
+from .carrying import with_what_is_carried
 from .chunking import Complement, Nominal
 from .factuality import TRAVEL, Factuality
 from .masking import Known
 from .predicates import NO_VERB, Predicate, predicates_in
 from .referring import BODY, Referrer
+from .requests import is_compliance, order_in
 from .rewording import Wording, manner_of, measure_of, sentence_of, wordings
 from .segments import DENIALS
 from .table import ANY_VERB, NO_MOTION, WITHOUT_A_VERB, Table
 
 MOST_WORDINGS = 24  # tried for one clause
 _GOING = {*TRAVEL, "exit", "leave"} - {"step"}
+_AIMLESS = {"exit", "exit quickly", "pace"}
 _ARRIVING = {"enter", "come", "return", "appear", "reappear", "arrive"}
 
 
@@ -63,12 +66,14 @@ class Interpreter:
         self._reading = Reading()
         self._gone: tuple[list[int], Wording] = [], Wording("")
         """Who last went somewhere, and how, for `followed by`."""
+        self._asked: tuple[Predicate, str] | None = None
+        """The last words of `motions him to sit`, and the talk up to then."""
 
     def read(self, sentence: str) -> Reading:
         self._reading = Reading()
         for predicates in predicates_in(sentence, self._known):
             shared = None
-            for predicate in predicates:
+            for predicate in with_what_is_carried(predicates):
                 subject = predicate.subject or shared
                 shared = shared if predicate.is_aside else subject
                 for act in acts_in(_with_subject(predicate, subject)):
@@ -83,15 +88,30 @@ class Interpreter:
         elif word in {"followed", "accompanied"} and (followers := self._followers(predicate)):
             self._follow(predicate, actors, followers)
         elif predicate.factuality == Factuality.DESCRIBES:
+            self._asked = (predicate, self._text.talk()) if predicate.is_purpose else self._asked
             self._pass_over(predicate, actors)
         elif predicate.factuality == Factuality.UNDERGONE:  # `is startled`, `is convulsed`
             state = replace(predicate, verb=f"be {word}", adverbs=(word, *predicate.adverbs))
             if self._act(state, actors):
                 self._feel_or_pass_over(state, actors)
+        elif is_compliance(predicate) and (request := self._request(actors)):
+            self._read(replace(request, subject=predicate.subject, factuality=Factuality.HAPPENS))
         elif refusal := self._act(predicate, actors):
             is_harmless = self._is_harmless(predicate)
             self._reading.warn("" if is_harmless else str(refusal))
             (self._feel_or_pass_over if is_harmless else self._pass_over)(predicate, actors)
+
+    def _request(self, actors: list[int]) -> Predicate | None:
+        """Each is complied with once."""
+        talk, asked, self._asked = self._text.talk().strip(), self._asked, None
+        if asked and talk in asked[1]:
+            found = [replace(asked[0], is_purpose=False)]
+        else:
+            referrer = self._referrer(actors)
+            speaker = referrer.last_person()
+            order = order_in(talk, "me" if speaker == NOTHING else referrer.named([speaker]).words)
+            found = [each for own in predicates_in(order, self._known) for each in own]
+        return found[0] if len(found) == 1 and not is_compliance(found[0]) else None
 
     def _referrer(self, actors: Sequence[int] = (), arrives: bool = False) -> Referrer:
         text, memory = self._text, self._text.memory()
@@ -237,7 +257,7 @@ def _adds_nothing(predicate: Predicate, wording: Wording, is_second: bool) -> bo
     if predicate.leads_on and predicate.verb == "make":  # `a motion as if to rise`
         return wording.words == "gesticulate"
     is_a_manner = predicate.alongside and is_second and not ways
-    return (is_a_manner or predicate.is_purpose) and wording.words in {"exit", "pace"}
+    return (is_a_manner or predicate.is_purpose) and wording.words in _AIMLESS
 
 
 def _tells_of_a_limb(predicate: Predicate) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from ....english import Piece, Token, parse_pieces, pieces_of, verb_of
-from ....vocabulary.nouns import singulars, squashed
+from ....vocabulary.nouns import Nouns, singulars, squashed
 from ....vocabulary.pronouns import TITLES
 from ..lexicon import PARTICLES, PREPOSITIONS
 from ..words import LONGEST_NAME, STAGE_LETTERS
@@ -31,6 +31,9 @@ _SMALL_WORDS = {*PARTICLES, *PREPOSITIONS, "have", "do", "be", "are", "were", "h
 _AFTER_A_PART = ("ed", "on", "in", "behind", "tight", "together", "wide", "shut", "akimbo")
 _AFTER_A_NOUN = {"is", "are", "was", "were", "has", "have", "of", "can"}
 _INVERTED = {"enter": "enters", "exit": "exits", "exeunt": "exits", "reenter": "enters"}
+_ARTICLES = {"the", "a", "an", "his", "her", "their"}
+_NOUNS = Nouns()
+LONGEST_EPITHET = 5  # words
 
 
 class Known(NamedTuple):
@@ -73,7 +76,9 @@ def masked(text: str, known: Known) -> list[Masked]:
             stretches.append([])
         else:
             stretches[-1].append(word)
-    whole = (_with_subjects(_with_verbs(_in_order(own)), known) for own in stretches if own)
+    whole = (
+        _with_subjects(_with_verbs(_in_order(_let_go(own))), known) for own in stretches if own
+    )
     return [_parsed(own, known) for own in whole]
 
 
@@ -81,6 +86,7 @@ def _words(text: str, known: Known) -> list[_Word]:
     apart = list(_SET_APART.finditer(text))
     blanked = _IGNORED.sub(" ", _SET_APART.sub(lambda match: " " * len(match[0]), text))
     words = _named(_joined(pieces_of(blanked.replace("\u2019", "'"))), known)
+    words = _without_epithets(words)
     for match in apart:
         if match[1] is not None:
             words.append(_Word(Piece("something", *match.span()), quote=match[1].strip()))
@@ -129,6 +135,37 @@ def _named(pieces: list[Piece], known: Known) -> list[_Word]:
         else:
             words.append(_Word(first._replace(text=first.text.lower())))
             place += 1
+    return words
+
+
+def _without_epithets(words: list[_Word]) -> list[_Word]:
+    """`The old waiter, Tom,` is only Tom."""
+    kept: list[_Word] = []
+    for place, word in enumerate(words):
+        after = [each.key for each in words[place + 1 : place + 3]]
+        is_set_off = after[:1] in ([], [","], ["."], [";"]) and after[1:] != ["and"]
+        if word.name and is_set_off and (length := _epithet_ending(kept)):
+            word = word._replace(piece=word.piece._replace(start=kept[-length].piece.start))
+            del kept[-length:]
+        kept.append(word)
+    return kept
+
+
+def _epithet_ending(words: list[_Word]) -> int:
+    """How many of the last words, with their comma, say what sort of person someone is."""
+    keys = [word.key for word in words[::-1][: LONGEST_EPITHET + 1]]
+    noun = _NOUNS.known(keys[1]) if keys[1:] and keys[0] == "," else None
+    if not noun or "character" not in _NOUNS.kinds_of(noun):
+        return 0
+    return next((count for count, key in enumerate(keys, start=1) if key in _ARTICLES), 0)
+
+
+def _let_go(words: list[_Word]) -> list[_Word]:
+    """`Lets her go` as `lets go her`, which is one verb and its object."""
+    for place, (verb, held, last) in enumerate(zip(words, words[1:], words[2:], strict=False)):
+        is_someone = held.name or held.key in {"him", "her"}
+        if verb_of(verb.key) == "let" and is_someone and last.key == "go":
+            return [*words[: place + 1], last, held, *words[place + 3 :]]
     return words
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ....vocabulary.matcher import LOOKS
 from ....vocabulary.nouns import SAME_LOOK, singulars, squashed, words_of
+from ....vocabulary.pronouns import guess_pronoun
 from ....vocabulary.referents import Memory, Phrase, Refusal, Resolver, Surroundings
 from ....vocabulary.referents.matching import PORTIONS
 from ....vocabulary.referents.phrases import Qualifier
@@ -26,10 +27,7 @@ BODY = {*PART_WORDS, "arms", "finger", "fingers", "fist", "fists", "foot", "feet
 BODY |= {"lip", "teeth", "throat", "neck", "waist", "lap", "body", "eyebrows", "brows", "ears"}
 BODY |= {"cheeks", "thumb", "palm", "gaze", "elbows", "hips", "heel", "heels", "eyelids"}
 SELVES = {"himself", "herself", "itself", "yourself", "themselves"}
-_SEXES = dict.fromkeys(("man", "boy", "gentleman", "fellow", "guy", "lad"), "he")
-_SEXES |= dict.fromkeys(("husband", "father", "son", "brother", "uncle", "nephew"), "he")
-_SEXES |= dict.fromkeys(("woman", "girl", "lady"), "she")
-_SEXES |= dict.fromkeys(("wife", "mother", "daughter", "sister", "aunt", "niece"), "she")
+RIVALS_WITHIN = 3  # mentions, among which two who fit a pronoun leave it in doubt
 _ALL = {"all", "they all", "everyone", "everybody", "everyone else", "the others", "others", "rest"}
 _ALL |= {"every one", "all of them"}
 _SEVERAL = {"they", "them", "both", "they both", "both of them", "two", "couple", "pair"}
@@ -186,6 +184,10 @@ class Referrer:
             is_a_portion = nominal.of and nominal.of.head != "them"
             if found := None if is_a_portion else self._pronoun(nominal.head):
                 return found
+        if nominal.head in lexicon.NUMBERS and nominal.of and self.actor == NOTHING:
+            people = self._those_meant(self._company())  # `the three of them`
+            if nominal.of.head == "them" and len(people) == lexicon.NUMBERS[nominal.head]:
+                return self.named(people)
         if nominal.head == "each other" or nominal.head == "one another":
             others = [who for who in self._memory.subjects if who != self.actor]
             return Referent("each other", tuple(others)) if others else None
@@ -197,7 +199,7 @@ class Referrer:
     def _pronoun(self, word: str) -> Referent | None:
         if word in PERSONS:
             person = self.last_person(PERSONS[word])
-            return None if person == NOTHING else self.named([person])
+            return None if person == NOTHING else self._assumed(word, person)
         if word in _ALL:
             left_out = self._memory.subjects if "other" in word or "else" in word else []
             people = self._those_meant([k for k in self._company() if k not in left_out])
@@ -220,7 +222,20 @@ class Referrer:
         plural = [k for k in recent if singulars("".join(self.world.names.labels[k][-1:]))]
         things = [k for k in plural if self.world.sort[k] == Sort.SOLID and pronoun == "them"]
         things = things[:1] or self._last_talked_of(is_plural=pronoun == "them")
+        if not things and word == "them" and len(others := self._those_meant(self._company())) > 1:
+            return replace(self.named(others), doubt=self._taken_for(word, others))
         return self.named(things) if things else None
+
+    def _assumed(self, word: str, person: int) -> Referent:
+        """With a doubt, if another who fits the pronoun has been spoken of as lately."""
+        things = self.world.things
+        recent = {k for group in self._memory.mentions[-RIVALS_WITHIN:] for k in group}
+        rivals = recent.intersection(self._company()) - {person}
+        is_unsure = any(things[k].pronoun == things[person].pronoun for k in rivals)
+        return replace(self.named([person]), doubt=self._taken_for(word, [person]) * is_unsure)
+
+    def _taken_for(self, word: str, people: list[int]) -> str:
+        return f"'{word}' is taken to be {self.named(people).words}. If not, use a name."
 
     def _last_talked_of(self, is_plural: bool) -> list[int]:
         """In `Hands them on a salver`, only the dialogue has said what."""
@@ -313,8 +328,8 @@ class Referrer:
 
     def _by_sex(self, nominal: Nominal) -> Referent | None:
         """`The women` are those who are called `she`, and `the old man` is the only `he`."""
-        one = next((form for form in singulars(nominal.head) if form in _SEXES), "")
-        pronoun = _SEXES.get(one or nominal.head)
+        one = next((form for form in singulars(nominal.head) if _sex_of(form)), "")
+        pronoun = _sex_of(one or nominal.head)
         people = [k for k in self._company() if self.world.things[k].pronoun == pronoun]
         if "other" in nominal.modifiers:
             people = [who for who in people if who not in self._memory.subjects]
@@ -327,7 +342,15 @@ class Referrer:
         """`The back of the sofa` and `a piece of cake` are that thing, near enough."""
         is_a_piece = not _PIECES.isdisjoint([nominal.head, *singulars(nominal.head)])
         is_a_piece |= nominal.head.endswith("ful")
-        return self.referent(nominal.of) if nominal.of and is_a_piece else None
+        whole = nominal.of
+        if not whole and nominal.modifiers and {*PORTIONS} & {*singulars(nominal.head)}:
+            whole = replace(nominal, head=nominal.modifiers[-1], modifiers=())  # `quilt pieces`
+        return self.referent(whole) if whole and is_a_piece else None
+
+
+def _sex_of(noun: str) -> str:
+    """Its pronoun. `The waiter` has none, since he need not be the only man who is here."""
+    return guess_pronoun(noun) if noun in lexicon.SOMEBODY else ""
 
 
 def _keys(nominal: Nominal) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from .predicates import Predicate
 from .referring import BODY, SELVES, Referent, Referrer
 from .table import NOTHING_TO_ACT, ROUGHLY, SLOT, SOMEWHERE, WITHOUT_A_VERB, Sense, Table
 
+POSTURE_COST = 1.5  # so that `on her knees` is the last phrase to be left out
 PARTICLE_COST, ROUGH_COST, OPEN_COST = 0.3, 0.5, 10.0  # against 1 for a phrase that is left out
 _MY = re.compile(r"\bmy\b")
 _PRONOUN_LAST = re.compile(r"\b(pick|hold|put|throw) (up|down|back) (it|them)\b")
@@ -27,6 +28,8 @@ _IDLE_PARTICLES = {"there", "together", "close", "short", "forth", "tight", "sti
 _MEASURES = {*lexicon.SECONDS_IN, "moment", "instant", "while", "time", "way", "little", "bit"}
 _MEASURES |= {"beat", "manner", "voice", "tone", "frame", "all", "both", "once", "speed", "pace"}
 _NO_GOALS = {*SELVES, *BODY, "side", "stop", "halt", "life", "laughter", "tears", "silence"}
+_AIMED = {"go", "walk", "run", "look", "turn", "step", "point", "reach", "gesticulate", "work"}
+"""Readings that come out wrong without the place that the writer gave them."""
 
 
 class Wording(NamedTuple):
@@ -148,6 +151,9 @@ def _by_sense(
         doubts += [f"there is no motion for '{predicate.text}', so another stands in."] * is_rough
         lost = [each for each in match.rest if not (slots and _relation(each) in _LOCATIVES)]
         doubts += [_doubt(lost, referrer)] * (not match.has_a_goal)
+        doubts += [_lost_aim(words, match.rest)] * (
+            not (slots or match.has_a_goal or sense.is_open)
+        )
         unused = [each for slot, each in match.fillers.items() if slot not in slots]
         yield Wording(
             words,
@@ -213,8 +219,27 @@ def _doubt(left_out: Sequence[Complement], referrer: Referrer) -> str:
             is_someone = found.things[0] in referrer.world.cast and _relation(each) != "on"
             is_where = referrer.world.names.is_a(found.things[0], "room", "floor")
             if not (is_someone or is_where):
-                return f"'{each.text}' cannot be acted, and is left out. Reword it, or key it."
+                return _is_left_out(each)
     return ""
+
+
+def _lost_aim(words: str, left_out: Sequence[Complement]) -> str:
+    """A look or a move that has lost where it was bound, whether or not the scene has that."""
+    aims = (each for each in left_out if _relation(each) in {"to", "into", "onto", "at", "on"})
+    lost = next(filter(_names_a_place, aims), None)
+    return _is_left_out(lost) if lost and words.partition(" ")[0] in _AIMED else ""
+
+
+def _is_left_out(complement: Complement) -> str:
+    return f"'{complement.text}' cannot be acted, and is left out. Reword it, or key it."
+
+
+def _names_a_place(complement: Complement) -> bool:
+    """`The chest of drawers` does, though `her chest` does not."""
+    nominal = complement.nominal
+    if nominal is None or _is_idle(complement):
+        return False
+    return nominal.head not in _NO_GOALS or bool(nominal.of and not nominal.owner)
 
 
 def _relation(complement: Complement) -> str:
@@ -244,16 +269,21 @@ def _is_counted(complement: Complement) -> bool:
 
 
 def _has_a_goal(complements: Sequence[Complement]) -> bool:
-    bound = [each for each in complements if _relation(each) in _PATHS and not _is_idle(each)]
-    return any(each.nominal and each.nominal.head not in _NO_GOALS for each in bound)
+    return any(_relation(each) in _PATHS and _names_a_place(each) for each in complements)
 
 
 def _is_an_aim(complement: Complement, referrer: Referrer) -> bool:
     nominal, relation = complement.nominal, _relation(complement)
-    if nominal is None or nominal.head in _NO_GOALS or _is_idle(complement):
+    if nominal is None or not _names_a_place(complement):
         return False
     return relation in _AIMS or (relation in _PLACES and bool(referrer.referent(nominal)))
 
 
 def _cost(left_out: Sequence[Complement]) -> float:
-    return sum(1 if each.nominal else PARTICLE_COST for each in left_out if not _is_idle(each))
+    return sum(_cost_of(each) for each in left_out if not _is_idle(each))
+
+
+def _cost_of(complement: Complement) -> float:
+    if complement.nominal is None:
+        return PARTICLE_COST
+    return POSTURE_COST if complement.nominal.head in {"knee", "knees", "feet"} else 1

@@ -5,8 +5,8 @@ from collections import Counter
 from enum import Enum
 from typing import NamedTuple
 
+from ....english import ABBREVIATIONS
 from ....vocabulary.nouns import squashed
-from ...words import ABBREVIATIONS
 from ..conventions import TRANSITION
 from .outline import Line, heading_in, is_an_ending
 

@@ -1,7 +1,7 @@
 """What people do of their own accord during long talk: they shift, draw near, sit and rise.
 
-A whim takes only the legs, so speech goes on over it. Each is drawn by the words of one line, and
-is undone before the next direction that involves the character, which so finds it on its mark.
+Such a move takes only the legs, so speech goes on over it. Each is drawn by the words of one line,
+and is undone before the next direction that involves the character, which so finds it on its mark.
 """
 
 import zlib
@@ -21,14 +21,14 @@ from . import marks
 from .beats import Beat
 from .dispatch import Dispatch
 from .feeling import stirred_by_words
-from .lookahead import Lookahead, seconds_to_say
+from .lookahead import Lookahead, least_seconds
 
 ROUSED, WITHDRAWN = {"angry", "afraid", "surprised"}, {"sad", "disgusted"}
-ANY_LINE, A_LONG_LINE = 0.3, 10.0  # the chance of a whim at full restlessness; seconds that add 1
-THE_SPEAKERS, A_SIT = 0.55, 0.5  # shares of all whims
+ANY_LINE, A_LONG_LINE = 0.3, 10.0  # the chance of a move at full restlessness; seconds that add 1
+THE_SPEAKERS, A_SIT = 0.55, 0.5  # shares of all moves
 AT_REST, SEATED_AT_LEAST = 9.0, 25.0  # seconds since it last moved, and since it sat
 FOR_A_SHIFT, FOR_A_SIT, CLEAR_FLOOR = 14.0, 32.0, 4.0  # seconds of talk that must lie ahead
-TO_GET_BACK, LONGEST_WHIM = 4.5, 12.0  # seconds: besides the walk; before it is given up
+TO_GET_BACK, LONGEST_MOVE = 4.5, 12.0  # seconds: besides the walk; before it is given up
 AMBLING = 0.75  # of its speed
 A_SHIFT, FAR_APART, FURTHEST_SEAT, AT_HAND = 1.3, 2.6, 4.0, 1.0  # metres
 IN_EARSHOT = 3.3  # metres
@@ -45,7 +45,7 @@ class _Stray:
     is_returning: bool = False
 
 
-class Whims:
+class IdleMoves:
     def __init__(self) -> None:
         self._strays: dict[int, _Stray] = {}
         self._going: dict[int, float] = {}
@@ -72,7 +72,7 @@ class Whims:
         view, world, words = dispatch.view, dispatch.binding.world, beat.clause.quote or ""
         line = np.array([zlib.crc32(beat.key.encode())])
         chance, whose, which, what = draw(view.stage.seed, line, "whim", 4)[0].tolist()
-        likelihood = ANY_LINE + seconds_to_say(words) / A_LONG_LINE + ANY_LINE * ("!" in words)
+        likelihood = ANY_LINE + least_seconds(words) / A_LONG_LINE + ANY_LINE * ("!" in words)
         if chance >= world.semantics.restlessness * likelihood:
             return
         speaker = beat.subjects[0]
@@ -187,5 +187,5 @@ class Whims:
         self._strays.setdefault(actor, _Stray(view.bodies.position[row].copy(), 0)).since = view.now
 
     def _is_over(self, dispatch: Dispatch, actor: int) -> bool:
-        is_slow = dispatch.view.now - self._going[actor] > LONGEST_WHIM
+        is_slow = dispatch.view.now - self._going[actor] > LONGEST_MOVE
         return bool(is_slow or dispatch.layer.status[dispatch.binding.row(actor)] != Status.RUNNING)

@@ -31,7 +31,7 @@ class Implied(NamedTuple):
 Step = Said | Done | Implied | Remark
 
 
-class Moment(NamedTuple):
+class Passage(NamedTuple):
     """One event of the script."""
 
     steps: list[Step]
