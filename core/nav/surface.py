@@ -24,6 +24,7 @@ from .tile import GRID_ORIGIN, Details, Tile, build_tile, tile_bounds
 from .walls import WALLS_PER_NODE
 
 MOST_TILES = 4096  # about 2 GB
+MEMBERS_A_TILE = 48  # who earn one more, since a crowd's memory is checked with its ground
 LOOKS_PER_TILE = 4  # along a line, so that few tiles whose corners it cuts are missed
 NOWHERE = 0
 """The node for a column with no floor, and the wall that is no wall."""
@@ -64,6 +65,7 @@ class Surface:
         self.first_nodes: list[int] = []
         self.cell, self.step, self.height, self.reach = np.zeros((4, 0))
         self.resting: list[RestingMover] = []
+        self._most_tiles = MOST_TILES
         self._built: dict[object, list[int]] = {}
         self._keys, self._slots = np.array([np.iinfo(np.int64).max]), np.array([-1])
         self._columns = _Table(first=np.zeros(0, dtype=np.int32))
@@ -112,13 +114,17 @@ class Surface:
         """Indices into `tiles`."""
         return self._tiles_at(profile, places[:, 0], places[:, 1])
 
+    def allow_for(self, members: int) -> None:
+        """A crowd that fits in memory may have the ground to stand on."""
+        self._most_tiles = min(MOST_TILES + members // MEMBERS_A_TILE, np.iinfo(np.int16).max)
+
     def check_room(self, profile: Ints, places: Ints) -> None:
         """Refuse tiles that are sure to be too many, before any of them is built."""
-        if len(places) > MOST_TILES:
+        if len(places) > self._most_tiles:
             # Bodies with cells of one size may share their tiles.
             distinct = np.unique(np.column_stack([self.cell[profile], places]), axis=0)
-            if len(distinct) > MOST_TILES:
-                raise _too_much_ground(self.profiles[profile[0]])
+            if len(distinct) > self._most_tiles:
+                raise self._too_much_ground(self.profiles[profile[0]])
 
     def check_room_along(self, profile: int, start: Floats, end: Floats) -> None:
         """Refuse a way that has ground under it for more tiles than there may be."""
@@ -179,8 +185,8 @@ class Surface:
     def tiles_to_build(self, profile: int, low: Floats, high: Floats) -> Ints:
         """The same for one who will need them all. Too many are refused."""
         first, last = self.places(np.full(2, profile), np.array([low, high]))
-        if np.prod(last - first + 1, dtype=float) > MOST_TILES:
-            raise _too_much_ground(self.profiles[profile])
+        if np.prod(last - first + 1, dtype=float) > self._most_tiles:
+            raise self._too_much_ground(self.profiles[profile])
         return self.tiles_within(profile, low, high)
 
     def whole_tiles(self, profile: int, box: Floats) -> Floats:
@@ -275,8 +281,8 @@ class Surface:
             shortest, tallest = self.tiles[slot].heights_served
             if shortest < profile.height <= tallest:
                 return slot
-        if len(self.tiles) >= MOST_TILES:
-            raise _too_much_ground(profile)
+        if len(self.tiles) >= self._most_tiles:
+            raise self._too_much_ground(profile)
         triangles, part, walkable = self.solids.gather(low, high, resting, profile.plane)
         built.append(self._add(*build_tile(triangles, part, walkable, profile, place)))
         return built[-1]
@@ -305,9 +311,8 @@ class Surface:
         self.walls.extend(line=np.hstack([start, end - start]), part=tile.walls.part)
         return slot
 
-
-def _too_much_ground(profile: Profile) -> OffbookError:
-    return OffbookError(
-        f"The characters would need more than {MOST_TILES * profile.tile_size**2:,.0f} m² "
-        "of ground. Bring their goals nearer, or check the scale of the set."
-    )
+    def _too_much_ground(self, profile: Profile) -> OffbookError:
+        return OffbookError(
+            f"The characters would need more than {self._most_tiles * profile.tile_size**2:,.0f} "
+            "m² of ground. Bring their goals nearer, or check the scale of the set."
+        )

@@ -162,6 +162,7 @@ def begin(stage: Stage, router: Router) -> Work[State]:
     bodies, log = Bodies.of(stage), Log()
     for row, character in enumerate(stage.characters):
         bodies.impose(row, position=bodies.position[row] + (character.shift or 0))
+    router.surface.allow_for(sum(crowd.rows for crowd in stage.crowds))
     router.set_resting(list(movers_at_rest(stage, 0, {}).values()))
     start_aloft(stage, bodies, router.surface)
     messages = [*stage.messages, *fit_profiles(stage, bodies, router.surface)]
