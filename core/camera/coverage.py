@@ -17,7 +17,7 @@ from .footage import STIRRING, Footage
 from .idioms import ON_THEIR_MARKS, TALKS, Occasion, Option, Role, Script
 from .setups import PROBES, Setup, set_up
 from .tension import Tension
-from .vocabulary import Framing, Placement
+from .vocabulary import Fragment, Framing, Placement
 
 LIKING = {"usually": 1.0, "sometimes": 0.88, "rarely": 0.72, "first": 0.75, "after": 0.4}
 ON_CUE, AT_THE_PEAK = 1.7, 1.5
@@ -46,6 +46,7 @@ IN_ONE = {Occasion.NEW_PLACE, Occasion.INSERT, Occasion.SEEN}
 A_LULL = 1.0  # the weight under which a lesser beat is worth having, to cut away to
 MOSTLY_BEATEN = 0.75  # of a beat's frames, on which a rival outweighs it
 A_MOMENT, FOR_A_MOMENT = 1.0, 2  # seconds, too few to fill a shot, and the options tried for it
+FAR = 2.5  # of the walker's heights
 NEVER_LEFT_OUT = 1.4  # the weight of a line or a deed
 
 
@@ -161,6 +162,7 @@ class Planner:
             (option, parts, likings, whim)
             for option, whim in zip(options, whims, strict=True)
             if (parts := _cast(beat, option))
+            if option.framing.fragment != Fragment.GO_BY or _goes_far(footage, parts[0], window)
             if (likings := list(self._likings(beat, option)))
         ]
         if not offered:
@@ -221,6 +223,12 @@ def _leaves_its_mark(footage: Footage, row: int) -> Mask:
     bearing = footage.bearing(row)
     speed = length(np.gradient(bearing.path, axis=0)) * footage.fps
     return bearing.moving | (speed > STIRRING * bearing.pace)
+
+
+def _goes_far(footage: Footage, row: int, window: range) -> bool:
+    """A few steps do not go by a camera, and would only be seen from needlessly far off."""
+    path = footage.bearing(row).path
+    return bool(length(path[window[-1]] - path[window[0]]) > FAR * footage.figure(row).build.height)
 
 
 def _windows(footage: Footage, scene: range, moving: Mask) -> list[range]:

@@ -13,6 +13,8 @@ from .vocabulary import Fragment, Placement, Size
 
 BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
 COMPANY_LOST, SHOULDER_LOST = 1.4, 0.35
+BUNCHED, APART = 0.5, 0.3  # for two who are one behind the other, and how far across they part
+EDGE_ON, SPREAD_OUT = 0.7, np.radians(22)  # for many in a thin line, and the tilt that opens it
 BODY_HIDDEN = 0.6  # when it would be in the frame
 DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
 DWARFED = 0.6  # for a subject e times smaller than in a long shot
@@ -45,6 +47,7 @@ def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Flo
         cost += np.where(is_close, NO_CROWD_CLOSE, NO_CROWD) * missed
     for row in setup.company:
         cost += COMPANY_LOST / len(setup.company) * _is_out(footage, views, row, frames, 0.9)
+    cost += _bunching(footage, solver, views, frames)
     if setup.placement != Placement.ESTABLISHING and len(setup.company) < A_FLOCK:
         widest = solver.field_for(max(setup.size, Size.LONG_SHOT))
         cost += DWARFED * np.log(np.maximum(field / widest, 1))
@@ -62,6 +65,19 @@ def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Flo
             * (1 - _is_out(footage, views, setup.other, frames, EDGE))
         )
     return cost
+
+
+def _bunching(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Floats:
+    """Those who share a frame are told apart only if they are spread over it."""
+    setup = solver.setup
+    is_of_many = len(setup.company) >= A_FLOCK or len(solver.crowd) > 0
+    if setup.placement == Placement.ESTABLISHING and is_of_many:
+        return np.asarray(EDGE_ON * np.maximum(1 - np.abs(views.pitch) / SPREAD_OUT, 0))
+    if not 0 < len(setup.company) < A_FLOCK:
+        return np.zeros(views.yaw.shape)
+    heads = [footage.figure(row).head[frames] for row in (setup.subject, *setup.company)]
+    across = views.project(np.array(heads)[:, None], footage.gate)[0]
+    return np.asarray(BUNCHED * np.maximum(1 - np.ptp(across, axis=0) / APART, 0))
 
 
 def _is_a_single(footage: Footage, setup: Setup) -> bool:

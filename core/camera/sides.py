@@ -15,6 +15,7 @@ from .fragments import COMPASS
 from .idioms import FACE_TO_FACE
 
 WRONG_SIDE = 3.5  # a second
+CHANGING_PLACES = 10.0  # each time that two do, as a master sees them
 LULL = 15.0  # seconds for which two may have no dealings, and the audience still know their sides
 SIDE_BY_SIDE, ON_THE_LINE = 0.3, 0.05  # sines
 MOST_IN_A_MASTER = 4
@@ -46,7 +47,7 @@ class Sides:
                     best[:, intervals] = np.minimum(best[:, intervals], own + wrong)
             first, stop = np.searchsorted(self._points, (scene.frames.start, scene.frames.stop))
             totals = np.nan_to_num(best[:, first:stop], posinf=0).sum(axis=1)
-            self._ways[scene] = int(totals.argmin())
+            self._ways[scene] = int((totals + CHANGING_PLACES * self._swaps(scene)).argmin())
 
     def cost(self, candidate: Candidate) -> Floats:
         """Of a second in each of its intervals."""
@@ -57,6 +58,12 @@ class Sides:
                     wrong |= self._is_wrong(candidate, scene)[way]
             self._costs[candidate] = WRONG_SIDE * wrong
         return self._costs[candidate]
+
+    def _swaps(self, scene: _Scene) -> Ints:
+        """By way. To a master that looks along their line, a step aside changes their order."""
+        pairs = combinations(sorted(scene.rows)[:MOST_IN_A_MASTER], 2)
+        orders = np.array([self._order(scene, *pair) for pair in pairs])
+        return np.asarray(np.count_nonzero(np.diff(orders), axis=(0, 2)))
 
     def _is_during(self, candidate: Candidate, scene: _Scene) -> bool:
         ends = self._points[[candidate.start, candidate.stop - 1]].tolist()
