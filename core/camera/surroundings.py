@@ -7,9 +7,9 @@ from itertools import product
 
 import numpy as np
 
-from ..world.arrays import Floats, Ints, Mask, direction_of, dot, length, unit
+from ..world.arrays import Floats, Ints, Mask, angle_of, direction_of, dot, length, unit
 from .footage import Footage
-from .optics import Views
+from .optics import Views, axes_of
 from .sight import Sight
 
 HORIZON = 80.0  # metres
@@ -17,9 +17,7 @@ BORDER = 0.98 * np.array(
     [*product((-1, 1), (-1, 0)), *product((-1, -0.5, 0, 0.5, 1), (1,)), (0, -1)]
 )
 """Spots on the screen."""
-AS_THE_HORIZON = np.sin(
-    np.radians(8)
-)  # below the level, within which the floor's edge is not noticed
+AS_THE_HORIZON = np.radians(10)  # below the level, within which the floor's edge is not noticed
 STILL_EVERY, MOVING_EVERY = 5.0, 1.0  # seconds between looks for the end of the set
 FACE = 0.4  # head heights from the eyes
 PLAIN_FACE = 1 / 12  # of the frame's height, from which a head is large enough to be sliced
@@ -37,7 +35,12 @@ def void_shown(footage: Footage, sight: Sight, subject: int, views: Views, frame
     views, frames = views[:, looks], frames[looks]
     has_floor, has_walls = (each[frames] for each in sight.set_about(subject))
     ways = unit(views.through(BORDER, footage.gate))
-    counts = has_walls | (has_floor & (ways[..., 2] < -AS_THE_HORIZON))
+    dips = -np.arcsin(ways[..., 2])
+    counts = has_walls | (has_floor & (dips.max(axis=0) > AS_THE_HORIZON))
+    # In the open, the sky is no fault: the edge is looked for as high as it would be noticed.
+    dips = np.where(has_walls, dips, np.maximum(dips, AS_THE_HORIZON))
+    ways = axes_of(angle_of(ways), -dips)[2]
+    counts = np.broadcast_to(counts, dips.shape)
     starts = np.broadcast_to(views.position, ways.shape)[counts]
     is_void = np.zeros(counts.shape, dtype=bool)
     if len(starts):
