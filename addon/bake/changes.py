@@ -25,7 +25,7 @@ from ..scene.roles import Roles
 from ..scene.settings import values_of
 from ..scene.unkeyed import keeping_unkeyed
 
-FORMAT = 5
+FORMAT = 6
 """Raise it with any release that reads the same scene as another Stage."""
 _RECORD = "offbook_baked_from"
 

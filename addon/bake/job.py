@@ -25,7 +25,7 @@ from ..baked.crowds import check_whole, whole_take
 from ..baked.store import show_first, store_beats, take_fingerprint, tell
 from ..ownership import Transaction
 from ..rigs.library import index_library
-from ..scene.read import Reading, read_scene
+from ..scene.read import Reading, check_format, read_scene
 from ..scene.timeline import clock_of, rendered_frame
 from .changes import announced, replaying
 from .playback import overridden
@@ -70,6 +70,7 @@ def bake_scene(
     All that no edit has reached is kept, unless it is to be baked `afresh`. With a frame, all that
     the last bake has before it is kept, whatever has changed.
     """
+    check_format(scene)
     ready(scene)
     notices = []
     try:

@@ -41,8 +41,13 @@ from .vehicles import read_lanes, with_lanes
 from .visibility import SET_ROLES, RenderedRoles
 from .volumes import VolumeReader, VolumeWatcher
 
-FORMAT = 2
-"""Of the settings that a scene stores."""
+FORMAT = 3
+"""Of the settings and the bake that a scene stores."""
+
+
+def check_format(scene: Any) -> None:
+    if scene.offbook.format > FORMAT:
+        raise OffbookError("This scene was baked with a newer Offbook. Update the add-on.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +84,7 @@ def read_scene(scene: Any, plays: bool = True, everything: bool = False) -> Work
 
     With `everything`, each object is a target even if nothing refers to it yet.
     """
-    if scene.offbook.format > FORMAT:
-        raise OffbookError("This scene was baked with a newer Offbook. Update the add-on.")
+    check_format(scene)
     check_libraries(scene)
     roles, clock, scale = RenderedRoles(scene), clock_of(scene), metres_per_unit(scene)
     acting = {"AGENT", "HERO"} if scene.offbook.use_director else {"AGENT"}

@@ -9,7 +9,10 @@ from ..nav.router import Router
 from ..sim.keeping import DIRECTION, LENGTH, WORLD, Differences, Record, basis_of, differences
 from ..sim.lengthening import ending_on
 from ..sim.run import AFTER_THE_STORY, simulate
-from ..world.messages import Level, Message
+from ..world.arrays import Mask, length
+from ..world.clock import STEP
+from ..world.messages import Level, Message, OffbookError
+from ..world.set_pieces import in_set_pieces
 from ..world.stage import Stage
 from ..world.take import Take
 from ..world.work import Work, share
@@ -18,6 +21,7 @@ from .dodging import left_in_the_way
 from .fitting import begin_alike, fitted, for_replay
 from .older_takes import journal_of
 
+AS_IT_WAS, CHECKED_EVERY = 0.05, 4  # metres, and steps
 IS_WHOLE = "is whole"
 """In the basis of a take that was simulated from end to end, with nothing kept."""
 MOST_RETRIES = 2
@@ -163,7 +167,25 @@ def _joined(stage: Stage, router: Router, last: Take, until: int) -> Work[Take]:
         changes = _changes(last, stage, basis)
     journal = journal_of(old) if old.journal is None else old.journal
     take = yield from _following(Record(stage, old, known, journal, changes, until), router)
+    _check_set_pieces(stage, old, take, known, until)
     return replace(take, seed=old.seed, basis=_basis_for(take, stage))
+
+
+def _check_set_pieces(stage: Stage, old: Take, new: Take, known: Mask, until: int) -> None:
+    """They are simulated from the start, so nothing but a check keeps them as they were."""
+    rows = np.flatnonzero(known & in_set_pieces(stage))
+    steps = min(until, old.clock.steps, new.clock.steps)
+    for step in range(0, steps * bool(len(rows)), CHECKED_EVERY):
+        is_moved = length(new.position[step, rows] - old.position[step, rows]) > AS_IT_WAS
+        if is_moved.any():
+            name = stage.character_at(rows[is_moved.argmax()]).name
+            raise OffbookError(
+                f'"{name}" is in an audience, a formation or a fight, which cannot be taken up '
+                f"half way, and your change would move it from frame "
+                f"{new.clock.frame_by(step * STEP)}. Tick its Lock Motion, make the change with a "
+                "later goal or event, or press Bake.",
+                name,
+            )
 
 
 def _with_notes_alone(stage: Stage, router: Router, last: Take, history: History) -> Work[Take]:

@@ -1,6 +1,7 @@
 """A Stage in a few numbers for each named thing in it, to tell later which of them differ.
 
 The walk knows dataclasses, containers and arrays, so a new field counts from the day it is added.
+Stored takes have fingerprints, so a field that is added after a release goes in `_ONLY_IF_SET`.
 """
 
 import math
@@ -16,6 +17,8 @@ import numpy as np
 
 from .arrays import Floats
 from .chance import draw
+from .crowds import Model
+from .ground import Zone
 from .groups import Audience, Cue, Group, Plan, Reaction
 from .messages import Message
 from .scenery import Scenery
@@ -35,6 +38,15 @@ _TARGET_INDICES = {
     Audience: ("watches",),
     Reaction: ("targets",),
     Cue: ("source",),
+}
+_ONLY_IF_SET = {
+    Character: ("seats", "chassis", "mount"),
+    Model: ("seats", "chassis"),
+    Goal: ("terms",),
+    Group: ("colour",),
+    Plan: ("audience", "formation", "front", "in_step", "colour", "wearing"),
+    Reaction: ("laps", "formation"),
+    Zone: ("is_road", "is_crossing"),
 }
 _ANGLES = {"heading", "front"}
 
@@ -154,7 +166,12 @@ class _Walk:
 
     def _members(self, value: Any) -> Iterator[Any]:
         if is_dataclass(value):
-            yield from (self._field(value, field.name) for field in fields(value))
+            optional = _ONLY_IF_SET.get(type(value), ())
+            for field in fields(value):
+                if field.name not in optional:
+                    yield self._field(value, field.name)
+                elif getattr(value, field.name) != field.default:
+                    yield field.name, self._field(value, field.name)
         elif isinstance(value, dict):
             yield from value.items()
         else:
@@ -165,6 +182,8 @@ class _Walk:
         if name in _TARGET_INDICES.get(type(owner), ()):
             indices = value if isinstance(value, tuple) else (value,)
             return repr([self._stage.targets[k].name if k >= 0 else k for k in indices])
+        if name == "seats" and value is None:  # stored takes have it as a list of targets
+            return repr([])
         if name in _ANGLES and isinstance(value, float):
             return math.cos(value), math.sin(value)
         if name == "part" and isinstance(owner, Character):  # only large polish matters to others

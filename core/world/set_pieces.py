@@ -4,7 +4,7 @@ import numpy as np
 
 from .arrays import Mask
 from .groups import Pattern, Response
-from .stage import Shape, Stage
+from .stage import Stage
 
 
 def in_set_pieces(stage: Stage) -> Mask:
@@ -23,8 +23,5 @@ def in_set_pieces(stage: Stage) -> Mask:
 
 def enemy_in(stage: Stage, target: int) -> int | None:
     """The place in `directed` of the character or the crowd that a target stands for."""
-    name = stage.targets[target].name
-    if stage.targets[target].shape == Shape.CHARACTER:
-        return stage.targets[target].character
-    crowds = enumerate(stage.crowds, start=len(stage.characters))
-    return next((part for part, crowd in crowds if crowd.character.name == name), None)
+    rows = stage.rows_meant_by(target)
+    return int(stage.casting[rows[0]]) if len(rows) else None

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from crowds.crowd_staging import starting
 from group_staging import Watched, apart, event, mark, people
-from support.staging import curve, goal, ground, wall
+from support.staging import bake, curve, goal, ground, wall
 
+from offbook.addon.baked.crowds import whole_take
 from offbook.core.navigation.ranks.matching import match
 
 RANKS_HOLD = 0.2  # metres
@@ -130,3 +131,21 @@ def test_matching_gives_each_a_place_and_leaves_no_two_neighbours_crossing():
         assert sorted(chosen) == list(range(count))
         crossing = np.einsum("ijk,ijk->ij", *(e[:, None] - e for e in (points, places[chosen])))
         assert crossing.min() > -0.01
+
+
+def test_bake_from_frame_never_rewrites_the_march_before_it(scene):
+    ground(20)
+    target, troops = mark("Goal", 4, 0), company(6, "GRID", name="Troops")
+    goal(troops, "GO_TO", target)
+    bake(8)
+    before = whole_take(scene).position.copy()
+    scene.frame_set(120)
+    goal(troops, "GO_TO", mark("Camp", 4, 6), start_frame=130)
+    bpy.ops.offbook.bake_from()
+    joined = whole_take(scene).position.copy()
+    assert np.abs(joined - before)[:118].max() < 0.05 < np.abs(joined - before)[-1].max()
+
+    target.location.y = -8
+    with pytest.raises(RuntimeError, match=r'"Troops" is in .* a formation .* Lock Motion'):
+        bpy.ops.offbook.bake_from()
+    assert (whole_take(scene).position == joined).all()

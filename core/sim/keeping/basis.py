@@ -102,8 +102,9 @@ def _direction_of(stage: Stage) -> object:
 
 
 def _body_of(character: Character) -> Character:
+    """Where it can be ridden matters only to a ride, which is never followed."""
     unnoted = replace(character, delay=0.0, shift=None, route=None)
-    return replace(unnoted, name="", goals=(), story=None, track=None, part=None)
+    return replace(unnoted, name="", goals=(), story=None, track=None, part=None, seats=())
 
 
 def _crowd_of(stage: Stage, crowd: Crowd) -> object:
@@ -115,7 +116,8 @@ def _crowd_of(stage: Stage, crowd: Crowd) -> object:
     targets = (stage.targets[index] for index in named if index != NO_TARGET)
     places = [replace(each, name="") for each in targets if each.shape != Shape.CHARACTER]
     lens = stage.lens if plan != Plan() or (stage.lens and stage.lens.heroes) else None
-    return replace(crowd, character=_body_of(crowd.character), kept=None), places, lens
+    cast = tuple(replace(model, seats=()) for model in crowd.cast)
+    return replace(crowd, character=_body_of(crowd.character), cast=cast, kept=None), places, lens
 
 
 def _solids_of(stage: Stage) -> dict[str, tuple[list[Any], Floats]]:
