@@ -27,6 +27,7 @@ from ..ownership import Transaction
 from ..rigs.library import index_library
 from ..scene.read import Reading, check_format, read_scene
 from ..scene.timeline import clock_of, rendered_frame
+from ..scene.undeformed import undeformed
 from .changes import announced, replaying
 from .playback import overridden
 from .readying import ready
@@ -115,7 +116,8 @@ def _what_to_keep(scene: Any, from_frame: int | None, afresh: bool) -> Keep:
 
 def _bake(scene: Any, keep: Keep, cut_held_until: float) -> Work[list[Message]]:
     written = whole_take(scene) if keep.last and cut_held_until > -math.inf else None
-    reading = yield from share(read_scene(scene), 0, READ_UNTIL)
+    with undeformed(scene, []):  # or the last bake's crowds would be played on every frame
+        reading = yield from share(read_scene(scene), 0, READ_UNTIL)
     stage, router = reading.stage, router_for(reading.stage.scenery)
     simulating = take_for(_open_ended(scene, stage), router, keep, history_of(scene))
     take, is_new = yield from share(simulating, READ_UNTIL, SIMULATE_UNTIL)

@@ -16,6 +16,7 @@ from ...baked.crowd_data import read_column
 from ...baked.crowds import RECORD
 from ...scene.filming.cameras import gate_of
 from ...scene.timeline import may_move, playing, shot_clock
+from ...scene.undeformed import undeformed
 from ...spatial.geometry import metres_per_unit, world_matrix
 
 MARGIN = 1.1  # of the frame, within which one is about to be seen
@@ -43,7 +44,7 @@ class Cut:
             else:
                 self._look_through(step, camera)
         if moving:
-            with playing(scene):
+            with playing(scene), undeformed(scene, []):
                 for step, (frame, camera) in moving.items():
                     scene.frame_set(frame)
                     self._look_through(step, camera)

@@ -14,6 +14,7 @@ from ....core.world.work import Work, share
 from ...baked.crowds import RECORD, check_whole, crowds_in
 from ...ownership import Transaction
 from ...scene.read import read_scene
+from ...scene.undeformed import undeformed
 from ..changes import source_of
 from .cut import Cut
 from .writing import Crowds
@@ -30,7 +31,8 @@ def follow_the_cut(
         check_whole(take)
         if not _shows_others(scene, take, shots):
             return
-        reading = yield from share(read_scene(scene), 1, 1)
+        with undeformed(scene, []):
+            reading = yield from share(read_scene(scene), 1, 1)
     except OffbookError:
         return
     if next(differing(baked.stage, fingerprints_of(reading.stage)), None) is None:
