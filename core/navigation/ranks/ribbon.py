@@ -4,7 +4,7 @@ Its line is relaxed as an elastic band is (Quinlan and Khatib 1993), until it ha
 as much room on either side as there is to be had.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from ...nav.router import Walker
 from ...nav.sight import walk_straight
 from ...nav.surface import Surface
 from ...world.arrays import (
+    TINY,
     Floats,
     angle_of,
     cross,
@@ -37,6 +38,7 @@ ROUNDS, SETTLED, FURTHEST = 24, 0.02, 1.2  # the last two are metres in a round
 EASING, ABRUPTEST = 0.3, 1.0  # metres aside for each metre along, to get by something
 SWING = 0.7  # how far it swings wide of a bend, where it would otherwise cut it
 TURNS_AHEAD = 0.3  # of the radius: how far either side of a bend the ranks turn
+TIGHTEST = 0.75  # of the way to a bend's pivot, at which the inner file still has room to walk
 PROJECTIONS, DAMPING = 3, 0.65
 
 
@@ -60,6 +62,14 @@ class Ribbon:
         behind = np.linspace(length + SPACING, 0, int(length / SPACING) + 2)[:, None]
         points = shifted(end, -behind * direction_of(np.array(heading)))
         return cls(points, *np.full((3, len(points)), [[heading], [np.inf], [np.inf]]))
+
+    @classmethod
+    def along(
+        cls, line: Floats, surface: Surface, walker: Walker, half: float, is_drawn: bool
+    ) -> "Ribbon":
+        """For a formation that is free to set off any way."""
+        nothing = cls(np.zeros((0, 3)), *np.zeros((3, 0)))
+        return nothing.going_on(line, surface, walker, half, is_drawn)
 
     @cached_property
     def stations(self) -> Floats:
@@ -89,6 +99,39 @@ class Ribbon:
         left, right = (np.interp(stations, self.stations, each) for each in self._narrowest)
         return np.clip(aside, -right, left)
 
+    def straight_to(self, first: float, within: float) -> Floats:
+        """The last point before it has turned by an angle, from a station on."""
+        has_turned = np.abs(self.heading - self.heading_at(first)) > within
+        has_turned &= self.stations > first
+        return np.asarray(self.points[has_turned.argmax() - 1])  # its end, if it never turns
+
+    def wheeled(self, turn: float, radius: float) -> "Ribbon":
+        """With an arc after it."""
+        heading = self.heading[-1] + np.linspace(0, turn, int(abs(turn) * radius / SPACING) + 2)
+        inwards = left_of(direction_of(heading)) * np.copysign(radius, turn)
+        points = np.vstack([self.points, shifted(self.points[-1], inwards[0] - inwards[1:])])
+        unknown = np.full(len(points), np.inf)
+        return Ribbon(points, np.append(self.heading, heading[1:]), unknown, unknown)
+
+    def is_clear(self, first: float, surface: Surface, walker: Walker, half: float) -> bool:
+        """Whether its middle and outer files can walk from a station to its end."""
+        stations = self.stations[self.stations >= first]
+        profile, radius = (np.full(3, each) for each in walker)
+        files = np.array([-half, 0, half])
+        here = surface.settle(profile, self.at(np.full(3, first), files), FURTHEST)[0]
+        for station in stations[1:]:
+            onward = self.at(np.full(3, station), files)
+            onward[:, 2] = here[:, 2]
+            here, _ = walk_straight(surface, profile, radius, here, onward)
+            if flat_distance(here, onward).max() > SETTLED:
+                return False
+        return True
+
+    def is_too_sharp(self, first: float, last: float, half: float) -> bool:
+        """Whether ranks would run into each other, on the inside of a bend between two stations."""
+        between = (self.stations >= first) & (self.stations <= last)
+        return bool((self._room_to_turn[:, between] < half).any())
+
     def up_to(self, first: float, last: float) -> "Ribbon":
         """Its part between two stations."""
         stations = np.linspace(first, last, int((last - first) / SPACING) + 2)
@@ -109,29 +152,53 @@ class Ribbon:
             if attempt == ROUNDS or np.abs(move).max(initial=0) < SETTLED:
                 break
             line = ribbon.at(ribbon.stations[own], np.clip(move, -FURTHEST, FURTHEST))
-        return ribbon
+        return ribbon._minding_bends()
+
+    def overshot(self, metres: float, surface: Surface, walker: Walker, half: float) -> "Ribbon":
+        """Straight on from its end, as far as the walls allow."""
+        end, (profile, radius) = self.points[-1:], (np.array([each]) for each in walker)
+        onward, _ = walk_straight(
+            surface, profile, radius, end, self.at(np.array([self.length + metres]))
+        )
+        if flat_distance(onward, end)[0] < SETTLED:
+            return self
+        return self._joined_to(onward, surface, walker, half)._minding_bends()
+
+    def _minding_bends(self) -> "Ribbon":
+        """A formation narrows for a bend that is too sharp, as it does for a gate."""
+        left, right = np.minimum([self.left, self.right], self._room_to_turn)
+        return replace(self, left=left, right=right)
 
     def _joined_to(self, line: Floats, surface: Surface, walker: Walker, half: float) -> "Ribbon":
-        line = np.vstack([self.points[-1], line])
+        line = np.vstack([self.points[-1:], line])
         along = distances_along(line)
         line = interpolated(line, along, np.linspace(0, along[-1], int(along[-1] / SPACING) + 2))
-        points = np.vstack([self.points, line[1:]])
+        points = np.vstack([self.points[:-1], line])
         profile, radius = (np.full(2 * len(points), each) for each in walker)
         points = surface.settle(profile[::2], points, FURTHEST)[0]
 
         # Ranks begin to turn before the line does, but not before they have set off.
-        raw = np.unwrap(np.append(self.heading, angle_of(np.diff(line, axis=0))))
+        onward = angle_of(np.diff(line, axis=0))
+        raw = np.unwrap(np.append(self.heading if len(self.points) else onward[0], onward))
         reach = TURNS_AHEAD * wheeling_radius(half)
-        eased = smoothed(raw, reach / SPACING)
-        free = smoothstep((distances_along(points) - self.length) / (2 * reach))
-        heading = np.append(self.heading, np.full(len(line) - 1, self.heading[-1]))
-        heading += (eased - heading) * free
+        heading = smoothed(raw, reach / SPACING)
+        if len(self.points):
+            free = smoothstep((distances_along(points) - self.length) / (2 * reach))
+            held = np.append(self.heading, np.full(len(onward), self.heading[-1]))
+            heading = held + (heading - held) * free
 
         across = left_of(direction_of(heading)) * (half + BERTH + _to_wheel(half) + LOOKS_BEYOND)
         starts = np.vstack([points, points])
         ends = shifted(starts, np.vstack([across, -across]))
         reached, _ = walk_straight(surface, profile, radius, starts, ends)
         return Ribbon(points, heading, *flat_distance(reached, starts).reshape(2, -1))
+
+    @cached_property
+    def _room_to_turn(self) -> Floats:
+        """To the left and to the right: how far from the line a file still goes forward."""
+        onward = dot(np.gradient(self.points[:, :2], axis=0), direction_of(self.heading))
+        turning = np.gradient(self.heading) * np.array([[1], [-1]])
+        return np.asarray(TIGHTEST * np.maximum(onward, 0) / np.maximum(turning, TINY))
 
     @cached_property
     def _narrowest(self) -> tuple[Floats, Floats]:
@@ -149,22 +216,25 @@ def _relaxation(ribbon: Ribbon, fixed: int, half: float, is_drawn: bool) -> Floa
     radius, wanted = wheeling_radius(half), half + BERTH
     points, reach = ribbon.points, radius / SPACING / 2
     pull = cross(direction_of(ribbon.heading), smoothed(points, reach) - points)
+    kinks = cross(direction_of(ribbon.heading), smoothed(points, 2) - points)
     if is_drawn:
         turning = np.abs(np.gradient(np.unwrap(angle_of(np.gradient(points, axis=0))))) / SPACING
         is_sharp = ramp(smoothed(turning, 1) * radius, 1, 3 / 2)
         pull -= SWING * smoothed(pull, reach)
-        pull += cross(direction_of(ribbon.heading), smoothed(points, 2) - points)
-        pull *= smoothed(dilated(is_sharp, round(2 * reach)), reach / 2).clip(0, 1)
-    # It sets off the way that it faces.
-    aside = cross(direction_of(ribbon.heading[fixed - 1]), points - points[fixed - 1])
-    beyond = ribbon.stations - ribbon.stations[fixed - 1]
-    pull -= aside * (1 - smoothstep(2 * beyond / radius))
+        may_move = smoothed(dilated(is_sharp, round(2 * reach)), reach / 2).clip(0, 1)
+        pull, kinks = pull * may_move, kinks * may_move
+    beyond = ribbon.stations - ribbon.stations[max(fixed - 1, 0)]
     to_an_end = np.minimum(beyond, ribbon.length - ribbon.stations)
     roomy = wanted + _to_wheel(half) * ramp(to_an_end, radius / 2, 2 * radius) * (not is_drawn)
-    move = smoothed(_kept_clear(pull, ribbon, roomy, EASING), 2)
-    move = smoothed(_kept_clear(move, ribbon, wanted, ABRUPTEST), 1)
-    move *= ramp(beyond, 0, radius / 2)
-    return np.clip(move, -ribbon.right, ribbon.left)[fixed:]
+    # Near a gate it is narrow already, and makes straight for that.
+    there_is = _lower_envelope((ribbon.left + ribbon.right) / 2, EASING)
+    move = smoothed(_kept_clear(pull, ribbon, np.minimum(roomy, there_is), EASING), 2)
+    # Only a want of room for its files moves its ends.
+    move *= ramp(ribbon.length - ribbon.stations, 0, radius)
+    move *= 1 if fixed else ramp(beyond, 0, 2 * radius)
+    move = smoothed(_kept_clear(move, ribbon, np.minimum(wanted, there_is), ABRUPTEST), 1)
+    move *= ramp(beyond, 0, radius / 2) if fixed else 1
+    return np.clip(move + kinks, -ribbon.right, ribbon.left)[fixed:]
 
 
 def _kept_clear(move: Floats, ribbon: Ribbon, wanted: Floats | float, slope: float) -> Floats:

@@ -7,7 +7,6 @@ from ...world.arrays import (
     Floats,
     Ints,
     angle_of,
-    direction_of,
     flat_distance,
     length,
     shifted,
@@ -25,7 +24,8 @@ from .ribbon import Ribbon, wheeling_radius
 from .ways import HALT, Errand
 
 IN_SHAPE = 0.8  # metres by which members are out of place, on average
-ABOUT_TURN = np.radians(115)
+SLIGHT_TURN, ABOUT_TURN = np.radians(15), np.radians(115)
+MOST_FURTHER = np.radians(45)  # past its bearing: for more, a wheel is too far out of its way
 DRESSED = np.radians(3)
 PATIENCE = (2.5, 30.0)  # seconds for which it waits at its end: with nobody moving, and in all
 STIRRING = 0.2  # metres a second
@@ -128,7 +128,7 @@ class Unit:
     def _planned(self, nav: Navigation, march: March | None) -> Work[March | None]:
         """It goes on from the march that it has, if that faces about the right way."""
         rows, errand = self.rows, self.errand
-        here, walker = nav.bodies.position[rows], nav.walker(rows[0])
+        here = nav.bodies.position[rows]
         middle = here.mean(axis=0)
         places = march.full if march else self._places(nav, self._facing)
         half, to_front = float(np.abs(places[:, 1]).max()), float(places[:, 0].mean())
@@ -138,27 +138,65 @@ class Unit:
         if is_centred and flat_distance(middle, self._goal) < to_front + radius / 2:
             return self._formed(nav, self._goal, places, self._facing)
 
-        start = here[flat_distance(here, middle).argmin()]
+        start = _standable(nav, rows, middle, here[flat_distance(here, middle).argmin()])
         if (way := (yield from ways.way_for(nav, errand, rows, start, to_front + radius))) is None:
             return None
-        bearing = ways.bearing_of(way, to_front + 2 * radius)
+        if flat_distance(way, start).max() < to_front + OUT_OF_PLACE:
+            march = march or self._formed(nav, middle, places, self._facing)
+            march.divert(march.ribbon.up_to(march.rear, march.head), march.rear)
+            return march
+        is_drawn = errand.course == Course.ALONG_CURVE
+        direct = Ribbon.along(way, nav.surface, nav.walker(rows[0]), half, is_drawn)
+        bearing = ways.bearing_of(direct.points, to_front + radius / 2)
         if march is None or abs(shortest_turn(np.array(bearing - self._facing))) > ABOUT_TURN:
             march = self._facing_about(nav, places, bearing)
+        mark = direct.straight_to(to_front + radius / 2, SLIGHT_TURN)
+        if (yield from self._wheels(nav, march, start, bearing, mark)):
+            return march
+        # Each turns where it is, and takes the nearest place.
+        standing, gaps = as_places(here - direct.points[0], bearing), self._gaps(nav)
+        places = places[match(standing, places, gaps.aside)]
+        return March(self._to_its_end(nav, direct, places), to_front, places, gaps, -standing[:, 0])
+
+    def _wheels(
+        self, nav: Navigation, march: March, start: Floats, bearing: float, mark: Floats
+    ) -> Work[bool]:
+        """Send a march round to a bearing and on its way, unless it has no room for that.
+
+        The way runs straight as far as `mark`.
+        """
+        rows, errand, walker = self.rows, self.errand, nav.walker(self.rows[0])
+        half, has = (float(np.abs(each[:, 1]).max()) for each in (march.full, march.places))
+        radius = wheeling_radius(half)
         turn = float(shortest_turn(bearing - march.ribbon.heading_at(march.head)))
         trunk = march.ribbon.up_to(rear := march.rear, march.head)
+        begins = trunk.length
+        if is_a_wheel := abs(turn) > SLIGHT_TURN:
+            # The wheel carries it off the way, so it turns further, to come back to that.
+            further = angle_of(mark - trunk.wheeled(turn, radius).points[-1]) - bearing
+            if abs(further := float(shortest_turn(further))) > MOST_FURTHER:
+                return False
+            trunk = trunk.wheeled(turn + further, radius)
+            if not trunk.is_clear(begins, nav.surface, walker, has):
+                return False
         front = _standable(nav, rows, trunk.points[-1], start)
-        run_in = direction_of(trunk.heading[-1]) * radius * np.tan(min(abs(turn), ABOUT_TURN) / 2)
-        start = ways.straight_on(nav, walker, front, run_in)
-        if (way := (yield from ways.way_for(nav, errand, rows, start, radius / 2))) is None:
-            return None
-        way = np.vstack([front, way])
-        way = ways.overshot(nav, walker, way, to_front) if is_centred else way
+        if (way := (yield from ways.way_for(nav, errand, rows, front, radius / 2))) is None:
+            return False
+        ends = trunk.length
         if flat_distance(way, front).max() > OUT_OF_PLACE:
-            trunk = trunk.going_on(
-                way, nav.surface, walker, half, errand.course == Course.ALONG_CURVE
-            )
-        march.divert(trunk, rear)
-        return march
+            is_drawn = errand.course == Course.ALONG_CURVE
+            trunk = trunk.going_on(way, nav.surface, walker, half, is_drawn)
+        if is_a_wheel and trunk.is_too_sharp(begins, ends + radius, has):
+            return False
+        march.divert(self._to_its_end(nav, trunk, march.full), rear)
+        return True
+
+    def _to_its_end(self, nav: Navigation, ribbon: Ribbon, places: Floats) -> Ribbon:
+        """Where its front stops."""
+        if not ways.stands_on_its_goal(nav, self.errand):
+            return ribbon
+        half, to_front = float(np.abs(places[:, 1]).max()), float(places[:, 0].mean())
+        return ribbon.overshot(to_front, nav.surface, nav.walker(self.rows[0]), half)
 
     def _facing_about(self, nav: Navigation, places: Floats, bearing: float) -> March:
         """As it stands or turned about, or if it has no shape yet, facing the way that it goes."""

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...nav.destination import at_point, on_ground
-from ...nav.router import Request, Walker
-from ...nav.sight import walk_straight
+from ...nav.router import Request
 from ...vocabulary.things import NOTHING
 from ...world.arrays import (
     Floats,
@@ -17,8 +16,6 @@ from ...world.arrays import (
     interpolated,
     is_loop,
     resample,
-    shifted,
-    unit,
 )
 from ...world.stage import Shape
 from ...world.work import Work
@@ -90,19 +87,6 @@ def bearing_of(line: Floats, metres: float) -> float:
     return float(
         angle_of(interpolated(line, distances_along(line), np.array([metres]))[0] - line[0])
     )
-
-
-def straight_on(nav: Navigation, walker: Walker, start: Floats, offset: Floats) -> Floats:
-    """As far as the walls allow."""
-    profile, radius = (np.array([each]) for each in walker)
-    return walk_straight(nav.surface, profile, radius, start[None], shifted(start, offset)[None])[
-        0
-    ][0]
-
-
-def overshot(nav: Navigation, walker: Walker, line: Floats, metres: float) -> Floats:
-    way = -unit(resample(line[::-1], 2 * SPACING)[1] - line[-1])[:2]
-    return np.vstack([line, straight_on(nav, walker, line[-1], way * metres)])
 
 
 def _route(nav: Navigation, request: Request) -> Work[Floats | None]:

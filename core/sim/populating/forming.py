@@ -8,7 +8,8 @@ from ...minds.goals.kinds import kind_of
 from ...motion.bodies import Bodies
 from ...nav.destination import destination_of, on_ground
 from ...nav.router import Request, Router, Walker, Way
-from ...navigation.ranks.patterns import Gaps, in_the_world, places_in
+from ...navigation.ranks.patterns import Gaps, as_places, in_the_world, places_in
+from ...navigation.ranks.ribbon import Ribbon, wheeling_radius
 from ...navigation.ranks.ways import bearing_of, onward_from
 from ...orders.verb import Ends, Gaze
 from ...world.arrays import Floats, angle_of, distances_along, flat_distance, shifted, underside
@@ -35,12 +36,21 @@ def form_up(
     facing = _towards_its_goal(stage, crowd, middle)
     points, room = _laid_out(stage, crowd, middle, facing, router)
     if way := (yield from _way_round(stage, crowd, middle, room.walker, router)):
-        # A street is more likely to run square to the crowd's area than straight to its corner.
-        turn = bearing_of(way.corners, float(np.ptp(points, axis=0).max())) - crowd.plan.front
-        facing = crowd.plan.front + round(turn / QUARTER) * QUARTER
+        places = as_places(points - middle, facing)
+        ahead, half = -float(places[:, 0].min()), float(np.abs(places[:, 1]).max())
+        ribbon = Ribbon.along(way.corners, router.surface, room.walker, half, is_drawn=False)
+        bearing = bearing_of(ribbon.points, ahead + wheeling_radius(half) / 2)
+        # In a street, it may fit only if it stands square to the crowd's area.
+        quarters = round((bearing - crowd.plan.front) / QUARTER)
+        facings = [bearing, crowd.plan.front + quarters * QUARTER]
+    else:
+        facings = [facing]
+    options = []
+    for facing in facings:
         points, room = _laid_out(stage, crowd, middle, facing, router)
-    points = yield from room.clear(room.on_the_floor(points))
-    return room, points[~meets_anyone(room, points, bodies)], facing
+        points = yield from room.clear(room.on_the_floor(points))
+        options.append((room, points[~meets_anyone(room, points, bodies)], facing))
+    return max(options, key=lambda option: len(option[1]))
 
 
 def _laid_out(
