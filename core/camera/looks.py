@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..world.arrays import FLAT, Floats, Ints, length, shortest_turn
+from ..world.arrays import FLAT, Floats, Ints, Mask, dot, length, shortest_turn, unit
 from .footage import A_FLOCK, Footage
 from .optics import Views
 from .setups import Setup
@@ -15,6 +15,8 @@ BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE = 2.2, 0.45
 COMPANY_LOST, SHOULDER_LOST = 1.4, 0.35
 BUNCHED, APART = 0.5, 0.3  # for two who are one behind the other, and how far across they part
 EDGE_ON, SPREAD_OUT = 0.7, np.radians(22)  # for many in a thin line, and the tilt that opens it
+PAST_ITS_LEGS, ALONG_THE_BODY = 3.0, np.cos(np.radians(45))  # for one who lies feet first
+LYING = 0.3  # of its height, under which its head is
 BODY_HIDDEN = 0.6  # when it would be in the frame
 DRIFT = 0.5  # for a subject e times larger or smaller than it was framed
 DWARFED = 0.6  # for a subject e times smaller than in a long shot
@@ -39,6 +41,7 @@ def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Flo
     weight = np.where(is_close, BACK_OF_HEAD_CLOSE, BACK_OF_HEAD_WIDE)
     weight = weight * solver.has_face / min(1 + len(setup.company), A_FLOCK)
     cost = weight * solver.facing_away(views, frames) ** 2
+    cost += PAST_ITS_LEGS * _is_feet_first(footage, solver, views, frames)
     cost += DRIFT * np.abs(np.log(field / row_medians(field)[:, None]))
     for yaw in setup.avoid:
         cost += TURNED_DOWN * np.maximum(1 - np.abs(shortest_turn(views.yaw - yaw)) / SAME_ANGLE, 0)
@@ -65,6 +68,17 @@ def staging(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Flo
             * (1 - _is_out(footage, views, setup.other, frames, EDGE))
         )
     return cost
+
+
+def _is_feet_first(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Mask:
+    """No ray is cast at the subject's own body, which hides its face from there."""
+    figure = footage.figure(solver.setup.subject)
+    head, feet = figure.head[frames], figure.feet[frames]
+    is_lying = (head[:, 2] - feet[:, 2] < LYING * figure.build.height) & solver.has_face
+    if not is_lying.any():
+        return np.zeros(views.yaw.shape, dtype=bool)
+    along = dot(unit(views.position - head), unit((feet - head) * FLAT))
+    return np.asarray((along > ALONG_THE_BODY) & is_lying)
 
 
 def _bunching(footage: Footage, solver: Solver, views: Views, frames: Ints) -> Floats:
