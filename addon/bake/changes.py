@@ -69,6 +69,15 @@ def find_change(scene: Any) -> Work[str]:
     return next(reset, "") or next(differing(before.stage, now.stage), "")
 
 
+def has_the_baked_crowds(scene: Any, reading: Reading) -> bool:
+    """The director's own settings may differ."""
+    before, now = source_of(scene), _source_from(scene, reading)
+    if before is None or list(differing(before.stage, now.stage)):
+        return False
+    crowds = {crowd.character.name for crowd in reading.stage.crowds}
+    return crowds.isdisjoint(differing(before.settings, now.settings))
+
+
 def remember_scene(scene: Any, reading: Reading) -> None:
     store_source(scene, _source_from(scene, reading))
     scene[_RECORD]["changed"] = ""
@@ -157,13 +166,20 @@ def _source_from(scene: Any, reading: Reading) -> Source:
     for obj in sorted(reading.identities(), key=lambda obj: obj.name):
         own = values_of(obj.offbook)
         del own["lock_motion"]
-        settings[obj.name] = own
+        settings[obj.name] = own, _carried_by(obj)
     return Source(
         fingerprints_of(reading.stage),
         {name: fingerprint_of(_named(values)) for name, values in settings.items()},
         [obj.name for obj in scene.objects if obj.offbook.lock_motion],
         len(reading.stage.scenery.triangles),
     )
+
+
+def _carried_by(obj: Any) -> list[Any]:
+    """A crowd's props and riders are written and not simulated, so the Stage does not have them."""
+    pools = (pool for pool in (obj.offbook.props, obj.offbook.riders) if pool is not None)
+    things = sorted((each for pool in pools for each in pool.all_objects), key=lambda o: o.name)
+    return [(each, values_of(each.offbook), tuple(each.scale)) for each in things]
 
 
 def _named(value: Any) -> Any:

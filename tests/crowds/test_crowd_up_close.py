@@ -19,6 +19,7 @@ from crowd_staging import (
 from mathutils import Vector
 from support.staging import bake, empty, goal, ground, mesh_object, wall
 
+from offbook.addon.bake.changes import changed_since_bake
 from offbook.addon.baked.crowds import whole_take
 from offbook.addon.models.arms import add_props
 
@@ -139,6 +140,20 @@ def test_filming_again_gives_close_ups_to_those_whom_the_new_cut_shows_large(sce
     moved = [np.abs(points - far[spawn]).max() for spawn, points in surfaces([30]).items()]
     assert 0.01 < max(moved) < 0.9
     assert np.array_equal(whole_take(scene).position, take.position)
+
+
+def test_a_change_of_props_is_noticed_and_waits_for_a_bake(scene):
+    ground()
+    goal(members := crowd(2, square(1)), "GO_TO", empty((9, 0)))
+    add_props(members, "SPEAR")
+    bake(2)
+    armed = len(surfaces([30])[0][0])
+    members.offbook.props.objects[0].scale.z = 0.5
+    assert changed_since_bake(scene) == members.name
+    members.offbook.props = None
+    bpy.ops.offbook.film()
+    bpy.ops.offbook.resize_shot(index=0, size="MEDIUM_SHOT")
+    assert len(surfaces([30])[0][0]) == armed
 
 
 @pytest.mark.parametrize(("close_ups", "within"), [(48, 4), (0, 13)])

@@ -7,7 +7,6 @@ from typing import Any
 
 from ....core.camera import Shot
 from ....core.perform.memo import digest_of
-from ....core.world.fingerprints import differing, fingerprints_of
 from ....core.world.messages import OffbookError
 from ....core.world.take import Take
 from ....core.world.work import Work, share
@@ -15,7 +14,7 @@ from ...baked.crowds import RECORD, check_whole, crowds_in
 from ...ownership import Transaction
 from ...scene.read import read_scene
 from ...scene.undeformed import undeformed
-from ..changes import source_of
+from ..changes import has_the_baked_crowds
 from .cut import Cut
 from .writing import Crowds
 
@@ -24,9 +23,6 @@ def follow_the_cut(
     scene: Any, take: Take, shots: Sequence[tuple[Shot, Any]], undo: Transaction
 ) -> Work[None]:
     """The Take is the last bake's, whole. A scene that has changed since waits for the next."""
-    baked = source_of(scene)
-    if baked is None:
-        return
     try:
         check_whole(take)
         if not _shows_others(scene, take, shots):
@@ -35,7 +31,7 @@ def follow_the_cut(
             reading = yield from share(read_scene(scene), 1, 1)
     except OffbookError:
         return
-    if next(differing(baked.stage, fingerprints_of(reading.stage)), None) is None:
+    if has_the_baked_crowds(scene, reading):
         reading = replace(reading, stage=replace(reading.stage, seed=take.seed))
         crowds = Crowds(scene, reading, take, undo, is_as_baked=True)
         yield from share(crowds.write(shots), 1, 1)
