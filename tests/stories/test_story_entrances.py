@@ -68,6 +68,14 @@ def test_a_gesture_outwards_is_no_exit(scene):
     assert presence(acted, "Mia").all()
 
 
+def test_one_who_shuts_the_door_behind_her_stays_out(scene):
+    build()
+    acted = act("Mia exits and shuts the door behind her.")
+    assert not acted.warnings
+    assert [event.kind for event in acted.take.events].count("closed") == 1
+    assert not presence(acted, "Mia")[-1]
+
+
 def test_the_way_out_is_the_one_that_is_named(scene):
     build(cast=4)
     acted = act(

@@ -42,6 +42,8 @@ def plan_on_stage(plan: Plan, meaning: Callable[[Plan], None]) -> None:
     elif not world.offstage[actor] or HEARD_FROM_OFF & {plan.verb, plan.clause.verb}:
         meaning(plan)
         _bring_on_partners(plan)
+    elif _closes_the_door_behind(plan):
+        _act_from_the_wings(plan, meaning)
     elif not _speaks_only_of_those_on_stage(plan):
         _come_on_first(plan, meaning)
 
@@ -275,6 +277,27 @@ def _speaks_only_of_those_on_stage(plan: Plan) -> bool:
     world, subject, party = plan.world, plan.clause.subject, plan.resolver.memory.subjects
     is_listed = subject is not None and bool(subject.also)
     return not is_listed and len(party) > 1 and not world.offstage[party].all()
+
+
+def _closes_the_door_behind(plan: Plan) -> bool:
+    world, parts = plan.world, plan.clause.parts
+    if plan.clause.verb != "close" or not parts or plan.actor not in world.last_opening:
+        return False
+    door, phrase = Opening(*world.last_opening[plan.actor]).thing, parts[0].phrase
+    is_plain = phrase.words == ("door",) or bool(phrase.pronoun)
+    return door != NOTHING and (is_plain or _found(plan, parts[0]) == door)
+
+
+def _act_from_the_wings(plan: Plan, meaning: Callable[[Plan], None]) -> None:
+    """It comes back only as far as it must, and goes off again."""
+    world, area = plan.world, PlayingArea.round(plan.world, plan.actor)
+    opening = Opening(*world.last_opening[plan.actor])
+    wings = openings.wings_beyond(plan, area, opening)
+    meaning(plan)
+    if plan.moves:
+        plan.moves[0] = replace(plan.moves[0], enters_from=wings)
+        world.offstage[plan.actor] = False
+        _exit(plan, area, opening)
 
 
 def _come_on_first(plan: Plan, meaning: Callable[[Plan], None]) -> None:
