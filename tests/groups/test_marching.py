@@ -10,12 +10,12 @@ HOUSE = [(2, -12, 8, 4)]
 GATEHOUSE = [(2, -8, 8, 0), (7.4, -30, 8.2, 2), (7.4, 5, 8.2, 30)]
 
 
-def march(scene, walls, start, stops, seconds):
+def march(scene, walls, start, stops, seconds, formation="GRID"):
     ground(30)
     for each in walls:
         wall(*each)
     x, y = start
-    army = people(30, (x - 2, y - 4, x + 2, y + 4), formation="GRID")
+    army = people(30, (x - 2, y - 4, x + 2, y + 4), formation=formation)
     for stop in stops:
         goal(army, "GO_TO", mark("Stop", *stop))
     return Watched(scene, seconds)
@@ -54,3 +54,8 @@ def test_it_starts_facing_along_its_route(scene, walls, start, end, seconds):
 )
 def test_a_new_order_turns_it_sharply(scene, walls, stops, seconds):
     assert_it_arrives_in_order(march(scene, walls, (-6, -6), stops, seconds), stops[-1])
+
+
+def test_a_column_halts_short_of_a_wall_behind_its_goal_and_turns_off(scene):
+    stops = [(-3, -6), (-3, 12)]
+    assert_it_arrives_in_order(march(scene, HOUSE, (-8, -6), stops, 32, "COLUMN"), stops[-1])

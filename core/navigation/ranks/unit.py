@@ -136,7 +136,8 @@ class Unit:
         if errand == HALT:
             return self._formed(nav, middle, places, self._facing)
         if is_centred and flat_distance(middle, self._goal) < to_front + radius / 2:
-            return self._formed(nav, self._goal, places, self._facing)
+            middle = ways.clear_of_walls(nav, rows, self._goal, places, self._facing)
+            return self._formed(nav, middle, places, self._facing)
 
         start = _standable(nav, rows, middle, here[flat_distance(here, middle).argmin()])
         if (way := (yield from ways.way_for(nav, errand, rows, start, to_front + radius))) is None:

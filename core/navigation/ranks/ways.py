@@ -6,6 +6,7 @@ import numpy as np
 
 from ...nav.destination import at_point, on_ground
 from ...nav.router import Request
+from ...nav.sight import walk_straight
 from ...vocabulary.things import NOTHING
 from ...world.arrays import (
     Floats,
@@ -16,12 +17,14 @@ from ...world.arrays import (
     interpolated,
     is_loop,
     resample,
+    shifted,
 )
 from ...world.stage import Shape
 from ...world.work import Work
 from ..aims import Course
 from ..routes.planning import smoothed
 from ..state import Navigation
+from .patterns import in_the_world
 from .ribbon import SPACING
 
 KEEPS_BACK = 2.5  # metres between its front and what it follows
@@ -87,6 +90,19 @@ def bearing_of(line: Floats, metres: float) -> float:
     return float(
         angle_of(interpolated(line, distances_along(line), np.array([metres]))[0] - line[0])
     )
+
+
+def clear_of_walls(
+    nav: Navigation, rows: Ints, middle: Floats, places: Floats, facing: float
+) -> Floats:
+    """A formation's middle, moved back from whatever its front, rear or flanks would stand in."""
+    walker, around = nav.walker(rows[0]), places - places.mean(axis=0)
+    ends = np.vstack([np.diag(around.min(axis=0)), np.diag(around.max(axis=0))])
+    starts = on_ground(nav.surface, walker.profile, np.tile(middle, (len(ends), 1)))
+    wanted = shifted(starts, in_the_world(ends, facing))
+    profile, radius = (np.full(len(ends), each) for each in walker)
+    reached, _ = walk_straight(nav.surface, profile, radius, starts, wanted)
+    return shifted(middle, (reached - wanted)[:, :2].sum(axis=0))
 
 
 def _route(nav: Navigation, request: Request) -> Work[Floats | None]:
