@@ -60,10 +60,26 @@ def test_the_few_beat_the_many_who_fight_back_and_then_rout(scene):
     assert treads.any(axis=1).mean() < 0.06
     assert (treads & (seen.speed[step + 48] < 0.1)).any(axis=1).mean() < 0.005
 
+    down = fallen[-1]
+    trunks = seen.at[-1, down, None] - ahead[-1, down, None] * np.linspace(0.4, 1.5, 6)[:, None]
+    gaps = apart(trunks[:, None, :, None], trunks[None, :, None]).min(axis=(2, 3))
+    assert gaps[~np.eye(len(gaps), dtype=bool)].min() > 0.3, "two lie in each other"
+
     winners, losers = (each[~fallen[-1, each]] for each in (reds, blues))
     assert np.median(seen.speed[24 * 19, losers]) > 2 and np.median(seen.speed[-1, winners]) == 0
     assert np.median(apart(seen.at[-1, losers], seen.at[-1, winners].mean(axis=0))) > 10
     seen.motion().assert_clean(at_rest=False)
+
+
+def test_a_crowds_beat_lasts_until_the_battle_is_decided_whoever_falls(scene):
+    ground(20)
+    reds, blues = army("Reds", -3, 6), army("Blues", 3, 6)
+    goal(reds, "FIGHT", blues, outcome="WINS", decided_frame=24 * 11, losers_fall=80)
+    goal(blues, "FIGHT", reds)
+    beats = Watched(scene, 14).take.beats
+
+    assert sorted(each.done for each in beats) == [False, True]
+    assert all(24 * 11 - 1 <= each.end < 24 * 13 for each in beats)
 
 
 def test_two_agents_trade_punches_until_one_stays_down(scene):

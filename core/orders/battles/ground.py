@@ -3,10 +3,11 @@
 import numpy as np
 
 from ...motion.bodies import NOBODY
-from ...nav.sight import in_sight
+from ...nav.sight import in_sight, walk_straight
 from ...world.arrays import (
     Floats,
     Ints,
+    angle_of,
     direction_of,
     dot,
     flat_distance,
@@ -17,7 +18,7 @@ from ...world.arrays import (
     unit,
 )
 from ...world.pairs import pairs_between
-from ..interactions.surfaces import LYING, ROOM_TO_LIE, WAYS_TO_LIE
+from ..interactions.surfaces import LYING
 from ..view import View
 
 APART = 0.62  # of their mean height
@@ -29,8 +30,10 @@ TURNING_AWAY, OVER_THE_FALLEN = 3.0, 10.0  # the cost of each metre aside or bac
 ELBOW_ROOM, OFF_THE_FALLEN, TREADS = 3.2, 2.0, 1.5  # radii
 ON_THE_WAY = np.array([0.35, 0.7])  # shares of the way to a mark, at which the ground is looked at
 ALONG_THE_FALLEN = np.linspace(0, LYING[-1], 4)  # of the height
-FALLS = WAYS_TO_LIE[np.abs(WAYS_TO_LIE) < 2]
-ON_SOMEONE, ON_A_WALL = 2.0, 50.0  # radians that it would turn, not to fall so
+TRUNK_AND_HEAD = np.linspace(LYING[0], 0.9, 5)  # of the height
+LYING_WIDTH = 3.0  # radii, with its arms
+FALLS = np.radians(np.arange(-120, 121, 15))
+ON_SOMEONE, ON_THE_FALLEN, ON_A_WALL = 10.0, 6.0, 50.0  # radians that it would turn, not to fall so
 A_SLOPE = 0.8  # metres up or down, within which ground counts
 
 
@@ -83,22 +86,43 @@ def marks_for(view: View, ones: Ints, others: Ints) -> Floats:
 
 def turns_to_fall(view: View, rows: Ints) -> Floats:
     """By how much each is to spin as it goes over backwards, to land on clear ground."""
-    bodies, each = view.bodies, rows.repeat(len(FALLS))
-    turns = np.tile(FALLS, len(rows))
-    points = lying_points(view, each, bodies.heading[each] + turns, LYING).reshape(-1, 3)
-    _, clearance = view.surface.settle(bodies.profile[each].repeat(len(LYING)), points, A_SLOPE)
-    stands = bodies.present & ~view.interactions.battles.is_beaten
-    bodies_there = np.vstack([bodies.position[stands], _the_fallen(view, but=rows)])
-    costs = ON_SOMEONE * _near(points, bodies_there, 2 * float(bodies.radius[rows].mean()))
-    costs = (costs + ON_A_WALL * (clearance < ROOM_TO_LIE)).reshape(len(rows), len(FALLS), -1)
-    return FALLS[(costs.sum(axis=2) + np.abs(FALLS)).argmin(axis=1)]
+    bodies, turns = view.bodies, np.zeros(len(rows))
+    standing = bodies.position[bodies.present & ~view.interactions.battles.is_beaten]
+    fallen = _the_fallen(view, but=rows)
+    for place, row in enumerate(rows.tolist()):
+        each, width = np.full(len(FALLS), row), LYING_WIDTH * float(bodies.radius[row])
+        points = lying_points(view, each, bodies.heading[row] + FALLS, TRUNK_AND_HEAD)
+        costs = np.abs(FALLS) + ON_A_WALL * _in_the_scenery(view, row, points[:, -1])
+        costs += ON_SOMEONE * _overlap(points, standing, width)
+        costs += ON_THE_FALLEN * _overlap(points, fallen, width)
+        turns[place], fallen = FALLS[costs.argmin()], np.vstack([fallen, points[costs.argmin()]])
+    return turns
+
+
+def _in_the_scenery(view: View, row: int, heads: Floats) -> Floats:
+    """By place for its head: the metres of it that would not fit."""
+    bodies, each = view.bodies, np.full(len(heads), row)
+    sizes = bodies.profile[each], bodies.radius[each]
+    reached, _ = walk_straight(view.surface, *sizes, bodies.position[each], heads)
+    return flat_distance(reached, heads)
+
+
+def _overlap(bodies: Floats, others: Floats, width: float) -> Floats:
+    """By body, which is some points: the shares of a width by which they lie on others."""
+    points = bodies.reshape(-1, 3)
+    one, other = within(points, others, width)
+    depth = 1 - length(points[one] - others[other]) / width
+    return np.bincount(one // bodies.shape[1], depth, len(bodies)).astype(float)
 
 
 def _the_fallen(view: View, but: Ints | None = None) -> Floats:
-    """With those who are about to fall."""
-    rows = np.flatnonzero(view.interactions.battles.is_beaten)
+    """With those who are about to fall. One who is still spinning counts as it will lie."""
+    bodies, interactions = view.bodies, view.interactions
+    rows = np.flatnonzero(interactions.battles.is_beaten)
     rows = rows if but is None else np.setdiff1d(rows, but)
-    return lying_points(view, rows, view.bodies.heading[rows], ALONG_THE_FALLEN).reshape(-1, 3)
+    as_it_lies = angle_of(bodies.position[rows] - interactions.hips[rows])
+    heading = np.where(interactions.is_down[rows], as_it_lies, bodies.heading[rows])
+    return lying_points(view, rows, heading, ALONG_THE_FALLEN).reshape(-1, 3)
 
 
 def _standing_near(view: View, points: Floats, pairs: Ints, radius: float) -> Ints:

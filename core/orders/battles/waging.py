@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...motion.bodies import NOBODY, Control
-from ...motion.crowd import LOOK_EVERY
+from ...motion.crowd import LOOK_EVERY, LOOK_SECONDS
 from ...world.arrays import Floats, Ints, Mask, ramp, shifted, unit
 from ...world.chance import draw
 from ...world.clips import NO_CLIP
@@ -26,21 +26,37 @@ DRIVEN_FROM = 6.0  # metres behind the winners
 
 def wage(view: View, fights: Mask) -> None:
     """`fights` is whose order it is to fight."""
-    battles, interactions = view.interactions.battles, view.interactions
+    battles = view.interactions.battles
     if len(falling := np.flatnonzero(battles.falls_at == view.step)):
         fall(view, falling)
     is_looking = view.step % LOOK_EVERY == 0
-    if is_looking:  # what the fallen were to do next is no longer awaited
-        is_told = view.orders.is_running & ((view.arbiter.holder == Rank.GOALS) | fights)
-        finish(
-            view, np.flatnonzero(is_told & battles.is_beaten & interactions.is_down), Status.FAILED
-        )
+    if is_looking:
+        _excuse_the_fallen(view, fights)
     for number, battle in enumerate(battles.every):
         _part(view, number, fights)
         _fight_on(view, number)
         if is_looking and (battles.side // 2 == number).any():
             _look(view, number, fights)
             _conclude(view, number, battle, fights)
+
+
+def _excuse_the_fallen(view: View, fights: Mask) -> None:
+    """What they were to do is no longer awaited.
+
+    A crowd's beat goes by one member, so a fallen one's fight ends after its comrades', and alike.
+    """
+    battles = view.interactions.battles
+    is_told = view.orders.is_running & ((view.arbiter.holder == Rank.GOALS) | fights)
+    is_out = is_told & battles.is_beaten & view.interactions.is_down
+    is_in_a_crowd = fights & (view.bodies.crowd != NOBODY)
+    has_won = np.zeros_like(is_out)
+    for number, battle in enumerate(battles.every):
+        if view.now < battle.ends + TAKES_FRIGHT_IN + LOOK_SECONDS:
+            is_out &= ~(is_in_a_crowd & (battles.side // 2 == number))
+        else:
+            has_won |= is_in_a_crowd & battles.on(2 * number + 1 - battle.loser)
+    finish(view, np.flatnonzero(is_out & has_won), Status.DONE)
+    finish(view, np.flatnonzero(is_out & ~has_won), Status.FAILED)
 
 
 def _pairs_in(view: View, number: int) -> Ints:
