@@ -174,8 +174,8 @@ class Unit:
         begins = trunk.length
         if is_a_wheel := abs(turn) > SLIGHT_TURN:
             # The wheel carries it off the way, so it turns further, to come back to that.
-            further = angle_of(mark - trunk.wheeled(turn, radius).points[-1]) - bearing
-            if abs(further := float(shortest_turn(further))) > MOST_FURTHER:
+            back = angle_of(mark - trunk.wheeled(turn, radius).points[-1])
+            if abs(further := float(shortest_turn(back - bearing))) > MOST_FURTHER:
                 return False
             trunk = trunk.wheeled(turn + further, radius)
             if not trunk.is_clear(begins, nav.surface, walker, has):
