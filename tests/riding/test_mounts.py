@@ -39,6 +39,27 @@ def test_a_rider_gets_on_canters_off_gets_down_and_walks_on(scene):
     assert place_on(scene.frame_end, horse)[1] == pytest.approx(-16, abs=0.5)
 
 
+def test_a_rider_gets_on_from_any_bearing_and_the_horse_stands_for_it(scene):
+    ground(20)
+    riders = []
+    for number, bearing in enumerate(np.radians(np.arange(0, 360, 45))):
+        at = np.array(divmod(number, 3)) * 8.0 - 8
+        start = at + 2.8 * np.array([np.cos(bearing), np.sin(bearing)])
+        riders.append(agent(start))
+        goal(riders[-1], "RIDE", built_in("HORSE", at, "Horse"))
+    # This one has a wall at each end.
+    solid("Stall", (7.5, 6.2, 8.5, 6.4), (7.5, 9.6, 8.5, 9.8))
+    riders.append(agent((5.2, 8)))
+    goal(riders[-1], "RIDE", built_in("HORSE", (8, 8), "Horse"))
+    assert texts(bake(8)) == []
+    assert all(events_of(each)[0][0] == "mounted" for each in riders)
+    take = last_take()
+    horses = [ride.mount for ride in take.rides]
+    assert np.ptp(take.position[:, horses], axis=0).max() < 0.05
+    assert np.ptp(take.heading[:, horses], axis=0).max() < 0.05
+    assert_clean_afoot(riders, at_rest=False)
+
+
 @pytest.mark.parametrize("role", ["AGENT", "HERO"])
 def test_one_who_is_parented_to_a_mount_rides_it(scene, role):
     ground()

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from ...motion.bodies import NOBODY
+from ...motion.bodies import NOBODY, STILL_SPEED
 from ...navigation.aims import Aim, Course
-from ...world.arrays import Ints, Mask, direction_of, flat_distance, shifted
+from ...world.arrays import Floats, Ints, Mask, direction_of, flat_distance, length, shifted
 from ...world.work import Work
 from ..finishing import fail, finish
 from ..interactions.approach import Spots, go_or_fail, stay
 from ..interactions.interaction import Interaction, target_of
 from ..order import HOME, Status
 from ..riding import free_seat, get_on, seats_of, sides_of
+from ..transit.round_a_mount import way_round
 from ..verb import Gaze, GoalItem, Needs, Verb
 from ..view import View
 from .sit import SIT
@@ -24,11 +25,30 @@ def _approach(view: View, row: int) -> Work[None]:
     if not len(mounts):
         _take_a_place(view, row)
     elif (mount := _choose(view, row, mounts)) != NOBODY:
-        spots = sides_of(view, row, mount)
-        no_room = f"has no room to stand beside {view.target_name(row)}. Move that into the open."
-        offered = Spots(spots, FAR_SIDE * np.arange(len(spots)))
-        if (spot := (yield from go_or_fail(view, row, offered, no_room))) is not None:
+        spot = yield from _go_beside(view, row, mount)
+        if spot is not None:
             view.interactions.aim[row] = shifted(spot, direction_of(view.bodies.heading[mount]))
+
+
+def _go_beside(view: View, row: int, mount: int) -> Work[Floats | None]:
+    """To the seat's own side, or where there is no way round to that, to the other."""
+    bodies, nav, spots = view.bodies, view.navigation, sides_of(view, row, mount)
+    no_room = f"has no room to stand beside {view.target_name(row)}. Move that into the open."
+    offered = Spots(spots, FAR_SIDE * np.arange(len(spots)))
+    spot = yield from go_or_fail(view, row, offered, no_room)
+    # Routes go round a parked vehicle, and one that moves will not be there.
+    is_in_the_way = not bodies.is_vehicle[mount] and length(bodies.velocity[mount]) < STILL_SPEED
+    if spot is None or bodies.kinematic[row] or not is_in_the_way:
+        return spot
+    gaps = flat_distance(spots, spot)
+    if (waypoints := way_round(view, row, mount)) is None:
+        side = gaps.argmax()
+    elif len(waypoints):
+        side = gaps.argmin()
+        nav.block(row, np.vstack([*nav.aims.waypoints.get(row, ()), waypoints]), None)
+    else:
+        return spot
+    return (yield from go_or_fail(view, row, Spots(spots[[side]], np.zeros(1)), no_room))
 
 
 def mounts_meant(view: View, row: int) -> Ints:
