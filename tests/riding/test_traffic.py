@@ -208,3 +208,18 @@ def test_what_a_vehicle_cannot_do_is_said(scene):
     area("Cars", -5, -5, 5, 5, "CROWD", count=2, locomotion={"DRIVE"})
     with pytest.raises((OffbookError, RuntimeError), match="has no lane to start on"):
         bake(1)
+
+
+def test_none_enters_a_junction_while_a_crossing_beyond_it_leaves_no_room(scene):
+    """Wherever it starts from."""
+    ground(70)
+    waiting = []
+    for number in range(4):
+        y = 30 * number - 45
+        lane((-25, y), (30, y))
+        lane((0, y - 8), (0, y + 8))
+        area("Zebra", 7, y - 2, 10, y + 2, "CROSSING")
+        goal(agent((8.5, y - 1.9)), "GO_TO", empty((8.5, y + 9)), speed=0.4)
+        waiting.append(van((-14 - number / 4, y), EAST, (25, y)))
+    bake(7)
+    assert last_take().position[:, list(map(row_of, waiting)), 0].max() < -6

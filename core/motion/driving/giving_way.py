@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.arrays import Floats, Mask, direction_of, dot, groups_of
+from ...world.arrays import Floats, Ints, Mask, direction_of, dot, groups_of
 from ..bodies import NOBODY, Bodies
-from .corridors import Corridors, Discs, looks_for, outlines
+from .corridors import GRAIN, Corridors, Discs, looks_for, outlines
 from .fleet import Fleet
-from .steering import Of
+from .steering import SPACING, Of
 
 BUMPER_GAP, BERTH, SHORT_OF_THE_LINE = 1.6, 1.3, 0.6  # metres: to a vehicle, a person, a junction
 SAME_WAY = 0.6  # a cosine
@@ -31,8 +31,18 @@ class Clash(NamedTuple):
     others_start: float
 
 
-def give_way(fleet: Fleet, bodies: Bodies, hazards: Discs, is_closed: Mask, now: float) -> None:
-    """A hazard's owner is -2 less its body's row, if any. Crossings are counted from one."""
+class Crossings(NamedTuple):
+    """By number, counted from one."""
+
+    is_closed: Mask
+    may_close: Mask
+    """Before a vehicle that set off now would be through a junction."""
+
+
+def give_way(
+    fleet: Fleet, bodies: Bodies, hazards: Discs, crossings: Crossings, now: float
+) -> None:
+    """A hazard's owner is -2 less its body's row, if any."""
     corridors = Corridors(fleet)
     if not len(corridors.owner):
         return
@@ -40,13 +50,17 @@ def give_way(fleet: Fleet, bodies: Bodies, hazards: Discs, is_closed: Mask, now:
     vehicles = outlines(fleet, bodies, known)
     room, apart = _keep_distance(fleet, bodies, corridors, vehicles)
     stop = np.minimum(
-        _for_hazards(fleet, corridors, hazards), _for_crossings(fleet, corridors, is_closed)
+        _for_hazards(fleet, corridors, hazards),
+        _for_crossings(fleet, corridors, crossings.is_closed),
     )
     clashes = _clashes(corridors, vehicles, apart)
     room = np.minimum(room, stop)
-    stop = np.minimum(stop, _take_turns(fleet, _stretches(corridors, clashes), clashes, room, now))
+    stop = np.minimum(
+        stop, _take_turns(fleet, _stretches(fleet, corridors, clashes), clashes, room, now)
+    )
     fleet.stop_at = fleet.station + stop
-    clear_for = np.minimum.reduce([room, stop, fleet.last_stop - fleet.station])
+    in_doubt = _for_crossings(fleet, corridors, crossings.may_close)
+    clear_for = np.minimum.reduce([room, stop, in_doubt, fleet.last_stop - fleet.station])
     fleet.clear_for = np.where(fleet.has_way, clear_for, 0)
 
 
@@ -114,17 +128,28 @@ def _clashes(corridors: Corridors, vehicles: Discs, apart: Mask) -> dict[int, li
 
 
 def _stretches(
-    corridors: Corridors, clashes: dict[int, list[Clash]]
+    fleet: Fleet, corridors: Corridors, clashes: dict[int, list[Clash]]
 ) -> dict[int, list[tuple[float, float]]]:
     """By vehicle, and in order: from where to where it is not to stop."""
     found = {number: [(c.start, c.end) for c in own] for number, own in clashes.items()}
     inside, owner = corridors.rows[:, Of.KEEP_CLEAR] > 0, corridors.owner
     goes_on = inside[1:] & inside[:-1] & (owner[1:] == owner[:-1])
     firsts, lasts = inside & ~np.append(False, goes_on), inside & ~np.append(goes_on, False)
-    ends = owner[firsts], corridors.advance[firsts], corridors.advance[lasts]
+    starts = _edge(fleet, owner[firsts], corridors.advance[firsts], -1)
+    ends = owner[firsts], starts, _edge(fleet, owner[lasts], corridors.advance[lasts], 1)
     for number, start, end in zip(*(each.tolist() for each in ends), strict=True):
         found.setdefault(number, []).append((start, end))
     return {number: sorted(own) for number, own in found.items()}
+
+
+def _edge(fleet: Fleet, numbers: Ints, advance: Floats, sign: int) -> Floats:
+    """Where what is kept clear gives out, after or before some discs that are in it.
+
+    The discs are too far apart to say: one who stopped short of the first might be in already.
+    """
+    stations = (fleet.station[numbers] + advance)[:, None] + sign * np.arange(0, GRAIN, SPACING)
+    is_in = fleet.at(numbers[:, None], np.maximum(stations, 0))[..., Of.KEEP_CLEAR] > 0
+    return np.maximum(advance + sign * SPACING * is_in.sum(axis=1), 0)
 
 
 def _through(stretches: list[tuple[float, float]], reach: float) -> float:

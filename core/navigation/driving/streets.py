@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...motion.bodies import Bodies
+from ...motion.driving.giving_way import Crossings
 from ...motion.driving.steering import SPACING, Of
 from ...nav.roads import Roads
 from ...world.arrays import Floats, Ints, Mask, direction_of, length, shifted
@@ -15,8 +16,8 @@ from ...world.triangles import TriangleTree
 from ...world.vehicles import Chassis
 
 JUNCTION = 4.2  # metres round where two lanes meet, which those who turn there may sweep
-AMBER = 2 * STEPS_PER_SECOND
-STEPPING_OUT = 2.5  # metres ahead of a walker
+AMBER, LONG_AMBER = 2 * STEPS_PER_SECOND, 6 * STEPS_PER_SECOND
+STEPPING_OUT, COMING_UP = 2.5, 7.5  # metres ahead of a walker
 SAME_LEVEL = 2.0  # metres
 
 
@@ -50,16 +51,22 @@ class Streets:
         is_in[near[length(points[near] - self._junctions[junction]) < JUNCTION]] = True
         return is_in
 
-    def closed_crossings(self, bodies: Bodies, walkers: Ints, step: int) -> Mask:
+    def crossings(self, bodies: Bodies, walkers: Ints, step: int) -> Crossings:
+        return Crossings(
+            self._closed(bodies, walkers, step, STEPPING_OUT, AMBER),
+            self._closed(bodies, walkers, step, COMING_UP, LONG_AMBER),
+        )
+
+    def _closed(self, bodies: Bodies, walkers: Ints, step: int, metres: float, amber: int) -> Mask:
         """By number. A keyed one goes by its keys, and any is closed by one who is crossing it."""
         is_closed = np.zeros(len(self._crossings) + 1, dtype=bool)
-        here = bodies.position[walkers]
+        here, forward = bodies.position[walkers], direction_of(bodies.heading[walkers])
         is_closed[self._crossing_under(here)] = True
-        ahead = shifted(here, direction_of(bodies.heading[walkers]) * STEPPING_OUT)
-        wanted = self._crossing_under(ahead)
+        ahead = [shifted(here, forward * each) for each in np.arange(metres, 0, -STEPPING_OUT)]
+        wanted = self._crossing_under(np.vstack(ahead))
         for number, zone in enumerate(self._crossings, start=1):
             is_open = zone.going != Going.FORBIDDEN
-            opens = is_open[min(step, len(is_open) - 1) :][:AMBER].any()
+            opens = is_open[min(step, len(is_open) - 1) :][:amber].any()
             is_closed[number] |= opens and (number in wanted or not is_open.all())
         is_closed[0] = False
         return is_closed

@@ -132,13 +132,13 @@ class Traffic:
             return
         people = np.flatnonzero(afoot & bodies.present & ~bodies.aloft & ~bodies.is_vehicle)
         going = people[~nav.paths.is_still[people] | bodies.velocity[people].any(axis=1)]
-        is_closed = self._streets.closed_crossings(bodies, going, nav.step)
+        crossings = self._streets.crossings(bodies, going, nav.step)
         hazards = hazards_of(fleet, bodies, people, movers, nav.step)
-        give_way(fleet, bodies, hazards, is_closed, nav.now)
+        give_way(fleet, bodies, hazards, crossings, nav.now)
         if nav.step == 0:  # a crowd is under way as the shot opens
             members = np.flatnonzero(fleet.has_way & (bodies.crowd[self.rows] != NOBODY))
             fleet.start_flying(members)
-            give_way(fleet, bodies, hazards, is_closed, nav.now)
+            give_way(fleet, bodies, hazards, crossings, nav.now)
 
     def _come_and_go(self, nav: Navigation) -> None:
         """Members that run out of road leave, and come on again where a lane begins."""
