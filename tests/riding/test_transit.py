@@ -98,3 +98,22 @@ def test_an_escalator_takes_them_up_standing_on_a_tread(scene, is_one_flight):
         ]
         assert max(tops) == pytest.approx(feet[2], abs=0.02)
     assert_clean_afoot([mia], exempt=moving, settling=28)
+
+
+def test_those_who_miss_a_bus_stay_where_they_are_and_are_told(scene):
+    """The only other way is over forbidden ground. One is too far off, and one sets off late."""
+    solid("Road", (-8, -7, 16, 3, -0.2, 0)).offbook.ground = "FORBIDDEN"
+    solid("Pavement", (-7, -6, 15, -1.3, 0, 0.15))
+    solid("Fence", (5, -6, 5.2, -1.3, 0.15, 1.8))
+    bus = solid("Bus", (-2, -1.25, 2, 1.25, 0.2, 0.3))
+    key(bus, "location", {100: (0, 0, 0), 150: (10, 0, 0)})
+    mia, shop = agent((0, -2, 0.15)), empty((10, -3, 0.15), "Shop")
+    far, late = agent((-6, -5, 0.15), name="Tom"), agent((2, -4, 0.15), name="Una")
+    goal(mia, "GO_TO", shop)
+    goal(far, "GO_TO", shop)
+    goal(late, "GO_TO", shop, start_frame=120)
+    said = texts(bake(11))
+    assert [each[:3] for each in said] == ["Tom", "Una"]
+    assert all('cannot reach "Shop": it missed "Bus"' in each for each in said)
+    assert events_of(mia) == [("arrived", "Shop")]
+    assert place_on(scene.frame_end, late) == pytest.approx((2, -4, 0.15), abs=0.1)

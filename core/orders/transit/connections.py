@@ -8,7 +8,7 @@ from ...motion.aboard import Aboard
 from ...motion.bodies import NOBODY, Control
 from ...nav.decks import Boards
 from ...nav.transit.ladders import Ladder
-from ...nav.transit.timetable import Timetable
+from ...nav.transit.timetable import Journey, Timetable
 from ...vocabulary.things import NOTHING
 from ...world.arrays import Floats, length
 from ...world.berths import ASHORE
@@ -107,14 +107,16 @@ class Transit:
         if is_boarding and deck == view.bodies.deck[row] and view.orders.verb[row] == RIDE.number:
             self._is_due[row] = True  # once it is out of the gangway
             return
-        timetable, has_a_way, leg = self.services.timetable, True, None
+        timetable, has_a_way, leg, missed = self.services.timetable, True, None, None
         if deck == ASHORE or deck != view.bodies.deck[row]:
             journey = yield from journey_of(view, timetable, row, goal, reach, deck)
             has_a_way, leg = timetable.plan(journey, view.step)
+            if not has_a_way:
+                missed = own.stop.way if own else _missed(view, timetable, journey)
         if leg is None:
             if own:
                 self._resume(view, row)
-            if not has_a_way and own and isinstance(missed := own.stop.way, int):
+            if isinstance(missed, int):
                 _miss(view, row, self.services.boards[missed].deck.name)
             elif not has_a_way:
                 _give_up_if_adrift(view, row, deck)
@@ -200,10 +202,23 @@ class Transit:
         return True
 
 
+def _missed(view: View, timetable: Timetable, journey: Journey) -> int | None:
+    """For one ashore with no way: the deck that it would have taken, had it been there in time."""
+    if journey.deck != ASHORE or journey.goals_deck != ASHORE or not view.berths:
+        return None
+    at_once = np.where(np.isfinite(journey.to_stops), 0, np.inf)
+    _, leg = timetable.plan(journey._replace(to_stops=at_once), 0)
+    if leg is None or not isinstance(deck := timetable.stops[leg.stop].way, int):
+        return None
+    # One that is there to the end of the shot has not been missed.
+    has_left = view.berths.docks[deck][leg.dock].steps.stop < view.stage.clock.steps
+    return deck if has_left else None
+
+
 def _miss(view: View, row: int, deck: str) -> None:
     reason = (
-        f'cannot reach {view.target_name(row)}: "{deck}" was full or gone, and does not call '
-        "again. Key it to stay longer, or to come back."
+        f'cannot reach {view.target_name(row)}: it missed "{deck}", which was full or gone, and '
+        "does not call again. Key that to stay longer, or to come back."
     )
     fail(view, row, reason)
 

@@ -5,13 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...nav.flood import flood
+from ...nav.ground import COSTS
 from ...nav.router import Walker
 from ...nav.transit.ladders import Ladder
 from ...nav.transit.timetable import Journey, Timetable
 from ...nav.wayfinder import Wayfinder
-from ...world.arrays import Floats, flat_distance
+from ...world.arrays import Floats, Mask, flat_distance
 from ...world.berths import ASHORE
 from ...world.escalators import Escalator
+from ...world.ground import Going
 from ...world.work import Work
 from ..view import View
 
@@ -54,7 +57,20 @@ def _metres_to(finder: Wayfinder, point: Floats, reach: float) -> Work[Floats]:
     key: Hashable = "transit", blocks.tobytes()
     if (slot := finder.fields.slot_of(key)) < 0:
         slot = yield from finder.fields.add(key, blocks)
+        if (is_forbidden := _is_forbidden(finder)).any():
+            # A field leads over forbidden ground at a price, but nobody will walk there.
+            lattice, lawful = finder.lattice, np.full_like(finder.fields.metres[slot], np.inf)
+            is_cut = np.append(is_forbidden, True)[lattice.neighbours]
+            neighbours = np.where(is_cut, len(lattice), lattice.neighbours)
+            lawful[blocks] = 0
+            yield from flood(lawful, neighbours, np.full(len(lattice), lattice.size), lattice.size)
+            finder.fields.metres[slot, np.isinf(lawful)] = np.inf
     return np.asarray(finder.fields.metres[slot])
+
+
+def _is_forbidden(finder: Wayfinder) -> Mask:
+    """By block, and for good."""
+    return finder.costs >= COSTS[Going.FORBIDDEN]
 
 
 def _blocks_by(finder: Wayfinder, point: Floats, reach: float) -> list[int]:
@@ -62,10 +78,12 @@ def _blocks_by(finder: Wayfinder, point: Floats, reach: float) -> list[int]:
     lattice = finder.lattice
     if not finder.covers(point[None])[0]:
         return [len(lattice)]
-    if not reach and (own := int(finder.blocks_at(point[None])[0])) < len(lattice):
+    own, is_forbidden = int(finder.blocks_at(point[None])[0]), _is_forbidden(finder)
+    if not reach and own < len(lattice) and not is_forbidden[own]:
         return [own]
     gaps, rise = flat_distance(lattice.middle, point), point[2] - lattice.middle[:, 2]
     near = np.flatnonzero(
         (gaps < reach + WITHIN_REACH[0]) & (rise < WITHIN_REACH[1]) & (-rise < WITHIN_REACH[2])
     )
+    near = near[~is_forbidden[near]]
     return near[np.argsort(gaps[near], kind="stable")].tolist() or [len(lattice)]
