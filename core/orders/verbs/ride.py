@@ -11,7 +11,7 @@ from ..interactions.approach import Spots, go_or_fail, stay
 from ..interactions.interaction import Interaction, target_of
 from ..order import HOME, Status
 from ..riding import free_seat, get_on, seats_of, sides_of
-from ..transit.round_a_mount import way_round
+from ..round_a_mount import way_round
 from ..verb import Gaze, GoalItem, Needs, Verb
 from ..view import View
 from .sit import SIT

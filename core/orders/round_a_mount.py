@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...navigation.routes.ahead import way_ahead
-from ...world.arrays import Floats, direction_of, turned
-from ..view import View
+from ..navigation.routes.ahead import way_ahead
+from ..world.arrays import Floats, direction_of, turned
+from .view import View
 
 BERTH = 0.35  # metres between the two
 BRUSHING = 0.8  # of a rider's radius, nearer than which its way goes through the mount
