@@ -220,7 +220,7 @@ def test_a_play_opens_with_people_where_it_finds_them(scene, imported):
     bpy.ops.offbook.bake_script()
     take = stored_take(act)
     done = [(each.character.name, each.label) for each in act.offbook.beats]
-    assert {("Colin", "enters left"), ("Maid", "enters")} < set(done)
+    assert {("Colin", "enters left"), ("Maid", "enters with the tray")} < set(done)
     assert take.present[0].sum() == 1 and take.present[-1].all()
     assert not [each for each in take.events if each.kind == "stood up"]
     assert len(take.sittings) == 1 and next(b.last for b in act.offbook.beats) < 5
