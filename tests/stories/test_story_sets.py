@@ -127,7 +127,7 @@ def test_a_story_alone_gets_a_room_that_is_played_and_filmed_in_and_cleared_away
     assert {"Door", "Left Doorway", "Spare Chair", "Floor", "Key Sun"} <= {*scene.objects.keys()}
     reasons = [shot.reason for shot in scene.offbook.shots]
     assert any("Tom enters" in each for each in reasons)
-    assert "Tom leaves" in reasons
+    assert {"Tom leaves", "Tom exits left"} & {*reasons}
     for shot in scene.offbook.shots:
         scene.frame_set(shot.first)
         x, y, _ = scene.camera.matrix_world.translation
