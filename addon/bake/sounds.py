@@ -1,4 +1,4 @@
-"""Sounds as speakers. A clip's follows its character, and a line's stays before the camera.
+"""Sounds as speakers. A clip's follows its character, and a line's stays at the camera.
 
 A script cannot add a second sound strip to a speaker, so each playing has a speaker of its own.
 """
@@ -148,23 +148,25 @@ class _Speakers:
     def _new(self, key: str, is_line: bool) -> Any:
         speaker = self._undo.add(self._pattern().copy(), Kind.SPEAKER, key)
         if is_line:
-            _keep_before_the_camera(speaker)
+            _keep_at_the_camera(speaker)
         else:
             speaker.constraints.new("COPY_LOCATION")
         self._undo.collection(COLLECTION).objects.link(speaker)
         return speaker
 
 
-def _keep_before_the_camera(speaker: Any) -> None:
-    """Dialogue is mixed to the centre, through every cut. These drivers need no Python."""
+def _keep_at_the_camera(speaker: Any) -> None:
+    """Dialogue is mixed to the centre. From anywhere else, it would swing across at a reverse cut.
+
+    These drivers need no Python.
+    """
     for axis, curve in enumerate(speaker.driver_add("location")):
-        for name, column in (("place", 3), ("back", 2)):
-            variable = curve.driver.variables.new()
-            variable.name, variable.type = name, "CONTEXT_PROP"
-            target = variable.targets[0]
-            target.data_path = f"camera.matrix_world[{column}][{axis}]"
-            target.use_fallback_value = True
-        curve.driver.expression = "place - back"
+        variable = curve.driver.variables.new()
+        variable.name, variable.type = "place", "CONTEXT_PROP"
+        target = variable.targets[0]
+        target.data_path = f"camera.matrix_world[3][{axis}]"
+        target.use_fallback_value = True
+        curve.driver.expression = "place"
 
 
 def _playings(

@@ -13,7 +13,7 @@ from offbook.core.orders.verb import Verb
 SOURCE = [path for folder in ("core", "addon", "cli") for path in (ROOT / folder).rglob("*.py")]
 WORD_TABLES = {
     "goals/kinds",
-    *("story/entrances", "story/marks", "story/whims"),
+    *("story/entrances", "story/marks", "story/idle_moves"),
     *("behavior/cells", "cml/words", "crowd/words"),
     *(
         "story/acting",

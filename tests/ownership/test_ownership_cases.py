@@ -255,8 +255,10 @@ def test_a_corrected_subtitle_follows_its_line_and_a_title_stays(scene):
 
 @pytest.mark.every_blender
 @pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this build has no audio")
-def test_dialogue_keeps_its_pitch_and_its_loudness_through_cuts(scene, tmp_path):
+@pytest.mark.parametrize("style", ["CLASSICAL", "HANDHELD"])
+def test_dialogue_keeps_its_pitch_and_its_loudness_through_cuts(scene, tmp_path, style):
     ground(20)
+    scene.offbook.film_style = style
     agent((0, 0)), agent((2, 0), name="Tom")
     for number in range(2):
         record(tmp_path / f"{number}.wav", seconds=4)

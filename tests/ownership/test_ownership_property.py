@@ -20,7 +20,7 @@ WRITTEN = [
     ("actions", "Scattered Feed (Offbook)"),
     ("actions", "Shot 01 Key Move (Offbook)"),
     ("objects", "Extras Members"),
-    ("objects", ".Extras Spool"),
+    ("objects", ".Extras Keys"),
     ("objects", "Shot 01"),
     ("objects", "Shot 01 Key"),
     ("objects", "Mia Line 3 Sound"),
