@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+STRIDE = 3
 
 # At Python's usual 700 allocations, looking for cycles among so many modules is slow.
 gc.set_threshold(50_000)
@@ -52,3 +53,21 @@ def importable(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     # Blender's own folders of scripts would shadow the standard library's modules.
     monkeypatch.setattr(sys, "path", [each for each in sys.path if "/bpy/" not in each])
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run every case of the tests marked sweep")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Neighbouring tests start their strides at different cases, so each kind is still tried."""
+    if config.getoption("--all") or config.getoption("keyword"):
+        return
+    sweeps = {}
+    for item in (each for each in items if each.get_closest_marker("sweep")):
+        sweeps.setdefault((item.path, item.originalname), []).append(item)
+    left_out = set()
+    for number, cases in enumerate(sweeps.values()):
+        left_out |= set(cases) - set(cases[number % min(len(cases), STRIDE) :: STRIDE])
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [each for each in items if each not in left_out]

@@ -152,7 +152,7 @@ def test_an_agent_with_its_own_travel_keys_follows_them(scene):
 def test_a_bake_too_large_for_memory_is_refused_at_once(scene):
     for k in range(30):
         agent((k, 0))
-    scene.frame_end = 1_000_000
+    scene.frame_end, scene.render.fps, scene.render.fps_base = 1_000_000, 1, 10  # over a terabyte
     with pytest.raises(RuntimeError, match="Shorten the frame range"):
         bpy.ops.offbook.bake()
 

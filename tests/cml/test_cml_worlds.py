@@ -12,6 +12,8 @@ from offbook.core.sim.run import simulate
 from offbook.core.world.work import finish
 from offbook.sample_scenes import great_escape, territory
 
+pytestmark = pytest.mark.sweep
+
 
 def first_run(name, seconds=120):
     stage = stage_of(WORLDS[name], seconds)

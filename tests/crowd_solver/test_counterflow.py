@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from solver_watching import watch
 
+pytestmark = pytest.mark.sweep
+
 both_kernels = pytest.mark.parametrize("kind", ["agents", "crowds"])
 
 

@@ -25,6 +25,8 @@ from offbook.addon.cast import build_character
 from offbook.addon.cast.bodies.hands import FINGERS
 from offbook.addon.models.arms import add_props
 
+pytestmark = pytest.mark.sweep
+
 FRAMES = (1, 9, 17, 26, 72)
 VALIDATE = """
 const bytes = new Uint8Array(require('fs').readFileSync(process.argv[1]));

@@ -7,6 +7,8 @@ from film_checking import check
 from film_sets import ASPECTS, converse, person, shape, two_talking
 from support.staging import bake, ground, key, wall
 
+pytestmark = pytest.mark.sweep
+
 
 def filmed(scene):
     """Heroes alone need no bake."""

@@ -17,6 +17,8 @@ from offbook.core.sim.state import begin
 from offbook.core.sim.step import step
 from offbook.core.world.work import finish
 
+pytestmark = pytest.mark.sweep
+
 GOING = {"go to", "follow path", "face", "wait"}
 KEEPING_UP = {"chase", "follow"}
 ROAMING = {"wander", "style"}

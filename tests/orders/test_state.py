@@ -20,6 +20,8 @@ from offbook.core.sim.step import step
 from offbook.core.world.work import finish
 from offbook.sample_scenes import SAMPLES
 
+pytestmark = pytest.mark.sweep
+
 WRITERS = {
     "bodies": "motion",
     "fliers": "motion",

@@ -10,6 +10,8 @@ from support.everything import picture
 from offbook.addon.ownership import changes
 from offbook.addon.ownership.record import read_record
 
+pytestmark = pytest.mark.sweep
+
 # One of each kind that a bake writes: where it is in bpy.data, and its name.
 WRITTEN = [
     ("actions", "Mia Motion (Offbook)"),

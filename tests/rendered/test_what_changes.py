@@ -21,6 +21,8 @@ from support.staging import agent, bake, curve, empty, goal, ground, key, mesh_o
 from offbook.addon.scene.read import read_scene
 from offbook.core.world.work import finish
 
+pytestmark = pytest.mark.sweep
+
 ARRIVING = {1: (0, 0, 0), 20: (0, -6, 0)}
 
 

@@ -15,6 +15,8 @@ from rigs.rig_baking import (
 from rigs.rig_making import PERSON_FEET, cast_member, import_rig, person
 from rigs.rig_watching import slide, stances, watch
 
+pytestmark = pytest.mark.sweep
+
 MOST_DRIFT = 0.03
 BEYOND_THE_CLIP = 0.02
 

@@ -12,6 +12,8 @@ from story_staging import act_on, cafe_set, read, tell
 
 from offbook.core.world.stage import Text
 
+pytestmark = pytest.mark.sweep
+
 PHRASE_BOOK = Path(__file__).parents[2] / "docs" / "phrase-book.md"
 ROUND_CHAIRS, CHAIRS = "Chair|Chair.001", "Chair|Chair.001|Chair.002|Chair.003"
 

@@ -11,6 +11,8 @@ from offbook.addon import actions
 from offbook.addon.baked import motion_of
 from offbook.addon.baked.crowds import whole_take
 
+pytestmark = pytest.mark.sweep
+
 GETTING_READY = 24  # frames before a change in which keys may be fitted anew
 SEEDS = range(5)
 
