@@ -69,10 +69,10 @@ def find_change(scene: Any) -> Work[str]:
     return next(reset, "") or next(differing(before.stage, now.stage), "")
 
 
-def has_the_baked_crowds(scene: Any, reading: Reading) -> bool:
+def has_the_baked_crowds(scene: Any, reading: Reading, before: Source) -> bool:
     """The director's own settings may differ."""
-    before, now = source_of(scene), _source_from(scene, reading)
-    if before is None or list(differing(before.stage, now.stage)):
+    now = _source_from(scene, reading)
+    if list(differing(before.stage, now.stage)):
         return False
     crowds = {crowd.character.name for crowd in reading.stage.crowds}
     return crowds.isdisjoint(differing(before.settings, now.settings))

@@ -174,8 +174,9 @@ def _joined(stage: Stage, router: Router, last: Take, until: int) -> Work[Take]:
 def _check_set_pieces(stage: Stage, old: Take, new: Take, known: Mask, until: int) -> None:
     """They are simulated from the start, so nothing but a check keeps them as they were."""
     rows = np.flatnonzero(known & in_set_pieces(stage))
-    steps = min(until, old.clock.steps, new.clock.steps)
-    for step in range(0, steps * bool(len(rows)), CHECKED_EVERY):
+    if not len(rows):
+        return
+    for step in range(0, min(until, old.clock.steps, new.clock.steps), CHECKED_EVERY):
         is_moved = length(new.position[step, rows] - old.position[step, rows]) > AS_IT_WAS
         if is_moved.any():
             name = stage.character_at(rows[is_moved.argmax()]).name

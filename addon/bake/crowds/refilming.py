@@ -14,7 +14,7 @@ from ...baked.crowds import RECORD, check_whole, crowds_in
 from ...ownership import Transaction
 from ...scene.read import read_scene
 from ...scene.undeformed import undeformed
-from ..changes import has_the_baked_crowds
+from ..changes import has_the_baked_crowds, source_of
 from .cut import Cut
 from .writing import Crowds
 
@@ -23,6 +23,9 @@ def follow_the_cut(
     scene: Any, take: Take, shots: Sequence[tuple[Shot, Any]], undo: Transaction
 ) -> Work[None]:
     """The Take is the last bake's, whole. A scene that has changed since waits for the next."""
+    baked = source_of(scene)
+    if baked is None:
+        return
     try:
         check_whole(take)
         if not _shows_others(scene, take, shots):
@@ -31,7 +34,7 @@ def follow_the_cut(
             reading = yield from share(read_scene(scene), 1, 1)
     except OffbookError:
         return
-    if has_the_baked_crowds(scene, reading):
+    if has_the_baked_crowds(scene, reading, baked):
         reading = replace(reading, stage=replace(reading.stage, seed=take.seed))
         crowds = Crowds(scene, reading, take, undo, is_as_baked=True)
         yield from share(crowds.write(shots), 1, 1)
